@@ -1,0 +1,3 @@
+//! Fights wargame battles on a battlefield kept in an Excel workbook.
+
+mod xlsx;

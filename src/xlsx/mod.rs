@@ -1,0 +1,1 @@
+//! The xlsx file format: package, cells, shapes and edits. Knows nothing of wargames.
