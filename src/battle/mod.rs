@@ -1,0 +1,29 @@
+//! The field, the sides and their units, as plain values. Knows nothing of files or dice.
+//!
+//! A [`Setup`] is a battle as a workbook describes it, unchecked and in the player's words. The rules turn it
+//! into a [`Position`], which is compact and valid by construction, and can turn that back into a `Setup`.
+
+mod condition;
+mod position;
+mod setup;
+mod side;
+mod square;
+mod terrain;
+mod troops;
+mod unit;
+mod wing;
+
+pub use condition::{Condition, Health, Posture, Quality, Strength};
+pub use position::{Army, Position};
+pub use setup::{Ending, Melee, Outcome, Progress, Setup, UnitSetup};
+pub use side::{Ally, PerSide, Rgb, Side, SideId};
+pub use square::{Edge, Grid, Square};
+pub use terrain::{Ground, Terrain};
+pub use troops::{Arm, Pace, TroopType, Troops, TypeId, Weapon};
+pub use unit::{Arrival, Entry, Fate, Place, Unit, UnitId};
+pub use wing::{Marks, Wing};
+
+/// The most units, generals included, that one battle may have.
+pub const MOST_UNITS: usize = 1000;
+/// The most turns that one battle may last.
+pub const MOST_TURNS: u16 = 1000;

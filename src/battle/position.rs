@@ -1,0 +1,335 @@
+//! Where everything stands. Every change goes through here, so the counts always agree with the units.
+
+use super::{Fate, Grid, Ground, Marks, Melee, Outcome, PerSide, Place, SideId, Square, Terrain, Unit, UnitId, Wing};
+
+/// A side's units, counted. Generals are not among them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Army {
+    pub present: u16,
+    pub coming: u16,
+    pub lost: u16,
+}
+
+impl Army {
+    #[inline]
+    pub fn total(self) -> u16 {
+        self.present + self.coming + self.lost
+    }
+
+    #[inline]
+    pub fn is_destroyed(self) -> bool {
+        self.present + self.coming == 0
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Plot {
+    wing: Wing,
+    ground: Ground,
+    holder: Option<SideId>,
+}
+
+/// A wing is a chain through the units in their loss order, so that moving or thinning one allocates nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Link {
+    unit: Unit,
+    next: Option<UnitId>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Position {
+    grid: Grid,
+    plots: Vec<Plot>,
+    units: Vec<Link>,
+    occupied: PerSide<Vec<Square>>,
+    armies: PerSide<Army>,
+    /// Units and generals still to come.
+    awaited: u16,
+    pub reserves: PerSide<u16>,
+    /// Finished turns.
+    pub turn: u16,
+    pub lulls: u16,
+    /// Who acted first last turn, where the activation system cares.
+    pub leader: Option<SideId>,
+    pub melees: Vec<Melee>,
+    pub outcome: Option<Outcome>,
+}
+
+impl Clone for Position {
+    fn clone(&self) -> Self {
+        let (plots, units) = (self.plots.clone(), self.units.clone());
+        Self { plots, units, occupied: self.occupied.clone(), melees: self.melees.clone(), ..*self }
+    }
+
+    /// Keeps the buffers: sampling resets one position millions of times.
+    fn clone_from(&mut self, source: &Self) {
+        let Self { grid, plots, units, occupied, armies, awaited, reserves, turn, lulls, leader, melees, outcome } =
+            source;
+        self.plots.clone_from(plots);
+        self.units.clone_from(units);
+        self.occupied.0.clone_from(&occupied.0);
+        self.melees.clone_from(melees);
+        (self.grid, self.armies, self.awaited, self.reserves) = (*grid, *armies, *awaited, *reserves);
+        (self.turn, self.lulls, self.leader, self.outcome) = (*turn, *lulls, *leader, *outcome);
+    }
+}
+
+impl Position {
+    /// An open, empty field.
+    pub fn new(grid: Grid) -> Self {
+        Self {
+            grid,
+            plots: grid.squares().map(|_| Plot::default()).collect(),
+            units: Vec::new(),
+            occupied: PerSide::default(),
+            armies: PerSide::default(),
+            awaited: 0,
+            reserves: PerSide::default(),
+            turn: 0,
+            lulls: 0,
+            leader: None,
+            melees: Vec::new(),
+            outcome: None,
+        }
+    }
+
+    #[inline]
+    pub fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    #[inline]
+    fn plot(&self, square: Square) -> &Plot {
+        &self.plots[self.grid.index(square)]
+    }
+
+    #[inline]
+    fn plot_mut(&mut self, square: Square) -> &mut Plot {
+        &mut self.plots[self.grid.index(square)]
+    }
+
+    #[inline]
+    pub fn ground(&self, square: Square) -> Ground {
+        self.plot(square).ground
+    }
+
+    #[inline]
+    pub fn wing(&self, square: Square) -> &Wing {
+        &self.plot(square).wing
+    }
+
+    /// The side that last had troops in the square, if it is an objective.
+    #[inline]
+    pub fn holder(&self, square: Square) -> Option<SideId> {
+        let plot = self.plot(square);
+        plot.holder.filter(|_| plot.ground.has(Terrain::Objective))
+    }
+
+    pub fn objectives_held(&self, side: SideId) -> u16 {
+        self.plots.iter().filter(|plot| plot.holder == Some(side) && plot.ground.has(Terrain::Objective)).count() as u16
+    }
+
+    /// The squares with troops or generals of the side, in reading order.
+    #[inline]
+    pub fn wings(&self, side: SideId) -> &[Square] {
+        &self.occupied[side]
+    }
+
+    /// The squares with troops of the side, in reading order.
+    #[inline]
+    pub fn troop_squares(&self, side: SideId) -> impl Iterator<Item = Square> {
+        self.wings(side).iter().copied().filter(|square| self.wing(*square).troops > 0)
+    }
+
+    #[inline]
+    pub fn army(&self, side: SideId) -> Army {
+        self.armies[side]
+    }
+
+    #[inline]
+    pub fn awaits_reinforcements(&self) -> bool {
+        self.awaited > 0
+    }
+
+    #[inline]
+    pub fn unit(&self, id: UnitId) -> &Unit {
+        &self.units[id.index()].unit
+    }
+
+    /// For a unit's health, posture and flags. Its place changes only by the methods here.
+    #[inline]
+    pub fn unit_mut(&mut self, id: UnitId) -> &mut Unit {
+        &mut self.units[id.index()].unit
+    }
+
+    /// Every unit and general: present, to come and lost.
+    pub fn units(&self) -> impl Iterator<Item = (UnitId, &Unit)> {
+        (0..).map(UnitId).zip(self.units.iter().map(|link| &link.unit))
+    }
+
+    /// The units in a square in the order in which they take hits, then its generals.
+    #[inline]
+    pub fn members(&self, square: Square) -> impl Iterator<Item = UnitId> {
+        std::iter::successors(self.wing(square).first, |id| self.behind(*id))
+    }
+
+    /// The next member of the unit's wing.
+    #[inline]
+    pub fn behind(&self, id: UnitId) -> Option<UnitId> {
+        self.units[id.index()].next
+    }
+
+    pub fn is_in_melee(&self, id: UnitId) -> bool {
+        self.melees.iter().any(|melee| melee.attacker == id || melee.defender == id)
+    }
+
+    pub fn add_terrain(&mut self, square: Square, terrain: Terrain) {
+        let plot = self.plot_mut(square);
+        plot.ground = plot.ground.with(terrain);
+    }
+
+    pub fn set_holder(&mut self, square: Square, side: SideId) {
+        self.plot_mut(square).holder = Some(side);
+    }
+
+    #[inline]
+    pub fn mark(&mut self, square: Square, marks: Marks) {
+        self.plot_mut(square).wing.marks |= marks;
+    }
+
+    #[inline]
+    pub fn unmark(&mut self, square: Square, marks: Marks) {
+        self.plot_mut(square).wing.marks -= marks;
+    }
+
+    #[inline]
+    pub fn clear_marks(&mut self) {
+        for square in self.occupied.0.iter().flatten() {
+            self.plots[self.grid.index(*square)].wing.marks = Marks::empty();
+        }
+    }
+
+    /// Adds a unit to its army. If it is on the field, its square must be free of the enemy.
+    pub fn enlist(&mut self, unit: Unit) -> UnitId {
+        let id = UnitId(self.units.len() as u16);
+        self.units.push(Link { unit, next: None });
+        self.put(id, unit.place);
+        id
+    }
+
+    /// Takes a unit from wherever it is to another place, which must be free of the enemy.
+    pub fn transfer(&mut self, id: UnitId, to: Place) {
+        self.lift(id);
+        self.put(id, to);
+    }
+
+    /// Takes a unit out of the battle.
+    #[inline]
+    pub fn lose(&mut self, id: UnitId, fate: Fate) {
+        self.lift(id);
+        let unit = &mut self.units[id.index()].unit;
+        unit.place = Place::Lost(fate);
+        self.armies[unit.side].lost += u16::from(!unit.is_general());
+        if !self.melees.is_empty() {
+            self.end_melees(id);
+        }
+    }
+
+    pub fn end_melees(&mut self, id: UnitId) {
+        self.melees.retain(|melee| melee.attacker != id && melee.defender != id);
+    }
+
+    /// Moves a whole wing into a square that is free of the enemy. Joining a wing, it takes on that wing's marks.
+    pub fn move_wing(&mut self, from: Square, to: Square) {
+        let wing = *self.wing(from);
+        if self.wing(to).first.is_some() {
+            while let Some(id) = self.wing(from).first {
+                self.transfer(id, Place::At(to));
+            }
+            return;
+        }
+        let mut member = wing.first;
+        while let Some(id) = member {
+            let link = &mut self.units[id.index()];
+            link.unit.place = Place::At(to);
+            member = link.next;
+        }
+        self.plot_mut(from).wing = Wing::default();
+        let plot = self.plot_mut(to);
+        plot.wing = wing;
+        if wing.troops > 0 {
+            plot.holder = Some(wing.side);
+        }
+        self.vacate(wing.side, from);
+        self.occupy(wing.side, to);
+    }
+
+    fn occupy(&mut self, side: SideId, square: Square) {
+        let squares = &mut self.occupied[side];
+        squares.insert(squares.partition_point(|other| *other < square), square);
+    }
+
+    fn vacate(&mut self, side: SideId, square: Square) {
+        self.occupied[side].retain(|other| *other != square);
+    }
+
+    fn put(&mut self, id: UnitId, place: Place) {
+        let unit = self.unit_mut(id);
+        unit.place = place;
+        let Unit { side, arm, rank, .. } = *unit;
+        let troops = u16::from(!unit.is_general());
+        match place {
+            Place::Lost(_) => self.armies[side].lost += troops,
+            Place::Coming(..) => {
+                self.armies[side].coming += troops;
+                self.awaited += 1;
+            }
+            Place::At(square) => {
+                self.armies[side].present += troops;
+                if self.wing(square).first.is_none() {
+                    self.occupy(side, square);
+                }
+                let ahead = self.members(square).take_while(|other| self.unit(*other).rank < rank).last();
+                let plot = &mut self.plots[self.grid.index(square)];
+                let link = ahead.map_or(&mut plot.wing.first, |ahead| &mut self.units[ahead.index()].next);
+                let next = link.replace(id);
+                self.units[id.index()].next = next;
+                plot.wing.side = side;
+                plot.wing.troops += troops;
+                plot.wing.arms[arm as usize] += 1;
+                if troops > 0 {
+                    plot.holder = Some(side);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn lift(&mut self, id: UnitId) {
+        let link = &mut self.units[id.index()];
+        let (next, troops) = (link.next.take(), u16::from(!link.unit.is_general()));
+        let Unit { side, arm, place, .. } = link.unit;
+        match place {
+            Place::Lost(_) => self.armies[side].lost -= troops,
+            Place::Coming(..) => {
+                self.armies[side].coming -= troops;
+                self.awaited -= 1;
+            }
+            Place::At(square) => {
+                self.armies[side].present -= troops;
+                if self.wing(square).first == Some(id) {
+                    self.plot_mut(square).wing.first = next;
+                } else if let Some(ahead) = self.members(square).filter(|it| self.behind(*it) == Some(id)).last() {
+                    self.units[ahead.index()].next = next;
+                }
+                let wing = &mut self.plot_mut(square).wing;
+                wing.troops -= troops;
+                wing.arms[arm as usize] -= 1;
+                if wing.first.is_none() {
+                    *wing = Wing::default();
+                    self.vacate(side, square);
+                }
+            }
+        }
+    }
+}

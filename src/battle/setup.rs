@@ -1,0 +1,104 @@
+//! A battle as a workbook describes it: in the player's words, and not yet checked.
+
+use std::collections::BTreeMap;
+
+use super::{Ally, Condition, Grid, Ground, PerSide, Place, Rgb, Side, SideId, Square, UnitId};
+use crate::words::worded;
+
+/// Everything on and around the field at the start or end of a turn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup {
+    pub grid: Grid,
+    /// The squares that are not open.
+    pub ground: BTreeMap<Square, Ground>,
+    pub sides: PerSide<Side>,
+    pub allies: Vec<Ally>,
+    pub reserves: PerSide<u16>,
+    /// Those present, to come and lost, in the order of their [`UnitId`]s. That order never affects play.
+    pub units: Vec<UnitSetup>,
+    pub progress: Progress,
+}
+
+impl Setup {
+    /// An open, empty field before the first turn.
+    pub fn new(grid: Grid, sides: PerSide<Side>) -> Self {
+        Self {
+            grid,
+            ground: BTreeMap::new(),
+            sides,
+            allies: Vec::new(),
+            reserves: PerSide::default(),
+            units: Vec::new(),
+            progress: Progress::default(),
+        }
+    }
+
+    /// The colour of a side or ally, if it has one.
+    pub fn colour_of(&self, nation: &str) -> Option<Rgb> {
+        let sides = self.sides.0.iter().map(|side| (&side.name, side.colour));
+        let allies = self.allies.iter().map(|ally| (&ally.name, ally.colour));
+        sides.chain(allies).find(|(name, _)| *name == nation).and_then(|(_, colour)| colour)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnitSetup {
+    pub side: SideId,
+    /// The name of its side, or of the ally that it belongs to.
+    pub nation: String,
+    /// The name of a type in the battle's [`super::Troops`].
+    pub kind: String,
+    pub name: Option<String>,
+    /// Its place among the rows of the Units sheet, which settles the order of losses and arrivals.
+    pub listed: Option<u16>,
+    pub condition: Condition,
+    pub place: Place,
+}
+
+impl UnitSetup {
+    /// An unnamed unit at full strength.
+    pub fn new(side: SideId, nation: &str, kind: &str, place: Place) -> Self {
+        let (nation, kind) = (nation.to_owned(), kind.to_owned());
+        Self { side, nation, kind, name: None, listed: None, condition: Condition::default(), place }
+    }
+}
+
+/// The state of a battle that the board does not show.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    /// Finished turns.
+    pub turn: u16,
+    /// Turns running in which both sides chose to do nothing.
+    pub lulls: u16,
+    /// Who acted first last turn, where the activation system cares.
+    pub leader: Option<SideId>,
+    /// The side that last had troops in each objective.
+    pub holders: BTreeMap<Square, SideId>,
+    /// Oldest first. One whose units are no longer next to each other is dropped.
+    pub melees: Vec<Melee>,
+    pub outcome: Option<Outcome>,
+}
+
+/// Two units that fight again next turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Melee {
+    pub attacker: UnitId,
+    pub defender: UnitId,
+}
+
+worded! {
+    pub enum Ending {
+        /// By its losses, or by failing a morale test.
+        Broken = "broken",
+        Destroyed = "destroyed",
+        TurnLimit = "turn limit",
+        Lull = "lull",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// `None` for a draw.
+    pub winner: Option<SideId>,
+    pub ending: Ending,
+}

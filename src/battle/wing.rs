@@ -1,0 +1,71 @@
+//! The troops and generals in one square: the thing that is activated, moves and fights.
+
+use super::{Arm, SideId, UnitId};
+
+bitflags::bitflags! {
+    /// What has happened to a wing in this turn. Marks go where the wing goes, and are gone by the next turn.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Marks: u8 {
+        /// It cannot be activated again.
+        const ACTIVATED = 1;
+        const MOVED = 1 << 1;
+        /// Another wing has joined it, so it stays where it is.
+        const JOINED = 1 << 2;
+        /// A move ended here, and the wing has neither attacked nor been shelled for it yet.
+        const EXPOSED = 1 << 3;
+        /// It has been given an activation that it has not yet used.
+        const ASSIGNED = 1 << 4;
+        /// The enemy played its activation.
+        const CONFUSED = 1 << 5;
+    }
+}
+
+/// A square's occupants, counted. [`super::Position::members`] lists them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Wing {
+    pub(super) side: SideId,
+    pub(super) marks: Marks,
+    pub(super) troops: u16,
+    pub(super) arms: [u16; 6],
+    pub(super) first: Option<UnitId>,
+}
+
+impl Wing {
+    /// Whose it is, or `None` for an empty square.
+    #[inline]
+    pub fn side(&self) -> Option<SideId> {
+        self.first.map(|_| self.side)
+    }
+
+    /// Its units. Generals count for nothing.
+    #[inline]
+    pub fn troops(&self) -> u16 {
+        self.troops
+    }
+
+    #[inline]
+    pub fn has_troops_of(&self, side: SideId) -> bool {
+        self.troops > 0 && self.side == side
+    }
+
+    #[inline]
+    pub fn count(&self, arm: Arm) -> u16 {
+        self.arms[arm as usize]
+    }
+
+    #[inline]
+    pub fn has_general(&self) -> bool {
+        self.count(Arm::General) > 0
+    }
+
+    /// The unit that takes the next hit, which under the Civil War rules is the only one.
+    #[inline]
+    pub fn front(&self) -> Option<UnitId> {
+        self.first.filter(|_| self.troops > 0)
+    }
+
+    #[inline]
+    pub fn is(&self, mark: Marks) -> bool {
+        self.marks.intersects(mark)
+    }
+}

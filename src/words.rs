@@ -1,0 +1,169 @@
+//! Matching words as players type them, and putting words together for messages.
+
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+/// The form in which words are compared: lower case, letters and digits only, no accents.
+pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
+    }
+    text.nfkd().filter(|c| c.is_alphanumeric() && !is_combining_mark(*c)).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether two words are the same but for case, spacing, punctuation, accents and a plural ending.
+pub fn same(a: &str, b: &str) -> bool {
+    same_folded(&fold(a), &fold(b))
+}
+
+/// [`same`], for words that have been through [`fold`].
+pub fn same_folded(a: &str, b: &str) -> bool {
+    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    let ies = || short.strip_suffix('y').is_some_and(|stem| long.strip_prefix(stem) == Some("ies"));
+    !short.is_empty() && (matches!(long.strip_prefix(short), Some("" | "s" | "es")) || ies())
+}
+
+/// The known word that `word` is most likely a slip for, if any is close.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    closest(word, known).filter(|(_, likeness)| *likeness >= 0.5).map(|(word, _)| word)
+}
+
+/// The known word most like `word`, and how alike they are, from 0 to 1.
+pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, f64)> {
+    // Edit distance is quadratic, and a cell may hold a whole essay.
+    let word: String = fold(word).chars().take(64).collect();
+    known
+        .into_iter()
+        .map(|known| (known, strsim::normalized_damerau_levenshtein(&word, &fold(known))))
+        .reduce(|best, next| if next.1 > best.1 { next } else { best })
+}
+
+/// ` Did you mean "infantry"?`, or nothing where no known word is close.
+pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(word, known).map(|near| format!(" Did you mean \"{near}\"?")).unwrap_or_default()
+}
+
+/// A whole number as people type it: `3`, `+1`, `−1`, `2.0`, `1,000`.
+pub fn whole_number(text: &str) -> Option<i64> {
+    let text: String = text.nfkc().map(|c| if matches!(c, '−' | '–' | '‐') { '-' } else { c }).collect();
+    let text = text.trim().trim_start_matches('\'');
+    let (negative, digits) = match text.strip_prefix('-') {
+        Some(rest) => (true, rest),
+        None => (false, text.strip_prefix('+').unwrap_or(text)),
+    };
+    let digits = match digits.trim_start().rsplit_once(['.', ',']) {
+        Some((whole, "0" | "00")) => whole,
+        _ => digits.trim_start(),
+    };
+    let mut groups = digits.split([',', ' ']);
+    let well_formed = groups.next().is_some_and(|first| !first.is_empty()) && groups.all(|group| group.len() == 3);
+    let digits: String = digits.chars().filter(|c| !matches!(c, ',' | ' ')).collect();
+    if !well_formed || !digits.bytes().all(|b| b.is_ascii_digit()) {
+        return None;
+    }
+    digits.parse::<i64>().ok().map(|n| if negative { -n } else { n })
+}
+
+/// `1 wing`, `2 wings`.
+pub fn counted(count: impl Into<u64>, noun: &str) -> String {
+    match count.into() {
+        1 => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    }
+}
+
+/// `a, b and c`, with the given last link.
+pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, link: &str) -> String {
+    let items: Vec<T> = items.into_iter().collect();
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, [])) => (*last).to_owned(),
+        Some((last, rest)) => format!("{} {link} {last}", rest.join(", ")),
+        None => String::new(),
+    }
+}
+
+/// The text with a capital first letter.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+}
+
+/// An enum that players name by a word. Declare one with [`worded!`].
+pub trait Worded: Copy + 'static {
+    const ALL: &'static [Self];
+
+    /// The word that we write, then the others that we accept.
+    fn spellings(self) -> &'static [&'static str];
+
+    /// The word that we write.
+    fn word(self) -> &'static str {
+        self.spellings().first().copied().unwrap_or_default()
+    }
+
+    fn from_word(text: &str) -> Option<Self> {
+        let text = fold(text);
+        Self::ALL.iter().copied().find(|it| it.spellings().iter().any(|word| same_folded(&fold(word), &text)))
+    }
+
+    fn words() -> impl Iterator<Item = &'static str> {
+        Self::ALL.iter().map(|it| it.word())
+    }
+
+    /// As [`Worded::from_word`], or else a sentence that says what would do.
+    fn read(text: &str) -> Result<Self, String> {
+        Self::from_word(text).ok_or_else(|| {
+            let (all, near) = (listed(Self::words(), "or"), suggestion(text, Self::words()));
+            format!("\"{}\" is not one of {all}.{near}", text.trim())
+        })
+    }
+}
+
+/// Declares an enum whose variants each have a word and other spellings: `Woods = "woods" | "forest"`.
+macro_rules! worded {
+    ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$doc:meta])* $variant:ident = $($word:literal)|+,)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        $vis enum $name { $($(#[$doc])* $variant,)+ }
+
+        impl $crate::words::Worded for $name {
+            const ALL: &'static [Self] = &[$(Self::$variant,)+];
+
+            fn spellings(self) -> &'static [&'static str] {
+                match self { $(Self::$variant => &[$($word),+],)+ }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad($crate::words::Worded::word(*self))
+            }
+        }
+    };
+}
+pub(crate) use worded;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_match_across_case_spacing_accents_and_plurals() {
+        assert!(same(" Lt. INF ", "lt inf"));
+        assert!(same("Casualties", "casualty"));
+        assert!(same("Mu\u{308}ller", "MÜLLER"));
+        assert!(!same("hill", "hall"));
+        assert!(!same("", "s"));
+    }
+
+    #[test]
+    fn whole_numbers_are_read_as_typed_and_never_guessed() {
+        let read = ["3", " +1 ", "−2", "2.0", "1,000", "1.5", "1,5", "1.000", "--1", ""].map(whole_number);
+        assert_eq!(read, [Some(3), Some(1), Some(-2), Some(2), Some(1000), None, None, None, None, None]);
+    }
+
+    #[test]
+    fn only_a_close_word_is_suggested() {
+        assert_eq!(nearest("infntry", ["cavalry", "infantry"]), Some("infantry"));
+        assert_eq!(nearest("zeppelin", ["cavalry", "infantry"]), None);
+    }
+}
