@@ -1,0 +1,196 @@
+//! An open workbook: its list of sheets and names, and its other parts, each read when first asked for.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use super::address::CellRange;
+use super::colour::Theme;
+use super::drawing::{Drawing, Shape};
+use super::error::{Error, Result};
+use super::look::Look;
+use super::package::{self, Links, Package, link_kind};
+use super::strings::{SharedStrings, decode};
+use super::styles::Styles;
+use super::xml::Element;
+
+/// A sheet of one particular [`Book`]. Ids sort in the order of the tabs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SheetId(pub(super) usize);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SheetKind {
+    Worksheet,
+    /// A chart, dialog or macro sheet. It reads as having no cells and no shapes.
+    Other,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Sheet {
+    pub id: SheetId,
+    pub name: String,
+    pub hidden: bool,
+    pub kind: SheetKind,
+    pub(super) part: String,
+}
+
+/// A name given in Excel's Name Manager.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct DefinedName {
+    pub name: String,
+    /// The sheet to which the name is private, if it is.
+    pub scope: Option<SheetId>,
+    /// What it stands for, as written: `Map!$B$2:$P$10`, `#REF!`.
+    pub formula: String,
+    /// The same, if it is one block of cells on a sheet of this workbook.
+    pub target: Option<(SheetId, CellRange)>,
+}
+
+#[derive(Default)]
+struct SheetCache {
+    look: OnceLock<Result<Look>>,
+    drawing: OnceLock<Result<Option<Drawing>>>,
+}
+
+/// A workbook held in memory, still packed. The file is closed again by the time [`Book::open`] returns.
+pub struct Book {
+    pub(super) package: Package,
+    /// The workbook part, whose name is `links.from`.
+    pub(super) root: Element,
+    pub(super) links: Links,
+    pub(super) strings: SharedStrings,
+    sheets: Vec<Sheet>,
+    names: Vec<DefinedName>,
+    caches: Vec<SheetCache>,
+    styles: OnceLock<Result<Styles>>,
+    theme: OnceLock<Theme>,
+}
+
+impl std::fmt::Debug for Book {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Book").field("sheets", &self.sheets).finish_non_exhaustive()
+    }
+}
+
+impl Book {
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::from_bytes(package::read_file(path.as_ref())?)
+    }
+
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
+        let package = Package::new(bytes)?;
+        let part = workbook_part(&package)?;
+        let root = package.tree(&part)?;
+        if !root.is("workbook") {
+            return Err(Error::NotAWorkbook);
+        }
+        let links = package.links(&part)?;
+        let sheets = read_sheets(&root, &links);
+        if sheets.is_empty() {
+            return Err(Error::damaged(&part, "it lists no sheets"));
+        }
+        let strings = SharedStrings::new(links.parts("sharedStrings").find(|part| package.has(part)));
+        let caches = sheets.iter().map(|_| SheetCache::default()).collect();
+        let (styles, theme) = Default::default();
+        let mut book = Self { package, root, links, strings, sheets, names: Vec::new(), caches, styles, theme };
+        book.names = book.root.list("definedNames").iter().filter_map(|name| book.read_name(name)).collect();
+        Ok(book)
+    }
+
+    /// Every sheet, in the order of the tabs.
+    pub fn sheets(&self) -> &[Sheet] {
+        &self.sheets
+    }
+
+    /// The sheets that have cells, hidden ones included.
+    pub fn worksheets(&self) -> impl Iterator<Item = &Sheet> {
+        self.sheets.iter().filter(|sheet| sheet.kind == SheetKind::Worksheet)
+    }
+
+    pub fn sheet(&self, id: SheetId) -> &Sheet {
+        &self.sheets[id.0]
+    }
+
+    /// The sheet of that name, in any letter case, as Excel compares names.
+    pub fn sheet_named(&self, name: &str) -> Option<&Sheet> {
+        let name = name.to_lowercase();
+        self.sheets.iter().find(|sheet| sheet.name.to_lowercase() == name)
+    }
+
+    pub fn names(&self) -> &[DefinedName] {
+        &self.names
+    }
+
+    /// The unpacked size of a sheet in bytes, known without reading it: a guide to what [`Book::look`] would cost.
+    pub fn sheet_bytes(&self, id: SheetId) -> u64 {
+        self.package.size(&self.sheet(id).part)
+    }
+
+    /// Fills, borders, merges and geometry. Takes one pass over the whole sheet, the first time.
+    pub fn look(&self, id: SheetId) -> Result<&Look> {
+        self.caches[id.0].look.get_or_init(|| Look::read(self, self.sheet(id))).as_ref().map_err(Error::clone)
+    }
+
+    /// Whether the sheet has shapes, pictures or charts. Reads neither the sheet nor the drawing.
+    pub fn has_drawing(&self, id: SheetId) -> bool {
+        let sheet = self.sheet(id);
+        sheet.kind == SheetKind::Worksheet
+            && self.package.links(&sheet.part).is_ok_and(|links| links.parts("drawing").next().is_some())
+    }
+
+    /// The sheet's shapes from back to front, with each member of a group as a shape of its own.
+    pub fn shapes(&self, id: SheetId) -> Result<&[Shape]> {
+        Ok(self.drawing(id)?.map_or(&[], |drawing| &drawing.shapes))
+    }
+
+    pub(super) fn drawing(&self, id: SheetId) -> Result<Option<&Drawing>> {
+        let drawing = self.caches[id.0].drawing.get_or_init(|| Drawing::read(self, self.sheet(id)));
+        drawing.as_ref().map(Option::as_ref).map_err(Error::clone)
+    }
+
+    pub(super) fn styles(&self) -> Result<&Styles> {
+        self.styles.get_or_init(|| Styles::read(self)).as_ref().map_err(Error::clone)
+    }
+
+    pub(super) fn theme(&self) -> &Theme {
+        self.theme.get_or_init(|| Theme::read(&self.package, self.links.parts("theme").next()))
+    }
+
+    fn read_name(&self, element: &Element) -> Option<DefinedName> {
+        let formula = element.text().into_owned();
+        let target = CellRange::parse_with_sheet(&formula);
+        Some(DefinedName {
+            name: element.get("name")?.into_owned(),
+            scope: element.number("localSheetId").filter(|&index| index < self.sheets.len()).map(SheetId),
+            target: target.and_then(|(sheet, range)| Some((self.sheet_named(&sheet)?.id, range))),
+            formula,
+        })
+    }
+}
+
+fn workbook_part(package: &Package) -> Result<String> {
+    match package.links("")?.parts("officeDocument").next() {
+        Some(part) if part.ends_with(".bin") => Err(Error::OtherFormat("an Excel binary workbook (.xlsb)")),
+        Some(part) => Ok(part),
+        None if package.has("content.xml") => Err(Error::OtherFormat("an OpenDocument file (.ods)")),
+        None if package.has("xl/workbook.bin") => Err(Error::OtherFormat("an Excel binary workbook (.xlsb)")),
+        None if package.has("Index/Document.iwa") => Err(Error::OtherFormat("an Apple Numbers file")),
+        None if package.has("xl/workbook.xml") => Err(Error::damaged("_rels/.rels", "it names no workbook")),
+        None => Err(Error::NotAWorkbook),
+    }
+}
+
+fn read_sheets(root: &Element, links: &Links) -> Vec<Sheet> {
+    let by_id = links.by_id();
+    let read = |(index, element): (usize, &Element)| {
+        let link = element.get_prefixed("id").and_then(|id| by_id.get(&*id));
+        let is_worksheet = link.is_some_and(|link| link_kind(link) == "worksheet");
+        Sheet {
+            id: SheetId(index),
+            name: decode(&element.get("name").unwrap_or_default()).into_owned(),
+            hidden: element.get("state").is_some_and(|state| state != "visible"),
+            kind: if is_worksheet { SheetKind::Worksheet } else { SheetKind::Other },
+            part: link.map(|link| links.target(link)).unwrap_or_default(),
+        }
+    };
+    root.list("sheets").iter().enumerate().map(read).collect()
+}

@@ -1,0 +1,155 @@
+//! The values of cells, streamed through calamine.
+//!
+//! Opening a workbook with calamine loads every shared string, so its cell reader is used alone. A first pass over
+//! a stretch of the sheet enforces the limits and finds which strings that stretch needs.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::ControlFlow;
+
+use calamine::{DataRef, XlsxCellFormula, XlsxCellReader};
+
+use super::address::CellRef;
+use super::book::{Book, Sheet, SheetId, SheetKind};
+use super::error::{Error, Result};
+use super::rows::{Piece, Rows};
+
+/// How many filled cells [`Book::scan`] prepares at first. Each further stretch is eight times as long.
+const FIRST_STRETCH: usize = 20_000;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Value {
+    Text(String),
+    /// Dates and percentages too: 50% is 0.5.
+    Number(f64),
+    Bool(bool),
+    /// Such as `#REF!`.
+    Error(String),
+    /// A formula whose result was never stored, as when a script made the file.
+    Uncalculated,
+}
+
+/// The value as a cell of General format shows it: `3`, not `3.0`.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) | Self::Error(text) => f.write_str(text),
+            Self::Number(number) => write!(f, "{number}"),
+            Self::Bool(truth) => f.write_str(if *truth { "TRUE" } else { "FALSE" }),
+            Self::Uncalculated => Ok(()),
+        }
+    }
+}
+
+/// A cell that holds a value or a formula.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Cell {
+    pub at: CellRef,
+    pub value: Value,
+    /// Without its `=`.
+    pub formula: Option<String>,
+}
+
+/// The start of a sheet.
+#[derive(Default)]
+struct Stretch {
+    /// How many cells it has, counting those with only a format.
+    len: usize,
+    strings: BTreeSet<usize>,
+    is_whole_sheet: bool,
+}
+
+impl Book {
+    /// Every filled cell, in reading order.
+    pub fn cells(&self, id: SheetId) -> Result<Vec<Cell>> {
+        self.first_cells(id, usize::MAX)
+    }
+
+    /// The first `limit` filled cells. The rest of the sheet is not even unpacked.
+    pub fn first_cells(&self, id: SheetId, limit: usize) -> Result<Vec<Cell>> {
+        let mut cells = Vec::new();
+        self.scan_from(self.sheet(id), limit.max(1), &mut |cell| {
+            cells.push(cell);
+            if cells.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        cells.truncate(limit);
+        Ok(cells)
+    }
+
+    /// Shows `visit` each filled cell in reading order, until it breaks. The cost follows how far it goes.
+    pub fn scan(&self, id: SheetId, mut visit: impl FnMut(Cell) -> ControlFlow<()>) -> Result<()> {
+        self.scan_from(self.sheet(id), FIRST_STRETCH, &mut visit)
+    }
+
+    fn scan_from(&self, sheet: &Sheet, mut filled: usize, visit: &mut dyn FnMut(Cell) -> ControlFlow<()>) -> Result<()> {
+        if sheet.kind != SheetKind::Worksheet {
+            return Ok(());
+        }
+        let damaged = |why| Error::damaged(&sheet.part, why);
+        let mut seen = 0;
+        loop {
+            let stretch = self.stretch(sheet, filled)?;
+            if stretch.len > seen {
+                let strings = self.strings.table(&self.package, &stretch.strings, || self.opening_strings())?;
+                let mut archive = self.package.archive();
+                let mut xml = quick_xml::Reader::from_reader(self.package.reader(&mut archive, &sheet.part)?);
+                xml.config_mut().expand_empty_elements = true;
+                let mut reader = XlsxCellReader::new(xml, &strings, &[], &[], false).map_err(damaged)?;
+                for index in 0..stretch.len {
+                    let Some(record) = reader.next_cell_with_formula().map_err(damaged)? else { break };
+                    if index >= seen && filled_cell(record).is_some_and(|cell| visit(cell).is_break()) {
+                        return Ok(());
+                    }
+                }
+            }
+            if stretch.is_whole_sheet {
+                return Ok(());
+            }
+            (seen, filled) = (stretch.len, filled.saturating_mul(8));
+        }
+    }
+
+    /// The rows that hold the first `filled` filled cells.
+    fn stretch(&self, sheet: &Sheet, mut filled: usize) -> Result<Stretch> {
+        self.package.stream(&sheet.part, |parser| {
+            let (mut rows, mut stretch) = (Rows::new(parser)?, Stretch::default());
+            while filled > 0 && !stretch.is_whole_sheet {
+                match rows.next()? {
+                    Some(Piece::Row(_, row)) => {
+                        stretch.len += row.all("c").count();
+                        for cell in row.all("c").filter(|cell| !cell.children.is_empty()) {
+                            filled = filled.saturating_sub(1);
+                            if let Some(index) = cell.child("v").filter(|_| cell.has("t", "s")) {
+                                stretch.strings.extend(index.text().trim().parse::<usize>());
+                            }
+                        }
+                    }
+                    Some(Piece::RowsEnd) | None => stretch.is_whole_sheet = true,
+                    Some(_) => {}
+                }
+            }
+            Ok(stretch)
+        })
+    }
+
+    /// The strings near the top of every sheet: callers peek at each sheet in turn.
+    fn opening_strings(&self) -> BTreeSet<usize> {
+        self.worksheets().flat_map(|sheet| self.stretch(sheet, FIRST_STRETCH)).flat_map(|s| s.strings).collect()
+    }
+}
+
+fn filled_cell(XlsxCellFormula { pos, value, formula }: XlsxCellFormula<'_>) -> Option<Cell> {
+    let value = match value {
+        DataRef::Empty => formula.as_ref().map(|_| Value::Uncalculated)?,
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => Value::Text(text),
+        DataRef::SharedString(text) => Value::Text(text.to_owned()),
+        DataRef::Int(number) => Value::Number(number as f64),
+        DataRef::Float(number) => Value::Number(number),
+        DataRef::DateTime(date) => Value::Number(date.as_f64()),
+        DataRef::Bool(truth) => Value::Bool(truth),
+        DataRef::Error(error) => Value::Error(error.to_string()),
+    };
+    let is_blank = formula.is_none() && matches!(&value, Value::Text(text) if text.is_empty());
+    let at = CellRef::new(pos.0, pos.1);
+    (!is_blank && at.is_on_sheet()).then_some(Cell { at, value, formula })
+}

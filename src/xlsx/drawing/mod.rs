@@ -1,0 +1,91 @@
+//! Shapes, pictures and lines as they appear on a sheet.
+
+pub(super) mod frame;
+mod freeform;
+mod paint;
+pub(super) mod read;
+pub(super) mod tree;
+
+use super::book::SheetId;
+use super::colour::Rgb;
+use super::geometry::{Point, Rect, Size};
+use frame::Frame;
+pub(super) use read::Drawing;
+
+/// A shape of one particular [`Book`](super::Book). Ids sort from back to front.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ShapeId {
+    pub sheet: SheetId,
+    /// Its place in [`Book::shapes`](super::Book::shapes).
+    pub index: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Outline {
+    /// A preset by its name in the file: `rect`, `roundRect`, `ellipse`, `triangle`, `star5`, `homePlate`, `cloud`.
+    /// A freeform that is plainly a `rect`, `roundRect`, `triangle`, `diamond`, `ellipse` or star has that name too.
+    Preset(String),
+    /// A line or connector of any kind, or a freeform of one straight stroke.
+    Line,
+    /// Any other hand-drawn outline.
+    Freeform,
+    /// Pictures of the same image have the same `image`: the name of its part, such as `xl/media/image1.png`.
+    Picture { image: String },
+    /// A chart, form control, slicer, ink or the like.
+    Other,
+}
+
+/// The line that a shape is drawn with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Stroke {
+    pub colour: Rgb,
+    /// Dashed or dotted.
+    pub dashed: bool,
+}
+
+/// One shape, with the scaling, turning and flipping of any groups round it worked in.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Shape {
+    pub id: ShapeId,
+    /// Often only the default (`Rectangle 7`), in the language of the player's Excel. Need not be unique.
+    pub name: String,
+    /// The description in its alt text, or empty.
+    pub alt_text: String,
+    /// The title in its alt text, or empty.
+    pub alt_title: String,
+    /// Its words, with `\n` between lines; or empty.
+    pub text: String,
+    pub outline: Outline,
+    /// Made with Insert > Text Box. Its outline is then `rect`.
+    pub is_text_box: bool,
+    pub centre: Point,
+    /// The upright box that holds it as it is turned.
+    pub bounds: Rect,
+    /// Its own width and height before turning: its true proportions. A level line has no height.
+    pub size: Size,
+    /// Degrees clockwise, from 0 up to 360.
+    pub rotation: f64,
+    pub flip_h: bool,
+    pub flip_v: bool,
+    /// `None` if it is see-through, a line, or filled with a picture. A gradient gives its middle colour.
+    pub fill: Option<Rgb>,
+    pub stroke: Option<Stroke>,
+    /// Hidden itself, or in a hidden group.
+    pub hidden: bool,
+    /// The outermost group that it is in, as a number that the members share.
+    pub group: Option<usize>,
+    pub(super) frame: Frame,
+}
+
+impl Shape {
+    /// The two ends of a line; for any other shape, the ends of its long axis.
+    pub fn ends(&self) -> [Point; 2] {
+        let Frame { width, height, .. } = self.frame;
+        let (x, y) = match self.outline {
+            Outline::Line => (width / 2.0, height / 2.0),
+            _ if width >= height => (width / 2.0, 0.0),
+            _ => (0.0, height / 2.0),
+        };
+        [self.frame.point(-x, -y), self.frame.point(x, y)]
+    }
+}

@@ -1,0 +1,50 @@
+//! The colours in which a shape is filled and outlined.
+
+use super::Stroke;
+use super::tree;
+use crate::xlsx::colour::{Rgb, Theme, share};
+use crate::xlsx::xml::Element;
+
+pub fn fill(shape: &Element, group_fill: Option<&Element>, theme: &Theme) -> Option<Rgb> {
+    match shape.child("spPr").and_then(tree::fill) {
+        Some(fill) if fill.is("grpFill") => colour(group_fill?, theme),
+        Some(fill) => colour(fill, theme),
+        None => styled(shape, "fillRef", theme),
+    }
+}
+
+pub fn stroke(shape: &Element, theme: &Theme) -> Option<Stroke> {
+    let line = shape.at(&["spPr", "ln"]);
+    let colour = match line.and_then(tree::fill) {
+        Some(fill) => colour(fill, theme)?,
+        None => styled(shape, "lnRef", theme)?,
+    };
+    let is_dashes = |dash: &Element| match dash.name() {
+        "prstDash" => dash.get("val").is_some_and(|kind| kind != "solid"),
+        "custDash" => !dash.children.is_empty(),
+        _ => false,
+    };
+    Some(Stroke { colour, dashed: line.is_some_and(|line| line.children.iter().any(is_dashes)) })
+}
+
+/// The colour that a shape takes from its style when it states none. Style 0 is no paint at all.
+fn styled(shape: &Element, reference: &str, theme: &Theme) -> Option<Rgb> {
+    let reference = shape.at(&["style", reference])?;
+    theme.drawn(reference).filter(|_| !matches!(reference.number("idx"), Some(0 | 1000)))
+}
+
+fn colour(fill: &Element, theme: &Theme) -> Option<Rgb> {
+    match fill.name() {
+        "solidFill" => theme.drawn(fill),
+        "gradFill" => {
+            // A fade to white is known by its other colour.
+            let stops = fill.list("gsLst").iter().filter_map(|stop| Some((share(stop, "pos")?, theme.drawn(stop)?)));
+            stops.min_by_key(|&(at, colour)| (colour == Rgb::WHITE, ((at - 0.5).abs() * 1e5) as u64)).map(|(_, c)| c)
+        }
+        "pattFill" => {
+            let layer = |name| theme.drawn(fill.child(name)?);
+            layer("fgClr").filter(|&ink| ink != Rgb::WHITE).or(layer("bgClr"))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,165 @@
+//! Flattens a drawing part into shapes.
+
+use std::collections::HashMap;
+
+use super::frame::Frame;
+use super::tree::{self, Role};
+use super::{Outline, Shape, ShapeId, freeform, paint};
+use crate::xlsx::book::{Book, Sheet, SheetId};
+use crate::xlsx::colour::Theme;
+use crate::xlsx::error::Result;
+use crate::xlsx::geometry::{Geometry, Size, emu};
+use crate::xlsx::xml::Element;
+
+pub struct Drawing {
+    pub(in crate::xlsx) part: String,
+    pub(in crate::xlsx) root: Element,
+    pub(in crate::xlsx) shapes: Vec<Shape>,
+}
+
+impl Drawing {
+    pub(in crate::xlsx) fn read(book: &Book, sheet: &Sheet) -> Result<Option<Self>> {
+        if !book.has_drawing(sheet.id) {
+            return Ok(None);
+        }
+        let (look, links) = (book.look(sheet.id)?, book.package.links(&sheet.part)?);
+        let link = look.drawing_link.as_ref().and_then(|id| links.by_id().get(id).copied());
+        let Some(part) = link.map(|link| links.target(link)) else { return Ok(None) };
+        let root = book.package.tree(&part)?;
+        let links = book.package.links(&part)?;
+        let images = links.by_id().into_iter().map(|(id, link)| (id, links.target(link))).collect();
+        let (geometry, theme) = (&look.geometry, book.theme());
+        let mut reader = Reader { sheet: sheet.id, geometry, theme, images, shapes: Vec::new() };
+        tree::members(&root).for_each(|member| reader.visit(member, Around::default()));
+        Ok(Some(Self { part, shapes: reader.shapes, root }))
+    }
+}
+
+/// What holds an element, and so gives it its place.
+#[derive(Clone, Copy, Default)]
+pub(in crate::xlsx) enum Holder<'a> {
+    #[default]
+    Nothing,
+    Anchor(&'a Element),
+    Group(&'a Element, Frame),
+}
+
+impl Holder<'_> {
+    pub fn frame_of(&self, shape: &Element, geometry: &Geometry) -> Frame {
+        match self {
+            Self::Nothing => Frame::anchored(&Element::default(), shape, geometry),
+            Self::Anchor(anchor) => Frame::anchored(anchor, shape, geometry),
+            Self::Group(group, frame) => frame.member(group, shape),
+        }
+    }
+}
+
+/// What an element inherits from those round it.
+#[derive(Clone, Copy, Default)]
+struct Around<'a> {
+    holder: Holder<'a>,
+    fill: Option<&'a Element>,
+    hidden: bool,
+    group: Option<usize>,
+}
+
+struct Reader<'a> {
+    sheet: SheetId,
+    geometry: &'a Geometry,
+    theme: &'a Theme,
+    images: HashMap<String, String>,
+    shapes: Vec<Shape>,
+}
+
+impl Reader<'_> {
+    fn visit<'e>(&mut self, element: &'e Element, mut around: Around<'e>) {
+        around.hidden |= tree::identity(element).is_some_and(|identity| identity.flag("hidden"));
+        let mut parent = Some(element);
+        match tree::role(element) {
+            Role::Shape => return self.shapes.push(self.shape(element, &around)),
+            Role::Anchor => around.holder = Holder::Anchor(element),
+            Role::Group => {
+                around.holder = Holder::Group(element, around.holder.frame_of(element, self.geometry));
+                around.fill = tree::group_fill(element, around.fill);
+                around.group = around.group.or(Some(self.shapes.len()));
+            }
+            Role::Alternatives => parent = tree::chosen(element),
+            Role::Detail => return,
+        }
+        for member in parent.into_iter().flat_map(tree::members) {
+            self.visit(member, around);
+        }
+    }
+
+    fn shape(&self, element: &Element, around: &Around<'_>) -> Shape {
+        let mut frame = around.holder.frame_of(element, self.geometry);
+        let (outline, rises) = self.outline(element);
+        let is_line = outline == Outline::Line;
+        let label = |key| tree::identity(element).and_then(|id| id.get(key)).unwrap_or_default().into_owned();
+        let stated = frame;
+        frame.flip_v ^= rises;
+        Shape {
+            id: ShapeId { sheet: self.sheet, index: self.shapes.len() },
+            name: label("name"),
+            alt_text: label("descr"),
+            alt_title: label("title"),
+            text: text(element),
+            is_text_box: element.at(&["nvSpPr", "cNvSpPr"]).is_some_and(|kind| kind.flag("txBox")),
+            centre: frame.centre(),
+            bounds: frame.bounds(is_line),
+            size: Size { width: emu(frame.own_width), height: emu(frame.own_height) },
+            rotation: frame.rotation,
+            flip_h: stated.flip_h,
+            flip_v: stated.flip_v,
+            fill: paint::fill(element, around.fill, self.theme).filter(|_| !is_line),
+            stroke: paint::stroke(element, self.theme),
+            hidden: around.hidden,
+            group: around.group,
+            outline,
+            frame,
+        }
+    }
+
+    /// The outline, and whether it is a freeform line that runs along the other diagonal of its box.
+    fn outline(&self, element: &Element) -> (Outline, bool) {
+        let is_control = tree::identity(element).is_some_and(|identity| identity.find("compatExt").is_some());
+        let preset = element.at(&["spPr", "prstGeom"]).and_then(|geometry| geometry.get("prst"));
+        let outline = match (element.name(), preset) {
+            ("pic", _) => {
+                let link = element.find("blip").and_then(|blip| blip.get_prefixed("embed").or(blip.get_prefixed("link")));
+                Outline::Picture { image: link.and_then(|id| self.images.get(&*id).cloned()).unwrap_or_default() }
+            }
+            ("cxnSp", _) => Outline::Line,
+            ("sp", _) if is_control => Outline::Other,
+            ("sp", Some(name)) if matches!(&*name, "line" | "lineInv") => return (Outline::Line, name == "lineInv"),
+            ("sp", Some(name)) if is_connector(&name) => Outline::Line,
+            ("sp", Some(name)) => Outline::Preset(name.into_owned()),
+            ("sp", None) => match element.at(&["spPr", "custGeom"]) {
+                Some(geometry) => return freeform::classify(geometry),
+                None => Outline::Preset("rect".to_owned()),
+            },
+            _ => Outline::Other,
+        };
+        (outline, false)
+    }
+}
+
+/// Not `flowChartConnector`, which is a circle.
+fn is_connector(preset: &str) -> bool {
+    ["straightConnector", "bentConnector", "curvedConnector"].iter().any(|kind| preset.starts_with(kind))
+}
+
+fn text(shape: &Element) -> String {
+    let mut text = String::new();
+    for paragraph in shape.list("txBody").iter().filter(|child| child.is("p")) {
+        for run in &paragraph.children {
+            match run.child("t") {
+                Some(words) => text.push_str(&words.text()),
+                None if run.is("br") => text.push('\n'),
+                None => {}
+            }
+        }
+        text.push('\n');
+    }
+    text.trim().to_owned()
+}

@@ -1,0 +1,59 @@
+//! The parts that elements play in a drawing. Reading and editing number the shapes alike by going through these.
+
+use crate::xlsx::xml::Element;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Anchor,
+    Group,
+    /// `mc:AlternateContent`: the same thing once for each kind of reader.
+    Alternatives,
+    Shape,
+    /// Markers, properties and the like.
+    Detail,
+}
+
+pub fn role(element: &Element) -> Role {
+    match element.name() {
+        "twoCellAnchor" | "oneCellAnchor" | "absoluteAnchor" => Role::Anchor,
+        "grpSp" => Role::Group,
+        "AlternateContent" => Role::Alternatives,
+        "sp" | "cxnSp" | "pic" | "graphicFrame" | "contentPart" => Role::Shape,
+        _ => Role::Detail,
+    }
+}
+
+/// The children that are, or may hold, shapes.
+pub fn members(parent: &Element) -> impl Iterator<Item = &Element> {
+    parent.children.iter().filter(|child| role(child) != Role::Detail)
+}
+
+/// The branch of an `mc:AlternateContent` that is read: the first with anything in it.
+pub fn chosen(alternatives: &Element) -> Option<&Element> {
+    alternatives.children.iter().find(|branch| members(branch).next().is_some())
+}
+
+/// How many shapes are read from an element.
+pub fn count(element: &Element) -> usize {
+    match role(element) {
+        Role::Shape => 1,
+        Role::Alternatives => chosen(element).map_or(0, |branch| members(branch).map(count).sum()),
+        Role::Anchor | Role::Group => members(element).map(count).sum(),
+        Role::Detail => 0,
+    }
+}
+
+/// The `cNvPr` of a shape or group, which has its id, name and alt text.
+pub fn identity(shape: &Element) -> Option<&Element> {
+    shape.children.iter().find(|child| child.name().starts_with("nv"))?.child("cNvPr")
+}
+
+/// The fill among a shape's, group's or line's properties.
+pub fn fill(properties: &Element) -> Option<&Element> {
+    properties.children.iter().find(|child| child.name().ends_with("Fill"))
+}
+
+/// The fill that a group offers its members, given the one offered to it.
+pub fn group_fill<'a>(group: &'a Element, offered: Option<&'a Element>) -> Option<&'a Element> {
+    group.child("grpSpPr").and_then(fill).filter(|fill| !fill.is("grpFill")).or(offered)
+}

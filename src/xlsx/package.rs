@@ -1,0 +1,187 @@
+//! The zip container: its parts, how they refer to each other, and files that only look like workbooks.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{BufReader, Cursor, ErrorKind, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use zip::ZipArchive;
+use zip::read::{ZipFile, ZipReadOptions};
+
+use super::error::{Error, MAX_FILE_BYTES, MAX_PART_BYTES, Result};
+use super::xml::{Element, Parser};
+
+/// The file's bytes, shared by every reader of a part.
+#[derive(Clone)]
+pub(super) struct Shared(Arc<Vec<u8>>);
+
+impl AsRef<[u8]> for Shared {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+pub(super) type Archive = ZipArchive<Cursor<Shared>>;
+pub(super) type PartReader<'a> = BufReader<ZipFile<'a, Cursor<Shared>>>;
+
+pub(super) struct Package {
+    archive: Archive,
+    /// Each part's place in the archive and its stated size, by [`key`].
+    parts: HashMap<String, (usize, u64)>,
+    pub file_size: usize,
+}
+
+/// Part names ignore letter case, and some programs write them with backslashes.
+pub(super) fn key(part: &str) -> String {
+    part.trim_start_matches(['/', '\\']).replace('\\', "/").to_ascii_lowercase()
+}
+
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let failed = |error: std::io::Error| match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => Error::Missing,
+        _ => Error::Unreadable(error.to_string()),
+    };
+    let metadata = std::fs::metadata(path).map_err(failed)?;
+    if metadata.is_dir() {
+        return Err(Error::Folder);
+    }
+    if metadata.len() > MAX_FILE_BYTES {
+        return Err(Error::FileTooBig);
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)).map_err(failed)?;
+    Ok(bytes)
+}
+
+/// What a file that is not a zip archive seems to be.
+fn diagnose(bytes: &[u8]) -> Error {
+    let head = &bytes[..bytes.len().min(2048)];
+    if bytes.is_empty() {
+        Error::Empty
+    } else if bytes.starts_with(b"PK") {
+        Error::Truncated
+    } else if bytes.starts_with(&[0xD0, 0xCF, 0x11, 0xE0]) {
+        let stream: Vec<u8> = "EncryptedPackage".bytes().flat_map(|b| [b, 0]).collect();
+        match memchr::memmem::find(bytes, &stream) {
+            Some(_) => Error::Encrypted,
+            None => Error::OtherFormat("an old Excel 97-2003 workbook (.xls), or one encrypted with a password"),
+        }
+    } else if head.trim_ascii_start().starts_with(b"<") {
+        Error::OtherFormat("a web page or an XML file")
+    } else if !head.contains(&0) && !head.starts_with(b"%PDF") || head.starts_with(&[0xFF, 0xFE]) {
+        Error::OtherFormat("a plain text or CSV file")
+    } else {
+        Error::NotAWorkbook
+    }
+}
+
+impl Package {
+    pub fn new(bytes: Vec<u8>) -> Result<Self> {
+        let file_size = bytes.len();
+        if file_size as u64 > MAX_FILE_BYTES {
+            return Err(Error::FileTooBig);
+        }
+        if !bytes.starts_with(b"PK") {
+            return Err(diagnose(&bytes));
+        }
+        let archive = ZipArchive::new(Cursor::new(Shared(Arc::new(bytes)))).map_err(|_| Error::Truncated)?;
+        let mut parts = HashMap::new();
+        for index in 0..archive.len() {
+            let entry = archive.by_index_data(index).map_err(|_| Error::Truncated)?;
+            let name = String::from_utf8_lossy(entry.name_raw());
+            if entry.encrypted() {
+                return Err(Error::Encrypted);
+            }
+            if entry.size() > MAX_PART_BYTES {
+                return Err(Error::PartTooBig { part: name.replace(char::is_control, "") });
+            }
+            parts.insert(key(&name), (index, entry.size()));
+        }
+        Ok(Self { archive, parts, file_size })
+    }
+
+    /// A handle of its own for each reader, so that reading needs no `&mut self`.
+    pub fn archive(&self) -> Archive {
+        self.archive.clone()
+    }
+
+    pub fn has(&self, part: &str) -> bool {
+        self.parts.contains_key(&key(part))
+    }
+
+    /// The unpacked size that the archive states for a part.
+    pub fn size(&self, part: &str) -> u64 {
+        self.parts.get(&key(part)).map_or(0, |&(_, size)| size)
+    }
+
+    pub fn reader<'a>(&self, archive: &'a mut Archive, part: &str) -> Result<PartReader<'a>> {
+        let &(index, _) = self.parts.get(&key(part)).ok_or_else(|| Error::damaged(part, "it is missing"))?;
+        let file = archive.by_index_with_options(index, ZipReadOptions::new());
+        Ok(BufReader::new(file.map_err(|why| Error::damaged(part, why))?))
+    }
+
+    /// Lends `read` a parser at the start of a part.
+    pub fn stream<T>(&self, part: &str, read: impl FnOnce(&mut Parser<PartReader<'_>>) -> Result<T>) -> Result<T> {
+        let mut archive = self.archive();
+        let mut parser = Parser::new(self.reader(&mut archive, part)?, part);
+        read(&mut parser)
+    }
+
+    pub fn tree(&self, part: &str) -> Result<Element> {
+        self.stream(part, |parser| parser.root().and_then(|root| parser.finish(root)))
+    }
+
+    /// What `part` refers to. The package itself is the part `""`.
+    pub fn links(&self, part: &str) -> Result<Links> {
+        let name = links_part(part);
+        let root = if self.has(&name) {
+            self.tree(&name)?
+        } else {
+            Element::new("Relationships").with("xmlns", "http://schemas.openxmlformats.org/package/2006/relationships")
+        };
+        Ok(Links { from: part.to_owned(), root })
+    }
+}
+
+pub(super) fn links_part(part: &str) -> String {
+    let (folder, file) = part.split_at(part.rfind('/').map_or(0, |slash| slash + 1));
+    format!("{folder}_rels/{file}.rels")
+}
+
+/// A part's relationships.
+#[derive(Clone)]
+pub(super) struct Links {
+    pub from: String,
+    pub root: Element,
+}
+
+/// The last word of a relationship's type, which strict and transitional files share.
+pub(super) fn link_kind(link: &Element) -> String {
+    link.get("Type").and_then(|kind| kind.rsplit('/').next().map(str::to_owned)).unwrap_or_default()
+}
+
+impl Links {
+    pub fn by_id(&self) -> HashMap<String, &Element> {
+        self.root.children.iter().filter_map(|link| Some((link.get("Id")?.into_owned(), link))).collect()
+    }
+
+    /// The parts linked as `kind`, such as `styles`.
+    pub fn parts<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = String> {
+        self.root.children.iter().filter(move |link| link_kind(link) == kind).map(|link| self.target(link))
+    }
+
+    pub fn target(&self, link: &Element) -> String {
+        let target = link.get("Target").unwrap_or_default().replace('\\', "/");
+        let mut path: Vec<&str> = if target.starts_with('/') { Vec::new() } else { self.from.split('/').collect() };
+        path.pop();
+        for step in target.split('/') {
+            match step {
+                "" | "." => {}
+                ".." => drop(path.pop()),
+                _ => path.push(step),
+            }
+        }
+        path.join("/")
+    }
+}

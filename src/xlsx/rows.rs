@@ -1,0 +1,57 @@
+//! Walks a worksheet part a row at a time, so that memory does not grow with the sheet.
+
+use std::io::BufRead;
+
+use super::address::CellRef;
+use super::error::Result;
+use super::xml::{Element, Parser};
+
+pub(super) enum Piece {
+    /// A child of the worksheet other than its rows, such as `cols` or `mergeCells`.
+    Section(Element),
+    /// The bare `sheetData` element.
+    RowsStart(Element),
+    Row(u32, Element),
+    RowsEnd,
+}
+
+pub(super) struct Rows<'a, R> {
+    parser: &'a mut Parser<R>,
+    /// The bare `worksheet` element.
+    pub root: Element,
+    /// While among the rows, the number of the next one if it does not give its own.
+    next_row: Option<u32>,
+}
+
+impl<'a, R: BufRead> Rows<'a, R> {
+    pub fn new(parser: &'a mut Parser<R>) -> Result<Self> {
+        Ok(Self { root: parser.root()?, parser, next_row: None })
+    }
+
+    pub fn next(&mut self) -> Result<Option<Piece>> {
+        let Some(element) = self.parser.open()? else {
+            return Ok(self.next_row.take().map(|_| Piece::RowsEnd));
+        };
+        Ok(Some(match self.next_row {
+            Some(next) => {
+                let row = element.number::<u32>("r").map_or(next, |r| r.saturating_sub(1));
+                self.next_row = Some(row.saturating_add(1));
+                Piece::Row(row, self.parser.finish(element)?)
+            }
+            None if element.is("sheetData") => {
+                self.next_row = Some(0);
+                Piece::RowsStart(element)
+            }
+            None => Piece::Section(self.parser.finish(element)?),
+        }))
+    }
+}
+
+/// The cells of a row with their columns, which a file may leave to be counted.
+pub(super) fn cells_of(row: &Element) -> impl Iterator<Item = (u32, &Element)> {
+    row.all("c").scan(0, |next: &mut u32, cell| {
+        let col = cell.get("r").and_then(|r| CellRef::parse(&r)).map_or(*next, |at| at.col);
+        *next = col.saturating_add(1);
+        Some((col, cell))
+    })
+}

@@ -1,0 +1,133 @@
+//! The shared string table, of which only the entries in use are kept, and the `_x000D_` escapes in cell text.
+
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashMap};
+use std::fmt::Write;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::error::{Error, Result};
+use super::package::Package;
+use super::xml::{Element, is_forbidden};
+
+/// A table no bigger than this is read once, whole.
+const SMALL_TABLE_BYTES: u64 = 2 * 1024 * 1024;
+
+pub(super) struct SharedStrings {
+    part: Option<String>,
+    cache: Mutex<Cache>,
+}
+
+#[derive(Default)]
+struct Cache {
+    whole: Option<Arc<Vec<String>>>,
+    /// The entries of a big table that have been asked for.
+    picked: HashMap<usize, String>,
+}
+
+impl SharedStrings {
+    pub fn new(part: Option<String>) -> Self {
+        Self { part, cache: Mutex::default() }
+    }
+
+    /// The table, in which at least the `wanted` entries are filled in. A pass over a big table is slow, so
+    /// it also picks up the entries that `likely` expects to be wanted next.
+    pub fn table(
+        &self,
+        package: &Package,
+        wanted: &BTreeSet<usize>,
+        likely: impl FnOnce() -> BTreeSet<usize>,
+    ) -> Result<Arc<Vec<String>>> {
+        let (Some(part), Some(&last)) = (&self.part, wanted.last()) else { return Ok(Arc::default()) };
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(whole) = &cache.whole {
+            return Ok(Arc::clone(whole));
+        }
+        if package.size(part) <= SMALL_TABLE_BYTES {
+            let mut whole = Vec::new();
+            read(package, part, usize::MAX, |_| true, |_, text| whole.push(text))?;
+            return Ok(Arc::clone(cache.whole.insert(Arc::new(whole))));
+        }
+        if wanted.iter().any(|index| !cache.picked.contains_key(index)) {
+            let mut pick = if cache.picked.is_empty() { likely() } else { BTreeSet::new() };
+            pick.extend(wanted);
+            let end = pick.last().copied().unwrap_or(last);
+            read(package, part, end, |index| pick.contains(&index), |index, text| drop(cache.picked.insert(index, text)))?;
+        }
+        if !cache.picked.contains_key(&last) {
+            return Err(Error::damaged(part, "it lacks the text of a cell"));
+        }
+        let mut table = vec![String::new(); last + 1];
+        for &index in wanted {
+            table[index] = cache.picked.get(&index).cloned().unwrap_or_default();
+        }
+        Ok(Arc::new(table))
+    }
+}
+
+fn read(
+    package: &Package,
+    part: &str,
+    last: usize,
+    is_wanted: impl Fn(usize) -> bool,
+    mut keep: impl FnMut(usize, String),
+) -> Result<()> {
+    package.stream(part, |parser| {
+        parser.root()?;
+        for index in 0..=last {
+            match parser.open()? {
+                Some(item) if is_wanted(index) => keep(index, rich_text(&parser.finish(item)?)),
+                Some(_) => parser.skip()?,
+                None => break,
+            }
+        }
+        Ok(())
+    })
+}
+
+/// The words of a string, without its formatting or its phonetic guide.
+fn rich_text(item: &Element) -> String {
+    let runs = item.children.iter().filter_map(|child| match child.name() {
+        "t" => Some(child),
+        "r" => child.child("t"),
+        _ => None,
+    });
+    runs.map(|run| decode(&run.text()).into_owned()).collect()
+}
+
+/// The code in an escape at the start of `text`.
+fn escape_at(text: &str) -> Option<u32> {
+    let digits = text.strip_prefix("_x")?.get(..5)?.strip_suffix('_')?;
+    digits.chars().try_fold(0, |code, digit| Some(code * 16 + digit.to_digit(16)?))
+}
+
+pub(super) fn decode(text: &str) -> Cow<'_, str> {
+    if !text.contains("_x") {
+        return Cow::Borrowed(text);
+    }
+    let (mut out, mut rest) = (String::new(), text);
+    while let Some(first) = rest.chars().next() {
+        let (c, len) = escape_at(rest).and_then(char::from_u32).map_or((first, first.len_utf8()), |c| (c, 7));
+        out.push(c);
+        rest = &rest[len..];
+    }
+    Cow::Owned(out)
+}
+
+/// Escapes what XML cannot hold, and what would otherwise be taken for an escape.
+pub(super) fn encode(text: &str) -> Cow<'_, str> {
+    let is_special = |c| c == '\r' || is_forbidden(c);
+    if !text.contains("_x") && !text.contains(is_special) {
+        return Cow::Borrowed(text);
+    }
+    let mut out = String::new();
+    for (at, c) in text.char_indices() {
+        // The closing underscore may yet come from an escape of the character after, so it is not looked for.
+        let digits = text[at..].strip_prefix("_x").and_then(|rest| rest.get(..4));
+        if is_special(c) || digits.is_some_and(|digits| digits.bytes().all(|b| b.is_ascii_hexdigit())) {
+            let _ = write!(out, "_x{:04X}_", u32::from(c));
+        } else {
+            out.push(c);
+        }
+    }
+    Cow::Owned(out)
+}

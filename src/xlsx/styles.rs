@@ -1,0 +1,108 @@
+//! What the styles part says a cell looks like.
+
+use super::book::Book;
+use super::colour::{self, Rgb};
+use super::error::Result;
+use super::xml::Element;
+
+/// How heavy a border is. Heavier sorts later.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Weight {
+    /// Hairline, dotted or thinly dashed.
+    Faint,
+    Thin,
+    Medium,
+    /// Thick or double.
+    Thick,
+}
+
+/// A cell's own borders. The line between two cells may belong to either of them.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Borders {
+    pub left: Option<Weight>,
+    pub right: Option<Weight>,
+    pub top: Option<Weight>,
+    pub bottom: Option<Weight>,
+}
+
+/// A cell's shading and borders. The default has neither.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct CellLook {
+    /// A white fill is `Some(Rgb::WHITE)`.
+    pub fill: Option<Rgb>,
+    pub borders: Borders,
+}
+
+impl CellLook {
+    pub fn is_plain(self) -> bool {
+        self == Self::default()
+    }
+}
+
+pub(super) struct Styles {
+    /// The part's name and content, if the workbook has one.
+    pub part: Option<(String, Element)>,
+}
+
+impl Styles {
+    pub fn read(book: &Book) -> Result<Self> {
+        let name = book.links.parts("styles").find(|part| book.package.has(part));
+        Ok(Self { part: name.map(|name| book.package.tree(&name).map(|root| (name, root))).transpose()? })
+    }
+
+    /// The look of each cell format, by its number.
+    pub fn looks(&self, book: &Book) -> Vec<CellLook> {
+        let Some((_, root)) = &self.part else { return Vec::new() };
+        let palette = root.child("colors").map_or(&[][..], |colors| colors.list("indexedColors"));
+        let colour = |element: &Element| colour::of_cell(element, palette, || book.theme());
+        let fills: Vec<_> = root.list("fills").iter().map(|fill| fill_colour(fill, colour)).collect();
+        let borders: Vec<_> = root.list("borders").iter().map(borders).collect();
+        let look = |format: &Element| {
+            let format = format.find("xf").unwrap_or(format);
+            CellLook {
+                fill: format.number::<usize>("fillId").and_then(|id| *fills.get(id)?),
+                borders: format.number::<usize>("borderId").and_then(|id| borders.get(id).copied()).unwrap_or_default(),
+            }
+        };
+        root.list("cellXfs").iter().map(look).collect()
+    }
+
+    /// The width in pixels of a digit of the default font, in which column widths are counted.
+    pub fn digit_width(&self) -> f64 {
+        let font = self.part.as_ref().and_then(|(_, root)| root.list("fonts").first());
+        let size = font.and_then(|font| font.find("sz")?.real("val")).unwrap_or(11.0);
+        let ems = match font.and_then(|font| font.find("name")?.get("val")).as_deref() {
+            Some("Arial" | "Helvetica" | "Liberation Sans" | "Tahoma" | "Segoe UI" | "Aptos") => 0.556,
+            Some("Verdana" | "DejaVu Sans") => 0.636,
+            Some("Courier New") => 0.6,
+            _ => 0.507,
+        };
+        (size * ems * 96.0 / 72.0).round().clamp(3.0, 100.0)
+    }
+}
+
+fn fill_colour(fill: &Element, colour: impl Fn(&Element) -> Option<Rgb>) -> Option<Rgb> {
+    let Some(pattern) = fill.find("patternFill") else { return colour(fill.find("stop")?.child("color")?) };
+    let layer = |name| pattern.child(name).and_then(&colour);
+    match &*pattern.get("patternType")? {
+        "none" => None,
+        "solid" => layer("fgColor").or(Some(Rgb::BLACK)),
+        // Hatching: the paper's colour if it has one, else the ink's, which when automatic looks grey.
+        _ => (layer("bgColor").filter(|&paper| paper != Rgb::WHITE))
+            .or(layer("fgColor").filter(|&ink| ink != Rgb::BLACK))
+            .or(Some(Rgb(0xC0C0C0))),
+    }
+}
+
+fn borders(border: &Element) -> Borders {
+    let side = |name| {
+        Some(match &*border.find(name)?.get("style")? {
+            "none" => return None,
+            "thin" => Weight::Thin,
+            "thick" | "double" => Weight::Thick,
+            style if style.starts_with("medium") || style == "slantDashDot" => Weight::Medium,
+            _ => Weight::Faint,
+        })
+    };
+    Borders { left: side("left").or(side("start")), right: side("right").or(side("end")), top: side("top"), bottom: side("bottom") }
+}
