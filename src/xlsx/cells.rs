@@ -81,7 +81,12 @@ impl Book {
         self.scan_from(self.sheet(id), FIRST_STRETCH, &mut visit)
     }
 
-    fn scan_from(&self, sheet: &Sheet, mut filled: usize, visit: &mut dyn FnMut(Cell) -> ControlFlow<()>) -> Result<()> {
+    fn scan_from(
+        &self,
+        sheet: &Sheet,
+        mut filled: usize,
+        visit: &mut dyn FnMut(Cell) -> ControlFlow<()>,
+    ) -> Result<()> {
         if sheet.kind != SheetKind::Worksheet {
             return Ok(());
         }

@@ -162,7 +162,9 @@ impl Theme {
                 None => Rgb::WHITE,
             },
             "prstClr" => preset(&value)?,
-            "scrgbClr" => return Some([share(colour, "r")?, share(colour, "g")?, share(colour, "b")?].map(from_linear)),
+            "scrgbClr" => {
+                return Some([share(colour, "r")?, share(colour, "g")?, share(colour, "b")?].map(from_linear));
+            }
             "hslClr" => {
                 let hue = colour.real("hue")? / 21_600_000.0;
                 return Some(from_hsl([hue, share(colour, "sat")?, share(colour, "lum")?]));
@@ -184,8 +186,7 @@ fn preset(name: &str) -> Option<Rgb> {
     if !name.bytes().all(|b| b.is_ascii_lowercase()) {
         return None;
     }
-    let colour: svgtypes::Color = name.parse().ok()?;
-    Some(Rgb(u32::from_be_bytes([0, colour.red, colour.green, colour.blue])))
+    [("black", Rgb::BLACK), ("white", Rgb::WHITE)].iter().find(|(known, _)| *known == name).map(|&(_, rgb)| rgb)
 }
 
 /// The colour of an element in the styles part, such as `fgColor`. `palette` is the workbook's own indexed colours.

@@ -117,15 +117,28 @@ impl Package {
 
     pub fn reader<'a>(&self, archive: &'a mut Archive, part: &str) -> Result<PartReader<'a>> {
         let &(index, _) = self.parts.get(&key(part)).ok_or_else(|| Error::damaged(part, "it is missing"))?;
-        let file = archive.by_index_with_options(index, ZipReadOptions::new());
-        Ok(BufReader::new(file.map_err(|why| Error::damaged(part, why))?))
+        Ok(BufReader::new(archive.by_index(index).map_err(|why| Error::damaged(part, why))?))
+    }
+
+    /// Reading stops at a part's stated size. This finds out whether the true size is over the limit.
+    fn is_too_big(&self, part: &str) -> bool {
+        let Some(&(index, _)) = self.parts.get(&key(part)) else { return false };
+        let options = ZipReadOptions::new().ignore_crc32(true).override_uncompressed_size(2 * MAX_PART_BYTES);
+        self.archive().by_index_with_options(index, options).is_ok_and(|file| {
+            std::io::copy(&mut file.take(MAX_PART_BYTES + 1), &mut std::io::sink()).is_ok_and(|n| n > MAX_PART_BYTES)
+        })
     }
 
     /// Lends `read` a parser at the start of a part.
     pub fn stream<T>(&self, part: &str, read: impl FnOnce(&mut Parser<PartReader<'_>>) -> Result<T>) -> Result<T> {
         let mut archive = self.archive();
         let mut parser = Parser::new(self.reader(&mut archive, part)?, part);
-        read(&mut parser)
+        read(&mut parser).map_err(|error| match error {
+            Error::Damaged { .. } if self.is_too_big(part) => {
+                Error::PartTooBig { part: part.escape_debug().to_string() }
+            }
+            other => other,
+        })
     }
 
     pub fn tree(&self, part: &str) -> Result<Element> {

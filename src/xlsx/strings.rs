@@ -51,7 +51,13 @@ impl SharedStrings {
             let mut pick = if cache.picked.is_empty() { likely() } else { BTreeSet::new() };
             pick.extend(wanted);
             let end = pick.last().copied().unwrap_or(last);
-            read(package, part, end, |index| pick.contains(&index), |index, text| drop(cache.picked.insert(index, text)))?;
+            read(
+                package,
+                part,
+                end,
+                |index| pick.contains(&index),
+                |index, text| drop(cache.picked.insert(index, text)),
+            )?;
         }
         if !cache.picked.contains_key(&last) {
             return Err(Error::damaged(part, "it lacks the text of a cell"));

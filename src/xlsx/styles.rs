@@ -104,5 +104,10 @@ fn borders(border: &Element) -> Borders {
             _ => Weight::Faint,
         })
     };
-    Borders { left: side("left").or(side("start")), right: side("right").or(side("end")), top: side("top"), bottom: side("bottom") }
+    Borders {
+        left: side("left").or(side("start")),
+        right: side("right").or(side("end")),
+        top: side("top"),
+        bottom: side("bottom"),
+    }
 }

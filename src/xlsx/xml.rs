@@ -11,7 +11,7 @@ use quick_xml::events::attributes::{Attribute, Attributes};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::error::{Error, MAX_DEPTH, MAX_PART_BYTES, Result};
+use super::error::{Error, MAX_DEPTH, Result};
 
 pub(super) const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
 
@@ -241,9 +241,9 @@ pub(super) fn escape(text: &str) -> Cow<'_, str> {
     quick_xml::escape::escape(text)
 }
 
-/// Reads a part one element at a time, within the limits on size and nesting.
+/// Reads a part one element at a time, within the limit on nesting.
 pub(super) struct Parser<R> {
-    reader: Reader<std::io::Take<R>>,
+    reader: Reader<R>,
     part: String,
     buffer: Vec<u8>,
     depth: usize,
@@ -253,7 +253,7 @@ pub(super) struct Parser<R> {
 
 impl<R: BufRead> Parser<R> {
     pub fn new(source: R, part: &str) -> Self {
-        let reader = Reader::from_reader(source.take(MAX_PART_BYTES + 1));
+        let reader = Reader::from_reader(source);
         Self { reader, part: part.to_owned(), buffer: Vec::new(), depth: 0, ends_at_once: false }
     }
 
@@ -297,9 +297,6 @@ impl<R: BufRead> Parser<R> {
         loop {
             self.buffer.clear();
             let event = self.reader.read_event_into(&mut self.buffer);
-            if self.reader.get_ref().limit() == 0 {
-                return Err(Error::PartTooBig { part: self.part.clone() });
-            }
             let event = event.map_err(|why| Error::damaged(&self.part, why))?;
             match (&event, &mut text) {
                 (Event::Start(start) | Event::Empty(start), _) => {

@@ -42,7 +42,9 @@ impl Path {
                 ("cubicBezTo", &[b, c, to], Some(from)) => {
                     path.curve([0, 1].map(|i| (from[i] + 3.0 * (b[i] + c[i]) + to[i]) / 8.0), to);
                 }
-                ("quadBezTo", &[b, to], Some(from)) => path.curve([0, 1].map(|i| (from[i] + 2.0 * b[i] + to[i]) / 4.0), to),
+                ("quadBezTo", &[b, to], Some(from)) => {
+                    path.curve([0, 1].map(|i| (from[i] + 2.0 * b[i] + to[i]) / 4.0), to)
+                }
                 ("arcTo", _, Some(from)) => path.arc(step, from)?,
                 ("close", ..) => path.closed = true,
                 _ => return None,
@@ -86,7 +88,11 @@ impl Path {
             (3, 0) => "triangle",
             (4, 0) if self.area() > 0.85 && spots.iter().all(|s| at_edge(s[0]) && at_edge(s[1])) => "rect",
             (4, 0) if spots.iter().all(|s| at_middle(s[0]) != at_middle(s[1])) => "diamond",
-            (n, curves) if (curves > 0 && n >= 8 || n >= 12) && spots.iter().all(|s| (radius(s) - 0.5).abs() < SLACK / 2.0) => "ellipse",
+            (n, curves)
+                if (curves > 0 && n >= 8 || n >= 12) && spots.iter().all(|s| (radius(s) - 0.5).abs() < SLACK / 2.0) =>
+            {
+                "ellipse"
+            }
             (_, 4) if self.area() > 0.85 => "roundRect",
             (n @ (8 | 10 | 12 | 14 | 16), 0) if self.is_star() => return Some(format!("star{}", n / 2)),
             _ => return None,

@@ -126,7 +126,8 @@ impl Reader<'_> {
         let preset = element.at(&["spPr", "prstGeom"]).and_then(|geometry| geometry.get("prst"));
         let outline = match (element.name(), preset) {
             ("pic", _) => {
-                let link = element.find("blip").and_then(|blip| blip.get_prefixed("embed").or(blip.get_prefixed("link")));
+                let link =
+                    element.find("blip").and_then(|blip| blip.get_prefixed("embed").or(blip.get_prefixed("link")));
                 Outline::Picture { image: link.and_then(|id| self.images.get(&*id).cloned()).unwrap_or_default() }
             }
             ("cxnSp", _) => Outline::Line,
