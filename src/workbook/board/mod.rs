@@ -1,1 +1,87 @@
-//! The field, typed or drawn: finding it, reading it and writing it back.
+//! The field sheet, in and out: where the grid is, what stands on it, and how to show what became of it.
+//!
+//! [`read`] turns a sheet of typed words, drawn shapes or both into a [`Board`]. [`write`] brings that sheet up
+//! to date with a later position, and gives the [`Memory`] that the next `read` needs in order to see exactly it.
+
+mod colour;
+mod hints;
+mod key;
+mod memory;
+mod outline;
+mod typed;
+
+use std::collections::BTreeMap;
+
+pub use colour::{Colour, Hue};
+pub use hints::{Hints, ListedNation, ListedUnit};
+pub use key::{KeyColumn, KeyRow, Look, Meaning};
+pub use memory::Memory;
+pub use typed::{Troop, read_list, square_text};
+
+use crate::battle::{Edge, Grid, Ground, Rgb, Square};
+use crate::words::worded;
+
+/// The field as it was read. It need not have any troops on it.
+#[derive(Clone, Debug)]
+pub struct Board {
+    /// The name of its sheet.
+    pub sheet: String,
+    pub grid: Grid,
+    /// The squares that are not open.
+    pub ground: BTreeMap<Square, Ground>,
+    /// Those of the Sides sheet, in its order and spelling. With no Sides sheet, those that the last run knew or
+    /// else those found, the top or left one first; there may then be fewer or more than two.
+    pub nations: Vec<Nation>,
+    /// In reading order of their squares.
+    pub counters: Vec<Counter>,
+    /// How new units and terrain are shown, unless their nation has counters of the other sort only.
+    pub medium: Medium,
+}
+
+impl Board {
+    /// The cell of a square, for messages: `Board!F8`.
+    pub fn cell_of(&self, square: Square) -> String {
+        format!("{}!{square}", self.sheet)
+    }
+}
+
+worded! {
+    pub enum Medium {
+        Typed = "typed",
+        Drawn = "drawn",
+    }
+}
+
+/// A side or an ally.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Nation {
+    pub name: String,
+    /// The exact colour of its drawn counters. `None` if it has never had any, unless Sides gives a hex value.
+    pub colour: Option<Rgb>,
+    /// From Sides, else from the last run, else from where its side's troops stand.
+    pub edge: Edge,
+    /// The side that it fights for, if it is an ally.
+    pub ally_of: Option<String>,
+    /// Its reserve points, if the board shows them as stars or ever did.
+    pub stars: Option<u16>,
+}
+
+/// One unit or general on the field.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Counter {
+    /// The name of one of [`Board::nations`].
+    pub nation: String,
+    pub troop: Troop,
+    pub square: Square,
+    /// Its cell or shape, for messages.
+    pub place: String,
+}
+
+/// What [`write`] leaves for the other sheets.
+#[derive(Clone, Debug)]
+pub struct Written {
+    /// For the Record.
+    pub memory: Memory,
+    /// For the Log: each cell whose formula was replaced, and the formula. Each has been warned of.
+    pub formulas: Vec<(String, String)>,
+}

@@ -1,0 +1,62 @@
+//! What the flags and the other sheets say about the board before it is read.
+
+use super::{Colour, KeyRow, Memory};
+use crate::battle::{Condition, Edge, Grid, Troops, TypeId};
+use crate::words::{fold, same_folded};
+
+#[derive(Clone, Debug)]
+pub struct Hints {
+    /// `--sheet`.
+    pub sheet: Option<String>,
+    /// `--board` or the `board` setting, as typed: `B2:P10` or `Map!B2:P10`.
+    pub range: Option<String>,
+    /// `--grid` or the `grid` setting.
+    pub grid: Option<Grid>,
+    /// Sheets that cannot be the board, because they are our tables.
+    pub skip: Vec<String>,
+    /// The rows of the Sides sheet, allies too. Empty if there is none: the nations are then those on the board.
+    pub nations: Vec<ListedNation>,
+    /// The rows of the Units sheet that have a name.
+    pub units: Vec<ListedUnit>,
+    pub key: Vec<KeyRow>,
+    pub troops: Troops,
+    /// What the last run stored.
+    pub memory: Option<Memory>,
+}
+
+impl Hints {
+    /// For a workbook that has nothing but a board.
+    pub fn new(troops: Troops) -> Self {
+        let (skip, nations, units, key) = Default::default();
+        Self { sheet: None, range: None, grid: None, skip, nations, units, key, troops, memory: None }
+    }
+}
+
+/// A row of the Sides sheet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ListedNation {
+    pub name: String,
+    pub colour: Option<Colour>,
+    pub edge: Option<Edge>,
+    /// The side that it fights for, if it is an ally.
+    pub ally_of: Option<String>,
+}
+
+/// A row of the Units sheet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ListedUnit {
+    pub name: String,
+    /// `None` where the Side cell is empty.
+    pub nation: Option<String>,
+    pub kind: TypeId,
+    /// Its quality and strength. They hold for its counter wherever the brackets on the board do not say
+    /// otherwise, and are not written on the board.
+    pub condition: Condition,
+}
+
+/// The place among `names` of the one that the player means. `Red` will do for `Reds`, unless both are there.
+pub(super) fn position_of<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Option<usize> {
+    let (name, names): (String, Vec<String>) = (fold(name), names.map(fold).collect());
+    let exact = names.iter().position(|other| *other == name && !name.is_empty());
+    exact.or_else(|| names.iter().position(|other| same_folded(other, &name)))
+}

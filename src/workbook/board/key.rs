@@ -1,0 +1,150 @@
+//! The Key sheet: what the player's own shapes stand for.
+
+use std::fmt;
+
+use super::Colour;
+use super::outline::Outline;
+use super::typed::read_terrain;
+use crate::battle::{Ground, Rgb, Terrain, Troops, TypeId};
+use crate::words::{Worded, fold, suggestion, worded};
+
+worded! {
+    /// A shape is large if it is longer than half the shorter side of a square.
+    pub enum Size {
+        Small = "small" | "little",
+        Large = "large" | "big",
+    }
+}
+
+worded! {
+    /// The finer kinds of an outline, which the Key may name too.
+    pub(super) enum Form {
+        Circle = "circle",
+        Thin = "thin rectangle" | "long rectangle" | "long thin rectangle",
+        Fat = "fat rectangle" | "short rectangle",
+        Dashed = "dashed line" | "dotted line",
+        Solid = "solid line",
+    }
+}
+
+worded! {
+    enum Other {
+        Reserve = "reserve" | "reserve point",
+        Ignore = "ignore" | "ignored" | "nothing" | "scenery" | "decoration",
+    }
+}
+
+/// What a shape stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Unit(TypeId),
+    Ground(Ground),
+    Reserve,
+    Ignore,
+}
+
+impl Meaning {
+    pub(super) fn from_word(text: &str, troops: &Troops) -> Option<Self> {
+        match Other::from_word(text) {
+            Some(Other::Reserve) => Some(Self::Reserve),
+            Some(Other::Ignore) => Some(Self::Ignore),
+            None => troops.find(text).map(Self::Unit).or_else(|| read_terrain(text).map(Self::Ground)),
+        }
+    }
+
+    /// Everything that the Means column takes.
+    pub fn words(troops: &Troops) -> impl Iterator<Item = &str> {
+        let fixed = Terrain::words().filter(|word| *word != Terrain::NoFord.word()).chain(Other::words());
+        troops.names().chain(fixed.map(|word| -> &str { word }))
+    }
+}
+
+/// A column of the Key sheet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyColumn {
+    Shape,
+    Colour,
+    Size,
+    Means,
+}
+
+/// A row of the Key sheet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KeyRow {
+    /// Its first cell, for messages.
+    pub(super) place: String,
+    pub(super) outline: Option<Outline>,
+    form: Option<Form>,
+    pub(super) colour: Option<Colour>,
+    pub(super) size: Option<Size>,
+    pub(super) means: Meaning,
+}
+
+impl KeyRow {
+    /// Reads the cells Shape, Colour, Size and Means, any of which may be empty. `place` names the row in later
+    /// messages (`Key!A5`). A row whose Means is still to be filled in gives `Ok(None)`.
+    pub fn read(place: &str, cells: [&str; 4], troops: &Troops) -> Result<Option<Self>, Vec<(KeyColumn, String)>> {
+        let [shape, colour, size, means] =
+            cells.map(|cell| Some(cell.trim()).filter(|cell| !matches!(fold(cell).as_str(), "" | "any")));
+        let Some(means) = means else { return Ok(None) };
+        let mut faults = Vec::new();
+        let colour = colour.and_then(|text| Colour::read(text).map_err(|why| faults.push((KeyColumn::Colour, why))).ok());
+        let size = size.and_then(|text| Size::read(text).map_err(|why| faults.push((KeyColumn::Size, why))).ok());
+        let form = shape.and_then(Form::from_word);
+        let outline = shape.filter(|_| form.is_none()).map(Outline::read);
+        match Meaning::from_word(means, troops) {
+            Some(means) if faults.is_empty() => {
+                return Ok(Some(Self { place: place.to_owned(), outline, form, colour, size, means }));
+            }
+            Some(_) => {}
+            None => {
+                let near = suggestion(means, Meaning::words(troops));
+                let all = "a troop type, a terrain, general, reserve, objective or ignore";
+                faults.push((KeyColumn::Means, format!("\"{means}\" is not {all}.{near}")));
+            }
+        }
+        Err(faults)
+    }
+
+    pub(super) fn covers(&self, look: &Look) -> bool {
+        self.outline.as_ref().is_none_or(|outline| outline.matches(&look.outline))
+            && self.form.is_none_or(|form| look.form == Some(form))
+            && self.colour.is_none_or(|colour| look.colour.is_some_and(|rgb| colour.covers(rgb)))
+            && self.size.is_none_or(|size| size == look.size)
+    }
+
+    /// More cells filled in is more exact; then a hex value beats a name, and `circle` beats `oval`.
+    pub(super) fn exactness(&self) -> (usize, bool, bool) {
+        let filled = [self.outline.is_some() || self.form.is_some(), self.colour.is_some(), self.size.is_some()];
+        let hex = matches!(self.colour, Some(Colour::Exact(_)));
+        (filled.iter().filter(|filled| **filled).count(), hex, self.form.is_some())
+    }
+}
+
+/// All that the Key can tell shapes apart by.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Look {
+    pub(super) outline: Outline,
+    pub(super) form: Option<Form>,
+    pub(super) colour: Option<Rgb>,
+    pub(super) size: Size,
+}
+
+impl Look {
+    /// The cells Shape, Colour and Size of the Key row for shapes like this.
+    pub fn cells(&self) -> [String; 3] {
+        let shape = self.form.map_or_else(|| self.outline.to_string(), |form| form.to_string());
+        [shape, self.colour.map(|rgb| rgb.to_string()).unwrap_or_default(), self.size.to_string()]
+    }
+}
+
+/// `small green triangle`.
+impl fmt::Display for Look {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [shape, _, size] = self.cells();
+        match self.colour {
+            Some(rgb) => write!(f, "{size} {} {shape}", super::Hue::of(rgb)),
+            None => write!(f, "{size} {shape}"),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The outlines of shapes, by the names that Excel shows and the names that it stores.
+
+use std::fmt;
+
+use crate::words::{fold, same_folded, suggestion};
+
+/// The name that we write, Excel's other names for it, and the stored presets that it covers.
+const KNOWN: &[(&str, &[&str], &[&str])] = &[
+    ("rectangle", &["square", "box", "bar"], &["rect", "flowChartProcess"]),
+    (
+        "rounded rectangle",
+        &["rectangle rounded corners", "rounded"],
+        &["roundRect", "flowChartAlternateProcess", "flowChartTerminator"],
+    ),
+    ("oval", &[], &["ellipse", "flowChartConnector"]),
+    (
+        "triangle",
+        &["isosceles triangle", "right triangle"],
+        &["triangle", "rtTriangle", "flowChartExtract", "flowChartMerge"],
+    ),
+    (
+        "line",
+        &["straight connector", "connector", "straight arrow connector"],
+        &["line", "lineInv", "straightConnector1"],
+    ),
+    (
+        "elbow connector",
+        &["connector elbow"],
+        &["bentConnector2", "bentConnector3", "bentConnector4", "bentConnector5"],
+    ),
+    (
+        "curved connector",
+        &["connector curved"],
+        &["curvedConnector2", "curvedConnector3", "curvedConnector4", "curvedConnector5"],
+    ),
+    (
+        "star",
+        &["5-point star", "star 5 points", "4-point star", "6-point star"],
+        &["star4", "star5", "star6", "star7", "star8", "star10", "star12", "star16", "star24", "star32"],
+    ),
+    ("pentagon", &["pentagon arrow", "arrow pentagon"], &["homePlate"]),
+    ("regular pentagon", &[], &["pentagon"]),
+    ("diamond", &[], &["diamond", "flowChartDecision"]),
+    ("cross", &[], &["plus"]),
+    ("cylinder", &[], &["can"]),
+    ("explosion", &[], &["irregularSeal1", "irregularSeal2"]),
+    ("donut", &["circle hollow", "hollow circle"], &["donut"]),
+    ("chevron", &["arrow chevron"], &["chevron"]),
+    ("arrow", &["arrow right", "arrow left", "arrow up", "arrow down"], &["rightArrow", "leftArrow", "upArrow", "downArrow"]),
+    ("freeform", &["freeform shape", "scribble", "curve"], &["custGeom"]),
+    ("picture", &["image", "icon", "photo"], &[]),
+    ("text box", &[], &[]),
+];
+
+/// Presets whose stored name is the one that Excel shows, or near enough.
+const PLAIN: &str = "cloud hexagon heptagon octagon decagon dodecagon trapezoid parallelogram pie chord teardrop frame \
+    halfFrame corner diagStripe plaque cube bevel noSmoking blockArc foldedCorner smileyFace heart lightningBolt sun moon \
+    arc wave doubleWave ribbon ribbon2 verticalScroll horizontalScroll cloudCallout leftBrace rightBrace leftBracket \
+    rightBracket mathPlus mathMinus mathMultiply mathEqual";
+
+/// A family of outlines that a player would call by one name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Outline(String);
+
+impl Outline {
+    /// The family of a stored preset such as `homePlate`.
+    pub(super) fn of_preset(preset: &str) -> Self {
+        let known = KNOWN.iter().find(|(.., presets)| presets.contains(&preset));
+        Self(known.map_or(preset, |(name, ..)| name).to_owned())
+    }
+
+    pub(super) fn named(name: &str) -> Self {
+        Self(name.to_owned())
+    }
+
+    /// Reads a name that a player typed. Excel has some 180 outlines, so an unknown one is taken as it stands.
+    pub(super) fn read(text: &str) -> Self {
+        let word = fold(text);
+        let is = |name: &&str| same_folded(&fold(name), &word);
+        let shown = KNOWN.iter().find(|(name, others, _)| is(name) || others.iter().any(is));
+        let known = shown.or_else(|| KNOWN.iter().find(|(.., presets)| presets.iter().any(is)));
+        let name = known.map(|(name, ..)| *name).or_else(|| PLAIN.split_whitespace().find(is));
+        Self(name.unwrap_or(text.trim()).to_owned())
+    }
+
+    pub(super) fn is(&self, name: &str) -> bool {
+        self.0 == name
+    }
+
+    pub(super) fn matches(&self, other: &Self) -> bool {
+        self == other || fold(&self.0) == fold(&other.0)
+    }
+
+    /// `None` for a name that we know, or else the nearest one as a sentence, which may be empty.
+    pub(super) fn doubt(&self) -> Option<String> {
+        let names = || KNOWN.iter().map(|(name, ..)| *name).chain(PLAIN.split_whitespace());
+        (!names().any(|name| name == self.0)).then(|| suggestion(&self.0, names()))
+    }
+}
+
+impl fmt::Display for Outline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

@@ -1,0 +1,92 @@
+//! Squares whose terrain and troops are typed in cells.
+
+mod list;
+mod terrain;
+
+use unicode_normalization::UnicodeNormalization;
+
+pub use list::Troop;
+pub(super) use list::{Vocabulary, split_brackets};
+pub(super) use terrain::{read_terrain, terrain_like};
+
+use crate::battle::{Ground, MOST_UNITS, Troops, UnitSetup};
+use crate::words::capitalised;
+
+/// Reads a list by itself, such as `12 inf, 2 guns, gen`, as one troop for each unit. Each error is a sentence.
+pub fn read_list(text: &str, troops: &Troops) -> Result<Vec<Troop>, Vec<String>> {
+    let (mut units, mut faults) = (Vec::new(), Vec::new());
+    for item in Vocabulary::new(troops, &[]).list(&tidy(text).replace([';', '\n'], ","), None) {
+        match item {
+            Ok((count, _)) if units.len() + count > MOST_UNITS => {
+                return Err(vec!["That is over the limit of 1,000 units in a battle.".to_owned()]);
+            }
+            Ok((count, troop)) => units.extend(std::iter::repeat_n(troop, count)),
+            Err(fault) => faults.push(fault),
+        }
+    }
+    if faults.is_empty() { Ok(units) } else { Err(faults) }
+}
+
+/// What to type in a square that holds this ground and these units: a line of terrain, then one for each nation.
+/// It reads back the same without a Units sheet.
+pub fn square_text<'a>(ground: Ground, units: impl IntoIterator<Item = &'a UnitSetup>, troops: &Troops) -> String {
+    let units: Vec<(&str, Troop)> =
+        units.into_iter().filter_map(|unit| Some((unit.nation.as_str(), Troop::of(unit, troops)?))).collect();
+    let terrain = (!ground.is_open()).then(|| terrain_text(ground));
+    let wings = wings(&Vocabulary::new(troops, &[]), units.iter().map(|(nation, troop)| (*nation, troop)));
+    let lines = wings.into_iter().map(|(nation, items)| format!("{nation}: {}", items.join(", ")));
+    terrain.into_iter().chain(lines).collect::<Vec<_>>().join("\n")
+}
+
+pub(super) fn terrain_text(ground: Ground) -> String {
+    ground.iter().map(|terrain| capitalised(&terrain.to_string())).collect::<Vec<_>>().join(", ")
+}
+
+/// Each nation in a square, with its items.
+fn wings<'a>(words: &Vocabulary, units: impl Iterator<Item = (&'a str, &'a Troop)>) -> Vec<(&'a str, Vec<String>)> {
+    let mut nations = std::collections::BTreeMap::<&str, Vec<&Troop>>::new();
+    for (nation, troop) in units {
+        nations.entry(nation).or_default().push(troop);
+    }
+    nations.into_iter().map(|(nation, wing)| (nation, words.items(&wing, nation))).collect()
+}
+
+impl Troop {
+    /// `None` if the table lacks the unit's type.
+    pub(super) fn of(unit: &UnitSetup, troops: &Troops) -> Option<Self> {
+        Some(Self { kind: troops.find(&unit.kind)?, name: unit.name.clone(), listed: None, condition: unit.condition })
+    }
+}
+
+/// The text with plain spaces, quotes and punctuation in place of those that keyboards and pasting bring.
+pub(super) fn tidy(text: &str) -> String {
+    let mut tidy = String::with_capacity(text.len());
+    for letter in text.replace("_x000D_", "\n").nfc() {
+        match letter {
+            '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}' | '\u{AD}' | '\u{2060}' => {}
+            '\r' | '\n' | '\u{B}' | '\u{2028}' | '\u{2029}' => tidy.push('\n'),
+            '“' | '”' | '„' => tidy.push('"'),
+            '、' => tidy.push(','),
+            '\u{FF01}'..='\u{FF5E}' => tidy.extend(letter.nfkc()),
+            _ if letter.is_whitespace() && tidy.ends_with(' ') => {}
+            _ if letter.is_whitespace() => tidy.push(' '),
+            _ => tidy.push(letter),
+        }
+    }
+    tidy
+}
+
+/// The letters of a line that are outside quotes and brackets, and where each is. One left open shields nothing.
+fn top_level(line: &str) -> impl Iterator<Item = (usize, char)> {
+    let (last_quote, last_bracket) = (line.rfind('"'), line.rfind(')'));
+    let mut awaited = None;
+    line.char_indices().filter(move |&(at, letter)| {
+        match (awaited, letter) {
+            (None, '"') if last_quote > Some(at) => awaited = Some('"'),
+            (None, '(') if last_bracket > Some(at) => awaited = Some(')'),
+            (None, _) => return true,
+            (Some(closer), _) => awaited = awaited.filter(|_| letter != closer),
+        }
+        false
+    })
+}

@@ -1,0 +1,70 @@
+//! Terrain as players name it: `Woods`, `Blackwood Forest`, `River Tweed`, `Woods, Hill`.
+
+use crate::battle::{Ground, Terrain};
+use crate::words::{Worded, closest, fold, same};
+
+/// Words that make a phrase a remark about a place, and not the name of one.
+const REMARKS: &str = "a an at in on to by of for from into onto over under near behind beyond beside past across along \
+    towards toward through with without via no not is was are were be hold holds held take takes taken defend defends attack \
+    attacks guard guards reach cross capture seize burn avoid leave enter watch keep use find search blow destroy \
+    gen general col colonel lord sir captain major";
+const OPEN: [&str; 7] = ["open", "open ground", "open field", "clear", "plain", "no mans land", "road"];
+
+/// The terrain that the whole text names, if it names nothing else.
+pub fn read_terrain(text: &str) -> Option<Ground> {
+    if text.len() > 200 {
+        return None;
+    }
+    let text = text.to_lowercase();
+    let (text, aside) = text.split_once('(').unwrap_or((&text, ""));
+    let text = text.replace(" and ", ",").replace(" with ", ",");
+    let parts = text.split([',', '&', '+', '/']).filter(|part| !fold(part).is_empty());
+    let found: Vec<Ground> = parts.map(phrase).collect::<Option<_>>()?;
+    let aside = Terrain::from_word(aside);
+    (!found.is_empty()).then(|| found.into_iter().flat_map(Ground::iter).chain(aside).collect())
+}
+
+fn phrase(text: &str) -> Option<Ground> {
+    if OPEN.iter().any(|open| same(open, text)) {
+        return Some(Ground::OPEN);
+    }
+    if let Some(terrain) = Terrain::from_word(text) {
+        return Some(Ground::OPEN.with(terrain));
+    }
+    let words: Vec<String> = text.split_whitespace().map(fold).filter(|word| !word.is_empty()).collect();
+    let words = match words.split_first()? {
+        (first, rest) if first == "the" => rest,
+        _ => &words,
+    };
+    let is_remark = |word: &String| word == "the" || REMARKS.split_whitespace().any(|remark| remark == word);
+    let is_number = |word: &String| word.bytes().all(|b| b.is_ascii_digit());
+    let terrain = |word: &String| if word == "wooded" { Some(Terrain::Woods) } else { Terrain::from_word(word) };
+    let (first, last) = (terrain(words.first()?), words.last().and_then(|word| Terrain::from_word(word)));
+    // `Church Hill` is a hill, but `wooded hill` and `river bridge` are both things.
+    let is_plain = |word: &String| word == "wooded" || Terrain::words().any(|plain| same(plain, word));
+    if words.iter().all(is_plain) {
+        return words.iter().map(terrain).collect();
+    }
+    let named = match words {
+        [_, of, name @ ..] if first.is_some() && of == "of" && (1..=2).contains(&name.len()) => first,
+        _ if words.len() > 4 || words.iter().any(is_remark) => None,
+        [_, number] if is_number(number) => first,
+        [head, _] if last.is_none() && matches!(head.as_str(), "river" | "lake") => first,
+        _ => last,
+    };
+    named.map(|terrain| Ground::OPEN.with(terrain))
+}
+
+/// The terrain that a short text, which did not read as terrain, may have been meant for.
+pub fn terrain_like(text: &str) -> Option<&'static str> {
+    let words: Vec<&str> = text.split([' ', ',', '&', '+', '/', '-']).filter(|word| !word.is_empty()).take(5).collect();
+    let spellings = || Terrain::ALL.iter().flat_map(|terrain| terrain.spellings().iter().copied());
+    let is_remark = |word: &&str| REMARKS.split_whitespace().any(|remark| remark.eq_ignore_ascii_case(word));
+    if words.len() > 3 || text.starts_with('(') || words.iter().any(is_remark) {
+        return None;
+    }
+    // One slip turns many a short word into another, so in a phrase only a long word counts.
+    let enough = if words.len() == 1 { 0.74 } else { 0.79 };
+    let near = |word: &&str| closest(word, spellings()).filter(|(_, likeness)| *likeness >= enough);
+    words.iter().find_map(near).map(|(word, _)| word)
+}
