@@ -88,7 +88,8 @@ impl KeyRow {
             cells.map(|cell| Some(cell.trim()).filter(|cell| !matches!(fold(cell).as_str(), "" | "any")));
         let Some(means) = means else { return Ok(None) };
         let mut faults = Vec::new();
-        let colour = colour.and_then(|text| Colour::read(text).map_err(|why| faults.push((KeyColumn::Colour, why))).ok());
+        let colour =
+            colour.and_then(|text| Colour::read(text).map_err(|why| faults.push((KeyColumn::Colour, why))).ok());
         let size = size.and_then(|text| Size::read(text).map_err(|why| faults.push((KeyColumn::Size, why))).ok());
         let form = shape.and_then(Form::from_word);
         let outline = shape.filter(|_| form.is_none()).map(Outline::read);

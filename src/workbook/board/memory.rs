@@ -77,7 +77,8 @@ impl Memory {
 
     fn take(&mut self, key: &str, value: &str) -> Option<()> {
         let colour = |text: &str| if text == NONE { Some(None) } else { Rgb::parse(text).map(Some) };
-        let cells = |text: &str| text.split_whitespace().map(|n| n.parse().ok().filter(|n| *n > 0)).collect::<Option<_>>();
+        let cells =
+            |text: &str| text.split_whitespace().map(|n| n.parse().ok().filter(|n| *n > 0)).collect::<Option<_>>();
         match key {
             "board sheet" => self.sheet = value.to_owned(),
             "board field" => self.field = value.to_owned(),

@@ -46,7 +46,11 @@ const KNOWN: &[(&str, &[&str], &[&str])] = &[
     ("explosion", &[], &["irregularSeal1", "irregularSeal2"]),
     ("donut", &["circle hollow", "hollow circle"], &["donut"]),
     ("chevron", &["arrow chevron"], &["chevron"]),
-    ("arrow", &["arrow right", "arrow left", "arrow up", "arrow down"], &["rightArrow", "leftArrow", "upArrow", "downArrow"]),
+    (
+        "arrow",
+        &["arrow right", "arrow left", "arrow up", "arrow down"],
+        &["rightArrow", "leftArrow", "upArrow", "downArrow"],
+    ),
     ("freeform", &["freeform shape", "scribble", "curve"], &["custGeom"]),
     ("picture", &["image", "icon", "photo"], &[]),
     ("text box", &[], &[]),

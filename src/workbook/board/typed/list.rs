@@ -9,7 +9,8 @@ use crate::workbook::board::ListedUnit;
 
 /// A name on Units may hold this many commas and "and"s.
 const MOST_JOINS: usize = 5;
-const NUMBERS: [&str; 12] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+const NUMBERS: [&str; 12] =
+    ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
 
 /// What the board says of one unit, apart from whose it is and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,7 +55,8 @@ impl Vocabulary {
         while let Some(part) = parts.get(next) {
             let joined = |last: usize| &text[part.start..parts[last].end];
             let is_name = |last: &usize| self.listed(joined(*last), nation).is_some();
-            let is_whole = |last: &usize| is_name(last) || self.listed(split_brackets(joined(*last)).0, nation).is_some();
+            let is_whole =
+                |last: &usize| is_name(last) || self.listed(split_brackets(joined(*last)).0, nation).is_some();
             let last = (next + 1..parts.len().min(next + MOST_JOINS + 1)).rev().find(is_whole).unwrap_or(next);
             items.push(self.item(joined(last), nation));
             next = last + 1;
@@ -119,7 +121,12 @@ impl Vocabulary {
                 "The Units sheet gives {} to {owner}, but it stands here with {nation}. Change one or the other.",
                 unit.name
             )),
-            _ => Ok(self.with_condition(Troop { kind: unit.kind, name: Some(unit.name.clone()), listed: Some(row), condition: shown })),
+            _ => Ok(self.with_condition(Troop {
+                kind: unit.kind,
+                name: Some(unit.name.clone()),
+                listed: Some(row),
+                condition: shown,
+            })),
         }
     }
 
@@ -136,26 +143,38 @@ impl Vocabulary {
 
     /// An item without its count or brackets: `Inf`, `elite foot`, `Gen Hatch`, `Inf "Old Guard"`.
     fn troop(&self, text: &str, mut condition: Condition, nation: Option<&str>) -> Option<Troop> {
-        let plain = |kind, name: Option<&str>, condition| Troop { kind, name: name.map(str::to_owned), listed: None, condition };
+        let plain = |kind, name: Option<&str>, condition| Troop {
+            kind,
+            name: name.map(str::to_owned),
+            listed: None,
+            condition,
+        };
         let unit = |text: &str| {
             let units = text.rsplit_once(' ').filter(|(_, last)| same(last, "unit")).map(|(kind, _)| kind);
             self.troops.find(text).or_else(|| self.troops.find(units?))
         };
-        if let Some(kind) = unit(text).filter(|_| !text.contains(|c: char| c.is_ascii_digit() && !self.troops.named(text).is_some())) {
+        if let Some(kind) =
+            unit(text).filter(|_| !text.contains(|c: char| c.is_ascii_digit() && !self.troops.named(text).is_some()))
+        {
             return Some(plain(kind, None, condition));
         }
         if let Some(row) = self.listed(text, nation) {
             return self.named(row, condition, nation).ok();
         }
-        if let Some((kind, name)) = text.split_once('"').and_then(|(kind, name)| Some((unit(kind)?, name.strip_suffix('"')?))) {
+        if let Some((kind, name)) =
+            text.split_once('"').and_then(|(kind, name)| Some((unit(kind)?, name.strip_suffix('"')?)))
+        {
             let name = name.replace("\"\"", "\"");
-            let row = self.listed(&name, nation).filter(|row| self.units[*row].kind == kind && self.belongs(*row, nation));
-            return row.map_or(Some(plain(kind, Some(&name), condition)), |row| self.named(row, condition, nation).ok());
+            let row =
+                self.listed(&name, nation).filter(|row| self.units[*row].kind == kind && self.belongs(*row, nation));
+            return row
+                .map_or(Some(plain(kind, Some(&name), condition)), |row| self.named(row, condition, nation).ok());
         }
         if let Some(name) = after_rank(text) {
             // `Gen Hatch 2 Inf` has lost a comma, and must not pass for one man's name.
             let words: Vec<&str> = name.split(' ').collect();
-            let runs_on = words.windows(2).any(|pair| pair[0].parse::<u16>().is_ok() && self.troops.find(pair[1]).is_some());
+            let runs_on =
+                words.windows(2).any(|pair| pair[0].parse::<u16>().is_ok() && self.troops.find(pair[1]).is_some());
             return (!runs_on).then(|| plain(Troops::GENERAL, Some(name), condition));
         }
         let (quality, rest) = text.split_once(' ')?;
@@ -180,7 +199,9 @@ impl Vocabulary {
             return format!("\"{shown}\" is terrain, not troops. Put it on a line of its own, or after a semicolon.");
         }
         let fix = match suggestion(word, self.known_words()) {
-            near if near.is_empty() => " Write items such as \"2 Inf\" or \"Gen Hatch\", with commas between them.".to_owned(),
+            near if near.is_empty() => {
+                " Write items such as \"2 Inf\" or \"Gen Hatch\", with commas between them.".to_owned()
+            }
             near => near,
         };
         format!("\"{shown}\" is not a troop type, a general or a name from the Units sheet.{fix}")
@@ -205,7 +226,8 @@ impl Vocabulary {
         let name = super::tidy(name).replace('\n', " ");
         let reads_back = |text: &String| {
             let read = self.list(text, Some(nation));
-            let is_it = |read: &Troop| read.kind == troop.kind && read.name.as_deref().map(name_key) == Some(name_key(&name));
+            let is_it =
+                |read: &Troop| read.kind == troop.kind && read.name.as_deref().map(name_key) == Some(name_key(&name));
             !text.contains([';', ':']) && matches!(&read[..], [Ok((1, read))] if is_it(read))
         };
         let ranked = (troop.kind == Troops::GENERAL && after_rank(&name).is_none()).then(|| format!("{kind} {name}"));
@@ -229,7 +251,9 @@ impl Vocabulary {
     /// The items of a wing: like units counted together, generals last.
     pub fn items(&self, wing: &[&Troop], nation: &str) -> Vec<String> {
         let mut wing = wing.to_vec();
-        wing.sort_by_key(|troop| (self.troops[troop.kind].arm, troop.kind, troop.name.clone(), troop.condition.to_string()));
+        wing.sort_by_key(|troop| {
+            (self.troops[troop.kind].arm, troop.kind, troop.name.clone(), troop.condition.to_string())
+        });
         let is_alone = wing.iter().filter(|troop| troop.kind != Troops::GENERAL).count() == 1;
         wing.chunk_by(|a, b| a.name.is_none() && a == b)
             .map(|alike| {
@@ -277,7 +301,9 @@ fn split_count(text: &str) -> Option<(usize, &str)> {
     if let Some(count) = number(text[rest.len()..].trim_end_matches('.')) {
         let rest = rest.trim_end();
         let times = rest.strip_suffix(['x', 'X', '×', '*']).map(str::trim_end);
-        return times.or(Some(rest).filter(|rest| after_rank(rest).is_none() && !rest.ends_with('-'))).map(|rest| (count, rest));
+        return times
+            .or(Some(rest).filter(|rest| after_rank(rest).is_none() && !rest.ends_with('-')))
+            .map(|rest| (count, rest));
     }
     let (word, rest) = text.split_once(' ')?;
     NUMBERS.iter().position(|number| number.eq_ignore_ascii_case(word)).map(|index| (index + 1, rest))
