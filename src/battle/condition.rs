@@ -28,7 +28,7 @@ worded! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Strength {
     pub body: u16,
-    pub sleeves: [u16; 2],
+    pub sleeves: Option<[u16; 2]>,
 }
 
 impl Strength {
@@ -36,12 +36,12 @@ impl Strength {
     pub const MOST: u16 = 999;
 
     pub const fn points(body: u16) -> Self {
-        Self { body, sleeves: [0, 0] }
+        Self { body, sleeves: None }
     }
 
     #[inline]
     pub fn muskets(self) -> u16 {
-        self.sleeves[0] + self.sleeves[1]
+        self.sleeves.map_or(0, |[left, right]| left + right)
     }
 
     #[inline]
@@ -55,8 +55,8 @@ impl Strength {
         let old = u32::from(self.total().max(1));
         let share = |points: u16| ((u32::from(points) * u32::from(total) * 2 + old) / (2 * old)) as u16;
         let muskets = share(self.muskets());
-        let left = share(self.sleeves[0]);
-        Self { body: total - muskets, sleeves: [left, muskets - left] }
+        let sleeves = self.sleeves.map(|[left, _]| [share(left), muskets - share(left)]);
+        Self { body: total - muskets, sleeves }
     }
 
     /// Reads `4` or `23+12+12`.
@@ -64,7 +64,7 @@ impl Strength {
         let part = |text: &str| u16::try_from(whole_number(text)?).ok().filter(|points| *points <= Self::MOST);
         match text.split('+').map(part).collect::<Option<Vec<_>>>()?[..] {
             [body] => Some(Self::points(body)),
-            [body, left, right] => Some(Self { body, sleeves: [left, right] }),
+            [body, left, right] => Some(Self { body, sleeves: Some([left, right]) }),
             _ => None,
         }
     }
@@ -73,8 +73,8 @@ impl Strength {
 impl fmt::Display for Strength {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.sleeves {
-            [0, 0] => write!(f, "{}", self.body),
-            [left, right] => write!(f, "{}+{left}+{right}", self.body),
+            None => write!(f, "{}", self.body),
+            Some([left, right]) => write!(f, "{}+{left}+{right}", self.body),
         }
     }
 }

@@ -170,7 +170,8 @@ mod tests {
     #[test]
     fn a_corner_has_two_neighbours_or_three_with_diagonals() {
         let grid = Grid::parse("5 x 3").unwrap();
-        let names = |diagonals| grid.neighbours(Square::new(0, 0), diagonals).map(|s| s.to_string()).collect::<Vec<_>>();
+        let names =
+            |diagonals| grid.neighbours(Square::new(0, 0), diagonals).map(|s| s.to_string()).collect::<Vec<_>>();
         assert_eq!(names(false), ["b1", "a2"]);
         assert_eq!(names(true), ["b1", "a2", "b2"]);
     }

@@ -144,7 +144,8 @@ impl Troops {
     pub fn find(&self, word: &str) -> Option<TypeId> {
         self.named(word).or_else(|| Arm::from_word(word).and_then(|arm| self.of_arm(arm))).or_else(|| {
             let word = fold(word);
-            let (words, arm) = CIVIL_WAR.iter().find(|(words, _)| words.iter().any(|w| same_folded(&fold(w), &word)))?;
+            let (words, arm) =
+                CIVIL_WAR.iter().find(|(words, _)| words.iter().any(|w| same_folded(&fold(w), &word)))?;
             self.named(words.first()?).or_else(|| self.of_arm(*arm))
         })
     }

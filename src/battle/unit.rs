@@ -117,6 +117,9 @@ pub struct Unit {
 }
 
 impl Unit {
+    /// The rank of a general without a name: after all troops, and before named generals, who are senior.
+    pub const UNNAMED_GENERAL: u16 = 1 << 15;
+
     #[inline]
     pub fn is_general(&self) -> bool {
         self.arm == Arm::General

@@ -64,6 +64,19 @@ impl Wing {
         self.first.filter(|_| self.troops > 0)
     }
 
+    /// The counts as they would be after losing one unit of this arm, for working out odds.
+    #[must_use]
+    pub fn without(mut self, arm: Arm) -> Self {
+        self.troops -= 1;
+        self.arms[arm as usize] -= 1;
+        self
+    }
+
+    #[inline]
+    pub fn marks(&self) -> Marks {
+        self.marks
+    }
+
     #[inline]
     pub fn is(&self, mark: Marks) -> bool {
         self.marks.intersects(mark)

@@ -1,0 +1,1 @@
+//! Many battles: a folder of them, or a campaign in which losses carry over.

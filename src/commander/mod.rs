@@ -1,0 +1,32 @@
+//! Who makes a side's decisions. Commanders keep no memory: the same game and moment always give the same choice.
+
+pub mod orders;
+mod scripted;
+
+use crate::history::Moment;
+use crate::rules::{Choice, Decision, Game, SeededDice};
+use crate::words::worded;
+
+worded! {
+    #[derive(Default)]
+    pub enum Commander {
+        #[default]
+        Attack = "attack" | "attacker" | "aggressive",
+        Defend = "defend" | "defender" | "defence" | "defense" | "defensive",
+        Expert = "expert",
+        Random = "random",
+        /// Decides by orders or at the prompt. Whatever those leave open is decided as by `Attack`.
+        Player = "player" | "human" | "me",
+    }
+}
+
+impl Commander {
+    /// One of the decision's choices.
+    #[inline]
+    pub fn decide(self, game: &Game, decision: Decision, moment: Moment) -> Choice {
+        match self {
+            Self::Random => decision.choices[SeededDice::new(moment.private_seed()).below(decision.choices.len())],
+            _ => scripted::decide(game, decision),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! The Orders sheet, carried out.

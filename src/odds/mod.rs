@@ -1,0 +1,1 @@
+//! The odds: exact for a Francesia combat, sampled for anything else.

@@ -1,0 +1,1 @@
+//! Write-ups of battles and campaigns, with maps.

@@ -1,0 +1,36 @@
+//! The rules: who acts (`activation`), what happens (`combat`) and the `options`.
+//! They know nothing of files, terminals or who decides.
+//!
+//! A [`Game`] runs until a side has a [`Decision`] to make or the turn ends. It takes its dice from [`Dice`] and tells
+//! a [`Sink`] what happened, so it can be stopped, copied and replayed at any point.
+
+mod act;
+pub mod activation;
+pub mod charts;
+mod choice;
+pub mod combat;
+mod dice;
+mod ending;
+mod event;
+mod game;
+mod gate;
+mod movement;
+pub mod options;
+mod scenario;
+pub mod settings;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
+
+pub use activation::Activation;
+pub use charts::Charts;
+pub use choice::{Choice, Decision, Question};
+pub use combat::Combat;
+pub use dice::{Dice, Purpose, Roll, SeededDice, Throw, mix};
+pub use event::{Event, Loss, LossPhase, MeleeResult, Movement, Silence, Sink, Volley};
+pub use game::{Game, Pause};
+pub use gate::{Fault, Subject};
+pub use options::events::RandomEvent;
+pub use scenario::{Ruleset, Scenario};
+pub use settings::{Preset, Settings};

@@ -1,0 +1,142 @@
+//! The settings of the Rules sheet. Each is declared once, in `table.rs`; the parser, the templates, `--set` and
+//! the manual all come from there.
+
+mod preset;
+mod table;
+mod value;
+
+pub use preset::Preset;
+pub use table::{CommanderActivation, IvFrom, Pursuit, Reroll, Rivers, SETTINGS, Settings};
+pub use value::{Tenths, number, percent};
+
+use super::{Activation, Combat};
+use crate::words::{fold, same_folded};
+
+/// Whose rule a setting is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The published rules give it.
+    Source,
+    /// They are silent, and this is our answer.
+    Ruling,
+}
+
+/// The games in which a setting matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Always,
+    Activation(Activation),
+    Combat(Combat),
+}
+
+/// One row of the Rules sheet.
+pub struct Setting {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub origin: Origin,
+    pub scope: Scope,
+    /// Whether the value is a share in hundredths, which a spreadsheet may hold as a fraction.
+    pub is_percent: bool,
+    read: fn(&mut Settings, &str) -> Result<(), String>,
+    text: fn(&Settings) -> String,
+    choices: fn() -> Vec<&'static str>,
+}
+
+impl Setting {
+    /// The setting of this name, in any case or spacing.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        SETTINGS.iter().find(|setting| setting.name == name).or_else(|| {
+            let name = fold(name);
+            SETTINGS.iter().find(|setting| same_folded(&fold(setting.name), &name))
+        })
+    }
+
+    /// Gives it the value that a player typed. The error is a sentence that says what would do.
+    pub fn set(&self, settings: &mut Settings, text: &str) -> Result<(), String> {
+        (self.read)(settings, text)
+    }
+
+    /// Its value, in a form that [`Setting::set`] reads.
+    pub fn get(&self, settings: &Settings) -> String {
+        (self.text)(settings)
+    }
+
+    /// Every value that it can have, or none where it is a number or a list.
+    pub fn choices(&self) -> Vec<&'static str> {
+        (self.choices)()
+    }
+
+    pub fn matters_under(&self, settings: &Settings) -> bool {
+        match self.scope {
+            Scope::Always => true,
+            Scope::Activation(activation) => settings.activation == activation,
+            Scope::Combat(combat) => settings.combat == combat,
+        }
+    }
+}
+
+impl Settings {
+    /// The settings that cannot go with the others, each with the reason and the fix.
+    pub fn conflicts(&self) -> Vec<(&'static str, String)> {
+        let combat = self.combat;
+        let options = [("events", self.events), ("morale", self.morale), ("commanders", self.commanders)];
+        let mut conflicts: Vec<_> = options
+            .into_iter()
+            .filter(|(_, on)| *on && combat != Combat::StrengthPoints)
+            .map(|(name, _)| {
+                let fix = format!("Set {name} to no, or combat to strength-points.");
+                (
+                    name,
+                    format!("The {name} option works on strength points, which {combat} combat does not have. {fix}"),
+                )
+            })
+            .collect();
+        if combat != Combat::Viktory && self.stack_limit != 1 {
+            let limit = self.stack_limit;
+            let why = format!("In {combat} combat one unit fights one unit, but stack_limit is {limit}.");
+            conflicts.push(("stack_limit", format!("{why} Set stack_limit to 1.")));
+        }
+        conflicts
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::words::Worded;
+
+    fn set(name: &str, text: &str) -> Result<String, String> {
+        let (setting, mut settings) = (Setting::named(name).unwrap(), Settings::default());
+        setting.set(&mut settings, text).map(|()| setting.get(&settings))
+    }
+
+    #[test]
+    fn every_setting_of_every_preset_reads_back_as_written() {
+        for preset in Preset::ALL {
+            let (wanted, mut read) = (preset.settings(), Settings::default());
+            for setting in SETTINGS {
+                setting.set(&mut read, &setting.get(&wanted)).unwrap();
+            }
+            assert_eq!(read, wanted);
+            assert_eq!(wanted.conflicts(), []);
+        }
+    }
+
+    #[test]
+    fn values_are_read_as_players_type_them() {
+        assert_eq!(set("Break at", "0.5").unwrap(), "50");
+        assert_eq!(set("BREAK-AT", "75 %").unwrap(), "75");
+        assert_eq!(set("assault hit", "5+").unwrap(), "5");
+        assert_eq!(set("defensible", "Forest and Hills").unwrap(), "woods, hill");
+        assert_eq!(set("loss_order", "guns, cav").unwrap(), "artillery, cavalry, militia, light infantry, infantry");
+        assert_eq!(set("turn_limit", "1001").unwrap_err(), "\"1001\" is not a whole number from 1 to 1000.");
+    }
+
+    #[test]
+    fn options_that_need_strength_points_are_refused_without_them() {
+        let settings = Settings { morale: true, ..Settings::default() };
+        assert_eq!(settings.conflicts()[0].0, "morale");
+        let settings = Settings { combat: Combat::CombatRating, ..Settings::default() };
+        assert_eq!(settings.conflicts()[0].0, "stack_limit");
+    }
+}

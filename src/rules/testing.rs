@@ -1,0 +1,1 @@
+//! Games set up from a few lines of text, for tests.

@@ -1,0 +1,1 @@
+//! Ready-to-play workbooks, built from scenario files.
