@@ -10,6 +10,16 @@
 //!         look.geometry.cell_at(shape.centre);
 //!     }
 //! }
+//!
+//! let mut edit = Edit::new(&book);
+//! edit.set_wrapped_cell(sheet, at, "two\nlines");
+//! edit.move_shape(shape.id, centre);
+//! let mut log = NewSheet { filter: true, ..NewSheet::default() };
+//! log.push_header(["Turn", "Text"]);
+//! log.rows.push(vec![1.into(), NewCell::new("It begins", Style::Wrapped)]);
+//! edit.add_sheet("Log", log)?;                       // or replace_sheet
+//! edit.recalculate_on_load();
+//! save(output, &edit.to_bytes()?, Overwrite::Never)?; // for any file, not only workbooks
 //! ```
 //!
 //! Rows and columns count from 0. Lengths are EMU from the sheet's top left corner. An [`Error`] says the cause
@@ -20,11 +30,13 @@ mod book;
 mod cells;
 mod colour;
 mod drawing;
+mod edit;
 mod error;
 mod geometry;
 mod look;
 mod package;
 mod rows;
+mod save;
 mod strings;
 mod styles;
 mod xml;
@@ -34,6 +46,8 @@ pub use book::{Book, DefinedName, Sheet, SheetId, SheetKind};
 pub use cells::{Cell, Value};
 pub use colour::Rgb;
 pub use drawing::{Outline, Shape, ShapeId, Stroke};
+pub use edit::{Content, DropDown, Edit, NewCell, NewShape, NewSheet, Style};
+pub use save::{Overwrite, SaveCause, SaveError, Staged, check_save, free_name, save};
 pub use error::Error;
 pub use geometry::{EMU_PER_PIXEL, EMU_PER_POINT, Emu, Geometry, Point, Rect, Size};
 pub use look::Look;

@@ -115,6 +115,12 @@ impl Package {
         self.parts.get(&key(part)).map_or(0, |&(_, size)| size)
     }
 
+    /// A part's name as the archive spells it.
+    pub fn stored_name(&self, part: &str) -> String {
+        let stored = self.parts.get(&key(part)).and_then(|&(index, _)| self.archive.name_for_index(index)?.ok());
+        stored.map_or_else(|| part.to_owned(), String::from)
+    }
+
     pub fn reader<'a>(&self, archive: &'a mut Archive, part: &str) -> Result<PartReader<'a>> {
         let &(index, _) = self.parts.get(&key(part)).ok_or_else(|| Error::damaged(part, "it is missing"))?;
         Ok(BufReader::new(archive.by_index(index).map_err(|why| Error::damaged(part, why))?))
@@ -182,6 +188,11 @@ impl Links {
     /// The parts linked as `kind`, such as `styles`.
     pub fn parts<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = String> {
         self.root.children.iter().filter(move |link| link_kind(link) == kind).map(|link| self.target(link))
+    }
+
+    pub fn remove(&mut self, part: &str) {
+        let (links, part) = (std::mem::take(&mut self.root.children), key(part));
+        self.root.children = links.into_iter().filter(|link| key(&self.target(link)) != part).collect();
     }
 
     pub fn target(&self, link: &Element) -> String {

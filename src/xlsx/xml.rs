@@ -42,6 +42,12 @@ impl Element {
         Self { tag: self.tag.clone(), name_len: self.name_len, ..Self::default() }
     }
 
+    /// A copy under another local name.
+    pub fn renamed(&self, name: &str) -> Self {
+        let tag = [self.prefix(), name, &self.tag[self.name_len..]].concat();
+        Self { tag, name_len: self.prefix().len() + name.len(), ..self.clone() }
+    }
+
     pub fn with(mut self, key: &str, value: impl Display) -> Self {
         self.set(key, value);
         self

@@ -107,6 +107,17 @@ impl Frame {
         }
     }
 
+    pub fn resize(&mut self, size: Size) {
+        (self.width, self.height) = (size.width.clamp(0, MAX_EMU) as f64, size.height.clamp(0, MAX_EMU) as f64);
+        (self.own_width, self.own_height) = (self.width, self.height);
+    }
+
+    pub fn scale(&mut self, factor: f64) {
+        for length in [&mut self.width, &mut self.height, &mut self.own_width, &mut self.own_height] {
+            *length = emu(*length * factor.abs()) as f64;
+        }
+    }
+
     /// Swaps the two when the shape lies nearer its side than upright, as anchors and groups do.
     pub fn upright(&self, width: f64, height: f64) -> (f64, f64) {
         if (45.0..135.0).contains(&(self.rotation % 180.0)) { (height, width) } else { (width, height) }

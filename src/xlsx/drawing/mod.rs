@@ -78,6 +78,11 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// Pictures and charts cannot. Their names can carry words instead.
+    pub fn can_hold_text(&self) -> bool {
+        !matches!(self.outline, Outline::Picture { .. } | Outline::Other)
+    }
+
     /// The two ends of a line; for any other shape, the ends of its long axis.
     pub fn ends(&self) -> [Point; 2] {
         let Frame { width, height, .. } = self.frame;

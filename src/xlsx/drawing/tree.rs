@@ -48,6 +48,10 @@ pub fn identity(shape: &Element) -> Option<&Element> {
     shape.children.iter().find(|child| child.name().starts_with("nv"))?.child("cNvPr")
 }
 
+pub fn identity_mut(shape: &mut Element) -> Option<&mut Element> {
+    shape.children.iter_mut().find(|child| child.name().starts_with("nv"))?.child_mut("cNvPr")
+}
+
 /// The fill among a shape's, group's or line's properties.
 pub fn fill(properties: &Element) -> Option<&Element> {
     properties.children.iter().find(|child| child.name().ends_with("Fill"))

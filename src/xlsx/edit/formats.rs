@@ -1,0 +1,166 @@
+//! Finds cell formats in the styles part, and appends those that it lacks.
+
+use std::collections::BTreeMap;
+
+use super::content::Style;
+use super::output::{Dialect, Kind, Output};
+use crate::xlsx::book::Book;
+use crate::xlsx::error::Result;
+use crate::xlsx::xml::Element;
+
+const SLATE: &str = "FF34495E";
+const LISTS: [&str; 6] = ["numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs"];
+
+pub struct Formats<'a> {
+    book: &'a Book,
+    /// A copy of the styles part, once a format is needed.
+    root: Option<Element>,
+    known: BTreeMap<Style, usize>,
+}
+
+impl<'a> Formats<'a> {
+    pub fn new(book: &'a Book) -> Self {
+        Self { book, root: None, known: BTreeMap::new() }
+    }
+
+    /// The number of the format for one of our styles.
+    pub fn of(&mut self, style: Style) -> Result<usize> {
+        if let Some(&known) = self.known.get(&style) {
+            return Ok(known);
+        }
+        let root = self.root()?;
+        let format = build(root, style);
+        let index = intern(root, "cellXfs", format);
+        self.known.insert(style, index);
+        Ok(index)
+    }
+
+    /// The number of a format that is like `index` but wraps its text.
+    pub fn wrapping(&mut self, index: usize) -> Result<usize> {
+        let root = self.root()?;
+        let formats = root.list("cellXfs");
+        let Some(format) = formats.get(index).or(formats.first()).and_then(|f| f.find("xf")) else { return Ok(index) };
+        if format.child("alignment").is_some_and(|alignment| alignment.flag("wrapText")) {
+            return Ok(index);
+        }
+        let mut format = format.clone().with("applyAlignment", 1);
+        format.ensure(format.kin("alignment"), &[]).set("wrapText", 1);
+        Ok(intern(root, "cellXfs", format))
+    }
+
+    pub fn write(self, output: &mut Output<'_>) -> Result<()> {
+        let Some(root) = self.root else { return Ok(()) };
+        match &self.book.styles()?.part {
+            Some((_, before)) if *before == root => Ok(()),
+            Some((part, _)) => output.put(part, &root),
+            None => output.add(Kind::Styles, output.workbook_part()).and_then(|(part, _)| output.put(&part, &root)),
+        }
+    }
+
+    fn root(&mut self) -> Result<&mut Element> {
+        let (book, styles) = (self.book, self.book.styles()?);
+        Ok(self.root.get_or_insert_with(|| {
+            let empty = || Element::new("styleSheet").with("xmlns", Dialect::of(book).main);
+            let mut root = styles.part.as_ref().map_or_else(empty, |(_, root)| root.clone());
+            add_defaults(&mut root);
+            root
+        }))
+    }
+}
+
+/// Excel gives the first entries of each list a fixed meaning, so they must be there before any of ours.
+fn add_defaults(root: &mut Element) {
+    let p = root.shell();
+    let pattern = |kind| p.kin("fill").with_child(p.kin("patternFill").with("patternType", kind));
+    let format = p.kin(r#"xf numFmtId="0" fontId="0" fillId="0" borderId="0""#);
+    let font = p.kin("font").with_child(p.kin(r#"sz val="11""#)).with_child(p.kin(r#"name val="Calibri""#));
+    let defaults = [
+        ("fonts", vec![font]),
+        ("fills", vec![pattern("none"), pattern("gray125")]),
+        ("borders", vec![p.kin("border")]),
+        ("cellStyleXfs", vec![format.clone()]),
+        ("cellXfs", vec![format.with("xfId", 0)]),
+    ];
+    for (name, entries) in defaults {
+        let present = root.list(name).len();
+        entries.into_iter().skip(present).for_each(|entry| drop(append(root, name, entry)));
+    }
+}
+
+fn append(root: &mut Element, name: &str, entry: Element) -> usize {
+    let earlier = LISTS.split(|list| *list == name).next().unwrap_or_default();
+    let list = root.ensure(root.kin(name), earlier);
+    list.children.push(entry);
+    list.set("count", list.children.len());
+    list.children.len() - 1
+}
+
+/// The index of `entry` in a list. Spreadsheet programs rewrite our entries in their own way, but drop those
+/// that are no longer used, so looking for an exact match is enough to keep the part from growing.
+fn intern(root: &mut Element, name: &str, entry: Element) -> usize {
+    root.list(name).iter().position(|other| *other == entry).unwrap_or_else(|| append(root, name, entry))
+}
+
+fn build(root: &mut Element, style: Style) -> Element {
+    let p = root.shell();
+    let is_header = matches!(style, Style::Header | Style::HeaderRight);
+    let font = font(root, style).map_or(0, |font| intern(root, "fonts", font));
+    let fill = p.kin(r#"patternFill patternType="solid""#).with_child(p.kin("fgColor").with("rgb", SLATE));
+    let fill = if is_header { intern(root, "fills", p.kin("fill").with_child(fill)) } else { 0 };
+    let rule = p.kin(r#"top style="thin""#).with_child(p.kin("color").with("rgb", SLATE));
+    let border = if style == Style::Total { intern(root, "borders", p.kin("border").with_child(rule)) } else { 0 };
+    let number = match style {
+        Style::Percent => number_format(root, "0.0%"),
+        Style::Signed => number_format(root, "+0;-0;0"),
+        Style::Decimal => 2,
+        _ => 0,
+    };
+    let alignment = p.kin(match style {
+        Style::Header | Style::Left => r#"alignment horizontal="left" vertical="top""#,
+        Style::HeaderRight => r#"alignment horizontal="right" vertical="top""#,
+        Style::Centred => r#"alignment horizontal="center" vertical="top""#,
+        Style::Wrapped => r#"alignment horizontal="left" vertical="top" wrapText="1""#,
+        _ => r#"alignment vertical="top""#,
+    });
+    let applied = r#"xfId="0" applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1""#;
+    p.kin(&format!(r#"xf numFmtId="{number}" fontId="{font}" fillId="{fill}" borderId="{border}" {applied}"#))
+        .with_child(alignment)
+}
+
+/// A variant of the workbook's default font, if the style needs one.
+fn font(root: &Element, style: Style) -> Option<Element> {
+    let (emphasis, larger_by, colour) = match style {
+        Style::Title => ("b", 5.0, SLATE),
+        Style::Heading => ("b", 1.0, SLATE),
+        Style::Header | Style::HeaderRight => ("b", 0.0, "FFFFFFFF"),
+        Style::Bold | Style::Total => ("b", 0.0, "FF000000"),
+        Style::Note => ("i", 0.0, "FF666666"),
+        _ => return None,
+    };
+    let default = root.list("fonts").first()?;
+    let size = default.find("sz").and_then(|size| size.real("val")).unwrap_or(11.0).clamp(6.0, 72.0);
+    let name = default.find("name").and_then(|name| name.get("val")).unwrap_or("Calibri".into());
+    let mut font = root.kin("font");
+    font.children = vec![
+        root.kin(emphasis),
+        root.kin("sz").with("val", size + larger_by),
+        root.kin("color").with("rgb", colour),
+        root.kin("name").with("val", name),
+    ];
+    Some(font)
+}
+
+fn number_format(root: &mut Element, code: &str) -> u32 {
+    let known = root.list("numFmts").iter().find(|format| format.has("formatCode", code));
+    known.and_then(|format| format.number("numFmtId")).unwrap_or_else(|| {
+        // Ids below 164 are built in. Conditional formats have ids too, outside the list.
+        let mut id: u32 = 164;
+        root.walk(&mut |element| {
+            if let Some(used) = Some(element).filter(|e| e.is("numFmt")).and_then(|e| e.number::<u32>("numFmtId")) {
+                id = id.max(used.saturating_add(1));
+            }
+        });
+        append(root, "numFmts", root.kin("numFmt").with("numFmtId", id).with("formatCode", code));
+        id
+    })
+}

@@ -1,0 +1,186 @@
+//! Changes to a workbook, gathered and then written all at once. Parts that they do not touch keep their bytes.
+
+mod cells;
+mod content;
+mod formats;
+mod formulas;
+mod new_shape;
+mod new_sheet;
+mod output;
+mod pieces;
+mod place;
+mod shape_text;
+mod shapes;
+mod tables;
+mod workbook;
+
+use std::collections::BTreeMap;
+
+use super::address::CellRef;
+use super::book::{Book, SheetId, SheetKind};
+use super::drawing::ShapeId;
+use super::error::{Error, Result};
+use super::geometry::{Emu, Point, Size};
+use cells::{CellEdits, Restyle};
+pub use content::{Content, DropDown, NewCell, NewSheet, Style};
+use formats::Formats;
+pub use new_shape::NewShape;
+use output::Output;
+use shapes::{Change, Extra, ShapeEdits};
+
+#[derive(Default)]
+struct SheetEdits {
+    cells: CellEdits,
+    shapes: ShapeEdits,
+    replacement: Option<NewSheet>,
+}
+
+/// Places and sizes are given in the geometry of the [`Book`] as it was read. Shapes that are anchored to cells
+/// then follow those cells if the same edit makes rows taller or columns wider.
+pub struct Edit<'a> {
+    book: &'a Book,
+    sheets: BTreeMap<SheetId, SheetEdits>,
+    added: Vec<(String, NewSheet)>,
+    recalculate: bool,
+}
+
+impl<'a> Edit<'a> {
+    pub fn new(book: &'a Book) -> Self {
+        Self { book, sheets: BTreeMap::new(), added: Vec::new(), recalculate: false }
+    }
+
+    /// Sets a cell and keeps its format. Any formula in it is replaced. Empty text or [`Content::Empty`] clears it.
+    pub fn set_cell(&mut self, sheet: SheetId, at: CellRef, content: impl Into<Content>) {
+        self.sheet(sheet).cells.set(at, content.into(), Restyle::Keep);
+    }
+
+    /// As [`Edit::set_cell`], and turns on Wrap Text, without which Excel shows several lines as one.
+    pub fn set_wrapped_cell(&mut self, sheet: SheetId, at: CellRef, content: impl Into<Content>) {
+        self.sheet(sheet).cells.set(at, content.into(), Restyle::Wrap);
+    }
+
+    /// As [`Edit::set_cell`], but in one of our styles.
+    pub fn set_styled_cell(&mut self, sheet: SheetId, at: CellRef, content: impl Into<Content>, style: Style) {
+        self.sheet(sheet).cells.set(at, content.into(), Restyle::To(style));
+    }
+
+    /// As [`Edit::set_cell`], but in the format of another cell of its row: a new heading like the one beside it.
+    pub fn set_cell_like(&mut self, sheet: SheetId, at: CellRef, content: impl Into<Content>, model_col: u32) {
+        self.sheet(sheet).cells.set(at, content.into(), Restyle::LikeColumn(model_col));
+    }
+
+    /// Makes a row at least this tall, up to Excel's limit of 409 points.
+    pub fn raise_row(&mut self, sheet: SheetId, row: u32, height: Emu) {
+        self.sheet(sheet).cells.raise_row(row, height);
+    }
+
+    /// The width is in characters, as Excel shows it.
+    pub fn set_col_width(&mut self, sheet: SheetId, col: u32, width: f64) {
+        self.sheet(sheet).cells.widths.insert(col, width);
+    }
+
+    /// Adds a sheet after all the others. Fails if Excel would not allow the name, or it is taken.
+    pub fn add_sheet(&mut self, name: &str, sheet: NewSheet) -> Result<()> {
+        let is_added = self.added.iter().any(|(added, _)| added.to_lowercase() == name.to_lowercase());
+        workbook::check_name(name, is_added || self.book.sheet_named(name).is_some())?;
+        self.added.push((name.to_owned(), sheet));
+        Ok(())
+    }
+
+    /// Replaces all of a sheet's cells. It keeps its name, place, tab colour, page setup, charts, shapes and
+    /// conditional formats, and a table whose headings still match grows to fit.
+    pub fn replace_sheet(&mut self, id: SheetId, sheet: NewSheet) {
+        self.sheet(id).replacement = Some(sheet);
+    }
+
+    /// Moves a shape's centre, or as near as the sheet's top and left edges allow.
+    ///
+    /// Moving, resizing, deleting or raising a member of a group dissolves the groups round it; every other
+    /// member stays as it looked.
+    pub fn move_shape(&mut self, shape: ShapeId, centre: Point) {
+        self.shape(shape).centre = Some(centre);
+    }
+
+    /// Sets a shape's own width and height, before turning, about its centre.
+    pub fn resize_shape(&mut self, shape: ShapeId, size: Size) {
+        self.shape(shape).size = Some(size);
+    }
+
+    /// Scales a shape about its centre and keeps its proportions.
+    pub fn scale_shape(&mut self, shape: ShapeId, factor: f64) {
+        self.shape(shape).scale = Some(factor);
+    }
+
+    pub fn delete_shape(&mut self, shape: ShapeId) {
+        self.shape(shape).deleted = true;
+    }
+
+    /// Puts a shape in front of all others, those raised or added before it included.
+    pub fn bring_to_front(&mut self, shape: ShapeId) {
+        self.sheet(shape.sheet).shapes.raise(shape.index);
+    }
+
+    /// Sets a shape's words, in the format of those it had or else small and clear. Empty text removes them.
+    /// [`Edit::to_bytes`] fails if the shape is a picture or chart: see [`Shape::can_hold_text`](super::Shape).
+    pub fn set_shape_text(&mut self, shape: ShapeId, text: &str) {
+        self.shape(shape).text = Some(text.to_owned());
+    }
+
+    pub fn set_shape_name(&mut self, shape: ShapeId, name: &str) {
+        self.shape(shape).name = Some(name.to_owned());
+    }
+
+    /// Copies a shape as the book has it, to the front. The id that is returned serves to move or label the copy.
+    pub fn duplicate_shape(&mut self, shape: ShapeId) -> Result<ShapeId> {
+        let count = self.book.shapes(shape.sheet)?.len();
+        let shapes = &mut self.sheet(shape.sheet).shapes;
+        let extra = shape.index.checked_sub(count).and_then(|index| shapes.extras.get(index).cloned());
+        Ok(ShapeId { index: shapes.add(extra.unwrap_or(Extra::Copy(shape.index)), count), ..shape })
+    }
+
+    /// Adds a shape at the front.
+    pub fn add_shape(&mut self, sheet: SheetId, shape: NewShape) -> Result<ShapeId> {
+        let count = self.book.shapes(sheet)?.len();
+        Ok(ShapeId { sheet, index: self.sheet(sheet).shapes.add(Extra::New(shape), count) })
+    }
+
+    /// Has the spreadsheet program work out every formula afresh when it opens the file.
+    pub fn recalculate_on_load(&mut self) {
+        self.recalculate = true;
+    }
+
+    /// The edited workbook. The same edit of the same book gives the same bytes.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let (book, mut output, mut formats) = (self.book, Output::new(self.book), Formats::new(self.book));
+        for (&id, edits) in &self.sheets {
+            let sheet = book.sheet(id);
+            let refuse = |why| Err(Error::Unwritable { place: format!("the sheet {}", sheet.name), why });
+            if sheet.kind != SheetKind::Worksheet {
+                return refuse("it is not a worksheet");
+            }
+            let new_drawing = shapes::write(book, sheet, &edits.shapes, &mut output)?;
+            match &edits.replacement {
+                Some(_) if !edits.cells.is_empty() => return refuse("it cannot be both replaced and edited"),
+                Some(new) => new_sheet::replace(book, sheet, new, new_drawing, &mut formats, &mut output)?,
+                None if edits.cells.is_empty() && new_drawing.is_none() => {}
+                None => cells::write(book, sheet, &edits.cells, new_drawing, &mut formats, &mut output)?,
+            }
+        }
+        for (name, sheet) in &self.added {
+            new_sheet::add(name, sheet, &mut formats, &mut output)?;
+        }
+        if self.recalculate {
+            workbook::ask_for_recalculation(&mut output.workbook);
+        }
+        formats.write(&mut output)?;
+        output.finish()
+    }
+
+    fn sheet(&mut self, id: SheetId) -> &mut SheetEdits {
+        self.sheets.entry(id).or_default()
+    }
+
+    fn shape(&mut self, id: ShapeId) -> &mut Change {
+        self.sheet(id.sheet).shapes.changes.entry(id.index).or_default()
+    }
+}

@@ -1,0 +1,189 @@
+//! Writes a whole sheet from a [`NewSheet`], as a new part or over an old one.
+
+use std::fmt::Write;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::cells::stored_width;
+use super::content::{Content, DropDown, NewCell, NewSheet, Style};
+use super::formats::Formats;
+use super::output::{Kind, Output};
+use super::tables;
+use super::workbook::{self, section};
+use crate::xlsx::address::{CellRange, CellRef};
+use crate::xlsx::book::{Book, Sheet};
+use crate::xlsx::error::Result;
+use crate::xlsx::rows::{Piece, Rows};
+use crate::xlsx::xml::{DECLARATION, Element};
+
+/// The sections that describe a sheet's cells, and so go with them.
+#[rustfmt::skip]
+const REPLACED: [&str; 9] = [
+    "dimension", "sheetViews", "cols", "autoFilter", "sortState", "mergeCells", "dataValidations", "ignoredErrors",
+    "rowBreaks",
+];
+
+pub fn add(name: &str, new: &NewSheet, formats: &mut Formats<'_>, output: &mut Output<'_>) -> Result<()> {
+    let (part, id) = output.add(Kind::Worksheet, output.workbook_part())?;
+    let position = workbook::append_sheet(&mut output.workbook, name, &id, output.dialect.links);
+    workbook::set_filter(&mut output.workbook, position, name, new.filtered());
+    let mut root = Element::new("worksheet").with("xmlns", output.dialect.main);
+    describe(&mut root, new, new.filtered(), false);
+    write(&root, (name, &part), new, formats, output)
+}
+
+pub fn replace(
+    book: &Book,
+    sheet: &Sheet,
+    new: &NewSheet,
+    new_drawing: Option<String>,
+    formats: &mut Formats<'_>,
+    output: &mut Output<'_>,
+) -> Result<()> {
+    let (mut root, had_formulas) = book.package.stream(&sheet.part, |parser| {
+        let (mut rows, mut had_formulas) = (Rows::new(parser)?, false);
+        while let Some(piece) = rows.next()? {
+            match piece {
+                Piece::Section(section) => rows.root.children.push(section),
+                Piece::Row(_, row) => had_formulas |= row.find("f").is_some(),
+                Piece::RowsStart(_) | Piece::RowsEnd => {}
+            }
+        }
+        Ok((rows.root, had_formulas))
+    })?;
+    if had_formulas {
+        output.forget_calculation_order()?;
+    }
+    let is_selected = root.at(&["sheetViews", "sheetView"]).is_some_and(|view| view.flag("tabSelected"));
+    root.children.retain(|section| !REPLACED.contains(&section.name()));
+    // A table has filter buttons of its own, which the sheet's may not overlap.
+    let has_table = tables::refit(book, sheet, &mut root, new, output)?;
+    let filtered = new.filtered().filter(|_| !has_table);
+    workbook::set_filter(&mut output.workbook, sheet.id.0, &sheet.name, filtered);
+    describe(&mut root, new, filtered, is_selected);
+    if let Some(id) = new_drawing {
+        workbook::link_drawing(&mut root, &id, output.dialect.links);
+    }
+    write(&root, (&sheet.name, &sheet.part), new, formats, output)
+}
+
+/// Adds each section that the sheet lacks, with an empty `sheetData` to mark the place of the rows.
+fn describe(root: &mut Element, new: &NewSheet, filtered: Option<CellRange>, is_selected: bool) {
+    let p = root.shell();
+    let mut properties = p.kin("sheetPr");
+    properties.children.extend(new.tab_colour.map(|colour| p.kin("tabColor").with("rgb", format!("FF{colour}"))));
+    let mut lists = p.kin("dataValidations");
+    lists.children.extend(new.drop_downs.iter().filter_map(|list| drop_down(&p, list)));
+    let sections = [
+        Some(properties.with_child(p.kin(r#"pageSetUpPr fitToPage="1""#))),
+        Some(p.kin("dimension").with("ref", new.extent())),
+        Some(p.kin("sheetViews").with_child(view(&p, new, is_selected))),
+        Some(columns(&p, new)),
+        Some(p.kin("sheetData")),
+        filtered.map(|block| p.kin("autoFilter").with("ref", block)),
+        Some(lists.children.len()).filter(|&count| count > 0).map(|count| lists.with("count", count)),
+        Some(p.kin(r#"pageMargins left="0.5" right="0.5" top="0.6" bottom="0.6" header="0.3" footer="0.3""#)),
+        Some(p.kin(r#"pageSetup orientation="landscape" fitToHeight="0""#)),
+        // Text such as a single die would otherwise carry Excel's green warning corner.
+        Some(p.kin("ignoredErrors").with_child(p.kin(r#"ignoredError numberStoredAsText="1""#).with("sqref", new.extent()))),
+    ];
+    for wanted in sections.into_iter().flatten() {
+        section(root, wanted);
+    }
+}
+
+fn view(p: &Element, new: &NewSheet, is_selected: bool) -> Element {
+    let mut view = p.kin(r#"sheetView workbookViewId="0""#);
+    if is_selected {
+        view.set("tabSelected", 1);
+    }
+    if new.hide_gridlines {
+        view.set("showGridLines", 0);
+    }
+    if let Some(row) = new.header_row.filter(|&row| row < CellRef::LAST.row) {
+        let pane = p.kin(r#"pane activePane="bottomLeft" state="frozen""#).with("ySplit", row + 1);
+        view.children = vec![pane.with("topLeftCell", CellRef::new(row + 1, 0)), p.kin(r#"selection pane="bottomLeft""#)];
+    }
+    view
+}
+
+fn columns(p: &Element, new: &NewSheet) -> Element {
+    let mut fitted = vec![6.0_f64; (new.extent().cols() as usize).max(new.widths.len())];
+    for row in &new.rows {
+        for (col, cell) in row.iter().enumerate() {
+            let is_last = row[col + 1..].iter().all(|next| next.content == Content::Empty);
+            fitted[col] = fitted[col].max(needed_width(cell, is_last, new.filter));
+        }
+    }
+    let mut cols = p.kin("cols");
+    for (col, fitted) in fitted.into_iter().enumerate().take(CellRef::LAST.col as usize + 1) {
+        let width = stored_width(new.widths.get(col).copied().filter(|&width| width > 0.0).unwrap_or(fitted));
+        cols.children.push(p.kin(&format!(r#"col min="{0}" max="{0}" width="{width}" customWidth="1""#, col + 1)));
+    }
+    cols
+}
+
+/// About how many characters wide a cell's column must be.
+fn needed_width(cell: &NewCell, is_last_in_row: bool, has_filter: bool) -> f64 {
+    let characters = match &cell.content {
+        Content::Empty => 0.0,
+        Content::Text(text) => text.lines().map(str::width).max().unwrap_or(0) as f64,
+        Content::Number(number) if number.fract() == 0.0 => number.abs().max(1.0).log10().floor() + 2.0,
+        Content::Number(number) => number.abs().max(1.0).log10().floor() + 6.0,
+    };
+    match cell.style {
+        Style::Title | Style::Heading | Style::Note if is_last_in_row => 0.0,
+        Style::Header | Style::HeaderRight if has_filter => characters * 1.1 + 3.5,
+        Style::Wrapped => (characters + 1.0).min(70.0),
+        Style::Percent | Style::Decimal => characters + 4.0,
+        _ => (characters * 1.05 + 1.5).min(110.0),
+    }
+}
+
+fn drop_down(p: &Element, list: &DropDown) -> Option<Element> {
+    let mut choices = String::new();
+    for choice in list.choices.iter().filter(|choice| !choice.contains(|c: char| c == ',' || c.is_control())) {
+        let longer = format!("{choices},{}", choice.replace('"', "\"\""));
+        if longer.encode_utf16().count() <= 254 {
+            choices = longer;
+        }
+    }
+    let formula = p.kin("formula1").with_text(&format!("\"{}\"", choices.strip_prefix(',')?));
+    Some(p.kin(r#"dataValidation type="list" allowBlank="1""#).with("sqref", list.cells).with_child(formula))
+}
+
+fn write(
+    root: &Element,
+    (name, part): (&str, &str),
+    new: &NewSheet,
+    formats: &mut Formats<'_>,
+    output: &mut Output<'_>,
+) -> Result<()> {
+    let (mut part, mut text, p) = (output.start(part)?, DECLARATION.to_owned(), root.prefix());
+    root.write_start(&mut text);
+    for section in &root.children {
+        if !section.is("sheetData") {
+            section.write(&mut text);
+            continue;
+        }
+        section.write_start(&mut text);
+        for (cells, row) in new.rows.iter().zip(0..).filter(|(cells, _)| !cells.is_empty()) {
+            let _ = write!(text, "<{p}row r=\"{}\">", row + 1);
+            for (cell, col) in cells.iter().zip(0..) {
+                let at = CellRef::new(row, col);
+                cell.content.check(name, at)?;
+                if *cell != NewCell::default() {
+                    cell.content.write(p, at, formats.of(cell.style)?, &mut text);
+                }
+            }
+            text.extend(["</", p, "row>"]);
+            if text.len() > 1 << 16 {
+                part.take(&mut text)?;
+            }
+        }
+        section.write_end(&mut text);
+    }
+    root.write_end(&mut text);
+    part.take(&mut text)?;
+    output.keep(part)
+}

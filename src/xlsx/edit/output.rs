@@ -1,0 +1,226 @@
+//! The package being written: the parts that change, and the lists that must name them.
+
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashSet};
+use std::io::{Cursor, Write};
+
+use zip::write::{PreparedZipFile, SimpleFileOptions, ZipFileBuilder};
+use zip::{CompressionMethod, DateTime, System, ZipWriter};
+
+use crate::xlsx::book::Book;
+use crate::xlsx::error::{Error, MAX_FILE_BYTES, MAX_PART_BYTES, Result};
+use crate::xlsx::package::{Links, key, links_part};
+use crate::xlsx::xml::Element;
+
+const TYPES_PART: &str = "[Content_Types].xml";
+
+/// The namespaces of one of the format's two dialects.
+pub struct Dialect {
+    pub main: &'static str,
+    pub links: &'static str,
+    pub drawing: &'static str,
+    pub art: &'static str,
+}
+
+const TRANSITIONAL: Dialect = Dialect {
+    main: "http://schemas.openxmlformats.org/spreadsheetml/2006/main",
+    links: "http://schemas.openxmlformats.org/officeDocument/2006/relationships",
+    drawing: "http://schemas.openxmlformats.org/drawingml/2006/spreadsheetDrawing",
+    art: "http://schemas.openxmlformats.org/drawingml/2006/main",
+};
+
+const STRICT: Dialect = Dialect {
+    main: "http://purl.oclc.org/ooxml/spreadsheetml/main",
+    links: "http://purl.oclc.org/ooxml/officeDocument/relationships",
+    drawing: "http://purl.oclc.org/ooxml/drawingml/spreadsheetDrawing",
+    art: "http://purl.oclc.org/ooxml/drawingml/main",
+};
+
+impl Dialect {
+    pub fn of(book: &Book) -> &'static Self {
+        if book.root.attributes().any(|a| a.value == STRICT.main) { &STRICT } else { &TRANSITIONAL }
+    }
+}
+
+/// The kinds of part that we add.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Worksheet,
+    Drawing,
+    Styles,
+}
+
+/// A part that is packed as it is written.
+pub struct PartWriter {
+    name: String,
+    packer: ZipFileBuilder,
+    size: u64,
+}
+
+impl PartWriter {
+    /// Packs and empties `text`.
+    pub fn take(&mut self, text: &mut String) -> Result<()> {
+        self.size += text.len() as u64;
+        if self.size > MAX_PART_BYTES {
+            return Err(Error::PartTooBig { part: self.name.escape_debug().to_string() });
+        }
+        self.packer.write_all(text.as_bytes()).map_err(|why| Error::damaged(&self.name, why))?;
+        text.clear();
+        Ok(())
+    }
+}
+
+pub struct Output<'a> {
+    book: &'a Book,
+    pub dialect: &'static Dialect,
+    pub workbook: Element,
+    types: Option<Element>,
+    /// The relationships that have changed, by the part that has them.
+    links: BTreeMap<String, Links>,
+    /// By [`key`].
+    parts: BTreeMap<String, PreparedZipFile>,
+    removed: HashSet<String>,
+    named: HashSet<String>,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(book: &'a Book) -> Self {
+        let (types, links, parts, removed, named) = Default::default();
+        Self { book, dialect: Dialect::of(book), workbook: book.root.clone(), types, links, parts, removed, named }
+    }
+
+    pub fn workbook_part(&self) -> &'a str {
+        &self.book.links.from
+    }
+
+    pub fn start(&self, part: &str) -> Result<PartWriter> {
+        let options = SimpleFileOptions::default()
+            .compression_method(CompressionMethod::Deflated)
+            .compression_level(Some(1))
+            .system(System::Dos)
+            .last_modified_time(DateTime::default());
+        let name = self.book.package.stored_name(part);
+        let packer = ZipFileBuilder::new(&name, options).map_err(|why| Error::damaged(part, why))?;
+        Ok(PartWriter { name, packer, size: 0 })
+    }
+
+    pub fn keep(&mut self, PartWriter { name, packer, .. }: PartWriter) -> Result<()> {
+        self.parts.insert(key(&name), packer.finish().map_err(|why| Error::damaged(&name, why))?);
+        Ok(())
+    }
+
+    pub fn put(&mut self, part: &str, root: &Element) -> Result<()> {
+        let mut writer = self.start(part)?;
+        writer.take(&mut root.to_document())?;
+        self.keep(writer)
+    }
+
+    /// Names a new part and links it from `from`. Gives its name and the link's id.
+    pub fn add(&mut self, kind: Kind, from: &str) -> Result<(String, String)> {
+        let (stem, link_kind, content_type) = match kind {
+            Kind::Worksheet => ("worksheets/sheet", "worksheet", "spreadsheetml.worksheet"),
+            Kind::Drawing => ("drawings/drawing", "drawing", "drawing"),
+            Kind::Styles => ("styles", "styles", "spreadsheetml.styles"),
+        };
+        let folder = self.workbook_part().trim_end_matches(|c| c != '/');
+        let numbered = |n| if n == 1 && stem == "styles" { format!("{folder}styles.xml") } else { format!("{folder}{stem}{n}.xml") };
+        let package = &self.book.package;
+        let is_free = |name: &String| !package.has(name) && !package.has(&links_part(name)) && !self.named.contains(name);
+        let part = (1..).map(numbered).find(is_free).unwrap_or_default();
+        self.named.insert(part.clone());
+
+        let types = self.types_without(&part)?;
+        let content_type = format!("application/vnd.openxmlformats-officedocument.{content_type}+xml");
+        types.children.push(types.kin("Override").with("PartName", format!("/{part}")).with("ContentType", content_type));
+
+        let link_type = format!("{}/{link_kind}", self.dialect.links);
+        let links = self.links(from)?;
+        // A link to a part that is missing would now lead to the new one.
+        links.remove(&part);
+        let ids = links.by_id();
+        let id = (1..).map(|n| format!("rId{n}")).find(|id| !ids.contains_key(id)).unwrap_or_default();
+        let link = links.root.kin("Relationship").with("Id", &id).with("Type", link_type);
+        links.root.children.push(link.with("Target", relative(from, &part)));
+        Ok((part, id))
+    }
+
+    /// Drops a part, with its content type and the link to it from `from`.
+    pub fn remove(&mut self, part: &str, from: &str) -> Result<()> {
+        self.types_without(part)?;
+        self.links(from)?.remove(part);
+        self.removed.extend([key(part), key(&links_part(part))]);
+        Ok(())
+    }
+
+    /// Excel repairs a file whose calculation chain lists a cell with no formula, but rebuilds a missing chain quietly.
+    pub fn forget_calculation_order(&mut self) -> Result<()> {
+        let book = self.book;
+        book.links.parts("calcChain").try_for_each(|chain| self.remove(&chain, &book.links.from))
+    }
+
+    fn types_without(&mut self, part: &str) -> Result<&mut Element> {
+        let mut types = self.types.take().map_or_else(|| self.book.package.tree(TYPES_PART), Ok)?;
+        let part = key(part);
+        types.children.retain(|entry| entry.get("PartName").is_none_or(|name| key(&name) != part));
+        Ok(self.types.insert(types))
+    }
+
+    fn links(&mut self, from: &str) -> Result<&mut Links> {
+        Ok(match self.links.entry(from.to_owned()) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) if from == self.book.links.from => entry.insert(self.book.links.clone()),
+            Entry::Vacant(entry) => entry.insert(self.book.package.links(from)?),
+        })
+    }
+
+    pub fn finish(mut self) -> Result<Vec<u8>> {
+        let workbook = std::mem::take(&mut self.workbook);
+        if workbook != self.book.root {
+            self.put(self.workbook_part(), &workbook)?;
+        }
+        for (from, links) in std::mem::take(&mut self.links) {
+            self.put(&links_part(&from), &links.root)?;
+        }
+        if let Some(mut types) = self.types.take() {
+            // Some programs list each relationships part by name, which would leave a new one with no type.
+            if !types.all("Default").any(|entry| entry.get("Extension").is_some_and(|e| e.eq_ignore_ascii_case("rels"))) {
+                let links = "application/vnd.openxmlformats-package.relationships+xml";
+                types.children.insert(0, types.kin("Default Extension=\"rels\"").with("ContentType", links));
+            }
+            self.put(TYPES_PART, &types)?;
+        }
+        let bytes = self.pack()?;
+        if bytes.len() as u64 > MAX_FILE_BYTES { Err(Error::FileTooBig) } else { Ok(bytes) }
+    }
+
+    fn pack(mut self) -> Result<Vec<u8>> {
+        let added: u64 = self.parts.values().map(|part| part.compressed_size() + 512).sum();
+        let mut zip = ZipWriter::new(Cursor::new(Vec::with_capacity(self.book.package.file_size + added as usize)));
+        let mut archive = self.book.package.archive();
+        for index in 0..archive.len() {
+            let file = archive.by_index_raw(index).map_err(|_| Error::Truncated)?;
+            let name = key(&String::from_utf8_lossy(file.name_raw()));
+            let copied = match self.parts.remove(&name) {
+                Some(part) => {
+                    self.removed.insert(name.clone());
+                    zip.add_prepared_file(part)
+                }
+                None if self.removed.contains(&name) => Ok(()),
+                None => zip.raw_copy_file(file),
+            };
+            copied.map_err(|why| Error::damaged(&name, why))?;
+        }
+        for (name, part) in self.parts {
+            zip.add_prepared_file(part).map_err(|why| Error::damaged(&name, why))?;
+        }
+        Ok(zip.finish().map_err(|_| Error::Truncated)?.into_inner())
+    }
+}
+
+/// The way from one part to another.
+fn relative(from: &str, to: &str) -> String {
+    let (mut folders, to): (Vec<_>, Vec<_>) = (from.split('/').collect(), to.split('/').collect());
+    folders.pop();
+    let shared = folders.iter().zip(&to).take_while(|(a, b)| a == b).count();
+    "../".repeat(folders.len() - shared) + &to[shared..].join("/")
+}

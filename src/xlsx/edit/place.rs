@@ -1,0 +1,71 @@
+//! Writes where a piece stands, in both its anchor and its `xfrm`.
+
+use super::pieces::{Piece, each_twin};
+use crate::xlsx::drawing::frame::{Frame, UNITS_PER_DEGREE};
+use crate::xlsx::drawing::tree::{self, Role};
+use crate::xlsx::geometry::{Emu, Geometry, emu};
+use crate::xlsx::xml::Element;
+
+pub struct Placer<'a> {
+    pub geometry: &'a Geometry,
+    /// The bare root of the drawing.
+    pub root: &'a Element,
+    /// The prefix of DrawingML's main namespace.
+    pub art: &'a str,
+}
+
+impl Placer<'_> {
+    /// The piece in an anchor of the kind that it had.
+    pub fn anchor(&self, Piece { mut element, anchor, mut frame, .. }: Piece) -> Element {
+        // Rounded as it will be written, so that a reader agrees on whether the shape lies on its side.
+        frame.rotation = (frame.rotation * UNITS_PER_DEGREE).round() / UNITS_PER_DEGREE % 360.0;
+        let (across, down) = frame.upright(frame.width, frame.height);
+        (frame.x, frame.y) = (frame.x.max(across / 2.0), frame.y.max(down / 2.0));
+        let (left, top, across, down) = (emu(frame.x - across / 2.0), emu(frame.y - down / 2.0), emu(across), emu(down));
+        each_twin(&mut element, &mut |twin| self.transform(twin, &frame));
+
+        let mut anchor = anchor.unwrap_or_else(|| self.root.kin("twoCellAnchor"));
+        let client_data = anchor.children.pop().unwrap_or_else(|| anchor.kin("clientData"));
+        let extent = anchor.kin("ext").with("cx", across).with("cy", down);
+        let from = self.marker(&anchor, "from", left, top);
+        let [start, end] = match anchor.name() {
+            "absoluteAnchor" => [anchor.kin("pos").with("x", left).with("y", top), extent],
+            "oneCellAnchor" => [from, extent],
+            _ => [from, self.marker(&anchor, "to", left + across, top + down)],
+        };
+        anchor.children = vec![start, end, element, client_data];
+        anchor
+    }
+
+    fn marker(&self, anchor: &Element, name: &str, x: Emu, y: Emu) -> Element {
+        let ((col, col_offset), (row, row_offset)) = (self.geometry.cols.locate(x), self.geometry.rows.locate(y));
+        let fields = [("col", col.into()), ("colOff", col_offset), ("row", row.into()), ("rowOff", row_offset)];
+        let mut marker = anchor.kin(name);
+        marker.children.extend(fields.map(|(name, value)| anchor.kin(name).with_text(&value.to_string())));
+        marker
+    }
+
+    fn transform(&self, shape: &mut Element, frame: &Frame) {
+        let art = |name: &str| Element::new([self.art, name].concat());
+        let is_group = tree::role(shape) == Role::Group;
+        let xfrm = match shape.children.iter().position(|child| matches!(child.name(), "spPr" | "grpSpPr" | "xfrm")) {
+            Some(index) if shape.children[index].is("xfrm") => &mut shape.children[index],
+            Some(index) => shape.children[index].ensure(art("xfrm"), &[]),
+            None => return,
+        };
+        // A group that does not state its members' units uses those of its own old box.
+        let units = [("chOff", "off"), ("chExt", "ext")].map(|(inner, outer)| {
+            xfrm.child(inner).cloned().or_else(|| Some(xfrm.child(outer)?.renamed(inner))).filter(|_| is_group)
+        });
+        let (left, top) = (emu(frame.x - frame.own_width / 2.0), emu(frame.y - frame.own_height / 2.0));
+        xfrm.children = vec![
+            art("off").with("x", left.max(0)).with("y", top.max(0)),
+            art("ext").with("cx", emu(frame.own_width)).with("cy", emu(frame.own_height)),
+        ];
+        xfrm.children.extend(units.into_iter().flatten());
+        let turn = emu(frame.rotation * UNITS_PER_DEGREE);
+        for (key, value) in [("rot", turn), ("flipH", frame.flip_h.into()), ("flipV", frame.flip_v.into())] {
+            if value == 0 { xfrm.unset(key) } else { xfrm.set(key, value) }
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! Rewrites a drawing part with shapes moved, relabelled, removed and added.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
+
+use super::new_shape::NewShape;
+use super::output::{Kind, Output};
+use super::pieces::{Piece, Splitter};
+use super::place::Placer;
+use super::shape_text::{self, SMALL_POINTS, ink_on};
+use crate::xlsx::book::{Book, Sheet};
+use crate::xlsx::colour::Rgb;
+use crate::xlsx::drawing::Shape;
+use crate::xlsx::drawing::tree::{self, Role};
+use crate::xlsx::error::{Error, Result};
+use crate::xlsx::geometry::{Point, Size};
+use crate::xlsx::xml::Element;
+
+#[derive(Default)]
+pub struct Change {
+    pub centre: Option<Point>,
+    pub size: Option<Size>,
+    pub scale: Option<f64>,
+    pub deleted: bool,
+    pub text: Option<String>,
+    pub name: Option<String>,
+    /// Its turn among those that come to the front.
+    front: Option<usize>,
+}
+
+impl Change {
+    fn shifts(&self) -> bool {
+        self.centre.is_some() || self.size.is_some() || self.scale.is_some()
+    }
+
+    fn needs_own_anchor(&self) -> bool {
+        self.shifts() || self.deleted || self.front.is_some()
+    }
+}
+
+#[derive(Clone)]
+pub enum Extra {
+    Copy(usize),
+    New(NewShape),
+}
+
+/// Shapes are known by index. Extra ones are numbered on from those that the drawing has.
+#[derive(Default)]
+pub struct ShapeEdits {
+    pub changes: BTreeMap<usize, Change>,
+    pub extras: Vec<Extra>,
+    raised: usize,
+}
+
+impl ShapeEdits {
+    pub fn raise(&mut self, index: usize) {
+        self.raised += 1;
+        self.changes.entry(index).or_default().front = Some(self.raised);
+    }
+
+    pub fn add(&mut self, extra: Extra, existing: usize) -> usize {
+        let index = existing + self.extras.len();
+        self.extras.push(extra);
+        self.raise(index);
+        index
+    }
+}
+
+/// Writes the sheet's drawing. If the part is new, gives the id by which the sheet must link to it.
+pub fn write(book: &Book, sheet: &Sheet, edits: &ShapeEdits, output: &mut Output<'_>) -> Result<Option<String>> {
+    if edits.changes.is_empty() {
+        return Ok(None);
+    }
+    let drawing = book.drawing(sheet.id)?;
+    let (old, shapes) = drawing.map_or((&[][..], &[][..]), |drawing| (&drawing.root.children[..], &drawing.shapes[..]));
+    let mut root = drawing.map_or_else(|| Element::new("xdr:wsDr").with("xmlns:xdr", output.dialect.drawing), |d| d.root.shell());
+    let art = root.bind(output.dialect.art, "a");
+    let placer = Placer { geometry: &book.look(sheet.id)?.geometry, root: &root.shell(), art: &art };
+    let mut writer = Writer { edits, shapes, placer, layers: Vec::new(), untied: HashSet::new() };
+    writer.check_text(sheet)?;
+    writer.existing(old);
+    writer.extras(old);
+    writer.layers.sort_by_key(|&(front, _)| front);
+    root.children.extend(writer.layers.into_iter().map(|(_, anchor)| anchor));
+    untie(&mut root, &writer.untied);
+    let (part, link) = match drawing {
+        Some(drawing) => (drawing.part.clone(), None),
+        None => output.add(Kind::Drawing, &sheet.part).map(|(part, id)| (part, Some(id)))?,
+    };
+    output.put(&part, &root)?;
+    Ok(link)
+}
+
+struct Writer<'a> {
+    edits: &'a ShapeEdits,
+    shapes: &'a [Shape],
+    placer: Placer<'a>,
+    /// The new drawing's children, each with its turn at the front if it has one.
+    layers: Vec<(Option<usize>, Element)>,
+    /// The ids of shapes that have moved or gone.
+    untied: HashSet<u32>,
+}
+
+impl Writer<'_> {
+    /// The shape that an index stands for or is a copy of.
+    fn original(&self, index: usize) -> Option<&Shape> {
+        match index.checked_sub(self.shapes.len()).and_then(|extra| self.edits.extras.get(extra)) {
+            Some(Extra::Copy(source)) => self.shapes.get(*source),
+            Some(Extra::New(_)) => None,
+            None => self.shapes.get(index),
+        }
+    }
+
+    fn check_text(&self, sheet: &Sheet) -> Result<()> {
+        let worded = self.edits.changes.iter().filter(|(_, c)| !c.deleted && c.text.as_ref().is_some_and(|t| !t.is_empty()));
+        match worded.filter_map(|(&index, _)| self.original(index)).find(|shape| !shape.can_hold_text()) {
+            Some(shape) => Err(Error::Unwritable {
+                place: format!("{:?} on the sheet {}", shape.name, sheet.name),
+                why: "a picture or chart cannot show text. Use a shape instead",
+            }),
+            None => Ok(()),
+        }
+    }
+
+    fn existing(&mut self, old: &[Element]) {
+        let changes = &self.edits.changes;
+        let is_wanted = |shapes: Range<usize>| changes.range(shapes).any(|(_, change)| change.needs_own_anchor());
+        let splitter = Splitter { geometry: self.placer.geometry, is_wanted: &is_wanted };
+        for (element, shapes) in numbered(old) {
+            if is_wanted(shapes.clone()) {
+                splitter.split(element, shapes.start).into_iter().for_each(|piece| self.place(piece));
+            } else {
+                let mut element = element.clone();
+                self.relabel(&mut element, shapes.start);
+                self.layers.push((None, element));
+            }
+        }
+    }
+
+    fn extras(&mut self, old: &[Element]) {
+        let extras = &self.edits.extras;
+        let sources: HashSet<usize> =
+            extras.iter().filter_map(|extra| if let Extra::Copy(source) = extra { Some(*source) } else { None }).collect();
+        let is_wanted = |mut shapes: Range<usize>| shapes.any(|index| sources.contains(&index));
+        let splitter = Splitter { geometry: self.placer.geometry, is_wanted: &is_wanted };
+        let models: HashMap<Range<usize>, Piece> = numbered(old)
+            .filter(|(_, shapes)| is_wanted(shapes.clone()))
+            .flat_map(|(element, shapes)| splitter.split(element, shapes.start))
+            .map(|piece| (piece.shapes.clone(), piece))
+            .collect();
+        let used = ids(old);
+        let first_try = used.iter().max().filter(|&&last| last < 1 << 30).map_or(2, |last| last + 1);
+        let free_ids = (first_try..).filter(|id| !used.contains(id));
+        for ((extra, index), id) in extras.iter().zip(self.shapes.len()..).zip(free_ids) {
+            let piece = match extra {
+                Extra::New(shape) => Some(shape.piece(self.placer.root, self.placer.art, index)),
+                Extra::Copy(source) => models.get(&(*source..source.saturating_add(1))).cloned(),
+            };
+            let Some(mut piece) = piece else { continue };
+            piece.shapes = index..index + 1;
+            piece.element.walk_mut(&mut |element| {
+                // A copy is not tied to what its model is tied to, nor the shape that the creation id names.
+                element.children.retain(|child| !is_tie(child));
+                if element.is("cNvPr") {
+                    element.set("id", id);
+                    element.children.retain(|child| child.find("creationId").is_none());
+                }
+            });
+            self.place(piece);
+        }
+    }
+
+    fn place(&mut self, mut piece: Piece) {
+        let unchanged = Change::default();
+        let change = self.edits.changes.get(&piece.shapes.start).filter(|_| piece.shapes.len() == 1).unwrap_or(&unchanged);
+        if change.shifts() || change.deleted {
+            self.untied.extend(ids(std::slice::from_ref(&piece.element)));
+            piece.element.walk_mut(&mut |element| element.children.retain(|child| !is_tie(child)));
+        }
+        if change.deleted {
+            return;
+        }
+        if let Some(Point { x, y }) = change.centre {
+            (piece.frame.x, piece.frame.y) = (x as f64, y as f64);
+        }
+        change.size.into_iter().for_each(|size| piece.frame.resize(size));
+        change.scale.into_iter().for_each(|factor| piece.frame.scale(factor));
+        self.relabel(&mut piece.element, piece.shapes.start);
+        self.layers.push((change.front, self.placer.anchor(piece)));
+    }
+
+    /// Sets the names and texts of the shapes in `element`, the first of which has index `first`.
+    fn relabel(&self, element: &mut Element, first: usize) {
+        let count = tree::count(element);
+        if self.edits.changes.range(first..first + count).next().is_none() {
+            return;
+        }
+        match tree::role(element) {
+            Role::Shape => self.relabel_shape(element, first),
+            Role::Alternatives => {
+                for branch in element.children.iter_mut().filter(|b| tree::members(b).map(tree::count).sum::<usize>() == count) {
+                    self.relabel_members(branch, first);
+                }
+            }
+            Role::Anchor | Role::Group | Role::Detail => self.relabel_members(element, first),
+        }
+    }
+
+    fn relabel_members(&self, parent: &mut Element, mut first: usize) {
+        for member in &mut parent.children {
+            self.relabel(member, first);
+            first += tree::count(member);
+        }
+    }
+
+    fn relabel_shape(&self, shape: &mut Element, index: usize) {
+        let Some(change) = self.edits.changes.get(&index) else { return };
+        if let Some((name, identity)) = change.name.as_ref().zip(tree::identity_mut(shape)) {
+            identity.set("name", name);
+        }
+        if let Some(text) = &change.text {
+            shape_text::set(shape, text, self.placer.art, ink_on(self.fill(index)), SMALL_POINTS);
+        }
+    }
+
+    fn fill(&self, index: usize) -> Option<Rgb> {
+        match index.checked_sub(self.shapes.len()).and_then(|extra| self.edits.extras.get(extra)) {
+            Some(Extra::New(shape)) => shape.fill,
+            _ => self.original(index)?.fill,
+        }
+    }
+}
+
+/// The children of a drawing, each with the indexes of its shapes.
+fn numbered(children: &[Element]) -> impl Iterator<Item = (&Element, Range<usize>)> {
+    children.iter().scan(0, |next, element| {
+        let first = std::mem::replace(next, *next + tree::count(element));
+        Some((element, first..*next))
+    })
+}
+
+fn ids(elements: &[Element]) -> HashSet<u32> {
+    let mut ids = HashSet::new();
+    for element in elements {
+        element.walk(&mut |inner| ids.extend(Some(inner).filter(|e| e.is("cNvPr")).and_then(|e| e.number::<u32>("id"))));
+    }
+    ids
+}
+
+fn is_tie(element: &Element) -> bool {
+    matches!(element.name(), "stCxn" | "endCxn")
+}
+
+/// Frees connectors from shapes that are gone, which Excel would repair, or have moved, which would drag them along.
+fn untie(root: &mut Element, untied: &HashSet<u32>) {
+    let present = ids(&root.children);
+    let holds = |tie: &Element| tie.number("id").is_some_and(|id| present.contains(&id) && !untied.contains(&id));
+    root.walk_mut(&mut |element| element.children.retain(|child| !is_tie(child) || holds(child)));
+}

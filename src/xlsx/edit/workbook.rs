@@ -1,0 +1,85 @@
+//! Changes to the workbook part, and the order in which a worksheet's sections must stand.
+
+use crate::xlsx::address::CellRange;
+use crate::xlsx::error::{Error, Result};
+use crate::xlsx::strings::encode;
+use crate::xlsx::xml::{Element, is_forbidden};
+
+const FILTER_NAME: &str = "_xlnm._FilterDatabase";
+
+#[rustfmt::skip]
+const SHEET_SECTIONS: [&str; 30] = [
+    "sheetPr", "dimension", "sheetViews", "sheetFormatPr", "cols", "sheetData", "sheetCalcPr", "sheetProtection",
+    "protectedRanges", "scenarios", "autoFilter", "sortState", "dataConsolidate", "customSheetViews", "mergeCells",
+    "phoneticPr", "conditionalFormatting", "dataValidations", "hyperlinks", "printOptions", "pageMargins",
+    "pageSetup", "headerFooter", "rowBreaks", "colBreaks", "customProperties", "cellWatches", "ignoredErrors",
+    "smartTags", "drawing",
+];
+
+/// The worksheet's section that is named like `new`; or `new`, put where the schema wants it.
+pub fn section(worksheet: &mut Element, new: Element) -> &mut Element {
+    let earlier = SHEET_SECTIONS.split(|name| new.is(name)).next().unwrap_or_default();
+    worksheet.ensure(new, earlier)
+}
+
+/// Points a worksheet at a new drawing.
+pub fn link_drawing(worksheet: &mut Element, id: &str, links_namespace: &str) {
+    worksheet.children.retain(|section| !section.is("drawing"));
+    let mut drawing = worksheet.kin("drawing");
+    let prefix = drawing.bind(links_namespace, "r");
+    section(worksheet, drawing.with(&format!("{prefix}id"), id));
+}
+
+pub fn check_name(name: &str, is_taken: bool) -> Result<()> {
+    let why = if name.trim().is_empty() || name.encode_utf16().count() > 31 {
+        "Excel wants from 1 to 31 characters"
+    } else if name.contains(|c: char| "[]:*?/\\".contains(c) || c.is_control() || is_forbidden(c)) {
+        "Excel does not allow [ ] : * ? / or \\"
+    } else if name.starts_with('\'') || name.ends_with('\'') {
+        "Excel does not allow an apostrophe at either end"
+    } else if name.eq_ignore_ascii_case("history") {
+        "Excel keeps that name for itself"
+    } else if is_taken {
+        "the workbook already has a sheet of that name"
+    } else {
+        return Ok(());
+    };
+    Err(Error::SheetName { name: name.replace(char::is_control, " "), why })
+}
+
+/// Lists a sheet last, since defined names know sheets by position. Gives that position.
+pub fn append_sheet(workbook: &mut Element, name: &str, link_id: &str, links_namespace: &str) -> usize {
+    let prefix = workbook.bind(links_namespace, "r");
+    let sheets = workbook.ensure(workbook.kin("sheets"), &[]);
+    let ids: Vec<u16> = sheets.children.iter().filter_map(|sheet| sheet.number("sheetId")).collect();
+    let first_try = ids.iter().max().map_or(1, |&last| if last < 60_000 { last + 1 } else { 1 });
+    let id = (first_try..u16::MAX).find(|id| !ids.contains(id)).unwrap_or(u16::MAX);
+    let sheet = sheets.kin("sheet").with("name", encode(name)).with("sheetId", id);
+    sheets.children.push(sheet.with(&format!("{prefix}id"), link_id));
+    sheets.children.len() - 1
+}
+
+/// Sets or removes the hidden name by which Excel knows a sheet's filtered block.
+pub fn set_filter(workbook: &mut Element, position: usize, sheet: &str, block: Option<CellRange>) {
+    let names = workbook.ensure(workbook.kin("definedNames"), &["sheets", "functionGroups", "externalReferences"]);
+    let is_old = |name: &Element| name.has("name", FILTER_NAME) && name.number("localSheetId") == Some(position);
+    let place = names.children.iter().position(is_old);
+    names.children.retain(|name| !is_old(name));
+    if let Some(CellRange { first, last }) = block {
+        let [first, last] = [first, last].map(|cell| {
+            format!("${}${}", cell.to_string().trim_end_matches(|c: char| c.is_ascii_digit()), cell.row + 1)
+        });
+        let name = names.kin("definedName").with("name", FILTER_NAME).with("localSheetId", position).with("hidden", 1);
+        let name = name.with_text(&format!("'{}'!{first}:{last}", sheet.replace('\'', "''")));
+        names.children.insert(place.unwrap_or(names.children.len()), name);
+    }
+    workbook.children.retain(|section| !(section.is("definedNames") && section.children.is_empty()));
+}
+
+pub fn ask_for_recalculation(workbook: &mut Element) {
+    let earlier = ["sheets", "functionGroups", "externalReferences", "definedNames"];
+    let calculation = workbook.ensure(workbook.kin("calcPr"), &earlier);
+    if !calculation.flag("fullCalcOnLoad") {
+        calculation.set("fullCalcOnLoad", 1);
+    }
+}
