@@ -74,6 +74,9 @@ pub struct Shape {
     pub hidden: bool,
     /// The outermost group that it is in, as a number that the members share.
     pub group: Option<usize>,
+    /// The descriptions, titles and names of the groups round it, innermost first, empty ones left out.
+    /// They are lost when an edit dissolves the group.
+    pub group_labels: Vec<String>,
     pub(super) frame: Frame,
 }
 

@@ -29,7 +29,7 @@ impl Drawing {
         let links = book.package.links(&part)?;
         let images = links.by_id().into_iter().map(|(id, link)| (id, links.target(link))).collect();
         let (geometry, theme) = (&look.geometry, book.theme());
-        let mut reader = Reader { sheet: sheet.id, geometry, theme, images, shapes: Vec::new() };
+        let mut reader = Reader { sheet: sheet.id, geometry, theme, images, labels: Vec::new(), shapes: Vec::new() };
         tree::members(&root).for_each(|member| reader.visit(member, Around::default()));
         Ok(Some(Self { part, shapes: reader.shapes, root }))
     }
@@ -68,18 +68,22 @@ struct Reader<'a> {
     geometry: &'a Geometry,
     theme: &'a Theme,
     images: HashMap<String, String>,
+    /// Of the groups being read, outermost first.
+    labels: Vec<String>,
     shapes: Vec<Shape>,
 }
 
 impl Reader<'_> {
     fn visit<'e>(&mut self, element: &'e Element, mut around: Around<'e>) {
         around.hidden |= tree::identity(element).is_some_and(|identity| identity.flag("hidden"));
-        let mut parent = Some(element);
+        let (mut parent, outer_labels) = (Some(element), self.labels.len());
         match tree::role(element) {
             Role::Shape => return self.shapes.push(self.shape(element, &around)),
             Role::Anchor => around.holder = Holder::Anchor(element),
             Role::Group => {
                 around.holder = Holder::Group(element, around.holder.frame_of(element, self.geometry));
+                let labels = ["name", "title", "descr"].map(|key| label(element, key));
+                self.labels.extend(labels.into_iter().filter(|label| !label.is_empty()));
                 around.fill = tree::group_fill(element, around.fill);
                 around.group = around.group.or(Some(self.shapes.len()));
             }
@@ -89,20 +93,20 @@ impl Reader<'_> {
         for member in parent.into_iter().flat_map(tree::members) {
             self.visit(member, around);
         }
+        self.labels.truncate(outer_labels);
     }
 
     fn shape(&self, element: &Element, around: &Around<'_>) -> Shape {
         let mut frame = around.holder.frame_of(element, self.geometry);
         let (outline, rises) = self.outline(element);
         let is_line = outline == Outline::Line;
-        let label = |key| tree::identity(element).and_then(|id| id.get(key)).unwrap_or_default().into_owned();
         let stated = frame;
         frame.flip_v ^= rises;
         Shape {
             id: ShapeId { sheet: self.sheet, index: self.shapes.len() },
-            name: label("name"),
-            alt_text: label("descr"),
-            alt_title: label("title"),
+            name: label(element, "name"),
+            alt_text: label(element, "descr"),
+            alt_title: label(element, "title"),
             text: text(element),
             is_text_box: element.at(&["nvSpPr", "cNvSpPr"]).is_some_and(|kind| kind.flag("txBox")),
             centre: frame.centre(),
@@ -115,6 +119,7 @@ impl Reader<'_> {
             stroke: paint::stroke(element, self.theme),
             hidden: around.hidden,
             group: around.group,
+            group_labels: self.labels.iter().rev().cloned().collect(),
             outline,
             frame,
         }
@@ -148,6 +153,10 @@ impl Reader<'_> {
 /// Not `flowChartConnector`, which is a circle.
 fn is_connector(preset: &str) -> bool {
     ["straightConnector", "bentConnector", "curvedConnector"].iter().any(|kind| preset.starts_with(kind))
+}
+
+fn label(shape: &Element, key: &str) -> String {
+    tree::identity(shape).and_then(|identity| identity.get(key)).unwrap_or_default().into_owned()
 }
 
 fn text(shape: &Element) -> String {

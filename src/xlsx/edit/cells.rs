@@ -54,7 +54,9 @@ impl CellEdits {
     }
 
     fn cells(&self) -> impl Iterator<Item = (CellRef, &Content)> {
-        self.rows.iter().flat_map(|(&row, edits)| edits.cells.iter().map(move |(&col, edit)| (CellRef::new(row, col), &edit.0)))
+        self.rows
+            .iter()
+            .flat_map(|(&row, edits)| edits.cells.iter().map(move |(&col, edit)| (CellRef::new(row, col), &edit.0)))
     }
 
     fn touch(&self, CellRange { first, last }: CellRange) -> bool {

@@ -79,7 +79,8 @@ impl Content {
             Self::Empty => out.push_str("/>"),
             Self::Number(number) => drop(write!(out, "><{p}v>{number}</{p}v></{p}c>")),
             Self::Text(text) => {
-                let space = if text.contains(['\n', '\t']) || text.trim() != text { " xml:space=\"preserve\"" } else { "" };
+                let space =
+                    if text.contains(['\n', '\t']) || text.trim() != text { " xml:space=\"preserve\"" } else { "" };
                 out.extend([" t=\"inlineStr\"><", p, "is><", p, "t", space, ">", &escape(&encode(text))]);
                 out.extend(["</", p, "t></", p, "is></", p, "c>"]);
             }

@@ -83,7 +83,9 @@ fn add_defaults(root: &mut Element) {
     ];
     for (name, entries) in defaults {
         let present = root.list(name).len();
-        entries.into_iter().skip(present).for_each(|entry| drop(append(root, name, entry)));
+        for entry in entries.into_iter().skip(present) {
+            append(root, name, entry);
+        }
     }
 }
 

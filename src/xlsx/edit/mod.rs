@@ -111,6 +111,11 @@ impl<'a> Edit<'a> {
         self.shape(shape).scale = Some(factor);
     }
 
+    /// Sets a shape's rotation, in degrees clockwise from upright.
+    pub fn rotate_shape(&mut self, shape: ShapeId, degrees: f64) {
+        self.shape(shape).rotation = Some(degrees).filter(|degrees| degrees.is_finite());
+    }
+
     pub fn delete_shape(&mut self, shape: ShapeId) {
         self.shape(shape).deleted = true;
     }

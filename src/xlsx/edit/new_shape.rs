@@ -52,7 +52,13 @@ impl NewShape {
         let centre = Point { x: a.x.midpoint(b.x), y: a.y.midpoint(b.y) };
         let size = Size { width: (b.x - a.x).abs(), height: (b.y - a.y).abs() };
         let flip_v = (b.x - a.x).signum() * (b.y - a.y).signum() < 0;
-        Self { flip_v, fill: None, stroke: Some(stroke), stroke_points: 2.25, ..Self::new("line", centre, size, Rgb::BLACK) }
+        Self {
+            flip_v,
+            fill: None,
+            stroke: Some(stroke),
+            stroke_points: 2.25,
+            ..Self::new("line", centre, size, Rgb::BLACK)
+        }
     }
 
     /// `root` is the drawing's, and `art` the prefix of DrawingML's main namespace. Its id is set later.
@@ -63,7 +69,8 @@ impl NewShape {
         line.children.push(paint(self.stroke.map(|stroke| stroke.colour)));
         line.children.extend(self.stroke.filter(|stroke| stroke.dashed).map(|_| new(r#"prstDash val="sysDash""#)));
         let mut properties = root.kin("spPr");
-        properties.children = vec![new("prstGeom").with("prst", &self.preset).with_child(new("avLst")), paint(self.fill), line];
+        properties.children =
+            vec![new("prstGeom").with("prst", &self.preset).with_child(new("avLst")), paint(self.fill), line];
 
         let name = if self.name.is_empty() { format!("Shape {}", index + 1) } else { self.name.clone() };
         let identity = root.kin("nvSpPr").with_child(root.kin(r#"cNvPr id="0""#).with("name", name));
@@ -72,7 +79,8 @@ impl NewShape {
         shape_text::set(&mut element, &self.text, art, self.text_colour.unwrap_or(ink_on(self.fill)), self.text_points);
 
         let (x, y) = (self.centre.x as f64, self.centre.y as f64);
-        let mut frame = Frame { x, y, rotation: self.rotation.rem_euclid(360.0), flip_v: self.flip_v, ..Frame::default() };
+        let mut frame =
+            Frame { x, y, rotation: self.rotation.rem_euclid(360.0), flip_v: self.flip_v, ..Frame::default() };
         frame.resize(self.size);
         Piece { element, anchor: None, frame, shapes: index..index + 1 }
     }

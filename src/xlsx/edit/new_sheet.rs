@@ -85,7 +85,10 @@ fn describe(root: &mut Element, new: &NewSheet, filtered: Option<CellRange>, is_
         Some(p.kin(r#"pageMargins left="0.5" right="0.5" top="0.6" bottom="0.6" header="0.3" footer="0.3""#)),
         Some(p.kin(r#"pageSetup orientation="landscape" fitToHeight="0""#)),
         // Text such as a single die would otherwise carry Excel's green warning corner.
-        Some(p.kin("ignoredErrors").with_child(p.kin(r#"ignoredError numberStoredAsText="1""#).with("sqref", new.extent()))),
+        Some(
+            p.kin("ignoredErrors")
+                .with_child(p.kin(r#"ignoredError numberStoredAsText="1""#).with("sqref", new.extent())),
+        ),
     ];
     for wanted in sections.into_iter().flatten() {
         section(root, wanted);
@@ -102,7 +105,8 @@ fn view(p: &Element, new: &NewSheet, is_selected: bool) -> Element {
     }
     if let Some(row) = new.header_row.filter(|&row| row < CellRef::LAST.row) {
         let pane = p.kin(r#"pane activePane="bottomLeft" state="frozen""#).with("ySplit", row + 1);
-        view.children = vec![pane.with("topLeftCell", CellRef::new(row + 1, 0)), p.kin(r#"selection pane="bottomLeft""#)];
+        view.children =
+            vec![pane.with("topLeftCell", CellRef::new(row + 1, 0)), p.kin(r#"selection pane="bottomLeft""#)];
     }
     view
 }

@@ -123,15 +123,20 @@ impl<'a> Output<'a> {
             Kind::Styles => ("styles", "styles", "spreadsheetml.styles"),
         };
         let folder = self.workbook_part().trim_end_matches(|c| c != '/');
-        let numbered = |n| if n == 1 && stem == "styles" { format!("{folder}styles.xml") } else { format!("{folder}{stem}{n}.xml") };
+        let numbered = |n| {
+            if n == 1 && stem == "styles" { format!("{folder}styles.xml") } else { format!("{folder}{stem}{n}.xml") }
+        };
         let package = &self.book.package;
-        let is_free = |name: &String| !package.has(name) && !package.has(&links_part(name)) && !self.named.contains(name);
+        let is_free =
+            |name: &String| !package.has(name) && !package.has(&links_part(name)) && !self.named.contains(name);
         let part = (1..).map(numbered).find(is_free).unwrap_or_default();
         self.named.insert(part.clone());
 
         let types = self.types_without(&part)?;
         let content_type = format!("application/vnd.openxmlformats-officedocument.{content_type}+xml");
-        types.children.push(types.kin("Override").with("PartName", format!("/{part}")).with("ContentType", content_type));
+        types
+            .children
+            .push(types.kin("Override").with("PartName", format!("/{part}")).with("ContentType", content_type));
 
         let link_type = format!("{}/{link_kind}", self.dialect.links);
         let links = self.links(from)?;
@@ -183,7 +188,8 @@ impl<'a> Output<'a> {
         }
         if let Some(mut types) = self.types.take() {
             // Some programs list each relationships part by name, which would leave a new one with no type.
-            if !types.all("Default").any(|entry| entry.get("Extension").is_some_and(|e| e.eq_ignore_ascii_case("rels"))) {
+            if !types.all("Default").any(|entry| entry.get("Extension").is_some_and(|e| e.eq_ignore_ascii_case("rels")))
+            {
                 let links = "application/vnd.openxmlformats-package.relationships+xml";
                 types.children.insert(0, types.kin("Default Extension=\"rels\"").with("ContentType", links));
             }

@@ -21,7 +21,8 @@ impl Placer<'_> {
         frame.rotation = (frame.rotation * UNITS_PER_DEGREE).round() / UNITS_PER_DEGREE % 360.0;
         let (across, down) = frame.upright(frame.width, frame.height);
         (frame.x, frame.y) = (frame.x.max(across / 2.0), frame.y.max(down / 2.0));
-        let (left, top, across, down) = (emu(frame.x - across / 2.0), emu(frame.y - down / 2.0), emu(across), emu(down));
+        let (left, top, across, down) =
+            (emu(frame.x - across / 2.0), emu(frame.y - down / 2.0), emu(across), emu(down));
         each_twin(&mut element, &mut |twin| self.transform(twin, &frame));
 
         let mut anchor = anchor.unwrap_or_else(|| self.root.kin("twoCellAnchor"));

@@ -21,6 +21,7 @@ pub struct Change {
     pub centre: Option<Point>,
     pub size: Option<Size>,
     pub scale: Option<f64>,
+    pub rotation: Option<f64>,
     pub deleted: bool,
     pub text: Option<String>,
     pub name: Option<String>,
@@ -30,7 +31,7 @@ pub struct Change {
 
 impl Change {
     fn shifts(&self) -> bool {
-        self.centre.is_some() || self.size.is_some() || self.scale.is_some()
+        self.centre.is_some() || self.size.is_some() || self.scale.is_some() || self.rotation.is_some()
     }
 
     fn needs_own_anchor(&self) -> bool {
@@ -73,7 +74,8 @@ pub fn write(book: &Book, sheet: &Sheet, edits: &ShapeEdits, output: &mut Output
     }
     let drawing = book.drawing(sheet.id)?;
     let (old, shapes) = drawing.map_or((&[][..], &[][..]), |drawing| (&drawing.root.children[..], &drawing.shapes[..]));
-    let mut root = drawing.map_or_else(|| Element::new("xdr:wsDr").with("xmlns:xdr", output.dialect.drawing), |d| d.root.shell());
+    let mut root =
+        drawing.map_or_else(|| Element::new("xdr:wsDr").with("xmlns:xdr", output.dialect.drawing), |d| d.root.shell());
     let art = root.bind(output.dialect.art, "a");
     let placer = Placer { geometry: &book.look(sheet.id)?.geometry, root: &root.shell(), art: &art };
     let mut writer = Writer { edits, shapes, placer, layers: Vec::new(), untied: HashSet::new() };
@@ -112,7 +114,8 @@ impl Writer<'_> {
     }
 
     fn check_text(&self, sheet: &Sheet) -> Result<()> {
-        let worded = self.edits.changes.iter().filter(|(_, c)| !c.deleted && c.text.as_ref().is_some_and(|t| !t.is_empty()));
+        let worded =
+            self.edits.changes.iter().filter(|(_, c)| !c.deleted && c.text.as_ref().is_some_and(|t| !t.is_empty()));
         match worded.filter_map(|(&index, _)| self.original(index)).find(|shape| !shape.can_hold_text()) {
             Some(shape) => Err(Error::Unwritable {
                 place: format!("{:?} on the sheet {}", shape.name, sheet.name),
@@ -139,8 +142,10 @@ impl Writer<'_> {
 
     fn extras(&mut self, old: &[Element]) {
         let extras = &self.edits.extras;
-        let sources: HashSet<usize> =
-            extras.iter().filter_map(|extra| if let Extra::Copy(source) = extra { Some(*source) } else { None }).collect();
+        let sources: HashSet<usize> = extras
+            .iter()
+            .filter_map(|extra| if let Extra::Copy(source) = extra { Some(*source) } else { None })
+            .collect();
         let is_wanted = |mut shapes: Range<usize>| shapes.any(|index| sources.contains(&index));
         let splitter = Splitter { geometry: self.placer.geometry, is_wanted: &is_wanted };
         let models: HashMap<Range<usize>, Piece> = numbered(old)
@@ -172,7 +177,8 @@ impl Writer<'_> {
 
     fn place(&mut self, mut piece: Piece) {
         let unchanged = Change::default();
-        let change = self.edits.changes.get(&piece.shapes.start).filter(|_| piece.shapes.len() == 1).unwrap_or(&unchanged);
+        let change =
+            self.edits.changes.get(&piece.shapes.start).filter(|_| piece.shapes.len() == 1).unwrap_or(&unchanged);
         if change.shifts() || change.deleted {
             self.untied.extend(ids(std::slice::from_ref(&piece.element)));
             piece.element.walk_mut(&mut |element| element.children.retain(|child| !is_tie(child)));
@@ -183,6 +189,7 @@ impl Writer<'_> {
         if let Some(Point { x, y }) = change.centre {
             (piece.frame.x, piece.frame.y) = (x as f64, y as f64);
         }
+        piece.frame.rotation = change.rotation.unwrap_or(piece.frame.rotation).rem_euclid(360.0);
         change.size.into_iter().for_each(|size| piece.frame.resize(size));
         change.scale.into_iter().for_each(|factor| piece.frame.scale(factor));
         self.relabel(&mut piece.element, piece.shapes.start);
@@ -198,7 +205,9 @@ impl Writer<'_> {
         match tree::role(element) {
             Role::Shape => self.relabel_shape(element, first),
             Role::Alternatives => {
-                for branch in element.children.iter_mut().filter(|b| tree::members(b).map(tree::count).sum::<usize>() == count) {
+                for branch in
+                    element.children.iter_mut().filter(|b| tree::members(b).map(tree::count).sum::<usize>() == count)
+                {
                     self.relabel_members(branch, first);
                 }
             }
@@ -242,7 +251,8 @@ fn numbered(children: &[Element]) -> impl Iterator<Item = (&Element, Range<usize
 fn ids(elements: &[Element]) -> HashSet<u32> {
     let mut ids = HashSet::new();
     for element in elements {
-        element.walk(&mut |inner| ids.extend(Some(inner).filter(|e| e.is("cNvPr")).and_then(|e| e.number::<u32>("id"))));
+        element
+            .walk(&mut |inner| ids.extend(Some(inner).filter(|e| e.is("cNvPr")).and_then(|e| e.number::<u32>("id"))));
     }
     ids
 }

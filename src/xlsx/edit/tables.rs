@@ -33,7 +33,8 @@ pub fn check_headings<'a>(book: &Book, sheet: &Sheet, edited: impl Fn(CellRef) -
     let Ok(links) = book.package.links(&sheet.part) else { return Ok(()) };
     for table in links.parts("table").filter_map(|part| Table::read(book, part)) {
         if let Some((at, _)) = table.headings().find(|(at, old)| edited(*at).is_some_and(|new| new != old)) {
-            let why = "it is a heading of an Excel table. Click in the table and choose Table Design > Convert to Range";
+            let why =
+                "it is a heading of an Excel table. Click in the table and choose Table Design > Convert to Range";
             return Err(Error::Unwritable { place: format!("{}!{at}", sheet.name), why });
         }
     }
@@ -41,7 +42,13 @@ pub fn check_headings<'a>(book: &Book, sheet: &Sheet, edited: impl Fn(CellRef) -
 }
 
 /// Fits the tables of a sheet to its new content, and drops any whose headings are gone. Says whether any are left.
-pub fn refit(book: &Book, sheet: &Sheet, worksheet: &mut Element, new: &NewSheet, output: &mut Output<'_>) -> Result<bool> {
+pub fn refit(
+    book: &Book,
+    sheet: &Sheet,
+    worksheet: &mut Element,
+    new: &NewSheet,
+    output: &mut Output<'_>,
+) -> Result<bool> {
     let Some(list) = worksheet.child_mut("tableParts") else { return Ok(false) };
     let links = book.package.links(&sheet.part)?;
     let by_id = links.by_id();
