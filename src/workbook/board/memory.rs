@@ -1,6 +1,6 @@
 //! What one run inferred about the board, kept so that the next does not infer it differently.
 
-use super::Medium;
+use super::{Medium, Nation};
 use crate::battle::{Edge, Rgb, Square};
 use crate::words::Worded;
 
@@ -14,6 +14,8 @@ pub struct Memory {
     pub(super) cuts: [Vec<u32>; 2],
     /// The range that the sheet's own marks gave, which moves with the field when rows are inserted.
     pub(super) landmark: Option<String>,
+    /// The range that the player gave, which the Rules sheet may go on giving after the field has moved.
+    pub(super) given: Option<String>,
     pub(super) medium: Option<Medium>,
     pub(super) nations: Vec<Remembered>,
     pub(super) owners: Vec<Owner>,
@@ -54,6 +56,7 @@ impl Memory {
             ("board squares", format!("{} by {}", cells(&self.cuts[0]), cells(&self.cuts[1]))),
         ];
         rows.extend(self.landmark.clone().map(|range| ("board marks", range)));
+        rows.extend(self.given.clone().map(|range| ("board given", range)));
         rows.extend(self.medium.map(|medium| ("board style", medium.to_string())));
         rows.extend(self.nations.iter().map(|nation| {
             let stars = if nation.has_stars { "stars" } else { NONE };
@@ -83,6 +86,7 @@ impl Memory {
             "board sheet" => self.sheet = value.to_owned(),
             "board field" => self.field = value.to_owned(),
             "board marks" => self.landmark = Some(value.to_owned()),
+            "board given" => self.given = Some(value.to_owned()),
             "board style" => self.medium = Some(Medium::from_word(value)?),
             "board squares" => {
                 let (across, down) = value.split_once("by")?;
@@ -101,5 +105,11 @@ impl Memory {
             _ => {}
         }
         Some(())
+    }
+}
+
+impl From<&Nation> for Remembered {
+    fn from(nation: &Nation) -> Self {
+        Self { name: nation.name.clone(), colour: nation.colour, edge: nation.edge, has_stars: nation.stars.is_some() }
     }
 }

@@ -4,10 +4,16 @@
 //! to date with a later position, and gives the [`Memory`] that the next `read` needs in order to see exactly it.
 
 mod colour;
+mod drawn;
+mod field;
 mod hints;
 mod key;
 mod memory;
+mod nations;
 mod outline;
+mod page;
+mod read;
+mod search;
 mod typed;
 
 use std::collections::BTreeMap;
@@ -16,6 +22,7 @@ pub use colour::{Colour, Hue};
 pub use hints::{Hints, ListedNation, ListedUnit};
 pub use key::{KeyColumn, KeyRow, Look, Meaning};
 pub use memory::Memory;
+pub use read::read;
 pub use typed::{Troop, read_list, square_text};
 
 use crate::battle::{Edge, Grid, Ground, Rgb, Square};
@@ -36,12 +43,19 @@ pub struct Board {
     pub counters: Vec<Counter>,
     /// How new units and terrain are shown, unless their nation has counters of the other sort only.
     pub medium: Medium,
+    source: read::Source,
 }
 
 impl Board {
     /// The cell of a square, for messages: `Board!F8`.
     pub fn cell_of(&self, square: Square) -> String {
-        format!("{}!{square}", self.sheet)
+        let typed = self.source.cells.iter().find(|cell| cell.square == square && cell.text.has_troops());
+        format!("{}!{}", self.sheet, typed.map_or(self.source.field.cells(square).first, |cell| cell.at))
+    }
+
+    /// What the next run needs in order to read this board, unchanged, the same way.
+    pub fn memory(&self) -> Memory {
+        self.source.memory.clone()
     }
 }
 

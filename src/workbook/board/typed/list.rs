@@ -64,6 +64,11 @@ impl Vocabulary {
         items
     }
 
+    /// Whether the text is a name on Units.
+    pub fn lists(&self, text: &str) -> bool {
+        self.by_name.contains_key(&name_key(text))
+    }
+
     /// The row of Units with this name, or for a general his name after `Gen`: the nation's own, if there is one.
     fn listed(&self, name: &str, nation: Option<&str>) -> Option<usize> {
         let general = |row: &&usize| self.units[**row].kind == Troops::GENERAL;

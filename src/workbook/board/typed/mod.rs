@@ -1,13 +1,17 @@
 //! Squares whose terrain and troops are typed in cells.
 
 mod list;
+mod read;
 mod terrain;
+mod text;
 
 use unicode_normalization::UnicodeNormalization;
 
 pub use list::Troop;
 pub(super) use list::{Vocabulary, split_brackets};
+pub(super) use read::{TypedCell, read_cells};
 pub(super) use terrain::{read_terrain, terrain_like};
+pub(super) use text::is_note;
 
 use crate::battle::{Ground, MOST_UNITS, Troops, UnitSetup};
 use crate::words::capitalised;

@@ -1,0 +1,122 @@
+//! A shape measured against the field: where it is, what it looks like and what its outline would mean.
+
+use super::label::Label;
+use crate::battle::{Arm, Rgb, Square};
+use crate::workbook::board::field::Field;
+use crate::workbook::board::key::{Form, Size};
+use crate::workbook::board::outline::Outline;
+use crate::workbook::board::{KeyRow, Look};
+use crate::xlsx::{self, EMU_PER_PIXEL, Geometry, Point, Rect, Shape};
+
+/// A rectangle this long for its width is infantry, or a strip of terrain.
+const THIN: f64 = 2.5;
+/// An oval no longer than this for its width is a circle.
+const ROUND: f64 = 1.25;
+/// Sizes are stored rounded, so a shape drawn to exactly a limit may be a hair beyond it.
+const HAIR: f64 = 0.005;
+
+pub struct Figure<'a> {
+    pub shape: &'a Shape,
+    /// The square under its centre.
+    pub square: Option<Square>,
+    pub look: Look,
+    pub label: Label,
+    /// It is filled or a dashed line, and no longer than a square.
+    pub could_be_counter: bool,
+    /// What its outline means in a side's colour.
+    pub arm: Option<Arm>,
+    /// The most exact Key rows that fit it, best first.
+    pub rows: Vec<&'a KeyRow>,
+}
+
+impl<'a> Figure<'a> {
+    pub fn new(shape: &'a Shape, label: Label, square: Option<Square>, size: xlsx::Size, key: &'a [KeyRow]) -> Self {
+        let is_dashed = shape.outline == xlsx::Outline::Line && shape.stroke.is_some_and(|stroke| stroke.dashed);
+        let is_caption = shape.is_text_box && shape.fill.is_none_or(|fill| fill == xlsx::Rgb::WHITE);
+        let outline = match &shape.outline {
+            _ if is_caption => Outline::named("text box"),
+            xlsx::Outline::Preset(preset) => Outline::of_preset(preset),
+            xlsx::Outline::Line => Outline::named("line"),
+            xlsx::Outline::Freeform => Outline::named("freeform"),
+            xlsx::Outline::Picture { .. } => Outline::named("picture"),
+            xlsx::Outline::Other => Outline::named("object"),
+        };
+        let (form, arm) = match outline.to_string().as_str() {
+            "rectangle" if proportion(shape) >= THIN - HAIR => (Some(Form::Thin), Some(Arm::Infantry)),
+            "rectangle" => (Some(Form::Fat), Some(Arm::Cavalry)),
+            "rounded rectangle" => (None, Some(Arm::Militia)),
+            "line" if is_dashed => (Some(Form::Dashed), Some(Arm::LightInfantry)),
+            "line" => (Some(Form::Solid), None),
+            "triangle" => (None, Some(Arm::Artillery)),
+            "oval" if proportion(shape) <= ROUND + HAIR => (Some(Form::Circle), Some(Arm::General)),
+            _ => (None, None),
+        };
+        let paint = shape.fill.or(shape.stroke.map(|stroke| stroke.colour)).filter(|_| !is_caption && !outline.is("picture"));
+        let is_large = length(shape) * 2.0 > size.width.min(size.height) as f64;
+        let look = Look { outline, form, colour: paint.map(|rgb| Rgb(rgb.channels())), size: if is_large { Size::Large } else { Size::Small } };
+        let fits = length(shape) <= (size.width.max(size.height) + EMU_PER_PIXEL) as f64;
+        let could_be_counter = fits && !is_caption && (shape.fill.is_some() || is_dashed);
+        let mut rows: Vec<&KeyRow> = key.iter().filter(|row| row.covers(&look)).collect();
+        rows.sort_by_key(|row| std::cmp::Reverse(row.exactness()));
+        Self { shape, square, look, label, could_be_counter, arm: arm.filter(|_| could_be_counter), rows }
+    }
+
+    /// Whether a spreadsheet program that redraws it a little out of proportion could change what it means.
+    pub fn is_borderline(&self) -> bool {
+        let limit = if self.look.outline.is("oval") { ROUND } else { THIN };
+        matches!(self.look.form, Some(Form::Thin | Form::Fat | Form::Circle)) && (proportion(self.shape) / limit - 1.0).abs() < 0.1
+    }
+
+    /// The squares that it covers as terrain.
+    pub fn covered(&self, field: &Field, geometry: &Geometry) -> Vec<Square> {
+        let (shape, bounds) = (self.shape, self.shape.bounds);
+        let is_strip = shape.outline == xlsx::Outline::Line || proportion(shape) >= THIN - HAIR;
+        let breadth = if shape.outline == xlsx::Outline::Line { 0.0 } else { length(shape) / proportion(shape) };
+        let covers = |square: &Square| {
+            let rect = field.rect(*square, geometry);
+            // An end that only touches the next square does not cross it.
+            let is_crossed = || length_inside(shape.ends(), rect) > rect.width().min(rect.height()) as f64 / 20.0;
+            let is_under = || bounds.contains(rect.centre()) && (!is_strip || distance_to(shape.ends(), rect.centre()) * 2.0 <= breadth);
+            Some(*square) == self.square || is_under() || (is_strip && is_crossed())
+        };
+        let whole = geometry.rect(field.range);
+        let nearest = |x: i64, y: i64| {
+            let point = Point { x: x.min(whole.right - 1).max(whole.left), y: y.min(whole.bottom - 1).max(whole.top) };
+            field.square_at(point, geometry).unwrap_or_default()
+        };
+        let (first, last) = (nearest(bounds.left, bounds.top), nearest(bounds.right, bounds.bottom));
+        let squares = (first.row..=last.row).flat_map(|row| (first.column..=last.column).map(move |column| Square::new(column, row)));
+        squares.filter(covers).collect()
+    }
+}
+
+fn length(shape: &Shape) -> f64 {
+    let [from, to] = shape.ends();
+    ((to.x - from.x) as f64).hypot((to.y - from.y) as f64)
+}
+
+/// Its long side over its short one.
+fn proportion(shape: &Shape) -> f64 {
+    let xlsx::Size { width, height } = shape.size;
+    width.max(height).max(1) as f64 / width.min(height).max(1) as f64
+}
+
+/// How far a point is from the line through two others.
+fn distance_to([from, to]: [Point; 2], point: Point) -> f64 {
+    let (across, down) = ((to.x - from.x) as f64, (to.y - from.y) as f64);
+    (across * (point.y - from.y) as f64 - down * (point.x - from.x) as f64).abs() / across.hypot(down).max(1.0)
+}
+
+/// How much of a straight line lies in a box.
+fn length_inside([from, to]: [Point; 2], rect: Rect) -> f64 {
+    let (mut enters, mut leaves) = (0.0_f64, 1.0_f64);
+    for (from, to, sides) in [(from.x, to.x, rect.left..rect.right), (from.y, to.y, rect.top..rect.bottom)] {
+        if from != to {
+            let [a, b] = [sides.start, sides.end].map(|side| (side - from) as f64 / (to - from) as f64);
+            (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+        } else if !sides.contains(&from) {
+            return 0.0;
+        }
+    }
+    (leaves - enters).max(0.0) * ((to.x - from.x) as f64).hypot((to.y - from.y) as f64)
+}

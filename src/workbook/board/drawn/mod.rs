@@ -1,0 +1,63 @@
+//! Squares whose terrain and troops are drawn as shapes.
+
+mod doubts;
+mod figure;
+mod label;
+mod owners;
+mod palette;
+mod read;
+
+pub use palette::colour_name;
+pub use read::read;
+
+use super::nations::NationId;
+use super::{Look, Troop};
+use crate::battle::{Ground, Rgb, Square};
+use crate::xlsx::{Rect, Shape, ShapeId};
+
+/// What the shapes on and beside the field turned out to be.
+#[derive(Clone, Debug, Default)]
+pub struct Drawing {
+    pub counters: Vec<(NationId, Troop, Square, Token)>,
+    pub ground: Vec<(Square, Ground)>,
+    /// With the side that each counts for.
+    pub stars: Vec<(NationId, Shape)>,
+    /// Terrain, scenery and stars, which counters keep clear of if they can.
+    pub fixtures: Vec<Fixture>,
+    /// Terrain and stars known by their alt text, with the name that says the same.
+    pub renames: Vec<(ShapeId, String)>,
+    /// Black and white circles that are nobody's.
+    pub bystanders: Vec<(Square, Option<Rgb>)>,
+    /// The shapes that mean nothing known.
+    pub unknown: Vec<Unknown>,
+    /// Colours with several kinds of troop outline that are no nation's.
+    pub unclaimed: Vec<Rgb>,
+}
+
+/// The shape that is a counter.
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub shape: Shape,
+    pub colour: Option<Rgb>,
+    /// Neither its colour nor its words say whose it is.
+    pub is_stray: bool,
+    /// Its words say whose it is.
+    pub names_nation: bool,
+    /// It might read otherwise if it lost its alt text or a little of its proportions.
+    pub is_fragile: bool,
+    pub label: label::Label,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Fixture {
+    pub bounds: Rect,
+    pub has_words: bool,
+}
+
+/// Shapes of one look that mean nothing known.
+#[derive(Clone, Debug)]
+pub struct Unknown {
+    pub look: Look,
+    /// The square of each.
+    pub squares: Vec<Square>,
+}

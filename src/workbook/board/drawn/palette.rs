@@ -1,0 +1,132 @@
+//! Settling each nation's counter colour, and finding the sides of a board that names none.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::figure::Figure;
+use crate::battle::{Arm, Rgb, Troops};
+use crate::problem::Problems;
+use crate::words::{capitalised, listed};
+use crate::workbook::board::colour::same_shade;
+use crate::workbook::board::nations::{NationId, Roll};
+use crate::workbook::board::{Colour, Hue, Meaning};
+
+/// The shapes on the field, of one exact colour, that could be troops.
+#[derive(Clone, Debug)]
+pub struct Shade {
+    pub rgb: Rgb,
+    pub count: usize,
+    pub kinds: BTreeSet<Arm>,
+    /// Nations that the words on these shapes name.
+    named: BTreeSet<NationId>,
+}
+
+impl Shade {
+    /// Black and white circles are generals of the side that they stand with.
+    fn is_only_generals(&self) -> bool {
+        Hue::of(self.rgb).is_black_or_white() && self.kinds.iter().all(|arm| *arm == Arm::General)
+    }
+
+    fn rank(&self) -> Reverse<(usize, usize)> {
+        Reverse((self.kinds.len(), self.count))
+    }
+
+    fn describe(&self) -> String {
+        format!("{} ({})", Hue::of(self.rgb), self.rgb)
+    }
+}
+
+/// Those with the most kinds of troop outline first.
+pub fn shades(figures: &[Figure], troops: &Troops) -> Vec<Shade> {
+    let mut shades = BTreeMap::<Rgb, Shade>::new();
+    for figure in figures.iter().filter(|figure| figure.square.is_some()) {
+        let arm = match figure.label.meaning.or(figure.rows.first().map(|row| row.means)) {
+            Some(Meaning::Unit(kind)) => Some(troops[kind].arm).filter(|_| figure.could_be_counter),
+            Some(_) => None,
+            None => figure.arm,
+        };
+        let (Some(arm), Some(rgb)) = (arm, figure.look.colour) else { continue };
+        let near = || shades.keys().take(64).copied().find(|known| same_shade(*known, rgb));
+        let rgb = if shades.contains_key(&rgb) { rgb } else { near().unwrap_or(rgb) };
+        let shade = shades.entry(rgb).or_insert_with(|| Shade { rgb, count: 0, kinds: BTreeSet::new(), named: BTreeSet::new() });
+        shade.count += 1;
+        shade.kinds.insert(arm);
+        shade.named.extend(figure.label.nation);
+    }
+    let mut shades: Vec<Shade> = shades.into_values().collect();
+    shades.sort_by_key(Shade::rank);
+    shades
+}
+
+/// The nation whose counters are of this colour.
+pub fn nation_of(rgb: Rgb, roll: &Roll) -> Option<NationId> {
+    let is = |test: fn(Rgb, Rgb) -> bool| roll.nations.iter().position(|nation| matches!(nation.colour, Some(Colour::Exact(own)) if test(own, rgb)));
+    is(|own, rgb| own == rgb).or_else(|| is(same_shade))
+}
+
+/// Makes exact the colour of every nation that has counters. `present` are those known to have troops already.
+/// Gives the shades that look like armies but are nobody's.
+pub fn settle(mut shades: Vec<Shade>, present: &BTreeSet<NationId>, roll: &mut Roll, place: &str, problems: &mut Problems) -> Vec<Shade> {
+    shades.retain(|shade| nation_of(shade.rgb, roll).is_none());
+    let listed_colours = roll.clone();
+    for (id, nation) in roll.nations.iter_mut().enumerate() {
+        let is_own = |shade: &Shade| match nation.colour {
+            Some(Colour::Named(hue)) => Hue::of(shade.rgb) == hue,
+            Some(Colour::Exact(_)) => false,
+            None => shade.named.iter().eq([&id]) && !Hue::of(shade.rgb).is_black_or_white(),
+        };
+        let own = shades.iter().enumerate().filter(|(_, shade)| is_own(shade));
+        let Some((index, _)) = own.min_by_key(|(_, shade)| Reverse((shade.count, shade.kinds.len()))) else { continue };
+        let rival = listed_colours.nations[id + 1..].iter().find(|other| other.colour.is_some() && other.colour == nation.colour);
+        if let Some(rival) = rival {
+            let (one, other, hex) = (&nation.name, &rival.name, shades[index].rgb);
+            let fix = format!("Give each its exact colour on the Sides sheet, such as {hex}.");
+            problems.error(place, format!("{one} and {other} are both {}, so their counters cannot be told apart. {fix}", Hue::of(hex)));
+        }
+        nation.colour = Some(Colour::Exact(shades.remove(index).rgb));
+    }
+    shades.retain(|shade| !shade.is_only_generals());
+    if roll.is_closed && !roll.is_settled {
+        let unplaced = roll.sides().filter(|id| roll.nations[*id].colour.is_none() && !present.contains(id));
+        let unplaced: Vec<&str> = unplaced.map(|id| roll.name(id)).collect();
+        if !unplaced.is_empty() && !shades.is_empty() {
+            let found = listed(shades.iter().take(unplaced.len()).map(Shade::describe), "and");
+            let (who, fix) = (listed(&unplaced, "or"), "Put each side's colour in the Colour column there.");
+            problems.error(place, format!("There are {found} counters, but the Sides sheet gives no colour for {who}. {fix}"));
+        }
+    } else if !roll.is_settled {
+        name_by_colour(&mut shades, roll, place, problems);
+    }
+    shades.retain(|shade| shade.kinds.len() >= 3);
+    shades
+}
+
+fn name_by_colour(shades: &mut Vec<Shade>, roll: &mut Roll, place: &str, problems: &mut Problems) {
+    let wanted = 2_usize.saturating_sub(roll.nations.len()).min(shades.len());
+    let Some(last) = wanted.checked_sub(1) else { return };
+    let rivals = shades[wanted..].iter().filter(|shade| shade.kinds.len() >= 3 || shade.rank() == shades[last].rank());
+    let rivals = rivals.count();
+    if rivals > 0 {
+        let found = listed(shades.iter().take((wanted + rivals).min(8)).map(Shade::describe), "and");
+        let fix = "Run `boardless adopt` on this file, then say on its Sides sheet which are the two sides and which are allies, \
+                   or on its Key which are scenery.";
+        problems.error(place, format!("There are shapes like troops in {found}, and a battle has two sides. {fix}"));
+    }
+    let sides: Vec<Shade> = shades.drain(..wanted).collect();
+    for side in &sides {
+        let others = sides.iter().map(|other| other.rgb).filter(|other| *other != side.rgb);
+        if let Some(id) = roll.find_or_add(&colour_name(side.rgb, others)) {
+            roll.nations[id].colour = Some(Colour::Exact(side.rgb));
+        }
+    }
+}
+
+/// `Blue`, or `Dark blue` where another side is a lighter blue.
+pub fn colour_name(rgb: Rgb, mut others: impl Iterator<Item = Rgb>) -> String {
+    let (hue, lightness) = (Hue::of(rgb), |rgb: Rgb| (rgb.0.iter().map(|part| u32::from(*part)).sum::<u32>(), rgb));
+    match others.find(|other| Hue::of(*other) == hue) {
+        Some(other) if lightness(other) > lightness(rgb) => format!("Dark {hue}"),
+        Some(_) => format!("Light {hue}"),
+        None => capitalised(&hue.to_string()),
+    }
+}

@@ -1,0 +1,178 @@
+//! Deciding what each shape is: by its words, else the Key, else its outline and colour.
+
+use std::collections::BTreeSet;
+
+use super::figure::Figure;
+use super::label::{Label, split_condition};
+use super::{Drawing, Fixture, Token, doubts, owners, palette};
+use crate::battle::{Arm, Ground, Square, Troops, TypeId};
+use crate::problem::Problems;
+use crate::workbook::board::field::Field;
+use crate::workbook::board::nations::{NationId, Roll};
+use crate::workbook::board::page::Page;
+use crate::workbook::board::typed::Vocabulary;
+use crate::workbook::board::{Hints, Hue, Meaning, Troop};
+use crate::xlsx::{Rect, Size};
+
+enum Role {
+    /// With no nation, it goes by the company that it keeps.
+    Counter(TypeId, Option<NationId>),
+    Ground(Ground),
+    Star,
+    Ignored,
+    Unknown,
+}
+
+/// Reads the shapes, and settles the colours and edges of the nations. `typed` are the troops in cells.
+pub fn read(
+    (page, field): (&Page, &Field),
+    hints: &Hints,
+    words: &Vocabulary,
+    roll: &mut Roll,
+    typed: &[(NationId, Square)],
+    problems: &mut Problems,
+) -> Drawing {
+    let figures = figures(page, field, hints, words, roll);
+    let on_field = || figures.iter().filter(|figure| figure.square.is_some());
+    let labelled = on_field().filter_map(|figure| figure.label.nation);
+    let present: BTreeSet<NationId> = typed.iter().map(|(nation, _)| *nation).chain(labelled).collect();
+    let shades = palette::shades(&figures, &hints.troops);
+    let unclaimed = palette::settle(shades, &present, roll, &page.place(field.range), problems);
+    doubts::key(&hints.key, &figures, problems);
+
+    let mut drawing = Drawing { unclaimed: unclaimed.iter().map(|shade| shade.rgb).collect(), ..Drawing::default() };
+    let (mut strays, mut stars, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
+    for figure in &figures {
+        let (shape, role) = (figure.shape, role(figure, roll, &hints.troops));
+        match (&role, figure.square, &figure.label.fault) {
+            (_, Some(_), Some(fault)) => problems.error(page.place_of(shape), fault),
+            (&Role::Counter(kind, Some(nation)), Some(square), _) => {
+                let is_in_colour = figure.look.colour.and_then(|rgb| palette::nation_of(rgb, roll));
+                if let Some(other) = is_in_colour.filter(|other| roll.side(*other) != roll.side(nation)) {
+                    let (own, other) = (roll.name(nation), roll.name(other));
+                    problems.warn(page.place_of(shape), format!("This counter is in {other}'s colour, but its words make it {own}'s. Change one or the other."));
+                }
+                drawing.counters.push((nation, troop(figure, kind, page, words, problems), square, token(figure, false)));
+            }
+            (&Role::Counter(kind, None), Some(square), _) => strays.push((figure, kind, square)),
+            (&Role::Ground(ground), ..) => {
+                drawing.ground.extend(figure.covered(field, &page.look.geometry).into_iter().map(|square| (square, ground)));
+            }
+            (Role::Star, ..) if !is_in_legend(figure, &figures) => stars.push(figure),
+            (Role::Unknown, Some(_), _) => unknown.push(figure),
+            _ => {}
+        }
+        if !matches!(role, Role::Counter(..)) {
+            drawing.fixtures.push(Fixture { bounds: shape.bounds, has_words: !shape.text.is_empty() });
+            drawing.renames.extend(figure.label.alt.clone().map(|alt| (shape.id, alt)));
+        }
+    }
+
+    let mut troops: Vec<(NationId, Square)> = drawing.counters.iter().map(|(nation, _, square, _)| (*nation, *square)).collect();
+    troops.extend(typed);
+    let looks: Vec<_> = strays.iter().map(|(figure, _, square)| (*square, figure.look.colour)).collect();
+    let known = hints.memory.as_ref().map_or(&[][..], |memory| &memory.owners);
+    for ((figure, kind, square), owner) in strays.into_iter().zip(owners::of_counters(&looks, &troops, known, roll)) {
+        match owner {
+            Some(nation) => drawing.counters.push((nation, troop(figure, kind, page, words, problems), square, token(figure, true))),
+            None if figure.label.meaning.is_none() && figure.rows.is_empty() => {
+                drawing.bystanders.push((square, figure.look.colour));
+                unknown.push(figure);
+            }
+            None => {
+                let (kind, side) = (&hints.troops[kind].name, roll.names().next().unwrap_or("Red"));
+                let fix = format!("Give it a side's colour, or put the side in its text or name, as in \"{side}: {kind}\".");
+                problems.error(page.place_of(figure.shape), format!("This shape in {square} is {kind}, but nothing says whose. {fix}"));
+            }
+        }
+    }
+    drawing.unknown = doubts::unknown(page, &unknown, words, problems);
+
+    roll.settle_edges(field.grid, &troops);
+    for star in stars {
+        let colour = star.look.colour.and_then(|rgb| {
+            palette::nation_of(rgb, roll).or_else(|| roll.nations.iter().position(|nation| nation.colour.is_some_and(|colour| colour.covers(rgb))))
+        });
+        let nearer = || owners::of_star(star.shape.centre, page.look.geometry.rect(field.range), roll);
+        drawing.stars.extend(star.label.nation.or(colour).or_else(nearer).map(|nation| (roll.side(nation), star.shape.clone())));
+    }
+    drawing
+}
+
+/// The shapes that show on the field or within a square of it.
+fn figures<'a>(page: &Page<'a>, field: &Field, hints: &'a Hints, words: &Vocabulary, roll: &mut Roll) -> Vec<Figure<'a>> {
+    let geometry = &page.look.geometry;
+    let (whole, size) = (geometry.rect(field.range), field.square_size(geometry));
+    let beside = Rect::around(whole.centre(), Size { width: whole.width() + 2 * size.width, height: whole.height() + 2 * size.height });
+    let shapes = page.shapes.iter().filter(|shape| !shape.hidden && (beside.contains(shape.centre) || overlap(shape.bounds, whole)));
+    let figure = |shape: &'a crate::xlsx::Shape| {
+        let square = field.square_at(shape.centre, geometry);
+        // A legend off the field must not bring sides of its own.
+        let label = if square.is_some() { Label::of(shape, words, roll) } else { Label::of(shape, words, &mut Roll { is_closed: true, ..roll.clone() }) };
+        Figure::new(shape, label, square, size, &hints.key)
+    };
+    shapes.map(figure).collect()
+}
+
+pub(super) fn overlap(a: Rect, b: Rect) -> bool {
+    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom
+}
+
+fn role(figure: &Figure, roll: &Roll, troops: &Troops) -> Role {
+    let in_colour = figure.look.colour.and_then(|rgb| palette::nation_of(rgb, roll));
+    let nation = figure.label.nation.or(in_colour);
+    let is_neutral = figure.look.colour.is_some_and(|rgb| Hue::of(rgb).is_black_or_white());
+    // A Key row for an outline in any colour does not turn the trees into troops.
+    let applies = |kind: TypeId, has_colour: bool| {
+        has_colour || figure.look.outline.is("picture") || (figure.could_be_counter && (nation.is_some() || (is_neutral && kind == Troops::GENERAL)))
+    };
+    let keyed = figure.rows.iter().find(|row| if let Meaning::Unit(kind) = row.means { applies(kind, row.colour.is_some()) } else { true });
+    match figure.label.meaning.or(keyed.map(|row| row.means)) {
+        // A bare text box may be only the caption of the counter under it.
+        Some(Meaning::Unit(_)) if figure.look.outline.is("text box") && nation.is_none() => Role::Unknown,
+        Some(Meaning::Unit(kind)) => Role::Counter(kind, nation),
+        Some(Meaning::Ground(ground)) => Role::Ground(ground),
+        Some(Meaning::Reserve) => Role::Star,
+        Some(Meaning::Ignore) => Role::Ignored,
+        None if figure.look.outline.is("star") => Role::Star,
+        None => match figure.arm.and_then(|arm| Some((arm, troops.of_arm(arm)?))) {
+            Some((arm, kind)) if nation.is_some() || (is_neutral && arm == Arm::General) => Role::Counter(kind, nation),
+            _ => Role::Unknown,
+        },
+    }
+}
+
+/// A star off the field, in a column of sample counters.
+fn is_in_legend(star: &Figure, figures: &[Figure]) -> bool {
+    let bounds = star.shape.bounds;
+    let is_in_line = |other: &&Figure| {
+        let other = other.shape.bounds;
+        other.left <= bounds.right && bounds.left <= other.right && (other.top - bounds.top).abs() < bounds.height() * 10
+    };
+    let samples = || figures.iter().filter(|other| other.square.is_none()).filter(is_in_line).filter_map(|other| other.arm);
+    star.square.is_none() && samples().collect::<BTreeSet<Arm>>().len() >= 3
+}
+
+fn troop(figure: &Figure, kind: TypeId, page: &Page, words: &Vocabulary, problems: &mut Problems) -> Troop {
+    let label = &figure.label;
+    if label.troop.is_none()
+        && let Some(doubt) = doubts::text_on_counter(split_condition(&figure.shape.text).0, kind, words)
+    {
+        problems.warn(page.place_of(figure.shape), doubt);
+    }
+    let mut troop = label.troop.clone().unwrap_or(Troop { kind, name: None, listed: None, condition: Default::default() });
+    troop.condition = label.condition.unwrap_or(troop.condition);
+    words.with_condition(troop)
+}
+
+fn token(figure: &Figure, is_stray: bool) -> Token {
+    let label = &figure.label;
+    Token {
+        shape: figure.shape.clone(),
+        colour: figure.look.colour,
+        is_stray,
+        names_nation: label.nation.is_some(),
+        is_fragile: label.meaning.is_none() && figure.is_borderline(),
+        label: label.clone(),
+    }
+}

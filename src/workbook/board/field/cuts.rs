@@ -1,0 +1,133 @@
+//! Cutting a range into squares: by its merged cells, else its borders, else its changes of shade.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::{Axis, Lines, median_length};
+use crate::battle::Grid;
+use crate::workbook::board::page::Page;
+use crate::xlsx::{CellRange, CellRef, EMU_PER_PIXEL, Emu, Rgb, Weight};
+
+/// No field has more cells than this, so that a range of whole columns costs nothing to refuse.
+pub const MOST_CELLS: u64 = 1_000_000;
+/// A row lower than this is a line of text, not a square.
+const LEAST_SQUARE: Emu = 36 * EMU_PER_PIXEL;
+
+pub fn area(range: CellRange) -> u64 {
+    u64::from(range.rows()) * u64::from(range.cols())
+}
+
+/// The lines that the range's own formatting gives, if they make a clear grid.
+pub fn natural(page: &Page, range: CellRange) -> Option<Lines> {
+    if area(range) > MOST_CELLS {
+        return None;
+    }
+    by_merges(page, range).or_else(|| match by_borders(page, range) {
+        // Graph paper under a checkerboard: the little cells cannot be the squares.
+        Some(lines) if lines == by_cells(range) && !has_large_cells(page, range) => by_shade(page, range).or(Some(lines)),
+        Some(lines) => Some(lines),
+        None => by_shade(page, range).or_else(|| has_large_cells(page, range).then(|| by_cells(range))),
+    })
+}
+
+pub fn by_cells(range: CellRange) -> Lines {
+    Axis::BOTH.map(|axis| evenly(axis.span(range), 1))
+}
+
+/// Equal squares, if the grid goes into the range exactly.
+pub fn by_grid(range: CellRange, grid: Grid) -> Option<Lines> {
+    let cut = |span: Range<u32>, count: u8| {
+        let (cells, count) = (span.end - span.start, u32::from(count));
+        cells.is_multiple_of(count).then(|| evenly(span, cells / count))
+    };
+    Some([cut(Axis::Across.span(range), grid.columns())?, cut(Axis::Down.span(range), grid.rows())?])
+}
+
+fn evenly(span: Range<u32>, step: u32) -> Vec<u32> {
+    (span.start..=span.end).step_by(step.max(1) as usize).collect()
+}
+
+fn has_large_cells(page: &Page, range: CellRange) -> bool {
+    let lines = by_cells(range);
+    Axis::BOTH.iter().all(|axis| median_length(*axis, &lines[*axis as usize], &page.look.geometry) >= LEAST_SQUARE)
+}
+
+fn by_merges(page: &Page, range: CellRange) -> Option<Lines> {
+    let inside = |merge: &&CellRange| range.contains(merge.first) && range.contains(merge.last);
+    let merges: Vec<CellRange> = page.look.merges.iter().filter(inside).copied().collect();
+    if merges.len() < 2 || merges.iter().map(|merge| area(*merge)).sum::<u64>() * 2 < area(range) {
+        return None;
+    }
+    let cut = |axis: Axis| {
+        let spans = || merges.iter().map(|merge| axis.span(*merge));
+        let lines: BTreeSet<u32> = spans().chain([axis.span(range)]).flat_map(|span| [span.start, span.end]).collect();
+        let is_whole = spans().all(|span| lines.range(span).nth(1).is_none());
+        Some(lines.into_iter().collect::<Vec<_>>()).filter(|lines| is_whole && is_regular(page, axis, lines))
+    };
+    Some([cut(Axis::Across)?, cut(Axis::Down)?])
+}
+
+/// The ends of the range and, between them, each line along most of which `parts` holds of the cells on either side.
+fn lines_where(axis: Axis, range: CellRange, parts: impl Fn(CellRef, CellRef) -> bool) -> Vec<u32> {
+    let (along, aside) = (axis.span(range), axis.other().span(range));
+    let is_line = |at: &u32| {
+        let parted = aside.clone().filter(|aside| parts(axis.cell(at - 1, *aside), axis.cell(*at, *aside)));
+        parted.count() * 2 > aside.len()
+    };
+    [along.start].into_iter().chain((along.start + 1..along.end).filter(is_line)).chain([along.end]).collect()
+}
+
+fn by_borders(page: &Page, range: CellRange) -> Option<Lines> {
+    let cut = |axis: Axis, weight: Weight| {
+        let lines = lines_where(axis, range, |before, after| {
+            let (before, after) = (page.look.cell(before).borders, page.look.cell(after).borders);
+            Some(weight) <= if axis == Axis::Across { before.right.max(after.left) } else { before.bottom.max(after.top) }
+        });
+        Some(lines).filter(|lines| is_regular(page, axis, lines))
+    };
+    // Heavy lines mark the squares where light ones mark the cells, but one heavy line down the middle does not.
+    let cuts = [Weight::Thick, Weight::Medium, Weight::Thin, Weight::Faint]
+        .into_iter()
+        .filter_map(|weight| Some([cut(Axis::Across, weight)?, cut(Axis::Down, weight)?]));
+    let cuts: Vec<Lines> = cuts.collect();
+    let heavy = cuts.iter().find(|[across, down]| across.len() > 2 && down.len() > 2 && across.len() + down.len() > 6);
+    heavy.or(cuts.last().filter(|lines| is_a_grid(page, lines))).cloned()
+}
+
+fn by_shade(page: &Page, range: CellRange) -> Option<Lines> {
+    let shade = |at| page.look.cell(at).fill.unwrap_or(Rgb::WHITE);
+    let cut = |axis: Axis| {
+        let lines = lines_where(axis, range, |before, after| shade(before) != shade(after));
+        if is_regular(page, axis, &lines) { Some(lines) } else { mended(&lines) }
+    };
+    Some([cut(Axis::Across)?, cut(Axis::Down)?]).filter(|lines| is_a_grid(page, lines))
+}
+
+/// The even lines behind ones that painted terrain has added to or hidden.
+fn mended(lines: &[u32]) -> Option<Vec<u32>> {
+    let span = *lines.first()?..*lines.last()?;
+    let cells = span.end - span.start;
+    let steps = (1..=cells / 2).filter(|step| cells.is_multiple_of(*step));
+    steps.map(|step| evenly(span.clone(), step)).find(|even| {
+        let seen = even.iter().filter(|line| lines.binary_search(line).is_ok()).count();
+        seen == even.len() || (seen == lines.len() && (seen - 2) * 3 >= (even.len() - 2) * 2)
+    })
+}
+
+/// Whether the squares are of one size, near enough, in cells or on the screen.
+fn is_regular(page: &Page, axis: Axis, lines: &[u32]) -> bool {
+    let alike = |sizes: Vec<Emu>| sizes.iter().max().zip(sizes.iter().min()).is_some_and(|(most, least)| most * 2 <= least * 3);
+    let spans = || lines.windows(2).map(|pair| pair[0]..pair[1]);
+    alike(spans().map(|span| Emu::from(span.end - span.start)).collect())
+        || alike(spans().map(|span| axis.length(span, &page.look.geometry)).collect())
+}
+
+/// A single row or column of squares is a grid, but stripes across a block are not.
+fn is_a_grid(page: &Page, lines: &Lines) -> bool {
+    let length = |axis: Axis| median_length(axis, &lines[axis as usize], &page.look.geometry);
+    let is_cut = |axis: &Axis| match lines[*axis as usize][..] {
+        [start, end] => end - start == 1 || length(*axis) * 2 <= length(axis.other()) * 3,
+        _ => true,
+    };
+    lines.iter().any(|lines| lines.len() > 2) && Axis::BOTH.iter().all(is_cut)
+}

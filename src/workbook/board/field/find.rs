@@ -1,0 +1,131 @@
+//! Finding the field: from the flags, a defined name, margin labels or shading, or where the last run left it.
+
+use super::{Field, Lines, block, counts, cuts, labels, range_of};
+use crate::battle::Grid;
+use crate::problem::{Problem, Problems};
+use crate::workbook::board::Memory;
+use crate::workbook::board::page::Page;
+use crate::xlsx::{CellRange, CellRef};
+
+/// The end of every message about a field that cannot be made out.
+pub(super) const FLAGS: &str = "say where the field is and how many squares it has, as in --board B2:P10 --grid 5x3 \
+    (or the settings board and grid on the Rules sheet).";
+
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub field: Field,
+    /// Where the sheet's own marks put the field, whatever the flags say.
+    pub landmark: Option<CellRange>,
+}
+
+/// What the sheet itself shows: a range, and its lines if they are clear.
+type Marked = (CellRange, Option<Lines>);
+
+/// `named` is the range of the defined name; `range` and `grid` are the player's flags.
+pub fn find(
+    page: &Page,
+    named: Option<CellRange>,
+    (range, grid): (Option<CellRange>, Option<Grid>),
+    memory: Option<&Memory>,
+    problems: &mut Problems,
+) -> Result<Found, Problem> {
+    let marked = marked(page, named);
+    let landmark = marked.as_ref().ok().map(|(range, _)| *range);
+    let known = memory.and_then(|memory| {
+        let field = Field::from_sizes(CellRange::parse(&memory.field)?.first, &memory.cuts)?;
+        Some(Found { field, landmark: memory.landmark.as_deref().and_then(CellRange::parse) })
+    });
+    // Flags that only repeat what the battle began with must not pin the field when rows are inserted above it.
+    let repeats = |known: &Found| {
+        let as_given = memory.and_then(|memory| CellRange::parse(memory.given.as_deref()?));
+        range.is_none_or(|range| range == known.field.range || Some(range) == as_given)
+            && grid.is_none_or(|grid| grid == known.field.grid)
+    };
+    let field = match (known.filter(repeats), range) {
+        (Some(known), _) => return again(page, known, marked.ok(), problems),
+        (None, Some(range)) => cut(page, unframed(page, range), grid, true)?,
+        (None, None) => cut(page, marked?, grid, named.is_some())?,
+    };
+    Ok(Found { field, landmark })
+}
+
+fn marked(page: &Page, named: Option<CellRange>) -> Result<Marked, Problem> {
+    if let Some(range) = named {
+        return Ok(unframed(page, range));
+    }
+    if let Some(lines) = labels::find(page).transpose()? {
+        return Ok((range_of(&lines).unwrap_or(CellRef::default().into()), Some(lines)));
+    }
+    block::largest(page, CellRef::default()).ok_or_else(|| {
+        let message = format!(
+            "No field was found. Shade its squares or give them borders, label them a, b, c above and 1, 2, 3 beside, or {FLAGS}"
+        );
+        Problem::at(format!("Sheet \"{}\"", page.name), message)
+    })
+}
+
+/// A range that the player gave, less the margin labels if they were selected with it.
+fn unframed(page: &Page, range: CellRange) -> Marked {
+    let labelled = labels::find(page).and_then(Result::ok).and_then(|lines| Some((range_of(&lines)?, lines)));
+    let framed = CellRange::new(CellRef::new(range.first.row + 1, range.first.col + 1), range.last);
+    match labelled {
+        Some((inner, lines)) if inner == range || inner == framed => (inner, Some(lines)),
+        _ => (range, cuts::natural(page, range)),
+    }
+}
+
+fn cut(page: &Page, (range, lines): Marked, grid: Option<Grid>, is_given: bool) -> Result<Field, Problem> {
+    let place = page.place(range);
+    let lines = match grid {
+        Some(grid) => {
+            let wanted = [grid.columns(), grid.rows()].map(usize::from);
+            lines.filter(|lines| counts(lines) == wanted).or_else(|| cuts::by_grid(range, grid)).ok_or_else(|| {
+                let (across, down) = (range.cols(), range.rows());
+                let message = format!("These {across} by {down} cells cannot be cut into {grid} equal squares. Check both, and {FLAGS}");
+                Problem::at(&place, message)
+            })?
+        }
+        None => lines.or_else(|| (is_given && !page.has_shapes_in(range)).then(|| cuts::by_cells(range))).ok_or_else(|| {
+            let message = format!(
+                "This looks like the field, but its merged cells, borders and shades give no clear grid. Mark its squares, or {FLAGS}"
+            );
+            Problem::at(&place, message)
+        })?,
+    };
+    let size = counts(&lines);
+    Field::new(lines).ok_or_else(|| too_large(place, size))
+}
+
+pub(super) fn too_large(place: String, [columns, rows]: [usize; 2]) -> Problem {
+    let message = format!(
+        "The field is {columns} x {rows} squares, and the limit is 26 x 26. Make it smaller or, if a square is several cells, {FLAGS}"
+    );
+    Problem::at(place, message)
+}
+
+/// The field of a battle that is under way, which moves with its marks but keeps its grid.
+fn again(page: &Page, known: Found, marked: Option<Marked>, problems: &mut Problems) -> Result<Found, Problem> {
+    let (Some(before), Some((now, lines))) = (known.landmark, marked) else { return Ok(known) };
+    let (field, landmark) = (&known.field, Some(now));
+    if now == before {
+        return Ok(known);
+    }
+    let recut = lines.and_then(Field::new).filter(|new| before == field.range && new.grid == field.grid);
+    let shifted = || {
+        let shift = |at: u32, from: u32, to: u32| (at + to).checked_sub(from);
+        let row = shift(field.range.first.row, before.first.row, now.first.row)?;
+        let col = shift(field.range.first.col, before.first.col, now.first.col)?;
+        Field::from_sizes(CellRef::new(row, col), &field.sizes())
+    };
+    let is_same_size = (now.rows(), now.cols()) == (before.rows(), before.cols());
+    if let Some(field) = recut.or_else(|| shifted().filter(|_| is_same_size)) {
+        return Ok(Found { field, landmark });
+    }
+    let (range, grid) = (field.range, field.grid);
+    let change = format!("The field seems now to be {now}, but this battle began on {range}, with {grid} squares.");
+    if now.union(before) == now {
+        problems.warn(page.place(now), format!("{change} That is kept. To fight on the new field, use --restart."));
+        return Ok(known);
+    }
+    Err(Problem::at(page.place(now), format!("{change} Put it back, begin again with --restart, or {FLAGS}")))
+}

@@ -1,0 +1,136 @@
+//! Where the field lies on its sheet, and how it is cut into squares.
+
+mod block;
+mod cuts;
+mod find;
+mod labels;
+
+use std::ops::Range;
+
+pub use find::{Found, find};
+
+use crate::battle::{Grid, Square};
+use crate::xlsx::{CellRange, CellRef, Emu, Geometry, Point, Rect, Size};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Axis {
+    Across,
+    Down,
+}
+
+impl Axis {
+    const BOTH: [Self; 2] = [Self::Across, Self::Down];
+
+    fn other(self) -> Self {
+        if self == Self::Across { Self::Down } else { Self::Across }
+    }
+
+    /// The columns of a range, or its rows.
+    fn span(self, range: CellRange) -> Range<u32> {
+        match self {
+            Self::Across => range.first.col..range.last.col + 1,
+            Self::Down => range.first.row..range.last.row + 1,
+        }
+    }
+
+    /// The cell at `along` on this axis and `aside` on the other.
+    fn cell(self, along: u32, aside: u32) -> CellRef {
+        if self == Self::Across { CellRef::new(aside, along) } else { CellRef::new(along, aside) }
+    }
+
+    /// The range with other columns, or other rows.
+    fn with_span(self, range: CellRange, span: Range<u32>) -> CellRange {
+        let aside = self.other().span(range);
+        CellRange::new(self.cell(span.start, aside.start), self.cell(span.end.saturating_sub(1), aside.end - 1))
+    }
+
+    fn length(self, span: Range<u32>, geometry: &Geometry) -> Emu {
+        let rect = geometry.rect(self.with_span(CellRef::default().into(), span));
+        if self == Self::Across { rect.width() } else { rect.height() }
+    }
+}
+
+/// For each axis, the first column or row of each square and then the one after the last.
+type Lines = [Vec<u32>; 2];
+
+fn range_of([across, down]: &Lines) -> Option<CellRange> {
+    let last = CellRef::new(down.last()?.checked_sub(1)?, across.last()?.checked_sub(1)?);
+    Some(CellRange::new(CellRef::new(*down.first()?, *across.first()?), last))
+}
+
+fn counts(lines: &Lines) -> [usize; 2] {
+    lines.each_ref().map(|lines| lines.len().saturating_sub(1))
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub range: CellRange,
+    pub grid: Grid,
+    lines: Lines,
+}
+
+impl Field {
+    /// `None` if it is empty, too large or runs off the sheet.
+    fn new(lines: Lines) -> Option<Self> {
+        let ([columns, rows], range) = (counts(&lines), range_of(&lines)?);
+        let is_on_sheet = range.last.row <= CellRef::LAST.row && range.last.col <= CellRef::LAST.col;
+        Some(Self { range, grid: Grid::new(columns, rows)?, lines }).filter(|_| is_on_sheet)
+    }
+
+    /// The field whose squares have these widths and heights in cells.
+    fn from_sizes(corner: CellRef, [widths, heights]: &[Vec<u32>; 2]) -> Option<Self> {
+        let lines = |start: u32, sizes: &[u32]| {
+            sizes.iter().try_fold(vec![start], |mut lines, size| {
+                lines.push(lines.last()?.checked_add(*size)?);
+                Some(lines)
+            })
+        };
+        Self::new([lines(corner.col, widths)?, lines(corner.row, heights)?])
+    }
+
+    /// The widths of the squares in cells, then their heights.
+    pub fn sizes(&self) -> [Vec<u32>; 2] {
+        self.lines.each_ref().map(|lines| lines.windows(2).map(|pair| pair[1] - pair[0]).collect())
+    }
+
+    /// The cells of a square, or of the nearest if it is off the field.
+    pub fn cells(&self, square: Square) -> CellRange {
+        let [across, down] = &self.lines;
+        let column = usize::from(square.column.min(self.grid.columns() - 1));
+        let row = usize::from(square.row.min(self.grid.rows() - 1));
+        CellRange::new(CellRef::new(down[row], across[column]), CellRef::new(down[row + 1] - 1, across[column + 1] - 1))
+    }
+
+    pub fn square_of(&self, cell: CellRef) -> Option<Square> {
+        let index = |lines: &[u32], at: u32| (lines.partition_point(|line| *line <= at) - 1) as u8;
+        self.range.contains(cell).then(|| Square::new(index(&self.lines[0], cell.col), index(&self.lines[1], cell.row)))
+    }
+
+    pub fn square_at(&self, point: Point, geometry: &Geometry) -> Option<Square> {
+        geometry.rect(self.range).contains(point).then(|| self.square_of(geometry.cell_at(point)))?
+    }
+
+    pub fn rect(&self, square: Square, geometry: &Geometry) -> Rect {
+        geometry.rect(self.cells(square))
+    }
+
+    /// The size of a middling square.
+    pub fn square_size(&self, geometry: &Geometry) -> Size {
+        let middling = |axis: Axis| median_length(axis, &self.lines[axis as usize], geometry);
+        Size { width: middling(Axis::Across), height: middling(Axis::Down) }
+    }
+
+    /// The field with a margin of one square, and at least two cells, all round.
+    pub fn surroundings(&self) -> CellRange {
+        let (CellRange { first, last }, square) = (self.range, self.cells(Square::default()));
+        let (down, across) = (square.rows().max(2), square.cols().max(2));
+        let corner = CellRef::new(first.row.saturating_sub(down), first.col.saturating_sub(across));
+        CellRange::new(corner, CellRef::new(last.row + down, last.col + across))
+    }
+}
+
+fn median_length(axis: Axis, lines: &[u32], geometry: &Geometry) -> Emu {
+    let mut lengths: Vec<Emu> = lines.windows(2).map(|pair| axis.length(pair[0]..pair[1], geometry)).collect();
+    lengths.sort_unstable();
+    lengths.get(lengths.len() / 2).copied().unwrap_or_default()
+}

@@ -1,0 +1,48 @@
+//! One sheet with all that is on it, as the readers of the field need it.
+
+use crate::xlsx::{self, Book, Cell, CellRange, CellRef, Look, Shape, SheetId, Value};
+
+pub struct Page<'a> {
+    pub id: SheetId,
+    pub name: &'a str,
+    /// In reading order.
+    pub cells: Vec<Cell>,
+    pub look: &'a Look,
+    pub shapes: &'a [Shape],
+}
+
+impl<'a> Page<'a> {
+    pub fn open(book: &'a Book, id: SheetId) -> Result<Self, xlsx::Error> {
+        Ok(Self { id, name: &book.sheet(id).name, cells: book.cells(id)?, look: book.look(id)?, shapes: book.shapes(id)? })
+    }
+
+    /// `Board!F8`.
+    pub fn place(&self, at: impl Into<CellRange>) -> String {
+        format!("{}!{}", self.name, at.into())
+    }
+
+    /// `Board!F8, shape "Oval 3"`.
+    pub fn place_of(&self, shape: &Shape) -> String {
+        let name: String = shape.name.chars().take(40).collect();
+        format!("{}, shape \"{name}\"", self.place(self.look.geometry.cell_at(shape.centre)))
+    }
+
+    pub fn cells_in(&self, range: CellRange) -> impl Iterator<Item = &Cell> {
+        let rows = &self.cells[self.cells.partition_point(|cell| cell.at < range.first)..];
+        rows.iter().take_while(move |cell| cell.at <= range.last).filter(move |cell| range.contains(cell.at))
+    }
+
+    pub fn texts_in(&self, range: CellRange) -> impl Iterator<Item = &str> {
+        self.cells_in(range).filter_map(|cell| if let Value::Text(text) = &cell.value { Some(text.as_str()) } else { None })
+    }
+
+    pub fn has_shapes_in(&self, range: CellRange) -> bool {
+        let rect = self.look.geometry.rect(range);
+        self.shapes.iter().any(|shape| rect.contains(shape.centre))
+    }
+
+    /// The merged block that a cell is in, or the cell alone.
+    pub fn block_of(&self, at: CellRef) -> CellRange {
+        self.look.merges.iter().copied().find(|merge| merge.contains(at)).unwrap_or(at.into())
+    }
+}
