@@ -1,6 +1,151 @@
 //! The commands. This is the one place that prints.
 
+mod adopt;
+mod batch;
+mod campaign;
+mod check;
+mod console;
+mod flags;
+mod new;
+mod odds;
+mod play;
+mod report;
+mod resolve;
+mod verify;
+
+use std::ffi::OsString;
+use std::io::IsTerminal;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::problem::Error;
+
+/// Fights wargame battles on a battlefield kept in an Excel workbook.
+#[derive(Debug, Parser)]
+#[command(name = "boardless", version, arg_required_else_help = true, max_term_width = 110)]
+#[command(
+    after_help = "To begin: `boardless new battle.xlsx`, then `boardless battle.xlsx`, which is short for resolve."
+)]
+struct Call {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Make a workbook that is ready to play
+    New(new::Args),
+    /// Show the board as it was read, and every problem at once
+    Check(check::Args),
+    /// Add Sides, Rules and Key sheets to a board of your own
+    Adopt(adopt::Args),
+    /// Fight the battle to the end, or for some more turns
+    Resolve(resolve::Args),
+    /// Command a side yourself, in the terminal
+    Play(play::Args),
+    /// Replay a recorded battle, and name hand edits and the first difference
+    Verify(verify::Args),
+    /// Work out the chances of a battle or of one combat
+    Odds(odds::Args),
+    /// Fight many workbooks at once
+    Batch(batch::Args),
+    /// Fight linked battles, with losses carried over
+    Campaign(campaign::Args),
+    /// Write a battle up, with maps
+    Report(report::Args),
+}
+
+/// Why a command did not succeed.
+#[derive(Debug)]
+enum Failure {
+    /// Bad input or a failed write: exit 1.
+    Input(Error),
+    /// Flags that make no sense together: exit 2.
+    Call(String),
+}
+
+impl<E: Into<Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Input(error.into())
+    }
+}
+
+/// What every command's `run` returns.
+type Done = Result<(), Failure>;
+
 /// Runs the command line that the program was started with.
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+pub fn main() -> ExitCode {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    let waits = was_opened_by_explorer(&words);
+    if means_resolve(words.get(1..).unwrap_or_default()) {
+        words.insert(1, "resolve".into());
+    }
+    let code = match Call::try_parse_from(words) {
+        Ok(call) => finish(call.command.run()),
+        Err(error) => {
+            // A closed pipe is the only likely failure, and then nobody is left to tell.
+            let _ = error.print();
+            if error.use_stderr() { 2 } else { 0 }
+        }
+    };
+    if waits {
+        console::aside("\nPress Enter to close this window.");
+        let _ = std::io::stdin().read_line(&mut String::new());
+    }
+    ExitCode::from(code)
+}
+
+impl Command {
+    fn run(self) -> Done {
+        match self {
+            Self::New(args) => new::run(args),
+            Self::Check(args) => check::run(args),
+            Self::Adopt(args) => adopt::run(args),
+            Self::Resolve(args) => resolve::run(args),
+            Self::Play(args) => play::run(args),
+            Self::Verify(args) => verify::run(args),
+            Self::Odds(args) => odds::run(args),
+            Self::Batch(args) => batch::run(args),
+            Self::Campaign(args) => campaign::run(args),
+            Self::Report(args) => report::run(args),
+        }
+    }
+}
+
+fn finish(done: Done) -> u8 {
+    let (message, code) = match done.and_then(|()| Ok(console::flush()?)) {
+        Ok(()) => return 0,
+        Err(Failure::Input(error)) => (error.to_string(), 1),
+        Err(Failure::Call(why)) => (format!("{why}\n\nFor more information, try '--help'."), 2),
+    };
+    console::error(message);
+    code
+}
+
+/// Whether the call names a file and no command. Any other word is left for clap to call a mistyped command.
+fn means_resolve(words: &[OsString]) -> bool {
+    let call = Call::command();
+    let is_command = |word: &OsString| word == "help" || call.find_subcommand(word).is_some();
+    let is_file = |word: &OsString| {
+        let path = Path::new(word);
+        path.extension().is_some() || path.components().count() > 1 || path.is_file()
+    };
+    match words.first() {
+        Some(first) if first.as_encoded_bytes().starts_with(b"-") => {
+            !words.iter().any(is_command) && words.iter().any(is_file)
+        }
+        Some(first) => !is_command(first) && is_file(first),
+        None => false,
+    }
+}
+
+/// Explorer gives a dropped file's full path, and a console that closes with the program. The command prompt,
+/// Windows Terminal and Git Bash each set a variable that Explorer does not.
+fn was_opened_by_explorer(words: &[OsString]) -> bool {
+    cfg!(windows)
+        && std::io::stdin().is_terminal()
+        && words.iter().skip(1).all(|word| Path::new(word).is_absolute())
+        && ["PROMPT", "WT_SESSION", "TERM", "TERM_PROGRAM"].iter().all(|name| std::env::var_os(name).is_none())
 }

@@ -1,0 +1,73 @@
+//! Printing. Results go to standard output, all else to standard error, and neither can panic or carry a
+//! player's control characters.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::sync::OnceLock;
+
+use anstyle::{AnsiColor, Style};
+
+use crate::problem::Error;
+
+/// Why results were lost, unless it was only that their reader had gone.
+static LOST: OnceLock<String> = OnceLock::new();
+
+/// Prints a line of results.
+pub fn say(text: impl Display) {
+    show(clean(&text.to_string()));
+}
+
+/// Prints a line of results that has `anstyle` colours, which are dropped where there is no colour. Any player's
+/// text in it must have been through [`clean`].
+pub fn show(text: impl Display) {
+    if let Err(error) = anstream::stdout().write_all(format!("{text}\n").as_bytes())
+        && error.kind() != ErrorKind::BrokenPipe
+    {
+        LOST.get_or_init(|| error.to_string());
+    }
+}
+
+/// Prints the result of `--json`.
+pub fn json(value: &serde_json::Value) {
+    show(format_args!("{value:#}"));
+}
+
+/// Prints a line that is not a result, such as progress.
+pub fn aside(text: impl Display) {
+    labelled("", Style::new(), text);
+}
+
+pub fn warn<T: Display>(warnings: impl IntoIterator<Item = T>) {
+    for warning in warnings {
+        labelled("warning: ", AnsiColor::Yellow.on_default().bold(), warning);
+    }
+}
+
+pub fn error(text: impl Display) {
+    labelled("error: ", AnsiColor::Red.on_default().bold(), text);
+}
+
+fn labelled(label: &str, style: Style, text: impl Display) {
+    let line = format!("{style}{label}{style:#}{}\n", clean(&text.to_string()));
+    // There is nowhere left to report a failure to write here.
+    let _ = anstream::stderr().write_all(line.as_bytes());
+}
+
+/// The text without anything that could steer a terminal. Line breaks stay.
+pub fn clean(text: &str) -> String {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if c == '\t' { ' ' } else { c }).filter(|c| *c == '\n' || !steers(*c)).collect()
+}
+
+/// Fails if any result could not be printed, as when standard output is a file on a full disk.
+pub fn flush() -> Result<(), Error> {
+    LOST.get().map_or(Ok(()), |why| Err(Error::new(format!("The results could not be printed: {why}."))))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn control_characters_never_reach_the_terminal() {
+        assert_eq!(super::clean("a\u{1b}[2J\u{9b}\r\u{202e}b\tc\nd"), "a[2Jb c\nd");
+    }
+}

@@ -1,0 +1,137 @@
+//! The flags that several commands share. Each group is taken with `#[command(flatten)]`.
+
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+
+use crate::battle::Grid;
+use crate::commander::Commander;
+use crate::export::Separator;
+use crate::problem::Error;
+use crate::words::Worded;
+use crate::workbook::{Destination, Options, read_seed};
+
+/// Where the field is, and how fussy to be about it.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Reading the board")]
+pub struct Reading {
+    /// The sheet that has the field
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
+    /// The cells of the field, such as B2:P10
+    #[arg(long, value_name = "RANGE")]
+    pub board: Option<String>,
+    /// The field's squares, across by down, such as 5x3
+    #[arg(long, value_name = "COLUMNSxROWS", value_parser = grid)]
+    pub grid: Option<Grid>,
+    /// Make every warning an error
+    #[arg(long)]
+    pub strict: bool,
+}
+
+impl Reading {
+    pub fn options(&self) -> Options {
+        let Self { sheet, board, grid, strict } = self.clone();
+        Options { sheet, board, grid, strict, ..Options::default() }
+    }
+}
+
+/// [`Reading`], and what may be changed for the fight without opening the workbook.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Rules and dice")]
+pub struct Fighting {
+    /// Overrule a setting of the Rules sheet, such as break_at=50
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+    /// Overrule a side's commander: attack, defend, expert, random or player
+    #[arg(long, value_name = "SIDE=KIND", value_parser = appointment)]
+    pub commander: Vec<(String, Commander)>,
+    /// The number that the dice come from; the same seed gives the same battle
+    #[arg(long, value_name = "N", value_parser = read_seed)]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+impl Fighting {
+    pub fn options(&self) -> Options {
+        Options { set: self.set.clone(), commanders: self.commander.clone(), seed: self.seed, ..self.reading.options() }
+    }
+}
+
+/// Where a changed workbook goes.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Saving")]
+pub struct Saving {
+    /// The workbook to write [default: a free name beside the input]
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// Replace files that exist already
+    #[arg(long)]
+    pub force: bool,
+    /// Change the input itself, and keep a backup of it
+    #[arg(long, conflicts_with = "output")]
+    pub in_place: bool,
+}
+
+impl Saving {
+    pub fn destination(&self) -> Destination {
+        match &self.output {
+            Some(path) => Destination::File { path: path.clone(), force: self.force },
+            None if self.in_place => Destination::InPlace,
+            None => Destination::Beside,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct Json {
+    /// Print the result as JSON, and nothing else
+    #[arg(long, help_heading = "Options")]
+    pub json: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct Csv {
+    /// Part the columns of CSV files with semicolons, as Excel expects in much of Europe
+    #[arg(long, help_heading = "Options")]
+    pub semicolons: bool,
+}
+
+impl Csv {
+    pub fn separator(self) -> Separator {
+        if self.semicolons { Separator::Semicolon } else { Separator::Comma }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct Jobs {
+    /// How many processor cores to use [default: all]
+    #[arg(long, value_name = "N", help_heading = "Options")]
+    pub jobs: Option<NonZeroU16>,
+}
+
+impl Jobs {
+    /// Does the work with so many of rayon's threads. More than the machine has cores would only slow it.
+    pub fn install<T: Send>(self, work: impl FnOnce() -> T + Send) -> Result<T, Error> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = self.jobs.map_or(cores, |jobs| usize::from(jobs.get()).min(4 * cores));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        Ok(pool
+            .map_err(|why| Error::new(format!("The work could not be started ({why}). Try --jobs 1.")))?
+            .install(work))
+    }
+}
+
+fn grid(text: &str) -> Result<Grid, String> {
+    Grid::parse(text).ok_or_else(|| "give the squares across and down, such as 5x3; the limit is 26 x 26".to_owned())
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("give a setting and its value, such as break_at=50")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+fn appointment(text: &str) -> Result<(String, Commander), String> {
+    let (side, kind) = text.rsplit_once('=').ok_or("give a side and its commander, such as Red=expert")?;
+    Ok((side.trim().to_owned(), Commander::read(kind)?))
+}

@@ -1,0 +1,37 @@
+//! What a command line can say about a workbook, over and above its sheets.
+
+use rand::TryRng;
+
+use crate::battle::Grid;
+use crate::commander::Commander;
+use crate::words::whole_number;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The name of the field's sheet.
+    pub sheet: Option<String>,
+    /// The field's range, as typed.
+    pub board: Option<String>,
+    pub grid: Option<Grid>,
+    /// Settings by name, which overrule the Rules sheet.
+    pub set: Vec<(String, String)>,
+    /// By the name of their side.
+    pub commanders: Vec<(String, Commander)>,
+    pub seed: Option<u64>,
+    /// Every warning is an error.
+    pub strict: bool,
+    /// Forget the Record, and begin a new battle from the board as it stands.
+    pub restart: bool,
+}
+
+/// A fresh seed. It is below 10^9, because spreadsheets round long numbers.
+pub fn draw_seed() -> u64 {
+    let clock = || std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
+    rand::rngs::SysRng.try_next_u64().unwrap_or_else(|_| clock()) % 1_000_000_000
+}
+
+/// The error is a sentence that says what would do.
+pub fn read_seed(text: &str) -> Result<u64, String> {
+    let seed = text.trim().parse().ok().or_else(|| u64::try_from(whole_number(text)?).ok());
+    seed.ok_or_else(|| format!("\"{}\" cannot be a seed. Give a whole number, 0 or more.", text.trim()))
+}

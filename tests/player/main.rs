@@ -1,0 +1,14 @@
+//! Tests that use the built program as a player does. They are one binary, so that it is linked once.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod batch;
+mod boards;
+mod campaign;
+mod odds;
+mod play;
+mod repair;
+mod report;
+mod support;
+mod templates;
+mod verify;

@@ -1,0 +1,190 @@
+//! A folder to work in, the program to run there, and workbooks to make, change and read.
+
+use std::io::{Cursor, Read, Write};
+use std::path::{Path, PathBuf};
+
+use calamine::Reader;
+use serde_json::Value;
+
+/// A file of the project, by its path from the crate's root.
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// A temporary folder in which the program runs.
+pub struct Desk(tempfile::TempDir);
+
+/// What a call of the program gave.
+#[derive(Debug)]
+pub struct Ran {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A desk with a copy of one of tests/boards, under its own name.
+    pub fn with_board(name: &str) -> Self {
+        let desk = Self::new();
+        std::fs::write(desk.path(name), std::fs::read(project("tests/boards").join(name)).unwrap()).unwrap();
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    /// The names in the folder, in order.
+    pub fn files(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> = entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub fn command(&self) -> std::process::Command {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_boardless"));
+        command.current_dir(self.0.path()).env("NO_COLOR", "1");
+        command
+    }
+
+    /// Runs the program with these words, parted at spaces.
+    pub fn run(&self, line: &str) -> Ran {
+        self.run_with(&line.split_whitespace().collect::<Vec<_>>(), "")
+    }
+
+    pub fn run_with(&self, words: &[&str], input: &str) -> Ran {
+        let output = assert_cmd::Command::from_std(self.command()).args(words).write_stdin(input).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    /// As [`Desk::run`], for a call that must succeed.
+    #[track_caller]
+    pub fn ok(&self, line: &str) -> Ran {
+        let ran = self.run(line);
+        assert_eq!(ran.code, 0, "boardless {line}\n{}{}", ran.out, ran.err);
+        ran
+    }
+
+    /// What a successful call prints with `--json`.
+    #[track_caller]
+    pub fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.ok(&format!("{line} --json")).out).unwrap()
+    }
+
+    /// The message of a call that must be refused as bad input, and write nothing.
+    #[track_caller]
+    pub fn refused(&self, line: &str) -> String {
+        let (before, ran) = (self.files(), self.run(line));
+        assert_eq!((ran.code, self.files()), (1, before), "boardless {line}\n{}{}", ran.out, ran.err);
+        ran.err
+    }
+
+    /// Writes a workbook. Each sheet is its name and rows, with `|` between cells. A sheet called Board is given
+    /// margin labels, so that its first cell is square a1 and cell B2.
+    pub fn write(&self, name: &str, sheets: &[(&str, &[&str])]) {
+        let mut book = rust_xlsxwriter::Workbook::new();
+        for (title, rows) in sheets {
+            let (sheet, margin) = (book.add_worksheet().set_name(*title).unwrap(), u16::from(*title == "Board"));
+            for (row, cells) in (u32::from(margin)..).zip(*rows) {
+                for (col, text) in (margin..).zip(cells.split('|').map(str::trim)) {
+                    if margin == 1 {
+                        sheet.write(0, col, char::from(b'a' + col as u8 - 1).to_string()).unwrap();
+                        sheet.write(row, 0, row).unwrap();
+                    }
+                    match text.parse::<f64>() {
+                        Ok(number) => sheet.write(row, col, number).unwrap(),
+                        Err(_) => sheet.write(row, col, text).unwrap(),
+                    };
+                }
+            }
+        }
+        book.save(self.path(name)).unwrap();
+    }
+
+    fn open(&self, name: &str) -> calamine::Xlsx<Cursor<Vec<u8>>> {
+        calamine::Xlsx::new(Cursor::new(self.bytes(name))).unwrap()
+    }
+
+    pub fn sheet_names(&self, name: &str) -> Vec<String> {
+        self.open(name).sheet_names()
+    }
+
+    /// A sheet's cells as text, from A1.
+    pub fn sheet(&self, name: &str, sheet: &str) -> Vec<Vec<String>> {
+        let range = self.open(name).worksheet_range(sheet).unwrap();
+        let (rows, cols) = range.end().unwrap_or_default();
+        let cell = |row, col| range.get_value((row, col)).map(ToString::to_string).unwrap_or_default();
+        (0..=rows).map(|row| (0..=cols).map(|col| cell(row, col)).collect()).collect()
+    }
+
+    /// Changes the cells of one sheet as a player would. Other sheets keep their bytes; this one loses its formats.
+    pub fn retype(&self, name: &str, sheet: &str, change: impl FnOnce(&mut Vec<Vec<String>>)) {
+        let mut rows = self.sheet(name, sheet);
+        change(&mut rows);
+        let mut data = String::new();
+        for (number, cells) in (1..).zip(&rows) {
+            data += &format!("<row r=\"{number}\">");
+            for (col, text) in (0..).zip(cells).filter(|(_, text)| !text.is_empty()) {
+                let (at, text) =
+                    (rust_xlsxwriter::utility::row_col_to_cell(number - 1, col), quick_xml::escape::escape(text));
+                data += &format!("<c r=\"{at}\" t=\"inlineStr\"><is><t xml:space=\"preserve\">{text}</t></is></c>");
+            }
+            data += "</row>";
+        }
+        self.patch(name, &self.part_of(name, sheet), |xml| {
+            let (start, end) = (xml.find("<sheetData>").unwrap(), xml.find("</sheetData>").unwrap());
+            format!("{}<sheetData>{data}{}", &xml[..start], &xml[end..])
+        });
+    }
+
+    /// The name of a sheet's part in the package.
+    fn part_of(&self, name: &str, sheet: &str) -> String {
+        let value = |part: &str, (key, wanted): (&str, &str), attribute: &str| {
+            let xml = self.part(name, part);
+            let tree = roxmltree::Document::parse(&xml).unwrap();
+            let node = tree.descendants().find(|node| node.attribute(key) == Some(wanted)).unwrap();
+            node.attributes().find(|it| it.name() == attribute).unwrap().value().to_owned()
+        };
+        let id = value("xl/workbook.xml", ("name", sheet), "id");
+        let target = value("xl/_rels/workbook.xml.rels", ("Id", &id), "Target");
+        target.strip_prefix('/').map_or_else(|| format!("xl/{target}"), str::to_owned)
+    }
+
+    /// The text of one part of a workbook's package.
+    pub fn part(&self, name: &str, part: &str) -> String {
+        let (mut archive, mut text) = (zip::ZipArchive::new(Cursor::new(self.bytes(name))).unwrap(), String::new());
+        archive.by_name(part).unwrap().read_to_string(&mut text).unwrap();
+        text
+    }
+
+    /// Changes the text of one part of a workbook's package.
+    pub fn patch(&self, name: &str, part: &str, change: impl FnOnce(&str) -> String) {
+        let mut old = zip::ZipArchive::new(Cursor::new(self.bytes(name))).unwrap();
+        let (changed, mut new) = (change(&self.part(name, part)), zip::ZipWriter::new(Cursor::new(Vec::new())));
+        let skipped = old.index_for_name(part);
+        for index in (0..old.len()).filter(|index| Some(*index) != skipped) {
+            new.raw_copy_file(old.by_index(index).unwrap()).unwrap();
+        }
+        new.start_file(part, zip::write::SimpleFileOptions::default()).unwrap();
+        new.write_all(changed.as_bytes()).unwrap();
+        std::fs::write(self.path(name), new.finish().unwrap().into_inner()).unwrap();
+    }
+
+    /// The rows of a CSV file, its header first. It must begin with a byte-order mark.
+    pub fn csv(&self, name: &str) -> Vec<Vec<String>> {
+        let bytes = self.bytes(name);
+        let text = bytes.strip_prefix("\u{feff}".as_bytes()).expect("a byte-order mark");
+        let rows = csv::ReaderBuilder::new().has_headers(false).from_reader(text).into_records();
+        rows.map(|row| row.unwrap().iter().map(str::to_owned).collect()).collect()
+    }
+}
