@@ -289,7 +289,8 @@ impl Position {
                 if self.wing(square).first.is_none() {
                     self.occupy(side, square);
                 }
-                let ahead = self.members(square).take_while(|other| self.unit(*other).rank < rank).last();
+                let ahead =
+                    self.members(square).take_while(|other| (self.unit(*other).rank, *other) < (rank, id)).last();
                 let plot = &mut self.plots[self.grid.index(square)];
                 let link = ahead.map_or(&mut plot.wing.first, |ahead| &mut self.units[ahead.index()].next);
                 let next = link.replace(id);

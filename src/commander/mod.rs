@@ -1,11 +1,13 @@
 //! Who makes a side's decisions. Commanders keep no memory: the same game and moment always give the same choice.
 
+mod expert;
 pub mod orders;
 mod scripted;
 
 use crate::history::Moment;
 use crate::rules::{Choice, Decision, Game, SeededDice};
 use crate::words::worded;
+use scripted::Temper;
 
 worded! {
     #[derive(Default)]
@@ -26,7 +28,9 @@ impl Commander {
     pub fn decide(self, game: &Game, decision: Decision, moment: Moment) -> Choice {
         match self {
             Self::Random => decision.choices[SeededDice::new(moment.private_seed()).below(decision.choices.len())],
-            _ => scripted::decide(game, decision),
+            Self::Attack | Self::Player => scripted::decide(Temper::Attack, game, decision),
+Self::Defend => scripted::decide(Temper::Defend, game, decision),
+Self::Expert => expert::decide(game, decision, moment),
         }
     }
 }

@@ -74,7 +74,7 @@ impl Game<'_> {
     }
 
     #[inline]
-    pub(super) fn owner(&self, wing: Square) -> SideId {
+    pub fn owner(&self, wing: Square) -> SideId {
         self.position.wing(wing).side().unwrap_or_default()
     }
 

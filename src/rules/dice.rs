@@ -160,7 +160,7 @@ mod tests {
             let mut dice = SeededDice::for_turn(7, turn);
             (0..30).map(|_| dice.die().to_string()).collect::<String>()
         };
-        assert_eq!([faces(1), faces(2)], ["", ""]);
+        assert_eq!([faces(1), faces(2)], ["314235461342636546332545345151", "414461562446232344143224126652"]);
     }
 
     #[test]

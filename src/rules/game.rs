@@ -114,6 +114,12 @@ impl<'s> Game<'s> {
         &self.position
     }
 
+    /// The objective squares, or none if the rules take no account of them.
+    #[inline]
+    pub fn objectives(&self) -> &'s [Square] {
+        &self.scenario.objectives
+    }
+
     /// The faces of the throw that a re-roll is offered for.
     pub fn rolled(&self) -> &[u8] {
         &self.rolled

@@ -70,6 +70,13 @@ impl Scenario {
             allies: setup.allies.clone(),
             identities: setup.units.iter().map(identity).collect(),
             marching: PerSide::from_fn(|side| order_of_march(setup, &units, side)),
+            objectives: setup
+                .ground
+                .iter()
+                .filter(|(_, ground)| rules.settings.objectives && ground.has(Terrain::Objective))
+                .map(|(square, _)| *square)
+                .collect(),
+            terrain: setup.ground.values().flat_map(|ground| ground.iter()).collect(),
             rules,
         };
         let position = deploy(&scenario.rules, setup, units);
@@ -190,15 +197,10 @@ fn rank(rules: &Ruleset, setup: &Setup, units: &mut [Unit]) {
         (rules.settings.loss_order.place_of(unit.arm), listing, ally, unit.kind, condition, named.listed)
     });
     for (rank, index) in (0..).zip(order) {
-        // Unnamed generals rank alike, whether they began the battle or came as replacements.
-        let alike = units[index].is_general() && setup.units[index].name.is_none();
-        units[index].rank = if alike {
-            Unit::UNNAMED_GENERAL
-        } else if units[index].is_general() {
-            Unit::UNNAMED_GENERAL + 1 + rank
-        } else {
-            rank
-        };
+        let (unit, named) = (&mut units[index], &setup.units[index]);
+        // A side's own unnamed generals rank alike, whether they began the battle or came as replacements.
+        let plain = named.name.is_none() && named.nation == setup.sides[unit.side].name;
+        unit.rank = if unit.is_general() { Unit::UNNAMED_GENERAL + u16::from(!plain) * (rank + 1) } else { rank };
     }
 }
 

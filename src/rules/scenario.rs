@@ -3,8 +3,8 @@
 use super::combat::combat_rating::share;
 use super::{Charts, Combat, Settings};
 use crate::battle::{
-    Ally, Arm, Condition, Health, PerSide, Place, Position, Posture, Progress, Quality, Setup, Side, SideId, Square,
-    Troops, TypeId, Unit, UnitId, UnitSetup,
+    Ally, Arm, Condition, Ground, Health, PerSide, Place, Position, Posture, Progress, Quality, Setup, Side, SideId,
+    Square, Troops, TypeId, Unit, UnitId, UnitSetup,
 };
 
 /// The Rules, Troops and Charts sheets.
@@ -47,6 +47,10 @@ pub struct Scenario {
     /// By unit id. A commander's replacement has none.
     pub(super) identities: Vec<Identity>,
     pub(super) marching: PerSide<Vec<UnitId>>,
+    /// The objective squares, where objectives count.
+    pub(super) objectives: Vec<Square>,
+    /// Every kind of terrain that the field has at the start.
+    pub terrain: Ground,
 }
 
 impl Scenario {

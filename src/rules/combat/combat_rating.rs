@@ -34,7 +34,7 @@ pub fn openings(game: &Game, unit: UnitId, from: Square, target: Square) -> Open
     if game.position.is_in_melee(unit) {
         return Openings::default();
     }
-    let clear_shot = || game.position.wing(target).front().is_some_and(|enemy| !game.position.is_in_melee(enemy));
+    let clear_shot = || game.position.wing(target).front().is_none_or(|enemy| !game.position.is_in_melee(enemy));
     Openings {
         assault: game.distance(from, target) == 1 && state.posture == Posture::Line && state.arm != Arm::Artillery,
         fire: reach(game, unit, from, target).is_some() && clear_shot(),
@@ -51,8 +51,8 @@ pub struct Salvo {
 }
 
 impl Salvo {
-    pub fn aim(game: &Game, unit: UnitId, from: Square, moved: bool, at: Square) -> Option<Self> {
-        let ((firing, band), target) = (reach(game, unit, from, at)?, game.position.wing(at).front()?);
+    pub fn aim(game: &Game, unit: UnitId, from: Square, moved: bool, target: UnitId, at: Square) -> Option<Self> {
+        let (firing, band) = reach(game, unit, from, at)?;
         let adjust = &game.scenario.rules.charts.adjustments;
         let modifier = i8::from(!game.position.unit(unit).fired) * adjust.first_fire
             + i8::from(reach(game, target, at, from).is_none()) * adjust.no_reply
@@ -93,8 +93,8 @@ fn after_fire(unit: &Unit, points: u16) -> Strength {
 
 pub(super) fn fire<D: Dice, S: Sink>(table: &mut Table<D, S>, from: Square, target: Square) -> Played<D> {
     let wing = table.position.wing(from);
-    let Some(unit) = wing.front() else { return Ok(()) };
-    let Some(salvo) = Salvo::aim(table, unit, from, wing.is(Marks::MOVED), target) else { return Ok(()) };
+    let (Some(unit), Some(enemy)) = (wing.front(), table.position.wing(target).front()) else { return Ok(()) };
+    let Some(salvo) = Salvo::aim(table, unit, from, wing.is(Marks::MOVED), enemy, target) else { return Ok(()) };
     let [face] = table.roll(table.owner(from), Purpose::Fire, from)?;
     let ((letter, points), Salvo { band, firing, modifier, .. }) = (salvo.effect(table, face), salvo);
     table.position.unit_mut(unit).fired = true;

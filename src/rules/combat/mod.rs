@@ -59,16 +59,23 @@ impl<'s> Game<'s> {
         self.position.wing(square).front().map(|unit| self.position.unit(unit))
     }
 
+    /// What the wing now in `wing` could do to an enemy in `target`, if it stood in `from`.
+    #[inline]
+    pub fn openings(&self, wing: Square, from: Square, target: Square) -> Openings {
+        let wing = self.position.wing(wing);
+        match (self.settings().combat, wing.front()) {
+            (_, None) => Openings::default(),
+            (Combat::Viktory, _) => viktory::openings(self, wing, from, target),
+            (Combat::StrengthPoints, Some(unit)) => strength_points::openings(self, unit, from, target),
+            (Combat::CombatRating, Some(unit)) => combat_rating::openings(self, unit, from, target),
+        }
+    }
+
     /// Visits each `Assault` and `Fire` that the wing now in `wing` could make if it stood in `from`.
     #[inline]
     pub fn each_attack(&self, wing: Square, from: Square, mut visit: impl FnMut(Choice)) {
-        let Some(unit) = self.position.wing(wing).front() else { return };
         for target in self.position.troop_squares(self.owner(wing).enemy()) {
-            let Openings { assault, fire } = match self.settings().combat {
-                Combat::Viktory => viktory::openings(self, self.position.wing(wing), from, target),
-                Combat::StrengthPoints => strength_points::openings(self, unit, from, target),
-                Combat::CombatRating => combat_rating::openings(self, unit, from, target),
-            };
+            let Openings { assault, fire } = self.openings(wing, from, target);
             if assault {
                 visit(Choice::Assault(target));
             }

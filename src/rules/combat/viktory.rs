@@ -28,7 +28,7 @@ pub struct Engagement {
     distance: u8,
     cover: bool,
     pursuit: bool,
-    flank: bool,
+    flank: i8,
     wading: [bool; 2],
     /// Whether the attacker goes in after the firing.
     pub assault: bool,
@@ -37,13 +37,12 @@ pub struct Engagement {
 impl Engagement {
     #[inline]
     pub fn new(game: &Game, from: Square, target: Square, assault: bool) -> Self {
-        let (settings, grid) = (game.settings(), game.position.grid());
-        let (cover, home) = (game.is_defensible(target), game.scenario.sides[game.owner(target)].edge);
+        let (settings, cover) = (game.settings(), game.is_defensible(target));
         Self {
             distance: game.distance(from, target),
             cover,
             pursuit: !cover && !game.position.ground(target).has_any(settings.no_pursuit),
-            flank: settings.flank_bonus != 0 && grid.depth(from, home) <= grid.depth(target, home),
+            flank: flank_bonus(game, from, target),
             wading: [game.is_wading(from), game.is_wading(target)],
             assault,
         }
@@ -58,10 +57,7 @@ impl Engagement {
         let (dice, needed) = match volley {
             Volley::Bombard => (count_if(shoots(settings.bombard_range), Arm::Artillery), settings.bombard_hit),
             Volley::Skirmish => (count_if(shoots(settings.skirmish_range), Arm::LightInfantry), settings.skirmish_hit),
-            Volley::Assault => {
-                let guns = count_if(!settings.guns_assault, Arm::Artillery);
-                (wing.troops() - guns - count_if(!settings.lights_assault, Arm::LightInfantry), settings.assault_hit)
-            }
+            Volley::Assault => (assault_dice(settings, wing), settings.assault_hit),
             Volley::Pursuit => {
                 let pursues = self.pursuit && (attacking || settings.pursuit == Pursuit::Both);
                 (count_if(pursues, Arm::Cavalry), settings.pursuit_hit)
@@ -70,10 +66,25 @@ impl Engagement {
         let close = matches!(volley, Volley::Assault | Volley::Pursuit);
         let modifier = i8::from(attacking && self.cover && (close || settings.cover_against_fire))
             * settings.cover_modifier
-            + i8::from(attacking && close && self.flank) * settings.flank_bonus
+            + i8::from(attacking && close) * self.flank
             + i8::from(close && wading) * settings.river_modifier;
         Throw { dice: if attacking || settings.return_fire { dice } else { 0 }, needed, modifier }
     }
+}
+
+#[inline]
+pub fn assault_dice(settings: &Settings, wing: &Wing) -> u16 {
+    wing.troops()
+        - wing.count(Arm::Artillery) * u16::from(!settings.guns_assault)
+        - wing.count(Arm::LightInfantry) * u16::from(!settings.lights_assault)
+}
+
+/// What an attacker gains by coming along the defender's line, or from behind it.
+#[inline]
+pub fn flank_bonus(game: &Game, from: Square, target: Square) -> i8 {
+    let bonus = game.settings().flank_bonus;
+    let depth = |square| game.position.grid().depth(square, game.scenario.sides[game.owner(target)].edge);
+    if bonus != 0 && depth(from) <= depth(target) { bonus } else { 0 }
 }
 
 /// The die that a unit of this arm rolls to shake off a hit.

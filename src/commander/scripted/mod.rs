@@ -1,0 +1,164 @@
+//! The `attack` and `defend` commanders. They look one exchange ahead and score in integers.
+//!
+//! A planner knows what a wing can gain by moving and attacking under one kind of combat. This file turns its plans
+//! into answers to the rules' questions.
+
+mod reserves;
+mod route;
+mod staff;
+mod units;
+mod wings;
+
+use crate::battle::{SideId, Square};
+use crate::rules::{Choice, Combat, Decision, Game, Question};
+use units::UnitPlanner;
+use wings::WingPlanner;
+
+/// What one unit is worth. Every score is on this scale.
+const UNIT: i32 = 360;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Temper {
+    Attack,
+    Defend,
+}
+
+impl Temper {
+    /// How keen the side is to force a fight, from 0 up. An attacker grows impatient, so that battles get decided,
+    /// unless waiting would win on objectives. A defender stirs only when waiting would lose on them.
+    #[inline]
+    fn urge(self, game: &Game, side: SideId) -> i32 {
+        let position = game.position();
+        let held = |side| game.objectives().iter().filter(|square| position.holder(**square) == Some(side)).count();
+        let impatience = 3 + i32::from(position.turn.min(40)) / 2 + 6 * i32::from(position.lulls.min(5));
+        match (self, held(side).cmp(&held(side.enemy()))) {
+            (Self::Attack, std::cmp::Ordering::Greater) => 2,
+            (Self::Attack, _) => impatience,
+            (Self::Defend, std::cmp::Ordering::Less) => impatience - 2,
+            (Self::Defend, _) => 0,
+        }
+    }
+}
+
+/// A choice, and what it is expected to gain.
+#[derive(Clone, Copy, Debug)]
+struct Plan {
+    choice: Choice,
+    gain: i32,
+}
+
+impl Plan {
+    fn nothing(choice: Choice) -> Self {
+        Self { choice, gain: i32::MIN }
+    }
+
+    /// Keeps the better, and the earlier of equals.
+    #[inline]
+    fn consider(&mut self, choice: Choice, gain: i32) {
+        if gain > self.gain {
+            *self = Self { choice, gain };
+        }
+    }
+}
+
+trait Planner {
+    /// What the wing gains by this answer to `Question::Move`, with the attack that would follow.
+    fn weigh_move(&self, wing: Square, choice: Choice) -> i32;
+
+    /// What the wing gains by this answer to `Question::Engage`.
+    fn weigh_attack(&self, wing: Square, choice: Choice) -> i32;
+
+    /// How well placed the wing would be in the square, attacks aside.
+    fn standing(&self, wing: Square, at: Square) -> i32;
+
+    /// The most that an activation could gain the wing.
+    fn prospect(&self, wing: Square) -> i32;
+}
+
+#[inline]
+pub fn decide(temper: Temper, game: &Game, decision: Decision) -> Choice {
+    let side = match decision.question {
+        Question::Reroll { target, throw, hits, .. } => {
+            return reserves::decide(game, decision.side, target, throw, hits);
+        }
+        // A confused unit is weighed as its owner would weigh it, and then made to do the worst.
+        Question::Move { wing } | Question::Engage { wing } | Question::Advance { wing, .. } => game.owner(wing),
+        _ => decision.side,
+    };
+    match game.settings().combat {
+        Combat::Viktory => answer(&WingPlanner::new(game, side, temper), game, decision),
+        Combat::StrengthPoints | Combat::CombatRating => answer(&UnitPlanner::new(game, side, temper), game, decision),
+    }
+}
+
+#[inline]
+fn answer(planner: &impl Planner, game: &Game, decision: Decision) -> Choice {
+    let Decision { side, question, choices } = decision;
+    let sign = |wing| if game.owner(wing) == side { 1 } else { -1 };
+    match question {
+        Question::Initiative { .. } => {
+            let useful = |wing: &Square| game.is_free_to_act(*wing) && planner.prospect(*wing) > 0;
+            if game.position().wings(side).iter().any(useful) { Choice::Attack } else { Choice::Pass }
+        }
+        Question::Activate { .. } | Question::Assign { .. } => activate(planner, game, decision),
+        Question::Move { wing } => best(choices, |choice| sign(wing) * planner.weigh_move(wing, choice)),
+        Question::Engage { wing } => best(choices, |choice| sign(wing) * planner.weigh_attack(wing, choice)),
+        Question::Advance { wing, to } => {
+            let gain = planner.standing(wing, to) - planner.standing(wing, wing);
+            if sign(wing) * gain >= 0 { Choice::Advance } else { Choice::Stay }
+        }
+        Question::GiveGround { wing, .. } => best(choices, |choice| match choice {
+            Choice::FallBack(to) => planner.standing(wing, to),
+            _ => planner.standing(wing, wing) - units::point_value(game, wing),
+        }),
+        Question::Commander { .. } => best(choices, |choice| staff::weigh_posting(game, side, choice)),
+        Question::Direction => staff::direction(game, side),
+        Question::Event(event) => best(choices, |choice| match choice {
+            Choice::Pick(square) => staff::weigh_pick(planner, game, event, square),
+            _ => i32::MAX,
+        }),
+        Question::Reroll { .. } => Choice::Keep,
+    }
+}
+
+#[inline]
+fn best(choices: &[Choice], mut weigh: impl FnMut(Choice) -> i32) -> Choice {
+    let mut plan = Plan::nothing(choices.first().copied().unwrap_or(Choice::Done));
+    for choice in choices {
+        plan.consider(*choice, weigh(*choice));
+    }
+    plan.choice
+}
+
+/// In a large army, this many wings with something to gain are enough to choose from.
+const SHORTLIST: usize = 12;
+
+#[inline]
+fn activate(planner: &impl Planner, game: &Game, Decision { side, question, choices }: Decision) -> Choice {
+    // An activation that is given out early costs nothing, and the field may have changed by its time.
+    let idle = if matches!(question, Question::Assign { .. }) { i32::MIN + 1 } else { 1 };
+    let weigh = |choice| match choice {
+        Choice::Activate(wing) => 2 * planner.prospect(wing),
+        Choice::KeepBack => i32::MAX,
+        Choice::Commander(_) => 2 * staff::weigh_posting(game, side, choice),
+        _ => idle,
+    };
+    if choices.len() <= SHORTLIST {
+        return best(choices, weigh);
+    }
+    let mut front_first = choices.to_vec();
+    front_first.sort_by_cached_key(|choice| match choice {
+        Choice::Activate(wing) => route::nearest_enemy(game, side, *wing),
+        _ => 0,
+    });
+    let (mut plan, mut useful) = (Plan::nothing(front_first[0]), 0);
+    for choice in front_first {
+        let gain = weigh(choice);
+        plan.consider(choice, gain);
+        useful += usize::from(gain > idle && matches!(choice, Choice::Activate(_)));
+        if useful == SHORTLIST {
+            break;
+        }
+    }
+    plan.choice
+}

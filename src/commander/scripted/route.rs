@@ -1,0 +1,106 @@
+//! How far each square is from where a side wants to be: among the enemy, or on an objective that it lacks.
+
+use std::collections::VecDeque;
+
+use super::UNIT;
+use crate::battle::{Grid, SideId, Square, Terrain};
+use crate::rules::Game;
+use crate::rules::settings::Rivers;
+
+/// Steps that an enemy counts as farther off than he is, while there are objectives to take.
+const OBJECTIVES_FIRST: u16 = 2;
+/// What a search for a ford is reckoned to cost, in steps.
+const SEARCH: u16 = 4;
+const NO_WAY: u16 = 200;
+
+#[inline]
+pub fn nearest_enemy(game: &Game, side: SideId, square: Square) -> u8 {
+    game.position().troop_squares(side.enemy()).map(|enemy| game.distance(square, enemy)).min().unwrap_or(0)
+}
+
+/// What it is worth for the side to have troops in the square, as an objective.
+#[inline]
+pub fn prize(game: &Game, side: SideId, square: Square) -> i32 {
+    let position = game.position();
+    if !game.settings().objectives || !position.ground(square).has(Terrain::Objective) {
+        0
+    } else if position.holder(square) != Some(side) || nearest_enemy(game, side, square) <= 3 {
+        UNIT / 2
+    } else {
+        // It stays ours when we march on, and nobody is near enough to take it.
+        0
+    }
+}
+
+pub struct Routes {
+    grid: Grid,
+    steps: Vec<u16>,
+}
+
+impl Routes {
+    /// Whether straight-line distances can mislead on this field.
+    #[inline]
+    pub fn are_needed(game: &Game) -> bool {
+        let terrain = game.scenario().terrain;
+        terrain.has(Terrain::Impassable) || game.settings().rivers != Rivers::Open && terrain.has(Terrain::River)
+    }
+
+    /// Round impassable ground, over bridges, and past friends who are in the way.
+    pub fn new(game: &Game, side: SideId) -> Self {
+        let (position, grid) = (game.position(), game.position().grid());
+        let mut routes = Self { grid, steps: vec![NO_WAY; usize::from(grid.columns()) * usize::from(grid.rows())] };
+        let mut open = VecDeque::new();
+        each_goal(game, side, |square, steps| {
+            routes.steps[grid.index(square)] = steps.min(routes.steps[grid.index(square)]);
+            open.push_back(square);
+        });
+        while let Some(square) = open.pop_front() {
+            let wing = position.wing(square);
+            let blocked = wing.has_troops_of(side) && wing.troops() >= game.settings().stack_limit;
+            let toll = match () {
+                () if game.may_hide_ford(square) => SEARCH,
+                () if !game.is_passable(square) => continue,
+                () => u16::from(blocked) * 2 + u16::from(game.is_wading(square)),
+            };
+            let steps = routes.steps[grid.index(square)] + 1 + toll;
+            for next in game.neighbours(square) {
+                if steps < routes.steps[grid.index(next)] {
+                    routes.steps[grid.index(next)] = steps;
+                    open.push_back(next);
+                }
+            }
+        }
+        routes
+    }
+
+    #[inline]
+    pub fn steps(&self, square: Square) -> i32 {
+        self.steps[self.grid.index(square)].into()
+    }
+
+    /// Whether the best way on from the square lies through this river.
+    pub fn crosses(&self, from: Square, river: Square) -> bool {
+        self.steps(river) + i32::from(SEARCH) <= self.steps(from)
+    }
+}
+
+/// What [`Routes::steps`] would give on an open field, given the distance to the nearest enemy.
+#[inline]
+pub fn straight(game: &Game, side: SideId, square: Square, to_enemy: u8) -> i32 {
+    let lacking = wanted(game, side).map(|objective| u16::from(game.distance(square, objective))).min();
+    lacking.map_or(to_enemy.into(), |steps| steps.min(u16::from(to_enemy) + OBJECTIVES_FIRST)).into()
+}
+
+#[inline]
+fn wanted(game: &Game, side: SideId) -> impl Iterator<Item = Square> {
+    game.objectives().iter().copied().filter(move |objective| game.position().holder(*objective) != Some(side))
+}
+
+fn each_goal(game: &Game, side: SideId, mut visit: impl FnMut(Square, u16)) {
+    let mut enemy_steps = 0;
+    for objective in wanted(game, side) {
+        enemy_steps = OBJECTIVES_FIRST;
+        visit(objective, 0);
+    }
+    game.position().troop_squares(side.enemy()).for_each(|enemy| visit(enemy, enemy_steps));
+}

@@ -1,1 +1,0 @@
-//! The published examples and the invariants.
