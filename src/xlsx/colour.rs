@@ -175,7 +175,7 @@ impl Theme {
     }
 }
 
-/// The preset names are those of SVG, with `dk`, `lt` and `med` as short forms; so resvg's table serves.
+/// The preset names are those of SVG, with `dk`, `lt` and `med` as short forms.
 fn preset(name: &str) -> Option<Rgb> {
     let mut name = name.to_ascii_lowercase();
     for (short, long) in [("dk", "dark"), ("lt", "light"), ("med", "medium")] {
@@ -183,10 +183,8 @@ fn preset(name: &str) -> Option<Rgb> {
             name = format!("{long}{rest}");
         }
     }
-    if !name.bytes().all(|b| b.is_ascii_lowercase()) {
-        return None;
-    }
-    [("black", Rgb::BLACK), ("white", Rgb::WHITE)].iter().find(|(known, _)| *known == name).map(|&(_, rgb)| rgb)
+    let colour: svgtypes::Color = name.parse().ok()?;
+    Some(Rgb(u32::from_be_bytes([0, colour.red, colour.green, colour.blue])))
 }
 
 /// The colour of an element in the styles part, such as `fgColor`. `palette` is the workbook's own indexed colours.

@@ -39,6 +39,8 @@ mod rows;
 mod save;
 mod strings;
 mod styles;
+#[cfg(test)]
+mod tests;
 mod xml;
 
 pub use address::{CellRange, CellRef};

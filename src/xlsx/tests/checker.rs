@@ -1,0 +1,43 @@
+//! The checker of repair rules, on which the other tests lean, must notice each kind of fault.
+
+use super::*;
+
+#[test]
+fn the_checker_notices_each_kind_of_fault() {
+    const BOOK: &str = "xl/workbook.xml";
+    let (plain, shape) = (|| Sample::rows(""), sp(1, "", [0, 0, 9, 9], ""));
+    let row = |cells: &str| Sample::rows(&format!(r#"<row r="1">{cells}</row>"#));
+    let second =
+        |sheet: &str| plain().swap(BOOK, "</sheets>", &format!(r#"<sheet {sheet} r:id="worksheet"/></sheets>"#));
+    let print_area = r#"</sheets><definedNames><definedName name="_xlnm.Print_Area" localSheetId="0">Old!A1</definedName></definedNames>"#;
+    let array = r#"<c r="A1"><f t="array" ref="A1:B1">1</f></c>"#.to_owned();
+    let cases = [
+        ("no content type", plain().swap("[Content_Types].xml", "PartName=\"/xl/worksheets", "Other=\"")),
+        ("no relationship", plain().swap(BOOK, "\"worksheet\"", "\"lost\"")),
+        ("links to missing", plain().swap("xl/_rels/workbook.xml.rels", "sheet1", "sheet2")),
+        ("sheet id used twice", second(r#"name="Log" sheetId="1""#)),
+        ("name MAP used twice", second(r#"name="MAP" sheetId="2""#)),
+        ("not allowed", plain().swap(BOOK, "Map", &"x".repeat(32))),
+        ("wrong sheet", plain().swap(BOOK, "</sheets>", print_area)),
+        ("has no formula", plain().book_part("calcChain", "xl/calcChain.xml", "calcChain", r#"<c r="A1" i="1"/>"#)),
+        ("shares a lost formula", row(r#"<c><f t="shared" si="0"/></c>"#)),
+        ("typed into an array", row(&(array + &text_cell("B1", "x")))),
+        ("heading Text is not", table_sheet().swap(SHEET, "Text", "Other")),
+        ("out of schema order", Sample::new("<sheetData/><sheetViews/>")),
+        ("row 1 out of order", Sample::rows(r#"<row r="2"/><row r="1"/>"#)),
+        ("cell (1, 1) out of order", row(r#"<c r="B1"/><c r="A1"/>"#)),
+        ("columns overlap", Sample::new(r#"<cols><col min="1" max="2"/><col min="2" max="2"/></cols><sheetData/>"#)),
+        ("unknown format", row(r#"<c s="1"/>"#)),
+        ("lost namespace", plain().swap(SHEET, "<worksheet", r#"<worksheet xmlns:mc="mc" mc:Ignorable="x14ac""#)),
+        ("too long", row(&text_cell("A1", &"x".repeat(32_768)))),
+        ("not well-formed", row(&text_cell("A1", "\u{1}"))),
+        ("negative ext", Sample::drawn(&absolute([0, 0, -9, 9], &shape))),
+        ("negative colOff", three_anchors().swap(DRAWING, "<colOff>0", "<colOff>-1")),
+        ("shape id 1 used twice", three_anchors().swap(DRAWING, r#"id="2""#, r#"id="1""#)),
+        ("tied to a lost shape", Sample::drawn(&absolute([0, 0, 9, 9], &connector(1, 7)))),
+    ];
+    for (expected, sample) in cases {
+        let faults = repair::new_faults(&plain().bytes(), &sample.bytes());
+        assert!(faults.len() == 1 && faults[0].contains(expected), "{expected}: {faults:?}");
+    }
+}

@@ -1,0 +1,86 @@
+//! Edits workbooks that were saved by many programs.
+
+use std::path::Path;
+
+use super::shapes::assert_looks_alike;
+use super::*;
+
+/// Set `BOARDLESS_KEEP` to a folder to keep the outputs, so as to open them in a spreadsheet program.
+#[test]
+#[ignore = "needs the workbooks in ../shared"]
+fn real_workbooks_survive_every_kind_of_edit() {
+    let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
+    let files = ["workbooks", "boards"].into_iter().flat_map(|folder| std::fs::read_dir(shared.join(folder)).unwrap());
+    let is_workbook = |path: &std::path::PathBuf| path.extension().is_some_and(|e| e == "xlsx" || e == "xlsm");
+    let paths: Vec<_> = files.map(|file| file.unwrap().path()).filter(is_workbook).collect();
+    assert!(!paths.is_empty());
+    for path in paths {
+        println!("{}", path.display());
+        let before = std::fs::read(&path).unwrap();
+        let book = Book::from_bytes(before.clone()).unwrap();
+        let mut edit = Edit::new(&book);
+        book.worksheets().for_each(|sheet| change(&book, sheet.id, &mut edit));
+        edit.add_sheet("Showcase", sheets::showcase()).unwrap();
+        edit.recalculate_on_load();
+        let after = edit.to_bytes().unwrap();
+        if let Some(folder) = std::env::var_os("BOARDLESS_KEEP") {
+            save(&Path::new(&folder).join(path.file_name().unwrap()), &after, Overwrite::Replace).unwrap();
+        }
+        assert_eq!(repair::new_faults(&before, &after), [""; 0]);
+        assert_other_parts_are_kept(&book, &before, &after);
+        let edited = Book::from_bytes(after).unwrap();
+        book.worksheets().for_each(|sheet| compare(&book, &edited, sheet.id));
+    }
+}
+
+const WRITTEN: CellRef = CellRef::new(40, 30);
+const THERE: Point = Point { x: 20 * COL, y: 60 * ROW };
+
+fn first_formula(book: &Book, sheet: SheetId) -> Option<CellRef> {
+    book.cells(sheet).unwrap().into_iter().find(|cell| cell.formula.is_some()).map(|cell| cell.at)
+}
+
+/// Of every four shapes, one is deleted and one moved.
+fn change(book: &Book, sheet: SheetId, edit: &mut Edit<'_>) {
+    for cell in first_formula(book, sheet).into_iter().chain([WRITTEN]) {
+        edit.set_wrapped_cell(sheet, cell, "ours");
+    }
+    for shape in book.shapes(sheet).unwrap().iter().filter(|shape| shape.outline != Outline::Other) {
+        match shape.id.index % 4 {
+            0 => edit.move_shape(shape.id, THERE),
+            2 => edit.delete_shape(shape.id),
+            _ => {}
+        }
+    }
+    edit.add_shape(sheet, NewShape::new("star5", THERE, Size { width: COL, height: COL }, Rgb(0xC00000))).unwrap();
+}
+
+fn compare(book: &Book, edited: &Book, sheet: SheetId) {
+    let written: Vec<_> = first_formula(book, sheet).into_iter().chain([WRITTEN]).collect();
+    let split =
+        |book: &Book| book.cells(sheet).unwrap().into_iter().partition::<Vec<_>, _>(|c| written.contains(&c.at));
+    let ((_, old), (ours, new)) = (split(book), split(edited));
+    assert!(old == new && ours.iter().filter(|cell| cell.value.to_string() == "ours").count() == written.len());
+
+    let is_left = |shape: &&Shape| shape.outline == Outline::Other || shape.id.index % 4 != 2;
+    let (old, new) = (book.shapes(sheet).unwrap().iter().filter(is_left), edited.shapes(sheet).unwrap());
+    assert_eq!(old.clone().count() + 1, new.len());
+    for (old, new) in old.zip(new) {
+        let centre = if old.id.index % 4 == 0 && old.outline != Outline::Other { THERE } else { old.centre };
+        assert_looks_alike(&Shape { centre, ..old.clone() }, new);
+    }
+}
+
+fn assert_other_parts_are_kept(book: &Book, before: &[u8], after: &[u8]) {
+    let lists =
+        ["[Content_Types].xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/styles.xml", "xl/calcChain.xml"];
+    let mut changed = lists.map(str::to_owned).to_vec();
+    for sheet in book.worksheets() {
+        let drawing = book.drawing(sheet.id).unwrap().map(|drawing| drawing.part.clone());
+        changed.extend([sheet.part.clone(), drawing.unwrap_or(package::links_part(&sheet.part))]);
+    }
+    let after = repair::parts(after);
+    for (name, bytes) in repair::parts(before).iter().filter(|(name, _)| !changed.contains(name)) {
+        assert!(after.get(name) == Some(bytes), "{name} has changed");
+    }
+}

@@ -1,0 +1,156 @@
+//! Editing shapes.
+
+use super::*;
+
+const THERE: Point = Point { x: 5 * COL + 7, y: 9 * ROW + 3 };
+
+fn nth(index: usize) -> ShapeId {
+    ShapeId { sheet: FIRST, index }
+}
+
+fn names(shapes: &[Shape]) -> Vec<&str> {
+    shapes.iter().map(|shape| &*shape.name).collect()
+}
+
+#[track_caller]
+pub fn assert_looks_alike(a: &Shape, b: &Shape) {
+    let lengths =
+        |s: &Shape| [s.centre.x, s.centre.y, s.size.width, s.size.height, s.bounds.width(), s.bounds.height()];
+    let is_close = lengths(a).iter().zip(lengths(b)).all(|(a, b)| (a - b).abs() <= 4);
+    let paint = |s: &Shape| (s.name.clone(), s.text.clone(), s.fill, s.stroke, s.flip_h, s.flip_v, s.hidden);
+    assert!(is_close && (a.rotation - b.rotation).abs() < 1e-3 && paint(a) == paint(b), "{a:?}\n{b:?}");
+}
+
+#[test]
+fn a_move_updates_offset_and_anchor_and_keeps_the_kind_of_anchor() {
+    let after = three_anchors().edited(|edit| (0..3).for_each(|index| edit.move_shape(nth(index), THERE)));
+    assert!(
+        after.shapes().iter().all(|shape| shape.bounds == Rect::around(THERE, Size { width: 2 * COL, height: ROW }))
+    );
+    let xml = after.part(DRAWING);
+    assert_eq!(xml.matches(&format!(r#"<a:off x="{}" y="{}"/>"#, THERE.x - COL, THERE.y - ROW / 2)).count(), 3);
+    assert!(
+        [r#"<twoCellAnchor editAs="oneCell">"#, "<oneCellAnchor>", "<absoluteAnchor>"]
+            .iter()
+            .all(|kind| xml.contains(kind))
+    );
+}
+
+#[test]
+fn a_shape_stops_at_the_edge_of_the_sheet() {
+    let after = three_anchors().edited(|edit| (0..3).for_each(|index| edit.move_shape(nth(index), Point::default())));
+    assert!(after.shapes().iter().all(|shape| shape.centre == Point { x: COL, y: ROW / 2 }));
+}
+
+#[test]
+fn shapes_are_turned_scaled_and_resized_about_their_centres() {
+    let after = three_anchors().edited(|edit| {
+        edit.move_shape(nth(0), THERE);
+        edit.rotate_shape(nth(0), 90.0);
+        edit.scale_shape(nth(1), 0.5);
+        edit.resize_shape(nth(2), Size { width: 10, height: 20 });
+    });
+    let (centre, boxes) = (Point { x: 2 * COL, y: ROW * 3 / 2 }, after.shapes().iter().map(|shape| shape.bounds));
+    let expected = [(THERE, ROW, 2 * COL), (centre, COL, ROW / 2), (centre, 10, 20)];
+    assert!(boxes.eq(expected.map(|(centre, width, height)| Rect::around(centre, Size { width, height }))));
+}
+
+#[test]
+fn members_left_behind_look_as_they_did_and_untouched_groups_stay_whole() {
+    let member = |id: u32| sp(id, r#"rot="1800000""#, [Emu::from(id) * 10, 5, 10, 20], "<a:grpFill/>");
+    let inner = group(8, r#"rot="5400000" flipV="1""#, [10, 10, 50, 30], [70, 50], &(member(3) + &member(4)));
+    for turn in ["", r#"rot="3600000""#, r#"rot="12000000" flipH="1""#] {
+        let members = member(1) + &member(2) + &inner + &member(5);
+        let outer = group(9, turn, [0, 0, 3 * COL, 4 * ROW], [80, 60], &members);
+        let sample = Sample::drawn(&absolute([4 * COL, 20 * ROW, 3 * COL, 4 * ROW], &outer));
+        let book = sample.book();
+        let after = sample.edited(|edit| {
+            edit.delete_shape(nth(0));
+            edit.move_shape(nth(4), THERE);
+        });
+        book.shapes(FIRST).unwrap()[1..4].iter().zip(after.shapes()).for_each(|(a, b)| assert_looks_alike(a, b));
+        assert_eq!(after.shapes().iter().map(|shape| shape.group).collect::<Vec<_>>(), [None, Some(1), Some(1), None]);
+        assert_eq!(after.shapes()[3].centre, THERE);
+    }
+}
+
+#[test]
+fn relabelling_a_member_leaves_its_group_whole() {
+    let members = sp(1, "", [0, 0, 5, 5], "") + &sp(2, "", [5, 5, 4, 4], "");
+    let after = Sample::drawn(&absolute([0, 0, 9, 9], &group(3, "", [0, 0, 9, 9], [9, 9], &members))).edited(|edit| {
+        edit.set_shape_name(nth(1), "\"Old\" <Guard>");
+        edit.set_shape_text(nth(1), "Foot & co\n2/4\u{1}");
+    });
+    let shape = &after.shapes()[1];
+    assert_eq!((&*shape.name, &*shape.text, shape.group), ("\"Old\" <Guard>", "Foot & co\n2/4", Some(0)));
+}
+
+#[test]
+fn new_text_keeps_the_format_of_the_old() {
+    let body = r#"<txBody><a:bodyPr><a:spAutoFit/></a:bodyPr><a:p><a:r><a:rPr b="1"/><a:t>Fo</a:t></a:r><a:r><a:t>ot</a:t></a:r></a:p></txBody></sp>"#;
+    let sample = Sample::drawn(&absolute([0, 0, 9, 9], &sp(1, "", [0, 0, 9, 9], "").replace("</sp>", body)));
+    let xml = sample.edited(|edit| edit.set_shape_text(nth(0), "Horse")).part(DRAWING);
+    assert!(
+        xml.contains(r#"<a:p><a:r><a:rPr b="1"/><a:t>Horse</a:t></a:r></a:p>"#) && !xml.contains("spAutoFit"),
+        "{xml}"
+    );
+}
+
+#[test]
+fn both_branches_of_alternate_content_are_changed() {
+    let members = sp(1, "", [0, 0, 4, 4], "") + &sp(2, "", [4, 4, 4, 4], "");
+    let grouped = group(3, "", [0, 0, 8, 8], [8, 8], &members);
+    for drawing in [alternatives(&absolute([0, 0, 8, 8], &grouped)), absolute([0, 0, 8, 8], &alternatives(&grouped))] {
+        let after = Sample::drawn(&drawing).edited(|edit| {
+            edit.delete_shape(nth(0));
+            edit.move_shape(nth(1), Point { x: 102, y: 52 });
+            edit.set_shape_text(nth(1), "Hit");
+        });
+        let counts =
+            ["S1", r#"<a:off x="100" y="50"/>"#, ">Hit<"].map(|text| after.part(DRAWING).matches(text).count());
+        assert_eq!((names(after.shapes()), counts), (vec!["S2"], [0, 2, 2]));
+    }
+}
+
+#[test]
+fn connectors_are_untied_only_from_shapes_that_go_or_move() {
+    let shapes = (1..=3).flat_map(|id| [sp(id, "", [0, 0, 9, 9], ""), connector(id + 10, id)]);
+    let after = Sample::drawn(&shapes.map(|shape| absolute([0, 0, 9, 9], &shape)).collect::<String>()).edited(|edit| {
+        edit.delete_shape(nth(0));
+        edit.move_shape(nth(2), THERE);
+    });
+    assert_eq!(after.part(DRAWING).matches("stCxn").count(), 1);
+}
+
+#[test]
+fn a_connector_given_text_is_still_a_dashed_line() {
+    let sample = Sample::drawn(&absolute([0, 0, 400, 200], &connector(1, 1)));
+    let after = sample.edited(|edit| edit.set_shape_text(nth(0), "1/2"));
+    assert_eq!(after.shapes(), [Shape { text: "1/2".to_owned(), ..sample.book().shapes(FIRST).unwrap()[0].clone() }]);
+}
+
+#[test]
+fn copies_and_raised_shapes_come_to_the_front_in_turn() {
+    let after = three_anchors().edited(|edit| {
+        let copy = edit.duplicate_shape(nth(1)).unwrap();
+        edit.set_shape_name(copy, "Copy");
+        edit.move_shape(copy, THERE);
+        edit.bring_to_front(nth(0));
+        edit.delete_shape(nth(1));
+    });
+    assert_eq!((names(after.shapes()), after.shapes()[1].centre), (vec!["S3", "Copy", "S1"], THERE));
+}
+
+#[test]
+fn a_sheet_without_a_drawing_is_given_one() {
+    let (blue, size) = (Rgb(0x2F5597), Size { width: 1000, height: 500 });
+    let (stroke, ends) = (Stroke { colour: blue, dashed: true }, [Point { x: 0, y: 800 }, Point { x: 600, y: 0 }]);
+    let after = table_sheet().edited(|edit| {
+        edit.add_shape(FIRST, NewShape { text: "Gen".to_owned(), ..NewShape::new("ellipse", THERE, size, blue) })
+            .unwrap();
+        edit.add_shape(FIRST, NewShape::line(ends[0], ends[1], stroke)).unwrap();
+    });
+    let [oval, line] = after.shapes() else { panic!() };
+    assert_eq!((oval.centre, oval.size, oval.fill, &*oval.text), (THERE, size, Some(blue), "Gen"));
+    assert_eq!((line.ends(), line.stroke), (ends, Some(stroke)));
+}
