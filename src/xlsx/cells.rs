@@ -129,7 +129,7 @@ impl Book {
                             }
                         }
                     }
-                    Some(Piece::RowsEnd) | None => stretch.is_whole_sheet = true,
+                    None => stretch.is_whole_sheet = true,
                     Some(_) => {}
                 }
             }

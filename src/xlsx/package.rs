@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use zip::ZipArchive;
-use zip::read::{ZipFile, ZipReadOptions};
+use zip::read::{ZipFile, ZipReadOptions, read_zipfile_from_stream_with_options};
 
 use super::error::{Error, MAX_FILE_BYTES, MAX_PART_BYTES, Result};
 use super::xml::{Element, Parser};
@@ -127,12 +127,14 @@ impl Package {
     }
 
     /// Reading stops at a part's stated size. This finds out whether the true size is over the limit.
-    fn is_too_big(&self, part: &str) -> bool {
-        let Some(&(index, _)) = self.parts.get(&key(part)) else { return false };
-        let options = ZipReadOptions::new().ignore_crc32(true).override_uncompressed_size(2 * MAX_PART_BYTES);
-        self.archive().by_index_with_options(index, options).is_ok_and(|file| {
-            std::io::copy(&mut file.take(MAX_PART_BYTES + 1), &mut std::io::sink()).is_ok_and(|n| n > MAX_PART_BYTES)
-        })
+    fn is_too_big(&self, part: &str) -> Option<bool> {
+        let entry = self.archive.by_index_data(self.parts.get(&key(part))?.0).ok()?;
+        let bytes = self.archive().into_inner().into_inner();
+        let mut rest = bytes.as_ref().get(usize::try_from(entry.header_start()).ok()?..)?;
+        let options = ZipReadOptions::new().ignore_crc32(true).override_compressed_size(entry.compressed_size());
+        let options = options.override_uncompressed_size(2 * MAX_PART_BYTES);
+        let file = read_zipfile_from_stream_with_options(&mut rest, options).ok()??;
+        Some(std::io::copy(&mut file.take(MAX_PART_BYTES + 1), &mut std::io::sink()).ok()? > MAX_PART_BYTES)
     }
 
     /// Lends `read` a parser at the start of a part.
@@ -140,7 +142,7 @@ impl Package {
         let mut archive = self.archive();
         let mut parser = Parser::new(self.reader(&mut archive, part)?, part);
         read(&mut parser).map_err(|error| match error {
-            Error::Damaged { .. } if self.is_too_big(part) => {
+            Error::Damaged { .. } if self.is_too_big(part) == Some(true) => {
                 Error::PartTooBig { part: part.escape_debug().to_string() }
             }
             other => other,

@@ -315,6 +315,11 @@ impl<R: BufRead> Parser<R> {
                 }
                 (Event::End(_), _) => {
                     self.depth = self.depth.saturating_sub(1);
+                    if self.depth == 0 {
+                        // The archive tests a part's checksum only on reaching its end.
+                        let rest = std::io::copy(self.reader.get_mut(), &mut std::io::sink());
+                        rest.map_err(|why| Error::damaged(&self.part, why))?;
+                    }
                     return Ok(None);
                 }
                 (Event::Eof, _) => return Err(Error::damaged(&self.part, "it ends too soon")),

@@ -1,6 +1,6 @@
 //! Checks a workbook for the faults that make Excel offer to repair it. Shares no code with the program.
 
-#![cfg(test)]
+#![allow(clippy::expect_used, reason = "only tests use it")]
 
 use std::collections::{BTreeMap, HashSet};
 use std::io::{Cursor, Read};

@@ -14,7 +14,10 @@ fn the_checker_notices_each_kind_of_fault() {
     let cases = [
         ("no content type", plain().swap("[Content_Types].xml", "PartName=\"/xl/worksheets", "Other=\"")),
         ("no relationship", plain().swap(BOOK, "\"worksheet\"", "\"lost\"")),
-        ("links to missing", plain().swap("xl/_rels/workbook.xml.rels", "sheet1", "sheet2")),
+        (
+            "links to missing",
+            plain().swap("xl/_rels/workbook.xml.rels", "</", r#"<Relationship Target="lost.xml"/></"#),
+        ),
         ("sheet id used twice", second(r#"name="Log" sheetId="1""#)),
         ("name MAP used twice", second(r#"name="MAP" sheetId="2""#)),
         ("not allowed", plain().swap(BOOK, "Map", &"x".repeat(32))),

@@ -120,6 +120,20 @@ fn damage_beyond_what_is_read_does_no_harm() {
 }
 
 #[test]
+fn a_digit_changed_on_the_disk_is_noticed() {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in Sample::rows("<row><c><v>777</v></c></row>").0 {
+        let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+        zip.start_file(name, stored).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    let mut bytes = zip.finish().unwrap().into_inner();
+    let place = memchr::memmem::find(&bytes, b"777<").unwrap();
+    bytes[place] = b'1';
+    assert!(matches!(Book::from_bytes(bytes).unwrap().cells(FIRST), Err(Error::Damaged { .. })));
+}
+
+#[test]
 fn names_resolve_to_a_sheet_and_a_block() {
     let names = r#"</sheets><definedNames><definedName name="Board" localSheetId="0">'bob''s map'!$B$2:$P$10</definedName>
         <definedName name="Two">'Bob''s map'!A1,'Bob''s map'!B2</definedName></definedNames>"#;
