@@ -1,11 +1,20 @@
 //! The odds: exact for a Francesia combat, sampled for anything else. Knows nothing of files or terminals.
 
 mod battle;
+mod clash;
+mod combat;
 mod counts;
+mod exact;
 #[cfg(test)]
 mod fixtures;
 mod sampling;
+#[cfg(test)]
+mod tests;
+mod vary;
 
 pub use battle::{BattleTally, sample_battles};
+pub use clash::{Clash, CombatOdds, Rounds, Verdict, facing_wings};
+pub use combat::CombatTally;
 pub use counts::{Histogram, Share, Spread};
 pub use sampling::Sampling;
+pub use vary::{Dial, Variation, fairest};
