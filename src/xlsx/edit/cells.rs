@@ -5,6 +5,7 @@ use std::io::BufRead;
 use std::ops::RangeInclusive;
 
 use super::content::{Content, Style};
+use super::fit::MAX_ROW_POINTS;
 use super::formats::Formats;
 use super::formulas::Formulas;
 use super::output::{Output, PartWriter};
@@ -16,8 +17,6 @@ use crate::xlsx::geometry::{EMU_PER_POINT, Emu};
 use crate::xlsx::look::span;
 use crate::xlsx::rows::{Piece, Rows, cells_of};
 use crate::xlsx::xml::{DECLARATION, Element};
-
-const MAX_ROW_POINTS: f64 = 409.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Restyle {
@@ -203,7 +202,7 @@ impl Writer<'_, '_> {
                     let format = self.format(row, model, old.get(&model).copied());
                     let format = match *restyle {
                         Restyle::Wrap => self.formats.wrapping(format)?,
-                        Restyle::To(style) => self.formats.of(style)?,
+                        Restyle::To(style) => self.formats.of(style, content)?,
                         Restyle::Keep | Restyle::LikeColumn(_) => format,
                     };
                     content.write(row.prefix(), at, format, &mut self.text);

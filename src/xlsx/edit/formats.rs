@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::content::Style;
+use super::content::{Content, Style};
 use super::output::{Dialect, Kind, Output};
 use crate::xlsx::book::Book;
 use crate::xlsx::error::Result;
@@ -15,7 +15,8 @@ pub struct Formats<'a> {
     book: &'a Book,
     /// A copy of the styles part, once a format is needed.
     root: Option<Element>,
-    known: BTreeMap<Style, usize>,
+    /// By style, and whether the cell holds a number.
+    known: BTreeMap<(Style, bool), usize>,
 }
 
 impl<'a> Formats<'a> {
@@ -24,14 +25,15 @@ impl<'a> Formats<'a> {
     }
 
     /// The number of the format for one of our styles.
-    pub fn of(&mut self, style: Style) -> Result<usize> {
-        if let Some(&known) = self.known.get(&style) {
+    pub fn of(&mut self, style: Style, content: &Content) -> Result<usize> {
+        let is_number = matches!(content, Content::Number(_));
+        if let Some(&known) = self.known.get(&(style, is_number)) {
             return Ok(known);
         }
         let root = self.root()?;
-        let format = build(root, style);
+        let format = build(root, style, is_number);
         let index = intern(root, "cellXfs", format);
-        self.known.insert(style, index);
+        self.known.insert((style, is_number), index);
         Ok(index)
     }
 
@@ -103,7 +105,7 @@ fn intern(root: &mut Element, name: &str, entry: Element) -> usize {
     root.list(name).iter().position(|other| *other == entry).unwrap_or_else(|| append(root, name, entry))
 }
 
-fn build(root: &mut Element, style: Style) -> Element {
+fn build(root: &mut Element, style: Style, is_number: bool) -> Element {
     let p = root.shell();
     let is_header = matches!(style, Style::Header | Style::HeaderRight);
     let font = font(root, style).map_or(0, |font| intern(root, "fonts", font));
@@ -118,10 +120,14 @@ fn build(root: &mut Element, style: Style) -> Element {
         _ => 0,
     };
     let alignment = p.kin(match style {
-        Style::Header | Style::Left => r#"alignment horizontal="left" vertical="top""#,
-        Style::HeaderRight => r#"alignment horizontal="right" vertical="top""#,
+        Style::Header => r#"alignment horizontal="left" vertical="center""#,
+        Style::Left => r#"alignment horizontal="left" vertical="top""#,
+        Style::HeaderRight => r#"alignment horizontal="right" vertical="center" indent="1""#,
         Style::Centred => r#"alignment horizontal="center" vertical="top""#,
         Style::Wrapped => r#"alignment horizontal="left" vertical="top" wrapText="1""#,
+        // The indent keeps a number clear of the text in the next column.
+        _ if is_number => r#"alignment horizontal="right" vertical="top" indent="1""#,
+        Style::Title | Style::Heading => r#"alignment vertical="center""#,
         _ => r#"alignment vertical="top""#,
     });
     let applied = r#"xfId="0" applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1""#;

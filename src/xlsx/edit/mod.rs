@@ -2,6 +2,7 @@
 
 mod cells;
 mod content;
+mod fit;
 mod formats;
 mod formulas;
 mod new_shape;

@@ -2,14 +2,12 @@
 
 use std::fmt::Write;
 
-use unicode_width::UnicodeWidthStr;
-
 use super::cells::stored_width;
-use super::content::{Content, DropDown, NewCell, NewSheet, Style};
+use super::content::{DropDown, NewCell, NewSheet};
 use super::formats::Formats;
 use super::output::{Kind, Output};
-use super::tables;
 use super::workbook::{self, section};
+use super::{fit, tables};
 use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::book::{Book, Sheet};
 use crate::xlsx::error::Result;
@@ -29,7 +27,7 @@ pub fn add(name: &str, new: &NewSheet, formats: &mut Formats<'_>, output: &mut O
     workbook::set_filter(&mut output.workbook, position, name, new.filtered());
     let mut root = Element::new("worksheet").with("xmlns", output.dialect.main);
     describe(&mut root, new, new.filtered(), false);
-    write(&root, (name, &part), new, formats, output)
+    write(root, (name, &part), new, formats, output)
 }
 
 pub fn replace(
@@ -64,7 +62,7 @@ pub fn replace(
     if let Some(id) = new_drawing {
         workbook::link_drawing(&mut root, &id, output.dialect.links);
     }
-    write(&root, (&sheet.name, &sheet.part), new, formats, output)
+    write(root, (&sheet.name, &sheet.part), new, formats, output)
 }
 
 /// Adds each section that the sheet lacks, with an empty `sheetData` to mark the place of the rows.
@@ -78,7 +76,7 @@ fn describe(root: &mut Element, new: &NewSheet, filtered: Option<CellRange>, is_
         Some(properties.with_child(p.kin(r#"pageSetUpPr fitToPage="1""#))),
         Some(p.kin("dimension").with("ref", new.extent())),
         Some(p.kin("sheetViews").with_child(view(&p, new, is_selected))),
-        Some(columns(&p, new)),
+        Some(p.kin("sheetFormatPr").with("defaultRowHeight", fit::LINE_POINTS)),
         Some(p.kin("sheetData")),
         filtered.map(|block| p.kin("autoFilter").with("ref", block)),
         Some(lists.children.len()).filter(|&count| count > 0).map(|count| lists.with("count", count)),
@@ -111,37 +109,13 @@ fn view(p: &Element, new: &NewSheet, is_selected: bool) -> Element {
     view
 }
 
-fn columns(p: &Element, new: &NewSheet) -> Element {
-    let mut fitted = vec![6.0_f64; (new.extent().cols() as usize).max(new.widths.len())];
-    for row in &new.rows {
-        for (col, cell) in row.iter().enumerate() {
-            let is_last = row[col + 1..].iter().all(|next| next.content == Content::Empty);
-            fitted[col] = fitted[col].max(needed_width(cell, is_last, new.filter));
-        }
-    }
+fn columns(p: &Element, widths: &[f64]) -> Element {
     let mut cols = p.kin("cols");
-    for (col, fitted) in fitted.into_iter().enumerate().take(CellRef::LAST.col as usize + 1) {
-        let width = stored_width(new.widths.get(col).copied().filter(|&width| width > 0.0).unwrap_or(fitted));
-        cols.children.push(p.kin(&format!(r#"col min="{0}" max="{0}" width="{width}" customWidth="1""#, col + 1)));
+    for (&width, col) in widths.iter().zip(1..=CellRef::LAST.col + 1) {
+        cols.children
+            .push(p.kin(&format!(r#"col min="{col}" max="{col}" width="{}" customWidth="1""#, stored_width(width))));
     }
     cols
-}
-
-/// About how many characters wide a cell's column must be.
-fn needed_width(cell: &NewCell, is_last_in_row: bool, has_filter: bool) -> f64 {
-    let characters = match &cell.content {
-        Content::Empty => 0.0,
-        Content::Text(text) => text.lines().map(str::width).max().unwrap_or(0) as f64,
-        Content::Number(number) if number.fract() == 0.0 => number.abs().max(1.0).log10().floor() + 2.0,
-        Content::Number(number) => number.abs().max(1.0).log10().floor() + 6.0,
-    };
-    match cell.style {
-        Style::Title | Style::Heading | Style::Note if is_last_in_row => 0.0,
-        Style::Header | Style::HeaderRight if has_filter => characters * 1.1 + 3.5,
-        Style::Wrapped => (characters + 1.0).min(70.0),
-        Style::Percent | Style::Decimal => characters + 4.0,
-        _ => (characters * 1.05 + 1.5).min(110.0),
-    }
 }
 
 fn drop_down(p: &Element, list: &DropDown) -> Option<Element> {
@@ -157,12 +131,15 @@ fn drop_down(p: &Element, list: &DropDown) -> Option<Element> {
 }
 
 fn write(
-    root: &Element,
+    mut root: Element,
     (name, part): (&str, &str),
     new: &NewSheet,
     formats: &mut Formats<'_>,
     output: &mut Output<'_>,
 ) -> Result<()> {
+    let widths = fit::widths(new);
+    let cols = columns(&root, &widths);
+    section(&mut root, cols);
     let (mut part, mut text, p) = (output.start(part)?, DECLARATION.to_owned(), root.prefix());
     root.write_start(&mut text);
     for section in &root.children {
@@ -172,12 +149,13 @@ fn write(
         }
         section.write_start(&mut text);
         for (cells, row) in new.rows.iter().zip(0..).filter(|(cells, _)| !cells.is_empty()) {
-            let _ = write!(text, "<{p}row r=\"{}\">", row + 1);
+            let height = fit::height(cells, &widths).map(|points| format!(r#" ht="{points}" customHeight="1""#));
+            let _ = write!(text, r#"<{p}row r="{}"{}>"#, row + 1, height.unwrap_or_default());
             for (cell, col) in cells.iter().zip(0..) {
                 let at = CellRef::new(row, col);
                 cell.content.check(name, at)?;
                 if *cell != NewCell::default() {
-                    cell.content.write(p, at, formats.of(cell.style)?, &mut text);
+                    cell.content.write(p, at, formats.of(cell.style, &cell.content)?, &mut text);
                 }
             }
             text.extend(["</", p, "row>"]);

@@ -41,6 +41,13 @@ fn an_added_sheet_comes_last_and_leaves_the_others_alone() {
 }
 
 #[test]
+fn a_row_is_tall_enough_for_its_wrapped_text() {
+    let after = Sample::rows("").edited(|edit| edit.add_sheet("Log", showcase()).unwrap());
+    let geometry = &after.book.look(SheetId(1)).unwrap().geometry;
+    assert_eq!([3, 6].map(|row| geometry.row_height(row)), [ROW, 3 * ROW]);
+}
+
+#[test]
 fn names_that_excel_forbids_are_refused() {
     let book = Sample::rows("").book();
     let mut edit = Edit::new(&book);
