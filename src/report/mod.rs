@@ -1,1 +1,9 @@
-//! Write-ups of battles and campaigns, with maps.
+//! Write-ups of battles, and their maps.
+
+mod map;
+mod markup;
+mod palette;
+mod picture;
+
+pub use map::board_map;
+pub use picture::{ImageFormat, Picture};

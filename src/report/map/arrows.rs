@@ -1,0 +1,138 @@
+//! Arrows for what was done in a turn. Each kind has a form of its own, so none depends on colour.
+
+use std::collections::BTreeSet;
+
+use super::Sheet;
+use crate::battle::{SideId, Square};
+use crate::report::palette::Livery;
+use crate::report::picture::{Canvas, INK, PAPER, Point};
+use crate::rules::{Event, Movement};
+use crate::words::worded;
+
+worded! {
+    /// In the order in which they are drawn.
+    pub enum Action {
+        Move = "move",
+        FallBack = "falling back",
+        Fire = "fire",
+        Attack = "attack",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Arrow {
+    pub action: Action,
+    pub side: SideId,
+    pub from: Square,
+    pub to: Square,
+}
+
+/// An advance has no arrow of its own, as it follows the attack's.
+pub fn of(events: &[Event]) -> BTreeSet<Arrow> {
+    let arrow = |event: &Event| {
+        let (action, side, from, to) = match *event {
+            Event::Move { kind: Movement::March, side, from, to, .. } => (Action::Move, side, from, to),
+            Event::Move { kind: Movement::FallBack, side, from, to, .. } => (Action::FallBack, side, from, to),
+            Event::Attack { close: true, side, from, target } => (Action::Attack, side, from, target),
+            Event::Attack { side, from, target, .. } | Event::ApproachFire { side, from, target } => {
+                (Action::Fire, side, from, target)
+            }
+            _ => return None,
+        };
+        (from != to).then_some(Arrow { action, side, from, to })
+    };
+    events.iter().filter_map(arrow).collect()
+}
+
+pub fn draw(canvas: &mut Canvas, sheet: &Sheet, arrows: &BTreeSet<Arrow>) {
+    let size = (sheet.cell / 100.0).clamp(0.38, 1.1);
+    for &Arrow { action, side, from, to } in arrows {
+        let (start, end) = (sheet.area(from).centre(), sheet.area(to).centre());
+        let way = (end - start).unit();
+        // An arrow stops short of the counters in a square, and runs to the middle of one that is empty.
+        let clearance = |square, full: f32| sheet.cell * if sheet.wings.contains_key(&square) { full } else { 0.06 };
+        let (tail, head) = if action == Action::Attack { (0.25, 0.26) } else { (0.3, 0.3) };
+        let shares_path = arrows.iter().filter(|it| [[from, to], [to, from]].contains(&[it.from, it.to])).count() > 1;
+        let lane = match action {
+            _ if !shares_path => 0.0,
+            Action::Attack => 0.16,
+            Action::Fire => 0.3,
+            Action::Move | Action::FallBack => 0.36,
+        };
+        let aside = way.right() * (lane * sheet.cell);
+        let (start, end) = (start + way * clearance(from, tail) + aside, end - way * clearance(to, head) + aside);
+        action.draw(canvas, start, end, size, sheet.palette.side(side));
+    }
+}
+
+impl Action {
+    pub fn draw(self, canvas: &mut Canvas, from: Point, to: Point, size: f32, livery: Livery) {
+        let (length, straight) = ((to - from).length(), (to - from).unit());
+        let bend = from.towards(to, 0.5) + straight.right() * (length * if self == Self::Fire { 0.16 } else { 0.09 });
+        let way = (to - bend).unit();
+        let (across, colour) = (way.right() * size, livery.line());
+        let mut outlined = |path: &str, fill| {
+            canvas.draw(format!(
+                r#"<path d="{path}" fill="none" stroke="{PAPER}" stroke-width="{:.1}"/><path d="{path}" fill="{fill}" stroke="{INK}" stroke-width="{:.1}"/>"#,
+                3.6 * size.sqrt(),
+                0.8 * size.sqrt()
+            ));
+        };
+        let neck = to - way * ((if self == Self::Attack { 18.0 } else { 11.0 }) * size).min(length * 0.6);
+        let shaft = format!("M{from}Q{bend} {neck}");
+        let line = |colour, width: f32, dashes: &str| {
+            format!(
+                r#"<path d="{shaft}" fill="none" stroke="{colour}" stroke-width="{:.1}" stroke-dasharray="{dashes}" stroke-linecap="round"/>"#,
+                width * size
+            )
+        };
+        let over = match self {
+            Self::Attack => {
+                let [left, right] = [-1.0, 1.0].map(|hand| across * hand);
+                let outline = format!(
+                    "M{}Q{} {}L{} {to} {} {}Q{} {}L{}z",
+                    from + left * 8.0,
+                    bend + left * 5.0,
+                    neck + left * 5.0,
+                    neck + left * 13.0 - way * (2.0 * size),
+                    neck + right * 13.0 - way * (2.0 * size),
+                    neck + right * 5.0,
+                    bend + right * 5.0,
+                    from + right * 8.0,
+                    from + straight * (5.0 * size),
+                );
+                outlined(&outline, livery.colour);
+                let stripe = format!("M{}Q{bend} {}", from + straight * (8.0 * size), neck + way * (5.0 * size));
+                let width = 3.2 * size;
+                let stripe = |core| format!(r#"<path d="{stripe}" fill="none" stroke="{core}" stroke-width="{width:.1}"/>"#);
+                livery.core.map(stripe).unwrap_or_default()
+            }
+            Self::Move | Self::FallBack => {
+                let head = format!("M{to}L{} {}z", neck + across * 6.5, neck - across * 6.5);
+                let fill = if livery.core.is_some() { PAPER } else { colour };
+                let head = format!(r#"<path d="{head}" fill="{fill}" stroke="{colour}" stroke-width="{:.1}"/>"#, 1.8 * size);
+                let dashes = format!("{:.1} {:.1}", 4.0 * size, 6.5 * size);
+                let shaft = match self {
+                    Self::Move if livery.core.is_some() => line(colour, 4.4, "none") + &line(PAPER, 1.3, "none"),
+                    Self::Move => line(colour, 3.6, "none"),
+                    _ => line(colour, 3.2, &dashes),
+                };
+                line(PAPER, 6.6, "none") + &shaft + &head
+            }
+            Self::Fire => {
+                let middle = to - way * (4.0 * size);
+                let ray = |n: u8| {
+                    let (y, x) = (f32::from(n) * std::f32::consts::PI / 8.0).sin_cos();
+                    format!("{} ", middle + (way * x + way.right() * y) * (size * if n % 2 == 0 { 9.5 } else { 4.6 }))
+                };
+                outlined(&format!("M{}z", (0..16).map(ray).collect::<String>()), livery.colour);
+                let dots = format!("0 {:.1}", 5.2 * size);
+                let heart = livery.core.map(|core| {
+                    format!(r#"<circle cx="{:.1}" cy="{:.1}" r="{:.1}" fill="{core}"/>"#, middle.x, middle.y, 2.6 * size)
+                });
+                line(PAPER, 5.4, &dots) + &line(colour, 3.2, &dots) + &heart.unwrap_or_default()
+            }
+        };
+        canvas.draw(over);
+    }
+}

@@ -1,0 +1,104 @@
+//! Counters in the Francesia shapes, and the flags on objectives.
+
+use crate::battle::{Arm, Edge, Posture};
+use crate::report::palette::Livery;
+use crate::report::picture::{Area, Canvas, INK, PAPER, Point, point};
+
+/// The room that a counter of scale 1 needs.
+pub const SLOT: Point = point(46.0, 21.0);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counter {
+    pub arm: Arm,
+    pub posture: Posture,
+    pub livery: Livery,
+}
+
+/// The SVG elements of a shape that faces up the page: its outline, and its hollow middle.
+fn shape(arm: Arm, posture: Posture) -> (String, String) {
+    let block = |width, height, round: f32| {
+        let area = Area::around(Point::default(), point(width, height));
+        let rect = |area: Area, round: f32| format!(r#"rect {area} rx="{round}""#);
+        (rect(area, round), rect(area.grown(-height * 0.32), (round - 3.0).max(0.0)))
+    };
+    let dots = |radius: f32| {
+        let dot = |x: f32| format!("M{} 0a{radius} {radius} 0 1 0 0-.01z", x - radius);
+        format!(r#"path d="{}""#, [-15.0, -5.0, 5.0, 15.0].map(dot).concat())
+    };
+    let circle = |radius: f32| format!(r#"circle r="{radius}""#);
+    match arm {
+        _ if posture == Posture::Ring => {
+            let spike = |n: u8| {
+                let (y, x) = (f32::from(n) * std::f32::consts::PI / 12.0).sin_cos();
+                format!("{} ", point(x, y) * if n % 2 == 0 { 11.5 } else { 7.5 })
+            };
+            (format!(r#"path d="M{}z""#, (0..24).map(spike).collect::<String>()), circle(3.6))
+        }
+        Arm::Infantry => block(40.0, 11.0, 0.0),
+        Arm::Militia => block(34.0, 13.0, 6.5),
+        Arm::Cavalry => block(24.0, 16.0, 0.0),
+        Arm::LightInfantry => (dots(4.0), dots(1.7)),
+        Arm::Artillery => (r#"path d="M0-9L10 8H-10z""#.to_owned(), r#"path d="M0-1.5L4.2 5H-4.2z""#.to_owned()),
+        Arm::General => (circle(7.5), circle(3.2)),
+    }
+}
+
+impl Counter {
+    pub fn plain(arm: Arm, livery: Livery) -> Self {
+        Self { arm, posture: Posture::Line, livery }
+    }
+
+    /// Half its width at scale 1.
+    pub fn reach(self) -> f32 {
+        match self.arm {
+            _ if self.posture == Posture::Ring => 11.5,
+            Arm::Infantry | Arm::LightInfantry => 20.0,
+            Arm::Militia => 17.0,
+            Arm::Cavalry => 12.0,
+            Arm::Artillery => 10.0,
+            Arm::General => 7.5,
+        }
+    }
+
+    /// Draws it with its back to the edge.
+    pub fn draw(self, canvas: &mut Canvas, at: Point, scale: f32, edge: Edge) {
+        let (outline, middle) = shape(self.arm, self.posture);
+        let (line, halo) = (0.9 / scale.sqrt(), 4.4 / scale.sqrt());
+        let core = self.livery.core.map(|core| format!(r#"<{middle} fill="{core}"/>"#)).unwrap_or_default();
+        canvas.draw(format!(
+            r#"<g transform="translate({at}) rotate({:.0}) scale({scale:.2})"><{outline} fill="{PAPER}" stroke="{PAPER}" stroke-width="{halo:.1}"/><{outline} fill="{}" stroke="{INK}" stroke-width="{line:.1}"/>{core}</g>"#,
+            facing(edge).right().degrees(),
+            self.livery.colour
+        ));
+    }
+}
+
+/// The way that an army on this edge looks.
+pub fn facing(edge: Edge) -> Point {
+    match edge {
+        Edge::Top => point(0.0, 1.0),
+        Edge::Bottom => point(0.0, -1.0),
+        Edge::Left => point(1.0, 0.0),
+        Edge::Right => point(-1.0, 0.0),
+    }
+}
+
+/// A flag about 22 high at scale 1. One that nobody holds is an empty, dashed outline.
+pub fn flag(canvas: &mut Canvas, at: Point, scale: f32, holder: Option<Livery>) {
+    let cloth = "M-7-10q4-2 8 0t8 0v11q-4 2-8 0t-8 0z";
+    let (colour, dashes) = holder.map_or((PAPER, "2 1.4"), |livery| (livery.colour, "none"));
+    let core = holder.and_then(|livery| livery.core);
+    let core = core.map(|core| format!(r#"<path d="M-3.5-6.5h9v4h-9z" fill="{core}"/>"#)).unwrap_or_default();
+    canvas.draw(format!(
+        r#"<g transform="translate({at}) scale({scale:.2})" stroke-linecap="round"><path d="{cloth}M-7-11v22" stroke="{PAPER}" stroke-width="4"/><path d="{cloth}" fill="{colour}" stroke="{INK}" stroke-width=".8" stroke-dasharray="{dashes}"/>{core}<path d="M-7-11v22" stroke="{INK}" stroke-width="1.5"/></g>"#
+    ));
+}
+
+/// The cross that marks a loss, `reach` each way from its middle.
+pub fn cross(canvas: &mut Canvas, at: Point, reach: f32) {
+    let (down, up) = (point(reach, reach), point(reach, -reach));
+    let path = format!("M{}L{}M{}L{}", at - down, at + down, at - up, at + up);
+    for (colour, width) in [(PAPER, reach * 0.4 + 1.6), (INK, reach * 0.4)] {
+        canvas.draw(format!(r#"<path d="{path}" stroke="{colour}" stroke-width="{width:.1}" stroke-linecap="round"/>"#));
+    }
+}

@@ -1,0 +1,118 @@
+//! The terrain: washes of colour and contours, then water, then trees, houses and tents.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::regions::{centre, outline, wobble};
+use super::rivers::Rivers;
+use crate::battle::{Edge, Grid, Ground, Square, Terrain};
+use crate::report::picture::{Area, Canvas, Point, point};
+
+pub const SYMBOLS: &str = include_str!("symbols.svg");
+pub const OPEN: &str = "#F1EAD0";
+
+/// Terrain that is a wash with symbols on it: its colour, its symbols, and how many stand in a row across a square.
+const COVER: [(Terrain, &str, [&str; 3], u8); 5] = [
+    (Terrain::Rough, "#DDD3A6", ["scrub", "stones", "scrub"], 4),
+    (Terrain::Woods, "#C2D19B", ["tree", "fir", "tree"], 5),
+    (Terrain::Camp, "#E6D7AE", ["tent"; 3], 3),
+    (Terrain::Town, "#DFCDB2", ["house"; 3], 3),
+    (Terrain::Impassable, "#9B958A", ["crag"; 3], 4),
+];
+
+/// Draws a field whose squares will be `cell` across on the page. The smaller they are, the fewer and larger the symbols.
+pub fn draw(canvas: &mut Canvas, grid: Grid, ground: &BTreeMap<Square, Ground>, edge: Edge, cell: f32) {
+    let with = |terrain| ground.iter().filter(|(_, it)| it.has(terrain)).map(|(at, _)| *at).collect::<BTreeSet<_>>();
+    hills(canvas, &with(Terrain::Hill), cell);
+    for (terrain, wash, ..) in COVER {
+        let path = outline(&with(terrain), 4.0, terrain as u64);
+        if !path.is_empty() {
+            canvas.draw(format!(r#"<path d="{path}" fill="{wash}" fill-opacity=".62"/>"#));
+        }
+    }
+    for square in with(Terrain::Enclosure) {
+        fields(canvas, square, cell);
+    }
+    let rivers = Rivers::new(grid, ground, if matches!(edge, Edge::Top | Edge::Bottom) { (1, 0) } else { (0, 1) });
+    rivers.draw(canvas);
+    for (square, ground) in ground {
+        scenery(canvas, *square, *ground, &rivers.course(*square), cell);
+    }
+}
+
+/// How much to thicken a line so that it still shows in a small square.
+fn weight(cell: f32) -> f32 {
+    (70.0 / cell).clamp(1.0, 2.2)
+}
+
+fn hills(canvas: &mut Canvas, squares: &BTreeSet<Square>, cell: f32) {
+    if squares.is_empty() {
+        return;
+    }
+    let line = 0.75 * weight(cell);
+    let slope = outline(squares, 10.0, 0);
+    for (inset, wash) in [(4.0, "#E8D8AC"), (16.0, "#DFC795"), (27.0, "#D6B880"), (38.0, "#CCA96E")] {
+        let contour = outline(squares, inset, 0);
+        canvas.draw(format!(r##"<path d="{contour}" fill="{wash}" stroke="#A07F48" stroke-width="{line:.1}"/>"##));
+    }
+    let dashes = format!("{:.1} {:.1}", line * 0.9, line * 4.2);
+    canvas.draw(format!(
+        r##"<path d="{slope}" fill="none" stroke="#A07F48" stroke-width="8" stroke-dasharray="{dashes}" opacity=".75"/>"##
+    ));
+}
+
+/// Three ploughed fields with hedges round them.
+fn fields(canvas: &mut Canvas, square: Square, cell: f32) {
+    let (middle, whole) = (centre(square), Area::around(centre(square), point(86.0, 86.0)));
+    let at = |across, down| {
+        let at = whole.at(across, down);
+        at + point(wobble(at, 1), wobble(at, 2)) * 2.5
+    };
+    let (split, step) = (0.5 + wobble(middle, 3) * 0.16, 0.5 + wobble(middle, 4) * 0.14);
+    let [a, b, c, d] = [at(0.0, 0.0), at(1.0, 0.0), at(1.0, 1.0), at(0.0, 1.0)];
+    let (top, bottom, right) = (a.towards(b, split), d.towards(c, split + 0.06), b.towards(c, step));
+    let fork = top.towards(bottom, step + 0.04);
+    let plots = [([a, top, bottom, d], "#DCDDA4"), ([top, b, right, fork], "#EBDC9E"), ([fork, right, c, bottom], "#CFD9A2")];
+    for (index, ([a, b, c, d], crop)) in plots.into_iter().enumerate() {
+        canvas.draw(format!(r#"<path d="M{a}L{b} {c} {d}z" fill="{crop}" fill-opacity=".75"/>"#));
+        let [a, b, c, d] = if index == 1 { [b, c, d, a] } else { [a, b, c, d] };
+        let count = (((b - a).length() / (5.5 * weight(cell))) as u8).max(2);
+        let furrow = |n: u8| f32::from(n) / f32::from(count);
+        let furrows: String = (1..count).map(furrow).map(|n| format!("M{}L{}", a.towards(b, n), d.towards(c, n))).collect();
+        canvas.draw(format!(r##"<path d="{furrows}" stroke="#B5A968" stroke-width="{:.1}"/>"##, 0.55 * weight(cell)));
+    }
+    let hedges = format!("M{a}L{b} {c} {d}zM{top}L{bottom}M{fork}L{right}");
+    for (colour, width, dashes) in [("#56703C", 4.6, "0 3.6"), ("#8CAB68", 3.0, "0 3.6")] {
+        canvas.draw(format!(
+            r#"<path d="{hedges}" fill="none" stroke="{colour}" stroke-width="{:.1}" stroke-dasharray="{dashes}" stroke-linecap="round"/>"#,
+            width * weight(cell).sqrt()
+        ));
+    }
+    for corner in [a, c, top, right] {
+        canvas.stamp("bush", corner, 1.3);
+    }
+}
+
+/// Symbols in staggered rows, back to front, shared among the square's kinds of cover and clear of the water.
+fn scenery(canvas: &mut Canvas, square: Square, ground: Ground, water: &[Point], cell: f32) {
+    let covers: Vec<_> = COVER.iter().filter(|(terrain, ..)| ground.has(*terrain)).collect();
+    let Some(most) = covers.iter().map(|(.., across)| *across).min() else { return };
+    let across = most.min((cell / 15.0) as u8).max(2);
+    let (gap, mut placed) = (82.0 / f32::from(across), 0);
+    let scale = (gap / 19.0).clamp(1.0, 2.0).min(if cell > 80.0 { 1.15 } else { 2.0 });
+    for row in 0..across {
+        let in_row = if across > 3 { across - row % 2 } else { across };
+        for column in 0..in_row {
+            let offset = |index: u8, count: u8| (f32::from(index) - f32::from(count - 1) / 2.0) * gap;
+            let slot = centre(square) + point(offset(column, in_row), offset(row, across));
+            let at = slot + point(wobble(slot, 1), wobble(slot, 2)) * (gap * 0.17);
+            if water.iter().any(|wet| (*wet - at).length() < 21.0) {
+                continue;
+            }
+            let (terrain, _, symbols, _) = covers[placed % covers.len()];
+            let is_church = *terrain == Terrain::Town && placed / covers.len() == 1;
+            let symbol = if is_church { "church" } else { symbols[((wobble(slot, 3) + 1.0) * 1.49) as usize] };
+            canvas.stamp(symbol, at, scale * (1.0 + wobble(slot, 4) * 0.1));
+            placed += 1;
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The key under a map. It lists only what that map shows.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::arrows::{Action, Arrow};
+use super::counters::{Counter, flag};
+use super::losses::Tally;
+use super::{MARGIN, Sheet, ground};
+use crate::battle::{Arm, Edge, Fate, Grid, Ground, Place, Posture, Rgb, SideId, Square, Terrain};
+use crate::report::palette::Livery;
+use crate::report::picture::{Anchor, Area, Canvas, Face, INK, Pen, Point, SOFT_INK, WIDTH, point};
+use crate::rules::{Combat, Loss};
+use crate::words::{Worded, capitalised, counted};
+
+const NEUTRAL: Livery = Livery { colour: Rgb([0x8D, 0x83, 0x72]), core: None };
+const LINE: f32 = 25.0;
+const PEN: Pen = Pen::new(Face::Plain, 11.5);
+
+enum Sign {
+    Counter(Counter),
+    Terrain(Terrain),
+    Action(Action),
+    Loss(Tally),
+    /// How strength is written.
+    Strength(&'static str),
+}
+
+impl Sign {
+    fn width(&self) -> f32 {
+        match self {
+            Self::Counter(counter) => counter.reach() * 1.3,
+            Self::Terrain(_) => 22.0,
+            Self::Action(_) | Self::Strength(_) => 30.0,
+            Self::Loss(_) => 27.0,
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas, at: Point) {
+        let half = point(self.width() / 2.0, 0.0);
+        match self {
+            Self::Counter(counter) => counter.draw(canvas, at, 0.65, Edge::Bottom),
+            Self::Terrain(Terrain::Objective) => flag(canvas, at, 0.85, None),
+            Self::Terrain(terrain) => swatch(canvas, Area::around(at, point(22.0, 22.0)), *terrain),
+            Self::Action(action) => action.draw(canvas, at - half, at + half, 0.62, NEUTRAL),
+            Self::Loss(tally) => drop(tally.draw(canvas, at + half, 14.0, 30.0)),
+            Self::Strength(text) => drop(canvas.write(text, at, Pen::new(Face::Label, 9.5).anchored(Anchor::Middle))),
+        }
+    }
+}
+
+fn swatch(canvas: &mut Canvas, area: Area, terrain: Terrain) {
+    let Some(grid) = Grid::new(1, 1) else { return };
+    let ground = BTreeMap::from([(Square::default(), Ground::of(&[terrain]))]);
+    super::within(canvas, area, grid, |canvas| ground::draw(canvas, grid, &ground, Edge::Top, area.size.x));
+    canvas.draw(format!(r#"<rect {area} fill="none" stroke="{SOFT_INK}" stroke-width=".5"/>"#));
+}
+
+/// Draws the key from `top` down, and gives its bottom.
+pub fn draw(canvas: &mut Canvas, sheet: &Sheet, arrows: &BTreeSet<Arrow>, losses: &[Loss], top: f32) -> f32 {
+    let mut y = flow(canvas, &nations(sheet), top, Pen { face: Face::Title, size: 12.0, ..PEN }) + 3.0;
+    canvas.draw(format!(r#"<path d="M{MARGIN} {y:.1}H{}" stroke="{INK}" stroke-width=".4"/>"#, WIDTH - MARGIN));
+    let terrain = Terrain::ALL.iter().filter(|terrain| sheet.setup.ground.values().any(|it| it.has(**terrain)));
+    let actions: BTreeSet<Action> = arrows.iter().map(|arrow| arrow.action).collect();
+    let mut signs = troops(sheet);
+    signs.extend(terrain.map(|terrain| (Sign::Terrain(*terrain), capitalised(terrain.word()))));
+    signs.extend(actions.into_iter().map(|action| (Sign::Action(action), capitalised(action.word()))));
+    if losses.iter().any(|loss| loss.fate != Fate::Damaged) {
+        let gone = vec![Counter::plain(Arm::Infantry, NEUTRAL)];
+        signs.push((Sign::Loss(Tally { livery: NEUTRAL, gone, points: 0 }), "Lost here".to_owned()));
+    }
+    if losses.iter().any(|loss| loss.fate == Fate::Damaged) {
+        signs.push((Sign::Loss(Tally { livery: NEUTRAL, gone: Vec::new(), points: 1 }), "Strength lost".to_owned()));
+    }
+    y = flow(canvas, &signs, y + 4.0, PEN);
+    y
+}
+
+/// Each side and ally, with what it has on the field and to come.
+fn nations(sheet: &Sheet) -> Vec<(Sign, String)> {
+    let setup = sheet.setup;
+    let mut signs = Vec::new();
+    for side in SideId::BOTH {
+        let allies = setup.allies.iter().filter(|ally| ally.side == side).map(|ally| &ally.name);
+        for (index, nation) in std::iter::once(&setup.sides[side].name).chain(allies).enumerate() {
+            let troops = || setup.units.iter().filter(|it| it.nation == *nation && sheet.arm(it) != Arm::General);
+            let present = troops().filter(|unit| unit.place.square().is_some()).count();
+            let coming = troops().filter(|unit| matches!(unit.place, Place::Coming(..))).count();
+            let mut text = format!("{nation}: {}", counted(present as u64, "unit"));
+            if coming > 0 {
+                text += &format!(", {coming} to come");
+            }
+            if index == 0 && setup.reserves[side] > 0 {
+                text += &format!(", {}", counted(setup.reserves[side], "reserve"));
+            }
+            signs.push((Sign::Counter(Counter::plain(Arm::Infantry, sheet.palette.nation(side, nation))), text));
+        }
+    }
+    signs
+}
+
+/// Each shape on the map, named for the types that it stands for.
+fn troops(sheet: &Sheet) -> Vec<(Sign, String)> {
+    let mut shapes = BTreeMap::<(Posture, Arm), BTreeSet<&str>>::new();
+    for unit in sheet.wings.values().flatten() {
+        match unit.condition.posture {
+            Posture::Line => shapes.entry((Posture::Line, sheet.arm(unit))).or_default().insert(&unit.kind),
+            Posture::Ring => shapes.entry((Posture::Ring, Arm::Infantry)).or_default().insert("in a ring"),
+        };
+    }
+    let sign = |((posture, arm), kinds): (_, BTreeSet<&str>)| {
+        (Sign::Counter(Counter { arm, posture, livery: NEUTRAL }), capitalised(&Vec::from_iter(kinds).join(", ")))
+    };
+    let mut signs: Vec<_> = shapes.into_iter().map(sign).collect();
+    match sheet.rules.settings.combat {
+        Combat::Viktory => {}
+        Combat::StrengthPoints => signs.push((Sign::Strength("●●○"), "Strength left".to_owned())),
+        Combat::CombatRating => signs.push((Sign::Strength("38/47"), "Combat rating".to_owned())),
+    }
+    signs
+}
+
+/// Sets signs out in centred lines from `top` down, and gives their bottom.
+fn flow(canvas: &mut Canvas, signs: &[(Sign, String)], top: f32, pen: Pen) -> f32 {
+    const GAP: f32 = 17.0;
+    let (room, mut lines) = (WIDTH - 2.0 * MARGIN, Vec::<(f32, Vec<(&Sign, String)>)>::new());
+    for (sign, text) in signs {
+        let text = canvas.shorten(text, pen, room - 40.0);
+        let width = sign.width() + 6.0 + canvas.measure(&text, pen);
+        match lines.last_mut() {
+            Some((used, line)) if *used + GAP + width <= room => {
+                *used += GAP + width;
+                line.push((sign, text));
+            }
+            _ => lines.push((width, vec![(sign, text)])),
+        }
+    }
+    let mut y = top;
+    for (used, line) in lines {
+        let mut at = point((WIDTH - used) / 2.0, y + LINE / 2.0);
+        for (sign, text) in line {
+            sign.draw(canvas, at + point(sign.width() / 2.0, 0.0));
+            at.x += sign.width() + 6.0;
+            at.x += canvas.write(&text, at, pen) + GAP;
+        }
+        y += LINE;
+    }
+    y
+}

@@ -1,0 +1,205 @@
+//! A map of the field at one moment, with arrows and losses for what led up to it.
+
+mod arrows;
+mod counters;
+mod ground;
+mod legend;
+mod losses;
+mod regions;
+mod rivers;
+#[cfg(test)]
+mod tests;
+mod wings;
+
+use std::collections::BTreeMap;
+
+use super::palette::Palette;
+use super::picture::{Anchor, Area, Canvas, Face, INK, Pen, Picture, SOFT_INK, WIDTH, point};
+use crate::battle::{Arm, Edge, Grid, Health, Setup, SideId, Square, Terrain, UnitSetup};
+use crate::rules::{Event, Loss, Ruleset};
+use counters::Counter;
+
+const MARGIN: f32 = 14.0;
+/// The band round the field that holds the letters and numbers.
+const BORDER: f32 = 16.0;
+
+/// The board as it stands, under the battle's title.
+pub fn board_map(title: &str, setup: &Setup, rules: &Ruleset) -> Picture {
+    let moment = match setup.progress.turn {
+        0 => "The opening position".to_owned(),
+        turn => format!("After turn {turn}"),
+    };
+    Map { title, moment: &moment, setup, rules, events: &[], losses: &[] }.draw()
+}
+
+pub(super) struct Map<'m> {
+    pub title: &'m str,
+    /// Such as "Turn 3".
+    pub moment: &'m str,
+    pub setup: &'m Setup,
+    pub rules: &'m Ruleset,
+    /// Their moves, attacks and fire become arrows.
+    pub events: &'m [Event],
+    pub losses: &'m [Loss],
+}
+
+/// A map laid out on the page.
+struct Sheet<'m> {
+    setup: &'m Setup,
+    rules: &'m Ruleset,
+    palette: Palette<'m>,
+    /// The units in each square, front rank first.
+    wings: BTreeMap<Square, Vec<&'m UnitSetup>>,
+    field: Area,
+    /// The side of a square.
+    cell: f32,
+}
+
+impl<'m> Sheet<'m> {
+    fn new(setup: &'m Setup, rules: &'m Ruleset, top: f32) -> Self {
+        let squares = point(setup.grid.columns().into(), setup.grid.rows().into());
+        let cell = ((WIDTH - 2.0 * (MARGIN + BORDER)) / squares.x).min(760.0 / squares.y).min(150.0);
+        let field = Area { corner: point((WIDTH - squares.x * cell) / 2.0, top + BORDER), size: squares * cell };
+        let mut sheet = Self { setup, rules, palette: Palette::of(setup), wings: BTreeMap::new(), field, cell };
+        let ranks = [Arm::LightInfantry, Arm::Infantry, Arm::Militia, Arm::Cavalry, Arm::Artillery, Arm::General];
+        let mut units: Vec<&UnitSetup> = setup.units.iter().collect();
+        units.sort_by_key(|unit| (ranks.iter().position(|arm| *arm == sheet.arm(unit)), &unit.nation, &unit.name));
+        for unit in units {
+            if let Some(square) = unit.place.square() {
+                sheet.wings.entry(square).or_default().push(unit);
+            }
+        }
+        sheet
+    }
+
+    fn area(&self, square: Square) -> Area {
+        let corner = self.field.corner + point(square.column.into(), square.row.into()) * self.cell;
+        Area { corner, size: point(self.cell, self.cell) }
+    }
+
+    fn arm(&self, unit: &UnitSetup) -> Arm {
+        self.rules.troops.find(&unit.kind).map_or(Arm::Infantry, |kind| self.rules.troops[kind].arm)
+    }
+
+    fn health(&self, unit: &UnitSetup) -> Health {
+        let full = || Some(self.rules.full_health(self.rules.troops.find(&unit.kind)?, unit.condition.quality));
+        unit.condition.health.or_else(full).unwrap_or_default()
+    }
+
+    fn counter(&self, unit: &UnitSetup) -> Counter {
+        let livery = self.palette.nation(unit.side, &unit.nation);
+        Counter { arm: self.arm(unit), posture: unit.condition.posture, livery }
+    }
+
+    /// The grid, the frame with its letters and numbers, and a stripe of each side's colour along its own edge.
+    fn draw_frame(&self, canvas: &mut Canvas) {
+        let (field, grid) = (self.field, self.setup.grid);
+        let pen = Pen::new(Face::Italic, (self.cell * 0.42).clamp(9.0, 11.0)).anchored(Anchor::Middle);
+        let (mut lines, off) = (String::new(), BORDER / 2.0 + 1.5);
+        for column in 0..grid.columns() {
+            let (square, area) = (Square::new(column, 0), self.area(Square::new(column, 0)));
+            lines += &format!("M{}v{:.1}", area.corner, field.size.y);
+            for y in [field.corner.y - off - 1.5, field.at(0.0, 1.0).y + off] {
+                canvas.write(&square.letter().to_string(), point(area.centre().x, y), pen);
+            }
+        }
+        for row in 0..grid.rows() {
+            let area = self.area(Square::new(0, row));
+            lines += &format!("M{}h{:.1}", area.corner, field.size.x);
+            for x in [field.corner.x - off, field.at(1.0, 0.0).x + off] {
+                canvas.write(&(row + 1).to_string(), point(x, area.centre().y), pen);
+            }
+        }
+        canvas.draw(format!(r#"<path d="{lines}" stroke="{SOFT_INK}" stroke-width=".5" opacity=".5"/>"#));
+        for side in SideId::BOTH {
+            let rim = field.grown(1.2);
+            let (from, to) = match self.setup.sides[side].edge {
+                Edge::Top => (rim.at(0.0, 0.0), rim.at(1.0, 0.0)),
+                Edge::Bottom => (rim.at(0.0, 1.0), rim.at(1.0, 1.0)),
+                Edge::Left => (rim.at(0.0, 0.0), rim.at(0.0, 1.0)),
+                Edge::Right => (rim.at(1.0, 0.0), rim.at(1.0, 1.0)),
+            };
+            let colour = self.palette.side(side).line();
+            canvas.draw(format!(r#"<path d="M{from}L{to}" stroke="{colour}" stroke-width="2.8"/>"#));
+        }
+        for (area, width) in [(field, 0.7), (field.grown(BORDER + 2.5), 1.3), (field.grown(BORDER + 4.8), 0.4)] {
+            canvas.draw(format!(r#"<rect {area} fill="none" stroke="{INK}" stroke-width="{width}"/>"#));
+        }
+        if self.cell >= 56.0 {
+            let pen = Pen::new(Face::Italic, (self.cell * 0.1).clamp(7.5, 9.5)).coloured(SOFT_INK).haloed();
+            for square in grid.squares() {
+                canvas.write(&square.to_string(), self.area(square).corner + point(3.5, 7.5), pen);
+            }
+        }
+    }
+
+    fn draw_flags(&self, canvas: &mut Canvas) {
+        for (square, _) in self.setup.ground.iter().filter(|(_, ground)| ground.has(Terrain::Objective)) {
+            let holder = self.setup.progress.holders.get(square).map(|side| self.palette.side(*side));
+            let scale = (self.cell / 85.0).clamp(0.5, 1.1);
+            let down = if self.cell >= 56.0 { 13.0 } else { 0.0 };
+            counters::flag(canvas, self.area(*square).corner + point(10.5 * scale, 12.0 * scale + down), scale, holder);
+        }
+    }
+
+    /// Who stands where, in words.
+    fn description(&self) -> String {
+        let wing = |(square, units): (&Square, &Vec<&UnitSetup>)| {
+            let unit = |unit: &&UnitSetup| format!("{} ({})", unit.name.as_ref().unwrap_or(&unit.nation), unit.kind);
+            format!("{square}: {}.", units.iter().map(unit).collect::<Vec<_>>().join(", "))
+        };
+        self.wings.iter().map(wing).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// Fills an area with open ground, and draws terrain on it in the units of [`regions::SIDE`].
+fn within(canvas: &mut Canvas, area: Area, grid: Grid, draw: impl FnOnce(&mut Canvas)) {
+    let [width, height] = [grid.columns(), grid.rows()].map(|squares| f32::from(squares) * regions::SIDE);
+    canvas.draw(format!(r#"<rect {area} fill="{}"/><svg {area} viewBox="0 0 {width} {height}">"#, ground::OPEN));
+    draw(canvas);
+    canvas.draw("</svg>");
+}
+
+/// A title on the left and a note on the right. Gives the bottom of the line.
+pub(super) fn heading(canvas: &mut Canvas, title: &str, note: &str) -> f32 {
+    let aside = Pen::new(Face::Italic, 14.0).anchored(Anchor::End);
+    let room = WIDTH - 2.0 * MARGIN - 18.0 - canvas.write(note, point(WIDTH - MARGIN, 23.5), aside);
+    let pen = Pen::new(Face::Title, 19.0);
+    let pen = canvas.fit(title, pen, room, 12.0).unwrap_or(Pen { size: 12.0, ..pen });
+    let title = canvas.shorten(title, pen, room);
+    canvas.write(&title, point(MARGIN, 28.5 - pen.size * 0.36), pen);
+    44.0
+}
+
+impl Map<'_> {
+    pub fn draw(&self) -> Picture {
+        let mut canvas = Canvas::default();
+        let (setup, grid) = (self.setup, self.setup.grid);
+        canvas.define(ground::SYMBOLS);
+        let sheet = Sheet::new(setup, self.rules, heading(&mut canvas, self.title, self.moment));
+        let edge = setup.sides[SideId::First].edge;
+        within(&mut canvas, sheet.field, grid, |canvas| ground::draw(canvas, grid, &setup.ground, edge, sheet.cell));
+        sheet.draw_frame(&mut canvas);
+        sheet.draw_flags(&mut canvas);
+        let arrows = arrows::of(self.events);
+        arrows::draw(&mut canvas, &sheet, &arrows);
+        let mut unwritten = Vec::new();
+        for (square, units) in &sheet.wings {
+            let names = wings::draw(&mut canvas, &sheet, *square, units);
+            if !names.is_empty() {
+                unwritten.push(format!("{square}:\u{a0}{}.", names.join(", ")));
+            }
+        }
+        losses::draw(&mut canvas, &sheet, self.losses);
+
+        let mut y = legend::draw(&mut canvas, &sheet, &arrows, self.losses, sheet.field.at(0.0, 1.0).y + BORDER + 10.0);
+        let pen = Pen::new(Face::Italic, 10.5).anchored(Anchor::Middle);
+        for line in canvas.wrap(&unwritten.join(" "), pen, WIDTH - 2.0 * MARGIN, 12) {
+            canvas.write(&line, point(WIDTH / 2.0, y + 9.0), pen);
+            y += 14.0;
+        }
+        // A big field gets more pixels, for the reader who opens the picture to look closer.
+        let density = if sheet.cell < 36.0 { 3.0 } else { 2.0 };
+        canvas.finish(y + 9.0, density, &format!("{}: {}", self.title, self.moment), &sheet.description())
+    }
+}

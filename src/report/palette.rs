@@ -1,0 +1,73 @@
+//! The colours of the sides on maps and charts. Hue is never the only difference: the second side's marks are hollow.
+
+use super::picture::{INK, PAPER};
+use crate::battle::{PerSide, Rgb, Setup, SideId};
+
+const BLUE: Rgb = Rgb([0x2F, 0x55, 0x97]);
+const RED: Rgb = Rgb([0xC0, 0x39, 0x2B]);
+
+pub fn blend(Rgb(from): Rgb, Rgb(to): Rgb, share: f32) -> Rgb {
+    Rgb([0, 1, 2].map(|i| (f32::from(from[i]) * (1.0 - share) + f32::from(to[i]) * share).round() as u8))
+}
+
+/// From 0 for black to 1 for white.
+fn lightness(Rgb([red, green, blue]): Rgb) -> f32 {
+    (0.299 * f32::from(red) + 0.587 * f32::from(green) + 0.114 * f32::from(blue)) / 255.0
+}
+
+fn difference(Rgb(a): Rgb, Rgb(b): Rgb) -> u32 {
+    a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(b))).sum()
+}
+
+/// Plainly lighter or darker.
+fn shaded(colour: Rgb) -> Rgb {
+    blend(colour, if lightness(colour) > 0.55 { INK } else { PAPER }, 0.5)
+}
+
+/// How one nation's counters and arrows are painted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Livery {
+    pub colour: Rgb,
+    /// The colour of the middle, for the second side.
+    pub core: Option<Rgb>,
+}
+
+impl Livery {
+    fn new(colour: Rgb, side: SideId) -> Self {
+        let core = if lightness(colour) > 0.7 { INK } else { PAPER };
+        Self { colour, core: (side == SideId::Second).then_some(core) }
+    }
+
+    /// The colour, darkened if need be to show as a line on paper.
+    pub fn line(self) -> Rgb {
+        blend(self.colour, INK, ((lightness(self.colour) - 0.4) * 1.1).max(0.0))
+    }
+}
+
+pub struct Palette<'s> {
+    setup: &'s Setup,
+    sides: PerSide<Rgb>,
+}
+
+impl<'s> Palette<'s> {
+    pub fn of(setup: &'s Setup) -> Self {
+        let unlike = |other| if difference(other, BLUE) >= difference(other, RED) { BLUE } else { RED };
+        let [first, second] = SideId::BOTH.map(|side| setup.sides[side].colour);
+        let first = first.unwrap_or_else(|| second.map_or(BLUE, unlike));
+        let second = second.unwrap_or_else(|| unlike(first));
+        let second = if difference(first, second) < 100 { shaded(second) } else { second };
+        Self { setup, sides: PerSide([first, second]) }
+    }
+
+    pub fn side(&self, side: SideId) -> Livery {
+        Livery::new(self.sides[side], side)
+    }
+
+    /// An ally without a colour gets a shade of its side's.
+    pub fn nation(&self, side: SideId, nation: &str) -> Livery {
+        match self.setup.allies.iter().find(|ally| ally.name == nation) {
+            Some(ally) => Livery::new(ally.colour.unwrap_or_else(|| blend(self.sides[side], PAPER, 0.35)), side),
+            None => self.side(side),
+        }
+    }
+}

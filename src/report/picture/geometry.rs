@@ -1,0 +1,102 @@
+//! Points and rectangles on the page.
+
+use std::fmt;
+use std::ops::{Add, Mul, Sub};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Point {
+    pub x: f32,
+    pub y: f32,
+}
+
+pub const fn point(x: f32, y: f32) -> Point {
+    Point { x, y }
+}
+
+impl Point {
+    pub fn length(self) -> f32 {
+        (self.x * self.x + self.y * self.y).sqrt()
+    }
+
+    /// The same direction, with length 1.
+    pub fn unit(self) -> Self {
+        self * (1.0 / self.length().max(f32::EPSILON))
+    }
+
+    /// Turned a quarter clockwise.
+    pub fn right(self) -> Self {
+        point(-self.y, self.x)
+    }
+
+    pub fn towards(self, other: Self, share: f32) -> Self {
+        self + (other - self) * share
+    }
+
+    pub fn degrees(self) -> f32 {
+        self.y.atan2(self.x).to_degrees()
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        point(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        point(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Mul<f32> for Point {
+    type Output = Self;
+
+    fn mul(self, by: f32) -> Self {
+        point(self.x * by, self.y * by)
+    }
+}
+
+/// As SVG paths and transforms write it.
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.1},{:.1}", self.x, self.y)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Area {
+    pub corner: Point,
+    pub size: Point,
+}
+
+impl Area {
+    pub fn around(centre: Point, size: Point) -> Self {
+        Self { corner: centre - size * 0.5, size }
+    }
+
+    /// The point so far across and down, each from 0 to 1.
+    pub fn at(self, across: f32, down: f32) -> Point {
+        self.corner + point(self.size.x * across, self.size.y * down)
+    }
+
+    pub fn centre(self) -> Point {
+        self.at(0.5, 0.5)
+    }
+
+    pub fn grown(self, by: f32) -> Self {
+        Self::around(self.centre(), self.size + point(by, by) * 2.0)
+    }
+}
+
+/// As the attributes of an SVG rectangle.
+impl fmt::Display for Area {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { corner, size } = self;
+        write!(f, r#"x="{:.1}" y="{:.1}" width="{:.1}" height="{:.1}""#, corner.x, corner.y, size.x, size.y)
+    }
+}
