@@ -1,7 +1,9 @@
 //! The colours of the sides on maps and charts. Hue is never the only difference: the second side's marks are hollow.
 
 use super::picture::{INK, PAPER};
-use crate::battle::{PerSide, Rgb, Setup, SideId};
+use crate::battle::{PerSide, Rgb, Setup, Side, SideId};
+use crate::words::Worded;
+use crate::workbook::board::Hue;
 
 const BLUE: Rgb = Rgb([0x2F, 0x55, 0x97]);
 const RED: Rgb = Rgb([0xC0, 0x39, 0x2B]);
@@ -52,7 +54,10 @@ pub struct Palette<'s> {
 impl<'s> Palette<'s> {
     pub fn of(setup: &'s Setup) -> Self {
         let unlike = |other| if difference(other, BLUE) >= difference(other, RED) { BLUE } else { RED };
-        let [first, second] = SideId::BOTH.map(|side| setup.sides[side].colour);
+        let [first, second] = SideId::BOTH.map(|side| {
+            let Side { name, colour, .. } = &setup.sides[side];
+            colour.or_else(|| Hue::from_word(name).map(Hue::rgb))
+        });
         let first = first.unwrap_or_else(|| second.map_or(BLUE, unlike));
         let second = second.unwrap_or_else(|| unlike(first));
         let second = if difference(first, second) < 100 { shaded(second) } else { second };

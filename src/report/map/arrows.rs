@@ -1,8 +1,9 @@
 //! Arrows for what was done in a turn. Each kind has a form of its own, so none depends on colour.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Sheet;
+use super::wings::Wing;
 use crate::battle::{SideId, Square};
 use crate::report::palette::Livery;
 use crate::report::picture::{Canvas, INK, PAPER, Point};
@@ -44,14 +45,11 @@ pub fn of(events: &[Event]) -> BTreeSet<Arrow> {
     events.iter().filter_map(arrow).collect()
 }
 
-pub fn draw(canvas: &mut Canvas, sheet: &Sheet, arrows: &BTreeSet<Arrow>) {
+pub fn draw(canvas: &mut Canvas, sheet: &Sheet, arrows: &BTreeSet<Arrow>, wings: &BTreeMap<Square, Wing>) {
     let size = (sheet.cell / 100.0).clamp(0.38, 1.1);
     for &Arrow { action, side, from, to } in arrows {
         let (start, end) = (sheet.area(from).centre(), sheet.area(to).centre());
         let way = (end - start).unit();
-        // An arrow stops short of the counters in a square, and runs to the middle of one that is empty.
-        let clearance = |square, full: f32| sheet.cell * if sheet.wings.contains_key(&square) { full } else { 0.06 };
-        let (tail, head) = if action == Action::Attack { (0.25, 0.26) } else { (0.3, 0.3) };
         let shares_path = arrows.iter().filter(|it| [[from, to], [to, from]].contains(&[it.from, it.to])).count() > 1;
         let lane = match action {
             _ if !shares_path => 0.0,
@@ -60,7 +58,16 @@ pub fn draw(canvas: &mut Canvas, sheet: &Sheet, arrows: &BTreeSet<Arrow>) {
             Action::Move | Action::FallBack => 0.36,
         };
         let aside = way.right() * (lane * sheet.cell);
-        let (start, end) = (start + way * clearance(from, tail) + aside, end - way * clearance(to, head) + aside);
+        // An arrow stops short of the counters in a square, and runs to the middle of one that is empty.
+        let clearance = |square| {
+            let edge = |size: Point| (size.x / way.x.abs()).min(size.y / way.y.abs()) / 2.0 + 1.5;
+            wings.get(&square).map_or(0.08 * sheet.cell, |wing| edge(wing.footprint.size))
+        };
+        let gap = (end - start).length();
+        let head =
+            clearance(to).clamp(if action == Action::Attack { 0.22 * sheet.cell } else { 0.0 }, 0.42 * sheet.cell);
+        let tail = clearance(from).min(gap - head - 0.36 * sheet.cell);
+        let (start, end) = (start + way * tail + aside, end - way * head + aside);
         action.draw(canvas, start, end, size, sheet.palette.side(side));
     }
 }
@@ -104,13 +111,15 @@ impl Action {
                 outlined(&outline, livery.colour);
                 let stripe = format!("M{}Q{bend} {}", from + straight * (8.0 * size), neck + way * (5.0 * size));
                 let width = 3.2 * size;
-                let stripe = |core| format!(r#"<path d="{stripe}" fill="none" stroke="{core}" stroke-width="{width:.1}"/>"#);
+                let stripe =
+                    |core| format!(r#"<path d="{stripe}" fill="none" stroke="{core}" stroke-width="{width:.1}"/>"#);
                 livery.core.map(stripe).unwrap_or_default()
             }
             Self::Move | Self::FallBack => {
                 let head = format!("M{to}L{} {}z", neck + across * 6.5, neck - across * 6.5);
                 let fill = if livery.core.is_some() { PAPER } else { colour };
-                let head = format!(r#"<path d="{head}" fill="{fill}" stroke="{colour}" stroke-width="{:.1}"/>"#, 1.8 * size);
+                let head =
+                    format!(r#"<path d="{head}" fill="{fill}" stroke="{colour}" stroke-width="{:.1}"/>"#, 1.8 * size);
                 let dashes = format!("{:.1} {:.1}", 4.0 * size, 6.5 * size);
                 let shaft = match self {
                     Self::Move if livery.core.is_some() => line(colour, 4.4, "none") + &line(PAPER, 1.3, "none"),
@@ -128,7 +137,12 @@ impl Action {
                 outlined(&format!("M{}z", (0..16).map(ray).collect::<String>()), livery.colour);
                 let dots = format!("0 {:.1}", 5.2 * size);
                 let heart = livery.core.map(|core| {
-                    format!(r#"<circle cx="{:.1}" cy="{:.1}" r="{:.1}" fill="{core}"/>"#, middle.x, middle.y, 2.6 * size)
+                    format!(
+                        r#"<circle cx="{:.1}" cy="{:.1}" r="{:.1}" fill="{core}"/>"#,
+                        middle.x,
+                        middle.y,
+                        2.6 * size
+                    )
                 });
                 line(PAPER, 5.4, &dots) + &line(colour, 3.2, &dots) + &heart.unwrap_or_default()
             }

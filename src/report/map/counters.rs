@@ -98,7 +98,8 @@ pub fn flag(canvas: &mut Canvas, at: Point, scale: f32, holder: Option<Livery>) 
 pub fn cross(canvas: &mut Canvas, at: Point, reach: f32) {
     let (down, up) = (point(reach, reach), point(reach, -reach));
     let path = format!("M{}L{}M{}L{}", at - down, at + down, at - up, at + up);
-    for (colour, width) in [(PAPER, reach * 0.4 + 1.6), (INK, reach * 0.4)] {
-        canvas.draw(format!(r#"<path d="{path}" stroke="{colour}" stroke-width="{width:.1}" stroke-linecap="round"/>"#));
+    for (colour, width) in [(PAPER, reach * 0.33 + 1.0), (INK, reach * 0.33)] {
+        canvas
+            .draw(format!(r#"<path d="{path}" stroke="{colour}" stroke-width="{width:.1}" stroke-linecap="round"/>"#));
     }
 }

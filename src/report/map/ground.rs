@@ -34,9 +34,16 @@ pub fn draw(canvas: &mut Canvas, grid: Grid, ground: &BTreeMap<Square, Ground>, 
     }
     let rivers = Rivers::new(grid, ground, if matches!(edge, Edge::Top | Edge::Bottom) { (1, 0) } else { (0, 1) });
     rivers.draw(canvas);
+    let towns = with(Terrain::Town);
     for (square, ground) in ground {
-        scenery(canvas, *square, *ground, &rivers.course(*square), cell);
+        let has_church = grid.neighbours(*square, true).all(|next| next > *square || !towns.contains(&next));
+        scenery(canvas, *square, *ground, &rivers.course(*square), has_church, cell);
     }
+}
+
+/// Whether counters would be hard to make out against it.
+pub fn has_scenery(ground: &Ground) -> bool {
+    ground.has(Terrain::Enclosure) || COVER.iter().any(|(terrain, ..)| ground.has(*terrain))
 }
 
 /// How much to thicken a line so that it still shows in a small square.
@@ -71,13 +78,15 @@ fn fields(canvas: &mut Canvas, square: Square, cell: f32) {
     let [a, b, c, d] = [at(0.0, 0.0), at(1.0, 0.0), at(1.0, 1.0), at(0.0, 1.0)];
     let (top, bottom, right) = (a.towards(b, split), d.towards(c, split + 0.06), b.towards(c, step));
     let fork = top.towards(bottom, step + 0.04);
-    let plots = [([a, top, bottom, d], "#DCDDA4"), ([top, b, right, fork], "#EBDC9E"), ([fork, right, c, bottom], "#CFD9A2")];
+    let plots =
+        [([a, top, bottom, d], "#DCDDA4"), ([top, b, right, fork], "#EBDC9E"), ([fork, right, c, bottom], "#CFD9A2")];
     for (index, ([a, b, c, d], crop)) in plots.into_iter().enumerate() {
         canvas.draw(format!(r#"<path d="M{a}L{b} {c} {d}z" fill="{crop}" fill-opacity=".75"/>"#));
         let [a, b, c, d] = if index == 1 { [b, c, d, a] } else { [a, b, c, d] };
         let count = (((b - a).length() / (5.5 * weight(cell))) as u8).max(2);
         let furrow = |n: u8| f32::from(n) / f32::from(count);
-        let furrows: String = (1..count).map(furrow).map(|n| format!("M{}L{}", a.towards(b, n), d.towards(c, n))).collect();
+        let furrows: String =
+            (1..count).map(furrow).map(|n| format!("M{}L{}", a.towards(b, n), d.towards(c, n))).collect();
         canvas.draw(format!(r##"<path d="{furrows}" stroke="#B5A968" stroke-width="{:.1}"/>"##, 0.55 * weight(cell)));
     }
     let hedges = format!("M{a}L{b} {c} {d}zM{top}L{bottom}M{fork}L{right}");
@@ -93,7 +102,7 @@ fn fields(canvas: &mut Canvas, square: Square, cell: f32) {
 }
 
 /// Symbols in staggered rows, back to front, shared among the square's kinds of cover and clear of the water.
-fn scenery(canvas: &mut Canvas, square: Square, ground: Ground, water: &[Point], cell: f32) {
+fn scenery(canvas: &mut Canvas, square: Square, ground: Ground, water: &[Point], has_church: bool, cell: f32) {
     let covers: Vec<_> = COVER.iter().filter(|(terrain, ..)| ground.has(*terrain)).collect();
     let Some(most) = covers.iter().map(|(.., across)| *across).min() else { return };
     let across = most.min((cell / 15.0) as u8).max(2);
@@ -109,7 +118,7 @@ fn scenery(canvas: &mut Canvas, square: Square, ground: Ground, water: &[Point],
                 continue;
             }
             let (terrain, _, symbols, _) = covers[placed % covers.len()];
-            let is_church = *terrain == Terrain::Town && placed / covers.len() == 1;
+            let is_church = has_church && *terrain == Terrain::Town && placed / covers.len() == 1;
             let symbol = if is_church { "church" } else { symbols[((wobble(slot, 3) + 1.0) * 1.49) as usize] };
             canvas.stamp(symbol, at, scale * (1.0 + wobble(slot, 4) * 0.1));
             placed += 1;

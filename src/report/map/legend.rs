@@ -21,8 +21,7 @@ enum Sign {
     Terrain(Terrain),
     Action(Action),
     Loss(Tally),
-    /// How strength is written.
-    Strength(&'static str),
+    Figure(&'static str),
 }
 
 impl Sign {
@@ -30,7 +29,8 @@ impl Sign {
         match self {
             Self::Counter(counter) => counter.reach() * 1.3,
             Self::Terrain(_) => 22.0,
-            Self::Action(_) | Self::Strength(_) => 30.0,
+            Self::Figure(text) => 6.5 * text.chars().count() as f32,
+            Self::Action(_) => 32.0,
             Self::Loss(_) => 27.0,
         }
     }
@@ -43,7 +43,7 @@ impl Sign {
             Self::Terrain(terrain) => swatch(canvas, Area::around(at, point(22.0, 22.0)), *terrain),
             Self::Action(action) => action.draw(canvas, at - half, at + half, 0.62, NEUTRAL),
             Self::Loss(tally) => drop(tally.draw(canvas, at + half, 14.0, 30.0)),
-            Self::Strength(text) => drop(canvas.write(text, at, Pen::new(Face::Label, 9.5).anchored(Anchor::Middle))),
+            Self::Figure(text) => drop(canvas.write(text, at, Pen::new(Face::Label, 9.5).anchored(Anchor::Middle))),
         }
     }
 }
@@ -55,13 +55,22 @@ fn swatch(canvas: &mut Canvas, area: Area, terrain: Terrain) {
     canvas.draw(format!(r#"<rect {area} fill="none" stroke="{SOFT_INK}" stroke-width=".5"/>"#));
 }
 
+/// What is on a map besides its terrain and troops.
+pub struct Shown<'m> {
+    pub arrows: &'m BTreeSet<Arrow>,
+    pub losses: &'m [Loss],
+    /// Some square has one counter for units of several kinds.
+    pub sums: bool,
+}
+
 /// Draws the key from `top` down, and gives its bottom.
-pub fn draw(canvas: &mut Canvas, sheet: &Sheet, arrows: &BTreeSet<Arrow>, losses: &[Loss], top: f32) -> f32 {
-    let mut y = flow(canvas, &nations(sheet), top, Pen { face: Face::Title, size: 12.0, ..PEN }) + 3.0;
+pub fn draw(canvas: &mut Canvas, sheet: &Sheet, &Shown { arrows, losses, sums }: &Shown, top: f32) -> f32 {
+    let y = flow(canvas, &nations(sheet), top, Pen { face: Face::Title, size: 12.0, ..PEN }) + 3.0;
     canvas.draw(format!(r#"<path d="M{MARGIN} {y:.1}H{}" stroke="{INK}" stroke-width=".4"/>"#, WIDTH - MARGIN));
     let terrain = Terrain::ALL.iter().filter(|terrain| sheet.setup.ground.values().any(|it| it.has(**terrain)));
     let actions: BTreeSet<Action> = arrows.iter().map(|arrow| arrow.action).collect();
     let mut signs = troops(sheet);
+    signs.extend(sums.then(|| (Sign::Figure("5"), "Units of all kinds".to_owned())));
     signs.extend(terrain.map(|terrain| (Sign::Terrain(*terrain), capitalised(terrain.word()))));
     signs.extend(actions.into_iter().map(|action| (Sign::Action(action), capitalised(action.word()))));
     if losses.iter().any(|loss| loss.fate != Fate::Damaged) {
@@ -71,8 +80,7 @@ pub fn draw(canvas: &mut Canvas, sheet: &Sheet, arrows: &BTreeSet<Arrow>, losses
     if losses.iter().any(|loss| loss.fate == Fate::Damaged) {
         signs.push((Sign::Loss(Tally { livery: NEUTRAL, gone: Vec::new(), points: 1 }), "Strength lost".to_owned()));
     }
-    y = flow(canvas, &signs, y + 4.0, PEN);
-    y
+    flow(canvas, &signs, y + 4.0, PEN)
 }
 
 /// Each side and ally, with what it has on the field and to come.
@@ -113,34 +121,44 @@ fn troops(sheet: &Sheet) -> Vec<(Sign, String)> {
     let mut signs: Vec<_> = shapes.into_iter().map(sign).collect();
     match sheet.rules.settings.combat {
         Combat::Viktory => {}
-        Combat::StrengthPoints => signs.push((Sign::Strength("●●○"), "Strength left".to_owned())),
-        Combat::CombatRating => signs.push((Sign::Strength("38/47"), "Combat rating".to_owned())),
+        Combat::StrengthPoints => signs.push((Sign::Figure("●●○"), "Strength left".to_owned())),
+        Combat::CombatRating => signs.push((Sign::Figure("38/47"), "Combat rating".to_owned())),
     }
     signs
 }
 
 /// Sets signs out in centred lines from `top` down, and gives their bottom.
-fn flow(canvas: &mut Canvas, signs: &[(Sign, String)], top: f32, pen: Pen) -> f32 {
+fn flow<'s>(canvas: &mut Canvas, signs: &'s [(Sign, String)], top: f32, pen: Pen) -> f32 {
     const GAP: f32 = 17.0;
-    let (room, mut lines) = (WIDTH - 2.0 * MARGIN, Vec::<(f32, Vec<(&Sign, String)>)>::new());
-    for (sign, text) in signs {
+    let room = WIDTH - 2.0 * MARGIN;
+    let measured = |(sign, text): &'s (Sign, String)| {
         let text = canvas.shorten(text, pen, room - 40.0);
-        let width = sign.width() + 6.0 + canvas.measure(&text, pen);
-        match lines.last_mut() {
-            Some((used, line)) if *used + GAP + width <= room => {
-                *used += GAP + width;
-                line.push((sign, text));
+        (sign.width() + 6.0 + canvas.measure(&text, pen), sign, text)
+    };
+    let items: Vec<_> = signs.iter().map(measured).collect();
+    let broken = |room: f32| {
+        let mut lines = Vec::<(f32, Vec<_>)>::new();
+        for (width, sign, text) in &items {
+            match lines.last_mut() {
+                Some((used, line)) if *used + GAP + width <= room => {
+                    *used += GAP + width;
+                    line.push((*sign, text));
+                }
+                _ => lines.push((*width, vec![(*sign, text)])),
             }
-            _ => lines.push((width, vec![(sign, text)])),
         }
-    }
+        lines
+    };
+    // The narrowest measure that needs no more lines, so that the last is not left with one sign.
+    let lines =
+        (5..=10u8).map(|tenths| broken(room * f32::from(tenths) / 10.0)).min_by_key(Vec::len).unwrap_or_default();
     let mut y = top;
     for (used, line) in lines {
         let mut at = point((WIDTH - used) / 2.0, y + LINE / 2.0);
         for (sign, text) in line {
             sign.draw(canvas, at + point(sign.width() / 2.0, 0.0));
             at.x += sign.width() + 6.0;
-            at.x += canvas.write(&text, at, pen) + GAP;
+            at.x += canvas.write(text, at, pen) + GAP;
         }
         y += LINE;
     }

@@ -28,11 +28,11 @@ pub fn draw(canvas: &mut Canvas, sheet: &Sheet, losses: &[Loss]) {
             _ => tally.gone.push(sheet.counter(unit)),
         }
     }
-    let height = (sheet.cell * 0.17).clamp(8.5, 15.0);
+    let height = (sheet.cell * 0.17).clamp(8.0, 17.0);
     for (square, sides) in tallies {
         let area = sheet.area(square).grown(-1.5);
         let room = area.size.x * 0.8 / sides.len() as f32;
-        let mut right = area.at(1.0, 0.0) + point(0.0, height / 2.0);
+        let mut right = area.at(1.0, 0.0) + point(0.0, if sheet.cell < 44.0 { -1.0 } else { height / 2.0 });
         for tally in sides.values() {
             right.x -= tally.draw(canvas, right, height, room) + 1.5;
         }
@@ -62,7 +62,7 @@ impl Tally {
         for counter in shown {
             let middle = at + point(slot(counter) / 2.0, 0.0);
             counter.draw(canvas, middle, scale, Edge::Bottom);
-            cross(canvas, middle, height * 0.24);
+            cross(canvas, middle, height * 0.3);
             at.x += slot(counter);
         }
         if !text.is_empty() {

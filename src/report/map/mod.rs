@@ -18,6 +18,7 @@ use super::picture::{Anchor, Area, Canvas, Face, INK, Pen, Picture, SOFT_INK, WI
 use crate::battle::{Arm, Edge, Grid, Health, Setup, SideId, Square, Terrain, UnitSetup};
 use crate::rules::{Event, Loss, Ruleset};
 use counters::Counter;
+use wings::Wing;
 
 const MARGIN: f32 = 14.0;
 /// The band round the field that holds the letters and numbers.
@@ -179,20 +180,23 @@ impl Map<'_> {
         let sheet = Sheet::new(setup, self.rules, heading(&mut canvas, self.title, self.moment));
         let edge = setup.sides[SideId::First].edge;
         within(&mut canvas, sheet.field, grid, |canvas| ground::draw(canvas, grid, &setup.ground, edge, sheet.cell));
-        sheet.draw_frame(&mut canvas);
-        sheet.draw_flags(&mut canvas);
-        let arrows = arrows::of(self.events);
-        arrows::draw(&mut canvas, &sheet, &arrows);
-        let mut unwritten = Vec::new();
-        for (square, units) in &sheet.wings {
-            let names = wings::draw(&mut canvas, &sheet, *square, units);
-            if !names.is_empty() {
-                unwritten.push(format!("{square}:\u{a0}{}.", names.join(", ")));
-            }
+        let wings = sheet.wings.iter().map(|(square, units)| (*square, Wing::new(&mut canvas, &sheet, *square, units)));
+        let wings: BTreeMap<Square, Wing> = wings.collect();
+        for (_, wing) in wings.iter().filter(|(square, _)| setup.ground.get(square).is_some_and(ground::has_scenery)) {
+            wing.clear_ground(&mut canvas);
         }
+        sheet.draw_frame(&mut canvas);
+        let arrows = arrows::of(self.events);
+        arrows::draw(&mut canvas, &sheet, &arrows, &wings);
+        sheet.draw_flags(&mut canvas);
+        wings.values().for_each(|wing| wing.draw(&mut canvas));
         losses::draw(&mut canvas, &sheet, self.losses);
 
-        let mut y = legend::draw(&mut canvas, &sheet, &arrows, self.losses, sheet.field.at(0.0, 1.0).y + BORDER + 10.0);
+        let shown = legend::Shown { arrows: &arrows, losses: self.losses, sums: wings.values().any(Wing::is_summed) };
+        let mut y = legend::draw(&mut canvas, &sheet, &shown, sheet.field.at(0.0, 1.0).y + BORDER + 10.0);
+        let crowded = wings.iter().filter(|(_, wing)| !wing.unwritten.is_empty());
+        let unwritten: Vec<_> =
+            crowded.map(|(at, wing)| format!("{at}:\u{a0}{}.", wing.unwritten.join(", "))).collect();
         let pen = Pen::new(Face::Italic, 10.5).anchored(Anchor::Middle);
         for line in canvas.wrap(&unwritten.join(" "), pen, WIDTH - 2.0 * MARGIN, 12) {
             canvas.write(&line, point(WIDTH / 2.0, y + 9.0), pen);

@@ -28,7 +28,9 @@ fn boundaries(squares: &BTreeSet<Square>) -> Vec<Vec<Side>> {
     let mut sides = BTreeSet::new();
     for square in squares {
         let (x, y) = (i16::from(square.column), i16::from(square.row));
-        for ((x, y), (dx, dy)) in [((x, y), (1, 0)), ((x + 1, y), (0, 1)), ((x + 1, y + 1), (-1, 0)), ((x, y + 1), (0, -1))] {
+        for ((x, y), (dx, dy)) in
+            [((x, y), (1, 0)), ((x + 1, y), (0, 1)), ((x + 1, y + 1), (-1, 0)), ((x, y + 1), (0, -1))]
+        {
             // A side that two squares share is no boundary.
             if !sides.remove(&((x + dx, y + dy), (-dx, -dy))) {
                 sides.insert(((x, y), (dx, dy)));
@@ -54,12 +56,16 @@ pub fn outline(squares: &BTreeSet<Square>, inset: f32, salt: u64) -> String {
     let mut path = String::new();
     for sides in boundaries(squares) {
         let mut points = Vec::new();
-        for (&(corner, step), &(_, before)) in sides.iter().zip(sides.iter().cycle().skip(sides.len() - 1)) {
+        let steps = |back: usize| sides.iter().cycle().skip(back).map(|(_, step)| *step);
+        let runs = steps(sides.len() - 2).zip(steps(sides.len() - 1)).zip(steps(1));
+        for (&(corner, step), ((earlier, before), after)) in sides.iter().zip(runs) {
+            // The longer the sides that meet at a corner, the wider it is swept.
+            let sweep = 0.05 * f32::from(u8::from(earlier == before) + u8::from(step == after));
             let (corner, step, before) = (vector(corner) * SIDE, vector(step), vector(before));
             let depth = |at| inset + wobble(at, salt) * (1.5 + slack * 0.09);
             let turn = (step.right() + before.right()) * if step == before { 0.5 } else { 1.0 };
             let rounding = match before.right() {
-                right if right == step => slack * 0.2,
+                right if right == step => slack * (0.2 + sweep),
                 _ if step == before => 3.0,
                 _ => -inset * 0.3,
             };

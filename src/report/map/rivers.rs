@@ -73,6 +73,9 @@ impl<'g> Rivers<'g> {
             let sideways = if x == 0 || y == 0 { point(out.y.abs(), out.x.abs()) } else { Point::default() };
             let heading = (out + out.right() * (wobble(at, 2) * 0.55)).unit();
             let at = at + sideways * (wobble(at, 1) * 9.0);
+            // A river that leads nowhere must not spill into a dry square.
+            let is_dry = self.beside(square, (x, y)).is_some() && !self.is_wet(square, (x, y));
+            let at = if is_dry { at - out * 15.0 } else { at };
             (at, at - heading * 34.0)
         };
         let middle = centre(square);
@@ -100,7 +103,8 @@ impl<'g> Rivers<'g> {
             self.ground.keys().filter(is_broad).map(|it| format!("M{}h{SIDE}v{SIDE}h-{SIDE}z", centre(*it))).collect();
         for (colour, width) in [("#DCE3C2", 33.0), ("#5587A3", 23.0), ("#A9CBDA", 20.5), ("#BFDAE4", 11.0)] {
             let paint = format!(r#"stroke="{colour}" stroke-width="{width}" stroke-linecap="round""#);
-            canvas.draw(format!(r#"<path d="{path}" fill="none" {paint}/><path d="{broads}" fill="{colour}" {paint}/>"#));
+            canvas
+                .draw(format!(r#"<path d="{path}" fill="none" {paint}/><path d="{broads}" fill="{colour}" {paint}/>"#));
         }
         for (&square, ground) in self.ground {
             let crossings = [(Terrain::Bridge, "bridge"), (Terrain::Ford, "ford"), (Terrain::NoFord, "no-ford")];

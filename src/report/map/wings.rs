@@ -11,37 +11,71 @@ use crate::words::capitalised;
 const SMALLEST: f32 = 0.42;
 /// A square narrower than this has no room for words.
 const ROOM_FOR_WORDS: f32 = 44.0;
+const LEADING: f32 = 1.15;
 
-/// Draws the square's troops. Gives the names that there was no room to write in full.
-pub fn draw<'u>(canvas: &mut Canvas, sheet: &Sheet, square: Square, units: &[&'u UnitSetup]) -> Vec<&'u str> {
-    let Some(first) = units.first() else { return Vec::new() };
-    let (cell, edge) = (sheet.cell, sheet.setup.sides[first.side].edge);
-    let troops: Vec<&UnitSetup> = units.iter().copied().filter(|it| sheet.arm(it) != Arm::General).collect();
-    let alone = match troops[..] {
-        [unit] if sheet.rules.settings.combat != Combat::Viktory => Some(unit),
-        _ => None,
-    };
-    let pen = Pen::new(Face::Label, (cell * 0.125).clamp(7.5, 9.5)).anchored(Anchor::Middle).haloed();
-    let (labels, unwritten) = labels(canvas, sheet, units, alone, pen);
+/// One square's counters with their strength and names, laid out.
+pub struct Wing<'u> {
+    block: Block,
+    health: Option<Health>,
+    labels: Vec<(String, Pen)>,
+    cell: f32,
+    /// What it covers on the page.
+    pub footprint: Area,
+    /// The names that there was no room to write in full.
+    pub unwritten: Vec<&'u str>,
+}
 
-    let gauge = if alone.is_some() { (cell * 0.14).clamp(4.0, 11.0) } else { 0.0 };
-    let below = gauge + labels.len() as f32 * pen.size * 1.15;
-    let room = point(cell * 0.88, (cell * 0.8 - below).max(cell * 0.3));
-    let largest = (cell / if alone.is_some() { 68.0 } else { 112.0 }).clamp(SMALLEST, 1.15);
-    let block = Block::of(sheet, units, room, edge, largest, alone.is_some());
-    let mut y = sheet.area(square).centre().y - (block.size.y + below) / 2.0 + cell * 0.02;
-    let x = sheet.area(square).centre().x;
-    block.draw(canvas, point(x, y + block.size.y / 2.0));
-    y += block.size.y;
-    if let Some(unit) = alone {
-        strength(canvas, sheet.health(unit), point(x, y + gauge / 2.0), cell, gauge);
+impl<'u> Wing<'u> {
+    pub fn new(canvas: &mut Canvas, sheet: &Sheet, square: Square, units: &[&'u UnitSetup]) -> Self {
+        let (cell, side) = (sheet.cell, units.first().map(|unit| unit.side).unwrap_or_default());
+        let troops: Vec<&UnitSetup> = units.iter().copied().filter(|it| sheet.arm(it) != Arm::General).collect();
+        let alone = match troops[..] {
+            [unit] if sheet.rules.settings.combat != Combat::Viktory => Some(unit),
+            _ => None,
+        };
+        let (labels, unwritten) = labels(canvas, sheet, units, alone);
+        let below =
+            alone.map_or(0.0, |_| gauge_height(cell)) + labels.iter().map(|(_, pen)| pen.size * LEADING).sum::<f32>();
+        let room = point(cell * 0.8, (cell * 0.78 - below).max(cell * 0.28));
+        let largest = (cell / if alone.is_some() { 72.0 } else { 116.0 }).clamp(SMALLEST, 1.15);
+        let block = Block::of(sheet, units, room, sheet.setup.sides[side].edge, largest, alone.is_some());
+        let width = labels.iter().map(|(text, pen)| canvas.measure(text, *pen)).fold(block.size.x, f32::max);
+        let size = point(width.max(cell * 0.3), block.size.y + below);
+        let footprint = Area::around(sheet.area(square).at(0.5, 0.52), size);
+        Self { block, health: alone.map(|unit| sheet.health(unit)), labels, cell, footprint, unwritten }
     }
-    y += gauge;
-    for (text, line_pen) in labels {
-        canvas.write(&text, point(x, y + pen.size * 0.65), line_pen);
-        y += pen.size * 1.15;
+
+    /// Whether one counter stands for units of several kinds.
+    pub fn is_summed(&self) -> bool {
+        self.block.summed
     }
-    unwritten
+
+    /// Pales the scenery behind it.
+    pub fn clear_ground(&self, canvas: &mut Canvas) {
+        for (margin, opacity) in [(0.03, 0.3), (0.015, 0.35), (0.0, 0.45)] {
+            let (area, round) = (self.footprint.grown(self.cell * margin), self.cell * (0.06 + margin));
+            canvas.draw(format!(r#"<rect {area} rx="{round:.1}" fill="{PAPER}" opacity="{opacity}"/>"#));
+        }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas) {
+        let mut top = self.footprint.at(0.5, 0.0);
+        let mut next = |height: f32| {
+            top.y += height;
+            top - point(0.0, height / 2.0)
+        };
+        self.block.draw(canvas, next(self.block.size.y));
+        if let Some(health) = self.health {
+            strength(canvas, health, next(gauge_height(self.cell)), self.cell);
+        }
+        for (text, pen) in &self.labels {
+            canvas.write(text, next(pen.size * LEADING), *pen);
+        }
+    }
+}
+
+fn gauge_height(cell: f32) -> f32 {
+    (cell * 0.13).clamp(4.0, 11.0)
 }
 
 /// The lines under the counters, and the names that are not among them.
@@ -50,36 +84,42 @@ fn labels<'u>(
     sheet: &Sheet,
     units: &[&'u UnitSetup],
     alone: Option<&UnitSetup>,
-    pen: Pen,
 ) -> (Vec<(String, Pen)>, Vec<&'u str>) {
-    let lines = if sheet.cell < ROOM_FOR_WORDS { 0 } else { (sheet.cell / 29.0).clamp(2.0, 4.0) as usize };
-    let lines = if units.len() > 4 { lines.min(3) } else { lines };
+    let pen = Pen::new(Face::Label, (sheet.cell * 0.12).clamp(7.5, 9.5)).anchored(Anchor::Middle).haloed();
+    let most = if units.len() > 4 { 3.0 } else { 4.0 };
+    let lines = if sheet.cell < ROOM_FOR_WORDS { 0 } else { (sheet.cell / 23.0).clamp(2.0, most) as usize };
     let (mut labels, mut unwritten, room) = (Vec::new(), Vec::new(), sheet.cell - 5.0);
-    if let Some(unit) = alone.filter(|unit| unit.name.is_none() && lines > 0) {
-        let (kind, pen) = (capitalised(&unit.kind), Pen { face: Face::Italic, ..pen });
-        labels.extend(canvas.fit(&kind, pen, room, 7.0).map(|pen| (kind, pen)));
-    }
-    let mut named: Vec<_> = units.iter().filter_map(|unit| Some((sheet.arm(unit), unit.name.as_deref()?))).collect();
-    named.sort_by_key(|(arm, _)| (*arm == Arm::General) == alone.is_some());
-    for (index, (_, name)) in named.iter().enumerate() {
-        let spare = lines.saturating_sub(labels.len());
-        let whole = canvas.fit(name, pen, room, 7.5).filter(|_| spare > 0).map(|pen| vec![((*name).to_owned(), pen)]);
-        let broken = || {
-            let small = Pen { size: pen.size.min(8.5), ..pen };
-            let parts = canvas.wrap(name, small, room, 2);
-            let fits = parts.join(" ") == *name && parts.len() + (named.len() - index - 1) <= spare;
-            fits.then(|| parts.into_iter().map(|part| (part, small)).collect())
+    // A lone unit is labelled before its general. In a wing the generals matter most.
+    let mut labelled: Vec<_> = units.iter().filter(|unit| unit.name.is_some() || alone == Some(**unit)).collect();
+    labelled.sort_by_key(|unit| (sheet.arm(unit) == Arm::General) == alone.is_some());
+    for (index, unit) in labelled.iter().enumerate() {
+        let (spare, waiting) = (lines.saturating_sub(labels.len()), labelled.len() - index - 1);
+        let spare = spare.saturating_sub(waiting).max(spare.min(1));
+        let kind = |canvas: &mut Canvas| {
+            let pen = Pen { face: Face::Italic, ..pen };
+            fitted(canvas, &capitalised(&unit.kind), pen, room, spare).filter(|_| alone == Some(**unit))
         };
-        match whole.or_else(|| (spare > 1).then(broken).flatten()) {
-            Some(lines) => labels.extend(lines),
-            None => unwritten.push(*name),
-        }
+        let named = unit.name.as_deref().and_then(|name| fitted(canvas, name, pen, room, spare));
+        unwritten.extend(unit.name.as_deref().filter(|_| named.is_none()));
+        labels.extend(named.or_else(|| kind(canvas)).unwrap_or_default());
     }
     (labels, unwritten)
 }
 
+/// The whole text in one line or two, or `None` if it would be too small to read.
+fn fitted(canvas: &mut Canvas, text: &str, pen: Pen, room: f32, lines: usize) -> Option<Vec<(String, Pen)>> {
+    if let Some(pen) = canvas.fit(text, pen, room, 7.5) {
+        return (lines > 0).then(|| vec![(text.to_owned(), pen)]);
+    }
+    let breaks = text.match_indices(' ').filter(|_| lines > 1).map(|(at, _)| text.split_at(at));
+    let (first, second) = breaks.min_by_key(|(first, second)| first.len().abs_diff(second.len()))?;
+    let size = canvas.fit(first, pen, room, 7.0)?.size.min(canvas.fit(second.trim(), pen, room, 7.0)?.size);
+    Some([first, second.trim()].map(|line| (line.to_owned(), Pen { size, ..pen })).into())
+}
+
 /// A few strength points as pips, and more as a figure or, in a small square, a bar.
-fn strength(canvas: &mut Canvas, health: Health, at: Point, cell: f32, height: f32) {
+fn strength(canvas: &mut Canvas, health: Health, at: Point, cell: f32) {
+    let height = gauge_height(cell);
     let (left, full) = (health.left.total(), health.full.max(health.left.total()).max(1));
     if full <= 6 {
         let gap = (height * 0.85).min(cell * 0.8 / f32::from(full));
@@ -101,7 +141,9 @@ fn strength(canvas: &mut Canvas, health: Health, at: Point, cell: f32, height: f
     } else {
         let bar = Area::around(at, point(cell * 0.7, height * 0.55));
         let filled = Area { size: point(bar.size.x * f32::from(left) / f32::from(full), bar.size.y), ..bar };
-        canvas.draw(format!(r#"<rect {bar} fill="{PAPER}" stroke="{INK}" stroke-width=".4"/><rect {filled} fill="{INK}"/>"#));
+        canvas.draw(format!(
+            r#"<rect {bar} fill="{PAPER}" stroke="{INK}" stroke-width=".4"/><rect {filled} fill="{INK}"/>"#
+        ));
     }
 }
 
@@ -112,11 +154,13 @@ struct Block {
     edge: Edge,
     /// On the page.
     size: Point,
+    /// One counter, with the number of units of all kinds under it.
+    summed: bool,
 }
 
 /// The room beside a counter for its count, at scale 1.
 fn count_width(count: usize) -> f32 {
-    if count > 1 { 6.0 + 11.0 * count.to_string().len() as f32 } else { 0.0 }
+    if count > 1 { 15.0 + 10.0 * count.to_string().len() as f32 } else { 0.0 }
 }
 
 fn width(&(counter, count): &(Counter, usize)) -> f32 {
@@ -141,7 +185,8 @@ impl Block {
         let (commonest, _) = troops().max_by_key(|(_, count)| *count).unwrap_or(&kinds[0]);
         let total = troops().map(|(_, count)| count).sum::<usize>().max(1);
         let scale = (room.x / SLOT.x).min(largest);
-        Self { ranks: vec![vec![(*commonest, total)]], scale, edge: upright, size: point(0.0, SLOT.y * scale + 8.0) }
+        let size = SLOT * scale + point(0.0, 8.0);
+        Self { ranks: vec![vec![(*commonest, total)]], scale, edge: upright, size, summed: true }
     }
 
     /// In the number of ranks that lets the counters be largest.
@@ -162,7 +207,7 @@ impl Block {
             let widest = ranks.iter().map(|rank| rank.iter().map(width).sum::<f32>()).fold(1.0, f32::max);
             let size = turned(point(widest, ranks.len() as f32 * SLOT.y));
             let scale = (room.x / size.x).min(room.y / size.y).min(largest);
-            Self { ranks, scale, edge, size: size * scale }
+            Self { ranks, scale, edge, size: size * scale, summed: false }
         };
         let wider = [1.5, 1.0, 2.5, 3.0, 3.5, 4.0].map(|slots| with_front(slots * SLOT.x));
         wider.into_iter().fold(with_front(2.0 * SLOT.x), |best, next| if next.scale > best.scale { next } else { best })
@@ -171,8 +216,8 @@ impl Block {
     fn draw(&self, canvas: &mut Canvas, centre: Point) {
         let (ahead, scale) = (facing(self.edge), self.scale);
         let along = point(ahead.y.abs(), ahead.x.abs());
-        let pen = Pen::new(Face::Label, (scale * 16.0).max(7.5)).haloed();
-        if let (0.0, Some(&(counter, total))) = (self.size.x, self.ranks.iter().flatten().next()) {
+        let pen = Pen::new(Face::Label, (scale * 14.0).max(7.5)).haloed();
+        if let (true, Some(&(counter, total))) = (self.summed, self.ranks.iter().flatten().next()) {
             counter.draw(canvas, centre - point(0.0, 4.0), scale, self.edge);
             canvas.write(&total.to_string(), centre + point(0.0, SLOT.y * scale / 2.0), pen.anchored(Anchor::Middle));
             return;
@@ -184,7 +229,7 @@ impl Block {
                 let at = centre + (ahead * depth + along * (offset + counter.reach() + 3.0)) * scale;
                 counter.draw(canvas, at, scale, self.edge);
                 if count > 1 {
-                    canvas.write(&count.to_string(), at + along * ((counter.reach() + 4.0) * scale), pen);
+                    canvas.write(&format!("×{count}"), at + along * ((counter.reach() + 3.0) * scale), pen);
                 }
                 offset += width(item);
             }

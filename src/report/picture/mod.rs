@@ -27,9 +27,9 @@ worded! {
 impl ImageFormat {
     /// The format that a file's name asks for.
     pub fn of(path: &Path) -> Result<Self, Error> {
-        path.extension().and_then(|extension| Self::from_word(extension.to_str()?)).ok_or_else(|| {
-            Error::new("a map is a PNG or SVG picture. End its name with .png or .svg.").in_file(path)
-        })
+        path.extension()
+            .and_then(|extension| Self::from_word(extension.to_str()?))
+            .ok_or_else(|| Error::new("a map is a PNG or SVG picture. End its name with .png or .svg.").in_file(path))
     }
 }
 

@@ -1,0 +1,77 @@
+use super::*;
+use crate::battle::Rgb;
+use crate::report::ImageFormat;
+use crate::rules::Preset;
+use crate::rules::testing::{BLUE, RED, Sketch};
+
+fn svg(sketch: &Sketch) -> String {
+    String::from_utf8(board_map("Hemlock", &sketch.setup, &sketch.rules).bytes(ImageFormat::Svg).unwrap()).unwrap()
+}
+
+/// Every line of text that is drawn.
+fn lettering(sketch: &Sketch) -> Vec<String> {
+    let svg = svg(sketch);
+    let page = roxmltree::Document::parse(&svg).unwrap();
+    page.descendants().filter_map(|node| node.attribute("aria-label")).map(str::to_owned).collect()
+}
+
+#[test]
+fn names_are_drawn_as_typed_and_need_no_font() {
+    let names = ["<b>&\"Ours\"", "Жуков", "Émigré's"];
+    let mut sketch = Sketch::grayrock();
+    for (unit, name) in sketch.setup.units.iter_mut().zip(names) {
+        unit.name = Some(name.to_owned());
+    }
+    let drawn = lettering(&sketch);
+    assert!(names.iter().all(|name| drawn.iter().any(|line| line == name)), "{drawn:?}");
+    let svg = svg(&sketch);
+    assert!(!svg.contains("<text") && !svg.contains("font") && !svg.contains(r#" d="""#));
+}
+
+#[test]
+fn names_with_no_room_in_their_square_are_listed_under_the_map() {
+    let mut sketch = Sketch::new(Preset::Francesia, "26x26").red("z26 inf").blue("a1 inf");
+    sketch.setup.units[0].name = Some("The Old Guard".to_owned());
+    assert!(lettering(&sketch).contains(&"z26:\u{a0}The Old Guard.".to_owned()));
+}
+
+#[test]
+fn a_crowd_is_counted_by_kind_and_in_a_tiny_square_as_a_whole() {
+    let drawn = |grid| lettering(&Sketch::new(Preset::Francesia, grid).red("a2 70 inf, 30 cav, 2 art").blue("a1 inf"));
+    assert!(["×70", "×30", "×2"].iter().all(|count| drawn("5x3").iter().any(|line| line == count)));
+    assert!(drawn("26x26").contains(&"102".to_owned()));
+}
+
+#[test]
+fn the_legend_has_only_what_the_map_shows() {
+    let drawn =
+        lettering(&Sketch::new(Preset::CombatRating, "3x3").ground("a1 woods").red("a2 foot (ring)").blue("a1 horse"));
+    let has = |word: &str| drawn.iter().any(|line| line == word);
+    assert!(has("Woods") && has("In a ring") && has("Combat rating"), "{drawn:?}");
+    assert!(!has("Hill") && !has("Artillery") && !has("Attack"), "{drawn:?}");
+}
+
+#[test]
+fn sides_of_one_colour_differ_in_shade_and_in_marking() {
+    for colour in ["FFFFFF", "000000", "2F5597"].map(Rgb::parse) {
+        let mut setup = Sketch::grayrock().setup;
+        (setup.sides[RED].colour, setup.sides[BLUE].colour) = (colour, colour);
+        let [first, second] = SideId::BOTH.map(|side| Palette::of(&setup).side(side));
+        assert!(first.colour != second.colour && first.core.is_none() && second.core.is_some());
+    }
+}
+
+#[test]
+fn any_field_is_drawn_with_sound_numbers() {
+    for seed in 0..24 {
+        let svg = svg(&Sketch::random(seed));
+        assert!(roxmltree::Document::parse(&svg).is_ok() && !svg.contains("NaN") && !svg.contains("inf,"), "{seed}");
+    }
+}
+
+#[test]
+fn a_png_has_twice_the_pixels_of_a_blog_column() {
+    let Sketch { setup, rules } = Sketch::grayrock();
+    let png = board_map("Hemlock", &setup, &rules).bytes(ImageFormat::Png).unwrap();
+    assert_eq!(resvg::tiny_skia::Pixmap::decode_png(&png).unwrap().width(), 1280);
+}
