@@ -15,6 +15,7 @@ mod page;
 mod read;
 mod search;
 mod typed;
+mod write;
 
 use std::collections::BTreeMap;
 
@@ -24,6 +25,7 @@ pub use key::{KeyColumn, KeyRow, Look, Meaning};
 pub use memory::Memory;
 pub use read::read;
 pub use typed::{Troop, read_list, square_text};
+pub use write::write;
 
 use crate::battle::{Edge, Grid, Ground, Rgb, Square};
 use crate::words::worded;

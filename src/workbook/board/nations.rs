@@ -31,16 +31,26 @@ pub struct Roll {
 impl Roll {
     pub fn new(hints: &Hints) -> Self {
         let remembered = hints.memory.as_ref().map_or(&[][..], |memory| &memory.nations);
-        let mut roll = Self { nations: Vec::new(), is_closed: !hints.nations.is_empty(), is_settled: remembered.len() >= 2 };
+        let mut roll =
+            Self { nations: Vec::new(), is_closed: !hints.nations.is_empty(), is_settled: remembered.len() >= 2 };
         for listed in &hints.nations {
             let names = hints.nations.iter().map(|nation| nation.name.as_str());
             let ally_of = listed.ally_of.as_deref().and_then(|side| position_of(side, names));
-            roll.nations.push(Entry { name: listed.name.clone(), colour: listed.colour, edge: listed.edge, ally_of, had_stars: false });
+            roll.nations.push(Entry {
+                name: listed.name.clone(),
+                colour: listed.colour,
+                edge: listed.edge,
+                ally_of,
+                had_stars: false,
+            });
         }
         for known in remembered {
             let Some(id) = roll.find_or_add(&known.name) else { continue };
             let nation = &mut roll.nations[id];
-            let still_holds = |rgb: &_| !roll.is_closed || nation.colour.is_none_or(|colour| matches!(colour, Colour::Named(_)) && colour.covers(*rgb));
+            let still_holds = |rgb: &_| {
+                !roll.is_closed
+                    || nation.colour.is_none_or(|colour| matches!(colour, Colour::Named(_)) && colour.covers(*rgb))
+            };
             nation.colour = known.colour.filter(still_holds).map(Colour::Exact).or(nation.colour);
             nation.edge = nation.edge.or(Some(known.edge));
             nation.had_stars = known.has_stars;
@@ -53,7 +63,11 @@ impl Roll {
 
     pub fn find(&self, name: &str) -> Option<NationId> {
         let exact = self.nations.iter().position(|nation| nation.name.trim() == name.trim());
-        let same_hue = || self.nations.iter().position(|nation| Hue::from_word(&nation.name).is_some_and(|hue| hue == Hue::Grey && Hue::from_word(name) == Some(hue)));
+        let same_hue = || {
+            self.nations.iter().position(|nation| {
+                Hue::from_word(&nation.name).is_some_and(|hue| hue == Hue::Grey && Hue::from_word(name) == Some(hue))
+            })
+        };
         exact.or_else(|| position_of(name, self.names())).or_else(same_hue)
     }
 
@@ -63,7 +77,13 @@ impl Roll {
         self.find(name).or_else(|| {
             (!self.is_closed && self.nations.len() < MOST).then(|| {
                 let colour = Hue::from_word(name).map(Colour::Named);
-                self.nations.push(Entry { name: name.trim().to_owned(), colour, edge: None, ally_of: None, had_stars: false });
+                self.nations.push(Entry {
+                    name: name.trim().to_owned(),
+                    colour,
+                    edge: None,
+                    ally_of: None,
+                    had_stars: false,
+                });
                 self.nations.len() - 1
             })
         })
@@ -89,10 +109,14 @@ impl Roll {
     /// Why troops of this name cannot be on the board.
     pub fn stranger(&self, name: &str) -> String {
         if !self.is_closed {
-            return format!("\"{name}\" is one side too many. A battle has two; list them and any allies on a Sides sheet.");
+            return format!(
+                "\"{name}\" is one side too many. A battle has two; list them and any allies on a Sides sheet."
+            );
         }
         let (all, near) = (listed(self.names(), "and"), suggestion(name, self.names()));
-        format!("\"{name}\" is not on the Sides sheet, which has {all}.{near} Mend the name, or add a row for it there.")
+        format!(
+            "\"{name}\" is not on the Sides sheet, which has {all}.{near} Mend the name, or add a row for it there."
+        )
     }
 
     /// Gives an edge to each nation that has none, by where the troops stand.
@@ -100,9 +124,18 @@ impl Roll {
         let sides: Vec<NationId> = self.sides().collect();
         for (index, &side) in sides.iter().enumerate() {
             let enemy = sides.get(usize::from(index == 0)).copied();
-            let squares = |side| troops.iter().filter(|(nation, _)| Some(self.side(*nation)) == side).map(|(_, square)| *square).collect::<Vec<_>>();
+            let squares = |side| {
+                troops
+                    .iter()
+                    .filter(|(nation, _)| Some(self.side(*nation)) == side)
+                    .map(|(_, square)| *square)
+                    .collect::<Vec<_>>()
+            };
             let opposite = enemy.and_then(|enemy| self.nations[enemy].edge).map(Edge::opposite);
-            let edge = self.nations[side].edge.or(opposite).unwrap_or_else(|| home_edge(grid, &squares(Some(side)), &squares(enemy)));
+            let edge = self.nations[side]
+                .edge
+                .or(opposite)
+                .unwrap_or_else(|| home_edge(grid, &squares(Some(side)), &squares(enemy)));
             self.nations[side].edge = Some(edge);
         }
         for id in 0..self.nations.len() {
@@ -134,7 +167,8 @@ impl Roll {
 /// The edge behind an army, as seen from its enemy.
 fn home_edge(grid: Grid, own: &[Square], enemy: &[Square]) -> Edge {
     let lead = |edge: Edge| {
-        let span = f64::from(grid.depth(Square::default(), edge).max(grid.depth(Square::default(), edge.opposite())).max(1));
+        let span =
+            f64::from(grid.depth(Square::default(), edge).max(grid.depth(Square::default(), edge.opposite())).max(1));
         let depths = |army: &[Square]| army.iter().map(|square| grid.depth(*square, edge)).collect::<Vec<u8>>();
         let mean = |depths: &[u8]| match depths.len() {
             0 => 0.5,
@@ -144,5 +178,9 @@ fn home_edge(grid: Grid, own: &[Square], enemy: &[Square]) -> Edge {
         let is_clear = own.iter().max().zip(enemy.iter().min()).is_some_and(|(front, enemy)| front < enemy);
         (is_clear, mean(&enemy) - mean(&own))
     };
-    Edge::ALL.iter().copied().reduce(|best, edge| if lead(edge) > lead(best) { edge } else { best }).unwrap_or(Edge::Top)
+    Edge::ALL
+        .iter()
+        .copied()
+        .reduce(|best, edge| if lead(edge) > lead(best) { edge } else { best })
+        .unwrap_or(Edge::Top)
 }

@@ -13,7 +13,13 @@ pub struct Page<'a> {
 
 impl<'a> Page<'a> {
     pub fn open(book: &'a Book, id: SheetId) -> Result<Self, xlsx::Error> {
-        Ok(Self { id, name: &book.sheet(id).name, cells: book.cells(id)?, look: book.look(id)?, shapes: book.shapes(id)? })
+        Ok(Self {
+            id,
+            name: &book.sheet(id).name,
+            cells: book.cells(id)?,
+            look: book.look(id)?,
+            shapes: book.shapes(id)?,
+        })
     }
 
     /// `Board!F8`.
@@ -33,7 +39,8 @@ impl<'a> Page<'a> {
     }
 
     pub fn texts_in(&self, range: CellRange) -> impl Iterator<Item = &str> {
-        self.cells_in(range).filter_map(|cell| if let Value::Text(text) = &cell.value { Some(text.as_str()) } else { None })
+        self.cells_in(range)
+            .filter_map(|cell| if let Value::Text(text) = &cell.value { Some(text.as_str()) } else { None })
     }
 
     pub fn has_shapes_in(&self, range: CellRange) -> bool {

@@ -30,6 +30,7 @@ pub struct Source {
     pub tokens: Vec<Option<Token>>,
     /// The Key tells some shapes apart by their size.
     pub size_matters: bool,
+    pub has_key: bool,
     pub memory: Memory,
 }
 
@@ -51,18 +52,23 @@ pub(super) fn read_sheet(
     let Found { field, landmark } = field::find(page, named, (range, hints.grid), hints.memory.as_ref(), problems)?;
     let (words, mut roll) = (Vocabulary::new(&hints.troops, &hints.units), Roll::new(hints));
     let cells = typed::read_cells(page, &field, &words, &mut roll, problems);
-    let items = || cells.iter().flat_map(|cell| cell.text.troops.iter().map(move |(nation, item)| (cell, *nation, item)));
+    let items =
+        || cells.iter().flat_map(|cell| cell.text.troops.iter().map(move |(nation, item)| (cell, *nation, item)));
     let count: usize = items().map(|(.., (count, _))| count).sum();
     within_limit(count, page, &field)?;
-    let units = || items().flat_map(|(cell, nation, (count, troop))| std::iter::repeat_n((cell, nation, troop), *count));
+    let units =
+        || items().flat_map(|(cell, nation, (count, troop))| std::iter::repeat_n((cell, nation, troop), *count));
     let standing: Vec<_> = units().map(|(cell, nation, _)| (nation, cell.square)).collect();
     let mut drawing = drawn::read((page, &field), hints, &words, &mut roll, &standing, problems);
     within_limit(count + drawing.counters.len(), page, &field)?;
 
     let counter = |nation, troop, square, place| Counter { nation: roll.name(nation).to_owned(), troop, square, place };
-    let typed = units().map(|(cell, nation, troop)| (counter(nation, troop.clone(), cell.square, page.place(cell.at)), None));
+    let typed =
+        units().map(|(cell, nation, troop)| (counter(nation, troop.clone(), cell.square, page.place(cell.at)), None));
     let drawn = std::mem::take(&mut drawing.counters).into_iter();
-    let drawn = drawn.map(|(nation, troop, square, token)| (counter(nation, troop, square, page.place_of(&token.shape)), Some(token)));
+    let drawn = drawn.map(|(nation, troop, square, token)| {
+        (counter(nation, troop, square, page.place_of(&token.shape)), Some(token))
+    });
     let mut counters: Vec<(Counter, Option<Token>)> = typed.chain(drawn).collect();
     counters.sort_by_key(|(counter, _)| counter.square);
     let (counters, tokens): (Vec<Counter>, Vec<Option<Token>>) = counters.into_iter().unzip();
@@ -75,7 +81,8 @@ pub(super) fn read_sheet(
     }
 
     let nations = roll.finish(|nation| drawing.stars.iter().filter(|(owner, _)| *owner == nation).count());
-    let merges: Vec<CellRange> = page.look.merges.iter().copied().filter(|merge| field.range.contains(merge.first)).collect();
+    let merges: Vec<CellRange> =
+        page.look.merges.iter().copied().filter(|merge| field.range.contains(merge.first)).collect();
     let is_for_shapes = !drawing.ground.is_empty() || (merges.is_empty() && field.cells(Square::default()).rows() > 1);
     let medium = match hints.memory.as_ref().and_then(|memory| memory.medium) {
         _ if tokens.iter().any(Option::is_some) => Medium::Drawn,
@@ -94,11 +101,26 @@ pub(super) fn read_sheet(
         given: range.map(|range| range.to_string()),
         medium: Some(medium),
         nations: nations.iter().map(Remembered::from).collect(),
-        owners: strays.chain(drawing.bystanders.iter().map(|&(square, colour)| Owner { square, colour, nation: None })).collect(),
+        owners: strays
+            .chain(drawing.bystanders.iter().map(|&(square, colour)| Owner { square, colour, nation: None }))
+            .collect(),
     };
     let (grid, geometry) = (field.grid, page.look.geometry.clone());
     let size_matters = hints.key.iter().any(|row| row.size.is_some());
-    let source = Source { sheet: page.id, field, geometry, merges, words, roll, cells, drawing, tokens, size_matters, memory };
+    let source = Source {
+        sheet: page.id,
+        field,
+        geometry,
+        merges,
+        words,
+        roll,
+        cells,
+        drawing,
+        tokens,
+        size_matters,
+        has_key: !hints.key.is_empty(),
+        memory,
+    };
     Ok(Board { sheet: page.name.to_owned(), grid, ground, nations, counters, medium, source })
 }
 
@@ -106,6 +128,8 @@ fn within_limit(units: usize, page: &Page, field: &Field) -> Result<(), Problem>
     if units <= MOST_UNITS {
         return Ok(());
     }
-    let message = format!("The field has {units} units, and the limit is 1,000. Let one unit stand for more men, or split the battle.");
+    let message = format!(
+        "The field has {units} units, and the limit is 1,000. Let one unit stand for more men, or split the battle."
+    );
     Err(Problem::at(page.place(field.range), message))
 }

@@ -31,7 +31,10 @@ pub fn board(book: &Book, hints: &Hints, problems: &mut Problems) -> Result<Boar
     let (in_range, range) = given_range(hints)?;
     let search = Search { book, hints, range };
     let asked_for = hints.sheet.as_deref().or(in_range.as_deref()).map(|name| search.asked_for(name)).transpose()?;
-    let remembered = hints.memory.as_ref().and_then(|memory| search.candidates().find(|sheet| sheet.name.to_lowercase() == memory.sheet.to_lowercase()));
+    let remembered = hints
+        .memory
+        .as_ref()
+        .and_then(|memory| search.candidates().find(|sheet| sheet.name.to_lowercase() == memory.sheet.to_lowercase()));
     let chosen = match asked_for.or(remembered) {
         Some(sheet) => search.attempt(sheet),
         None => search.choose(problems)?,
@@ -78,9 +81,11 @@ impl<'a> Search<'a> {
 
     /// A cheap look at whether a sheet is worth reading.
     fn may_have_troops(&self, sheet: &Sheet) -> bool {
-        let has_colon = |cell: &crate::xlsx::Cell| matches!(&cell.value, Value::Text(text) if text.contains([':', '：']));
+        let has_colon =
+            |cell: &crate::xlsx::Cell| matches!(&cell.value, Value::Text(text) if text.contains([':', '：']));
         self.book.sheet_bytes(sheet.id) <= LARGEST_SEARCHED
-            && (self.book.has_drawing(sheet.id) || self.book.first_cells(sheet.id, CELLS_SEARCHED).is_ok_and(|cells| cells.iter().any(has_colon)))
+            && (self.book.has_drawing(sheet.id)
+                || self.book.first_cells(sheet.id, CELLS_SEARCHED).is_ok_and(|cells| cells.iter().any(has_colon)))
     }
 
     fn choose(&self, problems: &mut Problems) -> Result<Trial<'a>, Problem> {
@@ -88,11 +93,14 @@ impl<'a> Search<'a> {
         let by_name = exact.or_else(|| self.candidates().find(|sheet| same(&sheet.name, "board")));
         let named = by_name.or_else(|| self.named_ranges().next().map(|(id, _)| self.book.sheet(id)));
         let others = self.candidates().filter(|sheet| Some(*sheet) != named && self.may_have_troops(sheet));
-        let (mut fields, mut rest): (Vec<Trial>, Vec<Trial>) = others.map(|sheet| self.attempt(sheet)).partition(Trial::has_armies);
+        let (mut fields, mut rest): (Vec<Trial>, Vec<Trial>) =
+            others.map(|sheet| self.attempt(sheet)).partition(Trial::has_armies);
         if let Some(sheet) = named {
             for other in fields.iter().filter(|_| self.hints.memory.is_none()) {
                 let (name, board) = (&other.sheet.name, &sheet.name);
-                let message = format!("This sheet has troops on a grid too, but the battle is on \"{board}\". To fight on this one, use --sheet \"{name}\".");
+                let message = format!(
+                    "This sheet has troops on a grid too, but the battle is on \"{board}\". To fight on this one, use --sheet \"{name}\"."
+                );
                 problems.warn(format!("Sheet \"{name}\""), message);
             }
             return Ok(self.attempt(sheet));
@@ -108,7 +116,8 @@ impl<'a> Search<'a> {
         // With no two armies anywhere, the likeliest sheet has the most useful things to say.
         rest.sort_by_key(Trial::promise);
         let only = self.candidates().next().filter(|_| self.candidates().count() == 1);
-        let likeliest = rest.pop().filter(|trial| trial.board.is_ok() || rest.is_empty() || self.is_drawn_on(trial.sheet));
+        let likeliest =
+            rest.pop().filter(|trial| trial.board.is_ok() || rest.is_empty() || self.is_drawn_on(trial.sheet));
         fields.pop().or(likeliest).or_else(|| only.map(|sheet| self.attempt(sheet))).ok_or_else(|| {
             Problem::general(
                 "No sheet has troops standing in a grid. Call the sheet with the field Board, or name it with --sheet. \

@@ -25,7 +25,9 @@ pub fn unknown(page: &Page, figures: &[&Figure], words: &Vocabulary, problems: &
         };
         let text: String = first.shape.text.replace('\n', " ").chars().take(40).collect();
         let hint = match terrain_like(&text).or_else(|| words.slip_for(&text)) {
-            _ if first.label.troop.is_some() => format!(" Its words say \"{text}\", but not whose: write \"Side: {text}\"."),
+            _ if first.label.troop.is_some() => {
+                format!(" Its words say \"{text}\", but not whose: write \"Side: {text}\".")
+            }
             Some(near) => format!(" Its text is \"{text}\": did you mean \"{near}\"?"),
             None => String::new(),
         };
@@ -56,9 +58,13 @@ impl Unknown {
 pub fn text_on_counter(text: &str, kind: TypeId, words: &Vocabulary) -> Option<String> {
     let last = text.split_whitespace().next_back().filter(|word| word.len() > 2)?;
     let meant = words.slip_for(text).or_else(|| words.slip_for(last));
-    let meant = meant.filter(|meant| words.troops.find(meant).is_none_or(|meant| words.troops[meant].arm != words.troops[kind].arm))?;
+    let meant = meant.filter(|meant| {
+        words.troops.find(meant).is_none_or(|meant| words.troops[meant].arm != words.troops[kind].arm)
+    })?;
     let (text, kind) = (text.replace('\n', " "), &words.troops[kind].name);
-    Some(format!("This counter says \"{text}\", which is no troop type or name on Units, so it is {kind} by its outline. Did you mean \"{meant}\"?"))
+    Some(format!(
+        "This counter says \"{text}\", which is no troop type or name on Units, so it is {kind} by its outline. Did you mean \"{meant}\"?"
+    ))
 }
 
 pub fn key(rows: &[KeyRow], figures: &[Figure], problems: &mut Problems) {
@@ -75,9 +81,14 @@ pub fn key(rows: &[KeyRow], figures: &[Figure], problems: &mut Problems) {
         }
     }
     for row in rows {
-        let Some((outline, near)) = row.outline.as_ref().and_then(|outline| Some((outline, outline.doubt()?))) else { continue };
+        let Some((outline, near)) = row.outline.as_ref().and_then(|outline| Some((outline, outline.doubt()?))) else {
+            continue;
+        };
         if !figures.iter().any(|figure| outline.matches(&figure.look.outline)) {
-            problems.warn(&row.place, format!("No shape on the board is called \"{outline}\", so this row does nothing.{near}"));
+            problems.warn(
+                &row.place,
+                format!("No shape on the board is called \"{outline}\", so this row does nothing.{near}"),
+            );
         }
     }
 }

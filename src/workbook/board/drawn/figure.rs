@@ -51,9 +51,15 @@ impl<'a> Figure<'a> {
             "oval" if proportion(shape) <= ROUND + HAIR => (Some(Form::Circle), Some(Arm::General)),
             _ => (None, None),
         };
-        let paint = shape.fill.or(shape.stroke.map(|stroke| stroke.colour)).filter(|_| !is_caption && !outline.is("picture"));
+        let paint =
+            shape.fill.or(shape.stroke.map(|stroke| stroke.colour)).filter(|_| !is_caption && !outline.is("picture"));
         let is_large = length(shape) * 2.0 > size.width.min(size.height) as f64;
-        let look = Look { outline, form, colour: paint.map(|rgb| Rgb(rgb.channels())), size: if is_large { Size::Large } else { Size::Small } };
+        let look = Look {
+            outline,
+            form,
+            colour: paint.map(|rgb| Rgb(rgb.channels())),
+            size: if is_large { Size::Large } else { Size::Small },
+        };
         let fits = length(shape) <= (size.width.max(size.height) + EMU_PER_PIXEL) as f64;
         let could_be_counter = fits && !is_caption && (shape.fill.is_some() || is_dashed);
         let mut rows: Vec<&KeyRow> = key.iter().filter(|row| row.covers(&look)).collect();
@@ -64,7 +70,8 @@ impl<'a> Figure<'a> {
     /// Whether a spreadsheet program that redraws it a little out of proportion could change what it means.
     pub fn is_borderline(&self) -> bool {
         let limit = if self.look.outline.is("oval") { ROUND } else { THIN };
-        matches!(self.look.form, Some(Form::Thin | Form::Fat | Form::Circle)) && (proportion(self.shape) / limit - 1.0).abs() < 0.1
+        matches!(self.look.form, Some(Form::Thin | Form::Fat | Form::Circle))
+            && (proportion(self.shape) / limit - 1.0).abs() < 0.1
     }
 
     /// The squares that it covers as terrain.
@@ -76,7 +83,10 @@ impl<'a> Figure<'a> {
             let rect = field.rect(*square, geometry);
             // An end that only touches the next square does not cross it.
             let is_crossed = || length_inside(shape.ends(), rect) > rect.width().min(rect.height()) as f64 / 20.0;
-            let is_under = || bounds.contains(rect.centre()) && (!is_strip || distance_to(shape.ends(), rect.centre()) * 2.0 <= breadth);
+            let is_under = || {
+                bounds.contains(rect.centre())
+                    && (!is_strip || distance_to(shape.ends(), rect.centre()) * 2.0 <= breadth)
+            };
             Some(*square) == self.square || is_under() || (is_strip && is_crossed())
         };
         let whole = geometry.rect(field.range);
@@ -85,7 +95,8 @@ impl<'a> Figure<'a> {
             field.square_at(point, geometry).unwrap_or_default()
         };
         let (first, last) = (nearest(bounds.left, bounds.top), nearest(bounds.right, bounds.bottom));
-        let squares = (first.row..=last.row).flat_map(|row| (first.column..=last.column).map(move |column| Square::new(column, row)));
+        let squares = (first.row..=last.row)
+            .flat_map(|row| (first.column..=last.column).map(move |column| Square::new(column, row)));
         squares.filter(covers).collect()
     }
 }

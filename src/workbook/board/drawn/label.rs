@@ -1,6 +1,6 @@
 //! What a shape's text, alt text and name say about it.
 
-use crate::battle::Condition;
+use crate::battle::{Condition, Ground};
 use crate::words::{Worded, fold};
 use crate::workbook::board::nations::{NationId, Roll};
 use crate::workbook::board::typed::{Vocabulary, is_note, read_terrain, split_brackets, tidy};
@@ -20,6 +20,8 @@ pub struct Label {
     pub alt_has_condition: bool,
     pub name_has_condition: bool,
     pub fault: Option<String>,
+    /// The terrain that a group round it is called, and the words for it.
+    pub group: Option<(Ground, String)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,13 +35,19 @@ impl Label {
     pub fn of(shape: &Shape, words: &Vocabulary, roll: &mut Roll) -> Self {
         let text = read(&shape.text, Source::Text, words, roll);
         let alts = [&shape.alt_text, &shape.alt_title].map(|alt| (alt, read(alt, Source::Alt, words, roll)));
-        let alt = alts.into_iter().find(|(_, alt)| alt.meaning.is_some() || alt.nation.is_some() || alt.fault.is_some());
+        let alt =
+            alts.into_iter().find(|(_, alt)| alt.meaning.is_some() || alt.nation.is_some() || alt.fault.is_some());
         let (alt_words, alt) = alt.map_or((None, Self::default()), |(words, alt)| (Some(words), alt));
         let name = read(&shape.name, Source::Name, words, roll);
         let ranked = [&text, &alt, &name];
-        let decisive = ranked.into_iter().find(|label| label.meaning.is_some() || label.fault.is_some()).cloned().unwrap_or_default();
+        let decisive = ranked
+            .into_iter()
+            .find(|label| label.meaning.is_some() || label.fault.is_some())
+            .cloned()
+            .unwrap_or_default();
         let adds = |alt: &Self, other: &Self| {
-            (alt.meaning.is_some() && (alt.meaning, &alt.troop) != (other.meaning, &other.troop)) || (alt.nation.is_some() && alt.nation != other.nation)
+            (alt.meaning.is_some() && (alt.meaning, &alt.troop) != (other.meaning, &other.troop))
+                || (alt.nation.is_some() && alt.nation != other.nation)
         };
         let is_overruled = text.meaning.is_some() && (alt.nation.is_none() || text.nation.is_some());
         Self {
@@ -49,6 +57,7 @@ impl Label {
             alt: alt_words.filter(|_| !is_overruled && adds(&alt, &name)).cloned(),
             alt_has_condition: alt.condition.is_some(),
             name_has_condition: name.condition.is_some(),
+            group: shape.group_labels.iter().find_map(|words| Some((read_terrain(words)?, words.clone()))),
             ..decisive
         }
     }
@@ -89,7 +98,11 @@ fn read(text: &str, source: Source, words: &Vocabulary, roll: &mut Roll) -> Labe
     let rest = rest.trim();
     // The 2 of `Cav 2` numbers the counter, as Excel numbers its shapes.
     let unnumbered = rest.trim_end_matches(|c: char| c.is_ascii_digit());
-    let unnumbered = if unnumbered.ends_with([' ', '#', '_', '-']) || source == Source::Name { unnumbered.trim_end_matches([' ', '#', '_', '-']) } else { rest };
+    let unnumbered = if unnumbered.ends_with([' ', '#', '_', '-']) || source == Source::Name {
+        unnumbered.trim_end_matches([' ', '#', '_', '-'])
+    } else {
+        rest
+    };
     let nation = label.nation.map(|nation| roll.name(nation).to_owned());
     let item = |text: &str| words.item(text, nation.as_deref()).ok();
     match item(rest).filter(|(count, _)| *count == 1).or_else(|| item(unnumbered)) {
@@ -105,7 +118,9 @@ fn read(text: &str, source: Source, words: &Vocabulary, roll: &mut Roll) -> Labe
         _ => {
             let lines = || head.split(['\n', ';']).map(read_terrain).collect::<Option<Vec<_>>>();
             let ground = lines().map(|lines| lines.into_iter().flat_map(|ground| ground.iter()).collect());
-            let word = |text: &str| Meaning::from_word(text, &words.troops).filter(|meaning| !matches!(meaning, Meaning::Unit(_)));
+            let word = |text: &str| {
+                Meaning::from_word(text, &words.troops).filter(|meaning| !matches!(meaning, Meaning::Unit(_)))
+            };
             label.meaning = ground.map(Meaning::Ground).or_else(|| word(rest)).or_else(|| word(unnumbered));
         }
     }
@@ -114,7 +129,9 @@ fn read(text: &str, source: Source, words: &Vocabulary, roll: &mut Roll) -> Labe
 
 fn is_several(text: &str, words: &Vocabulary) -> bool {
     let items = words.list(text, None);
-    !items.is_empty() && items.iter().all(Result::is_ok) && items.iter().flatten().map(|(count, _)| count).sum::<usize>() > 1
+    !items.is_empty()
+        && items.iter().all(Result::is_ok)
+        && items.iter().flatten().map(|(count, _)| count).sum::<usize>() > 1
 }
 
 /// The nation in `Bluderia: Cav`, `Bluderia cavalry` or `Bluderia`, and the rest.
@@ -125,8 +142,13 @@ fn side_before<'t>(text: &'t str, words: &Vocabulary, roll: &mut Roll) -> Option
     let breaks = text.match_indices([':', ' ']).take(6).map(|(at, mark)| (&text[..at], mark, &text[at + 1..]));
     breaks.chain([(text, ":", "")]).find_map(|(side, mark, rest)| {
         let is_unit = || words.item(rest, None).is_ok();
-        let known = roll.find(side).filter(|_| mark == ":" || is_unit() || Meaning::from_word(rest, &words.troops) == Some(Meaning::Reserve));
-        let by_colour = || (Hue::from_word(side).is_some() && !roll.is_settled && is_unit()).then(|| roll.find_or_add(&crate::words::capitalised(side)))?;
+        let known = roll
+            .find(side)
+            .filter(|_| mark == ":" || is_unit() || Meaning::from_word(rest, &words.troops) == Some(Meaning::Reserve));
+        let by_colour = || {
+            (Hue::from_word(side).is_some() && !roll.is_settled && is_unit())
+                .then(|| roll.find_or_add(&crate::words::capitalised(side)))?
+        };
         Some((known.or_else(by_colour)?, rest))
     })
 }

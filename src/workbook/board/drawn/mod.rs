@@ -2,13 +2,22 @@
 
 mod doubts;
 mod figure;
+mod formation;
 mod label;
 mod owners;
 mod palette;
 mod read;
+mod stars;
+mod stencil;
+mod wording;
+mod write;
 
+use palette::colour_for;
 pub use palette::colour_name;
 pub use read::read;
+pub use write::write;
+
+use std::collections::BTreeSet;
 
 use super::nations::NationId;
 use super::{Look, Troop};
@@ -32,6 +41,8 @@ pub struct Drawing {
     pub unknown: Vec<Unknown>,
     /// Colours with several kinds of troop outline that are no nation's.
     pub unclaimed: Vec<Rgb>,
+    /// The colours of scenery that would pass for troops if a nation took them.
+    pub taken: BTreeSet<Rgb>,
 }
 
 /// The shape that is a counter.
@@ -41,9 +52,7 @@ pub struct Token {
     pub colour: Option<Rgb>,
     /// Neither its colour nor its words say whose it is.
     pub is_stray: bool,
-    /// Its words say whose it is.
-    pub names_nation: bool,
-    /// It might read otherwise if it lost its alt text or a little of its proportions.
+    /// It might read otherwise if it lost a little of its proportions.
     pub is_fragile: bool,
     pub label: label::Label,
 }

@@ -9,28 +9,41 @@ use crate::workbook::board::nations::{NationId, Roll};
 use crate::xlsx::{Point, Rect};
 
 /// The nation of each such counter, in order: as the last run knew it, or else by the company that it keeps.
-pub fn of_counters(strays: &[(Square, Option<Rgb>)], troops: &[(NationId, Square)], known: &[Owner], roll: &Roll) -> Vec<Option<NationId>> {
+pub fn of_counters(
+    strays: &[(Square, Option<Rgb>)],
+    troops: &[(NationId, Square)],
+    known: &[Owner],
+    roll: &Roll,
+) -> Vec<Option<NationId>> {
     let mut company = BTreeMap::<Square, Vec<NationId>>::new();
     troops.iter().for_each(|(nation, square)| company.entry(*square).or_default().push(*nation));
     let company = |square: Square| {
         let nations = company.get(&square)?;
         let side = roll.side(*nations.first()?);
-        let commonest = nations.iter().max_by_key(|nation| (nations.iter().filter(|other| other == nation).count(), **nation == side));
+        let commonest = nations
+            .iter()
+            .max_by_key(|nation| (nations.iter().filter(|other| other == nation).count(), **nation == side));
         commonest.copied().filter(|_| nations.iter().all(|nation| roll.side(*nation) == side))
     };
     // An owner whose nation has since been renamed is as good as forgotten.
     let resolve = |owner: &Owner| owner.nation.as_deref().map_or(Some(None), |name| roll.find(name).map(Some));
-    let mut known: Vec<(&Owner, Option<NationId>)> = known.iter().filter_map(|owner| Some((owner, resolve(owner)?))).collect();
+    let mut known: Vec<(&Owner, Option<NationId>)> =
+        known.iter().filter_map(|owner| Some((owner, resolve(owner)?))).collect();
     let mut owners: Vec<Option<Option<NationId>>> = vec![None; strays.len()];
     let has_not_moved = |square, owner: &Owner, _| owner.square == square;
-    let is_with_friends = |square, _: &Owner, nation: Option<NationId>| nation.is_some_and(|nation| company(square).map(|with| roll.side(with)) == Some(roll.side(nation)));
+    let is_with_friends = |square, _: &Owner, nation: Option<NationId>| {
+        nation.is_some_and(|nation| company(square).map(|with| roll.side(with)) == Some(roll.side(nation)))
+    };
     let is_alone = |square, _: &Owner, _| company(square).is_none();
     let tests: [&dyn Fn(Square, &Owner, Option<NationId>) -> bool; 3] = [&has_not_moved, &is_with_friends, &is_alone];
     for test in tests {
         for (&(square, colour), found) in strays.iter().zip(&mut owners).filter(|(_, found)| found.is_none()) {
-            let is_alike = |owner: &Owner| owner.colour.zip(colour).map_or(owner.colour == colour, |(a, b)| same_shade(a, b));
-            let fits = known.iter().enumerate().filter(|(_, (owner, nation))| is_alike(owner) && test(square, owner, *nation));
-            let nearest = fits.min_by_key(|(_, (owner, _))| owner.square.distance(square, false)).map(|(index, _)| index);
+            let is_alike =
+                |owner: &Owner| owner.colour.zip(colour).map_or(owner.colour == colour, |(a, b)| same_shade(a, b));
+            let fits =
+                known.iter().enumerate().filter(|(_, (owner, nation))| is_alike(owner) && test(square, owner, *nation));
+            let nearest =
+                fits.min_by_key(|(_, (owner, _))| owner.square.distance(square, false)).map(|(index, _)| index);
             *found = nearest.map(|index| known.remove(index).1);
         }
     }

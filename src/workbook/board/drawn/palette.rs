@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::figure::Figure;
-use crate::battle::{Arm, Rgb, Troops};
+use crate::battle::{Arm, Rgb, Setup, Troops};
 use crate::problem::Problems;
-use crate::words::{capitalised, listed};
+use crate::words::{Worded, capitalised, listed};
 use crate::workbook::board::colour::same_shade;
 use crate::workbook::board::nations::{NationId, Roll};
-use crate::workbook::board::{Colour, Hue, Meaning};
+use crate::workbook::board::{Board, Colour, Hue, Meaning, Memory};
 
 /// The shapes on the field, of one exact colour, that could be troops.
 #[derive(Clone, Debug)]
@@ -43,12 +43,17 @@ pub fn shades(figures: &[Figure], troops: &Troops) -> Vec<Shade> {
         let arm = match figure.label.meaning.or(figure.rows.first().map(|row| row.means)) {
             Some(Meaning::Unit(kind)) => Some(troops[kind].arm).filter(|_| figure.could_be_counter),
             Some(_) => None,
-            None => figure.arm,
+            None => figure.arm.filter(|_| figure.label.group.is_none()),
         };
         let (Some(arm), Some(rgb)) = (arm, figure.look.colour) else { continue };
         let near = || shades.keys().take(64).copied().find(|known| same_shade(*known, rgb));
         let rgb = if shades.contains_key(&rgb) { rgb } else { near().unwrap_or(rgb) };
-        let shade = shades.entry(rgb).or_insert_with(|| Shade { rgb, count: 0, kinds: BTreeSet::new(), named: BTreeSet::new() });
+        let shade = shades.entry(rgb).or_insert_with(|| Shade {
+            rgb,
+            count: 0,
+            kinds: BTreeSet::new(),
+            named: BTreeSet::new(),
+        });
         shade.count += 1;
         shade.kinds.insert(arm);
         shade.named.extend(figure.label.nation);
@@ -60,13 +65,21 @@ pub fn shades(figures: &[Figure], troops: &Troops) -> Vec<Shade> {
 
 /// The nation whose counters are of this colour.
 pub fn nation_of(rgb: Rgb, roll: &Roll) -> Option<NationId> {
-    let is = |test: fn(Rgb, Rgb) -> bool| roll.nations.iter().position(|nation| matches!(nation.colour, Some(Colour::Exact(own)) if test(own, rgb)));
+    let is = |test: fn(Rgb, Rgb) -> bool| {
+        roll.nations.iter().position(|nation| matches!(nation.colour, Some(Colour::Exact(own)) if test(own, rgb)))
+    };
     is(|own, rgb| own == rgb).or_else(|| is(same_shade))
 }
 
 /// Makes exact the colour of every nation that has counters. `present` are those known to have troops already.
 /// Gives the shades that look like armies but are nobody's.
-pub fn settle(mut shades: Vec<Shade>, present: &BTreeSet<NationId>, roll: &mut Roll, place: &str, problems: &mut Problems) -> Vec<Shade> {
+pub fn settle(
+    mut shades: Vec<Shade>,
+    present: &BTreeSet<NationId>,
+    roll: &mut Roll,
+    place: &str,
+    problems: &mut Problems,
+) -> Vec<Shade> {
     shades.retain(|shade| nation_of(shade.rgb, roll).is_none());
     let listed_colours = roll.clone();
     for (id, nation) in roll.nations.iter_mut().enumerate() {
@@ -77,11 +90,16 @@ pub fn settle(mut shades: Vec<Shade>, present: &BTreeSet<NationId>, roll: &mut R
         };
         let own = shades.iter().enumerate().filter(|(_, shade)| is_own(shade));
         let Some((index, _)) = own.min_by_key(|(_, shade)| Reverse((shade.count, shade.kinds.len()))) else { continue };
-        let rival = listed_colours.nations[id + 1..].iter().find(|other| other.colour.is_some() && other.colour == nation.colour);
+        let rival = listed_colours.nations[id + 1..]
+            .iter()
+            .find(|other| other.colour.is_some() && other.colour == nation.colour);
         if let Some(rival) = rival {
             let (one, other, hex) = (&nation.name, &rival.name, shades[index].rgb);
             let fix = format!("Give each its exact colour on the Sides sheet, such as {hex}.");
-            problems.error(place, format!("{one} and {other} are both {}, so their counters cannot be told apart. {fix}", Hue::of(hex)));
+            problems.error(
+                place,
+                format!("{one} and {other} are both {}, so their counters cannot be told apart. {fix}", Hue::of(hex)),
+            );
         }
         nation.colour = Some(Colour::Exact(shades.remove(index).rgb));
     }
@@ -92,7 +110,10 @@ pub fn settle(mut shades: Vec<Shade>, present: &BTreeSet<NationId>, roll: &mut R
         if !unplaced.is_empty() && !shades.is_empty() {
             let found = listed(shades.iter().take(unplaced.len()).map(Shade::describe), "and");
             let (who, fix) = (listed(&unplaced, "or"), "Put each side's colour in the Colour column there.");
-            problems.error(place, format!("There are {found} counters, but the Sides sheet gives no colour for {who}. {fix}"));
+            problems.error(
+                place,
+                format!("There are {found} counters, but the Sides sheet gives no colour for {who}. {fix}"),
+            );
         }
     } else if !roll.is_settled {
         name_by_colour(&mut shades, roll, place, problems);
@@ -129,4 +150,28 @@ pub fn colour_name(rgb: Rgb, mut others: impl Iterator<Item = Rgb>) -> String {
         Some(_) => format!("Light {hue}"),
         None => capitalised(&hue.to_string()),
     }
+}
+
+/// The colour for a nation's new shapes. One that has had none gets a shade that nothing else on the field has.
+pub fn colour_for(nation: &str, board: &Board, setup: &Setup, memory: &mut Memory) -> Rgb {
+    let index = memory.nations.iter().position(|known| known.name == nation);
+    if let Some(colour) = index.and_then(|index| memory.nations[index].colour) {
+        return colour;
+    }
+    let worn = || memory.nations.iter().filter_map(|known| known.colour);
+    let listed = board.source.roll.find(nation).and_then(|id| board.source.roll.nations[id].colour).map(Colour::rgb);
+    let others = || memory.nations.iter().filter_map(|known| setup.colour_of(&known.name)).chain(worn());
+    let spare = [Hue::Blue, Hue::Red, Hue::Purple, Hue::Orange, Hue::Grey]
+        .into_iter()
+        .find(|hue| others().all(|rgb| Hue::of(rgb) != *hue));
+    let wanted =
+        setup.colour_of(nation).or(listed).unwrap_or(Hue::from_word(nation).or(spare).unwrap_or(Hue::Pink).rgb());
+    let nudged = |step: u8| Rgb(wanted.0.map(|part| if part < 128 { part + 5 * step } else { part - 5 * step }));
+    let is_free =
+        |rgb: &Rgb| !worn().chain(board.source.drawing.taken.iter().copied()).any(|other| same_shade(other, *rgb));
+    let colour = (0..20).map(nudged).find(is_free).unwrap_or(wanted);
+    if let Some(index) = index {
+        memory.nations[index].colour = Some(colour);
+    }
+    colour
 }

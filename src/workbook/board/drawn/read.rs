@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::figure::Figure;
+use super::formation::overlap;
 use super::label::{Label, split_condition};
 use super::{Drawing, Fixture, Token, doubts, owners, palette};
 use crate::battle::{Arm, Ground, Square, Troops, TypeId};
@@ -52,11 +53,18 @@ pub fn read(
                     let (own, other) = (roll.name(nation), roll.name(other));
                     problems.warn(page.place_of(shape), format!("This counter is in {other}'s colour, but its words make it {own}'s. Change one or the other."));
                 }
-                drawing.counters.push((nation, troop(figure, kind, page, words, problems), square, token(figure, false)));
+                drawing.counters.push((
+                    nation,
+                    troop(figure, kind, page, words, problems),
+                    square,
+                    token(figure, false),
+                ));
             }
             (&Role::Counter(kind, None), Some(square), _) => strays.push((figure, kind, square)),
             (&Role::Ground(ground), ..) => {
-                drawing.ground.extend(figure.covered(field, &page.look.geometry).into_iter().map(|square| (square, ground)));
+                drawing
+                    .ground
+                    .extend(figure.covered(field, &page.look.geometry).into_iter().map(|square| (square, ground)));
             }
             (Role::Star, ..) if !is_in_legend(figure, &figures) => stars.push(figure),
             (Role::Unknown, Some(_), _) => unknown.push(figure),
@@ -64,25 +72,36 @@ pub fn read(
         }
         if !matches!(role, Role::Counter(..)) {
             drawing.fixtures.push(Fixture { bounds: shape.bounds, has_words: !shape.text.is_empty() });
-            drawing.renames.extend(figure.label.alt.clone().map(|alt| (shape.id, alt)));
+            let by_group =
+                figure.label.group.as_ref().filter(|_| figure.label.meaning.is_none() && figure.rows.is_empty());
+            let words = figure.label.alt.as_ref().or(by_group.map(|(_, words)| words));
+            drawing.renames.extend(words.map(|words| (shape.id, words.clone())));
+            drawing.taken.extend(figure.look.colour.filter(|_| matches!(role, Role::Unknown) && figure.arm.is_some()));
         }
     }
 
-    let mut troops: Vec<(NationId, Square)> = drawing.counters.iter().map(|(nation, _, square, _)| (*nation, *square)).collect();
+    let mut troops: Vec<(NationId, Square)> =
+        drawing.counters.iter().map(|(nation, _, square, _)| (*nation, *square)).collect();
     troops.extend(typed);
     let looks: Vec<_> = strays.iter().map(|(figure, _, square)| (*square, figure.look.colour)).collect();
     let known = hints.memory.as_ref().map_or(&[][..], |memory| &memory.owners);
     for ((figure, kind, square), owner) in strays.into_iter().zip(owners::of_counters(&looks, &troops, known, roll)) {
         match owner {
-            Some(nation) => drawing.counters.push((nation, troop(figure, kind, page, words, problems), square, token(figure, true))),
+            Some(nation) => {
+                drawing.counters.push((nation, troop(figure, kind, page, words, problems), square, token(figure, true)))
+            }
             None if figure.label.meaning.is_none() && figure.rows.is_empty() => {
                 drawing.bystanders.push((square, figure.look.colour));
                 unknown.push(figure);
             }
             None => {
                 let (kind, side) = (&hints.troops[kind].name, roll.names().next().unwrap_or("Red"));
-                let fix = format!("Give it a side's colour, or put the side in its text or name, as in \"{side}: {kind}\".");
-                problems.error(page.place_of(figure.shape), format!("This shape in {square} is {kind}, but nothing says whose. {fix}"));
+                let fix =
+                    format!("Give it a side's colour, or put the side in its text or name, as in \"{side}: {kind}\".");
+                problems.error(
+                    page.place_of(figure.shape),
+                    format!("This shape in {square} is {kind}, but nothing says whose. {fix}"),
+                );
             }
         }
     }
@@ -91,31 +110,47 @@ pub fn read(
     roll.settle_edges(field.grid, &troops);
     for star in stars {
         let colour = star.look.colour.and_then(|rgb| {
-            palette::nation_of(rgb, roll).or_else(|| roll.nations.iter().position(|nation| nation.colour.is_some_and(|colour| colour.covers(rgb))))
+            palette::nation_of(rgb, roll).or_else(|| {
+                roll.nations.iter().position(|nation| nation.colour.is_some_and(|colour| colour.covers(rgb)))
+            })
         });
         let nearer = || owners::of_star(star.shape.centre, page.look.geometry.rect(field.range), roll);
-        drawing.stars.extend(star.label.nation.or(colour).or_else(nearer).map(|nation| (roll.side(nation), star.shape.clone())));
+        drawing
+            .stars
+            .extend(star.label.nation.or(colour).or_else(nearer).map(|nation| (roll.side(nation), star.shape.clone())));
     }
     drawing
 }
 
 /// The shapes that show on the field or within a square of it.
-fn figures<'a>(page: &Page<'a>, field: &Field, hints: &'a Hints, words: &Vocabulary, roll: &mut Roll) -> Vec<Figure<'a>> {
+fn figures<'a>(
+    page: &Page<'a>,
+    field: &Field,
+    hints: &'a Hints,
+    words: &Vocabulary,
+    roll: &mut Roll,
+) -> Vec<Figure<'a>> {
     let geometry = &page.look.geometry;
     let (whole, size) = (geometry.rect(field.range), field.square_size(geometry));
-    let beside = Rect::around(whole.centre(), Size { width: whole.width() + 2 * size.width, height: whole.height() + 2 * size.height });
-    let shapes = page.shapes.iter().filter(|shape| !shape.hidden && (beside.contains(shape.centre) || overlap(shape.bounds, whole)));
+    let beside = Rect::around(
+        whole.centre(),
+        Size { width: whole.width() + 2 * size.width, height: whole.height() + 2 * size.height },
+    );
+    let shapes = page
+        .shapes
+        .iter()
+        .filter(|shape| !shape.hidden && (beside.contains(shape.centre) || overlap(shape.bounds, whole)));
     let figure = |shape: &'a crate::xlsx::Shape| {
         let square = field.square_at(shape.centre, geometry);
         // A legend off the field must not bring sides of its own.
-        let label = if square.is_some() { Label::of(shape, words, roll) } else { Label::of(shape, words, &mut Roll { is_closed: true, ..roll.clone() }) };
+        let label = if square.is_some() {
+            Label::of(shape, words, roll)
+        } else {
+            Label::of(shape, words, &mut Roll { is_closed: true, ..roll.clone() })
+        };
         Figure::new(shape, label, square, size, &hints.key)
     };
     shapes.map(figure).collect()
-}
-
-pub(super) fn overlap(a: Rect, b: Rect) -> bool {
-    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom
 }
 
 fn role(figure: &Figure, roll: &Roll, troops: &Troops) -> Role {
@@ -124,9 +159,14 @@ fn role(figure: &Figure, roll: &Roll, troops: &Troops) -> Role {
     let is_neutral = figure.look.colour.is_some_and(|rgb| Hue::of(rgb).is_black_or_white());
     // A Key row for an outline in any colour does not turn the trees into troops.
     let applies = |kind: TypeId, has_colour: bool| {
-        has_colour || figure.look.outline.is("picture") || (figure.could_be_counter && (nation.is_some() || (is_neutral && kind == Troops::GENERAL)))
+        has_colour
+            || figure.look.outline.is("picture")
+            || (figure.could_be_counter && (nation.is_some() || (is_neutral && kind == Troops::GENERAL)))
     };
-    let keyed = figure.rows.iter().find(|row| if let Meaning::Unit(kind) = row.means { applies(kind, row.colour.is_some()) } else { true });
+    let keyed = figure
+        .rows
+        .iter()
+        .find(|row| if let Meaning::Unit(kind) = row.means { applies(kind, row.colour.is_some()) } else { true });
     match figure.label.meaning.or(keyed.map(|row| row.means)) {
         // A bare text box may be only the caption of the counter under it.
         Some(Meaning::Unit(_)) if figure.look.outline.is("text box") && nation.is_none() => Role::Unknown,
@@ -137,7 +177,7 @@ fn role(figure: &Figure, roll: &Roll, troops: &Troops) -> Role {
         None if figure.look.outline.is("star") => Role::Star,
         None => match figure.arm.and_then(|arm| Some((arm, troops.of_arm(arm)?))) {
             Some((arm, kind)) if nation.is_some() || (is_neutral && arm == Arm::General) => Role::Counter(kind, nation),
-            _ => Role::Unknown,
+            _ => figure.label.group.as_ref().map_or(Role::Unknown, |(ground, _)| Role::Ground(*ground)),
         },
     }
 }
@@ -147,9 +187,12 @@ fn is_in_legend(star: &Figure, figures: &[Figure]) -> bool {
     let bounds = star.shape.bounds;
     let is_in_line = |other: &&Figure| {
         let other = other.shape.bounds;
-        other.left <= bounds.right && bounds.left <= other.right && (other.top - bounds.top).abs() < bounds.height() * 10
+        other.left <= bounds.right
+            && bounds.left <= other.right
+            && (other.top - bounds.top).abs() < bounds.height() * 10
     };
-    let samples = || figures.iter().filter(|other| other.square.is_none()).filter(is_in_line).filter_map(|other| other.arm);
+    let samples =
+        || figures.iter().filter(|other| other.square.is_none()).filter(is_in_line).filter_map(|other| other.arm);
     star.square.is_none() && samples().collect::<BTreeSet<Arm>>().len() >= 3
 }
 
@@ -160,7 +203,8 @@ fn troop(figure: &Figure, kind: TypeId, page: &Page, words: &Vocabulary, problem
     {
         problems.warn(page.place_of(figure.shape), doubt);
     }
-    let mut troop = label.troop.clone().unwrap_or(Troop { kind, name: None, listed: None, condition: Default::default() });
+    let mut troop =
+        label.troop.clone().unwrap_or(Troop { kind, name: None, listed: None, condition: Default::default() });
     troop.condition = label.condition.unwrap_or(troop.condition);
     words.with_condition(troop)
 }
@@ -171,7 +215,6 @@ fn token(figure: &Figure, is_stray: bool) -> Token {
         shape: figure.shape.clone(),
         colour: figure.look.colour,
         is_stray,
-        names_nation: label.nation.is_some(),
         is_fragile: label.meaning.is_none() && figure.is_borderline(),
         label: label.clone(),
     }

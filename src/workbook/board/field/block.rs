@@ -65,7 +65,9 @@ fn largest_of(page: &Page, marks: &Marks) -> Option<CellRange> {
         while let Some(at) = edge.pop() {
             block = block.union(at.into());
             let corner = CellRef::new(at.row.saturating_sub(1), at.col.saturating_sub(1));
-            edge.extend(cells(CellRange::new(corner, CellRef::new(at.row + 1, at.col + 1))).filter(|at| left.remove(at)));
+            edge.extend(
+                cells(CellRange::new(corner, CellRef::new(at.row + 1, at.col + 1))).filter(|at| left.remove(at)),
+            );
         }
         let rect = page.look.geometry.rect(block);
         blocks.push((i128::from(rect.width()) * i128::from(rect.height()), block));
@@ -147,9 +149,11 @@ fn is_squares(page: &Page, band: CellRange, axis: Axis, lines: &[u32], marks: &M
     let (span, geometry) = (axis.span(band), &page.look.geometry);
     let step = lines.get(1).zip(lines.first()).map_or(1, |(second, first)| second - first);
     let cells_deep = span.end - span.start;
-    let (depth, usual) = (axis.length(span, geometry), median_length(axis, lines, geometry) * i64::from(cells_deep / step));
+    let (depth, usual) =
+        (axis.length(span, geometry), median_length(axis, lines, geometry) * i64::from(cells_deep / step));
     let is_as_deep = depth * 4 >= usual * 3 && depth * 3 <= usual * 4;
     let is_bordered = cells(band).all(|at| marks.get(&at).is_some_and(|(_, is_bordered)| *is_bordered));
     let has_caption = !is_bordered && page.texts_in(band).any(|text| read_terrain(text).is_none());
-    cells_deep.is_multiple_of(step) && ((is_as_deep && !has_caption) || (step == 1 && depth * 2 > usual && has_troops(page, band)))
+    cells_deep.is_multiple_of(step)
+        && ((is_as_deep && !has_caption) || (step == 1 && depth * 2 > usual && has_troops(page, band)))
 }

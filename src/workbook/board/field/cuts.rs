@@ -24,7 +24,9 @@ pub fn natural(page: &Page, range: CellRange) -> Option<Lines> {
     }
     by_merges(page, range).or_else(|| match by_borders(page, range) {
         // Graph paper under a checkerboard: the little cells cannot be the squares.
-        Some(lines) if lines == by_cells(range) && !has_large_cells(page, range) => by_shade(page, range).or(Some(lines)),
+        Some(lines) if lines == by_cells(range) && !has_large_cells(page, range) => {
+            by_shade(page, range).or(Some(lines))
+        }
         Some(lines) => Some(lines),
         None => by_shade(page, range).or_else(|| has_large_cells(page, range).then(|| by_cells(range))),
     })
@@ -81,7 +83,8 @@ fn by_borders(page: &Page, range: CellRange) -> Option<Lines> {
     let cut = |axis: Axis, weight: Weight| {
         let lines = lines_where(axis, range, |before, after| {
             let (before, after) = (page.look.cell(before).borders, page.look.cell(after).borders);
-            Some(weight) <= if axis == Axis::Across { before.right.max(after.left) } else { before.bottom.max(after.top) }
+            Some(weight)
+                <= if axis == Axis::Across { before.right.max(after.left) } else { before.bottom.max(after.top) }
         });
         Some(lines).filter(|lines| is_regular(page, axis, lines))
     };
@@ -116,7 +119,8 @@ fn mended(lines: &[u32]) -> Option<Vec<u32>> {
 
 /// Whether the squares are of one size, near enough, in cells or on the screen.
 fn is_regular(page: &Page, axis: Axis, lines: &[u32]) -> bool {
-    let alike = |sizes: Vec<Emu>| sizes.iter().max().zip(sizes.iter().min()).is_some_and(|(most, least)| most * 2 <= least * 3);
+    let alike =
+        |sizes: Vec<Emu>| sizes.iter().max().zip(sizes.iter().min()).is_some_and(|(most, least)| most * 2 <= least * 3);
     let spans = || lines.windows(2).map(|pair| pair[0]..pair[1]);
     alike(spans().map(|span| Emu::from(span.end - span.start)).collect())
         || alike(spans().map(|span| axis.length(span, &page.look.geometry)).collect())

@@ -107,7 +107,10 @@ pub(super) fn too_large(place: String, [columns, rows]: [usize; 2]) -> Problem {
 fn again(page: &Page, known: Found, marked: Option<Marked>, problems: &mut Problems) -> Result<Found, Problem> {
     let (Some(before), Some((now, lines))) = (known.landmark, marked) else { return Ok(known) };
     let (field, landmark) = (&known.field, Some(now));
-    if now == before {
+    // Rows that have grown, or troops that have left them, can make the edge of a field look like a title bar.
+    let is_intact =
+        now.union(before) == before && [before.first, before.last].iter().all(|at| !page.look.cell(*at).is_plain());
+    if now == before || (is_intact && lines.as_ref().is_none_or(|lines| counts(lines) != counts(&field.lines))) {
         return Ok(known);
     }
     let recut = lines.and_then(Field::new).filter(|new| before == field.range && new.grid == field.grid);

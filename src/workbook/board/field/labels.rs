@@ -40,10 +40,16 @@ fn lines(page: &Page, runs: [&Run; 2]) -> Result<Lines, Problem> {
     if let Some(lines) = shaded.filter(|lines| letters.lies_along(&lines[0]) && numbers.lies_along(&lines[1])) {
         let unlabelled = |run: &Run| {
             let at = run.cell(lines[run.axis as usize][run.labels.len()]);
-            let mirrored = run.axis.cell(lines[run.axis as usize][run.labels.len()], lines[run.axis.other() as usize][0]);
+            let mirrored =
+                run.axis.cell(lines[run.axis as usize][run.labels.len()], lines[run.axis.other() as usize][0]);
             let is_margin = page.cells_in(mirrored.into()).any(|cell| label(cell, run.axis.other()) == Some(1));
-            let is_like = page.look.cell(mirrored) == page.look.cell(run.axis.cell(lines[run.axis as usize][run.labels.len().saturating_sub(2)], lines[run.axis.other() as usize][0]));
-            (is_like && !is_margin && page.cells_in(at.into()).next().is_none()).then(|| run.missing(page, at, run.labels.len() as u32 + 1))
+            let is_like = page.look.cell(mirrored)
+                == page.look.cell(run.axis.cell(
+                    lines[run.axis as usize][run.labels.len().saturating_sub(2)],
+                    lines[run.axis.other() as usize][0],
+                ));
+            (is_like && !is_margin && page.cells_in(at.into()).next().is_none())
+                .then(|| run.missing(page, at, run.labels.len() as u32 + 1))
         };
         let fault = match counts(&lines) {
             found if found == labelled => return Ok(lines),
@@ -62,8 +68,12 @@ fn label(cell: &Cell, axis: Axis) -> Option<u32> {
     let text = text.trim().trim_end_matches(['.', ')']);
     match (axis, text.to_ascii_lowercase().as_bytes()) {
         (Axis::Across, [letter @ b'a'..=b'z']) => Some(u32::from(letter - b'a') + 1),
-        (Axis::Across, [b'a', letter @ b'a'..=b'z']) if !matches!(letter, b'n' | b's' | b't') => Some(u32::from(letter - b'a') + 27),
-        (Axis::Down, bytes) if bytes.len() < 8 => whole_number(text).filter(|n| (1..1000).contains(n)).map(|n| n as u32),
+        (Axis::Across, [b'a', letter @ b'a'..=b'z']) if !matches!(letter, b'n' | b's' | b't') => {
+            Some(u32::from(letter - b'a') + 27)
+        }
+        (Axis::Down, bytes) if bytes.len() < 8 => {
+            whole_number(text).filter(|n| (1..1000).contains(n)).map(|n| n as u32)
+        }
         _ => None,
     }
 }
@@ -78,7 +88,9 @@ fn runs(page: &Page, axis: Axis) -> Vec<Run> {
             [.., (before, _), (last, so_far)] => at - last > (last - before) * 2 && count != Some(so_far + 1),
             _ => false,
         };
-        let starts_again = |run: &Vec<(u32, u32)>| count == Some(1) && run.first().is_some_and(|(_, first)| *first == 1) && run.len() > 1;
+        let starts_again = |run: &Vec<(u32, u32)>| {
+            count == Some(1) && run.first().is_some_and(|(_, first)| *first == 1) && run.len() > 1
+        };
         if count.is_none() || open.get(&line).is_some_and(|run| is_far(run) || starts_again(run)) {
             runs.extend(open.remove(&line).map(|labels| Run { axis, line, labels }));
         }
@@ -147,7 +159,8 @@ impl Run {
 
     /// Whether each label is beside its own square.
     fn lies_along(&self, lines: &[u32]) -> bool {
-        lines.len() > self.labels.len() && self.labels.iter().zip(lines.windows(2)).all(|((at, _), square)| (square[0]..square[1]).contains(at))
+        lines.len() > self.labels.len()
+            && self.labels.iter().zip(lines.windows(2)).all(|((at, _), square)| (square[0]..square[1]).contains(at))
     }
 
     /// The lines by the labels alone. A label may stand at the start of its square or in the middle.

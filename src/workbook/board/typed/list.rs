@@ -240,6 +240,12 @@ impl Vocabulary {
         plain.find(reads_back).unwrap_or_else(|| format!("{kind} \"{}\"", name.replace('"', "\"\"")))
     }
 
+    /// As [`Vocabulary::title`], but with a count of 1 where Units has a name that is also the type's.
+    pub fn alone(&self, troop: &Troop, nation: &str) -> String {
+        let title = self.title(troop, nation);
+        if troop.name.is_none() && self.listed(&title, Some(nation)).is_some() { format!("1 {title}") } else { title }
+    }
+
     fn type_word(&self, kind: TypeId) -> String {
         let name = &self.troops[kind].name;
         let short = match name.as_str() {
@@ -262,13 +268,11 @@ impl Vocabulary {
         let is_alone = wing.iter().filter(|troop| troop.kind != Troops::GENERAL).count() == 1;
         wing.chunk_by(|a, b| a.name.is_none() && a == b)
             .map(|alike| {
-                let (title, brackets) = (self.title(alike[0], nation), self.brackets(alike[0], nation));
-                let needs_no_count = alike.len() == 1
-                    && (is_alone || alike[0].kind == Troops::GENERAL)
-                    && self.listed(&title, Some(nation)).is_none();
-                match alike[0].name.is_some() || needs_no_count {
-                    true => format!("{title}{brackets}"),
-                    false => format!("{} {title}{brackets}", alike.len()),
+                let (troop, brackets) = (alike[0], self.brackets(alike[0], nation));
+                let needs_no_count = alike.len() == 1 && (is_alone || troop.kind == Troops::GENERAL);
+                match troop.name.is_some() || needs_no_count {
+                    true => format!("{}{brackets}", self.alone(troop, nation)),
+                    false => format!("{} {}{brackets}", alike.len(), self.title(troop, nation)),
                 }
             })
             .collect()

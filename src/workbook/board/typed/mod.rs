@@ -4,6 +4,7 @@ mod list;
 mod read;
 mod terrain;
 mod text;
+mod write;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -12,6 +13,7 @@ pub(super) use list::{Vocabulary, split_brackets};
 pub(super) use read::{TypedCell, read_cells};
 pub(super) use terrain::{read_terrain, terrain_like};
 pub(super) use text::is_note;
+pub(super) use write::write_cells;
 
 use crate::battle::{Ground, MOST_UNITS, Troops, UnitSetup};
 use crate::words::capitalised;

@@ -21,8 +21,15 @@ pub struct TypedCell {
 }
 
 /// The cells of the field, square by square.
-pub fn read_cells(page: &Page, field: &Field, words: &Vocabulary, roll: &mut Roll, problems: &mut Problems) -> Vec<TypedCell> {
-    let mut cells: Vec<(Square, &Cell)> = page.cells_in(field.range).filter_map(|cell| Some((field.square_of(cell.at)?, cell))).collect();
+pub fn read_cells(
+    page: &Page,
+    field: &Field,
+    words: &Vocabulary,
+    roll: &mut Roll,
+    problems: &mut Problems,
+) -> Vec<TypedCell> {
+    let mut cells: Vec<(Square, &Cell)> =
+        page.cells_in(field.range).filter_map(|cell| Some((field.square_of(cell.at)?, cell))).collect();
     cells.sort_by_key(|(square, _)| *square);
     if !roll.is_closed {
         // Learn the sides first, so that a slip is found whichever square it is in.

@@ -70,7 +70,12 @@ impl Reader<'_> {
             return None;
         }
         let open = self.open.take();
-        let colons = || top_level(piece).filter(|(_, letter)| *letter == ':').take(4).map(|(at, _)| (&piece[..at], &piece[at + 1..]));
+        let colons = || {
+            top_level(piece)
+                .filter(|(_, letter)| *letter == ':')
+                .take(4)
+                .map(|(at, _)| (&piece[..at], &piece[at + 1..]))
+        };
         let known = colons().find_map(|(head, list)| Some((self.known_side(head)?, list)));
         if let Some(((lead, ground, nation), list)) = known {
             text.ground = text.ground.iter().chain(ground.iter()).collect();
@@ -82,7 +87,10 @@ impl Reader<'_> {
         }
         let is_troops = self.reads_as_troops(piece);
         let ground = read_terrain(piece).filter(|_| !is_troops);
-        let is_due = |open: &OpenList| is_troops || (ground.is_none() && !piece.starts_with('(') && (open.has_comma || self.looks_like_troops(piece)));
+        let is_due = |open: &OpenList| {
+            is_troops
+                || (ground.is_none() && !piece.starts_with('(') && (open.has_comma || self.looks_like_troops(piece)))
+        };
         match (open.filter(is_due), ground) {
             (Some(open), _) => {
                 self.troops(open.nation, piece, open.is_column, text);
@@ -110,11 +118,15 @@ impl Reader<'_> {
         let items = self.words.list(rest, None);
         if is_note(head) || fold(head).is_empty() {
             if self.reads_as_troops(rest) {
-                text.warnings.push(format!("\"{}\" is kept as a note. If these are troops, put their side's name before the colon.", short(piece)));
+                text.warnings.push(format!(
+                    "\"{}\" is kept as a note. If these are troops, put their side's name before the colon.",
+                    short(piece)
+                ));
             }
             return None;
         }
-        let is_list = items.iter().any(Result::is_ok) || (rest.starts_with(|c: char| c.is_ascii_digit()) && self.looks_like_troops(rest));
+        let is_list = items.iter().any(Result::is_ok)
+            || (rest.starts_with(|c: char| c.is_ascii_digit()) && self.looks_like_troops(rest));
         let ground = if same(head, "terrain") { read_terrain(rest) } else { read_terrain(head).filter(|_| !is_list) };
         if let Some(ground) = ground {
             let more = read_terrain(rest).unwrap_or_default();
@@ -123,7 +135,12 @@ impl Reader<'_> {
         }
         let is_slip = closest(head, self.roll.names()).is_some_and(|(_, likeness)| likeness >= 0.75);
         if !is_list && !(is_slip && self.roll.is_closed) {
-            text.warnings.extend(read_terrain(rest).map(|_| format!("\"{}\" is kept as a note. If it is terrain, put the terrain on a line of its own.", short(piece))));
+            text.warnings.extend(read_terrain(rest).map(|_| {
+                format!(
+                    "\"{}\" is kept as a note. If it is terrain, put the terrain on a line of its own.",
+                    short(piece)
+                )
+            }));
             return None;
         }
         let split = head.rsplit_once(',').and_then(|(lead, name)| Some((lead, read_terrain(lead)?, name)));
@@ -167,7 +184,9 @@ impl Reader<'_> {
     fn doubt(&self, piece: &str) -> Option<String> {
         let shown = short(piece);
         let after_side = piece.split_once(' ').filter(|(side, _)| self.roll.find(side).is_some()).map(|(_, list)| list);
-        if !piece.starts_with('(') && (self.looks_like_troops(piece) || after_side.is_some_and(|list| self.reads_as_troops(list))) {
+        if !piece.starts_with('(')
+            && (self.looks_like_troops(piece) || after_side.is_some_and(|list| self.reads_as_troops(list)))
+        {
             let side = self.roll.names().next().unwrap_or("Red");
             return Some(format!(
                 "\"{shown}\" looks like troops but is kept as a note. Troops need their side and a colon before them, \

@@ -1,0 +1,94 @@
+//! Laying out the counters of one square in ranks, inside it and clear of one another.
+
+use crate::battle::Edge;
+use crate::xlsx::{EMU_PER_PIXEL, Emu, Point, Rect, Size};
+
+const GAP: Emu = 4 * EMU_PER_PIXEL;
+
+pub struct Formation {
+    pub centres: Vec<Point>,
+    /// 1, unless they had to shrink to fit.
+    pub scale: f64,
+}
+
+pub fn overlap(a: Rect, b: Rect) -> bool {
+    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom
+}
+
+pub fn holds(outer: Rect, inner: Rect) -> bool {
+    outer.left <= inner.left && outer.top <= inner.top && inner.right <= outer.right && inner.bottom <= outer.bottom
+}
+
+/// Places boxes, given front rank first, facing away from `edge`. Each list of `obstacles` is tried in turn, and
+/// counters would rather stand on scenery than shrink.
+pub fn arrange(sizes: &[Size], square: Rect, edge: Edge, obstacles: &[Vec<Rect>]) -> Formation {
+    let margin = (square.width().min(square.height()) / 16).min(GAP);
+    let inner = Rect::around(
+        square.centre(),
+        Size { width: square.width() - 2 * margin, height: square.height() - 2 * margin },
+    );
+    let is_upright = matches!(edge, Edge::Top | Edge::Bottom);
+    let attempt = |room: Rect, scale: f64| {
+        let fit = |edge| ranks(sizes, room, edge, scale).map(|centres| Formation { centres, scale });
+        fit(edge).or_else(|| fit(if is_upright { Edge::Right } else { Edge::Bottom }))
+    };
+    let clear = obstacles.iter().flat_map(|obstacles| clearings(inner, obstacles)).find_map(|room| attempt(room, 1.0));
+    let shrunk = || (0..80).find_map(|step| attempt(inner, 0.92_f64.powi(step)));
+    clear.or_else(shrunk).unwrap_or_else(|| Formation { centres: vec![square.centre(); sizes.len()], scale: 1.0 })
+}
+
+/// The largest boxes within `room` that no obstacle reaches into, largest first.
+fn clearings(room: Rect, obstacles: &[Rect]) -> Vec<Rect> {
+    const MOST: usize = 12;
+    let mut rooms = vec![room];
+    for &obstacle in obstacles {
+        let around = |room: Rect| match overlap(room, obstacle) {
+            false => vec![room],
+            true => vec![
+                Rect { bottom: obstacle.top - GAP / 2, ..room },
+                Rect { top: obstacle.bottom + GAP / 2, ..room },
+                Rect { right: obstacle.left - GAP / 2, ..room },
+                Rect { left: obstacle.right + GAP / 2, ..room },
+            ],
+        };
+        rooms = rooms.into_iter().flat_map(around).filter(|room| room.width() > 0 && room.height() > 0).collect();
+        rooms.sort_by_key(|room| -i128::from(room.width()) * i128::from(room.height()));
+        rooms.dedup();
+        rooms.truncate(MOST);
+    }
+    rooms
+}
+
+/// The centres of the boxes in centred ranks, if they fit.
+fn ranks(sizes: &[Size], room: Rect, edge: Edge, scale: f64) -> Option<Vec<Point>> {
+    let is_upright = matches!(edge, Edge::Top | Edge::Bottom);
+    let turned = |across: Emu, down: Emu| if is_upright { (across, down) } else { (down, across) };
+    let scaled = |length: Emu| (length as f64 * scale).ceil() as Emu;
+    let ((frontage, depth), gap) = (turned(room.width(), room.height()), scaled(GAP));
+    let mut ranks: Vec<(Vec<Emu>, Emu, Emu)> = Vec::new();
+    for size in sizes {
+        let (wide, deep) = turned(scaled(size.width), scaled(size.height));
+        match ranks.last_mut() {
+            Some((widths, length, thickness)) if *length + gap + wide <= frontage => {
+                widths.push(wide);
+                (*length, *thickness) = (*length + gap + wide, deep.max(*thickness));
+            }
+            _ if wide <= frontage => ranks.push((vec![wide], wide, deep)),
+            _ => return None,
+        }
+    }
+    let needed = ranks.iter().map(|(.., thickness)| thickness + gap).sum::<Emu>() - gap;
+    let (mut centres, mut behind) = (Vec::new(), -needed / 2);
+    for (widths, length, thickness) in ranks {
+        let mut along = -length / 2;
+        for wide in widths {
+            let back = behind + thickness / 2;
+            let (x, y) =
+                turned(along + wide / 2, if matches!(edge, Edge::Bottom | Edge::Right) { back } else { -back });
+            centres.push(Point { x: room.centre().x + x, y: room.centre().y + y });
+            along += wide + gap;
+        }
+        behind += thickness + gap;
+    }
+    (needed <= depth).then_some(centres)
+}

@@ -1,0 +1,90 @@
+//! The shapes that we draw ourselves: counters, terrain and stars.
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::battle::{Arm, Edge, Rgb, Terrain};
+use crate::words::capitalised;
+use crate::xlsx::{self, EMU_PER_PIXEL, Emu, NewShape, Point, Size, Stroke};
+
+/// The sizes here are in pixels, for a square of this size.
+const SQUARE: (f64, f64) = (192.0, 120.0);
+
+fn paint(Rgb([red, green, blue]): Rgb) -> xlsx::Rgb {
+    xlsx::Rgb(u32::from_be_bytes([0, red, green, blue]))
+}
+
+fn sized((width, height): (f64, f64), square: Size, boost: f64) -> Size {
+    let pixel = (square.width as f64 / SQUARE.0).min(square.height as f64 / SQUARE.1);
+    let pixel = (pixel * boost).min(2.5 * EMU_PER_PIXEL as f64);
+    Size { width: (width * pixel) as Emu, height: (height * pixel) as Emu }
+}
+
+/// The room that a shape's small text takes.
+pub fn text_size(text: &str) -> Size {
+    let letters = text.lines().map(UnicodeWidthStr::width).max().unwrap_or_default().min(60) as Emu;
+    Size { width: letters * EMU_PER_PIXEL * 11 / 2, height: text.lines().count().min(6) as Emu * 13 * EMU_PER_PIXEL }
+}
+
+/// A counter, not yet placed. With any text, which must then say what it is, it grows to hold that.
+/// One that has its square to itself is larger, with room for the state that it will come to show.
+pub fn counter(arm: Arm, colour: Rgb, text: &str, square: Size, edge: Edge, is_alone: bool) -> NewShape {
+    let (preset, pixels) = match arm {
+        Arm::Infantry => ("rect", (56.0, 14.0)),
+        Arm::Cavalry => ("rect", (32.0, 20.0)),
+        Arm::Militia => ("roundRect", (50.0, 15.0)),
+        Arm::LightInfantry if text.is_empty() => ("line", (50.0, 0.0)),
+        Arm::LightInfantry => ("parallelogram", (56.0, 14.0)),
+        Arm::Artillery if text.is_empty() => ("triangle", (20.0, 20.0)),
+        Arm::Artillery => ("trapezoid", (32.0, 20.0)),
+        Arm::General => ("ellipse", (18.0, 18.0)),
+    };
+    let mut size = sized(pixels, square, if is_alone && arm != Arm::General { 2.5 } else { 1.0 });
+    if !text.is_empty() {
+        let (room, padding) = (text_size(text), if preset == "rect" { 6 } else { 14 } * EMU_PER_PIXEL);
+        size = Size { width: size.width.max(room.width + padding), height: size.height.max(room.height + padding / 3) };
+    } else if matches!(edge, Edge::Left | Edge::Right) {
+        size = Size { width: size.height, height: size.width };
+    }
+    let shape = NewShape { text: text.to_owned(), ..NewShape::new(preset, Point::default(), size, paint(colour)) };
+    match preset {
+        "line" => NewShape {
+            fill: None,
+            stroke: Some(Stroke { colour: paint(colour), dashed: true }),
+            stroke_points: 4.0,
+            ..shape
+        },
+        _ => NewShape {
+            stroke: Some(Stroke { colour: xlsx::Rgb(0x26_2626), dashed: false }),
+            stroke_points: 0.5,
+            ..shape
+        },
+    }
+}
+
+pub fn star(colour: Rgb, square: Size) -> NewShape {
+    let side = sized((20.0, 20.0), square, 1.0).width.min(20 * EMU_PER_PIXEL);
+    NewShape::new("star5", Point::default(), Size { width: side, height: side }, paint(colour))
+}
+
+/// A piece of terrain with its name on it.
+pub fn terrain(terrain: Terrain, square: Size) -> NewShape {
+    let (preset, fill) = match terrain {
+        Terrain::Woods => ("cloud", 0x38_6B24),
+        Terrain::Hill => ("ellipse", 0xBF_9000),
+        Terrain::Camp => ("homePlate", 0x83_3C0C),
+        Terrain::Town => ("snip2SameRect", 0xA6_5B3A),
+        Terrain::Enclosure => ("plaque", 0xD8_C58C),
+        Terrain::Rough => ("hexagon", 0x94_8A54),
+        Terrain::River => ("flowChartPunchedTape", 0x9D_C3E6),
+        Terrain::Bridge => ("flowChartPredefinedProcess", 0xC9_B79C),
+        Terrain::Ford => ("flowChartPreparation", 0xDE_EBF7),
+        Terrain::NoFord => ("flowChartPreparation", 0x5B_9BD5),
+        Terrain::Impassable => ("octagon", 0x40_4040),
+        Terrain::Objective => ("wave", 0xFF_D966),
+    };
+    let text = capitalised(&terrain.to_string());
+    let (usual, room) = (sized((60.0, 26.0), square, 1.0), text_size(&text));
+    let width = usual.width.max(room.width + 10 * EMU_PER_PIXEL).min(square.width * 9 / 10);
+    let size = Size { width, height: usual.height.max(room.height + 4 * EMU_PER_PIXEL).min(square.height / 3) };
+    NewShape { name: text.clone(), text, ..NewShape::new(preset, Point::default(), size, xlsx::Rgb(fill)) }
+}

@@ -1,0 +1,58 @@
+//! The text and name that a player's counter needs if it is to read as its unit now is.
+
+use super::Token;
+use super::label::split_condition;
+use crate::workbook::board::Counter;
+use crate::workbook::board::typed::Vocabulary;
+use crate::workbook::board::write::Standing;
+use crate::xlsx::EMU_PER_PIXEL;
+
+pub struct Wording<'a> {
+    pub words: &'a Vocabulary,
+    pub unit: &'a Standing<'a>,
+    /// What the shape was when it was read.
+    pub counter: &'a Counter,
+    pub token: &'a Token,
+}
+
+impl Wording<'_> {
+    fn brackets(&self) -> String {
+        self.words.brackets(&self.unit.troop, self.unit.nation)
+    }
+
+    fn has_changed(&self) -> bool {
+        self.brackets() != self.words.brackets(&self.counter.troop, self.unit.nation)
+    }
+
+    /// Its own words with the new state after them, if that has changed.
+    pub fn text(&self) -> Option<String> {
+        let shape = &self.token.shape;
+        let own = if self.words.lists(&shape.text) { &shape.text } else { split_condition(&shape.text).0 };
+        let gap = if shape.bounds.height() >= 26 * EMU_PER_PIXEL { "\n" } else { " " };
+        (self.has_changed() && shape.can_hold_text())
+            .then(|| format!("{own}{gap}{}", self.brackets().trim()).trim().to_owned())
+    }
+
+    /// A new name, if the shape needs one to be sure of keeping its meaning.
+    pub fn name(&self, is_lonely: bool, has_moved: bool) -> Option<String> {
+        let label = &self.token.label;
+        let holds_state = !self.token.shape.can_hold_text() || label.name_has_condition || label.alt_has_condition;
+        let is_needed = is_lonely
+            || label.alt.is_some()
+            || (self.has_changed() && holds_state)
+            || (has_moved && self.token.is_fragile);
+        is_needed.then(|| self.full_name(is_lonely))
+    }
+
+    /// `Bluderia: Cav (2/3)`, with the nation only if the shape cannot do without it.
+    pub fn full_name(&self, is_lonely: bool) -> String {
+        let (unit, label) = (self.unit, &self.token.label);
+        let nation = if is_lonely || label.nation.is_some() { format!("{}: ", unit.nation) } else { String::new() };
+        let state = match self.brackets() {
+            // Alt text that still tells of old damage must be contradicted.
+            none if none.is_empty() && label.alt_has_condition => format!(" ({})", unit.troop.condition.quality),
+            brackets => brackets,
+        };
+        format!("{nation}{}{state}", self.words.alone(&unit.troop, unit.nation))
+    }
+}
