@@ -14,12 +14,15 @@ mod outline;
 mod page;
 mod read;
 mod search;
+#[cfg(test)]
+mod tests;
 mod typed;
 mod write;
 
 use std::collections::BTreeMap;
 
 pub use colour::{Colour, Hue};
+pub use drawn::stencil;
 pub use hints::{Hints, ListedNation, ListedUnit};
 pub use key::{KeyColumn, KeyRow, Look, Meaning};
 pub use memory::Memory;

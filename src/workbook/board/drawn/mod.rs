@@ -8,7 +8,7 @@ mod owners;
 mod palette;
 mod read;
 mod stars;
-mod stencil;
+pub mod stencil;
 mod wording;
 mod write;
 

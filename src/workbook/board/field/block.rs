@@ -120,9 +120,12 @@ fn core(page: &Page, range: CellRange, axis: Axis, marks: &Marks) -> Range<u32> 
     let line = |at: u32| axis.with_span(range, at..at + 1);
     let third = (span.end - span.start) / 3;
     let middle = axis.with_span(range, span.start + third..span.end - third);
-    let usual: HashSet<Option<Rgb>> = cells(middle).filter_map(|at| Some(marks.get(&at)?.0)).collect();
+    let mut usual = HashMap::<Option<Rgb>, u64>::new();
+    cells(middle).filter_map(|at| marks.get(&at)).for_each(|(fill, _)| *usual.entry(*fill).or_default() += 1);
+    let marked: u64 = usual.values().sum();
+    usual.retain(|_, count| *count * 7 >= marked);
     let is_odd = |at: &u32| {
-        let is_usual = |at: CellRef| marks.get(&at).is_some_and(|(fill, _)| usual.contains(fill));
+        let is_usual = |at: CellRef| marks.get(&at).is_some_and(|(fill, _)| usual.contains_key(fill));
         !cells(line(*at)).any(is_usual) || is_sparse(line(*at), marks) || is_banner(page, line(*at), axis)
     };
     let start = span.clone().find(|at| !is_odd(at)).unwrap_or(span.start);

@@ -1,0 +1,151 @@
+//! What shapes stand for.
+
+use rust_xlsxwriter::{Image, ObjectMovement};
+
+use super::*;
+
+fn keyed(rows: &[[&str; 4]]) -> Hints {
+    let row = |(index, cells): (usize, &[&str; 4])| {
+        KeyRow::read(&format!("Key!A{}", index + 2), *cells, &bare().troops).unwrap().unwrap()
+    };
+    Hints { key: rows.iter().enumerate().map(row).collect(), ..with_sides(&[("Blue", "blue"), ("Red", "red")]) }
+}
+
+fn units_in(square: &str, board: &Board) -> Vec<String> {
+    units(board).iter().filter_map(|unit| unit.strip_prefix(square)).map(|unit| unit.trim().to_owned()).collect()
+}
+
+#[test]
+fn outlines_are_told_apart_at_their_limits() {
+    let turned = NewShape { rotation: 70.0, ..shape("a1", "rect", (25, 10), BLUE) };
+    let book = drawn_book([
+        turned,
+        shape("b1", "rect", (24, 10), BLUE),
+        shape("d1", "ellipse", (20, 16), BLUE),
+        shape("e1", "ellipse", (22, 16), BLUE),
+    ]);
+    let Reading { board, warnings, .. } = reading(&book, &bare());
+    assert_eq!(
+        units(&board.unwrap())[..4],
+        ["a1 Blue infantry", "b1 Blue cavalry", "c1 Blue infantry", "c3 Red infantry"]
+    );
+    assert_one(&warnings, &["small blue oval in e1", "Shape \"oval\", Colour \"#2F5597\", Size \"small\""]);
+}
+
+#[test]
+fn hollow_long_and_other_coloured_shapes_are_not_troops() {
+    let hollow = NewShape {
+        fill: None,
+        stroke: Some(Stroke { colour: xlsx::Rgb(BLUE), dashed: false }),
+        ..shape("a2", "triangle", (18, 18), 0)
+    };
+    let book = drawn_book([hollow, shape("c2", "rect", (400, 10), BLUE), shape("e2", "triangle", (18, 18), 0x37_5623)]);
+    let Reading { board, warnings, .. } = reading(&book, &keyed(&[]));
+    assert_eq!((board.unwrap().counters.len(), warnings.len()), (2, 3));
+}
+
+#[test]
+fn words_overrule_the_key_and_the_key_the_outline() {
+    let named = NewShape { name: "Militia 2".into(), ..shape("a1", "triangle", (18, 18), BLUE) };
+    let book = drawn_book([saying("Gen Blackwell", named.clone()), named, shape("a1", "triangle", (18, 18), BLUE)]);
+    let board = clean(&book, &keyed(&[["triangle", "", "", "cav"]]));
+    assert_eq!(units_in("a1", &board), ["Blue cavalry", "Blue general Blackwell", "Blue militia"]);
+}
+
+#[test]
+fn the_most_exact_key_row_wins() {
+    let book = drawn_book([
+        shape("a2", "ellipse", (18, 18), 0x37_5623),
+        shape("b2", "ellipse", (90, 70), 0x37_5623),
+        shape("c2", "ellipse", (18, 18), 0x00_B050),
+    ]);
+    let hints =
+        keyed(&[["", "green", "", "ignore"], ["Oval", "green", "large", "hill"], ["ellipse", "#375623", "", "trees"]]);
+    assert_eq!(terrain(&clean(&book, &hints)), ["a2 woods", "b2 hill"]);
+    assert_one(
+        &reading(&drawn_book([]), &keyed(&[["clowd", "", "", "woods"]])).warnings,
+        &["Key!A2", "Did you mean \"cloud\"?"],
+    );
+}
+
+#[test]
+fn terrain_covers_centres_under_it_and_strips_what_they_cross() {
+    let mut wood = saying("Woods", shape("a1", "cloud", (230, 150), 0x54_8235));
+    wood.centre = Point { x: wood.centre.x + 90 * EMU_PER_PIXEL, y: wood.centre.y + 50 * EMU_PER_PIXEL };
+    let mut river = saying("River", shape("d2", "rect", (576, 10), 0xBD_D7EE));
+    river.centre.y += 50 * EMU_PER_PIXEL;
+    let expected = ["a1 woods", "b1 woods", "a2 woods", "b2 woods", "c2 river", "d2 river", "e2 river"];
+    assert_eq!(terrain(&clean(&drawn_book([wood, river]), &bare())), expected);
+}
+
+#[test]
+fn a_third_colour_of_troops_points_to_adopt_and_may_be_an_ally() {
+    let army = |square, colour| ["rect", "triangle", "roundRect"].map(|preset| shape(square, preset, (20, 18), colour));
+    let book = drawn_book([army("a1", BLUE), army("a3", RED), army("e3", 0x70_30A0)].concat());
+    assert_one(&reading(&book, &bare()).errors, &["purple (#7030A0)", "adopt"]);
+    let mut hints = with_sides(&[("France", "blue"), ("Britain", "red"), ("Hanover", "purple")]);
+    hints.nations[2].ally_of = Some("Britain".into());
+    let board = clean(&book, &hints);
+    assert_eq!((units_in("e3", &board).len(), board.nations[2].edge), (3, Edge::Bottom));
+}
+
+#[test]
+fn sides_with_no_colours_cannot_claim_counters() {
+    let errors = reading(&drawn_book([]), &with_sides(&[("France", ""), ("Britain", "")])).errors;
+    assert_one(&errors, &["blue (#2F5597) and red (#C00000)", "Colour column"]);
+}
+
+#[test]
+fn a_star_in_neither_colour_belongs_to_the_nearer_edge() {
+    let book = drawn_book([
+        shape("a1", "star5", (20, 20), RED),
+        shape("a4", "star5", (20, 20), 0xFF_FF00),
+        shape("a6", "star5", (20, 20), BLUE),
+    ]);
+    assert_eq!(clean(&book, &bare()).nations.iter().map(|nation| nation.stars).collect::<Vec<_>>(), [None, Some(2)]);
+}
+
+#[test]
+fn a_legend_beside_the_field_is_ignored() {
+    let legend = ["rect", "triangle", "ellipse", "star5"].map(|preset| shape("f1", preset, (20, 20), BLUE));
+    let board = clean(
+        &drawn_book(legend.into_iter().chain([saying("Woods", shape("f2", "cloud", (70, 30), 0x54_8235))])),
+        &bare(),
+    );
+    assert_eq!((board.counters.len(), board.ground.len(), board.nations[0].stars), (2, 0, None));
+}
+
+#[test]
+fn words_on_a_shape_that_cannot_be_followed_are_reported() {
+    let counter = |text| reading(&drawn_book([saying(text, shape("a1", "rect", (56, 10), BLUE))]), &bare());
+    assert_one(&counter("3 Inf").errors, &["Board!C7, shape", "one unit"]);
+    assert_one(&counter("Cavlary").warnings, &["infantry by its outline", "Did you mean \"cavalry\"?"]);
+    assert_eq!(counter("42nd").warnings, [""; 0]);
+}
+
+/// A field with a picture in b1 and one in b3, the second anchored absolutely.
+pub(super) fn picture_book(alt_texts: [&str; 2]) -> Book {
+    let png = resvg::tiny_skia::Pixmap::new(30, 30).unwrap().encode_png().unwrap();
+    book(|sheet| {
+        checker(sheet, (3, 1), (5, 3), (3, 6));
+        for (row, alt) in [4, 16].into_iter().zip(alt_texts) {
+            let image = Image::new_from_buffer(&png)
+                .unwrap()
+                .set_alt_text(alt)
+                .set_object_movement(ObjectMovement::DontMoveOrSizeWithCells);
+            sheet.insert_image(row, 5, &image).unwrap();
+        }
+    })
+}
+
+#[test]
+fn pictures_serve_as_counters_by_their_alt_text() {
+    assert_eq!(
+        units(&clean(&picture_book(["France: Cav", "Red guns"]), &bare())),
+        ["b1 France cavalry", "b3 Red artillery"]
+    );
+    assert_one(
+        &reading(&picture_book(["France: Cav", "Guns"]), &bare()).errors,
+        &["nothing says whose", "France: artillery"],
+    );
+}

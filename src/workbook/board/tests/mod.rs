@@ -1,0 +1,209 @@
+//! Boards built for tests, and short ways to say what was read from them.
+
+mod drawn;
+mod field;
+mod typed;
+mod writing;
+
+use rust_xlsxwriter::{Format, FormatBorder, Workbook, Worksheet};
+
+use super::*;
+use crate::battle::{Ally, PerSide, Place, Setup, Side, SideId, UnitId, UnitSetup};
+use crate::problem::Problems;
+use crate::rules::Combat;
+use crate::xlsx::{self, Book, EMU_PER_PIXEL, Edit, NewShape, Point, Size, Stroke};
+
+const BLUE: u32 = 0x2F_5597;
+const RED: u32 = 0xC0_0000;
+
+fn bare() -> Hints {
+    Hints::new(Combat::Viktory.standard_troops())
+}
+
+/// Hints with a Sides sheet of names and colours.
+fn with_sides(sides: &[(&str, &str)]) -> Hints {
+    let nation = |(name, colour): &(&str, &str)| ListedNation {
+        name: name.to_string(),
+        colour: Colour::read(colour).ok(),
+        edge: None,
+        ally_of: None,
+    };
+    Hints { nations: sides.iter().map(nation).collect(), ..bare() }
+}
+
+fn book(fill: impl FnOnce(&mut Worksheet)) -> Book {
+    let mut workbook = Workbook::new();
+    fill(workbook.add_worksheet().set_name("Board").unwrap());
+    Book::from_bytes(workbook.save_to_buffer().unwrap()).unwrap()
+}
+
+fn sample(name: &str) -> Book {
+    Book::open(format!("{}/tests/boards/{name}.xlsx", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn shade(colour: u32) -> Format {
+    Format::new().set_background_color(colour)
+}
+
+fn boxed() -> Format {
+    Format::new().set_border(FormatBorder::Thin)
+}
+
+/// Squares of `across` by `down` cells in two greens, from the given cell.
+fn checker(sheet: &mut Worksheet, (top, left): (u32, u16), (columns, rows): (u16, u32), (across, down): (u16, u32)) {
+    for row in 0..rows * down {
+        for col in 0..columns * across {
+            let colour = [0xC6_E0B4, 0xA9_D08E][((row / down + u32::from(col / across)) % 2) as usize];
+            sheet.write_blank(top + row, left + col, &shade(colour)).unwrap();
+        }
+    }
+}
+
+fn label(sheet: &mut Worksheet, columns: u8, rows: u8) {
+    for column in 0..columns {
+        sheet.write(0, u16::from(column) + 1, Square::new(column, 0).letter().to_string()).unwrap();
+    }
+    for row in 1..=u32::from(rows) {
+        sheet.write(row, 0, row).unwrap();
+    }
+}
+
+/// A labelled field of 5 by 3 cells with these squares typed.
+fn typed_book(squares: &[(&str, &str)]) -> Book {
+    book(|sheet| {
+        label(sheet, 5, 3);
+        for (square, text) in squares {
+            let Square { row, column } = Square::parse(square).unwrap();
+            sheet.write(u32::from(row) + 1, u16::from(column) + 1, *text).unwrap();
+        }
+    })
+}
+
+/// A shape in a square of [`drawn_book`]. Sizes are in pixels.
+fn shape(square: &str, preset: &str, (width, height): (i64, i64), colour: u32) -> NewShape {
+    let Square { row, column } = Square::parse(square).unwrap();
+    let centre = Point {
+        x: (64 + 192 * i64::from(column) + 96) * EMU_PER_PIXEL,
+        y: (60 + 120 * i64::from(row) + 60) * EMU_PER_PIXEL,
+    };
+    let shape = NewShape::new(
+        preset,
+        centre,
+        Size { width: width * EMU_PER_PIXEL, height: height * EMU_PER_PIXEL },
+        xlsx::Rgb(colour),
+    );
+    if preset == "line" {
+        NewShape { fill: None, stroke: Some(Stroke { colour: xlsx::Rgb(colour), dashed: true }), ..shape }
+    } else {
+        shape
+    }
+}
+
+fn saying(text: &str, shape: NewShape) -> NewShape {
+    NewShape { text: text.to_owned(), ..shape }
+}
+
+fn with_shapes(book: &Book, shapes: impl IntoIterator<Item = NewShape>) -> Book {
+    edited(book, |edit| shapes.into_iter().for_each(|shape| drop(edit.add_shape(book.sheets()[0].id, shape).unwrap())))
+}
+
+fn edited(book: &Book, change: impl FnOnce(&mut Edit)) -> Book {
+    let mut edit = Edit::new(book);
+    change(&mut edit);
+    Book::from_bytes(edit.to_bytes().unwrap()).unwrap()
+}
+
+/// A field of 5 by 3 squares of 192 by 120 pixels, from B4, with one blue and one red infantry unit and these shapes.
+fn drawn_book(shapes: impl IntoIterator<Item = NewShape>) -> Book {
+    let armies = [shape("c1", "rect", (56, 10), BLUE), shape("c3", "rect", (56, 10), RED)];
+    with_shapes(&book(|sheet| checker(sheet, (3, 1), (5, 3), (3, 6))), armies.into_iter().chain(shapes))
+}
+
+struct Reading {
+    board: Option<Board>,
+    errors: Vec<String>,
+    warnings: Vec<String>,
+}
+
+fn reading(book: &Book, hints: &Hints) -> Reading {
+    let mut problems = Problems::default();
+    let board = read(book, hints, &mut problems);
+    let told = |problems: &[crate::problem::Problem]| problems.iter().map(ToString::to_string).collect();
+    Reading { board, errors: told(&problems.errors), warnings: told(&problems.warnings) }
+}
+
+#[track_caller]
+fn clean(book: &Book, hints: &Hints) -> Board {
+    let Reading { board, errors, warnings } = reading(book, hints);
+    assert_eq!((errors, warnings), (vec![], vec![]));
+    board.unwrap()
+}
+
+#[track_caller]
+fn assert_one(messages: &[String], parts: &[&str]) {
+    assert!(messages.len() == 1 && parts.iter().all(|part| messages[0].contains(part)), "{messages:#?}");
+}
+
+/// `b1 Blue general Hatch`, for each counter, sorted.
+fn units(board: &Board) -> Vec<String> {
+    let mut units: Vec<String> = board
+        .counters
+        .iter()
+        .map(|counter| {
+            let Troop { kind, name, condition, .. } = &counter.troop;
+            let kind = &board.source.words.troops[*kind].name;
+            let words = format!(
+                "{} {} {kind} {} {condition}",
+                counter.square,
+                counter.nation,
+                name.as_deref().unwrap_or_default()
+            );
+            words.split_whitespace().collect::<Vec<_>>().join(" ")
+        })
+        .collect();
+    units.sort();
+    units
+}
+
+fn terrain(board: &Board) -> Vec<String> {
+    board.ground.iter().map(|(square, ground)| format!("{square} {ground}")).collect()
+}
+
+/// The position on the board, with a unit for each counter in the same order.
+fn setup_of(board: &Board) -> Setup {
+    let sides: Vec<&Nation> = board.nations.iter().filter(|nation| nation.ally_of.is_none()).collect();
+    let side_of = |name: &str| {
+        let nation = board.nations.iter().find(|nation| nation.name == name).unwrap();
+        if *nation.ally_of.as_ref().unwrap_or(&nation.name) == sides[0].name { SideId::First } else { SideId::Second }
+    };
+    let side = |id: SideId| Side {
+        name: sides[id as usize].name.clone(),
+        colour: sides[id as usize].colour,
+        edge: sides[id as usize].edge,
+        command: 0,
+    };
+    let ally = |nation: &Nation| Ally { name: nation.name.clone(), colour: nation.colour, side: side_of(&nation.name) };
+    let unit = |Counter { nation, troop, square, .. }: &Counter| UnitSetup {
+        name: troop.name.clone(),
+        condition: troop.condition,
+        ..UnitSetup::new(side_of(nation), nation, &board.source.words.troops[troop.kind].name, Place::At(*square))
+    };
+    Setup {
+        ground: board.ground.clone(),
+        allies: board.nations.iter().filter(|nation| nation.ally_of.is_some()).map(ally).collect(),
+        reserves: PerSide::from_fn(|id| sides[id as usize].stars.unwrap_or_default()),
+        units: board.counters.iter().map(unit).collect(),
+        ..Setup::new(board.grid, PerSide::from_fn(side))
+    }
+}
+
+/// Writes the position, whose first units are the board's counters, and gives the book and hints of the next run.
+fn written(book: &Book, hints: &Hints, board: &Board, setup: &Setup) -> (Book, Hints) {
+    let shown: Vec<_> = (0..board.counters.len()).map(|index| Some(UnitId(index as u16))).collect();
+    let mut rows = Vec::new();
+    let book = edited(book, |edit| {
+        rows = write(board, setup, &shown, edit, &mut Problems::default()).unwrap().memory.to_rows()
+    });
+    let memory = Memory::from_rows(rows.iter().map(|(key, value)| (key.as_str(), value.as_str()))).unwrap();
+    (book, Hints { memory: Some(memory), ..hints.clone() })
+}

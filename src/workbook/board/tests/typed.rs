@@ -1,0 +1,153 @@
+//! What players type in squares.
+
+use super::*;
+use crate::battle::Condition;
+
+fn square(text: &str, hints: &Hints) -> Reading {
+    reading(&typed_book(&[("a1", "Blue: Inf"), ("b2", text), ("e3", "Red: Inf")]), hints)
+}
+
+/// The troops of a square that reads without complaint, less the square and side.
+#[track_caller]
+fn troops_in(text: &str, hints: &Hints) -> Vec<String> {
+    let Reading { board, errors, warnings } = square(text, hints);
+    assert_eq!((errors, warnings), (vec![], vec![]), "{text}");
+    units(&board.unwrap()).iter().filter_map(|unit| unit.strip_prefix("b2 Blue ")).map(str::to_owned).collect()
+}
+
+#[test]
+fn a_list_reads_the_same_however_it_is_typed() {
+    for text in [
+        "Blue: 2 Inf, 1 Cav",
+        " BLUE ：\u{a0}2infantry，cav.",
+        "blue: Inf x2 and one Cavalry",
+        "Blue: 2× Inf & Cav",
+        "Blue: Inf + Inf + horse,",
+        "Blue: 2 Inf,\r\n1 Cav",
+        "Blue:\n2 Inf\n1 Cav\nWoods",
+        "Woods, Blue: 2 infantry units; Blue: 1 Cav, 0 Art",
+        "Woods Blue: Inf 2, and Cav",
+    ] {
+        assert_eq!(troops_in(text, &bare()), ["cavalry", "infantry", "infantry"], "{text}");
+    }
+}
+
+#[test]
+fn generals_keep_their_names() {
+    let read = troops_in("Blue: Gen. “Black” Bart, General Hill, 2 gens, Gen \"Smith, Jr\"", &bare());
+    assert_eq!(read, ["general", "general", "general \"Black\" Bart", "general Hill", "general Smith, Jr"]);
+}
+
+#[test]
+fn quality_and_damage_are_read_before_or_after_the_type() {
+    let hints = Hints::new(Combat::StrengthPoints.standard_troops());
+    let read = troops_in("Blue: 2 elite foot, Pistol Horse (raw, 2/3)", &hints);
+    assert_eq!(read, ["foot elite", "foot elite", "pistol horse raw, 2/3"]);
+}
+
+#[test]
+fn names_on_units_may_hold_what_would_part_items() {
+    let mut hints = bare();
+    let kind = hints.troops.find("inf").unwrap();
+    let elite = Condition::parse("elite").unwrap();
+    let unit =
+        |name: &str| ListedUnit { name: name.to_owned(), nation: Some("Blue".to_owned()), kind, condition: elite };
+    hints.units = ["Argyll and Sutherland", "2nd (Queen's)", "Ox, Bucks"].map(unit).into();
+    let read = troops_in("Blue: argyll & sutherland, 2nd (Queen's) and Ox, Bucks (1/4)", &hints);
+    assert_eq!(
+        read,
+        ["infantry 2nd (Queen's) elite", "infantry Argyll and Sutherland elite", "infantry Ox, Bucks elite, 1/4"]
+    );
+    assert_one(&square("Red: Ox, Bucks", &hints).errors, &["Board!C3", "gives Ox, Bucks to Blue"]);
+}
+
+#[test]
+fn terrain_is_told_from_remarks_about_it() {
+    for (text, ground) in [
+        ("Blackwood Forest", "woods"),
+        ("woods, HILL", "woods, hill"),
+        ("Church Hill", "hill"),
+        ("wooded hill", "woods, hill"),
+        ("River Tweed; stone bridge", "river, bridge"),
+        ("Hill 203 (objective)", "hill, objective"),
+        ("Terrain: tents", "camp"),
+        ("River\nNo ford", "river, no ford"),
+        ("hold the bridge", "open"),
+        ("Note: woods; (wagons in the field)", "open"),
+        ("Open", "open"),
+    ] {
+        let Reading { board, errors, warnings } = square(text, &bare());
+        assert_eq!(
+            board.unwrap().ground.get(&Square::new(1, 1)).copied().unwrap_or_default().to_string(),
+            ground,
+            "{text}"
+        );
+        assert_eq!((errors, warnings), (vec![], vec![]), "{text}");
+    }
+}
+
+#[test]
+fn a_note_that_may_be_a_slip_is_warned_of() {
+    assert_one(&square("Wodos", &bare()).warnings, &["Board!C3", "Did you mean \"woods\"?"]);
+    for text in ["3 Inf", "Blue 3 Inf", "Blue: Inf; 2 Cav", "Blue - 2 Cav", "Gen Hatch"] {
+        assert_one(&square(text, &bare()).warnings, &["looks like troops"]);
+    }
+}
+
+#[test]
+fn every_item_that_cannot_be_read_is_an_error() {
+    let errors =
+        square("Blue: 2 Infntry, Cav (tired), 1.5 Inf, -2 Inf, Gen Hatch 2 Inf, Woods, 2 Inf 1 Cav", &bare()).errors;
+    assert_eq!(errors.len(), 7, "{errors:#?}");
+    assert!(errors[0].starts_with("Board!C3: \"2 Infntry\"") && errors[0].ends_with("Did you mean \"infantry\"?"));
+}
+
+#[test]
+fn a_side_that_sides_lacks_is_an_error_but_a_note_is_not() {
+    let hints = with_sides(&[("Blue", ""), ("Red", "")]);
+    assert_one(
+        &square("Bleu: 2 Inf", &hints).errors,
+        &["Board!C3", "not on the Sides sheet", "Did you mean \"Blue\"?"],
+    );
+    assert!(troops_in("Note: hold until dusk\nWeather: fog at 6:30", &hints).is_empty());
+}
+
+#[test]
+fn troops_just_outside_the_field_are_an_error() {
+    assert_one(
+        &reading(&typed_book(&[("a1", "Blue: Inf"), ("e3", "Red: Inf"), ("f2", "Red: Cav")]), &bare()).errors,
+        &["Board!G3", "just outside"],
+    );
+}
+
+#[test]
+fn more_than_a_thousand_units_are_refused() {
+    assert_one(&square("Blue: 999 Inf", &bare()).errors, &["1001 units", "1,000"]);
+    assert_one(&square("Blue: 99999999999999999999999 Inf", &bare()).errors, &["1,000"]);
+}
+
+#[test]
+fn without_a_sides_sheet_the_top_or_left_side_comes_first() {
+    let edges = |squares| {
+        clean(&typed_book(squares), &bare())
+            .nations
+            .iter()
+            .map(|n| format!("{} {}", n.name, n.edge))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        edges(&[("a3", "Scots: Inf"), ("e1", "English: Inf"), ("a1", "English: Inf")]),
+        ["English top", "Scots bottom"]
+    );
+    assert_eq!(
+        edges(&[("a2", "Scots: Inf"), ("e1", "English: Inf"), ("e3", "English: Inf")]),
+        ["Scots left", "English right"]
+    );
+}
+
+#[test]
+fn a_list_by_itself_gives_a_troop_for_each_unit() {
+    let troops = bare().troops;
+    assert_eq!(read_list("12 inf, 2 guns, gen", &troops).unwrap().len(), 15);
+    assert_one(&read_list("12 inff", &troops).unwrap_err(), &["Did you mean \"inf\"?"]);
+}

@@ -1,0 +1,258 @@
+//! Writing a position back, and reading it again.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+use crate::battle::{Condition, Fate, Terrain};
+use crate::xlsx::{CellRef, Rect};
+
+fn at(square: &str) -> Place {
+    Place::At(Square::parse(square).unwrap())
+}
+
+fn march(setup: &mut Setup, from: &str, to: Place) {
+    setup.units.iter_mut().filter(|unit| unit.place == at(from)).for_each(|unit| unit.place = to);
+}
+
+fn cell(book: &Book, cell: &str) -> String {
+    let cells = book.cells(book.sheets()[0].id).unwrap();
+    cells
+        .iter()
+        .find(|found| Some(found.at) == CellRef::parse(cell))
+        .map(|cell| cell.value.to_string())
+        .unwrap_or_default()
+}
+
+#[test]
+fn a_retyped_square_keeps_its_notes_and_the_rest_are_left_alone() {
+    let (book, hints) = (sample("typed-habits"), bare());
+    let board = clean(&book, &hints);
+    let mut setup = setup_of(&board);
+    march(&mut setup, "b1", at("b2"));
+    march(&mut setup, "c1", Place::Lost(Fate::Removed));
+    march(&mut setup, "c3", at("c1"));
+    let (after, _) = written(&book, &hints, &board, &setup);
+    assert_eq!([cell(&after, "C2"), cell(&after, "C3")], ["forest", "BLUDERIA: 2 Inf, 1 Light"]);
+    assert_eq!(
+        cell(&after, "D2"),
+        "Camp\nGrayrock: 3 Inf, 1 Art, Gen \"Black\" Bart, Gen Müller\n(supply wagons here)"
+    );
+    assert_eq!([cell(&after, "D4"), cell(&after, "E2")], [String::new(), cell(&book, "E2")]);
+}
+
+#[test]
+fn a_formula_in_a_changed_square_is_replaced_with_a_warning() {
+    let book = book(|sheet| {
+        label(sheet, 2, 2);
+        sheet
+            .write_formula(1, 1, rust_xlsxwriter::Formula::new("=\"Blue: \"&2&\" Inf\"").set_result("Blue: 2 Inf"))
+            .unwrap();
+        sheet.write(2, 2, "Red: Inf").unwrap();
+    });
+    let board = clean(&book, &bare());
+    let mut problems = Problems::default();
+    let mut setup = setup_of(&board);
+    march(&mut setup, "a1", at("b1"));
+    let written = write(&board, &setup, &[], &mut Edit::new(&book), &mut problems).unwrap();
+    assert_eq!(written.formulas, [("Board!B2".to_owned(), "=\"Blue: \"&2&\" Inf\"".to_owned())]);
+    assert_eq!(problems.warnings.len(), 1);
+}
+
+#[test]
+fn a_black_general_stays_his_sides_when_left_alone_and_scenery_stays_scenery() {
+    let book = drawn_book([shape("c3", "ellipse", (16, 16), 0), shape("c2", "ellipse", (16, 16), 0)]);
+    let board = reading(&book, &bare()).board.unwrap();
+    let mut setup = setup_of(&board);
+    setup
+        .units
+        .iter_mut()
+        .filter(|unit| unit.nation == "Red" && unit.kind == "infantry")
+        .for_each(|unit| unit.place = at("c2"));
+    let (after, hints) = written(&book, &bare(), &board, &setup);
+    assert_eq!(
+        units(&reading(&after, &hints).board.unwrap()),
+        ["c1 Blue infantry", "c2 Red infantry", "c3 Red general"]
+    );
+}
+
+#[test]
+fn scenery_does_not_become_a_side_when_an_army_is_gone() {
+    let book = sample("drawn-scenery");
+    let board = reading(&book, &bare()).board.unwrap();
+    let mut setup = setup_of(&board);
+    setup
+        .units
+        .iter_mut()
+        .filter(|unit| unit.nation == "Blue")
+        .for_each(|unit| unit.place = Place::Lost(Fate::Removed));
+    setup.reserves[SideId::First] = 0;
+    let (after, hints) = written(&book, &with_sides(&[("Blue", "blue"), ("Grey", "grey")]), &board, &setup);
+    let board = reading(&after, &hints).board.unwrap();
+    assert!(board.counters.iter().all(|counter| counter.nation == "Grey"));
+    assert_eq!(board.nations.iter().map(|nation| nation.stars).collect::<Vec<_>>(), [Some(0), Some(3)]);
+}
+
+#[test]
+fn alt_text_is_carried_into_the_name() {
+    let book = drawn::picture_book(["France: Cav", "Red guns"]);
+    let board = clean(&book, &bare());
+    let (after, _) = written(&book, &bare(), &board, &setup_of(&board));
+    let names: Vec<&str> =
+        after.shapes(after.sheets()[0].id).unwrap().iter().map(|shape| shape.name.as_str()).collect();
+    assert_eq!(names, ["France: Cav", "Red: Art"]);
+}
+
+#[test]
+fn new_nations_take_the_place_of_the_old() {
+    for name in ["drawn-scenery", "grayrock-typed"] {
+        let book = sample(name);
+        let board = reading(&book, &bare()).board.unwrap();
+        let mut setup = setup_of(&board);
+        for (side, name) in SideId::BOTH.into_iter().zip(["Saxony", "Hesse"]) {
+            setup.sides[side] =
+                Side { name: name.to_owned(), colour: Some(Rgb([0x37, 0x56, 0x23])), ..setup.sides[side].clone() };
+        }
+        setup.units.iter_mut().for_each(|unit| unit.nation = setup.sides[unit.side].name.clone());
+        let (after, hints) = written(&book, &bare(), &board, &setup);
+        assert_shows(&after, &hints, &setup);
+    }
+}
+
+/// Checks that the book reads as the position, and gives the board.
+#[track_caller]
+fn assert_shows(book: &Book, hints: &Hints, setup: &Setup) -> Board {
+    let Reading { board, errors, .. } = reading(book, hints);
+    assert_eq!(errors, [""; 0]);
+    let board = board.unwrap();
+    let standing = |setup: &Setup| {
+        let units = setup.units.iter().filter(|unit| unit.place.square().is_some());
+        let mut units: Vec<String> = units
+            .map(|unit| format!("{:?} {} {} {:?} {}", unit.place, unit.nation, unit.kind, unit.name, unit.condition))
+            .collect();
+        units.sort();
+        units
+    };
+    let read = setup_of(&board);
+    assert_eq!((standing(&read), &read.ground), (standing(setup), &setup.ground));
+    assert!(
+        SideId::BOTH
+            .iter()
+            .all(|side| board.nations[*side as usize].stars.is_none_or(|stars| stars == setup.reserves[*side]))
+    );
+    board
+}
+
+/// Checks that the counters of these squares are inside them and clear of one another.
+fn assert_tidy(board: &Board, squares: &[Square]) {
+    let source = &board.source;
+    let boxes: Vec<(Square, Rect)> = board
+        .counters
+        .iter()
+        .zip(&source.tokens)
+        .filter_map(|(counter, token)| Some((counter.square, token.as_ref()?.shape.bounds)))
+        .collect();
+    for (index, (square, a)) in boxes.iter().enumerate().filter(|(_, (square, _))| squares.contains(square)) {
+        let room = source.field.rect(*square, &source.geometry);
+        assert!(
+            room.left <= a.left + 2
+                && room.top <= a.top + 2
+                && a.right <= room.right + 2
+                && a.bottom <= room.bottom + 2,
+            "{square}"
+        );
+        let hides = |(_, b): &(Square, Rect)| {
+            a.left + 2 < b.right && b.left + 2 < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom
+        };
+        assert!(!boxes[..index].iter().filter(|(other, _)| other == square).any(hides), "{square}");
+    }
+}
+
+/// Moves, kills, wounds and adds units at random, each side keeping to its own columns. Gives the squares entered.
+fn shuffle(setup: &mut Setup, kinds: &[&str], rng: &mut Xoshiro256PlusPlus) -> Vec<Square> {
+    const NAMES: [&str; 8] =
+        ["Hatch", "Smith, Jr", "O'Neil & \"Sons\"", "Woods", "Cav", "2nd (Foot)", "A: B; C", "Gen Lee"];
+    const STATES: [&str; 4] = ["", "2/4", "elite, 1/3", "raw, 20+10+12/47, ring, fired"];
+    let mut entered = Vec::new();
+    let mut square = |side: SideId, rng: &mut Xoshiro256PlusPlus| {
+        entered.push(Square::new(rng.random_range(0..2) * 2 + side as u8, rng.random_range(0..2)));
+        Place::At(entered[entered.len() - 1])
+    };
+    for unit in &mut setup.units {
+        let is_astray = unit.place.square().is_some_and(|square| square.column % 2 != unit.side as u8);
+        match rng.random_range(0..8) {
+            0 => unit.place = Place::Lost(Fate::Removed),
+            roll if roll < 3 || is_astray => unit.place = square(unit.side, rng),
+            3 | 4 => unit.condition = Condition::parse(STATES[rng.random_range(0..STATES.len())]).unwrap(),
+            _ => {}
+        }
+    }
+    for _ in 0..rng.random_range(0..12) {
+        let side = SideId::BOTH[rng.random_range(0..2)];
+        let unit =
+            UnitSetup::new(side, &setup.sides[side].name, kinds[rng.random_range(0..kinds.len())], square(side, rng));
+        setup.units.push(UnitSetup { name: NAMES.get(rng.random_range(0..16)).map(|name| name.to_string()), ..unit });
+    }
+    setup.reserves = PerSide([rng.random_range(0..5), rng.random_range(0..5)]);
+    let ground = setup.ground.entry(Square::new(rng.random_range(0..5), 1)).or_default();
+    *ground = ground.with([Terrain::Ford, Terrain::NoFord][rng.random_range(0..2)]);
+    entered
+}
+
+#[test]
+fn whatever_is_written_reads_back_as_the_position() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(7);
+    let samples = [
+        "typed-habits",
+        "drawn-scenery",
+        "drawn-grouped-bordered",
+        "drawn-turned-merged",
+        "drawn-theme-colours",
+        "drawn-grouped-bordered-libreoffice",
+    ];
+    for combat in [Combat::Viktory, Combat::StrengthPoints] {
+        let in_blocks = book(|sheet| {
+            checker(sheet, (3, 1), (5, 3), (3, 6));
+            sheet.write_with_format(4, 2, "Blue: 3 Inf, Gen", &shade(0xC6_E0B4)).unwrap();
+            sheet.write_with_format(16, 1, "Hill; Red: 3 Cav", &shade(0xC6_E0B4)).unwrap();
+        });
+        let mixed = with_shapes(
+            &in_blocks,
+            [shape("c1", "triangle", (18, 18), BLUE), shape("a3", "ellipse", (16, 16), 0xFF_FFFF)],
+        );
+        for mut book in samples.map(sample).into_iter().chain([
+            in_blocks,
+            mixed,
+            drawn::picture_book(["France: Cav (1/3)", "Red guns"]),
+        ]) {
+            let mut hints = Hints::new(combat.standard_troops());
+            let troops = hints.troops.clone();
+            let mut board = reading(&book, &hints).board.unwrap();
+            for _ in 0..4 {
+                let mut setup = setup_of(&board);
+                let entered = shuffle(&mut setup, &troops.names().collect::<Vec<_>>(), &mut rng);
+                let arrived = |square: &Square| {
+                    setup.units.iter().enumerate().any(|(index, unit)| {
+                        unit.place == Place::At(*square)
+                            && board.counters.get(index).is_none_or(|counter| counter.square != *square)
+                            && board.source.tokens.get(index).is_some_and(Option::is_some)
+                    })
+                };
+                let entered: Vec<Square> = entered.into_iter().filter(arrived).collect();
+                (book, hints) = written(&book, &hints, &board, &setup);
+                board = assert_shows(&book, &hints, &setup);
+                assert_tidy(&board, &entered);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_thousand_counters_fit_in_two_squares() {
+    let book = drawn_book([]);
+    let board = clean(&book, &bare());
+    let mut setup = setup_of(&board);
+    setup.units = setup.units.iter().cycle().take(1000).cloned().collect();
+    let (after, hints) = written(&book, &bare(), &board, &setup);
+    assert_tidy(&assert_shows(&after, &hints, &setup), &[Square::new(2, 0), Square::new(2, 2)]);
+}
