@@ -3,7 +3,7 @@
 use super::hints::position_of;
 use super::{Colour, Hints, Hue, Nation};
 use crate::battle::{Edge, Grid, Square};
-use crate::words::{Worded, listed, suggestion};
+use crate::words::{Worded, fold, listed, suggestion};
 
 /// A nation's place in the [`Roll`].
 pub type NationId = usize;
@@ -87,6 +87,15 @@ impl Roll {
                 self.nations.len() - 1
             })
         })
+    }
+
+    /// With no Sides sheet to say how a name is spelt, `Bluderia` is preferred to `BLUDERIA` and `bluderia`.
+    pub fn respell(&mut self, id: NationId, name: &str) {
+        let is_proper = |name: &str| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+        let (known, name) = (&mut self.nations[id].name, name.trim());
+        if !self.is_closed && !self.is_settled && is_proper(name) && !is_proper(known) && fold(name) == fold(known) {
+            *known = name.to_owned();
+        }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {

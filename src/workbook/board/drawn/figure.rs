@@ -48,7 +48,7 @@ impl<'a> Figure<'a> {
             "line" if is_dashed => (Some(Form::Dashed), Some(Arm::LightInfantry)),
             "line" => (Some(Form::Solid), None),
             "triangle" => (None, Some(Arm::Artillery)),
-            "oval" if proportion(shape) <= ROUND + HAIR => (Some(Form::Circle), Some(Arm::General)),
+            "oval" if is_round(shape) => (Some(Form::Circle), Some(Arm::General)),
             _ => (None, None),
         };
         let paint =
@@ -110,6 +110,13 @@ fn length(shape: &Shape) -> f64 {
 fn proportion(shape: &Shape) -> f64 {
     let xlsx::Size { width, height } = shape.size;
     width.max(height).max(1) as f64 / width.min(height).max(1) as f64
+}
+
+/// LibreOffice stretches the size that it stores with its wider columns, but not the box that the shape fills.
+fn is_round(shape: &Shape) -> bool {
+    let (across, down) = (shape.bounds.width().max(1) as f64, shape.bounds.height().max(1) as f64);
+    let looks_round = shape.rotation == 0.0 && across.max(down) / across.min(down) <= ROUND;
+    proportion(shape) <= ROUND + HAIR || (looks_round && proportion(shape) <= ROUND * ROUND)
 }
 
 /// How far a point is from the line through two others.

@@ -33,7 +33,7 @@ fn a_retyped_square_keeps_its_notes_and_the_rest_are_left_alone() {
     march(&mut setup, "c1", Place::Lost(Fate::Removed));
     march(&mut setup, "c3", at("c1"));
     let (after, _) = written(&book, &hints, &board, &setup);
-    assert_eq!([cell(&after, "C2"), cell(&after, "C3")], ["forest", "BLUDERIA: 2 Inf, 1 Light"]);
+    assert_eq!([cell(&after, "C2"), cell(&after, "C3")], ["forest", "Bluderia: 2 Inf, 1 Light"]);
     assert_eq!(
         cell(&after, "D2"),
         "Camp\nGrayrock: 3 Inf, 1 Art, Gen \"Black\" Bart, Gen Müller\n(supply wagons here)"

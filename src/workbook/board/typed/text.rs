@@ -76,8 +76,9 @@ impl Reader<'_> {
                 .take(4)
                 .map(|(at, _)| (&piece[..at], &piece[at + 1..]))
         };
-        let known = colons().find_map(|(head, list)| Some((self.known_side(head)?, list)));
-        if let Some(((lead, ground, nation), list)) = known {
+        let known = colons().find_map(|(head, list)| Some((self.known_side(head)?, head, list)));
+        if let Some(((lead, ground, nation), head, list)) = known {
+            self.roll.respell(nation, head);
             text.ground = text.ground.iter().chain(ground.iter()).collect();
             self.troops(nation, list, list.trim().is_empty(), text);
             return Some(lead.to_owned());
