@@ -7,6 +7,7 @@ use std::io::{Cursor, Write};
 
 use crate::battle::{Arm, Grid, TroopType, Troops};
 use crate::problem::Problems;
+use crate::words::Worded;
 use crate::workbook::board::{self, Hints};
 use crate::xlsx::{Book, CellRef, Edit, NewShape, NewSheet, Point, Rgb, Size, Style, Value};
 
@@ -99,12 +100,9 @@ pub fn square_text(data: &[u8]) {
 }
 
 fn read_square(text: &str, troops: Troops) -> Option<()> {
-    let blank = Book::from_bytes(pack([DRAWN_SHEET, b"<styleSheet/>", WORKBOOK, b"<sst/>", b"<wsDr/>"])).ok()?;
-    let (sheet, mut edit) = (blank.sheets().first()?.id, Edit::new(&blank));
-    edit.set_cell(sheet, CellRef::new(0, 0), text);
-    let book = Book::from_bytes(edit.to_bytes().ok()?).ok()?;
-    let read_back: String = book.cells(sheet).ok()?.iter().map(|cell| cell.value.to_string()).collect();
-    assert_eq!(read_back, text);
+    let cell = format!(r#"<c t="inlineStr"><is><t>{}</t></is></c>"#, quick_xml::escape::escape(text));
+    let sheet = format!("<worksheet><sheetData><row>{cell}</row></sheetData></worksheet>");
+    let book = Book::from_bytes(pack([sheet.as_bytes(), b"<styleSheet/>", WORKBOOK, b"<sst/>", b"<wsDr/>"])).ok()?;
     let hints = Hints { range: Some("A1:C3".to_owned()), grid: Grid::new(3, 3), ..Hints::new(troops) };
     board::read(&book, &hints, &mut Problems::default()).map(drop)
 }

@@ -41,7 +41,7 @@ pub fn faults(package: &[u8]) -> Vec<String> {
         match std::str::from_utf8(bytes).map(Document::parse) {
             Ok(Ok(document)) => drop(documents.insert(name.to_lowercase(), document)),
             Ok(Err(why)) => check.fault(name, format!("not well-formed: {why}")),
-            Err(_) if bytes.starts_with(&[0xFF, 0xFE]) => {}
+            Err(_) if name.starts_with("customXml/") => {}
             Err(_) => check.fault(name, "not well-formed: not UTF-8"),
         }
     }
@@ -127,7 +127,13 @@ impl<'a> Check<'a> {
             let target = link.attribute("Target").unwrap_or_default().to_lowercase();
             let whole = target.strip_prefix('/').map_or(format!("{folder}{target}"), str::to_owned);
             let mut steps = Vec::new();
-            whole.split('/').for_each(|step| if step == ".." { drop(steps.pop()) } else { steps.push(step) });
+            for step in whole.split('/') {
+                if step == ".." {
+                    steps.pop();
+                } else {
+                    steps.push(step);
+                }
+            }
             let is_inside = link.attribute("TargetMode") != Some("External") && !target.starts_with('#');
             Link {
                 id: link.attribute("Id").unwrap_or_default().to_owned(),

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::frame::Frame;
 use super::tree::{self, Role};
 use super::{Outline, Shape, ShapeId, freeform, paint};
-use crate::xlsx::book::{Book, Sheet, SheetId};
+use crate::xlsx::book::{Book, Sheet, SheetId, SheetKind};
 use crate::xlsx::colour::Theme;
 use crate::xlsx::error::Result;
 use crate::xlsx::geometry::{Geometry, Size, emu};
@@ -19,10 +19,11 @@ pub struct Drawing {
 
 impl Drawing {
     pub(in crate::xlsx) fn read(book: &Book, sheet: &Sheet) -> Result<Option<Self>> {
-        if !book.has_drawing(sheet.id) {
+        let links = book.package.links(&sheet.part)?;
+        if sheet.kind != SheetKind::Worksheet || links.parts("drawing").next().is_none() {
             return Ok(None);
         }
-        let (look, links) = (book.look(sheet.id)?, book.package.links(&sheet.part)?);
+        let look = book.look(sheet.id)?;
         let link = look.drawing_link.as_ref().and_then(|id| links.by_id().get(id).copied());
         let Some(part) = link.map(|link| links.target(link)) else { return Ok(None) };
         let root = book.package.tree(&part)?;

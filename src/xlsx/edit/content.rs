@@ -152,7 +152,7 @@ pub struct NewSheet {
     pub rows: Vec<Vec<NewCell>>,
     /// In characters. A column that is not listed, or has width 0, is fitted to its cells.
     pub widths: Vec<f64>,
-    /// The index in `rows` of the column headings. That row and those above it stay in view.
+    /// The index in `rows` of the column headings. That row and those above it stay in view, if they are few.
     pub header_row: Option<u32>,
     /// Whether the headings have filter buttons.
     pub filter: bool,

@@ -14,6 +14,9 @@ use crate::xlsx::error::Result;
 use crate::xlsx::rows::{Piece, Rows};
 use crate::xlsx::xml::{DECLARATION, Element};
 
+/// More would leave no room to scroll on a small screen.
+const MOST_FROZEN_ROWS: u32 = 10;
+
 /// The sections that describe a sheet's cells, and so go with them.
 #[rustfmt::skip]
 const REPLACED: [&str; 9] = [
@@ -101,7 +104,7 @@ fn view(p: &Element, new: &NewSheet, is_selected: bool) -> Element {
     if new.hide_gridlines {
         view.set("showGridLines", 0);
     }
-    if let Some(row) = new.header_row.filter(|&row| row < CellRef::LAST.row) {
+    if let Some(row) = new.header_row.filter(|&row| row < MOST_FROZEN_ROWS) {
         let pane = p.kin(r#"pane activePane="bottomLeft" state="frozen""#).with("ySplit", row + 1);
         view.children =
             vec![pane.with("topLeftCell", CellRef::new(row + 1, 0)), p.kin(r#"selection pane="bottomLeft""#)];

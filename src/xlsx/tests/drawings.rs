@@ -100,6 +100,12 @@ fn freeforms_that_are_plainly_a_preset_are_called_so() {
 }
 
 #[test]
+fn a_damaged_link_to_the_drawing_is_an_error_and_not_an_empty_sheet() {
+    let book = three_anchors().swap("xl/worksheets/_rels/sheet1.xml.rels", "</Relationships>", "").book();
+    assert!(matches!(book.shapes(FIRST), Err(Error::Damaged { .. })));
+}
+
+#[test]
 fn alternate_content_is_one_shape() {
     let anchor = absolute([0, 0, 9, 9], &alternatives(&sp(1, "", [0, 0, 9, 9], "")));
     assert_eq!(Sample::drawn(&alternatives(&anchor)).book().shapes(FIRST).unwrap().len(), 1);
