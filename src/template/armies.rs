@@ -28,7 +28,14 @@ pub fn sides(design: &Design) -> Table {
         let side = &setup.sides[id];
         let command = used(settings.activation == Activation::Wings, side.command.to_string());
         let reserves = used(settings.combat == Combat::Viktory, setup.reserves[id].to_string());
-        vec![side.name.clone(), hex(side.colour), side.edge.to_string(), command, reserves, design.commanders[id].to_string()]
+        vec![
+            side.name.clone(),
+            hex(side.colour),
+            side.edge.to_string(),
+            command,
+            reserves,
+            design.commanders[id].to_string(),
+        ]
     };
     let allies = setup.allies.iter().map(|ally| {
         let leader = setup.sides[ally.side].name.clone();
@@ -65,7 +72,15 @@ pub fn units(design: &Design) -> Table {
         let quality = Some(unit.condition.quality).filter(|quality| *quality != Quality::default());
         let quality = quality.map(|quality| quality.to_string()).unwrap_or_default();
         let strength = unit.condition.health.map(|health| health.to_string()).unwrap_or_default();
-        vec![unit.name.clone().unwrap_or_default(), unit.nation.clone(), unit.kind.clone(), quality, strength, arrives, enters]
+        vec![
+            unit.name.clone().unwrap_or_default(),
+            unit.nation.clone(),
+            unit.kind.clone(),
+            quality,
+            strength,
+            arrives,
+            enters,
+        ]
     };
     Table {
         name: "Units",
@@ -76,7 +91,8 @@ pub fn units(design: &Design) -> Table {
             Column::new("Name", 26, ""),
             Column::new("Side", 18, "").offering(side_names(design)),
             Column::new("Type", 16, "").offering(Offer::words(design.rules.troops.names())),
-            Column::new("Quality", 10, "Civil War rules only. Empty is trained.").offering(Offer::words(Quality::words())),
+            Column::new("Quality", 10, "Civil War rules only. Empty is trained.")
+                .offering(Offer::words(Quality::words())),
             Column::new("Strength", 12, "Civil War rules only: 4, 2/4 or 23+12+12. Empty is the usual for its type.")
                 .as_text(),
             Column::new("Arrives", 10, "A turn, such as 3, or the score that brings it on, such as 5+."),

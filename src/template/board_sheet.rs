@@ -62,7 +62,13 @@ impl Layout {
     }
 
     /// Fills the rows of one square, in any column.
-    fn block(self, sheet: &mut Worksheet, (row, col): (u32, u16), text: &str, format: &Format) -> Result<(), XlsxError> {
+    fn block(
+        self,
+        sheet: &mut Worksheet,
+        (row, col): (u32, u16),
+        text: &str,
+        format: &Format,
+    ) -> Result<(), XlsxError> {
         if self.rows_in_square > 1 {
             sheet.merge_range(row, col, row + self.rows_in_square - 1, col, "", format)?;
         }
@@ -80,7 +86,11 @@ pub fn sheet(design: &Design, medium: Medium, layout: Layout) -> Result<Workshee
     let (mut sheet, (last_row, last_col)) = (Worksheet::new(), layout.last());
     sheet.set_name(NAME)?.set_screen_gridlines(false).set_landscape().set_print_fit_to_pages(1, 1);
     sheet.set_margins(0.4, 0.4, 0.5, 0.5, 0.3, 0.3).set_print_center_horizontally(true);
-    sheet.set_column_width_pixels(0, MARGIN)?.set_column_range_width_pixels(Layout::FIRST_COL, last_col, layout.width)?;
+    sheet.set_column_width_pixels(0, MARGIN)?.set_column_range_width_pixels(
+        Layout::FIRST_COL,
+        last_col,
+        layout.width,
+    )?;
     sheet.write_with_format(0, Layout::FIRST_COL, &design.title, &table::title().set_font_size(18))?;
     sheet.merge_range(1, Layout::FIRST_COL, 1, last_col, &help(design, medium), &table::note())?;
     for (row, height) in [(0, 40), (1, 44), (2, MARGIN), (last_row + 1, MARGIN)] {
@@ -115,9 +125,15 @@ pub fn sheet(design: &Design, medium: Medium, layout: Layout) -> Result<Workshee
 
 fn help(design: &Design, medium: Medium) -> String {
     let how = match (medium, design.rules.settings.combat) {
-        (Medium::Drawn, _) => "Drag the counters to their squares, and copy more from the legend. Terrain is a shape, or a word typed in the square.",
-        (Medium::Typed, Combat::Viktory) => "In each square type its terrain, then on a new line (Alt+Enter) a side, a colon and its troops, as below.",
-        (Medium::Typed, _) => "In each square type its terrain, then on a new line (Alt+Enter) a side, a colon and one unit from the Troops sheet.",
+        (Medium::Drawn, _) => {
+            "Drag the counters to their squares, and copy more from the legend. Terrain is a shape, or a word typed in the square."
+        }
+        (Medium::Typed, Combat::Viktory) => {
+            "In each square type its terrain, then on a new line (Alt+Enter) a side, a colon and its troops, as below."
+        }
+        (Medium::Typed, _) => {
+            "In each square type its terrain, then on a new line (Alt+Enter) a side, a colon and one unit from the Troops sheet."
+        }
     };
     format!("{how}\nTo fight, save this file and run boardless on it. The result is a new file beside this one.")
 }
@@ -144,7 +160,13 @@ fn add_tints(sheet: &mut Worksheet, design: &Design, medium: Medium, layout: Lay
             let format = tint.iter().fold(Format::new(), |format, (_, tint)| format.set_background_color(*tint));
             let format = ink.iter().fold(format, |format, (_, ink)| format.set_font_color(*ink).set_bold());
             let rule = ConditionalFormatFormula::new().set_rule(&*format!("=AND({})", tests.join(",")));
-            sheet.add_conditional_format(row, col, last_row, last_col, &rule.set_format(format).set_stop_if_true(true))?;
+            sheet.add_conditional_format(
+                row,
+                col,
+                last_row,
+                last_col,
+                &rule.set_format(format).set_stop_if_true(true),
+            )?;
         }
     }
     Ok(())

@@ -17,7 +17,8 @@ impl Design {
         let layout = Layout::new(self, medium);
         let legend = (medium == Medium::Drawn).then(|| Legend::new(self, layout));
         let sheets = self.sheets(medium, layout, legend.as_ref());
-        let book = Book::from_bytes(sheets.map_err(|why| Error::new(format!("The workbook could not be made: {why}")))?)?;
+        let book =
+            Book::from_bytes(sheets.map_err(|why| Error::new(format!("The workbook could not be made: {why}")))?)?;
 
         let (mut edit, mut problems) = (Edit::new(&book), Problems::default());
         if let Some((legend, sheet)) = legend.zip(book.sheet_named(board_sheet::NAME)) {

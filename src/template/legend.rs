@@ -68,7 +68,8 @@ impl Legend {
     pub fn draw(&self, sheet: SheetId, geometry: &Geometry, edit: &mut Edit) -> Result<(), xlsx::Error> {
         let cell = |(row, col): (u32, u16)| CellRef::new(row, col.into());
         let (top, left) = self.layout.cell(Square::default());
-        let square = geometry.rect(CellRange::new(cell((top, left)), cell((top + self.layout.rows_in_square - 1, left))));
+        let square =
+            geometry.rect(CellRange::new(cell((top, left)), cell((top + self.layout.rows_in_square - 1, left))));
         let square = Size { width: square.width(), height: square.height() };
         let mut put = |at, shape| edit.add_shape(sheet, NewShape { centre: geometry.rect(cell(at)).centre(), ..shape });
         for (row, line) in (top..).zip(&self.lines) {

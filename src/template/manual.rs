@@ -34,7 +34,8 @@ pub fn settings_page() -> String {
 fn row(setting: &Setting) -> String {
     let default = setting.get(&Preset::default().settings());
     let others = Preset::ALL.iter().map(|preset| (preset, setting.get(&preset.settings())));
-    let others = others.filter(|(_, value)| *value != default).map(|(preset, value)| format!("; {value} in `{preset}`"));
+    let others =
+        others.filter(|(_, value)| *value != default).map(|(preset, value)| format!("; {value} in `{preset}`"));
     let choices = match setting.choices()[..] {
         [] | ["yes", "no"] => String::new(),
         ref words => format!(" One of {}.", listed(words, "or")),

@@ -45,7 +45,8 @@ pub fn rules(design: &Design) -> Result<Worksheet, XlsxError> {
         let value = if value == usual { "" } else { &value };
         [setting.name, value, &usual, used_with(setting), whose(setting), setting.help].map(str::to_owned).into()
     };
-    let columns = [("Setting", 22), ("Value", 22), ("If left empty", 24), ("Used with", 16), ("Whose rule", 13), ("Help", 72)];
+    let columns =
+        [("Setting", 22), ("Value", 22), ("If left empty", 24), ("Used with", 16), ("Whose rule", 13), ("Help", 72)];
     let mut sheet = Table {
         name: "Rules",
         help: "To change a rule, fill in its yellow cell; empty it again to go back to the preset. Grey rows do not \
@@ -60,7 +61,13 @@ pub fn rules(design: &Design) -> Result<Worksheet, XlsxError> {
     let first = Table::FIRST_ROW + general.len() as u32;
     let last = first + settings.len() as u32 - 1;
     Offer::words(Preset::words()).add(&mut sheet, [Table::FIRST_ROW; 2], VALUE, "")?;
-    sheet.set_range_format(Table::FIRST_ROW, VALUE, last, VALUE, &table::cell().set_bold().set_background_color(0xFF_F9E0))?;
+    sheet.set_range_format(
+        Table::FIRST_ROW,
+        VALUE,
+        last,
+        VALUE,
+        &table::cell().set_bold().set_background_color(0xFF_F9E0),
+    )?;
     for (row, setting) in (first..).zip(&settings) {
         if !setting.choices().is_empty() {
             Offer::words(setting.choices()).add(&mut sheet, [row; 2], VALUE, "")?;
@@ -98,7 +105,10 @@ pub fn troops(design: &Design) -> Option<Table> {
     let arms = Offer::words(Arm::words().filter(|arm| *arm != Arm::General.word()));
     let mut columns: Vec<(Column, Cell)> = vec![
         (Column::new("Type", 18, ""), |kind| kind.name.clone()),
-        (Column::new("Arm", 15, "What sort of troops it is, which gives its counter a shape.").offering(arms), |kind| kind.arm.to_string()),
+        (
+            Column::new("Arm", 15, "What sort of troops it is, which gives its counter a shape.").offering(arms),
+            |kind| kind.arm.to_string(),
+        ),
         (Column::new("Strength", 12, ""), |kind| kind.strength.to_string()),
         (Column::new("Move", 8, "In squares."), |kind| kind.movement.to_string()),
     ];
@@ -118,7 +128,9 @@ pub fn troops(design: &Design) -> Option<Table> {
             columns.extend::<[(Column, Cell); 3]>([
                 (Column::new("Weapon", 10, "").offering(Offer::words(weapons)), |kind| or_none(kind.weapon)),
                 (Column::new("Pace", 10, "Only for horse.").offering(Offer::words(paces)), |kind| or_none(kind.pace)),
-                (Column::new("Figure", 9, "The points in one pikeman, trooper or gunner."), |kind| kind.figure.to_string()),
+                (Column::new("Figure", 9, "The points in one pikeman, trooper or gunner."), |kind| {
+                    kind.figure.to_string()
+                }),
             ]);
             "Strength is the combat rating; 23+12+12 is pikes and two sleeves of muskets. The totals for foot and \
              horse are the book's, and all else is our stand-in."
@@ -130,7 +142,11 @@ pub fn troops(design: &Design) -> Option<Table> {
         name: "Troops",
         help: format!("{whose} Change them as you like, or add a row for a type of your own."),
         rows: design.rules.troops.iter().map(row).collect(),
-        columns: columns.into_iter().map(|(column, _)| column).chain([system.offering(Offer::words(Combat::words()))]).collect(),
+        columns: columns
+            .into_iter()
+            .map(|(column, _)| column)
+            .chain([system.offering(Offer::words(Combat::words()))])
+            .collect(),
         spare: 6,
     })
 }

@@ -111,7 +111,12 @@ pub fn page(name: &str, help: &str, widths: &[u16]) -> Result<Worksheet, XlsxErr
 }
 
 /// Writes a number as a number, so that Excel does not flag it.
-pub fn write_value(sheet: &mut Worksheet, (row, col): (u32, u16), text: &str, format: &Format) -> Result<(), XlsxError> {
+pub fn write_value(
+    sheet: &mut Worksheet,
+    (row, col): (u32, u16),
+    text: &str,
+    format: &Format,
+) -> Result<(), XlsxError> {
     match text.parse::<f64>().ok().filter(|number| number.is_finite() && number.to_string() == text) {
         Some(number) => sheet.write_with_format(row, col, number, format)?,
         None => sheet.write_with_format(row, col, text, format)?,

@@ -72,10 +72,14 @@ fn every_workbook_reads_back_as_designed_with_no_warning() {
         let (scenario, position) = Scenario::new(design.rules.clone(), &design.setup).unwrap();
         for medium in Medium::ALL {
             let (bytes, strict) = (design.workbook(*medium).unwrap(), Options { strict: true, ..Options::default() });
-            let battle = Battle::from_bytes(bytes, Path::new(&path), &strict).unwrap_or_else(|why| panic!("{medium} {why}"));
+            let battle =
+                Battle::from_bytes(bytes, Path::new(&path), &strict).unwrap_or_else(|why| panic!("{medium} {why}"));
             assert_eq!(sorted(battle.setup()), sorted(scenario.describe(&position)), "{path}, {medium}");
-            assert_eq!(battle.chronicle().latest.scenario().rules, design.rules, "{path}, {medium}");
-            assert_eq!((&battle.title, battle.preset, battle.commanders), (&design.title, design.preset, design.commanders));
+            assert_eq!(battle.chronicle().latest.scenario.rules, design.rules, "{path}, {medium}");
+            assert_eq!(
+                (&battle.title, battle.preset, battle.commanders),
+                (&design.title, design.preset, design.commanders)
+            );
         }
     }
 }
