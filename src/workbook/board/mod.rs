@@ -3,6 +3,7 @@
 //! [`read`] turns a sheet of typed words, drawn shapes or both into a [`Board`]. [`write`] brings that sheet up
 //! to date with a later position, and gives the [`Memory`] that the next `read` needs in order to see exactly it.
 
+mod adopt;
 mod colour;
 mod drawn;
 mod field;
@@ -21,6 +22,7 @@ mod write;
 
 use std::collections::BTreeMap;
 
+pub use adopt::{KeyEntry, read_for_adoption};
 pub use colour::{Colour, Hue};
 pub use drawn::stencil;
 pub use hints::{Hints, ListedNation, ListedUnit};

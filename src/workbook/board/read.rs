@@ -90,7 +90,7 @@ pub(super) fn read_sheet(
         known => known.unwrap_or(if is_for_shapes { Medium::Drawn } else { Medium::Typed }),
     };
     let strays = counters.iter().zip(&tokens).filter_map(|(counter, token)| {
-        let colour = token.as_ref().filter(|token| token.is_stray)?.colour;
+        let colour = token.as_ref().filter(|token| token.is_stray)?.look.colour;
         Some(Owner { square: counter.square, colour, nation: Some(counter.nation.clone()) })
     });
     let memory = Memory {

@@ -49,7 +49,7 @@ pub struct Drawing {
 #[derive(Clone, Debug)]
 pub struct Token {
     pub shape: Shape,
-    pub colour: Option<Rgb>,
+    pub look: Look,
     /// Neither its colour nor its words say whose it is.
     pub is_stray: bool,
     /// It might read otherwise if it lost a little of its proportions.

@@ -73,7 +73,7 @@ pub fn read(
         if !matches!(role, Role::Counter(..)) {
             drawing.fixtures.push(Fixture { bounds: shape.bounds, has_words: !shape.text.is_empty() });
             let by_group =
-                figure.label.group.as_ref().filter(|_| figure.label.meaning.is_none() && figure.rows.is_empty());
+                figure.label.group.as_ref().filter(|(ground, _)| matches!(role, Role::Ground(own) if own == *ground));
             let words = figure.label.alt.as_ref().or(by_group.map(|(_, words)| words));
             drawing.renames.extend(words.map(|words| (shape.id, words.clone())));
             drawing.taken.extend(figure.look.colour.filter(|_| matches!(role, Role::Unknown) && figure.arm.is_some()));
@@ -90,7 +90,7 @@ pub fn read(
             Some(nation) => {
                 drawing.counters.push((nation, troop(figure, kind, page, words, problems), square, token(figure, true)))
             }
-            None if figure.label.meaning.is_none() && figure.rows.is_empty() => {
+            None if figure.label.meaning.is_none() && figure.arm == Some(Arm::General) && kind == Troops::GENERAL => {
                 drawing.bystanders.push((square, figure.look.colour));
                 unknown.push(figure);
             }
@@ -213,7 +213,7 @@ fn token(figure: &Figure, is_stray: bool) -> Token {
     let label = &figure.label;
     Token {
         shape: figure.shape.clone(),
-        colour: figure.look.colour,
+        look: figure.look.clone(),
         is_stray,
         is_fragile: label.meaning.is_none() && figure.is_borderline(),
         label: label.clone(),

@@ -118,7 +118,7 @@ impl<'a> Writer<'a, '_> {
         if token.is_stray && !is_lonely {
             self.memory.owners.push(Owner {
                 square: unit.square,
-                colour: token.colour,
+                colour: token.look.colour,
                 nation: Some(unit.nation.to_owned()),
             });
         }

@@ -256,3 +256,17 @@ fn a_thousand_counters_fit_in_two_squares() {
     let (after, hints) = written(&book, &bare(), &board, &setup);
     assert_tidy(&assert_shows(&after, &hints, &setup), &[Square::new(2, 0), Square::new(2, 2)]);
 }
+
+#[test]
+fn only_what_differs_from_the_units_sheet_is_shown() {
+    let mut hints = Hints::new(Combat::StrengthPoints.standard_troops());
+    let (kind, condition) = (hints.troops.find("foot").unwrap(), Condition::parse("elite, 2/4").unwrap());
+    hints.units = ["Guards", "Fusiliers"].map(|name| ListedUnit { name: name.to_owned(), nation: None, kind, condition }).into();
+    let book = typed_book(&[("a1", "Blue: Guards"), ("a3", "Red: Fusiliers")]);
+    let board = clean(&book, &hints);
+    let mut setup = setup_of(&board);
+    setup.units[0].place = at("b1");
+    setup.units[1].condition.health = None;
+    let (after, _) = written(&book, &hints, &board, &setup);
+    assert_eq!([cell(&after, "C2"), cell(&after, "B4")], ["Blue: Guards", "Red: Fusiliers (4/4)"]);
+}

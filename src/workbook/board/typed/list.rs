@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{read_terrain, top_level};
-use crate::battle::{Arm, Condition, MOST_UNITS, Quality, Troops, TypeId};
+use crate::battle::{Arm, Condition, Health, MOST_UNITS, Quality, Strength, Troops, TypeId};
 use crate::words::{Worded, capitalised, closest, fold, same, suggestion};
 use crate::workbook::board::ListedUnit;
 
@@ -217,7 +217,12 @@ impl Vocabulary {
         let row = troop.name.as_deref().and_then(|name| self.listed(name, Some(nation)));
         let listed = row.map(|row| self.units[row].condition).unwrap_or_default();
         let mut shown = troop.condition;
-        shown.health = shown.health.filter(|_| shown.health != listed.health);
+        shown.health = match (shown.health, listed.health) {
+            (Some(own), Some(listed)) if own == listed || (own.full == listed.full && own.damage() + listed.damage() == 0) => None,
+            // Units tells of damage that has since been made good.
+            (None, Some(listed)) if listed.damage() > 0 => Some(Health::whole(Strength::points(listed.full))),
+            (own, _) => own,
+        };
         if shown.quality == listed.quality {
             shown.quality = Quality::default();
         }
