@@ -20,18 +20,8 @@ const KNOWN: &[(&str, &[&str], &[&str])] = &[
     ),
     (
         "line",
-        &["straight connector", "connector", "straight arrow connector"],
+        &["straight connector", "connector", "straight arrow connector", "elbow connector", "curved connector"],
         &["line", "lineInv", "straightConnector1"],
-    ),
-    (
-        "elbow connector",
-        &["connector elbow"],
-        &["bentConnector2", "bentConnector3", "bentConnector4", "bentConnector5"],
-    ),
-    (
-        "curved connector",
-        &["connector curved"],
-        &["curvedConnector2", "curvedConnector3", "curvedConnector4", "curvedConnector5"],
     ),
     (
         "star",
@@ -54,6 +44,7 @@ const KNOWN: &[(&str, &[&str], &[&str])] = &[
     ("freeform", &["freeform shape", "scribble", "curve"], &["custGeom"]),
     ("picture", &["image", "icon", "photo"], &[]),
     ("text box", &[], &[]),
+    ("object", &["chart", "button"], &[]),
 ];
 
 /// Presets whose stored name is the one that Excel shows, or near enough.

@@ -35,6 +35,12 @@ pub fn board(book: &Book, hints: &Hints, problems: &mut Problems) -> Result<Boar
         .memory
         .as_ref()
         .and_then(|memory| search.candidates().find(|sheet| sheet.name.to_lowercase() == memory.sheet.to_lowercase()));
+    if let Some((asked_for, begun)) = asked_for.zip(remembered).filter(|(asked_for, begun)| asked_for != begun) {
+        let (new, old) = (&asked_for.name, &begun.name);
+        return Err(Problem::general(format!(
+            "This workbook's battle is on the sheet \"{old}\". To begin a new one on \"{new}\", add --restart."
+        )));
+    }
     let chosen = match asked_for.or(remembered) {
         Some(sheet) => search.attempt(sheet),
         None => search.choose(problems)?,

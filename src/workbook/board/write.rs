@@ -57,6 +57,13 @@ pub fn write(
             Some((_, None)) => (Medium::Typed, None),
             None => (medium_of(&unit.nation), None),
         };
+        let room = source.field.rect(square, &source.geometry);
+        if medium == Medium::Drawn && room.width().min(room.height()) == 0 {
+            problems.error(
+                board.cell_of(square),
+                format!("A counter must stand in {square}, but its rows or columns are hidden. Unhide them."),
+            );
+        }
         standing.push(Standing { nation: &unit.nation, side: unit.side, troop, square, medium, token });
     }
 

@@ -4,24 +4,31 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Unknown;
 use super::figure::Figure;
-use crate::battle::TypeId;
+use crate::battle::{Arm, TypeId};
 use crate::problem::Problems;
 use crate::words::listed;
+use crate::workbook::board::nations::Roll;
 use crate::workbook::board::page::Page;
 use crate::workbook::board::typed::{Vocabulary, terrain_like};
-use crate::workbook::board::{KeyRow, Look};
+use crate::workbook::board::{Colour, Hue, KeyRow, Look};
 
 /// One warning for each look of shape, with the Key row that would settle it.
-pub fn unknown(page: &Page, figures: &[&Figure], words: &Vocabulary, problems: &mut Problems) -> Vec<Unknown> {
+pub fn unknown(
+    page: &Page,
+    figures: &[&Figure],
+    words: &Vocabulary,
+    roll: &Roll,
+    problems: &mut Problems,
+) -> Vec<Unknown> {
     let mut looks = BTreeMap::<&Look, Vec<&Figure>>::new();
     figures.iter().for_each(|figure| looks.entry(&figure.look).or_default().push(figure));
     let mut unknown = Vec::new();
     for (look, alike) in looks {
         let (first, [shape, colour, size]) = (alike[0], look.cells());
         let group = Unknown { look: look.clone(), squares: alike.iter().filter_map(|figure| figure.square).collect() };
-        let (what, verb) = match alike.len() {
-            1 => (format!("The {look}"), "means"),
-            count => (format!("{count} shapes like this {look},"), "mean"),
+        let what = match alike.len() {
+            1 => format!("This {look} in {}", group.whereabouts()),
+            count => format!("This {look}, one of {count} in {},", group.whereabouts()),
         };
         let text: String = first.shape.text.replace('\n', " ").chars().take(40).collect();
         let hint = match terrain_like(&text).or_else(|| words.slip_for(&text)) {
@@ -29,19 +36,31 @@ pub fn unknown(page: &Page, figures: &[&Figure], words: &Vocabulary, problems: &
                 format!(" Its words say \"{text}\", but not whose: write \"Side: {text}\".")
             }
             Some(near) => format!(" Its text is \"{text}\": did you mean \"{near}\"?"),
-            None => String::new(),
+            None => why_not_troops(first, roll).unwrap_or_default(),
         };
         let colour = if colour.is_empty() { colour } else { format!(", Colour \"{colour}\"") };
         let message = format!(
-            "{what} in {}{} {verb} nothing known.{hint} Add a row to the Key sheet: Shape \"{shape}\"{colour}, \
+            "{what} means nothing known.{hint} Add a row to the Key sheet: Shape \"{shape}\"{colour}, \
              Size \"{size}\", Means a terrain, a troop type or \"ignore\". `boardless adopt` adds such rows for you.",
-            group.whereabouts(),
-            if alike.len() > 1 { "," } else { "" },
         );
         problems.warn(page.place_of(first.shape), message);
         unknown.push(group);
     }
     unknown
+}
+
+/// Why a shape that comes close to being a counter is not one.
+fn why_not_troops(figure: &Figure, roll: &Roll) -> Option<String> {
+    let hue = Hue::of(figure.look.colour?);
+    if figure.arm? == Arm::General && hue.is_black_or_white() {
+        return Some(" It would be a general if it stood with a side's troops.".to_owned());
+    }
+    roll.nations.iter().find_map(|nation| match nation.colour {
+        Some(Colour::Exact(own)) if Hue::of(own) == hue => {
+            Some(format!(" To be one of {}'s counters it must be {own}.", nation.name))
+        }
+        _ => None,
+    })
 }
 
 impl Unknown {

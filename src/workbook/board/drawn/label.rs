@@ -1,6 +1,6 @@
 //! What a shape's text, alt text and name say about it.
 
-use crate::battle::{Condition, Ground};
+use crate::battle::{Condition, Ground, Terrain};
 use crate::words::{Worded, fold};
 use crate::workbook::board::nations::{NationId, Roll};
 use crate::workbook::board::typed::{Vocabulary, is_note, read_terrain, split_brackets, tidy};
@@ -104,7 +104,7 @@ fn read(text: &str, source: Source, words: &Vocabulary, roll: &mut Roll) -> Labe
         rest
     };
     let nation = label.nation.map(|nation| roll.name(nation).to_owned());
-    let item = |text: &str| words.item(text, nation.as_deref()).ok();
+    let item = |text: &str| words.item(text, nation.as_deref()).ok().filter(|_| Terrain::from_word(text).is_none());
     match item(rest).filter(|(count, _)| *count == 1).or_else(|| item(unnumbered)) {
         Some((1, troop)) => {
             let owner = troop.listed.and_then(|row| words.units[row].nation.as_deref());

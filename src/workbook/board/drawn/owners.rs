@@ -15,15 +15,13 @@ pub fn of_counters(
     known: &[Owner],
     roll: &Roll,
 ) -> Vec<Option<NationId>> {
-    let mut company = BTreeMap::<Square, Vec<NationId>>::new();
-    troops.iter().for_each(|(nation, square)| company.entry(*square).or_default().push(*nation));
+    let mut company = BTreeMap::<Square, BTreeMap<NationId, usize>>::new();
+    troops.iter().for_each(|(nation, square)| *company.entry(*square).or_default().entry(*nation).or_default() += 1);
     let company = |square: Square| {
         let nations = company.get(&square)?;
-        let side = roll.side(*nations.first()?);
-        let commonest = nations
-            .iter()
-            .max_by_key(|nation| (nations.iter().filter(|other| other == nation).count(), **nation == side));
-        commonest.copied().filter(|_| nations.iter().all(|nation| roll.side(*nation) == side))
+        let (&commonest, _) =
+            nations.iter().max_by_key(|(nation, count)| (**count, roll.side(**nation) == **nation))?;
+        nations.keys().all(|nation| roll.side(*nation) == roll.side(commonest)).then_some(commonest)
     };
     // An owner whose nation has since been renamed is as good as forgotten.
     let resolve = |owner: &Owner| owner.nation.as_deref().map_or(Some(None), |name| roll.find(name).map(Some));

@@ -56,7 +56,7 @@ pub fn shades(figures: &[Figure], troops: &Troops) -> Vec<Shade> {
         });
         shade.count += 1;
         shade.kinds.insert(arm);
-        shade.named.extend(figure.label.nation);
+        shade.named.extend(figure.label.nation.filter(|_| figure.label.troop.is_some()));
     }
     let mut shades: Vec<Shade> = shades.into_values().collect();
     shades.sort_by_key(Shade::rank);

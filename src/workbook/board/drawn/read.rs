@@ -105,7 +105,7 @@ pub fn read(
             }
         }
     }
-    drawing.unknown = doubts::unknown(page, &unknown, words, problems);
+    drawing.unknown = doubts::unknown(page, &unknown, words, roll, problems);
 
     roll.settle_edges(field.grid, &troops);
     for star in stars {
@@ -176,7 +176,9 @@ fn role(figure: &Figure, roll: &Roll, troops: &Troops) -> Role {
         Some(Meaning::Ignore) => Role::Ignored,
         None if figure.look.outline.is("star") => Role::Star,
         None => match figure.arm.and_then(|arm| Some((arm, troops.of_arm(arm)?))) {
-            Some((arm, kind)) if nation.is_some() || (is_neutral && arm == Arm::General) => Role::Counter(kind, nation),
+            Some((arm, kind)) if in_colour.is_some() || (is_neutral && arm == Arm::General) => {
+                Role::Counter(kind, nation)
+            }
             _ => figure.label.group.as_ref().map_or(Role::Unknown, |(ground, _)| Role::Ground(*ground)),
         },
     }

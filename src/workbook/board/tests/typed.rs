@@ -97,8 +97,9 @@ fn a_note_that_may_be_a_slip_is_warned_of() {
 #[test]
 fn every_item_that_cannot_be_read_is_an_error() {
     let errors =
-        square("Blue: 2 Infntry, Cav (tired), 1.5 Inf, -2 Inf, Gen Hatch 2 Inf, Woods, 2 Inf 1 Cav", &bare()).errors;
-    assert_eq!(errors.len(), 7, "{errors:#?}");
+        square("Blue: 2 Infntry, Cav (tired), 1.5 Inf, -2 Inf, Gen Hatch 2 Inf, Woods, 2 Inf 1 Cav, Inf (3)", &bare())
+            .errors;
+    assert_eq!(errors.len(), 8, "{errors:#?}");
     assert!(errors[0].starts_with("Board!C3: \"2 Infntry\"") && errors[0].ends_with("Did you mean \"infantry\"?"));
 }
 
@@ -150,4 +151,16 @@ fn a_list_by_itself_gives_a_troop_for_each_unit() {
     let troops = bare().troops;
     assert_eq!(read_list("12 inf, 2 guns, gen", &troops).unwrap().len(), 15);
     assert_one(&read_list("12 inff", &troops).unwrap_err(), &["Did you mean \"inf\"?"]);
+}
+
+#[test]
+fn a_general_called_hill_leaves_hills_as_they_are() {
+    let hill = ListedUnit {
+        name: "Hill".to_owned(),
+        nation: None,
+        kind: crate::battle::Troops::GENERAL,
+        condition: Condition::default(),
+    };
+    let board = clean(&typed_book(&[("a1", "Hill\nBlue: Inf, Hill")]), &Hints { units: vec![hill], ..bare() });
+    assert_eq!((terrain(&board), &units(&board)[0]), (vec!["a1 hill".to_owned()], &"a1 Blue general Hill".to_owned()));
 }

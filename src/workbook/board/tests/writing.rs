@@ -261,7 +261,8 @@ fn a_thousand_counters_fit_in_two_squares() {
 fn only_what_differs_from_the_units_sheet_is_shown() {
     let mut hints = Hints::new(Combat::StrengthPoints.standard_troops());
     let (kind, condition) = (hints.troops.find("foot").unwrap(), Condition::parse("elite, 2/4").unwrap());
-    hints.units = ["Guards", "Fusiliers"].map(|name| ListedUnit { name: name.to_owned(), nation: None, kind, condition }).into();
+    hints.units =
+        ["Guards", "Fusiliers"].map(|name| ListedUnit { name: name.to_owned(), nation: None, kind, condition }).into();
     let book = typed_book(&[("a1", "Blue: Guards"), ("a3", "Red: Fusiliers")]);
     let board = clean(&book, &hints);
     let mut setup = setup_of(&board);

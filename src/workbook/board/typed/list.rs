@@ -1,10 +1,10 @@
-//! Lists of troops, read and written: `3 Inf, Cav x2, Gen Hatch, Foot (elite, 2/4)`.
+//! Lists of troops, as players type them: `3 Inf, Cav x2, Gen Hatch, Foot (elite, 2/4)`.
 
 use std::collections::HashMap;
 
 use super::{read_terrain, top_level};
-use crate::battle::{Arm, Condition, Health, MOST_UNITS, Quality, Strength, Troops, TypeId};
-use crate::words::{Worded, capitalised, closest, fold, same, suggestion};
+use crate::battle::{Arm, Condition, MOST_UNITS, Quality, Troops, TypeId};
+use crate::words::{Worded, closest, fold, same, suggestion, whole_number};
 use crate::workbook::board::ListedUnit;
 
 /// A name on Units may hold this many commas and "and"s.
@@ -25,6 +25,19 @@ pub struct Troop {
 
 /// One item of a list: so many of a troop.
 pub type Item = (usize, Troop);
+
+/// Why an item cannot be read. Most text is tried as troops, so the search for a near word waits for [`Vocabulary::explain`].
+#[derive(Clone, Debug)]
+pub enum Fault {
+    Unknown(String),
+    Said(String),
+}
+
+impl From<String> for Fault {
+    fn from(sentence: String) -> Self {
+        Self::Said(sentence)
+    }
+}
 
 /// The words that a list may use: the troop types and the names on Units.
 #[derive(Clone, Debug)]
@@ -47,8 +60,8 @@ impl Vocabulary {
         Self { troops: troops.clone(), units: units.to_vec(), by_name }
     }
 
-    /// Reads a list. Each error is a sentence about one item.
-    pub fn list(&self, text: &str, nation: Option<&str>) -> Vec<Result<Item, String>> {
+    /// Reads a list, item by item.
+    pub fn list(&self, text: &str, nation: Option<&str>) -> Vec<Result<Item, Fault>> {
         let parts = split_items(text);
         let mut items = Vec::new();
         let mut next = 0;
@@ -70,7 +83,7 @@ impl Vocabulary {
     }
 
     /// The row of Units with this name, or for a general his name after `Gen`: the nation's own, if there is one.
-    fn listed(&self, name: &str, nation: Option<&str>) -> Option<usize> {
+    pub fn listed(&self, name: &str, nation: Option<&str>) -> Option<usize> {
         let general = |row: &&usize| self.units[**row].kind == Troops::GENERAL;
         let rows: Vec<&usize> = match self.by_name.get(&name_key(name)) {
             Some(rows) => rows.iter().collect(),
@@ -86,7 +99,7 @@ impl Vocabulary {
         nation.zip(self.units[row].nation.as_deref()).is_none_or(|(nation, owner)| same(nation, owner))
     }
 
-    pub fn item(&self, text: &str, nation: Option<&str>) -> Result<Item, String> {
+    pub fn item(&self, text: &str, nation: Option<&str>) -> Result<Item, Fault> {
         let text = text.trim();
         if let Some(row) = self.listed(text, nation) {
             return Ok((1, self.named(row, Condition::default(), nation)?));
@@ -99,7 +112,8 @@ impl Vocabulary {
                 return Err(format!(
                     "In \"{text}\", \"{part}\" is not a quality, a strength such as 2/4 or another state.{near} \
                      A remark of your own goes on a line by itself."
-                ));
+                )
+                .into());
             }
         };
         if let Some(row) = self.listed(head, nation) {
@@ -109,23 +123,32 @@ impl Vocabulary {
         let whole = self.troops.find(head).map(|kind| (1, Troop { kind, name: None, listed: None, condition }));
         match whole.or(counted).or_else(|| Some((1, self.troop(head, condition, nation)?))) {
             Some((count, _)) if count > MOST_UNITS => {
-                Err(format!("\"{text}\" is over the limit of 1,000 units in a battle."))
+                Err(format!("\"{text}\" is over the limit of 1,000 units in a battle.").into())
             }
             Some((count, Troop { name: Some(name), .. })) if count != 1 => {
-                Err(format!("In \"{text}\", only one unit can be called {name}. Give each its own item."))
+                Err(format!("In \"{text}\", only one unit can be called {name}. Give each its own item.").into())
+            }
+            Some((_, troop))
+                if self.troops[troop.kind].strength.total() == 1 && brackets.and_then(whole_number).is_some() =>
+            {
+                Err(format!(
+                    "In \"{text}\", the number in brackets would be a strength. A count goes first, as in \"2 Inf\"."
+                )
+                .into())
             }
             Some(item) => Ok(item),
-            None => Err(self.complaint(text, split_count(head).map_or(head, |(_, rest)| rest))),
+            None => Err(Fault::Unknown(text.to_owned())),
         }
     }
 
-    fn named(&self, row: usize, shown: Condition, nation: Option<&str>) -> Result<Troop, String> {
+    fn named(&self, row: usize, shown: Condition, nation: Option<&str>) -> Result<Troop, Fault> {
         let unit = &self.units[row];
         match (&unit.nation, nation) {
             (Some(owner), Some(nation)) if !same(owner, nation) => Err(format!(
                 "The Units sheet gives {} to {owner}, but it stands here with {nation}. Change one or the other.",
                 unit.name
-            )),
+            )
+            .into()),
             _ => Ok(self.with_condition(Troop {
                 kind: unit.kind,
                 name: Some(unit.name.clone()),
@@ -159,7 +182,7 @@ impl Vocabulary {
             self.troops.find(text).or_else(|| self.troops.find(units?))
         };
         if let Some(kind) =
-            unit(text).filter(|_| !text.contains(|c: char| c.is_ascii_digit() && !self.troops.named(text).is_some()))
+            unit(text).filter(|_| !text.contains(|c: char| c.is_ascii_digit() && self.troops.named(text).is_none()))
         {
             return Some(plain(kind, None, condition));
         }
@@ -180,6 +203,8 @@ impl Vocabulary {
             let words: Vec<&str> = name.split(' ').collect();
             let runs_on =
                 words.windows(2).any(|pair| pair[0].parse::<u16>().is_ok() && self.troops.find(pair[1]).is_some());
+            // A full stop ends the list, unless it ends `Jr.` or an initial.
+            let name = if words.last().is_some_and(|last| last.len() > 4) { name.trim_end_matches('.') } else { name };
             return (!runs_on).then(|| plain(Troops::GENERAL, Some(name), condition));
         }
         let (quality, rest) = text.split_once(' ')?;
@@ -198,7 +223,13 @@ impl Vocabulary {
         closest(word, self.known_words()).filter(|(_, likeness)| *likeness >= 0.75).map(|(word, _)| word)
     }
 
-    fn complaint(&self, text: &str, word: &str) -> String {
+    pub fn explain(&self, fault: Fault) -> String {
+        let text = match &fault {
+            Fault::Said(sentence) => return sentence.clone(),
+            Fault::Unknown(text) => text,
+        };
+        let head = split_brackets(text).0;
+        let word = split_count(head).map_or(head, |(_, rest)| rest);
         let shown: String = text.chars().take(60).collect();
         if read_terrain(text).is_some() {
             return format!("\"{shown}\" is terrain, not troops. Put it on a line of its own, or after a semicolon.");
@@ -211,77 +242,6 @@ impl Vocabulary {
         };
         format!("\"{shown}\" is not a troop type, a general or a name from the Units sheet.{fix}")
     }
-
-    /// The brackets that follow a unit, with their leading space, or nothing.
-    pub fn brackets(&self, troop: &Troop, nation: &str) -> String {
-        let row = troop.name.as_deref().and_then(|name| self.listed(name, Some(nation)));
-        let listed = row.map(|row| self.units[row].condition).unwrap_or_default();
-        let mut shown = troop.condition;
-        shown.health = match (shown.health, listed.health) {
-            (Some(own), Some(listed)) if own == listed || (own.full == listed.full && own.damage() + listed.damage() == 0) => None,
-            // Units tells of damage that has since been made good.
-            (None, Some(listed)) if listed.damage() > 0 => Some(Health::whole(Strength::points(listed.full))),
-            (own, _) => own,
-        };
-        if shown.quality == listed.quality {
-            shown.quality = Quality::default();
-        }
-        if shown == Condition::default() { String::new() } else { format!(" ({shown})") }
-    }
-
-    /// The shortest text that reads back as this one unit, without its brackets.
-    pub fn title(&self, troop: &Troop, nation: &str) -> String {
-        let kind = self.type_word(troop.kind);
-        let Some(name) = &troop.name else { return kind };
-        let name = super::tidy(name).replace('\n', " ");
-        let reads_back = |text: &String| {
-            let read = self.list(text, Some(nation));
-            let is_it =
-                |read: &Troop| read.kind == troop.kind && read.name.as_deref().map(name_key) == Some(name_key(&name));
-            !text.contains([';', ':']) && matches!(&read[..], [Ok((1, read))] if is_it(read))
-        };
-        let ranked = (troop.kind == Troops::GENERAL && after_rank(&name).is_none()).then(|| format!("{kind} {name}"));
-        let mut plain = ranked.into_iter().chain([name.clone()]);
-        plain.find(reads_back).unwrap_or_else(|| format!("{kind} \"{}\"", name.replace('"', "\"\"")))
-    }
-
-    /// As [`Vocabulary::title`], but with a count of 1 where Units has a name that is also the type's.
-    pub fn alone(&self, troop: &Troop, nation: &str) -> String {
-        let title = self.title(troop, nation);
-        if troop.name.is_none() && self.listed(&title, Some(nation)).is_some() { format!("1 {title}") } else { title }
-    }
-
-    fn type_word(&self, kind: TypeId) -> String {
-        let name = &self.troops[kind].name;
-        let short = match name.as_str() {
-            "infantry" => "Inf",
-            "light infantry" => "Light",
-            "cavalry" => "Cav",
-            "artillery" => "Art",
-            "general" => "Gen",
-            _ => "",
-        };
-        if self.troops.find(short) == Some(kind) { short.to_owned() } else { capitalised(name) }
-    }
-
-    /// The items of a wing: like units counted together, generals last.
-    pub fn items(&self, wing: &[&Troop], nation: &str) -> Vec<String> {
-        let mut wing = wing.to_vec();
-        wing.sort_by_key(|troop| {
-            (self.troops[troop.kind].arm, troop.kind, troop.name.clone(), troop.condition.to_string())
-        });
-        let is_alone = wing.iter().filter(|troop| troop.kind != Troops::GENERAL).count() == 1;
-        wing.chunk_by(|a, b| a.name.is_none() && a == b)
-            .map(|alike| {
-                let (troop, brackets) = (alike[0], self.brackets(alike[0], nation));
-                let needs_no_count = alike.len() == 1 && (is_alone || troop.kind == Troops::GENERAL);
-                match troop.name.is_some() || needs_no_count {
-                    true => format!("{}{brackets}", self.alone(troop, nation)),
-                    false => format!("{} {}{brackets}", alike.len(), self.title(troop, nation)),
-                }
-            })
-            .collect()
-    }
 }
 
 fn name_key(name: &str) -> String {
@@ -289,7 +249,7 @@ fn name_key(name: &str) -> String {
 }
 
 /// `Hatch`, from `Gen. Hatch`.
-fn after_rank(text: &str) -> Option<&str> {
+pub fn after_rank(text: &str) -> Option<&str> {
     let (rank, name) = text.trim().split_once([' ', '.'])?;
     let name = name.trim_start_matches(['.', ' ']);
     (Arm::from_word(rank) == Some(Arm::General) && !fold(name).is_empty()).then_some(name)

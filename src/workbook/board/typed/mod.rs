@@ -1,6 +1,7 @@
 //! Squares whose terrain and troops are typed in cells.
 
 mod list;
+mod phrase;
 mod read;
 mod terrain;
 mod text;
@@ -21,13 +22,14 @@ use crate::words::capitalised;
 /// Reads a list by itself, such as `12 inf, 2 guns, gen`, as one troop for each unit. Each error is a sentence.
 pub fn read_list(text: &str, troops: &Troops) -> Result<Vec<Troop>, Vec<String>> {
     let (mut units, mut faults) = (Vec::new(), Vec::new());
-    for item in Vocabulary::new(troops, &[]).list(&tidy(text).replace([';', '\n'], ","), None) {
+    let words = Vocabulary::new(troops, &[]);
+    for item in words.list(&tidy(text).replace([';', '\n'], ","), None) {
         match item {
             Ok((count, _)) if units.len() + count > MOST_UNITS => {
                 return Err(vec!["That is over the limit of 1,000 units in a battle.".to_owned()]);
             }
             Ok((count, troop)) => units.extend(std::iter::repeat_n(troop, count)),
-            Err(fault) => faults.push(fault),
+            Err(fault) => faults.push(words.explain(fault)),
         }
     }
     if faults.is_empty() { Ok(units) } else { Err(faults) }

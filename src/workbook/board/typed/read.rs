@@ -30,6 +30,8 @@ pub fn read_cells(
 ) -> Vec<TypedCell> {
     let mut cells: Vec<(Square, &Cell)> =
         page.cells_in(field.range).filter_map(|cell| Some((field.square_of(cell.at)?, cell))).collect();
+    // Merging can leave text in the cells that it hides, and the player cannot see that.
+    cells.retain(|(_, cell)| page.block_of(cell.at).first == cell.at);
     cells.sort_by_key(|(square, _)| *square);
     if !roll.is_closed {
         // Learn the sides first, so that a slip is found whichever square it is in.

@@ -2,8 +2,8 @@
 
 use super::list::Item;
 use super::{Vocabulary, read_terrain, terrain_like, tidy, top_level};
-use crate::battle::Ground;
-use crate::words::{closest, fold, same};
+use crate::battle::{Ground, Terrain};
+use crate::words::{Worded, closest, fold, same};
 use crate::workbook::board::nations::{NationId, Roll};
 
 /// What comes before the colon of a note, and so is never a side.
@@ -86,7 +86,9 @@ impl Reader<'_> {
         if let Some((head, rest)) = colons().next() {
             return self.headed(piece, head.trim(), rest.trim(), text);
         }
-        let is_troops = self.reads_as_troops(piece);
+        // A General Hill on Units does not stop `Hill` from being a hill.
+        let is_terrain = Terrain::from_word(piece).is_some() && !open.is_some_and(|open| open.has_comma);
+        let is_troops = !is_terrain && self.reads_as_troops(piece);
         let ground = read_terrain(piece).filter(|_| !is_troops);
         let is_due = |open: &OpenList| {
             is_troops
@@ -127,7 +129,8 @@ impl Reader<'_> {
             return None;
         }
         let is_list = items.iter().any(Result::is_ok)
-            || (rest.starts_with(|c: char| c.is_ascii_digit()) && self.looks_like_troops(rest));
+            || (rest.starts_with(|c: char| c.is_ascii_digit())
+                && self.words.slip_for(rest.split(',').next().unwrap_or(rest)).is_some());
         let ground = if same(head, "terrain") { read_terrain(rest) } else { read_terrain(head).filter(|_| !is_list) };
         if let Some(ground) = ground {
             let more = read_terrain(rest).unwrap_or_default();
@@ -136,12 +139,13 @@ impl Reader<'_> {
         }
         let is_slip = closest(head, self.roll.names()).is_some_and(|(_, likeness)| likeness >= 0.75);
         if !is_list && !(is_slip && self.roll.is_closed) {
-            text.warnings.extend(read_terrain(rest).map(|_| {
-                format!(
-                    "\"{}\" is kept as a note. If it is terrain, put the terrain on a line of its own.",
-                    short(piece)
-                )
-            }));
+            let fix = match read_terrain(rest) {
+                Some(_) => Some("If it is terrain, put the terrain on a line of its own."),
+                None => self
+                    .looks_like_troops(rest)
+                    .then_some("It looks like troops. If it is not, start it with \"Note:\"."),
+            };
+            text.warnings.extend(fix.map(|fix| format!("\"{}\" is kept as a note. {fix}", short(piece))));
             return None;
         }
         let split = head.rsplit_once(',').and_then(|(lead, name)| Some((lead, read_terrain(lead)?, name)));
@@ -151,7 +155,7 @@ impl Reader<'_> {
             Some(nation) => self.troops(nation, rest, false, text),
             None => {
                 text.errors.push(self.roll.stranger(&short(name)));
-                text.errors.extend(items.into_iter().filter_map(Result::err));
+                text.errors.extend(items.into_iter().filter_map(Result::err).map(|fault| self.words.explain(fault)));
             }
         }
         Some(lead.to_owned())
@@ -162,7 +166,7 @@ impl Reader<'_> {
         for item in self.words.list(if is_nobody { "" } else { list }, Some(self.roll.name(nation))) {
             match item {
                 Ok(item) => text.troops.push((nation, item)),
-                Err(fault) => text.errors.push(fault),
+                Err(fault) => text.errors.push(self.words.explain(fault)),
             }
         }
         let has_comma = list.ends_with([',', '&', '+']) || list.to_lowercase().ends_with(" and");

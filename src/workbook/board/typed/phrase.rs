@@ -1,0 +1,88 @@
+//! Putting troops into words that read back as the same troops.
+
+use super::list::after_rank;
+use super::{Troop, Vocabulary, read_terrain};
+use crate::battle::{Condition, Health, Quality, Strength, Troops, TypeId};
+use crate::words::capitalised;
+
+impl Vocabulary {
+    /// The brackets that follow a unit, with their leading space, or nothing.
+    pub fn brackets(&self, troop: &Troop, nation: &str) -> String {
+        let row = troop.name.as_deref().and_then(|name| self.listed(name, Some(nation)));
+        let listed = row.map(|row| self.units[row].condition).unwrap_or_default();
+        let mut shown = troop.condition;
+        shown.health = match (shown.health, listed.health) {
+            (Some(own), Some(listed))
+                if own == listed || (own.full == listed.full && own.damage() + listed.damage() == 0) =>
+            {
+                None
+            }
+            // Units tells of damage that has since been made good.
+            (None, Some(listed)) if listed.damage() > 0 => Some(Health::whole(Strength::points(listed.full))),
+            (own, _) => own,
+        };
+        if shown.quality == listed.quality {
+            shown.quality = Quality::default();
+        }
+        if shown == Condition::default() { String::new() } else { format!(" ({shown})") }
+    }
+
+    /// The shortest text that reads back as this one unit, without its brackets.
+    fn title(&self, troop: &Troop, nation: &str) -> String {
+        let kind = self.type_word(troop.kind);
+        let Some(name) = &troop.name else { return kind };
+        let name = super::tidy(name).replace('\n', " ");
+        let reads_back = |text: &String| {
+            let read = self.list(text, Some(nation));
+            let is_it = |read: &Troop| {
+                read.kind == troop.kind
+                    && (read.name == troop.name
+                        || (read.listed.is_some() && read.listed == self.listed(&name, Some(nation))))
+            };
+            !text.contains([';', ':'])
+                && read_terrain(text).is_none()
+                && matches!(&read[..], [Ok((1, read))] if is_it(read))
+        };
+        let ranked = (troop.kind == Troops::GENERAL && after_rank(&name).is_none()).then(|| format!("{kind} {name}"));
+        let mut plain = ranked.into_iter().chain([name.clone()]);
+        plain.find(reads_back).unwrap_or_else(|| format!("{kind} \"{}\"", name.replace('"', "\"\"")))
+    }
+
+    /// One unit without its brackets. It has a count of 1 where Units has a name that is also the type's.
+    pub fn alone(&self, troop: &Troop, nation: &str) -> String {
+        let title = self.title(troop, nation);
+        if troop.name.is_none() && self.listed(&title, Some(nation)).is_some() { format!("1 {title}") } else { title }
+    }
+
+    fn type_word(&self, kind: TypeId) -> String {
+        let name = &self.troops[kind].name;
+        let short = match name.as_str() {
+            "infantry" => "Inf",
+            "light infantry" => "Light",
+            "cavalry" => "Cav",
+            "artillery" => "Art",
+            "general" => "Gen",
+            _ => "",
+        };
+        if self.troops.find(short) == Some(kind) { short.to_owned() } else { capitalised(name) }
+    }
+
+    /// The items of a wing: like units counted together, generals last.
+    pub fn items(&self, wing: &[&Troop], nation: &str) -> Vec<String> {
+        let mut wing = wing.to_vec();
+        wing.sort_by_key(|troop| {
+            (self.troops[troop.kind].arm, troop.kind, troop.name.clone(), troop.condition.to_string())
+        });
+        let is_alone = wing.iter().filter(|troop| troop.kind != Troops::GENERAL).count() == 1;
+        wing.chunk_by(|a, b| a.name.is_none() && a == b)
+            .map(|alike| {
+                let (troop, brackets) = (alike[0], self.brackets(alike[0], nation));
+                let needs_no_count = alike.len() == 1 && (is_alone || troop.kind == Troops::GENERAL);
+                match troop.name.is_some() || needs_no_count {
+                    true => format!("{}{brackets}", self.alone(troop, nation)),
+                    false => format!("{} {}{brackets}", alike.len(), self.title(troop, nation)),
+                }
+            })
+            .collect()
+    }
+}
