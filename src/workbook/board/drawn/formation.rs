@@ -4,6 +4,8 @@ use crate::battle::Edge;
 use crate::xlsx::{EMU_PER_PIXEL, Emu, Point, Rect, Size};
 
 const GAP: Emu = 4 * EMU_PER_PIXEL;
+/// Between the counters of a rank, which would otherwise look like one bar.
+const INTERVAL: Emu = 7 * EMU_PER_PIXEL;
 
 pub struct Formation {
     pub centres: Vec<Point>,
@@ -64,14 +66,14 @@ fn ranks(sizes: &[Size], room: Rect, edge: Edge, scale: f64) -> Option<Vec<Point
     let is_upright = matches!(edge, Edge::Top | Edge::Bottom);
     let turned = |across: Emu, down: Emu| if is_upright { (across, down) } else { (down, across) };
     let scaled = |length: Emu| (length as f64 * scale).ceil() as Emu;
-    let ((frontage, depth), gap) = (turned(room.width(), room.height()), scaled(GAP));
+    let ((frontage, depth), gap, interval) = (turned(room.width(), room.height()), scaled(GAP), scaled(INTERVAL));
     let mut ranks: Vec<(Vec<Emu>, Emu, Emu)> = Vec::new();
     for size in sizes {
         let (wide, deep) = turned(scaled(size.width), scaled(size.height));
         match ranks.last_mut() {
-            Some((widths, length, thickness)) if *length + gap + wide <= frontage => {
+            Some((widths, length, thickness)) if *length + interval + wide <= frontage => {
                 widths.push(wide);
-                (*length, *thickness) = (*length + gap + wide, deep.max(*thickness));
+                (*length, *thickness) = (*length + interval + wide, deep.max(*thickness));
             }
             _ if wide <= frontage => ranks.push((vec![wide], wide, deep)),
             _ => return None,
@@ -86,7 +88,7 @@ fn ranks(sizes: &[Size], room: Rect, edge: Edge, scale: f64) -> Option<Vec<Point
             let (x, y) =
                 turned(along + wide / 2, if matches!(edge, Edge::Bottom | Edge::Right) { back } else { -back });
             centres.push(Point { x: room.centre().x + x, y: room.centre().y + y });
-            along += wide + gap;
+            along += wide + interval;
         }
         behind += thickness + gap;
     }

@@ -40,8 +40,11 @@ pub fn counter(arm: Arm, colour: Rgb, text: &str, square: Size, edge: Edge, is_a
     };
     let mut size = sized(pixels, square, if is_alone && arm != Arm::General { 2.5 } else { 1.0 });
     if !text.is_empty() {
-        let (room, padding) = (text_size(text), if preset == "rect" { 6 } else { 14 } * EMU_PER_PIXEL);
-        size = Size { width: size.width.max(room.width + padding), height: size.height.max(room.height + padding / 3) };
+        // Words have only the middle of an outline that is not a rectangle.
+        let (room, tenths) = (text_size(text), if preset == "rect" { 10 } else { 13 });
+        let (width, height) =
+            (room.width * tenths / 10 + 6 * EMU_PER_PIXEL, room.height * tenths / 10 + 2 * EMU_PER_PIXEL);
+        size = Size { width: size.width.max(width), height: size.height.max(height) };
     } else if matches!(edge, Edge::Left | Edge::Right) {
         size = Size { width: size.height, height: size.width };
     }

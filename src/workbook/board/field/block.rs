@@ -9,6 +9,9 @@ use crate::workbook::board::page::Page;
 use crate::workbook::board::typed::read_terrain;
 use crate::xlsx::{Borders, CellRange, CellRef, Rgb};
 
+/// How many whole rows, and whole columns, of shading are looked at.
+const MOST_CROSSING: usize = 300;
+
 /// A marked cell's shade, and whether it has a border.
 type Mark = (Option<Rgb>, bool);
 type Marks = HashMap<CellRef, Mark>;
@@ -32,7 +35,19 @@ pub fn largest(page: &Page, corner: CellRef) -> Option<(CellRange, Option<Lines>
 
 fn marks(page: &Page, corner: CellRef) -> Marks {
     let paper = page.look.cell(CellRef::LAST);
-    let marked = page.look.styled_cells().filter_map(|(at, look)| {
+    // Where a shaded row meets a shaded column the file need not have a cell.
+    let columns: Vec<u32> = page
+        .look
+        .styled_cols()
+        .filter(|(_, look)| *look != paper)
+        .flat_map(|(columns, _)| columns)
+        .take(MOST_CROSSING)
+        .collect();
+    let rows = page.look.styled_rows().take(MOST_CROSSING);
+    let crossings = rows
+        .flat_map(|(row, _)| columns.iter().map(move |col| CellRef::new(row, *col)))
+        .map(|at| (at, page.look.cell(at)));
+    let marked = page.look.styled_cells().chain(crossings).filter_map(|(at, look)| {
         let fill = look.fill.filter(|fill| *fill != Rgb::WHITE && Some(*fill) != paper.fill);
         let is_bordered = look.borders != Borders::default() && look.borders != paper.borders;
         (fill.is_some() || is_bordered).then_some((at, (fill, is_bordered)))

@@ -155,3 +155,51 @@ fn the_field_is_followed_when_its_sheet_is_renamed_and_rows_are_inserted() {
         assert_eq!(field(&made("Naseby", 5), &hints), "5x3 B5:P13");
     }
 }
+
+#[test]
+fn squares_of_one_cell_may_be_shaded_as_their_terrain() {
+    let large = |shades: &[(&str, u32)]| {
+        book(|sheet| {
+            sheet.set_column_range_width(0, 9, 24).unwrap();
+            (1..4).for_each(|row| drop(sheet.set_row_height(row, 70).unwrap()));
+            paint(sheet, "B2:F4", &shade(0xA9_D08E));
+            shades.iter().for_each(|(range, colour)| paint(sheet, range, &shade(*colour)));
+        })
+    };
+    let (river, wood) = (0x9D_C3E6, 0x37_5623);
+    for shades in [
+        &[][..],
+        &[("B3:F3", river)],
+        &[("B2:F2", river)],
+        &[("D2:D4", river), ("B2", wood)],
+        &[("C3:E3", wood)],
+        &[("B1:F1", wood), ("B2:B4", river)],
+    ] {
+        assert_eq!(field(&large(shades), &bare()), "5x3 B2:F4", "{shades:?}");
+    }
+}
+
+#[test]
+fn heavy_borders_mark_the_squares_among_light_ones() {
+    let book = book(|sheet| {
+        for (row, col) in (0..6).flat_map(|row| (0..8).map(move |col| (row, col))) {
+            let weight = |is_edge| if is_edge { FormatBorder::Medium } else { FormatBorder::Thin };
+            let format = boxed().set_border_top(weight(row % 3 == 0)).set_border_left(weight(col % 2 == 0));
+            sheet.write_blank(row + 1, col + 1, &format).unwrap();
+        }
+    });
+    assert_eq!(field(&book, &bare()), "4x2 B2:I7");
+}
+
+#[test]
+fn whole_rows_and_columns_of_shading_make_a_field_where_they_cross() {
+    let book = book(|sheet| {
+        for n in 1..5 {
+            sheet.set_column_format(n, &shade(0xA9_D08E)).unwrap().set_column_width(n, 24).unwrap();
+        }
+        for n in 1..4 {
+            sheet.set_row_format(n, &shade(0xC6_E0B4)).unwrap().set_row_height(n, 70).unwrap();
+        }
+    });
+    assert_eq!(field(&book, &bare()), "4x3 B2:E4");
+}
