@@ -12,7 +12,7 @@ use calamine::{DataRef, XlsxCellFormula, XlsxCellReader};
 use super::address::CellRef;
 use super::book::{Book, Sheet, SheetId, SheetKind};
 use super::error::{Error, Result};
-use super::rows::{Piece, Rows};
+use super::rows::{Piece, Rows, cells_of};
 
 /// How many filled cells [`Book::scan`] prepares at first. Each further stretch is eight times as long.
 const FIRST_STRETCH: usize = 20_000;
@@ -79,6 +79,24 @@ impl Book {
     /// Shows `visit` each filled cell in reading order, until it breaks. The cost follows how far it goes.
     pub fn scan(&self, id: SheetId, mut visit: impl FnMut(Cell) -> ControlFlow<()>) -> Result<()> {
         self.scan_from(self.sheet(id), FIRST_STRETCH, &mut visit)
+    }
+
+    /// Whether a cell shows its number as a percentage, so that 1 reads `100%`. False if that cannot be found out.
+    pub fn shows_percent(&self, id: SheetId, at: CellRef) -> bool {
+        let format = self.package.stream(&self.sheet(id).part, |parser| {
+            let mut rows = Rows::new(parser)?;
+            while let Some(piece) = rows.next()? {
+                if let Piece::Row(index, row) = piece
+                    && index == at.row
+                {
+                    return Ok(cells_of(&row)
+                        .find(|&(col, _)| col == at.col)
+                        .map(|(_, cell)| cell.number("s").unwrap_or(0)));
+                }
+            }
+            Ok(None)
+        });
+        format.ok().flatten().and_then(|format| self.styles().ok()?.is_percent(format)).unwrap_or(false)
     }
 
     fn scan_from(

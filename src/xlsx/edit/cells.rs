@@ -229,6 +229,7 @@ impl Writer<'_, '_> {
 
 /// Gives a column an entry of its own, splitting the run that it was in.
 fn set_width(cols: &mut Element, col: u32, width: f64) {
+    cols.children.retain(|entry| span(entry).is_some());
     let place = cols.children.iter().position(|c| span(c).is_some_and(|run| *run.end() >= col));
     let place = place.unwrap_or(cols.children.len());
     let run = cols.children.get(place).and_then(span).filter(|run| run.contains(&col));

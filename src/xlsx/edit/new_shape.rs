@@ -1,7 +1,7 @@
 //! Shapes that we draw ourselves.
 
 use super::pieces::Piece;
-use super::shape_text::{self, SMALL_POINTS, ink_on, solid_fill};
+use super::shape_text::{self, Lettering, SMALL_POINTS, solid_fill};
 use crate::xlsx::colour::Rgb;
 use crate::xlsx::drawing::Stroke;
 use crate::xlsx::drawing::frame::Frame;
@@ -61,6 +61,14 @@ impl NewShape {
         }
     }
 
+    pub(super) fn frame(&self) -> Frame {
+        let (x, y) = (self.centre.x as f64, self.centre.y as f64);
+        let mut frame =
+            Frame { x, y, rotation: self.rotation.rem_euclid(360.0), flip_v: self.flip_v, ..Frame::default() };
+        frame.resize(self.size);
+        frame
+    }
+
     /// `root` is the drawing's, and `art` the prefix of DrawingML's main namespace. Its id is set later.
     pub(super) fn piece(&self, root: &Element, art: &str, index: usize) -> Piece {
         let new = |tag: &str| Element::new([art, tag].concat());
@@ -75,13 +83,14 @@ impl NewShape {
         let name = if self.name.is_empty() { format!("Shape {}", index + 1) } else { self.name.clone() };
         let identity = root.kin("nvSpPr").with_child(root.kin(r#"cNvPr id="0""#).with("name", name));
         let mut element = root.kin("sp").with_child(identity.with_child(root.kin("cNvSpPr"))).with_child(properties);
-        // Even with no words, so that any which the player types come out small and centred.
-        shape_text::set(&mut element, &self.text, art, self.text_colour.unwrap_or(ink_on(self.fill)), self.text_points);
-
-        let (x, y) = (self.centre.x as f64, self.centre.y as f64);
-        let mut frame =
-            Frame { x, y, rotation: self.rotation.rem_euclid(360.0), flip_v: self.flip_v, ..Frame::default() };
-        frame.resize(self.size);
+        let frame = self.frame();
+        let lettering = Lettering {
+            ink: self.text_colour,
+            points: self.text_points,
+            ..Lettering::new(&self.preset, &frame, self.fill)
+        };
+        // Even with no words, so that any which the player types come out centred.
+        shape_text::set(&mut element, &self.text, art, &lettering);
         Piece { element, anchor: None, frame, shapes: index..index + 1 }
     }
 }

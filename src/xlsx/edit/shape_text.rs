@@ -1,22 +1,72 @@
 //! Puts words on a shape so that they can be read, however small the shape is.
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::xlsx::colour::Rgb;
+use crate::xlsx::drawing::frame::Frame;
+use crate::xlsx::geometry::{EMU_PER_POINT, Size, emu};
 use crate::xlsx::xml::Element;
 
 pub const SMALL_POINTS: f64 = 8.0;
+const TYPEFACE: &str = "Calibri";
+
+/// How to set words on a shape that has none of the player's own to take after.
+pub struct Lettering {
+    /// If none, black or white to suit what is behind.
+    pub ink: Option<Rgb>,
+    pub points: f64,
+    pub fill: Option<Rgb>,
+    /// The part of the shape that words can cover.
+    pub room: Size,
+}
+
+impl Lettering {
+    pub fn new(preset: &str, frame: &Frame, fill: Option<Rgb>) -> Self {
+        let (width, height) = frame.upright(frame.width, frame.height);
+        let is_pointed = ["triangle", "star", "diamond"].iter().any(|kind| preset.contains(kind));
+        let room = Size { width: emu(if is_pointed { width / 2.0 } else { width }), height: emu(height) };
+        Self { ink: None, points: SMALL_POINTS, fill, room }
+    }
+
+    /// The `bodyPr` and `rPr`. Words that do not fit become a dark caption under the shape.
+    fn formats(&self, text: &str, art: &str) -> (Element, Element) {
+        let new = |tag: &str| Element::new([art, tag].concat());
+        let points = self.points.clamp(1.0, 400.0);
+        let em = points * EMU_PER_POINT as f64;
+        let (columns, lines) = (text.lines().map(str::width).max().unwrap_or(0) as f64, text.lines().count() as f64);
+        let fits = emu(columns * em * 0.45) <= self.room.width && emu(lines * em * 0.9) <= self.room.height;
+        let layout = new(r#"bodyPr lIns="0" tIns="0" rIns="0" upright="1""#);
+        // A colour that was chosen was chosen to show on the fill.
+        let (layout, behind) = if fits || self.ink.is_some() {
+            (layout.with("bIns", 0).with("anchor", "ctr"), self.fill)
+        } else {
+            (layout.with("bIns", -emu(lines * em * 1.2).min(i32::MAX.into())).with("anchor", "b"), None)
+        };
+        let run = new("rPr").with("sz", (points * 100.0).round());
+        let run = run.with_child(solid_fill(art, self.ink.unwrap_or(ink_on(behind))));
+        (layout, run.with_child(new("latin").with("typeface", TYPEFACE)))
+    }
+}
 
 /// Black or white, whichever shows better on a fill.
-pub fn ink_on(fill: Option<Rgb>) -> Rgb {
+fn ink_on(fill: Option<Rgb>) -> Rgb {
     let [r, g, b] = fill.unwrap_or(Rgb::WHITE).channels().map(u32::from);
     if 299 * r + 587 * g + 114 * b > 150_000 { Rgb::BLACK } else { Rgb::WHITE }
+}
+
+/// Whether [`Lettering`] chose this layout, and so may choose again for other words.
+fn is_ours(body: &Element) -> bool {
+    body.child("bodyPr").is_some_and(|layout| layout.has("lIns", "0") && layout.flag("upright"))
+        && body.find("rPr").is_some_and(|run| run.real("sz") == Some(SMALL_POINTS * 100.0) && !run.flag("b"))
+        && body.find("latin").is_some_and(|font| font.has("typeface", TYPEFACE))
 }
 
 pub fn solid_fill(art: &str, colour: Rgb) -> Element {
     Element::new(format!("{art}solidFill")).with_child(Element::new(format!("{art}srgbClr")).with("val", colour))
 }
 
-/// Sets a shape's text. `ink` and `points` are used only if it has no words whose format can be kept.
-pub fn set(shape: &mut Element, text: &str, art: &str, ink: Rgb, points: f64) {
+/// Sets a shape's text, in the format of the words that the player gave it if there are any.
+pub fn set(shape: &mut Element, text: &str, art: &str, lettering: &Lettering) {
     if shape.is("cxnSp") && !text.is_empty() {
         into_plain_line(shape);
     }
@@ -28,12 +78,14 @@ pub fn set(shape: &mut Element, text: &str, art: &str, ink: Rgb, points: f64) {
     let new = |tag: &str| Element::new([art, tag].concat());
     let body = shape.ensure(shape.kin("txBody"), &["nvSpPr", "spPr", "style"]);
     let worded = body.all("p").find_map(|p| Some((p, p.children.iter().find(|run| run.child("t").is_some())?)));
-    let kept = worded.map(|(paragraph, run)| (paragraph.child("pPr").cloned(), run.child("rPr").cloned()));
+    let kept = worded
+        .filter(|_| !is_ours(body))
+        .map(|(paragraph, run)| (paragraph.child("pPr").cloned(), run.child("rPr").cloned()));
     let layout = body.ensure(new("bodyPr"), &[]);
     let (paragraph_format, run_format) = kept.unwrap_or_else(|| {
-        *layout = new(r#"bodyPr lIns="0" tIns="0" rIns="0" bIns="0" anchor="ctr" upright="1""#);
-        let run_format = new("rPr").with("sz", (points.clamp(1.0, 400.0) * 100.0).round());
-        (Some(new(r#"pPr algn="ctr""#)), Some(run_format.with_child(solid_fill(art, ink))))
+        let (fresh, run_format) = lettering.formats(text, art);
+        *layout = fresh;
+        (Some(new(r#"pPr algn="ctr""#)), Some(run_format))
     });
     for (key, value) in [("wrap", "none"), ("vertOverflow", "overflow"), ("horzOverflow", "overflow")] {
         layout.set(key, value);

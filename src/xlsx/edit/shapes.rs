@@ -7,11 +7,11 @@ use super::new_shape::NewShape;
 use super::output::{Kind, Output};
 use super::pieces::{Piece, Splitter};
 use super::place::Placer;
-use super::shape_text::{self, SMALL_POINTS, ink_on};
+use super::shape_text::{self, Lettering};
 use crate::xlsx::book::{Book, Sheet};
-use crate::xlsx::colour::Rgb;
-use crate::xlsx::drawing::Shape;
+use crate::xlsx::drawing::frame::Frame;
 use crate::xlsx::drawing::tree::{self, Role};
+use crate::xlsx::drawing::{Outline, Shape};
 use crate::xlsx::error::{Error, Result};
 use crate::xlsx::geometry::{Point, Size};
 use crate::xlsx::xml::Element;
@@ -32,6 +32,15 @@ pub struct Change {
 impl Change {
     fn shifts(&self) -> bool {
         self.centre.is_some() || self.size.is_some() || self.scale.is_some() || self.rotation.is_some()
+    }
+
+    fn apply(&self, frame: &mut Frame) {
+        if let Some(Point { x, y }) = self.centre {
+            (frame.x, frame.y) = (x as f64, y as f64);
+        }
+        frame.rotation = self.rotation.unwrap_or(frame.rotation).rem_euclid(360.0);
+        self.size.into_iter().for_each(|size| frame.resize(size));
+        self.scale.into_iter().for_each(|factor| frame.scale(factor));
     }
 
     fn needs_own_anchor(&self) -> bool {
@@ -186,12 +195,7 @@ impl Writer<'_> {
         if change.deleted {
             return;
         }
-        if let Some(Point { x, y }) = change.centre {
-            (piece.frame.x, piece.frame.y) = (x as f64, y as f64);
-        }
-        piece.frame.rotation = change.rotation.unwrap_or(piece.frame.rotation).rem_euclid(360.0);
-        change.size.into_iter().for_each(|size| piece.frame.resize(size));
-        change.scale.into_iter().for_each(|factor| piece.frame.scale(factor));
+        change.apply(&mut piece.frame);
         self.relabel(&mut piece.element, piece.shapes.start);
         self.layers.push((change.front, self.placer.anchor(piece)));
     }
@@ -228,15 +232,20 @@ impl Writer<'_> {
             identity.set("name", name);
         }
         if let Some(text) = &change.text {
-            shape_text::set(shape, text, self.placer.art, ink_on(self.fill(index)), SMALL_POINTS);
+            shape_text::set(shape, text, self.placer.art, &self.lettering(index, change));
         }
     }
 
-    fn fill(&self, index: usize) -> Option<Rgb> {
-        match index.checked_sub(self.shapes.len()).and_then(|extra| self.edits.extras.get(extra)) {
-            Some(Extra::New(shape)) => shape.fill,
-            _ => self.original(index)?.fill,
-        }
+    fn lettering(&self, index: usize, change: &Change) -> Lettering {
+        let extra = index.checked_sub(self.shapes.len()).and_then(|extra| self.edits.extras.get(extra));
+        let (preset, mut frame, fill) = match (self.original(index), extra) {
+            (Some(Shape { outline: Outline::Preset(preset), frame, fill, .. }), _) => (&**preset, *frame, *fill),
+            (Some(shape), _) => ("", shape.frame, shape.fill),
+            (None, Some(Extra::New(shape))) => (&*shape.preset, shape.frame(), shape.fill),
+            (None, _) => Default::default(),
+        };
+        change.apply(&mut frame);
+        Lettering::new(preset, &frame, fill)
     }
 }
 

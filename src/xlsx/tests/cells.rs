@@ -72,8 +72,9 @@ fn what_excel_could_not_hold_is_refused_by_its_cell() {
 
 #[test]
 fn rows_only_grow_and_one_column_of_a_run_can_widen() {
-    let sample =
-        Sample::new(r#"<cols><col min="1" max="5" width="4"/></cols><sheetData><row r="1" ht="60"/></sheetData>"#);
+    let sample = Sample::new(
+        r#"<cols><col min="1" max="5" width="4"/><col min="6"/></cols><sheetData><row r="1" ht="60"/></sheetData>"#,
+    );
     let after = sample.edited(|edit| {
         (0..2).for_each(|row| edit.raise_row(FIRST, row, 2 * ROW));
         [2, 7].into_iter().for_each(|col| edit.set_col_width(FIRST, col, 20.0));

@@ -134,6 +134,16 @@ fn a_digit_changed_on_the_disk_is_noticed() {
 }
 
 #[test]
+fn a_percentage_is_told_from_a_plain_number() {
+    let styles = r#"<numFmts><numFmt numFmtId="164" formatCode="0.0%"/><numFmt numFmtId="165" formatCode='0"%"'/></numFmts>
+        <cellXfs><xf numFmtId="0"/><xf numFmtId="9"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs>"#;
+    let sample = Sample::rows(r#"<row/><row><c/><c s="1"/><c s="2"/><c s="3"/></row>"#);
+    let book = sample.book_part("styles", "xl/styles.xml", "styleSheet", styles).book();
+    let shown = ["A2", "B2", "C2", "D2", "B3"].map(|cell| book.shows_percent(FIRST, at(cell)));
+    assert_eq!(shown, [false, true, true, false, false]);
+}
+
+#[test]
 fn names_resolve_to_a_sheet_and_a_block() {
     let names = r#"</sheets><definedNames><definedName name="Board" localSheetId="0">'bob''s map'!$B$2:$P$10</definedName>
         <definedName name="Two">'Bob''s map'!A1,'Bob''s map'!B2</definedName></definedNames>"#;

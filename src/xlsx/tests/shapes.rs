@@ -97,6 +97,19 @@ fn new_text_keeps_the_format_of_the_old() {
 }
 
 #[test]
+fn words_that_outgrow_a_shape_become_a_dark_caption() {
+    let bar = NewShape::new("rect", THERE, Size { width: COL, height: ROW }, Rgb(0x2F5597));
+    let short = Sample::rows("").edited(|edit| {
+        let id = edit.add_shape(FIRST, bar).unwrap();
+        edit.set_shape_text(id, "2/4");
+    });
+    let long = edited(&short.book, |edit| edit.set_shape_text(nth(0), "Old Guard (elite, 2/4)"));
+    for (after, marks) in [(short, [r#"anchor="ctr""#, "FFFFFF"]), (long, [r#"anchor="b""#, r#"val="000000""#])] {
+        assert!(marks.iter().all(|mark| after.part(DRAWING).contains(mark)), "{}", after.part(DRAWING));
+    }
+}
+
+#[test]
 fn both_branches_of_alternate_content_are_changed() {
     let members = sp(1, "", [0, 0, 4, 4], "") + &sp(2, "", [4, 4, 4, 4], "");
     let grouped = group(3, "", [0, 0, 8, 8], [8, 8], &members);
