@@ -235,6 +235,28 @@ impl Position {
         }
     }
 
+    /// Removes units from the front of a wing until it has only the troops that `left` counts.
+    #[inline]
+    pub fn thin_to(&mut self, square: Square, left: &Wing) {
+        let wing = &mut self.plots[self.grid.index(square)].wing;
+        let lost = wing.troops - left.troops;
+        if lost == 0 {
+            return;
+        }
+        for _ in 0..lost {
+            let Some(link) = wing.first.and_then(|id| self.units.get_mut(id.index())) else { break };
+            link.unit.place = Place::Lost(Fate::Removed);
+            wing.first = link.next.take();
+        }
+        (wing.troops, wing.arms) = (left.troops, left.arms);
+        let army = &mut self.armies[wing.side];
+        (army.present, army.lost) = (army.present - lost, army.lost + lost);
+        if wing.first.is_none() {
+            let side = std::mem::take(wing).side;
+            self.vacate(side, square);
+        }
+    }
+
     pub fn end_melees(&mut self, id: UnitId) {
         self.melees.retain(|melee| melee.attacker != id && melee.defender != id);
     }

@@ -37,6 +37,12 @@ impl Wing {
         self.first.map(|_| self.side)
     }
 
+    /// Whose it is, for a square that is known not to be empty.
+    #[inline]
+    pub fn owner(&self) -> SideId {
+        self.side
+    }
+
     /// Its units. Generals count for nothing.
     #[inline]
     pub fn troops(&self) -> u16 {
@@ -67,9 +73,15 @@ impl Wing {
     /// The counts as they would be after losing one unit of this arm, for working out odds.
     #[must_use]
     pub fn without(mut self, arm: Arm) -> Self {
-        self.troops -= 1;
-        self.arms[arm as usize] -= 1;
+        self.lose(arm, 1);
         self
+    }
+
+    /// Changes the counts of a copy. Only a position changes who is in a wing.
+    #[inline]
+    pub fn lose(&mut self, arm: Arm, units: u16) {
+        self.troops -= units;
+        self.arms[arm as usize] -= units;
     }
 
     #[inline]

@@ -75,7 +75,7 @@ impl Game<'_> {
 
     #[inline]
     pub fn owner(&self, wing: Square) -> SideId {
-        self.position.wing(wing).side().unwrap_or_default()
+        self.position.wing(wing).owner()
     }
 
     #[inline]

@@ -33,7 +33,7 @@ pub enum Question {
     Engage { wing: Square },
     /// `Advance`, `Stay`.
     Advance { wing: Square, to: Square },
-    /// `Keep`, `Reroll`. [`super::Game::rolled`] has the faces.
+    /// `Keep`, `Reroll`. The faces came with the `Volley` just before.
     Reroll { volley: Volley, wing: Square, target: Square, throw: Throw, hits: u16 },
     /// `FallBack`, or `Stand` and lose a point where the unit is allowed to.
     GiveGround { wing: Square, enemy: Square },

@@ -48,6 +48,28 @@ pub trait Dice {
     type Stop;
 
     fn roll(&mut self, roll: Roll) -> Result<u8, Self::Stop>;
+
+    /// Rolls all of `roll.dice` and counts the hits, adding the faces to `faces` if they are wanted.
+    /// They are the dice that as many calls of [`Dice::roll`] would give.
+    fn throw(&mut self, roll: Roll, throw: Throw, faces: Option<&mut Vec<u8>>) -> Result<u16, Self::Stop> {
+        one_by_one(self, roll, throw, faces)
+    }
+}
+
+#[inline(never)]
+fn one_by_one<D: Dice + ?Sized>(
+    from: &mut D,
+    roll: Roll,
+    throw: Throw,
+    mut faces: Option<&mut Vec<u8>>,
+) -> Result<u16, D::Stop> {
+    let mut hits = 0;
+    for dice in (1..=roll.dice).rev() {
+        let face = from.roll(Roll { dice, ..roll })?;
+        hits += u16::from(throw.succeeds(face));
+        faces.iter_mut().for_each(|faces| faces.push(face));
+    }
+    Ok(hits)
 }
 
 /// A handful of dice, each of which succeeds if it reaches `needed` with the modifier added.
@@ -92,50 +114,83 @@ pub fn mix(seed: u64, number: u64) -> u64 {
 }
 
 /// Dice that are the same on every machine and in every release.
+///
+/// They are drawn 64 at a time, a bit for each, so that a throw's hits are counted without looking at each die.
 #[derive(Clone, Debug)]
 pub struct SeededDice {
     source: Xoshiro256PlusPlus,
-    /// A fraction whose next base-six digits are the coming dice.
-    digits: u64,
-    left: u8,
+    /// Entry `n` has a bit for each die that shows one of the `n` highest faces.
+    highest: [u64; 8],
+    used: u32,
 }
 
 impl SeededDice {
-    const PER_DRAW: u8 = 22;
-
+    #[inline]
     pub fn new(seed: u64) -> Self {
-        Self { source: Xoshiro256PlusPlus::seed_from_u64(seed), digits: 0, left: 0 }
+        Self { source: Xoshiro256PlusPlus::seed_from_u64(seed), highest: [0; 8], used: u64::BITS }
     }
 
     /// Each turn has a stream of its own, so a battle is the same whether or not it was stopped between turns.
+    #[inline]
     pub fn for_turn(seed: u64, turn: u16) -> Self {
         Self::new(mix(seed, turn.into()))
     }
 
     #[inline]
     pub fn die(&mut self) -> u8 {
-        if self.left == 0 {
-            (self.digits, self.left) = (self.draw(const { 6u64.pow(Self::PER_DRAW as u32) }), Self::PER_DRAW);
+        if self.used == u64::BITS {
+            self.draw();
         }
-        self.left -= 1;
-        let product = u128::from(self.digits) * 6;
-        self.digits = product as u64;
-        (product >> 64) as u8 + 1
+        self.used += 1;
+        1 + self.highest[1..=5].iter().map(|dice| (dice >> (self.used - 1)) as u8 & 1).sum::<u8>()
     }
 
-    /// One of `0..count`, each as likely. The count is at least 1.
+    /// One of `0..count`, each as likely, by Lemire's method. The count is at least 1.
     pub fn below(&mut self, count: usize) -> usize {
-        ((u128::from(self.draw(count as u64)) * count as u128) >> 64) as usize
+        let (count, uneven) = (count as u128, (count as u64).wrapping_neg() % count as u64);
+        loop {
+            let product = u128::from(self.source.next_u64()) * count;
+            if product as u64 >= uneven {
+                return (product >> 64) as usize;
+            }
+        }
     }
 
-    /// A fraction that falls evenly among this many outcomes. Lemire's method throws away the few that would not.
-    #[inline]
-    fn draw(&mut self, outcomes: u64) -> u64 {
-        let uneven = outcomes.wrapping_neg() % outcomes;
+    /// One bit says which half of the die, and two say which face of that half. Where the two give their fourth value
+    /// they are drawn again, so every face is exactly as likely. Five draws nearly always settle all 64.
+    #[inline(never)]
+    fn draw(&mut self) {
+        let mut source = self.source.clone();
+        let (high, mut middle, mut top, mut open, mut draws) = (source.next_u64(), 0, 0, u64::MAX, 0);
+        while draws < 5 || open != 0 {
+            let (first, second) = (source.next_u64(), source.next_u64());
+            middle |= open & (first ^ second);
+            top |= open & first & !second;
+            (open, draws) = (open & first & second, draws + 1);
+        }
+        let highest = [0, high & top, high & middle, high, high | top, high | middle, u64::MAX, u64::MAX];
+        *self = Self { source, highest, used: 0 };
+    }
+
+    /// The hits among the next dice, which must all be drawn already, and fewer than 64.
+    #[inline(always)]
+    fn count(&mut self, dice: u32, throw: Throw) -> u16 {
+        let hits = self.highest[usize::from(throw.sixths() & 7)].wrapping_shr(self.used) & ((1 << dice) - 1);
+        self.used += dice;
+        hits.count_ones() as u16
+    }
+
+    #[inline(never)]
+    fn count_across_draws(&mut self, mut dice: u32, throw: Throw) -> u16 {
+        let mut hits = 0;
         loop {
-            let fraction = self.source.next_u64();
-            if fraction.wrapping_mul(outcomes) >= uneven {
-                return fraction;
+            let ready = dice.min(u64::BITS - self.used).min(u64::BITS - 1);
+            (hits, dice) = (hits + self.count(ready, throw), dice - ready);
+            if dice == 0 {
+                return hits;
+            }
+            if self.used == u64::BITS {
+                self.draw();
             }
         }
     }
@@ -147,6 +202,16 @@ impl Dice for SeededDice {
     #[inline]
     fn roll(&mut self, _: Roll) -> Result<u8, Infallible> {
         Ok(self.die())
+    }
+
+    #[inline(always)]
+    fn throw(&mut self, roll: Roll, throw: Throw, faces: Option<&mut Vec<u8>>) -> Result<u16, Infallible> {
+        let dice = u32::from(roll.dice);
+        match faces {
+            Some(_) => one_by_one(self, roll, throw, faces),
+            None if self.used + dice < u64::BITS => Ok(self.count(dice, throw)),
+            None => Ok(self.count_across_draws(dice, throw)),
+        }
     }
 }
 
@@ -160,7 +225,18 @@ mod tests {
             let mut dice = SeededDice::for_turn(7, turn);
             (0..30).map(|_| dice.die().to_string()).collect::<String>()
         };
-        assert_eq!([faces(1), faces(2)], ["314235461342636546332545345151", "414461562446232344143224126652"]);
+        assert_eq!([faces(1), faces(2)], ["336226514621356324563214322145", "326451353142435561352612532221"]);
+    }
+
+    #[test]
+    fn a_throw_counts_the_hits_of_the_same_dice_as_single_rolls() {
+        let (mut singly, mut together) = (SeededDice::new(3), SeededDice::new(3));
+        for (dice, needed) in (0..=140).cycle().step_by(8).zip((0..=8).cycle()).take(2000) {
+            let (roll, throw) =
+                (Roll { side: SideId::First, purpose: Purpose::Save, square: None, dice }, Throw::one(needed, 0));
+            let faces: Vec<u8> = (0..dice).map(|_| singly.die()).collect();
+            assert_eq!(together.throw(roll, throw, None), Ok(throw.hits(&faces)));
+        }
     }
 
     #[test]

@@ -240,6 +240,9 @@ impl Event {
 
 /// Hears what happens in a battle.
 pub trait Sink {
+    /// False lets the rules skip the work of telling it.
+    const LISTENS: bool = true;
+
     fn note(&mut self, event: Event, dice: &[u8]);
 }
 
@@ -247,6 +250,8 @@ pub trait Sink {
 pub struct Silence;
 
 impl Sink for Silence {
+    const LISTENS: bool = false;
+
     #[inline]
     fn note(&mut self, _: Event, _: &[u8]) {}
 }

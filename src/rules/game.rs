@@ -3,8 +3,8 @@
 use std::ops::{Deref, DerefMut};
 
 use super::{
-    Choice, Decision, Dice, Event, Purpose, Question, Roll, Scenario, Settings, Sink, act, activation, combat, ending,
-    options,
+    Choice, Decision, Dice, Event, Purpose, Question, Roll, Scenario, Settings, Sink, Throw, act, activation, combat,
+    ending, options,
 };
 use crate::battle::{Outcome, PerSide, Position, SideId, Square};
 
@@ -118,11 +118,6 @@ impl<'s> Game<'s> {
     #[inline]
     pub fn objectives(&self) -> &'s [Square] {
         &self.scenario.objectives
-    }
-
-    /// The faces of the throw that a re-roll is offered for.
-    pub fn rolled(&self) -> &[u8] {
-        &self.rolled
     }
 
     /// The wings that have been activated and are still to fight, where all move before any does.
@@ -281,14 +276,12 @@ impl<D: Dice, S: Sink> Table<'_, '_, D, S> {
         Ok(faces)
     }
 
-    /// Rolls a handful into `rolled`.
-    #[inline]
-    pub fn roll_many(&mut self, roll: Roll) -> Played<D> {
-        self.game.rolled.clear();
-        for dice in (1..=roll.dice).rev() {
-            self.game.rolled.push(self.dice.roll(Roll { dice, ..roll })?);
-        }
-        Ok(())
+    /// Makes a throw and counts its hits. The faces go into `rolled` if the sink will want them.
+    #[inline(always)]
+    pub fn throw(&mut self, roll: Roll, throw: Throw) -> Result<u16, D::Stop> {
+        let mut faces = S::LISTENS.then_some(&mut self.game.rolled);
+        faces.iter_mut().for_each(|faces| faces.clear());
+        self.dice.throw(roll, throw, faces)
     }
 
     #[inline]

@@ -119,7 +119,7 @@ impl Game<'_> {
     }
 
     fn ends_move(&self, wing: &Wing, square: Square) -> bool {
-        let enemy = wing.side().unwrap_or_default().enemy();
+        let enemy = wing.owner().enemy();
         let close_ground = self.position.ground(square).has_any(self.settings().ends_move);
         self.position.wing(square).side().is_some()
             || close_ground && self.settings().combat != Combat::Viktory
@@ -149,7 +149,7 @@ impl<D: Dice, S: Sink> Table<'_, '_, D, S> {
     /// Moves a wing into a square that it may enter, taking any enemy general who is alone there.
     pub fn shift(&mut self, from: Square, to: Square, kind: Movement) {
         let (wing, there) = (*self.position.wing(from), *self.position.wing(to));
-        let side = wing.side().unwrap_or_default();
+        let side = wing.owner();
         self.note(Event::Move { side, from, to, kind, troops: wing.troops(), joined: there.troops() > 0 }, &[]);
         if there.side() == Some(side.enemy()) {
             self.capture_generals(to, LossPhase::Move);
@@ -163,9 +163,16 @@ impl<D: Dice, S: Sink> Table<'_, '_, D, S> {
     }
 
     /// Takes the generals of a square that has no troops left.
-    #[inline]
+    #[inline(always)]
     pub fn capture_generals(&mut self, square: Square, phase: LossPhase) {
-        while self.position.wing(square).troops() == 0 {
+        let wing = self.position.wing(square);
+        if wing.has_general() && wing.troops() == 0 {
+            self.capture_all(square, phase);
+        }
+    }
+
+    fn capture_all(&mut self, square: Square, phase: LossPhase) {
+        while self.position.wing(square).has_general() {
             let Some(unit) = self.position.members(square).next() else { break };
             self.position.lose(unit, Fate::Captured);
             self.note(Event::Loss(Loss { unit, square, phase, fate: Fate::Captured, points: 1 }), &[]);

@@ -1,8 +1,9 @@
 //! The `attack` and `defend` commanders. They look one exchange ahead and score in integers.
 //!
 //! A planner knows what a wing can gain by moving and attacking under one kind of combat. This file turns its plans
-//! into answers to the rules' questions.
+//! into answers to the rules' questions. The weights were chosen by self-play on several fields.
 
+mod battle_line;
 mod reserves;
 mod route;
 mod staff;
@@ -30,7 +31,7 @@ impl Temper {
     fn urge(self, game: &Game, side: SideId) -> i32 {
         let position = game.position();
         let held = |side| game.objectives().iter().filter(|square| position.holder(**square) == Some(side)).count();
-        let impatience = 3 + i32::from(position.turn.min(40)) / 2 + 6 * i32::from(position.lulls.min(5));
+        let impatience = 3 + i32::from(position.turn.min(40)) * 3 / 8 + 6 * i32::from(position.lulls.min(5));
         match (self, held(side).cmp(&held(side.enemy()))) {
             (Self::Attack, std::cmp::Ordering::Greater) => 2,
             (Self::Attack, _) => impatience,
@@ -62,11 +63,11 @@ impl Plan {
 }
 
 trait Planner {
-    /// What the wing gains by this answer to `Question::Move`, with the attack that would follow.
-    fn weigh_move(&self, wing: Square, choice: Choice) -> i32;
+    /// The best answer to `Question::Move`, counting the attack that would follow. With a `sign` of -1, the worst.
+    fn best_move(&self, wing: Square, choices: &[Choice], sign: i32) -> Choice;
 
-    /// What the wing gains by this answer to `Question::Engage`.
-    fn weigh_attack(&self, wing: Square, choice: Choice) -> i32;
+    /// The same for `Question::Engage`.
+    fn best_attack(&self, wing: Square, choices: &[Choice], sign: i32) -> Choice;
 
     /// How well placed the wing would be in the square, attacks aside.
     fn standing(&self, wing: Square, at: Square) -> i32;
@@ -86,23 +87,27 @@ pub fn decide(temper: Temper, game: &Game, decision: Decision) -> Choice {
         _ => decision.side,
     };
     match game.settings().combat {
-        Combat::Viktory => answer(&WingPlanner::new(game, side, temper), game, decision),
-        Combat::StrengthPoints | Combat::CombatRating => answer(&UnitPlanner::new(game, side, temper), game, decision),
+        Combat::Viktory => answer(&WingPlanner::new(game, side, temper), game, temper, decision),
+        Combat::StrengthPoints | Combat::CombatRating => {
+            answer(&UnitPlanner::new(game, side, temper), game, temper, decision)
+        }
     }
 }
 
 #[inline]
-fn answer(planner: &impl Planner, game: &Game, decision: Decision) -> Choice {
+fn answer(planner: &impl Planner, game: &Game, temper: Temper, decision: Decision) -> Choice {
     let Decision { side, question, choices } = decision;
     let sign = |wing| if game.owner(wing) == side { 1 } else { -1 };
     match question {
         Question::Initiative { .. } => {
-            let useful = |wing: &Square| game.is_free_to_act(*wing) && planner.prospect(*wing) > 0;
+            // To pass is to hand the enemy the turn, which an attacker will pay a little to avoid.
+            let least = if temper == Temper::Attack { -UNIT / 7 } else { 0 };
+            let useful = |wing: &Square| game.is_free_to_act(*wing) && planner.prospect(*wing) > least;
             if game.position().wings(side).iter().any(useful) { Choice::Attack } else { Choice::Pass }
         }
         Question::Activate { .. } | Question::Assign { .. } => activate(planner, game, decision),
-        Question::Move { wing } => best(choices, |choice| sign(wing) * planner.weigh_move(wing, choice)),
-        Question::Engage { wing } => best(choices, |choice| sign(wing) * planner.weigh_attack(wing, choice)),
+        Question::Move { wing } => planner.best_move(wing, choices, sign(wing)),
+        Question::Engage { wing } => planner.best_attack(wing, choices, sign(wing)),
         Question::Advance { wing, to } => {
             let gain = planner.standing(wing, to) - planner.standing(wing, wing);
             if sign(wing) * gain >= 0 { Choice::Advance } else { Choice::Stay }

@@ -9,12 +9,12 @@ use crate::rules::{Choice, Game, Throw};
 pub fn decide(game: &Game, side: SideId, target: Square, throw: Throw, hits: u16) -> Choice {
     let (dice, hits, sixths) = (i32::from(throw.dice), i32::from(hits), i32::from(throw.sixths()));
     let (gain, choosy) = match game.settings().reroll {
-        Reroll::All => (dice * sixths - 6 * hits, 7),
+        Reroll::All => (dice * sixths - 6 * hits, 6),
         Reroll::Misses => ((dice - hits) * sixths, 10),
         Reroll::One => (sixths, 3),
     };
     let enough_already = hits >= 3 * i32::from(game.position().wing(target).troops());
     let to_go = SideId::BOTH.into_iter().filter_map(|side| game.losses_to_break(side)).min().unwrap_or(u16::MAX);
-    let worthwhile = choosy.min(1 + 3 * i32::from(to_go) / (2 * i32::from(game.position().reserves[side].max(1))));
+    let worthwhile = choosy.min(1 + 5 * i32::from(to_go) / (4 * i32::from(game.position().reserves[side].max(1))));
     if gain >= worthwhile && !enough_already { Choice::Reroll } else { Choice::Keep }
 }

@@ -25,7 +25,7 @@ pub fn prize(game: &Game, side: SideId, square: Square) -> i32 {
     if !game.settings().objectives || !position.ground(square).has(Terrain::Objective) {
         0
     } else if position.holder(square) != Some(side) || nearest_enemy(game, side, square) <= 3 {
-        UNIT / 2
+        UNIT * 2 / 5
     } else {
         // It stays ours when we march on, and nobody is near enough to take it.
         0

@@ -62,7 +62,7 @@ impl<'g> UnitPlanner<'g> {
     fn hit(&self, stance: Stance) -> i32 {
         let game = self.game;
         let point = game.position().unit(stance.unit).place.square().map_or(0, |square| point_value(game, square));
-        let ground = if game.position().holder(stance.from).is_some() { point } else { UNIT / 12 };
+        let ground = if game.position().holder(stance.from).is_some() { point } else { UNIT / 7 };
         let holds = i32::from(strength_points::nerve(game, stance.unit).sixths());
         (holds * ground + (6 - holds) * point) / 6
     }
@@ -84,10 +84,10 @@ impl<'g> UnitPlanner<'g> {
     fn attack(&self, stance: Stance, choice: Choice) -> i32 {
         let Some(defender) = choice.square().and_then(|target| Stance::of(self.game, target)) else { return 0 };
         let (deals, takes) = self.exchange(stance, defender, matches!(choice, Choice::Assault(_)));
-        deals + deals * self.urge / 24 - takes
+        deals + deals * self.urge / 16 - takes
     }
 
-    fn best_attack(&self, wing: Square, from: Square) -> i32 {
+    fn attack_from(&self, wing: Square, from: Square) -> i32 {
         let (Some(stance), mut gain) = (Stance::of(self.game, wing), 0) else { return 0 };
         let stance = Stance { from, moved: from != wing, ..stance };
         self.game.each_attack(wing, from, |choice| gain = gain.max(self.attack(stance, choice)));
@@ -125,28 +125,35 @@ impl<'g> UnitPlanner<'g> {
     }
 
     fn step_value(&self) -> i32 {
-        self.urge * UNIT / 60
+        self.urge * UNIT / 66
     }
 
     fn march(&self, wing: Square, here: i32, to: Square) -> i32 {
         let captures = i32::from(self.game.position().wing(to).has_general()) * UNIT / 4;
-        self.best_attack(wing, to) + self.standing(wing, to) + captures - here - UNIT / 36
+        self.attack_from(wing, to) + self.standing(wing, to) + captures - here - UNIT / 45
+    }
+
+    fn weigh_move(&self, wing: Square, here: i32, choice: Choice) -> i32 {
+        match choice {
+            Choice::Move(to) => self.march(wing, here, to),
+            Choice::Form(posture) if self.wants_ring(wing) == (posture == Posture::Ring) => UNIT / 6,
+            Choice::Search(river) if self.routes().crosses(wing, river) => self.step_value(),
+            Choice::Form(_) | Choice::Search(_) => -1,
+            _ => self.attack_from(wing, wing),
+        }
     }
 }
 
 impl Planner for UnitPlanner<'_> {
-    fn weigh_move(&self, wing: Square, choice: Choice) -> i32 {
-        match choice {
-            Choice::Move(to) => self.march(wing, self.standing(wing, wing), to),
-            Choice::Form(posture) if self.wants_ring(wing) == (posture == Posture::Ring) => UNIT / 6,
-            Choice::Search(river) if self.routes().crosses(wing, river) => self.step_value(),
-            Choice::Form(_) | Choice::Search(_) => -1,
-            _ => self.best_attack(wing, wing),
-        }
+    fn best_move(&self, wing: Square, choices: &[Choice], sign: i32) -> Choice {
+        let here = self.standing(wing, wing);
+        super::best(choices, |choice| sign * self.weigh_move(wing, here, choice))
     }
 
-    fn weigh_attack(&self, wing: Square, choice: Choice) -> i32 {
-        Stance::of(self.game, wing).map_or(0, |stance| self.attack(stance, choice))
+    fn best_attack(&self, wing: Square, choices: &[Choice], sign: i32) -> Choice {
+        super::best(choices, |choice| {
+            Stance::of(self.game, wing).map_or(0, |stance| sign * self.attack(stance, choice))
+        })
     }
 
     fn standing(&self, wing: Square, at: Square) -> i32 {
@@ -165,15 +172,15 @@ impl Planner for UnitPlanner<'_> {
         }
         let steps = if sited { 0 } else { self.routes().steps(at) };
         let threat = self.threat(Stance { from: at, ..stance });
-        route::prize(game, self.side, at) + UNIT / 20 * i32::from(game.is_defensible(at)) + UNIT / 40 * in_line
-            - UNIT / 20 * i32::from(game.is_wading(at))
+        route::prize(game, self.side, at) + UNIT / 9 * i32::from(game.is_defensible(at)) + UNIT / 22 * in_line
+            - UNIT / 12 * i32::from(game.is_wading(at))
             - threat / 2
             - steps * self.step_value()
     }
 
     fn prospect(&self, wing: Square) -> i32 {
-        let (here, mut gain) = (self.standing(wing, wing), self.best_attack(wing, wing));
+        let (here, mut gain) = (self.standing(wing, wing), self.attack_from(wing, wing));
         self.game.each_destination(wing, |to| gain = gain.max(self.march(wing, here, to)));
-        self.game.other_work(wing).map(|choice| self.weigh_move(wing, choice)).fold(gain, i32::max)
+        self.game.other_work(wing).map(|choice| self.weigh_move(wing, here, choice)).fold(gain, i32::max)
     }
 }

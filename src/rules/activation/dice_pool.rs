@@ -107,8 +107,8 @@ fn roll_pool<D: Dice, S: Sink>(table: &mut Table<D, S>, side: SideId) -> Result<
         CommanderActivation::Free => (units, commander),
     };
     let needed = settings.activation_on.saturating_add_signed(-mood.command);
-    table.roll_many(Roll { side, purpose: Purpose::Activation, square: None, dice })?;
-    let allowed = Throw { dice, needed, modifier: 0 }.hits(&table.rolled) + free;
+    let roll = Roll { side, purpose: Purpose::Activation, square: None, dice };
+    let allowed = table.throw(roll, Throw { dice, needed, modifier: 0 })? + free;
     table.note_rolled(Event::Activation { side, allowed, needed: Some(needed) });
     table.turn.busy |= allowed == 0;
     Ok(allowed)
