@@ -1,10 +1,12 @@
 //! The commands. This is the one place that prints.
 
+mod account;
 mod adopt;
 mod batch;
 mod campaign;
 mod check;
 mod console;
+mod field;
 mod flags;
 mod new;
 mod odds;

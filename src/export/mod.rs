@@ -1,9 +1,26 @@
-//! The tables that a battle gives, as CSV files and for sheets and write-ups.
+//! The tables and sums that a battle gives: for CSV files, for our sheets and for write-ups alike.
 
-/// What parts the columns of a CSV file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Separator {
-    #[default]
-    Comma,
-    Semicolon,
+mod files;
+mod forces;
+mod luck;
+mod rows;
+mod table;
+
+pub use files::Files;
+pub use forces::{Strength, forces_by_nation, losses_by_type};
+pub use luck::{Luck, Tally};
+pub use rows::{CasualtyColumn, LogColumn, TABLES, board, casualties, forces, log, tables};
+pub use table::{Separator, Table};
+
+use crate::history::Chronicle;
+use crate::words::counted;
+
+/// How the battle stands, in a few words: `Victory for Grayrock after 9 turns`.
+pub fn verdict(chronicle: &Chronicle) -> String {
+    let turns = counted(chronicle.latest.position().turn, "turn");
+    match chronicle.outcome().map(|outcome| outcome.winner) {
+        Some(Some(winner)) => format!("Victory for {} after {turns}", chronicle.latest.scenario.sides[winner].name),
+        Some(None) => format!("A draw after {turns}"),
+        None => format!("Undecided after {turns}"),
+    }
 }

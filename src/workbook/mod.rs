@@ -10,9 +10,23 @@
 
 mod battle;
 pub mod board;
+mod changes;
 mod destination;
+pub mod facade;
+mod logs;
+mod matching;
+mod muster;
 mod options;
+pub mod record;
+mod result;
+mod resume;
+pub mod sheets;
+mod survey;
+mod write;
 
-pub use battle::{Battle, Note};
-pub use destination::{Destination, Saved};
+pub use battle::Battle;
+pub use destination::{Destination, Saved, plain_stem};
+pub use logs::written_rows;
 pub use options::{Options, draw_seed, read_seed};
+pub use sheets::Note;
+pub use survey::{Survey, rules_from};

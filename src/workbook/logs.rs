@@ -1,0 +1,108 @@
+//! The sheets that are written for the player: Result, Casualties and Log. Each is made anew from the Record, and
+//! whatever the player has put beside it stays.
+
+use super::sheets::{Column, Table, namesakes};
+use super::write::put;
+use super::{Battle, record, result};
+use crate::battle::Setup;
+use crate::export::{self, CasualtyColumn, LogColumn};
+use crate::problem::Problems;
+use crate::words::Worded;
+use crate::xlsx::{self, Book, Cell, CellRef, Content, Edit, NewCell, NewSheet, Rgb, Style};
+
+pub const SHEETS: [&str; 3] = [result::SHEET, CasualtyColumn::SHEET, LogColumn::SHEET];
+const TAB: Rgb = Rgb([0x44, 0x54, 0x6A]);
+/// Leaves room for a player's rows above the headings.
+const MOST_ROWS: usize = 1_048_000;
+
+impl Column for CasualtyColumn {
+    const SHEET: &'static str = "Casualties";
+    const NEEDED: &'static [&'static [Self]] =
+        &[&[Self::Turn], &[Self::Phase], &[Self::Side], &[Self::Square], &[Self::Fate], &[Self::Loss]];
+
+    fn width(self) -> f64 {
+        0.0
+    }
+}
+
+impl Column for LogColumn {
+    const SHEET: &'static str = "Log";
+    const NEEDED: &'static [&'static [Self]] =
+        &[&[Self::Turn], &[Self::Phase], &[Self::Side], &[Self::Dice], &[Self::Modifier], &[Self::Outcome]];
+
+    fn width(self) -> f64 {
+        match self {
+            Self::Text => 95.0,
+            Self::Dice => 16.0,
+            _ => 0.0,
+        }
+    }
+}
+
+pub fn write(battle: &Battle, setup: &Setup, edit: &mut Edit, problems: &mut Problems) -> Result<(), xlsx::Error> {
+    let (book, title, chronicle) = (&battle.survey.book, &battle.title, battle.chronicle());
+    write_result(book, NewSheet { tab_colour: Some(TAB), ..result::sheet(battle, setup) }, edit)?;
+    write_table::<CasualtyColumn>(book, export::casualties(title, chronicle), edit, problems)?;
+    write_table::<LogColumn>(book, export::log(title, chronicle), edit, problems)
+}
+
+fn write_result(book: &Book, sheet: NewSheet, edit: &mut Edit) -> Result<(), xlsx::Error> {
+    let is_ours = |cells: &Vec<Cell>| cells.iter().any(|cell| cell.value.to_string().starts_with(result::MARK));
+    let old = namesakes(book, result::SHEET).into_iter().find_map(|it| Some((it.id, book.first_cells(it.id, 5000).ok().filter(is_ours)?)));
+    match old {
+        Some((id, cells)) if cells.iter().any(|cell| cell.at.col >= result::WIDTH) => {
+            for cell in cells.iter().filter(|cell| cell.at.col < result::WIDTH) {
+                edit.set_styled_cell(id, cell.at, Content::Empty, Style::Plain);
+            }
+            for (row, cells) in (0..).zip(sheet.rows) {
+                (0..).zip(cells).for_each(|(col, it)| edit.set_styled_cell(id, CellRef::new(row, col), it.content, it.style));
+            }
+            Ok(())
+        }
+        _ => put(book, old.map(|(id, _)| id), result::SHEET, sheet, edit),
+    }
+}
+
+fn write_table<C: Column>(book: &Book, mut table: export::Table, edit: &mut Edit, problems: &mut Problems) -> Result<(), xlsx::Error> {
+    if table.rows.len() > MOST_ROWS {
+        table.rows.truncate(MOST_ROWS);
+        problems.warn(C::SHEET, "The battle has more rows than a sheet can hold, so the last are left off. --csv writes them all.");
+    }
+    let old = Table::<C>::find(book, &mut Problems::default());
+    if let Some(old) = old.as_ref().filter(|old| old.last.row > old.header_row && record::find(book).is_none()) {
+        let message = "The workbook has no Record sheet, so this is a new battle, and its rows replace those here.";
+        problems.warn(format!("Sheet \"{}\"", old.name), message);
+    }
+    match old {
+        Some(old) if old.has_own_cells => {
+            
+            let mut last = old.header_row;
+            for (row, cells) in (old.header_row + 1..).zip(table.rows) {
+                let cells = C::ALL.iter().zip(cells).filter_map(|(column, content)| Some((old.col(*column)?, content)));
+                cells.for_each(|(col, content)| edit.set_cell(old.sheet, CellRef::new(row, col), content));
+                last = row;
+            }
+            for cell in old.cells().iter().filter(|cell| cell.at.row > last) {
+                edit.set_cell(old.sheet, cell.at, Content::Empty);
+            }
+            Ok(())
+        }
+        _ => {
+            let widths = C::ALL.iter().map(|column| column.width()).collect();
+            let mut sheet = NewSheet { widths, filter: true, tab_colour: Some(TAB), ..NewSheet::default() };
+            sheet.push_header(C::words());
+            let cell = |content| if matches!(content, Content::Number(_)) { NewCell::new(content, Style::Left) } else { content.into() };
+            sheet.rows.extend(table.rows.into_iter().map(|row| row.into_iter().map(cell).collect()));
+            put(book, old.map(|old| old.sheet), C::SHEET, sheet, edit)
+        }
+    }
+}
+
+/// The rows that are now on our Log or Casualties sheet, if the workbook has it. Each is its first cell and the text
+/// of its columns, in the order of `C::ALL`; a column that the player has deleted is `None`.
+pub fn written_rows<C: Column>(book: &Book) -> Option<Vec<(String, Vec<Option<String>>)>> {
+    let table = Table::<C>::find(book, &mut Problems::default())?;
+    let first = *C::ALL.first()?;
+    let rows = table.all_rows().map(|row| (row.place(first), C::ALL.iter().map(|it| table.col(*it).map(|_| row.text(*it))).collect()));
+    Some(rows.collect())
+}

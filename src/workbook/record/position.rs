@@ -1,0 +1,105 @@
+//! A position as rows of the Record, and back. Sides and units are numbered from 1.
+
+use super::{Rows, Values, or_empty};
+use crate::battle::{
+    Ally, Arrival, Condition, Edge, Ending, Entry, Fate, Grid, Ground, MOST_TURNS, Melee, Outcome, PerSide, Place, Rgb, Setup, Side,
+    SideId, Square, UnitId, UnitSetup,
+};
+use crate::words::Worded;
+
+pub fn write(entry: &str, setup: &Setup, rows: &mut Rows) {
+    let progress = &setup.progress;
+    rows.add(entry, &[&setup.grid, &progress.turn, &progress.lulls, &or_empty(progress.leader.map(side_number))]);
+    for id in SideId::BOTH {
+        let Side { name, colour, edge, command } = &setup.sides[id];
+        rows.add("side", &[&side_number(id), name, edge, command, &setup.reserves[id], &or_empty(*colour)]);
+    }
+    for Ally { name, colour, side } in &setup.allies {
+        rows.add("ally", &[&side_number(*side), name, &or_empty(*colour)]);
+    }
+    for (square, ground) in &setup.ground {
+        rows.add("terrain", &[square, ground]);
+    }
+    for (number, unit) in (1..).zip(&setup.units) {
+        let place = match unit.place {
+            Place::At(square) => square.to_string(),
+            Place::Coming(arrival, entry) => format!("coming {arrival} {entry}"),
+            Place::Lost(fate) => fate.to_string(),
+        };
+        let (name, listed) = (or_empty(unit.name.as_ref()), or_empty(unit.listed));
+        rows.add("unit", &[&number, &side_number(unit.side), &unit.nation, &unit.kind, &place, &unit.condition, &name, &listed]);
+    }
+    for (square, side) in &progress.holders {
+        rows.add("holder", &[square, &side_number(*side)]);
+    }
+    for melee in &progress.melees {
+        rows.add("melee", &[&unit_number(melee.attacker), &unit_number(melee.defender)]);
+    }
+    if let Some(Outcome { winner, ending }) = progress.outcome {
+        rows.add("outcome", &[&ending, &or_empty(winner.map(side_number))]);
+    }
+}
+
+/// The position that an `opening` or `end` row begins.
+pub fn begin(values: Values) -> Option<Setup> {
+    let unnamed = |_| Side { name: String::new(), colour: None, edge: Edge::Top, command: 0 };
+    let mut setup = Setup::new(Grid::parse(values.text(0))?, PerSide::from_fn(unnamed));
+    setup.progress.turn = values.number(1).filter(|turn| *turn <= MOST_TURNS)?;
+    setup.progress.lulls = values.number(2)?;
+    setup.progress.leader = values.maybe(3, side)?;
+    Some(setup)
+}
+
+pub const ENTRIES: [&str; 7] = ["side", "ally", "terrain", "unit", "holder", "melee", "outcome"];
+
+/// Adds one of the [`ENTRIES`] to the position. `None` if its values cannot be read.
+pub fn take(setup: &mut Setup, entry: &str, values: Values) -> Option<()> {
+    let text = |index| values.text(index);
+    match entry {
+        "side" => {
+            let (id, name, edge) = (side(text(0))?, text(1).to_owned(), Edge::from_word(text(2))?);
+            setup.sides[id] = Side { name, edge, command: values.number(3)?, colour: values.maybe(5, Rgb::parse)? };
+            setup.reserves[id] = values.number(4)?;
+        }
+        "ally" => {
+            setup.allies.push(Ally { side: side(text(0))?, name: text(1).to_owned(), colour: values.maybe(2, Rgb::parse)? });
+        }
+        "terrain" => drop(setup.ground.insert(Square::parse(text(0))?, Ground::read(text(1)).ok()?)),
+        "unit" if unit(text(0))?.index() == setup.units.len() => setup.units.push(UnitSetup {
+            condition: Condition::parse(text(5)).ok()?,
+            name: values.maybe(6, |name| Some(name.to_owned()))?,
+            listed: values.maybe(7, |listed| listed.parse().ok())?,
+            ..UnitSetup::new(side(text(1))?, text(2), text(3), place(text(4))?)
+        }),
+        "holder" => drop(setup.progress.holders.insert(Square::parse(text(0))?, side(text(1))?)),
+        "melee" => setup.progress.melees.push(Melee { attacker: unit(text(0))?, defender: unit(text(1))? }),
+        "outcome" => {
+            setup.progress.outcome = Some(Outcome { ending: Ending::from_word(text(0))?, winner: values.maybe(1, side)? });
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+fn place(text: &str) -> Option<Place> {
+    match text.split_whitespace().collect::<Vec<_>>()[..] {
+        ["coming", arrival, entry] => Some(Place::Coming(Arrival::parse(arrival)?, Entry::parse(entry)?)),
+        _ => Square::parse(text).map(Place::At).or_else(|| Fate::from_word(text).map(Place::Lost)),
+    }
+}
+
+fn side_number(side: SideId) -> u8 {
+    side as u8 + 1
+}
+
+fn side(text: &str) -> Option<SideId> {
+    SideId::BOTH.into_iter().find(|side| text.parse() == Ok(side_number(*side)))
+}
+
+pub fn unit_number(unit: UnitId) -> usize {
+    unit.index() + 1
+}
+
+pub fn unit(text: &str) -> Option<UnitId> {
+    text.parse::<u16>().ok()?.checked_sub(1).map(UnitId)
+}

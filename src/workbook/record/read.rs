@@ -1,0 +1,197 @@
+//! Finding and reading the Record.
+
+use std::ops::ControlFlow;
+
+use super::{FORMAT, FORMAT_ENTRY, RunPlaces, SHEET, Stored, Values, WAY_OUT, check, position};
+use crate::battle::{Arm, Setup, Square, TroopType, Troops};
+use crate::history::{Die, Edit, Run, TurnRecord};
+use crate::problem::Problem;
+use crate::rules::charts::{Chart, ChartName};
+use crate::rules::settings::Setting;
+use crate::rules::{Charts, Choice, Ruleset, Settings};
+use crate::words::Worded;
+use crate::workbook::board::Memory;
+use crate::workbook::sheets::{Override, TroopsColumn, namesakes};
+use crate::xlsx::{Book, Sheet};
+
+/// The values of a `troop type` row.
+pub(super) const TROOP_VALUES: [TroopsColumn; 11] = {
+    use TroopsColumn::*;
+    [Type, CountsAs, Rating, Move, Range, Fire, CloseCombat, Charge, Weapon, Pace, Figure]
+};
+/// Wider than any row of ours, so cells beyond it are the player's.
+const WIDEST: u32 = 200;
+
+/// Our Record sheet, even a damaged one, and not a player's own of that name.
+pub fn find(book: &Book) -> Option<&Sheet> {
+    let is_ours = |text: String| [FORMAT_ENTRY, "board squares", "troop type", "last row"].contains(&text.as_str());
+    namesakes(book, SHEET).into_iter().find(|sheet| {
+        book.first_cells(sheet.id, 600).is_ok_and(|cells| cells.iter().any(|cell| is_ours(cell.value.to_string())))
+    })
+}
+
+pub fn read(book: &Book, sheet: &Sheet) -> Result<Stored, Problem> {
+    let place = |row: u32| format!("{}!A{}", sheet.name, row + 1);
+    let whole = format!("Sheet \"{}\"", sheet.name);
+    let mut rows: Vec<(u32, Vec<String>)> = Vec::new();
+    let scanned = book.scan(sheet.id, |cell| {
+        if rows.last().is_none_or(|(number, _)| *number != cell.at.row) {
+            rows.push((cell.at.row, Vec::new()));
+        }
+        if let Some((_, row)) = rows.last_mut().filter(|_| cell.at.col < WIDEST) {
+            row.resize(cell.at.col as usize, String::new());
+            row.push(cell.value.to_string().trim().to_owned());
+        }
+        ControlFlow::Continue(())
+    });
+    scanned.map_err(|error| Problem::at(&whole, format!("{error}.")))?;
+    let start = rows.iter().position(|(_, row)| row.first().is_some_and(|entry| entry == FORMAT_ENTRY));
+    let start = start.ok_or_else(|| Problem::at(&whole, format!("The Record has lost its first rows. {WAY_OUT}")))?;
+    if let Some(format) = Values(&rows[start].1).number::<u32>(2).filter(|format| *format > FORMAT) {
+        let newer = format!("A newer Boardless wrote this Record, in format {format}; this one reads format {FORMAT}.");
+        let fix = "Install the newer one, or use `resolve --restart` to begin a new battle from the board as it stands.";
+        return Err(Problem::at(place(rows[start].0), format!("{newer} {fix}")));
+    }
+    let (mut reader, mut before) = (Reader::default(), String::new());
+    for (number, mut row) in rows.into_iter().skip(start).filter(|(_, row)| row.iter().any(|cell| !cell.is_empty())) {
+        row.resize(row.len().max(2), String::new());
+        let stored = row.remove(1);
+        if stored != check(&before, &row) {
+            let shown: String = row.join(" ").trim().chars().take(60).collect();
+            let message = format!("This row of the Record (\"{shown}\") has been changed, or one above it taken out.");
+            reader.stored.altered.push(Problem::at(place(number), message));
+        }
+        before = stored;
+        if row[0] == "last row" {
+            return reader.finish().ok_or_else(|| Problem::at(whole, format!("The Record has lost some rows. {WAY_OUT}")));
+        }
+        if reader.take(&row[0], Values(&row[1..]), || place(number)).is_none() {
+            // An earlier change is the likelier cause.
+            let place = reader.stored.altered.first().and_then(|first| first.place.clone()).unwrap_or_else(|| place(number));
+            return Err(Problem::at(place, format!("The Record has been changed here, and cannot be read. {WAY_OUT}")));
+        }
+    }
+    Err(Problem::at(whole, format!("The Record has lost its last rows. {WAY_OUT}")))
+}
+
+/// The rows of a run that come before its opening.
+#[derive(Default)]
+struct Preamble {
+    seed: Option<u64>,
+    settings: Settings,
+    troops: Vec<TroopType>,
+    charts: Vec<Chart>,
+    same_rules: bool,
+}
+
+#[derive(Default)]
+struct Reader {
+    stored: Stored,
+    memory: Vec<(String, String)>,
+    preamble: Option<Preamble>,
+}
+
+impl Reader {
+    /// `None` if the row cannot be read, or is out of its place.
+    fn take(&mut self, entry: &str, values: Values, place: impl Fn() -> String) -> Option<()> {
+        let (record, text) = (&mut self.stored.record, |index| values.text(index));
+        let said = || Override { name: text(0).to_owned(), value: text(1).to_owned(), sheet: text(2).to_owned() };
+        match entry {
+            "name" => record.name = text(0).to_owned(),
+            "set" => record.overrides.push(said()),
+            "commander" => record.appointments.push(said()),
+            "run" if self.preamble.is_none() => {
+                self.preamble = Some(Preamble::default());
+                self.stored.places.push(RunPlaces { run: place(), turns: Vec::new() });
+            }
+            "run" => return None,
+            "seed" | "same rules" | "setting" | "troop type" | "chart" => self.preamble.as_mut()?.take(entry, values)?,
+            "opening" => {
+                let Preamble { seed, settings, troops, charts, same_rules } = self.preamble.take()?;
+                let rules = match record.runs.last() {
+                    Some(last) if same_rules => last.rules.clone(),
+                    _ if charts.is_empty() => Ruleset { settings, troops: Troops::new(troops), charts: Charts::default() },
+                    _ => Ruleset { settings, troops: Troops::new(troops), charts: Charts::from_tables(&charts).ok()? },
+                };
+                record.runs.push(Run::new(seed?, rules, position::begin(values)?));
+            }
+            "end" => (record.end, self.stored.end_place) = (Some(position::begin(values)?), place()),
+            "edit" => {
+                let run = record.runs.last_mut()?;
+                run.edits.push(edit(values, &run.opening)?);
+            }
+            "turn" | "unfinished" | "more" => {
+                take_turn(record.runs.last_mut()?, entry, values)?;
+                self.stored.places.last_mut()?.turns.extend((entry != "more").then(place));
+            }
+            _ if position::ENTRIES.contains(&entry) => {
+                let latest = record.end.as_mut().or(record.runs.last_mut().map(|run| &mut run.opening))?;
+                position::take(latest, entry, values)?;
+            }
+            // The board passes over entries that are not its own, such as those of a later release.
+            _ => self.memory.push((entry.to_owned(), text(0).to_owned())),
+        }
+        Some(())
+    }
+
+    fn finish(mut self) -> Option<Stored> {
+        let record = &mut self.stored.record;
+        record.memory = Memory::from_rows(self.memory.iter().map(|(entry, value)| (&**entry, &**value))).ok()?;
+        (self.preamble.is_none() && record.runs.is_empty() == record.end.is_none()).then_some(self.stored)
+    }
+}
+
+impl Preamble {
+    fn take(&mut self, entry: &str, values: Values) -> Option<()> {
+        match entry {
+            "seed" => self.seed = Some(values.number(0)?),
+            "setting" => Setting::named(values.text(0))?.set(&mut self.settings, values.text(1)).ok()?,
+            "troop type" => {
+                let mut kind = TroopType::plain("", Arm::Infantry);
+                (0..).zip(TROOP_VALUES).try_for_each(|(index, it)| it.set(&mut kind, values.text(index))).ok()?;
+                self.troops.push(kind);
+            }
+            "chart" => {
+                let name = ChartName::from_word(values.text(0))?;
+                if self.charts.last().is_none_or(|chart| chart.name != name) {
+                    self.charts.push(Chart { name, rows: Vec::new() });
+                }
+                self.charts.last_mut()?.rows.push(values.0[1..].to_vec());
+            }
+            _ => self.same_rules = true,
+        }
+        Some(())
+    }
+}
+
+fn edit(values: Values, opening: &Setup) -> Option<Edit> {
+    if values.text(0) == "remark" {
+        return Some(Edit::Remark(values.text(1).to_owned()));
+    }
+    let unit = position::unit(values.text(1)).filter(|unit| unit.index() < opening.units.len())?;
+    let square = Square::parse(values.text(2))?;
+    Some(match values.text(0) {
+        "removed" => Edit::Removed { unit, square, points: values.number(3)? },
+        "damaged" => Edit::Damaged { unit, square, points: values.number(3)? },
+        "moved" => Edit::Moved { unit, from: square, to: Square::parse(values.text(3))? },
+        "added" => Edit::Added { unit, square },
+        _ => return None,
+    })
+}
+
+fn take_turn(run: &mut Run, entry: &str, values: Values) -> Option<()> {
+    match entry {
+        "more" => {}
+        _ if run.unfinished.is_some() => return None,
+        "turn" => run.turns.push(TurnRecord::default()),
+        _ => run.unfinished = Some(TurnRecord::default()),
+    }
+    let turn = run.unfinished.as_mut().or(run.turns.last_mut())?;
+    for die in values.text(1).split_whitespace() {
+        turn.dice.push(Die { face: die.trim_end_matches('*').parse().ok()?, own: die.ends_with('*') });
+    }
+    for choice in values.text(2).split(',').filter(|choice| !choice.trim().is_empty()) {
+        turn.choices.push(Choice::parse(choice)?);
+    }
+    Some(())
+}

@@ -1,0 +1,99 @@
+//! Writing the Record.
+
+use super::position::{self, unit_number};
+use super::read::TROOP_VALUES;
+use super::{FORMAT, FORMAT_ENTRY, Record, Rows, check};
+use crate::history::{Edit, Run, TurnRecord};
+use crate::rules::settings::SETTINGS;
+use crate::rules::{Combat, Ruleset};
+use crate::workbook::sheets::Override;
+use crate::xlsx::{NewCell, NewSheet, Rgb, Style};
+
+/// The most dice or choices in one cell, which keeps it far below any spreadsheet's limit.
+const PER_CELL: usize = 400;
+
+impl Record {
+    pub fn sheet(&self) -> NewSheet {
+        let widths = [17.0, 9.0].into_iter().chain([18.0; 11]).collect();
+        let mut sheet = NewSheet { widths, tab_colour: Some(Rgb([0xA6; 3])), ..NewSheet::default() };
+        let help = "Boardless keeps this sheet so that the battle can go on and be verified. Change the board or the other sheets, but not this one.";
+        sheet.push_row(Style::Note, [help]);
+        sheet.push_header(["Entry", "Check", "Values"]);
+        let mut before = String::new();
+        for mut row in self.rows().0 {
+            before = check(&before, &row);
+            let style = if matches!(row[0].as_str(), "run" | "opening" | "end") { Style::Bold } else { Style::Plain };
+            row.insert(1, before.clone());
+            let style = |col| if col == 1 { Style::Note } else { style };
+            sheet.rows.push((0..).zip(row).map(|(col, text)| NewCell::new(text, style(col))).collect());
+        }
+        sheet
+    }
+
+    fn rows(&self) -> Rows {
+        let mut rows = Rows::default();
+        rows.add(FORMAT_ENTRY, &[&FORMAT]);
+        rows.add("name", &[&self.name]);
+        for (entry, value) in self.memory.to_rows() {
+            rows.add(&entry, &[&value]);
+        }
+        for (entry, overrides) in [("set", &self.overrides), ("commander", &self.appointments)] {
+            for Override { name, value, sheet } in overrides {
+                rows.add(entry, &[name, value, sheet]);
+            }
+        }
+        let mut rules = None;
+        for (number, run) in (1..).zip(&self.runs) {
+            rows.add("run", &[&number]);
+            rows.add("seed", &[&run.seed]);
+            if rules.replace(&run.rules) == Some(&run.rules) {
+                rows.add("same rules", &[]);
+            } else {
+                write_rules(&run.rules, &mut rows);
+            }
+            write_play(run, &mut rows);
+        }
+        if let Some(end) = &self.end {
+            position::write("end", end, &mut rows);
+        }
+        rows.add("last row", &[]);
+        rows
+    }
+}
+
+/// In full, so that a later release's defaults cannot alter the battle.
+fn write_rules(rules: &Ruleset, rows: &mut Rows) {
+    for setting in SETTINGS {
+        rows.add("setting", &[&setting.name, &setting.get(&rules.settings)]);
+    }
+    for kind in rules.troops.iter() {
+        rows.add_all("troop type", TROOP_VALUES.map(|column| column.get(kind)));
+    }
+    for chart in rules.charts.tables().iter().filter(|_| rules.settings.combat == Combat::CombatRating) {
+        for row in &chart.rows {
+            rows.add_all("chart", std::iter::once(chart.name.to_string()).chain(row.iter().cloned()));
+        }
+    }
+}
+
+fn write_play(run: &Run, rows: &mut Rows) {
+    position::write("opening", &run.opening, rows);
+    for edit in &run.edits {
+        match edit {
+            Edit::Removed { unit, square, points } => rows.add("edit", &[&"removed", &unit_number(*unit), square, points]),
+            Edit::Damaged { unit, square, points } => rows.add("edit", &[&"damaged", &unit_number(*unit), square, points]),
+            Edit::Moved { unit, from, to } => rows.add("edit", &[&"moved", &unit_number(*unit), from, to]),
+            Edit::Added { unit, square } => rows.add("edit", &[&"added", &unit_number(*unit), square]),
+            Edit::Remark(text) => rows.add("edit", &[&"remark", text]),
+        }
+    }
+    let turns = run.turns.iter().map(|turn| ("turn", turn)).chain(run.unfinished.iter().map(|turn| ("unfinished", turn)));
+    for (number, (entry, TurnRecord { dice, choices })) in (u32::from(run.opening.progress.turn) + 1..).zip(turns) {
+        for part in 0..dice.len().max(choices.len()).div_ceil(PER_CELL).max(1) {
+            let dice = dice.iter().skip(part * PER_CELL).take(PER_CELL);
+            let dice: Vec<_> = dice.map(|die| format!("{}{}", die.face, if die.own { "*" } else { "" })).collect();
+            let choices: Vec<_> = choices.iter().skip(part * PER_CELL).take(PER_CELL).map(ToString::to_string).collect();
+            rows.add(if part == 0 { entry } else { "more" }, &[&number, &dice.join(" "), &choices.join(", ")]);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! From a surveyed workbook to a battle that is ready to fight: the Record replayed, and the board laid over it.
+
+use super::board::Board;
+use super::muster::{Muster, nations};
+use super::record::{Record, Stored, WAY_OUT};
+use super::sheets::{OrdersSheet, Override, pick};
+use super::{Options, Survey, changes, draw_seed};
+use crate::battle::{PerSide, Setup, SideId, UnitId};
+use crate::commander::Commander;
+use crate::history::{Chronicle, Divergence, Edit, Run, Stage};
+use crate::problem::{Problem, Problems};
+use crate::rules::{Scenario, Subject};
+use crate::words::Worded;
+
+/// What opening a battle finds, beyond its [`Survey`].
+pub struct Opened {
+    /// Without its last run.
+    pub record: Record,
+    pub run: Run,
+    pub chronicle: Chronicle,
+    pub commanders: PerSide<Commander>,
+    pub orders: OrdersSheet,
+    /// The position that the board shows.
+    pub standing: Setup,
+    pub shown: Vec<Option<UnitId>>,
+    /// The changes made by hand since the Record was written.
+    pub edits: Vec<Edit>,
+    pub was_finished: bool,
+}
+
+/// `None` comes with at least one error among the problems.
+pub fn open(survey: &Survey, board: &Board, options: &Options, problems: &mut Problems) -> Option<Opened> {
+    let replayed = survey.stored.as_ref().map(|stored| replay(stored, survey));
+    let replayed = replayed.transpose().map_err(|problem| problems.errors.push(problem));
+    // With a Record that is no use, the board is still read for its own problems.
+    let (mut record, mut stages) = replayed.ok().flatten().unwrap_or_default();
+    let end = record.end.take();
+    let had_errors = !problems.errors.is_empty();
+    let mut muster = Muster::new(survey, board, (&record.runs, end.as_ref()), problems)?;
+    let commanders = appoint(&muster.setup, survey, options, &mut record.appointments, problems);
+    let was_finished = end.as_ref().is_some_and(|end| end.progress.outcome.is_some());
+    let (standing, mut orders) = (muster.setup.clone(), survey.orders.clone());
+    orders.read(&nations(&standing), board.grid, None, problems);
+    let mut dragged = Vec::new();
+    if let Some(before) = stages.last().filter(|_| survey.terms.drag_orders && !was_finished) {
+        let players = SideId::BOTH.into_iter().filter(|side| commanders[*side] == Commander::Player);
+        players.for_each(|side| dragged.extend(changes::take_drags(before, side, &mut muster.setup)));
+    }
+
+    let seed = survey.terms.seed.or(record.runs.last().map(|run| run.seed)).unwrap_or_else(draw_seed);
+    let mut run = Run::new(seed, survey.rules.clone(), muster.setup.clone());
+    let mut stage = match Stage::replay(&run) {
+        Ok(stage) => stage,
+        Err(Divergence::Opening(faults)) => {
+            // Troops that could not be read would make their side seem to have none.
+            let faults = faults.into_iter().filter(|fault| !(had_errors && matches!(fault.subject, Subject::Side(_))));
+            problems.errors.extend(faults.map(|fault| muster.blame(fault, survey, board)));
+            return None;
+        }
+        Err(Divergence::Turn { why, .. }) => return fail(Problem::general(why), problems),
+    };
+    // The gate has put every strength in its usual form. Whether the edits end the battle is for each replay to find.
+    run.opening = stage.setup();
+    run.opening.progress.outcome = standing.progress.outcome;
+
+    let mut edits = Vec::new();
+    if let (Some(mut end), Some(last), Some(before)) = (end, record.runs.last_mut(), stages.last_mut()) {
+        // Colours change nothing in the fight, and a new one holds for the maps of the whole battle.
+        recolour(&mut end, &run.opening);
+        recolour(&mut last.opening, &run.opening);
+        recolour_scenario(&mut before.scenario, &last.opening);
+        let is_unchanged = end == run.opening && last.rules == run.rules;
+        if !is_unchanged {
+            edits = changes::edits((before, &end), (&stage, &run.opening));
+        }
+        if last.seed != seed && !was_finished {
+            edits.insert(0, Edit::Remark(format!("By hand: the seed changed from {} to {seed}.", last.seed)));
+        }
+        if was_finished && !edits.is_empty() {
+            let message = "The battle is over, so changes made since then have no effect. To fight on from the board as it stands, use `resolve --restart`.";
+            problems.warnings.push(Problem::general(message));
+        }
+        if was_finished || is_unchanged && last.seed == seed {
+            (run, stage) = (record.runs.pop()?, stages.pop()?);
+        } else {
+            if last.unfinished.take().is_some() {
+                let turn = end.progress.turn + 1;
+                let message = format!("Turn {turn} had been begun, but the board or the rules have changed since. It starts again.");
+                problems.warnings.push(Problem::general(message));
+                orders.read(&nations(&standing), board.grid, Some(turn), &mut Problems::default());
+            }
+            (run.edits, stage.edits) = (edits.clone(), edits.clone());
+        }
+    }
+    dragged.into_iter().for_each(|drag| orders.add_drag(drag));
+    record.overrides.clone_from(&survey.terms.overrides);
+    let chronicle = Chronicle { earlier: stages, latest: stage };
+    Some(Opened { record, run, chronicle, commanders, orders, standing, shown: muster.shown, edits, was_finished })
+}
+
+fn fail<T>(problem: Problem, problems: &mut Problems) -> Option<T> {
+    problems.errors.push(problem);
+    None
+}
+
+/// The Record with each of its runs played, if it is whole and the battle can go on from it.
+fn replay(stored: &Stored, survey: &Survey) -> Result<(Record, Vec<Stage>), Problem> {
+    if let Some(Problem { place, message }) = stored.altered.first() {
+        return Err(Problem { place: place.clone(), message: format!("{message} {WAY_OUT}") });
+    }
+    let mut stages = Vec::new();
+    for (run, places) in stored.record.runs.iter().zip(&stored.places) {
+        stages.push(Stage::replay(run).map_err(|divergence| {
+            let (place, why) = match divergence {
+                Divergence::Opening(faults) => (None, faults.into_iter().next().map(|it| it.message).unwrap_or_default()),
+                Divergence::Turn { stage, why, .. } => (places.turns.get(stage.turns.len()), why),
+            };
+            Problem::at(place.unwrap_or(&places.run), format!("The battle cannot be replayed. {why} {WAY_OUT}"))
+        })?);
+    }
+    if stages.last().map(Stage::setup) != stored.record.end {
+        return Err(Problem::at(&stored.end_place, format!("The recorded turns do not lead to this position. {WAY_OUT}")));
+    }
+    let (was, now) = (stored.record.runs.last().map(|run| run.rules.settings.combat), survey.rules.settings.combat);
+    if let Some(was) = was.filter(|was| *was != now) {
+        let cause = format!("This battle was begun under {was} combat, and its losses cannot be carried over to {now}.");
+        let message = format!("{cause} Change it back, or use `resolve --restart` to begin a new battle from the board as it stands.");
+        return Err(Problem { place: survey.terms.place_of("combat").map(str::to_owned), message });
+    }
+    Ok((stored.record.clone(), stages))
+}
+
+/// Each side's commander: by the flag, else by an earlier run's flag while its cell is unchanged, else by the sheet.
+fn appoint(setup: &Setup, survey: &Survey, options: &Options, kept: &mut Vec<Override>, problems: &mut Problems) -> PerSide<Commander> {
+    let names = setup.sides.0.each_ref().map(|side| side.name.as_str());
+    let on_sheet = |name: &str| survey.sides.row(name).and_then(|row| row.commander);
+    let text_on_sheet = |name: &str| on_sheet(name).map(|it| it.to_string()).unwrap_or_default();
+    kept.retain(|it| names.contains(&it.name.as_str()) && it.sheet == text_on_sheet(&it.name));
+    for (side, commander) in &options.commanders {
+        match pick(side, names.into_iter(), "one of the sides") {
+            Ok(index) => {
+                let name = names[index].to_owned();
+                kept.retain(|it| it.name != name);
+                kept.push(Override { value: commander.to_string(), sheet: text_on_sheet(&name), name });
+            }
+            Err(why) => problems.error(format!("--commander {side}={commander}"), why),
+        }
+    }
+    PerSide(names.map(|name| {
+        let flag = kept.iter().find(|it| it.name == name).and_then(|it| Commander::from_word(&it.value));
+        flag.or(on_sheet(name)).unwrap_or_default()
+    }))
+}
+
+fn recolour(setup: &mut Setup, like: &Setup) {
+    let sides = setup.sides.0.iter_mut().map(|side| (&side.name, &mut side.colour));
+    for (name, colour) in sides.chain(setup.allies.iter_mut().map(|ally| (&ally.name, &mut ally.colour))) {
+        *colour = like.colour_of(name);
+    }
+}
+
+fn recolour_scenario(scenario: &mut Scenario, opening: &Setup) {
+    scenario.sides.clone_from(&opening.sides);
+    scenario.allies.clone_from(&opening.allies);
+}

@@ -1,0 +1,176 @@
+//! The Orders sheet: its rows in, and their Status out.
+
+use super::table::{Row, name};
+use super::{Column, Lists, Table, blank, free_name, owned, pick};
+use crate::battle::{Grid, SideId, Square};
+use crate::commander::orders::{Action, Order, Status};
+use crate::problem::Problems;
+use crate::words::{Worded, fold, worded};
+use crate::xlsx::{self, Book, CellRef, Edit, NewCell, Style};
+
+worded! {
+    pub enum OrdersColumn {
+        Side = "Side" | "army",
+        Wing = "Wing" | "unit" | "square" | "from",
+        MoveTo = "Move to" | "move" | "to",
+        Target = "Target",
+        Action = "Action" | "order",
+        Status = "Status",
+    }
+}
+
+use OrdersColumn as C;
+
+impl Column for OrdersColumn {
+    const SHEET: &'static str = "Orders";
+    const HELP: &'static str = "One row for each order, carried out from the top. Wing, Move to and Target are squares, such as b2. Leave Status empty.";
+    const NEEDED: &'static [&'static [Self]] = &[&[C::Side, C::Wing], &[C::Wing, C::Action], &[C::MoveTo, C::Target, C::Action]];
+
+    fn choices(self, lists: Lists) -> Vec<String> {
+        match self {
+            C::Side => lists.nations.to_vec(),
+            C::Action => owned(Action::words()),
+            _ => Vec::new(),
+        }
+    }
+
+    fn width(self) -> f64 {
+        match self {
+            C::Side => 18.0,
+            C::Status => 60.0,
+            _ => 12.0,
+        }
+    }
+}
+
+/// An order that was waiting when the workbook was opened.
+#[derive(Clone, Debug)]
+pub struct OrderRow {
+    pub order: Order,
+    /// `None` for one that has no row yet.
+    pub row: Option<u32>,
+    /// Its cells do not say all of it, because it was given by dragging a wing.
+    pub dragged: bool,
+    /// Its Status cell is out of date, because the turn that it was done in has been dropped.
+    revived: bool,
+}
+
+/// A wing that the player has moved on the board, to give it an order.
+#[derive(Clone, Copy, Debug)]
+pub struct Drag {
+    pub side: SideId,
+    pub from: Square,
+    pub to: Square,
+    /// Another of the side's wings stood in that square.
+    pub joins: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct OrdersSheet {
+    pub table: Option<Table<OrdersColumn>>,
+    pub rows: Vec<OrderRow>,
+}
+
+impl OrdersSheet {
+    /// Reads the rows that wait, and those done in the `dropped` turn. `nations` are the sides and their allies.
+    pub fn read(&mut self, nations: &[(String, SideId)], grid: Grid, dropped: Option<u16>, problems: &mut Problems) {
+        self.rows.clear();
+        let undone = dropped.map(|turn| Status::Done { turn, shortfall: None }.to_string());
+        for row in self.table.iter().flat_map(Table::rows) {
+            let status = row.text(C::Status);
+            let revived = undone.as_deref().is_some_and(|undone| status.split(';').next() == Some(undone));
+            if revived || matches!(fold(&status).as_str(), "" | "waiting" | "pending") {
+                let order = read_order(&row, nations, grid, problems);
+                self.rows.extend(order.map(|order| OrderRow { order, row: Some(row.number), dragged: false, revived }));
+            }
+        }
+    }
+
+    /// Takes a dragged wing as an order. It completes a row that gives the wing only something to attack.
+    pub fn add_drag(&mut self, Drag { side, from, to, joins }: Drag) {
+        let is_for_wing = |order: &Order| order.side == side && (order.wing == Some(from) || order.wing == Some(to) && !joins);
+        let first = self.rows.iter_mut().find(|row| !row.dragged && is_for_wing(&row.order));
+        match first.filter(|row| row.order.move_to.is_none_or(|square| square == to) && row.order.action.may_follow_move()) {
+            Some(row) => (row.order.wing, row.order.move_to, row.dragged) = (Some(from), Some(to), true),
+            None => {
+                let order = Order { side, wing: Some(from), move_to: Some(to), target: None, action: Action::Assault, status: None };
+                self.rows.push(OrderRow { order, row: None, dragged: true, revived: false });
+            }
+        }
+    }
+
+    /// Writes what became of the orders. With `wanted`, adds the sheet even if there are none.
+    pub fn write(&self, book: &Book, lists: Lists, wanted: bool, edit: &mut Edit) -> Result<(), xlsx::Error> {
+        let text = |order: &Order, column| match column {
+            C::Side => lists.nations.get(order.side as usize).cloned(),
+            C::Wing => order.wing.map(|square| square.to_string()),
+            C::MoveTo => order.move_to.map(|square| square.to_string()),
+            C::Status => order.status.as_ref().map(Status::to_string),
+            C::Target | C::Action => None,
+        };
+        let Some(table) = &self.table else {
+            let mut sheet = blank::<C>(lists);
+            sheet.rows.extend(self.rows.iter().map(|row| C::ALL.iter().map(|it| NewCell::from(text(&row.order, *it))).collect()));
+            return if wanted || !self.rows.is_empty() { edit.add_sheet(&free_name(book, C::SHEET), sheet) } else { Ok(()) };
+        };
+        let (mut last, mut added) = (table.last, Vec::new());
+        for OrderRow { order, row, dragged, revived } in &self.rows {
+            last.row += u32::from(row.is_none());
+            let columns = [(C::Side, row.is_none()), (C::Wing, *dragged), (C::MoveTo, *dragged), (C::Status, *revived || order.status.is_some())];
+            for (column, _) in columns.into_iter().filter(|(_, changed)| *changed) {
+                let known = table.col(column).or(added.iter().find(|(it, _)| *it == column).map(|(_, col)| *col));
+                let col = known.unwrap_or_else(|| {
+                    last.col += 1;
+                    let at = CellRef::new(table.header_row, last.col);
+                    match table.col(C::Side).or(table.col(C::Wing)) {
+                        Some(model) => edit.set_cell_like(table.sheet, at, column.word(), model),
+                        None => edit.set_styled_cell(table.sheet, at, column.word(), Style::Header),
+                    }
+                    edit.set_col_width(table.sheet, last.col, column.width());
+                    added.push((column, last.col));
+                    last.col
+                });
+                edit.set_cell(table.sheet, CellRef::new(row.unwrap_or(last.row), col), text(order, column));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn read_order(row: &Row<C>, nations: &[(String, SideId)], grid: Grid, problems: &mut Problems) -> Option<Order> {
+    let before = problems.errors.len();
+    let side = row.need(C::Side, "the side whose order it is", problems, |text| {
+        pick(&name(text)?, nations.iter().map(|(name, _)| name.as_str()), "one of the sides").map(|index| nations[index].1)
+    });
+    let square = |text: &str| match Square::parse(text) {
+        Some(square) if grid.contains(square) => Ok(square),
+        _ => {
+            let corner = Square::new(grid.columns() - 1, grid.rows() - 1);
+            Err(format!("\"{text}\" is not a square of this field. Give one from a1 to {corner}."))
+        }
+    };
+    let action = row.read(C::Action, problems, Action::read).unwrap_or_default();
+    let wing = match action {
+        Action::Pass | Action::Commander => row.read(C::Wing, problems, square),
+        _ => row.need(C::Wing, "the square that the wing stands in", problems, square),
+    };
+    let move_to = row.read(C::MoveTo, problems, square).filter(|to| Some(*to) != wing);
+    let order = Order { side: side?, wing, move_to, target: row.read(C::Target, problems, square), action, status: None };
+    if problems.errors.len() > before {
+        return None;
+    }
+    let (column, flaw) = match (action, order.move_to, order.target) {
+        (Action::Assault, None, None) => (C::Target, "This order says nothing to do. Give a Move to or a Target, or the Action hold or pass.".to_owned()),
+        (Action::Fire | Action::Search, _, None) => (C::Target, format!("An order to {action} needs a Target. Give its square.")),
+        (Action::Commander, None, None) => (C::MoveTo, "Give the square of the unit that the commander is to join.".to_owned()),
+        (Action::Pass | Action::Search | Action::Ring | Action::Line, Some(_), _) => {
+            (C::MoveTo, format!("The Action {action} cannot go with a move. Give the move a row of its own."))
+        }
+        (Action::Pass | Action::Ring | Action::Line, _, Some(_)) => {
+            (C::Target, format!("The Action {action} cannot go with an attack. Give the attack a row of its own."))
+        }
+        _ => return Some(order),
+    };
+    problems.error(row.place(column), flaw);
+    None
+}

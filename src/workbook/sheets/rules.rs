@@ -1,0 +1,234 @@
+//! The Rules sheet, with whatever `--set` says over it.
+
+use std::collections::BTreeMap;
+
+use super::{Column, Lists, Table, blank_with, namesakes, owned, typed};
+use crate::battle::{Grid, MOST_TURNS};
+use crate::problem::Problems;
+use crate::rules::settings::{Origin, SETTINGS, Setting, number};
+use crate::rules::{Preset, Settings};
+use crate::words::{Worded, closest, fold, suggestion, worded};
+use crate::workbook::{Options, read_seed};
+use crate::xlsx::{Book, CellRange, CellRef, DropDown, NewCell, NewSheet, Style, Value};
+
+worded! {
+    pub enum RulesColumn {
+        Setting = "Setting" | "option",
+        Value = "Value",
+    }
+}
+
+impl Column for RulesColumn {
+    const SHEET: &'static str = "Rules";
+    const HELP: &'static str = "Choose a preset, then change what you like. An empty Value keeps the preset's own.";
+    const NEEDED: &'static [&'static [Self]] = &[&[Self::Setting], &[Self::Value]];
+}
+
+worded! {
+    /// The settings that are about the workbook and not the game.
+    enum Extra {
+        Preset = "preset",
+        Title = "title",
+        Seed = "seed",
+        TurnsPerRun = "turns_per_run",
+        DragOrders = "drag_orders",
+        Board = "board",
+        Grid = "grid",
+    }
+}
+
+impl Extra {
+    fn help(self) -> &'static str {
+        match self {
+            Self::Preset => "The published rules to start from.",
+            Self::Title => "The battle's name in logs and write-ups. If empty, the file's name.",
+            Self::Seed => "The same number gives the same dice. If empty, one is drawn.",
+            Self::TurnsPerRun => "Stop and save after this many turns. If empty, fight to the end.",
+            Self::DragOrders => "With yes, a player's wing that is moved one legal step on the board takes that as its order.",
+            Self::Board => "The cells of the field, such as B2:P10, if it is not found by itself.",
+            Self::Grid => "The squares across and down, such as 5x3, if they are not found by themselves.",
+        }
+    }
+}
+
+/// Something said on the command line. It holds in later runs, until the player changes that cell of the sheet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Override {
+    pub name: String,
+    pub value: String,
+    /// What the sheet said at the time.
+    pub sheet: String,
+}
+
+/// The terms on which a battle is fought.
+#[derive(Clone, Debug, Default)]
+pub struct Terms {
+    pub preset: Preset,
+    pub settings: Settings,
+    pub title: Option<String>,
+    pub seed: Option<u64>,
+    pub turns_per_run: Option<u16>,
+    pub drag_orders: bool,
+    pub board: Option<String>,
+    pub grid: Option<Grid>,
+    /// Those that hold now.
+    pub overrides: Vec<Override>,
+    /// The text of each setting that was given, and the cell or flag that gave it.
+    given: BTreeMap<&'static str, (String, String)>,
+}
+
+impl Terms {
+    /// `earlier` are the overrides of the Record.
+    pub fn read(book: &Book, table: Option<&Table<RulesColumn>>, options: &Options, earlier: &[Override], problems: &mut Problems) -> Self {
+        let mut terms = Self::default();
+        match table {
+            Some(table) => terms.take_rows(book, table, problems),
+            None => warn_if_headless(book, problems),
+        }
+        terms.overruled(options, earlier, problems)
+    }
+
+    /// These terms, as the sheet gave them, with the flags of this run and of earlier ones laid over them.
+    pub fn overruled(self, options: &Options, earlier: &[Override], problems: &mut Problems) -> Self {
+        let mut terms = self;
+        let on_sheet = terms.given.clone();
+        let on_sheet = |name: &str| on_sheet.get(name).map(|(text, _)| text.clone()).unwrap_or_default();
+        let kept = earlier.iter().filter(|it| it.sheet == on_sheet(&it.name)).map(|it| (it.name.clone(), it.value.clone(), " of an earlier run"));
+        let seed = options.seed.map(|seed| (Extra::Seed.to_string(), seed.to_string()));
+        for (name, value, when) in kept.chain(options.set.iter().cloned().chain(seed).map(|(name, value)| (name, value, ""))) {
+            let place = format!("--set {name}={value}{when}");
+            let Ok(name) = known(&name).map_err(|why| problems.error(&place, why)) else { continue };
+            terms.overrides.retain(|it| it.name != name);
+            // An empty value hands the setting back to the sheet.
+            if !value.is_empty() {
+                terms.overrides.push(Override { name: name.to_owned(), value, sheet: on_sheet(name) });
+            }
+        }
+        for Override { name, value, .. } in &terms.overrides {
+            terms.given.extend(known(name).map(|name| (name, (value.clone(), format!("--set {name}={value}")))));
+        }
+        let mut given: Vec<_> = terms.given.clone().into_iter().collect();
+        given.sort_by_key(|(name, _)| *name != Extra::Preset.word());
+        for (name, (text, place)) in given {
+            if let Err(why) = terms.set(name, &text) {
+                problems.error(place, format!("{name}: {why}"));
+            }
+        }
+        terms
+    }
+
+    fn take_rows(&mut self, book: &Book, table: &Table<RulesColumn>, problems: &mut Problems) {
+        use RulesColumn as C;
+        // A row without a value is a heading, or a setting left as the preset has it.
+        for row in table.rows() {
+            let Some(mut text) = row.read(C::Value, problems, |text| Ok(text.to_owned())) else { continue };
+            let Some(name) = row.need(C::Setting, "the name of the setting", problems, known) else { continue };
+            let is_whole = |cell: &crate::xlsx::Cell| cell.value == Value::Number(1.0) && book.shows_percent(table.sheet, cell.at);
+            if Setting::named(name).is_some_and(|it| it.is_percent) && row.cell(C::Value).is_some_and(is_whole) {
+                text = "100".to_owned();
+            }
+            if let Some((_, first)) = self.given.insert(name, (text, row.place(C::Value))) {
+                problems.error(row.place(C::Setting), format!("{name} is set already, at {first}. Delete one of the rows."));
+            }
+        }
+    }
+
+    fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
+        match Extra::ALL.iter().find(|extra| extra.word() == name) {
+            None => Setting::named(name).map_or(Ok(()), |setting| setting.set(&mut self.settings, text))?,
+            Some(Extra::Preset) => {
+                self.preset = Preset::read(text)?;
+                self.settings = self.preset.settings();
+            }
+            Some(Extra::Title) => self.title = Some(super::table::name(text)?),
+            Some(Extra::Seed) => self.seed = Some(read_seed(text)?),
+            Some(Extra::TurnsPerRun) if fold(text) == "all" => {}
+            Some(Extra::TurnsPerRun) => self.turns_per_run = Some(number(text, 1, MOST_TURNS.into())?),
+            Some(Extra::DragOrders) => self.drag_orders = Switch::read(text)? == Switch::Yes,
+            Some(Extra::Board) if CellRange::parse(text).is_none() && CellRange::parse_with_sheet(text).is_none() => {
+                return Err(format!("\"{text}\" is not a range of cells such as B2:P10."));
+            }
+            Some(Extra::Board) => self.board = Some(text.to_owned()),
+            Some(Extra::Grid) => {
+                let wrong = || format!("\"{text}\" is not squares across and down, such as 5x3. The limit is 26 x 26.");
+                self.grid = Some(Grid::parse(text).ok_or_else(wrong)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// The cell or flag to blame for a setting: its own, or else the one that brought it in.
+    pub fn place_of(&self, setting: &str) -> Option<&str> {
+        [setting, "combat", Extra::Preset.word()].iter().find_map(|name| self.given.get(name)).map(|(_, place)| place.as_str())
+    }
+}
+
+worded! {
+    enum Switch {
+        Yes = "yes" | "y" | "on" | "true" | "1",
+        No = "no" | "n" | "off" | "false" | "0",
+    }
+}
+
+fn names() -> impl Iterator<Item = &'static str> {
+    Extra::words().chain(SETTINGS.iter().map(|setting| setting.name))
+}
+
+fn known(name: &str) -> Result<&'static str, String> {
+    Setting::named(name).map(|setting| setting.name).or_else(|| Extra::from_word(name).map(Extra::word)).ok_or_else(|| {
+        let near = Some(suggestion(name, names())).filter(|near| !near.is_empty());
+        let fix = near.unwrap_or_else(|| " The Rules sheet of `boardless new` lists those that there are.".to_owned());
+        format!("\"{name}\" is not a setting.{fix}")
+    })
+}
+
+/// Settings typed without the header row would otherwise pass for the player's own notes.
+fn warn_if_headless(book: &Book, problems: &mut Problems) {
+    for sheet in namesakes(book, RulesColumn::SHEET) {
+        let cells = book.first_cells(sheet.id, 200).unwrap_or_default();
+        let is_setting = |text: &str| closest(text, names()).is_some_and(|(name, it)| it == 1.0 && (name.contains('_') || name == "preset"));
+        let pair = cells.windows(2).find(|pair| pair[0].at.row == pair[1].at.row && is_setting(&pair[0].value.to_string()));
+        if let Some([cell, _]) = pair {
+            let fix = "If it is meant for the battle, put the headings Setting and Value above it.";
+            problems.warn(format!("{}!{}", sheet.name, cell.at), format!("This looks like a setting, but it is not read. {fix}"));
+        }
+    }
+}
+
+/// The sheet with every setting that matters under these rules. `extras` gives values to those about the workbook,
+/// such as `("title", "Hemlock Ridge")`.
+pub fn rules_sheet(preset: Preset, settings: &Settings, extras: &[(&str, String)]) -> NewSheet {
+    let mut sheet = blank_with::<RulesColumn>(&[], Lists { troops: &settings.combat.standard_troops(), nations: &[] });
+    sheet.rows.pop();
+    sheet.push_header(RulesColumn::words().chain(["What it does", "Whose rule"]));
+    sheet.widths = vec![23.0, 26.0, 80.0, 12.0];
+    let mut push = |name: &str, value: String, help: String, origin: &str, choices: Vec<String>| {
+        let at = CellRef::new(sheet.rows.len() as u32, 1);
+        sheet.drop_downs.extend((!choices.is_empty()).then(|| DropDown { cells: CellRange::new(at, at), choices }));
+        let value = if value.len() > 24 { NewCell::new(value, Style::Wrapped) } else { typed(value) };
+        sheet.rows.push(vec![name.into(), value, NewCell::new(help, Style::Wrapped), origin.into()]);
+    };
+    for &extra in Extra::ALL {
+        let given = extras.iter().find(|(name, _)| *name == extra.word()).map(|(_, value)| value.clone());
+        let (usual, choices) = match extra {
+            Extra::Preset => (preset.word(), owned(Preset::words())),
+            Extra::DragOrders => (Switch::No.word(), owned(Switch::words())),
+            _ => ("", Vec::new()),
+        };
+        push(extra.word(), given.unwrap_or_else(|| usual.to_owned()), extra.help().to_owned(), "", choices);
+    }
+    let presets: Vec<Settings> = Preset::ALL.iter().map(|preset| preset.settings()).collect();
+    let usual = preset.settings();
+    for setting in SETTINGS {
+        let (value, own) = (setting.get(settings), setting.get(&usual));
+        if value == own && !setting.matters_under(settings) {
+            continue;
+        }
+        // What tells the presets apart is left empty, or choosing another preset would change nothing.
+        let follows = value == own && presets.iter().any(|other| setting.get(other) != own);
+        let help = if follows { format!("{} If empty, as the preset: {own} in {preset}.", setting.help) } else { setting.help.to_owned() };
+        let origin = if setting.origin == Origin::Source { "the source" } else { "our ruling" };
+        push(setting.name, if follows { String::new() } else { value }, help, origin, owned(setting.choices()));
+    }
+    sheet
+}

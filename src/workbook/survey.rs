@@ -1,0 +1,121 @@
+//! A workbook read as far as it can be, with its problems gathered and not yet judged.
+
+use std::path::{Path, PathBuf};
+
+use super::board::{self, Board, Hints, ListedUnit};
+use super::record::{self, Record, Stored};
+use super::sheets::{self, Note, OrdersSheet, SidesSheet, Table, Terms, UnitRow, UnitsColumn, namesakes, pick};
+use super::{Options, logs};
+use crate::problem::{Error, Problem, Problems};
+use crate::rules::{Charts, Combat, Ruleset};
+use crate::xlsx::Book;
+
+#[derive(Debug)]
+pub struct Survey {
+    pub path: PathBuf,
+    pub book: Book,
+    pub terms: Terms,
+    pub rules: Ruleset,
+    pub sides: SidesSheet,
+    pub units: Vec<UnitRow>,
+    pub units_table: Option<Table<UnitsColumn>>,
+    /// Its rows are read once the sides are known.
+    pub orders: OrdersSheet,
+    pub notes: Vec<Note>,
+    /// What the board was read with.
+    pub hints: Hints,
+    /// `None` if no field was found, which is then among the problems.
+    pub board: Option<Board>,
+    /// `None` if there is no Record, if it cannot be read, which is then among the problems, or on a restart.
+    pub stored: Option<Stored>,
+    pub problems: Problems,
+}
+
+impl Survey {
+    /// Fails only if the file is no workbook.
+    pub fn open(path: &Path, options: &Options) -> Result<Self, Error> {
+        let book = Book::open(path).map_err(|error| Error::from(error).in_file(path))?;
+        Ok(Self::of(book, path, options))
+    }
+
+    pub fn from_bytes(bytes: Vec<u8>, path: &Path, options: &Options) -> Result<Self, Error> {
+        let book = Book::from_bytes(bytes).map_err(|error| Error::from(error).in_file(path))?;
+        Ok(Self::of(book, path, options))
+    }
+
+    fn of(book: Book, path: &Path, options: &Options) -> Self {
+        let mut found = Problems::default();
+        let problems = &mut found;
+        let stored = record::find(&book).and_then(|sheet| {
+            record::read(&book, sheet).map_err(|why| problems.errors.extend((!options.restart).then_some(why))).ok()
+        });
+        // Even a new battle needs to know where the field is, and whose a black general is.
+        let memory = stored.as_ref().map(|stored| stored.record.memory.clone());
+        let stored = stored.filter(|_| !options.restart);
+        let overrides = stored.as_ref().map_or(&[][..], |stored| &stored.record.overrides);
+
+        let rules_table = Table::find(&book, problems);
+        let terms = Terms::read(&book, rules_table.as_ref(), options, overrides, problems);
+        let troops_table = Table::find(&book, problems);
+        let troops = sheets::read_troops(troops_table.as_ref(), terms.settings.combat, problems);
+        let charts = (terms.settings.combat == Combat::CombatRating).then(|| sheets::read_charts(&book, problems));
+        let charts: Charts = charts.flatten().unwrap_or_default();
+        let sides = SidesSheet::read(Table::find(&book, problems), problems);
+        let units_table = Table::find(&book, problems);
+        let units = units_table.as_ref().map(|table| sheets::read_units(table, &troops, problems)).unwrap_or_default();
+        let (key_table, notes_table) = (Table::find(&book, problems), Table::find(&book, problems));
+        let key = key_table.as_ref().map(|table| sheets::read_key(table, &troops, problems)).unwrap_or_default();
+        let notes = notes_table.as_ref().map(|table| sheets::read_notes(table, problems)).unwrap_or_default();
+        let orders = OrdersSheet { table: Table::find(&book, problems), rows: Vec::new() };
+
+        let tables = [
+            rules_table.map(|table| table.name),
+            troops_table.map(|table| table.name),
+            key_table.map(|table| table.name),
+            notes_table.map(|table| table.name),
+            sides.table.as_ref().map(|table| table.name.clone()),
+            units_table.as_ref().map(|table| table.name.clone()),
+            orders.table.as_ref().map(|table| table.name.clone()),
+        ];
+        let written = logs::SHEETS.into_iter().chain([record::SHEET, sheets::CHARTS]).flat_map(|name| namesakes(&book, name));
+        let hints = Hints {
+            sheet: options.sheet.clone(),
+            range: options.board.clone().or_else(|| terms.board.clone()),
+            grid: options.grid.or(terms.grid),
+            skip: tables.into_iter().flatten().chain(written.map(|sheet| sheet.name.clone())).collect(),
+            nations: sides.rows.iter().map(|row| row.nation.clone()).collect(),
+            units: units.iter().filter_map(|row| listed_unit(row, &sides)).collect(),
+            key,
+            memory,
+            ..Hints::new(troops.clone())
+        };
+        let board = board::read(&book, &hints, problems);
+        let (path, rules) = (path.to_owned(), Ruleset { settings: terms.settings.clone(), troops, charts });
+        Self { path, book, terms, rules, sides, units, units_table, orders, notes, hints, board, stored, problems: found }
+    }
+
+    /// The Record, if it has a battle in it.
+    pub fn record(&self) -> Option<&Record> {
+        self.stored.as_ref().map(|stored| &stored.record).filter(|record| !record.runs.is_empty())
+    }
+
+    /// An error for these problems, in this file.
+    pub fn error(&self, problems: Vec<Problem>) -> Error {
+        Error::from(problems).in_file(&self.path)
+    }
+}
+
+fn listed_unit(row: &UnitRow, sides: &SidesSheet) -> Option<ListedUnit> {
+    let names = sides.rows.iter().map(|side| side.nation.name.as_str());
+    let as_listed = |typed: &String| pick(typed, names.clone(), "").ok().and_then(|index| names.clone().nth(index));
+    let nation = row.nation.as_ref().map(|(typed, _)| as_listed(typed).unwrap_or(typed).to_owned());
+    Some(ListedUnit { name: row.name.clone()?, nation, kind: row.kind, condition: row.condition })
+}
+
+/// The rules that `--set` gives by itself, with no workbook.
+pub fn rules_from(set: &[(String, String)]) -> Result<Ruleset, Error> {
+    let mut problems = Problems::default();
+    let terms = Terms::default().overruled(&Options { set: set.to_vec(), ..Options::default() }, &[], &mut problems);
+    problems.errors.extend(terms.settings.conflicts().into_iter().map(|(_, why)| Problem::general(why)));
+    if problems.errors.is_empty() { Ok(Ruleset::new(terms.settings)) } else { Err(problems.errors.into()) }
+}
