@@ -52,7 +52,13 @@ pub fn run(args: Args) -> Done {
         return Ok(());
     }
     let (grid, sheet) = (setup.grid, battle.board_sheet());
-    console::say(format_args!("{}: {} by {} squares on sheet \"{sheet}\", under {} rules", battle.title, grid.columns(), grid.rows(), battle.preset));
+    console::say(format_args!(
+        "{}: {} by {} squares on sheet \"{sheet}\", under {} rules",
+        battle.title,
+        grid.columns(),
+        grid.rows(),
+        battle.preset
+    ));
     console::show(format_args!("{}\n{}", field::forces(setup), field::draw(setup, &rules.troops)));
     if battle.turn() > 0 {
         console::say(account::result(battle.chronicle(), &battle.setup()));
@@ -84,11 +90,14 @@ fn as_json(battle: &Battle) -> Value {
         let mut value = json!({"side": setup.sides[unit.side].name, "type": unit.kind});
         match unit.place {
             Place::At(square) => value["square"] = square.to_string().into(),
-            Place::Coming(arrival, entry) => (value["arrives"], value["enters"]) = (arrival.to_string().into(), entry.to_string().into()),
+            Place::Coming(arrival, entry) => {
+                (value["arrives"], value["enters"]) = (arrival.to_string().into(), entry.to_string().into())
+            }
             Place::Lost(_) => {}
         }
         let full = rules.troops.find(&unit.kind).map(|kind| rules.full_health(kind, unit.condition.quality));
-        let has_points = rules.settings.combat != crate::rules::Combat::Viktory && unit.kind != crate::battle::Arm::General.word();
+        let has_points =
+            rules.settings.combat != crate::rules::Combat::Viktory && unit.kind != crate::battle::Arm::General.word();
         let health = unit.condition.health.or(full).filter(|_| has_points);
         let extras = [
             ("name", unit.name.as_ref().map(|name| json!(name))),
@@ -105,7 +114,8 @@ fn as_json(battle: &Battle) -> Value {
     let mut present: Vec<&UnitSetup> = setup.units.iter().filter(|unit| unit.place.square().is_some()).collect();
     present.sort_by_key(|unit| unit.place.square());
     let coming = setup.units.iter().filter(|unit| matches!(unit.place, Place::Coming(..)));
-    let terrain = setup.ground.iter().map(|(square, ground)| (square.to_string(), ground.iter().map(Worded::word).collect()));
+    let terrain =
+        setup.ground.iter().map(|(square, ground)| (square.to_string(), ground.iter().map(Worded::word).collect()));
     json!({
         "columns": setup.grid.columns(),
         "rows": setup.grid.rows(),

@@ -48,7 +48,9 @@ impl Plot<'_> {
     /// Its terrain and its troops, each with its colour.
     fn parts(&self, setup: &Setup, troops: &Troops) -> Vec<(String, Style)> {
         let terrain = (!self.ground.is_open()).then(|| (self.ground.to_string(), FAINT));
-        let text = |unit: &&UnitSetup| (clean(&square_text(Ground::OPEN, self.units.iter().copied(), troops)), style_of(setup, unit.side));
+        let text = |unit: &&UnitSetup| {
+            (clean(&square_text(Ground::OPEN, self.units.iter().copied(), troops)), style_of(setup, unit.side))
+        };
         terrain.into_iter().chain(self.units.first().map(text)).collect()
     }
 }
@@ -59,7 +61,9 @@ fn draw_within(setup: &Setup, troops: &Troops, width: usize) -> String {
     for (square, ground) in setup.ground.iter().filter(|(square, _)| grid.contains(**square)) {
         plots[grid.index(*square)].ground = *ground;
     }
-    for (square, unit) in setup.units.iter().filter_map(|unit| Some((unit.place.square().filter(|it| grid.contains(*it))?, unit))) {
+    for (square, unit) in
+        setup.units.iter().filter_map(|unit| Some((unit.place.square().filter(|it| grid.contains(*it))?, unit)))
+    {
         plots[grid.index(square)].units.push(unit);
     }
     let letters = || (0..grid.columns()).map(|column| Square::new(column, 0).letter());
@@ -70,13 +74,18 @@ fn draw_within(setup: &Setup, troops: &Troops, width: usize) -> String {
             lines.push(format!("{number:>2} {}", row.iter().map(|plot| token(plot, setup)).collect::<String>()));
         }
         for (square, plot) in grid.squares().zip(&plots).filter(|(_, plot)| !plot.units.is_empty()) {
-            let parts = plot.parts(setup, troops).into_iter().map(|(text, style)| format!("{style}{}{style:#}", text.replace('\n', "; ")));
+            let parts = plot
+                .parts(setup, troops)
+                .into_iter()
+                .map(|(text, style)| format!("{style}{}{style:#}", text.replace('\n', "; ")));
             lines.push(format!("{:>5}  {}", square.to_string(), parts.collect::<Vec<_>>().join("; ")));
         }
         return lines.join("\n");
     }
-    let rule = |[left, middle, right]: [&str; 3]| format!("   {left}{}{right}", vec!["─".repeat(room); columns].join(middle));
-    let mut lines = vec![format!("   {}", letters().map(|letter| format!(" {letter:^room$}")).collect::<String>().trim_end())];
+    let rule =
+        |[left, middle, right]: [&str; 3]| format!("   {left}{}{right}", vec!["─".repeat(room); columns].join(middle));
+    let mut lines =
+        vec![format!("   {}", letters().map(|letter| format!(" {letter:^room$}")).collect::<String>().trim_end())];
     for (index, row) in plots.chunks(columns).enumerate() {
         lines.push(rule(if index == 0 { ["┌", "┬", "┐"] } else { ["├", "┼", "┤"] }));
         let cells: Vec<_> = row.iter().map(|plot| wrapped(plot.parts(setup, troops), room)).collect();
@@ -95,8 +104,13 @@ fn wrapped(parts: Vec<(String, Style)>, room: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for (text, style) in parts {
         // A count stays on the line of its troops.
-        let tied: String = text.split_inclusive(' ').map(|word| if word.trim().parse::<u16>().is_ok() { word.replace(' ', "\u{A0}") } else { word.to_owned() }).collect();
-        let padded = |line: &str| format!("{style}{}{style:#}{}", line.replace('\u{A0}', " "), " ".repeat(room.saturating_sub(line.width())));
+        let tied: String = text
+            .split_inclusive(' ')
+            .map(|word| if word.trim().parse::<u16>().is_ok() { word.replace(' ', "\u{A0}") } else { word.to_owned() })
+            .collect();
+        let padded = |line: &str| {
+            format!("{style}{}{style:#}{}", line.replace('\u{A0}', " "), " ".repeat(room.saturating_sub(line.width())))
+        };
         lines.extend(textwrap::wrap(&tied, room).iter().map(|line| padded(line)));
     }
     if lines.len() > TALLEST {
@@ -112,7 +126,8 @@ fn token(plot: &Plot, setup: &Setup) -> String {
         let word = plot.ground.iter().next().map_or(" .", Worded::word);
         return format!("{FAINT}{word:3.2}{FAINT:#}");
     };
-    let initial = |side: SideId| setup.sides[side].name.chars().find(char::is_ascii_alphabetic).map(|it| it.to_ascii_uppercase());
+    let initial =
+        |side: SideId| setup.sides[side].name.chars().find(char::is_ascii_alphabetic).map(|it| it.to_ascii_uppercase());
     let own = initial(unit.side).filter(|own| initial(unit.side.enemy()) != Some(*own));
     let mark = own.unwrap_or(if unit.side == SideId::First { '#' } else { '@' });
     let count = plot.units.iter().filter(|unit| unit.kind != Arm::General.word()).count();
@@ -129,12 +144,24 @@ pub fn forces(setup: &Setup) -> String {
             count if force.kind == Arm::General.word() => crate::words::counted(count, force.kind),
             count => format!("{count} {}", force.kind),
         });
-        let types = Some(types.collect::<Vec<_>>().join(", ")).filter(|it| !it.is_empty()).unwrap_or_else(|| "none left".to_owned());
-        let coming = setup.units.iter().filter(|it| it.nation == nation && it.place.square().is_none() && !it.place.is_lost()).count();
+        let types = Some(types.collect::<Vec<_>>().join(", "))
+            .filter(|it| !it.is_empty())
+            .unwrap_or_else(|| "none left".to_owned());
+        let coming = setup
+            .units
+            .iter()
+            .filter(|it| it.nation == nation && it.place.square().is_none() && !it.place.is_lost())
+            .count();
         let coming = if coming == 0 { String::new() } else { format!("; {coming} of them still to come") };
         let own = &setup.sides[side];
         let about = if nation == own.name {
-            format!("{} edge, command {:+}, {}", own.edge, own.command, crate::words::counted(setup.reserves[side], "reserve")).replace("+0", "0")
+            format!(
+                "{} edge, command {:+}, {}",
+                own.edge,
+                own.command,
+                crate::words::counted(setup.reserves[side], "reserve")
+            )
+            .replace("+0", "0")
         } else {
             format!("ally of {}", own.name)
         };
@@ -152,7 +179,8 @@ mod tests {
 
     fn drawn(columns: usize, name: &str) -> Vec<String> {
         let side = |name: &str, edge| Side { name: name.to_owned(), colour: None, edge, command: 0 };
-        let mut setup = Setup::new(Grid::new(columns, 2).unwrap(), PerSide([side(name, Edge::Top), side("Blue", Edge::Bottom)]));
+        let mut setup =
+            Setup::new(Grid::new(columns, 2).unwrap(), PerSide([side(name, Edge::Top), side("Blue", Edge::Bottom)]));
         setup.units.push(UnitSetup::new(SideId::First, name, "infantry", Place::At(Square::new(1, 0))));
         let text = draw_within(&setup, &Combat::Viktory.standard_troops(), 100);
         anstream::adapter::strip_str(&text).to_string().lines().map(str::to_owned).collect()

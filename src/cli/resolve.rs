@@ -45,7 +45,12 @@ struct Rolls(Vec<u8>);
 
 fn dice(text: &str) -> Result<Rolls, String> {
     let faces = text.split([',', ';', ' ']).map(str::trim).filter(|face| !face.is_empty());
-    let read = |face: &str| face.parse().ok().filter(|it| (1..=6).contains(it)).ok_or(format!("\"{face}\" is not a die from 1 to 6; part the dice with commas"));
+    let read = |face: &str| {
+        face.parse()
+            .ok()
+            .filter(|it| (1..=6).contains(it))
+            .ok_or(format!("\"{face}\" is not a die from 1 to 6; part the dice with commas"))
+    };
     faces.map(read).collect::<Result<_, _>>().map(Rolls)
 }
 
@@ -83,15 +88,23 @@ pub fn run(args: Args) -> Done {
 
 fn check_dice(args: &Args, battle: &mut Battle, staff: &Staff) -> Result<(), Error> {
     if let Some(&Hitch::NoDice { turn, roll: Roll { side, purpose, square, dice } }) = staff.hitch() {
-        let (name, place) = (&battle.chronicle().latest.scenario.sides[side].name, square.map(|it| format!(" at {it}")).unwrap_or_default());
+        let (name, place) = (
+            &battle.chronicle().latest.scenario.sides[side].name,
+            square.map(|it| format!(" at {it}")).unwrap_or_default(),
+        );
         let more = if dice > 1 { format!(", which needs {dice} more dice") } else { String::new() };
         let fewer = if turn > battle.standing().progress.turn + 1 { ", or fight fewer turns with --turns" } else { "" };
         let next = format!("The next die is for {name}: {purpose}{place}{more}.");
-        return Err(Error::new(format!("--dice ran out in turn {turn}, so nothing was saved. {next} Add to the list{fewer}.")));
+        return Err(Error::new(format!(
+            "--dice ran out in turn {turn}, so nothing was saved. {next} Add to the list{fewer}."
+        )));
     }
     if staff.unused_dice() > 0 {
         let given = args.dice.as_ref().map_or(0, |Rolls(dice)| dice.len());
-        let spare = crate::problem::Problem::at("--dice", format!("Only {} of the {given} dice were needed; the rest were not used.", given - staff.unused_dice()));
+        let spare = crate::problem::Problem::at(
+            "--dice",
+            format!("Only {} of the {given} dice were needed; the rest were not used.", given - staff.unused_dice()),
+        );
         if args.fighting.reading.strict {
             return Err(spare.into());
         }
@@ -110,7 +123,12 @@ fn save(args: &Args, battle: &mut Battle) -> Result<Saved, Error> {
     Ok(Saved { path, backup: files.commit()?.pop() })
 }
 
-pub fn stage_csv(battle: &Battle, folder: &Path, (csv, overwrite): (Csv, Overwrite), files: &mut Files) -> Result<(), Error> {
+pub fn stage_csv(
+    battle: &Battle,
+    folder: &Path,
+    (csv, overwrite): (Csv, Overwrite),
+    files: &mut Files,
+) -> Result<(), Error> {
     files.folder(folder)?;
     let mut tables = export::TABLES.into_iter().zip(export::tables(&battle.title, battle.chronicle()));
     tables.try_for_each(|(name, table)| files.add(&folder.join(name), &table.to_csv(csv.separator()), overwrite))
@@ -122,7 +140,9 @@ fn tell_of_finished(args: &Args, battle: &Battle) {
     } else {
         console::say(format_args!("{}: {}", battle.title, account::result(battle.chronicle(), &battle.setup())));
     }
-    console::aside("This battle is over, so nothing was written. --restart begins a new one from the board as it stands.");
+    console::aside(
+        "This battle is over, so nothing was written. --restart begins a new one from the board as it stands.",
+    );
     if args.csv.is_some() {
         console::aside("`boardless check FILE --csv DIR` writes its CSV files.");
     }
@@ -132,7 +152,10 @@ fn tell(args: &Args, battle: &Battle, first_turn: u16, prospect: Option<&Prospec
     let (stage, setup) = (&battle.chronicle().latest, battle.setup());
     let mut lines = Vec::new();
     if !battle.new_edits().is_empty() {
-        lines.push(format!("{} by hand since the last run, now in the Log.", counted(battle.new_edits().len() as u64, "change")));
+        lines.push(format!(
+            "{} by hand since the last run, now in the Log.",
+            counted(battle.new_edits().len() as u64, "change")
+        ));
     }
     let fought: Vec<_> = stage.turns.iter().filter(|turn| turn.number > first_turn).collect();
     let (untold, told) = fought.split_at(fought.len().saturating_sub(MOST_TOLD));
@@ -157,7 +180,10 @@ fn tell(args: &Args, battle: &Battle, first_turn: u16, prospect: Option<&Prospec
     if let Some(prospect) = prospect {
         console::say(format_args!("\n{}.", account::allowance(prospect, noun(battle))));
         prospect.wings.iter().for_each(|wing| console::say(account::options(wing)));
-        console::say(format_args!("Write your orders on the Orders sheet of {}, and resolve that file.", saved.path.display()));
+        console::say(format_args!(
+            "Write your orders on the Orders sheet of {}, and resolve that file.",
+            saved.path.display()
+        ));
     }
 }
 

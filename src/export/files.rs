@@ -16,7 +16,8 @@ pub struct Files {
 impl Files {
     /// Makes a folder, and any that it lies in.
     pub fn folder(&mut self, path: &Path) -> Result<(), Error> {
-        let missing: Vec<&Path> = path.ancestors().take_while(|it| !it.as_os_str().is_empty() && !it.exists()).collect();
+        let missing: Vec<&Path> =
+            path.ancestors().take_while(|it| !it.as_os_str().is_empty() && !it.exists()).collect();
         self.made.extend(missing.into_iter().rev().map(Path::to_owned));
         std::fs::create_dir_all(path).map_err(|why| {
             let why = if path.is_file() { "a file has that name".to_owned() } else { why.to_string() };

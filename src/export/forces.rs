@@ -43,7 +43,9 @@ fn place_of(kind: &str) -> (usize, &str) {
 /// By side, then with the side's own troops before its allies', then by type.
 pub fn forces_by_nation(setup: &Setup) -> Vec<Force<'_>> {
     let mut units: Vec<&UnitSetup> = setup.units.iter().collect();
-    units.sort_by_cached_key(|unit| (unit.side, unit.nation != setup.sides[unit.side].name, &unit.nation, place_of(&unit.kind)));
+    units.sort_by_cached_key(|unit| {
+        (unit.side, unit.nation != setup.sides[unit.side].name, &unit.nation, place_of(&unit.kind))
+    });
     let like = units.chunk_by(|a, b| (a.side, &a.nation, &a.kind) == (b.side, &b.nation, &b.kind));
     like.map(|units| {
         let mut strength = Strength::default();
@@ -55,7 +57,8 @@ pub fn forces_by_nation(setup: &Setup) -> Vec<Force<'_>> {
 
 /// Both sides' strengths for each type that either has, and their totals, which leave out generals.
 pub fn losses_by_type(setup: &Setup) -> (Vec<(String, PerSide<Strength>)>, PerSide<Strength>) {
-    let (mut types, mut total) = (std::collections::BTreeMap::<_, PerSide<Strength>>::new(), PerSide::<Strength>::default());
+    let (mut types, mut total) =
+        (std::collections::BTreeMap::<_, PerSide<Strength>>::new(), PerSide::<Strength>::default());
     for unit in &setup.units {
         types.entry(place_of(&unit.kind)).or_default()[unit.side].count(unit);
         if !is_general(&unit.kind) {

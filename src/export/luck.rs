@@ -48,7 +48,9 @@ impl Luck {
             let mut before: &[u8] = &[];
             for (_, Entry { event, dice }) in stage.entries().filter(|(_, entry)| !entry.dice.is_empty()) {
                 let rolled = match *event {
-                    Event::Volley { reroll: true, throw, .. } => rolled_again(stage.scenario.rules.settings.reroll, throw, before, dice),
+                    Event::Volley { reroll: true, throw, .. } => {
+                        rolled_again(stage.scenario.rules.settings.reroll, throw, before, dice)
+                    }
                     _ => dice.clone(),
                 };
                 if let Some(side) = roller(*event, stage.position()) {
@@ -62,7 +64,8 @@ impl Luck {
 
     /// The average face, if any die was rolled.
     pub fn average(&self) -> Option<f64> {
-        let (dice, pips) = (1..).zip(self.faces).fold((0, 0), |(dice, pips), (face, count)| (dice + count, pips + face * count));
+        let (dice, pips) =
+            (1..).zip(self.faces).fold((0, 0), |(dice, pips), (face, count)| (dice + count, pips + face * count));
         (dice > 0).then(|| f64::from(pips) / f64::from(dice))
     }
 
@@ -88,10 +91,24 @@ fn rolled_again(rule: Reroll, throw: Throw, before: &[u8], now: &[u8]) -> Vec<u8
 fn roller(event: Event, position: &Position) -> Option<SideId> {
     use Event::*;
     match event {
-        Initiative { side } | Command { side, .. } | Activation { side, .. } | Volley { side, .. } | ArmyMorale { side, .. }
-        | Fortune { side, .. } | Search { side, .. } | Awaited { side, .. } => Some(side),
-        Save { unit, .. } | Blow { unit, .. } | Nerve { unit, .. } | Salvo { unit, .. } | Melee { unit, .. } | UnitMorale { unit, .. }
-        | Flight { unit, .. } | Rally { unit, .. } | Arrival { unit, .. } | Peril { general: unit, .. } => Some(position.unit(unit).side),
+        Initiative { side }
+        | Command { side, .. }
+        | Activation { side, .. }
+        | Volley { side, .. }
+        | ArmyMorale { side, .. }
+        | Fortune { side, .. }
+        | Search { side, .. }
+        | Awaited { side, .. } => Some(side),
+        Save { unit, .. }
+        | Blow { unit, .. }
+        | Nerve { unit, .. }
+        | Salvo { unit, .. }
+        | Melee { unit, .. }
+        | UnitMorale { unit, .. }
+        | Flight { unit, .. }
+        | Rally { unit, .. }
+        | Arrival { unit, .. }
+        | Peril { general: unit, .. } => Some(position.unit(unit).side),
         _ => None,
     }
 }

@@ -50,7 +50,8 @@ pub fn tables(battle: &str, chronicle: &Chronicle) -> [Table; 4] {
 }
 
 pub fn casualties(battle: &str, chronicle: &Chronicle) -> Table {
-    let (mut table, sides) = (Table::new(CasualtyColumn::words().map(str::to_lowercase)), &chronicle.latest.scenario.sides);
+    let (mut table, sides) =
+        (Table::new(CasualtyColumn::words().map(str::to_lowercase)), &chronicle.latest.scenario.sides);
     for row in chronicle.casualties() {
         table.rows.push(vec![
             battle.into(),

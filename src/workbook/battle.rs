@@ -166,7 +166,8 @@ impl Battle {
     /// The player's workbook, brought up to date. Take the log after this: it quotes any formula that is replaced.
     pub fn to_bytes(&mut self) -> Result<Vec<u8>, Error> {
         let mut problems = Problems::default();
-        let bytes = write::workbook(self, &mut problems).map_err(|error| Error::from(error).in_file(&self.survey.path))?;
+        let bytes =
+            write::workbook(self, &mut problems).map_err(|error| Error::from(error).in_file(&self.survey.path))?;
         if self.strict {
             problems.errors.append(&mut problems.warnings);
         }

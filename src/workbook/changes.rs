@@ -37,11 +37,20 @@ pub fn edits((before, old): (&Stage, &Setup), (after, new): (&Stage, &Setup)) ->
             }
             _ => {}
         }
-        let hurt = Some(points.saturating_sub(has.health.left.total())).filter(|it| *it > 0 && had.health.full == has.health.full);
+        let hurt = Some(points.saturating_sub(has.health.left.total()))
+            .filter(|it| *it > 0 && had.health.full == has.health.full);
         let damage = unit.place.square().zip(hurt).map(|(square, points)| Edit::Damaged { unit: id, square, points });
-        let shown = |unit: &UnitSetup| Condition { in_melee: false, health: unit.condition.health.filter(|_| damage.is_none()), ..unit.condition };
+        let shown = |unit: &UnitSetup| Condition {
+            in_melee: false,
+            health: unit.condition.health.filter(|_| damage.is_none()),
+            ..unit.condition
+        };
         let is_renamed = was.nation != unit.nation && was.nation != old.sides[was.side].name || was.name != unit.name;
-        if is_renamed || was.kind != unit.kind || shown(was) != shown(unit) || was.nation != unit.nation && unit.nation != new.sides[unit.side].name {
+        if is_renamed
+            || was.kind != unit.kind
+            || shown(was) != shown(unit)
+            || was.nation != unit.nation && unit.nation != new.sides[unit.side].name
+        {
             let place = unit.place.square().map(|square| format!(" at {square}")).unwrap_or_default();
             remarks.push(format!("{}{place} became {}", title(was), title(unit)));
         }
@@ -60,7 +69,8 @@ fn title(unit: &UnitSetup) -> String {
 /// Where a loss is put down. A unit that never came is lost at its entry, or the middle of its own edge.
 fn last_seen(unit: &UnitSetup, setup: &Setup) -> Square {
     let (grid, edge) = (setup.grid, setup.sides[unit.side].edge);
-    let is_middle = |square: &Square| grid.depth(*square, edge) == 0 && grid.file(*square, edge) == grid.frontage(edge) / 2;
+    let is_middle =
+        |square: &Square| grid.depth(*square, edge) == 0 && grid.file(*square, edge) == grid.frontage(edge) / 2;
     match unit.place {
         Place::At(square) | Place::Coming(_, Entry::At(square)) => square,
         _ => grid.squares().find(is_middle).unwrap_or_default(),
@@ -112,7 +122,8 @@ pub fn take_drags(before: &Stage, side: SideId, now: &mut Setup) -> Vec<Drag> {
     let position = before.position();
     let game = Game::new(&before.scenario, position.clone());
     let dragged = |from: &Square| {
-        let mut squares = position.members(*from).map(|unit| now.units.get(unit.index()).and_then(|it| it.place.square()));
+        let mut squares =
+            position.members(*from).map(|unit| now.units.get(unit.index()).and_then(|it| it.place.square()));
         let to = squares.next()??;
         (to != *from && position.grid().contains(to) && squares.all(|other| other == Some(to))).then_some((*from, to))
     };
@@ -121,7 +132,8 @@ pub fn take_drags(before: &Stage, side: SideId, now: &mut Setup) -> Vec<Drag> {
     // A wing that follows another into its square takes its order after that one's.
     loop {
         let is_legal = |&(from, to): &(Square, Square)| {
-            let mut is_legal = taken.iter().any(|it| it.from == to) && game.distance(from, to) == 1 && game.pace(from) > 0;
+            let mut is_legal =
+                taken.iter().any(|it| it.from == to) && game.distance(from, to) == 1 && game.pace(from) > 0;
             game.each_destination(from, |other| is_legal |= other == to);
             is_legal && game.is_free_to_act(from)
         };

@@ -11,7 +11,7 @@ use crate::words::Worded;
 use crate::xlsx::{self, Book, Cell, CellRef, Content, Edit, NewCell, NewSheet, Rgb, Style};
 
 pub const SHEETS: [&str; 3] = [result::SHEET, CasualtyColumn::SHEET, LogColumn::SHEET];
-const TAB: Rgb = Rgb([0x44, 0x54, 0x6A]);
+const TAB: Rgb = Rgb(0x0044_546A);
 /// Leaves room for a player's rows above the headings.
 const MOST_ROWS: usize = 1_048_000;
 
@@ -48,14 +48,18 @@ pub fn write(battle: &Battle, setup: &Setup, edit: &mut Edit, problems: &mut Pro
 
 fn write_result(book: &Book, sheet: NewSheet, edit: &mut Edit) -> Result<(), xlsx::Error> {
     let is_ours = |cells: &Vec<Cell>| cells.iter().any(|cell| cell.value.to_string().starts_with(result::MARK));
-    let old = namesakes(book, result::SHEET).into_iter().find_map(|it| Some((it.id, book.first_cells(it.id, 5000).ok().filter(is_ours)?)));
+    let old = namesakes(book, result::SHEET)
+        .into_iter()
+        .find_map(|it| Some((it.id, book.first_cells(it.id, 5000).ok().filter(is_ours)?)));
     match old {
         Some((id, cells)) if cells.iter().any(|cell| cell.at.col >= result::WIDTH) => {
             for cell in cells.iter().filter(|cell| cell.at.col < result::WIDTH) {
                 edit.set_styled_cell(id, cell.at, Content::Empty, Style::Plain);
             }
             for (row, cells) in (0..).zip(sheet.rows) {
-                (0..).zip(cells).for_each(|(col, it)| edit.set_styled_cell(id, CellRef::new(row, col), it.content, it.style));
+                (0..)
+                    .zip(cells)
+                    .for_each(|(col, it)| edit.set_styled_cell(id, CellRef::new(row, col), it.content, it.style));
             }
             Ok(())
         }
@@ -63,10 +67,18 @@ fn write_result(book: &Book, sheet: NewSheet, edit: &mut Edit) -> Result<(), xls
     }
 }
 
-fn write_table<C: Column>(book: &Book, mut table: export::Table, edit: &mut Edit, problems: &mut Problems) -> Result<(), xlsx::Error> {
+fn write_table<C: Column>(
+    book: &Book,
+    mut table: export::Table,
+    edit: &mut Edit,
+    problems: &mut Problems,
+) -> Result<(), xlsx::Error> {
     if table.rows.len() > MOST_ROWS {
         table.rows.truncate(MOST_ROWS);
-        problems.warn(C::SHEET, "The battle has more rows than a sheet can hold, so the last are left off. --csv writes them all.");
+        problems.warn(
+            C::SHEET,
+            "The battle has more rows than a sheet can hold, so the last are left off. --csv writes them all.",
+        );
     }
     let old = Table::<C>::find(book, &mut Problems::default());
     if let Some(old) = old.as_ref().filter(|old| old.last.row > old.header_row && record::find(book).is_none()) {
@@ -75,7 +87,6 @@ fn write_table<C: Column>(book: &Book, mut table: export::Table, edit: &mut Edit
     }
     match old {
         Some(old) if old.has_own_cells => {
-            
             let mut last = old.header_row;
             for (row, cells) in (old.header_row + 1..).zip(table.rows) {
                 let cells = C::ALL.iter().zip(cells).filter_map(|(column, content)| Some((old.col(*column)?, content)));
@@ -91,7 +102,9 @@ fn write_table<C: Column>(book: &Book, mut table: export::Table, edit: &mut Edit
             let widths = C::ALL.iter().map(|column| column.width()).collect();
             let mut sheet = NewSheet { widths, filter: true, tab_colour: Some(TAB), ..NewSheet::default() };
             sheet.push_header(C::words());
-            let cell = |content| if matches!(content, Content::Number(_)) { NewCell::new(content, Style::Left) } else { content.into() };
+            let cell = |content| {
+                if matches!(content, Content::Number(_)) { NewCell::new(content, Style::Left) } else { content.into() }
+            };
             sheet.rows.extend(table.rows.into_iter().map(|row| row.into_iter().map(cell).collect()));
             put(book, old.map(|old| old.sheet), C::SHEET, sheet, edit)
         }
@@ -103,6 +116,8 @@ fn write_table<C: Column>(book: &Book, mut table: export::Table, edit: &mut Edit
 pub fn written_rows<C: Column>(book: &Book) -> Option<Vec<(String, Vec<Option<String>>)>> {
     let table = Table::<C>::find(book, &mut Problems::default())?;
     let first = *C::ALL.first()?;
-    let rows = table.all_rows().map(|row| (row.place(first), C::ALL.iter().map(|it| table.col(*it).map(|_| row.text(*it))).collect()));
+    let rows = table
+        .all_rows()
+        .map(|row| (row.place(first), C::ALL.iter().map(|it| table.col(*it).map(|_| row.text(*it))).collect()));
     Some(rows.collect())
 }

@@ -26,7 +26,8 @@ impl<'u> Pairing<'u> {
         for (index, key) in self.old.iter().enumerate().filter_map(|(index, (_, unit))| Some((index, key(unit)?))) {
             waiting.entry(key).or_default().push_back(index);
         }
-        let found = |(new, unit): (usize, &Option<&'u UnitSetup>)| Some((waiting.get_mut(&key((*unit)?)?)?.pop_front()?, new));
+        let found =
+            |(new, unit): (usize, &Option<&'u UnitSetup>)| Some((waiting.get_mut(&key((*unit)?)?)?.pop_front()?, new));
         let pairs: Vec<_> = self.new.iter().enumerate().filter_map(found).collect();
         self.pair(pairs);
     }
@@ -71,7 +72,9 @@ pub fn counters(old: &[UnitSetup], new: &[UnitSetup], rules: &Ruleset) -> Vec<Op
     let mut candidates = Vec::new();
     for (new, counter) in pairing.new.iter().enumerate().filter_map(|(index, unit)| Some((index, (*unit)?))) {
         // Two different names in two different squares are two units.
-        let is_like = |unit: &UnitSetup| unit.side == counter.side && unit.kind == counter.kind && (unit.name.is_none() || counter.name.is_none());
+        let is_like = |unit: &UnitSetup| {
+            unit.side == counter.side && unit.kind == counter.kind && (unit.name.is_none() || counter.name.is_none())
+        };
         for (old, (_, unit)) in pairing.old.iter().enumerate().filter(|(_, (_, unit))| is_like(unit)) {
             let Some((from, to)) = unit.place.square().zip(counter.place.square()) else { continue };
             let unlike = (unit.nation != counter.nation, unit.name != counter.name, state(unit) != state(counter));
@@ -95,11 +98,14 @@ pub fn rows(units: &[UnitSetup], rows: &[Option<UnitSetup>], runs: &[Run]) -> Ve
     let mut old: Vec<_> = with_ids(units).filter_map(|(id, now)| Some((id, as_listed(id, now)?))).collect();
     // Of two like rows, one of which is deleted, the one that stays is the one that still matters.
     old.sort_by_key(|(id, _)| !is_coming(&units[id.index()]));
-    let mut pairing = Pairing::new(old.iter().map(|(id, unit)| (*id, unit)).collect(), rows.iter().map(Option::as_ref).collect());
+    let mut pairing =
+        Pairing::new(old.iter().map(|(id, unit)| (*id, unit)).collect(), rows.iter().map(Option::as_ref).collect());
     pairing.by(|unit| Some((name_key(unit.name.as_deref()?), &unit.nation)));
     pairing.by(|unit| Some((name_key(unit.name.as_deref()?), unit.side)));
     let sort = |unit: &UnitSetup| unit.name.is_none().then(|| (unit.nation.clone(), unit.kind.clone()));
-    let when = |unit: &UnitSetup| if let Place::Coming(arrival, entry) = unit.place { format!("{arrival} {entry}") } else { String::new() };
+    let when = |unit: &UnitSetup| {
+        if let Place::Coming(arrival, entry) = unit.place { format!("{arrival} {entry}") } else { String::new() }
+    };
     let points = |unit: &UnitSetup| unit.condition.health.map(|health| health.left.total());
     pairing.by(|unit| Some((sort(unit)?, when(unit), unit.condition.quality, points(unit))));
     pairing.by(|unit| Some((sort(unit)?, when(unit))));

@@ -22,7 +22,12 @@ pub struct Muster {
 
 impl Muster {
     /// `None` if there are not two sides. Units keep the ids that they have in `end`, the last of `runs`.
-    pub fn new(survey: &Survey, board: &Board, (runs, end): (&[Run], Option<&Setup>), problems: &mut Problems) -> Option<Self> {
+    pub fn new(
+        survey: &Survey,
+        board: &Board,
+        (runs, end): (&[Run], Option<&Setup>),
+        problems: &mut Problems,
+    ) -> Option<Self> {
         let mut setup = line_up(board, &survey.sides, end, problems)?;
         let nations = nations(&setup);
         if let Some(end) = end {
@@ -33,7 +38,8 @@ impl Muster {
             }
         }
         let rows: Vec<_> = survey.units.iter().map(|row| listed_as(row, &nations, survey, problems)).collect();
-        let named_rows: Vec<u16> = (0..).zip(&survey.units).filter(|(_, row)| row.name.is_some()).map(|(it, _)| it).collect();
+        let named_rows: Vec<u16> =
+            (0..).zip(&survey.units).filter(|(_, row)| row.name.is_some()).map(|(it, _)| it).collect();
         let counters: Vec<UnitSetup> = board
             .counters
             .iter()
@@ -44,7 +50,12 @@ impl Muster {
                     name: troop.name.clone(),
                     listed: troop.listed.and_then(|index| named_rows.get(index).copied()),
                     condition: troop.condition,
-                    ..UnitSetup::new(side.unwrap_or_default(), &counter.nation, &survey.rules.troops[troop.kind].name, place)
+                    ..UnitSetup::new(
+                        side.unwrap_or_default(),
+                        &counter.nation,
+                        &survey.rules.troops[troop.kind].name,
+                        place,
+                    )
                 }
             })
             .collect();
@@ -80,12 +91,32 @@ impl Muster {
     }
 
     /// Takes in the rows of Units whose units are not on the board.
-    fn take_rows(&mut self, rows: &[UnitRow], mut units: Vec<Option<UnitSetup>>, runs: &[Run], problems: &mut Problems) {
-        let shown: HashSet<u16> = self.shown.iter().flatten().filter_map(|id| self.setup.units.get(id.index())).filter(|unit| unit.name.is_some()).filter_map(|unit| unit.listed).collect();
+    fn take_rows(
+        &mut self,
+        rows: &[UnitRow],
+        mut units: Vec<Option<UnitSetup>>,
+        runs: &[Run],
+        problems: &mut Problems,
+    ) {
+        let shown: HashSet<u16> = self
+            .shown
+            .iter()
+            .flatten()
+            .filter_map(|id| self.setup.units.get(id.index()))
+            .filter(|unit| unit.name.is_some())
+            .filter_map(|unit| unit.listed)
+            .collect();
         (0..).zip(&mut units).filter(|(index, _)| shown.contains(index)).for_each(|(_, unit)| *unit = None);
         let matches = matching::rows(&self.setup.units, &units, runs);
-        let lost: HashSet<String> = self.setup.units.iter().filter_map(|unit| unit.name.as_deref().map(name_key)).collect();
-        let waited: HashSet<String> = self.setup.units.iter().filter(|unit| matches!(unit.place, Place::Coming(..))).filter_map(|unit| unit.name.as_deref().map(name_key)).collect();
+        let lost: HashSet<String> =
+            self.setup.units.iter().filter_map(|unit| unit.name.as_deref().map(name_key)).collect();
+        let waited: HashSet<String> = self
+            .setup
+            .units
+            .iter()
+            .filter(|unit| matches!(unit.place, Place::Coming(..)))
+            .filter_map(|unit| unit.name.as_deref().map(name_key))
+            .collect();
         for (index, ((row, unit), known)) in (0..).zip(rows.iter().zip(units).zip(matches)) {
             let has_come = known.is_some_and(|id| !matches!(self.setup.units[id.index()].place, Place::Coming(..)));
             match (unit, &row.name) {
@@ -121,7 +152,12 @@ pub fn nations(setup: &Setup) -> Vec<(String, SideId)> {
 }
 
 /// The unit that a row of Units has still to come, if it has one.
-fn listed_as(row: &UnitRow, nations: &[(String, SideId)], survey: &Survey, problems: &mut Problems) -> Option<UnitSetup> {
+fn listed_as(
+    row: &UnitRow,
+    nations: &[(String, SideId)],
+    survey: &Survey,
+    problems: &mut Problems,
+) -> Option<UnitSetup> {
     let (typed, place) = row.nation.as_ref()?;
     let found = pick(typed, nations.iter().map(|(name, _)| name.as_str()), "one of the sides");
     let (nation, side) = &nations[found.map_err(|why| problems.error(place, why)).ok()?];
@@ -157,10 +193,15 @@ fn line_up(board: &Board, sheet: &SidesSheet, end: Option<&Setup>, problems: &mu
     setup.ground = board.ground.clone();
     for (id, side) in SideId::BOTH.into_iter().zip(sides) {
         let allies = board.nations.iter().filter(|nation| nation.ally_of.as_ref() == Some(&side.name));
-        setup.allies.extend(allies.clone().map(|ally| Ally { name: ally.name.clone(), colour: colour(ally), side: id }));
+        setup.allies.extend(allies.clone().map(|ally| Ally {
+            name: ally.name.clone(),
+            colour: colour(ally),
+            side: id,
+        }));
         let army = || allies.clone().chain([side]);
         let stars = army().filter_map(|nation| nation.stars).reduce(u16::saturating_add);
-        setup.reserves[id] = stars.unwrap_or_else(|| army().filter_map(|it| sheet.row(&it.name)).map(|row| row.reserves).sum());
+        setup.reserves[id] =
+            stars.unwrap_or_else(|| army().filter_map(|it| sheet.row(&it.name)).map(|row| row.reserves).sum());
     }
     Some(setup)
 }
@@ -178,7 +219,10 @@ fn not_two_sides(sides: &[&Nation], board: &Board, sheet: &SidesSheet) -> Proble
     let size = |side: &Nation| board.counters.iter().filter(|counter| counter.nation == side.name).count();
     let least = sides.iter().filter(|_| sides.len() > 2).min_by_key(|side| size(side));
     let counter = least.and_then(|side| board.counters.iter().find(|counter| counter.nation == side.name));
-    Problem::at(row.or(counter.map(|it| it.place.clone())).unwrap_or_else(|| format!("Sheet \"{}\"", board.sheet)), message)
+    Problem::at(
+        row.or(counter.map(|it| it.place.clone())).unwrap_or_else(|| format!("Sheet \"{}\"", board.sheet)),
+        message,
+    )
 }
 
 fn check_names(board: &Board, units: &[UnitSetup], problems: &mut Problems) {
@@ -191,7 +235,10 @@ fn check_names(board: &Board, units: &[UnitSetup], problems: &mut Problems) {
             if unit.listed.is_some() {
                 problems.error(&counter.place, format!("{twice} Take one off, or give it a name of its own."));
             } else {
-                problems.warn(&counter.place, format!("{twice} Both take part; give each its own name to tell them apart."));
+                problems.warn(
+                    &counter.place,
+                    format!("{twice} Both take part; give each its own name to tell them apart."),
+                );
             }
         }
     }

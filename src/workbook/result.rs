@@ -48,14 +48,22 @@ fn push_headings<'a>(sheet: &mut NewSheet, headings: impl IntoIterator<Item = &'
 }
 
 fn push_losses(sheet: &mut NewSheet, setup: &Setup, PerSide([first, second]): PerSide<&str>) {
-    push_section(sheet, "Losses", &format!("In units. The difference is what {first} lost, less what {second} lost. Totals leave out generals."));
+    push_section(
+        sheet,
+        "Losses",
+        &format!("In units. The difference is what {first} lost, less what {second} lost. Totals leave out generals."),
+    );
     let headings = [first, second].map(|name| ["start", "lost", "left"].map(|what| format!("{name} {what}")));
     let longest = first.chars().count().max(second.chars().count()).min(30) as f64;
     sheet.widths[1..7].fill((longest + 8.0).max(13.0));
-    push_headings(sheet, ["Type"].into_iter().chain(headings.iter().flatten().map(String::as_str)).chain(["Difference"]));
+    push_headings(
+        sheet,
+        ["Type"].into_iter().chain(headings.iter().flatten().map(String::as_str)).chain(["Difference"]),
+    );
     let (types, total) = losses_by_type(setup);
     let row = |label: String, sides: PerSide<Strength>, style| {
-        let counts = sides.0.into_iter().flat_map(|it| [it.start, it.lost, it.left()]).map(|count| NewCell::new(count, style));
+        let counts =
+            sides.0.into_iter().flat_map(|it| [it.start, it.lost, it.left()]).map(|count| NewCell::new(count, style));
         let difference = i64::from(sides[SideId::First].lost) - i64::from(sides[SideId::Second].lost);
         let difference = NewCell::new(difference, if style == Style::Plain { Style::Signed } else { style });
         [NewCell::new(label, style)].into_iter().chain(counts).chain([difference]).collect()
@@ -65,8 +73,16 @@ fn push_losses(sheet: &mut NewSheet, setup: &Setup, PerSide([first, second]): Pe
 }
 
 fn push_luck(sheet: &mut NewSheet, luck: &PerSide<Luck>, names: PerSide<&str>) {
-    push_section(sheet, "Luck", "What each side's dice gave, against what such dice give on average. Dice that were rolled again count too.");
-    for (what, tally) in [("Hits", (|luck| luck.hits) as fn(&Luck) -> Tally), ("Saves", |luck| luck.saves), ("Morale tests", |luck| luck.morale)] {
+    push_section(
+        sheet,
+        "Luck",
+        "What each side's dice gave, against what such dice give on average. Dice that were rolled again count too.",
+    );
+    for (what, tally) in [
+        ("Hits", (|luck| luck.hits) as fn(&Luck) -> Tally),
+        ("Saves", |luck| luck.saves),
+        ("Morale tests", |luck| luck.morale),
+    ] {
         if luck.0.iter().all(|luck| tally(luck).dice == 0) {
             continue;
         }
@@ -81,6 +97,12 @@ fn push_luck(sheet: &mut NewSheet, luck: &PerSide<Luck>, names: PerSide<&str>) {
     push_headings(sheet, ["Faces rolled", "1", "2", "3", "4", "5", "6", "Average"]);
     for side in SideId::BOTH {
         let faces = luck[side].faces.map(NewCell::from);
-        sheet.rows.push([names[side].into()].into_iter().chain(faces).chain([NewCell::new(luck[side].average(), Style::Decimal)]).collect());
+        sheet.rows.push(
+            [names[side].into()]
+                .into_iter()
+                .chain(faces)
+                .chain([NewCell::new(luck[side].average(), Style::Decimal)])
+                .collect(),
+        );
     }
 }

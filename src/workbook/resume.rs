@@ -85,7 +85,9 @@ pub fn open(survey: &Survey, board: &Board, options: &Options, problems: &mut Pr
         } else {
             if last.unfinished.take().is_some() {
                 let turn = end.progress.turn + 1;
-                let message = format!("Turn {turn} had been begun, but the board or the rules have changed since. It starts again.");
+                let message = format!(
+                    "Turn {turn} had been begun, but the board or the rules have changed since. It starts again."
+                );
                 problems.warnings.push(Problem::general(message));
                 orders.read(&nations(&standing), board.grid, Some(turn), &mut Problems::default());
             }
@@ -112,26 +114,40 @@ fn replay(stored: &Stored, survey: &Survey) -> Result<(Record, Vec<Stage>), Prob
     for (run, places) in stored.record.runs.iter().zip(&stored.places) {
         stages.push(Stage::replay(run).map_err(|divergence| {
             let (place, why) = match divergence {
-                Divergence::Opening(faults) => (None, faults.into_iter().next().map(|it| it.message).unwrap_or_default()),
+                Divergence::Opening(faults) => {
+                    (None, faults.into_iter().next().map(|it| it.message).unwrap_or_default())
+                }
                 Divergence::Turn { stage, why, .. } => (places.turns.get(stage.turns.len()), why),
             };
             Problem::at(place.unwrap_or(&places.run), format!("The battle cannot be replayed. {why} {WAY_OUT}"))
         })?);
     }
     if stages.last().map(Stage::setup) != stored.record.end {
-        return Err(Problem::at(&stored.end_place, format!("The recorded turns do not lead to this position. {WAY_OUT}")));
+        return Err(Problem::at(
+            &stored.end_place,
+            format!("The recorded turns do not lead to this position. {WAY_OUT}"),
+        ));
     }
     let (was, now) = (stored.record.runs.last().map(|run| run.rules.settings.combat), survey.rules.settings.combat);
     if let Some(was) = was.filter(|was| *was != now) {
-        let cause = format!("This battle was begun under {was} combat, and its losses cannot be carried over to {now}.");
-        let message = format!("{cause} Change it back, or use `resolve --restart` to begin a new battle from the board as it stands.");
+        let cause =
+            format!("This battle was begun under {was} combat, and its losses cannot be carried over to {now}.");
+        let message = format!(
+            "{cause} Change it back, or use `resolve --restart` to begin a new battle from the board as it stands."
+        );
         return Err(Problem { place: survey.terms.place_of("combat").map(str::to_owned), message });
     }
     Ok((stored.record.clone(), stages))
 }
 
 /// Each side's commander: by the flag, else by an earlier run's flag while its cell is unchanged, else by the sheet.
-fn appoint(setup: &Setup, survey: &Survey, options: &Options, kept: &mut Vec<Override>, problems: &mut Problems) -> PerSide<Commander> {
+fn appoint(
+    setup: &Setup,
+    survey: &Survey,
+    options: &Options,
+    kept: &mut Vec<Override>,
+    problems: &mut Problems,
+) -> PerSide<Commander> {
     let names = setup.sides.0.each_ref().map(|side| side.name.as_str());
     let on_sheet = |name: &str| survey.sides.row(name).and_then(|row| row.commander);
     let text_on_sheet = |name: &str| on_sheet(name).map(|it| it.to_string()).unwrap_or_default();

@@ -77,7 +77,8 @@ impl Survey {
             units_table.as_ref().map(|table| table.name.clone()),
             orders.table.as_ref().map(|table| table.name.clone()),
         ];
-        let written = logs::SHEETS.into_iter().chain([record::SHEET, sheets::CHARTS]).flat_map(|name| namesakes(&book, name));
+        let written =
+            logs::SHEETS.into_iter().chain([record::SHEET, sheets::CHARTS]).flat_map(|name| namesakes(&book, name));
         let hints = Hints {
             sheet: options.sheet.clone(),
             range: options.board.clone().or_else(|| terms.board.clone()),
@@ -91,7 +92,21 @@ impl Survey {
         };
         let board = board::read(&book, &hints, problems);
         let (path, rules) = (path.to_owned(), Ruleset { settings: terms.settings.clone(), troops, charts });
-        Self { path, book, terms, rules, sides, units, units_table, orders, notes, hints, board, stored, problems: found }
+        Self {
+            path,
+            book,
+            terms,
+            rules,
+            sides,
+            units,
+            units_table,
+            orders,
+            notes,
+            hints,
+            board,
+            stored,
+            problems: found,
+        }
     }
 
     /// The Record, if it has a battle in it.

@@ -14,12 +14,16 @@ use crate::xlsx::{self, Book, Edit, NewSheet, SheetId};
 pub fn workbook(battle: &mut Battle, problems: &mut Problems) -> Result<Vec<u8>, xlsx::Error> {
     let (survey, setup) = (&battle.survey, battle.setup());
     let (book, mut edit) = (&survey.book, Edit::new(&survey.book));
-    let Written { memory, mut formulas } = board::write(&battle.board, &setup, &battle.state.shown, &mut edit, problems)?;
+    let Written { memory, mut formulas } =
+        board::write(&battle.board, &setup, &battle.state.shown, &mut edit, problems)?;
     for side in SideId::BOTH.into_iter().filter(|side| setup.reserves[*side] != battle.state.standing.reserves[*side]) {
         formulas.extend(write_reserves(survey, &setup, side, &mut edit, problems));
     }
     for (cell, formula) in formulas {
-        let remark = HandEdit::Remark(format!("The formula in {cell} was replaced. It was ={}", formula.trim_start_matches('=')));
+        let remark = HandEdit::Remark(format!(
+            "The formula in {cell} was replaced. It was ={}",
+            formula.trim_start_matches('=')
+        ));
         if !battle.state.run.edits.contains(&remark) {
             battle.state.run.edits.push(remark.clone());
             battle.state.chronicle.latest.edits.push(remark);
@@ -47,18 +51,27 @@ pub fn put(book: &Book, old: Option<SheetId>, name: &str, sheet: NewSheet, edit:
 
 /// Makes the Reserves column add up to what the side has left; a side spends its own before its allies'. Gives the
 /// formulas that were replaced.
-fn write_reserves(survey: &Survey, setup: &Setup, side: SideId, edit: &mut Edit, problems: &mut Problems) -> Vec<(String, String)> {
+fn write_reserves(
+    survey: &Survey,
+    setup: &Setup,
+    side: SideId,
+    edit: &mut Edit,
+    problems: &mut Problems,
+) -> Vec<(String, String)> {
     let (mut left, mut formulas) = (setup.reserves[side], Vec::new());
     let army = nations(setup).into_iter().rev().filter(|(_, id)| *id == side);
     for row in army.filter_map(|(name, _)| survey.sides.row(&name)) {
         let share = if row.nation.ally_of.is_some() { row.reserves.min(left) } else { left };
         left -= share;
-        let Some((table, (at, formula))) = survey.sides.table.as_ref().zip(row.reserves_cell.as_ref()) else { continue };
+        let Some((table, (at, formula))) = survey.sides.table.as_ref().zip(row.reserves_cell.as_ref()) else {
+            continue;
+        };
         if share != row.reserves {
             edit.set_cell(table.sheet, *at, share);
             if let Some(formula) = formula {
                 let cell = format!("{}!{at}", table.name);
-                problems.warn(&cell, "Its formula was replaced by the reserve points that are left. The Log quotes it.");
+                problems
+                    .warn(&cell, "Its formula was replaced by the reserve points that are left. The Log quotes it.");
                 formulas.push((cell, formula.clone()));
             }
         }
@@ -75,12 +88,16 @@ impl Survey {
         let mut write = || {
             let mut edit = Edit::new(book);
             let written = board::write(board, setup, &vec![None; board.counters.len()], &mut edit, &mut problems)?;
-            let (sides, units) = (self.sides.table.as_ref().map(|it| it.sheet), self.units_table.as_ref().map(|it| it.sheet));
+            let (sides, units) =
+                (self.sides.table.as_ref().map(|it| it.sheet), self.units_table.as_ref().map(|it| it.sheet));
             put(book, sides, SidesColumn::SHEET, sheets::sides_sheet(setup, commanders, troops), &mut edit)?;
             put(book, units, UnitsColumn::SHEET, sheets::units_sheet(setup, troops), &mut edit)?;
             if let Some(table) = &self.orders.table {
                 let names: Vec<String> = nations(setup).into_iter().map(|(name, _)| name).collect();
-                edit.replace_sheet(table.sheet, sheets::blank::<sheets::OrdersColumn>(Lists { troops, nations: &names }));
+                edit.replace_sheet(
+                    table.sheet,
+                    sheets::blank::<sheets::OrdersColumn>(Lists { troops, nations: &names }),
+                );
             }
             if let Some(old) = record::find(book) {
                 edit.replace_sheet(old.id, Record { memory: written.memory, ..Record::default() }.sheet());

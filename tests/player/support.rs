@@ -148,7 +148,7 @@ impl Desk {
     }
 
     /// The name of a sheet's part in the package.
-    fn part_of(&self, name: &str, sheet: &str) -> String {
+    pub fn part_of(&self, name: &str, sheet: &str) -> String {
         let value = |part: &str, (key, wanted): (&str, &str), attribute: &str| {
             let xml = self.part(name, part);
             let tree = roxmltree::Document::parse(&xml).unwrap();

@@ -54,8 +54,14 @@ pub struct Order {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Status {
     /// `shortfall` says what part of it could not be done.
-    Done { turn: u16, shortfall: Option<String> },
-    Lapsed { turn: u16, why: String },
+    Done {
+        turn: u16,
+        shortfall: Option<String>,
+    },
+    Lapsed {
+        turn: u16,
+        why: String,
+    },
 }
 
 impl fmt::Display for Status {

@@ -48,7 +48,8 @@ impl Queue {
         let (mut orders, turn) = (self.orders.clone(), self.turn);
         for task in &self.tasks {
             let order = &mut orders[task.index];
-            let missed = order.target.filter(|_| !task.acted).map(|target| format!("no attack on {target} was possible"));
+            let missed =
+                order.target.filter(|_| !task.acted).map(|target| format!("no attack on {target} was possible"));
             if task.moved || task.acted {
                 order.status = Some(Status::Done { turn, shortfall: missed });
             }
@@ -156,7 +157,9 @@ impl Queue {
                 game.each_attack(square, square, |attack| attacks.push(attack));
                 match attack(order, &attacks) {
                     Some(_) => return Readiness::Now(square),
-                    None if !position.wing(target).has_troops_of(order.side.enemy()) => format!("there were no enemy troops at {target}"),
+                    None if !position.wing(target).has_troops_of(order.side.enemy()) => {
+                        format!("there were no enemy troops at {target}")
+                    }
                     None if order.action == Action::Fire => format!("the wing at {square} could not fire on {target}"),
                     None => format!("{target} was out of reach of {square}"),
                 }
@@ -191,7 +194,8 @@ impl Queue {
             Event::Posture { square, .. } => {
                 self.tasks.iter_mut().filter(|task| task.at == square).for_each(|task| task.acted = true);
             }
-            Event::Move { side, to: square, kind: Movement::Commander, .. } | Event::Replacement { side, square, .. } => {
+            Event::Move { side, to: square, kind: Movement::Commander, .. }
+            | Event::Replacement { side, square, .. } => {
                 let is_it = |order: &Order| order.action == Action::Commander && post(order) == Some(square);
                 let sent = self.waiting(side).find(|index| is_it(&self.orders[*index]));
                 sent.into_iter().for_each(|index| self.finish(index));

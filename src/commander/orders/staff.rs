@@ -106,7 +106,8 @@ impl Staff {
 
     /// Whether the side has an order that can be done now.
     fn is_ready(&mut self, game: &Game, decision: Decision, acting: Option<Square>) -> bool {
-        let must_act = matches!(decision.question, Question::Activate { .. }) && !decision.choices.contains(&Choice::Done);
+        let must_act =
+            matches!(decision.question, Question::Activate { .. }) && !decision.choices.contains(&Choice::Done);
         while let Some((index, _)) = self.queue.next(game, decision.side, acting, |_, _| true) {
             if !(must_act && is_idle(&self.queue.orders[index])) {
                 return true;
@@ -139,7 +140,8 @@ impl Staff {
                 Some(choice)
             }
             Question::Commander { .. } => {
-                let sends = |order: &Order, to| order.action == Action::Commander && choices.contains(&Choice::Commander(to));
+                let sends =
+                    |order: &Order, to| order.action == Action::Commander && choices.contains(&Choice::Commander(to));
                 let next = self.queue.next(game, side, None, sends);
                 self.goes[side].begun |= next.is_some();
                 Some(next.map_or(Choice::Done, |(_, to)| Choice::Commander(to)))
@@ -158,7 +160,8 @@ impl Staff {
             }
             Question::Engage { wing } => {
                 let is_in_place = |order: &&Order| order.move_to.is_none_or(|to| to == wing);
-                let order = self.order_of(game, side, wing).filter(is_in_place).filter(|it| it.action.may_follow_move());
+                let order =
+                    self.order_of(game, side, wing).filter(is_in_place).filter(|it| it.action.may_follow_move());
                 Some(order.and_then(|order| attack(order, choices)).unwrap_or(Choice::NoAttack))
             }
             _ => None,
@@ -174,7 +177,8 @@ impl Staff {
         suits: impl Fn(&Order, Square) -> bool,
     ) -> Option<(usize, Square)> {
         while !self.goes[side].ended {
-            let (index, square) = self.queue.next(game, side, acting, |order, at| is_idle(order) || suits(order, at))?;
+            let (index, square) =
+                self.queue.next(game, side, acting, |order, at| is_idle(order) || suits(order, at))?;
             match &self.queue.orders[index] {
                 order if !is_idle(order) => return Some((index, square)),
                 order if order.action == Action::Hold => {
@@ -216,13 +220,21 @@ impl Staff {
         self.queue.orders.get(task.index)
     }
 
-    fn ask_for_orders(&mut self, game: &Game, decision: Decision, acting: Option<Square>, moment: Moment) -> Result<Choice, Stop> {
+    fn ask_for_orders(
+        &mut self,
+        game: &Game,
+        decision: Decision,
+        acting: Option<Square>,
+        moment: Moment,
+    ) -> Result<Choice, Stop> {
         let side = decision.side;
         let allowance = match (decision.question, &self.dice) {
             // A player who has rolled the command die has chosen to attack, and the die must be kept.
             (Question::Initiative { .. }, Some(dice)) if !dice.is_empty() => return Ok(Choice::Attack),
             (Question::Initiative { .. }, Some(_)) => Allowance::Unrolled,
-            (Question::Initiative { .. }, None) => self.peek_at_command(game, moment).map_or(Allowance::Unrolled, Allowance::Offered),
+            (Question::Initiative { .. }, None) => {
+                self.peek_at_command(game, moment).map_or(Allowance::Unrolled, Allowance::Offered)
+            }
             (Question::Activate { left } | Question::Assign { left }, _) => Allowance::Given(left),
             _ => Allowance::Given(self.goes[side].allowed.unwrap_or(1)),
         };

@@ -2,8 +2,8 @@
 
 use super::{Rows, Values, or_empty};
 use crate::battle::{
-    Ally, Arrival, Condition, Edge, Ending, Entry, Fate, Grid, Ground, MOST_TURNS, Melee, Outcome, PerSide, Place, Rgb, Setup, Side,
-    SideId, Square, UnitId, UnitSetup,
+    Ally, Arrival, Condition, Edge, Ending, Entry, Fate, Grid, Ground, MOST_TURNS, Melee, Outcome, PerSide, Place, Rgb,
+    Setup, Side, SideId, Square, UnitId, UnitSetup,
 };
 use crate::words::Worded;
 
@@ -27,7 +27,10 @@ pub fn write(entry: &str, setup: &Setup, rows: &mut Rows) {
             Place::Lost(fate) => fate.to_string(),
         };
         let (name, listed) = (or_empty(unit.name.as_ref()), or_empty(unit.listed));
-        rows.add("unit", &[&number, &side_number(unit.side), &unit.nation, &unit.kind, &place, &unit.condition, &name, &listed]);
+        rows.add(
+            "unit",
+            &[&number, &side_number(unit.side), &unit.nation, &unit.kind, &place, &unit.condition, &name, &listed],
+        );
     }
     for (square, side) in &progress.holders {
         rows.add("holder", &[square, &side_number(*side)]);
@@ -62,7 +65,11 @@ pub fn take(setup: &mut Setup, entry: &str, values: Values) -> Option<()> {
             setup.reserves[id] = values.number(4)?;
         }
         "ally" => {
-            setup.allies.push(Ally { side: side(text(0))?, name: text(1).to_owned(), colour: values.maybe(2, Rgb::parse)? });
+            setup.allies.push(Ally {
+                side: side(text(0))?,
+                name: text(1).to_owned(),
+                colour: values.maybe(2, Rgb::parse)?,
+            });
         }
         "terrain" => drop(setup.ground.insert(Square::parse(text(0))?, Ground::read(text(1)).ok()?)),
         "unit" if unit(text(0))?.index() == setup.units.len() => setup.units.push(UnitSetup {
@@ -74,7 +81,8 @@ pub fn take(setup: &mut Setup, entry: &str, values: Values) -> Option<()> {
         "holder" => drop(setup.progress.holders.insert(Square::parse(text(0))?, side(text(1))?)),
         "melee" => setup.progress.melees.push(Melee { attacker: unit(text(0))?, defender: unit(text(1))? }),
         "outcome" => {
-            setup.progress.outcome = Some(Outcome { ending: Ending::from_word(text(0))?, winner: values.maybe(1, side)? });
+            setup.progress.outcome =
+                Some(Outcome { ending: Ending::from_word(text(0))?, winner: values.maybe(1, side)? });
         }
         _ => return None,
     }

@@ -49,7 +49,8 @@ pub fn read(book: &Book, sheet: &Sheet) -> Result<Stored, Problem> {
     let start = start.ok_or_else(|| Problem::at(&whole, format!("The Record has lost its first rows. {WAY_OUT}")))?;
     if let Some(format) = Values(&rows[start].1).number::<u32>(2).filter(|format| *format > FORMAT) {
         let newer = format!("A newer Boardless wrote this Record, in format {format}; this one reads format {FORMAT}.");
-        let fix = "Install the newer one, or use `resolve --restart` to begin a new battle from the board as it stands.";
+        let fix =
+            "Install the newer one, or use `resolve --restart` to begin a new battle from the board as it stands.";
         return Err(Problem::at(place(rows[start].0), format!("{newer} {fix}")));
     }
     let (mut reader, mut before) = (Reader::default(), String::new());
@@ -63,11 +64,14 @@ pub fn read(book: &Book, sheet: &Sheet) -> Result<Stored, Problem> {
         }
         before = stored;
         if row[0] == "last row" {
-            return reader.finish().ok_or_else(|| Problem::at(whole, format!("The Record has lost some rows. {WAY_OUT}")));
+            return reader
+                .finish()
+                .ok_or_else(|| Problem::at(whole, format!("The Record has lost some rows. {WAY_OUT}")));
         }
         if reader.take(&row[0], Values(&row[1..]), || place(number)).is_none() {
             // An earlier change is the likelier cause.
-            let place = reader.stored.altered.first().and_then(|first| first.place.clone()).unwrap_or_else(|| place(number));
+            let place =
+                reader.stored.altered.first().and_then(|first| first.place.clone()).unwrap_or_else(|| place(number));
             return Err(Problem::at(place, format!("The Record has been changed here, and cannot be read. {WAY_OUT}")));
         }
     }
@@ -105,12 +109,16 @@ impl Reader {
                 self.stored.places.push(RunPlaces { run: place(), turns: Vec::new() });
             }
             "run" => return None,
-            "seed" | "same rules" | "setting" | "troop type" | "chart" => self.preamble.as_mut()?.take(entry, values)?,
+            "seed" | "same rules" | "setting" | "troop type" | "chart" => {
+                self.preamble.as_mut()?.take(entry, values)?
+            }
             "opening" => {
                 let Preamble { seed, settings, troops, charts, same_rules } = self.preamble.take()?;
                 let rules = match record.runs.last() {
                     Some(last) if same_rules => last.rules.clone(),
-                    _ if charts.is_empty() => Ruleset { settings, troops: Troops::new(troops), charts: Charts::default() },
+                    _ if charts.is_empty() => {
+                        Ruleset { settings, troops: Troops::new(troops), charts: Charts::default() }
+                    }
                     _ => Ruleset { settings, troops: Troops::new(troops), charts: Charts::from_tables(&charts).ok()? },
                 };
                 record.runs.push(Run::new(seed?, rules, position::begin(values)?));

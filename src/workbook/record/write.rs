@@ -15,7 +15,7 @@ const PER_CELL: usize = 400;
 impl Record {
     pub fn sheet(&self) -> NewSheet {
         let widths = [17.0, 9.0].into_iter().chain([18.0; 11]).collect();
-        let mut sheet = NewSheet { widths, tab_colour: Some(Rgb([0xA6; 3])), ..NewSheet::default() };
+        let mut sheet = NewSheet { widths, tab_colour: Some(Rgb(0x00A6_A6A6)), ..NewSheet::default() };
         let help = "Boardless keeps this sheet so that the battle can go on and be verified. Change the board or the other sheets, but not this one.";
         sheet.push_row(Style::Note, [help]);
         sheet.push_header(["Entry", "Check", "Values"]);
@@ -80,19 +80,25 @@ fn write_play(run: &Run, rows: &mut Rows) {
     position::write("opening", &run.opening, rows);
     for edit in &run.edits {
         match edit {
-            Edit::Removed { unit, square, points } => rows.add("edit", &[&"removed", &unit_number(*unit), square, points]),
-            Edit::Damaged { unit, square, points } => rows.add("edit", &[&"damaged", &unit_number(*unit), square, points]),
+            Edit::Removed { unit, square, points } => {
+                rows.add("edit", &[&"removed", &unit_number(*unit), square, points])
+            }
+            Edit::Damaged { unit, square, points } => {
+                rows.add("edit", &[&"damaged", &unit_number(*unit), square, points])
+            }
             Edit::Moved { unit, from, to } => rows.add("edit", &[&"moved", &unit_number(*unit), from, to]),
             Edit::Added { unit, square } => rows.add("edit", &[&"added", &unit_number(*unit), square]),
             Edit::Remark(text) => rows.add("edit", &[&"remark", text]),
         }
     }
-    let turns = run.turns.iter().map(|turn| ("turn", turn)).chain(run.unfinished.iter().map(|turn| ("unfinished", turn)));
+    let turns =
+        run.turns.iter().map(|turn| ("turn", turn)).chain(run.unfinished.iter().map(|turn| ("unfinished", turn)));
     for (number, (entry, TurnRecord { dice, choices })) in (u32::from(run.opening.progress.turn) + 1..).zip(turns) {
         for part in 0..dice.len().max(choices.len()).div_ceil(PER_CELL).max(1) {
             let dice = dice.iter().skip(part * PER_CELL).take(PER_CELL);
             let dice: Vec<_> = dice.map(|die| format!("{}{}", die.face, if die.own { "*" } else { "" })).collect();
-            let choices: Vec<_> = choices.iter().skip(part * PER_CELL).take(PER_CELL).map(ToString::to_string).collect();
+            let choices: Vec<_> =
+                choices.iter().skip(part * PER_CELL).take(PER_CELL).map(ToString::to_string).collect();
             rows.add(if part == 0 { entry } else { "more" }, &[&number, &dice.join(" "), &choices.join(", ")]);
         }
     }

@@ -24,7 +24,8 @@ pub fn read_charts(book: &Book, problems: &mut Problems) -> Option<Charts> {
     namesakes(book, SHEET).into_iter().find_map(|sheet| {
         let place = |at: CellRef| format!("{}!{at}", sheet.name);
         let cells = book.first_cells(sheet.id, CELLS_READ);
-        let cells = cells.map_err(|error| problems.error(format!("Sheet \"{}\"", sheet.name), format!("{error}."))).ok()?;
+        let cells =
+            cells.map_err(|error| problems.error(format!("Sheet \"{}\"", sheet.name), format!("{error}."))).ok()?;
         let found = find(&cells, |at, message| problems.error(place(at), message));
         let given: Vec<Chart> = found.iter().map(|found| found.chart.clone()).collect();
         let charts = Charts::from_tables(&given).unwrap_or_else(|faults| {
@@ -54,7 +55,8 @@ fn find(cells: &[Cell], mut error: impl FnMut(CellRef, String)) -> Vec<Found> {
                 found.push(Found { chart: Chart { name, rows: Vec::new() }, title: first.at, starts: Vec::new() });
                 continue;
             }
-            if let Some((meant, _)) = closest(&text(first), ChartName::words()).filter(|(_, likeness)| *likeness > 0.75) {
+            if let Some((meant, _)) = closest(&text(first), ChartName::words()).filter(|(_, likeness)| *likeness > 0.75)
+            {
                 error(first.at, format!("\"{}\" is not the title of a chart. Did you mean \"{meant}\"?", text(first)));
             }
             // A label whose figures have been cleared is a mistake to report; a sentence is help.

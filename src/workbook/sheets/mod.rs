@@ -14,7 +14,7 @@ pub use charts::{SHEET as CHARTS, charts_sheet, read_charts};
 pub use key::{KeyHeading, read_key};
 pub use notes::{Note, NotesColumn, read_notes};
 pub use orders::{Drag, OrdersColumn, OrdersSheet};
-pub use rules::{Override, RulesColumn, Terms, rules_sheet};
+pub use rules::{Extra, Override, RulesColumn, Terms, rules_sheet};
 pub use sides::{SidesColumn, SidesSheet, pick, sides_sheet};
 pub use table::{Column, Table, free_name, namesakes};
 pub use troops::{TroopsColumn, read_troops, troops_sheet};

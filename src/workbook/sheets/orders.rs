@@ -24,7 +24,8 @@ use OrdersColumn as C;
 impl Column for OrdersColumn {
     const SHEET: &'static str = "Orders";
     const HELP: &'static str = "One row for each order, carried out from the top. Wing, Move to and Target are squares, such as b2. Leave Status empty.";
-    const NEEDED: &'static [&'static [Self]] = &[&[C::Side, C::Wing], &[C::Wing, C::Action], &[C::MoveTo, C::Target, C::Action]];
+    const NEEDED: &'static [&'static [Self]] =
+        &[&[C::Side, C::Wing], &[C::Wing, C::Action], &[C::MoveTo, C::Target, C::Action]];
 
     fn choices(self, lists: Lists) -> Vec<String> {
         match self {
@@ -88,12 +89,22 @@ impl OrdersSheet {
 
     /// Takes a dragged wing as an order. It completes a row that gives the wing only something to attack.
     pub fn add_drag(&mut self, Drag { side, from, to, joins }: Drag) {
-        let is_for_wing = |order: &Order| order.side == side && (order.wing == Some(from) || order.wing == Some(to) && !joins);
+        let is_for_wing =
+            |order: &Order| order.side == side && (order.wing == Some(from) || order.wing == Some(to) && !joins);
         let first = self.rows.iter_mut().find(|row| !row.dragged && is_for_wing(&row.order));
-        match first.filter(|row| row.order.move_to.is_none_or(|square| square == to) && row.order.action.may_follow_move()) {
+        match first
+            .filter(|row| row.order.move_to.is_none_or(|square| square == to) && row.order.action.may_follow_move())
+        {
             Some(row) => (row.order.wing, row.order.move_to, row.dragged) = (Some(from), Some(to), true),
             None => {
-                let order = Order { side, wing: Some(from), move_to: Some(to), target: None, action: Action::Assault, status: None };
+                let order = Order {
+                    side,
+                    wing: Some(from),
+                    move_to: Some(to),
+                    target: None,
+                    action: Action::Assault,
+                    status: None,
+                };
                 self.rows.push(OrderRow { order, row: None, dragged: true, revived: false });
             }
         }
@@ -110,13 +121,24 @@ impl OrdersSheet {
         };
         let Some(table) = &self.table else {
             let mut sheet = blank::<C>(lists);
-            sheet.rows.extend(self.rows.iter().map(|row| C::ALL.iter().map(|it| NewCell::from(text(&row.order, *it))).collect()));
-            return if wanted || !self.rows.is_empty() { edit.add_sheet(&free_name(book, C::SHEET), sheet) } else { Ok(()) };
+            sheet.rows.extend(
+                self.rows.iter().map(|row| C::ALL.iter().map(|it| NewCell::from(text(&row.order, *it))).collect()),
+            );
+            return if wanted || !self.rows.is_empty() {
+                edit.add_sheet(&free_name(book, C::SHEET), sheet)
+            } else {
+                Ok(())
+            };
         };
         let (mut last, mut added) = (table.last, Vec::new());
         for OrderRow { order, row, dragged, revived } in &self.rows {
             last.row += u32::from(row.is_none());
-            let columns = [(C::Side, row.is_none()), (C::Wing, *dragged), (C::MoveTo, *dragged), (C::Status, *revived || order.status.is_some())];
+            let columns = [
+                (C::Side, row.is_none()),
+                (C::Wing, *dragged),
+                (C::MoveTo, *dragged),
+                (C::Status, *revived || order.status.is_some()),
+            ];
             for (column, _) in columns.into_iter().filter(|(_, changed)| *changed) {
                 let known = table.col(column).or(added.iter().find(|(it, _)| *it == column).map(|(_, col)| *col));
                 let col = known.unwrap_or_else(|| {
@@ -140,7 +162,8 @@ impl OrdersSheet {
 fn read_order(row: &Row<C>, nations: &[(String, SideId)], grid: Grid, problems: &mut Problems) -> Option<Order> {
     let before = problems.errors.len();
     let side = row.need(C::Side, "the side whose order it is", problems, |text| {
-        pick(&name(text)?, nations.iter().map(|(name, _)| name.as_str()), "one of the sides").map(|index| nations[index].1)
+        pick(&name(text)?, nations.iter().map(|(name, _)| name.as_str()), "one of the sides")
+            .map(|index| nations[index].1)
     });
     let square = |text: &str| match Square::parse(text) {
         Some(square) if grid.contains(square) => Ok(square),
@@ -155,14 +178,22 @@ fn read_order(row: &Row<C>, nations: &[(String, SideId)], grid: Grid, problems: 
         _ => row.need(C::Wing, "the square that the wing stands in", problems, square),
     };
     let move_to = row.read(C::MoveTo, problems, square).filter(|to| Some(*to) != wing);
-    let order = Order { side: side?, wing, move_to, target: row.read(C::Target, problems, square), action, status: None };
+    let order =
+        Order { side: side?, wing, move_to, target: row.read(C::Target, problems, square), action, status: None };
     if problems.errors.len() > before {
         return None;
     }
     let (column, flaw) = match (action, order.move_to, order.target) {
-        (Action::Assault, None, None) => (C::Target, "This order says nothing to do. Give a Move to or a Target, or the Action hold or pass.".to_owned()),
-        (Action::Fire | Action::Search, _, None) => (C::Target, format!("An order to {action} needs a Target. Give its square.")),
-        (Action::Commander, None, None) => (C::MoveTo, "Give the square of the unit that the commander is to join.".to_owned()),
+        (Action::Assault, None, None) => (
+            C::Target,
+            "This order says nothing to do. Give a Move to or a Target, or the Action hold or pass.".to_owned(),
+        ),
+        (Action::Fire | Action::Search, _, None) => {
+            (C::Target, format!("An order to {action} needs a Target. Give its square."))
+        }
+        (Action::Commander, None, None) => {
+            (C::MoveTo, "Give the square of the unit that the commander is to join.".to_owned())
+        }
         (Action::Pass | Action::Search | Action::Ring | Action::Line, Some(_), _) => {
             (C::MoveTo, format!("The Action {action} cannot go with a move. Give the move a row of its own."))
         }

@@ -26,7 +26,7 @@ impl Column for RulesColumn {
 
 worded! {
     /// The settings that are about the workbook and not the game.
-    enum Extra {
+    pub enum Extra {
         Preset = "preset",
         Title = "title",
         Seed = "seed",
@@ -38,13 +38,15 @@ worded! {
 }
 
 impl Extra {
-    fn help(self) -> &'static str {
+    pub fn help(self) -> &'static str {
         match self {
             Self::Preset => "The published rules to start from.",
             Self::Title => "The battle's name in logs and write-ups. If empty, the file's name.",
             Self::Seed => "The same number gives the same dice. If empty, one is drawn.",
             Self::TurnsPerRun => "Stop and save after this many turns. If empty, fight to the end.",
-            Self::DragOrders => "With yes, a player's wing that is moved one legal step on the board takes that as its order.",
+            Self::DragOrders => {
+                "With yes, a player's wing that is moved one legal step on the board takes that as its order."
+            }
             Self::Board => "The cells of the field, such as B2:P10, if it is not found by itself.",
             Self::Grid => "The squares across and down, such as 5x3, if they are not found by themselves.",
         }
@@ -79,7 +81,13 @@ pub struct Terms {
 
 impl Terms {
     /// `earlier` are the overrides of the Record.
-    pub fn read(book: &Book, table: Option<&Table<RulesColumn>>, options: &Options, earlier: &[Override], problems: &mut Problems) -> Self {
+    pub fn read(
+        book: &Book,
+        table: Option<&Table<RulesColumn>>,
+        options: &Options,
+        earlier: &[Override],
+        problems: &mut Problems,
+    ) -> Self {
         let mut terms = Self::default();
         match table {
             Some(table) => terms.take_rows(book, table, problems),
@@ -93,9 +101,14 @@ impl Terms {
         let mut terms = self;
         let on_sheet = terms.given.clone();
         let on_sheet = |name: &str| on_sheet.get(name).map(|(text, _)| text.clone()).unwrap_or_default();
-        let kept = earlier.iter().filter(|it| it.sheet == on_sheet(&it.name)).map(|it| (it.name.clone(), it.value.clone(), " of an earlier run"));
+        let kept = earlier
+            .iter()
+            .filter(|it| it.sheet == on_sheet(&it.name))
+            .map(|it| (it.name.clone(), it.value.clone(), " of an earlier run"));
         let seed = options.seed.map(|seed| (Extra::Seed.to_string(), seed.to_string()));
-        for (name, value, when) in kept.chain(options.set.iter().cloned().chain(seed).map(|(name, value)| (name, value, ""))) {
+        for (name, value, when) in
+            kept.chain(options.set.iter().cloned().chain(seed).map(|(name, value)| (name, value, "")))
+        {
             let place = format!("--set {name}={value}{when}");
             let Ok(name) = known(&name).map_err(|why| problems.error(&place, why)) else { continue };
             terms.overrides.retain(|it| it.name != name);
@@ -123,12 +136,16 @@ impl Terms {
         for row in table.rows() {
             let Some(mut text) = row.read(C::Value, problems, |text| Ok(text.to_owned())) else { continue };
             let Some(name) = row.need(C::Setting, "the name of the setting", problems, known) else { continue };
-            let is_whole = |cell: &crate::xlsx::Cell| cell.value == Value::Number(1.0) && book.shows_percent(table.sheet, cell.at);
+            let is_whole =
+                |cell: &crate::xlsx::Cell| cell.value == Value::Number(1.0) && book.shows_percent(table.sheet, cell.at);
             if Setting::named(name).is_some_and(|it| it.is_percent) && row.cell(C::Value).is_some_and(is_whole) {
                 text = "100".to_owned();
             }
             if let Some((_, first)) = self.given.insert(name, (text, row.place(C::Value))) {
-                problems.error(row.place(C::Setting), format!("{name} is set already, at {first}. Delete one of the rows."));
+                problems.error(
+                    row.place(C::Setting),
+                    format!("{name} is set already, at {first}. Delete one of the rows."),
+                );
             }
         }
     }
@@ -159,7 +176,10 @@ impl Terms {
 
     /// The cell or flag to blame for a setting: its own, or else the one that brought it in.
     pub fn place_of(&self, setting: &str) -> Option<&str> {
-        [setting, "combat", Extra::Preset.word()].iter().find_map(|name| self.given.get(name)).map(|(_, place)| place.as_str())
+        [setting, "combat", Extra::Preset.word()]
+            .iter()
+            .find_map(|name| self.given.get(*name))
+            .map(|(_, place)| place.as_str())
     }
 }
 
@@ -175,22 +195,31 @@ fn names() -> impl Iterator<Item = &'static str> {
 }
 
 fn known(name: &str) -> Result<&'static str, String> {
-    Setting::named(name).map(|setting| setting.name).or_else(|| Extra::from_word(name).map(Extra::word)).ok_or_else(|| {
-        let near = Some(suggestion(name, names())).filter(|near| !near.is_empty());
-        let fix = near.unwrap_or_else(|| " The Rules sheet of `boardless new` lists those that there are.".to_owned());
-        format!("\"{name}\" is not a setting.{fix}")
-    })
+    Setting::named(name).map(|setting| setting.name).or_else(|| Extra::from_word(name).map(Extra::word)).ok_or_else(
+        || {
+            let near = Some(suggestion(name, names())).filter(|near| !near.is_empty());
+            let fix =
+                near.unwrap_or_else(|| " The Rules sheet of `boardless new` lists those that there are.".to_owned());
+            format!("\"{name}\" is not a setting.{fix}")
+        },
+    )
 }
 
 /// Settings typed without the header row would otherwise pass for the player's own notes.
 fn warn_if_headless(book: &Book, problems: &mut Problems) {
     for sheet in namesakes(book, RulesColumn::SHEET) {
         let cells = book.first_cells(sheet.id, 200).unwrap_or_default();
-        let is_setting = |text: &str| closest(text, names()).is_some_and(|(name, it)| it == 1.0 && (name.contains('_') || name == "preset"));
-        let pair = cells.windows(2).find(|pair| pair[0].at.row == pair[1].at.row && is_setting(&pair[0].value.to_string()));
+        let is_setting = |text: &str| {
+            closest(text, names()).is_some_and(|(name, it)| it == 1.0 && (name.contains('_') || name == "preset"))
+        };
+        let pair =
+            cells.windows(2).find(|pair| pair[0].at.row == pair[1].at.row && is_setting(&pair[0].value.to_string()));
         if let Some([cell, _]) = pair {
             let fix = "If it is meant for the battle, put the headings Setting and Value above it.";
-            problems.warn(format!("{}!{}", sheet.name, cell.at), format!("This looks like a setting, but it is not read. {fix}"));
+            problems.warn(
+                format!("{}!{}", sheet.name, cell.at),
+                format!("This looks like a setting, but it is not read. {fix}"),
+            );
         }
     }
 }
@@ -226,7 +255,11 @@ pub fn rules_sheet(preset: Preset, settings: &Settings, extras: &[(&str, String)
         }
         // What tells the presets apart is left empty, or choosing another preset would change nothing.
         let follows = value == own && presets.iter().any(|other| setting.get(other) != own);
-        let help = if follows { format!("{} If empty, as the preset: {own} in {preset}.", setting.help) } else { setting.help.to_owned() };
+        let help = if follows {
+            format!("{} If empty, as the preset: {own} in {preset}.", setting.help)
+        } else {
+            setting.help.to_owned()
+        };
         let origin = if setting.origin == Origin::Source { "the source" } else { "our ruling" };
         push(setting.name, if follows { String::new() } else { value }, help, origin, owned(setting.choices()));
     }

@@ -102,7 +102,8 @@ impl SidesSheet {
                 let twice = format!("{} is listed already, at {}.", read.nation.name, first.place);
                 problems.error(&read.place, format!("{twice} Delete one of the rows."));
             } else if !read.nation.name.is_empty() {
-                alliances.extend(row.read(C::AllyOf, problems, name).map(|side| (rows.len(), side, row.place(C::AllyOf))));
+                alliances
+                    .extend(row.read(C::AllyOf, problems, name).map(|side| (rows.len(), side, row.place(C::AllyOf))));
                 rows.push(read);
             }
         }

@@ -128,7 +128,16 @@ impl<C: Column> Table<C> {
             }
         }
         let (name, last) = (sheet.name.clone(), CellRef::new(header_row, 0));
-        Self { sheet: sheet.id, name, header_row, last, has_own_cells: false, cols, cells: Vec::new(), columns: PhantomData }
+        Self {
+            sheet: sheet.id,
+            name,
+            header_row,
+            last,
+            has_own_cells: false,
+            cols,
+            cells: Vec::new(),
+            columns: PhantomData,
+        }
     }
 
     fn take(&mut self, cell: Cell) {
@@ -183,7 +192,12 @@ impl<'t, C: Column> Row<'t, C> {
     }
 
     /// The cell's value. It is `None` if the cell is empty, or wrong, which is then added to the problems.
-    pub fn read<T>(&self, column: C, problems: &mut Problems, read: impl FnOnce(&str) -> Result<T, String>) -> Option<T> {
+    pub fn read<T>(
+        &self,
+        column: C,
+        problems: &mut Problems,
+        read: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Option<T> {
         let value = match (&self.cell(column)?.value, self.text(column)) {
             (Value::Uncalculated, _) => Err(
                 "This formula has no stored value. Open the workbook in a spreadsheet program and save it, or type the value."
@@ -249,6 +263,8 @@ fn near_miss<C: Column>(sheet: &Sheet, row: &[Cell]) -> Option<Problem> {
     let meant: Vec<C> = row.iter().take(40).filter_map(meant).collect();
     let first = row.first().filter(|_| meant.len() > 1 && is_header(&meant))?;
     let wanted = listed(meant.iter().map(|column| column.word()), "and");
-    let message = format!("This sheet is taken for one of your own, and not read. If it is meant for the battle, spell its headings {wanted}.");
+    let message = format!(
+        "This sheet is taken for one of your own, and not read. If it is meant for the battle, spell its headings {wanted}."
+    );
     Some(Problem::at(format!("{}!{}", sheet.name, first.at), message))
 }

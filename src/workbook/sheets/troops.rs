@@ -23,7 +23,6 @@ worded! {
         Pace = "Pace",
         Figure = "Points a figure" | "figure" | "point value",
         CountsAs = "Counts as" | "arm",
-        Combat = "Combat" | "combat system",
     }
 }
 
@@ -32,15 +31,28 @@ use TroopsColumn as C;
 impl Column for TroopsColumn {
     const SHEET: &'static str = "Troops";
     const HELP: &'static str = "Change these types, or add your own. An empty cell keeps the usual value. The figures are our rulings, not the sources'.";
-    const NEEDED: &'static [&'static [Self]] =
-        &[&[C::Type], &[C::Strength, C::Rating, C::Move, C::Range, C::Fire, C::CloseCombat, C::Charge, C::Weapon, C::Pace, C::Figure, C::CountsAs]];
+    const NEEDED: &'static [&'static [Self]] = &[
+        &[C::Type],
+        &[
+            C::Strength,
+            C::Rating,
+            C::Move,
+            C::Range,
+            C::Fire,
+            C::CloseCombat,
+            C::Charge,
+            C::Weapon,
+            C::Pace,
+            C::Figure,
+            C::CountsAs,
+        ],
+    ];
 
     fn choices(self, _: Lists) -> Vec<String> {
         match self {
             C::Weapon => owned(Weapon::words().chain([NONE])),
             C::Pace => owned(Pace::words().chain([NONE])),
             C::CountsAs => owned(Arm::words().filter(|word| *word != Arm::General.word())),
-            C::Combat => owned(Combat::words()),
             _ => Vec::new(),
         }
     }
@@ -57,7 +69,9 @@ impl TroopsColumn {
     fn under(combat: Combat) -> &'static [Self] {
         match combat {
             Combat::Viktory => &[C::Type, C::CountsAs],
-            Combat::StrengthPoints => &[C::Type, C::Strength, C::Move, C::Range, C::Fire, C::CloseCombat, C::Charge, C::CountsAs],
+            Combat::StrengthPoints => {
+                &[C::Type, C::Strength, C::Move, C::Range, C::Fire, C::CloseCombat, C::Charge, C::CountsAs]
+            }
             Combat::CombatRating => &[C::Type, C::Rating, C::Move, C::Weapon, C::Pace, C::Figure, C::CountsAs],
         }
     }
@@ -76,7 +90,6 @@ impl TroopsColumn {
             C::Pace => kind.pace.map_or(NONE, Worded::word).to_owned(),
             C::Figure => kind.figure.to_string(),
             C::CountsAs => kind.arm.to_string(),
-            C::Combat => String::new(),
         }
     }
 
@@ -101,7 +114,6 @@ impl TroopsColumn {
             C::Pace => kind.pace = (!is_none).then(|| Pace::read(text)).transpose()?,
             C::Figure => kind.figure = number(text, 1, 99)?,
             C::CountsAs => kind.arm = Arm::read(text)?,
-            C::Combat => {}
         }
         Ok(())
     }
@@ -115,11 +127,6 @@ pub fn read_troops(table: Option<&Table<TroopsColumn>>, combat: Combat, problems
     // On a sheet that was not made for strength points, Strength can only mean the rating.
     let has_ratings = [C::Rating, C::Range, C::Fire, C::CloseCombat].into_iter().any(|it| table.col(it).is_some());
     for row in table.rows() {
-        let only_under = row.read(C::Combat, problems, Combat::read);
-        if only_under.is_some_and(|other| other != combat) {
-            continue;
-        }
-        let has_ratings = if only_under.is_some() { row.cell(C::Rating).is_some() } else { has_ratings };
         let Some(mut kind) = model(&row, &standard, combat, problems) else { continue };
         for &column in &C::under(combat)[1..] {
             let cell = if column == C::Rating && !has_ratings { C::Strength } else { column };
@@ -136,7 +143,10 @@ pub fn read_troops(table: Option<&Table<TroopsColumn>>, combat: Combat, problems
         if let Some((_, first)) = seen.iter().find(|(other, _)| crate::words::same(other, &name)) {
             problems.error(&place, format!("The type {name} is listed already, at {first}. Delete one of the rows."));
         } else if kind.arm == Arm::General {
-            problems.error(&place, "Generals neither fight nor take hits, so they cannot be a troop type. Delete this row.");
+            problems.error(
+                &place,
+                "Generals neither fight nor take hits, so they cannot be a troop type. Delete this row.",
+            );
         } else if !troops.put(kind) {
             problems.error(&place, "The limit is 250 troop types. Delete the rows from here down.");
             break;
@@ -158,7 +168,10 @@ fn model(row: &Row<C>, standard: &Troops, combat: Combat, problems: &mut Problem
     let like = like.or_else(|| standard.find(word.rsplit(' ').next()?));
     if like.is_none() && combat == Combat::Viktory && row.text(C::CountsAs).is_empty() {
         let fix = "Give infantry, militia, light infantry, cavalry or artillery in a column headed Counts as.";
-        problems.error(row.place(C::CountsAs), format!("Under viktory combat, {word} must fight as one of the five arms. {fix}"));
+        problems.error(
+            row.place(C::CountsAs),
+            format!("Under viktory combat, {word} must fight as one of the five arms. {fix}"),
+        );
     }
     let mut kind = standard[like.or(standard.of_arm(Arm::Infantry))?].clone();
     kind.arm = arm.unwrap_or(kind.arm);

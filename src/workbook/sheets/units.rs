@@ -23,7 +23,8 @@ worded! {
 
 impl Column for UnitsColumn {
     const SHEET: &'static str = "Units";
-    const HELP: &'static str = "Named units, and those still to come. Arrives is a turn, or a roll such as 5+. Enters is a square, or random.";
+    const HELP: &'static str =
+        "Named units, and those still to come. Arrives is a turn, or a roll such as 5+. Enters is a square, or random.";
     const NEEDED: &'static [&'static [Self]] =
         &[&[Self::Name, Self::Side], &[Self::Side, Self::Type], &[Self::Name, Self::Type]];
 
@@ -73,7 +74,9 @@ pub fn read_units(table: &Table<UnitsColumn>, troops: &Troops, problems: &mut Pr
         }
         let nation = row.read(C::Side, problems, super::table::name).map(|nation| (nation, row.place(C::Side)));
         let kind = row.need(C::Type, "a troop type, such as infantry", problems, |text| {
-            troops.find(text).ok_or_else(|| format!("\"{text}\" is not a troop type.{}", suggestion(text, troops.names())))
+            troops
+                .find(text)
+                .ok_or_else(|| format!("\"{text}\" is not a troop type.{}", suggestion(text, troops.names())))
         });
         let is_number = row.cell(C::Strength).is_some_and(|cell| matches!(cell.value, Value::Number(_)));
         let condition = Condition {
@@ -82,7 +85,8 @@ pub fn read_units(table: &Table<UnitsColumn>, troops: &Troops, problems: &mut Pr
             ..Condition::default()
         };
         let arrival = row.read(C::Arrives, problems, |text| {
-            Arrival::parse(text).ok_or_else(|| format!("\"{text}\" is neither a turn, such as 3, nor a roll, such as 5+."))
+            Arrival::parse(text)
+                .ok_or_else(|| format!("\"{text}\" is neither a turn, such as 3, nor a roll, such as 5+."))
         });
         let entry = row.read(C::Enters, problems, |text| {
             Entry::parse(text).ok_or_else(|| format!("\"{text}\" is neither a square, such as b1, nor \"random\"."))
@@ -115,9 +119,12 @@ fn strength(text: &str, is_number: bool) -> Result<Health, String> {
     match Health::parse(text) {
         Some(health) if health.left.total() > 0 && health.left.total() <= health.full => Ok(health),
         None if is_number && text.len() == 5 && !text.contains('.') => {
-            Err("The spreadsheet has turned this strength into a date. Type it with an apostrophe first: '2/4.".to_owned())
+            Err("The spreadsheet has turned this strength into a date. Type it with an apostrophe first: '2/4."
+                .to_owned())
         }
-        _ => Err(format!("\"{text}\" is not a strength. Give 1 to 999, what is left of it (2/4), or pikes and sleeves (23+12+12).")),
+        _ => Err(format!(
+            "\"{text}\" is not a strength. Give 1 to 999, what is left of it (2/4), or pikes and sleeves (23+12+12)."
+        )),
     }
 }
 
