@@ -73,6 +73,9 @@ pub struct Grid {
 
 impl Grid {
     pub const LONGEST_SIDE: u8 = 26;
+    /// The steps to a square's neighbours, across and down, in reading order.
+    pub const STRAIGHT: &'static [(i8, i8)] = &[(0, -1), (-1, 0), (1, 0), (0, 1)];
+    pub const ALL_ROUND: &'static [(i8, i8)] = &[(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
     /// `None` if the field is empty or over 26 squares either way.
     pub fn new(columns: usize, rows: usize) -> Option<Self> {
@@ -114,9 +117,7 @@ impl Grid {
     /// The squares next to this one, in reading order.
     #[inline]
     pub fn neighbours(self, square: Square, diagonals: bool) -> impl Iterator<Item = Square> {
-        const STRAIGHT: &[(i8, i8)] = &[(0, -1), (-1, 0), (1, 0), (0, 1)];
-        const ALL_ROUND: &[(i8, i8)] = &[(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
-        (if diagonals { ALL_ROUND } else { STRAIGHT })
+        (if diagonals { Self::ALL_ROUND } else { Self::STRAIGHT })
             .iter()
             .map(move |&(x, y)| Square::new(square.column.wrapping_add_signed(x), square.row.wrapping_add_signed(y)))
             .filter(move |next| self.contains(*next))

@@ -52,6 +52,12 @@ impl Ground {
         self.0 & of.0 != 0
     }
 
+    /// A bit for each kind of terrain, for testing many squares at once.
+    #[inline]
+    pub fn bits(self) -> u16 {
+        self.0
+    }
+
     pub fn is_open(self) -> bool {
         self == Self::OPEN
     }

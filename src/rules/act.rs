@@ -2,7 +2,8 @@
 
 use super::game::{Played, Slot, Step, Table, step_from};
 use super::options::rivers;
-use super::{Choice, Dice, Event, Game, Movement, Question, Sink, combat};
+use super::settings::Rivers;
+use super::{Choice, Combat, Dice, Event, Game, Movement, Question, Sink, combat};
 use crate::battle::{Marks, SideId, Square};
 
 #[derive(Clone, Copy, Debug)]
@@ -125,8 +126,10 @@ fn offer_moves(game: &mut Game, wing: Square, must: bool) {
         if !must || game.has_target(wing) {
             choices.push(Choice::Stay);
         }
-        game.each_destination(wing, |to| choices.push(Choice::Move(to)));
-        choices.extend(game.other_work(wing));
+        choices.extend(game.reach(wing).destinations().map(Choice::Move));
+        if game.settings().rivers == Rivers::Fords || game.settings().combat == Combat::CombatRating {
+            choices.extend(game.other_work(wing));
+        }
     });
     game.ask(game.chooser(wing), Question::Move { wing }, Phase::Moving { wing });
 }

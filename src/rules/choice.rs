@@ -1,6 +1,7 @@
 //! What the rules ask a side, and the answers that it can give.
 
 use std::fmt;
+use std::mem::discriminant;
 
 use super::{RandomEvent, Throw, Volley};
 use crate::battle::{Posture, SideId, Square};
@@ -42,7 +43,7 @@ pub enum Question {
 }
 
 /// One answer. Its text form is what prompts take and the Record keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub enum Choice {
     Attack,
     Pass,
@@ -72,8 +73,18 @@ pub enum Choice {
     RouseArmy,
 }
 
+/// The derived comparison jumps through a table, which showed in the profile of sampled battles.
+impl PartialEq for Choice {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let is_ring = |choice: &Self| matches!(choice, Self::Form(Posture::Ring));
+        discriminant(self) == discriminant(other) && self.square() == other.square() && is_ring(self) == is_ring(other)
+    }
+}
+
 impl Choice {
     /// The square that it names, if any.
+    #[inline]
     pub fn square(self) -> Option<Square> {
         match self {
             Self::Activate(square)

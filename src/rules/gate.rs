@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::combat::combat_rating::can_form_ring;
+use super::combat::viktory::Chances;
 use super::scenario::Identity;
 use super::{Combat, Ruleset, Scenario};
 use crate::battle::{
@@ -66,6 +67,7 @@ impl Scenario {
         let identity =
             |unit: &UnitSetup| Identity { nation: unit.nation.clone(), name: unit.name.clone(), listed: unit.listed };
         let scenario = Self {
+            chances: Chances::under(&rules.settings),
             sides: setup.sides.clone(),
             allies: setup.allies.clone(),
             identities: setup.units.iter().map(identity).collect(),

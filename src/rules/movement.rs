@@ -26,6 +26,28 @@ impl Squares {
     }
 }
 
+/// A wing's own square, then the squares where it could end a move, in reading order.
+pub enum Reach {
+    /// A move of one square, which is the usual, needs no allocation.
+    Near([Square; 9], usize),
+    Far(Vec<Square>),
+}
+
+impl Reach {
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[Square] {
+        match self {
+            Self::Near(squares, count) => &squares[..*count],
+            Self::Far(squares) => squares,
+        }
+    }
+
+    #[inline(always)]
+    pub fn destinations(&self) -> impl Iterator<Item = Square> {
+        self.as_slice()[1..].iter().copied()
+    }
+}
+
 impl Game<'_> {
     #[inline]
     pub fn distance(&self, from: Square, to: Square) -> u8 {
@@ -55,21 +77,18 @@ impl Game<'_> {
     }
 
     /// Whether the wing may step into the square.
-    #[inline]
+    #[inline(always)]
     pub fn may_enter(&self, wing: &Wing, square: Square) -> bool {
         let there = self.position.wing(square);
-        let room = if there.side().is_none() {
-            true
-        } else if there.side() == wing.side() {
-            wing.troops() == 0 || there.troops() == 0 || wing.troops() + there.troops() <= self.settings().stack_limit
-        } else {
-            there.troops() == 0 && wing.troops() > 0
-        };
-        room && self.is_passable(square)
+        let (ours, theirs) = (wing.troops(), there.troops());
+        // Without branches: whether a square is free cannot be predicted, and commanders ask it constantly.
+        let joinable = (ours == 0) | (theirs == 0) | (ours + theirs <= self.settings().stack_limit);
+        let friendly = there.owner() == wing.owner();
+        (there.side().is_none() | friendly & joinable | (theirs == 0) & (ours > 0)) & self.is_passable(square)
     }
 
     /// Squares that the wing may move now.
-    #[inline]
+    #[inline(always)]
     pub fn pace(&self, square: Square) -> u8 {
         let wing = self.position.wing(square);
         match wing.front() {
@@ -87,22 +106,33 @@ impl Game<'_> {
         self.pace(from) > 0 && self.neighbours(from).any(|to| self.may_enter(wing, to))
     }
 
-    /// Visits each square where the wing could end a move, in reading order.
-    #[inline]
-    pub fn each_destination(&self, from: Square, mut visit: impl FnMut(Square)) {
-        let wing = self.position.wing(from);
-        match self.pace(from) {
-            0 => {}
-            1 => self.neighbours(from).filter(|to| self.may_enter(wing, *to)).for_each(visit),
-            pace => self.within_reach(from, pace).each(self.position.grid(), |to| {
-                if to != from {
-                    visit(to);
-                }
-            }),
+    #[inline(always)]
+    pub fn reach(&self, from: Square) -> Reach {
+        let (wing, pace) = (*self.position.wing(from), self.pace(from));
+        if pace != 1 {
+            return Reach::Far(self.within_reach(from, pace));
         }
+        let (mut squares, mut count) = ([from; 9], 1);
+        let mut step = |x: i8, y: i8| {
+            let to = Square::new(from.column.wrapping_add_signed(x), from.row.wrapping_add_signed(y));
+            if self.position.grid().contains(to) {
+                squares[count.min(8)] = to;
+                count += usize::from(self.may_enter(&wing, to));
+            }
+        };
+        if self.settings().diagonals {
+            Grid::ALL_ROUND.iter().for_each(|&(x, y)| step(x, y));
+        } else {
+            Grid::STRAIGHT.iter().for_each(|&(x, y)| step(x, y));
+        }
+        Reach::Near(squares, count)
     }
 
-    fn within_reach(&self, from: Square, pace: u8) -> Squares {
+    pub fn each_destination(&self, from: Square, visit: impl FnMut(Square)) {
+        self.reach(from).destinations().for_each(visit);
+    }
+
+    fn within_reach(&self, from: Square, pace: u8) -> Vec<Square> {
         let (wing, mut reached) = (self.position.wing(from), Squares::default());
         reached.insert(from);
         let mut frontier = reached;
@@ -115,7 +145,9 @@ impl Game<'_> {
                 }
             });
         }
-        reached
+        let mut squares = vec![from];
+        reached.each(self.position.grid(), |to| squares.extend((to != from).then_some(to)));
+        squares
     }
 
     fn ends_move(&self, wing: &Wing, square: Square) -> bool {

@@ -1,6 +1,7 @@
 //! What does not change while a battle is fought: its rules, its sides and the names of its units.
 
 use super::combat::combat_rating::share;
+use super::combat::viktory::Chances;
 use super::{Charts, Combat, Settings};
 use crate::battle::{
     Ally, Arm, Condition, Ground, Health, PerSide, Place, Position, Posture, Progress, Quality, Setup, Side, SideId,
@@ -51,6 +52,7 @@ pub struct Scenario {
     pub(super) objectives: Vec<Square>,
     /// Every kind of terrain that the field has at the start.
     pub terrain: Ground,
+    pub chances: Chances,
 }
 
 impl Scenario {

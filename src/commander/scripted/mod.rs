@@ -3,12 +3,14 @@
 //! A planner knows what a wing can gain by moving and attacking under one kind of combat. This file turns its plans
 //! into answers to the rules' questions. The weights were chosen by self-play on several fields.
 
-mod battle_line;
 mod reserves;
 mod route;
 mod staff;
+mod survey;
 mod units;
 mod wings;
+
+use std::cmp::Ordering;
 
 use crate::battle::{SideId, Square};
 use crate::rules::{Choice, Combat, Decision, Game, Question};
@@ -31,11 +33,12 @@ impl Temper {
     fn urge(self, game: &Game, side: SideId) -> i32 {
         let position = game.position();
         let held = |side| game.objectives().iter().filter(|square| position.holder(**square) == Some(side)).count();
+        let lead = if game.objectives().is_empty() { Ordering::Equal } else { held(side).cmp(&held(side.enemy())) };
         let impatience = 3 + i32::from(position.turn.min(40)) * 3 / 8 + 6 * i32::from(position.lulls.min(5));
-        match (self, held(side).cmp(&held(side.enemy()))) {
-            (Self::Attack, std::cmp::Ordering::Greater) => 2,
+        match (self, lead) {
+            (Self::Attack, Ordering::Greater) => 2,
             (Self::Attack, _) => impatience,
-            (Self::Defend, std::cmp::Ordering::Less) => impatience - 2,
+            (Self::Defend, Ordering::Less) => impatience - 2,
             (Self::Defend, _) => 0,
         }
     }
@@ -78,10 +81,21 @@ trait Planner {
 
 #[inline]
 pub fn decide(temper: Temper, game: &Game, decision: Decision) -> Choice {
-    let side = match decision.question {
-        Question::Reroll { target, throw, hits, .. } => {
-            return reserves::decide(game, decision.side, target, throw, hits);
+    match decision.question {
+        Question::Reroll { target, throw, hits, .. } => reserves::decide(game, decision.side, target, throw, hits),
+        // With several wings and a battle to win there is always something better than handing the enemy the turn.
+        Question::Initiative { .. }
+            if temper.urge(game, decision.side) >= 3 && game.position().wings(decision.side).len() > 1 =>
+        {
+            Choice::Attack
         }
+        _ => plan(temper, game, decision),
+    }
+}
+
+#[inline(never)]
+fn plan(temper: Temper, game: &Game, decision: Decision) -> Choice {
+    let side = match decision.question {
         // A confused unit is weighed as its owner would weigh it, and then made to do the worst.
         Question::Move { wing } | Question::Engage { wing } | Question::Advance { wing, .. } => game.owner(wing),
         _ => decision.side,

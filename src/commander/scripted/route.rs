@@ -13,16 +13,14 @@ const OBJECTIVES_FIRST: u16 = 2;
 const SEARCH: u16 = 4;
 const NO_WAY: u16 = 200;
 
-#[inline]
 pub fn nearest_enemy(game: &Game, side: SideId, square: Square) -> u8 {
     game.position().troop_squares(side.enemy()).map(|enemy| game.distance(square, enemy)).min().unwrap_or(0)
 }
 
 /// What it is worth for the side to have troops in the square, as an objective.
-#[inline]
 pub fn prize(game: &Game, side: SideId, square: Square) -> i32 {
     let position = game.position();
-    if !game.settings().objectives || !position.ground(square).has(Terrain::Objective) {
+    if game.objectives().is_empty() || !position.ground(square).has(Terrain::Objective) {
         0
     } else if position.holder(square) != Some(side) || nearest_enemy(game, side, square) <= 3 {
         UNIT * 2 / 5
@@ -85,7 +83,6 @@ impl Routes {
 }
 
 /// What [`Routes::steps`] would give on an open field, given the distance to the nearest enemy.
-#[inline]
 pub fn straight(game: &Game, side: SideId, square: Square, to_enemy: u8) -> i32 {
     let lacking = wanted(game, side).map(|objective| u16::from(game.distance(square, objective))).min();
     lacking.map_or(to_enemy.into(), |steps| steps.min(u16::from(to_enemy) + OBJECTIVES_FIRST)).into()

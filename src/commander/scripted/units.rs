@@ -179,8 +179,8 @@ impl Planner for UnitPlanner<'_> {
     }
 
     fn prospect(&self, wing: Square) -> i32 {
-        let (here, mut gain) = (self.standing(wing, wing), self.attack_from(wing, wing));
-        self.game.each_destination(wing, |to| gain = gain.max(self.march(wing, here, to)));
+        let (here, gain) = (self.standing(wing, wing), self.attack_from(wing, wing));
+        let gain = self.game.reach(wing).destinations().map(|to| self.march(wing, here, to)).fold(gain, i32::max);
         self.game.other_work(wing).map(|choice| self.weigh_move(wing, here, choice)).fold(gain, i32::max)
     }
 }

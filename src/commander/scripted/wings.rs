@@ -2,10 +2,12 @@
 
 use wide::i16x8;
 
-use super::battle_line::{Footing, Force, Line, NO_ATTACK};
 use super::route::{self, Routes};
-use super::{Planner, Temper, UNIT};
+use super::survey::{Force, Matchup, NO_ATTACK, Survey};
+use super::{Plan, Planner, Temper, UNIT};
 use crate::battle::{Marks, SideId, Square};
+use crate::rules::combat::viktory;
+use crate::rules::settings::Rivers;
 use crate::rules::{Choice, Game};
 
 /// Brings losses in 36ths to the common scale.
@@ -29,13 +31,10 @@ pub struct WingPlanner<'g> {
     side: SideId,
     urge: i32,
     routes: Option<Routes>,
-    enemy: Line,
-    /// The rest of a large army. A usual battle allocates nothing.
-    more: Vec<Line>,
 }
 
 /// What a force finds in a square.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Outlook {
     /// The gain from its best attack. Far below 0 if it has none.
     attack: i32,
@@ -54,67 +53,106 @@ impl Outlook {
 impl<'g> WingPlanner<'g> {
     #[inline(always)]
     pub fn new(game: &'g Game<'g>, side: SideId, temper: Temper) -> Self {
-        let (urge, routes) = (temper.urge(game, side), Routes::are_needed(game).then(|| Routes::new(game, side)));
-        let mut planner = Self { game, side, urge, routes, enemy: Line::EMPTY, more: Vec::new() };
-        let keenness = (urge / 2) as i16;
-        for (nth, squares) in game.position().wings(side.enemy()).chunks(Line::WIDTH).enumerate() {
-            let line = if nth == 0 {
-                &mut planner.enemy
-            } else {
-                planner.more.push(Line::EMPTY);
-                &mut planner.more[nth - 1]
-            };
-            squares.iter().for_each(|square| line.add(game, *square, keenness));
-        }
-        planner
+        let routes = Routes::are_needed(game).then(|| Routes::new(game, side));
+        Self { game, side, urge: temper.urge(game, side), routes }
     }
 
     #[inline(always)]
-    fn outlook(&self, force: Force, square: Square) -> Outlook {
+    fn keenness(&self) -> i16 {
+        (self.urge / 2) as i16
+    }
+
+    /// What the force would find in each of up to eight squares.
+    fn outlooks(&self, force: Force, squares: &[Square]) -> [Outlook; Survey::LANES] {
         let (game, settings, all) = (self.game, self.game.settings(), i16x8::splat);
-        let (footing, next_turn) = (Footing::of(game, square), all(i16::from(settings.wing_move) + 2));
-        let against = |line: &Line| {
-            let it = line.reckon(game, force, footing);
-            let (adjacent, soon) = (it.distance.simd_eq(all(1)), it.distance.simd_lt(next_turn));
-            [
-                adjacent.select(it.assault, all(NO_ATTACK)).max(it.fire),
-                it.shelling,
-                soon & it.threat,
-                soon & it.assault,
-                -it.distance,
-            ]
-        };
-        let mut worst = against(&self.enemy);
-        for line in &self.more {
-            let next = against(line);
-            worst = std::array::from_fn(|nth| worst[nth].max(next[nth]));
+        let (survey, soon) = (Survey::of(game, squares), all(i16::from(settings.wing_move) + 2));
+        let (reply, gunshot) = (survey.reply(game, force), all(i16::from(settings.bombard_range) + 1));
+        let usual = settings.flank_bonus == 0
+            && settings.rivers != Rivers::Slow
+            && settings.skirmish_range == 1
+            && settings.fire_only;
+        let (mut attack, mut nearest, [mut guns, mut threat, mut opening]) = (all(NO_ATTACK), all(99), [all(0); 3]);
+        for enemy in game.position().troop_squares(self.side.enemy()) {
+            let (matchup, distance) = (Matchup::new(game, force, enemy, self.keenness()), survey.distance(game, enemy));
+            let (adjacent, near, in_range) =
+                (distance.simd_eq(all(1)), distance.simd_lt(soon), distance.simd_lt(gunshot));
+            let (assault, fire) = if !usual {
+                self.attacks_one_by_one(&matchup, squares, distance)
+            } else if force.bombard | force.skirmish == 0 {
+                (all(matchup.plain_assault()), all(NO_ATTACK))
+            } else {
+                let afar = in_range.select(all(matchup.fire_at(2)), all(NO_ATTACK));
+                (all(matchup.plain_assault()), adjacent.select(all(matchup.fire_at(1)), afar))
+            };
+            (nearest, attack) = (nearest.min(distance), adjacent.select(attack.max(assault), attack).max(fire));
+            (opening, threat) = (opening.max(near & assault), threat.max(near & survey.threat(&matchup, reply)));
+            guns = guns.max(in_range & all(force.loses(matchup.theirs.bombard)));
         }
-        let [attack, shelling, threat, opening, nearness] = worst;
-        let most = |lanes: i16x8| i32::from(lanes.reduce_max());
-        let steps = match &self.routes {
-            Some(routes) => routes.steps(square),
-            None => route::straight(game, self.side, square, -most(nearness) as u8),
-        };
-        let ground = i32::from(footing.cover) * COVER + route::prize(game, self.side, square);
-        let next_turn = most(opening.max(all(0))) * OPENING - most(threat.max(all(0))) * THREAT;
-        Outlook {
-            attack: most(attack) * PER_36TH,
-            shelling: most(shelling) * PER_36TH * i32::from(settings.approach_fire),
-            standing: ground + next_turn - steps * self.urge * STEP,
+        let (shelling, cover) =
+            (guns & all(-i16::from(settings.approach_fire)), survey.cover(game) & all(COVER as i16));
+        let mut outlooks = [Outlook::default(); Survey::LANES];
+        let plain = self.routes.is_none() && game.objectives().is_empty();
+        for (lane, (outlook, &square)) in outlooks.iter_mut().zip(squares).enumerate() {
+            let at = |lanes: &i16x8| i32::from(lanes.as_array()[lane]);
+            let goal = if plain { -at(&nearest) * self.urge * STEP } else { self.goal(square, at(&nearest) as u8) };
+            let standing = goal + at(&cover) + at(&opening) * OPENING - at(&threat) * THREAT;
+            *outlook = Outlook { attack: at(&attack) * PER_36TH, shelling: at(&shelling) * PER_36TH, standing };
         }
+        outlooks
+    }
+
+    /// The gains from assault and from fire, under the house rules that make them differ from square to square.
+    #[inline(never)]
+    fn attacks_one_by_one(&self, matchup: &Matchup, squares: &[Square], distance: i16x8) -> (i16x8, i16x8) {
+        let mut gains = [[NO_ATTACK; Survey::LANES]; 2];
+        for (lane, (&square, distance)) in squares.iter().zip(distance.to_array()).enumerate() {
+            gains[0][lane] = matchup.assault_from(square);
+            if !self.game.is_wading(square) && (distance > 1 || self.game.settings().fire_only) {
+                gains[1][lane] = matchup.fire_at(distance as u8);
+            }
+        }
+        (i16x8::new(gains[0]), i16x8::new(gains[1]))
+    }
+
+    /// What the square is worth as an objective, and as a stage on the way to one or to the enemy.
+    #[inline(never)]
+    fn goal(&self, square: Square, to_enemy: u8) -> i32 {
+        let straight = || route::straight(self.game, self.side, square, to_enemy);
+        let steps = self.routes.as_ref().map_or_else(straight, |routes| routes.steps(square));
+        route::prize(self.game, self.side, square) - steps * self.urge * STEP
+    }
+
+    fn outlook(&self, force: Force, square: Square) -> Outlook {
+        self.outlooks(force, &[square])[0]
+    }
+
+    /// The wing's outlook where it is, and the best move of `squares[1..]`, whose first is its own square.
+    #[inline(always)]
+    fn options(&self, squares: &[Square], sign: i32) -> (Outlook, Plan) {
+        let (force, mut plan) = (Force::of(self.game, squares[0]), Plan::nothing(Choice::Stay));
+        let mut here = None;
+        for squares in squares.chunks(Survey::LANES) {
+            for (&to, &outlook) in squares.iter().zip(&self.outlooks(force, squares)) {
+                match here {
+                    None => here = Some(outlook),
+                    Some(_) => plan.consider(Choice::Move(to), sign * (self.march(force, to, outlook) - EFFORT)),
+                }
+            }
+        }
+        (here.unwrap_or_default(), plan)
     }
 
     /// What a wing has once it has gone to the square and fought from there.
     #[inline(always)]
-    fn march(&self, force: Force, to: Square) -> i32 {
+    fn march(&self, force: Force, to: Square, outlook: Outlook) -> i32 {
         let there = self.game.position().wing(to);
-        if there.has_troops_of(self.side) {
-            return self.join(force, to) - EFFORT;
+        if there.troops() > 0 {
+            return self.join(force, to);
         }
-        let outlook = self.outlook(force, to);
-        outlook.after_move() + outlook.standing + i32::from(there.has_general()) * UNIT / 4 - EFFORT
+        outlook.after_move() + outlook.standing + i32::from(there.has_general()) * UNIT / 4
     }
 
+    #[inline(never)]
     fn join(&self, force: Force, to: Square) -> i32 {
         let (game, host) = (self.game, Force::of(self.game, to));
         let (before, after) = (self.outlook(host, to), self.outlook(host.with(force), to));
@@ -149,62 +187,47 @@ impl<'g> WingPlanner<'g> {
 }
 
 impl Planner for WingPlanner<'_> {
-    #[inline]
     fn best_move(&self, wing: Square, choices: &[Choice], sign: i32) -> Choice {
-        let force = Force::of(self.game, wing);
-        super::best(choices, |choice| {
-            sign * match choice {
-                Choice::Move(to) if force.troops == 0 => self.ride(wing, to),
-                _ if force.troops == 0 => 0,
-                Choice::Move(to) => self.march(force, to),
-                Choice::Search(river) => self.standing(wing, wing) + self.search(wing, river),
-                _ => {
-                    let here = self.outlook(force, wing);
-                    here.attack.max(0) + here.standing
-                }
-            }
+        if self.game.position().wing(wing).troops() == 0 {
+            return super::best(choices, |choice| choice.square().map_or(0, |to| sign * self.ride(wing, to)));
+        }
+        let (here, moving) = self.options(self.game.reach(wing).as_slice(), sign);
+        super::best(choices, |choice| match choice {
+            Choice::Stay => sign * (here.attack.max(0) + here.standing),
+            Choice::Search(river) => sign * (here.standing + self.search(wing, river)),
+            _ if choice == moving.choice => moving.gain,
+            _ => i32::MIN,
         })
     }
 
-    #[inline]
     fn best_attack(&self, wing: Square, choices: &[Choice], sign: i32) -> Choice {
-        let (game, force, footing) = (self.game, Force::of(self.game, wing), Footing::of(self.game, wing));
-        let (mut plan, mut shelling) = (super::Plan::nothing(choices[0]), 0);
-        for line in std::iter::once(&self.enemy).chain(&self.more) {
-            let it = line.reckon(game, force, footing);
-            shelling = shelling.max(it.shelling.reduce_max());
-            for choice in choices {
-                let gains = if matches!(choice, Choice::Assault(_)) { &it.assault } else { &it.fire };
-                if let Some(lane) = choice.square().and_then(|target| line.lane_of(target)) {
-                    plan.consider(*choice, sign * i32::from(gains.as_array()[lane]));
-                }
-            }
-        }
-        if choices.last() == Some(&Choice::NoAttack) {
-            let exposed = game.settings().approach_fire && game.position().wing(wing).is(Marks::EXPOSED);
-            plan.consider(Choice::NoAttack, -sign * i32::from(shelling) * i32::from(exposed));
-        }
-        plan.choice
+        let (game, force) = (self.game, Force::of(self.game, wing));
+        let matchup = |target| Matchup::new(game, force, target, self.keenness());
+        super::best(choices, |choice| {
+            sign * i32::from(match choice {
+                Choice::Assault(target) => matchup(target).assault_from(wing),
+                Choice::Fire(target) => matchup(target).fire_at(game.distance(wing, target)),
+                _ if !game.position().wing(wing).is(Marks::EXPOSED) => 0,
+                _ => viktory::covering_guns(game, self.side.enemy(), wing)
+                    .map_or(0, |guns| -force.loses(Force::of(game, guns).bombard)),
+            })
+        })
     }
 
     fn standing(&self, wing: Square, at: Square) -> i32 {
         self.outlook(Force::of(self.game, wing), at).standing
     }
 
-    #[inline]
     fn prospect(&self, wing: Square) -> i32 {
-        let (game, force) = (self.game, Force::of(self.game, wing));
-        let mut gain = i32::from(NO_ATTACK);
-        if force.troops == 0 {
-            game.each_destination(wing, |to| gain = gain.max(self.ride(wing, to)));
+        let game = self.game;
+        if game.position().wing(wing).troops() == 0 {
+            return game.reach(wing).destinations().map(|to| self.ride(wing, to)).fold(NO_ATTACK.into(), i32::max);
+        }
+        let (here, moving) = self.options(game.reach(wing).as_slice(), 1);
+        let gain = here.attack.max(moving.gain.saturating_sub(here.standing));
+        if self.routes.is_none() {
             return gain;
         }
-        let here = self.outlook(force, wing);
-        game.each_destination(wing, |to| gain = gain.max(self.march(force, to) - here.standing));
-        if self.routes.is_some() {
-            let searches = game.other_work(wing).filter_map(Choice::square);
-            gain = searches.map(|river| self.search(wing, river)).fold(gain, i32::max);
-        }
-        gain.max(here.attack)
+        game.other_work(wing).filter_map(Choice::square).map(|river| self.search(wing, river)).fold(gain, i32::max)
     }
 }

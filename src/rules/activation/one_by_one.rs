@@ -24,7 +24,11 @@ pub(super) fn begin<D: Dice, S: Sink>(table: &mut Table<D, S>, side: SideId, all
 /// Adds what one activation can buy.
 #[inline]
 pub(super) fn list_activations(game: &Game, side: SideId, choices: &mut Vec<Choice>) {
-    choices.extend(game.position.wings(side).iter().copied().filter(|wing| game.can_act(*wing)).map(Choice::Activate));
+    for &wing in game.position.wings(side) {
+        if game.can_act(wing) {
+            choices.push(Choice::Activate(wing));
+        }
+    }
     if game.settings().commanders {
         choices.extend(commanders::postings(game, side).map(Choice::Commander));
     }

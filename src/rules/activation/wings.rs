@@ -111,7 +111,9 @@ fn next_combat(game: &mut Game) {
         return;
     }
     let slot = game.queue.remove(0);
-    game.then(Phase::Combat);
+    if !game.queue.is_empty() {
+        game.then(Phase::Combat);
+    }
     // A joiner's square attacks, or is shelled, in its host's place if the host has one.
     if slot.may_attack || !game.position.wing(slot.square).is(Marks::ACTIVATED) {
         let must = !game.turn.busy && !game.queue.iter().any(|later| game.has_target(later.square));

@@ -60,7 +60,7 @@ impl<'s> Game<'s> {
     }
 
     /// What the wing now in `wing` could do to an enemy in `target`, if it stood in `from`.
-    #[inline]
+    #[inline(always)]
     pub fn openings(&self, wing: Square, from: Square, target: Square) -> Openings {
         let wing = self.position.wing(wing);
         match (self.settings().combat, wing.front()) {

@@ -12,6 +12,7 @@ use super::Openings;
 use crate::battle::{Arm, SideId, Square, Wing};
 use crate::rules::settings::Pursuit;
 use crate::rules::{Game, Settings, Throw, Volley};
+use crate::words::Worded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -99,7 +100,37 @@ pub fn save(settings: &Settings, arm: Arm, general: bool) -> Throw {
     Throw::one(settings.save_on, modifier)
 }
 
-#[inline]
+/// The faces of a die that do each thing, worked out once for the commanders.
+#[derive(Clone, Copy, Debug)]
+pub struct Chances {
+    pub bombard: i16,
+    pub skirmish: i16,
+    /// In the open, and against cover.
+    pub assault: [i16; 2],
+    pub pursuit: i16,
+    /// A failed save, without a general and with one, by arm.
+    pub falls: [[i16; 6]; 2],
+    pub defender_replies: bool,
+    pub defender_pursues: bool,
+}
+
+impl Chances {
+    pub fn under(settings: &Settings) -> Self {
+        let faces = |needed, modifier| i16::from(Throw::one(needed, modifier).sixths());
+        let falls = |general| std::array::from_fn(|arm| 6 - i16::from(save(settings, Arm::ALL[arm], general).sixths()));
+        Self {
+            bombard: faces(settings.bombard_hit, 0),
+            skirmish: faces(settings.skirmish_hit, 0),
+            assault: [0, settings.cover_modifier].map(|modifier| faces(settings.assault_hit, modifier)),
+            pursuit: faces(settings.pursuit_hit, 0),
+            falls: [false, true].map(falls),
+            defender_replies: settings.return_fire,
+            defender_pursues: settings.pursuit == Pursuit::Both,
+        }
+    }
+}
+
+#[inline(always)]
 pub fn openings(game: &Game, wing: &Wing, from: Square, target: Square) -> Openings {
     let (settings, distance) = (game.settings(), game.distance(from, target));
     let reaches = wing.count(Arm::Artillery) > 0 && distance <= settings.bombard_range
