@@ -20,3 +20,4 @@ mod xlsx;
 pub mod fuzz;
 
 pub use problem::Error;
+pub use workbook::facade::{Battle, Summary};
