@@ -12,6 +12,7 @@ mod problem;
 mod report;
 mod rules;
 mod template;
+mod verify;
 mod words;
 mod workbook;
 mod xlsx;

@@ -17,31 +17,31 @@ use crate::xlsx::Overwrite;
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// The workbook
-    file: PathBuf,
+    pub file: PathBuf,
     /// Fight this many more turns, not to the end
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=1000))]
-    turns: Option<u16>,
+    pub turns: Option<u16>,
     /// Your own rolls, in the order in which they are needed, such as 5,2,3
     #[arg(long, value_name = "DICE", value_parser = dice)]
-    dice: Option<Rolls>,
+    pub dice: Option<Rolls>,
     /// Write the casualties, forces, log and board as CSV files in this folder
     #[arg(long, value_name = "DIR")]
-    csv: Option<PathBuf>,
+    pub csv: Option<PathBuf>,
     /// Begin a new battle from the board as it stands
     #[arg(long)]
-    restart: bool,
+    pub restart: bool,
     #[command(flatten)]
-    separator: Csv,
+    pub separator: Csv,
     #[command(flatten)]
-    json: Json,
+    pub json: Json,
     #[command(flatten)]
-    saving: Saving,
+    pub saving: Saving,
     #[command(flatten)]
-    fighting: Fighting,
+    pub fighting: Fighting,
 }
 
 #[derive(Clone, Debug)]
-struct Rolls(Vec<u8>);
+pub struct Rolls(pub Vec<u8>);
 
 fn dice(text: &str) -> Result<Rolls, String> {
     let faces = text.split([',', ';', ' ']).map(str::trim).filter(|face| !face.is_empty());
@@ -134,7 +134,7 @@ pub fn stage_csv(
     tables.try_for_each(|(name, table)| files.add(&folder.join(name), &table.to_csv(csv.separator()), overwrite))
 }
 
-fn tell_of_finished(args: &Args, battle: &Battle) {
+pub fn tell_of_finished(args: &Args, battle: &Battle) {
     if args.json.json {
         console::json(&as_json(battle, None, None));
     } else {
@@ -191,7 +191,7 @@ fn noun(battle: &Battle) -> &'static str {
     if battle.chronicle().latest.scenario.rules.settings.combat == Combat::Viktory { "wing" } else { "unit" }
 }
 
-fn as_json(battle: &Battle, saved: Option<&Saved>, prospect: Option<&Prospect>) -> serde_json::Value {
+pub fn as_json(battle: &Battle, saved: Option<&Saved>, prospect: Option<&Prospect>) -> serde_json::Value {
     let waiting = prospect.map(|prospect| account::allowance(prospect, noun(battle)));
     let unfinished = || waiting.clone().unwrap_or_else(|| "The battle goes on.".to_owned());
     json!({

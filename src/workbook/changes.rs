@@ -82,7 +82,7 @@ fn changed(what: impl std::fmt::Display, old: impl ToString, new: impl ToString)
     (old != new).then(|| format!("{what} changed from {old} to {new}"))
 }
 
-fn rule_changes(old: &Ruleset, new: &Ruleset) -> Vec<String> {
+pub fn rule_changes(old: &Ruleset, new: &Ruleset) -> Vec<String> {
     if old == new {
         return Vec::new();
     }

@@ -4,7 +4,6 @@
 use super::sheets::{Column, Table, namesakes};
 use super::write::put;
 use super::{Battle, record, result};
-use crate::battle::Setup;
 use crate::export::{self, CasualtyColumn, LogColumn};
 use crate::problem::Problems;
 use crate::words::Worded;
@@ -39,9 +38,13 @@ impl Column for LogColumn {
     }
 }
 
-pub fn write(battle: &Battle, setup: &Setup, edit: &mut Edit, problems: &mut Problems) -> Result<(), xlsx::Error> {
+pub fn write(battle: &Battle, edit: &mut Edit, problems: &mut Problems) -> Result<(), xlsx::Error> {
     let (book, title, chronicle) = (&battle.survey.book, &battle.title, battle.chronicle());
-    write_result(book, NewSheet { tab_colour: Some(TAB), ..result::sheet(battle, setup) }, edit)?;
+    write_result(
+        book,
+        NewSheet { tab_colour: Some(TAB), ..result::sheet(title, battle.preset, battle.seed(), chronicle) },
+        edit,
+    )?;
     write_table::<CasualtyColumn>(book, export::casualties(title, chronicle), edit, problems)?;
     write_table::<LogColumn>(book, export::log(title, chronicle), edit, problems)
 }

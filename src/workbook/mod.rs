@@ -10,7 +10,7 @@
 
 mod battle;
 pub mod board;
-mod changes;
+pub mod changes;
 mod destination;
 pub mod facade;
 mod logs;
@@ -18,7 +18,7 @@ mod matching;
 mod muster;
 mod options;
 pub mod record;
-mod result;
+pub mod result;
 mod resume;
 pub mod sheets;
 mod survey;

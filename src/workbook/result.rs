@@ -1,8 +1,9 @@
 //! The Result sheet: who won and why, what it cost, and how the dice fell.
 
-use super::Battle;
 use crate::battle::{PerSide, Setup, SideId};
 use crate::export::{Luck, Strength, Tally, losses_by_type, verdict};
+use crate::history::Chronicle;
+use crate::rules::Preset;
 use crate::words::capitalised;
 use crate::xlsx::{NewCell, NewSheet, Style};
 
@@ -11,28 +12,29 @@ pub const SHEET: &str = "Result";
 pub const MARK: &str = "Boardless writes columns A to H";
 pub const WIDTH: u32 = 8;
 
-pub fn sheet(battle: &Battle, setup: &Setup) -> NewSheet {
+pub fn sheet(title: &str, preset: Preset, seed: u64, chronicle: &Chronicle) -> NewSheet {
+    let setup = &chronicle.latest.setup();
     let widths = [24.0].into_iter().chain([13.0; WIDTH as usize - 1]).collect();
     let mut sheet = NewSheet { widths, hide_gridlines: true, ..NewSheet::default() };
     let names = PerSide(setup.sides.0.each_ref().map(|side| side.name.as_str()));
-    sheet.push_row(Style::Title, [&battle.title]);
+    sheet.push_row(Style::Title, [title]);
     sheet.push_row(Style::Note, [format!("{MARK} anew on each run. Anything of yours to the right of them is kept.")]);
     sheet.rows.push(Vec::new());
-    let settings = &battle.chronicle().latest.scenario.rules.settings;
-    let changed = if *settings == battle.preset.settings() { "" } else { ", with house rules" };
+    let settings = &chronicle.latest.scenario.rules.settings;
+    let changed = if *settings == preset.settings() { "" } else { ", with house rules" };
     let facts = [
-        ("Result", NewCell::new(verdict(battle.chronicle()), Style::Heading)),
-        ("Winner", battle.winner().into()),
-        ("Why", battle.chronicle().reason().into()),
-        ("Turns", NewCell::new(battle.turn(), Style::Left)),
-        ("Seed", battle.seed().to_string().into()),
-        ("Rules", format!("{}{changed}", battle.preset).into()),
-        ("Rules from", battle.preset.credit().into()),
+        ("Result", NewCell::new(verdict(chronicle), Style::Heading)),
+        ("Winner", chronicle.outcome().and_then(|outcome| Some(names[outcome.winner?])).into()),
+        ("Why", chronicle.reason().into()),
+        ("Turns", NewCell::new(setup.progress.turn, Style::Left)),
+        ("Seed", seed.to_string().into()),
+        ("Rules", format!("{preset}{changed}").into()),
+        ("Rules from", preset.credit().into()),
     ];
     let facts = facts.into_iter().filter(|(_, value)| *value != NewCell::default());
     sheet.rows.extend(facts.map(|(label, value)| vec![NewCell::new(label, Style::Bold), value]));
     push_losses(&mut sheet, setup, names);
-    push_luck(&mut sheet, &Luck::of(battle.chronicle()), names);
+    push_luck(&mut sheet, &Luck::of(chronicle), names);
     sheet
 }
 

@@ -32,7 +32,7 @@ pub fn workbook(battle: &mut Battle, problems: &mut Problems) -> Result<Vec<u8>,
     let names: Vec<String> = nations(&setup).into_iter().map(|(name, _)| name).collect();
     let lists = Lists { troops: &survey.rules.troops, nations: &names };
     battle.state.orders.write(book, lists, battle.awaits_orders, &mut edit)?;
-    logs::write(battle, &setup, &mut edit, problems)?;
+    logs::write(battle, &mut edit, problems)?;
     let mut record = Record { memory, end: Some(setup), ..battle.state.record.clone() };
     record.runs.push(battle.state.run.clone());
     put(book, record::find(book).map(|sheet| sheet.id), record::SHEET, record.sheet(), &mut edit)?;

@@ -1,0 +1,97 @@
+//! The player's end of a game: lines typed or piped in, the signals that stop it, and the transcript.
+
+use std::fmt::Display;
+use std::io::{BufRead, IsTerminal, Read, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+
+use anstyle::Style;
+
+use crate::cli::console::clean;
+use crate::history::Stop;
+use crate::problem::Error;
+
+/// The rest of a longer line is dropped. A throw of the largest army fits.
+const LONGEST_LINE: u64 = 4096;
+
+pub struct Terminal {
+    /// `None` is the end of input, or a signal.
+    lines: Receiver<Option<String>>,
+    signalled: Arc<AtomicBool>,
+    /// Standard output is kept for JSON, so the transcript goes to standard error.
+    aside: bool,
+    /// Nothing else shows the answers in the transcript.
+    echoes: bool,
+}
+
+impl Terminal {
+    /// From here on Ctrl-C, a hang-up or a request to terminate only stops the game, so that it can be saved.
+    pub fn open(aside: bool) -> Result<Self, Error> {
+        let ((sender, lines), signalled) = (sync_channel(1), Arc::new(AtomicBool::new(false)));
+        let (waker, flag) = (sender.clone(), Arc::clone(&signalled));
+        let unready = |why: String| Error::new(format!("The terminal could not be made ready for play: {why}."));
+        ctrlc::set_handler(move || {
+            flag.store(true, Ordering::SeqCst);
+            // If a line is waiting, the game wakes for that and sees the flag.
+            let _ = waker.try_send(None);
+        })
+        .map_err(|why| unready(why.to_string()))?;
+        // A read cannot be interrupted on every system, so it waits on a thread of its own.
+        std::thread::Builder::new().spawn(move || pass_lines(&sender)).map_err(|why| unready(why.to_string()))?;
+        let is_shown = if aside { std::io::stderr().is_terminal() } else { std::io::stdout().is_terminal() };
+        Ok(Self { lines, signalled, aside, echoes: !(is_shown && std::io::stdin().is_terminal()) })
+    }
+
+    /// Fails once a signal has come.
+    pub fn carry_on(&self) -> Result<(), Stop> {
+        if self.signalled.load(Ordering::SeqCst) { Err(Stop) } else { Ok(()) }
+    }
+
+    pub fn say(&self, text: impl Display) {
+        self.styled(Style::new(), text);
+    }
+
+    pub fn styled(&self, style: Style, text: impl Display) {
+        self.show(format_args!("{style}{}{style:#}", clean(&text.to_string())));
+    }
+
+    /// A line with colours in it. Any player's text in it must have been through [`clean`].
+    pub fn show(&self, text: impl Display) {
+        self.write(&format!("{text}\n"));
+    }
+
+    /// The next answer.
+    pub fn ask(&self, style: Style, prompt: &str) -> Result<String, Stop> {
+        self.carry_on()?;
+        self.write(&format!("{style}{}>{style:#} ", clean(prompt)));
+        let line = self.lines.recv().ok().flatten().filter(|_| self.carry_on().is_ok());
+        if self.echoes || line.is_none() {
+            self.say(line.as_deref().unwrap_or_default());
+        }
+        line.ok_or(Stop)
+    }
+
+    fn write(&self, text: &str) {
+        let mut stream: Box<dyn Write> =
+            if self.aside { Box::new(anstream::stderr()) } else { Box::new(anstream::stdout()) };
+        // After a hang-up there is no screen, and the game must still be saved.
+        let _ = stream.write_all(text.as_bytes()).and_then(|()| stream.flush());
+    }
+}
+
+fn pass_lines(sender: &SyncSender<Option<String>>) {
+    let mut input = std::io::stdin().lock();
+    loop {
+        let mut bytes = Vec::new();
+        let read = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).unwrap_or(0);
+        if read as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
+            let _ = input.skip_until(b'\n');
+        }
+        // PowerShell begins a pipe with a byte-order mark.
+        let line = (read > 0).then(|| String::from_utf8_lossy(&bytes).replace('\u{FEFF}', "").trim().to_owned());
+        if sender.send(line).is_err() || read == 0 {
+            return;
+        }
+    }
+}
