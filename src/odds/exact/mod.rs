@@ -4,17 +4,16 @@
 //! two sides' next losses are independent. A casualty step therefore spreads a state's chance over a rectangle of
 //! later states, as the outer product of two short lists. The dice counts, scores and saves all come from the rules.
 
+mod chances;
 mod toll;
 
+use chances::Chances;
 use toll::{Kills, Toll};
 
-use super::{Clash, CombatOdds, Rounds, Spread, Verdict};
+use super::{Clash, CombatOdds, Rounds};
 use crate::battle::Wing;
 use crate::rules::Combat;
 use crate::rules::combat::viktory::{self, Role};
-
-/// Shared out among the states, this is the least chance worth passing on. All that is dropped stays near 1e-16.
-const NEGLIGIBLE: f64 = 1e-18;
 
 impl Clash<'_> {
     /// `None` under any combat system but Francesia's.
@@ -81,6 +80,7 @@ impl Solver {
                             chances.spread(lost, chance, kills);
                         }
                     }
+                    chances.settle();
                     tolls[0].forget(attacker);
                 }
             }
@@ -111,10 +111,12 @@ impl Solver {
                 }
                 (*before_fire.at(lost), *before_assault.at(lost)) = (0.0, 0.0);
             }
+            before_fire.settle();
+            before_assault.settle();
             fire[0].forget(attacker);
             assault[0].forget(attacker);
         }
-        before_fire.cells.iter_mut().zip(before_assault.cells).for_each(|(chance, more)| *chance += more);
+        before_fire.add(&before_assault);
         before_fire
     }
 }
@@ -125,51 +127,4 @@ fn kills([attacker, defender]: &mut [Toll; 2], lost: [usize; 2]) -> [Kills<'_>; 
 
 fn none_fall([attacker, defender]: [Kills; 2]) -> f64 {
     attacker.none() * defender.none()
-}
-
-/// The chance of each state: a row for each number of the attacker's losses, a column for each of the defender's.
-struct Chances {
-    troops: [usize; 2],
-    cells: Vec<f64>,
-    floor: f64,
-}
-
-impl Chances {
-    fn new(troops: [usize; 2]) -> Self {
-        let states = (troops[0] + 1) * (troops[1] + 1);
-        Self { troops, cells: vec![0.0; states], floor: NEGLIGIBLE / states as f64 }
-    }
-
-    #[inline]
-    fn at(&mut self, [attacker, defender]: [usize; 2]) -> &mut f64 {
-        &mut self.cells[attacker * (self.troops[1] + 1) + defender]
-    }
-
-    /// Shares out a chance among the states that these kills lead to. Nearly all the time is spent here.
-    fn spread(&mut self, lost: [usize; 2], chance: f64, kills: [Kills; 2]) {
-        let [down, across] = kills.map(|kills| kills.above(self.floor / chance));
-        let (width, column) = (self.troops[1] + 1, lost[1] + across.fewest);
-        let rows = self.cells[(lost[0] + down.fewest).min(self.troops[0]) * width..].chunks_exact_mut(width);
-        for (row, share) in rows.zip(down.chances) {
-            let weight = chance * share;
-            row[column..].iter_mut().zip(across.chances).for_each(|(cell, share)| *cell += weight * share);
-        }
-    }
-
-    fn odds(&self) -> CombatOdds {
-        let (mut verdicts, mut losses) = ([0.0; 4], self.troops.map(|troops| vec![0.0; troops + 1]));
-        for (attacker, row) in self.cells.chunks_exact(self.troops[1] + 1).enumerate() {
-            for (defender, chance) in row.iter().enumerate() {
-                verdicts[Verdict::of([attacker < self.troops[0], defender < self.troops[1]]) as usize] += chance;
-                losses[0][attacker] += chance;
-                losses[1][defender] += chance;
-            }
-        }
-        // Rounding can take a certainty a hair past 1.
-        let chance = |sum: f64| sum.min(1.0);
-        CombatOdds {
-            verdicts: verdicts.map(chance),
-            losses: losses.map(|it| Spread(it.into_iter().map(chance).collect())),
-        }
-    }
 }

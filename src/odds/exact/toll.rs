@@ -8,7 +8,7 @@ use std::ops::Range;
 use crate::rules::Throw;
 
 /// Chances below this are cut from the ends of a list, long before they could become slow subnormal numbers.
-const VANISHING: f64 = 1e-28;
+const VANISHING: f64 = 1e-24;
 /// A wing whose saves differ needs a table for each of its states, so it keeps only this many rows of each.
 const ROWS_KEPT: usize = 48;
 
