@@ -10,8 +10,8 @@ use crate::rules::combat::viktory::{self, Role};
 use crate::rules::{Combat, Game, SeededDice, Silence};
 use crate::words::Worded;
 
-/// After this many rounds running without a loss, a Francesia combat is checked for a stalemate.
-const SUSPICIOUSLY_QUIET: u32 = 8;
+/// A Francesia assault is checked for a stalemate after each stretch of this many rounds.
+const ROUNDS_AT_ONCE: u32 = 16;
 /// A Civil War round that can change anything does so at least one time in six, so after this many it cannot.
 const HOPELESSLY_QUIET: u32 = 200;
 
@@ -133,36 +133,53 @@ struct Bout<'c, 's> {
 impl Bout<'_, '_> {
     #[inline]
     fn fight(&mut self, rounds: Rounds) {
-        let Self { clash, game, dice, commanders, moment } = self;
-        let (from, attack, units) = (clash.squares[0], clash.attack(), clash.lone_units());
-        let strength = |position: &Position| match units {
-            None => clash.troops(position),
-            Some(units) => units.map(|unit| points(position, unit)),
-        };
-        let most = match rounds {
+        let rounds = match rounds {
             Rounds::AtMost(rounds) => rounds.into(),
-            Rounds::ToTheEnd => u64::MAX,
+            Rounds::ToTheEnd => u32::MAX,
         };
-        game.copy_from(&clash.game);
-        let (mut before, mut quiet) = (strength(game.position()), 0);
-        for _ in 0..most {
-            let Ok(()) = game.engage(from, attack, dice, &mut Silence, |game, decision| {
-                moment.decision = moment.decision.wrapping_add(1);
-                commanders[decision.side].decide(game, decision, *moment)
-            });
-            if clash.troops(game.position()).contains(&0) || !clash.assault && !is_offered(game, from, attack) {
-                break;
-            }
-            let now = strength(game.position());
-            quiet = (quiet + 1) * u32::from(now == before);
-            before = now;
-            let stuck = match units {
-                None => quiet == SUSPICIOUSLY_QUIET && clash.is_stalemate(game),
-                Some(_) => quiet == HOPELESSLY_QUIET,
-            };
-            if stuck {
+        self.game.copy_from(&self.clash.game);
+        match self.clash.lone_units() {
+            None => self.fight_wings(rounds),
+            Some(units) => self.fight_units(units, rounds),
+        }
+    }
+
+    #[inline]
+    fn fight_wings(&mut self, mut rounds: u32) {
+        // A wing that only fires may lose the means to in any round.
+        let stretch = if self.clash.assault { ROUNDS_AT_ONCE } else { 1 };
+        loop {
+            let (clash, now) = (self.clash, stretch.min(rounds));
+            let Ok(()) = self.game.attack_repeatedly(clash.squares, clash.assault, now, &mut self.dice);
+            rounds -= now;
+            if rounds == 0 || self.is_over() || clash.is_stalemate(&self.game) {
                 break;
             }
         }
+    }
+
+    fn fight_units(&mut self, units: [UnitId; 2], rounds: u32) {
+        let strength = |game: &Game| units.map(|unit| points(game.position(), unit));
+        let mut quiet = 0;
+        for _ in 0..rounds {
+            let Self { clash, game, dice, commanders, moment } = self;
+            let before = strength(game);
+            let Ok(()) = game.engage(clash.squares[0], clash.attack(), dice, &mut Silence, |game, decision| {
+                moment.decision = moment.decision.wrapping_add(1);
+                commanders[decision.side].decide(game, decision, *moment)
+            });
+            quiet = if strength(game) == before { quiet + 1 } else { 0 };
+            if quiet == HOPELESSLY_QUIET || self.is_over() {
+                break;
+            }
+        }
+    }
+
+    /// Whether a side has left its square, one way or another, or the attacker can fire no more.
+    #[inline]
+    fn is_over(&self) -> bool {
+        let Self { clash, game, .. } = self;
+        clash.troops(game.position()).contains(&0)
+            || !clash.assault && !is_offered(game, clash.squares[0], clash.attack())
     }
 }
