@@ -3,13 +3,11 @@
 //! Needs Python with numpy (`PYTHON` names the program), and GNU time for the memory figures. The jobs take turns,
 //! and each figure is the best of its tries, so that a busy spell on the machine does not fall on one of them alone.
 
-use std::error::Error;
-use std::process::Command;
-use std::time::Instant;
+#[path = "../common/mod.rs"]
+mod common;
 
-type Tried<T> = Result<T, Box<dyn Error>>;
+use common::{Tried, peak_memory, python, quickest, run};
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_boardless");
 const BASELINES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/odds/baselines.py");
 const GRAYROCK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/boards/grayrock-typed.xlsx");
 const MIXED: &str = "20 militia, 10 light, 45 inf, 15 cav, 10 guns, gen";
@@ -78,32 +76,8 @@ fn sampling(runs: u32, jobs: u8) -> Vec<String> {
     vec![format!("--runs={runs}"), format!("--jobs={jobs}")]
 }
 
-/// What the command printed: its output, then its errors.
-fn run(command: &mut Command) -> Tried<[String; 2]> {
-    let output = command.output().map_err(|why| format!("{command:?} could not be started: {why}"))?;
-    let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    if output.status.success() { Ok([out, errors]) } else { Err(format!("{command:?} failed: {errors}").into()) }
-}
-
-/// Seconds from starting the process to its end.
-fn quickest(tries: usize, words: &[String]) -> Tried<f64> {
-    (0..tries).try_fold(f64::INFINITY, |best, _| {
-        let start = Instant::now();
-        run(Command::new(PROGRAM).args(words))?;
-        Ok(best.min(start.elapsed().as_secs_f64()))
-    })
-}
-
 /// Seconds for the job alone: starting Python and importing numpy are not counted.
 fn numpy(job: &str, size: u32) -> Tried<f64> {
-    let usual = if cfg!(windows) { "python" } else { "python3" };
-    let mut python = Command::new(std::env::var_os("PYTHON").unwrap_or_else(|| usual.into()));
-    python.args([BASELINES, job, &size.to_string()]).env("OPENBLAS_NUM_THREADS", "1");
-    let [seconds, _] = run(python.env_remove("OPENBLAS_CORETYPE").env_remove("OPENBLAS_L2_SIZE"))?;
+    let [seconds, _] = run(python().args([BASELINES, job, &size.to_string()]))?;
     Ok(seconds.trim().parse()?)
-}
-
-fn peak_memory(words: &[String]) -> Option<u64> {
-    let [_, errors] = run(Command::new("time").args(["-f", "%M", PROGRAM]).args(words)).ok()?;
-    errors.lines().last()?.trim().parse().ok()
 }
