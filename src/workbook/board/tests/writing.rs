@@ -271,3 +271,28 @@ fn only_what_differs_from_the_units_sheet_is_shown() {
     let (after, _) = written(&book, &hints, &board, &setup);
     assert_eq!([cell(&after, "C2"), cell(&after, "B4")], ["Blue: Guards", "Red: Fusiliers (4/4)"]);
 }
+
+#[test]
+fn any_jumble_of_words_is_refused_or_survives_troops_coming_and_going() {
+    const WORDS: &str = "Blue|Red|:|:|：|;|,|\n|\n| | | | |2|x2|0|Inf|Cav|Gen|Hatch|Woods|hill|River|no|Note|(|)|\"|2/4|elite| and |&|+|.|é|×|-";
+    let (words, mut rng) = (WORDS.split('|').collect::<Vec<_>>(), Xoshiro256PlusPlus::seed_from_u64(11));
+    let (hints, mut accepted) = (with_sides(&[("Blue", ""), ("Red", "")]), 0);
+    for _ in 0..120 {
+        let mut jumble =
+            || (0..rng.random_range(0..9)).map(|_| words[rng.random_range(0..words.len())]).collect::<String>();
+        let texts =
+            [jumble(), format!("{}\nBlue: Inf{}", jumble(), jumble()), format!("{}; Red: Cav;{}", jumble(), jumble())];
+        let book = typed_book(&[("a1", &texts[0]), ("b1", &texts[1]), ("c1", &texts[2])]);
+        let book = with_shapes(&book, [saying(&jumble(), shape("a1", "cloud", (9, 9), 0))]);
+        let Reading { board: Some(board), errors, .. } = reading(&book, &hints) else { continue };
+        if errors.is_empty() {
+            let mut setup = setup_of(&board);
+            march(&mut setup, "b1", at("a1"));
+            march(&mut setup, "c1", at("b1"));
+            let (after, hints) = written(&book, &hints, &board, &setup);
+            assert_shows(&after, &hints, &setup);
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 10);
+}
