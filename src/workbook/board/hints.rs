@@ -22,13 +22,15 @@ pub struct Hints {
     pub troops: Troops,
     /// What the last run stored.
     pub memory: Option<Memory>,
+    /// A new battle begins, so the memory holds only if the field and the nations are still those that it knew.
+    pub restart: bool,
 }
 
 impl Hints {
     /// For a workbook that has nothing but a board.
     pub fn new(troops: Troops) -> Self {
         let (skip, nations, units, key) = Default::default();
-        Self { sheet: None, range: None, grid: None, skip, nations, units, key, troops, memory: None }
+        Self { sheet: None, range: None, grid: None, skip, nations, units, key, troops, memory: None, restart: false }
     }
 }
 

@@ -22,7 +22,7 @@ mod write;
 
 use std::collections::BTreeMap;
 
-pub use adopt::{KeyEntry, read_for_adoption};
+pub use adopt::Adoption;
 pub use colour::{Colour, Hue};
 pub use drawn::stencil;
 pub use hints::{Hints, ListedNation, ListedUnit};

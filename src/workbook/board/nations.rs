@@ -52,7 +52,7 @@ impl Roll {
                     || nation.colour.is_none_or(|colour| matches!(colour, Colour::Named(_)) && colour.covers(*rgb))
             };
             nation.colour = known.colour.filter(still_holds).map(Colour::Exact).or(nation.colour);
-            nation.edge = nation.edge.or(Some(known.edge));
+            nation.edge = nation.edge.or(Some(known.edge).filter(|_| !hints.restart));
             nation.had_stars = known.has_stars;
         }
         for nation in &mut roll.nations {

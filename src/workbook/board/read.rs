@@ -31,6 +31,8 @@ pub struct Source {
     /// The Key tells some shapes apart by their size.
     pub size_matters: bool,
     pub has_key: bool,
+    /// The marks of the field now take in more than the battle began on.
+    pub has_grown: bool,
     pub memory: Memory,
 }
 
@@ -39,7 +41,22 @@ pub struct Source {
 /// `None` means that no field was found. A board that came with errors is as much as could be read, and is good
 /// for finding further problems but not for fighting on.
 pub fn read(book: &Book, hints: &Hints, problems: &mut Problems) -> Option<Board> {
-    search::board(book, hints, problems).map_err(|problem| problems.errors.push(problem)).ok()
+    let forgetful =
+        (hints.restart && has_outlived_memory(book, hints)).then(|| Hints { memory: None, ..hints.clone() });
+    search::board(book, forgetful.as_ref().unwrap_or(hints), problems)
+        .map_err(|problem| problems.errors.push(problem))
+        .ok()
+}
+
+/// Whether the player has set up another field, or other armies, than the last battle had.
+fn has_outlived_memory(book: &Book, hints: &Hints) -> bool {
+    let Some(memory) = &hints.memory else { return false };
+    let mut problems = Problems::default();
+    let Ok(board) = search::board(book, hints, &mut problems) else { return true };
+    let has_newcomers = hints.nations.is_empty() && board.nations.len() > memory.nations.len();
+    let is_absent = |nation: &super::Nation| board.counters.iter().all(|counter| counter.nation != nation.name);
+    let is_replaced = board.nations.iter().any(is_absent) && !board.source.drawing.unclaimed.is_empty();
+    has_newcomers || is_replaced || board.source.has_grown
 }
 
 /// `named` is the range of the defined name, and `range` that of the flag.
@@ -49,7 +66,8 @@ pub(super) fn read_sheet(
     hints: &Hints,
     problems: &mut Problems,
 ) -> Result<Board, Problem> {
-    let Found { field, landmark } = field::find(page, named, (range, hints.grid), hints.memory.as_ref(), problems)?;
+    let Found { field, landmark, has_grown } =
+        field::find(page, named, (range, hints.grid), hints.memory.as_ref(), problems)?;
     let (words, mut roll) = (Vocabulary::new(&hints.troops, &hints.units), Roll::new(hints));
     let cells = typed::read_cells(page, &field, &words, &mut roll, problems);
     let items =
@@ -118,6 +136,7 @@ pub(super) fn read_sheet(
         drawing,
         tokens,
         size_matters,
+        has_grown,
         has_key: !hints.key.is_empty(),
         memory,
     };

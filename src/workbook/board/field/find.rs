@@ -16,6 +16,8 @@ pub struct Found {
     pub field: Field,
     /// Where the sheet's own marks put the field, whatever the flags say.
     pub landmark: Option<CellRange>,
+    /// They take in more than the field that a battle under way began on.
+    pub has_grown: bool,
 }
 
 /// What the sheet itself shows: a range, and its lines if they are clear.
@@ -33,7 +35,7 @@ pub fn find(
     let landmark = marked.as_ref().ok().map(|(range, _)| *range);
     let known = memory.and_then(|memory| {
         let field = Field::from_sizes(CellRange::parse(&memory.field)?.first, &memory.cuts)?;
-        Some(Found { field, landmark: memory.landmark.as_deref().and_then(CellRange::parse) })
+        Some(Found { field, landmark: memory.landmark.as_deref().and_then(CellRange::parse), has_grown: false })
     });
     // Flags that only repeat what the battle began with must not pin the field when rows are inserted above it.
     let repeats = |known: &Found| {
@@ -46,7 +48,7 @@ pub fn find(
         (None, Some(range)) => cut(page, unframed(page, range), grid, true)?,
         (None, None) => cut(page, marked?, grid, named.is_some())?,
     };
-    Ok(Found { field, landmark })
+    Ok(Found { field, landmark, has_grown: false })
 }
 
 fn marked(page: &Page, named: Option<CellRange>) -> Result<Marked, Problem> {
@@ -122,13 +124,13 @@ fn again(page: &Page, known: Found, marked: Option<Marked>, problems: &mut Probl
     };
     let is_same_size = (now.rows(), now.cols()) == (before.rows(), before.cols());
     if let Some(field) = recut.or_else(|| shifted().filter(|_| is_same_size)) {
-        return Ok(Found { field, landmark });
+        return Ok(Found { field, landmark, has_grown: false });
     }
     let (range, grid) = (field.range, field.grid);
     let change = format!("The field seems now to be {now}, but this battle began on {range}, with {grid} squares.");
     if now.union(before) == now {
         problems.warn(page.place(now), format!("{change} That is kept. To fight on the new field, use --restart."));
-        return Ok(known);
+        return Ok(Found { has_grown: true, ..known });
     }
     Err(Problem::at(page.place(now), format!("{change} Put it back, begin again with --restart, or {FLAGS}")))
 }

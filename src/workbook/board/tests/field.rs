@@ -203,3 +203,21 @@ fn whole_rows_and_columns_of_shading_make_a_field_where_they_cross() {
     });
     assert_eq!(field(&book, &bare()), "4x3 B2:E4");
 }
+
+#[test]
+fn a_battle_keeps_its_field_and_nations_but_a_restart_takes_new_ones() {
+    let armies = |columns, [top, bottom]: [&str; 2]| {
+        book(|sheet| {
+            label(sheet, columns, 2);
+            sheet.write(1, 1, format!("{top}: Inf")).unwrap().write(2, 1, format!("{bottom}: Inf")).unwrap();
+        })
+    };
+    let going_on = Hints { memory: Some(clean(&armies(3, ["Blue", "Red"]), &bare()).memory()), ..bare() };
+    let Reading { board, warnings, .. } = reading(&armies(4, ["Blue", "Red"]), &going_on);
+    assert_eq!(board.unwrap().grid.columns(), 3);
+    assert_one(&warnings, &["began on B2:D3", "--restart"]);
+
+    let restart = Hints { restart: true, ..going_on };
+    assert_eq!(field(&armies(4, ["Blue", "Red"]), &restart), "4x2 B2:E3");
+    assert_eq!(clean(&armies(3, ["Scots", "English"]), &restart).nations.len(), 2);
+}

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::drawn::colour_name;
-use super::{Board, Colour, Hints, ListedNation, Look, read};
 use crate::battle::{Rgb, Square};
 use crate::problem::Problems;
+use crate::workbook::board::drawn::colour_name;
+use crate::workbook::board::{Board, Colour, Hints, ListedNation, Look, Nation, read};
 use crate::xlsx::Book;
 
 /// A row for the Key sheet.
@@ -37,7 +37,7 @@ pub fn read_for_adoption(book: &Book, hints: &Hints, problems: &mut Problems) ->
     if !unclaimed.is_empty() {
         let is_bare = nations.is_empty();
         if is_bare {
-            let listed = |nation: &super::Nation| ListedNation {
+            let listed = |nation: &Nation| ListedNation {
                 name: nation.name.clone(),
                 colour: nation.colour.map(Colour::Exact),
                 edge: None,

@@ -1,0 +1,187 @@
+//! Giving a player's own board the Sides, Rules and Key sheets that say what was found on it.
+
+mod findings;
+
+use findings::{KeyEntry, read_for_adoption};
+
+use super::{Board, Nation};
+use crate::problem::{Error, Problems};
+use crate::words::{Worded, counted, same};
+use crate::workbook::Survey;
+use crate::workbook::sheets::{self, Column, KeyHeading, Lists, RulesColumn, SidesColumn, Table, free_name};
+use crate::xlsx::{self, CellRef, Content, Edit, NewCell, Style};
+
+pub struct Adoption {
+    pub board: Board,
+    /// What was added, as phrases: `a Key sheet`.
+    pub changes: Vec<String>,
+    /// The rows of the Key that the player must still fill in.
+    pub unknown: Vec<KeyEntry>,
+    /// The new workbook.
+    pub bytes: Vec<u8>,
+}
+
+struct Adopter<'a> {
+    survey: &'a Survey,
+    board: &'a Board,
+    lists: Lists<'a>,
+    edit: Edit<'a>,
+    changes: Vec<String>,
+}
+
+impl Adoption {
+    /// Fails if there is no field. Other problems may be what the new sheets are needed for.
+    pub fn of(survey: &Survey) -> Result<Self, Error> {
+        let mut problems = Problems::default();
+        let board = read_for_adoption(&survey.book, &survey.hints, &mut problems)
+            .ok_or_else(|| survey.error(problems.errors))?;
+        let nations: Vec<String> = board.nations.iter().map(|nation| nation.name.clone()).collect();
+        let lists = Lists { troops: &survey.hints.troops, nations: &nations };
+        let mut adopter = Adopter { survey, board: &board, lists, edit: Edit::new(&survey.book), changes: Vec::new() };
+        let bytes = adopter.add_all().map_err(|error| Error::from(error).in_file(&survey.path))?;
+        Ok(Self { changes: adopter.changes, unknown: board.unknown_shapes(), bytes, board })
+    }
+}
+
+impl Adopter<'_> {
+    fn add_all(&mut self) -> Result<Vec<u8>, xlsx::Error> {
+        self.sides()?;
+        self.rules()?;
+        self.key()?;
+        self.edit.to_bytes()
+    }
+
+    fn table<C: Column>(&self) -> Option<Table<C>> {
+        Table::find(&self.survey.book, &mut Problems::default())
+    }
+
+    fn add<C: Column>(&mut self, sheet: xlsx::NewSheet) -> Result<(), xlsx::Error> {
+        let name = free_name(&self.survey.book, C::SHEET);
+        self.changes.push(format!("a {name} sheet"));
+        self.edit.add_sheet(&name, sheet)
+    }
+
+    fn sides(&mut self) -> Result<(), xlsx::Error> {
+        let cell = |nation: &Nation, column: SidesColumn| -> Content {
+            let is_side = nation.ally_of.is_none();
+            match column {
+                SidesColumn::Side => (&nation.name).into(),
+                SidesColumn::Colour => nation.colour.map(|rgb| rgb.to_string()).into(),
+                SidesColumn::AllyOf => nation.ally_of.as_ref().into(),
+                SidesColumn::Edge if is_side => nation.edge.word().into(),
+                SidesColumn::Command if is_side => 0.into(),
+                SidesColumn::Reserves if is_side => nation.stars.unwrap_or_default().into(),
+                _ => Content::Empty,
+            }
+        };
+        let Some(table) = self.table::<SidesColumn>() else {
+            let mut sheet = sheets::blank::<SidesColumn>(self.lists);
+            for nation in &self.board.nations {
+                sheet.push_row(Style::Left, SidesColumn::ALL.iter().map(|column| cell(nation, *column)));
+            }
+            return self.add::<SidesColumn>(sheet);
+        };
+        let mut filler = Filler::new(&table);
+        for nation in &self.board.nations {
+            match table.rows().find(|row| same(&row.text(SidesColumn::Side), &nation.name)) {
+                Some(row) if nation.colour.is_some() && row.text(SidesColumn::Colour).is_empty() => {
+                    filler.set(row.number, SidesColumn::Colour, cell(nation, SidesColumn::Colour), &mut self.edit);
+                    self.changes.push(format!("a colour for {}", nation.name));
+                }
+                None if self.survey.sides.row(&nation.name).is_none() => {
+                    filler
+                        .append(SidesColumn::ALL.iter().map(|column| (*column, cell(nation, *column))), &mut self.edit);
+                    self.changes.push(format!("a row for {}", nation.name));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The field is written down only if flags were needed to find it: a range in a cell would not follow inserted rows.
+    fn rules(&mut self) -> Result<(), xlsx::Error> {
+        let (hints, terms) = (&self.survey.hints, &self.survey.terms);
+        let (sheet, range) = (self.board.sheet.replace('\'', "''"), self.board.source.field.range);
+        let range = if hints.sheet.is_some() { Some(format!("'{sheet}'!{range}")) } else { hints.range.clone() };
+        let grid = hints.grid.map(|grid| grid.to_string());
+        let found = [
+            ("board", range.filter(|range| Some(range) != terms.board.as_ref())),
+            ("grid", grid.filter(|_| hints.grid != terms.grid)),
+        ];
+        let found: Vec<(&str, String)> = found.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
+        let Some(table) = self.table::<RulesColumn>() else {
+            return self.add::<RulesColumn>(sheets::rules_sheet(terms.preset, &terms.settings, &found));
+        };
+        let mut filler = Filler::new(&table);
+        for (name, value) in found {
+            match table.rows().find(|row| same(&row.text(RulesColumn::Setting), name)) {
+                Some(row) => filler.set(row.number, RulesColumn::Value, value.into(), &mut self.edit),
+                None => filler
+                    .append([(RulesColumn::Setting, name.into()), (RulesColumn::Value, value.into())], &mut self.edit),
+            }
+            self.changes.push(format!("the {name} setting"));
+        }
+        Ok(())
+    }
+
+    fn key(&mut self) -> Result<(), xlsx::Error> {
+        const LOOK: [KeyHeading; 3] = [KeyHeading::Shape, KeyHeading::Colour, KeyHeading::Size];
+        let mut unknown = self.board.unknown_shapes();
+        let Some(table) = self.table::<KeyHeading>() else {
+            let mut sheet = sheets::blank::<KeyHeading>(self.lists);
+            sheet
+                .rows
+                .last_mut()
+                .into_iter()
+                .for_each(|header| header.push(NewCell::new("Found on the board", Style::Header)));
+            sheet.widths.push(40.0);
+            for KeyEntry { cells, means, found } in unknown.into_iter().chain(self.board.known_shapes()) {
+                sheet.push_row(Style::Plain, cells.into_iter().chain([means.unwrap_or_default(), found]));
+            }
+            return self.add::<KeyHeading>(sheet);
+        };
+        unknown.retain(|entry| table.rows().all(|row| LOOK.map(|column| row.text(column)) != entry.cells));
+        let mut filler = Filler::new(&table);
+        for entry in &unknown {
+            filler.append(LOOK.into_iter().zip(entry.cells.iter().map(Content::from)), &mut self.edit);
+        }
+        self.changes
+            .extend((!unknown.is_empty()).then(|| format!("{} to the Key", counted(unknown.len() as u64, "row"))));
+        Ok(())
+    }
+}
+
+/// Writes in a table of the player's, adding any column that it lacks.
+struct Filler<'t, C> {
+    table: &'t Table<C>,
+    added: Vec<C>,
+    last_row: u32,
+}
+
+impl<'t, C: Column> Filler<'t, C> {
+    fn new(table: &'t Table<C>) -> Self {
+        Self { table, added: Vec::new(), last_row: table.last.row }
+    }
+
+    fn append(&mut self, cells: impl IntoIterator<Item = (C, Content)>, edit: &mut Edit) {
+        self.last_row += 1;
+        for (column, content) in cells.into_iter().filter(|(_, content)| *content != Content::Empty) {
+            self.set(self.last_row, column, content, edit);
+        }
+    }
+
+    fn set(&mut self, row: u32, column: C, content: Content, edit: &mut Edit) {
+        let Table { sheet, header_row, last, .. } = *self.table;
+        let col = self.table.col(column).unwrap_or_else(|| {
+            let place = self.added.iter().position(|added| *added == column).unwrap_or(self.added.len());
+            let col = last.col + 1 + place as u32;
+            if place == self.added.len() {
+                self.added.push(column);
+                edit.set_cell_like(sheet, CellRef::new(header_row, col), column.word(), last.col);
+            }
+            col
+        });
+        edit.set_cell(sheet, CellRef::new(row, col), content);
+    }
+}
