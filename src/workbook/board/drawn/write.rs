@@ -123,9 +123,12 @@ impl<'a> Writer<'a, '_> {
             });
         }
         let (bounds, room) = (token.shape.bounds, stencil::text_size(text.as_ref().unwrap_or(&token.shape.text)));
+        // Words that do not fit on a shape are put under it.
+        let caption = if room.width > bounds.width() { 2 * room.height } else { 0 };
+        let most = self.size_of(unit.square);
         let size = Size {
-            width: bounds.width().max(room.width.min(self.rect(unit.square).width() / 2)),
-            height: bounds.height(),
+            width: bounds.width().max(room.width.min(most.width / 2)),
+            height: bounds.height() + caption.min(most.height / 4),
         };
         let name_if_shrunk =
             (source.size_matters && token.label.meaning.is_none()).then(|| wording.full_name(is_lonely));
