@@ -36,6 +36,7 @@ struct Call {
 }
 
 #[derive(Debug, Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
     /// Make a workbook that is ready to play
     New(new::Args),

@@ -43,7 +43,7 @@ pub struct Args {
 #[derive(Clone, Debug)]
 pub struct Rolls(pub Vec<u8>);
 
-fn dice(text: &str) -> Result<Rolls, String> {
+pub fn dice(text: &str) -> Result<Rolls, String> {
     let faces = text.split([',', ';', ' ']).map(str::trim).filter(|face| !face.is_empty());
     let read = |face: &str| {
         face.parse()
@@ -113,7 +113,7 @@ fn check_dice(args: &Args, battle: &mut Battle, staff: &Staff) -> Result<(), Err
     Ok(())
 }
 
-fn save(args: &Args, battle: &mut Battle) -> Result<Saved, Error> {
+pub fn save(args: &Args, battle: &mut Battle) -> Result<Saved, Error> {
     let (mut files, (path, overwrite)) = (Files::default(), battle.target(&args.saving.destination())?);
     files.add(&path, &battle.to_bytes()?, overwrite)?;
     if let Some(folder) = &args.csv {
@@ -187,7 +187,7 @@ fn tell(args: &Args, battle: &Battle, first_turn: u16, prospect: Option<&Prospec
     }
 }
 
-fn noun(battle: &Battle) -> &'static str {
+pub fn noun(battle: &Battle) -> &'static str {
     if battle.chronicle().latest.scenario.rules.settings.combat == Combat::Viktory { "wing" } else { "unit" }
 }
 

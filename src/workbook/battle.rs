@@ -164,6 +164,7 @@ impl Battle {
     }
 
     /// The player's workbook, brought up to date. Take the log after this: it quotes any formula that is replaced.
+    #[expect(clippy::wrong_self_convention, reason = "writing adds to the log and the warnings")]
     pub fn to_bytes(&mut self) -> Result<Vec<u8>, Error> {
         let mut problems = Problems::default();
         let bytes =

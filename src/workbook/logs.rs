@@ -6,7 +6,6 @@ use super::write::put;
 use super::{Battle, record, result};
 use crate::export::{self, CasualtyColumn, LogColumn};
 use crate::problem::Problems;
-use crate::words::Worded;
 use crate::xlsx::{self, Book, Cell, CellRef, Content, Edit, NewCell, NewSheet, Rgb, Style};
 
 pub const SHEETS: [&str; 3] = [result::SHEET, CasualtyColumn::SHEET, LogColumn::SHEET];
@@ -40,6 +39,13 @@ impl Column for LogColumn {
 
 pub fn write(battle: &Battle, edit: &mut Edit, problems: &mut Problems) -> Result<(), xlsx::Error> {
     let (book, title, chronicle) = (&battle.survey.book, &battle.title, battle.chronicle());
+    if record::find(book).is_none()
+        && let Some(old) =
+            Table::<LogColumn>::find(book, &mut Problems::default()).filter(|old| !old.cells().is_empty())
+    {
+        let message = "The workbook has no Record sheet, so this is a new battle, and its rows replace those here.";
+        problems.warn(format!("Sheet \"{}\"", old.name), message);
+    }
     write_result(
         book,
         NewSheet { tab_colour: Some(TAB), ..result::sheet(title, battle.preset, battle.seed(), chronicle) },
@@ -70,7 +76,8 @@ fn write_result(book: &Book, sheet: NewSheet, edit: &mut Edit) -> Result<(), xls
     }
 }
 
-fn write_table<C: Column>(
+/// Writes a table of ours, under headings in the order of `C::ALL`. Cells that the player has put beside it stay.
+pub fn write_table<C: Column>(
     book: &Book,
     mut table: export::Table,
     edit: &mut Edit,
@@ -84,10 +91,6 @@ fn write_table<C: Column>(
         );
     }
     let old = Table::<C>::find(book, &mut Problems::default());
-    if let Some(old) = old.as_ref().filter(|old| old.last.row > old.header_row && record::find(book).is_none()) {
-        let message = "The workbook has no Record sheet, so this is a new battle, and its rows replace those here.";
-        problems.warn(format!("Sheet \"{}\"", old.name), message);
-    }
     match old {
         Some(old) if old.has_own_cells => {
             let mut last = old.header_row;

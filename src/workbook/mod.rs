@@ -22,11 +22,14 @@ pub mod result;
 mod resume;
 pub mod sheets;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use battle::Battle;
 pub use destination::{Destination, Saved, plain_stem};
-pub use logs::written_rows;
+pub use logs::{write_table, written_rows};
 pub use options::{Options, draw_seed, read_seed};
 pub use sheets::Note;
 pub use survey::{Survey, rules_from};
+pub use write::put;

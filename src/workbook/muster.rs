@@ -108,26 +108,18 @@ impl Muster {
             .collect();
         (0..).zip(&mut units).filter(|(index, _)| shown.contains(index)).for_each(|(_, unit)| *unit = None);
         let matches = matching::rows(&self.setup.units, &units, runs);
-        let lost: HashSet<String> =
-            self.setup.units.iter().filter_map(|unit| unit.name.as_deref().map(name_key)).collect();
-        let waited: HashSet<String> = self
-            .setup
-            .units
-            .iter()
-            .filter(|unit| matches!(unit.place, Place::Coming(..)))
-            .filter_map(|unit| unit.name.as_deref().map(name_key))
-            .collect();
-        for (index, ((row, unit), known)) in (0..).zip(rows.iter().zip(units).zip(matches)) {
-            let has_come = known.is_some_and(|id| !matches!(self.setup.units[id.index()].place, Place::Coming(..)));
-            match (unit, &row.name) {
-                (Some(unit), _) if !has_come => drop(self.put(known, unit, &row.place)),
-                (None, Some(name)) if row.coming.is_none() && !shown.contains(&index) => {
-                    if !lost.contains(&name_key(name)) || waited.contains(&name_key(name)) {
-                        let fix = "Put its name in a square or on its shape, or say when it Arrives.";
-                        problems.warn(&row.place, format!("{name} is not on the board, so takes no part. {fix}"));
-                    }
-                }
-                _ => {}
+        let has_come = |unit: &UnitSetup| !matches!(unit.place, Place::Coming(..));
+        let veterans = self.setup.units.iter().filter(|unit| has_come(unit));
+        let veterans: HashSet<String> = veterans.filter_map(|unit| unit.name.as_deref().map(name_key)).collect();
+        for ((row, unit), known) in rows.iter().zip(units).zip(matches) {
+            let is_absent = |name: &&str| {
+                row.coming.is_none() && !shown.contains(&row.index) && !veterans.contains(&name_key(name))
+            };
+            if let Some(unit) = unit.filter(|_| !known.is_some_and(|id| has_come(&self.setup.units[id.index()]))) {
+                self.put(known, unit, &row.place);
+            } else if let Some(name) = row.name.as_deref().filter(is_absent) {
+                let fix = "Put its name in a square or on its shape, or say when it Arrives.";
+                problems.warn(&row.place, format!("{name} is not on the board, so takes no part. {fix}"));
             }
         }
     }

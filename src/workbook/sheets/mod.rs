@@ -16,7 +16,7 @@ pub use notes::{Note, NotesColumn, read_notes};
 pub use orders::{Drag, OrdersColumn, OrdersSheet};
 pub use rules::{Extra, Override, RulesColumn, Terms, rules_sheet};
 pub use sides::{SidesColumn, SidesSheet, pick, sides_sheet};
-pub use table::{Column, Table, free_name, namesakes};
+pub use table::{Column, Row, Table, free_name, name, namesakes};
 pub use troops::{TroopsColumn, read_troops, troops_sheet};
 pub use units::{UnitRow, UnitsColumn, name_key, read_units, units_sheet};
 

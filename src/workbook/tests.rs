@@ -1,0 +1,161 @@
+//! Random battles under every mix of rules, through saved workbooks.
+
+use std::path::Path;
+
+use super::board::square_text;
+use super::sheets::{self, Lists, OrdersColumn};
+use super::{Battle, Options};
+use crate::battle::{Fate, PerSide, Place, Setup, SideId, Square};
+use crate::commander::Commander;
+use crate::commander::orders::{Action, Hitch, Order, Prospect, Staff, Status};
+use crate::export::{self, Luck};
+use crate::rules::testing::Sketch;
+use crate::rules::{Choice, Preset, SeededDice};
+use crate::xlsx::{Book, Edit};
+
+/// Three of each pairing of activation and combat.
+const SKETCHES: u64 = 36;
+
+/// The sketch as a typed workbook with every input sheet. Every third unit has a name.
+fn workbook(Sketch { rules, mut setup }: Sketch, commanders: PerSide<Commander>) -> Vec<u8> {
+    for (number, unit) in (0..).zip(&mut setup.units) {
+        (unit.listed, unit.name) = (Some(number), (number % 3 == 0).then(|| format!("Regiment No{number}")));
+    }
+    let mut plain = rust_xlsxwriter::Workbook::new();
+    let sheet = plain.add_worksheet().set_name("Board").unwrap();
+    for square in setup.grid.squares() {
+        let (row, col) = (u32::from(square.row) + 1, u16::from(square.column) + 1);
+        let units = setup.units.iter().filter(|unit| unit.place == Place::At(square));
+        let text = square_text(setup.ground.get(&square).copied().unwrap_or_default(), units, &rules.troops);
+        sheet.write(0, col, square.letter().to_string()).unwrap().write(row, 0, row).unwrap();
+        sheet.write(row, col, text).unwrap();
+    }
+    let book = Book::from_bytes(plain.save_to_buffer().unwrap()).unwrap();
+    let mut edit = Edit::new(&book);
+    for (name, sheet) in [
+        ("Sides", sheets::sides_sheet(&setup, commanders, &rules.troops)),
+        ("Rules", sheets::rules_sheet(Preset::Francesia, &rules.settings, &[("seed", "11".to_owned())])),
+        ("Units", sheets::units_sheet(&setup, &rules.troops)),
+        ("Troops", sheets::troops_sheet(&rules.troops, rules.settings.combat)),
+        ("Charts", sheets::charts_sheet(&rules.charts)),
+        ("Orders", sheets::blank::<OrdersColumn>(Lists { troops: &rules.troops, nations: &[] })),
+    ] {
+        edit.add_sheet(name, sheet).unwrap();
+    }
+    edit.to_bytes().unwrap()
+}
+
+#[track_caller]
+fn open(bytes: Vec<u8>, seed: u64) -> Battle {
+    let options = Options { strict: true, ..Options::default() };
+    Battle::from_bytes(bytes, Path::new("sketch.xlsx"), &options).unwrap_or_else(|error| panic!("sketch {seed}: {error}"))
+}
+
+fn fight(battle: &mut Battle, turns: Option<u16>) -> Staff {
+    let mut staff = battle.staff();
+    battle.fight(&mut staff, turns);
+    battle.debrief(&staff);
+    staff
+}
+
+#[test]
+fn a_turn_at_a_time_through_saved_files_is_the_same_battle_as_at_one_go() {
+    for seed in 0..SKETCHES {
+        let sketch = Sketch::random(seed);
+        let bytes = workbook(sketch.clone(), PerSide([Commander::Attack, Commander::Random]));
+        let (mut whole, mut stepped) = (open(bytes.clone(), seed), open(bytes, seed));
+        assert_eq!(whole.chronicle().latest.scenario.rules, sketch.rules, "sketch {seed}");
+        assert_eq!(whole.setup().units.len(), sketch.setup.units.len(), "sketch {seed}");
+        fight(&mut whole, None);
+        assert!(whole.is_finished(), "sketch {seed}");
+        while !stepped.is_finished() {
+            fight(&mut stepped, Some(1));
+            stepped = open(stepped.to_bytes().unwrap(), seed);
+            assert_eq!((stepped.new_edits(), stepped.chronicle().earlier.len()), (&[][..], 0), "sketch {seed}");
+        }
+        assert_eq!(export::tables("", stepped.chronicle()), export::tables("", whole.chronicle()), "sketch {seed}");
+        assert_eq!(stepped.state.run, whole.state.run, "sketch {seed}");
+    }
+}
+
+#[test]
+fn every_unit_is_a_survivor_or_a_casualty_and_every_die_is_counted() {
+    for seed in 0..3 * SKETCHES {
+        let mut battle = open(workbook(Sketch::random(seed), PerSide::default()), seed);
+        fight(&mut battle, None);
+        let (setup, casualties) = (battle.setup(), battle.chronicle().casualties());
+        for force in export::forces_by_nation(&setup) {
+            let gone = casualties.iter().filter(|row| row.fate != Fate::Damaged);
+            let gone = gone.filter(|row| (&*row.nation, &*row.kind) == (force.nation, force.kind));
+            assert_eq!(gone.count(), force.strength.lost as usize, "sketch {seed}");
+        }
+        let mut faces = [0; 6];
+        battle.state.run.turns.iter().flat_map(|turn| &turn.dice).for_each(|die| faces[usize::from(die.face) - 1] += 1);
+        let [first, second] = Luck::of(battle.chronicle()).0;
+        assert_eq!(std::array::from_fn(|face| first.faces[face] + second.faces[face]), faces, "sketch {seed}");
+    }
+}
+
+/// One of the things that a player has just been told the side may do.
+fn any_order(prospect: &Prospect, dice: &mut SeededDice) -> Order {
+    let pass = Order { side: prospect.side, wing: None, move_to: None, target: None, action: Action::Pass, status: None };
+    let mut orders = Vec::new();
+    for wing in &prospect.wings {
+        let order = |move_to, choice: Option<Choice>| {
+            let action = match choice {
+                Some(Choice::Fire(_)) => Action::Fire,
+                Some(Choice::Search(_)) => Action::Search,
+                Some(Choice::Form(crate::battle::Posture::Ring)) => Action::Ring,
+                Some(Choice::Form(_)) => Action::Line,
+                _ => Action::Assault,
+            };
+            Order { wing: Some(wing.square), move_to, target: choice.and_then(Choice::square), action, ..pass.clone() }
+        };
+        orders.extend(wing.here.iter().map(|choice| order(None, Some(*choice))));
+        for (to, attacks) in &wing.moves {
+            orders.extend(attacks.iter().copied().map(Some).chain([None]).map(|attack| order(Some(*to), attack)));
+        }
+    }
+    if orders.is_empty() { pass } else { orders.swap_remove(dice.below(orders.len())) }
+}
+
+#[test]
+fn whatever_a_player_is_told_the_side_may_do_is_done_when_ordered() {
+    let (mut given, commanders) = (0, PerSide([Commander::Player, Commander::Attack]));
+    for seed in 0..3 * SKETCHES {
+        let (mut battle, mut dice) = (open(workbook(Sketch::random(seed), commanders), seed), SeededDice::new(seed));
+        let mut staff = fight(&mut battle, None);
+        while let Some(Hitch::NoOrders(prospect)) = staff.hitch().cloned() {
+            let order = any_order(&prospect, &mut dice);
+            staff = Staff::new(commanders, PerSide::default(), vec![order.clone()]);
+            battle.fight(&mut staff, None);
+            let done = Status::Done { turn: prospect.turn, shortfall: None };
+            assert_eq!(staff.orders()[0].status, Some(done), "sketch {seed}: {order}");
+            assert!(battle.turn() >= prospect.turn, "sketch {seed}: {order}");
+            given += 1;
+        }
+        assert!(battle.is_finished(), "sketch {seed}");
+    }
+    assert!(given > 300, "only {given} orders were tried");
+}
+
+#[test]
+fn a_field_with_other_armies_on_it_reads_back_as_those_armies() {
+    for name in ["grayrock-typed", "grayrock-drawn", "drawn-bare"] {
+        let path = format!("tests/boards/{name}.xlsx");
+        let mut fought = Battle::open(Path::new(&path), &Options::default()).unwrap();
+        fight(&mut fought, Some(1));
+        let field = super::Survey::from_bytes(fought.to_bytes().unwrap(), Path::new(&path), &Options::default()).unwrap();
+        let mut setup = Sketch::new(Preset::Francesia, "5x3").red("a3 2 inf, gen").blue("e1 cav, guns").reserves(1, 0).setup;
+        setup.ground.clone_from(&fought.setup().ground);
+        setup.units[0].name = Some("Old Guard".to_owned());
+        let read = open(field.redeploy(&setup, PerSide::default()).unwrap(), 0).setup();
+        let roll = |setup: &Setup| {
+            let units = setup.units.iter().map(|it| (it.side, it.nation.clone(), it.kind.clone(), it.name.clone(), it.place.square()));
+            let mut units: Vec<(SideId, String, String, Option<String>, Option<Square>)> = units.collect();
+            units.sort();
+            (units, setup.reserves, setup.progress.turn)
+        };
+        assert_eq!(roll(&read), roll(&setup), "{name}");
+    }
+}
