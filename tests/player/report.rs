@@ -1,1 +1,91 @@
-//! Tests of report.
+//! `boardless report`.
+
+use crate::support::Desk;
+
+const QUICK: &str = "report fought.xlsx -o out --runs 4";
+
+/// A short battle, with a title and a note, fought for a turn to `fought.xlsx`.
+fn fought() -> Desk {
+    let desk = Desk::new();
+    desk.write(
+        "ford.xlsx",
+        &[
+            ("Board", &["|a|b", "1|Woods; Синие: 3 Inf, Gen Müller|", "2|Royalists: 3 Inf, Cav|Hill"]),
+            ("Rules", &["Setting|Value", "title|Miller's <Ford>"]),
+            ("Notes", &["Turn|Note", "1|Tea & biscuits"]),
+        ],
+    );
+    desk.ok("resolve ford.xlsx -o fought.xlsx --seed 3 --turns 1");
+    desk
+}
+
+fn text(desk: &Desk, name: &str) -> String {
+    String::from_utf8(desk.bytes(name)).unwrap()
+}
+
+#[test]
+fn the_folder_has_the_write_up_every_map_in_both_formats_and_the_csv_files() {
+    let desk = fought();
+    let (before, result) = (desk.bytes("fought.xlsx"), desk.json(&format!("{QUICK} --semicolons --json")));
+    let html = text(&desk, "out/report.html");
+    assert!(
+        ["Miller's &lt;Ford&gt;", "Синие", "General Müller", "Tea &amp; biscuits"].iter().all(|it| html.contains(it)),
+        "{html}"
+    );
+    assert!(!html.contains("<script") && !html.contains("<style") && !html.contains("<link"));
+    for picture in result["pictures"].as_array().unwrap().iter().map(|name| name.as_str().unwrap()) {
+        assert!(html.contains(&format!(r#"src="{picture}""#)) && desk.path("out").join(picture).is_file(), "{picture}");
+    }
+    for name in ["opening", "turn-01", "end", "chances"] {
+        assert!(desk.bytes(&format!("out/millers-ford-{name}.png")).starts_with(b"\x89PNG"));
+        assert!(text(&desk, &format!("out/millers-ford-{name}.svg")).starts_with("<svg"));
+    }
+    assert!(text(&desk, "out/casualties.csv").starts_with("\u{feff}battle;turn;"));
+    assert_eq!(desk.bytes("fought.xlsx"), before);
+}
+
+#[test]
+fn a_write_up_is_replaced_only_with_force_but_another_format_may_join_it() {
+    let desk = fought();
+    desk.ok(QUICK);
+    let first = text(&desk, "out/report.html");
+    std::fs::write(desk.path("out/report.html"), "my own edits").unwrap();
+    assert!(desk.refused(QUICK).contains("--force"));
+    assert_eq!(text(&desk, "out/report.html"), "my own edits");
+
+    desk.ok(&format!("{QUICK} --format bbcode --no-dice --image-base https://example.org/up"));
+    let post = text(&desk, "out/report.bbcode.txt");
+    assert!(post.contains("[img]https://example.org/up/millers-ford-opening.png[/img]"), "{post}");
+    assert!(!post.contains("[table") && !post.contains("[Initiative") && first.contains("[Initiative"));
+
+    desk.ok(&format!("{QUICK} --force --jobs 1"));
+    assert_eq!(text(&desk, "out/report.html"), first);
+}
+
+#[test]
+fn nothing_is_written_if_one_file_is_in_the_way() {
+    let desk = fought();
+    std::fs::create_dir(desk.path("out")).unwrap();
+    std::fs::write(desk.path("out/millers-ford-end.png"), "a photograph").unwrap();
+    assert!(desk.refused(QUICK).contains("millers-ford-end.png"));
+    assert_eq!(std::fs::read_dir(desk.path("out")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_hand_edit_is_told_where_it_was_made() {
+    let desk = fought();
+    desk.retype("fought.xlsx", "Board", |rows| rows[2][2] = "Hill; Royalists: 2 Art".to_owned());
+    desk.ok(&format!("{QUICK} --format markdown"));
+    let post = text(&desk, "out/report.md");
+    assert!(
+        post.contains("After turn 1 there were changes by hand. The Royalists gained two units of artillery."),
+        "{post}"
+    );
+}
+
+#[test]
+fn a_battle_not_yet_fought_gets_its_forces_and_a_warning() {
+    let desk = fought();
+    assert!(desk.ok("report ford.xlsx --runs 4").err.contains("No turn of this battle has been fought"));
+    assert!(text(&desk, "ford-report/report.html").contains("has yet to begin"));
+}

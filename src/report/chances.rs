@@ -1,0 +1,126 @@
+//! Each side's chance of winning as the battle went on, and the turns on which it swung most.
+
+use std::num::NonZeroU32;
+
+use super::course;
+use crate::battle::{PerSide, Position, SideId};
+use crate::commander::Commander;
+use crate::history::Chronicle;
+use crate::odds::{Sampling, sample_battles};
+use crate::rules::Scenario;
+
+/// Fixed, so that a battle always gets the same write-up.
+const SEED: u64 = 1642;
+const MOST_RUNS: u64 = 1000;
+/// With fewer the chart would be noise, so it has fewer readings instead.
+const FEWEST_RUNS: u64 = 100;
+/// The sampling that one write-up may do, in the units of [`cost_of_a_run`]: a few seconds' worth.
+const BUDGET: u64 = 20_000_000;
+const MOST_TURNING_POINTS: usize = 3;
+
+/// The chances in one position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reading {
+    /// Finished turns. A position that was then edited by hand has a second reading.
+    pub turn: u16,
+    pub wins: PerSide<f64>,
+    /// The battle was over, so these are not chances but the result.
+    pub is_final: bool,
+}
+
+impl Reading {
+    pub fn draw(self) -> f64 {
+        (1.0 - self.wins[SideId::First] - self.wins[SideId::Second]).max(0.0)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Chances {
+    /// In order. There are none if the battle is too big to sample.
+    pub readings: Vec<Reading>,
+    /// The battles fought for each reading.
+    pub runs: u64,
+}
+
+/// A change between one reading and the next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Swing {
+    /// The turn between the readings, or the bloodiest if there are several.
+    pub turn: u16,
+    pub before: Reading,
+    pub after: Reading,
+}
+
+impl Swing {
+    pub fn gain(self, side: SideId) -> f64 {
+        self.after.wins[side] - self.before.wins[side]
+    }
+
+    fn size(self) -> f64 {
+        self.gain(SideId::First).abs().max(self.gain(SideId::Second).abs())
+    }
+}
+
+impl Chances {
+    /// The expert is too slow to sample and a player cannot be, so `attack` stands in for both. Given
+    /// `runs` are made for every turn, however long that takes.
+    pub fn sample(chronicle: &Chronicle, played_by: PerSide<Commander>, runs: Option<NonZeroU32>) -> Self {
+        let commanders = PerSide::from_fn(|side| match played_by[side] {
+            Commander::Expert | Commander::Player => Commander::Attack,
+            scripted => scripted,
+        });
+        let mut positions: Vec<(&Scenario, &Position)> = Vec::new();
+        for stage in chronicle.stages() {
+            let is_new =
+                |(last, end): &(&Scenario, &Position)| last.rules != stage.scenario.rules || **end != stage.opening;
+            if positions.last().is_none_or(is_new) {
+                positions.push((&stage.scenario, &stage.opening));
+            }
+            positions.extend(stage.turns.iter().map(|turn| (&stage.scenario, &turn.end)));
+        }
+        let start = course::first_stage(chronicle);
+        let affordable = match runs {
+            Some(_) => u64::from(u32::MAX),
+            None => BUDGET / cost_of_a_run(&start.scenario, &start.opening, commanders),
+        };
+        let (last, most_readings) = (positions.len() - 1, (affordable / FEWEST_RUNS) as usize);
+        if most_readings < positions.len().min(4) {
+            return Self::default();
+        }
+        let stride = last.div_ceil(most_readings.max(2) - 1).max(1);
+        let chosen = || positions.iter().enumerate().filter(|(index, _)| index % stride == 0 || *index == last);
+        let each = (affordable / chosen().count() as u64 / 100 * 100).clamp(FEWEST_RUNS, MOST_RUNS);
+        let runs = runs.map_or(each, |runs| runs.get().into());
+        let read = |(_, (scenario, position)): (usize, &(&Scenario, &Position))| {
+            let tally = sample_battles(scenario, position, commanders, Sampling::new(runs, SEED));
+            let wins = PerSide::from_fn(|side| tally.won_by(Some(side)).chance());
+            Reading { turn: position.turn, wins, is_final: position.outcome.is_some() }
+        };
+        Self { readings: chosen().map(read).collect(), runs }
+    }
+
+    /// The largest swings, in the order of their turns. One that sampling alone could account for is none.
+    pub fn turning_points(&self, chronicle: &Chronicle) -> Vec<Swing> {
+        let least = (1.5 / (self.runs as f64).sqrt()).max(0.08);
+        let swing = |pair: &[Reading]| {
+            let [before, after] = *pair else { return None };
+            Some(Swing { turn: course::bloodiest(chronicle, before.turn + 1..=after.turn)?, before, after })
+        };
+        let mut swings: Vec<Swing> =
+            self.readings.windows(2).filter_map(swing).filter(|it| it.size() >= least).collect();
+        swings.sort_by(|a, b| b.size().total_cmp(&a.size()));
+        swings.truncate(MOST_TURNING_POINTS);
+        swings.sort_by_key(|swing| swing.turn);
+        swings
+    }
+}
+
+/// Counted and not timed, so that every machine makes the same runs. Each wing that acts weighs each enemy wing.
+fn cost_of_a_run(scenario: &Scenario, position: &Position, commanders: PerSide<Commander>) -> u64 {
+    let trial = sample_battles(scenario, position, commanders, Sampling::new(4, SEED));
+    let turns = (trial.turns.spread(0).mean() - f64::from(position.turn)).max(1.0) as u64;
+    let [first, second] =
+        SideId::BOTH.map(|side| (position.wings(side).len() + usize::from(position.army(side).coming)) as u64);
+    let squares = position.grid().squares().count() as u64;
+    turns * (position.units().count() as u64 + (first + second) * (first + second + squares / 8)).max(1)
+}

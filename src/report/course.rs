@@ -1,0 +1,48 @@
+//! A battle's turns in one run, across the stages that hand edits cut it into.
+
+use std::ops::RangeInclusive;
+
+use crate::battle::{Position, Setup};
+use crate::history::{Chronicle, Stage, Turn};
+use crate::rules::{Event, Loss};
+
+/// One turn, with what it was played under and from.
+#[derive(Clone, Copy)]
+pub struct Step<'c> {
+    pub stage: &'c Stage,
+    pub before: &'c Position,
+    pub turn: &'c Turn,
+}
+
+impl Step<'_> {
+    pub fn events(&self) -> impl Iterator<Item = Event> {
+        self.turn.entries.iter().map(|entry| entry.event)
+    }
+
+    pub fn losses(&self) -> impl Iterator<Item = Loss> {
+        self.events().filter_map(Event::loss)
+    }
+
+    pub fn setup(&self) -> Setup {
+        self.stage.scenario.describe(&self.turn.end)
+    }
+}
+
+pub fn steps_of(stage: &Stage) -> impl Iterator<Item = Step<'_>> {
+    let befores = std::iter::once(&stage.opening).chain(stage.turns.iter().map(|turn| &turn.end));
+    stage.turns.iter().zip(befores).map(move |(turn, before)| Step { stage, before, turn })
+}
+
+pub fn steps(chronicle: &Chronicle) -> impl Iterator<Item = Step<'_>> {
+    chronicle.stages().flat_map(steps_of)
+}
+
+pub fn first_stage(chronicle: &Chronicle) -> &Stage {
+    chronicle.earlier.first().unwrap_or(&chronicle.latest)
+}
+
+/// The turn among these in which most was lost.
+pub fn bloodiest(chronicle: &Chronicle, turns: RangeInclusive<u16>) -> Option<u16> {
+    let among = steps(chronicle).filter(|step| turns.contains(&step.turn.number));
+    among.max_by_key(|step| step.losses().map(|loss| u32::from(loss.points)).sum::<u32>()).map(|step| step.turn.number)
+}

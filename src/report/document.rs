@@ -1,0 +1,71 @@
+//! A write-up, before it is put into any format. All its strings are plain text.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Document {
+    pub title: String,
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Block {
+    Heading(String),
+    Paragraph(String),
+    /// Small print: how a figure was reached, or whose rules these are.
+    Aside(String),
+    /// The player's own words, which may run to several lines.
+    Quote(String),
+    List(Vec<String>),
+    Table(Table),
+    Figure(Figure),
+    /// To another write-up, by its path from this one.
+    Link {
+        text: String,
+        path: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Table {
+    pub header: Vec<String>,
+    /// How many columns, from the left, hold words. The rest hold figures.
+    pub labels: usize,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    pub cells: Vec<String>,
+    pub is_total: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Figure {
+    /// The picture's path from the write-up.
+    pub path: String,
+    pub caption: String,
+}
+
+impl Figure {
+    /// Where the picture is: beside the write-up, or at the address to which it was uploaded.
+    pub fn address(&self, image_base: Option<&str>) -> String {
+        let Some(base) = image_base else { return self.path.clone() };
+        let safe = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~:/?#@!$&*+,;=%".contains(&byte);
+        let encode = |byte| if safe(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
+        let base: String = base.trim().bytes().map(encode).collect();
+        let joint = if base.is_empty() || base.ends_with(['/', '=']) { "" } else { "/" };
+        format!("{base}{joint}{}", self.path.rsplit('/').next().unwrap_or_default())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_uploaded_picture_is_known_by_its_name_and_cannot_break_out_of_its_address() {
+        let figure = Figure { path: "1-ford/ford-end.png".to_owned(), caption: String::new() };
+        assert_eq!(figure.address(None), "1-ford/ford-end.png");
+        assert_eq!(figure.address(Some("https://example.org/up/")), "https://example.org/up/ford-end.png");
+        assert_eq!(figure.address(Some("/my maps (é)\"]")), "/my%20maps%20%28%C3%A9%29%22%5D/ford-end.png");
+    }
+}

@@ -1,0 +1,58 @@
+//! BBCode, in only the tags that every forum has. Few have tables, so a table becomes a list.
+
+use crate::report::document::{Block, Document, Row, Table};
+
+pub fn render(document: &Document, image_base: Option<&str>) -> String {
+    let blocks = document.blocks.iter().map(|it| format!("\n{}\n", block(it, image_base)));
+    format!("[b][u]{}[/u][/b]\n{}", inert(&document.title), blocks.collect::<String>())
+}
+
+fn block(block: &Block, image_base: Option<&str>) -> String {
+    match block {
+        Block::Heading(text) => format!("[b]{}[/b]", inert(text)),
+        Block::Paragraph(text) => inert(text),
+        Block::Aside(text) => format!("[i]{}[/i]", inert(text)),
+        Block::Quote(text) => format!("[quote]{}[/quote]", inert(text)),
+        Block::List(items) => list(items.iter().map(|item| inert(item))),
+        Block::Table(table) => list(table.rows.iter().map(|it| row(table, it))),
+        Block::Figure(figure) => {
+            format!("[img]{}[/img]\n[i]{}[/i]", figure.address(image_base), inert(&figure.caption))
+        }
+        Block::Link { text, path } => format!("[url={path}]{}[/url]", inert(text)),
+    }
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    format!("[list]\n{}[/list]", items.map(|item| format!("[*]{item}\n")).collect::<String>())
+}
+
+/// `Bluderia, infantry: start 5, lost 2, left 3`.
+fn row(table: &Table, Row { cells, is_total }: &Row) -> String {
+    let labels: Vec<&str> = cells.iter().take(table.labels).map(String::as_str).filter(|it| !it.is_empty()).collect();
+    let figures = table.header.iter().zip(cells).skip(table.labels);
+    let figures: Vec<String> = figures.map(|(name, figure)| format!("{} {figure}", name.to_lowercase())).collect();
+    let text = inert(&format!("{}: {}", labels.join(", "), figures.join(", ")));
+    if *is_total { format!("[b]{text}[/b]") } else { text }
+}
+
+/// BBCode has no escape that all forums know, so whatever could be a tag gets a space of no width after its bracket.
+fn inert(text: &str) -> String {
+    let mut parts = text.split('[');
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |safe, part| {
+        let after_name =
+            part.trim_start_matches('/').trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '*');
+        let has_attribute = after_name.split(']').next().is_some_and(|inside| inside.contains('='));
+        let could_be_tag = after_name.trim_start().starts_with(']') || has_attribute;
+        safe + if could_be_tag { "[\u{200B}" } else { "[" } + part
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn tags_in_a_name_are_broken_and_dice_notes_are_not() {
+        let safe = super::inert("[b]A[/b] [url=x] [quote by=me] [*] [Red rolled 5, for 1 hit.]");
+        assert_eq!(safe.replace('\u{200B}', "_"), "[_b]A[_/b] [_url=x] [_quote by=me] [_*] [Red rolled 5, for 1 hit.]");
+    }
+}

@@ -1,0 +1,65 @@
+//! A whole page, whose body also survives pasting into Blogger or WordPress: no script, no style sheet, and each block
+//! on one line, because those editors turn a line break into `<br>`. Fonts and colours are left to the blog's theme.
+
+use crate::report::document::{Block, Document, Row, Table};
+use crate::report::markup::xml;
+
+const RULE: &str = "border-bottom:1px solid #bbb";
+
+pub fn render(document: &Document, image_base: Option<&str>) -> String {
+    let title = xml(&document.title);
+    let blocks: String = document.blocks.iter().map(|it| block(it, image_base) + "\n").collect();
+    format!(
+        r#"<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+</head>
+<body style="max-width:640px;margin:0 auto;padding:16px;font:17px/1.55 Georgia,serif;overflow-wrap:break-word">
+<h1 style="line-height:1.2">{title}</h1>
+{blocks}</body>
+</html>
+"#
+    )
+}
+
+fn block(block: &Block, image_base: Option<&str>) -> String {
+    match block {
+        Block::Heading(text) => format!(r#"<h2 style="line-height:1.25">{}</h2>"#, xml(text)),
+        Block::Paragraph(text) => format!("<p>{}</p>", xml(text)),
+        Block::Aside(text) => format!("<p><small><em>{}</em></small></p>", xml(text)),
+        Block::Quote(text) => format!(
+            r#"<blockquote style="margin:1em 0;padding-left:1em;border-left:3px solid #bbb"><p>{}</p></blockquote>"#,
+            xml(text).replace('\n', "<br>")
+        ),
+        Block::List(items) => {
+            format!("<ul>{}</ul>", items.iter().map(|item| format!("<li>{}</li>", xml(item))).collect::<String>())
+        }
+        Block::Table(rows) => table(rows),
+        Block::Figure(figure) => {
+            let (address, caption) = (xml(&figure.address(image_base)), xml(&figure.caption));
+            format!(
+                r#"<p style="text-align:center"><a href="{address}"><img src="{address}" alt="{caption}" width="640" style="max-width:100%;height:auto"></a><br><small><em>{caption}</em></small></p>"#
+            )
+        }
+        Block::Link { text, path } => format!(r#"<p><a href="{}">{}</a></p>"#, xml(path), xml(text)),
+    }
+}
+
+fn table(table: &Table) -> String {
+    let line = |tag: &str, cells: &[String], is_total: bool| {
+        let cell = |(column, text): (usize, &String)| {
+            let align = if column < table.labels { "left" } else { "right" };
+            let text = if is_total { format!("<strong>{}</strong>", xml(text)) } else { xml(text) };
+            format!(r#"<{tag} style="text-align:{align};padding:3px 6px;{RULE}">{text}</{tag}>"#)
+        };
+        format!("<tr>{}</tr>", cells.iter().enumerate().map(cell).collect::<String>())
+    };
+    let rows: String = table.rows.iter().map(|Row { cells, is_total }| line("td", cells, *is_total)).collect();
+    format!(
+        r#"<div style="overflow-x:auto"><table style="border-collapse:collapse;width:100%"><thead>{}</thead><tbody>{rows}</tbody></table></div>"#,
+        line("th", &table.header, false)
+    )
+}

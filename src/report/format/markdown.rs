@@ -1,0 +1,73 @@
+//! Markdown, with tables as GitHub and most blogs write them.
+
+use crate::report::document::{Block, Document, Table};
+
+pub fn render(document: &Document, image_base: Option<&str>) -> String {
+    let blocks = document.blocks.iter().map(|it| format!("\n{}\n", block(it, image_base)));
+    format!("# {}\n{}", escaped(&document.title), blocks.collect::<String>())
+}
+
+fn block(block: &Block, image_base: Option<&str>) -> String {
+    match block {
+        Block::Heading(text) => format!("## {}", escaped(text)),
+        Block::Paragraph(text) => line(text),
+        Block::Aside(text) => format!("*{}*", escaped(text)),
+        Block::Quote(text) => {
+            let lines = text.lines().filter(|it| !it.trim().is_empty()).map(|it| format!("> {}", line(it)));
+            lines.collect::<Vec<_>>().join("\n>\n")
+        }
+        Block::List(items) => items.iter().map(|item| format!("- {}", line(item))).collect::<Vec<_>>().join("\n"),
+        Block::Table(rows) => table(rows),
+        Block::Figure(figure) => {
+            let caption = escaped(&figure.caption);
+            format!("![{caption}]({})\n\n*{caption}*", figure.address(image_base))
+        }
+        Block::Link { text, path } => format!("[{}]({path})", escaped(text)),
+    }
+}
+
+fn table(table: &Table) -> String {
+    let row = |cells: &[String], bold: bool| {
+        let cell =
+            |text: &String| if bold && !text.is_empty() { format!("**{}**", escaped(text)) } else { escaped(text) };
+        format!("| {} |", cells.iter().map(cell).collect::<Vec<_>>().join(" | "))
+    };
+    let rule = (0..table.header.len()).map(|column| if column < table.labels { "|:--" } else { "|--:" });
+    let top = [row(&table.header, false), rule.chain(["|"]).collect()];
+    top.into_iter().chain(table.rows.iter().map(|it| row(&it.cells, it.is_total))).collect::<Vec<_>>().join("\n")
+}
+
+/// Text that Markdown will show as it is.
+fn escaped(text: &str) -> String {
+    let mut safe = String::new();
+    for letter in text.trim().chars() {
+        match letter {
+            '<' => safe += "&lt;",
+            '>' => safe += "&gt;",
+            '&' => safe += "&amp;",
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => safe.extend(['\\', letter]),
+            _ => safe.push(letter),
+        }
+    }
+    safe
+}
+
+/// [`escaped`], and safe at the start of a line, where `- ` or `1. ` would begin a list.
+fn line(text: &str) -> String {
+    let mut safe = escaped(text);
+    let digits = safe.bytes().take_while(u8::is_ascii_digit).count();
+    let marks: &[char] = if digits == 0 { &['-', '+', '='] } else { &['.', ')'] };
+    if safe[digits..].starts_with(marks) {
+        safe.insert(digits, '\\');
+    }
+    safe
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_cannot_begin_a_list_or_make_a_link() {
+        assert_eq!(super::line("1. Garde [x](y) *<i>"), r"1\. Garde \[x\](y) \*&lt;i&gt;");
+        assert_eq!(super::line("- 1st Foot"), r"\- 1st Foot");
+    }
+}

@@ -1,0 +1,155 @@
+//! Whole write-ups, of battles made up for the purpose.
+
+mod figures;
+mod formats;
+
+use super::chances::{Chances, Reading};
+use super::document::{Block, Document};
+use super::*;
+use crate::battle::{Arrival, Entry, Fate, Place, SideId, UnitId};
+use crate::history::{Edit, Run, Stage};
+use crate::rules::SeededDice;
+use crate::rules::testing::{BLUE, RED, Sketch};
+
+/// A battle under each preset, with what that preset is known for.
+fn sketch(preset: Preset) -> Sketch {
+    let field = Sketch::new(preset, "6x6").ground("c2 town, objective; b2 enclosure; e2 hill; a5 woods");
+    let mut sketch = match preset {
+        Preset::Francesia => Sketch::grayrock(),
+        _ => field
+            .red("a6 horse; b6 foot; c6 foot, gen; d6 foot (elite); e6 dragoons; f6 horse")
+            .blue("b1 pistol horse; c2 foot, gen; d1 foot (raw); e2 art; f1 horse"),
+    };
+    if preset == Preset::PortableEcw {
+        sketch = sketch.ground("a4 river; b4 river; c4 river, bridge; d4 river; e4 river; f4 river");
+        sketch.add(BLUE, "foot", Place::Coming(Arrival::Roll(5), Entry::Random));
+    }
+    renamed(sketch, ["Royalists", "Bluderia"])
+}
+
+fn renamed(mut sketch: Sketch, names: [&str; 2]) -> Sketch {
+    [sketch.setup.sides[RED].name, sketch.setup.sides[BLUE].name] = names.map(str::to_owned);
+    sketch.setup.units.iter_mut().for_each(|unit| unit.nation = names[unit.side as usize].to_owned());
+    sketch
+}
+
+fn fought(sketch: &Sketch, seed: u64, turns: Option<u16>) -> Chronicle {
+    let mut run = Run::new(seed, sketch.rules.clone(), sketch.setup.clone());
+    let mut latest = Stage::replay(&run).unwrap();
+    latest.fight(&mut run, &mut [Commander::Attack; 2], turns);
+    Chronicle { earlier: Vec::new(), latest }
+}
+
+/// Takes the first unit on the field off it by hand, and fights on to the end.
+fn edited(chronicle: Chronicle, seed: u64) -> Chronicle {
+    let (mut setup, position) = (chronicle.latest.setup(), chronicle.latest.position());
+    let present =
+        |(id, unit): (UnitId, &crate::battle::Unit)| Some((id, unit.place.square()?, unit.health.left.total()));
+    let Some((unit, square, points)) = position.units().find_map(present).filter(|_| position.outcome.is_none()) else {
+        return chronicle;
+    };
+    setup.units[unit.index()].place = Place::Lost(Fate::Removed);
+    let edits = vec![Edit::Removed { unit, square, points }];
+    let mut run = Run { edits, ..Run::new(seed, chronicle.latest.scenario.rules.clone(), setup) };
+    let mut latest = Stage::replay(&run).unwrap();
+    latest.fight(&mut run, &mut [Commander::Attack; 2], None);
+    Chronicle { earlier: vec![chronicle.latest], latest }
+}
+
+fn subject<'b>(chronicle: &'b Chronicle, notes: &'b [Note]) -> Subject<'b> {
+    let (preset, commanders) = Default::default();
+    Subject { title: "Hemlock Ridge", slug: "hemlock-ridge".to_owned(), chronicle, notes, preset, commanders }
+}
+
+/// The first side's chance after each turn from 0, as if it had been sampled.
+fn given(chronicle: &Chronicle, mut chance: impl FnMut(u16) -> f64) -> Chances {
+    let last = chronicle.latest.position().turn;
+    let reading = |turn| match chronicle.outcome().filter(|_| turn == last) {
+        Some(outcome) => {
+            Reading { turn, wins: PerSide::from_fn(|side| f64::from(outcome.winner == Some(side))), is_final: true }
+        }
+        None => {
+            let first = chance(turn);
+            Reading { turn, wins: PerSide([first, 1.0 - first]), is_final: false }
+        }
+    };
+    Chances { readings: (0..=last).map(reading).collect(), runs: 2000 }
+}
+
+fn told(subject: &Subject, options: &Options, chances: &Chances) -> Document {
+    Teller::new(subject, options, chances).tell().document
+}
+
+fn headings(document: &Document) -> Vec<&str> {
+    document
+        .blocks
+        .iter()
+        .filter_map(|block| if let Block::Heading(text) = block { Some(text.as_str()) } else { None })
+        .collect()
+}
+
+#[test]
+fn the_three_largest_swings_are_the_turning_points() {
+    let chronicle = fought(&sketch(Preset::Squared), 1, Some(7));
+    let chances = given(&chronicle, |turn| [0.5, 0.52, 0.8, 0.7, 0.3, 0.31, 0.55, 0.5][usize::from(turn)]);
+    assert_eq!(chances.turning_points(&chronicle).iter().map(|swing| swing.turn).collect::<Vec<_>>(), [2, 4, 6]);
+    let document = told(&subject(&chronicle, &[]), &Options::default(), &chances);
+    let turns: Vec<_> = headings(&document).into_iter().filter_map(|text| Some(text.split_once(':')?.0)).collect();
+    assert_eq!(turns, ["Turn 2", "Turn 4", "Turn 6"]);
+    assert!(given(&chronicle, |turn| 0.5 + f64::from(turn) / 100.0).turning_points(&chronicle).is_empty());
+}
+
+#[test]
+fn the_chances_end_in_the_result_and_are_the_same_whoever_stood_in() {
+    let chronicle = edited(fought(&sketch(Preset::Francesia), 2, Some(2)), 2);
+    let sample = |commander| Chances::sample(&chronicle, PerSide([commander; 2]), NonZeroU32::new(10)).readings;
+    let (readings, last) = (sample(Commander::Expert), chronicle.latest.position().turn);
+    assert_eq!(readings, sample(Commander::Attack));
+    assert_eq!(readings.iter().map(|it| it.turn).collect::<Vec<_>>(), (0..=2).chain(2..=last).collect::<Vec<_>>());
+    let winner = chronicle.outcome().unwrap().winner;
+    assert_eq!(readings.last().unwrap().wins, PerSide::from_fn(|side| f64::from(winner == Some(side))));
+}
+
+#[test]
+fn a_stand_in_for_the_expert_is_owned_up_to() {
+    let chronicle = fought(&sketch(Preset::Francesia), 2, Some(2));
+    let says_so = |commanders| {
+        let document =
+            told(&Subject { commanders, ..subject(&chronicle, &[]) }, &Options::default(), &given(&chronicle, |_| 0.5));
+        Format::Markdown.render(&document, None).contains("standing in for the expert")
+    };
+    assert!(says_so(PerSide([Commander::Attack, Commander::Expert])) && !says_so(PerSide::default()));
+}
+
+#[test]
+fn a_battle_too_big_to_sample_is_told_by_its_bloodiest_turn() {
+    let chronicle = fought(&sketch(Preset::Francesia), 2, None);
+    let document = told(&subject(&chronicle, &[]), &Options::default(), &Chances::default());
+    let turn = format!("Turn {}:", course::bloodiest(&chronicle, 1..=40).unwrap());
+    assert!(headings(&document).iter().any(|text| text.starts_with(&turn)));
+    assert!(!Format::Markdown.render(&document, None).contains('%'));
+}
+
+#[test]
+fn each_note_follows_its_turn_and_none_is_dropped() {
+    let chronicle = fought(&sketch(Preset::Squared), 1, Some(7));
+    let notes = [Some(99), Some(5), None, Some(0)].map(|turn| Note { turn, text: format!("Said at {turn:?}") });
+    let document = told(&subject(&chronicle, &notes), &Options::default(), &given(&chronicle, |_| 0.5));
+    let text = Format::Markdown.render(&document, None).to_lowercase();
+    let marks = ["said at none", "## the forces", "some(0)", "turn 1", "turn 5", "some(5)", "turn 7", "some(99)"];
+    assert!(marks.map(|mark| text.find(mark).unwrap()).is_sorted(), "{text}");
+}
+
+#[test]
+fn dice_notes_are_all_that_is_in_brackets_and_can_be_turned_off() {
+    for preset in Preset::ALL {
+        let chronicle = fought(&sketch(*preset), 3, Some(8));
+        let [with, without] = [true, false].map(|dice_notes| {
+            let options = Options { dice_notes, every_turn: true, ..Options::default() };
+            Format::Html.render(&told(&subject(&chronicle, &[]), &options, &Chances::default()), None)
+        });
+        let outside: String =
+            with.split(" [").map(|part| part.split_once(']').map_or(part, |(_, rest)| rest)).collect();
+        assert!(with != without && outside == without, "{with}\n{without}");
+    }
+}
