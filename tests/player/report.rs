@@ -10,7 +10,7 @@ fn fought() -> Desk {
     desk.write(
         "ford.xlsx",
         &[
-            ("Board", &["|a|b", "1|Woods; Синие: 3 Inf, Gen Müller|", "2|Royalists: 3 Inf, Cav|Hill"]),
+            ("Board", &["Woods; Синие: 3 Inf, Gen Müller|", "Royalists: 3 Inf, Cav|Hill"]),
             ("Rules", &["Setting|Value", "title|Miller's <Ford>"]),
             ("Notes", &["Turn|Note", "1|Tea & biscuits"]),
         ],
