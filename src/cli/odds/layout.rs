@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::cli::console::clean;
 use crate::odds::Spread;
 
-const MOST_BARS: usize = 12;
+const MOST_BARS: usize = 16;
 const LONGEST_BAR: f64 = 30.0;
 
 /// Only what is certain shows as 100%, and only what never happens as 0%.
