@@ -42,9 +42,9 @@ impl Layout {
 
     pub fn new(design: &Design, medium: Medium) -> Self {
         let (width, row_height, rows_in_square) = match (design.rules.settings.combat, medium) {
-            (Combat::Viktory, Medium::Typed) => (180, 130, 1),
+            (Combat::Viktory, Medium::Typed) => (200, 130, 1),
             (Combat::Viktory, Medium::Drawn) => (208, 36, 4),
-            (_, Medium::Typed) => (132, 88, 1),
+            (_, Medium::Typed) => (140, 88, 1),
             (_, Medium::Drawn) => (136, 48, 2),
         };
         Self { grid: design.setup.grid, width, row_height, rows_in_square }
@@ -76,10 +76,17 @@ impl Layout {
     }
 }
 
-/// Whether the square's terrain is words in its cell. Even a drawn board types what fills a whole square, so that
-/// it is tinted and there is room for counters.
-fn is_typed(ground: Ground, medium: Medium) -> bool {
-    medium == Medium::Typed || ground.has_any(Ground::of(&[Terrain::River, Terrain::Rough, Terrain::Enclosure]))
+/// The terrain that is typed in the square; the rest is drawn later. Even a drawn board types what fills a whole square,
+/// and all ground where squares are small, so that it is tinted and leaves room for counters.
+fn caption(design: &Design, medium: Medium, square: Square) -> String {
+    const SPREADING: Ground = Ground::of(&[Terrain::River, Terrain::Rough, Terrain::Enclosure]);
+    let words = design.captions.get(&square).cloned().unwrap_or_default();
+    let spreads = design.setup.ground.get(&square).is_some_and(|ground| ground.has_any(SPREADING));
+    match medium {
+        Medium::Typed => words,
+        Medium::Drawn if spreads || design.rules.settings.combat != Combat::Viktory => words.replace(", Objective", ""),
+        Medium::Drawn => String::new(),
+    }
 }
 
 pub fn sheet(design: &Design, medium: Medium, layout: Layout) -> Result<Worksheet, XlsxError> {
@@ -114,10 +121,8 @@ pub fn sheet(design: &Design, medium: Medium, layout: Layout) -> Result<Workshee
         if square.column == 0 {
             layout.block(&mut sheet, (row, col - 1), &(square.row + 1).to_string(), &label)?;
         }
-        let typed = design.setup.ground.get(&square).filter(|ground| is_typed(**ground, medium));
-        let caption = typed.and(design.captions.get(&square)).map_or("", String::as_str);
         let shade = GRASS[usize::from(square.row + square.column) % 2];
-        layout.block(&mut sheet, (row, col), caption, &plot.clone().set_background_color(shade))?;
+        layout.block(&mut sheet, (row, col), &caption(design, medium, square), &plot.clone().set_background_color(shade))?;
     }
     add_tints(&mut sheet, design, medium, layout)?;
     Ok(sheet)
@@ -143,8 +148,7 @@ fn help(design: &Design, medium: Medium) -> String {
 fn add_tints(sheet: &mut Worksheet, design: &Design, medium: Medium, layout: Layout) -> Result<(), XlsxError> {
     let ((row, col), (last_row, last_col)) = (layout.cell(Square::default()), layout.last());
     let (cell, setup) = (rust_xlsxwriter::utility::row_col_to_cell(row, col), &design.setup);
-    let nations = setup.sides.0.iter().map(|side| &side.name).chain(setup.allies.iter().map(|ally| &ally.name));
-    let inks = nations.filter(|_| medium == Medium::Typed).filter_map(|name| {
+    let inks = design.nations().filter(|_| medium == Medium::Typed).filter_map(|name| {
         let Rgb([red, green, blue]) = setup.colour_of(name)?;
         let test = format!("ISNUMBER(FIND(\"{}:\",{cell}))", name.replace('"', "\"\""));
         Some((test, u32::from_be_bytes([0, red, green, blue])))

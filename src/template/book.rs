@@ -1,15 +1,23 @@
 //! Putting a workbook together: the sheets first, then the armies, by the same code that brings a board up to date.
 
-use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook, XlsxError};
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook, Worksheet, XlsxError};
 
 use super::board_sheet::{self, Layout};
 use super::legend::Legend;
-use super::{Design, armies, rulebook};
+use super::table::dress;
+use super::{Design, rules_sheet};
 use crate::battle::{Ally, Side, UnitSetup};
 use crate::problem::{Error, Problems};
 use crate::rules::Combat;
 use crate::workbook::board::{self, Colour, Hints, ListedNation, ListedUnit, Medium};
-use crate::xlsx::{Book, Edit};
+use crate::workbook::sheets::{
+    Column, KeyHeading, Lists, NotesColumn, OrdersColumn, SidesColumn, TroopsColumn, UnitsColumn, blank, charts_sheet,
+    sides_sheet, troops_sheet, units_sheet,
+};
+use crate::xlsx::{Book, Edit, Style};
+
+const KEY_EXAMPLES: [[&str; 4]; 3] =
+    [["cloud", "green", "", "woods"], ["solid line", "blue", "", "river"], ["arrow", "", "", "ignore"]];
 
 impl Design {
     /// The bytes of the workbook, which are the same every time.
@@ -34,23 +42,41 @@ impl Design {
     fn sheets(&self, medium: Medium, layout: Layout, legend: Option<&Legend>) -> Result<Vec<u8>, XlsxError> {
         let mut board = board_sheet::sheet(self, medium, layout)?;
         legend.map(|legend| legend.make_room(&mut board)).transpose()?;
-        let sheets = [
-            Some(board),
-            Some(armies::sides(self).sheet()?),
-            Some(rulebook::rules(self)?),
-            Some(armies::units(self).sheet()?),
-            Some(armies::orders(self).sheet()?),
-            Some(armies::notes(self).sheet()?),
-            (medium == Medium::Drawn).then(|| armies::key(self).sheet()).transpose()?,
-            rulebook::troops(self).map(|table| table.sheet()).transpose()?,
-            (self.rules.settings.combat == Combat::CombatRating).then(|| rulebook::charts(self)).transpose()?,
-        ];
         let mut workbook = Workbook::new();
         // Left alone it would be the time now, and no two builds would be alike.
         let made = ExcelDateTime::from_ymd(2000, 1, 1)?;
         workbook.set_properties(&DocProperties::new().set_creation_datetime(&made));
-        sheets.into_iter().flatten().for_each(|sheet| workbook.push_worksheet(sheet));
+        workbook.push_worksheet(board);
+        self.tables(medium)?.into_iter().for_each(|sheet| workbook.push_worksheet(sheet));
         workbook.save_to_buffer()
+    }
+
+    fn tables(&self, medium: Medium) -> Result<Vec<Worksheet>, XlsxError> {
+        let (setup, troops, combat) = (&self.setup, &self.rules.troops, self.rules.settings.combat);
+        let lists = Lists { troops, nations: &self.nations().cloned().collect::<Vec<_>>() };
+        let mut listed = setup.clone();
+        listed.units.retain(|unit| unit.listed.is_some() || unit.place.square().is_none());
+        let mut notes = blank::<NotesColumn>(lists);
+        notes.push_row(Style::Plain, ["", &self.about]);
+        let mut tables = vec![
+            dress(SidesColumn::SHEET, sides_sheet(setup, self.commanders, troops), 3)?,
+            rules_sheet::sheet(self)?,
+            dress(UnitsColumn::SHEET, units_sheet(&listed, troops), 8)?,
+            dress(OrdersColumn::SHEET, blank::<OrdersColumn>(lists), 12)?,
+            dress(NotesColumn::SHEET, notes, 10)?,
+        ];
+        if medium == Medium::Drawn {
+            let mut key = blank::<KeyHeading>(lists);
+            KEY_EXAMPLES.into_iter().for_each(|row| key.push_row(Style::Plain, row));
+            tables.push(dress(KeyHeading::SHEET, key, 8)?);
+        }
+        if combat != Combat::Viktory {
+            tables.push(dress(TroopsColumn::SHEET, troops_sheet(troops, combat), 6)?);
+        }
+        if combat == Combat::CombatRating {
+            tables.push(dress("Charts", charts_sheet(&self.rules.charts), 0)?);
+        }
+        Ok(tables)
     }
 
     /// What the Sides and Units sheets will say to a reader of the board.
@@ -75,7 +101,7 @@ impl Design {
         Hints {
             sheet: Some(board_sheet::NAME.to_owned()),
             nations: setup.sides.0.iter().map(side).chain(setup.allies.iter().map(ally)).collect(),
-            units: self.listed().filter_map(unit).collect(),
+            units: setup.units.iter().filter(|unit| unit.listed.is_some()).filter_map(unit).collect(),
             ..Hints::new(troops.clone())
         }
     }

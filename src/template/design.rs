@@ -23,7 +23,7 @@ pub struct Design {
     pub preset: Preset,
     /// The preset's, with the scenario's changes.
     pub rules: Ruleset,
-    /// Units with a `listed` place go on the Units sheet.
+    /// Units that have a `listed` place, or are still to come, go on the Units sheet.
     pub setup: Setup,
     pub commanders: PerSide<Commander>,
     /// How its board is shown unless the player says otherwise.
@@ -119,9 +119,9 @@ impl Design {
         })
     }
 
-    /// The units of the Units sheet, in its order.
-    pub(super) fn listed(&self) -> impl Iterator<Item = &UnitSetup> {
-        self.setup.units.iter().filter(|unit| unit.listed.is_some())
+    /// The names of the sides, then of their allies.
+    pub(super) fn nations(&self) -> impl Iterator<Item = &String> {
+        self.setup.sides.0.iter().map(|side| &side.name).chain(self.setup.allies.iter().map(|ally| &ally.name))
     }
 }
 

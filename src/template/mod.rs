@@ -7,7 +7,6 @@
 //! design.workbook(Medium::Typed)?;
 //! ```
 
-mod armies;
 mod board_sheet;
 mod book;
 mod catalogue;
@@ -15,7 +14,7 @@ mod design;
 mod legend;
 #[cfg(test)]
 mod manual;
-mod rulebook;
+mod rules_sheet;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -1,122 +1,139 @@
-//! How every sheet but the board looks: a title, a line of help, and a table with drop-downs.
+//! How every sheet but the board looks in a new workbook: a title, a line of help, and ruled rows to fill in.
+//! What the sheets hold comes from `workbook::sheets`, which also reads them.
 
 use rust_xlsxwriter::{DataValidation, Format, FormatAlign, FormatBorder, Formula, Worksheet, XlsxError};
 
+use crate::words::Worded;
+use crate::workbook::sheets::{Column, KeyHeading, OrdersColumn, SidesColumn, TroopsColumn, UnitsColumn};
+use crate::xlsx::{Content, NewCell, NewSheet, Style};
+
 /// The same as the headers of the sheets that a battle adds.
-pub const SLATE: u32 = 0x34_495E;
-const RULED: u32 = 0xD0_D5DA;
+const SLATE: u32 = 0x34_495E;
+const LINE_POINTS: u32 = 15;
+/// The title takes a row, so all else is one lower than in the [`NewSheet`].
+pub const SHIFT: u32 = 1;
+/// The first names on the Sides sheet, whatever the player makes of them.
+const SIDE_NAMES: &str = "=Sides!$A$4:$A$9";
 
-/// What a column's cells suggest. Any other word may still be typed, since abbreviations are allowed.
-#[derive(Clone, Default)]
-pub enum Offer {
-    #[default]
-    Nothing,
-    Words(Vec<String>),
-    /// The cells of a range.
-    Range(String),
+/// What a column needs besides its heading and its list of choices.
+#[derive(Clone, Copy)]
+enum Aid {
+    /// Shown while one of its cells is selected.
+    Tip(&'static str),
+    /// The same, in a column where Excel would take `2/4` for a date or `123E45` for a number.
+    Text(&'static str),
+    SideNames,
 }
 
-impl Offer {
-    pub fn words<T: ToString>(words: impl IntoIterator<Item = T>) -> Self {
-        Self::Words(words.into_iter().map(|word| word.to_string()).collect())
+fn aid(sheet: &str, heading: &str) -> Option<Aid> {
+    fn on<C: Column>(column: C, aid: Aid) -> (&'static str, &'static str, Aid) {
+        (C::SHEET, column.word(), aid)
     }
-
-    /// Puts the drop-down on some rows of a column, with a tip that shows when one of them is selected.
-    pub fn add(&self, sheet: &mut Worksheet, [first, last]: [u32; 2], col: u16, tip: &str) -> Result<(), XlsxError> {
-        let list = match self {
-            Self::Nothing if tip.is_empty() => return Ok(()),
-            Self::Nothing => DataValidation::new().allow_any_value(),
-            Self::Words(words) => DataValidation::new().allow_list_strings(words)?,
-            Self::Range(range) => DataValidation::new().allow_list_formula(Formula::new(range)),
-        };
-        sheet.add_data_validation(first, col, last, col, &list.show_error_message(false).set_input_message(tip)?)?;
-        Ok(())
-    }
+    use Aid::{SideNames, Text, Tip};
+    let aids = [
+        on(SidesColumn::Side, Tip("If you rename a side, use the new name on the other sheets too.")),
+        on(SidesColumn::Colour, Text("The colour of its counters: a name, or a hex value such as #2F5597.")),
+        on(SidesColumn::Command, Tip("Francesia only: added to the command die.")),
+        on(SidesColumn::Reserves, Tip("Francesia only: each point buys a re-roll. Stars on the board overrule this.")),
+        on(SidesColumn::Commander, Tip("Who decides for the side when it has no orders.")),
+        on(SidesColumn::AllyOf, SideNames),
+        on(SidesColumn::Rerolls, Tip("When to spend reserve points. Empty leaves it to the commander.")),
+        on(SidesColumn::FallBack, Tip("Whether a unit that is hit gives ground. Empty leaves it to the commander.")),
+        on(UnitsColumn::Name, Tip("Put the unit on the board by this name, unless it arrives later.")),
+        on(UnitsColumn::Side, SideNames),
+        on(UnitsColumn::Quality, Tip("Civil War rules only. Empty is trained.")),
+        on(UnitsColumn::Strength, Text("Civil War rules only: 4, 2/4 or 23+12+12. Empty is usual for its type.")),
+        on(OrdersColumn::Side, SideNames),
+        on(OrdersColumn::Action, Tip("Empty is assault. Hold is an assault with no advance.")),
+        on(KeyHeading::Shape, Tip("Its name in Excel's Shapes menu, such as oval, cloud or diamond.")),
+        on(KeyHeading::Colour, Text("A name, or a hex value such as #2F5597.")),
+        on(KeyHeading::Size, Tip("Large is longer than half a square.")),
+        on(TroopsColumn::Rating, Tip("One number, or pikes and two sleeves of muskets: 23+12+12.")),
+        on(TroopsColumn::Charge, Tip("Added in close combat when it moves and then attacks.")),
+    ];
+    aids.into_iter().find(|(of, column, _)| (*of, *column) == (sheet, heading)).map(|(.., aid)| aid)
 }
 
-#[derive(Clone, Default)]
-pub struct Column {
-    header: String,
-    /// In characters.
-    width: u16,
-    tip: &'static str,
-    offer: Offer,
-    is_text: bool,
-}
-
-impl Column {
-    pub fn new(header: impl ToString, width: u16, tip: &'static str) -> Self {
-        Self { header: header.to_string(), width, tip, ..Self::default() }
-    }
-
-    #[must_use]
-    pub fn offering(self, offer: Offer) -> Self {
-        Self { offer, ..self }
-    }
-
-    /// Stops Excel from taking `2/4` for a date or `123E45` for a number.
-    #[must_use]
-    pub fn as_text(self) -> Self {
-        Self { is_text: true, ..self }
-    }
-}
-
-pub struct Table {
-    pub name: &'static str,
-    pub help: String,
-    pub columns: Vec<Column>,
-    pub rows: Vec<Vec<String>>,
-    /// Empty rows to rule below, for the player to fill.
-    pub spare: u32,
-}
-
-impl Table {
-    pub const FIRST_ROW: u32 = 3;
-
-    pub fn sheet(&self) -> Result<Worksheet, XlsxError> {
-        let widths: Vec<u16> = self.columns.iter().map(|column| column.width).collect();
-        let mut sheet = page(self.name, &self.help, &widths)?;
-        let ruled = self.rows.len() as u32 + self.spare;
-        for (col, column) in (0..).zip(&self.columns) {
-            sheet.write_with_format(Self::FIRST_ROW - 1, col, &column.header, &header())?;
-            let format = if column.is_text { cell().set_num_format("@") } else { cell() };
-            for row in 0..ruled {
-                let text = self.rows.get(row as usize).and_then(|cells| cells.get(usize::from(col)));
-                let (row, text) = (Self::FIRST_ROW + row, text.map_or("", String::as_str));
-                if column.is_text {
-                    sheet.write_with_format(row, col, text, &format)?;
-                } else {
-                    write_value(&mut sheet, (row, col), text, &format)?;
-                }
-            }
-            column.offer.add(&mut sheet, [Self::FIRST_ROW, Self::FIRST_ROW + ruled + 200], col, column.tip)?;
-        }
-        sheet.set_freeze_panes(Self::FIRST_ROW, 0)?.set_selection(Self::FIRST_ROW, 0, Self::FIRST_ROW, 0)?;
-        Ok(sheet)
-    }
-}
-
-/// A sheet with its title and help in the first two rows, which prints one landscape page wide.
-pub fn page(name: &str, help: &str, widths: &[u16]) -> Result<Worksheet, XlsxError> {
+/// The finished sheet, with so many empty rows ruled below its table. The first row of `plain` is its help.
+pub fn dress(name: &str, mut plain: NewSheet, spare: usize) -> Result<Worksheet, XlsxError> {
     let mut sheet = Worksheet::new();
     sheet.set_name(name)?.set_screen_gridlines(false).set_landscape().set_print_fit_to_pages(1, 0);
-    for (col, width) in (0..).zip(widths) {
+    sheet.write_with_format(0, 0, name, &title())?.set_row_height(0, 26)?;
+    for (col, width) in (0..).zip(&plain.widths) {
         sheet.set_column_width(col, *width)?;
     }
-    sheet.write_with_format(0, 0, name, &title())?.set_row_height(0, 26)?;
-    // Excel never fits a row to a merged cell.
-    let lines = textwrap::wrap(help, usize::from(widths.iter().sum::<u16>())).len() as u32;
-    sheet.merge_range(1, 0, 1, widths.len() as u16 - 1, help, &note())?.set_row_height(1, 15 * lines + 8)?;
+    let headings = plain.header_row.and_then(|row| plain.rows.get(row as usize));
+    let aids: Vec<_> = headings.into_iter().flatten().map(|heading| aid(name, &text_of(heading))).collect();
+    plain.rows.extend(std::iter::repeat_n(Vec::new(), spare));
+
+    for (row, cells) in (SHIFT..).zip(&mut plain.rows) {
+        if let [only @ NewCell { style: Style::Note | Style::Heading, .. }] = &cells[..] {
+            let format = if only.style == Style::Note { note() } else { title().set_font_size(12) };
+            sheet.merge_range(row, 0, row, plain.widths.len() as u16 - 1, &text_of(only), &format)?;
+            sheet.set_row_height(row, LINE_POINTS * lines(only, plain.widths.iter().sum()) + 6)?;
+            continue;
+        }
+        cells.resize(cells.len().max(aids.len()), NewCell::default());
+        for (col, given) in cells.iter().enumerate() {
+            let format = match (given.style, aids.get(col)) {
+                (Style::Header, _) => cell().set_bold().set_font_color(0xFF_FFFF).set_background_color(SLATE),
+                (_, Some(Some(Aid::Text(_)))) => cell().set_num_format("@"),
+                _ => cell(),
+            };
+            write_value(&mut sheet, (row, col as u16), &text_of(given), &format)?;
+        }
+        // LibreOffice does not fit a row that has conditional formats. Other rows are left to grow as they are typed in.
+        let tallest = cells.iter().zip(&plain.widths).map(|(cell, width)| lines(cell, *width)).max();
+        if let Some(lines @ 2..) = tallest {
+            sheet.set_row_height(row, LINE_POINTS * lines + 2)?;
+        }
+    }
+    if let Some(header) = plain.header_row {
+        let first = header + SHIFT + 1;
+        sheet.set_freeze_panes(first, 0)?.set_selection(first, 0, first, 0)?.set_repeat_rows(first - 1, first - 1)?;
+        add_lists(&mut sheet, &plain, first, &aids)?;
+    }
     Ok(sheet)
 }
 
+/// Any other word may still be typed, since abbreviations are allowed.
+fn add_lists(sheet: &mut Worksheet, plain: &NewSheet, first: u32, aids: &[Option<Aid>]) -> Result<(), XlsxError> {
+    const ROWS_WITH_TIPS: u32 = 200;
+    for (col, aid) in (0..).zip(aids) {
+        let lists = plain.drop_downs.iter().filter(|list| list.cells.first.col == u32::from(col));
+        let mut lists: Vec<_> =
+            lists.map(|list| (list.cells.first.row + SHIFT, list.cells.last.row + SHIFT, &list.choices[..])).collect();
+        if lists.is_empty() && aid.is_some() {
+            lists.push((first, first + ROWS_WITH_TIPS, &[]));
+        }
+        for (first, last, choices) in lists {
+            let list = match aid {
+                Some(Aid::SideNames) => DataValidation::new().allow_list_formula(Formula::new(SIDE_NAMES)),
+                _ if choices.is_empty() => DataValidation::new().allow_any_value(),
+                _ => DataValidation::new().allow_list_strings(choices)?,
+            };
+            let tip = if let Some(Aid::Tip(tip) | Aid::Text(tip)) = aid { tip } else { "" };
+            sheet.add_data_validation(first, col, last, col, &list.show_error_message(false).set_input_message(tip)?)?;
+        }
+    }
+    Ok(())
+}
+
+fn text_of(cell: &NewCell) -> String {
+    match &cell.content {
+        Content::Empty => String::new(),
+        Content::Text(text) => text.clone(),
+        Content::Number(number) => number.to_string(),
+    }
+}
+
+/// How many lines the cell takes in a column of this width.
+fn lines(cell: &NewCell, width: f64) -> u32 {
+    textwrap::wrap(&text_of(cell), (width * 1.05) as usize).len() as u32
+}
+
 /// Writes a number as a number, so that Excel does not flag it.
-pub fn write_value(
-    sheet: &mut Worksheet,
-    (row, col): (u32, u16),
-    text: &str,
-    format: &Format,
-) -> Result<(), XlsxError> {
+pub fn write_value(sheet: &mut Worksheet, (row, col): (u32, u16), text: &str, format: &Format) -> Result<(), XlsxError> {
     match text.parse::<f64>().ok().filter(|number| number.is_finite() && number.to_string() == text) {
         Some(number) => sheet.write_with_format(row, col, number, format)?,
         None => sheet.write_with_format(row, col, text, format)?,
@@ -132,11 +149,7 @@ pub fn note() -> Format {
     Format::new().set_italic().set_font_color(0x66_6666).set_text_wrap().set_align(FormatAlign::Top)
 }
 
-pub fn header() -> Format {
-    cell().set_bold().set_font_color(0xFF_FFFF).set_background_color(SLATE)
-}
-
 pub fn cell() -> Format {
-    let ruled = Format::new().set_border(FormatBorder::Thin).set_border_color(RULED);
+    let ruled = Format::new().set_border(FormatBorder::Thin).set_border_color(0xD0_D5DA);
     ruled.set_text_wrap().set_align(FormatAlign::Left).set_align(FormatAlign::Top)
 }
