@@ -122,7 +122,12 @@ pub fn sheet(design: &Design, medium: Medium, layout: Layout) -> Result<Workshee
             layout.block(&mut sheet, (row, col - 1), &(square.row + 1).to_string(), &label)?;
         }
         let shade = GRASS[usize::from(square.row + square.column) % 2];
-        layout.block(&mut sheet, (row, col), &caption(design, medium, square), &plot.clone().set_background_color(shade))?;
+        layout.block(
+            &mut sheet,
+            (row, col),
+            &caption(design, medium, square),
+            &plot.clone().set_background_color(shade),
+        )?;
     }
     add_tints(&mut sheet, design, medium, layout)?;
     Ok(sheet)

@@ -1,10 +1,10 @@
 //! Putting a workbook together: the sheets first, then the armies, by the same code that brings a board up to date.
 
-use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook, Worksheet, XlsxError};
+use rust_xlsxwriter::{Worksheet, XlsxError};
 
 use super::board_sheet::{self, Layout};
 use super::legend::Legend;
-use super::table::dress;
+use super::table::{bind, dress};
 use super::{Design, rules_sheet};
 use crate::battle::{Ally, Side, UnitSetup};
 use crate::problem::{Error, Problems};
@@ -42,13 +42,7 @@ impl Design {
     fn sheets(&self, medium: Medium, layout: Layout, legend: Option<&Legend>) -> Result<Vec<u8>, XlsxError> {
         let mut board = board_sheet::sheet(self, medium, layout)?;
         legend.map(|legend| legend.make_room(&mut board)).transpose()?;
-        let mut workbook = Workbook::new();
-        // Left alone it would be the time now, and no two builds would be alike.
-        let made = ExcelDateTime::from_ymd(2000, 1, 1)?;
-        workbook.set_properties(&DocProperties::new().set_creation_datetime(&made));
-        workbook.push_worksheet(board);
-        self.tables(medium)?.into_iter().for_each(|sheet| workbook.push_worksheet(sheet));
-        workbook.save_to_buffer()
+        bind([board].into_iter().chain(self.tables(medium)?))
     }
 
     fn tables(&self, medium: Medium) -> Result<Vec<Worksheet>, XlsxError> {

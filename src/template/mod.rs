@@ -15,9 +15,9 @@ mod legend;
 #[cfg(test)]
 mod manual;
 mod rules_sheet;
-mod table;
+pub mod table;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use catalogue::{BATTLES, FIELDS};
 pub use design::Design;

@@ -1,14 +1,16 @@
 //! How every sheet but the board looks in a new workbook: a title, a line of help, and ruled rows to fill in.
 //! What the sheets hold comes from `workbook::sheets`, which also reads them.
 
-use rust_xlsxwriter::{DataValidation, Format, FormatAlign, FormatBorder, Formula, Worksheet, XlsxError};
+use rust_xlsxwriter::{
+    DataValidation, DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder, Formula, Workbook, Worksheet,
+    XlsxError,
+};
 
-use crate::words::Worded;
 use crate::workbook::sheets::{Column, KeyHeading, OrdersColumn, SidesColumn, TroopsColumn, UnitsColumn};
 use crate::xlsx::{Content, NewCell, NewSheet, Style};
 
 /// The same as the headers of the sheets that a battle adds.
-const SLATE: u32 = 0x34_495E;
+pub const SLATE: u32 = 0x34_495E;
 const LINE_POINTS: u32 = 15;
 /// The title takes a row, so all else is one lower than in the [`NewSheet`].
 pub const SHIFT: u32 = 1;
@@ -56,34 +58,30 @@ fn aid(sheet: &str, heading: &str) -> Option<Aid> {
 
 /// The finished sheet, with so many empty rows ruled below its table. The first row of `plain` is its help.
 pub fn dress(name: &str, mut plain: NewSheet, spare: usize) -> Result<Worksheet, XlsxError> {
-    let mut sheet = Worksheet::new();
-    sheet.set_name(name)?.set_screen_gridlines(false).set_landscape().set_print_fit_to_pages(1, 0);
-    sheet.write_with_format(0, 0, name, &title())?.set_row_height(0, 26)?;
-    for (col, width) in (0..).zip(&plain.widths) {
-        sheet.set_column_width(col, *width)?;
-    }
+    let help = plain.rows.first().and_then(|row| row.first()).map(text_of).unwrap_or_default();
+    let widths: Vec<u16> = plain.widths.iter().map(|width| *width as u16).collect();
+    let mut sheet = page(name, &help, &widths)?;
     let headings = plain.header_row.and_then(|row| plain.rows.get(row as usize));
     let aids: Vec<_> = headings.into_iter().flatten().map(|heading| aid(name, &text_of(heading))).collect();
     plain.rows.extend(std::iter::repeat_n(Vec::new(), spare));
 
-    for (row, cells) in (SHIFT..).zip(&mut plain.rows) {
+    for (row, cells) in (SHIFT..).zip(&mut plain.rows).skip(1) {
         if let [only @ NewCell { style: Style::Note | Style::Heading, .. }] = &cells[..] {
             let format = if only.style == Style::Note { note() } else { title().set_font_size(12) };
-            sheet.merge_range(row, 0, row, plain.widths.len() as u16 - 1, &text_of(only), &format)?;
-            sheet.set_row_height(row, LINE_POINTS * lines(only, plain.widths.iter().sum()) + 6)?;
+            write_across(&mut sheet, row, &text_of(only), &widths, &format)?;
             continue;
         }
         cells.resize(cells.len().max(aids.len()), NewCell::default());
         for (col, given) in cells.iter().enumerate() {
             let format = match (given.style, aids.get(col)) {
-                (Style::Header, _) => cell().set_bold().set_font_color(0xFF_FFFF).set_background_color(SLATE),
+                (Style::Header, _) => header(),
                 (_, Some(Some(Aid::Text(_)))) => cell().set_num_format("@"),
                 _ => cell(),
             };
             write_value(&mut sheet, (row, col as u16), &text_of(given), &format)?;
         }
         // LibreOffice does not fit a row that has conditional formats. Other rows are left to grow as they are typed in.
-        let tallest = cells.iter().zip(&plain.widths).map(|(cell, width)| lines(cell, *width)).max();
+        let tallest = cells.iter().zip(&widths).map(|(cell, width)| lines(&text_of(cell), *width)).max();
         if let Some(lines @ 2..) = tallest {
             sheet.set_row_height(row, LINE_POINTS * lines + 2)?;
         }
@@ -94,6 +92,34 @@ pub fn dress(name: &str, mut plain: NewSheet, spare: usize) -> Result<Worksheet,
         add_lists(&mut sheet, &plain, first, &aids)?;
     }
     Ok(sheet)
+}
+
+/// A sheet with its title and help in the first two rows, which prints one landscape page wide.
+pub fn page(name: &str, help: &str, widths: &[u16]) -> Result<Worksheet, XlsxError> {
+    let mut sheet = Worksheet::new();
+    sheet.set_name(name)?.set_screen_gridlines(false).set_landscape().set_print_fit_to_pages(1, 0);
+    sheet.write_with_format(0, 0, name, &title())?.set_row_height(0, 26)?;
+    for (col, width) in (0..).zip(widths) {
+        sheet.set_column_width(col, *width)?;
+    }
+    write_across(&mut sheet, SHIFT, help, widths, &note())?;
+    Ok(sheet)
+}
+
+/// Excel never fits a row to a merged cell, so this sets the height too.
+fn write_across(sheet: &mut Worksheet, row: u32, text: &str, widths: &[u16], format: &Format) -> Result<(), XlsxError> {
+    sheet.merge_range(row, 0, row, widths.len().max(2) as u16 - 1, text, format)?;
+    sheet.set_row_height(row, LINE_POINTS * lines(text, widths.iter().sum()) + 6)?;
+    Ok(())
+}
+
+/// The sheets as a workbook, whose bytes are the same every time.
+pub fn bind(sheets: impl IntoIterator<Item = Worksheet>) -> Result<Vec<u8>, XlsxError> {
+    let mut workbook = Workbook::new();
+    // Left alone it would be the time now.
+    workbook.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
+    sheets.into_iter().for_each(|sheet| workbook.push_worksheet(sheet));
+    workbook.save_to_buffer()
 }
 
 /// Any other word may still be typed, since abbreviations are allowed.
@@ -113,7 +139,13 @@ fn add_lists(sheet: &mut Worksheet, plain: &NewSheet, first: u32, aids: &[Option
                 _ => DataValidation::new().allow_list_strings(choices)?,
             };
             let tip = if let Some(Aid::Tip(tip) | Aid::Text(tip)) = aid { tip } else { "" };
-            sheet.add_data_validation(first, col, last, col, &list.show_error_message(false).set_input_message(tip)?)?;
+            sheet.add_data_validation(
+                first,
+                col,
+                last,
+                col,
+                &list.show_error_message(false).set_input_message(tip)?,
+            )?;
         }
     }
     Ok(())
@@ -127,13 +159,18 @@ fn text_of(cell: &NewCell) -> String {
     }
 }
 
-/// How many lines the cell takes in a column of this width.
-fn lines(cell: &NewCell, width: f64) -> u32 {
-    textwrap::wrap(&text_of(cell), (width * 1.05) as usize).len() as u32
+/// How many lines the text takes in a column of this width.
+fn lines(text: &str, width: u16) -> u32 {
+    textwrap::wrap(text, usize::from(width) * 21 / 20).len() as u32
 }
 
 /// Writes a number as a number, so that Excel does not flag it.
-pub fn write_value(sheet: &mut Worksheet, (row, col): (u32, u16), text: &str, format: &Format) -> Result<(), XlsxError> {
+pub fn write_value(
+    sheet: &mut Worksheet,
+    (row, col): (u32, u16),
+    text: &str,
+    format: &Format,
+) -> Result<(), XlsxError> {
     match text.parse::<f64>().ok().filter(|number| number.is_finite() && number.to_string() == text) {
         Some(number) => sheet.write_with_format(row, col, number, format)?,
         None => sheet.write_with_format(row, col, text, format)?,
@@ -147,6 +184,10 @@ pub fn title() -> Format {
 
 pub fn note() -> Format {
     Format::new().set_italic().set_font_color(0x66_6666).set_text_wrap().set_align(FormatAlign::Top)
+}
+
+pub fn header() -> Format {
+    cell().set_bold().set_font_color(0xFF_FFFF).set_background_color(SLATE)
 }
 
 pub fn cell() -> Format {

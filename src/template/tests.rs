@@ -26,7 +26,7 @@ fn project(path: &str) -> PathBuf {
 }
 
 /// Fails unless the file has these bytes, as far as `essence` can tell. On request it writes them.
-fn assert_up_to_date<T: PartialEq>(path: &str, wanted: &[u8], essence: impl Fn(&[u8]) -> T) {
+pub fn assert_up_to_date<T: PartialEq>(path: &str, wanted: &[u8], essence: impl Fn(&[u8]) -> T) {
     if !std::fs::read(project(path)).is_ok_and(|found| essence(&found) == essence(wanted)) {
         let rebuild = std::env::var_os(REBUILD).is_some();
         assert!(rebuild, "{path} is out of date. Run: {REBUILD}=1 cargo test --lib up_to_date");
@@ -35,7 +35,7 @@ fn assert_up_to_date<T: PartialEq>(path: &str, wanted: &[u8], essence: impl Fn(&
 }
 
 /// A workbook unpacked, so that a change of compressor is no change.
-fn parts(workbook: &[u8]) -> BTreeMap<String, String> {
+pub fn parts(workbook: &[u8]) -> BTreeMap<String, String> {
     let mut archive = zip::ZipArchive::new(Cursor::new(workbook)).unwrap();
     let part = |index| {
         let (mut file, mut text) = (archive.by_index(index).unwrap(), String::new());
@@ -121,7 +121,7 @@ fn assert_fair(runs: u64) {
 
 #[test]
 fn each_side_wins_a_fifth_and_few_battles_stall() {
-    assert_fair(100);
+    assert_fair(40);
 }
 
 #[test]

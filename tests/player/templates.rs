@@ -21,7 +21,11 @@ fn board_text(desk: &Desk, file: &str) -> String {
     let shapes = drawings.map(|(_, xml)| {
         let xml = String::from_utf8(xml).unwrap();
         let tree = roxmltree::Document::parse(&xml).unwrap();
-        tree.descendants().filter(|node| node.has_tag_name("t")).filter_map(|node| node.text()).collect::<Vec<_>>().join("\n")
+        tree.descendants()
+            .filter(|node| node.has_tag_name("t"))
+            .filter_map(|node| node.text())
+            .collect::<Vec<_>>()
+            .join("\n")
     });
     desk.sheet(file, "Board").concat().into_iter().chain(shapes).collect::<Vec<_>>().join("\n")
 }
