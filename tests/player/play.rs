@@ -1,1 +1,207 @@
-//! Tests of play.
+//! `play`, through pipes.
+
+use std::io::{Read, Write};
+use std::process::{Child, Stdio};
+
+use serde_json::Value;
+
+use crate::support::{Desk, Ran, project};
+
+/// A battle for each preset, and one with fords to search for.
+pub const BATTLES: [&str; 5] = ["grayrock", "village", "river-crossing", "river-fords", "millers-ford"];
+
+/// A desk with one of the sample battles as `in.xlsx`.
+pub fn desk_with(battle: &str) -> Desk {
+    let desk = Desk::new();
+    std::fs::copy(project(&format!("battles/{battle}.xlsx")), desk.path("in.xlsx")).unwrap();
+    desk
+}
+
+/// Two wings face to face, so that every question is known.
+fn duel(commander: &str) -> Desk {
+    let desk = Desk::new();
+    let sides = ["Side|Reserves|Commander", &format!("Red|1|{commander}"), "Blue|0|attack"];
+    let board = ["Hill|Red: 3 Inf|", "|Woods; Blue: 2 Inf|", "||"];
+    desk.write("in.xlsx", &[("Board", &board), ("Sides", &sides)]);
+    desk
+}
+
+/// Every question has a first and a second choice, so each of these lines answers one.
+fn answers(lines: std::ops::Range<u64>) -> String {
+    lines.map(|line| if line.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 63 == 0 { "1\n" } else { "2\n" }).collect()
+}
+
+fn play(desk: &Desk, line: &str, input: &str) -> Ran {
+    desk.run_with(&["play"].into_iter().chain(line.split_whitespace()).collect::<Vec<_>>(), input)
+}
+
+#[track_caller]
+fn played(desk: &Desk, line: &str, input: &str) -> String {
+    let ran = play(desk, line, input);
+    assert_eq!(ran.code, 0, "{line}\n{}{}", ran.out, ran.err);
+    ran.out
+}
+
+fn first_side(desk: &Desk) -> String {
+    desk.json("check in.xlsx")["sides"][0]["name"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn a_whole_battle_against_a_commander_verifies_under_every_preset() {
+    for battle in BATTLES {
+        let desk = desk_with(battle);
+        let words = ["play", "in.xlsx", "--seed", "5", "-o", "out.xlsx", "--json", "--side", &first_side(&desk)];
+        let ran = desk.run_with(&words, &answers(0..3000));
+        let result: Value = serde_json::from_str(&ran.out).unwrap();
+        assert_eq!((ran.code, &result["finished"]), (0, &Value::Bool(true)), "{battle}: {}", ran.err);
+        assert!(ran.err.contains("  1  "), "with --json the prompts go to standard error");
+        assert_eq!(desk.json("verify out.xlsx")["winner"], result["winner"], "{battle}");
+    }
+}
+
+#[test]
+fn stopping_in_mid_turn_and_going_on_equals_one_sitting() {
+    let last_question = |out: &str| out.rsplit("\n\n").find(|part| part.contains("\n  1  ")).map(str::to_owned);
+    let first_question = |out: &str| out.split("\n\n").find(|part| part.contains("\n  1  ")).map(str::to_owned);
+    let unanswered = |question: Option<String>| question.unwrap().rsplit_once('>').unwrap().0.to_owned();
+    for battle in BATTLES {
+        let desk = desk_with(battle);
+        played(&desk, "in.xlsx --side both --seed 2 -o whole.xlsx", &answers(0..40));
+        let mut out = played(&desk, "in.xlsx --side both --seed 2 --in-place", &answers(0..3));
+        for lines in [3..4, 4..11, 11..40] {
+            let asked = unanswered(last_question(&out));
+            out = played(&desk, "in.xlsx --side both --in-place", &answers(lines));
+            assert_eq!(unanswered(first_question(&out)), asked, "{battle}");
+        }
+        for sheet in ["Log", "Record"] {
+            assert_eq!(desk.sheet("in.xlsx", sheet), desk.sheet("whole.xlsx", sheet), "{battle}: {sheet}");
+        }
+    }
+}
+
+#[test]
+fn real_dice_are_asked_for_throw_by_throw_and_a_reroll_is_offered_after_seeing_them() {
+    let desk = duel("attack");
+    let input = "6\n1\nATTACK\n7\n1\nstay\n1,1 1 1\n1,1,2\nre-roll\n56\n6\n1 1\n12\nadv\n";
+    let out = played(&desk, "in.xlsx --side red --own-dice -o out.xlsx", input);
+    for said in [
+        "Roll 1 die for Red: initiative> 6",
+        "Type each die as a number from 1 to 6",
+        "Roll 3 dice for Red: assault at b1> 1,1 1 1\nThat is 4 dice, and this throw needs 3 dice.",
+        "b1 rolled 1 1 2 against b2: 0 hits, where 1.0 is the average.",
+        "Roll 1 die for Red: re-roll at b1> 6",
+        "Roll 2 dice for Blue: save at b2> 12",
+        "Victory for Red after 1 turn",
+    ] {
+        assert!(out.contains(said), "{said}\n{out}");
+    }
+    let audit = desk.json("verify out.xlsx");
+    assert_eq!((&audit["own_dice"], &audit["dice"]), (&13.into(), &13.into()));
+}
+
+#[test]
+fn enter_leaves_a_throw_to_the_seed_and_mine_leaves_the_enemy_to_it() {
+    let desk = duel("attack");
+    let out = played(&desk, "in.xlsx --side red --own-dice=mine --seed 1 -o out.xlsx", "\n");
+    assert!(out.contains("for Red: initiative") && !out.contains("for Blue:"), "{out}");
+    let audit = desk.json("verify out.xlsx");
+    assert!(audit["own_dice"] == 0 && audit["dice"].as_u64() >= Some(2), "{audit}");
+}
+
+#[test]
+fn wrong_answers_hints_help_and_going_back_change_nothing() {
+    let desk = Desk::new();
+    let board = ["Hill|Red: 3 Inf|Red: Cav", "|Woods; Blue: 2 Inf|", "||"];
+    desk.write("in.xlsx", &[("Board", &board), ("Sides", &["Side|Commander", "Red|player", "Blue|"])]);
+    let call = "in.xlsx --seed 1 --own-dice --dice 6,1,4 -o";
+    played(&desk, &format!("{call} plain.xlsx"), "attack\nactivate b1\nmove a1\n");
+    let input = "9\n\nwhat\nhint\nhelp\nboard\nback\nyes\nc1\nback\nB1\nmove b2\na1\nquit\n1\n";
+    let out = played(&desk, &format!("{call} noisy.xlsx"), input);
+    assert_eq!(desk.sheet("noisy.xlsx", "Record"), desk.sheet("plain.xlsx", "Record"));
+    for said in [
+        "Red> 9\nThere is no choice 9.",
+        "The expert would choose ",
+        "\"move b2\" is not one of the choices",
+        "move a1  hill (cover)",
+        "move c1  open; joins ",
+        "Red's wing moved from b1 to a1.",
+    ] {
+        assert!(out.contains(said), "{said}\n{out}");
+    }
+    assert!(!out.contains('\u{1b}'));
+}
+
+#[test]
+fn listed_dice_that_run_out_say_what_is_next_and_the_game_is_kept() {
+    let desk = duel("player");
+    let ran = play(&desk, "in.xlsx --dice 6,1 -o out.xlsx", "attack\n");
+    assert!(ran.code == 1 && ran.err.contains("The next die is for Red: command"), "{ran:?}");
+    assert_eq!(desk.json("verify out.xlsx")["decisions"], 1);
+}
+
+#[test]
+fn with_no_side_to_play_the_sides_are_named() {
+    let desk = duel("attack");
+    let ran = play(&desk, "in.xlsx", "");
+    assert!(ran.code == 2 && ran.err.contains("--side Red, --side Blue or --side both"), "{ran:?}");
+    assert!(desk.refused("play in.xlsx --side Rad").contains("Did you mean \"Red\"?"));
+}
+
+#[test]
+fn turns_limits_the_game_and_csv_files_are_written() {
+    let desk = desk_with("grayrock");
+    let out = played(&desk, "in.xlsx --side both --turns 2 --csv tables", &"pass\n".repeat(9));
+    assert!(out.contains("To go on: boardless play in.turn-02.xlsx --side both"), "{out}");
+    assert_eq!(desk.csv("tables/log.csv").iter().filter(|row| row[2] == "pass").count(), 4);
+}
+
+#[test]
+fn an_output_that_cannot_be_written_is_refused_before_the_first_prompt() {
+    let desk = duel("player");
+    std::fs::write(desk.path("taken.xlsx"), "mine").unwrap();
+    for flags in ["-o taken.xlsx", "-o nowhere/out.xlsx", "--csv taken.xlsx"] {
+        let ran = play(&desk, &format!("in.xlsx {flags}"), "1\n");
+        assert_eq!((ran.code, ran.out.as_str(), desk.files().len()), (1, "", 2), "{flags}: {}", ran.err);
+    }
+}
+
+/// A game that has had one answer and waits at its second prompt.
+fn waiting_game(desk: &Desk) -> Child {
+    let mut command = desk.command();
+    command.args("play in.xlsx --own-dice -o out.xlsx".split(' '));
+    let mut game = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    game.stdin.as_mut().unwrap().write_all(b"6\n").unwrap();
+    let mut seen = Vec::new();
+    while !seen.ends_with(b"Blue: initiative> ") {
+        let mut byte = [0];
+        game.stdout.as_mut().unwrap().read_exact(&mut byte).unwrap();
+        seen.extend(byte);
+    }
+    game
+}
+
+#[test]
+fn a_name_that_is_taken_during_the_game_gives_way_to_a_free_one() {
+    let desk = duel("player");
+    let game = waiting_game(&desk);
+    std::fs::write(desk.path("out.xlsx"), "mine").unwrap();
+    let output = game.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), desk.bytes("out.xlsx")), (Some(1), b"mine".to_vec()));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("saved as in.turn-00.xlsx"));
+    assert_eq!(desk.json("verify in.turn-00.xlsx")["own_dice"], 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_a_hang_up_and_a_request_to_terminate_all_save() {
+    for signal in ["INT", "HUP", "TERM"] {
+        let desk = duel("player");
+        let mut game = waiting_game(&desk);
+        // Held open, or the end of input would be what stops the game.
+        let _input = game.stdin.take();
+        let kill = format!("kill -{signal} {}", game.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert_eq!(game.wait().unwrap().code(), Some(0), "{signal}");
+        assert_eq!(desk.json("verify out.xlsx")["own_dice"], 1, "{signal}");
+    }
+}

@@ -26,6 +26,10 @@ impl Request {
     }
 }
 
+pub fn is_back(line: &str) -> bool {
+    ["back", "undo"].contains(&fold(line).as_str())
+}
+
 /// The choice with this number, text form or square, or the only one that begins so.
 pub fn choice(line: &str, decision: Decision) -> Result<Choice, String> {
     let choices = decision.choices;

@@ -21,6 +21,7 @@ use table::{Cup, Table};
 use terminal::Terminal;
 
 #[derive(Debug, clap::Args)]
+#[group(skip)]
 pub struct Args {
     /// The side that you command, or both [default: those whose Commander is player]
     #[arg(long, value_name = "NAME")]

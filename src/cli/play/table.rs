@@ -13,7 +13,7 @@ use crate::cli::field;
 use crate::commander::Commander;
 use crate::commander::orders::Staff;
 use crate::history::{Entry, LogRow, Moment, Players, Stop};
-use crate::rules::{Choice, Decision, Event, Game, Question, Roll};
+use crate::rules::{Choice, Decision, Dice, Event, Game, Question, Roll, Silence};
 use crate::words::counted;
 use crate::workbook::Battle;
 
@@ -25,6 +25,7 @@ const HELP: &str = "\
 Answer with a choice's number, its words (move b2), its square (b2), or enough of its start (st).
 Type dice as 4 2 6, 4,2,6 or 426, or press Enter to have that throw rolled.
   hint   what the expert commander would choose
+  back   take back an activation, when asked for its move
   board  show the field and both armies
   quit   stop and save, even in mid-turn; so do stop and Ctrl-C";
 
@@ -46,6 +47,8 @@ pub struct Table<'t> {
     pub lacking: Option<Roll>,
     /// The rest of the throw that was last asked for. `None` is left to the seed.
     in_hand: VecDeque<Option<u8>>,
+    /// The answer to the next question, which has been asked already.
+    next_answer: Option<Result<Choice, Stop>>,
     faces: Vec<u8>,
     /// What has just been heard is a loss, which stands out in the account.
     is_loss: bool,
@@ -65,6 +68,7 @@ impl<'t> Table<'t> {
             cup,
             lacking: None,
             in_hand: VecDeque::new(),
+            next_answer: None,
             faces: Vec::new(),
             is_loss: false,
             setup: battle.setup(),
@@ -117,7 +121,32 @@ impl<'t> Table<'t> {
         Err(Stop)
     }
 
-    fn ask_choice(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Choice, Stop> {
+    /// A wing's move is asked for before its activation is given to the rules, so that a slip can be taken back.
+    fn take_decision(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Choice, Stop> {
+        loop {
+            let Some(choice) = self.ask_choice(game, decision, moment, false)? else { continue };
+            let mut ahead = game.clone();
+            let activates = matches!((decision.question, choice), (Question::Activate { .. }, Choice::Activate(_)));
+            let is_asked = activates && ahead.choose(choice) && ahead.advance(&mut NoDice, &mut Silence).is_ok();
+            let is_its_move =
+                |next: &Decision| matches!(next.question, Question::Move { wing } if choice.square() == Some(wing));
+            let Some(next) = ahead.decision().filter(|next| is_asked && is_its_move(next)) else { return Ok(choice) };
+            let then = Moment { decision: moment.decision + 1, ..moment };
+            self.next_answer = self.ask_choice(&ahead, next, then, true).transpose();
+            if self.next_answer.is_some() {
+                return Ok(choice);
+            }
+        }
+    }
+
+    /// `None` if the player goes back.
+    fn ask_choice(
+        &mut self,
+        game: &Game,
+        decision: Decision,
+        moment: Moment,
+        may_go_back: bool,
+    ) -> Result<Option<Choice>, Stop> {
         // In the thick of a combat the field would push the dice off the screen.
         let is_in_combat = matches!(decision.question, Question::Reroll { .. } | Question::Advance { .. });
         if !is_in_combat || self.shown.is_empty() {
@@ -136,7 +165,11 @@ impl<'t> Table<'t> {
             format!("The expert would choose {number}: {choice}.")
         };
         let name = self.setup.sides[decision.side].name.clone();
-        self.ask(decision.side, (&lead, &name), hint, |line| answer::choice(line, decision))
+        self.ask(decision.side, (&lead, &name), hint, |line| match answer::is_back(line) {
+            true if may_go_back => Ok(None),
+            true => Err("Only an activation can be taken back, and only before the move.".to_owned()),
+            false => answer::choice(line, decision).map(Some),
+        })
     }
 
     fn ask_dice(&mut self, roll: Roll) -> Result<(), Stop> {
@@ -156,12 +189,26 @@ pub fn purpose(Roll { side, purpose, square, .. }: Roll, setup: &Setup) -> Strin
     format!("{}: {purpose}{}", setup.sides[side].name, square.map(|it| format!(" at {it}")).unwrap_or_default())
 }
 
+/// For a look ahead, which must not see a die.
+struct NoDice;
+
+impl Dice for NoDice {
+    type Stop = Stop;
+
+    fn roll(&mut self, _: Roll) -> Result<u8, Stop> {
+        Err(Stop)
+    }
+}
+
 impl Players for Table<'_> {
     fn decide(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Choice, Stop> {
+        if let Some(answer) = self.next_answer.take() {
+            return answer;
+        }
         self.terminal.carry_on()?;
         self.setup = game.scenario().describe(game.position());
         if self.seats[decision.side] {
-            self.ask_choice(game, decision, moment)
+            self.take_decision(game, decision, moment)
         } else {
             self.staff.decide(game, decision, moment)
         }
