@@ -6,22 +6,18 @@ use crate::history::{Chronicle, Divergence, Edit, Run, Stage};
 use crate::problem::Problem;
 use crate::workbook::changes;
 use crate::workbook::record::Stored;
-use crate::xlsx::CellRef;
 
 /// The battle, if every run can be played to its end.
 pub fn record(stored: &Stored, differences: &mut Vec<Problem>) -> Option<Chronicle> {
-    let mut found = stored.altered.clone();
+    let mut found = Vec::new();
     let chronicle = replay(stored, &mut found);
-    let row = |problem: &Problem| Some(CellRef::parse(problem.place.as_ref()?.rsplit_once('!')?.1)?.row);
-    found.sort_by_key(row);
-    // A row that fails both its check and the rules is one difference.
-    found.dedup_by(|later, first| {
-        let is_same = later.place == first.place;
-        if is_same {
-            first.message = format!("{} {}", first.message, later.message);
+    // A changed row is the cause of whatever then fails, so it comes first. The rules may say what it should be.
+    for mut altered in stored.altered.iter().cloned() {
+        if let Some(index) = found.iter().position(|problem| problem.place == altered.place) {
+            altered.message = format!("{} {}", altered.message, found.remove(index).message);
         }
-        is_same
-    });
+        differences.push(altered);
+    }
     differences.append(&mut found);
     chronicle
 }
