@@ -7,13 +7,14 @@ use serde_json::Value;
 
 use crate::support::{Desk, Ran, project};
 
-/// A battle for each preset, and one with fords to search for.
-pub const BATTLES: [&str; 5] = ["grayrock", "village", "river-crossing", "river-fords", "millers-ford"];
+/// A battle for each preset.
+pub const BATTLES: [&str; 4] =
+    ["battles/grayrock", "battles/village", "battles/river-fords", "templates/combat-rating"];
 
 /// A desk with one of the sample battles as `in.xlsx`.
 pub fn desk_with(battle: &str) -> Desk {
     let desk = Desk::new();
-    std::fs::copy(project(&format!("battles/{battle}.xlsx")), desk.path("in.xlsx")).unwrap();
+    std::fs::copy(project(&format!("{battle}.xlsx")), desk.path("in.xlsx")).unwrap();
     desk
 }
 
@@ -149,7 +150,7 @@ fn with_no_side_to_play_the_sides_are_named() {
 
 #[test]
 fn turns_limits_the_game_and_csv_files_are_written() {
-    let desk = desk_with("grayrock");
+    let desk = desk_with("battles/grayrock");
     let out = played(&desk, "in.xlsx --side both --turns 2 --csv tables", &"pass\n".repeat(9));
     assert!(out.contains("To go on: boardless play in.turn-02.xlsx --side both"), "{out}");
     assert_eq!(desk.csv("tables/log.csv").iter().filter(|row| row[2] == "pass").count(), 4);

@@ -76,7 +76,7 @@ fn under_every_preset_a_battle_verifies_until_a_die_or_a_casualty_is_touched() {
 
 #[test]
 fn deleted_altered_and_added_rows_are_named() {
-    let desk = fought("grayrock");
+    let desk = fought("battles/grayrock");
     assert_has(&found(&desk, "Log", |rows| drop(rows.remove(2))), "Log!A3: A row is missing here: turn 1, phase");
     assert_has(&found(&desk, "Log", |rows| rows[4][11] = "A famous day.".into()), "Log!L5: ");
     assert_has(&found(&desk, "Log", |rows| rows.insert(2, rows[1].clone())), "Log!A3: The battle has no such row");
@@ -87,7 +87,7 @@ fn deleted_altered_and_added_rows_are_named() {
 
 #[test]
 fn any_changed_row_of_the_record_is_named() {
-    let desk = fought("grayrock");
+    let desk = fought("battles/grayrock");
     let record = desk.sheet("out.xlsx", "Record");
     for (start, col, value) in [
         (&["turn", "2"][..], 3, another_face(&record[row_of(&record, &["turn", "2"])][3])),
@@ -104,7 +104,7 @@ fn any_changed_row_of_the_record_is_named() {
 
 #[test]
 fn the_replay_finds_what_the_checks_of_the_rows_would_not() {
-    let desk = fought("grayrock");
+    let desk = fought("battles/grayrock");
     let forged = |start: &[&str], col: usize, change: &dyn Fn(&str) -> String| {
         found(&desk, "Record", |rows| {
             let row = row_of(rows, start);
@@ -122,7 +122,7 @@ fn the_replay_finds_what_the_checks_of_the_rows_would_not() {
 
 #[test]
 fn a_result_sheet_with_another_winner_or_other_losses_is_found() {
-    let desk = fought("grayrock");
+    let desk = fought("battles/grayrock");
     let result = desk.sheet("out.xlsx", "Result");
     for label in ["Result", "Total"] {
         let row = result.iter().position(|row| row[0] == label).unwrap();
@@ -185,7 +185,7 @@ fn an_opening_must_follow_from_the_last_end_and_its_edits() {
 
 #[test]
 fn sorting_and_columns_or_notes_of_the_players_own_are_no_tampering() {
-    let desk = fought("village");
+    let desk = fought("battles/village");
     desk.retype("out.xlsx", "Log", |rows| {
         rows[1..].sort_by(|a, b| b[11].cmp(&a[11]));
         rows.iter_mut().for_each(|row| row.insert(2, "Mine".into()));
@@ -196,7 +196,7 @@ fn sorting_and_columns_or_notes_of_the_players_own_are_no_tampering() {
 
 #[test]
 fn sheets_and_columns_that_are_gone_are_said_to_be_unchecked() {
-    let desk = fought("grayrock");
+    let desk = fought("battles/grayrock");
     desk.retype("out.xlsx", "Log", |rows| rows.iter_mut().for_each(|row| row.truncate(11)));
     desk.patch("out.xlsx", "xl/workbook.xml", |xml| xml.replace("\"Casualties\"", "\"Old\""));
     let out = desk.ok("verify out.xlsx").out;
@@ -205,7 +205,7 @@ fn sheets_and_columns_that_are_gone_are_said_to_be_unchecked() {
 
 #[test]
 fn a_workbook_with_no_battle_is_refused() {
-    assert_has(&desk_with("grayrock").refused("verify in.xlsx"), "There is no battle to verify");
+    assert_has(&desk_with("battles/grayrock").refused("verify in.xlsx"), "There is no battle to verify");
 }
 
 #[test]

@@ -59,6 +59,22 @@ pub fn choice(line: &str, decision: Decision) -> Result<Choice, String> {
     }
 }
 
+/// Several activations to give out at once, as `a7 b7 c7`. `None` if the line is not of that form.
+pub fn assignments(line: &str, decision: Decision) -> Option<Result<Vec<Choice>, String>> {
+    let Question::Assign { left } = decision.question else { return None };
+    let squares = line.split([' ', ',']).filter(|word| !word.is_empty()).map(Square::parse);
+    let squares: Vec<Square> = squares.collect::<Option<_>>().filter(|squares: &Vec<_>| squares.len() > 1)?;
+    if squares.len() > usize::from(left) {
+        return Some(Err(format!("You have only {} to give out.", counted(left, "activation"))));
+    }
+    let assign = |(index, square): (usize, &Square)| match Choice::Activate(*square) {
+        _ if squares[..index].contains(square) => Err(format!("{square} is named twice.")),
+        choice if decision.choices.contains(&choice) => Ok(choice),
+        _ => Err(format!("{square} is not one of the choices.")),
+    };
+    Some(squares.iter().enumerate().map(assign).collect())
+}
+
 /// `Move to B2` is `move` and b2.
 fn verb_and_square(line: &str) -> (String, Option<Square>) {
     let mut words: Vec<&str> = line.split_whitespace().collect();
@@ -146,6 +162,17 @@ mod tests {
             |line| read(line, Question::Engage { wing: Square::new(1, 1) }, &["assault b1", "fire b1", "no attack"]);
         assert_eq!(read("b1").unwrap_err(), "That could be assault b1 or fire b1. Which?");
         assert_eq!([read("attack b1").unwrap(), read("n").unwrap()], ["assault b1", "no attack"]);
+    }
+
+    #[test]
+    fn several_activations_are_given_out_only_if_all_can_be() {
+        let choices = ["activate a1", "activate b1", "activate c1", "done"].map(|text| Choice::parse(text).unwrap());
+        let decision = Decision { side: SideId::First, question: Question::Assign { left: 2 }, choices: &choices };
+        assert_eq!(assignments("C1, a1", decision), Some(Ok(vec![choices[2], choices[0]])));
+        for line in ["a1 b1 c1", "a1 a1", "a1 d1"] {
+            assert!(assignments(line, decision).unwrap().is_err(), "{line}");
+        }
+        assert_eq!(assignments("activate a1", decision), None);
     }
 
     #[test]

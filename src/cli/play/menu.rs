@@ -25,7 +25,8 @@ impl Menu<'_> {
             Question::Initiative { last: true } => "The enemy has passed. Attack or pass?".to_owned(),
             Question::Activate { left } => format!("Which {noun} acts? {} left.", counted(left, "activation")),
             Question::Assign { left } => {
-                format!("Which {noun} gets an activation? {} to give out before any acts.", counted(left, "activation"))
+                let several = if left > 1 { " You may name several squares." } else { "" };
+                format!("Which {noun} gets an activation? {left} to give out.{several}")
             }
             Question::Commander { replacing: false } => "Spend an activation to move the commander?".to_owned(),
             Question::Commander { replacing: true } => "Which unit does the new commander join?".to_owned(),

@@ -47,8 +47,9 @@ pub struct Table<'t> {
     pub lacking: Option<Roll>,
     /// The rest of the throw that was last asked for. `None` is left to the seed.
     in_hand: VecDeque<Option<u8>>,
-    /// The answer to the next question, which has been asked already.
-    next_answer: Option<Result<Choice, Stop>>,
+    /// The answers that have been given already to the next questions.
+    answered: VecDeque<Result<Choice, Stop>>,
+    has_asked: bool,
     faces: Vec<u8>,
     /// What has just been heard is a loss, which stands out in the account.
     is_loss: bool,
@@ -68,7 +69,8 @@ impl<'t> Table<'t> {
             cup,
             lacking: None,
             in_hand: VecDeque::new(),
-            next_answer: None,
+            answered: VecDeque::new(),
+            has_asked: false,
             faces: Vec::new(),
             is_loss: false,
             setup: battle.setup(),
@@ -124,32 +126,34 @@ impl<'t> Table<'t> {
     /// A wing's move is asked for before its activation is given to the rules, so that a slip can be taken back.
     fn take_decision(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Choice, Stop> {
         loop {
-            let Some(choice) = self.ask_choice(game, decision, moment, false)? else { continue };
-            let mut ahead = game.clone();
-            let activates = matches!((decision.question, choice), (Question::Activate { .. }, Choice::Activate(_)));
-            let is_asked = activates && ahead.choose(choice) && ahead.advance(&mut NoDice, &mut Silence).is_ok();
-            let is_its_move =
-                |next: &Decision| matches!(next.question, Question::Move { wing } if choice.square() == Some(wing));
-            let Some(next) = ahead.decision().filter(|next| is_asked && is_its_move(next)) else { return Ok(choice) };
-            let then = Moment { decision: moment.decision + 1, ..moment };
-            self.next_answer = self.ask_choice(&ahead, next, then, true).transpose();
-            if self.next_answer.is_some() {
+            let mut chosen = self.ask_choices(game, decision, moment, false)?.into_iter();
+            let choice = chosen.next().ok_or(Stop)?;
+            self.answered = chosen.map(Ok).collect();
+            let Some(ahead) = up_to_its_move(game, decision, choice) else { return Ok(choice) };
+            let Some(next) = ahead.decision() else { return Ok(choice) };
+            self.answered =
+                match self.ask_choices(&ahead, next, Moment { decision: moment.decision + 1, ..moment }, true) {
+                    Ok(chosen) => chosen.into_iter().map(Ok).collect(),
+                    Err(stop) => [Err(stop)].into(),
+                };
+            if !self.answered.is_empty() {
                 return Ok(choice);
             }
         }
     }
 
-    /// `None` if the player goes back.
-    fn ask_choice(
+    /// The answer to this decision and any that were typed for the next, or none if the player goes back.
+    fn ask_choices(
         &mut self,
         game: &Game,
         decision: Decision,
         moment: Moment,
         may_go_back: bool,
-    ) -> Result<Option<Choice>, Stop> {
+    ) -> Result<Vec<Choice>, Stop> {
         // In the thick of a combat the field would push the dice off the screen.
-        let is_in_combat = matches!(decision.question, Question::Reroll { .. } | Question::Advance { .. });
-        if !is_in_combat || self.shown.is_empty() {
+        let is_in_combat =
+            matches!(decision.question, Question::Engage { .. } | Question::Reroll { .. } | Question::Advance { .. });
+        if !std::mem::replace(&mut self.has_asked, true) || !is_in_combat {
             self.show_field_if_changed();
         }
         let menu = Menu { game, decision, faces: &self.faces };
@@ -166,9 +170,9 @@ impl<'t> Table<'t> {
         };
         let name = self.setup.sides[decision.side].name.clone();
         self.ask(decision.side, (&lead, &name), hint, |line| match answer::is_back(line) {
-            true if may_go_back => Ok(None),
+            true if may_go_back => Ok(Vec::new()),
             true => Err("Only an activation can be taken back, and only before the move.".to_owned()),
-            false => answer::choice(line, decision).map(Some),
+            false => answer::assignments(line, decision).unwrap_or_else(|| Ok(vec![answer::choice(line, decision)?])),
         })
     }
 
@@ -189,6 +193,14 @@ pub fn purpose(Roll { side, purpose, square, .. }: Roll, setup: &Setup) -> Strin
     format!("{}: {purpose}{}", setup.sides[side].name, square.map(|it| format!(" at {it}")).unwrap_or_default())
 }
 
+/// The game at the question of where a wing moves, if that is all that comes of activating it.
+fn up_to_its_move<'s>(game: &Game<'s>, decision: Decision, choice: Choice) -> Option<Game<'s>> {
+    let (Question::Activate { .. }, Choice::Activate(wing)) = (decision.question, choice) else { return None };
+    let mut ahead = game.clone();
+    let goes_on = ahead.choose(choice) && ahead.advance(&mut NoDice, &mut Silence).is_ok();
+    (goes_on && ahead.decision()?.question == Question::Move { wing }).then_some(ahead)
+}
+
 /// For a look ahead, which must not see a die.
 struct NoDice;
 
@@ -202,7 +214,7 @@ impl Dice for NoDice {
 
 impl Players for Table<'_> {
     fn decide(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Choice, Stop> {
-        if let Some(answer) = self.next_answer.take() {
+        if let Some(answer) = self.answered.pop_front() {
             return answer;
         }
         self.terminal.carry_on()?;
@@ -225,9 +237,6 @@ impl Players for Table<'_> {
             return Err(Stop);
         }
         if self.in_hand.is_empty() && self.cup.by_hand[roll.side] {
-            if self.shown.is_empty() {
-                self.show_field_if_changed();
-            }
             self.ask_dice(roll)?;
         }
         Ok(self.in_hand.pop_front().flatten())
@@ -236,6 +245,9 @@ impl Players for Table<'_> {
     fn begin_turn(&mut self, game: &Game) -> Result<(), Stop> {
         let position = game.position();
         self.setup = game.scenario().describe(position);
+        if self.shown.is_empty() {
+            self.show_field_if_changed();
+        }
         let standing = SideId::BOTH.map(|side| {
             let (army, name) = (position.army(side), &self.setup.sides[side].name);
             format!("{name} {} of {}", army.total() - army.lost, counted(army.total(), "unit"))
