@@ -128,8 +128,13 @@ impl fmt::Display for Colour {
 }
 
 /// Equal but for rounding: spreadsheet programs work out the tints of a theme colour a little differently.
-pub(super) fn same_shade(Rgb(a): Rgb, Rgb(b): Rgb) -> bool {
-    a.iter().zip(b).all(|(a, b)| a.abs_diff(b) <= 2)
+pub(super) fn same_shade(a: Rgb, b: Rgb) -> bool {
+    difference(a, b) <= 2
+}
+
+/// The most that two colours differ by in red, green or blue.
+pub(super) fn difference(Rgb(a): Rgb, Rgb(b): Rgb) -> u8 {
+    a.iter().zip(b).map(|(a, b)| a.abs_diff(b)).max().unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -41,11 +41,6 @@ pub(super) struct Owner {
 const NONE: &str = "-";
 
 impl Memory {
-    /// The name that the board's sheet had.
-    pub fn sheet(&self) -> &str {
-        &self.sheet
-    }
-
     /// The rows to store. A key may come more than once, and their order matters. Every key starts with `board`.
     pub fn to_rows(&self) -> Vec<(String, String)> {
         let colour = |colour: Option<Rgb>| colour.map_or(NONE.to_owned(), |rgb| rgb.to_string());

@@ -8,6 +8,9 @@ use crate::workbook::board::memory::Owner;
 use crate::workbook::board::nations::{NationId, Roll};
 use crate::xlsx::{Point, Rect};
 
+/// Whether a shape in this square may be one that the last run knew, with that nation.
+type Fits<'a> = dyn Fn(Square, &Owner, Option<NationId>) -> bool + 'a;
+
 /// The nation of each such counter, in order: as the last run knew it, or else by the company that it keeps.
 pub fn of_counters(
     strays: &[(Square, Option<Rgb>)],
@@ -33,7 +36,7 @@ pub fn of_counters(
         nation.is_some_and(|nation| company(square).map(|with| roll.side(with)) == Some(roll.side(nation)))
     };
     let is_alone = |square, _: &Owner, _| company(square).is_none();
-    let tests: [&dyn Fn(Square, &Owner, Option<NationId>) -> bool; 3] = [&has_not_moved, &is_with_friends, &is_alone];
+    let tests: [&Fits; 3] = [&has_not_moved, &is_with_friends, &is_alone];
     for test in tests {
         for (&(square, colour), found) in strays.iter().zip(&mut owners).filter(|(_, found)| found.is_none()) {
             let is_alike =

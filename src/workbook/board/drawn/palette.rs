@@ -7,7 +7,7 @@ use super::figure::Figure;
 use crate::battle::{Arm, Rgb, Setup, Troops};
 use crate::problem::Problems;
 use crate::words::{Worded, capitalised, listed};
-use crate::workbook::board::colour::same_shade;
+use crate::workbook::board::colour::{difference, same_shade};
 use crate::workbook::board::nations::{NationId, Roll};
 use crate::workbook::board::{Board, Colour, Hue, Meaning, Memory};
 
@@ -33,6 +33,29 @@ impl Shade {
 
     fn describe(&self) -> String {
         format!("{} ({})", Hue::of(self.rgb), self.rgb)
+    }
+}
+
+/// Gives each dashed line the colour of the counters that it all but matches. A theme draws its lines a touch darker
+/// than its fills, and LibreOffice saves that as the line's own colour.
+pub fn match_lines(figures: &mut [Figure], roll: &Roll) {
+    const TOUCH: u8 = 8;
+    let is_line = |figure: &Figure| figure.arm == Some(Arm::LightInfantry);
+    let listed = roll
+        .nations
+        .iter()
+        .filter_map(|nation| if let Some(Colour::Exact(rgb)) = nation.colour { Some(rgb) } else { None });
+    let filled = figures
+        .iter()
+        .filter(|figure| figure.arm.is_some() && !is_line(figure))
+        .filter_map(|figure| figure.look.colour);
+    let fills: BTreeSet<Rgb> = listed.chain(filled).collect();
+    for line in
+        figures.iter_mut().filter(|figure| is_line(figure) && figure.rows.iter().all(|row| row.colour.is_none()))
+    {
+        let Some(own) = line.look.colour else { continue };
+        let nearest = fills.iter().copied().min_by_key(|fill| difference(*fill, own));
+        line.look.colour = nearest.filter(|fill| difference(*fill, own) <= TOUCH).or(Some(own));
     }
 }
 

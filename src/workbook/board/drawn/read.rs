@@ -33,7 +33,8 @@ pub fn read(
     typed: &[(NationId, Square)],
     problems: &mut Problems,
 ) -> Drawing {
-    let figures = figures(page, field, hints, words, roll);
+    let mut figures = figures(page, field, hints, words, roll);
+    palette::match_lines(&mut figures, roll);
     let on_field = || figures.iter().filter(|figure| figure.square.is_some());
     let labelled = on_field().filter_map(|figure| figure.label.nation);
     let present: BTreeSet<NationId> = typed.iter().map(|(nation, _)| *nation).chain(labelled).collect();

@@ -271,7 +271,8 @@ impl<'a> Writer<'a, '_> {
             let mut own = standing.iter().filter(|unit| unit.side == side).peekable();
             let is_new_army =
                 own.peek().is_some() && own.all(|unit| unit.medium == Medium::Drawn && unit.token.is_none());
-            if !self.memory.nations[side as usize].has_stars && !(is_new_army && wanted > 0) {
+            let shows_stars = self.memory.nations[side as usize].has_stars || (is_new_army && wanted > 0);
+            if !shows_stars {
                 continue;
             }
             let colour = (stars.is_empty() && wanted > 0).then(|| colour_for(name, board, setup, self.memory));

@@ -71,8 +71,8 @@ fn every_other_square_may_be_left_white() {
 #[test]
 fn labels_may_stand_in_the_middle_of_their_squares() {
     let book = book(|sheet| {
-        (0..4).for_each(|n| drop(sheet.write(1, 3 + 3 * n, ["A", "B", "C", "D"][usize::from(n)]).unwrap()));
-        (0..2).for_each(|n| drop(sheet.write(4 + 5 * n, 1, (n + 1).to_string()).unwrap()));
+        (0..4).for_each(|n| _ = sheet.write(1, 3 + 3 * n, ["A", "B", "C", "D"][usize::from(n)]).unwrap());
+        (0..2).for_each(|n| _ = sheet.write(4 + 5 * n, 1, (n + 1).to_string()).unwrap());
     });
     assert_eq!(field(&book, &bare()), "4x2 C3:N12");
 }
@@ -161,7 +161,7 @@ fn squares_of_one_cell_may_be_shaded_as_their_terrain() {
     let large = |shades: &[(&str, u32)]| {
         book(|sheet| {
             sheet.set_column_range_width(0, 9, 24).unwrap();
-            (1..4).for_each(|row| drop(sheet.set_row_height(row, 70).unwrap()));
+            (1..4).for_each(|row| _ = sheet.set_row_height(row, 70).unwrap());
             paint(sheet, "B2:F4", &shade(0xA9_D08E));
             shades.iter().for_each(|(range, colour)| paint(sheet, range, &shade(*colour)));
         })

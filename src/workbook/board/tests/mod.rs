@@ -104,7 +104,7 @@ fn saying(text: &str, shape: NewShape) -> NewShape {
 }
 
 fn with_shapes(book: &Book, shapes: impl IntoIterator<Item = NewShape>) -> Book {
-    edited(book, |edit| shapes.into_iter().for_each(|shape| drop(edit.add_shape(book.sheets()[0].id, shape).unwrap())))
+    edited(book, |edit| shapes.into_iter().for_each(|shape| _ = edit.add_shape(book.sheets()[0].id, shape).unwrap()))
 }
 
 fn edited(book: &Book, change: impl FnOnce(&mut Edit)) -> Book {

@@ -137,8 +137,9 @@ impl Reader<'_> {
             text.ground = text.ground.iter().chain(ground.iter()).chain(more.iter()).collect();
             return None;
         }
-        let is_slip = closest(head, self.roll.names()).is_some_and(|(_, likeness)| likeness >= 0.75);
-        if !is_list && !(is_slip && self.roll.is_closed) {
+        let is_slip =
+            self.roll.is_closed && closest(head, self.roll.names()).is_some_and(|(_, likeness)| likeness >= 0.75);
+        if !is_list && !is_slip {
             let fix = match read_terrain(rest) {
                 Some(_) => Some("If it is terrain, put the terrain on a line of its own."),
                 None => self

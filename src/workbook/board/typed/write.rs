@@ -33,7 +33,9 @@ pub fn write_cells(
         squares.entry(unit.square).or_default()[1].push((unit.nation, &unit.troop));
     }
     let ground: BTreeMap<Square, Ground> = ground.iter().copied().collect();
-    ground.keys().for_each(|square| drop(squares.entry(*square).or_default()));
+    for square in ground.keys() {
+        squares.entry(*square).or_default();
+    }
 
     let mut formulas = Vec::new();
     for (square, wings_then_and_now) in squares {
