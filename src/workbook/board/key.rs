@@ -91,6 +91,13 @@ impl KeyRow {
         let colour =
             colour.and_then(|text| Colour::read(text).map_err(|why| faults.push((KeyColumn::Colour, why))).ok());
         let size = size.and_then(|text| Size::read(text).map_err(|why| faults.push((KeyColumn::Size, why))).ok());
+        let first_word = shape.and_then(|shape| Some(shape.split_once(' ')?.0));
+        if let Some(word) = first_word.filter(|word| Colour::read(word).is_ok() || Size::from_word(word).is_some()) {
+            faults.push((
+                KeyColumn::Shape,
+                format!("\"{word}\" is no part of a shape's name. Put it in the Colour or Size column."),
+            ));
+        }
         let form = shape.and_then(Form::from_word);
         let outline = shape.filter(|_| form.is_none()).map(Outline::read);
         match Meaning::from_word(means, troops) {

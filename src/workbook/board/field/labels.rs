@@ -22,9 +22,12 @@ pub fn find(page: &Page) -> Option<Result<Lines, Problem>> {
     let (letters, numbers) = (runs(page, Axis::Across), runs(page, Axis::Down));
     let pairs = letters.iter().flat_map(|letters| numbers.iter().map(move |numbers| [letters, numbers]));
     let frames = pairs.filter(|[letters, numbers]| {
-        letters.starts_by(numbers) && numbers.starts_by(letters) && letters.labels.len() + numbers.labels.len() > 2
+        (letters.starts_by(numbers) || letters.ends_by(numbers))
+            && numbers.starts_by(letters)
+            && letters.labels.len() + numbers.labels.len() > 2
     });
-    let runs = frames.min_by_key(|runs| std::cmp::Reverse(runs[0].labels.len() * runs[1].labels.len()))?;
+    let runs =
+        frames.min_by_key(|runs| (std::cmp::Reverse(runs[0].labels.len() * runs[1].labels.len()), runs[1].line))?;
     Some(lines(page, runs))
 }
 
@@ -35,7 +38,13 @@ fn lines(page: &Page, runs: [&Run; 2]) -> Result<Lines, Problem> {
     if labelled.iter().any(|count| *count > Grid::LONGEST_SIDE.into()) {
         return Err(too_large(page.place(letters.cell(letters.labels[0].0)), labelled));
     }
-    let corner = CellRef::new(letters.line + 1, numbers.line + 1);
+    let width = letters.step().unwrap_or(1) * labelled[0] as u32;
+    let left = if letters.ends_by(numbers) {
+        numbers.line.saturating_sub(width).min(letters.labels[0].0)
+    } else {
+        numbers.line + 1
+    };
+    let corner = CellRef::new(letters.line + 1, left);
     let shaded = block::largest(page, corner).and_then(|(_, lines)| lines);
     if let Some(lines) = shaded.filter(|lines| letters.lies_along(&lines[0]) && numbers.lies_along(&lines[1])) {
         let unlabelled = |run: &Run| {
@@ -128,6 +137,12 @@ impl Run {
         at > other.line && at - other.line <= self.step().unwrap_or(8) * count.min(2) + 2
     }
 
+    /// Whether its last label comes just before the line of the other run, as with numbers in the right margin.
+    fn ends_by(&self, other: &Self) -> bool {
+        let (at, _) = self.labels[self.labels.len() - 1];
+        self.step().is_some_and(|step| other.line > at && other.line - at <= step)
+    }
+
     fn name(&self, count: u32) -> String {
         match char::from_digit(count + 9, 36) {
             Some(letter) if self.axis == Axis::Across => letter.to_string(),
@@ -144,7 +159,9 @@ impl Run {
         let mut labels = (1..=u32::from(Grid::LONGEST_SIDE)).zip(&self.labels);
         let Some((due, &(at, count))) = labels.find(|(due, (_, count))| due != count) else { return Ok(()) };
         let gap = at.checked_sub(self.step().unwrap_or(1)).map(|at| self.cell(at));
-        match gap.filter(|gap| count == due + 1 && page.cells_in((*gap).into()).next().is_none()) {
+        match gap
+            .filter(|gap| count == due + 1 && page.cells_in((*gap).into()).all(|cell| label(cell, self.axis).is_none()))
+        {
             Some(gap) => Err(self.missing(page, gap, due)),
             None => {
                 let (found, due) = (self.name(count), self.name(due));

@@ -157,3 +157,10 @@ fn a_dashed_line_a_touch_darker_than_the_counters_is_one_of_them() {
     assert_eq!(units_in("a1", &board.unwrap()), ["Blue light infantry"]);
     assert_one(&warnings, &["in b1", "it must be #2F5597"]);
 }
+
+#[test]
+fn every_wrong_cell_of_a_key_row_is_named() {
+    let faults = KeyRow::read("Key!A2", ["green triangle", "gren", "huge", "wods"], &bare().troops).unwrap_err();
+    let columns: Vec<KeyColumn> = faults.iter().map(|(column, _)| *column).collect();
+    assert_eq!(columns, [KeyColumn::Colour, KeyColumn::Size, KeyColumn::Shape, KeyColumn::Means]);
+}

@@ -221,3 +221,11 @@ fn a_battle_keeps_its_field_and_nations_but_a_restart_takes_new_ones() {
     assert_eq!(field(&armies(4, ["Blue", "Red"]), &restart), "4x2 B2:E3");
     assert_eq!(clean(&armies(3, ["Scots", "English"]), &restart).nations.len(), 2);
 }
+
+#[test]
+fn the_numbers_may_be_in_the_right_margin() {
+    let book = book(|sheet| {
+        sheet.write_row(0, 0, ["a", "b", "c"]).unwrap().write_column(1, 3, [1, 2]).unwrap();
+    });
+    assert_eq!(field(&book, &bare()), "3x2 A2:C3");
+}
