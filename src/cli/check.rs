@@ -10,7 +10,7 @@ use crate::battle::{Place, SideId, UnitSetup};
 use crate::export::Files;
 use crate::report;
 use crate::words::{Worded, counted};
-use crate::workbook::Battle;
+use crate::workbook::{Battle, Survey};
 use crate::xlsx::Overwrite;
 
 #[derive(Debug, clap::Args)]
@@ -35,7 +35,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Done {
-    let battle = Battle::open(&args.file, &args.fighting.options())?;
+    let options = args.fighting.options();
+    let survey = Survey::open(&args.file, &options)?;
+    let glimpse = (!args.json.json).then(|| Some(field::draw(&survey.glimpse()?, &survey.rules.troops))).flatten();
+    let battle = Battle::from_survey(survey, &options).inspect_err(|_| {
+        glimpse.into_iter().for_each(|field| console::show(format_args!("What could be read:\n{field}")));
+    })?;
     let (setup, rules) = (battle.standing(), &battle.chronicle().latest.scenario.rules);
     console::warn(&battle.warnings);
     let (mut files, overwrite) = (Files::default(), if args.force { Overwrite::Replace } else { Overwrite::Never });

@@ -116,14 +116,3 @@ pub fn write_table<C: Column>(
         }
     }
 }
-
-/// The rows that are now on our Log or Casualties sheet, if the workbook has it. Each is its first cell and the text
-/// of its columns, in the order of `C::ALL`; a column that the player has deleted is `None`.
-pub fn written_rows<C: Column>(book: &Book) -> Option<Vec<(String, Vec<Option<String>>)>> {
-    let table = Table::<C>::find(book, &mut Problems::default())?;
-    let first = *C::ALL.first()?;
-    let rows = table
-        .all_rows()
-        .map(|row| (row.place(first), C::ALL.iter().map(|it| table.col(*it).map(|_| row.text(*it))).collect()));
-    Some(rows.collect())
-}

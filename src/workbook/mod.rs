@@ -28,7 +28,7 @@ mod write;
 
 pub use battle::Battle;
 pub use destination::{Destination, Saved, plain_stem};
-pub use logs::{write_table, written_rows};
+pub use logs::write_table;
 pub use options::{Options, draw_seed, read_seed};
 pub use sheets::Note;
 pub use survey::{Survey, rules_from};

@@ -23,7 +23,7 @@ pub fn sheet(title: &str, preset: Preset, seed: u64, chronicle: &Chronicle) -> N
     let settings = &chronicle.latest.scenario.rules.settings;
     let changed = if *settings == preset.settings() { "" } else { ", with house rules" };
     let facts = [
-        ("Result", NewCell::new(verdict(chronicle), Style::Heading)),
+        ("Result", NewCell::new(verdict(chronicle), Style::Bold)),
         ("Winner", chronicle.outcome().and_then(|outcome| Some(names[outcome.winner?])).into()),
         ("Why", chronicle.reason().into()),
         ("Turns", NewCell::new(setup.progress.turn, Style::Left)),

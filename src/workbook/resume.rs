@@ -171,7 +171,7 @@ fn appoint(
 fn recolour(setup: &mut Setup, like: &Setup) {
     let sides = setup.sides.0.iter_mut().map(|side| (&side.name, &mut side.colour));
     for (name, colour) in sides.chain(setup.allies.iter_mut().map(|ally| (&ally.name, &mut ally.colour))) {
-        *colour = like.colour_of(name);
+        *colour = like.colour_of(name).or(*colour);
     }
 }
 

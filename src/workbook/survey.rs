@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::board::{self, Board, Hints, ListedUnit};
+use super::muster::Muster;
 use super::record::{self, Record, Stored};
 use super::sheets::{self, Note, OrdersSheet, SidesSheet, Table, Terms, UnitRow, UnitsColumn, namesakes, pick};
 use super::{Options, logs};
+use crate::battle::Setup;
 use crate::problem::{Error, Problem, Problems};
 use crate::rules::{Charts, Combat, Ruleset};
 use crate::xlsx::Book;
@@ -88,6 +90,7 @@ impl Survey {
             units: units.iter().filter_map(|row| listed_unit(row, &sides)).collect(),
             key,
             memory,
+            restart: options.restart,
             ..Hints::new(troops.clone())
         };
         let board = board::read(&book, &hints, problems);
@@ -112,6 +115,11 @@ impl Survey {
     /// The Record, if it has a battle in it.
     pub fn record(&self) -> Option<&Record> {
         self.stored.as_ref().map(|stored| &stored.record).filter(|record| !record.runs.is_empty())
+    }
+
+    /// As much of the position as could be read, whatever is wrong with it, if there are two sides.
+    pub fn glimpse(&self) -> Option<Setup> {
+        Muster::new(self, self.board.as_ref()?, (&[], None), &mut Problems::default()).map(|muster| muster.setup)
     }
 
     /// An error for these problems, in this file.

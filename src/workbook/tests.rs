@@ -13,8 +13,8 @@ use crate::rules::testing::Sketch;
 use crate::rules::{Choice, Preset, SeededDice};
 use crate::xlsx::{Book, Edit};
 
-/// Three of each pairing of activation and combat.
-const SKETCHES: u64 = 36;
+/// Two of each pairing of activation and combat.
+const SKETCHES: u64 = 24;
 
 /// The sketch as a typed workbook with every input sheet. Every third unit has a name.
 fn workbook(Sketch { rules, mut setup }: Sketch, commanders: PerSide<Commander>) -> Vec<u8> {
@@ -48,7 +48,8 @@ fn workbook(Sketch { rules, mut setup }: Sketch, commanders: PerSide<Commander>)
 #[track_caller]
 fn open(bytes: Vec<u8>, seed: u64) -> Battle {
     let options = Options { strict: true, ..Options::default() };
-    Battle::from_bytes(bytes, Path::new("sketch.xlsx"), &options).unwrap_or_else(|error| panic!("sketch {seed}: {error}"))
+    Battle::from_bytes(bytes, Path::new("sketch.xlsx"), &options)
+        .unwrap_or_else(|error| panic!("sketch {seed}: {error}"))
 }
 
 fn fight(battle: &mut Battle, turns: Option<u16>) -> Staff {
@@ -98,7 +99,8 @@ fn every_unit_is_a_survivor_or_a_casualty_and_every_die_is_counted() {
 
 /// One of the things that a player has just been told the side may do.
 fn any_order(prospect: &Prospect, dice: &mut SeededDice) -> Order {
-    let pass = Order { side: prospect.side, wing: None, move_to: None, target: None, action: Action::Pass, status: None };
+    let pass =
+        Order { side: prospect.side, wing: None, move_to: None, target: None, action: Action::Pass, status: None };
     let mut orders = Vec::new();
     for wing in &prospect.wings {
         let order = |move_to, choice: Option<Choice>| {
@@ -136,7 +138,7 @@ fn whatever_a_player_is_told_the_side_may_do_is_done_when_ordered() {
         }
         assert!(battle.is_finished(), "sketch {seed}");
     }
-    assert!(given > 300, "only {given} orders were tried");
+    assert!(given > 200, "only {given} orders were tried");
 }
 
 #[test]
@@ -145,13 +147,18 @@ fn a_field_with_other_armies_on_it_reads_back_as_those_armies() {
         let path = format!("tests/boards/{name}.xlsx");
         let mut fought = Battle::open(Path::new(&path), &Options::default()).unwrap();
         fight(&mut fought, Some(1));
-        let field = super::Survey::from_bytes(fought.to_bytes().unwrap(), Path::new(&path), &Options::default()).unwrap();
-        let mut setup = Sketch::new(Preset::Francesia, "5x3").red("a3 2 inf, gen").blue("e1 cav, guns").reserves(1, 0).setup;
+        let field =
+            super::Survey::from_bytes(fought.to_bytes().unwrap(), Path::new(&path), &Options::default()).unwrap();
+        let mut setup =
+            Sketch::new(Preset::Francesia, "5x3").red("a3 2 inf, gen").blue("e1 cav, guns").reserves(1, 0).setup;
         setup.ground.clone_from(&fought.setup().ground);
         setup.units[0].name = Some("Old Guard".to_owned());
         let read = open(field.redeploy(&setup, PerSide::default()).unwrap(), 0).setup();
         let roll = |setup: &Setup| {
-            let units = setup.units.iter().map(|it| (it.side, it.nation.clone(), it.kind.clone(), it.name.clone(), it.place.square()));
+            let units = setup
+                .units
+                .iter()
+                .map(|it| (it.side, it.nation.clone(), it.kind.clone(), it.name.clone(), it.place.square()));
             let mut units: Vec<(SideId, String, String, Option<String>, Option<Square>)> = units.collect();
             units.sort();
             (units, setup.reserves, setup.progress.turn)

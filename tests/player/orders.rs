@@ -28,7 +28,10 @@ fn orders_are_done_from_the_top_as_far_as_command_allows_and_one_a_wing() {
     desk.ok("a.xlsx --turns 1 --dice 6,1,4 -o b.xlsx");
     assert_eq!(statuses(&desk, "b.xlsx"), ["done in turn 1", "", "done in turn 1", ""]);
     desk.ok("b.xlsx --turns 1 --dice 6,1,6 -o c.xlsx");
-    assert_eq!(deeds(&desk, "c.xlsx", &["move", "bombard"]), ["1 move a4 a3", "1 move c4 c3", "2 move a3 a2", "2 move b4 b3"]);
+    assert_eq!(
+        deeds(&desk, "c.xlsx", &["move", "bombard"]),
+        ["1 move a4 a3", "1 move c4 c3", "2 move a3 a2", "2 move b4 b3"]
+    );
 }
 
 #[test]
@@ -49,14 +52,21 @@ fn an_order_that_cannot_be_done_says_why_and_costs_nothing() {
 fn a_pass_sits_out_one_turn_and_guns_ordered_to_assault_from_afar_fire() {
     let desk = desk_with(&["Red||||pass", "Blue||||pass", "Red|b4|b3|b1"]);
     desk.ok("a.xlsx --turns 2 --dice 6,1,6,1,1,1 -o b.xlsx");
-    assert_eq!(deeds(&desk, "b.xlsx", &["pass", "move", "bombard"]), ["1 pass", "1 pass", "2 move b4 b3", "2 bombard b3 b1"]);
+    assert_eq!(
+        deeds(&desk, "b.xlsx", &["pass", "move", "bombard"]),
+        ["1 pass", "1 pass", "2 move b4 b3", "2 bombard b3 b1"]
+    );
 }
 
 #[test]
 fn assault_advances_into_a_cleared_square_and_hold_does_not() {
     for (action, advances) in [("", 1), ("hold", 0)] {
         let (desk, order) = (Desk::new(), format!("Red|a2||a1|{action}"));
-        let sheets = [("Board", &["Blue: Inf|Blue: 3 Inf", "Red: Inf|"][..]), ("Sides", &["Side", "Red", "Blue"]), ("Orders", &[HEADINGS, &order])];
+        let sheets = [
+            ("Board", &["Blue: Inf|Blue: 3 Inf", "Red: Inf|"][..]),
+            ("Sides", &["Side", "Red", "Blue"]),
+            ("Orders", &[HEADINGS, &order]),
+        ];
         desk.write("a.xlsx", &sheets);
         desk.ok("a.xlsx --turns 1 --dice 6,1,1,6,1,1 -o b.xlsx --strict");
         assert_eq!(deeds(&desk, "b.xlsx", &["advance"]).len(), advances);
@@ -68,10 +78,15 @@ fn a_players_side_stops_the_run_until_it_has_orders_and_the_roll_stands() {
     let desk = Desk::new();
     desk.write("a.xlsx", &[BOARD, ("Sides", &["Side|Commander", "Red|player", "Blue|defend"])]);
     let told = desk.ok("a.xlsx --seed 5 --dice 6,1,4 -o b.xlsx").out;
-    assert!(told.contains("Turn 1: Red may activate 2 wings") && told.contains("b4: move to b3 (then fire b1)"), "{told}");
+    assert!(
+        told.contains("Turn 1: Red may activate 2 wings") && told.contains("b4: move to b3 (then fire b1)"),
+        "{told}"
+    );
     assert_eq!(desk.json("b.xlsx -o c.xlsx")["reason"], "Turn 1: Red may activate 2 wings");
     desk.retype("c.xlsx", "Orders", |rows| {
-        rows.extend([["Red", "a4", "a3"], ["Red", "c4", "c3"], ["Red", "b4", "b3"]].map(|row| row.map(String::from).to_vec()));
+        rows.extend(
+            [["Red", "a4", "a3"], ["Red", "c4", "c3"], ["Red", "b4", "b3"]].map(|row| row.map(String::from).to_vec()),
+        );
     });
     desk.ok("c.xlsx --turns 1 -o d.xlsx --strict");
     assert_eq!(statuses(&desk, "d.xlsx"), ["done in turn 1", "done in turn 1", ""]);
@@ -80,7 +95,7 @@ fn a_players_side_stops_the_run_until_it_has_orders_and_the_roll_stands() {
 #[test]
 fn what_the_seed_is_said_to_allow_is_what_the_command_die_then_gives() {
     for seed in 0..6 {
-        let desk = desk_with(&[]);
+        let desk = desk_with(&["Blue||||pass"]);
         let reason = desk.json(&format!("a.xlsx --seed {seed} --commander red=player -o b.xlsx"))["reason"].to_string();
         desk.retype("b.xlsx", "Orders", |rows| rows.push(["Red", "c4", "c3"].map(String::from).to_vec()));
         desk.ok("b.xlsx --turns 1 -o c.xlsx");
@@ -102,7 +117,7 @@ fn a_dragged_wing_is_an_order_only_where_that_is_turned_on() {
         assert_eq!(moves[0], phase);
         if switch == "yes" {
             assert_eq!(desk.sheet("c.xlsx", "Orders")[1], ["Red", "b4", "b3", "b1", "fire", "done in turn 1"]);
-            assert_eq!(desk.json("check c.xlsx --strict")["units"][9]["square"], "b3");
+            assert_eq!(desk.json("check c.xlsx --strict")["units"][6]["square"], "b3");
         }
     }
 }
@@ -116,5 +131,8 @@ fn orders_send_the_commander_and_set_the_order_of_the_files() {
     desk.ok("a.xlsx --set preset=portable-ecw --set events=no --turns 1 --dice 6,1,6,6,6,6,6 -o b.xlsx --strict");
     assert_eq!(deeds(&desk, "b.xlsx", &["move", "commander"]), ["1 commander a5 b5", "1 move c5 c4", "1 move b5 c5"]);
     let sheet = desk.sheet("b.xlsx", "Orders");
-    assert_eq!(sheet.iter().map(|row| &row[4]).collect::<Vec<_>>(), ["Status", "done in turn 1", "done in turn 1", "done in turn 1", "done in turn 1"]);
+    assert_eq!(
+        sheet.iter().map(|row| &row[4]).collect::<Vec<_>>(),
+        ["Status", "done in turn 1", "done in turn 1", "done in turn 1", "done in turn 1"]
+    );
 }

@@ -13,7 +13,10 @@ const EXAMPLE: &str = "resolve worked-example.xlsx --turns 1 --dice 5,2,3,6,5,4,
 fn the_worked_example_comes_out_die_for_die() {
     let desk = Desk::with_board("worked-example.xlsx");
     let result = desk.json(&format!("{EXAMPLE} --csv out"));
-    assert_eq!([&result["output"], &result["winner"], &result["turns"]], [&json!("worked-example.turn-01.xlsx"), &json!("Red"), &json!(1)]);
+    assert_eq!(
+        [&result["output"], &result["winner"], &result["turns"]],
+        [&json!("worked-example.turn-01.xlsx"), &json!("Red"), &json!(1)]
+    );
     let log: Vec<String> = desk.csv("out/log.csv").iter().map(|row| row[2..11].join(",")).collect();
     assert_eq!(
         log,
@@ -44,9 +47,11 @@ fn the_worked_example_comes_out_die_for_die() {
 fn the_result_sheet_gives_losses_by_type_and_luck() {
     let desk = Desk::with_board("worked-example.xlsx");
     desk.ok(&format!("{EXAMPLE} -o out.xlsx"));
-    let rows: Vec<String> = desk.sheet("out.xlsx", "Result").iter().map(|row| row.join(" ").trim().to_owned()).collect();
+    let rows: Vec<String> =
+        desk.sheet("out.xlsx", "Result").iter().map(|row| row.join(" ").trim().to_owned()).collect();
     // Red rolled one die needing 5 and five needing 4, and scored four hits.
-    let expected = ["Winner Red", "Militia 0 0 0 1 1 0 -1", "Total 4 1 3 4 2 2 -1", "Red 6 4 2.83", "Red 1 1 2 3 3 1 3.81"];
+    let expected =
+        ["Winner Red", "Militia 0 0 0 1 1 0 -1", "Total 4 1 3 4 2 2 -1", "Red 6 4 2.83", "Red 1 1 2 3 3 1 3.81"];
     for wanted in expected {
         assert!(rows.iter().any(|row| row.starts_with(wanted)), "{wanted}\n{rows:#?}");
     }
@@ -54,7 +59,9 @@ fn the_result_sheet_gives_losses_by_type_and_luck() {
 
 #[test]
 fn start_is_survivors_plus_casualties_on_the_board_the_sheets_and_the_files() {
-    for (seed, name) in (1..).zip(["grayrock-typed.xlsx", "grayrock-drawn.xlsx", "drawn-bare.xlsx", "typed-habits.xlsx"]) {
+    for (seed, name) in
+        (1..).zip(["grayrock-typed.xlsx", "grayrock-drawn.xlsx", "drawn-bare.xlsx", "typed-habits.xlsx"])
+    {
         let desk = Desk::with_board(name);
         assert_eq!(desk.json(&format!("resolve {name} --seed {seed} -o out.xlsx --csv csv"))["finished"], true);
         assert_eq!(repair::faults(&desk.bytes("out.xlsx")), [""; 0]);
@@ -66,7 +73,12 @@ fn start_is_survivors_plus_casualties_on_the_board_the_sheets_and_the_files() {
         };
         let standing = |file: &str| {
             let units = desk.json(&format!("check {file} --strict"))["units"].as_array().unwrap().clone();
-            count(units.iter().map(|it| (it["side"].as_str().unwrap().to_owned(), it["type"].as_str().unwrap().to_owned())).collect())
+            count(
+                units
+                    .iter()
+                    .map(|it| (it["side"].as_str().unwrap().to_owned(), it["type"].as_str().unwrap().to_owned()))
+                    .collect(),
+            )
         };
         let (casualties, log) = (desk.csv("csv/casualties.csv"), desk.csv("csv/log.csv"));
         let lost = count(casualties[1..].iter().map(|row| (row[3].clone(), row[6].clone())).collect());
@@ -75,11 +87,14 @@ fn start_is_survivors_plus_casualties_on_the_board_the_sheets_and_the_files() {
         let (start, left, forces) = (standing(name), standing("out.xlsx"), desk.csv("csv/forces.csv"));
         assert_eq!(forces.len() - 1, start.len());
         for row in &forces[1..] {
-            let counts = [&start, &lost, &left].map(|counts| counts.get(&(row[1].clone(), row[3].clone())).copied().unwrap_or(0));
+            let counts = [&start, &lost, &left]
+                .map(|counts| counts.get(&(row[1].clone(), row[3].clone())).copied().unwrap_or(0));
             assert_eq!(row[4..], counts.map(|count| count.to_string()), "{name}");
             assert_eq!(counts[0], counts[1] + counts[2]);
         }
-        let ours = |sheet: &str| if name == "typed-habits.xlsx" && sheet == "Log" { "Battle Log".to_owned() } else { sheet.to_owned() };
+        let ours = |sheet: &str| {
+            if name == "typed-habits.xlsx" && sheet == "Log" { "Battle Log".to_owned() } else { sheet.to_owned() }
+        };
         assert_eq!(desk.sheet("out.xlsx", &ours("Casualties"))[1..], casualties[1..]);
         assert_eq!(desk.sheet("out.xlsx", &ours("Log"))[1..], log[1..]);
     }
@@ -90,7 +105,10 @@ fn a_players_own_log_and_rules_are_left_alone() {
     let desk = Desk::with_board("typed-habits.xlsx");
     desk.ok("typed-habits.xlsx --turns 1 -o one.xlsx --strict");
     desk.ok("one.xlsx --turns 1 -o two.xlsx --strict");
-    assert_eq!(desk.sheet_names("two.xlsx"), ["Board", "sides ", "Log", "Rules", "Result", "Casualties", "Battle Log", "Record"]);
+    assert_eq!(
+        desk.sheet_names("two.xlsx"),
+        ["Board", "sides ", "Log", "Rules", "Result", "Casualties", "Battle Log", "Record"]
+    );
     let (before, after) = (repair::parts(&desk.bytes("typed-habits.xlsx")), repair::parts(&desk.bytes("two.xlsx")));
     for part in ["Log", "Rules"].map(|sheet| desk.part_of("two.xlsx", sheet)) {
         assert_eq!(before[&part], after[&part]);
@@ -159,7 +177,9 @@ fn a_wrong_call_exits_with_2_and_a_missing_file_with_1() {
     let desk = Desk::with_board("grayrock-typed.xlsx");
     let mistyped = desk.run("reslove grayrock-typed.xlsx");
     assert!(mistyped.code == 2 && mistyped.err.contains("'resolve'"), "{mistyped:?}");
-    for flags in ["--dice 7", "--grid 27x3", "--set break_at", "--commander Red=clever", "-o a.xlsx --in-place", "--turns 1001"] {
+    for flags in
+        ["--dice 7", "--grid 27x3", "--set break_at", "--commander Red=clever", "-o a.xlsx --in-place", "--turns 1001"]
+    {
         assert_eq!(desk.run(&format!("resolve grayrock-typed.xlsx {flags}")).code, 2, "{flags}");
     }
     assert!(desk.refused("missing.xlsx").contains("missing.xlsx: there is no such file"));

@@ -2,14 +2,16 @@
 
 use crate::support::{Desk, project};
 
-const BOARD: (&str, &[&str]) = ("Board", &["Blue: 4 Inf, Gen||Blue: Guard, Cav", "||", "||", "||", "Red: 4 Inf||Red: 2 Cav"]);
+const BOARD: (&str, &[&str]) =
+    ("Board", &["Blue: 4 Inf, Gen||Blue: Guard, Cav", "||", "||", "||", "Red: 4 Inf||Red: 2 Cav"]);
 const UNITS: &[&str] = &["Name|Side|Type|Arrives|Enters", "Guard|Blue|inf", "|Red|guns|1|b5", "|Red|militia|9"];
 const PASSES: &[&str] = &["Side|Action", "Red|pass", "Blue|pass", "Red|pass", "Blue|pass"];
 
 /// `b.xlsx`, after one turn in which Red's guns came and nothing else happened.
 fn begun() -> Desk {
     let desk = Desk::new();
-    let (sides, rules) = (["Side|Command|Reserves|Commander", "Red|0|1", "Blue|0|1"], ["Setting|Value", "turn_limit|30", "break_at|70"]);
+    let (sides, rules) =
+        (["Side|Command|Reserves|Commander", "Red|0|1", "Blue|0|1"], ["Setting|Value", "turn_limit|30", "break_at|70"]);
     desk.write("a.xlsx", &[BOARD, ("Sides", &sides), ("Rules", &rules), ("Units", UNITS), ("Orders", PASSES)]);
     desk.ok("a.xlsx --seed 3 --turns 1 -o b.xlsx --strict");
     desk
@@ -18,7 +20,11 @@ fn begun() -> Desk {
 /// The text of each hand edit that the next run logs.
 fn edits(desk: &Desk) -> Vec<String> {
     desk.ok("b.xlsx --turns 1 -o c.xlsx --force");
-    desk.sheet("c.xlsx", "Log").into_iter().filter(|row| row[2] == "edit").map(|row| row[11].replace("By hand: ", "")).collect()
+    desk.sheet("c.xlsx", "Log")
+        .into_iter()
+        .filter(|row| row[2] == "edit")
+        .map(|row| row[11].replace("By hand: ", ""))
+        .collect()
 }
 
 fn recorded(desk: &Desk, file: &str, setting: &str) -> String {
@@ -54,7 +60,10 @@ fn each_change_to_the_board_is_logged_and_a_unit_that_is_gone_is_lost() {
     ];
     assert_eq!(edits(&desk), expected);
     desk.ok("check c.xlsx --csv out --strict");
-    assert_eq!(desk.csv("out/casualties.csv")[1], ["a", "1", "edit", "Red", "Red", "", "cavalry", "c5", "removed", "1"]);
+    assert_eq!(
+        desk.csv("out/casualties.csv")[1],
+        ["a", "1", "edit", "Red", "Red", "", "cavalry", "c5", "removed", "1"]
+    );
     assert!(desk.csv("out/forces.csv").iter().any(|row| row[2..] == ["Red", "light infantry", "1", "0", "1"]));
 }
 
@@ -88,7 +97,9 @@ fn a_reinforcement_that_has_come_does_not_come_again_when_rows_are_moved() {
 fn a_side_may_be_renamed_and_a_lost_unit_may_stay_on_units() {
     let desk = begun();
     for sheet in ["Board", "Sides", "Units", "Orders"] {
-        desk.retype("b.xlsx", sheet, |rows| rows.iter_mut().flatten().for_each(|cell| *cell = cell.replace("Red", "Rebels").replace("Guard, ", "")));
+        desk.retype("b.xlsx", sheet, |rows| {
+            rows.iter_mut().flatten().for_each(|cell| *cell = cell.replace("Red", "Rebels").replace("Guard, ", ""))
+        });
     }
     assert_eq!(edits(&desk), ["the name of a side changed from Red to Rebels.", "Guard (infantry) left c1, as lost."]);
     desk.ok("check c.xlsx --strict");

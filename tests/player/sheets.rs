@@ -11,9 +11,22 @@ const GUARD: (&str, &[&str]) = ("Units", &["Name|Side|Type", "Guard|Red|infantry
 fn an_untidy_workbook_gives_the_same_battle_as_a_clean_one() {
     let desk = Desk::new();
     let sides = ["Side|Command|Reserves", "Red|1|2", "Blue|-1|0"];
-    desk.write("clean.xlsx", &[BOARD, GUARD, ("Sides", &sides), ("Rules", &["Setting|Value", "break_at|50", "seed|4", "title|T"])]);
-    let sides = ["Order of battle", "", "|RESERVE|Painted|side|Command (-2 to +2)", "|2.0|yes|Red|+1", "", "|-|no|Blue|−1"];
-    let rules = ["House rules", "value|SETTINGS", "|Morale and such", "50 %|Break At", "|turn limit", "4|Seed", "T|title", "Francesia|preset"];
+    desk.write(
+        "clean.xlsx",
+        &[BOARD, GUARD, ("Sides", &sides), ("Rules", &["Setting|Value", "break_at|50", "seed|4", "title|T"])],
+    );
+    let sides =
+        ["Order of battle", "", "|RESERVE|Painted|side|Command (-2 to +2)", "|2.0|yes|Red|+1", "", "|-|no|Blue|−1"];
+    let rules = [
+        "House rules",
+        "value|SETTINGS",
+        "|Morale and such",
+        "50 %|Break At",
+        "|turn limit",
+        "4|Seed",
+        "T|title",
+        "Francesia|preset",
+    ];
     let units = ["TYPE|names|Army", "Inf|Guard|red", "These are the only named troops that I have so far"];
     desk.write("untidy.xlsx", &[(" rule", &rules), ("SIDE", &sides), BOARD, ("unit", &units)]);
     let logs = ["clean", "untidy"].map(|name| {
@@ -42,17 +55,26 @@ fn every_mistake_is_listed_with_its_cell_and_nothing_is_written() {
     for place in places.split(' ') {
         assert!(message.contains(place), "{place}\n{message}");
     }
-    assert_eq!(desk.refused("check bad.xlsx --set nonsense=1"), message);
+    let checked = desk.run("check bad.xlsx --set nonsense=1");
+    assert_eq!((checked.code, checked.err), (1, message));
+    assert!(checked.out.contains("Red: 1 Cav"), "{}", checked.out);
 }
 
 #[test]
 fn what_would_otherwise_be_passed_over_in_silence_is_warned_of() {
     let desk = Desk::new();
     let units = ["Name|Side|Type", "Guard|Red|inf", "Absentees|Red|inf"];
-    let sheets = [("Sides", &["Side|Comand", "Red|1", "Blue"][..]), ("Rules", &["break_at|50"]), ("Orders", &["Side|Wing|Targit"])];
+    let sheets = [
+        ("Sides", &["Side|Comand", "Red|1", "Blue"][..]),
+        ("Rules", &["break_at|50"]),
+        ("Orders", &["Side|Wing|Targit"]),
+    ];
     desk.write("a.xlsx", &[BOARD, ("Units", &units), sheets[0], sheets[1], sheets[2]]);
     let warnings = desk.json("check a.xlsx")["warnings"].to_string();
-    assert!(["Sides!B1", "Rules!A1", "Orders!A1", "Units!A3"].iter().all(|place| warnings.contains(place)), "{warnings}");
+    assert!(
+        ["Sides!B1", "Rules!A1", "Orders!A1", "Units!A3"].iter().all(|place| warnings.contains(place)),
+        "{warnings}"
+    );
     desk.refused("resolve a.xlsx --strict");
 }
 
@@ -85,11 +107,17 @@ fn a_cell_that_shows_100_percent_is_not_taken_for_1() {
 #[test]
 fn troops_are_changed_and_added_within_bounds() {
     let desk = Desk::new();
-    let (board, rules) = (("Board", &["Red: Clubmen|Red: Foot", "|", "Blue: Horse|"][..]), ("Rules", &["Setting|Value", "preset|squared"][..]));
+    let (board, rules) = (
+        ("Board", &["Red: Clubmen|Red: Foot", "|", "Blue: Horse|"][..]),
+        ("Rules", &["Setting|Value", "preset|squared"][..]),
+    );
     let troops = ["Type|Strength|Move|Close combat", "Clubmen|2|1|-1", "foot|6", "horse|||+1 if it moved into contact"];
     desk.write("a.xlsx", &[board, rules, ("Troops", &troops)]);
     let units = desk.json("check a.xlsx --strict")["units"].clone();
-    assert_eq!([0, 1, 2].map(|it| (units[it]["type"].clone(), units[it]["strength"].clone())), [("clubmen", 2), ("foot", 6), ("horse", 3)].map(|(a, b)| (json!(a), json!(b))));
+    assert_eq!(
+        [0, 1, 2].map(|it| (units[it]["type"].clone(), units[it]["strength"].clone())),
+        [("clubmen", 2), ("foot", 6), ("horse", 3)].map(|(a, b)| (json!(a), json!(b)))
+    );
     desk.write("b.xlsx", &[board, rules, ("Troops", &["Type|Strength|Move|Fire", "Clubmen|0|26|7"])]);
     let message = desk.refused("check b.xlsx");
     assert!(["Troops!B2", "Troops!C2", "Troops!D2"].iter().all(|place| message.contains(place)), "{message}");
@@ -112,7 +140,8 @@ fn an_ally_fights_for_its_side_under_its_own_name_and_shares_its_reserves() {
     assert_eq!(desk.json("check a.xlsx")["sides"][0]["reserves"], 3);
     desk.ok("a.xlsx --seed 2 -o out.xlsx --csv out");
     assert!(desk.csv("out/forces.csv").iter().any(|row| row[1..5] == ["Red", "Scots", "infantry", "5"]));
-    let rerolls: Vec<String> = desk.csv("out/log.csv").into_iter().filter(|row| row[2] == "reroll").map(|row| row[3].clone()).collect();
+    let rerolls: Vec<String> =
+        desk.csv("out/log.csv").into_iter().filter(|row| row[2] == "reroll").map(|row| row[3].clone()).collect();
     assert_eq!(rerolls, ["Red"; 3]);
     assert_eq!(desk.sheet("out.xlsx", "Sides")[1..].iter().map(|row| &row[1]).collect::<Vec<_>>(), ["0", "0", "4"]);
 }

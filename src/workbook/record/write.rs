@@ -14,7 +14,7 @@ const PER_CELL: usize = 400;
 
 impl Record {
     pub fn sheet(&self) -> NewSheet {
-        let widths = [17.0, 9.0].into_iter().chain([18.0; 11]).collect();
+        let widths = [17.0, 9.0, 22.0, 30.0].into_iter().chain([15.0; 9]).collect();
         let mut sheet = NewSheet { widths, tab_colour: Some(Rgb(0x00A6_A6A6)), ..NewSheet::default() };
         let help = "Boardless keeps this sheet so that the battle can go on and be verified. Change the board or the other sheets, but not this one.";
         sheet.push_row(Style::Note, [help]);

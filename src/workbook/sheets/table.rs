@@ -16,7 +16,7 @@ const ROWS_SEARCHED: usize = 40;
 pub trait Column: Worded + PartialEq {
     const SHEET: &'static str;
     const HELP: &'static str = "";
-    /// A header row has a column from each of these groups, and no column stands for two of them.
+    /// A header row has a column from each of these groups.
     const NEEDED: &'static [&'static [Self]];
 
     fn choices(self, _: Lists) -> Vec<String> {
@@ -84,7 +84,10 @@ impl<C: Column> Table<C> {
         let first = book.first_cells(sheet.id, CELLS_SEARCHED)?;
         let rows = || first.chunk_by(|a, b| a.at.row == b.at.row).take(ROWS_SEARCHED);
         let known = |row: &[Cell]| row.iter().filter_map(heading::<C>).collect::<Vec<C>>();
-        let alone = || rows().find(|row| C::NEEDED.len() == 1 && row.len() == 1 && is_header(&known(row)));
+        // One heading will do if it is our very word. The last is taken, as a title may be the same word.
+        let is_enough =
+            |cell: &Cell| heading::<C>(cell).is_some_and(|it| is_header(&[it]) && same(&text_of(cell), it.word()));
+        let alone = || rows().filter(|row| row.iter().any(is_enough)).last();
         let Some(header) = rows().find(|row| matches!(known(row), it if it.len() > 1 && is_header(&it))).or_else(alone)
         else {
             problems.warnings.extend(rows().find_map(|row| near_miss::<C>(sheet, row)));
@@ -250,7 +253,7 @@ fn heading<C: Column>(cell: &Cell) -> Option<C> {
 }
 
 fn is_header<C: Column>(known: &[C]) -> bool {
-    known.len() >= C::NEEDED.len() && C::NEEDED.iter().all(|group| group.iter().any(|column| known.contains(column)))
+    C::NEEDED.iter().all(|group| group.iter().any(|column| known.contains(column)))
 }
 
 fn slip_for<'a>(cell: &Cell, words: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
