@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::battle::{Fate, Setup, SideId};
 use crate::commander::orders::{Allowance, Prospect, WingOptions};
 use crate::export;
-use crate::history::{Chronicle, Turn};
+use crate::history::{Chronicle, Entry, Turn};
 use crate::rules::{Choice, Event, Movement};
 use crate::words::{counted, listed};
 
@@ -14,10 +14,10 @@ const MOST_LISTED: usize = 6;
 
 /// One line: what each side did, and what it cost.
 pub fn turn(turn: &Turn, setup: &Setup) -> String {
-    let deeds = SideId::BOTH
-        .into_iter()
-        .filter_map(|side| Some(format!("{}: {}.", setup.sides[side].name, deeds(turn, side)?)));
-    let mut parts: Vec<String> = deeds.collect();
+    let mut deeds: Vec<_> = SideId::BOTH.into_iter().filter_map(|side| Some((deeds(turn, side)?, side))).collect();
+    deeds.sort();
+    let mut parts: Vec<String> =
+        deeds.iter().map(|((_, deeds), side)| format!("{}: {deeds}.", setup.sides[*side].name)).collect();
     let mut losses = BTreeMap::<(SideId, bool, &str), u64>::new();
     for loss in turn.entries.iter().filter_map(|entry| entry.event.loss()) {
         let Some(unit) = setup.units.get(loss.unit.index()) else { continue };
@@ -34,14 +34,22 @@ pub fn turn(turn: &Turn, setup: &Setup) -> String {
                 },
             )
             .collect();
+        let is_reroll =
+            |entry: &&Entry| matches!(entry.event, Event::Volley { side: roller, reroll: true, .. } if roller == side);
+        let spent = turn.entries.iter().filter(is_reroll).count() as u64;
+        parts.extend((spent > 0).then(|| format!("{} spent {}.", setup.sides[side].name, counted(spent, "reserve"))));
         parts.extend((!own.is_empty()).then(|| format!("{} lost {}.", setup.sides[side].name, listed(own, "and"))));
+    }
+    if losses.is_empty() && turn.entries.iter().any(|entry| matches!(entry.event, Event::Attack { .. })) {
+        parts.push("No losses.".to_owned());
     }
     format!("Turn {}. {}", turn.number, if parts.is_empty() { "Nothing happened.".to_owned() } else { parts.join(" ") })
 }
 
-fn deeds(turn: &Turn, side: SideId) -> Option<String> {
-    let (mut deeds, mut attacks) = (Vec::new(), 0_u64);
-    for entry in &turn.entries {
+/// What a side did, and how far into the turn it began.
+fn deeds(turn: &Turn, side: SideId) -> Option<(usize, String)> {
+    let (mut deeds, mut attacks, mut began) = (Vec::new(), 0_u64, None);
+    for (index, entry) in turn.entries.iter().enumerate() {
         deeds.push(match entry.event {
             Event::Move { side: mover, from, to, kind: Movement::March, .. } if mover == side => {
                 format!("{from} to {to}")
@@ -60,12 +68,10 @@ fn deeds(turn: &Turn, side: SideId) -> Option<String> {
             Event::Pass { side: passer } if passer == side => "passes".to_owned(),
             _ => continue,
         });
+        began.get_or_insert(index);
     }
-    match deeds.len() {
-        0 => None,
-        1..=MOST_LISTED => Some(deeds.join(", ")),
-        all => Some(format!("{} and {}", counted(all as u64 - attacks, "move"), counted(attacks, "attack"))),
-    }
+    let counts = || format!("{} and {}", counted(deeds.len() as u64 - attacks, "move"), counted(attacks, "attack"));
+    Some((began?, if deeds.len() > MOST_LISTED { counts() } else { deeds.join(", ") }))
 }
 
 /// Who won and why, and each side's losses.
@@ -97,4 +103,17 @@ pub fn options(wing: &WingOptions) -> String {
     let moves = (!wing.moves.is_empty()).then(|| format!("move to {}", listed(moves, "or")));
     let here = (!wing.here.is_empty()).then(|| all(&wing.here));
     format!("  {}: {}", wing.square, here.into_iter().chain(moves).collect::<Vec<_>>().join("; "))
+}
+
+/// How one of the side's options is written as a row of Orders.
+pub fn example(prospect: &Prospect) -> String {
+    let moves = || prospect.wings.iter().flat_map(|wing| wing.moves.iter().map(|(to, then)| (wing.square, to, then)));
+    let cells = match moves().find(|(.., then)| !then.is_empty()).or_else(|| moves().next()) {
+        Some((wing, to, then)) => {
+            let target = then.first().and_then(|attack| attack.square()).map(|target| format!(", Target {target}"));
+            format!("Wing {wing}, Move to {to}{}", target.unwrap_or_default())
+        }
+        None => "Action pass".to_owned(),
+    };
+    format!("A row might be: Side {}, {cells}.", prospect.setup.sides[prospect.side].name)
 }

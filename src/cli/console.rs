@@ -53,6 +53,12 @@ fn labelled(label: &str, style: Style, text: impl Display) {
     let _ = anstream::stderr().write_all(line.as_bytes());
 }
 
+/// The columns of the terminal that results go to, or else those that `COLUMNS` gives.
+pub fn width() -> Option<usize> {
+    let measured = terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0));
+    measured.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok())
+}
+
 /// The text without anything that could steer a terminal. Line breaks stay.
 pub fn clean(text: &str) -> String {
     let steers = |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');

@@ -17,8 +17,7 @@ const FAINT: Style = Style::new().dimmed();
 
 /// The field, for [`super::console::show`].
 pub fn draw(setup: &Setup, troops: &Troops) -> String {
-    let width = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok()).unwrap_or(100);
-    draw_within(setup, troops, width)
+    draw_within(setup, troops, super::console::width().unwrap_or(100))
 }
 
 /// The colour of a side's text. Black, white and grey would not show, or not stand out, on some terminals.

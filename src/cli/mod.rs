@@ -45,7 +45,7 @@ enum Command {
     /// Add Sides, Rules and Key sheets to a board of your own
     Adopt(adopt::Args),
     /// Fight the battle to the end, or for some more turns
-    Resolve(resolve::Args),
+    Resolve(resolve::Call),
     /// Command a side yourself, in the terminal
     Play(play::Args),
     /// Replay a recorded battle, and name hand edits and the first difference

@@ -9,11 +9,22 @@ use super::{Done, account, console, field};
 use crate::commander::orders::{Hitch, Prospect, Staff};
 use crate::export::{self, Files};
 use crate::problem::Error;
+use crate::report;
 use crate::rules::{Combat, Roll};
 use crate::words::counted;
 use crate::workbook::{Battle, Options, Saved};
 use crate::xlsx::Overwrite;
 
+#[derive(Debug, clap::Args)]
+pub struct Call {
+    /// Write the battle up in this folder too, as the report command does
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    args: Args,
+}
+
+// The flags that `play` takes too.
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// The workbook
@@ -43,7 +54,7 @@ pub struct Args {
 #[derive(Clone, Debug)]
 pub struct Rolls(pub Vec<u8>);
 
-pub fn dice(text: &str) -> Result<Rolls, String> {
+fn dice(text: &str) -> Result<Rolls, String> {
     let faces = text.split([',', ';', ' ']).map(str::trim).filter(|face| !face.is_empty());
     let read = |face: &str| {
         face.parse()
@@ -57,12 +68,13 @@ pub fn dice(text: &str) -> Result<Rolls, String> {
 /// The most turns that are told one by one. The Log has them all.
 const MOST_TOLD: usize = 40;
 
-pub fn run(args: Args) -> Done {
+pub fn run(Call { args, report }: Call) -> Done {
     let mut battle = Battle::open(&args.file, &Options { restart: args.restart, ..args.fighting.options() })?;
     let (speaks, first_turn, known) = (!args.json.json, battle.turn(), battle.warnings.len());
     console::warn(&battle.warnings);
     if battle.was_finished() {
         tell_of_finished(&args, &battle);
+        report.iter().for_each(|_| console::aside("`boardless report FILE -o DIR` writes it up."));
         return Ok(());
     }
     // Better to learn of a name that is taken before a long fight than after it.
@@ -75,11 +87,21 @@ pub fn run(args: Args) -> Done {
     battle.fight(&mut staff, args.turns.or(battle.turns_per_run));
     battle.debrief(&staff);
     check_dice(&args, &mut battle, &staff)?;
-    let saved = save(&args, &mut battle)?;
-    console::warn(&battle.warnings[known..]);
     let prospect = if let Some(Hitch::NoOrders(prospect)) = staff.hitch() { Some(&**prospect) } else { None };
+    let asks_for_files = args.saving.output.is_some() || args.csv.is_some() || report.is_some();
+    let (saved, notices) = if prospect.is_some() && battle.is_as_recorded() && !asks_for_files {
+        (
+            Saved { path: args.file.clone(), backup: None },
+            vec!["Nothing has changed, so nothing was written.".to_owned()],
+        )
+    } else {
+        save(&args, report.as_deref(), &mut battle)?
+    };
+    console::warn(&battle.warnings[known..]);
     if speaks {
-        tell(&args, &battle, first_turn, prospect, &saved);
+        tell(&battle, first_turn, prospect);
+        notices.iter().for_each(console::say);
+        prospect.into_iter().for_each(|prospect| ask_for_orders(prospect, noun(&battle), &saved.path));
     } else {
         console::json(&as_json(&battle, Some(&saved), prospect));
     }
@@ -113,14 +135,29 @@ fn check_dice(args: &Args, battle: &mut Battle, staff: &Staff) -> Result<(), Err
     Ok(())
 }
 
-pub fn save(args: &Args, battle: &mut Battle) -> Result<Saved, Error> {
+/// Writes every file or none. Gives a line about each.
+fn save(args: &Args, report: Option<&Path>, battle: &mut Battle) -> Result<(Saved, Vec<String>), Error> {
     let (mut files, (path, overwrite)) = (Files::default(), battle.target(&args.saving.destination())?);
     files.add(&path, &battle.to_bytes()?, overwrite)?;
-    if let Some(folder) = &args.csv {
-        let overwrite = if args.saving.force { Overwrite::Replace } else { Overwrite::Never };
-        stage_csv(battle, folder, (args.separator, overwrite), &mut files)?;
+    let mut notices = vec![format!("Saved as {}", path.display())];
+    let overwrite = if args.saving.force { Overwrite::Replace } else { Overwrite::Never };
+    if let Some(folder) = report {
+        let options =
+            report::Options { overwrite, separator: args.separator.separator(), ..report::Options::default() };
+        let written = report::write(&report::Subject::of(battle), folder, &options, &mut files)?;
+        notices.push(format!("The write-up is {}", written.path.display()));
     }
-    Ok(Saved { path, backup: files.commit()?.pop() })
+    if let Some(folder) = &args.csv {
+        // A write-up has the CSV files beside it already.
+        if report.and_then(|report| report.canonicalize().ok()).is_none_or(|it| folder.canonicalize().ok() != Some(it))
+        {
+            stage_csv(battle, folder, (args.separator, overwrite), &mut files)?;
+        }
+        notices.push(format!("CSV files are in {}", folder.display()));
+    }
+    let backup = files.commit()?.pop();
+    notices.extend(backup.iter().map(|backup| format!("The old file is kept as {}", backup.display())));
+    Ok((Saved { path, backup }, notices))
 }
 
 pub fn stage_csv(
@@ -148,7 +185,7 @@ pub fn tell_of_finished(args: &Args, battle: &Battle) {
     }
 }
 
-fn tell(args: &Args, battle: &Battle, first_turn: u16, prospect: Option<&Prospect>, saved: &Saved) {
+fn tell(battle: &Battle, first_turn: u16, prospect: Option<&Prospect>) {
     let (stage, setup) = (&battle.chronicle().latest, battle.setup());
     let mut lines = Vec::new();
     if !battle.new_edits().is_empty() {
@@ -171,23 +208,19 @@ fn tell(args: &Args, battle: &Battle, first_turn: u16, prospect: Option<&Prospec
     }
     console::say(lines.iter().map(|line| format!("\n{line}")).collect::<String>() + "\n");
     console::show(field::draw(prospect.map_or(&setup, |it| &it.setup), &stage.scenario.rules.troops));
-    console::say(format_args!("\n{}", account::result(battle.chronicle(), &setup)));
-    console::say(format_args!("Saved as {}", saved.path.display()));
-    let others = [("The old file is kept as", &saved.backup), ("CSV files are in", &args.csv)];
-    for (what, path) in others.into_iter().filter_map(|(what, path)| Some((what, path.as_ref()?))) {
-        console::say(format_args!("{what} {}", path.display()));
-    }
-    if let Some(prospect) = prospect {
-        console::say(format_args!("\n{}.", account::allowance(prospect, noun(battle))));
-        prospect.wings.iter().for_each(|wing| console::say(account::options(wing)));
-        console::say(format_args!(
-            "Write your orders on the Orders sheet of {}, and resolve that file.",
-            saved.path.display()
-        ));
+    if battle.turn() > 0 {
+        console::say(format_args!("\n{}", account::result(battle.chronicle(), &setup)));
     }
 }
 
-pub fn noun(battle: &Battle) -> &'static str {
+fn ask_for_orders(prospect: &Prospect, noun: &str, file: &Path) {
+    console::say(format_args!("\n{}.", account::allowance(prospect, noun)));
+    prospect.wings.iter().for_each(|wing| console::say(account::options(wing)));
+    console::say(format_args!("Write your orders on the Orders sheet of {}, and resolve that file.", file.display()));
+    console::say(account::example(prospect));
+}
+
+fn noun(battle: &Battle) -> &'static str {
     if battle.chronicle().latest.scenario.rules.settings.combat == Combat::Viktory { "wing" } else { "unit" }
 }
 

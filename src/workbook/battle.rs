@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::board::Board;
 use super::destination::plain_stem;
+use super::record::Record;
 use super::resume::{self, Opened};
 use super::sheets::Note;
 use super::{Destination, Options, Saved, Survey, write};
@@ -126,6 +127,18 @@ impl Battle {
     /// Whether the Record had the battle as over already, so that there is nothing to save.
     pub fn was_finished(&self) -> bool {
         self.state.was_finished
+    }
+
+    /// Whether saving would give the workbook nothing that it does not have.
+    pub fn is_as_recorded(&self) -> bool {
+        let Opened { record, run, orders, .. } = &self.state;
+        let is_same = |old: &Record| {
+            old.runs.split_last() == Some((run, &record.runs[..]))
+                && (&old.overrides, &old.appointments) == (&record.overrides, &record.appointments)
+        };
+        self.survey.record().is_some_and(is_same)
+            && orders.table.is_some()
+            && orders.rows.iter().all(|row| row.order.status.is_none() && !row.dragged)
     }
 
     /// The name of the side that has won, if one has.

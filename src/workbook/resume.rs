@@ -83,12 +83,15 @@ pub fn open(survey: &Survey, board: &Board, options: &Options, problems: &mut Pr
         if was_finished || is_unchanged && last.seed == seed {
             (run, stage) = (record.runs.pop()?, stages.pop()?);
         } else {
-            if last.unfinished.take().is_some() {
+            if let Some(begun) = last.unfinished.take() {
                 let turn = end.progress.turn + 1;
                 let message = format!(
                     "Turn {turn} had been begun, but the board or the rules have changed since. It starts again."
                 );
-                problems.warnings.push(Problem::general(message));
+                // The seed's dice will fall the same way again, so with nothing else in it nothing is lost.
+                if !begun.choices.is_empty() || begun.dice.iter().any(|die| die.own) {
+                    problems.warnings.push(Problem::general(message));
+                }
                 orders.read(&nations(&standing), board.grid, Some(turn), &mut Problems::default());
             }
             (run.edits, stage.edits) = (edits.clone(), edits.clone());

@@ -82,6 +82,7 @@ fn a_players_side_stops_the_run_until_it_has_orders_and_the_roll_stands() {
         told.contains("Turn 1: Red may activate 2 wings") && told.contains("b4: move to b3 (then fire b1)"),
         "{told}"
     );
+    assert!(desk.ok("b.xlsx").out.contains("nothing was written") && desk.files() == ["a.xlsx", "b.xlsx"]);
     assert_eq!(desk.json("b.xlsx -o c.xlsx")["reason"], "Turn 1: Red may activate 2 wings");
     desk.retype("c.xlsx", "Orders", |rows| {
         rows.extend(

@@ -117,6 +117,15 @@ fn a_players_own_log_and_rules_are_left_alone() {
 }
 
 #[test]
+fn a_write_up_can_be_made_in_the_same_run_and_share_the_folder_of_the_tables() {
+    let desk = Desk::with_board("worked-example.xlsx");
+    let told = desk.ok(&format!("{EXAMPLE} --report out --csv ./out")).out;
+    let page = told.lines().find_map(|line| line.strip_prefix("The write-up is ")).unwrap();
+    assert!(String::from_utf8(desk.bytes(page)).unwrap().contains("Blue broke"));
+    assert_eq!(desk.csv("out/casualties.csv").len(), 4);
+}
+
+#[test]
 fn too_few_dice_name_the_next_and_too_many_are_warned_of() {
     let desk = Desk::with_board("worked-example.xlsx");
     let message = desk.refused("resolve worked-example.xlsx --dice 5,2,3,6 --csv out");

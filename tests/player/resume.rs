@@ -152,7 +152,7 @@ fn edits_that_break_an_army_end_the_battle() {
 #[test]
 fn a_begun_turn_is_dropped_with_a_warning_if_the_board_is_edited() {
     let desk = begun();
-    desk.ok("b.xlsx --commander Red=player --commander Blue=player -o c.xlsx");
+    desk.ok("b.xlsx --commander Red=player --dice 6,1,6,1,4 -o c.xlsx");
     desk.retype("c.xlsx", "Board", |rows| rows[3][1] = "Hill".into());
     assert!(desk.ok("c.xlsx").err.contains("Turn 3 had been begun"));
 }

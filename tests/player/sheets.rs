@@ -57,7 +57,7 @@ fn every_mistake_is_listed_with_its_cell_and_nothing_is_written() {
     }
     let checked = desk.run("check bad.xlsx --set nonsense=1");
     assert_eq!((checked.code, checked.err), (1, message));
-    assert!(checked.out.contains("Red: 1 Cav"), "{}", checked.out);
+    assert!(checked.out.contains("Red: Cav"), "{}", checked.out);
 }
 
 #[test]

@@ -160,7 +160,9 @@ impl Queue {
                     None if !position.wing(target).has_troops_of(order.side.enemy()) => {
                         format!("there were no enemy troops at {target}")
                     }
-                    None if order.action == Action::Fire => format!("the wing at {square} could not fire on {target}"),
+                    None if order.action == Action::Fire => {
+                        format!("{square} had nothing that could fire on {target} from there")
+                    }
                     None => format!("{target} was out of reach of {square}"),
                 }
             }
@@ -256,10 +258,12 @@ fn posting(game: &Game, order: &Order, expected: &[Square]) -> Readiness {
 
 fn obstacle(game: &Game, from: Square, to: Square) -> String {
     let (wing, there) = (game.position().wing(from), game.position().wing(to));
-    if !game.is_passable(to) {
+    if game.distance(from, to) > game.pace(from) {
+        format!("{to} could not be reached from {from} in one move")
+    } else if !game.is_passable(to) {
         format!("{to} could not be entered")
     } else if game.may_enter(wing, to) {
-        format!("{to} could not be reached from {from} in one move")
+        format!("troops or terrain stopped the way from {from} to {to}")
     } else if there.side() == wing.side() {
         format!("there was no room at {to}")
     } else {
