@@ -1,0 +1,133 @@
+//! `summary.xlsx`: each side's totals with their charts, every battle, and the files that could not be fought.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rust_xlsxwriter::{
+    Chart, ChartDataLabel, ChartFont, ChartFormat, ChartLegendPosition, ChartLine, ChartSolidFill, ChartType,
+    DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder, Formula, Workbook, Worksheet, XlsxError, utility,
+};
+
+use super::{Books, Settled, tables};
+use crate::battle::SideId;
+use crate::campaign::paths;
+use crate::export::Table;
+use crate::template::table::{SLATE, cell, header, page};
+use crate::words::{capitalised, counted};
+use crate::xlsx::Content;
+
+const TOTALS: &str = "Totals";
+const HEADER_ROW: u32 = 2;
+/// More bars than this could not be told apart.
+const MOST_CHARTED: usize = 12;
+const LONGEST_TEXT: usize = 2000;
+
+pub fn workbook(books: &Books, seed: u64) -> Result<Vec<u8>, XlsxError> {
+    let mut workbook = Workbook::new();
+    // Left alone it would be the time now, and a rerun would never give the same file.
+    workbook.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
+    workbook.push_worksheet(totals_sheet(books, seed)?);
+    let help = "Counts are of units, without generals. The difference is what the first side lost, less what the second did.";
+    let mut battles = sheet("Battles", help, &[28, 16, 12, 9, 16, 13, 12, 16, 15, 14, 13, 12, 28], &tables::results(&books.settled))?;
+    battles.autofilter(HEADER_ROW, 0, HEADER_ROW + books.settled.len() as u32, 12)?;
+    workbook.push_worksheet(battles);
+    if !books.failed.is_empty() {
+        let mut table = Table::new(["file", "why"]);
+        for (path, why) in &books.failed {
+            let problems: Vec<_> = why.problems.iter().map(ToString::to_string).collect();
+            table.rows.push(vec![paths::file_name(path).into(), problems.join("\n").into()]);
+        }
+        workbook.push_worksheet(sheet("Problems", "Mend these and run the batch again.", &[30, 110], &table)?);
+    }
+    workbook.save_to_buffer()
+}
+
+/// A row for each side, the most victorious first.
+fn totals(battles: &[Settled]) -> Vec<(&str, [i64; 8])> {
+    let mut sides = BTreeMap::<&str, [i64; 8]>::new();
+    for (battle, side) in battles.iter().flat_map(|battle| SideId::BOTH.map(|side| (battle, side))) {
+        let (own, enemy) = (battle.strength[side], battle.strength[side.enemy()]);
+        let came_to = |winner| i64::from(battle.ending.is_some() && battle.winner == winner);
+        let [won, drawn, lost] = [Some(side), None, Some(side.enemy())].map(came_to);
+        let [units, losses, inflicted] = [own.start, own.lost, enemy.lost].map(i64::from);
+        let figures = [1, won, drawn, lost, units, losses, inflicted, inflicted - losses];
+        sides.entry(&battle.sides[side]).or_default().iter_mut().zip(figures).for_each(|(sum, it)| *sum += it);
+    }
+    let mut sides: Vec<_> = sides.into_iter().collect();
+    sides.sort_by_key(|(_, [_, won, .., difference])| Reverse((*won, *difference)));
+    sides
+}
+
+fn totals_sheet(books: &Books, seed: u64) -> Result<Worksheet, XlsxError> {
+    let sides = totals(&books.settled);
+    let mut table =
+        Table::new(["side", "battles", "won", "drawn", "lost", "units", "units_lost", "enemy_units_lost", "difference"]);
+    let row = |(side, figures): &(&str, [i64; 8])| [(*side).into()].into_iter().chain(figures.map(Content::from)).collect();
+    table.rows = sides.iter().map(row).collect();
+    let unfinished = books.settled.iter().filter(|battle| battle.ending.is_none()).count();
+    let others = [(unfinished, "not yet finished"), (books.failed.len(), "on the Problems sheet")];
+    let others: String = others.iter().filter(|it| it.0 > 0).map(|(count, what)| format!(" {count} {what}.")).collect();
+    let help = format!(
+        "{}, with seed {seed}.{others} The difference is the enemy's losses less the side's own.",
+        counted(books.settled.len() as u64, "battle")
+    );
+    let mut sheet = sheet(TOTALS, &help, &[28, 12, 12, 12, 12, 12, 13, 18, 13], &table)?;
+    if sides.is_empty() {
+        return Ok(sheet);
+    }
+    let (first, last) = (HEADER_ROW + 1, HEADER_ROW + sides.len() as u32);
+    let total = Format::new().set_bold().set_border_top(FormatBorder::Medium).set_border_top_color(SLATE);
+    sheet.write_with_format(last + 1, 0, "Total", &total)?;
+    for (index, col) in (0..8).zip(1..) {
+        let sum: i64 = sides.iter().map(|(_, figures)| figures[index]).sum();
+        let formula = Formula::new(format!("SUM({})", utility::cell_range(first, col, last, col)));
+        sheet.write_with_format(last + 1, col, formula.set_result(sum.to_string()), &total)?;
+    }
+    let rows = [first, HEADER_ROW + sides.len().min(MOST_CHARTED) as u32];
+    let results = chart("Battles won, drawn and lost", rows, &[(2, SLATE), (3, 0xB8_C2CC), (4, 0xC0_504D)]);
+    let losses = chart("Units lost", rows, &[(7, SLATE), (6, 0xC0_504D)]);
+    sheet.insert_chart(last + 3, 0, &results)?.insert_chart_with_offset(last + 3, 4, &losses, 20, 0)?;
+    Ok(sheet)
+}
+
+/// Columns for the sides in these rows, with a series for each column of the sheet and its colour.
+fn chart(title: &str, [first, last]: [u32; 2], series: &[(u16, u32)]) -> Chart {
+    let mut chart = Chart::new(ChartType::Column);
+    for &(col, colour) in series {
+        chart
+            .add_series()
+            .set_name((TOTALS, HEADER_ROW, col))
+            .set_categories((TOTALS, first, 0, last, 0))
+            .set_values((TOTALS, first, col, last, col))
+            .set_data_label(ChartDataLabel::new().show_value())
+            .set_gap(80)
+            .set_format(ChartFormat::new().set_solid_fill(ChartSolidFill::new().set_color(colour)));
+    }
+    chart.title().set_name(title).set_font(ChartFont::new().set_size(13).set_color(SLATE));
+    chart.y_axis().set_hidden(true).set_major_gridlines(false).set_min(0);
+    chart.legend().set_position(ChartLegendPosition::Bottom);
+    chart.chart_area().set_format(ChartFormat::new().set_line(ChartLine::new().set_color(0xD0_D5DA)));
+    chart.set_width(470).set_height(330);
+    chart
+}
+
+fn sheet(name: &str, help: &str, widths: &[u16], table: &Table) -> Result<Worksheet, XlsxError> {
+    let mut sheet = page(name, help, widths)?;
+    for (col, heading) in (0..).zip(&table.headings) {
+        let column = || table.rows.iter().filter_map(|row| row.get(usize::from(col)));
+        let align = if matches!(column().next(), Some(Content::Number(_))) { FormatAlign::Right } else { FormatAlign::Left };
+        sheet.write_with_format(HEADER_ROW, col, capitalised(&heading.replace('_', " ")), &header().set_align(align))?;
+        let format = cell().set_align(align).set_num_format(if heading == "difference" { "+0;-0;0" } else { "0" });
+        for (row, content) in (HEADER_ROW + 1..).zip(column()) {
+            match content {
+                Content::Number(number) => sheet.write_with_format(row, col, *number, &format)?,
+                Content::Text(text) => {
+                    sheet.write_with_format(row, col, text.chars().take(LONGEST_TEXT).collect::<String>(), &format)?
+                }
+                Content::Empty => sheet.write_blank(row, col, &format)?,
+            };
+        }
+    }
+    sheet.set_freeze_panes(HEADER_ROW + 1, 0)?.set_repeat_rows(HEADER_ROW, HEADER_ROW)?;
+    Ok(sheet)
+}

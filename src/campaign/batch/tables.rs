@@ -1,0 +1,48 @@
+//! The rows of a batch's books.
+
+use std::collections::HashMap;
+
+use super::Settled;
+use crate::battle::SideId;
+use crate::campaign::paths;
+use crate::export::{CasualtyColumn, Table};
+use crate::words::Worded;
+use crate::xlsx::Content;
+
+/// Battles with one title go by the names of their outputs, so that each row of the books belongs to one battle.
+pub fn tell_apart(battles: &mut [Settled]) {
+    for rename in [paths::stem, paths::file_name] {
+        let mut titles = HashMap::<String, u32>::new();
+        battles.iter().for_each(|battle| *titles.entry(battle.name.to_lowercase()).or_default() += 1);
+        for battle in battles.iter_mut().filter(|battle| titles.get(&battle.name.to_lowercase()) != Some(&1)) {
+            battle.name = rename(&battle.output);
+        }
+    }
+}
+
+pub fn results(battles: &[Settled]) -> Table {
+    let sides = ["first_side", "first_start", "first_lost", "second_side", "second_start", "second_lost"];
+    let mut table =
+        Table::new(["battle", "winner", "reason", "turns"].into_iter().chain(sides).chain(["difference", "seed", "file"]));
+    for battle in battles {
+        let reason = battle.ending.map_or("unfinished", Worded::word);
+        let mut row = vec![(&battle.name).into(), battle.winner_name().into(), reason.into(), battle.turns.into()];
+        for side in SideId::BOTH {
+            row.extend([(&battle.sides[side]).into(), battle.strength[side].start.into(), battle.strength[side].lost.into()]);
+        }
+        // A longer number would be rounded.
+        let seed = if battle.seed < 10_u64.pow(15) { battle.seed.into() } else { battle.seed.to_string().into() };
+        row.extend([battle.difference().into(), seed, paths::file_name(&battle.output).into()]);
+        table.rows.push(row);
+    }
+    table
+}
+
+pub fn casualties(battles: &[Settled]) -> Table {
+    let mut table = Table::new(CasualtyColumn::words().map(str::to_lowercase));
+    for battle in battles {
+        let named = |row: &Vec<Content>| [(&battle.name).into()].into_iter().chain(row.iter().skip(1).cloned()).collect();
+        table.rows.extend(battle.casualties.rows.iter().map(named));
+    }
+    table
+}
