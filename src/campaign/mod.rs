@@ -1,16 +1,38 @@
-//! Many battles at once: a folder of them, or a campaign that links them.
+//! Many battles at once: a folder of them ([`batch`]), or a campaign that links them.
+//!
+//! ```text
+//! let mut campaign = Campaign::open(path, &options)?;     // its sheets, matched with its books
+//! campaign.advance(&Plan::default(), folder)?;            // takes in a hand-fought battle, then fights on
+//! campaign.stage(output, overwrite, &mut files)?;         // the battles' workbooks, then the campaign's
+//! ```
+//!
+//! The Armies sheet is the truth about how each unit stands, as the board is in a battle. What has happened is in the
+//! [`Books`], which the Campaign Record sheet keeps. A battle counts once it is there, and not before.
 
+mod advance;
+mod aftermath;
 pub mod batch;
+mod books;
+mod deploy;
+mod field;
+mod handover;
+mod line_up;
+mod open;
 mod paths;
+mod record;
+mod roster;
+mod schedule;
 mod seeds;
+mod settings;
+mod starter;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod write;
 
-use crate::problem::{Error, Problems};
-use crate::workbook::Options;
-use crate::workbook::sheets::Terms;
-
-/// Refuses a faulty `--set` once, and not once for every battle.
-pub fn check_settings(set: &[(String, String)]) -> Result<(), Error> {
-    let mut problems = Problems::default();
-    Terms::default().overruled(&Options { set: set.to_vec(), ..Options::default() }, &[], &mut problems);
-    if problems.errors.is_empty() { Ok(()) } else { Err(problems.errors.into()) }
-}
+pub use advance::Plan;
+pub use books::{ATTACKER, Books, DEFENDER, Fought, Manner};
+pub use open::{Campaign, is_campaign};
+pub use settings::check_settings;
+pub use starter::starter;
+pub use tables::Standing;

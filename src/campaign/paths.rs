@@ -2,9 +2,24 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::words::fold;
+
 /// The folder that a file is in.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A path from a folder, as a player would write it: without `./`, and with this system's slashes.
+pub fn within(folder: &Path, path: &str) -> PathBuf {
+    let path: PathBuf = folder.join(path).components().filter(|step| *step != Component::CurDir).collect();
+    if path.as_os_str().is_empty() { PathBuf::from(".") } else { path }
+}
+
+/// A name as part of a file's: `St. Mary's Ford` gives `st-marys-ford`.
+pub fn slug(name: &str) -> String {
+    let words: Vec<String> = name.split([' ', '-', '_', '/']).map(fold).filter(|word| !word.is_empty()).collect();
+    let slug: String = words.join("-").chars().take(40).collect();
+    if slug.is_empty() { "battle".to_owned() } else { slug }
 }
 
 pub fn file_name(path: &Path) -> String {
@@ -22,6 +37,15 @@ pub fn extension(path: &Path) -> String {
 /// Whether the name is a workbook's, and not that of a lock file or other litter that a program leaves beside one.
 pub fn is_workbook(path: &Path) -> bool {
     matches!(extension(path).as_str(), "xlsx" | "xlsm") && !is_litter(path)
+}
+
+/// The workbooks in a folder, in order and without their backups.
+pub fn workbooks_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut found: Vec<_> = entries.map(|entry| within(folder, &entry.file_name().to_string_lossy())).collect();
+    found.retain(|path| is_workbook(path) && !is_backup(path) && path.is_file());
+    found.sort();
+    found
 }
 
 pub fn is_litter(path: &Path) -> bool {

@@ -135,11 +135,13 @@ impl Batch {
         tables::tell_apart(&mut self.books.settled);
     }
 
-    /// `None` for a workbook that was come upon and is no battle.
+    /// `None` for a campaign's workbook.
     fn settle(&self, input: &Input, entry: &Entry) -> Result<Option<(Settled, Battle)>, Error> {
         let (path, output) = (&input.path, self.folder.join(&entry.output));
         let mut survey = Survey::open(path, &self.options)?;
-        //CAMPAIGN
+        if super::is_campaign(&survey.book) {
+            return Ok(None);
+        }
         if survey.terms.seed.is_none() && survey.record().is_none() {
             survey.terms.seed = Some(seeds::for_battle(self.seed, &paths::stem(path)));
         }
@@ -157,9 +159,7 @@ impl Batch {
             let unread = |why| Error::new(format!("It could not be copied: {why}."));
             (std::fs::read(path).map_err(unread)?, Work::Copied)
         } else {
-            let mut staff = battle.staff();
-            battle.fight(&mut staff, None);
-            battle.debrief(&staff);
+            super::advance::fight(&mut battle);
             (battle.to_bytes()?, Work::Fought)
         };
         if std::fs::read(&output).is_ok_and(|old| old == bytes) {

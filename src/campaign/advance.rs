@@ -1,0 +1,165 @@
+//! Going on with a campaign: the battle that waits, and then each row in its turn.
+
+use std::path::{Path, PathBuf};
+
+use super::books::{ATTACKER, DEFENDER, Fought, Manner, Meeting};
+use super::open::Campaign;
+use super::schedule::{Fixture, read_winner};
+use super::{aftermath, handover, paths, seeds};
+use crate::battle::SideId;
+use crate::problem::{Error, Problem};
+use crate::workbook::{Battle, plain_stem};
+use crate::workbook::sheets::name_key;
+
+/// How far to go in one run.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// The most battles to settle, not counting one that the player has fought. `None` for all.
+    pub battles: Option<usize>,
+    /// Then set the next one up, for the player to fight.
+    pub set_up: bool,
+    /// The workbook in which the player fought the battle that waits.
+    pub result: Option<PathBuf>,
+    /// Fight the battle that waits after all, from where the player left it.
+    pub finish: bool,
+}
+
+impl Campaign {
+    /// Writes nothing. The battles' workbooks are made for a campaign that will be saved in `folder`.
+    pub fn advance(&mut self, plan: &Plan, folder: &Path) -> Result<(), Error> {
+        let faults = self.look_ahead();
+        if !faults.is_empty() {
+            return Err(self.error(faults));
+        }
+        let folder = paths::within(folder, &format!("{}-battles", paths::file_name(Path::new(&self.books.name))));
+        match (self.books.waiting.take(), &plan.result) {
+            (Some(meeting), _) => self.collect(meeting, plan)?,
+            (None, Some(_)) => {
+                let why = "No battle is waiting for a result. Give the workbook that --set-up saved, or set one up first.";
+                return Err(self.error(vec![Problem::at("--result", why)]));
+            }
+            (None, None) => {}
+        }
+        let mut left = plan.battles.unwrap_or(if plan.set_up { 0 } else { usize::MAX });
+        for fixture in self.to_come().cloned().collect::<Vec<_>>() {
+            if self.books.waiting.is_some() || left == 0 && !plan.set_up {
+                break;
+            }
+            let mut meeting = self.meet(&fixture);
+            if let Some(result) = self.without_a_fight(&meeting)? {
+                self.books.battles.push(result);
+            } else {
+                let (mut battle, name) = self.set_up(&fixture, &mut meeting)?;
+                if left > 0 {
+                    fight(&mut battle);
+                }
+                let name = format!("{:02}-{name}", self.books.battles.len() + 1);
+                self.keep(meeting, battle, &folder.join(name))?;
+            }
+            left = left.saturating_sub(1);
+        }
+        Ok(())
+    }
+
+    /// The armies that a row comes to, now that the battles before it are decided.
+    fn meet(&mut self, fixture: &Fixture) -> Meeting {
+        let (name, field) = (fixture.name.clone(), fixture.field.0.clone());
+        let mut meeting = Meeting { seed: seeds::for_battle(self.books.seed, &name_key(&name)), name, field, ..Meeting::default() };
+        let armies = |side: SideId| fixture.parties[side].iter().filter_map(|party| party.army(&self.books));
+        SideId::BOTH.into_iter().for_each(|side| meeting.armies[side].extend(armies(side).next().map(str::to_owned)));
+        for (side, army) in SideId::BOTH.into_iter().flat_map(|side| armies(side).skip(1).map(move |army| (side, army))) {
+            if meeting.armies.0.iter().flatten().any(|present| present == army) {
+                let why = format!("{army} is in this battle already, so does not come as a support too.");
+                self.warnings.push(Problem::at(&fixture.place, why));
+            } else if self.books.can_fight(army) {
+                meeting.armies[side].push(army.to_owned());
+            }
+        }
+        meeting
+    }
+
+    fn without_a_fight(&self, meeting: &Meeting) -> Result<Option<Fought>, Error> {
+        let (attacker, defender) = (meeting.army(ATTACKER), meeting.army(DEFENDER));
+        let (manner, winner, reason) = match (self.typed_winner(meeting)?, [attacker, defender].map(|it| self.books.can_fight(it))) {
+            (Some(winner), _) => (Manner::Declared, winner, "the player's word".to_owned()),
+            (_, [false, false]) => (Manner::Walkover, None, "neither army has troops".to_owned()),
+            (_, [false, true]) => (Manner::Walkover, Some(DEFENDER), format!("{attacker} has no troops")),
+            (_, [true, false]) => (Manner::Walkover, Some(ATTACKER), format!("{defender} has no troops")),
+            _ if attacker == defender => (Manner::Walkover, Some(ATTACKER), format!("{attacker} has no opponent")),
+            _ => return Ok(None),
+        };
+        Ok(Some(Fought::bloodless(meeting.clone(), manner, winner, reason)))
+    }
+
+    /// What the player has typed as the Winner, if anything.
+    fn typed_winner(&self, meeting: &Meeting) -> Result<Option<Option<SideId>>, Error> {
+        let typed = self.fixtures.iter().find(|it| it.name == meeting.name).and_then(|fixture| fixture.winner.as_ref());
+        let read = |(text, place): &(String, String)| {
+            read_winner(text, meeting, &self.books).map_err(|why| self.error(vec![Problem::at(place, why)]))
+        };
+        typed.map(read).transpose()
+    }
+
+    /// Takes in the battle that was set up, if the player has decided it. Otherwise it goes on waiting.
+    fn collect(&mut self, mut meeting: Meeting, plan: &Plan) -> Result<(), Error> {
+        let typed = self.typed_winner(&meeting)?;
+        let known: Vec<&PathBuf> = self.books.meetings().filter_map(|it| it.file.as_ref()).collect();
+        let (path, mut battle) = match &plan.result {
+            Some(path) => handover::named(&meeting, path)?,
+            None => handover::search(&meeting, paths::folder_of(&self.path), &known)?,
+        };
+        self.warnings.extend(battle.warnings.iter().map(|it| Problem::at(path.display(), it.to_string())));
+        let own = battle.is_finished().then(|| aftermath::winner(&meeting, &battle));
+        let (manner, winner) = match (typed, own) {
+            (Some(typed), Some(own)) if battle.was_finished() && typed == own => (Manner::ByHand, own),
+            (Some(typed), _) => (Manner::OnTheTable, typed),
+            (None, Some(own)) => (Manner::ByHand, own),
+            (None, None) if plan.finish => {
+                fight(&mut battle);
+                let name = format!("{}.turn-{:02}.{}", plain_stem(&path), battle.turn(), paths::extension(&path));
+                return self.keep(meeting, battle, &path.with_file_name(name));
+            }
+            (None, None) => {
+                self.books.waiting = Some(meeting);
+                return Ok(());
+            }
+        };
+        if battle.was_finished() && manner == Manner::OnTheTable {
+            let why = format!("This has another result for {}. The Winner that was typed overrules it.", meeting.name);
+            self.warnings.push(Problem::at(path.display(), why));
+        }
+        meeting.file = Some(path);
+        self.take_in(meeting, &battle, manner, winner);
+        Ok(())
+    }
+
+    /// Notes the battle's workbook for saving, and takes in its result or else leaves it waiting for the player.
+    ///
+    /// A file that is there already may belong to another copy of the campaign, so it is never replaced. If it is this
+    /// very battle, as after a run that was cut short, it serves again.
+    fn keep(&mut self, mut meeting: Meeting, mut battle: Battle, wanted: &Path) -> Result<(), Error> {
+        let bytes = battle.to_bytes()?;
+        let numbered = |copy| wanted.with_file_name(format!("{}-{copy}.{}", paths::stem(wanted), paths::extension(wanted)));
+        let mut names = std::iter::once(wanted.to_owned()).chain((2_u32..).map(numbered));
+        let is_free = |path: &PathBuf| path.symlink_metadata().is_err();
+        let path = names.find(|path| is_free(path) || std::fs::read(path).is_ok_and(|old| old == bytes)).unwrap_or_default();
+        if is_free(&path) {
+            self.made.push((path.clone(), bytes));
+        }
+        meeting.file = Some(path);
+        if battle.is_finished() {
+            let winner = aftermath::winner(&meeting, &battle);
+            self.take_in(meeting, &battle, Manner::Resolved, winner);
+        } else {
+            self.books.waiting = Some(meeting);
+        }
+        Ok(())
+    }
+}
+
+/// To the end, or until a side that the player commands needs orders.
+pub(super) fn fight(battle: &mut Battle) {
+    let mut staff = battle.staff();
+    battle.fight(&mut staff, None);
+    battle.debrief(&staff);
+}

@@ -1,0 +1,141 @@
+//! Drawing an army up in three wings along its own edge.
+
+use std::collections::BTreeMap;
+
+use super::roster::Wing;
+use crate::battle::{Arm, Arrival, Edge, Entry, Ground, Place, Setup, Square, Terrain};
+
+/// When those come on for whom there was no room.
+const OVERFLOW: Arrival = Arrival::Turn(2);
+/// When those come on whose Wing is `reserve`.
+const RESERVE: Arrival = Arrival::Turn(3);
+const WINGS: [Wing; 3] = [Wing::Centre, Wing::Left, Wing::Right];
+
+/// The squares that an army may set up in, and how many troops each has been given.
+struct Zone<'s> {
+    setup: &'s Setup,
+    edge: Edge,
+    limit: usize,
+    /// The rank that wings stand in, counted from the edge.
+    front: u8,
+    troops: BTreeMap<Square, usize>,
+}
+
+/// A place for each unit, given its arm and any wing that the roster names. `limit` is the stack limit.
+pub fn deploy(setup: &Setup, edge: Edge, limit: usize, units: &[(Arm, Option<Wing>)]) -> Vec<Place> {
+    let mut zone = Zone::new(setup, edge, limit);
+    let (wings, mut places) = (assign(units, limit), vec![Place::Coming(RESERVE, Entry::Random); units.len()]);
+    // A unit from each wing in turn, so that no wing takes all the room; and generals last, to join troops.
+    let mut counts = BTreeMap::<Wing, usize>::new();
+    let mut order: Vec<_> = (0..units.len()).filter(|index| wings[*index] != Wing::Reserve).collect();
+    order.sort_by_key(|index| (units[*index].0 == Arm::General, units[*index].1.is_none()));
+    let mut turn_of = |index: usize| *counts.entry(wings[index]).and_modify(|count| *count += 1).or_default();
+    let mut order: Vec<_> = order.into_iter().map(|index| (units[index].0 == Arm::General, turn_of(index), index)).collect();
+    order.sort_by_key(|&(is_general, turn, index)| (is_general, turn, wings[index] != Wing::Centre));
+    for (is_general, _, index) in order {
+        let (wing, is_ordered) = (wings[index], units[index].1.is_some());
+        // A wing over the limit may be set up, except where a square holds one unit.
+        let square = match is_general {
+            true => zone.nearest(wing, |troops| troops > 0),
+            false => zone.nearest(wing, |troops| troops < limit || is_ordered && limit > 1),
+        };
+        square.iter().for_each(|square| *zone.troops.entry(*square).or_default() += usize::from(!is_general));
+        places[index] = square.map_or_else(|| Place::Coming(OVERFLOW, zone.entry(wing)), Place::At);
+    }
+    places
+}
+
+/// Guns in the centre and horse on the flanks, while those have room; then foot to whichever wing is weakest.
+fn assign(units: &[(Arm, Option<Wing>)], limit: usize) -> Vec<Wing> {
+    let mut wings: Vec<Wing> = units.iter().map(|(_, wing)| wing.unwrap_or(Wing::Centre)).collect();
+    let mut counts = BTreeMap::<(bool, Wing), usize>::new();
+    for (arm, wing) in units.iter().filter_map(|(arm, wing)| Some((arm, (*wing)?))) {
+        *counts.entry((*arm == Arm::General, wing)).or_default() += 1;
+    }
+    let troops = units.iter().filter(|(arm, wing)| *arm != Arm::General && *wing != Some(Wing::Reserve)).count();
+    let share = troops.div_ceil(3).max(limit.min(2));
+    for arm in [Arm::Artillery, Arm::Cavalry, Arm::LightInfantry, Arm::Militia, Arm::Infantry, Arm::General] {
+        for (wing, _) in wings.iter_mut().zip(units).filter(|(_, unit)| **unit == (arm, None)) {
+            let count = |wing: Wing| counts.get(&(arm == Arm::General, wing)).copied().unwrap_or(0);
+            let suits = |wing: Wing| match arm {
+                Arm::Artillery => wing == Wing::Centre,
+                Arm::Cavalry => wing != Wing::Centre,
+                _ => true,
+            };
+            *wing = WINGS.into_iter().min_by_key(|it| (!(suits(*it) && count(*it) < share), count(*it))).unwrap_or(*wing);
+            *counts.entry((arm == Arm::General, *wing)).or_default() += 1;
+        }
+    }
+    wings
+}
+
+impl<'s> Zone<'s> {
+    /// The third of the field that is nearest to the edge, less any that is impassable or under water.
+    fn new(setup: &'s Setup, edge: Edge, limit: usize) -> Self {
+        let grid = setup.grid;
+        let depth = grid.squares().map(|square| grid.depth(square, edge) + 1).max().unwrap_or(1);
+        let front = (depth / 3).max(1) - 1;
+        let is_dry = |ground: &Ground| !ground.has(Terrain::Impassable) && !ground.is_deep_water();
+        let squares = grid.squares().filter(|it| grid.depth(*it, edge) <= front && setup.ground.get(it).is_none_or(is_dry));
+        Self { setup, edge, limit, front, troops: squares.map(|square| (square, 0)).collect() }
+    }
+
+    /// Wings stand side by side. Where each is several squares wide, their middles are further apart.
+    fn file_of(&self, wing: Wing) -> u8 {
+        let frontage = self.setup.grid.frontage(self.edge);
+        let (middle, gap) = ((frontage - 1) / 2, if self.limit > 1 { 1 } else { (frontage / 3).max(1) });
+        match wing {
+            Wing::Left => middle.saturating_sub(gap),
+            Wing::Right => (middle + gap).min(frontage - 1),
+            Wing::Centre | Wing::Reserve => middle,
+        }
+    }
+
+    /// The square nearest to the middle of the wing's front, of those whose count of troops will do.
+    fn nearest(&self, wing: Wing, will_do: impl Fn(usize) -> bool) -> Option<Square> {
+        let (grid, file, middle) = (self.setup.grid, self.file_of(wing), self.file_of(Wing::Centre));
+        let squares = self.troops.iter().filter(|(_, troops)| will_do(**troops)).map(|(square, _)| *square);
+        squares.min_by_key(|square| {
+            let (its_file, back) = (grid.file(*square, self.edge), self.front - grid.depth(*square, self.edge));
+            (its_file.abs_diff(file) + back, back, std::cmp::Reverse(its_file.abs_diff(middle)), its_file)
+        })
+    }
+
+    fn entry(&self, wing: Wing) -> Entry {
+        let (grid, file) = (self.setup.grid, self.file_of(wing));
+        let on_edge = self.troops.keys().filter(|square| grid.depth(**square, self.edge) == 0);
+        on_edge.min_by_key(|square| grid.file(**square, self.edge).abs_diff(file)).map_or(Entry::Random, |it| Entry::At(*it))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::template::FIELDS;
+
+    fn squares(edge: Edge, limit: usize, units: &[(Arm, Option<Wing>)]) -> Vec<String> {
+        let text = |place: Place| place.square().map_or("later".to_owned(), |square| square.to_string());
+        deploy(&FIELDS.design("open").unwrap().setup, edge, limit, units).into_iter().map(text).collect()
+    }
+
+    #[test]
+    fn guns_take_the_centre_and_horse_the_flanks() {
+        let arms = [Arm::Cavalry, Arm::Cavalry, Arm::Artillery, Arm::Infantry, Arm::Infantry, Arm::Infantry, Arm::General];
+        assert_eq!(squares(Edge::Bottom, 6, &arms.map(|arm| (arm, None))), ["b3", "d3", "c3", "c3", "b3", "d3", "c3"]);
+    }
+
+    #[test]
+    fn left_and_right_are_the_armys_own() {
+        let units = [Wing::Left, Wing::Right, Wing::Reserve].map(|wing| (Arm::Infantry, Some(wing)));
+        assert_eq!(squares(Edge::Top, 6, &units), ["d1", "b1", "later"]);
+    }
+
+    #[test]
+    fn those_for_whom_there_is_no_room_come_later() {
+        for (limit, count) in [(1, 8), (6, 40)] {
+            let squares = squares(Edge::Top, limit, &vec![(Arm::Infantry, None); count]);
+            let standing_in = |name: &str| squares.iter().filter(|square| *square == name).count();
+            assert_eq!(["a1", "b1", "c1", "d1", "e1", "later"].map(standing_in), [limit, limit, limit, limit, limit, count - 5 * limit]);
+        }
+    }
+}

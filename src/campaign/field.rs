@@ -1,0 +1,120 @@
+//! From a row's Field to a workbook with the two armies on it.
+
+use std::path::{Path, PathBuf};
+
+use super::books::Meeting;
+use super::open::Campaign;
+use super::paths;
+use super::schedule::Fixture;
+use crate::problem::{Error, Problem, Problems};
+use crate::rules::settings::SETTINGS;
+use crate::rules::{Preset, Ruleset};
+use crate::template::{BATTLES, Design, FIELDS};
+use crate::words::{Worded, listed, suggestion};
+use crate::workbook::board::Medium;
+use crate::workbook::sheets::{Column, Extra, RulesColumn, Table, rules_sheet};
+use crate::workbook::{Battle, Options, Survey, put};
+use crate::xlsx::{Book, Edit};
+
+/// The field of a row that names none.
+const USUAL: &str = "open";
+
+impl Campaign {
+    /// The field, read under the battle's rules: its own, then the campaign's, the row's Preset and `--set`.
+    pub(super) fn survey(&self, fixture: &Fixture) -> Result<Survey, Vec<Problem>> {
+        let (field, place) = &fixture.field;
+        let field = if field.is_empty() { USUAL } else { field.trim_matches('"') };
+        let preset = fixture.preset.map(|preset| (Extra::Preset.to_string(), preset.to_string()));
+        let set: Vec<_> = self.settings.rules.iter().cloned().chain(preset).chain(self.settings.flagged.clone()).collect();
+        let options = Options { set, restart: true, ..Options::default() };
+        let design = FIELDS.design(field).or_else(|_| BATTLES.design(field));
+        // A bare word is a built-in field first, so that a campaign means the same in any folder.
+        let survey = match (design, self.find_field(field)) {
+            (Ok(design), _) => built_in(design, self.settings.counters.unwrap_or(Medium::Typed), &options),
+            (_, Some(path)) => Survey::open(&path, &options),
+            _ => {
+                let names = || FIELDS.names().chain(BATTLES.names());
+                let fix = format!("Give a workbook's path from this one's folder, or {}.", listed(names(), "or"));
+                return Err(vec![Problem::at(place, format!("There is no field \"{field}\". {fix}{}", suggestion(field, names())))]);
+            }
+        };
+        let problems = match survey {
+            Ok(survey) if survey.problems.errors.is_empty() => {
+                let conflicts = survey.rules.settings.conflicts();
+                if conflicts.is_empty() {
+                    return Ok(survey);
+                }
+                conflicts.into_iter().map(|(_, why)| Problem::general(why)).collect()
+            }
+            Ok(survey) => survey.problems.errors,
+            Err(error) => error.problems,
+        };
+        Err(problems.iter().map(|problem| Problem::at(place, format!("In {field}, {problem}"))).collect())
+    }
+
+    fn find_field(&self, field: &str) -> Option<PathBuf> {
+        let field = if cfg!(windows) { field.to_owned() } else { field.replace('\\', "/") };
+        let names = ["", ".xlsx", ".xlsm"].map(|extension| format!("{field}{extension}"));
+        let folders = [paths::folder_of(&self.path), &self.books.home];
+        folders.iter().flat_map(|folder| names.iter().map(|name| paths::within(folder, name))).find(|path| path.is_file())
+    }
+
+    /// The battle, ready to fight, in a workbook that needs nothing from the campaign. Fills in the meeting's parts.
+    pub(super) fn set_up(&self, fixture: &Fixture, meeting: &mut Meeting) -> Result<(Battle, String), Error> {
+        let survey = self.survey(fixture).map_err(|problems| self.error(problems))?;
+        let (setup, commanders) = self.line_up(meeting, &survey).map_err(|problems| self.error(problems))?;
+        let failed = |problems: Vec<Problem>| {
+            let blame = |it: &Problem| Problem::at(&fixture.place, format!("{} cannot be set up. {it}", fixture.name));
+            self.error(problems.iter().map(blame).collect())
+        };
+        let extension = if paths::extension(&survey.path) == "xlsm" { "xlsm" } else { "xlsx" };
+        let bytes = survey.redeploy(&setup, commanders).and_then(|bytes| with_rules(bytes, &survey, meeting));
+        let name = format!("{}.{extension}", paths::slug(&meeting.name));
+        let battle = bytes.and_then(|bytes| Battle::from_bytes(bytes, Path::new(&name), &Options::default()));
+        let battle = battle.map_err(|error| failed(error.problems))?;
+        // A name that reads as something else, or scenery in an army's colour, would put the books out.
+        let found = battle.setup().units;
+        let is_there = |unit: &&crate::battle::UnitSetup| found.iter().any(|it| (&it.name, it.side) == (&unit.name, unit.side));
+        match setup.units.iter().find(|unit| !is_there(unit)).and_then(|unit| unit.name.as_ref()) {
+            Some(name) => Err(failed(vec![Problem::general(format!("\"{name}\" is not understood on a board. Give it a plainer name."))])),
+            None if found.len() != setup.units.len() => {
+                let why = "Some of the field's scenery reads as troops. Give the armies other colours on a Sides sheet.";
+                Err(failed(vec![Problem::general(why)]))
+            }
+            None => Ok((battle, name)),
+        }
+    }
+}
+
+/// A sample battle's troops are left out, and its house rules are kept under any preset.
+fn built_in(mut design: Design, medium: Medium, options: &Options) -> Result<Survey, Error> {
+    let preset = options.set.iter().rev().find(|(name, _)| name == Extra::Preset.word());
+    let preset = preset.and_then(|(_, preset)| Preset::from_word(preset)).unwrap_or(design.preset);
+    let (usual, mut settings) = (design.preset.settings(), preset.settings());
+    for setting in SETTINGS.iter().filter(|it| it.get(&design.rules.settings) != it.get(&usual)) {
+        setting.set(&mut settings, &setting.get(&design.rules.settings)).map_err(Error::new)?;
+    }
+    (design.preset, design.rules, design.about) = (preset, Ruleset::new(settings), String::new());
+    design.setup.units.clear();
+    let mut survey = Survey::from_bytes(design.workbook(medium)?, Path::new("field.xlsx"), options)?;
+    survey.board.iter_mut().for_each(|board| board.medium = medium);
+    Ok(survey)
+}
+
+/// The workbook with a Rules sheet that says all that the battle is fought under.
+fn with_rules(bytes: Vec<u8>, survey: &Survey, meeting: &Meeting) -> Result<Vec<u8>, Error> {
+    let (book, terms) = (Book::from_bytes(bytes)?, &survey.terms);
+    let extras = [
+        (Extra::Title, Some(meeting.name.clone())),
+        (Extra::Seed, Some(meeting.seed.to_string())),
+        (Extra::TurnsPerRun, terms.turns_per_run.map(|turns| turns.to_string())),
+        (Extra::DragOrders, terms.drag_orders.then(|| "yes".to_owned())),
+        (Extra::Board, terms.board.clone()),
+        (Extra::Grid, terms.grid.map(|grid| grid.to_string())),
+    ];
+    let extras: Vec<_> = extras.into_iter().filter_map(|(extra, value)| Some((extra.word(), value?))).collect();
+    let (old, mut edit) = (Table::<RulesColumn>::find(&book, &mut Problems::default()), Edit::new(&book));
+    let sheet = rules_sheet(terms.preset, &survey.rules.settings, &extras);
+    put(&book, old.map(|table| table.sheet), RulesColumn::SHEET, sheet, &mut edit)?;
+    Ok(edit.to_bytes()?)
+}

@@ -1,0 +1,152 @@
+//! The campaign's armies as the two sides of one battle.
+
+use super::books::{ATTACKER, DEFENDER, Meeting, Part};
+use super::deploy::deploy;
+use super::open::Campaign;
+use super::roster::{ArmiesColumn, Unit};
+use crate::battle::{Ally, Condition, Edge, Health, PerSide, Place, Rgb, Setup, Side, SideId, TypeId, UnitSetup};
+use crate::commander::Commander;
+use crate::problem::Problem;
+use crate::rules::{Combat, Ruleset};
+use crate::words::{Worded, fold, suggestion};
+use crate::workbook::Survey;
+use crate::workbook::board::{Board, Hue};
+use crate::workbook::sheets::name_key;
+
+const PALETTE: [Hue; 9] =
+    [Hue::Blue, Hue::Red, Hue::Green, Hue::Grey, Hue::Orange, Hue::Purple, Hue::Brown, Hue::Pink, Hue::Yellow];
+
+impl Campaign {
+    /// The opening position and the commanders. Fills in the meeting's parts.
+    pub(super) fn line_up(&self, meeting: &mut Meeting, field: &Survey) -> Result<(Setup, PerSide<Commander>), Vec<Problem>> {
+        let (board, rules) = (field.board.as_ref().ok_or_else(|| field.problems.errors.clone())?, &field.rules);
+        let units = PerSide::from_fn(|side| {
+            meeting.armies[side].iter().flat_map(|army| self.books.ready(army)).collect::<Vec<&Unit>>()
+        });
+        // An army's own row on Sides, or else its nation's.
+        let row = |side: SideId| {
+            let names = [meeting.army(side)].into_iter().chain(units[side].first().map(|unit| &*unit.nation));
+            names.into_iter().find_map(|name| self.sides.rows.iter().find(|row| name_key(&row.nation.name) == name_key(name)))
+        };
+        let edges = edges(board, meeting, &units);
+        let side = |side: SideId| Side {
+            name: meeting.army(side).to_owned(),
+            colour: None,
+            edge: edges[side],
+            command: row(side).map_or(0, |row| row.command),
+        };
+        let mut setup = Setup::new(board.grid, PerSide::from_fn(side));
+        setup.ground = board.ground.clone();
+        setup.reserves = PerSide::from_fn(|side| row(side).map_or(0, |row| row.reserves));
+        let (mut parts, mut errors) = (Vec::new(), Vec::new());
+        for side in SideId::BOTH {
+            let mut known = Vec::new();
+            for &unit in &units[side] {
+                match rules.troops.find(&unit.kind) {
+                    Some(kind) => known.push((unit, kind)),
+                    None => errors.push(self.unknown_type(unit, meeting, rules)),
+                }
+            }
+            let arms: Vec<_> = known.iter().map(|(unit, kind)| (rules.troops[*kind].arm, unit.wing)).collect();
+            let places = deploy(&setup, edges[side], rules.settings.stack_limit.into(), &arms);
+            for ((unit, kind), place) in known.into_iter().zip(places) {
+                // A nation that is on both sides goes by the names of its armies.
+                let is_split = meeting.armies[side.enemy()].contains(&unit.nation)
+                    || units[side.enemy()].iter().any(|enemy| enemy.nation == unit.nation);
+                let flag = if is_split { &unit.army } else { &unit.nation };
+                enlist(&mut setup, (unit, kind), (side, flag), place, rules);
+                let (army, name, flag) = (unit.army.clone(), unit.name.clone(), flag.clone());
+                parts.push(Part { unit: unit.number, side, army, name, flag, is_general: unit.is_general(), fate: None });
+            }
+        }
+        self.paint(&mut setup, board);
+        let commander = |side: SideId| {
+            let usual = if side == ATTACKER { Commander::Attack } else { Commander::Defend };
+            self.commanders.get(meeting.army(side)).copied().or(row(side).and_then(|row| row.commander)).unwrap_or(usual)
+        };
+        let commanders = PerSide::from_fn(commander);
+        meeting.parts = parts;
+        if errors.is_empty() { Ok((setup, commanders)) } else { Err(errors) }
+    }
+
+    fn unknown_type(&self, unit: &Unit, meeting: &Meeting, rules: &Ruleset) -> Problem {
+        let (kind, near) = (&unit.kind, suggestion(&unit.kind, rules.troops.names()));
+        let fix = "Add it to the Troops sheet of that field, or choose another.";
+        self.at(unit, ArmiesColumn::Type, format!("\"{kind}\" is not a troop type at {}. {fix}{near}", meeting.name))
+    }
+
+    /// Gives each side and ally a colour of its own: as on Sides, else as on the field, else the same in every battle.
+    fn paint(&self, setup: &mut Setup, board: &Board) {
+        let mut nations: Vec<&str> = Vec::new();
+        for unit in &self.books.units {
+            if nations.len() < PALETTE.len() && !nations.contains(&&*unit.nation) {
+                nations.push(&unit.nation);
+            }
+        }
+        let wanted = |name: &str| {
+            let is_named = |other: &str| name_key(other) == name_key(name);
+            let listed = self.sides.rows.iter().find(|row| is_named(&row.nation.name)).and_then(|row| row.nation.colour);
+            let drawn = || board.nations.iter().find(|nation| is_named(&nation.name))?.colour;
+            let in_name = || PALETTE.into_iter().find(|hue| hue.spellings().iter().take(2).any(|it| fold(name).starts_with(it)));
+            let in_turn = || nations.iter().position(|nation| is_named(nation)).map(|index| PALETTE[index]);
+            listed.map(|colour| colour.rgb()).or_else(drawn).or_else(|| in_name().or_else(in_turn).map(Hue::rgb))
+        };
+        let mut used = Vec::new();
+        let mut choose = |wanted: Option<Rgb>| {
+            let shades = (0..=u8::MAX).map(|step| Rgb([step.wrapping_mul(97), step.wrapping_mul(57), 200]));
+            let colour = wanted.into_iter().chain(PALETTE.map(Hue::rgb)).chain(shades).find(|it| !used.contains(it));
+            used.extend(colour);
+            colour
+        };
+        for id in SideId::BOTH {
+            let (side, allies) = (&mut setup.sides[id], setup.allies.iter_mut().filter(|ally| ally.side == id));
+            let has_troops = setup.units.iter().any(|unit| unit.nation == side.name);
+            side.colour = if has_troops { choose(wanted(&side.name)) } else { None };
+            let mut first = None;
+            for ally in allies {
+                ally.colour = choose(wanted(&ally.name));
+                first = first.or(ally.colour);
+            }
+            // An army whose troops all go by their nation's name takes a darker shade of that nation's colour.
+            side.colour = side.colour.or_else(|| choose(first.map(|Rgb(rgb)| Rgb(rgb.map(|it| it - it / 5)))));
+        }
+    }
+}
+
+fn enlist(setup: &mut Setup, (unit, kind): (&Unit, TypeId), (side, flag): (SideId, &str), place: Place, rules: &Ruleset) {
+    if flag != setup.sides[side].name && setup.allies.iter().all(|ally| ally.name != flag) {
+        setup.allies.push(Ally { name: flag.to_owned(), colour: None, side });
+    }
+    setup.units.push(UnitSetup {
+        name: Some(unit.name.clone()),
+        listed: u16::try_from(setup.units.len()).ok(),
+        condition: Condition { quality: unit.quality, health: health_under(unit, kind, rules), ..Condition::default() },
+        ..UnitSetup::new(side, flag, &rules.troops[kind].name, place)
+    });
+}
+
+/// The unit's strength in these rules' points. Damage from another system's battle carries over as a share.
+pub(super) fn health_under(unit: &Unit, kind: TypeId, rules: &Ruleset) -> Option<Health> {
+    let combat = rules.settings.combat;
+    let health = unit.health.filter(|_| combat != Combat::Viktory && !unit.is_general())?;
+    if unit.measure.is_none_or(|measure| measure == combat) {
+        return Some(health);
+    }
+    let usual = rules.full_health(kind, unit.quality);
+    let [left, full, whole] = [health.left.total(), health.full.max(1), usual.full].map(u32::from);
+    let left = ((left * whole + full / 2) / full).clamp(1, whole.max(1)) as u16;
+    Some(Health { left: usual.left.scaled_to(left), ..usual }).filter(|health| *health != usual)
+}
+
+/// An army keeps the edge that the field gives its name. Otherwise the defender takes that of the field's first side.
+fn edges(board: &Board, meeting: &Meeting, units: &PerSide<Vec<&Unit>>) -> PerSide<Edge> {
+    let own = |side: SideId| {
+        let names = [meeting.army(side)].into_iter().chain(units[side].first().map(|unit| &*unit.nation));
+        names.into_iter().find_map(|name| board.nations.iter().find(|it| name_key(&it.name) == name_key(name))).map(|it| it.edge)
+    };
+    // The built-in fields' sides are mere placeholders, with no counters.
+    let own = |side| own(side).filter(|_| !board.counters.is_empty());
+    let first = board.nations.first().map_or(Edge::Top, |nation| nation.edge);
+    let defender = own(DEFENDER).or(own(ATTACKER).map(Edge::opposite)).unwrap_or(first);
+    PerSide::from_fn(|side| if side == DEFENDER { defender } else { defender.opposite() })
+}

@@ -1,0 +1,182 @@
+//! A campaign's workbook, read and matched with its books.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::books::Books;
+use super::roster::{self, ArmiesColumn, Unit};
+use super::schedule::{self, BattlesColumn, Fixture};
+use super::settings::Settings;
+use super::{paths, record};
+use crate::battle::Troops;
+use crate::commander::Commander;
+use crate::problem::{Error, Problem, Problems};
+use crate::rules::Combat;
+use crate::words::{Worded, suggestion};
+use crate::workbook::sheets::{Column, SidesSheet, Table, name_key, pick};
+use crate::workbook::{Options, draw_seed};
+use crate::xlsx::{Book, CellRef};
+
+/// What a default output's name has before the count of battles fought: `revolution.battle-03.xlsx`.
+pub(super) const LABEL: &str = "battle";
+
+pub struct Campaign {
+    /// The `title` setting, or else the name of the file that the campaign began in.
+    pub title: String,
+    pub books: Books,
+    /// Those of reading, then of fighting, then of writing.
+    pub warnings: Vec<Problem>,
+    pub(super) path: PathBuf,
+    pub(super) book: Book,
+    pub(super) settings: Settings,
+    pub(super) armies: Table<ArmiesColumn>,
+    pub(super) battles: Table<BattlesColumn>,
+    pub(super) fixtures: Vec<Fixture>,
+    /// By the name of an army or a nation.
+    pub(super) sides: SidesSheet,
+    pub(super) commanders: HashMap<String, Commander>,
+    /// The battles' workbooks that have yet to be saved.
+    pub(super) made: Vec<(PathBuf, Vec<u8>)>,
+    pub(super) strict: bool,
+}
+
+/// Whether the workbook has a campaign's two sheets.
+pub fn is_campaign(book: &Book) -> bool {
+    let problems = &mut Problems::default();
+    Table::<BattlesColumn>::find(book, problems).is_some() && Table::<ArmiesColumn>::find(book, problems).is_some()
+}
+
+impl Campaign {
+    /// Writes nothing, and opens no other file. The error has every problem that was found.
+    pub fn open(path: &Path, options: &Options) -> Result<Self, Error> {
+        let book = Book::open(path).map_err(|error| Error::from(error).in_file(path))?;
+        let (folder, mut found) = (paths::folder_of(path), Problems::default());
+        let problems = &mut found;
+        let stored = record::find(&book).map(|sheet| record::read(&book, sheet, folder)).transpose();
+        let mut books = stored.map_err(|problem| Error::from(problem).in_file(path))?.unwrap_or_else(|| Books {
+            name: plain_stem(path),
+            seed: draw_seed(),
+            home: folder.to_owned(),
+            ..Books::default()
+        });
+        let tables = (need::<ArmiesColumn>(&book, problems), need::<BattlesColumn>(&book, problems));
+        let (Some(armies), Some(battles)) = tables else {
+            return Err(Error::from([found.errors, found.warnings].concat()).in_file(path));
+        };
+        let settings = Settings::read(&book, options, &mut books.overrides, problems);
+        books.seed = settings.seed.unwrap_or(books.seed);
+        roster::take_in(&armies, &mut books, problems);
+        let fixtures = schedule::take_in(&battles, &mut books, problems);
+        let sides = SidesSheet::read(Table::find(&book, problems), problems);
+        check_sides(&sides, &books, problems);
+        check_winners(&fixtures, &books, problems);
+        let (names, mut commanders) = (books.armies(), HashMap::new());
+        for (army, commander) in &options.commanders {
+            match pick(army, names.iter().copied(), "one of the armies") {
+                Ok(index) => drop(commanders.insert(names[index].to_owned(), *commander)),
+                Err(why) => problems.error(format!("--commander {army}={commander}"), why),
+            }
+        }
+        let title = settings.title.clone().unwrap_or_else(|| books.name.clone());
+        let (path, strict, warnings, made) = (path.to_owned(), options.strict, found.warnings, Vec::new());
+        let campaign =
+            Self { title, books, warnings, path, book, settings, armies, battles, fixtures, sides, commanders, made, strict };
+        if found.errors.is_empty() { Ok(campaign) } else { Err(campaign.with_faults_ahead(found.errors)) }
+    }
+
+    /// An error for these problems, and for any that the battles still to come would meet.
+    fn with_faults_ahead(mut self, mut errors: Vec<Problem>) -> Error {
+        errors.append(&mut self.look_ahead());
+        self.error(errors)
+    }
+
+    /// The faults of the fields that are still to be fought over, and of units' types.
+    pub(super) fn look_ahead(&mut self) -> Vec<Problem> {
+        let (mut errors, mut seen) = (Vec::new(), std::collections::HashSet::new());
+        let mut tables: Vec<Troops> = Combat::ALL.iter().map(|combat| combat.standard_troops()).collect();
+        let fixtures: Vec<Fixture> = self.to_come().filter(|it| it.winner.is_none()).cloned().collect();
+        for fixture in fixtures.iter().filter(|it| seen.insert((it.field.0.clone(), it.preset))) {
+            match self.survey(fixture) {
+                Ok(survey) => {
+                    let in_field = |it: &Problem| Problem::at(&fixture.field.1, format!("In {}, {it}", fixture.field.0));
+                    self.warnings.extend(survey.problems.warnings.iter().map(in_field));
+                    tables.push(survey.rules.troops);
+                }
+                Err(mut problems) => errors.append(&mut problems),
+            }
+        }
+        let is_unknown = |unit: &&Unit| !unit.kind.is_empty() && tables.iter().all(|it| it.find(&unit.kind).is_none());
+        for unit in self.books.units.iter().filter(|unit| unit.is_ready()).filter(is_unknown) {
+            let near = suggestion(&unit.kind, tables.iter().flat_map(Troops::names));
+            errors.push(self.at(unit, ArmiesColumn::Type, format!("\"{}\" is not a troop type.{near}", unit.kind)));
+        }
+        errors
+    }
+
+    /// The rows that have been neither fought nor set up, from the top.
+    pub(super) fn to_come(&self) -> impl Iterator<Item = &Fixture> {
+        let done: std::collections::HashSet<&str> = self.books.meetings().map(|it| it.name.as_str()).collect();
+        self.fixtures.iter().filter(move |fixture| !done.contains(fixture.name.as_str()))
+    }
+
+    /// The names of the battles that have no result yet.
+    pub fn remaining(&self) -> Vec<&str> {
+        self.books.waiting.iter().map(|it| &*it.name).chain(self.to_come().map(|it| &*it.name)).collect()
+    }
+
+    /// A problem in a unit's row.
+    pub(super) fn at(&self, unit: &Unit, column: ArmiesColumn, message: String) -> Problem {
+        let cell = CellRef::new(unit.row.unwrap_or_default(), self.armies.col(column).unwrap_or_default());
+        Problem::at(format!("{}!{cell}", self.armies.name), message)
+    }
+
+    pub(super) fn error(&self, problems: Vec<Problem>) -> Error {
+        Error::from(problems).in_file(&self.path)
+    }
+
+    /// A copy beside this workbook that has got further, which the player may have meant.
+    pub fn later_copy(&self) -> Option<PathBuf> {
+        let (own, name) = (paths::stem(&self.path), plain_stem(&self.path));
+        let here = paths::numbered(&own, LABEL).map_or([self.books.battles.len() as u32, 0], |(_, numbers)| numbers);
+        let copies = paths::workbooks_in(paths::folder_of(&self.path)).into_iter().filter_map(|path| {
+            let stem = paths::stem(&path);
+            paths::numbered(&stem, LABEL).filter(|it| it.0 == name && it.1 > here).map(|(_, numbers)| (numbers, path))
+        });
+        copies.max().map(|(_, path)| path)
+    }
+}
+
+/// A file's name without its extension, or the count that an earlier run put in it.
+pub(super) fn plain_stem(path: &Path) -> String {
+    let stem = paths::stem(path);
+    paths::numbered(&stem, LABEL).map_or(&*stem, |(name, _)| name).to_owned()
+}
+
+fn need<C: Column>(book: &Book, problems: &mut Problems) -> Option<Table<C>> {
+    let table = Table::find(book, problems);
+    if table.is_none() {
+        let headings = crate::words::listed(C::words().take(4), "and");
+        let fix = "`boardless new FILE --campaign` makes a workbook to start from.";
+        problems.errors.push(Problem::general(format!("A campaign needs a sheet called {}, with the headings {headings}. {fix}", C::SHEET)));
+    }
+    table
+}
+
+fn check_sides(sides: &SidesSheet, books: &Books, problems: &mut Problems) {
+    let names = || books.units.iter().flat_map(|unit| [unit.army.as_str(), &unit.nation]);
+    for row in sides.rows.iter().filter(|row| names().all(|name| name_key(name) != name_key(&row.nation.name))) {
+        let (name, near) = (&row.nation.name, suggestion(&row.nation.name, names()));
+        problems.warn(&row.place, format!("{name} is neither an army nor a nation, so this row has no effect.{near}"));
+    }
+}
+
+/// A result is counted once, so a Winner that is retyped afterwards changes nothing.
+fn check_winners(fixtures: &[Fixture], books: &Books, problems: &mut Problems) {
+    for (fixture, (text, place)) in fixtures.iter().filter_map(|it| Some((it, it.winner.as_ref()?))) {
+        let Some(battle) = books.battle(&fixture.name) else { continue };
+        if schedule::read_winner(text, &battle.meeting, books) != Ok(battle.winner) {
+            let cause = format!("{} is in the books with the Winner {}, and that stands.", fixture.name, battle.winner_word());
+            problems.warn(place, format!("{cause} To fight it again, add a row with a new name, or go back to an earlier copy."));
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The Campaign Record sheet: the books, as rows of text that any spreadsheet program keeps.
+//!
+//! Released workbooks depend on this: add entries, or values at the end of one, but change none without raising
+//! [`FORMAT`]. The last row is a check of all the others.
+
+use std::path::Path;
+
+use super::books::{Books, Casualty, Fought, Manner, Meeting, Part};
+use super::roster::Unit;
+use super::{paths, seeds};
+use crate::battle::{Health, SideId};
+use crate::problem::Problem;
+use crate::words::Worded;
+use crate::workbook::sheets::Override;
+use crate::xlsx::{Book, CellRef, NewSheet, Rgb, Sheet, Style};
+
+pub const SHEET: &str = "Campaign Record";
+const FORMAT: u32 = 1;
+const FORMAT_ENTRY: &str = "boardless campaign format";
+const WAY_OUT: &str = "Go back to an earlier copy of the workbook. Or delete the sheet: each unit's Status and each \
+                       battle's Winner then stand as they are, but the logs start afresh.";
+const SIDES: [&str; 2] = ["attacker", "defender"];
+
+/// Known by its first entry, whatever the player has called it.
+pub fn find(book: &Book) -> Option<&Sheet> {
+    book.worksheets().find(|sheet| {
+        book.first_cells(sheet.id, 3).is_ok_and(|cells| cells.iter().any(|cell| cell.value.to_string() == FORMAT_ENTRY))
+    })
+}
+
+/// Spacing and odd characters are left out, because spreadsheet programs differ over those.
+fn check<'r>(rows: impl Iterator<Item = &'r Vec<String>>) -> String {
+    let cells = rows.flat_map(|row| row.iter().enumerate()).filter(|(_, cell)| cell.bytes().any(|it| it.is_ascii_alphanumeric()));
+    let bytes = cells.flat_map(|(col, cell)| cell.bytes().filter(u8::is_ascii_alphanumeric).chain([col as u8]));
+    format!("x{:016x}", seeds::hash(bytes))
+}
+
+fn or_empty(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+#[derive(Default)]
+struct Rows(Vec<Vec<String>>);
+
+impl Rows {
+    fn add(&mut self, values: &[&dyn ToString]) {
+        self.0.push(values.iter().map(|value| value.to_string()).collect());
+    }
+
+    fn meeting(&mut self, meeting: &Meeting, folder: &Path) {
+        let file = or_empty(meeting.file.as_ref().map(|file| paths::relative(folder, file)));
+        self.add(&[&"battle", &meeting.name, &meeting.field, &meeting.seed, &file]);
+        for side in SideId::BOTH {
+            meeting.armies[side].iter().for_each(|army| self.add(&[&"army", &SIDES[side as usize], army]));
+        }
+        for Part { unit, side, army, name, flag, is_general, fate } in &meeting.parts {
+            let rank = if *is_general { "general" } else { "troops" };
+            self.add(&[&"part", unit, &SIDES[*side as usize], army, name, flag, &rank, &or_empty(*fate)]);
+        }
+    }
+
+    fn result(&mut self, battle: &Fought) {
+        let winner = or_empty(battle.winner.map(|side| SIDES[side as usize]));
+        self.add(&[&"result", &battle.manner, &winner, &battle.reason, &battle.turns]);
+        for Casualty { unit, turn, phase, side, nation, name, kind, square, fate, loss } in &battle.casualties {
+            self.add(&[&"casualty", &or_empty(*unit), turn, phase, &SIDES[*side as usize], nation, name, kind, square, fate, loss]);
+        }
+        battle.returned.iter().for_each(|unit| self.add(&[&"returned", unit]));
+    }
+}
+
+/// The sheet for a workbook that is to be saved in this folder.
+pub fn sheet(books: &Books, folder: &Path) -> NewSheet {
+    let mut rows = Rows::default();
+    rows.add(&[&FORMAT_ENTRY, &FORMAT]);
+    rows.add(&[&"campaign", &books.name, &books.seed, &paths::relative(folder, &books.home)]);
+    books.overrides.iter().for_each(|it| rows.add(&[&"set", &it.name, &it.value, &it.sheet]));
+    for Unit { number, army, nation, name, kind, status, health, measure, row, .. } in &books.units {
+        let roll = if row.is_some() { "on the roll" } else { "struck off" };
+        rows.add(&[&"unit", number, army, nation, name, kind, status, &or_empty(*health), &or_empty(*measure), &roll]);
+    }
+    for battle in &books.battles {
+        rows.meeting(&battle.meeting, folder);
+        rows.result(battle);
+    }
+    books.waiting.iter().for_each(|meeting| rows.meeting(meeting, folder));
+    let check = check(rows.0.iter());
+    rows.add(&[&"check", &check]);
+    let widths = [26.0].into_iter().chain([18.0; 10]).collect();
+    let mut sheet = NewSheet { widths, tab_colour: Some(Rgb(0x00A6_A6A6)), ..NewSheet::default() };
+    sheet.push_row(Style::Note, ["Boardless keeps the campaign's books here. Leave this sheet as it is."]);
+    rows.0.into_iter().for_each(|row| sheet.push_row(Style::Plain, row));
+    sheet
+}
+
+/// The books of a workbook that is in this folder.
+pub fn read(book: &Book, sheet: &Sheet, folder: &Path) -> Result<Books, Problem> {
+    let at = |row: u32, why: &str| Problem::at(format!("{}!{}", sheet.name, CellRef::new(row, 0)), why);
+    let cells = book.cells(sheet.id).map_err(|why| at(0, &format!("{why}.")))?;
+    let rows = cells.chunk_by(|a, b| a.at.row == b.at.row).filter_map(|cells| {
+        let mut texts = vec![String::new(); 16];
+        cells.iter().for_each(|cell| drop(texts.get_mut(cell.at.col as usize).map(|it| *it = cell.value.to_string())));
+        Some((cells.first()?.at.row, texts))
+    });
+    let rows: Vec<_> = rows.skip_while(|(_, row)| row[0] != FORMAT_ENTRY).collect();
+    if let Some((number, row)) = rows.first().filter(|(_, row)| row[1].parse().is_ok_and(|it: u32| it > FORMAT)) {
+        let newer = format!("This campaign was saved by a newer Boardless, in format {}. Update the program.", row[1]);
+        return Err(at(*number, &newer));
+    }
+    let end = rows.iter().position(|(_, row)| row[0] == "check");
+    let Some(end) = end.filter(|end| rows[*end].1[1] == check(rows[..*end].iter().map(|(_, row)| row))) else {
+        let why = format!("The campaign's books have been changed by hand, and cannot be trusted. {WAY_OUT}");
+        return Err(Problem::at(format!("Sheet \"{}\"", sheet.name), why));
+    };
+    let mut books = Books::default();
+    for (number, row) in &rows[..end] {
+        take(&mut books, row, folder).ok_or_else(|| at(*number, &format!("This row cannot be read. {WAY_OUT}")))?;
+    }
+    Ok(books)
+}
+
+fn take(books: &mut Books, row: &[String], folder: &Path) -> Option<()> {
+    let text = |col: usize| row[col].clone();
+    let side = |col: usize| SideId::BOTH.into_iter().find(|side| SIDES[*side as usize] == row[col]);
+    match row[0].as_str() {
+        "campaign" => (books.name, books.seed, books.home) = (text(1), row[2].parse().ok()?, paths::within(folder, &row[3])),
+        "set" => books.overrides.push(Override { name: text(1), value: text(2), sheet: text(3) }),
+        "unit" => books.units.push(Unit {
+            number: row[1].parse().ok()?,
+            army: text(2),
+            nation: text(3),
+            name: text(4),
+            kind: text(5),
+            status: Worded::from_word(&row[6])?,
+            health: Health::parse(&row[7]),
+            measure: Worded::from_word(&row[8]),
+            row: (row[9] != "struck off").then_some(0),
+            ..Unit::default()
+        }),
+        // A battle waits until its result is read.
+        "battle" => {
+            let (seed, file) = (row[3].parse().ok()?, (!row[4].is_empty()).then(|| paths::within(folder, &row[4])));
+            books.waiting = Some(Meeting { name: text(1), field: text(2), seed, file, ..Meeting::default() });
+        }
+        "army" => books.waiting.as_mut()?.armies[side(1)?].push(text(2)),
+        "part" => books.waiting.as_mut()?.parts.push(Part {
+            unit: row[1].parse().ok()?,
+            side: side(2)?,
+            army: text(3),
+            name: text(4),
+            flag: text(5),
+            is_general: row[6] == "general",
+            fate: Worded::from_word(&row[7]),
+        }),
+        "result" => {
+            let battle = Fought::bloodless(books.waiting.take()?, Manner::from_word(&row[1])?, side(2), text(3));
+            books.battles.push(Fought { turns: row[4].parse().ok()?, ..battle });
+        }
+        "casualty" => books.battles.last_mut()?.casualties.push(Casualty {
+            unit: row[1].parse().ok(),
+            turn: row[2].parse().ok()?,
+            phase: text(3),
+            side: side(4)?,
+            nation: text(5),
+            name: text(6),
+            kind: text(7),
+            square: text(8),
+            fate: Worded::from_word(&row[9])?,
+            loss: row[10].parse().ok()?,
+        }),
+        "returned" => books.battles.last_mut()?.returned.push(row[1].parse().ok()?),
+        _ => {}
+    }
+    Some(())
+}

@@ -1,0 +1,220 @@
+//! The Armies sheet, and which of the books' units each of its rows is.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::Books;
+use crate::battle::{Arm, Health, Quality};
+use crate::problem::Problems;
+use crate::rules::Combat;
+use crate::rules::settings::number;
+use crate::words::{Worded, worded};
+use crate::workbook::sheets::{Column, Table, name, name_key};
+
+/// Enough for twenty of the largest battles.
+const MOST_UNITS: usize = 20_000;
+
+worded! {
+    pub enum ArmiesColumn {
+        Army = "Army",
+        Nation = "Nation" | "country",
+        Name = "Name" | "unit" | "unit name",
+        Type = "Type" | "troop type" | "unit type",
+        Quality = "Quality",
+        Wing = "Wing",
+        Status = "Status",
+        Strength = "Strength" | "sp" | "strength points" | "cr" | "combat rating",
+        Number = "Roll number",
+    }
+}
+
+impl Column for ArmiesColumn {
+    const SHEET: &'static str = "Armies";
+    const NEEDED: &'static [&'static [Self]] = &[&[Self::Army], &[Self::Name, Self::Type]];
+}
+
+worded! {
+    /// As the army itself sees them.
+    pub enum Wing {
+        Left = "left" | "left wing" | "left flank" | "l",
+        Centre = "centre" | "center" | "middle" | "centre wing" | "center wing" | "c",
+        Right = "right" | "right wing" | "right flank" | "r",
+        Reserve = "reserve" | "res" | "rear",
+    }
+}
+
+worded! {
+    #[derive(Default)]
+    pub enum Status {
+        #[default]
+        Ready = "ready" | "active" | "fit" | "present" | "ok" | "available" | "fresh" | "recruit" | "new" | "alive",
+        Lost = "lost" | "dead" | "destroyed" | "killed" | "removed" | "routed" | "disbanded",
+        Captured = "captured" | "prisoner",
+        Resting = "resting" | "absent" | "away" | "detached" | "garrison" | "inactive",
+    }
+}
+
+/// A unit or general.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Unit {
+    /// It keeps this whatever its name, its army or its row.
+    pub number: u32,
+    pub army: String,
+    pub nation: String,
+    pub name: String,
+    /// As typed, since each battle's rules have their own types.
+    pub kind: String,
+    pub quality: Quality,
+    pub wing: Option<Wing>,
+    pub status: Status,
+    /// `None` at the full strength that its type gives.
+    pub health: Option<Health>,
+    /// The system whose points `health` is in, unless the player typed it.
+    pub measure: Option<Combat>,
+    /// `None` once the player has deleted it.
+    pub row: Option<u32>,
+}
+
+impl Unit {
+    pub fn is_general(&self) -> bool {
+        Arm::from_word(&self.kind) == Some(Arm::General)
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.row.is_some() && self.status == Status::Ready
+    }
+
+    /// For the Strength column.
+    pub fn strength(&self) -> String {
+        self.health.map(|it| if it.damage() == 0 { it.left.to_string() } else { it.to_string() }).unwrap_or_default()
+    }
+}
+
+/// A row as it was read. Its unit's number is 0 if it has none.
+struct Entry {
+    unit: Unit,
+    has_status: bool,
+    place: String,
+}
+
+/// Lays the sheet over the books' units: recruits join them, and those whose rows are gone are struck off.
+pub fn take_in(table: &Table<ArmiesColumn>, books: &mut Books, problems: &mut Problems) {
+    let entries = read(table, problems);
+    let known = pair(&entries, &books.units, problems);
+    let mut old: Vec<Option<Unit>> = std::mem::take(&mut books.units).into_iter().map(Some).collect();
+    let mut last = old.iter().flatten().map(|unit| unit.number).max().unwrap_or(0);
+    let mut transfers = BTreeMap::<String, Vec<String>>::new();
+    let old_armies: Vec<String> = old.iter().flatten().map(|unit| unit.army.clone()).collect();
+    for (Entry { mut unit, has_status, .. }, known) in entries.into_iter().zip(known) {
+        if let Some(was) = known.and_then(|index| old[index].take()) {
+            unit.number = was.number;
+            unit.status = if has_status { unit.status } else { was.status };
+            if table.col(ArmiesColumn::Strength).is_none() || unit.health == was.health {
+                (unit.health, unit.measure) = (was.health, was.measure);
+            }
+            transfers.entry(was.army).or_default().push(unit.army.clone());
+        } else {
+            last = last.saturating_add(1);
+            unit.number = last;
+        }
+        books.units.push(unit);
+    }
+    books.units.extend(old.into_iter().flatten().map(|unit| Unit { row: None, ..unit }));
+    // An army all of whose units are under one new name has been renamed, and keeps its past.
+    for (was, mut now) in transfers {
+        now.dedup();
+        if let [now] = &now[..]
+            && !old_armies.contains(now)
+        {
+            rename(books, &was, now);
+        }
+    }
+}
+
+fn rename(books: &mut Books, was: &str, now: &str) {
+    let change = |army: &mut String| {
+        if army == was {
+            now.clone_into(army);
+        }
+    };
+    books.units.iter_mut().for_each(|unit| change(&mut unit.army));
+    for meeting in books.meetings_mut() {
+        meeting.armies.0.iter_mut().flatten().chain(meeting.parts.iter_mut().map(|part| &mut part.army)).for_each(change);
+    }
+}
+
+fn read(table: &Table<ArmiesColumn>, problems: &mut Problems) -> Vec<Entry> {
+    use ArmiesColumn as C;
+    let (mut entries, mut seen) = (Vec::new(), HashMap::new());
+    let mut spellings = HashMap::<String, String>::new();
+    let mut as_first_spelt = |name: String| spellings.entry(name_key(&name)).or_insert(name).clone();
+    // A row with nothing but what we wrote in it has been cleared by the player.
+    let is_unit = |texts: [String; 2]| texts.iter().any(|text| !text.is_empty());
+    for row in table.rows().filter(|row| is_unit([C::Name, C::Type].map(|column| row.text(column)))) {
+        let place = row.place(C::Name);
+        if entries.len() == MOST_UNITS {
+            problems.error(place, "The limit is 20,000 units in a campaign. Delete the rows from here down.");
+            break;
+        }
+        let army = row.need(C::Army, "the army that it marches with", problems, name).map(&mut as_first_spelt);
+        let nation = row.read(C::Nation, problems, name).map(&mut as_first_spelt);
+        let named = row.need(C::Name, "each unit and general a name of its own", problems, name);
+        let status = row.read(C::Status, problems, Status::read);
+        let unit = Unit {
+            number: row.read(C::Number, problems, |text| number(text, 1, 999_999)).unwrap_or(0),
+            kind: row.need(C::Type, "a troop type, such as infantry, or general", problems, name).unwrap_or_default(),
+            quality: row.read(C::Quality, problems, Quality::read).unwrap_or_default(),
+            wing: row.read(C::Wing, problems, Wing::read),
+            status: status.unwrap_or_default(),
+            health: row.read(C::Strength, problems, strength),
+            row: Some(row.number),
+            ..Unit::default()
+        };
+        let Some((army, name)) = army.zip(named) else { continue };
+        let unit = Unit { nation: nation.unwrap_or_else(|| army.clone()), army, name, ..unit };
+        let keys = [(true, &unit.army), (false, &unit.nation)].map(|(it, owner)| (it, owner.clone(), name_key(&unit.name)));
+        if let Some(first) = keys.iter().find_map(|key| seen.get(key)) {
+            let fix = "A unit is in one army, once: delete one of the rows, or give this one a name of its own.";
+            problems.error(place, format!("{} is listed already, at {first}. {fix}", unit.name));
+            continue;
+        }
+        seen.extend(keys.map(|key| (key, place.clone())));
+        entries.push(Entry { unit, has_status: status.is_some(), place });
+    }
+    entries
+}
+
+fn strength(text: &str) -> Result<Health, String> {
+    Health::parse(text).filter(|health| (1..=health.full).contains(&health.left.total())).ok_or_else(|| {
+        let fix = "Give 1 to 999, or what is left of it with an apostrophe first ('2/4), or leave it empty.";
+        format!("\"{text}\" is not a strength. {fix}")
+    })
+}
+
+/// For each row, its place among the `old` units: by its army and name, else its roll number, else its nation and name.
+fn pair(entries: &[Entry], old: &[Unit], problems: &mut Problems) -> Vec<Option<usize>> {
+    let has_numbers = entries.iter().any(|entry| entry.unit.number != 0);
+    let (mut pairs, mut taken) = (vec![None; entries.len()], HashMap::<usize, &Entry>::new());
+    let keys: [fn(&Unit) -> Option<(String, String)>; 4] = [
+        |unit| Some((unit.number.to_string(), name_key(&unit.name))),
+        |unit| unit.row.map(|_| (name_key(&unit.army), name_key(&unit.name))),
+        |unit| Some((unit.number.to_string(), String::new())),
+        |unit| unit.row.map(|_| (name_key(&unit.nation), name_key(&unit.name))),
+    ];
+    for (pass, key) in keys.into_iter().enumerate() {
+        let by_key: HashMap<_, usize> = old.iter().enumerate().filter_map(|(at, unit)| Some((key(unit)?, at))).collect();
+        for (entry, pair) in entries.iter().zip(&mut pairs).filter(|(_, pair)| pair.is_none()) {
+            let Some(&index) = key(&entry.unit).and_then(|key| by_key.get(&key)) else { continue };
+            // A fresh row under the name of a dead unit raises it anew.
+            let is_raised = has_numbers && entry.unit.number == 0 && !entry.has_status && old[index].status != Status::Ready;
+            match taken.get(&index) {
+                Some(first) if pass == 0 => {
+                    let twice = format!("{} is in two armies: see {}.", entry.unit.name, first.place);
+                    problems.error(&entry.place, format!("{twice} Delete one row, or clear the new unit's Roll number."));
+                }
+                None if !is_raised => drop((taken.insert(index, entry), pair.insert(index))),
+                _ => {}
+            }
+        }
+    }
+    pairs
+}

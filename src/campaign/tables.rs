@@ -1,0 +1,243 @@
+//! What the books come to: results, standings, each unit's service and the casualty log.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::books::{ATTACKER, Books, DEFENDER, Fought, Part};
+use super::paths;
+use crate::battle::{Fate, SideId};
+use crate::export::Table;
+use crate::words::{Worded, listed, worded};
+use crate::workbook::sheets::Column;
+use crate::xlsx::Content;
+
+worded! {
+    pub enum ResultsColumn {
+        Battle = "Battle",
+        Field = "Field",
+        Attacker = "Attacker",
+        Defender = "Defender",
+        Winner = "Winner",
+        Fought = "Fought",
+        Reason = "Reason",
+        Turns = "Turns",
+        AttackerStart = "Attacker start",
+        AttackerLost = "Attacker lost",
+        DefenderStart = "Defender start",
+        DefenderLost = "Defender lost",
+        Difference = "Difference",
+        AttackerSupport = "Attacker support",
+        DefenderSupport = "Defender support",
+        File = "File",
+    }
+}
+
+worded! {
+    pub enum StandingsColumn {
+        Army = "Army",
+        Nation = "Nation",
+        Battles = "Battles",
+        Won = "Won",
+        Drawn = "Drawn",
+        Lost = "Lost",
+        UnitsLost = "Units lost",
+        UnitsReturned = "Units returned",
+        UnitsReady = "Units ready",
+        Difference = "Difference",
+    }
+}
+
+worded! {
+    pub enum ServiceColumn {
+        Army = "Army",
+        Nation = "Nation",
+        Name = "Name",
+        Type = "Type",
+        Status = "Status",
+        Strength = "Strength",
+        Battles = "Battles",
+        Victories = "Victories",
+        TimesLost = "Times lost",
+        Record = "Record",
+    }
+}
+
+worded! {
+    pub enum LossesColumn {
+        Battle = "Battle",
+        Turn = "Turn",
+        Phase = "Phase",
+        Side = "Side",
+        Nation = "Nation",
+        Unit = "Unit",
+        Type = "Type",
+        Square = "Square",
+        Fate = "Fate",
+        Loss = "Loss",
+        Army = "Army",
+        Afterwards = "Afterwards",
+    }
+}
+
+/// Each sheet is known by headings that a player's own of that name would not have.
+macro_rules! written {
+    ($($column:ident: $sheet:literal by $($needed:ident),+;)+) => {$(
+        impl Column for $column {
+            const SHEET: &'static str = $sheet;
+            const NEEDED: &'static [&'static [Self]] = &[$(&[Self::$needed]),+];
+
+            fn width(self) -> f64 {
+                0.0
+            }
+        }
+    )+};
+}
+written! {
+    ResultsColumn: "Results" by Battle, AttackerStart, DefenderStart, Fought;
+    StandingsColumn: "Standings" by Army, UnitsReturned, UnitsReady;
+    ServiceColumn: "Service" by Name, Victories, TimesLost;
+    LossesColumn: "Casualties" by Battle, Phase, Fate, Afterwards;
+}
+
+/// Its headings are those of a CSV file.
+fn table<C: Worded>(rows: impl Iterator<Item = Vec<Content>>) -> Table {
+    Table { rows: rows.collect(), ..Table::new(C::words().map(|word| word.to_lowercase().replace(' ', "_"))) }
+}
+
+/// How one army has fared. A support shares its side's result. Counts of units leave out generals.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Standing {
+    pub army: String,
+    pub nation: String,
+    pub won: u32,
+    pub drawn: u32,
+    pub lost: u32,
+    pub units_lost: u32,
+    pub units_returned: u32,
+    pub units_ready: u32,
+    /// What its enemies lost, less what its own side did.
+    pub difference: i64,
+}
+
+impl Standing {
+    fn count(&mut self, battle: &Fought, side: SideId) {
+        *match battle.winner {
+            None => &mut self.drawn,
+            Some(winner) if winner == side => &mut self.won,
+            Some(_) => &mut self.lost,
+        } += 1;
+        self.difference += if side == DEFENDER { battle.difference() } else { -battle.difference() };
+        for part in battle.meeting.parts.iter().filter(|part| part.army == self.army && !part.is_general) {
+            self.units_lost += u32::from(part.is_lost());
+            self.units_returned += u32::from(battle.returned.contains(&part.unit));
+        }
+    }
+
+    fn rank(&self) -> Reverse<(u32, u32, i64)> {
+        Reverse((self.won, self.drawn, self.difference))
+    }
+}
+
+impl Books {
+    /// By victories, then draws, then the difference in losses.
+    pub fn standings(&self) -> Vec<Standing> {
+        let standing = |army: &str| {
+            let nation = self.units.iter().find(|unit| unit.army == army).map(|unit| unit.nation.clone()).unwrap_or_default();
+            let units_ready = self.ready(army).filter(|unit| !unit.is_general()).count() as u32;
+            let mut standing = Standing { army: army.to_owned(), nation, units_ready, ..Standing::default() };
+            for battle in &self.battles {
+                let side = SideId::BOTH.into_iter().find(|side| battle.meeting.armies[*side].iter().any(|it| it == army));
+                side.into_iter().for_each(|side| standing.count(battle, side));
+            }
+            standing
+        };
+        let mut standings: Vec<Standing> = self.armies().into_iter().map(standing).collect();
+        standings.sort_by_key(Standing::rank);
+        standings
+    }
+
+    /// The army at the top of the standings, unless it is level with the next.
+    pub fn leader(&self) -> Option<String> {
+        let standings = self.standings();
+        let first = standings.first().filter(|first| standings.get(1).is_none_or(|next| next.rank() != first.rank()));
+        first.map(|first| first.army.clone())
+    }
+
+    /// The names of those who came back after a battle.
+    pub fn returned_after(&self, battle: &Fought) -> Vec<&str> {
+        self.units.iter().filter(|unit| battle.returned.contains(&unit.number)).map(|unit| &*unit.name).collect()
+    }
+
+    /// Each table with the name of its CSV file. The paths in them start from `folder`.
+    pub fn tables(&self, folder: &Path) -> [(&'static str, Table); 4] {
+        let results = self.battles.iter().map(|battle| result_row(battle, folder));
+        let standings = self.standings().into_iter().map(|it| {
+            let counts = [it.won + it.drawn + it.lost, it.won, it.drawn, it.lost, it.units_lost, it.units_returned, it.units_ready];
+            [it.army, it.nation].map(Content::from).into_iter().chain(counts.map(Content::from)).chain([it.difference.into()]).collect()
+        });
+        [
+            ("results.csv", table::<ResultsColumn>(results)),
+            ("standings.csv", table::<StandingsColumn>(standings)),
+            ("units.csv", self.service()),
+            ("casualties.csv", table::<LossesColumn>(self.battles.iter().flat_map(casualty_rows))),
+        ]
+    }
+
+    fn service(&self) -> Table {
+        let mut careers = HashMap::<u32, Vec<(&Fought, Option<&Part>)>>::new();
+        for battle in &self.battles {
+            let parts = &battle.meeting.parts;
+            parts.iter().for_each(|part| careers.entry(part.unit).or_default().push((battle, Some(part))));
+            let escaped = battle.returned.iter().filter(|unit| parts.iter().all(|part| part.unit != **unit));
+            escaped.for_each(|unit| careers.entry(*unit).or_default().push((battle, None)));
+        }
+        table::<ServiceColumn>(self.units.iter().filter_map(|unit| {
+            let career = careers.remove(&unit.number).or(unit.row.map(|_| Vec::new()))?;
+            let count = |counts: fn(&Fought, &Part) -> bool| {
+                Content::from(career.iter().filter(|(battle, part)| part.is_some_and(|it| counts(battle, it))).count())
+            };
+            // A cell holds only so much, and the latest battles matter most.
+            let told = career[career.len().saturating_sub(100)..].iter().map(|(battle, part)| deeds(battle, *part));
+            let status = if unit.row.is_some() { unit.status.word() } else { "struck off" };
+            let words = [&*unit.army, &unit.nation, &unit.name, &unit.kind, status, &unit.strength().replace('/', " of ")];
+            let counts = [count(|_, _| true), count(|battle, part| battle.winner == Some(part.side)), count(|_, part| part.is_lost())];
+            Some(words.map(Content::from).into_iter().chain(counts).chain([told.collect::<Vec<_>>().join("; ").into()]).collect())
+        }))
+    }
+}
+
+fn result_row(battle: &Fought, folder: &Path) -> Vec<Content> {
+    let meeting = &battle.meeting;
+    let words = [&*meeting.name, &meeting.field, meeting.army(ATTACKER), meeting.army(DEFENDER), battle.winner_word()];
+    let mut row: Vec<Content> = words.into_iter().chain([battle.manner.word(), &battle.reason]).map(Content::from).collect();
+    row.push(battle.turns.into());
+    row.extend(SideId::BOTH.map(|side| battle.strength(side)).into_iter().flat_map(|it| [it.start.into(), it.lost.into()]));
+    row.push(battle.difference().into());
+    row.extend(SideId::BOTH.map(|side| listed(meeting.supports(side), "and").into()));
+    row.push(meeting.file.as_ref().map(|file| paths::relative(folder, file)).into());
+    row
+}
+
+fn casualty_rows(battle: &Fought) -> impl Iterator<Item = Vec<Content>> {
+    battle.casualties.iter().map(|it| {
+        let part = battle.meeting.parts.iter().find(|part| Some(part.unit) == it.unit);
+        let words = [&*it.phase, battle.meeting.army(it.side), &it.nation, &it.name, &it.kind, &it.square, it.fate.word()];
+        let afterwards = part.filter(|_| it.fate != Fate::Damaged).and_then(|part| afterwards(battle, part));
+        let last = [it.loss.into(), part.map(|part| &part.army).into(), afterwards.into()];
+        [(&battle.meeting.name).into(), it.turn.into()].into_iter().chain(words.map(Content::from)).chain(last).collect()
+    })
+}
+
+fn afterwards(battle: &Fought, part: &Part) -> Option<&'static str> {
+    battle.returned.contains(&part.unit).then_some(if part.fate == Some(Fate::Captured) { "escaped" } else { "returned" })
+}
+
+/// `Stony Ford (victory, removed, returned)`.
+fn deeds(battle: &Fought, part: Option<&Part>) -> String {
+    let name = &battle.meeting.name;
+    let Some(part) = part else { return format!("escaped after {name}") };
+    let result = battle.winner.map_or("draw", |winner| if winner == part.side { "victory" } else { "defeat" });
+    let words = [Some(result), part.fate.map(Worded::word), afterwards(battle, part)];
+    format!("{name} ({})", words.into_iter().flatten().collect::<Vec<_>>().join(", "))
+}

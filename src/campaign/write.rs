@@ -1,0 +1,122 @@
+//! Bringing the player's campaign workbook up to date, and saving it with its battles.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::open::{Campaign, LABEL, plain_stem};
+use super::roster::ArmiesColumn;
+use super::schedule::{BattlesColumn, read_winner};
+use super::tables::{LossesColumn, ResultsColumn, ServiceColumn, StandingsColumn};
+use super::{paths, record};
+use crate::export::Files;
+use crate::problem::{Error, Problems};
+use crate::words::Worded;
+use crate::workbook::sheets::{Column, Table};
+use crate::workbook::{Destination, put, write_table};
+use crate::xlsx::{self, CellRef, Content, Edit, Overwrite};
+
+impl Campaign {
+    /// The file that the campaign would be saved as now. It fails early if that is bound to fail.
+    pub fn target(&self, destination: &Destination) -> Result<(PathBuf, Overwrite), Error> {
+        let plain = self.path.with_file_name(format!("{}.{}", plain_stem(&self.path), paths::extension(&self.path)));
+        let input = if *destination == Destination::Beside { &plain } else { &self.path };
+        destination.settle(input, &format!("{LABEL}-{:02}", self.books.battles.len()))
+    }
+
+    /// Adds the battles' workbooks to `files`, and then the campaign's, so that it never names one that is not there.
+    pub fn stage(&mut self, output: &Path, overwrite: Overwrite, files: &mut Files) -> Result<(), Error> {
+        let mut problems = Problems::default();
+        let bytes = self.to_bytes(paths::folder_of(output), &mut problems).map_err(|why| Error::from(why).in_file(&self.path))?;
+        self.warnings.append(&mut problems.warnings);
+        self.check_strictly()?;
+        for (path, bytes) in self.made.drain(..) {
+            files.folder(paths::folder_of(&path))?;
+            files.add(&path, &bytes, Overwrite::Never)?;
+        }
+        files.add(output, &bytes, overwrite)
+    }
+
+    /// Under `--strict`, fails if there has been any warning.
+    pub fn check_strictly(&self) -> Result<(), Error> {
+        if self.strict && !self.warnings.is_empty() { Err(self.error(self.warnings.clone())) } else { Ok(()) }
+    }
+
+    fn to_bytes(&self, folder: &Path, problems: &mut Problems) -> Result<Vec<u8>, xlsx::Error> {
+        let (book, mut edit) = (&self.book, Edit::new(&self.book));
+        self.write_armies(&mut edit, problems);
+        self.write_battles(&mut edit, problems);
+        let [results, standings, service, casualties] = self.books.tables(folder).map(|(_, table)| table);
+        // Its doubts are about a battle's Record, which a campaign does not have.
+        let doubts = &mut Problems::default();
+        write_table::<ResultsColumn>(book, results, &mut edit, doubts)?;
+        write_table::<StandingsColumn>(book, standings, &mut edit, doubts)?;
+        write_table::<ServiceColumn>(book, service, &mut edit, doubts)?;
+        write_table::<LossesColumn>(book, casualties, &mut edit, doubts)?;
+        put(book, record::find(book).map(|sheet| sheet.id), record::SHEET, record::sheet(&self.books, folder), &mut edit)?;
+        edit.recalculate_on_load();
+        edit.to_bytes()
+    }
+
+    fn write_armies(&self, edit: &mut Edit, problems: &mut Problems) {
+        let mut cells = Cells::new(&self.armies, edit, problems);
+        for (unit, row) in self.books.units.iter().filter_map(|unit| Some((unit, unit.row?))) {
+            let is_meant = |text: &str| Worded::from_word(text) == Some(unit.status);
+            cells.set(row, ArmiesColumn::Status, unit.status.word().into(), is_meant);
+            cells.set(row, ArmiesColumn::Strength, unit.strength().into(), |it| crate::battle::Health::parse(it) == unit.health);
+            cells.set(row, ArmiesColumn::Number, unit.number.into(), |text| text == unit.number.to_string());
+        }
+    }
+
+    fn write_battles(&self, edit: &mut Edit, problems: &mut Problems) {
+        let mut cells = Cells::new(&self.battles, edit, problems);
+        for fixture in &self.fixtures {
+            let index = self.books.meetings().position(|meeting| meeting.name == fixture.name);
+            if let Some(battle) = index.and_then(|index| self.books.battles.get(index)) {
+                let is_meant = |text: &str| read_winner(text, &battle.meeting, &self.books) == Ok(battle.winner);
+                cells.set(fixture.row, BattlesColumn::Winner, battle.winner_word().into(), is_meant);
+            }
+            let order = index.map(|index| index + 1);
+            cells.set(fixture.row, BattlesColumn::Order, order.into(), |text| text.parse().ok() == order);
+        }
+    }
+}
+
+/// Changes to a table of the player's, which gains any column that it lacks.
+struct Cells<'c, 'b, C> {
+    table: &'c Table<C>,
+    edit: &'c mut Edit<'b>,
+    problems: &'c mut Problems,
+    old: HashMap<CellRef, &'c xlsx::Cell>,
+    added: Vec<C>,
+}
+
+impl<'c, 'b, C: Column> Cells<'c, 'b, C> {
+    fn new(table: &'c Table<C>, edit: &'c mut Edit<'b>, problems: &'c mut Problems) -> Self {
+        Self { table, edit, problems, old: table.cells().iter().map(|cell| (cell.at, cell)).collect(), added: Vec::new() }
+    }
+
+    /// Leaves a cell alone if its text `is_meant` the same, in the player's own words.
+    fn set(&mut self, row: u32, column: C, content: Content, is_meant: impl Fn(&str) -> bool) {
+        let (table, edit) = (self.table, &mut *self.edit);
+        let old = table.col(column).and_then(|col| self.old.get(&CellRef::new(row, col)));
+        if old.map_or(content == Content::Empty, |old| is_meant(old.value.to_string().trim())) {
+            return;
+        }
+        if let Some((at, formula)) = old.and_then(|old| Some((old.at, old.formula.as_ref()?))) {
+            let message = format!("Its formula was replaced by what the campaign has come to. It was ={formula}");
+            self.problems.warn(format!("{}!{at}", table.name), message);
+        }
+        if let Some(col) = table.col(column) {
+            return edit.set_cell(table.sheet, CellRef::new(row, col), content);
+        }
+        let model = C::ALL.iter().find_map(|column| table.col(*column)).unwrap_or_default();
+        let index = self.added.iter().position(|added| *added == column).unwrap_or(self.added.len());
+        let col = table.last.col + 1 + index as u32;
+        if index == self.added.len() {
+            self.added.push(column);
+            edit.set_cell_like(table.sheet, CellRef::new(table.header_row, col), column.word(), model);
+            edit.set_col_width(table.sheet, col, 14.0);
+        }
+        edit.set_cell_like(table.sheet, CellRef::new(row, col), content, model);
+    }
+}
