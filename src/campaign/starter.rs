@@ -1,6 +1,6 @@
 //! The workbook of `new --campaign`: the Grayrock Revolution, from `battles/src/grayrock-campaign.toml`.
 
-use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook, XlsxError};
+use rust_xlsxwriter::{Format, XlsxError};
 use serde::Deserialize;
 
 use super::roster::{ArmiesColumn, Status, Wing};
@@ -10,11 +10,12 @@ use crate::battle::{Arm, Quality};
 use crate::commander::Commander;
 use crate::problem::Error;
 use crate::rules::Preset;
-use crate::template::table::{Column, Offer, Table};
+use crate::template::table::{SHIFT, bind, cell, dress};
 use crate::template::{BATTLES, FIELDS};
 use crate::words::Worded;
 use crate::workbook::board::Hue;
-use crate::workbook::sheets::{Column as _, RulesColumn, SidesColumn};
+use crate::workbook::sheets::{Column, RulesColumn, SidesColumn};
+use crate::xlsx::{CellRange, CellRef, DropDown, NewSheet, Style};
 
 const SOURCE: &str = include_str!("../../battles/src/grayrock-campaign.toml");
 
@@ -35,71 +36,88 @@ pub fn starter() -> Result<Vec<u8>, Error> {
 }
 
 fn build(Source { title, sides, armies, battles }: Source) -> Result<Vec<u8>, XlsxError> {
-    let mut workbook = Workbook::new();
-    workbook.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
-    for table in [battles_table(battles), armies_table(armies), sides_table(sides), rules_table(&title)] {
-        workbook.push_worksheet(table.sheet()?);
+    const SPARE: usize = 8;
+    let names: Vec<String> = sides.iter().filter_map(|row| row.first().cloned()).collect();
+    let (first, last) = (SHIFT + 2, SHIFT + 1 + (armies.len() + SPARE) as u32);
+    let mut roster = dress(ArmiesColumn::SHEET, armies_sheet(armies, &names), SPARE)?;
+    // Excel would take 2/4 for a date.
+    let (col, as_text) = (ArmiesColumn::Strength as u16, |format: Format| format.set_num_format("@"));
+    roster.set_column_format(col, &as_text(Format::new()))?.set_range_format(first, col, last, col, &as_text(cell()))?;
+    bind([
+        dress(BattlesColumn::SHEET, battles_sheet(battles, &names), SPARE)?,
+        roster,
+        dress(SidesColumn::SHEET, sides_sheet(sides), SPARE / 2)?,
+        dress(RulesColumn::SHEET, rules_sheet(&title), SPARE / 2)?,
+    ])
+}
+
+/// Each column is its heading, its width and its list of choices.
+fn sheet(help: &str, columns: Vec<(&str, u8, Vec<String>)>, rows: Vec<Vec<String>>) -> NewSheet {
+    let mut sheet = NewSheet::default();
+    sheet.push_row(Style::Note, [help]);
+    sheet.push_header(columns.iter().map(|(heading, ..)| *heading));
+    rows.into_iter().for_each(|row| sheet.push_row(Style::Plain, row));
+    for (col, (_, width, choices)) in (0..).zip(columns) {
+        sheet.widths.push(width.into());
+        let cells = CellRange::new(CellRef::new(2, col), CellRef::new(500, col));
+        sheet.drop_downs.extend((!choices.is_empty()).then_some(DropDown { cells, choices }));
     }
-    workbook.save_to_buffer()
+    sheet
 }
 
-fn armies_on_sides() -> Offer {
-    Offer::Range(format!("={}!$A${}:$A$40", SidesColumn::SHEET, Table::FIRST_ROW + 1))
+fn words<W: Worded>() -> Vec<String> {
+    W::words().map(str::to_owned).collect()
 }
 
-fn battles_table(rows: Vec<Vec<String>>) -> Table {
+fn battles_sheet(rows: Vec<Vec<String>>, armies: &[String]) -> NewSheet {
     use BattlesColumn as C;
-    let army = |column: C, tip| Column::new(column, 26, tip).offering(armies_on_sides());
-    let (own, support) = ("An army, or: winner of, loser of an earlier battle.", "Any armies that fight on its side.");
-    let columns = vec![
-        Column::new(C::Battle, 22, "A name of its own."),
-        Column::new(C::Field, 16, "A built-in field, or a workbook's path from this one's folder.")
-            .offering(Offer::words(FIELDS.names().chain(BATTLES.names()))),
-        army(C::Attacker, own),
-        army(C::Defender, own),
-        army(C::AttackerSupport, support),
-        army(C::DefenderSupport, support),
-        Column::new(C::Preset, 14, "Empty follows the Rules sheet, or else the field.").offering(Offer::words(Preset::words())),
-        Column::new(C::Winner, 14, "Filled in for you. After a battle on the table, type the army, or draw.").offering(armies_on_sides()),
-        Column::new(C::Order, 13, "Filled in for you. Leave it empty in a new row."),
-    ];
+    let column = |column: &C| match column {
+        C::Battle => (column.word(), 22, Vec::new()),
+        C::Field => (column.word(), 16, FIELDS.names().chain(BATTLES.names()).map(str::to_owned).collect()),
+        C::Attacker | C::Defender => (column.word(), 27, armies.to_vec()),
+        C::AttackerSupport | C::DefenderSupport | C::Winner => (column.word(), 18, armies.to_vec()),
+        C::Preset => (column.word(), 14, words::<Preset>()),
+        C::Order => (column.word(), 13, Vec::new()),
+    };
     let help = "Fought from the top by: boardless campaign FILE. Add --battles 1 for one at a time, or --set-up to fight \
-                the next yourself. After a draw the defender goes on as the winner. Add rows whenever you like.";
-    Table { name: C::SHEET, help: help.to_owned(), columns, rows, spare: 6 }
+                the next yourself. A Field is a built-in one, or a workbook's path from this folder. An army may be \
+                \"winner of\" or \"loser of\" an earlier battle; after a draw the defender goes on as the winner. Type the \
+                Winner only for a battle that you fought on the table. Order fought is filled in for you.";
+    sheet(help, C::ALL.iter().map(column).collect(), rows)
 }
 
-fn armies_table(rows: Vec<Vec<String>>) -> Table {
+fn armies_sheet(rows: Vec<Vec<String>>, armies: &[String]) -> NewSheet {
     use ArmiesColumn as C;
-    let columns = vec![
-        Column::new(C::Army, 18, "").offering(armies_on_sides()),
-        Column::new(C::Nation, 16, "If empty, the army's name."),
-        Column::new(C::Name, 28, "A name of its own."),
-        Column::new(C::Type, 16, "Civil War types, such as foot and horse, will do too.").offering(Offer::words(Arm::words())),
-        Column::new(C::Quality, 11, "It counts under the Civil War presets.").offering(Offer::words(Quality::words())),
-        Column::new(C::Wing, 11, "As the army sees it. If empty, one is chosen.").offering(Offer::words(Wing::words())),
-        Column::new(C::Status, 12, "Only the ready take the field. Empty means ready.").offering(Offer::words(Status::words())),
-        Column::new(C::Strength, 12, "Under the Civil War presets: what is left, such as 2/4. Empty is full.").as_text(),
-        Column::new(C::Number, 12, "Filled in for you. Leave it empty for a recruit."),
-    ];
-    let help = "A row for each unit and general. Status and Strength are brought up to date after each battle, and you \
-                may change them. Add recruits at any time; move a unit by changing its Army.";
-    Table { name: C::SHEET, help: help.to_owned(), columns, rows, spare: 12 }
+    let column = |column: &C| match column {
+        C::Army | C::Nation => (column.word(), 16, armies.to_vec()),
+        C::Name => (column.word(), 28, Vec::new()),
+        C::Type => (column.word(), 16, words::<Arm>()),
+        C::Quality => (column.word(), 11, words::<Quality>()),
+        C::Wing => (column.word(), 11, words::<Wing>()),
+        C::Status => (column.word(), 12, words::<Status>()),
+        C::Strength | C::Number => (column.word(), 12, Vec::new()),
+    };
+    let help = "A row for each unit and general; add recruits at any time. With no Wing, one is chosen. Status and \
+                Strength are brought up to date after each battle, and you may change them: only the ready take the \
+                field. Quality and Strength count under the Civil War presets. Roll number is filled in for you.";
+    sheet(help, C::ALL.iter().map(column).collect(), rows)
 }
 
-fn sides_table(rows: Vec<Vec<String>>) -> Table {
+fn sides_sheet(rows: Vec<Vec<String>>) -> NewSheet {
     use SidesColumn as C;
     let columns = vec![
-        Column::new(C::Side, 22, "An army or a nation."),
-        Column::new(C::Colour, 14, "A name, or a hex value.").offering(Offer::words(Hue::words())).as_text(),
-        Column::new(C::Command, 14, "From -2 to +2."),
-        Column::new(C::Reserves, 14, "Points for each battle."),
-        Column::new(C::Commander, 14, "With player, its battles wait for you.").offering(Offer::words(Commander::words())),
+        (C::Side.word(), 22, Vec::new()),
+        (C::Colour.word(), 14, words::<Hue>()),
+        (C::Command.word(), 14, Vec::new()),
+        (C::Reserves.word(), 14, Vec::new()),
+        (C::Commander.word(), 14, words::<Commander>()),
     ];
-    let help = "How each army is led in the battles that are its own. With no Commander, it attacks or defends as its row on Battles says.";
-    Table { name: C::SHEET, help: help.to_owned(), columns, rows, spare: 4 }
+    let help = "A row for any army or nation. Command is -2 to +2, and Reserves are for each battle. With no Commander \
+                an army attacks or defends as Battles says; with player, its battles wait for you.";
+    sheet(help, columns, rows)
 }
 
-fn rules_table(title: &str) -> Table {
+fn rules_sheet(title: &str) -> NewSheet {
     let own = Own::ALL.iter().map(|own| {
         let (usual, help) = own.help();
         [own.word(), if *own == Own::Title { title } else { "" }, usual, help]
@@ -107,11 +125,6 @@ fn rules_table(title: &str) -> Table {
     let preset = ["preset", "", "the field's own", "The rules for each battle that has no Preset."];
     let columns = [("Setting", 20), ("Value", 26), ("If left empty", 18), ("Help", 70)];
     let help = "Any setting of a battle's Rules sheet, such as break_at, may be added below. It then holds for every battle.";
-    Table {
-        name: RulesColumn::SHEET,
-        help: help.to_owned(),
-        columns: columns.map(|(header, width)| Column::new(header, width, "")).into(),
-        rows: own.chain([preset]).map(|row| row.map(str::to_owned).into()).collect(),
-        spare: 6,
-    }
+    let rows = own.chain([preset]).map(|row| row.map(str::to_owned).into()).collect();
+    sheet(help, columns.map(|(heading, width)| (heading, width, Vec::new())).into(), rows)
 }

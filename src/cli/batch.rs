@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::flags::{Csv, Fighting, Jobs, Json};
-use super::progress::Progress;
+use super::odds::progress::Progress;
 use super::{Done, console};
 use crate::battle::SideId;
 use crate::campaign::batch::{Batch, Books, Settled, TABLES, Work};
@@ -13,6 +13,9 @@ use crate::campaign::check_settings;
 use crate::problem::Error;
 use crate::words::{Worded, counted, listed};
 use crate::workbook::Battle;
+use crate::xlsx::Overwrite;
+use crate::export::Files;
+use crate::report::{self, Subject};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -22,6 +25,9 @@ pub struct Args {
     /// The folder for the fought workbooks, results.csv, casualties.csv and summary.xlsx
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// Also write each battle up, in a folder of its own within this one
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
     /// Fight every battle again, and replace files that exist already
     #[arg(long)]
     force: bool,
@@ -68,7 +74,17 @@ pub fn run(args: Args) -> Done {
     }
 }
 
-fn write_up(_args: &Args, _settled: &Settled, _battle: &Battle) -> Result<(), Error> {
+fn write_up(args: &Args, settled: &Settled, battle: &Battle) -> Result<(), Error> {
+    let Some(dir) = args.report.as_ref().map(|dir| dir.join(settled.output.file_stem().unwrap_or_default())) else {
+        return Ok(());
+    };
+    let overwrite = if args.force { Overwrite::Replace } else { Overwrite::Never };
+    let options = report::Options { overwrite, separator: args.csv.separator(), ..report::Options::default() };
+    if settled.work != Work::Kept || !dir.join(options.format.file_name()).exists() {
+        let mut files = Files::default();
+        report::write(&Subject::of(battle), &dir, &options, &mut files)?;
+        files.commit()?;
+    }
     Ok(())
 }
 

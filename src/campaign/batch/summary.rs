@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 
 use rust_xlsxwriter::{
     Chart, ChartDataLabel, ChartFont, ChartFormat, ChartLegendPosition, ChartLine, ChartSolidFill, ChartType,
-    DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder, Formula, Workbook, Worksheet, XlsxError, utility,
+    Format, FormatAlign, FormatBorder, Formula, Worksheet, XlsxError, utility,
 };
 
 use super::{Books, Settled, tables};
 use crate::battle::SideId;
 use crate::campaign::paths;
 use crate::export::Table;
-use crate::template::table::{SLATE, cell, header, page};
+use crate::template::table::{SLATE, bind, cell, header, page};
 use crate::words::{capitalised, counted};
 use crate::xlsx::Content;
 
@@ -23,23 +23,20 @@ const MOST_CHARTED: usize = 12;
 const LONGEST_TEXT: usize = 2000;
 
 pub fn workbook(books: &Books, seed: u64) -> Result<Vec<u8>, XlsxError> {
-    let mut workbook = Workbook::new();
-    // Left alone it would be the time now, and a rerun would never give the same file.
-    workbook.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
-    workbook.push_worksheet(totals_sheet(books, seed)?);
+    let mut sheets = vec![totals_sheet(books, seed)?];
     let help = "Counts are of units, without generals. The difference is what the first side lost, less what the second did.";
     let mut battles = sheet("Battles", help, &[28, 16, 12, 9, 16, 13, 12, 16, 15, 14, 13, 12, 28], &tables::results(&books.settled))?;
     battles.autofilter(HEADER_ROW, 0, HEADER_ROW + books.settled.len() as u32, 12)?;
-    workbook.push_worksheet(battles);
+    sheets.push(battles);
     if !books.failed.is_empty() {
         let mut table = Table::new(["file", "why"]);
         for (path, why) in &books.failed {
             let problems: Vec<_> = why.problems.iter().map(ToString::to_string).collect();
             table.rows.push(vec![paths::file_name(path).into(), problems.join("\n").into()]);
         }
-        workbook.push_worksheet(sheet("Problems", "Mend these and run the batch again.", &[30, 110], &table)?);
+        sheets.push(sheet("Problems", "Mend these and run the batch again.", &[30, 110], &table)?);
     }
-    workbook.save_to_buffer()
+    bind(sheets)
 }
 
 /// A row for each side, the most victorious first.
