@@ -8,8 +8,8 @@ use super::schedule::{Fixture, read_winner};
 use super::{aftermath, handover, paths, seeds};
 use crate::battle::SideId;
 use crate::problem::{Error, Problem};
-use crate::workbook::{Battle, plain_stem};
 use crate::workbook::sheets::name_key;
+use crate::workbook::{Battle, plain_stem};
 
 /// How far to go in one run.
 #[derive(Clone, Debug, Default)]
@@ -35,7 +35,8 @@ impl Campaign {
         match (self.books.waiting.take(), &plan.result) {
             (Some(meeting), _) => self.collect(meeting, plan)?,
             (None, Some(_)) => {
-                let why = "No battle is waiting for a result. Give the workbook that --set-up saved, or set one up first.";
+                let why =
+                    "No battle is waiting for a result. Give the workbook that --set-up saved, or set one up first.";
                 return Err(self.error(vec![Problem::at("--result", why)]));
             }
             (None, None) => {}
@@ -64,10 +65,12 @@ impl Campaign {
     /// The armies that a row comes to, now that the battles before it are decided.
     fn meet(&mut self, fixture: &Fixture) -> Meeting {
         let (name, field) = (fixture.name.clone(), fixture.field.0.clone());
-        let mut meeting = Meeting { seed: seeds::for_battle(self.books.seed, &name_key(&name)), name, field, ..Meeting::default() };
+        let mut meeting =
+            Meeting { seed: seeds::for_battle(self.books.seed, &name_key(&name)), name, field, ..Meeting::default() };
         let armies = |side: SideId| fixture.parties[side].iter().filter_map(|party| party.army(&self.books));
         SideId::BOTH.into_iter().for_each(|side| meeting.armies[side].extend(armies(side).next().map(str::to_owned)));
-        for (side, army) in SideId::BOTH.into_iter().flat_map(|side| armies(side).skip(1).map(move |army| (side, army))) {
+        for (side, army) in SideId::BOTH.into_iter().flat_map(|side| armies(side).skip(1).map(move |army| (side, army)))
+        {
             if meeting.armies.0.iter().flatten().any(|present| present == army) {
                 let why = format!("{army} is in this battle already, so does not come as a support too.");
                 self.warnings.push(Problem::at(&fixture.place, why));
@@ -80,14 +83,15 @@ impl Campaign {
 
     fn without_a_fight(&self, meeting: &Meeting) -> Result<Option<Fought>, Error> {
         let (attacker, defender) = (meeting.army(ATTACKER), meeting.army(DEFENDER));
-        let (manner, winner, reason) = match (self.typed_winner(meeting)?, [attacker, defender].map(|it| self.books.can_fight(it))) {
-            (Some(winner), _) => (Manner::Declared, winner, "the player's word".to_owned()),
-            (_, [false, false]) => (Manner::Walkover, None, "neither army has troops".to_owned()),
-            (_, [false, true]) => (Manner::Walkover, Some(DEFENDER), format!("{attacker} has no troops")),
-            (_, [true, false]) => (Manner::Walkover, Some(ATTACKER), format!("{defender} has no troops")),
-            _ if attacker == defender => (Manner::Walkover, Some(ATTACKER), format!("{attacker} has no opponent")),
-            _ => return Ok(None),
-        };
+        let (manner, winner, reason) =
+            match (self.typed_winner(meeting)?, [attacker, defender].map(|it| self.books.can_fight(it))) {
+                (Some(winner), _) => (Manner::Declared, winner, "the player's word".to_owned()),
+                (_, [false, false]) => (Manner::Walkover, None, "neither army has troops".to_owned()),
+                (_, [false, true]) => (Manner::Walkover, Some(DEFENDER), format!("{attacker} has no troops")),
+                (_, [true, false]) => (Manner::Walkover, Some(ATTACKER), format!("{defender} has no troops")),
+                _ if attacker == defender => (Manner::Walkover, Some(ATTACKER), format!("{attacker} has no opponent")),
+                _ => return Ok(None),
+            };
         Ok(Some(Fought::bloodless(meeting.clone(), manner, winner, reason)))
     }
 
@@ -139,10 +143,12 @@ impl Campaign {
     /// very battle, as after a run that was cut short, it serves again.
     fn keep(&mut self, mut meeting: Meeting, mut battle: Battle, wanted: &Path) -> Result<(), Error> {
         let bytes = battle.to_bytes()?;
-        let numbered = |copy| wanted.with_file_name(format!("{}-{copy}.{}", paths::stem(wanted), paths::extension(wanted)));
+        let numbered =
+            |copy| wanted.with_file_name(format!("{}-{copy}.{}", paths::stem(wanted), paths::extension(wanted)));
         let mut names = std::iter::once(wanted.to_owned()).chain((2_u32..).map(numbered));
         let is_free = |path: &PathBuf| path.symlink_metadata().is_err();
-        let path = names.find(|path| is_free(path) || std::fs::read(path).is_ok_and(|old| old == bytes)).unwrap_or_default();
+        let path =
+            names.find(|path| is_free(path) || std::fs::read(path).is_ok_and(|old| old == bytes)).unwrap_or_default();
         if is_free(&path) {
             self.made.push((path.clone(), bytes));
         }

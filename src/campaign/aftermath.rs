@@ -68,21 +68,35 @@ impl Campaign {
                 unit.status = if part.fate == Some(Fate::Captured) { Status::Captured } else { Status::Lost };
             }
         }
-        let is_stranger = |(id, unit): &(usize, &UnitSetup)| !ids.contains(&Some(*id)) && !unit.place.is_lost() && unit.kind != "general";
-        let strangers: Vec<_> = end.units.iter().enumerate().filter(is_stranger).map(|(_, it)| it.name.as_ref().unwrap_or(&it.kind)).collect();
+        let is_stranger = |(id, unit): &(usize, &UnitSetup)| {
+            !ids.contains(&Some(*id)) && !unit.place.is_lost() && unit.kind != "general"
+        };
+        let strangers: Vec<_> = end
+            .units
+            .iter()
+            .enumerate()
+            .filter(is_stranger)
+            .map(|(_, it)| it.name.as_ref().unwrap_or(&it.kind))
+            .collect();
         if !strangers.is_empty() {
-            let message = format!("Not on the roll, so not carried over: {}. Add any that should be to Armies.", listed(strangers, "and"));
+            let message = format!(
+                "Not on the roll, so not carried over: {}. Add any that should be to Armies.",
+                listed(strangers, "and")
+            );
             self.warnings.push(Problem::at(&meeting.name, message));
         }
-        let ending = battle.chronicle().outcome().filter(|_| manner != Manner::OnTheTable).map(|it| it.ending.to_string());
+        let ending =
+            battle.chronicle().outcome().filter(|_| manner != Manner::OnTheTable).map(|it| it.ending.to_string());
         let reason = ending.unwrap_or_else(|| "the player's word".to_owned());
-        let mut fought = Fought { turns: battle.turn(), casualties, ..Fought::bloodless(meeting, manner, winner, reason) };
+        let mut fought =
+            Fought { turns: battle.turn(), casualties, ..Fought::bloodless(meeting, manner, winner, reason) };
         self.recover(&mut fought);
         self.books.battles.push(fought);
     }
 
     fn casualties(&self, meeting: &Meeting, ids: &[Option<usize>], battle: &Battle) -> Vec<Casualty> {
-        let parts: HashMap<usize, _> = ids.iter().zip(&meeting.parts).filter_map(|(id, part)| Some(((*id)?, part))).collect();
+        let parts: HashMap<usize, _> =
+            ids.iter().zip(&meeting.parts).filter_map(|(id, part)| Some(((*id)?, part))).collect();
         let nations: HashMap<u32, &String> = self.books.units.iter().map(|unit| (unit.number, &unit.nation)).collect();
         let rows = battle.chronicle().casualties().into_iter().map(|row| {
             let part = parts.get(&row.id.index());
@@ -118,7 +132,8 @@ impl Campaign {
             }
             let chance = usize::from(self.settings.escape_chance.unwrap_or(share));
             let is_prisoner = |unit: &&Unit| unit.status == Status::Captured && unit.row.is_some() && unit.is_general();
-            let prisoners = self.books.units.iter().filter(is_prisoner).filter(|it| battle.meeting.armies[side].contains(&it.army));
+            let prisoners =
+                self.books.units.iter().filter(is_prisoner).filter(|it| battle.meeting.armies[side].contains(&it.army));
             battle.returned.extend(prisoners.filter(|_| dice.below(100) < chance).map(|unit| unit.number));
         }
         for unit in self.books.units.iter_mut().filter(|unit| battle.returned.contains(&unit.number)) {

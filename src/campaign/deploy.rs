@@ -30,7 +30,8 @@ pub fn deploy(setup: &Setup, edge: Edge, limit: usize, units: &[(Arm, Option<Win
     let mut order: Vec<_> = (0..units.len()).filter(|index| wings[*index] != Wing::Reserve).collect();
     order.sort_by_key(|index| (units[*index].0 == Arm::General, units[*index].1.is_none()));
     let mut turn_of = |index: usize| *counts.entry(wings[index]).and_modify(|count| *count += 1).or_default();
-    let mut order: Vec<_> = order.into_iter().map(|index| (units[index].0 == Arm::General, turn_of(index), index)).collect();
+    let mut order: Vec<_> =
+        order.into_iter().map(|index| (units[index].0 == Arm::General, turn_of(index), index)).collect();
     order.sort_by_key(|&(is_general, turn, index)| (is_general, turn, wings[index] != Wing::Centre));
     for (is_general, _, index) in order {
         let (wing, is_ordered) = (wings[index], units[index].1.is_some());
@@ -62,7 +63,8 @@ fn assign(units: &[(Arm, Option<Wing>)], limit: usize) -> Vec<Wing> {
                 Arm::Cavalry => wing != Wing::Centre,
                 _ => true,
             };
-            *wing = WINGS.into_iter().min_by_key(|it| (!(suits(*it) && count(*it) < share), count(*it))).unwrap_or(*wing);
+            *wing =
+                WINGS.into_iter().min_by_key(|it| (!(suits(*it) && count(*it) < share), count(*it))).unwrap_or(*wing);
             *counts.entry((arm == Arm::General, *wing)).or_default() += 1;
         }
     }
@@ -76,7 +78,8 @@ impl<'s> Zone<'s> {
         let depth = grid.squares().map(|square| grid.depth(square, edge) + 1).max().unwrap_or(1);
         let front = (depth / 3).max(1) - 1;
         let is_dry = |ground: &Ground| !ground.has(Terrain::Impassable) && !ground.is_deep_water();
-        let squares = grid.squares().filter(|it| grid.depth(*it, edge) <= front && setup.ground.get(it).is_none_or(is_dry));
+        let squares =
+            grid.squares().filter(|it| grid.depth(*it, edge) <= front && setup.ground.get(it).is_none_or(is_dry));
         Self { setup, edge, limit, front, troops: squares.map(|square| (square, 0)).collect() }
     }
 
@@ -104,7 +107,9 @@ impl<'s> Zone<'s> {
     fn entry(&self, wing: Wing) -> Entry {
         let (grid, file) = (self.setup.grid, self.file_of(wing));
         let on_edge = self.troops.keys().filter(|square| grid.depth(**square, self.edge) == 0);
-        on_edge.min_by_key(|square| grid.file(**square, self.edge).abs_diff(file)).map_or(Entry::Random, |it| Entry::At(*it))
+        on_edge
+            .min_by_key(|square| grid.file(**square, self.edge).abs_diff(file))
+            .map_or(Entry::Random, |it| Entry::At(*it))
     }
 }
 
@@ -120,7 +125,8 @@ mod tests {
 
     #[test]
     fn guns_take_the_centre_and_horse_the_flanks() {
-        let arms = [Arm::Cavalry, Arm::Cavalry, Arm::Artillery, Arm::Infantry, Arm::Infantry, Arm::Infantry, Arm::General];
+        let arms =
+            [Arm::Cavalry, Arm::Cavalry, Arm::Artillery, Arm::Infantry, Arm::Infantry, Arm::Infantry, Arm::General];
         assert_eq!(squares(Edge::Bottom, 6, &arms.map(|arm| (arm, None))), ["b3", "d3", "c3", "c3", "b3", "d3", "c3"]);
     }
 
@@ -135,7 +141,10 @@ mod tests {
         for (limit, count) in [(1, 8), (6, 40)] {
             let squares = squares(Edge::Top, limit, &vec![(Arm::Infantry, None); count]);
             let standing_in = |name: &str| squares.iter().filter(|square| *square == name).count();
-            assert_eq!(["a1", "b1", "c1", "d1", "e1", "later"].map(standing_in), [limit, limit, limit, limit, limit, count - 5 * limit]);
+            assert_eq!(
+                ["a1", "b1", "c1", "d1", "e1", "later"].map(standing_in),
+                [limit, limit, limit, limit, limit, count - 5 * limit]
+            );
         }
     }
 }

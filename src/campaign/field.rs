@@ -25,7 +25,8 @@ impl Campaign {
         let (field, place) = &fixture.field;
         let field = if field.is_empty() { USUAL } else { field.trim_matches('"') };
         let preset = fixture.preset.map(|preset| (Extra::Preset.to_string(), preset.to_string()));
-        let set: Vec<_> = self.settings.rules.iter().cloned().chain(preset).chain(self.settings.flagged.clone()).collect();
+        let set: Vec<_> =
+            self.settings.rules.iter().cloned().chain(preset).chain(self.settings.flagged.clone()).collect();
         let options = Options { set, restart: true, ..Options::default() };
         let design = FIELDS.design(field).or_else(|_| BATTLES.design(field));
         // A bare word is a built-in field first, so that a campaign means the same in any folder.
@@ -35,7 +36,10 @@ impl Campaign {
             _ => {
                 let names = || FIELDS.names().chain(BATTLES.names());
                 let fix = format!("Give a workbook's path from this one's folder, or {}.", listed(names(), "or"));
-                return Err(vec![Problem::at(place, format!("There is no field \"{field}\". {fix}{}", suggestion(field, names())))]);
+                return Err(vec![Problem::at(
+                    place,
+                    format!("There is no field \"{field}\". {fix}{}", suggestion(field, names())),
+                )]);
             }
         };
         let problems = match survey {
@@ -56,7 +60,10 @@ impl Campaign {
         let field = if cfg!(windows) { field.to_owned() } else { field.replace('\\', "/") };
         let names = ["", ".xlsx", ".xlsm"].map(|extension| format!("{field}{extension}"));
         let folders = [paths::folder_of(&self.path), &self.books.home];
-        folders.iter().flat_map(|folder| names.iter().map(|name| paths::within(folder, name))).find(|path| path.is_file())
+        folders
+            .iter()
+            .flat_map(|folder| names.iter().map(|name| paths::within(folder, name)))
+            .find(|path| path.is_file())
     }
 
     /// The battle, ready to fight, in a workbook that needs nothing from the campaign. Fills in the meeting's parts.
@@ -74,11 +81,15 @@ impl Campaign {
         let battle = battle.map_err(|error| failed(error.problems))?;
         // A name that reads as something else, or scenery in an army's colour, would put the books out.
         let found = battle.setup().units;
-        let is_there = |unit: &&crate::battle::UnitSetup| found.iter().any(|it| (&it.name, it.side) == (&unit.name, unit.side));
+        let is_there =
+            |unit: &&crate::battle::UnitSetup| found.iter().any(|it| (&it.name, it.side) == (&unit.name, unit.side));
         match setup.units.iter().find(|unit| !is_there(unit)).and_then(|unit| unit.name.as_ref()) {
-            Some(name) => Err(failed(vec![Problem::general(format!("\"{name}\" is not understood on a board. Give it a plainer name."))])),
+            Some(name) => Err(failed(vec![Problem::general(format!(
+                "\"{name}\" is not understood on a board. Give it a plainer name."
+            ))])),
             None if found.len() != setup.units.len() => {
-                let why = "Some of the field's scenery reads as troops. Give the armies other colours on a Sides sheet.";
+                let why =
+                    "Some of the field's scenery reads as troops. Give the armies other colours on a Sides sheet.";
                 Err(failed(vec![Problem::general(why)]))
             }
             None => Ok((battle, name)),

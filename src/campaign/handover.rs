@@ -56,13 +56,16 @@ pub fn search(meeting: &Meeting, also: &Path, known: &[&PathBuf]) -> Result<Copy
         return Err(Error::new(format!("{why} Say which counts with --result FILE.")));
     }
     copies.pop().ok_or_else(|| {
-        let fix = "Put it back, or give its place with --result FILE. To call the battle off, delete its row on Battles.";
-        Problem::general(format!("{} was set up in {}, which is not there now. {fix}", meeting.name, file.display())).into()
+        let fix =
+            "Put it back, or give its place with --result FILE. To call the battle off, delete its row on Battles.";
+        Problem::general(format!("{} was set up in {}, which is not there now. {fix}", meeting.name, file.display()))
+            .into()
     })
 }
 
 fn is_of(meeting: &Meeting, battle: &Battle) -> bool {
     let ids = identify(meeting, battle);
     let has_some = |side| meeting.parts.iter().zip(&ids).any(|(part, id)| part.side == side && id.is_some());
-    SideId::BOTH.into_iter().all(has_some) && (battle.seed() == meeting.seed || name_key(&battle.title) == name_key(&meeting.name))
+    SideId::BOTH.into_iter().all(has_some)
+        && (battle.seed() == meeting.seed || name_key(&battle.title) == name_key(&meeting.name))
 }

@@ -18,7 +18,11 @@ const PALETTE: [Hue; 9] =
 
 impl Campaign {
     /// The opening position and the commanders. Fills in the meeting's parts.
-    pub(super) fn line_up(&self, meeting: &mut Meeting, field: &Survey) -> Result<(Setup, PerSide<Commander>), Vec<Problem>> {
+    pub(super) fn line_up(
+        &self,
+        meeting: &mut Meeting,
+        field: &Survey,
+    ) -> Result<(Setup, PerSide<Commander>), Vec<Problem>> {
         let (board, rules) = (field.board.as_ref().ok_or_else(|| field.problems.errors.clone())?, &field.rules);
         let units = PerSide::from_fn(|side| {
             meeting.armies[side].iter().flat_map(|army| self.books.ready(army)).collect::<Vec<&Unit>>()
@@ -26,7 +30,9 @@ impl Campaign {
         // An army's own row on Sides, or else its nation's.
         let row = |side: SideId| {
             let names = [meeting.army(side)].into_iter().chain(units[side].first().map(|unit| &*unit.nation));
-            names.into_iter().find_map(|name| self.sides.rows.iter().find(|row| name_key(&row.nation.name) == name_key(name)))
+            names
+                .into_iter()
+                .find_map(|name| self.sides.rows.iter().find(|row| name_key(&row.nation.name) == name_key(name)))
         };
         let edges = edges(board, meeting, &units);
         let side = |side: SideId| Side {
@@ -56,13 +62,25 @@ impl Campaign {
                 let flag = if is_split { &unit.army } else { &unit.nation };
                 enlist(&mut setup, (unit, kind), (side, flag), place, rules);
                 let (army, name, flag) = (unit.army.clone(), unit.name.clone(), flag.clone());
-                parts.push(Part { unit: unit.number, side, army, name, flag, is_general: unit.is_general(), fate: None });
+                parts.push(Part {
+                    unit: unit.number,
+                    side,
+                    army,
+                    name,
+                    flag,
+                    is_general: unit.is_general(),
+                    fate: None,
+                });
             }
         }
         self.paint(&mut setup, board);
         let commander = |side: SideId| {
             let usual = if side == ATTACKER { Commander::Attack } else { Commander::Defend };
-            self.commanders.get(meeting.army(side)).copied().or(row(side).and_then(|row| row.commander)).unwrap_or(usual)
+            self.commanders
+                .get(meeting.army(side))
+                .copied()
+                .or(row(side).and_then(|row| row.commander))
+                .unwrap_or(usual)
         };
         let commanders = PerSide::from_fn(commander);
         meeting.parts = parts;
@@ -85,9 +103,11 @@ impl Campaign {
         }
         let wanted = |name: &str| {
             let is_named = |other: &str| name_key(other) == name_key(name);
-            let listed = self.sides.rows.iter().find(|row| is_named(&row.nation.name)).and_then(|row| row.nation.colour);
+            let listed =
+                self.sides.rows.iter().find(|row| is_named(&row.nation.name)).and_then(|row| row.nation.colour);
             let drawn = || board.nations.iter().find(|nation| is_named(&nation.name))?.colour;
-            let in_name = || PALETTE.into_iter().find(|hue| hue.spellings().iter().take(2).any(|it| fold(name).starts_with(it)));
+            let in_name =
+                || PALETTE.into_iter().find(|hue| hue.spellings().iter().take(2).any(|it| fold(name).starts_with(it)));
             let in_turn = || nations.iter().position(|nation| is_named(nation)).map(|index| PALETTE[index]);
             listed.map(|colour| colour.rgb()).or_else(drawn).or_else(|| in_name().or_else(in_turn).map(Hue::rgb))
         };
@@ -113,7 +133,13 @@ impl Campaign {
     }
 }
 
-fn enlist(setup: &mut Setup, (unit, kind): (&Unit, TypeId), (side, flag): (SideId, &str), place: Place, rules: &Ruleset) {
+fn enlist(
+    setup: &mut Setup,
+    (unit, kind): (&Unit, TypeId),
+    (side, flag): (SideId, &str),
+    place: Place,
+    rules: &Ruleset,
+) {
     if flag != setup.sides[side].name && setup.allies.iter().all(|ally| ally.name != flag) {
         setup.allies.push(Ally { name: flag.to_owned(), colour: None, side });
     }
@@ -142,7 +168,10 @@ pub(super) fn health_under(unit: &Unit, kind: TypeId, rules: &Ruleset) -> Option
 fn edges(board: &Board, meeting: &Meeting, units: &PerSide<Vec<&Unit>>) -> PerSide<Edge> {
     let own = |side: SideId| {
         let names = [meeting.army(side)].into_iter().chain(units[side].first().map(|unit| &*unit.nation));
-        names.into_iter().find_map(|name| board.nations.iter().find(|it| name_key(&it.name) == name_key(name))).map(|it| it.edge)
+        names
+            .into_iter()
+            .find_map(|name| board.nations.iter().find(|it| name_key(&it.name) == name_key(name)))
+            .map(|it| it.edge)
     };
     // The built-in fields' sides are mere placeholders, with no counters.
     let own = |side| own(side).filter(|_| !board.counters.is_empty());

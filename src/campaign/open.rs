@@ -79,8 +79,21 @@ impl Campaign {
         }
         let title = settings.title.clone().unwrap_or_else(|| books.name.clone());
         let (path, strict, warnings, made) = (path.to_owned(), options.strict, found.warnings, Vec::new());
-        let campaign =
-            Self { title, books, warnings, path, book, settings, armies, battles, fixtures, sides, commanders, made, strict };
+        let campaign = Self {
+            title,
+            books,
+            warnings,
+            path,
+            book,
+            settings,
+            armies,
+            battles,
+            fixtures,
+            sides,
+            commanders,
+            made,
+            strict,
+        };
         if found.errors.is_empty() { Ok(campaign) } else { Err(campaign.with_faults_ahead(found.errors)) }
     }
 
@@ -98,7 +111,8 @@ impl Campaign {
         for fixture in fixtures.iter().filter(|it| seen.insert((it.field.0.clone(), it.preset))) {
             match self.survey(fixture) {
                 Ok(survey) => {
-                    let in_field = |it: &Problem| Problem::at(&fixture.field.1, format!("In {}, {it}", fixture.field.0));
+                    let in_field =
+                        |it: &Problem| Problem::at(&fixture.field.1, format!("In {}, {it}", fixture.field.0));
                     self.warnings.extend(survey.problems.warnings.iter().map(in_field));
                     tables.push(survey.rules.troops);
                 }
@@ -157,7 +171,10 @@ fn need<C: Column>(book: &Book, problems: &mut Problems) -> Option<Table<C>> {
     if table.is_none() {
         let headings = crate::words::listed(C::words().take(4), "and");
         let fix = "`boardless new FILE --campaign` makes a workbook to start from.";
-        problems.errors.push(Problem::general(format!("A campaign needs a sheet called {}, with the headings {headings}. {fix}", C::SHEET)));
+        problems.errors.push(Problem::general(format!(
+            "A campaign needs a sheet called {}, with the headings {headings}. {fix}",
+            C::SHEET
+        )));
     }
     table
 }
@@ -175,8 +192,12 @@ fn check_winners(fixtures: &[Fixture], books: &Books, problems: &mut Problems) {
     for (fixture, (text, place)) in fixtures.iter().filter_map(|it| Some((it, it.winner.as_ref()?))) {
         let Some(battle) = books.battle(&fixture.name) else { continue };
         if schedule::read_winner(text, &battle.meeting, books) != Ok(battle.winner) {
-            let cause = format!("{} is in the books with the Winner {}, and that stands.", fixture.name, battle.winner_word());
-            problems.warn(place, format!("{cause} To fight it again, add a row with a new name, or go back to an earlier copy."));
+            let cause =
+                format!("{} is in the books with the Winner {}, and that stands.", fixture.name, battle.winner_word());
+            problems.warn(
+                place,
+                format!("{cause} To fight it again, add a row with a new name, or go back to an earlier copy."),
+            );
         }
     }
 }

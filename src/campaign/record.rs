@@ -30,7 +30,9 @@ pub fn find(book: &Book) -> Option<&Sheet> {
 
 /// Spacing and odd characters are left out, because spreadsheet programs differ over those.
 fn check<'r>(rows: impl Iterator<Item = &'r Vec<String>>) -> String {
-    let cells = rows.flat_map(|row| row.iter().enumerate()).filter(|(_, cell)| cell.bytes().any(|it| it.is_ascii_alphanumeric()));
+    let cells = rows
+        .flat_map(|row| row.iter().enumerate())
+        .filter(|(_, cell)| cell.bytes().any(|it| it.is_ascii_alphanumeric()));
     let bytes = cells.flat_map(|(col, cell)| cell.bytes().filter(u8::is_ascii_alphanumeric).chain([col as u8]));
     format!("x{:016x}", seeds::hash(bytes))
 }
@@ -63,7 +65,19 @@ impl Rows {
         let winner = or_empty(battle.winner.map(|side| SIDES[side as usize]));
         self.add(&[&"result", &battle.manner, &winner, &battle.reason, &battle.turns]);
         for Casualty { unit, turn, phase, side, nation, name, kind, square, fate, loss } in &battle.casualties {
-            self.add(&[&"casualty", &or_empty(*unit), turn, phase, &SIDES[*side as usize], nation, name, kind, square, fate, loss]);
+            self.add(&[
+                &"casualty",
+                &or_empty(*unit),
+                turn,
+                phase,
+                &SIDES[*side as usize],
+                nation,
+                name,
+                kind,
+                square,
+                fate,
+                loss,
+            ]);
         }
         battle.returned.iter().for_each(|unit| self.add(&[&"returned", unit]));
     }
@@ -99,7 +113,10 @@ pub fn read(book: &Book, sheet: &Sheet, folder: &Path) -> Result<Books, Problem>
     let cells = book.cells(sheet.id).map_err(|why| at(0, &format!("{why}.")))?;
     let rows = cells.chunk_by(|a, b| a.at.row == b.at.row).filter_map(|cells| {
         let mut texts = vec![String::new(); 16];
-        cells.iter().for_each(|cell| drop(texts.get_mut(cell.at.col as usize).map(|it| *it = cell.value.to_string())));
+        cells
+            .iter()
+            .filter(|cell| cell.at.col < 16)
+            .for_each(|cell| texts[cell.at.col as usize] = cell.value.to_string());
         Some((cells.first()?.at.row, texts))
     });
     let rows: Vec<_> = rows.skip_while(|(_, row)| row[0] != FORMAT_ENTRY).collect();
@@ -123,7 +140,9 @@ fn take(books: &mut Books, row: &[String], folder: &Path) -> Option<()> {
     let text = |col: usize| row[col].clone();
     let side = |col: usize| SideId::BOTH.into_iter().find(|side| SIDES[*side as usize] == row[col]);
     match row[0].as_str() {
-        "campaign" => (books.name, books.seed, books.home) = (text(1), row[2].parse().ok()?, paths::within(folder, &row[3])),
+        "campaign" => {
+            (books.name, books.seed, books.home) = (text(1), row[2].parse().ok()?, paths::within(folder, &row[3]))
+        }
         "set" => books.overrides.push(Override { name: text(1), value: text(2), sheet: text(3) }),
         "unit" => books.units.push(Unit {
             number: row[1].parse().ok()?,

@@ -138,7 +138,13 @@ fn rename(books: &mut Books, was: &str, now: &str) {
     };
     books.units.iter_mut().for_each(|unit| change(&mut unit.army));
     for meeting in books.meetings_mut() {
-        meeting.armies.0.iter_mut().flatten().chain(meeting.parts.iter_mut().map(|part| &mut part.army)).for_each(change);
+        meeting
+            .armies
+            .0
+            .iter_mut()
+            .flatten()
+            .chain(meeting.parts.iter_mut().map(|part| &mut part.army))
+            .for_each(change);
     }
 }
 
@@ -171,7 +177,8 @@ fn read(table: &Table<ArmiesColumn>, problems: &mut Problems) -> Vec<Entry> {
         };
         let Some((army, name)) = army.zip(named) else { continue };
         let unit = Unit { nation: nation.unwrap_or_else(|| army.clone()), army, name, ..unit };
-        let keys = [(true, &unit.army), (false, &unit.nation)].map(|(it, owner)| (it, owner.clone(), name_key(&unit.name)));
+        let keys =
+            [(true, &unit.army), (false, &unit.nation)].map(|(it, owner)| (it, owner.clone(), name_key(&unit.name)));
         if let Some(first) = keys.iter().find_map(|key| seen.get(key)) {
             let fix = "A unit is in one army, once: delete one of the rows, or give this one a name of its own.";
             problems.error(place, format!("{} is listed already, at {first}. {fix}", unit.name));
@@ -201,15 +208,18 @@ fn pair(entries: &[Entry], old: &[Unit], problems: &mut Problems) -> Vec<Option<
         |unit| unit.row.map(|_| (name_key(&unit.nation), name_key(&unit.name))),
     ];
     for (pass, key) in keys.into_iter().enumerate() {
-        let by_key: HashMap<_, usize> = old.iter().enumerate().filter_map(|(at, unit)| Some((key(unit)?, at))).collect();
+        let by_key: HashMap<_, usize> =
+            old.iter().enumerate().filter_map(|(at, unit)| Some((key(unit)?, at))).collect();
         for (entry, pair) in entries.iter().zip(&mut pairs).filter(|(_, pair)| pair.is_none()) {
             let Some(&index) = key(&entry.unit).and_then(|key| by_key.get(&key)) else { continue };
             // A fresh row under the name of a dead unit raises it anew.
-            let is_raised = has_numbers && entry.unit.number == 0 && !entry.has_status && old[index].status != Status::Ready;
+            let is_raised =
+                has_numbers && entry.unit.number == 0 && !entry.has_status && old[index].status != Status::Ready;
             match taken.get(&index) {
                 Some(first) if pass == 0 => {
                     let twice = format!("{} is in two armies: see {}.", entry.unit.name, first.place);
-                    problems.error(&entry.place, format!("{twice} Delete one row, or clear the new unit's Roll number."));
+                    problems
+                        .error(&entry.place, format!("{twice} Delete one row, or clear the new unit's Roll number."));
                 }
                 None if !is_raised => drop((taken.insert(index, entry), pair.insert(index))),
                 _ => {}

@@ -90,7 +90,8 @@ pub fn take_in(table: &Table<BattlesColumn>, books: &mut Books, problems: &mut P
         }
         let Some(named) = row.need(C::Battle, "each battle a name of its own", problems, name) else { continue };
         if let Some(first) = seen.insert(name_key(&named), place.clone()) {
-            problems.error(place, format!("{named} is listed already, at {first}. Give each battle a name of its own."));
+            problems
+                .error(place, format!("{named} is listed already, at {first}. Give each battle a name of its own."));
             continue;
         }
         let winner = row.read(C::Winner, problems, name).map(|winner| (winner, row.place(C::Winner)));
@@ -116,9 +117,12 @@ pub fn take_in(table: &Table<BattlesColumn>, books: &mut Books, problems: &mut P
 /// A battle is known by its name, or else by the number that we wrote in its row.
 fn follow_renames(fixtures: Vec<&Fixture>, books: &mut Books, problems: &mut Problems) {
     let mut meetings: Vec<&mut Meeting> = books.meetings_mut().collect();
-    let by_name: HashMap<String, usize> = meetings.iter().enumerate().map(|(at, it)| (name_key(&it.name), at)).collect();
-    let (named, others): (Vec<_>, Vec<_>) =
-        fixtures.into_iter().map(|it| (it, by_name.get(&name_key(&it.name)).copied())).partition(|(_, at)| at.is_some());
+    let by_name: HashMap<String, usize> =
+        meetings.iter().enumerate().map(|(at, it)| (name_key(&it.name), at)).collect();
+    let (named, others): (Vec<_>, Vec<_>) = fixtures
+        .into_iter()
+        .map(|it| (it, by_name.get(&name_key(&it.name)).copied()))
+        .partition(|(_, at)| at.is_some());
     let mut taken = HashMap::new();
     for (fixture, index) in named.into_iter().chain(others) {
         let Some(index) = index.or(fixture.order.map(|order| order as usize - 1)) else { continue };
@@ -127,7 +131,8 @@ fn follow_renames(fixtures: Vec<&Fixture>, books: &mut Books, problems: &mut Pro
             None => meeting.name.clone_from(&fixture.name),
             Some(first) => {
                 let fix = "If this is a new battle, clear its Winner and Order fought.";
-                problems.error(&fixture.place, format!("This row has the Order fought of the battle at {first}. {fix}"));
+                problems
+                    .error(&fixture.place, format!("This row has the Order fought of the battle at {first}. {fix}"));
             }
         }
     }
@@ -138,10 +143,13 @@ fn read_terms(row: &Row<BattlesColumn>, fixture: &mut Fixture, names: &Names, pr
     fixture.field = (row.read(C::Field, problems, |text| Ok(text.to_owned())).unwrap_or_default(), row.place(C::Field));
     fixture.preset = row.read(C::Preset, problems, Preset::read);
     let mut present = Vec::new();
-    for (side, own, support) in [(ATTACKER, C::Attacker, C::AttackerSupport), (DEFENDER, C::Defender, C::DefenderSupport)] {
+    for (side, own, support) in
+        [(ATTACKER, C::Attacker, C::AttackerSupport), (DEFENDER, C::Defender, C::DefenderSupport)]
+    {
         let army = row.need(own, "an army, or \"winner of\" an earlier battle", problems, |text| names.party(text));
         let supports = row.read(support, problems, |text| names.parties(text)).unwrap_or_default();
-        for (party, column) in army.map(|it| (it, own)).into_iter().chain(supports.into_iter().map(|it| (it, support))) {
+        for (party, column) in army.map(|it| (it, own)).into_iter().chain(supports.into_iter().map(|it| (it, support)))
+        {
             if present.contains(&party) {
                 problems.error(row.place(column), "This army is in the battle already. Name each army once.");
             }
@@ -162,18 +170,22 @@ struct Names<'n> {
 impl Names<'_> {
     fn party(&self, text: &str) -> Result<Party, String> {
         let army = pick(text, self.armies.iter().copied(), "one of the armies");
-        let words: Vec<&str> = text.split(|c: char| c.is_whitespace() || c == ':').filter(|it| !it.is_empty()).collect();
+        let words: Vec<&str> =
+            text.split(|c: char| c.is_whitespace() || c == ':').filter(|it| !it.is_empty()).collect();
         let is = |word: &str, any: &[&str]| any.iter().any(|it| word.eq_ignore_ascii_case(it));
         let words = if words.first().is_some_and(|word| is(word, &["the"])) { &words[1..] } else { &words };
         let (make, rest): (fn(String) -> Party, _) = match words {
-            [first, rest @ ..] if army.is_err() && is(first, &["winner", "winners", "victor"]) => (Party::WinnerOf, rest),
+            [first, rest @ ..] if army.is_err() && is(first, &["winner", "winners", "victor"]) => {
+                (Party::WinnerOf, rest)
+            }
             [first, rest @ ..] if army.is_err() && is(first, &["loser", "losers"]) => (Party::LoserOf, rest),
             _ => return army.map(|index| Party::Army(self.armies[index].to_owned())),
         };
         let rest = if rest.first().is_some_and(|word| is(word, &["of", "at", "in"])) { &rest[1..] } else { rest };
         let (battle, earlier) = (rest.join(" "), || self.earlier.iter().map(String::as_str));
         // "winner of battle 2", where the battles are simply numbered.
-        let short = rest.split_first().filter(|(first, _)| is(first, &["battle", "the"])).map(|(_, rest)| rest.join(" "));
+        let short =
+            rest.split_first().filter(|(first, _)| is(first, &["battle", "the"])).map(|(_, rest)| rest.join(" "));
         let named = |battle: &String| earlier().find(|name| name_key(name) == name_key(battle));
         match named(&battle).or_else(|| named(short.as_ref()?)) {
             Some(battle) => Ok(make(battle.to_owned())),
@@ -190,7 +202,8 @@ impl Names<'_> {
         let mut parties = Vec::new();
         let mut rest = text;
         while !name_key(rest).trim_matches([',', ';', ' ']).is_empty() && !["none", "no"].contains(&&*name_key(rest)) {
-            let mut cuts: Vec<_> = LINKS.iter().flat_map(|link| rest.match_indices(link)).map(|(at, it)| (at, it.len())).collect();
+            let mut cuts: Vec<_> =
+                LINKS.iter().flat_map(|link| rest.match_indices(link)).map(|(at, it)| (at, it.len())).collect();
             cuts.push((rest.len(), 0));
             cuts.sort_unstable();
             cuts.truncate(8);
@@ -224,7 +237,12 @@ pub fn read_winner(text: &str, meeting: &Meeting, books: &Books) -> Result<Optio
         Some(Verdict::Draw) => Ok(None),
         None => {
             let words = [meeting.army(ATTACKER), meeting.army(DEFENDER), Verdict::Draw.word()];
-            Err(format!("\"{text}\" cannot have won {}. Give {}.{}", meeting.name, listed(words, "or"), suggestion(text, words)))
+            Err(format!(
+                "\"{text}\" cannot have won {}. Give {}.{}",
+                meeting.name,
+                listed(words, "or"),
+                suggestion(text, words)
+            ))
         }
     }
 }

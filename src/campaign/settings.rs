@@ -59,9 +59,12 @@ impl Settings {
         let table = Table::<RulesColumn>::find(book, problems);
         for (table, row) in table.iter().flat_map(|table| table.rows().map(move |row| (table, row))) {
             let Some(text) = row.read(RulesColumn::Value, problems, name) else { continue };
-            let Some(setting) = row.need(RulesColumn::Setting, "the name of the setting", problems, known) else { continue };
+            let Some(setting) = row.need(RulesColumn::Setting, "the name of the setting", problems, known) else {
+                continue;
+            };
             let is_whole = row.cell(RulesColumn::Value).is_some_and(|cell| {
-                cell.value == Value::Number(1.0) && (book.shows_percent(table.sheet, cell.at) || setting.ends_with("_returns"))
+                cell.value == Value::Number(1.0)
+                    && (book.shows_percent(table.sheet, cell.at) || setting.ends_with("_returns"))
             });
             let (text, place) = (if is_whole { "100".to_owned() } else { text }, row.place(RulesColumn::Value));
             match settings.set(setting, &text) {
@@ -76,9 +79,15 @@ impl Settings {
         overrides.retain(|it| it.sheet == on_sheet(&it.name));
         let seed = options.seed.map(|seed| (Own::Seed.to_string(), seed.to_string()));
         for (name, value) in options.set.iter().cloned().chain(seed) {
-            let Ok(name) = known(&name).map_err(|why| problems.error(format!("--set {name}={value}"), why)) else { continue };
+            let Ok(name) = known(&name).map_err(|why| problems.error(format!("--set {name}={value}"), why)) else {
+                continue;
+            };
             overrides.retain(|it| it.name != name);
-            overrides.extend((!value.is_empty()).then(|| Override { name: name.to_owned(), value, sheet: on_sheet(name) }));
+            overrides.extend((!value.is_empty()).then(|| Override {
+                name: name.to_owned(),
+                value,
+                sheet: on_sheet(name),
+            }));
         }
         for Override { name, value, .. } in overrides {
             match settings.set(name, value) {
@@ -102,7 +111,8 @@ impl Settings {
             Some(Own::Counters) => self.counters = Some(Medium::read(text)?),
             None => {
                 let rule = (setting.to_owned(), text.to_owned());
-                let fault = check_settings(std::slice::from_ref(&rule)).err().and_then(|it| it.problems.into_iter().next());
+                let fault =
+                    check_settings(std::slice::from_ref(&rule)).err().and_then(|it| it.problems.into_iter().next());
                 return fault.map_or(Ok(Some(rule)), |fault| Err(fault.message));
             }
         }
@@ -121,7 +131,8 @@ impl Settings {
 }
 
 fn known(setting: &str) -> Result<&'static str, String> {
-    let of_battles = || Setting::named(setting).map(|it| it.name).or_else(|| Extra::from_word(setting).map(Extra::word));
+    let of_battles =
+        || Setting::named(setting).map(|it| it.name).or_else(|| Extra::from_word(setting).map(Extra::word));
     let own = Own::from_word(setting).map(Own::word);
     own.or_else(of_battles).ok_or_else(|| {
         let names = Own::words().chain(Extra::words()).chain(crate::rules::settings::SETTINGS.iter().map(|it| it.name));

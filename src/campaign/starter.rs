@@ -13,7 +13,7 @@ use crate::rules::Preset;
 use crate::template::table::{SHIFT, bind, cell, dress};
 use crate::template::{BATTLES, FIELDS};
 use crate::words::Worded;
-use crate::workbook::board::Hue;
+use crate::workbook::board::{Hue, Medium};
 use crate::workbook::sheets::{Column, RulesColumn, SidesColumn};
 use crate::xlsx::{CellRange, CellRef, DropDown, NewSheet, Style};
 
@@ -30,24 +30,32 @@ struct Source {
 }
 
 /// The bytes of the workbook, which are the same every time.
-pub fn starter() -> Result<Vec<u8>, Error> {
+pub fn starter(preset: Option<Preset>, counters: Option<Medium>) -> Result<Vec<u8>, Error> {
     let failed = |why: &dyn std::fmt::Display| Error::new(format!("The workbook could not be made: {why}"));
-    build(toml::from_str(SOURCE).map_err(|why| failed(&why))?).map_err(|why| failed(&why))
+    let source: Source = toml::from_str(SOURCE).map_err(|why| failed(&why))?;
+    let rules = rules_sheet(&source.title, preset, counters);
+    build(source, rules).map_err(|why| failed(&why))
 }
 
-fn build(Source { title, sides, armies, battles }: Source) -> Result<Vec<u8>, XlsxError> {
+fn build(Source { sides, armies, battles, .. }: Source, rules: NewSheet) -> Result<Vec<u8>, XlsxError> {
     const SPARE: usize = 8;
     let names: Vec<String> = sides.iter().filter_map(|row| row.first().cloned()).collect();
     let (first, last) = (SHIFT + 2, SHIFT + 1 + (armies.len() + SPARE) as u32);
     let mut roster = dress(ArmiesColumn::SHEET, armies_sheet(armies, &names), SPARE)?;
     // Excel would take 2/4 for a date.
     let (col, as_text) = (ArmiesColumn::Strength as u16, |format: Format| format.set_num_format("@"));
-    roster.set_column_format(col, &as_text(Format::new()))?.set_range_format(first, col, last, col, &as_text(cell()))?;
+    roster.set_column_format(col, &as_text(Format::new()))?.set_range_format(
+        first,
+        col,
+        last,
+        col,
+        &as_text(cell()),
+    )?;
     bind([
         dress(BattlesColumn::SHEET, battles_sheet(battles, &names), SPARE)?,
         roster,
         dress(SidesColumn::SHEET, sides_sheet(sides), SPARE / 2)?,
-        dress(RulesColumn::SHEET, rules_sheet(&title), SPARE / 2)?,
+        dress(RulesColumn::SHEET, rules, SPARE / 2)?,
     ])
 }
 
@@ -117,14 +125,21 @@ fn sides_sheet(rows: Vec<Vec<String>>) -> NewSheet {
     sheet(help, columns, rows)
 }
 
-fn rules_sheet(title: &str) -> NewSheet {
+fn rules_sheet(title: &str, preset: Option<Preset>, counters: Option<Medium>) -> NewSheet {
     let own = Own::ALL.iter().map(|own| {
         let (usual, help) = own.help();
-        [own.word(), if *own == Own::Title { title } else { "" }, usual, help]
+        let value = match own {
+            Own::Title => title,
+            Own::Counters => counters.map_or("", Worded::word),
+            _ => "",
+        };
+        [own.word(), value, usual, help]
     });
-    let preset = ["preset", "", "the field's own", "The rules for each battle that has no Preset."];
+    let preset =
+        ["preset", preset.map_or("", Worded::word), "the field's own", "The rules for each battle that has no Preset."];
     let columns = [("Setting", 20), ("Value", 26), ("If left empty", 18), ("Help", 70)];
-    let help = "Any setting of a battle's Rules sheet, such as break_at, may be added below. It then holds for every battle.";
+    let help =
+        "Any setting of a battle's Rules sheet, such as break_at, may be added below. It then holds for every battle.";
     let rows = own.chain([preset]).map(|row| row.map(str::to_owned).into()).collect();
     sheet(help, columns.map(|(heading, width)| (heading, width, Vec::new())).into(), rows)
 }

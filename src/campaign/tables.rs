@@ -143,11 +143,13 @@ impl Books {
     /// By victories, then draws, then the difference in losses.
     pub fn standings(&self) -> Vec<Standing> {
         let standing = |army: &str| {
-            let nation = self.units.iter().find(|unit| unit.army == army).map(|unit| unit.nation.clone()).unwrap_or_default();
+            let nation =
+                self.units.iter().find(|unit| unit.army == army).map(|unit| unit.nation.clone()).unwrap_or_default();
             let units_ready = self.ready(army).filter(|unit| !unit.is_general()).count() as u32;
             let mut standing = Standing { army: army.to_owned(), nation, units_ready, ..Standing::default() };
             for battle in &self.battles {
-                let side = SideId::BOTH.into_iter().find(|side| battle.meeting.armies[*side].iter().any(|it| it == army));
+                let side =
+                    SideId::BOTH.into_iter().find(|side| battle.meeting.armies[*side].iter().any(|it| it == army));
                 side.into_iter().for_each(|side| standing.count(battle, side));
             }
             standing
@@ -173,8 +175,21 @@ impl Books {
     pub fn tables(&self, folder: &Path) -> [(&'static str, Table); 4] {
         let results = self.battles.iter().map(|battle| result_row(battle, folder));
         let standings = self.standings().into_iter().map(|it| {
-            let counts = [it.won + it.drawn + it.lost, it.won, it.drawn, it.lost, it.units_lost, it.units_returned, it.units_ready];
-            [it.army, it.nation].map(Content::from).into_iter().chain(counts.map(Content::from)).chain([it.difference.into()]).collect()
+            let counts = [
+                it.won + it.drawn + it.lost,
+                it.won,
+                it.drawn,
+                it.lost,
+                it.units_lost,
+                it.units_returned,
+                it.units_ready,
+            ];
+            [it.army, it.nation]
+                .map(Content::from)
+                .into_iter()
+                .chain(counts.map(Content::from))
+                .chain([it.difference.into()])
+                .collect()
         });
         [
             ("results.csv", table::<ResultsColumn>(results)),
@@ -200,9 +215,21 @@ impl Books {
             // A cell holds only so much, and the latest battles matter most.
             let told = career[career.len().saturating_sub(100)..].iter().map(|(battle, part)| deeds(battle, *part));
             let status = if unit.row.is_some() { unit.status.word() } else { "struck off" };
-            let words = [&*unit.army, &unit.nation, &unit.name, &unit.kind, status, &unit.strength().replace('/', " of ")];
-            let counts = [count(|_, _| true), count(|battle, part| battle.winner == Some(part.side)), count(|_, part| part.is_lost())];
-            Some(words.map(Content::from).into_iter().chain(counts).chain([told.collect::<Vec<_>>().join("; ").into()]).collect())
+            let words =
+                [&*unit.army, &unit.nation, &unit.name, &unit.kind, status, &unit.strength().replace('/', " of ")];
+            let counts = [
+                count(|_, _| true),
+                count(|battle, part| battle.winner == Some(part.side)),
+                count(|_, part| part.is_lost()),
+            ];
+            Some(
+                words
+                    .map(Content::from)
+                    .into_iter()
+                    .chain(counts)
+                    .chain([told.collect::<Vec<_>>().join("; ").into()])
+                    .collect(),
+            )
         }))
     }
 }
@@ -210,9 +237,12 @@ impl Books {
 fn result_row(battle: &Fought, folder: &Path) -> Vec<Content> {
     let meeting = &battle.meeting;
     let words = [&*meeting.name, &meeting.field, meeting.army(ATTACKER), meeting.army(DEFENDER), battle.winner_word()];
-    let mut row: Vec<Content> = words.into_iter().chain([battle.manner.word(), &battle.reason]).map(Content::from).collect();
+    let mut row: Vec<Content> =
+        words.into_iter().chain([battle.manner.word(), &battle.reason]).map(Content::from).collect();
     row.push(battle.turns.into());
-    row.extend(SideId::BOTH.map(|side| battle.strength(side)).into_iter().flat_map(|it| [it.start.into(), it.lost.into()]));
+    row.extend(
+        SideId::BOTH.map(|side| battle.strength(side)).into_iter().flat_map(|it| [it.start.into(), it.lost.into()]),
+    );
     row.push(battle.difference().into());
     row.extend(SideId::BOTH.map(|side| listed(meeting.supports(side), "and").into()));
     row.push(meeting.file.as_ref().map(|file| paths::relative(folder, file)).into());
@@ -222,15 +252,24 @@ fn result_row(battle: &Fought, folder: &Path) -> Vec<Content> {
 fn casualty_rows(battle: &Fought) -> impl Iterator<Item = Vec<Content>> {
     battle.casualties.iter().map(|it| {
         let part = battle.meeting.parts.iter().find(|part| Some(part.unit) == it.unit);
-        let words = [&*it.phase, battle.meeting.army(it.side), &it.nation, &it.name, &it.kind, &it.square, it.fate.word()];
+        let words =
+            [&*it.phase, battle.meeting.army(it.side), &it.nation, &it.name, &it.kind, &it.square, it.fate.word()];
         let afterwards = part.filter(|_| it.fate != Fate::Damaged).and_then(|part| afterwards(battle, part));
         let last = [it.loss.into(), part.map(|part| &part.army).into(), afterwards.into()];
-        [(&battle.meeting.name).into(), it.turn.into()].into_iter().chain(words.map(Content::from)).chain(last).collect()
+        [(&battle.meeting.name).into(), it.turn.into()]
+            .into_iter()
+            .chain(words.map(Content::from))
+            .chain(last)
+            .collect()
     })
 }
 
 fn afterwards(battle: &Fought, part: &Part) -> Option<&'static str> {
-    battle.returned.contains(&part.unit).then_some(if part.fate == Some(Fate::Captured) { "escaped" } else { "returned" })
+    battle.returned.contains(&part.unit).then_some(if part.fate == Some(Fate::Captured) {
+        "escaped"
+    } else {
+        "returned"
+    })
 }
 
 /// `Stony Ford (victory, removed, returned)`.

@@ -26,7 +26,9 @@ impl Campaign {
     /// Adds the battles' workbooks to `files`, and then the campaign's, so that it never names one that is not there.
     pub fn stage(&mut self, output: &Path, overwrite: Overwrite, files: &mut Files) -> Result<(), Error> {
         let mut problems = Problems::default();
-        let bytes = self.to_bytes(paths::folder_of(output), &mut problems).map_err(|why| Error::from(why).in_file(&self.path))?;
+        let bytes = self
+            .to_bytes(paths::folder_of(output), &mut problems)
+            .map_err(|why| Error::from(why).in_file(&self.path))?;
         self.warnings.append(&mut problems.warnings);
         self.check_strictly()?;
         for (path, bytes) in self.made.drain(..) {
@@ -52,7 +54,13 @@ impl Campaign {
         write_table::<StandingsColumn>(book, standings, &mut edit, doubts)?;
         write_table::<ServiceColumn>(book, service, &mut edit, doubts)?;
         write_table::<LossesColumn>(book, casualties, &mut edit, doubts)?;
-        put(book, record::find(book).map(|sheet| sheet.id), record::SHEET, record::sheet(&self.books, folder), &mut edit)?;
+        put(
+            book,
+            record::find(book).map(|sheet| sheet.id),
+            record::SHEET,
+            record::sheet(&self.books, folder),
+            &mut edit,
+        )?;
         edit.recalculate_on_load();
         edit.to_bytes()
     }
@@ -62,7 +70,9 @@ impl Campaign {
         for (unit, row) in self.books.units.iter().filter_map(|unit| Some((unit, unit.row?))) {
             let is_meant = |text: &str| Worded::from_word(text) == Some(unit.status);
             cells.set(row, ArmiesColumn::Status, unit.status.word().into(), is_meant);
-            cells.set(row, ArmiesColumn::Strength, unit.strength().into(), |it| crate::battle::Health::parse(it) == unit.health);
+            cells.set(row, ArmiesColumn::Strength, unit.strength().into(), |it| {
+                crate::battle::Health::parse(it) == unit.health
+            });
             cells.set(row, ArmiesColumn::Number, unit.number.into(), |text| text == unit.number.to_string());
         }
     }
@@ -92,7 +102,13 @@ struct Cells<'c, 'b, C> {
 
 impl<'c, 'b, C: Column> Cells<'c, 'b, C> {
     fn new(table: &'c Table<C>, edit: &'c mut Edit<'b>, problems: &'c mut Problems) -> Self {
-        Self { table, edit, problems, old: table.cells().iter().map(|cell| (cell.at, cell)).collect(), added: Vec::new() }
+        Self {
+            table,
+            edit,
+            problems,
+            old: table.cells().iter().map(|cell| (cell.at, cell)).collect(),
+            added: Vec::new(),
+        }
     }
 
     /// Leaves a cell alone if its text `is_meant` the same, in the player's own words.

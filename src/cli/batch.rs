@@ -10,12 +10,12 @@ use super::{Done, console};
 use crate::battle::SideId;
 use crate::campaign::batch::{Batch, Books, Settled, TABLES, Work};
 use crate::campaign::check_settings;
+use crate::export::Files;
 use crate::problem::Error;
+use crate::report::{self, Subject};
 use crate::words::{Worded, counted, listed};
 use crate::workbook::Battle;
 use crate::xlsx::Overwrite;
-use crate::export::Files;
-use crate::report::{self, Subject};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -69,7 +69,10 @@ pub fn run(args: Args) -> Done {
         0 => Ok(()),
         count => {
             let failed = counted(count as u64, "file");
-            Err(Error::new(format!("{failed} had problems. Once they are mended, the same command does what is missing.")).into())
+            Err(Error::new(format!(
+                "{failed} had problems. Once they are mended, the same command does what is missing."
+            ))
+            .into())
         }
     }
 }
@@ -105,9 +108,7 @@ fn tell(args: &Args, books: &Books) {
 
 fn as_json(args: &Args, books: &Books, seed: u64) -> Value {
     let battle = |battle: &Settled| {
-        let side = |side: SideId| {
-            json!({"name": battle.sides[side], "start": battle.strength[side].start, "lost": battle.strength[side].lost})
-        };
+        let side = |side: SideId| json!({"name": battle.sides[side], "start": battle.strength[side].start, "lost": battle.strength[side].lost});
         json!({
             "battle": battle.name,
             "input": battle.input.to_string_lossy(),
@@ -123,7 +124,8 @@ fn as_json(args: &Args, books: &Books, seed: u64) -> Value {
             "warnings": battle.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
         })
     };
-    let failed = books.failed.iter().map(|(path, why)| json!({"input": path.to_string_lossy(), "error": why.to_string()}));
+    let failed =
+        books.failed.iter().map(|(path, why)| json!({"input": path.to_string_lossy(), "error": why.to_string()}));
     json!({
         "output": args.output.to_string_lossy(),
         "seed": seed,

@@ -47,7 +47,9 @@ pub struct Args {
 pub fn run(args: Args) -> Done {
     let options = args.fighting.options();
     if options.sheet.is_some() || options.board.is_some() || options.grid.is_some() {
-        return Err(Failure::Call("Each field says where its board is: set board and grid on its Rules sheet.".to_owned()));
+        return Err(Failure::Call(
+            "Each field says where its board is: set board and grid on its Rules sheet.".to_owned(),
+        ));
     }
     let (mut campaign, destination) = (Campaign::open(&args.file, &options)?, args.saving.destination());
     let (fought_before, waited) = (campaign.books.battles.len(), campaign.books.waiting.clone());
@@ -75,7 +77,10 @@ pub fn run(args: Args) -> Done {
     let saved = output.map(|path| Saved { path, backup });
     console::warn(&campaign.warnings);
     if let Some(later) = later {
-        console::aside(format_args!("{} is a later copy of this campaign. To go on from there, give that file.", later.display()));
+        console::aside(format_args!(
+            "{} is a later copy of this campaign. To go on from there, give that file.",
+            later.display()
+        ));
     }
     if args.json.json {
         console::json(&as_json(&campaign, saved.as_ref()));
@@ -99,17 +104,29 @@ fn tell(args: &Args, campaign: &Campaign, fought_before: usize, saved: Option<&S
         (Some(meeting), _) => {
             let file = quoted(meeting.file.as_deref().unwrap_or(Path::new("")));
             let (attacker, defender) = (meeting.party(ATTACKER), meeting.party(DEFENDER));
-            console::say(format_args!("\n{} is yours to fight: {attacker} attacks {defender}, in {file}", meeting.name));
-            console::say("Fight that file with resolve or play. Or fight it on the table: then delete the dead from its board,");
-            console::say(format_args!("and type the Winner on the campaign's Battles sheet. To go on: boardless campaign {}", quoted(path)));
+            console::say(format_args!(
+                "\n{} is yours to fight: {attacker} attacks {defender}, in {file}",
+                meeting.name
+            ));
+            console::say(
+                "Fight that file with resolve or play. Or fight it on the table: then delete the dead from its board,",
+            );
+            console::say(format_args!(
+                "and type the Winner on the campaign's Battles sheet. To go on: boardless campaign {}",
+                quoted(path)
+            ));
         }
         (None, Some(next)) => {
             let left = counted(remaining.len() as u64, "battle");
             console::say(format_args!("\n{left} to go, from {next}. To go on: boardless campaign {}", quoted(path)));
         }
         (None, None) => {
-            let leader = books.leader().filter(|_| !books.battles.is_empty()).map(|army| format!(" {army} comes out on top."));
-            console::say(format_args!("\nNo battle is left to fight.{} Add rows on Battles to go on.", leader.unwrap_or_default()));
+            let leader =
+                books.leader().filter(|_| !books.battles.is_empty()).map(|army| format!(" {army} comes out on top."));
+            console::say(format_args!(
+                "\nNo battle is left to fight.{} Add rows on Battles to go on.",
+                leader.unwrap_or_default()
+            ));
         }
     }
     let places = [
@@ -134,7 +151,8 @@ fn account(battle: &Fought, books: &Books) -> Vec<String> {
     let meeting = &battle.meeting;
     let mut lines = vec![format!("{}: {} attacks {}.", meeting.name, meeting.party(ATTACKER), meeting.party(DEFENDER))];
     let verdict = battle.winner_name().map_or("A draw".to_owned(), |winner| format!("Victory for {winner}"));
-    let bill = |side| format!("{} {} of {}", meeting.army(side), battle.strength(side).lost, battle.strength(side).start);
+    let bill =
+        |side| format!("{} {} of {}", meeting.army(side), battle.strength(side).lost, battle.strength(side).start);
     let bill = format!("Units lost: {}.", SideId::BOTH.map(bill).join(", "));
     lines.push(match battle.manner {
         Manner::Walkover => format!("A walkover for {}: {}.", battle.winner_word(), battle.reason),
@@ -151,19 +169,22 @@ fn account(battle: &Fought, books: &Books) -> Vec<String> {
 fn standings(standings: &[Standing]) -> String {
     let width = standings.iter().map(|it| it.army.width()).max().unwrap_or(0);
     let row = |it: &Standing| {
-        let (Standing { army, won, drawn, lost, units_lost, units_ready, difference, .. }, gap) = (it, width - it.army.width());
+        let (Standing { army, won, drawn, lost, units_lost, units_ready, difference, .. }, gap) =
+            (it, width - it.army.width());
         format!("\n{army}{:gap$}{won:>5}{drawn:>7}{lost:>6}{units_lost:>12}{units_ready:>7}{difference:>+12}", "")
     };
-    format!("{:width$}  Won  Drawn  Lost  Units lost  Ready  Difference{}", "", standings.iter().map(row).collect::<String>())
+    format!(
+        "{:width$}  Won  Drawn  Lost  Units lost  Ready  Difference{}",
+        "",
+        standings.iter().map(row).collect::<String>()
+    )
 }
 
 fn as_json(campaign: &Campaign, saved: Option<&Saved>) -> Value {
     let books = &campaign.books;
     let battle = |battle: &Fought| {
         let (meeting, strength) = (&battle.meeting, |side| battle.strength(side));
-        let side = |side: SideId| {
-            json!({"army": meeting.army(side), "support": meeting.supports(side), "start": strength(side).start, "lost": strength(side).lost})
-        };
+        let side = |side: SideId| json!({"army": meeting.army(side), "support": meeting.supports(side), "start": strength(side).start, "lost": strength(side).lost});
         json!({
             "battle": meeting.name,
             "attacker": side(ATTACKER),
@@ -181,7 +202,10 @@ fn as_json(campaign: &Campaign, saved: Option<&Saved>) -> Value {
         json!({"army": it.army, "won": it.won, "drawn": it.drawn, "lost": it.lost, "units_lost": it.units_lost,
                "units_ready": it.units_ready, "difference": it.difference})
     };
-    let waiting = books.waiting.as_ref().map(|it| json!({"battle": it.name, "file": it.file.as_ref().map(|file| file.to_string_lossy())}));
+    let waiting = books
+        .waiting
+        .as_ref()
+        .map(|it| json!({"battle": it.name, "file": it.file.as_ref().map(|file| file.to_string_lossy())}));
     json!({
         "output": saved.map(|saved| saved.path.to_string_lossy()),
         "title": campaign.title,

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Done, console};
+use crate::campaign;
 use crate::problem::Error;
 use crate::rules::Preset;
 use crate::template::{BATTLES, Design};
@@ -19,6 +20,9 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_parser = battle, conflicts_with = "preset")]
     #[arg(help = format!("A sample battle: {}", listed(BATTLES.names(), "or")))]
     battle: Option<Design>,
+    /// A campaign, with armies and a list of battles, in place of one battle
+    #[arg(long, conflicts_with = "battle")]
+    campaign: bool,
     /// Show the troops as shapes to drag about, not as words in cells
     #[arg(long)]
     drawn: bool,
@@ -32,16 +36,26 @@ pub struct Args {
 
 pub fn run(args: Args) -> Done {
     let path = workbook_name(&args.file)?;
+    let overwrite = if args.force { Overwrite::Replace } else { Overwrite::Never };
+    let name = path.display().to_string();
+    let word = if name.contains(' ') { format!("\"{name}\"") } else { name.clone() };
+    if args.campaign {
+        xlsx::save(&path, &campaign::starter(args.preset, args.drawn.then_some(Medium::Drawn))?, overwrite)?;
+        console::say(format_args!(
+            "Made {name}, with the Grayrock Revolution in it as a pattern for your own campaign."
+        ));
+        console::say(format_args!("Open it to change anything you like. To fight it: boardless campaign {word}"));
+        return Ok(());
+    }
     let design = args.battle.map_or_else(|| Design::template(args.preset.unwrap_or_default()), Ok)?;
     let medium = match (args.drawn, args.typed) {
         (true, _) => Medium::Drawn,
         (_, true) => Medium::Typed,
         _ => design.medium,
     };
-    xlsx::save(&path, &design.workbook(medium)?, if args.force { Overwrite::Replace } else { Overwrite::Never })?;
-    let (name, title, preset) = (path.display().to_string(), &design.title, design.preset);
+    xlsx::save(&path, &design.workbook(medium)?, overwrite)?;
+    let (title, preset) = (&design.title, design.preset);
     console::say(format_args!("Made {name}: \"{title}\", a {medium} board under the {preset} rules."));
-    let word = if name.contains(' ') { format!("\"{name}\"") } else { name };
     console::say(format_args!("Open it to change anything you like. To fight it: boardless resolve {word}"));
     Ok(())
 }

@@ -46,6 +46,10 @@ impl Battle {
     }
 
     pub fn from_survey(mut survey: Survey, options: &Options) -> Result<Self, Error> {
+        if survey.board.is_none() && crate::campaign::is_campaign(&survey.book) {
+            let fix = "Fight it with `boardless campaign`, or give the workbook of one of its battles.";
+            return Err(survey.error(vec![Problem::general(format!("This is a campaign, not a battle. {fix}"))]));
+        }
         let (mut problems, board) = (std::mem::take(&mut survey.problems), survey.board.take());
         let state = board.as_ref().and_then(|board| resume::open(&survey, board, options, &mut problems));
         let Problems { mut errors, mut warnings } = problems;

@@ -47,7 +47,8 @@ impl Inputs {
     }
 
     fn expand(&mut self, pattern: &str) {
-        let options = glob::MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..Default::default() };
+        let options =
+            glob::MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..Default::default() };
         let matches = |pattern: &str| -> Vec<PathBuf> {
             glob::glob_with(pattern, options).into_iter().flatten().flatten().collect()
         };

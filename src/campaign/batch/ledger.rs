@@ -37,7 +37,8 @@ impl Ledger {
     /// Without a ledger that can be read, each battle is fought again and compared with its output. Nothing is lost.
     pub fn read(folder: &Path) -> Self {
         let read = std::fs::read(folder.join(FILE)).ok().and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
-        let mut ledger = read.filter(|ledger| ledger.format == FORMAT).unwrap_or(Self { format: FORMAT, ..Self::default() });
+        let mut ledger =
+            read.filter(|ledger| ledger.format == FORMAT).unwrap_or(Self { format: FORMAT, ..Self::default() });
         ledger.battles.retain(|_, entry| paths::file_name(Path::new(&entry.output)) == entry.output);
         ledger
     }
@@ -56,7 +57,8 @@ impl Ledger {
         // Most players' disks ignore letter case.
         let own_name = |path: &Path| paths::file_name(path).to_lowercase();
         let asked: HashSet<&String> = inputs.iter().map(|(key, _)| key).collect();
-        let moved: Vec<_> = self.battles.keys().filter(|it| !asked.contains(it) && !folder.join(it).exists()).cloned().collect();
+        let moved: Vec<_> =
+            self.battles.keys().filter(|it| !asked.contains(it) && !folder.join(it).exists()).cloned().collect();
         let mut moved: HashMap<String, Entry> =
             moved.iter().filter_map(|key| self.battles.remove(key)).map(|it| (it.output.to_lowercase(), it)).collect();
         let mut taken: HashSet<String> = self.battles.values().map(|entry| entry.output.to_lowercase()).collect();

@@ -139,7 +139,7 @@ impl Batch {
     fn settle(&self, input: &Input, entry: &Entry) -> Result<Option<(Settled, Battle)>, Error> {
         let (path, output) = (&input.path, self.folder.join(&entry.output));
         let mut survey = Survey::open(path, &self.options)?;
-        if super::is_campaign(&survey.book) {
+        if survey.board.is_none() && super::is_campaign(&survey.book) {
             return Ok(None);
         }
         if survey.terms.seed.is_none() && survey.record().is_none() {
@@ -185,10 +185,15 @@ impl Batch {
             let (path, new) = (self.folder.join(name), seeds::hash(bytes.iter().copied()));
             let (old, ours) = (std::fs::read(&path).ok().map(seeds::hash), self.ledger.tables.insert(name.into(), new));
             if old != Some(new) {
-                files.add(&path, &bytes, if self.force || old == ours { Overwrite::Replace } else { Overwrite::KeepBackup })?;
+                files.add(
+                    &path,
+                    &bytes,
+                    if self.force || old == ours { Overwrite::Replace } else { Overwrite::KeepBackup },
+                )?;
             }
         }
-        let kept = |backup: PathBuf| Problem::at(backup.display(), "This keeps the changes that were made to the old table.");
+        let kept =
+            |backup: PathBuf| Problem::at(backup.display(), "This keeps the changes that were made to the old table.");
         self.books.notices.extend(files.commit()?.into_iter().map(kept));
         self.ledger.write(&self.folder)?;
         Ok(self.books)

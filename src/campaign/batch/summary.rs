@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use rust_xlsxwriter::{
-    Chart, ChartDataLabel, ChartFont, ChartFormat, ChartLegendPosition, ChartLine, ChartSolidFill, ChartType,
-    Format, FormatAlign, FormatBorder, Formula, Worksheet, XlsxError, utility,
+    Chart, ChartDataLabel, ChartFont, ChartFormat, ChartLegendPosition, ChartLine, ChartSolidFill, ChartType, Format,
+    FormatAlign, FormatBorder, Formula, Worksheet, XlsxError, utility,
 };
 
 use super::{Books, Settled, tables};
@@ -24,8 +24,10 @@ const LONGEST_TEXT: usize = 2000;
 
 pub fn workbook(books: &Books, seed: u64) -> Result<Vec<u8>, XlsxError> {
     let mut sheets = vec![totals_sheet(books, seed)?];
-    let help = "Counts are of units, without generals. The difference is what the first side lost, less what the second did.";
-    let mut battles = sheet("Battles", help, &[28, 16, 12, 9, 16, 13, 12, 16, 15, 14, 13, 12, 28], &tables::results(&books.settled))?;
+    let help =
+        "Counts are of units, without generals. The difference is what the first side lost, less what the second did.";
+    let mut battles =
+        sheet("Battles", help, &[28, 16, 12, 9, 16, 13, 12, 16, 15, 14, 13, 12, 28], &tables::results(&books.settled))?;
     battles.autofilter(HEADER_ROW, 0, HEADER_ROW + books.settled.len() as u32, 12)?;
     sheets.push(battles);
     if !books.failed.is_empty() {
@@ -57,9 +59,19 @@ fn totals(battles: &[Settled]) -> Vec<(&str, [i64; 8])> {
 
 fn totals_sheet(books: &Books, seed: u64) -> Result<Worksheet, XlsxError> {
     let sides = totals(&books.settled);
-    let mut table =
-        Table::new(["side", "battles", "won", "drawn", "lost", "units", "units_lost", "enemy_units_lost", "difference"]);
-    let row = |(side, figures): &(&str, [i64; 8])| [(*side).into()].into_iter().chain(figures.map(Content::from)).collect();
+    let mut table = Table::new([
+        "side",
+        "battles",
+        "won",
+        "drawn",
+        "lost",
+        "units",
+        "units_lost",
+        "enemy_units_lost",
+        "difference",
+    ]);
+    let row =
+        |(side, figures): &(&str, [i64; 8])| [(*side).into()].into_iter().chain(figures.map(Content::from)).collect();
     table.rows = sides.iter().map(row).collect();
     let unfinished = books.settled.iter().filter(|battle| battle.ending.is_none()).count();
     let others = [(unfinished, "not yet finished"), (books.failed.len(), "on the Problems sheet")];
@@ -112,8 +124,14 @@ fn sheet(name: &str, help: &str, widths: &[u16], table: &Table) -> Result<Worksh
     let mut sheet = page(name, help, widths)?;
     for (col, heading) in (0..).zip(&table.headings) {
         let column = || table.rows.iter().filter_map(|row| row.get(usize::from(col)));
-        let align = if matches!(column().next(), Some(Content::Number(_))) { FormatAlign::Right } else { FormatAlign::Left };
-        sheet.write_with_format(HEADER_ROW, col, capitalised(&heading.replace('_', " ")), &header().set_align(align))?;
+        let align =
+            if matches!(column().next(), Some(Content::Number(_))) { FormatAlign::Right } else { FormatAlign::Left };
+        sheet.write_with_format(
+            HEADER_ROW,
+            col,
+            capitalised(&heading.replace('_', " ")),
+            &header().set_align(align),
+        )?;
         let format = cell().set_align(align).set_num_format(if heading == "difference" { "+0;-0;0" } else { "0" });
         for (row, content) in (HEADER_ROW + 1..).zip(column()) {
             match content {

@@ -22,13 +22,20 @@ pub fn tell_apart(battles: &mut [Settled]) {
 
 pub fn results(battles: &[Settled]) -> Table {
     let sides = ["first_side", "first_start", "first_lost", "second_side", "second_start", "second_lost"];
-    let mut table =
-        Table::new(["battle", "winner", "reason", "turns"].into_iter().chain(sides).chain(["difference", "seed", "file"]));
+    let mut table = Table::new(["battle", "winner", "reason", "turns"].into_iter().chain(sides).chain([
+        "difference",
+        "seed",
+        "file",
+    ]));
     for battle in battles {
         let reason = battle.ending.map_or("unfinished", Worded::word);
         let mut row = vec![(&battle.name).into(), battle.winner_name().into(), reason.into(), battle.turns.into()];
         for side in SideId::BOTH {
-            row.extend([(&battle.sides[side]).into(), battle.strength[side].start.into(), battle.strength[side].lost.into()]);
+            row.extend([
+                (&battle.sides[side]).into(),
+                battle.strength[side].start.into(),
+                battle.strength[side].lost.into(),
+            ]);
         }
         // A longer number would be rounded.
         let seed = if battle.seed < 10_u64.pow(15) { battle.seed.into() } else { battle.seed.to_string().into() };
@@ -41,7 +48,8 @@ pub fn results(battles: &[Settled]) -> Table {
 pub fn casualties(battles: &[Settled]) -> Table {
     let mut table = Table::new(CasualtyColumn::words().map(str::to_lowercase));
     for battle in battles {
-        let named = |row: &Vec<Content>| [(&battle.name).into()].into_iter().chain(row.iter().skip(1).cloned()).collect();
+        let named =
+            |row: &Vec<Content>| [(&battle.name).into()].into_iter().chain(row.iter().skip(1).cloned()).collect();
         table.rows.extend(battle.casualties.rows.iter().map(named));
     }
     table
