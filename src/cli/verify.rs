@@ -41,7 +41,7 @@ fn tell(audit: &Audit) {
         console::say(format_args!("{verdict}{begun}.\nReplayed with seed {seed}: {dice} dice and {choices}."));
         console::say(own_dice(replayed));
         if audit.edits.is_empty() {
-            console::say("No hand edits.");
+            console::say("No hand edits were found.");
         }
     }
     let edits = |is_logged| audit.edits.iter().filter(move |edit| edit.is_logged == is_logged);

@@ -1,14 +1,14 @@
 //! The Log and Casualties sheets, against the rows that the replay gives. Their order does not matter, so a player
 //! may sort them.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use super::{Audit, plain, should_be, text_of};
 use crate::export;
 use crate::problem::Problem;
 use crate::words::{fold, listed};
 use crate::workbook::sheets::{Column, Table};
-use crate::xlsx::{Book, CellRef};
+use crate::xlsx::{Book, CellRef, Content};
 
 /// A row that is unlike a missing one in more cells than this is no altered copy of it.
 const MOST_ALTERED: usize = 4;
@@ -21,22 +21,25 @@ pub fn check<C: Column>(book: &Book, due: &export::Table, audit: &mut Audit) {
         let gone = "which is gone or has lost its headings. The next run makes it again from the Record.";
         return audit.unchecked.push(format!("The {} sheet, {gone}", C::SHEET));
     };
-    // The first column is the battle's title, which a player may change at will.
     let (columns, gone): (Vec<_>, Vec<_>) =
-        C::ALL.iter().copied().enumerate().skip(1).partition(|(_, column)| table.col(*column).is_some());
+        C::ALL.iter().copied().enumerate().partition(|(_, column)| table.col(*column).is_some());
     if !gone.is_empty() {
         let names = listed(gone.iter().map(|(_, column)| column.word()), "and");
         audit.unchecked.push(format!("{names} on the {} sheet, which has no such column.", table.name));
     }
-    let cells =
-        |row: &Vec<_>| columns.iter().map(|(index, _)| row.get(*index).map(text_of).unwrap_or_default()).collect();
-    let due: Vec<Vec<String>> = due.rows.iter().map(cells).collect();
     let (numbers, found): (Vec<u32>, Vec<Vec<String>>) = table
         .all_rows()
         .map(|row| (row.number, columns.iter().map(|(_, column)| plain(&row.text(*column))).collect::<Vec<_>>()))
-        // A single cell with no turn is a note or a sum of the player's own.
-        .filter(|(_, cells)| cells.iter().filter(|cell| !cell.is_empty()).count() > 1 || !cells[0].is_empty())
+        // A cell by itself is a note or a sum of the player's own.
+        .filter(|(_, cells)| cells.iter().filter(|cell| !cell.is_empty()).count() > 1)
         .unzip();
+    // The first column is the battle's title. A player may change that, so its rows need only agree.
+    let title = commonest(found.iter().filter_map(|cells| cells.first())).cloned().unwrap_or_default();
+    let cell = |row: &[Content], index| {
+        if index == 0 { title.clone() } else { row.get(index).map(text_of).unwrap_or_default() }
+    };
+    let due: Vec<Vec<String>> =
+        due.rows.iter().map(|row| columns.iter().map(|(index, _)| cell(row, *index)).collect()).collect();
 
     let place = |row, column: C| format!("{}!{}", table.name, CellRef::new(row, table.col(column).unwrap_or(0)));
     let (mut partners, mut differences) = (pair(&due, &found), Vec::new());
@@ -73,6 +76,12 @@ pub fn check<C: Column>(book: &Book, due: &export::Table, audit: &mut Audit) {
     audit.differences.extend(differences.into_iter().map(|(_, problem)| problem));
 }
 
+fn commonest<'t>(texts: impl Iterator<Item = &'t String>) -> Option<&'t String> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    texts.for_each(|text| *counts.entry(text).or_default() += 1);
+    counts.into_iter().max_by_key(|(_, count)| *count).map(|(text, _)| text)
+}
+
 /// For each row that is due, a row that was found and is the same. Those that are in their places at either end pair
 /// first, so that of several like rows the one that was touched is the one that is named.
 fn pair(due: &[Vec<String>], found: &[Vec<String>]) -> Vec<Option<usize>> {
@@ -88,6 +97,9 @@ fn pair(due: &[Vec<String>], found: &[Vec<String>]) -> Vec<Option<usize>> {
 
 /// `turn 3, phase assault, side Red`.
 fn summary<C: Column>(columns: &[(usize, C)], cells: &[String]) -> String {
-    let filled = columns.iter().zip(cells).filter(|((_, column), cell)| !cell.is_empty() && column.word() != "Text");
+    let filled = columns
+        .iter()
+        .zip(cells)
+        .filter(|((index, column), cell)| *index > 0 && !cell.is_empty() && column.word() != "Text");
     filled.map(|((_, column), cell)| format!("{} {cell}", fold(column.word()))).collect::<Vec<_>>().join(", ")
 }

@@ -4,19 +4,36 @@ use crate::history::Run;
 use crate::problem::Problem;
 use crate::rules::Ruleset;
 use crate::rules::settings::SETTINGS;
+use crate::workbook::sheets::{CHARTS, Column, RulesColumn, TroopsColumn, namesakes};
 use crate::workbook::{Survey, changes};
-
-const FIX: &str = "Change it back, or fight on, which logs it as an edit.";
 
 pub fn differences(survey: &Survey, run: &Run) -> Vec<Problem> {
     let (fought, now) = (&run.rules, &survey.rules);
+    let mut differences = unreadable(survey);
     let settings = SETTINGS.iter().map(|it| (it.name, it.get(&fought.settings), it.get(&now.settings)));
     let seed = survey.terms.seed.map(|seed| ("seed", run.seed.to_string(), seed.to_string()));
-    let differ = settings.chain(seed).filter(|(_, was, is)| was != is).map(|(name, was, is)| {
-        let place = survey.terms.place_of(name).unwrap_or("Rules");
-        Problem::at(place, format!("{name} is {is}, but the battle was fought with {was}. {FIX}"))
-    });
-    let tables = changes::rule_changes(fought, &Ruleset { settings: fought.settings.clone(), ..now.clone() });
-    let tables = tables.into_iter().map(|change| Problem::general(format!("Since the last run, {change}. {FIX}")));
-    differ.chain(tables).collect()
+    differences.extend(settings.chain(seed).filter(|(_, was, is)| was != is).map(|(name, was, is)| {
+        let place = survey.terms.place_of(name).unwrap_or(RulesColumn::SHEET);
+        Problem::at(place, format!("{name} is {is}, but the battle was fought with {was}."))
+    }));
+    // Another combat system brings other tables with it, which need no telling.
+    if fought.settings.combat == now.settings.combat {
+        let troops = Ruleset { troops: now.troops.clone(), ..fought.clone() };
+        let charts = Ruleset { charts: now.charts.clone(), ..fought.clone() };
+        for (sheet, rules) in [(TroopsColumn::SHEET, troops), (CHARTS, charts)] {
+            let changes = changes::rule_changes(fought, &rules).into_iter();
+            differences.extend(changes.map(|change| Problem::at(sheet, format!("Since the last run, {change}."))));
+        }
+    }
+    differences
+}
+
+/// No battle was fought by a rule that cannot be read.
+fn unreadable(survey: &Survey) -> Vec<Problem> {
+    let sheets = [RulesColumn::SHEET, TroopsColumn::SHEET, CHARTS].map(|name| namesakes(&survey.book, name));
+    let is_there = |problem: &&Problem| {
+        let cell = problem.place.as_deref().and_then(|place| place.rsplit_once('!'));
+        cell.is_some_and(|(name, _)| sheets.iter().flatten().any(|sheet| sheet.name == name))
+    };
+    survey.problems.errors.iter().filter(is_there).cloned().collect()
 }

@@ -133,6 +133,18 @@ fn wrong_answers_hints_help_and_going_back_change_nothing() {
 }
 
 #[test]
+fn several_activations_on_one_line_equal_one_a_line() {
+    let desk = Desk::new();
+    let board = ["Red: Foot|Red: Foot|Red: Foot", "||", "||", "||", "Blue: Foot||"];
+    desk.write("in.xlsx", &[("Board", &board), ("Rules", &["Setting|Value", "preset|portable-ecw", "events|no"])]);
+    for (name, input) in [("each", "c1\na1\nleft\n"), ("line", "c1 a1\nleft\n")] {
+        let out = played(&desk, &format!("in.xlsx --side red --seed 1 --dice 6,1,6,6,1 -o {name}.xlsx"), input);
+        assert!(out.contains("from left   a1, then c1"), "{out}");
+    }
+    assert_eq!(desk.sheet("line.xlsx", "Record"), desk.sheet("each.xlsx", "Record"));
+}
+
+#[test]
 fn listed_dice_that_run_out_say_what_is_next_and_the_game_is_kept() {
     let desk = duel("player");
     let ran = play(&desk, "in.xlsx --dice 6,1 -o out.xlsx", "attack\n");

@@ -80,6 +80,7 @@ fn deleted_altered_and_added_rows_are_named() {
     assert_has(&found(&desk, "Log", |rows| drop(rows.remove(2))), "Log!A3: A row is missing here: turn 1, phase");
     assert_has(&found(&desk, "Log", |rows| rows[4][11] = "A famous day.".into()), "Log!L5: ");
     assert_has(&found(&desk, "Log", |rows| rows.insert(2, rows[1].clone())), "Log!A3: The battle has no such row");
+    assert_has(&found(&desk, "Log", |rows| rows[4][0] = "Another".into()), "Log!A5: ");
     assert_has(&found(&desk, "Casualties", |rows| rows[1][8] = "damaged".into()), "Casualties!I2: ");
     assert_has(&found(&desk, "Casualties", |rows| rows.push(rows[1].clone())), "The battle has no such row");
     assert_has(&found(&desk, "Casualties", |rows| rows.truncate(1)), "Casualties!A2: A row is missing");
@@ -164,6 +165,7 @@ fn a_battle_by_orders_with_a_hand_edit_half_way_verifies_and_lists_it() {
 fn a_rule_or_seed_that_is_changed_is_a_difference_until_a_run_logs_it() {
     let desk = begun_by_orders();
     assert_has(&found(&desk, "Rules", |rows| rows[2][1] = "4".into()), "Rules!B3: seed is 4, but the battle was");
+    assert_has(&found(&desk, "Rules", |rows| rows[1][1] = "banana".into()), "Rules!B2: save_on: \"banana\"");
     let rule = found(&desk, "Rules", |rows| rows[1][1] = "5".into());
     assert_has(&rule, "Rules!B2: save_on is 5, but the battle was fought with 4.");
     desk.ok("resolve bent.xlsx --commander Red=attack --seed 9 -o end.xlsx");

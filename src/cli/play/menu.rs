@@ -205,8 +205,9 @@ impl Menu<'_> {
             Combat::CombatRating => {
                 let (wing, enemy) = (game.position().wing(from), game.position().wing(target).front()?);
                 let salvo = combat_rating::Salvo::aim(game, wing.front()?, from, wing.is(Marks::MOVED), enemy, target)?;
-                let [least, most] = [1, 6].map(|face| salvo.effect(game, face).1);
-                Some(format!("takes {least} to {most} CR"))
+                let sixths: u32 = (1..=6).map(|face| u32::from(salvo.effect(game, face).1)).sum();
+                let average = format!("takes {:.1} CR on average", f64::from(sixths) / 6.0);
+                Some(if sixths == 0 { "no roll can harm it".to_owned() } else { average })
             }
         }
     }
@@ -229,7 +230,7 @@ impl Menu<'_> {
 /// The face that a die must show, modifiers counted.
 fn score(throw: Throw) -> String {
     match throw.sixths() {
-        0 => "no roll".to_owned(),
+        0 => "nothing".to_owned(),
         1 => "6".to_owned(),
         sixths => format!("{}+", 7 - sixths),
     }

@@ -123,7 +123,7 @@ fn take_seats(battle: &mut Battle, seats: PerSide<bool>) {
 fn introduce(terminal: &Terminal, args: &Args, battle: &Battle, seats: PerSide<bool>) {
     let setup = battle.setup();
     terminal.say(format_args!("{}, under {} rules, with seed {}", battle.title, battle.preset, battle.seed()));
-    terminal.show(field::forces(&setup));
+    terminal.show(terminal.fitted(&field::forces(&setup), 4));
     if !battle.new_edits().is_empty() {
         let changes = counted(battle.new_edits().len() as u64, "change");
         terminal.say(format_args!("{changes} by hand since the last run, now in the Log."));
@@ -132,7 +132,7 @@ fn introduce(terminal: &Terminal, args: &Args, battle: &Battle, seats: PerSide<b
     let against = others.first().map(|side| format!(", against the {} commander", battle.commanders[*side]));
     let own = listed(own.iter().map(|side| &setup.sides[*side].name), "and");
     terminal.say(format_args!("You command {own}{}.", against.unwrap_or_default()));
-    terminal.say("Answer by number, word or square. At any prompt: hint, board, help, or quit to stop and save.");
+    terminal.say("Answer by number, word or square; or hint, board, help, quit (which saves).");
     if args.own_dice.is_some() {
         terminal.say("Type dice as 4 2 6 or 426, or press Enter to have a throw rolled.");
     }
@@ -152,7 +152,8 @@ fn conclude(terminal: &Terminal, args: &Args, battle: &Battle, halt: Halt, saved
         terminal.say(format_args!("The old file is kept as {}", backup.display()));
     }
     if halt != Halt::BattleOver {
-        terminal.say(format_args!("To go on: {}", command_to_resume(args, &saved.path)));
+        // Unbroken, so that it can be copied.
+        terminal.show(format_args!("To go on: {}", console::clean(&command_to_resume(args, &saved.path))));
     }
 }
 

@@ -22,7 +22,7 @@ const MOST_WRONG: usize = 1000;
 const BOLD: Style = Style::new().bold();
 
 const HELP: &str = "\
-Answer with a choice's number, its words (move b2), its square (b2), or enough of its start (st).
+Answer with a choice's number, words (move b2), square (b2) or start (st).
 Type dice as 4 2 6, 4,2,6 or 426, or press Enter to have that throw rolled.
   hint   what the expert commander would choose
   back   take back an activation, when asked for its move
@@ -110,7 +110,7 @@ impl<'t> Table<'t> {
                 Some(Request::Board) => {
                     self.shown.clear();
                     self.show_field_if_changed();
-                    terminal.show(field::forces(&self.setup));
+                    terminal.show(terminal.fitted(&field::forces(&self.setup), 4));
                     say_lead();
                 }
                 None => match read(&line) {
@@ -158,10 +158,10 @@ impl<'t> Table<'t> {
         }
         let menu = Menu { game, decision, faces: &self.faces };
         let width = decision.choices.iter().map(|choice| choice.to_string().len()).max().unwrap_or(0);
-        let mut lead = format!("\n{BOLD}{}{BOLD:#}", clean(&menu.question()));
+        let mut lead = format!("\n{BOLD}{}{BOLD:#}", self.terminal.fitted(&clean(&menu.question()), 0));
         for (number, choice) in (1..).zip(decision.choices) {
             let line = format!("\n{number:>3}  {:width$}  {}", choice.to_string(), clean(&menu.meaning(*choice)));
-            lead.push_str(line.trim_end());
+            lead.push_str(&self.terminal.fitted(line.trim_end(), width + 7));
         }
         let hint = || {
             let choice = Commander::Expert.decide(game, decision, moment);

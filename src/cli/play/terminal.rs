@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use anstyle::Style;
 
-use crate::cli::console::clean;
+use crate::cli::console::{self, clean};
 use crate::history::Stop;
 use crate::problem::Error;
 
@@ -23,6 +23,8 @@ pub struct Terminal {
     aside: bool,
     /// Nothing else shows the answers in the transcript.
     echoes: bool,
+    /// Lines are broken to fit a screen, and left whole for a file.
+    is_screen: bool,
 }
 
 impl Terminal {
@@ -39,8 +41,8 @@ impl Terminal {
         .map_err(|why| unready(why.to_string()))?;
         // A read cannot be interrupted on every system, so it waits on a thread of its own.
         std::thread::Builder::new().spawn(move || pass_lines(&sender)).map_err(|why| unready(why.to_string()))?;
-        let is_shown = if aside { std::io::stderr().is_terminal() } else { std::io::stdout().is_terminal() };
-        Ok(Self { lines, signalled, aside, echoes: !(is_shown && std::io::stdin().is_terminal()) })
+        let is_screen = if aside { std::io::stderr().is_terminal() } else { std::io::stdout().is_terminal() };
+        Ok(Self { lines, signalled, aside, is_screen, echoes: !(is_screen && std::io::stdin().is_terminal()) })
     }
 
     /// Fails once a signal has come.
@@ -53,7 +55,16 @@ impl Terminal {
     }
 
     pub fn styled(&self, style: Style, text: impl Display) {
-        self.show(format_args!("{style}{}{style:#}", clean(&text.to_string())));
+        self.show(format_args!("{style}{}{style:#}", self.fitted(&clean(&text.to_string()), 4)));
+    }
+
+    /// The text broken between words, with so much indent on each line that runs on.
+    pub fn fitted(&self, text: &str, indent: usize) -> String {
+        let Some(width) = console::width().filter(|_| self.is_screen) else { return text.to_owned() };
+        let indent = " ".repeat(indent.min(width / 2));
+        let options = textwrap::Options::new(width).subsequent_indent(&indent).break_words(false);
+        let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
+        text.split('\n').map(|line| textwrap::fill(line, &options)).collect::<Vec<_>>().join("\n")
     }
 
     /// A line with colours in it. Any player's text in it must have been through [`clean`].
