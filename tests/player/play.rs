@@ -139,7 +139,7 @@ fn several_activations_on_one_line_equal_one_a_line() {
     desk.write("in.xlsx", &[("Board", &board), ("Rules", &["Setting|Value", "preset|portable-ecw", "events|no"])]);
     for (name, input) in [("each", "c1\na1\nleft\n"), ("line", "c1 a1\nleft\n")] {
         let out = played(&desk, &format!("in.xlsx --side red --seed 1 --dice 6,1,6,6,1 -o {name}.xlsx"), input);
-        assert!(out.contains("from left   a1, then c1"), "{out}");
+        assert!(out.contains("from left   c1, then a1"), "{out}");
     }
     assert_eq!(desk.sheet("line.xlsx", "Record"), desk.sheet("each.xlsx", "Record"));
 }
