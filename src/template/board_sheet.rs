@@ -111,7 +111,7 @@ pub fn sheet(design: &Design, medium: Medium, layout: Layout) -> Result<Workshee
     let plot = Format::new().set_border(FormatBorder::Thin).set_border_color(0x7F_9469).set_text_wrap();
     let plot = match medium {
         Medium::Typed => plot.set_align(FormatAlign::Center).set_align(FormatAlign::VerticalCenter),
-        Medium::Drawn => plot.set_italic().set_font_size(9).set_font_color(0x55_5555).set_align(FormatAlign::Bottom),
+        Medium::Drawn => plot.set_italic().set_font_size(9).set_font_color(0x55_5555).set_align(FormatAlign::Top),
     };
     for square in layout.grid.squares() {
         let (row, col) = layout.cell(square);

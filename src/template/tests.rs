@@ -111,7 +111,7 @@ fn assert_fair(runs: u64) {
         let [short, median, long] = [0.1, 0.5, 0.9].map(|share| tally.turns.spread(0).quantile(share));
         let ([top, bottom], draws) = (&design.setup.sides.0, tally.won_by(None).count);
         let wins = format!("{} {first}, {} {second}", top.name, bottom.name);
-        println!("| {path} | {wins} | {draws} | {stalled} | {median} ({short}-{long}) |");
+        println!("| `{path}` | {wins} | {draws} | {stalled} | {median} ({short}-{long}) |");
         if first.min(second) * 5 < runs || stalled * 5 >= runs || median < 5 {
             unfair.push(path);
         }

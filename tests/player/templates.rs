@@ -93,7 +93,7 @@ fn a_ring_shows_on_the_board_and_survives_a_save() {
     typed_and_drawn("--preset combat-rating", |desk| {
         give_order(desk, ["Royalists", "d2", "", "", "form ring"]);
         fight_in_two_runs(desk, 1, 1);
-        assert_eq!(["start.xlsx", "half.xlsx"].map(|file| board_text(desk, file).contains("(ring")), [false, true]);
+        assert_eq!(["start.xlsx", "half.xlsx"].map(|file| board_text(desk, file).contains("ring)")), [false, true]);
     });
 }
 
