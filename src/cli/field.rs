@@ -68,9 +68,9 @@ fn draw_within(setup: &Setup, troops: &Troops, width: usize) -> String {
     let letters = || (0..grid.columns()).map(|column| Square::new(column, 0).letter());
     let room = (width.saturating_sub(4) / columns).saturating_sub(1).min(WIDEST);
     if room < NARROWEST {
-        let mut lines = vec![format!("   {}", letters().map(|letter| format!(" {letter} ")).collect::<String>())];
+        let mut lines = vec![format!("  {}", letters().map(|letter| format!(" {letter} ")).collect::<String>())];
         for (number, row) in (1..).zip(plots.chunks(columns)) {
-            lines.push(format!("{number:>2} {}", row.iter().map(|plot| token(plot, setup)).collect::<String>()));
+            lines.push(format!("{number:>2}{}", row.iter().map(|plot| token(plot, setup)).collect::<String>()));
         }
         for (square, plot) in grid.squares().zip(&plots).filter(|(_, plot)| !plot.units.is_empty()) {
             let parts = plot
@@ -122,8 +122,8 @@ fn wrapped(parts: Vec<(String, Style)>, room: usize) -> Vec<String> {
 /// A square in three characters: a side's initial and its number of units, or the start of its terrain.
 fn token(plot: &Plot, setup: &Setup) -> String {
     let Some(unit) = plot.units.first() else {
-        let word = plot.ground.iter().next().map_or(" .", Worded::word);
-        return format!("{FAINT}{word:3.2}{FAINT:#}");
+        let word = plot.ground.iter().next().map_or(".", Worded::word);
+        return format!(" {FAINT}{word:2.2}{FAINT:#}");
     };
     let initial =
         |side: SideId| setup.sides[side].name.chars().find(char::is_ascii_alphabetic).map(|it| it.to_ascii_uppercase());
@@ -131,7 +131,7 @@ fn token(plot: &Plot, setup: &Setup) -> String {
     let mark = own.unwrap_or(if unit.side == SideId::First { '#' } else { '@' });
     let count = plot.units.iter().filter(|unit| unit.kind != Arm::General.word()).count();
     let (style, count) = (style_of(setup, unit.side), if count > 9 { "+".to_owned() } else { count.to_string() });
-    format!("{style}{mark}{count}{style:#} ")
+    format!(" {style}{mark}{count}{style:#}")
 }
 
 /// A line for each side and ally, with the forces that it has now. For [`super::console::show`].
@@ -194,7 +194,7 @@ mod tests {
     #[test]
     fn the_widest_field_fits_the_terminal() {
         let lines = drawn(26, "Red");
-        assert!(lines.iter().all(|line| line.width() <= 100));
+        assert!(lines.iter().all(|line| line.width() <= 80));
         assert!(lines[1].contains("R1") && lines[3].contains("b1  Red: "), "{lines:#?}");
     }
 }

@@ -86,14 +86,14 @@ impl Saving {
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Json {
     /// Print the result as JSON, and nothing else
-    #[arg(long, help_heading = "Options")]
+    #[arg(long, help_heading = None::<&str>)]
     pub json: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Csv {
     /// Part the columns of CSV files with semicolons, as Excel expects in much of Europe
-    #[arg(long, help_heading = "Options")]
+    #[arg(long, help_heading = None::<&str>)]
     pub semicolons: bool,
 }
 
@@ -106,7 +106,7 @@ impl Csv {
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Jobs {
     /// How many processor cores to use [default: all]
-    #[arg(long, value_name = "N", help_heading = "Options")]
+    #[arg(long, value_name = "N", help_heading = None::<&str>)]
     pub jobs: Option<NonZeroU16>,
 }
 
