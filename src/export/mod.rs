@@ -9,7 +9,7 @@ mod table;
 pub use files::Files;
 pub use forces::{Strength, forces_by_nation, losses_by_type};
 pub use luck::{Luck, Tally};
-pub use rows::{CasualtyColumn, LogColumn, TABLES, board, casualties, forces, log, tables};
+pub use rows::{CasualtyColumn, LogColumn, TABLES, casualties, log, tables};
 pub use table::{Separator, Table};
 
 use crate::history::Chronicle;

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::board::square_text;
 use super::sheets::{self, Lists, OrdersColumn};
 use super::{Battle, Options};
-use crate::battle::{Fate, PerSide, Place, Setup, SideId, Square};
+use crate::battle::{Fate, PerSide, Place, Setup};
 use crate::commander::Commander;
 use crate::commander::orders::{Action, Hitch, Order, Prospect, Staff, Status};
 use crate::export::{self, Luck};
@@ -159,7 +159,7 @@ fn a_field_with_other_armies_on_it_reads_back_as_those_armies() {
                 .units
                 .iter()
                 .map(|it| (it.side, it.nation.clone(), it.kind.clone(), it.name.clone(), it.place.square()));
-            let mut units: Vec<(SideId, String, String, Option<String>, Option<Square>)> = units.collect();
+            let mut units: Vec<_> = units.collect();
             units.sort();
             (units, setup.reserves, setup.progress.turn)
         };
