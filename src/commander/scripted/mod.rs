@@ -34,13 +34,18 @@ impl Temper {
         let position = game.position();
         let held = |side| game.objectives().iter().filter(|square| position.holder(**square) == Some(side)).count();
         let lead = if game.objectives().is_empty() { Ordering::Equal } else { held(side).cmp(&held(side.enemy())) };
-        let impatience = 3 + i32::from(position.turn.min(40)) * 3 / 8 + 6 * i32::from(position.lulls.min(5));
+        let impatience = 4 + i32::from(position.turn.min(40)) / 2 + 6 * i32::from(position.lulls.min(5));
         match (self, lead) {
             (Self::Attack, Ordering::Greater) => 2,
             (Self::Attack, _) => impatience,
             (Self::Defend, Ordering::Less) => impatience - 2,
             (Self::Defend, _) => 0,
         }
+    }
+
+    /// How many times its plain worth the side puts on cover and on the objectives that it holds.
+    fn tenacity(self) -> i32 {
+        if self == Self::Defend { 3 } else { 1 }
     }
 }
 

@@ -30,6 +30,15 @@ pub fn prize(game: &Game, side: SideId, square: Square) -> i32 {
     }
 }
 
+/// What it costs to be out of the battle: more than `close` steps from the goal or, for a side that only means to hold
+/// its ground, from an objective. It is what brings up the rear.
+#[inline]
+pub fn lagging(game: &Game, urge: i32, square: Square, steps: i32, close: i32) -> i32 {
+    let to_objective = || game.objectives().iter().map(|objective| game.distance(square, *objective)).min();
+    let behind = if urge > 0 { steps - close } else { to_objective().map_or(0, i32::from) - 2 };
+    behind.max(0) * UNIT / 5
+}
+
 pub struct Routes {
     grid: Grid,
     steps: Vec<u16>,

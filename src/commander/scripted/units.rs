@@ -23,12 +23,13 @@ pub struct UnitPlanner<'g> {
     game: &'g Game<'g>,
     side: SideId,
     urge: i32,
+    tenacity: i32,
     routes: OnceCell<Routes>,
 }
 
 impl<'g> UnitPlanner<'g> {
     pub fn new(game: &'g Game<'g>, side: SideId, temper: Temper) -> Self {
-        Self { game, side, urge: temper.urge(game, side), routes: OnceCell::new() }
+        Self { game, side, urge: temper.urge(game, side), tenacity: temper.tenacity(), routes: OnceCell::new() }
     }
 
     fn routes(&self) -> &Routes {
@@ -137,7 +138,7 @@ impl<'g> UnitPlanner<'g> {
         match choice {
             Choice::Move(to) => self.march(wing, here, to),
             Choice::Form(posture) if self.wants_ring(wing) == (posture == Posture::Ring) => UNIT / 6,
-            Choice::Search(river) if self.routes().crosses(wing, river) => self.step_value(),
+            Choice::Search(river) if self.routes().crosses(wing, river) => self.step_value() + UNIT / 10,
             Choice::Form(_) | Choice::Search(_) => -1,
             _ => self.attack_from(wing, wing),
         }
@@ -172,10 +173,13 @@ impl Planner for UnitPlanner<'_> {
         }
         let steps = if sited { 0 } else { self.routes().steps(at) };
         let threat = self.threat(Stance { from: at, ..stance });
-        route::prize(game, self.side, at) + UNIT / 9 * i32::from(game.is_defensible(at)) + UNIT / 22 * in_line
+        route::prize(game, self.side, at) * self.tenacity
+            + UNIT / 9 * i32::from(game.is_defensible(at))
+            + UNIT / 22 * in_line
             - UNIT / 12 * i32::from(game.is_wading(at))
             - threat / 2
             - steps * self.step_value()
+            - route::lagging(game, self.urge, at, steps, 3)
     }
 
     fn prospect(&self, wing: Square) -> i32 {

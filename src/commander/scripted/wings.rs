@@ -18,7 +18,7 @@ const COVER: i32 = UNIT / 6;
 const OPENING: i32 = PER_36TH * 7 / 10;
 const THREAT: i32 = PER_36TH * 3 / 10;
 /// For each step nearer the goal, times the urge.
-const STEP: i32 = UNIT / 45;
+const STEP: i32 = UNIT / 40;
 /// Asked of every move, so that wings do not shuffle about.
 const EFFORT: i32 = UNIT / 60;
 /// For a joining, which leaves one wing to activate where there were two, and for each pair of units that it brings
@@ -30,6 +30,7 @@ pub struct WingPlanner<'g> {
     game: &'g Game<'g>,
     side: SideId,
     urge: i32,
+    tenacity: i32,
     routes: Option<Routes>,
 }
 
@@ -54,12 +55,12 @@ impl<'g> WingPlanner<'g> {
     #[inline(always)]
     pub fn new(game: &'g Game<'g>, side: SideId, temper: Temper) -> Self {
         let routes = Routes::are_needed(game).then(|| Routes::new(game, side));
-        Self { game, side, urge: temper.urge(game, side), routes }
+        Self { game, side, urge: temper.urge(game, side), tenacity: temper.tenacity(), routes }
     }
 
     #[inline(always)]
     fn keenness(&self) -> i16 {
-        (self.urge / 2) as i16
+        (self.urge * 3 / 4) as i16
     }
 
     /// What the force would find in each of up to eight squares.
@@ -89,12 +90,13 @@ impl<'g> WingPlanner<'g> {
             guns = guns.max(in_range & all(force.loses(matchup.theirs.bombard)));
         }
         let (shelling, cover) =
-            (guns & all(-i16::from(settings.approach_fire)), survey.cover(game) & all(COVER as i16));
+            (guns & all(-i16::from(settings.approach_fire)), survey.cover(game) & all((COVER * self.tenacity) as i16));
         let mut outlooks = [Outlook::default(); Survey::LANES];
         let plain = self.routes.is_none() && game.objectives().is_empty();
         for (lane, (outlook, &square)) in outlooks.iter_mut().zip(squares).enumerate() {
             let at = |lanes: &i16x8| i32::from(lanes.as_array()[lane]);
-            let goal = if plain { -at(&nearest) * self.urge * STEP } else { self.goal(square, at(&nearest) as u8) };
+            let goal =
+                if plain { -self.remoteness(square, at(&nearest)) } else { self.goal(square, at(&nearest) as u8) };
             let standing = goal + at(&cover) + at(&opening) * OPENING - at(&threat) * THREAT;
             *outlook = Outlook { attack: at(&attack) * PER_36TH, shelling: at(&shelling) * PER_36TH, standing };
         }
@@ -119,7 +121,16 @@ impl<'g> WingPlanner<'g> {
     fn goal(&self, square: Square, to_enemy: u8) -> i32 {
         let straight = || route::straight(self.game, self.side, square, to_enemy);
         let steps = self.routes.as_ref().map_or_else(straight, |routes| routes.steps(square));
-        route::prize(self.game, self.side, square) - steps * self.urge * STEP
+        self.prize(square) - self.remoteness(square, steps)
+    }
+
+    fn prize(&self, square: Square) -> i32 {
+        route::prize(self.game, self.side, square) * self.tenacity
+    }
+
+    #[inline(always)]
+    fn remoteness(&self, square: Square, steps: i32) -> i32 {
+        steps * self.urge * STEP + route::lagging(self.game, self.urge, square, steps, 2)
     }
 
     fn outlook(&self, force: Force, square: Square) -> Outlook {
@@ -165,7 +176,7 @@ impl<'g> WingPlanner<'g> {
         };
         // The joiner stands as well as the joined wing does, and the host gains what the joining saves it.
 
-        attack + 2 * after.standing - before.standing - route::prize(game, self.side, to)
+        attack + 2 * after.standing - before.standing - self.prize(to)
             + CONCENTRATION * i32::from(force.troops * host.troops)
             + JOINING
     }

@@ -118,6 +118,7 @@ settings! {
         defensible: Ground = COVER, any, Ruling, "The terrain that gives cover.";
         cover_modifier: i8 = -1, number(-6, 6), Source,
             "Added to the attacker's dice against defensible terrain. Combat ratings use cover_bonus.";
+        ends_move: Ground = CLOSE_GROUND, any, Ruling, "Terrain that ends a move under the Civil War combat systems.";
         rivers: Rivers = Rivers::Open, any, Source,
             "Open: no effect. Slow: crossed anywhere, at a cost. Fords: crossed only by a bridge or a ford.";
         river_modifier: i8 = -1, number(-6, 6), Ruling, "Added in close combat for troops who are wading a slow river.";
@@ -175,7 +176,6 @@ settings! {
         elite_loses_on: u8 = 2, number(0, 6), Ruling, "An elite unit that is hit loses a point on this score or less.";
         trained_loses_on: u8 = 3, number(0, 6), Ruling, "The same for a trained unit.";
         raw_loses_on: u8 = 4, number(0, 6), Ruling, "The same for a raw unit.";
-        ends_move: Ground = CLOSE_GROUND, any, Ruling, "Terrain that ends a move, under combat ratings too.";
     }
     Scope::Combat(Combat::CombatRating) => {
         elite_bonus: u16 = 25, percent(0, 100), Source, "The percentage added to the combat rating of an elite unit.";

@@ -58,6 +58,13 @@ pub(in crate::rules) fn approach_fire<D: Dice, S: Sink>(table: &mut Table<D, S>,
 }
 
 impl Game<'_> {
+    /// The hits that a re-roll of this throw is expected to add, in sixths.
+    #[inline]
+    pub fn reroll_gain(&self, throw: Throw, hits: u16) -> i32 {
+        let (dice, kept) = rerolled(self.settings(), throw, hits);
+        i32::from(dice) * i32::from(throw.sixths()) - 6 * i32::from(hits - kept)
+    }
+
     /// Makes the same Francesia attack again and again outside any turn, for the odds of a combat, until a side has no
     /// troops left or the rounds are done. No reserves are spent, and the attacker does not advance.
     #[inline]
@@ -252,13 +259,19 @@ fn tell_saves<D: Dice, S: Sink>(table: &mut Table<D, S>, square: Square, throw: 
     }
 }
 
-/// Gives the hits that now stand.
-fn reroll<D: Dice, S: Sink>(table: &mut Table<D, S>, square: Square, throw: Throw, hits: u16) -> Result<u16, D::Stop> {
-    let (dice, kept) = match table.settings().reroll {
+/// The dice that a reserve point rolls again, and the hits that it leaves standing.
+#[inline]
+fn rerolled(settings: &Settings, throw: Throw, hits: u16) -> (u16, u16) {
+    match settings.reroll {
         Reroll::All => (throw.dice, 0),
         Reroll::Misses => (throw.dice - hits, hits),
         Reroll::One => (1, hits),
-    };
+    }
+}
+
+/// Gives the hits that now stand.
+fn reroll<D: Dice, S: Sink>(table: &mut Table<D, S>, square: Square, throw: Throw, hits: u16) -> Result<u16, D::Stop> {
+    let (dice, kept) = rerolled(table.settings(), throw, hits);
     let mut faces = if S::LISTENS { table.rolled.clone() } else { Vec::new() };
     let fresh =
         table.throw(Roll { side: table.owner(square), purpose: Purpose::Reroll, square: Some(square), dice }, throw)?;
