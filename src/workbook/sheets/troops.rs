@@ -30,7 +30,7 @@ use TroopsColumn as C;
 
 impl Column for TroopsColumn {
     const SHEET: &'static str = "Troops";
-    const HELP: &'static str = "Change these types, or add your own. An empty cell keeps the usual value. The figures are our rulings, not the sources'.";
+    const HELP: &'static str = "Change these types, or add your own. An empty cell keeps the usual value. The figures are our stand-ins, but for the combat ratings of foot and horse.";
     const NEEDED: &'static [&'static [Self]] = &[
         &[C::Type],
         &[
