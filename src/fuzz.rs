@@ -72,7 +72,7 @@ fn edit_package(before: &[u8], salt: usize) -> Option<()> {
     look.cell(look.geometry.cell_at(look.geometry.rect(at).centre()));
     let mut log = NewSheet { filter: true, ..NewSheet::default() };
     log.push_header(["ours"]);
-    log.push_row(Style::Percent, [0.5]);
+    log.push_row(Style::Decimal, [0.5]);
     if salt.is_multiple_of(4) {
         edit.replace_sheet(sheet, log.clone());
     } else {

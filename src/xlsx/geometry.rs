@@ -127,10 +127,6 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    pub fn col_width(&self, col: u32) -> Emu {
-        self.cols.size(col)
-    }
-
     pub fn row_height(&self, row: u32) -> Emu {
         self.rows.size(row)
     }

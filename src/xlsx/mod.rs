@@ -44,13 +44,13 @@ mod tests;
 mod xml;
 
 pub use address::{CellRange, CellRef};
-pub use book::{Book, DefinedName, Sheet, SheetId, SheetKind};
+pub use book::{Book, Sheet, SheetId};
 pub use cells::{Cell, Value};
 pub use colour::Rgb;
 pub use drawing::{Outline, Shape, ShapeId, Stroke};
 pub use edit::{Content, DropDown, Edit, NewCell, NewShape, NewSheet, Style};
 pub use error::Error;
-pub use geometry::{EMU_PER_PIXEL, EMU_PER_POINT, Emu, Geometry, Point, Rect, Size};
+pub use geometry::{EMU_PER_PIXEL, Emu, Geometry, Point, Rect, Size};
 pub use look::Look;
-pub use save::{Overwrite, SaveCause, SaveError, Staged, check_save, free_name, save};
-pub use styles::{Borders, CellLook, Weight};
+pub use save::{Overwrite, SaveError, Staged, check_save, free_name, save};
+pub use styles::{Borders, Weight};

@@ -107,15 +107,12 @@ pub enum Style {
     Bold,
     /// Bold under a rule.
     Total,
-    /// 0.415 as `41.5%`.
-    Percent,
     /// Two decimal places.
     Decimal,
     /// `+1`, `0`, `-1`.
     Signed,
     /// A number that lines up with text.
     Left,
-    Centred,
 }
 
 /// A cell of a [`NewSheet`]. Text and numbers convert into plain ones: `vec!["Turn".into(), 7.into()]`.

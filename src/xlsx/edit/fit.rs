@@ -33,7 +33,7 @@ fn needed_width(cell: &NewCell, is_last_in_row: bool, has_filter: bool) -> f64 {
         Style::Title | Style::Heading | Style::Note if is_last_in_row => 0.0,
         Style::Header | Style::HeaderRight => characters * 1.1 + if has_filter { 3.5 } else { 2.5 },
         Style::Wrapped => (characters + 1.0).min(70.0),
-        Style::Percent | Style::Decimal => characters + 4.0,
+        Style::Decimal => characters + 4.0,
         _ => (characters * 1.05 + 1.5).min(110.0),
     }
 }

@@ -114,7 +114,6 @@ fn build(root: &mut Element, style: Style, is_number: bool) -> Element {
     let rule = p.kin(r#"top style="thin""#).with_child(p.kin("color").with("rgb", SLATE));
     let border = if style == Style::Total { intern(root, "borders", p.kin("border").with_child(rule)) } else { 0 };
     let number = match style {
-        Style::Percent => number_format(root, "0.0%"),
         Style::Signed => number_format(root, "+0;-0;0"),
         Style::Decimal => 2,
         _ => 0,
@@ -123,7 +122,6 @@ fn build(root: &mut Element, style: Style, is_number: bool) -> Element {
         Style::Header => r#"alignment horizontal="left" vertical="center""#,
         Style::Left => r#"alignment horizontal="left" vertical="top""#,
         Style::HeaderRight => r#"alignment horizontal="right" vertical="center" indent="1""#,
-        Style::Centred => r#"alignment horizontal="center" vertical="top""#,
         Style::Wrapped => r#"alignment horizontal="left" vertical="top" wrapText="1""#,
         // The indent keeps a number clear of the text in the next column.
         _ if is_number => r#"alignment horizontal="right" vertical="top" indent="1""#,

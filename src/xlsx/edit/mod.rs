@@ -21,7 +21,7 @@ use super::address::CellRef;
 use super::book::{Book, SheetId, SheetKind};
 use super::drawing::ShapeId;
 use super::error::{Error, Result};
-use super::geometry::{Emu, Point, Size};
+use super::geometry::{Emu, Point};
 use cells::{CellEdits, Restyle};
 pub use content::{Content, DropDown, NewCell, NewSheet, Style};
 use formats::Formats;
@@ -96,25 +96,15 @@ impl<'a> Edit<'a> {
 
     /// Moves a shape's centre, or as near as the sheet's top and left edges allow.
     ///
-    /// Moving, resizing, deleting or raising a member of a group dissolves the groups round it; every other
+    /// Moving, scaling, deleting or raising a member of a group dissolves the groups round it; every other
     /// member stays as it looked.
     pub fn move_shape(&mut self, shape: ShapeId, centre: Point) {
         self.shape(shape).centre = Some(centre);
     }
 
-    /// Sets a shape's own width and height, before turning, about its centre.
-    pub fn resize_shape(&mut self, shape: ShapeId, size: Size) {
-        self.shape(shape).size = Some(size);
-    }
-
     /// Scales a shape about its centre and keeps its proportions.
     pub fn scale_shape(&mut self, shape: ShapeId, factor: f64) {
         self.shape(shape).scale = Some(factor);
-    }
-
-    /// Sets a shape's rotation, in degrees clockwise from upright.
-    pub fn rotate_shape(&mut self, shape: ShapeId, degrees: f64) {
-        self.shape(shape).rotation = Some(degrees).filter(|degrees| degrees.is_finite());
     }
 
     pub fn delete_shape(&mut self, shape: ShapeId) {

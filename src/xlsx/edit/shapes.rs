@@ -13,15 +13,13 @@ use crate::xlsx::drawing::frame::Frame;
 use crate::xlsx::drawing::tree::{self, Role};
 use crate::xlsx::drawing::{Outline, Shape};
 use crate::xlsx::error::{Error, Result};
-use crate::xlsx::geometry::{Point, Size};
+use crate::xlsx::geometry::Point;
 use crate::xlsx::xml::Element;
 
 #[derive(Default)]
 pub struct Change {
     pub centre: Option<Point>,
-    pub size: Option<Size>,
     pub scale: Option<f64>,
-    pub rotation: Option<f64>,
     pub deleted: bool,
     pub text: Option<String>,
     pub name: Option<String>,
@@ -31,15 +29,13 @@ pub struct Change {
 
 impl Change {
     fn shifts(&self) -> bool {
-        self.centre.is_some() || self.size.is_some() || self.scale.is_some() || self.rotation.is_some()
+        self.centre.is_some() || self.scale.is_some()
     }
 
     fn apply(&self, frame: &mut Frame) {
         if let Some(Point { x, y }) = self.centre {
             (frame.x, frame.y) = (x as f64, y as f64);
         }
-        frame.rotation = self.rotation.unwrap_or(frame.rotation).rem_euclid(360.0);
-        self.size.into_iter().for_each(|size| frame.resize(size));
         self.scale.into_iter().for_each(|factor| frame.scale(factor));
     }
 

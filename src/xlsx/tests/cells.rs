@@ -81,7 +81,10 @@ fn rows_only_grow_and_one_column_of_a_run_can_widen() {
     });
     let geometry = &after.book.look(FIRST).unwrap().geometry;
     assert_eq!([0, 1, 2].map(|row| geometry.row_height(row) / ROW), [4, 2, 1]);
-    assert_eq!([1, 2, 3, 6, 7].map(|col| geometry.col_width(col) / EMU_PER_PIXEL), [28, 145, 28, 64, 145]);
+    assert_eq!(
+        [1, 2, 3, 6, 7].map(|col| geometry.rect(CellRef::new(0, col)).width() / EMU_PER_PIXEL),
+        [28, 145, 28, 64, 145]
+    );
 }
 
 #[test]

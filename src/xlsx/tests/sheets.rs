@@ -9,7 +9,7 @@ pub fn showcase() -> NewSheet {
     sheet.push_row(Title, ["The battle of Hemlock Ridge"]);
     sheet.push_row(Note, ["One row for each style, under a line of help that runs over several columns."]);
     sheet.push_header(["Style", "Number", "Text"]);
-    for style in [Plain, Heading, HeaderRight, Wrapped, Bold, Total, Percent, Decimal, Signed, Left, Centred] {
+    for style in [Plain, Heading, HeaderRight, Wrapped, Bold, Total, Decimal, Signed, Left] {
         let text = NewCell::new("Words that go on. ".repeat(if style == Wrapped { 9 } else { 1 }), Wrapped);
         sheet.rows.push(vec![format!("{style:?}").into(), NewCell::new(0.615, style), text]);
     }
@@ -33,8 +33,8 @@ fn an_added_sheet_comes_last_and_leaves_the_others_alone() {
         edit.recalculate_on_load();
     });
     let added = &after.book.sheets()[1];
-    assert_eq!((&*added.name, after.book.cells(added.id).unwrap().len()), ("Bob's <Log>", 38));
-    assert_eq!(after.book.names()[0].target, Some((added.id, CellRange::parse("A3:C14").unwrap())));
+    assert_eq!((&*added.name, after.book.cells(added.id).unwrap().len()), ("Bob's <Log>", 32));
+    assert_eq!(after.book.names()[0].target, Some((added.id, CellRange::parse("A3:C12").unwrap())));
     assert_eq!(after.part(SHEET), sample.0[SHEET]);
     assert!(after.part("xl/workbook.xml").contains(r#"<calcPr fullCalcOnLoad="1"/>"#));
     assert!(after.part("xl/worksheets/sheet2.xml").contains("&quot;Plain,&quot;&quot;Bold&quot;&quot;&quot;<"));

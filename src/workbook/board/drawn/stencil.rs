@@ -13,9 +13,9 @@ fn paint(Rgb([red, green, blue]): Rgb) -> xlsx::Rgb {
     xlsx::Rgb(u32::from_be_bytes([0, red, green, blue]))
 }
 
-fn sized((width, height): (f64, f64), square: Size, boost: f64) -> Size {
+fn sized((width, height): (f64, f64), square: Size) -> Size {
     let pixel = (square.width as f64 / SQUARE.0).min(square.height as f64 / SQUARE.1);
-    let pixel = (pixel * boost).min(2.5 * EMU_PER_PIXEL as f64);
+    let pixel = pixel.min(2.5 * EMU_PER_PIXEL as f64);
     Size { width: (width * pixel) as Emu, height: (height * pixel) as Emu }
 }
 
@@ -38,7 +38,12 @@ pub fn counter(arm: Arm, colour: Rgb, text: &str, square: Size, edge: Edge, is_a
         Arm::Artillery => ("trapezoid", (32.0, 20.0)),
         Arm::General => ("ellipse", (18.0, 18.0)),
     };
-    let mut size = sized(pixels, square, if is_alone && arm != Arm::General { 2.5 } else { 1.0 });
+    let mut size = sized(pixels, square);
+    if is_alone && arm != Arm::General {
+        let (across, down) = if arm == Arm::Cavalry { (66, 56) } else { (86, 46) };
+        let part = |length: Emu, percent: Emu| length.min(240 * EMU_PER_PIXEL) * percent / 100;
+        size = Size { width: part(square.width, across), height: part(square.height.min(square.width), down) };
+    }
     if !text.is_empty() {
         // Words have only the middle of an outline that is not a rectangle.
         let (room, tenths) = (text_size(text), if preset == "rect" { 10 } else { 13 });
@@ -50,12 +55,11 @@ pub fn counter(arm: Arm, colour: Rgb, text: &str, square: Size, edge: Edge, is_a
     }
     let shape = NewShape { text: text.to_owned(), ..NewShape::new(preset, Point::default(), size, paint(colour)) };
     match preset {
-        "line" => NewShape {
-            fill: None,
-            stroke: Some(Stroke { colour: paint(colour), dashed: true }),
-            stroke_points: 4.0,
-            ..shape
-        },
+        "line" => {
+            let (end, stroke) =
+                (Point { x: size.width, y: size.height }, Stroke { colour: paint(colour), dashed: true });
+            NewShape { stroke_points: 4.0, ..NewShape::line(Point::default(), end, stroke) }
+        }
         _ => NewShape {
             stroke: Some(Stroke { colour: xlsx::Rgb(0x26_2626), dashed: false }),
             stroke_points: 0.5,
@@ -65,7 +69,7 @@ pub fn counter(arm: Arm, colour: Rgb, text: &str, square: Size, edge: Edge, is_a
 }
 
 pub fn star(colour: Rgb, square: Size) -> NewShape {
-    let side = sized((20.0, 20.0), square, 1.0).width.min(20 * EMU_PER_PIXEL);
+    let side = sized((20.0, 20.0), square).width.min(20 * EMU_PER_PIXEL);
     NewShape::new("star5", Point::default(), Size { width: side, height: side }, paint(colour))
 }
 
@@ -86,7 +90,7 @@ pub fn terrain(terrain: Terrain, square: Size) -> NewShape {
         Terrain::Objective => ("wave", 0xFF_D966),
     };
     let text = capitalised(&terrain.to_string());
-    let (usual, room) = (sized((60.0, 26.0), square, 1.0), text_size(&text));
+    let (usual, room) = (sized((60.0, 26.0), square), text_size(&text));
     let width = usual.width.max(room.width + 10 * EMU_PER_PIXEL).min(square.width * 9 / 10);
     let size = Size { width, height: usual.height.max(room.height + 4 * EMU_PER_PIXEL).min(square.height / 3) };
     NewShape { name: text.clone(), text, ..NewShape::new(preset, Point::default(), size, xlsx::Rgb(fill)) }

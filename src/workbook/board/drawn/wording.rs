@@ -2,6 +2,7 @@
 
 use super::Token;
 use super::label::split_condition;
+use super::stencil::text_size;
 use crate::workbook::board::Counter;
 use crate::workbook::board::typed::Vocabulary;
 use crate::workbook::board::write::Standing;
@@ -24,13 +25,22 @@ impl Wording<'_> {
         self.brackets() != self.words.brackets(&self.counter.troop, self.unit.nation)
     }
 
-    /// Its own words with the new state after them, if that has changed.
+    /// Its own words with the new state after them, if that has changed, on as many lines as it has room for.
     pub fn text(&self) -> Option<String> {
         let shape = &self.token.shape;
         let own = if self.words.lists(&shape.text) { &shape.text } else { split_condition(&shape.text).0 };
-        let gap = if shape.bounds.height() >= 26 * EMU_PER_PIXEL { "\n" } else { " " };
-        (self.has_changed() && shape.can_hold_text())
-            .then(|| format!("{own}{gap}{}", self.brackets().trim()).trim().to_owned())
+        let (brackets, width) = (self.brackets(), shape.bounds.width() - 4 * EMU_PER_PIXEL);
+        let mut lines = vec![own.to_owned()];
+        for (index, part) in brackets.split_whitespace().enumerate() {
+            let is_tall = shape.bounds.height() >= text_size(&lines.join("\n")).height + text_size(part).height;
+            match lines.last_mut() {
+                Some(line) if !is_tall || (index > 0 && text_size(&format!("{line} {part}")).width <= width) => {
+                    line.extend([" ", part])
+                }
+                _ => lines.push(part.to_owned()),
+            }
+        }
+        (self.has_changed() && shape.can_hold_text()).then(|| lines.join("\n").trim().to_owned())
     }
 
     /// A new name, if the shape needs one to be sure of keeping its meaning.

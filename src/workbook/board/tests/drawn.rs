@@ -153,7 +153,7 @@ fn pictures_serve_as_counters_by_their_alt_text() {
 #[test]
 fn a_dashed_line_a_touch_darker_than_the_counters_is_one_of_them() {
     let book = drawn_book([shape("a1", "line", (50, 0), 0x2A_5295), shape("b1", "line", (50, 0), 0x1F_4587)]);
-    let Reading { board, warnings, .. } = reading(&book, &bare());
+    let Reading { board, warnings, .. } = reading(&book, &keyed(&[]));
     assert_eq!(units_in("a1", &board.unwrap()), ["Blue light infantry"]);
     assert_one(&warnings, &["in b1", "it must be #2F5597"]);
 }

@@ -100,7 +100,7 @@ fn alt_text_is_carried_into_the_name() {
     let (after, _) = written(&book, &bare(), &board, &setup_of(&board));
     let names: Vec<&str> =
         after.shapes(after.sheets()[0].id).unwrap().iter().map(|shape| shape.name.as_str()).collect();
-    assert_eq!(names, ["France: Cav", "Red: Art"]);
+    assert_eq!(names, ["France: Cav", "Red: Artillery"]);
 }
 
 #[test]

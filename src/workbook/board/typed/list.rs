@@ -220,7 +220,10 @@ impl Vocabulary {
     /// The troop type or listed name that the text is most likely a slip for.
     pub fn slip_for(&self, text: &str) -> Option<&str> {
         let word = split_count(text).map_or(text, |(_, rest)| rest);
-        closest(word, self.known_words()).filter(|(_, likeness)| *likeness >= 0.75).map(|(word, _)| word)
+        // Every counter with words of its own comes here, and Units may list a thousand names.
+        let initial = |word: &str| word.chars().next().map(|letter| letter.to_ascii_lowercase());
+        let near = self.known_words().filter(|known| initial(known) == initial(word));
+        closest(word, near).filter(|(_, likeness)| *likeness >= 0.75).map(|(word, _)| word)
     }
 
     pub fn explain(&self, fault: Fault) -> String {

@@ -50,7 +50,8 @@ impl Vocabulary {
 
     /// One unit without its brackets. It has a count of 1 where Units has a name that is also the type's.
     pub fn alone(&self, troop: &Troop, nation: &str) -> String {
-        let title = self.title(troop, nation);
+        let title = Some(self.title(troop, nation)).filter(|title| title != "Art" || troop.name.is_some());
+        let title = title.unwrap_or_else(|| "Artillery".to_owned());
         if troop.name.is_none() && self.listed(&title, Some(nation)).is_some() { format!("1 {title}") } else { title }
     }
 
