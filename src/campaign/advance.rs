@@ -7,6 +7,7 @@ use super::open::Campaign;
 use super::schedule::{Fixture, read_winner};
 use super::{aftermath, handover, paths, seeds};
 use crate::battle::SideId;
+use crate::commander::Commander;
 use crate::problem::{Error, Problem};
 use crate::workbook::sheets::name_key;
 use crate::workbook::{Battle, plain_stem};
@@ -119,6 +120,11 @@ impl Campaign {
             (Some(typed), _) => (Manner::OnTheTable, typed),
             (None, Some(own)) => (Manner::ByHand, own),
             (None, None) if plan.finish => {
+                for side in SideId::BOTH {
+                    let own = Some(battle.commanders[side]).filter(|commander| *commander != Commander::Player);
+                    battle.commanders[side] =
+                        self.commanders.get(meeting.army(side)).copied().or(own).unwrap_or_default();
+                }
                 fight(&mut battle);
                 let name = format!("{}.turn-{:02}.{}", plain_stem(&path), battle.turn(), paths::extension(&path));
                 return self.keep(meeting, battle, &path.with_file_name(name));

@@ -6,6 +6,7 @@ use super::books::Meeting;
 use super::open::Campaign;
 use super::paths;
 use super::schedule::Fixture;
+use crate::battle::{Side, UnitSetup};
 use crate::problem::{Error, Problem, Problems};
 use crate::rules::settings::SETTINGS;
 use crate::rules::{Preset, Ruleset};
@@ -21,7 +22,8 @@ const USUAL: &str = "open";
 
 impl Campaign {
     /// The field, read under the battle's rules: its own, then the campaign's, the row's Preset and `--set`.
-    pub(super) fn survey(&self, fixture: &Fixture) -> Result<Survey, Vec<Problem>> {
+    /// The legend of a built-in field takes the colours of any `sides`.
+    pub(super) fn survey(&self, fixture: &Fixture, sides: &[Side]) -> Result<Survey, Vec<Problem>> {
         let (field, place) = &fixture.field;
         let field = if field.is_empty() { USUAL } else { field.trim_matches('"') };
         let preset = fixture.preset.map(|preset| (Extra::Preset.to_string(), preset.to_string()));
@@ -31,7 +33,17 @@ impl Campaign {
         let design = FIELDS.design(field).or_else(|_| BATTLES.design(field));
         // A bare word is a built-in field first, so that a campaign means the same in any folder.
         let survey = match (design, self.find_field(field)) {
-            (Ok(design), _) => built_in(design, self.settings.counters.unwrap_or(Medium::Typed), &options),
+            (Ok(mut design), _) => {
+                design.title.clone_from(&fixture.name);
+                design
+                    .setup
+                    .sides
+                    .0
+                    .iter_mut()
+                    .zip(sides.iter().rev())
+                    .for_each(|(own, side)| own.colour = side.colour);
+                built_in(design, self.settings.counters.unwrap_or(Medium::Typed), &options)
+            }
             (_, Some(path)) => Survey::open(&path, &options),
             _ => {
                 let names = || FIELDS.names().chain(BATTLES.names());
@@ -68,8 +80,10 @@ impl Campaign {
 
     /// The battle, ready to fight, in a workbook that needs nothing from the campaign. Fills in the meeting's parts.
     pub(super) fn set_up(&self, fixture: &Fixture, meeting: &mut Meeting) -> Result<(Battle, String), Error> {
-        let survey = self.survey(fixture).map_err(|problems| self.error(problems))?;
-        let (setup, commanders) = self.line_up(meeting, &survey).map_err(|problems| self.error(problems))?;
+        let survey = |sides: &[Side]| self.survey(fixture, sides).map_err(|problems| self.error(problems));
+        let field = survey(&[])?;
+        let (setup, commanders) = self.line_up(meeting, &field).map_err(|problems| self.error(problems))?;
+        let survey = if self.settings.counters == Some(Medium::Drawn) { survey(&setup.sides.0)? } else { field };
         let failed = |problems: Vec<Problem>| {
             let blame = |it: &Problem| Problem::at(&fixture.place, format!("{} cannot be set up. {it}", fixture.name));
             self.error(problems.iter().map(blame).collect())
@@ -81,8 +95,7 @@ impl Campaign {
         let battle = battle.map_err(|error| failed(error.problems))?;
         // A name that reads as something else, or scenery in an army's colour, would put the books out.
         let found = battle.setup().units;
-        let is_there =
-            |unit: &&crate::battle::UnitSetup| found.iter().any(|it| (&it.name, it.side) == (&unit.name, unit.side));
+        let is_there = |unit: &&UnitSetup| found.iter().any(|it| (&it.name, it.side) == (&unit.name, unit.side));
         match setup.units.iter().find(|unit| !is_there(unit)).and_then(|unit| unit.name.as_ref()) {
             Some(name) => Err(failed(vec![Problem::general(format!(
                 "\"{name}\" is not understood on a board. Give it a plainer name."

@@ -32,8 +32,8 @@ pub fn search(meeting: &Meeting, also: &Path, known: &[&PathBuf]) -> Result<Copy
     let mut copies = Vec::new();
     for path in folders.into_iter().flat_map(paths::workbooks_in).filter(|path| !known.contains(&paths::whole(path))) {
         let has_its_name = plain_stem(&path) == plain_stem(&file);
-        // One that begins as ours do is from another run of the campaign.
-        let is_another = !has_its_name && paths::stem(&path).get(..3) == paths::stem(&file).get(..3);
+        // `03-ford-2` is the `03-ford` of another copy of the campaign.
+        let is_another = !has_its_name && unnumbered(&path) == unnumbered(&file);
         match (!is_another).then(|| Battle::open(&path, &Options::default())) {
             Some(Ok(battle)) if is_of(meeting, &battle) && (has_its_name || battle.seed() == meeting.seed) => {
                 copies.push((path, battle));
@@ -61,6 +61,10 @@ pub fn search(meeting: &Meeting, also: &Path, known: &[&PathBuf]) -> Result<Copy
         Problem::general(format!("{} was set up in {}, which is not there now. {fix}", meeting.name, file.display()))
             .into()
     })
+}
+
+fn unnumbered(path: &Path) -> String {
+    plain_stem(path).trim_end_matches(|c: char| c.is_ascii_digit() || c == '-').to_owned()
 }
 
 fn is_of(meeting: &Meeting, battle: &Battle) -> bool {

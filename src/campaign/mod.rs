@@ -32,7 +32,7 @@ mod write;
 
 pub use advance::Plan;
 pub use books::{ATTACKER, Books, DEFENDER, Fought, Manner};
-pub use open::{Campaign, is_campaign};
+pub use open::{Campaign, is_campaign, is_only_campaign};
 pub use settings::check_settings;
 pub use starter::starter;
 pub use tables::Standing;

@@ -46,6 +46,11 @@ pub fn is_campaign(book: &Book) -> bool {
     Table::<BattlesColumn>::find(book, problems).is_some() && Table::<ArmiesColumn>::find(book, problems).is_some()
 }
 
+/// Whether it is a campaign's with no battle's Board beside. Its tables could otherwise be taken for one.
+pub fn is_only_campaign(book: &Book) -> bool {
+    book.sheet_named("Board").is_none() && is_campaign(book)
+}
+
 impl Campaign {
     /// Writes nothing, and opens no other file. The error has every problem that was found.
     pub fn open(path: &Path, options: &Options) -> Result<Self, Error> {
@@ -109,7 +114,7 @@ impl Campaign {
         let mut tables: Vec<Troops> = Combat::ALL.iter().map(|combat| combat.standard_troops()).collect();
         let fixtures: Vec<Fixture> = self.to_come().filter(|it| it.winner.is_none()).cloned().collect();
         for fixture in fixtures.iter().filter(|it| seen.insert((it.field.0.clone(), it.preset))) {
-            match self.survey(fixture) {
+            match self.survey(fixture, &[]) {
                 Ok(survey) => {
                     let in_field =
                         |it: &Problem| Problem::at(&fixture.field.1, format!("In {}, {it}", fixture.field.0));

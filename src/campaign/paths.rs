@@ -54,6 +54,7 @@ pub fn is_litter(path: &Path) -> bool {
 
 /// The whole path, with links followed as far as it exists.
 pub fn whole(path: &Path) -> PathBuf {
+    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
     path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
         (Some(_), Some(name)) => whole(folder_of(path)).join(name),
         _ => path.to_owned(),

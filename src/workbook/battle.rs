@@ -46,7 +46,7 @@ impl Battle {
     }
 
     pub fn from_survey(mut survey: Survey, options: &Options) -> Result<Self, Error> {
-        if survey.board.is_none() && crate::campaign::is_campaign(&survey.book) {
+        if crate::campaign::is_only_campaign(&survey.book) {
             let fix = "Fight it with `boardless campaign`, or give the workbook of one of its battles.";
             return Err(survey.error(vec![Problem::general(format!("This is a campaign, not a battle. {fix}"))]));
         }

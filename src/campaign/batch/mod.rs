@@ -89,7 +89,7 @@ impl Batch {
 
         let mut ledger = Ledger::read(folder);
         let seed = options.seed.take().or(ledger.seed).unwrap_or_else(draw_seed);
-        if force || ledger.seed.is_none() {
+        if force || ledger.battles.values().all(|entry| !folder.join(&entry.output).exists()) {
             ledger.seed = Some(seed);
         }
         let keys: Vec<_> = files.keys().map(|path| (paths::relative(folder, path), path.clone())).collect();
@@ -139,7 +139,7 @@ impl Batch {
     fn settle(&self, input: &Input, entry: &Entry) -> Result<Option<(Settled, Battle)>, Error> {
         let (path, output) = (&input.path, self.folder.join(&entry.output));
         let mut survey = Survey::open(path, &self.options)?;
-        if survey.board.is_none() && super::is_campaign(&survey.book) {
+        if super::is_only_campaign(&survey.book) {
             return Ok(None);
         }
         if survey.terms.seed.is_none() && survey.record().is_none() {

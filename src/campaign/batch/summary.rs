@@ -26,8 +26,12 @@ pub fn workbook(books: &Books, seed: u64) -> Result<Vec<u8>, XlsxError> {
     let mut sheets = vec![totals_sheet(books, seed)?];
     let help =
         "Counts are of units, without generals. The difference is what the first side lost, less what the second did.";
-    let mut battles =
-        sheet("Battles", help, &[28, 16, 12, 9, 16, 13, 12, 16, 15, 14, 13, 12, 28], &tables::results(&books.settled))?;
+    let mut battles = sheet(
+        "Battles",
+        help,
+        &[28, 16, 13, 11, 16, 15, 14, 16, 17, 16, 15, 14, 32],
+        &tables::results(&books.settled),
+    )?;
     battles.autofilter(HEADER_ROW, 0, HEADER_ROW + books.settled.len() as u32, 12)?;
     sheets.push(battles);
     if !books.failed.is_empty() {
@@ -80,14 +84,17 @@ fn totals_sheet(books: &Books, seed: u64) -> Result<Worksheet, XlsxError> {
         "{}, with seed {seed}.{others} The difference is the enemy's losses less the side's own.",
         counted(books.settled.len() as u64, "battle")
     );
-    let mut sheet = sheet(TOTALS, &help, &[28, 12, 12, 12, 12, 12, 13, 18, 13], &table)?;
+    let mut sheet = sheet(TOTALS, &help, &[28, 12, 12, 12, 12, 12, 13, 20, 14], &table)?;
     if sides.is_empty() {
         return Ok(sheet);
     }
     let (first, last) = (HEADER_ROW + 1, HEADER_ROW + sides.len() as u32);
-    let total = Format::new().set_bold().set_border_top(FormatBorder::Medium).set_border_top_color(SLATE);
+    let total = Format::new().set_indent(1).set_bold().set_border_top(FormatBorder::Medium).set_border_top_color(SLATE);
     sheet.write_with_format(last + 1, 0, "Total", &total)?;
-    for (index, col) in (0..8).zip(1..) {
+    let total = total.set_align(FormatAlign::Right);
+    // Each battle is in two rows, so their sum would mislead.
+    sheet.write_blank(last + 1, 1, &total)?;
+    for (index, col) in (1..8).zip(2..) {
         let sum: i64 = sides.iter().map(|(_, figures)| figures[index]).sum();
         let formula = Formula::new(format!("SUM({})", utility::cell_range(first, col, last, col)));
         sheet.write_with_format(last + 1, col, formula.set_result(sum.to_string()), &total)?;
@@ -130,9 +137,10 @@ fn sheet(name: &str, help: &str, widths: &[u16], table: &Table) -> Result<Worksh
             HEADER_ROW,
             col,
             capitalised(&heading.replace('_', " ")),
-            &header().set_align(align),
+            &header().set_align(align).set_indent(1),
         )?;
-        let format = cell().set_align(align).set_num_format(if heading == "difference" { "+0;-0;0" } else { "0" });
+        let format =
+            cell().set_align(align).set_indent(1).set_num_format(if heading == "difference" { "+0;-0;0" } else { "0" });
         for (row, content) in (HEADER_ROW + 1..).zip(column()) {
             match content {
                 Content::Number(number) => sheet.write_with_format(row, col, *number, &format)?,
@@ -141,6 +149,16 @@ fn sheet(name: &str, help: &str, widths: &[u16], table: &Table) -> Result<Worksh
                 }
                 Content::Empty => sheet.write_blank(row, col, &format)?,
             };
+        }
+    }
+    // Not every program fits a row to its wrapped text.
+    for (row, cells) in (HEADER_ROW + 1..).zip(&table.rows) {
+        let lines = |(content, width): (&Content, &u16)| match content {
+            Content::Text(text) => textwrap::wrap(text, usize::from(*width) - 2).len(),
+            _ => 1,
+        };
+        if let Some(lines @ 2..) = cells.iter().zip(widths).map(lines).max() {
+            sheet.set_row_height(row, 15 * lines.min(27) as u32)?;
         }
     }
     sheet.set_freeze_panes(HEADER_ROW + 1, 0)?.set_repeat_rows(HEADER_ROW, HEADER_ROW)?;

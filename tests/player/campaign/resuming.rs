@@ -1,0 +1,134 @@
+//! No unit is lost, doubled or in two armies, however the campaign is stopped and resumed.
+
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::by_hand::{kill, set_up};
+use super::*;
+
+const ARMIES: [&str; 3] = ["Red", "Blue", "Green"];
+const SCHEDULE: [&str; 5] = [
+    "One|open|Red|Blue",
+    "Two|river|Green|winner of One|||squared",
+    "Three|camp|loser of One|Green|winner of One",
+    "Four|town|Blue|Red||Green|combat-rating",
+    "Five|ridge|winner of Four|Green",
+];
+
+#[derive(Clone, Copy, Debug)]
+enum Step {
+    Fight(u8),
+    /// The battles' workbooks are written, and the campaign's never is.
+    Killed,
+    SetUp,
+    ByHand,
+    OnTheTable(usize),
+    Recruit(usize),
+    Transfer(usize, usize),
+    Rename(usize),
+    Reverse,
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    prop_oneof![
+        (0..3_u8).prop_map(Step::Fight),
+        Just(Step::Killed),
+        Just(Step::SetUp),
+        Just(Step::ByHand),
+        (0..9_usize).prop_map(Step::OnTheTable),
+        (0..3_usize).prop_map(Step::Recruit),
+        (1..19_usize, 0..3_usize).prop_map(|(row, army)| Step::Transfer(row, army)),
+        (1..19_usize).prop_map(Step::Rename),
+        Just(Step::Reverse),
+    ]
+}
+
+fn take(desk: &Desk, step: Step, number: usize) {
+    let armies = |change: &dyn Fn(&mut Vec<Vec<String>>)| desk.retype(FILE, "Armies", change);
+    match step {
+        Step::Fight(battles) => drop(desk.ok(&format!("{GO} --finish --battles {battles}"))),
+        Step::Killed => {
+            let before = desk.bytes(FILE);
+            desk.ok(&format!("{GO} --battles 2"));
+            fs::write(desk.path(FILE), before).unwrap();
+        }
+        Step::SetUp => drop(set_up(desk)),
+        Step::ByHand | Step::OnTheTable(_) => {
+            let Some(file) = set_up(desk) else { return };
+            if let Step::OnTheTable(victim) = step {
+                let names = column(desk, &file, "Units", "Name");
+                kill(desk, &file, &names[victim % names.len()]);
+                let row = 1 + column(desk, FILE, "Battles", "Winner").iter().position(String::is_empty).unwrap();
+                desk.retype(FILE, "Battles", |rows| rows[row][7] = "attacker".into());
+            } else {
+                desk.ok(&format!("resolve {file}"));
+            }
+            desk.ok(&format!("{GO} --battles 0"));
+        }
+        Step::Recruit(army) => {
+            armies(&|rows| rows.push([ARMIES[army], "", &format!("Recruit {number}x"), "inf"].map(String::from).into()))
+        }
+        Step::Transfer(row, army) => armies(&|rows| rows[row][0] = ARMIES[army].into()),
+        Step::Rename(row) => armies(&|rows| rows[row][2] = format!("Renamed {number}x")),
+        Step::Reverse => armies(&|rows| rows[1..].reverse()),
+    }
+}
+
+/// Each unit of the Armies sheet, with its army.
+fn roster(desk: &Desk) -> BTreeMap<String, String> {
+    column(desk, FILE, "Armies", "Name").into_iter().zip(column(desk, FILE, "Armies", "Army")).collect()
+}
+
+fn check_books(desk: &Desk) {
+    let told = desk.json(&format!("{GO} --finish --csv csv"));
+    let (units, casualties) = (desk.csv("csv/units.csv").split_off(1), desk.csv("csv/casualties.csv").split_off(1));
+    let booked: BTreeMap<_, _> = units.iter().map(|row| (row[2].clone(), row[0].clone())).collect();
+    assert_eq!((booked, units.len()), (roster(desk), roster(desk).len()));
+    for row in &units {
+        let (lost, back) =
+            (row[8].parse::<usize>().unwrap(), row[9].matches("returned").count() + row[9].matches("escaped").count());
+        assert_eq!(lost, back + usize::from(row[4] != "ready"), "{row:?}");
+    }
+    let is_death = |row: &&Vec<String>| row[8] != "damaged";
+    assert_eq!(
+        casualties.iter().filter(is_death).count(),
+        units.iter().map(|row| row[8].parse::<usize>().unwrap()).sum::<usize>()
+    );
+    let battles = told["battles"].as_array().unwrap();
+    assert_eq!(
+        battles.iter().map(|it| text(&it["battle"])).collect::<Vec<_>>(),
+        ["One", "Two", "Three", "Four", "Five"]
+    );
+    for battle in battles.iter().filter(|battle| !battle["file"].is_null()) {
+        let (name, mut began) = (text(&battle["battle"]), fielded(desk, battle));
+        let served = units.iter().filter(|row| row[9].contains(&format!("{name} ("))).count();
+        began.sort();
+        began.dedup();
+        let board = desk.json(&format!("check {}", text(&battle["file"])));
+        let left = board["units"].as_array().unwrap().len() + board["coming"].as_array().unwrap().len();
+        let dead = casualties.iter().filter(is_death).filter(|row| row[0] == name).count();
+        assert_eq!((served, left + dead), (began.len(), began.len()), "{name}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 8, ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn no_unit_is_lost_doubled_or_in_two_armies(seed in 0..1000_u32, steps in prop::collection::vec(step(), 3..9)) {
+        let desk = war(5, &SCHEDULE, &[]);
+        desk.retype(FILE, "Rules", |rows| rows[1][1] = seed.to_string());
+        for (number, step) in steps.iter().enumerate() {
+            let before = roster(&desk);
+            take(&desk, *step, number);
+            if !matches!(step, Step::Recruit(_) | Step::Transfer(..) | Step::Rename(_)) {
+                prop_assert_eq!(roster(&desk), before);
+            }
+        }
+        check_books(&desk);
+    }
+}
