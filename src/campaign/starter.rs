@@ -24,6 +24,7 @@ const SOURCE: &str = include_str!("../../battles/src/grayrock-campaign.toml");
 #[serde(deny_unknown_fields)]
 struct Source {
     title: String,
+    rules: Vec<Vec<String>>,
     sides: Vec<Vec<String>>,
     armies: Vec<Vec<String>>,
     battles: Vec<Vec<String>>,
@@ -33,7 +34,7 @@ struct Source {
 pub fn starter(preset: Option<Preset>, counters: Option<Medium>) -> Result<Vec<u8>, Error> {
     let failed = |why: &dyn std::fmt::Display| Error::new(format!("The workbook could not be made: {why}"));
     let source: Source = toml::from_str(SOURCE).map_err(|why| failed(&why))?;
-    let rules = rules_sheet(&source.title, preset, counters);
+    let rules = rules_sheet(&source, preset, counters);
     build(source, rules).map_err(|why| failed(&why))
 }
 
@@ -125,11 +126,11 @@ fn sides_sheet(rows: Vec<Vec<String>>) -> NewSheet {
     sheet(help, columns, rows)
 }
 
-fn rules_sheet(title: &str, preset: Option<Preset>, counters: Option<Medium>) -> NewSheet {
+fn rules_sheet(source: &Source, preset: Option<Preset>, counters: Option<Medium>) -> NewSheet {
     let own = Own::ALL.iter().map(|own| {
         let (usual, help) = own.help();
         let value = match own {
-            Own::Title => title,
+            Own::Title => &source.title,
             Own::Counters => counters.map_or("", Worded::word),
             _ => "",
         };
@@ -138,8 +139,7 @@ fn rules_sheet(title: &str, preset: Option<Preset>, counters: Option<Medium>) ->
     let preset =
         ["preset", preset.map_or("", Worded::word), "the field's own", "The rules for each battle that has no Preset."];
     let columns = [("Setting", 20), ("Value", 26), ("If left empty", 18), ("Help", 70)];
-    let help =
-        "Any setting of a battle's Rules sheet, such as break_at, may be added below. It then holds for every battle.";
-    let rows = own.chain([preset]).map(|row| row.map(str::to_owned).into()).collect();
+    let help = "Any setting of a battle's Rules sheet may be added below. It then holds for every battle.";
+    let rows = own.chain([preset]).map(|row| row.map(str::to_owned).into()).chain(source.rules.clone()).collect();
     sheet(help, columns.map(|(heading, width)| (heading, width, Vec::new())).into(), rows)
 }

@@ -66,11 +66,9 @@ fn the_sample_is_the_same_at_one_go_or_a_battle_at_a_time() {
     for file in ["results", "standings", "units", "casualties"].map(|name| format!("csv/{name}.csv")) {
         assert_eq!(whole.csv(&file), stepped.csv(&file));
     }
-    told["battles"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .for_each(|battle| drop(whole.ok(&format!("verify {}", text(&battle["file"])))));
+    for file in told["battles"].as_array().unwrap().iter().filter_map(|battle| battle["file"].as_str()) {
+        whole.ok(&format!("verify {file}"));
+    }
     assert_eq!(whole.json("campaign war.battle-06.xlsx")["output"], Value::Null);
     assert!(whole.refused("resolve war.xlsx").contains("boardless campaign"));
 }
