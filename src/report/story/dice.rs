@@ -27,9 +27,11 @@ impl Scene<'_> {
         let mut rolls = PerSide::<Vec<(String, Option<u16>)>>::default();
         for Entry { event, dice } in &clash.entries {
             let (side, roll, hits) = match *event {
-                Event::Volley { side, volley, hits, reroll, .. } => {
+                Event::Volley { side, volley, throw, hits, reroll, .. } => {
+                    let modifier =
+                        if throw.modifier == 0 { String::new() } else { format!(" at {:+}", throw.modifier) };
                     let again = if reroll && rolls[side].pop().is_some() { " re-rolled as" } else { "" };
-                    (side, format!("{volley}{again} {}", faces(dice)), Some(hits))
+                    (side, format!("{volley}{again} {}{modifier}", faces(dice)), Some(hits))
                 }
                 Event::Blow { unit, throw, .. } => (side_of(unit), needing(dice, throw), None),
                 Event::Nerve { unit, .. } => (side_of(unit), format!("nerve {}", faces(dice)), None),

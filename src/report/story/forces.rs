@@ -175,8 +175,11 @@ impl Teller<'_> {
         let scenario = &first_stage(self.subject.chronicle).scenario;
         let (named, unnamed): (Vec<UnitId>, Vec<UnitId>) =
             generals.iter().partition(|id| self.cast.unit(**id).name.is_some());
-        let others = (!unnamed.is_empty())
-            .then(|| several(unnamed.len(), if named.is_empty() { "general" } else { "other general" }));
+        let others = match (unnamed.len(), named.is_empty()) {
+            (0, _) => None,
+            (1, true) => Some("a general".to_owned()),
+            (count, alone) => Some(several(count, if alone { "general" } else { "other general" })),
+        };
         let leaders = listed(named.iter().map(|id| self.cast.title(*id)).chain(others), "and");
         let (rating, reserves, settings) =
             (scenario.sides[side].command, self.opening().reserves[side], &scenario.rules.settings);

@@ -30,9 +30,10 @@ impl Teller<'_> {
             true if !stretch.is_empty() => {
                 format!("after turn {} {owner} chance of winning had stood at {from}", before.turn)
             }
-            true => {
-                format!("that settled it, though {owner} chance of winning had stood at {from} when the turn began")
+            true if side == gainer && before.wins[side] < 0.5 => {
+                format!("that settled it, though {owner} chance of winning had been only {from} when the turn began")
             }
+            true => format!("that settled it: {owner} chance of winning had stood at {from} when the turn began"),
             false if tide => {
                 let lead = self.voice.pick([
                     "the tide had turned",
@@ -153,6 +154,10 @@ impl Teller<'_> {
     fn objectives(&self) -> Vec<String> {
         let stage = &self.subject.chronicle.latest;
         let field = stage.position();
+        // An army that has fled holds nothing, whatever the last square it stood in.
+        let fled = field.outcome.filter(|it| matches!(it.ending, Ending::Broken | Ending::Destroyed));
+        let counts =
+            |side: &SideId| stage.scenario.rules.settings.objectives && fled.is_none_or(|it| it.winner == Some(*side));
         let held = |side: SideId| {
             let squares: Vec<_> = field.grid().squares().filter(|square| field.holder(*square) == Some(side)).collect();
             let places = match squares.len() {
@@ -162,7 +167,7 @@ impl Teller<'_> {
             };
             Some(format!("{} held {places}", self.cast.side(side)))
         };
-        SideId::BOTH.into_iter().filter(|_| stage.scenario.rules.settings.objectives).filter_map(held).collect()
+        SideId::BOTH.into_iter().filter(counts).filter_map(held).collect()
     }
 
     fn chart(&self, story: &mut Story) {

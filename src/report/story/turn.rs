@@ -201,7 +201,7 @@ impl Scene<'_> {
                 };
                 match (manner, feature) {
                     (Manner::Assault | Manner::Melee, Some(feature)) => {
-                        format!("{} {feature}", self.pick(["the fight for", "the struggle for", "hand to hand at"]))
+                        format!("{} {feature}", self.pick(["the fight for", "the struggle for", "the contest for"]))
                     }
                     (Manner::Assault | Manner::Melee, None) => {
                         format!("{} {flank}", self.pick(["a clash", "close quarters", "hard fighting"]))

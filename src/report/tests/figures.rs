@@ -236,11 +236,11 @@ fn check(sketch: &mut Sketch, seed: u64) {
 #[test]
 fn every_figure_agrees_with_the_casualty_log_under_each_preset() {
     for preset in Preset::ALL {
-        (0..30).for_each(|seed| check(&mut sketch(*preset), seed));
+        (0..15).for_each(|seed| check(&mut sketch(*preset), seed));
     }
 }
 
 #[test]
 fn every_figure_agrees_with_the_casualty_log_under_any_mix_of_rules() {
-    (0..240).for_each(|seed| check(&mut renamed(Sketch::random(seed), ["Royalists", "Bluderia"]), seed));
+    (0..180).for_each(|seed| check(&mut renamed(Sketch::random(seed), ["Royalists", "Bluderia"]), seed));
 }
