@@ -4,11 +4,13 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use super::{Done, console, flags};
+use crate::campaign::{Campaign, is_campaign};
 use crate::export::Files;
+use crate::problem::Error;
 use crate::report::{self, Format, Subject, Written};
 use crate::words::{Worded, counted};
 use crate::workbook::Battle;
-use crate::xlsx::Overwrite;
+use crate::xlsx::{Book, Overwrite};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -60,25 +62,43 @@ pub fn run(args: Args) -> Done {
         name.push("-report");
         args.file.with_file_name(name)
     });
-    let battle = Battle::open(&args.file, &args.reading.options())?;
-    console::warn(&battle.warnings);
-    if battle.turn() == 0 && !battle.is_finished() {
-        console::warn([
-            "No turn of this battle has been fought. To tell its story, give the workbook that resolve wrote.",
-        ]);
+    let (reading, mut files) = (args.reading.options(), Files::default());
+    // A file that cannot be opened is left for the battle's reader to explain.
+    let written = if Book::open(&args.file).is_ok_and(|book| is_campaign(&book)) {
+        let campaign = Campaign::open(&args.file, &reading)?;
+        campaign.check_strictly()?;
+        console::warn(&campaign.warnings);
+        warn_if_unfought(campaign.books.battles.is_empty(), "campaign");
+        args.jobs.install(|| report::write_campaign(&campaign, &dir, &options, &mut files))??
+    } else {
+        let battle = Battle::open(&args.file, &reading)?;
+        console::warn(&battle.warnings);
+        warn_if_unfought(battle.turn() == 0 && !battle.is_finished(), "resolve");
+        let subject = Subject::of(&battle);
+        args.jobs.install(|| report::write(&subject, &dir, &options, &mut files))??
+    };
+    if reading.strict && !written.warnings.is_empty() {
+        return Err(Error::from(written.warnings).in_file(&args.file).into());
     }
-    let (subject, mut files) = (Subject::of(&battle), Files::default());
-    let written = args.jobs.install(|| report::write(&subject, &dir, &options, &mut files))??;
+    console::warn(&written.warnings);
     files.commit()?;
     announce(&args, &written);
     Ok(())
 }
 
-fn announce(args: &Args, Written { path, pictures }: &Written) {
+fn warn_if_unfought(is_unfought: bool, command: &str) {
+    let fix = format!("For the story, give the workbook that `boardless {command}` wrote.");
+    console::warn(is_unfought.then(|| format!("Nothing has been fought in this workbook yet. {fix}")));
+}
+
+fn announce(args: &Args, Written { path, pictures, .. }: &Written) {
     if args.json.json {
         return console::json(&serde_json::json!({ "output": path.to_string_lossy(), "pictures": pictures }));
     }
     console::say(format_args!("Wrote {}, with its maps and CSV files beside it.", path.display()));
+    if pictures.is_empty() {
+        return;
+    }
     let count = counted(pictures.len() as u64, "picture");
     console::say(match &args.image_base {
         Some(base) => format!("Upload the {count} that it shows to {base}:"),

@@ -41,6 +41,7 @@ impl<'f> Folder<'f> {
         let picture = |block: &Block| if let Block::Figure(figure) = block { Some(figure.path.clone()) } else { None };
         Ok(Written {
             path: self.path.join(format.file_name()),
+            warnings: Vec::new(),
             pictures: document.blocks.iter().filter_map(picture).collect(),
         })
     }

@@ -1,8 +1,9 @@
-//! Write-ups of battles, and their maps.
+//! Write-ups of battles and campaigns, and their maps.
 //!
 //! A battle's [`story`] is made from its events and its [`chances`]. It is a [`document`], which each [`format`] sets
 //! out in its own way, and it shows some of the battle's [`plates`].
 
+mod campaign;
 mod chances;
 mod chart;
 mod course;
@@ -24,6 +25,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+pub use campaign::write_campaign;
 pub use format::Format;
 pub use map::board_map;
 pub use picture::{ImageFormat, Picture};
@@ -32,7 +34,7 @@ use crate::battle::PerSide;
 use crate::commander::Commander;
 use crate::export::{self, Files, Separator};
 use crate::history::Chronicle;
-use crate::problem::Error;
+use crate::problem::{Error, Problem};
 use crate::rules::Preset;
 use crate::words::Worded;
 use crate::workbook::{Battle, Note};
@@ -105,6 +107,7 @@ pub struct Written {
     pub path: PathBuf,
     /// The pictures that it shows, by their paths from it.
     pub pictures: Vec<String>,
+    pub warnings: Vec<Problem>,
 }
 
 /// Adds a battle's write-up, maps and CSV files to `files`, for the caller to commit.

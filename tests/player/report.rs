@@ -86,6 +86,6 @@ fn a_hand_edit_is_told_where_it_was_made() {
 #[test]
 fn a_battle_not_yet_fought_gets_its_forces_and_a_warning() {
     let desk = fought();
-    assert!(desk.ok("report ford.xlsx --runs 4").err.contains("No turn of this battle has been fought"));
+    assert!(desk.ok("report ford.xlsx --runs 4").err.contains("Nothing has been fought"));
     assert!(text(&desk, "ford-report/report.html").contains("has yet to begin"));
 }

@@ -11,6 +11,7 @@ mod interlude;
 mod luck;
 mod outcome;
 mod places;
+pub(super) mod saga;
 mod scene;
 mod turn;
 pub(super) mod wording;

@@ -1,0 +1,78 @@
+//! A campaign's write-up: its story battle by battle, with a folder for each battle's own.
+
+use std::path::Path;
+
+use super::document::{Block, Figure};
+use super::folder::{Folder, slug};
+use super::plates::Plate;
+use super::story::saga::{Chapter, saga};
+use super::{ImageFormat, Options, Subject, Written, board_map};
+use crate::campaign::{Campaign, Fought, Manner};
+use crate::export::Files;
+use crate::problem::{Error, Problem};
+use crate::workbook::{self, Battle};
+
+/// Adds the write-ups to `files`, for the caller to commit. It reads the battles' workbooks, which must have been
+/// saved. A battle whose workbook is gone or has changed is told from the campaign's books alone, with a warning.
+pub fn write_campaign(campaign: &Campaign, dir: &Path, options: &Options, files: &mut Files) -> Result<Written, Error> {
+    Folder::open(dir, options, files)?;
+    let (mut chapters, mut warnings) = (Vec::new(), Vec::new());
+    for (number, fought) in (1..).zip(&campaign.books.battles) {
+        let battle = reopen(fought).unwrap_or_else(|why| {
+            warnings
+                .push(Problem::at(&fought.meeting.name, format!("It has no map and no write-up of its own. {why}")));
+            None
+        });
+        let slug = format!("{number:02}-{}", slug(&fought.meeting.name));
+        let shown = battle.map(|battle| write_battle(fought, &battle, slug, dir, options, files)).transpose()?;
+        chapters.push(Chapter { fought, shown: shown.unwrap_or_default() });
+    }
+    let document = saga(campaign, chapters);
+    let mut folder = Folder::open(dir, options, files)?;
+    for (name, table) in campaign.books.tables(dir) {
+        folder.add(name, &table.to_csv(options.separator))?;
+    }
+    Ok(Written { warnings, ..folder.finish(&document)? })
+}
+
+fn reopen(fought: &Fought) -> Result<Option<Battle>, Error> {
+    let Some(path) = &fought.meeting.file else { return Ok(None) };
+    let battle = Battle::open(path, &workbook::Options::default())?;
+    if battle.turn() != fought.turns || fought.manner != Manner::OnTheTable && !battle.is_finished() {
+        return Err(Error::new("it is no longer the battle that the campaign counted.").in_file(path));
+    }
+    Ok(Some(battle))
+}
+
+/// Gives the map and the link that go in the campaign's story.
+fn write_battle(
+    fought: &Fought,
+    battle: &Battle,
+    slug: String,
+    dir: &Path,
+    options: &Options,
+    files: &mut Files,
+) -> Result<Vec<Block>, Error> {
+    let subject = Subject { title: &fought.meeting.name, slug, ..Subject::of(battle) };
+    let (Subject { title, slug, .. }, picture) = (&subject, Plate::End.file_name(&subject, ImageFormat::Png));
+    let name = super::story::wording::tidy(title);
+    // A game on the table left no story in its workbook, only a board.
+    if fought.manner == Manner::OnTheTable {
+        let map = board_map(&name, &battle.setup(), &battle.chronicle().latest.scenario.rules);
+        Folder::open(dir, options, files)?.add(&picture, &map.bytes(ImageFormat::Png)?)?;
+        return Ok(vec![Block::Figure(Figure {
+            path: picture,
+            caption: format!("{name}: the board as it was left."),
+        })]);
+    }
+    let written = super::write(&subject, &dir.join(slug), options, files)?;
+    let map = written
+        .pictures
+        .contains(&picture)
+        .then(|| Figure { path: format!("{slug}/{picture}"), caption: format!("{name}: the field at the end.") });
+    let link = Block::Link {
+        text: format!("The full story of {name}"),
+        path: format!("{slug}/{}", options.format.file_name()),
+    };
+    Ok(map.map(Block::Figure).into_iter().chain([link]).collect())
+}
