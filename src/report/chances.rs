@@ -14,6 +14,7 @@ const SEED: u64 = 1642;
 const MOST_RUNS: u64 = 1000;
 /// With fewer the chart would be noise, so it has fewer readings instead.
 const FEWEST_RUNS: u64 = 100;
+const FEWEST_READINGS: usize = 4;
 /// The sampling that one write-up may do, in the units of [`cost_of_a_run`]: a few seconds' worth.
 const BUDGET: u64 = 20_000_000;
 const MOST_TURNING_POINTS: usize = 3;
@@ -84,7 +85,7 @@ impl Chances {
             None => BUDGET / cost_of_a_run(&start.scenario, &start.opening, commanders),
         };
         let (last, most_readings) = (positions.len() - 1, (affordable / FEWEST_RUNS) as usize);
-        if most_readings < positions.len().min(4) {
+        if most_readings < positions.len().min(FEWEST_READINGS) {
             return Self::default();
         }
         let stride = last.div_ceil(most_readings.max(2) - 1).max(1);
@@ -117,10 +118,13 @@ impl Chances {
 
 /// Counted and not timed, so that every machine makes the same runs. Each wing that acts weighs each enemy wing.
 fn cost_of_a_run(scenario: &Scenario, position: &Position, commanders: PerSide<Commander>) -> u64 {
+    let wings = SideId::BOTH.map(|side| position.wings(side).len() + usize::from(position.army(side).coming));
+    let (wings, squares) = (wings[0] + wings[1], position.grid().squares().count());
+    let a_turn = (position.units().count() + wings * (wings + squares / 8)).max(1) as u64;
+    // The trial that finds how long a battle lasts must not be a long wait itself.
+    if a_turn * 5 * FEWEST_RUNS * FEWEST_READINGS as u64 > BUDGET {
+        return BUDGET;
+    }
     let trial = sample_battles(scenario, position, commanders, Sampling::new(4, SEED));
-    let turns = (trial.turns.spread(0).mean() - f64::from(position.turn)).max(1.0) as u64;
-    let [first, second] =
-        SideId::BOTH.map(|side| (position.wings(side).len() + usize::from(position.army(side).coming)) as u64);
-    let squares = position.grid().squares().count() as u64;
-    turns * (position.units().count() as u64 + (first + second) * (first + second + squares / 8)).max(1)
+    a_turn * (trial.turns.spread(0).mean() - f64::from(position.turn)).max(1.0) as u64
 }

@@ -89,3 +89,33 @@ fn a_battle_not_yet_fought_gets_its_forces_and_a_warning() {
     assert!(desk.ok("report ford.xlsx --runs 4").err.contains("Nothing has been fought"));
     assert!(text(&desk, "ford-report/report.html").contains("has yet to begin"));
 }
+
+#[test]
+fn a_campaign_links_each_battles_write_up_and_outlives_a_lost_workbook() {
+    let desk = Desk::new();
+    desk.write("ford.xlsx", &[("Board", &["North: 2 Inf|Woods", "South: 2 Inf|Hill"])]);
+    let armies: &[&str] =
+        &["Army|Name|Type", "Whigs|Buffs|inf", "Whigs|Greys|cav", "Tories|Blues|inf", "Tories|Lancers|cav"];
+    let battles: &[&str] = &["Battle|Field|Attacker|Defender", "The Ford|ford.xlsx|Whigs|Tories"];
+    desk.write("war.xlsx", &[("Armies", armies), ("Battles", battles)]);
+    desk.ok("campaign war.xlsx -o fought.xlsx --seed 1 --set turn_limit=1");
+    desk.ok(&format!("{QUICK} --format markdown"));
+    let post = text(&desk, "out/report.md");
+    let parts = [
+        "## Battle 1: The Ford",
+        "The Whigs attacked the Tories, two units against two.",
+        "## The standings",
+        "## The bill",
+    ];
+    assert!(parts.iter().all(|part| post.contains(part)), "{post}");
+    for path in ["01-the-ford/report.md", "01-the-ford/01-the-ford-end.png"] {
+        assert!(post.contains(&format!("]({path})")) && desk.path("out").join(path).is_file(), "{post}");
+    }
+
+    let results = desk.csv("out/results.csv");
+    let file = results[0].iter().position(|heading| heading == "file").unwrap();
+    std::fs::remove_file(desk.path("out").join(&results[1][file])).unwrap();
+    assert!(desk.refused("report fought.xlsx -o again --strict").contains("The Ford"));
+    assert!(desk.ok("report fought.xlsx -o again").err.contains("The Ford: It has no map"));
+    assert!(text(&desk, "again/report.html").contains("The standings"));
+}

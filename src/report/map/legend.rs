@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::arrows::{Action, Arrow};
 use super::counters::{Counter, flag};
-use super::losses::Tally;
+use super::losses::{Lost, Tally};
 use super::{MARGIN, Sheet, ground};
 use crate::battle::{Arm, Edge, Fate, Grid, Ground, Place, Posture, Rgb, SideId, Square, Terrain};
 use crate::report::palette::Livery;
@@ -42,7 +42,7 @@ impl Sign {
             Self::Terrain(Terrain::Objective) => flag(canvas, at, 0.85, None),
             Self::Terrain(terrain) => swatch(canvas, Area::around(at, point(22.0, 22.0)), *terrain),
             Self::Action(action) => action.draw(canvas, at - half, at + half, 0.62, NEUTRAL),
-            Self::Loss(tally) => drop(tally.draw(canvas, at + half, 14.0, 30.0)),
+            Self::Loss(tally) => tally.draw(canvas, at, 14.0),
             Self::Figure(text) => drop(canvas.write(text, at, Pen::new(Face::Label, 9.5).anchored(Anchor::Middle))),
         }
     }
@@ -74,11 +74,11 @@ pub fn draw(canvas: &mut Canvas, sheet: &Sheet, &Shown { arrows, losses, sums }:
     signs.extend(terrain.map(|terrain| (Sign::Terrain(*terrain), capitalised(terrain.word()))));
     signs.extend(actions.into_iter().map(|action| (Sign::Action(action), capitalised(action.word()))));
     if losses.iter().any(|loss| loss.fate != Fate::Damaged) {
-        let gone = vec![Counter::plain(Arm::Infantry, NEUTRAL)];
-        signs.push((Sign::Loss(Tally { livery: NEUTRAL, gone, points: 0 }), "Lost here".to_owned()));
+        let lost = Lost::Units(Counter::plain(Arm::Infantry, NEUTRAL), 1);
+        signs.push((Sign::Loss(Tally { livery: NEUTRAL, lost }), "Lost here".to_owned()));
     }
     if losses.iter().any(|loss| loss.fate == Fate::Damaged) {
-        signs.push((Sign::Loss(Tally { livery: NEUTRAL, gone: Vec::new(), points: 1 }), "Strength lost".to_owned()));
+        signs.push((Sign::Loss(Tally { livery: NEUTRAL, lost: Lost::Points(1) }), "Strength lost".to_owned()));
     }
     flow(canvas, &signs, y + 4.0, PEN)
 }

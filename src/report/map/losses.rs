@@ -4,70 +4,113 @@ use std::collections::BTreeMap;
 
 use super::Sheet;
 use super::counters::{Counter, cross};
-use crate::battle::{Edge, Fate, SideId, Square};
+use crate::battle::{Arm, Edge, Fate, SideId, Square};
 use crate::report::palette::Livery;
 use crate::report::picture::{Area, Canvas, Face, PAPER, Pen, Point, point};
 use crate::rules::Loss;
 
-/// One side's losses in one square.
+const GAP: f32 = 1.5;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lost {
+    /// So many units with the same counter.
+    Units(Counter, usize),
+    /// So many units, where there is no room to show each kind.
+    Mixed(usize),
+    /// Strength, from a unit that survived.
+    Points(u32),
+}
+
+/// A small plate, edged in the loser's colour.
 pub struct Tally {
     pub livery: Livery,
-    pub gone: Vec<Counter>,
-    /// Strength lost by units that it did not finish.
-    pub points: u32,
+    pub lost: Lost,
 }
 
 pub fn draw(canvas: &mut Canvas, sheet: &Sheet, losses: &[Loss]) {
-    let mut tallies = BTreeMap::<Square, BTreeMap<SideId, Tally>>::new();
-    for loss in losses {
-        let Some(unit) = sheet.setup.units.get(loss.unit.index()) else { continue };
-        let empty = || Tally { livery: sheet.palette.side(unit.side), gone: Vec::new(), points: 0 };
-        let tally = tallies.entry(loss.square).or_default().entry(unit.side).or_insert_with(empty);
-        match loss.fate {
-            Fate::Damaged => tally.points += u32::from(loss.points),
-            _ => tally.gone.push(sheet.counter(unit)),
-        }
-    }
+    let mut squares = BTreeMap::<Square, Vec<Loss>>::new();
+    losses.iter().for_each(|loss| squares.entry(loss.square).or_default().push(*loss));
     let height = (sheet.cell * 0.17).clamp(8.0, 17.0);
-    for (square, sides) in tallies {
-        let area = sheet.area(square).grown(-1.5);
-        let room = area.size.x * 0.8 / sides.len() as f32;
+    for (square, losses) in squares {
+        let area = sheet.area(square).grown(-GAP);
+        let (room, rows) = (area.size.x * 0.86, if sheet.wings.contains_key(&square) { 1.0 } else { 3.0 });
+        let all = |by_kind| SideId::BOTH.into_iter().flat_map(|side| tallies(sheet, side, &losses, by_kind)).collect();
+        let by_kind: Vec<Tally> = all(true);
+        let width: f32 = by_kind.iter().map(|tally| tally.width(canvas, height) + GAP).sum();
+        // In a small square it stands on the top edge, clear of the counters.
         let mut right = area.at(1.0, 0.0) + point(0.0, if sheet.cell < 44.0 { -1.0 } else { height / 2.0 });
-        for tally in sides.values() {
-            right.x -= tally.draw(canvas, right, height, room) + 1.5;
+        let mut used = 0.0;
+        for tally in if width <= room * rows || by_kind.len() == 1 { by_kind } else { all(false) } {
+            let width = tally.width(canvas, height);
+            if used > 0.0 && used + width > room {
+                (used, right.y) = (0.0, right.y + height + GAP);
+            }
+            tally.draw(canvas, right - point(used + width / 2.0, 0.0), height);
+            used += width + GAP;
         }
     }
 }
 
+/// One side's part of the losses.
+fn tallies(sheet: &Sheet, side: SideId, losses: &[Loss], by_kind: bool) -> Vec<Tally> {
+    let own = || {
+        losses
+            .iter()
+            .filter_map(|loss| Some((loss, sheet.setup.units.get(loss.unit.index()).filter(|it| it.side == side)?)))
+    };
+    let gone = own().filter(|(loss, _)| loss.fate != Fate::Damaged);
+    let mut gone: Vec<Counter> = gone.map(|(_, unit)| sheet.counter(unit)).collect();
+    gone.sort_by_key(|counter| (counter.arm, counter.livery.colour));
+    let troops = gone.iter().filter(|counter| counter.arm != Arm::General).count();
+    let mut lost: Vec<Lost> = gone.chunk_by(|a, b| a == b).map(|same| Lost::Units(same[0], same.len())).collect();
+    if !by_kind && troops > 0 && lost.len() > 1 {
+        lost = vec![Lost::Mixed(troops)];
+    }
+    let points: u32 =
+        own().filter(|(loss, _)| loss.fate == Fate::Damaged).map(|(loss, _)| u32::from(loss.points)).sum();
+    lost.extend((troops == 0 && points > 0).then_some(Lost::Points(points)));
+    lost.into_iter().map(|lost| Tally { livery: sheet.palette.side(side), lost }).collect()
+}
+
 impl Tally {
-    /// Draws a plate that ends at `right`, and gives its width: each counter crossed out, or a count if they don't fit.
-    pub fn draw(&self, canvas: &mut Canvas, right: Point, height: f32, room: f32) -> f32 {
-        let (scale, pen) = (height / 31.0, Pen::new(Face::Label, height * 0.72));
-        let slot = |counter: &Counter| (counter.reach() * 2.0 * scale).max(height * 0.6) + height * 0.22;
-        let fits = self.gone.iter().map(slot).sum::<f32>() <= room || self.gone.len() == 1;
-        let shown = if fits { &self.gone[..] } else { &self.gone[..1] };
-        let count = (!fits).then(|| self.gone.len().to_string());
-        let points = (self.points > 0 && self.gone.is_empty()).then(|| format!("−{}", self.points));
-        let text = count.or(points).unwrap_or_default();
-        let lettering = if text.is_empty() { 0.0 } else { canvas.measure(&text, pen) + height * 0.15 };
-        let width = shown.iter().map(slot).sum::<f32>() + lettering + height * 0.4;
-        let plate = Area { corner: right - point(width, height / 2.0), size: point(width, height) };
+    /// The width of its sign, and its figure.
+    fn parts(&self, height: f32) -> (f32, String) {
+        let figure = |count: usize| if count > 1 { count.to_string() } else { String::new() };
+        match self.lost {
+            Lost::Units(counter, count) => ((counter.reach() / 15.5).max(0.7) * height, figure(count)),
+            Lost::Mixed(count) => (0.7 * height, count.to_string()),
+            Lost::Points(points) => (0.0, format!("−{points}")),
+        }
+    }
+
+    fn pen(height: f32) -> Pen {
+        Pen::new(Face::Label, height * 0.72)
+    }
+
+    fn width(&self, canvas: &mut Canvas, height: f32) -> f32 {
+        let (sign, figure) = self.parts(height);
+        let lettering = if figure.is_empty() { 0.0 } else { canvas.measure(&figure, Self::pen(height)) + height * 0.1 };
+        sign + lettering + height * 0.36
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, centre: Point, height: f32) {
+        let ((sign, figure), plate) =
+            (self.parts(height), Area::around(centre, point(self.width(canvas, height), height)));
         canvas.draw(format!(
             r#"<rect {plate} rx="{:.1}" fill="{PAPER}" stroke="{}" stroke-width="{:.1}"/>"#,
             height * 0.25,
             self.livery.line(),
             height * 0.07
         ));
-        let mut at = plate.at(0.0, 0.5) + point(height * 0.2, 0.0);
-        for counter in shown {
-            let middle = at + point(slot(counter) / 2.0, 0.0);
-            counter.draw(canvas, middle, scale, Edge::Bottom);
-            cross(canvas, middle, height * 0.3);
-            at.x += slot(counter);
+        let left = plate.at(0.0, 0.5) + point(height * 0.18, 0.0);
+        if let Lost::Units(counter, _) = self.lost {
+            counter.draw(canvas, left + point(sign / 2.0, 0.0), height / 31.0, Edge::Bottom);
         }
-        if !text.is_empty() {
-            canvas.write(&text, at + point(height * 0.07, 0.0), pen);
+        if sign > 0.0 {
+            cross(canvas, left + point(sign / 2.0, 0.0), height * 0.27);
         }
-        width
+        if !figure.is_empty() {
+            canvas.write(&figure, left + point(sign + height * 0.08, 0.0), Self::pen(height));
+        }
     }
 }

@@ -65,14 +65,13 @@ impl Scene<'_> {
     fn between_wings(&self, clash: &Clash) -> Vec<String> {
         let (cast, losses, onset) = (&self.teller.cast, clash.losses(), self.onset(clash));
         let sides = [clash.attacker.side, clash.defender.side];
-        let reserves = self.reserves(clash);
         if losses.is_empty() {
             let nothing = match clash.events().any(|event| matches!(event, Event::Save { .. })) {
                 true => self.pick([", but every hit was shaken off", ", though no hit did lasting harm"]),
                 false if clash.manner == Manner::Assault => self.pick([", but nobody landed a blow", ", to no effect"]),
                 false => self.pick([", without effect", ", but hit nothing", ", to no purpose"]),
             };
-            return [onset + nothing].into_iter().chain(reserves).collect();
+            return vec![onset + nothing];
         }
         let [attacker, defender] = sides.map(|side| cast.side(side));
         let fight =
@@ -107,7 +106,7 @@ impl Scene<'_> {
             },
             [false, false] => String::new(),
         };
-        [onset].into_iter().chain(reserves).chain([bill, result]).collect()
+        [onset].into_iter().chain(self.reserves(clash)).chain([bill, result]).collect()
     }
 
     fn reserves(&self, clash: &Clash) -> Option<String> {
