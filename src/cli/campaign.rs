@@ -10,9 +10,10 @@ use super::{Done, Failure, console};
 use crate::battle::SideId;
 use crate::campaign::{ATTACKER, Books, Campaign, DEFENDER, Fought, Manner, Plan, Standing};
 use crate::export::Files;
+use crate::report;
 use crate::words::{Worded, counted, listed};
 use crate::workbook::Saved;
-use crate::xlsx::Overwrite;
+use crate::xlsx::{Overwrite, check_save};
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("sheet", |it| it.hide(true)), mut_arg("board", |it| it.hide(true)), mut_arg("grid", |it| it.hide(true)))]
@@ -34,6 +35,9 @@ pub struct Args {
     /// Write the results, standings, units and casualties as CSV files in this folder
     #[arg(long, value_name = "DIR")]
     csv: Option<PathBuf>,
+    /// Write the campaign up in this folder too, as the report command does
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
     #[command(flatten)]
     separator: Csv,
     #[command(flatten)]
@@ -55,6 +59,11 @@ pub fn run(args: Args) -> Done {
     let (fought_before, waited) = (campaign.books.battles.len(), campaign.books.waiting.clone());
     let (first_target, _) = campaign.target(&destination)?;
     let folder = first_target.parent().unwrap_or(Path::new("."));
+    let overwrite = if args.saving.force { Overwrite::Replace } else { Overwrite::Never };
+    let telling = report::Options { overwrite, separator: args.separator.separator(), ..report::Options::default() };
+    if let Some(dir) = args.report.as_ref().filter(|dir| dir.is_dir()) {
+        check_save(&dir.join(telling.format.file_name()), overwrite)?;
+    }
     let plan = Plan { battles: args.battles, set_up: args.set_up, result: args.result.clone(), finish: args.finish };
     campaign.advance(&plan, folder)?;
 
@@ -65,10 +74,10 @@ pub fn run(args: Args) -> Done {
         output = Some(path);
     }
     campaign.check_strictly()?;
-    if let Some(dir) = &args.csv {
+    // A write-up brings the same tables with it.
+    if let Some(dir) = args.csv.as_ref().filter(|_| args.csv != args.report) {
         files.folder(dir)?;
         for (name, table) in campaign.books.tables(folder) {
-            let overwrite = if args.saving.force { Overwrite::Replace } else { Overwrite::Never };
             files.add(&dir.join(name), &table.to_csv(args.separator.separator()), overwrite)?;
         }
     }
@@ -86,6 +95,16 @@ pub fn run(args: Args) -> Done {
         console::json(&as_json(&campaign, saved.as_ref()));
     } else {
         tell(&args, &campaign, fought_before, saved.as_ref());
+    }
+    // Last, because it reads the battles' workbooks as they were saved.
+    if let Some(dir) = &args.report {
+        let mut files = Files::default();
+        let written = report::write_campaign(&campaign, dir, &telling, &mut files)?;
+        files.commit()?;
+        console::warn(&written.warnings);
+        if !args.json.json {
+            console::say(format_args!("The write-up is {}", written.path.display()));
+        }
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use crate::battle::{PerSide, Position, SideId};
 use crate::commander::Commander;
 use crate::history::Chronicle;
 use crate::odds::{Sampling, sample_battles};
-use crate::rules::Scenario;
+use crate::rules::{Activation, Scenario};
 
 /// Fixed, so that a battle always gets the same write-up.
 const SEED: u64 = 1642;
@@ -120,7 +120,8 @@ impl Chances {
 fn cost_of_a_run(scenario: &Scenario, position: &Position, commanders: PerSide<Commander>) -> u64 {
     let wings = SideId::BOTH.map(|side| position.wings(side).len() + usize::from(position.army(side).coming));
     let (wings, squares) = (wings[0] + wings[1], position.grid().squares().count());
-    let a_turn = (position.units().count() + wings * (wings + squares / 8)).max(1) as u64;
+    let acting = if scenario.rules.settings.activation == Activation::Wings { wings.min(3) } else { wings };
+    let a_turn = (position.units().count() + acting * (wings + squares / 8)).max(1) as u64;
     // The trial that finds how long a battle lasts must not be a long wait itself.
     if a_turn * 5 * FEWEST_RUNS * FEWEST_READINGS as u64 > BUDGET {
         return BUDGET;

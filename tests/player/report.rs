@@ -10,7 +10,7 @@ fn fought() -> Desk {
     desk.write(
         "ford.xlsx",
         &[
-            ("Board", &["Woods; Синие: 3 Inf, Gen Müller|", "Royalists: 3 Inf, Cav|Hill"]),
+            ("Board", &["Woods; Синие: 3 Inf, Gen Müller||", "Royalists: 3 Inf, Cav|Hill|"]),
             ("Rules", &["Setting|Value", "title|Miller's <Ford>"]),
             ("Notes", &["Turn|Note", "1|Tea & biscuits"]),
         ],
@@ -26,7 +26,7 @@ fn text(desk: &Desk, name: &str) -> String {
 #[test]
 fn the_folder_has_the_write_up_every_map_in_both_formats_and_the_csv_files() {
     let desk = fought();
-    let (before, result) = (desk.bytes("fought.xlsx"), desk.json(&format!("{QUICK} --semicolons --json")));
+    let (before, result) = (desk.bytes("fought.xlsx"), desk.json(&format!("{QUICK} --semicolons")));
     let html = text(&desk, "out/report.html");
     assert!(
         ["Miller's &lt;Ford&gt;", "Синие", "General Müller", "Tea &amp; biscuits"].iter().all(|it| html.contains(it)),
@@ -74,7 +74,7 @@ fn nothing_is_written_if_one_file_is_in_the_way() {
 #[test]
 fn a_hand_edit_is_told_where_it_was_made() {
     let desk = fought();
-    desk.retype("fought.xlsx", "Board", |rows| rows[2][2] = "Hill; Royalists: 2 Art".to_owned());
+    desk.retype("fought.xlsx", "Board", |rows| rows[1][3] = "Royalists: 2 Art".to_owned());
     desk.ok(&format!("{QUICK} --format markdown"));
     let post = text(&desk, "out/report.md");
     assert!(
@@ -98,7 +98,8 @@ fn a_campaign_links_each_battles_write_up_and_outlives_a_lost_workbook() {
         &["Army|Name|Type", "Whigs|Buffs|inf", "Whigs|Greys|cav", "Tories|Blues|inf", "Tories|Lancers|cav"];
     let battles: &[&str] = &["Battle|Field|Attacker|Defender", "The Ford|ford.xlsx|Whigs|Tories"];
     desk.write("war.xlsx", &[("Armies", armies), ("Battles", battles)]);
-    desk.ok("campaign war.xlsx -o fought.xlsx --seed 1 --set turn_limit=1");
+    desk.ok("campaign war.xlsx -o fought.xlsx --seed 1 --set turn_limit=1 --report at-once");
+    assert!(text(&desk, "at-once/report.html").contains(r#"<a href="01-the-ford/report.html">"#));
     desk.ok(&format!("{QUICK} --format markdown"));
     let post = text(&desk, "out/report.md");
     let parts = [

@@ -53,13 +53,13 @@ fn table(table: &Table) -> String {
         let cell = |(column, text): (usize, &String)| {
             let align = if column < table.labels { "left" } else { "right" };
             let text = if is_total { format!("<strong>{}</strong>", xml(text)) } else { xml(text) };
-            format!(r#"<{tag} style="text-align:{align};padding:3px 6px;{RULE}">{text}</{tag}>"#)
+            format!(r#"<{tag} style="text-align:{align};padding:3px 4px;{RULE}">{text}</{tag}>"#)
         };
         format!("<tr>{}</tr>", cells.iter().enumerate().map(cell).collect::<String>())
     };
     let rows: String = table.rows.iter().map(|Row { cells, is_total }| line("td", cells, *is_total)).collect();
     format!(
-        r#"<div style="overflow-x:auto"><table style="border-collapse:collapse;width:100%"><thead>{}</thead><tbody>{rows}</tbody></table></div>"#,
+        r#"<div style="overflow-x:auto"><table style="border-collapse:collapse;width:100%;font-size:85%"><thead>{}</thead><tbody>{rows}</tbody></table></div>"#,
         line("th", &table.header, false)
     )
 }

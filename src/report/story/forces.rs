@@ -5,7 +5,7 @@ use super::wording::{self, number, several};
 use super::{Story, Teller};
 use crate::battle::{Edge, Place, Position, Quality, SideId, Square, Terrain, UnitId};
 use crate::report::course::first_stage;
-use crate::rules::Combat;
+use crate::rules::{Activation, Combat};
 use crate::words::listed;
 
 /// An army in more squares than this is described as a whole, and the map shows where it stood.
@@ -183,7 +183,7 @@ impl Teller<'_> {
         let leaders = listed(named.iter().map(|id| self.cast.title(*id)).chain(others), "and");
         let (rating, reserves, settings) =
             (scenario.sides[side].command, self.opening().reserves[side], &scenario.rules.settings);
-        let rating = (rating != 0 && settings.activation == crate::rules::Activation::Wings)
+        let rating = (rating != 0 && settings.activation == Activation::Wings)
             .then(|| format!("a command rating of {rating:+}"));
         let reserves = (reserves > 0 && settings.combat == Combat::Viktory).then(|| several(reserves, "reserve point"));
         let means = listed(rating.into_iter().chain(reserves), "and");

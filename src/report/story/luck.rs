@@ -11,6 +11,8 @@ use crate::words::counted;
 /// The variance of a die that succeeds about half the time, and of a die's face.
 const VARIANCE_OF_A_HIT: f64 = 0.24;
 const VARIANCE_OF_A_FACE: f64 = 35.0 / 12.0;
+/// An average of fewer dice says nothing.
+const FEWEST_DICE: u32 = 12;
 
 /// How far the first side was ahead, in standard deviations: on hits and saves, or where there are none on every die.
 fn edge(PerSide([first, second]): PerSide<Luck>) -> Option<f64> {
@@ -19,6 +21,9 @@ fn edge(PerSide([first, second]): PerSide<Luck>) -> Option<f64> {
         return Some(
             (surplus(first) - surplus(second)) / (f64::from(dice(first) + dice(second)) * VARIANCE_OF_A_HIT).sqrt(),
         );
+    }
+    if first.faces.iter().chain(&second.faces).sum::<u32>() < FEWEST_DICE {
+        return None;
     }
     let variance = |it: Luck| VARIANCE_OF_A_FACE / f64::from(it.faces.iter().sum::<u32>());
     Some((first.average()? - second.average()?) / (variance(first) + variance(second)).sqrt())

@@ -9,7 +9,7 @@ use crate::report::chances::{Reading, Swing};
 use crate::report::course;
 use crate::report::document::Block;
 use crate::report::plates::Plate;
-use crate::rules::Event;
+use crate::rules::{Event, Game};
 use crate::words::listed;
 
 impl Teller<'_> {
@@ -107,8 +107,7 @@ impl Teller<'_> {
         };
         let [victor, loser] = [winner, winner.enemy()].map(|side| self.cast.side(side));
         let withdrew = stage.entries().any(|(_, entry)| matches!(entry.event, Event::ArmyMorale { passed: false, .. }));
-        let both_broke =
-            crate::rules::Game::new(&stage.scenario, stage.position().clone()).losses_to_break(winner) == Some(0);
+        let both_broke = Game::new(&stage.scenario, stage.position().clone()).losses_to_break(winner) == Some(0);
         let won = format!(
             "{} {victor}",
             self.voice.pick(["the day belonged to", "victory went to", "the field was left to"])
@@ -191,8 +190,8 @@ impl Teller<'_> {
         }
         let turns: Vec<String> = self.turning_points.iter().map(|swing| swing.turn.to_string()).collect();
         clauses.push(match &turns[..] {
-            [] => "no single turn moved the odds by much".to_owned(),
-            [only] => format!("the one big swing came on turn {only}"),
+            [] => "no one turn stands out as the turning point".to_owned(),
+            [only] => format!("the biggest swing came on turn {only}"),
             _ => format!("the biggest swings came on turns {}", listed(turns, "and")),
         });
         story.say(self.voice.paragraph(clauses));

@@ -1,6 +1,6 @@
 //! The story of a campaign, from its books.
 
-use super::wording::{Voice, nation, number, several, tidy};
+use super::wording::{Voice, general, nation, number, regiment, several, tidy};
 use crate::battle::{Ending, Fate, SideId};
 use crate::campaign::{ATTACKER, Books, Campaign, DEFENDER, Fought, Manner, Standing};
 use crate::report::document::{Block, Document, Row, Table};
@@ -102,10 +102,12 @@ fn battle(voice: &Voice, fought: &Fought) -> Vec<String> {
 fn aftermath(books: &Books, fought: &Fought) -> Vec<String> {
     let named = |fate| {
         let generals = fought.meeting.parts.iter().filter(|part| part.is_general && part.fate == Some(fate));
-        generals.map(|part| tidy(&part.name)).filter(|name| !name.is_empty()).collect::<Vec<_>>()
+        generals.map(|part| general(&tidy(&part.name))).collect::<Vec<_>>()
     };
     let (captured, fallen) = (named(Fate::Captured), named(Fate::Removed));
-    let returned: Vec<String> = books.returned_after(fought).into_iter().map(tidy).collect();
+    let returned = books.units.iter().filter(|unit| fought.returned.contains(&unit.number));
+    let returned: Vec<String> =
+        returned.map(|unit| if unit.is_general() { general } else { regiment }(&tidy(&unit.name))).collect();
     let mut clauses = Vec::new();
     if !captured.is_empty() {
         clauses.push(format!(

@@ -7,7 +7,7 @@ use super::places::on_flank;
 use super::scene::Scene;
 use super::wording::{number, several};
 use crate::battle::{Fate, SideId};
-use crate::rules::{Combat, Event, Loss};
+use crate::rules::{Activation, Combat, Event, Loss};
 use crate::words::counted;
 
 /// In the short story, a side's go tells this many fights, and sums up the rest.
@@ -107,7 +107,7 @@ impl Scene<'_> {
             }
             _ => None,
         });
-        let is_rationed = self.step.stage.scenario.rules.settings.activation != crate::rules::Activation::Alternate;
+        let is_rationed = self.step.stage.scenario.rules.settings.activation != Activation::Alternate;
         if let Some((side, allowed)) = allowance.filter(|_| full && is_rationed && !clauses.is_empty()) {
             clauses.extend(self.teller.noted(|| format!("{} had {}", cast.side(side), counted(allowed, "activation"))));
         }

@@ -123,7 +123,7 @@ fn a_stand_in_for_the_expert_is_owned_up_to() {
 
 #[test]
 fn a_battle_too_big_to_sample_is_told_by_its_bloodiest_turn() {
-    let mut horde = Sketch::new(Preset::Francesia, "26x26");
+    let mut horde = Sketch::new(Preset::Squared, "26x26");
     for (letter, row) in ('a'..='z').flat_map(|letter| [0, 1].map(|row| (letter, row))) {
         horde = horde.red(&format!("{letter}{} inf", 14 + row)).blue(&format!("{letter}{} inf", 13 - row));
     }
