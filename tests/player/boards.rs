@@ -41,9 +41,11 @@ fn fight(desk: &Desk, name: &str, out: &str, flags: &str) {
     let lines: Vec<String> =
         desk.csv(&format!("{out}.csv/board.csv"))[1..].iter().map(|row| row[1..].join("|")).collect();
     desk.write("witness.xlsx", &[("Board", &lines.iter().map(String::as_str).collect::<Vec<_>>())]);
-    let (after, witness) = (desk.json(&format!("check {out}")), desk.run("check witness.xlsx --json"));
-    if witness.code == 0 {
-        assert_eq!(units(&after), units(&serde_json::from_str(&witness.out).unwrap()), "{name}");
+    let after = desk.json(&format!("check {out}"));
+    // A board with one army is no battle to read, and then the count of losses below is the only check.
+    let troops = || after["units"].as_array().unwrap().iter().filter(|unit| unit["type"] != "general");
+    if troops().any(|unit| troops().any(|other| other["side"] != unit["side"])) {
+        assert_eq!(units(&after), units(&desk.json("check witness.xlsx")), "{name}");
     }
     let lost = desk.csv(&format!("{out}.csv/casualties.csv")).len() - 1;
     assert_eq!((units(&after).len() + lost, &after["terrain"]), (units(&before).len(), &before["terrain"]), "{name}");
