@@ -3,6 +3,8 @@
 mod expert;
 pub mod orders;
 mod scripted;
+#[cfg(test)]
+mod tests;
 
 use crate::history::Moment;
 use crate::rules::{Choice, Decision, Game, SeededDice};

@@ -40,8 +40,10 @@ impl Line {
 /// The decisions to play through for this question, and the turns to look ahead.
 fn effort(game: &Game, question: Question) -> (u32, u16) {
     let (most, turns) = match game.settings().combat {
-        Combat::Viktory => (80_000, 3),
-        Combat::StrengthPoints | Combat::CombatRating => (8_000, 2),
+        Combat::Viktory => (120_000, 3),
+        Combat::StrengthPoints => (5_000, 1),
+        // A melee is seldom settled in the turn in which it begins.
+        Combat::CombatRating => (12_000, 2),
     };
     // Nearly all that search gains over the script is in which wing goes where.
     let share = match question {
