@@ -68,7 +68,10 @@ impl<'s> Narrator<'s> {
             return match ending {
                 Ending::Destroyed => "Both armies were destroyed.".to_owned(),
                 Ending::Broken => "Both armies broke, having lost the same share of their units.".to_owned(),
-                Ending::TurnLimit | Ending::Lull => format!("{stopped}, with neither side ahead on objectives."),
+                Ending::TurnLimit | Ending::Lull if self.scenario.has_objectives() => {
+                    format!("{stopped}, with the objectives evenly held.")
+                }
+                Ending::TurnLimit | Ending::Lull => format!("{stopped}."),
             };
         };
         let (loser, lost) = (self.side(winner.enemy()), &bill[winner.enemy()]);

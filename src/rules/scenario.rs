@@ -56,6 +56,10 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    pub fn has_objectives(&self) -> bool {
+        !self.objectives.is_empty()
+    }
+
     pub fn name_of(&self, unit: UnitId) -> Option<&str> {
         self.identities.get(unit.index())?.name.as_deref()
     }

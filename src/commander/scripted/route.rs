@@ -42,6 +42,8 @@ pub fn lagging(game: &Game, urge: i32, square: Square, steps: i32, close: i32) -
 pub struct Routes {
     grid: Grid,
     steps: Vec<u16>,
+    /// The steps that the enemy's own squares count as.
+    handicap: u16,
 }
 
 impl Routes {
@@ -55,12 +57,15 @@ impl Routes {
     /// Round impassable ground, over bridges, and past friends who are in the way.
     pub fn new(game: &Game, side: SideId) -> Self {
         let (position, grid) = (game.position(), game.position().grid());
-        let mut routes = Self { grid, steps: vec![NO_WAY; usize::from(grid.columns()) * usize::from(grid.rows())] };
+        let handicap = if wanted(game, side).next().is_some() { OBJECTIVES_FIRST } else { 0 };
+        let mut routes =
+            Self { grid, steps: vec![NO_WAY; usize::from(grid.columns()) * usize::from(grid.rows())], handicap };
         let mut open = VecDeque::new();
-        each_goal(game, side, |square, steps| {
-            routes.steps[grid.index(square)] = steps.min(routes.steps[grid.index(square)]);
-            open.push_back(square);
-        });
+        let enemies = position.troop_squares(side.enemy()).map(|enemy| (enemy, handicap));
+        for (goal, steps) in enemies.chain(wanted(game, side).map(|objective| (objective, 0))) {
+            routes.steps[grid.index(goal)] = steps;
+            open.push_back(goal);
+        }
         while let Some(square) = open.pop_front() {
             let wing = position.wing(square);
             let blocked = wing.has_troops_of(side) && wing.troops() >= game.settings().stack_limit;
@@ -85,6 +90,11 @@ impl Routes {
         self.steps[self.grid.index(square)].into()
     }
 
+    /// False if no enemy is within so many steps by any way round.
+    pub fn may_reach_enemy(&self, square: Square, steps: u8) -> bool {
+        self.steps(square) <= i32::from(steps) + i32::from(self.handicap) + 1
+    }
+
     /// Whether the best way on from the square lies through this river.
     pub fn crosses(&self, from: Square, river: Square) -> bool {
         self.steps(river) + i32::from(SEARCH) <= self.steps(from)
@@ -100,13 +110,4 @@ pub fn straight(game: &Game, side: SideId, square: Square, to_enemy: u8) -> i32 
 #[inline]
 fn wanted(game: &Game, side: SideId) -> impl Iterator<Item = Square> {
     game.objectives().iter().copied().filter(move |objective| game.position().holder(*objective) != Some(side))
-}
-
-fn each_goal(game: &Game, side: SideId, mut visit: impl FnMut(Square, u16)) {
-    let mut enemy_steps = 0;
-    for objective in wanted(game, side) {
-        enemy_steps = OBJECTIVES_FIRST;
-        visit(objective, 0);
-    }
-    game.position().troop_squares(side.enemy()).for_each(|enemy| visit(enemy, enemy_steps));
 }

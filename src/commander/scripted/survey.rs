@@ -58,6 +58,12 @@ impl Force {
         }
     }
 
+    /// Whether its guns are most of its strength.
+    #[inline(always)]
+    pub fn is_battery(self) -> bool {
+        self.bombard > self.troops
+    }
+
     /// What so many hits cost it: at most a little short of all, since dice are never sure.
     #[inline(always)]
     pub fn loses(self, hits: i16) -> i16 {

@@ -91,13 +91,18 @@ impl<'g> WingPlanner<'g> {
         }
         let (shelling, cover) =
             (guns & all(-i16::from(settings.approach_fire)), survey.cover(game) & all((COVER * self.tenacity) as i16));
+        // A battery that is in range gains nothing by going nearer.
+        let nearest = nearest.max(all(i16::from(force.is_battery()) * i16::from(settings.bombard_range)));
         let mut outlooks = [Outlook::default(); Survey::LANES];
         let plain = self.routes.is_none() && game.objectives().is_empty();
         for (lane, (outlook, &square)) in outlooks.iter_mut().zip(squares).enumerate() {
             let at = |lanes: &i16x8| i32::from(lanes.as_array()[lane]);
             let goal =
                 if plain { -self.remoteness(square, at(&nearest)) } else { self.goal(square, at(&nearest) as u8) };
-            let standing = goal + at(&cover) + at(&opening) * OPENING - at(&threat) * THREAT;
+            // An enemy across a lake is near, but there is no coming to grips with him.
+            let cut_off =
+                self.routes.as_ref().is_some_and(|routes| !routes.may_reach_enemy(square, settings.wing_move + 1));
+            let standing = goal + at(&cover) + if cut_off { 0 } else { at(&opening) * OPENING - at(&threat) * THREAT };
             *outlook = Outlook { attack: at(&attack) * PER_36TH, shelling: at(&shelling) * PER_36TH, standing };
         }
         outlooks
