@@ -201,7 +201,8 @@ fn strength(text: &str) -> Result<Health, String> {
 fn pair(entries: &[Entry], old: &[Unit], problems: &mut Problems) -> Vec<Option<usize>> {
     let has_numbers = entries.iter().any(|entry| entry.unit.number != 0);
     let (mut pairs, mut taken) = (vec![None; entries.len()], HashMap::<usize, &Entry>::new());
-    let keys: [fn(&Unit) -> Option<(String, String)>; 4] = [
+    type Key = fn(&Unit) -> Option<(String, String)>;
+    let keys: [Key; 4] = [
         |unit| Some((unit.number.to_string(), name_key(&unit.name))),
         |unit| unit.row.map(|_| (name_key(&unit.army), name_key(&unit.name))),
         |unit| Some((unit.number.to_string(), String::new())),
@@ -221,7 +222,10 @@ fn pair(entries: &[Entry], old: &[Unit], problems: &mut Problems) -> Vec<Option<
                     problems
                         .error(&entry.place, format!("{twice} Delete one row, or clear the new unit's Roll number."));
                 }
-                None if !is_raised => drop((taken.insert(index, entry), pair.insert(index))),
+                None if !is_raised => {
+                    taken.insert(index, entry);
+                    *pair = Some(index);
+                }
                 _ => {}
             }
         }
