@@ -132,7 +132,10 @@ impl Action {
                 let middle = to - way * (4.0 * size);
                 let ray = |n: u8| {
                     let (y, x) = (f32::from(n) * std::f32::consts::PI / 8.0).sin_cos();
-                    format!("{} ", middle + (way * x + way.right() * y) * (size * if n % 2 == 0 { 9.5 } else { 4.6 }))
+                    format!(
+                        "{} ",
+                        middle + (way * x + way.right() * y) * (size * if n.is_multiple_of(2) { 9.5 } else { 4.6 })
+                    )
                 };
                 outlined(&format!("M{}z", (0..16).map(ray).collect::<String>()), livery.colour);
                 let dots = format!("0 {:.1}", 5.2 * size);

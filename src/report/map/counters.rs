@@ -30,7 +30,7 @@ fn shape(arm: Arm, posture: Posture) -> (String, String) {
         _ if posture == Posture::Ring => {
             let spike = |n: u8| {
                 let (y, x) = (f32::from(n) * std::f32::consts::PI / 12.0).sin_cos();
-                format!("{} ", point(x, y) * if n % 2 == 0 { 11.5 } else { 7.5 })
+                format!("{} ", point(x, y) * if n.is_multiple_of(2) { 11.5 } else { 7.5 })
             };
             (format!(r#"path d="M{}z""#, (0..24).map(spike).collect::<String>()), circle(3.6))
         }

@@ -99,11 +99,13 @@ impl Scene<'_> {
                 ])
             ),
             [false, true] => self.pick(["that finished the defenders", "the defenders were wiped out"]).to_owned(),
-            [false, false] if clash.manner == Manner::Assault => match self.pick(["held", "", "kept", ""]) {
-                "held" => format!("the defenders held {ground}"),
-                "kept" => "the attack got no further".to_owned(),
-                _ => String::new(),
-            },
+            [false, false] if clash.manner == Manner::Assault && cast.bill(sides[1], &losses, false).is_some() => {
+                match self.pick(["held", "", "kept", ""]) {
+                    "held" => format!("the defenders held {ground}"),
+                    "kept" => "the attack got no further".to_owned(),
+                    _ => String::new(),
+                }
+            }
             [false, false] => String::new(),
         };
         [onset].into_iter().chain(self.reserves(clash)).chain([bill, result]).collect()

@@ -55,7 +55,25 @@ impl Teller<'_> {
             _ => None,
         });
         let toll = self.toll("", &losses, last.stage.scenario.rules.settings.combat);
-        story.say(self.voice.paragraph([lead].into_iter().chain(self.arrivals(events())).chain(fords).chain(toll)));
+        let taken = SideId::BOTH.into_iter().filter_map(|side| self.objectives_taken(side, first, last));
+        story.say(
+            self.voice
+                .paragraph([lead].into_iter().chain(self.arrivals(events())).chain(fords).chain(taken).chain(toll)),
+        );
+    }
+
+    fn objectives_taken(&self, side: SideId, first: &Step, last: &Step) -> Option<String> {
+        let (before, after) = (first.before, &last.turn.end);
+        let is_taken = |square: &Square| after.holder(*square) == Some(side) && before.holder(*square) != Some(side);
+        // A hand edit that leaves no trace in the story may still lie between the two.
+        let counts = last.stage.scenario.rules.settings.objectives && before.grid() == after.grid();
+        let taken = after.grid().squares().filter(|square| counts && is_taken(square));
+        let places = match &taken.map(|square| Spot::new(after, square).name()).collect::<Vec<_>>()[..] {
+            [] => return None,
+            few if few.len() <= 3 => listed(few, "and"),
+            _ => "several objectives".to_owned(),
+        };
+        Some(format!("{} took {places}", self.cast.side(side)))
     }
 
     /// What each side lost, after some opening words.

@@ -212,8 +212,10 @@ impl Scene<'_> {
             }
             _ if happened(|event| matches!(event, Event::Arrival { .. })) => "reinforcements".to_owned(),
             _ if happened(|event| matches!(event, Event::Search { found: true, .. })) => "a ford is found".to_owned(),
+            _ if happened(|event| matches!(event, Event::Move { .. })) => {
+                self.pick(["manoeuvres", "jockeying for position"]).to_owned()
+            }
             _ if clashes(&deeds).next().is_some() => "much noise, little harm".to_owned(),
-            _ if happened(|event| matches!(event, Event::Move { .. })) => "manoeuvres".to_owned(),
             _ => "a lull".to_owned(),
         };
         self.teller.voice.capital(&words)

@@ -215,7 +215,7 @@ fn check_totals(document: &Document, chronicle: &Chronicle) {
 }
 
 fn check(sketch: &mut Sketch, seed: u64) {
-    if seed % 3 > 0 {
+    if !seed.is_multiple_of(3) {
         christen(sketch, seed as usize % 3);
     }
     let chronicle = match seed % 5 {

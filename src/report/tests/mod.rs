@@ -9,7 +9,7 @@ use super::*;
 use crate::battle::{Arrival, Entry, Fate, Place, SideId, UnitId};
 use crate::history::{Edit, Run, Stage};
 use crate::rules::SeededDice;
-use crate::rules::testing::{BLUE, RED, Sketch};
+use crate::rules::testing::{BLUE, RED, Sketch, square};
 
 /// A battle under each preset, with what that preset is known for.
 fn sketch(preset: Preset) -> Sketch {
@@ -134,6 +134,17 @@ fn a_battle_too_big_to_sample_is_told_by_its_bloodiest_turn() {
     let turn = format!("Turn {}:", course::bloodiest(&chronicle, 1..=40).unwrap());
     assert!(headings(&document).iter().any(|text| text.starts_with(&turn)));
     assert!(!Format::Markdown.render(&document, None).contains('%'));
+}
+
+#[test]
+fn an_objective_taken_in_a_turn_that_is_passed_over_is_still_told() {
+    let sketch = Sketch::new(Preset::Francesia, "1x9").ground("a7 town, objective").red("a9 3 inf").blue("a1 3 inf");
+    let chronicle = (0..50).map(|seed| fought(&sketch, seed, Some(6))).find(|it| {
+        let holders: Vec<_> = it.latest.turns.iter().map(|turn| turn.end.holder(square("a7"))).collect();
+        holders.get(4) == Some(&Some(RED)) && it.casualties().is_empty() && holders.len() == 6
+    });
+    let document = told(&subject(&chronicle.unwrap(), &[]), &Options::default(), &Chances::default());
+    assert!(Format::Markdown.render(&document, None).contains("Red took the village at a7."), "{document:?}");
 }
 
 #[test]
