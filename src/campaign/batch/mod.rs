@@ -20,6 +20,8 @@ use inputs::{Input, Inputs};
 use ledger::{Entry, Ledger};
 
 pub const TABLES: [&str; 3] = ["results.csv", "casualties.csv", "summary.xlsx"];
+/// So many battles for each thread are fought between one tidying of memory and the next.
+const ROUND: usize = 32;
 
 worded! {
     /// What a run had to do for a battle.
@@ -119,7 +121,12 @@ impl Batch {
             tick();
             (done, check(&input.path, &self.options))
         };
-        let done: Vec<_> = self.jobs.par_iter().map(settle).collect();
+        // What is kept of each battle lies scattered among the compressor's freed buffers, which glibc then cannot use
+        // again: 200 KB a battle. Copying it together after each round sets them free.
+        let mut done = Vec::with_capacity(self.jobs.len());
+        for round in self.jobs.chunks(ROUND * rayon::current_num_threads()) {
+            done.extend_from_slice(&round.par_iter().map(settle).collect::<Vec<_>>());
+        }
         for ((key, input), (done, check)) in self.jobs.iter().zip(done) {
             let mut fail = |why: Error| self.books.failed.push((input.path.clone(), why.in_file(&input.path)));
             match done {
