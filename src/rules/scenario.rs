@@ -60,10 +60,6 @@ impl Scenario {
         !self.objectives.is_empty()
     }
 
-    pub fn name_of(&self, unit: UnitId) -> Option<&str> {
-        self.identities.get(unit.index())?.name.as_deref()
-    }
-
     /// The reinforcements, in the order in which they come on.
     pub(super) fn order_of_march(&self, side: SideId) -> &[UnitId] {
         &self.marching[side]
