@@ -58,15 +58,12 @@ impl Stage {
     /// Each loss with the number of its turn. A hand edit counts under the turn before it.
     pub fn losses(&self) -> impl Iterator<Item = (u16, Loss)> {
         let edited = self.edits.iter().filter_map(|edit| {
-            let (fate, (Edit::Removed { unit, square, points } | Edit::Damaged { unit, square, points })) =
-                (if matches!(edit, Edit::Removed { .. }) { Fate::Removed } else { Fate::Damaged }, edit)
-            else {
-                return None;
+            let (unit, square, points, fate) = match *edit {
+                Edit::Removed { unit, square, points } => (unit, square, points, Fate::Removed),
+                Edit::Damaged { unit, square, points } => (unit, square, points, Fate::Damaged),
+                Edit::Moved { .. } | Edit::Added { .. } | Edit::Remark(_) => return None,
             };
-            Some((
-                self.opening.turn,
-                Loss { unit: *unit, square: *square, phase: LossPhase::Edit, fate, points: *points },
-            ))
+            Some((self.opening.turn, Loss { unit, square, phase: LossPhase::Edit, fate, points }))
         });
         edited.chain(self.entries().filter_map(|(turn, entry)| Some((turn, entry.event.loss()?))))
     }
