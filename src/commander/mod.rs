@@ -31,8 +31,8 @@ impl Commander {
         match self {
             Self::Random => decision.choices[SeededDice::new(moment.private_seed()).below(decision.choices.len())],
             Self::Attack | Self::Player => scripted::decide(Temper::Attack, game, decision),
-Self::Defend => scripted::decide(Temper::Defend, game, decision),
-Self::Expert => expert::decide(game, decision, moment),
+            Self::Defend => scripted::decide(Temper::Defend, game, decision),
+            Self::Expert => expert::decide(game, decision, moment),
         }
     }
 }
