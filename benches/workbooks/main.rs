@@ -6,11 +6,14 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../common/gauges.rs"]
+mod gauges;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::{Tried, peak_memory, python, quickest, run};
+use common::{Tried, quickest, run};
+use gauges::{peak_memory, python};
 
 const BASELINES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/workbooks/baselines.py");
 const GRAYROCK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/boards/grayrock-typed.xlsx");

@@ -14,7 +14,7 @@ mod unit;
 mod wing;
 
 pub use condition::{Condition, Health, Posture, Quality, Strength};
-pub use position::{Army, Position};
+pub use position::Position;
 pub use setup::{Ending, Melee, Outcome, Progress, Setup, UnitSetup};
 pub use side::{Ally, PerSide, Rgb, Side, SideId};
 pub use square::{Edge, Grid, Square};

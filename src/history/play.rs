@@ -69,11 +69,10 @@ pub enum Halt {
 #[derive(Clone, Debug)]
 pub enum Divergence {
     Opening(Vec<Fault>),
-    /// `stage` has the turns that did follow, and `entries` the start of the one that did not.
+    /// `stage` has the turns that did follow.
     Turn {
         stage: Box<Stage>,
         turn: u16,
-        entries: Vec<Entry>,
         why: String,
     },
 }
@@ -113,7 +112,7 @@ impl Stage {
                     continue;
                 }
             };
-            return Err(Divergence::Turn { stage: Box::new(stage), turn, entries, why });
+            return Err(Divergence::Turn { stage: Box::new(stage), turn, why });
         }
         Ok(stage)
     }

@@ -127,7 +127,7 @@ fn offer_moves(game: &mut Game, wing: Square, must: bool) {
             choices.push(Choice::Stay);
         }
         choices.extend(game.reach(wing).destinations().map(Choice::Move));
-        if game.settings().rivers == Rivers::Fords || game.settings().combat == Combat::CombatRating {
+        if game.settings().rivers == Rivers::Fords || game.settings().combat == Combat::Rating {
             choices.extend(game.other_work(wing));
         }
     });

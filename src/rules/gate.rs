@@ -120,7 +120,7 @@ fn muster(rules: &Ruleset, setup: &Setup, unit: &UnitSetup) -> Result<Unit, Stri
         place: unit.place,
     };
     // A ring may have lost its last pike since it formed.
-    let formable = combat == Combat::CombatRating && can_form_ring(&Unit { health: usual, ..mustered });
+    let formable = combat == Combat::Rating && can_form_ring(&Unit { health: usual, ..mustered });
     if condition.posture == Posture::Ring && !formable && !unit.place.is_lost() {
         return Err("Only foot with pikes can form a ring, and only under combat-rating. Take out \"ring\".".to_owned());
     }
@@ -131,7 +131,7 @@ fn muster(rules: &Ruleset, setup: &Setup, unit: &UnitSetup) -> Result<Unit, Stri
 fn shaped(health: Health, usual: Strength, combat: Combat) -> Health {
     let left = match health.left.sleeves {
         None => usual.scaled_to(health.left.total()),
-        Some(_) if combat == Combat::CombatRating => health.left,
+        Some(_) if combat == Combat::Rating => health.left,
         Some(_) => Strength::points(health.left.total()),
     };
     Health { left, ..health }
@@ -227,7 +227,7 @@ fn deploy(rules: &Ruleset, setup: &Setup, units: Vec<Unit>) -> Position {
     };
     let locked =
         |(a, b): ((SideId, Square), (SideId, Square))| a.0 != b.0 && a.1.distance(b.1, rules.settings.diagonals) == 1;
-    if rules.settings.combat == Combat::CombatRating {
+    if rules.settings.combat == Combat::Rating {
         let melees = progress.melees.iter().copied();
         position.melees =
             melees.filter(|it| fighter(it.attacker).zip(fighter(it.defender)).is_some_and(locked)).collect();

@@ -25,7 +25,7 @@ impl Ruleset {
     /// The health of a unit that says nothing about its own.
     pub fn full_health(&self, kind: TypeId, quality: Quality) -> Health {
         let strength = self.troops[kind].strength;
-        let bonus = self.settings.combat == Combat::CombatRating && quality == Quality::Elite;
+        let bonus = self.settings.combat == Combat::Rating && quality == Quality::Elite;
         let percent = 100 + u16::from(bonus) * self.settings.elite_bonus;
         Health::whole(strength.scaled_to(share(strength.total(), percent)))
     }

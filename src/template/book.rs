@@ -67,7 +67,7 @@ impl Design {
         if combat != Combat::Viktory {
             tables.push(dress(TroopsColumn::SHEET, troops_sheet(troops, combat), 6)?);
         }
-        if combat == Combat::CombatRating {
+        if combat == Combat::Rating {
             tables.push(dress("Charts", charts_sheet(&self.rules.charts), 0)?);
         }
         Ok(tables)

@@ -60,7 +60,7 @@ impl Survey {
         let terms = Terms::read(&book, rules_table.as_ref(), options, overrides, problems);
         let troops_table = Table::find(&book, problems);
         let troops = sheets::read_troops(troops_table.as_ref(), terms.settings.combat, problems);
-        let charts = (terms.settings.combat == Combat::CombatRating).then(|| sheets::read_charts(&book, problems));
+        let charts = (terms.settings.combat == Combat::Rating).then(|| sheets::read_charts(&book, problems));
         let charts: Charts = charts.flatten().unwrap_or_default();
         let sides = SidesSheet::read(Table::find(&book, problems), problems);
         let units_table = Table::find(&book, problems);

@@ -188,7 +188,7 @@ impl Menu<'_> {
                 let [own, theirs] = Stance::of(game, from)?.blows(game, Stance::of(game, target)?).map(score);
                 Some(format!("you hit on {own}, they on {theirs}"))
             }
-            Combat::CombatRating => {
+            Combat::Rating => {
                 let [attacker, defender] = [from, target].map(|square| game.position().wing(square).front());
                 let melee = Melee { attacker: attacker?, defender: defender? };
                 let [own, theirs] = combat_rating::melee_ratings(game, melee, target, true);
@@ -202,7 +202,7 @@ impl Menu<'_> {
         match game.settings().combat {
             Combat::Viktory => self.volleys(from, target, &[Volley::Bombard, Volley::Skirmish]),
             Combat::StrengthPoints => Some(format!("you hit on {}", score(Stance::of(game, from)?.shot(game, target)))),
-            Combat::CombatRating => {
+            Combat::Rating => {
                 let (wing, enemy) = (game.position().wing(from), game.position().wing(target).front()?);
                 let salvo = combat_rating::Salvo::aim(game, wing.front()?, from, wing.is(Marks::MOVED), enemy, target)?;
                 let sixths: u32 = (1..=6).map(|face| u32::from(salvo.effect(game, face).1)).sum();

@@ -43,7 +43,7 @@ fn effort(game: &Game, question: Question) -> (u32, u16) {
         Combat::Viktory => (120_000, 3),
         Combat::StrengthPoints => (5_000, 1),
         // A melee is seldom settled in the turn in which it begins.
-        Combat::CombatRating => (12_000, 2),
+        Combat::Rating => (12_000, 2),
     };
     // Nearly all that search gains over the script is in which wing goes where.
     let share = match question {

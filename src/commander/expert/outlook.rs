@@ -46,7 +46,7 @@ fn power_of_wings(game: &Game, side: SideId) -> i64 {
 fn power_of_units(game: &Game, side: SideId) -> i64 {
     let standing =
         game.position().units().map(|(_, unit)| unit).filter(|unit| unit.side == side && !unit.place.is_lost());
-    let (per_point, per_unit) = if game.settings().combat == Combat::CombatRating { (7, 30) } else { (85, 30) };
+    let (per_point, per_unit) = if game.settings().combat == Combat::Rating { (7, 30) } else { (85, 30) };
     let fighting: i64 = standing
         .map(|unit| if unit.is_general() { 100 } else { per_unit + per_point * i64::from(unit.health.left.total()) })
         .sum();

@@ -107,7 +107,7 @@ fn plan(temper: Temper, game: &Game, decision: Decision) -> Choice {
     };
     match game.settings().combat {
         Combat::Viktory => answer(&WingPlanner::new(game, side, temper), game, temper, decision),
-        Combat::StrengthPoints | Combat::CombatRating => {
+        Combat::StrengthPoints | Combat::Rating => {
             answer(&UnitPlanner::new(game, side, temper), game, temper, decision)
         }
     }

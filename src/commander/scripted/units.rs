@@ -40,8 +40,8 @@ impl<'g> UnitPlanner<'g> {
     fn exchange(&self, attacker: Stance, defender: Stance, close: bool) -> (i32, i32) {
         let game = self.game;
         match (game.settings().combat, close) {
-            (Combat::CombatRating, true) => self.melee(attacker.unit, defender),
-            (Combat::CombatRating, false) => {
+            (Combat::Rating, true) => self.melee(attacker.unit, defender),
+            (Combat::Rating, false) => {
                 let salvo =
                     Salvo::aim(game, attacker.unit, attacker.from, attacker.moved, defender.unit, defender.from);
                 let points: u16 =

@@ -122,7 +122,7 @@ fn troops(sheet: &Sheet) -> Vec<(Sign, String)> {
     match sheet.rules.settings.combat {
         Combat::Viktory => {}
         Combat::StrengthPoints => signs.push((Sign::Figure("●●○"), "Strength left".to_owned())),
-        Combat::CombatRating => signs.push((Sign::Figure("38/47"), "Combat rating".to_owned())),
+        Combat::Rating => signs.push((Sign::Figure("38/47"), "Combat rating".to_owned())),
     }
     signs
 }

@@ -14,7 +14,7 @@ worded! {
     pub enum Combat {
         Viktory = "viktory" | "victory",
         StrengthPoints = "strength-points" | "sp",
-        CombatRating = "combat-rating" | "cr",
+        Rating = "combat-rating" | "cr",
     }
 }
 
@@ -67,7 +67,7 @@ impl<'s> Game<'s> {
             (_, None) => Openings::default(),
             (Combat::Viktory, _) => viktory::openings(self, wing, from, target),
             (Combat::StrengthPoints, Some(unit)) => strength_points::openings(self, unit, from, target),
-            (Combat::CombatRating, Some(unit)) => combat_rating::openings(self, unit, from, target),
+            (Combat::Rating, Some(unit)) => combat_rating::openings(self, unit, from, target),
         }
     }
 
@@ -94,8 +94,8 @@ pub(super) fn engage<D: Dice, S: Sink>(table: &mut Table<D, S>, from: Square, at
         (Combat::Viktory, assault) => viktory::attack(table, from, target, assault),
         (Combat::StrengthPoints, true) => strength_points::close_combat(table, from, target),
         (Combat::StrengthPoints, false) => strength_points::shoot(table, from, target),
-        (Combat::CombatRating, true) => combat_rating::charge(table, from, target),
-        (Combat::CombatRating, false) => combat_rating::fire(table, from, target),
+        (Combat::Rating, true) => combat_rating::charge(table, from, target),
+        (Combat::Rating, false) => combat_rating::fire(table, from, target),
     }
 }
 
@@ -108,7 +108,7 @@ pub(super) fn approach_fire<D: Dice, S: Sink>(table: &mut Table<D, S>, wing: Squ
 /// The posture that the wing could change to.
 #[inline]
 pub(super) fn other_posture(game: &Game, wing: Square) -> Option<Posture> {
-    let unit = game.position.wing(wing).front().filter(|_| game.settings().combat == Combat::CombatRating)?;
+    let unit = game.position.wing(wing).front().filter(|_| game.settings().combat == Combat::Rating)?;
     match game.position.unit(unit).posture {
         Posture::Ring => Some(Posture::Line),
         Posture::Line => combat_rating::can_form_ring(game.position.unit(unit)).then_some(Posture::Ring),

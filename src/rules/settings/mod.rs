@@ -136,7 +136,7 @@ mod tests {
     fn options_that_need_strength_points_are_refused_without_them() {
         let settings = Settings { morale: true, ..Settings::default() };
         assert_eq!(settings.conflicts()[0].0, "morale");
-        let settings = Settings { combat: Combat::CombatRating, ..Settings::default() };
+        let settings = Settings { combat: Combat::Rating, ..Settings::default() };
         assert_eq!(settings.conflicts()[0].0, "stack_limit");
     }
 }

@@ -28,7 +28,7 @@ impl Preset {
                 rivers: Rivers::Slow,
                 ..civil_war(Activation::DicePool, Combat::StrengthPoints)
             },
-            Self::CombatRating => civil_war(Activation::Alternate, Combat::CombatRating),
+            Self::CombatRating => civil_war(Activation::Alternate, Combat::Rating),
         }
     }
 

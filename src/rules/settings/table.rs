@@ -177,7 +177,7 @@ settings! {
         trained_loses_on: u8 = 3, number(0, 6), Ruling, "The same for a trained unit.";
         raw_loses_on: u8 = 4, number(0, 6), Ruling, "The same for a raw unit.";
     }
-    Scope::Combat(Combat::CombatRating) => {
+    Scope::Combat(Combat::Rating) => {
         elite_bonus: u16 = 25, percent(0, 100), Source, "The percentage added to the combat rating of an elite unit.";
         charge_bonus: u16 = 25, percent(0, 100), Source, "The percentage added to horse that charges slower horse.";
         cover_bonus: u16 = 25, percent(0, 100), Ruling, "The percentage added in melee for defending defensible terrain.";

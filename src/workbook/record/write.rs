@@ -69,7 +69,7 @@ fn write_rules(rules: &Ruleset, rows: &mut Rows) {
     for kind in rules.troops.iter() {
         rows.add_all("troop type", TROOP_VALUES.map(|column| column.get(kind)));
     }
-    for chart in rules.charts.tables().iter().filter(|_| rules.settings.combat == Combat::CombatRating) {
+    for chart in rules.charts.tables().iter().filter(|_| rules.settings.combat == Combat::Rating) {
         for row in &chart.rows {
             rows.add_all("chart", std::iter::once(chart.name.to_string()).chain(row.iter().cloned()));
         }

@@ -72,7 +72,7 @@ impl TroopsColumn {
             Combat::StrengthPoints => {
                 &[C::Type, C::Strength, C::Move, C::Range, C::Fire, C::CloseCombat, C::Charge, C::CountsAs]
             }
-            Combat::CombatRating => &[C::Type, C::Rating, C::Move, C::Weapon, C::Pace, C::Figure, C::CountsAs],
+            Combat::Rating => &[C::Type, C::Rating, C::Move, C::Weapon, C::Pace, C::Figure, C::CountsAs],
         }
     }
 
