@@ -14,7 +14,7 @@ impl Combat {
                 [Infantry, Militia, LightInfantry, Cavalry, Artillery].map(|arm| TroopType::plain(arm.word(), arm)),
             ),
             Self::StrengthPoints => with_strength_points(),
-            Self::CombatRating => with_combat_ratings(),
+            Self::Rating => with_combat_ratings(),
         }
     }
 }
