@@ -14,7 +14,9 @@ def numpy_sampled(runs: int) -> None:
 
     def kills(x: NDArray[np.int16]) -> NDArray[np.int16]:
         hit, unsaved = (rng.integers(1, 7, (x.max(), x.size), dtype=np.uint8) >= 4 for _ in "hs")
-        return (hit & unsaved & (np.arange(x.max(), dtype=np.int16)[:, None] < x)).sum(0, dtype=np.int16)
+        rolled = np.arange(x.max(), dtype=np.int16)[:, None] < x
+        fallen: NDArray[np.int16] = (hit & unsaved & rolled).sum(0, dtype=np.int16)
+        return fallen
 
     for _ in range(runs // 100_000):
         a, b = np.full(100_000, 12, np.int16), np.full(100_000, 10, np.int16)
