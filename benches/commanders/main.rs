@@ -74,20 +74,22 @@ fn main() -> Tried<()> {
     {
         println!("{} against {}", commanders[0], commanders[1]);
         let mut all = Score::default();
-        for field in &mirrored {
-            let score = contest(field, commanders, battles.div_ceil(mirrored.len() as u64))?;
+        for (nth, field) in mirrored.iter().enumerate() {
+            let score = contest(field, commanders, battles.div_ceil(mirrored.len() as u64), 2 * nth)?;
             score.print(&field.name, None);
             all.add(score.won, score.lengths);
         }
         all.print("all Francesia", goal);
         for field in templates.iter().filter(|_| civil_war_battles > 0) {
-            contest(field, commanders, civil_war_battles)?.print(&field.name, None);
+            contest(field, commanders, civil_war_battles, 0)?.print(&field.name, None);
         }
     }
     cost()
 }
 
-fn contest(field: &Field, commanders: [&str; 2], battles: u64) -> Tried<Score> {
+/// Uses the two seeds after `seeds_used`. Fields that shared their dice would share their luck, and the margin of their
+/// sum would be wider than it says.
+fn contest(field: &Field, commanders: [&str; 2], battles: u64, seeds_used: usize) -> Tried<Score> {
     let (mut score, runs) = (Score::default(), battles.div_ceil(2));
     for seat in 0..2 {
         let seated = [field.sides[seat], field.sides[1 - seat]];
@@ -95,7 +97,7 @@ fn contest(field: &Field, commanders: [&str; 2], battles: u64) -> Tried<Score> {
         odds.arg("odds").arg(&field.workbook).args([
             "--json",
             &format!("--runs={runs}"),
-            &format!("--seed={}", seat + 1),
+            &format!("--seed={}", seeds_used + seat + 1),
         ]);
         odds.args([0, 1].map(|nth| format!("--commander={}={}", seated[nth], commanders[nth])));
         let answer: Value = serde_json::from_str(&run(&mut odds)?[0])?;
