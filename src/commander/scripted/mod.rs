@@ -24,6 +24,8 @@ const UNIT: i32 = 360;
 pub enum Temper {
     Attack,
     Defend,
+    /// The expert's habit: it gathers its troops and lets the enemy come, and grows impatient later.
+    Wary,
 }
 
 impl Temper {
@@ -36,8 +38,9 @@ impl Temper {
         let lead = if game.objectives().is_empty() { Ordering::Equal } else { held(side).cmp(&held(side.enemy())) };
         let impatience = 4 + i32::from(position.turn.min(40)) / 2 + 6 * i32::from(position.lulls.min(5));
         match (self, lead) {
-            (Self::Attack, Ordering::Greater) => 2,
-            (Self::Attack, _) => impatience,
+            (Self::Attack | Self::Wary, Ordering::Greater) => 2,
+            (Self::Attack, _) | (Self::Wary, Ordering::Less) => impatience,
+            (Self::Wary, _) => (impatience - 5).max(0),
             (Self::Defend, Ordering::Less) => impatience - 2,
             (Self::Defend, _) => 0,
         }
@@ -120,7 +123,11 @@ fn answer(planner: &impl Planner, game: &Game, temper: Temper, decision: Decisio
     match question {
         Question::Initiative { .. } => {
             // To pass is to hand the enemy the turn, which an attacker will pay a little to avoid.
-            let least = if temper == Temper::Attack { -UNIT / 7 } else { 0 };
+            let least = match temper {
+                Temper::Attack => -UNIT / 7,
+                Temper::Wary => -UNIT / 12,
+                Temper::Defend => 0,
+            };
             let useful = |wing: &Square| game.is_free_to_act(*wing) && planner.prospect(*wing) > least;
             if game.position().wings(side).iter().any(useful) { Choice::Attack } else { Choice::Pass }
         }

@@ -23,7 +23,7 @@ pub struct Force {
     cavalry: i16,
     /// The sixths of hits on it that stand.
     frailty: i16,
-    general: bool,
+    pub general: bool,
 }
 
 impl Force {

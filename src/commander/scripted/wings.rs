@@ -14,23 +14,53 @@ use crate::rules::{Choice, Game};
 const PER_36TH: i32 = UNIT / 36;
 /// For standing in cover, beyond what it saves against the enemy who is near now.
 const COVER: i32 = UNIT / 6;
-/// Of each 36th that the wing could gain, or the enemy gain from it, in the next turn.
+/// Of each 36th that the wing could gain in the next turn.
 const OPENING: i32 = PER_36TH * 7 / 10;
-const THREAT: i32 = PER_36TH * 3 / 10;
-/// For each step nearer the goal, times the urge.
-const STEP: i32 = UNIT / 40;
-/// Asked of every move, so that wings do not shuffle about.
-const EFFORT: i32 = UNIT / 60;
-/// For a joining, which leaves one wing to activate where there were two, and for each pair of units that it brings
-/// together: a big wing kills faster, and so loses less.
-const JOINING: i32 = UNIT / 5;
-const CONCENTRATION: i32 = UNIT / 22;
+
+/// What a temper cares for.
+struct Weights {
+    /// Of each 36th that the enemy could gain from the wing in the next turn.
+    threat: i32,
+    /// For each step nearer the goal, times the urge.
+    step: i32,
+    /// How much more a loss dealt counts than a loss taken, in 128ths, times the urge.
+    keenness: i32,
+    /// Asked of every move, so that wings do not shuffle about.
+    effort: i32,
+    /// For a joining, which leaves one wing to activate where there were two.
+    joining: i32,
+    /// For each pair of units that a joining brings together: a big wing kills faster, and so loses less.
+    concentration: i32,
+    /// For a joining that brings a general to troops who had none.
+    leadership: i32,
+}
+
+const BOLD: Weights = Weights {
+    threat: PER_36TH * 3 / 10,
+    step: UNIT / 40,
+    keenness: 6,
+    effort: UNIT / 60,
+    joining: UNIT / 5,
+    concentration: UNIT / 22,
+    leadership: 0,
+};
+
+const WARY: Weights = Weights {
+    threat: PER_36TH * 4 / 10,
+    step: UNIT / 360,
+    keenness: 1,
+    effort: 0,
+    joining: UNIT * 2 / 7,
+    concentration: UNIT / 13,
+    leadership: UNIT * 2 / 7,
+};
 
 pub struct WingPlanner<'g> {
     game: &'g Game<'g>,
     side: SideId,
     urge: i32,
     tenacity: i32,
+    weights: &'static Weights,
     routes: Option<Routes>,
 }
 
@@ -55,12 +85,13 @@ impl<'g> WingPlanner<'g> {
     #[inline(always)]
     pub fn new(game: &'g Game<'g>, side: SideId, temper: Temper) -> Self {
         let routes = Routes::are_needed(game).then(|| Routes::new(game, side));
-        Self { game, side, urge: temper.urge(game, side), tenacity: temper.tenacity(), routes }
+        let weights = if temper == Temper::Wary { &WARY } else { &BOLD };
+        Self { game, side, urge: temper.urge(game, side), tenacity: temper.tenacity(), weights, routes }
     }
 
     #[inline(always)]
     fn keenness(&self) -> i16 {
-        (self.urge * 3 / 4) as i16
+        (self.urge * self.weights.keenness / 8) as i16
     }
 
     /// What the force would find in each of up to eight squares.
@@ -102,7 +133,9 @@ impl<'g> WingPlanner<'g> {
             // An enemy across a lake is near, but there is no coming to grips with him.
             let cut_off =
                 self.routes.as_ref().is_some_and(|routes| !routes.may_reach_enemy(square, settings.wing_move + 1));
-            let standing = goal + at(&cover) + if cut_off { 0 } else { at(&opening) * OPENING - at(&threat) * THREAT };
+            let standing = goal
+                + at(&cover)
+                + if cut_off { 0 } else { at(&opening) * OPENING - at(&threat) * self.weights.threat };
             *outlook = Outlook { attack: at(&attack) * PER_36TH, shelling: at(&shelling) * PER_36TH, standing };
         }
         outlooks
@@ -135,7 +168,7 @@ impl<'g> WingPlanner<'g> {
 
     #[inline(always)]
     fn remoteness(&self, square: Square, steps: i32) -> i32 {
-        steps * self.urge * STEP + route::lagging(self.game, self.urge, square, steps, 2)
+        steps * self.urge * self.weights.step + route::lagging(self.game, self.urge, square, steps, 2)
     }
 
     fn outlook(&self, force: Force, square: Square) -> Outlook {
@@ -151,7 +184,9 @@ impl<'g> WingPlanner<'g> {
             for (&to, &outlook) in squares.iter().zip(&self.outlooks(force, squares)) {
                 match here {
                     None => here = Some(outlook),
-                    Some(_) => plan.consider(Choice::Move(to), sign * (self.march(force, to, outlook) - EFFORT)),
+                    Some(_) => {
+                        plan.consider(Choice::Move(to), sign * (self.march(force, to, outlook) - self.weights.effort))
+                    }
                 }
             }
         }
@@ -180,10 +215,10 @@ impl<'g> WingPlanner<'g> {
             after.after_move() - before.attack.max(0)
         };
         // The joiner stands as well as the joined wing does, and the host gains what the joining saves it.
-
         attack + 2 * after.standing - before.standing - self.prize(to)
-            + CONCENTRATION * i32::from(force.troops * host.troops)
-            + JOINING
+            + self.weights.concentration * i32::from(force.troops * host.troops)
+            + self.weights.joining
+            + self.weights.leadership * i32::from(force.general != host.general)
     }
 
     /// A general alone makes for the nearest troops that have none.
@@ -198,7 +233,7 @@ impl<'g> WingPlanner<'g> {
 
     fn search(&self, wing: Square, river: Square) -> i32 {
         let useful = self.routes.as_ref().is_some_and(|routes| routes.crosses(wing, river));
-        if useful { self.urge * STEP } else { -1 }
+        if useful { self.urge * self.weights.step } else { -1 }
     }
 }
 
