@@ -1,14 +1,11 @@
-//! The chance of each state of a combat, and the arithmetic of passing it on. Nearly all the time is spent here.
+//! The chance of each state of a combat, and the arithmetic of passing it on.
 
-use std::ops::Range;
-
+use super::batch::{Batch, LANES};
 use super::toll::Kills;
 use crate::odds::{CombatOdds, Spread, Verdict};
 
-/// Shared out among the states, this is the least chance worth passing on. All that is dropped stays below 1e-16.
-const NEGLIGIBLE: f64 = 1e-18;
-/// Neighbouring states spread over much the same cells, so this many are added in one pass over them.
-const BATCH: usize = 4;
+/// Shared out among the states, this is the least chance worth passing on. All that is dropped comes to about as much.
+const NEGLIGIBLE: f64 = 1e-14;
 
 /// A row for each number of the attacker's losses, and a column for each of the defender's.
 pub struct Chances {
@@ -16,22 +13,20 @@ pub struct Chances {
     /// A smaller chance is dropped.
     pub floor: f64,
     cells: Vec<f64>,
-    /// The outer products that wait to be added: their factors by row, and by column.
-    factors: [Factors; 2],
-    waiting: usize,
+    width: usize,
+    waiting: Batch,
 }
 
 impl Chances {
     pub fn new(troops: [usize; 2]) -> Self {
-        let states = (troops[0] + 1) * (troops[1] + 1);
-        let factors =
-            troops.map(|troops| Factors { lists: std::array::from_fn(|_| vec![0.0; troops + 1]), used: None });
-        Self { troops, floor: NEGLIGIBLE / states as f64, cells: vec![0.0; states], factors, waiting: 0 }
+        let ([rows, columns], width) = (troops.map(|troops| troops + 1), (troops[1] + 1).next_multiple_of(LANES));
+        let (floor, cells) = (NEGLIGIBLE / (rows * columns) as f64, vec![0.0; rows * width]);
+        Self { troops, floor, cells, width, waiting: Batch::new(rows, width) }
     }
 
     #[inline]
     pub fn at(&mut self, [attacker, defender]: [usize; 2]) -> &mut f64 {
-        &mut self.cells[attacker * (self.troops[1] + 1) + defender]
+        &mut self.cells[attacker * self.width + defender]
     }
 
     /// Shares out a chance among the states that these kills lead to. Those in its own row get theirs at once, and
@@ -41,34 +36,22 @@ impl Chances {
         let floor = self.floor / chance;
         let (mut down, across) = (kills[0].above(floor), kills[1].above(floor));
         if let (0, [unhurt, rest @ ..]) = (down.fewest, down.chances) {
-            let (start, weight) = (lost[0] * (self.troops[1] + 1) + lost[1] + across.fewest, chance * unhurt);
+            let (start, weight) = (lost[0] * self.width + lost[1] + across.fewest, chance * unhurt);
             self.cells[start..].iter_mut().zip(across.chances).for_each(|(cell, share)| *cell += weight * share);
             down = Kills { fewest: 1, chances: rest };
         }
         if down.chances.is_empty() || across.chances.is_empty() {
             return;
         }
-        self.factors[0].put(self.waiting, lost[0], down, chance);
-        self.factors[1].put(self.waiting, lost[1], across, 1.0);
-        self.waiting += 1;
-        if self.waiting == BATCH {
+        self.waiting.push(lost, chance, [down, across]);
+        if self.waiting.is_full() {
             self.settle();
         }
     }
 
     /// Adds the outer products that are waiting.
     pub fn settle(&mut self) {
-        let [down, across] = &mut self.factors;
-        let (Some(rows), Some(columns)) = (down.used.clone(), across.used.clone()) else { return };
-        let [a, b, c, d] = across.lists.each_ref().map(|list| &list[columns.clone()]);
-        for row in rows {
-            let weights = down.lists.each_ref().map(|list| list[row]);
-            let cells = &mut self.cells[row * (self.troops[1] + 1)..][columns.clone()];
-            add_weighted(cells, weights, a, b, c, d);
-        }
-        down.clear();
-        across.clear();
-        self.waiting = 0;
+        self.waiting.empty_into(&mut self.cells);
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -77,8 +60,8 @@ impl Chances {
 
     pub fn odds(&self) -> CombatOdds {
         let (mut verdicts, mut losses) = ([0.0; 4], self.troops.map(|troops| vec![0.0; troops + 1]));
-        for (attacker, row) in self.cells.chunks_exact(self.troops[1] + 1).enumerate() {
-            for (defender, chance) in row.iter().enumerate() {
+        for (attacker, row) in self.cells.chunks_exact(self.width).enumerate() {
+            for (defender, chance) in row[..=self.troops[1]].iter().enumerate() {
                 verdicts[Verdict::of([attacker < self.troops[0], defender < self.troops[1]]) as usize] += chance;
                 losses[0][attacker] += chance;
                 losses[1][defender] += chance;
@@ -88,33 +71,5 @@ impl Chances {
         let chance = |sum: f64| sum.min(1.0);
         let losses = losses.map(|sums| Spread(sums.into_iter().map(chance).collect()));
         CombatOdds { verdicts: verdicts.map(chance), losses }
-    }
-}
-
-/// As separate arguments the lists are known not to overlap the cells, so the loop is vectorised without checks.
-#[inline]
-fn add_weighted(cells: &mut [f64], weights: [f64; BATCH], a: &[f64], b: &[f64], c: &[f64], d: &[f64]) {
-    for ((((cell, a), b), c), d) in cells.iter_mut().zip(a).zip(b).zip(c).zip(d) {
-        *cell += (weights[0] * a + weights[1] * b) + (weights[2] * c + weights[3] * d);
-    }
-}
-
-/// A list for each waiting state, by one side's losses. All are nil outside the part that is `used`.
-struct Factors {
-    lists: [Vec<f64>; BATCH],
-    used: Option<Range<usize>>,
-}
-
-impl Factors {
-    #[inline]
-    fn put(&mut self, list: usize, lost: usize, kills: Kills, scale: f64) {
-        let (start, end) = (lost + kills.fewest, lost + kills.fewest + kills.chances.len());
-        self.lists[list][start..end].iter_mut().zip(kills.chances).for_each(|(factor, share)| *factor = scale * share);
-        self.used = Some(self.used.take().map_or(start..end, |used| used.start.min(start)..used.end.max(end)));
-    }
-
-    fn clear(&mut self) {
-        let used = self.used.take().unwrap_or_default();
-        self.lists.iter_mut().for_each(|list| list[used.clone()].fill(0.0));
     }
 }

@@ -4,6 +4,7 @@
 //! two sides' next losses are independent. A casualty step therefore spreads a state's chance over a rectangle of
 //! later states, as the outer product of two short lists. The dice counts, scores and saves all come from the rules.
 
+mod batch;
 mod chances;
 mod toll;
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 use crate::rules::Throw;
 
 /// Chances below this are cut from the ends of a list, long before they could become slow subnormal numbers.
-const VANISHING: f64 = 1e-24;
+const VANISHING: f64 = 1e-18;
 /// A wing whose saves differ needs a table for each of its states, so it keeps only this many rows of each.
 const ROWS_KEPT: usize = 48;
 
@@ -30,6 +30,12 @@ impl Kills<'_> {
     pub fn above(self, floor: f64) -> Self {
         let kept = above(self.chances, floor);
         Self { fewest: self.fewest + kept.start, chances: &self.chances[kept] }
+    }
+
+    /// The losses that these kills lead to from so many.
+    #[inline]
+    pub fn after(self, lost: usize) -> Range<usize> {
+        lost + self.fewest..lost + self.fewest + self.chances.len()
     }
 
     fn most(self) -> usize {
