@@ -61,7 +61,7 @@ fn main() -> Tried<()> {
         return Ok(());
     }
     let number = |name: &str, usual: u64| std::env::var(name).map_or(Ok(usual), |text| text.parse());
-    let (battles, civil_war_battles) = (number("BATTLES", 1000)?, number("CIVIL_WAR_BATTLES", 100)?);
+    let (battles, civil_war_battles) = (number("BATTLES", 1000)?, number("CIVIL_WAR_BATTLES", 200)?);
     let folder = tempfile::tempdir()?;
     let mirrored = fields::write_all(folder.path())?;
     let templates = ["squared", "portable-ecw", "combat-rating"].map(|preset| Field {

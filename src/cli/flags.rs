@@ -10,7 +10,9 @@ use crate::problem::Error;
 use crate::words::Worded;
 use crate::workbook::{Destination, Options, read_seed};
 
-/// Where the field is, and how fussy to be about it.
+// These structs have no doc comments, which clap would print as the purpose of any command that takes them.
+
+// Where the field is, and how fussy to be about it.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Reading the board")]
 pub struct Reading {
@@ -35,7 +37,7 @@ impl Reading {
     }
 }
 
-/// [`Reading`], and what may be changed for the fight without opening the workbook.
+// `Reading`, and what may be changed for the fight without opening the workbook.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Rules and dice")]
 pub struct Fighting {
@@ -58,7 +60,7 @@ impl Fighting {
     }
 }
 
-/// Where a changed workbook goes.
+// Where a changed workbook goes.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Saving")]
 pub struct Saving {

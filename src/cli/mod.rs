@@ -35,7 +35,9 @@ struct Call {
     command: Command,
 }
 
+// Deferred, so that a quick job does not wait for the flags of every other command to be set up.
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
     /// Make a workbook that is ready to play
@@ -151,4 +153,20 @@ fn was_opened_by_explorer(words: &[OsString]) -> bool {
         && std::io::stdin().is_terminal()
         && words.iter().skip(1).all(|word| Path::new(word).is_absolute())
         && ["PROMPT", "WT_SESSION", "TERM", "TERM_PROGRAM"].iter().all(|name| std::env::var_os(name).is_none())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_commands_own_help_gives_the_same_purpose_as_the_list_of_commands() {
+        let (listed, mut built) = (Call::command(), Call::command());
+        built.build();
+        for command in listed.get_subcommands() {
+            let own = built.find_subcommand(command.get_name()).unwrap();
+            assert!(command.get_about().is_some());
+            assert_eq!(own.get_about(), command.get_about());
+        }
+    }
 }
