@@ -9,6 +9,7 @@ mod tests;
 use crate::history::Moment;
 use crate::rules::{Choice, Decision, Game, SeededDice};
 use crate::words::worded;
+pub use scripted::Intention;
 use scripted::Temper;
 
 worded! {
@@ -28,10 +29,16 @@ impl Commander {
     /// One of the decision's choices.
     #[inline]
     pub fn decide(self, game: &Game, decision: Decision, moment: Moment) -> Choice {
+        self.follow_up(game, decision, moment, &mut Intention::default())
+    }
+
+    /// The same choice, made sooner. The intention is new for each turn, and is passed to every decision in it.
+    #[inline]
+    pub fn follow_up(self, game: &Game, decision: Decision, moment: Moment, intention: &mut Intention) -> Choice {
         match self {
             Self::Random => decision.choices[SeededDice::new(moment.private_seed()).below(decision.choices.len())],
-            Self::Attack | Self::Player => scripted::decide(Temper::Attack, game, decision),
-            Self::Defend => scripted::decide(Temper::Defend, game, decision),
+            Self::Attack | Self::Player => scripted::decide(Temper::Attack, game, decision, intention),
+            Self::Defend => scripted::decide(Temper::Defend, game, decision, intention),
             Self::Expert => expert::decide(game, decision, moment),
         }
     }

@@ -1,9 +1,9 @@
 //! What a wargamer expects of the commanders. How often they win is measured in `benches/commanders`.
 
-use super::Commander;
-use crate::history::{Entry, Run, Stage};
+use super::{Commander, Intention};
+use crate::history::{Entry, Moment, Run, Stage};
 use crate::rules::testing::{BLUE, RED, Sketch, square};
-use crate::rules::{Choice, Event, Preset};
+use crate::rules::{Choice, Event, Game, Pause, Preset, SeededDice, Silence};
 
 fn fought(sketch: &Sketch, mut commanders: [Commander; 2], seed: u64, turns: u16) -> (Run, Stage) {
     let mut run = Run::new(seed, sketch.rules.clone(), sketch.setup.clone());
@@ -83,5 +83,27 @@ fn the_expert_gives_legal_choices_under_every_mix_and_the_same_ones_each_time() 
         let sketch = Sketch::random(seed).set("turn_limit=1");
         let [first, again] = [(); 2].map(|()| fought(&sketch, [Commander::Expert, Commander::Random], seed, 1).0);
         assert_eq!((first.turns.len(), &first), (1, &again));
+    }
+}
+
+#[test]
+fn an_intention_changes_no_choice_under_any_mix() {
+    for seed in 0..600 {
+        let (scenario, position) = Sketch::random(seed).build();
+        let (mut game, mut dice) = (Game::new(&scenario, position), SeededDice::new(seed));
+        let (moment, mut intention) = (Moment { seed, turn: 1, decision: 0 }, Intention::default());
+        while game.position().turn < 8 {
+            let Ok(pause) = game.advance(&mut dice, &mut Silence);
+            match (pause, game.decision()) {
+                (_, Some(decision)) => {
+                    let commander = [Commander::Attack, Commander::Defend][decision.side as usize];
+                    let choice = commander.follow_up(&game, decision, moment, &mut intention);
+                    assert_eq!(choice, commander.decide(&game, decision, moment), "seed {seed}");
+                    assert!(game.choose(choice));
+                }
+                (Pause::TurnOver, _) => intention = Intention::default(),
+                _ => break,
+            }
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::sampling::Tally;
 use super::{Histogram, Sampling, Share};
 use crate::battle::{Ending, Outcome, PerSide, Position, SideId};
-use crate::commander::Commander;
+use crate::commander::{Commander, Intention};
 use crate::history::Moment;
 use crate::rules::{Game, Pause, Scenario, SeededDice, Silence};
 use crate::words::Worded;
@@ -88,14 +88,15 @@ pub fn sample_battles(
 fn fight(game: &mut Game, commanders: PerSide<Commander>, seed: u64) -> Outcome {
     loop {
         let turn = game.position().turn.saturating_add(1);
-        let mut dice = SeededDice::for_turn(seed, turn);
+        let (mut dice, mut intention) = (SeededDice::for_turn(seed, turn), Intention::default());
         for made in 0.. {
             let Ok(pause) = game.advance(&mut dice, &mut Silence);
             if let Pause::BattleOver(outcome) = pause {
                 return outcome;
             }
             let Some(decision) = game.decision() else { break };
-            let choice = commanders[decision.side].decide(game, decision, Moment { seed, turn, decision: made });
+            let moment = Moment { seed, turn, decision: made };
+            let choice = commanders[decision.side].follow_up(game, decision, moment, &mut intention);
             let legal = game.choose(choice);
             debug_assert!(legal, "a commander chose \"{choice}\", which was not offered");
         }

@@ -10,7 +10,7 @@ mod race;
 use dice::TrialDice;
 use race::{Line, Race};
 
-use super::scripted::{self, Temper};
+use super::scripted::{self, Intention, Temper};
 use crate::battle::SideId;
 use crate::history::Moment;
 use crate::rules::{Choice, Combat, Decision, Game, Pause, Question, SeededDice, Silence, mix};
@@ -37,11 +37,13 @@ fn effort(game: &Game, question: Question) -> (u32, u16) {
     (most * 196 / (wings * wings), turns)
 }
 
-/// What the expert would choose for its side without thinking.
-#[inline]
+/// How the expert would play without thinking.
+fn habit(game: &Game) -> Temper {
+    if game.settings().combat == Combat::Viktory { Temper::Wary } else { Temper::Attack }
+}
+
 fn by_habit(game: &Game, decision: Decision) -> Choice {
-    let temper = if game.settings().combat == Combat::Viktory { Temper::Wary } else { Temper::Attack };
-    scripted::decide(temper, game, decision)
+    scripted::decide(habit(game), game, decision, &mut Intention::default())
 }
 
 pub fn decide(game: &Game, decision: Decision, moment: Moment) -> Choice {
@@ -109,21 +111,21 @@ fn play_on(game: &mut Game, side: SideId, line: [Option<Choice>; 2], seed: u64, 
     let (mut line, mut dice, mut decisions) = (line.into_iter().flatten(), fresh(game), 0);
     // An enemy who has just sat out a turn is not expected to come on, or the two would wait for each other.
     let enemy = if game.position().lulls > 0 { Temper::Defend } else { Temper::Attack };
+    let (own, mut intention) = (habit(game), Intention::default());
     loop {
         let Ok(pause) = game.advance(&mut dice, &mut Silence);
         match (pause, game.decision()) {
             (_, Some(decision)) => {
-                let choice = match line.next() {
-                    Some(choice) => choice,
-                    None if decision.side == side => by_habit(game, decision),
-                    None => scripted::decide(enemy, game, decision),
-                };
+                let temper = if decision.side == side { own } else { enemy };
+                let choice = line.next().unwrap_or_else(|| scripted::decide(temper, game, decision, &mut intention));
                 decisions += 1;
                 if !game.choose(choice) {
                     return decisions;
                 }
             }
-            (Pause::TurnOver, _) if game.position().turn < last_turn => dice = fresh(game),
+            (Pause::TurnOver, _) if game.position().turn < last_turn => {
+                (dice, intention) = (fresh(game), Intention::default())
+            }
             _ => return decisions,
         }
     }

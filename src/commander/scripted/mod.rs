@@ -85,10 +85,25 @@ trait Planner {
 
     /// The most that an activation could gain the wing.
     fn prospect(&self, wing: Square) -> i32;
+
+    /// The same, with the move that `best_move` would then choose, if that is known by the way.
+    fn prospect_and_move(&self, wing: Square) -> (i32, Option<Choice>) {
+        (self.prospect(wing), None)
+    }
 }
 
+/// The move that a wing was activated for, kept within a turn to save working it out twice. It changes no choice.
+#[derive(Clone, Copy, Default)]
+pub struct Intention(Option<(SideId, Square, Choice)>);
+
 #[inline]
-pub fn decide(temper: Temper, game: &Game, decision: Decision) -> Choice {
+pub fn decide(temper: Temper, game: &Game, decision: Decision, intention: &mut Intention) -> Choice {
+    if let Some((side, square, choice)) = intention.0.take()
+        && matches!(decision.question, Question::Move { wing } if wing == square && side == decision.side)
+        && decision.choices.contains(&choice)
+    {
+        return choice;
+    }
     match decision.question {
         Question::Reroll { target, throw, hits, .. } => reserves::decide(game, decision.side, target, throw, hits),
         // With several wings and a battle to win there is always something better than handing the enemy the turn.
@@ -97,27 +112,33 @@ pub fn decide(temper: Temper, game: &Game, decision: Decision) -> Choice {
         {
             Choice::Attack
         }
-        _ => plan(temper, game, decision),
+        _ => plan(temper, game, decision, intention),
     }
 }
 
 #[inline(never)]
-fn plan(temper: Temper, game: &Game, decision: Decision) -> Choice {
+fn plan(temper: Temper, game: &Game, decision: Decision, intention: &mut Intention) -> Choice {
     let side = match decision.question {
         // A confused unit is weighed as its owner would weigh it, and then made to do the worst.
         Question::Move { wing } | Question::Engage { wing } | Question::Advance { wing, .. } => game.owner(wing),
         _ => decision.side,
     };
     match game.settings().combat {
-        Combat::Viktory => answer(&WingPlanner::new(game, side, temper), game, temper, decision),
+        Combat::Viktory => answer(&WingPlanner::new(game, side, temper), game, temper, decision, intention),
         Combat::StrengthPoints | Combat::Rating => {
-            answer(&UnitPlanner::new(game, side, temper), game, temper, decision)
+            answer(&UnitPlanner::new(game, side, temper), game, temper, decision, intention)
         }
     }
 }
 
 #[inline]
-fn answer(planner: &impl Planner, game: &Game, temper: Temper, decision: Decision) -> Choice {
+fn answer(
+    planner: &impl Planner,
+    game: &Game,
+    temper: Temper,
+    decision: Decision,
+    intention: &mut Intention,
+) -> Choice {
     let Decision { side, question, choices } = decision;
     let sign = |wing| if game.owner(wing) == side { 1 } else { -1 };
     match question {
@@ -131,7 +152,11 @@ fn answer(planner: &impl Planner, game: &Game, temper: Temper, decision: Decisio
             let useful = |wing: &Square| game.is_free_to_act(*wing) && planner.prospect(*wing) > least;
             if game.position().wings(side).iter().any(useful) { Choice::Attack } else { Choice::Pass }
         }
-        Question::Activate { .. } | Question::Assign { .. } => activate(planner, game, decision),
+        Question::Activate { .. } | Question::Assign { .. } => {
+            let choice = activate(planner, game, decision, intention);
+            intention.0.take_if(|(_, wing, _)| choice != Choice::Activate(*wing));
+            choice
+        }
         Question::Move { wing } => planner.best_move(wing, choices, sign(wing)),
         Question::Engage { wing } => planner.best_attack(wing, choices, sign(wing)),
         Question::Advance { wing, to } => {
@@ -165,11 +190,23 @@ fn best(choices: &[Choice], mut weigh: impl FnMut(Choice) -> i32) -> Choice {
 const SHORTLIST: usize = 12;
 
 #[inline]
-fn activate(planner: &impl Planner, game: &Game, Decision { side, question, choices }: Decision) -> Choice {
+fn activate(
+    planner: &impl Planner,
+    game: &Game,
+    Decision { side, question, choices }: Decision,
+    intention: &mut Intention,
+) -> Choice {
     // An activation that is given out early costs nothing, and the field may have changed by its time.
     let idle = if matches!(question, Question::Assign { .. }) { i32::MIN + 1 } else { 1 };
-    let weigh = |choice| match choice {
-        Choice::Activate(wing) => 2 * planner.prospect(wing),
+    let mut most = i32::MIN;
+    let mut weigh = |choice| match choice {
+        Choice::Activate(wing) => {
+            let (gain, step) = planner.prospect_and_move(wing);
+            if gain > most && matches!(question, Question::Activate { .. }) {
+                (most, intention.0) = (gain, step.map(|step| (side, wing, step)));
+            }
+            2 * gain
+        }
         Choice::KeepBack => i32::MAX,
         Choice::Commander(_) => 2 * staff::weigh_posting(game, side, choice),
         _ => idle,

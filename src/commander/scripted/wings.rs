@@ -79,6 +79,12 @@ impl Outlook {
     fn after_move(self) -> i32 {
         self.attack.max(-self.shelling)
     }
+
+    /// What a wing has if it stays in the square.
+    #[inline]
+    fn staying(self) -> i32 {
+        self.attack.max(0) + self.standing
+    }
 }
 
 impl<'g> WingPlanner<'g> {
@@ -244,7 +250,7 @@ impl Planner for WingPlanner<'_> {
         }
         let (here, moving) = self.options(self.game.reach(wing).as_slice(), sign);
         super::best(choices, |choice| match choice {
-            Choice::Stay => sign * (here.attack.max(0) + here.standing),
+            Choice::Stay => sign * here.staying(),
             Choice::Search(river) => sign * (here.standing + self.search(wing, river)),
             _ if choice == moving.choice => moving.gain,
             _ => i32::MIN,
@@ -270,15 +276,21 @@ impl Planner for WingPlanner<'_> {
     }
 
     fn prospect(&self, wing: Square) -> i32 {
+        self.prospect_and_move(wing).0
+    }
+
+    fn prospect_and_move(&self, wing: Square) -> (i32, Option<Choice>) {
         let game = self.game;
         if game.position().wing(wing).troops() == 0 {
-            return game.reach(wing).destinations().map(|to| self.ride(wing, to)).fold(NO_ATTACK.into(), i32::max);
+            let rides = game.reach(wing);
+            return (rides.destinations().map(|to| self.ride(wing, to)).fold(NO_ATTACK.into(), i32::max), None);
         }
         let (here, moving) = self.options(game.reach(wing).as_slice(), 1);
         let gain = here.attack.max(moving.gain.saturating_sub(here.standing));
         if self.routes.is_none() {
-            return gain;
+            return (gain, Some(if moving.gain > here.staying() { moving.choice } else { Choice::Stay }));
         }
-        game.other_work(wing).filter_map(Choice::square).map(|river| self.search(wing, river)).fold(gain, i32::max)
+        let searches = game.other_work(wing).filter_map(Choice::square).map(|river| self.search(wing, river));
+        (searches.fold(gain, i32::max), None)
     }
 }
