@@ -115,10 +115,12 @@ fn cost() -> Tried<()> {
     let each = |runs: u32, commander: &str| -> Tried<f64> {
         let (workbook, commander) =
             (format!("{ROOT}/tests/boards/grayrock-typed.xlsx"), format!("--commander=Grayrock={commander}"));
-        let words = ["odds".to_owned(), workbook, "--jobs=1".to_owned(), format!("--runs={runs}"), commander];
+        let words =
+            ["odds", &workbook, "--jobs=1", "--seed=1", &format!("--runs={runs}"), &commander].map(String::from);
         Ok(quickest(2, &words)? / f64::from(runs))
     };
-    let (expert, scripted) = (each(20, "expert")?, each(100_000, "attack")?);
+    // Battles differ so much in length that the mean of a few dozen is mostly luck.
+    let (expert, scripted) = (each(200, "expert")?, each(1_000_000, "attack")?);
     let verdict = if expert / scripted <= 20_000.0 { "met" } else { "MISSED" };
     println!(
         "A Grayrock battle with an expert takes {expert:.2} s, or {:.0} scripted ones. Goal 20,000: {verdict}",
