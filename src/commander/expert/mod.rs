@@ -58,8 +58,8 @@ pub fn decide(game: &Game, decision: Decision, moment: Moment) -> Choice {
     let (runners, rounds) = (race.runners(), race.runners().next_power_of_two().ilog2().max(1));
     for round in 1..=rounds {
         while !race.is_over() && spent <= decisions / rounds * round {
-            let seed = mix(moment.private_seed(), race.trials);
-            let is_first = race.trials == 0;
+            let seed = mix(moment.private_seed(), race.trials());
+            let is_first = race.trials() == 0;
             let tried = race.try_all(|line| {
                 scratch.copy_from(game);
                 spent += play_on(&mut scratch, decision.side, line.choices, seed, last_turn);
@@ -70,7 +70,7 @@ pub fn decide(game: &Game, decision: Decision, moment: Moment) -> Choice {
                 // The battle is too big for even one trial of each line.
                 return usual;
             }
-            if race.trials == review {
+            if race.trials() == review {
                 race.thin_to(runners);
                 review += review / 3;
             }

@@ -30,13 +30,16 @@ impl Line {
 /// The lines that are still in the running. There is always one.
 pub struct Race {
     lines: Vec<Line>,
-    pub trials: u64,
 }
 
 impl Race {
     pub fn new(mut lines: Vec<Line>) -> Self {
         lines.sort_by_key(|line| !line.usual);
-        Self { lines, trials: 0 }
+        Self { lines }
+    }
+
+    pub fn trials(&self) -> u64 {
+        self.lines[0].scores.len() as u64
     }
 
     pub fn runners(&self) -> usize {
@@ -50,7 +53,6 @@ impl Race {
 
     /// Gives every line one more trial. False if one of them could not be tried, which ends the race.
     pub fn try_all(&mut self, mut score: impl FnMut(&Line) -> Option<i64>) -> bool {
-        self.trials += 1;
         self.lines.iter_mut().all(|line| score(line).map(|score| line.scores.push(score)).is_some())
     }
 
@@ -62,7 +64,7 @@ impl Race {
         rest.retain(|line| {
             let (lead, variance) = line.lead_over(&self.lines[0]);
             // Lines that have not differed yet may do so in the next trial, by as much as a battle.
-            lead + 2 * (variance + WIN * WIN).isqrt() > TRIFLE * self.trials as i64
+            lead + 2 * (variance + WIN * WIN).isqrt() > TRIFLE * self.trials() as i64
         });
         let rest = rest.into_iter().zip(1..).filter(|(line, place)| line.usual || *place < most);
         self.lines.extend(rest.map(|(line, _)| line));

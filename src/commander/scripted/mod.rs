@@ -10,6 +10,7 @@ mod survey;
 mod units;
 mod wings;
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use crate::battle::{SideId, Square};
@@ -152,11 +153,7 @@ fn answer(
             let useful = |wing: &Square| game.is_free_to_act(*wing) && planner.prospect(*wing) > least;
             if game.position().wings(side).iter().any(useful) { Choice::Attack } else { Choice::Pass }
         }
-        Question::Activate { .. } | Question::Assign { .. } => {
-            let choice = activate(planner, game, decision, intention);
-            intention.0.take_if(|(_, wing, _)| choice != Choice::Activate(*wing));
-            choice
-        }
+        Question::Activate { .. } | Question::Assign { .. } => activate(planner, game, decision, intention),
         Question::Move { wing } => planner.best_move(wing, choices, sign(wing)),
         Question::Engage { wing } => planner.best_attack(wing, choices, sign(wing)),
         Question::Advance { wing, to } => {
@@ -197,32 +194,30 @@ fn activate(
     intention: &mut Intention,
 ) -> Choice {
     // An activation that is given out early costs nothing, and the field may have changed by its time.
-    let idle = if matches!(question, Question::Assign { .. }) { i32::MIN + 1 } else { 1 };
-    let mut most = i32::MIN;
-    let mut weigh = |choice| match choice {
-        Choice::Activate(wing) => {
-            let (gain, step) = planner.prospect_and_move(wing);
-            if gain > most && matches!(question, Question::Activate { .. }) {
-                (most, intention.0) = (gain, step.map(|step| (side, wing, step)));
-            }
-            2 * gain
-        }
-        Choice::KeepBack => i32::MAX,
-        Choice::Commander(_) => 2 * staff::weigh_posting(game, side, choice),
-        _ => idle,
-    };
-    if choices.len() <= SHORTLIST {
-        return best(choices, weigh);
+    let early = matches!(question, Question::Assign { .. });
+    let idle = if early { i32::MIN + 1 } else { 1 };
+    let mut choices = Cow::from(choices);
+    if choices.len() > SHORTLIST {
+        choices.to_mut().sort_by_cached_key(|choice| match choice {
+            Choice::Activate(wing) => route::nearest_enemy(game, side, *wing),
+            _ => 0,
+        });
     }
-    let mut front_first = choices.to_vec();
-    front_first.sort_by_cached_key(|choice| match choice {
-        Choice::Activate(wing) => route::nearest_enemy(game, side, *wing),
-        _ => 0,
-    });
-    let (mut plan, mut useful) = (Plan::nothing(front_first[0]), 0);
-    for choice in front_first {
-        let gain = weigh(choice);
+    let (mut plan, mut useful) = (Plan::nothing(choices.first().copied().unwrap_or(Choice::Done)), 0);
+    for &choice in choices.iter() {
+        let (gain, intended) = match choice {
+            Choice::Activate(wing) => {
+                let (gain, step) = planner.prospect_and_move(wing);
+                (2 * gain, step.filter(|_| !early).map(|step| (side, wing, step)))
+            }
+            Choice::KeepBack => (i32::MAX, None),
+            Choice::Commander(_) => (2 * staff::weigh_posting(game, side, choice), None),
+            _ => (idle, None),
+        };
         plan.consider(choice, gain);
+        if plan.choice == choice {
+            intention.0 = intended;
+        }
         useful += usize::from(gain > idle && matches!(choice, Choice::Activate(_)));
         if useful == SHORTLIST {
             break;
