@@ -5,7 +5,7 @@ mod repair;
 
 use std::io::{Cursor, Write};
 
-use crate::battle::{Arm, Grid, TroopType, Troops};
+use crate::engine::battle::{Arm, Grid, TroopType, Troops};
 use crate::problem::Problems;
 use crate::words::Worded;
 use crate::workbook::board::{self, Hints};

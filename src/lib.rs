@@ -1,18 +1,11 @@
 //! Fights wargame battles on a battlefield kept in an Excel workbook.
 
-mod battle;
 mod campaign;
 #[doc(hidden)]
 pub mod cli;
-mod commander;
-mod export;
-mod history;
-mod odds;
+mod engine;
 mod problem;
 mod report;
-mod rules;
-mod template;
-mod verify;
 mod words;
 mod workbook;
 mod xlsx;

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::books::{ATTACKER, DEFENDER, Fought, Manner, Meeting};
 use super::open::Campaign;
 use super::schedule::{Fixture, read_winner};
+use super::state::{ATTACKER, DEFENDER, Fought, Manner, Meeting};
 use super::{aftermath, handover, paths, seeds};
-use crate::battle::SideId;
-use crate::commander::Commander;
+use crate::engine::battle::SideId;
+use crate::engine::commander::Commander;
 use crate::problem::{Error, Problem};
 use crate::workbook::sheets::name_key;
 use crate::workbook::{Battle, plain_stem};
@@ -32,8 +32,8 @@ impl Campaign {
         if !faults.is_empty() {
             return Err(self.error(faults));
         }
-        let folder = paths::within(folder, &format!("{}-battles", paths::file_name(Path::new(&self.books.name))));
-        match (self.books.waiting.take(), &plan.result) {
+        let folder = paths::within(folder, &format!("{}-battles", paths::file_name(Path::new(&self.state.name))));
+        match (self.state.waiting.take(), &plan.result) {
             (Some(meeting), _) => self.collect(meeting, plan)?,
             (None, Some(_)) => {
                 let why =
@@ -44,18 +44,18 @@ impl Campaign {
         }
         let mut left = plan.battles.unwrap_or(if plan.set_up { 0 } else { usize::MAX });
         for fixture in self.to_come().cloned().collect::<Vec<_>>() {
-            if self.books.waiting.is_some() || left == 0 && !plan.set_up {
+            if self.state.waiting.is_some() || left == 0 && !plan.set_up {
                 break;
             }
             let mut meeting = self.meet(&fixture);
             if let Some(result) = self.without_a_fight(&meeting)? {
-                self.books.battles.push(result);
+                self.state.battles.push(result);
             } else {
                 let (mut battle, name) = self.set_up(&fixture, &mut meeting)?;
                 if left > 0 {
                     fight(&mut battle);
                 }
-                let name = format!("{:02}-{name}", self.books.battles.len() + 1);
+                let name = format!("{:02}-{name}", self.state.battles.len() + 1);
                 self.keep(meeting, battle, &folder.join(name))?;
             }
             left = left.saturating_sub(1);
@@ -67,15 +67,15 @@ impl Campaign {
     fn meet(&mut self, fixture: &Fixture) -> Meeting {
         let (name, field) = (fixture.name.clone(), fixture.field.0.clone());
         let mut meeting =
-            Meeting { seed: seeds::for_battle(self.books.seed, &name_key(&name)), name, field, ..Meeting::default() };
-        let armies = |side: SideId| fixture.parties[side].iter().filter_map(|party| party.army(&self.books));
+            Meeting { seed: seeds::for_battle(self.state.seed, &name_key(&name)), name, field, ..Meeting::default() };
+        let armies = |side: SideId| fixture.parties[side].iter().filter_map(|party| party.army(&self.state));
         SideId::BOTH.into_iter().for_each(|side| meeting.armies[side].extend(armies(side).next().map(str::to_owned)));
         for (side, army) in SideId::BOTH.into_iter().flat_map(|side| armies(side).skip(1).map(move |army| (side, army)))
         {
             if meeting.armies.0.iter().flatten().any(|present| present == army) {
                 let why = format!("{army} is in this battle already, so does not come as a support too.");
                 self.warnings.push(Problem::at(&fixture.place, why));
-            } else if self.books.can_fight(army) {
+            } else if self.state.can_fight(army) {
                 meeting.armies[side].push(army.to_owned());
             }
         }
@@ -85,7 +85,7 @@ impl Campaign {
     fn without_a_fight(&self, meeting: &Meeting) -> Result<Option<Fought>, Error> {
         let (attacker, defender) = (meeting.army(ATTACKER), meeting.army(DEFENDER));
         let (manner, winner, reason) =
-            match (self.typed_winner(meeting)?, [attacker, defender].map(|it| self.books.can_fight(it))) {
+            match (self.typed_winner(meeting)?, [attacker, defender].map(|it| self.state.can_fight(it))) {
                 (Some(winner), _) => (Manner::Declared, winner, "the player's word".to_owned()),
                 (_, [false, false]) => (Manner::Walkover, None, "neither army has troops".to_owned()),
                 (_, [false, true]) => (Manner::Walkover, Some(DEFENDER), format!("{attacker} has no troops")),
@@ -100,7 +100,7 @@ impl Campaign {
     fn typed_winner(&self, meeting: &Meeting) -> Result<Option<Option<SideId>>, Error> {
         let typed = self.fixtures.iter().find(|it| it.name == meeting.name).and_then(|fixture| fixture.winner.as_ref());
         let read = |(text, place): &(String, String)| {
-            read_winner(text, meeting, &self.books).map_err(|why| self.error(vec![Problem::at(place, why)]))
+            read_winner(text, meeting, &self.state).map_err(|why| self.error(vec![Problem::at(place, why)]))
         };
         typed.map(read).transpose()
     }
@@ -108,7 +108,7 @@ impl Campaign {
     /// Takes in the battle that was set up, if the player has decided it. Otherwise it goes on waiting.
     fn collect(&mut self, mut meeting: Meeting, plan: &Plan) -> Result<(), Error> {
         let typed = self.typed_winner(&meeting)?;
-        let known: Vec<&PathBuf> = self.books.meetings().filter_map(|it| it.file.as_ref()).collect();
+        let known: Vec<&PathBuf> = self.state.meetings().filter_map(|it| it.file.as_ref()).collect();
         let (path, mut battle) = match &plan.result {
             Some(path) => handover::named(&meeting, path)?,
             None => handover::search(&meeting, paths::folder_of(&self.path), &known)?,
@@ -130,7 +130,7 @@ impl Campaign {
                 return self.keep(meeting, battle, &path.with_file_name(name));
             }
             (None, None) => {
-                self.books.waiting = Some(meeting);
+                self.state.waiting = Some(meeting);
                 return Ok(());
             }
         };
@@ -163,7 +163,7 @@ impl Campaign {
             let winner = aftermath::winner(&meeting, &battle);
             self.take_in(meeting, &battle, Manner::Resolved, winner);
         } else {
-            self.books.waiting = Some(meeting);
+            self.state.waiting = Some(meeting);
         }
         Ok(())
     }

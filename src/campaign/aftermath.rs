@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::books::{Casualty, Fought, Manner, Meeting};
 use super::line_up::health_under;
 use super::open::Campaign;
 use super::roster::{Status, Unit};
-use crate::battle::{Fate, Health, Place, SideId, UnitSetup};
+use super::state::{Casualty, Fought, Manner, Meeting};
+use crate::engine::battle::{Fate, Health, Place, SideId, UnitSetup};
+use crate::engine::rules::{Combat, LossPhase, Ruleset, SeededDice, mix};
 use crate::problem::Problem;
-use crate::rules::{Combat, LossPhase, Ruleset, SeededDice, mix};
 use crate::words::{Worded, listed};
 use crate::workbook::Battle;
 use crate::workbook::sheets::name_key;
@@ -48,7 +48,7 @@ impl Campaign {
         let (ids, end, rules) = (identify(&meeting, battle), battle.setup(), &battle.chronicle().latest.scenario.rules);
         let mut casualties = self.casualties(&meeting, &ids, battle);
         let share = |side: SideId| self.settings.returning(winner.map(|winner| winner == side));
-        let mut roll: HashMap<u32, &mut Unit> = self.books.units.iter_mut().map(|unit| (unit.number, unit)).collect();
+        let mut roll: HashMap<u32, &mut Unit> = self.state.units.iter_mut().map(|unit| (unit.number, unit)).collect();
         for (part, id) in meeting.parts.iter_mut().zip(&ids) {
             let (now, Some(unit)) = (id.and_then(|id| end.units.get(id)), roll.get_mut(&part.unit)) else { continue };
             part.fate = match now.map(|now| (now, now.place)) {
@@ -91,13 +91,13 @@ impl Campaign {
         let mut fought =
             Fought { turns: battle.turn(), casualties, ..Fought::bloodless(meeting, manner, winner, reason) };
         self.recover(&mut fought);
-        self.books.battles.push(fought);
+        self.state.battles.push(fought);
     }
 
     fn casualties(&self, meeting: &Meeting, ids: &[Option<usize>], battle: &Battle) -> Vec<Casualty> {
         let parts: HashMap<usize, _> =
             ids.iter().zip(&meeting.parts).filter_map(|(id, part)| Some(((*id)?, part))).collect();
-        let nations: HashMap<u32, &String> = self.books.units.iter().map(|unit| (unit.number, &unit.nation)).collect();
+        let nations: HashMap<u32, &String> = self.state.units.iter().map(|unit| (unit.number, &unit.nation)).collect();
         let rows = battle.chronicle().casualties().into_iter().map(|row| {
             let part = parts.get(&row.id.index());
             Casualty {
@@ -133,10 +133,10 @@ impl Campaign {
             let chance = usize::from(self.settings.escape_chance.unwrap_or(share));
             let is_prisoner = |unit: &&Unit| unit.status == Status::Captured && unit.row.is_some() && unit.is_general();
             let prisoners =
-                self.books.units.iter().filter(is_prisoner).filter(|it| battle.meeting.armies[side].contains(&it.army));
+                self.state.units.iter().filter(is_prisoner).filter(|it| battle.meeting.armies[side].contains(&it.army));
             battle.returned.extend(prisoners.filter(|_| dice.below(100) < chance).map(|unit| unit.number));
         }
-        for unit in self.books.units.iter_mut().filter(|unit| battle.returned.contains(&unit.number)) {
+        for unit in self.state.units.iter_mut().filter(|unit| battle.returned.contains(&unit.number)) {
             unit.status = Status::Ready;
         }
     }

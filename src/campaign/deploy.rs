@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::roster::Wing;
-use crate::battle::{Arm, Arrival, Edge, Entry, Ground, Place, Setup, Square, Terrain};
+use crate::engine::battle::{Arm, Arrival, Edge, Entry, Ground, Place, Setup, Square, Terrain};
 
 /// When those come on for whom there was no room.
 const OVERFLOW: Arrival = Arrival::Turn(2);
@@ -116,7 +116,7 @@ impl<'s> Zone<'s> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::template::FIELDS;
+    use crate::workbook::template::FIELDS;
 
     fn squares(edge: Edge, limit: usize, units: &[(Arm, Option<Wing>)]) -> Vec<String> {
         let text = |place: Place| place.square().map_or("later".to_owned(), |square| square.to_string());

@@ -2,18 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::books::Meeting;
 use super::open::Campaign;
 use super::paths;
 use super::schedule::Fixture;
-use crate::battle::{Side, UnitSetup};
+use super::state::Meeting;
+use crate::engine::battle::{Side, UnitSetup};
+use crate::engine::rules::settings::SETTINGS;
+use crate::engine::rules::{Preset, Ruleset};
 use crate::problem::{Error, Problem, Problems};
-use crate::rules::settings::SETTINGS;
-use crate::rules::{Preset, Ruleset};
-use crate::template::{BATTLES, Design, FIELDS};
 use crate::words::{Worded, listed, suggestion};
 use crate::workbook::board::Medium;
 use crate::workbook::sheets::{Column, Extra, RulesColumn, Table, rules_sheet};
+use crate::workbook::template::{BATTLES, Design, FIELDS};
 use crate::workbook::{Battle, Options, Survey, put};
 use crate::xlsx::{Book, Edit};
 
@@ -71,7 +71,7 @@ impl Campaign {
     fn find_field(&self, field: &str) -> Option<PathBuf> {
         let field = if cfg!(windows) { field.to_owned() } else { field.replace('\\', "/") };
         let names = ["", ".xlsx", ".xlsm"].map(|extension| format!("{field}{extension}"));
-        let folders = [paths::folder_of(&self.path), &self.books.home];
+        let folders = [paths::folder_of(&self.path), &self.state.home];
         folders
             .iter()
             .flat_map(|folder| names.iter().map(|name| paths::within(folder, name)))

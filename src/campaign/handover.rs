@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::aftermath::identify;
-use super::books::Meeting;
 use super::paths;
-use crate::battle::SideId;
+use super::state::Meeting;
+use crate::engine::battle::SideId;
 use crate::problem::{Error, Problem};
 use crate::words::listed;
 use crate::workbook::sheets::name_key;

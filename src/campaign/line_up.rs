@@ -1,13 +1,15 @@
 //! The campaign's armies as the two sides of one battle.
 
-use super::books::{ATTACKER, DEFENDER, Meeting, Part};
 use super::deploy::deploy;
 use super::open::Campaign;
 use super::roster::{ArmiesColumn, Unit};
-use crate::battle::{Ally, Condition, Edge, Health, PerSide, Place, Rgb, Setup, Side, SideId, TypeId, UnitSetup};
-use crate::commander::Commander;
+use super::state::{ATTACKER, DEFENDER, Meeting, Part};
+use crate::engine::battle::{
+    Ally, Condition, Edge, Health, PerSide, Place, Rgb, Setup, Side, SideId, TypeId, UnitSetup,
+};
+use crate::engine::commander::Commander;
+use crate::engine::rules::{Combat, Ruleset};
 use crate::problem::Problem;
-use crate::rules::{Combat, Ruleset};
 use crate::words::{Worded, fold, suggestion};
 use crate::workbook::Survey;
 use crate::workbook::board::{Board, Hue};
@@ -25,7 +27,7 @@ impl Campaign {
     ) -> Result<(Setup, PerSide<Commander>), Vec<Problem>> {
         let (board, rules) = (field.board.as_ref().ok_or_else(|| field.problems.errors.clone())?, &field.rules);
         let units = PerSide::from_fn(|side| {
-            meeting.armies[side].iter().flat_map(|army| self.books.ready(army)).collect::<Vec<&Unit>>()
+            meeting.armies[side].iter().flat_map(|army| self.state.ready(army)).collect::<Vec<&Unit>>()
         });
         // An army's own row on Sides, or else its nation's.
         let row = |side: SideId| {
@@ -96,7 +98,7 @@ impl Campaign {
     /// Gives each side and ally a colour of its own: as on Sides, else as on the field, else the same in every battle.
     fn paint(&self, setup: &mut Setup, board: &Board) {
         let mut nations: Vec<&str> = Vec::new();
-        for unit in &self.books.units {
+        for unit in &self.state.units {
             if nations.len() < PALETTE.len() && !nations.contains(&&*unit.nation) {
                 nations.push(&unit.nation);
             }

@@ -7,12 +7,11 @@
 //! ```
 //!
 //! The Armies sheet is the truth about how each unit stands, as the board is in a battle. What has happened is in the
-//! [`Books`], which the Campaign Record sheet keeps. A battle counts once it is there, and not before.
+//! [`CampaignState`], which the Campaign Record sheet keeps. A battle counts once it is there, and not before.
 
 mod advance;
 mod aftermath;
 pub mod batch;
-mod books;
 mod deploy;
 mod field;
 mod handover;
@@ -25,14 +24,15 @@ mod schedule;
 mod seeds;
 mod settings;
 mod starter;
+mod state;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod write;
 
 pub use advance::Plan;
-pub use books::{ATTACKER, Books, DEFENDER, Fought, Manner};
 pub use open::{Campaign, is_campaign, is_only_campaign};
 pub use settings::check_settings;
 pub use starter::starter;
+pub use state::{ATTACKER, CampaignState, DEFENDER, Fought, Manner};
 pub use tables::Standing;

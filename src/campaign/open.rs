@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::books::Books;
 use super::roster::{self, ArmiesColumn, Unit};
 use super::schedule::{self, BattlesColumn, Fixture};
 use super::settings::Settings;
+use super::state::CampaignState;
 use super::{paths, record};
-use crate::battle::Troops;
-use crate::commander::Commander;
+use crate::engine::battle::Troops;
+use crate::engine::commander::Commander;
+use crate::engine::rules::Combat;
 use crate::problem::{Error, Problem, Problems};
-use crate::rules::Combat;
 use crate::words::{Worded, suggestion};
 use crate::workbook::sheets::{Column, SidesSheet, Table, name_key, pick};
 use crate::workbook::{Options, draw_seed};
@@ -23,7 +23,7 @@ pub(super) const LABEL: &str = "battle";
 pub struct Campaign {
     /// The `title` setting, or else the name of the file that the campaign began in.
     pub title: String,
-    pub books: Books,
+    pub state: CampaignState,
     /// Those of reading, then of fighting, then of writing.
     pub warnings: Vec<Problem>,
     pub(super) path: PathBuf,
@@ -58,35 +58,36 @@ impl Campaign {
         let (folder, mut found) = (paths::folder_of(path), Problems::default());
         let problems = &mut found;
         let stored = record::find(&book).map(|sheet| record::read(&book, sheet, folder)).transpose();
-        let mut books = stored.map_err(|problem| Error::from(problem).in_file(path))?.unwrap_or_else(|| Books {
-            name: plain_stem(path),
-            seed: draw_seed(),
-            home: folder.to_owned(),
-            ..Books::default()
-        });
+        let mut state =
+            stored.map_err(|problem| Error::from(problem).in_file(path))?.unwrap_or_else(|| CampaignState {
+                name: plain_stem(path),
+                seed: draw_seed(),
+                home: folder.to_owned(),
+                ..CampaignState::default()
+            });
         let tables = (need::<ArmiesColumn>(&book, problems), need::<BattlesColumn>(&book, problems));
         let (Some(armies), Some(battles)) = tables else {
             return Err(Error::from([found.errors, found.warnings].concat()).in_file(path));
         };
-        let settings = Settings::read(&book, options, &mut books.overrides, problems);
-        books.seed = settings.seed.unwrap_or(books.seed);
-        roster::take_in(&armies, &mut books, problems);
-        let fixtures = schedule::take_in(&battles, &mut books, problems);
+        let settings = Settings::read(&book, options, &mut state.overrides, problems);
+        state.seed = settings.seed.unwrap_or(state.seed);
+        roster::take_in(&armies, &mut state, problems);
+        let fixtures = schedule::take_in(&battles, &mut state, problems);
         let sides = SidesSheet::read(Table::find(&book, problems), problems);
-        check_sides(&sides, &books, problems);
-        check_winners(&fixtures, &books, problems);
-        let (names, mut commanders) = (books.armies(), HashMap::new());
+        check_sides(&sides, &state, problems);
+        check_winners(&fixtures, &state, problems);
+        let (names, mut commanders) = (state.armies(), HashMap::new());
         for (army, commander) in &options.commanders {
             match pick(army, names.iter().copied(), "one of the armies") {
                 Ok(index) => drop(commanders.insert(names[index].to_owned(), *commander)),
                 Err(why) => problems.error(format!("--commander {army}={commander}"), why),
             }
         }
-        let title = settings.title.clone().unwrap_or_else(|| books.name.clone());
+        let title = settings.title.clone().unwrap_or_else(|| state.name.clone());
         let (path, strict, warnings, made) = (path.to_owned(), options.strict, found.warnings, Vec::new());
         let campaign = Self {
             title,
-            books,
+            state,
             warnings,
             path,
             book,
@@ -125,7 +126,7 @@ impl Campaign {
             }
         }
         let is_unknown = |unit: &&Unit| !unit.kind.is_empty() && tables.iter().all(|it| it.find(&unit.kind).is_none());
-        for unit in self.books.units.iter().filter(|unit| unit.is_ready()).filter(is_unknown) {
+        for unit in self.state.units.iter().filter(|unit| unit.is_ready()).filter(is_unknown) {
             let near = suggestion(&unit.kind, tables.iter().flat_map(Troops::names));
             errors.push(self.at(unit, ArmiesColumn::Type, format!("\"{}\" is not a troop type.{near}", unit.kind)));
         }
@@ -134,13 +135,13 @@ impl Campaign {
 
     /// The rows that have been neither fought nor set up, from the top.
     pub(super) fn to_come(&self) -> impl Iterator<Item = &Fixture> {
-        let done: std::collections::HashSet<&str> = self.books.meetings().map(|it| it.name.as_str()).collect();
+        let done: std::collections::HashSet<&str> = self.state.meetings().map(|it| it.name.as_str()).collect();
         self.fixtures.iter().filter(move |fixture| !done.contains(fixture.name.as_str()))
     }
 
     /// The names of the battles that have no result yet.
     pub fn remaining(&self) -> Vec<&str> {
-        self.books.waiting.iter().map(|it| &*it.name).chain(self.to_come().map(|it| &*it.name)).collect()
+        self.state.waiting.iter().map(|it| &*it.name).chain(self.to_come().map(|it| &*it.name)).collect()
     }
 
     /// A problem in a unit's row.
@@ -156,7 +157,7 @@ impl Campaign {
     /// A copy beside this workbook that has got further, which the player may have meant.
     pub fn later_copy(&self) -> Option<PathBuf> {
         let (own, name) = (paths::stem(&self.path), plain_stem(&self.path));
-        let here = paths::numbered(&own, LABEL).map_or([self.books.battles.len() as u32, 0], |(_, numbers)| numbers);
+        let here = paths::numbered(&own, LABEL).map_or([self.state.battles.len() as u32, 0], |(_, numbers)| numbers);
         let copies = paths::workbooks_in(paths::folder_of(&self.path)).into_iter().filter_map(|path| {
             let stem = paths::stem(&path);
             paths::numbered(&stem, LABEL).filter(|it| it.0 == name && it.1 > here).map(|(_, numbers)| (numbers, path))
@@ -184,8 +185,8 @@ fn need<C: Column>(book: &Book, problems: &mut Problems) -> Option<Table<C>> {
     table
 }
 
-fn check_sides(sides: &SidesSheet, books: &Books, problems: &mut Problems) {
-    let names = || books.units.iter().flat_map(|unit| [unit.army.as_str(), &unit.nation]);
+fn check_sides(sides: &SidesSheet, state: &CampaignState, problems: &mut Problems) {
+    let names = || state.units.iter().flat_map(|unit| [unit.army.as_str(), &unit.nation]);
     for row in sides.rows.iter().filter(|row| names().all(|name| name_key(name) != name_key(&row.nation.name))) {
         let (name, near) = (&row.nation.name, suggestion(&row.nation.name, names()));
         problems.warn(&row.place, format!("{name} is neither an army nor a nation, so this row has no effect.{near}"));
@@ -193,10 +194,10 @@ fn check_sides(sides: &SidesSheet, books: &Books, problems: &mut Problems) {
 }
 
 /// A result is counted once, so a Winner that is retyped afterwards changes nothing.
-fn check_winners(fixtures: &[Fixture], books: &Books, problems: &mut Problems) {
+fn check_winners(fixtures: &[Fixture], state: &CampaignState, problems: &mut Problems) {
     for (fixture, (text, place)) in fixtures.iter().filter_map(|it| Some((it, it.winner.as_ref()?))) {
-        let Some(battle) = books.battle(&fixture.name) else { continue };
-        if schedule::read_winner(text, &battle.meeting, books) != Ok(battle.winner) {
+        let Some(battle) = state.battle(&fixture.name) else { continue };
+        if schedule::read_winner(text, &battle.meeting, state) != Ok(battle.winner) {
             let cause =
                 format!("{} is in the books with the Winner {}, and that stands.", fixture.name, battle.winner_word());
             problems.warn(

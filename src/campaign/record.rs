@@ -5,10 +5,10 @@
 
 use std::path::Path;
 
-use super::books::{Books, Casualty, Fought, Manner, Meeting, Part};
 use super::roster::Unit;
+use super::state::{CampaignState, Casualty, Fought, Manner, Meeting, Part};
 use super::{paths, seeds};
-use crate::battle::{Health, SideId};
+use crate::engine::battle::{Health, SideId};
 use crate::problem::Problem;
 use crate::words::Worded;
 use crate::workbook::sheets::Override;
@@ -84,20 +84,20 @@ impl Rows {
 }
 
 /// The sheet for a workbook that is to be saved in this folder.
-pub fn sheet(books: &Books, folder: &Path) -> NewSheet {
+pub fn sheet(state: &CampaignState, folder: &Path) -> NewSheet {
     let mut rows = Rows::default();
     rows.add(&[&FORMAT_ENTRY, &FORMAT]);
-    rows.add(&[&"campaign", &books.name, &books.seed, &paths::relative(folder, &books.home)]);
-    books.overrides.iter().for_each(|it| rows.add(&[&"set", &it.name, &it.value, &it.sheet]));
-    for Unit { number, army, nation, name, kind, status, health, measure, row, .. } in &books.units {
+    rows.add(&[&"campaign", &state.name, &state.seed, &paths::relative(folder, &state.home)]);
+    state.overrides.iter().for_each(|it| rows.add(&[&"set", &it.name, &it.value, &it.sheet]));
+    for Unit { number, army, nation, name, kind, status, health, measure, row, .. } in &state.units {
         let roll = if row.is_some() { "on the roll" } else { "struck off" };
         rows.add(&[&"unit", number, army, nation, name, kind, status, &or_empty(*health), &or_empty(*measure), &roll]);
     }
-    for battle in &books.battles {
+    for battle in &state.battles {
         rows.meeting(&battle.meeting, folder);
         rows.result(battle);
     }
-    books.waiting.iter().for_each(|meeting| rows.meeting(meeting, folder));
+    state.waiting.iter().for_each(|meeting| rows.meeting(meeting, folder));
     let check = check(rows.0.iter());
     rows.add(&[&"check", &check]);
     let widths = [26.0].into_iter().chain([18.0; 10]).collect();
@@ -108,7 +108,7 @@ pub fn sheet(books: &Books, folder: &Path) -> NewSheet {
 }
 
 /// The books of a workbook that is in this folder.
-pub fn read(book: &Book, sheet: &Sheet, folder: &Path) -> Result<Books, Problem> {
+pub fn read(book: &Book, sheet: &Sheet, folder: &Path) -> Result<CampaignState, Problem> {
     let at = |row: u32, why: &str| Problem::at(format!("{}!{}", sheet.name, CellRef::new(row, 0)), why);
     let cells = book.cells(sheet.id).map_err(|why| at(0, &format!("{why}.")))?;
     let rows = cells.chunk_by(|a, b| a.at.row == b.at.row).filter_map(|cells| {
@@ -129,22 +129,22 @@ pub fn read(book: &Book, sheet: &Sheet, folder: &Path) -> Result<Books, Problem>
         let why = format!("The campaign's books have been changed by hand, and cannot be trusted. {WAY_OUT}");
         return Err(Problem::at(format!("Sheet \"{}\"", sheet.name), why));
     };
-    let mut books = Books::default();
+    let mut state = CampaignState::default();
     for (number, row) in &rows[..end] {
-        take(&mut books, row, folder).ok_or_else(|| at(*number, &format!("This row cannot be read. {WAY_OUT}")))?;
+        take(&mut state, row, folder).ok_or_else(|| at(*number, &format!("This row cannot be read. {WAY_OUT}")))?;
     }
-    Ok(books)
+    Ok(state)
 }
 
-fn take(books: &mut Books, row: &[String], folder: &Path) -> Option<()> {
+fn take(state: &mut CampaignState, row: &[String], folder: &Path) -> Option<()> {
     let text = |col: usize| row[col].clone();
     let side = |col: usize| SideId::BOTH.into_iter().find(|side| SIDES[*side as usize] == row[col]);
     match row[0].as_str() {
         "campaign" => {
-            (books.name, books.seed, books.home) = (text(1), row[2].parse().ok()?, paths::within(folder, &row[3]))
+            (state.name, state.seed, state.home) = (text(1), row[2].parse().ok()?, paths::within(folder, &row[3]))
         }
-        "set" => books.overrides.push(Override { name: text(1), value: text(2), sheet: text(3) }),
-        "unit" => books.units.push(Unit {
+        "set" => state.overrides.push(Override { name: text(1), value: text(2), sheet: text(3) }),
+        "unit" => state.units.push(Unit {
             number: row[1].parse().ok()?,
             army: text(2),
             nation: text(3),
@@ -159,10 +159,10 @@ fn take(books: &mut Books, row: &[String], folder: &Path) -> Option<()> {
         // A battle waits until its result is read.
         "battle" => {
             let (seed, file) = (row[3].parse().ok()?, (!row[4].is_empty()).then(|| paths::within(folder, &row[4])));
-            books.waiting = Some(Meeting { name: text(1), field: text(2), seed, file, ..Meeting::default() });
+            state.waiting = Some(Meeting { name: text(1), field: text(2), seed, file, ..Meeting::default() });
         }
-        "army" => books.waiting.as_mut()?.armies[side(1)?].push(text(2)),
-        "part" => books.waiting.as_mut()?.parts.push(Part {
+        "army" => state.waiting.as_mut()?.armies[side(1)?].push(text(2)),
+        "part" => state.waiting.as_mut()?.parts.push(Part {
             unit: row[1].parse().ok()?,
             side: side(2)?,
             army: text(3),
@@ -172,10 +172,10 @@ fn take(books: &mut Books, row: &[String], folder: &Path) -> Option<()> {
             fate: Worded::from_word(&row[7]),
         }),
         "result" => {
-            let battle = Fought::bloodless(books.waiting.take()?, Manner::from_word(&row[1])?, side(2), text(3));
-            books.battles.push(Fought { turns: row[4].parse().ok()?, ..battle });
+            let battle = Fought::bloodless(state.waiting.take()?, Manner::from_word(&row[1])?, side(2), text(3));
+            state.battles.push(Fought { turns: row[4].parse().ok()?, ..battle });
         }
-        "casualty" => books.battles.last_mut()?.casualties.push(Casualty {
+        "casualty" => state.battles.last_mut()?.casualties.push(Casualty {
             unit: row[1].parse().ok(),
             turn: row[2].parse().ok()?,
             phase: text(3),
@@ -187,7 +187,7 @@ fn take(books: &mut Books, row: &[String], folder: &Path) -> Option<()> {
             fate: Worded::from_word(&row[9])?,
             loss: row[10].parse().ok()?,
         }),
-        "returned" => books.battles.last_mut()?.returned.push(row[1].parse().ok()?),
+        "returned" => state.battles.last_mut()?.returned.push(row[1].parse().ok()?),
         _ => {}
     }
     Some(())

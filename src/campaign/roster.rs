@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::Books;
-use crate::battle::{Arm, Health, Quality};
+use super::CampaignState;
+use crate::engine::battle::{Arm, Health, Quality};
+use crate::engine::rules::Combat;
+use crate::engine::rules::settings::number;
 use crate::problem::Problems;
-use crate::rules::Combat;
-use crate::rules::settings::number;
 use crate::words::{Worded, worded};
 use crate::workbook::sheets::{Column, Table, name, name_key};
 
@@ -90,21 +90,21 @@ impl Unit {
 }
 
 /// A row as it was read. Its unit's number is 0 if it has none.
-struct Entry {
+struct RosterRow {
     unit: Unit,
     has_status: bool,
     place: String,
 }
 
 /// Lays the sheet over the books' units: recruits join them, and those whose rows are gone are struck off.
-pub fn take_in(table: &Table<ArmiesColumn>, books: &mut Books, problems: &mut Problems) {
+pub fn take_in(table: &Table<ArmiesColumn>, state: &mut CampaignState, problems: &mut Problems) {
     let entries = read(table, problems);
-    let known = pair(&entries, &books.units, problems);
-    let mut old: Vec<Option<Unit>> = std::mem::take(&mut books.units).into_iter().map(Some).collect();
+    let known = pair(&entries, &state.units, problems);
+    let mut old: Vec<Option<Unit>> = std::mem::take(&mut state.units).into_iter().map(Some).collect();
     let mut last = old.iter().flatten().map(|unit| unit.number).max().unwrap_or(0);
     let mut transfers = BTreeMap::<String, Vec<String>>::new();
     let old_armies: Vec<String> = old.iter().flatten().map(|unit| unit.army.clone()).collect();
-    for (Entry { mut unit, has_status, .. }, known) in entries.into_iter().zip(known) {
+    for (RosterRow { mut unit, has_status, .. }, known) in entries.into_iter().zip(known) {
         if let Some(was) = known.and_then(|index| old[index].take()) {
             unit.number = was.number;
             unit.status = if has_status { unit.status } else { was.status };
@@ -116,28 +116,28 @@ pub fn take_in(table: &Table<ArmiesColumn>, books: &mut Books, problems: &mut Pr
             last = last.saturating_add(1);
             unit.number = last;
         }
-        books.units.push(unit);
+        state.units.push(unit);
     }
-    books.units.extend(old.into_iter().flatten().map(|unit| Unit { row: None, ..unit }));
+    state.units.extend(old.into_iter().flatten().map(|unit| Unit { row: None, ..unit }));
     // An army all of whose units are under one new name has been renamed, and keeps its past.
     for (was, mut now) in transfers {
         now.dedup();
         if let [now] = &now[..]
             && !old_armies.contains(now)
         {
-            rename(books, &was, now);
+            rename(state, &was, now);
         }
     }
 }
 
-fn rename(books: &mut Books, was: &str, now: &str) {
+fn rename(state: &mut CampaignState, was: &str, now: &str) {
     let change = |army: &mut String| {
         if army == was {
             now.clone_into(army);
         }
     };
-    books.units.iter_mut().for_each(|unit| change(&mut unit.army));
-    for meeting in books.meetings_mut() {
+    state.units.iter_mut().for_each(|unit| change(&mut unit.army));
+    for meeting in state.meetings_mut() {
         meeting
             .armies
             .0
@@ -148,7 +148,7 @@ fn rename(books: &mut Books, was: &str, now: &str) {
     }
 }
 
-fn read(table: &Table<ArmiesColumn>, problems: &mut Problems) -> Vec<Entry> {
+fn read(table: &Table<ArmiesColumn>, problems: &mut Problems) -> Vec<RosterRow> {
     use ArmiesColumn as C;
     let (mut entries, mut seen) = (Vec::new(), HashMap::new());
     let mut spellings = HashMap::<String, String>::new();
@@ -185,7 +185,7 @@ fn read(table: &Table<ArmiesColumn>, problems: &mut Problems) -> Vec<Entry> {
             continue;
         }
         seen.extend(keys.map(|key| (key, place.clone())));
-        entries.push(Entry { unit, has_status: status.is_some(), place });
+        entries.push(RosterRow { unit, has_status: status.is_some(), place });
     }
     entries
 }
@@ -198,9 +198,9 @@ fn strength(text: &str) -> Result<Health, String> {
 }
 
 /// For each row, its place among the `old` units: by its army and name, else its roll number, else its nation and name.
-fn pair(entries: &[Entry], old: &[Unit], problems: &mut Problems) -> Vec<Option<usize>> {
+fn pair(entries: &[RosterRow], old: &[Unit], problems: &mut Problems) -> Vec<Option<usize>> {
     let has_numbers = entries.iter().any(|entry| entry.unit.number != 0);
-    let (mut pairs, mut taken) = (vec![None; entries.len()], HashMap::<usize, &Entry>::new());
+    let (mut pairs, mut taken) = (vec![None; entries.len()], HashMap::<usize, &RosterRow>::new());
     type Key = fn(&Unit) -> Option<(String, String)>;
     let keys: [Key; 4] = [
         |unit| Some((unit.number.to_string(), name_key(&unit.name))),

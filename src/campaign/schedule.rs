@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::books::{ATTACKER, Books, DEFENDER, Meeting};
-use crate::battle::{PerSide, SideId};
+use super::state::{ATTACKER, CampaignState, DEFENDER, Meeting};
+use crate::engine::battle::{PerSide, SideId};
+use crate::engine::rules::Preset;
+use crate::engine::rules::settings::number;
 use crate::problem::Problems;
-use crate::rules::Preset;
-use crate::rules::settings::number;
 use crate::words::{Worded, listed, suggestion, worded};
 use crate::workbook::sheets::{Column, Row, Table, name, name_key, pick};
 
@@ -49,11 +49,11 @@ pub enum Party {
 
 impl Party {
     /// After a draw the defender holds the field, and so goes on as the winner.
-    pub fn army<'b>(&'b self, books: &'b Books) -> Option<&'b str> {
+    pub fn army<'b>(&'b self, state: &'b CampaignState) -> Option<&'b str> {
         let (battle, has_won) = match self {
             Self::Army(army) => return Some(army),
-            Self::WinnerOf(battle) => (books.battle(battle)?, true),
-            Self::LoserOf(battle) => (books.battle(battle)?, false),
+            Self::WinnerOf(battle) => (state.battle(battle)?, true),
+            Self::LoserOf(battle) => (state.battle(battle)?, false),
         };
         let winner = battle.winner.unwrap_or(DEFENDER);
         Some(battle.meeting.army(if has_won { winner } else { winner.enemy() }))
@@ -78,7 +78,7 @@ pub struct Fixture {
 }
 
 /// Reads the rows, and gives the books' battles the names that they now have there.
-pub fn take_in(table: &Table<BattlesColumn>, books: &mut Books, problems: &mut Problems) -> Vec<Fixture> {
+pub fn take_in(table: &Table<BattlesColumn>, state: &mut CampaignState, problems: &mut Problems) -> Vec<Fixture> {
     use BattlesColumn as C;
     let (mut rows, mut seen) = (Vec::new(), HashMap::new());
     let has_words = |row: &Row<C>| [C::Battle, C::Attacker, C::Defender].iter().any(|it| !row.text(*it).is_empty());
@@ -98,14 +98,14 @@ pub fn take_in(table: &Table<BattlesColumn>, books: &mut Books, problems: &mut P
         let order = row.read(C::Order, problems, |text| number(text, 1, 999_999));
         rows.push((row, Fixture { row: row.number, place, name: named, winner, order, ..Fixture::default() }));
     }
-    follow_renames(rows.iter().map(|(_, fixture)| fixture).collect(), books, problems);
-    if let Some(dropped) = books.waiting.take_if(|waiting| !seen.contains_key(&name_key(&waiting.name))) {
+    follow_renames(rows.iter().map(|(_, fixture)| fixture).collect(), state, problems);
+    if let Some(dropped) = state.waiting.take_if(|waiting| !seen.contains_key(&name_key(&waiting.name))) {
         let message = format!("{} was set up, but its row is gone. It is called off, and costs nothing.", dropped.name);
         problems.warn(format!("Sheet \"{}\"", table.name), message);
     }
-    let (armies, mut earlier) = (books.armies(), books.meetings().map(|it| it.name.clone()).collect::<Vec<_>>());
+    let (armies, mut earlier) = (state.armies(), state.meetings().map(|it| it.name.clone()).collect::<Vec<_>>());
     for (row, fixture) in &mut rows {
-        if books.meetings().all(|meeting| meeting.name != fixture.name) {
+        if state.meetings().all(|meeting| meeting.name != fixture.name) {
             let names = Names { armies: &armies, earlier: &earlier, all: &seen };
             read_terms(row, fixture, &names, problems);
             earlier.push(fixture.name.clone());
@@ -115,8 +115,8 @@ pub fn take_in(table: &Table<BattlesColumn>, books: &mut Books, problems: &mut P
 }
 
 /// A battle is known by its name, or else by the number that we wrote in its row.
-fn follow_renames(fixtures: Vec<&Fixture>, books: &mut Books, problems: &mut Problems) {
-    let mut meetings: Vec<&mut Meeting> = books.meetings_mut().collect();
+fn follow_renames(fixtures: Vec<&Fixture>, state: &mut CampaignState, problems: &mut Problems) {
+    let mut meetings: Vec<&mut Meeting> = state.meetings_mut().collect();
     let by_name: HashMap<String, usize> =
         meetings.iter().enumerate().map(|(at, it)| (name_key(&it.name), at)).collect();
     let (named, others): (Vec<_>, Vec<_>) = fixtures
@@ -219,11 +219,11 @@ impl Names<'_> {
 }
 
 /// The side that a typed Winner means: by any of its armies, or by a nation that is on that side alone.
-pub fn read_winner(text: &str, meeting: &Meeting, books: &Books) -> Result<Option<SideId>, String> {
+pub fn read_winner(text: &str, meeting: &Meeting, state: &CampaignState) -> Result<Option<SideId>, String> {
     let has_army = |side: &SideId| pick(text, meeting.armies[*side].iter().map(String::as_str), "").is_ok();
     let is_exact = |side: &SideId| meeting.armies[*side].iter().any(|army| name_key(army) == name_key(text));
     let has_nation = |side: &SideId| {
-        let units = books.units.iter().filter(|unit| meeting.armies[*side].contains(&unit.army));
+        let units = state.units.iter().filter(|unit| meeting.armies[*side].contains(&unit.army));
         units.into_iter().any(|unit| crate::words::same(&unit.nation, text))
     };
     for is_meant in [&is_exact as &dyn Fn(&SideId) -> bool, &has_army, &has_nation] {

@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::rules::mix;
+use crate::engine::rules::mix;
 
 /// FNV-1a. Saved campaigns and batches depend on it.
 pub fn hash(bytes: impl IntoIterator<Item = u8>) -> u64 {

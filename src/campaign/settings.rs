@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::engine::rules::settings::{Setting, percent};
 use crate::problem::{Error, Problems};
-use crate::rules::settings::{Setting, percent};
 use crate::words::{Worded, closest, worded};
 use crate::workbook::board::Medium;
 use crate::workbook::sheets::{Extra, Override, RulesColumn, Table, Terms, name};
@@ -135,7 +135,8 @@ fn known(setting: &str) -> Result<&'static str, String> {
         || Setting::named(setting).map(|it| it.name).or_else(|| Extra::from_word(setting).map(Extra::word));
     let own = Own::from_word(setting).map(Own::word);
     own.or_else(of_battles).ok_or_else(|| {
-        let names = Own::words().chain(Extra::words()).chain(crate::rules::settings::SETTINGS.iter().map(|it| it.name));
+        let names =
+            Own::words().chain(Extra::words()).chain(crate::engine::rules::settings::SETTINGS.iter().map(|it| it.name));
         let near = closest(setting, names).filter(|(_, likeness)| *likeness >= 0.5);
         let fix = "The Rules sheet of `boardless new --campaign` lists a campaign's own.".to_owned();
         format!("\"{setting}\" is not a setting. {}", near.map_or(fix, |(near, _)| format!("Did you mean \"{near}\"?")))

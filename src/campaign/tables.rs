@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::books::{ATTACKER, Books, DEFENDER, Fought, Part};
 use super::paths;
-use crate::battle::{Fate, SideId};
-use crate::export::Table;
+use super::state::{ATTACKER, CampaignState, DEFENDER, Fought, Part};
+use crate::engine::battle::{Fate, SideId};
 use crate::words::{Worded, listed, worded};
+use crate::workbook::export::DataTable;
 use crate::workbook::sheets::Column;
 use crate::xlsx::Content;
 
@@ -101,8 +101,8 @@ written! {
 }
 
 /// Its headings are those of a CSV file.
-fn table<C: Worded>(rows: impl Iterator<Item = Vec<Content>>) -> Table {
-    Table { rows: rows.collect(), ..Table::new(C::words().map(|word| word.to_lowercase().replace(' ', "_"))) }
+fn table<C: Worded>(rows: impl Iterator<Item = Vec<Content>>) -> DataTable {
+    DataTable { rows: rows.collect(), ..DataTable::new(C::words().map(|word| word.to_lowercase().replace(' ', "_"))) }
 }
 
 /// How one army has fared. A support shares its side's result. Counts of units leave out generals.
@@ -139,7 +139,7 @@ impl Standing {
     }
 }
 
-impl Books {
+impl CampaignState {
     /// By victories, then draws, then the difference in losses.
     pub fn standings(&self) -> Vec<Standing> {
         let standing = |army: &str| {
@@ -172,7 +172,7 @@ impl Books {
     }
 
     /// Each table with the name of its CSV file. The paths in them start from `folder`.
-    pub fn tables(&self, folder: &Path) -> [(&'static str, Table); 4] {
+    pub fn tables(&self, folder: &Path) -> [(&'static str, DataTable); 4] {
         let results = self.battles.iter().map(|battle| result_row(battle, folder));
         let standings = self.standings().into_iter().map(|it| {
             let counts = [
@@ -199,7 +199,7 @@ impl Books {
         ]
     }
 
-    fn service(&self) -> Table {
+    fn service(&self) -> DataTable {
         let mut careers = HashMap::<u32, Vec<(&Fought, Option<&Part>)>>::new();
         for battle in &self.battles {
             let parts = &battle.meeting.parts;

@@ -8,9 +8,9 @@ use super::roster::ArmiesColumn;
 use super::schedule::{BattlesColumn, read_winner};
 use super::tables::{LossesColumn, ResultsColumn, ServiceColumn, StandingsColumn};
 use super::{paths, record};
-use crate::export::Files;
 use crate::problem::{Error, Problems};
 use crate::words::Worded;
+use crate::workbook::export::Files;
 use crate::workbook::sheets::{Column, Table};
 use crate::workbook::{Destination, put, write_table};
 use crate::xlsx::{self, CellRef, Content, Edit, Overwrite};
@@ -20,7 +20,7 @@ impl Campaign {
     pub fn target(&self, destination: &Destination) -> Result<(PathBuf, Overwrite), Error> {
         let plain = self.path.with_file_name(format!("{}.{}", plain_stem(&self.path), paths::extension(&self.path)));
         let input = if *destination == Destination::Beside { &plain } else { &self.path };
-        destination.settle(input, &format!("{LABEL}-{:02}", self.books.battles.len()))
+        destination.settle(input, &format!("{LABEL}-{:02}", self.state.battles.len()))
     }
 
     /// Adds the battles' workbooks to `files`, and then the campaign's, so that it never names one that is not there.
@@ -47,7 +47,7 @@ impl Campaign {
         let (book, mut edit) = (&self.book, Edit::new(&self.book));
         self.write_armies(&mut edit, problems);
         self.write_battles(&mut edit, problems);
-        let [results, standings, service, casualties] = self.books.tables(folder).map(|(_, table)| table);
+        let [results, standings, service, casualties] = self.state.tables(folder).map(|(_, table)| table);
         // Its doubts are about a battle's Record, which a campaign does not have.
         let doubts = &mut Problems::default();
         write_table::<ResultsColumn>(book, results, &mut edit, doubts)?;
@@ -58,7 +58,7 @@ impl Campaign {
             book,
             record::find(book).map(|sheet| sheet.id),
             record::SHEET,
-            record::sheet(&self.books, folder),
+            record::sheet(&self.state, folder),
             &mut edit,
         )?;
         edit.recalculate_on_load();
@@ -67,11 +67,11 @@ impl Campaign {
 
     fn write_armies(&self, edit: &mut Edit, problems: &mut Problems) {
         let mut cells = Cells::new(&self.armies, edit, problems);
-        for (unit, row) in self.books.units.iter().filter_map(|unit| Some((unit, unit.row?))) {
+        for (unit, row) in self.state.units.iter().filter_map(|unit| Some((unit, unit.row?))) {
             let is_meant = |text: &str| Worded::from_word(text) == Some(unit.status);
             cells.set(row, ArmiesColumn::Status, unit.status.word().into(), is_meant);
             cells.set(row, ArmiesColumn::Strength, unit.strength().into(), |it| {
-                crate::battle::Health::parse(it) == unit.health
+                crate::engine::battle::Health::parse(it) == unit.health
             });
             cells.set(row, ArmiesColumn::Number, unit.number.into(), |text| text == unit.number.to_string());
         }
@@ -80,9 +80,9 @@ impl Campaign {
     fn write_battles(&self, edit: &mut Edit, problems: &mut Problems) {
         let mut cells = Cells::new(&self.battles, edit, problems);
         for fixture in &self.fixtures {
-            let index = self.books.meetings().position(|meeting| meeting.name == fixture.name);
-            if let Some(battle) = index.and_then(|index| self.books.battles.get(index)) {
-                let is_meant = |text: &str| read_winner(text, &battle.meeting, &self.books) == Ok(battle.winner);
+            let index = self.state.meetings().position(|meeting| meeting.name == fixture.name);
+            if let Some(battle) = index.and_then(|index| self.state.battles.get(index)) {
+                let is_meant = |text: &str| read_winner(text, &battle.meeting, &self.state) == Ok(battle.winner);
                 cells.set(fixture.row, BattlesColumn::Winner, battle.winner_word().into(), is_meant);
             }
             let order = index.map(|index| index + 1);

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::battle::{Fate, Setup, SideId};
-use crate::commander::orders::{Allowance, Prospect, WingOptions};
-use crate::export;
-use crate::history::{Chronicle, Entry, Turn};
-use crate::rules::{Choice, Event, Movement};
+use crate::engine::battle::{Fate, Setup, SideId};
+use crate::engine::commander::orders::{Allowance, Prospect, WingOptions};
+use crate::engine::history::{Chronicle, RolledEvent, Turn};
+use crate::engine::rules::{Choice, Event, Movement};
 use crate::words::{counted, listed};
+use crate::workbook::export;
 
 /// A side's moves and attacks are counted, not listed, when there are more than this in a turn.
 const MOST_LISTED: usize = 6;
@@ -34,8 +34,7 @@ pub fn turn(turn: &Turn, setup: &Setup) -> String {
                 },
             )
             .collect();
-        let is_reroll =
-            |entry: &&Entry| matches!(entry.event, Event::Volley { side: roller, reroll: true, .. } if roller == side);
+        let is_reroll = |entry: &&RolledEvent| matches!(entry.event, Event::Volley { side: roller, reroll: true, .. } if roller == side);
         let spent = turn.entries.iter().filter(is_reroll).count() as u64;
         parts.extend((spent > 0).then(|| format!("{} spent {}.", setup.sides[side].name, counted(spent, "reserve"))));
         parts.extend((!own.is_empty()).then(|| format!("{} lost {}.", setup.sides[side].name, listed(own, "and"))));

@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 use super::flags::{Csv, Fighting, Jobs, Json};
 use super::odds::progress::Progress;
 use super::{Done, console};
-use crate::battle::SideId;
-use crate::campaign::batch::{Batch, Books, Settled, TABLES, Work};
+use crate::campaign::batch::{Batch, BatchResults, Settled, TABLES, Work};
 use crate::campaign::check_settings;
-use crate::export::Files;
+use crate::engine::battle::SideId;
 use crate::problem::Error;
 use crate::report::{self, Subject};
 use crate::words::{Worded, counted, listed};
 use crate::workbook::Battle;
+use crate::workbook::export::Files;
 use crate::xlsx::Overwrite;
 
 #[derive(Debug, clap::Args)]
@@ -54,18 +54,18 @@ pub fn run(args: Args) -> Done {
     }
     args.jobs.install(|| batch.fight(|settled, battle| write_up(&args, settled, battle), || progress.advance(1)))?;
     drop(progress);
-    let books = batch.close(args.csv.separator())?;
-    console::warn(&books.notices);
-    for battle in &books.settled {
+    let results = batch.close(args.csv.separator())?;
+    console::warn(&results.notices);
+    for battle in &results.settled {
         console::warn(battle.warnings.iter().map(|warning| format!("{}: {warning}", battle.input.display())));
     }
-    books.failed.iter().for_each(|(_, why)| console::error(why));
+    results.failed.iter().for_each(|(_, why)| console::error(why));
     if args.json.json {
-        console::json(&as_json(&args, &books, seed));
+        console::json(&as_json(&args, &results, seed));
     } else {
-        tell(&args, &books);
+        tell(&args, &results);
     }
-    match books.failed.len() {
+    match results.failed.len() {
         0 => Ok(()),
         count => {
             let failed = counted(count as u64, "file");
@@ -91,22 +91,22 @@ fn write_up(args: &Args, settled: &Settled, battle: &Battle) -> Result<(), Error
     Ok(())
 }
 
-fn tell(args: &Args, books: &Books) {
-    for battle in books.settled.iter().take(MOST_TOLD) {
+fn tell(args: &Args, results: &BatchResults) {
+    for battle in results.settled.iter().take(MOST_TOLD) {
         let lost = SideId::BOTH.map(|side| format!("{} {}", battle.sides[side], battle.strength[side].lost));
         let work = if battle.work == Work::Fought { String::new() } else { format!(" ({})", battle.work) };
         console::say(format_args!("  {}: {}. Units lost: {}.{work}", battle.name, battle.verdict, lost.join(", ")));
     }
-    if books.settled.len() > MOST_TOLD {
-        console::say(format_args!("  and {} more", books.settled.len() - MOST_TOLD));
+    if results.settled.len() > MOST_TOLD {
+        console::say(format_args!("  and {} more", results.settled.len() - MOST_TOLD));
     }
-    let counts = Work::ALL.iter().map(|work| (books.settled.iter().filter(|it| it.work == *work).count(), work));
+    let counts = Work::ALL.iter().map(|work| (results.settled.iter().filter(|it| it.work == *work).count(), work));
     let counts = counts.filter(|(count, work)| *count > 0 || **work == Work::Fought);
     let counts = listed(counts.map(|(count, work)| format!("{count} {work}")), "and");
     console::say(format_args!("{counts}. The workbooks, {} are in {}", listed(TABLES, "and"), args.output.display()));
 }
 
-fn as_json(args: &Args, books: &Books, seed: u64) -> Value {
+fn as_json(args: &Args, results: &BatchResults, seed: u64) -> Value {
     let battle = |battle: &Settled| {
         let side = |side: SideId| json!({"name": battle.sides[side], "start": battle.strength[side].start, "lost": battle.strength[side].lost});
         json!({
@@ -125,12 +125,12 @@ fn as_json(args: &Args, books: &Books, seed: u64) -> Value {
         })
     };
     let failed =
-        books.failed.iter().map(|(path, why)| json!({"input": path.to_string_lossy(), "error": why.to_string()}));
+        results.failed.iter().map(|(path, why)| json!({"input": path.to_string_lossy(), "error": why.to_string()}));
     json!({
         "output": args.output.to_string_lossy(),
         "seed": seed,
-        "battles": books.settled.iter().map(battle).collect::<Vec<_>>(),
+        "battles": results.settled.iter().map(battle).collect::<Vec<_>>(),
         "failed": failed.collect::<Vec<_>>(),
-        "warnings": books.notices.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "warnings": results.notices.iter().map(ToString::to_string).collect::<Vec<_>>(),
     })
 }

@@ -7,12 +7,12 @@ use unicode_width::UnicodeWidthStr;
 
 use super::flags::{Csv, Fighting, Json, Saving};
 use super::{Done, Failure, console};
-use crate::battle::SideId;
-use crate::campaign::{ATTACKER, Books, Campaign, DEFENDER, Fought, Manner, Plan, Standing};
-use crate::export::Files;
+use crate::campaign::{ATTACKER, Campaign, CampaignState, DEFENDER, Fought, Manner, Plan, Standing};
+use crate::engine::battle::SideId;
 use crate::report;
 use crate::words::{Worded, counted, listed};
 use crate::workbook::Saved;
+use crate::workbook::export::Files;
 use crate::xlsx::{Overwrite, check_save};
 
 #[derive(Debug, clap::Args)]
@@ -56,7 +56,7 @@ pub fn run(args: Args) -> Done {
         ));
     }
     let (mut campaign, destination) = (Campaign::open(&args.file, &options)?, args.saving.destination());
-    let (fought_before, waited) = (campaign.books.battles.len(), campaign.books.waiting.clone());
+    let (fought_before, waited) = (campaign.state.battles.len(), campaign.state.waiting.clone());
     let (first_target, _) = campaign.target(&destination)?;
     let folder = first_target.parent().unwrap_or(Path::new("."));
     let overwrite = if args.saving.force { Overwrite::Replace } else { Overwrite::Never };
@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Done {
     campaign.advance(&plan, folder)?;
 
     let (mut files, mut output) = (Files::default(), None);
-    if campaign.books.battles.len() > fought_before || campaign.books.waiting != waited {
+    if campaign.state.battles.len() > fought_before || campaign.state.waiting != waited {
         let (path, overwrite) = campaign.target(&destination)?;
         campaign.stage(&path, overwrite, &mut files)?;
         output = Some(path);
@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Done {
     // A write-up brings the same tables with it.
     if let Some(dir) = args.csv.as_ref().filter(|_| args.csv != args.report) {
         files.folder(dir)?;
-        for (name, table) in campaign.books.tables(folder) {
+        for (name, table) in campaign.state.tables(folder) {
             files.add(&dir.join(name), &table.to_csv(args.separator.separator()), overwrite)?;
         }
     }
@@ -110,16 +110,16 @@ pub fn run(args: Args) -> Done {
 }
 
 fn tell(args: &Args, campaign: &Campaign, fought_before: usize, saved: Option<&Saved>) {
-    let (books, remaining) = (&campaign.books, campaign.remaining());
-    console::say(format_args!("{}, with seed {}", campaign.title, books.seed));
-    for (number, battle) in (1..).zip(&books.battles).skip(fought_before) {
-        console::say(format_args!("\n{number}. {}", account(battle, books).join("\n   ")));
+    let (state, remaining) = (&campaign.state, campaign.remaining());
+    console::say(format_args!("{}, with seed {}", campaign.title, state.seed));
+    for (number, battle) in (1..).zip(&state.battles).skip(fought_before) {
+        console::say(format_args!("\n{number}. {}", account(battle, state).join("\n   ")));
     }
-    if !books.battles.is_empty() {
-        console::say(format_args!("\n{}", standings(&books.standings())));
+    if !state.battles.is_empty() {
+        console::say(format_args!("\n{}", standings(&state.standings())));
     }
     let path = saved.map_or(&args.file, |saved| &saved.path);
-    match (&books.waiting, remaining.first()) {
+    match (&state.waiting, remaining.first()) {
         (Some(meeting), _) => {
             let file = quoted(meeting.file.as_deref().unwrap_or(Path::new("")));
             let (attacker, defender) = (meeting.party(ATTACKER), meeting.party(DEFENDER));
@@ -141,7 +141,7 @@ fn tell(args: &Args, campaign: &Campaign, fought_before: usize, saved: Option<&S
         }
         (None, None) => {
             let leader =
-                books.leader().filter(|_| !books.battles.is_empty()).map(|army| format!(" {army} comes out on top."));
+                state.leader().filter(|_| !state.battles.is_empty()).map(|army| format!(" {army} comes out on top."));
             console::say(format_args!(
                 "\nNo battle is left to fight.{} Add rows on Battles to go on.",
                 leader.unwrap_or_default()
@@ -166,7 +166,7 @@ fn quoted(path: &Path) -> String {
     if text.contains(' ') { format!("\"{text}\"") } else { text }
 }
 
-fn account(battle: &Fought, books: &Books) -> Vec<String> {
+fn account(battle: &Fought, state: &CampaignState) -> Vec<String> {
     let meeting = &battle.meeting;
     let mut lines = vec![format!("{}: {} attacks {}.", meeting.name, meeting.party(ATTACKER), meeting.party(DEFENDER))];
     let verdict = battle.winner_name().map_or("A draw".to_owned(), |winner| format!("Victory for {winner}"));
@@ -179,7 +179,7 @@ fn account(battle: &Fought, books: &Books) -> Vec<String> {
         Manner::OnTheTable => format!("{verdict}, on the table. {bill}"),
         Manner::Resolved | Manner::ByHand => format!("{verdict} after {}. {bill}", counted(battle.turns, "turn")),
     });
-    let returned = books.returned_after(battle);
+    let returned = state.returned_after(battle);
     lines.extend((!returned.is_empty()).then(|| format!("Back with the colours: {}.", listed(returned, "and"))));
     lines.extend(meeting.file.iter().map(|file| file.display().to_string()));
     lines
@@ -200,7 +200,7 @@ fn standings(standings: &[Standing]) -> String {
 }
 
 fn as_json(campaign: &Campaign, saved: Option<&Saved>) -> Value {
-    let books = &campaign.books;
+    let state = &campaign.state;
     let battle = |battle: &Fought| {
         let (meeting, strength) = (&battle.meeting, |side| battle.strength(side));
         let side = |side: SideId| json!({"army": meeting.army(side), "support": meeting.supports(side), "start": strength(side).start, "lost": strength(side).lost});
@@ -213,7 +213,7 @@ fn as_json(campaign: &Campaign, saved: Option<&Saved>) -> Value {
             "reason": battle.reason,
             "turns": battle.turns,
             "difference": battle.difference(),
-            "returned": books.returned_after(battle),
+            "returned": state.returned_after(battle),
             "file": meeting.file.as_ref().map(|file| file.to_string_lossy()),
         })
     };
@@ -221,19 +221,19 @@ fn as_json(campaign: &Campaign, saved: Option<&Saved>) -> Value {
         json!({"army": it.army, "won": it.won, "drawn": it.drawn, "lost": it.lost, "units_lost": it.units_lost,
                "units_ready": it.units_ready, "difference": it.difference})
     };
-    let waiting = books
+    let waiting = state
         .waiting
         .as_ref()
         .map(|it| json!({"battle": it.name, "file": it.file.as_ref().map(|file| file.to_string_lossy())}));
     json!({
         "output": saved.map(|saved| saved.path.to_string_lossy()),
         "title": campaign.title,
-        "seed": books.seed,
+        "seed": state.seed,
         "finished": campaign.remaining().is_empty(),
-        "battles": books.battles.iter().map(battle).collect::<Vec<_>>(),
+        "battles": state.battles.iter().map(battle).collect::<Vec<_>>(),
         "waiting": waiting,
         "remaining": campaign.remaining(),
-        "standings": books.standings().iter().map(standing).collect::<Vec<_>>(),
+        "standings": state.standings().iter().map(standing).collect::<Vec<_>>(),
         "warnings": campaign.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
     })
 }

@@ -6,10 +6,10 @@ use serde_json::{Map, Value, json};
 
 use super::flags::{Csv, Fighting, Json};
 use super::{Done, account, console, field, resolve};
-use crate::battle::{Place, SideId, UnitSetup};
-use crate::export::Files;
+use crate::engine::battle::{Place, SideId, UnitSetup};
 use crate::report;
 use crate::words::{Worded, counted};
+use crate::workbook::export::Files;
 use crate::workbook::{Battle, Survey};
 use crate::xlsx::Overwrite;
 
@@ -101,8 +101,8 @@ fn as_json(battle: &Battle) -> Value {
             Place::Lost(_) => {}
         }
         let full = rules.troops.find(&unit.kind).map(|kind| rules.full_health(kind, unit.condition.quality));
-        let has_points =
-            rules.settings.combat != crate::rules::Combat::Viktory && unit.kind != crate::battle::Arm::General.word();
+        let has_points = rules.settings.combat != crate::engine::rules::Combat::Viktory
+            && unit.kind != crate::engine::battle::Arm::General.word();
         let health = unit.condition.health.or(full).filter(|_| has_points);
         let extras = [
             ("name", unit.name.as_ref().map(|name| json!(name))),

@@ -4,10 +4,10 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::console::clean;
-use crate::battle::{Arm, Ground, Setup, SideId, Square, Troops, UnitSetup};
-use crate::export;
+use crate::engine::battle::{Arm, Ground, Setup, SideId, Square, Troops, UnitSetup};
 use crate::words::Worded;
 use crate::workbook::board::{Hue, square_text};
+use crate::workbook::export;
 
 /// With less room for a square than this, the field is drawn as a small map with a list under it.
 const NARROWEST: usize = 9;
@@ -173,8 +173,8 @@ pub fn forces(setup: &Setup) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::battle::{Edge, Grid, PerSide, Place, Side};
-    use crate::rules::Combat;
+    use crate::engine::battle::{Edge, Grid, PerSide, Place, Side};
+    use crate::engine::rules::Combat;
 
     fn drawn(columns: usize, name: &str) -> Vec<String> {
         let side = |name: &str, edge| Side { name: name.to_owned(), colour: None, edge, command: 0 };

@@ -3,11 +3,11 @@
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 
-use crate::battle::Grid;
-use crate::commander::Commander;
-use crate::export::Separator;
+use crate::engine::battle::Grid;
+use crate::engine::commander::Commander;
 use crate::problem::Error;
 use crate::words::Worded;
+use crate::workbook::export::Separator;
 use crate::workbook::{Destination, Options, read_seed};
 
 // These structs have no doc comments, which clap would print as the purpose of any command that takes them.

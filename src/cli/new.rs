@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::{Done, console};
 use crate::campaign;
+use crate::engine::rules::Preset;
 use crate::problem::Error;
-use crate::rules::Preset;
-use crate::template::{BATTLES, Design};
 use crate::words::{Worded, listed};
 use crate::workbook::board::Medium;
+use crate::workbook::template::{BATTLES, Design};
 use crate::xlsx::{self, Overwrite};
 
 #[derive(Debug, clap::Args)]

@@ -16,11 +16,11 @@ use progress::Progress;
 
 use super::flags::{Csv, Fighting, Jobs, Json};
 use super::{Done, Failure, console};
-use crate::battle::Square;
-use crate::export::Files;
-use crate::odds::{Rounds, Sampling, Variation};
+use crate::engine::battle::Square;
+use crate::engine::odds::{Rounds, Sampling, Variation};
 use crate::problem::Error;
 use crate::words::whole_number;
+use crate::workbook::export::Files;
 use crate::xlsx::{self, Overwrite};
 
 const MOST_RUNS: i64 = 10_000_000_000;

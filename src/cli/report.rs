@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use super::{Done, console, flags};
 use crate::campaign::{Campaign, is_campaign};
-use crate::export::Files;
 use crate::problem::Error;
 use crate::report::{self, Format, Subject, Written};
 use crate::words::{Worded, counted};
 use crate::workbook::Battle;
+use crate::workbook::export::Files;
 use crate::xlsx::{Book, Overwrite};
 
 #[derive(Debug, clap::Args)]
@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Done {
         let campaign = Campaign::open(&args.file, &reading)?;
         campaign.check_strictly()?;
         console::warn(&campaign.warnings);
-        warn_if_unfought(campaign.books.battles.is_empty(), "campaign");
+        warn_if_unfought(campaign.state.battles.is_empty(), "campaign");
         args.jobs.install(|| report::write_campaign(&campaign, &dir, &options, &mut files))??
     } else {
         let battle = Battle::open(&args.file, &reading)?;

@@ -6,12 +6,12 @@ use serde_json::json;
 
 use super::flags::{Csv, Fighting, Json, Saving};
 use super::{Done, account, console, field};
-use crate::commander::orders::{Hitch, Prospect, Staff};
-use crate::export::{self, Files};
+use crate::engine::commander::orders::{Hitch, Prospect, Staff};
+use crate::engine::rules::{Combat, Roll};
 use crate::problem::Error;
 use crate::report;
-use crate::rules::{Combat, Roll};
 use crate::words::counted;
+use crate::workbook::export::{self, Files};
 use crate::workbook::{Battle, Options, Saved};
 use crate::xlsx::Overwrite;
 

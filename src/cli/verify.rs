@@ -6,10 +6,10 @@ use serde_json::json;
 
 use super::flags::Json;
 use super::{Done, console};
-use crate::export;
 use crate::problem::{Error, Problem};
-use crate::verify::{Audit, Replayed, audit};
 use crate::words::{counted, listed};
+use crate::workbook::export;
+use crate::workbook::verify::{Audit, Replayed, audit};
 
 /// The most differences that are printed. JSON has them all.
 const MOST_TOLD: usize = 10;

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::document::{Block, Figure};
 use super::folder::{Folder, slug};
-use super::plates::Plate;
-use super::story::saga::{Chapter, saga};
+use super::illustrations::Illustration;
+use super::story::campaign::{Chapter, saga};
 use super::{ImageFormat, Options, Subject, Written, board_map};
 use crate::campaign::{Campaign, Fought, Manner};
-use crate::export::Files;
 use crate::problem::{Error, Problem};
+use crate::workbook::export::Files;
 use crate::workbook::{self, Battle};
 
 /// Adds the write-ups to `files`, for the caller to commit. It reads the battles' workbooks, which must have been
@@ -17,7 +17,7 @@ use crate::workbook::{self, Battle};
 pub fn write_campaign(campaign: &Campaign, dir: &Path, options: &Options, files: &mut Files) -> Result<Written, Error> {
     Folder::open(dir, options, files)?;
     let (mut chapters, mut warnings) = (Vec::new(), Vec::new());
-    for (number, fought) in (1..).zip(&campaign.books.battles) {
+    for (number, fought) in (1..).zip(&campaign.state.battles) {
         let battle = reopen(fought).unwrap_or_else(|why| {
             warnings
                 .push(Problem::at(&fought.meeting.name, format!("It has no map and no write-up of its own. {why}")));
@@ -29,7 +29,7 @@ pub fn write_campaign(campaign: &Campaign, dir: &Path, options: &Options, files:
     }
     let document = saga(campaign, chapters);
     let mut folder = Folder::open(dir, options, files)?;
-    for (name, table) in campaign.books.tables(dir) {
+    for (name, table) in campaign.state.tables(dir) {
         folder.add(name, &table.to_csv(options.separator))?;
     }
     Ok(Written { warnings, ..folder.finish(&document)? })
@@ -54,7 +54,7 @@ fn write_battle(
     files: &mut Files,
 ) -> Result<Vec<Block>, Error> {
     let subject = Subject { title: &fought.meeting.name, slug, ..Subject::of(battle) };
-    let (Subject { title, slug, .. }, picture) = (&subject, Plate::End.file_name(&subject, ImageFormat::Png));
+    let (Subject { title, slug, .. }, picture) = (&subject, Illustration::End.file_name(&subject, ImageFormat::Png));
     let name = super::story::wording::tidy(title);
     // A game on the table left no story in its workbook, only a board.
     if fought.manner == Manner::OnTheTable {

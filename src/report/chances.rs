@@ -3,11 +3,11 @@
 use std::num::NonZeroU32;
 
 use super::course;
-use crate::battle::{PerSide, Position, SideId};
-use crate::commander::Commander;
-use crate::history::Chronicle;
-use crate::odds::{Sampling, sample_battles};
-use crate::rules::{Activation, Scenario};
+use crate::engine::battle::{PerSide, Position, SideId};
+use crate::engine::commander::Commander;
+use crate::engine::history::Chronicle;
+use crate::engine::odds::{Sampling, sample_battles};
+use crate::engine::rules::{Activation, Scenario};
 
 /// Fixed, so that a battle always gets the same write-up.
 const SEED: u64 = 1642;

@@ -4,7 +4,7 @@ use super::chances::{Chances, Reading, Swing};
 use super::map::heading;
 use super::palette::Palette;
 use super::picture::{Anchor, Area, Canvas, Face, INK, PAPER, Pen, Picture, Point, SOFT_INK, WIDTH, point};
-use crate::battle::{Setup, SideId};
+use crate::engine::battle::{Setup, SideId};
 
 const PLOT: Area = Area { corner: point(52.0, 62.0), size: point(WIDTH - 52.0 - 24.0, 220.0) };
 const FIGURES: Pen = Pen::new(Face::Plain, 11.0).coloured(SOFT_INK);

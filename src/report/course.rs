@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::battle::{Position, Setup};
-use crate::history::{Chronicle, Stage, Turn};
-use crate::rules::{Event, Loss};
+use crate::engine::battle::{Position, Setup};
+use crate::engine::history::{Chronicle, Stage, Turn};
+use crate::engine::rules::{Event, Loss};
 
 /// One turn, with what it was played under and from.
 #[derive(Clone, Copy)]

@@ -15,7 +15,7 @@ pub enum Block {
     /// The player's own words, which may run to several lines.
     Quote(String),
     List(Vec<String>),
-    Table(Table),
+    Table(TextTable),
     Figure(Figure),
     /// To another write-up, by its path from this one.
     Link {
@@ -25,7 +25,7 @@ pub enum Block {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Table {
+pub struct TextTable {
     pub header: Vec<String>,
     /// How many columns, from the left, hold words. The rest hold figures.
     pub labels: usize,

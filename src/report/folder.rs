@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::document::{Block, Document};
 use super::{Options, Written};
-use crate::export::Files;
 use crate::problem::Error;
+use crate::workbook::export::Files;
 use crate::xlsx::check_save;
 
 pub struct Folder<'f> {

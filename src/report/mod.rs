@@ -1,7 +1,7 @@
 //! Write-ups of battles and campaigns, and their maps.
 //!
 //! A battle's [`story`] is made from its events and its [`chances`]. It is a [`document`], which each [`format`] sets
-//! out in its own way, and it shows some of the battle's [`plates`].
+//! out in its own way, and it shows some of the battle's [`illustrations`].
 
 mod campaign;
 mod chances;
@@ -10,11 +10,11 @@ mod course;
 mod document;
 mod folder;
 mod format;
+mod illustrations;
 mod map;
 mod markup;
 mod palette;
 mod picture;
-mod plates;
 mod story;
 #[cfg(test)]
 mod tests;
@@ -30,18 +30,18 @@ pub use format::Format;
 pub use map::board_map;
 pub use picture::{ImageFormat, Picture};
 
-use crate::battle::PerSide;
-use crate::commander::Commander;
-use crate::export::{self, Files, Separator};
-use crate::history::Chronicle;
+use crate::engine::battle::PerSide;
+use crate::engine::commander::Commander;
+use crate::engine::history::Chronicle;
+use crate::engine::rules::Preset;
 use crate::problem::{Error, Problem};
-use crate::rules::Preset;
 use crate::words::Worded;
+use crate::workbook::export::{self, Files, Separator};
 use crate::workbook::{Battle, Note};
 use crate::xlsx::Overwrite;
 use chances::Chances;
 use folder::Folder;
-use plates::Plate;
+use illustrations::Illustration;
 use story::{Story, Teller};
 
 /// A longer battle gets maps only of the turns that its write-up shows.
@@ -117,20 +117,20 @@ pub fn write(subject: &Subject, dir: &Path, options: &Options, files: &mut Files
         folder.add(name, &table.to_csv(options.separator))?;
     }
     let chances = Chances::sample(subject.chronicle, subject.commanders, options.runs);
-    let Story { document, plates } = Teller::new(subject, options, &chances).tell();
-    let mut plates = BTreeSet::from_iter(plates);
+    let Story { document, illustrations } = Teller::new(subject, options, &chances).tell();
+    let mut illustrations = BTreeSet::from_iter(illustrations);
     if subject.chronicle.latest.position().turn <= MOST_TURNS_MAPPED {
-        plates.extend(course::steps(subject.chronicle).map(|step| Plate::Turn(step.turn.number)));
+        illustrations.extend(course::steps(subject.chronicle).map(|step| Illustration::Turn(step.turn.number)));
     }
-    let draw = |plate: &Plate| {
-        let picture = plate.draw(subject, &chances);
+    let draw = |illustration: &Illustration| {
+        let picture = illustration.draw(subject, &chances);
         let file = |(picture, format): (&Picture, &ImageFormat)| {
-            Ok((plate.file_name(subject, *format), picture.bytes(*format)?))
+            Ok((illustration.file_name(subject, *format), picture.bytes(*format)?))
         };
         picture.iter().cycle().zip(ImageFormat::ALL).map(file).collect::<Result<Vec<_>, Error>>()
     };
     // A few at a time, so that a thousand maps are never in memory together.
-    for some in Vec::from_iter(plates).chunks(16) {
+    for some in Vec::from_iter(illustrations).chunks(16) {
         for (name, bytes) in some.par_iter().map(draw).collect::<Result<Vec<_>, Error>>()?.into_iter().flatten() {
             folder.add(&name, &bytes)?;
         }

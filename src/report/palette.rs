@@ -1,7 +1,7 @@
 //! The colours of the sides on maps and charts. Hue is never the only difference: the second side's marks are hollow.
 
 use super::picture::{INK, PAPER};
-use crate::battle::{PerSide, Rgb, Setup, Side, SideId};
+use crate::engine::battle::{PerSide, Rgb, Setup, Side, SideId};
 use crate::words::Worded;
 use crate::workbook::board::Hue;
 

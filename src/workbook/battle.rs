@@ -8,12 +8,12 @@ use super::record::Record;
 use super::resume::{self, Opened};
 use super::sheets::Note;
 use super::{Destination, Options, Saved, Survey, write};
-use crate::battle::{PerSide, Setup};
-use crate::commander::Commander;
-use crate::commander::orders::{Hitch, Order, Staff};
-use crate::history::{Chronicle, Edit, Halt, Players};
+use crate::engine::battle::{PerSide, Setup};
+use crate::engine::commander::Commander;
+use crate::engine::commander::orders::{Hitch, Order, Staff};
+use crate::engine::history::{Chronicle, Edit, Halt, Players};
+use crate::engine::rules::Preset;
 use crate::problem::{Error, Problem, Problems};
-use crate::rules::Preset;
 use crate::xlsx::Overwrite;
 
 pub struct Battle {

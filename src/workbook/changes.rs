@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::sheets::Drag;
-use crate::battle::{Condition, Entry, Place, Setup, SideId, Square, UnitId, UnitSetup};
-use crate::history::{Edit, Stage};
-use crate::rules::settings::SETTINGS;
-use crate::rules::{Combat, Game, Ruleset};
+use crate::engine::battle::{Condition, Entry, Place, Setup, SideId, Square, UnitId, UnitSetup};
+use crate::engine::history::{Edit, Stage};
+use crate::engine::rules::settings::SETTINGS;
+use crate::engine::rules::{Combat, Game, Ruleset};
 
 /// Every difference between the end of one stage and the opening of the next, each with its description.
 pub fn edits((before, old): (&Stage, &Setup), (after, new): (&Stage, &Setup)) -> Vec<Edit> {

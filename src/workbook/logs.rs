@@ -4,8 +4,8 @@
 use super::sheets::{Column, Table, namesakes};
 use super::write::put;
 use super::{Battle, record, result};
-use crate::export::{self, CasualtyColumn, LogColumn};
 use crate::problem::Problems;
+use crate::workbook::export::{self, CasualtyColumn, LogColumn};
 use crate::xlsx::{self, Book, Cell, CellRef, Content, Edit, NewCell, NewSheet, Rgb, Style};
 
 pub const SHEETS: [&str; 3] = [result::SHEET, CasualtyColumn::SHEET, LogColumn::SHEET];
@@ -79,7 +79,7 @@ fn write_result(book: &Book, sheet: NewSheet, edit: &mut Edit) -> Result<(), xls
 /// Writes a table of ours, under headings in the order of `C::ALL`. Cells that the player has put beside it stay.
 pub fn write_table<C: Column>(
     book: &Book,
-    mut table: export::Table,
+    mut table: export::DataTable,
     edit: &mut Edit,
     problems: &mut Problems,
 ) -> Result<(), xlsx::Error> {

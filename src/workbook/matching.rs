@@ -4,9 +4,9 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
 use super::sheets::name_key;
-use crate::battle::{Condition, Place, UnitId, UnitSetup};
-use crate::history::Run;
-use crate::rules::Ruleset;
+use crate::engine::battle::{Condition, Place, UnitId, UnitSetup};
+use crate::engine::history::Run;
+use crate::engine::rules::Ruleset;
 
 /// Units on both hands, paired off pass by pass.
 struct Pairing<'u> {

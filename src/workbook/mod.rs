@@ -12,18 +12,21 @@ mod battle;
 pub mod board;
 pub mod changes;
 mod destination;
+pub mod export;
 pub mod facade;
 mod logs;
 mod matching;
-mod muster;
 mod options;
 pub mod record;
 pub mod result;
 mod resume;
 pub mod sheets;
+mod shown_position;
 mod survey;
+pub mod template;
 #[cfg(test)]
 mod tests;
+pub mod verify;
 mod write;
 
 pub use battle::Battle;

@@ -2,8 +2,8 @@
 
 use rand::TryRng;
 
-use crate::battle::Grid;
-use crate::commander::Commander;
+use crate::engine::battle::Grid;
+use crate::engine::commander::Commander;
 use crate::words::whole_number;
 
 #[derive(Clone, Debug, Default)]

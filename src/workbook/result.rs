@@ -1,10 +1,10 @@
 //! The Result sheet: who won and why, what it cost, and how the dice fell.
 
-use crate::battle::{PerSide, Setup, SideId};
-use crate::export::{Luck, Strength, Tally, losses_by_type, verdict};
-use crate::history::Chronicle;
-use crate::rules::Preset;
+use crate::engine::battle::{PerSide, Setup, SideId};
+use crate::engine::history::Chronicle;
+use crate::engine::rules::Preset;
 use crate::words::capitalised;
+use crate::workbook::export::{Luck, Strength, Tally, losses_by_type, verdict};
 use crate::xlsx::{NewCell, NewSheet, Style};
 
 pub const SHEET: &str = "Result";

@@ -1,15 +1,15 @@
 //! From a surveyed workbook to a battle that is ready to fight: the Record replayed, and the board laid over it.
 
 use super::board::Board;
-use super::muster::{Muster, nations};
 use super::record::{Record, Stored, WAY_OUT};
 use super::sheets::{OrdersSheet, Override, pick};
+use super::shown_position::{ShownPosition, nations};
 use super::{Options, Survey, changes, draw_seed};
-use crate::battle::{PerSide, Setup, SideId, UnitId};
-use crate::commander::Commander;
-use crate::history::{Chronicle, Divergence, Edit, Run, Stage};
+use crate::engine::battle::{PerSide, Setup, SideId, UnitId};
+use crate::engine::commander::Commander;
+use crate::engine::history::{Chronicle, Divergence, Edit, Run, Stage};
+use crate::engine::rules::{Scenario, Subject};
 use crate::problem::{Problem, Problems};
-use crate::rules::{Scenario, Subject};
 use crate::words::Worded;
 
 /// What opening a battle finds, beyond its [`Survey`].
@@ -36,7 +36,7 @@ pub fn open(survey: &Survey, board: &Board, options: &Options, problems: &mut Pr
     let (mut record, mut stages) = replayed.ok().flatten().unwrap_or_default();
     let end = record.end.take();
     let had_errors = !problems.errors.is_empty();
-    let mut muster = Muster::new(survey, board, (&record.runs, end.as_ref()), problems)?;
+    let mut muster = ShownPosition::new(survey, board, (&record.runs, end.as_ref()), problems)?;
     let commanders = appoint(&muster.setup, survey, options, &mut record.appointments, problems);
     let was_finished = end.as_ref().is_some_and(|end| end.progress.outcome.is_some());
     let (standing, mut orders) = (muster.setup.clone(), survey.orders.clone());

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::board::{self, Board, Hints, ListedUnit};
-use super::muster::Muster;
 use super::record::{self, Record, Stored};
 use super::sheets::{self, Note, OrdersSheet, SidesSheet, Table, Terms, UnitRow, UnitsColumn, namesakes, pick};
+use super::shown_position::ShownPosition;
 use super::{Options, logs};
-use crate::battle::Setup;
+use crate::engine::battle::Setup;
+use crate::engine::rules::{Charts, Combat, Ruleset};
 use crate::problem::{Error, Problem, Problems};
-use crate::rules::{Charts, Combat, Ruleset};
 use crate::xlsx::Book;
 
 #[derive(Debug)]
@@ -119,7 +119,7 @@ impl Survey {
 
     /// As much of the position as could be read, whatever is wrong with it, if there are two sides.
     pub fn glimpse(&self) -> Option<Setup> {
-        Muster::new(self, self.board.as_ref()?, (&[], None), &mut Problems::default()).map(|muster| muster.setup)
+        ShownPosition::new(self, self.board.as_ref()?, (&[], None), &mut Problems::default()).map(|muster| muster.setup)
     }
 
     /// An error for these problems, in this file.

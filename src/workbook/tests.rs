@@ -5,12 +5,12 @@ use std::path::Path;
 use super::board::square_text;
 use super::sheets::{self, Lists, OrdersColumn};
 use super::{Battle, Options};
-use crate::battle::{Fate, PerSide, Place, Setup};
-use crate::commander::Commander;
-use crate::commander::orders::{Action, Hitch, Order, Prospect, Staff, Status};
-use crate::export::{self, Luck};
-use crate::rules::testing::Sketch;
-use crate::rules::{Choice, Preset, SeededDice};
+use crate::engine::battle::{Fate, PerSide, Place, Setup};
+use crate::engine::commander::Commander;
+use crate::engine::commander::orders::{Action, Hitch, Order, Prospect, Staff, Status};
+use crate::engine::rules::testing::Sketch;
+use crate::engine::rules::{Choice, Preset, SeededDice};
+use crate::workbook::export::{self, Luck};
 use crate::xlsx::{Book, Edit};
 
 /// Two of each pairing of activation and combat.
@@ -107,7 +107,7 @@ fn any_order(prospect: &Prospect, dice: &mut SeededDice) -> Order {
             let action = match choice {
                 Some(Choice::Fire(_)) => Action::Fire,
                 Some(Choice::Search(_)) => Action::Search,
-                Some(Choice::Form(crate::battle::Posture::Ring)) => Action::Ring,
+                Some(Choice::Form(crate::engine::battle::Posture::Ring)) => Action::Ring,
                 Some(Choice::Form(_)) => Action::Line,
                 _ => Action::Assault,
             };

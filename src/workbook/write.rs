@@ -1,13 +1,13 @@
 //! Bringing the player's workbook up to date: the board, the tables that the battle touched, and our own sheets.
 
 use super::board::{self, Written};
-use super::muster::nations;
 use super::record::{self, Record};
 use super::sheets::{self, Column, Lists, SidesColumn, UnitsColumn, free_name};
+use super::shown_position::nations;
 use super::{Battle, Survey, logs};
-use crate::battle::{PerSide, Setup, SideId};
-use crate::commander::Commander;
-use crate::history::Edit as HandEdit;
+use crate::engine::battle::{PerSide, Setup, SideId};
+use crate::engine::commander::Commander;
+use crate::engine::history::Edit as HandEdit;
 use crate::problem::{Error, Problem, Problems};
 use crate::xlsx::{self, Book, Edit, NewSheet, SheetId};
 

@@ -17,13 +17,13 @@ pub struct Ledger {
     format: u32,
     pub seed: Option<u64>,
     /// By the way from the output folder to the input.
-    pub battles: BTreeMap<String, Entry>,
+    pub battles: BTreeMap<String, LedgerLine>,
     /// The check of each table as it was last written.
     pub tables: BTreeMap<String, u64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Entry {
+pub struct LedgerLine {
     pub output: String,
     /// Of the input, and of the flags that it was fought with.
     pub check: Option<u64>,
@@ -59,7 +59,7 @@ impl Ledger {
         let asked: HashSet<&String> = inputs.iter().map(|(key, _)| key).collect();
         let moved: Vec<_> =
             self.battles.keys().filter(|it| !asked.contains(it) && !folder.join(it).exists()).cloned().collect();
-        let mut moved: HashMap<String, Entry> =
+        let mut moved: HashMap<String, LedgerLine> =
             moved.iter().filter_map(|key| self.battles.remove(key)).map(|it| (it.output.to_lowercase(), it)).collect();
         let mut taken: HashSet<String> = self.battles.values().map(|entry| entry.output.to_lowercase()).collect();
         taken.extend(reserved.iter().map(|name| (*name).to_owned()));
@@ -85,7 +85,7 @@ impl Ledger {
                 }
             }
             let check = moved.remove(&output.to_lowercase()).and_then(|entry| entry.check);
-            self.battles.insert(key.clone(), Entry { output, check });
+            self.battles.insert(key.clone(), LedgerLine { output, check });
         }
     }
 }

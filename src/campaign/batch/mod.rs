@@ -10,14 +10,14 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::{paths, seeds};
-use crate::battle::{Ending, PerSide, SideId};
-use crate::export::{self, Files, Separator, Strength, Table};
+use crate::engine::battle::{Ending, PerSide, SideId};
 use crate::problem::{Error, Problem};
 use crate::words::{Worded, worded};
+use crate::workbook::export::{self, DataTable, Files, Separator, Strength};
 use crate::workbook::{Battle, Options, Survey, draw_seed};
 use crate::xlsx::{self, Overwrite};
 use inputs::{Input, Inputs};
-use ledger::{Entry, Ledger};
+use ledger::{Ledger, LedgerLine};
 
 pub const TABLES: [&str; 3] = ["results.csv", "casualties.csv", "summary.xlsx"];
 /// So many battles for each thread are fought between one tidying of memory and the next.
@@ -51,12 +51,12 @@ pub struct Settled {
     pub winner: Option<SideId>,
     pub verdict: String,
     pub warnings: Vec<Problem>,
-    casualties: Table,
+    casualties: DataTable,
 }
 
 /// All that a run came to, in the order of the inputs' paths.
 #[derive(Debug, Default)]
-pub struct Books {
+pub struct BatchResults {
     pub settled: Vec<Settled>,
     pub failed: Vec<(PathBuf, Error)>,
     pub notices: Vec<Problem>,
@@ -71,7 +71,7 @@ pub struct Batch {
     ledger: Ledger,
     /// Each with its key in the ledger.
     jobs: Vec<(String, Input)>,
-    books: Books,
+    results: BatchResults,
 }
 
 impl Batch {
@@ -105,8 +105,8 @@ impl Batch {
         }
         ledger.write(folder)?;
         made.commit()?;
-        let books = Books { settled: Vec::new(), failed: missing, notices: skipped };
-        Ok(Self { seed, folder: folder.to_owned(), options, force, ledger, jobs, books })
+        let results = BatchResults { settled: Vec::new(), failed: missing, notices: skipped };
+        Ok(Self { seed, folder: folder.to_owned(), options, force, ledger, jobs, results })
     }
 
     pub fn size(&self) -> u64 {
@@ -128,22 +128,22 @@ impl Batch {
             done.extend_from_slice(&round.par_iter().map(settle).collect::<Vec<_>>());
         }
         for ((key, input), (done, check)) in self.jobs.iter().zip(done) {
-            let mut fail = |why: Error| self.books.failed.push((input.path.clone(), why.in_file(&input.path)));
+            let mut fail = |why: Error| self.results.failed.push((input.path.clone(), why.in_file(&input.path)));
             match done {
                 Ok(Some((wanting, settled))) => {
                     wanting.map(fail);
                     self.ledger.battles.entry(key.clone()).and_modify(|entry| entry.check = check);
-                    self.books.settled.push(settled);
+                    self.results.settled.push(settled);
                 }
-                Ok(None) => self.books.notices.push(Problem::at(input.path.display(), "Skipped: it is a campaign.")),
+                Ok(None) => self.results.notices.push(Problem::at(input.path.display(), "Skipped: it is a campaign.")),
                 Err(why) => fail(why),
             }
         }
-        tables::tell_apart(&mut self.books.settled);
+        tables::tell_apart(&mut self.results.settled);
     }
 
     /// `None` for a campaign's workbook.
-    fn settle(&self, input: &Input, entry: &Entry) -> Result<Option<(Settled, Battle)>, Error> {
+    fn settle(&self, input: &Input, entry: &LedgerLine) -> Result<Option<(Settled, Battle)>, Error> {
         let (path, output) = (&input.path, self.folder.join(&entry.output));
         let mut survey = Survey::open(path, &self.options)?;
         if super::is_only_campaign(&survey.book) {
@@ -182,9 +182,9 @@ impl Batch {
     }
 
     /// Writes the three tables. One that the player has changed since the last run is kept as a backup.
-    pub fn close(mut self, separator: Separator) -> Result<Books, Error> {
-        let settled = &self.books.settled;
-        let summary = summary::workbook(&self.books, self.seed);
+    pub fn close(mut self, separator: Separator) -> Result<BatchResults, Error> {
+        let settled = &self.results.settled;
+        let summary = summary::workbook(&self.results, self.seed);
         let summary = summary.map_err(|why| Error::new(format!("The summary could not be made: {why}")))?;
         let made = [tables::results(settled).to_csv(separator), tables::casualties(settled).to_csv(separator), summary];
         let mut files = Files::default();
@@ -201,9 +201,9 @@ impl Batch {
         }
         let kept =
             |backup: PathBuf| Problem::at(backup.display(), "This keeps the changes that were made to the old table.");
-        self.books.notices.extend(files.commit()?.into_iter().map(kept));
+        self.results.notices.extend(files.commit()?.into_iter().map(kept));
         self.ledger.write(&self.folder)?;
-        Ok(self.books)
+        Ok(self.results)
     }
 }
 

@@ -8,12 +8,12 @@ use rust_xlsxwriter::{
     FormatAlign, FormatBorder, Formula, Worksheet, XlsxError, utility,
 };
 
-use super::{Books, Settled, tables};
-use crate::battle::SideId;
+use super::{BatchResults, Settled, tables};
 use crate::campaign::paths;
-use crate::export::Table;
-use crate::template::table::{SLATE, bind, cell, header, page};
+use crate::engine::battle::SideId;
 use crate::words::{capitalised, counted};
+use crate::workbook::export::DataTable;
+use crate::workbook::template::table::{SLATE, bind, cell, header, page};
 use crate::xlsx::Content;
 
 const TOTALS: &str = "Totals";
@@ -22,21 +22,21 @@ const HEADER_ROW: u32 = 2;
 const MOST_CHARTED: usize = 12;
 const LONGEST_TEXT: usize = 2000;
 
-pub fn workbook(books: &Books, seed: u64) -> Result<Vec<u8>, XlsxError> {
-    let mut sheets = vec![totals_sheet(books, seed)?];
+pub fn workbook(results: &BatchResults, seed: u64) -> Result<Vec<u8>, XlsxError> {
+    let mut sheets = vec![totals_sheet(results, seed)?];
     let help =
         "Counts are of units, without generals. The difference is what the first side lost, less what the second did.";
     let mut battles = sheet(
         "Battles",
         help,
         &[28, 16, 13, 11, 16, 15, 14, 16, 17, 16, 15, 14, 32],
-        &tables::results(&books.settled),
+        &tables::results(&results.settled),
     )?;
-    battles.autofilter(HEADER_ROW, 0, HEADER_ROW + books.settled.len() as u32, 12)?;
+    battles.autofilter(HEADER_ROW, 0, HEADER_ROW + results.settled.len() as u32, 12)?;
     sheets.push(battles);
-    if !books.failed.is_empty() {
-        let mut table = Table::new(["file", "why"]);
-        for (path, why) in &books.failed {
+    if !results.failed.is_empty() {
+        let mut table = DataTable::new(["file", "why"]);
+        for (path, why) in &results.failed {
             let problems: Vec<_> = why.problems.iter().map(ToString::to_string).collect();
             table.rows.push(vec![paths::file_name(path).into(), problems.join("\n").into()]);
         }
@@ -61,9 +61,9 @@ fn totals(battles: &[Settled]) -> Vec<(&str, [i64; 8])> {
     sides
 }
 
-fn totals_sheet(books: &Books, seed: u64) -> Result<Worksheet, XlsxError> {
-    let sides = totals(&books.settled);
-    let mut table = Table::new([
+fn totals_sheet(results: &BatchResults, seed: u64) -> Result<Worksheet, XlsxError> {
+    let sides = totals(&results.settled);
+    let mut table = DataTable::new([
         "side",
         "battles",
         "won",
@@ -77,12 +77,12 @@ fn totals_sheet(books: &Books, seed: u64) -> Result<Worksheet, XlsxError> {
     let row =
         |(side, figures): &(&str, [i64; 8])| [(*side).into()].into_iter().chain(figures.map(Content::from)).collect();
     table.rows = sides.iter().map(row).collect();
-    let unfinished = books.settled.iter().filter(|battle| battle.ending.is_none()).count();
-    let others = [(unfinished, "not yet finished"), (books.failed.len(), "on the Problems sheet")];
+    let unfinished = results.settled.iter().filter(|battle| battle.ending.is_none()).count();
+    let others = [(unfinished, "not yet finished"), (results.failed.len(), "on the Problems sheet")];
     let others: String = others.iter().filter(|it| it.0 > 0).map(|(count, what)| format!(" {count} {what}.")).collect();
     let help = format!(
         "{}, with seed {seed}.{others} The difference is the enemy's losses less the side's own.",
-        counted(books.settled.len() as u64, "battle")
+        counted(results.settled.len() as u64, "battle")
     );
     let mut sheet = sheet(TOTALS, &help, &[28, 12, 12, 12, 12, 12, 13, 20, 14], &table)?;
     if sides.is_empty() {
@@ -127,7 +127,7 @@ fn chart(title: &str, [first, last]: [u32; 2], series: &[(u16, u32)]) -> Chart {
     chart
 }
 
-fn sheet(name: &str, help: &str, widths: &[u16], table: &Table) -> Result<Worksheet, XlsxError> {
+fn sheet(name: &str, help: &str, widths: &[u16], table: &DataTable) -> Result<Worksheet, XlsxError> {
     let mut sheet = page(name, help, widths)?;
     for (col, heading) in (0..).zip(&table.headings) {
         let column = || table.rows.iter().filter_map(|row| row.get(usize::from(col)));

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::Settled;
-use crate::battle::SideId;
 use crate::campaign::paths;
-use crate::export::{CasualtyColumn, Table};
+use crate::engine::battle::SideId;
 use crate::words::Worded;
+use crate::workbook::export::{CasualtyColumn, DataTable};
 use crate::xlsx::Content;
 
 /// Battles with one title go by the names of their outputs, so that each row of the books belongs to one battle.
@@ -20,9 +20,9 @@ pub fn tell_apart(battles: &mut [Settled]) {
     }
 }
 
-pub fn results(battles: &[Settled]) -> Table {
+pub fn results(battles: &[Settled]) -> DataTable {
     let sides = ["first_side", "first_start", "first_lost", "second_side", "second_start", "second_lost"];
-    let mut table = Table::new(["battle", "winner", "reason", "turns"].into_iter().chain(sides).chain([
+    let mut table = DataTable::new(["battle", "winner", "reason", "turns"].into_iter().chain(sides).chain([
         "difference",
         "seed",
         "file",
@@ -45,8 +45,8 @@ pub fn results(battles: &[Settled]) -> Table {
     table
 }
 
-pub fn casualties(battles: &[Settled]) -> Table {
-    let mut table = Table::new(CasualtyColumn::words().map(str::to_lowercase));
+pub fn casualties(battles: &[Settled]) -> DataTable {
+    let mut table = DataTable::new(CasualtyColumn::words().map(str::to_lowercase));
     for battle in battles {
         let named =
             |row: &Vec<Content>| [(&battle.name).into()].into_iter().chain(row.iter().skip(1).cloned()).collect();

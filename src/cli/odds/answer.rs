@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::layout::{self, percent};
-use crate::export::Table;
-use crate::odds::{Share, Spread};
+use crate::engine::odds::{Share, Spread};
+use crate::workbook::export::DataTable;
 use crate::xlsx::Content;
 
 /// Something that may happen, and how likely it is.
@@ -54,7 +54,7 @@ pub struct Answer {
 pub struct Telling {
     pub text: String,
     pub json: Value,
-    pub table: Table,
+    pub table: DataTable,
 }
 
 impl Answer {
@@ -81,8 +81,8 @@ impl Answer {
         (!notes.is_empty()).then(|| notes.join("\n"))
     }
 
-    fn table(&self) -> Table {
-        let mut table = Table::new(["measure", "value", "chance", "low", "high"]);
+    fn table(&self) -> DataTable {
+        let mut table = DataTable::new(["measure", "value", "chance", "low", "high"]);
         let details = self.details.iter().map(|(title, figures)| (*title, figures));
         for (title, figures) in [("Result", &self.results)].into_iter().chain(details) {
             let row = |it: &Figure| [title, &it.label].map(Content::from).into_iter().chain(it.numbers()).collect();

@@ -5,9 +5,9 @@ use serde_json::{Map, Value, json};
 use super::answer::{Answer, Figure};
 use super::case::Case;
 use super::layout::many;
-use crate::battle::{Ending, Outcome, PerSide, SideId};
-use crate::commander::Commander;
-use crate::odds::{BattleTally, Sampling, sample_battles};
+use crate::engine::battle::{Ending, Outcome, PerSide, SideId};
+use crate::engine::commander::Commander;
+use crate::engine::odds::{BattleTally, Sampling, sample_battles};
 use crate::words::{Worded, capitalised};
 
 pub fn answer(case: &Case, sampling: Sampling) -> Answer {

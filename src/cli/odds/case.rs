@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::Args;
-use crate::battle::{Ground, PerSide, Position, Setup, SideId, Square, Terrain, Troops, UnitSetup};
-use crate::commander::Commander;
-use crate::odds::{Clash, facing_wings};
+use crate::engine::battle::{Ground, PerSide, Position, Setup, SideId, Square, Terrain, Troops, UnitSetup};
+use crate::engine::commander::Commander;
+use crate::engine::odds::{Clash, facing_wings};
+use crate::engine::rules::{Combat, Ruleset, Scenario};
 use crate::problem::{Error, Problem};
-use crate::rules::{Combat, Ruleset, Scenario};
 use crate::workbook::board::{Troop, read_list};
 use crate::workbook::sheets::pick;
 use crate::workbook::{self, Battle, Options};

@@ -5,8 +5,8 @@ use serde_json::{Map, Value, json};
 use super::answer::{Answer, Figure};
 use super::case::Case;
 use super::layout::many;
-use crate::odds::{Clash, CombatOdds, CombatTally, Rounds, Sampling, Verdict};
-use crate::rules::Combat;
+use crate::engine::odds::{Clash, CombatOdds, CombatTally, Rounds, Sampling, Verdict};
+use crate::engine::rules::Combat;
 use crate::words::{Worded, capitalised, counted};
 
 const ROLES: [&str; 2] = ["attacker", "defender"];

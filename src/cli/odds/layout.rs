@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::cli::console::clean;
-use crate::odds::Spread;
+use crate::engine::odds::Spread;
 
 const MOST_BARS: usize = 16;
 const LONGEST_BAR: f64 = 30.0;

@@ -6,11 +6,11 @@ use super::answer::{Answer, Figure, Telling};
 use super::case::{Case, deploy, side_named};
 use super::{Args, answers, layout};
 use crate::cli::{Failure, console};
-use crate::export::Table;
-use crate::odds::{Dial, Variation, fairest};
+use crate::engine::odds::{Dial, Variation, fairest};
+use crate::engine::rules::settings::number;
 use crate::problem::{Error, Problem};
-use crate::rules::settings::number;
 use crate::words::whole_number;
+use crate::workbook::export::DataTable;
 use crate::xlsx::Content;
 
 const FLAG: &str = "--vary";
@@ -124,9 +124,9 @@ impl Comparison<'_> {
         })
     }
 
-    fn table(&self) -> Table {
+    fn table(&self) -> DataTable {
         let (results, averages) = (self.answers.iter().take(1).flat_map(|answer| &answer.results), self.averages());
-        let mut table = Table::new([self.variation.name.as_str(), "fairest"]);
+        let mut table = DataTable::new([self.variation.name.as_str(), "fairest"]);
         table.headings.extend(results.flat_map(|it| ["", " low", " high"].map(|end| format!("{}{end}", it.label))));
         table.headings.extend(averages.iter().copied().map(str::to_owned));
         for (value, answer, is_fairest) in self.each() {

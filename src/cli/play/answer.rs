@@ -1,7 +1,7 @@
 //! Reading what the player types. Each error is a sentence that says what would do.
 
-use crate::battle::{Posture, Square};
-use crate::rules::{Choice, Decision, Question};
+use crate::engine::battle::{Posture, Square};
+use crate::engine::rules::{Choice, Decision, Question};
 use crate::words::{counted, fold, listed};
 
 /// What may be typed at any prompt.
@@ -133,7 +133,7 @@ pub fn counted_dice(count: u16) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::battle::SideId;
+    use crate::engine::battle::SideId;
 
     fn read(line: &str, question: Question, offered: &[&str]) -> Result<String, String> {
         let choices: Vec<Choice> = offered.iter().map(|text| Choice::parse(text).unwrap()).collect();

@@ -1,8 +1,8 @@
 //! Saving a game that a person has spent an evening on.
 
 use crate::cli::resolve::{Args, stage_csv};
-use crate::export::Files;
 use crate::problem::Error;
+use crate::workbook::export::Files;
 use crate::workbook::{Battle, Destination, Saved};
 use crate::xlsx::Overwrite;
 

@@ -1,12 +1,12 @@
 //! A decision in a wargamer's words: the question, and what each choice would mean.
 
 use super::answer::counted_dice;
-use crate::battle::{Ground, Marks, Melee, Posture, SideId, Square, Terrain};
-use crate::rules::combat::combat_rating;
-use crate::rules::combat::strength_points::Stance;
-use crate::rules::combat::viktory::{self, Engagement, Role};
-use crate::rules::settings::Reroll;
-use crate::rules::{Choice, Combat, Decision, Game, Question, RandomEvent, Throw, Volley};
+use crate::engine::battle::{Ground, Marks, Melee, Posture, SideId, Square, Terrain};
+use crate::engine::rules::combat::combat_rating;
+use crate::engine::rules::combat::strength_points::Stance;
+use crate::engine::rules::combat::viktory::{self, Engagement, Role};
+use crate::engine::rules::settings::Reroll;
+use crate::engine::rules::{Choice, Combat, Decision, Game, Question, RandomEvent, Throw, Volley};
 use crate::words::{counted, listed};
 use crate::workbook::board::square_text;
 

@@ -10,9 +10,9 @@ use std::path::Path;
 
 use super::resolve::{self, Rolls};
 use super::{Done, Failure, account, console, field};
-use crate::battle::{PerSide, Setup, SideId};
-use crate::commander::Commander;
-use crate::history::Halt;
+use crate::engine::battle::{PerSide, Setup, SideId};
+use crate::engine::commander::Commander;
+use crate::engine::history::Halt;
 use crate::problem::{Error, Problem};
 use crate::words::{counted, fold, listed};
 use crate::workbook::sheets::pick;

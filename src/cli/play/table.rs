@@ -7,13 +7,13 @@ use anstyle::Style;
 use super::answer::{self, Request, counted_dice};
 use super::menu::Menu;
 use super::terminal::Terminal;
-use crate::battle::{PerSide, Setup, SideId, Troops};
 use crate::cli::console::clean;
 use crate::cli::field;
-use crate::commander::Commander;
-use crate::commander::orders::Staff;
-use crate::history::{Entry, LogRow, Moment, Players, Stop};
-use crate::rules::{Choice, Decision, Dice, Event, Game, Question, Roll, Silence};
+use crate::engine::battle::{PerSide, Setup, SideId, Troops};
+use crate::engine::commander::Commander;
+use crate::engine::commander::orders::Staff;
+use crate::engine::history::{LogRow, Moment, Players, RolledEvent, Stop};
+use crate::engine::rules::{Choice, Decision, Dice, Event, Game, Question, Roll, Silence};
 use crate::words::counted;
 use crate::workbook::Battle;
 
@@ -257,7 +257,7 @@ impl Players for Table<'_> {
         self.staff.begin_turn(game)
     }
 
-    fn hear(&mut self, entry: &Entry) {
+    fn hear(&mut self, entry: &RolledEvent) {
         if matches!(entry.event, Event::Volley { .. }) {
             self.faces.clone_from(&entry.dice);
         }

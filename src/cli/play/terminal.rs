@@ -9,7 +9,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use anstyle::Style;
 
 use crate::cli::console::{self, clean};
-use crate::history::Stop;
+use crate::engine::history::Stop;
 use crate::problem::Error;
 
 /// The rest of a longer line is dropped. A throw of the largest army fits.

@@ -1,7 +1,7 @@
 //! A whole page, whose body also survives pasting into Blogger or WordPress: no script, no style sheet, and each block
 //! on one line, because those editors turn a line break into `<br>`. Fonts and colours are left to the blog's theme.
 
-use crate::report::document::{Block, Document, Row, Table};
+use crate::report::document::{Block, Document, Row, TextTable};
 use crate::report::markup::xml;
 
 const RULE: &str = "border-bottom:1px solid #bbb";
@@ -48,7 +48,7 @@ fn block(block: &Block, image_base: Option<&str>) -> String {
     }
 }
 
-fn table(table: &Table) -> String {
+fn table(table: &TextTable) -> String {
     let line = |tag: &str, cells: &[String], is_total: bool| {
         let cell = |(column, text): (usize, &String)| {
             let align = if column < table.labels { "left" } else { "right" };

@@ -1,6 +1,6 @@
 //! Markdown, with tables as GitHub and most blogs write them.
 
-use crate::report::document::{Block, Document, Table};
+use crate::report::document::{Block, Document, TextTable};
 
 pub fn render(document: &Document, image_base: Option<&str>) -> String {
     let blocks = document.blocks.iter().map(|it| format!("\n{}\n", block(it, image_base)));
@@ -26,7 +26,7 @@ fn block(block: &Block, image_base: Option<&str>) -> String {
     }
 }
 
-fn table(table: &Table) -> String {
+fn table(table: &TextTable) -> String {
     let row = |cells: &[String], bold: bool| {
         let cell =
             |text: &String| if bold && !text.is_empty() { format!("**{}**", escaped(text)) } else { escaped(text) };

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Sheet;
 use super::wings::Wing;
-use crate::battle::{SideId, Square};
+use crate::engine::battle::{SideId, Square};
+use crate::engine::rules::{Event, Movement};
 use crate::report::palette::Livery;
 use crate::report::picture::{Canvas, INK, PAPER, Point};
-use crate::rules::{Event, Movement};
 use crate::words::worded;
 
 worded! {

@@ -1,6 +1,6 @@
 //! Counters in the Francesia shapes, and the flags on objectives.
 
-use crate::battle::{Arm, Edge, Posture};
+use crate::engine::battle::{Arm, Edge, Posture};
 use crate::report::palette::Livery;
 use crate::report::picture::{Area, Canvas, INK, PAPER, Point, point};
 

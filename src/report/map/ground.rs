@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::regions::{centre, outline, wobble};
 use super::rivers::Rivers;
-use crate::battle::{Edge, Grid, Ground, Square, Terrain};
+use crate::engine::battle::{Edge, Grid, Ground, Square, Terrain};
 use crate::report::picture::{Area, Canvas, Point, point};
 
 pub const SYMBOLS: &str = include_str!("symbols.svg");

@@ -6,10 +6,10 @@ use super::arrows::{Action, Arrow};
 use super::counters::{Counter, flag};
 use super::losses::{Lost, Tally};
 use super::{MARGIN, Sheet, ground};
-use crate::battle::{Arm, Edge, Fate, Grid, Ground, Place, Posture, Rgb, SideId, Square, Terrain};
+use crate::engine::battle::{Arm, Edge, Fate, Grid, Ground, Place, Posture, Rgb, SideId, Square, Terrain};
+use crate::engine::rules::{Combat, Loss};
 use crate::report::palette::Livery;
 use crate::report::picture::{Anchor, Area, Canvas, Face, INK, Pen, Point, SOFT_INK, WIDTH, point};
-use crate::rules::{Combat, Loss};
 use crate::words::{Worded, capitalised, counted};
 
 const NEUTRAL: Livery = Livery { colour: Rgb([0x8D, 0x83, 0x72]), core: None };

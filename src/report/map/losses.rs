@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::Sheet;
 use super::counters::{Counter, cross};
-use crate::battle::{Arm, Edge, Fate, SideId, Square};
+use crate::engine::battle::{Arm, Edge, Fate, SideId, Square};
+use crate::engine::rules::Loss;
 use crate::report::palette::Livery;
 use crate::report::picture::{Area, Canvas, Face, PAPER, Pen, Point, point};
-use crate::rules::Loss;
 
 const GAP: f32 = 1.5;
 

@@ -15,8 +15,8 @@ use std::collections::BTreeMap;
 
 use super::palette::Palette;
 use super::picture::{Anchor, Area, Canvas, Face, INK, Pen, Picture, SOFT_INK, WIDTH, point};
-use crate::battle::{Arm, Edge, Grid, Health, Setup, SideId, Square, Terrain, UnitSetup};
-use crate::rules::{Event, Loss, Ruleset};
+use crate::engine::battle::{Arm, Edge, Grid, Health, Setup, SideId, Square, Terrain, UnitSetup};
+use crate::engine::rules::{Event, Loss, Ruleset};
 use counters::Counter;
 use wings::Wing;
 

@@ -4,9 +4,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::battle::Square;
+use crate::engine::battle::Square;
+use crate::engine::rules::mix;
 use crate::report::picture::{Point, point};
-use crate::rules::mix;
 
 pub const SIDE: f32 = 100.0;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::regions::{SIDE, centre, wobble};
-use crate::battle::{Grid, Ground, Square, Terrain};
+use crate::engine::battle::{Grid, Ground, Square, Terrain};
 use crate::report::picture::{Canvas, Point, point};
 
 const WATER: Ground = Ground::of(&[Terrain::River, Terrain::Bridge, Terrain::Ford, Terrain::NoFord]);

@@ -1,8 +1,8 @@
 use super::*;
-use crate::battle::Rgb;
+use crate::engine::battle::Rgb;
+use crate::engine::rules::Preset;
+use crate::engine::rules::testing::{BLUE, RED, Sketch};
 use crate::report::ImageFormat;
-use crate::rules::Preset;
-use crate::rules::testing::{BLUE, RED, Sketch};
 
 fn svg(sketch: &Sketch) -> String {
     String::from_utf8(board_map("Hemlock", &sketch.setup, &sketch.rules).bytes(ImageFormat::Svg).unwrap()).unwrap()

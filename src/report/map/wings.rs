@@ -2,9 +2,9 @@
 
 use super::Sheet;
 use super::counters::{Counter, SLOT, facing};
-use crate::battle::{Arm, Edge, Health, Square, UnitSetup};
+use crate::engine::battle::{Arm, Edge, Health, Square, UnitSetup};
+use crate::engine::rules::Combat;
 use crate::report::picture::{Anchor, Area, Canvas, Face, INK, PAPER, Pen, Point, point};
-use crate::rules::Combat;
 use crate::words::capitalised;
 
 /// Below this scale the shapes cannot be told apart.

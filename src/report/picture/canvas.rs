@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::lettering::{EM, Face, Outline};
 use super::{Picture, Point};
-use crate::battle::Rgb;
+use crate::engine::battle::Rgb;
 use crate::report::markup::xml;
 
 pub const WIDTH: f32 = 640.0;

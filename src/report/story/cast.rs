@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::wording::{self, number, possessive, several, tidy};
-use crate::battle::{Arm, Fate, Position, Setup, SideId, UnitId, UnitSetup};
-use crate::history::Chronicle;
-use crate::rules::Loss;
+use crate::engine::battle::{Arm, Fate, Position, Setup, SideId, UnitId, UnitSetup};
+use crate::engine::history::Chronicle;
+use crate::engine::rules::Loss;
 use crate::words::listed;
 
 /// More names than this in one breath are counted instead.

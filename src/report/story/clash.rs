@@ -1,10 +1,10 @@
 //! One engagement in words. Whoever suffers a loss is always the last to be named before it.
 
-use super::deeds::{Clash, Manner, March, Party};
+use super::actions::{Clash, Manner, March, Party};
 use super::scene::Scene;
 use super::wording::{number, several};
-use crate::battle::{Arm, Fate, Position, Posture, SideId};
-use crate::rules::{Combat, Event, Loss, MeleeResult, Movement, Volley};
+use crate::engine::battle::{Arm, Fate, Position, Posture, SideId};
+use crate::engine::rules::{Combat, Event, Loss, MeleeResult, Movement, Volley};
 use crate::words::listed;
 
 impl Scene<'_> {

@@ -1,10 +1,10 @@
 //! The dice notes, which go in brackets after what they explain.
 
-use super::deeds::Clash;
+use super::actions::Clash;
 use super::scene::Scene;
-use crate::battle::{PerSide, SideId};
-use crate::history::Entry;
-use crate::rules::{Event, Throw};
+use crate::engine::battle::{PerSide, SideId};
+use crate::engine::history::RolledEvent;
+use crate::engine::rules::{Event, Throw};
 use crate::words::counted;
 
 /// `6 4 1`, or only how many if they would fill a line.
@@ -25,7 +25,7 @@ impl Scene<'_> {
     pub fn dice_of(&self, clash: &Clash) -> String {
         let side_of = |unit| self.teller.cast.unit(unit).side;
         let mut rolls = PerSide::<Vec<(String, Option<u16>)>>::default();
-        for Entry { event, dice } in &clash.entries {
+        for RolledEvent { event, dice } in &clash.entries {
             let (side, roll, hits) = match *event {
                 Event::Volley { side, volley, throw, hits, reroll, .. } => {
                     let modifier =
@@ -65,7 +65,7 @@ impl Scene<'_> {
     /// `Initiative 5 to 2; command roll 4, for 2 wings`.
     pub fn dice_of_command(&self, attacker: SideId) -> String {
         let (mut initiative, mut command) = (PerSide([0; 2]), String::new());
-        for Entry { event, dice } in &self.step.turn.entries {
+        for RolledEvent { event, dice } in &self.step.turn.entries {
             match *event {
                 Event::Initiative { side } => initiative[side] = dice.first().copied().unwrap_or_default(),
                 Event::Command { wings, modifier, .. } => {

@@ -3,9 +3,9 @@
 use super::places::{Spot, flank, on_flank};
 use super::wording::{self, number, several};
 use super::{Story, Teller};
-use crate::battle::{Edge, Place, Position, Quality, SideId, Square, Terrain, UnitId};
+use crate::engine::battle::{Edge, Place, Position, Quality, SideId, Square, Terrain, UnitId};
+use crate::engine::rules::{Activation, Combat};
 use crate::report::course::first_stage;
-use crate::rules::{Activation, Combat};
 use crate::words::listed;
 
 /// An army in more squares than this is described as a whole, and the map shows where it stood.

@@ -2,15 +2,15 @@
 
 use super::dice::{faces, needing};
 use super::scene::Scene;
-use crate::battle::{Posture, SideId, UnitId};
-use crate::history::Entry;
-use crate::rules::{Event, RandomEvent};
+use crate::engine::battle::{Posture, SideId, UnitId};
+use crate::engine::history::RolledEvent;
+use crate::engine::rules::{Event, RandomEvent};
 use crate::words::listed;
 
 use super::wording::several;
 
 impl Scene<'_> {
-    pub fn tell_incident(&self, Entry { event, dice }: &Entry) -> Vec<String> {
+    pub fn tell_incident(&self, RolledEvent { event, dice }: &RolledEvent) -> Vec<String> {
         let cast = &self.teller.cast;
         let at = |unit, square| format!("{} {}", cast.title(unit), self.spot(square).within());
         let (clause, note) = match *event {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::places::Spot;
 use super::wording::{several, tidy};
 use super::{Story, Teller};
-use crate::battle::{SideId, Square, UnitId};
-use crate::history::{Edit, Stage};
+use crate::engine::battle::{SideId, Square, UnitId};
+use crate::engine::history::{Edit, Stage};
+use crate::engine::rules::{Combat, Event, Loss, LossPhase};
 use crate::report::course::Step;
-use crate::rules::{Combat, Event, Loss, LossPhase};
 use crate::words::listed;
 
 impl Teller<'_> {

@@ -2,11 +2,11 @@
 
 use super::wording::{number, several};
 use super::{Story, Teller};
-use crate::battle::{PerSide, SideId};
-use crate::export::{Luck, Tally};
+use crate::engine::battle::{PerSide, SideId};
+use crate::engine::rules::{Combat, Event};
 use crate::report::course;
-use crate::rules::{Combat, Event};
 use crate::words::counted;
+use crate::workbook::export::{Luck, Tally};
 
 /// The variance of a die that succeeds about half the time, and of a die's face.
 const VARIANCE_OF_A_HIT: f64 = 0.24;

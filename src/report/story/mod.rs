@@ -1,9 +1,10 @@
 //! The story of a battle, made from its events. It says only what they show.
 
-mod bill;
+mod actions;
+pub(super) mod campaign;
 mod cast;
+mod casualties;
 mod clash;
-mod deeds;
 mod dice;
 mod forces;
 mod incidents;
@@ -11,7 +12,6 @@ mod interlude;
 mod luck;
 mod outcome;
 mod places;
-pub(super) mod saga;
 mod scene;
 mod turn;
 pub(super) mod wording;
@@ -19,7 +19,7 @@ pub(super) mod wording;
 use super::chances::{Chances, Swing};
 use super::course::{self, Step};
 use super::document::{Block, Document, Figure};
-use super::plates::Plate;
+use super::illustrations::Illustration;
 use super::{Options, Subject};
 use cast::Cast;
 use scene::Scene;
@@ -37,7 +37,7 @@ pub(super) struct Teller<'t> {
 /// The story, and the pictures that it shows.
 pub(super) struct Story {
     pub document: Document,
-    pub plates: Vec<Plate>,
+    pub illustrations: Vec<Illustration>,
 }
 
 impl Story {
@@ -64,13 +64,15 @@ impl<'t> Teller<'t> {
     }
 
     pub fn tell(&self) -> Story {
-        let mut story =
-            Story { document: Document { title: tidy(self.subject.title), blocks: Vec::new() }, plates: Vec::new() };
+        let mut story = Story {
+            document: Document { title: tidy(self.subject.title), blocks: Vec::new() },
+            illustrations: Vec::new(),
+        };
         story.say(self.introduction());
         story.add(self.notes(|turn| turn.is_none()));
         story.heading("The forces and the ground");
         self.forces(&mut story);
-        self.show(&mut story, Plate::Opening, "The opening position.".to_owned());
+        self.show(&mut story, Illustration::Opening, "The opening position.".to_owned());
         story.add(self.notes(|turn| turn == Some(0)));
         self.turns(&mut story);
         self.outcome(&mut story);
@@ -123,7 +125,7 @@ impl<'t> Teller<'t> {
                 story.say(swing.map(|swing| self.swing(*swing)).unwrap_or_default());
                 story.add(notes);
                 if has_heading {
-                    self.show(story, Plate::Turn(turn), format!("The field at the end of turn {turn}."));
+                    self.show(story, Illustration::Turn(turn), format!("The field at the end of turn {turn}."));
                 }
             }
         }
@@ -134,9 +136,12 @@ impl<'t> Teller<'t> {
         self.subject.chronicle.latest.position().turn
     }
 
-    fn show(&self, story: &mut Story, plate: Plate, caption: String) {
-        story.add([Block::Figure(Figure { path: plate.file_name(self.subject, super::ImageFormat::Png), caption })]);
-        story.plates.push(plate);
+    fn show(&self, story: &mut Story, illustration: Illustration, caption: String) {
+        story.add([Block::Figure(Figure {
+            path: illustration.file_name(self.subject, super::ImageFormat::Png),
+            caption,
+        })]);
+        story.illustrations.push(illustration);
     }
 
     fn notes(&self, wanted: impl Fn(Option<u16>) -> bool) -> impl Iterator<Item = Block> {

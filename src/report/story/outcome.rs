@@ -3,13 +3,13 @@
 use super::places::Spot;
 use super::wording::{number, percent, possessive, several};
 use super::{Story, Teller};
-use crate::battle::{Ending, Outcome, PerSide, SideId};
-use crate::commander::Commander;
+use crate::engine::battle::{Ending, Outcome, PerSide, SideId};
+use crate::engine::commander::Commander;
+use crate::engine::rules::{Event, Game};
 use crate::report::chances::{Reading, Swing};
 use crate::report::course;
 use crate::report::document::Block;
-use crate::report::plates::Plate;
-use crate::rules::{Event, Game};
+use crate::report::illustrations::Illustration;
 use crate::words::listed;
 
 impl Teller<'_> {
@@ -67,7 +67,7 @@ impl Teller<'_> {
             let has_fallen = SideId::BOTH.into_iter().any(|side| chronicle.latest.position().army(side).lost > 0);
             self.show(
                 story,
-                Plate::End,
+                Illustration::End,
                 caption + if has_fallen { ", with each lost unit marked where it fell." } else { "." },
             );
         }
@@ -195,7 +195,7 @@ impl Teller<'_> {
             _ => format!("the biggest swings came on turns {}", listed(turns, "and")),
         });
         story.say(self.voice.paragraph(clauses));
-        self.show(story, Plate::Chances, "Each side's chance of winning, turn by turn.".to_owned());
+        self.show(story, Illustration::Chances, "Each side's chance of winning, turn by turn.".to_owned());
         story.add([Block::Aside(self.method())]);
     }
 

@@ -1,6 +1,6 @@
 //! Squares, called by what is in them.
 
-use crate::battle::{Edge, Grid, Ground, Position, Square, Terrain};
+use crate::engine::battle::{Edge, Grid, Ground, Position, Square, Terrain};
 
 /// What each terrain is called and whether troops are in it or on it, the most telling first.
 const FEATURES: [(Terrain, &str, &str); 10] = [
@@ -79,7 +79,7 @@ pub fn on_flank(flank: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::testing::square;
+    use crate::engine::rules::testing::square;
 
     #[test]
     fn one_armys_left_is_the_others_right() {

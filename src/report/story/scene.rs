@@ -5,11 +5,11 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use super::Teller;
-use super::deeds::{March, Party};
+use super::actions::{March, Party};
 use super::places::{Spot, flank, on_flank};
-use crate::battle::{Arm, SideId, Square};
+use crate::engine::battle::{Arm, SideId, Square};
+use crate::engine::rules::Combat;
 use crate::report::course::Step;
-use crate::rules::Combat;
 
 pub struct Scene<'s> {
     pub teller: &'s Teller<'s>,

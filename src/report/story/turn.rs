@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::deeds::{self, Clash, Deed, Manner, March};
+use super::actions::{self, Clash, Deed, Manner, March};
 use super::places::on_flank;
 use super::scene::Scene;
 use super::wording::{number, several};
-use crate::battle::{Fate, SideId};
-use crate::rules::{Activation, Combat, Event, Loss};
+use crate::engine::battle::{Fate, SideId};
+use crate::engine::rules::{Activation, Combat, Event, Loss};
 use crate::words::counted;
 
 /// In the short story, a side's go tells this many fights, and sums up the rest.
@@ -31,7 +31,7 @@ fn clashes<'d, 'c>(deeds: &'d [Deed<'c>]) -> impl Iterator<Item = &'d Clash<'c>>
 impl Scene<'_> {
     /// The first paragraph opens with `when`, which is empty under a heading that gives the turn.
     pub fn tell(&self, when: &str) -> Vec<String> {
-        let deeds = deeds::of(&self.step);
+        let deeds = actions::of(&self.step);
         let mut side = None;
         let same_go =
             |_: &Deed, next: &Deed| opener(next).is_none_or(|opens| side.replace(opens).is_none_or(|it| it == opens));
@@ -182,7 +182,7 @@ impl Scene<'_> {
 
     /// A few words for the turn's heading.
     pub fn headline(&self) -> String {
-        let (cast, deeds) = (&self.teller.cast, deeds::of(&self.step));
+        let (cast, deeds) = (&self.teller.cast, actions::of(&self.step));
         let general = self.step.losses().find(|loss| cast.is_general(loss.unit) && cast.unit(loss.unit).name.is_some());
         let chief = clashes(&deeds).filter(|clash| !clash.is_harmless()).max_by_key(|clash| clash.weight());
         let happened = |wanted: fn(&Event) -> bool| self.step.events().any(|event| wanted(&event));

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::history::CasualtyRow;
+use crate::engine::history::CasualtyRow;
+use crate::engine::rules::{Combat, LossPhase};
 use crate::report::story::wording::NUMBERS;
-use crate::rules::{Combat, LossPhase};
 
 /// Some turns, or the hand edits after one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,7 +62,7 @@ fn christen(sketch: &mut Sketch, every: usize) {
 }
 
 struct Reader<'s> {
-    setup: &'s crate::battle::Setup,
+    setup: &'s crate::engine::battle::Setup,
     /// The side last named, itself or by one of its units.
     side: SideId,
 }

@@ -1,8 +1,8 @@
 //! One battle in each format. Its dice and choices are fixed here, so tuning a commander does not change it.
 
 use super::*;
-use crate::history::{Moment, Players, Stop};
-use crate::rules::{Choice, Decision, Game, Roll};
+use crate::engine::history::{Moment, Players, Stop};
+use crate::engine::rules::{Choice, Decision, Game, Roll};
 
 const NAMES: [&str; 5] =
     ["<b>Rouge</b> & \"Co\"", "Русские", "Müller's *Own* [i]Guard[/i]", "Éugène", "1. Garde | _B_"];

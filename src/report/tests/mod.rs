@@ -6,10 +6,10 @@ mod formats;
 use super::chances::{Chances, Reading};
 use super::document::{Block, Document};
 use super::*;
-use crate::battle::{Arrival, Entry, Fate, Place, SideId, UnitId};
-use crate::history::{Edit, Run, Stage};
-use crate::rules::SeededDice;
-use crate::rules::testing::{BLUE, RED, Sketch, square};
+use crate::engine::battle::{Arrival, Entry, Fate, Place, SideId, UnitId};
+use crate::engine::history::{Edit, Run, Stage};
+use crate::engine::rules::SeededDice;
+use crate::engine::rules::testing::{BLUE, RED, Sketch, square};
 
 /// A battle under each preset, with what that preset is known for.
 fn sketch(preset: Preset) -> Sketch {
@@ -44,7 +44,7 @@ fn fought(sketch: &Sketch, seed: u64, turns: Option<u16>) -> Chronicle {
 fn edited(chronicle: Chronicle, seed: u64) -> Chronicle {
     let (mut setup, position) = (chronicle.latest.setup(), chronicle.latest.position());
     let present =
-        |(id, unit): (UnitId, &crate::battle::Unit)| Some((id, unit.place.square()?, unit.health.left.total()));
+        |(id, unit): (UnitId, &crate::engine::battle::Unit)| Some((id, unit.place.square()?, unit.health.left.total()));
     let Some((unit, square, points)) = position.units().find_map(present).filter(|_| position.outcome.is_none()) else {
         return chronicle;
     };

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::battle::Rgb;
+use crate::engine::battle::Rgb;
 use crate::words::{Worded, fold, listed, suggestion, worded};
 
 worded! {

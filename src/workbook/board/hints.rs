@@ -1,7 +1,7 @@
 //! What the flags and the other sheets say about the board before it is read.
 
 use super::{Colour, KeyRow, Memory};
-use crate::battle::{Condition, Edge, Grid, Troops, TypeId};
+use crate::engine::battle::{Condition, Edge, Grid, Troops, TypeId};
 use crate::words::{fold, same_folded};
 
 #[derive(Clone, Debug)]

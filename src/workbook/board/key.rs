@@ -5,7 +5,7 @@ use std::fmt;
 use super::Colour;
 use super::outline::Outline;
 use super::typed::read_terrain;
-use crate::battle::{Ground, Rgb, Terrain, Troops, TypeId};
+use crate::engine::battle::{Ground, Rgb, Terrain, Troops, TypeId};
 use crate::words::{Worded, fold, suggestion, worded};
 
 worded! {

@@ -1,7 +1,7 @@
 //! What one run inferred about the board, kept so that the next does not infer it differently.
 
 use super::{Medium, Nation};
-use crate::battle::{Edge, Rgb, Square};
+use crate::engine::battle::{Edge, Rgb, Square};
 use crate::words::Worded;
 
 /// Stored on the Record sheet as rows of a key and a value.

@@ -32,7 +32,7 @@ pub use read::read;
 pub use typed::{Troop, read_list, square_text};
 pub use write::write;
 
-use crate::battle::{Edge, Grid, Ground, Rgb, Square};
+use crate::engine::battle::{Edge, Grid, Ground, Rgb, Square};
 use crate::words::worded;
 
 /// The field as it was read. It need not have any troops on it.

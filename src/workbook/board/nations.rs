@@ -2,14 +2,14 @@
 
 use super::hints::position_of;
 use super::{Colour, Hints, Hue, Nation};
-use crate::battle::{Edge, Grid, Square};
+use crate::engine::battle::{Edge, Grid, Square};
 use crate::words::{Worded, fold, listed, suggestion};
 
 /// A nation's place in the [`Roll`].
 pub type NationId = usize;
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct KnownNation {
     pub name: String,
     /// Exact once its counter colour is settled.
     pub colour: Option<Colour>,
@@ -21,7 +21,7 @@ pub struct Entry {
 /// The nations of the Sides sheet, or else those of the last run and those that the board names.
 #[derive(Clone, Debug)]
 pub struct Roll {
-    pub nations: Vec<Entry>,
+    pub nations: Vec<KnownNation>,
     /// There is a Sides sheet, so the board may name no others.
     pub is_closed: bool,
     /// An earlier run settled who the sides are.
@@ -36,7 +36,7 @@ impl Roll {
         for listed in &hints.nations {
             let names = hints.nations.iter().map(|nation| nation.name.as_str());
             let ally_of = listed.ally_of.as_deref().and_then(|side| position_of(side, names));
-            roll.nations.push(Entry {
+            roll.nations.push(KnownNation {
                 name: listed.name.clone(),
                 colour: listed.colour,
                 edge: listed.edge,
@@ -77,7 +77,7 @@ impl Roll {
         self.find(name).or_else(|| {
             (!self.is_closed && self.nations.len() < MOST).then(|| {
                 let colour = Hue::from_word(name).map(Colour::Named);
-                self.nations.push(Entry {
+                self.nations.push(KnownNation {
                     name: name.trim().to_owned(),
                     colour,
                     edge: None,
@@ -158,7 +158,7 @@ impl Roll {
 
     /// The nations for the [`super::Board`], given the number of stars that each has.
     pub fn finish(&self, stars: impl Fn(NationId) -> usize) -> Vec<Nation> {
-        let nation = |(id, entry): (NationId, &Entry)| Nation {
+        let nation = |(id, entry): (NationId, &KnownNation)| Nation {
             name: entry.name.clone(),
             colour: if let Some(Colour::Exact(rgb)) = entry.colour { Some(rgb) } else { None },
             edge: self.edge(id),

@@ -9,7 +9,7 @@ use super::nations::Roll;
 use super::page::Page;
 use super::typed::{self, TypedCell, Vocabulary};
 use super::{Board, Counter, Hints, Medium, Memory, search};
-use crate::battle::{Ground, MOST_UNITS, Square};
+use crate::engine::battle::{Ground, MOST_UNITS, Square};
 use crate::problem::{Problem, Problems};
 use crate::xlsx::{Book, CellRange, Geometry, SheetId};
 

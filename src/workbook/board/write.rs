@@ -3,7 +3,7 @@
 use super::drawn::{self, Token};
 use super::memory::Remembered;
 use super::{Board, Counter, Medium, Memory, Troop, Written, typed};
-use crate::battle::{Ground, Setup, SideId, Square, UnitId};
+use crate::engine::battle::{Ground, Setup, SideId, Square, UnitId};
 use crate::problem::Problems;
 use crate::xlsx::{self, Edit};
 

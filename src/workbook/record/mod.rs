@@ -12,8 +12,8 @@ pub use read::{find, read};
 
 use super::board::Memory;
 use super::sheets::Override;
-use crate::battle::Setup;
-use crate::history::Run;
+use crate::engine::battle::Setup;
+use crate::engine::history::Run;
 use crate::problem::Problem;
 
 pub const SHEET: &str = "Record";

@@ -1,7 +1,7 @@
 //! A position as rows of the Record, and back. Sides and units are numbered from 1.
 
 use super::{Rows, Values, or_empty};
-use crate::battle::{
+use crate::engine::battle::{
     Ally, Arrival, Condition, Edge, Ending, Entry, Fate, Grid, Ground, MOST_TURNS, Melee, Outcome, PerSide, Place, Rgb,
     Setup, Side, SideId, Square, UnitId, UnitSetup,
 };

@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use super::{FORMAT, FORMAT_ENTRY, RunPlaces, SHEET, Stored, Values, WAY_OUT, check, position};
-use crate::battle::{Arm, Setup, Square, TroopType, Troops};
-use crate::history::{Die, Edit, Run, TurnRecord};
+use crate::engine::battle::{Arm, Setup, Square, TroopType, Troops};
+use crate::engine::history::{Die, Edit, Run, TurnRecord};
+use crate::engine::rules::charts::{Chart, ChartName};
+use crate::engine::rules::settings::Setting;
+use crate::engine::rules::{Charts, Choice, Ruleset, Settings};
 use crate::problem::Problem;
-use crate::rules::charts::{Chart, ChartName};
-use crate::rules::settings::Setting;
-use crate::rules::{Charts, Choice, Ruleset, Settings};
 use crate::words::Worded;
 use crate::workbook::board::Memory;
 use crate::workbook::sheets::{Override, TroopsColumn, namesakes};

@@ -3,9 +3,9 @@
 use super::position::{self, unit_number};
 use super::read::TROOP_VALUES;
 use super::{FORMAT, FORMAT_ENTRY, Record, Rows, check};
-use crate::history::{Edit, Run, TurnRecord};
-use crate::rules::settings::SETTINGS;
-use crate::rules::{Combat, Ruleset};
+use crate::engine::history::{Edit, Run, TurnRecord};
+use crate::engine::rules::settings::SETTINGS;
+use crate::engine::rules::{Combat, Ruleset};
 use crate::workbook::sheets::Override;
 use crate::xlsx::{NewCell, NewSheet, Rgb, Style};
 

@@ -1,9 +1,9 @@
 //! The Charts sheet: the grids of the combat-rating rules, each under its title.
 
 use super::{namesakes, typed};
+use crate::engine::rules::Charts;
+use crate::engine::rules::charts::{Chart, ChartName};
 use crate::problem::Problems;
-use crate::rules::Charts;
-use crate::rules::charts::{Chart, ChartName};
 use crate::words::{Worded, closest};
 use crate::xlsx::{Book, Cell, CellRef, NewCell, NewSheet, Style};
 

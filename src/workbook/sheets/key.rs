@@ -1,7 +1,7 @@
 //! The Key sheet. The board knows what its rows mean.
 
 use super::{Column, Lists, Table, owned};
-use crate::battle::Troops;
+use crate::engine::battle::Troops;
 use crate::problem::Problems;
 use crate::words::{Worded, worded};
 use crate::workbook::board::{Hue, KeyColumn, KeyRow, Meaning};

@@ -20,7 +20,7 @@ pub use table::{Column, Row, Table, free_name, name, namesakes};
 pub use troops::{TroopsColumn, read_troops, troops_sheet};
 pub use units::{UnitRow, UnitsColumn, name_key, read_units, units_sheet};
 
-use crate::battle::Troops;
+use crate::engine::battle::Troops;
 use crate::xlsx::{CellRange, CellRef, DropDown, NewCell, NewSheet, Style};
 
 /// The words of one battle, for drop-down lists.

@@ -1,9 +1,9 @@
 //! The Notes sheet: the player's own words, for a write-up.
 
 use super::{Column, Table};
-use crate::battle::MOST_TURNS;
+use crate::engine::battle::MOST_TURNS;
+use crate::engine::rules::settings::number;
 use crate::problem::Problems;
-use crate::rules::settings::number;
 use crate::words::worded;
 
 worded! {

@@ -2,8 +2,8 @@
 
 use super::table::{Row, name};
 use super::{Column, Lists, Table, blank, free_name, owned, pick};
-use crate::battle::{Grid, SideId, Square};
-use crate::commander::orders::{Action, Order, Status};
+use crate::engine::battle::{Grid, SideId, Square};
+use crate::engine::commander::orders::{Action, Order, Status};
 use crate::problem::Problems;
 use crate::words::{Worded, fold, worded};
 use crate::xlsx::{self, Book, CellRef, Edit, NewCell, Style};

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{Column, Lists, Table, blank_with, namesakes, owned, typed};
-use crate::battle::{Grid, MOST_TURNS};
+use crate::engine::battle::{Grid, MOST_TURNS};
+use crate::engine::rules::settings::{Origin, SETTINGS, Setting, number};
+use crate::engine::rules::{Preset, Settings};
 use crate::problem::Problems;
-use crate::rules::settings::{Origin, SETTINGS, Setting, number};
-use crate::rules::{Preset, Settings};
 use crate::words::{Worded, closest, fold, suggestion, worded};
 use crate::workbook::{Options, read_seed};
 use crate::xlsx::{Book, CellRange, CellRef, DropDown, NewCell, NewSheet, Style, Value};

@@ -2,11 +2,11 @@
 
 use super::table::name;
 use super::{Column, Lists, Table, blank, owned};
-use crate::battle::{Edge, PerSide, Setup, SideId, Troops};
-use crate::commander::Commander;
-use crate::commander::orders::{FallBack, Policy, Rerolls};
+use crate::engine::battle::{Edge, PerSide, Setup, SideId, Troops};
+use crate::engine::commander::Commander;
+use crate::engine::commander::orders::{FallBack, Policy, Rerolls};
+use crate::engine::rules::settings::number;
 use crate::problem::Problems;
-use crate::rules::settings::number;
 use crate::words::{Worded, fold, listed, same, suggestion, worded};
 use crate::workbook::board::{Colour, Hue, ListedNation};
 use crate::xlsx::{Cell, CellRef, NewCell, NewSheet, Style};

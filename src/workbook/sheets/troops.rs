@@ -2,10 +2,10 @@
 
 use super::table::{Row, name};
 use super::{Column, Lists, Table, blank_with, owned, typed};
-use crate::battle::{Arm, Pace, Strength, TroopType, Troops, Weapon};
+use crate::engine::battle::{Arm, Pace, Strength, TroopType, Troops, Weapon};
+use crate::engine::rules::Combat;
+use crate::engine::rules::settings::number;
 use crate::problem::Problems;
-use crate::rules::Combat;
-use crate::rules::settings::number;
 use crate::words::{Worded, fold, worded};
 use crate::xlsx::NewSheet;
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::table::name;
 use super::{Column, Lists, Table, blank, owned, typed};
-use crate::battle::{Arrival, Condition, Entry, Health, MOST_UNITS, Place, Quality, Setup, Troops, TypeId};
+use crate::engine::battle::{Arrival, Condition, Entry, Health, MOST_UNITS, Place, Quality, Setup, Troops, TypeId};
 use crate::problem::Problems;
 use crate::words::{Worded, fold, suggestion, worded};
 use crate::xlsx::{NewSheet, Value};
@@ -103,7 +103,7 @@ pub fn read_units(table: &Table<UnitsColumn>, troops: &Troops, problems: &mut Pr
             continue;
         }
         // A stand-in for a wrong type keeps the name known, so that the board does not report it as well.
-        let kind = kind.or(troops.of_arm(crate::battle::Arm::Infantry)).unwrap_or(Troops::GENERAL);
+        let kind = kind.or(troops.of_arm(crate::engine::battle::Arm::Infantry)).unwrap_or(Troops::GENERAL);
         let coming = arrival.map(|arrival| Place::Coming(arrival, entry.unwrap_or(Entry::Random)));
         units.push(UnitRow { place, index: units.len() as u16, name, nation, kind, condition, coming });
     }

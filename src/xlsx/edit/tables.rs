@@ -8,13 +8,13 @@ use crate::xlsx::error::{Error, Result};
 use crate::xlsx::strings::decode;
 use crate::xlsx::xml::Element;
 
-struct Table {
+struct ExcelTable {
     part: String,
     root: Element,
     block: CellRange,
 }
 
-impl Table {
+impl ExcelTable {
     fn read(book: &Book, part: String) -> Option<Self> {
         let root = book.package.tree(&part).ok()?;
         Some(Self { block: CellRange::parse(&root.get("ref")?)?, part, root })
@@ -31,7 +31,7 @@ impl Table {
 /// Refuses to change a table's heading: formulas and pivot tables anywhere in the workbook may use it.
 pub fn check_headings<'a>(book: &Book, sheet: &Sheet, edited: impl Fn(CellRef) -> Option<&'a Content>) -> Result<()> {
     let Ok(links) = book.package.links(&sheet.part) else { return Ok(()) };
-    for table in links.parts("table").filter_map(|part| Table::read(book, part)) {
+    for table in links.parts("table").filter_map(|part| ExcelTable::read(book, part)) {
         if let Some((at, _)) = table.headings().find(|(at, old)| edited(*at).is_some_and(|new| new != old)) {
             let why =
                 "it is a heading of an Excel table. Click in the table and choose Table Design > Convert to Range";
@@ -53,10 +53,10 @@ pub fn refit(
     let links = book.package.links(&sheet.part)?;
     let by_id = links.by_id();
     let content = |at: CellRef| Some(&new.rows.get(at.row as usize)?.get(at.col as usize)?.content);
-    let fits = |table: &Table| table.headings().all(|(at, heading)| content(at) == Some(&heading));
+    let fits = |table: &ExcelTable| table.headings().all(|(at, heading)| content(at) == Some(&heading));
     for entry in std::mem::take(&mut list.children) {
         let Some(part) = entry.get_prefixed("id").and_then(|id| Some(links.target(by_id.get(&*id)?))) else { continue };
-        let Some(mut table) = Table::read(book, part.clone()).filter(fits) else {
+        let Some(mut table) = ExcelTable::read(book, part.clone()).filter(fits) else {
             output.remove(&part, &sheet.part)?;
             continue;
         };

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::battle::{Rgb, Square};
+use crate::engine::battle::{Rgb, Square};
 use crate::problem::Problems;
 use crate::workbook::board::drawn::colour_name;
 use crate::workbook::board::{Board, Colour, Hints, ListedNation, Look, Nation, read};

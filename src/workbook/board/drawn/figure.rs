@@ -1,7 +1,7 @@
 //! A shape measured against the field: where it is, what it looks like and what its outline would mean.
 
 use super::label::Label;
-use crate::battle::{Arm, Rgb, Square};
+use crate::engine::battle::{Arm, Rgb, Square};
 use crate::workbook::board::field::Field;
 use crate::workbook::board::key::{Form, Size};
 use crate::workbook::board::outline::Outline;

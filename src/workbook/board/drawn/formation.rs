@@ -1,6 +1,6 @@
 //! Laying out the counters of one square in ranks, inside it and clear of one another.
 
-use crate::battle::Edge;
+use crate::engine::battle::Edge;
 use crate::xlsx::{EMU_PER_PIXEL, Emu, Point, Rect, Size};
 
 const GAP: Emu = 4 * EMU_PER_PIXEL;

@@ -1,6 +1,6 @@
 //! What a shape's text, alt text and name say about it.
 
-use crate::battle::{Condition, Ground, Terrain};
+use crate::engine::battle::{Condition, Ground, Terrain};
 use crate::words::{Worded, fold};
 use crate::workbook::board::nations::{NationId, Roll};
 use crate::workbook::board::typed::{Vocabulary, is_note, read_terrain, split_brackets, tidy};

@@ -1,6 +1,5 @@
 //! Squares whose terrain and troops are drawn as shapes.
 
-mod doubts;
 mod figure;
 mod formation;
 mod label;
@@ -9,6 +8,7 @@ mod palette;
 mod read;
 mod stars;
 pub mod stencil;
+mod warnings;
 mod wording;
 mod write;
 
@@ -21,7 +21,7 @@ use std::collections::BTreeSet;
 
 use super::nations::NationId;
 use super::{Look, Troop};
-use crate::battle::{Ground, Rgb, Square};
+use crate::engine::battle::{Ground, Rgb, Square};
 use crate::xlsx::{Rect, Shape, ShapeId};
 
 /// What the shapes on and beside the field turned out to be.

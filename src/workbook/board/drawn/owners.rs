@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::battle::{Edge, Rgb, Square};
+use crate::engine::battle::{Edge, Rgb, Square};
 use crate::workbook::board::colour::same_shade;
 use crate::workbook::board::memory::Owner;
 use crate::workbook::board::nations::{NationId, Roll};

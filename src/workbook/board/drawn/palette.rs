@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::figure::Figure;
-use crate::battle::{Arm, Rgb, Setup, Troops};
+use crate::engine::battle::{Arm, Rgb, Setup, Troops};
 use crate::problem::Problems;
 use crate::words::{Worded, capitalised, listed};
 use crate::workbook::board::colour::{difference, same_shade};

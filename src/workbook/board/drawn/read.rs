@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::figure::Figure;
 use super::formation::overlap;
 use super::label::{Label, split_condition};
-use super::{Drawing, Fixture, Token, doubts, owners, palette};
-use crate::battle::{Arm, Ground, Square, Troops, TypeId};
+use super::{Drawing, Fixture, Token, owners, palette, warnings};
+use crate::engine::battle::{Arm, Ground, Square, Troops, TypeId};
 use crate::problem::Problems;
 use crate::workbook::board::field::Field;
 use crate::workbook::board::nations::{NationId, Roll};
@@ -40,7 +40,7 @@ pub fn read(
     let present: BTreeSet<NationId> = typed.iter().map(|(nation, _)| *nation).chain(labelled).collect();
     let shades = palette::shades(&figures, &hints.troops);
     let unclaimed = palette::settle(shades, &present, roll, &page.place(field.range), problems);
-    doubts::key(&hints.key, &figures, problems);
+    warnings::key(&hints.key, &figures, problems);
 
     let mut drawing = Drawing { unclaimed: unclaimed.iter().map(|shade| shade.rgb).collect(), ..Drawing::default() };
     let (mut strays, mut stars, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
@@ -106,7 +106,7 @@ pub fn read(
             }
         }
     }
-    drawing.unknown = doubts::unknown(page, &unknown, words, roll, problems);
+    drawing.unknown = warnings::unknown(page, &unknown, words, roll, problems);
 
     roll.settle_edges(field.grid, &troops);
     for star in stars {
@@ -202,7 +202,7 @@ fn is_in_legend(star: &Figure, figures: &[Figure]) -> bool {
 fn troop(figure: &Figure, kind: TypeId, page: &Page, words: &Vocabulary, problems: &mut Problems) -> Troop {
     let label = &figure.label;
     if label.troop.is_none()
-        && let Some(doubt) = doubts::text_on_counter(split_condition(&figure.shape.text).0, kind, words)
+        && let Some(doubt) = warnings::text_on_counter(split_condition(&figure.shape.text).0, kind, words)
     {
         problems.warn(page.place_of(figure.shape), doubt);
     }

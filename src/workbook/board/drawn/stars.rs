@@ -1,7 +1,7 @@
 //! Keeping the stars in step with each side's reserve points.
 
 use super::stencil;
-use crate::battle::{Edge, Rgb};
+use crate::engine::battle::{Edge, Rgb};
 use crate::workbook::board::Board;
 use crate::xlsx::{self, Edit, Point, Rect, Shape, Size};
 

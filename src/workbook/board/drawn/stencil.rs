@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::battle::{Arm, Edge, Rgb, Terrain};
+use crate::engine::battle::{Arm, Edge, Rgb, Terrain};
 use crate::words::capitalised;
 use crate::xlsx::{self, EMU_PER_PIXEL, Emu, NewShape, Point, Size, Stroke};
 

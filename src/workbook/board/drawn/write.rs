@@ -6,7 +6,7 @@ use super::colour_for;
 use super::formation::{self, holds, overlap};
 use super::wording::Wording;
 use super::{Fixture, Token, stars, stencil};
-use crate::battle::{Arm, Ground, Setup, SideId, Square, Troops};
+use crate::engine::battle::{Arm, Ground, Setup, SideId, Square, Troops};
 use crate::workbook::board::memory::Owner;
 use crate::workbook::board::write::Standing;
 use crate::workbook::board::{Board, Counter, Medium, Memory};

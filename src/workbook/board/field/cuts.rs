@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::{Axis, Lines, median_length};
-use crate::battle::Grid;
+use crate::engine::battle::Grid;
 use crate::workbook::board::page::Page;
 use crate::xlsx::{CellRange, CellRef, EMU_PER_PIXEL, Emu, Rgb, Weight};
 

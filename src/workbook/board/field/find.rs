@@ -1,7 +1,7 @@
 //! Finding the field: from the flags, a defined name, margin labels or shading, or where the last run left it.
 
 use super::{Field, Lines, block, counts, cuts, labels, range_of};
-use crate::battle::Grid;
+use crate::engine::battle::Grid;
 use crate::problem::{Problem, Problems};
 use crate::workbook::board::Memory;
 use crate::workbook::board::page::Page;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::find::{FLAGS, too_large};
 use super::{Axis, Lines, block, counts};
-use crate::battle::Grid;
+use crate::engine::battle::Grid;
 use crate::problem::Problem;
 use crate::words::whole_number;
 use crate::workbook::board::page::Page;

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 pub use find::{Found, find};
 
-use crate::battle::{Grid, Square};
+use crate::engine::battle::{Grid, Square};
 use crate::xlsx::{CellRange, CellRef, Emu, Geometry, Point, Rect, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,9 +8,9 @@ mod writing;
 use rust_xlsxwriter::{Format, FormatBorder, Workbook, Worksheet};
 
 use super::*;
-use crate::battle::{Ally, PerSide, Place, Setup, Side, SideId, UnitId, UnitSetup};
+use crate::engine::battle::{Ally, PerSide, Place, Setup, Side, SideId, UnitId, UnitSetup};
+use crate::engine::rules::Combat;
 use crate::problem::Problems;
-use crate::rules::Combat;
 use crate::xlsx::{self, Book, EMU_PER_PIXEL, Edit, NewShape, Point, Size, Stroke};
 
 const BLUE: u32 = 0x2F_5597;

@@ -1,7 +1,7 @@
 //! What players type in squares.
 
 use super::*;
-use crate::battle::Condition;
+use crate::engine::battle::Condition;
 
 fn square(text: &str, hints: &Hints) -> Reading {
     reading(&typed_book(&[("a1", "Blue: Inf"), ("b2", text), ("e3", "Red: Inf")]), hints)
@@ -158,7 +158,7 @@ fn a_general_called_hill_leaves_hills_as_they_are() {
     let hill = ListedUnit {
         name: "Hill".to_owned(),
         nation: None,
-        kind: crate::battle::Troops::GENERAL,
+        kind: crate::engine::battle::Troops::GENERAL,
         condition: Condition::default(),
     };
     let board = clean(&typed_book(&[("a1", "Hill\nBlue: Inf, Hill")]), &Hints { units: vec![hill], ..bare() });

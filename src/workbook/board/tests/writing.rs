@@ -4,7 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::battle::{Condition, Fate, Terrain};
+use crate::engine::battle::{Condition, Fate, Terrain};
 use crate::xlsx::{CellRef, Rect};
 
 fn at(square: &str) -> Place {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{read_terrain, top_level};
-use crate::battle::{Arm, Condition, MOST_UNITS, Quality, Troops, TypeId};
+use crate::engine::battle::{Arm, Condition, MOST_UNITS, Quality, Troops, TypeId};
 use crate::words::{Worded, closest, fold, same, suggestion, whole_number};
 use crate::workbook::board::ListedUnit;
 

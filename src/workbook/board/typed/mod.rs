@@ -16,7 +16,7 @@ pub(super) use terrain::{read_terrain, terrain_like};
 pub(super) use text::is_note;
 pub(super) use write::write_cells;
 
-use crate::battle::{Ground, MOST_UNITS, Troops, UnitSetup};
+use crate::engine::battle::{Ground, MOST_UNITS, Troops, UnitSetup};
 use crate::words::capitalised;
 
 /// Reads a list by itself, such as `12 inf, 2 guns, gen`, as one troop for each unit. Each error is a sentence.

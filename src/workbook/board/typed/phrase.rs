@@ -2,7 +2,7 @@
 
 use super::list::after_rank;
 use super::{Troop, Vocabulary, read_terrain};
-use crate::battle::{Condition, Health, Quality, Strength, Troops, TypeId};
+use crate::engine::battle::{Condition, Health, Quality, Strength, Troops, TypeId};
 use crate::words::capitalised;
 
 impl Vocabulary {

@@ -2,7 +2,7 @@
 
 use super::Vocabulary;
 use super::text::{Reader, Text};
-use crate::battle::Square;
+use crate::engine::battle::Square;
 use crate::problem::Problems;
 use crate::workbook::board::field::Field;
 use crate::workbook::board::nations::Roll;

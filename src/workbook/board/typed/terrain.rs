@@ -1,6 +1,6 @@
 //! Terrain as players name it: `Woods`, `Blackwood Forest`, `River Tweed`, `Woods, Hill`.
 
-use crate::battle::{Ground, Terrain};
+use crate::engine::battle::{Ground, Terrain};
 use crate::words::{Worded, closest, fold, same};
 
 /// Words that make a phrase a remark about a place, and not the name of one.

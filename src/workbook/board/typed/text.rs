@@ -2,7 +2,7 @@
 
 use super::list::Item;
 use super::{Vocabulary, read_terrain, terrain_like, tidy, top_level};
-use crate::battle::{Ground, Terrain};
+use crate::engine::battle::{Ground, Terrain};
 use crate::words::{Worded, closest, fold, same};
 use crate::workbook::board::nations::{NationId, Roll};
 

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::text::Text;
 use super::{Troop, TypedCell, terrain_text, wings};
-use crate::battle::{Ground, Square};
+use crate::engine::battle::{Ground, Square};
 use crate::problem::Problems;
 use crate::workbook::board::write::Standing;
 use crate::workbook::board::{Board, Medium};

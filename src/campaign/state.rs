@@ -1,0 +1,187 @@
+//! All that a campaign remembers: its units, and the battles that have been fought.
+
+use std::path::PathBuf;
+
+use super::roster::Unit;
+use crate::engine::battle::{Fate, PerSide, SideId};
+use crate::words::{listed, worded};
+use crate::workbook::export::Strength;
+use crate::workbook::sheets::{Override, name_key};
+
+pub const ATTACKER: SideId = SideId::First;
+pub const DEFENDER: SideId = SideId::Second;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CampaignState {
+    /// The campaign's name when it has no title: that of the file that it began in.
+    pub name: String,
+    pub seed: u64,
+    /// The folder that it began in, where its fields are looked for if they are not beside the workbook.
+    pub home: PathBuf,
+    /// From `--set` and `--seed`.
+    pub overrides: Vec<Override>,
+    /// Those of the Armies sheet, in its order, and then those whose rows have been deleted.
+    pub units: Vec<Unit>,
+    /// In the order in which they were fought.
+    pub battles: Vec<Fought>,
+    /// The battle that has been set up for the player to fight.
+    pub waiting: Option<Meeting>,
+}
+
+/// Who takes the field in one battle.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Meeting {
+    pub name: String,
+    pub field: String,
+    pub seed: u64,
+    /// Each side's own army, and then those that support it.
+    pub armies: PerSide<Vec<String>>,
+    pub parts: Vec<Part>,
+    /// Its workbook, if it has one.
+    pub file: Option<PathBuf>,
+}
+
+/// One unit's part in one battle.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    /// Its roll number.
+    pub unit: u32,
+    pub side: SideId,
+    /// As they were then.
+    pub army: String,
+    pub name: String,
+    /// The side or ally that it belongs to in the battle's workbook.
+    pub flag: String,
+    pub is_general: bool,
+    /// `None` if it came through unhurt.
+    pub fate: Option<Fate>,
+}
+
+impl Part {
+    pub fn is_lost(&self) -> bool {
+        self.fate.is_some_and(|fate| fate != Fate::Damaged)
+    }
+}
+
+worded! {
+    /// How a result came about.
+    pub enum Manner {
+        Resolved = "resolved",
+        /// The player fought its workbook with Boardless.
+        ByHand = "by hand",
+        /// The player named the winner, and any dead are those deleted from its board.
+        OnTheTable = "on the table",
+        /// The player named the winner of a battle that was never set up.
+        Declared = "declared",
+        Walkover = "walkover",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fought {
+    pub meeting: Meeting,
+    pub manner: Manner,
+    /// `None` for a draw, or if neither army was left to fight.
+    pub winner: Option<SideId>,
+    pub reason: String,
+    pub turns: u16,
+    pub casualties: Vec<Casualty>,
+    /// The roll numbers of the lost who came back after it, and of the generals who escaped.
+    pub returned: Vec<u32>,
+}
+
+/// A row of the casualty log.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Casualty {
+    /// `None` for one that is not on the roll, such as a commander's replacement.
+    pub unit: Option<u32>,
+    pub turn: u16,
+    pub phase: String,
+    pub side: SideId,
+    pub nation: String,
+    pub name: String,
+    pub kind: String,
+    pub square: String,
+    pub fate: Fate,
+    pub loss: u16,
+}
+
+impl Meeting {
+    /// The army whose side it is.
+    pub fn army(&self, side: SideId) -> &str {
+        self.armies[side].first().map_or("", String::as_str)
+    }
+
+    pub fn supports(&self, side: SideId) -> &[String] {
+        self.armies[side].get(1..).unwrap_or_default()
+    }
+
+    /// `Grayrock with Greenglade`.
+    pub fn party(&self, side: SideId) -> String {
+        match self.supports(side) {
+            [] => self.army(side).to_owned(),
+            supports => format!("{} with {}", self.army(side), listed(supports, "and")),
+        }
+    }
+}
+
+impl Fought {
+    /// A result with no fighting, and so no losses.
+    pub fn bloodless(meeting: Meeting, manner: Manner, winner: Option<SideId>, reason: String) -> Self {
+        Self { meeting, manner, winner, reason, turns: 0, casualties: Vec::new(), returned: Vec::new() }
+    }
+
+    pub fn winner_name(&self) -> Option<&str> {
+        self.winner.map(|side| self.meeting.army(side))
+    }
+
+    /// The word for the Winner column.
+    pub fn winner_word(&self) -> &str {
+        self.winner_name().unwrap_or(if self.manner == Manner::Walkover { "nobody" } else { "draw" })
+    }
+
+    /// In units, without generals.
+    pub fn strength(&self, side: SideId) -> Strength {
+        let troops = || self.meeting.parts.iter().filter(|part| part.side == side && !part.is_general);
+        Strength { start: troops().count() as u32, lost: troops().filter(|part| part.is_lost()).count() as u32 }
+    }
+
+    /// What the attacker lost, less what the defender did.
+    pub fn difference(&self) -> i64 {
+        i64::from(self.strength(ATTACKER).lost) - i64::from(self.strength(DEFENDER).lost)
+    }
+}
+
+impl CampaignState {
+    pub fn battle(&self, name: &str) -> Option<&Fought> {
+        let key = name_key(name);
+        self.battles.iter().find(|battle| name_key(&battle.meeting.name) == key)
+    }
+
+    /// Those that have been fought, and then any that waits.
+    pub fn meetings(&self) -> impl Iterator<Item = &Meeting> {
+        self.battles.iter().map(|battle| &battle.meeting).chain(&self.waiting)
+    }
+
+    pub(super) fn meetings_mut(&mut self) -> impl Iterator<Item = &mut Meeting> {
+        self.battles.iter_mut().map(|battle| &mut battle.meeting).chain(&mut self.waiting)
+    }
+
+    /// Every army that there is or has been, each once.
+    pub fn armies(&self) -> Vec<&str> {
+        let past = self.meetings().flat_map(|meeting| meeting.armies.0.iter().flatten());
+        let mut seen = std::collections::HashSet::new();
+        let all = self.units.iter().map(|unit| &unit.army).chain(past);
+        all.map(String::as_str).filter(|army| seen.insert(*army)).collect()
+    }
+
+    /// The units and generals of an army that can take the field.
+    pub fn ready<'b>(&'b self, army: &'b str) -> impl Iterator<Item = &'b Unit> {
+        self.units.iter().filter(move |unit| unit.army == army && unit.is_ready())
+    }
+
+    /// Generals alone are no army.
+    pub fn can_fight(&self, army: &str) -> bool {
+        self.ready(army).any(|unit| !unit.is_general())
+    }
+}

@@ -1,0 +1,117 @@
+//! Lines of play that meet the same trials, and drop out as it becomes clear that they are no better than the leader.
+
+use super::outlook::WIN;
+use crate::engine::rules::Choice;
+
+/// A line that could at best beat the leader by this much a trial is not worth more trials.
+const TRIFLE: i64 = WIN * 15 / 1000;
+
+/// A choice, and perhaps the side's next one.
+pub struct Line {
+    pub choices: [Option<Choice>; 2],
+    /// It is what the expert would do without thinking.
+    usual: bool,
+    scores: Vec<i64>,
+}
+
+impl Line {
+    pub fn new(choices: [Option<Choice>; 2], usual: bool) -> Self {
+        Self { choices, usual, scores: Vec::new() }
+    }
+
+    /// The sum of its leads over the other line, and the variance of that sum.
+    fn lead_over(&self, other: &Self) -> (i64, i64) {
+        let leads = self.scores.iter().zip(&other.scores).map(|(ours, theirs)| ours - theirs);
+        let (sum, squares) = leads.fold((0, 0), |(sum, squares), lead| (sum + lead, squares + lead * lead));
+        (sum, squares - sum * sum / self.scores.len().max(1) as i64)
+    }
+}
+
+/// The lines that are still in the running. There is always one.
+pub struct Trials {
+    lines: Vec<Line>,
+}
+
+impl Trials {
+    pub fn new(mut lines: Vec<Line>) -> Self {
+        lines.sort_by_key(|line| !line.usual);
+        Self { lines }
+    }
+
+    pub fn trials(&self) -> u64 {
+        self.lines[0].scores.len() as u64
+    }
+
+    pub fn runners(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// Whether all that are left begin with the same choice.
+    pub fn is_over(&self) -> bool {
+        self.lines.iter().all(|line| line.choices[0] == self.lines[0].choices[0])
+    }
+
+    /// Gives every line one more trial. False if one of them could not be tried, which ends the race.
+    pub fn try_all(&mut self, mut score: impl FnMut(&Line) -> Option<i64>) -> bool {
+        self.lines.iter_mut().all(|line| score(line).map(|score| line.scores.push(score)).is_some())
+    }
+
+    /// Drops the lines that two standard errors would not put clearly ahead, and any beyond the best `most`. The
+    /// usual line is spared the latter, since the winner must be measured against it.
+    pub fn thin_to(&mut self, most: usize) {
+        self.lines.sort_by_cached_key(|line| (-line.scores.iter().sum::<i64>(), !line.usual));
+        let mut rest = self.lines.split_off(1);
+        rest.retain(|line| {
+            let (lead, variance) = line.lead_over(&self.lines[0]);
+            // Lines that have not differed yet may do so in the next trial, by as much as a battle.
+            lead + 2 * (variance + WIN * WIN).isqrt() > TRIFLE * self.trials() as i64
+        });
+        let rest = rest.into_iter().zip(1..).filter(|(line, place)| line.usual || *place < most);
+        self.lines.extend(rest.map(|(line, _)| line));
+    }
+
+    /// The leader's first choice, unless its lead over the usual line is as likely noise as insight.
+    pub fn winner(&self) -> Option<Choice> {
+        let leader = self.lines.first()?;
+        let holds_on = |line: &&Line| {
+            let (lead, variance) = leader.lead_over(line);
+            line.usual && lead <= variance.isqrt() / 2
+        };
+        self.lines.iter().find(holds_on).unwrap_or(leader).choices[0]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Passing is the usual line. Each trial gives what passing and attacking score.
+    fn raced(trials: impl IntoIterator<Item = [i64; 2]>) -> Trials {
+        let line = |choice| Line::new([Some(choice), None], choice == Choice::Pass);
+        let mut race = Trials::new(vec![line(Choice::Attack), line(Choice::Pass)]);
+        for scores in trials {
+            assert!(race.try_all(|line| Some(scores[usize::from(!line.usual)])));
+        }
+        race.thin_to(2);
+        race
+    }
+
+    #[test]
+    fn a_line_that_is_clearly_better_ends_the_race() {
+        let race = raced([[-200, 300]; 24]);
+        assert_eq!((race.is_over(), race.winner()), (true, Some(Choice::Attack)));
+    }
+
+    #[test]
+    fn a_lead_within_the_noise_leaves_the_usual_line_ahead() {
+        let race = raced([[WIN, -WIN], [-WIN, WIN]].repeat(12).into_iter().chain([[0, WIN]]));
+        assert_eq!((race.is_over(), race.winner()), (false, Some(Choice::Pass)));
+    }
+
+    #[test]
+    fn lines_that_never_differ_are_given_up_only_after_many_trials() {
+        assert!(!raced([[WIN, WIN]; 24]).is_over());
+        let race = raced([[WIN, WIN]; 200]);
+        assert_eq!((race.is_over(), race.winner()), (true, Some(Choice::Pass)));
+    }
+}

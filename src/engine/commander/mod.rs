@@ -1,0 +1,45 @@
+//! Who makes a side's decisions. Commanders keep no memory: the same game and moment always give the same choice.
+
+mod expert;
+pub mod orders;
+mod scripted;
+#[cfg(test)]
+mod tests;
+
+use crate::engine::history::Moment;
+use crate::engine::rules::{Choice, Decision, Game, SeededDice};
+use crate::words::worded;
+pub use scripted::Intention;
+use scripted::Temper;
+
+worded! {
+    #[derive(Default)]
+    pub enum Commander {
+        #[default]
+        Attack = "attack" | "attacker" | "aggressive",
+        Defend = "defend" | "defender" | "defence" | "defense" | "defensive",
+        Expert = "expert",
+        Random = "random",
+        /// Decides by orders or at the prompt. Whatever those leave open is decided as by `Attack`.
+        Player = "player" | "human" | "me",
+    }
+}
+
+impl Commander {
+    /// One of the decision's choices.
+    #[inline]
+    pub fn decide(self, game: &Game, decision: Decision, moment: Moment) -> Choice {
+        self.follow_up(game, decision, moment, &mut Intention::default())
+    }
+
+    /// The same choice, made sooner. The intention is new for each turn, and is passed to every decision in it.
+    #[inline]
+    pub fn follow_up(self, game: &Game, decision: Decision, moment: Moment, intention: &mut Intention) -> Choice {
+        match self {
+            Self::Random => decision.choices[SeededDice::new(moment.private_seed()).below(decision.choices.len())],
+            Self::Attack | Self::Player => scripted::decide(Temper::Attack, game, decision, intention),
+            Self::Defend => scripted::decide(Temper::Defend, game, decision, intention),
+            Self::Expert => expert::decide(game, decision, moment),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! A side's written orders, and the staff who carry them out. An order only ever picks among the rules' own choices.
+
+mod policy;
+mod prospect;
+mod queue;
+mod staff;
+
+use std::fmt;
+
+pub use policy::{FallBack, Policy, Rerolls};
+pub use prospect::{Allowance, Prospect, WingOptions};
+pub use staff::{Hitch, Staff};
+
+use crate::engine::battle::{SideId, Square};
+use crate::words::worded;
+
+worded! {
+    #[derive(Default)]
+    pub enum Action {
+        #[default]
+        Assault = "assault" | "attack" | "charge" | "melee" | "move" | "march" | "advance",
+        /// Assault without advancing. With no target, the wing only stays where it is.
+        Hold = "hold",
+        Fire = "fire" | "shoot" | "bombard",
+        /// Sit a turn out.
+        Pass = "pass",
+        /// Look for a ford in the target square.
+        Search = "search" | "search ford",
+        Ring = "ring" | "form ring",
+        Line = "line" | "form line",
+        /// Send the commander to a unit, or replace him there if he is lost.
+        Commander = "commander" | "general",
+    }
+}
+
+impl Action {
+    pub fn may_follow_move(self) -> bool {
+        matches!(self, Self::Assault | Self::Hold | Self::Fire)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Order {
+    pub side: SideId,
+    /// Its square when the order's time comes.
+    pub wing: Option<Square>,
+    pub move_to: Option<Square>,
+    pub target: Option<Square>,
+    pub action: Action,
+    /// `None` while it waits.
+    pub status: Option<Status>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// `shortfall` says what part of it could not be done.
+    Done {
+        turn: u16,
+        shortfall: Option<String>,
+    },
+    Lapsed {
+        turn: u16,
+        why: String,
+    },
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Done { turn, shortfall: None } => write!(f, "done in turn {turn}"),
+            Self::Done { turn, shortfall: Some(part) } => write!(f, "done in turn {turn}; {part}"),
+            Self::Lapsed { turn, why } => write!(f, "lapsed in turn {turn}: {why}"),
+        }
+    }
+}
+
+/// `b3 to b2, assault b1`.
+impl fmt::Display for Order {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path: Vec<String> = [self.wing, self.move_to].iter().flatten().map(Square::to_string).collect();
+        let action = match self.target {
+            Some(target) => format!("{} {target}", self.action),
+            None if self.move_to.is_some() && self.action.may_follow_move() => String::new(),
+            None => self.action.to_string(),
+        };
+        let parts = [path.join(" to "), action];
+        f.write_str(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", "))
+    }
+}

@@ -1,0 +1,317 @@
+//! The usual players: each side's orders first, and then its commander.
+
+use std::collections::VecDeque;
+
+use super::prospect::wing_options;
+use super::queue::{Queue, attack, work};
+use super::{Action, Allowance, Order, Policy, Prospect};
+use crate::engine::battle::{PerSide, SideId, Square};
+use crate::engine::commander::Commander;
+use crate::engine::history::{LogRow, Moment, Players, RolledEvent, Stop};
+use crate::engine::rules::{Choice, Decision, Dice, Event, Game, Question, Roll, SeededDice};
+
+/// Why the staff stopped a fight.
+#[derive(Clone, Debug)]
+pub enum Hitch {
+    /// A player's side must choose, and has no order that it can carry out.
+    NoOrders(Box<Prospect>),
+    /// The listed dice have run out.
+    NoDice { turn: u16, roll: Roll },
+}
+
+/// What the staff know of one side in this turn.
+#[derive(Clone, Copy, Debug, Default)]
+struct Go {
+    /// Its activations, once its go has begun.
+    allowed: Option<u16>,
+    /// Whether it follows orders, once that is settled.
+    ordered: Option<bool>,
+    /// It has taken up an order, so a pass waits for the next turn.
+    begun: bool,
+    /// It has passed, or stopped at a pass.
+    ended: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Staff {
+    commanders: PerSide<Commander>,
+    policies: PerSide<Policy>,
+    queue: Queue,
+    /// The player's own rolls that are left, if the seed is not to be used.
+    dice: Option<VecDeque<u8>>,
+    goes: PerSide<Go>,
+    /// False while the recorded start of a turn is replayed: its orders have been marked already.
+    live: bool,
+    /// The dice of this turn that events have told of.
+    rolled: usize,
+    so_far: Vec<LogRow>,
+    hitch: Option<Hitch>,
+}
+
+impl Staff {
+    pub fn new(commanders: PerSide<Commander>, policies: PerSide<Policy>, orders: Vec<Order>) -> Self {
+        let (queue, goes) = (Queue::new(orders), PerSide::default());
+        Self { commanders, policies, queue, dice: None, goes, live: false, rolled: 0, so_far: Vec::new(), hitch: None }
+    }
+
+    /// Takes every die from this list.
+    #[must_use]
+    pub fn with_dice(self, dice: &[u8]) -> Self {
+        Self { dice: Some(dice.iter().copied().collect()), ..self }
+    }
+
+    pub fn unused_dice(&self) -> usize {
+        self.dice.as_ref().map_or(0, VecDeque::len)
+    }
+
+    pub fn hitch(&self) -> Option<&Hitch> {
+        self.hitch.as_ref()
+    }
+
+    /// The orders that it was given, each with what has become of it.
+    pub fn orders(&self) -> Vec<Order> {
+        self.queue.settled()
+    }
+
+    /// The choice that the side's orders make, or `None` where that is left to its commander.
+    fn by_orders(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Option<Choice>, Stop> {
+        let Decision { side, question, .. } = decision;
+        let is_player = self.commanders[side] == Commander::Player;
+        let acting = match question {
+            Question::Reroll { .. } | Question::GiveGround { .. } | Question::Event(_) => return Ok(None),
+            Question::Advance { wing, .. } => {
+                let task = self.queue.task_at(side, wing).filter(|task| task.acted);
+                let advances = task.map(|task| self.queue.orders[task.index].action == Action::Assault);
+                return Ok(advances.map(|yes| if yes { Choice::Advance } else { Choice::Stay }));
+            }
+            Question::Move { wing } | Question::Engage { wing } if game.position().wing(wing).side() != Some(side) => {
+                return Ok(None);
+            }
+            // An event's free activation must not carry a wing away from where its orders expect it.
+            Question::Move { .. } | Question::Engage { .. } if self.goes[side].allowed.is_none() => {
+                return Ok((is_player || self.queue.has_waiting(side)).then_some(Choice::Stay));
+            }
+            Question::Move { wing } | Question::Engage { wing } => Some(wing),
+            _ => None,
+        };
+        if self.goes[side].ordered.is_none() {
+            let is_ready = self.is_ready(game, decision, acting);
+            if is_player && !is_ready {
+                return self.ask_for_orders(game, decision, acting, moment).map(Some);
+            }
+            self.goes[side].ordered = Some(self.queue.has_waiting(side));
+        }
+        Ok((self.goes[side].ordered == Some(true)).then(|| self.obey(game, decision)).flatten())
+    }
+
+    /// Whether the side has an order that can be done now.
+    fn is_ready(&mut self, game: &Game, decision: Decision, acting: Option<Square>) -> bool {
+        let must_act =
+            matches!(decision.question, Question::Activate { .. }) && !decision.choices.contains(&Choice::Done);
+        while let Some((index, _)) = self.queue.next(game, decision.side, acting, |_, _| true) {
+            if !(must_act && is_idle(&self.queue.orders[index])) {
+                return true;
+            }
+            self.queue.lapse(index, "the command die had been rolled, so a wing had to act".to_owned());
+        }
+        false
+    }
+
+    fn obey(&mut self, game: &Game, decision: Decision) -> Option<Choice> {
+        let Decision { side, question, choices } = decision;
+        match question {
+            Question::Initiative { .. } => {
+                let busy = self.next_order(game, side, None, |_, _| true).is_some();
+                Some(if busy { Choice::Attack } else { Choice::Pass })
+            }
+            Question::Activate { .. } | Question::Assign { .. } => {
+                let answer = |order: &Order, square| match order.action {
+                    Action::Commander if matches!(question, Question::Assign { .. }) => Choice::KeepBack,
+                    Action::Commander => Choice::Commander(square),
+                    _ => Choice::Activate(square),
+                };
+                let next = self.next_order(game, side, None, |order, square| choices.contains(&answer(order, square)));
+                let Some((index, square)) = next else { return Some(Choice::Done) };
+                let choice = answer(&self.queue.orders[index], square);
+                self.goes[side].begun = true;
+                if choice == Choice::Activate(square) {
+                    self.queue.take_up(index, square);
+                }
+                Some(choice)
+            }
+            Question::Commander { .. } => {
+                let sends =
+                    |order: &Order, to| order.action == Action::Commander && choices.contains(&Choice::Commander(to));
+                let next = self.queue.next(game, side, None, sends);
+                self.goes[side].begun |= next.is_some();
+                Some(next.map_or(Choice::Done, |(_, to)| Choice::Commander(to)))
+            }
+            Question::Direction => {
+                self.take_up_all(game, side);
+                let (grid, edge) = (game.position().grid(), game.scenario().sides[side].edge);
+                let own = self.queue.tasks.iter().filter(|task| self.queue.orders[task.index].side == side);
+                let files: Vec<u8> = own.map(|task| grid.file(task.at, edge)).collect();
+                Some(if files.first() > files.last() { Choice::FromRight } else { Choice::FromLeft })
+            }
+            Question::Move { wing } => {
+                let order = self.order_of(game, side, wing);
+                let wanted = order.and_then(|order| work(order).or(order.move_to.map(Choice::Move)));
+                Some(wanted.filter(|choice| choices.contains(choice)).unwrap_or(Choice::Stay))
+            }
+            Question::Engage { wing } => {
+                let is_in_place = |order: &&Order| order.move_to.is_none_or(|to| to == wing);
+                let order =
+                    self.order_of(game, side, wing).filter(is_in_place).filter(|it| it.action.may_follow_move());
+                Some(order.and_then(|order| attack(order, choices)).unwrap_or(Choice::NoAttack))
+            }
+            _ => None,
+        }
+    }
+
+    /// The next order that gives a wing something to do. Those to hold or pass are done on the way to it.
+    fn next_order(
+        &mut self,
+        game: &Game,
+        side: SideId,
+        acting: Option<Square>,
+        suits: impl Fn(&Order, Square) -> bool,
+    ) -> Option<(usize, Square)> {
+        while !self.goes[side].ended {
+            let (index, square) =
+                self.queue.next(game, side, acting, |order, at| is_idle(order) || suits(order, at))?;
+            match &self.queue.orders[index] {
+                order if !is_idle(order) => return Some((index, square)),
+                order if order.action == Action::Hold => {
+                    self.queue.take_up(index, square);
+                    self.queue.finish(index);
+                    self.goes[side].begun = true;
+                }
+                _ => {
+                    if !self.goes[side].begun {
+                        self.queue.finish(index);
+                    }
+                    self.goes[side].ended = true;
+                }
+            }
+        }
+        None
+    }
+
+    /// With activations enough for all, the rules give them out unasked. The orders are then taken up here.
+    fn take_up_all(&mut self, game: &Game, side: SideId) {
+        let is_assigned = |order: &Order, square| {
+            order.action != Action::Commander && game.position().wing(square).is(crate::engine::battle::Marks::ASSIGNED)
+        };
+        while let Some((index, square)) = self.next_order(game, side, None, is_assigned) {
+            self.queue.take_up(index, square);
+            self.goes[side].begun = true;
+        }
+    }
+
+    /// The order of a wing that is acting, which may have been activated unasked.
+    fn order_of(&mut self, game: &Game, side: SideId, wing: Square) -> Option<&Order> {
+        self.take_up_all(game, side);
+        let task = self.queue.task_at(side, wing).or_else(|| {
+            let suits = |order: &Order, square| square == wing && order.action != Action::Commander;
+            let (index, _) = self.next_order(game, side, Some(wing), suits)?;
+            self.goes[side].begun = true;
+            Some(self.queue.take_up(index, wing))
+        })?;
+        self.queue.orders.get(task.index)
+    }
+
+    fn ask_for_orders(
+        &mut self,
+        game: &Game,
+        decision: Decision,
+        acting: Option<Square>,
+        moment: Moment,
+    ) -> Result<Choice, Stop> {
+        let side = decision.side;
+        let allowance = match (decision.question, &self.dice) {
+            // A player who has rolled the command die has chosen to attack, and the die must be kept.
+            (Question::Initiative { .. }, Some(dice)) if !dice.is_empty() => return Ok(Choice::Attack),
+            (Question::Initiative { .. }, Some(_)) => Allowance::Unrolled,
+            (Question::Initiative { .. }, None) => {
+                self.peek_at_command(game, moment).map_or(Allowance::Unrolled, Allowance::Offered)
+            }
+            (Question::Activate { left } | Question::Assign { left }, _) => Allowance::Given(left),
+            _ => Allowance::Given(self.goes[side].allowed.unwrap_or(1)),
+        };
+        let (setup, wings) = (game.scenario().describe(game.position()), wing_options(game, side, acting));
+        let prospect = Prospect { turn: moment.turn, side, allowance, setup, so_far: self.so_far.clone(), wings };
+        self.hitch = Some(Hitch::NoOrders(Box::new(prospect)));
+        Err(Stop)
+    }
+
+    /// The wings that the seed's next die will give, found on a copy so that the side may still pass.
+    fn peek_at_command(&self, game: &Game, moment: Moment) -> Option<u16> {
+        let mut seeded = SeededDice::for_turn(moment.seed, moment.turn);
+        let mut die = OneDie(std::iter::repeat_with(|| seeded.die()).nth(self.rolled));
+        let (mut game, mut entries) = (game.clone(), Vec::<RolledEvent>::new());
+        // Running out of dice after the one is expected.
+        let _ = game.choose(Choice::Attack) && game.advance(&mut die, &mut entries).is_ok();
+        entries.iter().find_map(|entry| if let Event::Command { wings, .. } = entry.event { Some(wings) } else { None })
+    }
+}
+
+/// Whether an order is to do nothing.
+fn is_idle(order: &Order) -> bool {
+    order.action == Action::Pass || order.action == Action::Hold && order.move_to.is_none() && order.target.is_none()
+}
+
+struct OneDie(Option<u8>);
+
+impl Dice for OneDie {
+    type Stop = Stop;
+
+    fn roll(&mut self, _: Roll) -> Result<u8, Stop> {
+        self.0.take().ok_or(Stop)
+    }
+}
+
+impl Players for Staff {
+    fn decide(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Choice, Stop> {
+        self.live = true;
+        let ordered = self.by_orders(game, decision, moment)?.filter(|choice| decision.choices.contains(choice));
+        let (commander, policy) = (self.commanders[decision.side], self.policies[decision.side]);
+        Ok(ordered.unwrap_or_else(|| policy.overrule(decision, commander.decide(game, decision, moment))))
+    }
+
+    fn roll(&mut self, roll: Roll) -> Result<Option<u8>, Stop> {
+        self.live = true;
+        match self.dice.as_mut().map(VecDeque::pop_front) {
+            Some(None) => {
+                self.hitch = Some(Hitch::NoDice { turn: self.queue.turn, roll });
+                Err(Stop)
+            }
+            listed => Ok(listed.flatten()),
+        }
+    }
+
+    fn begin_turn(&mut self, game: &Game) -> Result<(), Stop> {
+        self.queue.begin_turn(game.position());
+        (self.goes, self.live, self.rolled, self.hitch) = (PerSide::default(), false, 0, None);
+        self.so_far.clear();
+        Ok(())
+    }
+
+    fn hear(&mut self, entry: &RolledEvent) {
+        self.rolled += entry.dice.len();
+        match entry.event {
+            Event::Command { side, wings: allowed, .. } | Event::Activation { side, allowed, .. } => {
+                self.goes[side].allowed = Some(allowed);
+            }
+            event if self.live && !self.queue.orders.is_empty() => self.queue.follow(event),
+            _ => {}
+        }
+    }
+
+    fn reads(&self) -> bool {
+        self.commanders.0.contains(&Commander::Player)
+    }
+
+    fn read(&mut self, row: &LogRow) {
+        self.so_far.push(row.clone());
+    }
+}

@@ -1,0 +1,46 @@
+//! The smaller decisions of the Civil War systems: where the commander goes, which file leads, whom an event befalls.
+
+use super::route::{nearest_enemy, prize};
+use super::{Planner, UNIT};
+use crate::engine::battle::{Marks, SideId, Square};
+use crate::engine::rules::{Choice, Game, RandomEvent};
+
+/// A commander does most good with a sound unit that is about to fight.
+fn post(game: &Game, side: SideId, square: Square) -> i32 {
+    let strength = game.unit_at(square).map_or(-2, |unit| i32::from(unit.health.left.total().min(3)));
+    UNIT / 6 * strength - UNIT / 12 * i32::from(nearest_enemy(game, side, square).clamp(2, 6))
+}
+
+/// What sending the commander gains, over spending the activation on a unit.
+pub fn weigh_posting(game: &Game, side: SideId, choice: Choice) -> i32 {
+    match (choice, game.commander(side)) {
+        (Choice::Commander(to), Some((_, from))) => post(game, side, to) - post(game, side, from) - UNIT / 4,
+        (Choice::Commander(to), None) => post(game, side, to) + UNIT,
+        _ => 0,
+    }
+}
+
+/// The flank that is nearer the enemy goes first, and so makes room for the rest.
+pub fn direction(game: &Game, side: SideId) -> Choice {
+    let (position, edge) = (game.position(), game.scenario().sides[side].edge);
+    let acting = || position.wings(side).iter().filter(|square| position.wing(**square).is(Marks::ASSIGNED));
+    let file = |square: &&Square| position.grid().file(**square, edge);
+    let gap = |square: Option<&Square>| square.map(|square| nearest_enemy(game, side, *square));
+    if gap(acting().min_by_key(file)) <= gap(acting().max_by_key(file)) { Choice::FromLeft } else { Choice::FromRight }
+}
+
+/// How much the side that picks would like the event to befall the unit in the square.
+pub fn weigh_pick(planner: &impl Planner, game: &Game, event: RandomEvent, square: Square) -> i32 {
+    let (owner, led) = (game.owner(square), i32::from(game.position().wing(square).has_general()));
+    let engaged = -UNIT / 12 * i32::from(nearest_enemy(game, owner, square));
+    let Some(health) = game.unit_at(square).map(|unit| unit.health) else { return 0 };
+    match event {
+        RandomEvent::Confusion => {
+            engaged + prize(game, owner, square) + UNIT / 6 * i32::from(game.is_defensible(square))
+        }
+        RandomEvent::Panic => engaged + UNIT / 4 * led - UNIT / 8 * i32::from(health.left.total()),
+        RandomEvent::BrilliantColonel => planner.prospect(square),
+        RandomEvent::Rally => engaged + UNIT / 3 * i32::from(health.damage().min(2)),
+        _ => engaged + i32::from(health.left.total()),
+    }
+}

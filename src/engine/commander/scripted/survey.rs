@@ -1,0 +1,212 @@
+//! What a Francesia wing can expect from an enemy wing, wherever the two stand.
+//!
+//! Sampled odds spend most of their time here, hence the vectors, which reckon eight squares at once. Hits are in sixths and losses in 36ths of a unit.
+
+use wide::i16x8;
+
+use crate::engine::battle::{Arm, Ground, Square};
+use crate::engine::rules::combat::viktory::{self, Chances};
+use crate::engine::rules::{Game, Settings};
+
+/// Larger wings are reckoned as this large, which keeps every figure within 16 bits.
+const LARGEST: u16 = 40;
+/// Worse than any attack.
+pub const NO_ATTACK: i16 = i16::MIN;
+
+/// What a wing can do, and what can be done to it.
+#[derive(Clone, Copy)]
+pub struct Force {
+    pub troops: i16,
+    pub bombard: i16,
+    pub skirmish: i16,
+    assault_dice: i16,
+    cavalry: i16,
+    /// The sixths of hits on it that stand.
+    frailty: i16,
+    pub general: bool,
+}
+
+impl Force {
+    #[inline(always)]
+    pub fn of(game: &Game, square: Square) -> Self {
+        let (chances, wing) = (&game.scenario().chances, game.position().wing(square));
+        let count = |arm| wing.count(arm).min(LARGEST) as i16;
+        let front = wing.front().map_or(Arm::Infantry, |unit| game.position().unit(unit).arm);
+        Self {
+            troops: wing.troops().min(LARGEST) as i16,
+            bombard: count(Arm::Artillery) * chances.bombard,
+            skirmish: count(Arm::LightInfantry) * chances.skirmish,
+            assault_dice: viktory::assault_dice(game.settings(), wing).min(LARGEST) as i16,
+            cavalry: count(Arm::Cavalry),
+            frailty: chances.falls[usize::from(wing.has_general())][front as usize],
+            general: wing.has_general(),
+        }
+    }
+
+    #[inline]
+    pub fn with(self, other: Self) -> Self {
+        // The frailer troops take the hits, but a general steadies them all.
+        let steadied = |it: Self, by: Self| it.frailty - i16::from(by.general && !it.general);
+        Self {
+            troops: self.troops + other.troops,
+            bombard: self.bombard + other.bombard,
+            skirmish: self.skirmish + other.skirmish,
+            assault_dice: self.assault_dice + other.assault_dice,
+            cavalry: self.cavalry + other.cavalry,
+            frailty: steadied(self, other).max(steadied(other, self)).max(0),
+            general: self.general || other.general,
+        }
+    }
+
+    /// Whether its guns are most of its strength.
+    #[inline(always)]
+    pub fn is_battery(self) -> bool {
+        self.bombard > self.troops
+    }
+
+    /// What so many hits cost it: at most a little short of all, since dice are never sure.
+    #[inline(always)]
+    pub fn loses(self, hits: i16) -> i16 {
+        (hits * self.frailty).min(self.troops * 32)
+    }
+
+    #[inline(always)]
+    fn loses_each(self, hits: i16x8) -> i16x8 {
+        (hits * i16x8::splat(self.frailty)).min(i16x8::splat(self.troops * 32))
+    }
+
+    #[inline(always)]
+    fn fire(self, settings: &Settings, distance: u8) -> i16 {
+        self.bombard * i16::from(distance <= settings.bombard_range)
+            + self.skirmish * i16::from(distance <= settings.skirmish_range)
+    }
+
+    /// The hits with which it answers an assault, pursuit aside.
+    #[inline(always)]
+    fn reply(self, chances: &Chances) -> i16 {
+        self.bombard + self.skirmish + self.assault_dice * chances.assault[0]
+    }
+}
+
+/// The sixths of an assault die that hit troops in the square, and of a pursuit die by either side.
+#[inline(always)]
+fn exposure(game: &Game, square: Square) -> (i16, i16) {
+    let (ground, settings, chances) = (game.position().ground(square), game.settings(), &game.scenario().chances);
+    let cover = ground.has_any(settings.defensible);
+    (chances.assault[usize::from(cover)], i16::from(!(cover | ground.has_any(settings.no_pursuit))) * chances.pursuit)
+}
+
+/// One of our forces against an enemy wing.
+#[derive(Clone, Copy)]
+pub struct Matchup<'m> {
+    game: &'m Game<'m>,
+    ours: Force,
+    pub theirs: Force,
+    target: Square,
+    /// How much more a loss dealt counts than a loss taken, in 16ths.
+    keenness: i16,
+}
+
+impl<'m> Matchup<'m> {
+    #[inline(always)]
+    pub fn new(game: &'m Game<'m>, ours: Force, target: Square, keenness: i16) -> Self {
+        let keenness = (keenness + 4 * i16::from(game.position().holder(target).is_some())).min(24);
+        Self { game, ours, theirs: Force::of(game, target), target, keenness }
+    }
+
+    #[inline(always)]
+    fn gain(&self, hits: i16, reply: i16) -> i16 {
+        let deals = self.theirs.loses(hits);
+        deals + ((deals * self.keenness) >> 4)
+            - self.ours.loses(reply * i16::from(self.game.scenario().chances.defender_replies))
+    }
+
+    /// The gain from an assault that has no river behind it and no flank before it.
+    #[inline(always)]
+    pub fn plain_assault(&self) -> i16 {
+        self.assault_with(0, true)
+    }
+
+    pub fn assault_from(&self, square: Square) -> i16 {
+        let (game, wading) = (self.game, self.game.is_wading(square));
+        self.assault_with(
+            viktory::flank_bonus(game, square, self.target) + i8::from(wading) * game.settings().river_modifier,
+            !wading,
+        )
+    }
+
+    #[inline(always)]
+    fn assault_with(&self, modifier: i8, shoots: bool) -> i16 {
+        let (Self { ours, theirs, .. }, chances) = (*self, &self.game.scenario().chances);
+        let (exposure, pursuit) = exposure(self.game, self.target);
+        let exposure = if modifier == 0 { exposure } else { (exposure + i16::from(modifier)).clamp(0, 6) };
+        let hits =
+            (ours.bombard + ours.skirmish) * i16::from(shoots) + ours.assault_dice * exposure + ours.cavalry * pursuit;
+        self.gain(hits, theirs.reply(chances) + theirs.cavalry * i16::from(chances.defender_pursues) * pursuit)
+    }
+
+    /// The gain from fire alone, or [`NO_ATTACK`].
+    #[inline(always)]
+    pub fn fire_at(&self, distance: u8) -> i16 {
+        let [hits, reply] = [self.ours, self.theirs].map(|force| force.fire(self.game.settings(), distance));
+        if hits > 0 { self.gain(hits, reply) } else { NO_ATTACK }
+    }
+}
+
+/// Up to eight squares where a wing might stand, a lane each.
+pub struct Stands {
+    column: i16x8,
+    row: i16x8,
+    exposure: i16x8,
+    pursuit: i16x8,
+}
+
+impl Stands {
+    pub const LANES: usize = 8;
+
+    /// Takes as many of the squares as there are lanes.
+    #[inline(always)]
+    pub fn of(game: &Game, squares: &[Square]) -> Self {
+        let mut lanes = [[0; Self::LANES]; 3];
+        for (lane, &square) in (0..Self::LANES).zip(squares) {
+            (lanes[0][lane], lanes[1][lane]) = (square.column.into(), square.row.into());
+            lanes[2][lane] = game.position().ground(square).bits() as i16;
+        }
+        let ([column, row, ground], all, chances) = (lanes.map(i16x8::new), i16x8::splat, &game.scenario().chances);
+        let lacks = |terrain: Ground| (ground & all(terrain.bits() as i16)).simd_eq(all(0));
+        let open = lacks(game.settings().defensible);
+        let exposure = open.select(all(chances.assault[0]), all(chances.assault[1]));
+        Self { column, row, exposure, pursuit: open & lacks(game.settings().no_pursuit) & all(chances.pursuit) }
+    }
+
+    /// All bits set for the squares that give cover.
+    #[inline(always)]
+    pub fn cover(&self, game: &Game) -> i16x8 {
+        self.exposure.simd_lt(i16x8::splat(game.scenario().chances.assault[0]))
+    }
+
+    #[inline(always)]
+    pub fn distance(&self, game: &Game, to: Square) -> i16x8 {
+        let across = (self.column - i16x8::splat(to.column.into())).abs();
+        let down = (self.row - i16x8::splat(to.row.into())).abs();
+        if game.settings().diagonals { across.max(down) } else { across + down }
+    }
+
+    /// The hits with which the force would answer an assault on each square.
+    #[inline(always)]
+    pub fn reply(&self, game: &Game, force: Force) -> i16x8 {
+        let (chances, all) = (&game.scenario().chances, i16x8::splat);
+        let pursuers = force.cavalry * i16::from(chances.defender_pursues);
+        (all(force.reply(chances)) + all(pursuers) * self.pursuit) & all(-i16::from(chances.defender_replies))
+    }
+
+    /// What the enemy would gain by assaulting each square. He is put off by his own losses more than drawn by ours.
+    #[inline(always)]
+    pub fn threat(&self, Matchup { ours, theirs, .. }: &Matchup, reply: i16x8) -> i16x8 {
+        let (all, costs) = (i16x8::splat, theirs.loses_each(reply));
+        let hits = all(theirs.bombard + theirs.skirmish)
+            + all(theirs.assault_dice) * self.exposure
+            + all(theirs.cavalry) * self.pursuit;
+        ours.loses_each(hits) - costs - (costs >> 2)
+    }
+}

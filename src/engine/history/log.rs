@@ -1,0 +1,280 @@
+//! The rows of the Log sheet and of `log.csv`: one for nearly every event, with the event in plain English.
+//!
+//! The sentences avoid making a side or a unit the subject of a verb in the present tense, because players' names
+//! may be singular or plural ("Bluderia", "Royalists").
+
+use super::narrator::{Narrator, possessive};
+use super::{Edit, RolledEvent};
+use crate::engine::battle::{Fate, Posture, SideId, Square, UnitId};
+use crate::engine::rules::{Event, Loss, MeleeResult, Movement, RandomEvent, Throw, Volley};
+use crate::words::{Worded, counted, listed};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LogRow {
+    pub turn: u16,
+    pub phase: &'static str,
+    pub side: Option<SideId>,
+    pub square: Option<Square>,
+    pub target: Option<Square>,
+    /// The unit's name, if it has one.
+    pub unit: String,
+    pub kind: String,
+    pub dice: Vec<u8>,
+    pub modifier: Option<i8>,
+    pub outcome: String,
+    pub text: String,
+}
+
+impl LogRow {
+    fn new(phase: &'static str, side: SideId, text: String) -> Self {
+        Self { phase, side: Some(side), text, ..Self::default() }
+    }
+
+    fn at(self, square: Square) -> Self {
+        Self { square: Some(square), ..self }
+    }
+
+    fn between(self, square: Square, target: Square) -> Self {
+        Self { target: Some(target), ..self.at(square) }
+    }
+
+    fn modified(self, modifier: i8) -> Self {
+        Self { modifier: Some(modifier), ..self }
+    }
+
+    fn giving(self, outcome: impl ToString) -> Self {
+        Self { outcome: outcome.to_string(), ..self }
+    }
+}
+
+/// `4`, or `4 and 2`, followed by any modifier.
+fn faces(dice: &[u8], modifier: i8) -> String {
+    let faces = listed(dice.iter().map(u8::to_string), "and");
+    if modifier == 0 { faces } else { format!("{faces} ({modifier:+})") }
+}
+
+fn needing(dice: &[u8], throw: Throw) -> String {
+    format!("rolled {}, needing {}", faces(dice, throw.modifier), throw.needed)
+}
+
+fn hits_scored(hits: u16) -> String {
+    if hits == 0 { "no hits".to_owned() } else { counted(hits, "hit") }
+}
+
+fn either(yes: bool, [if_so, if_not]: [&'static str; 2]) -> &'static str {
+    if yes { if_so } else { if_not }
+}
+
+impl Narrator<'_> {
+    /// A row about one unit. `say` gets the unit's title.
+    fn about(&self, id: UnitId, phase: &'static str, say: impl FnOnce(&str) -> String) -> Option<LogRow> {
+        let unit = self.unit(id)?;
+        let row = LogRow::new(phase, unit.side, say(&Self::title(unit)));
+        Some(LogRow { unit: unit.name.clone().unwrap_or_default(), kind: unit.kind.clone(), ..row })
+    }
+
+    pub fn edit_row(&self, turn: u16, edit: &Edit) -> Option<LogRow> {
+        let by_hand = |unit, what: String| self.about(unit, "edit", |it| format!("By hand: {it} {what}."));
+        let row = match *edit {
+            Edit::Removed { unit, square, .. } => {
+                by_hand(unit, format!("left {square}, as lost"))?.at(square).giving("removed")
+            }
+            Edit::Damaged { unit, square, points } => {
+                by_hand(unit, format!("lost {}", counted(points, "point")))?.at(square).giving("damaged")
+            }
+            Edit::Moved { unit, from, to } => {
+                by_hand(unit, format!("moved from {from} to {to}"))?.between(from, to).giving("moved")
+            }
+            Edit::Added { unit, square } => by_hand(unit, format!("joined at {square}"))?.at(square).giving("added"),
+            Edit::Remark(ref text) => LogRow { phase: "edit", text: text.clone(), ..LogRow::default() },
+        };
+        Some(LogRow { turn, ..row })
+    }
+
+    /// Must be given every event, in order.
+    pub fn row(&mut self, turn: u16, RolledEvent { event, dice }: &RolledEvent) -> Option<LogRow> {
+        self.follow(*event);
+        let row = self.turn_row(*event, dice).or_else(|| self.combat_row(*event, dice));
+        let row = row.or_else(|| self.option_row(*event, dice))?;
+        Some(LogRow { turn, dice: dice.clone(), ..row })
+    }
+
+    fn turn_row(&self, event: Event, dice: &[u8]) -> Option<LogRow> {
+        let by = |side, phase, what: String| LogRow::new(phase, side, format!("{} {what}.", self.side(side)));
+        Some(match event {
+            Event::Initiative { side } => by(side, "initiative", format!("rolled {} for initiative", faces(dice, 0))),
+            Event::Pass { side } => by(side, "pass", "passed".to_owned()),
+            Event::Command { side, modifier, wings } => {
+                let text =
+                    format!("attacked, and rolled {} for command: {}", faces(dice, modifier), counted(wings, "wing"));
+                by(side, "command", text).modified(modifier).giving(wings)
+            }
+            Event::Activation { side, allowed, needed } => {
+                let pool = needed
+                    .filter(|_| !dice.is_empty())
+                    .map(|it| format!("rolled {}, needing {it}, and ", faces(dice, 0)));
+                let text = format!("{}had {}", pool.unwrap_or_default(), counted(allowed, "activation"));
+                by(side, "activation", text).giving(allowed)
+            }
+            Event::Move { side, from, to, kind, troops, joined } => {
+                let who = match troops {
+                    0 => either(kind == Movement::Commander, ["commander", "general"]),
+                    _ => either(self.scenario.rules.settings.stack_limit == 1 && troops == 1, ["unit", "wing"]),
+                };
+                let went = match kind {
+                    Movement::March | Movement::Commander => "moved",
+                    Movement::Advance => "advanced",
+                    Movement::FallBack => "fell back",
+                };
+                let (owner, joining) =
+                    (possessive(self.side(side)), either(joined, [", joining the troops there", ""]));
+                LogRow::new(kind.word(), side, format!("{owner} {who} {went} from {from} to {to}{joining}."))
+                    .between(from, to)
+            }
+            Event::End(outcome) => {
+                let result = outcome.winner.map_or("A draw".to_owned(), |side| format!("{} won", self.side(side)));
+                let text = format!("{result}. {}", self.reason(outcome));
+                LogRow { phase: "end", side: outcome.winner, text, ..LogRow::default() }.giving(outcome.ending)
+            }
+            _ => return None,
+        })
+    }
+
+    fn combat_row(&self, event: Event, dice: &[u8]) -> Option<LogRow> {
+        Some(match event {
+            Event::Volley { side, volley, from, target, throw, hits, reroll } => {
+                let what = match volley {
+                    _ if reroll => format!("wing at {from} spent a reserve to roll again"),
+                    Volley::Bombard if self.approach => format!("guns at {from} shelled the approach at {target}"),
+                    Volley::Bombard => format!("guns at {from} bombarded {target}"),
+                    Volley::Skirmish => format!("light infantry at {from} skirmished with {target}"),
+                    Volley::Assault => format!("wing at {from} fought {target} hand to hand"),
+                    Volley::Pursuit => format!("cavalry at {from} rode down on {target}"),
+                };
+                let (owner, rolled) = (possessive(self.side(side)), faces(dice, throw.modifier));
+                let text = format!("{owner} {what}: {rolled}, needing {}, for {}.", throw.needed, hits_scored(hits));
+                let phase = either(reroll, ["reroll", volley.word()]);
+                LogRow::new(phase, side, text).between(from, target).modified(throw.modifier).giving(hits)
+            }
+            Event::Save { unit, square, throw, saved, .. } => {
+                let end = either(saved, ["the hit was shaken off", "the unit was lost"]);
+                let row =
+                    self.about(unit, "save", |it| format!("{it} at {square} {}: {end}.", needing(dice, throw)))?;
+                row.at(square).modified(throw.modifier).giving(either(saved, ["saved", "removed"]))
+            }
+            Event::Loss(Loss { unit, square, fate: Fate::Captured, .. }) => {
+                self.about(unit, "capture", |it| format!("{it} was captured at {square}."))?.at(square)
+            }
+            Event::Loss(Loss { unit, square, fate, points, .. }) => {
+                let (general, points) = (self.unit(unit)?.kind == "general", counted(points, "point"));
+                let what = match fate {
+                    _ if general => "fell".to_owned(),
+                    Fate::Damaged => format!("lost {points}"),
+                    Fate::Routed => format!("fled the field with {points} left"),
+                    Fate::Removed | Fate::Captured => format!("lost {points}, and had none left"),
+                };
+                self.about(unit, "loss", |it| format!("{it} at {square} {what}."))?.at(square).giving(fate)
+            }
+            Event::Blow { unit, from, target, close, throw, hit } => {
+                let (did, outcome) = (either(close, ["fought", "shot at"]), either(hit, ["hit", "miss"]));
+                let say =
+                    |it: &str| format!("{it} at {from} {did} {target} and {}: a {outcome}.", needing(dice, throw));
+                self.about(unit, either(close, ["melee", "fire"]), say)?
+                    .between(from, target)
+                    .modified(throw.modifier)
+                    .giving(u8::from(hit))
+            }
+            Event::Nerve { unit, square, throw, held } => {
+                let end = either(held, ["to fall back or lose a point", "a point to be lost"]);
+                let row =
+                    self.about(unit, "save", |it| format!("{it} at {square} {}: {end}.", needing(dice, throw)))?;
+                row.at(square).modified(throw.modifier).giving(either(held, ["may fall back", "loses a point"]))
+            }
+            Event::Salvo { unit, from, target, band, firing, modifier, letter, points } => {
+                let charts = format!("rolled {}, effect {letter}, for {points} CR", faces(dice, modifier));
+                let say =
+                    |it: &str| format!("{it} at {from} fired {firing} CR at {target}, at {band} range: {charts}.");
+                self.about(unit, "fire", say)?.between(from, target).modified(modifier).giving(points)
+            }
+            Event::Melee { unit, from, target, rating, modifier, score, result } => {
+                let sum = format!("CR {rating} times a roll of {} made {score}", faces(dice, modifier));
+                let end =
+                    if result == MeleeResult::Tied { "tied with".to_owned() } else { format!("{result} against") };
+                let say = |it: &str| format!("{it} at {from} {end} {target}: {sum}.");
+                self.about(unit, "melee", say)?.between(from, target).modified(modifier).giving(result)
+            }
+            Event::UnitMorale { unit, square, throw, passed } => {
+                let end = either(passed, ["fought on", "gave way"]);
+                let say = |it: &str| format!("{it} at {square} {} for morale, and {end}.", needing(dice, throw));
+                self.about(unit, "morale", say)?
+                    .at(square)
+                    .modified(throw.modifier)
+                    .giving(either(passed, ["passed", "failed"]))
+            }
+            Event::Flight { unit, square, routed } => {
+                let outcome = either(routed, ["routed", "retired"]);
+                self.about(unit, "rout", |it| format!("{it} at {square} rolled {} and {outcome}.", faces(dice, 0)))?
+                    .at(square)
+                    .giving(outcome)
+            }
+            Event::Posture { unit, square, posture } => {
+                let shape = either(posture == Posture::Ring, ["a ring", "line"]);
+                self.about(unit, "posture", |it| format!("{it} at {square} formed {shape}."))?
+                    .at(square)
+                    .giving(posture)
+            }
+            _ => return None,
+        })
+    }
+
+    fn option_row(&self, event: Event, dice: &[u8]) -> Option<LogRow> {
+        let by = |side, phase, what: String| LogRow::new(phase, side, format!("{} {what}.", self.side(side)));
+        let rolled = faces(dice, 0);
+        Some(match event {
+            Event::ArmyMorale { side, throw, passed } => {
+                let text =
+                    format!("{} for morale, and {}", needing(dice, throw), either(passed, ["stood", "withdrew"]));
+                by(side, "morale", text).modified(throw.modifier).giving(either(passed, ["passed", "failed"]))
+            }
+            Event::Fortune { side, event } => {
+                let name = event.map_or("none", RandomEvent::word);
+                by(side, "event", format!("rolled {rolled} for a random event: {name}")).giving(name)
+            }
+            Event::Picked { event, unit, square } => self
+                .about(unit, "pick", |it| format!("{event}: {it} at {square} was picked."))?
+                .at(square)
+                .giving(event),
+            Event::Rally { unit, square, restored } => {
+                let say =
+                    |it: &str| format!("{it} at {square} rolled {rolled} and won back {}.", counted(restored, "point"));
+                self.about(unit, "rally", say)?.at(square).giving(restored)
+            }
+            Event::Peril { general, square, fell } => {
+                let outcome = either(fell, ["hit", "unhurt"]);
+                let say = |it: &str| format!("{it} at {square} rolled {rolled} and was {outcome}.");
+                self.about(general, "commander", say)?.at(square).giving(outcome)
+            }
+            Event::Replacement { side, general, square } => {
+                let text = format!("A new commander took charge for {} at {square}.", self.side(side));
+                self.about(general, "commander", |_| text)?.at(square).giving("replaced")
+            }
+            Event::Search { side, from, river, found } => {
+                let outcome = either(found, ["ford", "no ford"]);
+                let text =
+                    format!("searched {river} from {from} and rolled {rolled}: {}", either(found, ["a ford", outcome]));
+                by(side, "search", text).between(from, river).giving(outcome)
+            }
+            Event::Awaited { side, needed, come } => {
+                let text = format!(
+                    "rolled {rolled} for reinforcements, needing {needed}: {}",
+                    either(come, ["they came", "not yet"])
+                );
+                by(side, "reinforcements", text).giving(either(come, ["arrived", "waiting"]))
+            }
+            Event::Arrival { unit, square } => {
+                self.about(unit, "arrival", |it| format!("{it} came on at {square}."))?.at(square)
+            }
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! What a battle's Record holds, and the one replay that resuming, `verify` and write-ups share.
+//!
+//! A [`Run`] is an opening position with every die and choice since. Playing it through the rules gives a [`Stage`]:
+//! the events and the position after each turn. A battle's stages are its [`Chronicle`], from which the logs are made.
+//!
+//! To go on with a battle, [`Stage::replay`] its last run (a new one has no turns yet), then [`Stage::fight`].
+
+mod chronicle;
+mod log;
+mod narrator;
+mod play;
+
+pub use chronicle::{CasualtyRow, Chronicle, RolledEvent, Stage, Turn};
+pub use log::LogRow;
+pub use play::{Divergence, Halt, Moment, Players, Stop};
+
+use crate::engine::battle::{Setup, Square, UnitId};
+use crate::engine::rules::{Choice, Ruleset};
+
+/// A stretch of a battle in which neither the board nor the rules were changed by hand.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Run {
+    pub seed: u64,
+    pub rules: Ruleset,
+    /// The position that it starts from, with `edits` already made.
+    pub opening: Setup,
+    pub edits: Vec<Edit>,
+    /// Its finished turns.
+    pub turns: Vec<TurnRecord>,
+    /// A turn that was stopped part way. The board and the logs show nothing of it.
+    pub unfinished: Option<TurnRecord>,
+}
+
+impl Run {
+    pub fn new(seed: u64, rules: Ruleset, opening: Setup) -> Self {
+        Self { seed, rules, opening, edits: Vec::new(), turns: Vec::new(), unfinished: None }
+    }
+}
+
+/// All that the rules need to play a turn again. Forced choices are not in it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TurnRecord {
+    pub dice: Vec<Die>,
+    pub choices: Vec<Choice>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Die {
+    /// From 1 to 6.
+    pub face: u8,
+    /// The player rolled it. Any other die must be the one that the seed gives.
+    pub own: bool,
+}
+
+/// A change made by hand before a run. Each is a row of the log, in phase `edit`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Edit {
+    /// Gone from the board, which counts as lost. `points` is the strength that it had.
+    Removed {
+        unit: UnitId,
+        square: Square,
+        points: u16,
+    },
+    Damaged {
+        unit: UnitId,
+        square: Square,
+        points: u16,
+    },
+    Moved {
+        unit: UnitId,
+        from: Square,
+        to: Square,
+    },
+    Added {
+        unit: UnitId,
+        square: Square,
+    },
+    /// Anything else, as a sentence: terrain, reserves, a rule, a formula that was overwritten.
+    Remark(String),
+}

@@ -1,0 +1,89 @@
+//! Putting units and endings into words. It follows the losses as they fall, so it can speak in mid-turn.
+
+use crate::engine::battle::{Arm, Ending, Fate, Outcome, PerSide, Place, Position, SideId, UnitId, UnitSetup};
+use crate::engine::rules::{Event, Scenario, Volley};
+use crate::words::{Worded, counted, fold};
+
+pub(super) struct Narrator<'s> {
+    pub scenario: &'s Scenario,
+    units: Vec<UnitSetup>,
+    /// The next bombardment is approach fire.
+    pub approach: bool,
+}
+
+impl<'s> Narrator<'s> {
+    pub fn new(scenario: &'s Scenario, position: &Position) -> Self {
+        let units = position.units().map(|(id, _)| scenario.describe_unit(position, id)).collect();
+        Self { scenario, units, approach: false }
+    }
+
+    pub fn follow(&mut self, event: Event) {
+        match event {
+            Event::Replacement { side, square, .. } => {
+                self.units.push(UnitSetup::new(side, self.side(side), Arm::General.word(), Place::At(square)));
+            }
+            Event::ApproachFire { .. } => self.approach = true,
+            Event::Volley { volley: Volley::Bombard, .. } => {}
+            _ => self.approach = false,
+        }
+        let gone = event.loss().filter(|loss| loss.fate != Fate::Damaged);
+        if let Some((unit, fate)) = gone.and_then(|loss| Some((self.units.get_mut(loss.unit.index())?, loss.fate))) {
+            unit.place = Place::Lost(fate);
+        }
+    }
+
+    pub fn side(&self, side: SideId) -> &'s str {
+        &self.scenario.sides[side].name
+    }
+
+    pub fn unit(&self, id: UnitId) -> Option<&UnitSetup> {
+        self.units.get(id.index())
+    }
+
+    /// How a sentence names a unit: `Bluderia's militia`, `General Hatch`, `Royal Guard (infantry)`.
+    pub fn title(unit: &UnitSetup) -> String {
+        match &unit.name {
+            Some(name) if unit.kind != Arm::General.word() => format!("{name} ({})", unit.kind),
+            Some(name) if name.contains(' ') || fold(name).starts_with("general") => format!("{name} ({})", unit.kind),
+            Some(name) => format!("General {name}"),
+            None => format!("{} {}", possessive(&unit.nation), unit.kind),
+        }
+    }
+
+    pub fn reason(&self, Outcome { winner, ending }: Outcome) -> String {
+        let troops = |side| self.units.iter().filter(move |unit| unit.side == side && unit.kind != Arm::General.word());
+        let bill = PerSide::from_fn(|side| {
+            format!(
+                "{} of {}",
+                troops(side).filter(|unit| unit.place.is_lost()).count(),
+                counted(troops(side).count() as u64, "unit")
+            )
+        });
+        let settings = &self.scenario.rules.settings;
+        let stopped = match ending {
+            Ending::Lull => format!("Neither side did anything for {}", counted(settings.lull_limit, "turn")),
+            _ => format!("The battle reached its limit of {}", counted(settings.turn_limit, "turn")),
+        };
+        let Some(winner) = winner else {
+            return match ending {
+                Ending::Destroyed => "Both armies were destroyed.".to_owned(),
+                Ending::Broken => "Both armies broke, having lost the same share of their units.".to_owned(),
+                Ending::TurnLimit | Ending::Lull if self.scenario.has_objectives() => {
+                    format!("{stopped}, with the objectives evenly held.")
+                }
+                Ending::TurnLimit | Ending::Lull => format!("{stopped}."),
+            };
+        };
+        let (loser, lost) = (self.side(winner.enemy()), &bill[winner.enemy()]);
+        match ending {
+            Ending::Destroyed => format!("{loser} had no troops left."),
+            Ending::Broken if settings.morale => format!("{loser} failed a morale test and withdrew."),
+            Ending::Broken => format!("{loser} broke, having lost {lost} against {}.", bill[winner]),
+            Ending::TurnLimit | Ending::Lull => format!("{stopped}, and {} held more objectives.", self.side(winner)),
+        }
+    }
+}
+
+pub(super) fn possessive(name: &str) -> String {
+    if name.ends_with(['s', 'S']) { format!("{name}'") } else { format!("{name}'s") }
+}

@@ -1,0 +1,186 @@
+//! One wing's attack on another, apart from the battle around it, and what may come of it.
+
+use std::str::FromStr;
+
+use super::Spread;
+use crate::engine::battle::{
+    Edge, Grid, Ground, MOST_TURNS, Melee, PerSide, Place, Position, Setup, Side, SideId, Square, UnitSetup, Wing,
+};
+use crate::engine::rules::combat::viktory::{self, Engagement, Role};
+use crate::engine::rules::{Choice, Game, Scenario, Throw, Volley};
+use crate::words::{Worded, counted, whole_number, worded};
+
+/// How often the attack is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rounds {
+    AtMost(u16),
+    ToTheEnd,
+}
+
+impl FromStr for Rounds {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if text.trim().eq_ignore_ascii_case("all") {
+            return Ok(Self::ToTheEnd);
+        }
+        let rounds = whole_number(text).and_then(|rounds| u16::try_from(rounds).ok());
+        let rounds = rounds.filter(|rounds| (1..=MOST_TURNS).contains(rounds));
+        rounds.map(Self::AtMost).ok_or_else(|| "give a number from 1 to 1000, or \"all\"".to_owned())
+    }
+}
+
+worded! {
+    /// A side wins a combat if it alone has troops left.
+    pub enum Verdict {
+        AttackerWins = "attacker wins",
+        DefenderWins = "defender wins",
+        BothDestroyed = "both destroyed",
+        Undecided = "undecided",
+    }
+}
+
+impl Verdict {
+    /// From whether the attacker and the defender have troops left.
+    #[inline]
+    pub(super) fn of(standing: [bool; 2]) -> Self {
+        match standing {
+            [true, false] => Self::AttackerWins,
+            [false, true] => Self::DefenderWins,
+            [false, false] => Self::BothDestroyed,
+            [true, true] => Self::Undecided,
+        }
+    }
+}
+
+/// The odds of a combat, whether worked out or sampled.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CombatOdds {
+    pub(super) verdicts: [f64; Verdict::ALL.len()],
+    /// The units that the attacker and the defender lose, from none to all.
+    pub losses: [Spread; 2],
+}
+
+impl CombatOdds {
+    pub fn chance(&self, verdict: Verdict) -> f64 {
+        self.verdicts[verdict as usize]
+    }
+}
+
+/// An attack that the rules allow. Neither side has reserves.
+#[derive(Clone, Debug)]
+pub struct Clash<'s> {
+    pub(super) game: Game<'s>,
+    /// The attacker's, then the defender's.
+    pub squares: [Square; 2],
+    pub sides: [SideId; 2],
+    /// Whether the attacker goes in, or only fires.
+    pub assault: bool,
+}
+
+impl<'s> Clash<'s> {
+    /// An assault where one is possible and `fire_only` is not asked for, and otherwise fire. The error is a sentence.
+    pub fn new(
+        scenario: &'s Scenario,
+        position: &Position,
+        squares: [Square; 2],
+        fire_only: bool,
+    ) -> Result<Self, String> {
+        let [from, target] = squares;
+        let sides = [owner(scenario, position, from)?, owner(scenario, position, target)?];
+        if sides[0] == sides[1] {
+            let name = &scenario.sides[sides[0]].name;
+            return Err(format!("{name} holds both {from} and {target}. Name an enemy square after the colon."));
+        }
+        let mut position = position.clone();
+        position.reserves = PerSide::default();
+        let locked = [from, target].map(|square| position.wing(square).front());
+        let locked = |melee: &Melee| [Some(melee.attacker), Some(melee.defender)] == locked;
+        let goes_on = position.melees.iter().any(locked);
+        let game = Game::new(scenario, position);
+        let assault = !fire_only && (goes_on || is_offered(&game, from, Choice::Assault(target)));
+        if !assault && !is_offered(&game, from, Choice::Fire(target)) {
+            return Err(why_not(&game, squares, fire_only));
+        }
+        Ok(Self { game, squares, sides, assault })
+    }
+
+    pub fn position(&self) -> &Position {
+        self.game.position()
+    }
+
+    pub(super) fn wing(&self, role: Role) -> &Wing {
+        self.position().wing(self.squares[role as usize])
+    }
+
+    #[inline]
+    pub(super) fn attack(&self) -> Choice {
+        if self.assault { Choice::Assault(self.squares[1]) } else { Choice::Fire(self.squares[1]) }
+    }
+
+    /// What a Francesia wing rolls before the first casualties, and before the second.
+    pub(super) fn throws(&self, role: Role, wing: &Wing) -> [[Throw; 2]; 2] {
+        let engagement = Engagement::new(&self.game, self.squares[0], self.squares[1], self.assault);
+        let throw = |volley| engagement.throw(self.game.settings(), volley, role, wing);
+        let close = if self.assault { [Volley::Assault, Volley::Pursuit].map(throw) } else { Default::default() };
+        [[Volley::Bombard, Volley::Skirmish].map(throw), close]
+    }
+
+    /// Whether a Francesia attacker that is down to this wing can attack again.
+    pub(super) fn goes_on_with(&self, wing: &Wing) -> bool {
+        self.assault || viktory::openings(&self.game, wing, self.squares[0], self.squares[1]).fire
+    }
+}
+
+pub(super) fn is_offered(game: &Game, from: Square, attack: Choice) -> bool {
+    let mut offered = false;
+    game.each_attack(from, from, |choice| offered |= choice == attack);
+    offered
+}
+
+fn owner(scenario: &Scenario, position: &Position, square: Square) -> Result<SideId, String> {
+    if !position.grid().contains(square) {
+        return Err(format!("Square {square} is off the field, which is {}. Choose one on it.", position.grid()));
+    }
+    let wing = position.wing(square);
+    wing.side().filter(|_| wing.troops() > 0).ok_or_else(|| {
+        let held = SideId::BOTH.map(|side| {
+            let squares: Vec<String> = position.troop_squares(side).map(|square| square.to_string()).collect();
+            let squares = if squares.is_empty() { "no square".to_owned() } else { squares.join(", ") };
+            format!("{} has troops in {squares}", scenario.sides[side].name)
+        });
+        format!("There are no troops in {square}. {}.", held.join("; "))
+    })
+}
+
+fn why_not(game: &Game, [from, target]: [Square; 2], fire_only: bool) -> String {
+    let in_melee = |square| game.position().wing(square).front().is_some_and(|it| game.position().is_in_melee(it));
+    let (distance, verb) = (game.distance(from, target), if fire_only { "fire at" } else { "attack" });
+    let reason = if in_melee(from) {
+        "It is locked in a melee. For the odds of that, name the square of the unit that began it first.".to_owned()
+    } else if distance == 1 && fire_only {
+        "It has nothing that may shoot there. Leave out --fire to assault.".to_owned()
+    } else if distance == 1 {
+        "It may neither charge nor shoot there.".to_owned()
+    } else {
+        format!("That is {} away, and it has nothing that may shoot there.", counted(distance, "square"))
+    };
+    format!("The wing in {from} cannot {verb} {target}. {reason}")
+}
+
+/// A field for two wings without a workbook: face to face, each with an open square behind it to fall back to.
+/// `muster` gives the units of a side, with its name and their place. The first side attacks.
+pub fn facing_wings(
+    defended: Ground,
+    muster: impl Fn(SideId, &str, Place) -> Vec<UnitSetup>,
+) -> Option<(Setup, [Square; 2])> {
+    let side = |name: &str, edge| Side { name: name.to_owned(), colour: None, edge, command: 0 };
+    let mut setup =
+        Setup::new(Grid::new(1, 4)?, PerSide([side("Attacker", Edge::Bottom), side("Defender", Edge::Top)]));
+    let squares = [Square::new(0, 2), Square::new(0, 1)];
+    setup.ground.extend((!defended.is_open()).then_some((squares[1], defended)));
+    for (side, square) in SideId::BOTH.into_iter().zip(squares) {
+        setup.units.extend(muster(side, &setup.sides[side].name, Place::At(square)));
+    }
+    Some((setup, squares))
+}

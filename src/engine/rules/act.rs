@@ -1,0 +1,174 @@
+//! What an activated wing does: it moves, then it engages. This is all that joins activation to combat.
+
+use super::game::{Played, Slot, Step, Tabletop, step_from};
+use super::options::rivers;
+use super::settings::Rivers;
+use super::{Choice, Combat, Dice, Event, Game, Movement, Question, Sink, combat};
+use crate::engine::battle::{Marks, SideId, Square};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Phase {
+    /// Leaves the wing's place in `turn.acting`. If it `must` do something and has no target, it cannot stay.
+    Move {
+        wing: Square,
+        must: bool,
+    },
+    Moving {
+        wing: Square,
+    },
+    /// Engages with the wing that has just moved.
+    FollowThrough,
+    Engage {
+        slot: Slot,
+        must: bool,
+    },
+    Engaging {
+        wing: Square,
+    },
+    /// Offers the wing the square that its enemy has left.
+    Advance {
+        wing: Square,
+        to: Square,
+    },
+    Advancing {
+        wing: Square,
+        to: Square,
+    },
+}
+
+step_from!(Phase => Step::Act);
+
+impl Game<'_> {
+    /// Whether the wing may be given an activation.
+    #[inline]
+    pub fn is_free_to_act(&self, square: Square) -> bool {
+        let wing = self.position.wing(square);
+        !wing.is(Marks::ACTIVATED | Marks::ASSIGNED)
+            && wing.front().map_or(!self.settings().commanders, |unit| !self.position.is_in_melee(unit))
+    }
+
+    /// Whether an activation would be of any use to the wing now.
+    #[inline]
+    pub fn can_act(&self, square: Square) -> bool {
+        self.is_free_to_act(square)
+            && (self.can_move(square) || self.has_target(square) || self.other_work(square).next().is_some())
+    }
+
+    #[inline]
+    pub fn has_target(&self, wing: Square) -> bool {
+        let mut any = false;
+        self.each_attack(wing, wing, |_| any = true);
+        any
+    }
+
+    /// What a wing may spend its whole activation on.
+    #[inline]
+    pub fn other_work(&self, wing: Square) -> impl Iterator<Item = Choice> {
+        let postures = combat::other_posture(self, wing).map(Choice::Form);
+        postures.into_iter().chain(rivers::unsearched(self, wing).map(Choice::Search))
+    }
+
+    /// Puts a whole activation on the agenda: the wing moves and engages before any other does.
+    pub(super) fn activate(&mut self, wing: Square) {
+        self.then(Phase::FollowThrough);
+        self.then(Phase::Move { wing, must: false });
+    }
+
+    #[inline]
+    pub fn owner(&self, wing: Square) -> SideId {
+        self.position.wing(wing).owner()
+    }
+
+    #[inline]
+    fn chooser(&self, wing: Square) -> SideId {
+        if self.turn.puppet { self.owner(wing).enemy() } else { self.owner(wing) }
+    }
+}
+
+impl Phase {
+    #[inline]
+    pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+        match self {
+            Self::Move { wing, must } => offer_moves(table, wing, must),
+            Self::Moving { wing } => return make_move(table, wing),
+            Self::FollowThrough => return offer_attacks(table, table.turn.acting, false),
+            Self::Engage { slot, must } => return offer_attacks(table, slot, must),
+            Self::Engaging { wing } => {
+                let attack = table.answer;
+                let Some(target) = attack.square() else { return combat::approach_fire(table, wing) };
+                table.turn.busy = true;
+                table.position.unmark(wing, Marks::EXPOSED);
+                let (side, close) = (table.owner(wing), matches!(attack, Choice::Assault(_)));
+                table.note(Event::Attack { side, from: wing, target, close }, &[]);
+                return combat::engage(table, wing, attack);
+            }
+            Self::Advance { wing, to } => {
+                let troops = table.position.wing(wing);
+                if troops.troops() > 0 && table.position.wing(to).troops() == 0 && table.may_enter(troops, to) {
+                    let side = table.chooser(wing);
+                    table.offer([Choice::Advance, Choice::Stay]);
+                    table.ask(side, Question::Advance { wing, to }, Self::Advancing { wing, to });
+                }
+            }
+            Self::Advancing { wing, to } => {
+                if table.answer == Choice::Advance {
+                    table.shift(wing, to, Movement::Advance);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn offer_moves(game: &mut Game, wing: Square, must: bool) {
+    game.position.mark(wing, Marks::ACTIVATED);
+    game.offer_with(|game, choices| {
+        if !must || game.has_target(wing) {
+            choices.push(Choice::Stay);
+        }
+        choices.extend(game.reach(wing).destinations().map(Choice::Move));
+        if game.settings().rivers == Rivers::Fords || game.settings().combat == Combat::Rating {
+            choices.extend(game.other_work(wing));
+        }
+    });
+    game.ask(game.chooser(wing), Question::Move { wing }, Phase::Moving { wing });
+}
+
+fn make_move<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, wing: Square) -> Played<D> {
+    let answer = table.answer;
+    table.turn.busy |= answer != Choice::Stay;
+    table.turn.acting = Slot { square: wing, may_attack: answer == Choice::Stay };
+    match answer {
+        Choice::Move(to) => {
+            let (alone, joins) = (table.position.wing(wing).troops() == 0, table.position.wing(to).troops() > 0);
+            table.shift(wing, to, Movement::March);
+            table.position.mark(to, Marks::EXPOSED | if joins { Marks::JOINED } else { Marks::MOVED });
+            table.turn.acting = Slot { square: to, may_attack: !joins && !alone };
+        }
+        Choice::Form(posture) => {
+            if let Some(unit) = table.position.wing(wing).front() {
+                table.position.unit_mut(unit).posture = posture;
+                table.note(Event::Posture { unit, square: wing, posture }, &[]);
+            }
+        }
+        Choice::Search(river) => return rivers::search(table, wing, river),
+        _ => {}
+    }
+    Ok(())
+}
+
+fn offer_attacks<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, slot: Slot, must: bool) -> Played<D> {
+    let wing = slot.square;
+    if !slot.may_attack {
+        return combat::approach_fire(table, wing);
+    }
+    table.offer_with(|game, choices| {
+        game.each_attack(wing, wing, |attack| choices.push(attack));
+        if !must || choices.is_empty() {
+            choices.push(Choice::NoAttack);
+        }
+    });
+    let side = table.chooser(wing);
+    table.ask(side, Question::Engage { wing }, Phase::Engaging { wing });
+    Ok(())
+}

@@ -1,0 +1,47 @@
+//! Symplicity Squar'd: one die gives each side both its place in the turn and its number of activations.
+
+use super::{one_by_one, roll_off};
+use crate::engine::battle::SideId;
+use crate::engine::rules::game::{Played, Tabletop};
+use crate::engine::rules::settings::IvFrom;
+use crate::engine::rules::{Dice, Game, Sink, options};
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::engine::rules) enum Phase {
+    Initiative,
+    Open { side: SideId, allowed: u16 },
+    Go { side: SideId, allowed: u16 },
+}
+
+impl Phase {
+    pub(super) const FIRST: Self = Self::Initiative;
+
+    pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+        match self {
+            Self::Initiative => {
+                let (first, faces) = roll_off(table, table.position.leader.map(SideId::enemy))?;
+                table.position.leader = Some(first);
+                for side in [first.enemy(), first] {
+                    let allowed = allowance(table, side, faces[side as usize]);
+                    table.then(Self::Open { side, allowed });
+                }
+            }
+            Self::Open { side, allowed } => {
+                table.then(Self::Go { side, allowed });
+                options::open_go(table, side);
+            }
+            Self::Go { side, allowed } => one_by_one::begin(table, side, allowed),
+        }
+        Ok(())
+    }
+}
+
+/// The initiative value less one on 1 or 2, and plus one on 5 or 6.
+fn allowance(game: &Game, side: SideId, face: u8) -> u16 {
+    let army = game.position.army(side);
+    let units = match game.settings().iv_from {
+        IvFrom::Current => army.present,
+        IvFrom::Starting => army.present + army.lost,
+    };
+    (units.div_ceil(2) + u16::from(face.div_ceil(2))).saturating_sub(2)
+}

@@ -1,0 +1,62 @@
+//! Spending a number of activations one wing at a time, which several systems share.
+
+use crate::engine::battle::SideId;
+use crate::engine::rules::game::{Played, Tabletop};
+use crate::engine::rules::options::commanders;
+use crate::engine::rules::{Choice, Dice, Event, Game, Question, Sink};
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::engine::rules) enum Phase {
+    Offer { side: SideId, left: u16 },
+    Activating { side: SideId, left: u16 },
+}
+
+/// Begins a side's go with this many activations, and one more or fewer after a Command event.
+pub(super) fn begin<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, side: SideId, allowed: u16) {
+    if table.can_fight_on(side) {
+        let allowed = allowed.saturating_add_signed(table.turn.moods[side].command.into());
+        table.note(Event::Activation { side, allowed, needed: None }, &[]);
+        table.turn.busy |= allowed == 0;
+        table.then(Phase::Offer { side, left: allowed });
+    }
+}
+
+/// Adds what one activation can buy.
+#[inline]
+pub(super) fn list_activations(game: &Game, side: SideId, choices: &mut Vec<Choice>) {
+    for &wing in game.position.wings(side) {
+        if game.can_act(wing) {
+            choices.push(Choice::Activate(wing));
+        }
+    }
+    if game.settings().commanders {
+        choices.extend(commanders::postings(game, side).map(Choice::Commander));
+    }
+}
+
+impl Phase {
+    pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+        match self {
+            Self::Offer { side, left } if left > 0 && table.can_fight_on(side) => {
+                table.offer_with(|game, choices| {
+                    list_activations(game, side, choices);
+                    choices.push(Choice::Done);
+                });
+                table.ask(side, Question::Activate { left }, Self::Activating { side, left });
+            }
+            Self::Offer { .. } => {}
+            Self::Activating { side, left } => {
+                let answer = table.answer;
+                if answer != Choice::Done {
+                    table.then(Self::Offer { side, left: left - 1 });
+                }
+                match answer {
+                    Choice::Activate(wing) => table.activate(wing),
+                    Choice::Commander(to) => commanders::send(table, side, to),
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+}

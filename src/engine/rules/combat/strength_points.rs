@@ -1,0 +1,157 @@
+//! Strength-points combat: a die to hit, a die for nerve, then a point lost or a square given. All of it is our ruling.
+
+use super::Openings;
+use crate::engine::battle::{Fate, Marks, Quality, Square, Strength, UnitId};
+use crate::engine::rules::game::{Played, Tabletop};
+use crate::engine::rules::options::commanders;
+use crate::engine::rules::{Choice, Dice, Event, Game, LossPhase, Movement, Purpose, Question, Sink, Throw, act};
+
+/// A unit about to shoot or fight. The commanders weigh moves by asking about squares that it has not reached yet.
+#[derive(Clone, Copy, Debug)]
+pub struct Stance {
+    pub unit: UnitId,
+    pub from: Square,
+    pub moved: bool,
+}
+
+impl Stance {
+    /// The unit in the square, as it stands now.
+    pub fn of(game: &Game, square: Square) -> Option<Self> {
+        let wing = game.position.wing(square);
+        Some(Self { unit: wing.front()?, from: square, moved: wing.is(Marks::MOVED) })
+    }
+
+    pub fn shot(self, game: &Game, target: Square) -> Throw {
+        let settings = game.settings();
+        let modifier = game.troop_type(self.unit).fire
+            + self.leadership(game)
+            + i8::from(!self.moved) * settings.stationary_bonus
+            + i8::from(game.is_defensible(target)) * settings.cover_modifier;
+        Throw::one(settings.shot_hit, modifier)
+    }
+
+    /// The attacker's die in close combat, then the defender's.
+    pub fn blows(self, game: &Game, defender: Self) -> [Throw; 2] {
+        let settings = game.settings();
+        let attacking = i8::from(self.moved) * game.troop_type(self.unit).charge
+            + i8::from(game.is_defensible(defender.from)) * settings.cover_modifier
+            - i8::from(game.turn.puppet);
+        [self.close_modifier(game, defender.from) + attacking, defender.close_modifier(game, self.from)]
+            .map(|modifier| Throw::one(settings.close_hit, modifier))
+    }
+
+    fn close_modifier(self, game: &Game, enemy: Square) -> i8 {
+        let (settings, side) = (game.settings(), game.position.unit(self.unit).side);
+        let supported = game.neighbours(enemy).any(|square| {
+            let wing = game.position.wing(square);
+            wing.has_troops_of(side) && wing.front() != Some(self.unit)
+        });
+        game.troop_type(self.unit).close_combat
+            + self.leadership(game)
+            + i8::from(supported) * settings.support_bonus
+            + i8::from(game.is_wading(self.from)) * settings.river_modifier
+    }
+
+    fn leadership(self, game: &Game) -> i8 {
+        let unit = game.position.unit(self.unit);
+        let led = unit.place.square().is_some_and(|square| game.position.wing(square).has_general());
+        i8::from(led && !game.turn.moods[unit.side].indisposed) * game.settings().commander_bonus
+            + i8::from(unit.inspired)
+    }
+}
+
+/// The die that lets a unit that is hit fall back, in place of losing a point.
+pub fn nerve(game: &Game, unit: UnitId) -> Throw {
+    let loses_on = match game.position.unit(unit).quality {
+        Quality::Elite => game.settings().elite_loses_on,
+        Quality::Trained => game.settings().trained_loses_on,
+        Quality::Raw => game.settings().raw_loses_on,
+    };
+    Throw::one(loses_on + 1, 0)
+}
+
+pub fn openings(game: &Game, unit: UnitId, from: Square, target: Square) -> Openings {
+    let distance = game.distance(from, target);
+    Openings { assault: distance == 1, fire: distance <= game.troop_type(unit).range && !game.is_wading(from) }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::engine::rules) enum Phase {
+    Hit { square: Square, enemy: Square, phase: LossPhase },
+    GivingGround { square: Square, phase: LossPhase },
+}
+
+pub(super) fn shoot<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, from: Square, target: Square) -> Played<D> {
+    let Some(stance) = Stance::of(table, from) else { return Ok(()) };
+    let throw = stance.shot(table, target);
+    if strike(table, stance, target, throw, false)? {
+        table.then(Phase::Hit { square: target, enemy: from, phase: LossPhase::Fire });
+    }
+    Ok(())
+}
+
+pub(super) fn close_combat<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, from: Square, target: Square) -> Played<D> {
+    let (Some(attacker), Some(defender)) = (Stance::of(table, from), Stance::of(table, target)) else { return Ok(()) };
+    let [attack, defence] = attacker.blows(table, defender);
+    let defender_hit = strike(table, attacker, target, attack, true)?;
+    let attacker_hit = strike(table, defender, from, defence, true)?;
+    table.then(act::Phase::Advance { wing: from, to: target });
+    if attacker_hit {
+        table.then(Phase::Hit { square: from, enemy: target, phase: LossPhase::Melee });
+    }
+    if defender_hit {
+        table.then(Phase::Hit { square: target, enemy: from, phase: LossPhase::Melee });
+    }
+    Ok(())
+}
+
+fn strike<D: Dice, S: Sink>(
+    table: &mut Tabletop<D, S>,
+    Stance { unit, from, .. }: Stance,
+    target: Square,
+    throw: Throw,
+    close: bool,
+) -> Result<bool, D::Stop> {
+    let [face] = table.roll(table.owner(from), if close { Purpose::Melee } else { Purpose::Fire }, from)?;
+    let hit = throw.succeeds(face);
+    table.position.unit_mut(unit).inspired = false;
+    table.note(Event::Blow { unit, from, target, close, throw, hit }, &[face]);
+    Ok(hit)
+}
+
+impl Phase {
+    pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+        match self {
+            Self::Hit { square, enemy, phase } => {
+                let Some(unit) = table.position.wing(square).front() else { return Ok(()) };
+                let (side, throw) = (table.owner(square), nerve(table, unit));
+                let [face] = table.roll(side, Purpose::Save, square)?;
+                let held = throw.succeeds(face);
+                table.note(Event::Nerve { unit, square, throw, held }, &[face]);
+                table.offer_with(|game, choices| {
+                    choices.push(Choice::Stand);
+                    choices.extend(game.retreats(square, enemy).filter(|_| held).map(Choice::FallBack));
+                });
+                table.ask(side, Question::GiveGround { wing: square, enemy }, Self::GivingGround { square, phase });
+            }
+            Self::GivingGround { square, phase } => match table.answer {
+                Choice::FallBack(to) => table.shift(square, to, Movement::FallBack),
+                _ => return lose_point(table, square, phase),
+            },
+        }
+        Ok(())
+    }
+}
+
+pub(in crate::engine::rules) fn lose_point<D: Dice, S: Sink>(
+    table: &mut Tabletop<D, S>,
+    square: Square,
+    phase: LossPhase,
+) -> Played<D> {
+    let Some(unit) = table.position.wing(square).front() else { return Ok(()) };
+    let left = Strength::points(table.position.unit(unit).health.left.total() - 1);
+    table.weaken(unit, square, left, phase, Fate::Removed);
+    commanders::risk(table, square, phase)?;
+    table.capture_generals(square, phase);
+    Ok(())
+}

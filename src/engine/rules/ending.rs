@@ -1,0 +1,66 @@
+//! The end of a turn, and whether it is the end of the battle.
+
+use std::cmp::Ordering;
+
+use super::{Event, Game, Sink};
+use crate::engine::battle::{Ending, Outcome, PerSide, SideId};
+
+pub(super) fn end_turn(game: &mut Game, sink: &mut impl Sink) {
+    let position = &mut game.position;
+    position.clear_marks();
+    position.turn += 1;
+    // A side that is still on the march has not chosen to do nothing.
+    let absent = SideId::BOTH.into_iter().any(|side| position.army(side).present == 0);
+    position.lulls = if game.turn.busy || absent { 0 } else { position.lulls.saturating_add(1) };
+    judge(game, sink);
+}
+
+pub(super) fn judge(game: &mut Game, sink: &mut impl Sink) {
+    game.position.outcome = game.position.outcome.or_else(|| verdict(game));
+    if let Some(outcome) = game.position.outcome {
+        sink.note(Event::End(outcome), &[]);
+    }
+}
+
+fn verdict(game: &Game) -> Option<Outcome> {
+    let (position, settings) = (&game.position, game.settings());
+    let [first, second] = SideId::BOTH.map(|side| position.army(side));
+    // Cross-multiplied, so that equal shares are exactly equal.
+    let lost =
+        PerSide([u32::from(first.lost) * u32::from(second.total()), u32::from(second.lost) * u32::from(first.total())]);
+    let less_hurt = || greater(lost).map(SideId::enemy);
+    let more_objectives = || {
+        let held = PerSide::from_fn(|side| u32::from(position.objectives_held(side)));
+        greater(held).filter(|_| settings.objectives)
+    };
+    let (ending, winner) = if first.is_destroyed() || second.is_destroyed() {
+        (Ending::Destroyed, greater(PerSide([first, second].map(|army| u32::from(!army.is_destroyed())))))
+    } else if SideId::BOTH.into_iter().any(|side| game.losses_to_break(side) == Some(0)) {
+        (Ending::Broken, less_hurt())
+    } else if position.lulls >= settings.lull_limit {
+        (Ending::Lull, more_objectives())
+    } else if position.turn >= settings.turn_limit {
+        (Ending::TurnLimit, more_objectives())
+    } else {
+        return None;
+    };
+    Some(Outcome { winner, ending })
+}
+
+fn greater(score: PerSide<u32>) -> Option<SideId> {
+    match score[SideId::First].cmp(&score[SideId::Second]) {
+        Ordering::Greater => Some(SideId::First),
+        Ordering::Less => Some(SideId::Second),
+        Ordering::Equal => None,
+    }
+}
+
+impl Game<'_> {
+    /// How many more units the side can lose before it breaks. `None` where morale tests decide that.
+    #[inline]
+    pub fn losses_to_break(&self, side: SideId) -> Option<u16> {
+        let (army, settings) = (self.position.army(side), self.settings());
+        let limit = (u32::from(army.total()) * u32::from(settings.break_at)).div_ceil(100) as u16;
+        (!settings.morale).then_some(limit.saturating_sub(army.lost))
+    }
+}

@@ -1,0 +1,326 @@
+//! A battle in progress: a position, and an agenda of the steps left in this turn.
+
+use std::ops::{Deref, DerefMut};
+
+use super::{
+    Choice, Decision, Dice, Event, Purpose, Question, Roll, Scenario, Settings, Sink, Throw, act, activation, combat,
+    ending, options,
+};
+use crate::engine::battle::{Outcome, PerSide, Position, SideId, Square};
+
+/// Why [`Game::advance`] stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pause {
+    /// [`Game::decision`] must be answered.
+    Decision,
+    TurnOver,
+    BattleOver(Outcome),
+}
+
+/// Something that the rules have yet to do. A step may put further steps on the agenda.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Step {
+    Activation(activation::Phase),
+    Act(act::Phase),
+    Combat(combat::Phase),
+    Option(options::Phase),
+}
+
+/// A wing's place in the order of combat.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Slot {
+    pub square: Square,
+    /// False for a joiner, and for a unit that spent its activation on something else.
+    pub may_attack: bool,
+}
+
+/// What random events have done to a side in this turn.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Mood {
+    /// +1 when inspired, -1 when poor.
+    pub command: i8,
+    pub indisposed: bool,
+    pub roused: bool,
+    pub commander_sent: bool,
+}
+
+/// What the rules remember until the end of the turn.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Turn {
+    /// Something was done, or a side had no chance to: either way this is no lull.
+    pub busy: bool,
+    /// Where the wing that moved last now stands.
+    pub acting: Slot,
+    /// The acting unit is confused, so the enemy chooses for it.
+    pub puppet: bool,
+    pub moods: PerSide<Mood>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Game<'s> {
+    pub(super) scenario: &'s Scenario,
+    pub(super) position: Position,
+    /// The next step is the last.
+    agenda: Vec<Step>,
+    begun: bool,
+    asked: Option<(SideId, Question)>,
+    pub(super) choices: Vec<Choice>,
+    pub(super) answer: Choice,
+    pub(super) rolled: Vec<u8>,
+    /// Wings that have moved and wait for their combat.
+    pub(super) queue: Vec<Slot>,
+    pub(super) turn: Turn,
+}
+
+impl<'s> Game<'s> {
+    pub fn new(scenario: &'s Scenario, position: Position) -> Self {
+        Self {
+            scenario,
+            position,
+            agenda: Vec::new(),
+            begun: false,
+            asked: None,
+            choices: Vec::new(),
+            answer: Choice::Done,
+            rolled: Vec::new(),
+            queue: Vec::new(),
+            turn: Turn::default(),
+        }
+    }
+
+    /// Becomes a copy of another game without allocating.
+    pub fn copy_from(&mut self, other: &Self) {
+        let Self { scenario, position, agenda, begun, asked, choices, answer, rolled, queue, turn } = other;
+        (self.scenario, self.begun, self.asked, self.answer, self.turn) = (scenario, *begun, *asked, *answer, *turn);
+        self.position.clone_from(position);
+        self.agenda.clone_from(agenda);
+        self.choices.clone_from(choices);
+        self.rolled.clone_from(rolled);
+        self.queue.clone_from(queue);
+    }
+
+    #[inline]
+    pub fn scenario(&self) -> &'s Scenario {
+        self.scenario
+    }
+
+    #[inline]
+    pub fn settings(&self) -> &'s Settings {
+        &self.scenario.rules.settings
+    }
+
+    #[inline]
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The objective squares, or none if the rules take no account of them.
+    #[inline]
+    pub fn objectives(&self) -> &'s [Square] {
+        &self.scenario.objectives
+    }
+
+    /// The wings that have been activated and are still to fight, where all move before any does.
+    #[inline]
+    pub fn waiting_to_fight(&self) -> &[Slot] {
+        &self.queue
+    }
+
+    /// The question that waits for an answer.
+    #[inline]
+    pub fn decision(&self) -> Option<Decision<'_>> {
+        self.asked.map(|(side, question)| Decision { side, question, choices: &self.choices })
+    }
+
+    /// Answers the question. False, and nothing changes, if the choice is not a legal one.
+    #[inline]
+    #[must_use]
+    pub fn choose(&mut self, choice: Choice) -> bool {
+        let legal = self.asked.is_some() && self.choices.contains(&choice);
+        if legal {
+            (self.asked, self.answer) = (None, choice);
+        }
+        legal
+    }
+
+    /// Ends the battle at once if changes made by hand since the last turn have decided it.
+    pub fn review(&mut self, sink: &mut impl Sink) {
+        if self.position.turn > 0 && self.position.outcome.is_none() {
+            ending::judge(self, sink);
+        }
+    }
+
+    /// Plays on to the next decision or the end of the turn. If the dice stop, the game is left half way through a
+    /// step and must be dropped: replaying the turn's dice and choices brings it back.
+    pub fn advance<D: Dice, S: Sink>(&mut self, dice: &mut D, sink: &mut S) -> Result<Pause, D::Stop> {
+        if !self.begun {
+            if let Some(outcome) = self.position.outcome {
+                return Ok(Pause::BattleOver(outcome));
+            }
+            self.begin_turn();
+        }
+        if !self.work(dice, sink)? {
+            return Ok(Pause::Decision);
+        }
+        self.begun = false;
+        ending::end_turn(self, sink);
+        Ok(self.position.outcome.map_or(Pause::TurnOver, Pause::BattleOver))
+    }
+
+    /// Fights one engagement outside any turn, for the odds of a combat. The attacker does not advance, and
+    /// `decide` answers any question on the way. `attack` is an `Assault` or `Fire` from [`Game::each_attack`].
+    #[inline]
+    pub fn engage<D: Dice, S: Sink>(
+        &mut self,
+        from: Square,
+        attack: Choice,
+        dice: &mut D,
+        sink: &mut S,
+        mut decide: impl FnMut(&Self, Decision<'_>) -> Choice,
+    ) -> Result<(), D::Stop> {
+        combat::engage(&mut Tabletop { game: self, dice, sink }, from, attack)?;
+        while (self.asked.is_some() || !self.agenda.is_empty()) && !self.work(dice, sink)? {
+            if let Some(decision) = self.decision() {
+                let stays = matches!(decision.question, Question::Advance { .. });
+                let choice = if stays { Choice::Stay } else { decide(self, decision) };
+                (self.asked, self.answer) = (None, choice);
+            }
+        }
+        Ok(())
+    }
+
+    fn begin_turn(&mut self) {
+        (self.begun, self.turn) = (true, Turn::default());
+        // Last in, first out: reinforcements come, old melees go on, and then the sides act.
+        self.then(self.settings().activation.first_phase());
+        combat::resume_melees(self);
+        options::reinforcements::await_them(self);
+    }
+
+    /// Works through the agenda. False if a question stops it first.
+    fn work<D: Dice, S: Sink>(&mut self, dice: &mut D, sink: &mut S) -> Result<bool, D::Stop> {
+        let table = &mut Tabletop { game: self, dice, sink };
+        while table.asked.is_none() {
+            match table.agenda.pop() {
+                None => return Ok(true),
+                Some(Step::Activation(phase)) => phase.play(table)?,
+                Some(Step::Act(phase)) => phase.play(table)?,
+                Some(Step::Combat(phase)) => phase.play(table)?,
+                Some(Step::Option(phase)) => phase.play(table)?,
+            }
+        }
+        Ok(false)
+    }
+
+    /// Makes this the next step, ahead of those already on the agenda.
+    #[inline]
+    pub(super) fn then(&mut self, step: impl Into<Step>) {
+        self.agenda.push(step.into());
+    }
+
+    /// Drops the rest of the turn.
+    pub(super) fn cut_short(&mut self) {
+        self.agenda.clear();
+    }
+
+    #[inline]
+    pub(super) fn offer(&mut self, choices: impl IntoIterator<Item = Choice>) {
+        self.choices.clear();
+        self.choices.extend(choices);
+    }
+
+    /// Offers what `list` adds, which may look at the game while it does.
+    #[inline]
+    pub(super) fn offer_with(&mut self, list: impl FnOnce(&Self, &mut Vec<Choice>)) {
+        let mut choices = std::mem::take(&mut self.choices);
+        choices.clear();
+        list(self, &mut choices);
+        self.choices = choices;
+    }
+
+    /// Puts the offered choices to a side; `next` finds the reply in `answer`. A forced choice is not asked, and with
+    /// none on offer `next` is skipped.
+    #[inline]
+    pub(super) fn ask(&mut self, side: SideId, question: Question, next: impl Into<Step>) {
+        match self.choices[..] {
+            [] => return,
+            [forced] => self.answer = forced,
+            _ => self.asked = Some((side, question)),
+        }
+        self.then(next);
+    }
+}
+
+/// A game with its dice and its listener: what each step of the rules plays on.
+pub(super) struct Tabletop<'t, 's, D, S> {
+    pub game: &'t mut Game<'s>,
+    pub dice: &'t mut D,
+    pub sink: &'t mut S,
+}
+
+/// What a step returns: nothing, unless the dice stopped.
+pub(super) type Played<D> = Result<(), <D as Dice>::Stop>;
+
+impl<D: Dice, S: Sink> Tabletop<'_, '_, D, S> {
+    #[inline]
+    pub fn roll<const N: usize>(
+        &mut self,
+        side: SideId,
+        purpose: Purpose,
+        square: impl Into<Option<Square>>,
+    ) -> Result<[u8; N], D::Stop> {
+        let (square, mut faces) = (square.into(), [0; N]);
+        for (done, face) in faces.iter_mut().enumerate() {
+            *face = self.dice.roll(Roll { side, purpose, square, dice: (N - done) as u16 })?;
+        }
+        Ok(faces)
+    }
+
+    /// Makes a throw and counts its hits. The faces go into `rolled` if the sink will want them.
+    #[inline(always)]
+    pub fn throw(&mut self, roll: Roll, throw: Throw) -> Result<u16, D::Stop> {
+        let mut faces = S::LISTENS.then_some(&mut self.game.rolled);
+        faces.iter_mut().for_each(|faces| faces.clear());
+        self.dice.throw(roll, throw, faces)
+    }
+
+    #[inline]
+    pub fn note(&mut self, event: Event, dice: &[u8]) {
+        self.sink.note(event, dice);
+    }
+
+    /// Notes an event whose dice are in `rolled`.
+    #[inline]
+    pub fn note_rolled(&mut self, event: Event) {
+        self.sink.note(event, &self.game.rolled);
+    }
+}
+
+impl<'s, D, S> Deref for Tabletop<'_, 's, D, S> {
+    type Target = Game<'s>;
+
+    #[inline]
+    fn deref(&self) -> &Game<'s> {
+        self.game
+    }
+}
+
+impl<'s, D, S> DerefMut for Tabletop<'_, 's, D, S> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Game<'s> {
+        self.game
+    }
+}
+
+/// Lets a module's `Phase` go on the agenda: `step_from!(Phase => |phase| Step::Act(phase))`.
+macro_rules! step_from {
+    ($phase:ty => $wrap:expr) => {
+        impl From<$phase> for $crate::engine::rules::game::Step {
+            #[inline]
+            fn from(phase: $phase) -> Self {
+                $wrap(phase)
+            }
+        }
+    };
+}
+pub(super) use step_from;

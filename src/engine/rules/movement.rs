@@ -1,0 +1,213 @@
+//! Where a wing may go, and taking it there.
+
+use super::game::Tabletop;
+use super::settings::Rivers;
+use super::{Combat, Dice, Event, Game, Loss, LossPhase, Movement, Sink};
+use crate::engine::battle::{Fate, Grid, Marks, Posture, SideId, Square, Terrain, Wing};
+
+/// A set of squares, a word for each row.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Squares([u32; Grid::LONGEST_SIDE as usize]);
+
+impl Squares {
+    /// False if it was there already.
+    fn insert(&mut self, square: Square) -> bool {
+        let (row, bit) = (&mut self.0[usize::from(square.row)], 1 << square.column);
+        std::mem::replace(row, *row | bit) & bit == 0
+    }
+
+    fn each(&self, grid: Grid, mut visit: impl FnMut(Square)) {
+        for (row, mut bits) in (0..grid.rows()).zip(self.0) {
+            while bits != 0 {
+                visit(Square::new(bits.trailing_zeros() as u8, row));
+                bits &= bits - 1;
+            }
+        }
+    }
+}
+
+/// A wing's own square, then the squares where it could end a move, in reading order.
+pub enum Reach {
+    /// A move of one square, which is the usual, needs no allocation.
+    Near([Square; 9], usize),
+    Far(Vec<Square>),
+}
+
+impl Reach {
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[Square] {
+        match self {
+            Self::Near(squares, count) => &squares[..*count],
+            Self::Far(squares) => squares,
+        }
+    }
+
+    #[inline(always)]
+    pub fn destinations(&self) -> impl Iterator<Item = Square> {
+        self.as_slice()[1..].iter().copied()
+    }
+}
+
+impl Game<'_> {
+    #[inline]
+    pub fn distance(&self, from: Square, to: Square) -> u8 {
+        from.distance(to, self.settings().diagonals)
+    }
+
+    #[inline]
+    pub fn neighbours(&self, square: Square) -> impl Iterator<Item = Square> + use<> {
+        self.position.grid().neighbours(square, self.settings().diagonals)
+    }
+
+    #[inline]
+    pub fn is_defensible(&self, square: Square) -> bool {
+        self.position.ground(square).has_any(self.settings().defensible)
+    }
+
+    /// Whether troops here stand in a slow river.
+    #[inline]
+    pub fn is_wading(&self, square: Square) -> bool {
+        self.settings().rivers == Rivers::Slow && self.position.ground(square).is_deep_water()
+    }
+
+    #[inline]
+    pub fn is_passable(&self, square: Square) -> bool {
+        let ground = self.position.ground(square);
+        !(ground.has(Terrain::Impassable) || self.settings().rivers == Rivers::Fords && ground.is_deep_water())
+    }
+
+    /// Whether the wing may step into the square.
+    #[inline(always)]
+    pub fn may_enter(&self, wing: &Wing, square: Square) -> bool {
+        let there = self.position.wing(square);
+        let (ours, theirs) = (wing.troops(), there.troops());
+        // Without branches: whether a square is free cannot be predicted, and commanders ask it constantly.
+        let joinable = (ours == 0) | (theirs == 0) | (ours + theirs <= self.settings().stack_limit);
+        let friendly = there.owner() == wing.owner();
+        (there.side().is_none() | friendly & joinable | (theirs == 0) & (ours > 0)) & self.is_passable(square)
+    }
+
+    /// Squares that the wing may move now.
+    #[inline(always)]
+    pub fn pace(&self, square: Square) -> u8 {
+        let wing = self.position.wing(square);
+        match wing.front() {
+            _ if wing.is(Marks::JOINED) => 0,
+            _ if self.settings().combat == Combat::Viktory => self.settings().wing_move,
+            Some(unit) if self.position.unit(unit).posture == Posture::Ring => 0,
+            Some(unit) => self.troop_type(unit).movement,
+            None => 1,
+        }
+    }
+
+    #[inline]
+    pub fn can_move(&self, from: Square) -> bool {
+        let wing = self.position.wing(from);
+        self.pace(from) > 0 && self.neighbours(from).any(|to| self.may_enter(wing, to))
+    }
+
+    #[inline(always)]
+    pub fn reach(&self, from: Square) -> Reach {
+        let (wing, pace) = (*self.position.wing(from), self.pace(from));
+        if pace != 1 {
+            return Reach::Far(self.within_reach(from, pace));
+        }
+        let (mut squares, mut count) = ([from; 9], 1);
+        let mut step = |x: i8, y: i8| {
+            let to = Square::new(from.column.wrapping_add_signed(x), from.row.wrapping_add_signed(y));
+            if self.position.grid().contains(to) {
+                squares[count.min(8)] = to;
+                count += usize::from(self.may_enter(&wing, to));
+            }
+        };
+        if self.settings().diagonals {
+            Grid::ALL_ROUND.iter().for_each(|&(x, y)| step(x, y));
+        } else {
+            Grid::STRAIGHT.iter().for_each(|&(x, y)| step(x, y));
+        }
+        Reach::Near(squares, count)
+    }
+
+    pub fn each_destination(&self, from: Square, visit: impl FnMut(Square)) {
+        self.reach(from).destinations().for_each(visit);
+    }
+
+    fn within_reach(&self, from: Square, pace: u8) -> Vec<Square> {
+        let (wing, mut reached) = (self.position.wing(from), Squares::default());
+        reached.insert(from);
+        let mut frontier = reached;
+        for _ in 0..pace {
+            std::mem::take(&mut frontier).each(self.position.grid(), |square| {
+                for to in self.neighbours(square) {
+                    if self.may_enter(wing, to) && reached.insert(to) && !self.ends_move(wing, to) {
+                        frontier.insert(to);
+                    }
+                }
+            });
+        }
+        let mut squares = vec![from];
+        reached.each(self.position.grid(), |to| squares.extend((to != from).then_some(to)));
+        squares
+    }
+
+    fn ends_move(&self, wing: &Wing, square: Square) -> bool {
+        let enemy = wing.owner().enemy();
+        let close_ground = self.position.ground(square).has_any(self.settings().ends_move);
+        self.position.wing(square).side().is_some()
+            || close_ground && self.settings().combat != Combat::Viktory
+            || self.is_wading(square)
+            || self.is_next_to(square, enemy)
+    }
+
+    /// Whether the side has troops next to the square.
+    #[inline]
+    pub fn is_next_to(&self, square: Square, side: SideId) -> bool {
+        self.neighbours(square).any(|next| self.position.wing(next).has_troops_of(side))
+    }
+
+    /// The squares that a unit could fall back to, away from this enemy.
+    pub fn retreats(&self, from: Square, enemy: Square) -> impl Iterator<Item = Square> {
+        let wing = self.position.wing(from);
+        self.neighbours(from).filter(move |to| {
+            let there = self.position.wing(*to).side();
+            self.distance(*to, enemy) > self.distance(from, enemy)
+                && (there.is_none() || there == wing.side())
+                && self.may_enter(wing, *to)
+        })
+    }
+}
+
+impl<D: Dice, S: Sink> Tabletop<'_, '_, D, S> {
+    /// Moves a wing into a square that it may enter, taking any enemy general who is alone there.
+    pub fn shift(&mut self, from: Square, to: Square, kind: Movement) {
+        let (wing, there) = (*self.position.wing(from), *self.position.wing(to));
+        let side = wing.owner();
+        self.note(Event::Move { side, from, to, kind, troops: wing.troops(), joined: there.troops() > 0 }, &[]);
+        if there.side() == Some(side.enemy()) {
+            self.capture_generals(to, LossPhase::Move);
+        }
+        self.position.move_wing(from, to);
+        if there.side() == Some(side) && there.troops() == 0 {
+            // Picking up a lone general is not joining him: the wing keeps its own turn.
+            self.position.unmark(to, Marks::all());
+            self.position.mark(to, wing.marks());
+        }
+    }
+
+    /// Takes the generals of a square that has no troops left.
+    #[inline(always)]
+    pub fn capture_generals(&mut self, square: Square, phase: LossPhase) {
+        let wing = self.position.wing(square);
+        if wing.has_general() && wing.troops() == 0 {
+            self.capture_all(square, phase);
+        }
+    }
+
+    fn capture_all(&mut self, square: Square, phase: LossPhase) {
+        while self.position.wing(square).has_general() {
+            let Some(unit) = self.position.members(square).next() else { break };
+            self.position.lose(unit, Fate::Captured);
+            self.note(Event::Loss(Loss { unit, square, phase, fate: Fate::Captured, points: 1 }), &[]);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Rules that can be added to any game, or to any with strength points.
+
+pub(super) mod commanders;
+pub mod events;
+mod morale;
+pub(super) mod reinforcements;
+pub(super) mod rivers;
+
+use super::game::{Played, Step, Tabletop, step_from};
+use super::{Dice, Game, Sink};
+use crate::engine::battle::SideId;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Phase {
+    Reinforcements,
+    Event(events::Phase),
+    Morale(SideId),
+}
+
+step_from!(Phase => Step::Option);
+step_from!(events::Phase => |phase| Step::Option(Phase::Event(phase)));
+
+impl Phase {
+    pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+        match self {
+            Self::Reinforcements => reinforcements::arrive(table),
+            Self::Event(phase) => phase.play(table),
+            Self::Morale(side) => morale::test(table, side),
+        }
+    }
+}
+
+/// Puts what comes before a side's activations on the agenda: its random event, then its morale test.
+#[inline]
+pub(super) fn open_go(game: &mut Game, side: SideId) {
+    if game.settings().morale {
+        game.then(Phase::Morale(side));
+    }
+    if game.settings().events {
+        game.then(events::Phase::Roll(side));
+    }
+}
+
+impl Game<'_> {
+    /// Whether the side has troops on the field, and an enemy left to fight.
+    pub(super) fn can_fight_on(&self, side: SideId) -> bool {
+        self.position.army(side).present > 0 && !self.position.army(side.enemy()).is_destroyed()
+    }
+}

@@ -1,0 +1,190 @@
+//! Every setting: its name, type, default, whose rule it is, and a line of help.
+
+use super::value::{LossOrder, Tenths, Value, number, percent};
+use super::{Origin, Scope, Setting};
+use crate::engine::battle::{Ground, MOST_TURNS, MOST_UNITS, Terrain};
+use crate::engine::rules::{Activation, Combat};
+use crate::words::worded;
+
+worded! {
+    pub enum Pursuit {
+        Both = "both",
+        Attacker = "attacker",
+    }
+}
+
+worded! {
+    pub enum Reroll {
+        All = "all",
+        Misses = "misses",
+        One = "one",
+    }
+}
+
+worded! {
+    pub enum IvFrom {
+        Current = "current",
+        Starting = "starting" | "start",
+    }
+}
+
+worded! {
+    pub enum CommanderActivation {
+        Die = "die" | "roll" | "rolled" | "dice",
+        Free = "free",
+    }
+}
+
+worded! {
+    pub enum Rivers {
+        Open = "open" | "no" | "off",
+        Slow = "slow",
+        Fords = "fords",
+    }
+}
+
+/// How one kind of value is read, written and offered. The kinds are `any`, `number(a, b)` and `percent(a, b)`.
+macro_rules! kind {
+    (read any $text:ident) => {
+        Value::read($text)
+    };
+    (read $reader:ident $text:ident $least:expr, $most:expr) => {
+        $reader($text, $least as i64, $most as i64)
+    };
+    (text any $value:expr) => {
+        Value::text(&$value)
+    };
+    (text $reader:ident $value:expr) => {
+        $value.to_string()
+    };
+    (choices any $type:ty) => {
+        <$type as Value>::choices
+    };
+    (choices $reader:ident $type:ty) => {
+        Vec::new
+    };
+    (is_percent percent) => {
+        true
+    };
+    (is_percent $reader:ident) => {
+        false
+    };
+}
+
+macro_rules! settings {
+    ($($scope:expr => {
+        $($name:ident: $type:ty = $default:expr, $kind:ident$(($least:expr, $most:expr))?, $origin:ident, $help:literal;)+
+    })+) => {
+        /// The rules in force. The default is Francesia.
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub struct Settings { $($(#[doc = $help] pub $name: $type,)+)+ }
+
+        impl Default for Settings {
+            fn default() -> Self {
+                Self { $($($name: $default,)+)+ }
+            }
+        }
+
+        /// In the order of the Rules sheet.
+        pub static SETTINGS: &[Setting] = &[$($(Setting {
+            name: stringify!($name),
+            help: $help,
+            origin: Origin::$origin,
+            scope: $scope,
+            is_percent: kind!(is_percent $kind),
+            read: |settings, text| kind!(read $kind text $($least, $most)?).map(|value| settings.$name = value),
+            text: |settings| kind!(text $kind settings.$name),
+            choices: kind!(choices $kind $type),
+        },)+)+];
+    };
+}
+
+const COVER: Ground = Ground::of(&[Terrain::Woods, Terrain::Hill, Terrain::Camp, Terrain::Town, Terrain::Enclosure]);
+const BROKEN_GROUND: Ground = Ground::of(&[Terrain::Rough, Terrain::River]);
+const CLOSE_GROUND: Ground = Ground::of(&[Terrain::Woods, Terrain::Town, Terrain::Enclosure, Terrain::Rough]);
+
+settings! {
+    Scope::Always => {
+        activation: Activation = Activation::Wings, any, Source, "Who acts in a turn.";
+        combat: Combat = Combat::Viktory, any, Source, "How far troops move, and how one fight goes.";
+        break_at: u16 = 66, percent(1, 100), Ruling,
+            "An army breaks when it has lost this percentage of its units. Not used with morale.";
+        turn_limit: u16 = 40, number(1, MOST_TURNS), Ruling, "The battle stops after this many turns.";
+        lull_limit: u16 = 3, number(1, MOST_TURNS), Ruling,
+            "The battle stops after this many turns running in which both sides chose to do nothing.";
+        objectives: bool = true, any, Ruling, "When the battle stops, the side that holds more objectives wins.";
+        stack_limit: u16 = 6, number(1, MOST_UNITS), Ruling, "The most units that may come together in one square.";
+        diagonals: bool = false, any, Ruling, "Squares that touch at a corner are next to each other.";
+        defensible: Ground = COVER, any, Ruling, "The terrain that gives cover.";
+        cover_modifier: i8 = -1, number(-6, 6), Source,
+            "Added to the attacker's dice against defensible terrain. Combat ratings use cover_bonus.";
+        ends_move: Ground = CLOSE_GROUND, any, Ruling, "Terrain that ends a move under the Civil War combat systems.";
+        rivers: Rivers = Rivers::Open, any, Source,
+            "Open: no effect. Slow: crossed anywhere, at a cost. Fords: crossed only by a bridge or a ford.";
+        river_modifier: i8 = -1, number(-6, 6), Ruling, "Added in close combat for troops who are wading a slow river.";
+        ford_on: u8 = 1, number(0, 6), Source, "A search finds a ford on this score or less.";
+    }
+    Scope::Activation(Activation::Wings) => {
+        two_wings_on: u8 = 4, number(1, 9), Source, "The command score that activates two wings.";
+        three_wings_on: u8 = 6, number(1, 9), Source, "The command score that activates three wings.";
+    }
+    Scope::Activation(Activation::InitiativeValue) => {
+        iv_from: IvFrom = IvFrom::Current, any, Ruling,
+            "Initiative value counts the units now on the field, or all that have stood on it.";
+    }
+    Scope::Activation(Activation::DicePool) => {
+        activation_on: u8 = 3, number(1, 7), Source, "The score that makes an activation die count.";
+        commander_activation: CommanderActivation = CommanderActivation::Die, any, Source,
+            "The commander adds a die to the pool, or gives one activation free.";
+    }
+    Scope::Combat(Combat::Viktory) => {
+        wing_move: u8 = 1, number(1, 25), Source, "Squares that a wing moves.";
+        bombard_range: u8 = 2, number(1, 50), Source, "Squares that artillery reaches.";
+        bombard_hit: u8 = 5, number(1, 7), Source, "The score that artillery needs to hit.";
+        skirmish_range: u8 = 1, number(1, 50), Source, "Squares that light infantry reaches.";
+        skirmish_hit: u8 = 5, number(1, 7), Source, "The score that light infantry needs to hit.";
+        assault_hit: u8 = 4, number(1, 7), Source, "The score that hits in an assault.";
+        pursuit_hit: u8 = 4, number(1, 7), Source, "The score that pursuing cavalry needs to hit.";
+        save_on: u8 = 4, number(1, 7), Source, "The score that shakes off a hit.";
+        general_save: i8 = 1, number(-6, 6), Source, "Added to saves with a general in the square.";
+        militia_save: i8 = -1, number(-6, 6), Source, "Added to the saves of militia.";
+        return_fire: bool = true, any, Ruling, "The defender rolls too, in every step.";
+        approach_fire: bool = true, any, Ruling, "Enemy guns shell a wing that moves and does not attack.";
+        fire_only: bool = true, any, Ruling, "A wing next to the enemy may fire without assaulting.";
+        guns_assault: bool = true, any, Ruling, "Artillery rolls in the assault too.";
+        lights_assault: bool = true, any, Ruling, "Light infantry rolls in the assault too.";
+        cover_against_fire: bool = false, any, Ruling, "Cover also counts against bombardment and skirmishing.";
+        pursuit: Pursuit = Pursuit::Both, any, Ruling, "Whose cavalry pursues.";
+        no_pursuit: Ground = BROKEN_GROUND, any, Ruling, "Terrain that stops pursuit, besides the defensible.";
+        loss_order: LossOrder = LossOrder::USUAL, any, Ruling, "The order in which a wing's units take hits.";
+        reroll: Reroll = Reroll::All, any, Ruling,
+            "A reserve point rolls again all the dice of a step, its misses, or one miss.";
+        flank_bonus: i8 = 0, number(-6, 6), Ruling, "Added to assault and pursuit dice from the flank or rear.";
+    }
+    Scope::Combat(Combat::StrengthPoints) => {
+        events: bool = false, any, Source, "Each side rolls for a random event in each turn.";
+        morale: bool = false, any, Source, "An army at its breakpoint tests morale in each turn.";
+        commanders: bool = false, any, Source, "Commanders move from unit to unit, may fall, and may be replaced.";
+        breakpoint: u16 = 50, percent(1, 100), Ruling, "The percentage of strength points lost that starts morale tests.";
+        morale_on: u8 = 4, number(1, 9), Ruling, "The score that passes the army's morale test.";
+        commander_falls_on: u8 = 6, number(1, 7), Ruling, "The score that fells a commander whose unit loses strength.";
+        shot_hit: u8 = 5, number(1, 9), Ruling, "The score that a shot needs.";
+        close_hit: u8 = 4, number(1, 9), Ruling, "The score that hits in close combat.";
+        stationary_bonus: i8 = 1, number(-6, 6), Ruling, "Added to a shot by a unit that did not move.";
+        commander_bonus: i8 = 1, number(-6, 6), Ruling, "Added to the shots and close combat of the commander's unit.";
+        support_bonus: i8 = 1, number(-6, 6), Ruling, "Added in close combat if another friend is next to the enemy.";
+        elite_loses_on: u8 = 2, number(0, 6), Ruling, "An elite unit that is hit loses a point on this score or less.";
+        trained_loses_on: u8 = 3, number(0, 6), Ruling, "The same for a trained unit.";
+        raw_loses_on: u8 = 4, number(0, 6), Ruling, "The same for a raw unit.";
+    }
+    Scope::Combat(Combat::Rating) => {
+        elite_bonus: u16 = 25, percent(0, 100), Source, "The percentage added to the combat rating of an elite unit.";
+        charge_bonus: u16 = 25, percent(0, 100), Source, "The percentage added to horse that charges slower horse.";
+        cover_bonus: u16 = 25, percent(0, 100), Ruling, "The percentage added in melee for defending defensible terrain.";
+        loser_loses: u16 = 25, percent(0, 100), Source, "The loser of a melee loses this percentage of the winner's rating.";
+        winner_loses: u16 = 10, percent(0, 100), Source, "The winner loses this percentage of the loser's rating.";
+        rout_on: u8 = 4, number(1, 7), Source, "The score on which a unit that fails its morale test routs.";
+        front_rank: u16 = 25, percent(1, 100), Ruling, "The percentage of a unit's muskets or pistols that fire.";
+        square_inches: Tenths = Tenths(55), any, Ruling, "The width of a square, for the range chart.";
+    }
+}

@@ -1,0 +1,54 @@
+//! The published examples die for die, our rulings one by one, and the invariants of random battles.
+
+mod activation;
+mod combat_rating;
+mod francesia;
+mod options;
+mod playouts;
+mod strength_points;
+
+use super::testing::{BLUE, Played, RED, Sketch, square};
+use super::{Choice, Event, Preset, Volley};
+use crate::engine::battle::{Ending, Fate, Outcome, SideId};
+
+impl Played {
+    fn allowances(&self) -> Vec<(SideId, u16)> {
+        let allowance = |event: &Event| match *event {
+            Event::Activation { side, allowed, .. } | Event::Command { side, wings: allowed, .. } => {
+                Some((side, allowed))
+            }
+            _ => None,
+        };
+        self.events.iter().filter_map(allowance).collect()
+    }
+
+    /// The choices of the nth decision that was asked, as text.
+    fn asked(&self, nth: usize) -> String {
+        self.offered[nth].1.iter().map(Choice::to_string).collect::<Vec<_>>().join(", ")
+    }
+
+    fn losses(&self) -> Vec<(&str, Fate, u16)> {
+        let losses = self.events.iter().filter_map(|event| event.loss());
+        losses.map(|loss| (self.end.units[loss.unit.index()].kind.as_str(), loss.fate, loss.points)).collect()
+    }
+
+    fn outcome(&self) -> Option<(Option<SideId>, Ending)> {
+        self.end.progress.outcome.map(|Outcome { winner, ending }| (winner, ending))
+    }
+
+    /// The modifier of each throw to hit.
+    fn modifiers(&self) -> Vec<i8> {
+        let modifier = |event: &Event| match *event {
+            Event::Volley { throw, .. } | Event::Blow { throw, .. } => Some(throw.modifier),
+            _ => None,
+        };
+        self.events.iter().filter_map(modifier).collect()
+    }
+}
+
+/// A Civil War game in which Red always goes first and every unit may act, so that tests roll only for combat.
+fn skirmish(preset: Preset, grid: &str) -> Sketch {
+    let mut sketch = Sketch::new(preset, grid).set("activation=alternate; break_at=100");
+    sketch.setup.progress.leader = Some(RED);
+    sketch
+}

@@ -1,0 +1,113 @@
+//! Warnings about shapes that mean nothing known, and Key rows that may not do what was meant.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Unknown;
+use super::figure::Figure;
+use crate::engine::battle::{Arm, TypeId};
+use crate::problem::Problems;
+use crate::words::listed;
+use crate::workbook::board::nations::Roll;
+use crate::workbook::board::page::Page;
+use crate::workbook::board::typed::{Vocabulary, terrain_like};
+use crate::workbook::board::{Colour, Hue, KeyRow, Look};
+
+/// One warning for each look of shape, with the Key row that would settle it.
+pub fn unknown(
+    page: &Page,
+    figures: &[&Figure],
+    words: &Vocabulary,
+    roll: &Roll,
+    problems: &mut Problems,
+) -> Vec<Unknown> {
+    let mut looks = BTreeMap::<&Look, Vec<&Figure>>::new();
+    figures.iter().for_each(|figure| looks.entry(&figure.look).or_default().push(figure));
+    let mut unknown = Vec::new();
+    for (look, alike) in looks {
+        let (first, [shape, colour, size]) = (alike[0], look.cells());
+        let group = Unknown { look: look.clone(), squares: alike.iter().filter_map(|figure| figure.square).collect() };
+        let what = match alike.len() {
+            1 => format!("This {look} in {}", group.whereabouts()),
+            count => format!("This {look}, one of {count} in {},", group.whereabouts()),
+        };
+        let text: String = first.shape.text.replace('\n', " ").chars().take(40).collect();
+        let hint = match terrain_like(&text).or_else(|| words.slip_for(&text)) {
+            _ if first.label.troop.is_some() => {
+                format!(" Its words say \"{text}\", but not whose: write \"Side: {text}\".")
+            }
+            Some(near) => format!(" Its text is \"{text}\": did you mean \"{near}\"?"),
+            None => why_not_troops(first, roll).unwrap_or_default(),
+        };
+        let colour = if colour.is_empty() { colour } else { format!(", Colour \"{colour}\"") };
+        let message = format!(
+            "{what} means nothing known.{hint} Add a row to the Key sheet: Shape \"{shape}\"{colour}, \
+             Size \"{size}\", Means a terrain, a troop type or \"ignore\". `boardless adopt` adds such rows for you.",
+        );
+        problems.warn(page.place_of(first.shape), message);
+        unknown.push(group);
+    }
+    unknown
+}
+
+/// Why a shape that comes close to being a counter is not one.
+fn why_not_troops(figure: &Figure, roll: &Roll) -> Option<String> {
+    let hue = Hue::of(figure.look.colour?);
+    if figure.arm? == Arm::General && hue.is_black_or_white() {
+        return Some(" It would be a general if it stood with a side's troops.".to_owned());
+    }
+    roll.nations.iter().find_map(|nation| match nation.colour {
+        Some(Colour::Exact(own)) if Hue::of(own) == hue => {
+            Some(format!(" To be one of {}'s counters it must be {own}.", nation.name))
+        }
+        _ => None,
+    })
+}
+
+impl Unknown {
+    /// `a2 and b2`.
+    pub fn whereabouts(&self) -> String {
+        const MOST: usize = 12;
+        let squares: BTreeSet<_> = self.squares.iter().collect();
+        let more = (squares.len() > MOST).then(|| format!("{} more squares", squares.len() - MOST));
+        listed(squares.iter().take(MOST).map(ToString::to_string).chain(more), "and")
+    }
+}
+
+/// The warning for a counter whose text may have been meant to overrule its outline.
+pub fn text_on_counter(text: &str, kind: TypeId, words: &Vocabulary) -> Option<String> {
+    let last = text.split_whitespace().next_back().filter(|word| word.len() > 2)?;
+    let meant = words.slip_for(text).or_else(|| words.slip_for(last));
+    let meant = meant.filter(|meant| {
+        words.troops.find(meant).is_none_or(|meant| words.troops[meant].arm != words.troops[kind].arm)
+    })?;
+    let (text, kind) = (text.replace('\n', " "), &words.troops[kind].name);
+    Some(format!(
+        "This counter says \"{text}\", which is no troop type or name on Units, so it is {kind} by its outline. Did you mean \"{meant}\"?"
+    ))
+}
+
+pub fn key(rows: &[KeyRow], figures: &[Figure], problems: &mut Problems) {
+    let mut clashes = BTreeSet::new();
+    for figure in figures.iter().filter(|figure| figure.square.is_some() && figure.label.meaning.is_none()) {
+        if let [best, next, ..] = figure.rows[..]
+            && best.exactness() == next.exactness()
+            && best.means != next.means
+            && clashes.insert((&best.place, &next.place))
+        {
+            let (other, look) = (&best.place, &figure.look);
+            let fix = "The upper row is used. Fill in more of Shape, Colour and Size on the one that should win.";
+            problems.warn(&next.place, format!("This row and {other} fit a {look} equally well, and disagree. {fix}"));
+        }
+    }
+    for row in rows {
+        let Some((outline, near)) = row.outline.as_ref().and_then(|outline| Some((outline, outline.doubt()?))) else {
+            continue;
+        };
+        if !figures.iter().any(|figure| outline.matches(&figure.look.outline)) {
+            problems.warn(
+                &row.place,
+                format!("No shape on the board is called \"{outline}\", so this row does nothing.{near}"),
+            );
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! The Board sheet before any troops are on it: title, help, margin labels and shaded squares.
+
+use rust_xlsxwriter::{ConditionalFormatFormula, Format, FormatAlign, FormatBorder, Worksheet, XlsxError};
+
+use super::{Design, table};
+use crate::engine::battle::{Grid, Ground, Rgb, Square, Terrain};
+use crate::engine::rules::Combat;
+use crate::words::{Worded, capitalised};
+use crate::workbook::board::Medium;
+
+pub const NAME: &str = "Board";
+const GRASS: [u32; 2] = [0xE4_EFD5, 0xD8_E8C4];
+const MARGIN: u32 = 28;
+const TINTS: [(Terrain, u32); 10] = [
+    (Terrain::Woods, 0xA9_CD96),
+    (Terrain::Hill, 0xE8_D8A4),
+    (Terrain::Camp, 0xF2_D5B8),
+    (Terrain::Town, 0xE2_CBC3),
+    (Terrain::Enclosure, 0xF0_EDB9),
+    (Terrain::Rough, 0xCF_CBAE),
+    (Terrain::River, 0xB9_D8F0),
+    (Terrain::Bridge, 0xD9_D2C5),
+    (Terrain::Ford, 0xDD_EBF7),
+    (Terrain::Impassable, 0xB0_B0B0),
+];
+
+/// Where the squares are on the sheet.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub grid: Grid,
+    /// The width of a square, in pixels.
+    width: u32,
+    /// The height of a row, in pixels.
+    row_height: u32,
+    /// A drawn square is several rows merged, so that the legend beside the field can have a row for each line.
+    pub rows_in_square: u32,
+}
+
+impl Layout {
+    pub const FIRST_ROW: u32 = 3;
+    const FIRST_COL: u16 = 1;
+
+    pub fn new(design: &Design, medium: Medium) -> Self {
+        let (width, row_height, rows_in_square) = match (design.rules.settings.combat, medium) {
+            (Combat::Viktory, Medium::Typed) => (200, 130, 1),
+            (Combat::Viktory, Medium::Drawn) => (208, 36, 4),
+            (_, Medium::Typed) => (140, 88, 1),
+            (_, Medium::Drawn) => (136, 48, 2),
+        };
+        Self { grid: design.setup.grid, width, row_height, rows_in_square }
+    }
+
+    /// The top left cell of a square.
+    pub fn cell(self, square: Square) -> (u32, u16) {
+        (Self::FIRST_ROW + u32::from(square.row) * self.rows_in_square, Self::FIRST_COL + u16::from(square.column))
+    }
+
+    /// The bottom right cell of the field.
+    pub fn last(self) -> (u32, u16) {
+        let (row, col) = self.cell(Square::new(self.grid.columns(), self.grid.rows()));
+        (row - 1, col - 1)
+    }
+
+    /// Fills the rows of one square, in any column.
+    fn block(
+        self,
+        sheet: &mut Worksheet,
+        (row, col): (u32, u16),
+        text: &str,
+        format: &Format,
+    ) -> Result<(), XlsxError> {
+        if self.rows_in_square > 1 {
+            sheet.merge_range(row, col, row + self.rows_in_square - 1, col, "", format)?;
+        }
+        table::write_value(sheet, (row, col), text, format)
+    }
+}
+
+/// The terrain that is typed in the square; the rest is drawn later. Even a drawn board types what fills a whole square,
+/// and all ground where squares are small, so that it is tinted and leaves room for counters.
+fn caption(design: &Design, medium: Medium, square: Square) -> String {
+    const SPREADING: Ground = Ground::of(&[Terrain::River, Terrain::Rough, Terrain::Enclosure]);
+    let words = design.captions.get(&square).cloned().unwrap_or_default();
+    let spreads = design.setup.ground.get(&square).is_some_and(|ground| ground.has_any(SPREADING));
+    match medium {
+        Medium::Typed => words,
+        Medium::Drawn if spreads || design.rules.settings.combat != Combat::Viktory => words.replace(", Objective", ""),
+        Medium::Drawn => String::new(),
+    }
+}
+
+pub fn sheet(design: &Design, medium: Medium, layout: Layout) -> Result<Worksheet, XlsxError> {
+    let (mut sheet, (last_row, last_col)) = (Worksheet::new(), layout.last());
+    sheet.set_name(NAME)?.set_screen_gridlines(false).set_landscape().set_print_fit_to_pages(1, 1);
+    sheet.set_margins(0.4, 0.4, 0.5, 0.5, 0.3, 0.3).set_print_center_horizontally(true);
+    sheet.set_column_width_pixels(0, MARGIN)?.set_column_range_width_pixels(
+        Layout::FIRST_COL,
+        last_col,
+        layout.width,
+    )?;
+    sheet.write_with_format(0, Layout::FIRST_COL, &design.title, &table::title().set_font_size(18))?;
+    sheet.merge_range(1, Layout::FIRST_COL, 1, last_col, &help(design, medium), &table::note())?;
+    for (row, height) in [(0, 40), (1, 44), (2, MARGIN), (last_row + 1, MARGIN)] {
+        sheet.set_row_height_pixels(row, height)?;
+    }
+    for row in Layout::FIRST_ROW..=last_row {
+        sheet.set_row_height_pixels(row, layout.row_height)?;
+    }
+
+    let label = table::title().set_font_size(11).set_align(FormatAlign::Center);
+    let plot = Format::new().set_border(FormatBorder::Thin).set_border_color(0x7F_9469).set_text_wrap();
+    let plot = match medium {
+        Medium::Typed => plot.set_align(FormatAlign::Center).set_align(FormatAlign::VerticalCenter),
+        Medium::Drawn => plot.set_italic().set_font_size(9).set_font_color(0x55_5555).set_align(FormatAlign::Top),
+    };
+    for square in layout.grid.squares() {
+        let (row, col) = layout.cell(square);
+        if square.row == 0 {
+            sheet.write_with_format(row - 1, col, square.letter().to_string(), &label)?;
+        }
+        if square.column == 0 {
+            layout.block(&mut sheet, (row, col - 1), &(square.row + 1).to_string(), &label)?;
+        }
+        let shade = GRASS[usize::from(square.row + square.column) % 2];
+        layout.block(
+            &mut sheet,
+            (row, col),
+            &caption(design, medium, square),
+            &plot.clone().set_background_color(shade),
+        )?;
+    }
+    add_tints(&mut sheet, design, medium, layout)?;
+    Ok(sheet)
+}
+
+fn help(design: &Design, medium: Medium) -> String {
+    let how = match (medium, design.rules.settings.combat) {
+        (Medium::Drawn, _) => {
+            "Drag the counters to their squares, and copy more from the legend. Terrain is a shape, or a word typed in the square."
+        }
+        (Medium::Typed, Combat::Viktory) => {
+            "In each square type its terrain, then on a new line (Alt+Enter) a side, a colon and its troops, as below."
+        }
+        (Medium::Typed, _) => {
+            "In each square type its terrain, then on a new line (Alt+Enter) a side, a colon and one unit from the Troops sheet."
+        }
+    };
+    format!("{how}\nTo fight, save this file and run boardless on it. The result is a new file beside this one.")
+}
+
+/// Tints a square for the terrain that its text begins with, and inks typed troops in their nation's colour. These
+/// are conditional formats, so they follow the words. Each pair has a rule, as LibreOffice applies only one to a cell.
+fn add_tints(sheet: &mut Worksheet, design: &Design, medium: Medium, layout: Layout) -> Result<(), XlsxError> {
+    let ((row, col), (last_row, last_col)) = (layout.cell(Square::default()), layout.last());
+    let (cell, setup) = (rust_xlsxwriter::utility::row_col_to_cell(row, col), &design.setup);
+    let inks = design.nations().filter(|_| medium == Medium::Typed).filter_map(|name| {
+        let Rgb([red, green, blue]) = setup.colour_of(name)?;
+        let test = format!("ISNUMBER(FIND(\"{}:\",{cell}))", name.replace('"', "\"\""));
+        Some((test, u32::from_be_bytes([0, red, green, blue])))
+    });
+    let inks: Vec<_> = inks.map(Some).chain([None]).collect();
+    let tints = TINTS.iter().map(|(terrain, tint)| {
+        let word = capitalised(terrain.word());
+        (format!("LEFT({cell},{})=\"{word}\"", word.len()), *tint)
+    });
+    for tint in tints.map(Some).chain([None]) {
+        for ink in inks.iter().filter(|ink| ink.is_some() || tint.is_some()) {
+            let tests: Vec<&str> = tint.iter().chain(ink).map(|(test, _)| test.as_str()).collect();
+            let format = tint.iter().fold(Format::new(), |format, (_, tint)| format.set_background_color(*tint));
+            let format = ink.iter().fold(format, |format, (_, ink)| format.set_font_color(*ink).set_bold());
+            let rule = ConditionalFormatFormula::new().set_rule(&*format!("=AND({})", tests.join(",")));
+            sheet.add_conditional_format(
+                row,
+                col,
+                last_row,
+                last_col,
+                &rule.set_format(format).set_stop_if_true(true),
+            )?;
+        }
+    }
+    Ok(())
+}

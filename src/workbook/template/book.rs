@@ -1,0 +1,102 @@
+//! Putting a workbook together: the sheets first, then the armies, by the same code that brings a board up to date.
+
+use rust_xlsxwriter::{Worksheet, XlsxError};
+
+use super::board_sheet::{self, Layout};
+use super::legend::Legend;
+use super::table::{bind, dress};
+use super::{Design, rules_sheet};
+use crate::engine::battle::{Ally, Side, UnitSetup};
+use crate::engine::rules::Combat;
+use crate::problem::{Error, Problems};
+use crate::workbook::board::{self, Colour, Hints, ListedNation, ListedUnit, Medium};
+use crate::workbook::sheets::{
+    Column, KeyHeading, Lists, NotesColumn, OrdersColumn, SidesColumn, TroopsColumn, UnitsColumn, blank, charts_sheet,
+    sides_sheet, troops_sheet, units_sheet,
+};
+use crate::xlsx::{Book, Edit, Style};
+
+const KEY_EXAMPLES: [[&str; 4]; 3] =
+    [["cloud", "green", "", "woods"], ["solid line", "blue", "", "river"], ["arrow", "", "", "ignore"]];
+
+impl Design {
+    /// The bytes of the workbook, which are the same every time.
+    pub fn workbook(&self, medium: Medium) -> Result<Vec<u8>, Error> {
+        let layout = Layout::new(self, medium);
+        let legend = (medium == Medium::Drawn).then(|| Legend::new(self, layout));
+        let sheets = self.sheets(medium, layout, legend.as_ref());
+        let book =
+            Book::from_bytes(sheets.map_err(|why| Error::new(format!("The workbook could not be made: {why}")))?)?;
+
+        let (mut edit, mut problems) = (Edit::new(&book), Problems::default());
+        if let Some((legend, sheet)) = legend.zip(book.sheet_named(board_sheet::NAME)) {
+            legend.draw(sheet.id, &book.look(sheet.id)?.geometry, &mut edit)?;
+        }
+        if let Some(mut board) = board::read(&book, &self.hints(), &mut problems) {
+            board.medium = medium;
+            board::write(&board, &self.setup, &[], &mut edit, &mut problems)?;
+        }
+        if problems.errors.is_empty() { Ok(edit.to_bytes()?) } else { Err(problems.errors.into()) }
+    }
+
+    fn sheets(&self, medium: Medium, layout: Layout, legend: Option<&Legend>) -> Result<Vec<u8>, XlsxError> {
+        let mut board = board_sheet::sheet(self, medium, layout)?;
+        legend.map(|legend| legend.make_room(&mut board)).transpose()?;
+        bind([board].into_iter().chain(self.tables(medium)?))
+    }
+
+    fn tables(&self, medium: Medium) -> Result<Vec<Worksheet>, XlsxError> {
+        let (setup, troops, combat) = (&self.setup, &self.rules.troops, self.rules.settings.combat);
+        let lists = Lists { troops, nations: &self.nations().cloned().collect::<Vec<_>>() };
+        let mut listed = setup.clone();
+        listed.units.retain(|unit| unit.listed.is_some() || unit.place.square().is_none());
+        let mut notes = blank::<NotesColumn>(lists);
+        notes.push_row(Style::Plain, ["", &self.about]);
+        let mut tables = vec![
+            dress(SidesColumn::SHEET, sides_sheet(setup, self.commanders, troops), 3)?,
+            rules_sheet::sheet(self)?,
+            dress(UnitsColumn::SHEET, units_sheet(&listed, troops), 8)?,
+            dress(OrdersColumn::SHEET, blank::<OrdersColumn>(lists), 12)?,
+            dress(NotesColumn::SHEET, notes, 10)?,
+        ];
+        if medium == Medium::Drawn {
+            let mut key = blank::<KeyHeading>(lists);
+            KEY_EXAMPLES.into_iter().for_each(|row| key.push_row(Style::Plain, row));
+            tables.push(dress(KeyHeading::SHEET, key, 8)?);
+        }
+        if combat != Combat::Viktory {
+            tables.push(dress(TroopsColumn::SHEET, troops_sheet(troops, combat), 6)?);
+        }
+        if combat == Combat::Rating {
+            tables.push(dress("Charts", charts_sheet(&self.rules.charts), 0)?);
+        }
+        Ok(tables)
+    }
+
+    /// What the Sides and Units sheets will say to a reader of the board.
+    fn hints(&self) -> Hints {
+        let (setup, troops) = (&self.setup, &self.rules.troops);
+        let side = |side: &Side| ListedNation {
+            name: side.name.clone(),
+            colour: side.colour.map(Colour::Exact),
+            edge: Some(side.edge),
+            ally_of: None,
+        };
+        let ally = |ally: &Ally| ListedNation {
+            name: ally.name.clone(),
+            colour: ally.colour.map(Colour::Exact),
+            edge: None,
+            ally_of: Some(setup.sides[ally.side].name.clone()),
+        };
+        let unit = |unit: &UnitSetup| {
+            let (name, kind) = (unit.name.clone()?, troops.find(&unit.kind)?);
+            Some(ListedUnit { name, nation: Some(unit.nation.clone()), kind, condition: unit.condition })
+        };
+        Hints {
+            sheet: Some(board_sheet::NAME.to_owned()),
+            nations: setup.sides.0.iter().map(side).chain(setup.allies.iter().map(ally)).collect(),
+            units: setup.units.iter().filter(|unit| unit.listed.is_some()).filter_map(unit).collect(),
+            ..Hints::new(troops.clone())
+        }
+    }
+}

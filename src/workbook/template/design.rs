@@ -1,0 +1,169 @@
+//! A scenario file, and the battle that it describes. `templates/README.md` gives the format.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::engine::battle::{
+    Ally, Arrival, Edge, Entry, Grid, Ground, PerSide, Place, Quality, Rgb, Setup, Side, SideId, Square, Troops,
+    UnitSetup,
+};
+use crate::engine::commander::Commander;
+use crate::engine::rules::settings::Setting;
+use crate::engine::rules::{Preset, Ruleset};
+use crate::words::Worded;
+use crate::workbook::board::{Medium, read_list};
+
+/// All that goes into a new workbook.
+#[derive(Clone, Debug)]
+pub struct Design {
+    pub title: String,
+    /// A few sentences for the Notes sheet.
+    pub about: String,
+    pub preset: Preset,
+    /// The preset's, with the scenario's changes.
+    pub rules: Ruleset,
+    /// Units that have a `listed` place, or are still to come, go on the Units sheet.
+    pub setup: Setup,
+    pub commanders: PerSide<Commander>,
+    /// How its board is shown unless the player says otherwise.
+    pub medium: Medium,
+    /// The words for the terrain of `setup`, with any place names: `Woods (Blackwood)`.
+    pub(super) captions: BTreeMap<Square, String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    title: String,
+    #[serde(default)]
+    about: String,
+    #[serde(default)]
+    preset: Option<String>,
+    grid: String,
+    #[serde(default)]
+    drawn: bool,
+    #[serde(default)]
+    rules: BTreeMap<String, String>,
+    #[serde(default)]
+    terrain: BTreeMap<String, String>,
+    #[serde(default = "red_and_blue")]
+    side: Vec<Army>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Army {
+    name: String,
+    colour: String,
+    command: i8,
+    reserves: u16,
+    commander: Option<String>,
+    ally_of: Option<String>,
+    /// What stands in each square, as on a typed board.
+    troops: BTreeMap<String, String>,
+    /// The rows of the Units sheet.
+    units: Vec<Listed>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Listed {
+    name: Option<String>,
+    #[serde(rename = "type")]
+    kind: String,
+    quality: Option<String>,
+    /// Its square, or where it enters if it `arrives` later.
+    at: String,
+    arrives: Option<String>,
+}
+
+fn red_and_blue() -> Vec<Army> {
+    let army = |(name, colour): (&str, &str)| Army { name: name.into(), colour: colour.into(), ..Army::default() };
+    [("Blue", "2F5597"), ("Red", "B02A2A")].map(army).into()
+}
+
+impl Design {
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
+        let file: File = toml::from_str(text).map_err(|why| why.to_string())?;
+        let preset: Preset = word_or_default(&file.preset)?;
+        let mut settings = preset.settings();
+        for (name, value) in &file.rules {
+            parsed(name, Setting::named)?.set(&mut settings, value)?;
+        }
+        let rules = Ruleset::new(settings);
+
+        let sides: Vec<&Army> = file.side.iter().filter(|army| army.ally_of.is_none()).collect();
+        let [top, bottom] = sides[..] else { return Err("it needs two sides, the top one first.".to_owned()) };
+        let sides = PerSide([top.side(Edge::Top)?, bottom.side(Edge::Bottom)?]);
+        let mut setup = Setup::new(parsed(&file.grid, Grid::parse)?, sides);
+        setup.reserves = PerSide([top.reserves, bottom.reserves]);
+        for army in &file.side {
+            army.muster(&mut setup, &rules.troops)?;
+        }
+        let mut captions = BTreeMap::new();
+        for (square, caption) in &file.terrain {
+            let square = parsed(square, Square::parse)?;
+            setup.ground.insert(square, Ground::read(caption.split('(').next().unwrap_or_default())?);
+            captions.insert(square, caption.clone());
+        }
+        Ok(Self {
+            commanders: PerSide([word_or_default(&top.commander)?, word_or_default(&bottom.commander)?]),
+            medium: if file.drawn { Medium::Drawn } else { Medium::Typed },
+            about: file.about.split_whitespace().collect::<Vec<_>>().join(" "),
+            title: file.title,
+            preset,
+            rules,
+            setup,
+            captions,
+        })
+    }
+
+    /// The names of the sides, then of their allies.
+    pub(super) fn nations(&self) -> impl Iterator<Item = &String> {
+        self.setup.sides.0.iter().map(|side| &side.name).chain(self.setup.allies.iter().map(|ally| &ally.name))
+    }
+}
+
+impl Army {
+    fn side(&self, edge: Edge) -> Result<Side, String> {
+        let colour = Some(parsed(&self.colour, Rgb::parse)?);
+        Ok(Side { name: self.name.clone(), colour, edge, command: self.command })
+    }
+
+    fn muster(&self, setup: &mut Setup, troops: &Troops) -> Result<(), String> {
+        let leader = self.ally_of.as_ref().unwrap_or(&self.name);
+        let side = parsed(leader, |name| SideId::BOTH.into_iter().find(|side| setup.sides[*side].name == name))?;
+        if self.ally_of.is_some() {
+            setup.allies.push(Ally { name: self.name.clone(), colour: Some(parsed(&self.colour, Rgb::parse)?), side });
+        }
+        for (square, list) in &self.troops {
+            let place = Place::At(parsed(square, Square::parse)?);
+            for troop in read_list(list, troops).map_err(|faults| faults.join(" "))? {
+                let unit = UnitSetup::new(side, &self.name, &troops[troop.kind].name, place);
+                setup.units.push(UnitSetup { name: troop.name, condition: troop.condition, ..unit });
+            }
+        }
+        for listed in &self.units {
+            let place = match &listed.arrives {
+                Some(arrival) => Place::Coming(parsed(arrival, Arrival::parse)?, parsed(&listed.at, Entry::parse)?),
+                None => Place::At(parsed(&listed.at, Square::parse)?),
+            };
+            let kind = &troops[parsed(&listed.kind, |word| troops.find(word))?].name;
+            let mut unit = UnitSetup::new(side, &self.name, kind, place);
+            unit.name.clone_from(&listed.name);
+            unit.listed = Some(setup.units.iter().filter(|unit| unit.listed.is_some()).count() as u16);
+            unit.condition.quality = word_or_default::<Quality>(&listed.quality)?;
+            setup.units.push(unit);
+        }
+        Ok(())
+    }
+}
+
+fn parsed<T>(text: &str, parse: impl FnOnce(&str) -> Option<T>) -> Result<T, String> {
+    parse(text).ok_or_else(|| format!("\"{text}\" cannot be read."))
+}
+
+fn word_or_default<T: Worded + Default>(word: &Option<String>) -> Result<T, String> {
+    word.as_deref().map_or_else(|| Ok(T::default()), T::read)
+}

@@ -1,0 +1,93 @@
+//! The spare counters beside a drawn field, for the player to copy.
+
+use rust_xlsxwriter::{Format, FormatAlign, Worksheet, XlsxError};
+
+use super::board_sheet::Layout;
+use super::{Design, table};
+use crate::engine::battle::{Arm, Edge, Rgb, Square, Terrain};
+use crate::engine::rules::Combat;
+use crate::words::{Worded, capitalised};
+use crate::workbook::board::stencil;
+use crate::xlsx::{self, CellRange, CellRef, Edit, Geometry, NewShape, SheetId, Size};
+
+const TERRAIN: [Terrain; 6] =
+    [Terrain::Woods, Terrain::Hill, Terrain::Camp, Terrain::Town, Terrain::Impassable, Terrain::Objective];
+
+/// One row of the legend, which has a shape for each side.
+enum Line {
+    Unit(Arm, String),
+    Reserve,
+}
+
+pub struct Legend {
+    layout: Layout,
+    lines: Vec<Line>,
+    colours: Vec<Rgb>,
+    /// Civil War counters say their type, and so need no caption.
+    is_worded: bool,
+}
+
+impl Legend {
+    pub fn new(design: &Design, layout: Layout) -> Self {
+        let is_worded = design.rules.settings.combat != Combat::Viktory;
+        let units = design.rules.troops.iter().map(|kind| Line::Unit(kind.arm, capitalised(&kind.name)));
+        let general = Line::Unit(Arm::General, capitalised(Arm::General.word()));
+        Self {
+            layout,
+            lines: units.chain([general]).chain((!is_worded).then_some(Line::Reserve)).collect(),
+            colours: design.setup.sides.0.iter().filter_map(|side| side.colour).collect(),
+            is_worded,
+        }
+    }
+
+    /// The column of the first side's counters. The second's come next, then the captions.
+    fn col(&self) -> u16 {
+        self.layout.last().1 + 2
+    }
+
+    /// Gives the legend its columns, heading and captions.
+    pub fn make_room(&self, sheet: &mut Worksheet) -> Result<(), XlsxError> {
+        let (col, widths) = (self.col(), if self.is_worded { [24, 116, 116, 64] } else { [24, 84, 84, 100] });
+        for (col, width) in (col - 1..).zip(widths) {
+            sheet.set_column_width_pixels(col, width)?;
+        }
+        let heading = table::title().set_font_size(11).set_align(FormatAlign::Center);
+        sheet.merge_range(Layout::FIRST_ROW - 1, col, Layout::FIRST_ROW - 1, col + 2, "Legend", &heading)?;
+        let caption = Format::new().set_font_color(0x66_6666).set_align(FormatAlign::VerticalCenter);
+        for (row, line) in (Layout::FIRST_ROW..).zip(&self.lines) {
+            let text = match line {
+                Line::Unit(arm, _) if self.is_worded && *arm != Arm::General => continue,
+                Line::Unit(_, name) => name,
+                Line::Reserve => "Reserve point",
+            };
+            sheet.write_with_format(row, col + 2, text, &caption)?;
+        }
+        Ok(())
+    }
+
+    pub fn draw(&self, sheet: SheetId, geometry: &Geometry, edit: &mut Edit) -> Result<(), xlsx::Error> {
+        let cell = |(row, col): (u32, u16)| CellRef::new(row, col.into());
+        let (top, left) = self.layout.cell(Square::default());
+        let square =
+            geometry.rect(CellRange::new(cell((top, left)), cell((top + self.layout.rows_in_square - 1, left))));
+        let square = Size { width: square.width(), height: square.height() };
+        let mut put = |at, shape| edit.add_shape(sheet, NewShape { centre: geometry.rect(cell(at)).centre(), ..shape });
+        for (row, line) in (top..).zip(&self.lines) {
+            for (col, colour) in (self.col()..).zip(&self.colours) {
+                let shape = match line {
+                    Line::Unit(arm, name) => {
+                        let text = if self.is_worded && *arm != Arm::General { name } else { "" };
+                        stencil::counter(*arm, *colour, text, square, Edge::Bottom, self.is_worded)
+                    }
+                    Line::Reserve => stencil::star(*colour, square),
+                };
+                put((row, col), shape)?;
+            }
+        }
+        let below = top + self.lines.len() as u32;
+        for (index, terrain) in (0u16..).zip(TERRAIN) {
+            put((below + u32::from(index / 2), self.col() + index % 2), stencil::terrain(terrain, square))?;
+        }
+        Ok(())
+    }
+}

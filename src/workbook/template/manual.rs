@@ -1,0 +1,46 @@
+//! The manual's table of settings, made from their one declaration.
+
+use super::rules_sheet::{used_with, whose};
+use crate::engine::rules::Preset;
+use crate::engine::rules::settings::{SETTINGS, Scope, Setting};
+use crate::words::{Worded, listed};
+
+const OPENING: &str = "\
+# Settings
+
+Each of these can be a row of the Rules sheet, or be given with `--set NAME=VALUE`. One that is left out, or whose Value
+is empty, is as the `preset` has it. [House rules](house-rules.md) has examples, and says which mixes are refused.
+
+\"The source's\" is a rule that the published game gives; \"our ruling\" is our answer where it is silent. The sheet also
+takes `preset`, `title`, `seed`, `turns_per_run`, `drag_orders`, `board` and `grid`, which are not rules:
+see [the workbook](../workbook.md).
+
+<!-- Made from src/rules/settings/table.rs. To refresh: BOARDLESS_REBUILD=1 cargo test --lib up_to_date -->
+";
+
+pub fn settings_page() -> String {
+    let mut page = OPENING.to_owned();
+    for group in SETTINGS.chunk_by(|a, b| a.scope == b.scope) {
+        let heading = match group[0].scope {
+            Scope::Always => "In every game".to_owned(),
+            Scope::Activation(_) => format!("With `{}` activation", used_with(&group[0])),
+            Scope::Combat(_) => format!("With `{}` combat", used_with(&group[0])),
+        };
+        page += &format!("\n## {heading}\n\n| Setting | Default | Whose | Meaning |\n|---|---|---|---|\n");
+        page.extend(group.iter().map(row));
+    }
+    page
+}
+
+fn row(setting: &Setting) -> String {
+    let default = setting.get(&Preset::default().settings());
+    let others = Preset::ALL.iter().map(|preset| (preset, setting.get(&preset.settings())));
+    let others =
+        others.filter(|(_, value)| *value != default).map(|(preset, value)| format!("; {value} in `{preset}`"));
+    let choices = match setting.choices()[..] {
+        [] | ["yes", "no"] => String::new(),
+        ref words => format!(" One of {}.", listed(words, "or")),
+    };
+    let (others, Setting { name, help, .. }) = (others.collect::<String>(), setting);
+    format!("| `{name}` | {default}{others} | {} | {help}{choices} |\n", whose(setting))
+}

@@ -1,0 +1,105 @@
+//! The Log and Casualties sheets, against the rows that the replay gives. Their order does not matter, so a player
+//! may sort them.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use super::{Audit, plain, should_be, text_of};
+use crate::problem::Problem;
+use crate::words::{fold, listed};
+use crate::workbook::export;
+use crate::workbook::sheets::{Column, Table};
+use crate::xlsx::{Book, CellRef, Content};
+
+/// A row that is unlike a missing one in more cells than this is no altered copy of it.
+const MOST_ALTERED: usize = 4;
+/// An altered row is looked for among so many missing ones, which keeps a wholly wrong sheet quick.
+const MOST_SEARCHED: usize = 200;
+
+/// `due` has the columns of `C::ALL`.
+pub fn check<C: Column>(book: &Book, due: &export::DataTable, audit: &mut Audit) {
+    let Some(table) = Table::<C>::find(book, &mut Default::default()) else {
+        let gone = "which is gone or has lost its headings. The next run makes it again from the Record.";
+        return audit.unchecked.push(format!("The {} sheet, {gone}", C::SHEET));
+    };
+    let (columns, gone): (Vec<_>, Vec<_>) =
+        C::ALL.iter().copied().enumerate().partition(|(_, column)| table.col(*column).is_some());
+    if !gone.is_empty() {
+        let names = listed(gone.iter().map(|(_, column)| column.word()), "and");
+        audit.unchecked.push(format!("{names} on the {} sheet, which has no such column.", table.name));
+    }
+    let (numbers, found): (Vec<u32>, Vec<Vec<String>>) = table
+        .all_rows()
+        .map(|row| (row.number, columns.iter().map(|(_, column)| plain(&row.text(*column))).collect::<Vec<_>>()))
+        // A cell by itself is a note or a sum of the player's own.
+        .filter(|(_, cells)| cells.iter().filter(|cell| !cell.is_empty()).count() > 1)
+        .unzip();
+    // The first column is the battle's title. A player may change that, so its rows need only agree.
+    let title = commonest(found.iter().filter_map(|cells| cells.first())).cloned().unwrap_or_default();
+    let cell = |row: &[Content], index| {
+        if index == 0 { title.clone() } else { row.get(index).map(text_of).unwrap_or_default() }
+    };
+    let due: Vec<Vec<String>> =
+        due.rows.iter().map(|row| columns.iter().map(|(index, _)| cell(row, *index)).collect()).collect();
+
+    let place = |row, column: C| format!("{}!{}", table.name, CellRef::new(row, table.col(column).unwrap_or(0)));
+    let (mut partners, mut differences) = (pair(&due, &found), Vec::new());
+    let mut missing: Vec<usize> = (0..due.len()).filter(|index| partners[*index].is_none()).collect();
+    let mut is_paired = vec![false; found.len()];
+    partners.iter().flatten().for_each(|index| is_paired[*index] = true);
+    for (index, cells) in found.iter().enumerate().filter(|(index, _)| !is_paired[*index]) {
+        let unlike = |other: usize| (0..cells.len()).filter(|at| due[other][*at] != cells[*at]).collect::<Vec<_>>();
+        let near = missing.iter().take(MOST_SEARCHED).map(|other| unlike(*other)).enumerate();
+        let problem = match near.min_by_key(|(_, unlike)| unlike.len()).filter(|(_, it)| it.len() <= MOST_ALTERED) {
+            Some((nearest, unlike)) => {
+                let (original, at) = (missing.remove(nearest), unlike.first().copied().unwrap_or(0));
+                partners[original] = Some(index);
+                Problem::at(place(numbers[index], columns[at].1), should_be(&cells[at], &due[original][at]))
+            }
+            None => Problem::at(
+                place(numbers[index], C::ALL[0]),
+                format!("The battle has no such row: {}.", summary(&columns, cells)),
+            ),
+        };
+        differences.push((numbers[index], problem));
+    }
+    let mut row = table.header_row + 1;
+    for (cells, partner) in due.iter().zip(partners) {
+        match partner {
+            Some(index) => row = numbers[index] + 1,
+            None => {
+                let message = format!("A row is missing here: {}.", summary(&columns, cells));
+                differences.push((row, Problem::at(place(row, C::ALL[0]), message)));
+            }
+        }
+    }
+    differences.sort_by_key(|(row, _)| *row);
+    audit.differences.extend(differences.into_iter().map(|(_, problem)| problem));
+}
+
+fn commonest<'t>(texts: impl Iterator<Item = &'t String>) -> Option<&'t String> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    texts.for_each(|text| *counts.entry(text).or_default() += 1);
+    counts.into_iter().max_by_key(|(_, count)| *count).map(|(text, _)| text)
+}
+
+/// For each row that is due, a row that was found and is the same. Those that are in their places at either end pair
+/// first, so that of several like rows the one that was touched is the one that is named.
+fn pair(due: &[Vec<String>], found: &[Vec<String>]) -> Vec<Option<usize>> {
+    let head = due.iter().zip(found).take_while(|(a, b)| a == b).count();
+    let tail = due[head..].iter().rev().zip(found[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let mut waiting: HashMap<&[String], VecDeque<usize>> = HashMap::new();
+    for (index, cells) in found.iter().enumerate().take(found.len() - tail).skip(head) {
+        waiting.entry(cells).or_default().push_back(index);
+    }
+    let middle = due[head..due.len() - tail].iter().map(|cells| waiting.get_mut(&cells[..])?.pop_front());
+    (0..head).map(Some).chain(middle).chain((found.len() - tail..found.len()).map(Some)).collect()
+}
+
+/// `turn 3, phase assault, side Red`.
+fn summary<C: Column>(columns: &[(usize, C)], cells: &[String]) -> String {
+    let filled = columns
+        .iter()
+        .zip(cells)
+        .filter(|((index, column), cell)| *index > 0 && !cell.is_empty() && column.word() != "Text");
+    filled.map(|((_, column), cell)| format!("{} {cell}", fold(column.word()))).collect::<Vec<_>>().join(", ")
+}

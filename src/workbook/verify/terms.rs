@@ -1,0 +1,39 @@
+//! The rules and the seed on the player's sheets, against those that the last run was fought by.
+
+use crate::engine::history::Run;
+use crate::engine::rules::Ruleset;
+use crate::engine::rules::settings::SETTINGS;
+use crate::problem::Problem;
+use crate::workbook::sheets::{CHARTS, Column, RulesColumn, TroopsColumn, namesakes};
+use crate::workbook::{Survey, changes};
+
+pub fn differences(survey: &Survey, run: &Run) -> Vec<Problem> {
+    let (fought, now) = (&run.rules, &survey.rules);
+    let mut differences = unreadable(survey);
+    let settings = SETTINGS.iter().map(|it| (it.name, it.get(&fought.settings), it.get(&now.settings)));
+    let seed = survey.terms.seed.map(|seed| ("seed", run.seed.to_string(), seed.to_string()));
+    differences.extend(settings.chain(seed).filter(|(_, was, is)| was != is).map(|(name, was, is)| {
+        let place = survey.terms.place_of(name).unwrap_or(RulesColumn::SHEET);
+        Problem::at(place, format!("{name} is {is}, but the battle was fought with {was}."))
+    }));
+    // Another combat system brings other tables with it, which need no telling.
+    if fought.settings.combat == now.settings.combat {
+        let troops = Ruleset { troops: now.troops.clone(), ..fought.clone() };
+        let charts = Ruleset { charts: now.charts.clone(), ..fought.clone() };
+        for (sheet, rules) in [(TroopsColumn::SHEET, troops), (CHARTS, charts)] {
+            let changes = changes::rule_changes(fought, &rules).into_iter();
+            differences.extend(changes.map(|change| Problem::at(sheet, format!("Since the last run, {change}."))));
+        }
+    }
+    differences
+}
+
+/// No battle was fought by a rule that cannot be read.
+fn unreadable(survey: &Survey) -> Vec<Problem> {
+    let sheets = [RulesColumn::SHEET, TroopsColumn::SHEET, CHARTS].map(|name| namesakes(&survey.book, name));
+    let is_there = |problem: &&Problem| {
+        let cell = problem.place.as_deref().and_then(|place| place.rsplit_once('!'));
+        cell.is_some_and(|(name, _)| sheets.iter().flatten().any(|sheet| sheet.name == name))
+    };
+    survey.problems.errors.iter().filter(is_there).cloned().collect()
+}
