@@ -63,10 +63,11 @@ pub fn whole_number(text: &str) -> Option<i64> {
     digits.parse::<i64>().ok().map(|n| if negative { -n } else { n })
 }
 
-/// `1 wing`, `2 wings`.
+/// `1 wing`, `2 wings`, `2 dice`.
 pub fn counted(count: impl Into<u64>, noun: &str) -> String {
     match count.into() {
         1 => format!("1 {noun}"),
+        count if noun == "die" => format!("{count} dice"),
         count => format!("{count} {noun}s"),
     }
 }
@@ -86,6 +87,18 @@ pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, link: &str) -> 
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+}
+
+/// `Bluderia's`, `Royalists'`.
+pub fn possessive(name: &str) -> String {
+    if name.ends_with(['s', 'S']) { format!("{name}'") } else { format!("{name}'s") }
+}
+
+/// A name as part of a file's, in the letters that are allowed there: `St. Mary's Ford` gives `st-marys-ford`.
+pub fn slug(name: &str, is_allowed: fn(char) -> bool) -> String {
+    let words = name.split([' ', '-', '_', '/']).map(|word| fold(word).replace(|c| !is_allowed(c), ""));
+    let slug: String = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").chars().take(40).collect();
+    if slug.is_empty() { "battle".to_owned() } else { slug }
 }
 
 /// An enum that players name by a word. Declare one with [`worded!`].

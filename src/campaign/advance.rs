@@ -1,16 +1,15 @@
 //! Going on with a campaign: the battle that waits, and then each row in its turn.
 
-use std::path::{Path, PathBuf};
-
 use super::open::Campaign;
 use super::schedule::{Fixture, read_winner};
 use super::state::{ATTACKER, DEFENDER, Fought, Manner, Meeting};
-use super::{aftermath, handover, paths, seeds};
+use super::{aftermath, handover, seeds};
 use crate::engine::battle::SideId;
 use crate::engine::commander::Commander;
-use crate::problem::{Error, Problem};
+use crate::file_name::{FileName, TURN};
+use crate::problem::{Asked, Error, Location, Problem};
+use crate::workbook::Battle;
 use crate::workbook::sheets::name_key;
-use crate::workbook::{Battle, plain_stem};
 
 /// How far to go in one run.
 #[derive(Clone, Debug, Default)]
@@ -20,25 +19,24 @@ pub struct Plan {
     /// Then set the next one up, for the player to fight.
     pub set_up: bool,
     /// The workbook in which the player fought the battle that waits.
-    pub result: Option<PathBuf>,
+    pub result: Option<FileName>,
     /// Fight the battle that waits after all, from where the player left it.
     pub finish: bool,
 }
 
-impl Campaign {
+impl Campaign<'_> {
     /// Writes nothing. The battles' workbooks are made for a campaign that will be saved in `folder`.
-    pub fn advance(&mut self, plan: &Plan, folder: &Path) -> Result<(), Error> {
+    pub fn advance(&mut self, plan: &Plan, folder: &FileName) -> Result<(), Error> {
         let faults = self.look_ahead();
         if !faults.is_empty() {
             return Err(self.error(faults));
         }
-        let folder = paths::within(folder, &format!("{}-battles", paths::file_name(Path::new(&self.state.name))));
+        let folder = folder.within(&format!("{}-battles", FileName::from(&self.state.name).last()));
         match (self.state.waiting.take(), &plan.result) {
             (Some(meeting), _) => self.collect(meeting, plan)?,
             (None, Some(_)) => {
-                let why =
-                    "No battle is waiting for a result. Give the workbook that --set-up saved, or set one up first.";
-                return Err(self.error(vec![Problem::at("--result", why)]));
+                let why = "No battle is waiting for a result. Give the campaign as it was saved when one was set up.";
+                return Err(self.error(vec![Problem::at(Asked::Result, why)]));
             }
             (None, None) => {}
         }
@@ -53,10 +51,10 @@ impl Campaign {
             } else {
                 let (mut battle, name) = self.set_up(&fixture, &mut meeting)?;
                 if left > 0 {
-                    fight(&mut battle);
+                    battle.fight(battle.staff(), None);
                 }
                 let name = format!("{:02}-{name}", self.state.battles.len() + 1);
-                self.keep(meeting, battle, &folder.join(name))?;
+                self.keep(meeting, battle, &folder.join(&name))?;
             }
             left = left.saturating_sub(1);
         }
@@ -99,7 +97,7 @@ impl Campaign {
     /// What the player has typed as the Winner, if anything.
     fn typed_winner(&self, meeting: &Meeting) -> Result<Option<Option<SideId>>, Error> {
         let typed = self.fixtures.iter().find(|it| it.name == meeting.name).and_then(|fixture| fixture.winner.as_ref());
-        let read = |(text, place): &(String, String)| {
+        let read = |(text, place): &(String, Location)| {
             read_winner(text, meeting, &self.state).map_err(|why| self.error(vec![Problem::at(place, why)]))
         };
         typed.map(read).transpose()
@@ -108,12 +106,12 @@ impl Campaign {
     /// Takes in the battle that was set up, if the player has decided it. Otherwise it goes on waiting.
     fn collect(&mut self, mut meeting: Meeting, plan: &Plan) -> Result<(), Error> {
         let typed = self.typed_winner(&meeting)?;
-        let known: Vec<&PathBuf> = self.state.meetings().filter_map(|it| it.file.as_ref()).collect();
+        let known: Vec<&FileName> = self.state.meetings().filter_map(|it| it.file.as_ref()).collect();
         let (path, mut battle) = match &plan.result {
-            Some(path) => handover::named(&meeting, path)?,
-            None => handover::search(&meeting, paths::folder_of(&self.path), &known)?,
+            Some(path) => handover::named(self.store, &meeting, path)?,
+            None => handover::search(self.store, &meeting, &self.path.folder(), &known)?,
         };
-        self.warnings.extend(battle.warnings.iter().map(|it| Problem::at(path.display(), it.to_string())));
+        self.warnings.extend(battle.warnings.iter().map(|it| it.told_at(Location::named(&path), "")));
         let own = battle.is_finished().then(|| aftermath::winner(&meeting, &battle));
         let (manner, winner) = match (typed, own) {
             (Some(typed), Some(own)) if battle.was_finished() && typed == own => (Manner::ByHand, own),
@@ -125,9 +123,9 @@ impl Campaign {
                     battle.commanders[side] =
                         self.commanders.get(meeting.army(side)).copied().or(own).unwrap_or_default();
                 }
-                fight(&mut battle);
-                let name = format!("{}.turn-{:02}.{}", plain_stem(&path), battle.turn(), paths::extension(&path));
-                return self.keep(meeting, battle, &path.with_file_name(name));
+                battle.fight(battle.staff(), None);
+                let name = path.labelled(TURN, battle.turn().into());
+                return self.keep(meeting, battle, &name);
             }
             (None, None) => {
                 self.state.waiting = Some(meeting);
@@ -136,7 +134,7 @@ impl Campaign {
         };
         if battle.was_finished() && manner == Manner::OnTheTable {
             let why = format!("This has another result for {}. The Winner that was typed overrules it.", meeting.name);
-            self.warnings.push(Problem::at(path.display(), why));
+            self.warnings.push(Problem::at(Location::named(&path), why));
         }
         meeting.file = Some(path);
         self.take_in(meeting, &battle, manner, winner);
@@ -147,15 +145,11 @@ impl Campaign {
     ///
     /// A file that is there already may belong to another copy of the campaign, so it is never replaced. If it is this
     /// very battle, as after a run that was cut short, it serves again.
-    fn keep(&mut self, mut meeting: Meeting, mut battle: Battle, wanted: &Path) -> Result<(), Error> {
+    fn keep(&mut self, mut meeting: Meeting, mut battle: Battle, wanted: &FileName) -> Result<(), Error> {
         let bytes = battle.to_bytes()?;
-        let numbered =
-            |copy| wanted.with_file_name(format!("{}-{copy}.{}", paths::stem(wanted), paths::extension(wanted)));
-        let mut names = std::iter::once(wanted.to_owned()).chain((2_u32..).map(numbered));
-        let is_free = |path: &PathBuf| path.symlink_metadata().is_err();
-        let path =
-            names.find(|path| is_free(path) || std::fs::read(path).is_ok_and(|old| old == bytes)).unwrap_or_default();
-        if is_free(&path) {
+        let serves = |path: &FileName| !self.store.has(path) || self.store.holds(path, &bytes);
+        let path = wanted.and_copies().find(serves).unwrap_or_default();
+        if !self.store.has(&path) {
             self.made.push((path.clone(), bytes));
         }
         meeting.file = Some(path);
@@ -167,11 +161,4 @@ impl Campaign {
         }
         Ok(())
     }
-}
-
-/// To the end, or until a side that the player commands needs orders.
-pub(super) fn fight(battle: &mut Battle) {
-    let mut staff = battle.staff();
-    battle.fight(&mut staff, None);
-    battle.debrief(&staff);
 }

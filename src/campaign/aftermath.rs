@@ -8,7 +8,7 @@ use super::roster::{Status, Unit};
 use super::state::{Casualty, Fought, Manner, Meeting};
 use crate::engine::battle::{Fate, Health, Place, SideId, UnitSetup};
 use crate::engine::rules::{Combat, LossPhase, Ruleset, SeededDice, mix};
-use crate::problem::Problem;
+use crate::problem::{Location, Problem};
 use crate::words::{Worded, listed};
 use crate::workbook::Battle;
 use crate::workbook::sheets::name_key;
@@ -43,7 +43,7 @@ pub fn winner(meeting: &Meeting, battle: &Battle) -> Option<SideId> {
     by_name(battle.winner()?).or(battle.chronicle().outcome()?.winner)
 }
 
-impl Campaign {
+impl Campaign<'_> {
     pub(super) fn take_in(&mut self, mut meeting: Meeting, battle: &Battle, manner: Manner, winner: Option<SideId>) {
         let (ids, end, rules) = (identify(&meeting, battle), battle.setup(), &battle.chronicle().latest.scenario.rules);
         let mut casualties = self.casualties(&meeting, &ids, battle);
@@ -83,7 +83,7 @@ impl Campaign {
                 "Not on the roll, so not carried over: {}. Add any that should be to Armies.",
                 listed(strangers, "and")
             );
-            self.warnings.push(Problem::at(&meeting.name, message));
+            self.warnings.push(Problem::at(Location::named(&meeting.name), message));
         }
         let ending =
             battle.chronicle().outcome().filter(|_| manner != Manner::OnTheTable).map(|it| it.ending.to_string());

@@ -1,16 +1,14 @@
 //! From a row's Field to a workbook with the two armies on it.
 
-use std::path::{Path, PathBuf};
-
 use super::open::Campaign;
-use super::paths;
 use super::schedule::Fixture;
 use super::state::Meeting;
 use crate::engine::battle::{Side, UnitSetup};
 use crate::engine::rules::settings::SETTINGS;
 use crate::engine::rules::{Preset, Ruleset};
+use crate::file_name::FileName;
 use crate::problem::{Error, Problem, Problems};
-use crate::words::{Worded, listed, suggestion};
+use crate::words::{Worded, listed, slug, suggestion};
 use crate::workbook::board::Medium;
 use crate::workbook::sheets::{Column, Extra, RulesColumn, Table, rules_sheet};
 use crate::workbook::template::{BATTLES, Design, FIELDS};
@@ -20,7 +18,7 @@ use crate::xlsx::{Book, Edit};
 /// The field of a row that names none.
 const USUAL: &str = "open";
 
-impl Campaign {
+impl Campaign<'_> {
     /// The field, read under the battle's rules: its own, then the campaign's, the row's Preset and `--set`.
     /// The legend of a built-in field takes the colours of any `sides`.
     pub(super) fn survey(&self, fixture: &Fixture, sides: &[Side]) -> Result<Survey, Vec<Problem>> {
@@ -44,7 +42,7 @@ impl Campaign {
                     .for_each(|(own, side)| own.colour = side.colour);
                 built_in(design, self.settings.counters.unwrap_or(Medium::Typed), &options)
             }
-            (_, Some(path)) => Survey::open(&path, &options),
+            (_, Some(path)) => self.store.read(&path).and_then(|bytes| Survey::open(bytes, &path, &options)),
             _ => {
                 let names = || FIELDS.names().chain(BATTLES.names());
                 let fix = format!("Give a workbook's path from this one's folder, or {}.", listed(names(), "or"));
@@ -65,17 +63,17 @@ impl Campaign {
             Ok(survey) => survey.problems.errors,
             Err(error) => error.problems,
         };
-        Err(problems.iter().map(|problem| Problem::at(place, format!("In {field}, {problem}"))).collect())
+        Err(problems.iter().map(|problem| problem.told_at(place, &format!("In {field}, "))).collect())
     }
 
-    fn find_field(&self, field: &str) -> Option<PathBuf> {
+    fn find_field(&self, field: &str) -> Option<FileName> {
         let field = if cfg!(windows) { field.to_owned() } else { field.replace('\\', "/") };
         let names = ["", ".xlsx", ".xlsm"].map(|extension| format!("{field}{extension}"));
-        let folders = [paths::folder_of(&self.path), &self.state.home];
+        let folders = [&self.path.folder(), &self.state.home];
         folders
             .iter()
-            .flat_map(|folder| names.iter().map(|name| paths::within(folder, name)))
-            .find(|path| path.is_file())
+            .flat_map(|folder| names.iter().map(|name| folder.within(name)))
+            .find(|path| self.store.is_file(path))
     }
 
     /// The battle, ready to fight, in a workbook that needs nothing from the campaign. Fills in the meeting's parts.
@@ -85,13 +83,13 @@ impl Campaign {
         let (setup, commanders) = self.line_up(meeting, &field).map_err(|problems| self.error(problems))?;
         let survey = if self.settings.counters == Some(Medium::Drawn) { survey(&setup.sides.0)? } else { field };
         let failed = |problems: Vec<Problem>| {
-            let blame = |it: &Problem| Problem::at(&fixture.place, format!("{} cannot be set up. {it}", fixture.name));
+            let blame = |it: &Problem| it.told_at(&fixture.place, &format!("{} cannot be set up. ", fixture.name));
             self.error(problems.iter().map(blame).collect())
         };
-        let extension = if paths::extension(&survey.path) == "xlsm" { "xlsm" } else { "xlsx" };
+        let extension = if survey.name.extension() == "xlsm" { "xlsm" } else { "xlsx" };
         let bytes = survey.redeploy(&setup, commanders).and_then(|bytes| with_rules(bytes, &survey, meeting));
-        let name = format!("{}.{extension}", paths::slug(&meeting.name));
-        let battle = bytes.and_then(|bytes| Battle::from_bytes(bytes, Path::new(&name), &Options::default()));
+        let name = format!("{}.{extension}", slug(&meeting.name, |_| true));
+        let battle = bytes.and_then(|bytes| Battle::open(bytes, &(&name).into(), &Options::default()));
         let battle = battle.map_err(|error| failed(error.problems))?;
         // A name that reads as something else, or scenery in an army's colour, would put the books out.
         let found = battle.setup().units;
@@ -120,7 +118,7 @@ fn built_in(mut design: Design, medium: Medium, options: &Options) -> Result<Sur
     }
     (design.preset, design.rules, design.about) = (preset, Ruleset::new(settings), String::new());
     design.setup.units.clear();
-    let mut survey = Survey::from_bytes(design.workbook(medium)?, Path::new("field.xlsx"), options)?;
+    let mut survey = Survey::open(design.workbook(medium)?, &"field.xlsx".into(), options)?;
     survey.board.iter_mut().for_each(|board| board.medium = medium);
     Ok(survey)
 }

@@ -1,40 +1,40 @@
 //! Finding the battle that the player has fought by hand. `resolve` and `play` save it under another name.
 
-use std::path::{Path, PathBuf};
-
 use super::aftermath::identify;
-use super::paths;
 use super::state::Meeting;
+use super::store::Store;
 use crate::engine::battle::SideId;
-use crate::problem::{Error, Problem};
+use crate::file_name::{FileName, TURN};
+use crate::problem::{Error, Fix, Problem};
 use crate::words::listed;
+use crate::workbook::Battle;
 use crate::workbook::sheets::name_key;
-use crate::workbook::{Battle, Options, plain_stem};
 
-pub type Copy = (PathBuf, Battle);
+pub type Copy = (FileName, Battle);
 
 /// The file that the player has pointed to.
-pub fn named(meeting: &Meeting, path: &Path) -> Result<Copy, Error> {
-    let battle = Battle::open(path, &Options::default())?;
+pub fn named(store: &dyn Store, meeting: &Meeting, path: &FileName) -> Result<Copy, Error> {
+    let battle = store.battle(path)?;
     if !is_of(meeting, &battle) {
         let why = format!("This is not {}, the battle that was set up. Give a copy of that one.", meeting.name);
         return Err(Error::new(why).in_file(path));
     }
-    Ok((path.to_owned(), battle))
+    Ok((path.clone(), battle))
 }
 
 /// The copy that has got furthest, among the workbooks beside the set-up or in `also`. `known` are other battles' files.
-pub fn search(meeting: &Meeting, also: &Path, known: &[&PathBuf]) -> Result<Copy, Error> {
+pub fn search(store: &dyn Store, meeting: &Meeting, also: &FileName, known: &[&FileName]) -> Result<Copy, Error> {
     let file = meeting.file.clone().unwrap_or_default();
-    let known: Vec<PathBuf> = known.iter().map(|path| paths::whole(path)).collect();
-    let mut folders = vec![paths::folder_of(&file), also];
-    folders.dedup_by_key(|folder| paths::whole(folder));
+    let known: Vec<FileName> = known.iter().map(|path| store.whole(path)).collect();
+    let mut folders = vec![file.folder(), also.clone()];
+    folders.dedup_by_key(|folder| store.whole(folder));
     let mut copies = Vec::new();
-    for path in folders.into_iter().flat_map(paths::workbooks_in).filter(|path| !known.contains(&paths::whole(path))) {
-        let has_its_name = plain_stem(&path) == plain_stem(&file);
+    for path in folders.iter().flat_map(|it| store.workbooks_in(it)).filter(|path| !known.contains(&store.whole(path)))
+    {
+        let has_its_name = path.plain_stem(TURN) == file.plain_stem(TURN);
         // `03-ford-2` is the `03-ford` of another copy of the campaign.
         let is_another = !has_its_name && unnumbered(&path) == unnumbered(&file);
-        match (!is_another).then(|| Battle::open(&path, &Options::default())) {
+        match (!is_another).then(|| store.battle(&path)) {
             Some(Ok(battle)) if is_of(meeting, &battle) && (has_its_name || battle.seed() == meeting.seed) => {
                 copies.push((path, battle));
             }
@@ -51,20 +51,19 @@ pub fn search(meeting: &Meeting, also: &Path, known: &[&PathBuf]) -> Result<Copy
     copies.retain(|copy| Some(progress(copy)) == furthest);
     copies.dedup_by_key(|(_, battle)| battle.setup());
     if copies.len() > 1 {
-        let names = listed(copies.iter().map(|(path, _)| path.display().to_string()), "and");
+        let names = listed(copies.iter().map(|(path, _)| path.to_string()), "and");
         let why = format!("{} has been fought more than once, in {names}.", meeting.name);
-        return Err(Error::new(format!("{why} Say which counts with --result FILE.")));
+        return Err(Problem::general(why).or(Fix::Result).into());
     }
     copies.pop().ok_or_else(|| {
-        let fix =
-            "Put it back, or give its place with --result FILE. To call the battle off, delete its row on Battles.";
-        Problem::general(format!("{} was set up in {}, which is not there now. {fix}", meeting.name, file.display()))
-            .into()
+        let why = format!("{} was set up in {file}, which is not there now.", meeting.name);
+        let fix = "Put it back or, to call the battle off, delete its row on Battles.";
+        Problem::general(format!("{why} {fix}")).or(Fix::Result).into()
     })
 }
 
-fn unnumbered(path: &Path) -> String {
-    plain_stem(path).trim_end_matches(|c: char| c.is_ascii_digit() || c == '-').to_owned()
+fn unnumbered(path: &FileName) -> String {
+    path.plain_stem(TURN).trim_end_matches(|c: char| c.is_ascii_digit() || c == '-').to_owned()
 }
 
 fn is_of(meeting: &Meeting, battle: &Battle) -> bool {

@@ -18,7 +18,7 @@ use crate::workbook::sheets::name_key;
 const PALETTE: [Hue; 9] =
     [Hue::Blue, Hue::Red, Hue::Green, Hue::Grey, Hue::Orange, Hue::Purple, Hue::Brown, Hue::Pink, Hue::Yellow];
 
-impl Campaign {
+impl Campaign<'_> {
     /// The opening position and the commanders. Fills in the meeting's parts.
     pub(super) fn line_up(
         &self,

@@ -1,9 +1,9 @@
 //! Many battles at once: a folder of them ([`batch`]), or a campaign that links them.
 //!
 //! ```text
-//! let mut campaign = Campaign::open(path, &options)?;     // its sheets, matched with its books
-//! campaign.advance(&Plan::default(), folder)?;            // takes in a hand-fought battle, then fights on
-//! campaign.stage(output, overwrite, &mut files)?;         // the battles' workbooks, then the campaign's
+//! let mut campaign = Campaign::open(store, name, &options)?;  // its sheets, matched with its books
+//! campaign.advance(&Plan::default(), folder)?;                // takes in a hand-fought battle, then fights on
+//! campaign.stage(output, overwrite, files)?;                  // the battles' workbooks, then the campaign's
 //! ```
 //!
 //! The Armies sheet is the truth about how each unit stands, as the board is in a battle. What has happened is in the
@@ -17,7 +17,6 @@ mod field;
 mod handover;
 mod line_up;
 mod open;
-mod paths;
 mod record;
 mod roster;
 mod schedule;
@@ -25,6 +24,7 @@ mod seeds;
 mod settings;
 mod starter;
 mod state;
+pub mod store;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -34,5 +34,5 @@ pub use advance::Plan;
 pub use open::{Campaign, is_campaign, is_only_campaign};
 pub use settings::check_settings;
 pub use starter::starter;
-pub use state::{ATTACKER, CampaignState, DEFENDER, Fought, Manner};
+pub use state::{ATTACKER, CampaignState, DEFENDER, Fought, Manner, Meeting};
 pub use tables::Standing;

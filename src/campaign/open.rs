@@ -1,32 +1,31 @@
 //! A campaign's workbook, read and matched with its books.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 
+use super::record;
 use super::roster::{self, ArmiesColumn, Unit};
 use super::schedule::{self, BattlesColumn, Fixture};
 use super::settings::Settings;
 use super::state::CampaignState;
-use super::{paths, record};
+use super::store::Store;
 use crate::engine::battle::Troops;
 use crate::engine::commander::Commander;
 use crate::engine::rules::Combat;
-use crate::problem::{Error, Problem, Problems};
+use crate::file_name::{BATTLE, FileName};
+use crate::problem::{Asked, Error, Fix, Location, Problem, Problems};
 use crate::words::{Worded, suggestion};
+use crate::workbook::Options;
 use crate::workbook::sheets::{Column, SidesSheet, Table, name_key, pick};
-use crate::workbook::{Options, draw_seed};
 use crate::xlsx::{Book, CellRef};
 
-/// What a default output's name has before the count of battles fought: `revolution.battle-03.xlsx`.
-pub(super) const LABEL: &str = "battle";
-
-pub struct Campaign {
+pub struct Campaign<'s> {
+    pub store: &'s dyn Store,
     /// The `title` setting, or else the name of the file that the campaign began in.
     pub title: String,
     pub state: CampaignState,
     /// Those of reading, then of fighting, then of writing.
     pub warnings: Vec<Problem>,
-    pub(super) path: PathBuf,
+    pub path: FileName,
     pub(super) book: Book,
     pub(super) settings: Settings,
     pub(super) armies: Table<ArmiesColumn>,
@@ -36,7 +35,7 @@ pub struct Campaign {
     pub(super) sides: SidesSheet,
     pub(super) commanders: HashMap<String, Commander>,
     /// The battles' workbooks that have yet to be saved.
-    pub(super) made: Vec<(PathBuf, Vec<u8>)>,
+    pub(super) made: Vec<(FileName, Vec<u8>)>,
     pub(super) strict: bool,
 }
 
@@ -51,18 +50,18 @@ pub fn is_only_campaign(book: &Book) -> bool {
     book.sheet_named("Board").is_none() && is_campaign(book)
 }
 
-impl Campaign {
+impl<'s> Campaign<'s> {
     /// Writes nothing, and opens no other file. The error has every problem that was found.
-    pub fn open(path: &Path, options: &Options) -> Result<Self, Error> {
-        let book = Book::open(path).map_err(|error| Error::from(error).in_file(path))?;
-        let (folder, mut found) = (paths::folder_of(path), Problems::default());
+    pub fn open(store: &'s dyn Store, path: &FileName, options: &Options) -> Result<Self, Error> {
+        let book = Book::from_bytes(store.read(path)?).map_err(|error| Error::from(error).in_file(path))?;
+        let (folder, mut found) = (&path.folder(), Problems::default());
         let problems = &mut found;
         let stored = record::find(&book).map(|sheet| record::read(&book, sheet, folder)).transpose();
         let mut state =
             stored.map_err(|problem| Error::from(problem).in_file(path))?.unwrap_or_else(|| CampaignState {
-                name: plain_stem(path),
-                seed: draw_seed(),
-                home: folder.to_owned(),
+                name: path.plain_stem(BATTLE),
+                seed: options.fresh_seed,
+                home: folder.clone(),
                 ..CampaignState::default()
             });
         let tables = (need::<ArmiesColumn>(&book, problems), need::<BattlesColumn>(&book, problems));
@@ -80,12 +79,13 @@ impl Campaign {
         for (army, commander) in &options.commanders {
             match pick(army, names.iter().copied(), "one of the armies") {
                 Ok(index) => drop(commanders.insert(names[index].to_owned(), *commander)),
-                Err(why) => problems.error(format!("--commander {army}={commander}"), why),
+                Err(why) => problems.error(Location::given(Asked::Commander, army, commander), why),
             }
         }
         let title = settings.title.clone().unwrap_or_else(|| state.name.clone());
-        let (path, strict, warnings, made) = (path.to_owned(), options.strict, found.warnings, Vec::new());
+        let (path, strict, warnings, made) = (path.clone(), options.strict, found.warnings, Vec::new());
         let campaign = Self {
+            store,
             title,
             state,
             warnings,
@@ -117,8 +117,7 @@ impl Campaign {
         for fixture in fixtures.iter().filter(|it| seen.insert((it.field.0.clone(), it.preset))) {
             match self.survey(fixture, &[]) {
                 Ok(survey) => {
-                    let in_field =
-                        |it: &Problem| Problem::at(&fixture.field.1, format!("In {}, {it}", fixture.field.0));
+                    let in_field = |it: &Problem| it.told_at(&fixture.field.1, &format!("In {}, ", fixture.field.0));
                     self.warnings.extend(survey.problems.warnings.iter().map(in_field));
                     tables.push(survey.rules.troops);
                 }
@@ -147,40 +146,20 @@ impl Campaign {
     /// A problem in a unit's row.
     pub(super) fn at(&self, unit: &Unit, column: ArmiesColumn, message: String) -> Problem {
         let cell = CellRef::new(unit.row.unwrap_or_default(), self.armies.col(column).unwrap_or_default());
-        Problem::at(format!("{}!{cell}", self.armies.name), message)
+        Problem::at(Location::cells(&self.armies.name, cell), message)
     }
 
     pub(super) fn error(&self, problems: Vec<Problem>) -> Error {
         Error::from(problems).in_file(&self.path)
     }
-
-    /// A copy beside this workbook that has got further, which the player may have meant.
-    pub fn later_copy(&self) -> Option<PathBuf> {
-        let (own, name) = (paths::stem(&self.path), plain_stem(&self.path));
-        let here = paths::numbered(&own, LABEL).map_or([self.state.battles.len() as u32, 0], |(_, numbers)| numbers);
-        let copies = paths::workbooks_in(paths::folder_of(&self.path)).into_iter().filter_map(|path| {
-            let stem = paths::stem(&path);
-            paths::numbered(&stem, LABEL).filter(|it| it.0 == name && it.1 > here).map(|(_, numbers)| (numbers, path))
-        });
-        copies.max().map(|(_, path)| path)
-    }
-}
-
-/// A file's name without its extension, or the count that an earlier run put in it.
-pub(super) fn plain_stem(path: &Path) -> String {
-    let stem = paths::stem(path);
-    paths::numbered(&stem, LABEL).map_or(&*stem, |(name, _)| name).to_owned()
 }
 
 fn need<C: Column>(book: &Book, problems: &mut Problems) -> Option<Table<C>> {
     let table = Table::find(book, problems);
     if table.is_none() {
         let headings = crate::words::listed(C::words().take(4), "and");
-        let fix = "`boardless new FILE --campaign` makes a workbook to start from.";
-        problems.errors.push(Problem::general(format!(
-            "A campaign needs a sheet called {}, with the headings {headings}. {fix}",
-            C::SHEET
-        )));
+        let message = format!("A campaign needs a sheet called {}, with the headings {headings}.", C::SHEET);
+        problems.errors.push(Problem::general(message).or(Fix::NewCampaign));
     }
     table
 }

@@ -3,19 +3,19 @@
 //! Released workbooks depend on this: add entries, or values at the end of one, but change none without raising
 //! [`FORMAT`]. The last row is a check of all the others.
 
-use std::path::Path;
-
 use super::roster::Unit;
+use super::seeds;
 use super::state::{CampaignState, Casualty, Fought, Manner, Meeting, Part};
-use super::{paths, seeds};
 use crate::engine::battle::{Health, SideId};
-use crate::problem::Problem;
+use crate::file_name::FileName;
+use crate::problem::{Location, Problem};
 use crate::words::Worded;
+use crate::workbook::record::rows::{Rows, checked, or_empty, scan};
 use crate::workbook::sheets::Override;
 use crate::xlsx::{Book, CellRef, NewSheet, Rgb, Sheet, Style};
 
 pub const SHEET: &str = "Campaign Record";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const FORMAT_ENTRY: &str = "boardless campaign format";
 const WAY_OUT: &str = "Go back to an earlier copy of the workbook. Or delete the sheet: each unit's Status and each \
                        battle's Winner then stand as they are, but the logs start afresh.";
@@ -28,78 +28,51 @@ pub fn find(book: &Book) -> Option<&Sheet> {
     })
 }
 
-/// Spacing and odd characters are left out, because spreadsheet programs differ over those.
-fn check<'r>(rows: impl Iterator<Item = &'r Vec<String>>) -> String {
-    let cells = rows
-        .flat_map(|row| row.iter().enumerate())
-        .filter(|(_, cell)| cell.bytes().any(|it| it.is_ascii_alphanumeric()));
-    let bytes = cells.flat_map(|(col, cell)| cell.bytes().filter(u8::is_ascii_alphanumeric).chain([col as u8]));
-    format!("x{:016x}", seeds::hash(bytes))
+fn check<'r>(format: u32, rows: impl Iterator<Item = &'r Vec<String>>) -> String {
+    let cells =
+        rows.flat_map(|row| row.iter().enumerate()).filter(|(_, cell)| checked(cell, format, "").next().is_some());
+    format!("x{:016x}", seeds::hash(cells.flat_map(|(col, cell)| checked(cell, format, "").chain([col as u8]))))
 }
 
-fn or_empty(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
-}
+/// The way to a file from the folder that the workbook is to be saved in.
+type Way<'w> = &'w dyn Fn(&FileName) -> String;
 
-#[derive(Default)]
-struct Rows(Vec<Vec<String>>);
-
-impl Rows {
-    fn add(&mut self, values: &[&dyn ToString]) {
-        self.0.push(values.iter().map(|value| value.to_string()).collect());
+fn add_meeting(rows: &mut Rows, meeting: &Meeting, way_to: Way) {
+    rows.add("battle", &[&meeting.name, &meeting.field, &meeting.seed, &or_empty(meeting.file.as_ref().map(way_to))]);
+    for side in SideId::BOTH {
+        meeting.armies[side].iter().for_each(|army| rows.add("army", &[&SIDES[side as usize], army]));
     }
-
-    fn meeting(&mut self, meeting: &Meeting, folder: &Path) {
-        let file = or_empty(meeting.file.as_ref().map(|file| paths::relative(folder, file)));
-        self.add(&[&"battle", &meeting.name, &meeting.field, &meeting.seed, &file]);
-        for side in SideId::BOTH {
-            meeting.armies[side].iter().for_each(|army| self.add(&[&"army", &SIDES[side as usize], army]));
-        }
-        for Part { unit, side, army, name, flag, is_general, fate } in &meeting.parts {
-            let rank = if *is_general { "general" } else { "troops" };
-            self.add(&[&"part", unit, &SIDES[*side as usize], army, name, flag, &rank, &or_empty(*fate)]);
-        }
-    }
-
-    fn result(&mut self, battle: &Fought) {
-        let winner = or_empty(battle.winner.map(|side| SIDES[side as usize]));
-        self.add(&[&"result", &battle.manner, &winner, &battle.reason, &battle.turns]);
-        for Casualty { unit, turn, phase, side, nation, name, kind, square, fate, loss } in &battle.casualties {
-            self.add(&[
-                &"casualty",
-                &or_empty(*unit),
-                turn,
-                phase,
-                &SIDES[*side as usize],
-                nation,
-                name,
-                kind,
-                square,
-                fate,
-                loss,
-            ]);
-        }
-        battle.returned.iter().for_each(|unit| self.add(&[&"returned", unit]));
+    for Part { unit, side, army, name, flag, is_general, fate } in &meeting.parts {
+        let rank = if *is_general { "general" } else { "troops" };
+        rows.add("part", &[unit, &SIDES[*side as usize], army, name, flag, &rank, &or_empty(*fate)]);
     }
 }
 
-/// The sheet for a workbook that is to be saved in this folder.
-pub fn sheet(state: &CampaignState, folder: &Path) -> NewSheet {
+fn add_result(rows: &mut Rows, battle: &Fought) {
+    let winner = or_empty(battle.winner.map(|side| SIDES[side as usize]));
+    rows.add("result", &[&battle.manner, &winner, &battle.reason, &battle.turns]);
+    for Casualty { unit, turn, phase, side, nation, name, kind, square, fate, loss } in &battle.casualties {
+        let (unit, side) = (or_empty(*unit), SIDES[*side as usize]);
+        rows.add("casualty", &[&unit, turn, phase, &side, nation, name, kind, square, fate, loss]);
+    }
+    battle.returned.iter().for_each(|unit| rows.add("returned", &[unit]));
+}
+
+pub fn sheet(state: &CampaignState, way_to: Way) -> NewSheet {
     let mut rows = Rows::default();
-    rows.add(&[&FORMAT_ENTRY, &FORMAT]);
-    rows.add(&[&"campaign", &state.name, &state.seed, &paths::relative(folder, &state.home)]);
-    state.overrides.iter().for_each(|it| rows.add(&[&"set", &it.name, &it.value, &it.sheet]));
+    rows.add(FORMAT_ENTRY, &[&FORMAT]);
+    rows.add("campaign", &[&state.name, &state.seed, &way_to(&state.home)]);
+    state.overrides.iter().for_each(|it| rows.add("set", &[&it.name, &it.value, &it.sheet]));
     for Unit { number, army, nation, name, kind, status, health, measure, row, .. } in &state.units {
         let roll = if row.is_some() { "on the roll" } else { "struck off" };
-        rows.add(&[&"unit", number, army, nation, name, kind, status, &or_empty(*health), &or_empty(*measure), &roll]);
+        rows.add("unit", &[number, army, nation, name, kind, status, &or_empty(*health), &or_empty(*measure), &roll]);
     }
     for battle in &state.battles {
-        rows.meeting(&battle.meeting, folder);
-        rows.result(battle);
+        add_meeting(&mut rows, &battle.meeting, way_to);
+        add_result(&mut rows, battle);
     }
-    state.waiting.iter().for_each(|meeting| rows.meeting(meeting, folder));
-    let check = check(rows.0.iter());
-    rows.add(&[&"check", &check]);
+    state.waiting.iter().for_each(|meeting| add_meeting(&mut rows, meeting, way_to));
+    rows.add("check", &[&check(FORMAT, rows.0.iter())]);
     let widths = [26.0].into_iter().chain([18.0; 10]).collect();
     let mut sheet = NewSheet { widths, tab_colour: Some(Rgb(0x00A6_A6A6)), ..NewSheet::default() };
     sheet.push_row(Style::Note, ["Boardless keeps the campaign's books here. Leave this sheet as it is."]);
@@ -108,41 +81,35 @@ pub fn sheet(state: &CampaignState, folder: &Path) -> NewSheet {
 }
 
 /// The books of a workbook that is in this folder.
-pub fn read(book: &Book, sheet: &Sheet, folder: &Path) -> Result<CampaignState, Problem> {
-    let at = |row: u32, why: &str| Problem::at(format!("{}!{}", sheet.name, CellRef::new(row, 0)), why);
-    let cells = book.cells(sheet.id).map_err(|why| at(0, &format!("{why}.")))?;
-    let rows = cells.chunk_by(|a, b| a.at.row == b.at.row).filter_map(|cells| {
-        let mut texts = vec![String::new(); 16];
-        cells
-            .iter()
-            .filter(|cell| cell.at.col < 16)
-            .for_each(|cell| texts[cell.at.col as usize] = cell.value.to_string());
-        Some((cells.first()?.at.row, texts))
-    });
-    let rows: Vec<_> = rows.skip_while(|(_, row)| row[0] != FORMAT_ENTRY).collect();
-    if let Some((number, row)) = rows.first().filter(|(_, row)| row[1].parse().is_ok_and(|it: u32| it > FORMAT)) {
-        let newer = format!("This campaign was saved by a newer Boardless, in format {}. Update the program.", row[1]);
-        return Err(at(*number, &newer));
+pub fn read(book: &Book, sheet: &Sheet, folder: &FileName) -> Result<CampaignState, Problem> {
+    let at = |row: u32, why: &str| Problem::at(Location::cells(&sheet.name, CellRef::new(row, 0)), why);
+    let mut rows = scan(book, sheet).map_err(|why| at(0, &format!("{why}.")))?;
+    rows.iter_mut().for_each(|(_, row)| row.resize(16, String::new()));
+    let rows: Vec<_> = rows.into_iter().skip_while(|(_, row)| row[0] != FORMAT_ENTRY).collect();
+    let newer = |row, sign: &str| {
+        at(row, &format!("This campaign was saved by a newer Boardless, {sign}. Update the program."))
+    };
+    let format = rows.first().and_then(|(_, row)| row[1].parse().ok()).unwrap_or(FORMAT);
+    if format > FORMAT {
+        return Err(newer(rows[0].0, &format!("in format {format}")));
     }
     let end = rows.iter().position(|(_, row)| row[0] == "check");
-    let Some(end) = end.filter(|end| rows[*end].1[1] == check(rows[..*end].iter().map(|(_, row)| row))) else {
+    let Some(end) = end.filter(|end| rows[*end].1[1] == check(format, rows[..*end].iter().map(|(_, row)| row))) else {
         let why = format!("The campaign's books have been changed by hand, and cannot be trusted. {WAY_OUT}");
-        return Err(Problem::at(format!("Sheet \"{}\"", sheet.name), why));
+        return Err(Problem::at(Location::sheet(&sheet.name), why));
     };
     let mut state = CampaignState::default();
     for (number, row) in &rows[..end] {
-        take(&mut state, row, folder).ok_or_else(|| at(*number, &format!("This row cannot be read. {WAY_OUT}")))?;
+        take(&mut state, row, folder).ok_or_else(|| newer(*number, "with a row that this one does not know"))?;
     }
     Ok(state)
 }
 
-fn take(state: &mut CampaignState, row: &[String], folder: &Path) -> Option<()> {
+fn take(state: &mut CampaignState, row: &[String], folder: &FileName) -> Option<()> {
     let text = |col: usize| row[col].clone();
     let side = |col: usize| SideId::BOTH.into_iter().find(|side| SIDES[*side as usize] == row[col]);
     match row[0].as_str() {
-        "campaign" => {
-            (state.name, state.seed, state.home) = (text(1), row[2].parse().ok()?, paths::within(folder, &row[3]))
-        }
+        "campaign" => (state.name, state.seed, state.home) = (text(1), row[2].parse().ok()?, folder.within(&row[3])),
         "set" => state.overrides.push(Override { name: text(1), value: text(2), sheet: text(3) }),
         "unit" => state.units.push(Unit {
             number: row[1].parse().ok()?,
@@ -158,7 +125,7 @@ fn take(state: &mut CampaignState, row: &[String], folder: &Path) -> Option<()> 
         }),
         // A battle waits until its result is read.
         "battle" => {
-            let (seed, file) = (row[3].parse().ok()?, (!row[4].is_empty()).then(|| paths::within(folder, &row[4])));
+            let (seed, file) = (row[3].parse().ok()?, (!row[4].is_empty()).then(|| folder.within(&row[4])));
             state.waiting = Some(Meeting { name: text(1), field: text(2), seed, file, ..Meeting::default() });
         }
         "army" => state.waiting.as_mut()?.armies[side(1)?].push(text(2)),

@@ -6,7 +6,7 @@ use super::CampaignState;
 use crate::engine::battle::{Arm, Health, Quality};
 use crate::engine::rules::Combat;
 use crate::engine::rules::settings::number;
-use crate::problem::Problems;
+use crate::problem::{Location, Problems};
 use crate::words::{Worded, worded};
 use crate::workbook::sheets::{Column, Table, name, name_key};
 
@@ -93,7 +93,7 @@ impl Unit {
 struct RosterRow {
     unit: Unit,
     has_status: bool,
-    place: String,
+    place: Location,
 }
 
 /// Lays the sheet over the books' units: recruits join them, and those whose rows are gone are struck off.

@@ -6,7 +6,7 @@ use super::state::{ATTACKER, CampaignState, DEFENDER, Meeting};
 use crate::engine::battle::{PerSide, SideId};
 use crate::engine::rules::Preset;
 use crate::engine::rules::settings::number;
-use crate::problem::Problems;
+use crate::problem::{Location, Problems};
 use crate::words::{Worded, listed, suggestion, worded};
 use crate::workbook::sheets::{Column, Row, Table, name, name_key, pick};
 
@@ -61,19 +61,19 @@ impl Party {
 }
 
 /// One row. Only its name and winner are read once it has been fought or set up.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Fixture {
     pub row: u32,
     /// The cell of its name.
-    pub place: String,
+    pub place: Location,
     pub name: String,
     /// With its cell.
-    pub field: (String, String),
+    pub field: (String, Location),
     /// Each side's own army, and then its supports.
     pub parties: PerSide<Vec<Party>>,
     pub preset: Option<Preset>,
     /// As typed, with its cell.
-    pub winner: Option<(String, String)>,
+    pub winner: Option<(String, Location)>,
     order: Option<u32>,
 }
 
@@ -96,12 +96,13 @@ pub fn take_in(table: &Table<BattlesColumn>, state: &mut CampaignState, problems
         }
         let winner = row.read(C::Winner, problems, name).map(|winner| (winner, row.place(C::Winner)));
         let order = row.read(C::Order, problems, |text| number(text, 1, 999_999));
-        rows.push((row, Fixture { row: row.number, place, name: named, winner, order, ..Fixture::default() }));
+        let (field, parties) = ((String::new(), row.place(C::Field)), PerSide::default());
+        rows.push((row, Fixture { row: row.number, place, name: named, field, parties, preset: None, winner, order }));
     }
     follow_renames(rows.iter().map(|(_, fixture)| fixture).collect(), state, problems);
     if let Some(dropped) = state.waiting.take_if(|waiting| !seen.contains_key(&name_key(&waiting.name))) {
         let message = format!("{} was set up, but its row is gone. It is called off, and costs nothing.", dropped.name);
-        problems.warn(format!("Sheet \"{}\"", table.name), message);
+        problems.warn(Location::sheet(&table.name), message);
     }
     let (armies, mut earlier) = (state.armies(), state.meetings().map(|it| it.name.clone()).collect::<Vec<_>>());
     for (row, fixture) in &mut rows {
@@ -140,7 +141,7 @@ fn follow_renames(fixtures: Vec<&Fixture>, state: &mut CampaignState, problems: 
 
 fn read_terms(row: &Row<BattlesColumn>, fixture: &mut Fixture, names: &Names, problems: &mut Problems) {
     use BattlesColumn as C;
-    fixture.field = (row.read(C::Field, problems, |text| Ok(text.to_owned())).unwrap_or_default(), row.place(C::Field));
+    fixture.field.0 = row.read(C::Field, problems, |text| Ok(text.to_owned())).unwrap_or_default();
     fixture.preset = row.read(C::Preset, problems, Preset::read);
     let mut present = Vec::new();
     for (side, own, support) in
@@ -164,7 +165,7 @@ struct Names<'n> {
     armies: &'n [&'n str],
     earlier: &'n [String],
     /// Every row's battle, by its key.
-    all: &'n HashMap<String, String>,
+    all: &'n HashMap<String, Location>,
 }
 
 impl Names<'_> {

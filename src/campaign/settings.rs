@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::engine::rules::settings::{Setting, percent};
-use crate::problem::{Error, Problems};
+use crate::problem::{Asked, Error, Location, Problems};
 use crate::words::{Worded, closest, worded};
 use crate::workbook::board::Medium;
 use crate::workbook::sheets::{Extra, Override, RulesColumn, Table, Terms, name};
@@ -55,7 +55,7 @@ pub struct Settings {
 impl Settings {
     /// Brings `overrides` up to date with this run's flags. One holds until its cell on the sheet is changed.
     pub fn read(book: &Book, options: &Options, overrides: &mut Vec<Override>, problems: &mut Problems) -> Self {
-        let (mut settings, mut on_sheet) = (Self::default(), BTreeMap::<&str, (String, String)>::new());
+        let (mut settings, mut on_sheet) = (Self::default(), BTreeMap::<&str, (String, Location)>::new());
         let table = Table::<RulesColumn>::find(book, problems);
         for (table, row) in table.iter().flat_map(|table| table.rows().map(move |row| (table, row))) {
             let Some(text) = row.read(RulesColumn::Value, problems, name) else { continue };
@@ -79,7 +79,8 @@ impl Settings {
         overrides.retain(|it| it.sheet == on_sheet(&it.name));
         let seed = options.seed.map(|seed| (Own::Seed.to_string(), seed.to_string()));
         for (name, value) in options.set.iter().cloned().chain(seed) {
-            let Ok(name) = known(&name).map_err(|why| problems.error(format!("--set {name}={value}"), why)) else {
+            let Ok(name) = known(&name).map_err(|why| problems.error(Location::given(Asked::Set, &name, &value), why))
+            else {
                 continue;
             };
             overrides.retain(|it| it.name != name);
@@ -92,7 +93,7 @@ impl Settings {
         for Override { name, value, .. } in overrides {
             match settings.set(name, value) {
                 Ok(rule) => settings.flagged.extend(rule),
-                Err(why) => problems.error(format!("--set {name}={value}"), why),
+                Err(why) => problems.error(Location::given(Asked::Set, name, &value), why),
             }
         }
         settings
@@ -138,7 +139,7 @@ fn known(setting: &str) -> Result<&'static str, String> {
         let names =
             Own::words().chain(Extra::words()).chain(crate::engine::rules::settings::SETTINGS.iter().map(|it| it.name));
         let near = closest(setting, names).filter(|(_, likeness)| *likeness >= 0.5);
-        let fix = "The Rules sheet of `boardless new --campaign` lists a campaign's own.".to_owned();
+        let fix = "The Rules sheet of a new campaign lists a campaign's own.".to_owned();
         format!("\"{setting}\" is not a setting. {}", near.map_or(fix, |(near, _)| format!("Did you mean \"{near}\"?")))
     })
 }

@@ -1,9 +1,8 @@
 //! All that a campaign remembers: its units, and the battles that have been fought.
 
-use std::path::PathBuf;
-
 use super::roster::Unit;
 use crate::engine::battle::{Fate, PerSide, SideId};
+use crate::file_name::FileName;
 use crate::words::{listed, worded};
 use crate::workbook::export::Strength;
 use crate::workbook::sheets::{Override, name_key};
@@ -17,7 +16,7 @@ pub struct CampaignState {
     pub name: String,
     pub seed: u64,
     /// The folder that it began in, where its fields are looked for if they are not beside the workbook.
-    pub home: PathBuf,
+    pub home: FileName,
     /// From `--set` and `--seed`.
     pub overrides: Vec<Override>,
     /// Those of the Armies sheet, in its order, and then those whose rows have been deleted.
@@ -38,7 +37,7 @@ pub struct Meeting {
     pub armies: PerSide<Vec<String>>,
     pub parts: Vec<Part>,
     /// Its workbook, if it has one.
-    pub file: Option<PathBuf>,
+    pub file: Option<FileName>,
 }
 
 /// One unit's part in one battle.

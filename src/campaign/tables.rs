@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::path::Path;
 
-use super::paths;
+use super::Campaign;
 use super::state::{ATTACKER, CampaignState, DEFENDER, Fought, Part};
 use crate::engine::battle::{Fate, SideId};
+use crate::file_name::FileName;
 use crate::words::{Worded, listed, worded};
 use crate::workbook::export::DataTable;
 use crate::workbook::sheets::Column;
@@ -106,14 +106,16 @@ fn table<C: Worded>(rows: impl Iterator<Item = Vec<Content>>) -> DataTable {
 }
 
 /// How one army has fared. A support shares its side's result. Counts of units leave out generals.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Standing {
     pub army: String,
+    #[serde(skip)]
     pub nation: String,
     pub won: u32,
     pub drawn: u32,
     pub lost: u32,
     pub units_lost: u32,
+    #[serde(skip)]
     pub units_returned: u32,
     pub units_ready: u32,
     /// What its enemies lost, less what its own side did.
@@ -170,11 +172,14 @@ impl CampaignState {
     pub fn returned_after(&self, battle: &Fought) -> Vec<&str> {
         self.units.iter().filter(|unit| battle.returned.contains(&unit.number)).map(|unit| &*unit.name).collect()
     }
+}
 
+impl Campaign<'_> {
     /// Each table with the name of its CSV file. The paths in them start from `folder`.
-    pub fn tables(&self, folder: &Path) -> [(&'static str, DataTable); 4] {
-        let results = self.battles.iter().map(|battle| result_row(battle, folder));
-        let standings = self.standings().into_iter().map(|it| {
+    pub fn tables(&self, folder: &FileName) -> [(&'static str, DataTable); 4] {
+        let results =
+            self.state.battles.iter().map(|battle| result_row(battle, |file| self.store.relative(folder, file)));
+        let standings = self.state.standings().into_iter().map(|it| {
             let counts = [
                 it.won + it.drawn + it.lost,
                 it.won,
@@ -195,19 +200,19 @@ impl CampaignState {
             ("results.csv", table::<ResultsColumn>(results)),
             ("standings.csv", table::<StandingsColumn>(standings)),
             ("units.csv", self.service()),
-            ("casualties.csv", table::<LossesColumn>(self.battles.iter().flat_map(casualty_rows))),
+            ("casualties.csv", table::<LossesColumn>(self.state.battles.iter().flat_map(casualty_rows))),
         ]
     }
 
     fn service(&self) -> DataTable {
         let mut careers = HashMap::<u32, Vec<(&Fought, Option<&Part>)>>::new();
-        for battle in &self.battles {
+        for battle in &self.state.battles {
             let parts = &battle.meeting.parts;
             parts.iter().for_each(|part| careers.entry(part.unit).or_default().push((battle, Some(part))));
             let escaped = battle.returned.iter().filter(|unit| parts.iter().all(|part| part.unit != **unit));
             escaped.for_each(|unit| careers.entry(*unit).or_default().push((battle, None)));
         }
-        table::<ServiceColumn>(self.units.iter().filter_map(|unit| {
+        table::<ServiceColumn>(self.state.units.iter().filter_map(|unit| {
             let career = careers.remove(&unit.number).or(unit.row.map(|_| Vec::new()))?;
             let count = |counts: fn(&Fought, &Part) -> bool| {
                 Content::from(career.iter().filter(|(battle, part)| part.is_some_and(|it| counts(battle, it))).count())
@@ -234,7 +239,7 @@ impl CampaignState {
     }
 }
 
-fn result_row(battle: &Fought, folder: &Path) -> Vec<Content> {
+fn result_row(battle: &Fought, way_to: impl Fn(&FileName) -> String) -> Vec<Content> {
     let meeting = &battle.meeting;
     let words = [&*meeting.name, &meeting.field, meeting.army(ATTACKER), meeting.army(DEFENDER), battle.winner_word()];
     let mut row: Vec<Content> =
@@ -245,7 +250,7 @@ fn result_row(battle: &Fought, folder: &Path) -> Vec<Content> {
     );
     row.push(battle.difference().into());
     row.extend(SideId::BOTH.map(|side| listed(meeting.supports(side), "and").into()));
-    row.push(meeting.file.as_ref().map(|file| paths::relative(folder, file)).into());
+    row.push(meeting.file.as_ref().map(way_to).into());
     row
 }
 

@@ -1,38 +1,30 @@
 //! Bringing the player's campaign workbook up to date, and saving it with its battles.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 
-use super::open::{Campaign, LABEL, plain_stem};
+use super::open::Campaign;
+use super::record;
 use super::roster::ArmiesColumn;
 use super::schedule::{BattlesColumn, read_winner};
+use super::store::{Files, Overwrite};
 use super::tables::{LossesColumn, ResultsColumn, ServiceColumn, StandingsColumn};
-use super::{paths, record};
-use crate::problem::{Error, Problems};
+use crate::file_name::FileName;
+use crate::problem::{Error, Location, Problems};
 use crate::words::Worded;
-use crate::workbook::export::Files;
-use crate::workbook::sheets::{Column, Table};
-use crate::workbook::{Destination, put, write_table};
-use crate::xlsx::{self, CellRef, Content, Edit, Overwrite};
+use crate::workbook::sheets::{Column, Filler, Table};
+use crate::workbook::{put, write_table};
+use crate::xlsx::{self, CellRef, Content, Edit};
 
-impl Campaign {
-    /// The file that the campaign would be saved as now. It fails early if that is bound to fail.
-    pub fn target(&self, destination: &Destination) -> Result<(PathBuf, Overwrite), Error> {
-        let plain = self.path.with_file_name(format!("{}.{}", plain_stem(&self.path), paths::extension(&self.path)));
-        let input = if *destination == Destination::Beside { &plain } else { &self.path };
-        destination.settle(input, &format!("{LABEL}-{:02}", self.state.battles.len()))
-    }
-
+impl Campaign<'_> {
     /// Adds the battles' workbooks to `files`, and then the campaign's, so that it never names one that is not there.
-    pub fn stage(&mut self, output: &Path, overwrite: Overwrite, files: &mut Files) -> Result<(), Error> {
+    pub fn stage(&mut self, output: &FileName, overwrite: Overwrite, files: &mut dyn Files) -> Result<(), Error> {
         let mut problems = Problems::default();
-        let bytes = self
-            .to_bytes(paths::folder_of(output), &mut problems)
-            .map_err(|why| Error::from(why).in_file(&self.path))?;
+        let bytes =
+            self.to_bytes(&output.folder(), &mut problems).map_err(|why| Error::from(why).in_file(&self.path))?;
         self.warnings.append(&mut problems.warnings);
         self.check_strictly()?;
         for (path, bytes) in self.made.drain(..) {
-            files.folder(paths::folder_of(&path))?;
+            files.folder(&path.folder())?;
             files.add(&path, &bytes, Overwrite::Never)?;
         }
         files.add(output, &bytes, overwrite)
@@ -43,11 +35,11 @@ impl Campaign {
         if self.strict && !self.warnings.is_empty() { Err(self.error(self.warnings.clone())) } else { Ok(()) }
     }
 
-    fn to_bytes(&self, folder: &Path, problems: &mut Problems) -> Result<Vec<u8>, xlsx::Error> {
+    fn to_bytes(&self, folder: &FileName, problems: &mut Problems) -> Result<Vec<u8>, xlsx::Error> {
         let (book, mut edit) = (&self.book, Edit::new(&self.book));
         self.write_armies(&mut edit, problems);
         self.write_battles(&mut edit, problems);
-        let [results, standings, service, casualties] = self.state.tables(folder).map(|(_, table)| table);
+        let [results, standings, service, casualties] = self.tables(folder).map(|(_, table)| table);
         // Its doubts are about a battle's Record, which a campaign does not have.
         let doubts = &mut Problems::default();
         write_table::<ResultsColumn>(book, results, &mut edit, doubts)?;
@@ -58,7 +50,7 @@ impl Campaign {
             book,
             record::find(book).map(|sheet| sheet.id),
             record::SHEET,
-            record::sheet(&self.state, folder),
+            record::sheet(&self.state, &|file| self.store.relative(folder, file)),
             &mut edit,
         )?;
         edit.recalculate_on_load();
@@ -91,13 +83,13 @@ impl Campaign {
     }
 }
 
-/// Changes to a table of the player's, which gains any column that it lacks.
+/// Changes to a table of the player's.
 struct Cells<'c, 'b, C> {
     table: &'c Table<C>,
     edit: &'c mut Edit<'b>,
     problems: &'c mut Problems,
     old: HashMap<CellRef, &'c xlsx::Cell>,
-    added: Vec<C>,
+    filler: Filler<'c, C>,
 }
 
 impl<'c, 'b, C: Column> Cells<'c, 'b, C> {
@@ -107,32 +99,21 @@ impl<'c, 'b, C: Column> Cells<'c, 'b, C> {
             edit,
             problems,
             old: table.cells().iter().map(|cell| (cell.at, cell)).collect(),
-            added: Vec::new(),
+            filler: Filler::new(table),
         }
     }
 
     /// Leaves a cell alone if its text `is_meant` the same, in the player's own words.
     fn set(&mut self, row: u32, column: C, content: Content, is_meant: impl Fn(&str) -> bool) {
-        let (table, edit) = (self.table, &mut *self.edit);
+        let table = self.table;
         let old = table.col(column).and_then(|col| self.old.get(&CellRef::new(row, col)));
         if old.map_or(content == Content::Empty, |old| is_meant(old.value.to_string().trim())) {
             return;
         }
         if let Some((at, formula)) = old.and_then(|old| Some((old.at, old.formula.as_ref()?))) {
             let message = format!("Its formula was replaced by what the campaign has come to. It was ={formula}");
-            self.problems.warn(format!("{}!{at}", table.name), message);
+            self.problems.warn(Location::cells(&table.name, at), message);
         }
-        if let Some(col) = table.col(column) {
-            return edit.set_cell(table.sheet, CellRef::new(row, col), content);
-        }
-        let model = C::ALL.iter().find_map(|column| table.col(*column)).unwrap_or_default();
-        let index = self.added.iter().position(|added| *added == column).unwrap_or(self.added.len());
-        let col = table.last.col + 1 + index as u32;
-        if index == self.added.len() {
-            self.added.push(column);
-            edit.set_cell_like(table.sheet, CellRef::new(table.header_row, col), column.word(), model);
-            edit.set_col_width(table.sheet, col, 14.0);
-        }
-        edit.set_cell_like(table.sheet, CellRef::new(row, col), content, model);
+        self.filler.set(row, column, content, self.edit);
     }
 }

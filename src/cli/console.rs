@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::problem::Error;
+use crate::app::Error;
 
 /// Why results were lost, unless it was only that their reader had gone.
 static LOST: OnceLock<String> = OnceLock::new();
@@ -28,8 +28,8 @@ pub fn show(text: impl Display) {
 }
 
 /// Prints the result of `--json`.
-pub fn json(value: &serde_json::Value) {
-    show(format_args!("{value:#}"));
+pub fn json(view: &impl serde::Serialize) {
+    show(serde_json::to_string_pretty(view).unwrap_or_default());
 }
 
 /// Prints a line that is not a result, such as progress.
@@ -51,6 +51,12 @@ fn labelled(label: &str, style: Style, text: impl Display) {
     let line = format!("{style}{label}{style:#}{}\n", clean(&text.to_string()));
     // There is nowhere left to report a failure to write here.
     let _ = anstream::stderr().write_all(line.as_bytes());
+}
+
+/// A word as a shell needs it.
+pub fn quoted(word: impl Display) -> String {
+    let word = word.to_string();
+    if word.chars().all(|c| c.is_alphanumeric() || "._-/\\:".contains(c)) { word } else { format!("\"{word}\"") }
 }
 
 /// The columns of the terminal that results go to, or else those that `COLUMNS` gives.

@@ -4,10 +4,7 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::console::clean;
-use crate::engine::battle::{Arm, Ground, Setup, SideId, Square, Troops, UnitSetup};
-use crate::words::Worded;
-use crate::workbook::board::{Hue, square_text};
-use crate::workbook::export;
+use crate::app::{FieldView, Hue, SideId, Square, SquareView};
 
 /// With less room for a square than this, the field is drawn as a small map with a list under it.
 const NARROWEST: usize = 9;
@@ -16,13 +13,13 @@ const TALLEST: usize = 10;
 const FAINT: Style = Style::new().dimmed();
 
 /// The field, for [`super::console::show`].
-pub fn draw(setup: &Setup, troops: &Troops) -> String {
-    draw_within(setup, troops, super::console::width().unwrap_or(100))
+pub fn draw(field: &FieldView) -> String {
+    draw_within(field, super::console::width().unwrap_or(100))
 }
 
 /// The colour of a side's text. Black, white and grey would not show, or not stand out, on some terminals.
-pub fn style_of(setup: &Setup, side: SideId) -> Style {
-    let colour = |side: SideId| match setup.sides[side].colour.map(Hue::of)? {
+pub fn style_of(field: &FieldView, side: SideId) -> Style {
+    let colour = |side: SideId| match field.hues[side as usize]? {
         Hue::Red | Hue::Brown => Some(AnsiColor::Red),
         Hue::Orange | Hue::Yellow => Some(AnsiColor::Yellow),
         Hue::Green => Some(AnsiColor::Green),
@@ -36,48 +33,26 @@ pub fn style_of(setup: &Setup, side: SideId) -> Style {
     if side == SideId::First { first } else { second }.on_default()
 }
 
-/// What is in one square.
-#[derive(Clone, Default)]
-struct Plot<'s> {
-    ground: Ground,
-    units: Vec<&'s UnitSetup>,
+/// A square's terrain and its troops, each with its colour.
+fn parts(square: &SquareView, field: &FieldView) -> Vec<(String, Style)> {
+    let terrain = (!square.terrain.is_empty()).then(|| (square.terrain.clone(), FAINT));
+    terrain.into_iter().chain(square.side.map(|side| (clean(&square.troops), style_of(field, side)))).collect()
 }
 
-impl Plot<'_> {
-    /// Its terrain and its troops, each with its colour.
-    fn parts(&self, setup: &Setup, troops: &Troops) -> Vec<(String, Style)> {
-        let terrain = (!self.ground.is_open()).then(|| (self.ground.to_string(), FAINT));
-        let text = |unit: &&UnitSetup| {
-            (clean(&square_text(Ground::OPEN, self.units.iter().copied(), troops)), style_of(setup, unit.side))
-        };
-        terrain.into_iter().chain(self.units.first().map(text)).collect()
-    }
-}
-
-fn draw_within(setup: &Setup, troops: &Troops, width: usize) -> String {
-    let (grid, columns) = (setup.grid, usize::from(setup.grid.columns()));
-    let mut plots = vec![Plot::default(); grid.squares().count()];
-    for (square, ground) in setup.ground.iter().filter(|(square, _)| grid.contains(**square)) {
-        plots[grid.index(*square)].ground = *ground;
-    }
-    for (square, unit) in
-        setup.units.iter().filter_map(|unit| Some((unit.place.square().filter(|it| grid.contains(*it))?, unit)))
-    {
-        plots[grid.index(square)].units.push(unit);
-    }
-    let letters = || (0..grid.columns()).map(|column| Square::new(column, 0).letter());
+fn draw_within(field: &FieldView, width: usize) -> String {
+    let (plots, columns) = (&field.squares, usize::from(field.columns));
+    let letters = || (0..field.columns).map(|column| Square::new(column, 0).letter());
     let room = (width.saturating_sub(4) / columns).saturating_sub(1).min(WIDEST);
     if room < NARROWEST {
         let mut lines = vec![format!("  {}", letters().map(|letter| format!(" {letter} ")).collect::<String>())];
         for (number, row) in (1..).zip(plots.chunks(columns)) {
-            lines.push(format!("{number:>2}{}", row.iter().map(|plot| token(plot, setup)).collect::<String>()));
+            lines.push(format!("{number:>2}{}", row.iter().map(|plot| token(plot, field)).collect::<String>()));
         }
-        for (square, plot) in grid.squares().zip(&plots).filter(|(_, plot)| !plot.units.is_empty()) {
-            let parts = plot
-                .parts(setup, troops)
+        for plot in plots.iter().filter(|plot| plot.side.is_some()) {
+            let parts = parts(plot, field)
                 .into_iter()
                 .map(|(text, style)| format!("{style}{}{style:#}", text.replace('\n', "; ")));
-            lines.push(format!("{:>5}  {}", square.to_string(), parts.collect::<Vec<_>>().join("; ")));
+            lines.push(format!("{:>5}  {}", plot.name, parts.collect::<Vec<_>>().join("; ")));
         }
         return lines.join("\n");
     }
@@ -87,7 +62,7 @@ fn draw_within(setup: &Setup, troops: &Troops, width: usize) -> String {
         vec![format!("   {}", letters().map(|letter| format!(" {letter:^room$}")).collect::<String>().trim_end())];
     for (index, row) in plots.chunks(columns).enumerate() {
         lines.push(rule(if index == 0 { ["┌", "┬", "┐"] } else { ["├", "┼", "┤"] }));
-        let cells: Vec<_> = row.iter().map(|plot| wrapped(plot.parts(setup, troops), room)).collect();
+        let cells: Vec<_> = row.iter().map(|plot| wrapped(parts(plot, field), room)).collect();
         for line in 0..cells.iter().map(Vec::len).max().unwrap_or(0).max(1) {
             let label = if line == 0 { (index + 1).to_string() } else { String::new() };
             let texts = cells.iter().map(|cell| cell.get(line).cloned().unwrap_or_else(|| " ".repeat(room)));
@@ -120,52 +95,25 @@ fn wrapped(parts: Vec<(String, Style)>, room: usize) -> Vec<String> {
 }
 
 /// A square in three characters: a side's initial and its number of units, or the start of its terrain.
-fn token(plot: &Plot, setup: &Setup) -> String {
-    let Some(unit) = plot.units.first() else {
-        let word = plot.ground.iter().next().map_or(".", Worded::word);
+fn token(plot: &SquareView, field: &FieldView) -> String {
+    let Some(side) = plot.side else {
+        let word = if plot.terrain.is_empty() { ".".to_owned() } else { plot.terrain.to_lowercase() };
         return format!(" {FAINT}{word:2.2}{FAINT:#}");
     };
-    let initial =
-        |side: SideId| setup.sides[side].name.chars().find(char::is_ascii_alphabetic).map(|it| it.to_ascii_uppercase());
-    let own = initial(unit.side).filter(|own| initial(unit.side.enemy()) != Some(*own));
-    let mark = own.unwrap_or(if unit.side == SideId::First { '#' } else { '@' });
-    let count = plot.units.iter().filter(|unit| unit.kind != Arm::General.word()).count();
-    let (style, count) = (style_of(setup, unit.side), if count > 9 { "+".to_owned() } else { count.to_string() });
+    let initial = |side: SideId| {
+        field.sides[side as usize].chars().find(char::is_ascii_alphabetic).map(|it| it.to_ascii_uppercase())
+    };
+    let own = initial(side).filter(|own| initial(side.enemy()) != Some(*own));
+    let mark = own.unwrap_or(if side == SideId::First { '#' } else { '@' });
+    let (style, count) = (style_of(field, side), if plot.count > 9 { "+".to_owned() } else { plot.count.to_string() });
     format!(" {style}{mark}{count}{style:#}")
 }
 
 /// A line for each side and ally, with the forces that it has now. For [`super::console::show`].
-pub fn forces(setup: &Setup) -> String {
-    let all = export::forces_by_nation(setup);
-    let lines = all.chunk_by(|a, b| (a.side, a.nation) == (b.side, b.nation)).map(|forces| {
-        let (side, nation) = (forces[0].side, forces[0].nation);
-        let types = forces.iter().filter(|force| force.strength.left() > 0).map(|force| match force.strength.left() {
-            count if force.kind == Arm::General.word() => crate::words::counted(count, force.kind),
-            count => format!("{count} {}", force.kind),
-        });
-        let types = Some(types.collect::<Vec<_>>().join(", "))
-            .filter(|it| !it.is_empty())
-            .unwrap_or_else(|| "none left".to_owned());
-        let coming = setup
-            .units
-            .iter()
-            .filter(|it| it.nation == nation && it.place.square().is_none() && !it.place.is_lost())
-            .count();
-        let coming = if coming == 0 { String::new() } else { format!("; {coming} of them still to come") };
-        let own = &setup.sides[side];
-        let about = if nation == own.name {
-            format!(
-                "{} edge, command {:+}, {}",
-                own.edge,
-                own.command,
-                crate::words::counted(setup.reserves[side], "reserve")
-            )
-            .replace("+0", "0")
-        } else {
-            format!("ally of {}", own.name)
-        };
-        let style = style_of(setup, side).bold();
-        format!("{style}{}{style:#} {}", clean(nation), clean(&format!("({about}): {types}{coming}")))
+pub fn forces(field: &FieldView) -> String {
+    let lines = field.forces.iter().map(|force| {
+        let style = style_of(field, force.side).bold();
+        format!("{style}{}{style:#} ({}): {}", clean(&force.name), clean(&force.about), clean(&force.troops))
     });
     lines.collect::<Vec<_>>().join("\n")
 }
@@ -173,7 +121,7 @@ pub fn forces(setup: &Setup) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::battle::{Edge, Grid, PerSide, Place, Side};
+    use crate::engine::battle::{Edge, Grid, PerSide, Place, Setup, Side, UnitSetup};
     use crate::engine::rules::Combat;
 
     fn drawn(columns: usize, name: &str) -> Vec<String> {
@@ -181,7 +129,7 @@ mod tests {
         let mut setup =
             Setup::new(Grid::new(columns, 2).unwrap(), PerSide([side(name, Edge::Top), side("Blue", Edge::Bottom)]));
         setup.units.push(UnitSetup::new(SideId::First, name, "infantry", Place::At(Square::new(1, 0))));
-        let text = draw_within(&setup, &Combat::Viktory.standard_troops(), 100);
+        let text = draw_within(&FieldView::of(&setup, &Combat::Viktory.standard_troops()), 100);
         anstream::adapter::strip_str(&text).to_string().lines().map(str::to_owned).collect()
     }
 

@@ -1,14 +1,11 @@
 //! The flags that several commands share. Each group is taken with `#[command(flatten)]`.
 
 use std::num::NonZeroU16;
-use std::path::PathBuf;
 
-use crate::engine::battle::Grid;
-use crate::engine::commander::Commander;
-use crate::problem::Error;
-use crate::words::Worded;
-use crate::workbook::export::Separator;
-use crate::workbook::{Destination, Options, read_seed};
+use clap::builder::{MapValueParser, PathBufValueParser, TypedValueParser, ValueParserFactory};
+
+use crate::app::{Commander, Destination, FileName, Grid, Options, Separator, Worded, read_seed};
+use crate::native::{Threads, draw_seed};
 
 // These structs have no doc comments, which clap would print as the purpose of any command that takes them.
 
@@ -33,7 +30,7 @@ pub struct Reading {
 impl Reading {
     pub fn options(&self) -> Options {
         let Self { sheet, board, grid, strict } = self.clone();
-        Options { sheet, board, grid, strict, ..Options::default() }
+        Options { sheet, board, grid, strict, fresh_seed: draw_seed(), ..Options::default() }
     }
 }
 
@@ -66,7 +63,7 @@ impl Fighting {
 pub struct Saving {
     /// The workbook to write [default: a free name beside the input]
     #[arg(short, long, value_name = "OUT")]
-    pub output: Option<PathBuf>,
+    pub output: Option<FileName>,
     /// Replace files that exist already
     #[arg(long)]
     pub force: bool,
@@ -78,7 +75,7 @@ pub struct Saving {
 impl Saving {
     pub fn destination(&self) -> Destination {
         match &self.output {
-            Some(path) => Destination::File { path: path.clone(), force: self.force },
+            Some(name) => Destination::File { name: name.clone(), force: self.force },
             None if self.in_place => Destination::InPlace,
             None => Destination::Beside,
         }
@@ -113,14 +110,16 @@ pub struct Jobs {
 }
 
 impl Jobs {
-    /// Does the work with so many of rayon's threads. More than the machine has cores would only slow it.
-    pub fn install<T: Send>(self, work: impl FnOnce() -> T + Send) -> Result<T, Error> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = self.jobs.map_or(cores, |jobs| usize::from(jobs.get()).min(4 * cores));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        Ok(pool
-            .map_err(|why| Error::new(format!("The work could not be started ({why}). Try --jobs 1.")))?
-            .install(work))
+    pub fn threads(self) -> Threads {
+        Threads(self.jobs)
+    }
+}
+
+impl ValueParserFactory for FileName {
+    type Parser = MapValueParser<PathBufValueParser, fn(std::path::PathBuf) -> Self>;
+
+    fn value_parser() -> Self::Parser {
+        PathBufValueParser::new().map(Self::from)
     }
 }
 

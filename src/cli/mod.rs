@@ -1,6 +1,5 @@
-//! The commands. This is the one place that prints.
+//! The commands: flags in, and text out. This is the one place that prints.
 
-mod account;
 mod adopt;
 mod batch;
 mod campaign;
@@ -8,9 +7,11 @@ mod check;
 mod console;
 mod field;
 mod flags;
+mod layout;
 mod new;
 mod odds;
 mod play;
+mod progress;
 mod report;
 mod resolve;
 mod verify;
@@ -22,7 +23,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::problem::Error;
+use crate::app::Error;
 
 /// Fights wargame battles on a battlefield kept in an Excel workbook.
 #[derive(Debug, Parser)]

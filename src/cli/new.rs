@@ -1,20 +1,14 @@
 //! The `new` command.
 
-use std::path::{Path, PathBuf};
-
-use super::{Done, console};
-use crate::campaign;
-use crate::engine::rules::Preset;
-use crate::problem::Error;
-use crate::words::{Worded, listed};
-use crate::workbook::board::Medium;
-use crate::workbook::template::{BATTLES, Design};
-use crate::xlsx::{self, Overwrite};
+use super::Done;
+use super::console::{self, quoted};
+use crate::app::{BATTLES, Design, Error, FileName, Medium, Overwrite, Preset, Store, Worded, listed, starter};
+use crate::native::Disk;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// The workbook to make, such as battle.xlsx
-    file: PathBuf,
+    file: FileName,
     #[arg(long, value_parser = Preset::read, help = format!("The rules: {} [default: {}]", listed(Preset::words(), "or"), Preset::default()))]
     preset: Option<Preset>,
     #[arg(long, value_name = "NAME", value_parser = battle, conflicts_with = "preset")]
@@ -35,12 +29,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Done {
-    let path = workbook_name(&args.file)?;
-    let overwrite = if args.force { Overwrite::Replace } else { Overwrite::Never };
-    let name = path.display().to_string();
-    let word = if name.contains(' ') { format!("\"{name}\"") } else { name.clone() };
+    let (name, overwrite) = (workbook_name(&args.file)?, Overwrite::forced(args.force));
+    let word = quoted(&name);
     if args.campaign {
-        xlsx::save(&path, &campaign::starter(args.preset, args.drawn.then_some(Medium::Drawn))?, overwrite)?;
+        Disk.save(&name, &starter(args.preset, args.drawn.then_some(Medium::Drawn))?, overwrite)?;
         console::say(format_args!(
             "Made {name}, with the Grayrock Revolution in it as a pattern for your own campaign."
         ));
@@ -53,7 +45,7 @@ pub fn run(args: Args) -> Done {
         (_, true) => Medium::Typed,
         _ => design.medium,
     };
-    xlsx::save(&path, &design.workbook(medium)?, overwrite)?;
+    Disk.save(&name, &design.workbook(medium)?, overwrite)?;
     let (title, preset) = (&design.title, design.preset);
     console::say(format_args!("Made {name}: \"{title}\", a {medium} board under the {preset} rules."));
     console::say(format_args!("Open it to change anything you like. To fight it: boardless resolve {word}"));
@@ -65,13 +57,13 @@ fn battle(name: &str) -> Result<Design, String> {
 }
 
 /// The name with `.xlsx`, without which Excel would not open the file.
-fn workbook_name(file: &Path) -> Result<PathBuf, Error> {
-    let refuse = |why: &str| Err(Error::new(format!("cannot write {}: {why}.", file.display())));
-    let names_folder = file.is_dir() || file.to_string_lossy().ends_with(std::path::is_separator);
-    match file.extension() {
+fn workbook_name(file: &FileName) -> Result<FileName, Error> {
+    let refuse = |why: &str| Err(Error::new(format!("cannot write {file}: {why}.")));
+    let names_folder = Disk.is_folder(file) || file.to_string().ends_with(std::path::is_separator);
+    match file.path().extension() {
         _ if names_folder => refuse("it is a folder. Give a file's name, such as battle.xlsx"),
-        None => Ok(file.with_extension("xlsx")),
-        Some(extension) if extension.eq_ignore_ascii_case("xlsx") => Ok(file.to_owned()),
+        None => Ok(file.with_stem(&file.stem())),
+        Some(extension) if extension.eq_ignore_ascii_case("xlsx") => Ok(file.clone()),
         Some(_) => refuse("Excel would not open it under that name. Give a name that ends in .xlsx"),
     }
 }

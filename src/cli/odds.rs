@@ -1,27 +1,11 @@
 //! The `odds` command: what is asked, and where the answer goes.
 
-mod answer;
-mod battle;
-mod case;
-mod combat;
-mod layout;
-pub(super) mod progress;
-mod what_if;
-
-use std::path::{Path, PathBuf};
-
-use answer::{Answer, Telling};
-use case::Case;
-use progress::Progress;
-
 use super::flags::{Csv, Fighting, Jobs, Json};
-use super::{Done, Failure, console};
-use crate::engine::battle::Square;
-use crate::engine::odds::{Rounds, Sampling, Variation};
-use crate::problem::Error;
-use crate::words::whole_number;
-use crate::workbook::export::Files;
-use crate::xlsx::{self, Overwrite};
+use super::progress::in_steps;
+use super::{Done, Failure, console, layout};
+use crate::app::odds::{Answer, Comparison, Figure, Forces, Odds, OddsJob, Question, Rounds, Variation};
+use crate::app::{Error, FileName, Overwrite, Square, Store, whole_number};
+use crate::native::Disk;
 
 const MOST_RUNS: i64 = 10_000_000_000;
 
@@ -35,7 +19,7 @@ const MOST_RUNS: i64 = 10_000_000_000;
 pub struct Args {
     /// The workbook. The odds are those of its whole battle, unless --attack is given
     #[arg(required_unless_present_any = ["attacker", "defender"])]
-    file: Option<PathBuf>,
+    file: Option<FileName>,
     /// How many battles or combats to sample [default: 20,000 battles, or 100 with an expert]
     #[arg(long, value_name = "N", value_parser = runs)]
     runs: Option<u64>,
@@ -44,7 +28,7 @@ pub struct Args {
     vary: Option<Variation>,
     /// Write the figures to a .csv file, or to odds.csv in a folder; with no PATH, print them as CSV
     #[arg(long, value_name = "PATH")]
-    csv: Option<Option<PathBuf>>,
+    csv: Option<Option<FileName>>,
     /// Replace the CSV file if it exists already
     #[arg(long)]
     force: bool,
@@ -82,66 +66,103 @@ pub fn run(args: Args) -> Done {
     if args.json.json && args.csv == Some(None) {
         return Err(Failure::Call("--json and --csv cannot both be printed. Give --csv a file's name.".to_owned()));
     }
-    let case = Case::open(&args, &args.fighting.options())?;
-    console::warn(&case.warnings);
-    let overwrite = if args.force { Overwrite::Replace } else { Overwrite::Never };
-    let csv_file = args.csv.as_ref().and_then(Option::as_deref).map(csv_file).transpose()?;
+    let is_combat = args.attack.is_some() || args.file.is_none();
+    if is_combat && args.vary.as_ref().is_some_and(|it| it.of_side().is_ok_and(|side| side.is_some())) {
+        let why = "Command ratings and reserves play no part in the odds of one combat.";
+        return Err(Failure::Call(format!("{why} Vary a setting, or ask about the whole battle.")));
+    }
+    let mut job = OddsJob::new(question(&args)?)?;
+    console::warn(&job.warnings);
+    let (overwrite, csv_file) =
+        (Overwrite::forced(args.force), args.csv.iter().flatten().map(csv_file).next().transpose()?);
     // A long wait must not end in a refusal that could have come first.
-    if let Some(path) = csv_file.as_ref().filter(|path| path.exists()) {
-        xlsx::check_save(path, overwrite)?;
-    }
-    let telling = match &args.vary {
-        Some(variation) => what_if::compare(&args, &case, variation)?,
-        None => answers(&args, &[case])?.pop().map(Answer::tell).unwrap_or_default(),
+    csv_file.iter().filter(|name| Disk.has(name)).try_for_each(|name| Disk.check(name, overwrite))?;
+    in_steps(job.size(), |runs| job.step(runs, &args.jobs.threads()));
+    let odds = job.odds()?;
+    console::warn(if let Odds::Several(comparison) = &odds { comparison.warning() } else { None });
+    let csv = || odds.table().to_csv(args.style.separator());
+    let is_one_round = is_combat && args.rounds.is_none_or(|rounds| rounds == Rounds::AtMost(1));
+    let heading = |Answer { heading: [subject, method], .. }: &Answer| {
+        format!("{subject}\n{}", method.replacen('.', " (--rounds all fights to the end).", is_one_round.into()))
     };
-    let Telling { text, json, table } = telling;
-    let csv = || table.to_csv(args.style.separator());
-    match args.csv {
-        Some(None) => console::say(String::from_utf8_lossy(&csv()).trim_end()),
-        _ if args.json.json => console::json(&json),
-        _ => console::say(text),
+    match &odds {
+        _ if args.csv == Some(None) => console::say(String::from_utf8_lossy(&csv()).trim_end()),
+        _ if args.json.json => console::json(&odds),
+        Odds::One(answer) => console::say(told(answer, heading(answer))),
+        Odds::Several(comparison) => console::say(compared(comparison, heading(&comparison.rows[0].answer))),
     }
-    if let Some(path) = csv_file {
-        let mut files = Files::default();
-        path.parent().map(|folder| files.folder(folder)).transpose()?;
-        files.add(&path, &csv(), overwrite)?;
+    if let Some(name) = csv_file {
+        let mut files = Disk.files();
+        files.folder(&name.folder())?;
+        files.add(&name, &csv(), overwrite)?;
         files.commit()?;
-        console::aside(format_args!("Wrote {}", path.display()));
+        console::aside(format_args!("Wrote {name}"));
     }
     Ok(())
 }
 
-/// The odds of each case, under one progress bar.
-fn answers(args: &Args, cases: &[Case]) -> Result<Vec<Answer>, Error> {
-    let runs = |case: &Case| args.runs.or_else(|| case.usual_runs());
-    let work = || {
-        let progress = Progress::new(cases.iter().filter_map(runs).sum());
-        let advance = |done| progress.advance(done);
-        let answer = |case: &Case| {
-            let sampling =
-                runs(case).map(|runs| Sampling { progress: Some(&advance), ..Sampling::new(runs, case.seed) });
-            match (case.clash(args.fire)?, sampling) {
-                (Some(clash), _) => combat::answer(case, &clash, args.rounds.unwrap_or(Rounds::AtMost(1)), sampling),
-                (None, sampling) => sampling.map(|sampling| battle::answer(case, sampling)),
-            }
-            .ok_or_else(|| Error::new("These odds can only be sampled. Give --runs."))
-        };
-        cases.iter().map(answer).collect()
+fn question(args: &Args) -> Result<Question, Error> {
+    let [attacker, defender, terrain] =
+        [&args.attacker, &args.defender, &args.terrain].map(|it| it.clone().unwrap_or_default());
+    let forces = match &args.file {
+        Some(name) => Forces::Workbook { bytes: Disk.read(name)?, name: name.clone() },
+        None => Forces::Wings { attacker, defender, terrain },
     };
-    // Exact odds take about as long as starting threads does.
-    if cases.iter().any(|case| runs(case).is_some()) { args.jobs.install(work)? } else { work() }
+    let (options, rounds, vary) =
+        (args.fighting.options(), args.rounds.unwrap_or(Rounds::AtMost(1)), args.vary.clone());
+    Ok(Question { forces, options, attack: args.attack, rounds, fire_only: args.fire, runs: args.runs, vary })
+}
+
+fn told(answer: &Answer, heading: String) -> String {
+    let line = |figure: &Figure| {
+        let interval = figure.interval.map(|[low, high]| format!("({:.1} to {:.1})", low * 100.0, high * 100.0));
+        [format!("  {}", figure.label), figure.percent()].into_iter().chain(interval).collect()
+    };
+    let table = |figures: &[Figure]| layout::table(&figures.iter().map(line).collect::<Vec<_>>());
+    let mut parts = vec![heading, table(&answer.results)];
+    parts.extend(answer.details.iter().map(|(title, figures)| format!("{title}\n{}", table(figures))));
+    for (title, spread) in &answer.spreads {
+        parts.push(format!("{title}: {:.1} on average\n{}", spread.mean(), layout::histogram(spread)));
+    }
+    let sampled = answer.results.iter().any(|it| it.interval.is_some()).then_some("Brackets give the 95% interval.");
+    let notes: Vec<&str> = sampled.into_iter().chain(answer.notes.iter().map(String::as_str)).collect();
+    parts.extend((!notes.is_empty()).then(|| notes.join("\n")));
+    parts.join("\n\n")
+}
+
+fn compared(comparison: &Comparison, heading: String) -> String {
+    let (first, averages) = (&comparison.rows[0].answer, comparison.averages());
+    let titles = first.results.iter().map(|figure| figure.label.as_str()).chain(averages.iter().copied());
+    // Two lines of titles keep the table within a narrow terminal.
+    let (upper, lower): (Vec<_>, Vec<_>) = titles.map(split_title).unzip();
+    let header = |corner: &str, words: Vec<&str>| [corner].into_iter().chain(words).map(str::to_owned).collect();
+    let mut rows: Vec<Vec<String>> = vec![header("", upper), header(&comparison.vary, lower)];
+    for row in &comparison.rows {
+        let means = averages.iter().filter_map(|title| row.answer.mean(title)).map(|mean| format!("{mean:.1}"));
+        let figures = row.answer.results.iter().map(Figure::percent).chain(means);
+        rows.push(
+            [row.typed.clone()].into_iter().chain(figures).chain(row.fairest.then(|| "<- fairest".into())).collect(),
+        );
+    }
+    let notes = [vec![format!("{} Columns without % are averages.", comparison.fairness())], comparison.notes()];
+    format!("{heading}\n\n{}\n\n{}", layout::table(&rows), notes.concat().join("\n"))
+}
+
+/// A side's name, then the rest.
+fn split_title(title: &str) -> (&str, &str) {
+    let before = |rest: &'static str| Some((title.strip_suffix(rest)?.trim_end(), rest));
+    ["wins", "units lost", "points lost", "destroyed"].into_iter().find_map(before).unwrap_or(("", title))
 }
 
 /// A name that ends in `.csv` is the file; any other is its folder.
-fn csv_file(path: &Path) -> Result<PathBuf, Error> {
-    if !path.is_dir() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
-        return Ok(path.to_owned());
+fn csv_file(name: &FileName) -> Result<FileName, Error> {
+    if !Disk.is_folder(name) && name.extension() == "csv" {
+        return Ok(name.clone());
     }
-    if path.is_file() {
-        let path = path.display();
-        return Err(Error::new(format!("cannot write {path}: give --csv a folder, or a name that ends in .csv.")));
+    if Disk.is_file(name) {
+        return Err(Error::new(format!("cannot write {name}: give --csv a folder, or a name that ends in .csv.")));
     }
-    Ok(path.join("odds.csv"))
+    Ok(name.join("odds.csv"))
 }
 
 fn runs(text: &str) -> Result<u64, String> {

@@ -1,24 +1,20 @@
 //! The `report` command.
 
 use std::num::NonZeroU32;
-use std::path::PathBuf;
 
 use super::{Done, console, flags};
-use crate::campaign::{Campaign, is_campaign};
-use crate::problem::Error;
-use crate::report::{self, Format, Subject, Written};
-use crate::words::{Worded, counted};
-use crate::workbook::Battle;
-use crate::workbook::export::Files;
-use crate::xlsx::{Book, Overwrite};
+use crate::app::{
+    FileName, Format, OpenBattle, OpenCampaign, Overwrite, Store, Worded, WriteUp, WriteUpOptions, WrittenUp, counted,
+};
+use crate::native::Disk;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// The workbook of a battle, finished or not, or of a campaign
-    file: PathBuf,
+    file: FileName,
     /// The folder for the write-up, its maps and the CSV files [default: FILE-report, beside the workbook]
     #[arg(short, long, value_name = "DIR")]
-    output: Option<PathBuf>,
+    output: Option<FileName>,
     /// html for a blog, markdown, or bbcode for a forum
     #[arg(long, value_name = "FORMAT", default_value = "html", value_parser = Format::read)]
     format: Format,
@@ -48,40 +44,29 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Done {
-    let options = report::Options {
+    let options = WriteUpOptions {
         format: args.format,
         dice_notes: !args.no_dice,
         every_turn: args.every_turn,
         image_base: args.image_base.clone(),
         runs: args.runs,
         separator: args.csv.separator(),
-        overwrite: if args.force { Overwrite::Replace } else { Overwrite::Never },
     };
-    let dir = args.output.clone().unwrap_or_else(|| {
-        let mut name = args.file.file_stem().unwrap_or_default().to_owned();
-        name.push("-report");
-        args.file.with_file_name(name)
-    });
-    let (reading, mut files) = (args.reading.options(), Files::default());
-    // A file that cannot be opened is left for the battle's reader to explain.
-    let written = if Book::open(&args.file).is_ok_and(|book| is_campaign(&book)) {
-        let campaign = Campaign::open(&args.file, &reading)?;
-        campaign.check_strictly()?;
-        console::warn(&campaign.warnings);
-        warn_if_unfought(campaign.state.battles.is_empty(), "campaign");
-        args.jobs.install(|| report::write_campaign(&campaign, &dir, &options, &mut files))??
+    let folder = args.output.clone().unwrap_or_else(|| args.file.beside(&format!("{}-report", args.file.stem())));
+    let write_up = WriteUp { folder, options, overwrite: Overwrite::forced(args.force) };
+    let (reading, bytes) = (args.reading.options(), Disk.read(&args.file)?);
+    let written = if OpenCampaign::is_in(bytes.clone()) {
+        let campaign = OpenCampaign::open(&Disk, &args.file, &reading)?;
+        console::warn(campaign.warnings()?);
+        warn_if_unfought(campaign.fought_before == 0, "campaign");
+        write_up.of_campaign(&campaign, &args.jobs.threads(), reading.strict)?
     } else {
-        let battle = Battle::open(&args.file, &reading)?;
-        console::warn(&battle.warnings);
-        warn_if_unfought(battle.turn() == 0 && !battle.is_finished(), "resolve");
-        let subject = Subject::of(&battle);
-        args.jobs.install(|| report::write(&subject, &dir, &options, &mut files))??
+        let battle = OpenBattle::open(bytes, &args.file, &reading)?;
+        console::warn(battle.warnings());
+        warn_if_unfought(battle.result(None).turns == 0 && !battle.result(None).finished, "resolve");
+        write_up.of_battle(&battle, &Disk, &args.jobs.threads())?
     };
-    if reading.strict && !written.warnings.is_empty() {
-        return Err(Error::from(written.warnings).in_file(&args.file).into());
-    }
     console::warn(&written.warnings);
-    files.commit()?;
     announce(&args, &written);
     Ok(())
 }
@@ -91,11 +76,11 @@ fn warn_if_unfought(is_unfought: bool, command: &str) {
     console::warn(is_unfought.then(|| format!("Nothing has been fought in this workbook yet. {fix}")));
 }
 
-fn announce(args: &Args, Written { path, pictures, .. }: &Written) {
+fn announce(args: &Args, written @ WrittenUp { output, pictures, .. }: &WrittenUp) {
     if args.json.json {
-        return console::json(&serde_json::json!({ "output": path.to_string_lossy(), "pictures": pictures }));
+        return console::json(written);
     }
-    console::say(format_args!("Wrote {}, with its maps and CSV files beside it.", path.display()));
+    console::say(format_args!("Wrote {output}, with its maps and CSV files beside it."));
     if pictures.is_empty() {
         return;
     }

@@ -1,43 +1,47 @@
 //! A campaign's write-up: its story battle by battle, with a folder for each battle's own.
 
-use std::path::Path;
-
 use super::document::{Block, Figure};
-use super::folder::{Folder, slug};
 use super::illustrations::Illustration;
-use super::story::campaign::{Chapter, saga};
-use super::{ImageFormat, Options, Subject, Written, board_map};
+use super::story::campaign::{Chapter, story_of};
+use super::{ImageFormat, Options, Sink, Subject, Written, board_map, finish, slug};
 use crate::campaign::{Campaign, Fought, Manner};
-use crate::problem::{Error, Problem};
-use crate::workbook::export::Files;
-use crate::workbook::{self, Battle};
+use crate::file_name::FileName;
+use crate::problem::{Error, Location, Problem};
+use crate::workbook::Battle;
+use crate::workers::Workers;
 
-/// Adds the write-ups to `files`, for the caller to commit. It reads the battles' workbooks, which must have been
+/// Makes the write-ups that are to go in `dir`. It reads the battles' workbooks, which must have been
 /// saved. A battle whose workbook is gone or has changed is told from the campaign's books alone, with a warning.
-pub fn write_campaign(campaign: &Campaign, dir: &Path, options: &Options, files: &mut Files) -> Result<Written, Error> {
-    Folder::open(dir, options, files)?;
+pub fn write_campaign(
+    campaign: &Campaign,
+    dir: &FileName,
+    options: &Options,
+    workers: &dyn Workers,
+    add: Sink,
+) -> Result<Written, Error> {
     let (mut chapters, mut warnings) = (Vec::new(), Vec::new());
     for (number, fought) in (1..).zip(&campaign.state.battles) {
-        let battle = reopen(fought).unwrap_or_else(|why| {
-            warnings
-                .push(Problem::at(&fought.meeting.name, format!("It has no map and no write-up of its own. {why}")));
+        let battle = reopen(campaign, fought).unwrap_or_else(|why| {
+            warnings.push(Problem::at(
+                Location::named(&fought.meeting.name),
+                format!("It has no map and no write-up of its own. {why}"),
+            ));
             None
         });
         let slug = format!("{number:02}-{}", slug(&fought.meeting.name));
-        let shown = battle.map(|battle| write_battle(fought, &battle, slug, dir, options, files)).transpose()?;
+        let shown = battle.map(|battle| write_battle(fought, &battle, slug, options, workers, add)).transpose()?;
         chapters.push(Chapter { fought, shown: shown.unwrap_or_default() });
     }
-    let document = saga(campaign, chapters);
-    let mut folder = Folder::open(dir, options, files)?;
-    for (name, table) in campaign.state.tables(dir) {
-        folder.add(name, &table.to_csv(options.separator))?;
+    let document = story_of(campaign, chapters);
+    for (name, table) in campaign.tables(dir) {
+        add(name, &table.to_csv(options.separator))?;
     }
-    Ok(Written { warnings, ..folder.finish(&document)? })
+    Ok(Written { warnings, ..finish(&document, options, add)? })
 }
 
-fn reopen(fought: &Fought) -> Result<Option<Battle>, Error> {
+fn reopen(campaign: &Campaign, fought: &Fought) -> Result<Option<Battle>, Error> {
     let Some(path) = &fought.meeting.file else { return Ok(None) };
-    let battle = Battle::open(path, &workbook::Options::default())?;
+    let battle = campaign.store.battle(path)?;
     if battle.turn() != fought.turns || fought.manner != Manner::OnTheTable && !battle.is_finished() {
         return Err(Error::new("it is no longer the battle that the campaign counted.").in_file(path));
     }
@@ -49,9 +53,9 @@ fn write_battle(
     fought: &Fought,
     battle: &Battle,
     slug: String,
-    dir: &Path,
     options: &Options,
-    files: &mut Files,
+    workers: &dyn Workers,
+    add: Sink,
 ) -> Result<Vec<Block>, Error> {
     let subject = Subject { title: &fought.meeting.name, slug, ..Subject::of(battle) };
     let (Subject { title, slug, .. }, picture) = (&subject, Illustration::End.file_name(&subject, ImageFormat::Png));
@@ -59,13 +63,13 @@ fn write_battle(
     // A game on the table left no story in its workbook, only a board.
     if fought.manner == Manner::OnTheTable {
         let map = board_map(&name, &battle.setup(), &battle.chronicle().latest.scenario.rules);
-        Folder::open(dir, options, files)?.add(&picture, &map.bytes(ImageFormat::Png)?)?;
+        add(&picture, &map.bytes(ImageFormat::Png)?)?;
         return Ok(vec![Block::Figure(Figure {
             path: picture,
             caption: format!("{name}: the board as it was left."),
         })]);
     }
-    let written = super::write(&subject, &dir.join(slug), options, files)?;
+    let written = super::write(&subject, options, workers, &mut |name, bytes| add(&format!("{slug}/{name}"), bytes))?;
     let map = written
         .pictures
         .contains(&picture)

@@ -8,6 +8,7 @@ use crate::engine::commander::Commander;
 use crate::engine::history::Chronicle;
 use crate::engine::odds::{Sampling, sample_battles};
 use crate::engine::rules::{Activation, Scenario};
+use crate::workers::Workers;
 
 /// Fixed, so that a battle always gets the same write-up.
 const SEED: u64 = 1642;
@@ -65,7 +66,12 @@ impl Swing {
 impl Chances {
     /// The expert is too slow to sample and a player cannot be, so `attack` stands in for both. Given
     /// `runs` are made for every turn, however long that takes.
-    pub fn sample(chronicle: &Chronicle, played_by: PerSide<Commander>, runs: Option<NonZeroU32>) -> Self {
+    pub fn sample(
+        chronicle: &Chronicle,
+        played_by: PerSide<Commander>,
+        runs: Option<NonZeroU32>,
+        workers: &dyn Workers,
+    ) -> Self {
         let commanders = PerSide::from_fn(|side| match played_by[side] {
             Commander::Expert | Commander::Player => Commander::Attack,
             scripted => scripted,
@@ -92,12 +98,12 @@ impl Chances {
         let chosen = || positions.iter().enumerate().filter(|(index, _)| index % stride == 0 || *index == last);
         let each = (affordable / chosen().count() as u64 / 100 * 100).clamp(FEWEST_RUNS, MOST_RUNS);
         let runs = runs.map_or(each, |runs| runs.get().into());
-        let read = |(_, (scenario, position)): (usize, &(&Scenario, &Position))| {
+        let read = |(_, (scenario, position)): &(usize, &(&Scenario, &Position))| {
             let tally = sample_battles(scenario, position, commanders, Sampling::new(runs, SEED));
             let wins = PerSide::from_fn(|side| tally.won_by(Some(side)).chance());
             Reading { turn: position.turn, wins, is_final: position.outcome.is_some() }
         };
-        Self { readings: chosen().map(read).collect(), runs }
+        Self { readings: workers.map(&Vec::from_iter(chosen()), read), runs }
     }
 
     /// The largest swings, in the order of their turns. One that sampling alone could account for is none.

@@ -8,7 +8,6 @@ mod chances;
 mod chart;
 mod course;
 mod document;
-mod folder;
 mod format;
 mod illustrations;
 mod map;
@@ -21,9 +20,6 @@ mod tests;
 
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
-
-use rayon::prelude::*;
 
 pub use campaign::write_campaign;
 pub use format::Format;
@@ -36,11 +32,11 @@ use crate::engine::history::Chronicle;
 use crate::engine::rules::Preset;
 use crate::problem::{Error, Problem};
 use crate::words::Worded;
-use crate::workbook::export::{self, Files, Separator};
+use crate::workbook::export::{self, Separator};
 use crate::workbook::{Battle, Note};
-use crate::xlsx::Overwrite;
+use crate::workers::Workers;
 use chances::Chances;
-use folder::Folder;
+use document::{Block, Document};
 use illustrations::Illustration;
 use story::{Story, Teller};
 
@@ -63,7 +59,7 @@ impl<'b> Subject<'b> {
         let Battle { title, notes, preset, commanders, .. } = battle;
         Self {
             title,
-            slug: folder::slug(title),
+            slug: slug(title),
             chronicle: battle.chronicle(),
             notes,
             preset: *preset,
@@ -83,40 +79,31 @@ pub struct Options {
     /// Sampled battles for each point of the chart. `None` for as many as a few seconds allow.
     pub runs: Option<NonZeroU32>,
     pub separator: Separator,
-    pub overwrite: Overwrite,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let (format, separator) = Default::default();
-        Self {
-            format,
-            dice_notes: true,
-            every_turn: false,
-            image_base: None,
-            runs: None,
-            separator,
-            overwrite: Overwrite::Never,
-        }
+        Self { format, dice_notes: true, every_turn: false, image_base: None, runs: None, separator }
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Written {
-    /// The write-up itself.
-    pub path: PathBuf,
     /// The pictures that it shows, by their paths from it.
     pub pictures: Vec<String>,
     pub warnings: Vec<Problem>,
 }
 
-/// Adds a battle's write-up, maps and CSV files to `files`, for the caller to commit.
-pub fn write(subject: &Subject, dir: &Path, options: &Options, files: &mut Files) -> Result<Written, Error> {
-    let mut folder = Folder::open(dir, options, files)?;
+/// Takes each file of a write-up, by its way from the write-up's folder.
+pub type Sink<'s> = &'s mut dyn FnMut(&str, &[u8]) -> Result<(), Error>;
+
+/// Makes a battle's CSV files, its maps and its write-up.
+pub fn write(subject: &Subject, options: &Options, workers: &dyn Workers, add: Sink) -> Result<Written, Error> {
     for (name, table) in export::TABLES.into_iter().zip(export::tables(subject.title, subject.chronicle)) {
-        folder.add(name, &table.to_csv(options.separator))?;
+        add(name, &table.to_csv(options.separator))?;
     }
-    let chances = Chances::sample(subject.chronicle, subject.commanders, options.runs);
+    let chances = Chances::sample(subject.chronicle, subject.commanders, options.runs, workers);
     let Story { document, illustrations } = Teller::new(subject, options, &chances).tell();
     let mut illustrations = BTreeSet::from_iter(illustrations);
     if subject.chronicle.latest.position().turn <= MOST_TURNS_MAPPED {
@@ -131,9 +118,22 @@ pub fn write(subject: &Subject, dir: &Path, options: &Options, files: &mut Files
     };
     // A few at a time, so that a thousand maps are never in memory together.
     for some in Vec::from_iter(illustrations).chunks(16) {
-        for (name, bytes) in some.par_iter().map(draw).collect::<Result<Vec<_>, Error>>()?.into_iter().flatten() {
-            folder.add(&name, &bytes)?;
+        for (name, bytes) in
+            workers.map(some, draw).into_iter().collect::<Result<Vec<_>, Error>>()?.into_iter().flatten()
+        {
+            add(&name, &bytes)?;
         }
     }
-    folder.finish(&document)
+    finish(&document, options, add)
+}
+
+fn finish(document: &Document, Options { format, image_base, .. }: &Options, add: Sink) -> Result<Written, Error> {
+    add(format.file_name(), format.render(document, image_base.as_deref()).as_bytes())?;
+    let picture = |block: &Block| if let Block::Figure(figure) = block { Some(figure.path.clone()) } else { None };
+    Ok(Written { warnings: Vec::new(), pictures: document.blocks.iter().filter_map(picture).collect() })
+}
+
+/// A title as part of a file's name that is safe in any address.
+fn slug(title: &str) -> String {
+    crate::words::slug(&title.replace('.', " "), |c| c.is_ascii()).trim_end_matches('-').to_owned()
 }

@@ -1,20 +1,17 @@
-//! A battle in its workbook: the one entry that every command uses.
-
-use std::path::{Path, PathBuf};
+//! A battle in its workbook: read, fought on, and written back.
 
 use super::board::Board;
-use super::destination::plain_stem;
 use super::record::Record;
 use super::resume::{self, Opened};
 use super::sheets::Note;
-use super::{Destination, Options, Saved, Survey, write};
+use super::{Options, Survey, write};
 use crate::engine::battle::{PerSide, Setup};
 use crate::engine::commander::Commander;
 use crate::engine::commander::orders::{Hitch, Order, Staff};
-use crate::engine::history::{Chronicle, Edit, Halt, Players};
+use crate::engine::history::{Chronicle, Edit, Halt, Players, TurnRecord};
 use crate::engine::rules::Preset;
+use crate::file_name::{FileName, TURN};
 use crate::problem::{Error, Problem, Problems};
-use crate::xlsx::Overwrite;
 
 pub struct Battle {
     /// The `title` setting, or else the name of the file that the battle began in.
@@ -26,62 +23,45 @@ pub struct Battle {
     pub commanders: PerSide<Commander>,
     pub notes: Vec<Note>,
     pub turns_per_run: Option<u16>,
-    pub(super) survey: Survey,
-    pub(super) board: Board,
+    pub survey: Survey,
+    pub board: Board,
     pub(super) state: Opened,
     /// The last fight stopped for want of orders, so the player needs a sheet to give them on.
     pub(super) awaits_orders: bool,
-    strict: bool,
+    pub strict: bool,
 }
 
 impl Battle {
     /// The error has every problem that was found.
-    pub fn open(path: &Path, options: &Options) -> Result<Self, Error> {
-        Self::from_survey(Survey::open(path, options)?, options)
+    pub fn open(bytes: Vec<u8>, name: &FileName, options: &Options) -> Result<Self, Error> {
+        Self::from_survey(Survey::open(bytes, name, options)?, options).map_err(|survey| survey.refusal(options.strict))
     }
 
-    /// `path` gives the battle its name, and its place for saving.
-    pub fn from_bytes(bytes: Vec<u8>, path: &Path, options: &Options) -> Result<Self, Error> {
-        Self::from_survey(Survey::from_bytes(bytes, path, options)?, options)
-    }
-
-    pub fn from_survey(mut survey: Survey, options: &Options) -> Result<Self, Error> {
-        if crate::campaign::is_only_campaign(&survey.book) {
-            let fix = "Fight it with `boardless campaign`, or give the workbook of one of its battles.";
-            return Err(survey.error(vec![Problem::general(format!("This is a campaign, not a battle. {fix}"))]));
+    /// A survey that cannot be fought comes back, with every problem that was found.
+    pub fn from_survey(mut survey: Survey, options: &Options) -> Result<Self, Box<Survey>> {
+        let mut problems = std::mem::take(&mut survey.problems);
+        let state = survey.board.as_ref().and_then(|board| resume::open(&survey, board, options, &mut problems));
+        let is_sound = problems.errors.is_empty() && (problems.warnings.is_empty() || !options.strict);
+        let Some((mut state, board)) = state.filter(|_| is_sound).and_then(|state| Some((state, survey.board.take()?)))
+        else {
+            return Err(Box::new(Survey { problems, ..survey }));
+        };
+        if state.record.name.is_empty() {
+            state.record.name = survey.name.plain_stem(TURN);
         }
-        let (mut problems, board) = (std::mem::take(&mut survey.problems), survey.board.take());
-        let state = board.as_ref().and_then(|board| resume::open(&survey, board, options, &mut problems));
-        let Problems { mut errors, mut warnings } = problems;
-        match board.zip(state) {
-            Some((board, mut state)) if errors.is_empty() && (warnings.is_empty() || !options.strict) => {
-                if state.record.name.is_empty() {
-                    state.record.name = plain_stem(&survey.path);
-                }
-                Ok(Self {
-                    title: survey.terms.title.clone().unwrap_or_else(|| state.record.name.clone()),
-                    warnings,
-                    preset: survey.terms.preset,
-                    commanders: state.commanders,
-                    notes: std::mem::take(&mut survey.notes),
-                    turns_per_run: survey.terms.turns_per_run,
-                    survey,
-                    board,
-                    state,
-                    awaits_orders: false,
-                    strict: options.strict,
-                })
-            }
-            _ => {
-                // A warning is often the cause of an error, so it is told along with them.
-                for warning in warnings.iter_mut().filter(|_| !options.strict) {
-                    warning.message.insert_str(0, "(warning) ");
-                }
-                errors.append(&mut warnings);
-                errors.dedup();
-                Err(survey.error(errors))
-            }
-        }
+        Ok(Self {
+            title: survey.terms.title.clone().unwrap_or_else(|| state.record.name.clone()),
+            warnings: problems.warnings,
+            preset: survey.terms.preset,
+            commanders: state.commanders,
+            notes: std::mem::take(&mut survey.notes),
+            turns_per_run: survey.terms.turns_per_run,
+            survey,
+            board,
+            state,
+            awaits_orders: false,
+            strict: options.strict,
+        })
     }
 
     /// The battle so far. Its `latest` stage has the scenario, and the position to go on from.
@@ -103,11 +83,6 @@ impl Battle {
     /// The changes that were made by hand after the workbook was last written.
     pub fn new_edits(&self) -> &[Edit] {
         &self.state.edits
-    }
-
-    /// The name of the field's sheet.
-    pub fn board_sheet(&self) -> &str {
-        &self.board.sheet
     }
 
     pub fn seed(&self) -> u64 {
@@ -167,8 +142,19 @@ impl Battle {
         Staff::new(self.commanders, PerSide::from_fn(policy), self.orders().cloned().collect())
     }
 
-    /// Fights on, for so many turns or to the end.
-    pub fn fight(&mut self, players: &mut dyn Players, turns: Option<u16>) -> Halt {
+    /// Lets the staff fight on, for so many turns, to the end, or until they lack something. Gives them back.
+    pub fn fight(&mut self, mut staff: Staff, turns: Option<u16>) -> Staff {
+        self.fight_with(&mut staff, turns);
+        self.debrief(&staff);
+        staff
+    }
+
+    /// The turn that has been begun and not finished.
+    pub fn begun(&mut self) -> &mut Option<TurnRecord> {
+        &mut self.state.run.unfinished
+    }
+
+    pub fn fight_with(&mut self, players: &mut dyn Players, turns: Option<u16>) -> Halt {
         self.state.chronicle.latest.fight(&mut self.state.run, players, turns)
     }
 
@@ -185,26 +171,12 @@ impl Battle {
     pub fn to_bytes(&mut self) -> Result<Vec<u8>, Error> {
         let mut problems = Problems::default();
         let bytes =
-            write::workbook(self, &mut problems).map_err(|error| Error::from(error).in_file(&self.survey.path))?;
+            write::workbook(self, &mut problems).map_err(|error| Error::from(error).in_file(&self.survey.name))?;
         if self.strict {
             problems.errors.append(&mut problems.warnings);
         }
         problems.warnings.retain(|warning| !self.warnings.contains(warning));
         self.warnings.append(&mut problems.warnings);
         if problems.errors.is_empty() { Ok(bytes) } else { Err(self.survey.error(problems.errors)) }
-    }
-
-    /// The file that [`Battle::save`] would write now. It fails early if that is bound to fail.
-    pub fn target(&self, destination: &Destination) -> Result<(PathBuf, Overwrite), Error> {
-        destination.settle(&self.survey.path, &self.label())
-    }
-
-    pub fn save(&mut self, destination: &Destination) -> Result<Saved, Error> {
-        let bytes = self.to_bytes()?;
-        destination.save(&self.survey.path, &self.label(), &bytes)
-    }
-
-    fn label(&self) -> String {
-        format!("turn-{:02}", self.turn())
     }
 }

@@ -56,7 +56,15 @@ pub fn edits((before, old): (&Stage, &Setup), (after, new): (&Stage, &Setup)) ->
         }
         edits.extend(damage);
     }
-    remarks.into_iter().map(|remark| Edit::Remark(format!("By hand: {remark}."))).chain(edits).collect()
+    remarks.into_iter().map(by_hand).chain(edits).collect()
+}
+
+pub fn by_hand(remark: String) -> Edit {
+    Edit::Remark(format!("By hand: {remark}."))
+}
+
+pub fn new_seed(old: u64, new: u64) -> Option<Edit> {
+    changed("the seed", old, new).map(by_hand)
 }
 
 /// `Red infantry "Old Guard" (2/4)`.

@@ -1,12 +1,12 @@
 //! The sheets that are written for the player: Result, Casualties and Log. Each is made anew from the Record, and
 //! whatever the player has put beside it stays.
 
-use super::sheets::{Column, Table, namesakes};
+use super::sheets::{Column, Table};
 use super::write::put;
 use super::{Battle, record, result};
-use crate::problem::Problems;
+use crate::problem::{Location, Problems};
 use crate::workbook::export::{self, CasualtyColumn, LogColumn};
-use crate::xlsx::{self, Book, Cell, CellRef, Content, Edit, NewCell, NewSheet, Rgb, Style};
+use crate::xlsx::{self, Book, CellRef, Content, Edit, NewCell, NewSheet, Rgb, Style};
 
 pub const SHEETS: [&str; 3] = [result::SHEET, CasualtyColumn::SHEET, LogColumn::SHEET];
 const TAB: Rgb = Rgb(0x0044_546A);
@@ -37,14 +37,15 @@ impl Column for LogColumn {
     }
 }
 
-pub fn write(battle: &Battle, edit: &mut Edit, problems: &mut Problems) -> Result<(), xlsx::Error> {
+/// Gives the check of the sentences that it wrote.
+pub fn write(battle: &Battle, edit: &mut Edit, problems: &mut Problems) -> Result<String, xlsx::Error> {
     let (book, title, chronicle) = (&battle.survey.book, &battle.title, battle.chronicle());
     if record::find(book).is_none()
         && let Some(old) =
             Table::<LogColumn>::find(book, &mut Problems::default()).filter(|old| !old.cells().is_empty())
     {
         let message = "The workbook has no Record sheet, so this is a new battle, and its rows replace those here.";
-        problems.warn(format!("Sheet \"{}\"", old.name), message);
+        problems.warn(Location::sheet(&old.name), message);
     }
     write_result(
         book,
@@ -52,14 +53,13 @@ pub fn write(battle: &Battle, edit: &mut Edit, problems: &mut Problems) -> Resul
         edit,
     )?;
     write_table::<CasualtyColumn>(book, export::casualties(title, chronicle), edit, problems)?;
-    write_table::<LogColumn>(book, export::log(title, chronicle), edit, problems)
+    let log = export::log(title, chronicle);
+    let wording = record::wording(&log, chronicle);
+    write_table::<LogColumn>(book, log, edit, problems).map(|()| wording)
 }
 
 fn write_result(book: &Book, sheet: NewSheet, edit: &mut Edit) -> Result<(), xlsx::Error> {
-    let is_ours = |cells: &Vec<Cell>| cells.iter().any(|cell| cell.value.to_string().starts_with(result::MARK));
-    let old = namesakes(book, result::SHEET)
-        .into_iter()
-        .find_map(|it| Some((it.id, book.first_cells(it.id, 5000).ok().filter(is_ours)?)));
+    let old = result::find(book).map(|(sheet, cells)| (sheet.id, cells));
     match old {
         Some((id, cells)) if cells.iter().any(|cell| cell.at.col >= result::WIDTH) => {
             for cell in cells.iter().filter(|cell| cell.at.col < result::WIDTH) {
@@ -86,8 +86,8 @@ pub fn write_table<C: Column>(
     if table.rows.len() > MOST_ROWS {
         table.rows.truncate(MOST_ROWS);
         problems.warn(
-            C::SHEET,
-            "The battle has more rows than a sheet can hold, so the last are left off. --csv writes them all.",
+            Location::named(C::SHEET),
+            "The battle has more rows than a sheet can hold, so the last are left off. The CSV files have them all.",
         );
     }
     let old = Table::<C>::find(book, &mut Problems::default());

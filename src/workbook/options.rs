@@ -1,6 +1,4 @@
-//! What a command line can say about a workbook, over and above its sheets.
-
-use rand::TryRng;
+//! What a front end can say about a workbook, over and above its sheets.
 
 use crate::engine::battle::Grid;
 use crate::engine::commander::Commander;
@@ -18,16 +16,12 @@ pub struct Options {
     /// By the name of their side.
     pub commanders: Vec<(String, Commander)>,
     pub seed: Option<u64>,
+    /// The seed to use if nothing gives one. The front end draws it.
+    pub fresh_seed: u64,
     /// Every warning is an error.
     pub strict: bool,
     /// Forget the Record, and begin a new battle from the board as it stands.
     pub restart: bool,
-}
-
-/// A fresh seed. It is below 10^9, because spreadsheets round long numbers.
-pub fn draw_seed() -> u64 {
-    let clock = || std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
-    rand::rngs::SysRng.try_next_u64().unwrap_or_else(|_| clock()) % 1_000_000_000
 }
 
 /// The error is a sentence that says what would do.

@@ -5,12 +5,19 @@ use crate::engine::history::Chronicle;
 use crate::engine::rules::Preset;
 use crate::words::capitalised;
 use crate::workbook::export::{Luck, Strength, Tally, losses_by_type, verdict};
-use crate::xlsx::{NewCell, NewSheet, Style};
+use crate::workbook::sheets::namesakes;
+use crate::xlsx::{Book, Cell, NewCell, NewSheet, Sheet, Style};
 
 pub const SHEET: &str = "Result";
 /// How the line begins by which the sheet is known to be ours.
-pub const MARK: &str = "Boardless writes columns A to H";
+const MARK: &str = "Boardless writes columns A to H";
 pub const WIDTH: u32 = 8;
+
+/// Our Result sheet with its cells, and not a player's own of that name.
+pub fn find(book: &Book) -> Option<(&Sheet, Vec<Cell>)> {
+    let is_ours = |cells: &Vec<Cell>| cells.iter().any(|cell| cell.value.to_string().starts_with(MARK));
+    namesakes(book, SHEET).into_iter().find_map(|it| Some((it, book.first_cells(it.id, 5000).ok().filter(is_ours)?)))
+}
 
 pub fn sheet(title: &str, preset: Preset, seed: u64, chronicle: &Chronicle) -> NewSheet {
     let setup = &chronicle.latest.setup();

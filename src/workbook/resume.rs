@@ -1,15 +1,15 @@
 //! From a surveyed workbook to a battle that is ready to fight: the Record replayed, and the board laid over it.
 
 use super::board::Board;
-use super::record::{Record, Stored, WAY_OUT};
+use super::record::{Record, Stored};
 use super::sheets::{OrdersSheet, Override, pick};
 use super::shown_position::{ShownPosition, nations};
-use super::{Options, Survey, changes, draw_seed};
+use super::{Options, Survey, changes};
 use crate::engine::battle::{PerSide, Setup, SideId, UnitId};
 use crate::engine::commander::Commander;
 use crate::engine::history::{Chronicle, Divergence, Edit, Run, Stage};
 use crate::engine::rules::{Scenario, Subject};
-use crate::problem::{Problem, Problems};
+use crate::problem::{Asked, Fix, Location, Problem, Problems};
 use crate::words::Worded;
 
 /// What opening a battle finds, beyond its [`Survey`].
@@ -47,7 +47,7 @@ pub fn open(survey: &Survey, board: &Board, options: &Options, problems: &mut Pr
         players.for_each(|side| dragged.extend(changes::take_drags(before, side, &mut muster.setup)));
     }
 
-    let seed = survey.terms.seed.or(record.runs.last().map(|run| run.seed)).unwrap_or_else(draw_seed);
+    let seed = survey.terms.seed.or(record.runs.last().map(|run| run.seed)).unwrap_or(options.fresh_seed);
     let mut run = Run::new(seed, survey.rules.clone(), muster.setup.clone());
     let mut stage = match Stage::replay(&run) {
         Ok(stage) => stage,
@@ -73,12 +73,10 @@ pub fn open(survey: &Survey, board: &Board, options: &Options, problems: &mut Pr
         if !is_unchanged {
             edits = changes::edits((before, &end), (&stage, &run.opening));
         }
-        if last.seed != seed && !was_finished {
-            edits.insert(0, Edit::Remark(format!("By hand: the seed changed from {} to {seed}.", last.seed)));
-        }
+        edits.splice(..0, changes::new_seed(last.seed, seed).filter(|_| !was_finished));
         if was_finished && !edits.is_empty() {
-            let message = "The battle is over, so changes made since then have no effect. To fight on from the board as it stands, use `resolve --restart`.";
-            problems.warnings.push(Problem::general(message));
+            let message = "The battle is over, so changes made since then have no effect.";
+            problems.warnings.push(Problem::general(message).or(Fix::Restart));
         }
         if was_finished || is_unchanged && last.seed == seed {
             (run, stage) = (record.runs.pop()?, stages.pop()?);
@@ -110,8 +108,8 @@ fn fail<T>(problem: Problem, problems: &mut Problems) -> Option<T> {
 
 /// The Record with each of its runs played, if it is whole and the battle can go on from it.
 fn replay(stored: &Stored, survey: &Survey) -> Result<(Record, Vec<Stage>), Problem> {
-    if let Some(Problem { place, message }) = stored.altered.first() {
-        return Err(Problem { place: place.clone(), message: format!("{message} {WAY_OUT}") });
+    if let Some(altered) = stored.altered.first() {
+        return Err(altered.clone().or(Fix::EarlierCopy));
     }
     let mut stages = Vec::new();
     for (run, places) in stored.record.runs.iter().zip(&stored.places) {
@@ -122,23 +120,20 @@ fn replay(stored: &Stored, survey: &Survey) -> Result<(Record, Vec<Stage>), Prob
                 }
                 Divergence::Turn { stage, why, .. } => (places.turns.get(stage.turns.len()), why),
             };
-            Problem::at(place.unwrap_or(&places.run), format!("The battle cannot be replayed. {why} {WAY_OUT}"))
+            Problem::at(place.unwrap_or(&places.run), format!("The battle cannot be replayed. {why}"))
+                .or(Fix::EarlierCopy)
         })?);
     }
     if stages.last().map(Stage::setup) != stored.record.end {
-        return Err(Problem::at(
-            &stored.end_place,
-            format!("The recorded turns do not lead to this position. {WAY_OUT}"),
-        ));
+        let why = "The recorded turns do not lead to this position.";
+        return Err(Problem { place: stored.end_place.clone(), ..Problem::general(why).or(Fix::EarlierCopy) });
     }
     let (was, now) = (stored.record.runs.last().map(|run| run.rules.settings.combat), survey.rules.settings.combat);
     if let Some(was) = was.filter(|was| *was != now) {
         let cause =
             format!("This battle was begun under {was} combat, and its losses cannot be carried over to {now}.");
-        let message = format!(
-            "{cause} Change it back, or use `resolve --restart` to begin a new battle from the board as it stands."
-        );
-        return Err(Problem { place: survey.terms.place_of("combat").map(str::to_owned), message });
+        let problem = Problem::general(format!("{cause} Change it back.")).or(Fix::Restart);
+        return Err(Problem { place: survey.terms.place_of("combat"), ..problem });
     }
     Ok((stored.record.clone(), stages))
 }
@@ -162,7 +157,7 @@ fn appoint(
                 kept.retain(|it| it.name != name);
                 kept.push(Override { value: commander.to_string(), sheet: text_on_sheet(&name), name });
             }
-            Err(why) => problems.error(format!("--commander {side}={commander}"), why),
+            Err(why) => problems.error(Location::given(Asked::Commander, side, commander), why),
         }
     }
     PerSide(names.map(|name| {

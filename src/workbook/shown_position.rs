@@ -9,7 +9,7 @@ use super::sheets::{SidesSheet, UnitRow, name_key, pick};
 use crate::engine::battle::{Ally, Fate, PerSide, Place, Setup, Side, SideId, UnitId, UnitSetup};
 use crate::engine::history::Run;
 use crate::engine::rules::{Fault, Subject};
-use crate::problem::{Problem, Problems};
+use crate::problem::{Location, Problem, Problems};
 use crate::words::{Worded, listed};
 
 pub struct ShownPosition {
@@ -17,7 +17,7 @@ pub struct ShownPosition {
     /// The unit that each of the board's counters stands for.
     pub shown: Vec<Option<UnitId>>,
     /// The cell or shape of each unit that has one.
-    places: HashMap<UnitId, String>,
+    places: HashMap<UnitId, Location>,
 }
 
 impl ShownPosition {
@@ -76,7 +76,7 @@ impl ShownPosition {
     }
 
     /// Brings a known unit up to date, or adds a new one.
-    fn put(&mut self, known: Option<UnitId>, mut unit: UnitSetup, place: &str) -> UnitId {
+    fn put(&mut self, known: Option<UnitId>, mut unit: UnitSetup, place: &Location) -> UnitId {
         let id = known.unwrap_or(UnitId(self.setup.units.len() as u16));
         match self.setup.units.get_mut(id.index()) {
             Some(old) => {
@@ -86,7 +86,7 @@ impl ShownPosition {
             }
             None => self.setup.units.push(unit),
         }
-        self.places.insert(id, place.to_owned());
+        self.places.insert(id, place.clone());
         id
     }
 
@@ -128,12 +128,12 @@ impl ShownPosition {
     pub fn blame(&self, fault: Fault, survey: &Survey, board: &Board) -> Problem {
         let place = match fault.subject {
             Subject::Battle => None,
-            Subject::Setting(name) => survey.terms.place_of(name).map(str::to_owned),
+            Subject::Setting(name) => survey.terms.place_of(name),
             Subject::Side(side) => survey.sides.row(&self.setup.sides[side].name).map(|row| row.place.clone()),
             Subject::Square(square) => Some(board.cell_of(square)),
             Subject::Unit(unit) => self.places.get(&unit).cloned(),
         };
-        Problem::at(place.unwrap_or_else(|| format!("Sheet \"{}\"", board.sheet)), fault.message)
+        Problem::at(place.unwrap_or_else(|| Location::sheet(&board.sheet)), fault.message)
     }
 }
 
@@ -211,10 +211,7 @@ fn not_two_sides(sides: &[&Nation], board: &Board, sheet: &SidesSheet) -> Proble
     let size = |side: &Nation| board.counters.iter().filter(|counter| counter.nation == side.name).count();
     let least = sides.iter().filter(|_| sides.len() > 2).min_by_key(|side| size(side));
     let counter = least.and_then(|side| board.counters.iter().find(|counter| counter.nation == side.name));
-    Problem::at(
-        row.or(counter.map(|it| it.place.clone())).unwrap_or_else(|| format!("Sheet \"{}\"", board.sheet)),
-        message,
-    )
+    Problem::at(row.or(counter.map(|it| it.place.clone())).unwrap_or_else(|| Location::sheet(&board.sheet)), message)
 }
 
 fn check_names(board: &Board, units: &[UnitSetup], problems: &mut Problems) {

@@ -1,7 +1,5 @@
 //! A workbook read as far as it can be, with its problems gathered and not yet judged.
 
-use std::path::{Path, PathBuf};
-
 use super::board::{self, Board, Hints, ListedUnit};
 use super::record::{self, Record, Stored};
 use super::sheets::{self, Note, OrdersSheet, SidesSheet, Table, Terms, UnitRow, UnitsColumn, namesakes, pick};
@@ -9,12 +7,13 @@ use super::shown_position::ShownPosition;
 use super::{Options, logs};
 use crate::engine::battle::Setup;
 use crate::engine::rules::{Charts, Combat, Ruleset};
+use crate::file_name::FileName;
 use crate::problem::{Error, Problem, Problems};
 use crate::xlsx::Book;
 
 #[derive(Debug)]
 pub struct Survey {
-    pub path: PathBuf,
+    pub name: FileName,
     pub book: Book,
     pub terms: Terms,
     pub rules: Ruleset,
@@ -35,21 +34,14 @@ pub struct Survey {
 
 impl Survey {
     /// Fails only if the file is no workbook.
-    pub fn open(path: &Path, options: &Options) -> Result<Self, Error> {
-        let book = Book::open(path).map_err(|error| Error::from(error).in_file(path))?;
-        Ok(Self::of(book, path, options))
-    }
-
-    pub fn from_bytes(bytes: Vec<u8>, path: &Path, options: &Options) -> Result<Self, Error> {
-        let book = Book::from_bytes(bytes).map_err(|error| Error::from(error).in_file(path))?;
-        Ok(Self::of(book, path, options))
-    }
-
-    fn of(book: Book, path: &Path, options: &Options) -> Self {
+    pub fn open(bytes: Vec<u8>, name: &FileName, options: &Options) -> Result<Self, Error> {
+        let book = Book::from_bytes(bytes).map_err(|error| Error::from(error).in_file(name))?;
         let mut found = Problems::default();
         let problems = &mut found;
         let stored = record::find(&book).and_then(|sheet| {
-            record::read(&book, sheet).map_err(|why| problems.errors.extend((!options.restart).then_some(why))).ok()
+            record::read(&book, sheet)
+                .map_err(|why| problems.errors.extend((!options.restart).then_some(why.problem)))
+                .ok()
         });
         // Even a new battle needs to know where the field is, and whose a black general is.
         let memory = stored.as_ref().map(|stored| stored.record.memory.clone());
@@ -94,9 +86,9 @@ impl Survey {
             ..Hints::new(troops.clone())
         };
         let board = board::read(&book, &hints, problems);
-        let (path, rules) = (path.to_owned(), Ruleset { settings: terms.settings.clone(), troops, charts });
-        Self {
-            path,
+        let (name, rules) = (name.clone(), Ruleset { settings: terms.settings.clone(), troops, charts });
+        Ok(Self {
+            name,
             book,
             terms,
             rules,
@@ -109,7 +101,7 @@ impl Survey {
             board,
             stored,
             problems: found,
-        }
+        })
     }
 
     /// The Record, if it has a battle in it.
@@ -122,9 +114,18 @@ impl Survey {
         ShownPosition::new(self, self.board.as_ref()?, (&[], None), &mut Problems::default()).map(|muster| muster.setup)
     }
 
+    /// The error for a workbook that cannot be fought. A warning is often the cause of an error, so it is told too.
+    pub fn refusal(&self, strict: bool) -> Error {
+        let Problems { mut errors, mut warnings } = self.problems.clone();
+        warnings.iter_mut().filter(|_| !strict).for_each(|warning| warning.message.insert_str(0, "(warning) "));
+        errors.append(&mut warnings);
+        errors.dedup();
+        self.error(errors)
+    }
+
     /// An error for these problems, in this file.
     pub fn error(&self, problems: Vec<Problem>) -> Error {
-        Error::from(problems).in_file(&self.path)
+        Error::from(problems).in_file(&self.name)
     }
 }
 

@@ -1,7 +1,5 @@
 //! Random battles under every mix of rules, through saved workbooks.
 
-use std::path::Path;
-
 use super::board::square_text;
 use super::sheets::{self, Lists, OrdersColumn};
 use super::{Battle, Options};
@@ -48,15 +46,11 @@ fn workbook(Sketch { rules, mut setup }: Sketch, commanders: PerSide<Commander>)
 #[track_caller]
 fn open(bytes: Vec<u8>, seed: u64) -> Battle {
     let options = Options { strict: true, ..Options::default() };
-    Battle::from_bytes(bytes, Path::new("sketch.xlsx"), &options)
-        .unwrap_or_else(|error| panic!("sketch {seed}: {error}"))
+    Battle::open(bytes, &"sketch.xlsx".into(), &options).unwrap_or_else(|error| panic!("sketch {seed}: {error}"))
 }
 
 fn fight(battle: &mut Battle, turns: Option<u16>) -> Staff {
-    let mut staff = battle.staff();
-    battle.fight(&mut staff, turns);
-    battle.debrief(&staff);
-    staff
+    battle.fight(battle.staff(), turns)
 }
 
 #[test]
@@ -130,7 +124,7 @@ fn whatever_a_player_is_told_the_side_may_do_is_done_when_ordered() {
         while let Some(Hitch::NoOrders(prospect)) = staff.hitch().cloned() {
             let order = any_order(&prospect, &mut dice);
             staff = Staff::new(commanders, PerSide::default(), vec![order.clone()]);
-            battle.fight(&mut staff, None);
+            battle.fight_with(&mut staff, None);
             let done = Status::Done { turn: prospect.turn, shortfall: None };
             assert_eq!(staff.orders()[0].status, Some(done), "sketch {seed}: {order}");
             assert!(battle.turn() >= prospect.turn, "sketch {seed}: {order}");
@@ -145,10 +139,9 @@ fn whatever_a_player_is_told_the_side_may_do_is_done_when_ordered() {
 fn a_field_with_other_armies_on_it_reads_back_as_those_armies() {
     for name in ["grayrock-typed", "grayrock-drawn", "drawn-bare"] {
         let path = format!("tests/boards/{name}.xlsx");
-        let mut fought = Battle::open(Path::new(&path), &Options::default()).unwrap();
+        let mut fought = Battle::open(std::fs::read(&path).unwrap(), &(&path).into(), &Options::default()).unwrap();
         fight(&mut fought, Some(1));
-        let field =
-            super::Survey::from_bytes(fought.to_bytes().unwrap(), Path::new(&path), &Options::default()).unwrap();
+        let field = super::Survey::open(fought.to_bytes().unwrap(), &path.into(), &Options::default()).unwrap();
         let mut setup =
             Sketch::new(Preset::Francesia, "5x3").red("a3 2 inf, gen").blue("e1 cav, guns").reserves(1, 0).setup;
         setup.ground.clone_from(&fought.setup().ground);

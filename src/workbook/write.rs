@@ -8,7 +8,7 @@ use super::{Battle, Survey, logs};
 use crate::engine::battle::{PerSide, Setup, SideId};
 use crate::engine::commander::Commander;
 use crate::engine::history::Edit as HandEdit;
-use crate::problem::{Error, Problem, Problems};
+use crate::problem::{Error, Location, Problem, Problems};
 use crate::xlsx::{self, Book, Edit, NewSheet, SheetId};
 
 pub fn workbook(battle: &mut Battle, problems: &mut Problems) -> Result<Vec<u8>, xlsx::Error> {
@@ -32,8 +32,8 @@ pub fn workbook(battle: &mut Battle, problems: &mut Problems) -> Result<Vec<u8>,
     let names: Vec<String> = nations(&setup).into_iter().map(|(name, _)| name).collect();
     let lists = Lists { troops: &survey.rules.troops, nations: &names };
     battle.state.orders.write(book, lists, battle.awaits_orders, &mut edit)?;
-    logs::write(battle, &mut edit, problems)?;
-    let mut record = Record { memory, end: Some(setup), ..battle.state.record.clone() };
+    let wording = logs::write(battle, &mut edit, problems)?;
+    let mut record = Record { memory, wording, end: Some(setup), ..battle.state.record.clone() };
     record.runs.push(battle.state.run.clone());
     put(book, record::find(book).map(|sheet| sheet.id), record::SHEET, record.sheet(), &mut edit)?;
     edit.recalculate_on_load();
@@ -57,7 +57,7 @@ fn write_reserves(
     side: SideId,
     edit: &mut Edit,
     problems: &mut Problems,
-) -> Vec<(String, String)> {
+) -> Vec<(Location, String)> {
     let (mut left, mut formulas) = (setup.reserves[side], Vec::new());
     let army = nations(setup).into_iter().rev().filter(|(_, id)| *id == side);
     for row in army.filter_map(|(name, _)| survey.sides.row(&name)) {
@@ -69,7 +69,7 @@ fn write_reserves(
         if share != row.reserves {
             edit.set_cell(table.sheet, *at, share);
             if let Some(formula) = formula {
-                let cell = format!("{}!{at}", table.name);
+                let cell = Location::cells(&table.name, *at);
                 problems
                     .warn(&cell, "Its formula was replaced by the reserve points that are left. The Log quotes it.");
                 formulas.push((cell, formula.clone()));

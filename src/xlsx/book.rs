@@ -1,6 +1,5 @@
 //! An open workbook: its list of sheets and names, and its other parts, each read when first asked for.
 
-use std::path::Path;
 use std::sync::OnceLock;
 
 use super::address::CellRange;
@@ -8,7 +7,7 @@ use super::colour::Theme;
 use super::drawing::{Drawing, Shape};
 use super::error::{Error, Result};
 use super::look::Look;
-use super::package::{self, Links, Package, link_kind};
+use super::package::{Links, Package, link_kind};
 use super::strings::{SharedStrings, decode};
 use super::styles::Styles;
 use super::xml::Element;
@@ -51,7 +50,7 @@ struct SheetCache {
     drawing: OnceLock<Result<Option<Drawing>>>,
 }
 
-/// A workbook held in memory, still packed. The file is closed again by the time [`Book::open`] returns.
+/// A workbook held in memory, still packed.
 pub struct Book {
     pub(super) package: Package,
     /// The workbook part, whose name is `links.from`.
@@ -72,10 +71,6 @@ impl std::fmt::Debug for Book {
 }
 
 impl Book {
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::from_bytes(package::read_file(path.as_ref())?)
-    }
-
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
         let package = Package::new(bytes)?;
         let part = workbook_part(&package)?;

@@ -1,6 +1,6 @@
 //! Why a workbook cannot be read or edited, in words for someone who is not a programmer.
 
-pub(super) const MAX_FILE_BYTES: u64 = 100 * 1024 * 1024;
+pub const MAX_FILE_BYTES: u64 = 100 * 1024 * 1024;
 pub(super) const MAX_PART_BYTES: u64 = 256 * 1024 * 1024;
 pub(super) const MAX_DEPTH: usize = 256;
 

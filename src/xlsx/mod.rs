@@ -1,7 +1,7 @@
 //! The xlsx file format: package, cells, shapes and edits. Knows nothing of wargames.
 //!
 //! ```text
-//! let book = Book::open(path)?;                      // reads the sheet list and no more
+//! let book = Book::from_bytes(bytes)?;               // reads the sheet list and no more
 //! for sheet in book.worksheets() {
 //!     book.first_cells(sheet.id, 200)?;              // a cheap peek, whatever the sheet's size
 //!     book.cells(sheet.id)?;                         // every cell that holds something
@@ -19,11 +19,11 @@
 //! log.rows.push(vec![1.into(), NewCell::new("It begins", Style::Wrapped)]);
 //! edit.add_sheet("Log", log)?;                       // or replace_sheet
 //! edit.recalculate_on_load();
-//! save(output, &edit.to_bytes()?, Overwrite::Never)?; // for any file, not only workbooks
+//! let bytes = edit.to_bytes()?;
 //! ```
 //!
 //! Rows and columns count from 0. Lengths are EMU from the sheet's top left corner. An [`Error`] says the cause
-//! and the fix but not the workbook's path, which the caller puts before it.
+//! and the fix but not the workbook's name, which the caller puts before it.
 
 mod address;
 mod book;
@@ -36,7 +36,6 @@ mod geometry;
 mod look;
 mod package;
 mod rows;
-mod save;
 mod strings;
 mod styles;
 #[cfg(test)]
@@ -49,8 +48,7 @@ pub use cells::{Cell, Value};
 pub use colour::Rgb;
 pub use drawing::{Outline, Shape, ShapeId, Stroke};
 pub use edit::{Content, DropDown, Edit, NewCell, NewShape, NewSheet, Style};
-pub use error::Error;
+pub use error::{Error, MAX_FILE_BYTES};
 pub use geometry::{EMU_PER_PIXEL, Emu, Geometry, Point, Rect, Size};
 pub use look::Look;
-pub use save::{Overwrite, SaveError, Staged, check_save, free_name, save};
 pub use styles::{Borders, Weight};

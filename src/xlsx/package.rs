@@ -1,9 +1,7 @@
 //! The zip container: its parts, how they refer to each other, and files that only look like workbooks.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{BufReader, Cursor, ErrorKind, Read};
-use std::path::Path;
+use std::io::{BufReader, Cursor, Read};
 use std::sync::Arc;
 
 use zip::ZipArchive;
@@ -35,23 +33,6 @@ pub(super) struct Package {
 /// Part names ignore letter case, and some programs write them with backslashes.
 pub(super) fn key(part: &str) -> String {
     part.trim_start_matches(['/', '\\']).replace('\\', "/").to_ascii_lowercase()
-}
-
-pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
-    let failed = |error: std::io::Error| match error.kind() {
-        ErrorKind::NotFound | ErrorKind::NotADirectory => Error::Missing,
-        _ => Error::Unreadable(error.to_string()),
-    };
-    let metadata = std::fs::metadata(path).map_err(failed)?;
-    if metadata.is_dir() {
-        return Err(Error::Folder);
-    }
-    if metadata.len() > MAX_FILE_BYTES {
-        return Err(Error::FileTooBig);
-    }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)).map_err(failed)?;
-    Ok(bytes)
 }
 
 /// What a file that is not a zip archive seems to be.

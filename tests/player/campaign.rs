@@ -230,11 +230,15 @@ fn books_that_were_changed_by_hand_are_refused() {
 }
 
 #[test]
-fn a_campaign_in_format_1_goes_on() {
+fn a_campaign_in_every_format_goes_on() {
+    ["tests/frozen/campaign-format-1", "tests/frozen/campaign-format-2"].into_iter().for_each(goes_on);
+}
+
+fn goes_on(frozen: &str) {
     let desk = Desk::new();
     fs::create_dir(desk.path("war-battles")).unwrap();
     for name in [FILE, "war-battles/03-stony-ford.xlsx"] {
-        fs::copy(project("tests/frozen/campaign-format-1").join(name), desk.path(name)).unwrap();
+        fs::copy(project(frozen).join(name), desk.path(name)).unwrap();
     }
     let tables = || ["Results", "Standings", "Service", "Casualties"].map(|sheet| desk.sheet(FILE, sheet));
     let saved = tables();

@@ -2,9 +2,11 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod app;
 mod batch;
 mod boards;
 mod campaign;
+mod layers;
 mod odds;
 mod orders;
 mod play;

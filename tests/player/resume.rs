@@ -182,7 +182,7 @@ fn a_record_that_is_altered_damaged_or_newer_is_refused_with_the_way_out() {
         (|rows| row(rows, "turn")[3] = "nonsense".into(), "cannot be read"),
         (|rows| rows.retain(|row| row[0] != "turn"), "taken out"),
         (|rows| rows.truncate(100), "lost its last rows"),
-        (|rows| row(rows, "boardless format")[2] = "2".into(), "newer Boardless"),
+        (|rows| row(rows, "boardless format")[2] = "99".into(), "newer Boardless"),
     ];
     for (change, says) in changes {
         let desk = begun();
@@ -194,12 +194,13 @@ fn a_record_that_is_altered_damaged_or_newer_is_refused_with_the_way_out() {
     }
 }
 
-/// These files were written by the first release. They must never be made again.
+/// These files were written by the releases that brought their formats in. They must never be made again.
 #[test]
-fn battles_saved_in_format_1_still_replay_and_go_on() {
-    for name in ["typed", "drawn", "portable-ecw", "combat-rating"] {
-        let (desk, file) = (Desk::new(), format!("format-1-{name}.xlsx"));
+fn battles_saved_in_every_format_still_verify_replay_and_go_on() {
+    for name in ["1-typed", "1-drawn", "1-portable-ecw", "1-combat-rating", "2-drawn", "2-combat-rating"] {
+        let (desk, file) = (Desk::new(), format!("format-{name}.xlsx"));
         std::fs::copy(project("tests/frozen").join(&file), desk.path(&file)).unwrap();
+        assert_eq!(desk.json(&format!("verify {file}"))["verified"], true, "{name}");
         desk.ok(&format!("check {file} --strict --csv out"));
         // The wording of the last column is free to improve.
         let facts = |rows: Vec<Vec<String>>| rows[1..].iter().map(|row| row[..11].to_vec()).collect::<Vec<_>>();
@@ -207,6 +208,7 @@ fn battles_saved_in_format_1_still_replay_and_go_on() {
         assert!(!desk.ok(&format!("check {file}")).out.contains("by hand"), "{name}");
         let sides = desk.json(&format!("check {file}"))["sides"].clone();
         let flags = [0, 1].map(|side| format!("--commander {}=attack", sides[side]["name"].as_str().unwrap()));
-        assert_eq!(desk.json(&format!("{file} {}", flags.join(" ")))["finished"], true, "{name}");
+        assert_eq!(desk.json(&format!("{file} {} -o on.xlsx", flags.join(" ")))["finished"], true, "{name}");
+        desk.ok("verify on.xlsx");
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::play::{BATTLES, desk_with};
-use crate::support::Desk;
+use crate::support::{Desk, project};
 
 type Rows = Vec<Vec<String>>;
 
@@ -48,7 +48,7 @@ fn reseal(rows: &mut Rows) {
     for row in &mut rows[first..] {
         let filled = row.iter().rposition(|cell| !cell.is_empty()).unwrap().max(1);
         let texts = [&before, &row[0]].into_iter().chain(&row[2..=filled]);
-        let counts = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-*/".contains(byte);
+        let counts = u8::is_ascii_graphic;
         let bytes = texts.flat_map(|text| text.bytes().filter(counts).chain(*b"|"));
         let hash = bytes.fold(0x811C_9DC5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
         let digit = |place| char::from(b"bcdfghjkmnpqrstv"[((hash ^ hash >> 24) >> (4 * place)) as usize & 15]);
@@ -203,6 +203,86 @@ fn sheets_and_columns_that_are_gone_are_said_to_be_unchecked() {
     desk.patch("out.xlsx", "xl/workbook.xml", |xml| xml.replace("\"Casualties\"", "\"Old\""));
     let out = desk.ok("verify out.xlsx").out;
     assert_has(&out, "Not checked:\n  Text on the Log sheet, which has no such column.\n  The Casualties sheet");
+}
+
+/// As another release might have put them.
+fn reword(desk: &Desk, file: &str) {
+    desk.retype(file, "Log", |rows| rows[1..].iter_mut().for_each(|row| row[11] = "So it was, in 1642.".into()));
+    desk.retype(file, "Result", |rows| {
+        rows.iter_mut().filter(|row| ["Result", "Why"].contains(&&*row[0])).for_each(|row| row[1] = "A day.".into());
+        rows.iter_mut().filter(|row| row[0] == "Hits").for_each(|row| row[2] = "Scored".into());
+    });
+}
+
+#[test]
+fn another_releases_sentences_are_no_tampering_but_its_facts_still_count() {
+    let desk = fought("battles/grayrock");
+    desk.retype("out.xlsx", "Record", |rows| {
+        let row = row_of(rows, &["wording"]);
+        rows[row][2] = "bbbbbb".into();
+        reseal(rows);
+    });
+    std::fs::copy(project("tests/frozen/format-1-typed.xlsx"), desk.path("old.xlsx")).unwrap();
+    for file in ["old.xlsx", "out.xlsx"] {
+        reword(&desk, file);
+        assert_has(&desk.ok(&format!("verify {file}")).out, "Sentences such as Log!L2, which another release");
+    }
+    assert_has(&found(&desk, "Log", |rows| rows[1][8] = another_face(&rows[1][8])), "Log!I2: ");
+}
+
+#[test]
+fn a_sentence_of_this_release_may_be_put_another_way_but_must_keep_its_facts() {
+    let desk = fought("battles/grayrock");
+    desk.retype("out.xlsx", "Log", |rows| {
+        rows[1..].iter_mut().for_each(|it| it[11] = it[11].replace("rolled", "threw"))
+    });
+    assert_eq!(desk.json("verify out.xlsx")["unchecked"], serde_json::json!([]));
+    assert_has(&found(&desk, "Log", |rows| rows[1][11] = rows[1][11].replace(char::is_numeric, "9")), "Log!L2: ");
+}
+
+#[test]
+fn a_remark_in_other_words_still_accounts_for_its_change() {
+    let desk = begun_by_orders();
+    desk.ok("resolve out.xlsx --turns 0 --seed 9 --set save_on=5 --in-place");
+    let retell = |rows: &mut Rows, [old, new]: [&str; 2]| {
+        rows.iter_mut().flatten().for_each(|cell| *cell = cell.replace(old, new));
+        rows.iter().any(|row| row[0] == "wording").then(|| reseal(rows));
+    };
+    for sheet in ["Record", "Log"] {
+        desk.retype("out.xlsx", sheet, |rows| retell(rows, ["changed from", "was taken from"]));
+    }
+    assert_has(&desk.ok("verify out.xlsx").out, "save_on was taken from 4 to 5.");
+    assert_has(
+        &found(&desk, "Record", |rows| retell(rows, ["4 to 5", "4 to 6"])),
+        "not logged: save_on changed from 4 to 5",
+    );
+}
+
+#[test]
+fn a_later_releases_setting_is_reported_as_that() {
+    let desk = fought("battles/grayrock");
+    desk.retype("out.xlsx", "Record", |rows| {
+        let row = row_of(rows, &["setting", "save_on"]);
+        rows.insert(row, rows[row].clone());
+        rows[row][2] = "weather".into();
+        reseal(rows);
+    });
+    for message in ["verify", "resolve"].map(|command| desk.refused(&format!("{command} out.xlsx"))) {
+        assert_has(&message, "A newer Boardless wrote this Record, with \"setting weather");
+        assert!(!message.contains("changed") && !message.contains("does not verify"), "{message}");
+    }
+}
+
+#[test]
+fn a_decimal_point_that_is_taken_out_is_found() {
+    let desk = fought("templates/combat-rating");
+    let record = desk.sheet("out.xlsx", "Record");
+    let (row, col) =
+        (0..).zip(&record).find_map(|(row, it)| Some((row, it.iter().position(|cell| cell == "16.5")?))).unwrap();
+    assert_has(
+        &found(&desk, "Record", |rows| rows[row][col] = "165".into()),
+        &format!("Record!A{}: This row", row + 1),
+    );
 }
 
 #[test]

@@ -1,13 +1,12 @@
 //! What an output folder remembers between runs: its seed, and which input each workbook in it came from.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::campaign::paths::{self, folder_of};
+use crate::campaign::store::{Overwrite, Store};
+use crate::file_name::FileName;
 use crate::problem::Error;
-use crate::xlsx::{self, Overwrite};
 
 const FILE: &str = ".boardless-batch.json";
 const FORMAT: u32 = 1;
@@ -30,35 +29,35 @@ pub struct LedgerLine {
 }
 
 impl Ledger {
-    pub fn is_in(folder: &Path) -> bool {
-        folder.join(FILE).is_file()
+    pub fn is_in(store: &dyn Store, folder: &FileName) -> bool {
+        store.is_file(&folder.join(FILE))
     }
 
     /// Without a ledger that can be read, each battle is fought again and compared with its output. Nothing is lost.
-    pub fn read(folder: &Path) -> Self {
-        let read = std::fs::read(folder.join(FILE)).ok().and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
+    pub fn read(store: &dyn Store, folder: &FileName) -> Self {
+        let read = store.read(&folder.join(FILE)).ok().and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
         let mut ledger =
             read.filter(|ledger| ledger.format == FORMAT).unwrap_or(Self { format: FORMAT, ..Self::default() });
-        ledger.battles.retain(|_, entry| paths::file_name(Path::new(&entry.output)) == entry.output);
+        ledger.battles.retain(|_, entry| FileName::from(&entry.output).last() == entry.output);
         ledger
     }
 
-    pub fn write(&self, folder: &Path) -> Result<(), Error> {
+    pub fn write(&self, store: &dyn Store, folder: &FileName) -> Result<(), Error> {
         let bytes = serde_json::to_vec_pretty(self).map_err(|why| Error::new(why.to_string()))?;
-        if !std::fs::read(folder.join(FILE)).is_ok_and(|old| old == bytes) {
-            xlsx::save(&folder.join(FILE), &bytes, Overwrite::Replace)?;
+        if !store.holds(&folder.join(FILE), &bytes) {
+            store.save(&folder.join(FILE), &bytes, Overwrite::Replace)?;
         }
         Ok(())
     }
 
     /// Finds an output's name for each input that has none yet. Inputs with one name are told apart by their folders.
     /// A name once given is kept, whatever later runs add, unless its input is gone.
-    pub fn name(&mut self, folder: &Path, inputs: &[(String, PathBuf)], reserved: &[&str]) {
+    pub fn name(&mut self, store: &dyn Store, folder: &FileName, inputs: &[(String, FileName)], reserved: &[&str]) {
         // Most players' disks ignore letter case.
-        let own_name = |path: &Path| paths::file_name(path).to_lowercase();
+        let own_name = |path: &FileName| path.last().to_lowercase();
         let asked: HashSet<&String> = inputs.iter().map(|(key, _)| key).collect();
         let moved: Vec<_> =
-            self.battles.keys().filter(|it| !asked.contains(it) && !folder.join(it).exists()).cloned().collect();
+            self.battles.keys().filter(|it| !asked.contains(it) && !store.has(&folder.join(it))).cloned().collect();
         let mut moved: HashMap<String, LedgerLine> =
             moved.iter().filter_map(|key| self.battles.remove(key)).map(|it| (it.output.to_lowercase(), it)).collect();
         let mut taken: HashSet<String> = self.battles.values().map(|entry| entry.output.to_lowercase()).collect();
@@ -70,15 +69,14 @@ impl Ledger {
             if self.battles.contains_key(key) {
                 continue;
             }
-            let (stem, home) = (paths::stem(path), paths::file_name(folder_of(path)));
-            let extension = path.extension().map_or("xlsx".into(), |it| it.to_string_lossy());
-            let (mut output, is_shared) = (format!("{stem}.{extension}"), namesakes.get(&own_name(path)) != Some(&1));
+            let (stem, home) = (path.stem(), path.folder().last());
+            let (mut output, is_shared) = (path.with_stem(&stem).last(), namesakes.get(&own_name(path)) != Some(&1));
             if is_shared || !taken.insert(output.to_lowercase()) {
                 let copy = copies.entry(format!("{stem}/{home}").to_lowercase()).or_default();
                 loop {
                     *copy += 1;
                     let number = if *copy == 1 { String::new() } else { format!("-{copy}") };
-                    output = format!("{stem}-{home}{number}.{extension}");
+                    output = path.with_stem(&format!("{stem}-{home}{number}")).last();
                     if taken.insert(output.to_lowercase()) {
                         break;
                     }

@@ -5,22 +5,20 @@ mod ledger;
 mod summary;
 mod tables;
 
-use std::path::{Path, PathBuf};
-
-use rayon::prelude::*;
-
-use super::{paths, seeds};
+use super::seeds;
+use super::store::{Overwrite, Store};
 use crate::engine::battle::{Ending, PerSide, SideId};
-use crate::problem::{Error, Problem};
+use crate::file_name::FileName;
+use crate::problem::{Error, Fix, Location, Problem};
 use crate::words::{Worded, worded};
-use crate::workbook::export::{self, DataTable, Files, Separator, Strength};
-use crate::workbook::{Battle, Options, Survey, draw_seed};
-use crate::xlsx::{self, Overwrite};
+use crate::workbook::export::{self, DataTable, Separator, Strength};
+use crate::workbook::{Battle, Options, Survey};
+use crate::workers::Workers;
 use inputs::{Input, Inputs};
 use ledger::{Ledger, LedgerLine};
 
 pub const TABLES: [&str; 3] = ["results.csv", "casualties.csv", "summary.xlsx"];
-/// So many battles for each thread are fought between one tidying of memory and the next.
+/// At most so many battles for each worker are fought between one tidying of memory and the next.
 const ROUND: usize = 32;
 
 worded! {
@@ -37,8 +35,8 @@ worded! {
 /// One battle, as its output has it.
 #[derive(Clone, Debug)]
 pub struct Settled {
-    pub input: PathBuf,
-    pub output: PathBuf,
+    pub input: FileName,
+    pub output: FileName,
     /// Its title, or its output's name where several have that title.
     pub name: String,
     pub work: Work,
@@ -58,139 +56,157 @@ pub struct Settled {
 #[derive(Debug, Default)]
 pub struct BatchResults {
     pub settled: Vec<Settled>,
-    pub failed: Vec<(PathBuf, Error)>,
+    pub failed: Vec<(FileName, Error)>,
     pub notices: Vec<Problem>,
 }
 
-#[derive(Debug)]
-pub struct Batch {
+pub struct Batch<'s> {
+    store: &'s dyn Store,
     pub seed: u64,
-    folder: PathBuf,
+    folder: FileName,
     options: Options,
     force: bool,
     ledger: Ledger,
     /// Each with its key in the ledger.
     jobs: Vec<(String, Input)>,
+    /// How many of the jobs have been done.
+    done: usize,
     results: BatchResults,
 }
 
-impl Batch {
+impl<'s> Batch<'s> {
     /// Finds the battles and makes the output folder. The seed of `options` is the whole batch's.
-    pub fn plan(asked: &[PathBuf], folder: &Path, mut options: Options, force: bool) -> Result<Self, Error> {
-        let Inputs { files, missing, skipped, .. } = Inputs::find(asked, folder);
+    pub fn plan(
+        store: &'s dyn Store,
+        asked: &[FileName],
+        folder: &FileName,
+        mut options: Options,
+        force: bool,
+    ) -> Result<Self, Error> {
+        let Inputs { files, missing, skipped, .. } = Inputs::find(store, asked, folder);
         if files.is_empty() {
             let fix = "Give .xlsx files, or folders that have some. Those in the output folder are skipped.";
             let why = missing.iter().map(|(_, why)| Problem::general(why.to_string())).chain(skipped);
             let none = missing.is_empty().then(|| Problem::general(format!("No workbooks were found. {fix}")));
             return Err(why.chain(none).collect::<Vec<_>>().into());
         }
-        let mut made = Files::default();
+        let mut made = store.files();
         made.folder(folder)?;
-        let overwrite = if force || Ledger::is_in(folder) { Overwrite::Replace } else { Overwrite::Never };
-        TABLES.iter().try_for_each(|name| xlsx::check_save(&folder.join(name), overwrite))?;
+        let overwrite = Overwrite::forced(force || Ledger::is_in(store, folder));
+        TABLES.iter().try_for_each(|name| store.check(&folder.join(name), overwrite))?;
 
-        let mut ledger = Ledger::read(folder);
-        let seed = options.seed.take().or(ledger.seed).unwrap_or_else(draw_seed);
-        if force || ledger.battles.values().all(|entry| !folder.join(&entry.output).exists()) {
+        let mut ledger = Ledger::read(store, folder);
+        let seed = options.seed.take().or(ledger.seed).unwrap_or(options.fresh_seed);
+        if force || ledger.battles.values().all(|entry| !store.has(&folder.join(&entry.output))) {
             ledger.seed = Some(seed);
         }
-        let keys: Vec<_> = files.keys().map(|path| (paths::relative(folder, path), path.clone())).collect();
-        ledger.name(folder, &keys, &TABLES);
+        let keys: Vec<_> = files.keys().map(|path| (store.relative(folder, path), path.clone())).collect();
+        ledger.name(store, folder, &keys, &TABLES);
         let jobs: Vec<_> = keys.into_iter().map(|(key, _)| key).zip(files.into_values()).collect();
         // Noted before any is fought, so that a run that is cut short leaves outputs that the next can trust.
         for (key, input) in &jobs {
-            if let Some(entry) = ledger.battles.get_mut(key).filter(|entry| !folder.join(&entry.output).exists()) {
-                entry.check = check(&input.path, &options);
+            if let Some(entry) = ledger.battles.get_mut(key).filter(|entry| !store.has(&folder.join(&entry.output))) {
+                entry.check = store.read(&input.path).ok().map(|bytes| check(&bytes, &options));
             }
         }
-        ledger.write(folder)?;
+        ledger.write(store, folder)?;
         made.commit()?;
         let results = BatchResults { settled: Vec::new(), failed: missing, notices: skipped };
-        Ok(Self { seed, folder: folder.to_owned(), options, force, ledger, jobs, results })
+        Ok(Self { store, seed, folder: folder.clone(), options, force, ledger, jobs, done: 0, results })
     }
 
     pub fn size(&self) -> u64 {
         self.jobs.len() as u64
     }
 
-    /// Settles every battle, on rayon's threads. `then` is shown each one that is, and may find it wanting.
-    pub fn fight(&mut self, then: impl Fn(&Settled, &Battle) -> Result<(), Error> + Sync, tick: impl Fn() + Sync) {
-        let settle = |(key, input): &(String, Input)| {
-            let done = self.ledger.battles.get(key).map_or(Ok(None), |entry| self.settle(input, entry));
-            let done = done.map(|done| done.map(|(settled, battle)| (then(&settled, &battle).err(), settled)));
-            tick();
-            (done, check(&input.path, &self.options))
-        };
+    /// Settles up to so many more battles, and gives how many. `then` is shown each one, and may find it wanting.
+    pub fn step(
+        &mut self,
+        most: usize,
+        workers: &dyn Workers,
+        then: impl Fn(&Settled, &Battle) -> Result<(), Error> + Sync,
+    ) -> usize {
+        let round = &self.jobs[self.done..self.jobs.len().min(self.done + most.min(ROUND * workers.count()))];
+        let done = workers.map(round, |(key, input)| {
+            let bytes = self.store.read(&input.path)?;
+            let check = check(&bytes, &self.options);
+            let done = self.ledger.battles.get(key).map_or(Ok(None), |entry| self.settle(input, (bytes, check), entry));
+            done.map(|done| done.map(|(settled, battle)| (then(&settled, &battle).err(), settled, check)))
+        });
         // What is kept of each battle lies scattered among the compressor's freed buffers, which glibc then cannot use
-        // again: 200 KB a battle. Copying it together after each round sets them free.
-        let mut done = Vec::with_capacity(self.jobs.len());
-        for round in self.jobs.chunks(ROUND * rayon::current_num_threads()) {
-            done.extend_from_slice(&round.par_iter().map(settle).collect::<Vec<_>>());
-        }
-        for ((key, input), (done, check)) in self.jobs.iter().zip(done) {
+        // again: 200 KB a battle. Copying it together sets them free.
+        for ((key, input), done) in round.iter().zip(done.iter().cloned()) {
             let mut fail = |why: Error| self.results.failed.push((input.path.clone(), why.in_file(&input.path)));
             match done {
-                Ok(Some((wanting, settled))) => {
+                Ok(Some((wanting, settled, check))) => {
                     wanting.map(fail);
-                    self.ledger.battles.entry(key.clone()).and_modify(|entry| entry.check = check);
+                    self.ledger.battles.entry(key.clone()).and_modify(|entry| entry.check = Some(check));
                     self.results.settled.push(settled);
                 }
-                Ok(None) => self.results.notices.push(Problem::at(input.path.display(), "Skipped: it is a campaign.")),
+                Ok(None) => {
+                    self.results.notices.push(Problem::at(Location::named(&input.path), "Skipped: it is a campaign."))
+                }
                 Err(why) => fail(why),
             }
         }
-        tables::tell_apart(&mut self.results.settled);
+        self.done += round.len();
+        round.len()
     }
 
     /// `None` for a campaign's workbook.
-    fn settle(&self, input: &Input, entry: &LedgerLine) -> Result<Option<(Settled, Battle)>, Error> {
-        let (path, output) = (&input.path, self.folder.join(&entry.output));
-        let mut survey = Survey::open(path, &self.options)?;
+    fn settle(
+        &self,
+        input: &Input,
+        (bytes, check): (Vec<u8>, u64),
+        entry: &LedgerLine,
+    ) -> Result<Option<(Settled, Battle)>, Error> {
+        let (store, path, output) = (self.store, &input.path, self.folder.join(&entry.output));
+        let mut survey = Survey::open(bytes, path, &self.options)?;
         if super::is_only_campaign(&survey.book) {
             return Ok(None);
         }
         if survey.terms.seed.is_none() && survey.record().is_none() {
-            survey.terms.seed = Some(seeds::for_battle(self.seed, &paths::stem(path)));
+            survey.terms.seed = Some(seeds::for_battle(self.seed, &path.stem()));
         }
-        let mut battle = Battle::from_survey(survey, &self.options)?;
-        let is_there = !self.force && output.exists();
+        let mut battle = Battle::from_survey(survey, &self.options).map_err(|it| it.refusal(self.options.strict))?;
+        let is_there = !self.force && store.has(&output);
         if is_there
-            && entry.check.is_some()
-            && entry.check == check(path, &self.options)
-            && let Some(mut done) = Battle::open(&output, &Options::default()).ok().filter(|it| follows(it, &battle))
+            && entry.check == Some(check)
+            && let Some(mut done) = store.battle(&output).ok().filter(|it| follows(it, &battle))
         {
             done.warnings = battle.warnings;
             return Ok(Some((Settled::of(&done, path, output, Work::Kept), done)));
         }
         let (bytes, mut work) = if battle.was_finished() {
-            let unread = |why| Error::new(format!("It could not be copied: {why}."));
-            (std::fs::read(path).map_err(unread)?, Work::Copied)
+            (store.read(path)?, Work::Copied)
         } else {
-            super::advance::fight(&mut battle);
+            battle.fight(battle.staff(), None);
             (battle.to_bytes()?, Work::Fought)
         };
-        if std::fs::read(&output).is_ok_and(|old| old == bytes) {
+        if store.holds(&output, &bytes) {
             work = if self.force { work } else { Work::Kept };
         } else if is_there {
             let why = "The workbook, the seed or the flags have changed since it was written, or it is another file.";
-            let fix = "Delete it, choose another folder, or add --force to replace it.";
-            return Err(Error::new(format!("{} is in the way, and is not counted. {why} {fix}", output.display())));
+            let why = format!("{output} is in the way, and is not counted. {why} Delete it, or choose another folder.");
+            return Err(Problem::general(why).or(Fix::Replace).into());
         } else {
-            xlsx::save(&output, &bytes, if self.force { Overwrite::Replace } else { Overwrite::Never })?;
+            store.save(&output, &bytes, Overwrite::forced(self.force))?;
         }
         Ok(Some((Settled::of(&battle, path, output, work), battle)))
     }
 
     /// Writes the three tables. One that the player has changed since the last run is kept as a backup.
     pub fn close(mut self, separator: Separator) -> Result<BatchResults, Error> {
+        tables::tell_apart(&mut self.results.settled);
         let settled = &self.results.settled;
         let summary = summary::workbook(&self.results, self.seed);
         let summary = summary.map_err(|why| Error::new(format!("The summary could not be made: {why}")))?;
         let made = [tables::results(settled).to_csv(separator), tables::casualties(settled).to_csv(separator), summary];
-        let mut files = Files::default();
+        let mut files = self.store.files();
         for (name, bytes) in TABLES.into_iter().zip(made) {
             let (path, new) = (self.folder.join(name), seeds::hash(bytes.iter().copied()));
-            let (old, ours) = (std::fs::read(&path).ok().map(seeds::hash), self.ledger.tables.insert(name.into(), new));
+            let (old, ours) =
+                (self.store.read(&path).ok().map(seeds::hash), self.ledger.tables.insert(name.into(), new));
             if old != Some(new) {
                 files.add(
                     &path,
@@ -199,24 +215,25 @@ impl Batch {
                 )?;
             }
         }
-        let kept =
-            |backup: PathBuf| Problem::at(backup.display(), "This keeps the changes that were made to the old table.");
+        let kept = |backup: FileName| {
+            Problem::at(Location::named(backup), "This keeps the changes that were made to the old table.")
+        };
         self.results.notices.extend(files.commit()?.into_iter().map(kept));
-        self.ledger.write(&self.folder)?;
+        self.ledger.write(self.store, &self.folder)?;
         Ok(self.results)
     }
 }
 
 impl Settled {
-    fn of(battle: &Battle, input: &Path, output: PathBuf, work: Work) -> Self {
+    fn of(battle: &Battle, input: &FileName, output: FileName, work: Work) -> Self {
         let (setup, chronicle) = (battle.setup(), battle.chronicle());
         let mut warnings = battle.warnings.clone();
         if !battle.is_finished() {
-            let fix = format!("Give them in {}, or use --commander.", output.display());
-            warnings.push(Problem::general(format!("The battle has stopped for a player's orders. {fix}")));
+            let stopped = Problem::general("The battle has stopped for a player's orders.");
+            warnings.push(stopped.or(Fix::Orders(output.clone())));
         }
         Self {
-            input: input.to_owned(),
+            input: input.clone(),
             output,
             name: battle.title.clone(),
             work,
@@ -252,13 +269,10 @@ fn follows(done: &Battle, input: &Battle) -> bool {
 }
 
 /// Changes when the input does, or the flags that it is fought with.
-fn check(input: &Path, options: &Options) -> Option<u64> {
-    use std::io::Read;
+fn check(input: &[u8], options: &Options) -> u64 {
     let set = options.set.iter().map(|(name, value)| format!("{name}={value}"));
     let commanders = options.commanders.iter().map(|(side, kind)| format!("{side}={}", kind.word()));
     let field = [options.sheet.clone(), options.board.clone(), options.grid.map(|grid| grid.to_string())];
     let flags = set.chain(commanders).chain(field.map(Option::unwrap_or_default)).collect::<Vec<_>>().join("\n");
-    // Anything longer is refused as a workbook.
-    let file = std::fs::File::open(Some(input).filter(|path| path.is_file())?).ok()?.take(1 << 27);
-    Some(seeds::hash(std::io::BufReader::new(file).bytes().map_while(Result::ok).chain(flags.into_bytes())))
+    seeds::hash(input.iter().copied().chain(flags.into_bytes()))
 }

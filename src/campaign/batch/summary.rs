@@ -9,7 +9,6 @@ use rust_xlsxwriter::{
 };
 
 use super::{BatchResults, Settled, tables};
-use crate::campaign::paths;
 use crate::engine::battle::SideId;
 use crate::words::{capitalised, counted};
 use crate::workbook::export::DataTable;
@@ -38,7 +37,7 @@ pub fn workbook(results: &BatchResults, seed: u64) -> Result<Vec<u8>, XlsxError>
         let mut table = DataTable::new(["file", "why"]);
         for (path, why) in &results.failed {
             let problems: Vec<_> = why.problems.iter().map(ToString::to_string).collect();
-            table.rows.push(vec![paths::file_name(path).into(), problems.join("\n").into()]);
+            table.rows.push(vec![path.last().into(), problems.join("\n").into()]);
         }
         sheets.push(sheet("Problems", "Mend these and run the batch again.", &[30, 110], &table)?);
     }

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 
 use super::Settled;
-use crate::campaign::paths;
 use crate::engine::battle::SideId;
+use crate::file_name::FileName;
 use crate::words::Worded;
 use crate::workbook::export::{CasualtyColumn, DataTable};
 use crate::xlsx::Content;
 
 /// Battles with one title go by the names of their outputs, so that each row of the books belongs to one battle.
 pub fn tell_apart(battles: &mut [Settled]) {
-    for rename in [paths::stem, paths::file_name] {
+    for rename in [FileName::stem, FileName::last] {
         let mut titles = HashMap::<String, u32>::new();
         battles.iter().for_each(|battle| *titles.entry(battle.name.to_lowercase()).or_default() += 1);
         for battle in battles.iter_mut().filter(|battle| titles.get(&battle.name.to_lowercase()) != Some(&1)) {
@@ -39,7 +39,7 @@ pub fn results(battles: &[Settled]) -> DataTable {
         }
         // A longer number would be rounded.
         let seed = if battle.seed < 10_u64.pow(15) { battle.seed.into() } else { battle.seed.to_string().into() };
-        row.extend([battle.difference().into(), seed, paths::file_name(&battle.output).into()]);
+        row.extend([battle.difference().into(), seed, battle.output.last().into()]);
         table.rows.push(row);
     }
     table

@@ -8,9 +8,8 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use anstyle::Style;
 
+use crate::app::Error;
 use crate::cli::console::{self, clean};
-use crate::engine::history::Stop;
-use crate::problem::Error;
 
 /// The rest of a longer line is dropped. A throw of the largest army fits.
 const LONGEST_LINE: u64 = 4096;
@@ -45,9 +44,9 @@ impl Terminal {
         Ok(Self { lines, signalled, aside, is_screen, echoes: !(is_screen && std::io::stdin().is_terminal()) })
     }
 
-    /// Fails once a signal has come.
-    pub fn carry_on(&self) -> Result<(), Stop> {
-        if self.signalled.load(Ordering::SeqCst) { Err(Stop) } else { Ok(()) }
+    /// False once a signal has come.
+    pub fn carries_on(&self) -> bool {
+        !self.signalled.load(Ordering::SeqCst)
     }
 
     pub fn say(&self, text: impl Display) {
@@ -72,15 +71,15 @@ impl Terminal {
         self.write(&format!("{text}\n"));
     }
 
-    /// The next answer.
-    pub fn ask(&self, style: Style, prompt: &str) -> Result<String, Stop> {
-        self.carry_on()?;
+    /// The next answer, unless the game has been stopped.
+    pub fn ask(&self, style: Style, prompt: &str) -> Option<String> {
+        self.carries_on().then_some(())?;
         self.write(&format!("{style}{}>{style:#} ", clean(prompt)));
-        let line = self.lines.recv().ok().flatten().filter(|_| self.carry_on().is_ok());
+        let line = self.lines.recv().ok().flatten().filter(|_| self.carries_on());
         if self.echoes || line.is_none() {
             self.say(line.as_deref().unwrap_or_default());
         }
-        line.ok_or(Stop)
+        line
     }
 
     fn write(&self, text: &str) {

@@ -3,11 +3,11 @@
 //! The sentences avoid making a side or a unit the subject of a verb in the present tense, because players' names
 //! may be singular or plural ("Bluderia", "Royalists").
 
-use super::narrator::{Narrator, possessive};
+use super::narrator::Narrator;
 use super::{Edit, RolledEvent};
 use crate::engine::battle::{Fate, Posture, SideId, Square, UnitId};
 use crate::engine::rules::{Event, Loss, MeleeResult, Movement, RandomEvent, Throw, Volley};
-use crate::words::{Worded, counted, listed};
+use crate::words::{Worded, counted, listed, possessive};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LogRow {

@@ -2,7 +2,7 @@
 
 use crate::engine::battle::{Arm, Ending, Fate, Outcome, PerSide, Place, Position, SideId, UnitId, UnitSetup};
 use crate::engine::rules::{Event, Scenario, Volley};
-use crate::words::{Worded, counted, fold};
+use crate::words::{Worded, counted, fold, possessive};
 
 pub(super) struct Narrator<'s> {
     pub scenario: &'s Scenario,
@@ -82,8 +82,4 @@ impl<'s> Narrator<'s> {
             Ending::TurnLimit | Ending::Lull => format!("{stopped}, and {} held more objectives.", self.side(winner)),
         }
     }
-}
-
-pub(super) fn possessive(name: &str) -> String {
-    if name.ends_with(['s', 'S']) { format!("{name}'") } else { format!("{name}'s") }
 }

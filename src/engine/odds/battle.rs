@@ -105,8 +105,6 @@ fn fight(game: &mut Game, commanders: PerSide<Commander>, seed: u64) -> Outcome 
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::{AtomicU64, Ordering};
-
     use super::*;
     use crate::engine::history::{Players, Run, Stage, Stop};
     use crate::engine::odds::fixtures::small_battle;
@@ -142,17 +140,15 @@ mod tests {
     }
 
     #[test]
-    fn every_run_is_counted_and_the_threads_change_nothing() {
+    fn every_run_is_counted_and_sharing_them_out_changes_nothing() {
         let (scenario, position) = Scenario::new(Ruleset::new(Preset::Francesia.settings()), &small_battle()).unwrap();
-        let done = AtomicU64::new(0);
-        let count = |runs| _ = done.fetch_add(runs, Ordering::Relaxed);
-        let sampling = Sampling { progress: Some(&count), ..Sampling::new(1027, 3) };
-        let [alone, shared] = [1, 3].map(|threads| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| sample_battles(&scenario, &position, COMMANDERS, sampling))
-        });
+        let sample = |sampling| sample_battles(&scenario, &position, COMMANDERS, sampling);
+        let (mut sampling, mut shared) = (Sampling::new(1027, 3), BattleTally::default());
+        let (alone, stretches) =
+            (sample(sampling.clone()), Vec::from_iter(std::iter::from_fn(|| sampling.take_stretch())));
+        stretches.into_iter().rev().for_each(|stretch| shared.merge(sample(stretch)));
         assert_eq!(alone, shared);
         let results = [Some(SideId::First), Some(SideId::Second), None].map(|winner| alone.won_by(winner).count);
-        assert_eq!((results.iter().sum::<u64>(), done.into_inner()), (1027, 2 * 1027));
+        assert_eq!((results.iter().sum::<u64>(), alone.runs + shared.runs), (1027, 2 * 1027));
     }
 }

@@ -159,7 +159,7 @@ fn why_not(game: &Game, [from, target]: [Square; 2], fire_only: bool) -> String 
     let reason = if in_melee(from) {
         "It is locked in a melee. For the odds of that, name the square of the unit that began it first.".to_owned()
     } else if distance == 1 && fire_only {
-        "It has nothing that may shoot there. Leave out --fire to assault.".to_owned()
+        "It has nothing that may shoot there.".to_owned()
     } else if distance == 1 {
         "It may neither charge nor shoot there.".to_owned()
     } else {

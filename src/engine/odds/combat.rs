@@ -47,7 +47,7 @@ impl CombatTally {
 
 impl Tally for CombatTally {
     fn merge(&mut self, other: Self) {
-        self.runs += other.runs;
+        (self.runs, self.troops) = (self.runs + other.runs, other.troops);
         self.verdicts.iter_mut().zip(other.verdicts).for_each(|(count, more)| *count += more);
         for role in [0, 1] {
             self.losses[role].merge(&other.losses[role]);
@@ -62,19 +62,18 @@ impl Clash<'_> {
     /// turns, so here `attack` stands in for it.
     pub fn sample(&self, rounds: Rounds, commanders: PerSide<Commander>, sampling: Sampling) -> CombatTally {
         let commanders = PerSide(commanders.0.map(|it| if it == Commander::Expert { Commander::Attack } else { it }));
-        let tally = sampling.gather(|runs| {
-            // The stretches of runs are the same for any number of threads, so each can be one stream of dice.
+        sampling.gather(|runs| {
+            // The stretches of runs are the same however they are shared out, so each can be one stream of dice.
             let seed = sampling.seed_of(runs.start);
             let (dice, moment) = (SeededDice::new(seed), Moment { seed, turn: 1, decision: 0 });
             let mut bout = Bout { clash: self, game: self.game.clone(), dice, commanders, moment };
-            let mut tally = CombatTally::default();
+            let mut tally = CombatTally { troops: self.troops(self.position()), ..CombatTally::default() };
             for _ in runs {
                 bout.fight(rounds);
                 self.count(bout.game.position(), &mut tally);
             }
             tally
-        });
-        CombatTally { troops: self.troops(self.position()), ..tally }
+        })
     }
 
     #[inline]

@@ -16,5 +16,5 @@ pub use battle::{BattleTally, sample_battles};
 pub use clash::{Clash, CombatOdds, Rounds, Verdict, facing_wings};
 pub use combat::CombatTally;
 pub use counts::{Histogram, Share, Spread};
-pub use sampling::Sampling;
+pub use sampling::{Sampling, Tally};
 pub use vary::{Dial, Variation, fairest};

@@ -1,28 +1,26 @@
-//! Sharing runs among threads. Each run has a seed of its own, so no figure depends on which thread had it.
+//! Cutting runs into stretches. Each stretch has dice of its own, so no figure depends on who made it, or when.
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use crate::engine::rules::mix;
 
-/// How many runs to make, and from what seed. They run on the current rayon pool.
-#[derive(Clone, Copy)]
-pub struct Sampling<'p> {
+/// How many runs to make, and from what seed.
+#[derive(Clone, Debug)]
+pub struct Sampling {
     pub runs: u64,
     pub seed: u64,
-    /// Told, from any thread, how many more runs are done.
-    pub progress: Option<&'p (dyn Fn(u64) + Sync)>,
+    /// Those of the runs that this part of the work has.
+    pub part: Range<u64>,
 }
 
 /// Results that can be added up in any order.
-pub(super) trait Tally: Default + Send {
+pub trait Tally: Default {
     fn merge(&mut self, other: Self);
 }
 
-impl Sampling<'_> {
+impl Sampling {
     pub fn new(runs: u64, seed: u64) -> Self {
-        Self { runs, seed, progress: None }
+        Self { runs, seed, part: 0..runs }
     }
 
     /// The seed of one run, counted from 0.
@@ -31,22 +29,20 @@ impl Sampling<'_> {
         mix(self.seed, run)
     }
 
-    /// Adds up what `batch` makes of each stretch of the runs.
-    pub(super) fn gather<T: Tally>(&self, batch: impl Fn(Range<u64>) -> T + Sync) -> T {
-        // A few slow runs must still reach every thread, and many quick ones must not pay for a batch each.
-        let size = (self.runs / 512).clamp(1, 2048);
-        let tallies = (0..self.runs.div_ceil(size)).into_par_iter().map(|number| {
-            let first = number * size;
-            let count = size.min(self.runs - first);
-            let tally = batch(first..first + count);
-            if let Some(progress) = self.progress {
-                progress(count);
-            }
-            tally
-        });
-        tallies.reduce(T::default, |mut total, more| {
-            total.merge(more);
-            total
-        })
+    /// Takes the next stretch off the front.
+    pub fn take_stretch(&mut self) -> Option<Self> {
+        // A few slow runs must still reach every worker, and many quick ones must not pay for a stretch each.
+        let end = self.part.end.min(self.part.start + (self.runs / 512).clamp(1, 2048));
+        let part = std::mem::replace(&mut self.part.start, end)..end;
+        (!part.is_empty()).then_some(Self { part, ..*self })
+    }
+
+    /// Adds up what `batch` makes of each stretch.
+    pub(super) fn gather<T: Tally>(&self, batch: impl Fn(Range<u64>) -> T) -> T {
+        let (mut rest, mut total) = (self.clone(), T::default());
+        while let Some(stretch) = rest.take_stretch() {
+            total.merge(batch(stretch.part));
+        }
+        total
     }
 }

@@ -4,8 +4,6 @@ mod canvas;
 mod geometry;
 mod lettering;
 
-use std::path::Path;
-
 use resvg::{tiny_skia, usvg};
 
 pub(super) use canvas::{Anchor, Canvas, INK, PAPER, Pen, SOFT_INK, WIDTH};
@@ -13,7 +11,7 @@ pub(super) use geometry::{Area, Point, point};
 pub(super) use lettering::Face;
 
 use crate::problem::Error;
-use crate::words::{Worded, worded};
+use crate::words::worded;
 
 worded! {
     #[derive(Default)]
@@ -21,15 +19,6 @@ worded! {
         #[default]
         Png = "png",
         Svg = "svg",
-    }
-}
-
-impl ImageFormat {
-    /// The format that a file's name asks for.
-    pub fn of(path: &Path) -> Result<Self, Error> {
-        path.extension()
-            .and_then(|extension| Self::from_word(extension.to_str()?))
-            .ok_or_else(|| Error::new("a map is a PNG or SVG picture. End its name with .png or .svg.").in_file(path))
     }
 }
 

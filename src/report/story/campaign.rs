@@ -19,7 +19,7 @@ fn army(name: &str) -> String {
     nation(&tidy(name))
 }
 
-pub fn saga(campaign: &Campaign, chapters: Vec<Chapter>) -> Document {
+pub fn story_of(campaign: &Campaign, chapters: Vec<Chapter>) -> Document {
     let (state, remaining) = (&campaign.state, campaign.remaining());
     let voice = Voice::new(0, state.armies().into_iter().chain(state.units.iter().map(|unit| &*unit.name)).map(tidy));
     let armies = listed(state.armies().into_iter().map(army), "and");

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::wording::{self, number, possessive, several, tidy};
+use super::wording::{self, number, several, tidy};
 use crate::engine::battle::{Arm, Fate, Position, Setup, SideId, UnitId, UnitSetup};
 use crate::engine::history::Chronicle;
 use crate::engine::rules::Loss;
-use crate::words::listed;
+use crate::words::{listed, possessive};
 
 /// More names than this in one breath are counted instead.
 const MOST_NAMES: usize = 4;

@@ -1,7 +1,7 @@
 //! How the chances swung, and how the battle ended or how it stands.
 
 use super::places::Spot;
-use super::wording::{number, percent, possessive, several};
+use super::wording::{number, percent, several};
 use super::{Story, Teller};
 use crate::engine::battle::{Ending, Outcome, PerSide, SideId};
 use crate::engine::commander::Commander;
@@ -10,7 +10,7 @@ use crate::report::chances::{Reading, Swing};
 use crate::report::course;
 use crate::report::document::Block;
 use crate::report::illustrations::Illustration;
-use crate::words::listed;
+use crate::words::{listed, possessive};
 
 impl Teller<'_> {
     pub(super) fn swing(&self, swing: Swing) -> String {

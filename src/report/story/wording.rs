@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use crate::words::{capitalised, fold};
+use crate::words::{capitalised, fold, possessive};
 
 pub const NUMBERS: [&str; 21] = [
     "no",
@@ -109,10 +109,6 @@ pub fn owning(name: &str) -> String {
         _ if is_people(&word) => with_article,
         _ => possessive(&with_article),
     }
-}
-
-pub fn possessive(name: &str) -> String {
-    if name.ends_with(['s', 'S']) { format!("{name}'") } else { format!("{name}'s") }
 }
 
 /// `the Royal Guard`, `the 1st Foot`, `Rupert's Horse`, `Battery A`.

@@ -10,6 +10,7 @@ use crate::engine::battle::{Arrival, Entry, Fate, Place, SideId, UnitId};
 use crate::engine::history::{Edit, Run, Stage};
 use crate::engine::rules::SeededDice;
 use crate::engine::rules::testing::{BLUE, RED, Sketch, square};
+use crate::workers::Alone;
 
 /// A battle under each preset, with what that preset is known for.
 fn sketch(preset: Preset) -> Sketch {
@@ -102,7 +103,7 @@ fn the_three_largest_swings_are_the_turning_points() {
 #[test]
 fn the_chances_end_in_the_result_and_are_the_same_whoever_stood_in() {
     let chronicle = edited(fought(&sketch(Preset::Francesia), 2, Some(2)), 2);
-    let sample = |commander| Chances::sample(&chronicle, PerSide([commander; 2]), NonZeroU32::new(10)).readings;
+    let sample = |commander| Chances::sample(&chronicle, PerSide([commander; 2]), NonZeroU32::new(10), &Alone).readings;
     let (readings, last) = (sample(Commander::Expert), chronicle.latest.position().turn);
     assert_eq!(readings, sample(Commander::Attack));
     assert_eq!(readings.iter().map(|it| it.turn).collect::<Vec<_>>(), (0..=2).chain(2..=last).collect::<Vec<_>>());
@@ -127,7 +128,7 @@ fn a_battle_too_big_to_sample_is_told_by_its_bloodiest_turn() {
     for (letter, row) in ('a'..='z').flat_map(|letter| [0, 1].map(|row| (letter, row))) {
         horde = horde.red(&format!("{letter}{} inf", 14 + row)).blue(&format!("{letter}{} inf", 13 - row));
     }
-    assert!(Chances::sample(&fought(&horde, 2, Some(0)), PerSide::default(), None).readings.is_empty());
+    assert!(Chances::sample(&fought(&horde, 2, Some(0)), PerSide::default(), None, &Alone).readings.is_empty());
 
     let chronicle = fought(&sketch(Preset::Francesia), 2, None);
     let document = told(&subject(&chronicle, &[]), &Options::default(), &Chances::default());
@@ -169,4 +170,10 @@ fn dice_notes_are_all_that_is_in_brackets_and_can_be_turned_off() {
             with.split(" [").map(|part| part.split_once(']').map_or(part, |(_, rest)| rest)).collect();
         assert!(with != without && outside == without, "{with}\n{without}");
     }
+}
+
+#[test]
+fn any_title_gives_a_plain_file_name() {
+    let slugs = ["St. Éloi's <Ford>", "../../x", "Бородино", "Бородино 1812"].map(slug);
+    assert_eq!(slugs, ["st-elois-ford", "x", "battle", "1812"]);
 }

@@ -1,5 +1,6 @@
 //! The Key sheet: what the player's own shapes stand for.
 
+use crate::problem::Location;
 use std::fmt;
 
 use super::Colour;
@@ -72,7 +73,7 @@ pub enum KeyColumn {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KeyRow {
     /// Its first cell, for messages.
-    pub(super) place: String,
+    pub(super) place: Location,
     pub(super) outline: Option<Outline>,
     form: Option<Form>,
     pub(super) colour: Option<Colour>,
@@ -83,7 +84,7 @@ pub struct KeyRow {
 impl KeyRow {
     /// Reads the cells Shape, Colour, Size and Means, any of which may be empty. `place` names the row in later
     /// messages (`Key!A5`). A row whose Means is still to be filled in gives `Ok(None)`.
-    pub fn read(place: &str, cells: [&str; 4], troops: &Troops) -> Result<Option<Self>, Vec<(KeyColumn, String)>> {
+    pub fn read(place: Location, cells: [&str; 4], troops: &Troops) -> Result<Option<Self>, Vec<(KeyColumn, String)>> {
         let [shape, colour, size, means] =
             cells.map(|cell| Some(cell.trim()).filter(|cell| !matches!(fold(cell).as_str(), "" | "any")));
         let Some(means) = means else { return Ok(None) };
@@ -102,7 +103,7 @@ impl KeyRow {
         let outline = shape.filter(|_| form.is_none()).map(Outline::read);
         match Meaning::from_word(means, troops) {
             Some(means) if faults.is_empty() => {
-                return Ok(Some(Self { place: place.to_owned(), outline, form, colour, size, means }));
+                return Ok(Some(Self { place, outline, form, colour, size, means }));
             }
             Some(_) => {}
             None => {

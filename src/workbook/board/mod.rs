@@ -20,6 +20,7 @@ mod tests;
 mod typed;
 mod write;
 
+use crate::problem::Location;
 use std::collections::BTreeMap;
 
 pub use adopt::Adoption;
@@ -55,9 +56,9 @@ pub struct Board {
 
 impl Board {
     /// The cell of a square, for messages: `Board!F8`.
-    pub fn cell_of(&self, square: Square) -> String {
+    pub fn cell_of(&self, square: Square) -> Location {
         let typed = self.source.cells.iter().find(|cell| cell.square == square && cell.text.has_troops());
-        format!("{}!{}", self.sheet, typed.map_or(self.source.field.cells(square).first, |cell| cell.at))
+        Location::cells(&self.sheet, typed.map_or(self.source.field.cells(square).first, |cell| cell.at))
     }
 
     /// What the next run needs in order to read this board, unchanged, the same way.
@@ -95,7 +96,7 @@ pub struct Counter {
     pub troop: Troop,
     pub square: Square,
     /// Its cell or shape, for messages.
-    pub place: String,
+    pub place: Location,
 }
 
 /// What [`write`] leaves for the other sheets.
@@ -104,5 +105,5 @@ pub struct Written {
     /// For the Record.
     pub memory: Memory,
     /// For the Log: each cell whose formula was replaced, and the formula. Each has been warned of.
-    pub formulas: Vec<(String, String)>,
+    pub formulas: Vec<(Location, String)>,
 }

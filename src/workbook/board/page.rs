@@ -1,5 +1,6 @@
 //! One sheet with all that is on it, as the readers of the field need it.
 
+use crate::problem::Location;
 use crate::xlsx::{self, Book, Cell, CellRange, CellRef, Look, Shape, SheetId, Value};
 
 pub struct Page<'a> {
@@ -23,14 +24,15 @@ impl<'a> Page<'a> {
     }
 
     /// `Board!F8`.
-    pub fn place(&self, at: impl Into<CellRange>) -> String {
-        format!("{}!{}", self.name, at.into())
+    pub fn place(&self, at: impl Into<CellRange>) -> Location {
+        Location::cells(self.name, at)
     }
 
     /// `Board!F8, shape "Oval 3"`.
-    pub fn place_of(&self, shape: &Shape) -> String {
+    pub fn place_of(&self, shape: &Shape) -> Location {
         let name: String = shape.name.chars().take(40).collect();
-        format!("{}, shape \"{name}\"", self.place(self.look.geometry.cell_at(shape.centre)))
+        let (at, index) = (self.look.geometry.cell_at(shape.centre), shape.id.index as u32);
+        Location::Shape { sheet: self.name.to_owned(), at, name, index }
     }
 
     pub fn cells_in(&self, range: CellRange) -> impl Iterator<Item = &Cell> {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::page::Page;
 use super::read::read_sheet;
 use super::{Board, Hints};
-use crate::problem::{Problem, Problems};
+use crate::problem::{Fix, Location, Problem, Problems};
 use crate::words::{listed, same, suggestion};
 use crate::xlsx::{Book, CellRange, Sheet, SheetId, Value};
 
@@ -37,9 +37,8 @@ pub fn board(book: &Book, hints: &Hints, problems: &mut Problems) -> Result<Boar
         .and_then(|memory| search.candidates().find(|sheet| sheet.name.to_lowercase() == memory.sheet.to_lowercase()));
     if let Some((asked_for, begun)) = asked_for.zip(remembered).filter(|(asked_for, begun)| asked_for != begun) {
         let (new, old) = (&asked_for.name, &begun.name);
-        return Err(Problem::general(format!(
-            "This workbook's battle is on the sheet \"{old}\". To begin a new one on \"{new}\", add --restart."
-        )));
+        let message = format!("This workbook's battle is on the sheet \"{old}\", not on \"{new}\".");
+        return Err(Problem::general(message).or(Fix::NewField));
     }
     let chosen = match asked_for.or(remembered) {
         Some(sheet) => search.attempt(sheet),
@@ -104,20 +103,21 @@ impl<'a> Search<'a> {
         if let Some(sheet) = named {
             for other in fields.iter().filter(|_| self.hints.memory.is_none()) {
                 let (name, board) = (&other.sheet.name, &sheet.name);
-                let message = format!(
-                    "This sheet has troops on a grid too, but the battle is on \"{board}\". To fight on this one, use --sheet \"{name}\"."
-                );
-                problems.warn(format!("Sheet \"{name}\""), message);
+                let message = format!("This sheet has troops on a grid too, but the battle is on \"{board}\".");
+                problems.warnings.push(Problem::at(Location::sheet(name), message).or(Fix::Sheet(name.clone())));
             }
             return Ok(self.attempt(sheet));
         }
         if fields.iter().any(|trial| !trial.sheet.hidden) {
             fields.retain(|trial| !trial.sheet.hidden);
         }
-        if let [first, _, ..] = &fields[..] {
+        if fields.len() > 1 {
             let names = listed(fields.iter().map(|trial| format!("\"{}\"", trial.sheet.name)), "and");
-            let fix = format!("Call one of them Board, or choose with --sheet \"{}\".", first.sheet.name);
-            return Err(Problem::general(format!("The sheets {names} each have troops on a grid. {fix}")));
+            let fix = Fix::Sheets(fields.iter().map(|trial| trial.sheet.name.clone()).collect());
+            return Err(Problem::general(format!(
+                "The sheets {names} each have troops on a grid. Call one of them Board."
+            ))
+            .or(fix));
         }
         // With no two armies anywhere, the likeliest sheet has the most useful things to say.
         rest.sort_by_key(Trial::promise);
@@ -125,10 +125,9 @@ impl<'a> Search<'a> {
         let likeliest =
             rest.pop().filter(|trial| trial.board.is_ok() || rest.is_empty() || self.is_drawn_on(trial.sheet));
         fields.pop().or(likeliest).or_else(|| only.map(|sheet| self.attempt(sheet))).ok_or_else(|| {
-            Problem::general(
-                "No sheet has troops standing in a grid. Call the sheet with the field Board, or name it with --sheet. \
-                 `boardless new` makes a workbook to start from.",
-            )
+            Problem::general("No sheet has troops standing in a grid. Call the sheet with the field Board.")
+                .or(Fix::Sheets(self.candidates().map(|sheet| sheet.name.clone()).collect()))
+                .or(Fix::NewBattle)
         })
     }
 

@@ -1,12 +1,10 @@
 //! The tables and sums that a battle gives: for CSV files, for our sheets and for write-ups alike.
 
-mod files;
 mod forces;
 mod luck;
 mod rows;
 mod table;
 
-pub use files::Files;
 pub use forces::{Strength, forces_by_nation, losses_by_type};
 pub use luck::{Luck, Tally};
 pub use rows::{CasualtyColumn, LogColumn, TABLES, casualties, log, tables};

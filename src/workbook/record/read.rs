@@ -1,26 +1,29 @@
 //! Finding and reading the Record.
 
-use std::ops::ControlFlow;
-
-use super::{FORMAT, FORMAT_ENTRY, RunPlaces, SHEET, Stored, Values, WAY_OUT, check, position};
+use super::{FORMAT, FORMAT_ENTRY, RunPlaces, SHEET, Stored, Values, check, position, rows};
 use crate::engine::battle::{Arm, Setup, Square, TroopType, Troops};
 use crate::engine::history::{Die, Edit, Run, TurnRecord};
 use crate::engine::rules::charts::{Chart, ChartName};
 use crate::engine::rules::settings::Setting;
 use crate::engine::rules::{Charts, Choice, Ruleset, Settings};
-use crate::problem::Problem;
+use crate::problem::{Fix, Location, Problem};
 use crate::words::Worded;
 use crate::workbook::board::Memory;
 use crate::workbook::sheets::{Override, TroopsColumn, namesakes};
-use crate::xlsx::{Book, Sheet};
+use crate::xlsx::{Book, CellRef, Sheet};
 
 /// The values of a `troop type` row.
 pub(super) const TROOP_VALUES: [TroopsColumn; 11] = {
     use TroopsColumn::*;
     [Type, CountsAs, Rating, Move, Range, Fire, CloseCombat, Charge, Weapon, Pace, Figure]
 };
-/// Wider than any row of ours, so cells beyond it are the player's.
-const WIDEST: u32 = 200;
+
+/// Why a Record cannot be read.
+pub struct Unreadable {
+    pub problem: Problem,
+    /// It is whole, but comes from a later release. Otherwise it has been damaged.
+    pub is_newer: bool,
+}
 
 /// Our Record sheet, even a damaged one, and not a player's own of that name.
 pub fn find(book: &Book) -> Option<&Sheet> {
@@ -30,52 +33,46 @@ pub fn find(book: &Book) -> Option<&Sheet> {
     })
 }
 
-pub fn read(book: &Book, sheet: &Sheet) -> Result<Stored, Problem> {
-    let place = |row: u32| format!("{}!A{}", sheet.name, row + 1);
-    let whole = format!("Sheet \"{}\"", sheet.name);
-    let mut rows: Vec<(u32, Vec<String>)> = Vec::new();
-    let scanned = book.scan(sheet.id, |cell| {
-        if rows.last().is_none_or(|(number, _)| *number != cell.at.row) {
-            rows.push((cell.at.row, Vec::new()));
-        }
-        if let Some((_, row)) = rows.last_mut().filter(|_| cell.at.col < WIDEST) {
-            row.resize(cell.at.col as usize, String::new());
-            row.push(cell.value.to_string().trim().to_owned());
-        }
-        ControlFlow::Continue(())
-    });
-    scanned.map_err(|error| Problem::at(&whole, format!("{error}.")))?;
+pub fn read(book: &Book, sheet: &Sheet) -> Result<Stored, Unreadable> {
+    let (place, whole) = (|row| Location::cells(&sheet.name, CellRef::new(row, 0)), Location::sheet(&sheet.name));
+    let damaged = |place: &Location, why: &str| Unreadable {
+        problem: Problem::at(place, why).or(Fix::EarlierCopy),
+        is_newer: false,
+    };
+    let newer = |row, sign: String| {
+        let message = format!("A newer Boardless wrote this Record, {sign}. Install the newer one.");
+        Unreadable { problem: Problem::at(place(row), message).or(Fix::Restart), is_newer: true }
+    };
+    let rows = rows::scan(book, sheet).map_err(|error| damaged(&whole, &format!("{error}.")))?;
     let start = rows.iter().position(|(_, row)| row.first().is_some_and(|entry| entry == FORMAT_ENTRY));
-    let start = start.ok_or_else(|| Problem::at(&whole, format!("The Record has lost its first rows. {WAY_OUT}")))?;
-    if let Some(format) = Values(&rows[start].1).number::<u32>(2).filter(|format| *format > FORMAT) {
-        let newer = format!("A newer Boardless wrote this Record, in format {format}; this one reads format {FORMAT}.");
-        let fix =
-            "Install the newer one, or use `resolve --restart` to begin a new battle from the board as it stands.";
-        return Err(Problem::at(place(rows[start].0), format!("{newer} {fix}")));
+    let start = start.ok_or_else(|| damaged(&whole, "The Record has lost its first rows."))?;
+    let format = Values(&rows[start].1).number(2).unwrap_or(FORMAT);
+    if format > FORMAT {
+        return Err(newer(rows[start].0, format!("in format {format}; this one reads up to format {FORMAT}")));
     }
     let (mut reader, mut before) = (Reader::default(), String::new());
     for (number, mut row) in rows.into_iter().skip(start).filter(|(_, row)| row.iter().any(|cell| !cell.is_empty())) {
         row.resize(row.len().max(2), String::new());
         let stored = row.remove(1);
-        if stored != check(&before, &row) {
-            let shown: String = row.join(" ").trim().chars().take(60).collect();
-            let message = format!("This row of the Record (\"{shown}\") has been changed, or one above it taken out.");
+        let shown = || row.join(" ").trim().chars().take(60).collect::<String>();
+        if stored != check(format, &before, &row) {
+            let message =
+                format!("This row of the Record (\"{}\") has been changed, or one above it taken out.", shown());
             reader.stored.altered.push(Problem::at(place(number), message));
         }
         before = stored;
         if row[0] == "last row" {
-            return reader
-                .finish()
-                .ok_or_else(|| Problem::at(whole, format!("The Record has lost some rows. {WAY_OUT}")));
+            return reader.finish().ok_or_else(|| damaged(&whole, "The Record has lost some rows."));
         }
         if reader.take(&row[0], Values(&row[1..]), || place(number)).is_none() {
-            // An earlier change is the likelier cause.
-            let place =
-                reader.stored.altered.first().and_then(|first| first.place.clone()).unwrap_or_else(|| place(number));
-            return Err(Problem::at(place, format!("The Record has been changed here, and cannot be read. {WAY_OUT}")));
+            // An earlier change is the likelier cause. With none, the row is as some release wrote it.
+            return Err(match reader.stored.altered.first().and_then(|first| first.place.as_ref()) {
+                Some(first) => damaged(first, "The Record has been changed here, and cannot be read."),
+                None => newer(number, format!("with \"{}\", which this one does not know", shown())),
+            });
         }
     }
-    Err(Problem::at(whole, format!("The Record has lost its last rows. {WAY_OUT}")))
+    Err(damaged(&whole, "The Record has lost its last rows."))
 }
 
 /// The rows of a run that come before its opening.
@@ -97,11 +94,12 @@ struct Reader {
 
 impl Reader {
     /// `None` if the row cannot be read, or is out of its place.
-    fn take(&mut self, entry: &str, values: Values, place: impl Fn() -> String) -> Option<()> {
+    fn take(&mut self, entry: &str, values: Values, place: impl Fn() -> Location) -> Option<()> {
         let (record, text) = (&mut self.stored.record, |index| values.text(index));
         let said = || Override { name: text(0).to_owned(), value: text(1).to_owned(), sheet: text(2).to_owned() };
         match entry {
             "name" => record.name = text(0).to_owned(),
+            "wording" => record.wording = text(0).to_owned(),
             "set" => record.overrides.push(said()),
             "commander" => record.appointments.push(said()),
             "run" if self.preamble.is_none() => {
@@ -123,7 +121,7 @@ impl Reader {
                 };
                 record.runs.push(Run::new(seed?, rules, position::begin(values)?));
             }
-            "end" => (record.end, self.stored.end_place) = (Some(position::begin(values)?), place()),
+            "end" => (record.end, self.stored.end_place) = (Some(position::begin(values)?), Some(place())),
             "edit" => {
                 let run = record.runs.last_mut()?;
                 run.edits.push(edit(values, &run.opening)?);

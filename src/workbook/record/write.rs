@@ -21,7 +21,7 @@ impl Record {
         sheet.push_header(["Entry", "Check", "Values"]);
         let mut before = String::new();
         for mut row in self.rows().0 {
-            before = check(&before, &row);
+            before = check(FORMAT, &before, &row);
             let style = if matches!(row[0].as_str(), "run" | "opening" | "end") { Style::Bold } else { Style::Plain };
             row.insert(1, before.clone());
             let style = |col| if col == 1 { Style::Note } else { style };
@@ -34,6 +34,7 @@ impl Record {
         let mut rows = Rows::default();
         rows.add(FORMAT_ENTRY, &[&FORMAT]);
         rows.add("name", &[&self.name]);
+        rows.add("wording", &[&self.wording]);
         for (entry, value) in self.memory.to_rows() {
             rows.add(&entry, &[&value]);
         }

@@ -3,7 +3,7 @@
 use super::{namesakes, typed};
 use crate::engine::rules::Charts;
 use crate::engine::rules::charts::{Chart, ChartName};
-use crate::problem::Problems;
+use crate::problem::{Location, Problems};
 use crate::words::{Worded, closest};
 use crate::xlsx::{Book, Cell, CellRef, NewCell, NewSheet, Style};
 
@@ -22,10 +22,9 @@ struct Found {
 /// The player's charts, with our stand-ins for any that are missing.
 pub fn read_charts(book: &Book, problems: &mut Problems) -> Option<Charts> {
     namesakes(book, SHEET).into_iter().find_map(|sheet| {
-        let place = |at: CellRef| format!("{}!{at}", sheet.name);
+        let place = |at: CellRef| Location::cells(&sheet.name, at);
         let cells = book.first_cells(sheet.id, CELLS_READ);
-        let cells =
-            cells.map_err(|error| problems.error(format!("Sheet \"{}\"", sheet.name), format!("{error}."))).ok()?;
+        let cells = cells.map_err(|error| problems.error(Location::sheet(&sheet.name), format!("{error}."))).ok()?;
         let found = find(&cells, |at, message| problems.error(place(at), message));
         let given: Vec<Chart> = found.iter().map(|found| found.chart.clone()).collect();
         let charts = Charts::from_tables(&given).unwrap_or_else(|faults| {
@@ -33,7 +32,10 @@ pub fn read_charts(book: &Book, problems: &mut Problems) -> Option<Charts> {
                 let chart = found.iter().find(|found| found.chart.name == fault.chart);
                 let cell = |start: &CellRef| CellRef::new(start.row, start.col + fault.column as u32);
                 let at = chart.map(|chart| chart.starts.get(fault.row).map_or(chart.title, cell));
-                problems.error(at.map_or_else(|| format!("{}, our {}", sheet.name, fault.chart), place), fault.message);
+                problems.error(
+                    at.map_or_else(|| Location::named(format_args!("{}, our {}", sheet.name, fault.chart)), place),
+                    fault.message,
+                );
             }
             Charts::default()
         });

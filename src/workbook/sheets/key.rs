@@ -40,7 +40,7 @@ pub fn read_key(table: &Table<KeyHeading>, troops: &Troops, problems: &mut Probl
     for row in table.rows() {
         let cells =
             [Shape, Colour, Size, Means].map(|it| row.read(it, problems, super::table::name).unwrap_or_default());
-        match KeyRow::read(&row.place(Shape), cells.each_ref().map(String::as_str), troops) {
+        match KeyRow::read(row.place(Shape), cells.each_ref().map(String::as_str), troops) {
             Ok(read) => key.extend(read),
             Err(faults) => {
                 for (column, message) in faults {

@@ -1,6 +1,7 @@
 //! The sheets that a player fills in. Each file has one sheet's columns, how it is read and how it is made.
 
 mod charts;
+mod filler;
 mod key;
 mod notes;
 mod orders;
@@ -11,6 +12,7 @@ mod troops;
 mod units;
 
 pub use charts::{SHEET as CHARTS, charts_sheet, read_charts};
+pub use filler::Filler;
 pub use key::{KeyHeading, read_key};
 pub use notes::{Note, NotesColumn, read_notes};
 pub use orders::{Drag, OrdersColumn, OrdersSheet};

@@ -1,12 +1,12 @@
 //! The Orders sheet: its rows in, and their Status out.
 
 use super::table::{Row, name};
-use super::{Column, Lists, Table, blank, free_name, owned, pick};
+use super::{Column, Filler, Lists, Table, blank, free_name, owned, pick};
 use crate::engine::battle::{Grid, SideId, Square};
 use crate::engine::commander::orders::{Action, Order, Status};
 use crate::problem::Problems;
 use crate::words::{Worded, fold, worded};
-use crate::xlsx::{self, Book, CellRef, Edit, NewCell, Style};
+use crate::xlsx::{self, Book, Edit, NewCell};
 
 worded! {
     pub enum OrdersColumn {
@@ -130,9 +130,9 @@ impl OrdersSheet {
                 Ok(())
             };
         };
-        let (mut last, mut added) = (table.last, Vec::new());
+        let mut filler = Filler::new(table);
         for OrderRow { order, row, dragged, revived } in &self.rows {
-            last.row += u32::from(row.is_none());
+            let number = row.unwrap_or_else(|| filler.new_row());
             let columns = [
                 (C::Side, row.is_none()),
                 (C::Wing, *dragged),
@@ -140,19 +140,7 @@ impl OrdersSheet {
                 (C::Status, *revived || order.status.is_some()),
             ];
             for (column, _) in columns.into_iter().filter(|(_, changed)| *changed) {
-                let known = table.col(column).or(added.iter().find(|(it, _)| *it == column).map(|(_, col)| *col));
-                let col = known.unwrap_or_else(|| {
-                    last.col += 1;
-                    let at = CellRef::new(table.header_row, last.col);
-                    match table.col(C::Side).or(table.col(C::Wing)) {
-                        Some(model) => edit.set_cell_like(table.sheet, at, column.word(), model),
-                        None => edit.set_styled_cell(table.sheet, at, column.word(), Style::Header),
-                    }
-                    edit.set_col_width(table.sheet, last.col, column.width());
-                    added.push((column, last.col));
-                    last.col
-                });
-                edit.set_cell(table.sheet, CellRef::new(row.unwrap_or(last.row), col), text(order, column));
+                filler.set(number, column, text(order, column).into(), edit);
             }
         }
         Ok(())

@@ -6,7 +6,7 @@ use super::{Column, Lists, Table, blank_with, namesakes, owned, typed};
 use crate::engine::battle::{Grid, MOST_TURNS};
 use crate::engine::rules::settings::{Origin, SETTINGS, Setting, number};
 use crate::engine::rules::{Preset, Settings};
-use crate::problem::Problems;
+use crate::problem::{Asked, Location, Problems};
 use crate::words::{Worded, closest, fold, suggestion, worded};
 use crate::workbook::{Options, read_seed};
 use crate::xlsx::{Book, CellRange, CellRef, DropDown, NewCell, NewSheet, Style, Value};
@@ -76,7 +76,7 @@ pub struct Terms {
     /// Those that hold now.
     pub overrides: Vec<Override>,
     /// The text of each setting that was given, and the cell or flag that gave it.
-    given: BTreeMap<&'static str, (String, String)>,
+    given: BTreeMap<&'static str, (String, Location)>,
 }
 
 impl Terms {
@@ -109,7 +109,7 @@ impl Terms {
         for (name, value, when) in
             kept.chain(options.set.iter().cloned().chain(seed).map(|(name, value)| (name, value, "")))
         {
-            let place = format!("--set {name}={value}{when}");
+            let place = Location::given(Asked::Set, &name, format_args!("{value}{when}"));
             let Ok(name) = known(&name).map_err(|why| problems.error(&place, why)) else { continue };
             terms.overrides.retain(|it| it.name != name);
             // An empty value hands the setting back to the sheet.
@@ -118,7 +118,9 @@ impl Terms {
             }
         }
         for Override { name, value, .. } in &terms.overrides {
-            terms.given.extend(known(name).map(|name| (name, (value.clone(), format!("--set {name}={value}")))));
+            terms
+                .given
+                .extend(known(name).map(|name| (name, (value.clone(), Location::given(Asked::Set, name, value)))));
         }
         let mut given: Vec<_> = terms.given.clone().into_iter().collect();
         given.sort_by_key(|(name, _)| *name != Extra::Preset.word());
@@ -175,11 +177,11 @@ impl Terms {
     }
 
     /// The cell or flag to blame for a setting: its own, or else the one that brought it in.
-    pub fn place_of(&self, setting: &str) -> Option<&str> {
+    pub fn place_of(&self, setting: &str) -> Option<Location> {
         [setting, "combat", Extra::Preset.word()]
             .iter()
             .find_map(|name| self.given.get(*name))
-            .map(|(_, place)| place.as_str())
+            .map(|(_, place)| place.clone())
     }
 }
 
@@ -199,7 +201,7 @@ fn known(name: &str) -> Result<&'static str, String> {
         || {
             let near = Some(suggestion(name, names())).filter(|near| !near.is_empty());
             let fix =
-                near.unwrap_or_else(|| " The Rules sheet of `boardless new` lists those that there are.".to_owned());
+                near.unwrap_or_else(|| " The Rules sheet of a new workbook lists those that there are.".to_owned());
             format!("\"{name}\" is not a setting.{fix}")
         },
     )
@@ -217,7 +219,7 @@ fn warn_if_headless(book: &Book, problems: &mut Problems) {
         if let Some([cell, _]) = pair {
             let fix = "If it is meant for the battle, put the headings Setting and Value above it.";
             problems.warn(
-                format!("{}!{}", sheet.name, cell.at),
+                Location::cells(&sheet.name, cell.at),
                 format!("This looks like a setting, but it is not read. {fix}"),
             );
         }

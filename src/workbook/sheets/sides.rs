@@ -6,7 +6,7 @@ use crate::engine::battle::{Edge, PerSide, Setup, SideId, Troops};
 use crate::engine::commander::Commander;
 use crate::engine::commander::orders::{FallBack, Policy, Rerolls};
 use crate::engine::rules::settings::number;
-use crate::problem::Problems;
+use crate::problem::{Location, Problems};
 use crate::words::{Worded, fold, listed, same, suggestion, worded};
 use crate::workbook::board::{Colour, Hue, ListedNation};
 use crate::xlsx::{Cell, CellRef, NewCell, NewSheet, Style};
@@ -51,7 +51,7 @@ impl Column for SidesColumn {
 #[derive(Clone, Debug)]
 pub struct SideRow {
     /// The cell of its name.
-    pub place: String,
+    pub place: Location,
     pub nation: ListedNation,
     pub command: i8,
     pub reserves: u16,

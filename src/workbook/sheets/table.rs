@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
 use super::Lists;
-use crate::problem::{Problem, Problems};
+use crate::problem::{Location, Problem, Problems};
 use crate::words::{Worded, closest, fold, listed, same};
 use crate::xlsx::{Book, Cell, CellRef, Sheet, SheetId, Value};
 
@@ -76,7 +76,7 @@ impl<C: Column> Table<C> {
     pub fn find(book: &Book, problems: &mut Problems) -> Option<Self> {
         namesakes(book, C::SHEET).into_iter().find_map(|sheet| {
             let read = Self::read(book, sheet, problems);
-            read.map_err(|error| problems.error(format!("Sheet \"{}\"", sheet.name), format!("{error}."))).ok()?
+            read.map_err(|error| problems.error(Location::sheet(&sheet.name), format!("{error}."))).ok()?
         })
     }
 
@@ -107,7 +107,7 @@ impl<C: Column> Table<C> {
 
     fn under(sheet: &Sheet, header: &[Cell], problems: &mut Problems) -> Self {
         let (header_row, mut cols) = (header.first().map_or(0, |cell| cell.at.row), vec![None; C::ALL.len()]);
-        let place = |cell: &Cell| format!("{}!{}", sheet.name, cell.at);
+        let place = |cell: &Cell| Location::cells(&sheet.name, cell.at);
         // Our own word comes first, so that a player's Name column can stand beside a Side column.
         let is_exact = |cell: &Cell, column: C| same(&cell.value.to_string(), column.word());
         for exact in [true, false] {
@@ -184,9 +184,9 @@ impl<'t, C: Column> Row<'t, C> {
     }
 
     /// `Sides!C4`. For a column that the table lacks, it is the row's first cell.
-    pub fn place(&self, column: C) -> String {
+    pub fn place(&self, column: C) -> Location {
         let col = self.table.col(column).or(self.cells.first().map(|cell| cell.at.col)).unwrap_or_default();
-        format!("{}!{}", self.table.name, CellRef::new(self.number, col))
+        Location::cells(&self.table.name, CellRef::new(self.number, col))
     }
 
     /// The cell's text without the spaces round it. A dash by itself counts as nothing.
@@ -269,5 +269,5 @@ fn near_miss<C: Column>(sheet: &Sheet, row: &[Cell]) -> Option<Problem> {
     let message = format!(
         "This sheet is taken for one of your own, and not read. If it is meant for the battle, spell its headings {wanted}."
     );
-    Some(Problem::at(format!("{}!{}", sheet.name, first.at), message))
+    Some(Problem::at(Location::cells(&sheet.name, first.at), message))
 }

@@ -5,7 +5,7 @@ use super::{Column, Lists, Table, blank_with, owned, typed};
 use crate::engine::battle::{Arm, Pace, Strength, TroopType, Troops, Weapon};
 use crate::engine::rules::Combat;
 use crate::engine::rules::settings::number;
-use crate::problem::Problems;
+use crate::problem::{Location, Problems};
 use crate::words::{Worded, fold, worded};
 use crate::xlsx::NewSheet;
 
@@ -122,7 +122,7 @@ impl TroopsColumn {
 /// The combat system's own types, with the sheet's rows laid over them.
 pub fn read_troops(table: Option<&Table<TroopsColumn>>, combat: Combat, problems: &mut Problems) -> Troops {
     let standard = combat.standard_troops();
-    let (mut troops, mut seen) = (standard.clone(), Vec::<(String, String)>::new());
+    let (mut troops, mut seen) = (standard.clone(), Vec::<(String, Location)>::new());
     let Some(table) = table else { return troops };
     // On a sheet that was not made for strength points, Strength can only mean the rating.
     let has_ratings = [C::Rating, C::Range, C::Fire, C::CloseCombat].into_iter().any(|it| table.col(it).is_some());

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::table::name;
 use super::{Column, Lists, Table, blank, owned, typed};
 use crate::engine::battle::{Arrival, Condition, Entry, Health, MOST_UNITS, Place, Quality, Setup, Troops, TypeId};
-use crate::problem::Problems;
+use crate::problem::{Location, Problems};
 use crate::words::{Worded, fold, suggestion, worded};
 use crate::xlsx::{NewSheet, Value};
 
@@ -50,12 +50,12 @@ impl Column for UnitsColumn {
 #[derive(Clone, Debug)]
 pub struct UnitRow {
     /// The cell of its name, or of its type if it has none.
-    pub place: String,
+    pub place: Location,
     /// Its place among the rows.
     pub index: u16,
     pub name: Option<String>,
     /// As typed, with its cell.
-    pub nation: Option<(String, String)>,
+    pub nation: Option<(String, Location)>,
     pub kind: TypeId,
     pub condition: Condition,
     /// When and where it comes, if it is not on the field from the start.

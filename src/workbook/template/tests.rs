@@ -72,8 +72,7 @@ fn every_workbook_reads_back_as_designed_with_no_warning() {
         let (scenario, position) = Scenario::new(design.rules.clone(), &design.setup).unwrap();
         for medium in Medium::ALL {
             let (bytes, strict) = (design.workbook(*medium).unwrap(), Options { strict: true, ..Options::default() });
-            let battle =
-                Battle::from_bytes(bytes, Path::new(&path), &strict).unwrap_or_else(|why| panic!("{medium} {why}"));
+            let battle = Battle::open(bytes, &(&path).into(), &strict).unwrap_or_else(|why| panic!("{medium} {why}"));
             assert_eq!(sorted(battle.setup()), sorted(scenario.describe(&position)), "{path}, {medium}");
             assert_eq!(battle.chronicle().latest.scenario.rules, design.rules, "{path}, {medium}");
             assert_eq!(
@@ -90,7 +89,7 @@ fn every_field_takes_two_armies_in_three_wings() {
     for name in FIELDS.names() {
         let mut design = FIELDS.design(name).unwrap();
         design.setup = Setup { ground: design.setup.ground, ..armies.clone() };
-        let battle = Battle::from_bytes(design.workbook(Medium::Drawn).unwrap(), Path::new(name), &Options::default());
+        let battle = Battle::open(design.workbook(Medium::Drawn).unwrap(), &name.into(), &Options::default());
         assert_eq!(battle.unwrap().setup().ground, design.setup.ground, "{name}");
     }
 }

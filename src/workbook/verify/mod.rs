@@ -6,10 +6,12 @@
 mod replay;
 mod result;
 mod rows;
+mod sentences;
 mod terms;
 
 use std::collections::BTreeSet;
-use std::path::Path;
+
+use sentences::Sentences;
 
 use crate::engine::history::{Chronicle, Edit, Run, Stage};
 use crate::problem::{Error, Problem};
@@ -29,13 +31,13 @@ pub struct Audit {
     pub replayed: Option<Replayed>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 pub struct HandEdit {
     /// The turns that were finished when it was made.
     pub after_turn: u16,
     pub text: String,
     /// False for one that was made since the last run.
-    pub is_logged: bool,
+    pub logged: bool,
 }
 
 #[derive(Debug)]
@@ -50,16 +52,18 @@ pub struct Replayed {
     pub is_in_mid_turn: bool,
 }
 
-/// Fails only if the file is no workbook, or records no battle.
-pub fn audit(path: &Path) -> Result<Audit, Error> {
-    let (survey, mut audit) = (Survey::open(path, &Options::default())?, Audit::default());
+/// Fails only if the workbook records no battle, or a later release's.
+pub fn audit(survey: Survey) -> Result<Audit, Error> {
+    let mut audit = Audit::default();
     let stored = match record::find(&survey.book).map(|sheet| record::read(&survey.book, sheet)) {
         Some(Ok(stored)) if !stored.record.runs.is_empty() => stored,
-        Some(Err(damage)) => return Ok(audit.cut_short(damage)),
+        Some(Err(why)) if why.is_newer => return Err(survey.error(vec![Problem { fixes: Vec::new(), ..why.problem }])),
+        Some(Err(why)) => {
+            return Ok(Audit { differences: vec![why.problem], unchecked: vec![UNREPLAYED.into()], ..audit });
+        }
         _ => {
             let none = "There is no battle to verify: no Record sheet here holds one.";
-            let fix = "Verify a workbook that `resolve` or `play` has saved.";
-            return Err(Error::new(format!("{none} {fix}")).in_file(path));
+            return Err(Error::new(format!("{none} Verify a workbook that Boardless has saved.")).in_file(&survey.name));
         }
     };
     let (Some(chronicle), Some(last)) = (replay::record(&stored, &mut audit.differences), stored.record.runs.last())
@@ -68,9 +72,11 @@ pub fn audit(path: &Path) -> Result<Audit, Error> {
         return Ok(audit);
     };
     audit.differences.extend(terms::differences(&survey, last));
-    rows::check::<LogColumn>(&survey.book, &export::log("", &chronicle), &mut audit);
-    rows::check::<CasualtyColumn>(&survey.book, &export::casualties("", &chronicle), &mut audit);
-    result::check(&survey, &chronicle, last.seed, &mut audit);
+    let log = export::log("", &chronicle);
+    let sentences = Sentences::new(&chronicle, stored.record.wording == record::wording(&log, &chronicle));
+    rows::check::<LogColumn>(&survey.book, &log, &sentences, &mut audit);
+    rows::check::<CasualtyColumn>(&survey.book, &export::casualties("", &chronicle), &sentences, &mut audit);
+    result::check(&survey, &chronicle, last.seed, &sentences, &mut audit);
     for stage in chronicle.stages() {
         audit.edits.extend(told(stage, stage.edits.clone(), true));
     }
@@ -87,29 +93,21 @@ pub fn audit(path: &Path) -> Result<Audit, Error> {
 
 const UNREPLAYED: &str = "The other sheets, because the Record cannot be replayed to its end.";
 
-impl Audit {
-    fn cut_short(mut self, damage: Problem) -> Self {
-        self.differences.push(damage);
-        self.unchecked.push(UNREPLAYED.to_owned());
-        self
-    }
-}
-
 /// Edits in the words of the Log. The stage's opening names their units.
-fn told(stage: &Stage, edits: Vec<Edit>, is_logged: bool) -> Vec<HandEdit> {
+fn told(stage: &Stage, edits: Vec<Edit>, logged: bool) -> Vec<HandEdit> {
     let (scenario, opening) = (stage.scenario.clone(), stage.opening.clone());
     let latest = Stage { scenario, opening, edits, verdict: Vec::new(), turns: Vec::new() };
     let rows = Chronicle { earlier: Vec::new(), latest }.log().into_iter();
-    rows.map(|row| HandEdit { after_turn: row.turn, text: row.text.replacen("By hand: ", "", 1), is_logged }).collect()
+    rows.map(|row| HandEdit { after_turn: row.turn, text: row.text.replacen("By hand: ", "", 1), logged }).collect()
 }
 
 /// What the next run would log, but for new rules and a new seed, which are differences until it has.
 fn edits_since(survey: Survey, last: &Run) -> Result<Vec<HandEdit>, Error> {
-    let (rules, mut terms) = (survey.rules.clone(), changes::rule_changes(&last.rules, &survey.rules));
-    terms.push("By hand: the seed changed".to_owned());
-    let battle = Battle::from_survey(survey, &Options::default())?;
-    let mut edits = battle.new_edits().to_vec();
-    edits.retain(|edit| !matches!(edit, Edit::Remark(text) if terms.iter().any(|term| text.contains(term))));
+    let rules = survey.rules.clone();
+    let battle = Battle::from_survey(survey, &Options::default()).map_err(|survey| survey.refusal(false))?;
+    let terms = changes::rule_changes(&last.rules, &rules).into_iter().map(changes::by_hand);
+    let terms: Vec<Edit> = terms.chain(changes::new_seed(last.seed, battle.seed())).collect();
+    let edits = battle.new_edits().iter().filter(|edit| !terms.contains(edit)).cloned().collect();
     // A finished battle's own position knows nothing of units that were added afterwards.
     let standing = Stage::replay(&Run::new(last.seed, rules, battle.standing().clone())).ok();
     Ok(told(standing.as_ref().unwrap_or(&battle.chronicle().latest), edits, false))

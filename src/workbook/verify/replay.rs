@@ -1,6 +1,8 @@
 //! The Record by itself: each row as it was written, each turn by the rules, and each run from the one before.
 
-use super::plain;
+use std::collections::BTreeSet;
+
+use super::sentences::facts;
 use crate::engine::battle::{Place, Setup, UnitSetup};
 use crate::engine::history::{Chronicle, Divergence, Edit, Run, Stage};
 use crate::problem::Problem;
@@ -49,7 +51,7 @@ fn replay(stored: &Stored, found: &mut Vec<Problem>) -> Option<Chronicle> {
     let latest = stages.pop()?;
     if let Some((end, due)) = stored.record.end.as_ref().map(|end| (end, latest.setup())).filter(|(a, b)| *a != b) {
         let message = format!("The recorded turns do not lead to this position. {}", mismatch(end, &due));
-        found.push(Problem::at(&stored.end_place, message));
+        found.push(Problem { place: stored.end_place.clone(), ..Problem::general(message) });
     }
     Some(Chronicle { earlier: stages, latest })
 }
@@ -73,22 +75,27 @@ fn gap((last, before): (&Run, &Stage), (run, stage): (&Run, &Stage)) -> Option<S
     if !is_carried {
         return Some(format!("It should go on from turn {}, with the same lulls, objectives and melees.", then.turn));
     }
-    let tidy = |edit: &Edit| if let Edit::Remark(text) = edit { Edit::Remark(plain(text)) } else { edit.clone() };
-    let (logged, made): (Vec<_>, Vec<_>) = (
-        run.edits.iter().map(tidy).collect(),
-        changes::edits((before, &end), (stage, opening)).iter().map(tidy).collect(),
-    );
     let words = |edit: &Edit| super::told(stage, vec![edit.clone()], true).pop().map(|it| it.text).unwrap_or_default();
-    let seeds = format!("seed changed from {} to {}", last.seed, run.seed);
-    if last.seed != run.seed && !logged.iter().any(|edit| matches!(edit, Edit::Remark(text) if text.contains(&seeds))) {
-        return Some(format!("This is not logged: the {seeds}."));
+    let mut made = changes::edits((before, &end), (stage, opening));
+    made.splice(..0, changes::new_seed(last.seed, run.seed));
+    // A remark with few facts fits many, so it takes what the others leave.
+    made.sort_by_cached_key(|edit| std::cmp::Reverse(facts_of(edit).len()));
+    let mut logged: Vec<&Edit> = run.edits.iter().collect();
+    for edit in &made {
+        let (facts, is_remark) = (facts_of(edit), |edit: &Edit| matches!(edit, Edit::Remark(_)));
+        let tells_it = |it: &&Edit| is_remark(edit) && is_remark(it) && facts_of(it).is_superset(&facts);
+        match logged.iter().position(|it| *it == edit).or_else(|| logged.iter().position(tells_it)) {
+            Some(index) => drop(logged.remove(index)),
+            None => return Some(format!("This is not logged: {}", words(edit))),
+        }
     }
     // Remarks also quote replaced formulas, which no position shows.
-    let unmade = logged.iter().find(|edit| !matches!(edit, Edit::Remark(_)) && !made.contains(edit));
-    let unlogged = made.iter().find(|edit| !logged.contains(edit));
-    unlogged
-        .map(|edit| format!("This is not logged: {}", words(edit)))
-        .or_else(|| unmade.map(|edit| format!("This is logged, but was not done: {}", words(edit))))
+    let unmade = logged.into_iter().find(|edit| !matches!(edit, Edit::Remark(_)));
+    unmade.map(|edit| format!("This is logged, but was not done: {}", words(edit)))
+}
+
+fn facts_of(edit: &Edit) -> BTreeSet<String> {
+    if let Edit::Remark(text) = edit { facts(text, &[]).into_iter().collect() } else { BTreeSet::new() }
 }
 
 /// The first way in which a recorded position is not the one that is due.

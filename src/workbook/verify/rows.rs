@@ -1,11 +1,11 @@
 //! The Log and Casualties sheets, against the rows that the replay gives. Their order does not matter, so a player
 //! may sort them.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
-use super::{Audit, plain, should_be, text_of};
-use crate::problem::Problem;
-use crate::words::{fold, listed};
+use super::{Audit, Sentences, plain, should_be, text_of};
+use crate::problem::{Location, Problem};
+use crate::words::{Worded, fold, listed};
 use crate::workbook::export;
 use crate::workbook::sheets::{Column, Table};
 use crate::xlsx::{Book, CellRef, Content};
@@ -16,7 +16,7 @@ const MOST_ALTERED: usize = 4;
 const MOST_SEARCHED: usize = 200;
 
 /// `due` has the columns of `C::ALL`.
-pub fn check<C: Column>(book: &Book, due: &export::DataTable, audit: &mut Audit) {
+pub fn check<C: Column>(book: &Book, due: &export::DataTable, sentences: &Sentences, audit: &mut Audit) {
     let Some(table) = Table::<C>::find(book, &mut Default::default()) else {
         let gone = "which is gone or has lost its headings. The next run makes it again from the Record.";
         return audit.unchecked.push(format!("The {} sheet, {gone}", C::SHEET));
@@ -41,13 +41,26 @@ pub fn check<C: Column>(book: &Book, due: &export::DataTable, audit: &mut Audit)
     let due: Vec<Vec<String>> =
         due.rows.iter().map(|row| columns.iter().map(|(index, _)| cell(row, *index)).collect()).collect();
 
-    let place = |row, column: C| format!("{}!{}", table.name, CellRef::new(row, table.col(column).unwrap_or(0)));
-    let (mut partners, mut differences) = (pair(&due, &found), Vec::new());
+    let place = |row, column: C| Location::cells(&table.name, CellRef::new(row, table.col(column).unwrap_or(0)));
+    let prose = columns.iter().position(|(_, column)| is_prose(*column));
+    if let Some(at) = prose {
+        let ours: HashSet<&String> = due.iter().map(|cells| &cells[at]).collect();
+        let unlike = found.iter().position(|cells| !ours.contains(&cells[at]));
+        sentences.pass_over(unlike.map(|index| place(numbers[index], columns[at].1)), audit);
+    }
+    let [due_facts, found_facts] = [&due, &found].map(|rows| {
+        let mut rows = rows.clone();
+        prose.into_iter().for_each(|at| rows.iter_mut().for_each(|cells| cells[at] = sentences.gist(&cells[at])));
+        rows
+    });
+    let (mut partners, mut differences) = (pair(&due_facts, &found_facts), Vec::new());
     let mut missing: Vec<usize> = (0..due.len()).filter(|index| partners[*index].is_none()).collect();
     let mut is_paired = vec![false; found.len()];
     partners.iter().flatten().for_each(|index| is_paired[*index] = true);
     for (index, cells) in found.iter().enumerate().filter(|(index, _)| !is_paired[*index]) {
-        let unlike = |other: usize| (0..cells.len()).filter(|at| due[other][*at] != cells[*at]).collect::<Vec<_>>();
+        let unlike = |other: usize| {
+            Vec::from_iter((0..cells.len()).filter(|at| due_facts[other][*at] != found_facts[index][*at]))
+        };
         let near = missing.iter().take(MOST_SEARCHED).map(|other| unlike(*other)).enumerate();
         let problem = match near.min_by_key(|(_, unlike)| unlike.len()).filter(|(_, it)| it.len() <= MOST_ALTERED) {
             Some((nearest, unlike)) => {
@@ -76,6 +89,10 @@ pub fn check<C: Column>(book: &Book, due: &export::DataTable, audit: &mut Audit)
     audit.differences.extend(differences.into_iter().map(|(_, problem)| problem));
 }
 
+fn is_prose<C: Column>(column: C) -> bool {
+    column.word() == export::LogColumn::Text.word()
+}
+
 fn commonest<'t>(texts: impl Iterator<Item = &'t String>) -> Option<&'t String> {
     let mut counts = BTreeMap::<_, usize>::new();
     texts.for_each(|text| *counts.entry(text).or_default() += 1);
@@ -100,6 +117,6 @@ fn summary<C: Column>(columns: &[(usize, C)], cells: &[String]) -> String {
     let filled = columns
         .iter()
         .zip(cells)
-        .filter(|((index, column), cell)| *index > 0 && !cell.is_empty() && column.word() != "Text");
+        .filter(|((index, column), cell)| *index > 0 && !cell.is_empty() && !is_prose(*column));
     filled.map(|((_, column), cell)| format!("{} {cell}", fold(column.word()))).collect::<Vec<_>>().join(", ")
 }

@@ -3,7 +3,7 @@
 use crate::engine::history::Run;
 use crate::engine::rules::Ruleset;
 use crate::engine::rules::settings::SETTINGS;
-use crate::problem::Problem;
+use crate::problem::{Location, Problem};
 use crate::workbook::sheets::{CHARTS, Column, RulesColumn, TroopsColumn, namesakes};
 use crate::workbook::{Survey, changes};
 
@@ -13,7 +13,7 @@ pub fn differences(survey: &Survey, run: &Run) -> Vec<Problem> {
     let settings = SETTINGS.iter().map(|it| (it.name, it.get(&fought.settings), it.get(&now.settings)));
     let seed = survey.terms.seed.map(|seed| ("seed", run.seed.to_string(), seed.to_string()));
     differences.extend(settings.chain(seed).filter(|(_, was, is)| was != is).map(|(name, was, is)| {
-        let place = survey.terms.place_of(name).unwrap_or(RulesColumn::SHEET);
+        let place = survey.terms.place_of(name).unwrap_or_else(|| Location::named(RulesColumn::SHEET));
         Problem::at(place, format!("{name} is {is}, but the battle was fought with {was}."))
     }));
     // Another combat system brings other tables with it, which need no telling.
@@ -22,7 +22,9 @@ pub fn differences(survey: &Survey, run: &Run) -> Vec<Problem> {
         let charts = Ruleset { charts: now.charts.clone(), ..fought.clone() };
         for (sheet, rules) in [(TroopsColumn::SHEET, troops), (CHARTS, charts)] {
             let changes = changes::rule_changes(fought, &rules).into_iter();
-            differences.extend(changes.map(|change| Problem::at(sheet, format!("Since the last run, {change}."))));
+            differences.extend(
+                changes.map(|change| Problem::at(Location::named(sheet), format!("Since the last run, {change}."))),
+            );
         }
     }
     differences
@@ -31,9 +33,9 @@ pub fn differences(survey: &Survey, run: &Run) -> Vec<Problem> {
 /// No battle was fought by a rule that cannot be read.
 fn unreadable(survey: &Survey) -> Vec<Problem> {
     let sheets = [RulesColumn::SHEET, TroopsColumn::SHEET, CHARTS].map(|name| namesakes(&survey.book, name));
-    let is_there = |problem: &&Problem| {
-        let cell = problem.place.as_deref().and_then(|place| place.rsplit_once('!'));
-        cell.is_some_and(|(name, _)| sheets.iter().flatten().any(|sheet| sheet.name == name))
+    let is_there = |problem: &&Problem| match &problem.place {
+        Some(Location::Cells { sheet, .. }) => sheets.iter().flatten().any(|it| it.name == *sheet),
+        _ => false,
     };
     survey.problems.errors.iter().filter(is_there).cloned().collect()
 }

@@ -7,7 +7,6 @@ mod reading;
 mod real_files;
 #[path = "../../../tests/player/repair.rs"]
 mod repair;
-mod saving;
 mod shapes;
 mod sheets;
 

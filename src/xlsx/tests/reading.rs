@@ -36,16 +36,6 @@ fn files_of_other_kinds_are_named() {
 }
 
 #[test]
-fn paths_that_are_not_small_files_are_refused() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("big.xlsx");
-    assert_eq!(Book::open(&path).unwrap_err(), Error::Missing);
-    assert_eq!(Book::open(folder.path()).unwrap_err(), Error::Folder);
-    std::fs::File::create(&path).unwrap().set_len(101 << 20).unwrap();
-    assert_eq!(Book::open(&path).unwrap_err(), Error::FileTooBig);
-}
-
-#[test]
 fn a_huge_part_is_refused_whatever_its_header_says() {
     let mut sample = Sample::rows("");
     sample.0.remove(SHEET);

@@ -24,7 +24,7 @@ fn real_workbooks_survive_every_kind_of_edit() {
         edit.recalculate_on_load();
         let after = edit.to_bytes().unwrap();
         if let Some(folder) = std::env::var_os("BOARDLESS_KEEP") {
-            save(&Path::new(&folder).join(path.file_name().unwrap()), &after, Overwrite::Replace).unwrap();
+            std::fs::write(Path::new(&folder).join(path.file_name().unwrap()), &after).unwrap();
         }
         assert_eq!(repair::new_faults(&before, &after), [""; 0]);
         assert_other_parts_are_kept(&book, &before, &after);

@@ -8,8 +8,8 @@ use super::{Board, Nation};
 use crate::problem::{Error, Problems};
 use crate::words::{Worded, counted, same};
 use crate::workbook::Survey;
-use crate::workbook::sheets::{self, Column, KeyHeading, Lists, RulesColumn, SidesColumn, Table, free_name};
-use crate::xlsx::{self, CellRef, Content, Edit, NewCell, Style};
+use crate::workbook::sheets::{self, Column, Filler, KeyHeading, Lists, RulesColumn, SidesColumn, Table, free_name};
+use crate::xlsx::{self, Content, Edit, NewCell, Style};
 
 pub struct Adoption {
     pub board: Board,
@@ -38,7 +38,7 @@ impl Adoption {
         let nations: Vec<String> = board.nations.iter().map(|nation| nation.name.clone()).collect();
         let lists = Lists { troops: &survey.hints.troops, nations: &nations };
         let mut adopter = Adopter { survey, board: &board, lists, edit: Edit::new(&survey.book), changes: Vec::new() };
-        let bytes = adopter.add_all().map_err(|error| Error::from(error).in_file(&survey.path))?;
+        let bytes = adopter.add_all().map_err(|error| Error::from(error).in_file(&survey.name))?;
         Ok(Self { changes: adopter.changes, unknown: board.unknown_shapes(), bytes, board })
     }
 }
@@ -149,39 +149,5 @@ impl Adopter<'_> {
         self.changes
             .extend((!unknown.is_empty()).then(|| format!("{} to the Key", counted(unknown.len() as u64, "row"))));
         Ok(())
-    }
-}
-
-/// Writes in a table of the player's, adding any column that it lacks.
-struct Filler<'t, C> {
-    table: &'t Table<C>,
-    added: Vec<C>,
-    last_row: u32,
-}
-
-impl<'t, C: Column> Filler<'t, C> {
-    fn new(table: &'t Table<C>) -> Self {
-        Self { table, added: Vec::new(), last_row: table.last.row }
-    }
-
-    fn append(&mut self, cells: impl IntoIterator<Item = (C, Content)>, edit: &mut Edit) {
-        self.last_row += 1;
-        for (column, content) in cells.into_iter().filter(|(_, content)| *content != Content::Empty) {
-            self.set(self.last_row, column, content, edit);
-        }
-    }
-
-    fn set(&mut self, row: u32, column: C, content: Content, edit: &mut Edit) {
-        let Table { sheet, header_row, last, .. } = *self.table;
-        let col = self.table.col(column).unwrap_or_else(|| {
-            let place = self.added.iter().position(|added| *added == column).unwrap_or(self.added.len());
-            let col = last.col + 1 + place as u32;
-            if place == self.added.len() {
-                self.added.push(column);
-                edit.set_cell_like(sheet, CellRef::new(header_row, col), column.word(), last.col);
-            }
-            col
-        });
-        edit.set_cell(sheet, CellRef::new(row, col), content);
     }
 }

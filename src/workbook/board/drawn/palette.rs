@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::figure::Figure;
 use crate::engine::battle::{Arm, Rgb, Setup, Troops};
-use crate::problem::Problems;
+use crate::problem::{Fix, Location, Problem, Problems};
 use crate::words::{Worded, capitalised, listed};
 use crate::workbook::board::colour::{difference, same_shade};
 use crate::workbook::board::nations::{NationId, Roll};
@@ -100,7 +100,7 @@ pub fn settle(
     mut shades: Vec<Shade>,
     present: &BTreeSet<NationId>,
     roll: &mut Roll,
-    place: &str,
+    place: &Location,
     problems: &mut Problems,
 ) -> Vec<Shade> {
     shades.retain(|shade| nation_of(shade.rgb, roll).is_none());
@@ -145,16 +145,15 @@ pub fn settle(
     shades
 }
 
-fn name_by_colour(shades: &mut Vec<Shade>, roll: &mut Roll, place: &str, problems: &mut Problems) {
+fn name_by_colour(shades: &mut Vec<Shade>, roll: &mut Roll, place: &Location, problems: &mut Problems) {
     let wanted = 2_usize.saturating_sub(roll.nations.len()).min(shades.len());
     let Some(last) = wanted.checked_sub(1) else { return };
     let rivals = shades[wanted..].iter().filter(|shade| shade.kinds.len() >= 3 || shade.rank() == shades[last].rank());
     let rivals = rivals.count();
     if rivals > 0 {
         let found = listed(shades.iter().take((wanted + rivals).min(8)).map(Shade::describe), "and");
-        let fix = "Run `boardless adopt` on this file, then say on its Sides sheet which are the two sides and which are allies, \
-                   or on its Key which are scenery.";
-        problems.error(place, format!("There are shapes like troops in {found}, and a battle has two sides. {fix}"));
+        let message = format!("There are shapes like troops in {found}, and a battle has two sides.");
+        problems.errors.push(Problem::at(place, message).or(Fix::Sides));
     }
     let sides: Vec<Shade> = shades.drain(..wanted).collect();
     for side in &sides {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Unknown;
 use super::figure::Figure;
 use crate::engine::battle::{Arm, TypeId};
-use crate::problem::Problems;
+use crate::problem::{Fix, Problem, Problems};
 use crate::words::listed;
 use crate::workbook::board::nations::Roll;
 use crate::workbook::board::page::Page;
@@ -24,7 +24,7 @@ pub fn unknown(
     figures.iter().for_each(|figure| looks.entry(&figure.look).or_default().push(figure));
     let mut unknown = Vec::new();
     for (look, alike) in looks {
-        let (first, [shape, colour, size]) = (alike[0], look.cells());
+        let first = alike[0];
         let group = Unknown { look: look.clone(), squares: alike.iter().filter_map(|figure| figure.square).collect() };
         let what = match alike.len() {
             1 => format!("This {look} in {}", group.whereabouts()),
@@ -38,12 +38,8 @@ pub fn unknown(
             Some(near) => format!(" Its text is \"{text}\": did you mean \"{near}\"?"),
             None => why_not_troops(first, roll).unwrap_or_default(),
         };
-        let colour = if colour.is_empty() { colour } else { format!(", Colour \"{colour}\"") };
-        let message = format!(
-            "{what} means nothing known.{hint} Add a row to the Key sheet: Shape \"{shape}\"{colour}, \
-             Size \"{size}\", Means a terrain, a troop type or \"ignore\". `boardless adopt` adds such rows for you.",
-        );
-        problems.warn(page.place_of(first.shape), message);
+        let warning = Problem::at(page.place_of(first.shape), format!("{what} means nothing known.{hint}"));
+        problems.warnings.push(warning.or(Fix::Key(look.cells())));
         unknown.push(group);
     }
     unknown

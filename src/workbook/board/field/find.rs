@@ -2,14 +2,15 @@
 
 use super::{Field, Lines, block, counts, cuts, labels, range_of};
 use crate::engine::battle::Grid;
-use crate::problem::{Problem, Problems};
+use crate::problem::{Fix, Location, Problem, Problems};
 use crate::workbook::board::Memory;
 use crate::workbook::board::page::Page;
 use crate::xlsx::{CellRange, CellRef};
 
-/// The end of every message about a field that cannot be made out.
-pub(super) const FLAGS: &str = "say where the field is and how many squares it has, as in --board B2:P10 --grid 5x3 \
-    (or the settings board and grid on the Rules sheet).";
+/// A field that cannot be made out. The message ends where the other way out can follow it.
+pub(super) fn unclear(place: impl Into<Location>, message: &str) -> Problem {
+    Problem::at(place, format!("{message} say where the field is and how many squares it has.")).or(Fix::Field)
+}
 
 #[derive(Clone, Debug)]
 pub struct Found {
@@ -59,10 +60,8 @@ fn marked(page: &Page, named: Option<CellRange>) -> Result<Marked, Problem> {
         return Ok((range_of(&lines).unwrap_or(CellRef::default().into()), Some(lines)));
     }
     block::largest(page, CellRef::default()).ok_or_else(|| {
-        let message = format!(
-            "No field was found. Shade its squares or give them borders, label them a, b, c above and 1, 2, 3 beside, or {FLAGS}"
-        );
-        Problem::at(format!("Sheet \"{}\"", page.name), message)
+        let message = "No field was found. Shade its squares or give them borders, label them a, b, c above and 1, 2, 3 beside, or";
+        unclear(Location::sheet(page.name), message)
     })
 }
 
@@ -83,26 +82,21 @@ fn cut(page: &Page, (range, lines): Marked, grid: Option<Grid>, is_given: bool) 
             let wanted = [grid.columns(), grid.rows()].map(usize::from);
             lines.filter(|lines| counts(lines) == wanted).or_else(|| cuts::by_grid(range, grid)).ok_or_else(|| {
                 let (across, down) = (range.cols(), range.rows());
-                let message = format!("These {across} by {down} cells cannot be cut into {grid} equal squares. Check both, and {FLAGS}");
-                Problem::at(&place, message)
+                let message = format!("These {across} by {down} cells cannot be cut into {grid} equal squares. Check both, and");
+                unclear(&place, &message)
             })?
         }
         None => lines.or_else(|| (is_given && !page.has_shapes_in(range)).then(|| cuts::by_cells(range))).ok_or_else(|| {
-            let message = format!(
-                "This looks like the field, but its merged cells, borders and shades give no clear grid. Mark its squares, or {FLAGS}"
-            );
-            Problem::at(&place, message)
+            unclear(&place, "This looks like the field, but its merged cells, borders and shades give no clear grid. Mark its squares, or")
         })?,
     };
     let size = counts(&lines);
     Field::new(lines).ok_or_else(|| too_large(place, size))
 }
 
-pub(super) fn too_large(place: String, [columns, rows]: [usize; 2]) -> Problem {
-    let message = format!(
-        "The field is {columns} x {rows} squares, and the limit is 26 x 26. Make it smaller or, if a square is several cells, {FLAGS}"
-    );
-    Problem::at(place, message)
+pub(super) fn too_large(place: Location, [columns, rows]: [usize; 2]) -> Problem {
+    let size = format!("The field is {columns} x {rows} squares, and the limit is 26 x 26.");
+    unclear(place, &format!("{size} Make it smaller or, if a square is several cells,"))
 }
 
 /// The field of a battle that is under way, which moves with its marks but keeps its grid.
@@ -129,8 +123,8 @@ fn again(page: &Page, known: Found, marked: Option<Marked>, problems: &mut Probl
     let (range, grid) = (field.range, field.grid);
     let change = format!("The field seems now to be {now}, but this battle began on {range}, with {grid} squares.");
     if now.union(before) == now {
-        problems.warn(page.place(now), format!("{change} That is kept. To fight on the new field, use --restart."));
+        problems.warnings.push(Problem::at(page.place(now), format!("{change} That is kept.")).or(Fix::NewField));
         return Ok(Found { has_grown: true, ..known });
     }
-    Err(Problem::at(page.place(now), format!("{change} Put it back, begin again with --restart, or {FLAGS}")))
+    Err(unclear(page.place(now), &format!("{change} Put it back, or")).or(Fix::NewField))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::find::{FLAGS, too_large};
+use super::find::{too_large, unclear};
 use super::{Axis, Lines, block, counts};
 use crate::engine::battle::Grid;
 use crate::problem::Problem;
@@ -152,7 +152,7 @@ impl Run {
 
     fn missing(&self, page: &Page, at: CellRef, count: u32) -> Problem {
         let label = self.name(count);
-        Problem::at(page.place(at), format!("The margin label \"{label}\" is missing here. Type it in, or {FLAGS}"))
+        unclear(page.place(at), &format!("The margin label \"{label}\" is missing here. Type it in, or"))
     }
 
     fn check(&self, page: &Page) -> Result<(), Problem> {
@@ -167,9 +167,9 @@ impl Run {
                 let (found, due) = (self.name(count), self.name(due));
                 let message = format!(
                     "This margin label is \"{found}\" where \"{due}\" is due: squares are named from the top left. \
-                     Mend the labels, or {FLAGS}"
+                     Mend the labels, or"
                 );
-                Err(Problem::at(page.place(self.cell(at)), message))
+                Err(unclear(page.place(self.cell(at)), &message))
             }
         }
     }

@@ -38,7 +38,8 @@ fn book(fill: impl FnOnce(&mut Worksheet)) -> Book {
 }
 
 fn sample(name: &str) -> Book {
-    Book::open(format!("{}/tests/boards/{name}.xlsx", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    Book::from_bytes(std::fs::read(format!("{}/tests/boards/{name}.xlsx", env!("CARGO_MANIFEST_DIR"))).unwrap())
+        .unwrap()
 }
 
 fn shade(colour: u32) -> Format {

@@ -55,7 +55,8 @@ fn a_formula_in_a_changed_square_is_replaced_with_a_warning() {
     let mut setup = setup_of(&board);
     march(&mut setup, "a1", at("b1"));
     let written = write(&board, &setup, &[], &mut Edit::new(&book), &mut problems).unwrap();
-    assert_eq!(written.formulas, [("Board!B2".to_owned(), "=\"Blue: \"&2&\" Inf\"".to_owned())]);
+    let formulas = Vec::from_iter(written.formulas.into_iter().map(|(cell, formula)| (cell.to_string(), formula)));
+    assert_eq!(formulas, [("Board!B2".to_owned(), "=\"Blue: \"&2&\" Inf\"".to_owned())]);
     assert_eq!(problems.warnings.len(), 1);
 }
 

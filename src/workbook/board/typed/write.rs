@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::text::Text;
 use super::{Troop, TypedCell, terrain_text, wings};
 use crate::engine::battle::{Ground, Square};
-use crate::problem::Problems;
+use crate::problem::{Location, Problems};
 use crate::workbook::board::write::Standing;
 use crate::workbook::board::{Board, Medium};
 use crate::xlsx::{CellRange, CellRef, EMU_PER_PIXEL, Edit, Emu};
@@ -23,7 +23,7 @@ pub fn write_cells(
     ground: &[(Square, Ground)],
     edit: &mut Edit,
     problems: &mut Problems,
-) -> Vec<(String, String)> {
+) -> Vec<(Location, String)> {
     let source = &board.source;
     let mut squares = BTreeMap::<Square, [Vec<(&str, &Troop)>; 2]>::new();
     for (counter, _) in board.counters.iter().zip(&source.tokens).filter(|(_, token)| token.is_none()) {
@@ -48,7 +48,7 @@ pub fn write_cells(
         let spot = Spot { board, range: source.field.cells(square), cells };
         for (at, text, wraps) in spot.retyped(ground.get(&square).copied(), &after) {
             if let Some(formula) = cells.iter().find(|cell| cell.at == at).and_then(|cell| cell.formula.as_ref()) {
-                let place = format!("{}!{at}", board.sheet);
+                let place = Location::cells(&board.sheet, at);
                 problems.warn(
                     &place,
                     format!(

@@ -1,0 +1,130 @@
+//! A battle told in a few lines, and what a player may do next.
+
+use std::collections::BTreeMap;
+
+use crate::engine::battle::{Fate, Setup, SideId};
+use crate::engine::commander::orders::{Allowance, Prospect, WingOptions};
+use crate::engine::history::{Chronicle, RolledEvent, Turn};
+use crate::engine::rules::{Choice, Combat, Event, Movement, Roll, Ruleset, Settings};
+use crate::words::{counted, listed};
+use crate::workbook::export;
+
+/// A side's moves and attacks are counted, not listed, when there are more than this in a turn.
+const MOST_LISTED: usize = 6;
+
+/// One line: what each side did, and what it cost.
+pub fn turn(turn: &Turn, setup: &Setup) -> String {
+    let mut deeds: Vec<_> = SideId::BOTH.into_iter().filter_map(|side| Some((deeds(turn, side)?, side))).collect();
+    deeds.sort();
+    let mut parts: Vec<String> =
+        deeds.iter().map(|((_, deeds), side)| format!("{}: {deeds}.", setup.sides[*side].name)).collect();
+    let mut losses = BTreeMap::<(SideId, bool, &str), u64>::new();
+    for loss in turn.entries.iter().filter_map(|entry| entry.event.loss()) {
+        let Some(unit) = setup.units.get(loss.unit.index()) else { continue };
+        let (is_damage, what, count) =
+            if loss.fate == Fate::Damaged { (true, "point", loss.points) } else { (false, &*unit.kind, 1) };
+        *losses.entry((unit.side, is_damage, what)).or_default() += u64::from(count);
+    }
+    for side in SideId::BOTH {
+        let own = losses.iter().filter(|((owner, ..), _)| *owner == side);
+        let own: Vec<_> = own
+            .map(
+                |((_, is_damage, what), count)| {
+                    if *is_damage { counted(*count, what) } else { format!("{count} {what}") }
+                },
+            )
+            .collect();
+        let is_reroll = |entry: &&RolledEvent| matches!(entry.event, Event::Volley { side: roller, reroll: true, .. } if roller == side);
+        let spent = turn.entries.iter().filter(is_reroll).count() as u64;
+        parts.extend((spent > 0).then(|| format!("{} spent {}.", setup.sides[side].name, counted(spent, "reserve"))));
+        parts.extend((!own.is_empty()).then(|| format!("{} lost {}.", setup.sides[side].name, listed(own, "and"))));
+    }
+    if losses.is_empty() && turn.entries.iter().any(|entry| matches!(entry.event, Event::Attack { .. })) {
+        parts.push("No losses.".to_owned());
+    }
+    format!("Turn {}. {}", turn.number, if parts.is_empty() { "Nothing happened.".to_owned() } else { parts.join(" ") })
+}
+
+/// What a side did, and how far into the turn it began.
+fn deeds(turn: &Turn, side: SideId) -> Option<(usize, String)> {
+    let (mut deeds, mut attacks, mut began) = (Vec::new(), 0_u64, None);
+    for (index, entry) in turn.entries.iter().enumerate() {
+        deeds.push(match entry.event {
+            Event::Move { side: mover, from, to, kind: Movement::March, .. } if mover == side => {
+                format!("{from} to {to}")
+            }
+            Event::Attack { side: attacker, from, target, close } if attacker == side => {
+                attacks += 1;
+                format!("{from} {} {target}", if close { "assaults" } else { "fires on" })
+            }
+            Event::Move { side: mover, to, kind: Movement::Advance, .. } if mover == side => {
+                format!("advances into {to}")
+            }
+            Event::Arrival { unit, square } if turn.end.unit(unit).side == side => {
+                format!("a unit arrives at {square}")
+            }
+            Event::Search { side: searcher, river, .. } if searcher == side => format!("searches {river}"),
+            Event::Pass { side: passer } if passer == side => "passes".to_owned(),
+            _ => continue,
+        });
+        began.get_or_insert(index);
+    }
+    let counts = || format!("{} and {}", counted(deeds.len() as u64 - attacks, "move"), counted(attacks, "attack"));
+    Some((began?, if deeds.len() > MOST_LISTED { counts() } else { deeds.join(", ") }))
+}
+
+/// Who won and why, and each side's losses.
+pub fn result(chronicle: &Chronicle) -> String {
+    let setup = &chronicle.latest.setup();
+    let (_, total) = export::losses_by_type(setup);
+    let bill =
+        SideId::BOTH.map(|side| format!("{} {} of {}", setup.sides[side].name, total[side].lost, total[side].start));
+    let reason = chronicle.reason().map(|reason| format!(" {reason}")).unwrap_or_default();
+    format!("{}.{reason}\nUnits lost: {}.", export::verdict(chronicle), bill.join(", "))
+}
+
+/// What acts as one.
+pub fn noun(settings: &Settings) -> &'static str {
+    if settings.combat == Combat::Viktory { "wing" } else { "unit" }
+}
+
+/// `Bluderia: assault at b2`.
+pub fn purpose(Roll { side, purpose, square, .. }: Roll, setup: &Setup) -> String {
+    format!("{}: {purpose}{}", setup.sides[side].name, square.map(|it| format!(" at {it}")).unwrap_or_default())
+}
+
+/// `Turn 4: Grayrock may activate 2 wings`.
+pub fn allowance(prospect: &Prospect, rules: &Ruleset) -> String {
+    let noun = noun(&rules.settings);
+    let may = match prospect.allowance {
+        Allowance::Unrolled => "attack or pass".to_owned(),
+        Allowance::Offered(count) => format!("activate {}, or pass", counted(count, noun)),
+        Allowance::Given(count) => format!("activate {}", counted(count, noun)),
+    };
+    format!("Turn {}: {} may {may}", prospect.turn, prospect.setup.sides[prospect.side].name)
+}
+
+/// A line with all that one wing may do.
+pub fn options(wing: &WingOptions) -> String {
+    let all = |choices: &[Choice]| choices.iter().map(Choice::to_string).collect::<Vec<_>>().join(", ");
+    let moves = wing
+        .moves
+        .iter()
+        .map(|(to, then)| if then.is_empty() { to.to_string() } else { format!("{to} (then {})", all(then)) });
+    let moves = (!wing.moves.is_empty()).then(|| format!("move to {}", listed(moves, "or")));
+    let here = (!wing.here.is_empty()).then(|| all(&wing.here));
+    format!("  {}: {}", wing.square, here.into_iter().chain(moves).collect::<Vec<_>>().join("; "))
+}
+
+/// How one of the side's options is written as a row of Orders.
+pub fn example(prospect: &Prospect) -> String {
+    let moves = || prospect.wings.iter().flat_map(|wing| wing.moves.iter().map(|(to, then)| (wing.square, to, then)));
+    let cells = match moves().find(|(.., then)| !then.is_empty()).or_else(|| moves().next()) {
+        Some((wing, to, then)) => {
+            let target = then.first().and_then(|attack| attack.square()).map(|target| format!(", Target {target}"));
+            format!("Wing {wing}, Move to {to}{}", target.unwrap_or_default())
+        }
+        None => "Action pass".to_owned(),
+    };
+    format!("A row might be: Side {}, {cells}.", prospect.setup.sides[prospect.side].name)
+}

@@ -1,0 +1,135 @@
+//! Many battles, fought a few at a time.
+
+use super::{
+    Alone, Error, FileName, Options, Outputs, SideId, Store, Worded, Workers, WriteUp, counted, listed, texts,
+};
+use crate::campaign::batch::{Batch, Settled, TABLES, Work};
+use crate::campaign::check_settings;
+use crate::campaign::store::Overwrite;
+use crate::workbook::Battle;
+
+pub struct OpenBatch<'s> {
+    batch: Batch<'s>,
+    store: &'s dyn Store,
+    folder: FileName,
+    outputs: Outputs,
+}
+
+view! {
+    pub struct BatchView {
+        pub output: String,
+        pub seed: u64,
+        pub battles: Vec<SettledView>,
+        pub failed: Vec<FailedView>,
+        pub warnings: Vec<String>,
+    }
+
+    pub struct SettledView {
+        pub battle: String,
+        pub input: String,
+        pub output: String,
+        pub work: &'static str,
+        pub seed: u64,
+        pub turns: u16,
+        pub finished: bool,
+        pub winner: Option<String>,
+        pub ending: Option<&'static str>,
+        pub sides: [LossesView; 2],
+        pub difference: i64,
+        pub warnings: Vec<String>,
+        #[serde(skip)]
+        pub account: String,
+    }
+
+    pub struct LossesView {
+        pub name: String,
+        pub start: u32,
+        pub lost: u32,
+    }
+
+    pub struct FailedView {
+        pub input: String,
+        pub error: String,
+    }
+}
+
+impl<'s> OpenBatch<'s> {
+    /// Finds the battles and makes the folder. Each is written up in a folder of its own within that of `outputs`.
+    pub fn plan(
+        store: &'s dyn Store,
+        asked: &[FileName],
+        folder: &FileName,
+        options: Options,
+        outputs: Outputs,
+    ) -> Result<Self, Error> {
+        check_settings(&options.set)?;
+        let batch = Batch::plan(store, asked, folder, options, outputs.overwrite == Overwrite::Replace)?;
+        Ok(Self { batch, store, folder: folder.clone(), outputs })
+    }
+
+    pub fn size(&self) -> u64 {
+        self.batch.size()
+    }
+
+    pub fn heading(&self) -> String {
+        format!("{}, with seed {}", counted(self.size(), "workbook"), self.batch.seed)
+    }
+
+    /// Settles about so many more battles, and gives how many. None are left once that is 0.
+    pub fn step(&mut self, battles: u64, workers: &dyn Workers) -> u64 {
+        let (store, all) = (self.store, self.outputs.write_up());
+        let write_up = |settled: &Settled, battle: &Battle| {
+            let own = all.clone().map(|all| WriteUp { folder: all.folder.join(&settled.output.stem()), ..all });
+            let Some(own) = own.filter(|own| settled.work != Work::Kept || !store.has(&own.name())) else {
+                return Ok(());
+            };
+            let mut files = store.files();
+            own.add_battle(battle, store, &Alone, &mut *files)?;
+            files.commit().map(drop)
+        };
+        self.batch.step(battles as usize, workers, write_up) as u64
+    }
+
+    /// Writes the tables of all the battles.
+    pub fn close(self) -> Result<BatchView, Error> {
+        let (seed, results) = (self.batch.seed, self.batch.close(self.outputs.separator)?);
+        let failed =
+            results.failed.iter().map(|(name, why)| FailedView { input: name.to_string(), error: why.to_string() });
+        let (battles, warnings) = (results.settled.iter().map(settled).collect(), texts(&results.notices));
+        Ok(BatchView { output: self.folder.to_string(), seed, battles, failed: failed.collect(), warnings })
+    }
+}
+
+fn settled(battle: &Settled) -> SettledView {
+    let sides = SideId::BOTH.map(|side| {
+        let (name, strength) = (battle.sides[side].clone(), battle.strength[side]);
+        LossesView { name, start: strength.start, lost: strength.lost }
+    });
+    let lost = sides.each_ref().map(|side| format!("{} {}", side.name, side.lost)).join(", ");
+    let work = if battle.work == Work::Fought { String::new() } else { format!(" ({})", battle.work) };
+    SettledView {
+        account: format!("{}: {}. Units lost: {lost}.{work}", battle.name, battle.verdict),
+        battle: battle.name.clone(),
+        input: battle.input.to_string(),
+        output: battle.output.to_string(),
+        work: battle.work.word(),
+        seed: battle.seed,
+        turns: battle.turns,
+        finished: battle.ending.is_some(),
+        winner: battle.winner_name().map(str::to_owned),
+        ending: battle.ending.map(Worded::word),
+        sides,
+        difference: battle.difference(),
+        warnings: texts(&battle.warnings),
+    }
+}
+
+impl BatchView {
+    pub fn summary(&self) -> String {
+        let counts =
+            Work::ALL.iter().map(|work| (self.battles.iter().filter(|it| it.work == work.word()).count(), work));
+        let counts = counts.filter(|(count, work)| *count > 0 || **work == Work::Fought);
+        let counts = listed(counts.map(|(count, work)| format!("{count} {work}")), "and");
+        format!("{counts}. The workbooks, {} are in {}", listed(TABLES, "and"), self.output)
+    }
+}

@@ -1,0 +1,227 @@
+//! A battle that is open: fought on by its commanders and orders, shown, and saved.
+
+use super::{
+    Asked, Destination, Error, FieldView, FileName, ImageFormat, Options, Outputs, Overwrite, Preset, Problem, Reading,
+    Saved, Store, TURN, Workers, account, counted, texts,
+};
+use crate::campaign::store::Files;
+use crate::engine::commander::orders::{Hitch, Prospect, Staff};
+use crate::engine::rules::Ruleset;
+use crate::report;
+use crate::workbook::{Battle, export};
+
+/// The most turns that are told one by one. The Log has them all.
+const MOST_TOLD: usize = 40;
+
+pub struct OpenBattle {
+    pub(crate) battle: Battle,
+    /// The turns that were finished when it was opened.
+    first_turn: u16,
+    /// What a side may do, if the last fight stopped for its orders.
+    prospect: Option<Box<Prospect>>,
+}
+
+view! {
+    /// How the battle stands.
+    pub struct ResultView {
+        pub output: Option<String>,
+        pub seed: u64,
+        pub turns: u16,
+        pub finished: bool,
+        pub winner: Option<String>,
+        pub reason: String,
+        pub ending: Option<String>,
+        pub awaiting_orders: Option<String>,
+        pub warnings: Vec<String>,
+    }
+}
+
+/// The listed dice ran out.
+pub struct Shortage {
+    pub turn: u16,
+    /// What the next die is for, and how many that throw still needs.
+    pub purpose: String,
+    pub dice: u16,
+    /// Whole turns were fought before they did.
+    pub is_after_a_turn: bool,
+}
+
+impl OpenBattle {
+    /// The error has every problem that was found.
+    pub fn open(bytes: Vec<u8>, name: &FileName, options: &Options) -> Result<Self, Error> {
+        Reading::open(bytes, name, options)?.start()
+    }
+
+    pub(super) fn new(battle: Battle) -> Self {
+        Self { first_turn: battle.turn(), battle, prospect: None }
+    }
+
+    pub(super) fn rules(&self) -> &Ruleset {
+        &self.battle.chronicle().latest.scenario.rules
+    }
+
+    pub fn title(&self) -> &str {
+        &self.battle.title
+    }
+
+    pub fn preset(&self) -> Preset {
+        self.battle.preset
+    }
+
+    pub fn turns_per_run(&self) -> Option<u16> {
+        self.battle.turns_per_run
+    }
+
+    /// Those of reading, then any of writing.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.battle.warnings
+    }
+
+    /// Whether it was over before it was opened, so that there is nothing to save.
+    pub fn was_finished(&self) -> bool {
+        self.battle.was_finished()
+    }
+
+    /// Whether it has stopped for orders just where its workbook had.
+    pub fn is_stuck(&self) -> bool {
+        self.prospect.is_some() && self.battle.is_as_recorded()
+    }
+
+    /// The changes that were made by hand since the last run, and the orders that were waiting.
+    pub fn changes_and_orders(&self) -> [usize; 2] {
+        [self.battle.new_edits().len(), self.battle.orders().count()]
+    }
+
+    /// The field now, which is in mid-turn if the battle has stopped for orders.
+    pub fn field(&self) -> FieldView {
+        FieldView::of(
+            &self.prospect.as_ref().map_or_else(|| self.battle.setup(), |it| it.setup.clone()),
+            &self.rules().troops,
+        )
+    }
+
+    /// The field as the board showed it when it was opened.
+    pub fn field_as_read(&self) -> FieldView {
+        FieldView::of(self.battle.standing(), &self.rules().troops)
+    }
+
+    pub fn map_as_read(&self, format: ImageFormat) -> Result<Vec<u8>, Error> {
+        report::board_map(self.title(), self.battle.standing(), self.rules()).bytes(format)
+    }
+
+    /// Fights on for so many turns, to the end, or until a side that the player commands needs orders.
+    pub fn fight(&mut self, turns: Option<u16>) {
+        self.fight_by(self.battle.staff(), turns);
+    }
+
+    /// As [`OpenBattle::fight`], with every die from this list. After a shortage the battle should not be saved.
+    pub fn fight_with_dice(&mut self, turns: Option<u16>, dice: &[u8]) -> Result<Option<Shortage>, Error> {
+        let staff = self.fight_by(self.battle.staff().with_dice(dice), turns);
+        if let Some(&Hitch::NoDice { turn, roll }) = staff.hitch() {
+            let purpose = account::purpose(roll, &self.battle.setup());
+            return Ok(Some(Shortage { turn, purpose, dice: roll.dice, is_after_a_turn: turn > self.first_turn + 1 }));
+        }
+        if staff.unused_dice() > 0 {
+            let (given, used) = (dice.len(), dice.len() - staff.unused_dice());
+            let spare = Problem::at(
+                Asked::Dice,
+                format!("Only {used} of the {given} dice were needed; the rest were not used."),
+            );
+            if self.battle.strict {
+                return Err(spare.into());
+            }
+            self.battle.warnings.push(spare);
+        }
+        Ok(None)
+    }
+
+    fn fight_by(&mut self, staff: Staff, turns: Option<u16>) -> Staff {
+        let staff = self.battle.fight(staff, turns);
+        self.prospect = if let Some(Hitch::NoOrders(prospect)) = staff.hitch() { Some(prospect.clone()) } else { None };
+        staff
+    }
+
+    pub fn result(&self, saved: Option<&Saved>) -> ResultView {
+        let (battle, prospect) = (&self.battle, self.prospect.as_deref());
+        let reason = battle.chronicle().reason().or_else(|| Some(account::allowance(prospect?, self.rules())));
+        ResultView {
+            output: saved.map(|saved| saved.name.to_string()),
+            seed: battle.seed(),
+            turns: battle.turn(),
+            finished: battle.is_finished(),
+            winner: battle.winner().map(str::to_owned),
+            reason: reason.unwrap_or_else(|| "The battle goes on.".to_owned()),
+            ending: battle.chronicle().outcome().map(|outcome| outcome.ending.to_string()),
+            awaiting_orders: prospect.map(|prospect| prospect.setup.sides[prospect.side].name.clone()),
+            warnings: texts(&battle.warnings),
+        }
+    }
+
+    /// Who won and why, and each side's losses.
+    pub fn verdict(&self) -> String {
+        account::result(self.battle.chronicle())
+    }
+
+    /// A line for the changes that were made by hand, if any were.
+    pub fn changes(&self) -> Option<String> {
+        let count = Some(self.battle.new_edits().len() as u64).filter(|count| *count > 0)?;
+        Some(format!("{} by hand since the last run, now in the Log.", counted(count, "change")))
+    }
+
+    /// What has happened since it was opened: a line for each turn and each order.
+    pub fn account(&self) -> Vec<String> {
+        let (battle, setup, mut lines) = (&self.battle, self.battle.setup(), Vec::from_iter(self.changes()));
+        let fought = Vec::from_iter(battle.chronicle().latest.turns.iter().filter(|it| it.number > self.first_turn));
+        let (untold, told) = fought.split_at(fought.len().saturating_sub(MOST_TOLD));
+        lines.extend(untold.last().map(|last| format!("The Log has the turns up to {}.", last.number)));
+        lines.extend(told.iter().map(|turn| account::turn(turn, &setup)));
+        for order in battle.orders() {
+            let status = order.status.as_ref().map_or("waiting".to_owned(), ToString::to_string);
+            lines.push(format!("Order for {} ({order}): {status}.", setup.sides[order.side].name));
+        }
+        if let Some(Prospect { turn, so_far, .. }) = self.prospect.as_deref().filter(|it| !it.so_far.is_empty()) {
+            lines.push(format!("Turn {turn} so far, which the workbook will show once the turn is over:"));
+            lines.extend(so_far.iter().map(|row| format!("  {}", row.text)));
+        }
+        lines
+    }
+
+    /// If it has stopped for orders: a line for what each wing may do, and an example of a row of Orders.
+    pub fn orders_wanted(&self) -> Option<(Vec<String>, String)> {
+        self.prospect.as_deref().map(|it| (it.wings.iter().map(account::options).collect(), account::example(it)))
+    }
+
+    /// The player's workbook, brought up to date.
+    pub fn workbook(&mut self) -> Result<Vec<u8>, Error> {
+        self.battle.to_bytes()
+    }
+
+    /// The name that it is saved under beside its input.
+    pub fn usual_name(&self) -> FileName {
+        self.battle.survey.name.labelled(TURN, self.battle.turn().into())
+    }
+
+    /// The file that would be written now. It fails early if that is bound to fail.
+    pub fn target(&self, store: &dyn Store, destination: &Destination) -> Result<(FileName, Overwrite), Error> {
+        destination.settle(store, &self.battle.survey.name, &self.usual_name())
+    }
+
+    pub fn save(&mut self, store: &dyn Store, destination: &Destination) -> Result<Saved, Error> {
+        let bytes = self.workbook()?;
+        destination.save(store, &self.battle.survey.name, &self.usual_name(), &bytes)
+    }
+
+    /// Adds the CSV files and the write-up to files that are written together.
+    pub fn add_outputs(
+        &self,
+        outputs: &Outputs,
+        store: &dyn Store,
+        workers: &dyn Workers,
+        files: &mut dyn Files,
+    ) -> Result<(), Error> {
+        outputs.write_up().map(|write_up| write_up.add_battle(&self.battle, store, workers, files)).transpose()?;
+        outputs.add_csv(store, files, || {
+            export::TABLES.into_iter().zip(export::tables(self.title(), self.battle.chronicle()))
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! The board as it was read, unit by unit.
+
+use serde::Serialize;
+
+use super::{ByName, OpenBattle, SideId, Worded, texts};
+use crate::engine::battle::{Arm, Place, UnitSetup};
+use crate::engine::rules::Combat;
+
+#[derive(Serialize)]
+pub struct BoardView {
+    pub columns: u8,
+    pub rows: u8,
+    pub turn: u16,
+    pub sides: [SideView; 2],
+    pub terrain: ByName<Vec<&'static str>>,
+    pub units: Vec<UnitView>,
+    pub warnings: Vec<String>,
+    pub coming: Vec<UnitView>,
+    pub title: String,
+    pub sheet: String,
+    pub preset: &'static str,
+    pub finished: bool,
+}
+
+view! {
+    pub struct SideView {
+        pub name: String,
+        pub command: i8,
+        pub reserves: u16,
+        pub edge: &'static str,
+        pub commander: &'static str,
+        pub allies: Vec<String>,
+    }
+}
+
+#[derive(Serialize)]
+pub struct UnitView {
+    side: String,
+    #[serde(rename = "type")]
+    kind: String,
+    /// Those that apply of its square, arrival, name, nation, strength and condition.
+    #[serde(flatten)]
+    details: ByName<serde_json::Value>,
+}
+
+impl OpenBattle {
+    pub fn sides(&self) -> [SideView; 2] {
+        let setup = self.battle.standing();
+        SideId::BOTH.map(|id| SideView {
+            name: setup.sides[id].name.clone(),
+            command: setup.sides[id].command,
+            reserves: setup.reserves[id],
+            edge: setup.sides[id].edge.word(),
+            commander: self.battle.commanders[id].word(),
+            allies: setup.allies.iter().filter(|ally| ally.side == id).map(|ally| ally.name.clone()).collect(),
+        })
+    }
+
+    pub fn board(&self) -> BoardView {
+        let (battle, setup) = (&self.battle, self.battle.standing());
+        let mut present: Vec<&UnitSetup> = setup.units.iter().filter(|unit| unit.place.square().is_some()).collect();
+        present.sort_by_key(|unit| unit.place.square());
+        let coming = setup.units.iter().filter(|unit| matches!(unit.place, Place::Coming(..)));
+        BoardView {
+            columns: setup.grid.columns(),
+            rows: setup.grid.rows(),
+            turn: battle.turn(),
+            sides: self.sides(),
+            terrain: ByName::of(setup.ground.iter().map(|(at, it)| (at, it.iter().map(Worded::word).collect()))),
+            units: present.into_iter().map(|unit| self.unit(unit)).collect(),
+            warnings: texts(&battle.warnings),
+            coming: coming.map(|unit| self.unit(unit)).collect(),
+            title: battle.title.clone(),
+            sheet: battle.board.sheet.clone(),
+            preset: battle.preset.word(),
+            finished: battle.is_finished(),
+        }
+    }
+
+    fn unit(&self, unit: &UnitSetup) -> UnitView {
+        let (rules, side) = (self.rules(), &self.battle.standing().sides[unit.side].name);
+        let full = rules.troops.find(&unit.kind).map(|kind| rules.full_health(kind, unit.condition.quality));
+        let has_points = rules.settings.combat != Combat::Viktory && unit.kind != Arm::General.word();
+        let health = unit.condition.health.or(full).filter(|_| has_points);
+        let coming = if let Place::Coming(arrival, entry) = unit.place { Some((arrival, entry)) } else { None };
+        let details = [
+            ("square", unit.place.square().map(|square| square.to_string().into())),
+            ("arrives", coming.map(|(arrival, _)| arrival.to_string().into())),
+            ("enters", coming.map(|(_, entry)| entry.to_string().into())),
+            ("name", unit.name.as_deref().map(Into::into)),
+            ("nation", (unit.nation != *side).then(|| unit.nation.as_str().into())),
+            ("strength", health.map(|health| health.left.total().into())),
+            ("full_strength", health.map(|health| health.full.into())),
+            ("condition", Some(unit.condition.to_string()).filter(|it| !it.is_empty()).map(Into::into)),
+        ];
+        let details = ByName::of(details.into_iter().filter_map(|(key, detail)| Some((key, detail?))));
+        UnitView { side: side.clone(), kind: unit.kind.clone(), details }
+    }
+}

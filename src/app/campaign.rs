@@ -1,0 +1,182 @@
+//! A campaign that is open in a store: fought on, shown, and saved.
+
+use super::{
+    Destination, Error, FileName, Options, Outputs, Overwrite, Plan, Problem, Saved, SideId, Store, Worded, counted,
+    listed, texts,
+};
+use crate::campaign::{ATTACKER, Campaign, CampaignState, DEFENDER, Fought, Manner, Meeting, Standing, is_campaign};
+use crate::file_name::BATTLE;
+use crate::xlsx::Book;
+
+pub struct OpenCampaign<'s> {
+    pub(super) campaign: Campaign<'s>,
+    /// The battles that had been fought when it was opened, and the one that waited.
+    pub fought_before: usize,
+    waited: Option<Meeting>,
+}
+
+view! {
+    pub struct CampaignView {
+        pub output: Option<String>,
+        pub title: String,
+        pub seed: u64,
+        pub finished: bool,
+        pub battles: Vec<FoughtView>,
+        pub waiting: Option<WaitingView>,
+        pub remaining: Vec<String>,
+        pub standings: Vec<Standing>,
+        pub warnings: Vec<String>,
+    }
+
+    pub struct FoughtView {
+        pub battle: String,
+        pub attacker: PartyView,
+        pub defender: PartyView,
+        pub winner: Option<String>,
+        pub fought: &'static str,
+        pub reason: String,
+        pub turns: u16,
+        pub difference: i64,
+        pub returned: Vec<String>,
+        pub file: Option<String>,
+    }
+
+    pub struct PartyView {
+        pub army: String,
+        pub support: Vec<String>,
+        pub start: u32,
+        pub lost: u32,
+    }
+
+    pub struct WaitingView {
+        pub battle: String,
+        pub file: Option<String>,
+    }
+}
+
+impl<'s> OpenCampaign<'s> {
+    /// Whether the bytes are a workbook with a campaign's sheets.
+    pub fn is_in(bytes: Vec<u8>) -> bool {
+        Book::from_bytes(bytes).is_ok_and(|book| is_campaign(&book))
+    }
+
+    /// Writes nothing. The error has every problem that was found.
+    pub fn open(store: &'s dyn Store, name: &FileName, options: &Options) -> Result<Self, Error> {
+        let campaign = Campaign::open(store, name, options)?;
+        Ok(Self { fought_before: campaign.state.battles.len(), waited: campaign.state.waiting.clone(), campaign })
+    }
+
+    /// Fails if there are any, and the options were strict.
+    pub fn warnings(&self) -> Result<&[Problem], Error> {
+        self.campaign.check_strictly().map(|()| &self.campaign.warnings[..])
+    }
+
+    fn target(&self, destination: &Destination) -> Result<(FileName, Overwrite), Error> {
+        let Campaign { store, path, state, .. } = &self.campaign;
+        destination.settle(*store, path, &path.labelled(BATTLE, state.battles.len()))
+    }
+
+    /// Goes on by the plan, and writes every file or none. The workbook is saved only if something has happened.
+    /// The write-up is left for afterwards, since it reads the battles' workbooks as they were saved.
+    pub fn advance(
+        &mut self,
+        plan: &Plan,
+        destination: &Destination,
+        outputs: &Outputs,
+    ) -> Result<Option<Saved>, Error> {
+        let (store, folder) = (self.campaign.store, self.target(destination)?.0.folder());
+        let write_up = outputs.write_up().filter(|write_up| store.is_folder(&write_up.folder));
+        write_up.map(|write_up| store.check(&write_up.name(), write_up.overwrite)).transpose()?;
+        self.campaign.advance(plan, &folder)?;
+        let (mut files, mut output, state) = (store.files(), None, &self.campaign.state);
+        if state.battles.len() > self.fought_before || state.waiting != self.waited {
+            let (name, overwrite) = self.target(destination)?;
+            self.campaign.stage(&name, overwrite, &mut *files)?;
+            output = Some(name);
+        }
+        self.campaign.check_strictly()?;
+        outputs.add_csv(store, &mut *files, || self.campaign.tables(&folder))?;
+        let backup = files.commit()?.pop();
+        Ok(output.map(|name| Saved { name, backup }))
+    }
+
+    /// A copy beside this workbook that has got further, which the player may have meant.
+    pub fn later_copy(&self, saved: Option<&Saved>) -> Option<FileName> {
+        let Campaign { store, path, state, .. } = &self.campaign;
+        let here = path.numbered(BATTLE).map_or([state.battles.len() as u32, 0], |(_, numbers)| numbers);
+        let is_new = |name: &FileName| saved.is_some_and(|saved| store.whole(&saved.name) == store.whole(name));
+        let copies = store.workbooks_in(&path.folder()).into_iter().filter_map(|name| {
+            let (stem, numbers) = name.numbered(BATTLE)?;
+            (stem == path.plain_stem(BATTLE) && numbers > here && !is_new(&name)).then_some((numbers, name))
+        });
+        copies.max().map(|(_, name)| name)
+    }
+
+    pub fn leader(&self) -> Option<String> {
+        self.campaign.state.leader().filter(|_| !self.campaign.state.battles.is_empty())
+    }
+
+    /// Who attacks whom in the battle that waits.
+    pub fn waiting_parties(&self) -> Option<String> {
+        self.campaign.state.waiting.as_ref().map(parties)
+    }
+
+    /// A few sentences for each battle that has been fought.
+    pub fn accounts(&self) -> Vec<Vec<String>> {
+        self.campaign.state.battles.iter().map(|battle| account(battle, &self.campaign.state)).collect()
+    }
+
+    pub fn view(&self, saved: Option<&Saved>) -> CampaignView {
+        let (Campaign { title, state, warnings, .. }, remaining) = (&self.campaign, self.campaign.remaining());
+        let file = |meeting: &Meeting| meeting.file.as_ref().map(FileName::to_string);
+        let party = |it: &Fought, side| {
+            let (army, support) = (it.meeting.army(side).to_owned(), it.meeting.supports(side).to_vec());
+            PartyView { army, support, start: it.strength(side).start, lost: it.strength(side).lost }
+        };
+        let battles = state.battles.iter().map(|battle| FoughtView {
+            battle: battle.meeting.name.clone(),
+            attacker: party(battle, ATTACKER),
+            defender: party(battle, DEFENDER),
+            winner: battle.winner_name().map(str::to_owned),
+            fought: battle.manner.word(),
+            reason: battle.reason.clone(),
+            turns: battle.turns,
+            difference: battle.difference(),
+            returned: state.returned_after(battle).into_iter().map(str::to_owned).collect(),
+            file: file(&battle.meeting),
+        });
+        CampaignView {
+            output: saved.map(|saved| saved.name.to_string()),
+            title: title.clone(),
+            seed: state.seed,
+            finished: remaining.is_empty(),
+            battles: battles.collect(),
+            waiting: state.waiting.as_ref().map(|it| WaitingView { battle: it.name.clone(), file: file(it) }),
+            remaining: remaining.into_iter().map(str::to_owned).collect(),
+            standings: state.standings(),
+            warnings: texts(warnings),
+        }
+    }
+}
+
+fn parties(meeting: &Meeting) -> String {
+    format!("{} attacks {}", meeting.party(ATTACKER), meeting.party(DEFENDER))
+}
+
+fn account(battle: &Fought, state: &CampaignState) -> Vec<String> {
+    let meeting = &battle.meeting;
+    let mut lines = vec![format!("{}: {}.", meeting.name, parties(meeting))];
+    let verdict = battle.winner_name().map_or("A draw".to_owned(), |winner| format!("Victory for {winner}"));
+    let bill =
+        |side| format!("{} {} of {}", meeting.army(side), battle.strength(side).lost, battle.strength(side).start);
+    let bill = format!("Units lost: {}.", SideId::BOTH.map(bill).join(", "));
+    lines.push(match battle.manner {
+        Manner::Walkover => format!("A walkover for {}: {}.", battle.winner_word(), battle.reason),
+        Manner::Declared => format!("{verdict}, as typed on Battles. It was not set up, so no losses are counted."),
+        Manner::OnTheTable => format!("{verdict}, on the table. {bill}"),
+        Manner::Resolved | Manner::ByHand => format!("{verdict} after {}. {bill}", counted(battle.turns, "turn")),
+    });
+    let returned = state.returned_after(battle);
+    lines.extend((!returned.is_empty()).then(|| format!("Back with the colours: {}.", listed(returned, "and"))));
+    lines
+}

@@ -1,0 +1,92 @@
+//! Where a changed workbook goes, by the rule that the input is never changed unless the player says so.
+
+use super::{Error, FileName, Overwrite, Separator, Store, WriteUp, WriteUpOptions};
+use crate::campaign::store::Files;
+use crate::problem::{Fix, Problem};
+use crate::workbook::export::DataTable;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Destination {
+    /// A free name beside the input.
+    Beside,
+    File {
+        name: FileName,
+        force: bool,
+    },
+    /// Over the input, with a backup.
+    InPlace,
+}
+
+/// What is saved along with a workbook.
+#[derive(Clone, Debug, Default)]
+pub struct Outputs {
+    /// The folders for CSV files, and for a write-up.
+    pub csv: Option<FileName>,
+    pub write_up: Option<FileName>,
+    pub separator: Separator,
+    pub overwrite: Overwrite,
+}
+
+/// A workbook that has been written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Saved {
+    pub name: FileName,
+    pub backup: Option<FileName>,
+}
+
+impl Destination {
+    /// The file to write, checked as far as can be without writing. `usual` is its name beside the input.
+    pub(super) fn settle(
+        &self,
+        store: &dyn Store,
+        input: &FileName,
+        usual: &FileName,
+    ) -> Result<(FileName, Overwrite), Error> {
+        let (name, overwrite) = match self {
+            Self::Beside => (store.free_name(usual), Overwrite::Never),
+            Self::InPlace => (input.clone(), Overwrite::KeepBackup),
+            Self::File { name, force } => (check_name(store, input, name)?, Overwrite::forced(*force)),
+        };
+        store.check(&name, overwrite).map(|()| (name, overwrite))
+    }
+
+    pub fn save(&self, store: &dyn Store, input: &FileName, usual: &FileName, bytes: &[u8]) -> Result<Saved, Error> {
+        let (name, overwrite) = self.settle(store, input, usual)?;
+        Ok(Saved { backup: store.save(&name, bytes, overwrite)?, name })
+    }
+}
+
+fn check_name(store: &dyn Store, input: &FileName, output: &FileName) -> Result<FileName, Problem> {
+    let refusal = |why: &str| Problem::general(format!("cannot write {output}: {why}"));
+    if store.has(input) && store.whole(input) == store.whole(output) {
+        return Err(refusal("it is the input. Choose another name.").or(Fix::InPlace));
+    }
+    // Excel refuses a workbook whose content does not match its extension.
+    let wanted = if input.extension() == "xlsm" { "xlsm" } else { "xlsx" };
+    if output.extension() == wanted || store.is_folder(output) {
+        return Ok(output.clone());
+    }
+    Err(refusal(&format!("Excel would not open it under that name. Give a name that ends in .{wanted}")))
+}
+
+impl Outputs {
+    pub fn write_up(&self) -> Option<WriteUp> {
+        let options = WriteUpOptions { separator: self.separator, ..WriteUpOptions::default() };
+        Some(WriteUp { folder: self.write_up.clone()?, options, overwrite: self.overwrite })
+    }
+
+    /// Adds the CSV files, unless a write-up in the same folder brings them with it.
+    pub(super) fn add_csv<T: IntoIterator<Item = (&'static str, DataTable)>>(
+        &self,
+        store: &dyn Store,
+        files: &mut dyn Files,
+        tables: impl FnOnce() -> T,
+    ) -> Result<(), Error> {
+        let is_apart = |csv: &&FileName| self.write_up.as_ref().is_none_or(|it| store.whole(it) != store.whole(csv));
+        let Some(folder) = self.csv.as_ref().filter(is_apart) else { return Ok(()) };
+        files.folder(folder)?;
+        tables()
+            .into_iter()
+            .try_for_each(|(name, it)| files.add(&folder.join(name), &it.to_csv(self.separator), self.overwrite))
+    }
+}

@@ -1,0 +1,75 @@
+//! Files held in memory, for a front end that has no disk.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::campaign::store::{Files, Kind, Overwrite, Store};
+use crate::file_name::FileName;
+use crate::problem::Error;
+use crate::xlsx;
+
+/// A folder is there for as long as it has a file. No backups are kept, since the player still has what was dropped.
+#[derive(Debug, Default)]
+pub struct Memory(Mutex<BTreeMap<String, Vec<u8>>>);
+
+impl Memory {
+    /// Every file, by its way from the top.
+    pub fn contents(&self) -> MutexGuard<'_, BTreeMap<String, Vec<u8>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The way from the top, with forward slashes. Nothing lies above the top.
+fn key(name: &FileName) -> String {
+    let (name, mut steps) = (name.to_string(), Vec::new());
+    for step in name.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")) {
+        if step == ".." { steps.truncate(steps.len().saturating_sub(1)) } else { steps.push(step) }
+    }
+    steps.join("/")
+}
+
+impl Store for Memory {
+    fn read(&self, name: &FileName) -> Result<Vec<u8>, Error> {
+        self.contents().get(&key(name)).cloned().ok_or_else(|| Error::from(xlsx::Error::Missing).in_file(name))
+    }
+
+    fn kind(&self, name: &FileName) -> Option<Kind> {
+        let is_file = self.contents().contains_key(&key(name));
+        if is_file { Some(Kind::File) } else { self.list(name).ok()?.first().map(|_| Kind::Folder) }
+    }
+
+    fn list(&self, folder: &FileName) -> Result<Vec<FileName>, String> {
+        let (start, contents) = (format!("{}/", key(folder)), self.contents());
+        let inside = contents.keys().filter_map(|key| key.strip_prefix(start.trim_start_matches('/')));
+        let names: BTreeSet<&str> = inside.filter_map(|rest| rest.split('/').next()).collect();
+        Ok(names.into_iter().map(|name| folder.within(name)).collect())
+    }
+
+    fn whole(&self, name: &FileName) -> FileName {
+        format!("/{}", key(name)).into()
+    }
+
+    fn check(&self, name: &FileName, overwrite: Overwrite) -> Result<(), Error> {
+        let is_in_the_way = self.is_folder(name) || overwrite == Overwrite::Never && self.has(name);
+        if is_in_the_way { Err(Error::new(format!("cannot write {name}: it already exists."))) } else { Ok(()) }
+    }
+
+    fn files(&self) -> Box<dyn Files + '_> {
+        Box::new((self, Vec::new()))
+    }
+}
+
+impl Files for (&Memory, Vec<(String, Vec<u8>)>) {
+    fn folder(&mut self, _: &FileName) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn add(&mut self, name: &FileName, bytes: &[u8], overwrite: Overwrite) -> Result<(), Error> {
+        self.0.check(name, overwrite).map(|()| self.1.push((key(name), bytes.to_vec())))
+    }
+
+    fn commit(self: Box<Self>) -> Result<Vec<FileName>, Error> {
+        self.0.contents().extend(self.1);
+        Ok(Vec::new())
+    }
+}

@@ -1,0 +1,74 @@
+//! What a front end may do with a battle or a campaign, and the views that it shows. Everything comes and goes as
+//! bytes, or through a [`Store`]. It is public for our own front ends, and is no part of the library's promise.
+//!
+//! ```text
+//! let reading = Reading::open(bytes, &name, &options)?;   // what could be read, with its diagnostics
+//! let mut battle = reading.start()?;
+//! battle.fight(turns);                                    // or `Play`, which asks a person for decisions
+//! let bytes = battle.workbook()?;
+//! ```
+
+/// Declares what a front end shows, or prints as JSON.
+macro_rules! view {
+    ($($item:item)*) => {$(#[derive(Clone, Debug, PartialEq, serde::Serialize)] $item)*};
+}
+
+mod account;
+mod batch;
+mod battle;
+mod board;
+mod campaign;
+mod destination;
+mod field;
+mod memory;
+pub mod odds;
+pub mod play;
+mod reading;
+mod verify;
+mod write_up;
+
+pub use batch::{BatchView, OpenBatch};
+pub use battle::{OpenBattle, Shortage};
+pub use campaign::OpenCampaign;
+pub use destination::{Destination, Outputs, Saved};
+pub use field::{FieldView, SquareView};
+pub use memory::Memory;
+pub use reading::Reading;
+pub use verify::Verification;
+pub use write_up::{WriteUp, WrittenUp};
+
+// The plain values that a front end gives, or is given.
+pub use crate::campaign::store::{Overwrite, Store};
+pub use crate::campaign::{Plan, starter};
+pub use crate::engine::battle::{Grid, PerSide, SideId, Square};
+pub use crate::engine::commander::Commander;
+pub use crate::engine::rules::Preset;
+pub use crate::file_name::{FileName, TURN};
+pub use crate::problem::{Asked, Error, Problem};
+pub use crate::report::{Format, ImageFormat, Options as WriteUpOptions};
+pub use crate::words::{Worded, counted, listed, whole_number};
+pub use crate::workbook::board::{Hue, Medium};
+pub use crate::workbook::export::Separator;
+pub use crate::workbook::template::{BATTLES, Design};
+pub use crate::workbook::{Options, read_seed};
+pub use crate::workers::{Alone, Workers};
+
+fn texts(problems: &[Problem]) -> Vec<String> {
+    problems.iter().map(ToString::to_string).collect()
+}
+
+/// Values under their names, in order: an object in JSON.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ByName<T>(pub Vec<(String, T)>);
+
+impl<T> ByName<T> {
+    fn of<N: ToString>(pairs: impl IntoIterator<Item = (N, T)>) -> Self {
+        Self(pairs.into_iter().map(|(name, value)| (name.to_string(), value)).collect())
+    }
+}
+
+impl<T: serde::Serialize> serde::Serialize for ByName<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}

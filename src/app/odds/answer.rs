@@ -1,0 +1,112 @@
+//! The odds of one battle or combat, in figures and words.
+
+use serde::Serialize;
+
+use super::battle::BattleFigures;
+use super::combat::CombatFigures;
+use crate::engine::odds::{Share, Spread};
+use crate::workbook::export::DataTable;
+use crate::xlsx::Content;
+
+/// Something that may happen, and how likely it is.
+#[derive(Clone, PartialEq)]
+pub struct Figure {
+    pub label: String,
+    pub chance: f64,
+    /// The 95% interval, if it was sampled.
+    pub interval: Option<[f64; 2]>,
+}
+
+impl Figure {
+    pub fn sampled(label: impl Into<String>, share: Share) -> Self {
+        Self { label: label.into(), chance: share.chance(), interval: Some(share.interval()) }
+    }
+
+    /// A sample is good for one decimal at best.
+    pub fn percent(&self) -> String {
+        percent(self.chance, if self.interval.is_some() { 1 } else { 2 })
+    }
+
+    /// The chance and the ends of its interval, for a CSV file.
+    pub fn numbers(&self) -> [Content; 3] {
+        [self.chance.into(), self.interval.map(|[low, _]| low).into(), self.interval.map(|[_, high]| high).into()]
+    }
+}
+
+/// Its JSON is that of its `figures`, and its `notes`.
+#[derive(Serialize)]
+pub struct Answer {
+    /// What is asked, and then how it was worked out.
+    #[serde(skip)]
+    pub heading: [String; 2],
+    /// They add up to 1. The first two are the sides' wins.
+    #[serde(skip)]
+    pub results: Vec<Figure>,
+    /// Further chances, and their title.
+    #[serde(skip)]
+    pub details: Option<(&'static str, Vec<Figure>)>,
+    #[serde(skip)]
+    pub spreads: Vec<(String, Spread)>,
+    #[serde(flatten)]
+    pub(super) figures: Figures,
+    /// What the figures leave out or take for granted.
+    pub notes: Vec<String>,
+}
+
+#[derive(PartialEq, Serialize)]
+#[serde(untagged)]
+pub(super) enum Figures {
+    Battle(BattleFigures),
+    Combat(CombatFigures),
+}
+
+impl Answer {
+    pub fn mean(&self, title: &str) -> Option<f64> {
+        self.spreads.iter().find(|(known, _)| known == title).map(|(_, spread)| spread.mean())
+    }
+
+    pub(super) fn table(&self) -> DataTable {
+        let mut table = DataTable::new(["measure", "value", "chance", "low", "high"]);
+        let details = self.details.iter().map(|(title, figures)| (*title, figures));
+        for (title, figures) in [("Result", &self.results)].into_iter().chain(details) {
+            let row = |it: &Figure| [title, &it.label].map(Content::from).into_iter().chain(it.numbers()).collect();
+            table.rows.extend(figures.iter().map(row));
+        }
+        for (title, spread) in &self.spreads {
+            table.rows.extend((0u32..).zip(&spread.0).map(|(value, chance)| {
+                vec![title.into(), value.into(), (*chance).into(), Content::Empty, Content::Empty]
+            }));
+        }
+        table
+    }
+}
+
+/// Only what is certain shows as 100%, and only what never happens as 0%.
+pub fn percent(chance: f64, decimals: usize) -> String {
+    let (percent, least) = (chance * 100.0, 0.1f64.powi(decimals as i32));
+    if percent > 0.0 && percent < least / 2.0 {
+        format!("<{least:.decimals$}%")
+    } else if chance < 1.0 - 1e-13 && percent >= 100.0 - least / 2.0 {
+        format!(">{:.decimals$}%", 100.0 - least)
+    } else {
+        format!("{percent:.decimals$}%")
+    }
+}
+
+/// `20,000 battles`.
+pub fn many(count: u64, noun: &str) -> String {
+    let digits = count.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_never_makes_a_chance_look_certain() {
+        let shown = [0.0, 1e-9, 0.4567, 0.99999, 1.0].map(|chance| percent(chance, 1));
+        assert_eq!(shown, ["0.0%", "<0.1%", "45.7%", ">99.9%", "100.0%"]);
+    }
+}

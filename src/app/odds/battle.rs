@@ -1,0 +1,118 @@
+//! The odds of a whole battle.
+
+use serde::Serialize;
+
+use super::answer::{Answer, Figure, Figures, many};
+use super::case::Case;
+use crate::app::ByName;
+use crate::engine::battle::{Ending, Outcome, PerSide, SideId};
+use crate::engine::commander::Commander;
+use crate::engine::odds::{BattleTally, Share};
+use crate::words::{Worded, capitalised};
+
+#[derive(PartialEq, Serialize)]
+pub struct BattleFigures {
+    runs: u64,
+    #[serde(flatten)]
+    chances: Results<f64>,
+    intervals: Results<[f64; 2]>,
+    seed: u64,
+    turn: u16,
+    commanders: ByName<&'static str>,
+    endings: ByName<f64>,
+    mean_turns: f64,
+    mean_losses: ByName<f64>,
+    turns: Vec<f64>,
+    losses: ByName<Vec<f64>>,
+}
+
+#[derive(PartialEq, Serialize)]
+struct Results<T> {
+    wins: ByName<T>,
+    draw: T,
+}
+
+pub fn commanders(case: &Case) -> PerSide<Commander> {
+    PerSide(case.commanders.0.map(|it| if it == Commander::Player { Commander::Attack } else { it }))
+}
+
+fn by_side<T>(case: &Case, value: impl Fn(SideId) -> T) -> ByName<T> {
+    ByName::of(SideId::BOTH.map(|side| (case.name(side), value(side))))
+}
+
+fn results<T>(case: &Case, tally: &BattleTally, figure: fn(Share) -> T) -> Results<T> {
+    Results { wins: by_side(case, |side| figure(tally.won_by(Some(side)))), draw: figure(tally.won_by(None)) }
+}
+
+pub fn answer(case: &Case, tally: &BattleTally) -> Answer {
+    let (turns, losses) = (tally.turns.spread(0), PerSide::from_fn(|side| tally.losses[side].spread(0)));
+    let figures = BattleFigures {
+        runs: tally.runs,
+        chances: results(case, tally, Share::chance),
+        intervals: results(case, tally, Share::interval),
+        seed: case.seed,
+        turn: case.position.turn,
+        commanders: by_side(case, |side| commanders(case)[side].word()),
+        endings: ByName::of(Ending::ALL.iter().map(|ending| (ending, tally.ended_by(*ending).chance()))),
+        mean_turns: turns.mean(),
+        mean_losses: by_side(case, |side| losses[side].mean()),
+        turns: turns.0.clone(),
+        losses: by_side(case, |side| losses[side].0.clone()),
+    };
+    let wins = SideId::BOTH.map(|side| Figure::sampled(format!("{} wins", case.name(side)), tally.won_by(Some(side))));
+    let losses = SideId::BOTH.map(|side| (format!("{} units lost", case.name(side)), losses[side].clone()));
+    Answer {
+        heading: heading(case, tally.runs),
+        results: wins.into_iter().chain([Figure::sampled("Draw", tally.won_by(None))]).collect(),
+        details: Some(("How it ends", how_it_ends(case, tally))),
+        spreads: [("Turns".to_owned(), turns)].into_iter().chain(losses).collect(),
+        notes: notes(case),
+        figures: Figures::Battle(figures),
+    }
+}
+
+fn heading(case: &Case, runs: u64) -> [String; 2] {
+    let start = match case.position.turn {
+        0 => "from the start".to_owned(),
+        turn => format!("from the end of turn {turn}"),
+    };
+    let [first, second] = SideId::BOTH.map(|side| format!("{} ({})", case.name(side), commanders(case)[side]));
+    let (title, runs, seed) = (&case.title, many(runs, "battle"), case.seed);
+    [format!("{title}: {first} against {second}"), format!("Sampled: {runs} {start}, seed {seed}.")]
+}
+
+/// Each way that some battle ended, the commonest first.
+fn how_it_ends(case: &Case, tally: &BattleTally) -> Vec<Figure> {
+    let winners = [Some(SideId::First), Some(SideId::Second), None];
+    let outcomes = Ending::ALL.iter().flat_map(|&ending| winners.map(|winner| Outcome { winner, ending }));
+    let figure = |outcome: Outcome| {
+        let label = match (outcome.ending, outcome.winner) {
+            (Ending::Broken | Ending::Destroyed, Some(winner)) => {
+                format!("{} is {}", case.name(winner.enemy()), outcome.ending)
+            }
+            (Ending::Broken | Ending::Destroyed, None) => format!("Both are {}", outcome.ending),
+            (ending, Some(winner)) => format!("{}, won by {}", capitalised(ending.word()), case.name(winner)),
+            (ending, None) => format!("{}, drawn", capitalised(ending.word())),
+        };
+        Figure::sampled(label, tally.ended_in(outcome))
+    };
+    let mut figures: Vec<Figure> = outcomes.map(figure).filter(|figure| figure.chance > 0.0).collect();
+    figures.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    figures
+}
+
+fn notes(case: &Case) -> Vec<String> {
+    if case.position.outcome.is_some() {
+        return vec!["This battle is over, so every run gives its result.".to_owned()];
+    }
+    let players = SideId::BOTH.into_iter().filter(|side| case.commanders[*side] == Commander::Player);
+    let stand_in = |side| format!("The attack commander stands in for the player of {}.", case.name(side));
+    let mut notes: Vec<String> = players.map(stand_in).collect();
+    if case.orders_wait {
+        notes.push("Waiting orders are left out: the commanders decide everything.".to_owned());
+    }
+    if case.position.turn > 0 {
+        notes.push("Turns and losses include those so far.".to_owned());
+    }
+    notes
+}

@@ -1,0 +1,151 @@
+//! The position that odds are asked about: a workbook's, or two wings by themselves.
+
+use super::{Forces, Question};
+use crate::app::{Asked, FileName, OpenBattle};
+use crate::engine::battle::{Ground, PerSide, Position, Setup, SideId, Square, Terrain, Troops, UnitSetup};
+use crate::engine::commander::Commander;
+use crate::engine::odds::{Clash, facing_wings};
+use crate::engine::rules::{Combat, Ruleset, Scenario};
+use crate::problem::{Error, Fix, Problem};
+use crate::workbook::board::{Troop, read_list};
+use crate::workbook::sheets::pick;
+use crate::workbook::{self, Options};
+
+/// Used where nothing gives a seed, so that asking twice gives the same figures.
+const USUAL_SEED: u64 = 1;
+
+#[derive(Clone)]
+pub struct Case {
+    pub file: Option<FileName>,
+    pub title: String,
+    pub scenario: Scenario,
+    pub position: Position,
+    pub commanders: PerSide<Commander>,
+    pub seed: u64,
+    pub orders_wait: bool,
+    /// The attacker's square and the defender's, if one combat is asked about.
+    pub attack: Option<[Square; 2]>,
+    pub warnings: Vec<Problem>,
+}
+
+impl Case {
+    pub fn open(question: &Question, options: &Options) -> Result<Self, Error> {
+        match &question.forces {
+            Forces::Workbook { bytes, name } => Self::from_workbook(bytes, name, options, question.attack),
+            Forces::Wings { attacker, defender, terrain } => Self::from_wings([attacker, defender], terrain, options),
+        }
+    }
+
+    fn from_workbook(
+        bytes: &[u8],
+        file: &FileName,
+        options: &Options,
+        attack: Option<[Square; 2]>,
+    ) -> Result<Self, Error> {
+        let battle = OpenBattle::open(bytes.to_vec(), file, options)?.battle;
+        let stage = &battle.chronicle().latest;
+        Ok(Self {
+            file: Some(file.clone()),
+            scenario: stage.scenario.clone(),
+            position: stage.position().clone(),
+            commanders: battle.commanders,
+            seed: battle.stated_seed().unwrap_or(USUAL_SEED),
+            orders_wait: battle.has_orders_waiting(),
+            attack,
+            title: battle.title,
+            warnings: battle.warnings,
+        })
+    }
+
+    fn from_wings([attacker, defender]: [&str; 2], terrain: &str, options: &Options) -> Result<Self, Error> {
+        let (rules, mut problems) = (workbook::rules_from(&options.set)?, Vec::new());
+        let wings = [(Asked::Attacker, attacker), (Asked::Defender, defender)].map(|(flag, text)| {
+            let wing = read_wing(text, &rules);
+            wing.map_err(|faults| problems.extend(faults.into_iter().map(|fault| Problem::at(flag, fault))))
+        });
+        let ground = read_ground(terrain);
+        let ground = ground.map_err(|fault| problems.push(Problem::at(Asked::Terrain, fault)));
+        let ([Ok(attacker), Ok(defender)], Ok(ground)) = (wings, ground) else { return Err(problems.into()) };
+        let wings = PerSide([attacker, defender]);
+        let field = facing_wings(ground, |side, nation, place| {
+            let unit = |troop: &Troop| UnitSetup {
+                name: troop.name.clone(),
+                condition: troop.condition,
+                ..UnitSetup::new(side, nation, &rules.troops[troop.kind].name, place)
+            };
+            wings[side].iter().map(unit).collect()
+        });
+        let (setup, squares) = field.ok_or_else(|| Error::new("The two wings could not be set out."))?;
+        let (scenario, position) = deploy(rules, &setup)?;
+        let mut commanders = PerSide::default();
+        for (name, commander) in &options.commanders {
+            commanders[side_named(&scenario, name).map_err(|why| Problem::at(Asked::Commander, why))?] = *commander;
+        }
+        Ok(Self {
+            file: None,
+            title: String::new(),
+            scenario,
+            position,
+            commanders,
+            seed: options.seed.unwrap_or(USUAL_SEED),
+            orders_wait: false,
+            attack: Some(squares),
+            warnings: Vec::new(),
+        })
+    }
+
+    /// `None` where the odds can be worked out exactly.
+    pub fn usual_runs(&self) -> Option<u64> {
+        match self.attack {
+            Some(_) => (self.scenario.rules.settings.combat != Combat::Viktory).then_some(100_000),
+            None if self.commanders.0.contains(&Commander::Expert) => Some(100),
+            None => Some(20_000),
+        }
+    }
+
+    /// The combat that is asked about, if one is.
+    pub fn clash(&self, fire_only: bool) -> Result<Option<Clash<'_>>, Error> {
+        let clash = self.attack.map(|squares| Clash::new(&self.scenario, &self.position, squares, fire_only));
+        let assault = |squares| Clash::new(&self.scenario, &self.position, squares, false).is_ok();
+        let fixes = || Vec::from_iter(self.attack.is_some_and(assault).then_some(Fix::Assault));
+        clash.transpose().map_err(|why| match &self.file {
+            Some(file) => Error::from(Problem { fixes: fixes(), ..Problem::at(Asked::Attack, why) }).in_file(file),
+            None if fire_only => Problem::general("The attacker has nothing that may shoot.").or(Fix::Assault).into(),
+            None => Error::new("The attacker may neither charge nor shoot. Choose other troops for it."),
+        })
+    }
+
+    pub fn name(&self, side: SideId) -> &str {
+        &self.scenario.sides[side].name
+    }
+}
+
+pub fn deploy(rules: Ruleset, setup: &Setup) -> Result<(Scenario, Position), Vec<Problem>> {
+    Scenario::new(rules, setup).map_err(|faults| {
+        let mut problems: Vec<Problem> = faults.into_iter().map(|fault| Problem::general(fault.message)).collect();
+        problems.dedup();
+        problems
+    })
+}
+
+/// The error is a sentence.
+pub fn side_named(scenario: &Scenario, name: &str) -> Result<SideId, String> {
+    let names = scenario.sides.0.iter().map(|side| side.name.as_str());
+    pick(name, names, "one of the sides").map(|place| SideId::BOTH[place])
+}
+
+fn read_wing(text: &str, rules: &Ruleset) -> Result<Vec<Troop>, Vec<String>> {
+    let (wing, combat) = (read_list(text, &rules.troops)?, rules.settings.combat);
+    match wing.iter().filter(|troop| troop.kind != Troops::GENERAL).count() {
+        0 => Err(vec!["The wing has no troops. Give it some, such as \"3 inf, 1 cav\".".to_owned()]),
+        count if count > 1 && combat != Combat::Viktory => {
+            Err(vec![format!("That is {count} units, but in {combat} combat one unit fights one. Name just one.")])
+        }
+        _ => Ok(wing),
+    }
+}
+
+fn read_ground(text: &str) -> Result<Ground, String> {
+    let ground = Some(Ground::read(text)?).filter(|ground| !ground.has(Terrain::Impassable));
+    ground.ok_or_else(|| "No troops can stand on impassable ground. Choose other terrain.".to_owned())
+}

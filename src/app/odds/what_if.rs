@@ -1,0 +1,124 @@
+//! What if: the odds for each of several values, side by side.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::Question;
+use super::answer::{Answer, Figure};
+use super::case::{Case, deploy, side_named};
+use crate::engine::odds::{Dial, Variation, fairest};
+use crate::engine::rules::settings::number;
+use crate::problem::{Asked, Error, Location, Problem};
+use crate::words::whole_number;
+use crate::workbook::export::DataTable;
+use crate::xlsx::Content;
+
+pub fn cases(question: &Question, case: &Case, variation: &Variation) -> Result<Vec<Case>, Error> {
+    let of_side = variation.of_side().map_err(|why| Problem::at(Asked::Vary, why))?;
+    let vary = |value: &String| match of_side {
+        Some((side, dial)) => with_dial(case, side, dial, value),
+        None => with_setting(question, &variation.name, value),
+    };
+    variation.values.iter().map(vary).collect()
+}
+
+/// As if it had been set, since a preset or a combat system changes how the board is read.
+fn with_setting(question: &Question, name: &str, value: &str) -> Result<Case, Error> {
+    let mut options = question.options.clone();
+    options.set.push((name.to_owned(), value.to_owned()));
+    Case::open(question, &options).map_err(|mut error| {
+        for problem in &mut error.problems {
+            if let Some(Location::Asked(asked @ Asked::Set, _)) = &mut problem.place {
+                *asked = Asked::Vary;
+            }
+        }
+        error
+    })
+}
+
+fn with_dial(case: &Case, side: &str, dial: Dial, value: &str) -> Result<Case, Error> {
+    let wrong = |why| Problem::at(Asked::Vary, why);
+    let (side, mut setup) = (side_named(&case.scenario, side).map_err(wrong)?, case.scenario.describe(&case.position));
+    match dial {
+        Dial::Command => setup.sides[side].command = number(value, -2, 2).map_err(wrong)?,
+        Dial::Reserves => setup.reserves[side] = number(value, 0, 1000).map_err(wrong)?,
+    }
+    let (scenario, position) = deploy(case.scenario.rules.clone(), &setup)?;
+    Ok(Case { scenario, position, ..case.clone() })
+}
+
+#[derive(Serialize)]
+pub struct Comparison {
+    /// What is varied.
+    pub vary: String,
+    fairest: Option<Value>,
+    pub rows: Vec<Row>,
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    #[serde(flatten)]
+    pub answer: Answer,
+    #[serde(skip)]
+    pub typed: String,
+    /// A number, where it is one.
+    value: Value,
+    pub fairest: bool,
+}
+
+impl Comparison {
+    pub(super) fn new(variation: &Variation, answers: Vec<Answer>) -> Self {
+        let fairest = fairest(answers.iter().map(|answer| [0, 1].map(|side| answer.results[side].chance)));
+        let row = |(index, (answer, typed)): (usize, (Answer, &String))| {
+            let value = whole_number(typed).map_or_else(|| typed.as_str().into(), Value::from);
+            Row { answer, typed: typed.clone(), value, fairest: fairest == Some(index) }
+        };
+        let rows: Vec<Row> = answers.into_iter().zip(&variation.values).enumerate().map(row).collect();
+        let notes = rows.first().map(|row| row.answer.notes.clone()).unwrap_or_default();
+        Self { vary: variation.name.clone(), fairest: fairest.map(|index| rows[index].value.clone()), rows, notes }
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        let is_flat =
+            self.rows.len() > 1 && self.rows.windows(2).all(|it| it[0].answer.figures == it[1].answer.figures);
+        is_flat.then(|| format!("Every value of {} gives the same figures here.", self.vary))
+    }
+
+    /// The averages that every row has. They differ only if the combat system is what varies.
+    pub fn averages(&self) -> Vec<&str> {
+        let titles = self.rows.iter().take(1).flat_map(|row| &row.answer.spreads).map(|(title, _)| title.as_str());
+        titles.filter(|title| self.rows.iter().all(|row| row.answer.mean(title).is_some())).collect()
+    }
+
+    pub fn fairness(&self) -> &'static str {
+        match self.fairest {
+            Some(_) => "The fairest value brings the two sides' wins closest.",
+            None => "Neither side ever wins, so no value is the fairest.",
+        }
+    }
+
+    /// How far any interval reaches from its figure, and then what the figures take for granted.
+    pub fn notes(&self) -> Vec<String> {
+        let reach = |it: &Figure| it.interval.map(|[low, high]| (it.chance - low).max(high - it.chance));
+        let widest = self.rows.iter().flat_map(|row| &row.answer.results).filter_map(reach).reduce(f64::max);
+        let margin = widest.map(|widest| (widest * 1000.0).ceil() / 10.0);
+        let margin = margin.map(|it| format!("With 95% confidence, each chance is within {it:.1} points."));
+        margin.into_iter().chain(self.notes.iter().cloned()).collect()
+    }
+
+    pub(super) fn table(&self) -> DataTable {
+        let (results, averages) = (self.rows.iter().take(1).flat_map(|row| &row.answer.results), self.averages());
+        let mut table = DataTable::new([self.vary.as_str(), "fairest"]);
+        table.headings.extend(results.flat_map(|it| ["", " low", " high"].map(|end| format!("{}{end}", it.label))));
+        table.headings.extend(averages.iter().copied().map(str::to_owned));
+        for Row { answer, typed, value, fairest } in &self.rows {
+            let mut row =
+                vec![value.as_f64().map_or_else(|| typed.into(), Content::Number), fairest.then_some("yes").into()];
+            row.extend(answer.results.iter().flat_map(Figure::numbers));
+            row.extend(averages.iter().map(|title| answer.mean(title).into()));
+            table.rows.push(row);
+        }
+        table
+    }
+}

@@ -1,0 +1,248 @@
+//! A decision in a wargamer's words: the question, and what each choice would mean.
+
+use crate::app::account::noun;
+use crate::engine::battle::{Ground, Marks, Melee, Posture, SideId, Square, Terrain};
+use crate::engine::rules::combat::combat_rating;
+use crate::engine::rules::combat::strength_points::Stance;
+use crate::engine::rules::combat::viktory::{self, Engagement, Role};
+use crate::engine::rules::settings::Reroll;
+use crate::engine::rules::{Choice, Combat, Decision, Game, Question, RandomEvent, Throw, Volley};
+use crate::words::{counted, listed};
+use crate::workbook::board::square_text;
+
+pub struct Menu<'m> {
+    pub game: &'m Game<'m>,
+    pub decision: Decision<'m>,
+    /// The faces of the last throw, which a re-roll is about.
+    pub faces: &'m [u8],
+}
+
+impl Menu<'_> {
+    pub fn question(&self) -> String {
+        let (noun, reserves) = (noun(self.game.settings()), self.game.position().reserves[self.decision.side]);
+        match self.decision.question {
+            Question::Initiative { last: false } => "You have the initiative. Attack or pass?".to_owned(),
+            Question::Initiative { last: true } => "The enemy has passed. Attack or pass?".to_owned(),
+            Question::Activate { left } => format!("Which {noun} acts? {} left.", counted(left, "activation")),
+            Question::Assign { left } => {
+                let several = if left > 1 { " You may name several squares." } else { "" };
+                format!("Which {noun} gets an activation? {left} to give out.{several}")
+            }
+            Question::Commander { replacing: false } => "Spend an activation to move the commander?".to_owned(),
+            Question::Commander { replacing: true } => "Which unit does the new commander join?".to_owned(),
+            Question::Direction => "Your units act file by file. From which flank?".to_owned(),
+            Question::Move { wing } => format!("Where does {} go?", self.actor(wing)),
+            Question::Engage { wing } => format!("What does {} attack?", self.actor(wing)),
+            Question::Advance { wing, to } => format!("{to} is clear. Does {} advance?", self.actor(wing)),
+            Question::Reroll { wing, target, throw, hits, .. } => format!(
+                "{wing} rolled {} against {target}: {}, where {:.1} is the average. Roll again? {} left.",
+                self.faces.iter().map(u8::to_string).collect::<Vec<_>>().join(" "),
+                counted(hits, "hit"),
+                f64::from(throw.dice) * f64::from(throw.sixths()) / 6.0,
+                counted(reserves, "reserve"),
+            ),
+            Question::GiveGround { wing, enemy } => {
+                format!("Where does {} go, under attack from {enemy}?", self.actor(wing))
+            }
+            Question::Event(event) => format!("{event}. {}", event_question(event)),
+        }
+    }
+
+    pub fn meaning(&self, choice: Choice) -> String {
+        let (question, settings) = (self.decision.question, self.game.settings());
+        match (choice, question) {
+            (Choice::Attack, _) => "roll for command; at least one wing must then move or attack".to_owned(),
+            (Choice::Pass, Question::Initiative { last: true }) => "the turn is a lull".to_owned(),
+            (Choice::Pass, _) => "the enemy may attack instead".to_owned(),
+            (Choice::Activate(wing), _) => parts([self.contents(wing), self.reach("can attack", wing, wing)]),
+            (Choice::KeepBack, _) => "keep one to replace the lost commander".to_owned(),
+            (Choice::Commander(to), _) => format!("the commander joins {}", self.contents(to)),
+            (Choice::Done, Question::Commander { .. }) => "he stays where he is".to_owned(),
+            (Choice::Done, _) => "activate no more".to_owned(),
+            (Choice::FromLeft | Choice::FromRight, _) => self.flank(choice == Choice::FromLeft),
+            (Choice::Stay, Question::Move { wing }) => {
+                parts([format!("at {wing}"), self.reach("can attack", wing, wing)])
+            }
+            (Choice::Stay, Question::Advance { wing, .. }) => format!("at {wing}: {}", self.ground(wing)),
+            (Choice::Move(to), Question::Move { wing }) => self.march(wing, to),
+            (Choice::Form(Posture::Ring), _) => "strong against horse, weak under fire, and cannot move".to_owned(),
+            (Choice::Form(Posture::Line), _) => "free to move from its next activation".to_owned(),
+            (Choice::Search(_), _) => "look for a ford there, in place of moving and attacking".to_owned(),
+            (Choice::Assault(target), Question::Engage { wing }) => {
+                parts([self.contents(target), self.assault(wing, target).unwrap_or_default()])
+            }
+            (Choice::Fire(target), Question::Engage { wing }) => {
+                parts([self.contents(target), self.fire(wing, target).unwrap_or_default()])
+            }
+            (Choice::NoAttack, Question::Engage { wing }) if self.game.position().wing(wing).is(Marks::EXPOSED) => {
+                self.guns(wing, wing).map(|guns| format!("the guns at {guns} will shell it")).unwrap_or_default()
+            }
+            (Choice::Advance, Question::Advance { to, .. }) => format!("into {to}: {}", self.ground(to)),
+            (Choice::Keep, _) => "the throw stands".to_owned(),
+            (Choice::Reroll, _) => {
+                let which = match settings.reroll {
+                    Reroll::All => "all the dice",
+                    Reroll::Misses => "the misses",
+                    Reroll::One => "one miss",
+                };
+                format!("spend a reserve on {which}; the second roll stands")
+            }
+            (Choice::Stand, _) => "hold the square and lose a strength point".to_owned(),
+            (Choice::FallBack(to), _) => self.ground(to),
+            (Choice::Pick(square), _) => self.contents(square),
+            (Choice::RouseArmy, _) => "+1 on this turn's morale test".to_owned(),
+            _ => String::new(),
+        }
+    }
+
+    fn actor(&self, wing: Square) -> String {
+        let whose = if self.game.owner(wing) == self.decision.side { "" } else { "the confused enemy at " };
+        format!("{whose}{wing} ({})", self.troops(wing))
+    }
+
+    /// As a typed board has them, without the name of their side.
+    fn troops(&self, square: Square) -> String {
+        let (scenario, position) = (self.game.scenario(), self.game.position());
+        let mut ids: Vec<_> = position.members(square).collect();
+        ids.sort_unstable();
+        let units: Vec<_> = ids.into_iter().map(|id| scenario.describe_unit(position, id)).collect();
+        let text = square_text(Ground::OPEN, &units, &scenario.rules.troops);
+        let label = format!("{}: ", scenario.sides[self.game.owner(square)].name);
+        text.lines().map(|line| line.strip_prefix(&label).unwrap_or(line)).collect::<Vec<_>>().join(", ")
+    }
+
+    fn ground(&self, square: Square) -> String {
+        let ground = self.game.position().ground(square);
+        let cover = if self.game.is_defensible(square) { " (cover)" } else { "" };
+        if ground.is_open() { "open".to_owned() } else { format!("{}{cover}", ground.to_string().to_lowercase()) }
+    }
+
+    fn contents(&self, square: Square) -> String {
+        let is_open = self.game.position().ground(square).is_open();
+        parts([self.troops(square), if is_open { String::new() } else { self.ground(square) }])
+    }
+
+    /// The squares that the wing could attack from this one.
+    fn reach(&self, can: &str, wing: Square, from: Square) -> String {
+        let mut targets = Vec::new();
+        self.game.each_attack(wing, from, |attack| targets.extend(attack.square()));
+        targets.sort_unstable();
+        targets.dedup();
+        let named = listed(targets.iter().map(Square::to_string), "or");
+        if targets.is_empty() { String::new() } else { format!("{can} {named}") }
+    }
+
+    /// The guns that would shell the wing for halting in the square.
+    fn guns(&self, wing: Square, square: Square) -> Option<Square> {
+        let is_shelled = self.game.settings().combat == Combat::Viktory && self.game.position().wing(wing).troops() > 0;
+        viktory::covering_guns(self.game, self.game.owner(wing).enemy(), square).filter(|_| is_shelled)
+    }
+
+    fn march(&self, wing: Square, to: Square) -> String {
+        let (position, side) = (self.game.position(), self.game.owner(wing));
+        let there = position.wing(to);
+        let meeting = match there.side() {
+            Some(owner) if owner == side => format!("joins {}", self.troops(to)),
+            Some(_) => format!("captures {}", self.troops(to)),
+            None => String::new(),
+        };
+        let may_attack = there.troops() == 0 && position.wing(wing).troops() > 0;
+        let attacks = if may_attack { self.reach("can then attack", wing, to) } else { String::new() };
+        let shelled = self.guns(wing, to).filter(|_| attacks.is_empty());
+        let holder = position.holder(to).filter(|_| position.ground(to).has(Terrain::Objective));
+        parts([
+            self.ground(to),
+            holder.map(|side| format!("held by {}", self.name(side))).unwrap_or_default(),
+            meeting,
+            attacks,
+            shelled.map(|guns| format!("under the guns at {guns}")).unwrap_or_default(),
+        ])
+    }
+
+    fn name(&self, side: SideId) -> &str {
+        &self.game.scenario().sides[side].name
+    }
+
+    /// Left and right are as seen from the side's own edge, which is not the screen's, so the squares are named.
+    fn flank(&self, from_left: bool) -> String {
+        let (position, side) = (self.game.position(), self.decision.side);
+        let (grid, edge) = (position.grid(), self.game.scenario().sides[side].edge);
+        let mut wings: Vec<Square> = position.wings(side).to_vec();
+        wings.retain(|wing| position.wing(*wing).is(Marks::ASSIGNED));
+        wings.sort_by_key(|wing| {
+            let file = i16::from(grid.file(*wing, edge));
+            (if from_left { file } else { -file }, std::cmp::Reverse(grid.depth(*wing, edge)))
+        });
+        wings.iter().map(Square::to_string).collect::<Vec<_>>().join(", then ")
+    }
+
+    fn assault(&self, from: Square, target: Square) -> Option<String> {
+        let game = self.game;
+        match game.settings().combat {
+            Combat::Viktory => self.volleys(from, target, &[Volley::Assault]),
+            Combat::StrengthPoints => {
+                let [own, theirs] = Stance::of(game, from)?.blows(game, Stance::of(game, target)?).map(score);
+                Some(format!("you hit on {own}, they on {theirs}"))
+            }
+            Combat::Rating => {
+                let [attacker, defender] = [from, target].map(|square| game.position().wing(square).front());
+                let melee = Melee { attacker: attacker?, defender: defender? };
+                let [own, theirs] = combat_rating::melee_ratings(game, melee, target, true);
+                Some(format!("CR {own} against {theirs}"))
+            }
+        }
+    }
+
+    fn fire(&self, from: Square, target: Square) -> Option<String> {
+        let game = self.game;
+        match game.settings().combat {
+            Combat::Viktory => self.volleys(from, target, &[Volley::Bombard, Volley::Skirmish]),
+            Combat::StrengthPoints => Some(format!("you hit on {}", score(Stance::of(game, from)?.shot(game, target)))),
+            Combat::Rating => {
+                let (wing, enemy) = (game.position().wing(from), game.position().wing(target).front()?);
+                let salvo = combat_rating::Salvo::aim(game, wing.front()?, from, wing.is(Marks::MOVED), enemy, target)?;
+                let sixths: u32 = (1..=6).map(|face| u32::from(salvo.effect(game, face).1)).sum();
+                let average = format!("takes {:.1} CR on average", f64::from(sixths) / 6.0);
+                Some(if sixths == 0 { "no roll can harm it".to_owned() } else { average })
+            }
+        }
+    }
+
+    /// Each side's dice in these steps, as the wings stand now.
+    fn volleys(&self, from: Square, target: Square, steps: &[Volley]) -> Option<String> {
+        let engagement = Engagement::new(self.game, from, target, steps.contains(&Volley::Assault));
+        let dice = |role, square| {
+            let wing = self.game.position().wing(square);
+            let throws = steps.iter().map(|step| engagement.throw(self.game.settings(), *step, role, wing));
+            let throws =
+                throws.filter(|it| it.dice > 0).map(|it| format!("{} on {}", counted(it.dice, "die"), score(it)));
+            Some(listed(throws, "and")).filter(|text| !text.is_empty())
+        };
+        let reply = dice(Role::Defender, target).map_or(", no reply".to_owned(), |dice| format!(" against {dice}"));
+        Some(format!("{}{reply}", dice(Role::Attacker, from)?))
+    }
+}
+
+/// The face that a die must show, modifiers counted.
+fn score(throw: Throw) -> String {
+    match throw.sixths() {
+        0 => "nothing".to_owned(),
+        1 => "6".to_owned(),
+        sixths => format!("{}+", 7 - sixths),
+    }
+}
+
+fn parts<const N: usize>(parts: [String; N]) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ")
+}
+
+fn event_question(event: RandomEvent) -> &'static str {
+    match event {
+        RandomEvent::Confusion => "Which enemy unit do you play an activation for?",
+        RandomEvent::Panic => "Which enemy unit loses a strength point?",
+        RandomEvent::BrilliantColonel => "Which unit acts at once, for free?",
+        RandomEvent::Rally => "Which unit tries to win back strength?",
+        RandomEvent::InspiringSpeech => "Who gets +1 on their next roll?",
+        RandomEvent::InspiredCommand | RandomEvent::PoorCommand | RandomEvent::CommanderIndisposed => "Which unit?",
+    }
+}

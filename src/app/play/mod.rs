@@ -1,0 +1,307 @@
+//! A person at the table. The battle is fought on until it needs a decision or dice of theirs, and then waits.
+//!
+//! Nothing blocks: the turn so far is in the Record, and is replayed to go on. Its events are told only once.
+
+mod menu;
+mod typed;
+
+use std::collections::VecDeque;
+
+use menu::Menu;
+
+use super::{Asked, Commander, Error, FieldView, OpenBattle, PerSide, Problem, SideId, account, counted, listed};
+use crate::engine::battle::Setup;
+use crate::engine::commander::orders::Staff;
+pub use crate::engine::history::Halt;
+use crate::engine::history::{LogRow, Moment, Players, RolledEvent, Stop, TurnRecord};
+use crate::engine::rules::{Choice, Decision, Event, Game, Question, Roll};
+use crate::words::fold;
+use crate::workbook::sheets::pick;
+
+view! {
+    /// What the battle waits for.
+    pub struct Prompt {
+        pub side: SideId,
+        pub question: String,
+        /// None, if dice are wanted.
+        pub choices: Vec<ChoiceView>,
+        /// How many dice are wanted, if any are.
+        pub dice: u16,
+        /// The question comes in the thick of a combat.
+        pub is_in_combat: bool,
+        pub field: FieldView,
+    }
+
+    pub struct ChoiceView {
+        /// As it is typed, and recorded.
+        pub text: String,
+        pub meaning: String,
+    }
+}
+
+pub enum News {
+    /// With its heading and the field as it begins.
+    Turn(String, FieldView),
+    Line {
+        text: String,
+        side: Option<SideId>,
+        is_loss: bool,
+    },
+    /// A commander is about to decide something, which may take a while.
+    Thinking,
+}
+
+/// What is known of the turn in hand, beyond its Record.
+#[derive(Clone)]
+struct Turn {
+    number: u16,
+    /// They play any side that has no seat.
+    staff: Staff,
+    /// The events that have been told.
+    heard: usize,
+    /// Those of the last throw, which a re-roll is about.
+    faces: Vec<u8>,
+    /// The position at its start, or at the last decision.
+    setup: Setup,
+}
+
+enum Wanted {
+    Choice(SideId, Question, Vec<Choice>),
+    Dice(Roll),
+}
+
+pub struct Play {
+    seats: PerSide<bool>,
+    /// The sides whose dice the player is asked for.
+    pub own_dice: PerSide<bool>,
+    /// Dice that were given beforehand, which come first.
+    pub listed: Option<VecDeque<u8>>,
+    turn: Turn,
+    wanted: Option<Wanted>,
+    answers: VecDeque<Choice>,
+    /// The rest of the throw that was last asked for. `None` is left to the seed.
+    in_hand: VecDeque<Option<u8>>,
+    /// How things stood before each answer since the last die.
+    earlier: Vec<(Option<TurnRecord>, Turn)>,
+}
+
+impl OpenBattle {
+    /// The sides that these names stand for, or with none those whose Commander is `player`.
+    pub fn seats(&self, names: &[String]) -> Result<PerSide<bool>, Error> {
+        let nations = crate::workbook::nations(&self.battle.setup());
+        let mut seats = PerSide::from_fn(|side| names.is_empty() && self.battle.commanders[side] == Commander::Player);
+        for name in names {
+            match pick(name, nations.iter().map(|(name, _)| name.as_str()), "one of the sides") {
+                Ok(index) => seats[nations[index].1] = true,
+                Err(_) if fold(name) == "both" => seats = PerSide([true; 2]),
+                Err(why) => return Err(self.battle.survey.error(vec![Problem::at(Asked::Side, why)])),
+            }
+        }
+        Ok(seats)
+    }
+}
+
+impl Play {
+    /// Settles who plays a side that has no seat, and warns of orders that a seat overrules.
+    pub fn new(OpenBattle { battle, .. }: &mut OpenBattle, seats: PerSide<bool>) -> Self {
+        let setup = battle.setup();
+        for (side, name) in SideId::BOTH.map(|side| (side, &setup.sides[side].name)) {
+            if seats[side] && battle.orders().any(|order| order.side == side && order.status.is_none()) {
+                let message = format!("{name} has orders waiting. At the prompt they are not carried out for you.");
+                battle.warnings.push(Problem::general(message));
+            }
+            if !seats[side] && battle.commanders[side] == Commander::Player {
+                battle.commanders[side] = Commander::Attack;
+                let message = format!("The Commander of {name} is player, but you leave it out, so attack stands in.");
+                battle.warnings.push(Problem::general(message).or(crate::problem::Fix::BothSides));
+            }
+        }
+        let turn = Turn { number: 0, staff: battle.staff(), heard: 0, faces: Vec::new(), setup };
+        let (own_dice, listed, answers, in_hand, earlier) = Default::default();
+        Self { seats, own_dice, listed, turn, wanted: None, answers, in_hand, earlier }
+    }
+
+    /// `You command Red, against the attack commander.`
+    pub fn introduction(&self, open: &OpenBattle) -> String {
+        let (own, others): (Vec<_>, Vec<_>) = SideId::BOTH.into_iter().partition(|side| self.seats[*side]);
+        let against = others.first().map(|side| format!(", against the {} commander", open.battle.commanders[*side]));
+        let own = listed(own.iter().map(|side| &self.turn.setup.sides[*side].name), "and");
+        format!("You command {own}{}.", against.unwrap_or_default())
+    }
+
+    /// Fights on, for so many turns at most, until something is wanted or `watch` says no more.
+    pub fn advance(&mut self, open: &mut OpenBattle, turns: Option<u16>, watch: &mut dyn FnMut(News) -> bool) -> Halt {
+        self.wanted = None;
+        let halt = open.battle.fight_with(&mut Sitting { play: self, watch, told: 0, is_loss: None }, turns);
+        open.battle.debrief(&self.turn.staff);
+        if halt != Halt::Stopped {
+            self.earlier.clear();
+        }
+        halt
+    }
+
+    pub fn prompt(&self, open: &mut OpenBattle) -> Option<Prompt> {
+        let field = FieldView::of(&self.turn.setup, &open.rules().troops);
+        if let Wanted::Dice(roll) = self.wanted.as_ref()? {
+            let question =
+                format!("Roll {} for {}", counted(roll.dice, "die"), account::purpose(*roll, &self.turn.setup));
+            return Some(Prompt {
+                side: roll.side,
+                question,
+                choices: Vec::new(),
+                dice: roll.dice,
+                is_in_combat: true,
+                field,
+            });
+        }
+        at_the_decision(open, |game, decision, _| {
+            let (menu, Decision { side, question, choices }) =
+                (Menu { game, decision, faces: &self.turn.faces }, decision);
+            let choices =
+                choices.iter().map(|it| ChoiceView { text: it.to_string(), meaning: menu.meaning(*it) }).collect();
+            let is_in_combat =
+                matches!(question, Question::Engage { .. } | Question::Reroll { .. } | Question::Advance { .. });
+            Prompt { side, question: menu.question(), choices, dice: 0, is_in_combat, field }
+        })
+    }
+
+    /// The place among the choices of the one that the expert would make.
+    pub fn hint(&self, open: &mut OpenBattle) -> Option<usize> {
+        let Some(Wanted::Choice(.., choices)) = &self.wanted else { return None };
+        let choice = at_the_decision(open, |game, decision, moment| Commander::Expert.decide(game, decision, moment))?;
+        choices.iter().position(|other| *other == choice)
+    }
+
+    /// Takes a choice or dice, as they are typed. No dice leaves the throw to the seed. The error says what would do.
+    pub fn answer(&mut self, open: &mut OpenBattle, line: &str) -> Result<(), String> {
+        match &self.wanted {
+            None => return Err("Nothing is being asked.".to_owned()),
+            Some(Wanted::Dice(roll)) if line.is_empty() => self.in_hand = vec![None; roll.dice.into()].into(),
+            Some(Wanted::Dice(roll)) => self.in_hand = typed::dice(line, roll.dice)?.into_iter().map(Some).collect(),
+            Some(Wanted::Choice(side, question, choices)) => {
+                let decision = Decision { side: *side, question: *question, choices };
+                let several = typed::assignments(line, decision);
+                self.answers = several.unwrap_or_else(|| Ok(vec![typed::choice(line, decision)?]))?.into();
+                self.earlier.push((open.battle.begun().clone(), self.turn.clone()));
+            }
+        }
+        self.wanted = None;
+        Ok(())
+    }
+
+    /// Takes back the last answer, unless a die has been rolled since. The next advance asks again.
+    pub fn undo(&mut self, open: &mut OpenBattle) -> Result<(), String> {
+        let refusal = "There is nothing to take back: a choice stands once a die has been rolled.";
+        (*open.battle.begun(), self.turn) = self.earlier.pop().ok_or(refusal)?;
+        self.answers.clear();
+        self.wanted = None;
+        Ok(())
+    }
+
+    /// What the next die is for, if the listed dice have run out and nobody is to be asked for more.
+    pub fn shortage(&self) -> Option<String> {
+        let Some(Wanted::Dice(roll)) = self.wanted else { return None };
+        (!self.own_dice[roll.side]).then(|| account::purpose(roll, &self.turn.setup))
+    }
+}
+
+/// What `look` makes of the decision that the battle has stopped at. Nothing is changed.
+fn at_the_decision<T>(open: &mut OpenBattle, look: impl FnOnce(&Game, Decision, Moment) -> T) -> Option<T> {
+    struct Onlooker<F, T>(Option<F>, Option<T>);
+
+    impl<T, F: FnOnce(&Game, Decision, Moment) -> T> Players for Onlooker<F, T> {
+        fn decide(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Choice, Stop> {
+            self.1 = self.0.take().map(|look| look(game, decision, moment));
+            Err(Stop)
+        }
+
+        fn roll(&mut self, _: Roll) -> Result<Option<u8>, Stop> {
+            Err(Stop)
+        }
+    }
+
+    let mut onlooker = Onlooker(Some(look), None);
+    open.battle.fight_with(&mut onlooker, Some(1));
+    onlooker.1
+}
+
+/// One advance.
+struct Sitting<'p> {
+    play: &'p mut Play,
+    watch: &'p mut dyn FnMut(News) -> bool,
+    /// The events of this turn that have come, for the first time or again.
+    told: usize,
+    /// Whether the last event was a loss. `None` if it had been told before.
+    is_loss: Option<bool>,
+}
+
+impl Players for Sitting<'_> {
+    fn decide(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Choice, Stop> {
+        let play = &mut *self.play;
+        play.turn.setup = game.scenario().describe(game.position());
+        if !play.seats[decision.side] {
+            return if (self.watch)(News::Thinking) {
+                play.turn.staff.decide(game, decision, moment)
+            } else {
+                Err(Stop)
+            };
+        }
+        play.answers.pop_front().filter(|answer| decision.choices.contains(answer)).ok_or_else(|| {
+            play.answers.clear();
+            play.wanted = Some(Wanted::Choice(decision.side, decision.question, decision.choices.to_vec()));
+            Stop
+        })
+    }
+
+    fn roll(&mut self, roll: Roll) -> Result<Option<u8>, Stop> {
+        let play = &mut *self.play;
+        // The staff have no dice, but learn from this that the replayed part of a turn is over.
+        play.turn.staff.roll(roll)?;
+        let given = play.listed.as_mut().and_then(VecDeque::pop_front).map(Some).or_else(|| play.in_hand.pop_front());
+        let has_run_out = play.listed.is_some() && !play.own_dice.0.contains(&true);
+        if given.is_none() && (has_run_out || play.own_dice[roll.side]) {
+            play.wanted = Some(Wanted::Dice(roll));
+            return Err(Stop);
+        }
+        play.earlier.clear();
+        Ok(given.flatten())
+    }
+
+    fn begin_turn(&mut self, game: &Game) -> Result<(), Stop> {
+        let (turn, position) = (&mut self.play.turn, game.position());
+        self.told = 0;
+        if turn.number > position.turn {
+            return Ok(());
+        }
+        (turn.number, turn.heard, turn.setup) = (position.turn + 1, 0, game.scenario().describe(position));
+        self.play.earlier.clear();
+        let standing = SideId::BOTH.map(|side| {
+            let (army, name) = (position.army(side), &turn.setup.sides[side].name);
+            format!("{name} {} of {}", army.total() - army.lost, counted(army.total(), "unit"))
+        });
+        let heading = format!("Turn {} of {} ── {}", turn.number, game.settings().turn_limit, standing.join(", "));
+        (self.watch)(News::Turn(heading, FieldView::of(&turn.setup, &game.scenario().rules.troops)));
+        turn.staff.begin_turn(game)
+    }
+
+    fn hear(&mut self, entry: &RolledEvent) {
+        let turn = &mut self.play.turn;
+        self.told += 1;
+        self.is_loss = (self.told > turn.heard).then(|| entry.event.loss().is_some());
+        if self.is_loss.is_some() {
+            turn.heard = self.told;
+            turn.staff.hear(entry);
+            if matches!(entry.event, Event::Volley { .. }) {
+                turn.faces.clone_from(&entry.dice);
+            }
+        }
+    }
+
+    fn reads(&self) -> bool {
+        true
+    }
+
+    fn read(&mut self, row: &LogRow) {
+        self.is_loss.map(|is_loss| (self.watch)(News::Line { text: row.text.clone(), side: row.side, is_loss }));
+    }
+}

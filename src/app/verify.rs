@@ -1,0 +1,109 @@
+//! Whether a recorded battle follows from its dice and decisions.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::{Error, FileName, Options, Problem, counted, listed};
+use crate::workbook::verify::{Audit, HandEdit, Replayed, audit};
+use crate::workbook::{Survey, export};
+
+/// The most differences that the account tells.
+const MOST_TOLD: usize = 10;
+
+#[derive(Debug, Serialize)]
+pub struct Verification {
+    pub verified: bool,
+    seed: Option<u64>,
+    turns: Option<u16>,
+    finished: Option<bool>,
+    winner: Option<String>,
+    dice: Option<usize>,
+    decisions: Option<usize>,
+    own_dice: Option<usize>,
+    own_dice_turns: Option<BTreeSet<u16>>,
+    edits: Vec<HandEdit>,
+    differences: Vec<Difference>,
+    unchecked: Vec<String>,
+    /// All of it in words.
+    #[serde(skip)]
+    pub account: Vec<String>,
+    #[serde(skip)]
+    pub first_difference: Option<Problem>,
+}
+
+#[derive(Debug, Serialize)]
+struct Difference {
+    place: Option<String>,
+    text: String,
+}
+
+impl Verification {
+    /// Fails only if the file is no workbook, or records no battle that this release can replay.
+    pub fn of(bytes: Vec<u8>, name: &FileName) -> Result<Self, Error> {
+        let audit = audit(Survey::open(bytes, name, &Options::default())?)?;
+        let (replayed, latest) = (audit.replayed.as_ref(), audit.replayed.as_ref().map(|it| &it.chronicle.latest));
+        let difference =
+            |it: &Problem| Difference { place: it.place.as_ref().map(ToString::to_string), text: it.text() };
+        Ok(Self {
+            verified: audit.differences.is_empty(),
+            seed: replayed.map(|it| it.seed),
+            turns: latest.map(|stage| stage.position().turn),
+            finished: replayed.map(|it| it.chronicle.outcome().is_some()),
+            winner: latest.and_then(|stage| Some(stage.scenario.sides[stage.position().outcome?.winner?].name.clone())),
+            dice: replayed.map(|it| it.dice),
+            decisions: replayed.map(|it| it.choices),
+            own_dice: replayed.map(|it| it.own_dice),
+            own_dice_turns: replayed.map(|it| it.own_turns.clone()),
+            differences: audit.differences.iter().map(difference).collect(),
+            account: account(&audit),
+            first_difference: audit.differences.into_iter().next(),
+            edits: audit.edits,
+            unchecked: audit.unchecked,
+        })
+    }
+}
+
+fn account(audit: &Audit) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(replayed @ Replayed { chronicle, seed, dice, choices, .. }) = &audit.replayed {
+        let begun = if replayed.is_in_mid_turn { ", and another has been begun" } else { "" };
+        let (verdict, choices) = (export::verdict(chronicle), counted(*choices as u64, "decision"));
+        lines.push(format!("{verdict}{begun}.\nReplayed with seed {seed}: {dice} dice and {choices}."));
+        lines.push(own_dice(replayed));
+        lines.extend(audit.edits.is_empty().then(|| "No hand edits were found.".to_owned()));
+    }
+    let mut list = |heading: &str, items: Vec<String>| {
+        lines.extend((!items.is_empty()).then(|| format!("{heading}:\n  {}", items.join("\n  "))));
+    };
+    let edits = |logged| audit.edits.iter().filter(move |edit| edit.logged == logged);
+    list(
+        "Hand edits between runs",
+        edits(true).map(|it| format!("after turn {}: {}", it.after_turn, it.text)).collect(),
+    );
+    list("Hand edits since the last run", edits(false).map(|edit| edit.text.clone()).collect());
+    list("Not checked", audit.unchecked.clone());
+    let untold = audit.differences.len().saturating_sub(MOST_TOLD);
+    let more = (untold > 0).then(|| format!("and {untold} more"));
+    list(
+        "What does not follow",
+        audit.differences.iter().take(MOST_TOLD).map(Problem::to_string).chain(more).collect(),
+    );
+    lines.extend(
+        audit.differences.is_empty().then(|| "Verified: the battle follows from its dice and decisions.".into()),
+    );
+    lines
+}
+
+fn own_dice(Replayed { own_dice, own_turns, .. }: &Replayed) -> String {
+    if *own_dice == 0 {
+        return "Every die came from the seed.".to_owned();
+    }
+    let turns: Vec<u16> = own_turns.iter().copied().collect();
+    let spans = turns.chunk_by(|a, b| a + 1 == *b).map(|span| match span {
+        [first, .., last] => format!("{first} to {last}"),
+        _ => listed(span.iter().map(u16::to_string), "and"),
+    });
+    let (noun, spans) = (if turns.len() == 1 { "turn" } else { "turns" }, listed(spans, "and"));
+    format!("The player's own dice, taken on trust and starred in the Record: {own_dice}, in {noun} {spans}.")
+}

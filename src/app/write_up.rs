@@ -1,0 +1,74 @@
+//! A write-up on its way into a folder.
+
+use super::{Error, FileName, OpenBattle, OpenCampaign, Overwrite, Problem, Store, Workers, WriteUpOptions};
+use crate::campaign::store::Files;
+use crate::report::{self, Sink, Subject, Written};
+use crate::workbook::Battle;
+
+#[derive(Clone, Debug)]
+pub struct WriteUp {
+    pub folder: FileName,
+    pub options: WriteUpOptions,
+    pub overwrite: Overwrite,
+}
+
+view! {
+    pub struct WrittenUp {
+        pub output: String,
+        /// The pictures that it shows, by their paths from it.
+        pub pictures: Vec<String>,
+        #[serde(skip)]
+        pub warnings: Vec<Problem>,
+    }
+}
+
+impl WriteUp {
+    /// The file of the write-up itself.
+    pub fn name(&self) -> FileName {
+        self.folder.join(self.options.format.file_name())
+    }
+
+    pub fn of_battle(&self, battle: &OpenBattle, store: &dyn Store, workers: &dyn Workers) -> Result<WrittenUp, Error> {
+        let mut files = store.files();
+        let written = self.add_battle(&battle.battle, store, workers, &mut *files)?;
+        files.commit().map(|_| written)
+    }
+
+    /// It reads the battles' workbooks, so the campaign must have been saved. With `strict`, a warning is an error.
+    pub fn of_campaign(&self, open: &OpenCampaign, workers: &dyn Workers, strict: bool) -> Result<WrittenUp, Error> {
+        let (campaign, mut files) = (&open.campaign, open.campaign.store.files());
+        let write = |sink: Sink| report::write_campaign(campaign, &self.folder, &self.options, workers, sink);
+        let written = self.add(campaign.store, &mut *files, write)?;
+        if strict && !written.warnings.is_empty() {
+            return Err(Error::from(written.warnings).in_file(&campaign.path));
+        }
+        files.commit().map(|_| written)
+    }
+
+    pub(super) fn add_battle(
+        &self,
+        battle: &Battle,
+        store: &dyn Store,
+        workers: &dyn Workers,
+        files: &mut dyn Files,
+    ) -> Result<WrittenUp, Error> {
+        self.add(store, files, |sink| report::write(&Subject::of(battle), &self.options, workers, sink))
+    }
+
+    fn add(
+        &self,
+        store: &dyn Store,
+        files: &mut dyn Files,
+        write: impl FnOnce(Sink) -> Result<Written, Error>,
+    ) -> Result<WrittenUp, Error> {
+        files.folder(&self.folder)?;
+        store.check(&self.name(), self.overwrite)?;
+        let Written { pictures, warnings } = write(&mut |name, bytes| {
+            let name = self.folder.join(name);
+            files.folder(&name.folder())?;
+            // The maps are there already when a battle is written up in a second format.
+            if store.holds(&name, bytes) { Ok(()) } else { files.add(&name, bytes, self.overwrite) }
+        })?;
+        Ok(WrittenUp { output: self.name().to_string(), pictures, warnings })
+    }
+}

@@ -1,0 +1,117 @@
+//! Showing a game as it goes, and asking for what it waits for.
+
+use anstyle::Style;
+
+use super::terminal::Terminal;
+use crate::app::play::{Halt, News, Play, Prompt};
+use crate::app::{FieldView, OpenBattle};
+use crate::cli::console::clean;
+use crate::cli::field;
+
+/// So many wrong answers running come from a pipe that will never give a right one.
+const MOST_WRONG: usize = 1000;
+const BOLD: Style = Style::new().bold();
+
+const HELP: &str = "\
+Answer with a choice's number, words (move b2), square (b2) or start (st).
+Type dice as 4 2 6, 4,2,6 or 426, or press Enter to have that throw rolled.
+  hint   what the expert commander would choose
+  back   take back a choice, unless a die has been rolled since
+  board  show the field and both armies
+  quit   stop and save, even in mid-turn; so do stop and Ctrl-C";
+
+struct Screen<'t> {
+    terminal: &'t Terminal,
+    /// The field as it was last shown.
+    shown: String,
+}
+
+/// Plays for so many turns, to the end, or until the player stops.
+pub fn play(terminal: &Terminal, battle: &mut OpenBattle, play: &mut Play, turns: Option<u16>) -> Halt {
+    let (mut screen, mut has_asked) = (Screen { terminal, shown: String::new() }, false);
+    let (opening, first) = (battle.field(), battle.result(None).turns);
+    loop {
+        let left = turns.map(|turns| turns - (battle.result(None).turns - first));
+        let halt = play.advance(battle, left, &mut |news| screen.tell(news, &opening));
+        let Some(prompt) = play.prompt(battle).filter(|_| play.shortage().is_none()) else { return halt };
+        // In the thick of a combat the field would push the dice off the screen.
+        if prompt.dice == 0 && (!std::mem::replace(&mut has_asked, true) || !prompt.is_in_combat) {
+            screen.show_if_changed(&prompt.field);
+        }
+        if screen.ask(&prompt, battle, play).is_none() {
+            return halt;
+        }
+    }
+}
+
+impl Screen<'_> {
+    fn show_if_changed(&mut self, field: &FieldView) {
+        let drawn = field::draw(field);
+        if drawn != self.shown {
+            self.terminal.show(format_args!("\n{drawn}"));
+            self.shown = drawn;
+        }
+    }
+
+    fn tell(&mut self, news: News, opening: &FieldView) -> bool {
+        match news {
+            News::Turn(heading, field) => {
+                if self.shown.is_empty() {
+                    self.show_if_changed(&field);
+                }
+                self.terminal.styled(BOLD, format_args!("\n── {heading}"));
+            }
+            News::Line { text, side, is_loss } => {
+                let style = side.map(|side| field::style_of(opening, side)).unwrap_or_default();
+                self.terminal.styled(if is_loss { style.bold() } else { style }, format_args!("  {text}"));
+            }
+            News::Thinking => {}
+        }
+        self.terminal.carries_on()
+    }
+
+    /// Asks until an answer is taken. `None` if the player stops.
+    fn ask(&mut self, prompt: &Prompt, battle: &mut OpenBattle, play: &mut Play) -> Option<()> {
+        let (terminal, style) = (self.terminal, field::style_of(&prompt.field, prompt.side).bold());
+        let lead = if prompt.dice > 0 { &prompt.question } else { &prompt.field.sides[prompt.side as usize] };
+        self.offer(prompt);
+        for _ in 0..MOST_WRONG {
+            let line = terminal.ask(style, lead)?;
+            // Only whole words, so that a slip for `stay` never stops the game.
+            let taken = match line.to_lowercase().as_str() {
+                "quit" | "q" | "stop" | "exit" | "save" => return None,
+                "back" | "undo" => play.undo(battle),
+                "hint" => Err(match play.hint(battle) {
+                    Some(index) => format!("The expert would choose {}: {}.", index + 1, prompt.choices[index].text),
+                    None => "The expert has no say over dice.".to_owned(),
+                }),
+                "help" | "h" | "?" => {
+                    terminal.say(HELP);
+                    self.offer(prompt);
+                    continue;
+                }
+                "board" | "b" | "map" => {
+                    self.shown.clear();
+                    self.show_if_changed(&prompt.field);
+                    terminal.show(terminal.fitted(&field::forces(&prompt.field), 4));
+                    self.offer(prompt);
+                    continue;
+                }
+                _ => play.answer(battle, &line),
+            };
+            let Err(reply) = taken else { return Some(()) };
+            terminal.say(reply);
+        }
+        terminal.say(format_args!("No choice was made in {MOST_WRONG} answers."));
+        None
+    }
+
+    fn offer(&self, Prompt { question, choices, .. }: &Prompt) {
+        let (terminal, Some(width)) = (self.terminal, choices.iter().map(|it| it.text.len()).max()) else { return };
+        terminal.show(format_args!("\n{BOLD}{}{BOLD:#}", terminal.fitted(&clean(question), 0)));
+        for (number, choice) in (1..).zip(choices) {
+            let line = format!("{number:>3}  {:width$}  {}", choice.text, clean(&choice.meaning));
+            terminal.show(terminal.fitted(line.trim_end(), width + 7));
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Doing a job in steps, under a bar on standard error that shows only in a terminal and only for a long job.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+const PATIENCE: Duration = Duration::from_millis(400);
+
+/// `step` does about so much of the job, and gives how much it did: none, once it is over.
+pub fn in_steps(size: u64, mut step: impl FnMut(u64) -> u64) {
+    let bar =
+        ProgressBar::with_draw_target(Some(size), ProgressDrawTarget::hidden()).with_finish(ProgressFinish::AndClear);
+    let (mut stride, mut is_shown) = (16, false);
+    loop {
+        let began = Instant::now();
+        match step(stride) {
+            0 => return,
+            done => bar.inc(done),
+        }
+        // Longer steps keep the threads busier.
+        stride = if began.elapsed() < PATIENCE { size.min(stride * 2) } else { stride };
+        if !is_shown && bar.elapsed() > PATIENCE {
+            let style = ProgressStyle::with_template("{bar:30} {human_pos} of {human_len}, {eta} to go");
+            bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+            bar.set_draw_target(ProgressDrawTarget::stderr());
+            is_shown = true;
+        }
+    }
+}

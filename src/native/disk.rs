@@ -1,0 +1,121 @@
+//! The file system, as a store.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use super::save::{SaveError, Staged, check_save};
+use crate::campaign::store::{Files, Kind, Overwrite, Store};
+use crate::file_name::FileName;
+use crate::problem::Error;
+use crate::xlsx::{self, MAX_FILE_BYTES};
+
+pub struct Disk;
+
+impl Store for Disk {
+    fn read(&self, name: &FileName) -> Result<Vec<u8>, Error> {
+        read_file(name.path()).map_err(|why| Error::from(why).in_file(name))
+    }
+
+    fn kind(&self, name: &FileName) -> Option<Kind> {
+        let own = name.path().symlink_metadata().ok()?;
+        Some(match name.path() {
+            path if own.is_file() || path.is_file() => Kind::File,
+            _ if own.is_dir() => Kind::Folder,
+            path if path.is_dir() => Kind::Shortcut,
+            _ => Kind::Other,
+        })
+    }
+
+    fn list(&self, folder: &FileName) -> Result<Vec<FileName>, String> {
+        let entries = fs::read_dir(folder.path()).map_err(|why| why.to_string())?;
+        let mut names: Vec<FileName> = entries.flatten().map(|entry| entry.path().into()).collect();
+        names.sort();
+        Ok(names)
+    }
+
+    fn matching(&self, pattern: &str) -> Vec<FileName> {
+        let options =
+            glob::MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..Default::default() };
+        glob::glob_with(pattern, options).into_iter().flatten().flatten().map(FileName::from).collect()
+    }
+
+    /// Links are followed as far as the path exists.
+    fn whole(&self, name: &FileName) -> FileName {
+        let path = if name.path().as_os_str().is_empty() { Path::new(".") } else { name.path() };
+        match (path.canonicalize(), path.parent().and(path.file_name())) {
+            (Ok(whole), _) => whole.into(),
+            (_, Some(last)) => self.whole(&name.folder()).path().join(last).into(),
+            _ => name.clone(),
+        }
+    }
+
+    fn check(&self, name: &FileName, overwrite: Overwrite) -> Result<(), Error> {
+        Ok(check_save(name.path(), overwrite)?)
+    }
+
+    fn files(&self) -> Box<dyn Files> {
+        Box::new(StagedFiles::default())
+    }
+}
+
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, xlsx::Error> {
+    let failed = |error: std::io::Error| match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => xlsx::Error::Missing,
+        _ => xlsx::Error::Unreadable(error.to_string()),
+    };
+    let metadata = std::fs::metadata(path).map_err(failed)?;
+    if metadata.is_dir() {
+        return Err(xlsx::Error::Folder);
+    }
+    if metadata.len() > MAX_FILE_BYTES {
+        return Err(xlsx::Error::FileTooBig);
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)).map_err(failed)?;
+    Ok(bytes)
+}
+
+#[derive(Debug, Default)]
+struct StagedFiles {
+    staged: Vec<Staged>,
+    /// The folders that were made for them, outermost first.
+    made: Vec<PathBuf>,
+}
+
+impl Files for StagedFiles {
+    fn folder(&mut self, name: &FileName) -> Result<(), Error> {
+        let missing = name.path().ancestors().take_while(|it| !it.as_os_str().is_empty() && !it.exists());
+        self.made.extend(missing.map(Path::to_owned).collect::<Vec<_>>().into_iter().rev());
+        fs::create_dir_all(name.path()).map_err(|why| {
+            let why = if name.path().is_file() { "a file has that name".to_owned() } else { why.to_string() };
+            Error::new(format!("cannot make the folder {name}: {why}. Choose another."))
+        })
+    }
+
+    fn add(&mut self, name: &FileName, bytes: &[u8], overwrite: Overwrite) -> Result<(), Error> {
+        self.staged.push(Staged::new(name.path(), bytes, overwrite)?);
+        Ok(())
+    }
+
+    fn commit(mut self: Box<Self>) -> Result<Vec<FileName>, Error> {
+        let backups = self.staged.drain(..).filter_map(|file| file.commit().transpose());
+        let backups = backups.map(|backup| backup.map(FileName::from)).collect::<Result<_, _>>()?;
+        self.made.clear();
+        Ok(backups)
+    }
+}
+
+impl Drop for StagedFiles {
+    fn drop(&mut self) {
+        self.staged.clear();
+        // Only an empty folder can be removed, so nothing of anyone's is at risk.
+        self.made.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+    }
+}
+
+impl From<SaveError> for Error {
+    fn from(error: SaveError) -> Self {
+        Self::new(format!("{error}."))
+    }
+}

@@ -1,0 +1,179 @@
+//! Writes a file whole or not at all: first under a temporary name in the same folder, then by renaming.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use super::Disk;
+use crate::campaign::store::{Overwrite, Store};
+use crate::file_name::FileName;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("cannot write {}: {cause}", path.display())]
+pub struct SaveError {
+    pub path: PathBuf,
+    pub cause: SaveCause,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum SaveCause {
+    #[error("it already exists. Choose another name, or add --force to replace it")]
+    Exists,
+    #[error("it is a folder or a device, not a file. Give the name of a file")]
+    NotAFile,
+    #[error("it is open in Excel or another program. Close it there and try again")]
+    InUse,
+    #[error(
+        "it is open in {program}. Close it there and try again. If it is not open, delete the hidden file {} beside it",
+        lock.display()
+    )]
+    Locked { program: &'static str, lock: OsString },
+    #[error("the file is read-only. Choose another name, or clear Read-only in the file's properties")]
+    ReadOnlyFile,
+    #[error("its folder is read-only, or you may not write there. Choose another folder")]
+    ReadOnlyFolder,
+    #[error("its folder does not exist. Make the folder first, or choose another")]
+    NoFolder,
+    #[error("the disk is full, or the file is bigger than it allows. Free some space or choose another disk")]
+    DiskFull,
+    #[error("{0}. Try another name or folder")]
+    Other(String),
+}
+
+impl From<io::Error> for SaveCause {
+    fn from(error: io::Error) -> Self {
+        // Windows reports a file that is open elsewhere as a sharing or lock violation.
+        if cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33)) {
+            return Self::InUse;
+        }
+        match error.kind() {
+            ErrorKind::AlreadyExists => Self::Exists,
+            ErrorKind::IsADirectory => Self::NotAFile,
+            ErrorKind::ResourceBusy => Self::InUse,
+            ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => Self::ReadOnlyFolder,
+            ErrorKind::NotFound | ErrorKind::NotADirectory => Self::NoFolder,
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => Self::DiskFull,
+            _ => Self::Other(error.to_string()),
+        }
+    }
+}
+
+/// Finds out, before long work and without writing anything, whether a save is bound to fail.
+pub fn check_save(path: &Path, overwrite: Overwrite) -> Result<(), SaveError> {
+    inspect(&follow_links(path), overwrite).map(drop).map_err(|cause| SaveError { path: path.to_owned(), cause })
+}
+
+/// A file that is written but not yet under its name; dropped, it leaves no trace. To write several files
+/// together, stage them all and then commit them all.
+#[derive(Debug)]
+pub struct Staged {
+    /// As the caller gave it, for messages.
+    path: PathBuf,
+    target: PathBuf,
+    temporary: TempPath,
+    overwrite: Overwrite,
+}
+
+impl Staged {
+    pub fn new(path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<Self, SaveError> {
+        let target = follow_links(path);
+        let written = inspect(&target, overwrite).and_then(|old| write_beside(&target, old.as_ref(), &mut { bytes }));
+        match written {
+            Ok(temporary) => Ok(Self { path: path.to_owned(), target, temporary, overwrite }),
+            Err(cause) => Err(SaveError { path: path.to_owned(), cause }),
+        }
+    }
+
+    /// Gives the file its name. Returns the path of the backup, if one was made.
+    pub fn commit(self) -> Result<Option<PathBuf>, SaveError> {
+        let Self { path, target, temporary, overwrite } = self;
+        let failed = |cause| SaveError { path: path.clone(), cause };
+        let is_backed_up = overwrite == Overwrite::KeepBackup && target.exists();
+        let backup = is_backed_up.then(|| back_up(&target)).transpose().map_err(failed)?;
+        let renamed = match overwrite {
+            Overwrite::Never => temporary.persist_noclobber(&target),
+            Overwrite::Replace | Overwrite::KeepBackup => temporary.persist(&target),
+        };
+        let Err(refusal) = renamed else { return Ok(backup) };
+        // The old file is untouched, so its copy is only clutter.
+        backup.into_iter().for_each(|backup| drop(fs::remove_file(backup)));
+        // The folder took the temporary file, so on Windows it is the old file that is held.
+        let is_held = cfg!(windows) && refusal.error.kind() == ErrorKind::PermissionDenied;
+        Err(failed(if is_held { SaveCause::InUse } else { refusal.error.into() }))
+    }
+}
+
+/// Renaming over a symbolic link would replace the link and leave the player's file as it was.
+fn follow_links(path: &Path) -> PathBuf {
+    let next = |path: &PathBuf| Some(folder(path).join(fs::read_link(path).ok()?));
+    std::iter::successors(Some(path.to_owned()), next).take(40).last().unwrap_or_default()
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The file that would be replaced, if there is one and it may be.
+fn inspect(target: &Path, overwrite: Overwrite) -> Result<Option<fs::Metadata>, SaveCause> {
+    let name = target.file_name().ok_or(SaveCause::NotAFile)?;
+    let old = match fs::metadata(target) {
+        Ok(old) => old,
+        Err(error) if error.kind() == ErrorKind::NotFound && folder(target).is_dir() => return Ok(None),
+        Err(error) => return Err(error.into()),
+    };
+    if !old.is_file() {
+        return Err(SaveCause::NotAFile);
+    }
+    if overwrite == Overwrite::Never {
+        return Err(SaveCause::Exists);
+    }
+    for (program, before, after) in [("Excel", "~$", ""), ("LibreOffice", ".~lock.", "#")] {
+        let lock = OsString::from_iter([before.as_ref(), name, after.as_ref()]);
+        if target.with_file_name(&lock).exists() {
+            return Err(SaveCause::Locked { program, lock });
+        }
+    }
+    if old.permissions().readonly() {
+        return Err(SaveCause::ReadOnlyFile);
+    }
+    match File::options().write(true).open(target).map_err(SaveCause::from) {
+        Ok(_) => Ok(Some(old)),
+        Err(SaveCause::ReadOnlyFolder) => Err(SaveCause::ReadOnlyFile),
+        Err(cause) => Err(cause),
+    }
+}
+
+/// A temporary file beside `target`, with the permissions of `old` or else those of any new file.
+fn write_beside(target: &Path, old: Option<&fs::Metadata>, content: &mut impl io::Read) -> Result<TempPath, SaveCause> {
+    let mut builder = tempfile::Builder::new();
+    let made = builder.prefix(".boardless-").suffix(".tmp").make_in(folder(target), |path| File::create_new(path))?;
+    let (mut file, temporary) = made.into_parts();
+    if let Some(old) = old {
+        // Some disks, such as memory sticks, have no permissions to set.
+        let _ = file.set_permissions(old.permissions());
+    }
+    io::copy(content, &mut file)?;
+    file.flush()?;
+    if old.is_some() {
+        // A power cut must not swap a good file for one that never reached the disk.
+        file.sync_all()?;
+    }
+    Ok(temporary)
+}
+
+fn back_up(target: &Path) -> Result<PathBuf, SaveCause> {
+    let mut old = File::open(target)?;
+    let mut copy = write_beside(target, Some(&old.metadata()?), &mut old)?;
+    let target = FileName::from(target);
+    loop {
+        let backup = Disk.free_name(&target.with_stem(&format!("{}.backup", target.stem()))).path().to_owned();
+        match copy.persist_noclobber(&backup) {
+            Ok(()) => return Ok(backup),
+            Err(lost_race) if lost_race.error.kind() == ErrorKind::AlreadyExists => copy = lost_race.path,
+            Err(refusal) => return Err(refusal.error.into()),
+        }
+    }
+}

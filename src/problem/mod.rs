@@ -1,0 +1,127 @@
+//! What is wrong with a player's input, gathered so that all of it can be told at once.
+
+mod fix;
+mod location;
+
+use std::fmt;
+
+pub use fix::Fix;
+pub use location::{Asked, Location};
+
+use crate::file_name::FileName;
+use crate::xlsx;
+
+/// One mistake or doubt: where it is, what is wrong and how to mend it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub place: Option<Location>,
+    /// Whole sentences: the cause, then any fix that is the same in every front end.
+    pub message: String,
+    pub fixes: Vec<Fix>,
+}
+
+impl Problem {
+    pub fn at(place: impl Into<Location>, message: impl Into<String>) -> Self {
+        Self { place: Some(place.into()), ..Self::general(message) }
+    }
+
+    pub fn general(message: impl Into<String>) -> Self {
+        Self { place: None, message: message.into(), fixes: Vec::new() }
+    }
+
+    #[must_use]
+    pub fn or(mut self, fix: Fix) -> Self {
+        self.fixes.push(fix);
+        self
+    }
+
+    /// A problem of another workbook, as it is told in this one.
+    pub fn told_at(&self, place: impl Into<Location>, lead: &str) -> Self {
+        let cause = Self { fixes: Vec::new(), ..self.clone() };
+        Self { fixes: self.fixes.clone(), ..Self::at(place, format!("{lead}{cause}")) }
+    }
+
+    /// The message, and its fixes as the program words them.
+    pub fn text(&self) -> String {
+        self.fixes.iter().fold(self.message.clone(), |text, fix| format!("{text} {fix}"))
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.place.iter().try_for_each(|place| write!(f, "{place}: "))?;
+        f.write_str(&self.text())
+    }
+}
+
+/// The errors and warnings found so far.
+#[derive(Clone, Debug, Default)]
+pub struct Problems {
+    pub errors: Vec<Problem>,
+    pub warnings: Vec<Problem>,
+}
+
+impl Problems {
+    pub fn error(&mut self, place: impl Into<Location>, message: impl Into<String>) {
+        self.errors.push(Problem::at(place, message));
+    }
+
+    pub fn warn(&mut self, place: impl Into<Location>, message: impl Into<String>) {
+        self.warnings.push(Problem::at(place, message));
+    }
+}
+
+/// Why a job could not be done: every problem that was found, and the file they are in.
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub(crate) file: Option<FileName>,
+    pub(crate) problems: Vec<Problem>,
+}
+
+impl Error {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Problem::general(message).into()
+    }
+
+    /// Names the file, unless one is named already.
+    pub(crate) fn in_file(mut self, file: &FileName) -> Self {
+        self.file.get_or_insert_with(|| file.clone());
+        self
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        vec![problem].into()
+    }
+}
+
+impl From<Vec<Problem>> for Error {
+    fn from(problems: Vec<Problem>) -> Self {
+        Self { file: None, problems }
+    }
+}
+
+impl From<xlsx::Error> for Error {
+    fn from(error: xlsx::Error) -> Self {
+        Self::new(format!("{error}."))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.problems.as_slice()) {
+            (None, [only]) => write!(f, "{only}"),
+            (Some(file), [only]) => write!(f, "{file}: {only}"),
+            (file, several) => {
+                match file {
+                    Some(file) => write!(f, "{file} has {} problems:", several.len())?,
+                    None => write!(f, "There are {} problems:", several.len())?,
+                }
+                several.iter().try_for_each(|problem| write!(f, "\n  - {problem}"))
+            }
+        }
+    }
+}
+
+impl std::error::Error for Error {}

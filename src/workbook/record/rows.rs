@@ -1,0 +1,72 @@
+//! Rows of text on a sheet, as the Records of battles and of campaigns both keep them.
+
+use std::ops::ControlFlow;
+
+use crate::xlsx::{self, Book, Sheet};
+
+/// Wider than any row of ours, so cells beyond it are the player's.
+const WIDEST: u32 = 200;
+
+/// Each row that has any cell, with its number.
+pub fn scan(book: &Book, sheet: &Sheet) -> Result<Vec<(u32, Vec<String>)>, xlsx::Error> {
+    let mut rows: Vec<(u32, Vec<String>)> = Vec::new();
+    book.scan(sheet.id, |cell| {
+        if rows.last().is_none_or(|(number, _)| *number != cell.at.row) {
+            rows.push((cell.at.row, Vec::new()));
+        }
+        if let Some((_, row)) = rows.last_mut().filter(|_| cell.at.col < WIDEST) {
+            row.resize(cell.at.col as usize, String::new());
+            row.push(cell.value.to_string().trim().to_owned());
+        }
+        ControlFlow::Continue(())
+    })?;
+    Ok(rows)
+}
+
+/// What a check covers of a cell. Spacing and odd characters are left out, because spreadsheet programs differ over
+/// those. Format 1 left out far more: all but ASCII letters, digits and the `signs`.
+pub fn checked(text: &str, format: u32, signs: &str) -> impl Iterator<Item = u8> {
+    let counts = move |c: &char| match format {
+        ..=1 => c.is_ascii_alphanumeric() || signs.contains(*c),
+        _ => c.is_alphanumeric() || c.is_ascii_punctuation(),
+    };
+    text.char_indices().filter(move |(_, c)| counts(c)).flat_map(|(at, c)| text[at..at + c.len_utf8()].bytes())
+}
+
+/// Rows on their way to the sheet, each without its check.
+#[derive(Default)]
+pub struct Rows(pub Vec<Vec<String>>);
+
+impl Rows {
+    pub fn add(&mut self, entry: &str, values: &[&dyn std::fmt::Display]) {
+        self.add_all(entry, values.iter().map(ToString::to_string));
+    }
+
+    pub fn add_all(&mut self, entry: &str, values: impl IntoIterator<Item = String>) {
+        self.0.push(std::iter::once(entry.to_owned()).chain(values).collect());
+    }
+}
+
+/// The values of one row that has been read.
+#[derive(Clone, Copy)]
+pub struct Values<'r>(pub &'r [String]);
+
+impl<'r> Values<'r> {
+    pub fn text(self, index: usize) -> &'r str {
+        self.0.get(index).map_or("", String::as_str)
+    }
+
+    pub fn number<T: std::str::FromStr>(self, index: usize) -> Option<T> {
+        self.text(index).parse().ok()
+    }
+
+    /// `Some(None)` for an empty cell, and `None` for one that cannot be read.
+    pub fn maybe<T>(self, index: usize, read: impl FnOnce(&'r str) -> Option<T>) -> Option<Option<T>> {
+        if self.text(index).is_empty() { Some(None) } else { read(self.text(index)).map(Some) }
+    }
+}
+
+/// An empty cell for `None`.
+pub fn or_empty(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}

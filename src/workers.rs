@@ -1,0 +1,32 @@
+//! Sharing work out. Whether there are threads to share it among is for the front end to say.
+
+use std::sync::OnceLock;
+
+pub trait Workers: Sync {
+    fn count(&self) -> usize;
+
+    /// Does the job for each number below `jobs`, in any order.
+    fn each(&self, jobs: usize, job: &(dyn Fn(usize) + Sync));
+}
+
+/// The caller's own thread.
+pub struct Alone;
+
+impl Workers for Alone {
+    fn count(&self) -> usize {
+        1
+    }
+
+    fn each(&self, jobs: usize, job: &(dyn Fn(usize) + Sync)) {
+        (0..jobs).for_each(job);
+    }
+}
+
+impl dyn Workers + '_ {
+    /// What the job makes of each item, in the order of the items.
+    pub fn map<T: Sync, U: Send + Sync>(&self, items: &[T], job: impl Fn(&T) -> U + Sync) -> Vec<U> {
+        let made: Vec<OnceLock<U>> = items.iter().map(|_| OnceLock::new()).collect();
+        self.each(items.len(), &|index| drop(made[index].set(job(&items[index]))));
+        made.into_iter().filter_map(OnceLock::into_inner).collect()
+    }
+}
