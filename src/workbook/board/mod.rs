@@ -25,7 +25,7 @@ use std::collections::BTreeMap;
 
 pub use adopt::Adoption;
 pub use colour::{Colour, Hue};
-pub use drawn::stencil;
+pub use drawn::{Unknown, stencil};
 pub use hints::{Hints, ListedNation, ListedUnit};
 pub use key::{KeyColumn, KeyRow, Look, Meaning};
 pub use memory::Memory;
@@ -33,8 +33,9 @@ pub use read::read;
 pub use typed::{Troop, read_list, square_text};
 pub use write::write;
 
-use crate::engine::battle::{Edge, Grid, Ground, Rgb, Square};
+use crate::engine::battle::{Edge, Grid, Ground, Rgb, Square, Terrain};
 use crate::words::worded;
+use crate::xlsx::CellRange;
 
 /// The field as it was read. It need not have any troops on it.
 #[derive(Clone, Debug)]
@@ -59,6 +60,17 @@ impl Board {
     pub fn cell_of(&self, square: Square) -> Location {
         let typed = self.source.cells.iter().find(|cell| cell.square == square && cell.text.has_troops());
         Location::cells(&self.sheet, typed.map_or(self.source.field.cells(square).first, |cell| cell.at))
+    }
+
+    /// The cells of a square.
+    pub fn cells_of(&self, square: Square) -> CellRange {
+        self.source.field.cells(square)
+    }
+
+    /// Each look of shape that means nothing known, with our best guess at it.
+    pub fn unknown(&self) -> impl Iterator<Item = (&Unknown, Option<Terrain>)> {
+        let all = &self.source.drawing.unknown;
+        all.iter().map(|group| (group, drawn::guess(group, all)))
     }
 
     /// What the next run needs in order to read this board, unchanged, the same way.

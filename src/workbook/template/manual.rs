@@ -15,7 +15,7 @@ is empty, is as the `preset` has it. [House rules](house-rules.md) has examples,
 takes `preset`, `title`, `seed`, `turns_per_run`, `drag_orders`, `board` and `grid`, which are not rules:
 see [the workbook](../workbook.md).
 
-<!-- Made from src/rules/settings/table.rs. To refresh: BOARDLESS_REBUILD=1 cargo test --lib up_to_date -->
+<!-- Made from src/engine/rules/settings/table.rs. To refresh: BOARDLESS_REBUILD=1 cargo test --lib up_to_date -->
 ";
 
 pub fn settings_page() -> String {

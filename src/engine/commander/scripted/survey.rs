@@ -2,7 +2,8 @@
 //!
 //! Sampled odds spend most of their time here, hence the vectors, which reckon eight squares at once. Hits are in sixths and losses in 36ths of a unit.
 
-use wide::i16x8;
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x8, mask16x8};
 
 use crate::engine::battle::{Arm, Ground, Square};
 use crate::engine::rules::combat::viktory::{self, Chances};
@@ -71,8 +72,8 @@ impl Force {
     }
 
     #[inline(always)]
-    fn loses_each(self, hits: i16x8) -> i16x8 {
-        (hits * i16x8::splat(self.frailty)).min(i16x8::splat(self.troops * 32))
+    fn loses_each<S: Simd>(self, hits: i16x8<S>) -> i16x8<S> {
+        (hits * self.frailty).min(self.troops * 32)
     }
 
     #[inline(always)]
@@ -153,60 +154,64 @@ impl<'m> Matchup<'m> {
     }
 }
 
+pub const LANES: usize = 8;
+
 /// Up to eight squares where a wing might stand, a lane each.
-pub struct Stands {
-    column: i16x8,
-    row: i16x8,
-    exposure: i16x8,
-    pursuit: i16x8,
+pub struct Stands<S: Simd> {
+    column: i16x8<S>,
+    row: i16x8<S>,
+    exposure: i16x8<S>,
+    pursuit: i16x8<S>,
 }
 
-impl Stands {
-    pub const LANES: usize = 8;
-
+impl<S: Simd> Stands<S> {
     /// Takes as many of the squares as there are lanes.
     #[inline(always)]
-    pub fn of(game: &Game, squares: &[Square]) -> Self {
-        let mut lanes = [[0; Self::LANES]; 3];
-        for (lane, &square) in (0..Self::LANES).zip(squares) {
+    pub fn of(simd: S, game: &Game, squares: &[Square]) -> Self {
+        let mut lanes = [[0; LANES]; 3];
+        for (lane, &square) in (0..LANES).zip(squares) {
             (lanes[0][lane], lanes[1][lane]) = (square.column.into(), square.row.into());
             lanes[2][lane] = game.position().ground(square).bits() as i16;
         }
-        let ([column, row, ground], all, chances) = (lanes.map(i16x8::new), i16x8::splat, &game.scenario().chances);
-        let lacks = |terrain: Ground| (ground & all(terrain.bits() as i16)).simd_eq(all(0));
-        let open = lacks(game.settings().defensible);
+        let [column, row, ground] = lanes.map(|lanes| i16x8::load_array(simd, lanes));
+        let (all, chances) = (|value| i16x8::splat(simd, value), &game.scenario().chances);
+        let lacks = |terrain: Ground| (ground & terrain.bits() as i16).simd_eq(0);
+        let (open, settings) = (lacks(game.settings().defensible), game.settings());
         let exposure = open.select(all(chances.assault[0]), all(chances.assault[1]));
-        Self { column, row, exposure, pursuit: open & lacks(game.settings().no_pursuit) & all(chances.pursuit) }
+        Self {
+            column,
+            row,
+            exposure,
+            pursuit: (open & lacks(settings.no_pursuit)).select(all(chances.pursuit), all(0)),
+        }
     }
 
-    /// All bits set for the squares that give cover.
+    /// The squares that give cover.
     #[inline(always)]
-    pub fn cover(&self, game: &Game) -> i16x8 {
-        self.exposure.simd_lt(i16x8::splat(game.scenario().chances.assault[0]))
+    pub fn cover(&self, game: &Game) -> mask16x8<S> {
+        self.exposure.simd_lt(game.scenario().chances.assault[0])
     }
 
     #[inline(always)]
-    pub fn distance(&self, game: &Game, to: Square) -> i16x8 {
-        let across = (self.column - i16x8::splat(to.column.into())).abs();
-        let down = (self.row - i16x8::splat(to.row.into())).abs();
+    pub fn distance(&self, game: &Game, to: Square) -> i16x8<S> {
+        let (across, down) = ((self.column - i16::from(to.column)).abs(), (self.row - i16::from(to.row)).abs());
         if game.settings().diagonals { across.max(down) } else { across + down }
     }
 
     /// The hits with which the force would answer an assault on each square.
     #[inline(always)]
-    pub fn reply(&self, game: &Game, force: Force) -> i16x8 {
-        let (chances, all) = (&game.scenario().chances, i16x8::splat);
+    pub fn reply(&self, game: &Game, force: Force) -> i16x8<S> {
+        let chances = &game.scenario().chances;
         let pursuers = force.cavalry * i16::from(chances.defender_pursues);
-        (all(force.reply(chances)) + all(pursuers) * self.pursuit) & all(-i16::from(chances.defender_replies))
+        (self.pursuit * pursuers + force.reply(chances)) & -i16::from(chances.defender_replies)
     }
 
     /// What the enemy would gain by assaulting each square. He is put off by his own losses more than drawn by ours.
     #[inline(always)]
-    pub fn threat(&self, Matchup { ours, theirs, .. }: &Matchup, reply: i16x8) -> i16x8 {
-        let (all, costs) = (i16x8::splat, theirs.loses_each(reply));
-        let hits = all(theirs.bombard + theirs.skirmish)
-            + all(theirs.assault_dice) * self.exposure
-            + all(theirs.cavalry) * self.pursuit;
+    pub fn threat(&self, Matchup { ours, theirs, .. }: &Matchup, reply: i16x8<S>) -> i16x8<S> {
+        let hits =
+            self.exposure * theirs.assault_dice + self.pursuit * theirs.cavalry + (theirs.bombard + theirs.skirmish);
+        let costs = theirs.loses_each(reply);
         ours.loses_each(hits) - costs - (costs >> 2)
     }
 }

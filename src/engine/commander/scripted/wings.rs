@@ -1,9 +1,10 @@
 //! Planning under Francesia combat: concentrate, use guns and cover, and fall on the weakest wing in reach.
 
-use wide::i16x8;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, i16x8, mask16x8};
 
 use super::route::{self, Routes};
-use super::survey::{Force, Matchup, NO_ATTACK, Stands};
+use super::survey::{Force, LANES, Matchup, NO_ATTACK, Stands};
 use super::{Plan, Planner, Temper, UNIT};
 use crate::engine::battle::{Marks, SideId, Square};
 use crate::engine::rules::combat::viktory;
@@ -101,9 +102,15 @@ impl<'g> WingPlanner<'g> {
     }
 
     /// What the force would find in each of up to eight squares.
-    fn outlooks(&self, force: Force, squares: &[Square]) -> [Outlook; Stands::LANES] {
-        let (game, settings, all) = (self.game, self.game.settings(), i16x8::splat);
-        let (survey, soon) = (Stands::of(game, squares), all(i16::from(settings.wing_move) + 2));
+    fn outlooks(&self, force: Force, squares: &[Square]) -> [Outlook; LANES] {
+        dispatch!(Level::baseline(), simd => self.outlooks_by(simd, force, squares))
+    }
+
+    #[inline(always)]
+    fn outlooks_by<S: Simd>(&self, simd: S, force: Force, squares: &[Square]) -> [Outlook; LANES] {
+        let (game, settings, all) = (self.game, self.game.settings(), |value| i16x8::splat(simd, value));
+        let only = |lanes: mask16x8<S>, values| lanes.select(values, all(0));
+        let (survey, soon) = (Stands::of(simd, game, squares), all(i16::from(settings.wing_move) + 2));
         let (reply, gunshot) = (survey.reply(game, force), all(i16::from(settings.bombard_range) + 1));
         let usual = settings.flank_bonus == 0
             && settings.rivers != Rivers::Slow
@@ -115,7 +122,8 @@ impl<'g> WingPlanner<'g> {
             let (adjacent, near, in_range) =
                 (distance.simd_eq(all(1)), distance.simd_lt(soon), distance.simd_lt(gunshot));
             let (assault, fire) = if !usual {
-                self.attacks_one_by_one(&matchup, squares, distance)
+                let [assault, fire] = self.attacks_one_by_one(&matchup, squares, *distance);
+                (i16x8::load_array(simd, assault), i16x8::load_array(simd, fire))
             } else if force.bombard | force.skirmish == 0 {
                 (all(matchup.plain_assault()), all(NO_ATTACK))
             } else {
@@ -123,17 +131,20 @@ impl<'g> WingPlanner<'g> {
                 (all(matchup.plain_assault()), adjacent.select(all(matchup.fire_at(1)), afar))
             };
             (nearest, attack) = (nearest.min(distance), adjacent.select(attack.max(assault), attack).max(fire));
-            (opening, threat) = (opening.max(near & assault), threat.max(near & survey.threat(&matchup, reply)));
-            guns = guns.max(in_range & all(force.loses(matchup.theirs.bombard)));
+            (opening, threat) =
+                (opening.max(only(near, assault)), threat.max(only(near, survey.threat(&matchup, reply))));
+            guns = guns.max(only(in_range, all(force.loses(matchup.theirs.bombard))));
         }
-        let (shelling, cover) =
-            (guns & all(-i16::from(settings.approach_fire)), survey.cover(game) & all((COVER * self.tenacity) as i16));
+        let (shelling, cover) = (
+            guns & all(-i16::from(settings.approach_fire)),
+            only(survey.cover(game), all((COVER * self.tenacity) as i16)),
+        );
         // A battery that is in range gains nothing by going nearer.
         let nearest = nearest.max(all(i16::from(force.is_battery()) * i16::from(settings.bombard_range)));
-        let mut outlooks = [Outlook::default(); Stands::LANES];
+        let mut outlooks = [Outlook::default(); LANES];
         let plain = self.routes.is_none() && game.objectives().is_empty();
         for (lane, (outlook, &square)) in outlooks.iter_mut().zip(squares).enumerate() {
-            let at = |lanes: &i16x8| i32::from(lanes.as_array()[lane]);
+            let at = |lanes: &i16x8<S>| i32::from(lanes[lane]);
             let goal =
                 if plain { -self.remoteness(square, at(&nearest)) } else { self.goal(square, at(&nearest) as u8) };
             // An enemy across a lake is near, but there is no coming to grips with him.
@@ -149,15 +160,15 @@ impl<'g> WingPlanner<'g> {
 
     /// The gains from assault and from fire, under the house rules that make them differ from square to square.
     #[inline(never)]
-    fn attacks_one_by_one(&self, matchup: &Matchup, squares: &[Square], distance: i16x8) -> (i16x8, i16x8) {
-        let mut gains = [[NO_ATTACK; Stands::LANES]; 2];
-        for (lane, (&square, distance)) in squares.iter().zip(distance.to_array()).enumerate() {
+    fn attacks_one_by_one(&self, matchup: &Matchup, squares: &[Square], distance: [i16; LANES]) -> [[i16; LANES]; 2] {
+        let mut gains = [[NO_ATTACK; LANES]; 2];
+        for (lane, (&square, distance)) in squares.iter().zip(distance).enumerate() {
             gains[0][lane] = matchup.assault_from(square);
             if !self.game.is_wading(square) && (distance > 1 || self.game.settings().fire_only) {
                 gains[1][lane] = matchup.fire_at(distance as u8);
             }
         }
-        (i16x8::new(gains[0]), i16x8::new(gains[1]))
+        gains
     }
 
     /// What the square is worth as an objective, and as a stage on the way to one or to the enemy.
@@ -186,7 +197,7 @@ impl<'g> WingPlanner<'g> {
     fn options(&self, squares: &[Square], sign: i32) -> (Outlook, Plan) {
         let (force, mut plan) = (Force::of(self.game, squares[0]), Plan::nothing(Choice::Stay));
         let mut here = None;
-        for squares in squares.chunks(Stands::LANES) {
+        for squares in squares.chunks(LANES) {
             for (&to, &outlook) in squares.iter().zip(&self.outlooks(force, squares)) {
                 match here {
                     None => here = Some(outlook),

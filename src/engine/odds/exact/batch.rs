@@ -3,12 +3,13 @@
 
 use std::ops::Range;
 
-use pulp::{Arch, Simd, WithSimd};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f64x4};
 
 use super::kills::Kills;
 
 const STATES: usize = 8;
-/// The length of the widest vectors. A row of the table must be a multiple of it.
+/// The length of a vector. A row of the table must be a multiple of it.
 pub const LANES: usize = 4;
 
 pub struct Batch {
@@ -20,13 +21,13 @@ pub struct Batch {
     columns: Range<usize>,
     waiting: usize,
     /// The widest vectors that this processor has. Every sum is made in the same order with any of them.
-    vectors: Arch,
+    vectors: Level,
 }
 
 impl Batch {
     pub fn new(rows: usize, columns: usize) -> Self {
         let (down, across) = (vec![[0.0; STATES]; rows], std::array::from_fn(|_| vec![0.0; columns]));
-        Self { down, across, rows: 0..0, columns: 0..0, waiting: 0, vectors: Arch::new() }
+        Self { down, across, rows: 0..0, columns: 0..0, waiting: 0, vectors: Level::new() }
     }
 
     pub fn is_full(&self) -> bool {
@@ -49,44 +50,36 @@ impl Batch {
 
     pub fn empty_into(&mut self, cells: &mut [f64]) {
         if self.waiting > 0 {
-            self.vectors.dispatch(Adding { batch: self, cells });
+            dispatch!(self.vectors, simd => self.add_to(simd, cells));
             self.down[self.rows.clone()].fill([0.0; STATES]);
             self.across[..self.waiting].iter_mut().for_each(|list| list[self.columns.clone()].fill(0.0));
             self.waiting = 0;
         }
     }
-}
-
-struct Adding<'a> {
-    batch: &'a Batch,
-    cells: &'a mut [f64],
-}
-
-impl WithSimd for Adding<'_> {
-    type Output = ();
 
     /// One vector of columns at a time, so that its factors stay in registers all the way down the rows.
     #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) {
-        let Batch { down, across, rows, columns, .. } = self.batch;
-        let (lanes, cells) = (size_of::<S::f64s>() / size_of::<f64>(), S::as_mut_simd_f64s(self.cells).0);
-        let width = across[0].len() / lanes;
-        for column in columns.start / lanes..columns.end.div_ceil(lanes) {
-            let mut shares = [simd.splat_f64s(0.0); STATES];
-            shares.iter_mut().zip(across).for_each(|(share, list)| *share = S::as_simd_f64s(list).0[column]);
+    fn add_to<S: Simd>(&self, simd: S, cells: &mut [f64]) {
+        let Self { down, across, rows, columns, .. } = self;
+        let (cells, width) = (cells.as_chunks_mut::<LANES>().0, across[0].len() / LANES);
+        for column in columns.start / LANES..columns.end.div_ceil(LANES) {
+            let mut shares = [f64x4::splat(simd, 0.0); STATES];
+            for (share, list) in shares.iter_mut().zip(across) {
+                *share = f64x4::load_array(simd, list.as_chunks().0[column]);
+            }
             for (row, weights) in rows.clone().zip(&down[rows.clone()]) {
                 let mut parts = shares;
                 for (part, weight) in parts.iter_mut().zip(weights) {
-                    *part = simd.mul_f64s(*part, simd.splat_f64s(*weight));
+                    *part *= *weight;
                 }
                 // In pairs, so that no sum waits for all the others.
                 for half in [STATES / 2, STATES / 4, STATES / 8] {
                     for nth in 0..half {
-                        parts[nth] = simd.add_f64s(parts[nth], parts[nth + half]);
+                        parts[nth] += parts[nth + half];
                     }
                 }
                 let cell = &mut cells[row * width + column];
-                *cell = simd.add_f64s(*cell, parts[0]);
+                *cell = *(f64x4::load_array(simd, *cell) + parts[0]);
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod figure;
 mod formation;
+mod guess;
 mod label;
 mod owners;
 mod palette;
@@ -12,6 +13,7 @@ mod warnings;
 mod wording;
 mod write;
 
+pub use guess::guess;
 use palette::colour_for;
 pub use palette::colour_name;
 pub use read::read;
@@ -69,4 +71,5 @@ pub struct Unknown {
     pub look: Look,
     /// The square of each.
     pub squares: Vec<Square>,
+    pub shapes: Vec<ShapeId>,
 }

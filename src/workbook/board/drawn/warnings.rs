@@ -25,7 +25,8 @@ pub fn unknown(
     let mut unknown = Vec::new();
     for (look, alike) in looks {
         let first = alike[0];
-        let group = Unknown { look: look.clone(), squares: alike.iter().filter_map(|figure| figure.square).collect() };
+        let (squares, shapes) = alike.iter().filter_map(|figure| Some((figure.square?, figure.shape.id))).unzip();
+        let group = Unknown { look: look.clone(), squares, shapes };
         let what = match alike.len() {
             1 => format!("This {look} in {}", group.whereabouts()),
             count => format!("This {look}, one of {count} in {},", group.whereabouts()),
