@@ -1,7 +1,7 @@
 //! Many battles, fought a few at a time.
 
 use super::{
-    Alone, Error, FileName, Options, Outputs, SideId, Store, Worded, Workers, WriteUp, counted, listed, texts,
+    Alone, Error, FileName, Options, Outputs, Problem, SideId, Store, Worded, Workers, WriteUp, counted, listed, texts,
 };
 use crate::campaign::batch::{Batch, Settled, TABLES, Work};
 use crate::campaign::check_settings;
@@ -37,8 +37,11 @@ view! {
         pub sides: [LossesView; 2],
         pub difference: i64,
         pub warnings: Vec<String>,
+        /// Its result in words, and its warnings as they were found.
         #[serde(skip)]
-        pub account: String,
+        pub told: String,
+        #[serde(skip)]
+        pub problems: Vec<Problem>,
     }
 
     pub struct LossesView {
@@ -50,6 +53,8 @@ view! {
     pub struct FailedView {
         pub input: String,
         pub error: String,
+        #[serde(skip)]
+        pub problems: Vec<Problem>,
     }
 }
 
@@ -93,8 +98,11 @@ impl<'s> OpenBatch<'s> {
     /// Writes the tables of all the battles.
     pub fn close(self) -> Result<BatchView, Error> {
         let (seed, results) = (self.batch.seed, self.batch.close(self.outputs.separator)?);
-        let failed =
-            results.failed.iter().map(|(name, why)| FailedView { input: name.to_string(), error: why.to_string() });
+        let failed = results.failed.iter().map(|(name, why)| FailedView {
+            input: name.to_string(),
+            error: why.to_string(),
+            problems: why.problems.clone(),
+        });
         let (battles, warnings) = (results.settled.iter().map(settled).collect(), texts(&results.notices));
         Ok(BatchView { output: self.folder.to_string(), seed, battles, failed: failed.collect(), warnings })
     }
@@ -106,9 +114,9 @@ fn settled(battle: &Settled) -> SettledView {
         LossesView { name, start: strength.start, lost: strength.lost }
     });
     let lost = sides.each_ref().map(|side| format!("{} {}", side.name, side.lost)).join(", ");
-    let work = if battle.work == Work::Fought { String::new() } else { format!(" ({})", battle.work) };
     SettledView {
-        account: format!("{}: {}. Units lost: {lost}.{work}", battle.name, battle.verdict),
+        told: format!("{}. Units lost: {lost}.", battle.verdict),
+        problems: battle.warnings.clone(),
         battle: battle.name.clone(),
         input: battle.input.to_string(),
         output: battle.output.to_string(),
@@ -121,6 +129,13 @@ fn settled(battle: &Settled) -> SettledView {
         sides,
         difference: battle.difference(),
         warnings: texts(&battle.warnings),
+    }
+}
+
+impl SettledView {
+    pub fn account(&self) -> String {
+        let work = if self.work == Work::Fought.word() { String::new() } else { format!(" ({})", self.work) };
+        format!("{}: {}{work}", self.battle, self.told)
     }
 }
 

@@ -18,7 +18,7 @@ pub struct OpenBattle {
     /// The turns that were finished when it was opened.
     first_turn: u16,
     /// What a side may do, if the last fight stopped for its orders.
-    prospect: Option<Box<Prospect>>,
+    pub(super) prospect: Option<Box<Prospect>>,
 }
 
 view! {

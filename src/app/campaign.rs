@@ -112,6 +112,16 @@ impl<'s> OpenCampaign<'s> {
         copies.max().map(|(_, name)| name)
     }
 
+    /// The other workbooks that it reads.
+    pub fn belongings(&self) -> Vec<FileName> {
+        self.campaign.belongings()
+    }
+
+    /// Each battle that has not been set up: its name, and who is to meet whom.
+    pub fn to_come(&self) -> Vec<[String; 2]> {
+        self.campaign.fixtures_to_come()
+    }
+
     pub fn leader(&self) -> Option<String> {
         self.campaign.state.leader().filter(|_| !self.campaign.state.battles.is_empty())
     }

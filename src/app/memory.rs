@@ -10,12 +10,20 @@ use crate::xlsx;
 
 /// A folder is there for as long as it has a file. No backups are kept, since the player still has what was dropped.
 #[derive(Debug, Default)]
-pub struct Memory(Mutex<BTreeMap<String, Vec<u8>>>);
+pub struct Memory {
+    files: Mutex<BTreeMap<String, Vec<u8>>>,
+    changed: Mutex<BTreeSet<String>>,
+}
 
 impl Memory {
     /// Every file, by its way from the top.
     pub fn contents(&self) -> MutexGuard<'_, BTreeMap<String, Vec<u8>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.files.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The files that have been saved since this was last asked.
+    pub fn take_changed(&self) -> BTreeSet<String> {
+        std::mem::take(&mut self.changed.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
@@ -69,6 +77,7 @@ impl Files for (&Memory, Vec<(String, Vec<u8>)>) {
     }
 
     fn commit(self: Box<Self>) -> Result<Vec<FileName>, Error> {
+        self.0.changed.lock().unwrap_or_else(PoisonError::into_inner).extend(self.1.iter().map(|(key, _)| key.clone()));
         self.0.contents().extend(self.1);
         Ok(Vec::new())
     }

@@ -10,7 +10,7 @@
 
 /// Declares what a front end shows, or prints as JSON.
 macro_rules! view {
-    ($($item:item)*) => {$(#[derive(Clone, Debug, PartialEq, serde::Serialize)] $item)*};
+    ($($item:item)*) => {$(#[derive(Clone, Debug, PartialEq, serde::Serialize)] #[cfg_attr(test, derive(ts_rs::TS))] $item)*};
 }
 
 mod account;
@@ -22,6 +22,8 @@ mod destination;
 mod field;
 mod memory;
 pub mod odds;
+#[cfg(any(test, feature = "page"))]
+pub mod page;
 pub mod play;
 mod reading;
 mod verify;

@@ -7,7 +7,7 @@ use crate::workbook::board::Adoption;
 use crate::workbook::{Battle, Survey};
 
 pub struct Reading {
-    read: Result<Battle, Box<Survey>>,
+    pub(super) read: Result<Battle, Box<Survey>>,
     options: Options,
 }
 

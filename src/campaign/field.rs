@@ -66,7 +66,7 @@ impl Campaign<'_> {
         Err(problems.iter().map(|problem| problem.told_at(place, &format!("In {field}, "))).collect())
     }
 
-    fn find_field(&self, field: &str) -> Option<FileName> {
+    pub(super) fn find_field(&self, field: &str) -> Option<FileName> {
         let field = if cfg!(windows) { field.to_owned() } else { field.replace('\\', "/") };
         let names = ["", ".xlsx", ".xlsm"].map(|extension| format!("{field}{extension}"));
         let folders = [&self.path.folder(), &self.state.home];

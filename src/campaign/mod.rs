@@ -17,6 +17,7 @@ mod field;
 mod handover;
 mod line_up;
 mod open;
+mod outline;
 mod record;
 mod roster;
 mod schedule;

@@ -107,6 +107,7 @@ fn table<C: Worded>(rows: impl Iterator<Item = Vec<Content>>) -> DataTable {
 
 /// How one army has fared. A support shares its side's result. Counts of units leave out generals.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Standing {
     pub army: String,
     #[serde(skip)]

@@ -50,7 +50,7 @@ pub fn run(args: Args) -> Done {
     if args.json.json {
         console::json(&view);
     } else {
-        view.battles.iter().take(MOST_TOLD).for_each(|battle| console::say(format_args!("  {}", battle.account)));
+        view.battles.iter().take(MOST_TOLD).for_each(|battle| console::say(format_args!("  {}", battle.account())));
         if view.battles.len() > MOST_TOLD {
             console::say(format_args!("  and {} more", view.battles.len() - MOST_TOLD));
         }

@@ -3,9 +3,8 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::console::clean;
-use crate::app::odds::{Spread, percent};
+use crate::app::odds::{Spread, bars, percent};
 
-const MOST_BARS: usize = 16;
 const LONGEST_BAR: f64 = 30.0;
 
 /// The first column is set to the left, and the others to the right.
@@ -22,18 +21,8 @@ pub fn table(rows: &[Vec<String>]) -> String {
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-/// A bar for each value or run of values. The rare ones at either end are counted in the first and last bars.
 pub fn histogram(spread: &Spread) -> String {
-    let (chances, low, high) = (&spread.0, spread.quantile(0.002), spread.quantile(0.998));
-    let step = (high - low + 1).div_ceil(MOST_BARS);
-    let bar = |start: usize| {
-        let first = if start == low { chances.iter().position(|chance| *chance > 0.0) } else { None };
-        let last = if start + step > high { chances.iter().rposition(|chance| *chance > 0.0) } else { None };
-        let (first, last) = (first.unwrap_or(start), last.unwrap_or(start + step - 1));
-        let label = if first == last { first.to_string() } else { format!("{first}-{last}") };
-        (label, chances.iter().take(last + 1).skip(first).sum::<f64>())
-    };
-    let bars: Vec<(String, f64)> = (low..=high).step_by(step).map(bar).collect();
+    let bars = bars(spread);
     let tallest = bars.iter().map(|(_, chance)| *chance).fold(f64::MIN_POSITIVE, f64::max);
     let line = |(label, chance): &(String, f64)| {
         let bar = "█".repeat((chance / tallest * LONGEST_BAR).round() as usize);

@@ -10,6 +10,7 @@ mod flags;
 mod layout;
 mod new;
 mod odds;
+mod open;
 mod play;
 mod progress;
 mod report;
@@ -41,6 +42,8 @@ struct Call {
 #[command(defer = true)]
 #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
+    /// Open the page in your browser, with a workbook in it
+    Open(open::Args),
     /// Make a workbook that is ready to play
     New(new::Args),
     /// Show the board as it was read, and every problem at once
@@ -106,6 +109,7 @@ pub fn main() -> ExitCode {
 impl Command {
     fn run(self) -> Done {
         match self {
+            Self::Open(args) => open::run(args),
             Self::New(args) => new::run(args),
             Self::Check(args) => check::run(args),
             Self::Adopt(args) => adopt::run(args),

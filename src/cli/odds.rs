@@ -115,7 +115,7 @@ fn question(args: &Args) -> Result<Question, Error> {
 
 fn told(answer: &Answer, heading: String) -> String {
     let line = |figure: &Figure| {
-        let interval = figure.interval.map(|[low, high]| format!("({:.1} to {:.1})", low * 100.0, high * 100.0));
+        let interval = figure.range().map(|range| format!("({range})"));
         [format!("  {}", figure.label), figure.percent()].into_iter().chain(interval).collect()
     };
     let table = |figures: &[Figure]| layout::table(&figures.iter().map(line).collect::<Vec<_>>());

@@ -25,6 +25,8 @@ pub use campaign::write_campaign;
 pub use format::Format;
 pub use map::board_map;
 pub use picture::{ImageFormat, Picture};
+#[cfg(any(test, feature = "page"))]
+pub use {map::Map, palette::side_colours};
 
 use crate::engine::battle::PerSide;
 use crate::engine::commander::Commander;

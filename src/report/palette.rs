@@ -46,6 +46,12 @@ impl Livery {
     }
 }
 
+/// The colours that the sides' arrows have on maps.
+#[cfg(any(test, feature = "page"))]
+pub fn side_colours(setup: &Setup) -> PerSide<Rgb> {
+    PerSide::from_fn(|side| Palette::of(setup).side(side).line())
+}
+
 pub struct Palette<'s> {
     setup: &'s Setup,
     sides: PerSide<Rgb>,

@@ -6,6 +6,8 @@
 //! let bytes = battle.to_bytes()?;
 //! ```
 
+#[cfg(any(test, feature = "page"))]
+mod amend;
 mod battle;
 pub mod board;
 pub mod changes;

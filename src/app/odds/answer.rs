@@ -27,6 +27,11 @@ impl Figure {
         percent(self.chance, if self.interval.is_some() { 1 } else { 2 })
     }
 
+    /// Its interval in percentage points.
+    pub fn range(&self) -> Option<String> {
+        self.interval.map(|[low, high]| format!("{:.1} to {:.1}", low * 100.0, high * 100.0))
+    }
+
     /// The chance and the ends of its interval, for a CSV file.
     pub fn numbers(&self) -> [Content; 3] {
         [self.chance.into(), self.interval.map(|[low, _]| low).into(), self.interval.map(|[_, high]| high).into()]
@@ -91,6 +96,21 @@ pub fn percent(chance: f64, decimals: usize) -> String {
     } else {
         format!("{percent:.decimals$}%")
     }
+}
+
+/// A bar for each value or run of values. The rare ones at either end are counted in the first and last bars.
+pub fn bars(spread: &Spread) -> Vec<(String, f64)> {
+    const MOST_BARS: usize = 16;
+    let (chances, low, high) = (&spread.0, spread.quantile(0.002), spread.quantile(0.998));
+    let step = (high - low + 1).div_ceil(MOST_BARS);
+    let bar = |start: usize| {
+        let first = if start == low { chances.iter().position(|chance| *chance > 0.0) } else { None };
+        let last = if start + step > high { chances.iter().rposition(|chance| *chance > 0.0) } else { None };
+        let (first, last) = (first.unwrap_or(start), last.unwrap_or(start + step - 1));
+        let label = if first == last { first.to_string() } else { format!("{first}-{last}") };
+        (label, chances.iter().take(last + 1).skip(first).sum::<f64>())
+    };
+    (low..=high).step_by(step).map(bar).collect()
 }
 
 /// `20,000 battles`.

@@ -6,7 +6,7 @@ mod case;
 mod combat;
 mod what_if;
 
-pub use answer::{Answer, Figure, many, percent};
+pub use answer::{Answer, Figure, bars, many, percent};
 use case::Case;
 pub use what_if::Comparison;
 
@@ -83,6 +83,10 @@ impl OddsJob {
     /// The runs of the whole job.
     pub fn size(&self) -> u64 {
         self.samples.iter().filter_map(|sample| Some(sample.left.as_ref()?.runs)).sum()
+    }
+
+    pub fn done(&self) -> u64 {
+        self.samples.iter().filter_map(|sample| Some(sample.left.as_ref()?.part.start)).sum()
     }
 
     /// Makes about so many more runs of each case, and gives how many in all. None are left once that is 0.

@@ -68,10 +68,10 @@ impl Menu<'_> {
             (Choice::Form(Posture::Ring), _) => "strong against horse, weak under fire, and cannot move".to_owned(),
             (Choice::Form(Posture::Line), _) => "free to move from its next activation".to_owned(),
             (Choice::Search(_), _) => "look for a ford there, in place of moving and attacking".to_owned(),
-            (Choice::Assault(target), Question::Engage { wing }) => {
+            (Choice::Assault(target), Question::Engage { wing } | Question::Move { wing }) => {
                 parts([self.contents(target), self.assault(wing, target).unwrap_or_default()])
             }
-            (Choice::Fire(target), Question::Engage { wing }) => {
+            (Choice::Fire(target), Question::Engage { wing } | Question::Move { wing }) => {
                 parts([self.contents(target), self.fire(wing, target).unwrap_or_default()])
             }
             (Choice::NoAttack, Question::Engage { wing }) if self.game.position().wing(wing).is(Marks::EXPOSED) => {

@@ -2,7 +2,7 @@
 //!
 //! Nothing blocks: the turn so far is in the Record, and is replayed to go on. Its events are told only once.
 
-mod menu;
+pub(super) mod menu;
 mod typed;
 
 use std::collections::VecDeque;
@@ -53,16 +53,22 @@ pub enum News {
 
 /// What is known of the turn in hand, beyond its Record.
 #[derive(Clone)]
-struct Turn {
+pub(super) struct Turn {
     number: u16,
     /// They play any side that has no seat.
     staff: Staff,
-    /// The events that have been told.
-    heard: usize,
-    /// Those of the last throw, which a re-roll is about.
-    faces: Vec<u8>,
+    /// The events that have been told, and their rows of the log.
+    pub heard: Vec<RolledEvent>,
+    pub rows: Vec<LogRow>,
     /// The position at its start, or at the last decision.
-    setup: Setup,
+    pub setup: Setup,
+}
+
+impl Turn {
+    /// Those of the last throw, which a re-roll is about.
+    pub fn faces(&self) -> &[u8] {
+        self.heard.iter().rfind(|it| matches!(it.event, Event::Volley { .. })).map_or(&[], |it| &it.dice)
+    }
 }
 
 enum Wanted {
@@ -76,13 +82,13 @@ pub struct Play {
     pub own_dice: PerSide<bool>,
     /// Dice that were given beforehand, which come first.
     pub listed: Option<VecDeque<u8>>,
-    turn: Turn,
+    pub(super) turn: Turn,
     wanted: Option<Wanted>,
-    answers: VecDeque<Choice>,
+    pub(super) answers: VecDeque<Choice>,
     /// The rest of the throw that was last asked for. `None` is left to the seed.
     in_hand: VecDeque<Option<u8>>,
     /// How things stood before each answer since the last die.
-    earlier: Vec<(Option<TurnRecord>, Turn)>,
+    pub(super) earlier: Vec<(Option<TurnRecord>, Turn)>,
 }
 
 impl OpenBattle {
@@ -116,7 +122,7 @@ impl Play {
                 battle.warnings.push(Problem::general(message).or(crate::problem::Fix::BothSides));
             }
         }
-        let turn = Turn { number: 0, staff: battle.staff(), heard: 0, faces: Vec::new(), setup };
+        let turn = Turn { number: 0, staff: battle.staff(), heard: Vec::new(), rows: Vec::new(), setup };
         let (own_dice, listed, answers, in_hand, earlier) = Default::default();
         Self { seats, own_dice, listed, turn, wanted: None, answers, in_hand, earlier }
     }
@@ -156,7 +162,7 @@ impl Play {
         }
         at_the_decision(open, |game, decision, _| {
             let (menu, Decision { side, question, choices }) =
-                (Menu { game, decision, faces: &self.turn.faces }, decision);
+                (Menu { game, decision, faces: self.turn.faces() }, decision);
             let choices =
                 choices.iter().map(|it| ChoiceView { text: it.to_string(), meaning: menu.meaning(*it) }).collect();
             let is_in_combat =
@@ -206,7 +212,7 @@ impl Play {
 }
 
 /// What `look` makes of the decision that the battle has stopped at. Nothing is changed.
-fn at_the_decision<T>(open: &mut OpenBattle, look: impl FnOnce(&Game, Decision, Moment) -> T) -> Option<T> {
+pub(super) fn at_the_decision<T>(open: &mut OpenBattle, look: impl FnOnce(&Game, Decision, Moment) -> T) -> Option<T> {
     struct Onlooker<F, T>(Option<F>, Option<T>);
 
     impl<T, F: FnOnce(&Game, Decision, Moment) -> T> Players for Onlooker<F, T> {
@@ -264,6 +270,7 @@ impl Players for Sitting<'_> {
             return Err(Stop);
         }
         play.earlier.clear();
+        play.answers.clear();
         Ok(given.flatten())
     }
 
@@ -273,7 +280,8 @@ impl Players for Sitting<'_> {
         if turn.number > position.turn {
             return Ok(());
         }
-        (turn.number, turn.heard, turn.setup) = (position.turn + 1, 0, game.scenario().describe(position));
+        (turn.number, turn.setup) = (position.turn + 1, game.scenario().describe(position));
+        (turn.heard, turn.rows) = Default::default();
         self.play.earlier.clear();
         let standing = SideId::BOTH.map(|side| {
             let (army, name) = (position.army(side), &turn.setup.sides[side].name);
@@ -287,13 +295,10 @@ impl Players for Sitting<'_> {
     fn hear(&mut self, entry: &RolledEvent) {
         let turn = &mut self.play.turn;
         self.told += 1;
-        self.is_loss = (self.told > turn.heard).then(|| entry.event.loss().is_some());
+        self.is_loss = (self.told > turn.heard.len()).then(|| entry.event.loss().is_some());
         if self.is_loss.is_some() {
-            turn.heard = self.told;
+            turn.heard.push(entry.clone());
             turn.staff.hear(entry);
-            if matches!(entry.event, Event::Volley { .. }) {
-                turn.faces.clone_from(&entry.dice);
-            }
         }
     }
 
@@ -302,6 +307,9 @@ impl Players for Sitting<'_> {
     }
 
     fn read(&mut self, row: &LogRow) {
-        self.is_loss.map(|is_loss| (self.watch)(News::Line { text: row.text.clone(), side: row.side, is_loss }));
+        if let Some(is_loss) = self.is_loss {
+            self.play.turn.rows.push(row.clone());
+            (self.watch)(News::Line { text: row.text.clone(), side: row.side, is_loss });
+        }
     }
 }

@@ -7,6 +7,7 @@ use super::Edge;
 
 /// One of the two sides, in the order in which they roll for initiative.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "0 | 1"))]
 pub enum SideId {
     #[default]
     First,

@@ -33,7 +33,7 @@ pub fn board_map(title: &str, setup: &Setup, rules: &Ruleset) -> Picture {
     Map { title, moment: &moment, setup, rules, events: &[], losses: &[] }.draw()
 }
 
-pub(super) struct Map<'m> {
+pub struct Map<'m> {
     pub title: &'m str,
     /// Such as "Turn 3".
     pub moment: &'m str,
@@ -174,6 +174,11 @@ pub(super) fn heading(canvas: &mut Canvas, title: &str, note: &str) -> f32 {
 
 impl Map<'_> {
     pub fn draw(&self) -> Picture {
+        self.draw_framed().0
+    }
+
+    /// With the left, top, width and height of its field, as shares of the picture's own width and height.
+    pub fn draw_framed(&self) -> (Picture, [f32; 4]) {
         let mut canvas = Canvas::default();
         let (setup, grid) = (self.setup, self.setup.grid);
         canvas.define(ground::SYMBOLS);
@@ -204,6 +209,8 @@ impl Map<'_> {
         }
         // A big field gets more pixels, for the reader who opens the picture to look closer.
         let density = if sheet.cell < 36.0 { 3.0 } else { 2.0 };
-        canvas.finish(y + 9.0, density, &format!("{}: {}", self.title, self.moment), &sheet.description())
+        let (Area { corner, size }, height) = (sheet.field, (y + 9.0).ceil());
+        let picture = canvas.finish(height, density, &format!("{}: {}", self.title, self.moment), &sheet.description());
+        (picture, [corner.x / WIDTH, corner.y / height, size.x / WIDTH, size.y / height])
     }
 }

@@ -1,0 +1,147 @@
+//! A question as things to click: squares that light up, targets with their odds, and the dice that lie on the table.
+
+use crate::app::odds::percent;
+use crate::app::play::menu::Menu;
+use crate::app::play::{Play, at_the_decision};
+use crate::app::{OpenBattle, PerSide, SideId, Square};
+use crate::engine::odds::{Clash, Rounds, Sampling, Verdict};
+use crate::engine::rules::{Choice, Decision, Game, Question};
+use crate::words::capitalised;
+
+/// The combats that are sampled for a target's odds, where they cannot be worked out.
+const RUNS: u64 = 2000;
+
+view! {
+    pub struct PromptView {
+        pub side: SideId,
+        pub question: String,
+        pub offers: Vec<Offer>,
+        /// The square of the wing that the question is about.
+        pub actor: Option<String>,
+        /// How many of the player's own dice are wanted.
+        pub dice_wanted: u16,
+        /// A throw that may be rolled again: each face, and whether it hit.
+        pub throw: Vec<(u8, bool)>,
+        pub can_undo: bool,
+    }
+
+    pub struct Offer {
+        /// What to answer.
+        pub lines: Vec<String>,
+        pub label: String,
+        pub meaning: String,
+        /// The square to click for it.
+        pub square: Option<String>,
+        pub kind: OfferKind,
+        /// For an attack: the chances of a loss to the enemy and to the attacker, and then all its odds in a sentence.
+        pub odds: Option<[String; 2]>,
+    }
+
+    #[derive(Copy)]
+    #[serde(rename_all = "snake_case")]
+    pub enum OfferKind {
+        Wing,
+        Move,
+        Attack,
+        Other,
+    }
+}
+
+/// The first line answers the question in hand, and any more those that follow it.
+pub fn answer(play: &mut Play, open: &mut OpenBattle, lines: &[String]) -> Result<(), String> {
+    play.answer(open, lines.first().map_or("", |line| line.trim()))?;
+    play.answers.extend(lines.iter().skip(1).filter_map(|line| Choice::parse(line)));
+    Ok(())
+}
+
+pub fn view(play: &Play, open: &mut OpenBattle) -> Option<PromptView> {
+    let (prompt, faces) = (play.prompt(open)?, play.turn.faces());
+    let decided = at_the_decision(open, |game, decision, _| {
+        let throw = match decision.question {
+            Question::Reroll { throw, .. } => faces.iter().map(|face| (*face, throw.succeeds(*face))).collect(),
+            _ => Vec::new(),
+        };
+        (offers(&Menu { game, decision, faces }), actor(decision.question), throw)
+    });
+    let (offers, actor, throw) = decided.unwrap_or_default();
+    Some(PromptView {
+        side: prompt.side,
+        question: prompt.question,
+        offers,
+        actor: actor.map(|square| square.to_string()),
+        dice_wanted: prompt.dice,
+        throw,
+        can_undo: !play.earlier.is_empty(),
+    })
+}
+
+fn actor(question: Question) -> Option<Square> {
+    use Question::*;
+    match question {
+        Move { wing } | Engage { wing } | Advance { wing, .. } | Reroll { wing, .. } | GiveGround { wing, .. } => {
+            Some(wing)
+        }
+        _ => None,
+    }
+}
+
+/// The choices, and with a move those attacks that the wing could make by staying, which saves a click.
+fn offers(menu: &Menu) -> Vec<Offer> {
+    let Decision { question, choices, .. } = menu.decision;
+    let mut offers: Vec<Offer> = choices.iter().map(|choice| offer(menu, *choice)).collect();
+    if let (Question::Move { wing }, true) = (question, choices.contains(&Choice::Stay)) {
+        menu.game.each_attack(wing, wing, |attack| {
+            offers.push(Offer { lines: vec![Choice::Stay.to_string(), attack.to_string()], ..offer(menu, attack) });
+        });
+    }
+    offers
+}
+
+fn offer(menu: &Menu, choice: Choice) -> Offer {
+    let question = menu.decision.question;
+    let square = match (choice, question) {
+        (Choice::Advance, Question::Advance { to, .. }) => Some(to),
+        (Choice::Stay | Choice::Stand, _) => actor(question),
+        _ => choice.square(),
+    };
+    let kind = match choice {
+        Choice::Activate(_) | Choice::Pick(_) => OfferKind::Wing,
+        Choice::Assault(_) | Choice::Fire(_) => OfferKind::Attack,
+        _ if square.is_some() => OfferKind::Move,
+        _ => OfferKind::Other,
+    };
+    let label = match choice {
+        Choice::Move(to) => format!("Move to {to}"),
+        Choice::Fire(target) => format!("Fire on {target}"),
+        Choice::FallBack(to) => format!("Fall back to {to}"),
+        Choice::Commander(to) => format!("Commander to {to}"),
+        Choice::Reroll => "Roll again".to_owned(),
+        _ => capitalised(&choice.to_string()),
+    };
+    let odds = actor(question).zip(square).filter(|_| kind == OfferKind::Attack);
+    Offer {
+        lines: vec![choice.to_string()],
+        label,
+        meaning: menu.meaning(choice),
+        square: square.map(|square| square.to_string()),
+        kind,
+        odds: odds.and_then(|(from, target)| odds_of(menu.game, [from, target], matches!(choice, Choice::Fire(_)))),
+    }
+}
+
+fn odds_of(game: &Game, squares: [Square; 2], fire_only: bool) -> Option<[String; 2]> {
+    let (clash, once) = (Clash::new(game.scenario(), game.position(), squares, fire_only).ok()?, Rounds::AtMost(1));
+    let (odds, [ours, theirs]) = match clash.exact(once) {
+        Some(odds) => (odds.clone(), odds.losses),
+        None => {
+            let tally = clash.sample(once, PerSide::default(), Sampling::new(RUNS, 1));
+            (tally.odds(), tally.damage.each_ref().map(|damage| damage.spread(0)))
+        }
+    };
+    let [dealt, taken] = [theirs, ours].map(|spread| percent((1.0 - spread.0[0]).max(0.0), 0));
+    let destroyed = percent(odds.chance(Verdict::AttackerWins) + odds.chance(Verdict::BothDestroyed), 0);
+    Some([
+        format!("{dealt} v {taken}"),
+        format!("{dealt} to inflict a loss, {destroyed} to destroy it, {taken} to suffer a loss."),
+    ])
+}

@@ -1,0 +1,204 @@
+//! What the page may ask, and what comes back. `web/src/views.ts` is made from these types.
+
+use serde::{Deserialize, Serialize};
+
+use super::campaign::{ManyView, WarView};
+use super::course::MomentView;
+use super::forms::FormsView;
+use super::odds::OddsView;
+use super::reading::{Diagnostic, Refusal};
+use super::sheet::SheetView;
+use super::start::SampleView;
+use super::table::BattleView;
+
+/// Declares what the page sends. A view may carry such a thing, for the page to send back.
+macro_rules! asked {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS))]
+        $item
+    )*};
+}
+
+asked! {
+    #[serde(tag = "ask", rename_all = "snake_case")]
+    pub enum Request {
+        /// Opens whatever files have been put on the desk. `seed` is a fresh one.
+        Take { seed: u32 },
+        New { sample: Sample, seed: u32 },
+        Resume { bookmark: Bookmark },
+        /// Opens one of the battles of a campaign or a batch.
+        Visit { file: String },
+        Leave,
+        Battle { step: BattleStep },
+        Campaign { step: CampaignStep },
+        Samples,
+        /// The board's sheet, or the one of this name.
+        Sheet { name: Option<String> },
+        Turn { turn: u16 },
+        Forms,
+        Hint,
+        Verify,
+        Odds { question: OddsQuestion },
+        MoreOdds { runs: u32 },
+        WriteUp { style: Style },
+        Workbook,
+        /// The files in a folder, or all.
+        Zip { folder: Option<String> },
+    }
+
+    #[serde(tag = "step", rename_all = "snake_case")]
+    pub enum BattleStep {
+        /// The commanders fight so many turns, or to the end.
+        Fight { turns: Option<u16> },
+        /// Takes these seats, and asks for the dice of those sides.
+        Command { seats: [bool; 2], own_dice: [bool; 2] },
+        /// Choices or dice as they are typed, for this question and any that follow before a die is rolled.
+        Answer { lines: Vec<String> },
+        Undo,
+        Amend { amendment: Amendment },
+        UndoAmendment,
+    }
+
+    #[serde(tag = "amend", rename_all = "snake_case")]
+    pub enum Amendment {
+        /// What each look of shape stands for.
+        Meanings { meanings: Vec<([String; 3], String)> },
+        Field { sheet: String, range: String, columns: u32, rows: u32 },
+        Sheet { name: String },
+        Adopt,
+        Restart,
+        Setting { name: String, value: String },
+        /// A cell of a side's or an ally's row, by its heading.
+        Side { nation: String, column: String, value: String },
+        /// Units by their places in the position.
+        Move { units: Vec<usize>, to: String },
+        Remove { units: Vec<usize> },
+        /// Troops as they are typed, such as `2 inf, gen Hatch`.
+        Add { nation: String, troops: String, square: String },
+        Note { index: Option<usize>, turn: Option<u16>, text: String },
+    }
+
+    #[serde(tag = "step", rename_all = "snake_case")]
+    pub enum CampaignStep {
+        /// So many battles, or all.
+        Fight { battles: Option<usize> },
+        /// Sets the next battle up, unless one waits, and opens it.
+        Command,
+        /// Sets it up, for a game on the table.
+        SetUp,
+        /// The winner is 0 for the attacker and 1 for the defender. The lost are by their places in the position.
+        TableResult { winner: Option<usize>, lost: Vec<usize> },
+        TakeIn,
+        Seed { seed: String },
+    }
+
+    #[serde(tag = "kind", rename_all = "snake_case")]
+    pub enum Sample {
+        Battle { name: String },
+        Template { preset: String, drawn: bool },
+        Campaign { preset: String },
+    }
+
+    /// Empty strings ask for nothing.
+    pub struct OddsQuestion {
+        /// Two squares of the battle, or else two lists of troops and the defender's ground.
+        pub attack: Option<[String; 2]>,
+        pub wings: Option<[String; 3]>,
+        pub rounds: String,
+        pub fire_only: bool,
+        /// Such as `break_at=50,66,75`.
+        pub vary: String,
+    }
+
+    pub struct Style {
+        pub format: String,
+        pub every_turn: bool,
+        pub dice_notes: bool,
+        pub image_base: String,
+    }
+
+    /// Where the player is among the desk's files.
+    #[derive(Default)]
+    pub struct Bookmark {
+        pub fresh_seed: u32,
+        pub home: Option<Home>,
+        pub battle: Option<Seat>,
+    }
+
+    /// What a battle belongs to.
+    #[serde(tag = "kind", rename_all = "snake_case")]
+    pub enum Home {
+        Campaign { file: String, seed: Option<String> },
+        Many { folder: String },
+    }
+
+    /// A battle, and all that was said of it that its workbook does not have yet.
+    #[derive(Default)]
+    pub struct Seat {
+        pub file: String,
+        pub seed: Option<String>,
+        pub sheet: Option<String>,
+        pub restart: bool,
+        /// Settings that an earlier run overruled, and that the sheet has back.
+        pub released: Vec<String>,
+        pub appointed: Vec<(String, String)>,
+        pub seats: [bool; 2],
+        pub own_dice: [bool; 2],
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "reply", rename_all = "snake_case")]
+pub enum Reply {
+    Refused {
+        why: Refusal,
+    },
+    Desk {
+        desk: Box<DeskView>,
+    },
+    Samples {
+        samples: Vec<SampleView>,
+    },
+    Sheet {
+        sheet: SheetView,
+    },
+    Turn {
+        moment: MomentView,
+    },
+    Forms {
+        forms: FormsView,
+    },
+    /// The text of the choice that the expert would make.
+    Hint {
+        choice: Option<String>,
+    },
+    Verified {
+        verified: bool,
+        account: Vec<String>,
+    },
+    /// Its CSV file is handed over with it.
+    Odds {
+        odds: OddsView,
+    },
+    /// Its pictures are handed over with it.
+    WriteUp {
+        text: String,
+        folder: String,
+        warnings: Vec<Diagnostic>,
+    },
+    Handed,
+}
+
+view! {
+    pub struct DeskView {
+        pub bookmark: Bookmark,
+        /// For the list of unfinished work.
+        pub title: String,
+        pub standing: String,
+        pub battle: Option<BattleView>,
+        pub campaign: Option<WarView>,
+        pub many: Option<ManyView>,
+    }
+}

@@ -1,0 +1,64 @@
+//! The `open` command: the page, in the player's browser, with a workbook in it.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::{Done, console};
+use crate::app::{Error, FileName, OpenCampaign, Options, Overwrite, Reading, Store};
+use crate::native::Disk;
+
+const PAGE: &str = include_str!("../../boardless.html");
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The workbook of a battle or a campaign
+    file: Option<FileName>,
+    /// Only write the page, under this name
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<FileName>,
+    /// Replace that file if it exists already
+    #[arg(long, requires = "output")]
+    force: bool,
+}
+
+pub fn run(args: Args) -> Done {
+    let page = with_files(&args.file.as_ref().map(files_of).transpose()?.unwrap_or_default());
+    if let Some(output) = &args.output {
+        Disk.save(output, page.as_bytes(), Overwrite::forced(args.force))?;
+        console::say(format_args!("Wrote {output}"));
+        return Ok(());
+    }
+    // Always the same name, because a browser may keep unfinished work under the page's.
+    let cache = dirs::cache_dir().ok_or_else(|| Error::new("You have no folder for the page. Name a file with -o."))?;
+    let (mut files, name) = (Disk.files(), FileName::from(cache).join("boardless").join("boardless.html"));
+    files.folder(&name.folder())?;
+    files.add(&name, page.as_bytes(), Overwrite::Replace)?;
+    files.commit()?;
+    open::that_detached(name.path())
+        .map_err(|why| Error::new(format!("No browser could be started ({why}). Open {name} in one.")))?;
+    console::say(format_args!("Opened {name} in your browser."));
+    Ok(())
+}
+
+/// The workbook, and any others that it needs, each by its way from a folder that has them all.
+fn files_of(file: &FileName) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    let (bytes, mut names) = (Disk.read(file)?, vec![Disk.whole(file)]);
+    // Any mistakes on its sheets are for the page to show.
+    if OpenCampaign::is_in(bytes.clone()) {
+        let others = OpenCampaign::open(&Disk, file, &Options::default()).map(|it| it.belongings()).unwrap_or_default();
+        names.extend(others.iter().map(|name| Disk.whole(name)));
+    } else {
+        Reading::open(bytes, file, &Options::default())?;
+    }
+    let top = names[0].path().ancestors().skip(1).find(|top| names.iter().all(|name| name.path().starts_with(top)));
+    let top = top.map_or_else(|| names[0].folder(), FileName::from);
+    names.iter().map(|name| Ok((top.way_to(name), Disk.read(name)?))).collect()
+}
+
+fn with_files(files: &[(String, Vec<u8>)]) -> String {
+    let files: Vec<(&String, String)> =
+        files.iter().map(|(name, bytes)| (name, BASE64_STANDARD.encode(bytes))).collect();
+    // No name may end the element that it is in.
+    let json = serde_json::to_string(&files).unwrap_or_default().replace('<', "\\u003c");
+    let (before, after) = PAGE.rsplit_once("</body>").unwrap_or((PAGE, ""));
+    format!("{before}<script type=\"application/json\" id=\"given\">{json}</script></body>{after}")
+}

@@ -1,0 +1,37 @@
+import { render } from "preact";
+import { dropped, given } from "./files";
+import { tidy } from "./keeping";
+import { Page } from "./screens/Page";
+import { session } from "./session";
+import "./styles/page.css";
+import "./styles/battle.css";
+import "./styles/screens.css";
+
+async function start(page: HTMLElement): Promise<void> {
+  session.onChange = (): void => render(<Page state={session.state} />, page);
+  session.onChange();
+  tidy().catch(() => session.set({ isUnkept: true }));
+  const [id, files] = [location.hash.slice(1), given()];
+  if (id === "start" || (id && (await session.resume(id)))) return;
+  if (files.length > 0) session.open(Promise.resolve({ files }));
+}
+
+addEventListener("dragover", (event) => {
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  document.body.classList.add("awaits-drop");
+});
+addEventListener("dragleave", (event) => event.relatedTarget ?? document.body.classList.remove("awaits-drop"));
+addEventListener("drop", (event) => {
+  document.body.classList.remove("awaits-drop");
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  session.open(dropped(event.dataTransfer));
+});
+addEventListener("focus", () => void session.lookAtFile());
+addEventListener("beforeunload", (event) => {
+  if (session.state.isUnkept && session.state.label?.unsaved) event.preventDefault();
+});
+
+const page = document.getElementById("page");
+if (page) void start(page);

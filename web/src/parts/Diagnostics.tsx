@@ -1,0 +1,43 @@
+import type { JSX } from "preact";
+import { session } from "../session";
+import type { Diagnostic, Spot } from "../views";
+
+interface Props {
+  diagnostics: Diagnostic[];
+  /** Given where the workbook's own sheet is in view: a problem can then be pointed at, and mended. */
+  onPoint?: (spot: Spot) => void;
+}
+
+const MOST_SHOWN = 50;
+
+export function Diagnostics({ diagnostics, onPoint }: Props): JSX.Element | null {
+  if (diagnostics.length === 0) return null;
+  return (
+    <ul class="diagnostics">
+      {diagnostics.slice(0, MOST_SHOWN).map(({ severity, place, spot, message, actions }, index) => (
+        <li key={index} class={severity}>
+          <span class="severity">{severity === "error" ? "To mend" : "Take note"}</span>
+          {onPoint && spot ? (
+            <button class="link" onClick={() => onPoint(spot)}>
+              {place}
+            </button>
+          ) : (
+            place && <b>{place}</b>
+          )}
+          {place && ": "}
+          {message}
+          {onPoint && actions.length > 0 && (
+            <div class="row">
+              {actions.map(({ label, amendment }) => (
+                <button key={label} onClick={() => void session.amend(amendment)}>
+                  {label}
+                </button>
+              ))}
+            </div>
+          )}
+        </li>
+      ))}
+      {diagnostics.length > MOST_SHOWN && <li>and {diagnostics.length - MOST_SHOWN} more</li>}
+    </ul>
+  );
+}

@@ -1,0 +1,45 @@
+import type { JSX } from "preact";
+import { useEffect, useId, useRef } from "preact/hooks";
+import type { Entry } from "../views";
+
+interface Props {
+  entry: Pick<Entry, "label" | "value"> & Partial<Entry>;
+  /** False if the value was refused. */
+  onChange: (value: string) => Promise<boolean>;
+}
+
+/** One value, which is sent when it has been chosen or typed, and goes back if it is refused. */
+export function EntryField({ entry, onChange }: Props): JSX.Element {
+  const { label, value, choices = [], help, is_changed } = entry;
+  const [id, box] = [useId(), useRef<HTMLDivElement>(null)];
+  const show = (text: string): void => {
+    const control = box.current?.querySelector<HTMLInputElement | HTMLSelectElement>("input, select");
+    if (control) control.value = text;
+  };
+  // The control is left to itself between changes, so that what is being typed outlives a redrawing.
+  useEffect(() => show(value), [value, choices.length]);
+  const send = ({ currentTarget }: { currentTarget: { value: string } }): void => {
+    void onChange(currentTarget.value).then((isTaken) => isTaken || show(value));
+  };
+  const common = { id, onChange: send, "aria-describedby": help ? `${id}-help` : undefined };
+  return (
+    <div class="entry" ref={box}>
+      <label for={id}>
+        {label}
+        {is_changed && <em> (house rule)</em>}
+      </label>
+      {choices.length > 0 ? (
+        <select {...common}>
+          {[...new Set([...choices, value])].map((choice) => (
+            <option key={choice} value={choice}>
+              {choice || "none"}
+            </option>
+          ))}
+        </select>
+      ) : (
+        <input type="text" autocomplete="off" {...common} />
+      )}
+      {help && <small id={`${id}-help`}>{help}</small>}
+    </div>
+  );
+}

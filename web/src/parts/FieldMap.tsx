@@ -1,0 +1,118 @@
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import type { MapView, SquareView } from "../views";
+
+/** How a square that can be clicked is lit. Each look has a shape of its own as well as a colour. */
+export interface Mark {
+  look: "wing" | "move" | "attack" | "other" | "plain";
+  label: string;
+  badge?: string;
+  isChosen?: boolean;
+  isHinted?: boolean;
+}
+
+interface Props {
+  map: MapView;
+  mark?: (square: SquareView) => Mark | undefined;
+  /** The square of the wing that is acting. */
+  actor?: string | null;
+  onPick?: (square: string) => void;
+}
+
+const ARROWS: Record<string, [number, number] | undefined> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+
+/** As an image, in which nothing of a player's could ever be run. */
+export function pictureOf(map: MapView): string {
+  return `data:image/svg+xml,${encodeURIComponent(map.svg)}`;
+}
+
+export function contentsOf({ name, terrain, troops }: SquareView): string {
+  return `${name}: ${[terrain, troops.replaceAll("\n", "; ")].filter(Boolean).join("; ") || "open ground"}`;
+}
+
+/** Moves the focus to the nearest lit square in an arrow's direction. */
+function steer(event: KeyboardEvent): void {
+  const [way, from] = [ARROWS[event.key], event.target];
+  if (!way || !(from instanceof HTMLElement) || !from.parentElement) return;
+  event.preventDefault();
+  const distance = (to: HTMLElement): number => {
+    const [across, down] = [to.offsetLeft - from.offsetLeft, to.offsetTop - from.offsetTop];
+    const ahead = across * way[0] + down * way[1];
+    return ahead > 1 ? ahead + 2 * Math.abs(across * way[1] + down * way[0]) : Infinity;
+  };
+  const ahead = [...from.parentElement.querySelectorAll("button")].filter((to) => distance(to) < Infinity);
+  ahead.sort((a, b) => distance(a) - distance(b))[0]?.focus();
+}
+
+export function FieldMap({ map, mark, actor, onPick }: Props): JSX.Element {
+  const [zoom, setZoom] = useState(1);
+  const source = useMemo(() => pictureOf(map), [map]);
+  const { columns, rows, squares } = map.field;
+  const [left, top, width, height] = map.frame.map((share) => `${share * 100}%`);
+  const shape = (columns / map.frame[2] / rows) * map.frame[3];
+  const marks = squares.map((square) => mark?.(square));
+  const first = marks.findIndex(Boolean);
+  const occupied = squares.filter((square) => square.troops).map(contentsOf);
+  return (
+    <figure class="map">
+      <div
+        class={zoom > 1 ? "viewport zoomed" : "viewport"}
+        tabIndex={zoom > 1 ? 0 : undefined}
+        style={{ "--shape": shape }}
+      >
+        <div class="plate" style={{ width: `${zoom * 100}%` }}>
+          <img
+            src={source}
+            alt={`The field, ${columns} by ${rows} squares. ${occupied.slice(0, 60).join(". ")}`}
+            draggable={false}
+          />
+          <div
+            class="squares"
+            onKeyDown={steer}
+            style={{
+              left,
+              top,
+              width,
+              height,
+              gridTemplate: `repeat(${rows}, minmax(0, 1fr)) / repeat(${columns}, minmax(0, 1fr))`,
+            }}
+          >
+            {squares.map((square, index) => {
+              const [own, acts] = [marks[index], square.name === actor ? " actor" : ""];
+              if (!own)
+                return <span key={square.name} class={acts} data-square={square.name} title={contentsOf(square)} />;
+              return (
+                <button
+                  key={square.name}
+                  class={`square ${own.look}${acts}${own.isChosen ? " chosen" : ""}${own.isHinted ? " hinted" : ""}`}
+                  data-square={square.name}
+                  title={own.label}
+                  aria-label={own.label}
+                  tabIndex={index === first ? 0 : -1}
+                  onClick={() => onPick?.(square.name)}
+                >
+                  {own.badge && <span class="badge">{own.badge}</span>}
+                </button>
+              );
+            })}
+          </div>
+        </div>
+      </div>
+      {Math.max(columns, rows) > 8 && (
+        <div class="row zoom">
+          <button disabled={zoom >= 4} onClick={() => setZoom(zoom + 1)}>
+            Look closer
+          </button>
+          <button disabled={zoom === 1} onClick={() => setZoom(1)}>
+            The whole field
+          </button>
+        </div>
+      )}
+    </figure>
+  );
+}

@@ -1,0 +1,195 @@
+// Changes to the field, the sides and the rules. Each is written in the workbook at once.
+
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { useForms } from "../hooks";
+import { EntryField } from "../parts/EntryField";
+import { contentsOf, FieldMap } from "../parts/FieldMap";
+import { Tabs } from "../parts/Tabs";
+import { session } from "../session";
+import type { BattleView, Entry, FormsView, MapView } from "../views";
+
+const PARTS = ["Counters", "Sides", "Rules"] as const;
+
+function Counters({ map, forms }: { map: MapView; forms: FormsView }): JSX.Element {
+  const [square, setSquare] = useState<string>();
+  const [spared, setSpared] = useState<number[]>([]);
+  const [isMoving, setMoving] = useState(false);
+  const here = forms.units.filter((unit) => unit.square === square);
+  const units = here.map((unit) => unit.index).filter((index) => !spared.includes(index));
+  const choose = (name: string): void => {
+    setSquare(name);
+    setSpared([]);
+    setMoving(false);
+  };
+  const pick = (to: string): void => {
+    if (isMoving && to !== square)
+      void session.amend({ amend: "move", units, to }).then((isDone) => isDone && choose(to));
+    else choose(to);
+  };
+  const add = (event: SubmitEvent): void => {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget as HTMLFormElement);
+    const [nation, troops] = [form.get("nation") as string, form.get("troops") as string];
+    if (square) void session.amend({ amend: "add", nation, troops, square });
+  };
+  const owner = map.field.squares.find((it) => it.name === square)?.side ?? 0;
+  return (
+    <div class="fight">
+      <div class="board">
+        <FieldMap
+          map={map}
+          onPick={pick}
+          mark={(it) => ({ look: "plain", label: contentsOf(it), isChosen: it.name === square })}
+        />
+      </div>
+      <section class="card orders">
+        <h2 aria-live="polite">
+          {isMoving ? "Click the square to move them to" : square ? `Square ${square}` : "Click a square"}
+        </h2>
+        {!square && (
+          <p>
+            Move, add or remove counters, as you would in Excel. Once the battle has begun, each change is logged, and a
+            counter that is removed counts as lost.
+          </p>
+        )}
+        {here.map(({ index, label }) => (
+          <label key={index} class="check">
+            <input
+              type="checkbox"
+              checked={units.includes(index)}
+              onChange={() =>
+                setSpared(spared.includes(index) ? spared.filter((it) => it !== index) : [...spared, index])
+              }
+            />
+            {label}
+          </label>
+        ))}
+        {here.length > 0 && (
+          <div class="row">
+            <button disabled={units.length === 0} onClick={() => setMoving(!isMoving)}>
+              {isMoving ? "Leave them here" : "Move these"}
+            </button>
+            <button
+              disabled={units.length === 0}
+              onClick={() => void session.amend({ amend: "remove", units }).then(() => setSpared([]))}
+            >
+              Remove these
+            </button>
+          </div>
+        )}
+        {square && (
+          <form key={square} class="entries" onSubmit={add}>
+            <label class="entry">
+              Whose
+              <select name="nation">
+                {forms.nations.map(({ name }) => (
+                  <option key={name} value={name} selected={name === map.field.sides[owner]}>
+                    {name}
+                  </option>
+                ))}
+              </select>
+            </label>
+            <label class="entry">
+              Troops to add
+              <input
+                type="text"
+                name="troops"
+                required
+                list="troop-types"
+                autocomplete="off"
+                placeholder={`2 ${forms.troop_types[1] ?? ""}`}
+              />
+            </label>
+            <datalist id="troop-types">
+              {forms.troop_types.map((type) => (
+                <option key={type} value={type} />
+              ))}
+            </datalist>
+            <button>Add</button>
+          </form>
+        )}
+      </section>
+    </div>
+  );
+}
+
+function Settings({ entries }: { entries: Entry[] }): JSX.Element {
+  return (
+    <div class="entries wide">
+      {entries.map((entry) => (
+        <EntryField
+          key={entry.name}
+          entry={entry}
+          onChange={(value) => session.amend({ amend: "setting", name: entry.name, value })}
+        />
+      ))}
+    </div>
+  );
+}
+
+export function Change({ battle }: { battle: BattleView }): JSX.Element {
+  const forms = useForms();
+  const parts = PARTS.filter((part) => battle.course !== null || part !== "Counters");
+  const [wanted, setPart] = useState<(typeof PARTS)[number]>("Counters");
+  const part = parts.includes(wanted) ? wanted : "Sides";
+  const map = battle.prompt ? undefined : battle.course?.now.map;
+  return (
+    <>
+      <div class="spread">
+        <Tabs label="What to change" names={parts} current={part} onPick={setPart} />
+        <button
+          class="link"
+          disabled={!battle.can_undo_amendment}
+          onClick={() => session.step({ step: "undo_amendment" })}
+        >
+          Undo the last change
+        </button>
+      </div>
+      {forms && part === "Counters" && map && <Counters map={map} forms={forms} />}
+      {part === "Counters" && !map && (
+        <p class="card">
+          Counters are changed between turns. This turn begins again if you change any.{" "}
+          <button onClick={() => session.step({ step: "command", seats: [false, false], own_dice: [false, false] })}>
+            Give up command
+          </button>
+        </p>
+      )}
+      {part === "Sides" && (
+        <div class="pair">
+          {forms?.nations.map(({ name: nation, entries }, index) => (
+            <section key={index} class="card" aria-label={nation}>
+              <h2>{nation}</h2>
+              <div class="entries">
+                {entries.map((entry) => (
+                  <EntryField
+                    key={entry.name}
+                    entry={entry}
+                    onChange={(value) => session.amend({ amend: "side", nation, column: entry.name, value })}
+                  />
+                ))}
+              </div>
+            </section>
+          ))}
+        </div>
+      )}
+      {forms && part === "Rules" && (
+        <div class="stack">
+          <section class="card">
+            <h2>The battle</h2>
+            <Settings entries={forms.workbook} />
+          </section>
+          <section class="card">
+            <h2>The rules</h2>
+            {battle.course && <p class="quiet">From {battle.course.credit}.</p>}
+            <Settings entries={forms.rules} />
+          </section>
+          <details class="card">
+            <summary>Settings of the other systems, which do nothing here</summary>
+            <Settings entries={forms.idle} />
+          </details>
+        </div>
+      )}
+    </>
+  );
+}

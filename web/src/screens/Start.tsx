@@ -1,0 +1,177 @@
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { chosen, download } from "../files";
+import { useLook } from "../hooks";
+import { fetchKept, forget, type Label, labels } from "../keeping";
+import { pictureOf } from "../parts/FieldMap";
+import { session } from "../session";
+import type { MapView, SampleView } from "../views";
+
+/** The field alone, cut out of its map. */
+function Thumbnail({ map }: { map: MapView }): JSX.Element {
+  const [left, top, width, height] = map.frame;
+  return (
+    <svg
+      viewBox={`${left} ${top} ${width} ${height}`}
+      preserveAspectRatio="none"
+      aria-hidden="true"
+      style={{ aspectRatio: `${map.field.columns} / ${map.field.rows}` }}
+    >
+      <image href={pictureOf(map)} width="1" height="1" preserveAspectRatio="none" />
+    </svg>
+  );
+}
+
+function Unfinished(): JSX.Element | null {
+  const [kept, setKept] = useState<Label[]>([]);
+  const refresh = (): void => void labels().then(setKept, () => undefined);
+  useEffect(refresh, []);
+  const drop = ({ id, title, unsaved }: Label): void => {
+    if (!unsaved || confirm(`You have not downloaded ${title} as it stands. Forget it?`)) void forget(id).then(refresh);
+  };
+  // This needs no worker, so the work can be had even if it cannot be taken up.
+  const rescue = async (id: string): Promise<void> => {
+    const contents = (await fetchKept(id))?.[1];
+    const { home, battle } = contents?.bookmark ?? {};
+    const name = home?.kind === "campaign" ? home.file : battle?.file;
+    const bytes = contents?.files.get(name ?? "");
+    if (name && bytes) download([name.replace(/.*\//, ""), bytes]);
+    else await session.resume(id);
+  };
+  if (kept.length === 0) return null;
+  return (
+    <section>
+      <h2>Where you left off</h2>
+      <ul class="ledger">
+        {kept.map((label) => (
+          <li key={label.id}>
+            <div>
+              <b>{label.title}</b>
+              <small>
+                {[
+                  label.standing,
+                  new Date(label.when).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
+                  label.unsaved && "not downloaded",
+                ]
+                  .filter(Boolean)
+                  .join(" · ")}
+              </small>
+            </div>
+            <div class="row">
+              <button onClick={() => void session.resume(label.id)}>Go on</button>
+              <button class="link" onClick={() => void rescue(label.id)}>
+                Get its file
+              </button>
+              <button class="link" onClick={() => drop(label)}>
+                Forget
+              </button>
+            </div>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Afresh({ templates }: { templates: SampleView[] }): JSX.Element {
+  const [index, setIndex] = useState(0);
+  const [drawn, setDrawn] = useState(true);
+  const preset = templates[index]?.rules ?? "";
+  return (
+    <section>
+      <h2>Or begin your own</h2>
+      <div class="card afresh">
+        <label class="entry">
+          Rules
+          <select value={index} onChange={({ currentTarget }) => setIndex(currentTarget.selectedIndex)}>
+            {templates.map((template, index) => (
+              <option key={index} value={index}>
+                {template.title}
+              </option>
+            ))}
+          </select>
+        </label>
+        <label class="entry">
+          Troops in the workbook
+          <select onChange={({ currentTarget }) => setDrawn(currentTarget.selectedIndex === 0)}>
+            <option>shapes to drag about</option>
+            <option>words in cells</option>
+          </select>
+        </label>
+        <div class="row">
+          <button onClick={() => session.openSample({ kind: "template", preset, drawn })}>New battle</button>
+          <button onClick={() => session.openSample({ kind: "campaign", preset })}>New campaign</button>
+        </div>
+        <small>From {templates[index]?.about}.</small>
+      </div>
+    </section>
+  );
+}
+
+export function Start({ onChoose }: { onChoose: () => void }): JSX.Element {
+  const samples = useLook("samples", { ask: "samples" })?.samples;
+  const folder = useRef<HTMLInputElement>(null);
+  useEffect(() => folder.current?.setAttribute("webkitdirectory", ""), []);
+  const hold = async (): Promise<void> => {
+    const types = [
+      { description: "Excel workbooks", accept: { "application/vnd.ms-excel": [".xlsx" as const, ".xlsm" as const] } },
+    ];
+    // Closing the picker is no fault.
+    const [handle] = await showOpenFilePicker({ types }).catch(() => []);
+    if (handle) session.openFile(handle);
+  };
+  return (
+    <div class="start">
+      <section class="frontispiece">
+        <h1>Your battlefield, fought where it lies</h1>
+        <p>
+          Drop the Excel workbook that has your field and armies on this page. Boardless fights the battle, or lets you
+          command it, and gives the workbook back with the troops moved and the losses counted.
+        </p>
+        <button class="primary" onClick={onChoose}>
+          Choose workbooks
+        </button>
+        <div class="row">
+          <button class="link" onClick={() => folder.current?.click()}>
+            Choose a campaign’s folder
+          </button>
+          {"showOpenFilePicker" in window && (
+            <button class="link" onClick={() => void hold()}>
+              Open a workbook and save back to it
+            </button>
+          )}
+        </div>
+        <input
+          ref={folder}
+          type="file"
+          hidden
+          aria-label="A folder"
+          onChange={({ currentTarget }) => session.open(chosen(currentTarget.files ?? []).then((files) => ({ files })))}
+        />
+        <small>Nothing is installed, and nothing leaves this computer.</small>
+      </section>
+      <Unfinished />
+      <section>
+        <h2>Try a battle</h2>
+        <ul class="samples">
+          {samples?.map(
+            ({ sample, title, about, rules, map }) =>
+              map && (
+                <li key={title}>
+                  <button class="card" onClick={() => session.openSample(sample)}>
+                    <span class="thumbnail">
+                      <Thumbnail map={map} />
+                    </span>
+                    <b>{title}</b>
+                    <i>{rules} rules</i>
+                    <small>{about}</small>
+                  </button>
+                </li>
+              ),
+          )}
+        </ul>
+      </section>
+      {samples && <Afresh templates={samples.filter((sample) => !sample.map)} />}
+    </div>
+  );
+}

@@ -1,0 +1,219 @@
+// A write-up to look over, add notes to, and take away.
+
+import type { JSX } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { Engine, Stopped } from "../engine";
+import { download } from "../files";
+import { useLook } from "../hooks";
+import type { Bytes } from "../messages";
+import { Diagnostics } from "../parts/Diagnostics";
+import { session } from "../session";
+import type { Diagnostic, Style } from "../views";
+
+interface Written {
+  text: string;
+  folder: string;
+  warnings: Diagnostic[];
+  /** Each by its path from the write-up: its bytes, and the same as an address. */
+  pictures: Map<string, [Bytes, string]>;
+  /** The worker that has all its files. */
+  engine: Engine;
+  format: string;
+}
+
+const FORMATS = { html: "A blog (HTML)", markdown: "Markdown", bbcode: "A forum (BBCode)" };
+
+function addressOf(png: Bytes): Promise<string> {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onload = (): void => resolve(reader.result as string);
+    reader.readAsDataURL(new Blob([png], { type: "image/png" }));
+  });
+}
+
+/** The write-up, and while a new one is being made a way to stop that. */
+function useWritten(style: Style): [Written | undefined, (() => void) | undefined] {
+  const [written, setWritten] = useState<Written>();
+  const [working, setWorking] = useState<Engine>();
+  const { contents } = session.state;
+  const files = contents?.files;
+  useEffect(() => {
+    const engine = new Engine();
+    const write = async (): Promise<void> => {
+      await session.lend(engine);
+      const { reply, handed } = await engine.ask("write_up", { ask: "write_up", style });
+      const pictures: Written["pictures"] = new Map();
+      for (const [name, png] of handed) pictures.set(name, [png, await addressOf(png)]);
+      if (!engine.end) setWritten({ ...reply, pictures, engine, format: style.format });
+    };
+    setWorking(engine);
+    write()
+      .catch((error: unknown) => error instanceof Stopped || session.report(error, "It could not be written up."))
+      .finally(() => setWorking((now) => (now === engine ? undefined : now)));
+    return (): void => engine.stop();
+  }, [style, files]);
+  return [written, working && ((): void => working.stop())];
+}
+
+/** The body of the write-up with its pictures inside it. With `isPreview`, each has a button to copy it. */
+function embedded({ text, pictures }: Written, isPreview: boolean): string {
+  const { body } = new DOMParser().parseFromString(text, "text/html");
+  const own = [...pictures];
+  for (const [index, image] of [...body.querySelectorAll("img")].entries()) {
+    const [name, picture] = own[index] ?? [];
+    // A picture that has been uploaded keeps its address, but the preview may fetch nothing.
+    if (picture && (isPreview || image.getAttribute("src") === name)) {
+      image.src = picture[1];
+      image.closest("a")?.replaceWith(image);
+    }
+    if (!isPreview) continue;
+    const button = Object.assign(document.createElement("button"), {
+      className: "link",
+      textContent: "Copy this picture",
+    });
+    button.dataset.picture = name;
+    image.parentElement?.append(document.createElement("br"), button);
+  }
+  // The other battles' write-ups are only in the zip.
+  for (const link of body.querySelectorAll("p > a:only-child:not(:has(img))")) link.parentElement?.remove();
+  for (const box of isPreview ? body.querySelectorAll("div") : []) box.tabIndex = 0;
+  return body.innerHTML;
+}
+
+function copy(parts: Record<string, Blob>, done: string): void {
+  Promise.resolve()
+    .then(() => navigator.clipboard.write([new ClipboardItem(parts)]))
+    .then(() => session.set({ notice: { text: done } }))
+    .catch(() =>
+      session.set({
+        notice: { text: "The browser would not let it be copied. Download the zip instead.", isFault: true },
+      }),
+    );
+}
+
+function Notes({ lastTurn }: { lastTurn: number }): JSX.Element {
+  const notes = useLook("forms", { ask: "forms" })?.forms.notes ?? [];
+  const add = (event: SubmitEvent): void => {
+    event.preventDefault();
+    const form = event.currentTarget as HTMLFormElement;
+    const [turn, text] = ["turn", "text"].map((name) => new FormData(form).get(name) as string);
+    void session
+      .amend({ amend: "note", index: null, turn: turn ? Number(turn) : null, text: text ?? "" })
+      .then((isDone) => isDone && form.reset());
+  };
+  return (
+    <section class="card stack">
+      <h2>Your own notes</h2>
+      {notes.map(([turn, text], index) => (
+        <label key={`${index} ${text}`} class="entry">
+          {turn === null ? "On the whole battle" : `After turn ${turn}`}
+          <textarea
+            rows={3}
+            defaultValue={text}
+            onChange={({ currentTarget }) =>
+              void session.amend({ amend: "note", index, turn, text: currentTarget.value })
+            }
+          />
+        </label>
+      ))}
+      <form class="stack" onSubmit={add}>
+        <label class="entry">
+          A new note
+          <textarea name="text" rows={3} required />
+        </label>
+        <div class="row">
+          <select name="turn" aria-label="Where the note goes">
+            <option value="">on the whole battle</option>
+            {Array.from({ length: lastTurn }, (_, index) => (
+              <option key={index} value={index + 1}>
+                after turn {index + 1}
+              </option>
+            ))}
+          </select>
+          <button>Add the note</button>
+        </div>
+      </form>
+    </section>
+  );
+}
+
+/** `lastTurn` is given for a battle, which takes notes, and not for a campaign. */
+export function WriteUp({ lastTurn }: { lastTurn?: number }): JSX.Element {
+  const [style, setStyle] = useState<Style>({ format: "html", every_turn: false, dice_notes: true, image_base: "" });
+  const [written, stop] = useWritten(style);
+  const preview = useMemo(() => (written?.format === "html" ? embedded(written, true) : undefined), [written]);
+  const isReady = written !== undefined && !written.engine.end;
+  const copyAll = (): void => {
+    if (!written) return;
+    const text = preview ? embedded(written, false) : written.text;
+    const types = preview ? ["text/html", "text/plain"] : ["text/plain"];
+    copy(
+      Object.fromEntries(types.map((type) => [type, new Blob([text], { type })])),
+      "Copied. Paste it into your post.",
+    );
+  };
+  const copyPicture = ({ target }: MouseEvent): void => {
+    const picture = target instanceof HTMLElement ? written?.pictures.get(target.dataset.picture ?? "") : undefined;
+    if (picture) copy({ "image/png": new Blob([picture[0]], { type: "image/png" }) }, "The picture is copied.");
+  };
+  const zip = (): void => {
+    written?.engine
+      .ask("handed", { ask: "zip", folder: written.folder })
+      .then(({ handed }) => handed.forEach(download))
+      .catch((error: unknown) => session.report(error, "The zip could not be made."));
+  };
+  const check = (label: string, name: "every_turn" | "dice_notes"): JSX.Element => (
+    <label class="check">
+      <input type="checkbox" checked={style[name]} onChange={() => setStyle({ ...style, [name]: !style[name] })} />
+      {label}
+    </label>
+  );
+  return (
+    <div class="write-up">
+      <div class="stack">
+        <section class="card stack">
+          <div class="row">
+            <button class="primary" disabled={!isReady} onClick={copyAll}>
+              Copy for a blog
+            </button>
+            <button disabled={!isReady} onClick={zip}>
+              Download pictures and CSV
+            </button>
+          </div>
+          {stop && (
+            <div class="row" role="status">
+              Weighing each turn, and drawing the maps… <progress aria-label="Writing" />
+              <button class="link" onClick={stop}>
+                Stop
+              </button>
+            </div>
+          )}
+          <label class="entry">
+            Written for
+            <select onChange={({ currentTarget }) => setStyle({ ...style, format: currentTarget.value })}>
+              {Object.entries(FORMATS).map(([format, label]) => (
+                <option key={format} value={format}>
+                  {label}
+                </option>
+              ))}
+            </select>
+          </label>
+          {check("Tell every turn in full", "every_turn")}
+          {check("Give the dice in brackets", "dice_notes")}
+          <label class="entry">
+            Where the pictures will be uploaded
+            <input
+              type="text"
+              onChange={({ currentTarget }) => setStyle({ ...style, image_base: currentTarget.value })}
+            />
+            <small>Leave it empty, and the pictures are copied inside the text.</small>
+          </label>
+        </section>
+        {written && <Diagnostics diagnostics={written.warnings} />}
+        {lastTurn !== undefined && <Notes lastTurn={lastTurn} />}
+      </div>
+      {preview && <article class="card story" onClick={copyPicture} dangerouslySetInnerHTML={{ __html: preview }} />}
+      {written && !preview && <pre class="card story">{written.text}</pre>}
+    </div>
+  );
+}

@@ -1,0 +1,269 @@
+// The work that this tab has open. Every change goes to the worker, is kept in the browser, and only then is shown.
+
+import { type Answer, Engine, type Extras, Refused, Stopped } from "./engine";
+import { type Arrival, areSame, bytesOf, download } from "./files";
+import { claim, type Contents, fetchKept, keep, type Label, newId } from "./keeping";
+import type { NamedBytes, Progress } from "./messages";
+import type { Amendment, BattleStep, CampaignStep, DeskView, Refusal, Reply, Request, Sample } from "./views";
+
+export interface Notice {
+  text: string;
+  why?: Refusal;
+  isFault?: boolean;
+  action?: { label: string; run: () => void };
+}
+
+export interface State {
+  label?: Label;
+  contents?: Contents;
+  desk?: DeskView;
+  /** Counts the things that have been opened, so that screens know to begin afresh. */
+  opening: number;
+  busy?: Progress;
+  notice?: Notice;
+  /** The browser will not keep the work. */
+  isUnkept: boolean;
+}
+
+/** Below 10^9, because spreadsheets round long numbers. */
+function freshSeed(): number {
+  return (crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) % 1_000_000_000;
+}
+
+const CRASHED = "Something went wrong inside Boardless, and that step was not taken. Nothing is lost.";
+
+export class Session {
+  state: State = { opening: 0, isUnkept: false };
+  onChange: () => void = () => undefined;
+  private engine = new Engine();
+  private queue: Promise<unknown> = Promise.resolve();
+
+  set(change: Partial<State>): void {
+    this.state = { ...this.state, ...change };
+    this.onChange();
+  }
+
+  /** One job at a time. What goes wrong in one is told to the player, and gives `undefined`. */
+  private inTurn<T>(lead: string, job: () => Promise<T>, isQuiet = false): Promise<T | undefined> {
+    const run = async (): Promise<T | undefined> => {
+      if (!isQuiet) this.set({ busy: { text: "Working", share: null } });
+      try {
+        if (this.engine.end) await this.recover();
+        return await job();
+      } catch (error) {
+        this.report(error, lead);
+        return undefined;
+      } finally {
+        if (!isQuiet) this.set({ busy: undefined });
+      }
+    };
+    const done = this.queue.then(run);
+    this.queue = done;
+    return done;
+  }
+
+  report(error: unknown, lead: string): void {
+    if (error instanceof Stopped) this.set({ notice: { text: "Stopped. All is as it was before." } });
+    else if (error instanceof Refused) this.set({ notice: { text: lead, why: error.why, isFault: true } });
+    else if (error instanceof DOMException) this.set({ notice: { text: `${lead} ${error.message}`, isFault: true } });
+    else this.set({ notice: { text: `${CRASHED} (${String(error)})`, isFault: true } });
+  }
+
+  /** A new worker takes the work up as it was last shown. */
+  private async recover(): Promise<void> {
+    this.engine = new Engine();
+    const { contents } = this.state;
+    if (!contents) return;
+    const request: Request = { ask: "resume", bookmark: contents.bookmark };
+    await this.engine.ask("desk", request, { files: [...contents.files], fresh: true });
+  }
+
+  stop(): void {
+    this.engine.stop();
+  }
+
+  private async send(request: Request, extras: Extras, label: Label, old?: Partial<Contents>): Promise<void> {
+    const onProgress = (busy: Progress): void => this.set({ busy });
+    const { reply, names, changed } = await this.engine.ask("desk", request, { ...extras, onProgress });
+    const all = new Map([...(old?.files ?? []), ...(extras.files ?? []), ...changed]);
+    const there = new Set(names);
+    const files = new Map([...all].filter(([name]) => there.has(name)));
+    const { bookmark, title, standing } = reply.desk;
+    const unsaved = label.unsaved || (!extras.fresh && changed.length > 0);
+    const contents = { files, bookmark, link: old?.link };
+    const kept = await this.kept({ ...label, title, standing, unsaved }, contents);
+    const opening = this.state.opening + (extras.fresh ? 1 : 0);
+    this.set({ ...kept, contents, desk: reply.desk, opening, notice: undefined });
+  }
+
+  private async kept(label: Label, contents: Contents): Promise<Pick<State, "label" | "isUnkept">> {
+    try {
+      // Not every browser that holds a file will keep hold of it.
+      const kept = await keep(label, contents).catch(() => keep(label, { ...contents, link: undefined }));
+      history.replaceState(null, "", `#${kept.id}`);
+      void claim(kept.id);
+      return { label: kept, isUnkept: false };
+    } catch {
+      return { label, isUnkept: true };
+    }
+  }
+
+  private async begin(request: Request, { files, handle }: Arrival): Promise<void> {
+    const label = { id: newId(), revision: 0, title: "", standing: "", when: 0, unsaved: false };
+    const link = handle && files[0] && { handle, seen: files[0][1] };
+    await this.send(request, { files, fresh: true }, label, { link });
+  }
+
+  /** Unsaved work that the browser has not kept would be gone. */
+  private mayLeave(): boolean {
+    const isAtRisk = this.state.isUnkept && this.state.label?.unsaved === true;
+    return !isAtRisk || confirm("This browser is not keeping your work, and you have not downloaded it. Leave it?");
+  }
+
+  open(arrival: Promise<Arrival>): void {
+    void this.inTurn("That could not be opened.", async () => {
+      const arrived = await arrival;
+      if (arrived.files.length === 0)
+        this.set({ notice: { text: "No workbook was among those files.", isFault: true } });
+      else if (this.mayLeave()) await this.begin({ ask: "take", seed: freshSeed() }, arrived);
+    });
+  }
+
+  openSample(sample: Sample): void {
+    void this.inTurn("That could not be made.", () =>
+      this.begin({ ask: "new", sample, seed: freshSeed() }, { files: [] }),
+    );
+  }
+
+  /** False if nothing is kept under that name. Work that another tab has open goes on here as a copy. */
+  async resume(id: string): Promise<boolean> {
+    const found = await fetchKept(id).catch(() => undefined);
+    if (!found) return false;
+    await this.inTurn("That work could not be taken up.", async () => {
+      const [label, contents] = found;
+      const own = (await claim(id)) ? label : { ...label, id: newId() };
+      await this.send(
+        { ask: "resume", bookmark: contents.bookmark },
+        { files: [...contents.files], fresh: true },
+        own,
+        contents,
+      );
+    });
+    await this.lookAtFile();
+    return true;
+  }
+
+  close(): void {
+    void this.inTurn("", async () => {
+      if (!this.mayLeave()) return;
+      history.replaceState(null, "", "#start");
+      this.set({ label: undefined, contents: undefined, desk: undefined, notice: undefined });
+      await claim(newId());
+    });
+  }
+
+  /** True if it was done. With `seen`, only if the desk is still as the player saw it, so a double click counts once. */
+  async change(request: Request, files: NamedBytes[] = [], seen?: DeskView): Promise<boolean> {
+    const done = await this.inTurn("That could not be done.", async () => {
+      const { label, contents, desk } = this.state;
+      if (!label || (seen && seen !== desk)) return false;
+      await this.send(request, { files }, label, contents);
+      return true;
+    });
+    return done === true;
+  }
+
+  step(step: BattleStep): void {
+    void this.change({ ask: "battle", step }, [], step.step === "answer" ? this.state.desk : undefined);
+  }
+
+  amend(amendment: Amendment): Promise<boolean> {
+    return this.change({ ask: "battle", step: { step: "amend", amendment } });
+  }
+
+  campaign(step: CampaignStep, files: NamedBytes[] = []): Promise<boolean> {
+    return this.change({ ask: "campaign", step }, files);
+  }
+
+  /** Asks something that changes nothing. */
+  look<Kind extends Reply["reply"]>(kind: Kind, request: Request, isQuiet = true): Promise<Answer<Kind> | undefined> {
+    return this.inTurn("That could not be shown.", () => this.engine.ask(kind, request), isQuiet);
+  }
+
+  /** Gives a worker a copy of the desk, for long work that changes nothing. */
+  async lend(engine: Engine): Promise<void> {
+    const { contents } = this.state;
+    if (!contents) throw new Stopped();
+    const { battle, home } = contents.bookmark;
+    const seat = battle && { ...battle, seats: [false, false] as [boolean, boolean] };
+    const bookmark = { ...contents.bookmark, battle: seat, home: battle ? null : home };
+    await engine.ask("desk", { ask: "resume", bookmark }, { files: [...contents.files], fresh: true });
+  }
+
+  private async markSaved(contents = this.state.contents): Promise<void> {
+    const { label } = this.state;
+    if (label && contents) this.set({ ...(await this.kept({ ...label, unsaved: false }, contents)), contents });
+  }
+
+  /** `isAll` if the player then has the whole of the work. */
+  download(request: Request, isAll: boolean): void {
+    void this.inTurn("That could not be downloaded.", async () => {
+      (await this.engine.ask("handed", request)).handed.forEach(download);
+      if (isAll) await this.markSaved();
+    });
+  }
+
+  /** Writes the battle over the file that it came from, unless that has changed since it was read. */
+  saveToFile(): void {
+    void this.inTurn(
+      "The file could not be written. If it is open in Excel, close it there and try again.",
+      async () => {
+        const { contents } = this.state;
+        const [link, bytes] = [contents?.link, contents?.files.get(contents.bookmark.battle?.file ?? "")];
+        if (!contents || !link || !bytes) return;
+        if ((await link.handle.requestPermission({ mode: "readwrite" })) !== "granted") return;
+        if (!areSame(await bytesOf(await link.handle.getFile()), link.seen)) return this.offerChanges(link.handle);
+        const writer = await link.handle.createWritable();
+        await writer.write(bytes);
+        await writer.close();
+        const original = link.original ?? link.seen;
+        await this.markSaved({ ...contents, link: { ...link, seen: bytes, original } });
+        const action = {
+          label: "Download it as it was",
+          run: (): void => download([`before ${link.handle.name}`, original]),
+        };
+        this.set({ notice: { text: `Saved to ${link.handle.name}.`, action } });
+      },
+    );
+  }
+
+  private offerChanges(handle: FileSystemFileHandle): void {
+    const text = `${handle.name} has changed since it was read, so Boardless will not write over it. You can download your work here as a new file, or take up the changed one and leave this among your unfinished work.`;
+    this.set({
+      notice: { text, isFault: true, action: { label: "Take up the changed file", run: () => this.openFile(handle) } },
+    });
+  }
+
+  openFile(handle: FileSystemFileHandle): void {
+    this.open(handle.getFile().then(async (file) => ({ files: [[file.name, await bytesOf(file)]], handle })));
+  }
+
+  /** Takes up what the player has saved in Excel meanwhile, or offers to if there is work here that it lacks. */
+  async lookAtFile(): Promise<void> {
+    const look = async (): Promise<void> => {
+      const link = this.state.contents?.link;
+      // Without leave to read it, or while Excel is saving, there is nothing to see yet.
+      const bytes = await link?.handle
+        .getFile()
+        .then(bytesOf)
+        .catch(() => undefined);
+      if (!link || !bytes || areSame(bytes, link.seen)) return;
+      if (this.state.label?.unsaved) return this.offerChanges(link.handle);
+      await this.begin({ ask: "take", seed: freshSeed() }, { files: [[link.handle.name, bytes]], handle: link.handle });
+      this.set({ notice: { text: `${link.handle.name} has changed, and was read again.` } });
+    };
+    await this.inTurn("The changed file could not be read.", look, true);
+  }
+}
+
+export const session = new Session();

@@ -1,0 +1,295 @@
+// Made from src/app. To refresh: BOARDLESS_REBUILD=1 cargo test --lib up_to_date
+
+export const MOST_BYTES = 104857600;
+
+export type Action = { label: string, amendment: Amendment, };
+
+export type Amendment = { "amend": "meanings", meanings: Array<[[string, string, string], string]>, } | { "amend": "field", sheet: string, range: string, columns: number, rows: number, } | { "amend": "sheet", name: string, } | { "amend": "adopt" } | { "amend": "restart" } | { "amend": "setting", name: string, value: string, } | { "amend": "side", nation: string, column: string, value: string, } | { "amend": "move", units: Array<number>, to: string, } | { "amend": "remove", units: Array<number>, } | { "amend": "add", nation: string, troops: string, square: string, } | { "amend": "note", index: number | null, turn: number | null, text: string, };
+
+export type ArmyView = { name: string, colour: string, commander: string, start: number, lost: number, reserves: number, };
+
+export type BattleStep = { "step": "fight", turns: number | null, } | { "step": "command", seats: [boolean, boolean], own_dice: [boolean, boolean], } | { "step": "answer", lines: Array<string>, } | { "step": "undo" } | { "step": "amend", amendment: Amendment, } | { "step": "undo_amendment" };
+
+export type BattleView = { file: string, title: string, standing: string, reading: ReadingView,
+/**
+ * None until the workbook can be fought.
+ */
+course: CourseView | null, prompt: PromptView | null, can_undo_amendment: boolean, };
+
+export type Bookmark = { fresh_seed: number, home: Home | null, battle: Seat | null, };
+
+export type CampaignStep = { "step": "fight", battles: number | null, } | { "step": "command" } | { "step": "set_up" } | { "step": "table_result", winner: number | null, lost: Array<number>, } | { "step": "take_in" } | { "step": "seed", seed: string, };
+
+export type Chance = { label: string, chance: number, percent: string,
+/**
+ * The 95% interval, if it was sampled.
+ */
+interval: string | null, };
+
+export type CounterView = {
+/**
+ * Its place in the position.
+ */
+index: number, side: SideId, square: string, label: string, };
+
+export type CourseView = { rules: string, credit: string, seed: string,
+/**
+ * Finished turns.
+ */
+turn: number, has_begun: boolean,
+/**
+ * Who won, and then why, once it is over.
+ */
+verdict: [string, string] | null, sides: [ArmyView, ArmyView],
+/**
+ * A line for each finished turn.
+ */
+turns: Array<string>, now: MomentView, };
+
+export type DeskView = { bookmark: Bookmark,
+/**
+ * For the list of unfinished work.
+ */
+title: string, standing: string, battle: BattleView | null, campaign: WarView | null, many: ManyView | null, };
+
+export type Diagnostic = { severity: Severity, place: string | null, spot: Spot | null, message: string, actions: Array<Action>,
+/**
+ * The player should mark the field on the sheet.
+ */
+wants_field: boolean, };
+
+export type Doubt = { question: string, looks: Array<[string, string, string]>, spot: Spot,
+/**
+ * Our best guess is first.
+ */
+answers: Array<Meaning>,
+/**
+ * The same, a look at a time, where several looks seem to make one thing.
+ */
+parts: Array<Doubt>, };
+
+export type EngagementView = { name: string, account: Array<string>,
+/**
+ * Its workbook, if that is on the desk.
+ */
+file: string | null, };
+
+export type Entry = { name: string, label: string, value: string,
+/**
+ * None where anything may be typed.
+ */
+choices: Array<string>, help: string,
+/**
+ * It is not as the preset has it.
+ */
+is_changed: boolean, };
+
+export type FieldView = { columns: number, rows: number, sides: [string, string],
+/**
+ * Every square, in reading order.
+ */
+squares: Array<SquareView>, forces: Array<ForceView>, };
+
+export type ForceView = { side: SideId, name: string,
+/**
+ * Its edge, command and reserves, or whose ally it is.
+ */
+about: string, troops: string, };
+
+export type FormsView = { nations: Array<NationForm>,
+/**
+ * The preset, the title and the like.
+ */
+workbook: Array<Entry>,
+/**
+ * The settings that matter under these rules, and the rest.
+ */
+rules: Array<Entry>, idle: Array<Entry>, units: Array<CounterView>, troop_types: Array<string>, notes: Array<[number | null, string]>,
+/**
+ * What the odds can be compared over: a label, the name to vary, and some values to try.
+ */
+what_ifs: Array<[string, string, string]>, };
+
+export type Home = { "kind": "campaign", file: string, seed: string | null, } | { "kind": "many", folder: string, };
+
+export type LineView = { turn: number, side: SideId | null, text: string, dice: Array<number>, is_loss: boolean, };
+
+export type ManyView = { heading: string, folder: string, battles: Array<EngagementView>, faults: Array<string>, };
+
+export type MapView = { svg: string,
+/**
+ * The left, top, width and height of the field, as shares of the picture.
+ */
+frame: [number, number, number, number], field: FieldView, };
+
+export type Meaning = { label: string, word: string, };
+
+export type MomentView = { map: MapView, lines: Array<LineView>, };
+
+export type NationForm = { name: string, entries: Array<Entry>, };
+
+export type OddsQuestion = {
+/**
+ * Two squares of the battle, or else two lists of troops and the defender's ground.
+ */
+attack: [string, string] | null, wings: [string, string, string] | null, rounds: string, fire_only: boolean,
+/**
+ * Such as `break_at=50,66,75`.
+ */
+vary: string, };
+
+export type OddsRow = { value: string | null, is_fairest: boolean,
+/**
+ * They add up to 1. The first two are the sides' wins.
+ */
+results: Array<Chance>, };
+
+export type OddsView = { heading: [string, string],
+/**
+ * The runs that have been made, and all that are to be.
+ */
+runs: [number, number],
+/**
+ * One, or one for each value that is compared.
+ */
+rows: Array<OddsRow>, details: [string, Array<Chance>] | null, spreads: Array<SpreadView>, notes: Array<string>, };
+
+export type Offer = {
+/**
+ * What to answer.
+ */
+lines: Array<string>, label: string, meaning: string,
+/**
+ * The square to click for it.
+ */
+square: string | null, kind: OfferKind,
+/**
+ * For an attack: the chances of a loss to the enemy and to the attacker, and then all its odds in a sentence.
+ */
+odds: [string, string] | null, };
+
+export type OfferKind = "wing" | "move" | "attack" | "other";
+
+export type PromptView = { side: SideId, question: string, offers: Array<Offer>,
+/**
+ * The square of the wing that the question is about.
+ */
+actor: string | null,
+/**
+ * How many of the player's own dice are wanted.
+ */
+dice_wanted: number,
+/**
+ * A throw that may be rolled again: each face, and whether it hit.
+ */
+throw: Array<[number, boolean]>, can_undo: boolean, };
+
+export type ReadingView = {
+/**
+ * The field as the board shows it, as far as it could be read.
+ */
+map: MapView | null, summary: string, doubts: Array<Doubt>, diagnostics: Array<Diagnostic>, };
+
+export type Refusal = { file: string | null, problems: Array<Diagnostic>, };
+
+export type Reply = { "reply": "refused", why: Refusal, } | { "reply": "desk", desk: DeskView, } | { "reply": "samples", samples: Array<SampleView>, } | { "reply": "sheet", sheet: SheetView, } | { "reply": "turn", moment: MomentView, } | { "reply": "forms", forms: FormsView, } | { "reply": "hint", choice: string | null, } | { "reply": "verified", verified: boolean, account: Array<string>, } | { "reply": "odds", odds: OddsView, } | { "reply": "write_up", text: string, folder: string, warnings: Array<Diagnostic>, } | { "reply": "handed" };
+
+export type Request = { "ask": "take", seed: number, } | { "ask": "new", sample: Sample, seed: number, } | { "ask": "resume", bookmark: Bookmark, } | { "ask": "visit", file: string, } | { "ask": "leave" } | { "ask": "battle", step: BattleStep, } | { "ask": "campaign", step: CampaignStep, } | { "ask": "samples" } | { "ask": "sheet", name: string | null, } | { "ask": "turn", turn: number, } | { "ask": "forms" } | { "ask": "hint" } | { "ask": "verify" } | { "ask": "odds", question: OddsQuestion, } | { "ask": "more_odds", runs: number, } | { "ask": "write_up", style: Style, } | { "ask": "workbook" } | { "ask": "zip", folder: string | null, };
+
+export type RollView = { army: string,
+/**
+ * Each unit's name, type, status and strength.
+ */
+units: Array<[string, string, string, string]>, };
+
+export type Sample = { "kind": "battle", name: string, } | { "kind": "template", preset: string, drawn: boolean, } | { "kind": "campaign", preset: string, };
+
+export type SampleView = { sample: Sample, title: string, about: string, rules: string,
+/**
+ * The opening position, for a sample battle.
+ */
+map: MapView | null, };
+
+export type Seat = { file: string, seed: string | null, sheet: string | null, restart: boolean,
+/**
+ * Settings that an earlier run overruled, and that the sheet has back.
+ */
+released: Array<string>, appointed: Array<[string, string]>, seats: [boolean, boolean], own_dice: [boolean, boolean], };
+
+export type Severity = "error" | "warning";
+
+export type ShapeView = { index: number,
+/**
+ * A preset's name in the file, or `line`, `picture` or `freeform`.
+ */
+outline: string, centre: [number, number], size: [number, number], rotation: number, flip: [boolean, boolean], fill: string | null, stroke: string | null, dashed: boolean, text: string, };
+
+export type SheetView = { name: string,
+/**
+ * The others that could be looked at.
+ */
+names: Array<string>,
+/**
+ * The first row and column that are drawn.
+ */
+origin: [number, number],
+/**
+ * The edges of the columns and of the rows, from those on.
+ */
+columns: Array<number>, rows: Array<number>, fills: Array<[[number, number, number, number], string]>,
+/**
+ * Each border's two ends, and its width.
+ */
+borders: Array<[number, number, number, number, number]>, texts: Array<[[number, number, number, number], string]>, shapes: Array<ShapeView>,
+/**
+ * The cells of each square that was found.
+ */
+squares: Array<[number, number, number, number]>, };
+
+export type SideId = 0 | 1;
+
+export type Spot = { sheet: string, shapes: Array<number>,
+/**
+ * Top row, left column, bottom row and right column, from 0.
+ */
+cells: Array<[number, number, number, number]>, };
+
+export type SpreadView = { title: string, bars: Array<Chance>, };
+
+export type SquareView = { name: string,
+/**
+ * Empty if it is open.
+ */
+terrain: string, side: SideId | null,
+/**
+ * As on a typed board.
+ */
+troops: string,
+/**
+ * Without generals.
+ */
+count: number, };
+
+export type Standing = { army: string, won: number, drawn: number, lost: number, units_lost: number, units_ready: number,
+/**
+ * What its enemies lost, less what its own side did.
+ */
+difference: number, };
+
+export type Style = { format: string, every_turn: boolean, dice_notes: boolean, image_base: string, };
+
+export type WaitingBattle = { name: string, parties: string,
+/**
+ * The attacker and the defender.
+ */
+armies: [string, string], map: MapView | null, units: Array<CounterView>, };
+
+export type WarView = { title: string, standing: string, seed: string,
+/**
+ * While there is an error, nothing below is known.
+ */
+diagnostics: Array<Diagnostic>, notices: Array<string>, standings: Array<Standing>, armies: Array<RollView>, fought: Array<EngagementView>, waiting: WaitingBattle | null,
+/**
+ * Each battle's name, and who is to meet whom.
+ */
+to_come: Array<[string, string]>, };

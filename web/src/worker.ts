@@ -1,0 +1,40 @@
+// Runs the Rust desk away from the page, so that the page stays alive however long it thinks.
+
+import init, { Shell } from "../generated/shell";
+import type { FromWorker, Order, Outcome, ToWorker } from "./messages";
+import type { Reply } from "./views";
+
+/** The least time between two words of progress, in milliseconds. */
+const QUIET = 80;
+
+let ready: Promise<unknown> = Promise.resolve();
+let desk: Shell | undefined;
+
+function tell(message: FromWorker): void {
+  self.postMessage(message);
+}
+
+function carryOut({ request, files, fresh }: Order): Outcome {
+  const shell = fresh || !desk ? new Shell() : desk;
+  for (const [name, bytes] of files) shell.put(name, bytes);
+  let told = -QUIET;
+  const json = shell.answer(JSON.stringify(request), (text: string, done: number, all: number) => {
+    if (performance.now() - told < QUIET) return;
+    told = performance.now();
+    tell({ progress: { text, share: all > 0 ? done / all : null } });
+  });
+  const reply = JSON.parse(json) as Reply;
+  const outcome = { reply, names: shell.names(), changed: shell.changed(), handed: shell.handed() };
+  const kept = fresh && reply.reply === "refused" ? desk : shell;
+  for (const other of new Set([desk, shell])) if (other !== kept) other?.free();
+  desk = kept;
+  return outcome;
+}
+
+self.onmessage = ({ data }: MessageEvent<ToWorker>): void => {
+  if ("wasm" in data) {
+    ready = init({ module_or_path: data.wasm });
+    return;
+  }
+  ready.then(() => tell({ outcome: carryOut(data) })).catch((error: unknown) => tell({ crash: String(error) }));
+};

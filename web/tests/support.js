@@ -1,0 +1,223 @@
+// A player at the built page, opened from disk with no network, and the program to hold it against.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { basename, delimiter, join, resolve } from "node:path";
+import { after, before, describe, it } from "node:test";
+import { pathToFileURL } from "node:url";
+import { unzipSync } from "fflate";
+import puppeteer from "puppeteer-core";
+
+export const project = (path) => resolve(import.meta.dirname, "../..", path);
+export const PAGE = project("web/dist/boardless.html");
+export const PRESETS = ["francesia", "squared", "portable-ecw", "combat-rating"];
+const PROGRAM = process.env.BOARDLESS ?? project("target/debug/boardless");
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+function onPath(...names) {
+  const found = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync);
+  return found ?? assert.fail(`${names[0]} is not installed`);
+}
+
+export function launch(name) {
+  if (name === "firefox") {
+    const extraPrefsFirefox = { "security.fileuri.strict_origin_policy": true, "network.dns.disabled": true };
+    return puppeteer.launch({ browser: "firefox", executablePath: onPath("firefox-esr", "firefox"), extraPrefsFirefox });
+  }
+  const args = ["--disable-gpu", "--disable-quic", "--disable-component-update", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])];
+  return puppeteer.launch({ executablePath: onPath("chromium", "google-chrome"), args });
+}
+
+/** Declares tests that run in each browser. Each gets a new player. */
+export function inBrowsers(declare, names = (process.env.BROWSERS ?? "chromium,firefox").split(",")) {
+  for (const name of names) {
+    describe(name, () => {
+      let browser;
+      before(async () => (browser = await launch(name)));
+      after(() => browser.close());
+      declare((title, test) =>
+        it(title, async () => {
+          const player = await Player.at(browser, name);
+          try {
+            await test(player);
+            assert.deepEqual(player.mishaps, []);
+          } finally {
+            await player.leave();
+          }
+        }),
+      );
+    });
+  }
+}
+
+/** Runs in the page, before it does. It catches downloads, which the two browsers put in different places. */
+function catchDownloads() {
+  const [blobs, address] = [new Map(), URL.createObjectURL];
+  window.downloads = [];
+  URL.createObjectURL = (blob) => {
+    const url = address(blob);
+    blobs.set(url, blob);
+    return url;
+  };
+  HTMLAnchorElement.prototype.click = async function () {
+    window.downloads.push([this.download, new Uint8Array(await blobs.get(this.href).arrayBuffer()).toBase64()]);
+  };
+}
+
+export class Player {
+  mishaps = [];
+
+  static async at(browser, name) {
+    const player = Object.assign(new Player(), { browser, name, folder: mkdtempSync(join(tmpdir(), "boardless-")) });
+    const page = (player.page = await browser.newPage());
+    page.setDefaultTimeout(90_000);
+    page.on("pageerror", (error) => player.mishaps.push(String(error)));
+    page.on("dialog", (dialog) => void dialog.accept());
+    if (name === "chromium") {
+      await page.setOfflineMode(true);
+      page.on("request", (request) => /^(file|data|blob):/.test(request.url()) || player.mishaps.push(request.url()));
+    }
+    await page.setViewport({ width: 1280, height: 800 });
+    await page.evaluateOnNewDocument(catchDownloads);
+    return player;
+  }
+
+  async leave() {
+    await this.page.close();
+    rmSync(this.folder, { recursive: true });
+  }
+
+  path(name) {
+    return join(this.folder, name);
+  }
+
+  /** Copies a file of the project to the player's folder, and gives its name. */
+  copy(path) {
+    cpSync(project(path), this.path(basename(path)));
+    return basename(path);
+  }
+
+  /** What the program prints, in the player's folder. */
+  program(words, input = "") {
+    const args = Array.isArray(words) ? words : words.split(" ");
+    return execFileSync(PROGRAM, args, { cwd: this.folder, input, encoding: "utf8", stdio: "pipe" });
+  }
+
+  async visit(file = PAGE, hash = "") {
+    await this.page.goto("about:blank");
+    await this.page.goto(pathToFileURL(file).href + hash);
+    await this.page.waitForSelector("main");
+  }
+
+  async idle() {
+    await this.page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 25)));
+    await this.page.waitForSelector('main[aria-busy="false"]');
+  }
+
+  async choose(...names) {
+    if (!this.page.url().startsWith("file:")) await this.visit();
+    await (await this.page.$("input[type=file]")).uploadFile(...names.map((name) => this.path(name)));
+    await this.idle();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.page.waitForSelector(".heading");
+    await this.idle();
+  }
+
+  /** The first enabled element that fits the selector and begins with these words, or is labelled so. */
+  find(selector, words) {
+    const fits = (selector, words) =>
+      [...document.querySelectorAll(selector)].find(
+        (it) => !it.disabled && [it.textContent.replace(/^\d(?=[A-Z])/, ""), it.ariaLabel].some((text) => text?.startsWith(words)),
+      );
+    return this.page.waitForFunction(fits, { polling: 30 }, selector, words);
+  }
+
+  async press(words) {
+    await (await this.find("button, summary, label", words)).click();
+    await this.idle();
+  }
+
+  async square(name) {
+    await (await this.page.waitForSelector(`button[data-square="${name}"]`)).click();
+    await this.idle();
+  }
+
+  /** Types in the box, or picks from the list, that has this label. */
+  async fill(label, value, within = "") {
+    const control = await (await this.find(`${within} label`, label)).evaluateHandle((it) => it.control);
+    if (await control.evaluate((it) => it.tagName === "SELECT")) {
+      await control.select(await control.evaluate((it, text) => [...it.options].find((it) => it.text === text).value, value));
+    } else {
+      await control.evaluate((it) => (it.focus(), it.select()));
+      await control.type(value);
+      await this.page.keyboard.press("Tab");
+    }
+    await this.idle();
+  }
+
+  text(selector = "main") {
+    return this.page.$eval(selector, (it) => it.innerText);
+  }
+
+  async sees(words, selector = "main") {
+    const has = (selector, words) => [...document.querySelectorAll(selector)].some((it) => it.textContent.includes(words));
+    await this.page.waitForFunction(has, { polling: 30 }, selector, words);
+  }
+
+  /** What stands in a square of the map, in words. */
+  contents(square) {
+    return this.page.$eval(`[data-square="${square}"]`, (it) => it.title);
+  }
+
+  /** The answers on offer, each as it is typed at the program's prompt. */
+  answers() {
+    return this.page.$$eval("[data-answer]", (all) => all.map((it) => it.dataset.answer));
+  }
+
+  /** Presses a button that downloads, and gives the name of the file, which is then in the player's folder. */
+  async download(words = "Download workbook", as) {
+    await this.press(words);
+    const [name, bytes] = await (await this.page.waitForFunction(() => window.downloads.shift(), { polling: 30 })).jsonValue();
+    writeFileSync(this.path(as ?? name), Buffer.from(bytes, "base64"));
+    return as ?? name;
+  }
+
+  unzip(name) {
+    return unzipSync(readFileSync(this.path(name)));
+  }
+
+  assertSame(ours, programs) {
+    assert.ok(readFileSync(this.path(ours)).equals(readFileSync(this.path(programs))), `${ours} is not ${programs}`);
+  }
+
+  /** The page's workbook is the program's, byte for byte, and verifies. */
+  async assertWorkbookIs(programs) {
+    this.assertSame(await this.download("Download workbook", `page-${basename(programs)}`), programs);
+    this.program(["verify", `page-${basename(programs)}`]);
+  }
+
+  /** Has axe look the screen over. With SHOTS naming a folder, a picture of it goes there. */
+  async inspect(name) {
+    await this.page.evaluate(() => Promise.all([...document.images].map((image) => image.decode().catch(() => {}))));
+    if (process.env.SHOTS) await this.page.screenshot({ path: join(process.env.SHOTS, `${name}-${this.name}.png`) });
+    assert.ok(await this.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is too wide`);
+    if (this.name !== "chromium") return;
+    await this.page.evaluate(AXE);
+    const { violations } = await this.page.evaluate(() => window.axe.run());
+    const grave = violations.filter((it) => ["serious", "critical"].includes(it.impact));
+    assert.deepEqual(grave.map((it) => `${name}: ${it.id} at ${it.nodes[0].html.slice(0, 120)}`), []);
+  }
+}
+
+/** A bold answer: an attack if there is one, and otherwise one picked by a count that the caller keeps. */
+export function bold(answers, count) {
+  const eager = answers.filter((it) => /^(attack|activate|advance|move)/.test(it));
+  const among = eager.length > 0 ? eager : answers;
+  return answers.find((it) => /(assault|fire) /.test(it)) ?? among[count % among.length];
+}
