@@ -48,7 +48,9 @@ pub use cells::{Cell, Value};
 pub use colour::Rgb;
 pub use drawing::{Outline, Shape, ShapeId, Stroke};
 pub use edit::{Content, DropDown, Edit, NewCell, NewShape, NewSheet, Style};
-pub use error::{Error, MAX_FILE_BYTES};
+pub use error::Error;
+#[cfg(any(test, feature = "native"))]
+pub use error::MAX_FILE_BYTES;
 pub use geometry::{EMU_PER_PIXEL, Emu, Geometry, Point, Rect, Size};
 pub use look::Look;
 pub use styles::{Borders, Weight};

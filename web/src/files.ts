@@ -28,6 +28,14 @@ export function chosen(files: Iterable<File>): Promise<NamedBytes[]> {
   return named([...files].map((file) => [file.webkitRelativePath || file.name, file]));
 }
 
+/** Asks for more workbooks, or for a folder. `onChosen` is not called if the player thinks better of it. */
+export function askFor(what: "workbooks" | "folder", onChosen: (files: Promise<NamedBytes[]>) => void): void {
+  const kind = what === "folder" ? { webkitdirectory: true } : { multiple: true, accept: ".xlsx,.xlsm" };
+  const input = Object.assign(document.createElement("input"), { type: "file", ...kind });
+  input.onchange = (): void => onChosen(chosen(input.files ?? []));
+  input.click();
+}
+
 async function walk(entry: FileSystemEntry): Promise<[string, File][]> {
   if (entry.isFile) {
     const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));

@@ -30,6 +30,7 @@ function freshSeed(): number {
   return (crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) % 1_000_000_000;
 }
 
+const WORKING: Progress = { text: "Working", share: null };
 const CRASHED = "Something went wrong inside Boardless, and that step was not taken. Nothing is lost.";
 
 export class Session {
@@ -37,6 +38,8 @@ export class Session {
   onChange: () => void = () => undefined;
   private engine = new Engine();
   private queue: Promise<unknown> = Promise.resolve();
+  /** The jobs in the queue that the player is waiting for. */
+  private awaited = 0;
 
   set(change: Partial<State>): void {
     this.state = { ...this.state, ...change };
@@ -45,8 +48,8 @@ export class Session {
 
   /** One job at a time. What goes wrong in one is told to the player, and gives `undefined`. */
   private inTurn<T>(lead: string, job: () => Promise<T>, isQuiet = false): Promise<T | undefined> {
+    if (!isQuiet && this.awaited++ === 0) this.set({ busy: WORKING });
     const run = async (): Promise<T | undefined> => {
-      if (!isQuiet) this.set({ busy: { text: "Working", share: null } });
       try {
         if (this.engine.end) await this.recover();
         return await job();
@@ -54,7 +57,7 @@ export class Session {
         this.report(error, lead);
         return undefined;
       } finally {
-        if (!isQuiet) this.set({ busy: undefined });
+        if (!isQuiet) this.set({ busy: --this.awaited > 0 ? WORKING : undefined });
       }
     };
     const done = this.queue.then(run);
@@ -83,7 +86,7 @@ export class Session {
   }
 
   private async send(request: Request, extras: Extras, label: Label, old?: Partial<Contents>): Promise<void> {
-    const onProgress = (busy: Progress): void => this.set({ busy });
+    const onProgress = (busy: Progress): void => (this.awaited > 0 ? this.set({ busy }) : undefined);
     const { reply, names, changed } = await this.engine.ask("desk", request, { ...extras, onProgress });
     const all = new Map([...(old?.files ?? []), ...(extras.files ?? []), ...changed]);
     const there = new Set(names);

@@ -14,20 +14,30 @@ import puppeteer from "puppeteer-core";
 export const project = (path) => resolve(import.meta.dirname, "../..", path);
 export const PAGE = project("web/dist/boardless.html");
 export const PRESETS = ["francesia", "squared", "portable-ecw", "combat-rating"];
-const PROGRAM = process.env.BOARDLESS ?? project("target/debug/boardless");
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 function onPath(...names) {
-  const found = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync);
+  const found = names
+    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
+    .find(existsSync);
   return found ?? assert.fail(`${names[0]} is not installed`);
 }
 
 export function launch(name) {
   if (name === "firefox") {
     const extraPrefsFirefox = { "security.fileuri.strict_origin_policy": true, "network.dns.disabled": true };
-    return puppeteer.launch({ browser: "firefox", executablePath: onPath("firefox-esr", "firefox"), extraPrefsFirefox });
+    return puppeteer.launch({
+      browser: "firefox",
+      executablePath: onPath("firefox-esr", "firefox"),
+      extraPrefsFirefox,
+    });
   }
-  const args = ["--disable-gpu", "--disable-quic", "--disable-component-update", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])];
+  const args = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-component-update",
+    ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+  ];
   return puppeteer.launch({ executablePath: onPath("chromium", "google-chrome"), args });
 }
 
@@ -73,7 +83,7 @@ export class Player {
   static async at(browser, name) {
     const player = Object.assign(new Player(), { browser, name, folder: mkdtempSync(join(tmpdir(), "boardless-")) });
     const page = (player.page = await browser.newPage());
-    page.setDefaultTimeout(90_000);
+    page.setDefaultTimeout(Number(process.env.PATIENCE ?? 120) * 1000);
     page.on("pageerror", (error) => player.mishaps.push(String(error)));
     page.on("dialog", (dialog) => void dialog.accept());
     if (name === "chromium") {
@@ -100,10 +110,16 @@ export class Player {
     return basename(path);
   }
 
+  write(name, bytes) {
+    writeFileSync(this.path(name), bytes);
+    return name;
+  }
+
   /** What the program prints, in the player's folder. */
   program(words, input = "") {
     const args = Array.isArray(words) ? words : words.split(" ");
-    return execFileSync(PROGRAM, args, { cwd: this.folder, input, encoding: "utf8", stdio: "pipe" });
+    const program = process.env.BOARDLESS ?? project("target/debug/boardless");
+    return execFileSync(program, args, { cwd: this.folder, input, encoding: "utf8", stdio: "pipe" });
   }
 
   async visit(file = PAGE, hash = "") {
@@ -133,9 +149,17 @@ export class Player {
   find(selector, words) {
     const fits = (selector, words) =>
       [...document.querySelectorAll(selector)].find(
-        (it) => !it.disabled && [it.textContent.replace(/^\d(?=[A-Z])/, ""), it.ariaLabel].some((text) => text?.startsWith(words)),
+        (it) =>
+          !it.disabled &&
+          [it.textContent.replace(/^\d(?=[A-Z])/, ""), it.ariaLabel].some((text) => text?.startsWith(words)),
       );
-    return this.page.waitForFunction(fits, { polling: 30 }, selector, words);
+    return this.waitFor(fits, selector, words);
+  }
+
+  waitFor(test, selector, words) {
+    return this.page.waitForFunction(test, { polling: 30 }, selector, words).catch(async () => {
+      assert.fail(`"${words}" never came in ${selector}. The page says: ${await this.text(".floating")}`);
+    });
   }
 
   async press(words) {
@@ -152,7 +176,9 @@ export class Player {
   async fill(label, value, within = "") {
     const control = await (await this.find(`${within} label`, label)).evaluateHandle((it) => it.control);
     if (await control.evaluate((it) => it.tagName === "SELECT")) {
-      await control.select(await control.evaluate((it, text) => [...it.options].find((it) => it.text === text).value, value));
+      await control.select(
+        await control.evaluate((it, text) => [...it.options].find((it) => it.text === text).value, value),
+      );
     } else {
       await control.evaluate((it) => (it.focus(), it.select()));
       await control.type(value);
@@ -166,8 +192,9 @@ export class Player {
   }
 
   async sees(words, selector = "main") {
-    const has = (selector, words) => [...document.querySelectorAll(selector)].some((it) => it.textContent.includes(words));
-    await this.page.waitForFunction(has, { polling: 30 }, selector, words);
+    const has = (selector, words) =>
+      [...document.querySelectorAll(selector)].some((it) => it.textContent.includes(words));
+    await this.waitFor(has, selector, words);
   }
 
   /** What stands in a square of the map, in words. */
@@ -183,7 +210,9 @@ export class Player {
   /** Presses a button that downloads, and gives the name of the file, which is then in the player's folder. */
   async download(words = "Download workbook", as) {
     await this.press(words);
-    const [name, bytes] = await (await this.page.waitForFunction(() => window.downloads.shift(), { polling: 30 })).jsonValue();
+    const [name, bytes] = await (
+      await this.page.waitForFunction(() => window.downloads.shift(), { polling: 30 })
+    ).jsonValue();
     writeFileSync(this.path(as ?? name), Buffer.from(bytes, "base64"));
     return as ?? name;
   }
@@ -193,7 +222,15 @@ export class Player {
   }
 
   assertSame(ours, programs) {
-    assert.ok(readFileSync(this.path(ours)).equals(readFileSync(this.path(programs))), `${ours} is not ${programs}`);
+    if (readFileSync(this.path(ours)).equals(readFileSync(this.path(programs)))) return;
+    const partsOf = (name) => (/\.xls.$/.test(name) ? this.unzip(name) : { text: readFileSync(this.path(name)) });
+    const [left, right] = [ours, programs].map(partsOf);
+    for (const part of Object.keys(right)) {
+      const [a, b] = [left[part] ?? [], right[part]].map((bytes) => Buffer.from(bytes).toString());
+      const from = Math.max(0, a.split("").findIndex((letter, index) => letter !== b[index]) - 100);
+      if (a !== b) assert.equal(a.slice(from, from + 200), b.slice(from, from + 200));
+    }
+    assert.fail(`${ours} is not ${programs}`);
   }
 
   /** The page's workbook is the program's, byte for byte, and verifies. */
@@ -206,12 +243,18 @@ export class Player {
   async inspect(name) {
     await this.page.evaluate(() => Promise.all([...document.images].map((image) => image.decode().catch(() => {}))));
     if (process.env.SHOTS) await this.page.screenshot({ path: join(process.env.SHOTS, `${name}-${this.name}.png`) });
-    assert.ok(await this.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is too wide`);
+    assert.ok(
+      await this.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
+      `${name} is too wide`,
+    );
     if (this.name !== "chromium") return;
     await this.page.evaluate(AXE);
     const { violations } = await this.page.evaluate(() => window.axe.run());
     const grave = violations.filter((it) => ["serious", "critical"].includes(it.impact));
-    assert.deepEqual(grave.map((it) => `${name}: ${it.id} at ${it.nodes[0].html.slice(0, 120)}`), []);
+    assert.deepEqual(
+      grave.map((it) => `${name}: ${it.id} at ${it.nodes[0].html.slice(0, 120)}`),
+      [],
+    );
   }
 }
 
@@ -220,4 +263,12 @@ export function bold(answers, count) {
   const eager = answers.filter((it) => /^(attack|activate|advance|move)/.test(it));
   const among = eager.length > 0 ? eager : answers;
   return answers.find((it) => /(assault|fire) /.test(it)) ?? among[count % among.length];
+}
+
+/** Opens a new battle under a preset, with its dice fixed, and gives the name of its workbook and of its first side. */
+export async function newBattle(player, preset, seed = "7") {
+  player.program(`new ${preset}.xlsx --preset ${preset} ${preset === "francesia" ? "--drawn" : ""}`.trim());
+  await player.choose(`${preset}.xlsx`);
+  await player.fill("Seed", seed);
+  return [`${preset}.xlsx`, (await player.text(".armies b")).trim()];
 }

@@ -43,10 +43,11 @@ view! {
 pub fn job(asked: &OddsQuestion, table: &Tabletop) -> Result<OddsJob, Error> {
     let refused = |why: String| Error::new(format!("{}.", crate::words::capitalised(&why)));
     let (forces, options) = match asked.wings.clone() {
-        // Two wings fight under this battle's settings.
+        // Two wings fight under this battle's settings, and with its seed.
         Some([attacker, defender, terrain]) => {
             let set = SETTINGS.iter().map(|it| (it.name.to_owned(), it.get(&table.survey().rules.settings)));
-            (Forces::Wings { attacker, defender, terrain }, Options { set: set.collect(), ..Options::default() })
+            let seed = table.battle().ok().map(|open| open.battle.seed());
+            (Forces::Wings { attacker, defender, terrain }, Options { set: set.collect(), seed, ..Options::default() })
         }
         None => (
             Forces::Workbook { bytes: table.bytes.clone(), name: (&table.seat.file).into() },

@@ -84,7 +84,7 @@ fn drawn(book: &Book, sheet: &Sheet, squares: Vec<CellRange>) -> Result<SheetVie
         None => {
             let near =
                 used.filter(|at| at.row < MOST && at.col < MOST).map(|at| CellRef::new(at.row + 1, at.col + 1).into());
-            near.fold(CellRange::new(CellRef::default(), CellRef::new(FEWEST, FEWEST / 2)), CellRange::union)
+            near.fold(CellRange::new(CellRef::default(), CellRef::new(FEWEST + FEWEST / 2, FEWEST)), CellRange::union)
         }
     };
     let CellRange { first, last } = range;

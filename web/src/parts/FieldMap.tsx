@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { MapView, SquareView } from "../views";
 
 /** How a square that can be clicked is lit. Each look has a shape of its own as well as a colour. */
@@ -49,6 +49,17 @@ function steer(event: KeyboardEvent): void {
   ahead.sort((a, b) => distance(a) - distance(b))[0]?.focus();
 }
 
+/** Brings a square to the middle of a map that is seen closely, unless it is well in view already. */
+function centre(viewport: HTMLElement | null, square: string | undefined): void {
+  const [frame, box] = [viewport, viewport?.querySelector(`[data-square="${square}"]`)].map((it) =>
+    it?.getBoundingClientRect(),
+  );
+  if (!frame || !box) return;
+  const across = box.left - frame.left - (frame.width - box.width) / 2;
+  const down = box.top - frame.top - (frame.height - box.height) / 2;
+  if (Math.abs(across) > frame.width / 3 || Math.abs(down) > frame.height / 3) viewport?.scrollBy(across, down);
+}
+
 export function FieldMap({ map, mark, actor, onPick }: Props): JSX.Element {
   const [zoom, setZoom] = useState(1);
   const source = useMemo(() => pictureOf(map), [map]);
@@ -57,10 +68,14 @@ export function FieldMap({ map, mark, actor, onPick }: Props): JSX.Element {
   const shape = (columns / map.frame[2] / rows) * map.frame[3];
   const marks = squares.map((square) => mark?.(square));
   const first = marks.findIndex(Boolean);
-  const occupied = squares.filter((square) => square.troops).map(contentsOf);
+  const viewport = useRef<HTMLDivElement>(null);
+  const manned = squares.filter((square) => square.troops);
+  const heart = actor ?? (squares[first] ?? manned[Math.floor(manned.length / 4)])?.name;
+  useEffect(() => centre(viewport.current, heart), [zoom, heart]);
   return (
     <figure class="map">
       <div
+        ref={viewport}
         class={zoom > 1 ? "viewport zoomed" : "viewport"}
         tabIndex={zoom > 1 ? 0 : undefined}
         style={{ "--shape": shape }}
@@ -68,7 +83,7 @@ export function FieldMap({ map, mark, actor, onPick }: Props): JSX.Element {
         <div class="plate" style={{ width: `${zoom * 100}%` }}>
           <img
             src={source}
-            alt={`The field, ${columns} by ${rows} squares. ${occupied.slice(0, 60).join(". ")}`}
+            alt={`The field, ${columns} by ${rows} squares. ${manned.slice(0, 60).map(contentsOf).join(". ")}`}
             draggable={false}
           />
           <div

@@ -40,8 +40,20 @@ const CORNERS: Record<string, string | undefined> = {
 const CLOUD =
   "M12 34a17 19 0 0 1 22-22a19 20 0 0 1 32-3a17 18 0 0 1 24 22a18 22 0 0 1-2 40a20 20 0 0 1-28 18a20 20 0 0 1-32-1A17 18 0 0 1 8 68a17 20 0 0 1 4-34z";
 
-export function columnName(column: number): string {
+function columnName(column: number): string {
   return (column >= 26 ? columnName(Math.floor(column / 26) - 1) : "") + String.fromCharCode(65 + (column % 26));
+}
+
+export function rangeOf([top, left, bottom, right]: Cells): string {
+  return `${columnName(left)}${top + 1}:${columnName(right)}${bottom + 1}`;
+}
+
+/** Only for showing a range as it is typed. */
+export function cellsOf(range: string): Cells | undefined {
+  const [, left, top, right, bottom] = /^([A-Z]+)(\d+):([A-Z]+)(\d+)$/.exec(range.trim().toUpperCase()) ?? [];
+  const column = (name: string): number => [...name].reduce((sum, it) => sum * 26 + it.charCodeAt(0) - 64, 0) - 1;
+  if (!left || !right || column(right) < column(left) || Number(bottom) < Number(top)) return undefined;
+  return [Number(top) - 1, column(left), Number(bottom) - 1, column(right)];
 }
 
 function Words({ text, box, size }: { text: string; box: Box; size: number }): JSX.Element {
@@ -148,6 +160,25 @@ function Contents({ sheet, whole }: { sheet: SheetView; whole: Box }): JSX.Eleme
   );
 }
 
+/** The letters of the columns and the numbers of the rows, in the first of each. */
+function Margins({ sheet: { origin, columns, rows } }: { sheet: SheetView }): JSX.Element {
+  const [left = 0, top = 0] = [columns[0], rows[0]];
+  return (
+    <g class="margins">
+      {columns.slice(1).map((x, index) => (
+        <text key={x} x={x - 2} y={top + 9} text-anchor="end">
+          {columnName(origin[1] + index)}
+        </text>
+      ))}
+      {rows.slice(1).map((y, index) => (
+        <text key={-y} x={left + 2} y={y - 2}>
+          {origin[0] + index + 1}
+        </text>
+      ))}
+    </g>
+  );
+}
+
 export function SheetPicture({ sheet, pins, lit, marking }: Props): JSX.Element {
   const from = useRef<[number, number] | null>(null);
   const whole = useMemo(() => boxOf(sheet, [0, 0, Infinity, Infinity]), [sheet]);
@@ -176,7 +207,7 @@ export function SheetPicture({ sheet, pins, lit, marking }: Props): JSX.Element 
   const marked = marking?.cells && boxOf(sheet, marking.cells);
   const cuts = (count: number): number[] =>
     Array.from({ length: Math.min(count, 26) || 1 }, (_, index) => index / count);
-  const pin = Math.max(whole.width, whole.height) / 42;
+  const pin = Math.max(whole.width, whole.height) / 52;
   return (
     <svg
       class={marking ? "sheet marking" : "sheet"}
@@ -196,11 +227,12 @@ export function SheetPicture({ sheet, pins, lit, marking }: Props): JSX.Element 
       {contents}
       {!marking && sheet.squares.map((cells, index) => <rect key={index} class="found" {...boxOf(sheet, cells)} />)}
       {lit && boxesOf(sheet, lit).map((box, index) => <rect key={index} class="lit" rx="3" {...box} />)}
+      {marking && <Margins sheet={sheet} />}
       {pins.map((spot, index) => {
         const box = boxesOf(sheet, spot)[0];
         return (
           box && (
-            <g key={index} class="pin" transform={`translate(${box.x + pin / 3} ${box.y})`}>
+            <g key={index} class="pin" transform={`translate(${box.x} ${Math.max(box.y - pin / 2, whole.y + pin)})`}>
               <circle r={pin} />
               <text font-size={pin * 1.3} y={pin * 0.45}>
                 {index + 1}

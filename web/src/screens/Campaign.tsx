@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
-import { chosen } from "../files";
+import { useState } from "preact/hooks";
+import { askFor } from "../files";
+import type { NamedBytes } from "../messages";
 import { Diagnostics } from "../parts/Diagnostics";
 import { EntryField } from "../parts/EntryField";
 import { FieldMap } from "../parts/FieldMap";
@@ -150,29 +151,19 @@ function Armies({ war }: { war: WarView }): JSX.Element {
 
 /** Fields, or a battle that was fought elsewhere. They go beside the campaign's workbook. */
 function AddFiles(): JSX.Element {
-  const input = useRef<HTMLInputElement>(null);
-  const add = async (list: File[]): Promise<void> => {
+  const add = async (files: Promise<NamedBytes[]>): Promise<void> => {
     const home = session.state.desk?.bookmark.home;
     const folder = home?.kind === "campaign" ? home.file.replace(/[^/]*$/, "") : "";
     await session.campaign(
       { step: "take_in" },
-      (await chosen(list)).map(([name, bytes]) => [folder + name, bytes]),
+      (await files).map(([name, bytes]) => [folder + name, bytes]),
     );
   };
   return (
     <p>
-      <button class="link" onClick={() => input.current?.click()}>
+      <button class="link" onClick={() => askFor("workbooks", (files) => void add(files))}>
         Add a field, or a battle that you fought elsewhere
       </button>
-      <input
-        ref={input}
-        type="file"
-        multiple
-        hidden
-        aria-label="More files"
-        accept=".xlsx,.xlsm"
-        onChange={({ currentTarget }) => void add([...(currentTarget.files ?? [])])}
-      />
     </p>
   );
 }

@@ -33,7 +33,8 @@ function Armies({ course }: { course: CourseView }): JSX.Element {
             <span style={{ width: `${(100 * (start - lost)) / Math.max(start, 1)}%` }} />
           </span>
           <small>
-            {start - lost} of {start} units{reserves > 0 && `, ${reserves} in reserve points`}
+            {start - lost} of {start} units
+            {reserves > 0 && `, ${reserves} reserve ${reserves === 1 ? "point" : "points"}`}
           </small>
         </li>
       ))}

@@ -15,7 +15,7 @@ export function Engagements({ battles }: { battles: EngagementView[] }): JSX.Ele
             ))}
           </div>
           {file && (
-            <button aria-label={`See ${name}`} onClick={() => void session.change({ ask: "visit", file })}>
+            <button aria-label={`See it: ${name}`} onClick={() => void session.change({ ask: "visit", file })}>
               See it
             </button>
           )}

@@ -6,7 +6,7 @@ import { useForms, useLook } from "../hooks";
 import { Diagnostics } from "../parts/Diagnostics";
 import { EntryField } from "../parts/EntryField";
 import { FieldMap } from "../parts/FieldMap";
-import { type Cells, columnName, SheetPicture } from "../parts/SheetPicture";
+import { cellsOf, rangeOf, SheetPicture } from "../parts/SheetPicture";
 import { session } from "../session";
 import type { BattleView, Doubt, Spot } from "../views";
 
@@ -77,16 +77,12 @@ function Question({
   );
 }
 
-function rangeOf([top, left, bottom, right]: Cells): string {
-  return `${columnName(left)}${top + 1}:${columnName(right)}${bottom + 1}`;
-}
-
 export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
   const { map, summary, doubts, diagnostics } = battle.reading;
   const [name, setName] = useState<string | null>(null);
   const [pointed, setPointed] = useState<Spot>();
   const [wantsMarking, setMarking] = useState(false);
-  const [marked, setMarked] = useState<{ cells?: Cells; range: string }>({ range: "" });
+  const [range, setRange] = useState("");
   const [grid, setGrid] = useState<[number, number]>([5, 3]);
   const [sheet, forms] = [useLook("sheet", { ask: "sheet", name })?.sheet, useForms()];
   const isMarking = wantsMarking || diagnostics.some((it) => it.wants_field);
@@ -98,7 +94,7 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
   };
   const markField = (event: Event): void => {
     event.preventDefault();
-    const field = { sheet: sheet?.name ?? "", range: marked.range, columns: grid[0], rows: grid[1] };
+    const field = { sheet: sheet?.name ?? "", range, columns: grid[0], rows: grid[1] };
     void session.amend({ amend: "field", ...field }).then((isTaken) => setMarking(!isTaken));
   };
   const count = (label: string, axis: 0 | 1): JSX.Element => (
@@ -169,8 +165,8 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
               type="text"
               required
               placeholder="B2:P10"
-              value={marked.range}
-              onInput={({ currentTarget }) => setMarked({ range: currentTarget.value })}
+              value={range}
+              onInput={({ currentTarget }) => setRange(currentTarget.value)}
             />
           </label>
           {count("Squares across", 0)}
@@ -207,9 +203,7 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
               pins={doubts.map((doubt) => doubt.spot)}
               lit={isMarking ? undefined : lit}
               marking={
-                isMarking
-                  ? { cells: marked.cells, grid, onDrag: (cells) => setMarked({ cells, range: rangeOf(cells) }) }
-                  : undefined
+                isMarking ? { cells: cellsOf(range), grid, onDrag: (cells) => setRange(rangeOf(cells)) } : undefined
               }
             />
           )}

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { chosen, download } from "../files";
+import { useEffect, useState } from "preact/hooks";
+import { askFor, download } from "../files";
 import { useLook } from "../hooks";
 import { fetchKept, forget, type Label, labels } from "../keeping";
 import { pictureOf } from "../parts/FieldMap";
@@ -110,8 +110,7 @@ function Afresh({ templates }: { templates: SampleView[] }): JSX.Element {
 
 export function Start({ onChoose }: { onChoose: () => void }): JSX.Element {
   const samples = useLook("samples", { ask: "samples" })?.samples;
-  const folder = useRef<HTMLInputElement>(null);
-  useEffect(() => folder.current?.setAttribute("webkitdirectory", ""), []);
+  const chooseFolder = (): void => askFor("folder", (files) => session.open(files.then((files) => ({ files }))));
   const hold = async (): Promise<void> => {
     const types = [
       { description: "Excel workbooks", accept: { "application/vnd.ms-excel": [".xlsx" as const, ".xlsm" as const] } },
@@ -132,7 +131,7 @@ export function Start({ onChoose }: { onChoose: () => void }): JSX.Element {
           Choose workbooks
         </button>
         <div class="row">
-          <button class="link" onClick={() => folder.current?.click()}>
+          <button class="link" onClick={chooseFolder}>
             Choose a campaign’s folder
           </button>
           {"showOpenFilePicker" in window && (
@@ -141,13 +140,6 @@ export function Start({ onChoose }: { onChoose: () => void }): JSX.Element {
             </button>
           )}
         </div>
-        <input
-          ref={folder}
-          type="file"
-          hidden
-          aria-label="A folder"
-          onChange={({ currentTarget }) => session.open(chosen(currentTarget.files ?? []).then((files) => ({ files })))}
-        />
         <small>Nothing is installed, and nothing leaves this computer.</small>
       </section>
       <Unfinished />

@@ -1,0 +1,87 @@
+// The page's size and speed, beside the program's in the same run. docs/benchmarks.md has the figures.
+
+import { statSync } from "node:fs";
+import { launch, PAGE, Player, project } from "./support.js";
+
+process.env.BOARDLESS ??= project("target/release/boardless");
+
+const VALUES = "0..19";
+
+async function milliseconds(job) {
+  const began = performance.now();
+  await job();
+  return performance.now() - began;
+}
+
+async function bestOf(runs, job) {
+  const times = [];
+  while (times.length < runs) times.push(await job());
+  return Math.min(...times);
+}
+
+/** The longest that the page leaves a timer waiting while the job is done. */
+async function longestPause({ page }, job) {
+  await page.evaluate(() => {
+    let last = performance.now();
+    window.pause = 0;
+    window.ticker = setInterval(() => {
+      window.pause = Math.max(window.pause, performance.now() - last);
+      last = performance.now();
+    }, 4);
+  });
+  await job();
+  return page.evaluate(() => (clearInterval(window.ticker), window.pause));
+}
+
+async function measure(player) {
+  const ready = await bestOf(3, async () => {
+    await player.visit();
+    await player.page.waitForSelector(".samples button");
+    return player.page.evaluate(() => performance.now());
+  });
+  const file = player.copy("battles/grayrock.xlsx");
+  const native = await bestOf(3, () =>
+    milliseconds(() => player.program(`odds ${file} --vary Bluderia.reserves=${VALUES} --jobs 1`)),
+  );
+
+  await player.choose(file);
+  await player.press("Odds");
+  let [odds, oddsPause] = [Infinity, 0];
+  for (let run = 0; run < 3; run++) {
+    await player.press("One combat");
+    await player.press("What if");
+    await player.find("button", "Download as CSV");
+    await player.fill("Values to try", VALUES);
+    const compare = async () => {
+      await player.press("Compare");
+      await player.find("button", "Stop");
+      await player.find("button", "Download as CSV");
+    };
+    const pause = await longestPause(player, async () => (odds = Math.min(odds, await milliseconds(compare))));
+    oddsPause = Math.max(oddsPause, pause);
+  }
+
+  await player.press("Change");
+  await player.press("Sides");
+  for (const side of ["Bluderia", "Grayrock"]) await player.fill("Commander", "expert", `[aria-label="${side}"]`);
+  await player.press("Battle");
+  const expertPause = await longestPause(player, () => player.press("Fight to the end"));
+  return {
+    "opening to ready, ms": Math.round(ready),
+    "odds in the program, ms": Math.round(native),
+    "odds in the page, ms": Math.round(odds),
+    "share of the program's rate": Number((native / odds).toFixed(2)),
+    "longest pause under odds, ms": Math.round(oddsPause),
+    "longest pause under experts, ms": Math.round(expertPause),
+  };
+}
+
+console.log(`The page is ${(statSync(PAGE).size / 1e6).toFixed(2)} MB.`);
+for (const name of ["chromium", "firefox"]) {
+  const browser = await launch(name);
+  const player = await Player.at(browser, name);
+  console.log(await browser.version());
+  console.table(await measure(player));
+  await player.leave();
+  await browser.close();
+}

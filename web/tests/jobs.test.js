@@ -1,0 +1,110 @@
+// The odds, write-ups and many battles, each held against the program.
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { inBrowsers, newBattle, PRESETS } from "./support.js";
+
+/** The zip has every file that the program put in the folder, byte for byte. */
+function assertZipIs(player, zip, folder) {
+  const files = player.unzip(zip);
+  assert.deepEqual(Object.keys(files).sort(), readdirSync(player.path(folder)).sort());
+  for (const [name, bytes] of Object.entries(files))
+    assert.ok(readFileSync(player.path(`${folder}/${name}`)).equals(bytes), `${name} differs`);
+}
+
+inBrowsers((test) => {
+  for (const preset of PRESETS) {
+    test(`${preset}: the odds of the battle, of a combat and of a what-if`, async (player) => {
+      const [file] = await newBattle(player, preset);
+      const assertOddsAre = async (...flags) => {
+        const ours = await player.download("Download as CSV", "page.csv");
+        player.program(["odds", ...flags, "--seed", "7", "--csv", "odds.csv", "--force"]);
+        player.assertSame(ours, "odds.csv");
+      };
+      await player.press("Odds");
+      await player.page.waitForSelector(".chances");
+      await player.inspect(`odds-${preset}`);
+      // The program that tests use is too slow for ten thousand Civil War battles.
+      if (preset === "francesia") await assertOddsAre(file);
+      else await player.press("Stop");
+      const shares = await player.page.$$eval(".chances dd", (all) => all.map((it) => parseFloat(it.textContent)));
+      assert.ok(Math.abs(shares.reduce((a, b) => a + b) - 100) < 0.5);
+
+      await player.press("One combat");
+      await player.press("Or name any two forces");
+      await player.fill("Attacker", "1 inf");
+      await player.fill("Defender", "1 cav");
+      await player.press("Work it out");
+      await assertOddsAre("--set", `preset=${preset}`, "--attacker", "1 inf", "--defender", "1 cav");
+      await player.inspect(`combat-${preset}`);
+
+      await player.press("What if");
+      await player.fill("Values to try", "0, 3, 9");
+      await player.press("Compare");
+      await player.page.waitForFunction(() => document.querySelectorAll(".what-if tbody tr").length === 3);
+      await player.inspect(`what-if-${preset}`);
+    });
+
+    test(`${preset}: the write-up takes a note, and its zip is the program's folder`, async (player) => {
+      await newBattle(player, preset);
+      await player.press("Fight one turn");
+      await player.press("Fight one turn");
+      await player.press("Write-up");
+      await player.fill("A new note", "It rained <all> day.");
+      await player.press("Add the note");
+      await player.sees("It rained <all> day.", ".story");
+      await player.inspect(`write-up-${preset}`);
+      player.program(`report ${await player.download()} -o report`);
+      assertZipIs(player, await player.download("Download pictures and CSV"), "report");
+    });
+  }
+
+  test("a combat is picked on the map", async (player) => {
+    await player.choose(player.copy("tests/boards/worked-example.xlsx"));
+    const { units } = JSON.parse(player.program("check worked-example.xlsx --json"));
+    const squares = [units[0].square, units.at(-1).square];
+    await player.press("Odds");
+    await player.press("One combat");
+    for (const square of squares) await player.square(square);
+    const ours = await player.download("Download as CSV", "page.csv");
+    player.program(`odds worked-example.xlsx --attack ${squares.join(":")} --csv odds.csv`);
+    player.assertSame(ours, "odds.csv");
+  });
+
+  test("the write-up and a map are copied for a blog", async (player) => {
+    await player.page.evaluateOnNewDocument(() => {
+      navigator.clipboard.write = async ([item]) => (window.copied = await item.getType(item.types[0]));
+    });
+    await newBattle(player, "francesia");
+    await player.press("Fight to the end");
+    await player.press("Write it up");
+    await player.press("Copy for a blog");
+    await player.sees("Copied", ".notice");
+    assert.match(await player.page.evaluate(() => window.copied.text()), /<img[^>]+src="data:image\/png;base64,/);
+    await player.press("Copy this picture");
+    await player.sees("The picture is copied", ".notice");
+    assert.ok(await player.page.evaluate(async () => (await createImageBitmap(window.copied)).width > 300));
+  });
+
+  test("many battles are fought at once, and a bad one among them is named", async (player) => {
+    for (const preset of PRESETS) player.program(`new ${preset}.xlsx --preset ${preset}`);
+    writeFileSync(player.path("broken.xlsx"), "not a workbook");
+    await player.choose(...PRESETS.map((preset) => `${preset}.xlsx`), "broken.xlsx");
+    await player.sees("broken.xlsx", ".diagnostics");
+    await player.inspect("many");
+    const files = player.unzip(await player.download("Download all"));
+    const fought = Object.keys(files).filter((name) => PRESETS.some((preset) => name.startsWith(preset)));
+    assert.equal(fought.length, PRESETS.length);
+    for (const name of fought) {
+      writeFileSync(player.path(`page-${name}`), files[name]);
+      const { seed } = JSON.parse(player.program(`verify page-${name} --json`));
+      player.program(`resolve ${name} --seed ${seed} --csv program --force`);
+      player.program(`check page-${name} --csv page --force`);
+      player.assertSame("page/log.csv", "program/log.csv");
+    }
+    await player.press("See ");
+    await player.page.waitForSelector(".verdict");
+    await player.press("Back to all the battles");
+    await player.sees("Many battles");
+  });
+});
