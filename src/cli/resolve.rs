@@ -47,7 +47,7 @@ pub struct Rolls(pub Vec<u8>);
 fn dice(text: &str) -> Result<Rolls, String> {
     let faces = text.split([',', ';', ' ']).map(str::trim).filter(|face| !face.is_empty());
     let read = |face: &str| {
-        face.parse()
+        face.parse::<u8>()
             .ok()
             .filter(|it| (1..=6).contains(it))
             .ok_or(format!("\"{face}\" is not a die from 1 to 6; part the dice with commas"))

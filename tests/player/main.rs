@@ -8,6 +8,7 @@ mod boards;
 mod campaign;
 mod layers;
 mod odds;
+mod open;
 mod orders;
 mod play;
 mod repair;

@@ -30,8 +30,9 @@ export function chosen(files: Iterable<File>): Promise<NamedBytes[]> {
 
 /** Asks for more workbooks, or for a folder. `onChosen` is not called if the player thinks better of it. */
 export function askFor(what: "workbooks" | "folder", onChosen: (files: Promise<NamedBytes[]>) => void): void {
-  const kind = what === "folder" ? { webkitdirectory: true } : { multiple: true, accept: ".xlsx,.xlsm" };
-  const input = Object.assign(document.createElement("input"), { type: "file", ...kind });
+  const input = document.createElement("input");
+  Object.assign(input, what === "folder" ? { webkitdirectory: true } : { multiple: true, accept: ".xlsx,.xlsm" });
+  input.type = "file";
   input.onchange = (): void => onChosen(chosen(input.files ?? []));
   input.click();
 }

@@ -1,9 +1,7 @@
 // The page's size and speed, beside the program's in the same run. docs/benchmarks.md has the figures.
 
 import { statSync } from "node:fs";
-import { launch, PAGE, Player, project } from "./support.js";
-
-process.env.BOARDLESS ??= project("target/release/boardless");
+import { launch, PAGE, Player } from "./support.js";
 
 const VALUES = "0..19";
 

@@ -24,11 +24,7 @@ inBrowsers((test) => {
       await player.press("Odds");
       await player.page.waitForSelector(".chances");
       await player.inspect(`odds-${preset}`);
-      // The program that tests use is too slow for ten thousand Civil War battles.
-      if (preset === "francesia") await assertOddsAre(file);
-      else await player.press("Stop");
-      const shares = await player.page.$$eval(".chances dd", (all) => all.map((it) => parseFloat(it.textContent)));
-      assert.ok(Math.abs(shares.reduce((a, b) => a + b) - 100) < 0.5);
+      await assertOddsAre(file);
 
       await player.press("One combat");
       await player.press("Or name any two forces");

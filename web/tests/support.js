@@ -118,7 +118,7 @@ export class Player {
   /** What the program prints, in the player's folder. */
   program(words, input = "") {
     const args = Array.isArray(words) ? words : words.split(" ");
-    const program = process.env.BOARDLESS ?? project("target/debug/boardless");
+    const program = process.env.BOARDLESS ?? project("target/release/boardless");
     return execFileSync(program, args, { cwd: this.folder, input, encoding: "utf8", stdio: "pipe" });
   }
 
@@ -162,14 +162,18 @@ export class Player {
     });
   }
 
-  async press(words) {
-    await (await this.find("button, summary, label", words)).click();
+  async click(element) {
+    await element.evaluate((it) => it.scrollIntoView({ block: "nearest" }));
+    await element.click();
     await this.idle();
   }
 
+  async press(words) {
+    await this.click(await this.find("button, summary, label", words));
+  }
+
   async square(name) {
-    await (await this.page.waitForSelector(`button[data-square="${name}"]`)).click();
-    await this.idle();
+    await this.click(await this.page.waitForSelector(`button[data-square="${name}"]`));
   }
 
   /** Types in the box, or picks from the list, that has this label. */

@@ -8,18 +8,19 @@ interface Props {
   onChange: (value: string) => Promise<boolean>;
 }
 
+function show(box: HTMLElement | null, text: string): void {
+  const control = box?.querySelector<HTMLInputElement | HTMLSelectElement>("input, select");
+  if (control) control.value = text;
+}
+
 /** One value, which is sent when it has been chosen or typed, and goes back if it is refused. */
 export function EntryField({ entry, onChange }: Props): JSX.Element {
   const { label, value, choices = [], help, is_changed } = entry;
   const [id, box] = [useId(), useRef<HTMLDivElement>(null)];
-  const show = (text: string): void => {
-    const control = box.current?.querySelector<HTMLInputElement | HTMLSelectElement>("input, select");
-    if (control) control.value = text;
-  };
   // The control is left to itself between changes, so that what is being typed outlives a redrawing.
-  useEffect(() => show(value), [value, choices.length]);
+  useEffect(() => show(box.current, value), [value, choices.length]);
   const send = ({ currentTarget }: { currentTarget: { value: string } }): void => {
-    void onChange(currentTarget.value).then((isTaken) => isTaken || show(value));
+    void onChange(currentTarget.value).then((isTaken) => isTaken || show(box.current, value));
   };
   const common = { id, onChange: send, "aria-describedby": help ? `${id}-help` : undefined };
   return (
