@@ -29,10 +29,15 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 
 /// The known word most like `word`, and how alike they are, from 0 to 1.
 pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, f64)> {
+    closest_of(word, &mut known.into_iter())
+}
+
+/// This and the others that take `dyn` are compiled once, and not for each of their many callers.
+#[inline(never)]
+fn closest_of<'a>(word: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<(&'a str, f64)> {
     // Edit distance is quadratic, and a cell may hold a whole essay.
     let word: String = fold(word).chars().take(64).collect();
     known
-        .into_iter()
         .map(|known| (known, strsim::normalized_damerau_levenshtein(&word, &fold(known))))
         .reduce(|best, next| if next.1 > best.1 { next } else { best })
 }
@@ -74,10 +79,13 @@ pub fn counted(count: impl Into<u64>, noun: &str) -> String {
 
 /// `a, b and c`, with the given last link.
 pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, link: &str) -> String {
-    let items: Vec<T> = items.into_iter().collect();
-    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
-    match items.split_last() {
-        Some((last, [])) => (*last).to_owned(),
+    list_of(&mut items.into_iter().map(|item| item.as_ref().to_owned()), link)
+}
+
+#[inline(never)]
+fn list_of(items: &mut dyn Iterator<Item = String>, link: &str) -> String {
+    match Vec::from_iter(items).split_last() {
+        Some((last, [])) => last.clone(),
         Some((last, rest)) => format!("{} {link} {last}", rest.join(", ")),
         None => String::new(),
     }
@@ -114,8 +122,7 @@ pub trait Worded: Copy + 'static {
     }
 
     fn from_word(text: &str) -> Option<Self> {
-        let text = fold(text);
-        Self::ALL.iter().copied().find(|it| it.spellings().iter().any(|word| same_folded(&fold(word), &text)))
+        place_among(text, &mut Self::ALL.iter().map(|it| it.spellings())).map(|place| Self::ALL[place])
     }
 
     fn words() -> impl Iterator<Item = &'static str> {
@@ -124,11 +131,20 @@ pub trait Worded: Copy + 'static {
 
     /// As [`Worded::from_word`], or else a sentence that says what would do.
     fn read(text: &str) -> Result<Self, String> {
-        Self::from_word(text).ok_or_else(|| {
-            let (all, near) = (listed(Self::words(), "or"), suggestion(text, Self::words()));
-            format!("\"{}\" is not one of {all}.{near}", text.trim())
-        })
+        Self::from_word(text).ok_or_else(|| not_among(text, &mut Self::words()))
     }
+}
+
+#[inline(never)]
+fn place_among(text: &str, mut spellings: &mut dyn Iterator<Item = &[&str]>) -> Option<usize> {
+    let text = fold(text);
+    (&mut spellings).position(|words| words.iter().any(|word| same_folded(&fold(word), &text)))
+}
+
+#[inline(never)]
+fn not_among(text: &str, words: &mut dyn Iterator<Item = &str>) -> String {
+    let words = Vec::from_iter(words);
+    format!("\"{}\" is not one of {}.{}", text.trim(), listed(&words, "or"), suggestion(text, words.clone()))
 }
 
 /// Declares an enum whose variants each have a word and other spellings: `Woods = "woods" | "forest"`.

@@ -16,7 +16,8 @@ function show(box: HTMLElement | null, text: string): void {
 /** One value, which is sent when it has been chosen or typed, and goes back if it is refused. */
 export function EntryField({ entry, onChange }: Props): JSX.Element {
   const { label, value, choices = [], help, is_changed } = entry;
-  const [id, box] = [useId(), useRef<HTMLDivElement>(null)];
+  const id = useId();
+  const box = useRef<HTMLDivElement>(null);
   // The control is left to itself between changes, so that what is being typed outlives a redrawing.
   useEffect(() => show(box.current, value), [value, choices.length]);
   const send = ({ currentTarget }: { currentTarget: { value: string } }): void => {
