@@ -50,6 +50,11 @@ impl FileName {
         self.0.extension().unwrap_or_default().to_string_lossy().to_lowercase()
     }
 
+    /// The extension of a workbook that is saved from this one, or from this template.
+    pub fn workbook_extension(&self) -> &'static str {
+        if matches!(self.extension().as_str(), "xlsm" | "xltm") { "xlsm" } else { "xlsx" }
+    }
+
     /// With another stem. A name that has no extension gets `.xlsx`.
     pub fn with_stem(&self, stem: &str) -> Self {
         self.beside(&format!("{stem}.{}", self.0.extension().map_or("xlsx".into(), |it| it.to_string_lossy())))

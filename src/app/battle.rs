@@ -1,5 +1,6 @@
 //! A battle that is open: fought on by its commanders and orders, shown, and saved.
 
+use super::destination::add_workbook;
 use super::{
     Asked, Destination, Error, FieldView, FileName, ImageFormat, Options, Outputs, Overwrite, Preset, Problem, Reading,
     Saved, Store, TURN, Workers, account, counted, texts,
@@ -209,6 +210,24 @@ impl OpenBattle {
     pub fn save(&mut self, store: &dyn Store, destination: &Destination) -> Result<Saved, Error> {
         let bytes = self.workbook()?;
         destination.save(store, &self.battle.survey.name, &self.usual_name(), &bytes)
+    }
+
+    /// The destination, or else beside the input if that would be replaced and has changed since it was read.
+    pub fn safe_destination(&self, store: &dyn Store, destination: &Destination) -> Destination {
+        let survey = &self.battle.survey;
+        destination.unless_changed(store, &survey.name, survey.book.bytes().as_ref())
+    }
+
+    /// Adds the bytes of [`OpenBattle::workbook`] to files that are written together. Gives their name.
+    pub fn add_workbook(
+        &self,
+        bytes: &[u8],
+        store: &dyn Store,
+        destination: &Destination,
+        files: &mut dyn Files,
+    ) -> Result<FileName, Error> {
+        let (name, overwrite) = self.target(store, &self.safe_destination(store, destination))?;
+        add_workbook(files, &self.battle.survey.name, (&name, overwrite), bytes).map(|()| name)
     }
 
     /// Adds the CSV files and the write-up to files that are written together.

@@ -90,14 +90,20 @@ impl<'s> OpenCampaign<'s> {
         self.campaign.advance(plan, &folder)?;
         let (mut files, mut output, state) = (store.files(), None, &self.campaign.state);
         if state.battles.len() > self.fought_before || state.waiting != self.waited {
-            let (name, overwrite) = self.target(destination)?;
+            let (name, overwrite) = self.target(&self.safe_destination(destination))?;
             self.campaign.stage(&name, overwrite, &mut *files)?;
             output = Some(name);
         }
         self.campaign.check_strictly()?;
         outputs.add_csv(store, &mut *files, || self.campaign.tables(&folder))?;
         let backup = files.commit()?.pop();
-        Ok(output.map(|name| Saved { name, backup }))
+        let saved = output.map(|name| Saved { name, backup });
+        saved.iter().try_for_each(|saved| destination.confirm(&self.campaign.path, saved)).map(|()| saved)
+    }
+
+    fn safe_destination(&self, destination: &Destination) -> Destination {
+        let Campaign { store, path, book, .. } = &self.campaign;
+        destination.unless_changed(*store, path, book.bytes().as_ref())
     }
 
     /// A copy beside this workbook that has got further, which the player may have meant.

@@ -4,6 +4,7 @@ use super::{Error, FileName, Overwrite, Separator, Store, WriteUp, WriteUpOption
 use crate::campaign::store::Files;
 use crate::problem::{Fix, Problem};
 use crate::workbook::export::DataTable;
+use crate::xlsx::{Book, Edit};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Destination {
@@ -43,6 +44,10 @@ impl Destination {
         usual: &FileName,
     ) -> Result<(FileName, Overwrite), Error> {
         let (name, overwrite) = match self {
+            Self::Beside if usual.extension().starts_with("xlt") => {
+                let workbook = usual.beside(&format!("{}.{}", usual.stem(), usual.workbook_extension()));
+                (store.free_name(&workbook), Overwrite::Never)
+            }
             Self::Beside => (store.free_name(usual), Overwrite::Never),
             Self::InPlace => (input.clone(), Overwrite::KeepBackup),
             Self::File { name, force } => (check_name(store, input, name)?, Overwrite::forced(*force)),
@@ -50,10 +55,42 @@ impl Destination {
         store.check(&name, overwrite).map(|()| (name, overwrite))
     }
 
+    /// This destination, or else beside the input if that would be replaced and is no longer the bytes `as_read`.
+    pub fn unless_changed(&self, store: &dyn Store, input: &FileName, as_read: &[u8]) -> Self {
+        if *self == Self::InPlace && !store.holds(input, as_read) { Self::Beside } else { self.clone() }
+    }
+
+    /// Fails if the input was to be replaced, and [`Destination::unless_changed`] had the workbook `saved` elsewhere.
+    pub fn confirm(&self, input: &FileName, saved: &Saved) -> Result<(), Error> {
+        if *self != Self::InPlace || saved.name == *input {
+            return Ok(());
+        }
+        let cause = format!("{input} has changed since it was read, so it was not replaced.");
+        Err(Error::new(format!("{cause} The result, which lacks those changes, is saved as {}", saved.name)))
+    }
+
     pub fn save(&self, store: &dyn Store, input: &FileName, usual: &FileName, bytes: &[u8]) -> Result<Saved, Error> {
         let (name, overwrite) = self.settle(store, input, usual)?;
-        Ok(Saved { backup: store.save(&name, bytes, overwrite)?, name })
+        let mut files = store.files();
+        add_workbook(&mut *files, input, (&name, overwrite), bytes)?;
+        Ok(Saved { backup: files.commit()?.pop(), name })
     }
+}
+
+/// Adds a workbook that was made from `input`. A template that is saved under a workbook's name becomes one.
+pub(super) fn add_workbook(
+    files: &mut dyn Files,
+    input: &FileName,
+    (name, overwrite): (&FileName, Overwrite),
+    bytes: &[u8],
+) -> Result<(), Error> {
+    if name.extension() == input.extension() {
+        return files.add(name, bytes, overwrite);
+    }
+    let book = Book::from_bytes(bytes.to_vec())?;
+    let mut edit = Edit::new(&book);
+    edit.save_as(&name.extension());
+    files.add(name, &edit.to_bytes()?, overwrite)
 }
 
 fn check_name(store: &dyn Store, input: &FileName, output: &FileName) -> Result<FileName, Problem> {
@@ -62,7 +99,7 @@ fn check_name(store: &dyn Store, input: &FileName, output: &FileName) -> Result<
         return Err(refusal("it is the input. Choose another name.").or(Fix::InPlace));
     }
     // Excel refuses a workbook whose content does not match its extension.
-    let wanted = if input.extension() == "xlsm" { "xlsm" } else { "xlsx" };
+    let wanted = input.workbook_extension();
     if output.extension() == wanted || store.is_folder(output) {
         return Ok(output.clone());
     }

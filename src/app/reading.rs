@@ -62,6 +62,9 @@ impl Reading {
         account.extend(
             unknown.iter().map(|it| format!("  Unknown: {} ({})", it.cells.join(" ").replace("  ", " "), it.found)),
         );
+        let mut signed = crate::problem::Problems::default();
+        crate::workbook::warn_if_signed(&survey.book, &mut signed);
+        account.extend(signed.warnings.iter().map(Problem::text));
         Ok(Adopted { bytes, account, has_unknown_shapes: !unknown.is_empty(), left: left.errors })
     }
 }

@@ -53,10 +53,14 @@ impl Campaign<'_> {
             let (now, Some(unit)) = (id.and_then(|id| end.units.get(id)), roll.get_mut(&part.unit)) else { continue };
             part.fate = match now.map(|now| (now, now.place)) {
                 Some((_, Place::Lost(fate))) => Some(fate),
-                Some((now, _)) => carry_damage(unit, now, rules, share(part.side)).then_some(Fate::Damaged),
-                None => {
-                    casualties.push(vanished(unit, part.side));
-                    Some(Fate::Removed)
+                // All were ready when the battle was set up, so one that Armies has as lost was lost in it.
+                Some((now, _)) if !matches!(unit.status, Status::Lost | Status::Captured) => {
+                    carry_damage(unit, now, rules, share(part.side), manner).then_some(Fate::Damaged)
+                }
+                _ => {
+                    let fate = if unit.status == Status::Captured { Fate::Captured } else { Fate::Removed };
+                    casualties.push(Casualty { fate, ..vanished(unit, part.side) });
+                    Some(fate)
                 }
             };
             // In Francesia a general is never hit, so one that is taken off the table has been captured.
@@ -143,11 +147,15 @@ impl Campaign<'_> {
 }
 
 /// Leaves a survivor with its damage, less the returning share of the points that it lost here. True if it lost any.
-fn carry_damage(unit: &mut Unit, now: &UnitSetup, rules: &Ruleset, share: u16) -> bool {
+fn carry_damage(unit: &mut Unit, now: &UnitSetup, rules: &Ruleset, share: u16, manner: Manner) -> bool {
     let has_points = rules.settings.combat != Combat::Viktory && !unit.is_general();
     let Some(kind) = rules.troops.find(&now.kind).filter(|_| has_points) else { return false };
     let usual = rules.full_health(kind, now.condition.quality);
     let (start, end) = (health_under(unit, kind, rules).unwrap_or(usual), now.condition.health.unwrap_or(usual));
+    if manner == Manner::OnTheTable && end.left.total() > start.left.total() {
+        // The damage was typed on Armies and not on the board.
+        return true;
+    }
     let lost = start.left.total().saturating_sub(end.left.total());
     let back = (u32::from(lost) * u32::from(share) / 100) as u16;
     if end.left.total() != start.left.total() && (lost == 0 || back < lost) {
@@ -158,7 +166,7 @@ fn carry_damage(unit: &mut Unit, now: &UnitSetup, rules: &Ruleset, share: u16) -
     lost > 0
 }
 
-/// The loss of a unit that the battle's workbook has forgotten, as after `--restart`.
+/// The loss of a unit that the battle's workbook does not show: it was marked on Armies, or the battle was begun again.
 fn vanished(unit: &Unit, side: SideId) -> Casualty {
     Casualty {
         unit: Some(unit.number),

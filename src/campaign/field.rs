@@ -8,22 +8,27 @@ use crate::engine::rules::settings::SETTINGS;
 use crate::engine::rules::{Preset, Ruleset};
 use crate::file_name::FileName;
 use crate::problem::{Error, Problem, Problems};
-use crate::words::{Worded, listed, slug, suggestion};
+use crate::words::{Worded, listed, same, slug, suggestion};
 use crate::workbook::board::Medium;
-use crate::workbook::sheets::{Column, Extra, RulesColumn, Table, rules_sheet};
+use crate::workbook::sheets::{Column, Extra, RulesColumn, Table, restate_rules, rules_sheet};
 use crate::workbook::template::{BATTLES, Design, FIELDS};
-use crate::workbook::{Battle, Options, Survey, put};
+use crate::workbook::{Battle, Options, Origin, Survey, put};
 use crate::xlsx::{Book, Edit};
 
 /// The field of a row that names none.
 const USUAL: &str = "open";
 
+impl Fixture {
+    fn field_name(&self) -> &str {
+        if self.field.0.is_empty() { USUAL } else { self.field.0.trim_matches('"') }
+    }
+}
+
 impl Campaign<'_> {
     /// The field, read under the battle's rules: its own, then the campaign's, the row's Preset and `--set`.
     /// The legend of a built-in field takes the colours of any `sides`.
     pub(super) fn survey(&self, fixture: &Fixture, sides: &[Side]) -> Result<Survey, Vec<Problem>> {
-        let (field, place) = &fixture.field;
-        let field = if field.is_empty() { USUAL } else { field.trim_matches('"') };
+        let (field, place) = (fixture.field_name(), &fixture.field.1);
         let preset = fixture.preset.map(|preset| (Extra::Preset.to_string(), preset.to_string()));
         let set: Vec<_> =
             self.settings.rules.iter().cloned().chain(preset).chain(self.settings.flagged.clone()).collect();
@@ -86,8 +91,11 @@ impl Campaign<'_> {
             let blame = |it: &Problem| it.told_at(&fixture.place, &format!("{} cannot be set up. ", fixture.name));
             self.error(problems.iter().map(blame).collect())
         };
-        let extension = if survey.name.extension() == "xlsm" { "xlsm" } else { "xlsx" };
-        let bytes = survey.redeploy(&setup, commanders).and_then(|bytes| with_rules(bytes, &survey, meeting));
+        let is_built_in = FIELDS.names().chain(BATTLES.names()).any(|name| same(name, fixture.field_name()));
+        let (origin, extension) =
+            (if is_built_in { Origin::BuiltIn } else { Origin::Player }, survey.name.workbook_extension());
+        let bytes =
+            survey.redeploy(&setup, commanders, origin).and_then(|bytes| with_rules(bytes, &survey, meeting, origin));
         let name = format!("{}.{extension}", slug(&meeting.name, |_| true));
         let battle = bytes.and_then(|bytes| Battle::open(bytes, &(&name).into(), &Options::default()));
         let battle = battle.map_err(|error| failed(error.problems))?;
@@ -124,7 +132,7 @@ fn built_in(mut design: Design, medium: Medium, options: &Options) -> Result<Sur
 }
 
 /// The workbook with a Rules sheet that says all that the battle is fought under.
-fn with_rules(bytes: Vec<u8>, survey: &Survey, meeting: &Meeting) -> Result<Vec<u8>, Error> {
+fn with_rules(bytes: Vec<u8>, survey: &Survey, meeting: &Meeting, origin: Origin) -> Result<Vec<u8>, Error> {
     let (book, terms) = (Book::from_bytes(bytes)?, &survey.terms);
     let extras = [
         (Extra::Title, Some(meeting.name.clone())),
@@ -135,8 +143,11 @@ fn with_rules(bytes: Vec<u8>, survey: &Survey, meeting: &Meeting) -> Result<Vec<
         (Extra::Grid, terms.grid.map(|grid| grid.to_string())),
     ];
     let extras: Vec<_> = extras.into_iter().filter_map(|(extra, value)| Some((extra.word(), value?))).collect();
-    let (old, mut edit) = (Table::<RulesColumn>::find(&book, &mut Problems::default()), Edit::new(&book));
+    let (old, mut edit) = (Table::<RulesColumn>::named(&book, &mut Problems::default()), Edit::new(&book));
     let sheet = rules_sheet(terms.preset, &survey.rules.settings, &extras);
-    put(&book, old.map(|table| table.sheet), RulesColumn::SHEET, sheet, &mut edit)?;
+    match old {
+        Some(old) if origin == Origin::Player => restate_rules(&old, &sheet, &mut edit),
+        _ => put(&book, old.map(|table| table.sheet), RulesColumn::SHEET, sheet, &mut edit)?,
+    }
     Ok(edit.to_bytes()?)
 }

@@ -26,7 +26,7 @@ pub struct Campaign<'s> {
     /// Those of reading, then of fighting, then of writing.
     pub warnings: Vec<Problem>,
     pub path: FileName,
-    pub(super) book: Book,
+    pub book: Book,
     pub(super) settings: Settings,
     pub(super) armies: Table<ArmiesColumn>,
     pub(super) battles: Table<BattlesColumn>,
@@ -34,6 +34,8 @@ pub struct Campaign<'s> {
     /// By the name of an army or a nation.
     pub(super) sides: SidesSheet,
     pub(super) commanders: HashMap<String, Commander>,
+    /// The names that the last run wrote, and what each is now. `None` for a new campaign.
+    pub(super) names: Option<HashMap<String, String>>,
     /// The battles' workbooks that have yet to be saved.
     pub(super) made: Vec<(FileName, Vec<u8>)>,
     pub(super) strict: bool,
@@ -42,7 +44,7 @@ pub struct Campaign<'s> {
 /// Whether the workbook has a campaign's two sheets.
 pub fn is_campaign(book: &Book) -> bool {
     let problems = &mut Problems::default();
-    Table::<BattlesColumn>::find(book, problems).is_some() && Table::<ArmiesColumn>::find(book, problems).is_some()
+    Table::<BattlesColumn>::named(book, problems).is_some() && Table::<ArmiesColumn>::named(book, problems).is_some()
 }
 
 /// Whether it is a campaign's with no battle's Board beside. Its tables could otherwise be taken for one.
@@ -57,6 +59,7 @@ impl<'s> Campaign<'s> {
         let (folder, mut found) = (&path.folder(), Problems::default());
         let problems = &mut found;
         let stored = record::find(&book).map(|sheet| record::read(&book, sheet, folder)).transpose();
+        let is_new = matches!(stored, Ok(None));
         let mut state =
             stored.map_err(|problem| Error::from(problem).in_file(path))?.unwrap_or_else(|| CampaignState {
                 name: path.plain_stem(BATTLE),
@@ -70,8 +73,10 @@ impl<'s> Campaign<'s> {
         };
         let settings = Settings::read(&book, options, &mut state.overrides, problems);
         state.seed = settings.seed.unwrap_or(state.seed);
+        let (units, meetings) = (state.units.clone(), Vec::from_iter(state.meetings().map(|it| it.name.clone())));
         roster::take_in(&armies, &mut state, problems);
         let fixtures = schedule::take_in(&battles, &mut state, problems);
+        let old_names = (!is_new).then(|| names_now(&units, meetings, &state));
         let sides = SidesSheet::read(Table::find(&book, problems), problems);
         check_sides(&sides, &state, problems);
         check_winners(&fixtures, &state, problems);
@@ -97,6 +102,7 @@ impl<'s> Campaign<'s> {
             fixtures,
             sides,
             commanders,
+            names: old_names,
             made,
             strict,
         };
@@ -152,6 +158,26 @@ impl<'s> Campaign<'s> {
     pub(super) fn error(&self, problems: Vec<Problem>) -> Error {
         Error::from(problems).in_file(&self.path)
     }
+}
+
+/// What has become of the names of these units, their armies and nations, and these battles.
+fn names_now(units: &[Unit], battles: Vec<String>, state: &CampaignState) -> HashMap<String, String> {
+    let now: HashMap<u32, &Unit> = state.units.iter().map(|unit| (unit.number, unit)).collect();
+    let (mut names, armies) = (HashMap::new(), state.armies());
+    let mut note = |was: &String, is: &String| {
+        if was != is || !names.contains_key(was) {
+            names.insert(was.clone(), is.clone());
+        }
+    };
+    for (was, is) in units.iter().map(|was| (was, now.get(&was.number).copied().unwrap_or(was))) {
+        note(&was.name, &is.name);
+        // A unit that is transferred does not rename its army.
+        let is_renamed = !armies.contains(&&*was.army);
+        note(&was.army, if is_renamed { &is.army } else { &was.army });
+        note(&was.nation, if is_renamed || was.nation != was.army { &is.nation } else { &was.nation });
+    }
+    battles.iter().zip(state.meetings()).for_each(|(was, is)| note(was, &is.name));
+    names
 }
 
 fn need<C: Column>(book: &Book, problems: &mut Problems) -> Option<Table<C>> {

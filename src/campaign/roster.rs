@@ -104,7 +104,7 @@ pub fn take_in(table: &Table<ArmiesColumn>, state: &mut CampaignState, problems:
     let mut last = old.iter().flatten().map(|unit| unit.number).max().unwrap_or(0);
     let mut transfers = BTreeMap::<String, Vec<String>>::new();
     let old_armies: Vec<String> = old.iter().flatten().map(|unit| unit.army.clone()).collect();
-    for (RosterRow { mut unit, has_status, .. }, known) in entries.into_iter().zip(known) {
+    for (RosterRow { mut unit, has_status, .. }, known) in in_old_order(entries.into_iter().zip(known).collect()) {
         if let Some(was) = known.and_then(|index| old[index].take()) {
             unit.number = was.number;
             unit.status = if has_status { unit.status } else { was.status };
@@ -128,6 +128,16 @@ pub fn take_in(table: &Table<ArmiesColumn>, state: &mut CampaignState, problems:
             rename(state, &was, now);
         }
     }
+}
+
+/// An army deploys in the order of its units, so those that are known keep theirs however the sheet has been sorted.
+/// Recruits stand where their rows do.
+fn in_old_order(rows: Vec<(RosterRow, Option<usize>)>) -> impl Iterator<Item = (RosterRow, Option<usize>)> {
+    let is_known: Vec<bool> = rows.iter().map(|(_, known)| known.is_some()).collect();
+    let (mut known, recruits): (Vec<_>, Vec<_>) = rows.into_iter().partition(|(_, known)| known.is_some());
+    known.sort_by_key(|(_, known)| *known);
+    let (mut known, mut recruits) = (known.into_iter(), recruits.into_iter());
+    is_known.into_iter().filter_map(move |is_known| if is_known { known.next() } else { recruits.next() })
 }
 
 fn rename(state: &mut CampaignState, was: &str, now: &str) {

@@ -6,9 +6,12 @@ use crate::engine::rules::settings::{Setting, percent};
 use crate::problem::{Asked, Error, Location, Problems};
 use crate::words::{Worded, closest, worded};
 use crate::workbook::board::Medium;
-use crate::workbook::sheets::{Extra, Override, RulesColumn, Table, Terms, name};
+use crate::workbook::sheets::{Extra, Override, RulesColumn, Table, Terms, name, typed_as_default};
 use crate::workbook::{Options, read_seed};
 use crate::xlsx::{Book, Value};
+
+/// What an empty `preset` means.
+pub const USUAL_PRESET: &str = "the field's own";
 
 worded! {
     pub enum Own {
@@ -58,6 +61,10 @@ impl Settings {
         let (mut settings, mut on_sheet) = (Self::default(), BTreeMap::<&str, (String, Location)>::new());
         let table = Table::<RulesColumn>::find(book, problems);
         for (table, row) in table.iter().flat_map(|table| table.rows().map(move |row| (table, row))) {
+            let is_usual = |name: &str, text: &str| {
+                Own::from_word(name).map_or(text == USUAL_PRESET || known(name).is_err(), |it| it.help().0 == text)
+            };
+            problems.warnings.extend(typed_as_default(&row, is_usual));
             let Some(text) = row.read(RulesColumn::Value, problems, name) else { continue };
             let Some(setting) = row.need(RulesColumn::Setting, "the name of the setting", problems, known) else {
                 continue;

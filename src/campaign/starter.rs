@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::roster::{ArmiesColumn, Status, Wing};
 use super::schedule::BattlesColumn;
-use super::settings::Own;
+use super::settings::{Own, USUAL_PRESET};
 use crate::engine::battle::{Arm, Quality};
 use crate::engine::commander::Commander;
 use crate::engine::rules::Preset;
@@ -137,7 +137,7 @@ fn rules_sheet(source: &Source, preset: Option<Preset>, counters: Option<Medium>
         [own.word(), value, usual, help]
     });
     let preset =
-        ["preset", preset.map_or("", Worded::word), "the field's own", "The rules for each battle that has no Preset."];
+        ["preset", preset.map_or("", Worded::word), USUAL_PRESET, "The rules for each battle that has no Preset."];
     let columns = [("Setting", 20), ("Value", 26), ("If left empty", 18), ("Help", 70)];
     let help = "Any setting of a battle's Rules sheet may be added below. It then holds for every battle.";
     let rows = own.chain([preset]).map(|row| row.map(str::to_owned).into()).chain(source.rules.clone()).collect();

@@ -19,7 +19,7 @@ pub struct CampaignState {
     pub home: FileName,
     /// From `--set` and `--seed`.
     pub overrides: Vec<Override>,
-    /// Those of the Armies sheet, in its order, and then those whose rows have been deleted.
+    /// Those of the Armies sheet, in the order that it first gave them, and then those whose rows have been deleted.
     pub units: Vec<Unit>,
     /// In the order in which they were fought.
     pub battles: Vec<Fought>,

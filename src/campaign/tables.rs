@@ -9,7 +9,7 @@ use crate::engine::battle::{Fate, SideId};
 use crate::file_name::FileName;
 use crate::words::{Worded, listed, worded};
 use crate::workbook::export::DataTable;
-use crate::workbook::sheets::Column;
+use crate::workbook::sheets::{Column, Row, Written};
 use crate::xlsx::Content;
 
 worded! {
@@ -98,6 +98,41 @@ written! {
     StandingsColumn: "Standings" by Army, UnitsReturned, UnitsReady;
     ServiceColumn: "Service" by Name, Victories, TimesLost;
     LossesColumn: "Casualties" by Battle, Phase, Fate, Afterwards;
+}
+
+impl Written for ResultsColumn {
+    const FILLED: &'static [Self] = &[Self::Battle, Self::Attacker, Self::Defender, Self::Fought, Self::AttackerStart];
+    const KEYS: &'static [&'static [Self]] = &[&[Self::Battle]];
+    const CHANGING: &'static [Self] = &[Self::File];
+}
+
+impl Written for StandingsColumn {
+    const FILLED: &'static [Self] = &[Self::Army, Self::Battles, Self::Won, Self::UnitsReturned, Self::UnitsReady];
+    const KEYS: &'static [&'static [Self]] = &[&[Self::Army]];
+    const CHANGING: &'static [Self] = Self::ALL.split_at(1).1;
+
+    fn is_ranked(rows: &[Row<Self>]) -> bool {
+        let rank =
+            |row: &Row<Self>| [Self::Won, Self::Drawn, Self::Difference].map(|it| row.text(it).parse::<i64>().ok());
+        rows.iter().map(rank).map(Reverse).is_sorted()
+    }
+}
+
+impl Written for ServiceColumn {
+    const FILLED: &'static [Self] = &[Self::Army, Self::Name, Self::Status, Self::Victories, Self::TimesLost];
+    const KEYS: &'static [&'static [Self]] = &[
+        &[Self::Army, Self::Name],
+        &[Self::Nation, Self::Name],
+        &[Self::Name, Self::Record],
+        &[Self::Name, Self::Type],
+    ];
+    const CHANGING: &'static [Self] = Self::ALL;
+}
+
+impl Written for LossesColumn {
+    const FILLED: &'static [Self] = &[Self::Battle, Self::Turn, Self::Phase, Self::Side, Self::Type, Self::Fate];
+    const KEYS: &'static [&'static [Self]] =
+        &[&[Self::Battle, Self::Turn, Self::Phase, Self::Nation, Self::Unit, Self::Square, Self::Fate, Self::Loss]];
 }
 
 /// Its headings are those of a CSV file.

@@ -16,9 +16,11 @@ pub struct Args {
 }
 
 pub fn run(Args { file, saving, reading }: Args) -> Done {
-    let adopted = Reading::adopt(Disk.read(&file)?, &file, &reading.options())?;
+    let (bytes, asked) = (Disk.read(&file)?, saving.destination());
+    let adopted = Reading::adopt(bytes.clone(), &file, &reading.options())?;
     let usual = file.with_stem(&format!("{}.adopted", file.plain_stem(TURN)));
-    let saved = saving.destination().save(&Disk, &file, &usual, &adopted.bytes)?;
+    let saved = asked.unless_changed(&Disk, &file, &bytes).save(&Disk, &file, &usual, &adopted.bytes)?;
+    asked.confirm(&file, &saved)?;
     adopted.account.iter().for_each(console::say);
     console::warn(adopted.left.iter().map(|problem| format!("still to be mended: {problem}")));
     console::say(format_args!("Wrote {}", saved.name));

@@ -129,15 +129,18 @@ fn out_of_dice(Shortage { turn, purpose, dice, is_after_a_turn }: &Shortage) -> 
 
 /// Writes every file or none. Gives a line about each.
 fn save(args: &Args, outputs: &Outputs, battle: &mut OpenBattle) -> Result<(Saved, Vec<String>), Error> {
-    let (mut files, (name, overwrite)) = (Disk.files(), battle.target(&Disk, &args.saving.destination())?);
-    files.add(&name, &battle.workbook()?, overwrite)?;
+    let (mut files, destination, bytes) = (Disk.files(), args.saving.destination(), battle.workbook()?);
     battle.add_outputs(outputs, &Disk, &Threads(None), &mut *files)?;
-    let backup = files.commit()?.pop();
+    // Last, since the input may change while a write-up is made.
+    let name = battle.add_workbook(&bytes, &Disk, &destination, &mut *files)?;
+    let saved = Saved { name, backup: files.commit()?.pop() };
+    destination.confirm(&args.file, &saved)?;
+    let Saved { name, backup } = &saved;
     let mut notices = vec![format!("Saved as {name}")];
     notices.extend(outputs.write_up().map(|write_up| format!("The write-up is {}", write_up.name())));
     notices.extend(outputs.csv.iter().map(|folder| format!("CSV files are in {folder}")));
     notices.extend(backup.iter().map(|backup| format!("The old file is kept as {backup}")));
-    Ok((Saved { name, backup }, notices))
+    Ok((saved, notices))
 }
 
 pub fn tell_of_finished(args: &Args, battle: &OpenBattle) {

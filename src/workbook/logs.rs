@@ -1,12 +1,15 @@
-//! The sheets that are written for the player: Result, Casualties and Log. Each is made anew from the Record, and
-//! whatever the player has put beside it stays.
+//! The sheets that are written for the player: Result, Casualties and Log. Each is brought up to date from the
+//! Record, and whatever the player has put on it stays.
 
-use super::sheets::{Column, Table};
-use super::write::put;
+use std::collections::HashMap;
+
+use super::result::OldResult;
+use super::sheets::{Column, Earlier, Table, Written, free_name, rewrite};
 use super::{Battle, record, result};
+use crate::engine::battle::Setup;
 use crate::problem::{Location, Problems};
 use crate::workbook::export::{self, CasualtyColumn, LogColumn};
-use crate::xlsx::{self, Book, CellRef, Content, Edit, NewCell, NewSheet, Rgb, Style};
+use crate::xlsx::{self, Book, Content, Edit, NewCell, NewSheet, Rgb, Style};
 
 pub const SHEETS: [&str; 3] = [result::SHEET, CasualtyColumn::SHEET, LogColumn::SHEET];
 const TAB: Rgb = Rgb(0x0044_546A);
@@ -37,49 +40,72 @@ impl Column for LogColumn {
     }
 }
 
+impl Written for CasualtyColumn {
+    const FILLED: &'static [Self] = &[Self::Battle, Self::Turn, Self::Phase, Self::Side, Self::Type, Self::Fate];
+    const KEYS: &'static [&'static [Self]] =
+        &[&[Self::Turn, Self::Phase, Self::Side, Self::Unit, Self::Type, Self::Square, Self::Fate, Self::Loss]];
+    const CHANGING: &'static [Self] = &[Self::Battle];
+}
+
+impl Written for LogColumn {
+    const FILLED: &'static [Self] = &[Self::Battle, Self::Turn, Self::Phase, Self::Text];
+    const KEYS: &'static [&'static [Self]] = &[
+        &[Self::Turn, Self::Phase, Self::Side, Self::Text],
+        &[
+            Self::Turn,
+            Self::Phase,
+            Self::Side,
+            Self::Square,
+            Self::Target,
+            Self::Unit,
+            Self::Type,
+            Self::Dice,
+            Self::Outcome,
+        ],
+    ];
+    const CHANGING: &'static [Self] = &[Self::Battle];
+}
+
 /// Gives the check of the sentences that it wrote.
 pub fn write(battle: &Battle, edit: &mut Edit, problems: &mut Problems) -> Result<String, xlsx::Error> {
     let (book, title, chronicle) = (&battle.survey.book, &battle.title, battle.chronicle());
-    if record::find(book).is_none()
-        && let Some(old) =
-            Table::<LogColumn>::find(book, &mut Problems::default()).filter(|old| !old.cells().is_empty())
-    {
+    let (old_result, has_record) = (OldResult::find(book), record::find(book).is_some());
+    // Before the first run, a sheet with our headings is one that the player keeps by hand.
+    let has_run = has_record || old_result.is_some();
+    let old_casualties = has_run.then(|| Table::<CasualtyColumn>::written(book)).flatten();
+    let old_log = has_run.then(|| Table::<LogColumn>::written(book)).flatten();
+    if let Some(old) = old_log.as_ref().filter(|old| !has_record && old.written_rows().next().is_some()) {
         let message = "The workbook has no Record sheet, so this is a new battle, and its rows replace those here.";
         problems.warn(Location::sheet(&old.name), message);
     }
-    write_result(
-        book,
-        NewSheet { tab_colour: Some(TAB), ..result::sheet(title, battle.preset, battle.seed(), chronicle) },
-        edit,
-    )?;
-    write_table::<CasualtyColumn>(book, export::casualties(title, chronicle), edit, problems)?;
+    let names = battle.survey.record().map(|record| {
+        let logged = old_log.iter().flat_map(Table::written_rows).take(1).map(|row| row.text(LogColumn::Battle));
+        let titles = logged.chain([record.name.clone()]).map(|old| (old, title.clone()));
+        let ends = record.end.iter().map(|end| (end, battle.setup()));
+        titles.chain(ends.flat_map(|(end, now)| renamed(end, &now))).collect::<HashMap<_, _>>()
+    });
+    let earlier = names.as_ref().map_or(Earlier::Other, Earlier::Same);
+    let sheet = NewSheet { tab_colour: Some(TAB), ..result::sheet(title, battle.preset, battle.seed(), chronicle) };
+    result::write(book, old_result, sheet, earlier, edit, problems)?;
+    write_table(book, old_casualties, export::casualties(title, chronicle), earlier, edit, problems)?;
     let log = export::log(title, chronicle);
     let wording = record::wording(&log, chronicle);
-    write_table::<LogColumn>(book, log, edit, problems).map(|()| wording)
+    write_table(book, old_log, log, earlier, edit, problems).map(|()| wording)
 }
 
-fn write_result(book: &Book, sheet: NewSheet, edit: &mut Edit) -> Result<(), xlsx::Error> {
-    let old = result::find(book).map(|(sheet, cells)| (sheet.id, cells));
-    match old {
-        Some((id, cells)) if cells.iter().any(|cell| cell.at.col >= result::WIDTH) => {
-            for cell in cells.iter().filter(|cell| cell.at.col < result::WIDTH) {
-                edit.set_styled_cell(id, cell.at, Content::Empty, Style::Plain);
-            }
-            for (row, cells) in (0..).zip(sheet.rows) {
-                (0..)
-                    .zip(cells)
-                    .for_each(|(col, it)| edit.set_styled_cell(id, CellRef::new(row, col), it.content, it.style));
-            }
-            Ok(())
-        }
-        _ => put(book, old.map(|(id, _)| id), result::SHEET, sheet, edit),
-    }
+/// The sides and units that have other names now.
+fn renamed(then: &Setup, now: &Setup) -> Vec<(String, String)> {
+    let sides = then.sides.0.iter().zip(&now.sides.0).map(|(then, now)| (&then.name, &now.name));
+    let units = then.units.iter().zip(&now.units).filter_map(|(then, now)| then.name.as_ref().zip(now.name.as_ref()));
+    sides.chain(units).filter(|(then, now)| then != now).map(|(then, now)| (then.clone(), now.clone())).collect()
 }
 
-/// Writes a table of ours, under headings in the order of `C::ALL`. Cells that the player has put beside it stay.
-pub fn write_table<C: Column>(
+/// Writes a table of ours, whose rows have the columns of `C::ALL`: over the `old` one, or else on a new sheet.
+pub fn write_table<C: Written>(
     book: &Book,
+    old: Option<Table<C>>,
     mut table: export::DataTable,
+    earlier: Earlier,
     edit: &mut Edit,
     problems: &mut Problems,
 ) -> Result<(), xlsx::Error> {
@@ -87,32 +113,20 @@ pub fn write_table<C: Column>(
         table.rows.truncate(MOST_ROWS);
         problems.warn(
             Location::named(C::SHEET),
-            "The battle has more rows than a sheet can hold, so the last are left off. The CSV files have them all.",
+            "There are more rows than a sheet can hold, so the last are left off. The CSV files have them all.",
         );
     }
-    let old = Table::<C>::find(book, &mut Problems::default());
-    match old {
-        Some(old) if old.has_own_cells => {
-            let mut last = old.header_row;
-            for (row, cells) in (old.header_row + 1..).zip(table.rows) {
-                let cells = C::ALL.iter().zip(cells).filter_map(|(column, content)| Some((old.col(*column)?, content)));
-                cells.for_each(|(col, content)| edit.set_cell(old.sheet, CellRef::new(row, col), content));
-                last = row;
-            }
-            for cell in old.cells().iter().filter(|cell| cell.at.row > last) {
-                edit.set_cell(old.sheet, cell.at, Content::Empty);
-            }
-            Ok(())
-        }
-        _ => {
-            let widths = C::ALL.iter().map(|column| column.width()).collect();
-            let mut sheet = NewSheet { widths, filter: true, tab_colour: Some(TAB), ..NewSheet::default() };
-            sheet.push_header(C::words());
-            let cell = |content| {
-                if matches!(content, Content::Number(_)) { NewCell::new(content, Style::Left) } else { content.into() }
-            };
-            sheet.rows.extend(table.rows.into_iter().map(|row| row.into_iter().map(cell).collect()));
-            put(book, old.map(|old| old.sheet), C::SHEET, sheet, edit)
-        }
+    let cell = |content| {
+        if matches!(content, Content::Number(_)) { NewCell::new(content, Style::Left) } else { content.into() }
+    };
+    let rows = table.rows.into_iter().map(|row| row.into_iter().map(cell).collect());
+    if let Some(old) = old {
+        rewrite(&old, &rows.collect::<Vec<_>>(), earlier, edit, problems);
+        return Ok(());
     }
+    let widths = C::ALL.iter().map(|column| column.width()).collect();
+    let mut sheet = NewSheet { widths, filter: true, tab_colour: Some(TAB), ..NewSheet::default() };
+    sheet.push_header(C::words());
+    sheet.rows.extend(rows);
+    edit.add_sheet(&free_name(book, C::SHEET), sheet)
 }

@@ -146,7 +146,7 @@ fn a_field_with_other_armies_on_it_reads_back_as_those_armies() {
             Sketch::new(Preset::Francesia, "5x3").red("a3 2 inf, gen").blue("e1 cav, guns").reserves(1, 0).setup;
         setup.ground.clone_from(&fought.setup().ground);
         setup.units[0].name = Some("Old Guard".to_owned());
-        let read = open(field.redeploy(&setup, PerSide::default()).unwrap(), 0).setup();
+        let read = open(field.redeploy(&setup, PerSide::default(), super::Origin::Player).unwrap(), 0).setup();
         let roll = |setup: &Setup| {
             let units = setup
                 .units

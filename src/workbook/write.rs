@@ -2,22 +2,28 @@
 
 use super::board::{self, Written};
 use super::record::{self, Record};
-use super::sheets::{self, Column, Lists, SidesColumn, UnitsColumn, free_name};
+use super::sheets::{self, Earlier, Filler, Lists, OrdersColumn, SidesColumn, Table, free_name, rewrite};
 use super::shown_position::nations;
 use super::{Battle, Survey, logs};
 use crate::engine::battle::{PerSide, Setup, SideId};
 use crate::engine::commander::Commander;
 use crate::engine::history::Edit as HandEdit;
 use crate::problem::{Error, Location, Problem, Problems};
-use crate::xlsx::{self, Book, Edit, NewSheet, SheetId};
+use crate::xlsx::{self, Book, CellRange, CellRef, DropDown, Edit, NewSheet, SheetId};
 
 pub fn workbook(battle: &mut Battle, problems: &mut Problems) -> Result<Vec<u8>, xlsx::Error> {
     let (survey, setup) = (&battle.survey, battle.setup());
     let (book, mut edit) = (&survey.book, Edit::new(&survey.book));
     let Written { memory, mut formulas } =
         board::write(&battle.board, &setup, &battle.state.shown, &mut edit, problems)?;
-    for side in SideId::BOTH.into_iter().filter(|side| setup.reserves[*side] != battle.state.standing.reserves[*side]) {
-        formulas.extend(write_reserves(survey, &setup, side, &mut edit, problems));
+    warn_if_signed(book, problems);
+    if let Some(table) = &survey.sides.table {
+        let mut filler = Filler::new(table);
+        for side in
+            SideId::BOTH.into_iter().filter(|side| setup.reserves[*side] != battle.state.standing.reserves[*side])
+        {
+            formulas.extend(write_reserves(survey, &setup, side, &mut filler, &mut edit, problems));
+        }
     }
     for (cell, formula) in formulas {
         let remark = HandEdit::Remark(format!(
@@ -31,13 +37,18 @@ pub fn workbook(battle: &mut Battle, problems: &mut Problems) -> Result<Vec<u8>,
     }
     let names: Vec<String> = nations(&setup).into_iter().map(|(name, _)| name).collect();
     let lists = Lists { troops: &survey.rules.troops, nations: &names };
-    battle.state.orders.write(book, lists, battle.awaits_orders, &mut edit)?;
+    battle.state.orders.write(book, lists, battle.awaits_orders, &mut edit, problems)?;
     let wording = logs::write(battle, &mut edit, problems)?;
     let mut record = Record { memory, wording, end: Some(setup), ..battle.state.record.clone() };
     record.runs.push(battle.state.run.clone());
     put(book, record::find(book).map(|sheet| sheet.id), record::SHEET, record.sheet(), &mut edit)?;
     edit.recalculate_on_load();
     edit.to_bytes()
+}
+
+pub fn warn_if_signed(book: &Book, problems: &mut Problems) {
+    let message = "This workbook is digitally signed, and the signature does not hold for the one that is saved. Sign that again.";
+    problems.warnings.extend(book.is_signed().then(|| Problem::general(message)));
 }
 
 /// Replaces a sheet of ours, or adds it under a name that is free.
@@ -55,6 +66,7 @@ fn write_reserves(
     survey: &Survey,
     setup: &Setup,
     side: SideId,
+    filler: &mut Filler<SidesColumn>,
     edit: &mut Edit,
     problems: &mut Problems,
 ) -> Vec<(Location, String)> {
@@ -63,42 +75,70 @@ fn write_reserves(
     for row in army.filter_map(|(name, _)| survey.sides.row(&name)) {
         let share = if row.nation.ally_of.is_some() { row.reserves.min(left) } else { left };
         left -= share;
-        let Some((table, (at, formula))) = survey.sides.table.as_ref().zip(row.reserves_cell.as_ref()) else {
-            continue;
-        };
-        if share != row.reserves {
-            edit.set_cell(table.sheet, *at, share);
-            if let Some(formula) = formula {
-                let cell = Location::cells(&table.name, *at);
-                problems
-                    .warn(&cell, "Its formula was replaced by the reserve points that are left. The Log quotes it.");
-                formulas.push((cell, formula.clone()));
-            }
+        let has_column = survey.sides.table.as_ref().is_some_and(|table| table.col(SidesColumn::Reserves).is_some());
+        if has_column
+            && share != row.reserves
+            && let Some((cell, formula)) =
+                filler.update((row.row, SidesColumn::Reserves), share.into(), |_| false, edit)
+        {
+            problems.warn(&cell, "Its formula was replaced by the reserve points that are left. The Log quotes it.");
+            formulas.push((cell, formula));
         }
     }
     formulas
 }
 
+/// Whose a campaign's field is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// Its sheets have nothing on them to keep.
+    BuiltIn,
+    Player,
+}
+
+/// Gives a field's table the rows of `sheet`, which is what it would be if it were new.
+fn restock<C: sheets::Written>(
+    (book, origin): (&Book, Origin),
+    old: Option<&Table<C>>,
+    sheet: NewSheet,
+    edit: &mut Edit,
+) -> Result<(), xlsx::Error> {
+    let Some(old) = old.filter(|_| origin == Origin::Player) else {
+        return put(book, old.map(|old| old.sheet), C::SHEET, sheet, edit);
+    };
+    let rows = &sheet.rows[sheet.header_row.map_or(0, |row| row as usize + 1)..];
+    // The field itself is not changed, so nothing that its copy lacks is lost.
+    rewrite(old, rows, Earlier::Alike, edit, &mut Problems::default());
+    for DropDown { cells, choices } in sheet.drop_downs {
+        let col = C::ALL.get(cells.first.col as usize).and_then(|column| old.col(*column));
+        let cells = col.map(|col| CellRange::from(CellRef::new(old.header_row + 1, col)));
+        cells.into_iter().for_each(|cells| edit.relist(old.sheet, DropDown { cells, choices: choices.clone() }));
+    }
+    Ok(())
+}
+
 impl Survey {
     /// This workbook's field with other armies on it, as an ordinary workbook that has yet to be fought. Its Sides
     /// and Units sheets are made from `setup`, whose grid and ground should be the board's; its orders are cleared.
-    pub fn redeploy(&self, setup: &Setup, commanders: PerSide<Commander>) -> Result<Vec<u8>, Error> {
+    pub fn redeploy(&self, setup: &Setup, commanders: PerSide<Commander>, origin: Origin) -> Result<Vec<u8>, Error> {
         let board = self.board.as_ref().ok_or_else(|| self.error(self.problems.errors.clone()))?;
         let (book, troops, mut problems) = (&self.book, &self.rules.troops, Problems::default());
         let mut write = || {
             let mut edit = Edit::new(book);
             let written = board::write(board, setup, &vec![None; board.counters.len()], &mut edit, &mut problems)?;
-            let (sides, units) =
-                (self.sides.table.as_ref().map(|it| it.sheet), self.units_table.as_ref().map(|it| it.sheet));
-            put(book, sides, SidesColumn::SHEET, sheets::sides_sheet(setup, commanders, troops), &mut edit)?;
-            put(book, units, UnitsColumn::SHEET, sheets::units_sheet(setup, troops), &mut edit)?;
+            let field = (book, origin);
+            restock(field, self.sides.table.as_ref(), sheets::sides_sheet(setup, commanders, troops), &mut edit)?;
+            restock(field, self.units_table.as_ref(), sheets::units_sheet(setup, troops), &mut edit)?;
             if let Some(table) = &self.orders.table {
                 let names: Vec<String> = nations(setup).into_iter().map(|(name, _)| name).collect();
-                edit.replace_sheet(
-                    table.sheet,
-                    sheets::blank::<sheets::OrdersColumn>(Lists { troops, nations: &names }),
-                );
+                restock(
+                    field,
+                    Some(table),
+                    sheets::blank::<OrdersColumn>(Lists { troops, nations: &names }),
+                    &mut edit,
+                )?;
             }
+            edit.save_as(self.name.workbook_extension());
             if let Some(old) = record::find(book) {
                 edit.replace_sheet(old.id, Record { memory: written.memory, ..Record::default() }.sheet());
             }

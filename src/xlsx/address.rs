@@ -93,6 +93,11 @@ impl CellRange {
         (self.first.row..=self.last.row).contains(&cell.row) && (self.first.col..=self.last.col).contains(&cell.col)
     }
 
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.first.row <= other.last.row && other.first.row <= self.last.row)
+            && (self.first.col <= other.last.col && other.first.col <= self.last.col)
+    }
+
     /// The smallest block that holds both.
     pub fn union(self, other: Self) -> Self {
         Self { first: Self::new(self.first, other.first).first, last: Self::new(self.last, other.last).last }

@@ -1,13 +1,16 @@
 //! An open workbook: its list of sheets and names, and its other parts, each read when first asked for.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::address::CellRange;
+use super::address::{CellRange, CellRef};
+use super::cells::Cell;
 use super::colour::Theme;
 use super::drawing::{Drawing, Shape};
 use super::error::{Error, Result};
+use super::layout::Skim;
 use super::look::Look;
 use super::package::{Links, Package, link_kind};
+use super::shown::NumberFormat;
 use super::strings::{SharedStrings, decode};
 use super::styles::Styles;
 use super::xml::Element;
@@ -48,6 +51,9 @@ pub struct DefinedName {
 struct SheetCache {
     look: OnceLock<Result<Look>>,
     drawing: OnceLock<Result<Option<Drawing>>>,
+    skim: OnceLock<Skim>,
+    top: OnceLock<Vec<Cell>>,
+    relied_on: Mutex<Vec<CellRange>>,
 }
 
 /// A workbook held in memory, still packed.
@@ -62,6 +68,7 @@ pub struct Book {
     caches: Vec<SheetCache>,
     styles: OnceLock<Result<Styles>>,
     theme: OnceLock<Theme>,
+    pub(super) number_formats: OnceLock<Vec<Option<NumberFormat>>>,
 }
 
 impl std::fmt::Debug for Book {
@@ -85,8 +92,9 @@ impl Book {
         }
         let strings = SharedStrings::new(links.parts("sharedStrings").find(|part| package.has(part)));
         let caches = sheets.iter().map(|_| SheetCache::default()).collect();
-        let (styles, theme) = Default::default();
-        let mut book = Self { package, root, links, strings, sheets, names: Vec::new(), caches, styles, theme };
+        let (styles, theme, number_formats) = Default::default();
+        let mut book =
+            Self { package, root, links, strings, sheets, names: Vec::new(), caches, styles, theme, number_formats };
         book.names = book.root.list("definedNames").iter().filter_map(|name| book.read_name(name)).collect();
         Ok(book)
     }
@@ -135,6 +143,35 @@ impl Book {
     /// The sheet's shapes from back to front, with each member of a group as a shape of its own.
     pub fn shapes(&self, id: SheetId) -> Result<&[Shape]> {
         Ok(self.drawing(id)?.map_or(&[], |drawing| &drawing.shapes))
+    }
+
+    /// The first few cells of a sheet, for telling what it is. None if it is damaged.
+    pub fn top_cells(&self, id: SheetId) -> &[Cell] {
+        self.caches[id.0].top.get_or_init(|| self.first_cells(id, 40).unwrap_or_default())
+    }
+
+    /// Notes cells that will be read again from the edited workbook. Their formulas keep their stored results, even
+    /// stale ones, because nothing here can work out new ones.
+    pub fn rely_on(&self, id: SheetId, cells: CellRange) {
+        self.caches[id.0].relied_on.lock().unwrap_or_else(PoisonError::into_inner).push(cells);
+    }
+
+    pub(super) fn is_relied_on(&self, id: SheetId, at: CellRef) -> bool {
+        self.caches[id.0].relied_on.lock().unwrap_or_else(PoisonError::into_inner).iter().any(|it| it.contains(at))
+    }
+
+    /// The file, as it was read.
+    pub fn bytes(&self) -> impl AsRef<[u8]> + use<> {
+        self.package.bytes()
+    }
+
+    /// Whether it has a digital signature, which no longer holds once anything is changed.
+    pub fn is_signed(&self) -> bool {
+        !self.package.parts_in("_xmlsignatures/").is_empty()
+    }
+
+    pub(super) fn skimmed(&self, id: SheetId) -> &OnceLock<Skim> {
+        &self.caches[id.0].skim
     }
 
     pub(super) fn drawing(&self, id: SheetId) -> Result<Option<&Drawing>> {

@@ -12,7 +12,8 @@ use calamine::{DataRef, XlsxCellFormula, XlsxCellReader};
 use super::address::CellRef;
 use super::book::{Book, Sheet, SheetId, SheetKind};
 use super::error::{Error, Result};
-use super::rows::{Piece, Rows, cells_of};
+use super::layout::Skim;
+use super::rows::{Piece, Rows};
 
 /// How many filled cells [`Book::scan`] prepares at first. Each further stretch is eight times as long.
 const FIRST_STRETCH: usize = 20_000;
@@ -34,7 +35,9 @@ impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Text(text) | Self::Error(text) => f.write_str(text),
-            Self::Number(number) => write!(f, "{number}"),
+            Self::Number(number) if number.fract() == 0.0 => write!(f, "{number}"),
+            // A file has seventeen digits, of which a spreadsheet shows fifteen.
+            Self::Number(number) => write!(f, "{}", format!("{number:.14e}").parse().unwrap_or(*number)),
             Self::Bool(truth) => f.write_str(if *truth { "TRUE" } else { "FALSE" }),
             Self::Uncalculated => Ok(()),
         }
@@ -81,24 +84,6 @@ impl Book {
         self.scan_from(self.sheet(id), FIRST_STRETCH, &mut visit)
     }
 
-    /// Whether a cell shows its number as a percentage, so that 1 reads `100%`. False if that cannot be found out.
-    pub fn shows_percent(&self, id: SheetId, at: CellRef) -> bool {
-        let format = self.package.stream(&self.sheet(id).part, |parser| {
-            let mut rows = Rows::new(parser)?;
-            while let Some(piece) = rows.next()? {
-                if let Piece::Row(index, row) = piece
-                    && index == at.row
-                {
-                    return Ok(cells_of(&row)
-                        .find(|&(col, _)| col == at.col)
-                        .map(|(_, cell)| cell.number("s").unwrap_or(0)));
-                }
-            }
-            Ok(None)
-        });
-        format.ok().flatten().and_then(|format| self.styles().ok()?.is_percent(format)).unwrap_or(false)
-    }
-
     fn scan_from(
         &self,
         sheet: &Sheet,
@@ -135,21 +120,25 @@ impl Book {
     /// The rows that hold the first `filled` filled cells.
     fn stretch(&self, sheet: &Sheet, mut filled: usize) -> Result<Stretch> {
         self.package.stream(&sheet.part, |parser| {
-            let (mut rows, mut stretch) = (Rows::new(parser)?, Stretch::default());
+            let (mut rows, mut stretch, mut skim) = (Rows::new(parser)?, Stretch::default(), Skim::default());
             while filled > 0 && !stretch.is_whole_sheet {
-                match rows.next()? {
-                    Some(Piece::Row(_, row)) => {
-                        stretch.len += row.all("c").count();
-                        for cell in row.all("c").filter(|cell| !cell.children.is_empty()) {
-                            filled = filled.saturating_sub(1);
-                            if let Some(index) = cell.child("v").filter(|_| cell.has("t", "s")) {
-                                stretch.strings.extend(index.text().trim().parse::<usize>());
-                            }
+                let piece = rows.next()?;
+                if let Some(Piece::Row(_, row)) = &piece {
+                    stretch.len += row.all("c").count();
+                    for cell in row.all("c").filter(|cell| !cell.children.is_empty()) {
+                        filled = filled.saturating_sub(1);
+                        if let Some(index) = cell.child("v").filter(|_| cell.has("t", "s")) {
+                            stretch.strings.extend(index.text().trim().parse::<usize>());
                         }
                     }
-                    None => stretch.is_whole_sheet = true,
-                    Some(_) => {}
                 }
+                match piece {
+                    Some(piece) => skim.take(piece, self.number_formats()),
+                    None => stretch.is_whole_sheet = true,
+                }
+            }
+            if stretch.is_whole_sheet {
+                self.skimmed(sheet.id).get_or_init(|| skim);
             }
             Ok(stretch)
         })

@@ -91,6 +91,31 @@ impl Package {
         self.parts.contains_key(&key(part))
     }
 
+    pub fn bytes(&self) -> Shared {
+        self.archive().into_inner().into_inner()
+    }
+
+    /// The XML parts with this in their names, in order.
+    pub fn parts_in(&self, name: &str) -> Vec<String> {
+        let mut parts: Vec<_> =
+            self.parts.keys().filter(|it| it.contains(name) && it.ends_with(".xml")).cloned().collect();
+        parts.sort_unstable();
+        parts
+    }
+
+    /// Whether any of these short texts is in the first `limit` bytes of a part. Much quicker than parsing it.
+    pub fn mentions(&self, part: &str, texts: &[&str], limit: u64) -> bool {
+        let (mut archive, mut window) = (self.archive(), Vec::new());
+        let Ok(mut reader) = self.reader(&mut archive, part).map(|reader| reader.take(limit)) else { return false };
+        while reader.by_ref().take(1 << 16).read_to_end(&mut window).is_ok_and(|count| count > 0) {
+            if texts.iter().any(|text| memchr::memmem::find(&window, text.as_bytes()).is_some()) {
+                return true;
+            }
+            window.drain(..window.len().saturating_sub(16));
+        }
+        false
+    }
+
     /// The unpacked size that the archive states for a part.
     pub fn size(&self, part: &str) -> u64 {
         self.parts.get(&key(part)).map_or(0, |&(_, size)| size)
@@ -110,7 +135,7 @@ impl Package {
     /// Reading stops at a part's stated size. This finds out whether the true size is over the limit.
     fn is_too_big(&self, part: &str) -> Option<bool> {
         let entry = self.archive.by_index_data(self.parts.get(&key(part))?.0).ok()?;
-        let bytes = self.archive().into_inner().into_inner();
+        let bytes = self.bytes();
         let mut rest = bytes.as_ref().get(usize::try_from(entry.header_start()).ok()?..)?;
         let options = ZipReadOptions::new().ignore_crc32(true).override_compressed_size(entry.compressed_size());
         let options = options.override_uncompressed_size(2 * MAX_PART_BYTES);

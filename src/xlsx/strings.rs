@@ -22,6 +22,8 @@ struct Cache {
     whole: Option<Arc<Vec<String>>>,
     /// The entries of a big table that have been asked for.
     picked: HashMap<usize, String>,
+    /// Those that have been read and have runs in formats of their own.
+    rich: HashMap<usize, Element>,
 }
 
 impl SharedStrings {
@@ -44,20 +46,21 @@ impl SharedStrings {
         }
         if package.size(part) <= SMALL_TABLE_BYTES {
             let mut whole = Vec::new();
-            read(package, part, usize::MAX, |_| true, |_, text| whole.push(text))?;
+            cache.rich = read(package, part, usize::MAX, |_| true, |_, text| whole.push(text))?;
             return Ok(Arc::clone(cache.whole.insert(Arc::new(whole))));
         }
         if wanted.iter().any(|index| !cache.picked.contains_key(index)) {
             let mut pick = if cache.picked.is_empty() { likely() } else { BTreeSet::new() };
             pick.extend(wanted);
             let end = pick.last().copied().unwrap_or(last);
-            read(
+            let rich = read(
                 package,
                 part,
                 end,
                 |index| pick.contains(&index),
                 |index, text| drop(cache.picked.insert(index, text)),
             )?;
+            cache.rich.extend(rich);
         }
         if !cache.picked.contains_key(&last) {
             return Err(Error::damaged(part, "it lacks the text of a cell"));
@@ -68,25 +71,36 @@ impl SharedStrings {
         }
         Ok(Arc::new(table))
     }
+
+    /// The runs of an entry, if it has any and a cell with it has been read.
+    pub fn runs(&self, index: usize) -> Option<Element> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner).rich.get(&index).cloned()
+    }
 }
 
+/// Gives the wanted entries that have runs.
 fn read(
     package: &Package,
     part: &str,
     last: usize,
     is_wanted: impl Fn(usize) -> bool,
     mut keep: impl FnMut(usize, String),
-) -> Result<()> {
+) -> Result<HashMap<usize, Element>> {
     package.stream(part, |parser| {
+        let mut rich = HashMap::new();
         parser.root()?;
         for index in 0..=last {
             match parser.open()? {
-                Some(item) if is_wanted(index) => keep(index, rich_text(&parser.finish(item)?)),
+                Some(item) if is_wanted(index) => {
+                    let item = parser.finish(item)?;
+                    keep(index, rich_text(&item));
+                    rich.extend(item.child("r").is_some().then_some((index, item)));
+                }
                 Some(_) => parser.skip()?,
                 None => break,
             }
         }
-        Ok(())
+        Ok(rich)
     })
 }
 

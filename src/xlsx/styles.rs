@@ -67,17 +67,6 @@ impl Styles {
         root.list("cellXfs").iter().map(look).collect()
     }
 
-    /// Whether a cell format shows its number as a percentage.
-    pub fn is_percent(&self, format: usize) -> Option<bool> {
-        let (_, root) = self.part.as_ref()?;
-        let id: u32 = root.list("cellXfs").get(format)?.find("xf")?.number("numFmtId")?;
-        let Some(own) = root.list("numFmts").iter().find(|own| own.number("numFmtId") == Some(id)) else {
-            return Some(matches!(id, 9 | 10));
-        };
-        // A quoted or escaped sign is only printed, and does not scale the number.
-        Some(own.get("formatCode")?.replace("\\%", "").split('"').step_by(2).any(|code| code.contains('%')))
-    }
-
     /// The width in pixels of a digit of the default font, in which column widths are counted.
     pub fn digit_width(&self) -> f64 {
         let font = self.part.as_ref().and_then(|(_, root)| root.list("fonts").first());

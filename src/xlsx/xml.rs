@@ -59,8 +59,21 @@ impl Element {
     }
 
     pub fn with_text(mut self, text: &str) -> Self {
-        self.raw_text = escape(text).into_owned();
+        self.set_text(text);
         self
+    }
+
+    pub fn set_text(&mut self, text: &str) {
+        self.raw_text = escape(text).into_owned();
+    }
+
+    /// A copy with the prefix of `other` throughout, to stand in another part.
+    pub fn as_kin_of(&self, other: &Self) -> Self {
+        let mut copy = other.kin(&self.tag[self.prefix().len()..]);
+        copy.name_len = other.prefix().len() + self.name().len();
+        copy.raw_text.clone_from(&self.raw_text);
+        copy.children = self.children.iter().map(|child| child.as_kin_of(other)).collect();
+        copy
     }
 
     fn qualified_name(&self) -> &str {

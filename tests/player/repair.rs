@@ -2,6 +2,9 @@
 
 #![allow(clippy::expect_used, reason = "only tests use it")]
 
+#[path = "repair/tables.rs"]
+mod tables;
+
 use std::collections::{BTreeMap, HashSet};
 use std::io::{Cursor, Read};
 
@@ -305,19 +308,7 @@ impl<'a> Check<'a> {
                 }
             }
         }
-        for (part, table) in
-            self.linked(part, "table").into_iter().filter(|(_, t)| number(*t, "headerRowCount") != Some(0))
-        {
-            let [(row, col), _] = table.attribute("ref").and_then(block).unwrap_or_default();
-            for (column, col) in all(table, "tableColumn").zip(col..) {
-                let heading = column.attribute("name").unwrap_or_default().replace("_x000a_", "\n");
-                self.require(
-                    texts.get(&(row, col)) == Some(&heading),
-                    &part,
-                    format!("heading {heading} is not in its cell"),
-                );
-            }
-        }
+        self.tables(part, root, &texts, &formulas);
         formulas
     }
 

@@ -13,8 +13,9 @@ pub fn rehearse(args: &Args, battle: &mut OpenBattle) -> Result<(), Error> {
 
 /// Where the game went, and what could not be written as asked. It fails only if no folder at all takes it.
 pub fn save(args: &Args, battle: &mut OpenBattle) -> Result<(Saved, Option<Error>), Error> {
-    let (saved, refusal) = match battle.save(&Disk, &args.saving.destination()) {
-        Ok(saved) => (saved, None),
+    let asked = args.saving.destination();
+    let (saved, refusal) = match battle.save(&Disk, &battle.safe_destination(&Disk, &asked)) {
+        Ok(saved) => (saved.clone(), asked.confirm(&args.file, &saved).err()),
         Err(refusal) => {
             let Some(saved) = rescue(args, battle) else { return Err(refusal) };
             let message = format!("{refusal} Nothing is lost: the game is saved as {}", saved.name);

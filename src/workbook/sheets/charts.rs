@@ -25,6 +25,7 @@ pub fn read_charts(book: &Book, problems: &mut Problems) -> Option<Charts> {
         let place = |at: CellRef| Location::cells(&sheet.name, at);
         let cells = book.first_cells(sheet.id, CELLS_READ);
         let cells = cells.map_err(|error| problems.error(Location::sheet(&sheet.name), format!("{error}."))).ok()?;
+        cells.iter().filter(|cell| cell.formula.is_some()).for_each(|cell| book.rely_on(sheet.id, cell.at.into()));
         let found = find(&cells, |at, message| problems.error(place(at), message));
         let given: Vec<Chart> = found.iter().map(|found| found.chart.clone()).collect();
         let charts = Charts::from_tables(&given).unwrap_or_else(|faults| {

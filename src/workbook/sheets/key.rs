@@ -29,6 +29,10 @@ impl Column for KeyHeading {
         }
     }
 
+    fn is_colour(self) -> bool {
+        self == Self::Colour
+    }
+
     fn width(self) -> f64 {
         if matches!(self, Self::Shape | Self::Means) { 22.0 } else { 12.0 }
     }

@@ -2,9 +2,13 @@
 
 mod charts;
 mod filler;
+mod header;
+mod identity;
 mod key;
 mod notes;
 mod orders;
+mod rewrite;
+mod room;
 mod rules;
 mod sides;
 mod table;
@@ -13,12 +17,15 @@ mod units;
 
 pub use charts::{SHEET as CHARTS, charts_sheet, read_charts};
 pub use filler::Filler;
+pub use header::{free_name, namesakes};
+pub use identity::{Earlier, Written, holds, plain_cell, plain_content};
 pub use key::{KeyHeading, read_key};
 pub use notes::{Note, NotesColumn, read_notes};
 pub use orders::{Drag, OrdersColumn, OrdersSheet};
-pub use rules::{Extra, Override, RulesColumn, Terms, rules_sheet};
+pub use rewrite::{is_typed_over, rewrite, warn_of_typing};
+pub use rules::{Extra, Override, RulesColumn, Terms, restate_rules, rules_sheet, typed_as_default};
 pub use sides::{SidesColumn, SidesSheet, pick, sides_sheet};
-pub use table::{Column, Row, Table, free_name, name, namesakes};
+pub use table::{Column, Row, Table, name};
 pub use troops::{TroopsColumn, read_troops, troops_sheet};
 pub use units::{UnitRow, UnitsColumn, name_key, read_units, units_sheet};
 

@@ -1,10 +1,10 @@
 //! The Orders sheet: its rows in, and their Status out.
 
 use super::table::{Row, name};
-use super::{Column, Filler, Lists, Table, blank, free_name, owned, pick};
+use super::{Column, Filler, Lists, Table, Written, blank, free_name, owned, pick};
 use crate::engine::battle::{Grid, SideId, Square};
 use crate::engine::commander::orders::{Action, Order, Status};
-use crate::problem::Problems;
+use crate::problem::{Problem, Problems};
 use crate::words::{Worded, fold, worded};
 use crate::xlsx::{self, Book, Edit, NewCell};
 
@@ -42,7 +42,20 @@ impl Column for OrdersColumn {
             _ => 12.0,
         }
     }
+
+    fn is_telltale(text: &str) -> bool {
+        Square::parse(text).is_some()
+    }
 }
+
+impl Written for OrdersColumn {
+    const KEYS: &'static [&'static [Self]] = &[];
+}
+
+/// How a Status begins if its order is over.
+const OVER: [&str; 2] = ["done", "lapsed"];
+/// What players type for an order that is still to be carried out.
+const WAITING: [&str; 9] = ["", "waiting", "pending", "todo", "new", "open", "next", "ready", "notdone"];
 
 /// An order that was waiting when the workbook was opened.
 #[derive(Clone, Debug)]
@@ -80,7 +93,16 @@ impl OrdersSheet {
         for row in self.table.iter().flat_map(Table::rows) {
             let status = row.text(C::Status);
             let revived = undone.as_deref().is_some_and(|undone| status.split(';').next() == Some(undone));
-            if revived || matches!(fold(&status).as_str(), "" | "waiting" | "pending") {
+            let folded = fold(&status);
+            if revived || !OVER.iter().any(|word| folded.starts_with(word)) {
+                let cause = format!(
+                    "Only \"done\" and \"lapsed\" stop an order, so this one stands, and \"{status}\" will be replaced."
+                );
+                let doubt =
+                    Problem::at(row.place(C::Status), format!("{cause} To call it off, type done or delete its row."));
+                if !revived && !WAITING.contains(&&*folded) && !problems.warnings.contains(&doubt) {
+                    problems.warnings.push(doubt);
+                }
                 let order = read_order(&row, nations, grid, problems);
                 self.rows.extend(order.map(|order| OrderRow { order, row: Some(row.number), dragged: false, revived }));
             }
@@ -111,7 +133,14 @@ impl OrdersSheet {
     }
 
     /// Writes what became of the orders. With `wanted`, adds the sheet even if there are none.
-    pub fn write(&self, book: &Book, lists: Lists, wanted: bool, edit: &mut Edit) -> Result<(), xlsx::Error> {
+    pub fn write(
+        &self,
+        book: &Book,
+        lists: Lists,
+        wanted: bool,
+        edit: &mut Edit,
+        problems: &mut Problems,
+    ) -> Result<(), xlsx::Error> {
         let text = |order: &Order, column| match column {
             C::Side => lists.nations.get(order.side as usize).cloned(),
             C::Wing => order.wing.map(|square| square.to_string()),
@@ -143,6 +172,7 @@ impl OrdersSheet {
                 filler.set(number, column, text(order, column).into(), edit);
             }
         }
+        filler.finish(edit, problems);
         Ok(())
     }
 }

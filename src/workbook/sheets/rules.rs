@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Column, Lists, Table, blank_with, namesakes, owned, typed};
+use super::{Column, Filler, Lists, Row, Table, blank_with, holds, namesakes, owned, plain_cell, plain_content, typed};
 use crate::engine::battle::{Grid, MOST_TURNS};
 use crate::engine::rules::settings::{Origin, SETTINGS, Setting, number};
 use crate::engine::rules::{Preset, Settings};
-use crate::problem::{Asked, Location, Problems};
+use crate::problem::{Asked, Location, Problem, Problems};
 use crate::words::{Worded, closest, fold, suggestion, worded};
 use crate::workbook::{Options, read_seed};
-use crate::xlsx::{Book, CellRange, CellRef, DropDown, NewCell, NewSheet, Style, Value};
+use crate::xlsx::{Book, CellRange, CellRef, DropDown, Edit, NewCell, NewSheet, Style, Value};
 
 worded! {
     pub enum RulesColumn {
@@ -93,6 +93,7 @@ impl Terms {
             Some(table) => terms.take_rows(book, table, problems),
             None => warn_if_headless(book, problems),
         }
+        table.into_iter().for_each(|table| warn_of_defaults(table, problems));
         terms.overruled(options, earlier, problems)
     }
 
@@ -205,6 +206,58 @@ fn known(name: &str) -> Result<&'static str, String> {
             format!("\"{name}\" is not a setting.{fix}")
         },
     )
+}
+
+/// The column of a new workbook that tells what an empty Value means.
+const DEFAULTS: &str = "If left empty";
+
+/// That column is held against the preset that it fits best, since its formulas may have been pasted as values.
+fn warn_of_defaults(table: &Table<RulesColumn>, problems: &mut Problems) {
+    let is_usual = |usual: &Settings, name: &str, text: &str| {
+        let Some(setting) = Setting::named(name) else { return known(name).is_err() };
+        let mut typed = usual.clone();
+        setting.get(usual) == text || setting.set(&mut typed, text).is_ok() && typed == *usual
+    };
+    let rows: Vec<_> =
+        table.rows().filter_map(|row| Some((row, plain_cell(Some(row.other_cell(DEFAULTS)?))))).collect();
+    let named = Vec::from_iter(
+        rows.iter().filter_map(|(row, text)| Some((Setting::named(&row.text(RulesColumn::Setting))?, text))),
+    );
+    let misfits = |usual: &Settings| named.iter().filter(|(setting, text)| setting.get(usual) != **text).count();
+    let Some(usual) = Preset::ALL.iter().map(|preset| preset.settings()).min_by_key(misfits) else { return };
+    problems
+        .warnings
+        .extend(rows.iter().filter_map(|(row, _)| typed_as_default(row, |name, text| is_usual(&usual, name, text))));
+}
+
+/// A warning for a value that is typed beside an empty Value, in the column that only tells what that means.
+/// `is_usual` is given the setting and that column's text.
+pub fn typed_as_default(row: &Row<RulesColumn>, is_usual: impl FnOnce(&str, &str) -> bool) -> Option<Problem> {
+    let cell = row.other_cell(DEFAULTS).filter(|it| it.formula.is_none() && row.text(RulesColumn::Value).is_empty())?;
+    let (name, text) = (row.text(RulesColumn::Setting), plain_cell(Some(cell)));
+    let Location::Cells { sheet, range } = row.place(RulesColumn::Value) else { return None };
+    let message =
+        format!("The column \"{DEFAULTS}\" is not read. To make {name} {text}, type that under Value, in {range}.");
+    (!text.is_empty() && !is_usual(&name, &text)).then(|| Problem::at(Location::cells(&sheet, cell.at), message))
+}
+
+/// Makes a player's table say what a sheet from [`rules_sheet`] does.
+pub fn restate_rules(table: &Table<RulesColumn>, sheet: &NewSheet, edit: &mut Edit) {
+    use RulesColumn as C;
+    let rows =
+        sheet.rows.iter().filter(|row| row.len() > 1).map(|row| (plain_content(&row[0].content), &row[1].content));
+    let mut values: BTreeMap<&str, _> = rows.filter_map(|(name, value)| Some((known(&name).ok()?, value))).collect();
+    let mut filler = Filler::new(table);
+    for (row, name) in table.rows().filter_map(|row| Some((row, known(&row.text(C::Setting)).ok()?))) {
+        let value = values.remove(name).cloned().unwrap_or_default();
+        if !holds(row.cell(C::Value), &value) {
+            // As text, since the cell may show a number as a percentage or a date.
+            filler.set(row.number, C::Value, plain_content(&value).into(), edit);
+        }
+    }
+    for (name, value) in values.into_iter().filter(|(_, value)| !plain_content(value).is_empty()) {
+        filler.append([(C::Setting, name.into()), (C::Value, plain_content(value).into())], edit);
+    }
 }
 
 /// Settings typed without the header row would otherwise pass for the player's own notes.

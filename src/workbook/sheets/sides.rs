@@ -1,7 +1,7 @@
 //! The Sides sheet: the two sides and their allies.
 
 use super::table::name;
-use super::{Column, Lists, Table, blank, owned};
+use super::{Column, Lists, Table, Written, blank, owned};
 use crate::engine::battle::{Edge, PerSide, Setup, SideId, Troops};
 use crate::engine::commander::Commander;
 use crate::engine::commander::orders::{FallBack, Policy, Rerolls};
@@ -9,7 +9,7 @@ use crate::engine::rules::settings::number;
 use crate::problem::{Location, Problems};
 use crate::words::{Worded, fold, listed, same, suggestion, worded};
 use crate::workbook::board::{Colour, Hue, ListedNation};
-use crate::xlsx::{Cell, CellRef, NewCell, NewSheet, Style};
+use crate::xlsx::{NewCell, NewSheet, Style};
 
 worded! {
     pub enum SidesColumn {
@@ -46,6 +46,21 @@ impl Column for SidesColumn {
     fn width(self) -> f64 {
         if matches!(self, Self::Side | Self::AllyOf) { 20.0 } else { 13.0 }
     }
+
+    fn is_colour(self) -> bool {
+        self == Self::Colour
+    }
+
+    fn is_telltale(text: &str) -> bool {
+        Colour::read(text).is_ok() && text.parse::<f64>().is_err()
+            || Edge::from_word(text).is_some()
+            || Commander::from_word(text).is_some()
+            || number::<i8>(text, -2, 2).is_ok()
+    }
+}
+
+impl Written for SidesColumn {
+    const KEYS: &'static [&'static [Self]] = &[&[Self::Side]];
 }
 
 #[derive(Clone, Debug)]
@@ -55,8 +70,7 @@ pub struct SideRow {
     pub nation: ListedNation,
     pub command: i8,
     pub reserves: u16,
-    /// Where its reserves go, if the sheet has that column, and any formula there.
-    pub reserves_cell: Option<(CellRef, Option<String>)>,
+    pub row: u32,
     pub commander: Option<Commander>,
     pub policy: Policy,
 }
@@ -75,8 +89,7 @@ impl SidesSheet {
     pub fn read(table: Option<Table<SidesColumn>>, problems: &mut Problems) -> Self {
         use SidesColumn as C;
         let (mut rows, mut alliances) = (Vec::<SideRow>::new(), Vec::new());
-        let reserves_col = table.as_ref().and_then(|table| table.col(C::Reserves));
-        for row in table.iter().flat_map(Table::rows).filter(|row| !same(&row.text(C::Side), "total")) {
+        for row in table.iter().flat_map(Table::rows) {
             let place = row.place(C::Side);
             if rows.len() == Self::MOST_ROWS {
                 problems.error(place, "The limit is 50 sides and allies. Delete the rows from here down.");
@@ -84,13 +97,12 @@ impl SidesSheet {
             }
             let named = row.need(C::Side, "the name that its troops have on the board", problems, name);
             let (colour, edge) = (row.read(C::Colour, problems, Colour::read), row.read(C::Edge, problems, Edge::read));
-            let formula = row.cell(C::Reserves).and_then(|cell: &Cell| cell.formula.clone());
             let read = SideRow {
                 place,
                 nation: ListedNation { name: named.unwrap_or_default(), colour, edge, ally_of: None },
                 command: row.read(C::Command, problems, |text| number(text, -2, 2)).unwrap_or_default(),
                 reserves: row.read(C::Reserves, problems, |it| number(it, 0, Self::MOST_RESERVES.into())).unwrap_or(0),
-                reserves_cell: reserves_col.map(|col| (CellRef::new(row.number, col), formula)),
+                row: row.number,
                 commander: row.read(C::Commander, problems, Commander::read),
                 policy: Policy {
                     rerolls: row.read(C::Rerolls, problems, Rerolls::read).unwrap_or_default(),

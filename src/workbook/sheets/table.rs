@@ -1,16 +1,19 @@
 //! A plain table on a sheet, known by the sheet's name and its header row, however the player has laid it out.
 
+use std::collections::HashMap;
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
-use super::Lists;
-use crate::problem::{Location, Problem, Problems};
-use crate::words::{Worded, closest, fold, listed, same};
-use crate::xlsx::{Book, Cell, CellRef, Sheet, SheetId, Value};
+use super::{Lists, header, namesakes};
+use crate::problem::{Location, Problems};
+use crate::words::{Worded, fold, same};
+use crate::xlsx::{self, Book, Cell, CellRange, CellRef, Layout, NumberFormat, Sheet, SheetId, Value, blocks_named};
 
-/// The header row is looked for among so many cells and rows, so that a player's own long sheet costs little.
+/// The header row is looked for among so many cells, so that a player's own long sheet costs little.
 const CELLS_SEARCHED: usize = 3000;
-const ROWS_SEARCHED: usize = 40;
+/// A spreadsheet keeps fifteen digits of a number.
+const LEAST_ROUNDED: f64 = 1e15;
+const AS_TEXT: &str = "Type it again with an apostrophe first";
 
 /// The columns of one sheet. Each one's word is its heading.
 pub trait Column: Worded + PartialEq {
@@ -27,24 +30,20 @@ pub trait Column: Worded + PartialEq {
     fn width(self) -> f64 {
         14.0
     }
-}
 
-/// The sheets that may be ours by their name: `Battle Log 2`, `Battle Log`, then `Log`.
-pub fn namesakes<'b>(book: &'b Book, name: &str) -> Vec<&'b Sheet> {
-    let is_second = |sheet: &Sheet| {
-        let folded = fold(&sheet.name);
-        folded.strip_prefix("battle").is_some_and(|rest| same(rest.trim_end_matches(char::is_numeric), name))
-    };
-    let mut sheets: Vec<_> = book.worksheets().filter(|sheet| same(&sheet.name, name) || is_second(sheet)).collect();
-    sheets.sort_by_key(|sheet| std::cmp::Reverse(sheet.name.len()));
-    sheets
-}
+    /// Whether it takes hex colours, which a spreadsheet may mistake for numbers.
+    fn is_colour(self) -> bool {
+        false
+    }
 
-/// The name for a new sheet of ours, which leaves a player's own of that name alone.
-pub fn free_name(book: &Book, name: &str) -> String {
-    let numbered = (2_u32..).map(|number| format!("Battle {name} {number}"));
-    let mut names = [name.to_owned(), format!("Battle {name}")].into_iter().chain(numbered);
-    names.find(|name| !book.sheets().iter().any(|sheet| same(&sheet.name, name))).unwrap_or_default()
+    /// Whether a cell with this text shows that a sheet without headings is meant for this table.
+    fn is_telltale(_text: &str) -> bool {
+        false
+    }
+
+    fn index(self) -> usize {
+        Self::ALL.iter().position(|other| *other == self).unwrap_or_default()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -52,14 +51,15 @@ pub struct Table<C> {
     pub sheet: SheetId,
     pub name: String,
     pub header_row: u32,
-    /// The last row and the last column that have anything in them.
-    pub last: CellRef,
-    /// Whether the player has cells of their own above the header row or beside our columns.
-    pub has_own_cells: bool,
+    pub(super) layout: Layout,
     /// In the order of `C::ALL`.
-    cols: Vec<Option<u32>>,
-    /// Those of our columns, below the header row.
-    cells: Vec<Cell>,
+    pub(super) cols: Vec<Option<u32>>,
+    /// Those of our columns, below the header row. A merged value is there for each of its rows.
+    pub(super) cells: Vec<Cell>,
+    /// The rest, from the header row down: headings, the player's own columns, and totals.
+    pub(super) others: Vec<Cell>,
+    /// The numbers among `cells` that their formats show as something else.
+    shown: HashMap<CellRef, (NumberFormat, String)>,
     columns: PhantomData<C>,
 }
 
@@ -68,100 +68,113 @@ pub struct Table<C> {
 pub struct Row<'t, C> {
     table: &'t Table<C>,
     pub number: u32,
-    cells: &'t [Cell],
+    pub(super) cells: &'t [Cell],
 }
 
 impl<C: Column> Table<C> {
     /// The table, unless the workbook has no sheet of its name or only one of the player's own.
     pub fn find(book: &Book, problems: &mut Problems) -> Option<Self> {
+        let table = Self::named(book, problems);
+        header::warn_of_misnamed::<C>(book, table.as_ref().map(|table| &*table.name), problems);
+        table
+    }
+
+    /// As [`Table::find`], without a look at the other sheets.
+    pub fn named(book: &Book, problems: &mut Problems) -> Option<Self> {
         namesakes(book, C::SHEET).into_iter().find_map(|sheet| {
             let read = Self::read(book, sheet, problems);
             read.map_err(|error| problems.error(Location::sheet(&sheet.name), format!("{error}."))).ok()?
         })
     }
 
-    fn read(book: &Book, sheet: &Sheet, problems: &mut Problems) -> Result<Option<Self>, crate::xlsx::Error> {
+    fn read(book: &Book, sheet: &Sheet, problems: &mut Problems) -> Result<Option<Self>, xlsx::Error> {
         let first = book.first_cells(sheet.id, CELLS_SEARCHED)?;
-        let rows = || first.chunk_by(|a, b| a.at.row == b.at.row).take(ROWS_SEARCHED);
-        let known = |row: &[Cell]| row.iter().filter_map(heading::<C>).collect::<Vec<C>>();
-        // One heading will do if it is our very word. The last is taken, as a title may be the same word.
-        let is_enough =
-            |cell: &Cell| heading::<C>(cell).is_some_and(|it| is_header(&[it]) && same(&text_of(cell), it.word()));
-        let alone = || rows().filter(|row| row.iter().any(is_enough)).last();
-        let Some(header) = rows().find(|row| matches!(known(row), it if it.len() > 1 && is_header(&it))).or_else(alone)
-        else {
-            problems.warnings.extend(rows().find_map(|row| near_miss::<C>(sheet, row)));
+        let Some(header @ [Cell { at, .. }, ..]) = header::find::<C>(&first) else {
+            problems.warnings.extend(header::doubt::<C>(sheet, &first));
             return Ok(None);
         };
-        let mut table = Self::under(sheet, header, problems);
+        let (header_row, cols) = (at.row, header::columns::<C>(sheet, header, problems));
+        let (mut cells, mut others) = (Vec::new(), Vec::new());
+        let mut take = |cell: Cell| match cell.at {
+            at if at.row > header_row && cols.contains(&Some(at.col)) => cells.push(cell),
+            at if at.row >= header_row => others.push(cell),
+            _ => {}
+        };
         if first.len() < CELLS_SEARCHED {
-            first.into_iter().for_each(|cell| table.take(cell));
+            first.into_iter().for_each(take);
         } else {
             book.scan(sheet.id, |cell| {
-                table.take(cell);
+                take(cell);
                 ControlFlow::Continue(())
             })?;
         }
+        let (name, layout, shown) = (sheet.name.clone(), book.layout(sheet.id)?, HashMap::new());
+        let mut table =
+            Self { sheet: sheet.id, name, header_row, layout, cols, cells, others, shown, columns: PhantomData };
+        table.set_totals_apart();
+        for cell in &table.cells {
+            if cell.formula.is_some() {
+                book.rely_on(sheet.id, cell.at.into());
+            }
+            if let (Value::Number(number), Some(format)) = (&cell.value, book.number_format(sheet.id, cell.at)) {
+                table.shown.extend(book.shown(*number, format).map(|text| (cell.at, (format.clone(), text))));
+            }
+        }
+        table.spread_merged_values();
         Ok(Some(table))
     }
 
-    fn under(sheet: &Sheet, header: &[Cell], problems: &mut Problems) -> Self {
-        let (header_row, mut cols) = (header.first().map_or(0, |cell| cell.at.row), vec![None; C::ALL.len()]);
-        let place = |cell: &Cell| Location::cells(&sheet.name, cell.at);
-        // Our own word comes first, so that a player's Name column can stand beside a Side column.
-        let is_exact = |cell: &Cell, column: C| same(&cell.value.to_string(), column.word());
-        for exact in [true, false] {
-            let headings = header.iter().filter_map(|cell| Some((cell, heading::<C>(cell)?)));
-            for (cell, column) in headings.filter(|(cell, column)| is_exact(cell, *column) == exact) {
-                match &mut cols[index(column)] {
-                    free @ None => *free = Some(cell.at.col),
-                    Some(_) if exact => problems.error(
-                        place(cell),
-                        format!("There are two {} columns. Delete one, or give it another heading.", column.word()),
-                    ),
-                    Some(_) => {}
-                }
-            }
-        }
-        for cell in header.iter().filter(|cell| heading::<C>(cell).is_none()) {
-            let missing = C::ALL.iter().filter(|column| cols[index(**column)].is_none()).map(|column| column.word());
-            if let Some(meant) = slip_for(cell, missing) {
-                let taken = format!("\"{}\" is taken for a column of your own, and not read.", cell.value);
-                problems.warn(place(cell), format!("{taken} Did you mean \"{meant}\"?"));
-            }
-        }
-        let (name, last) = (sheet.name.clone(), CellRef::new(header_row, 0));
-        Self {
-            sheet: sheet.id,
-            name,
-            header_row,
-            last,
-            has_own_cells: false,
-            cols,
-            cells: Vec::new(),
-            columns: PhantomData,
+    fn set_totals_apart(&mut self) {
+        let in_tables: Vec<CellRange> = self.layout.tables.iter().filter_map(|table| table.total_row()).collect();
+        let is_total =
+            |row: &&[Cell]| in_tables.iter().any(|it| it.contains(row[0].at)) || is_total(row, self.header_row);
+        let totals: Vec<u32> =
+            self.cells.chunk_by(|a, b| a.at.row == b.at.row).filter(is_total).map(|row| row[0].at.row).collect();
+        if !totals.is_empty() {
+            self.others.extend(self.cells.extract_if(.., |cell| totals.binary_search(&cell.at.row).is_ok()));
+            self.others.sort_by_key(|cell| cell.at);
         }
     }
 
-    fn take(&mut self, cell: Cell) {
-        self.last = CellRef::new(self.last.row.max(cell.at.row), self.last.col.max(cell.at.col));
-        if cell.at.row < self.header_row || !self.cols.contains(&Some(cell.at.col)) {
-            self.has_own_cells = true;
-        } else if cell.at.row > self.header_row {
-            self.cells.push(cell);
+    /// A row with nothing else in it gets no value, since it only makes the row above taller.
+    fn spread_merged_values(&mut self) {
+        let mut spread = Vec::new();
+        for merge in self.layout.merges.iter().filter(|merge| merge.rows() > 1) {
+            let Some(first) = self.cell(merge.first) else { continue };
+            let [start, end] =
+                [merge.first.row, merge.last.row].map(|row| self.cells.partition_point(|it| it.at.row <= row));
+            let rows = self.cells[start..end].chunk_by(|a, b| a.at.row == b.at.row);
+            for row in rows.filter(|row| row.iter().any(|cell| !merge.contains(cell.at))) {
+                let at = CellRef::new(row[0].at.row, merge.first.col);
+                spread
+                    .push((Cell { at, value: first.value.clone(), formula: None }, self.shown.get(&first.at).cloned()));
+            }
+        }
+        if !spread.is_empty() {
+            self.shown.extend(spread.iter().filter_map(|(cell, shown)| Some((cell.at, shown.clone()?))));
+            // The merged value goes first, and so outlasts any that the merge hides.
+            self.cells.splice(..0, spread.into_iter().map(|(cell, _)| cell));
+            self.cells.sort_by_key(|cell| cell.at);
+            self.cells.dedup_by_key(|cell| cell.at);
         }
     }
 
     pub fn col(&self, column: C) -> Option<u32> {
-        self.cols[index(column)]
+        self.cols[column.index()]
     }
 
-    /// The filled cells of our columns, below the header row.
-    pub fn cells(&self) -> &[Cell] {
-        &self.cells
+    /// A filled cell of our columns.
+    pub(super) fn cell(&self, at: CellRef) -> Option<&Cell> {
+        self.cells.binary_search_by_key(&at, |cell| cell.at).ok().map(|index| &self.cells[index])
     }
 
-    /// Every row with something in our columns.
+    /// The cells of a row that are not in our columns.
+    pub(super) fn others_in(&self, row: u32) -> &[Cell] {
+        let start = self.others.partition_point(|cell| cell.at.row < row);
+        &self.others[start..start + self.others[start..].partition_point(|cell| cell.at.row == row)]
+    }
+
+    /// Every row with something in our columns, but for totals.
     pub fn all_rows(&self) -> impl Iterator<Item = Row<'_, C>> {
         let rows = self.cells.chunk_by(|a, b| a.at.row == b.at.row);
         rows.filter_map(|cells| Some(Row { table: self, number: cells.first()?.at.row, cells }))
@@ -172,7 +185,7 @@ impl<C: Column> Table<C> {
     pub fn rows(&self) -> impl Iterator<Item = Row<'_, C>> {
         self.all_rows().filter(|row| match row.cells {
             [only] => text_of(only).split_whitespace().count() < 7 && !fold(&text_of(only)).starts_with("note"),
-            cells => !cells.iter().all(|cell| heading::<C>(cell).is_some_and(|it| self.col(it) == Some(cell.at.col))),
+            _ => !row.is_headings(),
         })
     }
 }
@@ -183,15 +196,33 @@ impl<'t, C: Column> Row<'t, C> {
         self.cells.iter().find(|cell| cell.at.col == col)
     }
 
+    /// Its cell under a heading that is none of our columns.
+    pub fn other_cell(&self, heading: &str) -> Option<&'t Cell> {
+        let heading = self.table.others_in(self.table.header_row).iter().find(|cell| same(&text_of(cell), heading))?;
+        self.table.others_in(self.number).iter().find(|cell| cell.at.col == heading.at.col)
+    }
+
+    pub(super) fn is_headings(&self) -> bool {
+        self.cells
+            .iter()
+            .all(|cell| header::heading::<C>(cell).is_some_and(|it| self.table.col(it) == Some(cell.at.col)))
+    }
+
     /// `Sides!C4`. For a column that the table lacks, it is the row's first cell.
     pub fn place(&self, column: C) -> Location {
         let col = self.table.col(column).or(self.cells.first().map(|cell| cell.at.col)).unwrap_or_default();
         Location::cells(&self.table.name, CellRef::new(self.number, col))
     }
 
-    /// The cell's text without the spaces round it. A dash by itself counts as nothing.
+    /// The cell's text as the sheet shows it, without the spaces round it. A dash by itself counts as nothing.
     pub fn text(&self, column: C) -> String {
-        self.cell(column).map(text_of).filter(|text| !matches!(text.as_str(), "-" | "–" | "—")).unwrap_or_default()
+        let Some(cell) = self.cell(column) else { return String::new() };
+        match (self.table.shown.get(&cell.at), &cell.value) {
+            (Some((_, shown)), _) => shown.clone(),
+            (_, Value::Number(number)) if number.abs() >= 1e21 => format!("{number:E}").replace('E', "E+"),
+            (_, Value::Number(number)) if column.is_colour() && number.fract() == 0.0 => format!("{number:06}"),
+            _ => Some(text_of(cell)).filter(|text| !matches!(text.as_str(), "-" | "–" | "—")).unwrap_or_default(),
+        }
     }
 
     /// The cell's value. It is `None` if the cell is empty, or wrong, which is then added to the problems.
@@ -199,15 +230,35 @@ impl<'t, C: Column> Row<'t, C> {
         &self,
         column: C,
         problems: &mut Problems,
-        read: impl FnOnce(&str) -> Result<T, String>,
+        mut read: impl FnMut(&str) -> Result<T, String>,
     ) -> Option<T> {
-        let value = match (&self.cell(column)?.value, self.text(column)) {
+        let cell = self.cell(column)?;
+        let format = self.table.shown.get(&cell.at).map(|(format, _)| format);
+        let value = match (&cell.value, self.text(column)) {
             (Value::Uncalculated, _) => Err(
                 "This formula has no stored value. Open the workbook in a spreadsheet program and save it, or type the value."
                     .to_owned(),
             ),
             (Value::Error(error), _) => Err(format!("This cell shows {error}. Mend its formula, or type the value.")),
             (_, text) if text.is_empty() => return None,
+            (&Value::Number(number), text) => match (read(&text), format) {
+                // Nobody types a day before 1928, so this is a plain number in a cell that once held a date.
+                (Err(_), Some(NumberFormat::Date(_))) if (1.0..10_000.0).contains(&number) => read(&text_of(cell)),
+                (Err(_), Some(NumberFormat::Date(_))) => {
+                    Err(format!("The spreadsheet has turned this into a date or a time, {text}. {AS_TEXT}, as in '2/4."))
+                }
+                (Err(_), Some(_)) if !column.is_colour() && number.abs() < LEAST_ROUNDED => read(&text_of(cell)),
+                (Err(_), _) if format.is_some() || number.abs() >= LEAST_ROUNDED => {
+                    Err(format!("The spreadsheet has turned this into the number {text}, and what was typed is lost. {AS_TEXT}."))
+                }
+                (value, _) => {
+                    if number.abs() >= LEAST_ROUNDED {
+                        let cause = format!("A spreadsheet keeps only 15 digits of a number, so this is read as {text}.");
+                        problems.warn(self.place(column), format!("{cause} {AS_TEXT}."));
+                    }
+                    value
+                }
+            },
             (_, text) => read(&text),
         };
         value.map_err(|message| problems.error(self.place(column), message)).ok()
@@ -219,7 +270,7 @@ impl<'t, C: Column> Row<'t, C> {
         column: C,
         wanted: &str,
         problems: &mut Problems,
-        read: impl FnOnce(&str) -> Result<T, String>,
+        read: impl FnMut(&str) -> Result<T, String>,
     ) -> Option<T> {
         if self.text(column).is_empty() && !self.cell(column).is_some_and(is_unusable) {
             problems.error(self.place(column), format!("This row has no {}. Give {wanted}.", column.word()));
@@ -234,7 +285,7 @@ pub fn name(text: &str) -> Result<String, String> {
     Ok(text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
-fn text_of(cell: &Cell) -> String {
+pub(super) fn text_of(cell: &Cell) -> String {
     cell.value.to_string().trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}')).to_owned()
 }
 
@@ -242,32 +293,19 @@ fn is_unusable(cell: &Cell) -> bool {
     matches!(cell.value, Value::Uncalculated | Value::Error(_))
 }
 
-fn index<C: Column>(column: C) -> usize {
-    C::ALL.iter().position(|other| *other == column).unwrap_or_default()
-}
-
-/// A heading may be followed by a remark in brackets: `Command (-2 to +2)`.
-fn heading<C: Column>(cell: &Cell) -> Option<C> {
-    let Value::Text(text) = &cell.value else { return None };
-    C::from_word(text.split('(').next().filter(|text| text.len() < 60)?)
-}
-
-fn is_header<C: Column>(known: &[C]) -> bool {
-    C::NEEDED.iter().all(|group| group.iter().any(|column| known.contains(column)))
-}
-
-fn slip_for<'a>(cell: &Cell, words: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    closest(&text_of(cell), words).filter(|(_, likeness)| *likeness >= 0.75).map(|(word, _)| word)
-}
-
-/// A warning for a row that would be our header row but for a misspelt heading.
-fn near_miss<C: Column>(sheet: &Sheet, row: &[Cell]) -> Option<Problem> {
-    let meant = |cell: &Cell| heading::<C>(cell).or_else(|| C::from_word(slip_for(cell, C::words())?));
-    let meant: Vec<C> = row.iter().take(40).filter_map(meant).collect();
-    let first = row.first().filter(|_| meant.len() > 1 && is_header(&meant))?;
-    let wanted = listed(meant.iter().map(|column| column.word()), "and");
-    let message = format!(
-        "This sheet is taken for one of your own, and not read. If it is meant for the battle, spell its headings {wanted}."
-    );
-    Some(Problem::at(Location::cells(&sheet.name, first.at), message))
+/// Whether a row is figures under one label at most, and either says that it is a total or sums the rows above.
+fn is_total(row: &[Cell], header_row: u32) -> bool {
+    let mut labels = row.iter().filter(|cell| cell.formula.is_none() && matches!(cell.value, Value::Text(_)));
+    let (label, None) = (labels.next(), labels.next()) else { return false };
+    let sums_above = |cell: &Cell| {
+        let is_above = |it: &CellRange| it.rows() > 1 && it.first.row >= header_row && it.last.row < cell.at.row;
+        let formula = cell.formula.as_deref().unwrap_or_default().to_uppercase();
+        formula.starts_with("SUBTOTAL(")
+            || ["SUM", "COUNT", "AVERAGE", "ROWS("].iter().any(|it| formula.contains(it))
+                && blocks_named(&formula).iter().any(is_above)
+    };
+    let label = label.map(text_of).unwrap_or_default();
+    let is_word = |word: &str| ["total", "subtotal", "grand total", "sum"].iter().any(|it| same(it, word));
+    let is_computed = || row.iter().any(|cell| cell.formula.is_some()) && label.split_whitespace().any(is_word);
+    is_word(&label) || is_computed() || row.iter().any(sums_above)
 }

@@ -60,6 +60,10 @@ impl Column for TroopsColumn {
     fn width(self) -> f64 {
         if matches!(self, C::Type | C::CountsAs | C::Figure) { 18.0 } else { 13.0 }
     }
+
+    fn is_telltale(text: &str) -> bool {
+        Arm::from_word(text).is_some()
+    }
 }
 
 const NONE: &str = "none";

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 
 use super::table::name;
-use super::{Column, Lists, Table, blank, owned, typed};
-use crate::engine::battle::{Arrival, Condition, Entry, Health, MOST_UNITS, Place, Quality, Setup, Troops, TypeId};
+use super::{Column, Lists, Table, Written, blank, owned, typed};
+use crate::engine::battle::{
+    Arm, Arrival, Condition, Entry, Health, MOST_UNITS, Place, Quality, Setup, Troops, TypeId,
+};
 use crate::problem::{Location, Problems};
 use crate::words::{Worded, fold, suggestion, worded};
-use crate::xlsx::{NewSheet, Value};
+use crate::xlsx::NewSheet;
 
 worded! {
     pub enum UnitsColumn {
@@ -45,6 +47,14 @@ impl Column for UnitsColumn {
             _ => 12.0,
         }
     }
+
+    fn is_telltale(text: &str) -> bool {
+        Arm::from_word(text).is_some()
+    }
+}
+
+impl Written for UnitsColumn {
+    const KEYS: &'static [&'static [Self]] = &[&[Self::Name, Self::Side]];
 }
 
 #[derive(Clone, Debug)]
@@ -78,10 +88,9 @@ pub fn read_units(table: &Table<UnitsColumn>, troops: &Troops, problems: &mut Pr
                 .find(text)
                 .ok_or_else(|| format!("\"{text}\" is not a troop type.{}", suggestion(text, troops.names())))
         });
-        let is_number = row.cell(C::Strength).is_some_and(|cell| matches!(cell.value, Value::Number(_)));
         let condition = Condition {
             quality: row.read(C::Quality, problems, Quality::read).unwrap_or_default(),
-            health: row.read(C::Strength, problems, |text| strength(text, is_number)),
+            health: row.read(C::Strength, problems, strength),
             ..Condition::default()
         };
         let arrival = row.read(C::Arrives, problems, |text| {
@@ -103,7 +112,7 @@ pub fn read_units(table: &Table<UnitsColumn>, troops: &Troops, problems: &mut Pr
             continue;
         }
         // A stand-in for a wrong type keeps the name known, so that the board does not report it as well.
-        let kind = kind.or(troops.of_arm(crate::engine::battle::Arm::Infantry)).unwrap_or(Troops::GENERAL);
+        let kind = kind.or(troops.of_arm(Arm::Infantry)).unwrap_or(Troops::GENERAL);
         let coming = arrival.map(|arrival| Place::Coming(arrival, entry.unwrap_or(Entry::Random)));
         units.push(UnitRow { place, index: units.len() as u16, name, nation, kind, condition, coming });
     }
@@ -115,13 +124,9 @@ pub fn name_key(name: &str) -> String {
     Some(fold(name)).filter(|key| !key.is_empty()).unwrap_or_else(|| name.to_owned())
 }
 
-fn strength(text: &str, is_number: bool) -> Result<Health, String> {
+fn strength(text: &str) -> Result<Health, String> {
     match Health::parse(text) {
         Some(health) if health.left.total() > 0 && health.left.total() <= health.full => Ok(health),
-        None if is_number && text.len() == 5 && !text.contains('.') => {
-            Err("The spreadsheet has turned this strength into a date. Type it with an apostrophe first: '2/4."
-                .to_owned())
-        }
         _ => Err(format!(
             "\"{text}\" is not a strength. Give 1 to 999, what is left of it (2/4), or pikes and sleeves (23+12+12)."
         )),

@@ -18,7 +18,6 @@ use crate::problem::{Error, Problem};
 use crate::workbook::export::{self, CasualtyColumn, LogColumn};
 use crate::workbook::record::{self, Stored};
 use crate::workbook::{Battle, Options, Survey, changes};
-use crate::xlsx::Content;
 
 #[derive(Debug, Default)]
 pub struct Audit {
@@ -128,22 +127,8 @@ fn count(stored: &Stored, chronicle: Chronicle, last: &Run) -> Replayed {
     replayed
 }
 
-/// Text as it is compared. Spreadsheet programs differ over spacing and control characters.
-fn plain(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ")
-}
-
 /// `This cell has "5", but it should have "4".`
 fn should_be(found: &str, wanted: &str) -> String {
     let shown = |text: &str| if text.is_empty() { "nothing".to_owned() } else { format!("\"{text}\"") };
     format!("This cell has {}, but it should have {}.", shown(found), shown(wanted))
-}
-
-fn text_of(content: &Content) -> String {
-    match content {
-        Content::Empty => String::new(),
-        Content::Text(text) => plain(text),
-        Content::Number(number) => number.to_string(),
-    }
 }

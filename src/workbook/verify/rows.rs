@@ -3,11 +3,11 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
-use super::{Audit, Sentences, plain, should_be, text_of};
+use super::{Audit, Sentences, should_be};
 use crate::problem::{Location, Problem};
 use crate::words::{Worded, fold, listed};
 use crate::workbook::export;
-use crate::workbook::sheets::{Column, Table};
+use crate::workbook::sheets::{Column, Table, Written, plain_cell, plain_content};
 use crate::xlsx::{Book, CellRef, Content};
 
 /// A row that is unlike a missing one in more cells than this is no altered copy of it.
@@ -16,8 +16,8 @@ const MOST_ALTERED: usize = 4;
 const MOST_SEARCHED: usize = 200;
 
 /// `due` has the columns of `C::ALL`.
-pub fn check<C: Column>(book: &Book, due: &export::DataTable, sentences: &Sentences, audit: &mut Audit) {
-    let Some(table) = Table::<C>::find(book, &mut Default::default()) else {
+pub fn check<C: Written>(book: &Book, due: &export::DataTable, sentences: &Sentences, audit: &mut Audit) {
+    let Some(table) = Table::<C>::written(book) else {
         let gone = "which is gone or has lost its headings. The next run makes it again from the Record.";
         return audit.unchecked.push(format!("The {} sheet, {gone}", C::SHEET));
     };
@@ -28,15 +28,13 @@ pub fn check<C: Column>(book: &Book, due: &export::DataTable, sentences: &Senten
         audit.unchecked.push(format!("{names} on the {} sheet, which has no such column.", table.name));
     }
     let (numbers, found): (Vec<u32>, Vec<Vec<String>>) = table
-        .all_rows()
-        .map(|row| (row.number, columns.iter().map(|(_, column)| plain(&row.text(*column))).collect::<Vec<_>>()))
-        // A cell by itself is a note or a sum of the player's own.
-        .filter(|(_, cells)| cells.iter().filter(|cell| !cell.is_empty()).count() > 1)
+        .written_rows()
+        .map(|row| (row.number, columns.iter().map(|(_, column)| plain_cell(row.cell(*column))).collect::<Vec<_>>()))
         .unzip();
     // The first column is the battle's title. A player may change that, so its rows need only agree.
     let title = commonest(found.iter().filter_map(|cells| cells.first())).cloned().unwrap_or_default();
     let cell = |row: &[Content], index| {
-        if index == 0 { title.clone() } else { row.get(index).map(text_of).unwrap_or_default() }
+        if index == 0 { title.clone() } else { row.get(index).map(plain_content).unwrap_or_default() }
     };
     let due: Vec<Vec<String>> =
         due.rows.iter().map(|row| columns.iter().map(|(index, _)| cell(row, *index)).collect()).collect();

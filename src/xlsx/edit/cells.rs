@@ -4,16 +4,21 @@ use std::collections::BTreeMap;
 use std::io::BufRead;
 use std::ops::RangeInclusive;
 
-use super::content::{Content, Style};
+use super::content::{Content, DropDown, Style};
 use super::fit::MAX_ROW_POINTS;
+use super::follow::{Follower, areas};
 use super::formats::Formats;
 use super::formulas::Formulas;
 use super::output::{Output, PartWriter};
-use super::{tables, workbook};
+use super::relocate::{Relocator, move_columns};
+use super::reshape::Reshape;
+use super::revision::Revision;
+use super::{runs, tables, workbook};
 use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::book::{Book, Sheet};
 use crate::xlsx::error::{Error, Result};
 use crate::xlsx::geometry::{EMU_PER_POINT, Emu};
+use crate::xlsx::layout::block_of;
 use crate::xlsx::look::span;
 use crate::xlsx::rows::{Piece, Rows, cells_of};
 use crate::xlsx::xml::{DECLARATION, Element};
@@ -23,6 +28,8 @@ pub enum Restyle {
     Keep,
     Wrap,
     To(Style),
+    /// Only if it shows no format yet.
+    Plain(Style),
     LikeColumn(u32),
 }
 
@@ -36,6 +43,10 @@ struct RowEdits {
 pub struct CellEdits {
     rows: BTreeMap<u32, RowEdits>,
     pub widths: BTreeMap<u32, f64>,
+    pub least_widths: BTreeMap<u32, f64>,
+    pub unmerged: Vec<CellRange>,
+    pub drop_downs: Vec<DropDown>,
+    pub reshape: Option<Reshape>,
 }
 
 impl CellEdits {
@@ -49,10 +60,10 @@ impl CellEdits {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.rows.is_empty() && self.widths.is_empty()
+        self.rows.is_empty() && self.widths.is_empty() && self.drop_downs.is_empty() && self.reshape.is_none()
     }
 
-    fn cells(&self) -> impl Iterator<Item = (CellRef, &Content)> {
+    pub fn cells(&self) -> impl Iterator<Item = (CellRef, &Content)> {
         self.rows
             .iter()
             .flat_map(|(&row, edits)| edits.cells.iter().map(move |(&col, edit)| (CellRef::new(row, col), &edit.0)))
@@ -64,34 +75,73 @@ impl CellEdits {
 }
 
 pub fn write(
-    book: &Book,
+    follower: &Follower<'_>,
     sheet: &Sheet,
-    edits: &CellEdits,
+    (edits, revision): (&CellEdits, &Revision),
     new_drawing: Option<String>,
     formats: &mut Formats<'_>,
     output: &mut Output<'_>,
 ) -> Result<()> {
+    let (book, unchanged) = (follower.book, Reshape::default());
     edits.cells().try_for_each(|(at, content)| content.check(&sheet.name, at))?;
-    tables::check_headings(book, sheet, |at| Some(&edits.rows.get(&at.row)?.cells.get(&at.col)?.0))?;
+    let calculated =
+        tables::follow(follower, sheet, |at| Some(&edits.rows.get(&at.row)?.cells.get(&at.col)?.0), output)?;
+    follower.attachments(sheet, output)?;
+    let relocator = Relocator::new(edits.reshape.as_ref().unwrap_or(&unchanged), calculated);
     let (formulas, col_formats, text) = Default::default();
     let part = output.start(&sheet.part)?;
-    let mut writer = Writer { edits, formats, formulas, col_formats, default_points: 15.0, next_row: 0, text, part };
+    let mut writer = Writer {
+        book,
+        edits,
+        revision,
+        relocator,
+        formats,
+        formulas,
+        col_formats,
+        default_points: 15.0,
+        next_row: 0,
+        text,
+        part,
+    };
     let mut tail = book.package.stream(&sheet.part, |parser| writer.copy(Rows::new(parser)?, &sheet.part))?;
+    edit_sections(&mut tail, edits);
+    follower.sections(sheet.id, &mut tail);
+    if let Some(filter) = tail.child("autoFilter").filter(|_| edits.reshape.is_some()) {
+        workbook::set_filter(&mut output.workbook, sheet.id.0, &sheet.name, block_of(filter));
+    }
     if let Some(id) = new_drawing {
         workbook::link_drawing(&mut tail, &id, output.dialect.links);
     }
-    let Writer { mut text, mut part, formulas, .. } = writer;
+    let Writer { mut text, mut part, formulas, relocator, .. } = writer;
     tail.children.iter().for_each(|section| section.write(&mut text));
     tail.write_end(&mut text);
     part.take(&mut text)?;
-    if formulas.any_removed {
+    if formulas.any_removed || relocator.has_moved_formulas {
         output.forget_calculation_order()?;
     }
     output.keep(part)
 }
 
+/// Parts merged cells, and changes the choices of drop-down lists.
+fn edit_sections(worksheet: &mut Element, edits: &CellEdits) {
+    if let Some(merges) = worksheet.child_mut("mergeCells").filter(|_| !edits.unmerged.is_empty()) {
+        merges.children.retain(|merge| block_of(merge).is_none_or(|block| !edits.unmerged.contains(&block)));
+        merges.set("count", merges.children.len());
+        worksheet.children.retain(|section| !(section.is("mergeCells") && section.children.is_empty()));
+    }
+    for rule in worksheet.child_mut("dataValidations").into_iter().flat_map(|rules| &mut rules.children) {
+        let blocks = areas(rule).unwrap_or_default();
+        let new = edits.drop_downs.iter().find(|list| blocks.iter().any(|block| block.overlaps(list.cells)));
+        let typed = rule.child_mut("formula1").filter(|formula| formula.text().starts_with('"'));
+        typed.zip(new.and_then(DropDown::formula)).into_iter().for_each(|(formula, text)| formula.set_text(&text));
+    }
+}
+
 struct Writer<'a, 'b> {
+    book: &'a Book,
     edits: &'a CellEdits,
+    revision: &'a Revision,
+    relocator: Relocator<'a>,
     formats: &'a mut Formats<'b>,
     formulas: Formulas,
     col_formats: Vec<(RangeInclusive<u32>, usize)>,
@@ -114,30 +164,52 @@ impl Writer<'_, '_> {
                     start.write_start(&mut self.text);
                     data = Some(start);
                 }
-                (Piece::Row(index, row), Some(data)) => {
-                    self.new_rows(index, data)?;
-                    self.row(index, row)?;
+                (Piece::Row(index, mut row), Some(data)) => {
+                    if !self.revision.is_empty() {
+                        each_formula_cell(&mut row, |col, cell| self.revision.apply(CellRef::new(index, col), cell));
+                    }
+                    if let Some((index, row)) = self.relocator.take(index, row) {
+                        self.new_rows(index, data)?;
+                        self.row(index, row)?;
+                    }
                 }
                 (Piece::RowsEnd, Some(data)) => {
+                    for (index, row) in self.relocator.rest(data) {
+                        self.new_rows(index, data)?;
+                        self.row(index, row)?;
+                    }
                     self.new_rows(u32::MAX, data)?;
                     data.write_end(&mut self.text);
                 }
                 _ => return Err(Error::damaged(part, "it has two lists of rows")),
-            }
-            if self.text.len() > 1 << 16 {
-                self.part.take(&mut self.text)?;
             }
         }
         data.map(|_| sections).ok_or_else(|| Error::damaged(part, "it has no list of rows"))
     }
 
     fn head(&mut self, mut head: Element) {
+        let reshape = self.edits.reshape.as_ref();
         if let Some(dimension) = head.child_mut("dimension")
             && let Some(before) = dimension.get("ref").and_then(|block| CellRange::parse(&block))
         {
-            dimension.set("ref", self.edits.cells().fold(before, |block, (at, _)| block.union(at.into())));
+            let last = reshape.map_or(before.last, |it| {
+                let lowest = it.list.iter().flat_map(|list| list.places.iter().flatten()).max();
+                CellRef { row: it.row(before.last.row).max(lowest.copied().unwrap_or(0)), col: it.col(before.last.col) }
+            });
+            dimension.set(
+                "ref",
+                self.edits.cells().fold(before.union(last.into()), |block, (at, _)| block.union(at.into())),
+            );
         }
-        for (&col, &width) in self.edits.widths.range(..=CellRef::LAST.col) {
+        if let Some((cols, reshape)) = head.child_mut("cols").zip(reshape.filter(|it| it.cols.count > 0)) {
+            move_columns(cols, reshape);
+        }
+        let is_narrow = |(col, width): &(&u32, &f64)| {
+            let old = head.list("cols").iter().find(|it| span(it).is_some_and(|cols| cols.contains(col)));
+            old.and_then(|it| it.real("width")).unwrap_or(9.14) < stored_width(**width)
+        };
+        let widened: Vec<_> = self.edits.least_widths.iter().filter(is_narrow).collect();
+        for (&col, &width) in self.edits.widths.range(..=CellRef::LAST.col).chain(widened) {
             let cols = head.kin("cols");
             set_width(workbook::section(&mut head, cols), col, width);
         }
@@ -162,23 +234,21 @@ impl Writer<'_, '_> {
         let all_edits = self.edits;
         let edits = all_edits.rows.get(&index).filter(|_| index >= self.next_row);
         self.next_row = self.next_row.max(index.saturating_add(1));
-        if row.children.iter().any(|cell| cell.child("f").is_some()) {
-            let cols: Vec<u32> = cells_of(&row).map(|(col, _)| col).collect();
-            for (col, cell) in cols.into_iter().zip(row.children.iter_mut().filter(|child| child.is("c"))) {
-                if edits.is_some_and(|edits| edits.cells.contains_key(&col)) {
-                    self.formulas.overwrite(CellRef::new(index, col), cell);
-                } else {
-                    self.formulas.mend(CellRef::new(index, col), cell, |block| all_edits.touch(block));
-                }
+        each_formula_cell(&mut row, |col, cell| {
+            if edits.is_some_and(|edits| edits.cells.contains_key(&col)) {
+                self.formulas.overwrite(CellRef::new(index, col), cell);
+            } else {
+                self.formulas.mend(CellRef::new(index, col), cell, |block| all_edits.touch(block));
             }
-        }
+        });
         match edits {
-            Some(edits) => self.edited_row(index, &row, edits),
-            None => {
-                row.write(&mut self.text);
-                Ok(())
+            Some(edits) => {
+                self.relocator.dress(index, &mut row);
+                self.edited_row(index, &row, edits)?;
             }
+            None => row.write(&mut self.text),
         }
+        if self.text.len() > 1 << 16 { self.part.take(&mut self.text) } else { Ok(()) }
     }
 
     fn edited_row(&mut self, index: u32, row: &Element, edits: &RowEdits) -> Result<()> {
@@ -203,9 +273,16 @@ impl Writer<'_, '_> {
                     let format = match *restyle {
                         Restyle::Wrap => self.formats.wrapping(format)?,
                         Restyle::To(style) => self.formats.of(style, content)?,
-                        Restyle::Keep | Restyle::LikeColumn(_) => format,
+                        Restyle::Plain(style) if format == 0 => self.formats.of(style, content)?,
+                        Restyle::Keep | Restyle::Plain(_) | Restyle::LikeColumn(_) => format,
                     };
-                    content.write(row.prefix(), at, format, &mut self.text);
+                    match old.get(&col).and_then(|old| self.in_runs(old, content)) {
+                        Some(string) => {
+                            let cell = row.kin("c t=\"inlineStr\"").with("r", at).with("s", format);
+                            cell.with_child(string).write(&mut self.text);
+                        }
+                        None => content.write(row.prefix(), at, format, &mut self.text),
+                    }
                 }
                 (None, Some(cell)) => cell.write(&mut self.text),
                 (None, None) => {}
@@ -216,6 +293,14 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
+    /// New text in the formats of the old, if its words had any of their own.
+    fn in_runs(&self, old: &Element, new: &Content) -> Option<Element> {
+        let Content::Text(text) = new else { return None };
+        let shared =
+            || self.book.strings.runs(old.child("v").filter(|_| old.has("t", "s"))?.text().trim().parse().ok()?);
+        runs::retyped(old, &old.child("is").cloned().or_else(shared)?, text)
+    }
+
     /// The format that a cell shows: its own, else its row's, else its column's.
     fn format(&self, row: &Element, col: u32, cell: Option<&Element>) -> usize {
         let format = match cell {
@@ -224,6 +309,14 @@ impl Writer<'_, '_> {
             None => self.col_formats.iter().find(|(cols, _)| cols.contains(&col)).map(|&(_, format)| format),
         };
         format.unwrap_or(0)
+    }
+}
+
+fn each_formula_cell(row: &mut Element, mut visit: impl FnMut(u32, &mut Element)) {
+    if row.children.iter().any(|cell| cell.child("f").is_some()) {
+        let cols: Vec<u32> = cells_of(row).map(|(col, _)| col).collect();
+        let cells = cols.into_iter().zip(row.children.iter_mut().filter(|child| child.is("c")));
+        cells.filter(|(_, cell)| cell.child("f").is_some()).for_each(|(col, cell)| visit(col, cell));
     }
 }
 

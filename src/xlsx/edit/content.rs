@@ -142,6 +142,19 @@ pub struct DropDown {
     pub choices: Vec<String>,
 }
 
+impl DropDown {
+    pub(super) fn formula(&self) -> Option<String> {
+        let mut choices = String::new();
+        for choice in self.choices.iter().filter(|choice| !choice.contains(|c: char| c == ',' || c.is_control())) {
+            let longer = format!("{choices},{}", choice.replace('"', "\"\""));
+            if longer.encode_utf16().count() <= 254 {
+                choices = longer;
+            }
+        }
+        Some(format!("\"{}\"", choices.strip_prefix(',')?))
+    }
+}
+
 /// A whole sheet. It prints in landscape, one page wide.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct NewSheet {

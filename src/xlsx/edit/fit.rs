@@ -22,6 +22,13 @@ pub fn widths(sheet: &NewSheet) -> Vec<f64> {
     widths
 }
 
+impl NewCell {
+    /// The width that it needs in a table, in characters.
+    pub fn width(&self) -> f64 {
+        needed_width(self, false, false)
+    }
+}
+
 fn needed_width(cell: &NewCell, is_last_in_row: bool, has_filter: bool) -> f64 {
     let characters = match &cell.content {
         Content::Empty => 0.0,

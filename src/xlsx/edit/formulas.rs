@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::xlsx::address::{CellRange, CellRef};
+use crate::xlsx::formula::copied;
 use crate::xlsx::xml::Element;
 
 #[derive(Default)]
@@ -29,8 +30,8 @@ impl Formulas {
         let is_sound = match shared_group(formula) {
             Some(group) => {
                 let Some((first, text)) = self.orphaned.get(&group) else { return };
-                let own = calamine::expand_shared_formula(text, (first.row, first.col), (at.row, at.col));
-                own.map(|own| *formula = formula.kin("f").with_text(&own)).is_ok()
+                *formula = formula.kin("f").with_text(&copied(text, *first, at));
+                true
             }
             None => !formula.get("ref").and_then(|block| CellRange::parse(&block)).is_some_and(is_edited),
         };

@@ -3,6 +3,7 @@
 mod cells;
 mod content;
 mod fit;
+mod follow;
 mod formats;
 mod formulas;
 mod new_shape;
@@ -10,6 +11,10 @@ mod new_sheet;
 mod output;
 mod pieces;
 mod place;
+mod relocate;
+mod reshape;
+mod revision;
+mod runs;
 mod shape_text;
 mod shapes;
 mod tables;
@@ -17,16 +22,19 @@ mod workbook;
 
 use std::collections::BTreeMap;
 
-use super::address::CellRef;
+use super::address::{CellRange, CellRef};
 use super::book::{Book, SheetId, SheetKind};
 use super::drawing::ShapeId;
 use super::error::{Error, Result};
 use super::geometry::{Emu, Point};
 use cells::{CellEdits, Restyle};
 pub use content::{Content, DropDown, NewCell, NewSheet, Style};
+use follow::Follower;
 use formats::Formats;
 pub use new_shape::NewShape;
 use output::Output;
+pub use reshape::{Insertion, List, Reshape};
+use revision::{Changed, Revision};
 use shapes::{Change, Extra, ShapeEdits};
 
 #[derive(Default)]
@@ -42,12 +50,21 @@ pub struct Edit<'a> {
     book: &'a Book,
     sheets: BTreeMap<SheetId, SheetEdits>,
     added: Vec<(String, NewSheet)>,
+    names: Vec<(String, String, CellRef)>,
+    extension: Option<String>,
     recalculate: bool,
 }
 
 impl<'a> Edit<'a> {
     pub fn new(book: &'a Book) -> Self {
-        Self { book, sheets: BTreeMap::new(), added: Vec::new(), recalculate: false }
+        Self {
+            book,
+            sheets: BTreeMap::new(),
+            added: Vec::new(),
+            names: Vec::new(),
+            extension: None,
+            recalculate: false,
+        }
     }
 
     /// Sets a cell and keeps its format. Any formula in it is replaced. Empty text or [`Content::Empty`] clears it.
@@ -68,6 +85,48 @@ impl<'a> Edit<'a> {
     /// As [`Edit::set_cell`], but in the format of another cell of its row: a new heading like the one beside it.
     pub fn set_cell_like(&mut self, sheet: SheetId, at: CellRef, content: impl Into<Content>, model_col: u32) {
         self.sheet(sheet).cells.set(at, content.into(), Restyle::LikeColumn(model_col));
+    }
+
+    /// As [`Edit::set_cell`], in one of our styles if the cell shows no format yet.
+    pub fn fill_cell(&mut self, sheet: SheetId, at: CellRef, cell: NewCell) {
+        self.sheet(sheet).cells.set(at, cell.content, Restyle::Plain(cell.style));
+    }
+
+    /// Moves a sheet's cells, with all that is on them or points at them, in place of any earlier such call. The
+    /// cells that are set on this sheet are addressed as they are afterwards.
+    pub fn reshape(&mut self, sheet: SheetId, reshape: Reshape) {
+        self.sheet(sheet).cells.reshape = Some(reshape);
+    }
+
+    /// Parts merged cells, one of which is also to be set.
+    pub fn unmerge(&mut self, sheet: SheetId, merge: CellRange) {
+        self.sheet(sheet).cells.unmerged.push(merge);
+    }
+
+    /// Gives new choices to any drop-down list on these cells whose choices were typed in.
+    pub fn relist(&mut self, sheet: SheetId, list: DropDown) {
+        self.sheet(sheet).cells.drop_downs.push(list);
+    }
+
+    /// Names a cell for use in formulas, unless the name is taken.
+    pub fn define_name(&mut self, name: &str, sheet: &str, at: CellRef) {
+        self.names.push((name.to_owned(), sheet.to_owned(), at));
+    }
+
+    /// Keeps the stored results of the formulas in these cells: see [`Book::rely_on`].
+    pub fn rely_on(&self, sheet: SheetId, cells: CellRange) {
+        self.book.rely_on(sheet, cells);
+    }
+
+    /// Makes a template an ordinary workbook, if that is what the extension of its new name says.
+    pub fn save_as(&mut self, extension: &str) {
+        self.extension = Some(extension.to_owned());
+    }
+
+    /// Makes a column at least this wide, if any of the sheet's cells is set.
+    pub fn widen_col(&mut self, sheet: SheetId, col: u32, width: f64) {
+        let least = self.sheet(sheet).cells.least_widths.entry(col).or_default();
+        *least = least.max(width);
     }
 
     /// Makes a row at least this tall, up to Excel's limit of 409 points.
@@ -140,7 +199,8 @@ impl<'a> Edit<'a> {
         Ok(ShapeId { sheet, index: self.sheet(sheet).shapes.add(Extra::New(shape), count) })
     }
 
-    /// Has the spreadsheet program work out every formula afresh when it opens the file.
+    /// Has the spreadsheet program work out every formula afresh when it opens the file, and drops the stored
+    /// results that this edit outdates.
     pub fn recalculate_on_load(&mut self) {
         self.recalculate = true;
     }
@@ -148,8 +208,17 @@ impl<'a> Edit<'a> {
     /// The edited workbook. The same edit of the same book gives the same bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let (book, mut output, mut formats) = (self.book, Output::new(self.book), Formats::new(self.book));
-        for (&id, edits) in &self.sheets {
-            let sheet = book.sheet(id);
+        let reshapes = self.sheets.iter().filter_map(|(id, edits)| Some((*id, edits.cells.reshape.as_ref()?)));
+        let follower = Follower { book, reshapes: reshapes.collect() };
+        let replaced = self.sheets.iter().filter(|(_, edits)| edits.replacement.is_some()).map(|(id, _)| *id);
+        let revisions = revision::of(&follower, self.changed(), &replaced.collect());
+        follower.workbook(&mut output)?;
+        let (no_edits, no_revision) = (SheetEdits::default(), Revision::default());
+        for sheet in
+            book.sheets().iter().filter(|it| self.sheets.contains_key(&it.id) || revisions.contains_key(&it.id))
+        {
+            let edits = self.sheets.get(&sheet.id).unwrap_or(&no_edits);
+            let revision = revisions.get(&sheet.id).unwrap_or(&no_revision);
             let refuse = |why| Err(Error::Unwritable { place: format!("the sheet {}", sheet.name), why });
             if sheet.kind != SheetKind::Worksheet {
                 return refuse("it is not a worksheet");
@@ -158,18 +227,31 @@ impl<'a> Edit<'a> {
             match &edits.replacement {
                 Some(_) if !edits.cells.is_empty() => return refuse("it cannot be both replaced and edited"),
                 Some(new) => new_sheet::replace(book, sheet, new, new_drawing, &mut formats, &mut output)?,
-                None if edits.cells.is_empty() && new_drawing.is_none() => {}
-                None => cells::write(book, sheet, &edits.cells, new_drawing, &mut formats, &mut output)?,
+                None if edits.cells.is_empty() && revision.is_empty() && new_drawing.is_none() => {}
+                None => {
+                    cells::write(&follower, sheet, (&edits.cells, revision), new_drawing, &mut formats, &mut output)?
+                }
             }
         }
         for (name, sheet) in &self.added {
             new_sheet::add(name, sheet, &mut formats, &mut output)?;
         }
+        self.names.iter().for_each(|(name, sheet, at)| workbook::define(&mut output.workbook, name, sheet, *at));
+        self.extension.iter().try_for_each(|extension| output.label(extension))?;
         if self.recalculate {
             workbook::ask_for_recalculation(&mut output.workbook);
         }
         formats.write(&mut output)?;
         output.finish()
+    }
+
+    /// The cells that other formulas' results may be stale for.
+    fn changed(&self) -> BTreeMap<SheetId, Changed> {
+        let changed = |edits: &SheetEdits| match &edits.cells {
+            cells if edits.replacement.is_some() || cells.reshape.is_some() => Some(Changed::All),
+            cells => (!cells.is_empty()).then(|| Changed::Cells(cells.cells().map(|(at, _)| at).collect())),
+        };
+        self.sheets.iter().filter(|_| self.recalculate).filter_map(|(id, edits)| Some((*id, changed(edits)?))).collect()
     }
 
     fn sheet(&mut self, id: SheetId) -> &mut SheetEdits {

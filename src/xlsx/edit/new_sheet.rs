@@ -122,14 +122,7 @@ fn columns(p: &Element, widths: &[f64]) -> Element {
 }
 
 fn drop_down(p: &Element, list: &DropDown) -> Option<Element> {
-    let mut choices = String::new();
-    for choice in list.choices.iter().filter(|choice| !choice.contains(|c: char| c == ',' || c.is_control())) {
-        let longer = format!("{choices},{}", choice.replace('"', "\"\""));
-        if longer.encode_utf16().count() <= 254 {
-            choices = longer;
-        }
-    }
-    let formula = p.kin("formula1").with_text(&format!("\"{}\"", choices.strip_prefix(',')?));
+    let formula = p.kin("formula1").with_text(&list.formula()?);
     Some(p.kin(r#"dataValidation type="list" allowBlank="1""#).with("sqref", list.cells).with_child(formula))
 }
 

@@ -109,6 +109,27 @@ impl<'a> Output<'a> {
         Ok(())
     }
 
+    /// Whether the part has been written.
+    pub fn has(&self, part: &str) -> bool {
+        self.parts.contains_key(&key(part))
+    }
+
+    /// Says in the package what a file name's extension says of it. Excel refuses a file in which they disagree.
+    pub fn label(&mut self, extension: &str) -> Result<()> {
+        let kind = match extension {
+            "xlsx" => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml",
+            "xlsm" => "application/vnd.ms-excel.sheet.macroEnabled.main+xml",
+            _ => return Ok(()),
+        };
+        let part = self.workbook_part();
+        let is_template = |entry: &Element| entry.get("ContentType").is_some_and(|it| it.contains(".template."));
+        if self.book.package.tree(TYPES_PART).is_ok_and(|types| types.children.iter().any(is_template)) {
+            let types = self.types_without(part)?;
+            types.children.push(types.kin("Override").with("PartName", format!("/{part}")).with("ContentType", kind));
+        }
+        Ok(())
+    }
+
     pub fn put(&mut self, part: &str, root: &Element) -> Result<()> {
         let mut writer = self.start(part)?;
         writer.take(&mut root.to_document())?;

@@ -1,6 +1,6 @@
 //! Changes to the workbook part, and the order in which a worksheet's sections must stand.
 
-use crate::xlsx::address::CellRange;
+use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::error::{Error, Result};
 use crate::xlsx::strings::encode;
 use crate::xlsx::xml::{Element, is_forbidden};
@@ -61,19 +61,40 @@ pub fn append_sheet(workbook: &mut Element, name: &str, link_id: &str, links_nam
 
 /// Sets or removes the hidden name by which Excel knows a sheet's filtered block.
 pub fn set_filter(workbook: &mut Element, position: usize, sheet: &str, block: Option<CellRange>) {
-    let names = workbook.ensure(workbook.kin("definedNames"), &["sheets", "functionGroups", "externalReferences"]);
+    let names = names(workbook);
     let is_old = |name: &Element| name.has("name", FILTER_NAME) && name.number("localSheetId") == Some(position);
     let place = names.children.iter().position(is_old);
     names.children.retain(|name| !is_old(name));
-    if let Some(CellRange { first, last }) = block {
-        let [first, last] = [first, last].map(|cell| {
-            format!("${}${}", cell.to_string().trim_end_matches(|c: char| c.is_ascii_digit()), cell.row + 1)
-        });
+    if let Some(block) = block {
         let name = names.kin("definedName").with("name", FILTER_NAME).with("localSheetId", position).with("hidden", 1);
-        let name = name.with_text(&format!("'{}'!{first}:{last}", sheet.replace('\'', "''")));
+        let name = name.with_text(&format!("{}:{}", on_sheet(sheet, block.first), fixed(block.last)));
         names.children.insert(place.unwrap_or(names.children.len()), name);
     }
     workbook.children.retain(|section| !(section.is("definedNames") && section.children.is_empty()));
+}
+
+/// Gives a cell a name, unless the name already stands for something.
+pub fn define(workbook: &mut Element, name: &str, sheet: &str, at: CellRef) {
+    let names = names(workbook);
+    let is_it = |it: &Element| {
+        it.get("localSheetId").is_none() && it.get("name").is_some_and(|it| it.eq_ignore_ascii_case(name))
+    };
+    names.children.retain(|it| !(is_it(it) && it.text().contains("#REF!")));
+    if !names.children.iter().any(is_it) {
+        names.children.push(names.kin("definedName").with("name", name).with_text(&on_sheet(sheet, at)));
+    }
+}
+
+fn names(workbook: &mut Element) -> &mut Element {
+    workbook.ensure(workbook.kin("definedNames"), &["sheets", "functionGroups", "externalReferences"])
+}
+
+fn on_sheet(sheet: &str, at: CellRef) -> String {
+    format!("'{}'!{}", sheet.replace('\'', "''"), fixed(at))
+}
+
+fn fixed(at: CellRef) -> String {
+    format!("${}${}", at.to_string().trim_end_matches(|c: char| c.is_ascii_digit()), at.row + 1)
 }
 
 pub fn ask_for_recalculation(workbook: &mut Element) {

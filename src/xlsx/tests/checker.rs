@@ -11,6 +11,14 @@ fn the_checker_notices_each_kind_of_fault() {
         |sheet: &str| plain().swap(BOOK, "</sheets>", &format!(r#"<sheet {sheet} r:id="worksheet"/></sheets>"#));
     let print_area = r#"</sheets><definedNames><definedName name="_xlnm.Print_Area" localSheetId="0">Old!A1</definedName></definedNames>"#;
     let array = r#"<c r="A1"><f t="array" ref="A1:B1">1</f></c>"#.to_owned();
+    const TABLE: &str = "xl/tables/table1.xml";
+    let totalled = table_sheet().swap(TABLE, r#"ref="A1:B2""#, r#"ref="A1:B3" totalsRowCount="1""#).swap(
+        SHEET,
+        "</sheetData>",
+        &format!(r#"<row r="3">{}</row></sheetData>"#, text_cell("A3", "x")),
+    );
+    let rules = r#"<dataValidations><dataValidation sqref="A1:A9"/></dataValidations>
+        <extLst><ext><dataValidation><sqref>A9</sqref></dataValidation></ext></extLst>"#;
     let cases = [
         ("no content type", plain().swap("[Content_Types].xml", "PartName=\"/xl/worksheets", "Other=\"")),
         ("no relationship", plain().swap(BOOK, "\"worksheet\"", "\"lost\"")),
@@ -26,6 +34,15 @@ fn the_checker_notices_each_kind_of_fault() {
         ("shares a lost formula", row(r#"<c><f t="shared" si="0"/></c>"#)),
         ("typed into an array", row(&(array + &text_cell("B1", "x")))),
         ("heading Text is not", table_sheet().swap(SHEET, "Text", "Other")),
+        ("Total Row overwritten", totalled),
+        (
+            "filter does not match",
+            table_sheet().swap(TABLE, r#"<autoFilter ref="A1:B2""#, r#"<autoFilter ref="A1:B9""#),
+        ),
+        ("columns do not match", table_sheet().swap(TABLE, r#"<tableColumn name="Text"/>"#, "")),
+        ("filters overlap", table_sheet().swap(SHEET, "</sheetData>", r#"</sheetData><autoFilter ref="B1:C2"/>"#)),
+        ("names a lost table Gone", row("<c><f>SUM(Gone[Loss])</f></c>")),
+        ("validations overlap", Sample::new(&format!("<sheetData/>{rules}"))),
         ("out of schema order", Sample::new("<sheetData/><sheetViews/>")),
         ("row 1 out of order", Sample::rows(r#"<row r="2"/><row r="1"/>"#)),
         ("cell (1, 1) out of order", row(r#"<c r="B1"/><c r="A1"/>"#)),

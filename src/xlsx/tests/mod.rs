@@ -7,6 +7,7 @@ mod reading;
 mod real_files;
 #[path = "../../../tests/player/repair.rs"]
 mod repair;
+mod reshaping;
 mod shapes;
 mod sheets;
 

@@ -1,31 +1,35 @@
 //! The Result sheet: who won and why, what it cost, and how the dice fell.
 
+mod places;
+mod write;
+
+pub use places::{Line, OldResult};
+pub use write::write;
+
 use crate::engine::battle::{PerSide, Setup, SideId};
 use crate::engine::history::Chronicle;
 use crate::engine::rules::Preset;
 use crate::words::capitalised;
 use crate::workbook::export::{Luck, Strength, Tally, losses_by_type, verdict};
-use crate::workbook::sheets::namesakes;
-use crate::xlsx::{Book, Cell, NewCell, NewSheet, Sheet, Style};
+use crate::xlsx::{NewCell, NewSheet, Style};
 
 pub const SHEET: &str = "Result";
 /// How the line begins by which the sheet is known to be ours.
 const MARK: &str = "Boardless writes columns A to H";
-pub const WIDTH: u32 = 8;
+/// The headings of the one section that has all of our columns.
+const FACES: [&str; 8] = ["Faces rolled", "1", "2", "3", "4", "5", "6", "Average"];
 
-/// Our Result sheet with its cells, and not a player's own of that name.
-pub fn find(book: &Book) -> Option<(&Sheet, Vec<Cell>)> {
-    let is_ours = |cells: &Vec<Cell>| cells.iter().any(|cell| cell.value.to_string().starts_with(MARK));
-    namesakes(book, SHEET).into_iter().find_map(|it| Some((it, book.first_cells(it.id, 5000).ok().filter(is_ours)?)))
-}
-
+/// Every row is there from the first turn, whether or not it has anything to say yet.
 pub fn sheet(title: &str, preset: Preset, seed: u64, chronicle: &Chronicle) -> NewSheet {
     let setup = &chronicle.latest.setup();
-    let widths = [24.0].into_iter().chain([13.0; WIDTH as usize - 1]).collect();
+    let widths = [24.0].into_iter().chain([13.0; FACES.len() - 1]).collect();
     let mut sheet = NewSheet { widths, hide_gridlines: true, ..NewSheet::default() };
     let names = PerSide(setup.sides.0.each_ref().map(|side| side.name.as_str()));
     sheet.push_row(Style::Title, [title]);
-    sheet.push_row(Style::Note, [format!("{MARK} anew on each run. Anything of yours to the right of them is kept.")]);
+    sheet.push_row(
+        Style::Note,
+        [format!("{MARK}. Each figure keeps its cell, and anything of yours round them is kept.")],
+    );
     sheet.rows.push(Vec::new());
     let settings = &chronicle.latest.scenario.rules.settings;
     let changed = if *settings == preset.settings() { "" } else { ", with house rules" };
@@ -38,7 +42,6 @@ pub fn sheet(title: &str, preset: Preset, seed: u64, chronicle: &Chronicle) -> N
         ("Rules", format!("{preset}{changed}").into()),
         ("Rules from", preset.credit().into()),
     ];
-    let facts = facts.into_iter().filter(|(_, value)| *value != NewCell::default());
     sheet.rows.extend(facts.map(|(label, value)| vec![NewCell::new(label, Style::Bold), value]));
     push_losses(&mut sheet, setup, names);
     push_luck(&mut sheet, &Luck::of(chronicle), names);
@@ -92,9 +95,6 @@ fn push_luck(sheet: &mut NewSheet, luck: &PerSide<Luck>, names: PerSide<&str>) {
         ("Saves", |luck| luck.saves),
         ("Morale tests", |luck| luck.morale),
     ] {
-        if luck.0.iter().all(|luck| tally(luck).dice == 0) {
-            continue;
-        }
         push_headings(sheet, [what, "Dice", "Made", "Expected", "Difference"]);
         for side in SideId::BOTH {
             let tally = tally(&luck[side]);
@@ -103,7 +103,7 @@ fn push_luck(sheet: &mut NewSheet, luck: &PerSide<Luck>, names: PerSide<&str>) {
         }
         sheet.rows.push(Vec::new());
     }
-    push_headings(sheet, ["Faces rolled", "1", "2", "3", "4", "5", "6", "Average"]);
+    push_headings(sheet, FACES);
     for side in SideId::BOTH {
         let faces = luck[side].faces.map(NewCell::from);
         sheet.rows.push(

@@ -1,0 +1,162 @@
+//! Number formats that make a number read as something else: a date, `1.20E+04` or `007`.
+
+use std::fmt::Write;
+
+use super::xml::Element;
+
+#[rustfmt::skip]
+const MONTHS: [&str; 12] = [
+    "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
+    "December",
+];
+const DAYS: [&str; 7] = ["Saturday", "Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday"];
+/// For a date that each computer shows in the manner of its own country.
+const LOCAL_DATE: &str = "d mmmm yyyy";
+/// The last day of the year 9999.
+const LAST_DAY: f64 = 2_958_465.0;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NumberFormat {
+    /// Or a time of day, with its code.
+    Date(String),
+    Scientific,
+    /// With noughts in front, to so many digits.
+    Padded(usize),
+    Percent,
+}
+
+/// A run of one letter of a format's code, or something that is printed as it is.
+enum Piece {
+    Field(char, usize),
+    Half,
+    Literal(char),
+}
+
+impl NumberFormat {
+    /// That of each cell format, by its number.
+    pub(super) fn all(styles: &Element) -> Vec<Option<Self>> {
+        let of = |format: &Element| {
+            let id: u32 = format.find("xf")?.number("numFmtId")?;
+            let own = styles.list("numFmts").iter().find(|own| own.number("numFmtId") == Some(id));
+            own.and_then(|own| own.get("formatCode"))
+                .or_else(|| built_in(id).map(Into::into))
+                .and_then(|it| Self::of(&it))
+        };
+        styles.list("cellXfs").iter().map(of).collect()
+    }
+
+    fn of(code: &str) -> Option<Self> {
+        let pieces = pieces(code);
+        let has =
+            |letters: &str| pieces.iter().any(|it| matches!(it, Piece::Field(letter, _) if letters.contains(*letter)));
+        match pieces[..] {
+            _ if code.to_lowercase().contains("general") => None,
+            _ if has("%") => Some(Self::Percent),
+            _ if has("ymdhs") => Some(Self::Date(code.to_owned())),
+            _ if has("e") && has("0") => Some(Self::Scientific),
+            [Piece::Field('0', digits @ 2..)] => Some(Self::Padded(digits)),
+            _ => None,
+        }
+    }
+
+    /// `None` where the plain number says it as well. A workbook from an old Mac counts its days `from_1904`.
+    pub(super) fn show(&self, number: f64, from_1904: bool) -> Option<String> {
+        match self {
+            Self::Date(code) if (0.0..LAST_DAY).contains(&number) => {
+                Some(date(code, number + if from_1904 { 1462.0 } else { 0.0 }))
+            }
+            Self::Scientific => {
+                let text = format!("{number:.2E}");
+                let (digits, power) = text.split_once('E')?;
+                Some(format!("{digits}E{:+03}", power.parse::<i32>().ok()?))
+            }
+            Self::Padded(digits) if number.fract() == 0.0 => Some(format!("{number:0digits$}")),
+            _ => None,
+        }
+    }
+}
+
+fn built_in(id: u32) -> Option<&'static str> {
+    Some(match id {
+        9 | 10 => "0%",
+        11 | 48 => "0.00E+00",
+        14 | 27..=31 | 34..=36 | 50..=58 => LOCAL_DATE,
+        15 => "d-mmm-yy",
+        16 => "d-mmm",
+        17 => "mmm-yy",
+        18 => "h:mm AM/PM",
+        19 => "h:mm:ss AM/PM",
+        20 | 32 => "h:mm",
+        21 | 33 | 46 => "h:mm:ss",
+        22 => "d mmmm yyyy h:mm",
+        45 | 47 => "mm:ss",
+        _ => return None,
+    })
+}
+
+/// The first section of a code, without its colours and its locale.
+fn pieces(code: &str) -> Vec<Piece> {
+    let (mut pieces, code) = (Vec::new(), code.replace("AM/PM", "\u{1}").replace("am/pm", "\u{1}"));
+    let mut rest = code.chars().peekable();
+    while let Some(next) = rest.next() {
+        match next.to_ascii_lowercase() {
+            ';' => break,
+            '\u{1}' => pieces.push(Piece::Half),
+            '"' => pieces.extend(rest.by_ref().take_while(|it| *it != '"').map(Piece::Literal)),
+            '\\' => pieces.extend(rest.next().map(Piece::Literal)),
+            '_' | '*' => drop(rest.next()),
+            '[' => drop(rest.by_ref().find(|it| *it == ']')),
+            letter @ ('y' | 'm' | 'd' | 'h' | 's' | 'e' | '0' | '%') => {
+                let more = std::iter::from_fn(|| rest.next_if(|it| it.eq_ignore_ascii_case(&letter))).count();
+                pieces.push(Piece::Field(letter, 1 + more.min(30)));
+            }
+            _ => pieces.push(Piece::Literal(next)),
+        }
+    }
+    pieces
+}
+
+fn date(code: &str, serial: f64) -> String {
+    let seconds = (serial * 86_400.0).round() as usize;
+    let (days, hour, minute) = (seconds / 86_400, seconds / 3600 % 24, seconds / 60 % 60);
+    let day = calamine::ExcelDateTime::new(days as f64, calamine::ExcelDateTimeType::DateTime, false);
+    let (year, month, day, ..) = day.to_ymd_hms_milli();
+    let (pieces, month) = (pieces(code), usize::from(month).clamp(1, 12));
+    let has_halves = pieces.iter().any(|piece| matches!(piece, Piece::Half));
+    let letter = |piece: &Piece| if let Piece::Field(letter, _) = piece { Some(*letter) } else { None };
+    let mut out = String::new();
+    for (index, piece) in pieces.iter().enumerate() {
+        // The same letter is the minutes beside hours or seconds, and otherwise the month.
+        let is_time = pieces[..index].iter().rev().find_map(letter) == Some('h')
+            || pieces[index + 1..].iter().find_map(letter) == Some('s');
+        let name = |name: &'static str, len| if len == 3 { &name[..3] } else { name };
+        let _ = match *piece {
+            Piece::Literal(character) => write!(out, "{character}"),
+            Piece::Half => write!(out, "{}", if hour < 12 { "AM" } else { "PM" }),
+            Piece::Field('y', ..=2) => write!(out, "{:02}", year % 100),
+            Piece::Field('y' | 'e', _) => write!(out, "{year}"),
+            Piece::Field('m', len @ 3..) => write!(out, "{}", name(MONTHS[month - 1], len)),
+            Piece::Field('m', len) => write!(out, "{:0len$}", if is_time { minute } else { month }),
+            Piece::Field('d', len @ 3..) => write!(out, "{}", name(DAYS[days % 7], len)),
+            Piece::Field('d', len) => write!(out, "{day:0len$}"),
+            Piece::Field('h', len) => write!(out, "{:0len$}", if has_halves { (hour + 11) % 12 + 1 } else { hour }),
+            Piece::Field('s', len) => write!(out, "{:0len$}", seconds % 60),
+            Piece::Field(other, len) => write!(out, "{}", other.to_string().repeat(len)),
+        };
+    }
+    out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_reads_as_its_format_shows_it() {
+        let show = |code, number| NumberFormat::of(code).and_then(|it| it.show(number, false)).unwrap_or_default();
+        assert_eq!(show("[$-F800]dddd\\,\\ mmmm\\ dd\\,\\ yyyy", 46191.0), "Thursday, June 18, 2026");
+        assert_eq!(show("d/m/yy h:mm AM/PM;@", 46191.75), "18/6/26 6:00 PM");
+        assert_eq!([show("0.00E+00", 12000.0), show("000", 7.0)], ["1.20E+04", "007"]);
+        assert_eq!([show("0 \"days\"", 7.0), show("[Red]0.0", 7.0), show("General", 7.0), show("d", -1.0)], [""; 4]);
+    }
+}

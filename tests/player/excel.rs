@@ -1,0 +1,254 @@
+//! A sheet in the hands of an Excel user, who types, sorts, highlights, comments and makes Tables. Shares no code
+//! with the program.
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Write};
+
+use quick_xml::escape::escape;
+use roxmltree::{Document, Node};
+use rust_xlsxwriter::utility::{column_name_to_number, row_col_to_cell};
+
+use crate::repair;
+use crate::support::Desk;
+
+const MAIN: &str = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
+const LINKS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+
+/// Row and column, from 0.
+pub type At = (u32, u16);
+
+pub fn name(at: At) -> String {
+    row_col_to_cell(at.0, at.1)
+}
+
+pub fn at(name: &str) -> At {
+    let name = name.replace('$', "");
+    let (letters, digits) = name.split_at(name.find(|c: char| c.is_ascii_digit()).unwrap());
+    (digits.parse::<u32>().unwrap() - 1, column_name_to_number(letters))
+}
+
+pub fn block(text: &str) -> [At; 2] {
+    let (first, last) = text.split_once(':').unwrap_or((text, text));
+    [at(first), at(last)]
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cell {
+    pub text: String,
+    pub formula: Option<String>,
+    pub format: usize,
+    pub comment: Option<String>,
+}
+
+pub struct Sheet<'d> {
+    desk: &'d Desk,
+    file: String,
+    part: String,
+    /// Every part of the package.
+    parts: BTreeMap<String, String>,
+    pub cells: BTreeMap<At, Cell>,
+}
+
+fn all<'a>(node: Node<'a, 'a>, name: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
+    node.descendants().filter(move |node| node.has_tag_name(name))
+}
+
+fn words(node: Node) -> String {
+    all(node, "t").filter_map(|it| it.text()).collect()
+}
+
+/// The value of the first such attribute after `start`.
+fn attribute(xml: &str, start: &str, key: &str) -> Option<String> {
+    Some(xml.split_once(start)?.1.split_once(&format!("{key}=\""))?.1.split('"').next()?.to_owned())
+}
+
+impl<'d> Sheet<'d> {
+    pub fn open(desk: &'d Desk, file: &str, sheet: &str) -> Self {
+        let parts = repair::parts(&desk.bytes(file)).into_iter();
+        let parts = parts.map(|(name, bytes)| (name, String::from_utf8(bytes).unwrap())).collect();
+        let mut sheet =
+            Self { desk, file: file.into(), part: desk.part_of(file, sheet), parts, cells: BTreeMap::new() };
+        let strings = sheet.parts.get("xl/sharedStrings.xml").map(|xml| Document::parse(xml).unwrap());
+        let strings: Vec<String> = strings.iter().flat_map(|it| all(it.root(), "si")).map(words).collect();
+        for node in all(Document::parse(&sheet.parts[&sheet.part]).unwrap().root(), "c") {
+            let child = |name| all(node, name).next().map(|it| it.text().unwrap_or_default().to_owned());
+            let text = match (node.attribute("t"), child("v")) {
+                (Some("s"), Some(index)) => strings[index.parse::<usize>().unwrap()].clone(),
+                (_, value) => value.unwrap_or_else(|| words(node)),
+            };
+            let format = node.attribute("s").map_or(0, |it| it.parse().unwrap());
+            sheet
+                .cells
+                .insert(at(node.attribute("r").unwrap()), Cell { text, formula: child("f"), format, comment: None });
+        }
+        if let Some(part) = sheet.linked("comments") {
+            for node in all(Document::parse(&sheet.parts[&part]).unwrap().root(), "comment") {
+                sheet.cells.entry(at(node.attribute("ref").unwrap())).or_default().comment = Some(words(node));
+            }
+        }
+        sheet
+    }
+
+    fn links_part(&self) -> String {
+        self.part.replace("worksheets/", "worksheets/_rels/") + ".rels"
+    }
+
+    fn linked(&self, kind: &str) -> Option<String> {
+        let links = Document::parse(self.parts.get(&self.links_part())?).unwrap();
+        let link =
+            links.descendants().find(|it| it.attribute("Type").is_some_and(|it| it.ends_with(&format!("/{kind}"))))?;
+        Some(link.attribute("Target")?.replace("../", "/xl/")[1..].to_owned())
+    }
+
+    fn link(&mut self, kind: &str) -> String {
+        let part = format!("xl/{kind}-{}", self.part.rsplit('/').next().unwrap());
+        let empty =
+            r#"<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"></Relationships>"#;
+        let links = self.parts.entry(self.links_part()).or_insert(empty.to_owned());
+        *links =
+            links.replace("</", &format!(r#"<Relationship Id="{kind}" Type="{LINKS}/{kind}" Target="/{part}"/></"#));
+        let kind = format!("application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml");
+        self.replace(
+            "[Content_Types].xml",
+            "</Types>",
+            &format!(r#"<Override PartName="/{part}" ContentType="{kind}"/></Types>"#),
+        );
+        part
+    }
+
+    fn replace(&mut self, part: &str, old: &str, new: &str) {
+        let xml = self.parts.get_mut(part).unwrap();
+        assert!(xml.contains(old), "{part} lacks {old}");
+        *xml = xml.replacen(old, new, 1);
+    }
+
+    pub fn text(&self, at: At) -> &str {
+        self.cells.get(&at).map_or("", |cell| &cell.text)
+    }
+
+    #[track_caller]
+    pub fn find(&self, text: &str) -> At {
+        *self.cells.iter().find(|(_, cell)| cell.text == text).unwrap_or_else(|| panic!("no cell has {text}")).0
+    }
+
+    /// Text that starts with `=` is a formula.
+    pub fn type_in(&mut self, at: At, text: &str) {
+        let (cell, formula) = (self.cells.entry(at).or_default(), text.strip_prefix('=').map(str::to_owned));
+        (cell.text, cell.formula) = (if formula.is_some() { "0" } else { text }.to_owned(), formula);
+    }
+
+    /// Gives a cell a format that no other has, and returns its number.
+    pub fn highlight(&mut self, at: At) -> usize {
+        let styles = Document::parse(&self.parts["xl/styles.xml"]).unwrap();
+        let format = all(all(styles.root(), "cellXfs").next().unwrap(), "xf").count();
+        self.replace(
+            "xl/styles.xml",
+            "</cellXfs>",
+            r#"<xf numFmtId="0" fontId="0" fillId="1" borderId="0"/></cellXfs>"#,
+        );
+        self.cells.entry(at).or_default().format = format;
+        format
+    }
+
+    /// Puts the rows of a block in this order, each given by its old row.
+    pub fn sort(&mut self, [first, last]: [At; 2], order: &[u32]) {
+        let is_inside = |at: &At| (first.0..=last.0).contains(&at.0) && (first.1..=last.1).contains(&at.1);
+        let place = |row| first.0 + order.iter().position(|it| *it == row).unwrap() as u32;
+        let cells = std::mem::take(&mut self.cells).into_iter();
+        self.cells = cells.map(|(at, cell)| (if is_inside(&at) { (place(at.0), at.1) } else { at }, cell)).collect();
+    }
+
+    /// The block of the sheet's first Table, and whether that has a Total Row.
+    pub fn table(&self) -> Option<([At; 2], bool)> {
+        let xml = &self.parts[&self.linked("table")?];
+        Some((block(&attribute(xml, "<table ", " ref")?), xml.contains("totalsRowCount=\"1\"")))
+    }
+
+    pub fn filter(&self) -> Option<[At; 2]> {
+        attribute(&self.parts[&self.part], "<autoFilter", "ref").map(|it| block(&it))
+    }
+
+    pub fn set_filter(&mut self, block: Option<[At; 2]>) {
+        let xml = self.parts.get_mut(&self.part).unwrap();
+        if let Some(start) = xml.find("<autoFilter") {
+            xml.replace_range(start..start + xml[start..].find("/>").unwrap() + 2, "");
+        }
+        if let Some([first, last]) = block {
+            *xml = xml
+                .replace("</sheetData>", &format!(r#"</sheetData><autoFilter ref="{}:{}"/>"#, name(first), name(last)));
+        }
+    }
+
+    /// Makes a Table, or resizes the one that there is. `last` is the end of its rows, with any Total Row below that.
+    pub fn set_table(&mut self, [first, last]: [At; 2], has_total_row: bool) {
+        self.set_filter(None);
+        let part = self.linked("table").unwrap_or_else(|| {
+            let list = format!(
+                r#"<tableParts count="1"><tablePart xmlns:r="{LINKS}" r:id="table"/></tableParts></worksheet>"#
+            );
+            self.replace(&self.part.clone(), "</worksheet>", &list);
+            self.link("table")
+        });
+        let id: String = self.part.matches(char::is_numeric).collect();
+        let column = |col| format!(r#"<tableColumn id="{}" name="{}"/>"#, col + 1, escape(self.text((first.0, col))));
+        let mut columns: String = (first.1..=last.1).map(column).collect();
+        if has_total_row {
+            columns = columns.replacen("/>", r#" totalsRowLabel="Total"/>"#, 1);
+            self.type_in((last.0 + 1, first.1), "Total");
+        }
+        let (totals, [from, to]) = (u32::from(has_total_row), [first, last].map(name));
+        let (end, count) = (name((last.0 + totals, last.1)), last.1 - first.1 + 1);
+        let table = format!(
+            r#"<table xmlns="{MAIN}" id="{id}" name="Mine{id}_" displayName="Mine{id}_" ref="{from}:{end}" totalsRowCount="{totals}"><autoFilter ref="{from}:{to}"/><tableColumns count="{count}">{columns}</tableColumns></table>"#
+        );
+        self.parts.insert(part, table);
+    }
+
+    pub fn save(mut self) {
+        let (mut rows, mut comments) = (BTreeMap::<u32, String>::new(), String::new());
+        for (&at, Cell { text, formula, format, comment }) in &self.cells {
+            let (place, is_number, text) = (name(at), text.parse::<f64>().is_ok(), escape(text));
+            let formula = formula.as_ref().map(|it| format!("<f>{}</f>", escape(it))).unwrap_or_default();
+            let rest = match (&*formula, &*text) {
+                (_, "") => format!(">{formula}"),
+                _ if is_number => format!(">{formula}<v>{text}</v>"),
+                ("", _) => format!(r#" t="inlineStr"><is><t xml:space="preserve">{text}</t></is>"#),
+                _ => format!(r#" t="str">{formula}<v>{text}</v>"#),
+            };
+            *rows.entry(at.0).or_default() += &format!(r#"<c r="{place}" s="{format}"{rest}</c>"#);
+            comments.extend(
+                comment
+                    .iter()
+                    .map(|it| format!(r#"<comment ref="{place}" authorId="0"><text><t>{it}</t></text></comment>"#)),
+            );
+        }
+        if !comments.is_empty() {
+            let part = self.linked("comments").unwrap_or_else(|| self.link("comments"));
+            let xml = format!(
+                r#"<comments xmlns="{MAIN}"><authors><author>Me</author></authors><commentList>{comments}</commentList></comments>"#
+            );
+            self.parts.insert(part, xml);
+        }
+        let rows: String =
+            rows.into_iter().map(|(row, cells)| format!(r#"<row r="{}">{cells}</row>"#, row + 1)).collect();
+        let xml = self.parts.get_mut(&self.part).unwrap();
+        xml.replace_range(
+            xml.find("<sheetData>").unwrap() + "<sheetData>".len()..xml.find("</sheetData>").unwrap(),
+            &rows,
+        );
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        let options = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+        for (name, text) in &self.parts {
+            zip.start_file(name, options).unwrap();
+            zip.write_all(text.as_bytes()).unwrap();
+        }
+        std::fs::write(self.desk.path(&self.file), zip.finish().unwrap().into_inner()).unwrap();
+    }
+}
+
+/// Opens a sheet, changes it and saves it.
+pub fn work_on(desk: &Desk, file: &str, sheet: &str, change: impl FnOnce(&mut Sheet)) {
+    let mut sheet = Sheet::open(desk, file, sheet);
+    change(&mut sheet);
+    sheet.save();
+}

@@ -1,0 +1,120 @@
+//! Tables as they are really kept in Excel: with totals, merged cells, other names, and values that it has changed.
+
+use rust_xlsxwriter::{Format, Workbook};
+
+use crate::excel::{at, work_on};
+use crate::support::{Desk, project};
+
+const FILE: &str = "a.xlsx";
+const BOARD: (&str, &[&str]) = ("Board", &["Red: 3 Inf, Guard, Rifles|", "|", "|Blue: 3 Inf"]);
+
+fn sample(name: &str) -> Desk {
+    let desk = Desk::new();
+    std::fs::copy(project(&format!("tests/tables/{name}.xlsx")), desk.path(FILE)).unwrap();
+    desk
+}
+
+fn warnings(desk: &Desk) -> String {
+    desk.json("check a.xlsx")["warnings"].to_string()
+}
+
+#[test]
+fn a_roster_with_a_total_row_or_a_merged_column_is_read() {
+    for name in ["totals-row", "merged-column"] {
+        let desk = sample(name);
+        desk.ok("campaign a.xlsx --battles 1 --seed 1 --strict --csv csv --in-place");
+        let armies: Vec<String> = desk.csv("csv/units.csv").into_iter().skip(1).map(|row| row[0].clone()).collect();
+        assert_eq!(armies, [["Ashby"; 5], ["Thornmark"; 5]].concat(), "{name}");
+        desk.ok("campaign a.xlsx --strict");
+    }
+}
+
+#[test]
+fn totals_and_merged_cells_are_understood_on_a_battles_tables_too() {
+    let desk = Desk::new();
+    let units = ["Name|Side|Type|Quality", "Guard|Red|infantry|elite", "Rifles||infantry", "Subtotal|||2"];
+    desk.write(FILE, &[BOARD, ("Units", &units), ("Sides", &["Side|Reserves", "Red|2", "Blue", "Both"])]);
+    work_on(&desk, FILE, "Sides", |sheet| sheet.type_in(at("B4"), "=SUM(B2:B3)"));
+    for (sheet, cells) in [("Units", "D2:D3"), ("Sides", "B2:B3")] {
+        let merges = format!(r#"</sheetData><mergeCells><mergeCell ref="{cells}"/></mergeCells>"#);
+        desk.patch(FILE, &desk.part_of(FILE, sheet), |xml| xml.replace("</sheetData>", &merges));
+    }
+    let read = desk.json("check a.xlsx --strict");
+    assert_eq!([0, 1].map(|side| read["sides"][side]["reserves"].clone()), [2, 2]);
+    assert_eq!(read["units"].as_array().unwrap().iter().filter(|unit| unit["condition"] == "elite").count(), 2);
+}
+
+#[test]
+fn what_looks_meant_and_is_not_read_is_warned_of() {
+    for (name, place) in [
+        ("sheet-named-house-rules", "House Rules!A1"),
+        ("sides-no-heading", "Sides!A1"),
+        ("typed-in-default-column", "Rules!C11"),
+    ] {
+        let warnings = warnings(&sample(name));
+        assert!(warnings.contains(place) && !warnings.contains("\",\""), "{warnings}");
+    }
+    let desk = Desk::new();
+    let sheets = [
+        ("Units", &["Guard|Red|infantry"][..]),
+        ("Teams", &["Side|Command|Reserves", "Red|1|2"]),
+        ("Painting", &["Name|Type|Primed", "Guard|metal|yes"]),
+    ];
+    desk.write(FILE, &[("Board", &["Red: Inf|", "|Blue: Inf"]), sheets[0], sheets[1], sheets[2]]);
+    let warnings = warnings(&desk);
+    assert!(
+        warnings.contains("Units!A1") && warnings.contains("Teams!A1") && !warnings.contains("Painting"),
+        "{warnings}"
+    );
+
+    desk.ok("new war.xlsx --campaign");
+    work_on(&desk, "war.xlsx", "Rules", |sheet| sheet.type_in((sheet.find("loser_returns").0, 2), "80%"));
+    assert!(desk.refused("campaign war.xlsx --battles 0 --strict").contains("To make loser_returns 80%"));
+}
+
+#[test]
+fn only_done_and_lapsed_stop_an_order() {
+    let desk = sample("status-to-do");
+    desk.ok("resolve a.xlsx --turns 3 --strict -o out.xlsx");
+    assert!(desk.sheet("out.xlsx", "Orders")[1][3].starts_with("done in turn"));
+    for (status, waiting, is_doubted) in [("Done.", "0", false), ("lapsed", "0", false), ("maybe", "1", true)] {
+        desk.retype(FILE, "Orders", |rows| rows[1][3] = status.to_owned());
+        let account = desk.ok("resolve a.xlsx --turns 3 -o out.xlsx --force");
+        assert_eq!(account.out.matches("Order for Red").count().to_string(), waiting);
+        assert_eq!(account.err.contains("Orders!D2"), is_doubted, "{}", account.err);
+    }
+}
+
+#[test]
+fn values_are_read_as_excel_shows_them() {
+    assert!(sample("title-date").ok("resolve a.xlsx --turns 1").out.starts_with("2026-06-18,"));
+    assert_eq!(sample("seventeen-digits").json("check a.xlsx --strict")["sides"][0]["reserves"], 3);
+    let desk = sample("colour-as-number");
+    let refusal = desk.refused("check a.xlsx");
+    assert!(refusal.contains("Sides!B3: The spreadsheet has turned this into the number 2.55E+93"), "{refusal}");
+    work_on(&desk, FILE, "Sides", |sheet| sheet.type_in(at("B3"), "blue"));
+    desk.ok("resolve a.xlsx --turns 1 -o out.xlsx");
+    assert!(desk.sheet("out.xlsx", "Record").concat().iter().any(|cell| cell.contains("003366")));
+}
+
+#[test]
+fn a_strength_that_became_a_date_is_explained_on_a_campaigns_roster() {
+    let (desk, mut book) = (Desk::new(), Workbook::new());
+    let battles = [["Battle", "Attacker", "Defender"], ["One", "Ash", "Elm"]];
+    book.add_worksheet().set_name("Battles").unwrap().write_row_matrix(0, 0, battles).unwrap();
+    let armies = book.add_worksheet().set_name("Armies").unwrap();
+    armies
+        .write_row_matrix(
+            0,
+            0,
+            [["Army", "Name", "Type", "Strength"], ["Ash", "A", "foot", ""], ["Elm", "B", "foot", ""]],
+        )
+        .unwrap();
+    for (row, number) in [(1, 46057), (2, 3)] {
+        armies.write_with_format(row, 3, number, &Format::new().set_num_format_index(16)).unwrap();
+    }
+    book.save(desk.path(FILE)).unwrap();
+    let refusal = desk.refused("campaign a.xlsx");
+    assert!(refusal.contains("Armies!D2: The spreadsheet has turned this into a date or a time, 4-Feb"), "{refusal}");
+    assert!(!refusal.contains("Armies!D3"), "{refusal}");
+}

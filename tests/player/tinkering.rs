@@ -1,0 +1,247 @@
+//! Random things that an Excel user does to our sheets between runs. None may be lost, moved from its row, or change
+//! the result.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{RngExt, SeedableRng};
+
+use crate::excel::{At, Cell, Sheet, block, name};
+use crate::repair;
+use crate::support::Desk;
+
+const FILE: &str = "mine.xlsx";
+
+/// A table to work on.
+#[derive(Clone, Copy)]
+struct Target {
+    sheet: &'static str,
+    /// The headings that tell its rows apart. Each row of the table has the first two, or the only one.
+    key: &'static [&'static str],
+    /// The order of its rows means nothing to the game.
+    may_be_sorted: bool,
+}
+
+const fn target(sheet: &'static str, key: &'static [&'static str], may_be_sorted: bool) -> Target {
+    Target { sheet, key, may_be_sorted }
+}
+
+const BATTLE: [Target; 3] = [
+    target("Casualties", &["Turn", "Phase", "Side", "Type", "Square"], true),
+    target("Log", &["Turn", "Phase", "Text"], true),
+    target("Sides", &["Side"], false),
+];
+const CAMPAIGN: [Target; 6] = [
+    target("Armies", &["Name", "Army"], true),
+    target("Battles", &["Attacker", "Battle"], false),
+    target("Results", &["Attacker", "Battle"], true),
+    target("Standings", &["Nation", "Army"], true),
+    target("Service", &["Name", "Army"], true),
+    target("Casualties", &["Turn", "Unit", "Battle"], true),
+];
+
+/// Something of the player's, which must still be so after every run.
+#[derive(Debug)]
+enum Work {
+    /// A cell's text, comment or format, on the row with this key.
+    Remark(String, Vec<String>),
+    Comment(String, Vec<String>),
+    Highlight(usize, Vec<String>),
+    /// A formula about one cell, on the row with this key, in the cell that follows this label.
+    Pointer(String, Vec<String>),
+    NoteBelow(String),
+    /// A count of all the rows, in the cell that follows this label.
+    Sum(String),
+}
+
+/// Where a table is now.
+struct Extent {
+    top: u32,
+    bottom: u32,
+    right: u16,
+    keys: Vec<u16>,
+}
+
+impl Extent {
+    fn of(sheet: &Sheet, target: Target) -> Self {
+        let has = |row, heading: &str| (0..40).find(|col| sheet.text((row, *col)) == heading);
+        let top = (0..9).find(|row| target.key.iter().all(|it| has(*row, it).is_some())).unwrap();
+        let keys: Vec<u16> = target.key.iter().map(|it| has(top, it).unwrap()).collect();
+        let is_row = |row| {
+            keys.iter().take(2).all(|col| {
+                !matches!(sheet.text((row, *col)).get(..4), Some("mine" | "Tota"))
+                    && !sheet.text((row, *col)).is_empty()
+            })
+        };
+        let bottom = (top..).find(|row| !is_row(row + 1)).unwrap();
+        Self { top, bottom, right: (0..).find(|col| sheet.text((top, col + 1)).is_empty()).unwrap(), keys }
+    }
+
+    fn key(&self, sheet: &Sheet, row: u32) -> Vec<String> {
+        self.keys.iter().map(|col| sheet.text((row, *col)).to_owned()).collect()
+    }
+
+    fn block(&self) -> [At; 2] {
+        [(self.top, 0), (self.bottom, self.right)]
+    }
+}
+
+fn tinker(sheet: &mut Sheet, target: Target, tag: String, dice: &mut Xoshiro256PlusPlus) -> Option<Work> {
+    let mut extent = Extent::of(sheet, target);
+    let Extent { top, bottom, right, .. } = extent;
+    let row = (bottom > top).then(|| dice.random_range(top + 1..=bottom))?;
+    let (key, cell) = (extent.key(sheet, row), (row, dice.random_range(0..=right)));
+    let filled = sheet.cells.iter().filter(|(_, it)| !it.text.is_empty() || it.formula.is_some());
+    let lowest = filled.map(|(at, _)| at.0).max()?;
+    let below = (lowest + *[1, 1, 2, 9].choose(dice)?, 0);
+    let has_total_row = sheet.table().is_some_and(|(_, has_total_row)| has_total_row);
+    match dice.random_range(0..10) {
+        0 | 1 => {
+            sheet.type_in((top, right + 1), &format!("Heading of {tag}"));
+            sheet.type_in((row, right + 1), &tag);
+            extent.right += 1;
+            if sheet.table().is_some() {
+                sheet.set_table(extent.block(), has_total_row);
+            }
+            return Some(Work::Remark(tag, key));
+        }
+        2 | 3 if target.may_be_sorted => {
+            let mut order: Vec<u32> = (top + 1..=bottom).collect();
+            order.shuffle(dice);
+            // Excel sorts what the Table holds and no more. It does not mend formulas that point at the rows.
+            let right = sheet.table().map_or(right, |([_, last], _)| last.1);
+            if !sheet.cells.values().any(|it| it.text.ends_with("points")) {
+                sheet.sort([(top + 1, 0), (bottom, right)], &order);
+            }
+        }
+        4 => sheet.set_table(extent.block(), has_total_row || lowest == bottom && dice.random()),
+        5 if sheet.table().is_none() => sheet.set_filter(Some(extent.block())),
+        6 if sheet.cells.get(&cell).is_none_or(|it| it.comment.is_none()) => {
+            sheet.cells.entry(cell).or_default().comment = Some(tag.clone());
+            return Some(Work::Comment(tag, key));
+        }
+        7 => return Some(Work::Highlight(sheet.highlight(cell), key)),
+        8 if target.sheet != "Battles" && target.sheet != "Sides" => {
+            let tag = format!("{tag}, a sentence by itself in the first column");
+            sheet.type_in(below, &tag);
+            return Some(Work::NoteBelow(tag));
+        }
+        9 if target.may_be_sorted && target.sheet != "Armies" && dice.random_ratio(1, 3) => {
+            let tag = format!("{tag} points");
+            sheet.type_in(below, &tag);
+            sheet.type_in((below.0, 1), &format!("={}", name((row, 0))));
+            return Some(Work::Pointer(tag, key));
+        }
+        _ => {
+            sheet.type_in(below, &tag);
+            sheet.type_in((below.0, 1), &format!("=COUNTA({}:{})", name((top, 0)), name((bottom, 0))));
+            return Some(Work::Sum(tag));
+        }
+    }
+    None
+}
+
+fn check(sheet: &Sheet, target: Target, work: &[Work], story: &str) {
+    let extent = Extent::of(sheet, target);
+    let key_where = |is_it: &dyn Fn(&Cell) -> bool| {
+        sheet.cells.iter().filter(|(_, cell)| is_it(cell)).map(|(at, _)| extent.key(sheet, at.0)).collect::<Vec<_>>()
+    };
+    let formula = |tag: &str| sheet.cells[&(sheet.find(tag).0, 1)].formula.clone().unwrap();
+    for work in work {
+        let story = format!("{story}, {}: {work:?}", target.sheet);
+        match work {
+            Work::Remark(tag, key) => assert_eq!(key_where(&|it| it.text == *tag), [&key[..]], "{story}"),
+            Work::Comment(tag, key) => {
+                assert_eq!(key_where(&|it| it.comment.as_ref() == Some(tag)), [&key[..]], "{story}")
+            }
+            Work::Highlight(format, key) => assert!(key_where(&|it| it.format == *format).contains(key), "{story}"),
+            Work::Pointer(tag, key) => assert_eq!(extent.key(sheet, block(&formula(tag))[0].0), *key, "{story}"),
+            Work::NoteBelow(tag) => assert!(sheet.find(tag).0 > extent.bottom, "{story}"),
+            Work::Sum(tag) => {
+                assert_eq!(formula(tag), format!("COUNTA(A{}:A{})", extent.top + 1, extent.bottom + 1), "{story}");
+            }
+        }
+    }
+    if let Some((held, has_total_row)) = sheet.table() {
+        let last = (extent.bottom + u32::from(has_total_row), extent.right);
+        assert_eq!(held, [(extent.top, 0), last], "{story}, {}", target.sheet);
+    }
+    assert!(sheet.filter().is_none_or(|[_, last]| last.0 == extent.bottom), "{story}, {}", target.sheet);
+}
+
+/// Makes each of the `runs` after some tinkering, and the last with its CSV files.
+fn play(desk: &Desk, targets: &[Target], runs: &[&str], seed: u64) {
+    let (mut dice, mut work) =
+        (Xoshiro256PlusPlus::seed_from_u64(seed), Vec::from_iter(targets.iter().map(|_| Vec::new())));
+    for (round, run) in runs.iter().enumerate() {
+        let (story, names) = (format!("seed {seed}, round {round}"), desk.sheet_names(FILE));
+        let is_there = |target: &Target| names.iter().any(|name| name == target.sheet);
+        for (&target, work) in targets.iter().zip(&mut work).filter(|(target, _)| is_there(target)) {
+            let mut sheet = Sheet::open(desk, FILE, target.sheet);
+            // The first order of a roster is the order in which its armies deploy.
+            let target = Target { may_be_sorted: target.may_be_sorted && round > 0, ..target };
+            for step in 0..3 {
+                work.extend(tinker(&mut sheet, target, format!("mine {round}.{step}"), &mut dice));
+            }
+            // A highlight may have been painted over by a later one.
+            work.retain(
+                |it| !matches!(it, Work::Highlight(format, _) if sheet.cells.values().all(|it| it.format != *format)),
+            );
+            sheet.save();
+        }
+        let ran = desk.run(&format!("{run} {FILE} --in-place --strict --csv round-{round}"));
+        assert_eq!(ran.code, 0, "{story}: {}", ran.err);
+        assert_eq!(repair::faults(&desk.bytes(FILE)), [""; 0], "{story}");
+        for (&target, work) in targets.iter().zip(&work).filter(|(target, _)| is_there(target)) {
+            check(&Sheet::open(desk, FILE, target.sheet), target, work, &story);
+        }
+    }
+}
+
+/// More seeds are tried if `BOARDLESS_SEEDS` says how many.
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("BOARDLESS_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
+#[test]
+fn whatever_is_done_to_a_battles_sheets_is_kept_and_changes_nothing() {
+    for seed in seeds(8) {
+        let desk = Desk::with_board("grayrock-typed.xlsx");
+        std::fs::rename(desk.path("grayrock-typed.xlsx"), desk.path(FILE)).unwrap();
+        desk.ok(&format!("resolve {FILE} --seed {seed} --turns 4 -o untouched.xlsx --csv untouched"));
+        let first = format!("resolve --seed {seed} --turns 2");
+        if desk.sheet("untouched.xlsx", "Result")[3][1].starts_with("Undecided") {
+            play(&desk, &BATTLE, &[&first, "resolve --turns 1", "resolve --turns 1"], seed);
+            for table in ["log", "casualties", "board"] {
+                assert_eq!(
+                    desk.csv(&format!("round-2/{table}.csv")),
+                    desk.csv(&format!("untouched/{table}.csv")),
+                    "{seed}"
+                );
+            }
+            desk.ok(&format!("verify {FILE}"));
+        }
+    }
+}
+
+#[test]
+fn whatever_is_done_to_a_campaigns_sheets_is_kept_and_changes_nothing() {
+    let units =
+        |army: &str| ["infantry", "cavalry", "artillery", "militia"].map(|kind| format!("{army}|{army} {kind}|{kind}"));
+    let armies = [&["Army|Name|Type".to_owned()][..], &units("Ash"), &units("Elm"), &units("Oak")].concat();
+    let battles = ["Battle|Attacker|Defender", "First|Ash|Elm", "Second|Oak|Ash", "Third|Elm|Oak"];
+    for seed in seeds(4) {
+        let [untouched, desk] = [Desk::new(), Desk::new()];
+        for desk in [&untouched, &desk] {
+            desk.write(
+                FILE,
+                &[("Battles", &battles), ("Armies", &armies.iter().map(String::as_str).collect::<Vec<_>>())],
+            );
+        }
+        let run = format!("campaign --seed {seed} --set turn_limit=8");
+        untouched.ok(&format!("{run} {FILE} --csv round-2"));
+        play(&desk, &CAMPAIGN, &[format!("{run} --battles 1").as_str(); 3], seed);
+        for table in ["results", "standings", "units", "casualties"].map(|it| format!("round-2/{it}.csv")) {
+            assert_eq!(desk.csv(&table), untouched.csv(&table), "seed {seed}");
+        }
+    }
+}
