@@ -19,7 +19,9 @@ pub fn same(a: &str, b: &str) -> bool {
 pub fn same_folded(a: &str, b: &str) -> bool {
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
     let ies = || short.strip_suffix('y').is_some_and(|stem| long.strip_prefix(stem) == Some("ies"));
-    !short.is_empty() && (matches!(long.strip_prefix(short), Some("" | "s" | "es")) || ies())
+    // Only some endings take `es`: `marshes` are marsh, but `miles` are not mil.
+    let es = || ["s", "x", "z", "ch", "sh", "o"].iter().any(|end| short.ends_with(end));
+    !short.is_empty() && long.strip_prefix(short).map_or_else(ies, |end| matches!(end, "" | "s") || end == "es" && es())
 }
 
 /// The known word that `word` is most likely a slip for, if any is close.
@@ -164,6 +166,7 @@ mod tests {
         assert!(same(" Lt. INF ", "lt inf"));
         assert!(same("Casualties", "casualty"));
         assert!(same("Mu\u{308}ller", "MÜLLER"));
+        assert!(same("marshes", "marsh") && !same("miles", "mil") && !same("caves", "cav"));
         assert!(!same("hill", "hall"));
         assert!(!same("", "s"));
     }

@@ -54,9 +54,14 @@ impl fmt::Display for Fix {
                 .into(),
             Self::Key([shape, colour, size]) => {
                 let colour = if colour.is_empty() { String::new() } else { format!(", Colour \"{colour}\"") };
+                // Only the colour of a cell has no size, and it cannot be troops.
+                let rest = match size.as_str() {
+                    "" => "Means a terrain".to_owned(),
+                    size => format!("Size \"{size}\", Means a terrain, a troop type"),
+                };
                 format!(
-                    "Add a row to the Key sheet: Shape \"{shape}\"{colour}, Size \"{size}\", Means a terrain, a troop \
-                     type or \"ignore\". `boardless adopt` adds such rows for you."
+                    "Add a row to the Key sheet: Shape \"{shape}\"{colour}, {rest} or \"ignore\". `boardless adopt` \
+                     adds such rows for you."
                 )
             }
             Self::NewBattle => "`boardless new` makes a workbook to start from.".into(),

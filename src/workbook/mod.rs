@@ -14,6 +14,7 @@ pub mod changes;
 pub mod export;
 mod logs;
 mod matching;
+mod misgivings;
 mod options;
 pub mod record;
 pub mod result;

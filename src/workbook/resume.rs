@@ -4,7 +4,7 @@ use super::board::Board;
 use super::record::{Record, Stored};
 use super::sheets::{OrdersSheet, Override, pick};
 use super::shown_position::{ShownPosition, nations};
-use super::{Options, Survey, changes};
+use super::{Options, Survey, changes, misgivings};
 use crate::engine::battle::{PerSide, Setup, SideId, UnitId};
 use crate::engine::commander::Commander;
 use crate::engine::history::{Chronicle, Divergence, Edit, Run, Stage};
@@ -62,6 +62,11 @@ pub fn open(survey: &Survey, board: &Board, options: &Options, problems: &mut Pr
     // The gate has put every strength in its usual form. Whether the edits end the battle is for each replay to find.
     run.opening = stage.setup();
     run.opening.progress.outcome = standing.progress.outcome;
+
+    if !was_finished {
+        misgivings::stacks(&muster.setup, end.as_ref(), &survey.rules, board, problems);
+        misgivings::reinforcements(&stage, &muster, problems);
+    }
 
     let mut edits = Vec::new();
     if let (Some(mut end), Some(last), Some(before)) = (end, record.runs.last_mut(), stages.last_mut()) {

@@ -124,6 +124,11 @@ impl ShownPosition {
         }
     }
 
+    /// A problem at a unit's cell, shape or row.
+    pub fn about(&self, unit: UnitId, message: String) -> Problem {
+        Problem { place: self.places.get(&unit).cloned(), ..Problem::general(message) }
+    }
+
     /// The rules' complaint, at its cell or shape.
     pub fn blame(&self, fault: Fault, survey: &Survey, board: &Board) -> Problem {
         let place = match fault.subject {

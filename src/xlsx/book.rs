@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use super::address::{CellRange, CellRef};
 use super::cells::Cell;
 use super::colour::Theme;
-use super::drawing::{Drawing, Shape};
+use super::drawing::{Drawing, Shape, in_cell};
 use super::error::{Error, Result};
 use super::layout::Skim;
 use super::look::Look;
@@ -54,6 +54,7 @@ struct SheetCache {
     skim: OnceLock<Skim>,
     top: OnceLock<Vec<Cell>>,
     relied_on: Mutex<Vec<CellRange>>,
+    with_cell_pictures: OnceLock<Result<Option<Vec<Shape>>>>,
 }
 
 /// A workbook held in memory, still packed.
@@ -140,9 +141,12 @@ impl Book {
             && self.package.links(&sheet.part).is_ok_and(|links| links.parts("drawing").next().is_some())
     }
 
-    /// The sheet's shapes from back to front, with each member of a group as a shape of its own.
+    /// The sheet's shapes from back to front, with each member of a group as a shape of its own. Pictures in
+    /// cells come last.
     pub fn shapes(&self, id: SheetId) -> Result<&[Shape]> {
-        Ok(self.drawing(id)?.map_or(&[], |drawing| &drawing.shapes))
+        let drawn = self.drawing(id)?.map_or(&[][..], |drawing| &drawing.shapes);
+        let all = self.caches[id.0].with_cell_pictures.get_or_init(|| in_cell::after(drawn, self, id));
+        Ok(all.as_ref().map_err(Error::clone)?.as_deref().unwrap_or(drawn))
     }
 
     /// The first few cells of a sheet, for telling what it is. None if it is damaged.

@@ -4,8 +4,11 @@ use std::ops::RangeInclusive;
 
 use super::address::{CellRange, CellRef};
 use super::book::{Book, Sheet, SheetKind};
+use super::conditional::ConditionalFormat;
+use super::drawing::in_cell::Pointer;
 use super::error::Result;
 use super::geometry::{Axis, EMU_PER_PIXEL, EMU_PER_POINT, Emu, Geometry, emu};
+use super::ink::{Ink, Inscription};
 use super::rows::{Piece, Rows, cells_of};
 use super::styles::CellLook;
 use super::xml::Element;
@@ -15,10 +18,15 @@ use super::xml::Element;
 pub struct Look {
     pub geometry: Geometry,
     pub merges: Vec<CellRange>,
+    pub conditional_formats: Vec<ConditionalFormat>,
     /// In order, the cells that are shaded or bordered, or are plain in a row or column that is not.
     cells: Vec<(CellRef, CellLook)>,
     rows: Vec<(u32, CellLook)>,
     cols: Vec<(RangeInclusive<u32>, CellLook)>,
+    /// In order, the cells with something in them.
+    inscriptions: Vec<(CellRef, Inscription)>,
+    /// The cells that may hold pictures.
+    pub(super) pointers: Vec<(CellRef, Pointer)>,
     /// The relationship that leads to the sheet's drawing.
     pub(super) drawing_link: Option<String>,
 }
@@ -47,6 +55,11 @@ impl Look {
         self.cols.iter().cloned()
     }
 
+    pub(super) fn inscription(&self, at: CellRef) -> Option<&Inscription> {
+        let index = self.inscriptions.binary_search_by_key(&at, |&(cell, _)| cell).ok()?;
+        Some(&self.inscriptions[index].1)
+    }
+
     fn inherited(&self, at: CellRef) -> CellLook {
         if let Ok(index) = self.rows.binary_search_by_key(&at.row, |&(row, _)| row) {
             return self.rows[index].1;
@@ -59,9 +72,10 @@ impl Look {
         let styles = book.styles()?;
         let (formats, digit) = (styles.looks(book), styles.digit_width());
         let geometry = default_geometry(&Element::default(), digit);
-        let (merges, cells, rows, cols) = Default::default();
-        let look = Self { geometry, merges, cells, rows, cols, drawing_link: None };
-        let mut reader = Reader { look, formats, digit };
+        let (merges, conditional_formats, cells, rows, cols, inscriptions, pointers, drawing_link) = Default::default();
+        let look =
+            Self { geometry, merges, conditional_formats, cells, rows, cols, inscriptions, pointers, drawing_link };
+        let mut reader = Reader { look, formats, inks: styles.inks(book), digit };
         if sheet.kind == SheetKind::Worksheet {
             book.package.stream(&sheet.part, |parser| {
                 let mut rows = Rows::new(parser)?;
@@ -76,6 +90,7 @@ impl Look {
             })?;
         }
         reader.look.cells.sort_by_key(|&(cell, _)| cell);
+        reader.look.inscriptions.sort_by_key(|&(cell, _)| cell);
         Ok(reader.look)
     }
 }
@@ -83,6 +98,7 @@ impl Look {
 struct Reader {
     look: Look,
     formats: Vec<CellLook>,
+    inks: Vec<Ink>,
     digit: f64,
 }
 
@@ -101,6 +117,9 @@ impl Reader {
             }
             "mergeCells" => {
                 self.look.merges.extend(section.children.iter().filter_map(|m| CellRange::parse(&m.get("ref")?)));
+            }
+            "conditionalFormatting" | "extLst" => {
+                self.look.conditional_formats.extend(ConditionalFormat::all_in(section));
             }
             "drawing" => self.look.drawing_link = section.get_prefixed("id").map(String::from),
             _ => {}
@@ -129,6 +148,11 @@ impl Reader {
             let (at, look) = (CellRef::new(index, col), self.format(cell, "s"));
             if at.is_on_sheet() && !(look.is_plain() && self.look.inherited(at).is_plain()) {
                 self.look.cells.push((at, look));
+            }
+            if at.is_on_sheet() && !cell.children.is_empty() {
+                let font = self.inks.get(cell.number("s").unwrap_or(0)).copied().unwrap_or_default();
+                self.look.inscriptions.push((at, Inscription::of(cell, font)));
+                self.look.pointers.extend(Pointer::of(cell).map(|pointer| (at, pointer)));
             }
         }
     }

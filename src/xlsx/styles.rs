@@ -3,6 +3,7 @@
 use super::book::Book;
 use super::colour::{self, Rgb};
 use super::error::Result;
+use super::ink::Ink;
 use super::xml::Element;
 
 /// How heavy a border is. Heavier sorts later.
@@ -53,8 +54,7 @@ impl Styles {
     /// The look of each cell format, by its number.
     pub fn looks(&self, book: &Book) -> Vec<CellLook> {
         let Some((_, root)) = &self.part else { return Vec::new() };
-        let palette = root.child("colors").map_or(&[][..], |colors| colors.list("indexedColors"));
-        let colour = |element: &Element| colour::of_cell(element, palette, || book.theme());
+        let colour = |element: &Element| self.colour(element, book);
         let fills: Vec<_> = root.list("fills").iter().map(|fill| fill_colour(fill, colour)).collect();
         let borders: Vec<_> = root.list("borders").iter().map(borders).collect();
         let look = |format: &Element| {
@@ -65,6 +65,26 @@ impl Styles {
             }
         };
         root.list("cellXfs").iter().map(look).collect()
+    }
+
+    /// The ink of each cell format, by its number.
+    pub fn inks(&self, book: &Book) -> Vec<Ink> {
+        let Some((_, root)) = &self.part else { return Vec::new() };
+        let fonts: Vec<Ink> = root.list("fonts").iter().map(|font| Ink::of(font, |it| self.colour(it, book))).collect();
+        let ink = |format: &Element| fonts.get(format.find("xf")?.number::<usize>("fontId")?).copied();
+        root.list("cellXfs").iter().map(|format| ink(format).unwrap_or_default()).collect()
+    }
+
+    /// The font of a cell format.
+    pub fn font(&self, format: usize) -> Option<&Element> {
+        let (_, root) = self.part.as_ref()?;
+        root.list("fonts").get(root.list("cellXfs").get(format)?.find("xf")?.number::<usize>("fontId")?)
+    }
+
+    /// The colour that an element such as `fgColor` gives.
+    pub fn colour(&self, element: &Element, book: &Book) -> Option<Rgb> {
+        let colours = self.part.as_ref().and_then(|(_, root)| root.child("colors"));
+        colour::of_cell(element, colours.map_or(&[], |colours| colours.list("indexedColors")), || book.theme())
     }
 
     /// The width in pixels of a digit of the default font, in which column widths are counted.

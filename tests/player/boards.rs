@@ -14,7 +14,7 @@ fn expected() -> BTreeMap<String, Value> {
 }
 
 /// `b1 Bluderia infantry` for each unit of `check --json`, sorted.
-fn units(board: &Value) -> Vec<String> {
+pub fn units(board: &Value) -> Vec<String> {
     let words = |unit: &Value| ["square", "side", "type"].map(|key| unit[key].as_str().unwrap().to_owned()).join(" ");
     let mut units: Vec<String> = board["units"].as_array().unwrap().iter().map(words).collect();
     units.sort();
@@ -32,7 +32,7 @@ fn reserves(board: &Value) -> Value {
 
 /// Fights `name` into `out`, and checks that the file is sound and shows the position that the battle ended in.
 #[track_caller]
-fn fight(desk: &Desk, name: &str, out: &str, flags: &str) {
+pub fn fight(desk: &Desk, name: &str, out: &str, flags: &str) {
     let before = desk.json(&format!("check {name}"));
     desk.ok(&format!("resolve {name} -o {out} --seed 7 --csv {out}.csv {flags}"));
     assert_eq!(repair::new_faults(&desk.bytes(name), &desk.bytes(out)), [""; 0], "{name}");
@@ -89,11 +89,11 @@ fn a_drawn_board_fights_the_same_battle_as_its_typed_twin() {
     assert!(ends.iter().all(|end| *end == ends[0]), "{ends:#?}");
 }
 
-/// Fills in the Means of each Key row that has none.
+/// Fills in the Means of each Key row that has none, or only a guess.
 fn fill_in_key(desk: &Desk, name: &str, means: impl Fn(&[String]) -> &'static str) {
     desk.retype(name, "Key", |rows| {
         let header = rows.iter().position(|row| row[0] == "Shape").unwrap();
-        for row in rows[header + 1..].iter_mut().filter(|row| row[3].is_empty()) {
+        for row in rows[header + 1..].iter_mut().filter(|row| row[3].is_empty() || row[3].ends_with('?')) {
             row[3] = means(row).to_owned();
         }
     });
@@ -124,10 +124,13 @@ fn adopting_changes_nothing_that_was_understood() {
         let desk = Desk::with_board(name);
         desk.ok(&format!("adopt {name} -o own.xlsx"));
         let (before, after) = (desk.json(&format!("check {name}")), desk.json("check own.xlsx"));
-        assert_eq!(
-            (units(&before), &before["sides"], &before["terrain"]),
-            (units(&after), &after["sides"], &after["terrain"])
-        );
+        assert_eq!((units(&before), &before["sides"]), (units(&after), &after["sides"]));
+        let has_guesses = desk.sheet("own.xlsx", "Key").iter().flatten().any(|cell| cell.ends_with('?'));
+        for (square, terrain) in before["terrain"].as_object().unwrap() {
+            let kept = after["terrain"][square].as_array().unwrap();
+            assert!(terrain.as_array().unwrap().iter().all(|it| kept.contains(it)), "{name}");
+        }
+        assert!(has_guesses || before["terrain"] == after["terrain"], "{name}");
     }
 }
 
@@ -142,7 +145,7 @@ fn adopt_takes_a_third_colour_of_counters_as_an_ally() {
 }
 
 /// Has LibreOffice open the files and save them again, in the folder `saved`.
-fn save_with_libreoffice(desk: &Desk, names: &[String]) {
+pub fn save_with_libreoffice(desk: &Desk, names: &[String]) {
     let profile = format!("-env:UserInstallation=file://{}", desk.path("profile").display());
     let mut office = Command::new("soffice");
     office.current_dir(desk.path("")).args([&profile, "--headless", "--convert-to", "xlsx", "--outdir", "saved"]);

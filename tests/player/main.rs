@@ -7,6 +7,7 @@ mod batch;
 mod boards;
 mod campaign;
 mod excel;
+mod habits;
 mod layers;
 mod odds;
 mod orders;

@@ -1,5 +1,6 @@
 //! What the flags and the other sheets say about the board before it is read.
 
+use super::memory::Edition;
 use super::{Colour, KeyRow, Memory};
 use crate::engine::battle::{Condition, Edge, Grid, Troops, TypeId};
 use crate::words::{fold, same_folded};
@@ -31,6 +32,10 @@ impl Hints {
     pub fn new(troops: Troops) -> Self {
         let (skip, nations, units, key) = Default::default();
         Self { sheet: None, range: None, grid: None, skip, nations, units, key, troops, memory: None, restart: false }
+    }
+
+    pub(super) fn edition(&self) -> Edition {
+        self.memory.as_ref().filter(|_| !self.restart).map_or(Edition::Second, |memory| memory.edition)
     }
 }
 

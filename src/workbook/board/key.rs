@@ -79,6 +79,8 @@ pub struct KeyRow {
     pub(super) colour: Option<Colour>,
     pub(super) size: Option<Size>,
     pub(super) means: Meaning,
+    /// Its Means ends in a question mark.
+    pub(super) is_guess: bool,
 }
 
 impl KeyRow {
@@ -101,9 +103,16 @@ impl KeyRow {
         }
         let form = shape.and_then(Form::from_word);
         let outline = shape.filter(|_| form.is_none()).map(Outline::read);
+        let (is_cell, is_guess) = (outline.as_ref().is_some_and(|outline| outline.is("cell")), means.ends_with('?'));
         match Meaning::from_word(means, troops) {
+            Some(Meaning::Unit(_) | Meaning::Reserve) if is_cell => {
+                faults.push((
+                    KeyColumn::Means,
+                    format!("The colour of a cell can mean a terrain or ignore, but not \"{means}\"."),
+                ));
+            }
             Some(means) if faults.is_empty() => {
-                return Ok(Some(Self { place, outline, form, colour, size, means }));
+                return Ok(Some(Self { place, outline, form, colour, size, means, is_guess }));
             }
             Some(_) => {}
             None => {
@@ -116,17 +125,29 @@ impl KeyRow {
     }
 
     pub(super) fn covers(&self, look: &Look) -> bool {
+        if look.is_cell() {
+            return self.is_for_cells() && self.colour.zip(look.colour).is_none_or(|(colour, rgb)| colour.covers(rgb));
+        }
         self.outline.as_ref().is_none_or(|outline| outline.matches(&look.outline))
             && self.form.is_none_or(|form| look.form == Some(form))
             && self.colour.is_none_or(|colour| look.colour.is_some_and(|rgb| colour.covers(rgb)))
             && self.size.is_none_or(|size| size == look.size)
     }
 
-    /// More cells filled in is more exact; then a hex value beats a name, and `circle` beats `oval`.
-    pub(super) fn exactness(&self) -> (usize, bool, bool) {
+    fn is_for_cells(&self) -> bool {
+        self.outline.as_ref().is_some_and(|outline| outline.is("cell"))
+    }
+
+    /// Whether it says that the colours of cells are only ornament.
+    pub(super) fn ignores_paint(&self) -> bool {
+        self.is_for_cells() && self.colour.is_none() && self.means == Meaning::Ignore
+    }
+
+    /// More cells filled in is more exact; then a hex value beats a name, `circle` beats `oval`, and any row a guess.
+    pub(super) fn exactness(&self) -> (usize, bool, bool, bool) {
         let filled = [self.outline.is_some() || self.form.is_some(), self.colour.is_some(), self.size.is_some()];
         let hex = matches!(self.colour, Some(Colour::Exact(_)));
-        (filled.iter().filter(|filled| **filled).count(), hex, self.form.is_some())
+        (filled.iter().filter(|filled| **filled).count(), hex, self.form.is_some(), !self.is_guess)
     }
 }
 
@@ -140,18 +161,29 @@ pub struct Look {
 }
 
 impl Look {
+    /// Cells that are painted in this shade.
+    pub(super) fn of_cell(shade: Rgb) -> Self {
+        Self { outline: Outline::named("cell"), form: None, colour: Some(shade), size: Size::Large }
+    }
+
+    pub(super) fn is_cell(&self) -> bool {
+        self.outline.is("cell")
+    }
+
     /// The cells Shape, Colour and Size of the Key row for shapes like this.
     pub fn cells(&self) -> [String; 3] {
         let shape = self.form.map_or_else(|| self.outline.to_string(), |form| form.to_string());
-        [shape, self.colour.map(|rgb| rgb.to_string()).unwrap_or_default(), self.size.to_string()]
+        let size = if self.is_cell() { String::new() } else { self.size.to_string() };
+        [shape, self.colour.map(|rgb| rgb.to_string()).unwrap_or_default(), size]
     }
 }
 
-/// `small green triangle`.
+/// `small green triangle`, `brown cell`.
 impl fmt::Display for Look {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [shape, _, size] = self.cells();
         match self.colour {
+            Some(rgb) if self.is_cell() => write!(f, "{} {shape}", super::Hue::of(rgb)),
             Some(rgb) => write!(f, "{size} {} {shape}", super::Hue::of(rgb)),
             None => write!(f, "{size} {shape}"),
         }

@@ -1,12 +1,24 @@
 //! What one run inferred about the board, kept so that the next does not infer it differently.
 
 use super::{Medium, Nation};
-use crate::engine::battle::{Edge, Rgb, Square};
-use crate::words::Worded;
+use crate::engine::battle::{Edge, Ground, Rgb, Square};
+use crate::words::{Worded, worded};
+
+worded! {
+    /// How much of a board is understood. A battle keeps to the edition that it began under, if that matters.
+    #[derive(Default)]
+    pub(super) enum Edition {
+        /// Blind to paint and ink, troops without a colon, strokes between items, rows of dots and green trees.
+        #[default]
+        First = "1",
+        Second = "2",
+    }
+}
 
 /// Stored on the Record sheet as rows of a key and a value.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Memory {
+    pub(super) edition: Edition,
     pub(super) sheet: String,
     /// The field's range, as `B4:P21`.
     pub(super) field: String,
@@ -19,12 +31,15 @@ pub struct Memory {
     pub(super) medium: Option<Medium>,
     pub(super) nations: Vec<Remembered>,
     pub(super) owners: Vec<Owner>,
+    /// The terrain that pictures in cells stood for. LibreOffice loses them.
+    pub(super) pictured: Vec<(Square, Ground)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Remembered {
     pub name: String,
     pub colour: Option<Rgb>,
+    pub ink: Option<Rgb>,
     pub edge: Edge,
     pub has_stars: bool,
 }
@@ -50,6 +65,7 @@ impl Memory {
             ("board field", self.field.clone()),
             ("board squares", format!("{} by {}", cells(&self.cuts[0]), cells(&self.cuts[1]))),
         ];
+        rows.extend((self.edition > Edition::First).then(|| ("board reading", self.edition.to_string())));
         rows.extend(self.landmark.clone().map(|range| ("board marks", range)));
         rows.extend(self.given.clone().map(|range| ("board given", range)));
         rows.extend(self.medium.map(|medium| ("board style", medium.to_string())));
@@ -57,6 +73,9 @@ impl Memory {
             let stars = if nation.has_stars { "stars" } else { NONE };
             ("board nation", format!("{} {} {stars} {}", nation.edge, colour(nation.colour), nation.name))
         }));
+        let ink = |nation: &Remembered| Some(("board ink", format!("{} {}", nation.ink?, nation.name)));
+        rows.extend(self.nations.iter().filter_map(ink));
+        rows.extend(self.pictured.iter().map(|(square, ground)| ("board picture", format!("{square} {ground}"))));
         rows.extend(self.owners.iter().map(|owner| match &owner.nation {
             Some(nation) => ("board owner", format!("{} {} {nation}", owner.square, colour(owner.colour))),
             None => ("board scenery", format!("{} {}", owner.square, colour(owner.colour))),
@@ -79,6 +98,7 @@ impl Memory {
             |text: &str| text.split_whitespace().map(|n| n.parse().ok().filter(|n| *n > 0)).collect::<Option<_>>();
         match key {
             "board sheet" => self.sheet = value.to_owned(),
+            "board reading" => self.edition = Edition::from_word(value).unwrap_or(Edition::Second),
             "board field" => self.field = value.to_owned(),
             "board marks" => self.landmark = Some(value.to_owned()),
             "board given" => self.given = Some(value.to_owned()),
@@ -90,7 +110,15 @@ impl Memory {
             "board nation" => {
                 let [edge, shade, stars, name] = value.splitn(4, ' ').collect::<Vec<_>>()[..] else { return None };
                 let (name, edge, colour) = (name.to_owned(), Edge::from_word(edge)?, colour(shade)?);
-                self.nations.push(Remembered { name, colour, edge, has_stars: stars != NONE });
+                self.nations.push(Remembered { name, colour, ink: None, edge, has_stars: stars != NONE });
+            }
+            "board ink" => {
+                let (ink, name) = value.split_once(' ')?;
+                self.nations.iter_mut().find(|nation| nation.name == name)?.ink = Some(Rgb::parse(ink)?);
+            }
+            "board picture" => {
+                let (square, ground) = value.split_once(' ')?;
+                self.pictured.push((Square::parse(square)?, Ground::read(ground).ok()?));
             }
             "board owner" | "board scenery" => {
                 let mut words = value.splitn(3, ' ');
@@ -105,6 +133,7 @@ impl Memory {
 
 impl From<&Nation> for Remembered {
     fn from(nation: &Nation) -> Self {
-        Self { name: nation.name.clone(), colour: nation.colour, edge: nation.edge, has_stars: nation.stars.is_some() }
+        let Nation { colour, ink, edge, .. } = *nation;
+        Self { name: nation.name.clone(), colour, ink, edge, has_stars: nation.stars.is_some() }
     }
 }

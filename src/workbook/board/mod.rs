@@ -13,6 +13,7 @@ mod memory;
 mod nations;
 mod outline;
 mod page;
+mod painted;
 mod read;
 mod search;
 #[cfg(test)]
@@ -67,10 +68,18 @@ impl Board {
         self.source.field.cells(square)
     }
 
-    /// Each look of shape that means nothing known, with our best guess at it.
+    /// Each look of shape and each odd shade of cell that means nothing known, with our best guess at it.
     pub fn unknown(&self) -> impl Iterator<Item = (&Unknown, Option<Terrain>)> {
-        let all = &self.source.drawing.unknown;
-        all.iter().map(|group| (group, drawn::guess(group, all)))
+        let shapes = &self.source.drawing.unknown;
+        shapes.iter().chain(&self.source.odd_shades).map(|group| {
+            let is_held = || self.counters.iter().any(|counter| group.squares.contains(&counter.square));
+            (group, drawn::guess(group, shapes).filter(|guess| *guess != Terrain::Impassable || !is_held()))
+        })
+    }
+
+    /// What is typed in the squares that is neither troops nor terrain, in reading order.
+    pub fn notes(&self) -> impl Iterator<Item = (Square, &str)> {
+        self.source.cells.iter().flat_map(|cell| cell.text.notes.iter().map(|note| (cell.square, note.as_str())))
     }
 
     /// What the next run needs in order to read this board, unchanged, the same way.
@@ -92,6 +101,8 @@ pub struct Nation {
     pub name: String,
     /// The exact colour of its drawn counters. `None` if it has never had any, unless Sides gives a hex value.
     pub colour: Option<Rgb>,
+    /// The colour of its typed troops, if that and not its name says whose they are.
+    pub ink: Option<Rgb>,
     /// From Sides, else from the last run, else from where its side's troops stand.
     pub edge: Edge,
     /// The side that it fights for, if it is an ally.

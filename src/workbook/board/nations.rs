@@ -2,7 +2,7 @@
 
 use super::hints::position_of;
 use super::{Colour, Hints, Hue, Nation};
-use crate::engine::battle::{Edge, Grid, Square};
+use crate::engine::battle::{Edge, Grid, Rgb, Square};
 use crate::words::{Worded, fold, listed, suggestion};
 
 /// A nation's place in the [`Roll`].
@@ -16,6 +16,7 @@ pub struct KnownNation {
     pub edge: Option<Edge>,
     pub ally_of: Option<NationId>,
     pub had_stars: bool,
+    pub ink: Option<Rgb>,
 }
 
 /// The nations of the Sides sheet, or else those of the last run and those that the board names.
@@ -42,6 +43,7 @@ impl Roll {
                 edge: listed.edge,
                 ally_of,
                 had_stars: false,
+                ink: None,
             });
         }
         for known in remembered {
@@ -54,6 +56,7 @@ impl Roll {
             nation.colour = known.colour.filter(still_holds).map(Colour::Exact).or(nation.colour);
             nation.edge = nation.edge.or(Some(known.edge).filter(|_| !hints.restart));
             nation.had_stars = known.has_stars;
+            nation.ink = known.ink;
         }
         for nation in &mut roll.nations {
             nation.colour = nation.colour.or(Hue::from_word(&nation.name).map(Colour::Named));
@@ -83,6 +86,7 @@ impl Roll {
                     edge: None,
                     ally_of: None,
                     had_stars: false,
+                    ink: None,
                 });
                 self.nations.len() - 1
             })
@@ -161,6 +165,7 @@ impl Roll {
         let nation = |(id, entry): (NationId, &KnownNation)| Nation {
             name: entry.name.clone(),
             colour: if let Some(Colour::Exact(rgb)) = entry.colour { Some(rgb) } else { None },
+            ink: entry.ink,
             edge: self.edge(id),
             ally_of: entry.ally_of.map(|side| self.name(side).to_owned()),
             stars: Some(u16::try_from(stars(id)).unwrap_or(u16::MAX)).filter(|stars| *stars > 0 || entry.had_stars),

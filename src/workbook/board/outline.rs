@@ -44,6 +44,7 @@ const KNOWN: &[(&str, &[&str], &[&str])] = &[
     ("freeform", &["freeform shape", "scribble", "curve"], &["custGeom"]),
     ("picture", &["image", "icon", "photo"], &[]),
     ("text box", &[], &[]),
+    ("cell", &["fill", "shade", "shading", "painted cell", "cell colour", "cell color"], &[]),
     ("object", &["chart", "button"], &[]),
 ];
 

@@ -1,9 +1,13 @@
 //! One sheet with all that is on it, as the readers of the field need it.
 
+use std::collections::BTreeSet;
+
+use crate::engine::battle::Rgb;
 use crate::problem::Location;
-use crate::xlsx::{self, Book, Cell, CellRange, CellRef, Look, Shape, SheetId, Value};
+use crate::xlsx::{self, Book, Cell, CellRange, CellRef, Inks, Look, Shape, SheetId, Value};
 
 pub struct Page<'a> {
+    pub book: &'a Book,
     pub id: SheetId,
     pub name: &'a str,
     /// In reading order.
@@ -15,6 +19,7 @@ pub struct Page<'a> {
 impl<'a> Page<'a> {
     pub fn open(book: &'a Book, id: SheetId) -> Result<Self, xlsx::Error> {
         Ok(Self {
+            book,
             id,
             name: &book.sheet(id).name,
             cells: book.cells(id)?,
@@ -47,7 +52,21 @@ impl<'a> Page<'a> {
 
     pub fn has_shapes_in(&self, range: CellRange) -> bool {
         let rect = self.look.geometry.rect(range);
-        self.shapes.iter().any(|shape| rect.contains(shape.centre))
+        self.shapes.iter().any(|shape| shape.cell.is_none() && rect.contains(shape.centre))
+    }
+
+    /// The cells whose values are pictures.
+    pub fn pictured(&self) -> BTreeSet<CellRef> {
+        self.shapes.iter().filter_map(|shape| shape.cell).collect()
+    }
+
+    pub fn inks(&self, at: CellRef) -> Inks {
+        self.book.inks(self.id, at)
+    }
+
+    /// The colour that a cell is filled with, unless that is none or white.
+    pub fn shade(&self, at: CellRef) -> Option<Rgb> {
+        self.look.cell(at).fill.filter(|fill| *fill != xlsx::Rgb::WHITE).map(|fill| Rgb(fill.channels()))
     }
 
     /// The merged block that a cell is in, or the cell alone.

@@ -1,7 +1,5 @@
 //! Which sheet is the board.
 
-use std::collections::BTreeSet;
-
 use super::page::Page;
 use super::read::read_sheet;
 use super::{Board, Hints};
@@ -93,6 +91,16 @@ impl<'a> Search<'a> {
                 || self.book.first_cells(sheet.id, CELLS_SEARCHED).is_ok_and(|cells| cells.iter().any(has_colon)))
     }
 
+    /// A slower look, for troops that are typed without a colon.
+    fn names_troops(&self, sheet: &Sheet) -> bool {
+        let is_troops = |cell: &crate::xlsx::Cell| {
+            let Value::Text(text) = &cell.value else { return false };
+            text.split([' ', ',', '\n']).take(6).any(|word| self.hints.troops.find(word).is_some())
+        };
+        self.book.sheet_bytes(sheet.id) <= LARGEST_SEARCHED
+            && self.book.first_cells(sheet.id, CELLS_SEARCHED).is_ok_and(|cells| cells.iter().any(is_troops))
+    }
+
     fn choose(&self, problems: &mut Problems) -> Result<Trial<'a>, Problem> {
         let exact = self.candidates().find(|sheet| sheet.name.trim().eq_ignore_ascii_case("board"));
         let by_name = exact.or_else(|| self.candidates().find(|sheet| same(&sheet.name, "board")));
@@ -107,6 +115,10 @@ impl<'a> Search<'a> {
                 problems.warnings.push(Problem::at(Location::sheet(name), message).or(Fix::Sheet(name.clone())));
             }
             return Ok(self.attempt(sheet));
+        }
+        if fields.is_empty() {
+            let others = self.candidates().filter(|sheet| !self.may_have_troops(sheet) && self.names_troops(sheet));
+            fields.extend(others.map(|sheet| self.attempt(sheet)).filter(Trial::has_armies));
         }
         if fields.iter().any(|trial| !trial.sheet.hidden) {
             fields.retain(|trial| !trial.sheet.hidden);
@@ -140,8 +152,7 @@ impl Trial<'_> {
     /// Whether two nations have troops on it. A diagram's boxes on a shaded table must be more like an army than that.
     fn has_armies(&self) -> bool {
         self.board.as_ref().is_ok_and(|board| {
-            let nations: BTreeSet<&str> = board.counters.iter().map(|counter| counter.nation.as_str()).collect();
-            nations.len() >= 2 && board.counters.len() * 3 >= board.source.drawing.unknown.len()
+            board.present().len() >= 2 && board.counters.len() * 3 >= board.source.drawing.unknown.len()
         })
     }
 

@@ -3,13 +3,15 @@
 use super::drawn::{self, Token};
 use super::memory::Remembered;
 use super::{Board, Counter, Medium, Memory, Troop, Written, typed};
-use crate::engine::battle::{Ground, Setup, SideId, Square, UnitId};
+use crate::engine::battle::{Ground, Rgb, Setup, SideId, Square, UnitId};
 use crate::problem::Problems;
 use crate::xlsx::{self, Edit};
 
 /// A unit that is on the field in the new position.
 pub(super) struct Standing<'a> {
     pub nation: &'a str,
+    /// The colour to type it in, if that says whose it is.
+    pub ink: Option<Rgb>,
     pub side: SideId,
     pub troop: Troop,
     pub square: Square,
@@ -41,6 +43,11 @@ pub fn write(
         let own = board.counters.iter().zip(&source.tokens).filter(|(counter, _)| counter.nation == nation);
         own.map(|(_, token)| if token.is_some() { Medium::Drawn } else { Medium::Typed }).max().unwrap_or(board.medium)
     };
+    let mut memory = Memory { nations: nations(board, setup), medium: Some(board.medium), ..board.memory() };
+    if shown.iter().all(Option::is_none) {
+        // Other armies need not be in the colours of these.
+        memory.nations.iter_mut().for_each(|nation| nation.ink = None);
+    }
     let mut standing = Vec::new();
     for (unit, counter) in setup.units.iter().zip(counters) {
         let Some(square) = unit.place.square().filter(|square| board.grid.contains(*square)) else { continue };
@@ -57,6 +64,11 @@ pub fn write(
             Some((_, None)) => (Medium::Typed, None),
             None => (medium_of(&unit.nation), None),
         };
+        let (medium, token) = match medium {
+            Medium::Typed if source.full.contains(&square) => (Medium::Drawn, None),
+            Medium::Drawn if board.medium == Medium::Typed && !source.full.contains(&square) => (Medium::Typed, None),
+            _ => (medium, token),
+        };
         let room = source.field.rect(square, &source.geometry);
         if medium == Medium::Drawn && room.width().min(room.height()) == 0 {
             problems.error(
@@ -64,20 +76,20 @@ pub fn write(
                 format!("A counter must stand in {square}, but its rows or columns are hidden. Unhide them."),
             );
         }
-        standing.push(Standing { nation: &unit.nation, side: unit.side, troop, square, medium, token });
+        let ink = memory.nations.iter().find(|known| known.name == unit.nation).and_then(|known| known.ink);
+        standing.push(Standing { nation: &unit.nation, ink, side: unit.side, troop, square, medium, token });
     }
 
     let added = setup.ground.iter().filter(|(square, _)| board.grid.contains(**square)).map(|(square, ground)| {
         let before = board.ground.get(square).copied().unwrap_or_default();
         (*square, ground.iter().filter(|terrain| !before.has(*terrain)).collect::<Ground>())
     });
-    let added: Vec<(Square, Ground)> = added.filter(|(_, ground)| !ground.is_open()).collect();
-    let (typed_ground, drawn_ground) =
-        if board.medium == Medium::Typed { (&added[..], &[][..]) } else { (&[][..], &added[..]) };
+    let (typed_ground, drawn_ground): (Vec<_>, Vec<_>) = added
+        .filter(|(_, ground)| !ground.is_open())
+        .partition(|(square, _)| board.medium == Medium::Typed && !source.full.contains(square));
 
-    let mut memory = Memory { nations: nations(board, setup), medium: Some(board.medium), ..board.memory() };
-    let formulas = typed::write_cells(board, &standing, typed_ground, edit, problems);
-    drawn::write(board, setup, &standing, drawn_ground, &mut memory, edit)?;
+    let formulas = typed::write_cells(board, &standing, &typed_ground, edit, problems);
+    drawn::write(board, setup, &standing, &drawn_ground, &mut memory, edit)?;
     edit.recalculate_on_load();
     Ok(Written { memory, formulas })
 }
@@ -87,7 +99,8 @@ fn nations(board: &Board, setup: &Setup) -> Vec<Remembered> {
     let nation = |(name, side): (&String, SideId)| {
         let known = board.nations.iter().find(|nation| nation.name == *name);
         let (colour, has_stars) = known.map_or((None, false), |known| (known.colour, known.stars.is_some()));
-        Remembered { name: name.clone(), colour, edge: setup.sides[side].edge, has_stars }
+        let ink = known.and_then(|known| known.ink);
+        Remembered { name: name.clone(), colour, ink, edge: setup.sides[side].edge, has_stars }
     };
     sides.into_iter().chain(setup.allies.iter().map(|ally| (&ally.name, ally.side))).map(nation).collect()
 }

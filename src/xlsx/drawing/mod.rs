@@ -2,10 +2,12 @@
 
 pub(super) mod frame;
 mod freeform;
+pub(super) mod in_cell;
 mod paint;
 pub(super) mod read;
 pub(super) mod tree;
 
+use super::address::CellRef;
 use super::book::SheetId;
 use super::colour::Rgb;
 use super::geometry::{Point, Rect, Size};
@@ -55,9 +57,13 @@ pub struct Shape {
     pub alt_title: String,
     /// Its words, with `\n` between lines; or empty.
     pub text: String,
+    /// It has words, and they are all crossed out.
+    pub is_struck: bool,
     pub outline: Outline,
     /// Made with Insert > Text Box. Its outline is then `rect`.
     pub is_text_box: bool,
+    /// The cell whose value it is, if it is a picture placed in one. No edit of shapes can then change it.
+    pub cell: Option<CellRef>,
     pub centre: Point,
     /// The upright box that holds it as it is turned.
     pub bounds: Rect,

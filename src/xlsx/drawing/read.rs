@@ -109,7 +109,9 @@ impl Reader<'_> {
             alt_text: label(element, "descr"),
             alt_title: label(element, "title"),
             text: text(element),
+            is_struck: is_struck(element),
             is_text_box: element.at(&["nvSpPr", "cNvSpPr"]).is_some_and(|kind| kind.flag("txBox")),
+            cell: None,
             centre: frame.centre(),
             bounds: frame.bounds(is_line),
             size: Size { width: emu(frame.own_width), height: emu(frame.own_height) },
@@ -158,6 +160,13 @@ fn is_connector(preset: &str) -> bool {
 
 fn label(shape: &Element, key: &str) -> String {
     tree::identity(shape).and_then(|identity| identity.get(key)).unwrap_or_default().into_owned()
+}
+
+fn is_struck(shape: &Element) -> bool {
+    let runs = shape.list("txBody").iter().flat_map(|paragraph| paragraph.all("r"));
+    let mut runs = runs.filter(|run| run.child("t").is_some_and(|words| !words.text().trim().is_empty())).peekable();
+    runs.peek().is_some()
+        && runs.all(|run| run.child("rPr").and_then(|it| it.get("strike")).is_some_and(|it| it != "noStrike"))
 }
 
 fn text(shape: &Element) -> String {

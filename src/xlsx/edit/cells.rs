@@ -42,6 +42,7 @@ struct RowEdits {
 #[derive(Default)]
 pub struct CellEdits {
     rows: BTreeMap<u32, RowEdits>,
+    pub inkings: BTreeMap<CellRef, super::Inking>,
     pub widths: BTreeMap<u32, f64>,
     pub least_widths: BTreeMap<u32, f64>,
     pub unmerged: Vec<CellRange>,
@@ -270,13 +271,19 @@ impl Writer<'_, '_> {
                 (Some((content, restyle)), _) => {
                     let model = if let Restyle::LikeColumn(model) = *restyle { model } else { col };
                     let format = self.format(row, model, old.get(&model).copied());
+                    let font = self.book.styles()?.font(format);
                     let format = match *restyle {
                         Restyle::Wrap => self.formats.wrapping(format)?,
                         Restyle::To(style) => self.formats.of(style, content)?,
                         Restyle::Plain(style) if format == 0 => self.formats.of(style, content)?,
                         Restyle::Keep | Restyle::Plain(_) | Restyle::LikeColumn(_) => format,
                     };
-                    match old.get(&col).and_then(|old| self.in_runs(old, content)) {
+                    let runs = old.get(&col).and_then(|old| self.in_runs(old, content));
+                    let string = match self.edits.inkings.get(&at) {
+                        Some(inking) => inking.string(content, runs, row, font),
+                        None => runs,
+                    };
+                    match string {
                         Some(string) => {
                             let cell = row.kin("c t=\"inlineStr\"").with("r", at).with("s", format);
                             cell.with_child(string).write(&mut self.text);

@@ -6,6 +6,7 @@ mod fit;
 mod follow;
 mod formats;
 mod formulas;
+mod inking;
 mod new_shape;
 mod new_sheet;
 mod output;
@@ -31,6 +32,7 @@ use cells::{CellEdits, Restyle};
 pub use content::{Content, DropDown, NewCell, NewSheet, Style};
 use follow::Follower;
 use formats::Formats;
+pub use inking::Inking;
 pub use new_shape::NewShape;
 use output::Output;
 pub use reshape::{Insertion, List, Reshape};
@@ -127,6 +129,11 @@ impl<'a> Edit<'a> {
     pub fn widen_col(&mut self, sheet: SheetId, col: u32, width: f64) {
         let least = self.sheet(sheet).cells.least_widths.entry(col).or_default();
         *least = least.max(width);
+    }
+
+    /// Gives inks to the text that a cell is set to.
+    pub fn ink_cell(&mut self, sheet: SheetId, at: CellRef, inking: Inking) {
+        self.sheet(sheet).cells.inkings.insert(at, inking);
     }
 
     /// Makes a row at least this tall, up to Excel's limit of 409 points.

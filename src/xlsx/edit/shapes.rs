@@ -78,7 +78,7 @@ pub fn write(book: &Book, sheet: &Sheet, edits: &ShapeEdits, output: &mut Output
         return Ok(None);
     }
     let drawing = book.drawing(sheet.id)?;
-    let (old, shapes) = drawing.map_or((&[][..], &[][..]), |drawing| (&drawing.root.children[..], &drawing.shapes[..]));
+    let (old, shapes) = (drawing.map_or(&[][..], |drawing| &drawing.root.children), book.shapes(sheet.id)?);
     let mut root =
         drawing.map_or_else(|| Element::new("xdr:wsDr").with("xmlns:xdr", output.dialect.drawing), |d| d.root.shell());
     let art = root.bind(output.dialect.art, "a");

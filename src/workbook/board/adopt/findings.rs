@@ -13,7 +13,7 @@ use crate::xlsx::Book;
 pub struct KeyEntry {
     /// Shape, Colour and Size.
     pub cells: [String; 3],
-    /// `None` for the player to fill in.
+    /// `None` for the player to fill in. A guess ends in a question mark.
     pub means: Option<String>,
     /// `10 in a2 and b2`.
     pub found: String,
@@ -108,13 +108,12 @@ fn ally(nations: &mut [ListedNation], settled: usize, board: &Board) {
 }
 
 impl Board {
-    /// A row for each look of shape that means nothing yet.
+    /// A row for each look of shape and each shade that means nothing yet, with our guess at it.
     pub fn unknown_shapes(&self) -> Vec<KeyEntry> {
-        let unknown = self.source.drawing.unknown.iter();
-        unknown
-            .map(|group| KeyEntry {
+        self.unknown()
+            .map(|(group, guess)| KeyEntry {
                 cells: group.look.cells(),
-                means: None,
+                means: guess.map(|terrain| format!("{terrain}?")),
                 found: format!("{} in {}", group.squares.len(), group.whereabouts()),
             })
             .collect()
@@ -124,8 +123,10 @@ impl Board {
     pub fn known_shapes(&self) -> Vec<KeyEntry> {
         let mut outlines = BTreeMap::<String, (BTreeSet<&str>, usize)>::new();
         for (counter, token) in self.counters.iter().zip(&self.source.tokens) {
-            let Some(look): Option<&Look> =
-                token.as_ref().filter(|token| token.label.meaning.is_none()).map(|token| &token.look)
+            let Some(look): Option<&Look> = token
+                .as_ref()
+                .filter(|token| token.label.meaning.is_none() && token.dots.is_empty())
+                .map(|token| &token.look)
             else {
                 continue;
             };

@@ -15,7 +15,7 @@ pub struct Adoption {
     pub board: Board,
     /// What was added, as phrases: `a Key sheet`.
     pub changes: Vec<String>,
-    /// The rows of the Key that the player must still fill in.
+    /// The rows of the Key that the player must still fill in, or confirm if they have a guess.
     pub unknown: Vec<KeyEntry>,
     /// The new workbook.
     pub bytes: Vec<u8>,
@@ -141,11 +141,23 @@ impl Adopter<'_> {
             }
             return self.add::<KeyHeading>(sheet);
         };
-        unknown.retain(|entry| table.rows().all(|row| LOOK.map(|column| row.text(column)) != entry.cells));
+        let row_of = |entry: &KeyEntry| table.rows().find(|row| LOOK.map(|column| row.text(column)) == entry.cells);
         let mut filler = Filler::new(&table);
         for entry in &unknown {
-            filler.append(LOOK.into_iter().zip(entry.cells.iter().map(Content::from)), &mut self.edit);
+            let means = Content::from(entry.means.as_ref());
+            match row_of(entry) {
+                Some(row) if entry.means.is_some() && row.text(KeyHeading::Means).is_empty() => {
+                    filler.set(row.number, KeyHeading::Means, means, &mut self.edit);
+                    self.changes.push(format!("a guess to row {} of the Key", row.number + 1));
+                }
+                Some(_) => {}
+                None => {
+                    let look = LOOK.into_iter().zip(entry.cells.iter().map(Content::from));
+                    filler.append(look.chain([(KeyHeading::Means, means)]), &mut self.edit);
+                }
+            }
         }
+        unknown.retain(|entry| row_of(entry).is_none());
         self.changes
             .extend((!unknown.is_empty()).then(|| format!("{} to the Key", counted(unknown.len() as u64, "row"))));
         Ok(())

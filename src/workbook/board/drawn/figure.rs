@@ -1,5 +1,6 @@
 //! A shape measured against the field: where it is, what it looks like and what its outline would mean.
 
+use super::dots::{Dots, is_speck};
 use super::label::Label;
 use crate::engine::battle::{Arm, Rgb, Square};
 use crate::workbook::board::field::Field;
@@ -27,6 +28,11 @@ pub struct Figure<'a> {
     pub arm: Option<Arm>,
     /// The most exact Key rows that fit it, best first.
     pub rows: Vec<&'a KeyRow>,
+    /// It is small enough to be a dot.
+    pub is_speck: bool,
+    pub dots: Dots<'a>,
+    /// It is one of a clump of green circles.
+    pub is_tree: bool,
 }
 
 impl<'a> Figure<'a> {
@@ -64,7 +70,8 @@ impl<'a> Figure<'a> {
         let could_be_counter = fits && !is_caption && (shape.fill.is_some() || is_dashed);
         let mut rows: Vec<&KeyRow> = key.iter().filter(|row| row.covers(&look)).collect();
         rows.sort_by_key(|row| std::cmp::Reverse(row.exactness()));
-        Self { shape, square, look, label, could_be_counter, arm: arm.filter(|_| could_be_counter), rows }
+        let (arm, is_speck) = (arm.filter(|_| could_be_counter), is_speck(shape.size, size));
+        Self { shape, square, look, label, could_be_counter, arm, rows, is_speck, dots: Dots::None, is_tree: false }
     }
 
     /// Whether a spreadsheet program that redraws it a little out of proportion could change what it means.
@@ -77,6 +84,9 @@ impl<'a> Figure<'a> {
     /// The squares that it covers as terrain.
     pub fn covered(&self, field: &Field, geometry: &Geometry) -> Vec<Square> {
         let (shape, bounds) = (self.shape, self.shape.bounds);
+        if shape.cell.is_some() {
+            return self.square.into_iter().collect();
+        }
         let is_strip = shape.outline == xlsx::Outline::Line || proportion(shape) >= THIN - HAIR;
         let breadth = if shape.outline == xlsx::Outline::Line { 0.0 } else { length(shape) / proportion(shape) };
         let covers = |square: &Square| {
@@ -104,6 +114,12 @@ impl<'a> Figure<'a> {
 fn length(shape: &Shape) -> f64 {
     let [from, to] = shape.ends();
     ((to.x - from.x) as f64).hypot((to.y - from.y) as f64)
+}
+
+/// Whether a rectangle would change between thin and fat if a column that it crosses grew, as in LibreOffice.
+pub fn could_be_stretched(size: xlsx::Size) -> bool {
+    let is_thin = |width: i64| width.max(size.height) as f64 >= width.min(size.height) as f64 * THIN;
+    is_thin(size.width) != is_thin(size.width + 24 * EMU_PER_PIXEL)
 }
 
 /// Its long side over its short one.

@@ -1,9 +1,11 @@
 //! Squares whose terrain and troops are drawn as shapes.
 
+mod dots;
 mod figure;
 mod formation;
 mod guess;
 mod label;
+mod lookalikes;
 mod owners;
 mod palette;
 mod read;
@@ -17,13 +19,14 @@ pub use guess::guess;
 use palette::colour_for;
 pub use palette::colour_name;
 pub use read::read;
+pub use warnings::guesses as warn_of_guesses;
 pub use write::write;
 
 use std::collections::BTreeSet;
 
 use super::nations::NationId;
 use super::{Look, Troop};
-use crate::engine::battle::{Ground, Rgb, Square};
+use crate::engine::battle::{Ground, Rgb, Square, Terrain};
 use crate::xlsx::{Rect, Shape, ShapeId};
 
 /// What the shapes on and beside the field turned out to be.
@@ -31,6 +34,8 @@ use crate::xlsx::{Rect, Shape, ShapeId};
 pub struct Drawing {
     pub counters: Vec<(NationId, Troop, Square, Token)>,
     pub ground: Vec<(Square, Ground)>,
+    /// The part of `ground` that pictures in cells give.
+    pub pictured: Vec<(Square, Ground)>,
     /// With the side that each counts for.
     pub stars: Vec<(NationId, Shape)>,
     /// Terrain, scenery and stars, which counters keep clear of if they can.
@@ -54,8 +59,11 @@ pub struct Token {
     pub look: Look,
     /// Neither its colour nor its words say whose it is.
     pub is_stray: bool,
-    /// It might read otherwise if it lost a little of its proportions.
+    /// It might read otherwise if it lost a little of its proportions, or came to stand among others like it.
     pub is_fragile: bool,
+    pub is_speck: bool,
+    /// The other dots, if it is the first of a row.
+    pub dots: Vec<Shape>,
     pub label: label::Label,
 }
 
@@ -65,11 +73,14 @@ pub struct Fixture {
     pub has_words: bool,
 }
 
-/// Shapes of one look that mean nothing known.
+/// Shapes of one look, or cells of one shade, that mean nothing known.
 #[derive(Clone, Debug)]
 pub struct Unknown {
     pub look: Look,
     /// The square of each.
     pub squares: Vec<Square>,
+    /// Empty for a shade.
     pub shapes: Vec<ShapeId>,
+    /// What the words on or near them suggest.
+    pub(super) hint: Option<Terrain>,
 }

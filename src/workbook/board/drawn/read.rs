@@ -2,17 +2,19 @@
 
 use std::collections::BTreeSet;
 
+use super::dots::{self, Dots};
 use super::figure::Figure;
 use super::formation::overlap;
 use super::label::{Label, split_condition};
-use super::{Drawing, Fixture, Token, owners, palette, warnings};
+use super::{Drawing, Fixture, Token, lookalikes, owners, palette, warnings};
 use crate::engine::battle::{Arm, Ground, Square, Troops, TypeId};
 use crate::problem::Problems;
 use crate::workbook::board::field::Field;
+use crate::workbook::board::memory::Edition;
 use crate::workbook::board::nations::{NationId, Roll};
 use crate::workbook::board::page::Page;
 use crate::workbook::board::typed::Vocabulary;
-use crate::workbook::board::{Hints, Hue, Meaning, Troop};
+use crate::workbook::board::{Hints, Hue, KeyRow, Meaning, Troop};
 use crate::xlsx::{Rect, Size};
 
 enum Role {
@@ -24,30 +26,47 @@ enum Role {
     Unknown,
 }
 
-/// Reads the shapes, and settles the colours and edges of the nations. `typed` are the troops in cells.
-pub fn read(
-    (page, field): (&Page, &Field),
-    hints: &Hints,
+/// Reads the shapes, and settles the colours and edges of the nations. `typed` are the troops in cells. The Key's
+/// rows that are used and are only guesses go into `guesses`.
+pub fn read<'a>(
+    (page, field): (&Page<'a>, &Field),
+    hints: &'a Hints,
     words: &Vocabulary,
     roll: &mut Roll,
     typed: &[(NationId, Square)],
+    guesses: &mut Vec<&'a KeyRow>,
     problems: &mut Problems,
 ) -> Drawing {
     let mut figures = figures(page, field, hints, words, roll);
     palette::match_lines(&mut figures, roll);
+    if words.edition > Edition::First {
+        dots::join(&mut figures, &hints.troops);
+        lookalikes::find_trees(&mut figures);
+    }
     let on_field = || figures.iter().filter(|figure| figure.square.is_some());
     let labelled = on_field().filter_map(|figure| figure.label.nation);
     let present: BTreeSet<NationId> = typed.iter().map(|(nation, _)| *nation).chain(labelled).collect();
     let shades = palette::shades(&figures, &hints.troops);
     let unclaimed = palette::settle(shades, &present, roll, &page.place(field.range), problems);
     warnings::key(&hints.key, &figures, problems);
+    let keyed = on_field().filter(|figure| figure.label.meaning.is_none()).filter_map(|figure| figure.rows.first());
+    guesses.extend(keyed.filter(|row| row.is_guess));
 
     let mut drawing = Drawing { unclaimed: unclaimed.iter().map(|shade| shade.rgb).collect(), ..Drawing::default() };
     let (mut strays, mut stars, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
     for figure in &figures {
         let (shape, role) = (figure.shape, role(figure, roll, &hints.troops));
         match (&role, figure.square, &figure.label.fault) {
+            (Role::Counter(..) | Role::Ground(_), Some(_), _) if shape.is_struck && words.edition > Edition::First => {
+                let fix = "Delete it, or take off the strikethrough.";
+                problems.warn(page.place_of(shape), format!("The words on this shape are crossed out, so it is left out. {fix}"));
+            }
             (_, Some(_), Some(fault)) => problems.error(page.place_of(shape), fault),
+            (Role::Counter(..) | Role::Star, Some(_), _) if shape.cell.is_some() => problems.error(
+                page.place_of(shape),
+                "A picture in a cell cannot be moved or taken off, so it can only be terrain. To make it a counter, right-click it and choose Picture in Cell, then Place over Cells.",
+            ),
+            (Role::Counter(..), ..) if matches!(figure.dots, Dots::Other) => {}
             (&Role::Counter(kind, Some(nation)), Some(square), _) => {
                 let is_in_colour = figure.look.colour.and_then(|rgb| palette::nation_of(rgb, roll));
                 if let Some(other) = is_in_colour.filter(|other| roll.side(*other) != roll.side(nation)) {
@@ -66,12 +85,13 @@ pub fn read(
                 drawing
                     .ground
                     .extend(figure.covered(field, &page.look.geometry).into_iter().map(|square| (square, ground)));
+                drawing.pictured.extend(figure.square.filter(|_| shape.cell.is_some()).map(|square| (square, ground)));
             }
-            (Role::Star, ..) if !is_in_legend(figure, &figures) => stars.push(figure),
+            (Role::Star, ..) if shape.cell.is_none() && !is_in_legend(figure, &figures) => stars.push(figure),
             (Role::Unknown, Some(_), _) => unknown.push(figure),
             _ => {}
         }
-        if !matches!(role, Role::Counter(..)) {
+        if !matches!(role, Role::Counter(..)) && shape.cell.is_none() {
             drawing.fixtures.push(Fixture { bounds: shape.bounds, has_words: !shape.text.is_empty() });
             let by_group =
                 figure.label.group.as_ref().filter(|(ground, _)| matches!(role, Role::Ground(own) if own == *ground));
@@ -107,6 +127,10 @@ pub fn read(
         }
     }
     drawing.unknown = warnings::unknown(page, &unknown, words, roll, problems);
+    // Later on, losses may well leave an army that is mostly generals.
+    if !roll.is_settled || hints.restart {
+        lookalikes::warn(&drawing.counters, (page, &hints.troops), roll, problems);
+    }
 
     roll.settle_edges(field.grid, &troops);
     for star in stars {
@@ -176,7 +200,7 @@ fn role(figure: &Figure, roll: &Roll, troops: &Troops) -> Role {
         Some(Meaning::Reserve) => Role::Star,
         Some(Meaning::Ignore) => Role::Ignored,
         None if figure.look.outline.is("star") => Role::Star,
-        None => match figure.arm.and_then(|arm| Some((arm, troops.of_arm(arm)?))) {
+        None => match figure.arm.filter(|_| !figure.is_tree).and_then(|arm| Some((arm, troops.of_arm(arm)?))) {
             Some((arm, kind)) if in_colour.is_some() || (is_neutral && arm == Arm::General) => {
                 Role::Counter(kind, nation)
             }
@@ -214,11 +238,16 @@ fn troop(figure: &Figure, kind: TypeId, page: &Page, words: &Vocabulary, problem
 
 fn token(figure: &Figure, is_stray: bool) -> Token {
     let label = &figure.label;
+    let dots: Vec<_> =
+        if let Dots::First(others) = &figure.dots { others.iter().copied().cloned().collect() } else { Vec::new() };
+    let is_fragile = figure.is_borderline() || lookalikes::is_like_a_tree(figure.arm, figure.look.colour);
     Token {
         shape: figure.shape.clone(),
         look: figure.look.clone(),
         is_stray,
-        is_fragile: label.meaning.is_none() && figure.is_borderline(),
+        is_fragile: label.meaning.is_none() && is_fragile && dots.is_empty(),
+        is_speck: figure.is_speck,
+        dots,
         label: label.clone(),
     }
 }

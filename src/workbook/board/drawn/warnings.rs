@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Unknown;
 use super::figure::Figure;
-use crate::engine::battle::{Arm, TypeId};
+use crate::engine::battle::{Arm, Terrain, TypeId};
 use crate::problem::{Fix, Problem, Problems};
-use crate::words::listed;
+use crate::words::{Worded, listed};
 use crate::workbook::board::nations::Roll;
 use crate::workbook::board::page::Page;
-use crate::workbook::board::typed::{Vocabulary, terrain_like};
+use crate::workbook::board::typed::{Vocabulary, feature, terrain_like};
 use crate::workbook::board::{Colour, Hue, KeyRow, Look};
+use crate::xlsx::Shape;
 
 /// One warning for each look of shape, with the Key row that would settle it.
 pub fn unknown(
@@ -26,7 +27,7 @@ pub fn unknown(
     for (look, alike) in looks {
         let first = alike[0];
         let (squares, shapes) = alike.iter().filter_map(|figure| Some((figure.square?, figure.shape.id))).unzip();
-        let group = Unknown { look: look.clone(), squares, shapes };
+        let group = Unknown { look: look.clone(), squares, shapes, hint: alike.iter().find_map(|it| hint(it.shape)) };
         let what = match alike.len() {
             1 => format!("This {look} in {}", group.whereabouts()),
             count => format!("This {look}, one of {count} in {},", group.whereabouts()),
@@ -46,9 +47,28 @@ pub fn unknown(
     unknown
 }
 
+/// The terrain that is most like what a shape's words say.
+fn hint(shape: &Shape) -> Option<Terrain> {
+    let like = |words: &String| feature(words).or_else(|| Terrain::from_word(terrain_like(words)?));
+    [&shape.text, &shape.alt_text].into_iter().find_map(like).or_else(|| feature(&shape.name))
+}
+
+/// One warning for all the rows of the Key that are in use and are still only guesses.
+pub fn guesses(mut rows: Vec<&KeyRow>, problems: &mut Problems) {
+    rows.sort_by_key(|row| &row.place);
+    rows.dedup();
+    let what = match rows.len() {
+        0 => return,
+        1 => "The meaning in this row is only a guess".to_owned(),
+        count => format!("The meanings in {count} rows of the Key, from this one on, are only guesses"),
+    };
+    problems
+        .warn(&rows[0].place, format!("{what}. Put right any that is wrong, and take the question mark off the rest."));
+}
+
 /// Why a shape that comes close to being a counter is not one.
 fn why_not_troops(figure: &Figure, roll: &Roll) -> Option<String> {
-    let hue = Hue::of(figure.look.colour?);
+    let hue = Hue::of(figure.look.colour.filter(|_| !figure.is_tree)?);
     if figure.arm? == Arm::General && hue.is_black_or_white() {
         return Some(" It would be a general if it stood with a side's troops.".to_owned());
     }

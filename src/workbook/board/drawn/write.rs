@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::colour_for;
+use super::figure::could_be_stretched;
 use super::formation::{self, holds, overlap};
 use super::wording::Wording;
-use super::{Fixture, Token, stars, stencil};
+use super::{Fixture, Token, dots, lookalikes, stars, stencil};
 use crate::engine::battle::{Arm, Ground, Setup, SideId, Square, Troops};
 use crate::workbook::board::memory::Owner;
 use crate::workbook::board::write::Standing;
 use crate::workbook::board::{Board, Counter, Medium, Memory};
-use crate::xlsx::{self, EMU_PER_PIXEL, Edit, Point, Rect, ShapeId, Size};
+use crate::xlsx::{self, EMU_PER_PIXEL, Edit, Emu, Point, Rect, ShapeId, Size};
 
 /// A counter that is ready to be put in its place.
 struct Piece<'a> {
@@ -19,8 +20,14 @@ struct Piece<'a> {
     size: Size,
     /// Its square and box until now, unless it is new.
     was: Option<(Square, Rect)>,
-    /// What to call it if it shrinks, should that change what it is taken for.
-    name_if_shrunk: Option<String>,
+    /// What to call it should its size change what it is taken for, unless its words settle that.
+    sure_name: Option<String>,
+    /// The size of the shape itself.
+    own_size: Size,
+    /// It is a rectangle that a wider column could turn into another arm.
+    is_elastic: bool,
+    /// If it is a row of dots, each of them and how far it is from the middle.
+    dots: Vec<(ShapeId, Point)>,
     unit: &'a Standing<'a>,
 }
 
@@ -43,8 +50,8 @@ pub fn write(
     let source = &board.source;
     source.drawing.renames.iter().for_each(|(id, name)| edit.set_shape_name(*id, name));
     let kept: BTreeSet<ShapeId> = standing.iter().filter_map(|unit| Some(unit.token?.1.shape.id)).collect();
-    let gone = source.tokens.iter().flatten().map(|token| token.shape.id).filter(|id| !kept.contains(id));
-    gone.for_each(|id| edit.delete_shape(id));
+    let gone = source.tokens.iter().flatten().filter(|token| !kept.contains(&token.shape.id));
+    gone.flat_map(|token| token.dots.iter().chain([&token.shape])).for_each(|shape| edit.delete_shape(shape.id));
     memory.owners.retain(|owner| owner.nation.is_none());
 
     let mut writer = Writer { board, setup, memory, edit, fixtures: source.drawing.fixtures.clone() };
@@ -122,7 +129,13 @@ impl<'a> Writer<'a, '_> {
                 nation: Some(unit.nation.to_owned()),
             });
         }
-        let (bounds, room) = (token.shape.bounds, stencil::text_size(text.as_ref().unwrap_or(&token.shape.text)));
+        let is_row = !token.dots.is_empty();
+        let bounds = if is_row { dots::room(&token.shape, &token.dots) } else { token.shape.bounds };
+        let offset = |dot: &xlsx::Shape| {
+            (dot.id, Point { x: dot.centre.x - bounds.centre().x, y: dot.centre.y - bounds.centre().y })
+        };
+        let dots = token.dots.iter().chain([&token.shape]).filter(|_| is_row).map(offset).collect();
+        let room = stencil::text_size(text.as_ref().unwrap_or(&token.shape.text));
         // Words that do not fit on a shape are put under it.
         let caption = if room.width > bounds.width() { 2 * room.height } else { 0 };
         let most = self.size_of(unit.square);
@@ -130,9 +143,13 @@ impl<'a> Writer<'a, '_> {
             width: bounds.width().max(room.width.min(most.width / 2)),
             height: bounds.height() + caption.min(most.height / 4),
         };
-        let name_if_shrunk =
-            (source.size_matters && token.label.meaning.is_none()).then(|| wording.full_name(is_lonely));
-        Ok(Piece { id, size, was: unit.token.map(|_| (counter.square, bounds)), name_if_shrunk, unit })
+        let sure_name = (token.label.meaning.is_none() && !is_row).then(|| wording.full_name(is_lonely));
+        // A name that ends in a number is Excel's, and no loss.
+        let is_elastic = token.look.outline.is("rectangle")
+            && token.shape.name.ends_with(|c: char| c.is_ascii_digit())
+            && could_be_stretched(Size { width: bounds.width(), height: bounds.height() });
+        let was = unit.token.map(|_| (counter.square, bounds));
+        Ok(Piece { id, size, was, sure_name, own_size: token.shape.size, is_elastic, dots, unit })
     }
 
     /// A counter of the same nation and type that is nobody in particular.
@@ -144,7 +161,9 @@ impl<'a> Writer<'a, '_> {
             .zip(&self.board.source.tokens)
             .filter_map(|(counter, token)| Some((counter, token.as_ref()?)));
         let alike = drawn.filter(|(counter, _)| counter.nation == unit.nation && counter.troop.kind == unit.troop.kind);
-        let plain = alike.filter(|(counter, _)| counter.troop.name.is_none() && unit.troop.name.is_none());
+        let plain = alike.filter(|(counter, token)| {
+            counter.troop.name.is_none() && unit.troop.name.is_none() && token.dots.is_empty()
+        });
         plain.min_by_key(|(_, token)| {
             (
                 token.is_stray,
@@ -170,18 +189,16 @@ impl<'a> Writer<'a, '_> {
         };
         let mut shape =
             stencil::counter(arm, colour, &text, self.size_of(unit.square), self.setup.sides[unit.side].edge, is_alone);
-        // A name overrules the outline, so only where a Key might take that for something else.
-        if self.board.source.has_key {
-            shape.name = title;
+        // A name overrules the outline, so only where that might be taken for something else.
+        if self.board.medium == Medium::Typed {
+            shape.name = format!("{}: {title}", unit.nation);
+        } else if self.board.source.has_key || lookalikes::is_like_a_tree(Some(arm), Some(colour)) {
+            shape.name.clone_from(&title);
         }
-        let size = shape.size;
-        Ok(Piece {
-            id: self.edit.add_shape(self.board.source.sheet, shape)?,
-            size,
-            was: None,
-            name_if_shrunk: None,
-            unit,
-        })
+        let (size, sure_name) = (shape.size, (text.is_empty() && self.board.medium == Medium::Drawn).then_some(title));
+        let is_elastic = matches!(arm, Arm::Infantry | Arm::Cavalry) && could_be_stretched(size);
+        let id = self.edit.add_shape(self.board.source.sheet, shape)?;
+        Ok(Piece { id, size, was: None, sure_name, own_size: size, is_elastic, dots: Vec::new(), unit })
     }
 
     /// Leaves alone a square that nobody has come to, and keeps the formation of a wing that has come whole.
@@ -205,14 +222,31 @@ impl<'a> Writer<'a, '_> {
             formation::arrange(&sizes, rect, edge, &obstacles)
         });
         for (piece, centre) in pieces.iter().zip(formation.centres) {
-            self.edit.move_shape(piece.id, centre);
-            if self.fixtures.iter().any(|fixture| overlap(fixture.bounds, Rect::around(centre, piece.size))) {
-                self.edit.bring_to_front(piece.id);
+            self.put(piece, centre, formation.scale);
+        }
+    }
+
+    fn put(&mut self, piece: &Piece, centre: Point, scale: f64) {
+        let (source, scaled) = (&self.board.source, |length: Emu| (length as f64 * scale) as Emu);
+        let is_covered = self.fixtures.iter().any(|fixture| overlap(fixture.bounds, Rect::around(centre, piece.size)));
+        let whole = piece.dots.is_empty().then_some((piece.id, Point::default()));
+        for (id, offset) in piece.dots.iter().copied().chain(whole) {
+            self.edit.move_shape(id, Point { x: centre.x + scaled(offset.x), y: centre.y + scaled(offset.y) });
+            if is_covered {
+                self.edit.bring_to_front(id);
             }
-            if formation.scale < 1.0 {
-                self.edit.scale_shape(piece.id, formation.scale);
-                piece.name_if_shrunk.iter().for_each(|name| self.edit.set_shape_name(piece.id, name));
+            if scale < 1.0 {
+                self.edit.scale_shape(id, scale);
             }
+        }
+        // A rank of tiny counters would pass for a row of dots. Another program may draw them smaller still.
+        let least = |length: Emu| scaled(length) * 9 / 10;
+        let size = Size { width: least(piece.own_size.width), height: least(piece.own_size.height) };
+        let is_speck = dots::is_speck(size, source.field.square_size(&source.geometry));
+        let column = |aside: Emu| source.geometry.cell_at(Point { x: centre.x + aside, ..centre }).col;
+        let may_stretch = piece.is_elastic && column(-piece.size.width / 2) != column(piece.size.width / 2);
+        if (scale < 1.0 && source.size_matters) || is_speck || may_stretch {
+            piece.sure_name.iter().for_each(|name| self.edit.set_shape_name(piece.id, name));
         }
     }
 
@@ -269,8 +303,9 @@ impl<'a> Writer<'a, '_> {
             let (name, wanted) = (&setup.sides[side].name, usize::from(setup.reserves[side]));
             let stars: Vec<_> = stars_of(Some(side)).collect();
             let mut own = standing.iter().filter(|unit| unit.side == side).peekable();
-            let is_new_army =
-                own.peek().is_some() && own.all(|unit| unit.medium == Medium::Drawn && unit.token.is_none());
+            let is_new_army = board.medium == Medium::Drawn
+                && own.peek().is_some()
+                && own.all(|unit| unit.medium == Medium::Drawn && unit.token.is_none());
             let shows_stars = self.memory.nations[side as usize].has_stars || (is_new_army && wanted > 0);
             if !shows_stars {
                 continue;

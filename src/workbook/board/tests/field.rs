@@ -2,10 +2,13 @@
 
 use super::*;
 
-/// `5x3 B4:P21`.
+/// `5x3 B4:P21`. Paint on the field may be asked about, and nothing else.
 #[track_caller]
 fn field(book: &Book, hints: &Hints) -> String {
-    let board = clean(book, hints);
+    let Reading { board, errors, mut warnings } = reading(book, hints);
+    warnings.retain(|warning| !warning.contains("Shape \"cell\", Colour"));
+    assert_eq!((errors, warnings), (vec![], vec![]));
+    let board = board.unwrap();
     format!("{} {}", board.grid, board.source.field.range)
 }
 
@@ -14,13 +17,6 @@ fn usual(more: impl FnOnce(&mut Worksheet)) -> Book {
         checker(sheet, (3, 1), (5, 3), (3, 6));
         more(sheet);
     })
-}
-
-fn paint(sheet: &mut Worksheet, range: &str, format: &Format) {
-    let xlsx::CellRange { first, last } = xlsx::CellRange::parse(range).unwrap();
-    for (row, col) in (first.row..=last.row).flat_map(|row| (first.col..=last.col).map(move |col| (row, col))) {
-        sheet.write_blank(row, col as u16, format).unwrap();
-    }
 }
 
 #[test]

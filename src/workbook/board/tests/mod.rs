@@ -2,6 +2,9 @@
 
 mod drawn;
 mod field;
+mod inks;
+mod painted;
+mod scenery;
 mod typed;
 mod writing;
 
@@ -48,6 +51,41 @@ fn shade(colour: u32) -> Format {
 
 fn boxed() -> Format {
     Format::new().set_border(FormatBorder::Thin)
+}
+
+fn paint(sheet: &mut Worksheet, range: &str, format: &Format) {
+    let xlsx::CellRange { first, last } = xlsx::CellRange::parse(range).unwrap();
+    for (row, col) in (first.row..=last.row).flat_map(|row| (first.col..=last.col).map(move |col| (row, col))) {
+        sheet.write_blank(row, col as u16, format).unwrap();
+    }
+}
+
+/// Hints with a Key of these rows.
+fn keyed(rows: &[[&str; 4]]) -> Hints {
+    let row = |(index, cells): (u32, &[&str; 4])| {
+        KeyRow::read(Location::cells("Key", xlsx::CellRef::new(index, 0)), *cells, &bare().troops).unwrap().unwrap()
+    };
+    Hints { key: (1..).zip(rows).map(row).collect(), ..bare() }
+}
+
+/// `woods b1 and c3`, or `- b1` with no guess, for each thing that is unknown.
+fn guesses(board: &Board) -> Vec<String> {
+    let guess = |(group, guess): (&Unknown, Option<Terrain>)| {
+        format!("{} {}", guess.map_or("-".to_owned(), |it| it.to_string()), group.whereabouts())
+    };
+    let mut guesses: Vec<String> = board.unknown().map(guess).collect();
+    guesses.sort();
+    guesses
+}
+
+/// The position with the wings of these squares moved.
+fn marched(board: &Board, moves: &[(&str, &str)]) -> Setup {
+    let mut setup = setup_of(board);
+    for unit in &mut setup.units {
+        let to = moves.iter().find(|(from, _)| Square::parse(from) == unit.place.square());
+        unit.place = to.map_or(unit.place, |(_, to)| Place::At(Square::parse(to).unwrap()));
+    }
+    setup
 }
 
 /// Squares of `across` by `down` cells in two greens, from the given cell.

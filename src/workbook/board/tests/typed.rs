@@ -89,7 +89,7 @@ fn terrain_is_told_from_remarks_about_it() {
 #[test]
 fn a_note_that_may_be_a_slip_is_warned_of() {
     assert_one(&square("Wodos", &bare()).warnings, &["Board!C3", "Did you mean \"woods\"?"]);
-    for text in ["3 Inf", "Blue 3 Inf", "Blue: Inf; 2 Cav", "Blue - 2 Cav", "Gen Hatch"] {
+    for text in ["3 Inf", "Green 3 Inf", "Blue: Inf; 2 Cav", "Lost - 2 Cav", "Gen Hatch"] {
         assert_one(&square(text, &bare()).warnings, &["looks like troops"]);
     }
 }
@@ -163,4 +163,95 @@ fn a_general_called_hill_leaves_hills_as_they_are() {
     };
     let board = clean(&typed_book(&[("a1", "Hill\nBlue: Inf, Hill")]), &Hints { units: vec![hill], ..bare() });
     assert_eq!((terrain(&board), &units(&board)[0]), (vec!["a1 hill".to_owned()], &"a1 Blue general Hill".to_owned()));
+}
+
+#[test]
+fn a_side_needs_no_colon() {
+    for text in [
+        "Blue 2 Inf, Cav",
+        "blue - 2 Inf, Cav",
+        "Blue–2 Inf & Cav",
+        "2 Inf, Cav (Blue)",
+        "2 Inf, Cav - Blue",
+        "Woods, Blue 2 Inf; Blue Cav",
+        "Blue 2 Inf,\nCav",
+    ] {
+        assert_eq!(troops_in(text, &bare()), ["cavalry", "infantry", "infantry"], "{text}");
+    }
+    for remark in ["Blue general wounded", "Blue Ridge", "Blue must hold"] {
+        assert_eq!(units(&square(remark, &bare()).board.unwrap()).len(), 2, "{remark}");
+    }
+}
+
+#[test]
+fn sides_that_never_have_a_colon_are_found_by_any_name() {
+    let book = typed_book(&[("a1", "Scots Cav"), ("b1", "Scots 2 Inf"), ("c3", "Art (New Model)")]);
+    let expected = ["a1 Scots cavalry", "b1 Scots infantry", "b1 Scots infantry", "c3 New Model artillery"];
+    assert_eq!(units(&clean(&book, &bare())), expected);
+    let read = reading(&typed_book(&[("a1", "Heavy Cav"), ("c3", "Lost 2 Inf")]), &bare());
+    assert!(read.board.unwrap().nations.is_empty());
+}
+
+#[test]
+fn a_side_that_only_its_shapes_name_needs_no_colon_either() {
+    let drawn = drawn_book([]);
+    let book = edited(&drawn, |edit| edit.set_cell(drawn.sheets()[0].id, xlsx::CellRef::new(3, 1), "Blue Cav"));
+    assert_eq!(units(&clean(&book, &bare()))[0], "a1 Blue cavalry");
+}
+
+#[test]
+fn a_general_does_not_swallow_the_next_item() {
+    for text in ["Blue: Gen Hatch / Art", "Blue: Gen Hatch/Art", "Blue: Gen Hatch | Art"] {
+        assert_eq!(troops_in(text, &bare()), ["artillery", "general Hatch"], "{text}");
+    }
+    for text in ["Blue: Gen Hatch Art", "Blue: Gen Hatch - Art", "Blue: Gen Hatch with guns"] {
+        assert_one(&square(text, &bare()).warnings, &["Board!C3", "one general", "comma"]);
+    }
+    assert_eq!(troops_in("Blue: Gen Pike, Gen \"Zebulon Pike\"", &bare()), ["general Pike", "general Zebulon Pike"]);
+    let general = UnitSetup {
+        name: Some("Zebulon Pike".to_owned()),
+        ..UnitSetup::new(SideId::First, "Blue", "general", Place::At(Square::default()))
+    };
+    assert_eq!(square_text(Ground::OPEN, [&general], &bare().troops), "Blue: Gen \"Zebulon Pike\"");
+}
+
+#[test]
+fn a_word_is_not_the_plural_of_an_abbreviation() {
+    assert_one(&square("Blue: Inf, 3 miles", &bare()).errors, &["\"3 miles\" is not a troop type"]);
+    assert_one(&square("Blue: caves", &bare()).errors, &["\"caves\" is not a troop type"]);
+    assert!(troops_in("3 miles to York", &bare()).is_empty());
+}
+
+#[test]
+fn a_feature_that_the_rules_lack_is_warned_of_unless_its_square_has_terrain() {
+    for (text, like) in [("Redoubt", "camp"), ("The Old Mill", "town"), ("trenches", "camp"), ("High ground", "hill")] {
+        assert_one(&square(text, &bare()).warnings, &["Board!C3", text, "b2 is open ground", like]);
+    }
+    assert_one(&square("Terrain: lava", &bare()).warnings, &["no terrain"]);
+    for text in ["Redoubt\nCamp", "Note: redoubt", "hold the redoubt", "keep still"] {
+        assert!(troops_in(text, &bare()).is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn the_notes_that_are_kept_are_listed() {
+    let board = square("Woods\nBlue: Inf; hold until dusk\nWeather: fog\nNote: wagons", &bare()).board.unwrap();
+    let notes: Vec<String> = board.notes().map(|(square, note)| format!("{square} {note}")).collect();
+    assert_eq!(notes, ["b2 hold until dusk", "b2 Weather: fog", "b2 Note: wagons"]);
+}
+
+#[test]
+fn a_battle_begun_under_the_first_edition_keeps_its_reading() {
+    let begun = |book: &Book| {
+        let memory = reading(book, &bare()).board.unwrap().memory();
+        Hints { memory: Some(Memory { edition: memory::Edition::First, ..memory }), ..bare() }
+    };
+    let book = typed_book(&[("a1", "Blue: Inf, Gen Hatch / Art"), ("e3", "Red: Inf")]);
+    let Reading { board, warnings, .. } = reading(&book, &begun(&book));
+    assert_eq!(units(&board.unwrap()), ["a1 Blue general Hatch / Art", "a1 Blue infantry", "e3 Red infantry"]);
+    assert!(warnings.iter().any(|it| it.contains("earlier release") && it.contains("a1 differently")), "{warnings:?}");
+    assert_eq!(clean(&book, &Hints { restart: true, ..begun(&book) }).counters.len(), 4);
+
+    let plain = typed_book(&[("a1", "Blue: Inf"), ("e3", "Red: Inf")]);
+    assert_eq!(clean(&plain, &begun(&plain)).memory().edition, memory::Edition::Second);
 }

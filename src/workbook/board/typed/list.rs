@@ -6,6 +6,7 @@ use super::{read_terrain, top_level};
 use crate::engine::battle::{Arm, Condition, MOST_UNITS, Quality, Troops, TypeId};
 use crate::words::{Worded, closest, fold, same, suggestion, whole_number};
 use crate::workbook::board::ListedUnit;
+use crate::workbook::board::memory::Edition;
 
 /// A name on Units may hold this many commas and "and"s.
 const MOST_JOINS: usize = 5;
@@ -44,6 +45,7 @@ impl From<String> for Fault {
 pub struct Vocabulary {
     pub troops: Troops,
     pub units: Vec<ListedUnit>,
+    pub(in crate::workbook::board) edition: Edition,
     by_name: HashMap<String, Vec<usize>>,
 }
 
@@ -57,12 +59,12 @@ impl Vocabulary {
             }
         }
         by_name.remove("");
-        Self { troops: troops.clone(), units: units.to_vec(), by_name }
+        Self { troops: troops.clone(), units: units.to_vec(), edition: Edition::Second, by_name }
     }
 
     /// Reads a list, item by item.
     pub fn list(&self, text: &str, nation: Option<&str>) -> Vec<Result<Item, Fault>> {
-        let parts = split_items(text);
+        let parts = split_items(text, self.edition);
         let mut items = Vec::new();
         let mut next = 0;
         while let Some(part) = parts.get(next) {
@@ -201,8 +203,8 @@ impl Vocabulary {
         if let Some(name) = after_rank(text) {
             // `Gen Hatch 2 Inf` has lost a comma, and must not pass for one man's name.
             let words: Vec<&str> = name.split(' ').collect();
-            let runs_on =
-                words.windows(2).any(|pair| pair[0].parse::<u16>().is_ok() && self.troops.find(pair[1]).is_some());
+            let runs_on = split_items(name, self.edition).len() > split_items(name, Edition::First).len()
+                || words.windows(2).any(|pair| pair[0].parse::<u16>().is_ok() && self.troops.find(pair[1]).is_some());
             // A full stop ends the list, unless it ends `Jr.` or an initial.
             let name = if words.last().is_some_and(|last| last.len() > 4) { name.trim_end_matches('.') } else { name };
             return (!runs_on).then(|| plain(Troops::GENERAL, Some(name), condition));
@@ -210,6 +212,12 @@ impl Vocabulary {
         let (quality, rest) = text.split_once(' ')?;
         condition.quality = Quality::from_word(quality)?;
         Some(plain(unit(rest)?, None, condition))
+    }
+
+    /// The troops that a general's name may have swallowed: the `Art` of `Hatch - Art`.
+    pub fn swallowed_by<'n>(&self, name: &'n str) -> Option<&'n str> {
+        let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        words.skip(1).find(|word| self.troops.find(word).is_some())
     }
 
     fn known_words(&self) -> impl Iterator<Item = &str> {
@@ -286,13 +294,16 @@ fn split_count(text: &str) -> Option<(usize, &str)> {
     NUMBERS.iter().position(|number| number.eq_ignore_ascii_case(word)).map(|index| (index + 1, rest))
 }
 
-/// Where the items lie: between commas, "and", "&" and "+".
-fn split_items(text: &str) -> Vec<std::ops::Range<usize>> {
+/// Where the items lie: between commas, strokes, "and", "&" and "+".
+fn split_items(text: &str, edition: Edition) -> Vec<std::ops::Range<usize>> {
     let mut parts = Vec::new();
     let mut start = 0;
     for (at, letter) in top_level(text) {
         let is_and = || text.get(at..at + 5).is_some_and(|word| word.eq_ignore_ascii_case(" and "));
+        let is_digit = |c: char| c.is_ascii_digit();
+        let is_fraction = || text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit);
         let width = match letter {
+            '/' | '|' | '\\' if edition > Edition::First && !is_fraction() => 1,
             ',' | '&' | '+' => 1,
             ' ' if is_and() => 4,
             _ => continue,

@@ -1,8 +1,11 @@
 //! Squares whose terrain and troops are typed in cells.
 
+mod inked;
 mod list;
 mod phrase;
 mod read;
+mod reink;
+mod sides;
 mod terrain;
 mod text;
 mod write;
@@ -11,8 +14,9 @@ use unicode_normalization::UnicodeNormalization;
 
 pub use list::Troop;
 pub(super) use list::{Vocabulary, split_brackets};
-pub(super) use read::{TypedCell, read_cells};
-pub(super) use terrain::{read_terrain, terrain_like};
+pub(super) use read::{TypedCell, find_features, read_cells};
+pub(super) use sides::{Inference, Reach};
+pub(super) use terrain::{feature, read_terrain, terrain_like};
 pub(super) use text::is_note;
 pub(super) use write::write_cells;
 

@@ -39,7 +39,9 @@ impl Vocabulary {
                     && (read.name == troop.name
                         || (read.listed.is_some() && read.listed == self.listed(&name, Some(nation))))
             };
+            let is_doubtful = troop.kind == Troops::GENERAL && self.swallowed_by(&name).is_some() && !self.lists(&name);
             !text.contains([';', ':'])
+                && !is_doubtful
                 && read_terrain(text).is_none()
                 && matches!(&read[..], [Ok((1, read))] if is_it(read))
         };

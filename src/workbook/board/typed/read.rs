@@ -1,13 +1,16 @@
 //! Reading every cell of the field, and looking round it for troops that have strayed.
 
-use super::Vocabulary;
-use super::text::{Reader, Text};
-use crate::engine::battle::Square;
+use std::collections::BTreeMap;
+
+use super::text::{Reader, Text, short};
+use super::{Inference, Reach, Vocabulary, feature};
+use crate::engine::battle::{Ground, Square};
 use crate::problem::Problems;
 use crate::workbook::board::field::Field;
+use crate::workbook::board::memory::Edition;
 use crate::workbook::board::nations::Roll;
 use crate::workbook::board::page::Page;
-use crate::xlsx::{Cell, CellRef, Value};
+use crate::xlsx::{Cell, CellRef, Inks, Value};
 
 /// A cell of the field that holds something.
 #[derive(Clone, Debug)]
@@ -18,13 +21,17 @@ pub struct TypedCell {
     pub formula: Option<String>,
     /// It holds a number or the like, which would not survive being added to.
     pub is_number: bool,
+    /// It holds a picture, and so no words.
+    pub is_picture: bool,
+    /// It held a picture of this terrain when the battle was last saved, which another program has lost.
+    pub lost_picture: Option<Ground>,
 }
 
-/// The cells of the field, square by square.
+/// The cells of the field, square by square. `pictured` is the terrain that pictures in cells last stood for.
 pub fn read_cells(
-    page: &Page,
-    field: &Field,
-    words: &Vocabulary,
+    (page, field): (&Page, &Field),
+    (words, inference): (&Vocabulary, &Inference),
+    pictured: &[(Square, Ground)],
     roll: &mut Roll,
     problems: &mut Problems,
 ) -> Vec<TypedCell> {
@@ -33,19 +40,29 @@ pub fn read_cells(
     // Merging can leave text in the cells that it hides, and the player cannot see that.
     cells.retain(|(_, cell)| page.block_of(cell.at).first == cell.at);
     cells.sort_by_key(|(square, _)| *square);
-    if !roll.is_closed {
+    let is_learning = !roll.is_closed || inference.reach > Reach::Known;
+    let mut reader = Reader { words, roll, inference, open: None };
+    if is_learning {
         // Learn the sides first, so that a slip is found whichever square it is in.
-        read_all(&cells, words, roll);
+        read_all(page, &cells, pictured, &mut reader);
     }
-    let typed = read_all(&cells, words, roll);
-    for ((_, cell), typed) in cells.iter().zip(&typed) {
+    let typed = read_all(page, &cells, pictured, &mut reader);
+    for ((_, cell), typed) in cells.iter().zip(&typed).filter(|(_, typed)| !typed.is_picture) {
         let place = || page.place(cell.at);
-        match &cell.value {
-            Value::Uncalculated => problems.error(
+        match (&cell.value, typed.lost_picture) {
+            (_, Some(ground)) => problems.warn(
+                place(),
+                format!("The picture in this cell was lost when the workbook was last saved. It still counts as {ground}. Put it back, or type \"{ground}\" in its place."),
+            ),
+            (Value::Uncalculated, _) => problems.error(
                 place(),
                 "This formula has no stored value. Open the workbook in Excel or LibreOffice and save it, or type the text in its place.",
             ),
-            Value::Error(error) => problems.error(place(), format!("This cell shows {error}, so what is in its square is unknown. Mend the formula, or type the text in its place.")),
+            (Value::Error(error), _) => {
+                let has_formula = cell.formula.as_ref().is_some_and(|formula| formula != error);
+                let fix = if has_formula { "Mend the formula" } else { "If it held a picture, put that back" };
+                problems.error(place(), format!("This cell shows {error}, so what is in its square is unknown. {fix}, or type the text in its place."));
+            }
             _ => {}
         }
         typed.text.errors.iter().for_each(|message| problems.error(place(), message));
@@ -55,35 +72,72 @@ pub fn read_cells(
     typed
 }
 
-fn read_all(cells: &[(Square, &Cell)], words: &Vocabulary, roll: &mut Roll) -> Vec<TypedCell> {
-    let mut reader = Reader { words, roll, open: None };
-    let mut typed = Vec::new();
+fn inks(page: &Page, at: CellRef, words: &Vocabulary) -> Inks {
+    if words.edition > Edition::First { page.inks(at) } else { Inks::default() }
+}
+
+fn read_all(
+    page: &Page,
+    cells: &[(Square, &Cell)],
+    pictured: &[(Square, Ground)],
+    reader: &mut Reader,
+) -> Vec<TypedCell> {
+    let (pictures, mut typed) = (page.pictured(), Vec::new());
     for square in cells.chunk_by(|(a, _), (b, _)| a == b) {
         reader.open = None;
-        typed.extend(square.iter().map(|(square, cell)| TypedCell {
-            at: cell.at,
-            square: *square,
-            text: reader.read(&cell.value.to_string()),
-            formula: cell.formula.clone(),
-            is_number: !matches!(cell.value, Value::Text(_)),
+        typed.extend(square.iter().map(|&(square, cell)| {
+            let is_picture = pictures.contains(&cell.at);
+            let is_broken = !is_picture && matches!(cell.value, Value::Error(_));
+            let lost_picture = pictured.iter().find(|(at, _)| is_broken && *at == square).map(|(_, ground)| *ground);
+            let text = match lost_picture {
+                _ if is_picture => Text::default(),
+                Some(ground) => reader.read(&super::terrain_text(ground), &Inks::default()),
+                None => reader.read(&cell.value.to_string(), &inks(page, cell.at, reader.words)),
+            };
+            let formula = cell.formula.clone().filter(|_| lost_picture.is_none());
+            let is_number = !matches!(cell.value, Value::Text(_));
+            TypedCell { at: cell.at, square, text, formula, is_number, is_picture, lost_picture }
         }));
     }
     typed
 }
 
+/// Warns of notes such as `Redoubt`, in squares that nothing else gives any terrain.
+pub fn find_features(page: &Page, cells: &[TypedCell], ground: &BTreeMap<Square, Ground>, problems: &mut Problems) {
+    for cell in cells.iter().filter(|cell| !ground.contains_key(&cell.square)) {
+        let notes = cell.text.notes.iter().filter(|note| !note.contains(':'));
+        for (note, like) in notes.filter_map(|note| Some((short(note), feature(note)?))) {
+            let fix =
+                format!("The nearest is \"{like}\": add that on a line of its own, or start this with \"Note:\".");
+            let square = cell.square;
+            problems.warn(
+                page.place(cell.at),
+                format!("\"{note}\" is no terrain that the rules know, so {square} is open ground. {fix}"),
+            );
+        }
+    }
+}
+
 fn find_strays(page: &Page, field: &Field, words: &Vocabulary, roll: &Roll, problems: &mut Problems) {
     for cell in page.cells_in(field.surroundings()).filter(|cell| !field.range.contains(cell.at)) {
         let Value::Text(text) = &cell.value else { continue };
-        if !text.contains([':', '：']) {
+        // Without a colon or a count, it is more likely the caption of a legend.
+        let has_colon = text.contains([':', '：']);
+        if !has_colon && !text.contains(|c: char| c.is_ascii_digit()) {
             continue;
         }
-        let text = Reader { words, roll: &mut roll.clone(), open: None }.read(text);
+        let mut reader = Reader { words, roll: &mut roll.clone(), inference: &Inference::default(), open: None };
+        let text = reader.read(text, &inks(page, cell.at, words));
         if text.troops.iter().any(|(nation, _)| *nation < roll.nations.len() || roll.nations.len() < 2) {
             let message = format!(
                 "These troops are just outside the field, which is {}. Move them onto it, or well away from it if they are not in this battle.",
                 field.range
             );
-            problems.error(page.place(cell.at), message);
+            if has_colon {
+                problems.error(page.place(cell.at), message)
+            } else {
+                problems.warn(page.place(cell.at), message)
+            }
         }
     }
 }

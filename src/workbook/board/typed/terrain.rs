@@ -1,7 +1,7 @@
 //! Terrain as players name it: `Woods`, `Blackwood Forest`, `River Tweed`, `Woods, Hill`.
 
 use crate::engine::battle::{Ground, Terrain};
-use crate::words::{Worded, closest, fold, same};
+use crate::words::{Worded, closest, fold, same, same_folded};
 
 /// Words that make a phrase a remark about a place, and not the name of one.
 const REMARKS: &str = "a an at in on to by of for from into onto over under near behind beyond beside past across along \
@@ -9,6 +9,49 @@ const REMARKS: &str = "a an at in on to by of for from into onto over under near
     attacks guard guards reach cross capture seize burn avoid leave enter watch keep use find search blow destroy \
     gen general col colonel lord sir captain major";
 const OPEN: [&str; 7] = ["open", "open ground", "open field", "clear", "plain", "no mans land", "road"];
+
+/// Things on battlefields that the rules have no terrain for, by the terrain that is most like them.
+const FEATURES: [(Terrain, &str); 8] = [
+    (
+        Terrain::Camp,
+        "redoubt fort fortress fortification earthwork entrenchment trench breastwork fieldwork fleche redan lunette \
+         sconce bastion rampart stockade palisade barricade blockhouse bunker emplacement gabion sangar laager kraal \
+         zariba bivouac baggage",
+    ),
+    (
+        Terrain::Town,
+        "castle keep tower city mill windmill watermill manor chateau mansion abbey priory monastery convent chapel \
+         temple inn tavern barn cottage hut cabin farmhouse farmstead homestead hacienda ruin settlement",
+    ),
+    (Terrain::Woods, "jungle grove thicket spinney coppice plantation pines timber"),
+    (Terrain::Hill, "mountain mount hillock hilltop mound slope crest plateau escarpment bluff kopje dune highground"),
+    (
+        Terrain::Rough,
+        "rock boulder crag cave quarry ravine gully gorge mud mire fen moor heath marshland wetland morass brush bush \
+         bramble gorse reed sand rubble crater abatis wire stakes",
+    ),
+    (
+        Terrain::Enclosure,
+        "ditch dyke vineyard garden paddock crop corn cornfield wheat wheatfield cemetery graveyard churchyard bocage",
+    ),
+    (Terrain::River, "canal moat beck rivulet water"),
+    (Terrain::Impassable, "sea ocean pond pool loch lagoon mere chasm precipice"),
+];
+
+/// The terrain that is most like a thing such as `Redoubt` or `the old mill`.
+pub fn feature(text: &str) -> Option<Terrain> {
+    let name = text.split('(').next()?;
+    let words: Vec<String> = name.split([' ', ',', '-', '/']).map(fold).filter(|it| !it.is_empty()).take(5).collect();
+    let is_remark = |word: &String| REMARKS.split_whitespace().any(|remark| remark == word && remark != "keep");
+    if words.len() > 4 || words.iter().any(is_remark) || words.len() > 1 && words[0] == "keep" {
+        return None;
+    }
+    let like = |word: &String| {
+        let found = FEATURES.iter().find(|(_, things)| things.split_whitespace().any(|it| same_folded(it, word)));
+        found.map(|(terrain, _)| *terrain)
+    };
+    words.iter().rev().find_map(like).or_else(|| like(&words.concat()))
+}
 
 /// The terrain that the whole text names, if it names nothing else.
 pub fn read_terrain(text: &str) -> Option<Ground> {

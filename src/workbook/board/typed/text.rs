@@ -1,10 +1,16 @@
 //! The text of one cell, cut into terrain, troops and the player's notes, and put together again with other troops.
 
+use std::ops::Range;
+
+use super::inked::Inked;
 use super::list::Item;
-use super::{Vocabulary, read_terrain, terrain_like, tidy, top_level};
-use crate::engine::battle::{Ground, Terrain};
+use super::sides::{Inference, Named};
+use super::{Vocabulary, feature, read_terrain, terrain_like, tidy, top_level};
+use crate::engine::battle::{Ground, Rgb, Terrain, Troops};
 use crate::words::{Worded, closest, fold, same};
+use crate::workbook::board::memory::Edition;
 use crate::workbook::board::nations::{NationId, Roll};
+use crate::xlsx::Inks;
 
 /// What comes before the colon of a note, and so is never a side.
 const NOTES: [&str; 10] = ["note", "nb", "remark", "comment", "memo", "reminder", "todo", "example", "eg", "order"];
@@ -27,6 +33,11 @@ pub struct Text {
     pieces: Vec<Piece>,
     pub ground: Ground,
     pub troops: Vec<(NationId, Item)>,
+    pub notes: Vec<String>,
+    /// One of the notes would be troops if its side were known.
+    pub lacks_side: bool,
+    /// What a rewriting keeps that is crossed out: each piece, and where in it.
+    pub struck: Vec<(String, Vec<Range<usize>>)>,
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
 }
@@ -43,29 +54,48 @@ pub struct OpenList {
 pub struct Reader<'a> {
     pub words: &'a Vocabulary,
     pub roll: &'a mut Roll,
+    pub inference: &'a Inference,
     pub open: Option<OpenList>,
 }
 
 impl Reader<'_> {
-    pub fn read(&mut self, cell: &str) -> Text {
-        let mut text = Text::default();
+    pub fn read(&mut self, cell: &str, inks: &Inks) -> Text {
+        let (mut text, mut inks) = (Text::default(), inks.letters());
         let cell = cell.replace("_x000D_", "\r").replace("\r\n", "\n");
         for line in cell.split(['\n', '\r', '\u{B}', '\u{2028}', '\u{2029}']) {
-            let ends = top_level(line).filter(|(_, letter)| matches!(letter, ';' | '；'));
             let mut start = 0;
-            for (end, width) in ends.map(|(at, letter)| (at, letter.len_utf8())).chain([(line.len(), 0)]) {
+            for (end, width) in semicolons(line).chain([(line.len(), 0)]) {
                 let typed = &line[start..end];
-                let lead = self.piece(tidy(typed).trim(), &mut text);
-                let (has_troops, starts_line) = (lead.is_some(), start == 0);
-                text.pieces.push(Piece { kept: lead.unwrap_or_else(|| typed.to_owned()), has_troops, starts_line });
+                let inked = Inked::new(typed, &mut inks);
+                // The semicolon has an ink too.
+                inks.by_ref().take(width.min(1)).for_each(drop);
+                // In a cell that names a side, colour is only ornament.
+                let ink =
+                    inked.colour.filter(|_| text.troops.iter().all(|(id, _)| self.roll.nations[*id].ink.is_some()));
+                let lead = self.piece(tidy(&inked.live).trim(), ink, &mut text);
+                let struck: Vec<&str> = inked.struck.iter().map(|words| &typed[words.clone()]).collect();
+                text.warnings.extend(struck.iter().filter_map(|words| self.left_out(words)));
+                text.keep(typed, lead, &inked.struck, start == 0);
                 start = end + width;
             }
         }
         text
     }
 
+    /// The warning for crossed-out words that would have counted.
+    fn left_out(&self, words: &str) -> Option<String> {
+        let words = tidy(words.trim_matches([',', ' ']));
+        let list = words.rsplit(':').next().unwrap_or(&words).trim();
+        (self.looks_like_troops(list) || read_terrain(&words).is_some_and(|ground| !ground.is_open())).then(|| {
+            format!(
+                "\"{}\" is crossed out, so it is left out. Delete it, or take off the strikethrough.",
+                short(&words)
+            )
+        })
+    }
+
     /// Takes in one piece. If it is troops, gives the terrain that stood before them.
-    fn piece(&mut self, piece: &str, text: &mut Text) -> Option<String> {
+    fn piece(&mut self, piece: &str, ink: Option<Rgb>, text: &mut Text) -> Option<String> {
         if piece.is_empty() {
             return None;
         }
@@ -94,19 +124,38 @@ impl Reader<'_> {
             is_troops
                 || (ground.is_none() && !piece.starts_with('(') && (open.has_comma || self.looks_like_troops(piece)))
         };
-        match (open.filter(is_due), ground) {
+        let open = open.filter(is_due);
+        if self.words.edition > Edition::First && ground.is_none() {
+            if let Some(Named { lead, ground, nation, list }) =
+                (!is_troops).then(|| self.named_without_colon(piece)).flatten()
+            {
+                text.ground = text.ground.iter().chain(ground.iter()).collect();
+                self.troops(nation, list, false, text);
+                return Some(lead.to_owned());
+            }
+            if let Some(nation) = ink.filter(|_| is_troops && open.is_none()).and_then(|ink| self.inked_in(ink, piece))
+            {
+                self.troops(nation, piece, false, text);
+                return Some(String::new());
+            }
+        }
+        match (open, ground) {
             (Some(open), _) => {
                 self.troops(open.nation, piece, open.is_column, text);
                 return Some(String::new());
             }
             (None, Some(ground)) => text.ground = text.ground.iter().chain(ground.iter()).collect(),
-            (None, None) => text.warnings.extend(self.doubt(piece)),
+            (None, None) => {
+                text.notes.push(piece.to_owned());
+                text.lacks_side |= self.ends_in_troops(piece);
+                text.warnings.extend(self.doubt(piece));
+            }
         }
         None
     }
 
     /// The nation that ends `head`, and any terrain before it: `Woods, Bluderia`.
-    fn known_side<'t>(&self, head: &'t str) -> Option<(&'t str, Ground, NationId)> {
+    pub(super) fn known_side<'t>(&self, head: &'t str) -> Option<(&'t str, Ground, NationId)> {
         let whole = self.roll.find(head).map(|nation| ("", Ground::OPEN, nation));
         whole.or_else(|| {
             head.rmatch_indices([' ', ',', ':']).take(5).find_map(|(at, _)| {
@@ -120,6 +169,7 @@ impl Reader<'_> {
     fn headed(&mut self, piece: &str, head: &str, rest: &str, text: &mut Text) -> Option<String> {
         let items = self.words.list(rest, None);
         if is_note(head) || fold(head).is_empty() {
+            text.notes.push(piece.to_owned());
             if self.reads_as_troops(rest) {
                 text.warnings.push(format!(
                     "\"{}\" is kept as a note. If these are troops, put their side's name before the colon.",
@@ -142,10 +192,12 @@ impl Reader<'_> {
         if !is_list && !is_slip {
             let fix = match read_terrain(rest) {
                 Some(_) => Some("If it is terrain, put the terrain on a line of its own."),
+                None if same(head, "terrain") => Some("It is no terrain that the rules know."),
                 None => self
                     .looks_like_troops(rest)
                     .then_some("It looks like troops. If it is not, start it with \"Note:\"."),
             };
+            text.notes.push(piece.to_owned());
             text.warnings.extend(fix.map(|fix| format!("\"{}\" is kept as a note. {fix}", short(piece))));
             return None;
         }
@@ -166,7 +218,10 @@ impl Reader<'_> {
         let is_nobody = matches!(fold(list).as_str(), "none" | "empty" | "nil");
         for item in self.words.list(if is_nobody { "" } else { list }, Some(self.roll.name(nation))) {
             match item {
-                Ok(item) => text.troops.push((nation, item)),
+                Ok(item) => {
+                    text.warnings.extend(self.swallowing(&item, list));
+                    text.troops.push((nation, item));
+                }
                 Err(fault) => text.errors.push(self.words.explain(fault)),
             }
         }
@@ -174,7 +229,24 @@ impl Reader<'_> {
         self.open = (has_comma || is_column).then_some(OpenList { nation, is_column, has_comma });
     }
 
-    fn reads_as_troops(&self, piece: &str) -> bool {
+    /// The warning for a general whose name may have run on into the next item.
+    fn swallowing(&self, (_, troop): &Item, list: &str) -> Option<String> {
+        let name = troop.name.as_deref().filter(|_| troop.kind == Troops::GENERAL && troop.listed.is_none())?;
+        let word =
+            self.words.swallowed_by(name).filter(|_| !list.contains(&format!("\"{}\"", name.replace('"', "\"\""))))?;
+        Some(format!(
+            "\"{name}\" is taken as the name of one general. If \"{word}\" is troops, put a comma before it. If not, put the name in quotes."
+        ))
+    }
+
+    /// Whether it is troops but for what may be a side's name at either end.
+    fn ends_in_troops(&self, piece: &str) -> bool {
+        let cuts = piece.match_indices([' ', '-', '(']).take(6);
+        let lists = cuts.flat_map(|(at, _)| [&piece[..at], &piece[at + 1..]]).chain([piece]);
+        !piece.starts_with('(') && lists.into_iter().any(|list| self.reads_as_troops(list))
+    }
+
+    pub(super) fn reads_as_troops(&self, piece: &str) -> bool {
         let items = self.words.list(piece, None);
         !items.is_empty() && items.iter().all(Result::is_ok)
     }
@@ -199,16 +271,44 @@ impl Reader<'_> {
                  as in \"{side}: 2 Inf, 1 Cav\". To keep the note without this warning, start it with \"Note:\"."
             ));
         }
-        let near = terrain_like(piece)?;
+        let near = terrain_like(piece).filter(|_| feature(piece).is_none())?;
         Some(format!("\"{shown}\" is kept as a note. Did you mean \"{near}\"? If not, start it with \"Note:\"."))
     }
 }
 
-fn short(text: &str) -> String {
+/// The pieces of a text that we have put together, each with the semicolon or line break that ends it.
+pub fn pieces(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive('\n').flat_map(|line| {
+        let ends = semicolons(line).map(|(at, width)| at + width).chain([line.len()]);
+        ends.scan(0, move |start, end| Some(&line[std::mem::replace(start, end)..end]))
+    })
+}
+
+/// Where each is, and its length.
+fn semicolons(line: &str) -> impl Iterator<Item = (usize, usize)> {
+    top_level(line).filter(|(_, letter)| matches!(letter, ';' | '；')).map(|(at, letter)| (at, letter.len_utf8()))
+}
+
+pub fn short(text: &str) -> String {
     text.trim().chars().take(60).collect()
 }
 
 impl Text {
+    /// Adds a piece as it was typed or, if it is troops, their `lead` and those that are crossed out.
+    fn keep(&mut self, typed: &str, lead: Option<String>, struck: &[Range<usize>], starts_line: bool) {
+        let Some(lead) = lead else {
+            let indent = typed.len() - typed.trim_start().len();
+            let struck: Vec<_> = struck.iter().map(|words| words.start - indent..words.end - indent).collect();
+            self.struck.extend((!struck.is_empty()).then(|| (typed.trim().to_owned(), struck)));
+            return self.pieces.push(Piece { kept: typed.to_owned(), has_troops: false, starts_line });
+        };
+        self.pieces.push(Piece { kept: lead, has_troops: true, starts_line });
+        let struck = struck.iter().map(|words| typed[words.clone()].trim_matches([',', ' ']));
+        for words in struck.filter(|words| words.contains(char::is_alphabetic)) {
+            self.keep(words, None, std::slice::from_ref(&(0..words.len())), false);
+        }
+    }
+
     pub fn has_troops(&self) -> bool {
         self.pieces.iter().any(|piece| piece.has_troops)
     }

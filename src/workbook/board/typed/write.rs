@@ -58,6 +58,9 @@ pub fn write_cells(
                 );
                 formulas.push((place, format!("={formula}")));
             }
+            let (text, inking) =
+                super::reink::reinked(&text, cells.iter().find(|cell| cell.at == at), square, standing);
+            edit.ink_cell(source.sheet, at, inking);
             if wraps && !text.is_empty() {
                 spot.make_room(at, &text, edit);
                 edit.set_wrapped_cell(source.sheet, at, text);

@@ -1,0 +1,106 @@
+//! The shades that are only the field itself: its grass, its chequers or stripes, and each army's own ground.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::engine::battle::{Edge, Grid, Rgb, Square};
+use crate::workbook::board::Hue;
+use crate::workbook::board::nations::Roll;
+
+/// `None` is a square left white.
+type Shade = Option<Rgb>;
+type Shaded = (Square, Shade);
+
+/// `main` has the shade of each square, in reading order.
+pub fn shades(grid: Grid, main: &[Shade], roll: &Roll) -> BTreeSet<Rgb> {
+    let squares: Vec<Shaded> = grid.squares().zip(main.iter().copied()).collect();
+    // With no armies on the field yet, they may come to stand either way.
+    let edges = roll.sides().next().map_or(vec![Edge::Top, Edge::Left], |side| vec![roll.edge(side)]);
+    let shades = edges
+        .into_iter()
+        .find_map(|edge| armies_ground(edge, grid, &squares, roll))
+        .or_else(|| stripes(grid, &squares));
+    shades.unwrap_or_else(|| grass(&squares)).into_iter().flatten().collect()
+}
+
+fn hue(shade: &Shade) -> Option<Hue> {
+    shade.map(Hue::of)
+}
+
+/// Of two shades that are as common, the paler.
+fn commonest<'a>(squares: impl Iterator<Item = &'a Shaded>) -> Option<(Shade, usize)> {
+    let mut counts = BTreeMap::<Shade, usize>::new();
+    squares.for_each(|(_, shade)| *counts.entry(*shade).or_default() += 1);
+    let paleness = |shade: Shade| shade.map_or(u32::MAX, |rgb| rgb.0.iter().map(|part| u32::from(*part)).sum());
+    counts.into_iter().max_by_key(|(shade, count)| (*count, paleness(*shade)))
+}
+
+/// The commonest shade, and the one that it alternates with if they make a chequerboard.
+fn grass(squares: &[Shaded]) -> BTreeSet<Shade> {
+    let Some((first, count)) = commonest(squares.iter()) else { return BTreeSet::new() };
+    let every_other = |parity| squares.iter().filter(move |(square, _)| (square.row + square.column) % 2 == parity);
+    let strays = |parity| every_other(parity).filter(|(_, shade)| *shade == first).count();
+    let between = u8::from(strays(1) * 2 <= count);
+    // Cutting and pasting troops takes a square's shade with them, so a chequerboard need not be perfect.
+    let second = commonest(every_other(between)).filter(|(_, count)| *count > 2 * strays(between));
+    [first].into_iter().chain(second.map(|(shade, _)| shade)).collect()
+}
+
+/// Two shades that alternate row by row, or column by column. One blue stripe is a river.
+fn stripes(grid: Grid, squares: &[Shaded]) -> Option<BTreeSet<Shade>> {
+    [Edge::Top, Edge::Left].into_iter().find_map(|edge| {
+        let stripe = |parity| {
+            let own = || squares.iter().filter(move |(square, _)| grid.depth(*square, edge) % 2 == parity);
+            let is_stripe =
+                |(shade, count): &(Shade, usize)| count * 3 > own().count() * 2 && hue(shade) != Some(Hue::Blue);
+            commonest(own()).filter(is_stripe).map(|(shade, _)| shade)
+        };
+        let shades = BTreeSet::from([stripe(0)?, stripe(1)?]);
+        (shades.len() == 2 && ranks(grid, edge) >= 4).then_some(shades)
+    })
+}
+
+fn ranks(grid: Grid, edge: Edge) -> u8 {
+    if matches!(edge, Edge::Top | Edge::Bottom) { grid.rows() } else { grid.columns() }
+}
+
+/// The ranks along one edge that are shaded like the hindmost.
+struct Band {
+    shades: BTreeSet<Shade>,
+    depth: u8,
+    /// It is in the colour of the side whose edge it is.
+    is_in_uniform: bool,
+}
+
+impl Band {
+    fn along(edge: Edge, grid: Grid, squares: &[Shaded], roll: &Roll) -> Self {
+        let rank = |depth| squares.iter().copied().filter(move |(square, _)| grid.depth(*square, edge) == depth);
+        let shades = grass(&rank(0).collect::<Vec<_>>());
+        let is_like =
+            |depth: &u8| rank(*depth).filter(|(_, it)| shades.contains(it)).count() * 2 > rank(*depth).count();
+        let depth = (0..ranks(grid, edge)).take_while(is_like).count() as u8;
+        let tint = |hue: Hue| if hue == Hue::Pink { Hue::Red } else { hue };
+        let own = roll.sides().filter(|side| roll.edge(*side) == edge).filter_map(|side| roll.nations[side].colour);
+        let own: Vec<Hue> = own.map(|colour| tint(Hue::of(colour.rgb()))).collect();
+        let is_in_uniform = shades.iter().filter_map(hue).any(|hue| own.contains(&tint(hue)));
+        Self { shades, depth, is_in_uniform }
+    }
+}
+
+/// A band along each army's edge, and the ground between them. A band along one edge only is terrain, unless it is
+/// in that army's colour.
+fn armies_ground(edge: Edge, grid: Grid, squares: &[Shaded], roll: &Roll) -> Option<BTreeSet<Shade>> {
+    let [near, far] = [edge, edge.opposite()].map(|edge| Band::along(edge, grid, squares, roll));
+    let gap = ranks(grid, edge).checked_sub(near.depth + far.depth).filter(|_| near.depth.min(far.depth) > 0)?;
+    let is_between = |(square, _): &Shaded| (near.depth..near.depth + gap).contains(&grid.depth(*square, edge));
+    let mut middle = grass(&squares.iter().copied().filter(is_between).collect::<Vec<_>>());
+    middle.retain(|shade| hue(shade) != Some(Hue::Blue));
+    let narrower = if near.depth < far.depth { &near } else { &far };
+    let is_ground = if near.shades.is_disjoint(&far.shades) {
+        let are_halves = gap == 0 && narrower.depth > 1 && near.depth.abs_diff(far.depth) == 1;
+        near.depth == far.depth || are_halves || narrower.is_in_uniform
+    } else {
+        // Otherwise what lies between two bands of grass is a ridge or a belt of woods.
+        near.depth == far.depth && gap > 2 * near.depth
+    };
+    is_ground.then(|| near.shades.iter().chain(&far.shades).chain(&middle).copied().collect())
+}

@@ -1,0 +1,140 @@
+//! Terrain that is painted as the colour of cells, and named by a legend or the Key.
+
+mod background;
+mod legend;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::colour::same_shade;
+use super::field::Field;
+use super::key::Look;
+use super::nations::Roll;
+use super::page::Page;
+use super::typed::read_terrain;
+use super::{Colour, KeyRow, Meaning, Unknown};
+use crate::engine::battle::{Ground, Rgb, Square, Terrain};
+use crate::problem::{Fix, Problem, Problems};
+use crate::xlsx::{CellRange, CellRef, ConditionalFormat};
+
+/// What the shades of the field turned out to be.
+#[derive(Clone, Debug, Default)]
+pub struct Paint {
+    pub ground: Vec<(Square, Ground)>,
+    pub unknown: Vec<Unknown>,
+}
+
+/// Where one shade is.
+struct Patch {
+    shade: Rgb,
+    squares: Vec<Square>,
+    /// Those in which it is more than a dab, as behind a caption.
+    painted: Vec<Square>,
+}
+
+/// `worded` is the terrain that words and shapes give, which accounts for the shade of its square.
+pub fn read<'k>(
+    (page, field): (&Page, &Field),
+    key: &'k [KeyRow],
+    roll: &Roll,
+    worded: &BTreeMap<Square, Ground>,
+    guesses: &mut Vec<&'k KeyRow>,
+    problems: &mut Problems,
+) -> Paint {
+    let (patches, main) = patches(page, field);
+    let plain = background::shades(field.grid, &main, roll);
+    let on_field: Vec<(Rgb, bool)> = patches.iter().map(|it| (it.shade, !plain.contains(&it.shade))).collect();
+    let legend = legend::read(page, field, &on_field);
+    let mut paint = Paint::default();
+    for Patch { shade, squares, painted } in patches {
+        let (look, is_odd) = (Look::of_cell(shade), !plain.contains(&shade));
+        // A row for `green` is about the woods, and not about the grass that they stand on.
+        let fits = |row: &&KeyRow| row.covers(&look) && (is_odd || matches!(row.colour, Some(Colour::Exact(_))));
+        let row = key.iter().filter(fits).min_by_key(|row| std::cmp::Reverse(row.exactness()));
+        // A legend says more than a guess does, or a row about every shade.
+        let row = row.filter(|row| !legend.contains_key(&shade) || (row.colour.is_some() && !row.is_guess));
+        guesses.extend(row.filter(|row| row.is_guess));
+        match row.map(|row| row.means).or(legend.get(&shade).map(|ground| Meaning::Ground(*ground))) {
+            Some(Meaning::Ground(ground)) => paint.ground.extend(squares.into_iter().map(|square| (square, ground))),
+            None if is_odd => paint.unknown.extend(unknown(look, &painted, worded)),
+            _ => {}
+        }
+    }
+    for group in &paint.unknown {
+        let (look, squares) = (&group.look, group.whereabouts());
+        let message = format!(
+            "The {look} colour in {squares} means nothing known, so it is open ground. A legend can say what it is: \
+             a cell of that colour beside the field, with a terrain typed next to it."
+        );
+        let place = page.place(field.cells(group.squares[0]).first);
+        problems.warnings.push(Problem::at(place, message).or(Fix::Key(look.cells())));
+    }
+    if !key.iter().any(KeyRow::ignores_paint) {
+        conditional_formats(page, field, roll, problems);
+    }
+    paint
+}
+
+/// Each shade of the field, and for each square in reading order the one that it mostly has.
+fn patches(page: &Page, field: &Field) -> (Vec<Patch>, Vec<Option<Rgb>>) {
+    /// No more cells than this are looked at along the side of a square.
+    const MOST: u32 = 32;
+    let (mut patches, mut main) = (Vec::<Patch>::new(), Vec::new());
+    for square in field.grid.squares() {
+        let range = field.cells(square);
+        let range =
+            if range.first != range.last && page.block_of(range.first) == range { range.first.into() } else { range };
+        let along = |first: u32, last: u32| (first..=last).step_by(((last - first) / MOST + 1) as usize);
+        let mut counts = BTreeMap::<Option<Rgb>, usize>::new();
+        for row in along(range.first.row, range.last.row) {
+            for col in along(range.first.col, range.last.col) {
+                *counts.entry(page.shade(CellRef::new(row, col))).or_default() += 1;
+            }
+        }
+        let (all, mut most) = (counts.values().sum::<usize>(), (0, None));
+        for (shade, count) in counts {
+            let shade = shade.map(|shade| {
+                let index = patches.iter().position(|patch| same_shade(patch.shade, shade)).unwrap_or_else(|| {
+                    patches.push(Patch { shade, squares: Vec::new(), painted: Vec::new() });
+                    patches.len() - 1
+                });
+                patches[index].squares.push(square);
+                patches[index].painted.extend((count * 10 >= all).then_some(square));
+                patches[index].shade
+            });
+            most = most.max((count, shade));
+        }
+        main.push(most.1);
+    }
+    (patches, main)
+}
+
+/// The squares of a shade that nothing accounts for. What the others are is the best guess at them.
+fn unknown(look: Look, painted: &[Square], worded: &BTreeMap<Square, Ground>) -> Option<Unknown> {
+    let terrain = |square: &Square| worded.get(square)?.iter().find(|terrain| *terrain != Terrain::Objective);
+    let squares: Vec<Square> = painted.iter().copied().filter(|square| terrain(square).is_none()).collect();
+    let others: BTreeSet<Terrain> = painted.iter().filter_map(terrain).collect();
+    let is_alone = |terrain: &Terrain| others.len() == 1 && !matches!(terrain, Terrain::Bridge | Terrain::Ford);
+    let hint = others.first().copied().filter(is_alone);
+    (!squares.is_empty()).then_some(Unknown { look, squares, shapes: Vec::new(), hint })
+}
+
+/// A rule that only tints a square for the words in it, as those of our templates do, hides nothing.
+fn conditional_formats(page: &Page, field: &Field, roll: &Roll, problems: &mut Problems) {
+    let follows_words = |rule: &ConditionalFormat| {
+        let is_known = |word: &str| word.ends_with(':') || read_terrain(word).is_some() || roll.find(word).is_some();
+        rule.words().any(is_known) && !rule.looks_beyond(rule.ranges.iter().fold(field.range, |a, b| a.union(*b)))
+    };
+    let overlaps = |range: &&CellRange| {
+        let both = range.union(field.range);
+        both.rows() < range.rows() + field.range.rows() && both.cols() < range.cols() + field.range.cols()
+    };
+    let rules = page.look.conditional_formats.iter().filter(|rule| !follows_words(rule));
+    if let Some(range) = rules.flat_map(|rule| &rule.ranges).find(overlaps) {
+        problems.warn(
+            page.place(*range),
+            "These cells have a conditional format, and the colours that it gives are not read. If they are terrain, \
+             type it in the squares or fill them yourself. If not, add a row to the Key sheet: Shape \"cell\", Means \
+             \"ignore\".",
+        );
+    }
+}

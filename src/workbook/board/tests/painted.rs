@@ -1,0 +1,182 @@
+//! Terrain that is the colour of cells, or a picture in one.
+
+use rust_xlsxwriter::{ConditionalFormatFormula, Image};
+
+use super::*;
+
+const WOOD: u32 = 0x37_5623;
+const HILL: u32 = 0xBF_9000;
+
+/// A labelled field from B2 with a letter for the shade of each square, Red at the top and Blue at the bottom.
+fn painted_book(rows: &[&str], more: impl FnOnce(&mut Worksheet)) -> Book {
+    book(|sheet| {
+        label(sheet, rows[0].len() as u8, rows.len() as u8);
+        for (row, letters) in (1..).zip(rows) {
+            for (col, letter) in (1..).zip(letters.chars()) {
+                let shades = [0xC6_E0B4, 0xA9_D08E, WOOD, HILL, 0x9D_C3E6, 0xF4_B6B6, 0xDD_EBF7];
+                let format = ".,WH~rb".find(letter).map_or(Format::new(), |index| shade(shades[index]));
+                let side =
+                    [(1, "Red: Inf"), (rows.len() as u32, "Blue: Inf")].into_iter().find(|it| (it.0, 1) == (row, col));
+                sheet.write_with_format(row, col, side.map_or("", |it| it.1), &format).unwrap();
+            }
+        }
+        more(sheet);
+    })
+}
+
+const USUAL: [&str; 3] = [".W.,.", ",.,H,", ".,W,."];
+
+#[test]
+fn the_field_itself_is_no_terrain() {
+    let fields: [&[&str]; 10] = [
+        &[".....", ".....", "....."],
+        &[".,.,.", ",.,.,", ".,.,."],
+        &[". . .", " . . ", ". . ."],
+        &[".,.,.", ",,,.,", ".,..."],
+        &["rrrrr", ".....", "bbbbb"],
+        &["rrrrr", ".,.,.", ",.,.,", "bbbbb"],
+        &["rrrrr", "rrrrr", "bbbbb"],
+        &["HHHHH", "HHHHH", ",,,,,", ",,,,,"],
+        &[".....", ",,,,,", ".....", ",,,,,"],
+        &[",,,,", "....", "....", "....", ",,,,"],
+    ];
+    for rows in fields {
+        assert!(clean(&painted_book(rows, |_| {}), &bare()).ground.is_empty(), "{rows:?}");
+    }
+}
+
+#[test]
+fn each_odd_shade_is_asked_about_with_a_guess() {
+    let fields: [(&[&str], &[&str]); 6] = [
+        (&USUAL, &["hill d2", "woods b1 and c3"]),
+        (&["...", "~~~", "..."], &["river a2, b2 and c2"]),
+        (&["WWW", "...", "..."], &["woods a1, b1 and c1"]),
+        (&["rrrrr", "..H..", "bbbbb"], &["hill c2"]),
+        (&["     ", "  ~  ", "     "], &["impassable c2"]),
+        (&[".W.W.", "W....", "....."], &["woods b1, d1 and a2"]),
+    ];
+    for (rows, expected) in fields {
+        let Reading { board, warnings, .. } = reading(&painted_book(rows, |_| {}), &bare());
+        assert_eq!(
+            (guesses(&board.unwrap()), warnings.len()),
+            (expected.iter().map(|it| it.to_string()).collect(), expected.len())
+        );
+    }
+    let mut problems = Problems::default();
+    let board = read(&painted_book(&["...", ".H.", "..."], |_| {}), &bare(), &mut problems).unwrap();
+    let (unknown, _) = board.unknown().next().unwrap();
+    assert_eq!(unknown.look.cells(), ["cell", "#BF9000", ""]);
+    assert_eq!(problems.warnings[0].fixes, [crate::problem::Fix::Key(unknown.look.cells())]);
+    assert!(unknown.shapes.is_empty());
+}
+
+#[test]
+fn a_shade_needs_no_explaining_where_words_give_the_terrain() {
+    let book = painted_book(&USUAL, |sheet| {
+        sheet.write_with_format(1, 2, "Marsh", &shade(WOOD)).unwrap();
+        sheet.write_with_format(2, 4, "Hill", &shade(HILL)).unwrap();
+    });
+    assert_eq!(guesses(&reading(&book, &bare()).board.unwrap()), ["rough c3"]);
+}
+
+#[test]
+fn a_legend_is_read_however_it_is_laid_out() {
+    type Entry = (u32, u16, u16, &'static str);
+    // The row, the column of the swatch and that of its caption.
+    let legends: [[Entry; 2]; 5] = [
+        [(1, 8, 9, "Woods"), (2, 8, 9, "Hill")],
+        [(1, 8, 8, "Forest"), (2, 8, 8, "Hills")],
+        [(1, 9, 8, "Woods ="), (2, 9, 8, "Hill:")],
+        [(7, 1, 2, "= woods (cover)"), (7, 3, 4, "Hill - see far")],
+        [(20, 0, 2, "Dense forest"), (21, 0, 2, "Low hill")],
+    ];
+    for legend in legends {
+        let book = painted_book(&USUAL, |sheet| {
+            for ((row, swatch, caption, text), colour) in legend.into_iter().zip([WOOD, HILL]) {
+                sheet.write_blank(row, swatch, &shade(colour)).unwrap();
+                let format = if swatch == caption { shade(colour) } else { Format::new() };
+                sheet.write_with_format(row, caption, text, &format).unwrap();
+            }
+        });
+        assert_eq!(terrain(&clean(&book, &bare())), ["b1 woods", "d2 hill", "c3 woods"], "{legend:?}");
+    }
+}
+
+#[test]
+fn a_title_or_a_table_of_terrain_is_no_legend() {
+    let book = painted_book(&USUAL, |sheet| {
+        for (row, text, colour) in
+            [(6, "Hemlock Ridge", WOOD), (7, "Woods", HILL), (8, "Town", HILL), (9, "Camp", 0xC6_E0B4)]
+        {
+            sheet.write_with_format(row, 8, text, &shade(colour)).unwrap();
+        }
+    });
+    let Reading { board, warnings, .. } = reading(&book, &bare());
+    assert!(board.unwrap().ground.is_empty() && warnings.len() == 2, "{warnings:#?}");
+}
+
+#[test]
+fn the_key_says_what_a_shade_means_only_in_its_rows_for_cells() {
+    let book = painted_book(&USUAL, |_| {});
+    let hints = keyed(&[["cell", "green", "", "woods"], ["cell", "#BF9000", "", "ignore"], ["", "yellow", "", "town"]]);
+    assert_eq!(terrain(&clean(&book, &hints)), ["b1 woods", "c3 woods"]);
+    assert!(clean(&book, &keyed(&[["cell", "", "", "ignore"]])).ground.is_empty());
+    assert!(KeyRow::read(Location::sheet("Key"), ["cell", "red", "", "cavalry"], &bare().troops).is_err());
+}
+
+#[test]
+fn a_guess_on_the_key_counts_with_a_warning_until_a_sure_row_overrules_it() {
+    let book = painted_book(&["...", ".H.", "..."], |_| {});
+    let guess = ["cell", "#BF9000", "", "hill?"];
+    let read = reading(&book, &keyed(&[guess]));
+    assert_one(&read.warnings, &["Key!A2", "only a guess"]);
+    assert_eq!(terrain(&read.board.unwrap()), ["b2 hill"]);
+    assert_eq!(terrain(&clean(&book, &keyed(&[guess, ["cell", "#BF9000", "", "town"]]))), ["b2 town"]);
+}
+
+#[test]
+fn a_conditional_format_is_warned_of_unless_it_follows_the_words_of_its_square() {
+    let with_rule = |rule: &str, col: u16| {
+        painted_book(&["...", "...", "..."], |sheet| {
+            let rule = ConditionalFormatFormula::new().set_rule(rule).set_format(shade(WOOD));
+            sheet.add_conditional_format(1, col, 3, col + 2, &rule).unwrap();
+        })
+    };
+    for rule in ["=B2=\"W\"", "=K2=\"Woods\"", "=Map!B2=\"Woods\"", "=ROW()=3"] {
+        assert_one(&reading(&with_rule(rule, 1), &bare()).warnings, &["Board!B2:D4", "conditional format"]);
+    }
+    clean(&with_rule("=ROW()=3", 1), &keyed(&[["cell", "", "", "ignore"]]));
+    clean(&with_rule("=ROW()=3", 4), &bare());
+    clean(&with_rule("=LEFT(B2,5)=\"Woods\"", 1), &bare());
+}
+
+/// A field with a picture in the cell of b2.
+fn pictured_book(alt_text: &str) -> Book {
+    let png = resvg::tiny_skia::Pixmap::new(4, 4).unwrap().encode_png().unwrap();
+    painted_book(&["...", "...", "..."], |sheet| {
+        sheet.embed_image(2, 2, &Image::new_from_buffer(&png).unwrap().set_alt_text(alt_text)).unwrap();
+    })
+}
+
+#[test]
+fn troops_are_drawn_over_a_picture_in_a_cell_and_typed_again_when_they_leave() {
+    let book = pictured_book("Woods");
+    let board = clean(&book, &bare());
+    let (on, hints) = written(&book, &bare(), &board, &marched(&board, &[("a1", "b2")]));
+    let board = clean(&on, &hints);
+    assert_eq!((terrain(&board), &units(&board)[1]), (vec!["b2 woods".to_owned()], &"b2 Red infantry".to_owned()));
+    let (off, hints) = written(&on, &hints, &board, &marched(&board, &[("b2", "c2")]));
+    let board = clean(&off, &hints);
+    assert_eq!((terrain(&board), &units(&board)[1]), (vec!["b2 woods".to_owned()], &"c2 Red infantry".to_owned()));
+    let shapes = off.shapes(off.sheets()[0].id).unwrap();
+    assert!(
+        matches!(&shapes, [only] if only.outline == xlsx::Outline::Picture { image: "xl/media/image1.png".into() })
+    );
+}
+
+#[test]
+fn a_picture_in_a_cell_goes_by_the_key_too_but_cannot_be_a_counter() {
+    assert_one(&reading(&pictured_book(""), &bare()).warnings, &["Board!C3", "picture in b2 means nothing known"]);
+    assert_eq!(terrain(&clean(&pictured_book(""), &keyed(&[["picture", "", "", "town"]]))), ["b2 town"]);
+    assert_one(&reading(&pictured_book("Red: Cav"), &bare()).errors, &["Board!C3", "Place over Cells"]);
+}

@@ -1,0 +1,112 @@
+//! Shapes that are not what their outlines say, and guesses at those that say nothing.
+
+use super::*;
+
+const GREEN: u32 = 0x00_B050;
+const BROWN: u32 = 0x98_4807;
+
+/// Copies of a shape, at these distances in pixels from the middle of its square.
+fn scattered(model: NewShape, offsets: &[(i64, i64)]) -> Vec<NewShape> {
+    let at =
+        |(x, y): &(i64, i64)| Point { x: model.centre.x + x * EMU_PER_PIXEL, y: model.centre.y + y * EMU_PER_PIXEL };
+    offsets.iter().map(|offset| NewShape { centre: at(offset), ..model.clone() }).collect()
+}
+
+fn dots(square: &str, colour: u32) -> Vec<NewShape> {
+    scattered(shape(square, "rect", (7, 5), colour), &[(0, 0), (12, 0), (24, 1), (35, 0)])
+}
+
+fn in_square(board: &Board, square: &str) -> Vec<String> {
+    units(board).iter().filter_map(|unit| Some(unit.strip_prefix(square)?.trim().to_owned())).collect()
+}
+
+#[test]
+fn a_row_of_dots_is_one_light_infantry_however_it_lies() {
+    let rows: [(&str, &[(i64, i64)], usize); 4] = [
+        ("rect", &[(0, 0), (12, 0), (24, 0)], 1),
+        ("ellipse", &[(0, -24), (0, -12), (0, 0), (0, 12), (0, 24)], 1),
+        ("rect", &[(0, 0), (9, 9), (18, 18), (27, 27)], 1),
+        ("rect", &[(-60, 0), (-48, 0), (-36, 0), (0, 0), (12, 0), (24, 0)], 2),
+    ];
+    for (preset, offsets, count) in rows {
+        let book = drawn_book(scattered(shape("a1", preset, (6, 6), BLUE), offsets));
+        for hints in [bare(), keyed(&[["fat rectangle", "", "", "cavalry"]])] {
+            assert_eq!(in_square(&clean(&book, &hints), "a1"), vec!["Blue light infantry"; count], "{offsets:?}");
+        }
+    }
+    let horse = drawn_book(scattered(shape("a1", "rect", (28, 18), BLUE), &[(-40, 0), (0, 0), (40, 0)]));
+    assert_eq!(in_square(&clean(&horse, &bare()), "a1"), ["Blue cavalry"; 3]);
+}
+
+#[test]
+fn specks_that_make_no_row_are_warned_of() {
+    let book = drawn_book(scattered(shape("a1", "rect", (7, 5), BLUE), &[(0, 0), (12, 0), (0, 12), (12, 12)]));
+    assert_one(&reading(&book, &bare()).warnings, &["tiny", "a1", "cavalry"]);
+}
+
+#[test]
+fn rows_of_dots_march_and_fall_whole() {
+    let book = drawn_book(["a1", "b1", "d1"].into_iter().flat_map(|square| dots(square, BLUE)));
+    let board = clean(&book, &bare());
+    let mut setup = marched(&board, &[("a1", "b2"), ("b1", "b2")]);
+    let last = setup.units.iter_mut().find(|unit| unit.place.square() == Square::parse("d1")).unwrap();
+    last.place = Place::Lost(crate::engine::battle::Fate::Removed);
+    let (next, hints) = written(&book, &bare(), &board, &setup);
+    assert_eq!(in_square(&clean(&next, &hints), "b2"), ["Blue light infantry"; 2]);
+    assert_eq!(next.shapes(next.sheets()[0].id).unwrap().len(), 10);
+}
+
+#[test]
+fn small_counters_that_we_put_in_a_rank_do_not_become_dots() {
+    let book = drawn_book(["a1", "b1", "d1"].map(|square| shape(square, "rect", (13, 9), BLUE)));
+    let board = clean(&book, &bare());
+    let (next, hints) = written(&book, &bare(), &board, &marched(&board, &[("a1", "b1"), ("d1", "b1")]));
+    assert_eq!(in_square(&clean(&next, &hints), "b1"), ["Blue cavalry"; 3]);
+}
+
+#[test]
+fn round_trees_in_an_armys_green_are_not_its_generals() {
+    let trees = scattered(shape("b2", "ellipse", (20, 20), GREEN), &[(-30, 0), (0, 25), (30, 0)]);
+    let army = [shape("a1", "rect", (56, 10), GREEN), shape("a1", "ellipse", (20, 20), GREEN)];
+    let (book, hints) = (drawn_book(trees.into_iter().chain(army)), with_sides(&[("Irish", "green"), ("Red", "red")]));
+    let board = reading(&book, &hints).board.unwrap();
+    assert!(guesses(&board).contains(&"woods b2".to_owned()) && in_square(&board, "b2").is_empty());
+    let (next, hints) = written(&book, &hints, &board, &marched(&board, &[("a1", "b2")]));
+    assert_eq!(in_square(&reading(&next, &hints).board.unwrap(), "b2"), ["Irish general", "Irish infantry"]);
+}
+
+#[test]
+fn a_crowd_of_generals_is_warned_of() {
+    let together = scattered(shape("c1", "ellipse", (20, 20), BLUE), &[(-60, 30), (-30, 30), (0, 30), (30, 30)]);
+    let apart = ["a1", "a2", "b2", "e2"].map(|square| shape(square, "ellipse", (20, 20), BLUE));
+    for shapes in [together, apart.into()] {
+        assert_one(&reading(&drawn_book(shapes), &bare()).warnings, &["blue circle", "give Blue 4 generals"]);
+    }
+}
+
+#[test]
+fn scenery_is_guessed_by_its_look_and_its_company() {
+    let solid = |shape: NewShape| NewShape { stroke: shape.stroke.map(|it| Stroke { dashed: false, ..it }), ..shape };
+    let (roof, walls) = (shape("b2", "triangle", (20, 14), BROWN), shape("b2", "rect", (20, 14), BROWN));
+    let river = shape("b2", "rect", (180, 20), 0x9D_C3E6);
+    let cases: [(Vec<NewShape>, &[&str]); 11] = [
+        (vec![shape("b2", "cloud", (30, 20), GREEN)], &["woods b2"]),
+        (vec![shape("b2", "triangle", (20, 30), GREEN), shape("b2", "rect", (4, 12), BROWN)], &["woods b2"; 2]),
+        (vec![shape("b2", "rect", (90, 6), GREEN)], &["enclosure b2"]),
+        (vec![shape("b2", "ellipse", (150, 80), 0xC4_A35A)], &["hill b2"]),
+        (vec![shape("b2", "ellipse", (150, 80), 0x9D_C3E6)], &["impassable b2"]),
+        (vec![river, walls.clone()], &["bridge b2", "river b2"]),
+        (vec![roof.clone()], &["camp b2"]),
+        (vec![roof.clone(), walls.clone()], &["town b2"; 2]),
+        (vec![roof, walls, solid(shape("b2", "line", (100, 0), BROWN))], &["camp b2"; 3]),
+        (vec![saying("Redoubt", shape("b2", "hexagon", (60, 50), 0x70_30A0))], &["camp b2"]),
+        (
+            vec![shape("b2", "rightArrow", (90, 20), GREEN), solid(shape("d2", "line", (190, 0), BROWN))],
+            &["- b2", "- d2"],
+        ),
+    ];
+    for (shapes, expected) in cases {
+        let read = reading(&drawn_book(shapes), &with_sides(&[("Blue", "#2F5597"), ("Red", "#C00000")]));
+        assert_eq!(guesses(&read.board.unwrap()), expected);
+    }
+}

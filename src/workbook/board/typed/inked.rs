@@ -1,0 +1,44 @@
+//! What the ink of typed words says: which are crossed out, and the colour of the rest.
+
+use std::ops::Range;
+
+use crate::engine::battle::Rgb;
+use crate::workbook::board::Hue;
+use crate::xlsx::Ink;
+
+/// A piece of a cell's text, sorted by its ink.
+#[derive(Default)]
+pub struct Inked {
+    /// What is not crossed out.
+    pub live: String,
+    /// Where the rest lies in the piece.
+    pub struck: Vec<Range<usize>>,
+    /// The colour of the live words, if they are all of one hue.
+    pub colour: Option<Rgb>,
+}
+
+impl Inked {
+    /// Takes from `inks` one for each letter that is not white space.
+    pub fn new(piece: &str, inks: &mut impl Iterator<Item = Ink>) -> Self {
+        let (mut inked, mut colours, mut was_struck) = (Self::default(), Vec::new(), false);
+        for (at, letter) in piece.char_indices() {
+            if letter.is_whitespace() {
+                inked.live.push(letter);
+                continue;
+            }
+            let (ink, end) = (inks.next().unwrap_or_default(), at + letter.len_utf8());
+            match inked.struck.last_mut() {
+                Some(last) if ink.is_struck && was_struck => last.end = end,
+                _ if ink.is_struck => inked.struck.push(at..end),
+                _ => inked.live.push(letter),
+            }
+            was_struck = ink.is_struck;
+            if !ink.is_struck && letter.is_alphanumeric() && colours.last() != Some(&ink.colour) {
+                colours.push(ink.colour);
+            }
+        }
+        let mut colours = colours.into_iter().map(|colour| Rgb(colour.map_or([0; 3], |rgb| rgb.channels())));
+        inked.colour = colours.next().filter(|first| colours.all(|other| Hue::of(other) == Hue::of(*first)));
+        inked
+    }
+}

@@ -1,0 +1,44 @@
+//! Conditional formats: where they apply and what they test, but not what comes of it.
+
+use super::address::{CellRange, CellRef};
+use super::xml::Element;
+
+/// One rule.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ConditionalFormat {
+    pub ranges: Vec<CellRange>,
+    formulas: Vec<String>,
+}
+
+impl ConditionalFormat {
+    /// The rules in a section of a sheet. Those that look at other sheets are kept in its `extLst`.
+    pub(super) fn all_in(section: &Element) -> Vec<Self> {
+        let mut rules = Vec::new();
+        section.walk(&mut |block| {
+            if !block.is("conditionalFormatting") {
+                return;
+            }
+            let cells = block.get("sqref").or_else(|| Some(block.child("sqref")?.text())).unwrap_or_default();
+            let ranges: Vec<CellRange> = cells.split_whitespace().filter_map(CellRange::parse).collect();
+            rules.extend(block.all("cfRule").map(|rule| Self {
+                ranges: ranges.clone(),
+                formulas: rule.all("formula").chain(rule.all("f")).map(|it| it.text().into_owned()).collect(),
+            }));
+        });
+        rules
+    }
+
+    /// The words that it has in quotes.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.formulas.iter().flat_map(|formula| formula.split('"').skip(1).step_by(2))
+    }
+
+    /// Whether it names any cell outside this block.
+    pub fn looks_beyond(&self, block: CellRange) -> bool {
+        let is_beyond = |code: &str| {
+            let mut cells = code.split(|c: char| !c.is_alphanumeric() && c != '$').filter_map(CellRef::parse);
+            code.contains('!') || cells.any(|cell| !block.contains(cell))
+        };
+        self.formulas.iter().flat_map(|formula| formula.split('"').step_by(2)).any(is_beyond)
+    }
+}

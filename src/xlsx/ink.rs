@@ -1,0 +1,83 @@
+//! The colour of a cell's words, and which of them are crossed out.
+
+use super::address::CellRef;
+use super::book::{Book, SheetId};
+use super::colour::Rgb;
+use super::strings::decode;
+use super::xml::Element;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Ink {
+    /// `None` is Excel's Automatic, which shows as black.
+    pub colour: Option<Rgb>,
+    pub is_struck: bool,
+}
+
+impl Ink {
+    /// From a `font` of the styles part, or the `rPr` of a run.
+    pub(super) fn of(font: &Element, colour: impl Fn(&Element) -> Option<Rgb>) -> Self {
+        let is_on = |switch: &Element| switch.get("val").is_none() || switch.flag("val");
+        Self { colour: font.child("color").and_then(colour), is_struck: font.child("strike").is_some_and(is_on) }
+    }
+}
+
+/// What the pass over a sheet keeps of a cell with something in it.
+#[derive(Debug, Clone)]
+pub(super) struct Inscription {
+    font: Ink,
+    string: Stored,
+}
+
+#[derive(Debug, Clone)]
+enum Stored {
+    Plain,
+    Shared(usize),
+    Inline(Box<Element>),
+}
+
+impl Inscription {
+    pub fn of(cell: &Element, font: Ink) -> Self {
+        let shared = || cell.child("v").filter(|_| cell.has("t", "s"))?.text().trim().parse().ok();
+        let string = match cell.child("is").filter(|string| string.child("r").is_some()) {
+            Some(string) => Stored::Inline(Box::new(string.clone())),
+            None => shared().map_or(Stored::Plain, Stored::Shared),
+        };
+        Self { font, string }
+    }
+}
+
+/// The inks of one cell's text.
+#[derive(Debug, Clone, Default)]
+pub struct Inks {
+    font: Ink,
+    /// The length of each run leaves out white space, which readers trim and convert as they see fit.
+    runs: Vec<(usize, Ink)>,
+}
+
+impl Inks {
+    /// An ink for each letter of the text that is not white space, and as many more as are asked for.
+    pub fn letters(&self) -> impl Iterator<Item = Ink> {
+        self.runs.iter().flat_map(|&(length, ink)| std::iter::repeat_n(ink, length)).chain(std::iter::repeat(self.font))
+    }
+}
+
+impl Book {
+    /// The inks of a cell whose value has been read. Conditional formats are not worked out.
+    pub fn inks(&self, id: SheetId, at: CellRef) -> Inks {
+        let Some(Inscription { font, string }) = self.look(id).ok().and_then(|look| look.inscription(at)) else {
+            return Inks::default();
+        };
+        let string = match string {
+            Stored::Plain => None,
+            Stored::Shared(index) => self.strings.runs(*index),
+            Stored::Inline(string) => Some(Element::clone(string)),
+        };
+        let colour = |colour: &Element| self.styles().ok()?.colour(colour, self);
+        let run = |run: &Element| {
+            let words = if run.is("t") { run } else { run.child("t").filter(|_| run.is("r"))? };
+            let length = decode(&words.text()).chars().filter(|letter| !letter.is_whitespace()).count();
+            Some((length, run.child("rPr").map_or(*font, |own| Ink::of(own, colour))))
+        };
+        Inks { font: *font, runs: string.iter().flat_map(|string| &string.children).filter_map(run).collect() }
+    }
+}
