@@ -20,6 +20,14 @@ pub struct BoardView {
     pub sheet: String,
     pub preset: &'static str,
     pub finished: bool,
+    /// What is typed in the squares that is neither troops nor terrain.
+    pub notes: Vec<NoteView>,
+}
+
+#[derive(Serialize)]
+pub struct NoteView {
+    pub square: String,
+    pub text: String,
 }
 
 view! {
@@ -74,6 +82,7 @@ impl OpenBattle {
             sheet: battle.board.sheet.clone(),
             preset: battle.preset.word(),
             finished: battle.is_finished(),
+            notes: battle.board.notes().map(|(at, it)| NoteView { square: at.to_string(), text: it.into() }).collect(),
         }
     }
 

@@ -4,7 +4,7 @@ use super::{Error, FieldView, FileName, Hue, OpenBattle, Options, Problem, count
 use crate::campaign::is_only_campaign;
 use crate::problem::Fix;
 use crate::workbook::board::Adoption;
-use crate::workbook::{Battle, Survey};
+use crate::workbook::{Battle, Survey, signature_warning};
 
 pub struct Reading {
     pub(super) read: Result<Battle, Box<Survey>>,
@@ -19,6 +19,8 @@ pub struct Adopted {
     pub has_unknown_shapes: bool,
     /// The errors that are still to be mended.
     pub left: Vec<Problem>,
+    /// About the saving itself.
+    pub warning: Option<Problem>,
 }
 
 impl Reading {
@@ -59,13 +61,13 @@ impl Reading {
             [] => "Sides, Rules and Key were there already, and needed nothing.".to_owned(),
             changes => format!("Added {}.", listed(changes, "and")),
         });
-        account.extend(
-            unknown.iter().map(|it| format!("  Unknown: {} ({})", it.cells.join(" ").replace("  ", " "), it.found)),
-        );
-        let mut signed = crate::problem::Problems::default();
-        crate::workbook::warn_if_signed(&survey.book, &mut signed);
-        account.extend(signed.warnings.iter().map(Problem::text));
-        Ok(Adopted { bytes, account, has_unknown_shapes: !unknown.is_empty(), left: left.errors })
+        account.extend(unknown.iter().map(|entry| {
+            let look = entry.cells.iter().filter(|cell| !cell.is_empty()).cloned().collect::<Vec<_>>().join(" ");
+            let guess = entry.means.as_ref().map(|guess| format!(": {guess}")).unwrap_or_default();
+            format!("  Unknown: {look} ({}){guess}", entry.found)
+        }));
+        let warning = signature_warning(&survey.book);
+        Ok(Adopted { bytes, account, has_unknown_shapes: !unknown.is_empty(), left: left.errors, warning })
     }
 }
 

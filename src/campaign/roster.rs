@@ -8,7 +8,7 @@ use crate::engine::rules::Combat;
 use crate::engine::rules::settings::number;
 use crate::problem::{Location, Problems};
 use crate::words::{Worded, worded};
-use crate::workbook::sheets::{Column, Table, name, name_key};
+use crate::workbook::sheets::{Column, Row, Table, name, name_key};
 
 /// Enough for twenty of the largest battles.
 const MOST_UNITS: usize = 20_000;
@@ -30,6 +30,10 @@ worded! {
 impl Column for ArmiesColumn {
     const SHEET: &'static str = "Armies";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Army], &[Self::Name, Self::Type]];
+
+    fn is_spent(row: &Row<Self>) -> bool {
+        Status::from_word(&row.text(Self::Status)).is_some_and(|status| status != Status::Ready)
+    }
 }
 
 worded! {

@@ -29,6 +29,10 @@ worded! {
 impl Column for BattlesColumn {
     const SHEET: &'static str = "Battles";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Attacker], &[Self::Defender]];
+
+    fn is_spent(row: &Row<Self>) -> bool {
+        !row.text(Self::Winner).is_empty()
+    }
 }
 
 worded! {

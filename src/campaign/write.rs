@@ -12,7 +12,7 @@ use crate::problem::{Error, Location, Problems};
 use crate::words::Worded;
 use crate::workbook::export::DataTable;
 use crate::workbook::sheets::{Earlier, Filler, Table, Written};
-use crate::workbook::{put, warn_if_signed, write_table};
+use crate::workbook::{put, signature_warning, write_table};
 use crate::xlsx::{self, Edit};
 
 impl Campaign<'_> {
@@ -36,7 +36,7 @@ impl Campaign<'_> {
 
     fn to_bytes(&self, output: &FileName, problems: &mut Problems) -> Result<Vec<u8>, xlsx::Error> {
         let (book, folder, mut edit) = (&self.book, &output.folder(), Edit::new(&self.book));
-        warn_if_signed(book, problems);
+        problems.warnings.extend(signature_warning(book));
         self.write_armies(&mut edit, problems);
         self.write_battles(&mut edit, problems);
         let [results, standings, service, casualties] = self.tables(folder).map(|(_, table)| table);

@@ -23,10 +23,11 @@ pub fn run(Args { file, saving, reading }: Args) -> Done {
     asked.confirm(&file, &saved)?;
     adopted.account.iter().for_each(console::say);
     console::warn(adopted.left.iter().map(|problem| format!("still to be mended: {problem}")));
+    console::warn(&adopted.warning);
     console::say(format_args!("Wrote {}", saved.name));
     saved.backup.iter().for_each(|backup| console::say(format_args!("The old file is kept as {backup}")));
     let step = if adopted.has_unknown_shapes {
-        "Fill in the Means column of its Key sheet"
+        "Fill in the Means column of its Key sheet, where a question mark shows a guess"
     } else {
         "Look over its Sides sheet"
     };

@@ -57,6 +57,10 @@ pub fn run(args: Args) -> Done {
     let (title, columns, rows, sheet, preset) = (&board.title, board.columns, board.rows, &board.sheet, board.preset);
     console::say(format_args!("{title}: {columns} by {rows} squares on sheet \"{sheet}\", under {preset} rules"));
     console::show(format_args!("{}\n{}", field::forces(&field), field::draw(&field)));
+    if !board.notes.is_empty() {
+        console::say("Kept as notes, with no effect on the battle:");
+        board.notes.iter().for_each(|note| console::say(format_args!("  {}: {}", note.square, note.text)));
+    }
     if board.turn > 0 {
         console::say(battle.verdict());
     }

@@ -18,8 +18,7 @@ const MOST_ROWS: usize = 1_048_000;
 
 impl Column for CasualtyColumn {
     const SHEET: &'static str = "Casualties";
-    const NEEDED: &'static [&'static [Self]] =
-        &[&[Self::Turn], &[Self::Phase], &[Self::Side], &[Self::Square], &[Self::Fate], &[Self::Loss]];
+    const NEEDED: &'static [&'static [Self]] = &[&[Self::Turn], &[Self::Phase], &[Self::Fate, Self::Loss]];
 
     fn width(self) -> f64 {
         0.0
@@ -28,8 +27,7 @@ impl Column for CasualtyColumn {
 
 impl Column for LogColumn {
     const SHEET: &'static str = "Log";
-    const NEEDED: &'static [&'static [Self]] =
-        &[&[Self::Turn], &[Self::Phase], &[Self::Side], &[Self::Dice], &[Self::Modifier], &[Self::Outcome]];
+    const NEEDED: &'static [&'static [Self]] = &[&[Self::Turn], &[Self::Phase], &[Self::Dice, Self::Modifier]];
 
     fn width(self) -> f64 {
         match self {

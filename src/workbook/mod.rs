@@ -34,4 +34,4 @@ pub use options::{Options, read_seed};
 pub use sheets::Note;
 pub use shown_position::nations;
 pub use survey::{Survey, rules_from};
-pub use write::{Origin, put, warn_if_signed};
+pub use write::{Origin, put, signature_warning};

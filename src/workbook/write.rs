@@ -16,7 +16,7 @@ pub fn workbook(battle: &mut Battle, problems: &mut Problems) -> Result<Vec<u8>,
     let (book, mut edit) = (&survey.book, Edit::new(&survey.book));
     let Written { memory, mut formulas } =
         board::write(&battle.board, &setup, &battle.state.shown, &mut edit, problems)?;
-    warn_if_signed(book, problems);
+    problems.warnings.extend(signature_warning(book));
     if let Some(table) = &survey.sides.table {
         let mut filler = Filler::new(table);
         for side in
@@ -46,9 +46,9 @@ pub fn workbook(battle: &mut Battle, problems: &mut Problems) -> Result<Vec<u8>,
     edit.to_bytes()
 }
 
-pub fn warn_if_signed(book: &Book, problems: &mut Problems) {
+pub fn signature_warning(book: &Book) -> Option<Problem> {
     let message = "This workbook is digitally signed, and the signature does not hold for the one that is saved. Sign that again.";
-    problems.warnings.extend(book.is_signed().then(|| Problem::general(message)));
+    book.is_signed().then(|| Problem::general(message))
 }
 
 /// Replaces a sheet of ours, or adds it under a name that is free.

@@ -1,6 +1,8 @@
 //! Conditional formats: where they apply and what they test, but not what comes of it.
 
-use super::address::{CellRange, CellRef};
+use super::address::CellRange;
+use super::formula::{Term, terms};
+use super::layout::areas;
 use super::xml::Element;
 
 /// One rule.
@@ -18,8 +20,7 @@ impl ConditionalFormat {
             if !block.is("conditionalFormatting") {
                 return;
             }
-            let cells = block.get("sqref").or_else(|| Some(block.child("sqref")?.text())).unwrap_or_default();
-            let ranges: Vec<CellRange> = cells.split_whitespace().filter_map(CellRange::parse).collect();
+            let ranges = areas(block).unwrap_or_default();
             rules.extend(block.all("cfRule").map(|rule| Self {
                 ranges: ranges.clone(),
                 formulas: rule.all("formula").chain(rule.all("f")).map(|it| it.text().into_owned()).collect(),
@@ -35,10 +36,12 @@ impl ConditionalFormat {
 
     /// Whether it names any cell outside this block.
     pub fn looks_beyond(&self, block: CellRange) -> bool {
-        let is_beyond = |code: &str| {
-            let mut cells = code.split(|c: char| !c.is_alphanumeric() && c != '$').filter_map(CellRef::parse);
-            code.contains('!') || cells.any(|cell| !block.contains(cell))
+        let is_beyond = |(_, term): (_, Term)| match term {
+            Term::Cells(sheet, cells) => sheet.is_some() || cells.block().union(block) != block,
+            Term::Name(name) => !["TRUE", "FALSE"].contains(&name) && name.parse::<f64>().is_err(),
+            Term::Column => true,
+            Term::Function(_) => false,
         };
-        self.formulas.iter().flat_map(|formula| formula.split('"').step_by(2)).any(is_beyond)
+        self.formulas.iter().flat_map(|formula| terms(formula)).any(is_beyond)
     }
 }

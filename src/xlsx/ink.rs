@@ -16,9 +16,12 @@ pub struct Ink {
 impl Ink {
     /// From a `font` of the styles part, or the `rPr` of a run.
     pub(super) fn of(font: &Element, colour: impl Fn(&Element) -> Option<Rgb>) -> Self {
-        let is_on = |switch: &Element| switch.get("val").is_none() || switch.flag("val");
-        Self { colour: font.child("color").and_then(colour), is_struck: font.child("strike").is_some_and(is_on) }
+        Self { colour: font.child("color").and_then(colour), is_struck: is_struck(font) }
     }
+}
+
+pub(super) fn is_struck(font: &Element) -> bool {
+    font.child("strike").is_some_and(|switch| switch.get("val").is_none() || switch.flag("val"))
 }
 
 /// What the pass over a sheet keeps of a cell with something in it.
@@ -62,6 +65,12 @@ impl Inks {
 }
 
 impl Book {
+    /// Whether any cell may be crossed out as a whole. It reads no sheet.
+    pub fn has_struck_font(&self) -> bool {
+        let root = self.styles().ok().and_then(|styles| styles.part.as_ref());
+        root.is_some_and(|(_, root)| root.list("fonts").iter().any(is_struck))
+    }
+
     /// The inks of a cell whose value has been read. Conditional formats are not worked out.
     pub fn inks(&self, id: SheetId, at: CellRef) -> Inks {
         let Some(Inscription { font, string }) = self.look(id).ok().and_then(|look| look.inscription(at)) else {

@@ -47,6 +47,12 @@ pub(super) fn block_of(element: &Element) -> Option<CellRange> {
     CellRange::parse(&element.get("ref")?)
 }
 
+/// The cells that a rule is for. Newer kinds of rule keep them in a child.
+pub(super) fn areas(rule: &Element) -> Option<Vec<CellRange>> {
+    let text = rule.get("sqref").or_else(|| Some(rule.child("sqref")?.text()))?;
+    text.split_whitespace().map(CellRange::parse).collect::<Option<Vec<_>>>().filter(|blocks| !blocks.is_empty())
+}
+
 /// What Insert > Table makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ExcelTable {

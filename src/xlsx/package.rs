@@ -107,11 +107,12 @@ impl Package {
     pub fn mentions(&self, part: &str, texts: &[&str], limit: u64) -> bool {
         let (mut archive, mut window) = (self.archive(), Vec::new());
         let Ok(mut reader) = self.reader(&mut archive, part).map(|reader| reader.take(limit)) else { return false };
+        let overlap = texts.iter().map(|text| text.len()).max().unwrap_or(0);
         while reader.by_ref().take(1 << 16).read_to_end(&mut window).is_ok_and(|count| count > 0) {
             if texts.iter().any(|text| memchr::memmem::find(&window, text.as_bytes()).is_some()) {
                 return true;
             }
-            window.drain(..window.len().saturating_sub(16));
+            window.drain(..window.len().saturating_sub(overlap));
         }
         false
     }

@@ -158,6 +158,36 @@ impl<'d> Sheet<'d> {
         self.cells = cells.map(|(at, cell)| (if is_inside(&at) { (place(at.0), at.1) } else { at }, cell)).collect();
     }
 
+    /// Inserts rows or columns in a sheet with no Table, formulas or drop-down lists.
+    pub fn shift(&mut self, place: impl Fn(At) -> At) {
+        self.cells = std::mem::take(&mut self.cells).into_iter().map(|(at, cell)| (place(at), cell)).collect();
+        self.set_filter(self.filter().map(|block| block.map(place)));
+    }
+
+    /// Each cell that has a drop-down list, with its choices.
+    pub fn drop_downs(&self) -> Vec<(At, String)> {
+        let (xml, mut found) = (Document::parse(&self.parts[&self.part]).unwrap(), Vec::new());
+        for rule in all(xml.root(), "dataValidation") {
+            let choices = all(rule, "formula1").find_map(|it| it.text()).unwrap().trim_matches('"');
+            for [first, last] in rule.attribute("sqref").unwrap().split(' ').map(block) {
+                found.extend((first.0..=last.0).map(|row| ((row, first.1), choices.to_owned())));
+            }
+        }
+        found
+    }
+
+    pub fn add_drop_down(&mut self, at: At, choice: &str) {
+        let (part, end) = (self.part.clone(), "</dataValidations>");
+        if !self.parts[&part].contains(end) {
+            self.replace(&part, "<pageMargins", &format!("<dataValidations>{end}<pageMargins"));
+        }
+        let rule = format!(
+            r#"<dataValidation type="list" sqref="{}"><formula1>"{choice}"</formula1></dataValidation>"#,
+            name(at)
+        );
+        self.replace(&part, end, &(rule + end));
+    }
+
     /// The block of the sheet's first Table, and whether that has a Total Row.
     pub fn table(&self) -> Option<([At; 2], bool)> {
         let xml = &self.parts[&self.linked("table")?];

@@ -115,7 +115,10 @@ fn an_allys_green_does_not_make_generals_of_trees() {
 
 #[test]
 fn a_redoubt_is_not_open_ground_in_silence() {
-    read("redoubt", &["b1 is open ground"]);
+    let desk = desk("redoubt");
+    let board = checked(&desk, "in.xlsx", &["b1 is open ground"]);
+    assert_eq!(board["notes"], json!([{"square": "b1", "text": "Redoubt"}]));
+    assert!(desk.ok("check in.xlsx").out.contains("Kept as notes, with no effect on the battle:\n  b1: Redoubt"));
 }
 
 #[test]

@@ -188,7 +188,7 @@ fn orders_take_status_into_their_table_and_push_a_neighbour_aside() {
     desk.write(
         "a.xlsx",
         &[
-            ("Board", &["Red: 3 Inf|", "|", "|", "|Blue: 3 Inf"]),
+            ("Board", &["Red: 3 Inf|", "|", "|", "|", "|Blue: 3 Inf"]),
             ("Orders", &["Side|Wing|Move to||Ideas", "Red|a1|a2||flank"]),
         ],
     );
@@ -241,8 +241,24 @@ fn unsharing_a_formula_leaves_its_names_alone() {
 #[test]
 fn a_pictures_formula_never_becomes_a_note() {
     let desk = desk_with(&["wps-picture.xlsx"]);
+    let pictures = |file| {
+        let cells = Sheet::open(&desk, file, "Board").cells.into_iter();
+        cells.filter(|(_, cell)| cell.text.contains("DISPIMG")).map(|(at, cell)| (at, cell.formula)).collect::<Vec<_>>()
+    };
     let warnings = run(&desk, "resolve wps-picture.xlsx --seed 1").err;
-    let board = Sheet::open(&desk, OUT, "Board");
-    assert!(warnings.contains("DISPIMG"), "{warnings}");
-    assert!(board.cells.values().all(|cell| cell.formula.is_some() || !cell.text.contains("DISPIMG")));
+    assert!(warnings.contains("picture, one of 5 in a2"), "{warnings}");
+    assert_eq!((pictures(OUT).len(), pictures(OUT)), (5, pictures("wps-picture.xlsx")));
+    desk.ok(&format!("verify {OUT}"));
+}
+
+#[test]
+fn a_column_of_ours_under_another_heading_is_warned_of_and_kept() {
+    let desk = desk_with(&["casualties-sorted.xlsx"]);
+    work_on(&desk, "casualties-sorted.xlsx", "Casualties", |sheet| sheet.type_in(at("H1"), "Where"));
+    let warnings = run(&desk, "resolve casualties-sorted.xlsx --turns 1").err;
+    assert!(warnings.contains("Casualties!H1") && warnings.contains("\"Square (Where)\""), "{warnings}");
+    work_on(&desk, OUT, "Casualties", |sheet| sheet.type_in(at("H1"), "Square (Where)"));
+    desk.ok(&format!("resolve {OUT} --in-place --strict"));
+    assert!(desk.sheet(OUT, "Casualties").iter().all(|row| !row[7].is_empty()));
+    desk.ok(&format!("verify {OUT}"));
 }

@@ -118,3 +118,46 @@ fn a_strength_that_became_a_date_is_explained_on_a_campaigns_roster() {
     assert!(refusal.contains("Armies!D2: The spreadsheet has turned this into a date or a time, 4-Feb"), "{refusal}");
     assert!(!refusal.contains("Armies!D3"), "{refusal}");
 }
+
+const WAR: (&str, &[&str]) = ("Battles", &["Battle|Attacker|Defender", "One|Ash|Elm"]);
+const ARMIES: [&str; 3] = ["Army|Name|Type|Status", "Ash|A|infantry", "Elm|B|infantry"];
+
+#[test]
+fn a_total_or_a_note_under_a_roster_is_no_unit() {
+    let desk = Desk::new();
+    for below in ["Total|2|units", "Totals:|2 units", "Note: paint|the guard|soon"] {
+        desk.write(FILE, &[WAR, ("Armies", &[&ARMIES[..], &[below]].concat())]);
+        desk.ok("campaign a.xlsx --battles 0 --strict --csv csv --force");
+        assert_eq!(desk.csv("csv/units.csv").len(), 3, "{below}");
+    }
+    desk.write(FILE, &[WAR, ("Armies", &[&ARMIES[..], &["", "To do", "paint|the guard"]].concat())]);
+    let refusal = desk.refused("campaign a.xlsx");
+    assert!(refusal.contains("Armies!C6") && refusal.contains("start it with \"Note:\""), "{refusal}");
+}
+
+#[test]
+fn a_crossed_out_row_that_still_counts_is_warned_of() {
+    let (desk, mut book, struck) = (Desk::new(), Workbook::new(), Format::new().set_font_strikethrough());
+    for (name, rows) in [WAR, ("Armies", &[&ARMIES[..], &["Ash|C|cavalry|lost", "Elm|D|cavalry"]].concat())] {
+        let sheet = book.add_worksheet().set_name(name).unwrap();
+        for (row, cells) in (0..).zip(rows) {
+            let format = if row > 2 { &struck } else { &Format::new() };
+            sheet.write_row_with_format(row, 0, cells.split('|'), format).unwrap();
+        }
+    }
+    book.save(desk.path(FILE)).unwrap();
+    let warnings = desk.ok("campaign a.xlsx --seed 1").err;
+    assert!(warnings.contains("Armies!A5: This is crossed out, but it still counts. Delete"), "{warnings}");
+}
+
+#[test]
+fn rows_without_headings_are_warned_of_under_any_likely_name() {
+    let desk = Desk::new();
+    for (sheet, row) in [("Rules", "break_at|30"), ("House rules", "break_at|30"), ("Key", "oval|green|woods")] {
+        desk.write(FILE, &[("Board", &["Red: Inf|", "|Blue: Inf"]), (sheet, &[row])]);
+        let warnings = warnings(&desk);
+        assert!(warnings.contains(&format!("{sheet}!A1")) && warnings.contains("put headings"), "{warnings}");
+    }
+    desk.write(FILE, &[("Board", &["Red: Inf|", "|Blue: Inf"]), ("House rules", &["1|Cavalry may not enter woods"])]);
+    assert_eq!(warnings(&desk), "[]");
+}

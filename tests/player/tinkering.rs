@@ -25,7 +25,8 @@ const fn target(sheet: &'static str, key: &'static [&'static str], may_be_sorted
     Target { sheet, key, may_be_sorted }
 }
 
-const BATTLE: [Target; 3] = [
+const BATTLE: [Target; 4] = [
+    target("Orders", &["Wing", "Move to"], false),
     target("Casualties", &["Turn", "Phase", "Side", "Type", "Square"], true),
     target("Log", &["Turn", "Phase", "Text"], true),
     target("Sides", &["Side"], false),
@@ -48,9 +49,12 @@ enum Work {
     Highlight(usize, Vec<String>),
     /// A formula about one cell, on the row with this key, in the cell that follows this label.
     Pointer(String, Vec<String>),
+    Title(String),
     NoteBelow(String),
     /// A count of all the rows, in the cell that follows this label.
     Sum(String),
+    /// A drop-down list with this one choice, on the row with this key.
+    DropDown(String, Vec<String>),
 }
 
 /// Where a table is now.
@@ -64,7 +68,7 @@ struct Extent {
 impl Extent {
     fn of(sheet: &Sheet, target: Target) -> Self {
         let has = |row, heading: &str| (0..40).find(|col| sheet.text((row, *col)) == heading);
-        let top = (0..9).find(|row| target.key.iter().all(|it| has(*row, it).is_some())).unwrap();
+        let top = (0..20).find(|row| target.key.iter().all(|it| has(*row, it).is_some())).unwrap();
         let keys: Vec<u16> = target.key.iter().map(|it| has(top, it).unwrap()).collect();
         let is_row = |row| {
             keys.iter().take(2).all(|col| {
@@ -94,7 +98,26 @@ fn tinker(sheet: &mut Sheet, target: Target, tag: String, dice: &mut Xoshiro256P
     let lowest = filled.map(|(at, _)| at.0).max()?;
     let below = (lowest + *[1, 1, 2, 9].choose(dice)?, 0);
     let has_total_row = sheet.table().is_some_and(|(_, has_total_row)| has_total_row);
-    match dice.random_range(0..10) {
+    // Nothing but the cells and the filter would have to be moved.
+    let is_bare =
+        sheet.table().is_none() && sheet.drop_downs().is_empty() && sheet.cells.values().all(|it| it.formula.is_none());
+    match dice.random_range(0..14) {
+        10 if is_bare => {
+            let col = dice.random_range(1..=right);
+            sheet.shift(|at| (at.0, at.1 + u16::from(at.1 >= col)));
+            sheet.type_in((top, col), &format!("Heading of {tag}"));
+            sheet.type_in((row, col), &tag);
+            return Some(Work::Remark(tag, key));
+        }
+        11 if is_bare => {
+            sheet.shift(|at| (at.0 + 2, at.1));
+            sheet.type_in((0, 0), &tag);
+            return Some(Work::Title(tag));
+        }
+        12 if sheet.drop_downs().iter().all(|(at, _)| *at != cell) => {
+            sheet.add_drop_down(cell, &tag);
+            return Some(Work::DropDown(tag, key));
+        }
         0 | 1 => {
             sheet.type_in((top, right + 1), &format!("Heading of {tag}"));
             sheet.type_in((row, right + 1), &tag);
@@ -107,9 +130,9 @@ fn tinker(sheet: &mut Sheet, target: Target, tag: String, dice: &mut Xoshiro256P
         2 | 3 if target.may_be_sorted => {
             let mut order: Vec<u32> = (top + 1..=bottom).collect();
             order.shuffle(dice);
-            // Excel sorts what the Table holds and no more. It does not mend formulas that point at the rows.
+            // Excel sorts what the Table holds and no more. It leaves behind formulas that point at the rows, and drop-down lists.
             let right = sheet.table().map_or(right, |([_, last], _)| last.1);
-            if !sheet.cells.values().any(|it| it.text.ends_with("points")) {
+            if sheet.drop_downs().is_empty() && !sheet.cells.values().any(|it| it.text.ends_with("points")) {
                 sheet.sort([(top + 1, 0), (bottom, right)], &order);
             }
         }
@@ -155,6 +178,11 @@ fn check(sheet: &Sheet, target: Target, work: &[Work], story: &str) {
             }
             Work::Highlight(format, key) => assert!(key_where(&|it| it.format == *format).contains(key), "{story}"),
             Work::Pointer(tag, key) => assert_eq!(extent.key(sheet, block(&formula(tag))[0].0), *key, "{story}"),
+            Work::DropDown(tag, key) => {
+                let rows = sheet.drop_downs().into_iter().filter(|(_, choice)| choice == tag);
+                assert_eq!(Vec::from_iter(rows.map(|(at, _)| extent.key(sheet, at.0))), [&key[..]], "{story}");
+            }
+            Work::Title(tag) => assert!(sheet.find(tag).0 < extent.top, "{story}"),
             Work::NoteBelow(tag) => assert!(sheet.find(tag).0 > extent.bottom, "{story}"),
             Work::Sum(tag) => {
                 assert_eq!(formula(tag), format!("COUNTA(A{}:A{})", extent.top + 1, extent.bottom + 1), "{story}");
@@ -204,22 +232,22 @@ fn seeds(usual: u64) -> std::ops::Range<u64> {
 
 #[test]
 fn whatever_is_done_to_a_battles_sheets_is_kept_and_changes_nothing() {
+    let board = ["|Red: 4 Inf, Art, Gen|Red: 3 Inf, 2 Cav", "|Woods|", "|Blue: 4 Inf, Art, Gen|Blue: 3 Inf, 2 Cav"];
+    let sides = ["Side|Command|Reserves", "Red|1|2", "Blue|1|2"];
+    let orders = ["Side|Wing|Move to", "Red|b1|b2", "Blue|c3|c2"];
     for seed in seeds(8) {
-        let desk = Desk::with_board("grayrock-typed.xlsx");
-        std::fs::rename(desk.path("grayrock-typed.xlsx"), desk.path(FILE)).unwrap();
-        desk.ok(&format!("resolve {FILE} --seed {seed} --turns 4 -o untouched.xlsx --csv untouched"));
-        let first = format!("resolve --seed {seed} --turns 2");
-        if desk.sheet("untouched.xlsx", "Result")[3][1].starts_with("Undecided") {
-            play(&desk, &BATTLE, &[&first, "resolve --turns 1", "resolve --turns 1"], seed);
-            for table in ["log", "casualties", "board"] {
-                assert_eq!(
-                    desk.csv(&format!("round-2/{table}.csv")),
-                    desk.csv(&format!("untouched/{table}.csv")),
-                    "{seed}"
-                );
-            }
-            desk.ok(&format!("verify {FILE}"));
+        let desk = Desk::new();
+        desk.write(FILE, &[("Board", &board), ("Sides", &sides), ("Orders", &orders)]);
+        // No army can break, so the battle lasts all its turns.
+        let first = format!("resolve --seed {seed} --set break_at=100");
+        desk.ok(&format!("{first} {FILE} --turns 4 -o untouched.xlsx --csv untouched"));
+        play(&desk, &BATTLE, &[&format!("{first} --turns 2"), "resolve --turns 1", "resolve --turns 1"], seed);
+        for table in ["log", "casualties", "board"] {
+            let [ours, untouched] = ["round-2", "untouched"].map(|it| desk.csv(&format!("{it}/{table}.csv")));
+            assert_eq!(ours, untouched, "seed {seed}");
         }
+        assert_eq!(desk.sheet(FILE, "Result"), desk.sheet("untouched.xlsx", "Result"), "seed {seed}");
+        desk.ok(&format!("verify {FILE}"));
     }
 }
 
@@ -243,5 +271,6 @@ fn whatever_is_done_to_a_campaigns_sheets_is_kept_and_changes_nothing() {
         for table in ["results", "standings", "units", "casualties"].map(|it| format!("round-2/{it}.csv")) {
             assert_eq!(desk.csv(&table), untouched.csv(&table), "seed {seed}");
         }
+        desk.ok("verify mine-battles/03-third.xlsx");
     }
 }

@@ -10,7 +10,7 @@ use crate::problem::{Fix, Location, Problem};
 use crate::words::Worded;
 use crate::workbook::board::Memory;
 use crate::workbook::sheets::{Override, TroopsColumn, namesakes};
-use crate::xlsx::{Book, CellRef, Sheet};
+use crate::xlsx::{Book, Cell, CellRef, Sheet};
 
 /// The values of a `troop type` row.
 pub(super) const TROOP_VALUES: [TroopsColumn; 11] = {
@@ -28,8 +28,9 @@ pub struct Unreadable {
 /// Our Record sheet, even a damaged one, and not a player's own of that name.
 pub fn find(book: &Book) -> Option<&Sheet> {
     let is_ours = |text: String| [FORMAT_ENTRY, "board squares", "troop type", "last row"].contains(&text.as_str());
+    let has_entry = |cells: &[Cell]| cells.iter().any(|cell| is_ours(cell.value.to_string()));
     namesakes(book, SHEET).into_iter().find(|sheet| {
-        book.first_cells(sheet.id, 600).is_ok_and(|cells| cells.iter().any(|cell| is_ours(cell.value.to_string())))
+        has_entry(book.top_cells(sheet.id)) || book.first_cells(sheet.id, 600).is_ok_and(|cells| has_entry(&cells))
     })
 }
 

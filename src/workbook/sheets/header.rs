@@ -7,6 +7,7 @@ use crate::words::{closest, fold, listed, same};
 use crate::xlsx::{Book, Cell, Sheet, Value};
 
 const ROWS_SEARCHED: usize = 40;
+const NOT_READ: &str = "This sheet is taken for one of your own, and not read.";
 /// Sheets that share headings with one another, and are never one another under a wrong name.
 #[rustfmt::skip]
 const OUR_SHEETS: [&str; 18] = [
@@ -99,14 +100,9 @@ pub fn doubt<C: Column>(sheet: &Sheet, cells: &[Cell]) -> Option<Problem> {
         let first = row.first().filter(|_| meant.len() > 1 && is_header(&meant))?;
         Some((first.at, format!("spell its headings {}", listed(meant.iter().map(|column| column.word()), "and"))))
     };
-    let headless = |row: &[Cell]| {
-        let first =
-            row.first().filter(|_| row.len() > 1 && row.iter().take(40).any(|it| C::is_telltale(&text_of(it))))?;
-        Some((first.at, format!("put headings such as {} above its rows", listed(C::words().take(3), "and"))))
-    };
+    let headless = |row: &[Cell]| is_data::<C>(row).then(|| (row[0].at, give_headings::<C>()));
     let (at, fix) = rows(cells).find_map(near_miss).or_else(|| rows(cells).find_map(headless))?;
-    let message =
-        format!("This sheet is taken for one of your own, and not read. If it is meant for the battle, {fix}.");
+    let message = format!("{NOT_READ} If it is meant for the battle, {fix}.");
     Some(Problem::at(Location::cells(&sheet.name, at), message))
 }
 
@@ -123,11 +119,24 @@ pub fn warn_of_misnamed<C: Column>(book: &Book, read: Option<&str>, problems: &m
             let is_plain = known.len() >= C::ALL.len().min(3) && 3 * known.len() > 2 * row.len();
             known.len() > 1 && is_header(&known) && (has_the_word || is_plain)
         };
-        if let Some([first, ..]) = rows(book.top_cells(sheet.id)).take(5).find(is_ours) {
+        let top = book.top_cells(sheet.id);
+        if let Some([first, ..]) = rows(top).take(5).find(is_ours) {
             let fix = read.map_or(format!("call it {}", C::SHEET), |read| format!("move its rows to {read}"));
             let cause = format!("This sheet has the headings of {}, but another name, so it is not read.", C::SHEET);
             let message = format!("{cause} To have it count, {fix}. If it is only a copy, hide it.");
             problems.warn(Location::cells(&sheet.name, first.at), message);
+        } else if let Some(row) = rows(top).find(|row| row.len() > 1).filter(|row| has_the_word && is_data::<C>(row)) {
+            let fix = format!("If it is meant for the battle, call it {} and {}.", C::SHEET, give_headings::<C>());
+            problems.warn(Location::cells(&sheet.name, row[0].at), format!("{NOT_READ} {fix}"));
         }
     }
+}
+
+/// Whether a row looks like one of the table's own.
+fn is_data<C: Column>(row: &[Cell]) -> bool {
+    row.len() > 1 && row.iter().take(40).any(|cell| C::is_telltale(&text_of(cell)))
+}
+
+fn give_headings<C: Column>() -> String {
+    format!("put headings such as {} above its rows", listed(C::words().take(3), "and"))
 }

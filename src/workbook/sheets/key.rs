@@ -3,7 +3,7 @@
 use super::{Column, Lists, Table, owned};
 use crate::engine::battle::Troops;
 use crate::problem::Problems;
-use crate::words::{Worded, worded};
+use crate::words::{Worded, same, worded};
 use crate::workbook::board::{Hue, KeyColumn, KeyRow, Meaning};
 
 worded! {
@@ -31,6 +31,10 @@ impl Column for KeyHeading {
 
     fn is_colour(self) -> bool {
         self == Self::Colour
+    }
+
+    fn is_telltale(text: &str) -> bool {
+        ["oval", "circle", "rectangle", "triangle", "diamond", "cloud", "line", "cell"].iter().any(|it| same(it, text))
     }
 
     fn width(self) -> f64 {

@@ -46,6 +46,11 @@ impl Column for OrdersColumn {
     fn is_telltale(text: &str) -> bool {
         Square::parse(text).is_some()
     }
+
+    fn is_spent(row: &Row<Self>) -> bool {
+        let status = fold(&row.text(Self::Status));
+        OVER.iter().any(|word| status.starts_with(word))
+    }
 }
 
 impl Written for OrdersColumn {
@@ -93,14 +98,13 @@ impl OrdersSheet {
         for row in self.table.iter().flat_map(Table::rows) {
             let status = row.text(C::Status);
             let revived = undone.as_deref().is_some_and(|undone| status.split(';').next() == Some(undone));
-            let folded = fold(&status);
-            if revived || !OVER.iter().any(|word| folded.starts_with(word)) {
+            if revived || !C::is_spent(&row) {
                 let cause = format!(
                     "Only \"done\" and \"lapsed\" stop an order, so this one stands, and \"{status}\" will be replaced."
                 );
                 let doubt =
                     Problem::at(row.place(C::Status), format!("{cause} To call it off, type done or delete its row."));
-                if !revived && !WAITING.contains(&&*folded) && !problems.warnings.contains(&doubt) {
+                if !revived && !WAITING.contains(&&*fold(&status)) && !problems.warnings.contains(&doubt) {
                     problems.warnings.push(doubt);
                 }
                 let order = read_order(&row, nations, grid, problems);

@@ -116,7 +116,26 @@ pub fn rewrite<C: Written>(
             Fate::Stays(index) => Some((row, &new[*index][..])),
             _ => None,
         });
-        warn_of_overwritten(table, &kept.collect::<Vec<_>>(), names, problems);
+        let kept: Vec<_> = kept.collect();
+        warn_of_overwritten(table, &kept, names, problems);
+        warn_of_renamed(table, &kept, problems);
+    }
+}
+
+/// A column of ours under another heading passes for the player's own, and would stop growing unnoticed.
+fn warn_of_renamed<C: Written>(table: &Table<C>, kept: &[(&Row<C>, &[NewCell])], problems: &mut Problems) {
+    for &column in C::ALL.iter().filter(|column| table.col(**column).is_none()) {
+        let filled = || kept.iter().filter(|(_, new)| *content(new, column) != Content::Empty);
+        let has_our_values = |heading: &&Cell| {
+            let own = |row: &Row<C>| table.others_in(row.number).iter().find(|cell| cell.at.col == heading.at.col);
+            2 * filled().filter(|(row, new)| holds(own(row), content(new, column))).count() > filled().count()
+        };
+        if let Some(heading) = table.others_in(table.header_row).iter().find(has_our_values) {
+            let (ours, theirs) = (column.word(), plain_cell(Some(heading)));
+            let fix = format!("To have it filled in, head it \"{ours}\", or \"{ours} ({theirs})\".");
+            let message = format!("\"{theirs}\" is taken for a column of your own. {fix}");
+            problems.warn(Location::cells(&table.name, heading.at), message);
+        }
     }
 }
 

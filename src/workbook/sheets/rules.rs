@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Column, Filler, Lists, Row, Table, blank_with, holds, namesakes, owned, plain_cell, plain_content, typed};
+use super::{Column, Filler, Lists, Row, Table, blank_with, holds, owned, plain_cell, plain_content, typed};
 use crate::engine::battle::{Grid, MOST_TURNS};
 use crate::engine::rules::settings::{Origin, SETTINGS, Setting, number};
 use crate::engine::rules::{Preset, Settings};
 use crate::problem::{Asked, Location, Problem, Problems};
-use crate::words::{Worded, closest, fold, suggestion, worded};
+use crate::words::{Worded, fold, same, suggestion, worded};
 use crate::workbook::{Options, read_seed};
 use crate::xlsx::{Book, CellRange, CellRef, DropDown, Edit, NewCell, NewSheet, Style, Value};
 
@@ -22,6 +22,10 @@ impl Column for RulesColumn {
     const SHEET: &'static str = "Rules";
     const HELP: &'static str = "Choose a preset, then change what you like. An empty Value keeps the preset's own.";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Setting], &[Self::Value]];
+
+    fn is_telltale(text: &str) -> bool {
+        names().any(|name| (name.contains('_') || name == "preset") && same(name, text))
+    }
 }
 
 worded! {
@@ -89,11 +93,10 @@ impl Terms {
         problems: &mut Problems,
     ) -> Self {
         let mut terms = Self::default();
-        match table {
-            Some(table) => terms.take_rows(book, table, problems),
-            None => warn_if_headless(book, problems),
+        if let Some(table) = table {
+            terms.take_rows(book, table, problems);
+            warn_of_defaults(table, problems);
         }
-        table.into_iter().for_each(|table| warn_of_defaults(table, problems));
         terms.overruled(options, earlier, problems)
     }
 
@@ -257,25 +260,6 @@ pub fn restate_rules(table: &Table<RulesColumn>, sheet: &NewSheet, edit: &mut Ed
     }
     for (name, value) in values.into_iter().filter(|(_, value)| !plain_content(value).is_empty()) {
         filler.append([(C::Setting, name.into()), (C::Value, plain_content(value).into())], edit);
-    }
-}
-
-/// Settings typed without the header row would otherwise pass for the player's own notes.
-fn warn_if_headless(book: &Book, problems: &mut Problems) {
-    for sheet in namesakes(book, RulesColumn::SHEET) {
-        let cells = book.first_cells(sheet.id, 200).unwrap_or_default();
-        let is_setting = |text: &str| {
-            closest(text, names()).is_some_and(|(name, it)| it == 1.0 && (name.contains('_') || name == "preset"))
-        };
-        let pair =
-            cells.windows(2).find(|pair| pair[0].at.row == pair[1].at.row && is_setting(&pair[0].value.to_string()));
-        if let Some([cell, _]) = pair {
-            let fix = "If it is meant for the battle, put the headings Setting and Value above it.";
-            problems.warn(
-                Location::cells(&sheet.name, cell.at),
-                format!("This looks like a setting, but it is not read. {fix}"),
-            );
-        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use super::{Lists, header, namesakes};
 use crate::problem::{Location, Problems};
-use crate::words::{Worded, fold, same};
+use crate::words::{Worded, counted, fold, same};
 use crate::xlsx::{self, Book, Cell, CellRange, CellRef, Layout, NumberFormat, Sheet, SheetId, Value, blocks_named};
 
 /// The header row is looked for among so many cells, so that a player's own long sheet costs little.
@@ -38,6 +38,11 @@ pub trait Column: Worded + PartialEq {
 
     /// Whether a cell with this text shows that a sheet without headings is meant for this table.
     fn is_telltale(_text: &str) -> bool {
+        false
+    }
+
+    /// Whether a row has had its day, so that crossing it out asks for nothing.
+    fn is_spent(_row: &Row<Self>) -> bool {
         false
     }
 
@@ -76,7 +81,23 @@ impl<C: Column> Table<C> {
     pub fn find(book: &Book, problems: &mut Problems) -> Option<Self> {
         let table = Self::named(book, problems);
         header::warn_of_misnamed::<C>(book, table.as_ref().map(|table| &*table.name), problems);
+        table.iter().filter(|_| book.has_struck_font()).for_each(|table| table.warn_of_struck(book, problems));
         table
+    }
+
+    /// Such a row is read all the same, since a player may have crossed it out only as a tally.
+    fn warn_of_struck(&self, book: &Book, problems: &mut Problems) {
+        let is_struck = |cell: &&Cell| book.inks(self.sheet, cell.at).letters().next().is_some_and(|ink| ink.is_struck);
+        let mut struck = self.rows().filter(|row| !C::is_spent(row)).filter_map(|row| row.cells.iter().find(is_struck));
+        let Some(first) = struck.next() else { return };
+        let others = match struck.count() {
+            0 => String::new(),
+            count => format!(" So does what is crossed out in {} below.", counted(count as u64, "row")),
+        };
+        problems.warn(
+            Location::cells(&self.name, first.at),
+            format!("This is crossed out, but it still counts.{others} Delete it, or take off the strikethrough."),
+        );
     }
 
     /// As [`Table::find`], without a look at the other sheets.
@@ -126,8 +147,13 @@ impl<C: Column> Table<C> {
 
     fn set_totals_apart(&mut self) {
         let in_tables: Vec<CellRange> = self.layout.tables.iter().filter_map(|table| table.total_row()).collect();
-        let is_total =
-            |row: &&[Cell]| in_tables.iter().any(|it| it.contains(row[0].at)) || is_total(row, self.header_row);
+        let is_total = |row: &&[Cell]| {
+            // A label by itself may be that of a sum in one of the player's columns.
+            let beside = if row.len() == 1 { self.others_in(row[0].at.row) } else { &[] };
+            in_tables.iter().any(|it| it.contains(row[0].at))
+                || is_total(row, self.header_row)
+                || beside.iter().any(|cell| sums_above(cell, self.header_row))
+        };
         let totals: Vec<u32> =
             self.cells.chunk_by(|a, b| a.at.row == b.at.row).filter(is_total).map(|row| row[0].at.row).collect();
         if !totals.is_empty() {
@@ -181,10 +207,11 @@ impl<C: Column> Table<C> {
             .filter(|row| row.cells.iter().any(|cell| is_unusable(cell) || !text_of(cell).is_empty()))
     }
 
-    /// The rows of data: not a line of help by itself, and not the headings over again.
+    /// The rows of data: not a note or a line of help by itself, and not the headings over again.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_, C>> {
         self.all_rows().filter(|row| match row.cells {
             [only] => text_of(only).split_whitespace().count() < 7 && !fold(&text_of(only)).starts_with("note"),
+            [first, ..] if text_of(first).split_once(':').is_some_and(|(head, _)| same(head, "note")) => false,
             _ => !row.is_headings(),
         })
     }
@@ -198,7 +225,9 @@ impl<'t, C: Column> Row<'t, C> {
 
     /// Its cell under a heading that is none of our columns.
     pub fn other_cell(&self, heading: &str) -> Option<&'t Cell> {
-        let heading = self.table.others_in(self.table.header_row).iter().find(|cell| same(&text_of(cell), heading))?;
+        let is_it =
+            |cell: &&Cell| matches!(&cell.value, Value::Text(text) if text.trim().eq_ignore_ascii_case(heading));
+        let heading = self.table.others_in(self.table.header_row).iter().find(is_it)?;
         self.table.others_in(self.number).iter().find(|cell| cell.at.col == heading.at.col)
     }
 
@@ -206,6 +235,13 @@ impl<'t, C: Column> Row<'t, C> {
         self.cells
             .iter()
             .all(|cell| header::heading::<C>(cell).is_some_and(|it| self.table.col(it) == Some(cell.at.col)))
+    }
+
+    /// Whether it stands below the table, with an empty row not far above it.
+    fn is_apart(&self) -> bool {
+        let above = &self.table.cells[..self.table.cells.partition_point(|cell| cell.at.row < self.number)];
+        above.windows(2).rev().take(20).any(|pair| pair[0].at.row + 1 < pair[1].at.row)
+            || above.last().is_some_and(|cell| cell.at.row + 1 < self.number)
     }
 
     /// `Sides!C4`. For a column that the table lacks, it is the row's first cell.
@@ -273,7 +309,12 @@ impl<'t, C: Column> Row<'t, C> {
         read: impl FnMut(&str) -> Result<T, String>,
     ) -> Option<T> {
         if self.text(column).is_empty() && !self.cell(column).is_some_and(is_unusable) {
-            problems.error(self.place(column), format!("This row has no {}. Give {wanted}.", column.word()));
+            let or = if self.cells.len() < 3 && self.is_apart() {
+                r#" If it is a note, start it with "Note:"."#
+            } else {
+                ""
+            };
+            problems.error(self.place(column), format!("This row has no {}. Give {wanted}.{or}", column.word()));
             return None;
         }
         self.read(column, problems, read)
@@ -293,19 +334,23 @@ fn is_unusable(cell: &Cell) -> bool {
     matches!(cell.value, Value::Uncalculated | Value::Error(_))
 }
 
-/// Whether a row is figures under one label at most, and either says that it is a total or sums the rows above.
+/// Whether a row begins with the word Total, or is figures under one label at most that are a total or sum the rows
+/// above.
 fn is_total(row: &[Cell], header_row: u32) -> bool {
+    let is_word = |word: &str| ["total", "subtotal", "grand total", "sum"].iter().any(|it| same(it, word));
     let mut labels = row.iter().filter(|cell| cell.formula.is_none() && matches!(cell.value, Value::Text(_)));
-    let (label, None) = (labels.next(), labels.next()) else { return false };
-    let sums_above = |cell: &Cell| {
-        let is_above = |it: &CellRange| it.rows() > 1 && it.first.row >= header_row && it.last.row < cell.at.row;
-        let formula = cell.formula.as_deref().unwrap_or_default().to_uppercase();
-        formula.starts_with("SUBTOTAL(")
-            || ["SUM", "COUNT", "AVERAGE", "ROWS("].iter().any(|it| formula.contains(it))
-                && blocks_named(&formula).iter().any(is_above)
+    let (label, None) = (labels.next(), labels.next()) else {
+        return matches!(&row[0].value, Value::Text(text) if text.starts_with(['T', 't']) && same(text, "total"));
     };
     let label = label.map(text_of).unwrap_or_default();
-    let is_word = |word: &str| ["total", "subtotal", "grand total", "sum"].iter().any(|it| same(it, word));
     let is_computed = || row.iter().any(|cell| cell.formula.is_some()) && label.split_whitespace().any(is_word);
-    is_word(&label) || is_computed() || row.iter().any(sums_above)
+    is_word(&label) || is_computed() || row.iter().any(|cell| sums_above(cell, header_row))
+}
+
+fn sums_above(cell: &Cell, header_row: u32) -> bool {
+    let Some(formula) = cell.formula.as_deref().map(str::to_uppercase) else { return false };
+    let is_above = |it: &CellRange| it.rows() > 1 && it.first.row >= header_row && it.last.row < cell.at.row;
+    formula.starts_with("SUBTOTAL(")
+        || ["SUM", "COUNT", "AVERAGE", "ROWS("].iter().any(|it| formula.contains(it))
+            && blocks_named(&formula).iter().any(is_above)
 }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use super::content::{Content, DropDown, Style};
 use super::fit::MAX_ROW_POINTS;
-use super::follow::{Follower, areas};
+use super::follow::Follower;
 use super::formats::Formats;
 use super::formulas::Formulas;
 use super::output::{Output, PartWriter};
@@ -18,7 +18,7 @@ use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::book::{Book, Sheet};
 use crate::xlsx::error::{Error, Result};
 use crate::xlsx::geometry::{EMU_PER_POINT, Emu};
-use crate::xlsx::layout::block_of;
+use crate::xlsx::layout::{areas, block_of};
 use crate::xlsx::look::span;
 use crate::xlsx::rows::{Piece, Rows, cells_of};
 use crate::xlsx::xml::{DECLARATION, Element};

@@ -9,7 +9,7 @@ use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::book::{Book, Sheet, SheetId};
 use crate::xlsx::error::Result;
 use crate::xlsx::formula::{self, Corner, Reference};
-use crate::xlsx::layout::{anchor_cell, block_of};
+use crate::xlsx::layout::{anchor_cell, areas, block_of};
 use crate::xlsx::xml::Element;
 
 /// Excel repairs a sheet in which one of these is empty.
@@ -196,12 +196,6 @@ fn each_formula(root: &mut Element, change: impl Fn(&str) -> String) {
             revise(element, &change);
         }
     });
-}
-
-/// The cells that a rule is for. Newer kinds of rule keep them in a child.
-pub fn areas(rule: &Element) -> Option<Vec<CellRange>> {
-    let text = rule.get("sqref").or_else(|| Some(rule.child("sqref")?.text()))?;
-    text.split_whitespace().map(CellRange::parse).collect::<Option<Vec<_>>>().filter(|blocks| !blocks.is_empty())
 }
 
 fn validations_overlap(worksheet: &Element) -> bool {

@@ -4,27 +4,15 @@ use std::ops::Range;
 
 use super::Content;
 use crate::xlsx::colour::Rgb;
-use crate::xlsx::ink::Ink;
+use crate::xlsx::ink::{Ink, is_struck};
 use crate::xlsx::strings::{decode, encode};
 use crate::xlsx::xml::Element;
 
 /// The order in which Excel writes the properties of a run.
+#[rustfmt::skip]
 const PROPERTIES: [&str; 15] = [
-    "b",
-    "i",
-    "strike",
-    "condense",
-    "extend",
-    "outline",
-    "shadow",
-    "u",
-    "vertAlign",
-    "sz",
-    "color",
-    "rFont",
-    "family",
-    "charset",
-    "scheme",
+    "b", "i", "strike", "condense", "extend", "outline", "shadow", "u", "vertAlign", "sz", "color", "rFont", "family",
+    "charset", "scheme",
 ];
 
 /// Ranges of bytes in the new text.
@@ -52,7 +40,6 @@ impl Inking {
     ) -> Option<Element> {
         let (Content::Text(text), plain) = (content, Element::default()) else { return None };
         let font = font.unwrap_or(&plain);
-        let is_struck = |format: &Element| Ink::of(format, |_| None).is_struck;
         if runs.is_none() && *self == Self::default() && !is_struck(font) {
             return None;
         }

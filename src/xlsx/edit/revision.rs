@@ -83,9 +83,13 @@ pub fn of(
         return revisions;
     }
     let limit = if follower.reshapes.is_empty() { BYTES_SEARCHED } else { u64::MAX };
+    let names = Names::of(book);
     for sheet in book.worksheets().filter(|sheet| !replaced.contains(&sheet.id)) {
-        let skimmed = book.skimmed(sheet.id).get();
-        if skimmed.is_none() && !book.package.mentions(&sheet.part, &["<f", ":f", "location="], limit) {
+        let mentions = |texts: &[&str], limit| book.package.mentions(&sheet.part, texts, limit);
+        let is_edited = changed.contains_key(&sheet.id) || follower.reshapes.contains_key(&sheet.id);
+        if book.skimmed(sheet.id).get().is_none() && !mentions(&["<f", ":f", "location="], limit)
+            || !is_edited && !mentions(&names.ways_out(sheet.id), u64::MAX)
+        {
             continue;
         }
         // A sheet of the player's that is damaged is copied as it is.
@@ -111,7 +115,7 @@ pub fn of(
         }
     }
     for it in
-        stale(book, &formulas, changed).into_iter().filter(|it| it.has_result && !book.is_relied_on(it.sheet, it.at))
+        stale(&names, &formulas, changed).into_iter().filter(|it| it.has_result && !book.is_relied_on(it.sheet, it.at))
     {
         revisions.entry(it.sheet).or_default().stale.insert(it.at);
     }
@@ -157,11 +161,10 @@ fn read(book: &Book, sheet: &Sheet) -> Result<(Vec<Formula>, Element)> {
     })
 }
 
-fn stale<'f>(book: &Book, formulas: &'f [Formula], mut changed: BTreeMap<SheetId, Changed>) -> Vec<&'f Formula> {
+fn stale<'f>(names: &Names, formulas: &'f [Formula], mut changed: BTreeMap<SheetId, Changed>) -> Vec<&'f Formula> {
     if formulas.is_empty() || changed.is_empty() {
         return Vec::new();
     }
-    let names = Names::of(book);
     let mut fresh: Vec<_> = formulas.iter().map(|it| (it, names.sources(&it.text, it.sheet, 0))).collect();
     let mut stale = Vec::new();
     for pass in 0.. {
@@ -191,19 +194,31 @@ struct Names<'b> {
     book: &'b Book,
     tables: HashMap<String, (SheetId, CellRange)>,
     defined: HashMap<String, Vec<&'b str>>,
+    /// Each of those as it is spelt, with its sheet if it has just one.
+    spellings: Vec<(String, Option<SheetId>)>,
 }
 
 impl<'b> Names<'b> {
     fn of(book: &'b Book) -> Self {
-        let mut names = Self { book, tables: HashMap::new(), defined: HashMap::new() };
-        book.names().iter().for_each(|it| names.defined.entry(it.name.to_lowercase()).or_default().push(&it.formula));
+        let mut names = Self { book, tables: HashMap::new(), defined: HashMap::new(), spellings: Vec::new() };
+        for it in book.names() {
+            names.defined.entry(it.name.to_lowercase()).or_default().push(&it.formula);
+            names.spellings.push((it.name.clone(), it.target.map(|(sheet, _)| sheet)));
+        }
         for (sheet, links) in book.worksheets().filter_map(|it| Some((it.id, book.package.links(&it.part).ok()?))) {
-            let tables = links.parts("table").filter_map(|part| book.package.tree(&part).ok());
-            names
-                .tables
-                .extend(tables.filter_map(|it| Some((it.get("displayName")?.to_lowercase(), (sheet, block_of(&it)?)))));
+            for table in links.parts("table").filter_map(|part| book.package.tree(&part).ok()) {
+                let Some((name, block)) = table.get("displayName").zip(block_of(&table)) else { continue };
+                names.tables.insert(name.to_lowercase(), (sheet, block));
+                names.spellings.push((name.into_owned(), Some(sheet)));
+            }
         }
         names
+    }
+
+    /// A sheet that has none of these texts has no formula that looks beyond it.
+    fn ways_out(&self, sheet: SheetId) -> Vec<&str> {
+        let elsewhere = self.spellings.iter().filter(|(name, home)| *home != Some(sheet) && !name.starts_with("_xlnm"));
+        ["!", "INDIRECT"].into_iter().chain(elsewhere.map(|(name, _)| &**name)).collect()
     }
 
     /// The cells that a formula's result may come from.

@@ -1,5 +1,6 @@
 //! Retypes a cell whose words have formats of their own, so that those which stay keep them.
 
+use crate::xlsx::ink::is_struck;
 use crate::xlsx::strings::{decode, encode};
 use crate::xlsx::xml::Element;
 
@@ -70,8 +71,6 @@ impl<'e> Formatted<'e> {
     /// The formats for a changed `Red: 2 Inf`: those of the head and the list that began the same way.
     fn like(&self, words: &str) -> Vec<Option<&'e Element>> {
         let Some(head) = words.find(':').map(|colon| &words[..=colon]) else { return Vec::new() };
-        let is_struck =
-            |format: &Element| format.child("strike").is_some_and(|it| it.get("val").is_none() || it.flag("val"));
         let format = |at: usize| self.formats.get(at).copied().flatten().filter(|format| !is_struck(format));
         let Some(at) = self.text.find(head.trim_start()) else { return Vec::new() };
         let list = self.text.len() - self.text[at + head.trim_start().len()..].trim_start().len();

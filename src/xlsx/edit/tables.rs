@@ -9,17 +9,17 @@ use super::reshape::{Growth, List};
 use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::book::{Book, Sheet};
 use crate::xlsx::error::{Error, Result};
-use crate::xlsx::layout::{self, block_of};
+use crate::xlsx::layout::{ExcelTable, block_of};
 use crate::xlsx::strings::{decode, encode};
 use crate::xlsx::xml::Element;
 
-struct ExcelTable {
+struct TablePart {
     part: String,
     root: Element,
     block: CellRange,
 }
 
-impl ExcelTable {
+impl TablePart {
     fn read(book: &Book, part: String) -> Option<Self> {
         let root = book.package.tree(&part).ok()?;
         Some(Self { block: CellRange::parse(&root.get("ref")?)?, part, root })
@@ -27,7 +27,7 @@ impl ExcelTable {
 
     /// Moves the table to `block`, and has it take in the rows and columns that its list has gained.
     fn resize(&mut self, mut block: CellRange, list: Option<&List>) {
-        let has_total_row = layout::ExcelTable::read(&self.root).is_some_and(|it| it.has_total_row);
+        let has_total_row = ExcelTable::read(&self.root).is_some_and(|it| it.has_total_row);
         if let Some((list, columns)) = list.zip(self.root.child_mut("tableColumns")) {
             if !has_total_row && list.last.row > list.block.last.row {
                 block.last.row = block.last.row.max(list.last.row);
@@ -71,7 +71,7 @@ pub fn follow<'a>(
 ) -> Result<BTreeMap<u32, String>> {
     let (book, mut calculated) = (follower.book, BTreeMap::new());
     let Ok(links) = book.package.links(&sheet.part) else { return Ok(calculated) };
-    for mut table in links.parts("table").filter_map(|part| ExcelTable::read(book, part)) {
+    for mut table in links.parts("table").filter_map(|part| TablePart::read(book, part)) {
         let (before, reshape) = (table.root.clone(), follower.reshapes.get(&sheet.id));
         let list = reshape.and_then(|it| it.list.as_ref()).filter(|list| list.is_under(table.block));
         let first_row = table.block.first.row + 1;
@@ -117,10 +117,10 @@ pub fn refit(
     let links = book.package.links(&sheet.part)?;
     let by_id = links.by_id();
     let content = |at: CellRef| Some(&new.rows.get(at.row as usize)?.get(at.col as usize)?.content);
-    let fits = |table: &ExcelTable| table.headings().all(|(at, heading)| content(at) == Some(&heading));
+    let fits = |table: &TablePart| table.headings().all(|(at, heading)| content(at) == Some(&heading));
     for entry in std::mem::take(&mut list.children) {
         let Some(part) = entry.get_prefixed("id").and_then(|id| Some(links.target(by_id.get(&*id)?))) else { continue };
-        let Some(mut table) = ExcelTable::read(book, part.clone()).filter(fits) else {
+        let Some(mut table) = TablePart::read(book, part.clone()).filter(fits) else {
             output.remove(&part, &sheet.part)?;
             continue;
         };

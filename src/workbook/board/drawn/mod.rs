@@ -82,5 +82,5 @@ pub struct Unknown {
     /// Empty for a shade.
     pub shapes: Vec<ShapeId>,
     /// What the words on or near them suggest.
-    pub(super) hint: Option<Terrain>,
+    pub hint: Option<Terrain>,
 }

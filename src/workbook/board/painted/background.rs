@@ -19,7 +19,12 @@ pub fn shades(grid: Grid, main: &[Shade], roll: &Roll) -> BTreeSet<Rgb> {
         .into_iter()
         .find_map(|edge| armies_ground(edge, grid, &squares, roll))
         .or_else(|| stripes(grid, &squares));
-    shades.unwrap_or_else(|| grass(&squares)).into_iter().flatten().collect()
+    let shades = shades.unwrap_or_else(|| {
+        // Where so much is left white, whatever is painted is meant, even if there is more of it.
+        let (grass, is_bare) = (grass(&squares), 3 * main.iter().filter(|shade| shade.is_none()).count() >= main.len());
+        if is_bare && grass.len() == 1 { BTreeSet::new() } else { grass }
+    });
+    shades.into_iter().flatten().collect()
 }
 
 fn hue(shade: &Shade) -> Option<Hue> {

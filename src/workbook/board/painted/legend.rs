@@ -1,54 +1,108 @@
-//! The player's legend: cells off the field that are painted like it, with a terrain typed in or beside each.
+//! The player's legend: cells off the field that are painted like it, with a terrain typed in or next to each.
 
 use std::collections::BTreeMap;
 
-use crate::engine::battle::{Ground, Rgb};
+use crate::engine::battle::{Ground, Rgb, Terrain};
+use crate::words::{Worded, same};
+use crate::workbook::board::Hue;
 use crate::workbook::board::colour::same_shade;
-use crate::workbook::board::field::Field;
 use crate::workbook::board::page::Page;
-use crate::workbook::board::typed::read_terrain;
-use crate::xlsx::{CellRef, Value};
+use crate::workbook::board::typed::{feature, read_terrain};
+use crate::xlsx::{CellRange, CellRef, Value};
 
 /// A sheet with more than this beside its field has the player's data there.
 const MOST_CELLS: usize = 2000;
+/// A legend may have a sheet to itself, with one of these words in its name.
+const SHEETS: [&str; 3] = ["legend", "key", "terrain"];
+const LARGEST_SHEET: u64 = 200_000;
 
-/// What the field's shades stand for. `shades` says of each whether it is odd, and not the field's background.
-pub fn read(page: &Page, field: &Field, shades: &[(Rgb, bool)]) -> BTreeMap<Rgb, Ground> {
-    let on_field = |shade: Option<Rgb>| shades.iter().find(|(own, _)| shade.is_some_and(|it| same_shade(*own, it)));
-    let is_odd = |(_, is_odd): &&(Rgb, bool)| *is_odd;
-    let mut legend = BTreeMap::<Rgb, Option<Ground>>::new();
-    for cell in page.cells.iter().filter(|cell| !field.range.contains(cell.at)).take(MOST_CELLS) {
-        let Value::Text(text) = &cell.value else { continue };
-        let (row, col) = (cell.at.row, cell.at.col);
-        let own = page.shade(cell.at);
-        // A swatch is empty and stands out from its caption. There may be a narrow column between them.
-        let swatch = |cols: [Option<u32>; 2]| {
-            let cells = cols.into_iter().flatten().map(|col| page.block_of(CellRef::new(row, col)).first);
-            let is_empty = |at: &CellRef| !field.range.contains(*at) && page.cells_in((*at).into()).next().is_none();
-            cells.take_while(is_empty).filter_map(|at| page.shade(at)).find(|shade| Some(*shade) != own)
-        };
-        let last = page.block_of(cell.at).last.col;
-        let (left, right) =
-            (swatch([col.checked_sub(1), col.checked_sub(2)]), swatch([Some(last + 1), Some(last + 2)]));
-        let is_painted = [left, own, right].into_iter().any(|shade| on_field(shade).is_some());
-        let Some((ground, is_plain)) = is_painted.then(|| caption(text)).flatten() else { continue };
-        // A title such as Hemlock Ridge may be shaded like anything on the field.
-        let shade = (on_field(left).filter(|shade| is_plain || is_odd(shade)))
-            .or_else(|| on_field(own).filter(|shade| is_plain && is_odd(shade)))
-            .or_else(|| on_field(right.filter(|_| left.is_none())).filter(is_odd));
-        if let Some((shade, _)) = shade {
-            // A shade with two captions is that of a table of terrain, and no legend.
-            let known = legend.entry(*shade).or_insert(Some(ground));
-            *known = known.filter(|known| *known == ground);
-        }
-    }
-    legend.into_iter().filter_map(|(shade, ground)| Some((shade, ground?))).collect()
+/// One of the field's shades.
+#[derive(Clone, Copy)]
+pub struct Shade {
+    pub rgb: Rgb,
+    /// It is not the field's background.
+    pub is_odd: bool,
 }
 
-/// The terrain in `Woods`, `= Woods` or `Woods: half speed`, and whether it is a plain word and not a place's name.
-fn caption(text: &str) -> Option<(Ground, bool)> {
-    let text = text.get(..200).unwrap_or(text).replace(" - ", ":");
-    let name = text.split([':', '=', '–', '(', '\n']).find(|part| part.contains(char::is_alphabetic))?;
-    let ground = read_terrain(name)?;
-    Some((ground, ground.is_open() || Ground::read(name).is_ok()))
+#[derive(Clone, Copy, PartialEq)]
+pub enum Caption {
+    Ground(Ground),
+    /// A thing such as `Redoubt`, which the rules lack, and the terrain that is most like it.
+    Feature(Terrain),
+}
+
+/// What the field's shades stand for.
+pub fn read(page: &Page, field: CellRange, shades: &[Shade]) -> BTreeMap<Rgb, Caption> {
+    let mut legend = on_sheet(page, Some(field), shades);
+    for sheet in page.book.worksheets().filter(|sheet| sheet.id != page.id) {
+        let left: Vec<Shade> = shades.iter().copied().filter(|it| it.is_odd && !legend.contains_key(&it.rgb)).collect();
+        let is_named = || sheet.name.split(' ').any(|word| SHEETS.iter().any(|it| same(it, word)));
+        if !left.is_empty() && is_named() && page.book.sheet_bytes(sheet.id) <= LARGEST_SHEET {
+            legend.extend(Page::open(page.book, sheet.id).iter().flat_map(|page| on_sheet(page, None, &left)));
+        }
+    }
+    legend
+}
+
+fn on_sheet(page: &Page, field: Option<CellRange>, shades: &[Shade]) -> BTreeMap<Rgb, Caption> {
+    let is_off_field = |at: CellRef| field.is_none_or(|field| !field.contains(at));
+    let on_field = |shade: Option<Rgb>| shades.iter().find(|own| shade.is_some_and(|it| same_shade(own.rgb, it)));
+    let mut legend = BTreeMap::<Rgb, Option<Caption>>::new();
+    for cell in page.cells.iter().filter(|cell| is_off_field(cell.at)).take(MOST_CELLS) {
+        let Value::Text(text) = &cell.value else { continue };
+        let (CellRange { first, last }, own) = (page.block_of(cell.at), page.shade(cell.at));
+        // A swatch is empty and stands out from its caption. There may be a narrow column between them.
+        let swatch = |steps: &[(i32, i32)], from: CellRef| {
+            let step = |&(down, across): &(i32, i32)| {
+                Some(CellRef::new(from.row.checked_add_signed(down)?, from.col.checked_add_signed(across)?))
+            };
+            let is_empty = |at: &CellRef| is_off_field(*at) && page.cells_in((*at).into()).next().is_none();
+            let cells = steps.iter().filter_map(step).map(|at| page.block_of(at).first);
+            cells.take_while(is_empty).filter_map(|at| page.shade(at)).find(|shade| Some(*shade) != own)
+        };
+        let (left, right) =
+            (swatch(&[(0, -1), (0, -2)], first), swatch(&[(0, 1), (0, 2)], CellRef { col: last.col, ..first }));
+        let stacked = || swatch(&[(-1, 0)], first).or_else(|| swatch(&[(1, 0)], CellRef { row: last.row, ..first }));
+        let beside = left.or(right);
+        let is_painted = [left, own, beside.or_else(stacked)].into_iter().any(|shade| on_field(shade).is_some());
+        let painted = || {
+            let (caption, is_plain) = parts(text).next().and_then(caption)?;
+            // A title such as Hemlock Ridge may be shaded like anything on the field.
+            let shade = (on_field(left).filter(|shade| is_plain || shade.is_odd))
+                .or_else(|| on_field(own).filter(|shade| is_plain && shade.is_odd))
+                .or_else(|| on_field(beside.or_else(|| stacked().filter(|_| is_plain))).filter(|shade| shade.is_odd));
+            Some((shade?.rgb, caption))
+        };
+        if let Some((shade, caption)) = is_painted.then(painted).flatten().or_else(|| in_words(text, shades)) {
+            // A shade with two captions is that of a table of terrain, and no legend.
+            let known = legend.entry(shade).or_insert(Some(caption));
+            *known = known.filter(|known| *known == caption);
+        }
+    }
+    legend.into_iter().filter_map(|(shade, caption)| Some((shade, caption?))).collect()
+}
+
+/// The phrases of `= Woods`, `Woods: half speed` or `Green - woods`.
+fn parts(text: &str) -> impl Iterator<Item = &str> {
+    let parts = text.get(..200).unwrap_or(text).split(" - ").flat_map(|it| it.split([':', '=', '–', '(', '\n']));
+    parts.filter(|part| part.contains(char::is_alphabetic))
+}
+
+/// With whether it is a plain word and not a place's name.
+fn caption(name: &str) -> Option<(Caption, bool)> {
+    let ground = read_terrain(name).map(|it| (Caption::Ground(it), it.is_open() || Ground::read(name).is_ok()));
+    ground.or_else(|| Some((Caption::Feature(feature(name)?), !name.trim().contains(' '))))
+}
+
+/// `Green = woods` or `Hills (brown)`, if only one odd shade has that hue.
+fn in_words(text: &str, shades: &[Shade]) -> Option<(Rgb, Caption)> {
+    shades.iter().find(|shade| shade.is_odd)?;
+    let mut parts = parts(text);
+    let (first, second) = (parts.next()?, parts.next()?);
+    [(first, second), (second, first)].into_iter().find_map(|(colour, name)| {
+        let hue = Hue::from_word(colour.split_whitespace().last()?)?;
+        let mut alike = shades.iter().filter(|shade| shade.is_odd && Hue::of(shade.rgb) == hue);
+        let (Some(shade), None) = (alike.next(), alike.next()) else { return None };
+        Some((shade.rgb, caption(name)?.0))
+    })
 }

@@ -5,6 +5,8 @@ mod legend;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use legend::{Caption, Shade};
+
 use super::colour::same_shade;
 use super::field::Field;
 use super::key::Look;
@@ -14,7 +16,8 @@ use super::typed::read_terrain;
 use super::{Colour, KeyRow, Meaning, Unknown};
 use crate::engine::battle::{Ground, Rgb, Square, Terrain};
 use crate::problem::{Fix, Problem, Problems};
-use crate::xlsx::{CellRange, CellRef, ConditionalFormat};
+use crate::words::Worded;
+use crate::xlsx::{CellRef, ConditionalFormat};
 
 /// What the shades of the field turned out to be.
 #[derive(Clone, Debug, Default)]
@@ -42,28 +45,34 @@ pub fn read<'k>(
 ) -> Paint {
     let (patches, main) = patches(page, field);
     let plain = background::shades(field.grid, &main, roll);
-    let on_field: Vec<(Rgb, bool)> = patches.iter().map(|it| (it.shade, !plain.contains(&it.shade))).collect();
-    let legend = legend::read(page, field, &on_field);
+    let on_field: Vec<_> =
+        patches.iter().map(|it| Shade { rgb: it.shade, is_odd: !plain.contains(&it.shade) }).collect();
+    let legend = legend::read(page, field.range, &on_field);
     let mut paint = Paint::default();
     for Patch { shade, squares, painted } in patches {
         let (look, is_odd) = (Look::of_cell(shade), !plain.contains(&shade));
+        let (captioned, like) = match legend.get(&shade) {
+            Some(Caption::Ground(ground)) => (Some(Meaning::Ground(*ground)), None),
+            Some(Caption::Feature(like)) => (None, Some(*like)),
+            None => (None, None),
+        };
         // A row for `green` is about the woods, and not about the grass that they stand on.
         let fits = |row: &&KeyRow| row.covers(&look) && (is_odd || matches!(row.colour, Some(Colour::Exact(_))));
         let row = key.iter().filter(fits).min_by_key(|row| std::cmp::Reverse(row.exactness()));
         // A legend says more than a guess does, or a row about every shade.
-        let row = row.filter(|row| !legend.contains_key(&shade) || (row.colour.is_some() && !row.is_guess));
+        let row = row.filter(|row| captioned.is_none() || (row.colour.is_some() && !row.is_guess));
         guesses.extend(row.filter(|row| row.is_guess));
-        match row.map(|row| row.means).or(legend.get(&shade).map(|ground| Meaning::Ground(*ground))) {
+        match row.map(|row| row.means).or(captioned) {
             Some(Meaning::Ground(ground)) => paint.ground.extend(squares.into_iter().map(|square| (square, ground))),
-            None if is_odd => paint.unknown.extend(unknown(look, &painted, worded)),
+            None if is_odd => paint.unknown.extend(unknown(look, &painted, worded, like)),
             _ => {}
         }
     }
     for group in &paint.unknown {
         let (look, squares) = (&group.look, group.whereabouts());
         let message = format!(
-            "The {look} colour in {squares} means nothing known, so it is open ground. A legend can say what it is: \
-             a cell of that colour beside the field, with a terrain typed next to it."
+            "The {look} colour in {squares} means nothing known, so it is open ground. To make it terrain, paint a \
+             cell beside the field in that colour, and type a terrain such as woods next to it."
         );
         let place = page.place(field.cells(group.squares[0]).first);
         problems.warnings.push(Problem::at(place, message).or(Fix::Key(look.cells())));
@@ -108,28 +117,33 @@ fn patches(page: &Page, field: &Field) -> (Vec<Patch>, Vec<Option<Rgb>>) {
     (patches, main)
 }
 
-/// The squares of a shade that nothing accounts for. What the others are is the best guess at them.
-fn unknown(look: Look, painted: &[Square], worded: &BTreeMap<Square, Ground>) -> Option<Unknown> {
+/// The squares of a shade that nothing accounts for. The best guess is what its caption is `like`, or else what its
+/// other squares are.
+fn unknown(
+    look: Look,
+    painted: &[Square],
+    worded: &BTreeMap<Square, Ground>,
+    like: Option<Terrain>,
+) -> Option<Unknown> {
     let terrain = |square: &Square| worded.get(square)?.iter().find(|terrain| *terrain != Terrain::Objective);
     let squares: Vec<Square> = painted.iter().copied().filter(|square| terrain(square).is_none()).collect();
     let others: BTreeSet<Terrain> = painted.iter().filter_map(terrain).collect();
     let is_alone = |terrain: &Terrain| others.len() == 1 && !matches!(terrain, Terrain::Bridge | Terrain::Ford);
-    let hint = others.first().copied().filter(is_alone);
+    let hint = like.or(others.first().copied().filter(is_alone));
     (!squares.is_empty()).then_some(Unknown { look, squares, shapes: Vec::new(), hint })
 }
 
 /// A rule that only tints a square for the words in it, as those of our templates do, hides nothing.
 fn conditional_formats(page: &Page, field: &Field, roll: &Roll, problems: &mut Problems) {
+    let terrains: Vec<&str> = Terrain::ALL.iter().flat_map(|terrain| terrain.spellings()).copied().collect();
     let follows_words = |rule: &ConditionalFormat| {
-        let is_known = |word: &str| word.ends_with(':') || read_terrain(word).is_some() || roll.find(word).is_some();
-        rule.words().any(is_known) && !rule.looks_beyond(rule.ranges.iter().fold(field.range, |a, b| a.union(*b)))
-    };
-    let overlaps = |range: &&CellRange| {
-        let both = range.union(field.range);
-        both.rows() < range.rows() + field.range.rows() && both.cols() < range.cols() + field.range.cols()
+        let is_plain = |word: &str| word.ends_with(':') || terrains.iter().any(|it| it.eq_ignore_ascii_case(word));
+        let is_known = |word: &str| roll.find(word).is_some() || read_terrain(word).is_some();
+        (rule.words().any(is_plain) || rule.words().any(is_known))
+            && !rule.looks_beyond(rule.ranges.iter().fold(field.range, |a, b| a.union(*b)))
     };
     let rules = page.look.conditional_formats.iter().filter(|rule| !follows_words(rule));
-    if let Some(range) = rules.flat_map(|rule| &rule.ranges).find(overlaps) {
+    if let Some(range) = rules.flat_map(|rule| &rule.ranges).find(|range| range.overlaps(field.range)) {
         problems.warn(
             page.place(*range),
             "These cells have a conditional format, and the colours that it gives are not read. If they are terrain, \

@@ -8,18 +8,22 @@ const WOOD: u32 = 0x37_5623;
 const HILL: u32 = 0xBF_9000;
 
 /// A labelled field from B2 with a letter for the shade of each square, Red at the top and Blue at the bottom.
+fn paint_field(sheet: &mut Worksheet, rows: &[&str]) {
+    label(sheet, rows[0].len() as u8, rows.len() as u8);
+    for (row, letters) in (1..).zip(rows) {
+        for (col, letter) in (1..).zip(letters.chars()) {
+            let shades = [0xC6_E0B4, 0xA9_D08E, WOOD, HILL, 0x9D_C3E6, 0xF4_B6B6, 0xDD_EBF7];
+            let format = ".,WH~rb".find(letter).map_or(Format::new(), |index| shade(shades[index]));
+            let side =
+                [(1, "Red: Inf"), (rows.len() as u32, "Blue: Inf")].into_iter().find(|it| (it.0, 1) == (row, col));
+            sheet.write_with_format(row, col, side.map_or("", |it| it.1), &format).unwrap();
+        }
+    }
+}
+
 fn painted_book(rows: &[&str], more: impl FnOnce(&mut Worksheet)) -> Book {
     book(|sheet| {
-        label(sheet, rows[0].len() as u8, rows.len() as u8);
-        for (row, letters) in (1..).zip(rows) {
-            for (col, letter) in (1..).zip(letters.chars()) {
-                let shades = [0xC6_E0B4, 0xA9_D08E, WOOD, HILL, 0x9D_C3E6, 0xF4_B6B6, 0xDD_EBF7];
-                let format = ".,WH~rb".find(letter).map_or(Format::new(), |index| shade(shades[index]));
-                let side =
-                    [(1, "Red: Inf"), (rows.len() as u32, "Blue: Inf")].into_iter().find(|it| (it.0, 1) == (row, col));
-                sheet.write_with_format(row, col, side.map_or("", |it| it.1), &format).unwrap();
-            }
-        }
+        paint_field(sheet, rows);
         more(sheet);
     })
 }
@@ -47,12 +51,13 @@ fn the_field_itself_is_no_terrain() {
 
 #[test]
 fn each_odd_shade_is_asked_about_with_a_guess() {
-    let fields: [(&[&str], &[&str]); 6] = [
+    let fields: [(&[&str], &[&str]); 7] = [
         (&USUAL, &["hill d2", "woods b1 and c3"]),
         (&["...", "~~~", "..."], &["river a2, b2 and c2"]),
         (&["WWW", "...", "..."], &["woods a1, b1 and c1"]),
         (&["rrrrr", "..H..", "bbbbb"], &["hill c2"]),
         (&["     ", "  ~  ", "     "], &["impassable c2"]),
+        (&[" WW", "W W", "W  "], &["woods b1, c1, a2, c2 and a3"]),
         (&[".W.W.", "W....", "....."], &["woods b1, d1 and a2"]),
     ];
     for (rows, expected) in fields {
@@ -100,6 +105,39 @@ fn a_legend_is_read_however_it_is_laid_out() {
         });
         assert_eq!(terrain(&clean(&book, &bare())), ["b1 woods", "d2 hill", "c3 woods"], "{legend:?}");
     }
+}
+
+#[test]
+fn a_legend_may_be_stacked_or_in_words_or_on_a_sheet_of_its_own() {
+    let expected = ["b1 woods", "d2 hill", "c3 woods"];
+    for (swatches, captions) in [(7, 8), (8, 7)] {
+        let book = painted_book(&USUAL, |sheet| {
+            for (col, colour, text) in [(1, WOOD, "Woods"), (2, HILL, "Hill")] {
+                sheet.write_blank(swatches, col, &shade(colour)).unwrap().write(captions, col, text).unwrap();
+            }
+        });
+        assert_eq!(terrain(&clean(&book, &bare())), expected);
+    }
+    let in_words =
+        painted_book(&USUAL, |sheet| drop(sheet.write_column(1, 8, ["Dark green = woods", "Hills (yellow)"])));
+    assert_eq!(terrain(&clean(&in_words, &bare())), expected);
+
+    let mut workbook = Workbook::new();
+    paint_field(workbook.add_worksheet().set_name("Board").unwrap(), &USUAL);
+    let legend = workbook.add_worksheet().set_name("Map legend").unwrap();
+    legend
+        .write_with_format(0, 0, "Woods", &shade(WOOD))
+        .unwrap()
+        .write_with_format(1, 0, "Hill", &shade(HILL))
+        .unwrap();
+    assert_eq!(terrain(&clean(&Book::from_bytes(workbook.save_to_buffer().unwrap()).unwrap(), &bare())), expected);
+}
+
+#[test]
+fn a_caption_that_the_rules_lack_gives_the_guess() {
+    let book =
+        painted_book(&["...", ".H.", "..."], |sheet| drop(sheet.write_with_format(1, 8, "Redoubt", &shade(HILL))));
+    assert_eq!(guesses(&reading(&book, &bare()).board.unwrap()), ["camp b2"]);
 }
 
 #[test]

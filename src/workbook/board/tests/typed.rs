@@ -255,3 +255,22 @@ fn a_battle_begun_under_the_first_edition_keeps_its_reading() {
     let plain = typed_book(&[("a1", "Blue: Inf"), ("e3", "Red: Inf")]);
     assert_eq!(clean(&plain, &begun(&plain)).memory().edition, memory::Edition::Second);
 }
+
+#[test]
+fn a_side_may_stand_between_a_count_and_its_troops() {
+    let board = clean(&typed_book(&[("a1", "2 Red Inf, 1 Red Cav"), ("c3", "1 blue artillery")]), &bare());
+    assert_eq!(units(&board), ["a1 Red cavalry", "a1 Red infantry", "a1 Red infantry", "c3 Blue artillery"]);
+}
+
+#[test]
+fn troops_and_trees_never_pass_in_silence_for_a_place_or_a_note() {
+    for (text, warning) in [
+        ("Red 2 Inf Woods", "taken as the name of a place"),
+        ("2 French infantry", "looks like troops"),
+        ("Red 2 Dragons", "looks like troops"),
+        ("🌲🌲", "The nearest is \"woods\""),
+    ] {
+        let read = reading(&typed_book(&[("a1", "Red: Inf"), ("b2", text), ("c3", "Blue: Inf")]), &bare());
+        assert_one(&read.warnings, &["Board!C3", warning]);
+    }
+}

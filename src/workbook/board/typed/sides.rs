@@ -1,5 +1,7 @@
 //! Whose troops are that have no `Side:` before them: by a name without the colon, or by the colour of the words.
 
+use std::borrow::Cow;
+
 use super::text::Reader;
 use super::{read_terrain, split_brackets};
 use crate::engine::battle::{Ground, Quality, Rgb};
@@ -37,13 +39,13 @@ pub struct Named<'t> {
     pub lead: &'t str,
     pub ground: Ground,
     pub nation: NationId,
-    pub list: &'t str,
+    pub list: Cow<'t, str>,
 }
 
 const DASHES: [char; 5] = ['-', '–', '—', '=', ' '];
 
 impl Reader<'_> {
-    /// Reads `Red 2 Inf`, `Blue - 2 Inf`, `2 Inf - Blue`, `Art (Blue)` and the like.
+    /// Reads `Red 2 Inf`, `Blue - 2 Inf`, `2 Inf - Blue`, `Art (Blue)`, `2 Red Inf` and the like.
     pub(super) fn named_without_colon<'t>(&mut self, piece: &'t str) -> Option<Named<'t>> {
         let cut = |(at, mark): (usize, &str)| {
             let (before, after) = (&piece[..at], &piece[at + mark.len()..]);
@@ -56,10 +58,14 @@ impl Reader<'_> {
         let last = piece.rmatch_indices(DASHES).take(8).map(cut).map(|(list, side, is_dashed)| (side, list, is_dashed));
         let (list, side) = split_brackets(piece);
         let bracketed = side.map(|side| (side.trim(), list, true));
-        // Only a side that is plainly set apart can be a new name: `Heavy Cav` has none.
-        bracketed.into_iter().chain(first).chain(last).find_map(|(side, list, is_apart)| {
+        let at_an_end =
+            bracketed.into_iter().chain(first).chain(last).map(|(side, list, it)| (side, Cow::from(list), it));
+        let counted = piece.split(' ').nth(1).filter(|_| piece.starts_with(|c: char| c.is_ascii_digit()));
+        let inside = counted.into_iter().map(|side| (side, piece.replace(&format!(" {side} "), " ").into(), false));
+        at_an_end.chain(inside).find_map(|(side, list, is_apart)| {
             let known = self.known_side(side);
-            if (known.is_none() && !self.may_be_side(side, is_apart)) || !self.is_surely_troops(list) {
+            // Only a side that is plainly set apart can be a new name: `Heavy Cav` has none.
+            if (known.is_none() && !self.may_be_side(side, is_apart)) || !self.is_surely_troops(&list) {
                 return None;
             }
             let new = || Some(("", Ground::OPEN, self.roll.find_or_add(&capitalised(side))?));

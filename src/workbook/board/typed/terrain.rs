@@ -28,7 +28,7 @@ const FEATURES: [(Terrain, &str); 8] = [
     (
         Terrain::Rough,
         "rock boulder crag cave quarry ravine gully gorge mud mire fen moor heath marshland wetland morass brush bush \
-         bramble gorse reed sand rubble crater abatis wire stakes",
+         bramble gorse reed sand rubble crater abatis wire stakes minefield",
     ),
     (
         Terrain::Enclosure,
@@ -38,8 +38,19 @@ const FEATURES: [(Terrain, &str); 8] = [
     (Terrain::Impassable, "sea ocean pond pool loch lagoon mere chasm precipice"),
 ];
 
-/// The terrain that is most like a thing such as `Redoubt` or `the old mill`.
+const SYMBOLS: [(Terrain, &str); 5] = [
+    (Terrain::Woods, "🌲🌳🌴"),
+    (Terrain::Hill, "⛰🏔🗻"),
+    (Terrain::Town, "🏠🏡🏘🏰⛪"),
+    (Terrain::Camp, "⛺🏕"),
+    (Terrain::River, "🌊"),
+];
+
+/// The terrain that is most like a thing such as `Redoubt`, `the old mill` or `🌲`.
 pub fn feature(text: &str) -> Option<Terrain> {
+    if let Some((terrain, _)) = SYMBOLS.iter().find(|(_, symbols)| text.starts_with(|c| symbols.contains(c))) {
+        return Some(*terrain);
+    }
     let name = text.split('(').next()?;
     let words: Vec<String> = name.split([' ', ',', '-', '/']).map(fold).filter(|it| !it.is_empty()).take(5).collect();
     let is_remark = |word: &String| REMARKS.split_whitespace().any(|remark| remark == word && remark != "keep");

@@ -130,7 +130,7 @@ impl Reader<'_> {
                 (!is_troops).then(|| self.named_without_colon(piece)).flatten()
             {
                 text.ground = text.ground.iter().chain(ground.iter()).collect();
-                self.troops(nation, list, false, text);
+                self.troops(nation, &list, false, text);
                 return Some(lead.to_owned());
             }
             if let Some(nation) = ink.filter(|_| is_troops && open.is_none()).and_then(|ink| self.inked_in(ink, piece))
@@ -144,7 +144,13 @@ impl Reader<'_> {
                 self.troops(open.nation, piece, open.is_column, text);
                 return Some(String::new());
             }
-            (None, Some(ground)) => text.ground = text.ground.iter().chain(ground.iter()).collect(),
+            (None, Some(ground)) => {
+                text.ground = text.ground.iter().chain(ground.iter()).collect();
+                text.warnings.extend(self.counts_troops(piece).then(|| {
+                    let fix = "If it has troops in it, put them on a line of their own.";
+                    format!("\"{}\" is taken as the name of a place. {fix}", short(piece))
+                }));
+            }
             (None, None) => {
                 text.notes.push(piece.to_owned());
                 text.lacks_side |= self.ends_in_troops(piece);
@@ -258,12 +264,19 @@ impl Reader<'_> {
         is_slip || words.windows(2).any(is_counted) || self.words.list(piece, None).iter().any(Result::is_ok)
     }
 
+    /// Whether a number has a type of troops after it, with a word at most between them.
+    fn counts_troops(&self, piece: &str) -> bool {
+        let words = piece.split([' ', ',']).take(40).skip_while(|word| word.parse::<u8>().is_err());
+        words.skip(1).take(2).any(|word| self.words.troops.find(word).is_some())
+    }
+
     /// The warning for a note that may not have been meant as one.
     fn doubt(&self, piece: &str) -> Option<String> {
         let shown = short(piece);
         let after_side = piece.split_once(' ').filter(|(side, _)| self.roll.find(side).is_some()).map(|(_, list)| list);
+        let is_list = |list: &str| list.starts_with(|c: char| c.is_ascii_digit()) || self.reads_as_troops(list);
         if !piece.starts_with('(')
-            && (self.looks_like_troops(piece) || after_side.is_some_and(|list| self.reads_as_troops(list)))
+            && (self.looks_like_troops(piece) || self.counts_troops(piece) || after_side.is_some_and(is_list))
         {
             let side = self.roll.names().next().unwrap_or("Red");
             return Some(format!(

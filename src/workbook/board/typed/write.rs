@@ -124,9 +124,8 @@ impl Spot<'_> {
         let filled: BTreeSet<CellRef> = self.cells.iter().map(|cell| cell.at).collect();
         let all = (first.row..=last.row).flat_map(|row| (first.col..=last.col).map(move |col| CellRef::new(row, col)));
         let empty = all.take(500).find(|at| !filled.contains(at) && self.block(*at).first == *at);
-        let plain = self.cells.iter().min_by_key(|cell| (is_picture(cell), cell.formula.is_some(), cell.is_number));
+        let plain = self.cells.iter().min_by_key(|cell| (cell.is_picture, cell.formula.is_some(), cell.is_number));
         match (empty, plain) {
-            (None, Some(cell)) if is_picture(cell) => (cell.at, Text::default().with_troops(lines)),
             (None, Some(cell)) => (cell.at, cell.text.with_troops(lines)),
             (empty, _) => (empty.unwrap_or(first), Text::default().with_troops(lines)),
         }
@@ -156,11 +155,6 @@ impl Spot<'_> {
             edit.raise_row(source.sheet, block.last.row, source.geometry.row_height(block.last.row) + lack);
         }
     }
-}
-
-/// WPS Office keeps a picture in a cell as a formula, whose stored result is that formula again and no note.
-fn is_picture(cell: &TypedCell) -> bool {
-    cell.formula.as_ref().is_some_and(|formula| formula.contains("DISPIMG("))
 }
 
 /// A nation's items, on as many lines as the width needs. Each begins with the nation, and so stands by itself.
