@@ -58,7 +58,7 @@ impl<'s> Campaign<'s> {
         let book = Book::from_bytes(store.read(path)?).map_err(|error| Error::from(error).in_file(path))?;
         let (folder, mut found) = (&path.folder(), Problems::default());
         let problems = &mut found;
-        let stored = record::find(&book).map(|sheet| record::read(&book, sheet, folder)).transpose();
+        let stored = record::find(&book).map(|sheet| record::read(&book, sheet, folder, problems)).transpose();
         let is_new = matches!(stored, Ok(None));
         let mut state =
             stored.map_err(|problem| Error::from(problem).in_file(path))?.unwrap_or_else(|| CampaignState {

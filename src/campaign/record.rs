@@ -8,9 +8,9 @@ use super::seeds;
 use super::state::{CampaignState, Casualty, Fought, Manner, Meeting, Part};
 use crate::engine::battle::{Health, SideId};
 use crate::file_name::FileName;
-use crate::problem::{Location, Problem};
+use crate::problem::{Location, Problem, Problems};
 use crate::words::Worded;
-use crate::workbook::record::rows::{Rows, checked, or_empty, scan};
+use crate::workbook::record::rows::{Rows, checked, or_empty, scan, strays};
 use crate::workbook::sheets::Override;
 use crate::xlsx::{Book, CellRef, NewSheet, Rgb, Sheet, Style};
 
@@ -81,11 +81,15 @@ pub fn sheet(state: &CampaignState, way_to: Way) -> NewSheet {
 }
 
 /// The books of a workbook that is in this folder.
-pub fn read(book: &Book, sheet: &Sheet, folder: &FileName) -> Result<CampaignState, Problem> {
+pub fn read(book: &Book, sheet: &Sheet, folder: &FileName, problems: &mut Problems) -> Result<CampaignState, Problem> {
     let at = |row: u32, why: &str| Problem::at(Location::cells(&sheet.name, CellRef::new(row, 0)), why);
     let mut rows = scan(book, sheet).map_err(|why| at(0, &format!("{why}.")))?;
+    let place =
+        |entry| rows.iter().position(|(_, row)| row.first().is_some_and(|it| it == entry)).unwrap_or(rows.len());
+    let (start, last) = (place(FORMAT_ENTRY), place("check"));
+    problems.warnings.extend(strays(sheet, &rows, start..last + 1));
+    rows.drain(..start);
     rows.iter_mut().for_each(|(_, row)| row.resize(16, String::new()));
-    let rows: Vec<_> = rows.into_iter().skip_while(|(_, row)| row[0] != FORMAT_ENTRY).collect();
     let newer = |row, sign: &str| {
         at(row, &format!("This campaign was saved by a newer Boardless, {sign}. Update the program."))
     };

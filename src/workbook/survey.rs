@@ -43,6 +43,7 @@ impl Survey {
                 .map_err(|why| problems.errors.extend((!options.restart).then_some(why.problem)))
                 .ok()
         });
+        problems.warnings.extend(stored.iter().flat_map(|stored| stored.strays.clone()));
         // Even a new battle needs to know where the field is, and whose a black general is.
         let memory = stored.as_ref().map(|stored| stored.record.memory.clone());
         let stored = stored.filter(|_| !options.restart);

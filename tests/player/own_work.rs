@@ -249,6 +249,27 @@ fn a_pictures_formula_never_becomes_a_note() {
     assert!(warnings.contains("picture, one of 5 in a2"), "{warnings}");
     assert_eq!((pictures(OUT).len(), pictures(OUT)), (5, pictures("wps-picture.xlsx")));
     desk.ok(&format!("verify {OUT}"));
+
+    let board = desk.part_of("wps-picture.xlsx", "Board");
+    desk.patch("wps-picture.xlsx", &board, |xml| xml.replace("_xlfn.DISPIMG", "_xlfn.dispimg"));
+    run(&desk, "resolve wps-picture.xlsx --seed 1 --force");
+    assert_eq!((pictures(OUT).len(), pictures(OUT)), (5, pictures("wps-picture.xlsx")));
+}
+
+#[test]
+fn a_note_on_a_record_is_quoted_before_it_is_lost() {
+    for (command, file, record) in
+        [("resolve", "rows-below.xlsx", "Record"), ("campaign", "standings-own-column.xlsx", "Campaign Record")]
+    {
+        let desk = desk_with(&[file]);
+        work_on(&desk, file, record, |sheet| {
+            [("H1", "above"), ("B900", "below")].into_iter().for_each(|(cell, text)| sheet.type_in(at(cell), text));
+        });
+        let refusal = desk.refused(&format!("{command} {file} --strict"));
+        for words in ["!H1", "\"above\" is not kept", "!B900", "\"below\" is not kept"] {
+            assert!(refusal.contains(words), "{refusal}");
+        }
+    }
 }
 
 #[test]

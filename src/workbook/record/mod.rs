@@ -50,6 +50,8 @@ pub struct Stored {
     pub end_place: Option<Location>,
     /// The rows that are not as they were written, from the top.
     pub altered: Vec<Problem>,
+    /// What the player has typed round the entries.
+    pub strays: Vec<Problem>,
 }
 
 /// Cells of the Record, as `Record!A12`.

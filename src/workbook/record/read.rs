@@ -52,6 +52,8 @@ pub fn read(book: &Book, sheet: &Sheet) -> Result<Stored, Unreadable> {
         return Err(newer(rows[start].0, format!("in format {format}; this one reads up to format {FORMAT}")));
     }
     let (mut reader, mut before) = (Reader::default(), String::new());
+    let end = rows.iter().position(|(_, row)| row.first().is_some_and(|entry| entry == "last row"));
+    reader.stored.strays = rows::strays(sheet, &rows, start..end.map_or(rows.len(), |end| end + 1));
     for (number, mut row) in rows.into_iter().skip(start).filter(|(_, row)| row.iter().any(|cell| !cell.is_empty())) {
         row.resize(row.len().max(2), String::new());
         let stored = row.remove(1);

@@ -1,9 +1,13 @@
 //! Rows of text on a sheet, as the Records of battles and of campaigns both keep them.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
-use crate::xlsx::{self, Book, Sheet};
+use crate::problem::{Location, Problem};
+use crate::xlsx::{self, Book, CellRef, Sheet};
 
+pub const HEADINGS: [&str; 3] = ["Entry", "Check", "Values"];
+/// So many of the player's cells are quoted.
+const MOST_QUOTED: usize = 10;
 /// Wider than any row of ours, so cells beyond it are the player's.
 const WIDEST: u32 = 200;
 
@@ -21,6 +25,19 @@ pub fn scan(book: &Book, sheet: &Sheet) -> Result<Vec<(u32, Vec<String>)>, xlsx:
         ControlFlow::Continue(())
     })?;
     Ok(rows)
+}
+
+/// Warnings for what the player has typed above or below the `entries`, which are among the `rows` of [`scan`]. The
+/// sheet is written afresh.
+pub fn strays(sheet: &Sheet, rows: &[(u32, Vec<String>)], entries: Range<usize>) -> Vec<Problem> {
+    let outside = rows[..entries.start].iter().chain(rows.iter().skip(entries.end));
+    let cells = outside.flat_map(|(row, cells)| (0..).zip(cells).map(|(col, text)| (CellRef::new(*row, col), text)));
+    let is_ours = |text: &str| text.is_empty() || text.starts_with("Boardless keeps") || HEADINGS.contains(&text);
+    let warn = |(at, text): (CellRef, &String)| {
+        let cause = format!("Boardless writes this sheet afresh, so \"{text}\" is not kept.");
+        Problem::at(Location::cells(&sheet.name, at), format!("{cause} Move it to another sheet."))
+    };
+    cells.filter(|(_, text)| !is_ours(text)).take(MOST_QUOTED).map(warn).collect()
 }
 
 /// What a check covers of a cell. Spacing and odd characters are left out, because spreadsheet programs differ over

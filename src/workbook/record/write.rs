@@ -18,7 +18,7 @@ impl Record {
         let mut sheet = NewSheet { widths, tab_colour: Some(Rgb(0x00A6_A6A6)), ..NewSheet::default() };
         let help = "Boardless keeps this sheet so that the battle can go on and be verified. Change the board or the other sheets, but not this one.";
         sheet.push_row(Style::Note, [help]);
-        sheet.push_header(["Entry", "Check", "Values"]);
+        sheet.push_header(super::rows::HEADINGS);
         let mut before = String::new();
         for mut row in self.rows().0 {
             before = check(FORMAT, &before, &row);

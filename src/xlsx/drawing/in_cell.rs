@@ -20,7 +20,12 @@ pub enum Pointer {
 
 impl Pointer {
     pub(in crate::xlsx) fn of(cell: &Element) -> Option<Self> {
-        let named = || Some(cell.child("f")?.text().split_once("DISPIMG(\"")?.1.split_once('"')?.0.to_owned());
+        let named = || {
+            let formula = cell.child("f")?.text();
+            // LibreOffice saves a function that it does not know in lower case.
+            let (_, rest) = formula.split_once("DISPIMG(\"").or_else(|| formula.split_once("dispimg(\""))?;
+            Some(rest.split_once('"')?.0.to_owned())
+        };
         cell.number("vm").map(Self::RichValue).or_else(|| named().map(Self::Named))
     }
 }
