@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::address::{CellRange, CellRef};
 use super::book::{Book, SheetId};
+use super::cells::{Cell, Value};
 use super::error::Result;
 use super::rows::{Piece, Rows, cells_of};
 use super::shown::NumberFormat;
@@ -114,7 +115,7 @@ impl Book {
     }
 
     /// The format of a cell's number, if it is one that matters.
-    pub fn number_format(&self, id: SheetId, at: CellRef) -> Option<&NumberFormat> {
+    fn number_format(&self, id: SheetId, at: CellRef) -> Option<&NumberFormat> {
         self.number_formats().get(*self.skim(id).ok()?.numbers.get(&at)?)?.as_ref()
     }
 
@@ -123,9 +124,12 @@ impl Book {
         self.number_format(id, at) == Some(&NumberFormat::Percent)
     }
 
-    /// A number as that format shows it, unless the plain number says it as well.
-    pub fn shown(&self, number: f64, format: &NumberFormat) -> Option<String> {
-        format.show(number, self.root.child("workbookPr").is_some_and(|it| it.flag("date1904")))
+    /// A cell's number as its format shows it, with that format, unless the plain number says it as well.
+    pub fn shown(&self, id: SheetId, cell: &Cell) -> Option<(NumberFormat, String)> {
+        let Value::Number(number) = cell.value else { return None };
+        let format = self.number_format(id, cell.at)?;
+        let text = format.show(number, self.root.child("workbookPr").is_some_and(|it| it.flag("date1904")))?;
+        Some((format.clone(), text))
     }
 
     /// Empty if no cell format has one.

@@ -20,8 +20,8 @@ pub enum NumberFormat {
     /// Or a time of day, with its code.
     Date(String),
     Scientific,
-    /// With noughts in front, to so many digits.
-    Padded(usize),
+    /// Rounded, and with noughts in front to so many digits.
+    Whole(usize),
     Percent,
 }
 
@@ -54,7 +54,7 @@ impl NumberFormat {
             _ if has("%") => Some(Self::Percent),
             _ if has("ymdhs") => Some(Self::Date(code.to_owned())),
             _ if has("e") && has("0") => Some(Self::Scientific),
-            [Piece::Field('0', digits @ 2..)] => Some(Self::Padded(digits)),
+            [Piece::Field('0', digits)] => Some(Self::Whole(digits)),
             _ => None,
         }
     }
@@ -70,7 +70,9 @@ impl NumberFormat {
                 let (digits, power) = text.split_once('E')?;
                 Some(format!("{digits}E{:+03}", power.parse::<i32>().ok()?))
             }
-            Self::Padded(digits) if number.fract() == 0.0 => Some(format!("{number:0digits$}")),
+            Self::Whole(digits) if *digits > 1 || number.fract() != 0.0 => {
+                Some(format!("{:0digits$}", number.round() + 0.0))
+            }
             _ => None,
         }
     }
@@ -78,6 +80,7 @@ impl NumberFormat {
 
 fn built_in(id: u32) -> Option<&'static str> {
     Some(match id {
+        1 | 3 => "0",
         9 | 10 => "0%",
         11 | 48 => "0.00E+00",
         14 | 27..=31 | 34..=36 | 50..=58 => LOCAL_DATE,
@@ -157,6 +160,7 @@ mod tests {
         assert_eq!(show("[$-F800]dddd\\,\\ mmmm\\ dd\\,\\ yyyy", 46191.0), "Thursday, June 18, 2026");
         assert_eq!(show("d/m/yy h:mm AM/PM;@", 46191.75), "18/6/26 6:00 PM");
         assert_eq!([show("0.00E+00", 12000.0), show("000", 7.0)], ["1.20E+04", "007"]);
+        assert_eq!([show("0", 2.5), show("0", -0.2), show("0", 2.0)], ["3", "0", ""]);
         assert_eq!([show("0 \"days\"", 7.0), show("[Red]0.0", 7.0), show("General", 7.0), show("d", -1.0)], [""; 4]);
     }
 }

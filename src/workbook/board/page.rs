@@ -60,6 +60,11 @@ impl<'a> Page<'a> {
         self.shapes.iter().filter_map(|shape| shape.cell).collect()
     }
 
+    /// A cell's value as the sheet shows it.
+    pub fn text(&self, cell: &Cell) -> String {
+        self.book.shown(self.id, cell).map_or_else(|| cell.value.to_string(), |(_, text)| text)
+    }
+
     pub fn inks(&self, at: CellRef) -> Inks {
         self.book.inks(self.id, at)
     }

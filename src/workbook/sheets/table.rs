@@ -137,9 +137,7 @@ impl<C: Column> Table<C> {
             if cell.formula.is_some() {
                 book.rely_on(sheet.id, cell.at.into());
             }
-            if let (Value::Number(number), Some(format)) = (&cell.value, book.number_format(sheet.id, cell.at)) {
-                table.shown.extend(book.shown(*number, format).map(|text| (cell.at, (format.clone(), text))));
-            }
+            table.shown.extend(book.shown(sheet.id, cell).map(|shown| (cell.at, shown)));
         }
         table.spread_merged_values();
         Ok(Some(table))

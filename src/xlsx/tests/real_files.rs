@@ -22,6 +22,10 @@ fn real_workbooks_survive_every_kind_of_edit() {
         book.worksheets().for_each(|sheet| change(&book, sheet.id, &mut edit));
         edit.add_sheet("Showcase", sheets::showcase()).unwrap();
         edit.recalculate_on_load();
+        if book.worksheets().any(|sheet| first_formula(&book, sheet.id).is_some()) {
+            assert_only_results_are_dropped(&book, &before, &edit.to_bytes().unwrap());
+        }
+        book.worksheets().for_each(|sheet| edit.rely_on(sheet.id, CellRange::new(CellRef::default(), CellRef::LAST)));
         let after = edit.to_bytes().unwrap();
         if let Some(folder) = std::env::var_os("BOARDLESS_KEEP") {
             std::fs::write(Path::new(&folder).join(path.file_name().unwrap()), &after).unwrap();
@@ -53,6 +57,22 @@ fn change(book: &Book, sheet: SheetId, edit: &mut Edit<'_>) {
         }
     }
     edit.add_shape(sheet, NewShape::new("star5", THERE, Size { width: COL, height: COL }, Rgb(0xC00000))).unwrap();
+}
+
+fn assert_only_results_are_dropped(book: &Book, before: &[u8], after: &[u8]) {
+    assert_eq!(repair::new_faults(before, after), [""; 0]);
+    let edited = Book::from_bytes(after.to_vec()).unwrap();
+    for sheet in book.worksheets().map(|sheet| sheet.id) {
+        let written = [first_formula(book, sheet), Some(WRITTEN)];
+        let [old, new] = [book, &edited].map(|it| {
+            Vec::from_iter(it.cells(sheet).unwrap().into_iter().filter(|it| !written.contains(&Some(it.at))))
+        });
+        assert_eq!(old.len(), new.len());
+        for (old, new) in old.into_iter().zip(new).filter(|(old, new)| old != new) {
+            assert!(old.formula.is_some(), "{old:?}");
+            assert_eq!(Cell { value: Value::Uncalculated, ..old }, new);
+        }
+    }
 }
 
 fn compare(book: &Book, edited: &Book, sheet: SheetId) {

@@ -274,3 +274,15 @@ fn troops_and_trees_never_pass_in_silence_for_a_place_or_a_note() {
         assert_one(&read.warnings, &["Board!C3", warning]);
     }
 }
+
+#[test]
+fn a_date_in_a_square_stays_that_date_when_troops_join_it() {
+    let book = book(|sheet| {
+        label(sheet, 2, 2);
+        sheet.write(1, 1, "Red: Inf").unwrap().write(2, 2, "Blue: Inf").unwrap();
+        sheet.write_with_format(1, 2, 46191, &Format::new().set_num_format("d mmm")).unwrap();
+    });
+    let board = clean(&book, &bare());
+    let (next, hints) = written(&book, &bare(), &board, &marched(&board, &[("a1", "b1")]));
+    assert_eq!(Vec::from_iter(clean(&next, &hints).notes()), [(Square::new(1, 0), "18 Jun")]);
+}

@@ -92,7 +92,7 @@ fn read_all(
             let text = match lost_picture {
                 _ if is_picture => Text::default(),
                 Some(ground) => reader.read(&super::terrain_text(ground), &Inks::default()),
-                None => reader.read(&cell.value.to_string(), &inks(page, cell.at, reader.words)),
+                None => reader.read(&page.text(cell), &inks(page, cell.at, reader.words)),
             };
             let formula = cell.formula.clone().filter(|_| lost_picture.is_none());
             let is_number = !matches!(cell.value, Value::Text(_));
