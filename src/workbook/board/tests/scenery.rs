@@ -22,7 +22,8 @@ fn in_square(board: &Board, square: &str) -> Vec<String> {
 
 #[test]
 fn a_row_of_dots_is_one_light_infantry_however_it_lies() {
-    let rows: [(&str, &[(i64, i64)], usize); 4] = [
+    type Offset = (i64, i64);
+    let rows: [(&str, &[Offset], usize); 4] = [
         ("rect", &[(0, 0), (12, 0), (24, 0)], 1),
         ("ellipse", &[(0, -24), (0, -12), (0, 0), (0, 12), (0, 24)], 1),
         ("rect", &[(0, 0), (9, 9), (18, 18), (27, 27)], 1),
