@@ -54,7 +54,9 @@ pub use colour::Rgb;
 pub use conditional::ConditionalFormat;
 pub use drawing::{Outline, Shape, ShapeId, Stroke};
 pub use edit::{Content, DropDown, Edit, Inking, Insertion, List, NewCell, NewShape, NewSheet, Reshape, Style};
-pub use error::{Error, MAX_FILE_BYTES};
+pub use error::Error;
+#[cfg(any(test, feature = "native"))]
+pub use error::MAX_FILE_BYTES;
 pub use formula::blocks_named;
 pub use geometry::{EMU_PER_PIXEL, Emu, Geometry, Point, Rect, Size};
 pub use ink::{Ink, Inks};
