@@ -16,15 +16,18 @@ pub struct Args {
 }
 
 pub fn run(Args { file, saving, reading }: Args) -> Done {
-    let adopted = Reading::adopt(Disk.read(&file)?, &file, &reading.options())?;
+    let (bytes, asked) = (Disk.read(&file)?, saving.destination());
+    let adopted = Reading::adopt(bytes.clone(), &file, &reading.options())?;
     let usual = file.with_stem(&format!("{}.adopted", file.plain_stem(TURN)));
-    let saved = saving.destination().save(&Disk, &file, &usual, &adopted.bytes)?;
+    let saved = asked.unless_changed(&Disk, &file, &bytes).save(&Disk, &file, &usual, &adopted.bytes)?;
+    asked.confirm(&file, &saved)?;
     adopted.account.iter().for_each(console::say);
     console::warn(adopted.left.iter().map(|problem| format!("still to be mended: {problem}")));
+    console::warn(&adopted.warning);
     console::say(format_args!("Wrote {}", saved.name));
     saved.backup.iter().for_each(|backup| console::say(format_args!("The old file is kept as {backup}")));
     let step = if adopted.has_unknown_shapes {
-        "Fill in the Means column of its Key sheet"
+        "Fill in the Means column of its Key sheet, where a question mark shows a guess"
     } else {
         "Look over its Sides sheet"
     };

@@ -25,6 +25,7 @@ pub fn write_cells(
     problems: &mut Problems,
 ) -> Vec<(Location, String)> {
     let source = &board.source;
+    edit.rely_on(source.sheet, source.field.range);
     let mut squares = BTreeMap::<Square, [Vec<(&str, &Troop)>; 2]>::new();
     for (counter, _) in board.counters.iter().zip(&source.tokens).filter(|(_, token)| token.is_none()) {
         squares.entry(counter.square).or_default()[0].push((&counter.nation, &counter.troop));
@@ -57,6 +58,9 @@ pub fn write_cells(
                 );
                 formulas.push((place, format!("={formula}")));
             }
+            let (text, inking) =
+                super::reink::reinked(&text, cells.iter().find(|cell| cell.at == at), square, standing);
+            edit.ink_cell(source.sheet, at, inking);
             if wraps && !text.is_empty() {
                 spot.make_room(at, &text, edit);
                 edit.set_wrapped_cell(source.sheet, at, text);
@@ -120,7 +124,7 @@ impl Spot<'_> {
         let filled: BTreeSet<CellRef> = self.cells.iter().map(|cell| cell.at).collect();
         let all = (first.row..=last.row).flat_map(|row| (first.col..=last.col).map(move |col| CellRef::new(row, col)));
         let empty = all.take(500).find(|at| !filled.contains(at) && self.block(*at).first == *at);
-        let plain = self.cells.iter().min_by_key(|cell| (cell.formula.is_some(), cell.is_number));
+        let plain = self.cells.iter().min_by_key(|cell| (cell.is_picture, cell.formula.is_some(), cell.is_number));
         match (empty, plain) {
             (None, Some(cell)) => (cell.at, cell.text.with_troops(lines)),
             (empty, _) => (empty.unwrap_or(first), Text::default().with_troops(lines)),
