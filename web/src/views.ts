@@ -188,7 +188,11 @@ export type ReadingView = {
 /**
  * The field as the board shows it, as far as it could be read.
  */
-map: MapView | null, summary: string, doubts: Array<Doubt>, diagnostics: Array<Diagnostic>, };
+map: MapView | null, summary: string,
+/**
+ * Words on the field that have no effect on the battle, each with its square.
+ */
+notes: Array<string>, doubts: Array<Doubt>, diagnostics: Array<Diagnostic>, };
 
 export type Refusal = { file: string | null, problems: Array<Diagnostic>, };
 
@@ -201,6 +205,8 @@ export type RollView = { army: string,
  * Each unit's name, type, status and strength.
  */
 units: Array<[string, string, string, string]>, };
+
+export type Run = { text: string, colour: string | null, is_struck: boolean, };
 
 export type Sample = { "kind": "battle", name: string, } | { "kind": "template", preset: string, drawn: boolean, } | { "kind": "campaign", preset: string, };
 
@@ -222,7 +228,7 @@ export type ShapeView = { index: number,
 /**
  * A preset's name in the file, or `line`, `picture` or `freeform`.
  */
-outline: string, centre: [number, number], size: [number, number], rotation: number, flip: [boolean, boolean], fill: string | null, stroke: string | null, dashed: boolean, text: string, };
+outline: string, centre: [number, number], size: [number, number], rotation: number, flip: [boolean, boolean], fill: string | null, stroke: string | null, dashed: boolean, lines: Array<Array<Run>>, };
 
 export type SheetView = { name: string,
 /**
@@ -240,7 +246,11 @@ columns: Array<number>, rows: Array<number>, fills: Array<[[number, number, numb
 /**
  * Each border's two ends, and its width.
  */
-borders: Array<[number, number, number, number, number]>, texts: Array<[[number, number, number, number], string]>, shapes: Array<ShapeView>,
+borders: Array<[number, number, number, number, number]>,
+/**
+ * Each cell's lines, and their runs.
+ */
+texts: Array<[[number, number, number, number], Array<Array<Run>>]>, shapes: Array<ShapeView>,
 /**
  * The cells of each square that was found.
  */

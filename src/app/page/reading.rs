@@ -14,6 +14,8 @@ view! {
         /// The field as the board shows it, as far as it could be read.
         pub map: Option<MapView>,
         pub summary: String,
+        /// Words on the field that have no effect on the battle, each with its square.
+        pub notes: Vec<String>,
         pub doubts: Vec<Doubt>,
         pub diagnostics: Vec<Diagnostic>,
     }
@@ -125,7 +127,7 @@ fn actions(fix: &Fix) -> Vec<Action> {
         }
         Fix::Sheet(name) => vec![sheet(name)],
         Fix::Sheets(names) => names.iter().take(12).map(sheet).collect(),
-        Fix::Sides => vec![action("Take the other colours for allies", Amendment::Adopt)],
+        Fix::Sides => vec![action("Use our best guess at the sides", Amendment::Adopt)],
         _ => Vec::new(),
     }
 }
@@ -149,6 +151,7 @@ pub fn view(table: &Tabletop) -> ReadingView {
     ReadingView {
         map: setup.map(|setup| map("As we understand it", "", &setup, &survey.rules, &[], &[])),
         summary: summary.unwrap_or_else(|| "No field has been found yet.".to_owned()),
+        notes: board.iter().flat_map(|board| board.notes()).map(|(square, note)| format!("{square}: {note}")).collect(),
         doubts: board.map(|board| doubts(board, &survey.rules.troops)).unwrap_or_default(),
         diagnostics: errors.chain(warnings.map(|problem| diagnostic(problem, Severity::Warning))).collect(),
     }

@@ -4,7 +4,7 @@ use super::reading::corners;
 use super::table::Tabletop;
 use crate::app::Error;
 use crate::problem::Location;
-use crate::xlsx::{self, Book, CellRange, CellRef, EMU_PER_PIXEL, Emu, Outline, Shape, Sheet, Weight};
+use crate::xlsx::{self, Book, Cell, CellRange, CellRef, EMU_PER_PIXEL, Emu, Ink, Inks, Outline, Shape, Sheet, Weight};
 
 /// The most rows or columns that are drawn, and the fewest.
 const MOST: u32 = 400;
@@ -23,10 +23,18 @@ view! {
         pub fills: Vec<([u32; 4], String)>,
         /// Each border's two ends, and its width.
         pub borders: Vec<[f32; 5]>,
-        pub texts: Vec<([u32; 4], String)>,
+        /// Each cell's lines, and their runs.
+        pub texts: Vec<([u32; 4], Vec<Vec<Run>>)>,
         pub shapes: Vec<ShapeView>,
         /// The cells of each square that was found.
         pub squares: Vec<[u32; 4]>,
+    }
+
+    /// Words in one ink.
+    pub struct Run {
+        pub text: String,
+        pub colour: Option<String>,
+        pub is_struck: bool,
     }
 
     pub struct ShapeView {
@@ -40,8 +48,27 @@ view! {
         pub fill: Option<String>,
         pub stroke: Option<String>,
         pub dashed: bool,
-        pub text: String,
+        pub lines: Vec<Vec<Run>>,
     }
+}
+
+/// As much of a text as can be shown.
+fn lines(text: &str, inks: &Inks) -> Vec<Vec<Run>> {
+    let (mut inks, mut ink) = (inks.letters(), Ink::default());
+    let line = |line: &str| {
+        let mut inked = |letter: char| {
+            ink = if letter.is_whitespace() { ink } else { inks.next().unwrap_or_default() };
+            (letter, ink)
+        };
+        let letters: Vec<(char, Ink)> = line.chars().map(&mut inked).collect();
+        let run = |run: &[(char, Ink)]| Run {
+            text: run.iter().map(|(letter, _)| letter).collect(),
+            colour: run[0].1.colour.map(css),
+            is_struck: run[0].1.is_struck,
+        };
+        letters[..letters.len().min(200)].chunk_by(|a, b| a.1 == b.1).map(run).collect()
+    };
+    text.lines().take(8).map(line).collect()
 }
 
 fn pixels(length: Emu) -> f32 {
@@ -115,6 +142,10 @@ fn drawn(book: &Book, sheet: &Sheet, squares: Vec<CellRange>) -> Result<SheetVie
     }
     cells.retain(|cell| range.contains(cell.at));
     let block = |at: CellRef| look.merges.iter().copied().find(|merge| merge.first == at).unwrap_or(at.into());
+    let text = |cell: &Cell| {
+        let shown = book.shown(sheet.id, cell).map_or_else(|| cell.value.to_string(), |(_, shown)| shown);
+        lines(&shown, &book.inks(sheet.id, cell.at))
+    };
     let columns =
         (first.col..=last.col).map(|col| geometry.rect(CellRef::new(first.row, col)).left).chain([whole.right]);
     let rows = (first.row..=last.row).map(|row| geometry.rect(CellRef::new(row, first.col)).top).chain([whole.bottom]);
@@ -126,10 +157,7 @@ fn drawn(book: &Book, sheet: &Sheet, squares: Vec<CellRange>) -> Result<SheetVie
         rows: rows.map(pixels).collect(),
         fills,
         borders,
-        texts: cells
-            .iter()
-            .map(|cell| (corners(block(cell.at)), cell.value.to_string().chars().take(300).collect()))
-            .collect(),
+        texts: cells.iter().map(|cell| (corners(block(cell.at)), text(cell))).collect(),
         shapes: shapes.take(5000).map(shape).collect(),
         squares: squares.into_iter().map(corners).collect(),
     })
@@ -162,6 +190,6 @@ fn shape(shape: &Shape) -> ShapeView {
         fill: shape.fill.map(css),
         stroke: shape.stroke.map(|stroke| css(stroke.colour)),
         dashed: shape.stroke.is_some_and(|stroke| stroke.dashed),
-        text: words.chars().take(100).collect(),
+        lines: lines(words, &Inks::default()),
     }
 }

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import type { ShapeView, SheetView, Spot } from "../views";
+import type { Run, ShapeView, SheetView, Spot } from "../views";
 
 /** Top row, left column, bottom row and right column. */
 export type Cells = [number, number, number, number];
@@ -56,9 +56,8 @@ export function cellsOf(range: string): Cells | undefined {
   return [Number(top) - 1, column(left), Number(bottom) - 1, column(right)];
 }
 
-function Words({ text, box, size }: { text: string; box: Box; size: number }): JSX.Element {
-  const lines = text.split("\n").slice(0, 8);
-  const longest = Math.max(...lines.map((line) => line.length));
+function Words({ lines, box, size }: { lines: Run[][]; box: Box; size: number }): JSX.Element {
+  const longest = Math.max(...lines.map((line) => line.reduce((sum, run) => sum + run.text.length, 0)));
   // Words in a narrow cell run on over its neighbours, as in Excel. In a square they are made to fit.
   const isRoomy = box.height > 2.2 * size;
   const fitted = isRoomy
@@ -73,7 +72,11 @@ function Words({ text, box, size }: { text: string; box: Box; size: number }): J
           x={isCentred ? x : box.x + 2}
           y={box.y + box.height / 2 + (index - lines.length / 2 + 0.8) * fitted * 1.2}
         >
-          {line}
+          {line.map(({ text, colour, is_struck }, index) => (
+            <tspan key={index} fill={colour ?? undefined} text-decoration={is_struck ? "line-through" : undefined}>
+              {text}
+            </tspan>
+          ))}
         </tspan>
       ))}
     </text>
@@ -81,7 +84,7 @@ function Words({ text, box, size }: { text: string; box: Box; size: number }): J
 }
 
 function Shape({ shape }: { shape: ShapeView }): JSX.Element {
-  const { outline, centre, size, rotation, flip, fill, stroke, dashed, text } = shape;
+  const { outline, centre, size, rotation, flip, fill, stroke, dashed, lines } = shape;
   const [width, height] = [Math.max(size[0], 0.01), Math.max(size[1], 0.01)];
   const corners = CORNERS[outline.replace(/^star\d+$/, "star")];
   const figure = (): JSX.Element => {
@@ -105,8 +108,8 @@ function Shape({ shape }: { shape: ShapeView }): JSX.Element {
       >
         {figure()}
       </g>
-      {text && (
-        <Words text={text} size={11} box={{ x: centre[0] - width / 2, y: centre[1] - height / 2, width, height }} />
+      {lines.length > 0 && (
+        <Words lines={lines} size={11} box={{ x: centre[0] - width / 2, y: centre[1] - height / 2, width, height }} />
       )}
     </>
   );
@@ -150,8 +153,8 @@ function Contents({ sheet, whole }: { sheet: SheetView; whole: Box }): JSX.Eleme
           d={sheet.borders.map(([a, b, c, d, own]) => (own === width ? `M${a} ${b}L${c} ${d}` : "")).join("")}
         />
       ))}
-      {sheet.texts.map(([cells, text], index) => (
-        <Words key={index} text={text} box={boxOf(sheet, cells)} size={14} />
+      {sheet.texts.map(([cells, lines], index) => (
+        <Words key={index} lines={lines} box={boxOf(sheet, cells)} size={14} />
       ))}
       {sheet.shapes.map((shape) => (
         <Shape key={shape.index} shape={shape} />

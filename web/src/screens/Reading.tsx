@@ -78,7 +78,7 @@ function Question({
 }
 
 export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
-  const { map, summary, doubts, diagnostics } = battle.reading;
+  const { map, summary, notes, doubts, diagnostics } = battle.reading;
   const [name, setName] = useState<string | null>(null);
   const [pointed, setPointed] = useState<Spot>();
   const [wantsMarking, setMarking] = useState(false);
@@ -210,6 +210,12 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
         </section>
         {map && <FieldMap map={map} />}
       </div>
+      {notes.length > 0 && (
+        <section class="card">
+          <h2>Kept as notes, with no effect on the battle</h2>
+          <p class="account">{notes.join("\n")}</p>
+        </section>
+      )}
       {forms && forms.nations.length > 0 && (
         <section class="card">
           <h2>Name the sides</h2>
