@@ -21,6 +21,7 @@ pub struct BoardView {
     pub preset: &'static str,
     pub finished: bool,
     /// What is typed in the squares that is neither troops nor terrain.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<NoteView>,
 }
 

@@ -96,9 +96,9 @@ impl Survey {
         )
     }
 
-    /// Sides, Rules and Key, with what was found on the board.
+    /// Sides and Rules, with what was found on the board.
     pub fn adopted(&self) -> Amended {
-        Ok(Adoption::of(self)?.bytes)
+        Ok(Adoption::of_sides(self)?.bytes)
     }
 
     /// The nation must have a row on Sides.

@@ -1,7 +1,7 @@
 // Every board and workbook that we have, through the page and through the program.
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { inBrowsers, project } from "./support.js";
 
 // Other people's workbooks are not ours to keep, so they are tried only where they are at hand.
@@ -23,6 +23,17 @@ inBrowsers((test) => {
       }
     });
   }
+
+  test("a workbook is dropped on the page", async (player) => {
+    await player.visit();
+    const drop = (text) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([Uint8Array.fromBase64(text)], "village.xlsx"));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    };
+    await player.page.evaluate(drop, readFileSync(project("battles/village.xlsx"), "base64"));
+    await player.sees("village.xlsx", ".heading");
+  });
 
   test("boardless open gives the page with a battle or a whole campaign in it", async (player) => {
     player.program("new war.xlsx --campaign");

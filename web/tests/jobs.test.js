@@ -69,6 +69,7 @@ inBrowsers((test) => {
 
   test("the write-up and a map are copied for a blog", async (player) => {
     await player.page.evaluateOnNewDocument(() => {
+      if (!navigator.clipboard) return;
       navigator.clipboard.write = async ([item]) => (window.copied = await item.getType(item.types[0]));
     });
     await newBattle(player, "francesia");

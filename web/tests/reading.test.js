@@ -56,6 +56,7 @@ inBrowsers((test) => {
     await player.inspect("allies");
     await player.press("Use our best guess at the sides");
     await player.inspect("allies-guessed");
+    await player.press("Accept our guesses");
     assert.match(await player.contents("b1"), /^(?!.*Gen).*woods/i);
 
     await player.choose(player.copy("tests/habits/sides-by-font-colour.xlsx"));

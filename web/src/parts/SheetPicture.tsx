@@ -169,12 +169,12 @@ function Margins({ sheet: { origin, columns, rows } }: { sheet: SheetView }): JS
   return (
     <g class="margins">
       {columns.slice(1).map((x, index) => (
-        <text key={x} x={x - 2} y={top + 9} text-anchor="end">
+        <text key={index} x={(x + (columns[index] ?? x)) / 2} y={top + 9} text-anchor="middle">
           {columnName(origin[1] + index)}
         </text>
       ))}
       {rows.slice(1).map((y, index) => (
-        <text key={-y} x={left + 2} y={y - 2}>
+        <text key={-1 - index} x={left + 2} y={y - 2}>
           {origin[0] + index + 1}
         </text>
       ))}

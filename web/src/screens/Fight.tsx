@@ -78,11 +78,16 @@ function TakeCommand({ course }: { course: CourseView }): JSX.Element {
 
 function Outcome({ course, isInCampaign, onWriteUp }: Omit<Props, "prompt" | "seat">): JSX.Element {
   const [account, setAccount] = useState<string[]>();
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    // The button that ended the battle is gone, and has taken the keyboard's place with it.
+    if (document.activeElement === document.body) heading.current?.focus({ preventScroll: true });
+  }, []);
   const verify = (): void =>
     void session.look("verified", { ask: "verify" }, false).then((it) => setAccount(it?.reply.account));
   return (
     <>
-      <h2 class="verdict" aria-live="polite">
+      <h2 class="verdict" ref={heading} tabIndex={-1}>
         {course.verdict?.[0]}
       </h2>
       <p>{course.verdict?.[1]}</p>

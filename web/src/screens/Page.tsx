@@ -36,7 +36,10 @@ function Downloads({ state: { desk, contents } }: { state: State }): JSX.Element
     <>
       {link && <button onClick={() => session.saveToFile()}>Save to {link.handle.name}</button>}
       {!battle && (
-        <button onClick={() => session.download({ ask: "zip", folder: many?.folder ?? null }, true)}>
+        <button
+          class={campaign ? "" : "gilt"}
+          onClick={() => session.download({ ask: "zip", folder: many?.folder ?? null }, true)}
+        >
           Download all
         </button>
       )}

@@ -86,6 +86,8 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
   const [grid, setGrid] = useState<[number, number]>([5, 3]);
   const [sheet, forms] = [useLook("sheet", { ask: "sheet", name })?.sheet, useForms()];
   const isMarking = wantsMarking || diagnostics.some((it) => it.wants_field);
+  // Until such a fault is mended, an ally's troops may be among the doubts.
+  const areGuessesSound = diagnostics.every((it) => it.severity === "warning" || it.actions.length === 0);
   const spots = [...doubts.flatMap((doubt) => [doubt, ...doubt.parts]), ...diagnostics].flatMap((it) => it.spot ?? []);
   const lit = pointed && spots.includes(pointed) ? pointed : spots[0];
   const point = (spot: Spot): void => {
@@ -114,7 +116,7 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
     <div class="reading" onClickCapture={onStay} onChangeCapture={onStay}>
       <div class="card lead">
         <p role="status">
-          {summary} {doubts.length > 0 && <b>Some of the scenery needs a word from you.</b>}
+          {summary} {doubts.length > 0 && <b>Some of the scenery needs a word from you. </b>}
           {!battle.course && <b>It cannot be fought until what is listed below is mended.</b>}
         </p>
         <div class="row">
@@ -123,7 +125,7 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
               Undo
             </button>
           )}
-          {doubts.length > 0 && (
+          {doubts.length > 0 && areGuessesSound && (
             <button
               class="primary"
               onClick={() => settle(doubts.map((doubt) => [doubt, doubt.answers[0]?.word ?? ""]))}
@@ -148,6 +150,7 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
           )}
         </div>
       </div>
+      <Diagnostics diagnostics={diagnostics} onPoint={point} />
       {doubts.length > 0 && (
         <ol class="doubts">
           {doubts.map((doubt, index) => (
@@ -155,7 +158,6 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
           ))}
         </ol>
       )}
-      <Diagnostics diagnostics={diagnostics} onPoint={point} />
       {isMarking && (
         <form class="card marking-form" onSubmit={markField}>
           <p>Drag over the field on your sheet, from corner to corner, and say how many squares it has.</p>

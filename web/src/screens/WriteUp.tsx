@@ -188,6 +188,7 @@ export function WriteUp({ lastTurn }: { lastTurn?: number }): JSX.Element {
               </button>
             </div>
           )}
+          {!stop && !isReady && <button onClick={() => setStyle({ ...style })}>Write it up again</button>}
           <label class="entry">
             Written for
             <select onChange={({ currentTarget }) => setStyle({ ...style, format: currentTarget.value })}>

@@ -32,25 +32,29 @@ struct Adopter<'a> {
 impl Adoption {
     /// Fails if there is no field. Other problems may be what the new sheets are needed for.
     pub fn of(survey: &Survey) -> Result<Self, Error> {
+        Self::by(survey, |adopter| adopter.sides().and_then(|()| adopter.rules()).and_then(|()| adopter.key()))
+    }
+
+    /// Without a Key, for a front end that asks about the scenery itself.
+    #[cfg(any(test, feature = "page"))]
+    pub fn of_sides(survey: &Survey) -> Result<Self, Error> {
+        Self::by(survey, |adopter| adopter.sides().and_then(|()| adopter.rules()))
+    }
+
+    fn by(survey: &Survey, add: fn(&mut Adopter) -> Result<(), xlsx::Error>) -> Result<Self, Error> {
         let mut problems = Problems::default();
         let board = read_for_adoption(&survey.book, &survey.hints, &mut problems)
             .ok_or_else(|| survey.error(problems.errors))?;
         let nations: Vec<String> = board.nations.iter().map(|nation| nation.name.clone()).collect();
         let lists = Lists { troops: &survey.hints.troops, nations: &nations };
         let mut adopter = Adopter { survey, board: &board, lists, edit: Edit::new(&survey.book), changes: Vec::new() };
-        let bytes = adopter.add_all().map_err(|error| Error::from(error).in_file(&survey.name))?;
+        let bytes = add(&mut adopter).and_then(|()| adopter.edit.to_bytes());
+        let bytes = bytes.map_err(|error| Error::from(error).in_file(&survey.name))?;
         Ok(Self { changes: adopter.changes, unknown: board.unknown_shapes(), bytes, board })
     }
 }
 
 impl Adopter<'_> {
-    fn add_all(&mut self) -> Result<Vec<u8>, xlsx::Error> {
-        self.sides()?;
-        self.rules()?;
-        self.key()?;
-        self.edit.to_bytes()
-    }
-
     fn table<C: Column>(&self) -> Option<Table<C>> {
         Table::find(&self.survey.book, &mut Problems::default())
     }
