@@ -107,7 +107,7 @@ export function FieldMap({ map, mark, actor, onPick }: Props): JSX.Element {
                   class={`square ${own.look}${acts}${own.isChosen ? " chosen" : ""}${own.isHinted ? " hinted" : ""}`}
                   data-square={square.name}
                   title={own.label}
-                  aria-label={own.label}
+                  aria-label={own.badge ? `${own.badge}. ${own.label}` : own.label}
                   tabIndex={index === first ? 0 : -1}
                   onClick={() => onPick?.(square.name)}
                 >
