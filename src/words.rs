@@ -12,7 +12,15 @@ pub fn fold(text: &str) -> String {
 
 /// Whether two words are the same but for case, spacing, punctuation, accents and a plural ending.
 pub fn same(a: &str, b: &str) -> bool {
-    same_folded(&fold(a), &fold(b))
+    is_spelt(a, &fold(b))
+}
+
+/// [`same`], where only the second has been through [`fold`]. It is for searching a list, in which most words can be
+/// passed over by their first letter.
+#[inline]
+pub fn is_spelt(word: &str, folded: &str) -> bool {
+    let first = word.bytes().next().filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase());
+    first.is_none_or(|first| folded.as_bytes().first() == Some(&first)) && same_folded(&fold(word), folded)
 }
 
 /// [`same`], for words that have been through [`fold`].
@@ -140,7 +148,7 @@ pub trait Worded: Copy + 'static {
 #[inline(never)]
 fn place_among(text: &str, mut spellings: &mut dyn Iterator<Item = &[&str]>) -> Option<usize> {
     let text = fold(text);
-    (&mut spellings).position(|words| words.iter().any(|word| same_folded(&fold(word), &text)))
+    (&mut spellings).position(|words| words.iter().any(|word| is_spelt(word, &text)))
 }
 
 #[inline(never)]

@@ -5,19 +5,26 @@ use std::collections::BTreeMap;
 use crate::engine::battle::{Fate, Setup, SideId};
 use crate::engine::commander::orders::{Allowance, Prospect, WingOptions};
 use crate::engine::history::{Chronicle, RolledEvent, Turn};
-use crate::engine::rules::{Choice, Combat, Event, Movement, Roll, Ruleset, Settings};
+use crate::engine::rules::{Choice, Combat, Event, EventTable, Movement, Roll, Ruleset, Settings};
 use crate::words::{counted, listed};
 use crate::workbook::export;
 
 /// A side's moves and attacks are counted, not listed, when there are more than this in a turn.
 const MOST_LISTED: usize = 6;
 
-/// One line: what each side did, and what it cost.
-pub fn turn(turn: &Turn, setup: &Setup) -> String {
+/// One line: what chance brought, what each side did, and what it cost.
+pub fn turn(turn: &Turn, setup: &Setup, events: &EventTable) -> String {
     let mut deeds: Vec<_> = SideId::BOTH.into_iter().filter_map(|side| Some((deeds(turn, side)?, side))).collect();
     deeds.sort();
-    let mut parts: Vec<String> =
-        deeds.iter().map(|((_, deeds), side)| format!("{}: {deeds}.", setup.sides[*side].name)).collect();
+    let chances = turn.entries.iter().filter_map(|entry| match entry.event {
+        Event::Fortune { side, event: Some(event) } => {
+            Some(format!("{} ({}).", events[event].name, setup.sides[side].name))
+        }
+        _ => None,
+    });
+    let mut parts: Vec<String> = chances
+        .chain(deeds.iter().map(|((_, deeds), side)| format!("{}: {deeds}.", setup.sides[*side].name)))
+        .collect();
     let mut losses = BTreeMap::<(SideId, bool, &str), u64>::new();
     for loss in turn.entries.iter().filter_map(|entry| entry.event.loss()) {
         let Some(unit) = setup.units.get(loss.unit.index()) else { continue };
@@ -34,7 +41,7 @@ pub fn turn(turn: &Turn, setup: &Setup) -> String {
                 },
             )
             .collect();
-        let is_reroll = |entry: &&RolledEvent| matches!(entry.event, Event::Volley { side: roller, reroll: true, .. } if roller == side);
+        let is_reroll = |entry: &&RolledEvent| entry.event.spender() == Some(side);
         let spent = turn.entries.iter().filter(is_reroll).count() as u64;
         parts.extend((spent > 0).then(|| format!("{} spent {}.", setup.sides[side].name, counted(spent, "reserve"))));
         parts.extend((!own.is_empty()).then(|| format!("{} lost {}.", setup.sides[side].name, listed(own, "and"))));
@@ -64,6 +71,7 @@ fn deeds(turn: &Turn, side: SideId) -> Option<(usize, String)> {
                 format!("a unit arrives at {square}")
             }
             Event::Search { side: searcher, river, .. } if searcher == side => format!("searches {river}"),
+            Event::Wade { side: wader, from, across: false, .. } if wader == side => format!("{from} fails to wade"),
             Event::Pass { side: passer } if passer == side => "passes".to_owned(),
             _ => continue,
         });

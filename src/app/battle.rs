@@ -95,15 +95,12 @@ impl OpenBattle {
 
     /// The field now, which is in mid-turn if the battle has stopped for orders.
     pub fn field(&self) -> FieldView {
-        FieldView::of(
-            &self.prospect.as_ref().map_or_else(|| self.battle.setup(), |it| it.setup.clone()),
-            &self.rules().troops,
-        )
+        FieldView::of(&self.prospect.as_ref().map_or_else(|| self.battle.setup(), |it| it.setup.clone()), self.rules())
     }
 
     /// The field as the board showed it when it was opened.
     pub fn field_as_read(&self) -> FieldView {
-        FieldView::of(self.battle.standing(), &self.rules().troops)
+        FieldView::of(self.battle.standing(), self.rules())
     }
 
     pub fn map_as_read(&self, format: ImageFormat) -> Result<Vec<u8>, Error> {
@@ -175,7 +172,7 @@ impl OpenBattle {
         let fought = Vec::from_iter(battle.chronicle().latest.turns.iter().filter(|it| it.number > self.first_turn));
         let (untold, told) = fought.split_at(fought.len().saturating_sub(MOST_TOLD));
         lines.extend(untold.last().map(|last| format!("The Log has the turns up to {}.", last.number)));
-        lines.extend(told.iter().map(|turn| account::turn(turn, &setup)));
+        lines.extend(told.iter().map(|turn| account::turn(turn, &setup, &self.rules().events)));
         for order in battle.orders() {
             let status = order.status.as_ref().map_or("waiting".to_owned(), ToString::to_string);
             lines.push(format!("Order for {} ({order}): {status}.", setup.sides[order.side].name));

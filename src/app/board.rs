@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use super::{ByName, OpenBattle, SideId, Worded, texts};
-use crate::engine::battle::{Arm, Place, UnitSetup};
-use crate::engine::rules::Combat;
+use crate::engine::battle::{Place, UnitSetup};
 
 #[derive(Serialize)]
 pub struct BoardView {
@@ -12,7 +11,7 @@ pub struct BoardView {
     pub rows: u8,
     pub turn: u16,
     pub sides: [SideView; 2],
-    pub terrain: ByName<Vec<&'static str>>,
+    pub terrain: ByName<Vec<String>>,
     pub units: Vec<UnitView>,
     pub warnings: Vec<String>,
     pub coming: Vec<UnitView>,
@@ -69,13 +68,14 @@ impl OpenBattle {
         let (battle, setup) = (&self.battle, self.battle.standing());
         let mut present: Vec<&UnitSetup> = setup.units.iter().filter(|unit| unit.place.square().is_some()).collect();
         present.sort_by_key(|unit| unit.place.square());
+        let names = |ground| self.rules().terrains.parts(ground).map(|(_, name)| name.to_owned());
         let coming = setup.units.iter().filter(|unit| matches!(unit.place, Place::Coming(..)));
         BoardView {
             columns: setup.grid.columns(),
             rows: setup.grid.rows(),
             turn: battle.turn(),
             sides: self.sides(),
-            terrain: ByName::of(setup.ground.iter().map(|(at, it)| (at, it.iter().map(Worded::word).collect()))),
+            terrain: ByName::of(setup.ground.iter().map(|(at, it)| (at, names(*it).collect()))),
             units: present.into_iter().map(|unit| self.unit(unit)).collect(),
             warnings: texts(&battle.warnings),
             coming: coming.map(|unit| self.unit(unit)).collect(),
@@ -90,7 +90,7 @@ impl OpenBattle {
     fn unit(&self, unit: &UnitSetup) -> UnitView {
         let (rules, side) = (self.rules(), &self.battle.standing().sides[unit.side].name);
         let full = rules.troops.find(&unit.kind).map(|kind| rules.full_health(kind, unit.condition.quality));
-        let has_points = rules.settings.combat != Combat::Viktory && unit.kind != Arm::General.word();
+        let has_points = rules.troops.find(&unit.kind).is_some_and(|kind| rules.takes_damage(kind));
         let health = unit.condition.health.or(full).filter(|_| has_points);
         let coming = if let Place::Coming(arrival, entry) = unit.place { Some((arrival, entry)) } else { None };
         let details = [

@@ -1,7 +1,8 @@
 //! The field and the armies at one moment, in words.
 
 use super::{Hue, SideId, Worded, counted};
-use crate::engine::battle::{Arm, Ground, Place, Setup, Troops, UnitSetup};
+use crate::engine::battle::{Arm, Ground, Place, Setup, UnitSetup};
+use crate::engine::rules::Ruleset;
 use crate::workbook::board::square_text;
 use crate::workbook::export;
 
@@ -39,7 +40,7 @@ view! {
 }
 
 impl FieldView {
-    pub fn of(setup: &Setup, troops: &Troops) -> Self {
+    pub fn of(setup: &Setup, rules: &Ruleset) -> Self {
         let grid = setup.grid;
         let mut wings = vec![Vec::<&UnitSetup>::new(); grid.squares().count()];
         for unit in &setup.units {
@@ -47,10 +48,15 @@ impl FieldView {
         }
         let squares = grid.squares().zip(wings).map(|(square, units)| SquareView {
             name: square.to_string(),
-            terrain: setup.ground.get(&square).filter(|it| !it.is_open()).map(Ground::to_string).unwrap_or_default(),
+            terrain: setup
+                .ground
+                .get(&square)
+                .filter(|it| !it.is_open())
+                .map(|it| rules.terrains.say(*it))
+                .unwrap_or_default(),
             side: units.first().map(|unit| unit.side),
             count: units.iter().filter(|unit| unit.kind != Arm::General.word()).count(),
-            troops: square_text(Ground::OPEN, units, troops),
+            troops: square_text(Ground::OPEN, units, rules),
         });
         Self {
             columns: grid.columns(),

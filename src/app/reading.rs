@@ -32,7 +32,7 @@ impl Reading {
     /// As much of the field as could be read of a battle that cannot be fought.
     pub fn glimpse(&self) -> Option<FieldView> {
         let survey = self.read.as_ref().err()?;
-        Some(FieldView::of(&survey.glimpse()?, &survey.rules.troops))
+        Some(FieldView::of(&survey.glimpse()?, &survey.rules))
     }
 
     /// The error has every problem that was found.

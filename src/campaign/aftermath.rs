@@ -148,8 +148,7 @@ impl Campaign<'_> {
 
 /// Leaves a survivor with its damage, less the returning share of the points that it lost here. True if it lost any.
 fn carry_damage(unit: &mut Unit, now: &UnitSetup, rules: &Ruleset, share: u16, manner: Manner) -> bool {
-    let has_points = rules.settings.combat != Combat::Viktory && !unit.is_general();
-    let Some(kind) = rules.troops.find(&now.kind).filter(|_| has_points) else { return false };
+    let Some(kind) = rules.troops.find(&now.kind).filter(|kind| rules.takes_damage(*kind)) else { return false };
     let usual = rules.full_health(kind, now.condition.quality);
     let (start, end) = (health_under(unit, kind, rules).unwrap_or(usual), now.condition.health.unwrap_or(usual));
     if manner == Manner::OnTheTable && end.left.total() > start.left.total() {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::roster::Wing;
-use crate::engine::battle::{Arm, Arrival, Edge, Entry, Ground, Place, Setup, Square, Terrain};
+use crate::engine::battle::{Arm, Arrival, Edge, Entry, Ground, Lie, Place, Setup, Square};
+use crate::engine::rules::Ruleset;
 
 /// When those come on for whom there was no room.
 const OVERFLOW: Arrival = Arrival::Turn(2);
@@ -21,9 +22,9 @@ struct Zone<'s> {
     troops: BTreeMap<Square, usize>,
 }
 
-/// A place for each unit, given its arm and any wing that the roster names. `limit` is the stack limit.
-pub fn deploy(setup: &Setup, edge: Edge, limit: usize, units: &[(Arm, Option<Wing>)]) -> Vec<Place> {
-    let mut zone = Zone::new(setup, edge, limit);
+/// A place for each unit, given its arm and any wing that the roster names.
+pub fn deploy(setup: &Setup, edge: Edge, rules: &Ruleset, units: &[(Arm, Option<Wing>)]) -> Vec<Place> {
+    let (mut zone, limit) = (Zone::new(setup, edge, rules), rules.settings.stack_limit.into());
     let (wings, mut places) = (assign(units, limit), vec![Place::Coming(RESERVE, Entry::Random); units.len()]);
     // A unit from each wing in turn, so that no wing takes all the room; and generals last, to join troops.
     let mut counts = BTreeMap::<Wing, usize>::new();
@@ -73,11 +74,11 @@ fn assign(units: &[(Arm, Option<Wing>)], limit: usize) -> Vec<Wing> {
 
 impl<'s> Zone<'s> {
     /// The third of the field that is nearest to the edge, less any that is impassable or under water.
-    fn new(setup: &'s Setup, edge: Edge, limit: usize) -> Self {
-        let grid = setup.grid;
+    fn new(setup: &'s Setup, edge: Edge, rules: &Ruleset) -> Self {
+        let (grid, limit) = (setup.grid, rules.settings.stack_limit.into());
         let depth = grid.squares().map(|square| grid.depth(square, edge) + 1).max().unwrap_or(1);
         let front = (depth / 3).max(1) - 1;
-        let is_dry = |ground: &Ground| !ground.has(Terrain::Impassable) && !ground.is_deep_water();
+        let is_dry = |ground: &Ground| !rules.going(*ground).is(Lie::IMPASSABLE) && !ground.is_deep_water();
         let squares =
             grid.squares().filter(|it| grid.depth(*it, edge) <= front && setup.ground.get(it).is_none_or(is_dry));
         Self { setup, edge, limit, front, troops: squares.map(|square| (square, 0)).collect() }
@@ -120,7 +121,9 @@ mod tests {
 
     fn squares(edge: Edge, limit: usize, units: &[(Arm, Option<Wing>)]) -> Vec<String> {
         let text = |place: Place| place.square().map_or("later".to_owned(), |square| square.to_string());
-        deploy(&FIELDS.design("open").unwrap().setup, edge, limit, units).into_iter().map(text).collect()
+        let mut field = FIELDS.design("open").unwrap();
+        field.rules.settings.stack_limit = limit as u16;
+        deploy(&field.setup, edge, &field.rules, units).into_iter().map(text).collect()
     }
 
     #[test]

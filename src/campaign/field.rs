@@ -5,7 +5,7 @@ use super::schedule::Fixture;
 use super::state::Meeting;
 use crate::engine::battle::{Side, UnitSetup};
 use crate::engine::rules::settings::SETTINGS;
-use crate::engine::rules::{Preset, Ruleset};
+use crate::engine::rules::{EventTable, Preset};
 use crate::file_name::FileName;
 use crate::problem::{Error, Problem, Problems};
 use crate::words::{Worded, listed, same, slug, suggestion};
@@ -32,10 +32,11 @@ impl Campaign<'_> {
         let preset = fixture.preset.map(|preset| (Extra::Preset.to_string(), preset.to_string()));
         let set: Vec<_> =
             self.settings.rules.iter().cloned().chain(preset).chain(self.settings.flagged.clone()).collect();
-        let options = Options { set, restart: true, ..Options::default() };
+        let options = Options { set, restart: true, begun_under: Some(self.state.edition), ..Options::default() };
         let design = FIELDS.design(field).or_else(|_| BATTLES.design(field));
         // A bare word is a built-in field first, so that a campaign means the same in any folder.
-        let survey = match (design, self.find_field(field)) {
+        let (medium, is_built_in) = (self.settings.counters.unwrap_or(Medium::Typed), design.is_ok());
+        let (bytes, path) = match (design, self.find_field(field)) {
             (Ok(mut design), _) => {
                 design.title.clone_from(&fixture.name);
                 design
@@ -45,9 +46,9 @@ impl Campaign<'_> {
                     .iter_mut()
                     .zip(sides.iter().rev())
                     .for_each(|(own, side)| own.colour = side.colour);
-                built_in(design, self.settings.counters.unwrap_or(Medium::Typed), &options)
+                (built_in(design, medium, &options), "field.xlsx".into())
             }
-            (_, Some(path)) => self.store.read(&path).and_then(|bytes| Survey::open(bytes, &path, &options)),
+            (_, Some(path)) => (self.store.read(&path), path),
             _ => {
                 let names = || FIELDS.names().chain(BATTLES.names());
                 let fix = format!("Give a workbook's path from this one's folder, or {}.", listed(names(), "or"));
@@ -57,9 +58,24 @@ impl Campaign<'_> {
                 )]);
             }
         };
+        let open = |bytes| Survey::open(bytes, &path, &options);
+        let survey = match bytes {
+            Ok(bytes) if self.house_rules.sheets().next().is_some() => {
+                // The field's own rules say how the campaign's sheets are to be read.
+                let settings = open(bytes.clone()).map(|survey| survey.terms.settings).unwrap_or_default();
+                let mut found = Problems::default();
+                self.house_rules.read(&settings, &mut found);
+                if !found.errors.is_empty() {
+                    return Err(found.errors);
+                }
+                self.house_rules.copy_into(bytes, &settings).and_then(open)
+            }
+            bytes => bytes.and_then(open),
+        };
         let problems = match survey {
-            Ok(survey) if survey.problems.errors.is_empty() => {
-                let conflicts = survey.rules.settings.conflicts();
+            Ok(mut survey) if survey.problems.errors.is_empty() => {
+                survey.board.iter_mut().filter(|_| is_built_in).for_each(|board| board.medium = medium);
+                let conflicts = survey.rules.conflicts();
                 if conflicts.is_empty() {
                     return Ok(survey);
                 }
@@ -117,18 +133,19 @@ impl Campaign<'_> {
 }
 
 /// A sample battle's troops are left out, and its house rules are kept under any preset.
-fn built_in(mut design: Design, medium: Medium, options: &Options) -> Result<Survey, Error> {
+fn built_in(mut design: Design, medium: Medium, options: &Options) -> Result<Vec<u8>, Error> {
     let preset = options.set.iter().rev().find(|(name, _)| name == Extra::Preset.word());
     let preset = preset.and_then(|(_, preset)| Preset::from_word(preset)).unwrap_or(design.preset);
     let (usual, mut settings) = (design.preset.settings(), preset.settings());
     for setting in SETTINGS.iter().filter(|it| it.get(&design.rules.settings) != it.get(&usual)) {
         setting.set(&mut settings, &setting.get(&design.rules.settings)).map_err(Error::new)?;
     }
-    (design.preset, design.rules, design.about) = (preset, Ruleset::new(settings), String::new());
+    if settings.combat != design.rules.settings.combat {
+        design.rules.troops = settings.combat.standard_troops();
+    }
+    (design.preset, design.rules.settings, design.about) = (preset, settings, String::new());
     design.setup.units.clear();
-    let mut survey = Survey::open(design.workbook(medium)?, &"field.xlsx".into(), options)?;
-    survey.board.iter_mut().for_each(|board| board.medium = medium);
-    Ok(survey)
+    design.workbook(medium)
 }
 
 /// The workbook with a Rules sheet that says all that the battle is fought under.
@@ -142,7 +159,9 @@ fn with_rules(bytes: Vec<u8>, survey: &Survey, meeting: &Meeting, origin: Origin
         (Extra::Board, terms.board.clone()),
         (Extra::Grid, terms.grid.map(|grid| grid.to_string())),
     ];
-    let extras: Vec<_> = extras.into_iter().filter_map(|(extra, value)| Some((extra.word(), value?))).collect();
+    let mut extras: Vec<_> = extras.into_iter().filter_map(|(extra, value)| Some((extra.word(), value?))).collect();
+    // Left empty, it would be turned on by the Events sheet.
+    extras.extend((survey.rules.events != EventTable::default()).then(|| ("events", String::new())));
     let (old, mut edit) = (Table::<RulesColumn>::named(&book, &mut Problems::default()), Edit::new(&book));
     let sheet = rules_sheet(terms.preset, &survey.rules.settings, &extras);
     match old {

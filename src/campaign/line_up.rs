@@ -5,7 +5,7 @@ use super::open::Campaign;
 use super::roster::{ArmiesColumn, Unit};
 use super::state::{ATTACKER, DEFENDER, Meeting, Part};
 use crate::engine::battle::{
-    Ally, Condition, Edge, Health, PerSide, Place, Rgb, Setup, Side, SideId, TypeId, UnitSetup,
+    Ally, Condition, Edge, Health, PerSide, Place, Rgb, Setup, Side, SideId, TroopType, TypeId, UnitSetup,
 };
 use crate::engine::commander::Commander;
 use crate::engine::rules::{Combat, Ruleset};
@@ -56,7 +56,7 @@ impl Campaign<'_> {
                 }
             }
             let arms: Vec<_> = known.iter().map(|(unit, kind)| (rules.troops[*kind].arm, unit.wing)).collect();
-            let places = deploy(&setup, edges[side], rules.settings.stack_limit.into(), &arms);
+            let places = deploy(&setup, edges[side], rules, &arms);
             for ((unit, kind), place) in known.into_iter().zip(places) {
                 // A nation that is on both sides goes by the names of its armies.
                 let is_split = meeting.armies[side.enemy()].contains(&unit.nation)
@@ -91,7 +91,7 @@ impl Campaign<'_> {
 
     fn unknown_type(&self, unit: &Unit, meeting: &Meeting, rules: &Ruleset) -> Problem {
         let (kind, near) = (&unit.kind, suggestion(&unit.kind, rules.troops.names()));
-        let fix = "Add it to the Troops sheet of that field, or choose another.";
+        let fix = "Add it to a Troops sheet, here or in that field, or choose another.";
         self.at(unit, ArmiesColumn::Type, format!("\"{kind}\" is not a troop type at {}. {fix}{near}", meeting.name))
     }
 
@@ -156,8 +156,12 @@ fn enlist(
 /// The unit's strength in these rules' points. Damage from another system's battle carries over as a share.
 pub(super) fn health_under(unit: &Unit, kind: TypeId, rules: &Ruleset) -> Option<Health> {
     let combat = rules.settings.combat;
-    let health = unit.health.filter(|_| combat != Combat::Viktory && !unit.is_general())?;
-    if unit.measure.is_none_or(|measure| measure == combat) {
+    let health = unit.health.filter(|_| rules.takes_damage(kind))?;
+    // A strength that was typed for a Civil War battle may be far more than any unit's hits.
+    if unit
+        .measure
+        .map_or(combat != Combat::Viktory || health.full <= TroopType::MOST_HITS, |measure| measure == combat)
+    {
         return Some(health);
     }
     let usual = rules.full_health(kind, unit.quality);

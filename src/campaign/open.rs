@@ -1,6 +1,6 @@
 //! A campaign's workbook, read and matched with its books.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::record;
 use super::roster::{self, ArmiesColumn, Unit};
@@ -14,8 +14,8 @@ use crate::engine::rules::Combat;
 use crate::file_name::{BATTLE, FileName};
 use crate::problem::{Asked, Error, Fix, Location, Problem, Problems};
 use crate::words::{Worded, suggestion};
-use crate::workbook::Options;
-use crate::workbook::sheets::{Column, SidesSheet, Table, name_key, pick};
+use crate::workbook::sheets::{Column, SidesSheet, Table, name_key, pick, read_troops};
+use crate::workbook::{HouseRules, Options, Survey};
 use crate::xlsx::{Book, CellRef};
 
 pub struct Campaign<'s> {
@@ -28,6 +28,7 @@ pub struct Campaign<'s> {
     pub path: FileName,
     pub book: Book,
     pub(super) settings: Settings,
+    pub(super) house_rules: HouseRules,
     pub(super) armies: Table<ArmiesColumn>,
     pub(super) battles: Table<BattlesColumn>,
     pub(super) fixtures: Vec<Fixture>,
@@ -72,6 +73,7 @@ impl<'s> Campaign<'s> {
             return Err(Error::from([found.errors, found.warnings].concat()).in_file(path));
         };
         let settings = Settings::read(&book, options, &mut state.overrides, problems);
+        let house_rules = HouseRules::find(&book, problems);
         state.seed = settings.seed.unwrap_or(state.seed);
         let (units, meetings) = (state.units.clone(), Vec::from_iter(state.meetings().map(|it| it.name.clone())));
         roster::take_in(&armies, &mut state, problems);
@@ -97,6 +99,7 @@ impl<'s> Campaign<'s> {
             path,
             book,
             settings,
+            house_rules,
             armies,
             battles,
             fixtures,
@@ -117,19 +120,27 @@ impl<'s> Campaign<'s> {
 
     /// The faults of the fields that are still to be fought over, and of units' types.
     pub(super) fn look_ahead(&mut self) -> Vec<Problem> {
-        let (mut errors, mut seen) = (Vec::new(), std::collections::HashSet::new());
-        let mut tables: Vec<Troops> = Combat::ALL.iter().map(|combat| combat.standard_troops()).collect();
+        let (mut errors, mut seen) = (Vec::new(), HashSet::new());
+        let mut tables: Vec<Troops> = Vec::new();
         let fixtures: Vec<Fixture> = self.to_come().filter(|it| it.winner.is_none()).cloned().collect();
         for fixture in fixtures.iter().filter(|it| seen.insert((it.field.0.clone(), it.preset))) {
             match self.survey(fixture, &[]) {
                 Ok(survey) => {
                     let in_field = |it: &Problem| it.told_at(&fixture.field.1, &format!("In {}, ", fixture.field.0));
                     self.warnings.extend(survey.problems.warnings.iter().map(in_field));
+                    self.warn_of_unread(&survey);
                     tables.push(survey.rules.troops);
                 }
-                Err(mut problems) => errors.append(&mut problems),
+                Err(mut problems) => {
+                    // A fault in the campaign's own sheets is met on every field.
+                    problems.retain(|problem| !errors.contains(problem));
+                    errors.append(&mut problems);
+                }
             }
         }
+        // With a faulty sheet, or no battle left to fight, its types have not come by way of any field.
+        let own = |combat: &Combat| read_troops(self.house_rules.troops.as_ref(), *combat, &mut Problems::default());
+        tables.extend(Combat::ALL.iter().map(own));
         let is_unknown = |unit: &&Unit| !unit.kind.is_empty() && tables.iter().all(|it| it.find(&unit.kind).is_none());
         for unit in self.state.units.iter().filter(|unit| unit.is_ready()).filter(is_unknown) {
             let near = suggestion(&unit.kind, tables.iter().flat_map(Troops::names));
@@ -138,9 +149,20 @@ impl<'s> Campaign<'s> {
         errors
     }
 
+    /// Warns, once, of values on the campaign's own sheets that the rules of this field do not read.
+    fn warn_of_unread(&mut self, field: &Survey) {
+        let (rules, mut found) = (&field.rules, Problems::default());
+        let kinds: HashSet<&str> = self.state.units.iter().map(|unit| unit.kind.as_str()).collect();
+        let kinds: HashSet<_> = kinds.into_iter().filter_map(|kind| rules.troops.find(kind)).collect();
+        let ground = field.board.iter().flat_map(|board| board.ground.values().copied()).collect();
+        self.house_rules.warn_of_unread(rules, |kind| kinds.contains(&kind), ground, &mut found);
+        found.warnings.retain(|warning| !self.warnings.contains(warning));
+        self.warnings.append(&mut found.warnings);
+    }
+
     /// The rows that have been neither fought nor set up, from the top.
     pub(super) fn to_come(&self) -> impl Iterator<Item = &Fixture> {
-        let done: std::collections::HashSet<&str> = self.state.meetings().map(|it| it.name.as_str()).collect();
+        let done: HashSet<&str> = self.state.meetings().map(|it| it.name.as_str()).collect();
         self.fixtures.iter().filter(move |fixture| !done.contains(fixture.name.as_str()))
     }
 

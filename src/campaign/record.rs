@@ -7,6 +7,7 @@ use super::roster::Unit;
 use super::seeds;
 use super::state::{CampaignState, Casualty, Fought, Manner, Meeting, Part};
 use crate::engine::battle::{Health, SideId};
+use crate::engine::rules::Edition;
 use crate::file_name::FileName;
 use crate::problem::{Location, Problem, Problems};
 use crate::words::Worded;
@@ -62,6 +63,7 @@ pub fn sheet(state: &CampaignState, way_to: Way) -> NewSheet {
     let mut rows = Rows::default();
     rows.add(FORMAT_ENTRY, &[&FORMAT]);
     rows.add("campaign", &[&state.name, &state.seed, &way_to(&state.home)]);
+    rows.add("edition", &[&state.edition]);
     state.overrides.iter().for_each(|it| rows.add("set", &[&it.name, &it.value, &it.sheet]));
     for Unit { number, army, nation, name, kind, status, health, measure, row, .. } in &state.units {
         let roll = if row.is_some() { "on the roll" } else { "struck off" };
@@ -102,7 +104,7 @@ pub fn read(book: &Book, sheet: &Sheet, folder: &FileName, problems: &mut Proble
         let why = format!("The campaign's books have been changed by hand, and cannot be trusted. {WAY_OUT}");
         return Err(Problem::at(Location::sheet(&sheet.name), why));
     };
-    let mut state = CampaignState::default();
+    let mut state = CampaignState { edition: Edition::First, ..CampaignState::default() };
     for (number, row) in &rows[..end] {
         take(&mut state, row, folder).ok_or_else(|| newer(*number, "with a row that this one does not know"))?;
     }
@@ -114,6 +116,7 @@ fn take(state: &mut CampaignState, row: &[String], folder: &FileName) -> Option<
     let side = |col: usize| SideId::BOTH.into_iter().find(|side| SIDES[*side as usize] == row[col]);
     match row[0].as_str() {
         "campaign" => (state.name, state.seed, state.home) = (text(1), row[2].parse().ok()?, folder.within(&row[3])),
+        "edition" => state.edition = Edition::from_word(&row[1])?,
         "set" => state.overrides.push(Override { name: text(1), value: text(2), sheet: text(3) }),
         "unit" => state.units.push(Unit {
             number: row[1].parse().ok()?,

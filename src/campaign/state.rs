@@ -2,6 +2,7 @@
 
 use super::roster::Unit;
 use crate::engine::battle::{Fate, PerSide, SideId};
+use crate::engine::rules::Edition;
 use crate::file_name::FileName;
 use crate::words::{listed, worded};
 use crate::workbook::export::Strength;
@@ -15,6 +16,8 @@ pub struct CampaignState {
     /// The campaign's name when it has no title: that of the file that it began in.
     pub name: String,
     pub seed: u64,
+    /// The edition of the rules that it began under, which its battles follow unless they name another.
+    pub edition: Edition,
     /// The folder that it began in, where its fields are looked for if they are not beside the workbook.
     pub home: FileName,
     /// From `--set` and `--seed`.

@@ -122,14 +122,14 @@ pub fn forces(field: &FieldView) -> String {
 mod tests {
     use super::*;
     use crate::engine::battle::{Edge, Grid, PerSide, Place, Setup, Side, UnitSetup};
-    use crate::engine::rules::Combat;
+    use crate::engine::rules::{Ruleset, Settings};
 
     fn drawn(columns: usize, name: &str) -> Vec<String> {
         let side = |name: &str, edge| Side { name: name.to_owned(), colour: None, edge, command: 0 };
         let mut setup =
             Setup::new(Grid::new(columns, 2).unwrap(), PerSide([side(name, Edge::Top), side("Blue", Edge::Bottom)]));
         setup.units.push(UnitSetup::new(SideId::First, name, "infantry", Place::At(Square::new(1, 0))));
-        let text = draw_within(&FieldView::of(&setup, &Combat::Viktory.standard_troops()), 100);
+        let text = draw_within(&FieldView::of(&setup, &Ruleset::new(Settings::default())), 100);
         anstream::adapter::strip_str(&text).to_string().lines().map(str::to_owned).collect()
     }
 

@@ -17,7 +17,7 @@ const MOST_RUNS: i64 = 10_000_000_000;
   boardless odds hemlock.xlsx --vary Grayrock.reserves=0..5
   boardless odds --attacker \"4 inf, 2 cav, gen\" --defender \"5 militia\" --terrain woods --rounds all")]
 pub struct Args {
-    /// The workbook. The odds are those of its whole battle, unless --attack is given
+    /// The workbook. The odds are those of its whole battle, unless --attack or --attacker is given
     #[arg(required_unless_present_any = ["attacker", "defender"])]
     file: Option<FileName>,
     /// How many battles or combats to sample [default: 20,000 battles, or 100 with an expert]
@@ -41,16 +41,16 @@ pub struct Args {
     /// The attacker's square and the defender's, such as b2:b1
     #[arg(long, value_name = "FROM:TO", value_parser = squares, help_heading = "One combat")]
     attack: Option<[Square; 2]>,
-    /// The attacking wing, without a workbook, such as "4 inf, 2 guns, gen"
+    /// The attacking wing, such as "4 inf, 2 guns, gen". A workbook then gives only the rules
     #[arg(long, value_name = "TROOPS", requires = "defender", help_heading = "One combat")]
-    #[arg(conflicts_with_all = ["file", "sheet", "board", "grid"])]
+    #[arg(conflicts_with_all = ["sheet", "board", "grid"])]
     attacker: Option<String>,
     /// The defending wing, in the next square
     #[arg(long, value_name = "TROOPS", requires = "attacker", help_heading = "One combat")]
-    #[arg(conflicts_with_all = ["file", "attack"])]
+    #[arg(conflicts_with = "attack")]
     defender: Option<String>,
     /// What --defender stands in, such as woods [default: open]
-    #[arg(long, value_name = "T", requires = "attacker", conflicts_with = "file", help_heading = "One combat")]
+    #[arg(long, value_name = "T", requires = "attacker", conflicts_with = "attack", help_heading = "One combat")]
     terrain: Option<String>,
     /// How many times the attack is made; "all" fights to the end [default: 1]
     #[arg(long, value_name = "N|all", requires = "combat", help_heading = "One combat")]
@@ -66,7 +66,7 @@ pub fn run(args: Args) -> Done {
     if args.json.json && args.csv == Some(None) {
         return Err(Failure::Call("--json and --csv cannot both be printed. Give --csv a file's name.".to_owned()));
     }
-    let is_combat = args.attack.is_some() || args.file.is_none();
+    let is_combat = args.attack.is_some() || args.attacker.is_some();
     if is_combat && args.vary.as_ref().is_some_and(|it| it.of_side().is_ok_and(|side| side.is_some())) {
         let why = "Command ratings and reserves play no part in the odds of one combat.";
         return Err(Failure::Call(format!("{why} Vary a setting, or ask about the whole battle.")));
@@ -104,9 +104,10 @@ pub fn run(args: Args) -> Done {
 fn question(args: &Args) -> Result<Question, Error> {
     let [attacker, defender, terrain] =
         [&args.attacker, &args.defender, &args.terrain].map(|it| it.clone().unwrap_or_default());
-    let forces = match &args.file {
-        Some(name) => Forces::Workbook { bytes: Disk.read(name)?, name: name.clone() },
-        None => Forces::Wings { attacker, defender, terrain },
+    let workbook = args.file.as_ref().map(|name| Disk.read(name).map(|bytes| (bytes, name.clone()))).transpose()?;
+    let forces = match workbook {
+        Some((bytes, name)) if args.attacker.is_none() => Forces::Workbook { bytes, name },
+        rules_of => Forces::Wings { attacker, defender, terrain, rules_of },
     };
     let (options, rounds, vary) =
         (args.fighting.options(), args.rounds.unwrap_or(Rounds::AtMost(1)), args.vary.clone());

@@ -1,64 +1,20 @@
 //! Changes that a player asks a front end to make in the workbook, just as they would have made them by hand.
 
 use super::board::{self, Adoption};
+use super::fill::{Amended, fill, find, typed};
 use super::sheets::{
-    self, Column, Filler, KeyHeading, Lists, NotesColumn, OrdersColumn, Row, RulesColumn, SidesColumn, Table,
-    UnitsColumn, free_name,
+    self, Column, EventsColumn, Filler, KeyHeading, Lists, NotesColumn, OrdersColumn, Row, RulesColumn, SidesColumn,
+    Table, TerrainColumn, TroopsColumn, UnitsColumn,
 };
-use super::{Battle, Survey};
+use super::{Battle, HouseSheet, Survey};
 use crate::engine::battle::Setup;
 use crate::problem::{Error, Problems};
-use crate::words::{same, whole_number};
+use crate::words::same;
 use crate::xlsx::{Book, Content, Edit, NewSheet};
-
-/// Each change gives the workbook's new bytes.
-type Amended = Result<Vec<u8>, Error>;
-
-/// A number where it is one, as if it had been typed.
-fn typed(text: &str) -> Content {
-    match whole_number(text).filter(|number| number.to_string() == text) {
-        Some(number) => number.into(),
-        None => Some(text).filter(|text| !text.is_empty()).into(),
-    }
-}
-
-fn find<C: Column>(book: &Book) -> Option<Table<C>> {
-    Table::find(book, &mut Problems::default())
-}
-
-/// A row of a table: the one that is there already, if any is, and the cells to write in it.
-type Entry<C> = (Option<u32>, Vec<(C, Content)>);
 
 impl Survey {
     fn blank<C: Column>(&self) -> NewSheet {
-        sheets::blank::<C>(Lists { troops: &self.rules.troops, nations: &[] })
-    }
-
-    /// Writes rows in a table, which is first added as `blank` if the workbook has none.
-    fn fill<C: Column>(
-        &self,
-        blank: impl FnOnce() -> NewSheet,
-        rows: impl FnOnce(&Table<C>) -> Vec<Entry<C>>,
-    ) -> Amended {
-        let add = || {
-            let mut edit = Edit::new(&self.book);
-            edit.add_sheet(&free_name(&self.book, C::SHEET), blank())?;
-            Book::from_bytes(edit.to_bytes()?)
-        };
-        let added = find::<C>(&self.book).is_none().then(add).transpose()?;
-        let book = added.as_ref().unwrap_or(&self.book);
-        let table = find::<C>(book).ok_or_else(|| Error::new(format!("The {} sheet could not be added.", C::SHEET)))?;
-        let (mut edit, mut filler) = (Edit::new(book), Filler::new(&table));
-        for (row, cells) in rows(&table) {
-            match row {
-                Some(row) => {
-                    cells.into_iter().for_each(|(column, content)| filler.set(row, column, content, &mut edit))
-                }
-                None => filler.append(cells, &mut edit),
-            }
-        }
-        edit.recalculate_on_load();
-        Ok(edit.to_bytes()?)
+        sheets::blank::<C>(Lists::of(&self.rules, &[]))
     }
 
     /// Says what each look of shape means. A look is its Shape, Colour and Size.
@@ -69,7 +25,7 @@ impl Survey {
             let look = LOOK.into_iter().zip(look.iter().map(Content::from)).filter(|_| row.is_none());
             (row, look.chain([(KeyHeading::Means, means.into())]).collect())
         };
-        self.fill(|| self.blank::<KeyHeading>(), |table| meanings.iter().map(|it| entry(table, it)).collect())
+        fill(&self.book, || self.blank::<KeyHeading>(), |table| meanings.iter().map(|it| entry(table, it)).collect())
     }
 
     /// An empty value leaves the setting to the preset.
@@ -80,18 +36,44 @@ impl Survey {
             (row, name.into_iter().chain([(RulesColumn::Value, typed(value))]).collect())
         };
         let blank = || sheets::rules_sheet(self.terms.preset, &self.terms.settings, &[]);
-        self.fill(blank, |table| settings.iter().map(|it| entry(table, it)).collect())
+        fill(&self.book, blank, |table| settings.iter().map(|it| entry(table, it)).collect())
     }
 
     /// Rewrites the note with this place among the notes, or with none adds one. No text takes it out.
     pub fn with_note(&self, index: Option<usize>, turn: Option<u16>, text: &str) -> Amended {
-        self.fill(
+        fill(
+            &self.book,
             || self.blank::<NotesColumn>(),
             |table| {
                 let mut notes = table.all_rows().filter(|row| !row.text(NotesColumn::Note).is_empty());
                 let row = index.and_then(|index| notes.nth(index)).map(|row| row.number);
                 let text = Some(text.trim()).filter(|text| !text.is_empty());
                 vec![(row, vec![(NotesColumn::Turn, text.and(turn).into()), (NotesColumn::Note, text.into())])]
+            },
+        )
+    }
+
+    /// With these cells, by their headings, in a row of the sheet or else in a new one.
+    pub fn with_row(&self, sheet: HouseSheet, row: Option<u32>, cells: &[(String, String)]) -> Amended {
+        match sheet {
+            HouseSheet::Troops => self.with_cells::<TroopsColumn>(sheet, row, cells),
+            HouseSheet::Terrain => self.with_cells::<TerrainColumn>(sheet, row, cells),
+            HouseSheet::Events => self.with_cells::<EventsColumn>(sheet, row, cells),
+        }
+    }
+
+    fn with_cells<C: Column>(&self, sheet: HouseSheet, number: Option<u32>, cells: &[(String, String)]) -> Amended {
+        let cell =
+            |(heading, text): &(String, String)| Ok((C::read(heading).map_err(Error::new)?, text.trim().to_owned()));
+        let cells: Vec<(C, String)> = cells.iter().map(cell).collect::<Result<_, Error>>()?;
+        fill(
+            &self.book,
+            || sheet.as_it_stands(&self.rules),
+            |table: &Table<C>| {
+                let row = table.rows().find(|row| Some(row.number) == number);
+                // A cell that is left as it was keeps its formula.
+                let changed = cells.iter().filter(|(column, text)| row.is_none_or(|row| row.text(*column) != *text));
+                vec![(row.map(|row| row.number), changed.map(|(column, text)| (*column, typed(text))).collect())]
             },
         )
     }
@@ -103,7 +85,8 @@ impl Survey {
 
     /// The nation must have a row on Sides.
     pub fn with_side_cell(&self, nation: &str, column: SidesColumn, value: &str) -> Amended {
-        self.fill(
+        fill(
+            &self.book,
             || self.blank::<SidesColumn>(),
             |table| {
                 let row = table.rows().find(|row| same(&row.text(SidesColumn::Side), nation));

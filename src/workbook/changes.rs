@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::sheets::Drag;
+use super::sheets::{Column, Drag, EventsColumn, TerrainColumn, TroopsColumn};
 use crate::engine::battle::{Condition, Entry, Place, Setup, SideId, Square, UnitId, UnitSetup};
 use crate::engine::history::{Edit, Stage};
 use crate::engine::rules::settings::SETTINGS;
-use crate::engine::rules::{Combat, Game, Ruleset};
+use crate::engine::rules::{Game, Ruleset};
 
 /// Every difference between the end of one stage and the opening of the next, each with its description.
 pub fn edits((before, old): (&Stage, &Setup), (after, new): (&Stage, &Setup)) -> Vec<Edit> {
     let mut remarks = rule_changes(&before.scenario.rules, &after.scenario.rules);
-    remarks.extend(field_changes(old, new));
+    remarks.extend(field_changes([(old, &before.scenario.rules), (new, &after.scenario.rules)]));
     let mut edits = Vec::new();
     for (id, unit) in (0..).map(UnitId).zip(&new.units) {
         let Some(was) = old.units.get(id.index()) else {
@@ -22,8 +22,7 @@ pub fn edits((before, old): (&Stage, &Setup), (after, new): (&Stage, &Setup)) ->
             continue;
         };
         let (had, has) = (before.position().unit(id), after.opening.unit(id));
-        let counts_points = before.scenario.rules.settings.combat != Combat::Viktory && !had.is_general();
-        let points = if counts_points { had.health.left.total() } else { 1 };
+        let points = if before.scenario.rules.takes_damage(had.kind) { had.health.left.total() } else { 1 };
         match (was.place, unit.place) {
             (Place::Lost(_), _) => continue,
             (_, Place::Lost(_)) => {
@@ -97,12 +96,26 @@ pub fn rule_changes(old: &Ruleset, new: &Ruleset) -> Vec<String> {
     let settings = SETTINGS.iter().filter_map(|it| changed(it.name, it.get(&old.settings), it.get(&new.settings)));
     let troops = new.troops.iter().filter(|kind| !old.troops.iter().any(|was| was == *kind));
     let dropped = old.troops.iter().filter(|kind| new.troops.named(&kind.name).is_none());
+    let troops = troops.chain(dropped).map(|kind| (&kind.name, TroopsColumn::SHEET));
+    let terrain = differing([old, new].map(|it| it.terrains.rows().map(|row| (&row.name, row)).collect()));
+    let events = differing([old, new].map(|it| it.events.rows().iter().map(|row| (&row.name, row)).collect()));
+    let rows = troops
+        .chain(terrain.map(|name| (name, TerrainColumn::SHEET)))
+        .chain(events.map(|name| (name, EventsColumn::SHEET)));
     let charts = new.charts.tables().iter().filter(|chart| !old.charts.tables().contains(chart));
-    let tables = troops.chain(dropped).map(|kind| format!("the row for {} on Troops was changed", kind.name));
+    let tables = rows.map(|(name, sheet)| format!("the row for {name} on {sheet} was changed"));
     settings.chain(tables).chain(charts.map(|chart| format!("\"{}\" on Charts was changed", chart.name))).collect()
 }
 
-fn field_changes(old: &Setup, new: &Setup) -> Vec<String> {
+/// The names of the rows that only one of two tables has.
+fn differing<'r, T: PartialEq>(
+    [old, new]: [Vec<(&'r String, &T)>; 2],
+) -> impl Iterator<Item = &'r String> + use<'r, T> {
+    let lone = old.iter().chain(&new).filter(|row| !(old.contains(row) && new.contains(row)));
+    lone.map(|(name, _)| *name).collect::<BTreeSet<_>>().into_iter()
+}
+
+fn field_changes([(old, old_rules), (new, new_rules)]: [(&Setup, &Ruleset); 2]) -> Vec<String> {
     let mut changes = vec![changed("the field", old.grid, new.grid)];
     for id in SideId::BOTH {
         let (was, side) = (&old.sides[id], &new.sides[id]);
@@ -119,8 +132,9 @@ fn field_changes(old: &Setup, new: &Setup) -> Vec<String> {
         ]);
     }
     for square in old.ground.keys().chain(new.ground.keys()).collect::<BTreeSet<_>>() {
-        let ground = |setup: &Setup| setup.ground.get(square).copied().unwrap_or_default();
-        changes.push(changed(format_args!("the ground at {square}"), ground(old), ground(new)));
+        let ground =
+            |setup: &Setup, rules: &Ruleset| rules.terrains.say(setup.ground.get(square).copied().unwrap_or_default());
+        changes.push(changed(format_args!("the ground at {square}"), ground(old, old_rules), ground(new, new_rules)));
     }
     changes.into_iter().flatten().collect()
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::board::Board;
+use super::board::{Board, Troop};
 use super::shown_position::ShownPosition;
-use crate::engine::battle::{Arrival, Entry, Place, Setup, Square, Troops, UnitId, UnitSetup};
+use crate::engine::battle::{Entry, Place, Setup, Square, Troops, UnitId, UnitSetup};
 use crate::engine::history::Stage;
 use crate::engine::rules::{Game, Ruleset};
 use crate::problem::Problems;
@@ -32,6 +32,24 @@ pub fn stacks(now: &Setup, before: Option<&Setup>, rules: &Ruleset, board: &Boar
     }
 }
 
+/// Warns of the first Francesia counter with a strength in its brackets that its type cannot have.
+pub fn strengths(board: &Board, rules: &Ruleset, problems: &mut Problems) {
+    let is_idle = |Troop { kind, listed, condition, .. }: &Troop| {
+        *kind != Troops::GENERAL
+            && !rules.takes_damage(*kind)
+            && listed.is_none()
+            && condition.health.is_some_and(|it| it.full > 1)
+    };
+    if let Some(counter) = board.counters.iter().find(|counter| is_idle(&counter.troop)) {
+        let (kind, fix) =
+            (&rules.troops[counter.troop.kind].name, "To make it tougher, give its type Hits on a Troops sheet.");
+        problems.warn(
+            &counter.place,
+            format!("Under viktory combat one hit removes {kind}, so the strength in brackets does nothing. {fix}"),
+        );
+    }
+}
+
 /// Warns of reinforcements that can never come, once for each side and cause.
 pub fn reinforcements(stage: &Stage, shown: &ShownPosition, problems: &mut Problems) {
     let (setup, rules) = (&shown.setup, &stage.scenario.rules);
@@ -42,7 +60,7 @@ pub fn reinforcements(stage: &Stage, shown: &ShownPosition, problems: &mut Probl
     let hindrance = |unit: &UnitSetup| {
         let Place::Coming(arrival, entry) = unit.place else { return None };
         let (limit, edge) = (rules.settings.turn_limit, setup.sides[unit.side].edge);
-        if matches!(arrival, Arrival::Turn(due) if due > limit) {
+        if arrival.earliest() > limit {
             return Some(format!("the battle stops after turn {limit}. Have them arrive sooner, or raise turn_limit"));
         }
         // A general with no square of his own joins his army wherever it is.

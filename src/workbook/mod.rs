@@ -12,6 +12,8 @@ mod battle;
 pub mod board;
 pub mod changes;
 pub mod export;
+mod fill;
+mod house_rules;
 mod logs;
 mod matching;
 mod misgivings;
@@ -29,6 +31,7 @@ pub mod verify;
 mod write;
 
 pub use battle::Battle;
+pub use house_rules::{HouseRules, HouseSheet};
 pub use logs::write_table;
 pub use options::{Options, read_seed};
 pub use sheets::Note;

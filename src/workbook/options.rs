@@ -2,6 +2,7 @@
 
 use crate::engine::battle::Grid;
 use crate::engine::commander::Commander;
+use crate::engine::rules::Edition;
 use crate::words::whole_number;
 
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,8 @@ pub struct Options {
     pub strict: bool,
     /// Forget the Record, and begin a new battle from the board as it stands.
     pub restart: bool,
+    /// The edition of the campaign that the battle belongs to.
+    pub begun_under: Option<Edition>,
 }
 
 /// The error is a sentence that says what would do.

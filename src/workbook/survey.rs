@@ -2,13 +2,16 @@
 
 use super::board::{self, Board, Hints, ListedUnit};
 use super::record::{self, Record, Stored};
-use super::sheets::{self, Note, OrdersSheet, SidesSheet, Table, Terms, UnitRow, UnitsColumn, namesakes, pick};
+use super::sheets::{
+    self, Column, Note, OrdersSheet, RulesColumn, SidesSheet, Table, Terms, UnitRow, UnitsColumn, namesakes, pick,
+};
 use super::shown_position::ShownPosition;
-use super::{Options, logs};
-use crate::engine::battle::Setup;
-use crate::engine::rules::{Charts, Combat, Ruleset};
+use super::{HouseRules, HouseSheet, Options, logs, misgivings};
+use crate::engine::battle::{Ground, Setup};
+use crate::engine::rules::{Combat, EventTable, Ruleset};
 use crate::file_name::FileName;
-use crate::problem::{Error, Problem, Problems};
+use crate::problem::{Asked, Error, Location, Problem, Problems};
+use crate::words::Worded;
 use crate::xlsx::Book;
 
 #[derive(Debug)]
@@ -17,6 +20,7 @@ pub struct Survey {
     pub book: Book,
     pub terms: Terms,
     pub rules: Ruleset,
+    pub house_rules: HouseRules,
     pub sides: SidesSheet,
     pub units: Vec<UnitRow>,
     pub units_table: Option<Table<UnitsColumn>>,
@@ -49,23 +53,31 @@ impl Survey {
         let stored = stored.filter(|_| !options.restart);
         let overrides = stored.as_ref().map_or(&[][..], |stored| &stored.record.overrides);
 
+        let last_run = stored.as_ref().and_then(|stored| stored.record.runs.last());
+        let begun_under = last_run.map(|run| run.rules.settings.edition);
+
         let rules_table = Table::find(&book, problems);
-        let terms = Terms::read(&book, rules_table.as_ref(), options, overrides, problems);
-        let troops_table = Table::find(&book, problems);
-        let troops = sheets::read_troops(troops_table.as_ref(), terms.settings.combat, problems);
-        let charts = (terms.settings.combat == Combat::Rating).then(|| sheets::read_charts(&book, problems));
-        let charts: Charts = charts.flatten().unwrap_or_default();
+        let mut terms = Terms::read(&book, rules_table.as_ref(), options, (overrides, begun_under), problems);
+        let house_rules = HouseRules::find(&book, problems);
+        let mut rules = house_rules.read(&terms.settings, problems);
+        // Nobody writes events that are not to be rolled for.
+        if rules.events != EventTable::default() && !terms.is_given("events") {
+            (terms.usual.events, terms.settings.events, rules.settings.events) = (true, true, true);
+        }
+        if terms.settings.combat == Combat::Rating {
+            rules.charts = sheets::read_charts(&book, problems).unwrap_or_default();
+        }
+        let troops = &rules.troops;
         let sides = SidesSheet::read(Table::find(&book, problems), problems);
         let units_table = Table::find(&book, problems);
-        let units = units_table.as_ref().map(|table| sheets::read_units(table, &troops, problems)).unwrap_or_default();
+        let units = units_table.as_ref().map(|table| sheets::read_units(table, troops, problems)).unwrap_or_default();
         let (key_table, notes_table) = (Table::find(&book, problems), Table::find(&book, problems));
-        let key = key_table.as_ref().map(|table| sheets::read_key(table, &troops, problems)).unwrap_or_default();
+        let key = key_table.as_ref().map(|table| sheets::read_key(table, &rules, problems)).unwrap_or_default();
         let notes = notes_table.as_ref().map(|table| sheets::read_notes(table, problems)).unwrap_or_default();
         let orders = OrdersSheet { table: Table::find(&book, problems), rows: Vec::new() };
 
         let tables = [
             rules_table.map(|table| table.name),
-            troops_table.map(|table| table.name),
             key_table.map(|table| table.name),
             notes_table.map(|table| table.name),
             sides.table.as_ref().map(|table| table.name.clone()),
@@ -78,18 +90,31 @@ impl Survey {
             sheet: options.sheet.clone(),
             range: options.board.clone().or_else(|| terms.board.clone()),
             grid: options.grid.or(terms.grid),
-            skip: tables.into_iter().flatten().chain(written.map(|sheet| sheet.name.clone())).collect(),
+            skip: tables
+                .into_iter()
+                .flatten()
+                .chain(written.map(|sheet| &sheet.name).chain(house_rules.sheets()).cloned())
+                .collect(),
             nations: sides.rows.iter().map(|row| row.nation.clone()).collect(),
             units: units.iter().filter_map(|row| listed_unit(row, &sides)).collect(),
             key,
             memory,
             restart: options.restart,
+            terrains: rules.terrains.clone(),
             ..Hints::new(troops.clone())
         };
         let board = board::read(&book, &hints, problems);
-        let (name, rules) = (name.clone(), Ruleset { settings: terms.settings.clone(), troops, charts });
+        // A battle that is under way has had these warnings, or was begun before they were due.
+        if let Some(board) = board.as_ref().filter(|_| last_run.is_none_or(|run| run.rules != rules)) {
+            let in_use =
+                |kind| board.counters.iter().any(|it| it.troop.kind == kind) || units.iter().any(|it| it.kind == kind);
+            house_rules.warn_of_unread(&rules, in_use, Ground::from_iter(board.ground.values().copied()), problems);
+            misgivings::strengths(board, &rules, problems);
+            units_table.iter().for_each(|table| sheets::warn_of_unread(table, &rules, problems));
+        }
         Ok(Self {
-            name,
+            name: name.clone(),
+            house_rules,
             book,
             terms,
             rules,
@@ -108,6 +133,17 @@ impl Survey {
     /// The Record, if it has a battle in it.
     pub fn record(&self) -> Option<&Record> {
         self.stored.as_ref().map(|stored| &stored.record).filter(|record| !record.runs.is_empty())
+    }
+
+    /// The errors that are in the cells of the rules, and in what was set over them.
+    pub fn faults_in_rules(&self) -> Vec<Problem> {
+        let sheets = [RulesColumn::SHEET, sheets::CHARTS].into_iter().chain(HouseSheet::words());
+        let sheets: Vec<_> = sheets.flat_map(|name| namesakes(&self.book, name)).collect();
+        let is_there = |problem: &&Problem| match &problem.place {
+            Some(Location::Cells { sheet, .. }) => sheets.iter().any(|it| it.name == *sheet),
+            place => matches!(place, Some(Location::Asked(Asked::Set, _))),
+        };
+        self.problems.errors.iter().filter(is_there).cloned().collect()
     }
 
     /// As much of the position as could be read, whatever is wrong with it, if there are two sides.
@@ -141,6 +177,7 @@ fn listed_unit(row: &UnitRow, sides: &SidesSheet) -> Option<ListedUnit> {
 pub fn rules_from(set: &[(String, String)]) -> Result<Ruleset, Error> {
     let mut problems = Problems::default();
     let terms = Terms::default().overruled(&Options { set: set.to_vec(), ..Options::default() }, &[], &mut problems);
-    problems.errors.extend(terms.settings.conflicts().into_iter().map(|(_, why)| Problem::general(why)));
-    if problems.errors.is_empty() { Ok(Ruleset::new(terms.settings)) } else { Err(problems.errors.into()) }
+    let rules = Ruleset::new(terms.settings);
+    problems.errors.extend(rules.conflicts().into_iter().map(|(_, why)| Problem::general(why)));
+    if problems.errors.is_empty() { Ok(rules) } else { Err(problems.errors.into()) }
 }

@@ -5,9 +5,12 @@ use super::sheets::{self, Lists, OrdersColumn};
 use super::{Battle, Options};
 use crate::engine::battle::{Fate, PerSide, Place, Setup};
 use crate::engine::commander::Commander;
-use crate::engine::commander::orders::{Action, Hitch, Order, Prospect, Staff, Status};
+use crate::engine::commander::orders::{Action, Allowance, Hitch, Order, Prospect, Staff, Status};
+use crate::engine::history::RolledEvent;
+use crate::engine::rules::Event;
 use crate::engine::rules::testing::Sketch;
 use crate::engine::rules::{Choice, Preset, SeededDice};
+use crate::problem::Problem;
 use crate::workbook::export::{self, Luck};
 use crate::xlsx::{Book, Edit};
 
@@ -19,24 +22,27 @@ fn workbook(Sketch { rules, mut setup }: Sketch, commanders: PerSide<Commander>)
     for (number, unit) in (0..).zip(&mut setup.units) {
         (unit.listed, unit.name) = (Some(number), (number % 3 == 0).then(|| format!("Regiment No{number}")));
     }
+    let rules = &rules;
     let mut plain = rust_xlsxwriter::Workbook::new();
     let sheet = plain.add_worksheet().set_name("Board").unwrap();
     for square in setup.grid.squares() {
         let (row, col) = (u32::from(square.row) + 1, u16::from(square.column) + 1);
         let units = setup.units.iter().filter(|unit| unit.place == Place::At(square));
-        let text = square_text(setup.ground.get(&square).copied().unwrap_or_default(), units, &rules.troops);
+        let text = square_text(setup.ground.get(&square).copied().unwrap_or_default(), units, rules);
         sheet.write(0, col, square.letter().to_string()).unwrap().write(row, 0, row).unwrap();
         sheet.write(row, col, text).unwrap();
     }
     let book = Book::from_bytes(plain.save_to_buffer().unwrap()).unwrap();
     let mut edit = Edit::new(&book);
     for (name, sheet) in [
-        ("Sides", sheets::sides_sheet(&setup, commanders, &rules.troops)),
+        ("Sides", sheets::sides_sheet(&setup, commanders, rules)),
         ("Rules", sheets::rules_sheet(Preset::Francesia, &rules.settings, &[("seed", "11".to_owned())])),
-        ("Units", sheets::units_sheet(&setup, &rules.troops)),
-        ("Troops", sheets::troops_sheet(&rules.troops, rules.settings.combat)),
+        ("Units", sheets::units_sheet(&setup, rules)),
+        ("Troops", sheets::troops_sheet(rules)),
+        ("Terrain", sheets::terrain_sheet(rules)),
+        ("Events", sheets::events_sheet(rules, rules.events.rows())),
         ("Charts", sheets::charts_sheet(&rules.charts)),
-        ("Orders", sheets::blank::<OrdersColumn>(Lists { troops: &rules.troops, nations: &[] })),
+        ("Orders", sheets::blank::<OrdersColumn>(Lists::of(rules, &[]))),
     ] {
         edit.add_sheet(name, sheet).unwrap();
     }
@@ -45,8 +51,13 @@ fn workbook(Sketch { rules, mut setup }: Sketch, commanders: PerSide<Commander>)
 
 #[track_caller]
 fn open(bytes: Vec<u8>, seed: u64) -> Battle {
-    let options = Options { strict: true, ..Options::default() };
-    Battle::open(bytes, &"sketch.xlsx".into(), &options).unwrap_or_else(|error| panic!("sketch {seed}: {error}"))
+    let battle = Battle::open(bytes, &"sketch.xlsx".into(), &Options::default());
+    let battle = battle.unwrap_or_else(|error| panic!("sketch {seed}: {error}"));
+    // Random tables and qualities have values that their rules do not read.
+    let is_due =
+        |warning: &&Problem| ["does nothing", "fight as trained ones"].iter().any(|it| warning.message.contains(it));
+    assert_eq!(battle.warnings.iter().find(|warning| !is_due(warning)), None, "sketch {seed}");
+    battle
 }
 
 fn fight(battle: &mut Battle, turns: Option<u16>) -> Staff {
@@ -126,7 +137,16 @@ fn whatever_a_player_is_told_the_side_may_do_is_done_when_ordered() {
             staff = Staff::new(commanders, PerSide::default(), vec![order.clone()]);
             battle.fight_with(&mut staff, None);
             let done = Status::Done { turn: prospect.turn, shortfall: None };
-            assert_eq!(staff.orders()[0].status, Some(done), "sketch {seed}: {order}");
+            // An order waits while the die forbids its wading, or an event leaves the side no wings.
+            let is_stuck = |(turn, entry): (u16, &RolledEvent)| {
+                turn == prospect.turn
+                    && matches!(entry.event, Event::Wade { from, across: false, .. } if Some(from) == order.wing)
+            };
+            if !matches!(prospect.allowance, Allowance::Offered(0))
+                && !battle.chronicle().latest.entries().any(is_stuck)
+            {
+                assert_eq!(staff.orders()[0].status, Some(done), "sketch {seed}: {order}");
+            }
             assert!(battle.turn() >= prospect.turn, "sketch {seed}: {order}");
             given += 1;
         }

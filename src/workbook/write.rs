@@ -36,7 +36,7 @@ pub fn workbook(battle: &mut Battle, problems: &mut Problems) -> Result<Vec<u8>,
         }
     }
     let names: Vec<String> = nations(&setup).into_iter().map(|(name, _)| name).collect();
-    let lists = Lists { troops: &survey.rules.troops, nations: &names };
+    let lists = Lists::of(&survey.rules, &names);
     battle.state.orders.write(book, lists, battle.awaits_orders, &mut edit, problems)?;
     let wording = logs::write(battle, &mut edit, problems)?;
     let mut record = Record { memory, wording, end: Some(setup), ..battle.state.record.clone() };
@@ -122,21 +122,16 @@ impl Survey {
     /// and Units sheets are made from `setup`, whose grid and ground should be the board's; its orders are cleared.
     pub fn redeploy(&self, setup: &Setup, commanders: PerSide<Commander>, origin: Origin) -> Result<Vec<u8>, Error> {
         let board = self.board.as_ref().ok_or_else(|| self.error(self.problems.errors.clone()))?;
-        let (book, troops, mut problems) = (&self.book, &self.rules.troops, Problems::default());
+        let (book, rules, mut problems) = (&self.book, &self.rules, Problems::default());
         let mut write = || {
             let mut edit = Edit::new(book);
             let written = board::write(board, setup, &vec![None; board.counters.len()], &mut edit, &mut problems)?;
             let field = (book, origin);
-            restock(field, self.sides.table.as_ref(), sheets::sides_sheet(setup, commanders, troops), &mut edit)?;
-            restock(field, self.units_table.as_ref(), sheets::units_sheet(setup, troops), &mut edit)?;
+            restock(field, self.sides.table.as_ref(), sheets::sides_sheet(setup, commanders, rules), &mut edit)?;
+            restock(field, self.units_table.as_ref(), sheets::units_sheet(setup, rules), &mut edit)?;
             if let Some(table) = &self.orders.table {
                 let names: Vec<String> = nations(setup).into_iter().map(|(name, _)| name).collect();
-                restock(
-                    field,
-                    Some(table),
-                    sheets::blank::<OrdersColumn>(Lists { troops, nations: &names }),
-                    &mut edit,
-                )?;
+                restock(field, Some(table), sheets::blank::<OrdersColumn>(Lists::of(rules, &names)), &mut edit)?;
             }
             edit.save_as(self.name.workbook_extension());
             if let Some(old) = record::find(book) {

@@ -116,9 +116,14 @@ fn an_allys_green_does_not_make_generals_of_trees() {
 #[test]
 fn a_redoubt_is_not_open_ground_in_silence() {
     let desk = desk("redoubt");
-    let board = checked(&desk, "in.xlsx", &["b1 is open ground"]);
+    assert_eq!(checked(&desk, "in.xlsx", &[])["terrain"]["b1"], json!(["redoubt"]));
+    let board = checked(&desk, "in.xlsx --set edition=1", &["b1 is open ground"]);
     assert_eq!(board["notes"], json!([{"square": "b1", "text": "Redoubt"}]));
-    assert!(desk.ok("check in.xlsx").out.contains("Kept as notes, with no effect on the battle:\n  b1: Redoubt"));
+    assert!(
+        desk.ok("check in.xlsx --set edition=1")
+            .out
+            .contains("Kept as notes, with no effect on the battle:\n  b1: Redoubt")
+    );
 }
 
 #[test]

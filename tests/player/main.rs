@@ -8,6 +8,7 @@ mod boards;
 mod campaign;
 mod excel;
 mod habits;
+mod house_rules;
 mod layers;
 mod odds;
 mod open;

@@ -112,7 +112,7 @@ fn flags_that_make_no_sense_together_are_a_wrong_call() {
         "--attacker inf",
         "--defender inf",
         "--attack b2:b1",
-        "field.xlsx --attacker inf --defender inf",
+        "field.xlsx --attack b2:b1 --attacker inf --defender inf",
         "field.xlsx --rounds 2",
         "field.xlsx --terrain woods",
         "field.xlsx --attack b2:b1 --terrain woods",

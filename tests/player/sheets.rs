@@ -44,7 +44,7 @@ fn every_mistake_is_listed_with_its_cell_and_nothing_is_written() {
         &[
             ("Board", &["Red: 2 Infantyr, Cav|Red: Inf; Blue: Inf", "Blue: Inf|"]),
             ("Sides", &["Side|Command|Commander", "Red|3|attack", "Blue|0|expret", "Red"]),
-            ("Rules", &["Setting|Value", "brake_at|50", "turn_limit|0", "morale|yes", "seed|1", "seed|2"]),
+            ("Rules", &["Setting|Value", "brake_at|50", "turn_limit|0", "commanders|yes", "seed|1", "seed|2"]),
             ("Units", &["Name|Side|Type|Arrives|Enters", "A|Green|inf|2", "B|Red|zeppelin|7+", "C|Red|inf|2|z9"]),
             ("Orders", &["Side|Wing|Move to|Target|Action", "Red|k9||a2", "Red|a1|||fire", "Red|a1||a2|tickle"]),
         ],

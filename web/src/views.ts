@@ -4,7 +4,7 @@ export const MOST_BYTES = 104857600;
 
 export type Action = { label: string, amendment: Amendment, };
 
-export type Amendment = { "amend": "meanings", meanings: Array<[[string, string, string], string]>, } | { "amend": "field", sheet: string, range: string, columns: number, rows: number, } | { "amend": "sheet", name: string, } | { "amend": "adopt" } | { "amend": "restart" } | { "amend": "setting", name: string, value: string, } | { "amend": "side", nation: string, column: string, value: string, } | { "amend": "move", units: Array<number>, to: string, } | { "amend": "remove", units: Array<number>, } | { "amend": "add", nation: string, troops: string, square: string, } | { "amend": "note", index: number | null, turn: number | null, text: string, };
+export type Amendment = { "amend": "meanings", meanings: Array<[[string, string, string], string]>, } | { "amend": "field", sheet: string, range: string, columns: number, rows: number, } | { "amend": "sheet", name: string, } | { "amend": "adopt" } | { "amend": "restart" } | { "amend": "setting", name: string, value: string, } | { "amend": "side", nation: string, column: string, value: string, } | { "amend": "row", sheet: string, row: number | null, cells: Array<[string, string]>, } | { "amend": "move", units: Array<number>, to: string, } | { "amend": "remove", units: Array<number>, } | { "amend": "add", nation: string, troops: string, square: string, } | { "amend": "note", index: number | null, turn: number | null, text: string, };
 
 export type ArmyView = { name: string, colour: string, commander: string, start: number, lost: number, reserves: number, };
 
@@ -25,6 +25,12 @@ export type Chance = { label: string, chance: number, percent: string,
  * The 95% interval, if it was sampled.
  */
 interval: string | null, };
+
+export type ColumnForm = { heading: string,
+/**
+ * None where anything may be typed.
+ */
+choices: Array<string>, help: string, };
 
 export type CounterView = {
 /**
@@ -104,7 +110,11 @@ workbook: Array<Entry>,
 /**
  * The settings that matter under these rules, and the rest.
  */
-rules: Array<Entry>, idle: Array<Entry>, units: Array<CounterView>, troop_types: Array<string>, notes: Array<[number | null, string]>,
+rules: Array<Entry>, idle: Array<Entry>,
+/**
+ * Troops, Terrain and Events.
+ */
+tables: Array<TableForm>, units: Array<CounterView>, troop_types: Array<string>, notes: Array<[number | null, string]>,
 /**
  * What the odds can be compared over: a label, the name to vary, and some values to try.
  */
@@ -287,6 +297,12 @@ export type Standing = { army: string, won: number, drawn: number, lost: number,
 difference: number, };
 
 export type Style = { format: string, every_turn: boolean, dice_notes: boolean, image_base: string, };
+
+export type TableForm = { sheet: string, help: string, columns: Array<ColumnForm>,
+/**
+ * The number of each row on the sheet, and its cell under each of the columns.
+ */
+rows: Array<[number, Array<string>]>, };
 
 export type WaitingBattle = { name: string, parties: string,
 /**

@@ -91,6 +91,7 @@ fn how_it_ends(case: &Case, tally: &BattleTally) -> Vec<Figure> {
                 format!("{} is {}", case.name(winner.enemy()), outcome.ending)
             }
             (Ending::Broken | Ending::Destroyed, None) => format!("Both are {}", outcome.ending),
+            (Ending::Secured, Some(winner)) => format!("Objectives secured by {}", case.name(winner)),
             (ending, Some(winner)) => format!("{}, won by {}", capitalised(ending.word()), case.name(winner)),
             (ending, None) => format!("{}, drawn", capitalised(ending.word())),
         };

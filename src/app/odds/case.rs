@@ -2,14 +2,14 @@
 
 use super::{Forces, Question};
 use crate::app::{Asked, FileName, OpenBattle};
-use crate::engine::battle::{Ground, PerSide, Position, Setup, SideId, Square, Terrain, Troops, UnitSetup};
+use crate::engine::battle::{Ground, Lie, PerSide, Position, Setup, SideId, Square, Troops, UnitSetup};
 use crate::engine::commander::Commander;
 use crate::engine::odds::{Clash, facing_wings};
 use crate::engine::rules::{Combat, Ruleset, Scenario};
 use crate::problem::{Error, Fix, Problem};
 use crate::workbook::board::{Troop, read_list};
 use crate::workbook::sheets::pick;
-use crate::workbook::{self, Options};
+use crate::workbook::{self, Options, Survey};
 
 /// Used where nothing gives a seed, so that asking twice gives the same figures.
 const USUAL_SEED: u64 = 1;
@@ -32,7 +32,13 @@ impl Case {
     pub fn open(question: &Question, options: &Options) -> Result<Self, Error> {
         match &question.forces {
             Forces::Workbook { bytes, name } => Self::from_workbook(bytes, name, options, question.attack),
-            Forces::Wings { attacker, defender, terrain } => Self::from_wings([attacker, defender], terrain, options),
+            Forces::Wings { attacker, defender, terrain, rules_of } => {
+                let rules = match rules_of {
+                    Some((bytes, name)) => rules_in(&Survey::open(bytes.clone(), name, options)?)?,
+                    None => workbook::rules_from(&options.set)?,
+                };
+                Self::from_wings([attacker, defender], terrain, rules, options)
+            }
         }
     }
 
@@ -57,13 +63,18 @@ impl Case {
         })
     }
 
-    fn from_wings([attacker, defender]: [&str; 2], terrain: &str, options: &Options) -> Result<Self, Error> {
-        let (rules, mut problems) = (workbook::rules_from(&options.set)?, Vec::new());
+    fn from_wings(
+        [attacker, defender]: [&str; 2],
+        terrain: &str,
+        rules: Ruleset,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let mut problems = Vec::new();
         let wings = [(Asked::Attacker, attacker), (Asked::Defender, defender)].map(|(flag, text)| {
             let wing = read_wing(text, &rules);
             wing.map_err(|faults| problems.extend(faults.into_iter().map(|fault| Problem::at(flag, fault))))
         });
-        let ground = read_ground(terrain);
+        let ground = read_ground(terrain, &rules);
         let ground = ground.map_err(|fault| problems.push(Problem::at(Asked::Terrain, fault)));
         let ([Ok(attacker), Ok(defender)], Ok(ground)) = (wings, ground) else { return Err(problems.into()) };
         let wings = PerSide([attacker, defender]);
@@ -134,6 +145,12 @@ pub fn side_named(scenario: &Scenario, name: &str) -> Result<SideId, String> {
     pick(name, names, "one of the sides").map(|place| SideId::BOTH[place])
 }
 
+/// Whatever is wrong with the workbook's board.
+fn rules_in(survey: &Survey) -> Result<Ruleset, Error> {
+    let faults = survey.faults_in_rules();
+    if faults.is_empty() { Ok(survey.rules.clone()) } else { Err(survey.error(faults)) }
+}
+
 fn read_wing(text: &str, rules: &Ruleset) -> Result<Vec<Troop>, Vec<String>> {
     let (wing, combat) = (read_list(text, &rules.troops)?, rules.settings.combat);
     match wing.iter().filter(|troop| troop.kind != Troops::GENERAL).count() {
@@ -145,7 +162,7 @@ fn read_wing(text: &str, rules: &Ruleset) -> Result<Vec<Troop>, Vec<String>> {
     }
 }
 
-fn read_ground(text: &str) -> Result<Ground, String> {
-    let ground = Some(Ground::read(text)?).filter(|ground| !ground.has(Terrain::Impassable));
+fn read_ground(text: &str, rules: &Ruleset) -> Result<Ground, String> {
+    let ground = Some(rules.terrains.read(text)?).filter(|ground| !rules.going(*ground).is(Lie::IMPASSABLE));
     ground.ok_or_else(|| "No troops can stand on impassable ground. Choose other terrain.".to_owned())
 }

@@ -122,7 +122,7 @@ fn forces(case: &Case, clash: &Clash) -> String {
             .collect();
         let items: Vec<String> = kinds.chunk_by(String::eq).map(|same| format!("{} {}", same.len(), same[0])).collect();
         let mut place = Vec::from_iter(case.file.as_ref().map(|_| square.to_string()));
-        place.extend(position.ground(square).iter().map(|terrain| terrain.to_string()));
+        place.extend(case.scenario.rules.terrains.parts(position.ground(square)).map(|(_, name)| name.to_owned()));
         let place = if place.is_empty() { String::new() } else { format!(" ({})", place.join(", ")) };
         let verb = if case.file.is_some() { [" attacks", " defends"][role] } else { "" };
         format!("{}{verb}{place}: {}", case.name(clash.sides[role]), items.join(", "))

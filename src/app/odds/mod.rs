@@ -26,6 +26,8 @@ pub enum Forces {
         attacker: String,
         defender: String,
         terrain: String,
+        /// A workbook whose rules and tables they fight by.
+        rules_of: Option<(Vec<u8>, FileName)>,
     },
 }
 

@@ -5,8 +5,8 @@ use super::table::Tabletop;
 use crate::app::{Commander, Error, Square, Worded};
 use crate::engine::battle::{Fate, Place, Setup, UnitSetup};
 use crate::workbook::board::read_list;
-use crate::workbook::nations;
 use crate::workbook::sheets::{Extra, SidesColumn};
+use crate::workbook::{HouseSheet, nations};
 
 /// The most amendments that can be taken back.
 const MOST_UNDONE: usize = 30;
@@ -34,6 +34,9 @@ impl Tabletop {
         match amendment {
             Amendment::Meanings { meanings } => return survey.with_meanings(meanings),
             Amendment::Note { index, turn, text } => return survey.with_note(*index, *turn, text),
+            Amendment::Row { sheet, row, cells } => {
+                return survey.with_row(HouseSheet::read(sheet).map_err(Error::new)?, *row, cells);
+            }
             Amendment::Adopt => return survey.adopted(),
             Amendment::Side { nation, column, value } => {
                 return self.with_side(nation, SidesColumn::read(column).map_err(Error::new)?, value.trim(), seat);

@@ -57,7 +57,7 @@ view! {
 pub fn map(title: &str, moment: &str, setup: &Setup, rules: &Ruleset, events: &[Event], losses: &[Loss]) -> MapView {
     let (picture, frame) = Map { title, moment, setup, rules, events, losses }.draw_framed();
     let svg = String::from_utf8(picture.bytes(ImageFormat::Svg).unwrap_or_default()).unwrap_or_default();
-    MapView { svg, frame, field: FieldView::of(setup, &rules.troops) }
+    MapView { svg, frame, field: FieldView::of(setup, rules) }
 }
 
 fn line(row: &LogRow) -> LineView {
@@ -124,7 +124,10 @@ pub fn view(open: &OpenBattle, play: Option<&Play>) -> CourseView {
         has_begun: battle.turn() > 0 || play.is_some(),
         verdict: chronicle.reason().map(|reason| [export::verdict(chronicle), reason]),
         sides: SideId::BOTH.map(army),
-        turns: chronicle.stages().flat_map(|stage| &stage.turns).map(|turn| account::turn(turn, &setup)).collect(),
+        turns: chronicle
+            .stages()
+            .flat_map(|stage| stage.turns.iter().map(|turn| account::turn(turn, &setup, &stage.scenario.rules.events)))
+            .collect(),
         now: play.map_or_else(|| after(open, battle.turn()), |play| during(open, play)),
     }
 }

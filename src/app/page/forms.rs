@@ -1,5 +1,6 @@
 //! What can be changed, as forms: made from the table of settings and the columns of Sides.
 
+use super::house_rules::{self, TableForm};
 use super::table::Tabletop;
 use crate::app::{Preset, Worded};
 use crate::engine::battle::Setup;
@@ -18,6 +19,8 @@ view! {
         /// The settings that matter under these rules, and the rest.
         pub rules: Vec<Entry>,
         pub idle: Vec<Entry>,
+        /// Troops, Terrain and Events.
+        pub tables: Vec<TableForm>,
         pub units: Vec<CounterView>,
         pub troop_types: Vec<String>,
         pub notes: Vec<(Option<u16>, String)>,
@@ -84,6 +87,7 @@ pub fn view(table: &Tabletop) -> FormsView {
         workbook: Extra::ALL.iter().map(|it| extra(*it, table)).collect(),
         rules: entries(&rules),
         idle: entries(&idle),
+        tables: house_rules::view(survey),
         units: setup.as_ref().map(counters).unwrap_or_default(),
         troop_types: survey.rules.troops.names().map(str::to_owned).collect(),
         notes: notes.iter().map(|note| (note.turn, note.text.clone())).collect(),
@@ -105,7 +109,7 @@ pub fn counters(setup: &Setup) -> Vec<CounterView> {
 }
 
 fn setting(setting: &Setting, survey: &Survey) -> Entry {
-    let (value, usual) = (setting.get(&survey.rules.settings), setting.get(&survey.terms.preset.settings()));
+    let (value, usual) = (setting.get(&survey.rules.settings), setting.get(&survey.terms.usual));
     let whose = if setting.origin == Origin::Source { "The source's rule" } else { "Our ruling" };
     let help = format!("{} {whose}; {} has {usual}.", setting.help, survey.terms.preset);
     Entry { is_changed: value != usual, ..entry(setting.name, value, owned(setting.choices()), help) }
@@ -167,8 +171,7 @@ fn nation(nation: &Nation, all: &[Nation], table: &Tabletop, setup: Option<&Setu
     }
     let entries = cells.into_iter().map(|(column, value, help)| {
         let none = (column == C::AllyOf).then(String::new);
-        let choices =
-            none.into_iter().chain(column.choices(Lists { troops: &survey.rules.troops, nations: &others })).collect();
+        let choices = none.into_iter().chain(column.choices(Lists::of(&survey.rules, &others))).collect();
         let entry = entry(column.word(), value, choices, help.to_owned());
         if column == C::Side { Entry { label: "Name".to_owned(), ..entry } } else { entry }
     });

@@ -8,6 +8,7 @@ mod bundle;
 mod campaign;
 mod course;
 mod forms;
+mod house_rules;
 mod odds;
 mod prompt;
 mod reading;

@@ -4,8 +4,7 @@ use super::amending::square;
 use super::requests::OddsQuestion;
 use super::table::Tabletop;
 use crate::app::odds::{Answer, Figure, Forces, Odds, OddsJob, Question, Rounds, percent};
-use crate::app::{Alone, Error, Options, Separator};
-use crate::engine::rules::settings::SETTINGS;
+use crate::app::{Alone, Error, Separator};
 
 view! {
     pub struct OddsView {
@@ -42,17 +41,15 @@ view! {
 
 pub fn job(asked: &OddsQuestion, table: &Tabletop) -> Result<OddsJob, Error> {
     let refused = |why: String| Error::new(format!("{}.", crate::words::capitalised(&why)));
-    let (forces, options) = match asked.wings.clone() {
-        // Two wings fight under this battle's settings, and with its seed.
+    let (bytes, name, mut options) =
+        (table.bytes.clone(), (&table.seat.file).into(), table.seat.options(table.fresh_seed)?);
+    let forces = match asked.wings.clone() {
+        // Two wings fight under this battle's rules, and with its seed.
         Some([attacker, defender, terrain]) => {
-            let set = SETTINGS.iter().map(|it| (it.name.to_owned(), it.get(&table.survey().rules.settings)));
-            let seed = table.battle().ok().map(|open| open.battle.seed());
-            (Forces::Wings { attacker, defender, terrain }, Options { set: set.collect(), seed, ..Options::default() })
+            (options.seed, options.commanders) = (table.battle().ok().map(|open| open.battle.seed()), Vec::new());
+            Forces::Wings { attacker, defender, terrain, rules_of: Some((bytes, name)) }
         }
-        None => (
-            Forces::Workbook { bytes: table.bytes.clone(), name: (&table.seat.file).into() },
-            table.seat.options(table.fresh_seed)?,
-        ),
+        None => Forces::Workbook { bytes, name },
     };
     let attack = asked.attack.as_ref().map(|[from, to]| Ok::<_, Error>([square(from)?, square(to)?])).transpose()?;
     let rounds = if asked.rounds.is_empty() { Rounds::AtMost(1) } else { asked.rounds.parse().map_err(refused)? };

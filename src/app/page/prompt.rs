@@ -55,10 +55,10 @@ pub fn answer(play: &mut Play, open: &mut OpenBattle, lines: &[String]) -> Resul
 }
 
 pub fn view(play: &Play, open: &mut OpenBattle) -> Option<PromptView> {
-    let (prompt, faces) = (play.prompt(open)?, play.turn.faces());
+    let (prompt, faces) = (play.prompt(open)?, &play.turn.faces());
     let decided = at_the_decision(open, |game, decision, _| {
         let throw = match decision.question {
-            Question::Reroll { throw, .. } => faces.iter().map(|face| (*face, throw.succeeds(*face))).collect(),
+            Question::Reroll { .. } => faces.clone(),
             _ => Vec::new(),
         };
         (offers(&Menu { game, decision, faces }), actor(decision.question), throw)

@@ -4,7 +4,8 @@ use super::course::{MapView, map};
 use super::requests::Amendment;
 use super::table::Tabletop;
 use crate::app::{Error, Problem, Square, Worded, listed};
-use crate::engine::battle::{Terrain, Troops};
+use crate::engine::battle::Terrain;
+use crate::engine::rules::Ruleset;
 use crate::problem::{Fix, Location};
 use crate::words::capitalised;
 use crate::workbook::board::{Board, Unknown};
@@ -152,13 +153,13 @@ pub fn view(table: &Tabletop) -> ReadingView {
         map: setup.map(|setup| map("As we understand it", "", &setup, &survey.rules, &[], &[])),
         summary: summary.unwrap_or_else(|| "No field has been found yet.".to_owned()),
         notes: board.iter().flat_map(|board| board.notes()).map(|(square, note)| format!("{square}: {note}")).collect(),
-        doubts: board.map(|board| doubts(board, &survey.rules.troops)).unwrap_or_default(),
+        doubts: board.map(|board| doubts(board, &survey.rules)).unwrap_or_default(),
         diagnostics: errors.chain(warnings.map(|problem| diagnostic(problem, Severity::Warning))).collect(),
     }
 }
 
 /// Looks that stand together and seem to be the same thing are one question.
-fn doubts(board: &Board, troops: &Troops) -> Vec<Doubt> {
+fn doubts(board: &Board, rules: &Ruleset) -> Vec<Doubt> {
     let mut groups: Vec<(Vec<&Unknown>, Option<Terrain>)> = Vec::new();
     for (unknown, guess) in board.unknown() {
         let meets = |other: &&Unknown| other.squares.iter().any(|square| unknown.squares.contains(square));
@@ -169,10 +170,10 @@ fn doubts(board: &Board, troops: &Troops) -> Vec<Doubt> {
         }
     }
     groups.sort_by_key(|(group, _)| group.iter().flat_map(|unknown| &unknown.squares).min().copied());
-    groups.iter().map(|(group, guess)| doubt(board, group, *guess, troops)).collect()
+    groups.iter().map(|(group, guess)| doubt(board, group, *guess, rules)).collect()
 }
 
-fn doubt(board: &Board, group: &[&Unknown], guess: Option<Terrain>, troops: &Troops) -> Doubt {
+fn doubt(board: &Board, group: &[&Unknown], guess: Option<Terrain>, rules: &Ruleset) -> Doubt {
     let squares: Vec<Square> = group.iter().flat_map(|unknown| unknown.squares.clone()).collect();
     let place = Unknown { squares: squares.clone(), ..group[0].clone() }.whereabouts();
     let shapes: Vec<u32> = group.iter().flat_map(|unknown| &unknown.shapes).map(|shape| shape.index as u32).collect();
@@ -185,13 +186,13 @@ fn doubt(board: &Board, group: &[&Unknown], guess: Option<Terrain>, troops: &Tro
     let cells = squares.iter().filter(|_| shapes.is_empty()).map(|square| corners(board.cells_of(*square))).collect();
     let meaning = |word: &str| Meaning { label: capitalised(word), word: word.to_owned() };
     let decoration = Meaning { label: "Only decoration".to_owned(), word: "ignore".to_owned() };
-    let terrain = Terrain::ALL.iter().filter(|it| Some(**it) != guess && **it != Terrain::NoFord).map(|it| it.word());
-    let others = terrain.chain(troops.names().filter(|_| !shapes.is_empty()).map(|name| -> &str { name })).map(meaning);
+    let terrain = rules.terrains.names().filter(|name| Some(*name) != guess.map(Terrain::word));
+    let others = terrain.chain(rules.troops.names().filter(|_| !shapes.is_empty())).map(meaning);
     Doubt {
         question: format!("What {verb} the {what} in {place}?"),
         looks: group.iter().map(|unknown| unknown.look.cells()).collect(),
         answers: guess.map(|guess| meaning(guess.word())).into_iter().chain([decoration]).chain(others).collect(),
-        parts: group.iter().filter(|_| group.len() > 1).map(|one| doubt(board, &[one], guess, troops)).collect(),
+        parts: group.iter().filter(|_| group.len() > 1).map(|one| doubt(board, &[one], guess, rules)).collect(),
         spot: Spot { sheet: board.sheet.clone(), shapes, cells },
     }
 }

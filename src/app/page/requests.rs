@@ -71,6 +71,8 @@ asked! {
         Setting { name: String, value: String },
         /// A cell of a side's or an ally's row, by its heading.
         Side { nation: String, column: String, value: String },
+        /// Cells of Troops, Terrain or Events, by their headings. Without the number of a row, they make a new one.
+        Row { sheet: String, row: Option<u32>, cells: Vec<(String, String)> },
         /// Units by their places in the position.
         Move { units: Vec<usize>, to: String },
         Remove { units: Vec<usize> },

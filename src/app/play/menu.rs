@@ -1,20 +1,19 @@
 //! A decision in a wargamer's words: the question, and what each choice would mean.
 
 use crate::app::account::noun;
-use crate::engine::battle::{Ground, Marks, Melee, Posture, SideId, Square, Terrain};
-use crate::engine::rules::combat::combat_rating;
-use crate::engine::rules::combat::strength_points::Stance;
+use crate::engine::battle::{Ground, Marks, Posture, SideId, Square, Terrain};
 use crate::engine::rules::combat::viktory::{self, Engagement, Role};
+use crate::engine::rules::combat::{Stance, combat_rating};
 use crate::engine::rules::settings::Reroll;
-use crate::engine::rules::{Choice, Combat, Decision, Game, Question, RandomEvent, Throw, Volley};
+use crate::engine::rules::{Choice, Combat, Decision, Effect, Game, Question, Settings, Throw, Volley};
 use crate::words::{counted, listed};
 use crate::workbook::board::square_text;
 
 pub struct Menu<'m> {
     pub game: &'m Game<'m>,
     pub decision: Decision<'m>,
-    /// The faces of the last throw, which a re-roll is about.
-    pub faces: &'m [u8],
+    /// The faces of the last step, which a re-roll is about.
+    pub faces: &'m [(u8, bool)],
 }
 
 impl Menu<'_> {
@@ -34,17 +33,20 @@ impl Menu<'_> {
             Question::Move { wing } => format!("Where does {} go?", self.actor(wing)),
             Question::Engage { wing } => format!("What does {} attack?", self.actor(wing)),
             Question::Advance { wing, to } => format!("{to} is clear. Does {} advance?", self.actor(wing)),
-            Question::Reroll { wing, target, throw, hits, .. } => format!(
+            Question::Reroll { wing, target, score, .. } => format!(
                 "{wing} rolled {} against {target}: {}, where {:.1} is the average. Roll again? {} left.",
-                self.faces.iter().map(u8::to_string).collect::<Vec<_>>().join(" "),
-                counted(hits, "hit"),
-                f64::from(throw.dice) * f64::from(throw.sixths()) / 6.0,
+                self.faces.iter().map(|(face, _)| face.to_string()).collect::<Vec<_>>().join(" "),
+                counted(score.hits, "hit"),
+                f64::from(score.average) / 6.0,
                 counted(reserves, "reserve"),
             ),
             Question::GiveGround { wing, enemy } => {
                 format!("Where does {} go, under attack from {enemy}?", self.actor(wing))
             }
-            Question::Event(event) => format!("{event}. {}", event_question(event)),
+            Question::Event(event) => {
+                let event = self.game.random_event(event);
+                format!("{}. {}", event.name, event_question(event.effect, self.game.settings()))
+            }
         }
     }
 
@@ -106,7 +108,7 @@ impl Menu<'_> {
         let mut ids: Vec<_> = position.members(square).collect();
         ids.sort_unstable();
         let units: Vec<_> = ids.into_iter().map(|id| scenario.describe_unit(position, id)).collect();
-        let text = square_text(Ground::OPEN, &units, &scenario.rules.troops);
+        let text = square_text(Ground::OPEN, &units, &scenario.rules);
         let label = format!("{}: ", scenario.sides[self.game.owner(square)].name);
         text.lines().map(|line| line.strip_prefix(&label).unwrap_or(line)).collect::<Vec<_>>().join(", ")
     }
@@ -114,7 +116,11 @@ impl Menu<'_> {
     fn ground(&self, square: Square) -> String {
         let ground = self.game.position().ground(square);
         let cover = if self.game.is_defensible(square) { " (cover)" } else { "" };
-        if ground.is_open() { "open".to_owned() } else { format!("{}{cover}", ground.to_string().to_lowercase()) }
+        if ground.is_open() {
+            "open".to_owned()
+        } else {
+            format!("{}{cover}", self.game.scenario().rules.terrains.say(ground))
+        }
     }
 
     fn contents(&self, square: Square) -> String {
@@ -149,11 +155,14 @@ impl Menu<'_> {
         let may_attack = there.troops() == 0 && position.wing(wing).troops() > 0;
         let attacks = if may_attack { self.reach("can then attack", wing, to) } else { String::new() };
         let shelled = self.guns(wing, to).filter(|_| attacks.is_empty());
+        let wades = |score| format!("needs {score}+ to wade, and takes the whole activation");
+        let wading = self.game.must_wade(wing).then(|| wades(self.game.settings().wade_on));
         let holder = position.holder(to).filter(|_| position.ground(to).has(Terrain::Objective));
         parts([
             self.ground(to),
             holder.map(|side| format!("held by {}", self.name(side))).unwrap_or_default(),
             meeting,
+            wading.unwrap_or_default(),
             attacks,
             shelled.map(|guns| format!("under the guns at {guns}")).unwrap_or_default(),
         ])
@@ -185,9 +194,13 @@ impl Menu<'_> {
                 Some(format!("you hit on {own}, they on {theirs}"))
             }
             Combat::Rating => {
-                let [attacker, defender] = [from, target].map(|square| game.position().wing(square).front());
-                let melee = Melee { attacker: attacker?, defender: defender? };
-                let [own, theirs] = combat_rating::melee_ratings(game, melee, target, true);
+                let stances = [Stance::of(game, from)?, Stance::of(game, target)?];
+                let (ratings, modifiers) =
+                    (combat_rating::melee_ratings(game, stances, true), combat_rating::melee_modifiers(game, stances));
+                let [own, theirs] = [0, 1].map(|role| match modifiers[role] {
+                    0 => ratings[role].to_string(),
+                    modifier => format!("{} (dice {modifier:+})", ratings[role]),
+                });
                 Some(format!("CR {own} against {theirs}"))
             }
         }
@@ -199,9 +212,8 @@ impl Menu<'_> {
             Combat::Viktory => self.volleys(from, target, &[Volley::Bombard, Volley::Skirmish]),
             Combat::StrengthPoints => Some(format!("you hit on {}", score(Stance::of(game, from)?.shot(game, target)))),
             Combat::Rating => {
-                let (wing, enemy) = (game.position().wing(from), game.position().wing(target).front()?);
-                let salvo = combat_rating::Salvo::aim(game, wing.front()?, from, wing.is(Marks::MOVED), enemy, target)?;
-                let sixths: u32 = (1..=6).map(|face| u32::from(salvo.effect(game, face).1)).sum();
+                let salvo = combat_rating::Salvo::aim(game, Stance::of(game, from)?, Stance::of(game, target)?)?;
+                let sixths: u32 = salvo.effects(game).iter().map(|(_, points)| u32::from(*points)).sum();
                 let average = format!("takes {:.1} CR on average", f64::from(sixths) / 6.0);
                 Some(if sixths == 0 { "no roll can harm it".to_owned() } else { average })
             }
@@ -212,10 +224,11 @@ impl Menu<'_> {
     fn volleys(&self, from: Square, target: Square, steps: &[Volley]) -> Option<String> {
         let engagement = Engagement::new(self.game, from, target, steps.contains(&Volley::Assault));
         let dice = |role, square| {
-            let wing = self.game.position().wing(square);
-            let throws = steps.iter().map(|step| engagement.throw(self.game.settings(), *step, role, wing));
-            let throws =
-                throws.filter(|it| it.dice > 0).map(|it| format!("{} on {}", counted(it.dice, "die"), score(it)));
+            let (mut throws, mut handfuls) = (Vec::new(), Vec::new());
+            for step in steps {
+                engagement.handfuls(self.game, (*step, role), square, &mut handfuls);
+                throws.extend(handfuls.iter().map(|(it, _)| format!("{} on {}", counted(it.dice, "die"), score(*it))));
+            }
             Some(listed(throws, "and")).filter(|text| !text.is_empty())
         };
         let reply = dice(Role::Defender, target).map_or(", no reply".to_owned(), |dice| format!(" against {dice}"));
@@ -236,13 +249,16 @@ fn parts<const N: usize>(parts: [String; N]) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ")
 }
 
-fn event_question(event: RandomEvent) -> &'static str {
-    match event {
-        RandomEvent::Confusion => "Which enemy unit do you play an activation for?",
-        RandomEvent::Panic => "Which enemy unit loses a strength point?",
-        RandomEvent::BrilliantColonel => "Which unit acts at once, for free?",
-        RandomEvent::Rally => "Which unit tries to win back strength?",
-        RandomEvent::InspiringSpeech => "Who gets +1 on their next roll?",
-        RandomEvent::InspiredCommand | RandomEvent::PoorCommand | RandomEvent::CommanderIndisposed => "Which unit?",
+fn event_question(effect: Effect, settings: &Settings) -> String {
+    let noun = noun(settings);
+    match effect {
+        Effect::Confusion => format!("Which enemy {noun} do you play an activation for?"),
+        Effect::Panic if settings.combat == Combat::StrengthPoints => {
+            "Which enemy unit loses a strength point?".to_owned()
+        }
+        Effect::Panic => format!("Which enemy {noun} loses men?"),
+        Effect::FreeActivation => format!("Which {noun} acts at once, for free?"),
+        Effect::Rally => format!("Which {noun} tries to win back strength?"),
+        _ => "Who gets +1 on their next roll?".to_owned(),
     }
 }

@@ -65,9 +65,14 @@ pub(super) struct Turn {
 }
 
 impl Turn {
-    /// Those of the last throw, which a re-roll is about.
-    pub fn faces(&self) -> &[u8] {
-        self.heard.iter().rfind(|it| matches!(it.event, Event::Volley { .. })).map_or(&[], |it| &it.dice)
+    /// Those of the last step, which a re-roll is about, each with whether it hit.
+    pub fn faces(&self) -> Vec<(u8, bool)> {
+        let first = self.heard.iter().rposition(|it| matches!(it.event, Event::Volley { follows: false, .. }));
+        let throws = self.heard[first.unwrap_or_default()..].iter().filter_map(|it| match it.event {
+            Event::Volley { throw, .. } => Some(it.dice.iter().map(move |face| (*face, throw.succeeds(*face)))),
+            _ => None,
+        });
+        throws.flatten().collect()
     }
 }
 
@@ -147,7 +152,7 @@ impl Play {
     }
 
     pub fn prompt(&self, open: &mut OpenBattle) -> Option<Prompt> {
-        let field = FieldView::of(&self.turn.setup, &open.rules().troops);
+        let field = FieldView::of(&self.turn.setup, open.rules());
         if let Wanted::Dice(roll) = self.wanted.as_ref()? {
             let question =
                 format!("Roll {} for {}", counted(roll.dice, "die"), account::purpose(*roll, &self.turn.setup));
@@ -162,7 +167,7 @@ impl Play {
         }
         at_the_decision(open, |game, decision, _| {
             let (menu, Decision { side, question, choices }) =
-                (Menu { game, decision, faces: self.turn.faces() }, decision);
+                (Menu { game, decision, faces: &self.turn.faces() }, decision);
             let choices =
                 choices.iter().map(|it| ChoiceView { text: it.to_string(), meaning: menu.meaning(*it) }).collect();
             let is_in_combat =
@@ -288,7 +293,7 @@ impl Players for Sitting<'_> {
             format!("{name} {} of {}", army.total() - army.lost, counted(army.total(), "unit"))
         });
         let heading = format!("Turn {} of {} ── {}", turn.number, game.settings().turn_limit, standing.join(", "));
-        (self.watch)(News::Turn(heading, FieldView::of(&turn.setup, &game.scenario().rules.troops)));
+        (self.watch)(News::Turn(heading, FieldView::of(&turn.setup, &game.scenario().rules)));
         turn.staff.begin_turn(game)
     }
 

@@ -9,6 +9,7 @@ mod setup;
 mod side;
 mod square;
 mod terrain;
+mod terrains;
 mod troops;
 mod unit;
 mod wing;
@@ -18,9 +19,10 @@ pub use position::Position;
 pub use setup::{Ending, Melee, Outcome, Progress, Setup, UnitSetup};
 pub use side::{Ally, PerSide, Rgb, Side, SideId};
 pub use square::{Edge, Grid, Square};
-pub use terrain::{Ground, Terrain};
+pub use terrain::{Going, Ground, Lie, Terrain};
+pub use terrains::{TerrainType, Terrains};
 pub use troops::{Arm, Pace, TroopType, Troops, TypeId, Weapon};
-pub use unit::{Arrival, Entry, Fate, Place, Unit, UnitId};
+pub use unit::{Arrival, Entry, Fate, Place, Traits, Unit, UnitId};
 pub use wing::{Marks, Wing};
 
 /// The most units, generals included, that one battle may have.

@@ -1,6 +1,9 @@
 //! Where everything stands. Every change goes through here, so the counts always agree with the units.
 
-use super::{Fate, Grid, Ground, Marks, Melee, Outcome, PerSide, Place, SideId, Square, Terrain, Unit, UnitId, Wing};
+use super::{
+    Fate, Going, Grid, Ground, Marks, Melee, Outcome, PerSide, Place, SideId, Square, Terrain, Traits, Unit, UnitId,
+    Wing,
+};
 
 /// A side's units, counted. Generals are not among them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,6 +29,7 @@ impl Army {
 struct Plot {
     wing: Wing,
     ground: Ground,
+    going: Going,
     holder: Option<SideId>,
 }
 
@@ -46,6 +50,8 @@ pub struct Position {
     /// Units and generals still to come.
     awaited: u16,
     pub reserves: PerSide<u16>,
+    /// As in [`super::Progress::delays`].
+    pub delays: PerSide<i8>,
     /// Finished turns.
     pub turn: u16,
     pub lulls: u16,
@@ -63,14 +69,27 @@ impl Clone for Position {
 
     /// Keeps the buffers: sampling resets one position millions of times.
     fn clone_from(&mut self, source: &Self) {
-        let Self { grid, plots, units, occupied, armies, awaited, reserves, turn, lulls, leader, melees, outcome } =
-            source;
+        let Self {
+            grid,
+            plots,
+            units,
+            occupied,
+            armies,
+            awaited,
+            reserves,
+            delays,
+            turn,
+            lulls,
+            leader,
+            melees,
+            outcome,
+        } = source;
         self.plots.clone_from(plots);
         self.units.clone_from(units);
         self.occupied.0.clone_from(&occupied.0);
         self.melees.clone_from(melees);
         (self.grid, self.armies, self.awaited, self.reserves) = (*grid, *armies, *awaited, *reserves);
-        (self.turn, self.lulls, self.leader, self.outcome) = (*turn, *lulls, *leader, *outcome);
+        (self.delays, self.turn, self.lulls, self.leader, self.outcome) = (*delays, *turn, *lulls, *leader, *outcome);
     }
 }
 
@@ -85,6 +104,7 @@ impl Position {
             armies: PerSide::default(),
             awaited: 0,
             reserves: PerSide::default(),
+            delays: PerSide::default(),
             turn: 0,
             lulls: 0,
             leader: None,
@@ -111,6 +131,11 @@ impl Position {
     #[inline]
     pub fn ground(&self, square: Square) -> Ground {
         self.plot(square).ground
+    }
+
+    #[inline]
+    pub fn going(&self, square: Square) -> Going {
+        self.plot(square).going
     }
 
     #[inline]
@@ -173,6 +198,21 @@ impl Position {
         std::iter::successors(self.wing(square).first, |id| self.behind(*id))
     }
 
+    /// The units in a square without its generals, in the order in which they take hits.
+    #[inline]
+    pub fn troops_in(&self, square: Square) -> impl Iterator<Item = &Unit> {
+        self.members(square).take(self.wing(square).troops.into()).map(|id| self.unit(id))
+    }
+
+    /// Gives every unit in the square a speech's bonus, or takes it away.
+    pub fn inspire(&mut self, square: Square, inspired: bool) {
+        let mut member = self.wing(square).front();
+        while let Some(id) = member.filter(|id| !self.unit(*id).is_general()) {
+            self.unit_mut(id).inspired = inspired;
+            member = self.behind(id);
+        }
+    }
+
     /// The next member of the unit's wing.
     #[inline]
     pub fn behind(&self, id: UnitId) -> Option<UnitId> {
@@ -183,9 +223,9 @@ impl Position {
         self.melees.iter().any(|melee| melee.attacker == id || melee.defender == id)
     }
 
-    pub fn add_terrain(&mut self, square: Square, terrain: Terrain) {
+    pub fn set_ground(&mut self, square: Square, ground: Ground, going: Going) {
         let plot = self.plot_mut(square);
-        plot.ground = plot.ground.with(terrain);
+        (plot.ground, plot.going) = (ground, going);
     }
 
     pub fn set_holder(&mut self, square: Square, side: SideId) {
@@ -197,6 +237,13 @@ impl Position {
         self.plot_mut(square).wing.marks |= marks;
     }
 
+    /// Marks the wing as one that has moved here by itself.
+    #[inline]
+    pub fn mark_move(&mut self, from: Square, to: Square) {
+        let wing = &mut self.plot_mut(to).wing;
+        (wing.marks, wing.came_from) = (wing.marks | Marks::MOVED, from);
+    }
+
     #[inline]
     pub fn unmark(&mut self, square: Square, marks: Marks) {
         self.plot_mut(square).wing.marks -= marks;
@@ -205,7 +252,8 @@ impl Position {
     #[inline]
     pub fn clear_marks(&mut self) {
         for square in self.occupied.0.iter().flatten() {
-            self.plots[self.grid.index(*square)].wing.marks = Marks::empty();
+            let wing = &mut self.plots[self.grid.index(*square)].wing;
+            (wing.marks, wing.came_from) = (Marks::empty(), Square::default());
         }
     }
 
@@ -235,7 +283,7 @@ impl Position {
         }
     }
 
-    /// Removes units from the front of a wing until it has only the troops that `left` counts.
+    /// Removes units from the front of a plain wing until it has only the troops that `left` counts.
     #[inline]
     pub fn thin_to(&mut self, square: Square, left: &Wing) {
         let wing = &mut self.plots[self.grid.index(square)].wing;
@@ -298,7 +346,7 @@ impl Position {
     fn put(&mut self, id: UnitId, place: Place) {
         let unit = self.unit_mut(id);
         unit.place = place;
-        let Unit { side, arm, rank, .. } = *unit;
+        let (Unit { side, arm, traits, .. }, precedence) = (*unit, unit.precedence());
         let troops = u16::from(!unit.is_general());
         match place {
             Place::Lost(_) => self.armies[side].lost += troops,
@@ -311,8 +359,10 @@ impl Position {
                 if self.wing(square).first.is_none() {
                     self.occupy(side, square);
                 }
-                let ahead =
-                    self.members(square).take_while(|other| (self.unit(*other).rank, *other) < (rank, id)).last();
+                let ahead = self
+                    .members(square)
+                    .take_while(|other| (self.unit(*other).precedence(), *other) < (precedence, id))
+                    .last();
                 let plot = &mut self.plots[self.grid.index(square)];
                 let link = ahead.map_or(&mut plot.wing.first, |ahead| &mut self.units[ahead.index()].next);
                 let next = link.replace(id);
@@ -320,6 +370,7 @@ impl Position {
                 plot.wing.side = side;
                 plot.wing.troops += troops;
                 plot.wing.arms[arm as usize] += 1;
+                plot.wing.distinct += u16::from(traits.contains(Traits::DISTINCT));
                 if troops > 0 {
                     plot.holder = Some(side);
                 }
@@ -331,7 +382,7 @@ impl Position {
     fn lift(&mut self, id: UnitId) {
         let link = &mut self.units[id.index()];
         let (next, troops) = (link.next.take(), u16::from(!link.unit.is_general()));
-        let Unit { side, arm, place, .. } = link.unit;
+        let Unit { side, arm, traits, place, .. } = link.unit;
         match place {
             Place::Lost(_) => self.armies[side].lost -= troops,
             Place::Coming(..) => {
@@ -348,6 +399,7 @@ impl Position {
                 let wing = &mut self.plot_mut(square).wing;
                 wing.troops -= troops;
                 wing.arms[arm as usize] -= 1;
+                wing.distinct -= u16::from(traits.contains(Traits::DISTINCT));
                 if wing.first.is_none() {
                     *wing = Wing::default();
                     self.vacate(side, square);

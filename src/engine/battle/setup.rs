@@ -72,6 +72,8 @@ pub struct Progress {
     pub lulls: u16,
     /// Who acted first last turn, where the activation system cares.
     pub leader: Option<SideId>,
+    /// How much later than planned random events have made each side's reinforcements. Less than 0 is sooner.
+    pub delays: PerSide<i8>,
     /// The side that last had troops in each objective.
     pub holders: BTreeMap<Square, SideId>,
     /// Oldest first. One whose units are no longer next to each other is dropped.
@@ -93,6 +95,8 @@ worded! {
         Destroyed = "destroyed",
         TurnLimit = "turn limit",
         Lull = "lull",
+        /// A side has troops in every objective, and no enemy next to any.
+        Secured = "secured",
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a square is made of.
 
-use std::fmt;
+use std::ops::{BitOr, BitOrAssign};
 
 use crate::words::{Worded, worded};
 
@@ -19,15 +19,22 @@ worded! {
         Objective = "objective" | "obj",
         /// A river square that has been searched in vain.
         NoFord = "no ford",
+        Redoubt = "redoubt" | "fort" | "earthwork" | "trench" | "barricade",
     }
 }
 
-/// All the terrain in one square. With none, the square is open.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Ground(u16);
+/// All the terrain in one square. With none, the square is open. The battle's [`super::Terrains`] puts it into words.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Ground {
+    /// A bit for each built-in terrain that is here, or that something here counts as.
+    pub(super) like: u16,
+    pub(super) built_in: u16,
+    /// A bit for each of the player's own.
+    pub(super) own: u32,
+}
 
 impl Ground {
-    pub const OPEN: Self = Self(0);
+    pub const OPEN: Self = Self { like: 0, built_in: 0, own: 0 };
 
     pub const fn of(mut terrain: &[Terrain]) -> Self {
         let mut ground = Self::OPEN;
@@ -39,23 +46,29 @@ impl Ground {
 
     #[must_use]
     pub const fn with(self, terrain: Terrain) -> Self {
-        Self(self.0 | 1 << terrain as u16)
+        Self { like: self.like | 1 << terrain as u16, built_in: self.built_in | 1 << terrain as u16, own: self.own }
     }
 
+    /// Whether it has this terrain, or one that counts as it.
     #[inline]
     pub fn has(self, terrain: Terrain) -> bool {
-        self.0 & 1 << terrain as u16 != 0
+        self.like & 1 << terrain as u16 != 0
     }
 
     #[inline]
     pub fn has_any(self, of: Self) -> bool {
-        self.0 & of.0 != 0
+        self.like & of.like != 0
     }
 
-    /// A bit for each kind of terrain, for testing many squares at once.
-    #[inline]
-    pub fn bits(self) -> u16 {
-        self.0
+    /// Whether it has the very terrain that the other has.
+    pub fn includes(self, other: Self) -> bool {
+        self | other == self
+    }
+
+    /// Without the player's own terrain.
+    #[must_use]
+    pub fn built_in(self) -> Self {
+        Self { like: self.built_in, built_in: self.built_in, own: 0 }
     }
 
     pub fn is_open(self) -> bool {
@@ -68,37 +81,75 @@ impl Ground {
         self.has(Terrain::River) && !self.has_any(const { Self::of(&[Terrain::Bridge, Terrain::Ford]) })
     }
 
+    /// The built-in terrain that it has or counts as.
     pub fn iter(self) -> impl Iterator<Item = Terrain> {
         Terrain::ALL.iter().copied().filter(move |terrain| self.has(*terrain))
     }
 
-    /// Reads a list such as `woods, hill`, or `open`.
+    /// Reads a list of built-in terrain such as `woods, hill`, or `open`.
     pub fn read(text: &str) -> Result<Self, String> {
-        let text = text.to_lowercase().replace(" and ", ",");
-        text.split([',', ';', '+', '&', '\n'])
-            .filter(|word| !matches!(word.trim(), "" | "open" | "none"))
-            .map(Terrain::read)
-            .collect()
+        super::Terrains::default().read(text)
     }
 }
 
-impl FromIterator<Terrain> for Ground {
-    fn from_iter<I: IntoIterator<Item = Terrain>>(terrain: I) -> Self {
-        terrain.into_iter().fold(Self::OPEN, Self::with)
+impl From<Terrain> for Ground {
+    fn from(terrain: Terrain) -> Self {
+        Self::OPEN.with(terrain)
     }
 }
 
-impl fmt::Display for Ground {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_open() {
-            return f.write_str("open");
-        }
-        f.write_str(&self.iter().map(Terrain::word).collect::<Vec<_>>().join(", "))
+impl BitOr for Ground {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self { like: self.like | other.like, built_in: self.built_in | other.built_in, own: self.own | other.own }
     }
 }
 
-impl fmt::Debug for Ground {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
+impl BitOrAssign for Ground {
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+impl<T: Into<Self>> FromIterator<T> for Ground {
+    fn from_iter<I: IntoIterator<Item = T>>(parts: I) -> Self {
+        parts.into_iter().fold(Self::OPEN, |ground, part| ground | part.into())
+    }
+}
+
+bitflags::bitflags! {
+    /// The lie of the land in a square.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Lie: u8 {
+        const COVER = 1;
+        const STOPS_PURSUIT = 1 << 1;
+        const ENDS_MOVE = 1 << 2;
+        const BLOCKS_SIGHT = 1 << 3;
+        /// Whatever the rule for rivers.
+        const IMPASSABLE = 1 << 4;
+        /// A river that cannot be entered until a ford is found.
+        const UNFORDED = 1 << 5;
+        const SLOW_RIVER = 1 << 6;
+    }
+}
+
+/// What a square's terrain does under the rules in force, worked out once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Going {
+    /// Added to the close-combat dice of whoever attacks it.
+    pub attack: i8,
+    /// Added to the shots of whoever attacks it.
+    pub fire: i8,
+    /// Added to shots that answer an attack from it. Cover does not count against those, but the Fire column does.
+    pub return_fire: i8,
+    pub save: i8,
+    pub lie: Lie,
+}
+
+impl Going {
+    #[inline(always)]
+    pub fn is(self, any: Lie) -> bool {
+        self.lie.intersects(any)
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use super::Strength;
-use crate::words::{Worded, fold, same_folded, worded};
+use crate::words::{Worded, fold, is_spelt, same, worded};
 
 worded! {
     /// The Francesia troop types. Every other type has one too: it gives the counter its shape.
@@ -40,7 +40,14 @@ pub struct TroopType {
     /// In lower case, as the logs give it.
     pub name: String,
     pub arm: Arm,
+    /// Its strength points, its combat rating or, in Francesia, the hits that remove it.
     pub strength: Strength,
+    /// Francesia: added to its assault and pursuit dice.
+    pub assault: i8,
+    /// Francesia: added to its bombard and skirmish dice.
+    pub shooting: i8,
+    /// Francesia: added to its saves.
+    pub save: i8,
     /// Squares in one move.
     pub movement: u8,
     /// Strength points: squares that it shoots, 0 for none.
@@ -60,12 +67,23 @@ pub struct TroopType {
 }
 
 impl TroopType {
+    /// The most hits that a Francesia unit may take.
+    pub const MOST_HITS: u16 = 9;
+
+    /// Whether one of these is a word of its name, as `pike` is of `cornish pikes`.
+    pub fn is_called(&self, words: &[&str]) -> bool {
+        self.name.split([' ', '-']).any(|own| words.iter().any(|word| same(word, own)))
+    }
+
     /// A type of one strength point that moves one square and has no modifiers.
     pub fn plain(name: &str, arm: Arm) -> Self {
         Self {
             name: name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase(),
             arm,
             strength: Strength::points(1),
+            assault: 0,
+            shooting: 0,
+            save: 0,
             movement: 1,
             range: 0,
             fire: 0,
@@ -134,7 +152,7 @@ impl Troops {
         let exact = self.types.iter().position(|kind| kind.name == name);
         let found = exact.or_else(|| {
             let name = fold(name);
-            self.types.iter().position(|kind| same_folded(&fold(&kind.name), &name))
+            self.types.iter().position(|kind| is_spelt(&kind.name, &name))
         });
         found.map(|index| TypeId(index as u8))
     }
@@ -144,8 +162,7 @@ impl Troops {
     pub fn find(&self, word: &str) -> Option<TypeId> {
         self.named(word).or_else(|| Arm::from_word(word).and_then(|arm| self.of_arm(arm))).or_else(|| {
             let word = fold(word);
-            let (words, arm) =
-                CIVIL_WAR.iter().find(|(words, _)| words.iter().any(|w| same_folded(&fold(w), &word)))?;
+            let (words, arm) = CIVIL_WAR.iter().find(|(words, _)| words.iter().any(|w| is_spelt(w, &word)))?;
             self.named(words.first()?).or_else(|| self.of_arm(*arm))
         })
     }

@@ -30,20 +30,35 @@ worded! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Arrival {
     Turn(u16),
-    /// On the first turn in which its side rolls this or more.
-    Roll(u8),
+    /// On the first turn, from this one on, in which its side rolls the score or more.
+    Roll {
+        score: u8,
+        from: u16,
+    },
 }
 
 impl Arrival {
-    /// Reads `3`, `turn 3` or `5+`.
+    /// Reads `3`, `turn 3`, `5+` or `5+ from turn 3`.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim().to_lowercase();
-        match text.strip_suffix('+') {
-            Some(score) => whole_number(score).filter(|n| (1..=6).contains(n)).map(|n| Self::Roll(n as u8)),
-            None => whole_number(text.trim_start_matches("turn"))
-                .filter(|n| (1..=i64::from(MOST_TURNS)).contains(n))
-                .map(|n| Self::Turn(n as u16)),
+        let turn = |text: &str| {
+            let number = whole_number(text.trim().trim_start_matches("turn"))?;
+            u16::try_from(number).ok().filter(|turn| (1..=MOST_TURNS).contains(turn))
+        };
+        let (when, from) = text.split_once("from").map_or((&*text, None), |(when, from)| (when, Some(from)));
+        match when.trim_end_matches([' ', ',']).strip_suffix('+') {
+            Some(score) => {
+                let score = whole_number(score).filter(|n| (1..=6).contains(n))? as u8;
+                Some(Self::Roll { score, from: from.map_or(Some(1), turn)? })
+            }
+            None => turn(&text).map(Self::Turn),
         }
+    }
+
+    /// The first turn on which it may come.
+    pub fn earliest(self) -> u16 {
+        let (Self::Turn(turn) | Self::Roll { from: turn, .. }) = self;
+        turn
     }
 }
 
@@ -51,7 +66,8 @@ impl fmt::Display for Arrival {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Turn(turn) => write!(f, "{turn}"),
-            Self::Roll(score) => write!(f, "{score}+"),
+            Self::Roll { score, from: 1 } => write!(f, "{score}+"),
+            Self::Roll { score, from } => write!(f, "{score}+ from turn {from}"),
         }
     }
 }
@@ -100,6 +116,20 @@ impl Place {
     }
 }
 
+bitflags::bitflags! {
+    /// What the rules ask about a unit too often to look it up.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Traits: u8 {
+        /// In Francesia it differs from the rest of its arm: in its dice, its hits or its place in the loss order.
+        const DISTINCT = 1;
+        /// In Francesia its strength counts, as the hits that it can take.
+        const TOUGH = 1 << 1;
+        /// It fights from the saddle.
+        const HORSE = 1 << 2;
+        const PIKE = 1 << 3;
+    }
+}
+
 /// A unit or general in play. Its names are in the scenario.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unit {
@@ -111,7 +141,10 @@ pub struct Unit {
     pub posture: Posture,
     pub fired: bool,
     pub inspired: bool,
-    /// Its place in the order in which a wing takes hits. Generals come last.
+    pub traits: Traits,
+    /// The place of its arm or type in the loss order.
+    pub tier: u8,
+    /// Its place in the order in which a wing of whole units takes hits. Generals come last.
     pub rank: u16,
     pub place: Place,
 }
@@ -123,5 +156,23 @@ impl Unit {
     #[inline]
     pub fn is_general(&self) -> bool {
         self.arm == Arm::General
+    }
+
+    #[inline]
+    pub fn is(&self, any: Traits) -> bool {
+        self.traits.intersects(any)
+    }
+
+    /// In Francesia, the unsaved hits that would remove it.
+    #[inline]
+    pub fn hits_left(&self) -> u16 {
+        if self.is(Traits::TOUGH) { self.health.left.body } else { 1 }
+    }
+
+    /// The lowest in a wing takes the next hit.
+    #[inline]
+    pub fn precedence(&self) -> u32 {
+        let is_whole = !self.is(Traits::TOUGH) || self.health.left.body >= self.health.full;
+        u32::from(self.tier) << 17 | u32::from(is_whole) << 16 | u32::from(self.rank)
     }
 }

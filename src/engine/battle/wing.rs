@@ -1,6 +1,6 @@
 //! The troops and generals in one square: the thing that is activated, moves and fights.
 
-use super::{Arm, SideId, UnitId};
+use super::{Arm, SideId, Square, UnitId};
 
 bitflags::bitflags! {
     /// What has happened to a wing in this turn. Marks go where the wing goes, and are gone by the next turn.
@@ -27,6 +27,10 @@ pub struct Wing {
     pub(super) marks: Marks,
     pub(super) troops: u16,
     pub(super) arms: [u16; 6],
+    /// Its units that differ from the rest of their arm.
+    pub(super) distinct: u16,
+    /// Where its move began, if it is marked as moved.
+    pub(super) came_from: Square,
     pub(super) first: Option<UnitId>,
 }
 
@@ -57,6 +61,18 @@ impl Wing {
     #[inline]
     pub fn count(&self, arm: Arm) -> u16 {
         self.arms[arm as usize]
+    }
+
+    /// Whether its counts by arm tell all that a Francesia combat needs to know of it.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.distinct == 0
+    }
+
+    /// Where its move in this turn began, if it made one.
+    #[inline]
+    pub fn came_from(&self) -> Option<Square> {
+        self.is(Marks::MOVED).then_some(self.came_from)
     }
 
     #[inline]

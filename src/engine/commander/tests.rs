@@ -80,7 +80,8 @@ fn a_reserve_is_spent_on_a_bad_roll_and_kept_after_a_good_one() {
 #[test]
 fn the_expert_gives_legal_choices_under_every_mix_and_the_same_ones_each_time() {
     for seed in [1, 4, 6, 11] {
-        let sketch = Sketch::random(seed).set("turn_limit=1");
+        let mut sketch = Sketch::random(seed);
+        sketch.rules.settings.turn_limit = 1;
         let [first, again] = [(); 2].map(|()| fought(&sketch, [Commander::Expert, Commander::Random], seed, 1).0);
         assert_eq!((first.turns.len(), &first), (1, &again));
     }

@@ -6,8 +6,8 @@
 use super::narrator::Narrator;
 use super::{Edit, RolledEvent};
 use crate::engine::battle::{Fate, Posture, SideId, Square, UnitId};
-use crate::engine::rules::{Event, Loss, MeleeResult, Movement, RandomEvent, Throw, Volley};
-use crate::words::{Worded, counted, listed, possessive};
+use crate::engine::rules::{Combat, Event, Loss, MeleeResult, Movement, Throw, Volley};
+use crate::words::{Worded, capitalised, counted, listed, possessive};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LogRow {
@@ -142,8 +142,9 @@ impl Narrator<'_> {
 
     fn combat_row(&self, event: Event, dice: &[u8]) -> Option<LogRow> {
         Some(match event {
-            Event::Volley { side, volley, from, target, throw, hits, reroll } => {
+            Event::Volley { side, volley, from, target, throw, hits, reroll, follows } => {
                 let what = match volley {
+                    _ if reroll && follows => format!("wing at {from} rolled again on the same reserve"),
                     _ if reroll => format!("wing at {from} spent a reserve to roll again"),
                     Volley::Bombard if self.approach => format!("guns at {from} shelled the approach at {target}"),
                     Volley::Bombard => format!("guns at {from} bombarded {target}"),
@@ -156,19 +157,27 @@ impl Narrator<'_> {
                 let phase = either(reroll, ["reroll", volley.word()]);
                 LogRow::new(phase, side, text).between(from, target).modified(throw.modifier).giving(hits)
             }
-            Event::Save { unit, square, throw, saved, .. } => {
-                let end = either(saved, ["the hit was shaken off", "the unit was lost"]);
+            Event::Save { unit, square, throw, saved, tough, .. } => {
+                let end = either(
+                    saved,
+                    ["the hit was shaken off", either(tough, ["the unit was damaged", "the unit was lost"])],
+                );
                 let row =
                     self.about(unit, "save", |it| format!("{it} at {square} {}: {end}.", needing(dice, throw)))?;
-                row.at(square).modified(throw.modifier).giving(either(saved, ["saved", "removed"]))
+                row.at(square)
+                    .modified(throw.modifier)
+                    .giving(either(saved, ["saved", either(tough, ["damaged", "removed"])]))
             }
             Event::Loss(Loss { unit, square, fate: Fate::Captured, .. }) => {
                 self.about(unit, "capture", |it| format!("{it} was captured at {square}."))?.at(square)
             }
             Event::Loss(Loss { unit, square, fate, points, .. }) => {
                 let (general, points) = (self.unit(unit)?.kind == "general", counted(points, "point"));
+                let by_hits = self.scenario.rules.settings.combat == Combat::Viktory;
                 let what = match fate {
                     _ if general => "fell".to_owned(),
+                    Fate::Damaged if by_hits => "was damaged".to_owned(),
+                    Fate::Removed if by_hits => "was lost".to_owned(),
                     Fate::Damaged => format!("lost {points}"),
                     Fate::Routed => format!("fled the field with {points} left"),
                     Fate::Removed | Fate::Captured => format!("lost {points}, and had none left"),
@@ -237,13 +246,24 @@ impl Narrator<'_> {
                 by(side, "morale", text).modified(throw.modifier).giving(either(passed, ["passed", "failed"]))
             }
             Event::Fortune { side, event } => {
-                let name = event.map_or("none", RandomEvent::word);
-                by(side, "event", format!("rolled {rolled} for a random event: {name}")).giving(name)
+                let event = event.map(|event| &self.scenario.rules.events[event]);
+                let (name, sides) = (event.map_or("none", |it| &it.name), [self.side(side), self.side(side.enemy())]);
+                let mut row = by(side, "event", format!("rolled {rolled} for a random event: {name}")).giving(name);
+                let consequence = event.and_then(|it| it.consequence(sides)).map(|it| capitalised(&it) + ".");
+                for more in event.and_then(|it| it.told(sides)).into_iter().chain(consequence) {
+                    row.text = format!("{} {more}", row.text);
+                }
+                row
             }
-            Event::Picked { event, unit, square } => self
-                .about(unit, "pick", |it| format!("{event}: {it} at {square} was picked."))?
-                .at(square)
-                .giving(event),
+            Event::Picked { event, unit, square } => {
+                let name = &self.scenario.rules.events[event].name;
+                self.about(unit, "pick", |it| format!("{name}: {it} at {square} was picked."))?.at(square).giving(name)
+            }
+            Event::Wade { side, from, to, throw, across } => {
+                let end = either(across, ["got through", "made no headway"]);
+                let text = format!("{} to wade from {from} to {to}, and {end}", needing(dice, throw));
+                by(side, "wade", text).between(from, to).giving(either(across, ["passed", "failed"]))
+            }
             Event::Rally { unit, square, restored } => {
                 let say =
                     |it: &str| format!("{it} at {square} rolled {rolled} and won back {}.", counted(restored, "point"));

@@ -71,12 +71,13 @@ impl<'s> Narrator<'s> {
                 Ending::TurnLimit | Ending::Lull if self.scenario.has_objectives() => {
                     format!("{stopped}, with the objectives evenly held.")
                 }
-                Ending::TurnLimit | Ending::Lull => format!("{stopped}."),
+                Ending::TurnLimit | Ending::Lull | Ending::Secured => format!("{stopped}."),
             };
         };
         let (loser, lost) = (self.side(winner.enemy()), &bill[winner.enemy()]);
         match ending {
             Ending::Destroyed => format!("{loser} had no troops left."),
+            Ending::Secured => format!("{} held every objective, with no enemy next to any.", self.side(winner)),
             Ending::Broken if settings.morale => format!("{loser} failed a morale test and withdrew."),
             Ending::Broken => format!("{loser} broke, having lost {lost} against {}.", bill[winner]),
             Ending::TurnLimit | Ending::Lull => format!("{stopped}, and {} held more objectives.", self.side(winner)),

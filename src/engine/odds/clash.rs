@@ -4,11 +4,17 @@ use std::str::FromStr;
 
 use super::Spread;
 use crate::engine::battle::{
-    Edge, Grid, Ground, MOST_TURNS, Melee, PerSide, Place, Position, Setup, Side, SideId, Square, UnitSetup, Wing,
+    Edge, Grid, Ground, MOST_TURNS, Melee, PerSide, Place, Position, Setup, Side, SideId, Square, Unit, UnitSetup, Wing,
 };
 use crate::engine::rules::combat::viktory::{self, Engagement, Role};
-use crate::engine::rules::{Choice, Game, Scenario, Throw, Volley};
+use crate::engine::rules::{Choice, Combat, Game, Scenario, Volley};
 use crate::words::{Worded, counted, whole_number, worded};
+
+/// The most hits that two Francesia wings may be able to take between them. The exact odds need a cell for each pair.
+const MOST_HITS: u32 = 2000;
+
+/// How many dice hit on each number of faces, from none to all six.
+pub(super) type Handful = [u16; 7];
 
 /// How often the attack is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +73,7 @@ impl CombatOdds {
     }
 }
 
-/// An attack that the rules allow. Neither side has reserves.
+/// An attack that the rules allow. Neither side has reserves, nor in Francesia the good of a speech.
 #[derive(Clone, Debug)]
 pub struct Clash<'s> {
     pub(super) game: Game<'s>,
@@ -94,6 +100,16 @@ impl<'s> Clash<'s> {
         }
         let mut position = position.clone();
         position.reserves = PerSide::default();
+        if scenario.rules.settings.combat == Combat::Viktory {
+            squares.into_iter().for_each(|square| position.inspire(square, false));
+            let hits: u32 =
+                squares.iter().flat_map(|it| position.troops_in(*it)).map(|it| u32::from(it.hits_left())).sum();
+            if hits > MOST_HITS {
+                return Err(format!(
+                    "The two wings can take {hits} hits, and the limit for odds is 2,000. Make them smaller."
+                ));
+            }
+        }
         let locked = [from, target].map(|square| position.wing(square).front());
         let locked = |melee: &Melee| [Some(melee.attacker), Some(melee.defender)] == locked;
         let goes_on = position.melees.iter().any(locked);
@@ -118,12 +134,18 @@ impl<'s> Clash<'s> {
         if self.assault { Choice::Assault(self.squares[1]) } else { Choice::Fire(self.squares[1]) }
     }
 
-    /// What a Francesia wing rolls before the first casualties, and before the second.
-    pub(super) fn throws(&self, role: Role, wing: &Wing) -> [[Throw; 2]; 2] {
-        let engagement = Engagement::new(&self.game, self.squares[0], self.squares[1], self.assault);
-        let throw = |volley| engagement.throw(self.game.settings(), volley, role, wing);
-        let close = if self.assault { [Volley::Assault, Volley::Pursuit].map(throw) } else { Default::default() };
-        [[Volley::Bombard, Volley::Skirmish].map(throw), close]
+    pub(super) fn engagement(&self) -> Engagement {
+        Engagement::new(&self.game, self.squares[0], self.squares[1], self.assault)
+    }
+
+    /// Adds what a Francesia unit rolls before the first casualties, and before the second.
+    #[inline]
+    pub(super) fn add_dice(&self, engagement: &Engagement, role: Role, unit: &Unit, handfuls: &mut [Handful; 2]) {
+        for &volley in Volley::ALL.iter().filter(|volley| self.assault || !volley.is_close()) {
+            if let Some(die) = engagement.die(&self.game, volley, role, unit) {
+                handfuls[usize::from(volley.is_close())][usize::from(die.sixths())] += 1;
+            }
+        }
     }
 
     /// Whether a Francesia attacker that is down to this wing can attack again.

@@ -6,7 +6,7 @@ use super::{Clash, CombatOdds, Histogram, Rounds, Sampling, Share, Verdict};
 use crate::engine::battle::{PerSide, Position, UnitId};
 use crate::engine::commander::Commander;
 use crate::engine::history::Moment;
-use crate::engine::rules::combat::viktory::{self, Role};
+use crate::engine::rules::combat::viktory::Role;
 use crate::engine::rules::{Combat, Game, SeededDice, Silence};
 use crate::words::Worded;
 
@@ -106,12 +106,15 @@ impl Clash<'_> {
 
     /// Whether neither of two Francesia wings can remove a unit of the other.
     fn is_stalemate(&self, game: &Game) -> bool {
+        let engagement = self.engagement();
         [Role::Attacker, Role::Defender].into_iter().all(|role| {
-            let [own, enemy] = [role, role.other()].map(|role| self.squares[role as usize]);
-            let throws = self.throws(role, game.position().wing(own));
-            let general = game.position().wing(enemy).has_general();
-            throws.as_flattened().iter().all(|throw| throw.dice == 0 || throw.sixths() == 0)
-                || game.unit_at(enemy).is_none_or(|it| viktory::save(game.settings(), it.arm, general).sixths() == 6)
+            let ([own, enemy], mut dice) = ([role, role.other()].map(|role| self.squares[role as usize]), [[0; 7]; 2]);
+            let can_hit = |unit| {
+                self.add_dice(&engagement, role, unit, &mut dice);
+                dice.iter().any(|handful| handful[1..] != [0; 6])
+            };
+            !game.position().troops_in(own).any(can_hit)
+                || game.unit_at(enemy).is_none_or(|it| engagement.save(game, role.other(), it).sixths() == 6)
         })
     }
 }

@@ -5,9 +5,10 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::engine::battle::{Arm, Ground, PerSide, Place, Position, Square, UnitSetup};
+use crate::engine::battle::{Arm, Ground, Health, Lie, PerSide, Place, Position, Quality, Square, Strength, UnitSetup};
 use crate::engine::rules::settings::Setting;
-use crate::engine::rules::{Preset, Ruleset, Scenario, Settings};
+use crate::engine::rules::testing::{BLUE, RED, Sketch, random_tables, square};
+use crate::engine::rules::{Preset, Ruleset, Scenario, SeededDice, Settings};
 use crate::words::Worded;
 
 type Troops<'a> = &'a [(usize, &'a str)];
@@ -150,6 +151,46 @@ fn assert_agree(exact: &CombatOdds, tally: &CombatTally) {
     }
 }
 
+#[test]
+fn a_unit_of_several_hits_counts_once_when_it_is_removed() {
+    let sketch =
+        Sketch::new(Preset::Francesia, "1x2").set("return_fire=no").troop_type("guards", Arm::Infantry, [0, 0, 0, 2]);
+    let (scenario, position) = sketch.red("a2 2 inf").blue("a1 guards").build();
+    let odds =
+        Clash::new(&scenario, &position, ["a2", "a1"].map(square), false).unwrap().exact(Rounds::AtMost(1)).unwrap();
+    // Both dice must hit and both saves fail.
+    assert_close(&odds.losses[1].0, &[15.0 / 16.0, 1.0 / 16.0], 1e-15);
+}
+
+/// Two wings of any types, quality and damage on any ground, under random Troops and Terrain tables.
+fn with_random_tables(seed: u64, rules: &[(&str, &str)], from: Square) -> (Scenario, Position) {
+    let (mut sketch, mut dice) = (Sketch::new(Preset::Francesia, "1x3"), SeededDice::new(seed));
+    random_tables(&mut dice, &mut sketch.rules);
+    for (name, value) in rules {
+        Setting::named(name).unwrap().set(&mut sketch.rules.settings, value).unwrap();
+    }
+    let Ruleset { troops, terrains, .. } = &sketch.rules.clone();
+    // The player's own come last in both tables, and are drawn oftenest.
+    let mut favouring_the_last = |count: usize| dice.below(count).max(dice.below(count));
+    let (kinds, grounds) = (Vec::from_iter(troops.iter()), Vec::from_iter(terrains.all().map(|(ground, _)| ground)));
+    for (side, at) in [(RED, from), (BLUE, square("a1"))] {
+        let parts = (0..favouring_the_last(3)).map(|_| grounds[favouring_the_last(grounds.len())]).collect::<Vec<_>>();
+        let ground = parts.into_iter().filter(|it| !sketch.rules.going(*it).is(Lie::IMPASSABLE)).collect();
+        sketch.setup.ground.insert(at, ground);
+        for _ in 0..=favouring_the_last(5) {
+            let kind = kinds[favouring_the_last(kinds.len())];
+            let (full, unit) = (kind.strength.total(), sketch.add(side, &kind.name, Place::At(at)));
+            unit.condition.quality = Quality::ALL[favouring_the_last(9) % 3];
+            unit.condition.health =
+                Some(Health { left: Strength::points(1 + favouring_the_last(full.into()) as u16), full });
+        }
+        if favouring_the_last(2) == 0 {
+            sketch.add(side, "general", Place::At(at));
+        }
+    }
+    sketch.build()
+}
+
 const SCORES: &[&str] = &["2", "3", "4", "5", "6", "7"];
 const MODIFIERS: &[&str] = &["-2", "-1", "0", "1", "3"];
 const SWITCH: &[&str] = &["yes", "no"];
@@ -202,5 +243,18 @@ proptest! {
         prop_assume!(clash.is_ok());
         let clash = clash.unwrap();
         assert_agree(&clash.exact(rounds).unwrap(), &clash.sample(rounds, PerSide::default(), Sampling::new(2000, 9)));
+    }
+
+    #[test]
+    fn exact_odds_agree_with_sampled_real_combats_under_random_tables(
+        (seed, rules) in (any::<u64>(), house_rules()),
+        (from, fire_only) in select(&[("a2", false), ("a2", false), ("a2", false), ("a2", true), ("a3", false)][..]),
+        rounds in select(&[Rounds::AtMost(1), Rounds::AtMost(3), Rounds::ToTheEnd][..]),
+    ) {
+        let (scenario, position) = with_random_tables(seed, &rules, square(from));
+        let clash = Clash::new(&scenario, &position, [from, "a1"].map(square), fire_only);
+        prop_assume!(clash.is_ok());
+        let clash = clash.unwrap();
+        assert_agree(&clash.exact(rounds).unwrap(), &clash.sample(rounds, PerSide::default(), Sampling::new(1500, 9)));
     }
 }

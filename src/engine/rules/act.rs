@@ -140,10 +140,17 @@ fn make_move<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, wing: Square) -> Play
     table.turn.acting = Slot { square: wing, may_attack: answer == Choice::Stay };
     match answer {
         Choice::Move(to) => {
+            let wades = table.must_wade(wing);
+            if wades && !rivers::wade(table, wing, to)? {
+                return Ok(());
+            }
             let (alone, joins) = (table.position.wing(wing).troops() == 0, table.position.wing(to).troops() > 0);
             table.shift(wing, to, Movement::March);
-            table.position.mark(to, Marks::EXPOSED | if joins { Marks::JOINED } else { Marks::MOVED });
-            table.turn.acting = Slot { square: to, may_attack: !joins && !alone };
+            table.position.mark(to, Marks::EXPOSED | if joins { Marks::JOINED } else { Marks::empty() });
+            if !joins {
+                table.position.mark_move(wing, to);
+            }
+            table.turn.acting = Slot { square: to, may_attack: !joins && !alone && !wades };
         }
         Choice::Form(posture) => {
             if let Some(unit) = table.position.wing(wing).front() {

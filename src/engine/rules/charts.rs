@@ -210,18 +210,26 @@ impl Charts {
     }
 
     /// The range at this many tenths of an inch, if the weapon carries so far.
+    #[inline]
     pub fn band(&self, weapon: Weapon, tenths: u32) -> Option<Band> {
         let mut bands = Band::ALL.iter().zip(self.ranges[weapon as usize]);
         bands.find(|(_, reach)| tenths <= u32::from(reach.0)).map(|(band, _)| *band)
     }
 
+    #[inline]
     pub fn letter(&self, score: i16, band: Band) -> char {
         let row = self.letters.iter().rfind(|(least, _)| *least <= score).or(self.letters.first());
         row.map_or('-', |(_, letters)| letters[band as usize])
     }
 
-    pub fn figures(&self, letter: char, firing: u16) -> Tenths {
-        let column = self.firing.iter().rposition(|least| *least <= firing);
+    /// The column of the casualty chart for this rating firing, if it reaches any.
+    #[inline]
+    pub fn column(&self, firing: u16) -> Option<usize> {
+        self.firing.iter().rposition(|least| *least <= firing)
+    }
+
+    #[inline]
+    pub fn figures(&self, letter: char, column: Option<usize>) -> Tenths {
         let row = self.casualties.iter().find(|(row, _)| *row == letter);
         row.zip(column).and_then(|((_, figures), column)| figures.get(column).copied()).unwrap_or(Tenths(0))
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::mem::discriminant;
 
-use super::{RandomEvent, Throw, Volley};
+use super::{EventId, Volley};
 use crate::engine::battle::{Posture, SideId, Square};
 use crate::words::Worded;
 
@@ -34,12 +34,23 @@ pub enum Question {
     Engage { wing: Square },
     /// `Advance`, `Stay`.
     Advance { wing: Square, to: Square },
-    /// `Keep`, `Reroll`. The faces came with the `Volley` just before.
-    Reroll { volley: Volley, wing: Square, target: Square, throw: Throw, hits: u16 },
+    /// `Keep`, `Reroll`. The faces came with the `Volley`s just before.
+    Reroll { volley: Volley, wing: Square, target: Square, score: Score },
     /// `FallBack`, or `Stand` and lose a point where the unit is allowed to.
     GiveGround { wing: Square, enemy: Square },
     /// Which unit a random event befalls: `Pick`, `RouseArmy`.
-    Event(RandomEvent),
+    Event(EventId),
+}
+
+/// How the dice of a step fell, for a side that may roll them again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Score {
+    pub dice: u16,
+    pub hits: u16,
+    /// The hits that such dice score on average, in sixths.
+    pub average: u16,
+    /// The hits that a re-roll is expected to add, in sixths.
+    pub gain: i16,
 }
 
 /// One answer. Its text form is what prompts take and the Record keeps.

@@ -29,6 +29,7 @@ worded! {
         Search = "ford search",
         Arrival = "reinforcements",
         Entry = "entry square",
+        Wading = "wading",
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Event, Game, Sink};
-use crate::engine::battle::{Ending, Outcome, PerSide, SideId};
+use crate::engine::battle::{Ending, Outcome, PerSide, SideId, Square};
 
 pub(super) fn end_turn(game: &mut Game, sink: &mut impl Sink) {
     let position = &mut game.position;
@@ -37,6 +37,8 @@ fn verdict(game: &Game) -> Option<Outcome> {
         (Ending::Destroyed, greater(PerSide([first, second].map(|army| u32::from(!army.is_destroyed())))))
     } else if SideId::BOTH.into_iter().any(|side| game.losses_to_break(side) == Some(0)) {
         (Ending::Broken, less_hurt())
+    } else if let Some(side) = game.secured_by() {
+        (Ending::Secured, Some(side))
     } else if position.lulls >= settings.lull_limit {
         (Ending::Lull, more_objectives())
     } else if position.turn >= settings.turn_limit {
@@ -56,6 +58,15 @@ fn greater(score: PerSide<u32>) -> Option<SideId> {
 }
 
 impl Game<'_> {
+    #[inline]
+    fn secured_by(&self) -> Option<SideId> {
+        let is_due = (1..=self.position.turn).contains(&self.settings().secure_from);
+        let side = self.owner(*self.objectives().first().filter(|_| is_due)?);
+        let is_secure =
+            |it: &Square| self.position.wing(*it).has_troops_of(side) && !self.is_next_to(*it, side.enemy());
+        self.objectives().iter().all(is_secure).then_some(side)
+    }
+
     /// How many more units the side can lose before it breaks. `None` where morale tests decide that.
     #[inline]
     pub fn losses_to_break(&self, side: SideId) -> Option<u16> {

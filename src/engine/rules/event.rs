@@ -1,7 +1,7 @@
 //! What the rules say has happened. An event holds numbers and ids, so that sampling pays nothing for it.
 
 use super::charts::Band;
-use super::{RandomEvent, Throw};
+use super::{EventId, Throw};
 use crate::engine::battle::{Fate, Outcome, Posture, SideId, Square, UnitId};
 use crate::words::worded;
 
@@ -12,6 +12,13 @@ worded! {
         Skirmish = "skirmish",
         Assault = "assault",
         Pursuit = "pursuit",
+    }
+}
+
+impl Volley {
+    #[inline(always)]
+    pub fn is_close(self) -> bool {
+        matches!(self, Self::Assault | Self::Pursuit)
     }
 }
 
@@ -99,7 +106,8 @@ pub enum Event {
         from: Square,
         target: Square,
     },
-    /// A `reroll` replaces the volley just before it, and comes with all the dice that now stand.
+    /// The dice of a step that have one modifier. Those with a worse one follow, each as an event of its own.
+    /// A `reroll` replaces the last volley with its modifier, and comes with all of those dice that now stand.
     Volley {
         side: SideId,
         volley: Volley,
@@ -108,14 +116,18 @@ pub enum Event {
         throw: Throw,
         hits: u16,
         reroll: bool,
+        /// It is not the first of its step, or of its re-roll.
+        follows: bool,
     },
-    /// A Francesia unit is hit. If it is not saved it is removed, and no `Loss` follows.
+    /// A Francesia unit is hit. If it is not saved it is removed, or damaged if it is `tough`. No `Loss` follows.
     Save {
         unit: UnitId,
         square: Square,
         phase: LossPhase,
         throw: Throw,
         saved: bool,
+        /// It had more than this one hit left.
+        tough: bool,
     },
     Loss(Loss),
     /// A strength-points shot, or one side's die in close combat.
@@ -177,14 +189,14 @@ pub enum Event {
         throw: Throw,
         passed: bool,
     },
-    /// The roll for a random event: two dice, and a third after a double.
+    /// The roll for a random event, with one die more where the table asks for it.
     Fortune {
         side: SideId,
-        event: Option<RandomEvent>,
+        event: Option<EventId>,
     },
     /// The unit that a random event befalls.
     Picked {
-        event: RandomEvent,
+        event: EventId,
         unit: UnitId,
         square: Square,
     },
@@ -211,6 +223,14 @@ pub enum Event {
         river: Square,
         found: bool,
     },
+    /// The roll to leave a square of a slow river.
+    Wade {
+        side: SideId,
+        from: Square,
+        to: Square,
+        throw: Throw,
+        across: bool,
+    },
     /// The roll for reinforcements.
     Awaited {
         side: SideId,
@@ -226,12 +246,17 @@ pub enum Event {
 }
 
 impl Event {
+    /// The side that spent a reserve point on it, if one did.
+    pub fn spender(self) -> Option<SideId> {
+        if let Self::Volley { side, reroll: true, follows: false, .. } = self { Some(side) } else { None }
+    }
+
     /// The row that it adds to the casualty log, if any.
     pub fn loss(self) -> Option<Loss> {
         match self {
             Self::Loss(loss) => Some(loss),
-            Self::Save { unit, square, phase, saved: false, .. } => {
-                Some(Loss { unit, square, phase, fate: Fate::Removed, points: 1 })
+            Self::Save { unit, square, phase, saved: false, tough, .. } => {
+                Some(Loss { unit, square, phase, fate: if tough { Fate::Damaged } else { Fate::Removed }, points: 1 })
             }
             _ => None,
         }

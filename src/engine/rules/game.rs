@@ -37,11 +37,22 @@ pub struct Slot {
 /// What random events have done to a side in this turn.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Mood {
-    /// +1 when inspired, -1 when poor.
+    /// Added to each activation die or, where there are none, to the activations.
     pub command: i8,
+    pub activations: i8,
+    pub fire: i8,
+    pub close_combat: i8,
+    pub morale: i8,
     pub indisposed: bool,
-    pub roused: bool,
     pub commander_sent: bool,
+}
+
+impl Mood {
+    /// The activations that a side has, under a system that gives it so many without a pool of dice.
+    #[inline]
+    pub fn allow(self, activations: u16) -> u16 {
+        activations.saturating_add_signed((self.command + self.activations).into())
+    }
 }
 
 /// What the rules remember until the end of the turn.
@@ -67,6 +78,8 @@ pub struct Game<'s> {
     pub(super) choices: Vec<Choice>,
     pub(super) answer: Choice,
     pub(super) rolled: Vec<u8>,
+    /// The dice of a Francesia step by their modifier, with their hits, while they may be rolled again.
+    pub(super) handfuls: Vec<(Throw, u16)>,
     /// Wings that have moved and wait for their combat.
     pub(super) queue: Vec<Slot>,
     pub(super) turn: Turn,
@@ -83,6 +96,7 @@ impl<'s> Game<'s> {
             choices: Vec::new(),
             answer: Choice::Done,
             rolled: Vec::new(),
+            handfuls: Vec::new(),
             queue: Vec::new(),
             turn: Turn::default(),
         }
@@ -90,12 +104,16 @@ impl<'s> Game<'s> {
 
     /// Becomes a copy of another game without allocating.
     pub fn copy_from(&mut self, other: &Self) {
-        let Self { scenario, position, agenda, begun, asked, choices, answer, rolled, queue, turn } = other;
+        let Self { scenario, position, agenda, begun, asked, choices, answer, rolled, handfuls, queue, turn } = other;
         (self.scenario, self.begun, self.asked, self.answer, self.turn) = (scenario, *begun, *asked, *answer, *turn);
         self.position.clone_from(position);
         self.agenda.clone_from(agenda);
         self.choices.clone_from(choices);
-        self.rolled.clone_from(rolled);
+        // These matter only while a re-roll is on offer, and sampled combats copy a game for each run.
+        if asked.is_some() || !agenda.is_empty() {
+            self.rolled.clone_from(rolled);
+            self.handfuls.clone_from(handfuls);
+        }
         self.queue.clone_from(queue);
     }
 

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use super::combat::combat_rating::can_form_ring;
 use super::combat::viktory::Chances;
 use super::scenario::Identity;
-use super::{Combat, Ruleset, Scenario};
+use super::{Combat, Prowess, Ruleset, Scenario};
 use crate::engine::battle::{
-    Arm, Entry, Health, MOST_UNITS, PerSide, Place, Position, Posture, Setup, SideId, Square, Strength, Terrain, Unit,
-    UnitId, UnitSetup,
+    Arm, Entry, Health, Lie, MOST_UNITS, PerSide, Place, Position, Posture, Setup, SideId, Square, Strength, Terrain,
+    Traits, TroopType, Unit, UnitId, UnitSetup,
 };
 use crate::words::suggestion;
 
@@ -48,7 +48,7 @@ impl Scenario {
             let message = format!("The battle has {count} units, and the limit is 1,000. Take some off.");
             return Err(vec![Fault { subject: Subject::Battle, message }]);
         }
-        for (name, message) in rules.settings.conflicts() {
+        for (name, message) in rules.conflicts() {
             faults.add(Subject::Setting(name), message);
         }
         let mut units = Vec::with_capacity(setup.units.len());
@@ -66,22 +66,26 @@ impl Scenario {
         rank(&rules, setup, &mut units);
         let identity =
             |unit: &UnitSetup| Identity { nation: unit.nation.clone(), name: unit.name.clone(), listed: unit.listed };
+        let marching = PerSide::from_fn(|side| order_of_march(setup, &units, side));
+        let position = deploy(&rules, setup, units);
+        let is_plain = position.units().all(|(_, unit)| !unit.is(Traits::DISTINCT))
+            && rules.terrains.rows().all(|row| row.save.is_none() && row.fire.is_none());
         let scenario = Self {
+            is_plain,
             chances: Chances::under(&rules.settings),
             sides: setup.sides.clone(),
             allies: setup.allies.clone(),
             identities: setup.units.iter().map(identity).collect(),
-            marching: PerSide::from_fn(|side| order_of_march(setup, &units, side)),
+            marching,
             objectives: setup
                 .ground
                 .iter()
                 .filter(|(_, ground)| rules.settings.objectives && ground.has(Terrain::Objective))
                 .map(|(square, _)| *square)
                 .collect(),
-            terrain: setup.ground.values().flat_map(|ground| ground.iter()).collect(),
+            lie: setup.ground.keys().map(|square| position.going(*square).lie).collect(),
             rules,
         };
-        let position = deploy(&scenario.rules, setup, units);
         Ok((scenario, position))
     }
 }
@@ -95,7 +99,7 @@ fn muster(rules: &Ruleset, setup: &Setup, unit: &UnitSetup) -> Result<Unit, Stri
         if !setup.grid.contains(square) {
             return Err(format!("Square {square} is off the field, which is {}. Choose one on it.", setup.grid));
         }
-        if setup.ground.get(&square).is_some_and(|ground| ground.has(Terrain::Impassable)) {
+        if setup.ground.get(&square).is_some_and(|ground| rules.going(*ground).is(Lie::IMPASSABLE)) {
             return Err(format!("Square {square} is impassable, so no troops can stand there. Move them."));
         }
     }
@@ -107,18 +111,41 @@ fn muster(rules: &Ruleset, setup: &Setup, unit: &UnitSetup) -> Result<Unit, Stri
     if health.left.total() == 0 && !unit.place.is_lost() {
         return Err(format!("This {word} has no strength left. Take it off the board, or give it some."));
     }
-    let mustered = Unit {
+    let is_tough = combat == Combat::Viktory && rules.takes_damage(kind);
+    if is_tough && health.full > TroopType::MOST_HITS {
+        return Err(format!(
+            "A unit can take {} hits at most, and this has {}. Give it fewer.",
+            TroopType::MOST_HITS,
+            health.full
+        ));
+    }
+    let (row, order) = (&rules.troops[kind], &rules.settings.loss_order);
+    let own_place = order.place_of_type(kind, &rules.troops);
+    let mut mustered = Unit {
         side: unit.side,
         kind,
-        arm: rules.troops[kind].arm,
+        arm: row.arm,
         quality: condition.quality,
         health,
         posture: condition.posture,
         fired: condition.fired,
         inspired: condition.inspired,
+        traits: Traits::empty(),
+        tier: own_place.unwrap_or_else(|| order.place_of(row.arm)),
         rank: 0,
         place: unit.place,
     };
+    let is_distinct = is_tough || own_place.is_some() || rules.prowess(&mustered) != Prowess::default();
+    mustered.traits.set(Traits::DISTINCT, is_distinct);
+    mustered.traits.set(Traits::TOUGH, is_tough);
+    match combat {
+        Combat::Viktory => {}
+        Combat::StrengthPoints => {
+            mustered.traits.set(Traits::HORSE, row.arm == Arm::Cavalry && !row.is_called(&["dragoon"]));
+            mustered.traits.set(Traits::PIKE, row.is_called(&["pike", "pikeman", "pikemen"]));
+        }
+        Combat::Rating => mustered.traits.set(Traits::HORSE, row.pace.is_some()),
+    }
     // A ring may have lost its last pike since it formed.
     let formable = combat == Combat::Rating && can_form_ring(&Unit { health: usual, ..mustered });
     if condition.posture == Posture::Ring && !formable && !unit.place.is_lost() {
@@ -196,7 +223,8 @@ fn rank(rules: &Ruleset, setup: &Setup, units: &mut [Unit]) {
         let ally = setup.allies.iter().position(|ally| ally.name == named.nation);
         let listing = named.name.as_ref().map(|name| (named.listed.map(Reverse), Reverse(name)));
         let condition = (unit.quality, unit.health.full);
-        (rules.settings.loss_order.place_of(unit.arm), listing, ally, unit.kind, condition, named.listed)
+        let Prowess { save, assault, .. } = rules.prowess(unit);
+        (unit.tier, save, assault, listing, ally, unit.kind, condition, named.listed)
     });
     for (rank, index) in (0..).zip(order) {
         let (unit, named) = (&mut units[index], &setup.units[index]);
@@ -217,7 +245,7 @@ fn order_of_march(setup: &Setup, units: &[Unit], side: SideId) -> Vec<UnitId> {
 fn deploy(rules: &Ruleset, setup: &Setup, units: Vec<Unit>) -> Position {
     let (mut position, progress) = (Position::new(setup.grid), &setup.progress);
     for (square, ground) in &setup.ground {
-        ground.iter().for_each(|terrain| position.add_terrain(*square, terrain));
+        position.set_ground(*square, *ground, rules.going(*ground));
     }
     for (square, side) in progress.holders.iter().filter(|(square, _)| setup.grid.contains(**square)) {
         position.set_holder(*square, *side);
@@ -235,7 +263,7 @@ fn deploy(rules: &Ruleset, setup: &Setup, units: Vec<Unit>) -> Position {
     for unit in units {
         position.enlist(unit);
     }
-    position.reserves = setup.reserves;
+    (position.reserves, position.delays) = (setup.reserves, progress.delays);
     (position.turn, position.lulls) = (progress.turn, progress.lulls);
     (position.leader, position.outcome) = (progress.leader, progress.outcome);
     position

@@ -14,10 +14,12 @@ mod ending;
 mod event;
 mod game;
 mod gate;
+mod going;
 mod movement;
 pub mod options;
 mod scenario;
 pub mod settings;
+mod sight;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
@@ -25,12 +27,12 @@ mod tests;
 
 pub use activation::Activation;
 pub use charts::Charts;
-pub use choice::{Choice, Decision, Question};
+pub use choice::{Choice, Decision, Question, Score};
 pub use combat::Combat;
 pub use dice::{Dice, Purpose, Roll, SeededDice, Throw, mix};
 pub use event::{Event, Loss, LossPhase, MeleeResult, Movement, Silence, Sink, Volley};
 pub use game::{Game, Pause};
 pub use gate::{Fault, Subject};
-pub use options::events::RandomEvent;
-pub use scenario::{Ruleset, Scenario};
-pub use settings::{Preset, Settings};
+pub use options::event_table::{Affects, Effect, EventId, EventTable, RandomEvent, Trigger};
+pub use scenario::{Prowess, Ruleset, Scenario};
+pub use settings::{Edition, Preset, Settings};

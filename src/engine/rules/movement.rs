@@ -1,9 +1,8 @@
 //! Where a wing may go, and taking it there.
 
 use super::game::Tabletop;
-use super::settings::Rivers;
 use super::{Combat, Dice, Event, Game, Loss, LossPhase, Movement, Sink};
-use crate::engine::battle::{Fate, Grid, Marks, Posture, SideId, Square, Terrain, Wing};
+use crate::engine::battle::{Fate, Grid, Lie, Marks, Posture, SideId, Square, Wing};
 
 /// A set of squares, a word for each row.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -61,19 +60,24 @@ impl Game<'_> {
 
     #[inline]
     pub fn is_defensible(&self, square: Square) -> bool {
-        self.position.ground(square).has_any(self.settings().defensible)
+        self.position.going(square).is(Lie::COVER)
     }
 
     /// Whether troops here stand in a slow river.
     #[inline]
     pub fn is_wading(&self, square: Square) -> bool {
-        self.settings().rivers == Rivers::Slow && self.position.ground(square).is_deep_water()
+        self.position.going(square).is(Lie::SLOW_RIVER)
+    }
+
+    /// Whether a move by the troops here would take their whole activation, and a roll.
+    #[inline(always)]
+    pub fn must_wade(&self, square: Square) -> bool {
+        self.settings().wade_on > 0 && self.is_wading(square) && self.position.wing(square).troops() > 0
     }
 
     #[inline]
     pub fn is_passable(&self, square: Square) -> bool {
-        let ground = self.position.ground(square);
-        !(ground.has(Terrain::Impassable) || self.settings().rivers == Rivers::Fords && ground.is_deep_water())
+        !self.position.going(square).is(Lie::IMPASSABLE.union(Lie::UNFORDED))
     }
 
     /// Whether the wing may step into the square.
@@ -91,13 +95,14 @@ impl Game<'_> {
     #[inline(always)]
     pub fn pace(&self, square: Square) -> u8 {
         let wing = self.position.wing(square);
-        match wing.front() {
+        let pace = match wing.front() {
             _ if wing.is(Marks::JOINED) => 0,
             _ if self.settings().combat == Combat::Viktory => self.settings().wing_move,
             Some(unit) if self.position.unit(unit).posture == Posture::Ring => 0,
             Some(unit) => self.troop_type(unit).movement,
             None => 1,
-        }
+        };
+        if pace > 1 && self.must_wade(square) { 1 } else { pace }
     }
 
     #[inline]
@@ -121,9 +126,13 @@ impl Game<'_> {
             }
         };
         if self.settings().diagonals {
-            Grid::ALL_ROUND.iter().for_each(|&(x, y)| step(x, y));
+            for &(x, y) in Grid::ALL_ROUND {
+                step(x, y);
+            }
         } else {
-            Grid::STRAIGHT.iter().for_each(|&(x, y)| step(x, y));
+            for &(x, y) in Grid::STRAIGHT {
+                step(x, y);
+            }
         }
         Reach::Near(squares, count)
     }
@@ -151,12 +160,9 @@ impl Game<'_> {
     }
 
     fn ends_move(&self, wing: &Wing, square: Square) -> bool {
-        let enemy = wing.owner().enemy();
-        let close_ground = self.position.ground(square).has_any(self.settings().ends_move);
         self.position.wing(square).side().is_some()
-            || close_ground && self.settings().combat != Combat::Viktory
-            || self.is_wading(square)
-            || self.is_next_to(square, enemy)
+            || self.position.going(square).is(Lie::ENDS_MOVE.union(Lie::SLOW_RIVER))
+            || self.is_next_to(square, wing.owner().enemy())
     }
 
     /// Whether the side has troops next to the square.
@@ -168,12 +174,25 @@ impl Game<'_> {
     /// The squares that a unit could fall back to, away from this enemy.
     pub fn retreats(&self, from: Square, enemy: Square) -> impl Iterator<Item = Square> {
         let wing = self.position.wing(from);
-        self.neighbours(from).filter(move |to| {
+        let is_open = move |to: &Square| {
             let there = self.position.wing(*to).side();
             self.distance(*to, enemy) > self.distance(from, enemy)
                 && (there.is_none() || there == wing.side())
                 && self.may_enter(wing, *to)
-        })
+        };
+        let to_go = move |square| self.position.grid().depth(square, self.scenario.sides[wing.owner().enemy()].edge);
+        let is_safe = move |to: &Square| to_go(*to) >= to_go(from);
+        let any_will_do =
+            self.settings().fall_back_anywhere || !self.neighbours(from).any(|to| is_safe(&to) && is_open(&to));
+        self.neighbours(from).filter(move |to| is_open(to) && (any_will_do || is_safe(to)))
+    }
+
+    /// What an attacker gains by coming along the line of the defender's side, or from behind it.
+    #[inline]
+    pub fn flank_bonus(&self, from: Square, target: Square, defender: SideId) -> i8 {
+        let bonus = self.settings().flank_bonus;
+        let depth = |square| self.position.grid().depth(square, self.scenario.sides[defender].edge);
+        if bonus != 0 && depth(from) <= depth(target) { bonus } else { 0 }
     }
 }
 

@@ -2,24 +2,66 @@
 
 use super::combat::combat_rating::share;
 use super::combat::viktory::Chances;
-use super::{Charts, Combat, Settings};
+use super::{Charts, Combat, Edition, EventTable, Settings};
 use crate::engine::battle::{
-    Ally, Arm, Condition, Ground, Health, PerSide, Place, Position, Posture, Progress, Quality, Setup, Side, SideId,
-    Square, Troops, TypeId, Unit, UnitId, UnitSetup,
+    Ally, Arm, Condition, Health, Lie, PerSide, Place, Position, Posture, Progress, Quality, Setup, Side, SideId,
+    Square, Terrains, Traits, Troops, TypeId, Unit, UnitId, UnitSetup,
 };
 
-/// The Rules, Troops and Charts sheets.
+/// The Rules, Troops, Terrain, Events and Charts sheets.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ruleset {
     pub settings: Settings,
     pub troops: Troops,
+    pub terrains: Terrains,
+    pub events: EventTable,
     pub charts: Charts,
 }
 
+/// What a Francesia unit's type and quality add to its dice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Prowess {
+    pub save: i8,
+    pub assault: i8,
+    pub shooting: i8,
+}
+
 impl Ruleset {
-    /// With the troops and charts that come with the combat system.
+    /// With the tables that come with the combat system and the edition.
     pub fn new(settings: Settings) -> Self {
-        Self { troops: settings.combat.standard_troops(), charts: Charts::default(), settings }
+        let terrains =
+            if settings.edition == Edition::First { Terrains::without_redoubts() } else { Terrains::default() };
+        let (troops, events) = (settings.combat.standard_troops(), EventTable::default());
+        Self { troops, terrains, events, charts: Charts::default(), settings }
+    }
+
+    /// The settings that cannot go with the others or with the tables, each with the reason and the fix.
+    pub fn conflicts(&self) -> Vec<(&'static str, String)> {
+        let (settings, mut conflicts) = (&self.settings, self.settings.conflicts());
+        conflicts
+            .extend(settings.loss_order.fault(&self.troops).map(|why| ("loss_order", format!("loss_order: {why}"))));
+        if settings.events && settings.event_dice == 1 && self.events == EventTable::default() {
+            let why = "The source's events come on doubles, which one die cannot throw.";
+            conflicts.push(("event_dice", format!("{why} Put your own on an Events sheet, or set event_dice to 2.")));
+        }
+        conflicts
+    }
+
+    #[inline]
+    pub fn prowess(&self, unit: &Unit) -> Prowess {
+        let (kind, settings) = (&self.troops[unit.kind], &self.settings);
+        let (assault, save) = match unit.quality {
+            _ if settings.combat != Combat::Viktory || unit.is_general() => return Prowess::default(),
+            Quality::Elite => (settings.elite_assault, settings.elite_save),
+            Quality::Trained => (0, 0),
+            Quality::Raw => (settings.raw_assault, settings.raw_save),
+        };
+        Prowess { save: kind.save + save, assault: kind.assault + assault, shooting: kind.shooting }
+    }
+
+    /// Whether units of the type are worn down before they are removed, so that their strength counts.
+    pub fn takes_damage(&self, kind: TypeId) -> bool {
+        kind != Troops::GENERAL && (self.settings.combat != Combat::Viktory || self.troops[kind].strength.total() > 1)
     }
 
     /// The health of a unit that says nothing about its own.
@@ -50,8 +92,10 @@ pub struct Scenario {
     pub(super) marching: PerSide<Vec<UnitId>>,
     /// The objective squares, where objectives count.
     pub(super) objectives: Vec<Square>,
-    /// Every kind of terrain that the field has at the start.
-    pub terrain: Ground,
+    /// All that the field's terrain does anywhere at the start.
+    pub lie: Lie,
+    /// No unit differs from its arm, and no terrain has a Save or Fire of its own.
+    pub is_plain: bool,
     pub chances: Chances,
 }
 
@@ -75,6 +119,8 @@ impl Scenario {
             posture: Posture::default(),
             fired: false,
             inspired: false,
+            traits: Traits::empty(),
+            tier: u8::MAX,
             rank: Unit::UNNAMED_GENERAL,
             place: Place::At(square),
         }
@@ -94,6 +140,7 @@ impl Scenario {
                 turn: position.turn,
                 lulls: position.lulls,
                 leader: position.leader,
+                delays: position.delays,
                 holders: squares().filter_map(|square| Some((square, position.holder(square)?))).collect(),
                 melees: position.melees.clone(),
                 outcome: position.outcome,

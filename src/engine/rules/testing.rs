@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 
 use super::settings::Setting;
 use super::{
-    Activation, Choice, Combat, Dice, Event, Game, Pause, Preset, Roll, Ruleset, Scenario, SeededDice, Settings,
+    Activation, Affects, Choice, Combat, Dice, Effect, Event, EventTable, Game, Pause, Preset, RandomEvent, Roll,
+    Ruleset, Scenario, SeededDice, Settings, Trigger,
 };
 use crate::engine::battle::{
-    Arrival, Condition, Edge, Entry as Enters, Grid, Ground, PerSide, Place, Position, Quality, Setup, Side, SideId,
-    Square, Terrain, UnitSetup,
+    Arm, Arrival, Condition, Edge, Entry as Enters, Grid, Lie, PerSide, Place, Position, Quality, Setup, Side, SideId,
+    Square, Strength, Terrain, TerrainType, TroopType, UnitSetup,
 };
 use crate::engine::history::RolledEvent;
 use crate::words::Worded;
@@ -49,6 +50,9 @@ impl Sketch {
     pub fn set(mut self, settings: &str) -> Self {
         for (name, value) in settings.split(';').map(|pair| pair.split_once('=').unwrap()) {
             Setting::named(name).unwrap().set(&mut self.rules.settings, value).unwrap();
+            if name.trim() == "edition" {
+                self.rules.settings = self.rules.settings.clone().under(self.rules.settings.edition);
+            }
         }
         self.rules = Ruleset::new(self.rules.settings);
         self
@@ -57,8 +61,29 @@ impl Sketch {
     /// `b1 woods, hill; c1 camp`.
     pub fn ground(mut self, squares: &str) -> Self {
         for (at, words) in squares.split(';').map(|part| part.trim().split_once(' ').unwrap()) {
-            self.setup.ground.insert(square(at), Ground::read(words).unwrap());
+            self.setup.ground.insert(square(at), self.rules.terrains.read(words).unwrap());
         }
+        self
+    }
+
+    /// Adds a Francesia type with its Assault, Shooting, Save and Hits. Like the other tables, it goes after `set`.
+    pub fn troop_type(mut self, name: &str, arm: Arm, [assault, shooting, save, hits]: [i8; 4]) -> Self {
+        let strength = Strength::points(hits as u16);
+        assert!(self.rules.troops.put(TroopType { assault, shooting, save, strength, ..TroopType::plain(name, arm) }));
+        self
+    }
+
+    pub fn terrain_type(mut self, name: &str, row: TerrainType) -> Self {
+        assert!(self.rules.terrains.put(TerrainType { name: name.to_owned(), ..row }));
+        self
+    }
+
+    /// Turns events on, with this one for a 6 on one die.
+    pub fn event(mut self, effect: Effect, amount: i8, affects: Affects) -> Self {
+        (self.rules.settings.events, self.rules.settings.event_dice) = (true, 1);
+        let (trigger, name) = (Trigger::read("6", 1).unwrap(), "Chance".to_owned());
+        self.rules.events =
+            EventTable::new(vec![RandomEvent { trigger, name, effect, amount, affects, sentence: String::new() }]);
         self
     }
 
@@ -124,13 +149,18 @@ impl Sketch {
         Played { end: scenario.describe(game.position()), events: entries.iter().map(|it| it.event).collect(), offered }
     }
 
-    /// A battle under any allowed mix of rules, with every kind of terrain, generals and reinforcements.
+    /// A battle under any allowed mix of rules, with every kind of terrain, generals and reinforcements. Half have
+    /// house rules in all three tables.
     pub fn random(seed: u64) -> Self {
         let mut dice = SeededDice::new(seed);
         let mut sketch = Self::new(Preset::Francesia, &format!("{}x{}", 3 + dice.below(5), 2 + dice.below(5)));
         let activation = Activation::ALL[seed as usize % Activation::ALL.len()];
         let combat = Combat::ALL[seed as usize / Activation::ALL.len() % Combat::ALL.len()];
         sketch.rules = Ruleset::new(random_settings(&mut dice, activation, combat));
+        if dice.die() <= 3 {
+            random_tables(&mut dice, &mut sketch.rules);
+        }
+        let is_plain = combat == Combat::Viktory && dice.die() <= 3;
         if dice.die() == 1 {
             (sketch.setup.sides[RED].edge, sketch.setup.sides[BLUE].edge) = (Edge::Left, Edge::Right);
         }
@@ -141,7 +171,10 @@ impl Sketch {
             for wing in 0..=dice.below(free.len().min(10) / 2) {
                 let place = match (free.swap_remove(dice.below(free.len())), dice.die()) {
                     (at, 1) if wing > 0 => Place::Coming(Arrival::Turn(dice.die().into()), Enters::At(at)),
-                    (_, 2) if wing > 0 => Place::Coming(Arrival::Roll(dice.die()), Enters::Random),
+                    (_, 2) if wing > 0 => Place::Coming(
+                        Arrival::Roll { score: dice.die(), from: dice.die().div_ceil(2).into() },
+                        Enters::Random,
+                    ),
                     (at, _) => Place::At(at),
                 };
                 let troops = if wing > 0 && dice.die() == 1 {
@@ -152,21 +185,75 @@ impl Sketch {
                 for _ in 0..troops {
                     let kinds: Vec<String> = sketch.rules.troops.iter().map(|kind| kind.name.clone()).collect();
                     let unit = sketch.add(side, &kinds[dice.below(kinds.len())], place);
-                    unit.condition.quality =
-                        if combat == Combat::Viktory { Quality::Trained } else { Quality::ALL[dice.below(3)] };
+                    unit.condition.quality = if is_plain { Quality::Trained } else { Quality::ALL[dice.below(3)] };
                 }
                 if troops == 0 || dice.die() <= 2 {
                     sketch.add(side, "general", place);
                 }
             }
         }
+        let terrains: Vec<_> =
+            sketch.rules.terrains.names().map(|name| sketch.rules.terrains.read(name).unwrap()).collect();
         for at in sketch.setup.grid.squares() {
-            let terrain = [Terrain::ALL[dice.below(Terrain::ALL.len() - 1)], Terrain::River][dice.below(5) / 4];
-            if dice.die() <= 2 && (terrain != Terrain::Impassable || free.contains(&at)) {
-                sketch.setup.ground.insert(at, Ground::of(&[terrain]));
+            let ground = [terrains[dice.below(terrains.len())], Terrain::River.into()][dice.below(5) / 4];
+            if dice.die() <= 2 && (!sketch.rules.going(ground).is(Lie::IMPASSABLE) || free.contains(&at)) {
+                sketch.setup.ground.insert(at, ground);
             }
         }
         sketch
+    }
+}
+
+/// Three troop types, four terrains and, if events are on, a table in which nearly every throw brings one.
+pub fn random_tables(dice: &mut SeededDice, rules: &mut Ruleset) {
+    let modifier = |dice: &mut SeededDice| [-2, -1, 0, 0, 1, 3][dice.below(6)];
+    let usual: Vec<TroopType> = rules.troops.iter().cloned().collect();
+    for name in ["guards", "levy", "rangers"] {
+        let mut kind = TroopType { name: name.to_owned(), ..usual[dice.below(usual.len())].clone() };
+        match rules.settings.combat {
+            Combat::Viktory => {
+                (kind.assault, kind.shooting, kind.save) = (modifier(dice), modifier(dice), modifier(dice));
+                kind.strength = Strength::points([1, 1, 2, 3][dice.below(4)]);
+            }
+            _ => kind.movement = dice.below(4) as u8,
+        }
+        rules.troops.put(kind);
+    }
+    let order = ["militia", "guards, guns", "cav, levy, inf, rangers"][dice.below(3)];
+    Setting::named("loss_order").unwrap().set(&mut rules.settings, order).unwrap();
+    for name in ["abbey", "dunes", "sunken road", "woods"] {
+        let counts_as = Some(Terrain::ALL[dice.below(Terrain::ALL.len())]).filter(|it| *it != Terrain::NoFord);
+        let [attack, fire, save] = [(); 3].map(|()| (dice.die() > 2).then(|| modifier(dice)));
+        let [pursuit, ends_move, blocks_sight, passable] = [(); 4].map(|()| (dice.die() > 4).then(|| dice.die() > 2));
+        let name = name.to_owned();
+        rules.terrains.put(TerrainType {
+            name,
+            counts_as,
+            attack,
+            fire,
+            save,
+            pursuit,
+            ends_move,
+            blocks_sight,
+            passable,
+        });
+    }
+    if rules.settings.events {
+        rules.settings.event_dice = dice.die().div_ceil(3);
+        let throws = [["1", "2, then 4+", "3", "4", "5-6"], ["2-4", "5, then 1-3", "7", "double 3-4", "9+"]];
+        let row = |throw: &str| {
+            let effect = Effect::ALL[dice.below(Effect::ALL.len())];
+            let amount = Some(modifier(dice)).filter(|it| *it != 0 && effect.amounts().0.contains(it));
+            RandomEvent {
+                trigger: Trigger::read(throw, rules.settings.event_dice).unwrap(),
+                name: format!("Event {throw}"),
+                effect,
+                amount: amount.or(effect.amounts().1).unwrap_or(1),
+                affects: Affects::ALL[dice.below(3)],
+                sentence: "So it went for {side}.".to_owned(),
+            }
+        };
+        rules.events = EventTable::new(throws[usize::from(rules.settings.event_dice) - 1].map(row).into());
     }
 }
 
@@ -183,8 +270,9 @@ fn random_settings(dice: &mut SeededDice, activation: Activation, combat: Combat
         activation,
         combat,
         stack_limit: if combat == Combat::Viktory { dice.die().into() } else { 1 },
-        events: settings.events && points,
-        morale: settings.morale && points,
+        events: settings.events || dice.die() <= 2,
+        wade_on: [0, 4][dice.below(2)],
+        secure_from: [0, 0, 3][dice.below(3)],
         commanders: settings.commanders && points,
         flank_bonus: dice.below(2) as i8,
         wing_move: 1 + dice.below(5) as u8 / 4,
@@ -210,7 +298,7 @@ impl Played {
     }
 }
 
-struct Given(VecDeque<u8>);
+pub struct Given(pub VecDeque<u8>);
 
 impl Dice for Given {
     type Stop = Roll;

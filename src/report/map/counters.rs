@@ -1,8 +1,8 @@
 //! Counters in the Francesia shapes, and the flags on objectives.
 
-use crate::engine::battle::{Arm, Edge, Posture};
+use crate::engine::battle::{Arm, Edge, Posture, Quality, Rgb};
 use crate::report::palette::Livery;
-use crate::report::picture::{Area, Canvas, INK, PAPER, Point, point};
+use crate::report::picture::{Anchor, Area, Canvas, Face, INK, PAPER, Pen, Point, point};
 
 /// The room that a counter of scale 1 needs.
 pub const SLOT: Point = point(46.0, 21.0);
@@ -12,6 +12,11 @@ pub struct Counter {
     pub arm: Arm,
     pub posture: Posture,
     pub livery: Livery,
+    /// The letter that tells its type from the usual one of its arm.
+    pub badge: Option<char>,
+    pub quality: Quality,
+    /// It has taken a hit, and has no gauge of its own to show that.
+    pub is_damaged: bool,
 }
 
 /// The SVG elements of a shape that faces up the page: its outline, and its hollow middle.
@@ -45,7 +50,7 @@ fn shape(arm: Arm, posture: Posture) -> (String, String) {
 
 impl Counter {
     pub fn plain(arm: Arm, livery: Livery) -> Self {
-        Self { arm, posture: Posture::Line, livery }
+        Self { arm, posture: Posture::Line, livery, badge: None, quality: Quality::Trained, is_damaged: false }
     }
 
     /// Half its width at scale 1.
@@ -70,6 +75,34 @@ impl Counter {
             facing(edge).right().degrees(),
             self.livery.colour
         ));
+        self.draw_marks(canvas, at, scale, edge);
+    }
+
+    /// They stay upright: the badge at one end, the quality at the other, and damage as a tear across the middle.
+    fn draw_marks(self, canvas: &mut Canvas, at: Point, scale: f32, edge: Edge) {
+        let ahead = facing(edge);
+        let end = point(ahead.y.abs(), ahead.x.abs()) * ((self.reach() - 5.0).max(8.0) * scale);
+        let mut mark = |at: Point, path: &str, fill: Rgb| {
+            canvas.draw(format!(
+                r#"<path transform="translate({at}) scale({scale:.2})" d="{path}" fill="{fill}" stroke="{INK}" stroke-width=".8"/>"#
+            ));
+        };
+        if self.is_damaged {
+            mark(at, "M1-10l-5 9 3 2-4 9h4l5-10-3-2 4-8z", PAPER);
+        }
+        match self.quality {
+            Quality::Elite => mark(
+                at + end,
+                "M0-7.5l2 5 5.3.2-4.1 3.4 1.4 5.2L0 3.4l-4.6 2.9 1.4-5.2-4.1-3.4 5.3-.2z",
+                Rgb([0xF4, 0xCE, 0x46]),
+            ),
+            Quality::Raw => mark(at + end, "M-5-4h10L0 5z", PAPER),
+            Quality::Trained => {}
+        }
+        if let Some(letter) = self.badge {
+            mark(at - end, "M-7 0a7 7 0 1 0 0-.01z", PAPER);
+            canvas.write(&letter.to_string(), at - end, Pen::new(Face::Label, 10.0 * scale).anchored(Anchor::Middle));
+        }
     }
 }
 

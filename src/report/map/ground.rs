@@ -32,6 +32,7 @@ pub fn draw(canvas: &mut Canvas, grid: Grid, ground: &BTreeMap<Square, Ground>, 
     for square in with(Terrain::Enclosure) {
         fields(canvas, square, cell);
     }
+    earthworks(canvas, &with(Terrain::Redoubt), cell);
     let rivers = Rivers::new(grid, ground, if matches!(edge, Edge::Top | Edge::Bottom) { (1, 0) } else { (0, 1) });
     rivers.draw(canvas);
     let towns = with(Terrain::Town);
@@ -65,6 +66,22 @@ fn hills(canvas: &mut Canvas, squares: &BTreeSet<Square>, cell: f32) {
     canvas.draw(format!(
         r##"<path d="{slope}" fill="none" stroke="#A07F48" stroke-width="8" stroke-dasharray="{dashes}" opacity=".75"/>"##
     ));
+}
+
+/// A bastioned rampart round each square, with its ditch.
+fn earthworks(canvas: &mut Canvas, squares: &BTreeSet<Square>, cell: f32) {
+    const QUARTER: [(f32, f32); 5] = [(-22.0, -36.0), (22.0, -36.0), (26.0, -43.0), (46.0, -46.0), (43.0, -26.0)];
+    for square in squares {
+        let turned = |turns| QUARTER.map(|corner| (0..turns).fold(corner, |(x, y), _| (-y, x)));
+        let corners = (0..4).flat_map(turned).map(|(x, y)| format!("{} ", centre(*square) + point(x, y)));
+        let path = format!("M{}z", corners.collect::<String>());
+        for (fill, colour, width) in [("#E3D3A8", "#6B5A40", 5.0), ("none", "#C2A670", 3.2)] {
+            canvas.draw(format!(
+                r#"<path d="{path}" fill="{fill}" stroke="{colour}" stroke-width="{:.1}" stroke-linejoin="round"/>"#,
+                width * weight(cell)
+            ));
+        }
+    }
 }
 
 /// Three ploughed fields with hedges round them.

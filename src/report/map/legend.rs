@@ -6,7 +6,7 @@ use super::arrows::{Action, Arrow};
 use super::counters::{Counter, flag};
 use super::losses::{Lost, Tally};
 use super::{MARGIN, Sheet, ground};
-use crate::engine::battle::{Arm, Edge, Fate, Grid, Ground, Place, Posture, Rgb, SideId, Square, Terrain};
+use crate::engine::battle::{Arm, Edge, Fate, Grid, Ground, Place, Posture, Quality, Rgb, SideId, Square, Terrain};
 use crate::engine::rules::{Combat, Loss};
 use crate::report::palette::Livery;
 use crate::report::picture::{Anchor, Area, Canvas, Face, INK, Pen, Point, SOFT_INK, WIDTH, point};
@@ -18,7 +18,7 @@ const PEN: Pen = Pen::new(Face::Plain, 11.5);
 
 enum Sign {
     Counter(Counter),
-    Terrain(Terrain),
+    Terrain(Ground),
     Action(Action),
     Loss(Tally),
     Figure(&'static str),
@@ -39,7 +39,7 @@ impl Sign {
         let half = point(self.width() / 2.0, 0.0);
         match self {
             Self::Counter(counter) => counter.draw(canvas, at, 0.65, Edge::Bottom),
-            Self::Terrain(Terrain::Objective) => flag(canvas, at, 0.85, None),
+            Self::Terrain(ground) if ground.has(Terrain::Objective) => flag(canvas, at, 0.85, None),
             Self::Terrain(terrain) => swatch(canvas, Area::around(at, point(22.0, 22.0)), *terrain),
             Self::Action(action) => action.draw(canvas, at - half, at + half, 0.62, NEUTRAL),
             Self::Loss(tally) => tally.draw(canvas, at, 14.0),
@@ -48,9 +48,9 @@ impl Sign {
     }
 }
 
-fn swatch(canvas: &mut Canvas, area: Area, terrain: Terrain) {
+fn swatch(canvas: &mut Canvas, area: Area, terrain: Ground) {
     let Some(grid) = Grid::new(1, 1) else { return };
-    let ground = BTreeMap::from([(Square::default(), Ground::of(&[terrain]))]);
+    let ground = BTreeMap::from([(Square::default(), terrain)]);
     super::within(canvas, area, grid, |canvas| ground::draw(canvas, grid, &ground, Edge::Top, area.size.x));
     canvas.draw(format!(r#"<rect {area} fill="none" stroke="{SOFT_INK}" stroke-width=".5"/>"#));
 }
@@ -67,11 +67,11 @@ pub struct Shown<'m> {
 pub fn draw(canvas: &mut Canvas, sheet: &Sheet, &Shown { arrows, losses, sums }: &Shown, top: f32) -> f32 {
     let y = flow(canvas, &nations(sheet), top, Pen { face: Face::Title, size: 12.0, ..PEN }) + 3.0;
     canvas.draw(format!(r#"<path d="M{MARGIN} {y:.1}H{}" stroke="{INK}" stroke-width=".4"/>"#, WIDTH - MARGIN));
-    let terrain = Terrain::ALL.iter().filter(|terrain| sheet.setup.ground.values().any(|it| it.has(**terrain)));
+    let terrain = sheet.rules.terrains.parts(sheet.setup.ground.values().copied().collect());
     let actions: BTreeSet<Action> = arrows.iter().map(|arrow| arrow.action).collect();
     let mut signs = troops(sheet);
     signs.extend(sums.then(|| (Sign::Figure("5"), "Units of all kinds".to_owned())));
-    signs.extend(terrain.map(|terrain| (Sign::Terrain(*terrain), capitalised(terrain.word()))));
+    signs.extend(terrain.map(|(terrain, name)| (Sign::Terrain(terrain), capitalised(name))));
     signs.extend(actions.into_iter().map(|action| (Sign::Action(action), capitalised(action.word()))));
     if losses.iter().any(|loss| loss.fate != Fate::Damaged) {
         let lost = Lost::Units(Counter::plain(Arm::Infantry, NEUTRAL), 1);
@@ -108,17 +108,23 @@ fn nations(sheet: &Sheet) -> Vec<(Sign, String)> {
 
 /// Each shape on the map, named for the types that it stands for.
 fn troops(sheet: &Sheet) -> Vec<(Sign, String)> {
-    let mut shapes = BTreeMap::<(Posture, Arm), BTreeSet<&str>>::new();
-    for unit in sheet.wings.values().flatten() {
-        match unit.condition.posture {
-            Posture::Line => shapes.entry((Posture::Line, sheet.arm(unit))).or_default().insert(&unit.kind),
-            Posture::Ring => shapes.entry((Posture::Ring, Arm::Infantry)).or_default().insert("in a ring"),
+    let mut shapes = BTreeMap::<(Posture, Arm, Option<char>), BTreeSet<&str>>::new();
+    let counters = || sheet.wings.values().flatten().map(|unit| (unit, sheet.counter(unit)));
+    for (unit, Counter { arm, posture, badge, .. }) in counters() {
+        match posture {
+            Posture::Line => shapes.entry((posture, arm, badge)).or_default().insert(&unit.kind),
+            Posture::Ring => shapes.entry((posture, Arm::Infantry, None)).or_default().insert("in a ring"),
         };
     }
-    let sign = |((posture, arm), kinds): (_, BTreeSet<&str>)| {
-        (Sign::Counter(Counter { arm, posture, livery: NEUTRAL }), capitalised(&Vec::from_iter(kinds).join(", ")))
+    let plain = Counter::plain(Arm::Infantry, NEUTRAL);
+    let sign = |((posture, arm, badge), kinds): (_, BTreeSet<&str>)| {
+        (Sign::Counter(Counter { arm, posture, badge, ..plain }), capitalised(&Vec::from_iter(kinds).join(", ")))
     };
     let mut signs: Vec<_> = shapes.into_iter().map(sign).collect();
+    let qualities = [Quality::Elite, Quality::Raw].into_iter().filter(|it| counters().any(|(_, on)| on.quality == *it));
+    signs.extend(qualities.map(|quality| (Sign::Counter(Counter { quality, ..plain }), capitalised(quality.word()))));
+    let damaged = counters().find(|(_, counter)| counter.is_damaged);
+    signs.extend(damaged.map(|_| (Sign::Counter(Counter { is_damaged: true, ..plain }), "Damaged".to_owned())));
     match sheet.rules.settings.combat {
         Combat::Viktory => {}
         Combat::StrengthPoints => signs.push((Sign::Figure("●●○"), "Strength left".to_owned())),

@@ -60,7 +60,7 @@ fn tallies(sheet: &Sheet, side: SideId, losses: &[Loss], by_kind: bool) -> Vec<T
     };
     let gone = own().filter(|(loss, _)| loss.fate != Fate::Damaged);
     let mut gone: Vec<Counter> = gone.map(|(_, unit)| sheet.counter(unit)).collect();
-    gone.sort_by_key(|counter| (counter.arm, counter.livery.colour));
+    gone.sort_by_key(|counter| (counter.arm, counter.livery.colour, counter.badge, counter.quality));
     let troops = gone.iter().filter(|counter| counter.arm != Arm::General).count();
     let mut lost: Vec<Lost> = gone.chunk_by(|a, b| a == b).map(|same| Lost::Units(same[0], same.len())).collect();
     if !by_kind && troops > 0 && lost.len() > 1 {

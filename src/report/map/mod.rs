@@ -15,8 +15,9 @@ use std::collections::BTreeMap;
 
 use super::palette::Palette;
 use super::picture::{Anchor, Area, Canvas, Face, INK, Pen, Picture, SOFT_INK, WIDTH, point};
-use crate::engine::battle::{Arm, Edge, Grid, Health, Setup, SideId, Square, Terrain, UnitSetup};
-use crate::engine::rules::{Event, Loss, Ruleset};
+use crate::engine::battle::{Arm, Edge, Grid, Health, Setup, SideId, Square, Terrain, Troops, UnitSetup};
+use crate::engine::rules::{Combat, Event, Loss, Ruleset};
+use crate::words::capitalised;
 use counters::Counter;
 use wings::Wing;
 
@@ -49,6 +50,7 @@ struct Sheet<'m> {
     setup: &'m Setup,
     rules: &'m Ruleset,
     palette: Palette<'m>,
+    badges: BTreeMap<&'m str, char>,
     /// The units in each square, front rank first.
     wings: BTreeMap<Square, Vec<&'m UnitSetup>>,
     field: Area,
@@ -61,10 +63,21 @@ impl<'m> Sheet<'m> {
         let squares = point(setup.grid.columns().into(), setup.grid.rows().into());
         let cell = ((WIDTH - 2.0 * (MARGIN + BORDER)) / squares.x).min(760.0 / squares.y).min(150.0);
         let field = Area { corner: point((WIDTH - squares.x * cell) / 2.0, top + BORDER), size: squares * cell };
-        let mut sheet = Self { setup, rules, palette: Palette::of(setup), wings: BTreeMap::new(), field, cell };
+        let mut sheet = Self {
+            setup,
+            rules,
+            palette: Palette::of(setup),
+            badges: badges(setup, &rules.troops),
+            wings: BTreeMap::new(),
+            field,
+            cell,
+        };
         let ranks = [Arm::LightInfantry, Arm::Infantry, Arm::Militia, Arm::Cavalry, Arm::Artillery, Arm::General];
         let mut units: Vec<&UnitSetup> = setup.units.iter().collect();
-        units.sort_by_key(|unit| (ranks.iter().position(|arm| *arm == sheet.arm(unit)), &unit.nation, &unit.name));
+        units.sort_by_key(|unit| {
+            let Counter { arm, badge, quality, is_damaged, .. } = sheet.counter(unit);
+            (ranks.iter().position(|rank| *rank == arm), &unit.nation, badge, quality, is_damaged, &unit.name)
+        });
         for unit in units {
             if let Some(square) = unit.place.square() {
                 sheet.wings.entry(square).or_default().push(unit);
@@ -89,7 +102,30 @@ impl<'m> Sheet<'m> {
 
     fn counter(&self, unit: &UnitSetup) -> Counter {
         let livery = self.palette.nation(unit.side, &unit.nation);
-        Counter { arm: self.arm(unit), posture: unit.condition.posture, livery }
+        let takes_hits = self.rules.troops.find(&unit.kind).is_some_and(|kind| self.rules.takes_damage(kind));
+        Counter {
+            posture: unit.condition.posture,
+            badge: self.badges.get(unit.kind.as_str()).copied(),
+            quality: unit.condition.quality,
+            is_damaged: self.rules.settings.combat == Combat::Viktory
+                && takes_hits
+                && !unit.place.is_lost()
+                && self.health(unit).damage() > 0,
+            ..Counter::plain(self.arm(unit), livery)
+        }
+    }
+
+    /// A terrain of the player's looks like what it counts as, so its name goes along the foot of the square.
+    fn name_own_terrain(&self, canvas: &mut Canvas) {
+        let pen = Pen::new(Face::Italic, (self.cell * 0.1).clamp(7.5, 9.5)).anchored(Anchor::Middle).haloed();
+        for (square, ground) in &self.setup.ground {
+            let own = self.rules.terrains.own_rows().filter(|(part, _)| ground.includes(*part));
+            let names = capitalised(&Vec::from_iter(own.map(|(_, row)| row.name.as_str())).join(", "));
+            if !names.is_empty() {
+                let names = canvas.shorten(&names, pen, self.cell - 4.0);
+                canvas.write(&names, self.area(*square).at(0.5, 1.0) - point(0.0, pen.size * 0.8), pen);
+            }
+        }
     }
 
     /// The grid, the frame with its letters and numbers, and a stripe of each side's colour along its own edge.
@@ -153,6 +189,20 @@ impl<'m> Sheet<'m> {
     }
 }
 
+/// A letter for each type in the battle that a bare counter would not stand for: the first of its name that is free.
+fn badges<'m>(setup: &Setup, troops: &'m Troops) -> BTreeMap<&'m str, char> {
+    let mut badges = BTreeMap::new();
+    let unusual =
+        troops.iter().filter(|kind| troops.of_arm(kind.arm).is_some_and(|usual| troops[usual].name != kind.name));
+    for kind in unusual.filter(|kind| setup.units.iter().any(|unit| unit.kind == kind.name)) {
+        let initials = kind.name.split(' ').filter_map(|word| word.chars().next());
+        let letters = initials.chain(kind.name.chars()).filter(|it| it.is_alphanumeric()).flat_map(char::to_uppercase);
+        let letter = letters.chain('A'..='Z').find(|letter| badges.values().all(|taken| taken != letter));
+        badges.extend(letter.map(|letter| (kind.name.as_str(), letter)));
+    }
+    badges
+}
+
 /// Fills an area with open ground, and draws terrain on it in the units of [`regions::SIDE`].
 fn within(canvas: &mut Canvas, area: Area, grid: Grid, draw: impl FnOnce(&mut Canvas)) {
     let [width, height] = [grid.columns(), grid.rows()].map(|squares| f32::from(squares) * regions::SIDE);
@@ -191,6 +241,7 @@ impl Map<'_> {
             wing.clear_ground(&mut canvas);
         }
         sheet.draw_frame(&mut canvas);
+        sheet.name_own_terrain(&mut canvas);
         let arrows = arrows::of(self.events);
         arrows::draw(&mut canvas, &sheet, &arrows, &wings);
         sheet.draw_flags(&mut canvas);

@@ -124,6 +124,9 @@ impl<'c> Cast<'c> {
         own().next().map(|_| match gone.is_empty() {
             true => format!("{points} of strength"),
             false if in_points => format!("{points} of strength, and with {them} {}", self.roll_call(&gone)),
+            false if total > gone.len() => {
+                format!("{}, with {} besides", self.roll_call(&gone), several(total - gone.len(), "point"))
+            }
             false => self.roll_call(&gone),
         })
     }

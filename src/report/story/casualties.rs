@@ -63,7 +63,8 @@ impl Teller<'_> {
     /// `Royal Guard (Bluderia, infantry): lost in the woods at b1 on turn 4`.
     fn epitaph(&self, row: &CasualtyRow) -> Option<String> {
         let (unit, turn) = (self.cast.unit(row.id), row.turn);
-        let place = Spot::new(self.subject.chronicle.latest.position(), row.square).within();
+        let latest = &self.subject.chronicle.latest;
+        let place = Spot::new(latest.position(), &latest.scenario.rules.terrains, row.square).within();
         let fate = match row.fate {
             _ if row.phase == LossPhase::Edit => format!("taken off by hand after turn {turn}"),
             Fate::Captured | Fate::Routed => format!("{} {place} on turn {turn}", row.fate),

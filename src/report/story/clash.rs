@@ -112,12 +112,7 @@ impl Scene<'_> {
     }
 
     fn reserves(&self, clash: &Clash) -> Option<String> {
-        let spent = |by: SideId| {
-            clash
-                .events()
-                .filter(|event| matches!(event, Event::Volley { side, reroll: true, .. } if *side == by))
-                .count()
-        };
+        let spent = |by: SideId| clash.events().filter(|event| event.spender() == Some(by)).count();
         let (side, count) = match SideId::BOTH.map(spent) {
             [0, 0] => return None,
             [count, 0] => (SideId::First, count),

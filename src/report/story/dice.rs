@@ -1,5 +1,7 @@
 //! The dice notes, which go in brackets after what they explain.
 
+use std::collections::HashMap;
+
 use super::actions::Clash;
 use super::scene::Scene;
 use crate::engine::battle::{PerSide, SideId};
@@ -25,13 +27,20 @@ impl Scene<'_> {
     pub fn dice_of(&self, clash: &Clash) -> String {
         let side_of = |unit| self.teller.cast.unit(unit).side;
         let mut rolls = PerSide::<Vec<(String, Option<u16>)>>::default();
+        // Where each handful is among its side's rolls, for a re-roll to replace it.
+        let mut places = HashMap::new();
         for RolledEvent { event, dice } in &clash.entries {
             let (side, roll, hits) = match *event {
                 Event::Volley { side, volley, throw, hits, reroll, .. } => {
                     let modifier =
                         if throw.modifier == 0 { String::new() } else { format!(" at {:+}", throw.modifier) };
-                    let again = if reroll && rolls[side].pop().is_some() { " re-rolled as" } else { "" };
-                    (side, format!("{volley}{again} {}{modifier}", faces(dice)), Some(hits))
+                    let again = if reroll { " re-rolled as" } else { "" };
+                    let roll = (format!("{volley}{again} {}{modifier}", faces(dice)), Some(hits));
+                    match *places.entry((side, volley, throw.modifier)).or_insert(rolls[side].len()) {
+                        place if place < rolls[side].len() => rolls[side][place] = roll,
+                        _ => rolls[side].push(roll),
+                    }
+                    continue;
                 }
                 Event::Blow { unit, throw, .. } => (side_of(unit), needing(dice, throw), None),
                 Event::Nerve { unit, .. } => (side_of(unit), format!("nerve {}", faces(dice)), None),

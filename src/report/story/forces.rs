@@ -3,7 +3,7 @@
 use super::places::{Spot, flank, on_flank};
 use super::wording::{self, number, several};
 use super::{Story, Teller};
-use crate::engine::battle::{Edge, Place, Position, Quality, SideId, Square, Terrain, UnitId};
+use crate::engine::battle::{Edge, Ground, Place, Position, Quality, SideId, Square, Terrain, UnitId};
 use crate::engine::rules::{Activation, Combat};
 use crate::report::course::first_stage;
 use crate::words::listed;
@@ -55,23 +55,30 @@ impl Teller<'_> {
 
     fn ground(&self) -> Vec<String> {
         let (field, grid) = (self.opening(), self.opening().grid());
+        let terrains = &first_stage(self.subject.chronicle).scenario.rules.terrains;
         let squares = |terrain| grid.squares().filter(|square| field.ground(*square).has(terrain)).collect::<Vec<_>>();
-        let feature = |&(terrain, one, many): &(Terrain, &str, &str)| match &squares(terrain)[..] {
+        let told = |part: Ground, one: &str, many: &str| match &Vec::from_iter(
+            grid.squares().filter(|square| field.ground(*square).includes(part)),
+        )[..]
+        {
             [] => None,
             [only] => Some(format!("{one} at {only}")),
             few @ [_, _] => Some(format!("{many} at {}", listed(few.iter().map(Square::to_string), "and"))),
             all => Some(format!("{} of {many}", several(all.len(), "square"))),
         };
+        let feature = |&(terrain, one, many): &(Terrain, &str, &str)| told(terrain.into(), one, many);
+        let own = terrains.own_rows().filter_map(|(part, row)| told(part, &format!("the {}", row.name), &row.name));
         let cover = [
             (Terrain::Woods, "woods", "woods"),
             (Terrain::Hill, "a hill", "high ground"),
             (Terrain::Town, "a village", "houses"),
             (Terrain::Camp, "a camp", "tents"),
+            (Terrain::Redoubt, "a redoubt", "earthworks"),
             (Terrain::Enclosure, "enclosed fields", "enclosed fields"),
             (Terrain::Rough, "rough ground", "rough ground"),
             (Terrain::Impassable, "impassable ground", "impassable ground"),
         ];
-        let cover: Vec<String> = cover.iter().filter_map(feature).collect();
+        let cover: Vec<String> = cover.iter().filter_map(feature).chain(own).collect();
         let crossings = [(Terrain::Bridge, "a bridge", "bridges"), (Terrain::Ford, "a ford", "fords")];
         let crossings: Vec<String> = crossings.iter().filter_map(feature).collect();
         let size = format!("the field was {} by {}", several(grid.columns(), "square"), number(grid.rows()));
@@ -82,10 +89,13 @@ impl Teller<'_> {
         }];
         match crossings.is_empty() {
             true if squares(Terrain::River).is_empty() => {}
+            true if !squares(Terrain::River).iter().all(|it| field.ground(*it).is_deep_water()) => {
+                clauses.push("there was a river".to_owned())
+            }
             true => clauses.push("there was a river, with no bridge and no known ford".to_owned()),
             false => clauses.push(format!("there was a river, with {}", listed(crossings, "and"))),
         }
-        let prize = |square: &Square| Spot::new(field, *square).name().replace("the objective", "the ground");
+        let prize = |square: &Square| Spot::new(field, terrains, *square).name().replace("the objective", "the ground");
         match &squares(Terrain::Objective)[..] {
             _ if !first_stage(self.subject.chronicle).scenario.rules.settings.objectives => {}
             [] => {}
@@ -125,7 +135,10 @@ impl Teller<'_> {
         });
         if by_wing {
             for square in wings {
-                let (there, spot) = (cast.troops(&field.members(square).collect::<Vec<_>>()), Spot::new(field, square));
+                let (there, spot) = (
+                    cast.troops(&field.members(square).collect::<Vec<_>>()),
+                    Spot::new(field, &scenario.rules.terrains, square),
+                );
                 let (hand, who) = (on_flank(flank(field.grid(), square, edge)), cast.roll_call(&there));
                 let place = if spot.feature().is_some() {
                     format!("{hand}, {},", spot.within())

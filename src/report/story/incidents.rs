@@ -4,40 +4,58 @@ use super::dice::{faces, needing};
 use super::scene::Scene;
 use crate::engine::battle::{Posture, SideId, UnitId};
 use crate::engine::history::RolledEvent;
-use crate::engine::rules::{Event, RandomEvent};
+use crate::engine::rules::{Combat, Effect, Event, EventTable, RandomEvent};
 use crate::words::listed;
 
 use super::wording::several;
 
 impl Scene<'_> {
     pub fn tell_incident(&self, RolledEvent { event, dice }: &RolledEvent) -> Vec<String> {
-        let cast = &self.teller.cast;
+        let (cast, events) = (&self.teller.cast, &self.step.stage.scenario.rules.events);
         let at = |unit, square| format!("{} {}", cast.title(unit), self.spot(square).within());
         let (clause, note) = match *event {
             Event::Fortune { side, event: Some(event) } => {
-                return self
-                    .mood(side, event)
-                    .into_iter()
-                    .flat_map(|clause| {
-                        [clause].into_iter().chain(self.teller.noted(|| format!("{event}, on {}", faces(dice))))
-                    })
-                    .collect();
+                let event = &events[event];
+                let Some(clause) = self.fortune(side, event) else { return Vec::new() };
+                (clause, Some(format!("{}, on {}", event.name, faces(dice))))
             }
-            Event::Picked { event, unit, square } => match event {
-                RandomEvent::Confusion => {
+            Event::Picked { event, unit, square } => match events[event].effect {
+                Effect::Confusion => {
                     (format!("confusion overtook {}, leaving the next move to the enemy", at(unit, square)), None)
                 }
-                RandomEvent::BrilliantColonel => {
+                Effect::FreeActivation if is_the_sources(&events[event]) => {
                     (format!("a brilliant colonel won a free action for {}", at(unit, square)), None)
                 }
-                RandomEvent::InspiringSpeech => (format!("a rousing speech put heart into {}", at(unit, square)), None),
+                Effect::FreeActivation => (format!("that won a free action for {}", at(unit, square)), None),
+                Effect::Speech if is_the_sources(&events[event]) => {
+                    (format!("a rousing speech put heart into {}", at(unit, square)), None)
+                }
+                Effect::Speech => (format!("that put heart into {}", at(unit, square)), None),
                 // Panic and Rally are told with their results.
                 _ => return Vec::new(),
             },
             Event::Loss(loss) if cast.is_general(loss.unit) => {
                 (format!("{} {}", cast.fates_of_generals(&[loss]).concat(), self.spot(loss.square).within()), None)
             }
-            Event::Loss(loss) => (format!("panic ran through {}, who lost a point", at(loss.unit, loss.square)), None),
+            Event::Loss(loss) if self.combat() == Combat::Viktory => {
+                let (side, place) = (cast.unit(loss.unit).side, self.spot(loss.square).within());
+                (
+                    format!(
+                        "panic spread {place}, and {} lost {}",
+                        cast.side(side),
+                        cast.bill(side, &[loss], false).unwrap_or_default()
+                    ),
+                    None,
+                )
+            }
+            Event::Loss(loss) => {
+                let points = if loss.points == 1 { "a point".to_owned() } else { several(loss.points, "point") };
+                (format!("panic ran through {}, who lost {points}", at(loss.unit, loss.square)), None)
+            }
+            Event::Wade { side, from, throw, across: false, .. } => (
+                format!("{} men floundered in the river at {from}", cast.owning(side)),
+                Some(format!("Rolled {}", needing(dice, throw))),
+            ),
             Event::Rally { unit, square, restored: 0 } => {
                 (format!("{} tried in vain to rally", at(unit, square)), Some(format!("Rolled {}", faces(dice))))
             }
@@ -73,13 +91,22 @@ impl Scene<'_> {
         [clause].into_iter().chain(note.and_then(|note| self.teller.noted(|| note))).collect()
     }
 
-    /// The random events that befall a whole army.
-    fn mood(&self, side: SideId, event: RandomEvent) -> Option<String> {
-        let owner = self.teller.cast.owning(side);
-        match event {
-            RandomEvent::InspiredCommand => Some(format!("{owner} command was inspired")),
-            RandomEvent::PoorCommand => Some(format!("{owner} command faltered")),
-            RandomEvent::CommanderIndisposed => {
+    /// An event in the player's words, or else by its name. Those of the source that befall one unit are told with it.
+    fn fortune(&self, side: SideId, event: &RandomEvent) -> Option<String> {
+        let cast = &self.teller.cast;
+        let (owner, [own, enemy]) = (cast.owning(side), [side, side.enemy()].map(|it| cast.side(it)));
+        let names = [own.as_str(), enemy.as_str()];
+        if let Some(sentence) = event.told(names) {
+            return Some(sentence.trim_end_matches('.').to_owned());
+        }
+        match event.effect {
+            _ if !is_the_sources(event) => {
+                let consequence = event.consequence(names).map(|it| format!(", which meant {it}")).unwrap_or_default();
+                Some(format!("chance brought {} {}{consequence}", cast.side(side), event.name))
+            }
+            Effect::Command if event.amount > 0 => Some(format!("{owner} command was inspired")),
+            Effect::Command => Some(format!("{owner} command faltered")),
+            Effect::Indisposed => {
                 let has_one = self
                     .step
                     .before
@@ -90,6 +117,11 @@ impl Scene<'_> {
             _ => None,
         }
     }
+}
+
+fn is_the_sources(event: &RandomEvent) -> bool {
+    let is_it = |it: &RandomEvent| (&it.name, it.effect, it.affects) == (&event.name, event.effect, event.affects);
+    EventTable::default().rows().iter().any(is_it)
 }
 
 impl super::Teller<'_> {

@@ -32,7 +32,10 @@ impl Teller<'_> {
         }
         let fights: usize = fought_over.values().sum();
         let hottest = fought_over.iter().find(|(_, count)| **count * 2 > fights).map(|(square, _)| *square);
-        let lead = match (fights, hottest.map(|square| Spot::new(&last.turn.end, square).name())) {
+        let lead = match (
+            fights,
+            hottest.map(|square| Spot::new(&last.turn.end, &last.stage.scenario.rules.terrains, square).name()),
+        ) {
             (0, _) if events().any(|event| matches!(event, Event::Move { .. })) => {
                 format!("{turns} {}", self.voice.pick(["went in manoeuvre", "saw marching but no fighting"]))
             }
@@ -68,7 +71,10 @@ impl Teller<'_> {
         // A hand edit that leaves no trace in the story may still lie between the two.
         let counts = last.stage.scenario.rules.settings.objectives && before.grid() == after.grid();
         let taken = after.grid().squares().filter(|square| counts && is_taken(square));
-        let places = match &taken.map(|square| Spot::new(after, square).name()).collect::<Vec<_>>()[..] {
+        let places = match &taken
+            .map(|square| Spot::new(after, &last.stage.scenario.rules.terrains, square).name())
+            .collect::<Vec<_>>()[..]
+        {
             [] => return None,
             few if few.len() <= 3 => listed(few, "and"),
             _ => "several objectives".to_owned(),
@@ -118,7 +124,7 @@ impl Teller<'_> {
                 clauses.push(format!(
                     "{} went from {from} {}",
                     cast.wing(&units, "troops"),
-                    Spot::new(&stage.opening, to).entered()
+                    Spot::new(&stage.opening, &stage.scenario.rules.terrains, to).entered()
                 ));
             }
         }

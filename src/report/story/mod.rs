@@ -161,7 +161,7 @@ impl<'t> Teller<'t> {
 
     fn credit(&self) -> String {
         let (preset, played) = (self.subject.preset, &self.subject.chronicle.latest.scenario.rules.settings);
-        let changed = if *played == preset.settings() { "" } else { ", with some settings changed" };
+        let changed = if preset.is_unchanged_in(played) { "" } else { ", with some settings changed" };
         format!(
             "Rules: {}{changed}. Fought and written up with boardless, whose own rulings fill the gaps in those rules.",
             preset.credit()

@@ -100,7 +100,7 @@ impl Teller<'_> {
                 Ending::Broken => {
                     vec!["both armies broke together, and the battle was a draw".to_owned(), self.tally(SideId::First)]
                 }
-                Ending::TurnLimit | Ending::Lull => {
+                Ending::TurnLimit | Ending::Lull | Ending::Secured => {
                     vec![stopped, "it was a draw".to_owned(), self.tally(SideId::First)]
                 }
             };
@@ -114,6 +114,7 @@ impl Teller<'_> {
         );
         let end = match ending {
             Ending::Destroyed => format!("{loser} had no troops left, and {won}"),
+            Ending::Secured => format!("the ground was secure, with no enemy near enough to dispute it, and {won}"),
             Ending::Broken if withdrew => format!("{loser} withdrew, and {won}"),
             Ending::Broken if both_broke => {
                 format!("both armies broke, but victory went to {victor} for losing the smaller share")
@@ -161,7 +162,10 @@ impl Teller<'_> {
             let squares: Vec<_> = field.grid().squares().filter(|square| field.holder(*square) == Some(side)).collect();
             let places = match squares.len() {
                 0 => return None,
-                1..=3 => listed(squares.iter().map(|square| Spot::new(field, *square).name()), "and"),
+                1..=3 => listed(
+                    squares.iter().map(|square| Spot::new(field, &stage.scenario.rules.terrains, *square).name()),
+                    "and",
+                ),
                 many => several(many, "objective"),
             };
             Some(format!("{} held {places}", self.cast.side(side)))

@@ -1,11 +1,12 @@
 //! Squares, called by what is in them.
 
-use crate::engine::battle::{Edge, Grid, Ground, Position, Square, Terrain};
+use crate::engine::battle::{Edge, Grid, Ground, Position, Square, Terrain, Terrains};
 
 /// What each terrain is called and whether troops are in it or on it, the most telling first.
-const FEATURES: [(Terrain, &str, &str); 10] = [
+const FEATURES: [(Terrain, &str, &str); 11] = [
     (Terrain::Bridge, "bridge", "on"),
     (Terrain::Ford, "ford", "in"),
+    (Terrain::Redoubt, "redoubt", "in"),
     (Terrain::Town, "village", "in"),
     (Terrain::Camp, "camp", "in"),
     (Terrain::Hill, "hill", "on"),
@@ -18,25 +19,31 @@ const FEATURES: [(Terrain, &str, &str); 10] = [
 
 /// A square as a place.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct Spot<'t> {
     square: Square,
     ground: Ground,
+    /// The name of a terrain of the player's that is there, which is the most telling of all.
+    own: Option<&'t str>,
 }
 
-impl Spot {
-    pub fn new(position: &Position, square: Square) -> Self {
-        Self { square, ground: if position.grid().contains(square) { position.ground(square) } else { Ground::OPEN } }
+impl<'t> Spot<'t> {
+    pub fn new(position: &Position, terrains: &'t Terrains, square: Square) -> Self {
+        let ground = if position.grid().contains(square) { position.ground(square) } else { Ground::OPEN };
+        let own = terrains.own_rows().find(|(part, _)| ground.includes(*part));
+        Self { square, ground: own.map_or(ground, |(part, _)| part), own: own.map(|(_, row)| row.name.as_str()) }
     }
 
     pub fn bare(square: Square) -> Self {
-        Self { square, ground: Ground::OPEN }
+        Self { square, ground: Ground::OPEN, own: None }
     }
 
-    fn described(self) -> Option<(&'static str, &'static str)> {
+    fn described(self) -> Option<(&'t str, &'static str)> {
         if self.ground.has(Terrain::Hill) && self.ground.has(Terrain::Woods) {
             return Some(("wooded hill", "on"));
         }
-        FEATURES.iter().find(|(terrain, ..)| self.ground.has(*terrain)).map(|(_, noun, within)| (*noun, *within))
+        let usual =
+            FEATURES.iter().find(|(terrain, ..)| self.ground.has(*terrain)).map(|(_, noun, within)| (*noun, *within));
+        self.own.map(|noun| (noun, usual.map_or("in", |(_, within)| within))).or(usual)
     }
 
     /// `the woods`, or `None` in the open.

@@ -31,12 +31,12 @@ impl<'s> Scene<'s> {
         self.teller.voice.pick(ways)
     }
 
-    pub fn spot(&self, square: Square) -> Spot {
-        Spot::new(&self.step.turn.end, square)
+    pub fn spot(&self, square: Square) -> Spot<'s> {
+        Spot::new(&self.step.turn.end, &self.step.stage.scenario.rules.terrains, square)
     }
 
     /// [`Self::spot`] the first time, and after that only the square.
-    pub fn mention(&self, square: Square) -> Spot {
+    pub fn mention(&self, square: Square) -> Spot<'s> {
         if self.described.borrow_mut().insert(square) { self.spot(square) } else { Spot::bare(square) }
     }
 

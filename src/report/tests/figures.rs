@@ -167,8 +167,13 @@ fn check_story(document: &Document, chronicle: &Chronicle) {
         let (generals, troops): (Vec<_>, Vec<_>) =
             log.iter().filter(|row| when.covers(row)).partition(|row| row.kind == "general");
         let gone = |side| troops.iter().filter(move |row| row.side == side && row.fate != Fate::Damaged);
-        let points =
-            |side| troops.iter().filter(|row| in_points && row.side == side).map(|row| usize::from(row.loss)).sum();
+        let points = |side| {
+            troops
+                .iter()
+                .filter(|row| (in_points || row.fate == Fate::Damaged) && row.side == side)
+                .map(|row| usize::from(row.loss))
+                .sum()
+        };
         let logged = (PerSide::from_fn(|side| gone(side).count()), PerSide::from_fn(points), generals.len());
         assert_eq!((said.units, said.points, said.generals), logged, "{when:?} in\n{text}");
         for (side, kind, _) in &said.kinds {

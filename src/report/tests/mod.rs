@@ -23,7 +23,7 @@ fn sketch(preset: Preset) -> Sketch {
     };
     if preset == Preset::PortableEcw {
         sketch = sketch.ground("a4 river; b4 river; c4 river, bridge; d4 river; e4 river; f4 river");
-        sketch.add(BLUE, "foot", Place::Coming(Arrival::Roll(5), Entry::Random));
+        sketch.add(BLUE, "foot", Place::Coming(Arrival::Roll { score: 5, from: 1 }, Entry::Random));
     }
     renamed(sketch, ["Royalists", "Bluderia"])
 }

@@ -2,7 +2,7 @@
 
 use super::memory::Edition;
 use super::{Colour, KeyRow, Memory};
-use crate::engine::battle::{Condition, Edge, Grid, Troops, TypeId};
+use crate::engine::battle::{Condition, Edge, Grid, Terrains, Troops, TypeId};
 use crate::words::{fold, same_folded};
 
 #[derive(Clone, Debug)]
@@ -21,6 +21,7 @@ pub struct Hints {
     pub units: Vec<ListedUnit>,
     pub key: Vec<KeyRow>,
     pub troops: Troops,
+    pub terrains: Terrains,
     /// What the last run stored.
     pub memory: Option<Memory>,
     /// A new battle begins, so the memory holds only if the field and the nations are still those that it knew.
@@ -30,8 +31,20 @@ pub struct Hints {
 impl Hints {
     /// For a workbook that has nothing but a board.
     pub fn new(troops: Troops) -> Self {
-        let (skip, nations, units, key) = Default::default();
-        Self { sheet: None, range: None, grid: None, skip, nations, units, key, troops, memory: None, restart: false }
+        let (skip, nations, units, key, terrains) = Default::default();
+        Self {
+            sheet: None,
+            range: None,
+            grid: None,
+            skip,
+            nations,
+            units,
+            key,
+            troops,
+            terrains,
+            memory: None,
+            restart: false,
+        }
     }
 
     pub(super) fn edition(&self) -> Edition {

@@ -6,7 +6,7 @@ use std::fmt;
 use super::Colour;
 use super::outline::Outline;
 use super::typed::read_terrain;
-use crate::engine::battle::{Ground, Rgb, Terrain, Troops, TypeId};
+use crate::engine::battle::{Ground, Rgb, Terrains, Troops, TypeId};
 use crate::words::{Worded, fold, suggestion, worded};
 
 worded! {
@@ -45,18 +45,17 @@ pub enum Meaning {
 }
 
 impl Meaning {
-    pub(super) fn from_word(text: &str, troops: &Troops) -> Option<Self> {
+    pub(super) fn from_word(text: &str, troops: &Troops, terrains: &Terrains) -> Option<Self> {
         match Other::from_word(text) {
             Some(Other::Reserve) => Some(Self::Reserve),
             Some(Other::Ignore) => Some(Self::Ignore),
-            None => troops.find(text).map(Self::Unit).or_else(|| read_terrain(text).map(Self::Ground)),
+            None => troops.find(text).map(Self::Unit).or_else(|| read_terrain(text, terrains).map(Self::Ground)),
         }
     }
 
     /// Everything that the Means column takes.
-    pub fn words(troops: &Troops) -> impl Iterator<Item = &str> {
-        let fixed = Terrain::words().filter(|word| *word != Terrain::NoFord.word()).chain(Other::words());
-        troops.names().chain(fixed.map(|word| -> &str { word }))
+    pub fn words<'w>(troops: &'w Troops, terrains: &'w Terrains) -> impl Iterator<Item = &'w str> {
+        troops.names().chain(terrains.names()).chain(Other::words().map(|word| -> &str { word }))
     }
 }
 
@@ -86,7 +85,12 @@ pub struct KeyRow {
 impl KeyRow {
     /// Reads the cells Shape, Colour, Size and Means, any of which may be empty. `place` names the row in later
     /// messages (`Key!A5`). A row whose Means is still to be filled in gives `Ok(None)`.
-    pub fn read(place: Location, cells: [&str; 4], troops: &Troops) -> Result<Option<Self>, Vec<(KeyColumn, String)>> {
+    pub fn read(
+        place: Location,
+        cells: [&str; 4],
+        troops: &Troops,
+        terrains: &Terrains,
+    ) -> Result<Option<Self>, Vec<(KeyColumn, String)>> {
         let [shape, colour, size, means] =
             cells.map(|cell| Some(cell.trim()).filter(|cell| !matches!(fold(cell).as_str(), "" | "any")));
         let Some(means) = means else { return Ok(None) };
@@ -104,7 +108,7 @@ impl KeyRow {
         let form = shape.and_then(Form::from_word);
         let outline = shape.filter(|_| form.is_none()).map(Outline::read);
         let (is_cell, is_guess) = (outline.as_ref().is_some_and(|outline| outline.is("cell")), means.ends_with('?'));
-        match Meaning::from_word(means, troops) {
+        match Meaning::from_word(means, troops, terrains) {
             Some(Meaning::Unit(_) | Meaning::Reserve) if is_cell => {
                 faults.push((
                     KeyColumn::Means,
@@ -116,7 +120,7 @@ impl KeyRow {
             }
             Some(_) => {}
             None => {
-                let near = suggestion(means, Meaning::words(troops));
+                let near = suggestion(means, Meaning::words(troops, terrains));
                 let all = "a troop type, a terrain, general, reserve, objective or ignore";
                 faults.push((KeyColumn::Means, format!("\"{means}\" is not {all}.{near}")));
             }

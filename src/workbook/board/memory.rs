@@ -1,7 +1,7 @@
 //! What one run inferred about the board, kept so that the next does not infer it differently.
 
 use super::{Medium, Nation};
-use crate::engine::battle::{Edge, Ground, Rgb, Square};
+use crate::engine::battle::{Edge, Rgb, Square};
 use crate::words::{Worded, worded};
 
 worded! {
@@ -31,8 +31,8 @@ pub struct Memory {
     pub(super) medium: Option<Medium>,
     pub(super) nations: Vec<Remembered>,
     pub(super) owners: Vec<Owner>,
-    /// The terrain that pictures in cells stood for. LibreOffice loses them.
-    pub(super) pictured: Vec<(Square, Ground)>,
+    /// The terrain that pictures in cells stood for, in words. LibreOffice loses them.
+    pub(super) pictured: Vec<(Square, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -118,7 +118,7 @@ impl Memory {
             }
             "board picture" => {
                 let (square, ground) = value.split_once(' ')?;
-                self.pictured.push((Square::parse(square)?, Ground::read(ground).ok()?));
+                self.pictured.push((Square::parse(square)?, ground.to_owned()));
             }
             "board owner" | "board scenery" => {
                 let mut words = value.splitn(3, ' ');

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::engine::battle::Rgb;
+use crate::engine::battle::{Rgb, Terrains};
 use crate::problem::Location;
 use crate::xlsx::{self, Book, Cell, CellRange, CellRef, Inks, Look, Shape, SheetId, Value};
 
@@ -14,13 +14,16 @@ pub struct Page<'a> {
     pub cells: Vec<Cell>,
     pub look: &'a Look,
     pub shapes: &'a [Shape],
+    /// The words that mean terrain on it.
+    pub terrains: &'a Terrains,
 }
 
 impl<'a> Page<'a> {
-    pub fn open(book: &'a Book, id: SheetId) -> Result<Self, xlsx::Error> {
+    pub fn open(book: &'a Book, id: SheetId, terrains: &'a Terrains) -> Result<Self, xlsx::Error> {
         Ok(Self {
             book,
             id,
+            terrains,
             name: &book.sheet(id).name,
             cells: book.cells(id)?,
             look: book.look(id)?,

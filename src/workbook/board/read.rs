@@ -144,8 +144,10 @@ fn read_field(
     problems: &mut Problems,
 ) -> Result<Board, Problem> {
     let (mut words, mut roll) = (Vocabulary::new(&hints.troops, &hints.units), Roll::new(hints));
-    words.edition = hints.edition();
-    let pictured = hints.memory.as_ref().map_or(&[][..], |memory| &memory.pictured);
+    (words.edition, words.terrains) = (hints.edition(), hints.terrains.clone());
+    let pictured = hints.memory.iter().flat_map(|memory| &memory.pictured);
+    let pictured =
+        &Vec::from_iter(pictured.filter_map(|(square, said)| Some((*square, words.terrains.read(said).ok()?))));
     let cells = typed::read_cells((page, &field), (&words, inference), pictured, &mut roll, problems);
     let items =
         || cells.iter().flat_map(|cell| cell.text.troops.iter().map(move |(nation, item)| (cell, *nation, item)));
@@ -201,7 +203,7 @@ fn read_field(
     lay(&mut pictured, drawing.pictured.iter().copied().chain(lost));
     let memory = Memory {
         edition: words.edition,
-        pictured: pictured.into_iter().collect(),
+        pictured: pictured.into_iter().map(|(square, ground)| (square, words.terrains.say(ground))).collect(),
         sheet: page.name.to_owned(),
         field: field.range.to_string(),
         cuts: field.sizes(),
@@ -238,8 +240,7 @@ fn read_field(
 /// Adds to the terrain that the squares have.
 fn lay(ground: &mut BTreeMap<Square, Ground>, more: impl IntoIterator<Item = (Square, Ground)>) {
     for (square, more) in more.into_iter().filter(|(_, more)| !more.is_open()) {
-        let ground = ground.entry(square).or_default();
-        *ground = ground.iter().chain(more.iter()).collect();
+        *ground.entry(square).or_default() |= more;
     }
 }
 

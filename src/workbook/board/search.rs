@@ -77,7 +77,8 @@ impl<'a> Search<'a> {
     fn attempt(&self, sheet: &'a Sheet) -> Trial<'a> {
         let mut problems = Problems::default();
         let named = self.named_ranges().find(|(id, _)| *id == sheet.id).map(|(_, range)| range);
-        let page = Page::open(self.book, sheet.id).map_err(|error| Problem::general(error.to_string()));
+        let page =
+            Page::open(self.book, sheet.id, &self.hints.terrains).map_err(|error| Problem::general(error.to_string()));
         let board = page.and_then(|page| read_sheet(&page, (named, self.range), self.hints, &mut problems));
         Trial { sheet, board, problems }
     }

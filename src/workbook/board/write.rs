@@ -82,7 +82,8 @@ pub fn write(
 
     let added = setup.ground.iter().filter(|(square, _)| board.grid.contains(**square)).map(|(square, ground)| {
         let before = board.ground.get(square).copied().unwrap_or_default();
-        (*square, ground.iter().filter(|terrain| !before.has(*terrain)).collect::<Ground>())
+        let parts = board.source.words.terrains.parts(*ground).map(|(part, _)| part);
+        (*square, parts.filter(|part| !before.includes(*part)).collect::<Ground>())
     });
     let (typed_ground, drawn_ground): (Vec<_>, Vec<_>) = added
         .filter(|(_, ground)| !ground.is_open())

@@ -1,5 +1,7 @@
 //! How each side's dice fell, against what was to be expected of them.
 
+use std::collections::HashMap;
+
 use crate::engine::battle::{PerSide, Position, SideId};
 use crate::engine::history::{Chronicle, RolledEvent};
 use crate::engine::rules::settings::Reroll;
@@ -45,18 +47,20 @@ impl Luck {
     pub fn of(chronicle: &Chronicle) -> PerSide<Self> {
         let mut luck = PerSide::<Self>::default();
         for stage in chronicle.stages() {
-            let mut before: &[u8] = &[];
+            // The last faces to hit with each modifier, which a re-roll replaces.
+            let mut before = HashMap::<i8, &[u8]>::new();
             for (_, RolledEvent { event, dice }) in stage.entries().filter(|(_, entry)| !entry.dice.is_empty()) {
                 let rolled = match *event {
-                    Event::Volley { reroll: true, throw, .. } => {
-                        rolled_again(stage.scenario.rules.settings.reroll, throw, before, dice)
-                    }
+                    Event::Volley { reroll, throw, .. } => match before.insert(throw.modifier, dice).filter(|_| reroll)
+                    {
+                        Some(before) => rolled_again(stage.scenario.rules.settings.reroll, throw, before, dice),
+                        None => dice.clone(),
+                    },
                     _ => dice.clone(),
                 };
                 if let Some(side) = roller(*event, stage.position()) {
                     luck[side].add(*event, &rolled);
                 }
-                before = dice;
             }
         }
         luck
@@ -98,6 +102,7 @@ fn roller(event: Event, position: &Position) -> Option<SideId> {
         | ArmyMorale { side, .. }
         | Fortune { side, .. }
         | Search { side, .. }
+        | Wade { side, .. }
         | Awaited { side, .. } => Some(side),
         Save { unit, .. }
         | Blow { unit, .. }

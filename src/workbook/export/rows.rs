@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{DataTable, forces_by_nation};
-use crate::engine::battle::{Setup, Square, Troops};
+use crate::engine::battle::{Setup, Square};
 use crate::engine::history::Chronicle;
+use crate::engine::rules::Ruleset;
 use crate::words::{Worded, worded};
 use crate::workbook::board::square_text;
 use crate::xlsx::Content;
@@ -45,8 +46,8 @@ worded! {
 pub const TABLES: [&str; 4] = ["casualties.csv", "forces.csv", "log.csv", "board.csv"];
 
 pub fn tables(battle: &str, chronicle: &Chronicle) -> [DataTable; 4] {
-    let (setup, troops) = (chronicle.latest.setup(), &chronicle.latest.scenario.rules.troops);
-    [casualties(battle, chronicle), forces(battle, &setup), log(battle, chronicle), board(&setup, troops)]
+    let (setup, rules) = (chronicle.latest.setup(), &chronicle.latest.scenario.rules);
+    [casualties(battle, chronicle), forces(battle, &setup), log(battle, chronicle), board(&setup, rules)]
 }
 
 pub fn casualties(battle: &str, chronicle: &Chronicle) -> DataTable {
@@ -104,7 +105,7 @@ pub fn forces(battle: &str, setup: &Setup) -> DataTable {
 }
 
 /// The field as typed text, with its margin labels, so that saved as a workbook it is a board again.
-pub fn board(setup: &Setup, troops: &Troops) -> DataTable {
+pub fn board(setup: &Setup, rules: &Ruleset) -> DataTable {
     let letters = (0..setup.grid.columns()).map(|column| Square::new(column, 0).letter().to_string());
     let mut table = DataTable::new([String::new()].into_iter().chain(letters));
     let mut wings = BTreeMap::<Square, Vec<_>>::new();
@@ -114,7 +115,7 @@ pub fn board(setup: &Setup, troops: &Troops) -> DataTable {
     for row in 0..setup.grid.rows() {
         let squares = (0..setup.grid.columns()).map(|column| Square::new(column, row)).map(|square| {
             let ground = setup.ground.get(&square).copied().unwrap_or_default();
-            square_text(ground, wings.remove(&square).unwrap_or_default(), troops).into()
+            square_text(ground, wings.remove(&square).unwrap_or_default(), rules).into()
         });
         table.rows.push([(row + 1).into()].into_iter().chain(squares).collect());
     }

@@ -2,12 +2,12 @@
 
 use super::{Rows, Values, or_empty};
 use crate::engine::battle::{
-    Ally, Arrival, Condition, Edge, Ending, Entry, Fate, Grid, Ground, MOST_TURNS, Melee, Outcome, PerSide, Place, Rgb,
-    Setup, Side, SideId, Square, UnitId, UnitSetup,
+    Ally, Arrival, Condition, Edge, Ending, Entry, Fate, Grid, MOST_TURNS, Melee, Outcome, PerSide, Place, Rgb, Setup,
+    Side, SideId, Square, Terrains, UnitId, UnitSetup,
 };
 use crate::words::Worded;
 
-pub fn write(entry: &str, setup: &Setup, rows: &mut Rows) {
+pub fn write(entry: &str, setup: &Setup, terrains: &Terrains, rows: &mut Rows) {
     let progress = &setup.progress;
     rows.add(entry, &[&setup.grid, &progress.turn, &progress.lulls, &or_empty(progress.leader.map(side_number))]);
     for id in SideId::BOTH {
@@ -18,7 +18,7 @@ pub fn write(entry: &str, setup: &Setup, rows: &mut Rows) {
         rows.add("ally", &[&side_number(*side), name, &or_empty(*colour)]);
     }
     for (square, ground) in &setup.ground {
-        rows.add("terrain", &[square, ground]);
+        rows.add("terrain", &[square, &terrains.say(*ground)]);
     }
     for (number, unit) in (1..).zip(&setup.units) {
         let place = match unit.place {
@@ -34,6 +34,9 @@ pub fn write(entry: &str, setup: &Setup, rows: &mut Rows) {
     }
     for (square, side) in &progress.holders {
         rows.add("holder", &[square, &side_number(*side)]);
+    }
+    for side in SideId::BOTH.into_iter().filter(|side| progress.delays[*side] != 0) {
+        rows.add("delay", &[&side_number(side), &progress.delays[side]]);
     }
     for melee in &progress.melees {
         rows.add("melee", &[&unit_number(melee.attacker), &unit_number(melee.defender)]);
@@ -53,10 +56,10 @@ pub fn begin(values: Values) -> Option<Setup> {
     Some(setup)
 }
 
-pub const ENTRIES: [&str; 7] = ["side", "ally", "terrain", "unit", "holder", "melee", "outcome"];
+pub const ENTRIES: [&str; 8] = ["side", "ally", "terrain", "unit", "holder", "delay", "melee", "outcome"];
 
 /// Adds one of the [`ENTRIES`] to the position. `None` if its values cannot be read.
-pub fn take(setup: &mut Setup, entry: &str, values: Values) -> Option<()> {
+pub fn take(setup: &mut Setup, terrains: &Terrains, entry: &str, values: Values) -> Option<()> {
     let text = |index| values.text(index);
     match entry {
         "side" => {
@@ -71,7 +74,7 @@ pub fn take(setup: &mut Setup, entry: &str, values: Values) -> Option<()> {
                 colour: values.maybe(2, Rgb::parse)?,
             });
         }
-        "terrain" => drop(setup.ground.insert(Square::parse(text(0))?, Ground::read(text(1)).ok()?)),
+        "terrain" => drop(setup.ground.insert(Square::parse(text(0))?, terrains.read(text(1)).ok()?)),
         "unit" if unit(text(0))?.index() == setup.units.len() => setup.units.push(UnitSetup {
             condition: Condition::parse(text(5)).ok()?,
             name: values.maybe(6, |name| Some(name.to_owned()))?,
@@ -79,6 +82,7 @@ pub fn take(setup: &mut Setup, entry: &str, values: Values) -> Option<()> {
             ..UnitSetup::new(side(text(1))?, text(2), text(3), place(text(4))?)
         }),
         "holder" => drop(setup.progress.holders.insert(Square::parse(text(0))?, side(text(1))?)),
+        "delay" => setup.progress.delays[side(text(0))?] = values.number(1).filter(|delay| *delay > i8::MIN)?,
         "melee" => setup.progress.melees.push(Melee { attacker: unit(text(0))?, defender: unit(text(1))? }),
         "outcome" => {
             setup.progress.outcome =
@@ -90,9 +94,9 @@ pub fn take(setup: &mut Setup, entry: &str, values: Values) -> Option<()> {
 }
 
 fn place(text: &str) -> Option<Place> {
-    match text.split_whitespace().collect::<Vec<_>>()[..] {
-        ["coming", arrival, entry] => Some(Place::Coming(Arrival::parse(arrival)?, Entry::parse(entry)?)),
-        _ => Square::parse(text).map(Place::At).or_else(|| Fate::from_word(text).map(Place::Lost)),
+    match text.strip_prefix("coming ").and_then(|rest| rest.rsplit_once(' ')) {
+        Some((arrival, entry)) => Some(Place::Coming(Arrival::parse(arrival)?, Entry::parse(entry)?)),
+        None => Square::parse(text).map(Place::At).or_else(|| Fate::from_word(text).map(Place::Lost)),
     }
 }
 

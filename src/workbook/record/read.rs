@@ -1,21 +1,21 @@
 //! Finding and reading the Record.
 
 use super::{FORMAT, FORMAT_ENTRY, RunPlaces, SHEET, Stored, Values, check, position, rows};
-use crate::engine::battle::{Arm, Setup, Square, TroopType, Troops};
+use crate::engine::battle::{Arm, Setup, Square, TerrainType, TroopType, Troops};
 use crate::engine::history::{Die, Edit, Run, TurnRecord};
 use crate::engine::rules::charts::{Chart, ChartName};
 use crate::engine::rules::settings::Setting;
-use crate::engine::rules::{Charts, Choice, Ruleset, Settings};
+use crate::engine::rules::{Charts, Choice, Edition, EventTable, RandomEvent, Ruleset, Settings};
 use crate::problem::{Fix, Location, Problem};
 use crate::words::Worded;
 use crate::workbook::board::Memory;
-use crate::workbook::sheets::{Override, TroopsColumn, namesakes};
+use crate::workbook::sheets::{Column, EventsColumn, Override, TerrainColumn, TroopsColumn, namesakes};
 use crate::xlsx::{Book, Cell, CellRef, Sheet};
 
-/// The values of a `troop type` row.
-pub(super) const TROOP_VALUES: [TroopsColumn; 11] = {
+/// The values of a `troop type` row. Format 1 lacks the last three.
+pub(super) const TROOP_VALUES: [TroopsColumn; 14] = {
     use TroopsColumn::*;
-    [Type, CountsAs, Rating, Move, Range, Fire, CloseCombat, Charge, Weapon, Pace, Figure]
+    [Type, CountsAs, Rating, Move, Range, Fire, CloseCombat, Charge, Weapon, Pace, Figure, Assault, Shooting, Save]
 };
 
 /// Why a Record cannot be read.
@@ -79,12 +79,14 @@ pub fn read(book: &Book, sheet: &Sheet) -> Result<Stored, Unreadable> {
 }
 
 /// The rows of a run that come before its opening.
-#[derive(Default)]
 struct Preamble {
     seed: Option<u64>,
     settings: Settings,
     troops: Vec<TroopType>,
+    terrains: Vec<TerrainType>,
+    events: Vec<RandomEvent>,
     charts: Vec<Chart>,
+    names_edition: bool,
     same_rules: bool,
 }
 
@@ -106,23 +108,18 @@ impl Reader {
             "set" => record.overrides.push(said()),
             "commander" => record.appointments.push(said()),
             "run" if self.preamble.is_none() => {
-                self.preamble = Some(Preamble::default());
+                self.preamble = Some(Preamble::new());
                 self.stored.places.push(RunPlaces { run: place(), turns: Vec::new() });
             }
             "run" => return None,
-            "seed" | "same rules" | "setting" | "troop type" | "chart" => {
+            "seed" | "same rules" | "setting" | "troop type" | "terrain type" | "event" | "chart" => {
                 self.preamble.as_mut()?.take(entry, values)?
             }
             "opening" => {
-                let Preamble { seed, settings, troops, charts, same_rules } = self.preamble.take()?;
-                let rules = match record.runs.last() {
-                    Some(last) if same_rules => last.rules.clone(),
-                    _ if charts.is_empty() => {
-                        Ruleset { settings, troops: Troops::new(troops), charts: Charts::default() }
-                    }
-                    _ => Ruleset { settings, troops: Troops::new(troops), charts: Charts::from_tables(&charts).ok()? },
-                };
-                record.runs.push(Run::new(seed?, rules, position::begin(values)?));
+                let preamble = self.preamble.take()?;
+                let (seed, same) = (preamble.seed?, record.runs.last().filter(|_| preamble.same_rules));
+                let rules = same.map_or_else(|| preamble.rules(), |last| Some(last.rules.clone()))?;
+                record.runs.push(Run::new(seed, rules, position::begin(values)?));
             }
             "end" => (record.end, self.stored.end_place) = (Some(position::begin(values)?), Some(place())),
             "edit" => {
@@ -134,8 +131,8 @@ impl Reader {
                 self.stored.places.last_mut()?.turns.extend((entry != "more").then(place));
             }
             _ if position::ENTRIES.contains(&entry) => {
-                let latest = record.end.as_mut().or(record.runs.last_mut().map(|run| &mut run.opening))?;
-                position::take(latest, entry, values)?;
+                let Run { opening, rules, .. } = record.runs.last_mut()?;
+                position::take(record.end.as_mut().unwrap_or(opening), &rules.terrains, entry, values)?;
             }
             // The board passes over entries that are not its own, such as those of a later release.
             _ => self.memory.push((entry.to_owned(), text(0).to_owned())),
@@ -151,15 +148,43 @@ impl Reader {
 }
 
 impl Preamble {
+    /// A Record that names no edition is of the first, and so are the settings that it lacks.
+    fn new() -> Self {
+        let (settings, (troops, terrains, events, charts)) =
+            (Settings::default().under(Edition::First), Default::default());
+        Self { seed: None, settings, troops, terrains, events, charts, names_edition: false, same_rules: false }
+    }
+
+    fn rules(mut self) -> Option<Ruleset> {
+        if !self.names_edition {
+            self.settings.drop_idle_flank_bonus();
+        }
+        let (troops, events) = (Troops::new(self.troops), EventTable::new(self.events));
+        let mut rules = Ruleset { troops, events, ..Ruleset::new(self.settings) };
+        if !self.charts.is_empty() {
+            rules.charts = Charts::from_tables(&self.charts).ok()?;
+        }
+        self.terrains.into_iter().all(|row| rules.terrains.put(row)).then_some(rules)
+    }
+
     fn take(&mut self, entry: &str, values: Values) -> Option<()> {
         match entry {
             "seed" => self.seed = Some(values.number(0)?),
-            "setting" => Setting::named(values.text(0))?.set(&mut self.settings, values.text(1)).ok()?,
+            "setting" => {
+                Setting::named(values.text(0))?.set(&mut self.settings, values.text(1)).ok()?;
+                self.names_edition |= values.text(0) == "edition";
+            }
             "troop type" => {
                 let mut kind = TroopType::plain("", Arm::Infantry);
-                (0..).zip(TROOP_VALUES).try_for_each(|(index, it)| it.set(&mut kind, values.text(index))).ok()?;
+                filled(values, &TROOP_VALUES).try_for_each(|(column, text)| column.set(&mut kind, text)).ok()?;
                 self.troops.push(kind);
             }
+            "terrain type" => {
+                let mut row = TerrainType::default();
+                filled(values, TerrainColumn::ALL).try_for_each(|(column, text)| column.set(&mut row, text)).ok()?;
+                self.terrains.push(row);
+            }
+            "event" => self.events.push(EventsColumn::event(|it| values.text(it.index()), self.settings.event_dice)?),
             "chart" => {
                 let name = ChartName::from_word(values.text(0))?;
                 if self.charts.last().is_none_or(|chart| chart.name != name) {
@@ -171,6 +196,10 @@ impl Preamble {
         }
         Some(())
     }
+}
+
+fn filled<'v, C: Copy>(values: Values<'v>, columns: &[C]) -> impl Iterator<Item = (C, &'v str)> {
+    columns.iter().copied().zip(values.0.iter().map(String::as_str)).filter(|(_, text)| !text.is_empty())
 }
 
 fn edit(values: Values, opening: &Setup) -> Option<Edit> {

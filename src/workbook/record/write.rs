@@ -5,8 +5,9 @@ use super::read::TROOP_VALUES;
 use super::{FORMAT, FORMAT_ENTRY, Record, Rows, check};
 use crate::engine::history::{Edit, Run, TurnRecord};
 use crate::engine::rules::settings::SETTINGS;
-use crate::engine::rules::{Combat, Ruleset};
-use crate::workbook::sheets::Override;
+use crate::engine::rules::{Combat, EventTable, Ruleset};
+use crate::words::Worded;
+use crate::workbook::sheets::{EventsColumn, Override, TerrainColumn};
 use crate::xlsx::{NewCell, NewSheet, Rgb, Style};
 
 /// The most dice or choices in one cell, which keeps it far below any spreadsheet's limit.
@@ -54,8 +55,8 @@ impl Record {
             }
             write_play(run, &mut rows);
         }
-        if let Some(end) = &self.end {
-            position::write("end", end, &mut rows);
+        if let Some((end, rules)) = self.end.as_ref().zip(rules) {
+            position::write("end", end, &rules.terrains, &mut rows);
         }
         rows.add("last row", &[]);
         rows
@@ -70,6 +71,12 @@ fn write_rules(rules: &Ruleset, rows: &mut Rows) {
     for kind in rules.troops.iter() {
         rows.add_all("troop type", TROOP_VALUES.map(|column| column.get(kind)));
     }
+    for row in rules.terrains.rows() {
+        rows.add_all("terrain type", TerrainColumn::ALL.iter().map(|column| column.get(row)));
+    }
+    for event in rules.events.rows().iter().filter(|_| rules.settings.events || rules.events != EventTable::default()) {
+        rows.add_all("event", EventsColumn::ALL.iter().map(|column| column.get(event)));
+    }
     for chart in rules.charts.tables().iter().filter(|_| rules.settings.combat == Combat::Rating) {
         for row in &chart.rows {
             rows.add_all("chart", std::iter::once(chart.name.to_string()).chain(row.iter().cloned()));
@@ -78,7 +85,7 @@ fn write_rules(rules: &Ruleset, rows: &mut Rows) {
 }
 
 fn write_play(run: &Run, rows: &mut Rows) {
-    position::write("opening", &run.opening, rows);
+    position::write("opening", &run.opening, &run.rules.terrains, rows);
     for edit in &run.edits {
         match edit {
             Edit::Removed { unit, square, points } => {

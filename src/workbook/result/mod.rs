@@ -32,7 +32,7 @@ pub fn sheet(title: &str, preset: Preset, seed: u64, chronicle: &Chronicle) -> N
     );
     sheet.rows.push(Vec::new());
     let settings = &chronicle.latest.scenario.rules.settings;
-    let changed = if *settings == preset.settings() { "" } else { ", with house rules" };
+    let changed = if preset.is_unchanged_in(settings) { "" } else { ", with house rules" };
     let facts = [
         ("Result", NewCell::new(verdict(chronicle), Style::Bold)),
         ("Winner", chronicle.outcome().and_then(|outcome| Some(names[outcome.winner?])).into()),

@@ -10,9 +10,9 @@ const ROWS_SEARCHED: usize = 40;
 const NOT_READ: &str = "This sheet is taken for one of your own, and not read.";
 /// Sheets that share headings with one another, and are never one another under a wrong name.
 #[rustfmt::skip]
-const OUR_SHEETS: [&str; 18] = [
+const OUR_SHEETS: [&str; 20] = [
     "Board", "Sides", "Rules", "Key", "Units", "Troops", "Charts", "Orders", "Notes", "Result", "Casualties", "Log",
-    "Record", "Armies", "Battles", "Standings", "Service", "Campaign Record",
+    "Record", "Armies", "Battles", "Standings", "Service", "Campaign Record", "Terrain", "Events",
 ];
 
 fn is_namesake(sheet: &Sheet, name: &str) -> bool {

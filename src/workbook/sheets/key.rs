@@ -1,7 +1,7 @@
 //! The Key sheet. The board knows what its rows mean.
 
 use super::{Column, Lists, Table, owned};
-use crate::engine::battle::Troops;
+use crate::engine::rules::Ruleset;
 use crate::problem::Problems;
 use crate::words::{Worded, same, worded};
 use crate::workbook::board::{Hue, KeyColumn, KeyRow, Meaning};
@@ -25,7 +25,7 @@ impl Column for KeyHeading {
             Self::Shape => Vec::new(),
             Self::Colour => owned(Hue::words()),
             Self::Size => owned(["small", "large"]),
-            Self::Means => owned(Meaning::words(lists.troops)),
+            Self::Means => owned(Meaning::words(lists.troops, lists.terrains)),
         }
     }
 
@@ -42,13 +42,13 @@ impl Column for KeyHeading {
     }
 }
 
-pub fn read_key(table: &Table<KeyHeading>, troops: &Troops, problems: &mut Problems) -> Vec<KeyRow> {
+pub fn read_key(table: &Table<KeyHeading>, rules: &Ruleset, problems: &mut Problems) -> Vec<KeyRow> {
     use KeyHeading::{Colour, Means, Shape, Size};
     let mut key = Vec::new();
     for row in table.rows() {
         let cells =
             [Shape, Colour, Size, Means].map(|it| row.read(it, problems, super::table::name).unwrap_or_default());
-        match KeyRow::read(row.place(Shape), cells.each_ref().map(String::as_str), troops) {
+        match KeyRow::read(row.place(Shape), cells.each_ref().map(String::as_str), &rules.troops, &rules.terrains) {
             Ok(read) => key.extend(read),
             Err(faults) => {
                 for (column, message) in faults {

@@ -1,6 +1,7 @@
 //! The sheets that a player fills in. Each file has one sheet's columns, how it is read and how it is made.
 
 mod charts;
+mod events;
 mod filler;
 mod header;
 mod identity;
@@ -12,10 +13,12 @@ mod room;
 mod rules;
 mod sides;
 mod table;
+mod terrain;
 mod troops;
 mod units;
 
 pub use charts::{SHEET as CHARTS, charts_sheet, read_charts};
+pub use events::{EventsColumn, events_sheet, read_events};
 pub use filler::Filler;
 pub use header::{free_name, namesakes};
 pub use identity::{Earlier, Written, holds, plain_cell, plain_content};
@@ -26,18 +29,27 @@ pub use rewrite::{is_typed_over, rewrite, warn_of_typing};
 pub use rules::{Extra, Override, RulesColumn, Terms, restate_rules, rules_sheet, typed_as_default};
 pub use sides::{SidesColumn, SidesSheet, pick, sides_sheet};
 pub use table::{Column, Row, Table, name};
+pub use terrain::{TerrainColumn, read_terrains, terrain_sheet};
 pub use troops::{TroopsColumn, read_troops, troops_sheet};
-pub use units::{UnitRow, UnitsColumn, name_key, read_units, units_sheet};
+pub use units::{UnitRow, UnitsColumn, name_key, read_units, units_sheet, warn_of_unread};
 
-use crate::engine::battle::Troops;
+use crate::engine::battle::{Terrains, Troops};
+use crate::engine::rules::Ruleset;
 use crate::xlsx::{CellRange, CellRef, DropDown, NewCell, NewSheet, Style};
 
 /// The words of one battle, for drop-down lists.
 #[derive(Clone, Copy)]
 pub struct Lists<'a> {
     pub troops: &'a Troops,
+    pub terrains: &'a Terrains,
     /// Sides and allies.
     pub nations: &'a [String],
+}
+
+impl<'a> Lists<'a> {
+    pub fn of(rules: &'a Ruleset, nations: &'a [String]) -> Self {
+        Self { troops: &rules.troops, terrains: &rules.terrains, nations }
+    }
 }
 
 /// How far down a drop-down list is offered.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Column, Filler, Lists, Row, Table, blank_with, holds, owned, plain_cell, plain_content, typed};
 use crate::engine::battle::{Grid, MOST_TURNS};
 use crate::engine::rules::settings::{Origin, SETTINGS, Setting, number};
-use crate::engine::rules::{Preset, Settings};
+use crate::engine::rules::{Combat, Edition, Preset, Ruleset, Settings};
 use crate::problem::{Asked, Location, Problem, Problems};
 use crate::words::{Worded, fold, same, suggestion, worded};
 use crate::workbook::{Options, read_seed};
@@ -71,6 +71,10 @@ pub struct Override {
 pub struct Terms {
     pub preset: Preset,
     pub settings: Settings,
+    /// What the settings that are not given have.
+    pub usual: Settings,
+    /// The edition of a battle or campaign that is under way, which holds unless another is given.
+    begun_under: Option<Edition>,
     pub title: Option<String>,
     pub seed: Option<u64>,
     pub turns_per_run: Option<u16>,
@@ -84,15 +88,15 @@ pub struct Terms {
 }
 
 impl Terms {
-    /// `earlier` are the overrides of the Record.
+    /// `earlier` are the overrides of the Record, and `begun_under` its edition.
     pub fn read(
         book: &Book,
         table: Option<&Table<RulesColumn>>,
         options: &Options,
-        earlier: &[Override],
+        (earlier, begun_under): (&[Override], Option<Edition>),
         problems: &mut Problems,
     ) -> Self {
-        let mut terms = Self::default();
+        let mut terms = Self { begun_under: begun_under.or(options.begun_under), ..Self::default() };
         if let Some(table) = table {
             terms.take_rows(book, table, problems);
             warn_of_defaults(table, problems);
@@ -126,14 +130,26 @@ impl Terms {
                 .given
                 .extend(known(name).map(|name| (name, (value.clone(), Location::given(Asked::Set, name, value)))));
         }
-        let mut given: Vec<_> = terms.given.clone().into_iter().collect();
-        given.sort_by_key(|(name, _)| *name != Extra::Preset.word());
-        for (name, (text, place)) in given {
+        let text = |name: &str| terms.given.get(name).map_or("", |(text, _)| text);
+        let preset = Preset::from_word(text(Extra::Preset.word())).unwrap_or_default();
+        let edition = Edition::from_word(text("edition")).or(terms.begun_under).unwrap_or_default();
+        let usual = preset.usual(edition, Combat::from_word(text("combat")).unwrap_or(preset.settings().combat));
+        (terms.settings, terms.usual) = (usual.clone(), usual);
+        for (name, (text, place)) in terms.given.clone() {
             if let Err(why) = terms.set(name, &text) {
                 problems.error(place, format!("{name}: {why}"));
             }
         }
+        if !terms.is_given("edition") && terms.settings.drop_idle_flank_bonus() {
+            let cause = "This battle began under edition 1, when flank_bonus counted only in viktory combat.";
+            let message = format!("{cause} To have it count from now on, give edition a value on Rules.");
+            problems.warnings.push(Problem { place: terms.place_of("flank_bonus"), ..Problem::general(message) });
+        }
         terms
+    }
+
+    pub fn is_given(&self, setting: &str) -> bool {
+        self.given.contains_key(setting)
     }
 
     fn take_rows(&mut self, book: &Book, table: &Table<RulesColumn>, problems: &mut Problems) {
@@ -159,10 +175,7 @@ impl Terms {
     fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
         match Extra::ALL.iter().find(|extra| extra.word() == name) {
             None => Setting::named(name).map_or(Ok(()), |setting| setting.set(&mut self.settings, text))?,
-            Some(Extra::Preset) => {
-                self.preset = Preset::read(text)?;
-                self.settings = self.preset.settings();
-            }
+            Some(Extra::Preset) => self.preset = Preset::read(text)?,
             Some(Extra::Title) => self.title = Some(super::table::name(text)?),
             Some(Extra::Seed) => self.seed = Some(read_seed(text)?),
             Some(Extra::TurnsPerRun) if fold(text) == "all" => {}
@@ -227,7 +240,10 @@ fn warn_of_defaults(table: &Table<RulesColumn>, problems: &mut Problems) {
         rows.iter().filter_map(|(row, text)| Some((Setting::named(&row.text(RulesColumn::Setting))?, text))),
     );
     let misfits = |usual: &Settings| named.iter().filter(|(setting, text)| setting.get(usual) != **text).count();
-    let Some(usual) = Preset::ALL.iter().map(|preset| preset.settings()).min_by_key(misfits) else { return };
+    let fits = |usual: &Settings| named.iter().all(|(setting, text)| setting.get(usual) == **text);
+    let Some(usual) = Preset::every_usual().find(fits).or_else(|| Preset::every_usual().min_by_key(misfits)) else {
+        return;
+    };
     problems
         .warnings
         .extend(rows.iter().filter_map(|(row, _)| typed_as_default(row, |name, text| is_usual(&usual, name, text))));
@@ -264,9 +280,9 @@ pub fn restate_rules(table: &Table<RulesColumn>, sheet: &NewSheet, edit: &mut Ed
 }
 
 /// The sheet with every setting that matters under these rules. `extras` gives values to those about the workbook,
-/// such as `("title", "Hemlock Ridge")`.
+/// such as `("title", "Hemlock Ridge")`, and to any rule that must not be left empty.
 pub fn rules_sheet(preset: Preset, settings: &Settings, extras: &[(&str, String)]) -> NewSheet {
-    let mut sheet = blank_with::<RulesColumn>(&[], Lists { troops: &settings.combat.standard_troops(), nations: &[] });
+    let mut sheet = blank_with::<RulesColumn>(&[], Lists::of(&Ruleset::new(settings.clone()), &[]));
     sheet.rows.pop();
     sheet.push_header(RulesColumn::words().chain(["What it does", "Whose rule"]));
     sheet.widths = vec![23.0, 26.0, 80.0, 12.0];
@@ -276,24 +292,31 @@ pub fn rules_sheet(preset: Preset, settings: &Settings, extras: &[(&str, String)
         let value = if value.len() > 24 { NewCell::new(value, Style::Wrapped) } else { typed(value) };
         sheet.rows.push(vec![name.into(), value, NewCell::new(help, Style::Wrapped), origin.into()]);
     };
+    let given = |wanted: &str| extras.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value.clone());
     for &extra in Extra::ALL {
-        let given = extras.iter().find(|(name, _)| *name == extra.word()).map(|(_, value)| value.clone());
         let (usual, choices) = match extra {
             Extra::Preset => (preset.word(), owned(Preset::words())),
             Extra::DragOrders => (Switch::No.word(), owned(Switch::words())),
             _ => ("", Vec::new()),
         };
-        push(extra.word(), given.unwrap_or_else(|| usual.to_owned()), extra.help().to_owned(), "", choices);
+        push(
+            extra.word(),
+            given(extra.word()).unwrap_or_else(|| usual.to_owned()),
+            extra.help().to_owned(),
+            "",
+            choices,
+        );
     }
-    let presets: Vec<Settings> = Preset::ALL.iter().map(|preset| preset.settings()).collect();
-    let usual = preset.settings();
+    let presets: Vec<Settings> = Preset::every_usual().collect();
+    let usual = preset.usual(settings.edition, settings.combat);
     for setting in SETTINGS {
         let (value, own) = (setting.get(settings), setting.get(&usual));
         if value == own && !setting.matters_under(settings) {
             continue;
         }
-        // What tells the presets apart is left empty, or choosing another preset would change nothing.
-        let follows = value == own && presets.iter().any(|other| setting.get(other) != own);
+        // What tells the presets and editions apart is left empty, or choosing another would change nothing.
+        let is_pinned = setting.name == "edition" || given(setting.name).is_some();
+        let follows = value == own && !is_pinned && presets.iter().any(|other| setting.get(other) != own);
         let help = if follows {
             format!("{} If empty, as the preset: {own} in {preset}.", setting.help)
         } else {

@@ -2,9 +2,10 @@
 
 use super::table::name;
 use super::{Column, Lists, Table, Written, blank, owned};
-use crate::engine::battle::{Edge, PerSide, Setup, SideId, Troops};
+use crate::engine::battle::{Edge, PerSide, Setup, SideId};
 use crate::engine::commander::Commander;
 use crate::engine::commander::orders::{FallBack, Policy, Rerolls};
+use crate::engine::rules::Ruleset;
 use crate::engine::rules::settings::number;
 use crate::problem::{Location, Problems};
 use crate::words::{Worded, fold, listed, same, suggestion, worded};
@@ -145,9 +146,9 @@ pub fn pick<'a>(name: &str, names: impl Iterator<Item = &'a str> + Clone, what: 
 }
 
 /// The sheet for a battle's sides and allies.
-pub fn sides_sheet(setup: &Setup, commanders: PerSide<Commander>, troops: &Troops) -> NewSheet {
+pub fn sides_sheet(setup: &Setup, commanders: PerSide<Commander>, rules: &Ruleset) -> NewSheet {
     let nations = setup.sides.0.each_ref().map(|side| side.name.clone());
-    let mut sheet = blank::<SidesColumn>(Lists { troops, nations: &nations });
+    let mut sheet = blank::<SidesColumn>(Lists::of(rules, &nations));
     // A name is easier to read, and serves where it stands for that very shade.
     let colour = |name: &str| {
         let text = |rgb| if Hue::of(rgb).rgb() == rgb { Hue::of(rgb).to_string() } else { rgb.to_string() };

@@ -259,6 +259,11 @@ impl<'t, C: Column> Row<'t, C> {
         }
     }
 
+    /// Whether it has neither text nor a formula that has failed.
+    pub fn is_empty(&self, column: C) -> bool {
+        self.text(column).is_empty() && !self.cell(column).is_some_and(is_unusable)
+    }
+
     /// The cell's value. It is `None` if the cell is empty, or wrong, which is then added to the problems.
     pub fn read<T>(
         &self,
@@ -306,7 +311,7 @@ impl<'t, C: Column> Row<'t, C> {
         problems: &mut Problems,
         read: impl FnMut(&str) -> Result<T, String>,
     ) -> Option<T> {
-        if self.text(column).is_empty() && !self.cell(column).is_some_and(is_unusable) {
+        if self.is_empty(column) {
             let or = if self.cells.len() < 3 && self.is_apart() {
                 r#" If it is a note, start it with "Note:"."#
             } else {

@@ -2,12 +2,12 @@
 
 use super::table::{Row, name};
 use super::{Column, Lists, Table, blank_with, owned, typed};
-use crate::engine::battle::{Arm, Pace, Strength, TroopType, Troops, Weapon};
-use crate::engine::rules::Combat;
+use crate::engine::battle::{Arm, Pace, Strength, TroopType, Troops, TypeId, Weapon};
 use crate::engine::rules::settings::number;
+use crate::engine::rules::{Combat, Ruleset};
 use crate::problem::{Location, Problems};
 use crate::words::{Worded, fold, worded};
-use crate::xlsx::NewSheet;
+use crate::xlsx::{NewCell, NewSheet, Style};
 
 worded! {
     pub enum TroopsColumn {
@@ -16,13 +16,17 @@ worded! {
         Rating = "Rating" | "cr" | "combat rating",
         Move = "Move" | "movement",
         Range = "Range",
-        Fire = "Fire" | "shooting",
+        Fire = "Fire",
         CloseCombat = "Close combat" | "melee" | "close",
         Charge = "Charge",
         Weapon = "Weapon",
         Pace = "Pace",
         Figure = "Points a figure" | "figure" | "point value",
         CountsAs = "Counts as" | "arm",
+        Assault = "Assault",
+        Shooting = "Shooting",
+        Save = "Save" | "saving throw",
+        Hits = "Hits",
     }
 }
 
@@ -30,7 +34,8 @@ use TroopsColumn as C;
 
 impl Column for TroopsColumn {
     const SHEET: &'static str = "Troops";
-    const HELP: &'static str = "Change these types, or add your own. An empty cell keeps the usual value. The figures are our stand-ins, but for the combat ratings of foot and horse.";
+    const HELP: &'static str =
+        "Change a type, or add your own and put its name on the board. An empty cell keeps the usual value.";
     const NEEDED: &'static [&'static [Self]] = &[
         &[C::Type],
         &[
@@ -45,6 +50,10 @@ impl Column for TroopsColumn {
             C::Pace,
             C::Figure,
             C::CountsAs,
+            C::Assault,
+            C::Shooting,
+            C::Save,
+            C::Hits,
         ],
     ];
 
@@ -70,9 +79,9 @@ const NONE: &str = "none";
 
 impl TroopsColumn {
     /// The columns that a combat system reads.
-    fn under(combat: Combat) -> &'static [Self] {
+    pub fn under(combat: Combat) -> &'static [Self] {
         match combat {
-            Combat::Viktory => &[C::Type, C::CountsAs],
+            Combat::Viktory => &[C::Type, C::CountsAs, C::Assault, C::Shooting, C::Save, C::Hits],
             Combat::StrengthPoints => {
                 &[C::Type, C::Strength, C::Move, C::Range, C::Fire, C::CloseCombat, C::Charge, C::CountsAs]
             }
@@ -80,11 +89,46 @@ impl TroopsColumn {
         }
     }
 
+    /// The column that holds this one's values. On a sheet that was not made for strength points, Strength can only
+    /// mean the rating; on one that was not made for Francesia, Shooting can only mean Fire.
+    pub fn source(self, table: &Table<Self>) -> Self {
+        let lacks = |columns: &[Self]| columns.iter().all(|it| table.col(*it).is_none());
+        match self {
+            C::Rating if lacks(&[C::Rating, C::Range, C::Fire, C::Shooting, C::CloseCombat]) => C::Strength,
+            C::Fire if lacks(&[C::Fire, C::Assault, C::Save, C::Hits]) => C::Shooting,
+            _ => self,
+        }
+    }
+
+    /// The column that does this one's job under another combat system, or else what there is to say.
+    fn counterpart(self, combat: Combat) -> Result<Self, &'static str> {
+        match (combat, self) {
+            (Combat::Viktory, C::Strength | C::Rating | C::Figure) => Ok(C::Hits),
+            (Combat::Viktory, C::CloseCombat | C::Charge | C::Pace) => Ok(C::Assault),
+            (Combat::Viktory, C::Fire) => Ok(C::Shooting),
+            (Combat::Viktory, C::Move) => Err("All wings move alike, as wing_move on Rules says."),
+            (Combat::Viktory, _) => {
+                Err("Only types that count as artillery or light infantry shoot, as far as Rules says.")
+            }
+            (Combat::StrengthPoints, C::Assault) => Ok(C::CloseCombat),
+            (Combat::StrengthPoints, C::Shooting) => Ok(C::Fire),
+            (Combat::StrengthPoints, C::Weapon) => Ok(C::Range),
+            (Combat::StrengthPoints, C::Pace) => Ok(C::Charge),
+            (Combat::StrengthPoints, _) => Ok(C::Strength),
+            (Combat::Rating, C::Range | C::Fire | C::Shooting) => Ok(C::Weapon),
+            (Combat::Rating, C::Charge) => Ok(C::Pace),
+            (Combat::Rating, _) => Ok(C::Rating),
+        }
+    }
+
     /// A type's value in this column, in a form that [`TroopsColumn::set`] reads.
     pub fn get(self, kind: &TroopType) -> String {
         match self {
             C::Type => kind.name.clone(),
-            C::Strength | C::Rating => kind.strength.to_string(),
+            C::Strength | C::Rating | C::Hits => kind.strength.to_string(),
+            C::Assault => kind.assault.to_string(),
+            C::Shooting => kind.shooting.to_string(),
+            C::Save => kind.save.to_string(),
             C::Move => kind.movement.to_string(),
             C::Range => kind.range.to_string(),
             C::Fire => kind.fire.to_string(),
@@ -109,6 +153,10 @@ impl TroopsColumn {
                     format!("\"{text}\" is not a rating. Give 1 to 999 in all, as one number or as pikes and sleeves (23+12+12).")
                 })?;
             }
+            C::Hits => kind.strength = Strength::points(number(text, 1, TroopType::MOST_HITS.into())?),
+            C::Assault => kind.assault = modifier()?,
+            C::Shooting => kind.shooting = modifier()?,
+            C::Save => kind.save = modifier()?,
             C::Move => kind.movement = if is_none { 0 } else { number(text, 0, 25)? },
             C::Range => kind.range = if is_none { 0 } else { number(text, 0, 50)? },
             C::Fire => kind.fire = modifier()?,
@@ -128,13 +176,10 @@ pub fn read_troops(table: Option<&Table<TroopsColumn>>, combat: Combat, problems
     let standard = combat.standard_troops();
     let (mut troops, mut seen) = (standard.clone(), Vec::<(String, Location)>::new());
     let Some(table) = table else { return troops };
-    // On a sheet that was not made for strength points, Strength can only mean the rating.
-    let has_ratings = [C::Rating, C::Range, C::Fire, C::CloseCombat].into_iter().any(|it| table.col(it).is_some());
     for row in table.rows() {
         let Some(mut kind) = model(&row, &standard, combat, problems) else { continue };
         for &column in &C::under(combat)[1..] {
-            let cell = if column == C::Rating && !has_ratings { C::Strength } else { column };
-            row.read(cell, problems, |text| match text.to_lowercase().split_once("if") {
+            row.read(column.source(table), problems, |text| match text.to_lowercase().split_once("if") {
                 // The rules' own table writes a charge as "+1 if it moved into contact".
                 Some((bonus, when)) if column == C::CloseCombat && when.contains("moved") => {
                     kind.close_combat = 0;
@@ -160,6 +205,45 @@ pub fn read_troops(table: Option<&Table<TroopsColumn>>, combat: Combat, problems
     troops
 }
 
+impl Table<TroopsColumn> {
+    /// Warns of each unusual value that the combat system does not read, for the types that are `in_use`.
+    pub fn warn_of_unread(&self, rules: &Ruleset, in_use: impl Fn(TypeId) -> bool, problems: &mut Problems) {
+        let combat = rules.settings.combat;
+        let read: Vec<C> = C::under(combat).iter().map(|column| column.source(self)).collect();
+        for row in self.rows() {
+            let Some(id) = rules.troops.find(&row.text(C::Type)).filter(|id| in_use(*id)) else { continue };
+            let kind = &rules.troops[id];
+            for &column in C::ALL.iter().filter(|column| !read.contains(column) && !row.text(**column).is_empty()) {
+                let is_usual = |usual: &TroopType| {
+                    let mut typed = usual.clone();
+                    column.set(&mut typed, &row.text(column)).is_ok() && typed == *usual
+                };
+                let readers = Combat::ALL.iter().filter(|other| C::under(**other).contains(&column));
+                let mut usual =
+                    readers.filter_map(|it| model(&row, &it.standard_troops(), *it, &mut Problems::default()));
+                let fix = match column.counterpart(combat) {
+                    _ if is_usual(kind) || usual.any(|usual| is_usual(&usual)) => continue,
+                    Ok(other) if !row.text(other.source(self)).is_empty() => continue,
+                    Ok(other) => format!("Use a column headed {other}."),
+                    Err(why) => why.to_owned(),
+                };
+                problems.warn(
+                    row.place(column),
+                    format!("Under {combat} combat, {column} does nothing for {}. {fix}", kind.name),
+                );
+            }
+            let can_shoot = matches!(kind.arm, Arm::Artillery | Arm::LightInfantry);
+            if combat == Combat::Viktory && kind.shooting != 0 && !can_shoot {
+                let fix = "Have it count as light infantry or artillery, or use Assault.";
+                problems.warn(
+                    row.place(C::Shooting),
+                    format!("As {}, {} never shoots, so Shooting does nothing. {fix}", kind.arm, kind.name),
+                );
+            }
+        }
+    }
+}
+
 /// The type that a row starts from: the one that it names, or else one of the arm that it counts as.
 fn model(row: &Row<C>, standard: &Troops, combat: Combat, problems: &mut Problems) -> Option<TroopType> {
     let word = row.need(C::Type, "the name of the troop type", problems, name)?;
@@ -183,10 +267,14 @@ fn model(row: &Row<C>, standard: &Troops, combat: Combat, problems: &mut Problem
     Some(kind)
 }
 
-/// The sheet for these types, with the columns that the combat system reads.
-pub fn troops_sheet(troops: &Troops, combat: Combat) -> NewSheet {
-    let columns = C::under(combat);
-    let mut sheet = blank_with(columns, Lists { troops, nations: &[] });
-    sheet.rows.extend(troops.iter().map(|kind| columns.iter().map(|column| typed(column.get(kind))).collect()));
+/// The sheet for the rules' types, with the columns that their combat system reads. The five arms of Francesia have
+/// nothing to show unless they are changed.
+pub fn troops_sheet(rules: &Ruleset) -> NewSheet {
+    let (combat, plain) = (rules.settings.combat, Combat::Viktory.standard_troops());
+    let mut sheet = blank_with(C::under(combat), Lists::of(rules, &[]));
+    let credit = if combat == Combat::Rating { ", but for the ratings of foot and horse" } else { "" };
+    sheet.rows[0] = vec![NewCell::new(format!("{} The figures are ours{credit}.", C::HELP), Style::Note)];
+    let listed = rules.troops.iter().filter(|kind| combat != Combat::Viktory || plain.iter().all(|arm| arm != *kind));
+    sheet.rows.extend(listed.map(|kind| C::under(combat).iter().map(|column| typed(column.get(kind))).collect()));
     sheet
 }

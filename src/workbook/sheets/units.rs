@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use super::table::name;
-use super::{Column, Lists, Table, Written, blank, owned, typed};
+use super::{Column, Lists, Row, Table, Written, blank, owned, typed};
 use crate::engine::battle::{
     Arm, Arrival, Condition, Entry, Health, MOST_UNITS, Place, Quality, Setup, Troops, TypeId,
 };
-use crate::problem::{Location, Problems};
+use crate::engine::rules::{Combat, Ruleset};
+use crate::problem::{Location, Problem, Problems};
 use crate::words::{Worded, fold, suggestion, worded};
 use crate::xlsx::NewSheet;
 
@@ -25,8 +26,7 @@ worded! {
 
 impl Column for UnitsColumn {
     const SHEET: &'static str = "Units";
-    const HELP: &'static str =
-        "Named units, and those still to come. Arrives is a turn, or a roll such as 5+. Enters is a square, or random.";
+    const HELP: &'static str = "Named units, and those still to come. Arrives is a turn, or a roll such as 5+ or 5+ from turn 3. Enters is a square, or random.";
     const NEEDED: &'static [&'static [Self]] =
         &[&[Self::Name, Self::Side], &[Self::Side, Self::Type], &[Self::Name, Self::Type]];
 
@@ -94,8 +94,9 @@ pub fn read_units(table: &Table<UnitsColumn>, troops: &Troops, problems: &mut Pr
             ..Condition::default()
         };
         let arrival = row.read(C::Arrives, problems, |text| {
-            Arrival::parse(text)
-                .ok_or_else(|| format!("\"{text}\" is neither a turn, such as 3, nor a roll, such as 5+."))
+            Arrival::parse(text).ok_or_else(|| {
+                format!("\"{text}\" is neither a turn, such as 3, nor a roll, such as 5+ or 5+ from turn 3.")
+            })
         });
         let entry = row.read(C::Enters, problems, |text| {
             Entry::parse(text).ok_or_else(|| format!("\"{text}\" is neither a square, such as b1, nor \"random\"."))
@@ -119,6 +120,45 @@ pub fn read_units(table: &Table<UnitsColumn>, troops: &Troops, problems: &mut Pr
     units
 }
 
+/// Warns of the first value in each column that the rules in force do not read.
+pub fn warn_of_unread(table: &Table<UnitsColumn>, rules: &Ruleset, problems: &mut Problems) {
+    use UnitsColumn as C;
+    let (settings, combat) = (&rules.settings, rules.settings.combat);
+    let troops = || {
+        table
+            .rows()
+            .filter_map(|row| Some((row, rules.troops.find(&row.text(C::Type)).filter(|it| *it != Troops::GENERAL)?)))
+    };
+    let has_strength = |row: &Row<C>| Health::parse(&row.text(C::Strength)).is_some_and(|it| it.full > 1);
+    if let Some((row, _)) = troops().find(|(row, kind)| has_strength(row) && !rules.takes_damage(*kind)) {
+        let fix = "To make a unit tougher, give it a type of its own on the Troops sheet, with Hits.";
+        problems.warn(
+            row.place(C::Strength),
+            format!("Under {combat} combat one hit removes this type, so Strength does nothing. {fix}"),
+        );
+    }
+    let unread = |row: Row<C>| {
+        let quality = Quality::from_word(&row.text(C::Quality))?;
+        let fix = match (combat, quality) {
+            (Combat::Viktory, Quality::Elite) if (settings.elite_assault, settings.elite_save) == (0, 0) => {
+                "Set elite_assault or elite_save on Rules."
+            }
+            (Combat::Viktory, Quality::Raw) if (settings.raw_assault, settings.raw_save) == (0, 0) => {
+                "Set raw_assault or raw_save on Rules."
+            }
+            (Combat::Rating, Quality::Raw) if row.text(C::Strength).is_empty() => {
+                "To weaken a unit, give it a lower rating under Strength."
+            }
+            _ => return None,
+        };
+        Some(Problem::at(
+            row.place(C::Quality),
+            format!("Under these rules {quality} troops fight as trained ones do. {fix}"),
+        ))
+    };
+    problems.warnings.extend(troops().find_map(|(row, _)| unread(row)));
+}
+
 /// The form in which the names of units are compared.
 pub fn name_key(name: &str) -> String {
     Some(fold(name)).filter(|key| !key.is_empty()).unwrap_or_else(|| name.to_owned())
@@ -134,9 +174,9 @@ fn strength(text: &str) -> Result<Health, String> {
 }
 
 /// The sheet for a battle's named units and those still to come, in the order of their `listed`.
-pub fn units_sheet(setup: &Setup, troops: &Troops) -> NewSheet {
+pub fn units_sheet(setup: &Setup, rules: &Ruleset) -> NewSheet {
     let names = setup.sides.0.iter().map(|side| &side.name).chain(setup.allies.iter().map(|ally| &ally.name));
-    let mut sheet = blank::<UnitsColumn>(Lists { troops, nations: &names.cloned().collect::<Vec<_>>() });
+    let mut sheet = blank::<UnitsColumn>(Lists::of(rules, &names.cloned().collect::<Vec<_>>()));
     let mut units: Vec<_> = setup.units.iter().filter(|unit| !unit.place.is_lost()).collect();
     units.sort_by_key(|unit| unit.listed);
     for unit in units.into_iter().filter(|unit| unit.name.is_some() || unit.place.square().is_none()) {

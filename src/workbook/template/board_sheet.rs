@@ -11,7 +11,7 @@ use crate::workbook::board::Medium;
 pub const NAME: &str = "Board";
 const GRASS: [u32; 2] = [0xE4_EFD5, 0xD8_E8C4];
 const MARGIN: u32 = 28;
-const TINTS: [(Terrain, u32); 10] = [
+const TINTS: [(Terrain, u32); 11] = [
     (Terrain::Woods, 0xA9_CD96),
     (Terrain::Hill, 0xE8_D8A4),
     (Terrain::Camp, 0xF2_D5B8),
@@ -22,6 +22,7 @@ const TINTS: [(Terrain, u32); 10] = [
     (Terrain::Bridge, 0xD9_D2C5),
     (Terrain::Ford, 0xDD_EBF7),
     (Terrain::Impassable, 0xB0_B0B0),
+    (Terrain::Redoubt, 0xD8_C39A),
 ];
 
 /// Where the squares are on the sheet.

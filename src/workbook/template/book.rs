@@ -9,10 +9,11 @@ use super::{Design, rules_sheet};
 use crate::engine::battle::{Ally, Side, UnitSetup};
 use crate::engine::rules::Combat;
 use crate::problem::{Error, Problems};
+use crate::workbook::HouseSheet;
 use crate::workbook::board::{self, Colour, Hints, ListedNation, ListedUnit, Medium};
 use crate::workbook::sheets::{
-    Column, KeyHeading, Lists, NotesColumn, OrdersColumn, SidesColumn, TroopsColumn, UnitsColumn, blank, charts_sheet,
-    sides_sheet, troops_sheet, units_sheet,
+    Column, EventsColumn, KeyHeading, Lists, NotesColumn, OrdersColumn, SidesColumn, TerrainColumn, TroopsColumn,
+    UnitsColumn, blank, charts_sheet, sides_sheet, terrain_sheet, troops_sheet, units_sheet,
 };
 use crate::xlsx::{Book, Edit, Style};
 
@@ -46,16 +47,17 @@ impl Design {
     }
 
     fn tables(&self, medium: Medium) -> Result<Vec<Worksheet>, XlsxError> {
-        let (setup, troops, combat) = (&self.setup, &self.rules.troops, self.rules.settings.combat);
-        let lists = Lists { troops, nations: &self.nations().cloned().collect::<Vec<_>>() };
+        let (setup, rules, combat) = (&self.setup, &self.rules, self.rules.settings.combat);
+        let nations: Vec<String> = self.nations().cloned().collect();
+        let lists = Lists::of(rules, &nations);
         let mut listed = setup.clone();
         listed.units.retain(|unit| unit.listed.is_some() || unit.place.square().is_none());
         let mut notes = blank::<NotesColumn>(lists);
         notes.push_row(Style::Plain, ["", &self.about]);
         let mut tables = vec![
-            dress(SidesColumn::SHEET, sides_sheet(setup, self.commanders, troops), 3)?,
+            dress(SidesColumn::SHEET, sides_sheet(setup, self.commanders, rules), 3)?,
             rules_sheet::sheet(self)?,
-            dress(UnitsColumn::SHEET, units_sheet(&listed, troops), 8)?,
+            dress(UnitsColumn::SHEET, units_sheet(&listed, rules), 8)?,
             dress(OrdersColumn::SHEET, blank::<OrdersColumn>(lists), 12)?,
             dress(NotesColumn::SHEET, notes, 10)?,
         ];
@@ -64,8 +66,16 @@ impl Design {
             KEY_EXAMPLES.into_iter().for_each(|row| key.push_row(Style::Plain, row));
             tables.push(dress(KeyHeading::SHEET, key, 8)?);
         }
-        if combat != Combat::Viktory {
-            tables.push(dress(TroopsColumn::SHEET, troops_sheet(troops, combat), 6)?);
+        if combat != Combat::Viktory || rules.troops != combat.standard_troops() {
+            tables.push(dress(TroopsColumn::SHEET, troops_sheet(rules), 6)?);
+        }
+        if rules.terrains.rows().next().is_some() {
+            tables.push(dress(TerrainColumn::SHEET, terrain_sheet(rules), 6)?);
+        }
+        let mut events = HouseSheet::Events.as_it_stands(rules);
+        self.spare_events.iter().for_each(|row| events.push_row(Style::Plain, row));
+        if events.header_row != Some(events.rows.len() as u32 - 1) {
+            tables.push(dress(EventsColumn::SHEET, events, 6)?);
         }
         if combat == Combat::Rating {
             tables.push(dress("Charts", charts_sheet(&self.rules.charts), 0)?);
@@ -96,6 +106,7 @@ impl Design {
             sheet: Some(board_sheet::NAME.to_owned()),
             nations: setup.sides.0.iter().map(side).chain(setup.allies.iter().map(ally)).collect(),
             units: setup.units.iter().filter(|unit| unit.listed.is_some()).filter_map(unit).collect(),
+            terrains: self.rules.terrains.clone(),
             ..Hints::new(troops.clone())
         }
     }

@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::engine::battle::{
-    Ally, Arrival, Edge, Entry, Grid, Ground, PerSide, Place, Quality, Rgb, Setup, Side, SideId, Square, Troops,
+    Ally, Arrival, Edge, Entry, Grid, PerSide, Place, Quality, Rgb, Setup, Side, SideId, Square, TerrainType, Troops,
     UnitSetup,
 };
 use crate::engine::commander::Commander;
 use crate::engine::rules::settings::Setting;
-use crate::engine::rules::{Preset, Ruleset};
+use crate::engine::rules::{EventTable, Preset, Ruleset};
 use crate::words::Worded;
 use crate::workbook::board::{Medium, read_list};
+use crate::workbook::sheets::{EventsColumn, TerrainColumn, TroopsColumn};
 
 /// All that goes into a new workbook.
 #[derive(Clone, Debug)]
@@ -30,6 +31,8 @@ pub struct Design {
     pub medium: Medium,
     /// The words for the terrain of `setup`, with any place names: `Woods (Blackwood)`.
     pub(super) captions: BTreeMap<Square, String>,
+    /// Rows of the Events sheet that have no dice, as examples.
+    pub(super) spare_events: Vec<[String; 6]>,
 }
 
 #[derive(Deserialize)]
@@ -47,6 +50,13 @@ struct File {
     rules: BTreeMap<String, String>,
     #[serde(default)]
     terrain: BTreeMap<String, String>,
+    /// Rows of the Troops, Terrain and Events sheets, with their cells in the order of the columns.
+    #[serde(default)]
+    troop_types: Vec<Vec<String>>,
+    #[serde(default)]
+    terrain_types: Vec<Vec<String>>,
+    #[serde(default)]
+    events: Vec<[String; 6]>,
     #[serde(default = "red_and_blue")]
     side: Vec<Army>,
 }
@@ -91,7 +101,8 @@ impl Design {
         for (name, value) in &file.rules {
             parsed(name, Setting::named)?.set(&mut settings, value)?;
         }
-        let rules = Ruleset::new(settings);
+        let mut rules = Ruleset::new(settings);
+        file.add_tables(&mut rules)?;
 
         let sides: Vec<&Army> = file.side.iter().filter(|army| army.ally_of.is_none()).collect();
         let [top, bottom] = sides[..] else { return Err("it needs two sides, the top one first.".to_owned()) };
@@ -104,7 +115,7 @@ impl Design {
         let mut captions = BTreeMap::new();
         for (square, caption) in &file.terrain {
             let square = parsed(square, Square::parse)?;
-            setup.ground.insert(square, Ground::read(caption.split('(').next().unwrap_or_default())?);
+            setup.ground.insert(square, rules.terrains.read(caption.split('(').next().unwrap_or_default())?);
             captions.insert(square, caption.clone());
         }
         Ok(Self {
@@ -116,12 +127,37 @@ impl Design {
             rules,
             setup,
             captions,
+            spare_events: file.events.into_iter().filter(|row| row[0].is_empty()).collect(),
         })
     }
 
     /// The names of the sides, then of their allies.
     pub(super) fn nations(&self) -> impl Iterator<Item = &String> {
         self.setup.sides.0.iter().map(|side| &side.name).chain(self.setup.allies.iter().map(|ally| &ally.name))
+    }
+}
+
+impl File {
+    fn add_tables(&self, rules: &mut Ruleset) -> Result<(), String> {
+        let is_filled = |text: &&String| !text.is_empty();
+        for row in &self.troop_types {
+            let mut kind = rules.troops[parsed("infantry", |word| rules.troops.find(word))?].clone();
+            let mut cells =
+                TroopsColumn::under(rules.settings.combat).iter().zip(row).filter(|(_, text)| is_filled(text));
+            cells.try_for_each(|(column, text)| column.set(&mut kind, text))?;
+            rules.troops.put(kind);
+        }
+        for row in &self.terrain_types {
+            let (mut kind, cells) = (TerrainType::default(), TerrainColumn::ALL.iter().zip(row));
+            cells.filter(|(_, text)| is_filled(text)).try_for_each(|(column, text)| column.set(&mut kind, text))?;
+            rules.terrains.put(kind);
+        }
+        let event = |row: &[String; 6]| {
+            parsed(&row[1], |_| EventsColumn::event(|it| &row[it as usize], rules.settings.event_dice))
+        };
+        rules.events =
+            EventTable::new(self.events.iter().filter(|row| !row[0].is_empty()).map(event).collect::<Result<_, _>>()?);
+        Ok(())
     }
 }
 

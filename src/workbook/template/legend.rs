@@ -10,8 +10,15 @@ use crate::words::{Worded, capitalised};
 use crate::workbook::board::stencil;
 use crate::xlsx::{self, CellRange, CellRef, Edit, Geometry, NewShape, SheetId, Size};
 
-const TERRAIN: [Terrain; 6] =
-    [Terrain::Woods, Terrain::Hill, Terrain::Camp, Terrain::Town, Terrain::Impassable, Terrain::Objective];
+const TERRAIN: [Terrain; 7] = [
+    Terrain::Woods,
+    Terrain::Hill,
+    Terrain::Camp,
+    Terrain::Town,
+    Terrain::Redoubt,
+    Terrain::Impassable,
+    Terrain::Objective,
+];
 
 /// One row of the legend, which has a shape for each side.
 enum Line {
@@ -40,6 +47,10 @@ impl Legend {
         }
     }
 
+    fn says_its_type(&self, arm: Arm, name: &str) -> bool {
+        self.is_worded && arm != Arm::General || Arm::from_word(name) != Some(arm)
+    }
+
     /// The column of the first side's counters. The second's come next, then the captions.
     fn col(&self) -> u16 {
         self.layout.last().1 + 2
@@ -56,7 +67,7 @@ impl Legend {
         let caption = Format::new().set_font_color(0x66_6666).set_align(FormatAlign::VerticalCenter);
         for (row, line) in (Layout::FIRST_ROW..).zip(&self.lines) {
             let text = match line {
-                Line::Unit(arm, _) if self.is_worded && *arm != Arm::General => continue,
+                Line::Unit(arm, name) if self.says_its_type(*arm, name) => continue,
                 Line::Unit(_, name) => name,
                 Line::Reserve => "Reserve point",
             };
@@ -76,7 +87,7 @@ impl Legend {
             for (col, colour) in (self.col()..).zip(&self.colours) {
                 let shape = match line {
                     Line::Unit(arm, name) => {
-                        let text = if self.is_worded && *arm != Arm::General { name } else { "" };
+                        let text = if self.says_its_type(*arm, name) { name } else { "" };
                         stencil::counter(*arm, *colour, text, square, Edge::Bottom, self.is_worded)
                     }
                     Line::Reserve => stencil::star(*colour, square),
@@ -86,7 +97,10 @@ impl Legend {
         }
         let below = top + self.lines.len() as u32;
         for (index, terrain) in (0u16..).zip(TERRAIN) {
-            put((below + u32::from(index / 2), self.col() + index % 2), stencil::terrain(terrain, square))?;
+            put(
+                (below + u32::from(index / 2), self.col() + index % 2),
+                stencil::terrain((terrain.into(), terrain.word()), square),
+            )?;
         }
         Ok(())
     }

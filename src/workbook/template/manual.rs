@@ -1,8 +1,8 @@
 //! The manual's table of settings, made from their one declaration.
 
 use super::rules_sheet::{used_with, whose};
-use crate::engine::rules::Preset;
 use crate::engine::rules::settings::{SETTINGS, Scope, Setting};
+use crate::engine::rules::{Edition, Preset};
 use crate::words::{Worded, listed};
 
 const OPENING: &str = "\
@@ -24,6 +24,7 @@ pub fn settings_page() -> String {
         let heading = match group[0].scope {
             Scope::Always => "In every game".to_owned(),
             Scope::Activation(_) => format!("With `{}` activation", used_with(&group[0])),
+            Scope::CivilWar => "With either Civil War combat".to_owned(),
             Scope::Combat(_) => format!("With `{}` combat", used_with(&group[0])),
         };
         page += &format!("\n## {heading}\n\n| Setting | Default | Whose | Meaning |\n|---|---|---|---|\n");
@@ -41,6 +42,11 @@ fn row(setting: &Setting) -> String {
         [] | ["yes", "no"] => String::new(),
         ref words => format!(" One of {}.", listed(words, "or")),
     };
-    let (others, Setting { name, help, .. }) = (others.collect::<String>(), setting);
+    let first = |preset: &Preset| setting.get(&preset.settings().under(Edition::First));
+    let changed = Preset::ALL
+        .iter()
+        .find(|preset| *setting.name != *"edition" && first(preset) != setting.get(&preset.settings()));
+    let others: String = others.chain(changed.map(|preset| format!("; {} in edition 1", first(preset)))).collect();
+    let Setting { name, help, .. } = setting;
     format!("| `{name}` | {default}{others} | {} | {help}{choices} |\n", whose(setting))
 }

@@ -6,8 +6,8 @@
 use rust_xlsxwriter::{ConditionalFormatFormula, Format, Formula, Worksheet, XlsxError};
 
 use super::{Design, table};
-use crate::engine::rules::Preset;
 use crate::engine::rules::settings::{Origin, SETTINGS, Scope, Setting};
+use crate::engine::rules::{Combat, Edition, Preset};
 use crate::words::Worded;
 use crate::workbook::sheets::{Column, Extra, RulesColumn};
 use crate::xlsx::{CellRef, DropDown, NewSheet, Style};
@@ -16,6 +16,7 @@ const HELP: &str = "To change a rule, fill in its yellow cell; empty it to go ba
                     the chosen activation and combat. \"Our ruling\" is our answer where the published rules are silent.";
 const OWN_COLUMNS: [&str; 4] = ["If left empty", "Used with", "Whose rule", "What it does"];
 const WIDTHS: [f64; 6] = [22.0, 24.0, 24.0, 16.0, 13.0, 72.0];
+const CIVIL_WAR: &str = "Civil War";
 const VALUE: u16 = 1;
 const PRESETS_VALUE: u16 = 2;
 /// The row of `preset`, which is the first.
@@ -27,6 +28,7 @@ pub fn used_with(setting: &Setting) -> &'static str {
         Scope::Always => "any",
         Scope::Activation(activation) => activation.word(),
         Scope::Combat(combat) => combat.word(),
+        Scope::CivilWar => CIVIL_WAR,
     }
 }
 
@@ -38,7 +40,8 @@ pub fn whose(setting: &Setting) -> &'static str {
 }
 
 pub fn sheet(design: &Design) -> Result<Worksheet, XlsxError> {
-    let (chosen, usual) = (&design.rules.settings, design.preset.settings());
+    let chosen = &design.rules.settings;
+    let usual = design.preset.usual(chosen.edition, chosen.combat);
     let (mut settings, idle): (Vec<&Setting>, Vec<_>) = SETTINGS.iter().partition(|it| it.matters_under(chosen));
     settings.extend(idle);
 
@@ -70,26 +73,39 @@ pub fn sheet(design: &Design) -> Result<Worksheet, XlsxError> {
 
     let (mut sheet, last) = (table::dress(RulesColumn::SHEET, plain, 0)?, first + settings.len() as u32 - 1);
     sheet.set_range_format(FIRST_ROW, VALUE, last, VALUE, &table::cell().set_bold().set_background_color(0xFF_F9E0))?;
-    for (row, setting) in (first..).zip(&settings) {
-        if let Some(formula) = by_preset(setting) {
+    let in_force = |name| {
+        let row = first + 1 + settings.iter().position(|setting| setting.name == name).unwrap_or_default() as u32;
+        format!("IF($B${row}=\"\",$C${row},$B${row})")
+    };
+    let [edition, activation, combat] = ["edition", "activation", "combat"].map(in_force);
+    for (row, setting) in (first..).zip(&settings).filter(|(_, setting)| setting.name != "edition") {
+        if let Some(formula) = usual_value(setting, &edition, &combat) {
             sheet.write_with_format(row, PRESETS_VALUE, formula.set_result(setting.get(&usual)), &table::cell())?;
         }
     }
-    let differs = |name| {
-        let row = first + 1 + settings.iter().position(|setting| setting.name == name).unwrap_or_default() as u32;
-        format!("$D{}<>IF($B${row}=\"\",$C${row},$B${row})", first + 1)
-    };
-    let is_idle = format!("=AND($D{}<>\"any\",{},{})", first + 1, differs("activation"), differs("combat"));
+    let used = format!("$D{}", first + 1);
+    let is_idle = format!(
+        "=AND({used}<>\"any\",{used}<>{activation},{used}<>{combat},OR({used}<>\"{CIVIL_WAR}\",{combat}=\"{}\"))",
+        Combat::Viktory
+    );
     let grey = ConditionalFormatFormula::new().set_rule(&*is_idle).set_format(Format::new().set_font_color(0x99_9999));
     sheet.add_conditional_format(first, 0, last, WIDTHS.len() as u16 - 1, &grey)?;
     Ok(sheet)
 }
 
-/// A formula for the value that the chosen preset gives the setting, unless all give the same.
-fn by_preset(setting: &Setting) -> Option<Formula> {
-    let (cell, default) = (format!("$B${}", FIRST_ROW + 1), setting.get(&Preset::default().settings()));
-    let values = Preset::ALL.iter().map(|preset| (preset, setting.get(&preset.settings())));
-    let others: Vec<_> = values.filter(|(_, value)| *value != default).collect();
-    let choose = |rest, (preset, value): &(&Preset, String)| format!("IF({cell}=\"{preset}\",\"{value}\",{rest})");
-    (!others.is_empty()).then(|| Formula::new(others.iter().rev().fold(format!("\"{default}\""), choose)))
+/// A formula for what an empty Value means, unless that is always the same. `edition` and `combat` are formulas too.
+fn usual_value(setting: &Setting, edition: &str, combat: &str) -> Option<Formula> {
+    let preset = format!("$B${}", FIRST_ROW + 1);
+    let value = |preset, edition, combat| format!("\"{}\"", setting.get(&Preset::usual(preset, edition, combat)));
+    let by_preset = |edition, combat| choose(&preset, |it: Preset| value(it, edition, combat));
+    let formula =
+        choose(&format!("{edition}&\"\""), |it: Edition| choose(combat, |system: Combat| by_preset(it, system)));
+    formula.starts_with("IF(").then(|| Formula::new(formula))
+}
+
+/// A formula that gives what goes with the word in a cell. The first word's result serves for any other.
+fn choose<T: Worded>(cell: &str, result: impl Fn(T) -> String) -> String {
+    let usual = result(T::ALL[0]);
+    let others = T::ALL.iter().rev().map(|it| (it.word(), result(*it))).filter(|(_, result)| *result != usual);
+    others.fold(usual.clone(), |rest, (word, result)| format!("IF({cell}=\"{word}\",{result},{rest})"))
 }

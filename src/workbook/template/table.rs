@@ -6,7 +6,9 @@ use rust_xlsxwriter::{
     XlsxError,
 };
 
-use crate::workbook::sheets::{Column, KeyHeading, OrdersColumn, SidesColumn, TroopsColumn, UnitsColumn};
+use crate::workbook::sheets::{
+    Column, EventsColumn, KeyHeading, OrdersColumn, SidesColumn, TerrainColumn, TroopsColumn, UnitsColumn,
+};
 use crate::xlsx::{Content, NewCell, NewSheet, Style};
 
 /// The same as the headers of the sheets that a battle adds.
@@ -43,8 +45,11 @@ fn aid(sheet: &str, heading: &str) -> Option<Aid> {
         on(SidesColumn::FallBack, Tip("Whether a unit that is hit gives ground. Empty leaves it to the commander.")),
         on(UnitsColumn::Name, Tip("Put the unit on the board by this name, unless it arrives later.")),
         on(UnitsColumn::Side, SideNames),
-        on(UnitsColumn::Quality, Tip("Civil War rules only. Empty is trained.")),
-        on(UnitsColumn::Strength, Text("Civil War rules only: 4, 2/4 or 23+12+12. Empty is usual for its type.")),
+        on(UnitsColumn::Quality, Tip("Empty is trained.")),
+        on(
+            UnitsColumn::Strength,
+            Text("4, 2/4 or 23+12+12. Empty is usual for its type. In Francesia, only for a type with Hits."),
+        ),
         on(OrdersColumn::Side, SideNames),
         on(OrdersColumn::Action, Tip("Empty is assault. Hold is an assault with no advance.")),
         on(KeyHeading::Shape, Tip("Its name in Excel's Shapes menu, such as oval, cloud or diamond.")),
@@ -52,8 +57,41 @@ fn aid(sheet: &str, heading: &str) -> Option<Aid> {
         on(KeyHeading::Size, Tip("Large is longer than half a square.")),
         on(TroopsColumn::Rating, Tip("One number, or pikes and two sleeves of muskets: 23+12+12.")),
         on(TroopsColumn::Charge, Tip("Added in close combat when it moves and then attacks.")),
+        on(TroopsColumn::Assault, Tip("Added to its assault and pursuit dice.")),
+        on(
+            TroopsColumn::Shooting,
+            Tip("Added to its bombard and skirmish dice, if it counts as artillery or light infantry."),
+        ),
+        on(TroopsColumn::Save, Tip("Added to its saves, beside the militia's and the general's.")),
+        on(TroopsColumn::Hits, Tip("The unsaved hits that remove it, from 1 to 9.")),
+        on(TerrainColumn::CountsAs, Tip("Gives it its usual values, and its look on maps.")),
+        on(TerrainColumn::Attack, Tip("Added to close-combat dice against troops in it, in place of the usual cover.")),
+        on(TerrainColumn::Fire, Tip("Added to shots at troops in it.")),
+        on(TerrainColumn::Save, Tip("Francesia only: added to the saves of troops in it.")),
+        on(
+            EventsColumn::Dice,
+            Text("7, 2-3, double 6, or double 1-3, then 4-6. For one die, set event_dice to 1 on Rules."),
+        ),
+        on(
+            EventsColumn::Effect,
+            Tip(
+                "Fire, close combat and morale add the Amount to those dice for the turn. Panic, rally, speech, confusion and free activation befall one unit or wing.",
+            ),
+        ),
+        on(EventsColumn::Amount, Tip("How much: 1 for one more or +1, and -1 for one fewer. Some effects need none.")),
+        on(EventsColumn::Affects, Tip("Empty is the side that rolled.")),
+        on(
+            EventsColumn::Sentence,
+            Text("Your words for the Log and the write-up. {side} is the side that rolled, and {enemy} the other."),
+        ),
     ];
     aids.into_iter().find(|(of, column, _)| (*of, *column) == (sheet, heading)).map(|(.., aid)| aid)
+}
+
+/// What a column's cells show while one is selected, which may be nothing.
+#[cfg(any(test, feature = "page"))]
+pub fn tip(sheet: &str, heading: &str) -> &'static str {
+    if let Some(Aid::Tip(tip) | Aid::Text(tip)) = aid(sheet, heading) { tip } else { "" }
 }
 
 /// The finished sheet, with so many empty rows ruled below its table. The first row of `plain` is its help.

@@ -99,8 +99,8 @@ fn an_unknown_name_gets_the_nearest() {
     assert!(FIELDS.design("rigde").unwrap_err().to_string().ends_with("Did you mean \"ridge\"?"));
 }
 
-/// Prints the rows of the table in battles/README.md.
-fn assert_fair(runs: u64) {
+/// Each side must win one battle in so many. Prints the rows of the table in battles/README.md.
+fn assert_fair(runs: u64, one_in: u64) {
     let mut unfair = Vec::new();
     for (path, design) in designs() {
         let (scenario, position) = Scenario::new(design.rules, &design.setup).unwrap();
@@ -109,9 +109,11 @@ fn assert_fair(runs: u64) {
         let stalled = tally.ended_by(Ending::TurnLimit).count + tally.ended_by(Ending::Lull).count;
         let [short, median, long] = [0.1, 0.5, 0.9].map(|share| tally.turns.spread(0).quantile(share));
         let ([top, bottom], draws) = (&design.setup.sides.0, tally.won_by(None).count);
+        let secured = tally.ended_by(Ending::Secured).count;
         let wins = format!("{} {first}, {} {second}", top.name, bottom.name);
-        println!("| `{path}` | {wins} | {draws} | {stalled} | {median} ({short}-{long}) |");
-        if first.min(second) * 5 < runs || stalled * 5 >= runs || median < 5 {
+        println!("| `{path}` | {wins} | {draws} | {stalled} | {secured} | {median} ({short}-{long}) |");
+        let is_idle_prize = scenario.rules.settings.secure_from > 0 && secured * (one_in + 2) < runs;
+        if is_idle_prize || first.min(second) * one_in < runs || stalled * 5 >= runs || median < 5 {
             unfair.push(path);
         }
     }
@@ -120,11 +122,11 @@ fn assert_fair(runs: u64) {
 
 #[test]
 fn each_side_wins_a_fifth_and_few_battles_stall() {
-    assert_fair(40);
+    assert_fair(40, 5);
 }
 
 #[test]
 #[ignore = "slow in a debug build"]
-fn each_side_wins_a_fifth_of_a_thousand_battles() {
-    assert_fair(1000);
+fn each_side_wins_a_third_of_a_thousand_battles() {
+    assert_fair(1000, 3);
 }

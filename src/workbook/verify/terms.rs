@@ -4,12 +4,14 @@ use crate::engine::history::Run;
 use crate::engine::rules::Ruleset;
 use crate::engine::rules::settings::SETTINGS;
 use crate::problem::{Location, Problem};
-use crate::workbook::sheets::{CHARTS, Column, RulesColumn, TroopsColumn, namesakes};
-use crate::workbook::{Survey, changes};
+use crate::words::Worded;
+use crate::workbook::sheets::{CHARTS, Column, RulesColumn};
+use crate::workbook::{HouseSheet, Survey, changes};
 
 pub fn differences(survey: &Survey, run: &Run) -> Vec<Problem> {
     let (fought, now) = (&run.rules, &survey.rules);
-    let mut differences = unreadable(survey);
+    // No battle was fought by a rule that cannot be read.
+    let mut differences = survey.faults_in_rules();
     let settings = SETTINGS.iter().map(|it| (it.name, it.get(&fought.settings), it.get(&now.settings)));
     let seed = survey.terms.seed.map(|seed| ("seed", run.seed.to_string(), seed.to_string()));
     differences.extend(settings.chain(seed).filter(|(_, was, is)| was != is).map(|(name, was, is)| {
@@ -20,7 +22,9 @@ pub fn differences(survey: &Survey, run: &Run) -> Vec<Problem> {
     if fought.settings.combat == now.settings.combat {
         let troops = Ruleset { troops: now.troops.clone(), ..fought.clone() };
         let charts = Ruleset { charts: now.charts.clone(), ..fought.clone() };
-        for (sheet, rules) in [(TroopsColumn::SHEET, troops), (CHARTS, charts)] {
+        let terrain = Ruleset { terrains: now.terrains.clone(), ..fought.clone() };
+        let events = Ruleset { events: now.events.clone(), ..fought.clone() };
+        for (sheet, rules) in HouseSheet::words().zip([troops, terrain, events]).chain([(CHARTS, charts)]) {
             let changes = changes::rule_changes(fought, &rules).into_iter();
             differences.extend(
                 changes.map(|change| Problem::at(Location::named(sheet), format!("Since the last run, {change}."))),
@@ -28,14 +32,4 @@ pub fn differences(survey: &Survey, run: &Run) -> Vec<Problem> {
         }
     }
     differences
-}
-
-/// No battle was fought by a rule that cannot be read.
-fn unreadable(survey: &Survey) -> Vec<Problem> {
-    let sheets = [RulesColumn::SHEET, TroopsColumn::SHEET, CHARTS].map(|name| namesakes(&survey.book, name));
-    let is_there = |problem: &&Problem| match &problem.place {
-        Some(Location::Cells { sheet, .. }) => sheets.iter().flatten().any(|it| it.name == *sheet),
-        _ => false,
-    };
-    survey.problems.errors.iter().filter(is_there).cloned().collect()
 }

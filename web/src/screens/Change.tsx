@@ -1,15 +1,16 @@
-// Changes to the field, the sides and the rules. Each is written in the workbook at once.
+// Changes to the field, the sides, the rules and their tables. Each is written in the workbook at once.
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useForms } from "../hooks";
 import { EntryField } from "../parts/EntryField";
 import { contentsOf, FieldMap } from "../parts/FieldMap";
+import { HouseTable } from "../parts/HouseTable";
 import { Tabs } from "../parts/Tabs";
 import { session } from "../session";
 import type { BattleView, Entry, FormsView, MapView } from "../views";
 
-const PARTS = ["Counters", "Sides", "Rules"] as const;
+const PARTS = ["Counters", "Sides", "Rules", "Troops", "Terrain", "Events"] as const;
 
 function Counters({ map, forms }: { map: MapView; forms: FormsView }): JSX.Element {
   const [square, setSquare] = useState<string>();
@@ -133,6 +134,7 @@ export function Change({ battle }: { battle: BattleView }): JSX.Element {
   const parts = PARTS.filter((part) => battle.course !== null || part !== "Counters");
   const [wanted, setPart] = useState<(typeof PARTS)[number]>("Counters");
   const part = parts.includes(wanted) ? wanted : "Sides";
+  const table = forms?.tables.find(({ sheet }) => sheet === part);
   const map = battle.prompt ? undefined : battle.course?.now.map;
   return (
     <>
@@ -173,6 +175,7 @@ export function Change({ battle }: { battle: BattleView }): JSX.Element {
           ))}
         </div>
       )}
+      {table && <HouseTable key={part} table={table} />}
       {forms && part === "Rules" && (
         <div class="stack">
           <section class="card">

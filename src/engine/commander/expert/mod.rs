@@ -47,7 +47,7 @@ fn by_habit(game: &Game, decision: Decision) -> Choice {
 }
 
 pub fn decide(game: &Game, decision: Decision, moment: Moment) -> Choice {
-    if matches!(decision.question, Question::Reroll { throw, hits, .. } if game.reroll_gain(throw, hits) <= 0) {
+    if matches!(decision.question, Question::Reroll { score, .. } if score.gain <= 0) {
         return Choice::Keep;
     }
     let (usual, mut scratch) = (by_habit(game, decision), game.clone());

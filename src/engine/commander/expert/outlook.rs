@@ -1,6 +1,6 @@
 //! How well a side stands when the expert stops looking ahead.
 
-use crate::engine::battle::{Arm, SideId};
+use crate::engine::battle::{Arm, SideId, Unit};
 use crate::engine::rules::{Combat, Game};
 
 /// What a sure win is worth. A sure defeat is its opposite.
@@ -21,7 +21,8 @@ pub fn of(game: &Game, side: SideId) -> i64 {
 }
 
 fn to_break(game: &Game, side: SideId) -> i64 {
-    game.losses_to_break(side).map_or_else(|| 1 + i64::from(game.points_to_breakpoint(side)) / 3, i64::from)
+    let per_unit = if game.settings().combat == Combat::StrengthPoints { 3 } else { 1 };
+    game.losses_to_break(side).map_or_else(|| 1 + i64::from(game.points_to_breakpoint(side)) / per_unit, i64::from)
 }
 
 /// The weights are a logistic regression of who won on these counts, over 60,000 scripted battles on random fields.
@@ -38,9 +39,20 @@ fn power_of_wings(game: &Game, side: SideId) -> i64 {
             + i64::from(wing.has_general()) * (27 + escort * (5 + 4 * escort))
             + i64::from(game.is_defensible(square)) * 3 * escort
             - 30;
+        if !wing.is_plain() {
+            power += position.troops_in(square).map(|unit| distinction(game, unit)).sum::<i64>();
+        }
         largest = largest.max(escort);
     }
     power + 16 * largest
+}
+
+/// A pip on a unit's dice is reckoned at what the militia's on its saves costs, and a spare hit at most of a unit.
+fn distinction(game: &Game, unit: &Unit) -> i64 {
+    let prowess = game.scenario().rules.prowess(unit);
+    let shooting = if matches!(unit.arm, Arm::Artillery | Arm::LightInfantry) { prowess.shooting } else { 0 };
+    let pips: i64 = [prowess.assault, shooting, prowess.save].map(|pips| i64::from(pips.clamp(-3, 3))).iter().sum();
+    44 * pips + 110 * i64::from(unit.hits_left() - 1)
 }
 
 fn power_of_units(game: &Game, side: SideId) -> i64 {

@@ -40,10 +40,8 @@ impl Policy {
         let reroll_if = |wanted| if wanted { Choice::Reroll } else { Choice::Keep };
         let wanted = match (decision.question, self.rerolls, self.fall_back) {
             (Question::Reroll { .. }, Rerolls::Never, _) => Choice::Keep,
-            (Question::Reroll { throw, hits, .. }, Rerolls::Always, _) => reroll_if(hits < throw.dice),
-            (Question::Reroll { throw, hits, .. }, Rerolls::Poor, _) => {
-                reroll_if(u32::from(hits) * 6 < u32::from(throw.dice) * u32::from(throw.sixths()))
-            }
+            (Question::Reroll { score, .. }, Rerolls::Always, _) => reroll_if(score.hits < score.dice),
+            (Question::Reroll { score, .. }, Rerolls::Poor, _) => reroll_if(score.hits * 6 < score.average),
             (Question::GiveGround { .. }, _, FallBack::Never) => Choice::Stand,
             (Question::GiveGround { .. }, _, FallBack::Always) if commander == Choice::Stand => {
                 decision.choices.iter().copied().find(|choice| *choice != Choice::Stand).unwrap_or(commander)

@@ -106,7 +106,7 @@ pub fn decide(temper: Temper, game: &Game, decision: Decision, intention: &mut I
         return choice;
     }
     match decision.question {
-        Question::Reroll { target, throw, hits, .. } => reserves::decide(game, decision.side, target, throw, hits),
+        Question::Reroll { target, score, .. } => reserves::decide(game, decision.side, target, score),
         // With several wings and a battle to win there is always something better than handing the enemy the turn.
         Question::Initiative { .. }
             if temper.urge(game, decision.side) >= 3 && game.position().wings(decision.side).len() > 1 =>
@@ -167,7 +167,7 @@ fn answer(
         Question::Commander { .. } => best(choices, |choice| staff::weigh_posting(game, side, choice)),
         Question::Direction => staff::direction(game, side),
         Question::Event(event) => best(choices, |choice| match choice {
-            Choice::Pick(square) => staff::weigh_pick(planner, game, event, square),
+            Choice::Pick(square) => staff::weigh_pick(planner, game, game.random_event(event).effect, square),
             _ => i32::MAX,
         }),
         Question::Reroll { .. } => Choice::Keep,

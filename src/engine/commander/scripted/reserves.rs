@@ -1,19 +1,26 @@
 //! When a reserve point is worth spending.
 
-use crate::engine::battle::{SideId, Square};
+use crate::engine::battle::{SideId, Square, Unit};
 use crate::engine::rules::settings::Reroll;
-use crate::engine::rules::{Choice, Game, Throw};
+use crate::engine::rules::{Choice, Game, Score};
 
 /// Spends a point on a roll that is bad enough. The nearer the end and the more points in hand, the less bad it need be.
 #[inline]
-pub fn decide(game: &Game, side: SideId, target: Square, throw: Throw, hits: u16) -> Choice {
+pub fn decide(game: &Game, side: SideId, target: Square, score: Score) -> Choice {
     let choosy = match game.settings().reroll {
         Reroll::All => 6,
         Reroll::Misses => 10,
         Reroll::One => 3,
     };
-    let (gain, enough_already) = (game.reroll_gain(throw, hits), hits >= 3 * game.position().wing(target).troops());
-    let to_go = SideId::BOTH.into_iter().filter_map(|side| game.losses_to_break(side)).min().unwrap_or(u16::MAX);
+    let (gain, enough_already) = (i32::from(score.gain), score.hits >= 3 * hits_left(game, target));
+    let to_break = |side| game.losses_to_break(side).unwrap_or_else(|| game.points_to_breakpoint(side) as u16 + 1);
+    let to_go = to_break(side).min(to_break(side.enemy()));
     let worthwhile = choosy.min(1 + 5 * i32::from(to_go) / (4 * i32::from(game.position().reserves[side].max(1))));
     if gain >= worthwhile && !enough_already { Choice::Reroll } else { Choice::Keep }
+}
+
+#[inline]
+fn hits_left(game: &Game, square: Square) -> u16 {
+    let wing = game.position().wing(square);
+    if wing.is_plain() { wing.troops() } else { game.position().troops_in(square).map(Unit::hits_left).sum() }
 }

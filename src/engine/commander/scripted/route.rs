@@ -3,9 +3,8 @@
 use std::collections::VecDeque;
 
 use super::UNIT;
-use crate::engine::battle::{Grid, SideId, Square, Terrain};
+use crate::engine::battle::{Grid, Lie, SideId, Square, Terrain};
 use crate::engine::rules::Game;
-use crate::engine::rules::settings::Rivers;
 
 /// Steps that an enemy counts as farther off than he is, while there are objectives to take.
 const OBJECTIVES_FIRST: u16 = 2;
@@ -50,8 +49,7 @@ impl Routes {
     /// Whether straight-line distances can mislead on this field.
     #[inline]
     pub fn are_needed(game: &Game) -> bool {
-        let terrain = game.scenario().terrain;
-        terrain.has(Terrain::Impassable) || game.settings().rivers != Rivers::Open && terrain.has(Terrain::River)
+        game.scenario().lie.intersects(Lie::IMPASSABLE.union(Lie::UNFORDED).union(Lie::SLOW_RIVER))
     }
 
     /// Round impassable ground, over bridges, and past friends who are in the way.
@@ -60,7 +58,8 @@ impl Routes {
         let handicap = if wanted(game, side).next().is_some() { OBJECTIVES_FIRST } else { 0 };
         let mut routes =
             Self { grid, steps: vec![NO_WAY; usize::from(grid.columns()) * usize::from(grid.rows())], handicap };
-        let mut open = VecDeque::new();
+        let (mut open, wading) =
+            (VecDeque::with_capacity(routes.steps.len()), 1 + u16::from(game.settings().wade_on / 3));
         let enemies = position.troop_squares(side.enemy()).map(|enemy| (enemy, handicap));
         for (goal, steps) in enemies.chain(wanted(game, side).map(|objective| (objective, 0))) {
             routes.steps[grid.index(goal)] = steps;
@@ -72,7 +71,7 @@ impl Routes {
             let toll = match () {
                 () if game.may_hide_ford(square) => SEARCH,
                 () if !game.is_passable(square) => continue,
-                () => u16::from(blocked) * 2 + u16::from(game.is_wading(square)),
+                () => u16::from(blocked) * 2 + u16::from(game.is_wading(square)) * wading,
             };
             let steps = routes.steps[grid.index(square)] + 1 + toll;
             for next in game.neighbours(square) {

@@ -1,9 +1,9 @@
-//! The smaller decisions of the Civil War systems: where the commander goes, which file leads, whom an event befalls.
+//! The smaller decisions: where the commander goes, which file leads, whom an event befalls.
 
 use super::route::{nearest_enemy, prize};
 use super::{Planner, UNIT};
 use crate::engine::battle::{Marks, SideId, Square};
-use crate::engine::rules::{Choice, Game, RandomEvent};
+use crate::engine::rules::{Choice, Effect, Game};
 
 /// A commander does most good with a sound unit that is about to fight.
 fn post(game: &Game, side: SideId, square: Square) -> i32 {
@@ -30,17 +30,15 @@ pub fn direction(game: &Game, side: SideId) -> Choice {
 }
 
 /// How much the side that picks would like the event to befall the unit in the square.
-pub fn weigh_pick(planner: &impl Planner, game: &Game, event: RandomEvent, square: Square) -> i32 {
+pub fn weigh_pick(planner: &impl Planner, game: &Game, effect: Effect, square: Square) -> i32 {
     let (owner, led) = (game.owner(square), i32::from(game.position().wing(square).has_general()));
     let engaged = -UNIT / 12 * i32::from(nearest_enemy(game, owner, square));
     let Some(health) = game.unit_at(square).map(|unit| unit.health) else { return 0 };
-    match event {
-        RandomEvent::Confusion => {
-            engaged + prize(game, owner, square) + UNIT / 6 * i32::from(game.is_defensible(square))
-        }
-        RandomEvent::Panic => engaged + UNIT / 4 * led - UNIT / 8 * i32::from(health.left.total()),
-        RandomEvent::BrilliantColonel => planner.prospect(square),
-        RandomEvent::Rally => engaged + UNIT / 3 * i32::from(health.damage().min(2)),
-        _ => engaged + i32::from(health.left.total()),
+    match effect {
+        Effect::Confusion => engaged + prize(game, owner, square) + UNIT / 6 * i32::from(game.is_defensible(square)),
+        Effect::Panic => engaged + UNIT / 4 * led - UNIT / 8 * i32::from(health.left.total()),
+        Effect::FreeActivation => planner.prospect(square),
+        Effect::Rally => engaged + UNIT / 3 * i32::from(health.damage().min(2)),
+        _ => engaged + i32::from(health.left.total()) + UNIT / 16 * i32::from(game.position().wing(square).troops()),
     }
 }

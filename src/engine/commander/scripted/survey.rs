@@ -5,7 +5,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x8, mask16x8};
 
-use crate::engine::battle::{Arm, Ground, Square};
+use crate::engine::battle::{Arm, Lie, Square};
 use crate::engine::rules::combat::viktory::{self, Chances};
 use crate::engine::rules::{Game, Settings};
 
@@ -21,6 +21,8 @@ pub struct Force {
     pub bombard: i16,
     pub skirmish: i16,
     assault_dice: i16,
+    /// The hits that its units' types and quality add to an assault.
+    dash: i16,
     cavalry: i16,
     /// The sixths of hits on it that stand.
     frailty: i16,
@@ -30,6 +32,12 @@ pub struct Force {
 impl Force {
     #[inline(always)]
     pub fn of(game: &Game, square: Square) -> Self {
+        let force = Self::by_arms(game, square);
+        if game.scenario().is_plain { force } else { force.unit_by_unit(game, square) }
+    }
+
+    #[inline(always)]
+    fn by_arms(game: &Game, square: Square) -> Self {
         let (chances, wing) = (&game.scenario().chances, game.position().wing(square));
         let count = |arm| wing.count(arm).min(LARGEST) as i16;
         let front = wing.front().map_or(Arm::Infantry, |unit| game.position().unit(unit).arm);
@@ -38,9 +46,47 @@ impl Force {
             bombard: count(Arm::Artillery) * chances.bombard,
             skirmish: count(Arm::LightInfantry) * chances.skirmish,
             assault_dice: viktory::assault_dice(game.settings(), wing).min(LARGEST) as i16,
+            dash: 0,
             cavalry: count(Arm::Cavalry),
             frailty: chances.falls[usize::from(wing.has_general())][front as usize],
             general: wing.has_general(),
+        }
+    }
+
+    /// With what its units add of their own, and the ground to their saves. Losses are in units, so hits count for
+    /// less against troops that take several.
+    #[inline(never)]
+    fn unit_by_unit(self, game: &Game, square: Square) -> Self {
+        let (scenario, ground) = (game.scenario(), i16::from(game.position().going(square).save));
+        if ground == 0 && game.position().wing(square).is_plain() {
+            return self;
+        }
+        let (chances, mut force, mut hits) = (&scenario.chances, Self { bombard: 0, skirmish: 0, ..self }, 0);
+        for (nth, unit) in game.position().troops_in(square).take(LARGEST.into()).enumerate() {
+            let prowess = scenario.rules.prowess(unit);
+            let with = |faces: i16, modifier: i8| (faces + i16::from(modifier)).clamp(0, 6);
+            force.bombard += i16::from(unit.arm == Arm::Artillery) * with(chances.bombard, prowess.shooting);
+            force.skirmish += i16::from(unit.arm == Arm::LightInfantry) * with(chances.skirmish, prowess.shooting);
+            force.dash += i16::from(viktory::assaults(game.settings(), unit.arm))
+                * (with(chances.assault, prowess.assault) - chances.assault);
+            if nth == 0 {
+                force.frailty = with(self.frailty - ground, -prowess.save);
+            }
+            hits += unit.hits_left() as i16;
+        }
+        // Rounded up, since a hit that can stand is never worthless.
+        Self { frailty: (force.frailty * self.troops + hits - 1).max(0) / hits.max(1), ..force }
+    }
+
+    /// As it shoots at ground that adds this to the dice.
+    #[inline(never)]
+    fn shooting_at(self, chances: &Chances, modifier: i8) -> Self {
+        let scaled =
+            |hits: i16, faces: i16| (hits + hits * i16::from(modifier) / faces.max(1)).clamp(0, 6 * self.troops);
+        Self {
+            bombard: scaled(self.bombard, chances.bombard),
+            skirmish: scaled(self.skirmish, chances.skirmish),
+            ..self
         }
     }
 
@@ -53,6 +99,7 @@ impl Force {
             bombard: self.bombard + other.bombard,
             skirmish: self.skirmish + other.skirmish,
             assault_dice: self.assault_dice + other.assault_dice,
+            dash: self.dash + other.dash,
             cavalry: self.cavalry + other.cavalry,
             frailty: steadied(self, other).max(steadied(other, self)).max(0),
             general: self.general || other.general,
@@ -85,16 +132,18 @@ impl Force {
     /// The hits with which it answers an assault, pursuit aside.
     #[inline(always)]
     fn reply(self, chances: &Chances) -> i16 {
-        self.bombard + self.skirmish + self.assault_dice * chances.assault[0]
+        self.bombard + self.skirmish + self.assault_dice * chances.assault + self.dash
     }
 }
 
 /// The sixths of an assault die that hit troops in the square, and of a pursuit die by either side.
 #[inline(always)]
 fn exposure(game: &Game, square: Square) -> (i16, i16) {
-    let (ground, settings, chances) = (game.position().ground(square), game.settings(), &game.scenario().chances);
-    let cover = ground.has_any(settings.defensible);
-    (chances.assault[usize::from(cover)], i16::from(!(cover | ground.has_any(settings.no_pursuit))) * chances.pursuit)
+    let (going, chances) = (game.position().going(square), &game.scenario().chances);
+    (
+        (chances.assault + i16::from(going.attack)).clamp(0, 6),
+        i16::from(!going.is(Lie::STOPS_PURSUIT)) * chances.pursuit,
+    )
 }
 
 /// One of our forces against an enemy wing.
@@ -111,8 +160,21 @@ pub struct Matchup<'m> {
 impl<'m> Matchup<'m> {
     #[inline(always)]
     pub fn new(game: &'m Game<'m>, ours: Force, target: Square, keenness: i16) -> Self {
+        let plain = Self::in_plain_battle(game, ours, target, keenness);
+        if game.scenario().is_plain {
+            return plain;
+        }
+        let ours = match game.position().going(target).return_fire {
+            0 => ours,
+            modifier => ours.shooting_at(&game.scenario().chances, modifier),
+        };
+        Self { ours, theirs: plain.theirs.unit_by_unit(game, target), ..plain }
+    }
+
+    #[inline(always)]
+    pub fn in_plain_battle(game: &'m Game<'m>, ours: Force, target: Square, keenness: i16) -> Self {
         let keenness = (keenness + 4 * i16::from(game.position().holder(target).is_some())).min(24);
-        Self { game, ours, theirs: Force::of(game, target), target, keenness }
+        Self { game, ours, theirs: Force::by_arms(game, target), target, keenness }
     }
 
     #[inline(always)]
@@ -131,7 +193,8 @@ impl<'m> Matchup<'m> {
     pub fn assault_from(&self, square: Square) -> i16 {
         let (game, wading) = (self.game, self.game.is_wading(square));
         self.assault_with(
-            viktory::flank_bonus(game, square, self.target) + i8::from(wading) * game.settings().river_modifier,
+            game.flank_bonus(square, self.target, game.owner(self.target))
+                + i8::from(wading) * game.settings().river_modifier,
             !wading,
         )
     }
@@ -141,9 +204,14 @@ impl<'m> Matchup<'m> {
         let (Self { ours, theirs, .. }, chances) = (*self, &self.game.scenario().chances);
         let (exposure, pursuit) = exposure(self.game, self.target);
         let exposure = if modifier == 0 { exposure } else { (exposure + i16::from(modifier)).clamp(0, 6) };
-        let hits =
-            (ours.bombard + ours.skirmish) * i16::from(shoots) + ours.assault_dice * exposure + ours.cavalry * pursuit;
+        let hits = (ours.bombard + ours.skirmish) * i16::from(shoots)
+            + (ours.assault_dice * exposure + ours.dash).max(0)
+            + ours.cavalry * pursuit;
         self.gain(hits, theirs.reply(chances) + theirs.cavalry * i16::from(chances.defender_pursues) * pursuit)
+    }
+
+    pub fn is_in_sight_of(&self, square: Square) -> bool {
+        self.game.sees(None, square, self.target)
     }
 
     /// The gain from fire alone, or [`NO_ATTACK`].
@@ -162,34 +230,32 @@ pub struct Stands<S: Simd> {
     row: i16x8<S>,
     exposure: i16x8<S>,
     pursuit: i16x8<S>,
+    /// Above 0 where the ground helps to save, or hinders shots.
+    shelter: i16x8<S>,
 }
 
 impl<S: Simd> Stands<S> {
     /// Takes as many of the squares as there are lanes.
     #[inline(always)]
-    pub fn of(simd: S, game: &Game, squares: &[Square]) -> Self {
-        let mut lanes = [[0; LANES]; 3];
+    pub fn of<const PLAIN: bool>(simd: S, game: &Game, squares: &[Square]) -> Self {
+        let mut lanes = [[0; LANES]; 5];
         for (lane, &square) in (0..LANES).zip(squares) {
+            let going = game.position().going(square);
             (lanes[0][lane], lanes[1][lane]) = (square.column.into(), square.row.into());
-            lanes[2][lane] = game.position().ground(square).bits() as i16;
+            (lanes[2][lane], lanes[3][lane]) = (going.attack.into(), going.lie.bits().into());
+            lanes[4][lane] = if PLAIN { 0 } else { (going.save - going.return_fire).into() };
         }
-        let [column, row, ground] = lanes.map(|lanes| i16x8::load_array(simd, lanes));
+        let [column, row, attack, lie, shelter] = lanes.map(|lanes| i16x8::load_array(simd, lanes));
         let (all, chances) = (|value| i16x8::splat(simd, value), &game.scenario().chances);
-        let lacks = |terrain: Ground| (ground & terrain.bits() as i16).simd_eq(0);
-        let (open, settings) = (lacks(game.settings().defensible), game.settings());
-        let exposure = open.select(all(chances.assault[0]), all(chances.assault[1]));
-        Self {
-            column,
-            row,
-            exposure,
-            pursuit: (open & lacks(settings.no_pursuit)).select(all(chances.pursuit), all(0)),
-        }
+        let exposure = (attack + chances.assault).max(all(0)).min(all(6));
+        let pursuit = (lie & i16::from(Lie::STOPS_PURSUIT.bits())).simd_eq(0).select(all(chances.pursuit), all(0));
+        Self { column, row, exposure, pursuit, shelter }
     }
 
     /// The squares that give cover.
     #[inline(always)]
     pub fn cover(&self, game: &Game) -> mask16x8<S> {
-        self.exposure.simd_lt(game.scenario().chances.assault[0])
+        (self.exposure - self.shelter).simd_lt(game.scenario().chances.assault)
     }
 
     #[inline(always)]
@@ -209,8 +275,9 @@ impl<S: Simd> Stands<S> {
     /// What the enemy would gain by assaulting each square. He is put off by his own losses more than drawn by ours.
     #[inline(always)]
     pub fn threat(&self, Matchup { ours, theirs, .. }: &Matchup, reply: i16x8<S>) -> i16x8<S> {
-        let hits =
-            self.exposure * theirs.assault_dice + self.pursuit * theirs.cavalry + (theirs.bombard + theirs.skirmish);
+        let hits = self.exposure * theirs.assault_dice
+            + self.pursuit * theirs.cavalry
+            + (theirs.bombard + theirs.skirmish + theirs.dash);
         let costs = theirs.loses_each(reply);
         ours.loses_each(hits) - costs - (costs >> 2)
     }

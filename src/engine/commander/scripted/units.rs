@@ -4,15 +4,16 @@ use std::cell::OnceCell;
 
 use super::route::{self, Routes};
 use super::{Planner, Temper, UNIT};
-use crate::engine::battle::{Arm, Melee, Posture, SideId, Square, UnitId};
+use crate::engine::battle::{Arm, Posture, SideId, Square};
 use crate::engine::rules::combat::combat_rating::{self, Salvo};
-use crate::engine::rules::combat::strength_points::{self, Stance};
+use crate::engine::rules::combat::{Stance, strength_points};
 use crate::engine::rules::{Choice, Combat, Game};
 
 /// What a point of combat rating is worth.
 const RATING: i32 = UNIT / 60;
 
 /// What the unit in the square would give up with one strength point.
+#[inline]
 pub fn point_value(game: &Game, square: Square) -> i32 {
     let last = game.unit_at(square).is_some_and(|unit| unit.health.left.total() == 1);
     let led = game.position().wing(square).has_general();
@@ -40,12 +41,11 @@ impl<'g> UnitPlanner<'g> {
     fn exchange(&self, attacker: Stance, defender: Stance, close: bool) -> (i32, i32) {
         let game = self.game;
         match (game.settings().combat, close) {
-            (Combat::Rating, true) => self.melee(attacker.unit, defender),
+            (Combat::Rating, true) => self.melee(attacker, defender),
             (Combat::Rating, false) => {
-                let salvo =
-                    Salvo::aim(game, attacker.unit, attacker.from, attacker.moved, defender.unit, defender.from);
+                let salvo = Salvo::aim(game, attacker, defender);
                 let points: u16 =
-                    salvo.map_or(0, |salvo| (1..=6).map(|face| salvo.effect(game, face).1.min(999)).sum());
+                    salvo.map_or(0, |salvo| salvo.effects(game).map(|(_, points)| points.min(999)).iter().sum());
                 (i32::from(points) * RATING / 4, 0)
             }
             (_, true) => {
@@ -60,6 +60,7 @@ impl<'g> UnitPlanner<'g> {
     }
 
     /// What a hit costs: a point, or else the lesser harm of giving ground.
+    #[inline(always)]
     fn hit(&self, stance: Stance) -> i32 {
         let game = self.game;
         let point = game.position().unit(stance.unit).place.square().map_or(0, |square| point_value(game, square));
@@ -69,17 +70,18 @@ impl<'g> UnitPlanner<'g> {
     }
 
     /// A melee goes on until one side gives way, so the chance of winning a round is taken as that of the whole.
-    fn melee(&self, attacker: UnitId, defender: Stance) -> (i32, i32) {
+    fn melee(&self, attacker: Stance, defender: Stance) -> (i32, i32) {
         let game = self.game;
-        let melee = Melee { attacker, defender: defender.unit };
-        let [ours, theirs] = combat_rating::melee_ratings(game, melee, defender.from, true).map(i64::from);
+        let ratings = combat_rating::melee_ratings(game, [attacker, defender], true);
+        let modifiers = combat_rating::melee_modifiers(game, [attacker, defender]);
+        let [ours, theirs] = [0, 1].map(|role| i64::from(ratings[role]) * i64::from((7 + modifiers[role]).max(0)));
         // Two dice times a rating: the cube of the ratio is close to the true odds.
         let wins = (100 * ours.pow(3) / (ours.pow(3) + theirs.pow(3)).max(1)) as i32;
         let stake = |unit| {
             let shaky = 6 - i32::from(combat_rating::morale(game, unit).sixths());
             (UNIT / 2 + RATING * i32::from(game.position().unit(unit).health.left.total()) / 2) * (4 + shaky) / 12
         };
-        (stake(defender.unit) * wins / 100, stake(attacker) * (100 - wins) / 100)
+        (stake(defender.unit) * wins / 100, stake(attacker.unit) * (100 - wins) / 100)
     }
 
     fn attack(&self, stance: Stance, choice: Choice) -> i32 {
@@ -90,7 +92,7 @@ impl<'g> UnitPlanner<'g> {
 
     fn attack_from(&self, wing: Square, from: Square) -> i32 {
         let (Some(stance), mut gain) = (Stance::of(self.game, wing), 0) else { return 0 };
-        let stance = Stance { from, moved: from != wing, ..stance };
+        let stance = Stance { from, came_from: (from != wing).then_some(wing), ..stance };
         self.game.each_attack(wing, from, |choice| gain = gain.max(self.attack(stance, choice)));
         gain
     }
@@ -103,9 +105,10 @@ impl<'g> UnitPlanner<'g> {
             let Some(enemy) = Stance::of(game, square).filter(|_| distance <= 6) else { continue };
             let openings = game.openings(square, square, ours.from);
             let mut harm =
-                if openings.fire { self.exchange(Stance { moved: false, ..enemy }, ours, false).0 } else { 0 };
+                if openings.fire { self.exchange(Stance { came_from: None, ..enemy }, ours, false).0 } else { 0 };
             if distance <= game.troop_type(enemy.unit).movement + 1 && !game.position().is_in_melee(enemy.unit) {
-                let (deals, takes) = self.exchange(Stance { moved: distance > 1, ..enemy }, ours, true);
+                let (deals, takes) =
+                    self.exchange(Stance { came_from: (distance > 1).then_some(square), ..enemy }, ours, true);
                 harm = harm.max(deals - takes);
             }
             (worst, all) = (worst.max(harm), all + harm);

@@ -102,23 +102,40 @@ impl<'g> WingPlanner<'g> {
     }
 
     /// What the force would find in each of up to eight squares.
+    #[inline(always)]
     fn outlooks(&self, force: Force, squares: &[Square]) -> [Outlook; LANES] {
-        dispatch!(Level::baseline(), simd => self.outlooks_by(simd, force, squares))
+        if self.game.scenario().is_plain {
+            self.outlooks_in::<true>(force, squares)
+        } else {
+            self.outlooks_in::<false>(force, squares)
+        }
+    }
+
+    /// It is compiled apart for `PLAIN` battles, whose forces then stay in registers.
+    #[inline(never)]
+    fn outlooks_in<const PLAIN: bool>(&self, force: Force, squares: &[Square]) -> [Outlook; LANES] {
+        dispatch!(Level::baseline(), simd => self.outlooks_by::<_, PLAIN>(simd, force, squares))
     }
 
     #[inline(always)]
-    fn outlooks_by<S: Simd>(&self, simd: S, force: Force, squares: &[Square]) -> [Outlook; LANES] {
+    fn outlooks_by<S: Simd, const PLAIN: bool>(&self, simd: S, force: Force, squares: &[Square]) -> [Outlook; LANES] {
         let (game, settings, all) = (self.game, self.game.settings(), |value| i16x8::splat(simd, value));
         let only = |lanes: mask16x8<S>, values| lanes.select(values, all(0));
-        let (survey, soon) = (Stands::of(simd, game, squares), all(i16::from(settings.wing_move) + 2));
+        let (survey, soon) = (Stands::of::<PLAIN>(simd, game, squares), all(i16::from(settings.wing_move) + 2));
         let (reply, gunshot) = (survey.reply(game, force), all(i16::from(settings.bombard_range) + 1));
         let usual = settings.flank_bonus == 0
             && settings.rivers != Rivers::Slow
             && settings.skirmish_range == 1
-            && settings.fire_only;
+            && settings.fire_only
+            && !settings.line_of_sight;
         let (mut attack, mut nearest, [mut guns, mut threat, mut opening]) = (all(NO_ATTACK), all(99), [all(0); 3]);
         for enemy in game.position().troop_squares(self.side.enemy()) {
-            let (matchup, distance) = (Matchup::new(game, force, enemy, self.keenness()), survey.distance(game, enemy));
+            let matchup = if PLAIN {
+                Matchup::in_plain_battle(game, force, enemy, self.keenness())
+            } else {
+                Matchup::new(game, force, enemy, self.keenness())
+            };
+            let distance = survey.distance(game, enemy);
             let (adjacent, near, in_range) =
                 (distance.simd_eq(all(1)), distance.simd_lt(soon), distance.simd_lt(gunshot));
             let (assault, fire) = if !usual {
@@ -164,7 +181,10 @@ impl<'g> WingPlanner<'g> {
         let mut gains = [[NO_ATTACK; LANES]; 2];
         for (lane, (&square, distance)) in squares.iter().zip(distance).enumerate() {
             gains[0][lane] = matchup.assault_from(square);
-            if !self.game.is_wading(square) && (distance > 1 || self.game.settings().fire_only) {
+            if !self.game.is_wading(square)
+                && (distance > 1 || self.game.settings().fire_only)
+                && matchup.is_in_sight_of(square)
+            {
                 gains[1][lane] = matchup.fire_at(distance as u8);
             }
         }

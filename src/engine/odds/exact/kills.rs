@@ -1,11 +1,12 @@
-//! How many units one wing loses in one casualty step, for every state of it and of its enemy.
+//! How many units one wing loses in one casualty step, for every state of it and of its enemy. A unit that takes
+//! several hits counts here as that many.
 //!
 //! A die hits, and then the front unit fails its save or does not. The order of the dice makes no difference, so the
 //! chances for a stronger enemy come from those for a weaker one by rolling only the dice that it has in addition.
 
 use std::ops::Range;
 
-use crate::engine::rules::Throw;
+use crate::engine::odds::clash::Handful;
 
 /// Chances below this are cut from the ends of a list, long before they could become slow subnormal numbers.
 const VANISHING: f64 = 1e-18;
@@ -54,7 +55,7 @@ pub struct Toll {
     saves: Vec<u8>,
     alike: Vec<usize>,
     /// The different handfuls that the enemy may roll, weakest first, and which it rolls by its units lost.
-    handfuls: Vec<[Throw; 2]>,
+    handfuls: Vec<Handful>,
     handful_after: Vec<usize>,
     /// By save: the kills among units that all have it. These serve most states.
     even: [KillTable; 7],
@@ -65,7 +66,7 @@ pub struct Toll {
 
 impl Toll {
     /// Both lists go by units lost. As the enemy dwindles it rolls fewer dice, for the same scores.
-    pub fn new(saves: Vec<u8>, enemy: impl DoubleEndedIterator<Item = [Throw; 2]>) -> Self {
+    pub fn new(saves: Vec<u8>, enemy: impl DoubleEndedIterator<Item = Handful>) -> Self {
         let (mut handfuls, mut handful_after) = (Vec::new(), Vec::new());
         for handful in enemy.rev() {
             if handfuls.last() != Some(&handful) {
@@ -123,14 +124,14 @@ struct KillTable {
 }
 
 impl KillTable {
-    fn new(saves: &[u8], handfuls: &[[Throw; 2]], first: usize) -> Self {
+    fn new(saves: &[u8], handfuls: &[Handful], first: usize) -> Self {
         let mut table = Self { first, ..Self::default() };
-        let (mut line, mut rolled) = (Line::new(saves), [0; 2]);
+        let (mut line, mut rolled) = (Line::new(saves), Handful::default());
         for (index, handful) in handfuls.iter().enumerate() {
-            for (throw, rolled) in handful.iter().zip(&mut rolled) {
-                (*rolled..throw.dice).for_each(|_| line.roll(throw.sixths()));
-                *rolled = throw.dice;
+            for (faces, (before, now)) in (0..).zip(rolled.into_iter().zip(*handful)).skip(1) {
+                (before..now).for_each(|_| line.roll(faces));
             }
+            rolled = *handful;
             if index >= first {
                 let start = table.chances.len();
                 table.chances.extend_from_slice(&line.chances[line.live.clone()]);

@@ -1,6 +1,6 @@
 //! The exact odds of a Francesia combat.
 //!
-//! Units fall in a fixed order, so the state of a combat is two numbers: what each side has lost. Given the state, the
+//! Hits fall in a fixed order, so the state of a combat is two numbers: how many each side has taken. Given that, the
 //! two sides' next losses are independent. A casualty step therefore spreads a state's chance over a rectangle of
 //! later states, as the outer product of two short lists. The dice counts, scores and saves all come from the rules.
 
@@ -11,10 +11,10 @@ mod kills;
 use chances::Chances;
 use kills::{Kills, Toll};
 
-use super::{Clash, CombatOdds, Rounds};
-use crate::engine::battle::Wing;
+use super::clash::Handful;
+use super::{Clash, CombatOdds, Rounds, Spread};
 use crate::engine::rules::Combat;
-use crate::engine::rules::combat::viktory::{self, Role};
+use crate::engine::rules::combat::viktory::Role;
 
 impl Clash<'_> {
     /// `None` under any combat system but Francesia's.
@@ -22,44 +22,69 @@ impl Clash<'_> {
         if self.game.settings().combat != Combat::Viktory {
             return None;
         }
-        let [attacker, defender] = [Role::Attacker, Role::Defender].map(|role| self.dwindling(role));
+        let wings @ [attacker, defender] = &[Role::Attacker, Role::Defender].map(|role| self.dwindling(role));
         let tolls = |step: usize| {
-            [(&attacker, &defender, Role::Defender), (&defender, &attacker, Role::Attacker)].map(
-                |(own, enemy, role)| {
-                    let throws = enemy.iter().map(|(wing, _)| self.throws(role, wing)[step]);
-                    Toll::new(own.iter().map(|(_, save)| *save).collect(), throws)
-                },
-            )
+            [(attacker, defender), (defender, attacker)].map(|(own, enemy)| {
+                Toll::new(own.iter().map(|state| state.save).collect(), enemy.iter().map(|state| state.dice[step]))
+            })
         };
         let solver = Solver {
             steps: [tolls(0), tolls(1)],
-            attacks: attacker.iter().take_while(|(wing, _)| self.goes_on_with(wing)).count(),
+            attacks: attacker.iter().take_while(|state| state.goes_on).count(),
             chances: Chances::new([attacker.len(), defender.len()]),
         };
         let end = match rounds {
             Rounds::AtMost(rounds) => solver.for_rounds(rounds),
             Rounds::ToTheEnd => solver.until_the_end(),
         };
-        Some(end.odds())
+        let odds = end.odds();
+        Some(CombatOdds { losses: [0, 1].map(|role| in_units(&odds.losses[role], &wings[role])), ..odds })
     }
 
-    /// The wing after each number of losses short of all, and the faces that save the next unit to be hit.
-    fn dwindling(&self, role: Role) -> Vec<(Wing, u8)> {
-        let (position, mut wing) = (self.position(), *self.wing(role));
-        let members = position.members(self.squares[role as usize]).take(wing.troops().into());
-        let stage = |unit| {
-            let (arm, before) = (position.unit(unit).arm, wing);
-            wing = wing.without(arm);
-            (before, viktory::save(self.game.settings(), arm, before.has_general()).sixths())
-        };
-        members.map(stage).collect()
+    /// The wing after each number of unsaved hits short of all.
+    fn dwindling(&self, role: Role) -> Vec<State> {
+        let (engagement, mut wing, mut states) = (self.engagement(), *self.wing(role), Vec::new());
+        let units: Vec<_> = self.position().troops_in(self.squares[role as usize]).collect();
+        for (lost, unit) in units.iter().enumerate() {
+            let (save, goes_on) = (engagement.save(&self.game, role, unit).sixths(), self.goes_on_with(&wing));
+            states.extend((0..unit.hits_left()).map(|_| State { lost, save, goes_on, dice: Default::default() }));
+            wing = wing.without(unit.arm);
+        }
+        let mut dice = Default::default();
+        for (states, unit) in states.chunk_by_mut(|a, b| a.lost == b.lost).rev().zip(units.iter().rev()) {
+            self.add_dice(&engagement, role, unit, &mut dice);
+            states.iter_mut().for_each(|state| state.dice = dice);
+        }
+        states
     }
+}
+
+/// A wing that has taken some hits.
+struct State {
+    /// In units.
+    lost: usize,
+    /// The faces that save the next unit to be hit.
+    save: u8,
+    /// What it rolls before the first casualties, and before the second.
+    dice: [Handful; 2],
+    /// Whether, as the attacker, it can attack again.
+    goes_on: bool,
+}
+
+/// The chances of each number of hits taken, as those of each number of units removed.
+fn in_units(hits: &Spread, states: &[State]) -> Spread {
+    let all = states.last().map_or(0, |last| last.lost + 1);
+    let mut units = vec![0.0_f64; all + 1];
+    for (chance, lost) in hits.0.iter().zip(states.iter().map(|state| state.lost).chain([all])) {
+        units[lost] = (units[lost] + chance).min(1.0);
+    }
+    Spread(units)
 }
 
 struct Solver {
     /// The fire and the assault: what each does to the attacker and to the defender.
     steps: [[Toll; 2]; 2],
-    /// With this many units lost, the attacker has nothing left to attack with.
+    /// With this many hits taken, the attacker has nothing left to attack with.
     attacks: usize,
     chances: Chances,
 }

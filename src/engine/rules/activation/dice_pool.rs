@@ -108,7 +108,8 @@ fn roll_pool<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, side: SideId) -> Resu
     };
     let needed = settings.activation_on.saturating_add_signed(-mood.command);
     let roll = Roll { side, purpose: Purpose::Activation, square: None, dice };
-    let allowed = table.throw(roll, Throw { dice, needed, modifier: 0 })? + free;
+    let allowed =
+        (table.throw(roll, Throw { dice, needed, modifier: 0 })? + free).saturating_add_signed(mood.activations.into());
     table.note_rolled(Event::Activation { side, allowed, needed: Some(needed) });
     table.turn.busy |= allowed == 0;
     Ok(allowed)

@@ -11,10 +11,10 @@ pub(in crate::engine::rules) enum Phase {
     Activating { side: SideId, left: u16 },
 }
 
-/// Begins a side's go with this many activations, and one more or fewer after a Command event.
+/// Begins a side's go with this many activations, and any more or fewer that an event brings.
 pub(super) fn begin<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, side: SideId, allowed: u16) {
     if table.can_fight_on(side) {
-        let allowed = allowed.saturating_add_signed(table.turn.moods[side].command.into());
+        let allowed = table.turn.moods[side].allow(allowed);
         table.note(Event::Activation { side, allowed, needed: None }, &[]);
         table.turn.busy |= allowed == 0;
         table.then(Phase::Offer { side, left: allowed });

@@ -79,7 +79,7 @@ fn offer_attack(game: &mut Game, side: SideId, last: bool) {
 fn command<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, side: SideId) -> Result<u16, D::Stop> {
     let [face] = table.roll(side, Purpose::Command, None)?;
     let modifier = table.scenario.sides[side].command;
-    let wings = table.wings_commanded(side, face).saturating_add_signed(table.turn.moods[side].command.into());
+    let wings = table.turn.moods[side].allow(table.wings_commanded(side, face));
     table.note(Event::Command { side, modifier, wings }, &[face]);
     Ok(wings)
 }

@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::Openings;
-use crate::engine::battle::{Arm, Fate, Marks, Melee, Posture, Square, Strength, Unit, UnitId, Weapon};
+use super::{Openings, Stance};
+use crate::engine::battle::{Arm, Fate, Lie, Marks, Melee, Posture, Square, Strength, Unit, UnitId, Weapon};
 use crate::engine::rules::charts::Band;
 use crate::engine::rules::game::{Played, Tabletop};
 use crate::engine::rules::{
@@ -20,6 +20,7 @@ pub fn can_form_ring(unit: &Unit) -> bool {
 }
 
 /// The rating that fires, and at what range, if the unit can reach from there.
+#[inline]
 fn reach(game: &Game, unit: UnitId, from: Square, target: Square) -> Option<(u16, Band)> {
     let (state, weapon) = (game.position.unit(unit), game.troop_type(unit).weapon?);
     let inches = u32::from(game.distance(from, target)) * u32::from(game.settings().square_inches.0);
@@ -28,7 +29,8 @@ fn reach(game: &Game, unit: UnitId, from: Square, target: Square) -> Option<(u16
         Weapon::Cannon => left.total(),
         _ => share(if left.sleeves.is_some() { left.muskets() } else { left.body }, game.settings().front_rank),
     };
-    (firing > 0 && state.posture == Posture::Line && !game.is_wading(from)).then_some((firing, band))
+    (firing > 0 && state.posture == Posture::Line && !game.is_wading(from) && game.sees(Some(unit), from, target))
+        .then_some((firing, band))
 }
 
 pub fn openings(game: &Game, unit: UnitId, from: Square, target: Square) -> Openings {
@@ -39,7 +41,7 @@ pub fn openings(game: &Game, unit: UnitId, from: Square, target: Square) -> Open
     let clear_shot = || game.position.wing(target).front().is_none_or(|enemy| !game.position.is_in_melee(enemy));
     Openings {
         assault: game.distance(from, target) == 1 && state.posture == Posture::Line && state.arm != Arm::Artillery,
-        fire: reach(game, unit, from, target).is_some() && clear_shot(),
+        fire: clear_shot() && reach(game, unit, from, target).is_some(),
     }
 }
 
@@ -53,24 +55,29 @@ pub struct Salvo {
 }
 
 impl Salvo {
-    pub fn aim(game: &Game, unit: UnitId, from: Square, moved: bool, target: UnitId, at: Square) -> Option<Self> {
-        let (firing, band) = reach(game, unit, from, at)?;
+    pub fn aim(game: &Game, firer: Stance, Stance { unit: target, from: at, .. }: Stance) -> Option<Self> {
+        let (firing, band) = reach(game, firer.unit, firer.from, at)?;
         let adjust = &game.scenario.rules.charts.adjustments;
-        let modifier = i8::from(!game.position.unit(unit).fired) * adjust.first_fire
-            + i8::from(reach(game, target, at, from).is_none()) * adjust.no_reply
-            + i8::from(moved) * adjust.moved
-            + i8::from(game.is_defensible(at)) * adjust.cover;
+        let modifier = i8::from(!game.position.unit(firer.unit).fired) * adjust.first_fire
+            + i8::from(reach(game, target, at, firer.from).is_none()) * adjust.no_reply
+            + i8::from(firer.moved()) * adjust.moved
+            + firer.fire_modifier(game, at)
+            + game.inspiration(game.position.unit(firer.unit));
         Some(Self { target, band, firing, modifier })
     }
 
-    /// The effect letter for this face, and the rating that it takes off the target.
-    pub fn effect(self, game: &Game, face: u8) -> (char, u16) {
+    /// For each face of the die, the effect letter and the rating that it takes off the target.
+    #[inline]
+    pub fn effects(self, game: &Game) -> [(char, u16); 6] {
         let (charts, target) = (&game.scenario.rules.charts, game.position.unit(self.target));
-        let letter = charts.letter(i16::from(face) + i16::from(self.modifier), self.band);
-        let tenths = u32::from(charts.figures(letter, self.firing).0);
         let value = if pikes_are_hit(target) { game.troop_type(self.target).figure } else { 1 };
-        let thousandths = u64::from(tenths * (100 + u32::from(charts.posture(target.posture).fire_taken)));
-        (letter, ((thousandths * u64::from(value) + 500) / 1000).min(u16::MAX.into()) as u16)
+        let (percent, column) =
+            (100 + u32::from(charts.posture(target.posture).fire_taken), charts.column(self.firing));
+        [1, 2, 3, 4, 5, 6].map(|face| {
+            let letter = charts.letter(face + i16::from(self.modifier), self.band);
+            let thousandths = u64::from(u32::from(charts.figures(letter, column).0) * percent);
+            (letter, ((thousandths * u64::from(value) + 500) / 1000).min(u16::MAX.into()) as u16)
+        })
     }
 }
 
@@ -94,12 +101,13 @@ fn after_fire(unit: &Unit, points: u16) -> Strength {
 }
 
 pub(super) fn fire<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, from: Square, target: Square) -> Played<D> {
-    let wing = table.position.wing(from);
-    let (Some(unit), Some(enemy)) = (wing.front(), table.position.wing(target).front()) else { return Ok(()) };
-    let Some(salvo) = Salvo::aim(table, unit, from, wing.is(Marks::MOVED), enemy, target) else { return Ok(()) };
+    let (Some(firer), Some(enemy)) = (Stance::of(table, from), Stance::of(table, target)) else { return Ok(()) };
+    let (Some(salvo), unit) = (Salvo::aim(table, firer, enemy), firer.unit) else { return Ok(()) };
     let [face] = table.roll(table.owner(from), Purpose::Fire, from)?;
-    let ((letter, points), Salvo { band, firing, modifier, .. }) = (salvo.effect(table, face), salvo);
+    let ((letter, points), Salvo { band, firing, modifier, .. }) =
+        (salvo.effects(table)[usize::from(face.clamp(1, 6) - 1)], salvo);
     table.position.unit_mut(unit).fired = true;
+    table.spend_inspiration(from);
     table.note(Event::Salvo { unit, from, target, band, firing, modifier, letter, points }, &[face]);
     let left = after_fire(table.position.unit(salvo.target), points);
     table.weaken(salvo.target, target, left, LossPhase::Fire, Fate::Removed);
@@ -108,7 +116,7 @@ pub(super) fn fire<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, from: Square, t
 }
 
 /// The ratings that the attacker and the defender bring to a round of melee. The first round is the `charge`.
-pub fn melee_ratings(game: &Game, melee: Melee, defended: Square, charge: bool) -> [u16; 2] {
+pub fn melee_ratings(game: &Game, stances: [Stance; 2], charge: bool) -> [u16; 2] {
     let (settings, pace) = (game.settings(), |unit| game.troop_type(unit).pace);
     let add = |rating: u16, applies: bool, percent: u16| if applies { share(rating, 100 + percent) } else { rating };
     let rating = |unit: UnitId, enemy: UnitId| {
@@ -116,12 +124,24 @@ pub fn melee_ratings(game: &Game, melee: Melee, defended: Square, charge: bool) 
         let against_horse = game.scenario.rules.charts.posture(state.posture).against_horse;
         add(state.health.left.total(), pace(enemy).is_some(), against_horse)
     };
-    let Melee { attacker, defender } = melee;
+    let ([attacker, defender], going) = (stances.map(|it| it.unit), game.position.going(stances[1].from));
+    // A modifier from the Terrain sheet takes the place of the bonus for cover.
+    let is_covered = going.is(Lie::COVER) && going.attack == 0;
     let faster = pace(defender).is_some() && pace(attacker) > pace(defender);
     [
-        add(rating(attacker, defender), charge && faster, settings.charge_bonus),
-        add(rating(defender, attacker), game.is_defensible(defended), settings.cover_bonus),
+        add(
+            rating(attacker, defender),
+            charge && faster && stances[0].may_charge(game, stances[1]),
+            settings.charge_bonus,
+        ),
+        add(rating(defender, attacker), is_covered, settings.cover_bonus),
     ]
+}
+
+/// What the attacker and the defender add to their two dice.
+pub fn melee_modifiers(game: &Game, stances: [Stance; 2]) -> [i8; 2] {
+    let modifiers = stances[0].close_modifiers(game, stances[1]);
+    [0, 1].map(|role| modifiers[role] + game.inspiration(game.position.unit(stances[role].unit)))
 }
 
 /// The die that the loser of a round must pass to fight on.
@@ -182,8 +202,10 @@ impl Phase {
 
 fn round<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, melee: Melee, squares: [Square; 2], charge: bool) -> Played<D> {
     let (settings, units) = (table.settings(), [melee.attacker, melee.defender]);
-    let ratings = melee_ratings(table, melee, squares[1], charge);
-    let modifiers = squares.map(|square| i8::from(table.is_wading(square)) * settings.river_modifier);
+    let [Some(attacker), Some(defender)] = squares.map(|square| Stance::of(table, square)) else { return Ok(()) };
+    let (ratings, modifiers) =
+        (melee_ratings(table, [attacker, defender], charge), melee_modifiers(table, [attacker, defender]));
+    squares.into_iter().for_each(|square| table.spend_inspiration(square));
     let mut faces = [[0; 2]; 2];
     for (pair, square) in faces.iter_mut().zip(squares) {
         *pair = table.roll(table.owner(square), Purpose::Melee, square)?;

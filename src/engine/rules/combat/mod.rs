@@ -1,9 +1,12 @@
 //! How one engagement goes, under each of the three systems.
 
 pub mod combat_rating;
+mod stance;
 pub mod strength_points;
 mod troop_tables;
 pub mod viktory;
+
+pub use stance::Stance;
 
 use super::game::{Played, Step, Tabletop, step_from};
 use super::{Choice, Dice, Event, Game, Loss, LossPhase, Sink};
@@ -74,6 +77,9 @@ impl<'s> Game<'s> {
     /// Visits each `Assault` and `Fire` that the wing now in `wing` could make if it stood in `from`.
     #[inline]
     pub fn each_attack(&self, wing: Square, from: Square, mut visit: impl FnMut(Choice)) {
+        if from != wing && self.must_wade(wing) {
+            return;
+        }
         for target in self.position.troop_squares(self.owner(wing).enemy()) {
             let Openings { assault, fire } = self.openings(wing, from, target);
             if assault {
@@ -125,7 +131,7 @@ pub(super) fn resume_melees(game: &mut Game) {
 
 impl<D: Dice, S: Sink> Tabletop<'_, '_, D, S> {
     /// Brings a unit down to this strength, and takes it off the field if that is none. Its generals are left.
-    fn weaken(&mut self, unit: UnitId, square: Square, left: Strength, phase: LossPhase, end: Fate) {
+    pub(super) fn weaken(&mut self, unit: UnitId, square: Square, left: Strength, phase: LossPhase, end: Fate) {
         let health = &mut self.position.unit_mut(unit).health;
         let points = std::mem::replace(&mut health.left, left).total() - left.total();
         let fate = if left.total() == 0 { end } else { Fate::Damaged };

@@ -1,55 +1,37 @@
 //! Strength-points combat: a die to hit, a die for nerve, then a point lost or a square given. All of it is our ruling.
 
-use super::Openings;
-use crate::engine::battle::{Fate, Marks, Quality, Square, Strength, UnitId};
+use super::{Openings, Stance};
+use crate::engine::battle::{Fate, Quality, Square, Strength, UnitId};
 use crate::engine::rules::game::{Played, Tabletop};
 use crate::engine::rules::options::commanders;
 use crate::engine::rules::{Choice, Dice, Event, Game, LossPhase, Movement, Purpose, Question, Sink, Throw, act};
 
-/// A unit about to shoot or fight. The commanders weigh moves by asking about squares that it has not reached yet.
-#[derive(Clone, Copy, Debug)]
-pub struct Stance {
-    pub unit: UnitId,
-    pub from: Square,
-    pub moved: bool,
-}
-
 impl Stance {
-    /// The unit in the square, as it stands now.
-    pub fn of(game: &Game, square: Square) -> Option<Self> {
-        let wing = game.position.wing(square);
-        Some(Self { unit: wing.front()?, from: square, moved: wing.is(Marks::MOVED) })
-    }
-
     pub fn shot(self, game: &Game, target: Square) -> Throw {
         let settings = game.settings();
         let modifier = game.troop_type(self.unit).fire
             + self.leadership(game)
-            + i8::from(!self.moved) * settings.stationary_bonus
-            + i8::from(game.is_defensible(target)) * settings.cover_modifier;
+            + i8::from(!self.moved()) * settings.stationary_bonus
+            + self.fire_modifier(game, target);
         Throw::one(settings.shot_hit, modifier)
     }
 
     /// The attacker's die in close combat, then the defender's.
     pub fn blows(self, game: &Game, defender: Self) -> [Throw; 2] {
         let settings = game.settings();
-        let attacking = i8::from(self.moved) * game.troop_type(self.unit).charge
-            + i8::from(game.is_defensible(defender.from)) * settings.cover_modifier
-            - i8::from(game.turn.puppet);
-        [self.close_modifier(game, defender.from) + attacking, defender.close_modifier(game, self.from)]
+        let ([attack, defence], charge) = (self.close_modifiers(game, defender), game.troop_type(self.unit).charge);
+        let charge = if charge != 0 && self.moved() && self.may_charge(game, defender) { charge } else { 0 };
+        [self.own_modifier(game, defender.from) + attack + charge, defender.own_modifier(game, self.from) + defence]
             .map(|modifier| Throw::one(settings.close_hit, modifier))
     }
 
-    fn close_modifier(self, game: &Game, enemy: Square) -> i8 {
+    fn own_modifier(self, game: &Game, enemy: Square) -> i8 {
         let (settings, side) = (game.settings(), game.position.unit(self.unit).side);
         let supported = game.neighbours(enemy).any(|square| {
             let wing = game.position.wing(square);
             wing.has_troops_of(side) && wing.front() != Some(self.unit)
         });
-        game.troop_type(self.unit).close_combat
-            + self.leadership(game)
-            + i8::from(supported) * settings.support_bonus
-            + i8::from(game.is_wading(self.from)) * settings.river_modifier
+        game.troop_type(self.unit).close_combat + self.leadership(game) + i8::from(supported) * settings.support_bonus
     }
 
     fn leadership(self, game: &Game) -> i8 {
@@ -61,6 +43,7 @@ impl Stance {
 }
 
 /// The die that lets a unit that is hit fall back, in place of losing a point.
+#[inline]
 pub fn nerve(game: &Game, unit: UnitId) -> Throw {
     let loses_on = match game.position.unit(unit).quality {
         Quality::Elite => game.settings().elite_loses_on,
@@ -70,9 +53,11 @@ pub fn nerve(game: &Game, unit: UnitId) -> Throw {
     Throw::one(loses_on + 1, 0)
 }
 
+#[inline(always)]
 pub fn openings(game: &Game, unit: UnitId, from: Square, target: Square) -> Openings {
     let distance = game.distance(from, target);
-    Openings { assault: distance == 1, fire: distance <= game.troop_type(unit).range && !game.is_wading(from) }
+    let fire = distance <= game.troop_type(unit).range && !game.is_wading(from) && game.sees(Some(unit), from, target);
+    Openings { assault: distance == 1, fire }
 }
 
 #[derive(Clone, Copy, Debug)]

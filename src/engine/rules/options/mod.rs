@@ -1,13 +1,15 @@
-//! Rules that can be added to any game, or to any with strength points.
+//! Rules that can be added to any game or, for commanders, to any with strength points.
 
 pub(super) mod commanders;
-pub mod events;
+pub mod event_table;
+mod events;
 mod morale;
 pub(super) mod reinforcements;
 pub(super) mod rivers;
 
 use super::game::{Played, Step, Tabletop, step_from};
-use super::{Dice, Game, Sink};
+use super::settings::Indisposed;
+use super::{Activation, Dice, Game, Sink};
 use crate::engine::battle::SideId;
 
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +39,10 @@ pub(super) fn open_go(game: &mut Game, side: SideId) {
         game.then(Phase::Morale(side));
     }
     if game.settings().events {
+        // Under `wings` the sides have no goes of their own, so the turn is the go.
+        if game.settings().indisposed_for == Indisposed::Go && game.settings().activation != Activation::Wings {
+            game.turn.moods[side.enemy()].indisposed = false;
+        }
         game.then(events::Phase::Roll(side));
     }
 }

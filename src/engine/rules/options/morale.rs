@@ -2,16 +2,20 @@
 
 use crate::engine::battle::{Ending, Outcome, SideId};
 use crate::engine::rules::game::{Played, Tabletop};
-use crate::engine::rules::{Dice, Event, Game, Purpose, Sink, Throw};
+use crate::engine::rules::{Combat, Dice, Event, Game, Purpose, Sink, Throw};
 
 impl Game<'_> {
-    /// How many more strength points the side can lose before it must test morale.
+    /// How many more strength points the side can lose before it must test morale. Without those, how many units.
     pub fn points_to_breakpoint(&self, side: SideId) -> u32 {
         let troops = self.position.units().map(|(_, unit)| unit).filter(|unit| unit.side == side && !unit.is_general());
-        let (full, lost) = troops.fold((0, 0), |(full, lost), unit| {
-            let gone = if unit.place.is_lost() { unit.health.full } else { unit.health.damage() };
-            (full + u32::from(unit.health.full), lost + u32::from(gone))
-        });
+        let (full, lost) = if self.settings().combat == Combat::StrengthPoints {
+            troops.fold((0, 0), |(full, lost), unit| {
+                let gone = if unit.place.is_lost() { unit.health.full } else { unit.health.damage() };
+                (full + u32::from(unit.health.full), lost + u32::from(gone))
+            })
+        } else {
+            (self.position.army(side).total().into(), self.position.army(side).lost.into())
+        };
         (full * u32::from(self.settings().breakpoint)).div_ceil(100).saturating_sub(lost)
     }
 
@@ -25,7 +29,7 @@ pub(super) fn test<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, side: SideId) -
         return Ok(());
     }
     let modifier = i8::from(table.settings().objectives && table.position.objectives_held(side) > 0)
-        + i8::from(table.turn.moods[side].roused)
+        + table.turn.moods[side].morale
         - i8::from(table.has_lost_commander(side));
     let throw = Throw::one(table.settings().morale_on, modifier);
     let [face] = table.roll(side, Purpose::Morale, None)?;

@@ -1,6 +1,6 @@
 //! Units that come on during the battle, at the start of a turn.
 
-use crate::engine::battle::{Arm, Arrival, Entry, Place, SideId, Square, UnitId};
+use crate::engine::battle::{Arm, Arrival, Entry, MOST_TURNS, Place, SideId, Square, UnitId};
 use crate::engine::rules::game::{Played, Tabletop};
 use crate::engine::rules::{Dice, Event, Game, Purpose, Sink};
 
@@ -18,19 +18,23 @@ pub(super) fn arrive<D: Dice, S: Sink>(table: &mut Tabletop<D, S>) -> Played<D> 
         let mut rolled: [Option<bool>; 7] = [None; 7];
         for &unit in table.scenario.order_of_march(side) {
             let Place::Coming(arrival, entry) = table.position.unit(unit).place else { continue };
+            let delay = table.position.delays[side];
             let due = match arrival {
-                Arrival::Turn(due) => due <= turn,
-                Arrival::Roll(needed) => match &mut rolled[usize::from(needed.min(6))] {
+                Arrival::Turn(due) => due.saturating_add_signed(delay.into()) <= turn,
+                Arrival::Roll { from, .. } if from > turn => false,
+                Arrival::Roll { score, .. } => match &mut rolled[usize::from(score.min(6))] {
                     Some(come) => *come,
                     unrolled => {
+                        let needed = score.saturating_add_signed(delay).clamp(1, 6);
                         let [face] = table.roll(side, Purpose::Arrival, None)?;
                         table.note(Event::Awaited { side, needed, come: face >= needed }, &[face]);
                         *unrolled.insert(face >= needed)
                     }
                 },
             };
-            if due && !enter(table, unit, entry)? && matches!(arrival, Arrival::Roll(_)) {
-                table.position.transfer(unit, Place::Coming(Arrival::Turn(turn), entry));
+            if due && !enter(table, unit, entry)? && matches!(arrival, Arrival::Roll { .. }) {
+                let now = turn.saturating_add_signed((-delay).into()).clamp(1, MOST_TURNS);
+                table.position.transfer(unit, Place::Coming(Arrival::Turn(now), entry));
             }
         }
     }

@@ -1,18 +1,16 @@
-//! Searching a river for a ford. What rivers do to a move is in `movement`.
+//! Wading out of a river, and searching one for a ford. What else rivers do to a move is in `movement`.
 
-use crate::engine::battle::{Square, Terrain};
+use crate::engine::battle::{Lie, Square, Terrain};
 use crate::engine::rules::game::{Played, Tabletop};
 use crate::engine::rules::settings::Rivers;
-use crate::engine::rules::{Dice, Event, Game, Purpose, Sink};
+use crate::engine::rules::{Dice, Event, Game, Purpose, Sink, Throw};
 
 impl Game<'_> {
     /// Whether a ford may yet be found in the square.
     #[inline]
     pub fn may_hide_ford(&self, square: Square) -> bool {
-        let ground = self.position.ground(square);
-        self.settings().rivers == Rivers::Fords
-            && ground.is_deep_water()
-            && !(ground.has(Terrain::NoFord) || ground.has(Terrain::Impassable))
+        let going = self.position.going(square);
+        going.is(Lie::UNFORDED) && !going.is(Lie::IMPASSABLE) && !self.position.ground(square).has(Terrain::NoFord)
     }
 }
 
@@ -31,7 +29,23 @@ pub(in crate::engine::rules) fn search<D: Dice, S: Sink>(
     let side = table.owner(from);
     let [face] = table.roll(side, Purpose::Search, from)?;
     let found = face <= table.settings().ford_on;
-    table.position.add_terrain(river, if found { Terrain::Ford } else { Terrain::NoFord });
+    let ground = table.position.ground(river).with(if found { Terrain::Ford } else { Terrain::NoFord });
+    let going = table.scenario.rules.going(ground);
+    table.position.set_ground(river, ground, going);
     table.note(Event::Search { side, from, river, found }, &[face]);
     Ok(())
+}
+
+/// Rolls for troops who would leave their square of a slow river. True if they may.
+#[cold]
+pub(in crate::engine::rules) fn wade<D: Dice, S: Sink>(
+    table: &mut Tabletop<D, S>,
+    from: Square,
+    to: Square,
+) -> Result<bool, D::Stop> {
+    let (side, throw) = (table.owner(from), Throw::one(table.settings().wade_on, 0));
+    let [face] = table.roll(side, Purpose::Wading, from)?;
+    let across = throw.succeeds(face);
+    table.note(Event::Wade { side, from, to, throw, across }, &[face]);
+    Ok(across)
 }

@@ -1,16 +1,18 @@
 //! The settings of the Rules sheet. Each is declared once, in `table.rs`; the parser, the templates, `--set` and
 //! the manual all come from there.
 
+mod edition;
 mod preset;
 mod table;
 mod value;
 
+pub use edition::Edition;
 pub use preset::Preset;
-pub use table::{CommanderActivation, IvFrom, Pursuit, Reroll, Rivers, SETTINGS, Settings};
-pub use value::{Tenths, number, percent};
+pub use table::{CommanderActivation, Indisposed, IvFrom, Pursuit, Reroll, Rivers, SETTINGS, Settings};
+pub use value::{Tenths, number, percent, yes_or_no};
 
 use super::{Activation, Combat};
-use crate::words::{fold, same_folded};
+use crate::words::{fold, is_spelt};
 
 /// Whose rule a setting is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +29,8 @@ pub enum Scope {
     Always,
     Activation(Activation),
     Combat(Combat),
+    /// Either combat system in which one unit fights one.
+    CivilWar,
 }
 
 /// One row of the Rules sheet.
@@ -47,7 +51,7 @@ impl Setting {
     pub fn named(name: &str) -> Option<&'static Self> {
         SETTINGS.iter().find(|setting| setting.name == name).or_else(|| {
             let name = fold(name);
-            SETTINGS.iter().find(|setting| same_folded(&fold(setting.name), &name))
+            SETTINGS.iter().find(|setting| is_spelt(setting.name, &name))
         })
     }
 
@@ -71,6 +75,7 @@ impl Setting {
             Scope::Always => true,
             Scope::Activation(activation) => settings.activation == activation,
             Scope::Combat(combat) => settings.combat == combat,
+            Scope::CivilWar => settings.combat != Combat::Viktory,
         }
     }
 }
@@ -78,19 +83,11 @@ impl Setting {
 impl Settings {
     /// The settings that cannot go with the others, each with the reason and the fix.
     pub fn conflicts(&self) -> Vec<(&'static str, String)> {
-        let combat = self.combat;
-        let options = [("events", self.events), ("morale", self.morale), ("commanders", self.commanders)];
-        let mut conflicts: Vec<_> = options
-            .into_iter()
-            .filter(|(_, on)| *on && combat != Combat::StrengthPoints)
-            .map(|(name, _)| {
-                let fix = format!("Set {name} to no, or combat to strength-points.");
-                (
-                    name,
-                    format!("The {name} option works on strength points, which {combat} combat does not have. {fix}"),
-                )
-            })
-            .collect();
+        let (combat, mut conflicts) = (self.combat, Vec::new());
+        if self.commanders && combat != Combat::StrengthPoints {
+            let why = format!("The commanders option works on strength points, which {combat} combat does not have.");
+            conflicts.push(("commanders", format!("{why} Set commanders to no, or combat to strength-points.")));
+        }
         if combat != Combat::Viktory && self.stack_limit != 1 {
             let limit = self.stack_limit;
             let why = format!("In {combat} combat one unit fights one unit, but stack_limit is {limit}.");
@@ -134,8 +131,8 @@ mod tests {
 
     #[test]
     fn options_that_need_strength_points_are_refused_without_them() {
-        let settings = Settings { morale: true, ..Settings::default() };
-        assert_eq!(settings.conflicts()[0].0, "morale");
+        let settings = Settings { commanders: true, events: true, morale: true, ..Settings::default() };
+        assert_eq!(Vec::from_iter(settings.conflicts().iter().map(|it| it.0)), ["commanders"]);
         let settings = Settings { combat: Combat::Rating, ..Settings::default() };
         assert_eq!(settings.conflicts()[0].0, "stack_limit");
     }

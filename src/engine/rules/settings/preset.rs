@@ -1,8 +1,8 @@
 //! The four published games. A preset is only a set of settings: the rules never see its name.
 
-use super::{Rivers, Settings};
+use super::{Edition, Rivers, Settings};
 use crate::engine::rules::{Activation, Combat};
-use crate::words::worded;
+use crate::words::{Worded, worded};
 
 worded! {
     #[derive(Default)]
@@ -16,8 +16,30 @@ worded! {
 }
 
 impl Preset {
+    /// What its empty Values mean once the edition and the combat system are chosen.
+    pub fn usual(self, edition: Edition, combat: Combat) -> Settings {
+        let own = self.settings();
+        Settings { combat: own.combat, ..Settings { combat, ..own }.under(edition) }
+    }
+
+    /// Those of every preset, under every edition and combat system.
+    pub fn every_usual() -> impl Iterator<Item = Settings> {
+        let under = |preset: &'static Self| {
+            Edition::ALL.iter().flat_map(|edition| Combat::ALL.iter().map(|combat| preset.usual(*edition, *combat)))
+        };
+        Self::ALL.iter().flat_map(under)
+    }
+
+    /// Whether these are its settings in their edition, with no house rule.
+    pub fn is_unchanged_in(self, settings: &Settings) -> bool {
+        *settings == self.settings().under(settings.edition)
+    }
+
+    /// In the latest edition.
     pub fn settings(self) -> Settings {
-        let civil_war = |activation, combat| Settings { activation, combat, stack_limit: 1, ..Settings::default() };
+        let civil_war = |activation, combat| {
+            Settings { activation, combat, stack_limit: 1, ..Settings::default() }.under(Edition::default())
+        };
         match self {
             Self::Francesia => Settings::default(),
             Self::Squared => civil_war(Activation::InitiativeValue, Combat::StrengthPoints),

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::engine::battle::{Arm, Ground};
-use crate::words::{Worded, fold, listed, whole_number};
+use crate::engine::battle::{Arm, Ground, Terrains, Troops, TypeId};
+use crate::words::{Worded, fold, listed, same, suggestion, whole_number};
 
 pub(super) trait Value: Sized {
     /// The error is a sentence that says what would do.
@@ -30,13 +30,17 @@ impl<T: Worded> Value for T {
     }
 }
 
+pub fn yes_or_no(text: &str) -> Result<bool, String> {
+    match fold(text).as_str() {
+        "yes" | "y" | "true" | "on" | "1" => Ok(true),
+        "no" | "n" | "false" | "off" | "0" => Ok(false),
+        _ => Err(format!("\"{}\" is neither yes nor no.", text.trim())),
+    }
+}
+
 impl Value for bool {
     fn read(text: &str) -> Result<Self, String> {
-        match fold(text).as_str() {
-            "yes" | "y" | "true" | "on" | "1" => Ok(true),
-            "no" | "n" | "false" | "off" | "0" => Ok(false),
-            _ => Err(format!("\"{}\" is neither yes nor no.", text.trim())),
-        }
+        yes_or_no(text)
     }
 
     fn text(&self) -> String {
@@ -50,11 +54,30 @@ impl Value for bool {
 
 impl Value for Ground {
     fn read(text: &str) -> Result<Self, String> {
-        Ground::read(text)
+        Ground::read(text).map_err(|why| format!("{why} Terrain of your own is changed on the Terrain sheet."))
     }
 
     fn text(&self) -> String {
-        if self.is_open() { "none".to_owned() } else { self.to_string() }
+        if self.is_open() { "none".to_owned() } else { Terrains::default().say(*self) }
+    }
+}
+
+/// A modifier that is also a switch, so that `yes` and `no` will do for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Penalty(pub i8);
+
+impl Penalty {
+    pub const USUAL: Self = Self(-1);
+}
+
+impl Value for Penalty {
+    fn read(text: &str) -> Result<Self, String> {
+        let switch = |why| yes_or_no(text).map(|on| if on { Self::USUAL } else { Self(0) }).map_err(|_| why);
+        number(text, -6, 6).map(Self).or_else(switch)
+    }
+
+    fn text(&self) -> String {
+        self.0.to_string()
     }
 }
 
@@ -106,39 +129,66 @@ impl Value for Tenths {
     }
 }
 
-/// The order in which the arms of a wing take hits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LossOrder(pub [Arm; 5]);
+/// The order in which a wing's units take hits: by arm, but for any types that it names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LossOrder {
+    pub arms: [Arm; 5],
+    /// The arms and the types, in their order.
+    words: Vec<String>,
+}
+
+impl Default for LossOrder {
+    fn default() -> Self {
+        let arms = [Arm::Militia, Arm::LightInfantry, Arm::Infantry, Arm::Cavalry, Arm::Artillery];
+        Self { arms, words: arms.map(|arm| arm.to_string()).into() }
+    }
+}
 
 impl LossOrder {
-    pub const USUAL: Self = Self([Arm::Militia, Arm::LightInfantry, Arm::Infantry, Arm::Cavalry, Arm::Artillery]);
+    /// Generals come after everything.
+    pub fn place_of(&self, arm: Arm) -> u8 {
+        self.words.iter().position(|word| word == arm.word()).map_or(u8::MAX, |place| place as u8)
+    }
 
-    /// Generals come after every arm.
-    pub fn place_of(self, arm: Arm) -> usize {
-        self.0.iter().position(|other| *other == arm).unwrap_or(self.0.len())
+    /// The place of a type that it names.
+    pub fn place_of_type(&self, kind: TypeId, troops: &Troops) -> Option<u8> {
+        self.types().find(|(_, word)| troops.find(word) == Some(kind)).map(|(place, _)| place)
+    }
+
+    fn types(&self) -> impl Iterator<Item = (u8, &String)> {
+        (0..).zip(&self.words).filter(|(_, word)| self.arms.iter().all(|arm| arm.word() != *word))
+    }
+
+    /// A sentence about the first word that is none of these types.
+    pub fn fault(&self, troops: &Troops) -> Option<String> {
+        let (_, word) = self.types().find(|(_, word)| troops.find(word).is_none_or(|it| it == Troops::GENERAL))?;
+        let names = || troops.iter().map(|kind| kind.name.as_str());
+        let (all, near) = (listed(names().take(20), "or"), suggestion(word, names()));
+        Some(format!("\"{word}\" is not one of {all}. Put commas between them.{near}"))
     }
 }
 
 impl Value for LossOrder {
-    /// Arms that are left out follow in their usual order.
+    /// Arms that are left out follow in their usual order. Other words wait for the Troops sheet to be known.
     fn read(text: &str) -> Result<Self, String> {
-        let mut named = Vec::new();
-        for word in text.split([',', ';', '>', '\n']).filter(|word| !word.trim().is_empty()) {
-            match Arm::from_word(word) {
-                Some(arm) if named.contains(&arm) => return Err(format!("It names {arm} twice. Name each type once.")),
-                Some(arm) if arm != Arm::General => named.push(arm),
-                _ => {
-                    let all = listed(Self::USUAL.0.map(Arm::word), "or");
-                    return Err(format!("\"{}\" is not one of {all}. Put commas between them.", word.trim()));
-                }
+        const MOST_NAMED: usize = 100;
+        let (Self { mut arms, words: usual }, mut words) = (Self::default(), Vec::<String>::new());
+        for word in text.split([',', ';', '>', '\n']).map(str::trim).filter(|word| !word.is_empty()) {
+            let word = Arm::from_word(word).map_or_else(|| word.to_lowercase(), |arm| arm.to_string());
+            if words.iter().any(|other| same(other, &word)) {
+                return Err(format!("It names {word} twice. Name each type once."));
+            } else if words.len() == MOST_NAMED {
+                return Err(format!("It may name {MOST_NAMED} types at most. Leave the rest to go with their arms."));
             }
+            words.push(word);
         }
-        let mut order = Self::USUAL;
-        order.0.sort_by_key(|arm| named.iter().position(|other| other == arm).unwrap_or(named.len()));
-        Ok(order)
+        let left_out: Vec<String> = usual.into_iter().filter(|arm| !words.contains(arm)).collect();
+        words.extend(left_out);
+        arms.sort_by_key(|arm| words.iter().position(|word| word == arm.word()));
+        Ok(Self { arms, words })
     }
 
     fn text(&self) -> String {
-        self.0.map(Arm::word).join(", ")
+        self.words.join(", ")
     }
 }

@@ -2,10 +2,14 @@
 
 mod activation;
 mod combat_rating;
+mod events;
 mod francesia;
 mod options;
 mod playouts;
+mod second_edition;
 mod strength_points;
+mod terrain;
+mod troops;
 
 use super::testing::{BLUE, Played, RED, Sketch, square};
 use super::{Choice, Event, Preset, Volley};
@@ -36,10 +40,17 @@ impl Played {
         self.end.progress.outcome.map(|Outcome { winner, ending }| (winner, ending))
     }
 
+    /// The modifier of each save.
+    fn saves(&self) -> Vec<i8> {
+        let save = |event: &Event| if let Event::Save { throw, .. } = *event { Some(throw.modifier) } else { None };
+        self.events.iter().filter_map(save).collect()
+    }
+
     /// The modifier of each throw to hit.
     fn modifiers(&self) -> Vec<i8> {
         let modifier = |event: &Event| match *event {
             Event::Volley { throw, .. } | Event::Blow { throw, .. } => Some(throw.modifier),
+            Event::Salvo { modifier, .. } | Event::Melee { modifier, .. } => Some(modifier),
             _ => None,
         };
         self.events.iter().filter_map(modifier).collect()

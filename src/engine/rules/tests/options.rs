@@ -1,6 +1,5 @@
 use super::*;
 use crate::engine::battle::{Arrival, Entry, Place, Terrain};
-use crate::engine::rules::RandomEvent;
 
 /// Red rolls for an event first. Blue, far away, then rolls no event (1, 2) and no activation (1).
 fn eventful(red: &str) -> Sketch {
@@ -15,18 +14,20 @@ fn with_event(sketch: &Sketch, dice: &[u8], choices: &str) -> Played {
 
 #[test]
 fn every_row_of_the_event_table_gives_its_event() {
-    use RandomEvent::*;
-    let low = [InspiredCommand, InspiredCommand, InspiredCommand, PoorCommand, PoorCommand, PoorCommand];
-    let high = [Confusion, CommanderIndisposed, Panic, BrilliantColonel, Rally, InspiringSpeech];
+    let low = [["Inspired Command"; 3], ["Poor Command"; 3]].concat();
+    let high = ["Confusion", "Commander Indisposed", "Panic", "Brilliant Colonel", "Rally", "Inspiring Speech"];
+    let sketch = eventful("a6 foot");
     for double in 1..=6 {
-        for (die, event) in (1..).zip(if double <= 3 { low } else { high }) {
-            let (pool, choices) = match event {
-                Confusion => (&[][..], "stay"),
-                BrilliantColonel => (&[1][..], "stay"),
+        for (die, &name) in (1..).zip(if double <= 3 { &low[..] } else { &high }) {
+            let (pool, choices) = match name {
+                "Confusion" => (&[][..], "stay"),
+                "Brilliant Colonel" => (&[1][..], "stay"),
                 _ => (&[1][..], ""),
             };
-            let played = with_event(&eventful("a6 foot"), &[&[double, double, die], pool].concat(), choices);
-            assert_eq!(played.events[0], Event::Fortune { side: RED, event: Some(event) });
+            let played = with_event(&sketch, &[&[double, double, die], pool].concat(), choices);
+            assert!(
+                matches!(played.events[0], Event::Fortune { side: RED, event: Some(it) } if sketch.rules.events[it].name == name)
+            );
         }
     }
 }
@@ -118,8 +119,8 @@ fn a_search_finds_a_ford_on_a_one_and_otherwise_closes_the_square() {
 #[test]
 fn reinforcements_come_together_on_one_roll_or_on_their_turn() {
     let mut sketch = skirmish(Preset::Squared, "5x6").red("a5 foot").blue("a1 foot");
-    sketch.add(RED, "foot", Place::Coming(Arrival::Roll(5), Entry::At(square("c6"))));
-    sketch.add(RED, "horse", Place::Coming(Arrival::Roll(5), Entry::At(square("c6"))));
+    sketch.add(RED, "foot", Place::Coming(Arrival::Roll { score: 5, from: 1 }, Entry::At(square("c6"))));
+    sketch.add(RED, "horse", Place::Coming(Arrival::Roll { score: 5, from: 1 }, Entry::At(square("c6"))));
     sketch.add(BLUE, "pike", Place::Coming(Arrival::Turn(2), Entry::At(square("e1"))));
     assert_eq!(sketch.play(1, &[4], "done, done").at("e1"), "");
     let played = sketch.play(2, &[4, 5], &"done,".repeat(4));

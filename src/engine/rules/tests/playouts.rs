@@ -1,10 +1,10 @@
-//! Random battles under every allowed mix of activation, combat and options.
+//! Random battles under every allowed mix of activation, combat and options, with and without random tables.
 
 use super::*;
-use crate::engine::battle::{Position, Setup, Terrain};
+use crate::engine::battle::{Lie, Position, Setup, Traits};
 use crate::engine::commander::Commander;
 use crate::engine::history::{Chronicle, Halt, Moment, Players, Run, Stage, Stop};
-use crate::engine::rules::{Combat, Decision, Game, Scenario};
+use crate::engine::rules::{Decision, Game, Scenario};
 
 impl Players for [Commander; 2] {
     fn decide(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Choice, Stop> {
@@ -29,10 +29,12 @@ fn check(scenario: &Scenario, position: &Position) {
             (position.wing(square), position.members(square).map(|id| position.unit(id)).collect::<Vec<_>>());
         assert_eq!(members.len(), position.units().filter(|(_, unit)| unit.place.square() == Some(square)).count());
         assert!(members.iter().all(|unit| Some(unit.side) == wing.side() && unit.place.square() == Some(square)));
-        assert!(members.is_sorted_by_key(|unit| unit.rank));
+        assert!(members.is_sorted_by_key(|unit| unit.precedence()));
+        assert_eq!(wing.is_plain(), members.iter().all(|unit| !unit.is(Traits::DISTINCT)));
+        assert!(members.iter().all(|unit| (1..=unit.health.full).contains(&unit.health.left.total())));
         assert_eq!(usize::from(wing.troops()), members.iter().filter(|unit| !unit.is_general()).count());
         assert!(wing.troops() <= scenario.rules.settings.stack_limit);
-        assert!(members.is_empty() || !position.ground(square).has(Terrain::Impassable));
+        assert!(members.is_empty() || !position.going(square).is(Lie::IMPASSABLE));
         assert!(
             SideId::BOTH.iter().all(|side| position.wings(*side).contains(&square) == (wing.side() == Some(*side)))
         );
@@ -55,12 +57,12 @@ fn every_battle_ends_and_every_point_is_accounted_for() {
                 Event::Rally { unit, restored, .. } if unit == id => restored,
                 _ => 0,
             });
-            if sketch.rules.settings.combat != Combat::Viktory && !unit.is_general() {
-                assert_eq!(
-                    losses.iter().map(|loss| loss.points).sum::<u16>(),
-                    unit.health.damage() + rallied.sum::<u16>()
-                );
-            }
+            let damage = if unit.place.is_lost() { unit.health.full } else { unit.health.damage() };
+            assert_eq!(
+                losses.iter().map(|loss| loss.points).sum::<u16>(),
+                damage + rallied.sum::<u16>(),
+                "seed {seed}"
+            );
         }
         let log = Chronicle { earlier: Vec::new(), latest: stage }.log();
         assert_eq!(log.iter().filter(|row| row.phase == "end").count(), 1);

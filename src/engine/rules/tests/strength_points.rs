@@ -13,8 +13,8 @@ fn a_shot_counts_type_stillness_commander_and_cover() {
 
 #[test]
 fn close_combat_counts_the_charge_and_a_friend_next_to_the_enemy() {
-    let sketch = field().red("a5 horse; b2 foot").blue("a2 pike");
-    assert_eq!(sketch.play(1, &[1, 1], "activate a5, move a3, assault a2, done, done").modifiers(), [2, 1]);
+    let sketch = field().red("a5 horse; b2 foot").blue("a2 shot");
+    assert_eq!(sketch.play(1, &[1, 1], "activate a5, move a3, assault a2, done, done").modifiers(), [2, -1]);
 }
 
 #[test]

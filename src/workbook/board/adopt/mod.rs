@@ -46,7 +46,7 @@ impl Adoption {
         let board = read_for_adoption(&survey.book, &survey.hints, &mut problems)
             .ok_or_else(|| survey.error(problems.errors))?;
         let nations: Vec<String> = board.nations.iter().map(|nation| nation.name.clone()).collect();
-        let lists = Lists { troops: &survey.hints.troops, nations: &nations };
+        let lists = Lists::of(&survey.rules, &nations);
         let mut adopter = Adopter { survey, board: &board, lists, edit: Edit::new(&survey.book), changes: Vec::new() };
         let bytes = add(&mut adopter).and_then(|()| adopter.edit.to_bytes());
         let bytes = bytes.map_err(|error| Error::from(error).in_file(&survey.name))?;

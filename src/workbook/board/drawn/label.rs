@@ -1,9 +1,9 @@
 //! What a shape's text, alt text and name say about it.
 
-use crate::engine::battle::{Condition, Ground, Terrain};
+use crate::engine::battle::{Condition, Ground};
 use crate::words::{Worded, fold};
 use crate::workbook::board::nations::{NationId, Roll};
-use crate::workbook::board::typed::{Vocabulary, is_note, read_terrain, split_brackets, tidy};
+use crate::workbook::board::typed::{Vocabulary, is_note, split_brackets, tidy};
 use crate::workbook::board::{Hue, Meaning, Troop};
 use crate::xlsx::Shape;
 
@@ -57,7 +57,7 @@ impl Label {
             alt: alt_words.filter(|_| !is_overruled && adds(&alt, &name)).cloned(),
             alt_has_condition: alt.condition.is_some(),
             name_has_condition: name.condition.is_some(),
-            group: shape.group_labels.iter().find_map(|words| Some((read_terrain(words)?, words.clone()))),
+            group: shape.group_labels.iter().find_map(|label| Some((words.terrain(label)?, label.clone()))),
             ..decisive
         }
     }
@@ -104,7 +104,7 @@ fn read(text: &str, source: Source, words: &Vocabulary, roll: &mut Roll) -> Labe
         rest
     };
     let nation = label.nation.map(|nation| roll.name(nation).to_owned());
-    let item = |text: &str| words.item(text, nation.as_deref()).ok().filter(|_| Terrain::from_word(text).is_none());
+    let item = |text: &str| words.item(text, nation.as_deref()).ok().filter(|_| words.terrains.find(text).is_none());
     match item(rest).filter(|(count, _)| *count == 1).or_else(|| item(unnumbered)) {
         Some((1, troop)) => {
             let owner = troop.listed.and_then(|row| words.units[row].nation.as_deref());
@@ -116,10 +116,10 @@ fn read(text: &str, source: Source, words: &Vocabulary, roll: &mut Roll) -> Labe
             label.fault = Some(format!("\"{}\" is not one unit. {fix}", rest.chars().take(60).collect::<String>()));
         }
         _ => {
-            let lines = || head.split(['\n', ';']).map(read_terrain).collect::<Option<Vec<_>>>();
-            let ground = lines().map(|lines| lines.into_iter().flat_map(|ground| ground.iter()).collect());
+            let ground = head.split(['\n', ';']).map(|line| words.terrain(line)).collect::<Option<Ground>>();
             let word = |text: &str| {
-                Meaning::from_word(text, &words.troops).filter(|meaning| !matches!(meaning, Meaning::Unit(_)))
+                Meaning::from_word(text, &words.troops, &words.terrains)
+                    .filter(|meaning| !matches!(meaning, Meaning::Unit(_)))
             };
             label.meaning = ground.map(Meaning::Ground).or_else(|| word(rest)).or_else(|| word(unnumbered));
         }
@@ -142,9 +142,11 @@ fn side_before<'t>(text: &'t str, words: &Vocabulary, roll: &mut Roll) -> Option
     let breaks = text.match_indices([':', ' ']).take(6).map(|(at, mark)| (&text[..at], mark, &text[at + 1..]));
     breaks.chain([(text, ":", "")]).find_map(|(side, mark, rest)| {
         let is_unit = || words.item(rest, None).is_ok();
-        let known = roll
-            .find(side)
-            .filter(|_| mark == ":" || is_unit() || Meaning::from_word(rest, &words.troops) == Some(Meaning::Reserve));
+        let known = roll.find(side).filter(|_| {
+            mark == ":"
+                || is_unit()
+                || Meaning::from_word(rest, &words.troops, &words.terrains) == Some(Meaning::Reserve)
+        });
         let by_colour = || {
             (Hue::from_word(side).is_some() && !roll.is_settled && is_unit())
                 .then(|| roll.find_or_add(&crate::words::capitalised(side)))?

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::engine::battle::{Arm, Edge, Rgb, Terrain};
+use crate::engine::battle::{Arm, Edge, Ground, Rgb, Terrain};
 use crate::words::capitalised;
 use crate::xlsx::{self, EMU_PER_PIXEL, Emu, NewShape, Point, Size, Stroke};
 
@@ -74,8 +74,8 @@ pub fn star(colour: Rgb, square: Size) -> NewShape {
 }
 
 /// A piece of terrain with its name on it.
-pub fn terrain(terrain: Terrain, square: Size) -> NewShape {
-    let (preset, fill) = match terrain {
+pub fn terrain((ground, name): (Ground, &str), square: Size) -> NewShape {
+    let (preset, fill) = ground.iter().next().map_or(("flowChartTerminator", 0xD9_D9B8), |terrain| match terrain {
         Terrain::Woods => ("cloud", 0x38_6B24),
         Terrain::Hill => ("ellipse", 0xBF_9000),
         Terrain::Camp => ("homePlate", 0x83_3C0C),
@@ -88,8 +88,9 @@ pub fn terrain(terrain: Terrain, square: Size) -> NewShape {
         Terrain::NoFord => ("flowChartPreparation", 0x5B_9BD5),
         Terrain::Impassable => ("octagon", 0x40_4040),
         Terrain::Objective => ("wave", 0xFF_D966),
-    };
-    let text = capitalised(&terrain.to_string());
+        Terrain::Redoubt => ("pentagon", 0xB5_9B6E),
+    });
+    let text = capitalised(name);
     let (usual, room) = (sized((60.0, 26.0), square), text_size(&text));
     let width = usual.width.max(room.width + 10 * EMU_PER_PIXEL).min(square.width * 9 / 10);
     let size = Size { width, height: usual.height.max(room.height + 4 * EMU_PER_PIXEL).min(square.height / 3) };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Unknown;
 use super::figure::Figure;
-use crate::engine::battle::{Arm, Terrain, TypeId};
+use crate::engine::battle::{Arm, Terrain, Terrains, TypeId};
 use crate::problem::{Fix, Problem, Problems};
 use crate::words::{Worded, listed};
 use crate::workbook::board::nations::Roll;
@@ -27,13 +27,18 @@ pub fn unknown(
     for (look, alike) in looks {
         let first = alike[0];
         let (squares, shapes) = alike.iter().filter_map(|figure| Some((figure.square?, figure.shape.id))).unzip();
-        let group = Unknown { look: look.clone(), squares, shapes, hint: alike.iter().find_map(|it| hint(it.shape)) };
+        let group = Unknown {
+            look: look.clone(),
+            squares,
+            shapes,
+            hint: alike.iter().find_map(|it| hint(it.shape, &words.terrains)),
+        };
         let what = match alike.len() {
             1 => format!("This {look} in {}", group.whereabouts()),
             count => format!("This {look}, one of {count} in {},", group.whereabouts()),
         };
         let text: String = first.shape.text.replace('\n', " ").chars().take(40).collect();
-        let hint = match terrain_like(&text).or_else(|| words.slip_for(&text)) {
+        let hint = match terrain_like(&text, &words.terrains).or_else(|| words.slip_for(&text)) {
             _ if first.label.troop.is_some() => {
                 format!(" Its words say \"{text}\", but not whose: write \"Side: {text}\".")
             }
@@ -48,9 +53,9 @@ pub fn unknown(
 }
 
 /// The terrain that is most like what a shape's words say.
-fn hint(shape: &Shape) -> Option<Terrain> {
-    let like = |words: &String| feature(words).or_else(|| Terrain::from_word(terrain_like(words)?));
-    [&shape.text, &shape.alt_text].into_iter().find_map(like).or_else(|| feature(&shape.name))
+fn hint(shape: &Shape, terrains: &Terrains) -> Option<Terrain> {
+    let like = |words: &String| feature(words, terrains).or_else(|| Terrain::from_word(terrain_like(words, terrains)?));
+    [&shape.text, &shape.alt_text].into_iter().find_map(like).or_else(|| feature(&shape.name, terrains))
 }
 
 /// One warning for all the rows of the Key that are in use and are still only guesses.

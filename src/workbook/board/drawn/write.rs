@@ -78,7 +78,7 @@ impl<'a> Writer<'a, '_> {
     /// Along the foot of the square from the right, and on upwards.
     fn draw_terrain(&mut self, square: Square, ground: Ground) -> Result<(), xlsx::Error> {
         let (rect, gap) = (self.rect(square), 2 * EMU_PER_PIXEL);
-        for terrain in ground.iter() {
+        for terrain in self.board.source.words.terrains.parts(ground) {
             let mut shape = stencil::terrain(terrain, self.size_of(square));
             let Size { width, height } = shape.size;
             let spot = |(up, back): (i64, i64)| Point {

@@ -171,7 +171,7 @@ fn is_squares(page: &Page, band: CellRange, axis: Axis, lines: &[u32], marks: &M
         (axis.length(span, geometry), median_length(axis, lines, geometry) * i64::from(cells_deep / step));
     let is_as_deep = depth * 4 >= usual * 3 && depth * 3 <= usual * 4;
     let is_bordered = cells(band).all(|at| marks.get(&at).is_some_and(|(_, is_bordered)| *is_bordered));
-    let has_caption = !is_bordered && page.texts_in(band).any(|text| read_terrain(text).is_none());
+    let has_caption = !is_bordered && page.texts_in(band).any(|text| read_terrain(text, page.terrains).is_none());
     cells_deep.is_multiple_of(step)
         && ((is_as_deep && !has_caption) || (step == 1 && depth * 2 > usual && has_troops(page, band)))
 }

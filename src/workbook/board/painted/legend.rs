@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::battle::{Ground, Rgb, Terrain};
+use crate::engine::battle::{Ground, Rgb, Terrain, Terrains};
 use crate::words::{Worded, same};
 use crate::workbook::board::Hue;
 use crate::workbook::board::colour::same_shade;
@@ -27,7 +27,7 @@ pub struct Shade {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Caption {
     Ground(Ground),
-    /// A thing such as `Redoubt`, which the rules lack, and the terrain that is most like it.
+    /// A thing such as `Bastion`, which the rules lack, and the terrain that is most like it.
     Feature(Terrain),
 }
 
@@ -38,7 +38,9 @@ pub fn read(page: &Page, field: CellRange, shades: &[Shade]) -> BTreeMap<Rgb, Ca
         let left: Vec<Shade> = shades.iter().copied().filter(|it| it.is_odd && !legend.contains_key(&it.rgb)).collect();
         let is_named = || sheet.name.split(' ').any(|word| SHEETS.iter().any(|it| same(it, word)));
         if !left.is_empty() && is_named() && page.book.sheet_bytes(sheet.id) <= LARGEST_SHEET {
-            legend.extend(Page::open(page.book, sheet.id).iter().flat_map(|page| on_sheet(page, None, &left)));
+            legend.extend(
+                Page::open(page.book, sheet.id, page.terrains).iter().flat_map(|page| on_sheet(page, None, &left)),
+            );
         }
     }
     legend
@@ -66,14 +68,16 @@ fn on_sheet(page: &Page, field: Option<CellRange>, shades: &[Shade]) -> BTreeMap
         let beside = left.or(right);
         let is_painted = [left, own, beside.or_else(stacked)].into_iter().any(|shade| on_field(shade).is_some());
         let painted = || {
-            let (caption, is_plain) = parts(text).next().and_then(caption)?;
+            let (caption, is_plain) = parts(text).next().and_then(|name| caption(name, page.terrains))?;
             // A title such as Hemlock Ridge may be shaded like anything on the field.
             let shade = (on_field(left).filter(|shade| is_plain || shade.is_odd))
                 .or_else(|| on_field(own).filter(|shade| is_plain && shade.is_odd))
                 .or_else(|| on_field(beside.or_else(|| stacked().filter(|_| is_plain))).filter(|shade| shade.is_odd));
             Some((shade?.rgb, caption))
         };
-        if let Some((shade, caption)) = is_painted.then(painted).flatten().or_else(|| in_words(text, shades)) {
+        if let Some((shade, caption)) =
+            is_painted.then(painted).flatten().or_else(|| in_words(text, shades, page.terrains))
+        {
             // A shade with two captions is that of a table of terrain, and no legend.
             let known = legend.entry(shade).or_insert(Some(caption));
             *known = known.filter(|known| *known == caption);
@@ -89,13 +93,14 @@ fn parts(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// With whether it is a plain word and not a place's name.
-fn caption(name: &str) -> Option<(Caption, bool)> {
-    let ground = read_terrain(name).map(|it| (Caption::Ground(it), it.is_open() || Ground::read(name).is_ok()));
-    ground.or_else(|| Some((Caption::Feature(feature(name)?), !name.trim().contains(' '))))
+fn caption(name: &str, terrains: &Terrains) -> Option<(Caption, bool)> {
+    let ground =
+        read_terrain(name, terrains).map(|it| (Caption::Ground(it), it.is_open() || terrains.read(name).is_ok()));
+    ground.or_else(|| Some((Caption::Feature(feature(name, terrains)?), !name.trim().contains(' '))))
 }
 
 /// `Green = woods` or `Hills (brown)`, if only one odd shade has that hue.
-fn in_words(text: &str, shades: &[Shade]) -> Option<(Rgb, Caption)> {
+fn in_words(text: &str, shades: &[Shade], terrains: &Terrains) -> Option<(Rgb, Caption)> {
     shades.iter().find(|shade| shade.is_odd)?;
     let mut parts = parts(text);
     let (first, second) = (parts.next()?, parts.next()?);
@@ -103,6 +108,6 @@ fn in_words(text: &str, shades: &[Shade]) -> Option<(Rgb, Caption)> {
         let hue = Hue::from_word(colour.split_whitespace().last()?)?;
         let mut alike = shades.iter().filter(|shade| shade.is_odd && Hue::of(shade.rgb) == hue);
         let (Some(shade), None) = (alike.next(), alike.next()) else { return None };
-        Some((shade.rgb, caption(name)?.0))
+        Some((shade.rgb, caption(name, terrains)?.0))
     })
 }

@@ -135,10 +135,11 @@ fn unknown(
 
 /// A rule that only tints a square for the words in it, as those of our templates do, hides nothing.
 fn conditional_formats(page: &Page, field: &Field, roll: &Roll, problems: &mut Problems) {
-    let terrains: Vec<&str> = Terrain::ALL.iter().flat_map(|terrain| terrain.spellings()).copied().collect();
+    // A template tints redoubts even for a battle whose edition has none.
+    let terrains: Vec<&str> = page.terrains.spellings().chain([Terrain::Redoubt.word()]).collect();
     let follows_words = |rule: &ConditionalFormat| {
         let is_plain = |word: &str| word.ends_with(':') || terrains.iter().any(|it| it.eq_ignore_ascii_case(word));
-        let is_known = |word: &str| roll.find(word).is_some() || read_terrain(word).is_some();
+        let is_known = |word: &str| roll.find(word).is_some() || read_terrain(word, page.terrains).is_some();
         (rule.words().any(is_plain) || rule.words().any(is_known))
             && !rule.looks_beyond(rule.ranges.iter().fold(field.range, |a, b| a.union(*b)))
     };

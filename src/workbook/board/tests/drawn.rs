@@ -8,9 +8,14 @@ use crate::xlsx::CellRef;
 
 fn keyed(rows: &[[&str; 4]]) -> Hints {
     let row = |(index, cells): (usize, &[&str; 4])| {
-        KeyRow::read(Location::cells("Key", CellRef::new(index as u32 + 1, 0)), *cells, &bare().troops)
-            .unwrap()
-            .unwrap()
+        KeyRow::read(
+            Location::cells("Key", CellRef::new(index as u32 + 1, 0)),
+            *cells,
+            &bare().troops,
+            &bare().terrains,
+        )
+        .unwrap()
+        .unwrap()
     };
     Hints { key: rows.iter().enumerate().map(row).collect(), ..with_sides(&[("Blue", "blue"), ("Red", "red")]) }
 }
@@ -164,8 +169,13 @@ fn a_dashed_line_a_touch_darker_than_the_counters_is_one_of_them() {
 
 #[test]
 fn every_wrong_cell_of_a_key_row_is_named() {
-    let faults =
-        KeyRow::read(Location::sheet("Key"), ["green triangle", "gren", "huge", "wods"], &bare().troops).unwrap_err();
+    let faults = KeyRow::read(
+        Location::sheet("Key"),
+        ["green triangle", "gren", "huge", "wods"],
+        &bare().troops,
+        &bare().terrains,
+    )
+    .unwrap_err();
     let columns: Vec<KeyColumn> = faults.iter().map(|(column, _)| *column).collect();
     assert_eq!(columns, [KeyColumn::Colour, KeyColumn::Size, KeyColumn::Shape, KeyColumn::Means]);
 }

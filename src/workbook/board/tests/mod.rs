@@ -63,7 +63,9 @@ fn paint(sheet: &mut Worksheet, range: &str, format: &Format) {
 /// Hints with a Key of these rows.
 fn keyed(rows: &[[&str; 4]]) -> Hints {
     let row = |(index, cells): (u32, &[&str; 4])| {
-        KeyRow::read(Location::cells("Key", xlsx::CellRef::new(index, 0)), *cells, &bare().troops).unwrap().unwrap()
+        KeyRow::read(Location::cells("Key", xlsx::CellRef::new(index, 0)), *cells, &bare().troops, &bare().terrains)
+            .unwrap()
+            .unwrap()
     };
     Hints { key: (1..).zip(rows).map(row).collect(), ..bare() }
 }
@@ -205,7 +207,11 @@ fn units(board: &Board) -> Vec<String> {
 }
 
 fn terrain(board: &Board) -> Vec<String> {
-    board.ground.iter().map(|(square, ground)| format!("{square} {ground}")).collect()
+    board
+        .ground
+        .iter()
+        .map(|(square, ground)| format!("{square} {}", board.source.words.terrains.say(*ground)))
+        .collect()
 }
 
 /// The position on the board, with a unit for each counter in the same order.

@@ -136,8 +136,8 @@ fn a_legend_may_be_stacked_or_in_words_or_on_a_sheet_of_its_own() {
 #[test]
 fn a_caption_that_the_rules_lack_gives_the_guess() {
     let book =
-        painted_book(&["...", ".H.", "..."], |sheet| drop(sheet.write_with_format(1, 8, "Redoubt", &shade(HILL))));
-    assert_eq!(guesses(&reading(&book, &bare()).board.unwrap()), ["camp b2"]);
+        painted_book(&["...", ".H.", "..."], |sheet| drop(sheet.write_with_format(1, 8, "Bastion", &shade(HILL))));
+    assert_eq!(guesses(&reading(&book, &bare()).board.unwrap()), ["redoubt b2"]);
 }
 
 #[test]
@@ -159,7 +159,9 @@ fn the_key_says_what_a_shade_means_only_in_its_rows_for_cells() {
     let hints = keyed(&[["cell", "green", "", "woods"], ["cell", "#BF9000", "", "ignore"], ["", "yellow", "", "town"]]);
     assert_eq!(terrain(&clean(&book, &hints)), ["b1 woods", "c3 woods"]);
     assert!(clean(&book, &keyed(&[["cell", "", "", "ignore"]])).ground.is_empty());
-    assert!(KeyRow::read(Location::sheet("Key"), ["cell", "red", "", "cavalry"], &bare().troops).is_err());
+    assert!(
+        KeyRow::read(Location::sheet("Key"), ["cell", "red", "", "cavalry"], &bare().troops, &bare().terrains).is_err()
+    );
 }
 
 #[test]

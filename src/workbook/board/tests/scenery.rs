@@ -100,7 +100,7 @@ fn scenery_is_guessed_by_its_look_and_its_company() {
         (vec![roof.clone()], &["camp b2"]),
         (vec![roof.clone(), walls.clone()], &["town b2"; 2]),
         (vec![roof, walls, solid(shape("b2", "line", (100, 0), BROWN))], &["camp b2"; 3]),
-        (vec![saying("Redoubt", shape("b2", "hexagon", (60, 50), 0x70_30A0))], &["camp b2"]),
+        (vec![saying("Bastion", shape("b2", "hexagon", (60, 50), 0x70_30A0))], &["redoubt b2"]),
         (
             vec![shape("b2", "rightArrow", (90, 20), GREEN), solid(shape("d2", "line", (190, 0), BROWN))],
             &["- b2", "- d2"],

@@ -78,7 +78,7 @@ fn terrain_is_told_from_remarks_about_it() {
     ] {
         let Reading { board, errors, warnings } = square(text, &bare());
         assert_eq!(
-            board.unwrap().ground.get(&Square::new(1, 1)).copied().unwrap_or_default().to_string(),
+            bare().terrains.say(board.unwrap().ground.get(&Square::new(1, 1)).copied().unwrap_or_default()),
             ground,
             "{text}"
         );
@@ -212,7 +212,10 @@ fn a_general_does_not_swallow_the_next_item() {
         name: Some("Zebulon Pike".to_owned()),
         ..UnitSetup::new(SideId::First, "Blue", "general", Place::At(Square::default()))
     };
-    assert_eq!(square_text(Ground::OPEN, [&general], &bare().troops), "Blue: Gen \"Zebulon Pike\"");
+    assert_eq!(
+        square_text(Ground::OPEN, [&general], &crate::engine::rules::Ruleset::new(Default::default())),
+        "Blue: Gen \"Zebulon Pike\""
+    );
 }
 
 #[test]
@@ -224,11 +227,12 @@ fn a_word_is_not_the_plural_of_an_abbreviation() {
 
 #[test]
 fn a_feature_that_the_rules_lack_is_warned_of_unless_its_square_has_terrain() {
-    for (text, like) in [("Redoubt", "camp"), ("The Old Mill", "town"), ("trenches", "camp"), ("High ground", "hill")] {
+    for (text, like) in [("Bastion", "redoubt"), ("The Old Mill", "town"), ("laager", "camp"), ("High ground", "hill")]
+    {
         assert_one(&square(text, &bare()).warnings, &["Board!C3", text, "b2 is open ground", like]);
     }
     assert_one(&square("Terrain: lava", &bare()).warnings, &["no terrain"]);
-    for text in ["Redoubt\nCamp", "Note: redoubt", "hold the redoubt", "keep still"] {
+    for text in ["Bastion\nCamp", "Note: redoubt", "hold the redoubt", "keep still"] {
         assert!(troops_in(text, &bare()).is_empty(), "{text}");
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{read_terrain, top_level};
-use crate::engine::battle::{Arm, Condition, MOST_UNITS, Quality, Troops, TypeId};
+use crate::engine::battle::{Arm, Condition, Ground, MOST_UNITS, Quality, Terrains, Troops, TypeId};
 use crate::words::{Worded, closest, fold, same, suggestion, whole_number};
 use crate::workbook::board::ListedUnit;
 use crate::workbook::board::memory::Edition;
@@ -40,10 +40,11 @@ impl From<String> for Fault {
     }
 }
 
-/// The words that a list may use: the troop types and the names on Units.
+/// The words that a list may use: the troop types and the names on Units, and the terrain that they must not be taken for.
 #[derive(Clone, Debug)]
 pub struct Vocabulary {
     pub troops: Troops,
+    pub terrains: Terrains,
     pub units: Vec<ListedUnit>,
     pub(in crate::workbook::board) edition: Edition,
     by_name: HashMap<String, Vec<usize>>,
@@ -59,7 +60,18 @@ impl Vocabulary {
             }
         }
         by_name.remove("");
-        Self { troops: troops.clone(), units: units.to_vec(), edition: Edition::Second, by_name }
+        Self {
+            troops: troops.clone(),
+            terrains: Terrains::default(),
+            units: units.to_vec(),
+            edition: Edition::Second,
+            by_name,
+        }
+    }
+
+    /// The terrain that the whole text names, if it names nothing else.
+    pub fn terrain(&self, text: &str) -> Option<Ground> {
+        read_terrain(text, &self.terrains)
     }
 
     /// Reads a list, item by item.
@@ -242,7 +254,7 @@ impl Vocabulary {
         let head = split_brackets(text).0;
         let word = split_count(head).map_or(head, |(_, rest)| rest);
         let shown: String = text.chars().take(60).collect();
-        if read_terrain(text).is_some() {
+        if self.terrain(text).is_some() {
             return format!("\"{shown}\" is terrain, not troops. Put it on a line of its own, or after a semicolon.");
         }
         let fix = match suggestion(word, self.known_words()) {

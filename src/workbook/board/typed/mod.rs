@@ -20,7 +20,8 @@ pub(super) use terrain::{feature, read_terrain, terrain_like};
 pub(super) use text::is_note;
 pub(super) use write::write_cells;
 
-use crate::engine::battle::{Ground, MOST_UNITS, Troops, UnitSetup};
+use crate::engine::battle::{Ground, MOST_UNITS, Terrains, Troops, UnitSetup};
+use crate::engine::rules::Ruleset;
 use crate::words::capitalised;
 
 /// Reads a list by itself, such as `12 inf, 2 guns, gen`, as one troop for each unit. Each error is a sentence.
@@ -41,17 +42,19 @@ pub fn read_list(text: &str, troops: &Troops) -> Result<Vec<Troop>, Vec<String>>
 
 /// What to type in a square that holds this ground and these units: a line of terrain, then one for each nation.
 /// It reads back the same without a Units sheet.
-pub fn square_text<'a>(ground: Ground, units: impl IntoIterator<Item = &'a UnitSetup>, troops: &Troops) -> String {
+pub fn square_text<'a>(ground: Ground, units: impl IntoIterator<Item = &'a UnitSetup>, rules: &Ruleset) -> String {
     let units: Vec<(&str, Troop)> =
-        units.into_iter().filter_map(|unit| Some((unit.nation.as_str(), Troop::of(unit, troops)?))).collect();
-    let terrain = (!ground.is_open()).then(|| terrain_text(ground));
-    let wings = wings(&Vocabulary::new(troops, &[]), units.iter().map(|(nation, troop)| (*nation, troop)));
+        units.into_iter().filter_map(|unit| Some((unit.nation.as_str(), Troop::of(unit, &rules.troops)?))).collect();
+    let terrain = (!ground.is_open()).then(|| terrain_text(ground, &rules.terrains));
+    let mut words = Vocabulary::new(&rules.troops, &[]);
+    words.terrains.clone_from(&rules.terrains);
+    let wings = wings(&words, units.iter().map(|(nation, troop)| (*nation, troop)));
     let lines = wings.into_iter().map(|(nation, items)| format!("{nation}: {}", items.join(", ")));
     terrain.into_iter().chain(lines).collect::<Vec<_>>().join("\n")
 }
 
-pub(super) fn terrain_text(ground: Ground) -> String {
-    ground.iter().map(|terrain| capitalised(&terrain.to_string())).collect::<Vec<_>>().join(", ")
+pub(super) fn terrain_text(ground: Ground, terrains: &Terrains) -> String {
+    terrains.parts(ground).map(|(_, name)| capitalised(name)).collect::<Vec<_>>().join(", ")
 }
 
 /// Each nation in a square, with its items.

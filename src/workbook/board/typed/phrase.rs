@@ -1,7 +1,7 @@
 //! Putting troops into words that read back as the same troops.
 
 use super::list::after_rank;
-use super::{Troop, Vocabulary, read_terrain};
+use super::{Troop, Vocabulary};
 use crate::engine::battle::{Condition, Health, Quality, Strength, Troops, TypeId};
 use crate::words::capitalised;
 
@@ -42,7 +42,7 @@ impl Vocabulary {
             let is_doubtful = troop.kind == Troops::GENERAL && self.swallowed_by(&name).is_some() && !self.lists(&name);
             !text.contains([';', ':'])
                 && !is_doubtful
-                && read_terrain(text).is_none()
+                && self.terrain(text).is_none()
                 && matches!(&read[..], [Ok((1, read))] if is_it(read))
         };
         let ranked = (troop.kind == Troops::GENERAL && after_rank(&name).is_none()).then(|| format!("{kind} {name}"));

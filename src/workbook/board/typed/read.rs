@@ -49,7 +49,7 @@ pub fn read_cells(
     let typed = read_all(page, &cells, pictured, &mut reader);
     for ((_, cell), typed) in cells.iter().zip(&typed).filter(|(_, typed)| !typed.is_picture) {
         let place = || page.place(cell.at);
-        match (&cell.value, typed.lost_picture) {
+        match (&cell.value, typed.lost_picture.map(|ground| words.terrains.say(ground))) {
             (_, Some(ground)) => problems.warn(
                 place(),
                 format!("The picture in this cell was lost when the workbook was last saved. It still counts as {ground}. Put it back, or type \"{ground}\" in its place."),
@@ -91,7 +91,7 @@ fn read_all(
             let lost_picture = pictured.iter().find(|(at, _)| is_broken && *at == square).map(|(_, ground)| *ground);
             let text = match lost_picture {
                 _ if is_picture => Text::default(),
-                Some(ground) => reader.read(&super::terrain_text(ground), &Inks::default()),
+                Some(ground) => reader.read(&super::terrain_text(ground, &reader.words.terrains), &Inks::default()),
                 None => reader.read(&page.text(cell), &inks(page, cell.at, reader.words)),
             };
             let formula = cell.formula.clone().filter(|_| lost_picture.is_none());
@@ -102,13 +102,14 @@ fn read_all(
     typed
 }
 
-/// Warns of notes such as `Redoubt`, in squares that nothing else gives any terrain.
+/// Warns of notes such as `Bastion`, in squares that nothing else gives any terrain.
 pub fn find_features(page: &Page, cells: &[TypedCell], ground: &BTreeMap<Square, Ground>, problems: &mut Problems) {
     for cell in cells.iter().filter(|cell| !ground.contains_key(&cell.square)) {
         let notes = cell.text.notes.iter().filter(|note| !note.contains(':'));
-        for (note, like) in notes.filter_map(|note| Some((short(note), feature(note)?))) {
-            let fix =
-                format!("The nearest is \"{like}\": add that on a line of its own, or start this with \"Note:\".");
+        for (note, like) in notes.filter_map(|note| Some((short(note), feature(note, page.terrains)?))) {
+            let fix = format!(
+                "The nearest is \"{like}\": add that on a line of its own, give this a row on a Terrain sheet, or start this with \"Note:\"."
+            );
             let square = cell.square;
             problems.warn(
                 page.place(cell.at),

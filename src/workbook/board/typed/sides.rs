@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::split_brackets;
 use super::text::Reader;
-use super::{read_terrain, split_brackets};
 use crate::engine::battle::{Ground, Quality, Rgb};
 use crate::words::{Worded, capitalised, same};
 use crate::workbook::board::colour::difference;
@@ -81,7 +81,7 @@ impl Reader<'_> {
                 && !name.contains(|c: char| c.is_ascii_digit() || c == ',')
                 && name.split(' ').count() <= 3
                 && Quality::from_word(name).is_none()
-                && read_terrain(name).is_none()
+                && self.words.terrain(name).is_none()
                 && !self.reads_as_troops(name)
         };
         known.iter().any(|known| same(known, name))

@@ -1,6 +1,6 @@
 //! Terrain as players name it: `Woods`, `Blackwood Forest`, `River Tweed`, `Woods, Hill`.
 
-use crate::engine::battle::{Ground, Terrain};
+use crate::engine::battle::{Ground, Terrain, Terrains};
 use crate::words::{Worded, closest, fold, same, same_folded};
 
 /// Words that make a phrase a remark about a place, and not the name of one.
@@ -11,13 +11,13 @@ const REMARKS: &str = "a an at in on to by of for from into onto over under near
 const OPEN: [&str; 7] = ["open", "open ground", "open field", "clear", "plain", "no mans land", "road"];
 
 /// Things on battlefields that the rules have no terrain for, by the terrain that is most like them.
-const FEATURES: [(Terrain, &str); 8] = [
+const FEATURES: [(Terrain, &str); 9] = [
     (
-        Terrain::Camp,
+        Terrain::Redoubt,
         "redoubt fort fortress fortification earthwork entrenchment trench breastwork fieldwork fleche redan lunette \
-         sconce bastion rampart stockade palisade barricade blockhouse bunker emplacement gabion sangar laager kraal \
-         zariba bivouac baggage",
+         sconce bastion rampart stockade palisade barricade blockhouse bunker emplacement gabion sangar",
     ),
+    (Terrain::Camp, "laager kraal zariba bivouac baggage"),
     (
         Terrain::Town,
         "castle keep tower city mill windmill watermill manor chateau mansion abbey priory monastery convent chapel \
@@ -46,8 +46,8 @@ const SYMBOLS: [(Terrain, &str); 5] = [
     (Terrain::River, "🌊"),
 ];
 
-/// The terrain that is most like a thing such as `Redoubt`, `the old mill` or `🌲`.
-pub fn feature(text: &str) -> Option<Terrain> {
+/// The terrain that is most like a thing such as `Bastion`, `the old mill` or `🌲`.
+pub fn feature(text: &str, terrains: &Terrains) -> Option<Terrain> {
     if let Some((terrain, _)) = SYMBOLS.iter().find(|(_, symbols)| text.starts_with(|c| symbols.contains(c))) {
         return Some(*terrain);
     }
@@ -61,11 +61,12 @@ pub fn feature(text: &str) -> Option<Terrain> {
         let found = FEATURES.iter().find(|(_, things)| things.split_whitespace().any(|it| same_folded(it, word)));
         found.map(|(terrain, _)| *terrain)
     };
-    words.iter().rev().find_map(like).or_else(|| like(&words.concat()))
+    let like = words.iter().rev().find_map(like).or_else(|| like(&words.concat()))?;
+    Some(if terrains.find(like.word()).is_some() { like } else { Terrain::Camp })
 }
 
 /// The terrain that the whole text names, if it names nothing else.
-pub fn read_terrain(text: &str) -> Option<Ground> {
+pub fn read_terrain(text: &str, terrains: &Terrains) -> Option<Ground> {
     if text.len() > 200 {
         return None;
     }
@@ -73,17 +74,15 @@ pub fn read_terrain(text: &str) -> Option<Ground> {
     let (text, aside) = text.split_once('(').unwrap_or((&text, ""));
     let text = text.replace(" and ", ",").replace(" with ", ",");
     let parts = text.split([',', '&', '+', '/']).filter(|part| !fold(part).is_empty());
-    let found: Vec<Ground> = parts.map(phrase).collect::<Option<_>>()?;
-    let aside = Terrain::from_word(aside);
-    (!found.is_empty()).then(|| found.into_iter().flat_map(Ground::iter).chain(aside).collect())
+    let found: Vec<Ground> = parts.map(|part| phrase(part, terrains)).collect::<Option<_>>()?;
+    let aside = terrains.find(aside);
+    (!found.is_empty()).then(|| found.into_iter().chain(aside).collect())
 }
 
-fn phrase(text: &str) -> Option<Ground> {
-    if OPEN.iter().any(|open| same(open, text)) {
-        return Some(Ground::OPEN);
-    }
-    if let Some(terrain) = Terrain::from_word(text) {
-        return Some(Ground::OPEN.with(terrain));
+fn phrase(text: &str, terrains: &Terrains) -> Option<Ground> {
+    let known = terrains.find(text).or_else(|| OPEN.iter().any(|open| same(open, text)).then_some(Ground::OPEN));
+    if known.is_some() {
+        return known;
     }
     let words: Vec<String> = text.split_whitespace().map(fold).filter(|word| !word.is_empty()).collect();
     let words = match words.split_first()? {
@@ -92,33 +91,36 @@ fn phrase(text: &str) -> Option<Ground> {
     };
     let is_remark = |word: &String| word == "the" || REMARKS.split_whitespace().any(|remark| remark == word);
     let is_number = |word: &String| word.bytes().all(|b| b.is_ascii_digit());
-    let terrain = |word: &String| if word == "wooded" { Some(Terrain::Woods) } else { Terrain::from_word(word) };
-    let (first, last) = (terrain(words.first()?), words.last().and_then(|word| Terrain::from_word(word)));
+    let terrain = |word: &String| if word == "wooded" { Some(Terrain::Woods.into()) } else { terrains.find(word) };
+    // A terrain of the player's may have a name of several words, as in `Old Sunken Road`.
+    let is_own = |ground: &Ground| ground.built_in().is_open();
+    let own = (0..words.len().min(5)).find_map(|skip| terrains.find(&words[skip..].concat()).filter(is_own));
+    let (first, last) = (terrain(words.first()?), own.or_else(|| terrains.find(words.last()?)));
     // `Church Hill` is a hill, but `wooded hill` and `river bridge` are both things.
-    let is_plain = |word: &String| word == "wooded" || Terrain::words().any(|plain| same(plain, word));
+    let is_plain = |word: &String| word == "wooded" || terrains.names().any(|plain| same(plain, word));
     if words.iter().all(is_plain) {
         return words.iter().map(terrain).collect();
     }
-    let named = match words {
+    match words {
         [_, of, name @ ..] if first.is_some() && of == "of" && (1..=2).contains(&name.len()) => first,
         _ if words.len() > 4 || words.iter().any(is_remark) => None,
         [_, number] if is_number(number) => first,
         [head, _] if last.is_none() && matches!(head.as_str(), "river" | "lake") => first,
         _ => last,
-    };
-    named.map(|terrain| Ground::OPEN.with(terrain))
+    }
 }
 
 /// The terrain that a short text, which did not read as terrain, may have been meant for.
-pub fn terrain_like(text: &str) -> Option<&'static str> {
+pub fn terrain_like<'t>(text: &str, terrains: &'t Terrains) -> Option<&'t str> {
     let words: Vec<&str> = text.split([' ', ',', '&', '+', '/', '-']).filter(|word| !word.is_empty()).take(5).collect();
-    let spellings = || Terrain::ALL.iter().flat_map(|terrain| terrain.spellings().iter().copied());
     let is_remark = |word: &&str| REMARKS.split_whitespace().any(|remark| remark.eq_ignore_ascii_case(word));
     if words.len() > 3 || text.starts_with('(') || words.iter().any(is_remark) {
         return None;
     }
     // One slip turns many a short word into another, so in a phrase only a long word counts.
     let enough = if words.len() == 1 { 0.74 } else { 0.79 };
-    let near = |word: &&str| closest(word, spellings()).filter(|(_, likeness)| *likeness >= enough);
-    words.iter().find_map(near).map(|(word, _)| word)
+    let near = |word: &&str| closest(word, terrains.spellings()).filter(|(_, likeness)| *likeness >= enough);
+    let own =
+        closest(text, terrains.own_rows().map(|(_, row)| row.name.as_str())).filter(|(_, likeness)| *likeness >= 0.79);
+    own.or_else(|| words.iter().find_map(near)).map(|(word, _)| word)
 }

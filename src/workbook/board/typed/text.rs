@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::inked::Inked;
 use super::list::Item;
 use super::sides::{Inference, Named};
-use super::{Vocabulary, feature, read_terrain, terrain_like, tidy, top_level};
-use crate::engine::battle::{Ground, Rgb, Terrain, Troops};
-use crate::words::{Worded, closest, fold, same};
+use super::{Vocabulary, feature, terrain_like, tidy, top_level};
+use crate::engine::battle::{Ground, Rgb, Troops};
+use crate::words::{closest, fold, same};
 use crate::workbook::board::memory::Edition;
 use crate::workbook::board::nations::{NationId, Roll};
 use crate::xlsx::Inks;
@@ -86,12 +86,14 @@ impl Reader<'_> {
     fn left_out(&self, words: &str) -> Option<String> {
         let words = tidy(words.trim_matches([',', ' ']));
         let list = words.rsplit(':').next().unwrap_or(&words).trim();
-        (self.looks_like_troops(list) || read_terrain(&words).is_some_and(|ground| !ground.is_open())).then(|| {
-            format!(
-                "\"{}\" is crossed out, so it is left out. Delete it, or take off the strikethrough.",
-                short(&words)
-            )
-        })
+        (self.looks_like_troops(list) || self.words.terrain(&words).is_some_and(|ground| !ground.is_open())).then(
+            || {
+                format!(
+                    "\"{}\" is crossed out, so it is left out. Delete it, or take off the strikethrough.",
+                    short(&words)
+                )
+            },
+        )
     }
 
     /// Takes in one piece. If it is troops, gives the terrain that stood before them.
@@ -109,7 +111,7 @@ impl Reader<'_> {
         let known = colons().find_map(|(head, list)| Some((self.known_side(head)?, head, list)));
         if let Some(((lead, ground, nation), head, list)) = known {
             self.roll.respell(nation, head);
-            text.ground = text.ground.iter().chain(ground.iter()).collect();
+            text.ground |= ground;
             self.troops(nation, list, list.trim().is_empty(), text);
             return Some(lead.to_owned());
         }
@@ -117,9 +119,9 @@ impl Reader<'_> {
             return self.headed(piece, head.trim(), rest.trim(), text);
         }
         // A General Hill on Units does not stop `Hill` from being a hill.
-        let is_terrain = Terrain::from_word(piece).is_some() && !open.is_some_and(|open| open.has_comma);
+        let is_terrain = self.words.terrains.find(piece).is_some() && !open.is_some_and(|open| open.has_comma);
         let is_troops = !is_terrain && self.reads_as_troops(piece);
-        let ground = read_terrain(piece).filter(|_| !is_troops);
+        let ground = self.words.terrain(piece).filter(|_| !is_troops);
         let is_due = |open: &OpenList| {
             is_troops
                 || (ground.is_none() && !piece.starts_with('(') && (open.has_comma || self.looks_like_troops(piece)))
@@ -129,7 +131,7 @@ impl Reader<'_> {
             if let Some(Named { lead, ground, nation, list }) =
                 (!is_troops).then(|| self.named_without_colon(piece)).flatten()
             {
-                text.ground = text.ground.iter().chain(ground.iter()).collect();
+                text.ground |= ground;
                 self.troops(nation, &list, false, text);
                 return Some(lead.to_owned());
             }
@@ -145,7 +147,7 @@ impl Reader<'_> {
                 return Some(String::new());
             }
             (None, Some(ground)) => {
-                text.ground = text.ground.iter().chain(ground.iter()).collect();
+                text.ground |= ground;
                 text.warnings.extend(self.counts_troops(piece).then(|| {
                     let fix = "If it has troops in it, put them on a line of their own.";
                     format!("\"{}\" is taken as the name of a place. {fix}", short(piece))
@@ -166,7 +168,7 @@ impl Reader<'_> {
         whole.or_else(|| {
             head.rmatch_indices([' ', ',', ':']).take(5).find_map(|(at, _)| {
                 let (nation, lead) = (self.roll.find(&head[at..])?, head[..at].trim_end_matches([' ', ',', ':', '-']));
-                Some((lead, read_terrain(lead)?, nation))
+                Some((lead, self.words.terrain(lead)?, nation))
             })
         })
     }
@@ -187,16 +189,20 @@ impl Reader<'_> {
         let is_list = items.iter().any(Result::is_ok)
             || (rest.starts_with(|c: char| c.is_ascii_digit())
                 && self.words.slip_for(rest.split(',').next().unwrap_or(rest)).is_some());
-        let ground = if same(head, "terrain") { read_terrain(rest) } else { read_terrain(head).filter(|_| !is_list) };
+        let ground = if same(head, "terrain") {
+            self.words.terrain(rest)
+        } else {
+            self.words.terrain(head).filter(|_| !is_list)
+        };
         if let Some(ground) = ground {
-            let more = read_terrain(rest).unwrap_or_default();
-            text.ground = text.ground.iter().chain(ground.iter()).chain(more.iter()).collect();
+            let more = self.words.terrain(rest).unwrap_or_default();
+            text.ground |= ground | more;
             return None;
         }
         let is_slip =
             self.roll.is_closed && closest(head, self.roll.names()).is_some_and(|(_, likeness)| likeness >= 0.75);
         if !is_list && !is_slip {
-            let fix = match read_terrain(rest) {
+            let fix = match self.words.terrain(rest) {
                 Some(_) => Some("If it is terrain, put the terrain on a line of its own."),
                 None if same(head, "terrain") => Some("It is no terrain that the rules know."),
                 None => self
@@ -207,9 +213,9 @@ impl Reader<'_> {
             text.warnings.extend(fix.map(|fix| format!("\"{}\" is kept as a note. {fix}", short(piece))));
             return None;
         }
-        let split = head.rsplit_once(',').and_then(|(lead, name)| Some((lead, read_terrain(lead)?, name)));
+        let split = head.rsplit_once(',').and_then(|(lead, name)| Some((lead, self.words.terrain(lead)?, name)));
         let (lead, ground, name) = split.unwrap_or(("", Ground::OPEN, head));
-        text.ground = text.ground.iter().chain(ground.iter()).collect();
+        text.ground |= ground;
         match self.roll.find_or_add(name) {
             Some(nation) => self.troops(nation, rest, false, text),
             None => {
@@ -284,7 +290,8 @@ impl Reader<'_> {
                  as in \"{side}: 2 Inf, 1 Cav\". To keep the note without this warning, start it with \"Note:\"."
             ));
         }
-        let near = terrain_like(piece).filter(|_| feature(piece).is_none())?;
+        let near =
+            terrain_like(piece, &self.words.terrains).filter(|_| feature(piece, &self.words.terrains).is_none())?;
         Some(format!("\"{shown}\" is kept as a note. Did you mean \"{near}\"? If not, start it with \"Note:\"."))
     }
 }

@@ -88,7 +88,7 @@ impl Spot<'_> {
             with_troops().map(|cell| (cell.at, (cell.text.with_troops(&[]), false))).collect();
         let lines = |width: Emu| {
             ground
-                .map(terrain_text)
+                .map(|ground| terrain_text(ground, &self.board.source.words.terrains))
                 .into_iter()
                 .chain(wings.iter().flat_map(|(nation, items)| folded(nation, items, width)))
                 .collect::<Vec<_>>()

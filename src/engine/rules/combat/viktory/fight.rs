@@ -1,9 +1,8 @@
 //! A Francesia combat, die by die.
 
-use super::{Engagement, Role, covering_guns, save};
-use crate::engine::battle::{Arm, Fate, Marks, Square, Wing};
+use super::{Engagement, Role, covering_guns, reroll};
+use crate::engine::battle::{Arm, Fate, Marks, Square, UnitId, Wing};
 use crate::engine::rules::game::{Played, Tabletop};
-use crate::engine::rules::settings::Reroll;
 use crate::engine::rules::{
     Choice, Dice, Event, Game, LossPhase, Purpose, Question, Roll, Settings, Silence, Sink, Throw, Volley, act,
 };
@@ -31,8 +30,8 @@ pub(in crate::engine::rules) struct Phase {
     volley: u8,
     /// The hits that each role has scored since the last casualties.
     hits: [u16; 2],
-    /// The hits of the volley that may be rolled again.
-    in_doubt: u16,
+    /// Whether each role has rolled to hit, and so used up any speech.
+    has_rolled: [bool; 2],
 }
 
 #[inline]
@@ -61,13 +60,6 @@ pub(in crate::engine::rules) fn approach_fire<D: Dice, S: Sink>(
 }
 
 impl Game<'_> {
-    /// The hits that a re-roll of this throw is expected to add, in sixths.
-    #[inline]
-    pub fn reroll_gain(&self, throw: Throw, hits: u16) -> i32 {
-        let (dice, kept) = rerolled(self.settings(), throw, hits);
-        i32::from(dice) * i32::from(throw.sixths()) - 6 * i32::from(hits - kept)
-    }
-
     /// Makes the same Francesia attack again and again outside any turn, for the odds of a combat, until a side has no
     /// troops left or the rounds are done. No reserves are spent, and the attacker does not advance.
     #[inline]
@@ -80,8 +72,81 @@ impl Game<'_> {
     ) -> Played<D> {
         let table = &mut Tabletop { game: self, dice, sink: &mut Silence };
         let phase = Phase::new(table, from, target, assault);
+        if phase.is_plain(table) {
+            phase.repeat::<true, D>(table, rounds)
+        } else {
+            phase.repeat::<false, D>(table, rounds)
+        }
+    }
+}
+
+/// Takes an unsaved hit off a unit.
+#[inline]
+pub(in crate::engine::rules) fn wound(game: &mut Game, unit: UnitId) -> Fate {
+    if game.position.unit(unit).hits_left() > 1 {
+        game.position.unit_mut(unit).health.left.body -= 1;
+        return Fate::Damaged;
+    }
+    game.position.lose(unit, Fate::Removed);
+    Fate::Removed
+}
+
+impl Phase {
+    #[inline]
+    fn new(game: &Game, from: Square, target: Square, assault: bool) -> Self {
+        let engagement = Engagement::new(game, from, target, assault);
+        Self { squares: [from, target], engagement, approach: false, volley: 0, hits: [0; 2], has_rolled: [false; 2] }
+    }
+
+    #[inline(always)]
+    fn wings(&self, game: &Game) -> [Wing; 2] {
+        [*game.position.wing(self.squares[0]), *game.position.wing(self.squares[1])]
+    }
+
+    /// Whether the two wings' counts tell all that the combat needs. With events, a unit may have heard a speech.
+    #[inline(always)]
+    fn is_plain(&self, game: &Game) -> bool {
+        let [attacker, defender] = self.squares.map(|square| game.position.wing(square).is_plain());
+        attacker & defender & !game.settings().events
+    }
+
+    /// Takes up the combat again after the question of a re-roll.
+    pub(in crate::engine::rules) fn play<D: Dice, S: Sink>(mut self, table: &mut Tabletop<D, S>) -> Played<D> {
+        let (volley, role) = VOLLEYS[usize::from(self.volley)];
+        self.hits[role as usize] += if table.answer == Choice::Reroll {
+            reroll::spend(table, volley, [role, role.other()].map(|role| self.squares[role as usize]))?
+        } else {
+            table.handfuls.iter().map(|(_, hits)| hits).sum()
+        };
+        self.volley += 1;
+        self.go_on(table)
+    }
+
+    #[inline]
+    fn go_on<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+        if self.is_plain(table) { self.fight::<true, D, S>(table) } else { self.fight::<false, D, S>(table) }
+    }
+
+    #[inline(never)]
+    fn fight<const PLAIN: bool, D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+        let reserves = self.squares.map(|square| table.position.reserves[table.owner(square)] > 0);
         let mut fight =
-            Fight { phase, settings: table.settings(), wings: &mut phase.wings(table), reserves: [false; 2] };
+            Fight::<PLAIN> { phase: self, settings: table.settings(), wings: &mut self.wings(table), reserves };
+        let ([wing, to], asked) = (self.squares, fight.round(table)?);
+        fight.settle(table);
+        if !asked && !self.approach && self.engagement.distance == 1 && fight.wings[1].troops() == 0 {
+            table.then(act::Phase::Advance { wing, to });
+        }
+        for role in (0..2).filter(|role| !PLAIN && !asked && fight.phase.has_rolled[*role]) {
+            table.spend_inspiration(self.squares[role]);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn repeat<const PLAIN: bool, D: Dice>(self, table: &mut Tabletop<D, Silence>, rounds: u32) -> Played<D> {
+        let wings = &mut self.wings(table);
+        let mut fight = Fight::<PLAIN> { phase: self, settings: table.settings(), wings, reserves: [false; 2] };
         for _ in 0..rounds {
             fight.round(table)?;
             if !fight.both_stand() {
@@ -93,56 +158,16 @@ impl Game<'_> {
     }
 }
 
-impl Phase {
-    #[inline]
-    fn new(game: &Game, from: Square, target: Square, assault: bool) -> Self {
-        let engagement = Engagement::new(game, from, target, assault);
-        Self { squares: [from, target], engagement, approach: false, volley: 0, hits: [0; 2], in_doubt: 0 }
-    }
-
-    #[inline(always)]
-    fn wings(&self, game: &Game) -> [Wing; 2] {
-        [*game.position.wing(self.squares[0]), *game.position.wing(self.squares[1])]
-    }
-
-    /// Takes up the combat again after the question of a re-roll.
-    pub(in crate::engine::rules) fn play<D: Dice, S: Sink>(mut self, table: &mut Tabletop<D, S>) -> Played<D> {
-        let (volley, role) = VOLLEYS[usize::from(self.volley)];
-        let mut hits = self.in_doubt;
-        if table.answer == Choice::Reroll {
-            let (from, target) = (self.squares[role as usize], self.squares[role.other() as usize]);
-            let throw = self.engagement.throw(table.settings(), volley, role, table.position.wing(from));
-            let side = table.owner(from);
-            table.position.reserves[side] -= 1;
-            hits = reroll(table, from, throw, hits)?;
-            table.note_rolled(Event::Volley { side, volley, from, target, throw, hits, reroll: true });
-        }
-        self.hits[role as usize] += hits;
-        self.volley += 1;
-        self.go_on(table)
-    }
-
-    fn go_on<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
-        let reserves = self.squares.map(|square| table.position.reserves[table.owner(square)] > 0);
-        let mut fight = Fight { phase: self, settings: table.settings(), wings: &mut self.wings(table), reserves };
-        let ([wing, to], asked) = (self.squares, fight.round(table)?);
-        fight.settle(table);
-        if !asked && !self.approach && self.engagement.distance == 1 && fight.wings[1].troops() == 0 {
-            table.then(act::Phase::Advance { wing, to });
-        }
-        Ok(())
-    }
-}
-
-/// A combat while its dice are rolling. It fights on the two wings' counts, and tells the position afterwards.
-struct Fight<'f> {
+/// A combat while its dice are rolling. Between `PLAIN` wings it fights on their counts alone, and tells the position
+/// afterwards. Otherwise it asks each unit what it rolls.
+struct Fight<'f, const PLAIN: bool> {
     phase: Phase,
     settings: &'f Settings,
     wings: &'f mut [Wing; 2],
     reserves: [bool; 2],
 }
 
-impl Fight<'_> {
+impl<const PLAIN: bool> Fight<'_, PLAIN> {
     /// Takes off the field the units that the counts have lost.
     #[inline(always)]
     fn settle(&self, game: &mut Game) {
@@ -196,13 +221,25 @@ impl Fight<'_> {
             Volley::Assault => Purpose::Assault,
             Volley::Pursuit => Purpose::Pursuit,
         };
-        let hits = table.throw(Roll { side, purpose, square: Some(from), dice: throw.dice }, throw)?;
-        table.note_rolled(Event::Volley { side, volley, from, target, throw, hits, reroll: false });
-        if self.reserves[role as usize] & (hits < throw.dice) & (throw.sixths() > 0) {
-            let next = Phase { volley: N, in_doubt: hits, ..*phase };
-            table.offer([Choice::Keep, Choice::Reroll]);
-            table.ask(side, Question::Reroll { volley, wing: from, target, throw, hits }, next);
-            return Ok(true);
+        let roll = Roll { side, purpose, square: Some(from), dice: throw.dice };
+        let hits = if PLAIN {
+            let hits = table.throw(roll, throw)?;
+            table.note_rolled(Event::Volley { side, volley, from, target, throw, hits, reroll: false, follows: false });
+            hits
+        } else {
+            phase.has_rolled[role as usize] = true;
+            roll_by_modifier(table, &phase.engagement, (volley, role), [from, target], roll)?
+        };
+        if self.reserves[role as usize] & (hits < throw.dice) {
+            if PLAIN {
+                table.handfuls.clear();
+                table.handfuls.push((throw, hits));
+            }
+            if let Some(score) = reroll::in_doubt(table) {
+                table.offer([Choice::Keep, Choice::Reroll]);
+                table.ask(side, Question::Reroll { volley, wing: from, target, score }, Phase { volley: N, ..*phase });
+                return Ok(true);
+            }
         }
         phase.hits[role as usize] += hits;
         Ok(false)
@@ -212,8 +249,8 @@ impl Fight<'_> {
     fn casualties<D: Dice, S: Sink>(&mut self, table: &mut Tabletop<D, S>, phase: LossPhase) -> Played<D> {
         let ([attacker, defender], [on_defender, on_attacker]) =
             (self.phase.squares, std::mem::take(&mut self.phase.hits));
-        take_hits(table, self.settings, defender, &mut self.wings[1], on_defender, phase)?;
-        take_hits(table, self.settings, attacker, &mut self.wings[0], on_attacker, phase)?;
+        self.take_hits(table, Role::Defender, on_defender, phase)?;
+        self.take_hits(table, Role::Attacker, on_attacker, phase)?;
         if (self.wings[0].has_general() || self.wings[1].has_general()) && !self.both_stand() {
             self.settle(table);
             table.capture_generals(defender, phase);
@@ -221,31 +258,82 @@ impl Fight<'_> {
         }
         Ok(())
     }
+
+    /// Hits are taken one at a time by the unit in front. While enough plain units of its arm are left, their saves
+    /// are all alike and all sure to be rolled, so they are thrown together.
+    #[inline(always)]
+    fn take_hits<D: Dice, S: Sink>(
+        &mut self,
+        table: &mut Tabletop<D, S>,
+        role: Role,
+        mut hits: u16,
+        phase: LossPhase,
+    ) -> Played<D> {
+        let (Phase { squares, engagement, .. }, wing) = (&self.phase, &mut self.wings[role as usize]);
+        let square = squares[role as usize];
+        if !PLAIN {
+            save_one_by_one(table, engagement, (role, square), hits, phase)?;
+            *wing = *table.position.wing(square);
+            return Ok(());
+        }
+        for arm in self.settings.loss_order.arms {
+            while wing.count(arm) > 0 {
+                let (throw, dice) = (engagement.plain_save(self.settings, role, arm), hits.min(wing.count(arm)));
+                let roll = Roll { side: wing.owner(), purpose: Purpose::Save, square: Some(square), dice };
+                wing.lose(arm, dice - table.throw(roll, throw)?);
+                if S::LISTENS {
+                    tell_saves(table, square, throw, phase);
+                }
+                hits -= dice;
+                if hits == 0 {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
 }
 
-/// Hits are taken one at a time by the unit in front. While enough units of its arm are left, their saves are all
-/// alike and all sure to be rolled, so they are thrown together.
-#[inline(always)]
-fn take_hits<D: Dice, S: Sink>(
+/// Rolls a step a handful at a time. It leaves them in the game's `handfuls`, and all their faces in `rolled`.
+#[inline(never)]
+fn roll_by_modifier<D: Dice, S: Sink>(
     table: &mut Tabletop<D, S>,
-    settings: &Settings,
-    square: Square,
-    wing: &mut Wing,
-    mut hits: u16,
+    engagement: &Engagement,
+    step @ (volley, _): (Volley, Role),
+    [from, target]: [Square; 2],
+    roll: Roll,
+) -> Result<u16, D::Stop> {
+    let (mut handfuls, mut faces, mut total) = (std::mem::take(&mut table.handfuls), Vec::new(), 0);
+    engagement.handfuls(table, step, from, &mut handfuls);
+    for (index, (throw, scored)) in handfuls.iter_mut().enumerate() {
+        let (side, throw, follows) = (roll.side, *throw, index > 0);
+        let hits = table.throw(Roll { dice: throw.dice, ..roll }, throw)?;
+        table.note_rolled(Event::Volley { side, volley, from, target, throw, hits, reroll: false, follows });
+        if S::LISTENS {
+            faces.extend_from_slice(&table.rolled);
+        }
+        (*scored, total) = (hits, total + hits);
+    }
+    (table.game.handfuls, table.game.rolled) = (handfuls, faces);
+    Ok(total)
+}
+
+#[inline(never)]
+fn save_one_by_one<D: Dice, S: Sink>(
+    table: &mut Tabletop<D, S>,
+    engagement: &Engagement,
+    (role, square): (Role, Square),
+    hits: u16,
     phase: LossPhase,
 ) -> Played<D> {
-    for arm in settings.loss_order.0 {
-        while wing.count(arm) > 0 {
-            let (throw, dice) = (save(settings, arm, wing.has_general()), hits.min(wing.count(arm)));
-            let roll = Roll { side: wing.owner(), purpose: Purpose::Save, square: Some(square), dice };
-            wing.lose(arm, dice - table.throw(roll, throw)?);
-            if S::LISTENS {
-                tell_saves(table, square, throw, phase);
-            }
-            hits -= dice;
-            if hits == 0 {
-                return Ok(());
-            }
+    for _ in 0..hits {
+        let Some(unit) = table.position.wing(square).front() else { break };
+        let (side, hit) = (table.owner(square), table.position.unit(unit));
+        let (throw, tough) = (engagement.save(table, role, hit), hit.hits_left() > 1);
+        let saved = table.throw(Roll { side, purpose: Purpose::Save, square: Some(square), dice: 1 }, throw)? == 1;
+        table.note_rolled(Event::Save { unit, square, phase, throw, saved, tough });
+        if !saved {
+            wound(table, unit);
         }
     }
     Ok(())
@@ -255,38 +343,9 @@ fn take_hits<D: Dice, S: Sink>(
 fn tell_saves<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, square: Square, throw: Throw, phase: LossPhase) {
     for &face in &table.game.rolled {
         let (Some(unit), saved) = (table.game.position.wing(square).front(), throw.succeeds(face)) else { break };
-        table.sink.note(Event::Save { unit, square, phase, throw, saved }, &[face]);
+        table.sink.note(Event::Save { unit, square, phase, throw, saved, tough: false }, &[face]);
         if !saved {
             table.game.position.lose(unit, Fate::Removed);
         }
     }
-}
-
-/// The dice that a reserve point rolls again, and the hits that it leaves standing.
-#[inline]
-fn rerolled(settings: &Settings, throw: Throw, hits: u16) -> (u16, u16) {
-    match settings.reroll {
-        Reroll::All => (throw.dice, 0),
-        Reroll::Misses => (throw.dice - hits, hits),
-        Reroll::One => (1, hits),
-    }
-}
-
-/// Gives the hits that now stand.
-fn reroll<D: Dice, S: Sink>(
-    table: &mut Tabletop<D, S>,
-    square: Square,
-    throw: Throw,
-    hits: u16,
-) -> Result<u16, D::Stop> {
-    let (dice, kept) = rerolled(table.settings(), throw, hits);
-    let mut faces = if S::LISTENS { table.rolled.clone() } else { Vec::new() };
-    let fresh =
-        table.throw(Roll { side: table.owner(square), purpose: Purpose::Reroll, square: Some(square), dice }, throw)?;
-    if S::LISTENS {
-        let replaced = faces.iter_mut().filter(|face| kept == 0 || !throw.succeeds(**face));
-        replaced.zip(&table.rolled).for_each(|(face, fresh)| *face = *fresh);
-        table.rolled = faces;
-    }
-    Ok(kept + fresh)
 }

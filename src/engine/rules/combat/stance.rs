@@ -1,0 +1,68 @@
+//! A Civil War unit about to shoot or fight, and the modifiers that both of those combat systems share.
+
+use crate::engine::battle::{Ground, SideId, Square, Terrain, Traits, UnitId};
+use crate::engine::rules::Game;
+
+const BAD_FOR_HORSE: Ground = Ground::of(&[Terrain::Woods, Terrain::Town, Terrain::Enclosure, Terrain::Redoubt]);
+
+/// The commanders weigh moves by asking about squares that the unit has not reached yet.
+#[derive(Clone, Copy, Debug)]
+pub struct Stance {
+    pub unit: UnitId,
+    pub from: Square,
+    /// Where its move began, if it made one.
+    pub came_from: Option<Square>,
+}
+
+impl Stance {
+    /// The unit in the square, as it stands now.
+    #[inline]
+    pub fn of(game: &Game, square: Square) -> Option<Self> {
+        let wing = game.position.wing(square);
+        Some(Self { unit: wing.front()?, from: square, came_from: wing.came_from() })
+    }
+
+    #[inline]
+    pub fn moved(self) -> bool {
+        self.came_from.is_some()
+    }
+
+    /// What the target's terrain and this turn's events add to its shot.
+    #[inline]
+    pub(super) fn fire_modifier(self, game: &Game, target: Square) -> i8 {
+        game.position.going(target).fire + game.turn.moods[game.position.unit(self.unit).side].fire
+    }
+
+    /// What the ground and this turn's events add to its close-combat dice, and to the defender's.
+    #[inline]
+    pub(super) fn close_modifiers(self, game: &Game, defender: Self) -> [i8; 2] {
+        let side = game.position.unit(defender.unit).side;
+        let attacking = game.position.going(defender.from).attack + game.flank_bonus(self.from, defender.from, side)
+            - i8::from(game.turn.puppet);
+        [self.hindrance(game, side.enemy(), defender.from) + attacking, defender.hindrance(game, side, defender.from)]
+    }
+
+    /// The part of those that either side may have.
+    #[inline(always)]
+    fn hindrance(self, game: &Game, side: SideId, fought_over: Square) -> i8 {
+        i8::from(game.is_wading(self.from)) * game.settings().river_modifier
+            + i8::from(self.is_hampered(game, fought_over)) * game.settings().horse_in_cover.0
+            + game.turn.moods[side].close_combat
+    }
+
+    /// Whether nothing spoils the bonus that it may have for charging.
+    #[inline]
+    pub(super) fn may_charge(self, game: &Game, defender: Self) -> bool {
+        let (settings, is) = (game.settings(), |it: Self, what| game.position.unit(it.unit).is(what));
+        (settings.charge_from_contact || game.distance(self.came_from.unwrap_or(self.from), defender.from) > 1)
+            && !(settings.horse_in_cover.0 != 0 && self.is_hampered(game, defender.from))
+            && !(settings.pikes_stop_charge && is(self, Traits::HORSE) && is(defender, Traits::PIKE))
+    }
+
+    /// Whether it is horse, and stands in or fights into ground that is bad for it.
+    #[inline]
+    fn is_hampered(self, game: &Game, fought_over: Square) -> bool {
+        game.position.unit(self.unit).is(Traits::HORSE)
+            && [self.from, fought_over].iter().any(|square| game.position.ground(*square).has_any(BAD_FOR_HORSE))
+    }
+}

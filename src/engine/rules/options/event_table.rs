@@ -1,0 +1,274 @@
+//! The table of random events: the source's eight, or the rows of an Events sheet.
+
+use std::fmt;
+use std::ops::{Index, RangeInclusive};
+
+use crate::engine::battle::SideId;
+use crate::words::{counted, possessive, whole_number, worded};
+
+worded! {
+    pub enum Effect {
+        Command = "command",
+        Activations = "activations",
+        Fire = "fire" | "shooting" | "firing",
+        CloseCombat = "close combat" | "assault" | "melee",
+        Morale = "morale",
+        Reserves = "reserves" | "reserve points",
+        Early = "reinforcements early" | "early",
+        Late = "reinforcements late" | "late",
+        Confusion = "confusion",
+        Indisposed = "commander indisposed" | "indisposed",
+        Panic = "panic",
+        FreeActivation = "free activation" | "brilliant colonel",
+        Rally = "rally",
+        Speech = "speech" | "inspiring speech",
+        WordsOnly = "words only" | "words" | "none" | "nothing" | "no effect",
+    }
+}
+
+impl Effect {
+    /// The Amounts that it takes, and the one that an empty cell means. Without one, it must be said which way it goes.
+    pub fn amounts(self) -> (RangeInclusive<i8>, Option<i8>) {
+        match self {
+            Self::Command | Self::Activations | Self::Fire | Self::CloseCombat | Self::Morale | Self::Reserves => {
+                (-6..=6, None)
+            }
+            Self::Early | Self::Late | Self::Panic => (1..=6, Some(1)),
+            Self::Rally => (1..=6, Some(2)),
+            Self::Speech => (1..=1, Some(1)),
+            Self::Confusion | Self::Indisposed | Self::FreeActivation | Self::WordsOnly => (0..=0, Some(0)),
+        }
+    }
+}
+
+worded! {
+    #[derive(Default)]
+    pub enum Affects {
+        #[default]
+        Own = "own side" | "own" | "us" | "self" | "roller",
+        Enemy = "enemy" | "enemy side" | "them" | "opponent",
+        Both = "both sides" | "both" | "all" | "everyone",
+    }
+}
+
+impl Affects {
+    /// The side that rolled comes first.
+    pub fn sides(self, roller: SideId) -> impl DoubleEndedIterator<Item = SideId> {
+        [(self != Self::Enemy).then_some(roller), (self != Self::Own).then_some(roller.enemy())].into_iter().flatten()
+    }
+}
+
+/// A set of scores from 1 to 12.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Scores(u16);
+
+impl Scores {
+    const fn between(least: u8, most: u8) -> Self {
+        Self((2 << most) - (1 << least))
+    }
+
+    fn has(self, score: u8) -> bool {
+        self.0 >> score & 1 == 1
+    }
+
+    /// Reads `4`, `1-3`, `1 to 3`, `5+` or `1, 2 or 6`.
+    fn parse(text: &str, possible: RangeInclusive<u8>) -> Option<Self> {
+        let score = |text: &str| u8::try_from(whole_number(text)?).ok().filter(|score| possible.contains(score));
+        let text = text.replace("or", ",").replace("to", "-").replace(['–', '—'], "-");
+        let runs = text.split([',', ';']).map(str::trim).filter(|run| !run.is_empty()).map(|run| {
+            let (least, most) = match (run.strip_suffix('+'), run.split_once('-')) {
+                (Some(least), _) => (score(least)?, *possible.end()),
+                (_, Some((least, most))) => (score(least)?, score(most)?),
+                _ => (score(run)?, score(run)?),
+            };
+            (least <= most).then(|| Self::between(least, most).0)
+        });
+        runs.collect::<Option<Vec<u16>>>()?.into_iter().reduce(|all, run| all | run).map(Self)
+    }
+}
+
+impl fmt::Display for Scores {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scores: Vec<u8> = (1..=12).filter(|score| self.has(*score)).collect();
+        let runs = scores.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => run.iter().map(u8::to_string).collect(),
+        });
+        f.write_str(&runs.collect::<Vec<_>>().join(" or "))
+    }
+}
+
+/// The dice that bring an event: `7`, `2-3`, `double 6`, or `double 1-3, then 4-6`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Trigger {
+    /// The scores are the face of a double, and not a total.
+    double: bool,
+    scores: Scores,
+    /// What one more die must show.
+    then: Option<Scores>,
+}
+
+impl Trigger {
+    /// For a table that is rolled on so many dice. The error is a sentence that says what would do.
+    pub fn read(text: &str, dice: u8) -> Result<Self, String> {
+        Self::parse(text, dice).ok_or_else(|| match dice {
+            1 => format!(
+                "\"{text}\" cannot be thrown on one die. Give a score such as 6 or 1-2, or set event_dice to 2."
+            ),
+            _ if Self::parse(text, 1).is_some() => {
+                format!("\"{text}\" cannot be thrown on two dice. For a table on one die, set event_dice to 1.")
+            }
+            _ => {
+                format!("\"{text}\" is not a throw of two dice. Write it as 7, 2-3, double 6, or double 1-3, then 4-6.")
+            }
+        })
+    }
+
+    fn parse(text: &str, dice: u8) -> Option<Self> {
+        let text = text.trim().to_lowercase();
+        let (first, then) = text.split_once("then").map_or((&*text, None), |(first, then)| (first, Some(then)));
+        let then = then.map_or(Some(None), |then| Scores::parse(then, 1..=6).map(Some))?;
+        let face = first.trim_start_matches("any ").strip_prefix("double").map(|it| it.trim_matches(['s', ',', ' ']));
+        let scores = match face {
+            Some(_) if dice != 2 => return None,
+            Some("") => Scores::between(1, 6),
+            Some(face) => Scores::parse(face, 1..=6)?,
+            None => Scores::parse(first, dice..=6 * dice)?,
+        };
+        Some(Self { double: face.is_some(), scores, then })
+    }
+
+    fn begins_with(self, faces: &[u8]) -> bool {
+        match faces {
+            [first, second] if self.double => first == second && self.scores.has(*first),
+            _ => !self.double && self.scores.has(faces.iter().sum()),
+        }
+    }
+
+    /// Whether some throw of so many dice would bring both.
+    pub fn overlaps(self, other: Self, dice: u8) -> bool {
+        let mut throws = (0..36).map(|throw| [throw % 6 + 1, throw / 6 + 1]);
+        self.then.zip(other.then).is_none_or(|(own, others)| own.0 & others.0 != 0)
+            && throws.any(|faces| [self, other].iter().all(|it| it.begins_with(&faces[..usize::from(dice).min(2)])))
+    }
+}
+
+impl fmt::Display for Trigger {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.double { "double " } else { "" }, self.scores)?;
+        self.then.map_or(Ok(()), |then| write!(f, ", then {then}"))
+    }
+}
+
+/// A row of the Events sheet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RandomEvent {
+    pub trigger: Trigger,
+    pub name: String,
+    pub effect: Effect,
+    pub amount: i8,
+    pub affects: Affects,
+    /// The player's own words, which may be none.
+    pub sentence: String,
+}
+
+impl RandomEvent {
+    /// The player's sentence, with these names for `{side}` and `{enemy}`.
+    pub fn told(&self, [side, enemy]: [&str; 2]) -> Option<String> {
+        let parts: Vec<String> = self.sentence.split("{side}").map(|part| part.replace("{enemy}", enemy)).collect();
+        (!self.sentence.is_empty()).then(|| parts.join(side))
+    }
+
+    /// What it does to an army, where no other row of the Log shows that: `-1 to both sides' fire for the turn`.
+    pub fn consequence(&self, [side, enemy]: [&str; 2]) -> Option<String> {
+        let (amount, size) = (self.amount, self.amount.unsigned_abs());
+        let whom = match self.affects {
+            Affects::Own => side,
+            Affects::Enemy => enemy,
+            Affects::Both => "both sides",
+        };
+        let (whose, more) = (possessive(whom), if amount < 0 { "fewer" } else { "more" });
+        Some(match self.effect {
+            Effect::Activations => format!("{} {more} for {whom}", counted(size, "activation")),
+            Effect::Reserves => format!("{} {more} for {whom}", counted(size, "reserve point")),
+            Effect::Fire | Effect::CloseCombat | Effect::Morale => {
+                format!("{amount:+} to {whose} {} for the turn", self.effect)
+            }
+            Effect::Early => format!("{whose} reinforcements hastened by {size}"),
+            Effect::Late => format!("{whose} reinforcements delayed by {size}"),
+            _ => return None,
+        })
+    }
+}
+
+/// An event's place in its [`EventTable`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EventId(u8);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EventTable(Vec<RandomEvent>);
+
+/// The eight of "More ECW Portable Wargame Activation".
+impl Default for EventTable {
+    fn default() -> Self {
+        let row = |(least, most), then: (u8, u8), name: &str, effect, amount| RandomEvent {
+            trigger: Trigger {
+                double: true,
+                scores: Scores::between(least, most),
+                then: Some(Scores::between(then.0, then.1)),
+            },
+            name: name.to_owned(),
+            effect,
+            amount,
+            affects: Affects::Own,
+            sentence: String::new(),
+        };
+        Self(vec![
+            row((1, 3), (1, 3), "Inspired Command", Effect::Command, 1),
+            row((1, 3), (4, 6), "Poor Command", Effect::Command, -1),
+            row((4, 6), (1, 1), "Confusion", Effect::Confusion, 0),
+            row((4, 6), (2, 2), "Commander Indisposed", Effect::Indisposed, 0),
+            row((4, 6), (3, 3), "Panic", Effect::Panic, 1),
+            row((4, 6), (4, 4), "Brilliant Colonel", Effect::FreeActivation, 0),
+            row((4, 6), (5, 5), "Rally", Effect::Rally, 2),
+            row((4, 6), (6, 6), "Inspiring Speech", Effect::Speech, 1),
+        ])
+    }
+}
+
+impl EventTable {
+    pub const MOST_ROWS: usize = 100;
+
+    /// No two rows may overlap. With none, it is the source's.
+    pub fn new(mut rows: Vec<RandomEvent>) -> Self {
+        rows.truncate(Self::MOST_ROWS);
+        // In the order of their dice, so that sorting the sheet changes nothing.
+        let lowest = |scores: Scores| scores.0.trailing_zeros();
+        rows.sort_by_key(|RandomEvent { trigger, .. }| {
+            (trigger.double, lowest(trigger.scores), trigger.then.map(lowest))
+        });
+        if rows.is_empty() { Self::default() } else { Self(rows) }
+    }
+
+    pub fn rows(&self) -> &[RandomEvent] {
+        &self.0
+    }
+
+    /// Whether these dice call for one more.
+    pub(super) fn wants_another(&self, faces: &[u8]) -> bool {
+        self.0.iter().any(|row| row.trigger.then.is_some() && row.trigger.begins_with(faces))
+    }
+
+    pub(super) fn brought_by(&self, faces: &[u8], another: Option<u8>) -> Option<EventId> {
+        let ends = |trigger: Trigger| trigger.then.is_none_or(|then| another.is_some_and(|face| then.has(face)));
+        self.0.iter().position(|row| row.trigger.begins_with(faces) && ends(row.trigger)).map(|row| EventId(row as u8))
+    }
+}
+
+impl Index<EventId> for EventTable {
+    type Output = RandomEvent;
+
+    fn index(&self, id: EventId) -> &RandomEvent {
+        &self.0[usize::from(id.0)]
+    }
+}
