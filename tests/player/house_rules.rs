@@ -71,6 +71,18 @@ fn a_battle_with_all_three_sheets_is_the_same_in_parts_and_verifies() {
 }
 
 #[test]
+fn a_write_up_leaves_the_players_sentence_as_it_was_typed() {
+    for sentence in ["Rain falls.", "Rain falls!", "Will it rain?", "He cries \"Rain!\"", "Rain falls..."] {
+        let events = ["Dice|Event|Effect|Sentence", &format!("2-12|Rain|words only|{sentence}")];
+        let desk = with_sheets(&["Blue: 6 Inf|", "|", "|", "|Red: 6 Inf"], &[("Events", &events)]);
+        desk.ok("resolve battle.xlsx --seed 3 --turns 1 -o fought.xlsx");
+        desk.ok("report fought.xlsx -o told --no-dice --format bbcode");
+        let story = fs::read_to_string(desk.path("told/report.bbcode.txt")).unwrap();
+        assert_says(&story, &[&format!("Turn 1: {sentence} {sentence} ")]);
+    }
+}
+
+#[test]
 fn two_wings_can_be_tried_by_a_workbooks_tables() {
     let odds =
         house_ruled().json("odds battle.xlsx --attacker guards --defender inf --terrain marsh --set return_fire=no");

@@ -91,13 +91,23 @@ impl Scene<'_> {
         [clause].into_iter().chain(note.and_then(|note| self.teller.noted(|| note))).collect()
     }
 
+    pub fn is_players_sentence(&self, clause: &str) -> bool {
+        let events = &self.step.stage.scenario.rules.events;
+        self.step.events().any(|event| match event {
+            Event::Fortune { side, event: Some(event) } if !events[event].sentence.is_empty() => {
+                self.fortune(side, &events[event]).is_some_and(|sentence| sentence == clause)
+            }
+            _ => false,
+        })
+    }
+
     /// An event in the player's words, or else by its name. Those of the source that befall one unit are told with it.
     fn fortune(&self, side: SideId, event: &RandomEvent) -> Option<String> {
         let cast = &self.teller.cast;
         let (owner, [own, enemy]) = (cast.owning(side), [side, side.enemy()].map(|it| cast.side(it)));
         let names = [own.as_str(), enemy.as_str()];
         if let Some(sentence) = event.told(names) {
-            return Some(sentence.trim_end_matches('.').to_owned());
+            return Some(sentence);
         }
         match event.effect {
             _ if !is_the_sources(event) => {

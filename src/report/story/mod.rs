@@ -120,8 +120,7 @@ impl<'t> Teller<'t> {
                 } else if turn == first {
                     story.heading("The opening");
                 }
-                let when = if has_heading { String::new() } else { format!("on turn {turn}, ") };
-                scene.tell(&when).into_iter().for_each(|paragraph| story.say(paragraph));
+                scene.tell(has_heading).into_iter().for_each(|paragraph| story.say(paragraph));
                 story.say(swing.map(|swing| self.swing(*swing)).unwrap_or_default());
                 story.add(notes);
                 if has_heading {

@@ -29,8 +29,8 @@ fn clashes<'d, 'c>(deeds: &'d [Deed<'c>]) -> impl Iterator<Item = &'d Clash<'c>>
 }
 
 impl Scene<'_> {
-    /// The first paragraph opens with `when`, which is empty under a heading that gives the turn.
-    pub fn tell(&self, when: &str) -> Vec<String> {
+    /// The first paragraph gives the turn, unless a heading has.
+    pub fn tell(&self, has_heading: bool) -> Vec<String> {
         let deeds = actions::of(&self.step);
         let mut side = None;
         let same_go =
@@ -44,7 +44,15 @@ impl Scene<'_> {
         if goes.iter().flatten().filter(|clause| !clause.starts_with('[')).count() <= 4 {
             goes = vec![goes.concat()];
         }
-        goes[0][0].insert_str(0, when);
+        if !has_heading {
+            // A player's sentence has its own capital, which may be a name's, so it cannot follow a comma.
+            let turn = self.step.turn.number;
+            let when = match self.is_players_sentence(&goes[0][0]) {
+                true => format!("turn {turn}: "),
+                false => format!("on turn {turn}, "),
+            };
+            goes[0][0].insert_str(0, &when);
+        }
         goes.into_iter().map(|go| self.teller.voice.paragraph(go)).collect()
     }
 

@@ -155,7 +155,8 @@ impl Voice {
 
     /// Makes sentences of clauses. One in square brackets is a dice note, and stands as it is.
     pub fn paragraph(&self, clauses: impl IntoIterator<Item = String>) -> String {
-        let sentence = |clause: String| match clause.ends_with('.') || clause.ends_with(".]") {
+        let sentence = |clause: String| match clause.trim_end_matches([']', '"', '”']).ends_with(['.', '!', '?', '…'])
+        {
             true => self.capital(&clause),
             false => self.capital(&clause) + ".",
         };

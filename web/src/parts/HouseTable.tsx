@@ -82,7 +82,7 @@ export function HouseTable({ table }: { table: TableForm }): JSX.Element {
           </table>
         )}
       </section>
-      <form key={`${chosen?.[0]} ${saves}`} class="card" onSubmit={save}>
+      <form key={`${chosen?.[0]} ${saves}`} class="card stack" onSubmit={save}>
         <h2 aria-live="polite">{chosen ? `Row ${chosen[0] + 1} of ${sheet}` : "A new row"}</h2>
         <div class="entries">
           {columns.map((column, index) => (
