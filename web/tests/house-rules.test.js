@@ -37,7 +37,7 @@ inBrowsers((test) => {
     const changed = await player.download("Download workbook", "changed.xlsx");
     await player.press("Battle");
     await player.press("Fight to the end");
-    player.program(`resolve ${changed} -o fought.xlsx --csv out`);
+    player.program(`resolve ${changed} --seed 7 -o fought.xlsx --csv out`);
     await player.assertWorkbookIs("fought.xlsx");
     assert.match(readFileSync(player.path("out/log.csv"), "utf8"), new RegExp(`The drums of ${side} beat`));
   });
