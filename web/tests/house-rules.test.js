@@ -4,7 +4,7 @@ import { inBrowsers, newBattle } from "./support.js";
 
 inBrowsers((test) => {
   test("troops, terrain and events are made in the page, and fought with as the program would", async (player) => {
-    const [, side] = await newBattle(player, "francesia");
+    const [file, side] = await newBattle(player, "francesia");
     const add = async (sheet, cells) => {
       await player.press(sheet);
       for (const [heading, text] of Object.entries(cells)) await player.fill(heading, text, "form");
@@ -34,10 +34,11 @@ inBrowsers((test) => {
     await player.fill("Whose", side);
     await player.fill("Troops to add", "1 old guard");
     await player.press("Add");
-    const changed = await player.download("Download workbook", "changed.xlsx");
+    // The Record holds the name of the file, so the program gets it under the same one.
+    await player.download("Download workbook", file);
     await player.press("Battle");
     await player.press("Fight to the end");
-    player.program(`resolve ${changed} --seed 7 -o fought.xlsx --csv out`);
+    player.program(`resolve ${file} --seed 7 -o fought.xlsx --csv out`);
     await player.assertWorkbookIs("fought.xlsx");
     assert.match(readFileSync(player.path("out/log.csv"), "utf8"), new RegExp(`The drums of ${side} beat`));
   });
