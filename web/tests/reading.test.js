@@ -10,7 +10,7 @@ const READINGS = {
   "habits/sides-by-font-colour": [{}, "with 6 counters", "Red’s name", "Blue’s name"],
   "habits/no-colon": [{}, "with 6 counters"],
   "habits/four-tiny-rects": [{ b1: /^(?!.*Cav).*Light/ }],
-  "habits/redoubt": [{}, "b1: Redoubt"],
+  "habits/redoubt": [{ b1: /redoubt/i }],
   "habits/picture-in-cell": [{ a2: /woods/i, e2: /woods/i }],
   "habits/struck-out": [{}, "with 23 counters", "is crossed out"],
   "habits/general-swallows-gun": [{ c1: /Art.*Hatch|Hatch.*Art/ }],
