@@ -82,8 +82,29 @@ pub fn whole_number(text: &str) -> Option<i64> {
 pub fn counted(count: impl Into<u64>, noun: &str) -> String {
     match count.into() {
         1 => format!("1 {noun}"),
-        count if noun == "die" => format!("{count} dice"),
-        count => format!("{count} {noun}s"),
+        count => format!("{count} {}", plural(noun)),
+    }
+}
+
+/// `wings`, `dice`, `batteries`, `marshes`.
+pub fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        Some(stem) => format!("{stem}ies"),
+        None if noun == "die" => "dice".to_owned(),
+        None if ["ss", "x", "ch", "sh"].iter().any(|end| noun.ends_with(end)) => format!("{noun}es"),
+        None => format!("{noun}s"),
+    }
+}
+
+/// So many of a troop type, whose name may be of any number: `2 generals`, `3 infantry`, `1 unit of dragoons`.
+pub fn counted_troops(count: u64, kind: &str) -> String {
+    let last = kind.rsplit(' ').next().unwrap_or_default();
+    let is_mass = ["ry", "militia", "foot", "horse", "shot", "pike", "cannon"].iter().any(|end| last.ends_with(end));
+    let is_plural = last.ends_with('s') && !last.ends_with("ss") || last.ends_with("men");
+    match count {
+        _ if last == "general" || last == "battery" => counted(count, kind),
+        _ if is_mass || is_plural == (count != 1) => format!("{count} {kind}"),
+        _ => format!("{} of {kind}", counted(count, "unit")),
     }
 }
 
@@ -199,6 +220,14 @@ mod tests {
     fn whole_numbers_are_read_as_typed_and_never_guessed() {
         let read = ["3", " +1 ", "−2", "2.0", "1,000", "1.5", "1,5", "1.000", "--1", ""].map(whole_number);
         assert_eq!(read, [Some(3), Some(1), Some(-2), Some(2), Some(1000), None, None, None, None, None]);
+    }
+
+    #[test]
+    fn troops_are_counted_in_good_english_whatever_their_type_is_called() {
+        let kinds = ["general", "infantry", "dragoons", "pikemen", "tank"];
+        let counts = |count| kinds.map(|kind| counted_troops(count, kind)).join(", ");
+        assert_eq!(counts(1), "1 general, 1 infantry, 1 unit of dragoons, 1 unit of pikemen, 1 tank");
+        assert_eq!(counts(2), "2 generals, 2 infantry, 2 dragoons, 2 pikemen, 2 units of tank");
     }
 
     #[test]

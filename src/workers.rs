@@ -7,6 +7,9 @@ pub trait Workers: Sync {
 
     /// Does the job for each number below `jobs`, in any order.
     fn each(&self, jobs: usize, job: &(dyn Fn(usize) + Sync));
+
+    /// Says what the next so many jobs are for, to a front end that shows progress.
+    fn announce(&self, _task: &str, _jobs: usize) {}
 }
 
 /// The caller's own thread.

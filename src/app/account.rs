@@ -6,7 +6,7 @@ use crate::engine::battle::{Fate, Setup, SideId};
 use crate::engine::commander::orders::{Allowance, Prospect, WingOptions};
 use crate::engine::history::{Chronicle, RolledEvent, Turn};
 use crate::engine::rules::{Choice, Combat, Event, EventTable, Movement, Roll, Ruleset, Settings};
-use crate::words::{counted, listed};
+use crate::words::{counted, counted_troops, listed};
 use crate::workbook::export;
 
 /// A side's moves and attacks are counted, not listed, when there are more than this in a turn.
@@ -37,7 +37,7 @@ pub fn turn(turn: &Turn, setup: &Setup, events: &EventTable) -> String {
         let own: Vec<_> = own
             .map(
                 |((_, is_damage, what), count)| {
-                    if *is_damage { counted(*count, what) } else { format!("{count} {what}") }
+                    if *is_damage { counted(*count, what) } else { counted_troops(*count, what) }
                 },
             )
             .collect();

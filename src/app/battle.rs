@@ -104,7 +104,8 @@ impl OpenBattle {
     }
 
     pub fn map_as_read(&self, format: ImageFormat) -> Result<Vec<u8>, Error> {
-        report::board_map(self.title(), self.battle.standing(), self.rules()).bytes(format)
+        report::board_map(self.title(), self.battle.standing(), self.rules(), &report::Scenery::of(&self.battle))
+            .bytes(format)
     }
 
     /// Fights on for so many turns, to the end, or until a side that the player commands needs orders.

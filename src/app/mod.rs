@@ -47,7 +47,7 @@ pub use crate::engine::commander::Commander;
 pub use crate::engine::rules::Preset;
 pub use crate::file_name::{FileName, TURN};
 pub use crate::problem::{Asked, Error, Problem};
-pub use crate::report::{Format, ImageFormat, Options as WriteUpOptions};
+pub use crate::report::{Format, ImageFormat, Options as WriteUpOptions, Voice};
 pub use crate::words::{Worded, counted, listed, whole_number};
 pub use crate::workbook::board::{Hue, Medium};
 pub use crate::workbook::export::Separator;

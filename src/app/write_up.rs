@@ -1,6 +1,6 @@
 //! A write-up on its way into a folder.
 
-use super::{Error, FileName, OpenBattle, OpenCampaign, Overwrite, Problem, Store, Workers, WriteUpOptions};
+use super::{Error, FileName, OpenBattle, OpenCampaign, Overwrite, Problem, Store, Voice, Workers, WriteUpOptions};
 use crate::campaign::store::Files;
 use crate::report::{self, Sink, Subject, Written};
 use crate::workbook::Battle;
@@ -19,6 +19,9 @@ view! {
         pub pictures: Vec<String>,
         #[serde(skip)]
         pub warnings: Vec<Problem>,
+        /// Each voice that it could have been written in: what to ask for, and what that is.
+        #[serde(skip)]
+        pub voices: Vec<(String, String)>,
     }
 }
 
@@ -42,7 +45,7 @@ impl WriteUp {
         if strict && !written.warnings.is_empty() {
             return Err(Error::from(written.warnings).in_file(&campaign.path));
         }
-        files.commit().map(|_| written)
+        files.commit().map(|_| WrittenUp { voices: Voice::choices(campaign.state.armies()), ..written })
     }
 
     pub(super) fn add_battle(
@@ -52,7 +55,10 @@ impl WriteUp {
         workers: &dyn Workers,
         files: &mut dyn Files,
     ) -> Result<WrittenUp, Error> {
-        self.add(store, files, |sink| report::write(&Subject::of(battle), &self.options, workers, sink))
+        let written =
+            self.add(store, files, |sink| report::write(&Subject::of(battle), &self.options, workers, sink))?;
+        let sides = battle.chronicle().latest.scenario.sides.0.iter().map(|side| side.name.as_str());
+        Ok(WrittenUp { voices: Voice::choices(sides), ..written })
     }
 
     fn add(
@@ -69,6 +75,6 @@ impl WriteUp {
             // The maps are there already when a battle is written up in a second format.
             if store.holds(&name, bytes) { Ok(()) } else { files.add(&name, bytes, self.overwrite) }
         })?;
-        Ok(WrittenUp { output: self.name().to_string(), pictures, warnings })
+        Ok(WrittenUp { output: self.name().to_string(), pictures, warnings, voices: Vec::new() })
     }
 }

@@ -19,6 +19,7 @@ mod line_up;
 mod open;
 mod outline;
 mod record;
+mod remarks;
 mod roster;
 mod schedule;
 mod seeds;
@@ -33,6 +34,7 @@ mod write;
 
 pub use advance::Plan;
 pub use open::{Campaign, is_campaign, is_only_campaign};
+pub use remarks::{Annotations, Remarks};
 pub use settings::check_settings;
 pub use starter::starter;
 pub use state::{ATTACKER, CampaignState, DEFENDER, Fought, Manner, Meeting};

@@ -61,7 +61,7 @@ pub fn run(args: Args) -> Done {
         tell(&args, &campaign, saved.as_ref());
     }
     if let Some(write_up) = outputs.write_up() {
-        let written = write_up.of_campaign(&campaign, &Threads(None), false)?;
+        let written = write_up.of_campaign(&campaign, &super::progress::Watched::new(Threads(None)), false)?;
         console::warn(&written.warnings);
         if !args.json.json {
             console::say(format_args!("The write-up is {}", written.output));

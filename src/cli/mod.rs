@@ -26,6 +26,9 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::app::Error;
 
+/// The exit code that shells give a program stopped by Ctrl-C.
+const INTERRUPTED: i32 = 130;
+
 /// Fights wargame battles on a battlefield kept in an Excel workbook.
 #[derive(Debug, Parser)]
 #[command(name = "boardless", version, arg_required_else_help = true, max_term_width = 110)]
@@ -108,6 +111,13 @@ pub fn main() -> ExitCode {
 
 impl Command {
     fn run(self) -> Done {
+        // A game in the terminal has its own answer to Ctrl-C, and quick jobs are not kept waiting for a thread.
+        if matches!(&self, Self::Report(_) | Self::Campaign(_) | Self::Batch(_))
+            || matches!(&self, Self::Resolve(call) if call.writes_up())
+        {
+            // Without a handler the job can still be done.
+            let _ = ctrlc::set_handler(|| crate::native::sweep_and_exit(INTERRUPTED));
+        }
         match self {
             Self::Open(args) => open::run(args),
             Self::New(args) => new::run(args),

@@ -4,6 +4,10 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
+use super::console;
+use crate::app::Workers;
+use crate::native::Threads;
+
 const PATIENCE: Duration = Duration::from_millis(400);
 
 /// `step` does about so much of the job, and gives how much it did: none, once it is over.
@@ -24,6 +28,45 @@ pub fn in_steps(size: u64, mut step: impl FnMut(u64) -> u64) {
             bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             bar.set_draw_target(ProgressDrawTarget::stderr());
             is_shown = true;
+        }
+    }
+}
+
+/// Threads that count the jobs of each task that is announced to them on the bar.
+pub struct Watched {
+    threads: Threads,
+    bar: ProgressBar,
+}
+
+impl Watched {
+    pub fn new(threads: Threads) -> Self {
+        let style = ProgressStyle::with_template("{spinner} {bar:30} {pos} of {len}  {wide_msg}");
+        let bar = ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        Self { threads, bar: bar.with_finish(ProgressFinish::AndClear) }
+    }
+}
+
+impl Workers for Watched {
+    fn count(&self) -> usize {
+        self.threads.count()
+    }
+
+    fn each(&self, jobs: usize, job: &(dyn Fn(usize) + Sync)) {
+        self.threads.each(jobs, &|index| {
+            job(index);
+            self.bar.inc(1);
+        });
+    }
+
+    fn announce(&self, task: &str, jobs: usize) {
+        if !self.bar.is_hidden() {
+            self.bar.update(|state| {
+                state.set_len(jobs as u64);
+                state.set_pos(0);
+            });
+            self.bar.set_message(console::clean(task));
+            // One job may take many seconds, and the spinner shows that it has not hung.
+            self.bar.enable_steady_tick(PATIENCE / 2);
         }
     }
 }

@@ -2,9 +2,11 @@
 
 use std::num::NonZeroU32;
 
+use super::progress::Watched;
 use super::{Done, console, flags};
 use crate::app::{
-    FileName, Format, OpenBattle, OpenCampaign, Overwrite, Store, Worded, WriteUp, WriteUpOptions, WrittenUp, counted,
+    FileName, Format, OpenBattle, OpenCampaign, Overwrite, Store, Voice, Worded, WriteUp, WriteUpOptions, WrittenUp,
+    counted,
 };
 use crate::native::Disk;
 
@@ -18,6 +20,9 @@ pub struct Args {
     /// html for a blog, markdown, or bbcode for a forum
     #[arg(long, value_name = "FORMAT", default_value = "html", value_parser = Format::read)]
     format: Format,
+    /// historian, plain, or a side's name for a dispatch from its commander
+    #[arg(long, value_name = "VOICE", default_value = "historian")]
+    voice: String,
     /// Tell every turn in full, each with its map
     #[arg(long)]
     every_turn: bool,
@@ -46,6 +51,7 @@ pub struct Args {
 pub fn run(args: Args) -> Done {
     let options = WriteUpOptions {
         format: args.format,
+        voice: Voice::read(&args.voice),
         dice_notes: !args.no_dice,
         every_turn: args.every_turn,
         image_base: args.image_base.clone(),
@@ -59,12 +65,12 @@ pub fn run(args: Args) -> Done {
         let campaign = OpenCampaign::open(&Disk, &args.file, &reading)?;
         console::warn(campaign.warnings()?);
         warn_if_unfought(campaign.fought_before == 0, "campaign");
-        write_up.of_campaign(&campaign, &args.jobs.threads(), reading.strict)?
+        write_up.of_campaign(&campaign, &Watched::new(args.jobs.threads()), reading.strict)?
     } else {
         let battle = OpenBattle::open(bytes, &args.file, &reading)?;
         console::warn(battle.warnings());
         warn_if_unfought(battle.result(None).turns == 0 && !battle.result(None).finished, "resolve");
-        write_up.of_battle(&battle, &Disk, &args.jobs.threads())?
+        write_up.of_battle(&battle, &Disk, &Watched::new(args.jobs.threads()))?
     };
     console::warn(&written.warnings);
     announce(&args, &written);

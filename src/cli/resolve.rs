@@ -66,6 +66,12 @@ impl Args {
     }
 }
 
+impl Call {
+    pub fn writes_up(&self) -> bool {
+        self.report.is_some()
+    }
+}
+
 pub fn run(Call { args, report }: Call) -> Done {
     let mut battle = OpenBattle::open(Disk.read(&args.file)?, &args.file, &args.options())?;
     let (speaks, known) = (!args.json.json, battle.warnings().len());
@@ -130,7 +136,7 @@ fn out_of_dice(Shortage { turn, purpose, dice, is_after_a_turn }: &Shortage) -> 
 /// Writes every file or none. Gives a line about each.
 fn save(args: &Args, outputs: &Outputs, battle: &mut OpenBattle) -> Result<(Saved, Vec<String>), Error> {
     let (mut files, destination, bytes) = (Disk.files(), args.saving.destination(), battle.workbook()?);
-    battle.add_outputs(outputs, &Disk, &Threads(None), &mut *files)?;
+    battle.add_outputs(outputs, &Disk, &super::progress::Watched::new(Threads(None)), &mut *files)?;
     // Last, since the input may change while a write-up is made.
     let name = battle.add_workbook(&bytes, &Disk, &destination, &mut *files)?;
     let saved = Saved { name, backup: files.commit()?.pop() };

@@ -2,8 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::litter::{self, Folders};
 use super::save::{SaveError, Staged, check_save};
 use crate::campaign::store::{Files, Kind, Overwrite, Store};
 use crate::file_name::FileName;
@@ -79,15 +80,13 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, xlsx::Error> {
 #[derive(Debug, Default)]
 struct StagedFiles {
     staged: Vec<Staged>,
-    /// The folders that were made for them, outermost first.
-    made: Vec<PathBuf>,
+    /// Dropped after the files, which must go before their folders can.
+    made: Folders,
 }
 
 impl Files for StagedFiles {
     fn folder(&mut self, name: &FileName) -> Result<(), Error> {
-        let missing = name.path().ancestors().take_while(|it| !it.as_os_str().is_empty() && !it.exists());
-        self.made.extend(missing.map(Path::to_owned).collect::<Vec<_>>().into_iter().rev());
-        fs::create_dir_all(name.path()).map_err(|why| {
+        self.made.make(name.path()).map_err(|why| {
             let why = if name.path().is_file() { "a file has that name".to_owned() } else { why.to_string() };
             Error::new(format!("cannot make the folder {name}: {why}. Choose another."))
         })
@@ -99,18 +98,11 @@ impl Files for StagedFiles {
     }
 
     fn commit(mut self: Box<Self>) -> Result<Vec<FileName>, Error> {
+        let _whole = litter::uninterrupted();
         let backups = self.staged.drain(..).filter_map(|file| file.commit().transpose());
         let backups = backups.map(|backup| backup.map(FileName::from)).collect::<Result<_, _>>()?;
-        self.made.clear();
+        self.made.keep();
         Ok(backups)
-    }
-}
-
-impl Drop for StagedFiles {
-    fn drop(&mut self) {
-        self.staged.clear();
-        // Only an empty folder can be removed, so nothing of anyone's is at risk.
-        self.made.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
     }
 }
 

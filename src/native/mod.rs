@@ -2,6 +2,7 @@
 
 mod disk;
 pub mod facade;
+mod litter;
 mod save;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,8 @@ use std::num::NonZeroU16;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use disk::Disk;
+#[cfg(feature = "cli")]
+pub use litter::sweep_and_exit;
 use rand::TryRng;
 
 use crate::workers::Workers;

@@ -5,9 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
-
 use super::Disk;
+use super::litter::Temporary;
 use crate::campaign::store::{Overwrite, Store};
 use crate::file_name::FileName;
 
@@ -73,7 +72,7 @@ pub struct Staged {
     /// As the caller gave it, for messages.
     path: PathBuf,
     target: PathBuf,
-    temporary: TempPath,
+    temporary: Temporary,
     overwrite: Overwrite,
 }
 
@@ -89,20 +88,16 @@ impl Staged {
 
     /// Gives the file its name. Returns the path of the backup, if one was made.
     pub fn commit(self) -> Result<Option<PathBuf>, SaveError> {
-        let Self { path, target, temporary, overwrite } = self;
+        let Self { path, target, mut temporary, overwrite } = self;
         let failed = |cause| SaveError { path: path.clone(), cause };
         let is_backed_up = overwrite == Overwrite::KeepBackup && target.exists();
         let backup = is_backed_up.then(|| back_up(&target)).transpose().map_err(failed)?;
-        let renamed = match overwrite {
-            Overwrite::Never => temporary.persist_noclobber(&target),
-            Overwrite::Replace | Overwrite::KeepBackup => temporary.persist(&target),
-        };
-        let Err(refusal) = renamed else { return Ok(backup) };
+        let Err(refusal) = temporary.rename(&target, overwrite) else { return Ok(backup) };
         // The old file is untouched, so its copy is only clutter.
         backup.into_iter().for_each(|backup| drop(fs::remove_file(backup)));
         // The folder took the temporary file, so on Windows it is the old file that is held.
-        let is_held = cfg!(windows) && refusal.error.kind() == ErrorKind::PermissionDenied;
-        Err(failed(if is_held { SaveCause::InUse } else { refusal.error.into() }))
+        let is_held = cfg!(windows) && refusal.kind() == ErrorKind::PermissionDenied;
+        Err(failed(if is_held { SaveCause::InUse } else { refusal.into() }))
     }
 }
 
@@ -147,10 +142,12 @@ fn inspect(target: &Path, overwrite: Overwrite) -> Result<Option<fs::Metadata>, 
 }
 
 /// A temporary file beside `target`, with the permissions of `old` or else those of any new file.
-fn write_beside(target: &Path, old: Option<&fs::Metadata>, content: &mut impl io::Read) -> Result<TempPath, SaveCause> {
-    let mut builder = tempfile::Builder::new();
-    let made = builder.prefix(".boardless-").suffix(".tmp").make_in(folder(target), |path| File::create_new(path))?;
-    let (mut file, temporary) = made.into_parts();
+fn write_beside(
+    target: &Path,
+    old: Option<&fs::Metadata>,
+    content: &mut impl io::Read,
+) -> Result<Temporary, SaveCause> {
+    let (mut file, temporary) = Temporary::in_folder(folder(target))?;
     if let Some(old) = old {
         // Some disks, such as memory sticks, have no permissions to set.
         let _ = file.set_permissions(old.permissions());
@@ -170,10 +167,10 @@ fn back_up(target: &Path) -> Result<PathBuf, SaveCause> {
     let target = FileName::from(target);
     loop {
         let backup = Disk.free_name(&target.with_stem(&format!("{}.backup", target.stem()))).path().to_owned();
-        match copy.persist_noclobber(&backup) {
+        match copy.rename(&backup, Overwrite::Never) {
             Ok(()) => return Ok(backup),
-            Err(lost_race) if lost_race.error.kind() == ErrorKind::AlreadyExists => copy = lost_race.path,
-            Err(refusal) => return Err(refusal.error.into()),
+            Err(lost_race) if lost_race.kind() == ErrorKind::AlreadyExists => {}
+            Err(refusal) => return Err(refusal.into()),
         }
     }
 }

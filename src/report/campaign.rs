@@ -2,9 +2,12 @@
 
 use super::document::{Block, Figure};
 use super::illustrations::Illustration;
+use super::map::Map;
 use super::story::campaign::{Chapter, story_of};
-use super::{ImageFormat, Options, Sink, Subject, Written, board_map, finish, slug};
-use crate::campaign::{Campaign, Fought, Manner};
+use super::story::saga::{Context, Honours, Legacy, Saga};
+use super::{ImageFormat, Options, Sink, Subject, Written, finish, slug};
+use crate::campaign::{Annotations, Campaign, Fought, Manner};
+use crate::engine::battle::{PerSide, SideId};
 use crate::file_name::FileName;
 use crate::problem::{Error, Location, Problem};
 use crate::workbook::Battle;
@@ -19,8 +22,10 @@ pub fn write_campaign(
     workers: &dyn Workers,
     add: Sink,
 ) -> Result<Written, Error> {
+    options.voice.writer(&campaign.state.armies()).map_err(Error::new)?;
     let (mut chapters, mut warnings) = (Vec::new(), Vec::new());
-    for (number, fought) in (1..).zip(&campaign.state.battles) {
+    let (annotations, mut honours) = (campaign.annotations(), Honours::default());
+    for (index, fought) in campaign.state.battles.iter().enumerate() {
         let battle = reopen(campaign, fought).unwrap_or_else(|why| {
             warnings.push(Problem::at(
                 Location::named(&fought.meeting.name),
@@ -28,11 +33,20 @@ pub fn write_campaign(
             ));
             None
         });
-        let slug = format!("{number:02}-{}", slug(&fought.meeting.name));
-        let shown = battle.map(|battle| write_battle(fought, &battle, slug, options, workers, add)).transpose()?;
-        chapters.push(Chapter { fought, shown: shown.unwrap_or_default() });
+        let (shown, Legacy { feats, crux }) = match &battle {
+            Some(battle) => {
+                let pasts = honours.of(fought, &battle.setup());
+                let slug = format!("{:02}-{}", index + 1, slug(&fought.meeting.name));
+                let subject = Subject { title: &fought.meeting.name, slug, ..Subject::of(battle) };
+                let context = Some(Context { pasts, ..context(campaign, index, &subject, &annotations) });
+                write_battle(fought, &Subject { context, ..subject }, options, workers, add)?
+            }
+            None => Default::default(),
+        };
+        honours.take_in(fought, battle.map(|battle| battle.setup()).as_ref().map(|setup| (setup, feats)));
+        chapters.push(Chapter { fought, crux, shown });
     }
-    let document = story_of(campaign, chapters);
+    let document = story_of(campaign, &annotations, options.voice.register, chapters);
     for (name, table) in campaign.tables(dir) {
         add(name, &table.to_csv(options.separator))?;
     }
@@ -48,35 +62,55 @@ fn reopen(campaign: &Campaign, fought: &Fought) -> Result<Option<Battle>, Error>
     Ok(Some(battle))
 }
 
+/// The battle's side that is this side of the meeting. The player may have put them in another order.
+fn side_in(battle: &Subject, fought: &Fought, side: SideId) -> SideId {
+    let is_swapped = battle.chronicle.latest.scenario.sides[side.enemy()].name == fought.meeting.army(side);
+    if is_swapped { side.enemy() } else { side }
+}
+
+fn context(campaign: &Campaign, index: usize, battle: &Subject, annotations: &Annotations) -> Context {
+    let fought = &campaign.state.battles[index];
+    let sides = PerSide::from_fn(|side| side_in(battle, fought, side).into());
+    let remarks = annotations.of_battle(&fought.meeting.name);
+    Saga { state: &campaign.state, index, sides }.context(&campaign.title, remarks, &campaign.remaining())
+}
+
 /// Gives the map and the link that go in the campaign's story.
 fn write_battle(
     fought: &Fought,
-    battle: &Battle,
-    slug: String,
+    subject: &Subject,
     options: &Options,
     workers: &dyn Workers,
     add: Sink,
-) -> Result<Vec<Block>, Error> {
-    let subject = Subject { title: &fought.meeting.name, slug, ..Subject::of(battle) };
-    let (Subject { title, slug, .. }, picture) = (&subject, Illustration::End.file_name(&subject, ImageFormat::Png));
-    let name = super::story::wording::tidy(title);
+) -> Result<(Vec<Block>, Legacy), Error> {
+    let (Subject { title, slug, scenery, .. }, picture) = (subject, Illustration::End.shown_name(subject));
+    let (name, stage) = (super::story::wording::tidy(title), &subject.chronicle.latest);
     // A game on the table left no story in its workbook, only a board.
     if fought.manner == Manner::OnTheTable {
-        let map = board_map(&name, &battle.setup(), &battle.chronicle().latest.scenario.rules);
+        let (setup, rules, moment) = (&stage.setup(), &stage.scenario.rules, "The board as it was left");
+        let map = Map { title: &name, moment, setup, rules, scenery, events: &[], losses: &[] }.draw();
         add(&picture, &map.bytes(ImageFormat::Png)?)?;
-        return Ok(vec![Block::Figure(Figure {
-            path: picture,
-            caption: format!("{name}: the board as it was left."),
-        })]);
+        let figure = Figure { path: picture, caption: format!("{name}: the board as it was left.") };
+        return Ok((vec![Block::Figure(figure)], Legacy::default()));
     }
-    let written = super::write(&subject, options, workers, &mut |name, bytes| add(&format!("{slug}/{name}"), bytes))?;
+    // An army writes dispatches of its own battles, and the historian tells the others.
+    let has_army = |side: &SideId| {
+        let armies = Vec::from_iter(fought.meeting.armies[*side].iter().map(String::as_str));
+        matches!(options.voice.writer(&armies), Ok(Some(_)))
+    };
+    let writer = match options.voice.side {
+        Some(_) => SideId::BOTH.into_iter().find(has_army).map(|side| side_in(subject, fought, side)),
+        None => subject.writer(&options.voice).map_err(Error::new)?,
+    };
+    let add = &mut |name: &str, bytes: &[u8]| add(&format!("{slug}/{name}"), bytes);
+    let (written, legacy) = super::write_as(subject, options, writer, workers, add)?;
     let map = written
         .pictures
         .contains(&picture)
         .then(|| Figure { path: format!("{slug}/{picture}"), caption: format!("{name}: the field at the end.") });
     let link = Block::Link {
-        text: format!("The full story of {name}"),
+        text: format!("The full story of {}", super::story::saga::battle_name(fought)),
         path: format!("{slug}/{}", options.format.file_name()),
     };
-    Ok(map.map(Block::Figure).into_iter().chain([link]).collect())
+    Ok((map.map(Block::Figure).into_iter().chain([link]).collect(), legacy))
 }

@@ -58,7 +58,7 @@ impl Swing {
         self.after.wins[side] - self.before.wins[side]
     }
 
-    fn size(self) -> f64 {
+    pub fn size(self) -> f64 {
         self.gain(SideId::First).abs().max(self.gain(SideId::Second).abs())
     }
 }
@@ -70,7 +70,7 @@ impl Chances {
         chronicle: &Chronicle,
         played_by: PerSide<Commander>,
         runs: Option<NonZeroU32>,
-        workers: &dyn Workers,
+        (workers, task): (&dyn Workers, &str),
     ) -> Self {
         let commanders = PerSide::from_fn(|side| match played_by[side] {
             Commander::Expert | Commander::Player => Commander::Attack,
@@ -103,6 +103,7 @@ impl Chances {
             let wins = PerSide::from_fn(|side| tally.won_by(Some(side)).chance());
             Reading { turn: position.turn, wins, is_final: position.outcome.is_some() }
         };
+        workers.announce(task, chosen().count());
         Self { readings: workers.map(&Vec::from_iter(chosen()), read), runs }
     }
 

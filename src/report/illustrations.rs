@@ -1,13 +1,21 @@
 //! The pictures that go with a battle's write-up.
 
+use std::fmt::Display;
+
 use super::chances::Chances;
 use super::map::Map;
+use super::story::wording::tidy;
 use super::{ImageFormat, Picture, Subject, chart, course};
 use crate::engine::battle::Fate;
 use crate::engine::rules::{Event, Loss};
 
+/// A film of a longer battle has only every second turn, or every third.
+const MOST_FRAMES: usize = 40;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Illustration {
+    /// The whole battle, as a moving picture.
+    Film,
     Opening,
     Turn(u16),
     End,
@@ -16,29 +24,38 @@ pub enum Illustration {
 
 impl Illustration {
     /// It begins with the battle's name, because a blog keeps all its pictures in one place.
-    pub fn file_name(self, subject: &Subject, format: ImageFormat) -> String {
+    pub fn file_name(self, subject: &Subject, extension: impl Display) -> String {
         let what = match self {
+            Self::Film => "battle".to_owned(),
             Self::Opening => "opening".to_owned(),
             Self::Turn(turn) => format!("turn-{turn:02}"),
             Self::End => "end".to_owned(),
             Self::Chances => "chances".to_owned(),
         };
-        format!("{}-{what}.{format}", subject.slug)
+        format!("{}-{what}.{extension}", subject.slug)
     }
 
-    /// `None` for a turn that the battle did not have.
+    /// The one of its files that a write-up shows.
+    pub fn shown_name(self, subject: &Subject) -> String {
+        if self == Self::Film { self.file_name(subject, "gif") } else { self.file_name(subject, ImageFormat::Png) }
+    }
+
+    /// `None` for the film, and for a turn that the battle did not have.
     pub fn draw(self, subject: &Subject, chances: &Chances) -> Option<Picture> {
-        let (title, chronicle) = (&super::story::wording::tidy(subject.title), subject.chronicle);
+        if self != Self::Chances {
+            return self.map(subject, |map| map.draw());
+        }
+        let (title, chronicle) = (&tidy(subject.title), subject.chronicle);
+        Some(chart::draw(title, &chronicle.latest.setup(), chances, &chances.turning_points(chronicle)))
+    }
+
+    fn map(self, subject: &Subject, draw: impl FnOnce(&Map) -> Picture) -> Option<Picture> {
+        let chronicle = subject.chronicle;
         let (stage, setup, moment, events, losses) = match self {
             Self::Opening => {
                 let stage = course::first_stage(chronicle);
-                (
-                    stage,
-                    stage.scenario.describe(&stage.opening),
-                    "The opening position".to_owned(),
-                    Vec::new(),
-                    Vec::new(),
-                )
+                let setup = stage.scenario.describe(&stage.opening);
+                (stage, setup, "The opening position".to_owned(), Vec::new(), Vec::new())
             }
             Self::Turn(turn) => {
                 let step = course::steps(chronicle).find(|step| step.turn.number == turn)?;
@@ -52,25 +69,24 @@ impl Illustration {
                 let moment = if chronicle.outcome().is_some() { "The end, after" } else { "After" };
                 (stage, stage.setup(), format!("{moment} turn {turn}"), Vec::new(), fallen)
             }
-            Self::Chances => {
-                return Some(chart::draw(
-                    title,
-                    &chronicle.latest.setup(),
-                    chances,
-                    &chances.turning_points(chronicle),
-                ));
-            }
+            Self::Film | Self::Chances => return None,
         };
-        Some(
-            Map {
-                title,
-                moment: &moment,
-                setup: &setup,
-                rules: &stage.scenario.rules,
-                events: &events,
-                losses: &losses,
-            }
-            .draw(),
-        )
+        let (title, rules, scenery) = (&tidy(subject.title), &stage.scenario.rules, &subject.scenery);
+        Some(draw(&Map { title, moment: &moment, setup: &setup, rules, scenery, events: &events, losses: &losses }))
     }
+}
+
+/// The pictures of the film: the opening, each turn in which anything was done, and the end.
+pub fn frames(subject: &Subject) -> Vec<Picture> {
+    let (chronicle, grid) = (subject.chronicle, subject.chronicle.latest.opening.grid());
+    let is_shown = |event: Event| {
+        matches!(event, Event::Move { .. } | Event::Attack { .. } | Event::Arrival { .. } | Event::Loss(_))
+    };
+    // A field that was changed by hand for one of another size cannot share a frame with the last.
+    let steps = course::steps(chronicle).filter(|step| step.before.grid() == grid && step.events().any(is_shown));
+    let turns = Vec::from_iter(steps.map(|step| Illustration::Turn(step.turn.number)));
+    let stride = turns.len().div_ceil(MOST_FRAMES).max(1);
+    let opening = (course::first_stage(chronicle).opening.grid() == grid).then_some(Illustration::Opening);
+    let all = opening.into_iter().chain(turns.into_iter().rev().step_by(stride).rev()).chain([Illustration::End]);
+    all.filter_map(|frame| frame.map(subject, |map| map.draw_frame())).collect()
 }

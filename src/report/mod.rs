@@ -14,6 +14,7 @@ mod map;
 mod markup;
 mod palette;
 mod picture;
+mod scenery;
 mod story;
 #[cfg(test)]
 mod tests;
@@ -25,10 +26,12 @@ pub use campaign::write_campaign;
 pub use format::Format;
 pub use map::board_map;
 pub use picture::{ImageFormat, Picture};
+pub use scenery::Scenery;
+pub use story::voice::Voice;
 #[cfg(any(test, feature = "page"))]
 pub use {map::Map, palette::side_colours};
 
-use crate::engine::battle::PerSide;
+use crate::engine::battle::{PerSide, Setup, SideId};
 use crate::engine::commander::Commander;
 use crate::engine::history::Chronicle;
 use crate::engine::rules::Preset;
@@ -40,7 +43,9 @@ use crate::workers::Workers;
 use chances::Chances;
 use document::{Block, Document};
 use illustrations::Illustration;
-use story::{Story, Teller};
+use story::Story;
+use story::saga::{Context, Legacy};
+use story::voice::Register;
 
 /// A longer battle gets maps only of the turns that its write-up shows.
 const MOST_TURNS_MAPPED: u16 = 60;
@@ -54,6 +59,9 @@ pub struct Subject<'b> {
     notes: &'b [Note],
     preset: Preset,
     commanders: PerSide<Commander>,
+    scenery: Scenery,
+    /// Its place in a campaign, if it is written up as part of one.
+    context: Option<Context>,
 }
 
 impl<'b> Subject<'b> {
@@ -66,13 +74,27 @@ impl<'b> Subject<'b> {
             notes,
             preset: *preset,
             commanders: *commanders,
+            scenery: Scenery::of(battle),
+            context: None,
         }
+    }
+
+    /// The side whose dispatch is asked for, if any is. An ally's is its side's. The error says what would do.
+    fn writer(&self, voice: &Voice) -> Result<Option<SideId>, String> {
+        let Setup { sides, allies, .. } = self.chronicle.latest.setup();
+        let own = SideId::BOTH.map(|side| (&*sides[side].name, side));
+        let (names, sides): (Vec<&str>, Vec<SideId>) =
+            own.into_iter().chain(allies.iter().map(|ally| (&*ally.name, ally.side))).unzip();
+        let winner = self.chronicle.outcome().and_then(|outcome| outcome.winner);
+        let side = voice.writer(&names)?.map(|at| sides[at]).or(winner).unwrap_or_default();
+        Ok((voice.register == Register::Dispatch).then_some(side))
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Options {
     pub format: Format,
+    pub voice: Voice,
     pub dice_notes: bool,
     /// Tell each turn in full, with its map.
     pub every_turn: bool,
@@ -85,8 +107,8 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let (format, separator) = Default::default();
-        Self { format, dice_notes: true, every_turn: false, image_base: None, runs: None, separator }
+        let (format, voice, separator) = Default::default();
+        Self { format, voice, dice_notes: true, every_turn: false, image_base: None, runs: None, separator }
     }
 }
 
@@ -102,19 +124,34 @@ pub type Sink<'s> = &'s mut dyn FnMut(&str, &[u8]) -> Result<(), Error>;
 
 /// Makes a battle's CSV files, its maps and its write-up.
 pub fn write(subject: &Subject, options: &Options, workers: &dyn Workers, add: Sink) -> Result<Written, Error> {
+    let writer = subject.writer(&options.voice).map_err(Error::new)?;
+    write_as(subject, options, writer, workers, add).map(|(written, _)| written)
+}
+
+fn write_as(
+    subject: &Subject,
+    options: &Options,
+    writer: Option<SideId>,
+    workers: &dyn Workers,
+    add: Sink,
+) -> Result<(Written, Legacy), Error> {
     for (name, table) in export::TABLES.into_iter().zip(export::tables(subject.title, subject.chronicle)) {
         add(name, &table.to_csv(options.separator))?;
     }
-    let chances = Chances::sample(subject.chronicle, subject.commanders, options.runs, workers);
-    let Story { document, illustrations } = Teller::new(subject, options, &chances).tell();
+    let task = |doing: &str| format!("{}: {doing}", story::wording::tidy(subject.title));
+    let weighing = task("weighing each turn");
+    let chances = Chances::sample(subject.chronicle, subject.commanders, options.runs, (workers, &weighing));
+    let Story { document, illustrations, legacy, .. } = story::tell(subject, options, writer, &chances);
     let mut illustrations = BTreeSet::from_iter(illustrations);
     if subject.chronicle.latest.position().turn <= MOST_TURNS_MAPPED {
         illustrations.extend(course::steps(subject.chronicle).map(|step| Illustration::Turn(step.turn.number)));
     }
+    let frames = if illustrations.remove(&Illustration::Film) { illustrations::frames(subject) } else { Vec::new() };
+    workers.announce(&task("drawing the maps"), illustrations.len() + frames.len());
     let draw = |illustration: &Illustration| {
         let picture = illustration.draw(subject, &chances);
         let file = |(picture, format): (&Picture, &ImageFormat)| {
-            Ok((illustration.file_name(subject, *format), picture.bytes(*format)?))
+            Ok((illustration.file_name(subject, format), picture.bytes(*format)?))
         };
         picture.iter().cycle().zip(ImageFormat::ALL).map(file).collect::<Result<Vec<_>, Error>>()
     };
@@ -126,7 +163,10 @@ pub fn write(subject: &Subject, options: &Options, workers: &dyn Workers, add: S
             add(&name, &bytes)?;
         }
     }
-    finish(&document, options, add)
+    if !frames.is_empty() {
+        add(&Illustration::Film.shown_name(subject), &Picture::film(&frames, workers)?)?;
+    }
+    Ok((finish(&document, options, add)?, legacy))
 }
 
 fn finish(document: &Document, Options { format, image_base, .. }: &Options, add: Sink) -> Result<Written, Error> {

@@ -7,6 +7,8 @@ use crate::workbook::board::Hue;
 
 const BLUE: Rgb = Rgb([0x2F, 0x55, 0x97]);
 const RED: Rgb = Rgb([0xC0, 0x39, 0x2B]);
+/// Colours with less [`difference`] than this are not told apart at a glance.
+const ALIKE: u32 = 100;
 
 pub fn blend(Rgb(from): Rgb, Rgb(to): Rgb, share: f32) -> Rgb {
     Rgb([0, 1, 2].map(|i| (f32::from(from[i]) * (1.0 - share) + f32::from(to[i]) * share).round() as u8))
@@ -66,12 +68,19 @@ impl<'s> Palette<'s> {
         });
         let first = first.unwrap_or_else(|| second.map_or(BLUE, unlike));
         let second = second.unwrap_or_else(|| unlike(first));
-        let second = if difference(first, second) < 100 { shaded(second) } else { second };
+        let second = if difference(first, second) < ALIKE { shaded(second) } else { second };
         Self { setup, sides: PerSide([first, second]) }
     }
 
     pub fn side(&self, side: SideId) -> Livery {
         Livery::new(self.sides[side], side)
+    }
+
+    /// The colour that the player gave one counter, unless it would pass for one of the enemy's.
+    pub fn own(&self, side: SideId, colour: Rgb) -> Option<Livery> {
+        let allies = self.setup.allies.iter().filter(|ally| ally.side != side).filter_map(|ally| ally.colour);
+        let mut enemies = allies.chain([self.sides[side.enemy()]]);
+        enemies.all(|enemy| difference(colour, enemy) >= ALIKE).then(|| Livery::new(colour, side))
     }
 
     /// An ally without a colour gets a shade of its side's.

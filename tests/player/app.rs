@@ -33,7 +33,7 @@ fn a_battle_is_fought_verified_and_written_up_in_memory() {
     );
     let written = write_up().of_battle(&battle, &store, &Alone).unwrap();
     assert!(String::from_utf8(store.read(&written.output.into()).unwrap()).unwrap().contains("<h1"));
-    assert!(store.read(&format!("story/{}", written.pictures[0]).into()).unwrap().starts_with(b"\x89PNG"));
+    assert!(store.read(&format!("story/{}", written.pictures[1]).into()).unwrap().starts_with(b"\x89PNG"));
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn a_battle_with_all_three_sheets_is_the_same_in_parts_and_verifies() {
     desk.ok("report whole.xlsx -o told --every-turn --format markdown");
     assert_says(
         &fs::read_to_string(desk.path("told/report.md")).unwrap(),
-        &["the sunken road at b1", "It rains on Red", "guards"],
+        &["the Old Sunken Road", "It rains on Red", "guards"],
     );
 }
 
@@ -78,7 +78,7 @@ fn a_write_up_leaves_the_players_sentence_as_it_was_typed() {
         desk.ok("resolve battle.xlsx --seed 3 --turns 1 -o fought.xlsx");
         desk.ok("report fought.xlsx -o told --no-dice --format bbcode");
         let story = fs::read_to_string(desk.path("told/report.bbcode.txt")).unwrap();
-        assert_says(&story, &[&format!("Turn 1: {sentence} {sentence} ")]);
+        assert!(story.contains(&format!(": “{sentence}”")) && !story.contains("”."), "{story}");
     }
 }
 

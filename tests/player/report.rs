@@ -10,7 +10,7 @@ fn fought() -> Desk {
     desk.write(
         "ford.xlsx",
         &[
-            ("Board", &["Woods; Синие: 3 Inf, Gen Müller||", "Royalists: 3 Inf, Cav|Hill|"]),
+            ("Board", &["Blackwood Forest; Синие: 3 Inf, Gen Müller||", "Royalists: 3 Inf, Cav|Hill|"]),
             ("Rules", &["Setting|Value", "title|Miller's <Ford>"]),
             ("Notes", &["Turn|Note", "1|Tea & biscuits"]),
         ],
@@ -29,7 +29,9 @@ fn the_folder_has_the_write_up_every_map_in_both_formats_and_the_csv_files() {
     let (before, result) = (desk.bytes("fought.xlsx"), desk.json(&format!("{QUICK} --semicolons")));
     let html = text(&desk, "out/report.html");
     assert!(
-        ["Miller's &lt;Ford&gt;", "Синие", "General Müller", "Tea &amp; biscuits"].iter().all(|it| html.contains(it)),
+        ["Miller's &lt;Ford&gt;", "Синие", "General Müller", "Tea &amp; biscuits", "Blackwood Forest"]
+            .iter()
+            .all(|it| html.contains(it)),
         "{html}"
     );
     assert!(!html.contains("<script") && !html.contains("<style") && !html.contains("<link"));
@@ -40,25 +42,75 @@ fn the_folder_has_the_write_up_every_map_in_both_formats_and_the_csv_files() {
         assert!(desk.bytes(&format!("out/millers-ford-{name}.png")).starts_with(b"\x89PNG"));
         assert!(text(&desk, &format!("out/millers-ford-{name}.svg")).starts_with("<svg"));
     }
+    assert!(text(&desk, "out/millers-ford-opening.svg").contains(r#"aria-label="Blackwood Forest""#));
     assert!(text(&desk, "out/casualties.csv").starts_with("\u{feff}battle;turn;"));
     assert_eq!(desk.bytes("fought.xlsx"), before);
 }
 
 #[test]
+fn the_post_begins_with_a_moving_picture_of_every_turn() {
+    let desk = fought();
+    assert_eq!(desk.json(QUICK)["pictures"][0], "millers-ford-battle.gif");
+    let film = desk.bytes("out/millers-ford-battle.gif");
+    let (mut decoder, mut frames) = (gif::DecodeOptions::new().read_info(&film[..]).unwrap(), Vec::new());
+    while let Some(frame) = decoder.read_next_frame().unwrap() {
+        frames.push(frame.buffer.iter().filter(|pixel| Some(**pixel) != frame.transparent).count());
+    }
+    // The opening is whole, and then the one turn and the end each change a part of it.
+    let whole = usize::from(decoder.width()) * usize::from(decoder.height());
+    assert!(
+        matches!(frames[..], [first, turn, end] if first == whole && end > 0 && (1..whole / 2).contains(&turn)),
+        "{frames:?}"
+    );
+}
+
+#[test]
+fn a_dispatch_is_signed_by_the_commander_of_the_side_that_is_named() {
+    let desk = fought();
+    let refusal = desk.refused(&format!("{QUICK} --voice Roylists"));
+    assert!(refusal.contains("Did you mean \"Royalists\"?") && !desk.path("out").exists(), "{refusal}");
+    desk.ok(&format!("{QUICK} --voice Синие"));
+    assert!(text(&desk, "out/report.html").contains("General Müller, commanding for Синие"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_write_up_leaves_nothing_behind() {
+    let desk = fought();
+    let before = desk.files();
+    let mut report =
+        desk.command().args("report fought.xlsx -o out/post --runs 4000000000".split(' ')).spawn().unwrap();
+    // The CSV files are staged before the sampling begins.
+    while std::fs::read_dir(desk.path("out/post")).map_or(0, Iterator::count) < 4 {
+        assert!(report.try_wait().unwrap().is_none());
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    assert!(
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", report.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!((report.wait().unwrap().code(), desk.files()), (Some(130), before));
+}
+
+#[test]
 fn a_write_up_is_replaced_only_with_force_but_another_format_may_join_it() {
     let desk = fought();
-    desk.ok(QUICK);
+    let plain = format!("{QUICK} --voice plain");
+    desk.ok(&plain);
     let first = text(&desk, "out/report.html");
     std::fs::write(desk.path("out/report.html"), "my own edits").unwrap();
     assert!(desk.refused(QUICK).contains("--force"));
     assert_eq!(text(&desk, "out/report.html"), "my own edits");
 
-    desk.ok(&format!("{QUICK} --format bbcode --no-dice --image-base https://example.org/up"));
+    desk.ok(&format!("{plain} --format bbcode --no-dice --image-base https://example.org/up"));
     let post = text(&desk, "out/report.bbcode.txt");
     assert!(post.contains("[img]https://example.org/up/millers-ford-opening.png[/img]"), "{post}");
     assert!(!post.contains("[table") && !post.contains("[Initiative") && first.contains("[Initiative"));
 
-    desk.ok(&format!("{QUICK} --force --jobs 1"));
+    desk.ok(&format!("{plain} --force --jobs 1"));
     assert_eq!(text(&desk, "out/report.html"), first);
 }
 
@@ -77,10 +129,7 @@ fn a_hand_edit_is_told_where_it_was_made() {
     desk.retype("fought.xlsx", "Board", |rows| rows[1][3] = "Royalists: 2 Art".to_owned());
     desk.ok(&format!("{QUICK} --format markdown"));
     let post = text(&desk, "out/report.md");
-    assert!(
-        post.contains("After turn 1 there were changes by hand. The Royalists gained two units of artillery."),
-        "{post}"
-    );
+    assert!(post.contains("After turn 1 there were changes by hand. The Royalists gained two batteries."), "{post}");
 }
 
 #[test]
@@ -104,7 +153,7 @@ fn a_campaign_links_each_battles_write_up_and_outlives_a_lost_workbook() {
     let post = text(&desk, "out/report.md");
     let parts = [
         "## Battle 1: The Ford",
-        "The Whigs attacked the Tories, two units against two.",
+        "The war opened when the Whigs marched against the Tories.",
         "## The standings",
         "## The bill",
     ];
@@ -119,4 +168,43 @@ fn a_campaign_links_each_battles_write_up_and_outlives_a_lost_workbook() {
     assert!(desk.refused("report fought.xlsx -o again --strict").contains("The Ford"));
     assert!(desk.ok("report fought.xlsx -o again").err.contains("The Ford: It has no map"));
     assert!(text(&desk, "again/report.html").contains("The standings"));
+}
+
+#[test]
+fn a_chronicle_uses_the_players_own_columns_and_a_battle_knows_its_place_in_it() {
+    let desk = Desk::new();
+    desk.write("ford.xlsx", &[("Board", &["North: 2 Inf|Woods", "South: 2 Inf|Hill"])]);
+    let armies: &[&str] =
+        &["Army|Name|Type|History", "Whigs|Buffs|inf|Raised in Kent", "Whigs|Greys|cav", "Tories|Blues|inf"];
+    let battles: &[&str] = &[
+        "Battle|Season|Province|Weather|Field|Attacker|Defender|Winner",
+        "The Ford|Spring 1750|Brenn|Fog|ford.xlsx|Whigs|Tories|Whigs",
+        "Second Ford|Autumn 1750|Corve||ford.xlsx|Tories|Whigs",
+    ];
+    let notes: &[&str] = &["Battle|Note", "|A quarrel over tolls.", "2|Fought on a wet Sunday."];
+    desk.write("war.xlsx", &[("Armies", armies), ("Battles", battles), ("Notes", notes)]);
+    desk.ok("campaign war.xlsx -o fought.xlsx --seed 1 --set turn_limit=1");
+    desk.ok(&format!("{QUICK} --format markdown --voice Tories"));
+    let post = text(&desk, "out/report.md");
+    let parts = [
+        "> A quarrel over tolls.",
+        "Spring 1750",
+        "Brenn",
+        "Weather: Fog",
+        "## Battle 2",
+        "> Fought on a wet",
+        "Buffs: Raised in Kent",
+    ];
+    assert!(parts.map(|part| post.find(part).unwrap_or_else(|| panic!("{part}: {post}"))).is_sorted(), "{post}");
+    let battle = text(&desk, "out/02-second-ford/report.md");
+    let parts = [
+        "second action of the campaign",
+        "Corve",
+        "Autumn 1750",
+        "the Ford",
+        "wet Sunday",
+        "commanding for the Tories",
+        "## What followed",
+    ];
+    assert!(parts.iter().all(|part| battle.contains(part)), "{battle}");
 }

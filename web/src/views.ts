@@ -206,7 +206,11 @@ notes: Array<string>, doubts: Array<Doubt>, diagnostics: Array<Diagnostic>, };
 
 export type Refusal = { file: string | null, problems: Array<Diagnostic>, };
 
-export type Reply = { "reply": "refused", why: Refusal, } | { "reply": "desk", desk: DeskView, } | { "reply": "samples", samples: Array<SampleView>, } | { "reply": "sheet", sheet: SheetView, } | { "reply": "turn", moment: MomentView, } | { "reply": "forms", forms: FormsView, } | { "reply": "hint", choice: string | null, } | { "reply": "verified", verified: boolean, account: Array<string>, } | { "reply": "odds", odds: OddsView, } | { "reply": "write_up", text: string, folder: string, warnings: Array<Diagnostic>, } | { "reply": "handed" };
+export type Reply = { "reply": "refused", why: Refusal, } | { "reply": "desk", desk: DeskView, } | { "reply": "samples", samples: Array<SampleView>, } | { "reply": "sheet", sheet: SheetView, } | { "reply": "turn", moment: MomentView, } | { "reply": "forms", forms: FormsView, } | { "reply": "hint", choice: string | null, } | { "reply": "verified", verified: boolean, account: Array<string>, } | { "reply": "odds", odds: OddsView, } | { "reply": "write_up", text: string, folder: string, warnings: Array<Diagnostic>,
+/**
+ * Each voice that may be asked for, with its description.
+ */
+voices: Array<[string, string]>, } | { "reply": "handed" };
 
 export type Request = { "ask": "take", seed: number, } | { "ask": "new", sample: Sample, seed: number, } | { "ask": "resume", bookmark: Bookmark, } | { "ask": "visit", file: string, } | { "ask": "leave" } | { "ask": "battle", step: BattleStep, } | { "ask": "campaign", step: CampaignStep, } | { "ask": "samples" } | { "ask": "sheet", name: string | null, } | { "ask": "turn", turn: number, } | { "ask": "forms" } | { "ask": "hint" } | { "ask": "verify" } | { "ask": "odds", question: OddsQuestion, } | { "ask": "more_odds", runs: number, } | { "ask": "write_up", style: Style, } | { "ask": "workbook" } | { "ask": "zip", folder: string | null, };
 
@@ -296,7 +300,7 @@ export type Standing = { army: string, won: number, drawn: number, lost: number,
  */
 difference: number, };
 
-export type Style = { format: string, every_turn: boolean, dice_notes: boolean, image_base: string, };
+export type Style = { format: string, voice: string, every_turn: boolean, dice_notes: boolean, image_base: string, };
 
 export type TableForm = { sheet: string, help: string, columns: Array<ColumnForm>,
 /**

@@ -83,6 +83,20 @@ inBrowsers((test) => {
     assert.ok(await player.page.evaluate(async () => (await createImageBitmap(window.copied)).width > 300));
   });
 
+  test("a dispatch is chosen by its side, and its moving picture is saved", async (player) => {
+    await newBattle(player, "francesia");
+    await player.press("Fight one turn");
+    await player.press("Write-up");
+    await player.sees("The opening position", ".story");
+    await player.page.select('select:has([value="dispatch:Blue"])', "dispatch:Blue");
+    await player.sees("commanding for Blue", ".story");
+    await player.inspect("dispatch");
+    const film = await player.download("Save this picture");
+    player.program(`report ${await player.download()} -o report --voice Blue`);
+    player.assertSame(film, `report/${film}`);
+    assertZipIs(player, await player.download("Download pictures and CSV"), "report");
+  });
+
   test("many battles are fought at once, and a bad one among them is named", async (player) => {
     for (const preset of PRESETS) player.program(`new ${preset}.xlsx --preset ${preset}`);
     writeFileSync(player.path("broken.xlsx"), "not a workbook");

@@ -5,7 +5,7 @@ use crate::app::{FieldView, ImageFormat, OpenBattle, SideId, account};
 use crate::engine::battle::{Fate, Setup};
 use crate::engine::history::LogRow;
 use crate::engine::rules::{Event, Loss, Ruleset};
-use crate::report::Map;
+use crate::report::{Map, Scenery};
 use crate::workbook::export;
 
 view! {
@@ -55,7 +55,11 @@ view! {
 }
 
 pub fn map(title: &str, moment: &str, setup: &Setup, rules: &Ruleset, events: &[Event], losses: &[Loss]) -> MapView {
-    let (picture, frame) = Map { title, moment, setup, rules, events, losses }.draw_framed();
+    view_of(&Map { title, moment, setup, rules, scenery: &Scenery::default(), events, losses })
+}
+
+fn view_of(map @ &Map { setup, rules, .. }: &Map) -> MapView {
+    let (picture, frame) = map.draw_framed();
     let svg = String::from_utf8(picture.bytes(ImageFormat::Svg).unwrap_or_default()).unwrap_or_default();
     MapView { svg, frame, field: FieldView::of(setup, rules) }
 }
@@ -76,7 +80,8 @@ fn events_of(open: &OpenBattle, turn: u16) -> Vec<Event> {
 
 fn drawn(open: &OpenBattle, moment: &str, setup: &Setup, events: &[Event]) -> MapView {
     let losses: Vec<Loss> = events.iter().filter_map(|event| event.loss()).collect();
-    map(open.title(), moment, setup, open.rules(), events, &losses)
+    let scenery = &Scenery::of(&open.battle);
+    view_of(&Map { title: open.title(), moment, setup, rules: open.rules(), scenery, events, losses: &losses })
 }
 
 /// The field at the end of a turn, after any hand edits, with that turn's moves and losses.

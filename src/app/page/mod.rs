@@ -175,6 +175,7 @@ impl Desk {
         progress("Weighing each turn's chances, and drawing the maps", None);
         let options = WriteUpOptions {
             format: super::Format::read(&style.format).map_err(Error::new)?,
+            voice: super::Voice::read(&style.voice),
             dice_notes: style.dice_notes,
             every_turn: style.every_turn,
             image_base: Some(style.image_base).filter(|base| !base.trim().is_empty()),
@@ -192,7 +193,7 @@ impl Desk {
             self.handed.push((picture.clone(), self.files.read(&folder.join(picture))?));
         }
         let warnings = written.warnings.iter().map(|it| reading::diagnostic(it, reading::Severity::Warning)).collect();
-        Ok(Reply::WriteUp { text, folder: folder.to_string(), warnings })
+        Ok(Reply::WriteUp { text, folder: folder.to_string(), warnings, voices: written.voices })
     }
 
     /// The workbook that is in hand: the battle's, or else the campaign's.

@@ -115,6 +115,7 @@ asked! {
 
     pub struct Style {
         pub format: String,
+        pub voice: String,
         pub every_turn: bool,
         pub dice_notes: bool,
         pub image_base: String,
@@ -189,6 +190,8 @@ pub enum Reply {
         text: String,
         folder: String,
         warnings: Vec<Diagnostic>,
+        /// Each voice that may be asked for, with its description.
+        voices: Vec<(String, String)>,
     },
     Handed,
 }

@@ -10,7 +10,9 @@ mod log;
 mod narrator;
 mod play;
 
-pub use chronicle::{CasualtyRow, Chronicle, RolledEvent, Stage, Turn};
+#[cfg(test)]
+pub use chronicle::CasualtyRow;
+pub use chronicle::{Chronicle, RolledEvent, Stage, Turn};
 pub use log::LogRow;
 pub use play::{Divergence, Halt, Moment, Players, Stop};
 

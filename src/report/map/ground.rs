@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::regions::{centre, outline, wobble};
 use super::rivers::Rivers;
-use crate::engine::battle::{Edge, Grid, Ground, Square, Terrain};
+use crate::engine::battle::{Edge, Grid, Ground, Square, Terrain, Terrains};
 use crate::report::picture::{Area, Canvas, Point, point};
 
 pub const SYMBOLS: &str = include_str!("symbols.svg");
@@ -21,7 +21,8 @@ const COVER: [(Terrain, &str, [&str; 3], u8); 5] = [
 
 /// Draws a field whose squares will be `cell` across on the page. The smaller they are, the fewer and larger the symbols.
 pub fn draw(canvas: &mut Canvas, grid: Grid, ground: &BTreeMap<Square, Ground>, edge: Edge, cell: f32) {
-    let with = |terrain| ground.iter().filter(|(_, it)| it.has(terrain)).map(|(at, _)| *at).collect::<BTreeSet<_>>();
+    let with =
+        |terrain| ground.iter().filter(|(_, it)| shows(**it, terrain)).map(|(at, _)| *at).collect::<BTreeSet<_>>();
     hills(canvas, &with(Terrain::Hill), cell);
     for (terrain, wash, ..) in COVER {
         let path = outline(&with(terrain), 4.0, terrain as u64);
@@ -32,6 +33,8 @@ pub fn draw(canvas: &mut Canvas, grid: Grid, ground: &BTreeMap<Square, Ground>, 
     for square in with(Terrain::Enclosure) {
         fields(canvas, square, cell);
     }
+    let is_fenced = |(_, it): &(&Square, &Ground)| it.has(Terrain::Camp) && it.has(Terrain::Enclosure);
+    palisade(canvas, &ground.iter().filter(is_fenced).map(|(at, _)| *at).collect(), cell);
     earthworks(canvas, &with(Terrain::Redoubt), cell);
     let rivers = Rivers::new(grid, ground, if matches!(edge, Edge::Top | Edge::Bottom) { (1, 0) } else { (0, 1) });
     rivers.draw(canvas);
@@ -39,6 +42,31 @@ pub fn draw(canvas: &mut Canvas, grid: Grid, ground: &BTreeMap<Square, Ground>, 
     for (square, ground) in ground {
         let has_church = grid.neighbours(*square, true).all(|next| next > *square || !towns.contains(&next));
         scenery(canvas, *square, *ground, &rivers.course(*square), has_church, cell);
+    }
+}
+
+/// The buildings and the fence of a camp are its huts and its palisade, and not a village and fields.
+fn shows(ground: Ground, terrain: Terrain) -> bool {
+    ground.has(terrain) && !(ground.has(Terrain::Camp) && matches!(terrain, Terrain::Town | Terrain::Enclosure))
+}
+
+/// The terrain of a square that has a sign of its own in the key.
+pub fn as_drawn(ground: Ground, terrains: &Terrains) -> Ground {
+    let is_shown = |part: &Ground| part.built_in().iter().all(|terrain| shows(ground, terrain));
+    terrains.parts(ground).map(|(part, _)| part).filter(is_shown).collect()
+}
+
+/// Stakes on a rail, round all the squares that lie together.
+fn palisade(canvas: &mut Canvas, squares: &BTreeSet<Square>, cell: f32) {
+    let (path, weight) = (outline(squares, 4.0, Terrain::Camp as u64), weight(cell));
+    for (colour, width, gap) in [("#6B4E2E", 1.4, 0.9), ("#54432F", 3.8, 5.0), ("#C9A36A", 2.2, 5.0)] {
+        if !squares.is_empty() {
+            canvas.draw(format!(
+                r#"<path d="{path}" fill="none" stroke="{colour}" stroke-width="{:.1}" stroke-dasharray="0 {:.1}" stroke-linecap="round"/>"#,
+                width * weight,
+                gap * weight
+            ));
+        }
     }
 }
 
@@ -120,7 +148,7 @@ fn fields(canvas: &mut Canvas, square: Square, cell: f32) {
 
 /// Symbols in staggered rows, back to front, shared among the square's kinds of cover and clear of the water.
 fn scenery(canvas: &mut Canvas, square: Square, ground: Ground, water: &[Point], has_church: bool, cell: f32) {
-    let covers: Vec<_> = COVER.iter().filter(|(terrain, ..)| ground.has(*terrain)).collect();
+    let covers: Vec<_> = COVER.iter().filter(|(terrain, ..)| shows(ground, *terrain)).collect();
     let Some(most) = covers.iter().map(|(.., across)| *across).min() else { return };
     let across = most.min((cell / 15.0) as u8).max(2);
     let (gap, mut placed) = (82.0 / f32::from(across), 0);
@@ -136,7 +164,11 @@ fn scenery(canvas: &mut Canvas, square: Square, ground: Ground, water: &[Point],
             }
             let (terrain, _, symbols, _) = covers[placed % covers.len()];
             let is_church = has_church && *terrain == Terrain::Town && placed / covers.len() == 1;
-            let symbol = if is_church { "church" } else { symbols[((wobble(slot, 3) + 1.0) * 1.49) as usize] };
+            let symbol = match terrain {
+                _ if is_church => "church",
+                Terrain::Camp if ground.has(Terrain::Town) && (row + column) % 2 == 1 => "hut",
+                _ => symbols[((wobble(slot, 3) + 1.0) * 1.49) as usize],
+            };
             canvas.stamp(symbol, at, scale * (1.0 + wobble(slot, 4) * 0.1));
             placed += 1;
         }

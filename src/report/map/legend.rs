@@ -6,7 +6,9 @@ use super::arrows::{Action, Arrow};
 use super::counters::{Counter, flag};
 use super::losses::{Lost, Tally};
 use super::{MARGIN, Sheet, ground};
-use crate::engine::battle::{Arm, Edge, Fate, Grid, Ground, Place, Posture, Quality, Rgb, SideId, Square, Terrain};
+use crate::engine::battle::{
+    Arm, Edge, Fate, Grid, Ground, Place, Posture, Quality, Rgb, SideId, Square, Terrain, UnitSetup,
+};
 use crate::engine::rules::{Combat, Loss};
 use crate::report::palette::Livery;
 use crate::report::picture::{Anchor, Area, Canvas, Face, INK, Pen, Point, SOFT_INK, WIDTH, point};
@@ -15,6 +17,7 @@ use crate::words::{Worded, capitalised, counted};
 const NEUTRAL: Livery = Livery { colour: Rgb([0x8D, 0x83, 0x72]), core: None };
 const LINE: f32 = 25.0;
 const PEN: Pen = Pen::new(Face::Plain, 11.5);
+const TITLE: Pen = Pen::new(Face::Title, 12.0);
 
 enum Sign {
     Counter(Counter),
@@ -65,9 +68,12 @@ pub struct Shown<'m> {
 
 /// Draws the key from `top` down, and gives its bottom.
 pub fn draw(canvas: &mut Canvas, sheet: &Sheet, &Shown { arrows, losses, sums }: &Shown, top: f32) -> f32 {
-    let y = flow(canvas, &nations(sheet), top, Pen { face: Face::Title, size: 12.0, ..PEN }) + 3.0;
+    let y = flow(canvas, &nations(sheet), top, TITLE) + 3.0;
     canvas.draw(format!(r#"<path d="M{MARGIN} {y:.1}H{}" stroke="{INK}" stroke-width=".4"/>"#, WIDTH - MARGIN));
-    let terrain = sheet.rules.terrains.parts(sheet.setup.ground.values().copied().collect());
+    let terrain = sheet
+        .rules
+        .terrains
+        .parts(sheet.setup.ground.values().map(|it| ground::as_drawn(*it, &sheet.rules.terrains)).collect());
     let actions: BTreeSet<Action> = arrows.iter().map(|arrow| arrow.action).collect();
     let mut signs = troops(sheet);
     signs.extend(sums.then(|| (Sign::Figure("5"), "Units of all kinds".to_owned())));
@@ -81,6 +87,21 @@ pub fn draw(canvas: &mut Canvas, sheet: &Sheet, &Shown { arrows, losses, sums }:
         signs.push((Sign::Loss(Tally { livery: NEUTRAL, lost: Lost::Points(1) }), "Strength lost".to_owned()));
     }
     flow(canvas, &signs, y + 4.0, PEN)
+}
+
+/// The two sides' strengths by themselves, in one line whatever they come to. Gives its bottom.
+pub fn draw_armies(canvas: &mut Canvas, sheet: &Sheet, top: f32) -> f32 {
+    for (side, middle) in SideId::BOTH.into_iter().zip([0.27 * WIDTH, 0.73 * WIDTH]) {
+        let is_present =
+            |it: &&UnitSetup| it.side == side && it.place.square().is_some() && sheet.arm(it) != Arm::General;
+        let units = counted(sheet.setup.units.iter().filter(is_present).count() as u64, "unit");
+        let name = canvas.shorten(&sheet.setup.sides[side].name, TITLE, 0.27 * WIDTH);
+        let left = middle - (canvas.measure(&name, TITLE) + 90.0) / 2.0;
+        Sign::Counter(Counter::plain(Arm::Infantry, sheet.palette.side(side)))
+            .draw(canvas, point(left + 13.0, top + LINE / 2.0));
+        canvas.write(&format!("{name}: {units}"), point(left + 32.0, top + LINE / 2.0), TITLE);
+    }
+    top + LINE - 4.0
 }
 
 /// Each side and ally, with what it has on the field and to come.

@@ -11,13 +11,15 @@ mod rivers;
 mod tests;
 mod wings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::Scenery;
 use super::palette::Palette;
 use super::picture::{Anchor, Area, Canvas, Face, INK, Pen, Picture, SOFT_INK, WIDTH, point};
-use crate::engine::battle::{Arm, Edge, Grid, Health, Setup, SideId, Square, Terrain, Troops, UnitSetup};
+use crate::engine::battle::{Arm, Edge, Grid, Health, Rgb, Setup, SideId, Square, Terrain, Troops, UnitId, UnitSetup};
 use crate::engine::rules::{Combat, Event, Loss, Ruleset};
 use crate::words::capitalised;
+use crate::workbook::board::Called;
 use counters::Counter;
 use wings::Wing;
 
@@ -26,12 +28,12 @@ const MARGIN: f32 = 14.0;
 const BORDER: f32 = 16.0;
 
 /// The board as it stands, under the battle's title.
-pub fn board_map(title: &str, setup: &Setup, rules: &Ruleset) -> Picture {
+pub fn board_map(title: &str, setup: &Setup, rules: &Ruleset, scenery: &Scenery) -> Picture {
     let moment = match setup.progress.turn {
         0 => "The opening position".to_owned(),
         turn => format!("After turn {turn}"),
     };
-    Map { title, moment: &moment, setup, rules, events: &[], losses: &[] }.draw()
+    Map { title, moment: &moment, setup, rules, scenery, events: &[], losses: &[] }.draw()
 }
 
 pub struct Map<'m> {
@@ -40,15 +42,24 @@ pub struct Map<'m> {
     pub moment: &'m str,
     pub setup: &'m Setup,
     pub rules: &'m Ruleset,
+    pub scenery: &'m Scenery,
     /// Their moves, attacks and fire become arrows.
     pub events: &'m [Event],
     pub losses: &'m [Loss],
+}
+
+/// What stands under a map.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Key {
+    Full,
+    Armies,
 }
 
 /// A map laid out on the page.
 struct Sheet<'m> {
     setup: &'m Setup,
     rules: &'m Ruleset,
+    scenery: &'m Scenery,
     palette: Palette<'m>,
     badges: BTreeMap<&'m str, char>,
     /// The units in each square, front rank first.
@@ -59,13 +70,14 @@ struct Sheet<'m> {
 }
 
 impl<'m> Sheet<'m> {
-    fn new(setup: &'m Setup, rules: &'m Ruleset, top: f32) -> Self {
+    fn new(&Map { setup, rules, scenery, .. }: &Map<'m>, top: f32) -> Self {
         let squares = point(setup.grid.columns().into(), setup.grid.rows().into());
         let cell = ((WIDTH - 2.0 * (MARGIN + BORDER)) / squares.x).min(760.0 / squares.y).min(150.0);
         let field = Area { corner: point((WIDTH - squares.x * cell) / 2.0, top + BORDER), size: squares * cell };
         let mut sheet = Self {
             setup,
             rules,
+            scenery,
             palette: Palette::of(setup),
             badges: badges(setup, &rules.troops),
             wings: BTreeMap::new(),
@@ -101,7 +113,10 @@ impl<'m> Sheet<'m> {
     }
 
     fn counter(&self, unit: &UnitSetup) -> Counter {
-        let livery = self.palette.nation(unit.side, &unit.nation);
+        let is_it =
+            |(id, _): &(&UnitId, &Rgb)| self.setup.units.get(id.index()).is_some_and(|it| std::ptr::eq(it, unit));
+        let own = self.scenery.colours.iter().find(is_it).and_then(|(_, colour)| self.palette.own(unit.side, *colour));
+        let livery = own.unwrap_or_else(|| self.palette.nation(unit.side, &unit.nation));
         let takes_hits = self.rules.troops.find(&unit.kind).is_some_and(|kind| self.rules.takes_damage(kind));
         Counter {
             posture: unit.condition.posture,
@@ -115,15 +130,25 @@ impl<'m> Sheet<'m> {
         }
     }
 
-    /// A terrain of the player's looks like what it counts as, so its name goes along the foot of the square.
-    fn name_own_terrain(&self, canvas: &mut Canvas) {
-        let pen = Pen::new(Face::Italic, (self.cell * 0.1).clamp(7.5, 9.5)).anchored(Anchor::Middle).haloed();
-        for (square, ground) in &self.setup.ground {
+    /// Along the foot of each square: what the player calls it, or else any terrain of the player's, since that looks
+    /// like what it counts as.
+    fn name_places(&self, canvas: &mut Canvas) {
+        let pen = Pen::new(Face::Italic, (self.cell * 0.1).clamp(7.5, 10.5)).anchored(Anchor::Middle).haloed();
+        let mut written = BTreeSet::new();
+        for square in self.setup.grid.squares() {
+            let ground = self.setup.ground.get(&square).copied().unwrap_or_default();
             let own = self.rules.terrains.own_rows().filter(|(part, _)| ground.includes(*part));
-            let names = capitalised(&Vec::from_iter(own.map(|(_, row)| row.name.as_str())).join(", "));
+            let called = self.scenery.places.iter().filter(|it| it.square == square).map(|it| &it.called).min();
+            // A name may run over into the squares beside it, and is written only once.
+            let (names, room) = match called.filter(|called| written.insert(*called)) {
+                Some(Called::Name(name) | Called::Noun(name)) => (name.clone(), (self.cell * 1.3).max(80.0)),
+                None => (Vec::from_iter(own.map(|(_, row)| row.name.as_str())).join(", "), self.cell - 4.0),
+            };
             if !names.is_empty() {
-                let names = canvas.shorten(&names, pen, self.cell - 4.0);
-                canvas.write(&names, self.area(*square).at(0.5, 1.0) - point(0.0, pen.size * 0.8), pen);
+                let names = canvas.shorten(&capitalised(&names), pen, room);
+                let (mut at, half) = (self.area(square).at(0.5, 1.0), canvas.measure(&names, pen) / 2.0 + 2.0);
+                at.x = at.x.min(self.field.at(1.0, 0.0).x - half).max(self.field.corner.x + half);
+                canvas.write(&names, at - point(0.0, pen.size * 0.8), pen);
             }
         }
     }
@@ -229,10 +254,19 @@ impl Map<'_> {
 
     /// With the left, top, width and height of its field, as shares of the picture's own width and height.
     pub fn draw_framed(&self) -> (Picture, [f32; 4]) {
+        self.lay_out(Key::Full)
+    }
+
+    /// For a film. Every map of one field is the same size, with only the armies' strengths under it.
+    pub(super) fn draw_frame(&self) -> Picture {
+        self.lay_out(Key::Armies).0
+    }
+
+    fn lay_out(&self, key: Key) -> (Picture, [f32; 4]) {
         let mut canvas = Canvas::default();
         let (setup, grid) = (self.setup, self.setup.grid);
         canvas.define(ground::SYMBOLS);
-        let sheet = Sheet::new(setup, self.rules, heading(&mut canvas, self.title, self.moment));
+        let sheet = Sheet::new(self, heading(&mut canvas, self.title, self.moment));
         let edge = setup.sides[SideId::First].edge;
         within(&mut canvas, sheet.field, grid, |canvas| ground::draw(canvas, grid, &setup.ground, edge, sheet.cell));
         let wings = sheet.wings.iter().map(|(square, units)| (*square, Wing::new(&mut canvas, &sheet, *square, units)));
@@ -241,16 +275,20 @@ impl Map<'_> {
             wing.clear_ground(&mut canvas);
         }
         sheet.draw_frame(&mut canvas);
-        sheet.name_own_terrain(&mut canvas);
         let arrows = arrows::of(self.events);
         arrows::draw(&mut canvas, &sheet, &arrows, &wings);
+        sheet.name_places(&mut canvas);
         sheet.draw_flags(&mut canvas);
         wings.values().for_each(|wing| wing.draw(&mut canvas));
         losses::draw(&mut canvas, &sheet, self.losses);
 
         let shown = legend::Shown { arrows: &arrows, losses: self.losses, sums: wings.values().any(Wing::is_summed) };
-        let mut y = legend::draw(&mut canvas, &sheet, &shown, sheet.field.at(0.0, 1.0).y + BORDER + 10.0);
-        let crowded = wings.iter().filter(|(_, wing)| !wing.unwritten.is_empty());
+        let foot = sheet.field.at(0.0, 1.0).y + BORDER + 10.0;
+        let mut y = match key {
+            Key::Full => legend::draw(&mut canvas, &sheet, &shown, foot),
+            Key::Armies => legend::draw_armies(&mut canvas, &sheet, foot),
+        };
+        let crowded = wings.iter().filter(|(_, wing)| key == Key::Full && !wing.unwritten.is_empty());
         let unwritten: Vec<_> =
             crowded.map(|(at, wing)| format!("{at}:\u{a0}{}.", wing.unwritten.join(", "))).collect();
         let pen = Pen::new(Face::Italic, 10.5).anchored(Anchor::Middle);

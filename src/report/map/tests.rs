@@ -1,11 +1,13 @@
 use super::*;
-use crate::engine::battle::Rgb;
 use crate::engine::rules::Preset;
 use crate::engine::rules::testing::{BLUE, RED, Sketch};
 use crate::report::ImageFormat;
 
 fn svg(sketch: &Sketch) -> String {
-    String::from_utf8(board_map("Hemlock", &sketch.setup, &sketch.rules).bytes(ImageFormat::Svg).unwrap()).unwrap()
+    String::from_utf8(
+        board_map("Hemlock", &sketch.setup, &sketch.rules, &Scenery::default()).bytes(ImageFormat::Svg).unwrap(),
+    )
+    .unwrap()
 }
 
 /// Every line of text that is drawn.
@@ -62,6 +64,29 @@ fn sides_of_one_colour_differ_in_shade_and_in_marking() {
 }
 
 #[test]
+fn a_camp_with_huts_and_a_fence_is_drawn_as_a_camp() {
+    let sketch = |ground| Sketch::new(Preset::Francesia, "3x3").ground(ground).red("a3 inf").blue("a1 inf");
+    let has = |ground, symbol: &str| svg(&sketch(ground)).contains(&format!(r##"href="#{symbol}""##));
+    let camp = "b2 camp, town, enclosure";
+    assert_eq!(["tent", "hut", "house", "church", "bush"].map(|it| has(camp, it)), [true, true, false, false, false]);
+    assert_eq!(["hut", "church", "bush"].map(|it| has("b2 town, enclosure", it)), [false, true, true]);
+    let key = lettering(&sketch(camp));
+    assert!(key.contains(&"Camp".to_owned()) && !key.contains(&"Town".to_owned()), "{key:?}");
+}
+
+#[test]
+fn a_counter_keeps_its_own_colour_unless_that_is_the_enemys() {
+    let mut sketch = Sketch::new(Preset::Francesia, "3x3").red("a3 inf, gen").blue("a1 inf");
+    sketch.setup.sides[BLUE].colour = Rgb::parse("0070C0");
+    let is_kept = |colour: &str| {
+        let scenery = Scenery { colours: [(UnitId(1), Rgb::parse(colour).unwrap())].into(), ..Scenery::default() };
+        let svg = board_map("Hemlock", &sketch.setup, &sketch.rules, &scenery).bytes(ImageFormat::Svg).unwrap();
+        String::from_utf8(svg).unwrap().contains(&format!(r##"<circle r="7.5" fill="#{colour}""##))
+    };
+    assert!(is_kept("000000") && !is_kept("0070C8"));
+}
+
+#[test]
 fn any_field_is_drawn_with_sound_numbers() {
     for seed in 0..24 {
         let svg = svg(&Sketch::random(seed));
@@ -72,6 +97,6 @@ fn any_field_is_drawn_with_sound_numbers() {
 #[test]
 fn a_png_has_twice_the_pixels_of_a_blog_column() {
     let Sketch { setup, rules } = Sketch::grayrock();
-    let png = board_map("Hemlock", &setup, &rules).bytes(ImageFormat::Png).unwrap();
+    let png = board_map("Hemlock", &setup, &rules, &Scenery::default()).bytes(ImageFormat::Png).unwrap();
     assert_eq!(resvg::tiny_skia::Pixmap::decode_png(&png).unwrap().width(), 1280);
 }

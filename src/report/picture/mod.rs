@@ -1,6 +1,7 @@
 //! Pictures that need no installed font: drawn as SVG with their text in outlines, and rendered from that as PNG.
 
 mod canvas;
+mod film;
 mod geometry;
 mod lettering;
 
@@ -12,6 +13,7 @@ pub(super) use lettering::Face;
 
 use crate::problem::Error;
 use crate::words::worded;
+use crate::workers::Workers;
 
 worded! {
     #[derive(Default)]
@@ -30,20 +32,31 @@ pub struct Picture {
     density: f32,
 }
 
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+fn undrawn(cause: Failure) -> Error {
+    Error::new(format!("A map could not be drawn: {cause}."))
+}
+
 impl Picture {
     pub fn bytes(&self, format: ImageFormat) -> Result<Vec<u8>, Error> {
         match format {
             ImageFormat::Svg => Ok(self.svg.clone().into_bytes()),
-            ImageFormat::Png => self.png().map_err(|cause| Error::new(format!("A map could not be drawn: {cause}."))),
+            ImageFormat::Png => self.pixels(self.density).and_then(|it| Ok(it.encode_png()?)).map_err(undrawn),
         }
     }
 
-    fn png(&self) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+    /// A GIF that shows each in turn, over and over.
+    pub(super) fn film(pictures: &[Self], workers: &dyn Workers) -> Result<Vec<u8>, Error> {
+        film::film(pictures, workers).map_err(undrawn)
+    }
+
+    fn pixels(&self, density: f32) -> Result<tiny_skia::Pixmap, Failure> {
         let tree = usvg::Tree::from_str(&self.svg, &usvg::Options::default(), &usvg::Resolvers::default())?;
-        let pixels = |length: f32| (length * self.density) as u32;
+        let pixels = |length: f32| (length * density) as u32;
         let mut pixmap = tiny_skia::Pixmap::new(pixels(tree.size().width()), pixels(tree.size().height()))
             .ok_or("it has no size")?;
-        resvg::render(&tree, tiny_skia::Transform::from_scale(self.density, self.density), &mut pixmap.as_mut());
-        Ok(pixmap.encode_png()?)
+        resvg::render(&tree, tiny_skia::Transform::from_scale(density, density), &mut pixmap.as_mut());
+        Ok(pixmap)
     }
 }

@@ -1,132 +1,166 @@
-//! The story of a campaign, from its books.
+//! The chronicle of a campaign, from its books.
 
-use super::wording::{Voice, general, nation, number, regiment, several, tidy};
-use crate::campaign::{ATTACKER, Campaign, CampaignState, DEFENDER, Fought, Manner, Standing};
-use crate::engine::battle::{Ending, Fate, SideId};
+use super::fact::{Fact, Value};
+use super::prose::Prose;
+use super::quotation;
+use super::saga::{Saga, army, battle_name, remarked};
+use super::voice::Register;
+use super::wording::{Noun, general, regiment, tidy};
+use crate::campaign::{ATTACKER, Annotations, Campaign, CampaignState, DEFENDER, Fought, Manner, Remarks, Standing};
+use crate::engine::battle::{Ending, Fate, PerSide, Quality, SideId};
 use crate::report::document::{Block, Document, Row, TextTable};
 use crate::words::{Worded, listed};
 
 /// More names than this in one breath are counted instead.
 const MOST_NAMES: usize = 6;
+const MOST_UNIT_NOTES: usize = 40;
 
 pub struct Chapter<'c> {
     pub fought: &'c Fought,
+    /// The fight in it that mattered most.
+    pub crux: Option<Fact>,
     /// Its map and the link to its own write-up, if it has them.
     pub shown: Vec<Block>,
 }
 
-fn army(name: &str) -> String {
-    nation(&tidy(name))
-}
-
-pub fn story_of(campaign: &Campaign, chapters: Vec<Chapter>) -> Document {
+/// A campaign has no one commander, so its chronicle is never a dispatch.
+pub fn story_of(
+    campaign: &Campaign,
+    annotations: &Annotations,
+    register: Register,
+    chapters: Vec<Chapter>,
+) -> Document {
     let (state, remaining) = (&campaign.state, campaign.remaining());
-    let voice = Voice::new(0, state.armies().into_iter().chain(state.units.iter().map(|unit| &*unit.name)).map(tidy));
-    let armies = listed(state.armies().into_iter().map(army), "and");
-    let length = match (chapters.len(), remaining.len()) {
-        (0, _) => "no battle has been fought yet".to_owned(),
-        (fought, 0) => format!("it ran to {}", several(fought, "battle")),
-        (fought, left) => {
-            format!("so far it has run to {}, with {} still to come", several(fought, "battle"), number(left))
-        }
-    };
-    let mut blocks = vec![Block::Paragraph(
-        voice.paragraph([format!("this is the story of a campaign fought by {armies}"), length]),
-    )];
-    for (index, Chapter { fought, shown }) in (1..).zip(chapters) {
-        blocks.push(Block::Heading(format!("Battle {index}: {}", tidy(&fought.meeting.name))));
-        let clauses = [battle(&voice, fought), aftermath(state, fought)].concat();
-        blocks.extend([Block::Paragraph(voice.paragraph(clauses))].into_iter().chain(shown));
+    let names = state.armies().into_iter().chain(state.units.iter().map(|unit| &*unit.name)).map(tidy);
+    let mut prose = Prose::new(None, state.seed, names);
+    prose.register = if register == Register::Plain { register } else { Register::Historian };
+    let armies = Vec::from_iter(state.armies().into_iter().map(|name| army(name).subject));
+    let fact = Fact::new("campaign_lead").with("count", armies.len()).tag("pair", armies.len() == 2);
+    prose.say(fact.telling("armies", if armies.len() <= MOST_NAMES { listed(&armies, "and") } else { String::new() }));
+    let fact = Fact::new("campaign_length").with("battles", chapters.len()).tag("unbegun", chapters.is_empty());
+    prose.say(fact.maybe("left", Some(remaining.len()).filter(|left| *left > 0)));
+    prose.add(annotations.notes.iter().filter_map(|note| quotation(note)));
+    let count = chapters.len();
+    for (index, Chapter { fought, crux, shown }) in chapters.into_iter().enumerate() {
+        prose.add([Block::Heading(format!("Battle {}: {}", index + 1, tidy(&fought.meeting.name)))]);
+        let sides = PerSide::from_fn(|side| Value::Words(army(fought.meeting.army(side))));
+        let (saga, remarks) = (Saga { state, index, sides }, annotations.of_battle(&fought.meeting.name));
+        battle(&mut prose, &saga, &remarks, crux, index + 1 == count && remaining.is_empty());
+        prose.add(remarked(&remarks).into_iter().chain(shown));
     }
     if !state.battles.is_empty() {
-        blocks.extend(reckoning(state, &voice, remaining.is_empty()));
+        reckoning(&mut prose, state, remaining.is_empty());
+    }
+    if !annotations.units.is_empty() {
+        let notes = annotations
+            .units
+            .iter()
+            .take(MOST_UNIT_NOTES)
+            .map(|(name, note)| format!("{}: {}", tidy(name), tidy(note)));
+        prose.heading(Fact::new("heading_rolls"));
+        prose.add([Block::List(notes.collect())]);
     }
     if !remaining.is_empty() {
-        blocks.extend([
-            Block::Heading("Still to come".to_owned()),
-            Block::List(remaining.into_iter().map(tidy).collect()),
-        ]);
+        prose.heading(Fact::new("heading_to_come"));
+        prose.add([Block::List(remaining.into_iter().map(tidy).collect())]);
     }
-    blocks.push(Block::Aside(
-        "Fought and written up with boardless. Each battle's write-up credits its rules.".to_owned(),
-    ));
-    Document { title: tidy(&campaign.title), blocks }
+    let credit = prose.caption(Fact::new("campaign_credit"));
+    prose.add([Block::Aside(credit)]);
+    Document { title: tidy(&campaign.title), blocks: prose.finish() }
 }
 
-fn battle(voice: &Voice, fought: &Fought) -> Vec<String> {
-    let name = |side| army(fought.meeting.army(side));
-    let party = |side| match fought.meeting.supports(side) {
-        [] => name(side),
-        supports => format!("{} (supported by {})", name(side), listed(supports.iter().map(|it| army(it)), "and")),
+fn battle(prose: &mut Prose, saga: &Saga, remarks: &Remarks, crux: Option<Fact>, is_last: bool) {
+    let fought = &saga.state.battles[saga.index];
+    let about = |topic, side: SideId| {
+        Fact::new(topic).with("side", saga.sides[side].clone()).with("enemy", saga.sides[side.enemy()].clone())
     };
-    let (winner, turns) = (fought.winner.map(name), several(fought.turns, "turn"));
-    let result = match (fought.manner, fought.winner.map(|side| name(side.enemy())).zip(winner.as_ref())) {
-        (Manner::Walkover, Some((_, winner))) => {
-            return vec![format!("there was nobody left to oppose {winner}, and no battle was fought")];
-        }
-        (Manner::Walkover, None) => return vec!["neither army had troops left, and no battle was fought".to_owned()],
-        (Manner::Declared | Manner::OnTheTable, result) => {
-            let how = if fought.manner == Manner::Declared { "settled off the board" } else { "fought on the table" };
-            format!(
-                "the battle was {how}, and {}",
-                result.map_or("was a draw".to_owned(), |(_, winner)| format!("{winner} won"))
-            )
-        }
-        (_, None) => format!("after {turns} it ended in a draw"),
-        (_, Some((loser, winner))) => match Ending::from_word(&fought.reason) {
-            Some(Ending::Broken) => format!(
-                "after {turns} {loser} {} {winner}",
-                voice.pick(["broke, and the day belonged to", "gave way, leaving the field to"])
-            ),
-            Some(Ending::Destroyed) => {
-                format!("after {turns} {loser} had no troops left, and victory went to {winner}")
-            }
-            _ => format!("after {turns} {winner} won on objectives"),
-        },
-    };
-    let onset =
-        format!("{} {} {}", party(ATTACKER), voice.pick(["marched against", "attacked", "fell on"]), party(DEFENDER));
-    if fought.manner == Manner::Declared {
-        return vec![onset, result];
+    if fought.manner == Manner::Walkover {
+        return prose.say(about("walkover", fought.winner.unwrap_or_default()).tag("nobody", fought.winner.is_none()));
     }
-    let [ours, theirs] = SideId::BOTH.map(|side| fought.strength(side));
-    let lost = |count: u32| if count == 0 { "none".to_owned() } else { number(count) };
-    vec![
-        format!("{onset}, {} against {}", several(ours.start, "unit"), number(theirs.start)),
-        result,
-        format!("the attackers lost {}, and the defenders {}", several(ours.lost, "unit"), lost(theirs.lost)),
-    ]
+    let [ours, theirs] = SideId::BOTH.map(|side| fought.strength(side).start as usize);
+    let help = |side| listed(fought.meeting.supports(side).iter().map(|it| army(it).subject), "and");
+    let onset = saga.setting("campaign_onset", remarks).tag("opening", saga.index == 0);
+    let onset = match ours + theirs {
+        0 => onset,
+        _ => onset.with("count", ours).with("other_count", theirs).tag("even", ours == theirs),
+    };
+    prose.say(onset.tag("stronger", ours > theirs).tag("weaker", ours < theirs));
+    if !(help(ATTACKER) + &help(DEFENDER)).is_empty() {
+        prose.break_off();
+        prose.say(about("supports", ATTACKER).telling("help", help(ATTACKER)).telling("other_help", help(DEFENDER)));
+    }
+    // The chapter before has only just said how each came off.
+    let is_news = |fact: &Fact| fact.topic != "form" || fact.get("run").is_some();
+    for fact in saga.stakes(remarks, is_last).into_iter().filter(is_news) {
+        prose.break_off();
+        prose.say(Fact {
+            tags: fact.tags.iter().copied().filter(|tag| !["second", "alike"].contains(tag)).collect(),
+            ..fact
+        });
+    }
+    prose.break_off();
+    if let Some(crux) = crux.filter(|_| prose.register != Register::Plain) {
+        prose.say(crux);
+    }
+    if prose.length() > 45 {
+        prose.end_paragraph();
+    }
+    prose.break_off();
+    let side = fought.winner.unwrap_or(ATTACKER);
+    let [ours, theirs] = [side, side.enemy()].map(|side| fought.strength(side));
+    let ending = Ending::from_word(&fought.reason);
+    let fact = about("campaign_result", side).maybe("turns", (fought.turns > 0).then_some(usize::from(fought.turns)));
+    prose.say(
+        fact.tag("drawn", fought.winner.is_none())
+            .tag("table", fought.manner == Manner::OnTheTable)
+            .tag("declared", fought.manner == Manner::Declared)
+            .tag("broke", ending == Some(Ending::Broken))
+            .tag("destroyed", ending == Some(Ending::Destroyed))
+            .tag("ground", matches!(ending, Some(Ending::Secured | Ending::TurnLimit | Ending::Lull)))
+            .tag("quick", (1..=6).contains(&fought.turns))
+            .tag("long", fought.turns >= 16)
+            .tag("upset", ours.start * 5 <= theirs.start * 4 && ours.start > 0)
+            .tag("defending", side == DEFENDER),
+    );
+    if ours.lost + theirs.lost > 0 {
+        let fact =
+            about("campaign_toll", side).with("lost", ours.lost as usize).with("other_lost", theirs.lost as usize);
+        let fact = fact.tag("level", ours.lost == theirs.lost).tag("unscathed", ours.lost == 0);
+        let is_won = fought.winner.is_some() && ours.lost != theirs.lost;
+        prose.say(
+            fact.tag("cheap", is_won && ours.lost * 3 <= theirs.lost)
+                .tag("dear", is_won && ours.lost * 2 >= ours.start),
+        );
+    }
+    for fact in fallen(saga.state, fought).into_iter().chain(saga.aftermath()) {
+        prose.say(fact);
+    }
 }
 
-/// What became of the generals, and who came back.
-fn aftermath(state: &CampaignState, fought: &Fought) -> Vec<String> {
-    let named = |fate| {
-        let generals = fought.meeting.parts.iter().filter(|part| part.is_general && part.fate == Some(fate));
-        generals.map(|part| general(&tidy(&part.name))).collect::<Vec<_>>()
+/// The generals who were lost, and any elite troops that were lost for good.
+fn fallen(state: &CampaignState, fought: &Fought) -> Vec<Fact> {
+    let parts = || fought.meeting.parts.iter();
+    let generals = |fate| {
+        Vec::from_iter(parts().filter(|it| it.is_general && it.fate == Some(fate)).map(|it| general(&tidy(&it.name))))
     };
-    let (captured, fallen) = (named(Fate::Captured), named(Fate::Removed));
-    let returned = state.units.iter().filter(|unit| fought.returned.contains(&unit.number));
-    let returned: Vec<String> =
-        returned.map(|unit| if unit.is_general() { general } else { regiment }(&tidy(&unit.name))).collect();
-    let mut clauses = Vec::new();
-    if !captured.is_empty() {
-        clauses.push(format!(
-            "{} {} captured",
-            listed(&captured, "and"),
-            if captured.len() == 1 { "was" } else { "were" }
-        ));
-    }
-    clauses.extend((!fallen.is_empty()).then(|| format!("{} fell", listed(&fallen, "and"))));
-    clauses.extend(match returned.len() {
-        0 => None,
-        1..=MOST_NAMES => Some(format!("afterwards {} rejoined the colours", listed(returned, "and"))),
-        many => Some(format!("afterwards {} of those lost rejoined the colours", number(many))),
-    });
-    clauses
+    let is_elite = |number| state.units.iter().any(|unit| unit.number == number && unit.quality == Quality::Elite);
+    let elite =
+        parts().filter(|it| !it.is_general && it.is_lost() && is_elite(it.unit) && !fought.returned.contains(&it.unit));
+    let elite = Vec::from_iter(elite.take(MOST_NAMES).map(|part| regiment(&tidy(&part.name))));
+    let lists = [
+        ("generals_taken", generals(Fate::Captured)),
+        ("generals_fell", generals(Fate::Removed)),
+        ("elite_lost", elite),
+    ];
+    let fact = |(topic, names): (&'static str, Vec<String>)| {
+        let is_plural = names.len() > 1 || topic == "elite_lost";
+        (!names.is_empty()).then(|| Fact::new(topic).with("names", Noun::new(listed(&names, "and"), is_plural)))
+    };
+    lists.into_iter().filter_map(fact).collect()
 }
 
 /// The standings, and the bill.
-fn reckoning(state: &CampaignState, voice: &Voice, is_over: bool) -> Vec<Block> {
+fn reckoning(prose: &mut Prose, state: &CampaignState, is_over: bool) {
     let standings = state.standings();
     let table = |header: &[&str], figures: fn(&Standing) -> [u32; 3]| {
         let row = |it: &Standing| Row {
@@ -139,32 +173,25 @@ fn reckoning(state: &CampaignState, voice: &Voice, is_over: bool) -> Vec<Block> 
             rows: standings.iter().map(row).collect(),
         })
     };
-    let verdict = match (state.leader().map(|it| army(&it)), is_over) {
-        (Some(leader), true) => format!("{leader} came out on top"),
-        (Some(leader), false) => format!("the lead is with {leader}"),
-        (None, true) => "the campaign ended with honours even".to_owned(),
-        (None, false) => "so far honours are even".to_owned(),
-    };
-    let toll = |fought: &&Fought| fought.strength(ATTACKER).lost + fought.strength(DEFENDER).lost;
-    let total: u32 = state.battles.iter().map(|fought| toll(&fought)).sum();
-    let worst = state
-        .battles
-        .iter()
-        .max_by_key(toll)
-        .filter(|worst| state.battles.iter().filter(|it| toll(it) == toll(worst)).count() == 1);
-    let worst = worst
-        .filter(|worst| toll(worst) < total)
-        .map(|it| format!("the bloodiest battle was {}, with {}", tidy(&it.meeting.name), number(toll(&it))));
-    vec![
-        Block::Heading("The standings".to_owned()),
-        Block::Paragraph(voice.paragraph([verdict])),
-        table(&["Army", "Won", "Drawn", "Lost"], |it| [it.won, it.drawn, it.lost]),
-        Block::Heading("The bill".to_owned()),
-        Block::Paragraph(
-            voice.paragraph([format!("the fighting cost {} in all", several(total, "unit"))].into_iter().chain(worst)),
-        ),
-        table(&["Army", "Units lost", "Came back", "Ready now"], |it| {
-            [it.units_lost, it.units_returned, it.units_ready]
-        }),
-    ]
+    prose.heading(Fact::new("heading_standings"));
+    let mut verdict = Fact::new("standings").tag("over", is_over);
+    if let Some(first) = standings.first().filter(|_| state.leader().is_some()) {
+        let battles = (first.won + first.drawn + first.lost) as usize;
+        verdict = verdict.with("side", army(&first.army)).with("wins", first.won as usize).with("battles", battles);
+        verdict = verdict.tag("unbeaten", first.lost == 0 && battles > 1).tag("winless", first.won == 0);
+    }
+    prose.say(verdict);
+    prose.add([table(&["Army", "Won", "Drawn", "Lost"], |it| [it.won, it.drawn, it.lost])]);
+    prose.heading(Fact::new("heading_bill"));
+    let toll = |fought: &&Fought| (fought.strength(ATTACKER).lost + fought.strength(DEFENDER).lost) as usize;
+    let total: usize = state.battles.iter().map(|fought| toll(&fought)).sum();
+    prose.say(Fact::new("campaign_bill").with("count", total));
+    let is_worst =
+        |worst: &&Fought| state.battles.iter().filter(|it| toll(it) == toll(worst)).count() == 1 && toll(worst) < total;
+    if let Some(worst) = state.battles.iter().max_by_key(toll).filter(is_worst) {
+        prose.say(Fact::new("bloodiest").with("battle", battle_name(worst)).with("count", toll(&worst)));
+    }
+    prose.add([table(&["Army", "Units lost", "Came back", "Ready now"], |it| {
+        [it.units_lost, it.units_returned, it.units_ready]
+    })]);
 }

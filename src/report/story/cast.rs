@@ -1,35 +1,83 @@
-//! What the story calls the sides, their units and their generals.
+//! What the story calls the sides, their wings, their units and their generals.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::wording::{self, number, several, tidy};
-use crate::engine::battle::{Arm, Fate, Position, Setup, SideId, UnitId, UnitSetup};
+use super::fact::Value;
+use super::labels::{self, Label};
+use super::voice::Register;
+use super::wings::{Party, Wing, WingId};
+use super::wording::{self, Noun, number, several, surname, tidy};
+use crate::engine::battle::{Arm, PerSide, Position, Quality, Setup, SideId, UnitId, UnitSetup};
 use crate::engine::history::Chronicle;
-use crate::engine::rules::Loss;
-use crate::words::{listed, possessive};
+use crate::engine::rules::{Combat, Event};
+use crate::report::course;
+use crate::words::{Worded, listed};
 
 /// More names than this in one breath are counted instead.
-const MOST_NAMES: usize = 4;
+const MOST_NAMES: usize = 5;
+
+/// The voice, and the side that is "we" in it.
+pub type Speaker = (Register, Option<SideId>);
+
+/// Who and what the reader has in mind.
+#[derive(Clone, Debug, Default)]
+pub struct Mentions {
+    /// The name of the place last spoken of in this paragraph.
+    pub place: String,
+    /// Those of all the places that have been spoken of.
+    pub places: BTreeSet<String>,
+    /// The side that was the last named in this sentence, and what now says that a wing is its own: `its`, `the`.
+    pub owner: Option<(SideId, String)>,
+    /// The type of the one unit that each side last lost in this paragraph.
+    last_lost: PerSide<Option<String>>,
+    /// How many single units have been spoken of, for saying it now one way and now the other.
+    singles: usize,
+    /// The generals who have been given their titles.
+    met: BTreeSet<UnitId>,
+    /// For each sort of wing that has no name, such as Royalist foot, the one last spoken of in this paragraph.
+    nameless: BTreeMap<String, WingId>,
+}
+
+impl Mentions {
+    pub fn forget_paragraph(&mut self) {
+        let Self { met, places, singles, .. } = std::mem::take(self);
+        *self = Self { met, places, singles, ..Self::default() };
+    }
+}
 
 /// Everyone who took part, under the names that they had last.
 pub struct Cast<'c> {
     pub setup: Setup,
-    position: &'c Position,
+    pub position: &'c Position,
+    pub wings: Vec<Wing>,
+    labels: Vec<Label>,
+    /// The generals who were appointed in the battle, in place of fallen ones.
+    pub successors: BTreeSet<UnitId>,
+    /// Each side's senior general who came through, and so would write its dispatch.
+    pub writers: PerSide<Option<UnitId>>,
+    /// Several units may share a square, as in Francesia.
+    pub by_wings: bool,
 }
 
 impl<'c> Cast<'c> {
-    pub fn of(chronicle: &'c Chronicle) -> Self {
-        let mut setup = chronicle.latest.setup();
-        let nations = setup
-            .sides
-            .0
-            .iter_mut()
-            .map(|side| &mut side.name)
-            .chain(setup.allies.iter_mut().map(|ally| &mut ally.name));
+    pub fn of(chronicle: &'c Chronicle, wings: Vec<Wing>) -> Self {
+        let (mut setup, position) = (chronicle.latest.setup(), chronicle.latest.position());
+        let sides = setup.sides.0.iter_mut().map(|side| &mut side.name);
+        let nations = sides.chain(setup.allies.iter_mut().map(|ally| &mut ally.name));
         let units =
             setup.units.iter_mut().flat_map(|unit| unit.name.iter_mut().chain([&mut unit.nation, &mut unit.kind]));
         nations.chain(units).for_each(|name| *name = tidy(name));
-        Self { setup, position: chronicle.latest.position() }
+        let appointed = |event| if let Event::Replacement { general, .. } = event { Some(general) } else { None };
+        let entries = course::steps(chronicle).flat_map(|step| &step.turn.entries);
+        let successors = entries.filter_map(|entry| appointed(entry.event)).collect();
+        let writers = PerSide::from_fn(|side| {
+            let generals = position.units().filter(|(_, it)| it.side == side && it.is_general());
+            generals.filter(|(_, it)| it.place.square().is_some()).max_by_key(|(_, it)| it.rank).map(|(id, _)| id)
+        });
+        let by_wings = course::first_stage(chronicle).scenario.rules.settings.combat == Combat::Viktory;
+        let mut cast = Self { setup, position, wings, labels: Vec::new(), successors, writers, by_wings };
+        cast.labels = labels::of(&cast);
+        cast
     }
 
     pub fn names(&self) -> impl Iterator<Item = String> {
@@ -48,117 +96,232 @@ impl<'c> Cast<'c> {
         self.arm(id) == Arm::General
     }
 
-    pub fn troops(&self, units: &[UnitId]) -> Vec<UnitId> {
-        units.iter().copied().filter(|id| !self.is_general(*id)).collect()
+    pub fn is_named(&self, id: UnitId) -> bool {
+        self.unit(id).name.is_some()
     }
 
-    /// `Bluderia`, `the Royalists`.
-    pub fn side(&self, side: SideId) -> String {
-        wording::nation(&self.setup.sides[side].name)
+    pub fn quality(&self, id: UnitId) -> Quality {
+        self.position.unit(id).quality
     }
 
-    /// `Bluderia's`, `the Royalist`.
-    pub fn owning(&self, side: SideId) -> String {
-        wording::owning(&self.setup.sides[side].name)
+    /// The side's units and generals, whatever has become of them.
+    pub fn army(&self, side: SideId) -> impl Iterator<Item = UnitId> + Clone {
+        (0..self.setup.units.len() as u16).map(UnitId).filter(move |id| self.unit(*id).side == side)
     }
 
-    /// `the Royal Guard`, `Parliament's horse`, `General Hatch`.
-    pub fn title(&self, id: UnitId) -> String {
+    pub fn troops(&self, side: SideId) -> impl Iterator<Item = UnitId> + Clone {
+        self.army(side).filter(|id| !self.is_general(*id))
+    }
+
+    pub fn label(&self, party: &Party) -> Option<&Label> {
+        party.wing.map(|wing| &self.labels[wing.0])
+    }
+
+    pub fn is_all(&self, units: &[UnitId], arm: Arm) -> bool {
+        units.iter().all(|id| self.arm(*id) == arm)
+    }
+
+    /// For the slot of this name, in the form that it asks for.
+    pub fn noun(&self, value: &Value, (slot, form): (&str, &str), speaker: Speaker, mentions: &mut Mentions) -> Noun {
+        // A pronoun introduces nobody.
+        let mut aside = ["was", "they", "them", "their", "which"].contains(&form).then(|| mentions.clone());
+        let mentions = aside.as_mut().unwrap_or(mentions);
+        match value {
+            Value::Side(side) => {
+                let noun = self.side(*side, speaker);
+                mentions.owner = Some((*side, noun.form("their")));
+                noun
+            }
+            Value::Party(party) => self.party(party, form, speaker, mentions),
+            Value::Units(units) if self.is_all(units, Arm::General) => self.generals(units, speaker, mentions),
+            Value::Units(units) => {
+                let is_loss = ["dealt", "paid", "lost", "other"].contains(&slot) && speaker.0 != Register::Plain;
+                let words = match units[..] {
+                    [only] if is_loss && self.is_plain(only) => self.casualty(only, speaker, mentions),
+                    _ => self.roll_call(units, form, speaker),
+                };
+                Noun::new(words, units.len() > 1 || units.iter().all(|id| self.is_named(*id)))
+            }
+            _ => Noun::new(String::new(), false),
+        }
+    }
+
+    /// It has no name, and is no ally's.
+    pub fn is_plain(&self, id: UnitId) -> bool {
         let unit = self.unit(id);
-        match &unit.name {
-            Some(name) if self.is_general(id) => wording::general(name),
-            Some(name) => wording::regiment(name),
-            None => format!("{} {}", wording::owning(&unit.nation), unit.kind),
-        }
+        unit.name.is_none() && unit.nation == self.setup.sides[unit.side].name
     }
 
-    /// Those in one square: by their name, their general, their one type, or else their place in the line.
-    pub fn wing(&self, members: &[UnitId], flank: &str) -> String {
-        let troops = self.troops(members);
-        let Some(&first) = troops.first().or(members.first()) else { return "the troops".to_owned() };
-        let generals = members.iter().filter(|id| self.is_general(**id));
-        let leader = generals.filter_map(|id| self.unit(*id).name.as_deref()).next_back();
-        let all =
-            |same: fn(&UnitSetup) -> &String| troops.iter().all(|id| same(self.unit(*id)) == same(self.unit(first)));
-        let owner = if all(|unit| &unit.nation) {
-            wording::owning(&self.unit(first).nation)
-        } else {
-            self.owning(self.unit(first).side)
+    /// `a regiment of militia`, `a militia regiment`, `another militia regiment`.
+    fn casualty(&self, id: UnitId, speaker: Speaker, mentions: &mut Mentions) -> String {
+        let (UnitSetup { side, kind, .. }, body) = (self.unit(id), self.body(id, speaker));
+        let is_another = mentions.last_lost[*side].replace(kind.clone()).as_ref() == Some(kind);
+        mentions.singles += 1;
+        let noun = match kind.ends_with("ry") || kind == "militia" {
+            _ if kind == Arm::Artillery.word() => body.to_owned(),
+            true if is_another || mentions.singles.is_multiple_of(2) => format!("{kind} {body}"),
+            _ => format!("{body} of {kind}"),
         };
-        match leader {
-            _ if troops.is_empty() || troops.len() == 1 && self.unit(first).name.is_some() => self.title(first),
-            Some(name) if all(|unit| &unit.kind) => format!("{} {}", possessive(name), self.unit(first).kind),
-            Some(name) => format!("{} wing", possessive(name)),
-            None if all(|unit| &unit.kind) => format!("{owner} {}", self.unit(first).kind),
-            None => format!("{owner} {flank}"),
-        }
+        if is_another { format!("another {noun}") } else { wording::with_article(&noun) }
     }
 
-    /// `the Royal Guard, two units of infantry and one of cavalry`.
-    pub fn roll_call(&self, troops: &[UnitId]) -> String {
-        let (named, unnamed): (Vec<UnitId>, Vec<UnitId>) = troops.iter().partition(|id| self.unit(**id).name.is_some());
-        let (named, counted) = if named.len() > MOST_NAMES { (&[][..], troops) } else { (&named[..], &unnamed[..]) };
-        let kinds = self.by_kind(counted).into_iter().enumerate().map(|(index, (kind, count))| match (index, count) {
-            (0, 1) if named.is_empty() && counted.len() == 1 => format!("a unit of {kind}"),
-            (0, _) => format!("{} of {kind}", several(count, "unit")),
-            _ => format!("{} of {kind}", number(count)),
-        });
-        listed(named.iter().map(|id| self.title(*id)).chain(kinds), "and")
-    }
-
-    /// How many there are of each type, foot first.
-    pub fn by_kind(&self, troops: &[UnitId]) -> Vec<(&str, usize)> {
-        let mut counts = BTreeMap::<(Arm, &str), usize>::new();
-        for id in troops {
-            *counts.entry((self.arm(*id), &self.unit(*id).kind)).or_default() += 1;
-        }
-        counts.into_iter().map(|((_, kind), count)| (kind, count)).collect()
-    }
-
-    /// What these losses took from a side, but for its generals. `None` if nothing.
-    pub fn bill(&self, side: SideId, losses: &[Loss], in_points: bool) -> Option<String> {
-        let own = || losses.iter().filter(|loss| self.unit(loss.unit).side == side && !self.is_general(loss.unit));
-        let gone: Vec<UnitId> = own().filter(|loss| loss.fate != Fate::Damaged).map(|loss| loss.unit).collect();
-        let total: usize = own().map(|loss| usize::from(loss.points)).sum();
-        let (points, them) = (several(total, "point"), if total == 1 { "it" } else { "them" });
-        own().next().map(|_| match gone.is_empty() {
-            true => format!("{points} of strength"),
-            false if in_points => format!("{points} of strength, and with {them} {}", self.roll_call(&gone)),
-            false if total > gone.len() => {
-                format!("{}, with {} besides", self.roll_call(&gone), several(total - gone.len(), "point"))
+    /// In the forms `chief` and `guns`, a wing that is known by its general is `Hatch`, or has `Hatch's guns`.
+    fn party(&self, party: &Party, form: &str, speaker: Speaker, mentions: &mut Mentions) -> Noun {
+        let Some(wing) = party.wing else { return self.generals(&party.generals, speaker, mentions) };
+        let chief = party.generals.iter().find(|id| self.labels[wing.0] == Label::Led(**id));
+        let noun = match (form, chief) {
+            ("chief", Some(chief)) => self.generals(&[*chief], speaker, mentions),
+            ("guns", Some(chief)) => Noun::new(self.generals(&[*chief], speaker, mentions).owned("", "guns"), true),
+            ("guns", None) => {
+                Noun::new(format!("the guns of {}", self.wing(wing, form, speaker, mentions).subject), true)
             }
-            false => self.roll_call(&gone),
-        })
-    }
-
-    /// A clause for each general among the losses.
-    pub fn fates_of_generals(&self, losses: &[Loss]) -> Vec<String> {
-        let generals: Vec<&Loss> = losses.iter().filter(|loss| self.is_general(loss.unit)).collect();
-        let alike = |a: &&Loss, b: &&Loss| (self.unit(a.unit).side, a.fate) == (self.unit(b.unit).side, b.fate);
-        let clause = |group: &[&Loss]| {
-            let ids: Vec<UnitId> = group.iter().map(|loss| loss.unit).collect();
-            let fate = match (group[0].fate, group.len()) {
-                (Fate::Captured, 1) => "was captured",
-                (Fate::Captured, _) => "were captured",
-                _ => "fell",
-            };
-            format!("{} {fate}", self.generals(&ids))
+            _ => self.wing(wing, form, speaker, mentions),
         };
-        generals.chunk_by(alike).map(clause).collect()
+        let says_whose = matches!(self.labels[wing.0], Label::Part(_) | Label::Kind(_));
+        let owner = mentions.owner.take().filter(|(side, _)| *side == party.side);
+        mentions.owner = owner.or(says_whose.then(|| (party.side, "the".to_owned())));
+        noun
     }
 
-    /// Generals of one side: `General Hatch and two of Bluderia's generals`.
-    pub fn generals(&self, generals: &[UnitId]) -> String {
-        let (named, unnamed): (Vec<UnitId>, Vec<UnitId>) =
-            generals.iter().partition(|id| self.unit(**id).name.is_some());
-        let others = unnamed.first().map(|id| {
-            let side = self.unit(*id).side;
-            let in_army = self.position.units().filter(|(_, unit)| unit.side == side && unit.is_general()).count();
-            match in_army {
-                1 => self.title(*id),
-                _ => format!("{} of {} generals", number(unnamed.len()), self.owning(side)),
+    fn side(&self, side: SideId, (_, ours): Speaker) -> Noun {
+        match ours {
+            Some(ours) if ours == side => Noun::pronoun(["we", "us", "our"], true),
+            Some(_) => Noun::new("the enemy".to_owned(), true),
+            None => Noun::nation(&self.setup.sides[side].name),
+        }
+    }
+
+    /// Whose these units are: an ally's, if all of them are, or else their side's.
+    fn owner(&self, units: &[UnitId], speaker: Speaker) -> Noun {
+        let first = self.unit(units[0]);
+        let is_allys = first.nation != self.setup.sides[first.side].name;
+        match is_allys && units.iter().all(|id| self.unit(*id).nation == first.nation) {
+            true => Noun::nation(&first.nation),
+            false => self.side(first.side, speaker),
+        }
+    }
+
+    fn wing(&self, id: WingId, form: &str, speaker: Speaker, mentions: &mut Mentions) -> Noun {
+        let Wing { troops, side, .. } = &self.wings[id.0];
+        let (owner, kind) = (self.owner(troops, speaker), &self.unit(troops[0]).kind);
+        let (name, is_plural) = match &self.labels[id.0] {
+            Label::Unit(unit) => (self.regiment(*unit), true),
+            Label::Led(general) if self.is_writer(*general, speaker) => ("my own wing".to_owned(), false),
+            Label::Led(general) => (format!("{}'s wing", surname(self.name(*general))), false),
+            Label::Kind(adjective) => (owner.owned(adjective, spoken(kind)), true),
+            Label::Flank(hand) => (format!("the {kind} of {}", owner.owned("", hand)), true),
+            Label::Part(part) => {
+                let known = mentions.owner.as_ref().filter(|(owner, _)| owner == side && *part != labels::ALLIES);
+                (known.map_or_else(|| owner.owned("", part), |(_, own)| format!("{own} {part}")), part.ends_with('s'))
+            }
+            Label::Nameless => {
+                let sort = if troops.iter().all(|it| self.unit(*it).kind == *kind) { spoken(kind) } else { "troops" };
+                let (some, is_people) = (owner.some(sort), owner.some(sort) != owner.owned("", sort));
+                let body = if self.by_wings { "body" } else { self.body(troops[0], speaker) };
+                mentions.singles += 1;
+                let name = match mentions.nameless.insert(some.clone(), id) {
+                    Some(last) if last != id && is_people => {
+                        format!("{} {some}", if form == "obj" { "other" } else { "more" })
+                    }
+                    Some(last) if last != id => format!("more of {some}"),
+                    // Where they are, or that they have only now been spoken of, says which are meant.
+                    Some(_) => owner.owned("", sort),
+                    None if form == "obj" => owner.owned("", sort),
+                    None if mentions.singles.is_multiple_of(2) => format!("a {body} of {some}"),
+                    None => {
+                        if is_people {
+                            some
+                        } else {
+                            format!("some of {some}")
+                        }
+                    }
+                };
+                (name, true)
+            }
+        };
+        Noun::new(name, is_plural)
+    }
+
+    fn name(&self, id: UnitId) -> &str {
+        self.unit(id).name.as_deref().unwrap_or_default()
+    }
+
+    fn regiment(&self, id: UnitId) -> String {
+        wording::regiment(self.name(id))
+    }
+
+    /// What one unit is called.
+    fn body(&self, id: UnitId, (register, _): Speaker) -> &'static str {
+        match self.arm(id) {
+            _ if register == Register::Plain => "unit",
+            Arm::Artillery => "battery",
+            _ => "regiment",
+        }
+    }
+
+    /// `the Royal Guard, two regiments of infantry, one of cavalry and a battery`. In the form `count` nobody is
+    /// named, and in the form `names` all are.
+    fn roll_call(&self, troops: &[UnitId], form: &str, speaker: Speaker) -> String {
+        let (named, unnamed): (Vec<UnitId>, Vec<UnitId>) = troops.iter().partition(|id| self.is_named(**id));
+        let is_counted = form == "count" || named.len() > MOST_NAMES && form != "names";
+        let (named, counted) = if is_counted { (&[][..], troops) } else { (&named[..], &unnamed[..]) };
+        let mut last_body = "";
+        let kinds = self.by_kind(counted).into_iter().map(|units| {
+            let (kind, body) = (&self.unit(units[0]).kind, self.body(units[0], speaker));
+            let is_allys = self.unit(units[0]).nation != self.setup.sides[self.unit(units[0]).side].name;
+            let sort = if is_allys && form != "count" { self.owner(&units, speaker).some(kind) } else { kind.clone() };
+            let count = if units.len() == 1 { format!("a {body}") } else { several(units.len(), body) };
+            match std::mem::replace(&mut last_body, body) {
+                _ if body == "battery" && sort == Arm::Artillery.word() => count,
+                last if last == body => format!("{} of {sort}", number(units.len())),
+                _ => format!("{count} of {sort}"),
             }
         });
-        listed(named.iter().map(|id| self.title(*id)).chain(others), "and")
+        listed(named.iter().map(|id| self.regiment(*id)).chain(kinds), "and")
     }
+
+    /// The units of each type, foot first.
+    pub fn by_kind(&self, troops: &[UnitId]) -> Vec<Vec<UnitId>> {
+        let mut kinds = BTreeMap::<(Arm, &str), Vec<UnitId>>::new();
+        troops.iter().for_each(|id| kinds.entry((self.arm(*id), &self.unit(*id).kind)).or_default().push(*id));
+        kinds.into_values().collect()
+    }
+
+    fn is_writer(&self, general: UnitId, (_, ours): Speaker) -> bool {
+        ours.is_some_and(|ours| self.writers[ours] == Some(general))
+    }
+
+    /// Generals of one side: `General Hatch`, `Marl and I`, `two of the Royalist generals`, `the new Royalist commander`.
+    fn generals(&self, generals: &[UnitId], speaker: Speaker, mentions: &mut Mentions) -> Noun {
+        let Some(side) = generals.first().map(|id| self.unit(*id).side) else { return Noun::new(String::new(), false) };
+        let (writer, others): (Vec<UnitId>, Vec<UnitId>) =
+            generals.iter().partition(|id| self.is_writer(**id, speaker));
+        let (named, unnamed): (Vec<UnitId>, Vec<UnitId>) = others.iter().partition(|id| self.is_named(**id));
+        let title = |id: &UnitId| match mentions.met.insert(*id) || speaker.0 == Register::Dispatch {
+            true => wording::general(self.name(*id)),
+            false => surname(self.name(*id)).to_owned(),
+        };
+        let mut names: Vec<String> = named.iter().map(title).collect();
+        let (owner, is_appointed) = (self.side(side, speaker), |id: &UnitId| self.successors.contains(id));
+        let began_with = self.army(side).filter(|id| self.is_general(*id) && !is_appointed(id)).count();
+        names.extend(match unnamed[..] {
+            [] => None,
+            [only] if is_appointed(&only) => Some(owner.owned("new", "commander")),
+            [_] if began_with == 1 => Some(owner.owned("", "general")),
+            _ if unnamed.len() == began_with => Some(owner.owned(&number(began_with), "generals")),
+            _ if !named.is_empty() => Some(several(unnamed.len(), "other general")),
+            _ => Some(format!("{} of {}", number(unnamed.len()), owner.owned("", "generals"))),
+        });
+        let with = |me: &str| listed(names.iter().map(String::as_str).chain(writer.first().map(|_| me)), "and");
+        match (&names[..], &writer[..]) {
+            ([], _) => Noun::pronoun(["I", "me", "my"], false),
+            ([only], []) if generals.len() == 1 => Noun::person(only.clone()),
+            _ => Noun { object: with("me"), ..Noun::new(with("I"), generals.len() > 1) },
+        }
+    }
+}
+
+/// A type's name, as it is spoken of on a battlefield.
+pub fn spoken(kind: &str) -> &str {
+    if kind == Arm::Artillery.word() { "guns" } else { kind }
 }

@@ -1,10 +1,9 @@
 //! The casualty table, and the named units and generals among the fallen.
 
-use super::places::Spot;
-use super::wording::{number, several};
-use super::{Story, Teller};
+use super::Teller;
+use super::fact::{Fact, Value};
+use super::voice::Register;
 use crate::engine::battle::{Arm, Fate, SideId};
-use crate::engine::history::CasualtyRow;
 use crate::engine::rules::{Combat, LossPhase};
 use crate::report::document::{Block, Row, TextTable};
 use crate::words::{Worded, capitalised};
@@ -14,30 +13,26 @@ use crate::workbook::export::{Strength, forces_by_nation, losses_by_type};
 const MOST_FALLEN: usize = 25;
 
 impl Teller<'_> {
-    pub(super) fn bill(&self, story: &mut Story) {
-        let log = self.subject.chronicle.casualties();
-        story.heading(match self.subject.chronicle.outcome() {
-            None if log.is_empty() => "The muster",
-            None => "The bill so far",
-            Some(_) => "The bill",
-        });
-        story.add([Block::Table(self.table())]);
-        let troops = |side| log.iter().filter(move |row| row.side == side && !self.cast.is_general(row.id));
-        let [first, second] = SideId::BOTH
-            .map(|side| (self.cast.side(side), troops(side).map(|row| usize::from(row.loss)).sum::<usize>()));
-        if self.subject.chronicle.latest.scenario.rules.settings.combat != Combat::Viktory && first.1 + second.1 > 0 {
-            let (ours, theirs) =
-                (several(first.1, "point"), if second.1 == 0 { "none".to_owned() } else { number(second.1) });
-            story.say(format!(
-                "Counting the units that were only damaged, {} lost {ours} of strength in all, and {} {theirs}.",
-                first.0, second.0
-            ));
+    pub(super) fn bill(&mut self) {
+        let (cast, chronicle) = (self.cast, self.subject.chronicle);
+        let log = chronicle.casualties();
+        self.heading(
+            Fact::new("heading_bill").tag("unfinished", chronicle.outcome().is_none()).tag("bloodless", log.is_empty()),
+        );
+        self.prose.add([Block::Table(self.table())]);
+        let troops = |side| log.iter().filter(move |row| row.side == side && !cast.is_general(row.id));
+        let [first, second] = SideId::BOTH.map(|side| troops(side).map(|row| usize::from(row.loss)).sum::<usize>());
+        if chronicle.latest.scenario.rules.settings.combat != Combat::Viktory && first + second > 0 {
+            let fact = Fact::new("points_in_all").with("side", SideId::First).with("enemy", SideId::Second);
+            self.say(fact.with("points", first).with("other_points", second));
         }
-        let fallen: Vec<String> =
-            log.iter().filter(|row| row.fate != Fate::Damaged).filter_map(|row| self.epitaph(row)).collect();
-        if (1..=MOST_FALLEN).contains(&fallen.len()) {
-            story.say("The roll of honour:".to_owned());
-            story.add([Block::List(fallen)]);
+        let fallen = self.fallen();
+        // A story has told of them all, so only a long one needs them gathered.
+        if (if self.is(Register::Plain) { 1 } else { 2 }..=MOST_FALLEN).contains(&fallen.len()) {
+            self.prose.end_paragraph();
+            self.say(Fact::new("roll_of_honour"));
+            let items = fallen.into_iter().map(|fact| self.prose.title(fact)).collect();
+            self.prose.add([Block::List(items)]);
         }
     }
 
@@ -55,22 +50,40 @@ impl Teller<'_> {
                 forces.iter().filter(|force| force.side == side).partition(|force| force.kind == Arm::General.word());
             rows.extend(troops.iter().map(|force| row(force.nation, &capitalised(force.kind), force.strength, false)));
             rows.push(row(&setup.sides[side].name, "All units", totals[side], true));
-            rows.extend(generals.iter().map(|force| row(force.nation, "Generals", force.strength, false)));
+            for force in generals {
+                // A successor takes a general's place, and does not add to those that the army began with.
+                let appointed =
+                    self.cast.successors.iter().map(|id| self.cast.unit(*id)).filter(|it| it.nation == force.nation);
+                let (start, lost) =
+                    (appointed.clone().count() as u32, appointed.filter(|it| it.place.is_lost()).count() as u32);
+                let first = Strength { start: force.strength.start - start, lost: force.strength.lost - lost };
+                rows.extend((first.start > 0).then(|| row(force.nation, "Generals", first, false)));
+                if start > 0 {
+                    rows.push(row(force.nation, "Successors", Strength { start, lost }, false));
+                    rows.last_mut().into_iter().for_each(|row| row.cells[2] = "–".to_owned());
+                }
+            }
         }
         TextTable { header: ["Army", "Troops", "Start", "Lost", "Left"].map(str::to_owned).into(), labels: 2, rows }
     }
 
-    /// `Royal Guard (Bluderia, infantry): lost in the woods at b1 on turn 4`.
-    fn epitaph(&self, row: &CasualtyRow) -> Option<String> {
-        let (unit, turn) = (self.cast.unit(row.id), row.turn);
-        let latest = &self.subject.chronicle.latest;
-        let place = Spot::new(latest.position(), &latest.scenario.rules.terrains, row.square).within();
-        let fate = match row.fate {
-            _ if row.phase == LossPhase::Edit => format!("taken off by hand after turn {turn}"),
-            Fate::Captured | Fate::Routed => format!("{} {place} on turn {turn}", row.fate),
-            _ if self.cast.is_general(row.id) => format!("fell {place} on turn {turn}"),
-            _ => format!("lost {place} on turn {turn}"),
-        };
-        Some(format!("{} ({}, {}): {fate}", unit.name.as_ref()?, unit.nation, unit.kind))
+    /// Those with names, in the order in which they were lost.
+    fn fallen(&self) -> Vec<Fact> {
+        let stages = self.subject.chronicle.stages().enumerate();
+        let losses = stages.flat_map(|stage| stage.1.losses().map(move |(turn, loss)| (stage, turn, loss)));
+        let facts = losses.filter(|(.., loss)| loss.fate != Fate::Damaged).filter_map(|(stage, turn, loss)| {
+            let unit = self.cast.unit(loss.unit);
+            let fact = Fact::new("fallen")
+                .with("name", unit.name.as_deref()?)
+                .with("nation", &*unit.nation)
+                .with("kind", &*unit.kind);
+            let fate = match loss.fate {
+                _ if loss.phase == LossPhase::Edit => "edited",
+                Fate::Removed if self.cast.is_general(loss.unit) => "fell",
+                fate => fate.word(),
+            };
+            Some(fact.with("turn", Value::Turn(turn)).with("place", self.spot(stage, loss.square)).tag(fate, true))
+        });
+        facts.collect()
     }
 }

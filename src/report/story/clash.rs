@@ -1,192 +1,219 @@
-//! One engagement in words. Whoever suffers a loss is always the last to be named before it.
+//! One fight: who went for whom, and what came of it.
 
-use super::actions::{Clash, Manner, March, Party};
-use super::scene::Scene;
-use super::wording::{number, several};
-use crate::engine::battle::{Arm, Fate, Position, Posture, SideId};
-use crate::engine::rules::{Combat, Event, Loss, MeleeResult, Movement, Volley};
-use crate::words::listed;
+use super::Teller;
+use super::deeds::{Act, Clash, Deed, Manner};
+use super::fact::{Fact, Value};
+use super::labels::Label;
+use super::wings::Party;
+use crate::engine::battle::{Arm, Ending, Fate, Lie, Outcome, SideId, UnitId};
+use crate::engine::rules::{Event, Movement, Volley};
 
-impl Scene<'_> {
-    pub fn tell_clash(&self, clash: &Clash) -> Vec<String> {
-        let mut clauses =
-            if self.combat() == Combat::Viktory { self.between_wings(clash) } else { self.between_units(clash) };
-        clauses.extend(self.teller.cast.fates_of_generals(&clash.losses()));
-        clauses.extend(self.teller.noted(|| self.dice_of(clash)));
-        clauses
-    }
-
-    /// `Rupert's Horse rode up to c3 and charged Parliament's foot on the hill at c2`.
-    fn onset(&self, clash: &Clash) -> String {
-        let Clash { attacker, defender, .. } = clash;
-        let has_guns = self.is_all(attacker, Arm::Artillery)
-            || clash.events().any(
-                |event| matches!(event, Event::Volley { volley: Volley::Bombard, side, .. } if side == attacker.side),
-            );
-        let in_ring = |field: &Position| {
-            self.teller.cast.troops(&defender.members).iter().any(|id| field.unit(*id).posture == Posture::Ring)
-        };
-        let ring = if in_ring(self.step.before) && in_ring(&self.step.turn.end) { "the ring of " } else { "" };
-        let target = format!("{ring}{}", self.placed(defender));
-        let verb = match clash.manner {
-            Manner::Melee => {
-                let went_on = self.pick(["fought on against", "kept up the struggle with", "stayed locked with"]);
-                return format!("{} {} {target}", self.name(attacker), went_on);
-            }
-            Manner::ApproachFire => {
-                let (owner, from) = (self.teller.cast.owning(attacker.side), self.mention(attacker.square).within());
-                let verb = self.pick(["opened on", "played on", "took aim at"]);
-                return format!("{owner} guns {from} {verb} {target}");
-            }
-            Manner::Fire if has_guns => self.pick(["bombarded", "opened up on", "cannonaded"]),
-            Manner::Fire if self.combat() == Combat::Viktory => self.pick(["skirmished with", "sniped at"]),
-            Manner::Fire => self.pick(["fired on", "shot at", "opened fire on", "loosed a volley at"]),
-            Manner::Assault if self.is_all(attacker, Arm::Cavalry) => self.pick(["charged", "bore down on", "fell on"]),
-            Manner::Assault => self.pick(["attacked", "went in against", "assaulted", "closed with"]),
-        };
-        match clash.came_from {
-            Some(square) => {
-                let march = March { party: Party { square, ..attacker.clone() }, to: attacker.square, joined: false };
-                format!("{} {} and {verb} {target}", self.name(&march.party), self.marched(&march))
-            }
-            None if self.pick(["placed", "from"]) == "from" => {
-                format!("from {}, {} {verb} {target}", self.mention(attacker.square).name(), self.name(attacker))
-            }
-            None => format!("{} {verb} {target}", self.placed(attacker)),
+impl Teller<'_> {
+    pub(super) fn clash(&mut self, at: usize, clash: &Clash) {
+        let deed = &self.deeds[at];
+        self.say(self.onset(at, clash));
+        let results = self.result(at, clash);
+        let sequels = || self.deeds[at + 1..].iter().take_while(|next| next.cause == Some(at));
+        // To say who drew first blood, or that a general fell, is to say that the defenders were hurt.
+        let has_fall = self.plot.in_full.is_empty() && sequels().any(|next| matches!(next.act, Act::Fall { .. }));
+        let is_said = (self.opens_with_first_blood(at) || has_fall)
+            && matches!(&results[..], [only] if only.topic == "hurt" && only.get("own_points").is_none());
+        let is_said = is_said || self.plot.stands.contains_key(&at) && results.iter().all(|it| it.topic == "harmless");
+        results.into_iter().filter(|_| !is_said).for_each(|fact| self.say(fact));
+        let place = self.spot(deed.stage, clash.defender.square);
+        let advanced = clash.moved(&clash.attacker, Movement::Advance).is_some() && self.cast.by_wings;
+        if advanced && place.is_landmark && !sequels().any(|next| matches!(next.act, Act::Seizure { .. })) {
+            self.say(self.about("advance", deed, clash));
+        }
+        if let Some(&(first, attacks)) = self.plot.stands.get(&at) {
+            let mut later =
+                self.deeds[at + 1..].iter().take_while(|it| it.turn <= deed.turn + 1).filter_map(Deed::clash);
+            let is_doomed = later.any(|it| it.defender.wing == clash.defender.wing && !it.is_withstood());
+            let fact = self.about("stand", deed, clash).telling("attacks", attacks).tag("doomed", is_doomed);
+            self.say(Fact { span: self.deeds[first].span.start..deed.span.end, ..fact });
+        } else if self.plot.defiance == Some(at) {
+            let [ours, theirs] = [&clash.attacker, &clash.defender].map(|party| party.troops.len());
+            self.say(self.about("odds_defied", deed, clash).with("attackers", ours).with("defenders", theirs));
+        }
+        self.epitaph(deed);
+        if !self.plot.in_full.is_empty() {
+            self.noted(self.dice_of(deed, clash));
+        } else if self.plot.climax == Some(at) {
+            self.remark_on_dice(self.dice_in_brief(deed, clash));
         }
     }
 
-    fn is_wiped_out(&self, party: &Party, losses: &[Loss]) -> bool {
-        let is_gone = |id| losses.iter().any(|loss| loss.unit == id && loss.fate != Fate::Damaged);
-        self.teller.cast.troops(&party.members).into_iter().all(is_gone)
+    pub(super) fn opens_with_first_blood(&self, at: usize) -> bool {
+        self.plot.first_blood == Some(at) && self.plot.in_full.is_empty()
     }
 
-    /// Francesia: whole units are lost, and the square is held or cleared.
-    fn between_wings(&self, clash: &Clash) -> Vec<String> {
-        let (cast, losses, onset) = (&self.teller.cast, clash.losses(), self.onset(clash));
-        let sides = [clash.attacker.side, clash.defender.side];
-        if losses.is_empty() {
-            let nothing = match clash.events().any(|event| matches!(event, Event::Save { .. })) {
-                true => self.pick([", but every hit was shaken off", ", though no hit did lasting harm"]),
-                false if clash.manner == Manner::Assault => self.pick([", but nobody landed a blow", ", to no effect"]),
-                false => self.pick([", without effect", ", but hit nothing", ", to no purpose"]),
-            };
-            return vec![onset + nothing];
-        }
-        let [attacker, defender] = sides.map(|side| cast.side(side));
-        let fight =
-            if clash.manner == Manner::Assault { self.pick(["the fight", "the struggle"]) } else { "the firing" };
-        let bill = match (sides.map(|side| cast.bill(side, &losses, false)), self.pick(["lost", "cost"])) {
-            ([Some(paid), Some(dealt)], "lost") => format!("{defender} lost {dealt}, while {attacker} lost {paid}"),
-            ([Some(paid), Some(dealt)], _) => format!("{fight} cost {defender} {dealt}, and {attacker} {paid}"),
-            ([None, Some(dealt)], "lost") => format!("{defender} lost {dealt}"),
-            ([None, Some(dealt)], _) => format!("{fight} cost {defender} {dealt}"),
-            ([Some(paid), None], "lost") => format!("it went badly: {attacker} lost {paid}"),
-            ([paid, _], _) => format!("the only result was to cost {attacker} {}", paid.unwrap_or_default()),
+    /// Whether the fight has the same attackers as the last one told, and the same defenders, or has them reversed. Only
+    /// a fight that the reader has only just been told of counts.
+    pub(super) fn echoes(&self, at: usize) -> ([bool; 2], bool) {
+        let last =
+            self.last_clash.filter(|last| self.deeds[*last].turn + 2 >= self.deeds[at].turn && self.prose.length() > 0);
+        let Some((last, clash)) = last.and_then(|last| Some((&self.deeds[last], self.deeds[at].clash()?))) else {
+            return Default::default();
         };
-        let (spot, advanced) = (self.spot(clash.defender.square), clash.moved(sides[0], Movement::Advance).is_some());
-        let ground = spot.feature().unwrap_or_else(|| "the ground".to_owned());
-        let result = match [&clash.attacker, &clash.defender].map(|party| self.is_wiped_out(party, &losses)) {
-            [true, true] => "nothing was left of either wing".to_owned(),
-            [true, false] => {
-                self.pick(["nothing was left of the attackers", "that was the end of the attacking wing"]).to_owned()
+        let [struck, suffered] = last.clash().map_or([None; 2], |last| [last.attacker.wing, last.defender.wing]);
+        let [attacker, defender] = [clash.attacker.wing, clash.defender.wing];
+        let is_alike = last.clash().is_some_and(|last| (last.manner == Manner::Fire) == (clash.manner == Manner::Fire));
+        let is_at_once = last.turn == self.deeds[at].turn;
+        let same = [struck == attacker, suffered == defender && (is_at_once || struck == attacker)];
+        (if is_alike { same } else { [false; 2] }, [suffered, struck] == [attacker, defender])
+    }
+
+    /// Whether the reader would know the party by its name.
+    pub(super) fn is_known(&self, party: &Party) -> bool {
+        self.cast.label(party).is_some_and(|label| *label != Label::Nameless)
+    }
+
+    pub(super) fn with_parties(&self, fact: Fact, Clash { attacker, defender, manner, .. }: &Clash) -> Fact {
+        let fact = fact.with("who", attacker).with("whom", defender).with("side", attacker.side);
+        let is_charge = *manner != Manner::Fire && self.cast.is_all(&attacker.troops, Arm::Cavalry);
+        fact.with("enemy", defender.side)
+            .tag("horse", is_charge)
+            .tag("known_who", self.is_known(attacker))
+            .tag("known_whom", self.is_known(defender))
+    }
+
+    fn about(&self, topic: &'static str, deed: &Deed, clash: &Clash) -> Fact {
+        let fact = self.with_parties(Fact::of(topic, &deed.span), clash).tag("fire", clash.manner == Manner::Fire);
+        fact.with("place", self.spot(deed.stage, clash.defender.square))
+    }
+
+    fn onset(&self, at: usize, clash @ Clash { attacker, defender, .. }: &Clash) -> Fact {
+        let deed = &self.deeds[at];
+        let topic = match clash.manner {
+            Manner::Assault => "assault",
+            Manner::Melee => "melee",
+            Manner::Fire => "fire",
+        };
+        let bombards =
+            |event| matches!(event, Event::Volley { volley: Volley::Bombard, side, .. } if side == attacker.side);
+        let is_battery = self.cast.is_all(&attacker.troops, Arm::Artillery);
+        let (same, is_counter) = self.echoes(at);
+        let is_uneven = attacker.troops.len() >= 2 * defender.troops.len().max(2) && self.plot.defiance != Some(at);
+        let is_alike = |it: &&Clash| {
+            (it.manner, it.attacker.wing, it.defender.wing) == (clash.manner, attacker.wing, defender.wing)
+        };
+        let tries = self.deeds[..=at].iter().filter_map(Deed::clash).filter(is_alike).count();
+        let counts_tries = clash.manner == Manner::Assault && tries > 1 && !self.plot.stands.contains_key(&at);
+        let (from, stance) =
+            (clash.came_from.map(|it| self.spot(deed.stage, it)), self.spot(deed.stage, attacker.square));
+        let target = self.spot(deed.stage, defender.square);
+        let from = from.filter(|it| it.is_landmark && it.name != stance.name && it.name != target.name);
+        let left_cover = from.as_ref().is_some_and(|it| deed.stage.1.opening.going(it.square).is(Lie::COVER));
+        let is_led = |general: &&UnitId| {
+            self.cast.is_named(**general) && self.cast.label(attacker) != Some(&Label::Led(**general))
+        };
+        let fact = self.about(topic, deed, clash).with("turn", Value::Turn(deed.turn));
+        fact.maybe("tries", counts_tries.then_some(tries))
+            .maybe("from", from)
+            .maybe("stance", Some(stance).filter(|it| it.is_landmark && it.name != target.name))
+            .maybe("general", attacker.generals.last().filter(is_led).copied())
+            .tag("battery", is_battery)
+            .tag("guns", !is_battery && clash.events().any(bombards))
+            .tag("skirmish", self.cast.by_wings && !clash.events().any(bombards))
+            .tag("volley", !self.cast.by_wings && !is_battery)
+            .tag("moved", clash.came_from.is_some())
+            .tag("sally", left_cover)
+            .tag(
+                "remnant",
+                defender.wing.is_some_and(|it| self.cast.wings[it.0].troops.len() >= 3 * defender.troops.len()),
+            )
+            .maybe("attackers", is_uneven.then_some(attacker.troops.len()))
+            .maybe("defenders", is_uneven.then_some(defender.troops.len()))
+            .tag("outnumbered", attacker.troops.len() * 2 <= defender.troops.len())
+            .tag("again", same == [true, true])
+            .tag("switch", same == [true, false])
+            .tag("joins", same == [false, true])
+            .tag("counter", is_counter)
+    }
+
+    /// Whether a deed's losses were the last of an army that broke by them.
+    fn is_fatal(&self, at: usize, side: SideId) -> bool {
+        let has_broken =
+            self.cast.position.outcome == Some(Outcome { winner: Some(side.enemy()), ending: Ending::Broken });
+        let mut later = self.deeds[at + 1..].iter().flat_map(Deed::gone);
+        has_broken && self.deeds[at].turn == self.last_turn() && later.all(|unit| self.cast.unit(unit).side != side)
+    }
+
+    /// Whether it had lost strength in earlier fights, or in panics.
+    fn is_worn(&self, at: usize, party: &Party) -> bool {
+        let losses = self.deeds[..at].iter().flat_map(Deed::losses);
+        losses.filter(|loss| party.troops.contains(&loss.unit)).count() > 1 && !self.cast.by_wings
+    }
+
+    fn result(&self, at: usize, clash @ Clash { attacker, defender, .. }: &Clash) -> Vec<Fact> {
+        let deed = &self.deeds[at];
+        let [paid, dealt] = [attacker, defender].map(|party| clash.gone(party));
+        let [bled, hurt] = [attacker, defender].map(|party| {
+            clash.losses_of(party).filter(|it| it.fate == Fate::Damaged).map(|it| usize::from(it.points)).sum::<usize>()
+        });
+        let about = |topic| {
+            let fact = self.about(topic, deed, clash).maybe("points", (hurt > 0).then_some(hurt));
+            fact.maybe("own_points", (bled > 0).then_some(bled))
+        };
+        // Where the party is the unit, to say that it was destroyed says all.
+        let ended = |topic, party: &Party, slot, gone: &Vec<UnitId>| {
+            let is_single = !self.cast.by_wings && gone.len() == 1
+                || matches!(self.cast.label(party), Some(Label::Unit(it)) if *gone == [*it]);
+            let routed = clash.losses_of(party).any(|loss| loss.fate == Fate::Routed);
+            let fact = about(topic).tag("single", is_single).tag("routed", routed).tag("worn", self.is_worn(at, party));
+            if is_single { fact.with(slot, gone.clone()) } else { fact.telling(slot, gone.clone()) }
+        };
+        let [recoiled, driven] = [attacker, defender].map(|party| clash.moved(party, Movement::FallBack));
+        let back = |square| {
+            Some(self.spot(deed.stage, square))
+                .filter(|it| it.is_landmark && it.name != self.spot(deed.stage, defender.square).name)
+        };
+        let is_heavy = |party: &Party, points: usize| {
+            3 * points >= self.cast.position.unit(party.troops[0]).health.full.into() && points > 1
+        };
+        let fact = match (clash.wipes_out(attacker), clash.wipes_out(defender)) {
+            (true, true) => {
+                let wiped = ended("wiped", defender, "dealt", &dealt);
+                return vec![wiped, ended("shattered", attacker, "paid", &paid).tag("too", true)];
             }
-            [false, true] if advanced => format!(
-                "{} {ground}",
-                self.pick([
-                    "with the defenders gone, the attackers took",
-                    "that cleared the way, and the victors occupied"
-                ])
-            ),
-            [false, true] => self.pick(["that finished the defenders", "the defenders were wiped out"]).to_owned(),
-            [false, false] if clash.manner == Manner::Assault && cast.bill(sides[1], &losses, false).is_some() => {
-                match self.pick(["held", "", "kept", ""]) {
-                    "held" => format!("the defenders held {ground}"),
-                    "kept" => "the attack got no further".to_owned(),
-                    _ => String::new(),
+            (false, true) => {
+                let price = (!paid.is_empty())
+                    .then(|| about("price").telling("paid", paid).tag("fatal", self.is_fatal(at, attacker.side)));
+                return [ended("wiped", defender, "dealt", &dealt)].into_iter().chain(price).collect();
+            }
+            (true, false) => {
+                let gain = (!dealt.is_empty()).then(|| about("consolation").telling("dealt", dealt));
+                return [ended("shattered", attacker, "paid", &paid)].into_iter().chain(gain).collect();
+            }
+            _ if !paid.is_empty() && !dealt.is_empty() => {
+                let fact =
+                    about("traded").tag("better", dealt.len() > paid.len()).tag("worse", dealt.len() < paid.len());
+                match self.are_alike(&paid, &dealt) {
+                    true => fact.tag("alike", true).telling("each", dealt),
+                    false => fact.telling("paid", paid).telling("dealt", dealt),
                 }
             }
-            [false, false] => String::new(),
+            _ if !dealt.is_empty() => about("dealt").telling("dealt", dealt),
+            _ if !paid.is_empty() => about("paid").telling("paid", paid),
+            _ => match (recoiled, driven) {
+                (Some(_), Some(_)) => about("parted"),
+                (None, Some(to)) => about("driven").maybe("back", back(to)),
+                (Some(to), None) => about("recoiled").maybe("back", back(to)),
+                (None, None) if bled + hurt == 0 => about("harmless"),
+                (None, None) => {
+                    about("hurt").tag("heavy", is_heavy(defender, hurt)).tag("costly", is_heavy(attacker, bled))
+                }
+            },
         };
-        [onset].into_iter().chain(self.reserves(clash)).chain([bill, result]).collect()
+        vec![fact]
     }
 
-    fn reserves(&self, clash: &Clash) -> Option<String> {
-        let spent = |by: SideId| clash.events().filter(|event| event.spender() == Some(by)).count();
-        let (side, count) = match SideId::BOTH.map(spent) {
-            [0, 0] => return None,
-            [count, 0] => (SideId::First, count),
-            [0, count] => (SideId::Second, count),
-            _ => return Some(self.pick(["both sides threw in reserves", "each side drew on the reserves"]).to_owned()),
+    /// Whether two sides' losses would be told in the same words.
+    pub(super) fn are_alike(&self, ours: &[UnitId], theirs: &[UnitId]) -> bool {
+        let kinds = |units: &[UnitId]| {
+            let kinds = self.cast.by_kind(units).into_iter().map(|same| (&self.cast.unit(same[0]).kind, same.len()));
+            units.iter().all(|id| self.cast.is_plain(*id)).then(|| kinds.collect::<Vec<_>>())
         };
-        let reserves = if count == 1 { "a reserve".to_owned() } else { format!("{} reserves", number(count)) };
-        Some(format!("{} {} {reserves}", self.teller.cast.side(side), self.pick(["threw in", "spent", "called on"])))
-    }
-
-    /// The Civil War rules: one unit against another, losing points and ground.
-    fn between_units(&self, clash: &Clash) -> Vec<String> {
-        let onset = self.onset(clash);
-        let [attackers, defenders] =
-            [&clash.attacker, &clash.defender].map(|party| self.what_befell(clash, party.side));
-        let tied = clash.events().any(|event| matches!(event, Event::Melee { result: MeleeResult::Tied, .. }));
-        let onset = match &defenders {
-            Some(fate) => format!("{onset}, who {fate}"),
-            None if attackers.is_some() => onset,
-            None if tied => onset + ", but neither could gain the upper hand",
-            None if clash.manner == Manner::Fire => onset + self.pick([", without effect", ", but did no harm"]),
-            None => onset + self.pick([", but neither side could make an impression", "; neither gave an inch"]),
-        };
-        let lead = if defenders.is_none() {
-            self.pick(["it was the attackers who", "the attackers had the worst of it, and"])
-        } else {
-            "the attackers"
-        };
-        vec![onset, attackers.map(|fate| format!("{lead} {fate}")).unwrap_or_default()]
-    }
-
-    /// `lost two points and fell back to c1`.
-    fn what_befell(&self, clash: &Clash, side: SideId) -> Option<String> {
-        let cast = &self.teller.cast;
-        let mut parts = Vec::new();
-        for event in clash.events() {
-            match event {
-                Event::Melee { unit, result: MeleeResult::Won, .. } if cast.unit(unit).side == side => {
-                    parts.push(self.pick(["won the round", "had the better of it"]).to_owned());
-                }
-                Event::Loss(Loss { unit, fate, points, .. })
-                    if cast.unit(unit).side == side && !cast.is_general(unit) =>
-                {
-                    let (last, points) = if points == 1 {
-                        ("point".to_owned(), "a point".to_owned())
-                    } else {
-                        (several(points, "point"), several(points, "point"))
-                    };
-                    match (fate, parts.last_mut()) {
-                        (Fate::Damaged, Some(won)) => *won += &format!(" at a cost of {points}"),
-                        (Fate::Damaged, None) => parts.push(format!("lost {points}")),
-                        (Fate::Routed, _) => parts.push(format!("routed, taking their last {last} with them")),
-                        _ => parts.extend([format!("lost their last {last}"), "were destroyed".to_owned()]),
-                    }
-                }
-                Event::UnitMorale { unit, passed: true, .. } if cast.unit(unit).side == side => {
-                    parts.push(self.pick(["stood their ground", "kept their nerve"]).to_owned());
-                }
-                Event::Move { side: mover, kind, to, .. } if mover == side => parts.push(match kind {
-                    Movement::Advance => format!("{} {to}", self.pick(["followed up to", "pressed on to"])),
-                    _ => format!(
-                        "{} {}",
-                        self.pick(["fell back", "gave ground, retiring", "recoiled"]),
-                        self.mention(to).entered()
-                    ),
-                }),
-                _ => {}
-            }
-        }
-        let link = if parts.last().is_some_and(|last| last.ends_with("ground") || last.ends_with("nerve")) {
-            "but"
-        } else {
-            "and"
-        };
-        (!parts.is_empty()).then(|| listed(parts, link))
+        kinds(ours).is_some() && kinds(ours) == kinds(theirs)
     }
 }

@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::actions::Clash;
-use super::scene::Scene;
+use super::Teller;
+use super::deeds::{Clash, Deed};
+use super::fact::{Fact, Value};
 use crate::engine::battle::{PerSide, SideId};
 use crate::engine::history::RolledEvent;
 use crate::engine::rules::{Event, Throw};
+use crate::report::course::steps;
 use crate::words::counted;
 
 /// `6 4 1`, or only how many if they would fill a line.
@@ -22,10 +24,10 @@ pub fn needing(dice: &[u8], throw: Throw) -> String {
     format!("{}, needing {}", faces(dice), (i16::from(throw.needed) - i16::from(throw.modifier)).max(1))
 }
 
-impl Scene<'_> {
-    /// `Red: bombard 6, assault 4 1 5 2, for 3 hits. Blue: assault 6 3 4 1, for 2 hits`.
-    pub fn dice_of(&self, clash: &Clash) -> String {
-        let side_of = |unit| self.teller.cast.unit(unit).side;
+impl Teller<'_> {
+    /// `Turn 4, c2 on c1: Red bombard 6, assault 4 1 5 2, for 3 hits; Blue assault 6 3 4 1, for 2 hits`.
+    pub(super) fn dice_of(&self, deed: &Deed, clash: &Clash) -> String {
+        let side_of = |unit| self.cast.unit(unit).side;
         let mut rolls = PerSide::<Vec<(String, Option<u16>)>>::default();
         // Where each handful is among its side's rolls, for a re-roll to replace it.
         let mut places = HashMap::new();
@@ -64,17 +66,55 @@ impl Scene<'_> {
             let said = match total {
                 Some(0) => format!("{}, for no hits", each.join(", ")),
                 Some(hits) => format!("{}, for {}", each.join(", "), counted(hits, "hit")),
-                None => each.join("; "),
+                None => each.join(", then "),
             };
-            (!each.is_empty()).then(|| format!("{}: {said}", self.teller.cast.setup.sides[side].name))
+            (!each.is_empty()).then(|| format!("{} {said}", self.cast.setup.sides[side].name))
         };
-        [clash.attacker.side, clash.defender.side].into_iter().filter_map(line).collect::<Vec<_>>().join(". ")
+        let Clash { attacker, defender, .. } = clash;
+        let lines = Vec::from_iter([attacker.side, defender.side].into_iter().filter_map(line));
+        format!("turn {}, {} on {}: {}", deed.turn, attacker.square, defender.square, lines.join("; "))
     }
 
-    /// `Initiative 5 to 2; command roll 4, for 2 wings`.
-    pub fn dice_of_command(&self, attacker: SideId) -> String {
+    /// The throw that settled a fight, as a blogger would remark on it.
+    pub(super) fn dice_in_brief(&self, deed: &Deed, clash: &Clash) -> Fact {
+        let side = clash.favours().unwrap_or(clash.attacker.side);
+        let fact = Fact::of("dice_fight", &deed.span)
+            .with("side", side)
+            .with("enemy", side.enemy())
+            .with("turn", Value::Turn(deed.turn));
+        // Every hit that stands calls for a save.
+        let saves = |of: SideId, wanted: fn(bool) -> bool| {
+            let is_it = |it: &Event| matches!(it, Event::Save { unit, saved, .. } if self.cast.unit(*unit).side == of && wanted(*saved));
+            clash.events().filter(is_it).count()
+        };
+        let own = |unit| self.cast.unit(unit).side == side;
+        let thrown = |fact: Fact, RolledEvent { event, dice }: &&RolledEvent| match *event {
+            Event::Blow { unit, throw, .. } if own(unit) => fact.telling("throw", needing(dice, throw)),
+            Event::Salvo { unit, band, .. } if own(unit) => {
+                fact.telling("throw", faces(dice)).telling("range", band.to_string())
+            }
+            Event::Melee { unit, score, .. } => {
+                fact.telling(if own(unit) { "score" } else { "other_score" }, score.to_string())
+            }
+            _ => fact,
+        };
+        match saves(side.enemy(), |_| true) + saves(side, |_| true) {
+            0 => clash.entries.iter().fold(fact, thrown),
+            _ => {
+                let fact =
+                    fact.telling("hits", saves(side.enemy(), |_| true)).with("other_hits", saves(side, |_| true));
+                fact.with("saved", saves(side.enemy(), |saved| saved))
+                    .tag("unsaved", saves(side.enemy(), |saved| saved) == 0)
+                    .tag("unanswered", saves(side, |_| true) == 0)
+            }
+        }
+    }
+
+    /// `Initiative 5 to 2 on turn 3; command roll 4, for 2 wings`.
+    pub(super) fn dice_of_command(&self, turn: u16, attacker: SideId) -> String {
         let (mut initiative, mut command) = (PerSide([0; 2]), String::new());
-        for RolledEvent { event, dice } in &self.step.turn.entries {
+        let steps = steps(self.subject.chronicle).filter(|step| step.turn.number == turn);
+        for RolledEvent { event, dice } in steps.flat_map(|step| &step.turn.entries) {
             match *event {
                 Event::Initiative { side } => initiative[side] = dice.first().copied().unwrap_or_default(),
                 Event::Command { wings, modifier, .. } => {
@@ -84,6 +124,6 @@ impl Scene<'_> {
                 _ => {}
             }
         }
-        format!("Initiative {} to {}; {command}", initiative[attacker], initiative[attacker.enemy()])
+        format!("Initiative {} to {} on turn {turn}; {command}", initiative[attacker], initiative[attacker.enemy()])
     }
 }

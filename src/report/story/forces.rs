@@ -1,210 +1,273 @@
-//! The armies and the field, before the first turn.
+//! Who met whom, and how the armies were drawn up.
 
-use super::places::{Spot, flank, on_flank};
-use super::wording::{self, number, several};
-use super::{Story, Teller};
-use crate::engine::battle::{Edge, Ground, Place, Position, Quality, SideId, Square, Terrain, UnitId};
+use super::Teller;
+use super::cast::spoken;
+use super::deeds::{Act, Deed};
+use super::fact::Fact;
+use super::labels::{flank, place_in_line};
+use super::places::compass;
+use super::voice::Register;
+use super::wings::Wing;
+use super::wording::{Noun, regiment, several};
+use crate::engine::battle::{Arm, Place, Quality, SideId, UnitId};
 use crate::engine::rules::{Activation, Combat};
 use crate::report::course::first_stage;
-use crate::words::listed;
+use crate::report::document::Block;
+use crate::report::illustrations::Illustration;
+use crate::words::{Worded, listed};
 
 /// An army in more squares than this is described as a whole, and the map shows where it stood.
 const MOST_WINGS: usize = 4;
-const MOST_NAMES: usize = 12;
+const MOST_NAMES: usize = 8;
 
 impl Teller<'_> {
-    fn opening(&self) -> &Position {
-        &first_stage(self.subject.chronicle).opening
+    /// The side's generals and its troops, with those still to come.
+    fn mustered(&self, side: SideId) -> (Vec<UnitId>, Vec<UnitId>) {
+        let mut army = Vec::from_iter(self.opening().units().filter(|(_, it)| it.side == side && !it.place.is_lost()));
+        army.sort_by_key(|(_, unit)| std::cmp::Reverse(unit.rank * u16::from(unit.is_general())));
+        army.into_iter().map(|(id, _)| id).partition(|id| self.cast.is_general(*id))
     }
 
-    fn mustered(&self, side: SideId) -> Vec<UnitId> {
-        self.opening()
-            .units()
-            .filter(|(_, unit)| unit.side == side && !unit.place.is_lost())
-            .map(|(id, _)| id)
-            .collect()
-    }
-
-    /// Who met whom. It does not give the ending away.
-    pub(super) fn introduction(&self) -> String {
-        let [first, second] = SideId::BOTH.map(|side| self.cast.side(side));
-        let [ours, theirs] = SideId::BOTH.map(|side| self.cast.troops(&self.mustered(side)).len());
-        let strengths = match ours == theirs {
-            true => format!("with {} a side", several(ours, "unit")),
-            false => format!("{} against {}", several(ours, "unit"), number(theirs)),
-        };
-        let length = match (self.subject.chronicle.outcome(), self.last_turn()) {
-            (None, 0) => "the battle has yet to begin".to_owned(),
-            (Some(_), 0) => "it was over before a turn was played".to_owned(),
-            (None, turns) => format!("after {} the battle is still undecided", several(turns, "turn")),
-            (Some(_), turns @ ..=6) => format!("it was all over in {}", several(turns, "turn")),
-            (Some(_), turns) => format!("the battle lasted {}", several(turns, "turn")),
-        };
-        self.voice.paragraph([
-            format!("{first} {} {second}, {strengths}", self.voice.pick(["faced", "took the field against", "met"])),
-            length,
-        ])
-    }
-
-    pub(super) fn forces(&self, story: &mut Story) {
-        story.say(self.voice.paragraph(self.ground()));
-        for side in SideId::BOTH {
-            story.say(self.voice.paragraph(self.army(side)));
+    /// A historian does not give the ending away, but a commander begins with it.
+    pub(super) fn introduction(&mut self) {
+        let (prizes, outcome) = (self.prizes(), self.subject.chronicle.outcome());
+        let prize = if let [only] = &prizes[..] { Some(only.clone()) } else { None };
+        let holder = prize.as_ref().and_then(|it| self.opening().holder(it.square));
+        let size = |side| self.mustered(side).1.len();
+        let side = holder.map_or(SideId::BOTH[usize::from(size(SideId::Second) > size(SideId::First))], SideId::enemy);
+        let [ours, theirs] = [side, side.enemy()].map(size);
+        if let Some(writer) = self.prose.ours {
+            self.notes(|turn| turn.is_none());
+            let salutation = self.prose.caption(Fact::new("salutation"));
+            self.prose.add([Block::Paragraph(salutation)]);
+            let fact = Fact::new("report")
+                .with("side", writer)
+                .with("foe", Noun::nation(&self.cast.setup.sides[writer.enemy()].name));
+            self.say(self.with_verdict(fact.maybe("place", prize.clone()), writer).tag("unbegun", !self.has_begun()));
         }
-    }
-
-    fn ground(&self) -> Vec<String> {
-        let (field, grid) = (self.opening(), self.opening().grid());
-        let terrains = &first_stage(self.subject.chronicle).scenario.rules.terrains;
-        let squares = |terrain| grid.squares().filter(|square| field.ground(*square).has(terrain)).collect::<Vec<_>>();
-        let told = |part: Ground, one: &str, many: &str| match &Vec::from_iter(
-            grid.squares().filter(|square| field.ground(*square).includes(part)),
-        )[..]
-        {
-            [] => None,
-            [only] => Some(format!("{one} at {only}")),
-            few @ [_, _] => Some(format!("{many} at {}", listed(few.iter().map(Square::to_string), "and"))),
-            all => Some(format!("{} of {many}", several(all.len(), "square"))),
-        };
-        let feature = |&(terrain, one, many): &(Terrain, &str, &str)| told(terrain.into(), one, many);
-        let own = terrains.own_rows().filter_map(|(part, row)| told(part, &format!("the {}", row.name), &row.name));
-        let cover = [
-            (Terrain::Woods, "woods", "woods"),
-            (Terrain::Hill, "a hill", "high ground"),
-            (Terrain::Town, "a village", "houses"),
-            (Terrain::Camp, "a camp", "tents"),
-            (Terrain::Redoubt, "a redoubt", "earthworks"),
-            (Terrain::Enclosure, "enclosed fields", "enclosed fields"),
-            (Terrain::Rough, "rough ground", "rough ground"),
-            (Terrain::Impassable, "impassable ground", "impassable ground"),
-        ];
-        let cover: Vec<String> = cover.iter().filter_map(feature).chain(own).collect();
-        let crossings = [(Terrain::Bridge, "a bridge", "bridges"), (Terrain::Ford, "a ford", "fords")];
-        let crossings: Vec<String> = crossings.iter().filter_map(feature).collect();
-        let size = format!("the field was {} by {}", several(grid.columns(), "square"), number(grid.rows()));
-        let mut clauses = vec![if cover.is_empty() {
-            size + ", and bare of cover"
-        } else {
-            format!("{size}, with {}", listed(cover, "and"))
-        }];
-        match crossings.is_empty() {
-            true if squares(Terrain::River).is_empty() => {}
-            true if !squares(Terrain::River).iter().all(|it| field.ground(*it).is_deep_water()) => {
-                clauses.push("there was a river".to_owned())
-            }
-            true => clauses.push("there was a river, with no bridge and no known ford".to_owned()),
-            false => clauses.push(format!("there was a river, with {}", listed(crossings, "and"))),
-        }
-        let prize = |square: &Square| Spot::new(field, terrains, *square).name().replace("the objective", "the ground");
-        match &squares(Terrain::Objective)[..] {
-            _ if !first_stage(self.subject.chronicle).scenario.rules.settings.objectives => {}
-            [] => {}
-            [only] => clauses.push(format!("the objective was {}", prize(only))),
-            few if few.len() <= 4 => {
-                clauses.push(format!("the objectives were {}", listed(few.iter().map(prize), "and")))
-            }
-            all => clauses.push(format!("{} were objectives", several(all.len(), "square"))),
-        }
-        clauses
-    }
-
-    fn army(&self, side: SideId) -> Vec<String> {
-        let (cast, field, scenario) = (&self.cast, self.opening(), &first_stage(self.subject.chronicle).scenario);
-        let (name, edge, everyone) = (cast.side(side), scenario.sides[side].edge, self.mustered(side));
-        let (generals, troops): (Vec<UnitId>, Vec<UnitId>) = everyone.iter().partition(|id| cast.is_general(**id));
-        let quarter = match edge {
-            Edge::Top | Edge::Bottom => format!("at the {edge} of the map"),
-            Edge::Left | Edge::Right => format!("on the {edge} of the map"),
-        };
-        let mut wings: Vec<Square> = field.troop_squares(side).collect();
-        wings.sort_by_key(|square| field.grid().file(*square, edge));
-        let by_wing = scenario.rules.settings.combat == Combat::Viktory && (2..=MOST_WINGS).contains(&wings.len());
-        let mut clauses = Vec::new();
-        let kinds: Vec<String> =
-            cast.by_kind(&troops).iter().map(|(kind, count)| format!("{} of {kind}", number(*count))).collect();
-        let total = format!(
-            "{name}, {quarter}, {} {}",
-            self.voice.pick(["had", "brought", "mustered"]),
-            several(troops.len(), "unit")
+        self.stakes();
+        let fact = Fact::new("lead")
+            .with("side", side)
+            .with("enemy", side.enemy())
+            .with("count", ours)
+            .with("other_count", theirs);
+        let fact = fact
+            .maybe("place", prize)
+            .tag("held", holder.is_some())
+            .tag("awaiting", self.opening().awaits_reinforcements())
+            .tag("even", ours == theirs);
+        self.prose.break_off();
+        self.say(
+            fact.tag("stronger", ours > theirs)
+                .tag("weaker", ours < theirs)
+                .tag("lopsided", ours.max(theirs) * 2 >= ours.min(theirs) * 3),
         );
-        clauses.push(match &cast.by_kind(&troops)[..] {
-            [] => total,
-            [(kind, _)] => format!("{total} of {kind}"),
-            _ if by_wing => total,
-            _ => format!("{total}: {}", listed(kinds, "and")),
-        });
-        if by_wing {
-            for square in wings {
-                let (there, spot) = (
-                    cast.troops(&field.members(square).collect::<Vec<_>>()),
-                    Spot::new(field, &scenario.rules.terrains, square),
-                );
-                let (hand, who) = (on_flank(flank(field.grid(), square, edge)), cast.roll_call(&there));
-                let place = if spot.feature().is_some() {
-                    format!("{hand}, {},", spot.within())
-                } else {
-                    format!("{hand} at {square}")
-                };
-                clauses.push(format!("{place} {} {who}", self.voice.pick(["stood", "waited", "the line was held by"])));
-            }
+        if self.is(Register::Plain) || outcome.is_none() && self.is(Register::Historian) {
+            let fact =
+                Fact::new("length").with("turns", usize::from(self.last_turn())).tag("unfinished", outcome.is_none());
+            self.say(fact.tag("unbegun", self.last_turn() == 0));
+        }
+        if let Some(teaser) = self.teaser().filter(|_| self.is(Register::Historian)) {
+            self.prose.break_off();
+            self.say(teaser);
+        }
+        if self.prose.ours.is_none() {
+            self.notes(|turn| turn.is_none());
+        }
+        self.remarks();
+    }
+
+    /// A reason to read on, which does not say who won.
+    fn teaser(&self) -> Option<Fact> {
+        let winner = self.subject.chronicle.outcome()?.winner;
+        let count = |wanted: fn(&Act) -> bool| self.deeds.iter().filter(|deed: &&Deed| wanted(&deed.act)).count();
+        let (changes, falls) = (
+            count(|act| matches!(act, Act::Seizure { was_held: true, .. })),
+            count(|act| matches!(act, Act::Fall { .. })),
+        );
+        let was_lost = winner.is_some_and(|side| self.chances.readings.iter().skip(1).any(|it| it.wins[side] < 0.2));
+        let [first, second] = SideId::BOTH.map(|side| self.cast.position.army(side));
+        let (fact, turns) = (Fact::new("teaser"), usize::from(self.last_turn()));
+        Some(match &self.prizes()[..] {
+            [only] if changes > 1 => fact.with("place", only.clone()).with("changes", changes),
+            _ if was_lost => fact.tag("comeback", true),
+            _ if falls > 1 => fact.with("generals", falls),
+            _ if first.lost * 2 >= first.total() && second.lost * 2 >= second.total() => fact.tag("bloody", true),
+            _ if (1..=6).contains(&turns) => fact.with("turns", turns).tag("quick", true),
+            _ if turns >= 18 => fact.with("turns", turns).tag("long", true),
+            _ => return None,
+        })
+    }
+
+    pub(super) fn forces(&mut self) {
+        self.heading(Fact::new("heading_forces"));
+        self.ground();
+        let first = self.prose.ours.unwrap_or(SideId::First);
+        for side in [first, first.enemy()] {
+            self.army(side, side != first);
+            self.veterans(side);
+            self.prose.end_paragraph();
+        }
+        self.show(Illustration::Opening, Fact::new("caption_opening"));
+        let before = self.opening().turn;
+        self.notes(|turn| turn.is_some_and(|turn| turn <= before));
+    }
+
+    fn army(&mut self, side: SideId, is_second: bool) {
+        let (cast, field, stage) = (self.cast, self.opening(), first_stage(self.subject.chronicle));
+        let (generals, troops) = self.mustered(side);
+        let (coming, present): (Vec<UnitId>, Vec<UnitId>) =
+            troops.iter().partition(|id| matches!(field.unit(**id).place, Place::Coming(..)));
+        let mut wings: Vec<&Wing> = cast.wings.iter().filter(|it| it.side == side && it.came.is_none()).collect();
+        wings.sort_by_key(|wing| field.grid().file(wing.square, stage.scenario.sides[side].edge));
+        let parts: Option<Vec<&str>> = wings.iter().map(|wing| place_in_line(cast, wing)).collect();
+        let parts = parts.filter(|_| cast.by_wings && (2..=MOST_WINGS).contains(&wings.len()));
+        let fact = |topic| Fact::new(topic).with("side", side);
+        let named = Vec::from_iter(generals.iter().copied().filter(|id| cast.is_named(*id)));
+        let named = if named.iter().all(|id| self.prose.ours == Some(side) && cast.writers[side] == Some(*id)) {
+            Vec::new()
         } else {
-            clauses.extend(self.notables(&troops));
+            named
+        };
+        let kinds = |troops: &[UnitId]| {
+            Vec::from_iter(cast.by_kind(troops).iter().map(|it| (&cast.unit(it[0]).kind, it.len())))
+        };
+        let is_mirror =
+            is_second && !field.awaits_reinforcements() && kinds(&troops) == kinds(&self.mustered(side.enemy()).1);
+        let listed_troops = if present.is_empty() { &troops } else { &present };
+        self.say(
+            fact("army")
+                .with("edge", compass(stage.scenario.sides[side].edge))
+                .with("count", listed_troops.len())
+                .telling("general", named.clone())
+                .maybe("troops", (parts.is_none() || !self.is(Register::Plain)).then(|| listed_troops.clone()))
+                .tag("marching", present.is_empty())
+                .tag(
+                    "prompt",
+                    self.deeds.iter().any(|it| {
+                        it.turn == field.turn + 1 && matches!(it.act, Act::Arrival { side: whose, .. } if whose == side)
+                    }),
+                )
+                .tag("mirror", is_mirror)
+                .tag("second", is_second),
+        );
+        self.prose.break_off();
+        let mut posts =
+            Vec::from_iter(wings.iter().zip(parts.iter().flatten()).filter_map(|(wing, part)| self.wing(wing, part)));
+        if !self.is(Register::Plain) {
+            posts.sort_by_key(|post| post.get("general").is_none());
+        }
+        posts.into_iter().for_each(|post| self.say(post));
+        if parts.is_none() {
+            self.notables(side, listed_troops);
+            self.line(side, &wings);
+        }
+        for quality in [Quality::Elite, Quality::Raw] {
+            let graded = Vec::from_iter(troops.iter().copied().filter(|id| field.unit(*id).quality == quality));
+            let fact = fact("quality").tag(quality.word(), true).tag("all", graded.len() == troops.len());
+            // `the militia`, if it is all of them and no others.
+            let kind = graded.first().map(|id| &cast.unit(*id).kind).filter(|kind| {
+                troops.iter().all(|id| {
+                    (cast.unit(*id).kind == **kind) == graded.contains(id)
+                        && !(graded.contains(id) && cast.is_named(*id))
+                })
+            });
+            let fact = fact.maybe("kind", kind.map(|kind| spoken(kind)));
+            if !graded.is_empty() {
+                self.say(
+                    fact.tag("most", graded.len() * 2 > troops.len())
+                        .tag("one", graded.len() == 1)
+                        .with("troops", graded),
+                );
+            }
         }
         for ally in cast.setup.allies.iter().filter(|ally| ally.side == side) {
-            let sent = troops.iter().filter(|id| cast.unit(**id).nation == ally.name).count();
-            clauses.extend(
-                (sent > 0).then(|| format!("{} supplied {} of the units", wording::nation(&ally.name), number(sent))),
-            );
+            let sent = Vec::from_iter(present.iter().copied().filter(|id| cast.unit(*id).nation == ally.name));
+            if !sent.is_empty() {
+                self.say(
+                    fact("allies")
+                        .with("ally", Noun::nation(&ally.name))
+                        .with("count", sent.len())
+                        .with("troops", sent),
+                );
+            }
         }
-        let coming = troops.iter().filter(|id| matches!(field.unit(**id).place, Place::Coming(..))).count();
-        match coming {
-            0 => {}
-            _ if coming == troops.len() => clauses.push("the whole army had still to reach the field".to_owned()),
-            _ => clauses.push(format!("{} of the units had still to reach the field", number(coming))),
+        if !coming.is_empty() && !present.is_empty() {
+            let ally = cast.setup.allies.iter().find(|ally| coming.iter().all(|id| cast.unit(*id).nation == ally.name));
+            let fact =
+                fact("coming").maybe("ally", ally.map(|it| Noun::nation(&it.name))).tag("one", coming.len() == 1);
+            self.say(fact.with("count", coming.len()).with("troops", coming));
         }
-        clauses.push(self.command(side, &generals));
-        clauses
-    }
-
-    /// The units that have names, or are better or worse than the rest.
-    fn notables(&self, troops: &[UnitId]) -> Vec<String> {
-        let named = troops.iter().filter(|id| self.cast.unit(**id).name.is_some());
-        let titles: Vec<String> = named.map(|id| self.cast.title(*id)).collect();
-        let lead = if titles.len() == troops.len() { "the army was made up of" } else { "the army included" };
-        let names = match titles.len() {
-            0 => None,
-            1..=MOST_NAMES => Some(format!("{lead} {}", listed(titles, "and"))),
-            _ => Some(format!("the army included {}", listed(&titles[..MOST_NAMES], "and"))),
-        };
-        let graded = |quality: Quality| {
-            let units: Vec<UnitId> =
-                troops.iter().copied().filter(|id| self.opening().unit(*id).quality == quality).collect();
-            (!units.is_empty()).then(|| format!("{} counted as {quality}", self.cast.roll_call(&units)))
-        };
-        names.into_iter().chain([Quality::Elite, Quality::Raw].into_iter().filter_map(graded)).collect()
-    }
-
-    fn command(&self, side: SideId, generals: &[UnitId]) -> String {
-        let scenario = &first_stage(self.subject.chronicle).scenario;
-        let (named, unnamed): (Vec<UnitId>, Vec<UnitId>) =
-            generals.iter().partition(|id| self.cast.unit(**id).name.is_some());
-        let others = match (unnamed.len(), named.is_empty()) {
-            (0, _) => None,
-            (1, true) => Some("a general".to_owned()),
-            (count, alone) => Some(several(count, if alone { "general" } else { "other general" })),
-        };
-        let leaders = listed(named.iter().map(|id| self.cast.title(*id)).chain(others), "and");
-        let (rating, reserves, settings) =
-            (scenario.sides[side].command, self.opening().reserves[side], &scenario.rules.settings);
+        let (settings, rating, reserves) =
+            (&stage.scenario.rules.settings, stage.scenario.sides[side].command, field.reserves[side]);
         let rating = (rating != 0 && settings.activation == Activation::Wings)
             .then(|| format!("a command rating of {rating:+}"));
         let reserves = (reserves > 0 && settings.combat == Combat::Viktory).then(|| several(reserves, "reserve point"));
-        let means = listed(rating.into_iter().chain(reserves), "and");
-        match (leaders.is_empty(), means.is_empty()) {
-            (true, true) => String::new(),
-            (true, false) => format!("the army had {means}"),
-            (false, true) => format!("{leaders} {}", self.voice.pick(["commanded", "led the army"])),
-            (false, false) => format!("{leaders} {}, with {means}", self.voice.pick(["commanded", "led the army"])),
+        let unnamed = (named.is_empty() && !generals.is_empty()).then(|| several(generals.len(), "general"));
+        let means = listed(unnamed.into_iter().chain(rating).chain(reserves), "and");
+        if self.is(Register::Plain) && !means.is_empty() {
+            self.say(fact("means").with("means", means));
+        }
+    }
+
+    /// `None` if nothing about it stands out.
+    fn wing(&self, wing: &Wing, part: &str) -> Option<Fact> {
+        let (cast, spot) = (self.cast, self.spot((0, first_stage(self.subject.chronicle)), wing.square));
+        let leader = wing.generals.last().copied().filter(|id| cast.is_named(*id));
+        let fact = Fact::new("wing")
+            .with("side", wing.side)
+            .with("part", part)
+            .tag("centre", part.ends_with("centre") || part == "reserve");
+        let fact = if spot.is_landmark { fact.telling("place", spot) } else { fact }
+            .telling("general", Vec::from_iter(leader));
+        if self.is(Register::Plain) {
+            return Some(fact.telling("troops", wing.troops.clone()));
+        }
+        let named = Vec::from_iter(wing.troops.iter().filter_map(|id| cast.unit(*id).name.as_deref()).map(regiment));
+        // The guns or the horse, if it has all that the army has on the field and they have no names.
+        let arms = [Arm::Artillery, Arm::Cavalry].into_iter().filter_map(|arm| {
+            let all = Vec::from_iter(
+                self.mustered(wing.side)
+                    .1
+                    .into_iter()
+                    .filter(|id| cast.arm(*id) == arm && self.opening().unit(*id).place.square().is_some()),
+            );
+            let is_own =
+                all.iter().all(|id| wing.troops.contains(id) && !cast.is_named(*id)) && cast.by_kind(&all).len() == 1;
+            is_own.then(|| format!("the {}", spoken(&cast.unit(all[0]).kind)))
+        });
+        let is_whole = named.len() == wing.troops.len();
+        let members = Noun::new(listed(named.into_iter().take(MOST_NAMES).chain(arms), "and"), true);
+        let fact = fact.telling("members", members).with("troops", wing.troops.clone()).tag("whole", is_whole);
+        (!fact.vital.is_empty()).then_some(fact)
+    }
+
+    /// What stands out in a line of single units.
+    fn line(&mut self, side: SideId, wings: &[&Wing]) {
+        let (cast, field) = (self.cast, self.opening());
+        let (horse, rest): (Vec<&Wing>, Vec<&Wing>) =
+            wings.iter().partition(|it| cast.is_all(&it.troops, Arm::Cavalry));
+        let flanks = Vec::from_iter(horse.iter().map(|wing| flank(cast, wing)));
+        let on = |hand| flanks.contains(&Some(hand));
+        if !rest.is_empty() && !horse.is_empty() && !flanks.contains(&None) {
+            let hand = if on("left") { "left" } else { "right" };
+            self.say(
+                Fact::new("horse_posted").with("side", side).with("hand", hand).tag("both", on("left") && on("right")),
+            );
+        }
+        let garrison = wings.iter().find(|wing| field.holder(wing.square) == Some(side) && !self.prizes().is_empty());
+        if let Some(wing) = garrison {
+            let place = self.spot((0, first_stage(self.subject.chronicle)), wing.square);
+            self.say(Fact::new("garrison").with("side", side).with("troops", wing.troops.clone()).with("place", place));
+        }
+    }
+
+    fn notables(&mut self, side: SideId, troops: &[UnitId]) {
+        let mut named = Vec::from_iter(troops.iter().copied().filter(|id| self.cast.is_named(*id)));
+        let is_all = named.len() == troops.len() && named.len() <= MOST_NAMES;
+        named.truncate(MOST_NAMES);
+        if !named.is_empty() {
+            self.say(Fact::new("notables").with("side", side).tag("all", is_all).with("named", named));
         }
     }
 }

@@ -1,164 +1,266 @@
-//! Everything in a turn that is neither a march nor a fight: chance events, morale, fords and reinforcements.
+//! Every deed but a fight: a general's fall, an objective taken, a march, a stroke of chance.
 
+use super::Teller;
+use super::deeds::{Act, Deed, Manner};
 use super::dice::{faces, needing};
-use super::scene::Scene;
-use crate::engine::battle::{Posture, SideId, UnitId};
+use super::fact::{Fact, Value};
+use super::voice::Register;
+use super::wings::Party;
+use super::wording::{Noun, tidy};
+use crate::engine::battle::{Arm, Fate, Lie, Posture, SideId, Square, Terrain, UnitId};
 use crate::engine::history::RolledEvent;
-use crate::engine::rules::{Combat, Effect, Event, EventTable, RandomEvent};
-use crate::words::listed;
+use crate::engine::rules::{Effect, Event, EventTable, Loss, LossPhase, RandomEvent};
+use crate::report::course::steps;
 
-use super::wording::several;
-
-impl Scene<'_> {
-    pub fn tell_incident(&self, RolledEvent { event, dice }: &RolledEvent) -> Vec<String> {
-        let (cast, events) = (&self.teller.cast, &self.step.stage.scenario.rules.events);
-        let at = |unit, square| format!("{} {}", cast.title(unit), self.spot(square).within());
-        let (clause, note) = match *event {
-            Event::Fortune { side, event: Some(event) } => {
-                let event = &events[event];
-                let Some(clause) = self.fortune(side, event) else { return Vec::new() };
-                (clause, Some(format!("{}, on {}", event.name, faces(dice))))
+impl Teller<'_> {
+    /// False if there was nothing to say of it.
+    pub(super) fn deed(&mut self, at: usize) -> bool {
+        let deed = &self.deeds[at];
+        let fact = |topic| Fact::of(topic, &deed.span).with("turn", Value::Turn(deed.turn));
+        match &deed.act {
+            Act::Clash(clash) => self.clash(at, clash),
+            Act::Fall { .. } if self.is_told_with_last(at) => {}
+            Act::Fall { loss, host } => self.fall(at, *loss, host.as_ref()),
+            Act::Seizure { party, was_held } => self.say(self.seizure(at, party, *was_held)),
+            Act::March { party, to, joined, merged, .. } => {
+                self.say(self.march(deed, party, *to, joined.as_ref()).tag("absorbs", party.wing == *merged));
             }
-            Event::Picked { event, unit, square } => match events[event].effect {
-                Effect::Confusion => {
-                    (format!("confusion overtook {}, leaving the next move to the enemy", at(unit, square)), None)
-                }
-                Effect::FreeActivation if is_the_sources(&events[event]) => {
-                    (format!("a brilliant colonel won a free action for {}", at(unit, square)), None)
-                }
-                Effect::FreeActivation => (format!("that won a free action for {}", at(unit, square)), None),
-                Effect::Speech if is_the_sources(&events[event]) => {
-                    (format!("a rousing speech put heart into {}", at(unit, square)), None)
-                }
-                Effect::Speech => (format!("that put heart into {}", at(unit, square)), None),
-                // Panic and Rally are told with their results.
-                _ => return Vec::new(),
-            },
-            Event::Loss(loss) if cast.is_general(loss.unit) => {
-                (format!("{} {}", cast.fates_of_generals(&[loss]).concat(), self.spot(loss.square).within()), None)
+            Act::Posting { general, host } => self.say(fact("posting").telling("general", *general).with("who", host)),
+            Act::Succession { general, host } => {
+                let side = host.side;
+                let earlier =
+                    self.cast.successors.range(..general).filter(|id| self.cast.unit(**id).side == side).count();
+                let is_writer = self.prose.ours.is_some_and(|ours| self.cast.writers[ours] == Some(*general));
+                let fact = fact("succession").with("side", side).with("who", host).tag("me", is_writer);
+                let is_prompt = self.deeds[..at]
+                    .iter()
+                    .rev()
+                    .take_while(|it| it.turn == deed.turn)
+                    .any(|it| matches!(it.act, Act::Fall { .. }));
+                self.say(
+                    fact.tag("prompt", is_prompt)
+                        .tag("again", earlier > 0)
+                        .with("place", self.spot(deed.stage, host.square)),
+                );
             }
-            Event::Loss(loss) if self.combat() == Combat::Viktory => {
-                let (side, place) = (cast.unit(loss.unit).side, self.spot(loss.square).within());
-                (
-                    format!(
-                        "panic spread {place}, and {} lost {}",
-                        cast.side(side),
-                        cast.bill(side, &[loss], false).unwrap_or_default()
-                    ),
-                    None,
-                )
+            Act::Arrival { side, units, square } => {
+                let (generals, troops): (Vec<UnitId>, Vec<UnitId>) =
+                    units.iter().partition(|id| self.cast.is_general(**id));
+                let is_first = !self.deeds[..at]
+                    .iter()
+                    .any(|it| matches!(it.act, Act::Arrival { side: whose, .. } if whose == *side));
+                let is_army = is_first && self.opening().army(*side).present == 0;
+                let is_all = units.iter().filter(|id| !self.cast.is_general(**id)).count()
+                    == usize::from(self.opening().army(*side).coming);
+                let fact =
+                    fact("arrival").with("side", *side).tag("army", is_army).tag("all", is_all).tag("more", !is_first);
+                let fact = fact.with("place", self.spot(deed.stage, *square));
+                // The reader has had the list of an army that was all still to come.
+                self.say(match is_army && is_all {
+                    true => fact,
+                    false => fact.telling("troops", troops).telling("general", generals),
+                });
             }
-            Event::Loss(loss) => {
-                let points = if loss.points == 1 { "a point".to_owned() } else { several(loss.points, "point") };
-                (format!("panic ran through {}, who lost {points}", at(loss.unit, loss.square)), None)
+            Act::Chance { side, event, victim, entry, .. } => {
+                return self.chance(deed, *side, &deed.stage.1.scenario.rules.events[*event], victim.as_ref(), entry);
             }
-            Event::Wade { side, from, throw, across: false, .. } => (
-                format!("{} men floundered in the river at {from}", cast.owning(side)),
-                Some(format!("Rolled {}", needing(dice, throw))),
-            ),
-            Event::Rally { unit, square, restored: 0 } => {
-                (format!("{} tried in vain to rally", at(unit, square)), Some(format!("Rolled {}", faces(dice))))
-            }
-            Event::Rally { unit, square, restored } => (
-                format!("{} rallied, and won back {}", at(unit, square), several(restored, "point")),
-                Some(format!("Rolled {}", faces(dice))),
-            ),
-            Event::Posture { unit, square, posture: Posture::Ring } => {
-                (format!("{} formed a ring", at(unit, square)), None)
-            }
-            Event::Posture { unit, square, .. } => (format!("{} shook out into line", at(unit, square)), None),
-            Event::ArmyMorale { side, throw, passed } => {
-                let end = if passed {
-                    self.pick(["stood firm", "held on", "found the heart to go on"])
-                } else {
-                    "gave up the fight"
-                };
-                let lead = self.pick(["with losses at breaking point,", "put to the test of morale,"]);
-                (format!("{lead} {} {end}", cast.side(side)), Some(format!("Rolled {}", needing(dice, throw))))
-            }
-            Event::Replacement { side, square, .. } => {
-                (format!("a new commander took charge for {} {}", cast.side(side), self.spot(square).within()), None)
-            }
-            Event::Search { side, river, found, .. } => {
-                let result = if found { "found a ford" } else { "found no way across" };
-                (
-                    format!("{} searched the river at {river} and {result}", cast.side(side)),
-                    Some(format!("Rolled {}", faces(dice))),
-                )
-            }
-            _ => return Vec::new(),
-        };
-        [clause].into_iter().chain(note.and_then(|note| self.teller.noted(|| note))).collect()
-    }
-
-    pub fn is_players_sentence(&self, clause: &str) -> bool {
-        let events = &self.step.stage.scenario.rules.events;
-        self.step.events().any(|event| match event {
-            Event::Fortune { side, event: Some(event) } if !events[event].sentence.is_empty() => {
-                self.fortune(side, &events[event]).is_some_and(|sentence| sentence == clause)
-            }
-            _ => false,
-        })
-    }
-
-    /// An event in the player's words, or else by its name. Those of the source that befall one unit are told with it.
-    fn fortune(&self, side: SideId, event: &RandomEvent) -> Option<String> {
-        let cast = &self.teller.cast;
-        let (owner, [own, enemy]) = (cast.owning(side), [side, side.enemy()].map(|it| cast.side(it)));
-        let names = [own.as_str(), enemy.as_str()];
-        if let Some(sentence) = event.told(names) {
-            return Some(sentence);
+            Act::Other(entry, party) => return self.other(at, entry, party.as_ref()),
+            Act::Edits => return false,
         }
-        match event.effect {
-            _ if !is_the_sources(event) => {
-                let consequence = event.consequence(names).map(|it| format!(", which meant {it}")).unwrap_or_default();
-                Some(format!("chance brought {} {}{consequence}", cast.side(side), event.name))
-            }
-            Effect::Command if event.amount > 0 => Some(format!("{owner} command was inspired")),
-            Effect::Command => Some(format!("{owner} command faltered")),
-            Effect::Indisposed => {
-                let has_one = self
-                    .step
-                    .before
-                    .units()
-                    .any(|(_, it)| it.side == side && it.is_general() && it.place.square().is_some());
-                has_one.then(|| format!("{owner} commander was indisposed"))
-            }
+        true
+    }
+
+    /// Generals who are taken together are told of together.
+    pub(super) fn is_told_with_last(&self, at: usize) -> bool {
+        let fate = |at: usize| match self.deeds[at].act {
+            Act::Fall { loss, .. } => Some((loss.square, loss.fate)),
             _ => None,
+        };
+        at > 0
+            && self.deeds[at - 1].span.end == self.deeds[at].span.start
+            && fate(at).is_some()
+            && fate(at) == fate(at - 1)
+    }
+
+    fn fall(&mut self, at: usize, loss: Loss, host: Option<&Party>) {
+        let (deed, side) = (&self.deeds[at], self.cast.unit(loss.unit).side);
+        let with =
+            (at + 1..self.deeds.len()).take_while(|next| self.is_told_with_last(*next)).map(|next| &self.deeds[next]);
+        let fallen = |deed: &Deed| if let Act::Fall { loss, .. } = deed.act { Some(loss.unit) } else { None };
+        let generals: Vec<UnitId> = [deed].into_iter().chain(with).filter_map(fallen).collect();
+        let cause = deed.cause.and_then(|cause| self.deeds[cause].clash());
+        let fact = Fact::of("fall", &(deed.span.start..deed.span.start + generals.len())).with("side", side);
+        self.prose.break_off();
+        self.say(
+            fact.telling("general", generals)
+                .maybe("who", host)
+                .with("place", self.spot(deed.stage, loss.square))
+                .tag("captured", loss.fate == Fate::Captured)
+                .tag("panic", loss.phase == LossPhase::Event)
+                .tag("alone", loss.phase == LossPhase::Move)
+                .tag("fire", cause.is_some_and(|clash| clash.manner == Manner::Fire))
+                .tag("leading", cause.is_some_and(|it| it.manner != Manner::Fire && it.attacker.side == side))
+                .tag("successor", self.cast.successors.contains(&loss.unit)),
+        );
+        let peril = |entry: &&RolledEvent| matches!(entry.event, Event::Peril { general, fell: true, .. } if general == loss.unit);
+        let Some(step) = steps(self.subject.chronicle).find(|step| step.turn.number == deed.turn) else { return };
+        let is_first =
+            !self.deeds[..at].iter().any(|it| matches!(it.act, Act::Fall { loss, .. } if loss.fate != Fate::Captured));
+        if let Some(entry) = step.turn.entries.iter().find(peril).filter(|_| is_first || !self.plot.in_full.is_empty())
+        {
+            let needed = deed.stage.1.scenario.rules.settings.commander_falls_on;
+            let fact = Fact::of("dice_peril", &deed.span)
+                .with("turn", Value::Turn(deed.turn))
+                .with("dice", faces(&entry.dice));
+            self.remark_on_dice(fact.with("needed", needed.to_string()).tag("exact", needed == 6));
+        }
+        let end = &step.turn.end;
+        let others = end.units().filter(|(_, it)| it.side == side && it.is_general() && !it.place.is_lost());
+        if others.count() == 0 && end.outcome.is_none() {
+            let is_replaced = |it: &Deed| matches!(&it.act, Act::Succession { host, .. } if host.side == side);
+            let is_for_good = !self.deeds[at..].iter().any(is_replaced) && self.cast.writers[side].is_none();
+            self.say(Fact::of("leaderless", &deed.span).with("side", side).tag("for_good", is_for_good));
         }
     }
-}
 
-fn is_the_sources(event: &RandomEvent) -> bool {
-    let is_it = |it: &RandomEvent| (&it.name, it.effect, it.affects) == (&event.name, event.effect, event.affects);
-    EventTable::default().rows().iter().any(is_it)
-}
+    fn seizure(&self, at: usize, party: &Party, was_held: bool) -> Fact {
+        let deed = &self.deeds[at];
+        let is_here = |it: &&Deed| matches!(&it.act, Act::Seizure { party: other, .. } if other.square == party.square);
+        let earlier = Vec::from_iter(self.deeds[..at].iter().filter(is_here));
+        let changes = earlier.iter().filter(|it| matches!(it.act, Act::Seizure { was_held: true, .. })).count() + 1;
+        let had_it =
+            earlier.len() > 1 || !earlier.is_empty() && self.opening().holder(party.square) == Some(party.side);
+        Fact::of("seizure", &deed.span)
+            .with("who", party)
+            .with("side", party.side)
+            .with("enemy", party.side.enemy())
+            .telling("place", self.spot(deed.stage, party.square))
+            .maybe("turn", deed.cause.is_none().then_some(Value::Turn(deed.turn)))
+            .maybe("changes", (was_held && changes > 2).then_some(changes))
+            .tag("known_who", self.is_known(party))
+            .tag("fought", deed.cause.is_some())
+            .tag("wrested", was_held)
+            .tag("regained", had_it && was_held)
+    }
 
-impl super::Teller<'_> {
-    /// A clause for each side that had reinforcements among the events.
-    pub fn arrivals(&self, events: impl Iterator<Item = Event>) -> Vec<String> {
-        let arrival = |event| if let Event::Arrival { unit, square } = event { Some((unit, square)) } else { None };
-        let all: Vec<_> = events.filter_map(arrival).collect();
-        let clause = |side: SideId| {
-            let (units, mut squares): (Vec<UnitId>, Vec<_>) =
-                all.iter().copied().filter(|(unit, _)| self.cast.unit(*unit).side == side).unzip();
-            squares.sort();
-            squares.dedup();
-            let (generals, troops): (Vec<UnitId>, Vec<UnitId>) =
-                units.iter().partition(|id| self.cast.is_general(**id));
-            let who =
-                [self.cast.roll_call(&troops), self.cast.generals(&generals)].into_iter().filter(|it| !it.is_empty());
-            let place = match squares.len() {
-                0 => return None,
-                1..=3 => format!(" at {}", listed(squares.iter().map(ToString::to_string), "and")),
-                _ => String::new(),
-            };
-            Some(format!(
-                "reinforcements reached {}{place}: {}",
-                self.cast.side(side),
-                who.collect::<Vec<_>>().join(", with ")
-            ))
+    fn march(&self, deed: &Deed, party: &Party, to: Square, joined: Option<&Party>) -> Fact {
+        let (grid, edge) = (deed.stage.1.opening.grid(), deed.stage.1.scenario.sides[party.side].edge);
+        let (from, place) = (self.spot(deed.stage, party.square), self.spot(deed.stage, to));
+        let [was, now] = [party.square, to].map(|square| grid.depth(square, edge));
+        let (opening, is_same) = (&deed.stage.1.opening, from.name == place.name);
+        let is_worth_holding =
+            opening.going(party.square).is(Lie::COVER) || opening.ground(party.square).has(Terrain::Objective);
+        Fact::of(if joined.is_some() && !party.troops.is_empty() { "junction" } else { "march" }, &deed.span)
+            .with("who", party)
+            .maybe("whom", joined)
+            .with("turn", Value::Turn(deed.turn))
+            .tag("within", is_same)
+            .maybe("from", Some(from).filter(|_| is_worth_holding && !is_same))
+            .with("place", place)
+            .tag("horse", self.cast.is_all(&party.troops, Arm::Cavalry))
+            .tag("forward", now > was)
+            .tag("back", now < was)
+    }
+
+    /// In the player's own sentence if it has one, and then by what it did.
+    fn chance(
+        &mut self,
+        deed: &Deed,
+        side: SideId,
+        event: &RandomEvent,
+        victim: Option<&Party>,
+        entry: &RolledEvent,
+    ) -> bool {
+        let names = [side, side.enemy()].map(|it| Noun::nation(&self.cast.setup.sides[it].name).subject);
+        let names = [names[0].as_str(), names[1].as_str()];
+        let fact = |topic| Fact::of(topic, &deed.span).with("turn", Value::Turn(deed.turn)).with("side", side);
+        let is_the_sources =
+            EventTable::default().rows().iter().any(|it| (&it.name, it.effect) == (&event.name, event.effect));
+        let is_roll = matches!(entry.event, Event::Fortune { .. });
+        let named = fact("chance").telling("event", tidy(&event.name)).maybe("effect", event.consequence(names));
+        let mut is_told = true;
+        match event.told(names).map(|sentence| tidy(&sentence)) {
+            _ if !is_roll => {}
+            Some(sentence) if self.prose.is_fresh(&sentence) && !self.is(Register::Dispatch) => {
+                self.say(fact("own_event").telling("sentence", sentence));
+            }
+            _ if self.is(Register::Dispatch) && victim.is_some() => is_told = false,
+            _ if !is_the_sources => self.say(named),
+            _ if event.effect == Effect::Command => self.say(fact("command_mood").tag("inspired", event.amount > 0)),
+            _ if event.effect == Effect::Indisposed && deed.stage.1.scenario.rules.settings.commanders => {
+                self.say(fact("indisposed"))
+            }
+            _ => is_told = false,
+        }
+        let topic = match event.effect {
+            Effect::Panic if !deed.losses().is_empty() => Some("panic"),
+            Effect::Confusion => Some("confusion"),
+            Effect::FreeActivation => Some("free_action"),
+            Effect::Speech => Some("speech"),
+            _ => None,
         };
-        SideId::BOTH.into_iter().filter_map(clause).collect()
+        if let Some((topic, victim)) = topic.zip(victim) {
+            let points =
+                deed.losses().iter().filter(|it| it.fate == Fate::Damaged).map(|it| usize::from(it.points)).sum();
+            let fact =
+                Fact::of(topic, &deed.span).with("who", victim).with("side", victim.side).tag("source", is_the_sources);
+            let fact =
+                fact.with("place", self.spot(deed.stage, victim.square)).telling("lost", Vec::from_iter(deed.gone()));
+            self.say(fact.maybe("points", Some::<usize>(points).filter(|it| *it > 0)));
+            self.epitaph(deed);
+            is_told = true;
+        }
+        if is_told && is_roll && self.plot.in_full.contains(&deed.turn) {
+            self.noted(format!("turn {}: {}, on {}", deed.turn, tidy(&event.name), faces(&entry.dice)));
+        }
+        is_told
+    }
+
+    fn other(&mut self, at: usize, RolledEvent { event, dice }: &RolledEvent, party: Option<&Party>) -> bool {
+        let deed = &self.deeds[at];
+        let fact = |topic| Fact::of(topic, &deed.span).with("turn", Value::Turn(deed.turn)).maybe("who", party);
+        let river = || self.gazetteers[deed.stage.0].river.clone().unwrap_or_else(|| "the river".to_owned());
+        let (fact, rolled) = match *event {
+            Event::Command { side, .. } => {
+                self.say(
+                    fact("initiative")
+                        .with("side", side)
+                        .with("enemy", side.enemy())
+                        .tag("passed", self.was_passed(deed)),
+                );
+                self.noted(self.dice_of_command(deed.turn, side));
+                self.prose.break_off();
+                return true;
+            }
+            Event::ArmyMorale { side, throw, passed } => {
+                let is_test = |it: &&Deed| matches!(it.act, Act::Other(it, _) if matches!(it.event, Event::ArmyMorale { side: whose, .. } if whose == side));
+                let tests = self.deeds[..at].iter().filter(is_test).count();
+                let fact = fact(if passed { "morale_held" } else { "morale_failed" }).with("side", side);
+                (fact.maybe("tests", (tests > 0).then_some(tests)), Some(needing(dice, throw)))
+            }
+            Event::Search { side, found, .. } => {
+                (fact("search").with("side", side).with("river", river()).tag("found", found), Some(faces(dice)))
+            }
+            Event::Wade { throw, across: false, .. } => {
+                (fact("floundered").with("river", river()), Some(needing(dice, throw)))
+            }
+            Event::Rally { restored, .. } => {
+                (fact("rally").maybe("points", (restored > 0).then_some(usize::from(restored))), Some(faces(dice)))
+            }
+            Event::Posture { posture, .. } => (fact("posture").tag("ring", posture == Posture::Ring), None),
+            _ => return false,
+        };
+        let is_decisive = fact.topic == "morale_failed";
+        self.say(fact);
+        if let Some(rolled) = rolled.filter(|_| is_decisive || self.plot.in_full.contains(&deed.turn)) {
+            let fact = Fact::of("dice_roll", &deed.span).with("turn", Value::Turn(deed.turn));
+            self.remark_on_dice(fact.with("throw", rolled).tag("morale", is_decisive));
+        }
+        true
+    }
+
+    fn was_passed(&self, deed: &Deed) -> bool {
+        let turn = deed.stage.1.turns.iter().filter(|turn| turn.number == deed.turn);
+        turn.flat_map(|turn| &turn.entries).any(|entry| matches!(entry.event, Event::Pass { .. }))
     }
 }

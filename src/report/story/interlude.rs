@@ -1,149 +1,209 @@
-//! What comes between the turns that are told in full: stretches of other turns, and the player's hand edits.
+//! What comes between the deeds that are told: stretches of other turns, and the player's changes by hand.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use super::places::Spot;
-use super::wording::{several, tidy};
-use super::{Story, Teller};
-use crate::engine::battle::{SideId, Square, UnitId};
-use crate::engine::history::{Edit, Stage};
-use crate::engine::rules::{Combat, Event, Loss, LossPhase};
-use crate::report::course::Step;
-use crate::words::listed;
+use super::Teller;
+use super::deeds::{Act, Clash, Deed, Manner};
+use super::fact::{Fact, Value};
+use super::voice::Register;
+use super::wording::tidy;
+use crate::engine::battle::{Fate, PerSide, SideId, UnitId};
+use crate::engine::history::Edit;
+use crate::engine::rules::LossPhase;
+
+/// A story passes in silence over fewer turns than this, if no unit was lost in them.
+const TURNS_WORTH_A_WORD: u16 = 3;
+
+/// What the reader has been told of the turns in which some losses fell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Setting {
+    /// A sentence that sums them up.
+    Stretch,
+    /// Other deeds of the same turn.
+    Beside,
+    /// Nothing, and it is only this one.
+    Alone(u16),
+}
+
+/// The key that most of the items have, if it has most of them, with those items.
+fn commonest<T, K: Ord>(items: impl Iterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<T> {
+    let (mut groups, mut total) = (BTreeMap::<K, Vec<T>>::new(), 0);
+    for item in items {
+        groups.entry(key(&item)).or_default().push(item);
+        total += 1;
+    }
+    groups.into_values().find(|group| group.len() * 2 > total).unwrap_or_default()
+}
 
 impl Teller<'_> {
-    /// Sums up the turns that have been passed over, and empties the list.
-    pub(super) fn interlude(&self, story: &mut Story, untold: &mut Vec<Step>) {
-        let steps = std::mem::take(untold);
-        let (Some(first), Some(last)) = (steps.first(), steps.last()) else { return };
-        let (from, to) = (first.turn.number, last.turn.number);
-        let turns = match to - from {
-            0 => format!("turn {from}"),
-            1 => format!("turns {from} and {to}"),
-            _ => format!("turns {from} to {to}"),
-        };
-        let events = || steps.iter().flat_map(Step::events);
-        let losses: Vec<Loss> = events().filter_map(Event::loss).collect();
-        let mut fought_over = BTreeMap::<Square, usize>::new();
-        for event in events() {
-            if let Event::Attack { target, .. } | Event::ApproachFire { target, .. } = event {
-                *fought_over.entry(target).or_default() += 1;
-            }
+    /// Sums up turns that have been passed over. Those up to `planned` have been told as the armies' plans. False if
+    /// it had nothing to say.
+    pub(super) fn interlude(&mut self, mut turns: Range<u16>, deeds: Range<usize>, planned: u16) -> bool {
+        let mut deeds = Vec::from_iter(deeds.filter(|at| !matches!(self.deeds[*at].act, Act::Edits)));
+        let gone = Vec::from_iter(deeds.iter().flat_map(|at| self.deeds[*at].gone()));
+        let has_toll = !gone.is_empty() && (turns.len() >= TURNS_WORTH_A_WORD.into() || !self.is_trifle(&gone));
+        if !has_toll {
+            turns.start = turns.start.max(planned + 1);
+            deeds.retain(|at| turns.contains(&self.deeds[*at].turn));
         }
-        let fights: usize = fought_over.values().sum();
-        let hottest = fought_over.iter().find(|(_, count)| **count * 2 > fights).map(|(square, _)| *square);
-        let lead = match (
-            fights,
-            hottest.map(|square| Spot::new(&last.turn.end, &last.stage.scenario.rules.terrains, square).name()),
-        ) {
-            (0, _) if events().any(|event| matches!(event, Event::Move { .. })) => {
-                format!("{turns} {}", self.voice.pick(["went in manoeuvre", "saw marching but no fighting"]))
-            }
-            (0, _) => format!("{turns} passed without a fight"),
-            _ if losses.is_empty() => format!(
-                "{turns} {}",
-                self.voice.pick(["brought fighting but no losses", "passed without loss to either side"])
-            ),
-            (_, Some(place)) => {
-                format!("on {turns} the fighting {} {place}", self.voice.pick(["centred on", "gathered round"]))
-            }
-            (_, None) => {
-                format!("{} {turns}", self.voice.pick(["the fighting went on through", "the armies traded blows on"]))
-            }
-        };
-        let fords = events().filter_map(|event| match event {
-            Event::Search { side, river, found: true, .. } => {
-                Some(format!("{} found a ford at {river}", self.cast.side(side)))
-            }
-            _ => None,
-        });
-        let toll = self.toll("", &losses, last.stage.scenario.rules.settings.combat);
-        let taken = SideId::BOTH.into_iter().filter_map(|side| self.objectives_taken(side, first, last));
-        story.say(
-            self.voice
-                .paragraph([lead].into_iter().chain(self.arrivals(events())).chain(fords).chain(taken).chain(toll)),
-        );
+        let is_plain = self.is(Register::Plain);
+        if turns.is_empty() || !(has_toll || is_plain || turns.len() >= TURNS_WORTH_A_WORD.into()) {
+            return false;
+        }
+        if is_plain || self.prose.length() > 35 {
+            self.prose.end_paragraph();
+        }
+        self.prose.break_off();
+        if turns.len() == 1 && !is_plain {
+            self.toll(&deeds, Setting::Alone(turns.start));
+        } else {
+            self.say(self.stretch(turns, &deeds));
+            self.toll(&deeds, Setting::Stretch);
+        }
+        self.last_clash = None;
+        true
     }
 
-    fn objectives_taken(&self, side: SideId, first: &Step, last: &Step) -> Option<String> {
-        let (before, after) = (first.before, &last.turn.end);
-        let is_taken = |square: &Square| after.holder(*square) == Some(side) && before.holder(*square) != Some(side);
-        // A hand edit that leaves no trace in the story may still lie between the two.
-        let counts = last.stage.scenario.rules.settings.objectives && before.grid() == after.grid();
-        let taken = after.grid().squares().filter(|square| counts && is_taken(square));
-        let places = match &taken
-            .map(|square| Spot::new(after, &last.stage.scenario.rules.terrains, square).name())
-            .collect::<Vec<_>>()[..]
-        {
-            [] => return None,
-            few if few.len() <= 3 => listed(few, "and"),
-            _ => "several objectives".to_owned(),
-        };
-        Some(format!("{} took {places}", self.cast.side(side)))
+    /// A turn that has a heading or a place in the plain account, but no deed worth a sentence.
+    pub(super) fn turn_in_brief(&mut self, turn: u16, deeds: &[usize]) {
+        self.prose.end_paragraph();
+        self.say(self.stretch(turn..turn + 1, deeds));
+        self.toll(deeds, Setting::Stretch);
     }
 
-    /// What each side lost, after some opening words.
-    pub(super) fn toll(&self, opening: &str, losses: &[Loss], combat: Combat) -> Vec<String> {
-        let bill = |side| {
-            Some(format!("{} lost {}", self.cast.side(side), self.cast.bill(side, losses, combat != Combat::Viktory)?))
-        };
-        let bills: Vec<String> = SideId::BOTH.into_iter().filter_map(bill).collect();
-        let is_simple = bills.iter().all(|bill| !bill.contains(',') && !bill.contains(" and "));
-        let bills =
-            (!bills.is_empty()).then(|| format!("{opening}{}", bills.join(if is_simple { ", and " } else { "; " })));
-        bills.into_iter().chain(self.cast.fates_of_generals(losses)).collect()
+    fn span_of(&self, deeds: &[usize]) -> Range<usize> {
+        let spans = || deeds.iter().map(|at| &self.deeds[*at].span);
+        spans().map(|it| it.start).min().unwrap_or(0)..spans().map(|it| it.end).max().unwrap_or(0)
     }
 
-    /// What the player changed before a stage, or nothing.
-    pub(super) fn edits(&self, stage: &Stage) -> String {
+    fn stretch(&self, turns: Range<u16>, places: &[usize]) -> Fact {
+        let deeds = || places.iter().map(|at| &self.deeds[*at]);
+        let clashes = || deeds().filter_map(|deed| Some((deed, deed.clash()?)));
+        let assaults = || clashes().filter(|(_, clash)| clash.manner == Manner::Assault);
+        let topic = match clashes().next() {
+            None => "stretch_quiet",
+            Some(_) if clashes().all(|(_, clash)| clash.manner == Manner::Fire) => "stretch_fire",
+            Some(_) => "stretch",
+        };
+        let spot = |(deed, clash): &(&Deed, &Clash)| self.spot(deed.stage, clash.defender.square);
+        let hottest = commonest(clashes(), |it| spot(it).name);
+        let duel = commonest(assaults(), |(_, clash)| (clash.attacker.wing, clash.defender.wing));
+        let pressing = commonest(clashes(), |(_, clash)| clash.attacker.side);
+        let is_slack = clashes().count() < turns.len().max(2);
+        let is_one_sided = !is_slack && pressing.len() * 4 >= clashes().count() * 3;
+        let fact = Fact::of(topic, &self.span_of(places))
+            .with("first", Value::Turn(turns.start))
+            .with("last", Value::Turn(turns.end - 1))
+            .with("turns", turns.len())
+            .tag("one", turns.len() == 1)
+            .tag("two", turns.len() == 2)
+            .tag("long", turns.len() >= 5)
+            .tag("marching", deeds().any(|deed| matches!(deed.act, Act::March { .. })))
+            .tag("bloodless", deeds().all(|deed| deed.losses().is_empty()))
+            .tag("slack", is_slack)
+            .maybe("place", hottest.first().map(spot).filter(|it| it.is_landmark))
+            .maybe("side", pressing.first().filter(|_| is_one_sided).map(|(_, clash)| clash.attacker.side));
+        match &duel[..] {
+            [(_, clash), _, ..]
+                if topic == "stretch" && self.is_known(&clash.attacker) && self.is_known(&clash.defender) =>
+            {
+                fact.with("who", &clash.attacker).with("whom", &clash.defender).with("attacks", duel.len())
+            }
+            _ => fact,
+        }
+    }
+
+    /// In a story of many units, the loss of one that has no name can be left to the table.
+    fn is_trifle(&self, gone: &[UnitId]) -> bool {
+        self.plot.in_full.is_empty() && self.cast.by_wings && matches!(gone, [only] if !self.cast.is_named(*only))
+    }
+
+    /// What deeds that were not told cost each side.
+    pub(super) fn toll(&mut self, deeds: &[usize], setting: Setting) {
+        let is_elsewhere = setting == Setting::Beside;
+        let turn = if let Setting::Alone(turn) = setting { Some(Value::Turn(turn)) } else { None };
+        let (cast, all) = (self.cast, self.deeds);
+        let losses = || deeds.iter().flat_map(|at| all[*at].losses());
+        let own = |side| losses().filter(move |loss| cast.unit(loss.unit).side == side);
+        let gone =
+            PerSide::from_fn(|side| Vec::from_iter(own(side).filter(|it| it.fate != Fate::Damaged).map(|it| it.unit)));
+        let points = PerSide::from_fn(|side| own(side).map(|loss| usize::from(loss.points)).sum::<usize>());
+        let worse = |side: &SideId| (gone[*side].len(), points[*side]);
+        let side = SideId::BOTH.into_iter().rev().max_by_key(worse).unwrap_or_default();
+        let fact = |topic| {
+            Fact::of(topic, &self.span_of(deeds))
+                .with("side", side)
+                .with("enemy", side.enemy())
+                .tag("elsewhere", is_elsewhere)
+                .tag("brief", turn.is_some())
+                .maybe("turn", turn.clone())
+        };
+        let (lost, other) = (gone[side].clone(), gone[side.enemy()].clone());
+        let [ours, theirs] = [side, side.enemy()].map(|side| points[side]);
+        let fact = match lost.is_empty() {
+            false if is_elsewhere && self.is_trifle(&gone.0.concat()) => return,
+            false if self.are_alike(&lost, &other) => fact("toll").telling("each", lost),
+            false => fact("toll").telling("lost", lost).telling("other", other),
+            true if ours == 0 || is_elsewhere && !self.is(Register::Plain) => return,
+            true => fact("attrition")
+                .with("points", ours)
+                .with("other_points", theirs)
+                .tag("uneven", ours >= 2 * theirs && ours > 1)
+                .tag("unanswered", theirs == 0),
+        };
+        self.say(fact);
+    }
+
+    /// What the player changed before a stage.
+    pub(super) fn edits(&mut self, deed: &Deed) {
+        let (cast, (index, stage)) = (self.cast, deed.stage);
         // Other remarks are about the workbook, not the battle.
         let changed = |text: &str| text.strip_prefix("By hand: ").filter(|it| !it.starts_with("the seed")).map(tidy);
         if stage.edits.iter().all(|edit| matches!(edit, Edit::Remark(text) if changed(text).is_none())) {
-            return String::new();
+            return;
         }
-        let (cast, mut moved, mut added, mut remarks) = (&self.cast, Vec::new(), Vec::<UnitId>::new(), Vec::new());
-        for edit in &stage.edits {
-            match edit {
-                Edit::Moved { unit, from, to } => moved.push((*unit, *from, *to)),
-                Edit::Added { unit, .. } => added.push(*unit),
-                Edit::Remark(text) => remarks.extend(changed(text)),
-                Edit::Removed { .. } | Edit::Damaged { .. } => {}
+        let fact = |topic| Fact::of(topic, &deed.span).with("after", Value::Turn(deed.turn));
+        self.prose.end_paragraph();
+        self.say(fact("edits").tag("unbegun", deed.turn == 0));
+        let removed = stage.losses().filter(|(_, it)| it.phase == LossPhase::Edit && it.fate != Fate::Damaged);
+        let removed = Vec::from_iter(removed.map(|(_, loss)| loss.unit));
+        let units = |of: fn(&Edit) -> Option<UnitId>| Vec::from_iter(stage.edits.iter().filter_map(of));
+        let lists = [
+            ("edit_removed", removed),
+            ("edit_damaged", units(|edit| if let Edit::Damaged { unit, .. } = edit { Some(*unit) } else { None })),
+            ("edit_added", units(|edit| if let Edit::Added { unit, .. } = edit { Some(*unit) } else { None })),
+            ("edit_moved", units(|edit| if let Edit::Moved { unit, .. } = edit { Some(*unit) } else { None })),
+        ];
+        for ((topic, units), side) in lists.iter().flat_map(|list| SideId::BOTH.map(|side| (list, side))) {
+            let own = units.iter().filter(|id| cast.unit(**id).side == side);
+            let (generals, troops): (Vec<UnitId>, Vec<UnitId>) = own.partition(|id| cast.is_general(**id));
+            let mut squares = Vec::from_iter(troops.iter().filter_map(|id| stage.opening.unit(*id).place.square()));
+            squares.dedup();
+            let place = if let [only] = squares[..] { Some(self.spot(deed.stage, only)) } else { None };
+            for (slot, units) in
+                [("troops", troops), ("general", generals)].into_iter().filter(|(_, it)| !it.is_empty())
+            {
+                self.say(fact(topic).with("side", side).telling(slot, units).maybe("place", place.clone()));
             }
         }
-        let mut clauses = vec![match stage.opening.turn {
-            0 => "before the first turn there were changes by hand".to_owned(),
-            turn => format!("after turn {turn} there were changes by hand"),
-        }];
-        moved.sort_by_key(|(_, from, to)| (*from, *to));
-        let parties: Vec<_> = moved.chunk_by(|a, b| (a.1, a.2) == (b.1, b.2)).collect();
-        if parties.len() > 4 {
-            clauses.push(format!("{} took up new places", several(moved.len(), "counter")));
-        } else {
-            for party in parties {
-                let (units, (_, from, to)) = (party.iter().map(|(unit, ..)| *unit).collect::<Vec<_>>(), party[0]);
-                clauses.push(format!(
-                    "{} went from {from} {}",
-                    cast.wing(&units, "troops"),
-                    Spot::new(&stage.opening, &stage.scenario.rules.terrains, to).entered()
-                ));
+        let before =
+            index.checked_sub(1).and_then(|index| self.subject.chronicle.stages().nth(index)).map(|it| it.position());
+        let before = before.filter(|it| it.grid() == stage.opening.grid() && stage.scenario.has_objectives());
+        for square in before.iter().flat_map(|it| it.grid().squares()) {
+            let holder =
+                stage.opening.holder(square).filter(|side| before.is_some_and(|it| it.holder(square) != Some(*side)));
+            if let Some(side) = holder {
+                self.say(fact("edit_seizure").with("side", side).telling("place", self.spot(deed.stage, square)));
             }
         }
-        let losses: Vec<Loss> =
-            stage.losses().map(|(_, loss)| loss).filter(|loss| loss.phase == LossPhase::Edit).collect();
-        let (generals, losses): (Vec<Loss>, Vec<Loss>) = losses.iter().partition(|loss| cast.is_general(loss.unit));
-        clauses.extend(self.toll("", &losses, stage.scenario.rules.settings.combat));
-        for side in SideId::BOTH {
-            let gone: Vec<UnitId> =
-                generals.iter().map(|loss| loss.unit).filter(|id| cast.unit(*id).side == side).collect();
-            clauses.extend((!gone.is_empty()).then(|| format!("{} left the field", cast.generals(&gone))));
-            let (leaders, troops): (Vec<UnitId>, Vec<UnitId>) =
-                added.iter().filter(|id| cast.unit(**id).side == side).partition(|id| cast.is_general(**id));
-            let newcomers: Vec<String> =
-                [cast.roll_call(&troops), cast.generals(&leaders)].into_iter().filter(|it| !it.is_empty()).collect();
-            clauses.extend(
-                (!newcomers.is_empty()).then(|| format!("{} gained {}", cast.side(side), listed(newcomers, "and"))),
-            );
+        // They are the Log's own words, of rules and squares, which no commander would write.
+        for edit in stage.edits.iter().filter(|_| self.prose.ours.is_none()).collect::<Vec<_>>() {
+            if let Some(remark) = if let Edit::Remark(text) = edit { changed(text) } else { None } {
+                self.prose.verbatim(&remark);
+            }
         }
-        self.voice.paragraph(clauses.into_iter().chain(remarks))
+        self.prose.end_paragraph();
+        self.last_clash = None;
     }
 }

@@ -1,7 +1,8 @@
 //! Who had the better of the dice.
 
-use super::wording::{number, several};
-use super::{Story, Teller};
+use super::Teller;
+use super::fact::Fact;
+use super::voice::Register;
 use crate::engine::battle::{PerSide, SideId};
 use crate::engine::rules::{Combat, Event};
 use crate::report::course;
@@ -30,54 +31,44 @@ fn edge(PerSide([first, second]): PerSide<Luck>) -> Option<f64> {
 }
 
 impl Teller<'_> {
-    pub(super) fn luck(&self, story: &mut Story) {
+    pub(super) fn luck(&mut self) {
         let luck = Luck::of(self.subject.chronicle);
         let Some(edge) = edge(luck) else { return };
         let lucky = if edge >= 0.0 { SideId::First } else { SideId::Second };
-        let (name, winner) =
-            (self.cast.side(lucky), self.subject.chronicle.outcome().and_then(|outcome| outcome.winner));
-        let in_vain = if winner == Some(lucky.enemy()) { ", and still lost" } else { "" };
-        let mut clauses = vec![match edge.abs() {
-            ..0.7 => self
-                .voice
-                .pick(["there was little to choose between the two sides' dice", "the dice took neither side"])
-                .to_owned(),
-            ..1.7 => format!("{name} had somewhat the better of the dice{in_vain}"),
-            _ => format!("{name} had much the better of the dice{in_vain}"),
-        }];
-        clauses.extend([lucky, lucky.enemy()].map(|side| self.fortunes(side, luck[side])));
-        let attacks = |by: SideId| {
-            let events = course::steps(self.subject.chronicle).flat_map(|step| &step.turn.entries);
-            events.filter(|entry| matches!(entry.event, Event::Command { side, .. } if side == by)).count()
-        };
-        let [ours, theirs] = [lucky, lucky.enemy()].map(attacks);
-        if ours > 0 && theirs > 0 {
-            let other = self.cast.side(lucky.enemy());
-            clauses.push(format!(
-                "{name} had the move on {}, and {other} on {}",
-                several(ours, "turn"),
-                number(theirs)
-            ));
+        self.heading(Fact::new("heading_luck"));
+        let fact = Fact::new("luck").with("side", lucky).with("enemy", lucky.enemy());
+        self.say(self.with_verdict(fact.tag("even", edge.abs() < 0.7).tag("marked", edge.abs() >= 1.7), lucky));
+        for side in [lucky, lucky.enemy()] {
+            self.fortunes(side, luck[side], side != lucky);
         }
-        story.heading("Who had the luck");
-        story.say(self.voice.paragraph(clauses));
+        let moves = |by: SideId| {
+            let entries = course::steps(self.subject.chronicle).flat_map(|step| &step.turn.entries);
+            entries.filter(|entry| matches!(entry.event, Event::Command { side, .. } if side == by)).count()
+        };
+        let side = SideId::BOTH[usize::from(moves(SideId::Second) > moves(SideId::First))];
+        let [ours, theirs] = [side, side.enemy()].map(moves);
+        if theirs > 0 && (self.is(Register::Plain) || ours >= 2 * theirs) {
+            let fact = Fact::new("luck_moves").with("side", side).with("enemy", side.enemy());
+            self.say(fact.with("moves", ours).with("other_moves", theirs));
+        }
     }
 
-    fn fortunes(&self, side: SideId, luck: Luck) -> String {
-        let name = self.cast.side(side);
-        let against = |tally: Tally| format!("{:.1}", tally.expected()).trim_end_matches(".0").to_owned();
+    fn fortunes(&mut self, side: SideId, luck: Luck, is_second: bool) {
+        let par = |tally: Tally| format!("{:.1}", tally.expected()).trim_end_matches(".0").to_owned();
         let is_francesia = self.subject.chronicle.latest.scenario.rules.settings.combat == Combat::Viktory;
-        let hits = (luck.hits.dice > 0).then(|| {
-            format!("scored {} where average dice would give {}", counted(luck.hits.made, "hit"), against(luck.hits))
-        });
-        let saves = (luck.saves.dice > 0).then(|| {
-            let (verb, noun) = if is_francesia { ("made", "save") } else { ("passed", "nerve test") };
-            format!("{verb} {} against a par of {}", counted(luck.saves.made, noun), against(luck.saves))
-        });
-        match (hits.into_iter().chain(saves).collect::<Vec<_>>(), luck.average()) {
-            (rolls, _) if !rolls.is_empty() => format!("{name} {}", rolls.join(", and ")),
-            (_, Some(average)) => format!("{name} averaged {average:.1} a die, against a par of 3.5"),
-            (_, None) => String::new(),
+        let mut fact =
+            Fact::new("luck_figures").with("side", side).tag("nerve", !is_francesia).tag("second", is_second);
+        if luck.hits.dice > 0 {
+            fact = fact.telling("hits", counted(luck.hits.made, "hit")).with("par", par(luck.hits));
+        }
+        if luck.saves.dice > 0 {
+            let saves = counted(luck.saves.made, if is_francesia { "save" } else { "nerve test" });
+            fact = fact.telling("saves", saves).with("saves_par", par(luck.saves));
+        }
+        match luck.average() {
+            _ if !fact.vital.is_empty() => self.say(fact),
+            Some(average) => self.say(fact.telling("average", format!("{average:.1}"))),
+            None => {}
         }
     }
 }

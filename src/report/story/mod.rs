@@ -1,169 +1,236 @@
-//! The story of a battle, made from its events. It says only what they show.
+//! The story of a battle. It says only what the events show.
+//!
+//! The events are gathered into [`deeds`], and the [`plot`] picks those that mattered. A [`Teller`] states each as a
+//! [`fact`], and [`prose`] finds words for it in the [`phrasebook`], with names from the [`cast`] and the [`places`].
 
-mod actions;
 pub(super) mod campaign;
 mod cast;
 mod casualties;
 mod clash;
+mod course;
+mod deeds;
 mod dice;
+pub(super) mod fact;
 mod forces;
+mod ground;
 mod incidents;
 mod interlude;
+mod labels;
 mod luck;
+mod odds;
 mod outcome;
-mod places;
-mod scene;
-mod turn;
+pub(super) mod phrasebook;
+pub(super) mod places;
+mod plan;
+mod plot;
+pub(super) mod prose;
+pub(super) mod saga;
+pub(super) mod voice;
+pub(super) mod wings;
 pub(super) mod wording;
 
 use super::chances::{Chances, Swing};
-use super::course::{self, Step};
+use super::course::{bloodiest, first_stage, steps};
 use super::document::{Block, Document, Figure};
 use super::illustrations::Illustration;
 use super::{Options, Subject};
+use crate::engine::battle::{Position, SideId, Square, Terrain};
+use crate::engine::history::Stage;
+use crate::engine::rules::mix;
 use cast::Cast;
-use scene::Scene;
-use wording::{Voice, tidy};
-
-pub(super) struct Teller<'t> {
-    subject: &'t Subject<'t>,
-    options: &'t Options,
-    chances: &'t Chances,
-    turning_points: Vec<Swing>,
-    cast: Cast<'t>,
-    voice: Voice,
-}
+use deeds::Deed;
+use fact::Fact;
+use places::{Gazetteer, Spot};
+use plot::{Brief, Plot};
+use prose::Prose;
+use saga::{Feat, Legacy};
+use voice::Register;
+use wording::tidy;
 
 /// The story, and the pictures that it shows.
 pub(super) struct Story {
     pub document: Document,
     pub illustrations: Vec<Illustration>,
+    /// What a campaign remembers of it.
+    pub legacy: Legacy,
+    #[cfg(test)]
+    pub lines: Vec<prose::Line>,
 }
 
-impl Story {
-    fn heading(&mut self, text: impl Into<String>) {
-        self.document.blocks.push(Block::Heading(text.into()));
-    }
+struct Teller<'t> {
+    subject: &'t Subject<'t>,
+    options: &'t Options,
+    chances: &'t Chances,
+    turning_points: &'t [Swing],
+    cast: &'t Cast<'t>,
+    deeds: &'t [Deed<'t>],
+    plot: &'t Plot,
+    /// One for each stage, since the player may have changed the ground.
+    gazetteers: &'t [Gazetteer],
+    prose: Prose<'t>,
+    illustrations: Vec<Illustration>,
+    /// The last fight that was told.
+    last_clash: Option<usize>,
+    /// The feats of earlier battles that have been recalled when a unit was lost.
+    mourned: Vec<&'t (Feat, String)>,
+}
 
-    fn say(&mut self, paragraph: String) {
-        self.document.blocks.extend((!paragraph.is_empty()).then_some(Block::Paragraph(paragraph)));
-    }
-
-    fn add(&mut self, blocks: impl IntoIterator<Item = Block>) {
-        self.document.blocks.extend(blocks);
-    }
+/// With a `writer`, it is that side's dispatch.
+pub(super) fn tell(subject: &Subject, options: &Options, writer: Option<SideId>, chances: &Chances) -> Story {
+    let chronicle = subject.chronicle;
+    let (deeds, muster) = deeds::of(chronicle);
+    let (cast, turning_points) = (Cast::of(chronicle, muster.wings), chances.turning_points(chronicle));
+    let register = match (options.voice.register, writer) {
+        (Register::Dispatch, None) => Register::Historian,
+        (register, _) => register,
+    };
+    let (first_turn, last_turn) = (first_stage(chronicle).opening.turn + 1, chronicle.latest.position().turn);
+    // Without chances to go by, the bloodiest turn stands in for the turning points.
+    let has_bled = steps(chronicle).any(|step| step.losses().next().is_some());
+    let stand_in = bloodiest(chronicle, first_turn..=last_turn).filter(|_| turning_points.is_empty() && has_bled);
+    let brief = Brief {
+        register,
+        every_turn: options.every_turn,
+        turning_points: turning_points.iter().map(|swing| swing.turn).chain(stand_in).collect(),
+        noted: subject.notes.iter().filter_map(|note| note.turn).collect(),
+        first_turn,
+        last_turn,
+    };
+    let gazetteer = |stage: &Stage| Gazetteer::new(&stage.scenario, &stage.opening, &subject.scenery.places);
+    let dice = steps(chronicle).take(2).flat_map(|step| &step.turn.entries).flat_map(|entry| &entry.dice);
+    let mut prose = Prose::new(Some(&cast), dice.fold(0, |seed, face| mix(seed, (*face).into())), cast.names());
+    (prose.register, prose.ours) = (register, writer);
+    let teller = Teller {
+        subject,
+        options,
+        chances,
+        turning_points: &turning_points,
+        cast: &cast,
+        deeds: &deeds,
+        plot: &Plot::of(&deeds, &cast, &brief),
+        gazetteers: &Vec::from_iter(chronicle.stages().map(gazetteer)),
+        prose,
+        illustrations: Vec::new(),
+        last_clash: None,
+        mourned: Vec::new(),
+    };
+    teller.tell()
 }
 
 impl<'t> Teller<'t> {
-    pub fn new(subject: &'t Subject, options: &'t Options, chances: &'t Chances) -> Self {
-        let cast = Cast::of(subject.chronicle);
-        let pips =
-            course::steps(subject.chronicle).take(1).flat_map(|step| &step.turn.entries).flat_map(|entry| &entry.dice);
-        let voice = Voice::new(pips.map(|face| usize::from(*face)).sum(), cast.names());
-        Self { subject, options, chances, turning_points: chances.turning_points(subject.chronicle), cast, voice }
-    }
-
-    pub fn tell(&self) -> Story {
-        let mut story = Story {
-            document: Document { title: tidy(self.subject.title), blocks: Vec::new() },
-            illustrations: Vec::new(),
-        };
-        story.say(self.introduction());
-        story.add(self.notes(|turn| turn.is_none()));
-        story.heading("The forces and the ground");
-        self.forces(&mut story);
-        self.show(&mut story, Illustration::Opening, "The opening position.".to_owned());
-        story.add(self.notes(|turn| turn == Some(0)));
-        self.turns(&mut story);
-        self.outcome(&mut story);
-        self.bill(&mut story);
-        self.luck(&mut story);
-        story.add([Block::Aside(self.credit())]);
-        story
-    }
-
-    /// The turns that matter in full, and the stretches between them in a few words.
-    fn turns(&self, story: &mut Story) {
-        let chronicle = self.subject.chronicle;
-        let (first, last) = (course::first_stage(chronicle).opening.turn + 1, self.last_turn());
-        let first_blood =
-            course::steps(chronicle).find(|step| step.losses().next().is_some()).map(|step| step.turn.number);
-        // Without chances to go by, the bloodiest turn stands in for the turning points.
-        let stand_in = course::bloodiest(chronicle, first..=last)
-            .filter(|_| self.turning_points.is_empty() && first_blood.is_some());
-        let mut untold: Vec<Step> = Vec::new();
-        let mut is_under_turn = false;
-        for stage in chronicle.stages() {
-            let edits = self.edits(stage);
-            if !edits.is_empty() {
-                self.interlude(story, &mut untold);
-                story.say(edits);
-            }
-            for step in course::steps_of(stage) {
-                let turn = step.turn.number;
-                let swing = self.turning_points.iter().find(|swing| swing.turn == turn);
-                let notes: Vec<Block> = self.notes(|of| of == Some(turn)).collect();
-                let has_heading = self.options.every_turn || swing.is_some() || stand_in == Some(turn);
-                if !has_heading && notes.is_empty() && ![Some(first), first_blood, Some(last)].contains(&Some(turn)) {
-                    untold.push(step);
-                    continue;
-                }
-                let scene = Scene::new(self, step);
-                if !has_heading && is_under_turn && (turn == last || !notes.is_empty()) {
-                    story.heading(if turn == last { "The last act" } else { "The battle goes on" });
-                    is_under_turn = false;
-                }
-                self.interlude(story, &mut untold);
-                if has_heading {
-                    story.heading(format!("Turn {turn}: {}", scene.headline()));
-                    is_under_turn = true;
-                } else if turn == first {
-                    story.heading("The opening");
-                }
-                scene.tell(has_heading).into_iter().for_each(|paragraph| story.say(paragraph));
-                story.say(swing.map(|swing| self.swing(*swing)).unwrap_or_default());
-                story.add(notes);
-                if has_heading {
-                    self.show(story, Illustration::Turn(turn), format!("The field at the end of turn {turn}."));
-                }
-            }
+    fn tell(mut self) -> Story {
+        if self.has_begun() {
+            self.show(Illustration::Film, Fact::new("caption_film"));
         }
-        self.interlude(story, &mut untold);
+        self.introduction();
+        self.forces();
+        self.course();
+        self.outcome();
+        // A commander's dispatch has been signed, and what follows is the blogger's own.
+        if self.is(Register::Dispatch) {
+            (self.prose.register, self.prose.ours) = (Register::Historian, None);
+        }
+        self.sequel();
+        self.chart();
+        self.bill();
+        self.luck();
+        let (preset, played) = (self.subject.preset, &self.subject.chronicle.latest.scenario.rules.settings);
+        self.aside(Fact::new("credit").with("rules", preset.credit()).tag("changed", !preset.is_unchanged_in(played)));
+        Story {
+            document: Document { title: tidy(self.subject.title), blocks: self.prose.finish() },
+            legacy: self.legacy(),
+            illustrations: self.illustrations,
+            #[cfg(test)]
+            lines: self.prose.lines,
+        }
+    }
+
+    fn is(&self, register: Register) -> bool {
+        self.prose.register == register
+    }
+
+    fn say(&mut self, fact: Fact) {
+        self.prose.say(fact);
+    }
+
+    /// A dispatch is a letter, and has no headings unless it goes turn by turn.
+    fn heading(&mut self, fact: Fact) {
+        self.prose.end_paragraph();
+        if !self.is(Register::Dispatch) || self.options.every_turn {
+            self.as_editor(|prose| prose.heading(fact));
+        }
+    }
+
+    fn aside(&mut self, fact: Fact) {
+        let text = self.as_editor(|prose| prose.caption(fact));
+        self.prose.add([Block::Aside(text)]);
+    }
+
+    fn show(&mut self, illustration: Illustration, caption: Fact) {
+        let caption = self.as_editor(|prose| prose.caption(caption));
+        self.prose.add([Block::Figure(Figure { path: illustration.shown_name(self.subject), caption })]);
+        self.illustrations.push(illustration);
+    }
+
+    /// For what stands round a dispatch, and is not in its writer's words.
+    fn as_editor<T>(&mut self, write: impl FnOnce(&mut Prose) -> T) -> T {
+        let speaker = (self.prose.register, self.prose.ours.take());
+        if self.is(Register::Dispatch) {
+            self.prose.register = Register::Historian;
+        }
+        let written = write(&mut self.prose);
+        (self.prose.register, self.prose.ours) = speaker;
+        written
+    }
+
+    fn notes(&mut self, wanted: impl Fn(Option<u16>) -> bool) {
+        let notes = self.subject.notes.iter().filter(|note| wanted(note.turn));
+        self.prose.add(notes.filter_map(|note| quotation(&note.text)));
+    }
+
+    /// The dice of a turn that is told blow by blow, unless they are turned off. A commander knows nothing of dice.
+    fn noted(&mut self, note: String) {
+        if self.options.dice_notes && !self.is(Register::Dispatch) && !note.is_empty() {
+            self.prose.verbatim(&format!("[{}.]", self.prose.capital(&note)));
+        }
+    }
+
+    /// A word on the dice of a great moment. In a story it waits for the end of the paragraph.
+    fn remark_on_dice(&mut self, fact: Fact) {
+        if self.options.dice_notes && !self.is(Register::Dispatch) {
+            let note = self.prose.title(fact);
+            if self.plot.in_full.is_empty() { self.prose.footnote(format!("[{note}.]")) } else { self.noted(note) }
+        }
+    }
+
+    fn opening(&self) -> &'t Position {
+        &first_stage(self.subject.chronicle).opening
     }
 
     fn last_turn(&self) -> u16 {
         self.subject.chronicle.latest.position().turn
     }
 
-    fn show(&self, story: &mut Story, illustration: Illustration, caption: String) {
-        story.add([Block::Figure(Figure {
-            path: illustration.file_name(self.subject, super::ImageFormat::Png),
-            caption,
-        })]);
-        story.illustrations.push(illustration);
+    fn has_begun(&self) -> bool {
+        self.last_turn() > self.opening().turn
     }
 
-    fn notes(&self, wanted: impl Fn(Option<u16>) -> bool) -> impl Iterator<Item = Block> {
-        let notes = self.subject.notes.iter().filter(move |note| wanted(note.turn));
-        let lines = notes.map(|note| note.text.lines().map(tidy).collect::<Vec<_>>().join("\n").trim().to_owned());
-        lines.filter(|text| !text.is_empty()).map(Block::Quote)
+    /// A square, as it was in one of the battle's stages.
+    fn spot(&self, (index, stage): (usize, &Stage), square: Square) -> Spot {
+        let has_ford = |field: &Position| field.grid().contains(square) && field.ground(square).has(Terrain::Ford);
+        match has_ford(stage.position()) && !has_ford(&stage.opening) {
+            true => Spot::new_ford(square),
+            false => self.gazetteers[index].spot(square),
+        }
     }
 
-    /// A dice note, unless they are turned off.
-    fn noted(&self, note: impl FnOnce() -> String) -> Option<String> {
-        self.options
-            .dice_notes
-            .then(note)
-            .filter(|note| !note.is_empty())
-            .map(|note| format!("[{}.]", self.voice.capital(&note)))
+    fn latest(&self) -> (usize, &'t Stage) {
+        (self.gazetteers.len() - 1, &self.subject.chronicle.latest)
     }
+}
 
-    fn credit(&self) -> String {
-        let (preset, played) = (self.subject.preset, &self.subject.chronicle.latest.scenario.rules.settings);
-        let changed = if preset.is_unchanged_in(played) { "" } else { ", with some settings changed" };
-        format!(
-            "Rules: {}{changed}. Fought and written up with boardless, whose own rulings fill the gaps in those rules.",
-            preset.credit()
-        )
-    }
+/// The player's own words, unless there are none.
+fn quotation(text: &str) -> Option<Block> {
+    let text = text.lines().map(tidy).collect::<Vec<_>>().join("\n").trim().to_owned();
+    (!text.is_empty()).then_some(Block::Quote(text))
 }

@@ -1,220 +1,248 @@
-//! How the chances swung, and how the battle ended or how it stands.
+//! How the battle ended or how it stands, and who came out of it with credit.
 
+use std::collections::BTreeMap;
+
+use super::Teller;
+use super::deeds::{Act, Clash, Deed, Manner};
+use super::fact::{Fact, Value};
 use super::places::Spot;
-use super::wording::{number, percent, several};
-use super::{Story, Teller};
-use crate::engine::battle::{Ending, Outcome, PerSide, SideId};
-use crate::engine::commander::Commander;
+use super::voice::Register;
+use super::wings::{Party, WingId};
+use super::wording::{Noun, general, tidy};
+use crate::engine::battle::{Ending, Outcome, SideId, UnitId};
 use crate::engine::rules::{Event, Game};
-use crate::report::chances::{Reading, Swing};
-use crate::report::course;
 use crate::report::document::Block;
 use crate::report::illustrations::Illustration;
-use crate::words::{listed, possessive};
+use crate::words::listed;
+
+/// More names than this would be a list, and not a mention.
+const MOST_MENTIONS: usize = 4;
 
 impl Teller<'_> {
-    pub(super) fn swing(&self, swing: Swing) -> String {
-        let Swing { before, after, .. } = swing;
-        let [first, second] = SideId::BOTH.map(|side| swing.gain(side));
-        let gainer = if first > second { SideId::First } else { SideId::Second };
-        // With draws about, one side's fall may be far more than the other's rise.
-        let side = if swing.gain(gainer) * 2.0 >= -swing.gain(gainer.enemy()) { gainer } else { gainer.enemy() };
-        let (owner, [from, to]) = (possessive(&self.cast.side(side)), [before, after].map(|it| percent(it.wins[side])));
-        let stretch = match after.turn - before.turn {
-            1 => String::new(),
-            _ => format!("between turns {} and {} ", before.turn + 1, after.turn),
-        };
-        let verb = if side == gainer { self.voice.pick(["rose", "climbed", "jumped"]) } else { "fell" };
-        let tide = before.wins[gainer] < before.wins[gainer.enemy()] && after.wins[gainer] > after.wins[gainer.enemy()];
-        let clause = match after.is_final {
-            true if !stretch.is_empty() => {
-                format!("after turn {} {owner} chance of winning had stood at {from}", before.turn)
+    pub(super) fn outcome(&mut self) {
+        let (chronicle, turn) = (self.subject.chronicle, self.last_turn());
+        self.heading(Fact::new("heading_outcome").tag("unfinished", chronicle.outcome().is_none()));
+        match chronicle.outcome() {
+            Some(outcome) => self.verdict(outcome),
+            None => {
+                self.say(Fact::new("unfinished").with("after", Value::Turn(turn)).tag("unbegun", turn == 0));
+                if turn > 0 {
+                    self.say(self.tally("tally", self.prose.ours.unwrap_or_default()));
+                }
             }
-            true if side == gainer && before.wins[side] < 0.5 => {
-                format!("that settled it, though {owner} chance of winning had been only {from} when the turn began")
-            }
-            true => format!("that settled it: {owner} chance of winning had stood at {from} when the turn began"),
-            false if tide => {
-                let lead = self.voice.pick([
-                    "the tide had turned",
-                    "the advantage had changed hands",
-                    "the boot was on the other foot",
-                ]);
-                format!("{lead}: {stretch}{owner} chance of winning {verb} from {from} to {to}")
-            }
-            false if stretch.is_empty() && self.voice.pick(["took", "went"]) == "took" => {
-                format!("the turn took {owner} chance of winning from {from} to {to}")
-            }
-            false => format!("{stretch}{owner} chance of winning {verb} from {from} to {to}"),
-        };
-        self.voice.paragraph([clause])
-    }
-
-    pub(super) fn outcome(&self, story: &mut Story) {
-        let (outcome, turn) = (self.subject.chronicle.outcome(), self.last_turn());
-        story.heading(if outcome.is_some() { "The outcome" } else { "How things stand" });
-        let mut clauses = outcome.map_or_else(|| self.standing(), |outcome| self.verdict(outcome));
-        clauses.extend(self.objectives());
-        story.say(self.voice.paragraph(clauses));
-        story.add(self.notes(|of| of.is_some_and(|of| of > turn)));
-        let chronicle = self.subject.chronicle;
-        if turn > 0 || chronicle.stages().any(|stage| !stage.edits.is_empty()) {
-            let caption = if outcome.is_some() {
-                "The field at the end".to_owned()
-            } else {
-                format!("The field after turn {turn}")
-            };
-            let has_fallen = SideId::BOTH.into_iter().any(|side| chronicle.latest.position().army(side).lost > 0);
-            self.show(
-                story,
-                Illustration::End,
-                caption + if has_fallen { ", with each lost unit marked where it fell." } else { "." },
-            );
         }
-        self.chart(story);
+        self.objectives();
+        self.prospects();
+        if !self.is(Register::Plain) {
+            self.prose.end_paragraph();
+            self.moral();
+            self.honours();
+        }
+        if let Some(side) = self.prose.ours {
+            self.sign(side);
+        }
+        self.notes(|of| of.is_some_and(|of| of > turn));
+        if turn > 0 || chronicle.stages().any(|stage| !stage.edits.is_empty()) {
+            let has_fallen = SideId::BOTH.into_iter().any(|side| chronicle.latest.position().army(side).lost > 0);
+            let fact = Fact::new("caption_end").with("after", Value::Turn(turn)).tag("fallen", has_fallen);
+            self.show(Illustration::End, fact.tag("unfinished", chronicle.outcome().is_none()));
+        }
     }
 
-    fn lost(&self, side: SideId) -> String {
-        let army = self.subject.chronicle.latest.position().army(side);
-        let lost = if army.lost == 0 { "none".to_owned() } else { number(army.lost) };
-        format!("{lost} of {}", several(army.total(), "unit"))
+    /// How it went for a side.
+    pub(super) fn with_verdict(&self, fact: Fact, side: SideId) -> Fact {
+        let winner = self.subject.chronicle.outcome().map(|outcome| outcome.winner);
+        fact.tag("unfinished", winner.is_none())
+            .tag("drawn", winner == Some(None))
+            .tag("won", winner == Some(Some(side)))
+            .tag("beaten", winner == Some(Some(side.enemy())))
     }
 
-    fn tally(&self, first: SideId) -> String {
-        let [one, other] = [first, first.enemy()].map(|side| (self.cast.side(side), self.lost(side)));
-        format!("{} had lost {}, and {} {}", one.0, one.1, other.0, other.1)
-    }
-
-    fn verdict(&self, Outcome { winner, ending }: Outcome) -> Vec<String> {
-        let (stage, turn) = (&self.subject.chronicle.latest, self.last_turn());
-        let stopped = match ending {
-            Ending::Lull => format!(
-                "after {} in which neither side would act, the battle petered out",
-                several(stage.position().lulls, "turn")
-            ),
-            _ => format!("time ran out after turn {turn}"),
-        };
-        let Some(winner) = winner else {
-            return match ending {
-                Ending::Destroyed => vec!["neither army had a unit left, and the battle was a draw".to_owned()],
-                Ending::Broken => {
-                    vec!["both armies broke together, and the battle was a draw".to_owned(), self.tally(SideId::First)]
-                }
-                Ending::TurnLimit | Ending::Lull | Ending::Secured => {
-                    vec![stopped, "it was a draw".to_owned(), self.tally(SideId::First)]
-                }
-            };
-        };
-        let [victor, loser] = [winner, winner.enemy()].map(|side| self.cast.side(side));
-        let withdrew = stage.entries().any(|(_, entry)| matches!(entry.event, Event::ArmyMorale { passed: false, .. }));
-        let both_broke = Game::new(&stage.scenario, stage.position().clone()).losses_to_break(winner) == Some(0);
-        let won = format!(
-            "{} {victor}",
-            self.voice.pick(["the day belonged to", "victory went to", "the field was left to"])
-        );
-        let end = match ending {
-            Ending::Destroyed => format!("{loser} had no troops left, and {won}"),
-            Ending::Secured => format!("the ground was secure, with no enemy near enough to dispute it, and {won}"),
-            Ending::Broken if withdrew => format!("{loser} withdrew, and {won}"),
-            Ending::Broken if both_broke => {
-                format!("both armies broke, but victory went to {victor} for losing the smaller share")
-            }
-            Ending::Broken => format!("{loser} broke, and {won}"),
-            Ending::TurnLimit | Ending::Lull => format!("{stopped}, and {victor} won on objectives"),
-        };
-        vec![end, self.tally(winner.enemy())]
-    }
-
-    fn standing(&self) -> Vec<String> {
-        let state = match self.last_turn() {
-            0 => vec!["no turn has been played yet".to_owned()],
-            turn => vec![
-                format!("the game was broken off after turn {turn}, with the issue still open"),
-                self.tally(SideId::First),
-            ],
-        };
-        state
+    /// Both sides' losses, and what a side's say of its day.
+    fn tally(&self, topic: &'static str, side: SideId) -> Fact {
+        let [ours, theirs] = [side, side.enemy()].map(|side| self.cast.position.army(side));
+        let fact = Fact::new(topic)
+            .with("side", side)
+            .with("enemy", side.enemy())
+            .with("after", Value::Turn(self.last_turn()));
+        let counts = [
+            ("lost", ours.lost),
+            ("total", ours.total()),
+            ("other_lost", theirs.lost),
+            ("other_total", theirs.total()),
+        ];
+        counts
             .into_iter()
-            .chain(self.chances.readings.last().map(|reading| format!("from here {}", self.prospects(*reading, "are"))))
-            .collect()
+            .fold(fact, |fact, (slot, count)| fact.with(slot, usize::from(count)))
+            .tag("unscathed", ours.lost == 0)
+            .tag("bloodless", ours.lost + theirs.lost == 0)
+            .tag("level", ours.lost == theirs.lost)
+            .tag("cheap", ours.lost * 3 <= theirs.lost)
+            .tag("dear", ours.lost * 2 >= ours.total() && ours.lost * 3 > theirs.lost * 2)
     }
 
-    /// `the chances were 41% for Bluderia and 52% for Grayrock, with 7% for a draw`.
-    fn prospects(&self, reading: Reading, verb: &str) -> String {
-        let [first, second] =
-            SideId::BOTH.map(|side| format!("{} for {}", percent(reading.wins[side]), self.cast.side(side)));
-        let draw = if reading.draw() >= 0.015 {
-            format!(", with {} for a draw", percent(reading.draw()))
-        } else {
-            String::new()
-        };
-        format!("the chances of winning {verb} {first} and {second}{draw}")
-    }
-
-    fn objectives(&self) -> Vec<String> {
+    fn verdict(&mut self, Outcome { winner, ending }: Outcome) {
         let stage = &self.subject.chronicle.latest;
-        let field = stage.position();
+        let withdrew = stage.entries().any(|(_, entry)| matches!(entry.event, Event::ArmyMorale { passed: false, .. }));
+        let breaks = |side| Game::new(&stage.scenario, stage.position().clone()).losses_to_break(side) == Some(0);
+        let topic = match (ending, winner) {
+            (Ending::TurnLimit | Ending::Lull, _) | (Ending::Secured, None) => "end_stopped",
+            (_, None) => "end_ruin",
+            (Ending::Destroyed, _) => "end_destroyed",
+            (Ending::Secured, _) => "end_secured",
+            (Ending::Broken, _) if withdrew => "end_withdrew",
+            (Ending::Broken, Some(winner)) if breaks(winner) => "end_both_broke",
+            (Ending::Broken, _) => "end_broken",
+        };
+        // It is told from the loser's side.
+        let side = winner.map_or(self.prose.ours.unwrap_or_default(), SideId::enemy);
+        let fact = self.tally(topic, side).tag("drawn", winner.is_none()).tag("lull", ending == Ending::Lull);
+        let prize = if let [only] = &self.prizes()[..] { Some(only.clone()) } else { None };
+        self.say(
+            fact.tag("destroyed", ending == Ending::Destroyed).maybe("place", prize.filter(|_| self.latest().0 == 0)),
+        );
+        self.prose.break_off();
+        match winner {
+            Some(winner) if ["end_broken", "end_destroyed"].contains(&topic) => self.say(self.tally("cost", winner)),
+            Some(winner) => self.say(self.tally("tally", winner)),
+            None => self.say(self.tally("tally", side)),
+        }
+    }
+
+    fn objectives(&mut self) {
+        let (stage, field) = (self.latest(), self.cast.position);
         // An army that has fled holds nothing, whatever the last square it stood in.
         let fled = field.outcome.filter(|it| matches!(it.ending, Ending::Broken | Ending::Destroyed));
         let counts =
-            |side: &SideId| stage.scenario.rules.settings.objectives && fled.is_none_or(|it| it.winner == Some(*side));
-        let held = |side: SideId| {
-            let squares: Vec<_> = field.grid().squares().filter(|square| field.holder(*square) == Some(side)).collect();
-            let places = match squares.len() {
-                0 => return None,
-                1..=3 => listed(
-                    squares.iter().map(|square| Spot::new(field, &stage.scenario.rules.terrains, *square).name()),
-                    "and",
-                ),
-                many => several(many, "objective"),
-            };
-            Some(format!("{} held {places}", self.cast.side(side)))
-        };
-        SideId::BOTH.into_iter().filter(counts).filter_map(held).collect()
-    }
-
-    fn chart(&self, story: &mut Story) {
-        let readings = &self.chances.readings;
-        let (Some(first), true) =
-            (readings.first(), self.last_turn() > course::first_stage(self.subject.chronicle).opening.turn)
-        else {
-            story.add(readings.first().filter(|it| !it.is_final).map(|_| Block::Aside(self.method())));
-            return;
-        };
-        story.heading("How the odds moved");
-        let mut clauses = vec![format!("at the start {}", self.prospects(*first, "were"))];
-        if let Some(winner) = self.subject.chronicle.outcome().and_then(|outcome| outcome.winner) {
-            let lowest = readings.iter().min_by(|a, b| a.wins[winner].total_cmp(&b.wins[winner])).unwrap_or(first);
-            if readings.iter().all(|it| it.wins[winner] > it.wins[winner.enemy()]) {
-                clauses.push(format!("the odds favoured {} throughout", self.cast.side(winner)));
-            } else if lowest.turn > first.turn {
-                let (owner, low) = (possessive(&self.cast.side(winner)), percent(lowest.wins[winner]));
-                clauses.push(format!("{owner} fortunes were at their lowest after turn {}, at {low}", lowest.turn));
+            |side: &SideId| stage.1.scenario.has_objectives() && fled.is_none_or(|it| it.winner == Some(*side));
+        let is_told = !self.is(Register::Plain)
+            && self.prizes().len() == 1
+            && stage.0 == 0
+            && field.outcome.is_some_and(|it| fled.is_none() && it.winner.is_some());
+        for side in SideId::BOTH.into_iter().filter(counts).filter(|_| !is_told) {
+            let held = Vec::from_iter(field.grid().squares().filter(|square| field.holder(*square) == Some(side)));
+            let is_seized =
+                |deed: &Deed| matches!(&deed.act, Act::Seizure { party, .. } if held.contains(&party.square));
+            let is_kept = stage.0 == 0 && !self.deeds.iter().any(is_seized);
+            let fact = Fact::new("held").with("side", side).with("count", held.len()).tag("kept", is_kept);
+            let fact = fact.tag("unfinished", field.outcome.is_none());
+            // The reader has only now been told of its capture.
+            let is_news = |deed: &Deed| deed.turn == self.last_turn() && is_seized(deed);
+            match &Vec::from_iter(held.iter().map(|square| self.spot(stage, *square)))[..] {
+                [] => {}
+                [_] if !self.is(Register::Plain) && self.deeds.iter().any(is_news) => {}
+                [only] => self.say(fact.telling("places", Noun::place(only.name.clone()))),
+                few if few.len() <= 3 => {
+                    self.say(fact.telling("places", Noun::new(listed(few.iter().map(|it| &it.name), "and"), true)))
+                }
+                _ => self.say(fact),
             }
         }
-        let turns: Vec<String> = self.turning_points.iter().map(|swing| swing.turn.to_string()).collect();
-        clauses.push(match &turns[..] {
-            [] => "no one turn stands out as the turning point".to_owned(),
-            [only] => format!("the biggest swing came on turn {only}"),
-            _ => format!("the biggest swings came on turns {}", listed(turns, "and")),
-        });
-        story.say(self.voice.paragraph(clauses));
-        self.show(story, Illustration::Chances, "Each side's chance of winning, turn by turn.".to_owned());
-        story.add([Block::Aside(self.method())]);
     }
 
-    fn method(&self) -> String {
-        let PerSide(played) = self.subject.commanders;
-        let stood_in = match [Commander::Expert, Commander::Player].map(|it| played.contains(&it)) {
-            [false, false] => "",
-            [true, false] => ", one standing in for the expert that really played",
-            [false, true] => ", one standing in for the player",
-            [true, true] => " standing in for the player and the expert",
+    /// Where or how the loser's units were lost, if most of them went one way.
+    fn moral(&mut self) {
+        let Some(side) = self.subject.chronicle.outcome().and_then(|outcome| outcome.winner).map(SideId::enemy) else {
+            return;
         };
-        let stood_in = if played[0] == played[1] { stood_in.replace(", one", "") } else { stood_in.to_owned() };
-        format!(
-            "Each chance comes from fighting the position out {} times, with scripted commanders{stood_in}.",
-            self.chances.runs
-        )
+        let gone = self.deeds.iter().filter_map(|deed| Some((deed, deed.clash()?))).flat_map(|(deed, clash)| {
+            let own = [&clash.attacker, &clash.defender].into_iter().filter(move |party| party.side == side);
+            own.flat_map(|party| clash.gone(party)).map(move |_| (deed, clash))
+        });
+        let (gone, total) = (Vec::from_iter(gone), usize::from(self.cast.position.army(side).lost));
+        let place = |(deed, clash): &(&Deed, &Clash)| self.spot(deed.stage, clash.defender.square);
+        let at = |spot: &Spot| gone.iter().filter(|it| place(it).name == spot.name).count();
+        let grave = gone.iter().map(place).filter(|spot| spot.is_landmark).max_by_key(at);
+        let count = |wanted: &dyn Fn(&Clash) -> bool| gone.iter().filter(|(_, clash)| wanted(clash)).count();
+        let fact = Fact::new("moral").with("side", side).with("enemy", side.enemy()).with("lost", total);
+        let causes = [
+            (count(&|it| it.manner == Manner::Fire), fact.clone().tag("fire", true)),
+            (count(&|it| it.manner != Manner::Fire && it.attacker.side == side), fact.clone().tag("attacking", true)),
+            (grave.as_ref().map_or(0, at), fact.maybe("place", grave)),
+        ];
+        let chief = causes
+            .into_iter()
+            .max_by_key(|(count, _)| *count)
+            .filter(|(count, _)| *count >= 3 && count * 5 >= total * 3);
+        if let Some((count, fact)) = chief {
+            self.say(fact.with("most", count).tag("all", count == total));
+            self.prose.break_off();
+        }
+    }
+
+    /// Each wing that destroyed any units, as it last fought, with how many.
+    pub(super) fn scores(&self) -> Vec<(&Party, usize)> {
+        let mut scores = BTreeMap::<WingId, (&Party, usize)>::new();
+        for clash in self.deeds.iter().filter_map(Deed::clash) {
+            for (party, enemy) in [(&clash.attacker, &clash.defender), (&clash.defender, &clash.attacker)] {
+                if let (Some(wing), count @ 1..) = (party.wing, clash.gone(enemy).len()) {
+                    let score = scores.entry(wing).or_insert((party, 0));
+                    *score = (party, score.1 + count);
+                }
+            }
+        }
+        scores.into_values().collect()
+    }
+
+    /// The wing that did most, and what became of the units that have names.
+    fn honours(&mut self) {
+        let (cast, ours) = (self.cast, self.prose.ours);
+        let is_ours = |side| ours.is_none_or(|ours| ours == side);
+        let mut scores = Vec::from_iter(
+            self.scores().into_iter().filter(|(it, _)| is_ours(it.side)).map(|(it, score)| (it.clone(), score)),
+        );
+        scores.sort_by_key(|(_, score)| std::cmp::Reverse(*score));
+        let is_clear = |score: usize| {
+            score >= if cast.by_wings { 3 } else { 2 } && scores.get(1).is_none_or(|next| next.1 < score)
+        };
+        let best = scores.first().filter(|(party, score)| is_clear(*score) && self.is_known(party));
+        let stands = |id: &UnitId| cast.position.unit(*id).place.square().is_some();
+        if let Some((party, score)) = best {
+            let fact = self.with_verdict(Fact::new("honours").with("who", party).with("score", *score), party.side);
+            let named =
+                party.troops.iter().copied().filter(|id| cast.is_named(*id) && party.troops.len() > 1 && stands(id));
+            let named = Vec::from_iter(named);
+            self.say(
+                fact.tag("perished", !party.troops.iter().any(stands))
+                    .maybe("named", (named.len() <= 2).then_some(named)),
+            );
+        }
+        let parties = || self.deeds.iter().filter_map(Deed::clash).flat_map(|it| [&it.attacker, &it.defender]);
+        let has_fought = |id: &UnitId| parties().any(|party| party.troops.contains(id));
+        let loser = cast.position.outcome.and_then(|it| it.winner).map_or(SideId::Second, SideId::enemy);
+        for side in [loser.enemy(), loser].into_iter().filter(|side| is_ours(*side) && cast.position.outcome.is_some())
+        {
+            let is_told = |id: &UnitId| best.is_some_and(|(party, _)| party.troops.contains(id));
+            let named = cast.troops(side).filter(|id| cast.is_named(*id) && stands(id) && !is_told(id));
+            let (fought, idle): (Vec<UnitId>, Vec<UnitId>) = named.partition(has_fought);
+            let is_remnant =
+                fought.len() == usize::from(cast.position.army(side).present) && cast.position.army(side).lost > 0;
+            for (topic, units) in [("survivors", fought), ("idle", idle)] {
+                if (1..=MOST_MENTIONS).contains(&units.len()) && self.has_begun() {
+                    let is_whole = units.iter().all(|id| cast.position.unit(*id).health.damage() == 0);
+                    let fact = self
+                        .with_verdict(Fact::new(topic).with("side", side), side)
+                        .tag("remnant", is_remnant && side == loser);
+                    self.say(
+                        fact.tag("battered", units.iter().all(|id| cast.position.unit(*id).health.damage() > 0))
+                            .tag("whole", is_whole)
+                            .with("named", units),
+                    );
+                }
+            }
+        }
+    }
+
+    fn sign(&mut self, side: SideId) {
+        let cast = self.cast;
+        self.prose.end_paragraph();
+        self.say(self.with_verdict(Fact::new("valediction"), side));
+        let name = cast.writers[side].and_then(|id| cast.unit(id).name.as_deref()).map(|name| general(&tidy(name)));
+        let has_succeeded = cast.writers[side].is_none_or(|id| cast.successors.contains(&id))
+            && cast.army(side).any(|id| cast.is_general(id) && cast.unit(id).place.is_lost());
+        let fact = Fact::new("signature").with("army", Noun::nation(&cast.setup.sides[side].name));
+        let signature =
+            self.prose.title(fact.telling("name", name.unwrap_or_default()).tag("succeeded", has_succeeded));
+        self.prose.add([Block::Paragraph(signature)]);
     }
 }

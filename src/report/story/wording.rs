@@ -1,12 +1,6 @@
-//! Numbers in words, articles for players' names, and variety without randomness.
-//!
-//! A name may be singular or plural ("Bluderia", "Royalists"), so the story is told in the simple past, where verbs
-//! don't show the difference, and no side is ever "it" or "they".
+//! Numbers in words, and the grammar of players' names, which can only be guessed from their form.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-
-use crate::words::{capitalised, fold, possessive};
+use crate::words::{fold, plural, possessive};
 
 pub const NUMBERS: [&str; 21] = [
     "no",
@@ -40,7 +34,29 @@ pub fn number(count: impl TryInto<usize>) -> String {
 /// `one unit`, `two units`, `no units`.
 pub fn several(count: impl TryInto<usize>, noun: &str) -> String {
     let count = number(count);
-    format!("{count} {noun}{}", if count == "one" { "" } else { "s" })
+    format!("{count} {}", if count == "one" { noun.to_owned() } else { plural(noun) })
+}
+
+pub const ORDINALS: [&str; 12] = [
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh",
+    "twelfth",
+];
+
+/// A count as a slot asks for it: by itself, as `nth`, as `times`, in `digits`, or before any other noun.
+pub fn counting(count: usize, form: &str) -> String {
+    match (form, count) {
+        ("", 0) => "none".to_owned(),
+        ("", _) => number(count),
+        ("was", _) => if count == 1 { "was" } else { "were" }.to_owned(),
+        ("digits", _) => count.to_string(),
+        ("nth", 1..=12) => ORDINALS[count - 1].to_owned(),
+        ("nth", _) if count % 100 / 10 == 1 => format!("{count}th"),
+        ("nth", _) => format!("{count}{}", ["th", "st", "nd", "rd"].get(count % 10).unwrap_or(&"th")),
+        ("times", 1) => "once".to_owned(),
+        ("times", 2) => "twice".to_owned(),
+        ("times", _) => several(count, "time"),
+        _ => several(count, form),
+    }
 }
 
 /// A sampled chance, which is never quite nothing or certainty.
@@ -98,10 +114,11 @@ pub fn nation(name: &str) -> String {
     if takes_the { format!("the {name}") } else { name.to_owned() }
 }
 
-/// What stands before something of a nation's: `the Royalist`, `the French`, `Bluderia's`.
+/// What stands before something of a nation's: `the Royalist`, `the French`, `the Bluderian`, `Grayrock's`.
 pub fn owning(name: &str) -> String {
     let (with_article, word) = (nation(name), fold(name));
     match with_article.strip_suffix('s') {
+        _ if !name.contains(' ') && name.is_ascii() && name.len() > 4 && name.ends_with("ia") => format!("the {name}n"),
         _ if with_article == name || name.contains(' ') => possessive(&with_article),
         Some(stem) if has_ending(&word, "ists ans heads ites rebels federals anters liers ates xons") => {
             stem.to_owned()
@@ -115,8 +132,13 @@ pub fn owning(name: &str) -> String {
 pub fn regiment(name: &str) -> String {
     let last = name.rsplit(' ').next().unwrap_or_default();
     let is_label = last.chars().count() == 1 || last.chars().all(|c| c.is_ascii_digit() || "IVX".contains(c));
-    let is_title = name.contains(' ') || is_plural(&fold(name)) || is_among(&fold(name), "guard lifeguard militia");
-    if could_take_the(name) && is_title && !is_label { format!("the {name}") } else { name.to_owned() }
+    let is_title = name.contains(' ')
+        || is_plural(&fold(name))
+        || is_among(&fold(name), "guard lifeguard militia")
+        || name.ends_with("men");
+    let is_royal = is_among(name.split(' ').next().unwrap_or_default(), "King's Queen's Prince's Emperor's Duke's");
+    let takes_the = is_royal || could_take_the(name) && is_title && !is_label;
+    if takes_the { format!("the {name}") } else { name.to_owned() }
 }
 
 /// `General Hatch`, but `Prince Rupert`.
@@ -124,43 +146,112 @@ pub fn general(name: &str) -> String {
     if name.contains(' ') || fold(name).starts_with("general") { name.to_owned() } else { format!("General {name}") }
 }
 
-pub struct Voice {
-    /// Differs from battle to battle, so that they don't all open with the same words.
-    offset: usize,
-    said: RefCell<HashMap<&'static str, usize>>,
-    /// Names that begin with a small letter, and keep it at the start of a sentence.
-    humble: Vec<String>,
+/// `Hatch` for General Hatch, once the reader has met the name. Other titles stay.
+pub fn surname(name: &str) -> &str {
+    ["General ", "Gen. ", "Gen "].iter().find_map(|title| name.strip_prefix(title)).unwrap_or(name)
 }
 
-impl Voice {
-    pub fn new(offset: usize, names: impl Iterator<Item = String>) -> Self {
-        let humble = names.filter(|name| name.starts_with(char::is_lowercase) && !name.starts_with("the ")).collect();
-        Self { offset, said: RefCell::default(), humble }
+/// `Blackwood Forest`, but `the River Tweed` and `the Old Mill`.
+pub fn place(name: &str) -> String {
+    let common = "river old great little high long upper lower north south east west stone sunken twin";
+    let first = name.split_once(' ').map(|(first, _)| fold(first)).unwrap_or_default();
+    if could_take_the(name) && is_among(&first, common) { format!("the {name}") } else { name.to_owned() }
+}
+
+/// `a hill`, `an orchard`, `woods`, `rough ground`.
+pub fn indefinite(noun: &str) -> String {
+    match noun {
+        _ if is_plural(&head(noun)) || is_among(&head(noun), "ground scrub woodland mud sand water") => noun.to_owned(),
+        _ => with_article(noun),
+    }
+}
+
+pub fn with_article(noun: &str) -> String {
+    let is_vowel = noun.starts_with(['a', 'e', 'i', 'o', 'u']) && !noun.starts_with("uni");
+    format!("{} {noun}", if is_vowel { "an" } else { "a" })
+}
+
+/// Someone or something, in each of the forms that a sentence may want.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Noun {
+    pub subject: String,
+    pub object: String,
+    /// `the Royalists'`.
+    pub possessive: String,
+    /// `the Royalist`.
+    pub attributive: String,
+    pub is_plural: bool,
+}
+
+impl Noun {
+    pub fn new(text: String, is_plural: bool) -> Self {
+        let owner = possessive(&text);
+        Self { object: text.clone(), subject: text, attributive: owner.clone(), possessive: owner, is_plural }
     }
 
-    /// Each of the ways of saying a thing, in rotation.
-    pub fn pick<const N: usize>(&self, ways: [&'static str; N]) -> &'static str {
-        let mut said = self.said.borrow_mut();
-        let times = said.entry(ways[0]).or_insert(self.offset);
-        *times += 1;
-        ways[*times % N]
+    /// `Voss's`, since one person is never plural.
+    pub fn person(name: String) -> Self {
+        let owner = format!("{name}'s");
+        Self { attributive: owner.clone(), possessive: owner, ..Self::new(name, false) }
     }
 
-    pub fn capital(&self, text: &str) -> String {
-        let begins = |name: &String| {
-            text.strip_prefix(name.as_str()).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
-        };
-        if self.humble.iter().any(begins) { text.to_owned() } else { capitalised(text) }
+    pub fn nation(name: &str) -> Self {
+        let is_many = nation(name) != name && is_people(&head(name)) || is_plural(&head(name));
+        Self { attributive: owning(name), ..Self::new(nation(name), is_many) }
     }
 
-    /// Makes sentences of clauses. One in square brackets is a dice note, and stands as it is.
-    pub fn paragraph(&self, clauses: impl IntoIterator<Item = String>) -> String {
-        let sentence = |clause: String| match clause.trim_end_matches([']', '"', '”']).ends_with(['.', '!', '?', '…'])
-        {
-            true => self.capital(&clause),
-            false => self.capital(&clause) + ".",
-        };
-        clauses.into_iter().filter(|clause| !clause.is_empty()).map(sentence).collect::<Vec<_>>().join(" ")
+    pub fn place(name: String) -> Self {
+        let before = [" in the ", " at ", " below ", " outside ", " by ", " near ", " to the "];
+        let head = head(before.iter().fold(&*name, |name, it| name.split(it).next().unwrap_or(name)));
+        let is_many = is_plural(&head) && name.starts_with("the ");
+        Self::new(name, is_many)
+    }
+
+    /// `we`, `us`, `our`.
+    pub fn pronoun([subject, object, owner]: [&str; 3], is_plural: bool) -> Self {
+        let [subject, object, possessive] = [subject, object, owner].map(str::to_owned);
+        Self { subject, object, attributive: possessive.clone(), possessive, is_plural }
+    }
+
+    /// Something of its own, with the adjective where English puts it: `the raw Royalist foot`, `Essex's raw foot`.
+    pub fn owned(&self, adjective: &str, thing: &str) -> String {
+        match self.attributive.strip_prefix("the ").filter(|_| self.attributive != self.possessive) {
+            _ if adjective.is_empty() => format!("{} {thing}", self.attributive),
+            Some(people) => format!("the {adjective} {people} {thing}"),
+            None => format!("{} {adjective} {thing}", self.attributive),
+        }
+    }
+
+    /// `Royalist foot`, `Essex's foot`: to follow "a regiment of".
+    pub fn some(&self, thing: &str) -> String {
+        let people = self.attributive.strip_prefix("the ").filter(|_| self.attributive != self.possessive);
+        format!("{} {thing}", people.unwrap_or(&self.attributive))
+    }
+
+    pub fn form(&self, form: &str) -> String {
+        let by_number = |one: &str, many: &str| if self.is_plural { many } else { one }.to_owned();
+        match form {
+            "obj" => self.object.clone(),
+            "self" => self
+                .object
+                .strip_suffix("me")
+                .filter(|_| self.subject != self.object)
+                .map_or_else(|| self.object.clone(), |rest| format!("{rest}myself")),
+            "s" => self.possessive.clone(),
+            "own" => self.attributive.clone(),
+            "whose" => self.some("").trim_end().to_owned(),
+            "was" => by_number("was", "were"),
+            "they" | "them" | "their" if ["we", "I"].contains(&&*self.subject) => self.form(match form {
+                "they" => "",
+                "them" => "obj",
+                _ => "s",
+            }),
+            "they" => by_number("it", "they"),
+            "them" => by_number("it", "them"),
+            "their" => by_number("its", "their"),
+            "which" => by_number("which", "who"),
+            _ => self.subject.clone(),
+        }
     }
 }
 
@@ -174,8 +265,8 @@ mod tests {
         let said = "Bluderia, the Royalists, the French, Wales, the Army of the North, the Orcs, King's Men, Русские";
         assert_eq!(names.map(nation).join(", "), said);
         assert_eq!(
-            ["Bluderia", "Royalists", "French", "Orcs"].map(owning),
-            ["Bluderia's", "the Royalist", "the French", "the Orcs'"]
+            ["Bluderia", "Grayrock", "Royalists", "French", "Orcs"].map(owning),
+            ["the Bluderian", "Grayrock's", "the Royalist", "the French", "the Orcs'"]
         );
     }
 
@@ -187,9 +278,10 @@ mod tests {
     }
 
     #[test]
-    fn a_name_keeps_its_small_letter_at_the_start_of_a_sentence() {
-        let voice = Voice::new(0, ["de Ruyter".to_owned()].into_iter());
-        let clauses = ["de Ruyter fled", "the rest stood", "[Rolled 1.]"].map(str::to_owned);
-        assert_eq!(voice.paragraph(clauses), "de Ruyter fled. The rest stood. [Rolled 1.]");
+    fn a_count_takes_the_form_that_its_sentence_wants() {
+        let forms = |count| ["", "nth", "times", "battle"].map(|form| counting(count, form)).join(", ");
+        assert_eq!(forms(1), "one, first, once, one battle");
+        assert_eq!(forms(2), "two, second, twice, two battles");
+        assert_eq!(forms(23), "23, 23rd, 23 times, 23 battles");
     }
 }

@@ -1,7 +1,11 @@
 //! Whole write-ups, of battles made up for the purpose.
 
-mod figures;
+mod claim;
 mod formats;
+mod phrases;
+mod reader;
+mod truth;
+mod witness;
 
 use super::chances::{Chances, Reading};
 use super::document::{Block, Document};
@@ -9,7 +13,7 @@ use super::*;
 use crate::engine::battle::{Arrival, Entry, Fate, Place, SideId, UnitId};
 use crate::engine::history::{Edit, Run, Stage};
 use crate::engine::rules::SeededDice;
-use crate::engine::rules::testing::{BLUE, RED, Sketch, square};
+use crate::engine::rules::testing::{BLUE, RED, Sketch};
 use crate::workers::Alone;
 
 /// A battle under each preset, with what that preset is known for.
@@ -59,7 +63,8 @@ fn edited(chronicle: Chronicle, seed: u64) -> Chronicle {
 
 fn subject<'b>(chronicle: &'b Chronicle, notes: &'b [Note]) -> Subject<'b> {
     let (preset, commanders) = Default::default();
-    Subject { title: "Hemlock Ridge", slug: "hemlock-ridge".to_owned(), chronicle, notes, preset, commanders }
+    let (slug, scenery, context) = ("hemlock-ridge".to_owned(), Scenery::default(), None);
+    Subject { title: "Hemlock Ridge", slug, chronicle, notes, preset, commanders, scenery, context }
 }
 
 /// The first side's chance after each turn from 0, as if it had been sampled.
@@ -78,7 +83,11 @@ fn given(chronicle: &Chronicle, mut chance: impl FnMut(u16) -> f64) -> Chances {
 }
 
 fn told(subject: &Subject, options: &Options, chances: &Chances) -> Document {
-    Teller::new(subject, options, chances).tell().document
+    story::tell(subject, options, subject.writer(&options.voice).unwrap(), chances).document
+}
+
+fn voiced(voice: &str) -> Options {
+    Options { voice: Voice::read(voice), ..Options::default() }
 }
 
 fn headings(document: &Document) -> Vec<&str> {
@@ -94,7 +103,7 @@ fn the_three_largest_swings_are_the_turning_points() {
     let chronicle = fought(&sketch(Preset::Squared), 1, Some(7));
     let chances = given(&chronicle, |turn| [0.5, 0.52, 0.8, 0.7, 0.3, 0.31, 0.55, 0.5][usize::from(turn)]);
     assert_eq!(chances.turning_points(&chronicle).iter().map(|swing| swing.turn).collect::<Vec<_>>(), [2, 4, 6]);
-    let document = told(&subject(&chronicle, &[]), &Options::default(), &chances);
+    let document = told(&subject(&chronicle, &[]), &voiced("plain"), &chances);
     let turns: Vec<_> = headings(&document).into_iter().filter_map(|text| Some(text.split_once(':')?.0)).collect();
     assert_eq!(turns, ["Turn 2", "Turn 4", "Turn 6"]);
     assert!(given(&chronicle, |turn| 0.5 + f64::from(turn) / 100.0).turning_points(&chronicle).is_empty());
@@ -103,7 +112,8 @@ fn the_three_largest_swings_are_the_turning_points() {
 #[test]
 fn the_chances_end_in_the_result_and_are_the_same_whoever_stood_in() {
     let chronicle = edited(fought(&sketch(Preset::Francesia), 2, Some(2)), 2);
-    let sample = |commander| Chances::sample(&chronicle, PerSide([commander; 2]), NonZeroU32::new(10), &Alone).readings;
+    let sample =
+        |commander| Chances::sample(&chronicle, PerSide([commander; 2]), NonZeroU32::new(10), (&Alone, "")).readings;
     let (readings, last) = (sample(Commander::Expert), chronicle.latest.position().turn);
     assert_eq!(readings, sample(Commander::Attack));
     assert_eq!(readings.iter().map(|it| it.turn).collect::<Vec<_>>(), (0..=2).chain(2..=last).collect::<Vec<_>>());
@@ -128,34 +138,28 @@ fn a_battle_too_big_to_sample_is_told_by_its_bloodiest_turn() {
     for (letter, row) in ('a'..='z').flat_map(|letter| [0, 1].map(|row| (letter, row))) {
         horde = horde.red(&format!("{letter}{} inf", 14 + row)).blue(&format!("{letter}{} inf", 13 - row));
     }
-    assert!(Chances::sample(&fought(&horde, 2, Some(0)), PerSide::default(), None, &Alone).readings.is_empty());
+    assert!(Chances::sample(&fought(&horde, 2, Some(0)), PerSide::default(), None, (&Alone, "")).readings.is_empty());
 
     let chronicle = fought(&sketch(Preset::Francesia), 2, None);
-    let document = told(&subject(&chronicle, &[]), &Options::default(), &Chances::default());
+    let document = told(&subject(&chronicle, &[]), &voiced("plain"), &Chances::default());
     let turn = format!("Turn {}:", course::bloodiest(&chronicle, 1..=40).unwrap());
     assert!(headings(&document).iter().any(|text| text.starts_with(&turn)));
     assert!(!Format::Markdown.render(&document, None).contains('%'));
 }
 
 #[test]
-fn an_objective_taken_in_a_turn_that_is_passed_over_is_still_told() {
-    let sketch = Sketch::new(Preset::Francesia, "1x9").ground("a7 town, objective").red("a9 3 inf").blue("a1 3 inf");
-    let chronicle = (0..50).map(|seed| fought(&sketch, seed, Some(6))).find(|it| {
-        let holders: Vec<_> = it.latest.turns.iter().map(|turn| turn.end.holder(square("a7"))).collect();
-        holders.get(4) == Some(&Some(RED)) && it.casualties().is_empty() && holders.len() == 6
-    });
-    let document = told(&subject(&chronicle.unwrap(), &[]), &Options::default(), &Chances::default());
-    assert!(Format::Markdown.render(&document, None).contains("Red took the village at a7."), "{document:?}");
-}
-
-#[test]
 fn each_note_follows_its_turn_and_none_is_dropped() {
     let chronicle = fought(&sketch(Preset::Squared), 1, Some(7));
     let notes = [Some(99), Some(5), None, Some(0)].map(|turn| Note { turn, text: format!("Said at {turn:?}") });
-    let document = told(&subject(&chronicle, &notes), &Options::default(), &given(&chronicle, |_| 0.5));
+    let document = told(&subject(&chronicle, &notes), &voiced("plain"), &given(&chronicle, |_| 0.5));
     let text = Format::Markdown.render(&document, None).to_lowercase();
     let marks = ["said at none", "## the forces", "some(0)", "turn 1", "turn 5", "some(5)", "turn 7", "some(99)"];
     assert!(marks.map(|mark| text.find(mark).unwrap()).is_sorted(), "{text}");
+    for voice in ["historian", "dispatch"] {
+        let text =
+            Format::Markdown.render(&told(&subject(&chronicle, &notes), &voiced(voice), &Chances::default()), None);
+        assert!(["None", "Some(0)", "Some(5)", "Some(99)"].map(|mark| text.find(mark).unwrap()).is_sorted(), "{text}");
+    }
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod nations;
 mod outline;
 mod page;
 mod painted;
+mod places;
 mod read;
 mod search;
 #[cfg(test)]
@@ -30,6 +31,7 @@ pub use drawn::{Unknown, stencil};
 pub use hints::{Hints, ListedNation, ListedUnit};
 pub use key::{KeyColumn, KeyRow, Look, Meaning};
 pub use memory::Memory;
+pub use places::{Called, PlaceName};
 pub use read::read;
 pub use typed::{Troop, read_list, square_text};
 pub use write::write;
@@ -80,6 +82,12 @@ impl Board {
     /// What is typed in the squares that is neither troops nor terrain, in reading order.
     pub fn notes(&self) -> impl Iterator<Item = (Square, &str)> {
         self.source.cells.iter().flat_map(|cell| cell.text.notes.iter().map(|note| (cell.square, note.as_str())))
+    }
+
+    /// Each drawn counter with the colour of its shape, which may not be its nation's.
+    pub fn painted_counters(&self) -> impl Iterator<Item = (&Counter, Rgb)> {
+        let shapes = self.counters.iter().zip(&self.source.tokens);
+        shapes.filter_map(|(counter, token)| Some((counter, token.as_ref()?.look.colour?)))
     }
 
     /// What the next run needs in order to read this board, unchanged, the same way.

@@ -229,6 +229,19 @@ impl<'t, C: Column> Row<'t, C> {
         self.table.others_in(self.number).iter().find(|cell| cell.at.col == heading.at.col)
     }
 
+    /// Each filled cell of the player's own columns, as the sheet shows it, after its heading.
+    pub fn own_cells(&self, book: &Book) -> Vec<(String, String)> {
+        let table = self.table;
+        let own = |heading: &Cell| {
+            let at = CellRef::new(self.number, heading.at.col);
+            let at = table.layout.merges.iter().find(|merge| merge.contains(at)).map_or(at, |merge| merge.first);
+            let cell = table.others_in(at.row).iter().find(|cell| cell.at == at && !is_unusable(cell))?;
+            let text = book.shown(table.sheet, cell).map_or_else(|| text_of(cell), |(_, shown)| shown);
+            Some((text_of(heading), text)).filter(|(heading, text)| !heading.is_empty() && !fold(text).is_empty())
+        };
+        table.others_in(table.header_row).iter().filter_map(own).collect()
+    }
+
     pub(super) fn is_headings(&self) -> bool {
         self.cells
             .iter()

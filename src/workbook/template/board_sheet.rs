@@ -78,7 +78,7 @@ impl Layout {
 }
 
 /// The terrain that is typed in the square; the rest is drawn later. Even a drawn board types what fills a whole square,
-/// and all ground where squares are small, so that it is tinted and leaves room for counters.
+/// and all ground where squares are small, so that it is tinted and leaves room for counters. A place's name is always typed.
 fn caption(design: &Design, medium: Medium, square: Square) -> String {
     const SPREADING: Ground = Ground::of(&[Terrain::River, Terrain::Rough, Terrain::Enclosure]);
     let words = design.captions.get(&square).cloned().unwrap_or_default();
@@ -86,7 +86,7 @@ fn caption(design: &Design, medium: Medium, square: Square) -> String {
     match medium {
         Medium::Typed => words,
         Medium::Drawn if spreads || design.rules.settings.combat != Combat::Viktory => words.replace(", Objective", ""),
-        Medium::Drawn => String::new(),
+        Medium::Drawn => words.find('(').map(|name| words[name..].to_owned()).unwrap_or_default(),
     }
 }
 

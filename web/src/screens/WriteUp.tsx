@@ -14,6 +14,8 @@ interface Written {
   text: string;
   folder: string;
   warnings: Diagnostic[];
+  /** What to ask for, and what that is. */
+  voices: [string, string][];
   /** Each by its path from the write-up: its bytes, and the same as an address. */
   pictures: Map<string, [Bytes, string]>;
   /** The worker that has all its files. */
@@ -23,11 +25,14 @@ interface Written {
 
 const FORMATS = { html: "A blog (HTML)", markdown: "Markdown", bbcode: "A forum (BBCode)" };
 
-function addressOf(png: Bytes): Promise<string> {
+/** A clipboard takes no picture that moves. */
+const isFilm = (name: string): boolean => name.endsWith(".gif");
+
+function addressOf(name: string, bytes: Bytes): Promise<string> {
   return new Promise((resolve) => {
     const reader = new FileReader();
     reader.onload = (): void => resolve(reader.result as string);
-    reader.readAsDataURL(new Blob([png], { type: "image/png" }));
+    reader.readAsDataURL(new Blob([bytes], { type: isFilm(name) ? "image/gif" : "image/png" }));
   });
 }
 
@@ -43,7 +48,7 @@ function useWritten(style: Style): [Written | undefined, (() => void) | undefine
       await session.lend(engine);
       const { reply, handed } = await engine.ask("write_up", { ask: "write_up", style });
       const pictures: Written["pictures"] = new Map();
-      for (const [name, png] of handed) pictures.set(name, [png, await addressOf(png)]);
+      for (const [name, bytes] of handed) pictures.set(name, [bytes, await addressOf(name, bytes)]);
       if (!engine.end) setWritten({ ...reply, pictures, engine, format: style.format });
     };
     setWorking(engine);
@@ -69,7 +74,7 @@ function embedded({ text, pictures }: Written, isPreview: boolean): string {
     if (!isPreview) continue;
     const button = Object.assign(document.createElement("button"), {
       className: "link",
-      textContent: "Copy this picture",
+      textContent: isFilm(name ?? "") ? "Save this picture" : "Copy this picture",
     });
     button.dataset.picture = name;
     image.parentElement?.append(document.createElement("br"), button);
@@ -139,7 +144,13 @@ function Notes({ lastTurn }: { lastTurn: number }): JSX.Element {
 
 /** `lastTurn` is given for a battle, which takes notes, and not for a campaign. */
 export function WriteUp({ lastTurn }: { lastTurn?: number }): JSX.Element {
-  const [style, setStyle] = useState<Style>({ format: "html", every_turn: false, dice_notes: true, image_base: "" });
+  const [style, setStyle] = useState<Style>({
+    format: "html",
+    voice: "historian",
+    every_turn: false,
+    dice_notes: true,
+    image_base: "",
+  });
   const [written, stop] = useWritten(style);
   const preview = useMemo(() => (written?.format === "html" ? embedded(written, true) : undefined), [written]);
   const isReady = written !== undefined && !written.engine.end;
@@ -153,8 +164,10 @@ export function WriteUp({ lastTurn }: { lastTurn?: number }): JSX.Element {
     );
   };
   const copyPicture = ({ target }: MouseEvent): void => {
-    const picture = target instanceof HTMLElement ? written?.pictures.get(target.dataset.picture ?? "") : undefined;
-    if (picture) copy({ "image/png": new Blob([picture[0]], { type: "image/png" }) }, "The picture is copied.");
+    const name = (target instanceof HTMLElement && target.dataset.picture) || "";
+    const [bytes] = written?.pictures.get(name) ?? [];
+    if (bytes && isFilm(name)) download([name, bytes]);
+    else if (bytes) copy({ "image/png": new Blob([bytes], { type: "image/png" }) }, "The picture is copied.");
   };
   const zip = (): void => {
     written?.engine
@@ -189,6 +202,19 @@ export function WriteUp({ lastTurn }: { lastTurn?: number }): JSX.Element {
             </div>
           )}
           {!stop && !isReady && <button onClick={() => setStyle({ ...style })}>Write it up again</button>}
+          <label class="entry">
+            Told as
+            <select
+              disabled={!written}
+              onChange={({ currentTarget }) => setStyle({ ...style, voice: currentTarget.value })}
+            >
+              {written?.voices.map(([voice, label]) => (
+                <option key={voice} value={voice}>
+                  {label}
+                </option>
+              ))}
+            </select>
+          </label>
           <label class="entry">
             Written for
             <select onChange={({ currentTarget }) => setStyle({ ...style, format: currentTarget.value })}>

@@ -36,6 +36,8 @@ pub struct Drawing {
     pub ground: Vec<(Square, Ground)>,
     /// The part of `ground` that pictures in cells give.
     pub pictured: Vec<(Square, Ground)>,
+    /// The words on terrain and scenery, which may name a place.
+    pub captions: Vec<(Square, String)>,
     /// With the side that each counts for.
     pub stars: Vec<(NationId, Shape)>,
     /// Terrain, scenery and stars, which counters keep clear of if they can.

@@ -91,6 +91,11 @@ pub fn read<'a>(
             (Role::Unknown, Some(_), _) => unknown.push(figure),
             _ => {}
         }
+        if matches!(role, Role::Ground(_) | Role::Unknown) && !shape.is_struck {
+            drawing
+                .captions
+                .extend(figure.square.into_iter().flat_map(|at| captions(figure, words).map(move |it| (at, it))));
+        }
         if !matches!(role, Role::Counter(..)) && shape.cell.is_none() {
             drawing.fixtures.push(Fixture { bounds: shape.bounds, has_words: !shape.text.is_empty() });
             let by_group =
@@ -145,6 +150,18 @@ pub fn read<'a>(
             .extend(star.label.nation.or(colour).or_else(nearer).map(|nation| (roll.side(nation), star.shape.clone())));
     }
     drawing
+}
+
+/// Its text, and those of its hidden labels that say what terrain it is. `Hill 2` is only Excel's count of shapes.
+fn captions(figure: &Figure, words: &Vocabulary) -> impl Iterator<Item = String> {
+    let shape = figure.shape;
+    let hidden = [&shape.alt_text, &shape.alt_title, &shape.name].into_iter().chain(&shape.group_labels);
+    let hidden = hidden.map(|label| label.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' '));
+    let shown = match words.terrain(&shape.text.replace('\n', " ")) {
+        Some(_) => vec![shape.text.as_str()],
+        None => shape.text.split(['\n', ';']).collect(),
+    };
+    shown.into_iter().chain(hidden.filter(|label| words.terrain(label).is_some())).map(str::to_owned)
 }
 
 /// The shapes that show on the field or within a square of it.

@@ -16,7 +16,7 @@ pub use list::Troop;
 pub(super) use list::{Vocabulary, split_brackets};
 pub(super) use read::{TypedCell, find_features, read_cells};
 pub(super) use sides::{Inference, Reach};
-pub(super) use terrain::{feature, read_terrain, terrain_like};
+pub(super) use terrain::{feature, is_remark, read_terrain, terrain_like};
 pub(super) use text::is_note;
 pub(super) use write::write_cells;
 

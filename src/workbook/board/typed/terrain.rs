@@ -46,6 +46,11 @@ const SYMBOLS: [(Terrain, &str); 5] = [
     (Terrain::River, "🌊"),
 ];
 
+/// Whether a word in lower case makes a phrase a remark.
+pub fn is_remark(word: &str) -> bool {
+    REMARKS.split_whitespace().any(|remark| remark == word)
+}
+
 /// The terrain that is most like a thing such as `Bastion`, `the old mill` or `🌲`.
 pub fn feature(text: &str, terrains: &Terrains) -> Option<Terrain> {
     if let Some((terrain, _)) = SYMBOLS.iter().find(|(_, symbols)| text.starts_with(|c| symbols.contains(c))) {
@@ -53,7 +58,7 @@ pub fn feature(text: &str, terrains: &Terrains) -> Option<Terrain> {
     }
     let name = text.split('(').next()?;
     let words: Vec<String> = name.split([' ', ',', '-', '/']).map(fold).filter(|it| !it.is_empty()).take(5).collect();
-    let is_remark = |word: &String| REMARKS.split_whitespace().any(|remark| remark == word && remark != "keep");
+    let is_remark = |word: &String| is_remark(word) && word != "keep";
     if words.len() > 4 || words.iter().any(is_remark) || words.len() > 1 && words[0] == "keep" {
         return None;
     }
@@ -89,7 +94,7 @@ fn phrase(text: &str, terrains: &Terrains) -> Option<Ground> {
         (first, rest) if first == "the" => rest,
         _ => &words,
     };
-    let is_remark = |word: &String| word == "the" || REMARKS.split_whitespace().any(|remark| remark == word);
+    let is_remark = |word: &String| word == "the" || is_remark(word);
     let is_number = |word: &String| word.bytes().all(|b| b.is_ascii_digit());
     let terrain = |word: &String| if word == "wooded" { Some(Terrain::Woods.into()) } else { terrains.find(word) };
     // A terrain of the player's may have a name of several words, as in `Old Sunken Road`.

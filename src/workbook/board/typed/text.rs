@@ -329,6 +329,12 @@ impl Text {
         }
     }
 
+    /// The pieces as typed, without their troops or anything that is crossed out.
+    pub fn kept(&self) -> impl Iterator<Item = &str> {
+        let pieces = self.pieces.iter().map(|piece| piece.kept.trim());
+        pieces.filter(|piece| self.struck.iter().all(|(struck, _)| struck != piece))
+    }
+
     pub fn has_troops(&self) -> bool {
         self.pieces.iter().any(|piece| piece.has_troops)
     }

@@ -1,0 +1,97 @@
+//! Temporary files and new folders, which are cleared away if the work fails, and if the program is interrupted.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
+
+use tempfile::TempPath;
+
+use crate::campaign::store::Overwrite;
+
+/// Every such file and folder that there is now. A folder sorts before what is in it.
+static LITTER: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+static RENAMING: RwLock<()> = RwLock::new(());
+
+fn litter() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    LITTER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// An interruption waits while this is held, so that files which belong together all get their names.
+pub fn uninterrupted() -> RwLockReadGuard<'static, ()> {
+    RENAMING.read().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Ends the program from any thread. The locks are never given back, so the others can make no more litter.
+#[cfg(feature = "cli")]
+pub fn sweep_and_exit(code: i32) {
+    let (_renaming, litter) = (RENAMING.write(), litter());
+    // Only an empty folder can be removed, so nothing of anyone's is at risk.
+    litter.iter().rev().for_each(|path| drop(fs::remove_file(path).or_else(|_| fs::remove_dir(path))));
+    std::process::exit(code);
+}
+
+/// A file with a hidden name, which is deleted when this is dropped.
+#[derive(Debug)]
+pub struct Temporary {
+    path: PathBuf,
+    /// `None` once it has been renamed.
+    guard: Option<TempPath>,
+}
+
+impl Temporary {
+    pub fn in_folder(folder: &Path) -> io::Result<(File, Self)> {
+        let (mut litter, mut builder) = (litter(), tempfile::Builder::new());
+        let made = builder.prefix(".boardless-").suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
+        let (file, guard) = made.into_parts();
+        litter.insert(guard.to_path_buf());
+        Ok((file, Self { path: guard.to_path_buf(), guard: Some(guard) }))
+    }
+
+    /// If it fails, the file is still there to try again with.
+    pub fn rename(&mut self, target: &Path, overwrite: Overwrite) -> io::Result<()> {
+        let guard = self.guard.take().ok_or(io::ErrorKind::NotFound)?;
+        let renamed =
+            if overwrite == Overwrite::Never { guard.persist_noclobber(target) } else { guard.persist(target) };
+        renamed.map_err(|refusal| {
+            self.guard = Some(refusal.path);
+            refusal.error
+        })
+    }
+}
+
+impl Drop for Temporary {
+    fn drop(&mut self) {
+        self.guard = None;
+        litter().remove(&self.path);
+    }
+}
+
+/// Folders that have been made for files. Unless they are kept, those that are empty go when this is dropped.
+#[derive(Debug, Default)]
+pub struct Folders(BTreeSet<PathBuf>);
+
+impl Folders {
+    pub fn make(&mut self, folder: &Path) -> io::Result<()> {
+        let mut litter = litter();
+        let missing = folder.ancestors().take_while(|it| !it.as_os_str().is_empty() && !it.exists());
+        // Temporary files have whole paths, and these must sort among them.
+        let missing = Vec::from_iter(missing.filter_map(|folder| std::path::absolute(folder).ok()));
+        litter.extend(missing.iter().cloned());
+        self.0.extend(missing);
+        fs::create_dir_all(folder)
+    }
+
+    pub fn keep(&mut self) {
+        let mut litter = litter();
+        std::mem::take(&mut self.0).iter().for_each(|folder| drop(litter.take(folder)));
+    }
+}
+
+impl Drop for Folders {
+    fn drop(&mut self) {
+        self.0.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+        self.keep();
+    }
+}

@@ -1,0 +1,96 @@
+//! Something that is true of a battle or a campaign, before any words have been chosen for it.
+
+use std::ops::Range;
+
+use super::places::Spot;
+use super::wings::Party;
+use super::wording::Noun;
+use crate::engine::battle::{SideId, UnitId};
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Side(SideId),
+    Party(Party),
+    /// Units of one side, or its generals.
+    Units(Vec<UnitId>),
+    Place(Spot),
+    Count(usize),
+    Turn(u16),
+    Chance(f64),
+    Words(Noun),
+}
+
+#[derive(Clone, Debug)]
+pub struct Fact {
+    /// The key of its sentences in the phrasebook.
+    pub topic: &'static str,
+    /// What else is true of it, for sentences that depend on that.
+    pub tags: Vec<&'static str>,
+    pub slots: Vec<(&'static str, Value)>,
+    /// The slots that no sentence may leave out.
+    pub vital: Vec<&'static str>,
+    /// The events that it tells of, as in a deed.
+    pub span: Range<usize>,
+}
+
+impl Fact {
+    pub fn new(topic: &'static str) -> Self {
+        Self { topic, tags: Vec::new(), slots: Vec::new(), vital: Vec::new(), span: 0..0 }
+    }
+
+    pub fn of(topic: &'static str, span: &Range<usize>) -> Self {
+        Self { span: span.clone(), ..Self::new(topic) }
+    }
+
+    pub fn tag(mut self, tag: &'static str, holds: bool) -> Self {
+        self.tags.extend(holds.then_some(tag));
+        self
+    }
+
+    /// Gives a value that a sentence may use. An empty list is none.
+    pub fn with(mut self, slot: &'static str, value: impl Into<Value>) -> Self {
+        match value.into() {
+            Value::Units(units) if units.is_empty() => {}
+            Value::Words(noun) if noun.subject.is_empty() => {}
+            value => self.slots.push((slot, value)),
+        }
+        self
+    }
+
+    pub fn maybe(self, slot: &'static str, value: Option<impl Into<Value>>) -> Self {
+        value.into_iter().fold(self, |fact, value| fact.with(slot, value))
+    }
+
+    /// Gives a value that the sentence must use.
+    pub fn telling(self, slot: &'static str, value: impl Into<Value>) -> Self {
+        let mut fact = self.with(slot, value);
+        fact.vital.extend(fact.get(slot).map(|_| slot));
+        fact
+    }
+
+    pub fn get(&self, slot: &str) -> Option<&Value> {
+        self.slots.iter().find(|(name, _)| *name == slot).map(|(_, value)| value)
+    }
+}
+
+macro_rules! values {
+    ($($from:ty => $make:expr,)+) => {$(
+        impl From<$from> for Value {
+            fn from(value: $from) -> Self {
+                $make(value)
+            }
+        }
+    )+};
+}
+
+values! {
+    SideId => Value::Side,
+    &Party => |party: &Party| Value::Party(party.clone()),
+    Vec<UnitId> => Value::Units,
+    UnitId => |unit| Value::Units(vec![unit]),
+    Spot => Value::Place,
+    usize => Value::Count,
+    Noun => Value::Words,
+    String => |text| Value::Words(Noun::new(text, false)),
+    &str => |text: &str| Value::Words(Noun::new(text.to_owned(), false)),
+}

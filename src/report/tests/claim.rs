@@ -1,0 +1,366 @@
+//! One fact of a story, held against the log. A figure that nothing here checks fails the test.
+
+use std::collections::BTreeSet;
+
+use super::witness::{Witness, sorted};
+use super::*;
+use crate::engine::battle::{Arm, Ending, Square};
+use crate::engine::rules::{Event, Game, LossPhase, Movement};
+use crate::report::story::fact::{Fact, Value};
+use crate::report::story::places::Spot;
+use crate::report::story::wings::Party;
+
+const ONSETS: [&str; 3] = ["assault", "melee", "fire"];
+pub const RESULTS: [&str; 14] = [
+    "wiped",
+    "shattered",
+    "price",
+    "consolation",
+    "traded",
+    "dealt",
+    "paid",
+    "driven",
+    "recoiled",
+    "parted",
+    "hurt",
+    "harmless",
+    "advance",
+    "odds_defied",
+];
+
+/// A fact under examination.
+pub struct Claim<'c> {
+    pub fact: &'c Fact,
+    pub log: &'c Witness<'c>,
+    pub chances: &'c Chances,
+}
+
+impl Claim<'_> {
+    pub fn has(&self, tag: &str) -> bool {
+        self.fact.tags.contains(&tag)
+    }
+
+    pub fn side(&self) -> SideId {
+        match self.fact.get("side").or(self.fact.get("who")) {
+            Some(Value::Side(side) | Value::Party(Party { side, .. })) => *side,
+            _ => panic!("it is of no side"),
+        }
+    }
+
+    fn party(&self, slot: &str) -> &Party {
+        if let Some(Value::Party(party)) = self.fact.get(slot) { party } else { panic!("no {slot}") }
+    }
+
+    pub fn units(&self, slot: &str) -> Vec<UnitId> {
+        if let Some(Value::Units(units)) = self.fact.get(slot) { sorted(units.clone()) } else { Vec::new() }
+    }
+
+    fn place(&self) -> Option<Square> {
+        if let Some(Value::Place(spot)) = self.fact.get("place") { Some(spot.square) } else { None }
+    }
+
+    fn turn(&self, slot: &str) -> u16 {
+        if let Some(Value::Turn(turn)) = self.fact.get(slot) { *turn } else { panic!("no {slot}") }
+    }
+
+    fn event(&self) -> Event {
+        self.log.seen[self.fact.span.start].event
+    }
+
+    /// The side's troops at the start, of which it is asked whether they were on the field.
+    fn army(&self, side: SideId, wanted: impl Fn(bool) -> bool) -> Vec<UnitId> {
+        let own = course::first_stage(self.log.chronicle)
+            .opening
+            .units()
+            .filter(|(_, it)| it.side == side && !it.is_general());
+        own.filter(|(_, it)| wanted(it.place.square().is_some())).map(|(id, _)| id).collect()
+    }
+
+    /// The fights at close quarters in which the two parties' troops met, or in which any attacked the second.
+    fn assaults(&self, span: std::ops::Range<usize>, by_who: bool) -> usize {
+        let shares = |units: &[UnitId], slot| match self.log.is_tangled {
+            true => self.log.side(units[0]) == self.party(slot).side,
+            false => units.iter().any(|id| self.party(slot).troops.contains(id)),
+        };
+        let fights = span.filter_map(|at| self.log.fight(at));
+        fights.filter(|(who, whom, close)| *close && shares(whom, "whom") && (!by_who || shares(who, "who"))).count()
+    }
+
+    fn figure(&self, slot: &str, said: usize) {
+        let (log, span, topic) = (self.log, &self.fact.span, self.fact.topic);
+        let side = || if slot.starts_with("other") { self.side().enemy() } else { self.side() };
+        let whole = 0..log.seen.len();
+        let count = |wanted: &dyn Fn(Event) -> bool, span: std::ops::Range<usize>| {
+            log.seen[span].iter().filter(|it| wanted(it.event)).count()
+        };
+        // A wing may have been joined by troops that had fought apart, and a melee's later rounds are no new attack.
+        let at_most = |most: usize| if self.log.is_tangled { most.min(said) } else { most };
+        let logged = match (topic, slot.trim_start_matches("other_")) {
+            ("lead", "count") => self.army(side(), |_| true).len(),
+            ("army", "count") => self.army(side(), |present| present != self.has("marching")).len(),
+            ("coming", "count") => self.army(side(), |present| !present).len(),
+            ("teaser", "generals") => log.losses(&whole).filter(|it| log.is_general(it.unit)).count(),
+            ("teaser", "changes") => log.seen.iter().filter(|it| it.seized.is_some_and(|(.., held)| held)).count(),
+            ("dice_fight", "hits" | "saved") => {
+                let is_it = |it| matches!(it, Event::Save { unit, saved, .. } if log.side(unit) != side() && (saved || slot.ends_with("hits")));
+                count(&is_it, span.clone())
+            }
+            ("so_far", "lost") => {
+                let step = course::steps(log.chronicle).find(|step| step.turn.number == self.turn("after"));
+                step.unwrap().turn.end.army(side()).lost.into()
+            }
+            ("moral", "most") => self.most_lost(),
+            ("length" | "teaser", "turns") => log.end.turn.into(),
+            (_, "columns") => log.end.grid().columns().into(),
+            (_, "rows") => log.end.grid().rows().into(),
+            ("prizes", "count") => Game::new(&log.chronicle.latest.scenario, log.end.clone()).objectives().len(),
+            ("held", "count") => log.end.objectives_held(side()).into(),
+            (_, "lost") => log
+                .casualties
+                .iter()
+                .filter(|it| it.side == side() && it.fate != Fate::Damaged && it.kind != "general")
+                .count(),
+            (_, "total") => self.army(side(), |_| true).len(),
+            ("points_in_all", "points") => {
+                let rows = log.casualties.iter().filter(|it| it.side == side() && it.kind != "general");
+                rows.map(|row| usize::from(row.loss)).sum()
+            }
+            ("rally", "points") => {
+                if let Event::Rally { restored, .. } = self.event() {
+                    restored.into()
+                } else {
+                    0
+                }
+            }
+            ("attrition", "points") if self.has("elsewhere") => log.damage(span, side()).min(said),
+            ("attrition" | "panic", "points") | (_, "own_points") => log.damage(span, side()),
+            (_, "points") => log.damage(span, side().enemy()),
+            (_, "attackers") => self.party("who").troops.len(),
+            (_, "defenders") => self.party("whom").troops.len(),
+            (_, "tries") => at_most(self.assaults(0..span.end, true)),
+            ("stand", "attacks") => at_most(self.assaults(span.clone(), false)),
+            (_, "attacks") => at_most(self.assaults(span.clone(), true)),
+            (_, "turns") => usize::from(self.turn("last") + 1 - self.turn("first")),
+            (_, "tests") => {
+                count(&|it| matches!(it, Event::ArmyMorale { side: whose, .. } if whose == side()), 0..span.start)
+            }
+            (_, "moves") => count(&|it| matches!(it, Event::Command { side: whose, .. } if whose == side()), whole),
+            (_, "changes") => log.seen[..span.end]
+                .iter()
+                .filter(|it| it.seized.is_some_and(|(at, _, held)| held && Some(at) == self.place()))
+                .count(),
+            (_, "score") => at_most(self.score()),
+            (_, "runs") => self.chances.runs as usize,
+            // It is held against the turn of the sentence before.
+            ("when", "gap") => said,
+            _ => panic!("nothing checks {slot}"),
+        };
+        assert_eq!(said, logged, "{slot}");
+    }
+
+    /// The enemy units that were lost in the fights of a party's side, by any wing that has a unit in common with it.
+    fn score(&self) -> usize {
+        let (party, mut is_in_it, mut score) = (self.party("who"), false, 0);
+        for at in 0..self.log.seen.len() {
+            if let Some((who, whom, _)) = self.log.fight(at) {
+                let own = if self.log.side(who[0]) == party.side { who } else { whom };
+                is_in_it = self.log.is_tangled || own.iter().any(|id| party.troops.contains(id));
+            }
+            let is_in_fight = self.log.seen[at].event.loss().is_some_and(|loss| loss.phase != LossPhase::Event);
+            score += self.log.gone(&(at..at + 1), party.side.enemy()).len() * usize::from(is_in_it && is_in_fight);
+        }
+        score
+    }
+
+    /// The side's units that were lost to fire, in its own attacks, or in the fights for a place.
+    fn most_lost(&self) -> usize {
+        let (log, mut counts, mut total) = (self.log, false, 0);
+        for (at, seen) in log.seen.iter().enumerate() {
+            counts = match (seen.event, self.fact.get("place")) {
+                (Event::Attack { target, .. } | Event::ApproachFire { target, .. }, Some(Value::Place(spot))) => {
+                    let terrain = |square| log.end.ground(square).iter().any(|it| Some(it) == spot.terrain);
+                    target == spot.square || spot.terrain.is_none() || terrain(target)
+                }
+                (Event::Attack { side, close, .. }, None) => {
+                    if self.has("fire") {
+                        !close
+                    } else {
+                        close && side == self.side()
+                    }
+                }
+                (Event::ApproachFire { .. }, None) => self.has("fire"),
+                (Event::Fortune { .. }, _) => false,
+                _ => counts,
+            };
+            total += usize::from(counts) * log.gone(&(at..at + 1), self.side()).len();
+        }
+        // The log does not say which other squares of a terrain go by the same name.
+        let is_alone = |spot: &Spot| {
+            log.end.grid().squares().filter(|it| spot.terrain.is_none_or(|of| log.end.ground(*it).has(of))).count() == 1
+        };
+        match (self.fact.get("place"), self.fact.get("most")) {
+            (Some(Value::Place(spot)), Some(Value::Count(said))) if !is_alone(spot) => total.min(*said),
+            _ => total,
+        }
+    }
+
+    fn fight(&self) {
+        let (log, span, topic) = (self.log, &self.fact.span, self.fact.topic);
+        let (attackers, defenders, close) = log.fight(span.start).unwrap();
+        let [who, whom] = ["who", "whom"].map(|slot| self.party(slot));
+        assert_eq!([sorted(who.troops.clone()), sorted(whom.troops.clone())], [attackers.clone(), defenders.clone()]);
+        assert_eq!((self.place(), self.has("fire"), self.side()), (Some(whom.square), !close, who.side));
+        assert_eq!(self.has("horse"), close && attackers.iter().all(|id| log.end.unit(*id).arm == Arm::Cavalry));
+        let [paid, dealt] = [who, whom].map(|party| log.gone(span, party.side));
+        let [recoiled, driven] = [who, whom].map(|party| log.moved(span, party.side, Movement::FallBack));
+        for (slot, logged) in [("paid", &paid), ("dealt", &dealt), ("each", &dealt)] {
+            assert!(self.units(slot).is_empty() || self.units(slot) == *logged, "{slot}");
+        }
+        let routed = |units: &[UnitId]| log.losses(span).any(|it| it.fate == Fate::Routed && units.contains(&it.unit));
+        assert!(match topic {
+            "assault" | "melee" | "fire" => (topic == "fire") != close,
+            "wiped" => dealt == defenders && self.has("routed") == routed(&defenders),
+            "shattered" => paid == attackers && self.has("routed") == routed(&attackers),
+            "traded" => (self.has("better"), self.has("worse")) == (dealt.len() > paid.len(), dealt.len() < paid.len()),
+            "dealt" => paid.is_empty() && dealt != defenders && !driven,
+            "paid" => dealt.is_empty() && paid != attackers,
+            "driven" | "recoiled" | "parted" => (recoiled, driven) == (topic != "driven", topic != "recoiled"),
+            "hurt" => !(recoiled || driven) && paid.len() + dealt.len() == 0,
+            "harmless" => !(recoiled || driven) && log.losses(span).next().is_none(),
+            "advance" => log.moved(span, who.side, Movement::Advance),
+            "odds_defied" => dealt != defenders,
+            _ => true,
+        });
+    }
+
+    fn deed(&self) {
+        let (log, span, topic) = (self.log, &self.fact.span, self.fact.topic);
+        let outcome = log.chronicle.outcome();
+        let ended = |endings: &[Ending]| {
+            let winner = (!self.has("drawn")).then(|| self.side().enemy());
+            outcome.is_some_and(|it| endings.contains(&it.ending) && it.winner == winner)
+        };
+        let is_fight = |event| matches!(event, Event::Attack { .. } | Event::ApproachFire { .. });
+        let turns = || {
+            let turns = self.turn("first")..=self.turn("last");
+            log.seen.iter().filter(move |it| turns.contains(&it.turn)).map(|it| it.event)
+        };
+        let marched = |forward: bool| {
+            log.seen[span.clone()].iter().any(|it| match it.event {
+                Event::Move { side, from, to, kind: Movement::March, troops: 1.., .. } if side == self.side() => {
+                    let depth = |square| log.end.grid().depth(square, it.stage.scenario.sides[side].edge);
+                    !forward || depth(to) > depth(from)
+                }
+                _ => false,
+            })
+        };
+        assert!(match topic {
+            _ if ONSETS.contains(&topic) || RESULTS.contains(&topic) => return self.fight(),
+            "fall" => {
+                let losses = Vec::from_iter(log.losses(span));
+                sorted(losses.iter().map(|it| it.unit).collect()) == self.units("general")
+                    && losses.iter().all(|it| Some(it.square) == self.place() && log.side(it.unit) == self.side())
+                    && losses.iter().all(|it| {
+                        (it.fate == Fate::Captured, it.phase == LossPhase::Event)
+                            == (self.has("captured"), self.has("panic"))
+                    })
+            }
+            "leaderless" if self.has("for_good") =>
+                log.end.units().all(|(_, it)| it.side != self.side() || !it.is_general() || it.place.is_lost()),
+            "seizure" => log.seen[span.start].seized == Some((self.place().unwrap(), self.side(), self.has("wrested"))),
+            "succession" =>
+                matches!(self.event(), Event::Replacement { side, square, .. } if (side, Some(square)) == (self.side(), self.place())),
+            "arrival" => [self.units("troops"), self.units("general")]
+                .concat()
+                .iter()
+                .all(|id| log.has(span, |it| matches!(it, Event::Arrival { unit, .. } if unit == *id))),
+            "march" | "junction" =>
+                matches!(self.event(), Event::Move { from, to, joined, .. } if (from, Some(to)) == (self.party("who").square, self.place()) && (joined || topic == "march")),
+            "morale_held" | "morale_failed" =>
+                matches!(self.event(), Event::ArmyMorale { side, passed, .. } if (side, passed) == (self.side(), topic == "morale_held")),
+            "search" =>
+                matches!(self.event(), Event::Search { side, found, .. } if (side, found) == (self.side(), self.has("found"))),
+            "initiative" => matches!(self.event(), Event::Command { side, .. } if side == self.side()),
+            "panic" =>
+                log.gone(span, self.side()) == self.units("lost")
+                    && log.losses(span).all(|it| it.phase == LossPhase::Event),
+            "first_blood" =>
+                log.losses(&(0..span.start)).all(|it| log.is_general(it.unit)) && log.losses(span).next().is_some(),
+            "stand" => log.seen[span.clone()].iter().all(
+                |it| !matches!(it.event, Event::Move { from, troops: 1.., .. } if from == self.party("whom").square)
+            ),
+            "stretch_quiet" => !turns().any(is_fight),
+            "stretch_fire" | "stretch" => {
+                turns().any(is_fight)
+                    && turns().any(|it| matches!(it, Event::Attack { close: true, .. })) == (topic == "stretch")
+                    && turns().all(|it| it.loss().is_none()) == self.has("bloodless")
+            }
+            "toll" => {
+                let lists = [("lost", self.side()), ("each", self.side()), ("other", self.side().enemy())];
+                lists.iter().all(|(slot, side)| self.units(slot).iter().all(|id| log.gone(span, *side).contains(id)))
+            }
+            "plan_waited" => !self.has("still") || !marched(false),
+            "plan_advance" | "plan_thrust" | "plan_horse" | "plan_forward" => marched(true),
+            "brink" => {
+                let step = course::steps(log.chronicle).find(|step| step.turn.number == self.turn("after")).unwrap();
+                Game::new(&step.stage.scenario, step.turn.end.clone()).losses_to_break(self.side()) == Some(1)
+            }
+            "wing" => {
+                let opening = &course::first_stage(log.chronicle).opening;
+                let squares = BTreeSet::from_iter(
+                    [self.units("troops"), self.units("general")]
+                        .concat()
+                        .iter()
+                        .map(|id| opening.unit(*id).place.square()),
+                );
+                squares.len() == 1 && self.place().is_none_or(|place| squares.contains(&Some(place)))
+            }
+            "army" =>
+                self.units("troops").is_empty()
+                    || self.units("troops") == self.army(self.side(), |it| it != self.has("marching")),
+            "end_broken" | "end_withdrew" | "end_both_broke" => ended(&[Ending::Broken]),
+            "end_destroyed" => ended(&[Ending::Destroyed]),
+            "end_ruin" => ended(&[Ending::Broken, Ending::Destroyed]),
+            "end_secured" => ended(&[Ending::Secured]),
+            "end_stopped" => ended(&[Ending::Lull, Ending::TurnLimit]),
+            "unfinished" => outcome.is_none(),
+            "survivors" | "idle" => self.units("named").iter().all(|id| {
+                let has_fought = (0..log.seen.len())
+                    .filter_map(|at| log.fight(at))
+                    .any(|(who, whom, _)| who.contains(id) || whom.contains(id));
+                !log.end.unit(*id).place.is_lost() && has_fought == (topic == "survivors")
+            }),
+            _ => true,
+        });
+    }
+
+    pub fn check(&self) {
+        let log = self.log;
+        for (slot, value) in &self.fact.slots {
+            match value {
+                Value::Count(count) => self.figure(slot, *count),
+                Value::Turn(turn) if *slot == "turn" && !self.fact.span.is_empty() => {
+                    assert_eq!(*turn, log.seen[self.fact.span.start].turn)
+                }
+                Value::Chance(chance) => {
+                    assert!(
+                        self.chances
+                            .readings
+                            .iter()
+                            .any(|it| [it.draw(), it.wins[RED], it.wins[BLUE]].contains(chance))
+                    );
+                }
+                Value::Place(spot) => {
+                    assert!(spot.terrain.is_none_or(|terrain| log.end.ground(spot.square).has(terrain)))
+                }
+                _ => {}
+            }
+        }
+        for (tag, winner) in [("won", Some(true)), ("beaten", Some(false))] {
+            if self.has(tag) && self.fact.topic != "valediction" {
+                assert_eq!(log.chronicle.outcome().unwrap().winner.map(|side| side == self.side()), winner);
+            }
+        }
+        self.deed();
+    }
+}

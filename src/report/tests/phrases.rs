@@ -1,0 +1,34 @@
+//! What a contributor may get wrong in the phrasebook.
+
+use super::reader::{figure, words};
+use crate::report::story::phrasebook::{PHRASES, Piece};
+
+#[test]
+fn a_phrase_has_no_figure_of_its_own_and_takes_nobody_for_a_man_or_a_woman() {
+    // "First blood", "cut the field in two", "at once", and the par of a die.
+    let idioms = ["no", "none", "one", "two", "first", "once", "3", "5"];
+    for (topic, phrases) in PHRASES.iter() {
+        for piece in phrases.iter().flat_map(|phrase| &phrase.pieces) {
+            let Piece::Words(text) = piece else { continue };
+            let is_barred = |word: &&String| {
+                figure(word).is_some() && !idioms.contains(&word.as_str())
+                    || ["he", "him", "his", "she", "her"].contains(&word.as_str())
+            };
+            assert_eq!(words(text).iter().find(is_barred), None, "{topic}: {text}");
+        }
+    }
+}
+
+#[test]
+fn every_topic_tag_and_slot_is_one_that_the_code_gives() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/report/story")).unwrap();
+    let code: String = files.filter_map(|file| std::fs::read_to_string(file.unwrap().path()).ok()).collect();
+    // These are the words of the engine's own enums.
+    let words = ["elite", "raw", "removed", "camp", "town", "objective"];
+    for (topic, phrases) in PHRASES.iter() {
+        let tags = phrases.iter().flat_map(|phrase| &phrase.needs).map(|(tag, _)| tag.as_str());
+        for name in tags.chain(phrases.iter().flat_map(|it| it.slots()).map(|(slot, _)| slot)).chain([&**topic]) {
+            assert!(code.contains(&format!("\"{name}\"")) || words.contains(&name), "{topic}: {name}");
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Reads a write-up's words as a stranger would: they must give back the facts that they were made from.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::witness::sorted;
+use crate::engine::battle::{Setup, SideId, Square, UnitId};
+use crate::report::document::{Block, Document};
+use crate::report::story::fact::Value;
+use crate::report::story::prose::Line;
+use crate::report::story::wording::{NUMBERS, ORDINALS};
+
+pub fn words(text: &str) -> Vec<String> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+pub fn figure(word: &str) -> Option<usize> {
+    let among = |list: &[&str], from| list.iter().position(|it| *it == word).map(|at| at + from);
+    let digits = word.trim_end_matches(char::is_alphabetic).parse().ok();
+    among(&NUMBERS, 0).or(among(&ORDINALS, 1)).or(among(&["none", "once", "twice"], 0)).or(digits)
+}
+
+/// The names of test units are `Guardaax`, `Guardabx`, and of generals `Marshalacx`.
+fn named(text: &str, setup: &Setup) -> Vec<UnitId> {
+    let is_called =
+        |word: &str, id: &UnitId| setup.units[id.index()].name.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(word));
+    let names = words(text).into_iter().filter(|word| word.ends_with('x') && word.len() > 7);
+    names.map(|word| (0..setup.units.len() as u16).map(UnitId).find(|id| is_called(&word, id)).unwrap()).collect()
+}
+
+/// `Guardaax, two regiments of foot and a battery`, as how many there are of each type.
+fn read_list(text: &str, setup: &Setup) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::new();
+    for item in text.replace(" and ", ", ").split(", ") {
+        let (kind, count) = match named(item, setup)[..] {
+            [unit] => (&*setup.units[unit.index()].kind, 1),
+            _ => {
+                let (count, rest) = item.split_once(' ').unwrap();
+                let kind = item.split_once(" of ").map(|it| it.1).or(rest.strip_suffix(" regiment"));
+                (
+                    kind.unwrap_or("artillery"),
+                    if ["a", "an", "another"].contains(&count) { 1 } else { figure(count).unwrap() },
+                )
+            }
+        };
+        *counts.entry(kind.to_owned()).or_default() += count;
+    }
+    counts
+}
+
+pub struct Reader<'r> {
+    pub setup: &'r Setup,
+    pub ours: Option<SideId>,
+    /// What each wing that has a name has been called, in a dispatch or out of one.
+    pub wings: HashMap<String, usize>,
+    pub last_named: Option<SideId>,
+}
+
+impl Reader<'_> {
+    /// Whether words could only be of this side: `the Royalist left`, `our`, `the enemy`.
+    fn is_of(&self, text: &str, side: SideId) -> bool {
+        let stem = &self.setup.sides[side].name.to_lowercase()[..7];
+        let is_first_person = |word: &str| ["we", "us", "our", "i", "me", "my", "myself"].contains(&word);
+        let names = |word: &String| match self.ours {
+            Some(ours) if is_first_person(word) => ours == side,
+            Some(ours) if word == "enemy" => ours != side,
+            _ => word.starts_with(stem),
+        };
+        words(text).iter().any(names)
+            || named(text, self.setup).iter().any(|id| self.setup.units[id.index()].side == side)
+    }
+
+    pub fn read(&mut self, Line { fact, filled, text, .. }: &Line) {
+        for (slot, form, said) in filled.iter().filter(|it| !["was", "they", "them", "their", "which"].contains(&it.1))
+        {
+            assert!(text.to_lowercase().contains(&said.to_lowercase()));
+            let units = &self.setup.units;
+            match fact.get(slot).unwrap() {
+                Value::Count(count) => assert_eq!(figure(&words(said)[0]), Some(*count)),
+                Value::Turn(turn) => assert_eq!(said.parse(), Ok(*turn)),
+                Value::Chance(chance) => {
+                    let percent = words(said).iter().find_map(|word| figure(word)).unwrap() as f64;
+                    assert!((percent - chance * 100.0).abs() <= 1.0);
+                }
+                Value::Side(side) => {
+                    assert!(self.is_of(said, *side) && !self.is_of(said, side.enemy()));
+                    self.last_named = Some(*side);
+                }
+                Value::Party(party) => {
+                    // "The left" is the side's that the sentence has named before it.
+                    let is_short = !SideId::BOTH.iter().any(|side| self.is_of(said, *side));
+                    assert!(if is_short {
+                        self.last_named == Some(party.side)
+                    } else {
+                        self.is_of(said, party.side) && !self.is_of(said, party.side.enemy())
+                    });
+                    self.last_named = Some(party.side);
+                    let is_in_it = |id: &UnitId| party.troops.contains(id) || units[id.index()].kind == "general";
+                    assert!(named(said, self.setup).iter().all(is_in_it));
+                    let slot = if *slot == "also" { "who" } else { slot };
+                    let is_nameless = is_short || !fact.tags.contains(&&*format!("known_{slot}"));
+                    if let Some(wing) = party.wing.filter(|_| !is_nameless && *form != "s") {
+                        assert_eq!(
+                            *self.wings.entry(said.clone()).or_insert(wing.0),
+                            wing.0,
+                            "two wings have one name"
+                        );
+                    }
+                }
+                Value::Units(generals) if units[generals[0].index()].kind == "general" => {
+                    let (names, side) = (sorted(named(said, self.setup)), units[generals[0].index()].side);
+                    assert!(self.is_of(said, side) && names.iter().all(|id| generals.contains(id)));
+                    let mine = usize::from(words(said).iter().any(|it| ["i", "me", "my", "myself"].contains(&&**it)));
+                    let is_one = said.ends_with(" general") || said.ends_with(" commander");
+                    let others = words(said).iter().find_map(|word| figure(word)).unwrap_or(usize::from(is_one));
+                    assert_eq!(names.len() + mine + others, generals.len());
+                }
+                Value::Units(troops) => {
+                    let mut kinds = BTreeMap::new();
+                    troops.iter().for_each(|id| *kinds.entry(units[id.index()].kind.clone()).or_default() += 1);
+                    assert_eq!(read_list(said, self.setup), kinds);
+                    assert!(named(said, self.setup).iter().all(|id| troops.contains(id)));
+                }
+                Value::Place(spot) => {
+                    assert!([&spot.name, &spot.at, &spot.into].iter().any(|it| said.starts_with(*it)))
+                }
+                Value::Words(_) if *slot == "members" => {
+                    let Some(Value::Units(troops)) = fact.get("troops") else { panic!() };
+                    assert!(named(said, self.setup).iter().all(|id| troops.contains(id)));
+                }
+                Value::Words(_) => {}
+            }
+        }
+    }
+}
+
+/// What a blogger would have had to mend.
+pub fn check_style(document: &Document) {
+    let prose = |block: &Block| match block {
+        Block::Paragraph(text) | Block::Aside(text) => vec![text.clone()],
+        Block::Figure(figure) => vec![figure.caption.clone()],
+        Block::List(items) => items.clone(),
+        _ => Vec::new(),
+    };
+    let (mut sentences, mut all) = (HashMap::<String, usize>::new(), Vec::new());
+    for text in document.blocks.iter().flat_map(prose) {
+        for slip in [
+            "  ", " ,", " .", ",.", "..", ",,", "{", "}", "the the ", " on on ", " in in ", " to we ", " of we ",
+            " on we ", " for we ", "cost we",
+        ] {
+            assert!(!text.contains(slip), "\"{slip}\" in: {text}");
+        }
+        assert!(!text.starts_with(char::is_lowercase), "{text}");
+        for sentence in text.replace(".]", "].").split(". ") {
+            let times = sentences.entry(sentence.trim_end_matches('.').to_owned()).or_default();
+            *times += 1;
+            assert!(*times <= 2, "said three times: {sentence}");
+        }
+        all.extend(text.split('[').flat_map(|part| words(part.split_once(']').map_or(part, |(_, after)| after))));
+    }
+    let squares = all.iter().filter(|word| Square::parse(word).is_some()).count();
+    assert!(squares * 50 <= all.len(), "{squares} squares in {} words", all.len());
+}

@@ -1,0 +1,137 @@
+//! What the log shows, worked out from the events alone, for holding a story's facts against.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::engine::battle::{Fate, Position, SideId, Square, Terrain, UnitId};
+use crate::engine::history::{CasualtyRow, Chronicle, Stage};
+use crate::engine::rules::{Event, Loss, Movement};
+
+/// An event, and how things stood when it came.
+pub struct Sighting<'c> {
+    pub turn: u16,
+    pub stage: &'c Stage,
+    pub event: Event,
+    /// Where each unit and general was.
+    pub field: Vec<Option<Square>>,
+    /// The objective that changed hands by it, with its new holder and whether it had one before.
+    pub seized: Option<(Square, SideId, bool)>,
+}
+
+pub struct Witness<'c> {
+    pub chronicle: &'c Chronicle,
+    pub end: &'c Position,
+    pub seen: Vec<Sighting<'c>>,
+    pub casualties: Vec<CasualtyRow>,
+    /// Wings have merged or melees have run on, so that the log's units do not settle whose fight each was. A count of
+    /// one wing's fights can then only be held to be no more than the log's.
+    pub is_tangled: bool,
+}
+
+impl<'c> Witness<'c> {
+    pub fn of(chronicle: &'c Chronicle) -> Self {
+        let (end, mut seen) = (chronicle.latest.position(), Vec::new());
+        for stage in chronicle.stages() {
+            let mut field = Vec::from_iter(stage.opening.units().map(|(_, unit)| unit.place.square()));
+            field.resize(end.units().count(), None);
+            let counts =
+                |it: &Square| stage.scenario.has_objectives() && stage.opening.ground(*it).has(Terrain::Objective);
+            let mut holders =
+                BTreeMap::from_iter(end.grid().squares().filter(counts).map(|it| (it, stage.opening.holder(it))));
+            for turn in &stage.turns {
+                for event in turn.entries.iter().map(|entry| entry.event) {
+                    let before = field.clone();
+                    let entered = follow(event, &mut field, end).filter(|(square, _)| holders.contains_key(square));
+                    let seized = entered.and_then(|(square, side)| {
+                        let old = holders.insert(square, Some(side)).flatten();
+                        (old != Some(side)).then_some((square, side, old.is_some()))
+                    });
+                    seen.push(Sighting { turn: turn.number, stage, event, field: before, seized });
+                }
+                // The witness is itself held against the rules.
+                assert!(turn.end.units().all(|(id, unit)| unit.place.square() == field[id.index()]));
+                assert!(holders.iter().all(|(square, holder)| turn.end.holder(*square) == *holder));
+            }
+        }
+        let is_tangled = seen.iter().any(|it| match it.event {
+            Event::Arrival { square, .. } => it.field.contains(&Some(square)),
+            event => matches!(event, Event::Melee { .. } | Event::Move { joined: true, troops: 1.., .. }),
+        });
+        Self { chronicle, end, seen, casualties: chronicle.casualties(), is_tangled }
+    }
+
+    pub fn side(&self, unit: UnitId) -> SideId {
+        self.end.unit(unit).side
+    }
+
+    pub fn is_general(&self, unit: UnitId) -> bool {
+        self.end.unit(unit).is_general()
+    }
+
+    /// The side's units in a square when an event came.
+    pub fn troops(&self, at: usize, side: SideId, square: Square) -> Vec<UnitId> {
+        let there = (0..).map(UnitId).zip(&self.seen[at].field).filter(|(_, it)| **it == Some(square));
+        there.map(|(id, _)| id).filter(|id| self.side(*id) == side && !self.is_general(*id)).collect()
+    }
+
+    /// The attackers and the defenders, if the event began a fight, and whether it was at close quarters.
+    pub fn fight(&self, at: usize) -> Option<(Vec<UnitId>, Vec<UnitId>, bool)> {
+        let (side, from, target, close) = match self.seen[at].event {
+            Event::Attack { side, from, target, close } => (side, from, target, close),
+            Event::ApproachFire { side, from, target } => (side, from, target, false),
+            _ => return None,
+        };
+        Some((self.troops(at, side, from), self.troops(at, side.enemy(), target), close))
+    }
+
+    pub fn losses(&self, span: &Range<usize>) -> impl Iterator<Item = Loss> {
+        self.seen[span.clone()].iter().filter_map(|it| it.event.loss())
+    }
+
+    /// The side's units that were taken off the field.
+    pub fn gone(&self, span: &Range<usize>, side: SideId) -> Vec<UnitId> {
+        let gone = self.losses(span).filter(|loss| loss.fate != Fate::Damaged).map(|loss| loss.unit);
+        sorted(gone.filter(|id| self.side(*id) == side && !self.is_general(*id)).collect())
+    }
+
+    /// The points that the side's units lost and survived.
+    pub fn damage(&self, span: &Range<usize>, side: SideId) -> usize {
+        let own = self.losses(span).filter(|loss| loss.fate == Fate::Damaged && self.side(loss.unit) == side);
+        own.map(|loss| usize::from(loss.points)).sum()
+    }
+
+    pub fn has(&self, span: &Range<usize>, wanted: impl Fn(Event) -> bool) -> bool {
+        self.seen[span.clone()].iter().any(|it| wanted(it.event))
+    }
+
+    pub fn moved(&self, span: &Range<usize>, mover: SideId, movement: Movement) -> bool {
+        self.has(span, |event| matches!(event, Event::Move { side, kind, .. } if (side, kind) == (mover, movement)))
+    }
+}
+
+pub fn sorted(mut units: Vec<UnitId>) -> Vec<UnitId> {
+    units.sort();
+    units
+}
+
+/// Moves the units. Gives the square that troops have entered, if any have.
+fn follow(event: Event, field: &mut [Option<Square>], end: &Position) -> Option<(Square, SideId)> {
+    let own = |side, square| {
+        Vec::from_iter(end.units().filter(|(id, it)| it.side == side && field[id.index()] == Some(square)))
+    };
+    let (movers, to) = match event {
+        Event::Move { side, from, to, kind: Movement::Commander, .. } => {
+            (Vec::from_iter(own(side, from).into_iter().max_by_key(|(_, unit)| unit.rank)), Some(to))
+        }
+        Event::Move { side, from, to, .. } => (own(side, from), Some(to)),
+        Event::Arrival { unit, square } | Event::Replacement { general: unit, square, .. } => {
+            (vec![(unit, end.unit(unit))], Some(square))
+        }
+        _ => (
+            Vec::from_iter(event.loss().filter(|it| it.fate != Fate::Damaged).map(|it| (it.unit, end.unit(it.unit)))),
+            None,
+        ),
+    };
+    movers.iter().for_each(|(id, _)| field[id.index()] = to);
+    to.zip(movers.iter().find(|(_, unit)| !unit.is_general()).map(|(_, unit)| unit.side))
+}
