@@ -108,6 +108,12 @@ pub fn counted_troops(count: u64, kind: &str) -> String {
     }
 }
 
+/// `1st`, `12th`, `23rd`.
+pub fn ordinal(number: u32) -> String {
+    let last = if number % 100 / 10 == 1 { 0 } else { number % 10 };
+    format!("{number}{}", ["th", "st", "nd", "rd"].get(last as usize).unwrap_or(&"th"))
+}
+
 /// `a, b and c`, with the given last link.
 pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, link: &str) -> String {
     list_of(&mut items.into_iter().map(|item| item.as_ref().to_owned()), link)

@@ -1,33 +1,57 @@
 //! A campaign that is open in a store: fought on, shown, and saved.
 
 use super::{
-    Destination, Error, FileName, Options, Outputs, Overwrite, Plan, Problem, Saved, SideId, Store, Worded, counted,
-    listed, texts,
+    Destination, Error, FileName, Options, OrdersWanted, Outputs, Overwrite, Plan, Problem, Saved, SideId, Store,
+    WarScore, Worded, counted, listed, texts,
 };
-use crate::campaign::{ATTACKER, Campaign, CampaignState, DEFENDER, Fought, Manner, Meeting, Standing, is_campaign};
+use crate::campaign::store::Files;
+use crate::campaign::war::War;
+use crate::campaign::{
+    ATTACKER, Advance, Campaign, CampaignState, DEFENDER, Fought, Manner, Meeting, Standing, is_campaign,
+    is_only_campaign,
+};
+use crate::engine::battle::Quality;
 use crate::file_name::BATTLE;
 use crate::xlsx::Book;
 
 pub struct OpenCampaign<'s> {
     pub(super) campaign: Campaign<'s>,
-    /// The battles that had been fought when it was opened, and the one that waited.
+    /// The battles that had been fought when it was opened, the one that waited, and how its war stood.
     pub fought_before: usize,
     waited: Option<Meeting>,
+    pub(super) war_before: Option<War>,
+}
+
+/// A campaign on its way through a plan. Dropped before it is saved, it leaves no trace.
+pub struct CampaignRun<'r, 's> {
+    open: &'r mut OpenCampaign<'s>,
+    destination: &'r Destination,
+    outputs: &'r Outputs,
+    advance: Advance,
+    done: usize,
+    /// The files of a run so long that it has begun to hand them over. None has its name until all do.
+    files: Option<Box<dyn Files + 's>>,
+    /// How it stopped, once it has.
+    end: Option<Result<(), Error>>,
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct CampaignView {
+    pub output: Option<String>,
+    pub title: String,
+    pub seed: u64,
+    pub finished: bool,
+    pub battles: Vec<FoughtView>,
+    pub waiting: Option<WaitingView>,
+    pub remaining: Vec<String>,
+    pub standings: Vec<Standing>,
+    pub war: Option<WarScore>,
+    /// The realms whose orders the next season waits for.
+    pub orders_wanted: Vec<OrdersWanted>,
+    pub warnings: Vec<String>,
 }
 
 view! {
-    pub struct CampaignView {
-        pub output: Option<String>,
-        pub title: String,
-        pub seed: u64,
-        pub finished: bool,
-        pub battles: Vec<FoughtView>,
-        pub waiting: Option<WaitingView>,
-        pub remaining: Vec<String>,
-        pub standings: Vec<Standing>,
-        pub warnings: Vec<String>,
-    }
-
     pub struct FoughtView {
         pub battle: String,
         pub attacker: PartyView,
@@ -60,10 +84,16 @@ impl<'s> OpenCampaign<'s> {
         Book::from_bytes(bytes).is_ok_and(|book| is_campaign(&book))
     }
 
+    /// Whether it has no battle's Board beside them.
+    pub fn is_alone_in(bytes: Vec<u8>) -> bool {
+        Book::from_bytes(bytes).is_ok_and(|book| is_only_campaign(&book))
+    }
+
     /// Writes nothing. The error has every problem that was found.
     pub fn open(store: &'s dyn Store, name: &FileName, options: &Options) -> Result<Self, Error> {
         let campaign = Campaign::open(store, name, options)?;
-        Ok(Self { fought_before: campaign.state.battles.len(), waited: campaign.state.waiting.clone(), campaign })
+        let CampaignState { battles, waiting, war, .. } = &campaign.state;
+        Ok(Self { fought_before: battles.len(), waited: waiting.clone(), war_before: war.clone(), campaign })
     }
 
     /// Fails if there are any, and the options were strict.
@@ -76,20 +106,39 @@ impl<'s> OpenCampaign<'s> {
         destination.settle(*store, path, &path.labelled(BATTLE, state.battles.len()))
     }
 
-    /// Goes on by the plan, and writes every file or none. The workbook is saved only if something has happened.
-    /// The write-up is left for afterwards, since it reads the battles' workbooks as they were saved.
+    /// Checks what can be checked, and takes in any battle that the player has fought.
+    pub fn begin<'r>(
+        &'r mut self,
+        plan: &Plan,
+        destination: &'r Destination,
+        outputs: &'r Outputs,
+    ) -> Result<CampaignRun<'r, 's>, Error> {
+        let (store, folder) = (self.campaign.store, self.target(destination)?.0.folder());
+        let write_up = outputs.write_up().filter(|write_up| store.is_folder(&write_up.folder));
+        write_up.map(|write_up| store.check(&write_up.name(), write_up.overwrite)).transpose()?;
+        let advance = self.campaign.begin(plan, &folder)?;
+        Ok(CampaignRun { open: self, destination, outputs, advance, done: 0, files: None, end: None })
+    }
+
+    /// The whole of a plan at one go.
     pub fn advance(
         &mut self,
         plan: &Plan,
         destination: &Destination,
         outputs: &Outputs,
     ) -> Result<Option<Saved>, Error> {
+        self.begin(plan, destination, outputs)?.save()
+    }
+
+    fn save(
+        &mut self,
+        destination: &Destination,
+        outputs: &Outputs,
+        mut files: Box<dyn Files + 's>,
+    ) -> Result<Option<Saved>, Error> {
         let (store, folder) = (self.campaign.store, self.target(destination)?.0.folder());
-        let write_up = outputs.write_up().filter(|write_up| store.is_folder(&write_up.folder));
-        write_up.map(|write_up| store.check(&write_up.name(), write_up.overwrite)).transpose()?;
-        self.campaign.advance(plan, &folder)?;
-        let (mut files, mut output, state) = (store.files(), None, &self.campaign.state);
-        if state.battles.len() > self.fought_before || state.waiting != self.waited {
+        let (mut output, state) = (None, &self.campaign.state);
+        if state.battles.len() > self.fought_before || state.waiting != self.waited || state.war != self.war_before {
             let (name, overwrite) = self.target(&self.safe_destination(destination))?;
             self.campaign.stage(&name, overwrite, &mut *files)?;
             output = Some(name);
@@ -102,8 +151,7 @@ impl<'s> OpenCampaign<'s> {
     }
 
     fn safe_destination(&self, destination: &Destination) -> Destination {
-        let Campaign { store, path, book, .. } = &self.campaign;
-        destination.unless_changed(*store, path, book.bytes().as_ref())
+        destination.unless_changed(self.campaign.store, &self.campaign.path, &self.campaign.bytes)
     }
 
     /// A copy beside this workbook that has got further, which the player may have meant.
@@ -137,11 +185,6 @@ impl<'s> OpenCampaign<'s> {
         self.campaign.state.waiting.as_ref().map(parties)
     }
 
-    /// A few sentences for each battle that has been fought.
-    pub fn accounts(&self) -> Vec<Vec<String>> {
-        self.campaign.state.battles.iter().map(|battle| account(battle, &self.campaign.state)).collect()
-    }
-
     pub fn view(&self, saved: Option<&Saved>) -> CampaignView {
         let (Campaign { title, state, warnings, .. }, remaining) = (&self.campaign, self.campaign.remaining());
         let file = |meeting: &Meeting| meeting.file.as_ref().map(FileName::to_string);
@@ -165,21 +208,61 @@ impl<'s> OpenCampaign<'s> {
             output: saved.map(|saved| saved.name.to_string()),
             title: title.clone(),
             seed: state.seed,
-            finished: remaining.is_empty(),
+            finished: self.campaign.is_over(),
             battles: battles.collect(),
             waiting: state.waiting.as_ref().map(|it| WaitingView { battle: it.name.clone(), file: file(it) }),
             remaining: remaining.into_iter().map(str::to_owned).collect(),
             standings: state.standings(),
+            war: self.score(),
+            orders_wanted: self.orders_wanted(),
             warnings: texts(warnings),
         }
     }
 }
 
-fn parties(meeting: &Meeting) -> String {
+impl CampaignRun<'_, '_> {
+    /// The most that there is to do: seasons on a map, and otherwise battles. A war may end sooner.
+    pub fn size(&self) -> u64 {
+        self.advance.size as u64
+    }
+
+    /// Does one more of them, and gives how many it did: none, once the run is over.
+    pub fn step(&mut self) -> u64 {
+        let before = self.done;
+        while self.end.is_none() && self.done == before {
+            match self.fight_one() {
+                Ok(Some(done)) => self.done = done,
+                end => self.end = Some(end.map(drop)),
+            }
+        }
+        (self.done - before) as u64
+    }
+
+    /// Does any that are left, and writes every file or none. The workbook is saved only if something has happened.
+    /// The write-up is left for afterwards, since it reads the battles' workbooks as they were saved.
+    pub fn save(mut self) -> Result<Option<Saved>, Error> {
+        while self.step() > 0 {}
+        self.end.transpose()?;
+        let files = self.files.unwrap_or_else(|| self.open.campaign.store.files());
+        self.open.save(self.destination, self.outputs, files)
+    }
+
+    fn fight_one(&mut self) -> Result<Option<usize>, Error> {
+        const MOST_HELD: usize = 8 << 20;
+        let campaign = &mut self.open.campaign;
+        if self.files.is_some() || campaign.unstaged() > MOST_HELD {
+            campaign.stage_battles(&mut **self.files.get_or_insert_with(|| campaign.store.files()))?;
+        }
+        campaign.step(&mut self.advance)
+    }
+}
+
+pub(super) fn parties(meeting: &Meeting) -> String {
     format!("{} attacks {}", meeting.party(ATTACKER), meeting.party(DEFENDER))
 }
 
-fn account(battle: &Fought, state: &CampaignState) -> Vec<String> {
+/// A few sentences.
+pub(super) fn account(battle: &Fought, state: &CampaignState) -> Vec<String> {
     let meeting = &battle.meeting;
     let mut lines = vec![format!("{}: {}.", meeting.name, parties(meeting))];
     let verdict = battle.winner_name().map_or("A draw".to_owned(), |winner| format!("Victory for {winner}"));
@@ -194,5 +277,13 @@ fn account(battle: &Fought, state: &CampaignState) -> Vec<String> {
     });
     let returned = state.returned_after(battle);
     lines.extend((!returned.is_empty()).then(|| format!("Back with the colours: {}.", listed(returned, "and"))));
+    for quality in [Quality::Trained, Quality::Elite] {
+        let units: Vec<u32> = battle.promoted.iter().filter(|it| it.1 == quality).map(|it| it.0).collect();
+        lines.extend((!units.is_empty()).then(|| format!("Now {quality}: {}.", listed(state.names_of(&units), "and"))));
+    }
+    lines.extend(
+        (!battle.recruits.is_empty())
+            .then(|| format!("Recruits: {}.", listed(state.names_of(&battle.recruits), "and"))),
+    );
     lines
 }

@@ -27,21 +27,24 @@ pub mod page;
 pub mod play;
 mod reading;
 mod verify;
+mod war;
 mod write_up;
 
 pub use batch::{BatchView, OpenBatch};
 pub use battle::{OpenBattle, Shortage};
-pub use campaign::OpenCampaign;
+pub use campaign::{CampaignRun, OpenCampaign};
 pub use destination::{Destination, Outputs, Saved};
 pub use field::{FieldView, SquareView};
 pub use memory::Memory;
 pub use reading::Reading;
 pub use verify::Verification;
+pub use war::{Dispatch, OrdersWanted, WarScore};
 pub use write_up::{WriteUp, WrittenUp};
 
 // The plain values that a front end gives, or is given.
 pub use crate::campaign::store::{Overwrite, Store};
-pub use crate::campaign::{Plan, starter};
+pub use crate::campaign::war::WarKind;
+pub use crate::campaign::{Plan, starter, war_starter};
 pub use crate::engine::battle::{Grid, PerSide, SideId, Square};
 pub use crate::engine::commander::Commander;
 pub use crate::engine::rules::Preset;

@@ -2,23 +2,24 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::conduct::Conduct;
 use super::line_up::health_under;
-use super::open::Campaign;
 use super::roster::{Status, Unit};
+use super::seeds::Throw;
 use super::state::{Casualty, Fought, Manner, Meeting};
 use crate::engine::battle::{Fate, Health, Place, SideId, UnitSetup};
-use crate::engine::rules::{Combat, LossPhase, Ruleset, SeededDice, mix};
+use crate::engine::history::Chronicle;
+use crate::engine::rules::{Combat, LossPhase, Ruleset};
 use crate::problem::{Location, Problem};
 use crate::words::{Worded, listed};
-use crate::workbook::Battle;
 use crate::workbook::sheets::name_key;
 
-/// Keeps the dice of the aftermath apart from those of any turn.
-const AFTERMATH: u64 = 1 << 32;
+/// The reason for a result that was typed.
+pub const PLAYERS_WORD: &str = "the player's word";
 
 /// For each part, its unit's place in the battle. Units are known by the names that they began or ended with.
-pub fn identify(meeting: &Meeting, battle: &Battle) -> Vec<Option<usize>> {
-    let (last, first) = (battle.setup().units, battle.chronicle().stages().next().map(|stage| stage.setup().units));
+pub fn identify(meeting: &Meeting, battle: &Chronicle) -> Vec<Option<usize>> {
+    let (last, first) = (battle.latest.setup().units, battle.earlier.first().map(|stage| stage.setup().units));
     let mut by_name = HashMap::<String, Vec<(usize, &UnitSetup)>>::new();
     for (index, unit) in first.iter().flatten().enumerate().chain(last.iter().enumerate()) {
         unit.name.iter().for_each(|name| by_name.entry(name_key(name)).or_default().push((index, unit)));
@@ -38,29 +39,33 @@ pub fn identify(meeting: &Meeting, battle: &Battle) -> Vec<Option<usize>> {
 }
 
 /// The side of the meeting that has won the battle, whose own sides the player may have put in another order.
-pub fn winner(meeting: &Meeting, battle: &Battle) -> Option<SideId> {
-    let by_name = |name: &str| SideId::BOTH.into_iter().find(|side| meeting.army(*side) == name);
-    by_name(battle.winner()?).or(battle.chronicle().outcome()?.winner)
+pub fn winner(meeting: &Meeting, battle: &Chronicle) -> Option<SideId> {
+    let own = battle.outcome()?.winner?;
+    SideId::BOTH.into_iter().find(|side| meeting.army(*side) == battle.latest.scenario.sides[own].name).or(Some(own))
 }
 
-impl Campaign<'_> {
-    pub(super) fn take_in(&mut self, mut meeting: Meeting, battle: &Battle, manner: Manner, winner: Option<SideId>) {
-        let (ids, end, rules) = (identify(&meeting, battle), battle.setup(), &battle.chronicle().latest.scenario.rules);
-        let mut casualties = self.casualties(&meeting, &ids, battle);
-        let share = |side: SideId| self.settings.returning(winner.map(|winner| winner == side));
-        let mut roll: HashMap<u32, &mut Unit> = self.state.units.iter_mut().map(|unit| (unit.number, unit)).collect();
+impl Conduct<'_> {
+    pub(super) fn take_in(
+        &mut self,
+        mut meeting: Meeting,
+        battle: &Chronicle,
+        (manner, winner): (Manner, Option<SideId>),
+    ) -> Result<(), Problem> {
+        let (ids, end, rules) = (identify(&meeting, battle), battle.latest.setup(), &battle.latest.scenario.rules);
+        let share = |side: SideId| self.charter.settings.returning(winner.map(|winner| winner == side));
+        let mut roll = taking_part(&mut self.state.units, &meeting);
+        let mut casualties = casualties(&meeting, &ids, battle, &roll);
         for (part, id) in meeting.parts.iter_mut().zip(&ids) {
             let (now, Some(unit)) = (id.and_then(|id| end.units.get(id)), roll.get_mut(&part.unit)) else { continue };
             part.fate = match now.map(|now| (now, now.place)) {
                 Some((_, Place::Lost(fate))) => Some(fate),
                 // All were ready when the battle was set up, so one that Armies has as lost was lost in it.
-                Some((now, _)) if !matches!(unit.status, Status::Lost | Status::Captured) => {
+                Some((now, _)) if !unit.is_gone() => {
                     carry_damage(unit, now, rules, share(part.side), manner).then_some(Fate::Damaged)
                 }
                 _ => {
-                    let fate = if unit.status == Status::Captured { Fate::Captured } else { Fate::Removed };
-                    casualties.push(Casualty { fate, ..vanished(unit, part.side) });
-                    Some(fate)
+                    casualties.push(vanished(unit, part.side));
+                    casualties.last().map(|it| it.fate)
                 }
             };
             // In Francesia a general is never hit, so one that is taken off the table has been captured.
@@ -70,6 +75,7 @@ impl Campaign<'_> {
             }
             if part.is_lost() {
                 unit.status = if part.fate == Some(Fate::Captured) { Status::Captured } else { Status::Lost };
+                unit.is_marked = false;
             }
         }
         let is_stranger = |(id, unit): &(usize, &UnitSetup)| {
@@ -89,43 +95,21 @@ impl Campaign<'_> {
             );
             self.warnings.push(Problem::at(Location::named(&meeting.name), message));
         }
-        let ending =
-            battle.chronicle().outcome().filter(|_| manner != Manner::OnTheTable).map(|it| it.ending.to_string());
-        let reason = ending.unwrap_or_else(|| "the player's word".to_owned());
-        let mut fought =
-            Fought { turns: battle.turn(), casualties, ..Fought::bloodless(meeting, manner, winner, reason) };
+        let ending = battle.outcome().filter(|_| manner != Manner::OnTheTable).map(|it| it.ending.to_string());
+        let (reason, turns) = (ending.unwrap_or_else(|| PLAYERS_WORD.to_owned()), battle.latest.position().turn);
+        let mut fought = Fought { turns, casualties, ..Fought::bloodless(meeting, manner, winner, reason) };
+        self.add_typed_losses(&mut fought)?;
         self.recover(&mut fought);
-        self.state.battles.push(fought);
-    }
-
-    fn casualties(&self, meeting: &Meeting, ids: &[Option<usize>], battle: &Battle) -> Vec<Casualty> {
-        let parts: HashMap<usize, _> =
-            ids.iter().zip(&meeting.parts).filter_map(|(id, part)| Some(((*id)?, part))).collect();
-        let nations: HashMap<u32, &String> = self.state.units.iter().map(|unit| (unit.number, &unit.nation)).collect();
-        let rows = battle.chronicle().casualties().into_iter().map(|row| {
-            let part = parts.get(&row.id.index());
-            Casualty {
-                unit: part.map(|part| part.unit),
-                turn: row.turn,
-                phase: row.phase.to_string(),
-                side: part.map_or(row.side, |part| part.side),
-                nation: part.and_then(|part| nations.get(&part.unit)).map_or(row.nation, |it| (*it).clone()),
-                name: part.map(|part| part.name.clone()).or(row.unit).unwrap_or_default(),
-                kind: row.kind,
-                square: row.square.to_string(),
-                fate: row.fate,
-                loss: row.loss,
-            }
-        });
-        rows.collect()
+        self.enter(fought);
+        Ok(())
     }
 
     /// Exactly the share of each side's lost comes back, to the nearest unit; the dice say only which. Fallen generals
     /// are counted apart. Then each of the side's generals who is a prisoner tries to escape.
-    fn recover(&mut self, battle: &mut Fought) {
-        let mut dice = SeededDice::new(mix(battle.meeting.seed, AFTERMATH));
+    pub(super) fn recover(&mut self, battle: &mut Fought) {
+        let mut dice = Throw::Returns.dice(battle.meeting.seed);
         for side in SideId::BOTH {
-            let share = self.settings.returning(battle.winner.map(|winner| winner == side));
+            let share = self.charter.settings.returning(battle.winner.map(|winner| winner == side));
             for generals in [false, true] {
                 let lost = battle.meeting.parts.iter().filter(|part| part.side == side && part.is_general == generals);
                 let lost = lost.filter(|part| part.is_lost() && !(generals && part.fate == Some(Fate::Captured)));
@@ -134,16 +118,53 @@ impl Campaign<'_> {
                     battle.returned.push(lost.remove(dice.below(lost.len())));
                 }
             }
-            let chance = usize::from(self.settings.escape_chance.unwrap_or(share));
+            let chance = usize::from(self.charter.settings.escape_chance.unwrap_or(share));
             let is_prisoner = |unit: &&Unit| unit.status == Status::Captured && unit.row.is_some() && unit.is_general();
             let prisoners =
                 self.state.units.iter().filter(is_prisoner).filter(|it| battle.meeting.armies[side].contains(&it.army));
             battle.returned.extend(prisoners.filter(|_| dice.below(100) < chance).map(|unit| unit.number));
         }
         for unit in self.state.units.iter_mut().filter(|unit| battle.returned.contains(&unit.number)) {
-            unit.status = Status::Ready;
+            (unit.status, unit.is_disbanded) = (Status::Ready, false);
         }
     }
+}
+
+/// The units of a battle, by their roll numbers.
+pub fn taking_part<'u>(units: &'u mut [Unit], meeting: &Meeting) -> HashMap<u32, &'u mut Unit> {
+    let mut numbers: Vec<u32> = meeting.parts.iter().map(|part| part.unit).collect();
+    numbers.sort_unstable();
+    units
+        .iter_mut()
+        .filter(|unit| numbers.binary_search(&unit.number).is_ok())
+        .map(|unit| (unit.number, unit))
+        .collect()
+}
+
+fn casualties(
+    meeting: &Meeting,
+    ids: &[Option<usize>],
+    battle: &Chronicle,
+    roll: &HashMap<u32, &mut Unit>,
+) -> Vec<Casualty> {
+    let parts: HashMap<usize, _> =
+        ids.iter().zip(&meeting.parts).filter_map(|(id, part)| Some(((*id)?, part))).collect();
+    let rows = battle.casualties().into_iter().map(|row| {
+        let part = parts.get(&row.id.index());
+        Casualty {
+            unit: part.map(|part| part.unit),
+            turn: row.turn,
+            phase: row.phase.to_string(),
+            side: part.map_or(row.side, |part| part.side),
+            nation: part.and_then(|part| roll.get(&part.unit)).map_or(row.nation, |unit| unit.nation.clone()),
+            name: part.map(|part| part.name.clone()).or(row.unit).unwrap_or_default(),
+            kind: row.kind,
+            square: row.square.to_string(),
+            fate: row.fate,
+            loss: row.loss,
+        }
+    });
+    rows.collect()
 }
 
 /// Leaves a survivor with its damage, less the returning share of the points that it lost here. True if it lost any.
@@ -165,8 +186,8 @@ fn carry_damage(unit: &mut Unit, now: &UnitSetup, rules: &Ruleset, share: u16, m
     lost > 0
 }
 
-/// The loss of a unit that the battle's workbook does not show: it was marked on Armies, or the battle was begun again.
-fn vanished(unit: &Unit, side: SideId) -> Casualty {
+/// A loss that no battle's workbook shows: it was marked on Armies or typed as a number, or the battle was begun again.
+pub fn vanished(unit: &Unit, side: SideId) -> Casualty {
     Casualty {
         unit: Some(unit.number),
         turn: 0,
@@ -176,7 +197,7 @@ fn vanished(unit: &Unit, side: SideId) -> Casualty {
         name: unit.name.clone(),
         kind: unit.kind.to_lowercase(),
         square: String::new(),
-        fate: Fate::Removed,
+        fate: if unit.status == Status::Captured { Fate::Captured } else { Fate::Removed },
         loss: 1,
     }
 }

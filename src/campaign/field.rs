@@ -3,6 +3,7 @@
 use super::open::Campaign;
 use super::schedule::Fixture;
 use super::state::Meeting;
+use super::{ground, seeds};
 use crate::engine::battle::{Side, UnitSetup};
 use crate::engine::rules::settings::SETTINGS;
 use crate::engine::rules::{EventTable, Preset};
@@ -10,18 +11,29 @@ use crate::file_name::FileName;
 use crate::problem::{Error, Problem, Problems};
 use crate::words::{Worded, listed, same, slug, suggestion};
 use crate::workbook::board::Medium;
-use crate::workbook::sheets::{Column, Extra, RulesColumn, Table, restate_rules, rules_sheet};
+use crate::workbook::sheets::{Column, Extra, RulesColumn, Table, name_key, restate_rules, rules_sheet};
 use crate::workbook::template::{BATTLES, Design, FIELDS};
-use crate::workbook::{Battle, Options, Origin, Survey, put};
+use crate::workbook::{Battle, Options, Origin, Survey, put, rules_from};
 use crate::xlsx::{Book, Edit};
 
 /// The field of a row that names none.
-const USUAL: &str = "open";
+pub const USUAL: &str = "open";
+/// The field whose ground is rolled for each battle.
+pub const RANDOM: &str = "random";
 
 impl Fixture {
     fn field_name(&self) -> &str {
         if self.field.0.is_empty() { USUAL } else { self.field.0.trim_matches('"') }
     }
+
+    pub fn has_random_field(&self) -> bool {
+        same(self.field_name(), RANDOM)
+    }
+}
+
+/// The words that stand for a field by themselves.
+pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+    [RANDOM].into_iter().chain(FIELDS.names()).chain(BATTLES.names())
 }
 
 impl Campaign<'_> {
@@ -30,12 +42,21 @@ impl Campaign<'_> {
     pub(super) fn survey(&self, fixture: &Fixture, sides: &[Side]) -> Result<Survey, Vec<Problem>> {
         let (field, place) = (fixture.field_name(), &fixture.field.1);
         let preset = fixture.preset.map(|preset| (Extra::Preset.to_string(), preset.to_string()));
-        let set: Vec<_> =
-            self.settings.rules.iter().cloned().chain(preset).chain(self.settings.flagged.clone()).collect();
+        let settings = &self.charter.settings;
+        let set: Vec<_> = settings.rules.iter().cloned().chain(preset).chain(settings.flagged.clone()).collect();
         let options = Options { set, restart: true, begun_under: Some(self.state.edition), ..Options::default() };
-        let design = FIELDS.design(field).or_else(|_| BATTLES.design(field));
+        let design = if fixture.has_random_field() {
+            let is_spread = rules_from(&options.set).is_ok_and(|rules| rules.settings.stack_limit == 1);
+            let seed = seeds::for_battle(self.state.seed, &name_key(&fixture.name));
+            FIELDS.design(USUAL).map(|open| {
+                let grid = ground::grid(is_spread).unwrap_or(open.setup.grid);
+                open.with_ground(grid, ground::roll(grid, seed))
+            })
+        } else {
+            FIELDS.design(field).or_else(|_| BATTLES.design(field))
+        };
         // A bare word is a built-in field first, so that a campaign means the same in any folder.
-        let (medium, is_built_in) = (self.settings.counters.unwrap_or(Medium::Typed), design.is_ok());
+        let (medium, is_built_in) = (settings.counters.unwrap_or(Medium::Typed), design.is_ok());
         let (bytes, path) = match (design, self.find_field(field)) {
             (Ok(mut design), _) => {
                 design.title.clone_from(&fixture.name);
@@ -50,7 +71,7 @@ impl Campaign<'_> {
             }
             (_, Some(path)) => (self.store.read(&path), path),
             _ => {
-                let names = || FIELDS.names().chain(BATTLES.names());
+                let names = built_in_names;
                 let fix = format!("Give a workbook's path from this one's folder, or {}.", listed(names(), "or"));
                 return Err(vec![Problem::at(
                     place,
@@ -91,23 +112,39 @@ impl Campaign<'_> {
         let field = if cfg!(windows) { field.to_owned() } else { field.replace('\\', "/") };
         let names = ["", ".xlsx", ".xlsm"].map(|extension| format!("{field}{extension}"));
         let folders = [&self.path.folder(), &self.state.home];
-        folders
-            .iter()
-            .flat_map(|folder| names.iter().map(|name| folder.within(name)))
-            .find(|path| self.store.is_file(path))
+        let paths = || folders.iter().flat_map(|folder| names.iter().map(|name| folder.within(name)));
+        paths().find(|path| self.store.is_file(path)).or_else(|| self.moved(&field, &names))
+    }
+
+    /// A field that was named on another computer: in other letter case, or by a whole path that is not this one's.
+    fn moved(&self, field: &str, names: &[String]) -> Option<FileName> {
+        let is_whole = field.starts_with(['/', '\\']) || field.as_bytes().get(1) == Some(&b':');
+        names.iter().find_map(|name| {
+            let mut steps = name.split(['/', '\\']).filter(|step| !matches!(*step, "" | "."));
+            let steps: Vec<&str> = if is_whole { steps.next_back().into_iter().collect() } else { steps.collect() };
+            let into = |folder: FileName, step: &&str| {
+                let is_it = |it: &FileName| it.last().to_lowercase() == step.to_lowercase();
+                let found = self.store.list(&folder).ok()?.into_iter().find(is_it);
+                Some(folder.within(&found.map_or_else(|| (*step).to_owned(), |it| it.last())))
+            };
+            steps.iter().try_fold(self.path.folder(), into).filter(|path| self.store.is_file(path))
+        })
     }
 
     /// The battle, ready to fight, in a workbook that needs nothing from the campaign. Fills in the meeting's parts.
     pub(super) fn set_up(&self, fixture: &Fixture, meeting: &mut Meeting) -> Result<(Battle, String), Error> {
         let survey = |sides: &[Side]| self.survey(fixture, sides).map_err(|problems| self.error(problems));
         let field = survey(&[])?;
-        let (setup, commanders) = self.line_up(meeting, &field).map_err(|problems| self.error(problems))?;
-        let survey = if self.settings.counters == Some(Medium::Drawn) { survey(&setup.sides.0)? } else { field };
+        let board = field.board.as_ref().ok_or_else(|| self.error(field.problems.errors.clone()))?;
+        let lined_up = self.charter.line_up(&self.state, meeting, (board, &field.rules));
+        let (setup, commanders) = lined_up.map_err(|problems| self.error(problems))?;
+        let is_drawn = self.charter.settings.counters == Some(Medium::Drawn);
+        let survey = if is_drawn { survey(&setup.sides.0)? } else { field };
         let failed = |problems: Vec<Problem>| {
             let blame = |it: &Problem| it.told_at(&fixture.place, &format!("{} cannot be set up. ", fixture.name));
             self.error(problems.iter().map(blame).collect())
         };
-        let is_built_in = FIELDS.names().chain(BATTLES.names()).any(|name| same(name, fixture.field_name()));
+        let is_built_in = built_in_names().any(|name| same(name, fixture.field_name()));
         let (origin, extension) =
             (if is_built_in { Origin::BuiltIn } else { Origin::Player }, survey.name.workbook_extension());
         let bytes =

@@ -67,7 +67,7 @@ fn unnumbered(path: &FileName) -> String {
 }
 
 fn is_of(meeting: &Meeting, battle: &Battle) -> bool {
-    let ids = identify(meeting, battle);
+    let ids = identify(meeting, battle.chronicle());
     let has_some = |side| meeting.parts.iter().zip(&ids).any(|(part, id)| part.side == side && id.is_some());
     SideId::BOTH.into_iter().all(has_some)
         && (battle.seed() == meeting.seed || name_key(&battle.title) == name_key(&meeting.name))

@@ -1,34 +1,61 @@
 //! The campaign's armies as the two sides of one battle.
 
+use super::charter::Charter;
 use super::deploy::deploy;
-use super::open::Campaign;
 use super::roster::{ArmiesColumn, Unit};
-use super::state::{ATTACKER, DEFENDER, Meeting, Part};
+use super::settings::Own;
+use super::state::{ATTACKER, CampaignState, DEFENDER, Meeting, Part};
+use super::war::WarKind;
 use crate::engine::battle::{
-    Ally, Condition, Edge, Health, PerSide, Place, Rgb, Setup, Side, SideId, TroopType, TypeId, UnitSetup,
+    Ally, Condition, Edge, Health, PerSide, Place, Quality, Rgb, Setup, Side, SideId, TroopType, TypeId, UnitSetup,
 };
 use crate::engine::commander::Commander;
-use crate::engine::rules::{Combat, Ruleset};
+use crate::engine::rules::{Activation, Combat, Ruleset};
 use crate::problem::Problem;
 use crate::words::{Worded, fold, suggestion};
-use crate::workbook::Survey;
 use crate::workbook::board::{Board, Hue};
 use crate::workbook::sheets::name_key;
 
-const PALETTE: [Hue; 9] =
+pub const PALETTE: [Hue; 9] =
     [Hue::Blue, Hue::Red, Hue::Green, Hue::Grey, Hue::Orange, Hue::Purple, Hue::Brown, Hue::Pink, Hue::Yellow];
 
-impl Campaign<'_> {
+impl Part {
+    pub(super) fn of(unit: &Unit, side: SideId) -> Self {
+        let (army, name, flag) = (unit.army.clone(), unit.name.clone(), unit.nation.clone());
+        Self { unit: unit.number, side, army, name, flag, is_general: unit.is_general(), fate: None }
+    }
+}
+
+impl Charter {
+    /// Those who take the field for a side, among the units that are `present`. On a map a support lends only a few
+    /// of its troops, the best first.
+    pub(super) fn fielded<'s>(
+        &self,
+        state: &'s CampaignState,
+        armies: &[String],
+        is_present: impl Fn(&Unit) -> bool,
+    ) -> Vec<&'s Unit> {
+        let mut all = Vec::new();
+        for (index, army) in armies.iter().enumerate() {
+            let mut units: Vec<_> = state.units.iter().filter(|unit| unit.army == *army && is_present(unit)).collect();
+            if index > 0 && self.settings.war == WarKind::Map {
+                units.retain(|unit| !unit.is_general());
+                units.sort_by_key(|unit| (unit.is_ready(), std::cmp::Reverse(unit.quality)));
+                units.truncate(self.settings.count(Own::SupportUnits).into());
+            }
+            all.append(&mut units);
+        }
+        all
+    }
+
     /// The opening position and the commanders. Fills in the meeting's parts.
     pub(super) fn line_up(
         &self,
+        state: &CampaignState,
         meeting: &mut Meeting,
-        field: &Survey,
+        (board, rules): (&Board, &Ruleset),
     ) -> Result<(Setup, PerSide<Commander>), Vec<Problem>> {
-        let (board, rules) = (field.board.as_ref().ok_or_else(|| field.problems.errors.clone())?, &field.rules);
-        let units = PerSide::from_fn(|side| {
-            meeting.armies[side].iter().flat_map(|army| self.state.ready(army)).collect::<Vec<&Unit>>()
-        });
+        let units = PerSide::from_fn(|side| self.fielded(state, &meeting.armies[side], Unit::is_ready));
         // An army's own row on Sides, or else its nation's.
         let row = |side: SideId| {
             let names = [meeting.army(side)].into_iter().chain(units[side].first().map(|unit| &*unit.nation));
@@ -57,32 +84,30 @@ impl Campaign<'_> {
             }
             let arms: Vec<_> = known.iter().map(|(unit, kind)| (rules.troops[*kind].arm, unit.wing)).collect();
             let places = deploy(&setup, edges[side], rules, &arms);
+            let first = setup.units.len();
             for ((unit, kind), place) in known.into_iter().zip(places) {
                 // A nation that is on both sides goes by the names of its armies.
                 let is_split = meeting.armies[side.enemy()].contains(&unit.nation)
                     || units[side.enemy()].iter().any(|enemy| enemy.nation == unit.nation);
                 let flag = if is_split { &unit.army } else { &unit.nation };
                 enlist(&mut setup, (unit, kind), (side, flag), place, rules);
-                let (army, name, flag) = (unit.army.clone(), unit.name.clone(), flag.clone());
-                parts.push(Part {
-                    unit: unit.number,
-                    side,
-                    army,
-                    name,
-                    flag,
-                    is_general: unit.is_general(),
-                    fate: None,
-                });
+                parts.push(Part { flag: flag.clone(), ..Part::of(unit, side) });
             }
+            let mut command = i32::from(setup.sides[side].command) + self.veteran_generals(&units[side]);
+            let gloom = state.politics().map_or(0, |politics| politics.gloom(meeting.army(side), &self.settings));
+            if rules.settings.activation == Activation::Wings {
+                command -= i32::from(gloom);
+            } else {
+                dishearten(&mut setup.units[first..], gloom.into());
+            }
+            setup.sides[side].command = command.clamp(-2, 2) as i8;
         }
-        self.paint(&mut setup, board);
+        self.paint(state, &mut setup, board);
         let commander = |side: SideId| {
             let usual = if side == ATTACKER { Commander::Attack } else { Commander::Defend };
-            self.commanders
-                .get(meeting.army(side))
-                .copied()
-                .or(row(side).and_then(|row| row.commander))
-                .unwrap_or(usual)
+            let of_realm = || self.commanders.get(&units[side].first()?.nation).filter(|_| state.map().is_some());
+            let appointed = self.commanders.get(meeting.army(side)).or_else(of_realm);
+            appointed.copied().or(row(side).and_then(|row| row.commander)).unwrap_or(usual)
         };
         let commanders = PerSide::from_fn(commander);
         meeting.parts = parts;
@@ -96,22 +121,20 @@ impl Campaign<'_> {
     }
 
     /// Gives each side and ally a colour of its own: as on Sides, else as on the field, else the same in every battle.
-    fn paint(&self, setup: &mut Setup, board: &Board) {
+    fn paint(&self, state: &CampaignState, setup: &mut Setup, board: &Board) {
         let mut nations: Vec<&str> = Vec::new();
-        for unit in &self.state.units {
-            if nations.len() < PALETTE.len() && !nations.contains(&&*unit.nation) {
+        for unit in &state.units {
+            if nations.len() == PALETTE.len() {
+                break;
+            } else if !nations.contains(&&*unit.nation) {
                 nations.push(&unit.nation);
             }
         }
         let wanted = |name: &str| {
             let is_named = |other: &str| name_key(other) == name_key(name);
-            let listed =
-                self.sides.rows.iter().find(|row| is_named(&row.nation.name)).and_then(|row| row.nation.colour);
             let drawn = || board.nations.iter().find(|nation| is_named(&nation.name))?.colour;
-            let in_name =
-                || PALETTE.into_iter().find(|hue| hue.spellings().iter().take(2).any(|it| fold(name).starts_with(it)));
             let in_turn = || nations.iter().position(|nation| is_named(nation)).map(|index| PALETTE[index]);
-            listed.map(|colour| colour.rgb()).or_else(drawn).or_else(|| in_name().or_else(in_turn).map(Hue::rgb))
+            self.colour(name).or_else(drawn).or_else(|| hue_in(name).or_else(in_turn).map(Hue::rgb))
         };
         let mut used = Vec::new();
         let mut choose = |wanted: Option<Rgb>| {
@@ -133,6 +156,20 @@ impl Campaign<'_> {
             side.colour = side.colour.or_else(|| choose(first.map(|Rgb(rgb)| Rgb(rgb.map(|it| it - it / 5)))));
         }
     }
+}
+
+/// The colour that a name begins with, as Redgrave does.
+pub fn hue_in(name: &str) -> Option<Hue> {
+    let name = fold(name);
+    PALETTE.into_iter().find(|hue| hue.spellings().iter().take(2).any(|it| name.starts_with(it)))
+}
+
+/// Makes so many units raw for this battle: the last of the trained, and then of the elite.
+fn dishearten(units: &mut [UnitSetup], count: usize) {
+    let is_open_to_it = |unit: &&mut UnitSetup| unit.kind != "general" && unit.condition.quality != Quality::Raw;
+    let mut troops: Vec<_> = units.iter_mut().rev().filter(is_open_to_it).collect();
+    troops.sort_by_key(|unit| unit.condition.quality);
+    troops.into_iter().take(count).for_each(|unit| unit.condition.quality = Quality::Raw);
 }
 
 fn enlist(

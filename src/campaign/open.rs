@@ -2,50 +2,63 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::record;
+use super::charter::Charter;
+use super::recruits::Recruits;
 use super::roster::{self, ArmiesColumn, Unit};
 use super::schedule::{self, BattlesColumn, Fixture};
-use super::settings::Settings;
+use super::settings::{Own, Settings};
 use super::state::CampaignState;
 use super::store::Store;
-use crate::engine::battle::Troops;
+use super::war::map::{self, MovesColumn, Ruler, Theatre};
+use super::war::{WarKind, politics};
+use super::{experience, record, starter};
+use crate::engine::battle::SideId;
 use crate::engine::commander::Commander;
-use crate::engine::rules::Combat;
 use crate::file_name::{BATTLE, FileName};
 use crate::problem::{Asked, Error, Fix, Location, Problem, Problems};
-use crate::words::{Worded, suggestion};
-use crate::workbook::sheets::{Column, SidesSheet, Table, name_key, pick, read_troops};
-use crate::workbook::{HouseRules, Options, Survey};
-use crate::xlsx::{Book, CellRef};
+use crate::words::{Worded, listed, suggestion};
+use crate::workbook::sheets::{Column, SidesSheet, Table, name_key, namesakes, pick};
+use crate::workbook::{HouseRules, Options};
+use crate::xlsx::{self, Book, Edit};
 
 pub struct Campaign<'s> {
     pub store: &'s dyn Store,
     /// The `title` setting, or else the name of the file that the campaign began in.
     pub title: String,
     pub state: CampaignState,
+    pub charter: Charter,
     /// Those of reading, then of fighting, then of writing.
     pub warnings: Vec<Problem>,
     pub path: FileName,
-    pub book: Book,
-    pub(super) settings: Settings,
+    /// The file as it was read.
+    pub bytes: Vec<u8>,
+    /// With any sheet that its war needs and it lacked.
+    pub(super) book: Book,
     pub(super) house_rules: HouseRules,
-    pub(super) armies: Table<ArmiesColumn>,
     pub(super) battles: Table<BattlesColumn>,
-    pub(super) fixtures: Vec<Fixture>,
-    /// By the name of an army or a nation.
-    pub(super) sides: SidesSheet,
-    pub(super) commanders: HashMap<String, Commander>,
-    /// The names that the last run wrote, and what each is now. `None` for a new campaign.
-    pub(super) names: Option<HashMap<String, String>>,
+    pub(super) opening: Opening,
     /// The battles' workbooks that have yet to be saved.
     pub(super) made: Vec<(FileName, Vec<u8>)>,
     pub(super) strict: bool,
 }
 
-/// Whether the workbook has a campaign's two sheets.
+/// How things stood when the workbook was opened.
+pub(super) struct Opening {
+    /// The names that the last run wrote, and what each is now. `None` for a new campaign.
+    pub names: Option<HashMap<String, String>>,
+    pub battles: usize,
+    /// The seasons that had been finished, and those that had been begun.
+    pub seasons: [usize; 2],
+}
+
+/// Whether the workbook has a campaign's sheets. A war need not have Battles yet.
 pub fn is_campaign(book: &Book) -> bool {
     let problems = &mut Problems::default();
-    Table::<BattlesColumn>::named(book, problems).is_some() && Table::<ArmiesColumn>::named(book, problems).is_some()
+    let is_war = || {
+        Settings::read(book, &Options::default(), &mut Vec::new(), &mut Problems::default()).war != WarKind::Fixtures
+    };
+    Table::<ArmiesColumn>::named(book, problems).is_some()
+        && (Table::<BattlesColumn>::named(book, problems).is_some() || is_war())
 }
 
 /// Whether it is a campaign's with no battle's Board beside. Its tables could otherwise be taken for one.
@@ -56,7 +69,8 @@ pub fn is_only_campaign(book: &Book) -> bool {
 impl<'s> Campaign<'s> {
     /// Writes nothing, and opens no other file. The error has every problem that was found.
     pub fn open(store: &'s dyn Store, path: &FileName, options: &Options) -> Result<Self, Error> {
-        let book = Book::from_bytes(store.read(path)?).map_err(|error| Error::from(error).in_file(path))?;
+        let (bytes, failed) = (store.read(path)?, |error: xlsx::Error| Error::from(error).in_file(path));
+        let book = Book::from_bytes(bytes.clone()).map_err(failed)?;
         let (folder, mut found) = (&path.folder(), Problems::default());
         let problems = &mut found;
         let stored = record::find(&book).map(|sheet| record::read(&book, sheet, folder, problems)).transpose();
@@ -68,46 +82,58 @@ impl<'s> Campaign<'s> {
                 home: folder.clone(),
                 ..CampaignState::default()
             });
+        find_moved_battles(&mut state, store, folder);
+        let mut settings = Settings::read(&book, options, &mut state.overrides, problems);
+        settings.settle_war(state.war.as_ref().map(|war| war.kind()), problems);
+        state.seed = settings.seed.unwrap_or(state.seed);
+        let book = with_sheets_for(settings.war, book).map_err(failed)?;
         let tables = (need::<ArmiesColumn>(&book, problems), need::<BattlesColumn>(&book, problems));
-        let (Some(armies), Some(battles)) = tables else {
+        let map_tables = (settings.war == WarKind::Map).then(|| need(&book, problems).zip(need(&book, problems)));
+        let ((Some(armies), Some(battles)), None | Some(Some(_))) = (tables, &map_tables) else {
             return Err(Error::from([found.errors, found.warnings].concat()).in_file(path));
         };
-        let settings = Settings::read(&book, options, &mut state.overrides, problems);
         let house_rules = HouseRules::find(&book, problems);
-        state.seed = settings.seed.unwrap_or(state.seed);
         let (units, meetings) = (state.units.clone(), Vec::from_iter(state.meetings().map(|it| it.name.clone())));
-        roster::take_in(&armies, &mut state, problems);
-        let fixtures = schedule::take_in(&battles, &mut state, problems);
-        let old_names = (!is_new).then(|| names_now(&units, meetings, &state));
-        let sides = SidesSheet::read(Table::find(&book, problems), problems);
-        check_sides(&sides, &state, problems);
-        check_winners(&fixtures, &state, problems);
-        let (names, mut commanders) = (state.armies(), HashMap::new());
-        for (army, commander) in &options.commanders {
-            match pick(army, names.iter().copied(), "one of the armies") {
-                Ok(index) => drop(commanders.insert(names[index].to_owned(), *commander)),
-                Err(why) => problems.error(Location::given(Asked::Commander, army, commander), why),
-            }
+        let station = |unit: &Unit| Some((unit.number, state.map()?.stations.get(&unit.army)?.clone()));
+        let (stations, known_as) =
+            (units.iter().filter_map(station).collect(), state.politics().map(|it| it.sides.clone()));
+        roster::take_in(&armies, settings.war, &mut state, problems);
+        experience::count_victories(&mut state);
+        if settings.war == WarKind::Politics {
+            politics::take_in((&book, &armies), known_as, &settings, &mut state, problems);
         }
-        let title = settings.title.clone().unwrap_or_else(|| state.name.clone());
-        let (path, strict, warnings, made) = (path.clone(), options.strict, found.warnings, Vec::new());
+        let mut theatre =
+            map_tables.flatten().map(|it| map::take_in((&book, &armies), it, &stations, &mut state, problems));
+        let fixtures = schedule::take_in(&battles, &settings, &mut state, problems);
+        let opening = Opening {
+            names: (!is_new).then(|| names_now(&units, meetings, &state)),
+            battles: state.battles.len(),
+            seasons: state.map().map(|map| [map.finished(), map.seasons.len()]).unwrap_or_default(),
+        };
+        let mut nations: Vec<&str> = state.units.iter().map(|unit| &*unit.nation).collect();
+        nations.extend(theatre.iter().flat_map(|it| &it.realms.all).map(|realm| &*realm.name));
+        nations.sort_unstable();
+        nations.dedup();
+        let sides = SidesSheet::read(Table::find(&book, problems), problems);
+        check_sides(&sides, [state.armies(), nations.clone()].concat(), problems);
+        let recruiting = settings.given(Own::ArmySize).and_then(|_| Table::find(&book, problems));
+        let recruits = Recruits::read(recruiting, &nations, problems);
+        check_results(&fixtures, &state, problems);
+        let commanders = appoint(options, &state, theatre.as_mut(), problems);
         let campaign = Self {
             store,
-            title,
+            title: settings.title.clone().unwrap_or_else(|| state.name.clone()),
             state,
-            warnings,
-            path,
+            charter: Charter { settings, armies, fixtures, sides, commanders, recruits, theatre },
+            warnings: found.warnings,
+            path: path.clone(),
+            bytes,
             book,
-            settings,
             house_rules,
-            armies,
             battles,
-            fixtures,
-            sides,
-            commanders,
-            names: old_names,
-            made,
-            strict,
+            opening,
+            made: Vec::new(),
+            strict: options.strict,
         };
         if found.errors.is_empty() { Ok(campaign) } else { Err(campaign.with_faults_ahead(found.errors)) }
     }
@@ -118,68 +144,61 @@ impl<'s> Campaign<'s> {
         self.error(errors)
     }
 
-    /// The faults of the fields that are still to be fought over, and of units' types.
-    pub(super) fn look_ahead(&mut self) -> Vec<Problem> {
-        let (mut errors, mut seen) = (Vec::new(), HashSet::new());
-        let mut tables: Vec<Troops> = Vec::new();
-        let fixtures: Vec<Fixture> = self.to_come().filter(|it| it.winner.is_none()).cloned().collect();
-        for fixture in fixtures.iter().filter(|it| seen.insert((it.field.0.clone(), it.preset))) {
-            match self.survey(fixture, &[]) {
-                Ok(survey) => {
-                    let in_field = |it: &Problem| it.told_at(&fixture.field.1, &format!("In {}, ", fixture.field.0));
-                    self.warnings.extend(survey.problems.warnings.iter().map(in_field));
-                    self.warn_of_unread(&survey);
-                    tables.push(survey.rules.troops);
-                }
-                Err(mut problems) => {
-                    // A fault in the campaign's own sheets is met on every field.
-                    problems.retain(|problem| !errors.contains(problem));
-                    errors.append(&mut problems);
-                }
-            }
-        }
-        // With a faulty sheet, or no battle left to fight, its types have not come by way of any field.
-        let own = |combat: &Combat| read_troops(self.house_rules.troops.as_ref(), *combat, &mut Problems::default());
-        tables.extend(Combat::ALL.iter().map(own));
-        let is_unknown = |unit: &&Unit| !unit.kind.is_empty() && tables.iter().all(|it| it.find(&unit.kind).is_none());
-        for unit in self.state.units.iter().filter(|unit| unit.is_ready()).filter(is_unknown) {
-            let near = suggestion(&unit.kind, tables.iter().flat_map(Troops::names));
-            errors.push(self.at(unit, ArmiesColumn::Type, format!("\"{}\" is not a troop type.{near}", unit.kind)));
-        }
-        errors
-    }
-
-    /// Warns, once, of values on the campaign's own sheets that the rules of this field do not read.
-    fn warn_of_unread(&mut self, field: &Survey) {
-        let (rules, mut found) = (&field.rules, Problems::default());
-        let kinds: HashSet<&str> = self.state.units.iter().map(|unit| unit.kind.as_str()).collect();
-        let kinds: HashSet<_> = kinds.into_iter().filter_map(|kind| rules.troops.find(kind)).collect();
-        let ground = field.board.iter().flat_map(|board| board.ground.values().copied()).collect();
-        self.house_rules.warn_of_unread(rules, |kind| kinds.contains(&kind), ground, &mut found);
-        found.warnings.retain(|warning| !self.warnings.contains(warning));
-        self.warnings.append(&mut found.warnings);
-    }
-
-    /// The rows that have been neither fought nor set up, from the top.
-    pub(super) fn to_come(&self) -> impl Iterator<Item = &Fixture> {
-        let done: HashSet<&str> = self.state.meetings().map(|it| it.name.as_str()).collect();
-        self.fixtures.iter().filter(move |fixture| !done.contains(fixture.name.as_str()))
-    }
-
-    /// The names of the battles that have no result yet.
-    pub fn remaining(&self) -> Vec<&str> {
-        self.state.waiting.iter().map(|it| &*it.name).chain(self.to_come().map(|it| &*it.name)).collect()
-    }
-
-    /// A problem in a unit's row.
-    pub(super) fn at(&self, unit: &Unit, column: ArmiesColumn, message: String) -> Problem {
-        let cell = CellRef::new(unit.row.unwrap_or_default(), self.armies.col(column).unwrap_or_default());
-        Problem::at(Location::cells(&self.armies.name, cell), message)
-    }
-
     pub(super) fn error(&self, problems: Vec<Problem>) -> Error {
         Error::from(problems).in_file(&self.path)
     }
+}
+
+/// A battle's workbook that is not where the books have it may have come along to another computer, where its old
+/// folder or drive means nothing.
+fn find_moved_battles(state: &mut CampaignState, store: &dyn Store, folder: &FileName) {
+    let folders = [folder.within(&state.battles_folder()), folder.clone()];
+    for file in state.meetings_mut().filter_map(|meeting| meeting.file.as_mut()).filter(|file| !store.is_file(file)) {
+        let name = file.last().rsplit('\\').next().unwrap_or_default().to_owned();
+        if let Some(found) = folders.iter().map(|folder| folder.within(&name)).find(|it| store.is_file(it)) {
+            *file = found;
+        }
+    }
+}
+
+/// The workbook, with an empty Battles and Moves if its war writes on those and it has none.
+fn with_sheets_for(war: WarKind, book: Book) -> Result<Book, xlsx::Error> {
+    let (mut edit, lacks) = (Edit::new(&book), |name: &str| namesakes(&book, name).is_empty());
+    let wanted =
+        [war != WarKind::Fixtures && lacks(BattlesColumn::SHEET), war == WarKind::Map && lacks(MovesColumn::SHEET)];
+    if wanted[0] {
+        edit.add_sheet(BattlesColumn::SHEET, starter::battles_sheet(war, Vec::new(), &[]))?;
+    }
+    if wanted[1] {
+        edit.add_sheet(MovesColumn::SHEET, map::moves_sheet())?;
+    }
+    if wanted.contains(&true) { Book::from_bytes(edit.to_bytes()?) } else { Ok(book) }
+}
+
+/// On a map, `--commander` for a realm says who gives its orders, or else how its battles are fought.
+fn appoint(
+    options: &Options,
+    state: &CampaignState,
+    mut theatre: Option<&mut Theatre>,
+    problems: &mut Problems,
+) -> HashMap<String, Commander> {
+    let (names, mut commanders) = (state.armies(), HashMap::new());
+    for (name, commander) in &options.commanders {
+        if let Some(realm) = theatre.as_mut().and_then(|it| it.realms.find(name).map(|at| &mut it.realms.all[at])) {
+            let ruler = Ruler::from_word(commander.word());
+            realm.ruler = ruler.unwrap_or_default();
+            commanders.extend(ruler.is_none().then(|| (realm.name.clone(), *commander)));
+            continue;
+        }
+        match pick(name, names.iter().copied(), "one of the armies") {
+            Ok(index) => drop(commanders.insert(names[index].to_owned(), *commander)),
+            Err(why) => {
+                let why = theatre.as_ref().and_then(|it| it.realms.read(name).err()).unwrap_or(why);
+                problems.error(Location::given(Asked::Commander, name, commander), why);
+            }
+        }
+    }
+    commanders
 }
 
 /// What has become of the names of these units, their armies and nations, and these battles.
@@ -205,32 +224,58 @@ fn names_now(units: &[Unit], battles: Vec<String>, state: &CampaignState) -> Has
 fn need<C: Column>(book: &Book, problems: &mut Problems) -> Option<Table<C>> {
     let table = Table::find(book, problems);
     if table.is_none() {
-        let headings = crate::words::listed(C::words().take(4), "and");
-        let message = format!("A campaign needs a sheet called {}, with the headings {headings}.", C::SHEET);
+        let headings = listed(C::words().take(4), "and");
+        let message = format!("This campaign needs a sheet called {}, with the headings {headings}.", C::SHEET);
         problems.errors.push(Problem::general(message).or(Fix::NewCampaign));
     }
     table
 }
 
-fn check_sides(sides: &SidesSheet, state: &CampaignState, problems: &mut Problems) {
-    let names = || state.units.iter().flat_map(|unit| [unit.army.as_str(), &unit.nation]);
-    for row in sides.rows.iter().filter(|row| names().all(|name| name_key(name) != name_key(&row.nation.name))) {
-        let (name, near) = (&row.nation.name, suggestion(&row.nation.name, names()));
+fn check_sides(sides: &SidesSheet, names: Vec<&str>, problems: &mut Problems) {
+    let keys: HashSet<String> = names.iter().map(|name| name_key(name)).collect();
+    for row in sides.rows.iter().filter(|row| !keys.contains(&name_key(&row.nation.name))) {
+        let (name, near) = (&row.nation.name, suggestion(&row.nation.name, names.iter().copied()));
         problems.warn(&row.place, format!("{name} is neither an army nor a nation, so this row has no effect.{near}"));
     }
 }
 
-/// A result is counted once, so a Winner that is retyped afterwards changes nothing.
-fn check_winners(fixtures: &[Fixture], state: &CampaignState, problems: &mut Problems) {
-    for (fixture, (text, place)) in fixtures.iter().filter_map(|it| Some((it, it.winner.as_ref()?))) {
-        let Some(battle) = state.battle(&fixture.name) else { continue };
-        if schedule::read_winner(text, &battle.meeting, state) != Ok(battle.winner) {
-            let cause =
-                format!("{} is in the books with the Winner {}, and that stands.", fixture.name, battle.winner_word());
-            problems.warn(
+/// A result is counted once, so what is retyped in its row afterwards changes nothing.
+fn check_results(fixtures: &[Fixture], state: &CampaignState, problems: &mut Problems) {
+    let places: HashMap<&str, usize> = (0..).zip(&state.battles).map(|(at, it)| (&*it.meeting.name, at)).collect();
+    for (fixture, &index) in fixtures.iter().filter_map(|it| Some((it, places.get(&*it.name)?))) {
+        let (battle, deed) = (&state.battles[index], state.politics().and_then(|it| it.round_of(index)?.deed));
+        let mut stands = |place: &Location, what: String, fix: &str| {
+            let cause = format!("{} is in the books with {what}, and that stands.", fixture.name);
+            problems.warn(place, format!("{cause} {fix}, or go back to an earlier copy."));
+        };
+        let is_other = |text: &str| {
+            text != battle.winner_word() && schedule::read_winner(text, &battle.meeting, state) != Ok(battle.winner)
+        };
+        if let Some((_, place)) = fixture.winner.as_ref().filter(|(text, _)| is_other(text)) {
+            stands(
                 place,
-                format!("{cause} To fight it again, add a row with a new name, or go back to an earlier copy."),
+                format!("the Winner {}", battle.winner_word()),
+                "To fight it again, add a row with a new name",
             );
+        }
+        for side in SideId::BOTH {
+            let lost = battle.strength(side).lost as usize;
+            if let Some((_, place)) = fixture.losses[side].as_ref().filter(|(typed, _)| *typed != lost) {
+                stands(
+                    place,
+                    format!("{lost} lost by {}", battle.meeting.army(side)),
+                    "Change a unit's Status on Armies",
+                );
+            }
+        }
+        if let Some(((_, place), deed)) =
+            fixture.action.as_ref().zip(deed).filter(|((typed, _), deed)| *typed != deed.action)
+        {
+            stands(place, format!("the Action {}", deed.action), "Change the score on War");
+        }
+        let rolls = fixture.roll.as_ref().zip(deed.and_then(|deed| deed.roll));
+        if let Some(((_, place), [die, _])) = rolls.filter(|((typed, _), [die, _])| typed != die) {
+            stands(place, format!("the Roll {die}"), "Change the score on War");
         }
     }
 }

@@ -1,15 +1,18 @@
-//! What a front end needs to know of a campaign beyond its books, and the one cell that it fills in for the player.
+//! What a front end needs to know of a campaign beyond its books.
 
+use super::line_up::hue_in;
 use super::open::Campaign;
 use super::schedule::Party;
-use crate::engine::battle::SideId;
+use super::war::Verdict;
+use crate::engine::battle::{Rgb, SideId};
 use crate::file_name::FileName;
 use crate::words::listed;
+use crate::workbook::board::Hue;
 
 impl Campaign<'_> {
     /// The workbooks that it reads beside its own: its fields, and its battles with any copies that have got further.
     pub fn belongings(&self) -> Vec<FileName> {
-        let fields = self.fixtures.iter().filter_map(|fixture| self.find_field(fixture.field.0.trim_matches('"')));
+        let fields = self.charter.every_field().filter_map(|(field, _)| self.find_field(field.trim_matches('"')));
         let battles = self.state.meetings().filter_map(|meeting| meeting.file.clone());
         let waiting = self.state.waiting.iter().filter_map(|meeting| meeting.file.as_ref());
         let copies = waiting.flat_map(|file| self.store.workbooks_in(&file.folder()));
@@ -23,25 +26,56 @@ impl Campaign<'_> {
             (_, Party::WinnerOf(battle)) => format!("the winner of {battle}"),
             (_, Party::LoserOf(battle) | Party::Army(battle)) => format!("the loser of {battle}"),
         };
-        let told = self.to_come().map(|fixture| {
+        let told = self.charter.to_come(&self.state).map(|fixture| {
             let [attacker, defender] = SideId::BOTH.map(|side| listed(fixture.parties[side].iter().map(named), "and"));
-            [fixture.name.clone(), format!("{attacker} against {defender}")]
+            let is_left_open = attacker.is_empty() || defender.is_empty();
+            [fixture.name.clone(), if is_left_open { String::new() } else { format!("{attacker} against {defender}") }]
         });
         told.collect()
     }
 
-    /// The workbook with the Winner typed for the battle that waits.
+    /// The names of the battles that have a row and no result yet.
+    pub fn remaining(&self) -> Vec<&str> {
+        self.state
+            .waiting
+            .iter()
+            .map(|it| &*it.name)
+            .chain(self.charter.to_come(&self.state).map(|it| &*it.name))
+            .collect()
+    }
+
+    /// `None` while a war goes on, and for a list of fixtures.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.charter.verdict(&self.state)
+    }
+
+    pub fn is_over(&self) -> bool {
+        if self.state.war.is_some() { self.verdict().is_some() } else { self.remaining().is_empty() }
+    }
+
+    /// A colour for each of two armies, as their battles give them.
+    pub fn colours(&self, armies: &[String; 2]) -> [Rgb; 2] {
+        let own = |army: &String| {
+            let nation = self.state.units.iter().find(|unit| unit.army == *army).map_or(army, |unit| &unit.nation);
+            self.charter.colour(army).or_else(|| self.charter.colour(nation)).or_else(|| hue_in(nation).map(Hue::rgb))
+        };
+        let first = own(&armies[0]).unwrap_or(Hue::Blue.rgb());
+        let second = own(&armies[1]).into_iter().chain([Hue::Red, Hue::Blue].map(Hue::rgb)).find(|it| *it != first);
+        [first, second.unwrap_or(first)]
+    }
+
+    /// The battle that waits, or else the one that is next unless orders or an action come first.
     #[cfg(any(test, feature = "page"))]
-    pub fn with_winner(&self, winner: Option<SideId>) -> Result<Vec<u8>, crate::problem::Error> {
-        let (mut edit, mut filler) =
-            (crate::xlsx::Edit::new(&self.book), crate::workbook::sheets::Filler::new(&self.battles));
-        let waiting = self.state.waiting.as_ref();
-        if let Some((fixture, meeting)) =
-            self.fixtures.iter().find_map(|it| Some((it, waiting.filter(|own| own.name == it.name)?)))
-        {
-            let word = winner.map_or("draw", |side| meeting.army(side));
-            filler.set(fixture.row, super::schedule::BattlesColumn::Winner, word.into(), &mut edit);
+    pub fn next_meeting(&self) -> Option<super::Meeting> {
+        use super::conduct::{Conduct, Course, Plan};
+        let is_between_seasons = self.state.map().is_some_and(|map| map.under_way().is_none());
+        if self.state.waiting.is_some() || is_between_seasons && self.remaining().is_empty() {
+            return self.state.waiting.clone();
         }
-        Ok(edit.to_bytes()?)
+        let (charter, state) = (&self.charter, &mut self.state.clone());
+        let mut course = Course::new(&Plan { seasons: Some(1), ask_action: true, ..Plan::default() }, charter, state);
+        let mut conduct = Conduct { charter, state, warnings: &mut Vec::new(), is_trial: false };
+        let fixture = conduct.next(&mut course).ok()??;
+        Some(conduct.meet(&fixture))
     }
 }

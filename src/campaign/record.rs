@@ -3,20 +3,23 @@
 //! Released workbooks depend on this: add entries, or values at the end of one, but change none without raising
 //! [`FORMAT`]. The last row is a check of all the others.
 
-use super::roster::Unit;
+use super::roster::{NO_ROW_YET, Unit};
 use super::seeds;
-use super::state::{CampaignState, Casualty, Fought, Manner, Meeting, Part};
+use super::state::{CampaignState, Casualty, Fought, Manner, Meeting, Part, Site};
+use super::war;
 use crate::engine::battle::{Health, SideId};
 use crate::engine::rules::Edition;
 use crate::file_name::FileName;
 use crate::problem::{Location, Problem, Problems};
 use crate::words::Worded;
-use crate::workbook::record::rows::{Rows, checked, or_empty, scan, strays};
+use crate::workbook::record::rows::{Rows, Values, checked, or_empty, scan, strays};
 use crate::workbook::sheets::Override;
 use crate::xlsx::{Book, CellRef, NewSheet, Rgb, Sheet, Style};
 
 pub const SHEET: &str = "Campaign Record";
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
+/// A list of fixtures needs nothing that came later, so the releases before wars can still go on with it.
+const FORMAT_OF_FIXTURES: u32 = 2;
 const FORMAT_ENTRY: &str = "boardless campaign format";
 const WAY_OUT: &str = "Go back to an earlier copy of the workbook. Or delete the sheet: each unit's Status and each \
                        battle's Winner then stand as they are, but the logs start afresh.";
@@ -40,6 +43,7 @@ type Way<'w> = &'w dyn Fn(&FileName) -> String;
 
 fn add_meeting(rows: &mut Rows, meeting: &Meeting, way_to: Way) {
     rows.add("battle", &[&meeting.name, &meeting.field, &meeting.seed, &or_empty(meeting.file.as_ref().map(way_to))]);
+    meeting.site.iter().for_each(|site| rows.add("site", &[&site.season, &site.province]));
     for side in SideId::BOTH {
         meeting.armies[side].iter().for_each(|army| rows.add("army", &[&SIDES[side as usize], army]));
     }
@@ -57,11 +61,13 @@ fn add_result(rows: &mut Rows, battle: &Fought) {
         rows.add("casualty", &[&unit, turn, phase, &side, nation, name, kind, square, fate, loss]);
     }
     battle.returned.iter().for_each(|unit| rows.add("returned", &[unit]));
+    battle.promoted.iter().for_each(|(unit, quality)| rows.add("promoted", &[unit, quality]));
+    battle.recruits.iter().for_each(|unit| rows.add("recruit", &[unit]));
 }
 
 pub fn sheet(state: &CampaignState, way_to: Way) -> NewSheet {
-    let mut rows = Rows::default();
-    rows.add(FORMAT_ENTRY, &[&FORMAT]);
+    let (mut rows, format) = (Rows::default(), if state.war.is_some() { FORMAT } else { FORMAT_OF_FIXTURES });
+    rows.add(FORMAT_ENTRY, &[&format]);
     rows.add("campaign", &[&state.name, &state.seed, &way_to(&state.home)]);
     rows.add("edition", &[&state.edition]);
     state.overrides.iter().for_each(|it| rows.add("set", &[&it.name, &it.value, &it.sheet]));
@@ -74,7 +80,8 @@ pub fn sheet(state: &CampaignState, way_to: Way) -> NewSheet {
         add_result(&mut rows, battle);
     }
     state.waiting.iter().for_each(|meeting| add_meeting(&mut rows, meeting, way_to));
-    rows.add("check", &[&check(FORMAT, rows.0.iter())]);
+    state.war.iter().for_each(|war| war::record::add(&mut rows, war));
+    rows.add("check", &[&check(format, rows.0.iter())]);
     let widths = [26.0].into_iter().chain([18.0; 10]).collect();
     let mut sheet = NewSheet { widths, tab_colour: Some(Rgb(0x00A6_A6A6)), ..NewSheet::default() };
     sheet.push_row(Style::Note, ["Boardless keeps the campaign's books here. Leave this sheet as it is."]);
@@ -91,7 +98,7 @@ pub fn read(book: &Book, sheet: &Sheet, folder: &FileName, problems: &mut Proble
     let (start, last) = (place(FORMAT_ENTRY), place("check"));
     problems.warnings.extend(strays(sheet, &rows, start..last + 1));
     rows.drain(..start);
-    rows.iter_mut().for_each(|(_, row)| row.resize(16, String::new()));
+    rows.iter_mut().filter(|(_, row)| row.len() < 2).for_each(|(_, row)| row.resize(2, String::new()));
     let newer = |row, sign: &str| {
         at(row, &format!("This campaign was saved by a newer Boardless, {sign}. Update the program."))
     };
@@ -105,8 +112,9 @@ pub fn read(book: &Book, sheet: &Sheet, folder: &FileName, problems: &mut Proble
         return Err(Problem::at(Location::sheet(&sheet.name), why));
     };
     let mut state = CampaignState { edition: Edition::First, ..CampaignState::default() };
-    for (number, row) in &rows[..end] {
-        take(&mut state, row, folder).ok_or_else(|| newer(*number, "with a row that this one does not know"))?;
+    for (number, mut row) in rows.into_iter().take(end) {
+        row.resize(16, String::new());
+        take(&mut state, &row, folder).ok_or_else(|| newer(number, "with a row that this one does not know"))?;
     }
     Ok(state)
 }
@@ -127,7 +135,7 @@ fn take(state: &mut CampaignState, row: &[String], folder: &FileName) -> Option<
             status: Worded::from_word(&row[6])?,
             health: Health::parse(&row[7]),
             measure: Worded::from_word(&row[8]),
-            row: (row[9] != "struck off").then_some(0),
+            row: (row[9] != "struck off").then_some(NO_ROW_YET),
             ..Unit::default()
         }),
         // A battle waits until its result is read.
@@ -135,6 +143,7 @@ fn take(state: &mut CampaignState, row: &[String], folder: &FileName) -> Option<
             let (seed, file) = (row[3].parse().ok()?, (!row[4].is_empty()).then(|| folder.within(&row[4])));
             state.waiting = Some(Meeting { name: text(1), field: text(2), seed, file, ..Meeting::default() });
         }
+        "site" => state.waiting.as_mut()?.site = Some(Site { season: row[1].parse().ok()?, province: text(2) }),
         "army" => state.waiting.as_mut()?.armies[side(1)?].push(text(2)),
         "part" => state.waiting.as_mut()?.parts.push(Part {
             unit: row[1].parse().ok()?,
@@ -162,7 +171,9 @@ fn take(state: &mut CampaignState, row: &[String], folder: &FileName) -> Option<
             loss: row[10].parse().ok()?,
         }),
         "returned" => state.battles.last_mut()?.returned.push(row[1].parse().ok()?),
-        _ => {}
+        "promoted" => state.battles.last_mut()?.promoted.push((row[1].parse().ok()?, Worded::from_word(&row[2])?)),
+        "recruit" => state.battles.last_mut()?.recruits.push(row[1].parse().ok()?),
+        entry => war::record::take(&mut state.war, entry, Values(&row[1..]), state.battles.len())?,
     }
     Some(())
 }

@@ -75,10 +75,16 @@ impl Campaign<'_> {
                 }
             }
         }
-        for row in self.armies.rows() {
+        for row in self.charter.armies.rows() {
             let notes =
                 row.own_cells(&self.book).into_iter().filter(|(it, _)| Heading::from_word(it) == Some(Heading::Prose));
             all.units.extend(notes.map(|(_, text)| (row.text(super::roster::ArmiesColumn::Name), text)));
+        }
+        for (meeting, site) in self.state.meetings().filter_map(|it| Some((it, it.site.as_ref()?))) {
+            let land = self.charter.theatre.as_ref().map(|theatre| &theatre.land);
+            let is_centre = land.is_some_and(|land| land.find(&site.province).is_some_and(|it| land[it].is_centre));
+            let stake = &mut all.battles.entry(name_key(&meeting.name)).or_default().stake;
+            *stake = stake.take().or(is_centre.then(|| format!("the centre of {}", site.province)));
         }
         let notes = Table::<NotesColumn>::named(&self.book, &mut Problems::default());
         for row in notes.iter().flat_map(Table::all_rows) {

@@ -3,15 +3,20 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::CampaignState;
+use super::war::WarKind;
 use crate::engine::battle::{Arm, Health, Quality};
 use crate::engine::rules::Combat;
 use crate::engine::rules::settings::number;
 use crate::problem::{Location, Problems};
-use crate::words::{Worded, worded};
+use crate::words::{Worded, same, worded};
 use crate::workbook::sheets::{Column, Row, Table, name, name_key};
 
 /// Enough for twenty of the largest battles.
-const MOST_UNITS: usize = 20_000;
+pub const MOST_UNITS: usize = 20_000;
+/// The row of a unit that is on the roll and not yet on the sheet. No unit's is the first, which headings need.
+pub const NO_ROW_YET: u32 = 0;
+/// The Status of the lost who were sent home by their realm.
+pub const DISBANDED: &str = "disbanded";
 
 worded! {
     pub enum ArmiesColumn {
@@ -24,6 +29,7 @@ worded! {
         Status = "Status",
         Strength = "Strength" | "sp" | "strength points" | "cr" | "combat rating",
         Number = "Roll number",
+        Province = "Province",
     }
 }
 
@@ -76,6 +82,12 @@ pub struct Unit {
     pub measure: Option<Combat>,
     /// `None` once the player has deleted it.
     pub row: Option<u32>,
+    /// It is among the lost, though not by a battle.
+    pub is_disbanded: bool,
+    /// The player has marked it lost or captured since the last run, and no battle has been given the loss.
+    pub is_marked: bool,
+    /// For a general, as the books' battles give them.
+    pub victories: u16,
 }
 
 impl Unit {
@@ -85,6 +97,15 @@ impl Unit {
 
     pub fn is_ready(&self) -> bool {
         self.row.is_some() && self.status == Status::Ready
+    }
+
+    /// For the Status column.
+    pub fn status_word(&self) -> &'static str {
+        if self.is_disbanded { DISBANDED } else { self.status.word() }
+    }
+
+    pub fn is_gone(&self) -> bool {
+        matches!(self.status, Status::Lost | Status::Captured)
     }
 
     /// For the Strength column.
@@ -101,8 +122,8 @@ struct RosterRow {
 }
 
 /// Lays the sheet over the books' units: recruits join them, and those whose rows are gone are struck off.
-pub fn take_in(table: &Table<ArmiesColumn>, state: &mut CampaignState, problems: &mut Problems) {
-    let entries = read(table, problems);
+pub fn take_in(table: &Table<ArmiesColumn>, war: WarKind, state: &mut CampaignState, problems: &mut Problems) {
+    let entries = read(table, war, problems);
     let known = pair(&entries, &state.units, problems);
     let mut old: Vec<Option<Unit>> = std::mem::take(&mut state.units).into_iter().map(Some).collect();
     let mut last = old.iter().flatten().map(|unit| unit.number).max().unwrap_or(0);
@@ -112,13 +133,14 @@ pub fn take_in(table: &Table<ArmiesColumn>, state: &mut CampaignState, problems:
         if let Some(was) = known.and_then(|index| old[index].take()) {
             unit.number = was.number;
             unit.status = if has_status { unit.status } else { was.status };
+            unit.is_marked = unit.is_gone() && was.is_ready();
             if table.col(ArmiesColumn::Strength).is_none() || unit.health == was.health {
                 (unit.health, unit.measure) = (was.health, was.measure);
             }
             transfers.entry(was.army).or_default().push(unit.army.clone());
         } else {
             last = last.saturating_add(1);
-            unit.number = last;
+            (unit.number, unit.is_marked) = (last, unit.is_gone() && state.battles.is_empty());
         }
         state.units.push(unit);
     }
@@ -151,6 +173,7 @@ fn rename(state: &mut CampaignState, was: &str, now: &str) {
         }
     };
     state.units.iter_mut().for_each(|unit| change(&mut unit.army));
+    state.war.iter_mut().for_each(|war| war.rename(was, now));
     for meeting in state.meetings_mut() {
         meeting
             .armies
@@ -162,7 +185,7 @@ fn rename(state: &mut CampaignState, was: &str, now: &str) {
     }
 }
 
-fn read(table: &Table<ArmiesColumn>, problems: &mut Problems) -> Vec<RosterRow> {
+fn read(table: &Table<ArmiesColumn>, war: WarKind, problems: &mut Problems) -> Vec<RosterRow> {
     use ArmiesColumn as C;
     let (mut entries, mut seen) = (Vec::new(), HashMap::new());
     let mut spellings = HashMap::<String, String>::new();
@@ -187,6 +210,7 @@ fn read(table: &Table<ArmiesColumn>, problems: &mut Problems) -> Vec<RosterRow> 
             status: status.unwrap_or_default(),
             health: row.read(C::Strength, problems, strength),
             row: Some(row.number),
+            is_disbanded: war == WarKind::Map && same(&row.text(C::Status), DISBANDED),
             ..Unit::default()
         };
         let Some((army, name)) = army.zip(named) else { continue };

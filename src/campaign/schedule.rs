@@ -1,8 +1,11 @@
 //! The Battles sheet, and which of its rows have been fought.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::state::{ATTACKER, CampaignState, DEFENDER, Meeting};
+use super::settings::Settings;
+use super::state::{ATTACKER, CampaignState, DEFENDER, Meeting, Site};
+use super::war::WarKind;
+use super::war::politics::Action;
 use crate::engine::battle::{PerSide, SideId};
 use crate::engine::rules::Preset;
 use crate::engine::rules::settings::number;
@@ -10,7 +13,9 @@ use crate::problem::{Location, Problems};
 use crate::words::{Worded, listed, suggestion, worded};
 use crate::workbook::sheets::{Column, Row, Table, name, name_key, pick};
 
-const MOST_BATTLES: usize = 1000;
+const MOST_FIXTURES: usize = 1000;
+/// A large map brings about far more than anyone would list.
+pub const MOST_BATTLES: usize = 10_000;
 
 worded! {
     pub enum BattlesColumn {
@@ -22,8 +27,16 @@ worded! {
         DefenderSupport = "Defender support" | "defender's support" | "defender ally",
         Preset = "Preset" | "rules",
         Winner = "Winner" | "victor" | "won by",
+        AttackerLost = "Attacker lost" | "attacker losses" | "attacker's losses",
+        DefenderLost = "Defender lost" | "defender losses" | "defender's losses",
+        Action = "Action",
+        Roll = "Roll" | "die",
         Order = "Order fought",
     }
+}
+
+impl BattlesColumn {
+    pub const LOST: PerSide<Self> = PerSide([Self::AttackerLost, Self::DefenderLost]);
 }
 
 impl Column for BattlesColumn {
@@ -64,32 +77,56 @@ impl Party {
     }
 }
 
-/// One row. Only its name and winner are read once it has been fought or set up.
+/// What the player has typed, with its cell.
+pub type Typed<T> = Option<(T, Location)>;
+
+/// One row, or a battle that the war has brought about. Its terms are not read once it has been fought or set up.
 #[derive(Clone, Debug)]
 pub struct Fixture {
-    pub row: u32,
+    /// `None` for one of the war's.
+    pub row: Option<u32>,
     /// The cell of its name.
     pub place: Location,
     pub name: String,
     /// With its cell.
     pub field: (String, Location),
-    /// Each side's own army, and then its supports.
+    /// Each side's own army, and then its supports. A war of politics fills in a side that has none.
     pub parties: PerSide<Vec<Party>>,
     pub preset: Option<Preset>,
-    /// As typed, with its cell.
-    pub winner: Option<(String, Location)>,
+    pub winner: Typed<String>,
+    /// In units.
+    pub losses: PerSide<Typed<usize>>,
+    pub action: Typed<Action>,
+    pub roll: Typed<u8>,
+    pub site: Option<Site>,
     order: Option<u32>,
 }
 
+impl Fixture {
+    /// With no row, no armies and nothing typed.
+    pub fn new(name: String, field: (String, Location)) -> Self {
+        let (row, parties, preset, winner, losses, action, roll, site, order) = Default::default();
+        let place = Location::named(&name);
+        Self { row, place, name, field, parties, preset, winner, losses, action, roll, site, order }
+    }
+}
+
 /// Reads the rows, and gives the books' battles the names that they now have there.
-pub fn take_in(table: &Table<BattlesColumn>, state: &mut CampaignState, problems: &mut Problems) -> Vec<Fixture> {
+pub fn take_in(
+    table: &Table<BattlesColumn>,
+    settings: &Settings,
+    state: &mut CampaignState,
+    problems: &mut Problems,
+) -> Vec<Fixture> {
     use BattlesColumn as C;
-    let (mut rows, mut seen) = (Vec::new(), HashMap::new());
-    let has_words = |row: &Row<C>| [C::Battle, C::Attacker, C::Defender].iter().any(|it| !row.text(*it).is_empty());
+    let (mut rows, mut seen, is_war) = (Vec::new(), HashMap::new(), settings.war != WarKind::Fixtures);
+    let telling = [C::Battle, C::Attacker, C::Defender].into_iter().chain(is_war.then_some(C::Winner));
+    let has_words = |row: &Row<C>| telling.clone().any(|it| !row.text(it).is_empty());
     for row in table.rows().filter(has_words) {
         let place = row.place(C::Battle);
-        if rows.len() == MOST_BATTLES {
-            problems.error(place, "The limit is 1,000 battles in a campaign. Delete the rows from here down.");
+        if rows.len() == if is_war { MOST_BATTLES } else { MOST_FIXTURES } {
+            let limit = if is_war { "10,000 battles in a war" } else { "1,000 battles in a campaign" };
+            problems.error(place, format!("The limit is {limit}. Delete the rows from here down."));
             break;
         }
         let Some(named) = row.need(C::Battle, "each battle a name of its own", problems, name) else { continue };
@@ -98,25 +135,71 @@ pub fn take_in(table: &Table<BattlesColumn>, state: &mut CampaignState, problems
                 .error(place, format!("{named} is listed already, at {first}. Give each battle a name of its own."));
             continue;
         }
-        let winner = row.read(C::Winner, problems, name).map(|winner| (winner, row.place(C::Winner)));
+        let winner = typed(&row, C::Winner, problems, name);
         let order = row.read(C::Order, problems, |text| number(text, 1, 999_999));
-        let (field, parties) = ((String::new(), row.place(C::Field)), PerSide::default());
-        rows.push((row, Fixture { row: row.number, place, name: named, field, parties, preset: None, winner, order }));
+        let fixture = Fixture::new(named, (String::new(), row.place(C::Field)));
+        rows.push((row, Fixture { row: Some(row.number), place, winner, order, ..fixture }));
+    }
+    // Its losses and its action would be counted a second time.
+    if let Some((row, _)) =
+        rows.iter().find(|(_, it)| is_war && it.order.is_some() && state.meetings().next().is_none())
+    {
+        let cause = "This battle has an Order fought, but the campaign's books have no battles.";
+        let fix =
+            "To go on from the armies and the score as they stand, delete the old rows here and on any Moves sheet.";
+        problems.error(row.place(C::Order), format!("{cause} {fix}"));
     }
     follow_renames(rows.iter().map(|(_, fixture)| fixture).collect(), state, problems);
     if let Some(dropped) = state.waiting.take_if(|waiting| !seen.contains_key(&name_key(&waiting.name))) {
-        let message = format!("{} was set up, but its row is gone. It is called off, and costs nothing.", dropped.name);
-        problems.warn(Location::sheet(&table.name), message);
+        let fate = if is_war {
+            "If the war still calls for it, it is set up afresh."
+        } else {
+            "It is called off, and costs nothing."
+        };
+        problems
+            .warn(Location::sheet(&table.name), format!("{} was set up, but its row is gone. {fate}", dropped.name));
     }
     let (armies, mut earlier) = (state.armies(), state.meetings().map(|it| it.name.clone()).collect::<Vec<_>>());
+    let met: HashSet<&str> = state.meetings().map(|it| &*it.name).collect();
+    let fought: HashSet<&str> = state.battles.iter().map(|it| &*it.meeting.name).collect();
     for (row, fixture) in &mut rows {
-        if state.meetings().all(|meeting| meeting.name != fixture.name) {
+        // On a list of fixtures, such columns may be the player's own and look the figures up on Results.
+        if is_war || !fought.contains(&*fixture.name) {
+            read_result(row, fixture, settings.war, problems);
+        }
+        if !fought.contains(&*fixture.name) {
+            fixture.preset = row.read(C::Preset, problems, Preset::read);
+        }
+        if !met.contains(&*fixture.name) {
             let names = Names { armies: &armies, earlier: &earlier, all: &seen };
-            read_terms(row, fixture, &names, problems);
+            read_terms(row, fixture, settings, &names, problems);
             earlier.push(fixture.name.clone());
         }
     }
     rows.into_iter().map(|(_, fixture)| fixture).collect()
+}
+
+fn typed<T>(
+    row: &Row<BattlesColumn>,
+    column: BattlesColumn,
+    problems: &mut Problems,
+    read: impl FnMut(&str) -> Result<T, String>,
+) -> Typed<T> {
+    row.read(column, problems, read).map(|value| (value, row.place(column)))
+}
+
+/// What stands beside the Winner.
+fn read_result(row: &Row<BattlesColumn>, fixture: &mut Fixture, war: WarKind, problems: &mut Problems) {
+    use BattlesColumn as C;
+    for side in SideId::BOTH {
+        if war != WarKind::Fixtures || row.cell(C::LOST[side]).is_some_and(|cell| cell.formula.is_none()) {
+            fixture.losses[side] = typed(row, C::LOST[side], problems, |text| number(text, 0, 9999));
+        }
+    }
+    if war == WarKind::Politics {
+        fixture.action = typed(row, C::Action, problems, Action::read);
+        fixture.roll = typed(row, C::Roll, problems, |text| number(text, 1, 6));
+    }
 }
 
 /// A battle is known by its name, or else by the number that we wrote in its row.
@@ -143,14 +226,32 @@ fn follow_renames(fixtures: Vec<&Fixture>, state: &mut CampaignState, problems: 
     }
 }
 
-fn read_terms(row: &Row<BattlesColumn>, fixture: &mut Fixture, names: &Names, problems: &mut Problems) {
+fn read_terms(
+    row: &Row<BattlesColumn>,
+    fixture: &mut Fixture,
+    settings: &Settings,
+    names: &Names,
+    problems: &mut Problems,
+) {
     use BattlesColumn as C;
-    fixture.field.0 = row.read(C::Field, problems, |text| Ok(text.to_owned())).unwrap_or_default();
-    fixture.preset = row.read(C::Preset, problems, Preset::read);
+    let usual = || Some(settings.usual_field()).filter(|(field, _)| field != super::field::USUAL);
+    if let Some(field) = typed(row, C::Field, problems, |text| Ok(text.to_owned())).or_else(usual) {
+        fixture.field = field;
+    }
+    if fixture.winner.is_none()
+        && let Some((_, place)) = std::mem::take(&mut fixture.losses).0.into_iter().flatten().next()
+    {
+        let why = "Losses are typed only for a battle fought on the table. Give its Winner too, or clear this.";
+        // A list of fixtures may have had such a column of the player's own before it meant anything.
+        if settings.war == WarKind::Fixtures { problems.warn(place, why) } else { problems.error(place, why) }
+    }
     let mut present = Vec::new();
     for (side, own, support) in
         [(ATTACKER, C::Attacker, C::AttackerSupport), (DEFENDER, C::Defender, C::DefenderSupport)]
     {
+        if settings.war == WarKind::Politics && row.is_empty(own) && row.is_empty(support) {
+            continue;
+        }
         let army = row.need(own, "an army, or \"winner of\" an earlier battle", problems, |text| names.party(text));
         let supports = row.read(support, problems, |text| names.parties(text)).unwrap_or_default();
         for (party, column) in army.map(|it| (it, own)).into_iter().chain(supports.into_iter().map(|it| (it, support)))

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::rules::settings::{Setting, percent};
+use super::war::WarKind;
+use crate::engine::rules::settings::{Setting, number, percent, yes_or_no};
 use crate::problem::{Asked, Error, Location, Problems};
 use crate::words::{Worded, closest, worded};
 use crate::workbook::board::Medium;
@@ -17,25 +18,90 @@ worded! {
     pub enum Own {
         Title = "title",
         Seed = "seed",
+        War = "war",
         WinnerReturns = "winner_returns" | "winner_recovers",
         LoserReturns = "loser_returns" | "loser_recovers",
         DrawReturns = "draw_returns" | "draw_recovers",
         EscapeChance = "escape_chance" | "escape",
         Counters = "counters",
+        UsualField = "usual_field",
+        ArmySize = "army_size",
+        Experience = "experience",
+        TrainedOn = "trained_on",
+        EliteOn = "elite_on",
+        GeneralVictories = "general_victories",
+        TokensEach = "tokens_each",
+        TokensUncontrolled = "tokens_uncontrolled",
+        AgitateOn = "agitate_on",
+        SeizeOn = "seize_on",
+        ClearDefeat = "clear_defeat",
+        HeavyDefeat = "heavy_defeat",
+        PointsPerCommand = "points_per_command",
+        BattleLimit = "battle_limit",
+        SupportUnits = "support_units",
+        SeasonsPerYear = "seasons_per_year",
+        CentresToWin = "centres_to_win" | "centers_to_win",
+        SeasonLimit = "season_limit",
     }
 }
 
 impl Own {
-    /// What an empty cell means, and a line of help.
-    pub fn help(self) -> (&'static str, &'static str) {
+    /// What an empty cell means in this kind of war, and a line of help. Where that is a number, it is the one used.
+    pub fn help(self, war: WarKind) -> (&'static str, &'static str) {
+        let by_war = |words: [&'static str; 3]| words[war as usize];
         match self {
             Self::Title => ("the file's name", "The campaign's name in results and write-ups."),
             Self::Seed => ("one is drawn", "The same number gives the same campaign."),
+            Self::War => ("fixtures", "Whether you list the battles, or a war of politics or on a map makes them."),
             Self::WinnerReturns => ("50%", "The share of the winner's losses that comes back after a battle."),
             Self::LoserReturns => ("25%", "The same for the loser. 100% for both restores the armies."),
             Self::DrawReturns => ("as loser_returns", "The same for both sides after a draw."),
             Self::EscapeChance => ("his side's share", "A captured general's chance after each of his army's battles."),
             Self::Counters => ("typed", "Whether the built-in fields show troops as words, or drawn as shapes."),
+            Self::UsualField => (by_war(["open", "random", "random"]), "The field of a battle that is given no other."),
+            Self::ArmySize if war == WarKind::Map => ("6", "The units that armies are raised with, and made up to."),
+            Self::ArmySize => {
+                (by_war(["no recruits", "12", ""]), "The units that armies are made up to after a battle.")
+            }
+            Self::Experience => (by_war(["no", "yes", "yes"]), "Whether victories improve units and generals."),
+            Self::TrainedOn => ("4", "A raw unit that survives a victory becomes trained on this score or more."),
+            Self::EliteOn => ("6", "The same for a trained unit to become elite."),
+            Self::GeneralVictories => ("3", "A general with this many victories adds 1 to his army's command."),
+            Self::TokensEach => ("2", "The political tokens that each side begins with."),
+            Self::TokensUncontrolled => ("2", "The tokens that begin uncontrolled."),
+            Self::AgitateOn => ("4", "Agitating makes an enemy token uncontrolled on this score or less."),
+            Self::SeizeOn => ("2", "Seizing takes an enemy token on this score or less."),
+            Self::ClearDefeat => ("3", "A loser who lost this many more units takes 2 points off the winner, not 1."),
+            Self::HeavyDefeat => ("5", "A loser who lost this many more units gains 2 points, not 1."),
+            Self::PointsPerCommand => ("2", "The demoralisation points that take 1 from an army's command."),
+            Self::BattleLimit => ("30", "After this many battles the side with more tokens wins."),
+            Self::SupportUnits => ("3", "The units that a supporting army lends to a battle."),
+            Self::SeasonsPerYear => ("2", "Armies are raised, made up and disbanded after this many seasons."),
+            Self::CentresToWin => ("more than half", "A realm that ends a season with this many centres wins."),
+            Self::SeasonLimit => ("20", "After this many seasons the realm with the most centres wins."),
+        }
+    }
+
+    /// The least and the most, for a setting that is a count or a score.
+    fn range(self) -> Option<[i64; 2]> {
+        Some(match self {
+            Self::ArmySize | Self::ClearDefeat | Self::HeavyDefeat => [1, 100],
+            Self::TrainedOn | Self::EliteOn => [1, 7],
+            Self::AgitateOn | Self::SeizeOn => [0, 6],
+            Self::GeneralVictories | Self::TokensEach | Self::PointsPerCommand | Self::SeasonsPerYear => [1, 50],
+            Self::TokensUncontrolled | Self::SupportUnits => [0, 100],
+            Self::BattleLimit | Self::SeasonLimit => [1, 1000],
+            Self::CentresToWin => [1, 500],
+            _ => return None,
+        })
+    }
+
+    /// The one kind of war that reads it, unless all do.
+    pub fn only_in(self) -> Option<WarKind> {
+        match self {
+            _ if self >= Self::SupportUnits => Some(WarKind::Map),
+            _ if self >= Self::TokensEach => Some(WarKind::Politics),
+            _ => None,
         }
     }
 }
@@ -44,11 +110,17 @@ impl Own {
 pub struct Settings {
     pub title: Option<String>,
     pub seed: Option<u64>,
+    pub war: WarKind,
     winner_returns: Option<u16>,
     loser_returns: Option<u16>,
     draw_returns: Option<u16>,
     pub escape_chance: Option<u16>,
     pub counters: Option<Medium>,
+    usual_field: Option<String>,
+    experience: Option<bool>,
+    counts: BTreeMap<Own, u16>,
+    /// Where each of the campaign's own was given.
+    places: BTreeMap<Own, Location>,
     /// The sheet's rules for battles, which a row's Preset overrules.
     pub rules: Vec<(String, String)>,
     /// Those of `--set`, which overrule that too.
@@ -62,7 +134,8 @@ impl Settings {
         let table = Table::<RulesColumn>::find(book, problems);
         for (table, row) in table.iter().flat_map(|table| table.rows().map(move |row| (table, row))) {
             let is_usual = |name: &str, text: &str| {
-                Own::from_word(name).map_or(text == USUAL_PRESET || known(name).is_err(), |it| it.help().0 == text)
+                let is_ever_usual = |own: Own| WarKind::ALL.iter().any(|war| own.help(*war).0 == text);
+                Own::from_word(name).map_or(text == USUAL_PRESET || known(name).is_err(), is_ever_usual)
             };
             problems.warnings.extend(typed_as_default(&row, is_usual));
             let Some(text) = row.read(RulesColumn::Value, problems, name) else { continue };
@@ -74,7 +147,7 @@ impl Settings {
                     && (book.shows_percent(table.sheet, cell.at) || setting.ends_with("_returns"))
             });
             let (text, place) = (if is_whole { "100".to_owned() } else { text }, row.place(RulesColumn::Value));
-            match settings.set(setting, &text) {
+            match settings.set(setting, &text, &place) {
                 Ok(rule) => settings.rules.extend(rule),
                 Err(why) => problems.error(&place, why),
             }
@@ -98,17 +171,34 @@ impl Settings {
             }));
         }
         for Override { name, value, .. } in overrides {
-            match settings.set(name, value) {
+            let place = Location::given(Asked::Set, name, &value);
+            match settings.set(name, value, &place) {
                 Ok(rule) => settings.flagged.extend(rule),
-                Err(why) => problems.error(Location::given(Asked::Set, name, &value), why),
+                Err(why) => problems.error(place, why),
             }
         }
         settings
     }
 
+    /// Holds the campaign to the kind of war that it has `begun`, and warns of settings that this kind does not read.
+    pub fn settle_war(&mut self, begun: Option<WarKind>, problems: &mut Problems) {
+        if let Some((begun, place)) = begun.zip(self.places.get(&Own::War)).filter(|(begun, _)| *begun != self.war) {
+            let fix = "Put that back or, to begin afresh with these armies, delete the Campaign Record sheet.";
+            problems.error(place, format!("This campaign began with war set to {begun}, and goes on so. {fix}"));
+        }
+        self.war = begun.unwrap_or(self.war);
+        for (own, place) in &self.places {
+            if let Some(war) = own.only_in().filter(|war| *war != self.war) {
+                problems.warn(place, format!("{own} has no effect unless war is {war}."));
+            }
+        }
+    }
+
     /// Gives back a setting that is the battles' and not the campaign's.
-    fn set(&mut self, setting: &str, text: &str) -> Result<Option<(String, String)>, String> {
-        let share = || percent(text, 0, 100).map(Some).map_err(|why| format!("{setting}: {why}"));
+    fn set(&mut self, setting: &str, text: &str, place: &Location) -> Result<Option<(String, String)>, String> {
+        let named = |why: String| format!("{setting}: {why}");
+        let share = || percent(text, 0, 100).map(Some).map_err(named);
+        self.places.extend(Own::from_word(setting).map(|own| (own, place.clone())));
         match Own::from_word(setting) {
             Some(Own::Title) => self.title = Some(text.to_owned()),
             Some(Own::Seed) => self.seed = Some(read_seed(text)?),
@@ -117,6 +207,13 @@ impl Settings {
             Some(Own::DrawReturns) => self.draw_returns = share()?,
             Some(Own::EscapeChance) => self.escape_chance = share()?,
             Some(Own::Counters) => self.counters = Some(Medium::read(text)?),
+            Some(Own::War) => self.war = WarKind::read(text).map_err(named)?,
+            Some(Own::UsualField) => self.usual_field = Some(text.to_owned()),
+            Some(Own::Experience) => self.experience = Some(yes_or_no(text).map_err(named)?),
+            Some(own) => {
+                let [least, most] = own.range().unwrap_or_default();
+                self.counts.insert(own, number(text, least, most).map_err(named)?);
+            }
             None => {
                 let rule = (setting.to_owned(), text.to_owned());
                 let fault =
@@ -125,6 +222,29 @@ impl Settings {
             }
         }
         Ok(None)
+    }
+
+    /// A count or a score, unless it is empty and has no usual number.
+    pub fn given(&self, own: Own) -> Option<u16> {
+        self.counts.get(&own).copied().or_else(|| own.help(self.war).0.parse().ok())
+    }
+
+    pub fn count(&self, own: Own) -> u16 {
+        self.given(own).unwrap_or_default()
+    }
+
+    pub fn place(&self, own: Own) -> Location {
+        self.places.get(&own).cloned().unwrap_or_else(|| Location::named(own))
+    }
+
+    pub fn has_experience(&self) -> bool {
+        self.experience.unwrap_or(self.war != WarKind::Fixtures)
+    }
+
+    /// The field of a battle that is given no other, with the place that names it.
+    pub fn usual_field(&self) -> (String, Location) {
+        let usual = || Own::UsualField.help(self.war).0.to_owned();
+        (self.usual_field.clone().unwrap_or_else(usual), self.place(Own::UsualField))
     }
 
     /// The share of a side's losses that returns, in hundredths. `has_won` is `None` after a draw.

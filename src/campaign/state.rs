@@ -1,7 +1,8 @@
 //! All that a campaign remembers: its units, and the battles that have been fought.
 
 use super::roster::Unit;
-use crate::engine::battle::{Fate, PerSide, SideId};
+use super::war::War;
+use crate::engine::battle::{Fate, PerSide, Quality, SideId};
 use crate::engine::rules::Edition;
 use crate::file_name::FileName;
 use crate::words::{listed, worded};
@@ -28,6 +29,8 @@ pub struct CampaignState {
     pub battles: Vec<Fought>,
     /// The battle that has been set up for the player to fight.
     pub waiting: Option<Meeting>,
+    /// `None` for a list of fixtures.
+    pub war: Option<War>,
 }
 
 /// Who takes the field in one battle.
@@ -41,6 +44,15 @@ pub struct Meeting {
     pub parts: Vec<Part>,
     /// Its workbook, if it has one.
     pub file: Option<FileName>,
+    /// For a battle that a war on a map has brought about.
+    pub site: Option<Site>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Site {
+    /// From 1.
+    pub season: u16,
+    pub province: String,
 }
 
 /// One unit's part in one battle.
@@ -71,7 +83,7 @@ worded! {
         Resolved = "resolved",
         /// The player fought its workbook with Boardless.
         ByHand = "by hand",
-        /// The player named the winner, and any dead are those deleted from its board.
+        /// The player named the winner. Any dead were deleted from its board, marked on Armies, or given as a number.
         OnTheTable = "on the table",
         /// The player named the winner of a battle that was never set up.
         Declared = "declared",
@@ -90,6 +102,10 @@ pub struct Fought {
     pub casualties: Vec<Casualty>,
     /// The roll numbers of the lost who came back after it, and of the generals who escaped.
     pub returned: Vec<u32>,
+    /// The roll numbers of those whom it improved, and what each became.
+    pub promoted: Vec<(u32, Quality)>,
+    /// Those of the recruits who joined after it.
+    pub recruits: Vec<u32>,
 }
 
 /// A row of the casualty log.
@@ -130,7 +146,8 @@ impl Meeting {
 impl Fought {
     /// A result with no fighting, and so no losses.
     pub fn bloodless(meeting: Meeting, manner: Manner, winner: Option<SideId>, reason: String) -> Self {
-        Self { meeting, manner, winner, reason, turns: 0, casualties: Vec::new(), returned: Vec::new() }
+        let (casualties, returned, promoted, recruits) = Default::default();
+        Self { meeting, manner, winner, reason, turns: 0, casualties, returned, promoted, recruits }
     }
 
     pub fn winner_name(&self) -> Option<&str> {
@@ -158,6 +175,11 @@ impl CampaignState {
     pub fn battle(&self, name: &str) -> Option<&Fought> {
         let key = name_key(name);
         self.battles.iter().find(|battle| name_key(&battle.meeting.name) == key)
+    }
+
+    /// The name of the folder beside the workbook that has its battles.
+    pub fn battles_folder(&self) -> String {
+        format!("{}-battles", FileName::from(&self.name).last())
     }
 
     /// Those that have been fought, and then any that waits.

@@ -86,6 +86,10 @@ pub trait Store: Sync {
         self.whole(folder).way_to(&self.whole(file))
     }
 
+    fn is_within(&self, folder: &FileName, file: &FileName) -> bool {
+        self.whole(file).path().starts_with(self.whole(folder).path())
+    }
+
     fn workbooks_in(&self, folder: &FileName) -> Vec<FileName> {
         let names = self.list(folder).into_iter().flatten().map(|name| folder.within(&name.last()));
         names.filter(|name| name.is_workbook() && self.is_file(name)).collect()

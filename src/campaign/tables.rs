@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use super::Campaign;
 use super::state::{ATTACKER, CampaignState, DEFENDER, Fought, Part};
+use super::war::politics::PoliticsColumn;
 use crate::engine::battle::{Fate, SideId};
 use crate::file_name::FileName;
 use crate::words::{Worded, listed, worded};
@@ -136,7 +137,7 @@ impl Written for LossesColumn {
 }
 
 /// Its headings are those of a CSV file.
-fn table<C: Worded>(rows: impl Iterator<Item = Vec<Content>>) -> DataTable {
+pub(super) fn table<C: Worded>(rows: impl Iterator<Item = Vec<Content>>) -> DataTable {
     DataTable { rows: rows.collect(), ..DataTable::new(C::words().map(|word| word.to_lowercase().replace(' ', "_"))) }
 }
 
@@ -180,19 +181,21 @@ impl Standing {
 impl CampaignState {
     /// By victories, then draws, then the difference in losses.
     pub fn standings(&self) -> Vec<Standing> {
-        let standing = |army: &str| {
-            let nation =
-                self.units.iter().find(|unit| unit.army == army).map(|unit| unit.nation.clone()).unwrap_or_default();
-            let units_ready = self.ready(army).filter(|unit| !unit.is_general()).count() as u32;
-            let mut standing = Standing { army: army.to_owned(), nation, units_ready, ..Standing::default() };
-            for battle in &self.battles {
-                let side =
-                    SideId::BOTH.into_iter().find(|side| battle.meeting.armies[*side].iter().any(|it| it == army));
-                side.into_iter().for_each(|side| standing.count(battle, side));
-            }
-            standing
-        };
-        let mut standings: Vec<Standing> = self.armies().into_iter().map(standing).collect();
+        let armies = self.armies();
+        let places: HashMap<&str, usize> = armies.iter().copied().zip(0..).collect();
+        let mut standings: Vec<Standing> =
+            armies.into_iter().map(|army| Standing { army: army.to_owned(), ..Standing::default() }).collect();
+        for unit in self.units.iter().rev() {
+            let standing = &mut standings[places[&*unit.army]];
+            standing.nation.clone_from(&unit.nation);
+            standing.units_ready += u32::from(unit.is_ready() && !unit.is_general());
+        }
+        for battle in &self.battles {
+            let [attackers, defenders] = &battle.meeting.armies.0;
+            attackers.iter().for_each(|army| standings[places[&**army]].count(battle, ATTACKER));
+            let defenders = defenders.iter().filter(|army| !attackers.contains(army));
+            defenders.for_each(|army| standings[places[&**army]].count(battle, DEFENDER));
+        }
         standings.sort_by_key(Standing::rank);
         standings
     }
@@ -204,17 +207,48 @@ impl CampaignState {
         first.map(|first| first.army.clone())
     }
 
+    /// The names of the units with these roll numbers.
+    pub fn names_of(&self, numbers: &[u32]) -> Vec<&str> {
+        self.units.iter().filter(|unit| numbers.contains(&unit.number)).map(|unit| &*unit.name).collect()
+    }
+
     /// The names of those who came back after a battle.
     pub fn returned_after(&self, battle: &Fought) -> Vec<&str> {
-        self.units.iter().filter(|unit| battle.returned.contains(&unit.number)).map(|unit| &*unit.name).collect()
+        self.names_of(&battle.returned)
     }
 }
 
 impl Campaign<'_> {
     /// Each table with the name of its CSV file. The paths in them start from `folder`.
-    pub fn tables(&self, folder: &FileName) -> [(&'static str, DataTable); 4] {
-        let results =
-            self.state.battles.iter().map(|battle| result_row(battle, |file| self.store.relative(folder, file)));
+    pub fn tables(&self, folder: &FileName) -> Vec<(&'static str, DataTable)> {
+        let mut tables = vec![
+            ("results.csv", self.results(folder)),
+            ("standings.csv", self.standings()),
+            ("units.csv", self.service()),
+            ("casualties.csv", self.casualties()),
+        ];
+        tables.extend(self.score().map(|score| ("war.csv", score)));
+        tables.extend(self.charter.theatre.iter().flat_map(|theatre| theatre.logs(&self.state)));
+        tables
+    }
+
+    /// For the War sheet.
+    pub(super) fn score(&self) -> Option<DataTable> {
+        let of_politics =
+            self.state.politics().map(|it| table::<PoliticsColumn>(it.rows(&self.charter.settings).into_iter()));
+        of_politics.or_else(|| Some(self.charter.theatre.as_ref()?.score(&self.state, self.verdict())))
+    }
+
+    pub(super) fn results(&self, folder: &FileName) -> DataTable {
+        let row = |battle| result_row(battle, |file| self.store.relative(folder, file));
+        table::<ResultsColumn>(self.state.battles.iter().map(row))
+    }
+
+    pub(super) fn casualties(&self) -> DataTable {
+        table::<LossesColumn>(self.state.battles.iter().flat_map(casualty_rows))
+    }
+
+    pub(super) fn standings(&self) -> DataTable {
         let standings = self.state.standings().into_iter().map(|it| {
             let counts = [
                 it.won + it.drawn + it.lost,
@@ -232,15 +266,10 @@ impl Campaign<'_> {
                 .chain([it.difference.into()])
                 .collect()
         });
-        [
-            ("results.csv", table::<ResultsColumn>(results)),
-            ("standings.csv", table::<StandingsColumn>(standings)),
-            ("units.csv", self.service()),
-            ("casualties.csv", table::<LossesColumn>(self.state.battles.iter().flat_map(casualty_rows))),
-        ]
+        table::<StandingsColumn>(standings)
     }
 
-    fn service(&self) -> DataTable {
+    pub(super) fn service(&self) -> DataTable {
         let mut careers = HashMap::<u32, Vec<(&Fought, Option<&Part>)>>::new();
         for battle in &self.state.battles {
             let parts = &battle.meeting.parts;
@@ -255,7 +284,7 @@ impl Campaign<'_> {
             };
             // A cell holds only so much, and the latest battles matter most.
             let told = career[career.len().saturating_sub(100)..].iter().map(|(battle, part)| deeds(battle, *part));
-            let status = if unit.row.is_some() { unit.status.word() } else { "struck off" };
+            let status = if unit.row.is_some() { unit.status_word() } else { "struck off" };
             let words =
                 [&*unit.army, &unit.nation, &unit.name, &unit.kind, status, &unit.strength().replace('/', " of ")];
             let counts = [
@@ -318,6 +347,7 @@ fn deeds(battle: &Fought, part: Option<&Part>) -> String {
     let name = &battle.meeting.name;
     let Some(part) = part else { return format!("escaped after {name}") };
     let result = battle.winner.map_or("draw", |winner| if winner == part.side { "victory" } else { "defeat" });
-    let words = [Some(result), part.fate.map(Worded::word), afterwards(battle, part)];
+    let promotion = battle.promoted.iter().find(|(unit, _)| *unit == part.unit).map(|(_, now)| format!("now {now}"));
+    let words = [Some(result), part.fate.map(Worded::word), afterwards(battle, part), promotion.as_deref()];
     format!("{name} ({})", words.into_iter().flatten().collect::<Vec<_>>().join(", "))
 }

@@ -1,32 +1,93 @@
 //! Bringing the player's campaign workbook up to date, and saving it with its battles.
 
+use std::collections::{HashMap, HashSet};
+
 use super::open::Campaign;
 use super::record;
-use super::roster::ArmiesColumn;
-use super::schedule::{BattlesColumn, read_winner};
+use super::roster::{ArmiesColumn, NO_ROW_YET, Status, Unit};
+use super::schedule::{BattlesColumn, Fixture, read_winner};
+use super::state::{ATTACKER, DEFENDER, Manner, Meeting};
 use super::store::{Files, Overwrite};
 use super::tables::{LossesColumn, ResultsColumn, ServiceColumn, StandingsColumn};
-use crate::engine::battle::Health;
+use super::war::map::{MapColumn, MapWar, MovesColumn, ProvincesColumn, Theatre};
+use super::war::politics::{Action, PoliticsColumn};
+use crate::engine::battle::{Health, Quality, SideId};
 use crate::file_name::FileName;
 use crate::problem::{Error, Location, Problems};
-use crate::words::Worded;
+use crate::words::{Worded, whole_number};
 use crate::workbook::export::DataTable;
-use crate::workbook::sheets::{Earlier, Filler, Table, Written};
+use crate::workbook::sheets::{Column, Earlier, Filler, Table, Written, name_key};
 use crate::workbook::{put, signature_warning, write_table};
-use crate::xlsx::{self, Edit};
+use crate::xlsx::{self, Content, Edit};
+
+/// Fills in a table that we share with the player, and warns of any formula that this replaces.
+struct Clerk<'c, 'b, C> {
+    filler: Filler<'c, C>,
+    edit: &'c mut Edit<'b>,
+    problems: &'c mut Problems,
+    /// The first row that has been added. Whatever stands there now is the player's, and moves down.
+    first_new: Option<u32>,
+}
+
+impl<'c, 'b, C: Column> Clerk<'c, 'b, C> {
+    fn new(table: &'c Table<C>, edit: &'c mut Edit<'b>, problems: &'c mut Problems) -> Self {
+        Self { filler: Filler::new(table), edit, problems, first_new: None }
+    }
+
+    /// Leaves the cell alone if its text `is_meant` the same.
+    fn update(&mut self, cell: (u32, C), content: impl Into<Content>, is_meant: impl Fn(&str) -> bool) {
+        let content = content.into();
+        if self.first_new.is_some_and(|first| cell.0 >= first) {
+            if content != Content::Empty {
+                self.filler.set(cell.0, cell.1, content, self.edit);
+            }
+        } else if let Some((cell, formula)) = self.filler.update(cell, content, is_meant, self.edit) {
+            self.problems
+                .warn(cell, format!("Its formula was replaced by what the campaign has come to. It was ={formula}"));
+        }
+    }
+
+    fn new_row(&mut self) -> u32 {
+        let row = self.filler.new_row();
+        self.first_new.get_or_insert(row);
+        row
+    }
+
+    fn count(&mut self, cell: (u32, C), count: Option<u32>) {
+        self.update(cell, count, |text| whole_number(text) == count.map(i64::from));
+    }
+
+    fn append(&mut self, cells: impl IntoIterator<Item = (C, Content)>) {
+        self.filler.append(cells, self.edit);
+    }
+
+    fn finish(self) {
+        self.filler.finish(self.edit, self.problems);
+    }
+}
 
 impl Campaign<'_> {
     /// Adds the battles' workbooks to `files`, and then the campaign's, so that it never names one that is not there.
     pub fn stage(&mut self, output: &FileName, overwrite: Overwrite, files: &mut dyn Files) -> Result<(), Error> {
+        // These go first, so that their memory serves for the campaign's own sheets.
+        self.stage_battles(files)?;
         let mut problems = Problems::default();
         let bytes = self.to_bytes(output, &mut problems).map_err(|why| Error::from(why).in_file(&self.path))?;
         self.warnings.append(&mut problems.warnings);
         self.check_strictly()?;
-        for (path, bytes) in self.made.drain(..) {
-            files.folder(&path.folder())?;
-            files.add(&path, &bytes, Overwrite::Never)?;
-        }
         files.add(output, &bytes, overwrite)
+    }
+
+    pub fn stage_battles(&mut self, files: &mut dyn Files) -> Result<(), Error> {
+        self.made.drain(..).try_for_each(|(path, bytes)| {
+            files.folder(&path.folder())?;
+            files.add(&path, &bytes, Overwrite::Never)
+        })
+    }
+
+    /// The bytes of the battles' workbooks that have yet to be staged.
+    pub fn unstaged(&self) -> usize {
+        self.made.iter().map(|(_, bytes)| bytes.len()).sum()
     }
 
     /// Under `--strict`, fails if there has been any warning.
@@ -39,11 +100,26 @@ impl Campaign<'_> {
         problems.warnings.extend(signature_warning(book));
         self.write_armies(&mut edit, problems);
         self.write_battles(&mut edit, problems);
-        let [results, standings, service, casualties] = self.tables(folder).map(|(_, table)| table);
-        self.write_table::<ResultsColumn>(results, &mut edit, problems)?;
-        self.write_table::<StandingsColumn>(standings, &mut edit, problems)?;
-        self.write_table::<ServiceColumn>(service, &mut edit, problems)?;
-        self.write_table::<LossesColumn>(casualties, &mut edit, problems)?;
+        if let Some((theatre, map)) = self.charter.theatre.as_ref().zip(self.state.map()) {
+            write_owners(theatre, map, &mut edit, problems);
+            self.write_moves(theatre, map, &mut edit, problems);
+        }
+        // The player may have begun a war with a score of his own there.
+        let none = HashMap::new();
+        let earlier = Earlier::Same(self.opening.names.as_ref().unwrap_or(&none));
+        match self.score() {
+            Some(score) if self.state.map().is_some() => {
+                write_table(book, Table::<MapColumn>::written(book), score, earlier, &mut edit, problems)?;
+            }
+            Some(score) => {
+                write_table(book, Table::<PoliticsColumn>::written(book), score, earlier, &mut edit, problems)?
+            }
+            None => {}
+        }
+        self.write_table::<ResultsColumn>(self.results(folder), &mut edit, problems)?;
+        self.write_table::<StandingsColumn>(self.standings(), &mut edit, problems)?;
+        self.write_table::<ServiceColumn>(self.service(), &mut edit, problems)?;
+        self.write_table::<LossesColumn>(self.casualties(), &mut edit, problems)?;
         put(
             book,
             record::find(book).map(|sheet| sheet.id),
@@ -63,50 +139,156 @@ impl Campaign<'_> {
         problems: &mut Problems,
     ) -> Result<(), xlsx::Error> {
         let old = Table::<C>::written(&self.book);
-        if let Some(old) = old.as_ref().filter(|old| self.names.is_none() && old.written_rows().next().is_some()) {
+        if let Some(old) =
+            old.as_ref().filter(|old| self.opening.names.is_none() && old.written_rows().next().is_some())
+        {
             let cause = format!("The workbook has no {} sheet, so this is a new campaign", record::SHEET);
             problems.warn(Location::sheet(&old.name), format!("{cause}, and its rows replace those here."));
         }
-        write_table(&self.book, old, table, self.names.as_ref().map_or(Earlier::Other, Earlier::Same), edit, problems)
+        write_table(
+            &self.book,
+            old,
+            table,
+            self.opening.names.as_ref().map_or(Earlier::Other, Earlier::Same),
+            edit,
+            problems,
+        )
     }
 
     fn write_armies(&self, edit: &mut Edit, problems: &mut Problems) {
-        use ArmiesColumn::{Number, Status, Strength};
-        let mut filler = Filler::new(&self.armies);
+        use ArmiesColumn as C;
+        let (table, stations) = (&self.charter.armies, self.charter.theatre.as_ref().zip(self.state.map()));
+        let rows: HashMap<u32, _> = table.rows().map(|row| (row.number, row)).collect();
+        let station =
+            |unit: &Unit| stations.and_then(|(_, map)| map.stations.get(&unit.army)).filter(|_| !unit.is_gone());
+        let mut clerk = Clerk::new(table, edit, problems);
         for (unit, row) in self.state.units.iter().filter_map(|unit| Some((unit, unit.row?))) {
-            let replaced = [
-                filler.update(
-                    (row, Status),
-                    unit.status.word().into(),
-                    |it| Worded::from_word(it) == Some(unit.status),
-                    edit,
-                ),
-                filler.update((row, Strength), unit.strength().into(), |it| Health::parse(it) == unit.health, edit),
-                filler.update((row, Number), unit.number.into(), |it| it == unit.number.to_string(), edit),
-            ];
-            replaced.into_iter().for_each(|formula| warn_of(formula, problems));
+            let Some(old) = rows.get(&row).filter(|_| row != NO_ROW_YET) else {
+                let nation = Some(&*unit.nation).filter(|it| *it != unit.army || table.col(C::Nation).is_some());
+                let quality = Some(unit.quality.word()).filter(|_| !unit.is_general());
+                let words = [
+                    (C::Army, &*unit.army),
+                    (C::Name, &unit.name),
+                    (C::Type, &unit.kind),
+                    (C::Status, unit.status_word()),
+                ];
+                let rest =
+                    [(C::Nation, nation.into()), (C::Quality, quality.into()), (C::Province, station(unit).into())];
+                let figures = [(C::Strength, unit.strength().into()), (C::Number, unit.number.into())];
+                clerk.append(words.map(|(column, word)| (column, word.into())).into_iter().chain(rest).chain(figures));
+                continue;
+            };
+            clerk.update((row, C::Status), unit.status_word(), |it| Status::from_word(it) == Some(unit.status));
+            clerk.update((row, C::Strength), unit.strength(), |it| Health::parse(it) == unit.health);
+            clerk.count((row, C::Number), Some(unit.number));
+            if Quality::from_word(&old.text(C::Quality)).unwrap_or_default() != unit.quality {
+                clerk.update((row, C::Quality), unit.quality.word(), |_| false);
+            }
+            // An army that is wholly at rest is off the map, and keeps the province that it will come back in.
+            if let Some((theatre, _)) = stations.filter(|_| station(unit).is_some() || unit.is_gone()) {
+                let place = |name: &str| theatre.land.find(name);
+                clerk.update((row, C::Province), station(unit), |it| {
+                    place(it) == station(unit).and_then(|it| place(it))
+                });
+            }
         }
-        filler.finish(edit, problems);
+        clerk.finish();
     }
 
     fn write_battles(&self, edit: &mut Edit, problems: &mut Problems) {
-        use BattlesColumn::{Order, Winner};
-        let mut filler = Filler::new(&self.battles);
-        for fixture in &self.fixtures {
-            let index = self.state.meetings().position(|meeting| meeting.name == fixture.name);
-            if let Some(battle) = index.and_then(|index| self.state.battles.get(index)) {
-                let is_meant = |text: &str| read_winner(text, &battle.meeting, &self.state) == Ok(battle.winner);
-                warn_of(filler.update((fixture.row, Winner), battle.winner_word().into(), is_meant, edit), problems);
+        use BattlesColumn as C;
+        let places: HashMap<&str, _> = self.state.meetings().enumerate().map(|it| (&*it.1.name, it)).collect();
+        let mut clerk = Clerk::new(&self.battles, edit, problems);
+        for (fixture, row) in self.charter.fixtures.iter().filter_map(|it| Some((it, it.row?))) {
+            let Some(&(index, meeting)) = places.get(&*fixture.name) else {
+                clerk.count((row, C::Order), None);
+                continue;
+            };
+            for (side, column) in [(ATTACKER, C::Attacker), (DEFENDER, C::Defender)] {
+                clerk.update((row, column), meeting.army(side), |text| !text.is_empty());
             }
-            let order = index.map(|index| index + 1);
-            warn_of(filler.update((fixture.row, Order), order.into(), |it| it.parse().ok() == order, edit), problems);
+            self.write_result(&mut clerk, row, index);
+            self.warn_of_unused(fixture, index, clerk.problems);
         }
-        filler.finish(edit, problems);
+        // A row that the player has deleted stays so.
+        let listed: HashSet<&str> = self.charter.fixtures.iter().map(|it| &*it.name).collect();
+        let made = self.state.meetings().enumerate().skip(self.opening.battles);
+        for (index, meeting) in made.filter(|(_, meeting)| !listed.contains(&*meeting.name)) {
+            let row = clerk.new_row();
+            terms(meeting).into_iter().for_each(|(column, text)| clerk.update((row, column), text, |_| false));
+            self.write_result(&mut clerk, row, index);
+        }
+        clerk.finish();
+    }
+
+    fn write_result(&self, clerk: &mut Clerk<BattlesColumn>, row: u32, index: usize) {
+        use BattlesColumn as C;
+        if let Some(battle) = self.state.battles.get(index) {
+            let is_meant = |text: &str| {
+                text == battle.winner_word() || read_winner(text, &battle.meeting, &self.state) == Ok(battle.winner)
+            };
+            clerk.update((row, C::Winner), battle.winner_word(), is_meant);
+            for side in
+                SideId::BOTH.into_iter().filter(|_| self.state.war.is_some() && battle.manner != Manner::Walkover)
+            {
+                clerk.count((row, C::LOST[side]), Some(battle.strength(side).lost));
+            }
+        }
+        if let Some(deed) = self.state.politics().and_then(|politics| politics.round_of(index)?.deed) {
+            clerk.update((row, C::Action), deed.action.word(), |text| Action::from_word(text) == Some(deed.action));
+            deed.roll.into_iter().for_each(|[die, _]| clerk.count((row, C::Roll), Some(die.into())));
+        }
+        clerk.count((row, C::Order), Some(index as u32 + 1));
+    }
+
+    /// An Action or a Roll that this run's battle turned out to have no use for.
+    fn warn_of_unused(&self, fixture: &Fixture, index: usize, problems: &mut Problems) {
+        let round = self.state.politics().and_then(|it| it.round_of(index)).filter(|_| index >= self.opening.battles);
+        let typed = fixture.action.iter().map(|it| &it.1).chain(fixture.roll.iter().map(|it| &it.1));
+        let mut warn =
+            |place: &Location| problems.warn(place, format!("{} was a draw, so nobody takes an action.", fixture.name));
+        typed.take(1).filter(|_| round.is_some_and(|round| round.winner.is_none())).for_each(&mut warn);
+    }
+
+    /// The player's rows get their Status, and every other army gets a row.
+    fn write_moves(&self, theatre: &Theatre, map: &MapWar, edit: &mut Edit, problems: &mut Problems) {
+        use MovesColumn as C;
+        let rows: HashMap<_, u32> = theatre.orders.iter().map(|it| ((it.season, name_key(&it.army)), it.row)).collect();
+        let ([finished, begun], mut clerk) = (self.opening.seasons, Clerk::new(&theatre.moves, edit, problems));
+        for (number, season) in (1..).zip(&map.seasons).skip(finished) {
+            for march in &season.marches {
+                let row = rows.get(&(number, name_key(&march.army))).copied();
+                let Some(row) = row.or_else(|| (number > begun).then(|| clerk.new_row())) else { continue };
+                clerk.count((row, C::Season), Some(number as u32));
+                for (column, text) in [(C::Army, &*march.army), (C::Order, march.order.word()), (C::To, &march.to)] {
+                    clerk.update((row, column), text, |typed| !typed.is_empty());
+                }
+                let status = march.status(season);
+                clerk.update((row, C::Status), &status, |text| text == status);
+            }
+        }
+        clerk.finish();
     }
 }
 
-fn warn_of(replaced: Option<(Location, String)>, problems: &mut Problems) {
-    if let Some((cell, formula)) = replaced {
-        problems.warn(cell, format!("Its formula was replaced by what the campaign has come to. It was ={formula}"));
+/// The cells of a row for a battle that the war has brought about.
+fn terms(meeting: &Meeting) -> [(BattlesColumn, String); 6] {
+    use BattlesColumn as C;
+    [
+        (C::Battle, meeting.name.clone()),
+        (C::Field, meeting.field.clone()),
+        (C::Attacker, meeting.army(ATTACKER).to_owned()),
+        (C::Defender, meeting.army(DEFENDER).to_owned()),
+        (C::AttackerSupport, meeting.supports(ATTACKER).join(", ")),
+        (C::DefenderSupport, meeting.supports(DEFENDER).join(", ")),
+    ]
+}
+
+fn write_owners(theatre: &Theatre, map: &MapWar, edit: &mut Edit, problems: &mut Problems) {
+    let mut clerk = Clerk::new(&theatre.land.table, edit, problems);
+    for (province, owner) in theatre.land.provinces.iter().zip(theatre.owners(&map.owners)) {
+        let name = owner.map(|owner| &theatre.realms[owner].name);
+        clerk.update((province.row, ProvincesColumn::Owner), name, |text| theatre.realms.read(text).ok() == owner);
     }
+    clerk.finish();
 }

@@ -2,8 +2,11 @@
 
 use super::console::{self, quoted};
 use super::flags::{Csv, Fighting, Json, Saving};
+use super::progress::in_steps;
 use super::{Done, Failure, layout};
-use crate::app::{FileName, OpenCampaign, Outputs, Overwrite, Plan, Saved, counted};
+use crate::app::{
+    Dispatch, FileName, OpenCampaign, OrdersWanted, Outputs, Overwrite, Plan, Saved, WarScore, counted, listed,
+};
 use crate::native::{Disk, Threads};
 
 #[derive(Debug, clap::Args)]
@@ -14,7 +17,10 @@ pub struct Args {
     /// Fight this many more battles, not all; with 0, only take in the one that you have fought
     #[arg(long, value_name = "N")]
     battles: Option<usize>,
-    /// Set the next battle up, for you to fight; with --battles, after those
+    /// In a war on a map, play this many more seasons, not all
+    #[arg(long, value_name = "N")]
+    seasons: Option<usize>,
+    /// Set the next battle up, for you to fight; with --battles or --seasons, after those
     #[arg(long, alias = "setup")]
     set_up: bool,
     /// The workbook in which you fought the battle that was set up, if it is not found by itself
@@ -49,8 +55,14 @@ pub fn run(args: Args) -> Done {
     let mut campaign = OpenCampaign::open(&Disk, &args.file, &options)?;
     let (separator, overwrite) = (args.separator.separator(), Overwrite::forced(args.saving.force));
     let outputs = Outputs { csv: args.csv.clone(), write_up: args.report.clone(), separator, overwrite };
-    let plan = Plan { battles: args.battles, set_up: args.set_up, result: args.result.clone(), finish: args.finish };
-    let saved = campaign.advance(&plan, &args.saving.destination(), &outputs)?;
+    let Args { battles, seasons, set_up, finish, .. } = args;
+    let (plan, destination) = (
+        Plan { battles, seasons, set_up, result: args.result.clone(), finish, ask_action: false },
+        args.saving.destination(),
+    );
+    let mut run = campaign.begin(&plan, &destination, &outputs)?;
+    in_steps(run.size(), |_| run.step());
+    let saved = run.save()?;
     console::warn(campaign.warnings()?);
     if let Some(later) = campaign.later_copy(saved.as_ref()).filter(|_| args.saving.output.is_none()) {
         console::aside(format_args!("{later} is a later copy of this campaign. To go on from there, give that file."));
@@ -73,28 +85,36 @@ pub fn run(args: Args) -> Done {
 fn tell(args: &Args, campaign: &OpenCampaign, saved: Option<&Saved>) {
     let view = campaign.view(saved);
     console::say(format_args!("{}, with seed {}", view.title, view.seed));
-    for ((number, mut lines), battle) in (1..).zip(campaign.accounts()).zip(&view.battles).skip(campaign.fought_before)
-    {
-        lines.extend(battle.file.clone());
-        console::say(format_args!("\n{number}. {}", lines.join("\n   ")));
+    for Dispatch { number, lines, file, .. } in campaign.dispatches(true) {
+        let lead = number.map(|number| format!("{number}. ")).unwrap_or_default();
+        console::say(format_args!("\n{lead}{}", Vec::from_iter(lines.into_iter().chain(file)).join("\n   ")));
     }
     let header = ["", "Won", "Drawn", "Lost", "Units lost", "Ready", "Difference"].map(str::to_owned).to_vec();
     let standings = view.standings.iter().map(|it| {
         let counts = [it.won, it.drawn, it.lost, it.units_lost, it.units_ready].map(|count| count.to_string());
         [it.army.clone()].into_iter().chain(counts).chain([format!("{:+}", it.difference)]).collect()
     });
-    if !view.battles.is_empty() {
+    if view.war.is_some() {
+        console::say(format_args!("\n{}", layout::table(&campaign.score_table())));
+    } else if !view.battles.is_empty() {
         console::say(format_args!("\n{}", layout::table(&Vec::from_iter([header].into_iter().chain(standings)))));
     }
     let again = format!("To go on: boardless campaign {}", quoted(saved.map_or(&args.file, |saved| &saved.name)));
+    let action = if matches!(view.war, Some(WarScore::Politics { .. })) { ", and any Action and Roll," } else { "" };
     console::say(match (view.waiting.zip(campaign.waiting_parties()), view.remaining.first()) {
         (Some((waiting, parties)), _) => format!(
             "\n{} is yours to fight: {parties}, in {}\n\
-             Fight that file with resolve or play. Or fight it on the table: then delete the dead from its board,\n\
-             and type the Winner on the campaign's Battles sheet. {again}",
+             Fight that file with resolve or play. Or fight it on the table: then type the Winner and each side's\n\
+             losses{action} on the campaign's Battles sheet, or delete the dead from its board. {again}",
             waiting.battle,
             quoted(waiting.file.unwrap_or_default())
         ),
+        _ if view.finished && view.war.is_some() => format!("\n{}", campaign.standing()),
+        _ if !view.orders_wanted.is_empty() => format!(
+            "\n{}\nGive orders on the Moves sheet, a row for each army: one that has none holds. {again}",
+            view.orders_wanted.iter().map(choices).collect::<Vec<_>>().join("\n")
+        ),
+        _ if view.war.is_some() => format!("\n{}. {again}", campaign.standing()),
         (None, Some(next)) => {
             format!("\n{} to go, from {next}. {again}", counted(view.remaining.len() as u64, "battle"))
         }
@@ -112,4 +132,21 @@ fn tell(args: &Args, campaign: &OpenCampaign, saved: Option<&Saved>) {
     if saved.is_none() {
         console::aside("Nothing new has happened, so the workbook was not saved again.");
     }
+}
+
+/// What each of a realm's armies may do.
+fn choices(OrdersWanted { realm, season, armies }: &OrdersWanted) -> String {
+    let lines = armies.iter().map(|it| {
+        let ways =
+            [("move to", &it.moves), ("support", &it.supports)].into_iter().filter(|(_, names)| !names.is_empty());
+        let ways = ways.map(|(verb, names)| format!("\n     {verb} {}", listed(names, "or")));
+        format!(
+            "\n   {}, in {} with {}, may hold, or{}",
+            it.army,
+            it.province,
+            counted(it.units, "unit"),
+            String::from_iter(ways)
+        )
+    });
+    format!("Season {season} waits for the orders of {realm}.{}", String::from_iter(lines))
 }

@@ -59,11 +59,11 @@ enum Command {
     Play(play::Args),
     /// Replay a recorded battle, and name hand edits and the first difference
     Verify(verify::Args),
-    /// Work out the chances of a battle or of one combat
+    /// Work out the chances of a battle, of one combat or of a campaign
     Odds(odds::Args),
     /// Fight many workbooks at once
     Batch(batch::Args),
-    /// Fight linked battles, with losses carried over
+    /// Fight a campaign: your list of battles, or a war that makes its own
     Campaign(campaign::Args),
     /// Write a battle up, with maps
     Report(report::Args),

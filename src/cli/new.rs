@@ -2,7 +2,9 @@
 
 use super::Done;
 use super::console::{self, quoted};
-use crate::app::{BATTLES, Design, Error, FileName, Medium, Overwrite, Preset, Store, Worded, listed, starter};
+use crate::app::{
+    BATTLES, Design, Error, FileName, Medium, Overwrite, Preset, Store, WarKind, Worded, listed, war_starter,
+};
 use crate::native::Disk;
 
 #[derive(Debug, clap::Args)]
@@ -17,6 +19,9 @@ pub struct Args {
     /// A campaign, with armies and a list of battles, in place of one battle
     #[arg(long, conflicts_with = "battle")]
     campaign: bool,
+    /// The kind of campaign: fixtures that you list, or a war that makes its own battles, by politics or on a map
+    #[arg(long, value_name = "KIND", value_parser = WarKind::read, conflicts_with = "battle")]
+    war: Option<WarKind>,
     /// Show the troops as shapes to drag about, not as words in cells
     #[arg(long)]
     drawn: bool,
@@ -31,12 +36,17 @@ pub struct Args {
 pub fn run(args: Args) -> Done {
     let (name, overwrite) = (workbook_name(&args.file)?, Overwrite::forced(args.force));
     let word = quoted(&name);
-    if args.campaign {
-        Disk.save(&name, &starter(args.preset, args.drawn.then_some(Medium::Drawn))?, overwrite)?;
-        console::say(format_args!(
-            "Made {name}, with the Grayrock Revolution in it as a pattern for your own campaign."
-        ));
-        console::say(format_args!("Open it to change anything you like. To fight it: boardless campaign {word}"));
+    if let Some(war) = args.war.or(args.campaign.then_some(WarKind::Fixtures)) {
+        Disk.save(&name, &war_starter(war, args.preset, args.drawn.then_some(Medium::Drawn))?, overwrite)?;
+        let (what, change) = match war {
+            WarKind::Fixtures => ("the Grayrock Revolution", "change anything you like"),
+            WarKind::Politics => ("the Grayrock Revolution, fought for political tokens,", "change anything you like"),
+            WarKind::Map => {
+                ("a war of four realms for an island", "change anything, or to make a realm's Commander player")
+            }
+        };
+        console::say(format_args!("Made {name}, with {what} in it as a pattern for your own campaign."));
+        console::say(format_args!("Open it to {change}. To fight it: boardless campaign {word}"));
         return Ok(());
     }
     let design = args.battle.map_or_else(|| Design::template(args.preset.unwrap_or_default()), Ok)?;

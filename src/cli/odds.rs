@@ -4,7 +4,7 @@ use super::flags::{Csv, Fighting, Jobs, Json};
 use super::progress::in_steps;
 use super::{Done, Failure, console, layout};
 use crate::app::odds::{Answer, Comparison, Figure, Forces, Odds, OddsJob, Question, Rounds, Variation};
-use crate::app::{Error, FileName, Overwrite, Square, Store, whole_number};
+use crate::app::{Error, FileName, OpenCampaign, Overwrite, Square, Store, whole_number};
 use crate::native::Disk;
 
 const MOST_RUNS: i64 = 10_000_000_000;
@@ -13,14 +13,15 @@ const MOST_RUNS: i64 = 10_000_000_000;
 #[command(group = clap::ArgGroup::new("combat").args(["attack", "attacker"]))]
 #[command(after_help = "Examples:
   boardless odds hemlock.xlsx
+  boardless odds war.xlsx
   boardless odds hemlock.xlsx --attack b2:b1
   boardless odds hemlock.xlsx --vary Grayrock.reserves=0..5
   boardless odds --attacker \"4 inf, 2 cav, gen\" --defender \"5 militia\" --terrain woods --rounds all")]
 pub struct Args {
-    /// The workbook. The odds are those of its whole battle, unless --attack or --attacker is given
+    /// The workbook. The odds are those of its whole battle or campaign, unless --attack or --attacker is given
     #[arg(required_unless_present_any = ["attacker", "defender"])]
     file: Option<FileName>,
-    /// How many battles or combats to sample [default: 20,000 battles, or 100 with an expert]
+    /// How many to sample [default: 20,000 battles or 1,000 campaigns; far fewer with an expert]
     #[arg(long, value_name = "N", value_parser = runs)]
     runs: Option<u64>,
     /// Compare values of a setting, SIDE.command or SIDE.reserves, such as break_at=50,66,75 or Red.reserves=0..5
@@ -71,7 +72,11 @@ pub fn run(args: Args) -> Done {
         let why = "Command ratings and reserves play no part in the odds of one combat.";
         return Err(Failure::Call(format!("{why} Vary a setting, or ask about the whole battle.")));
     }
-    let mut job = OddsJob::new(question(&args)?)?;
+    let is_campaign = |file: &&FileName| !is_combat && Disk.read(file).is_ok_and(OpenCampaign::is_alone_in);
+    let mut job = match args.file.as_ref().filter(is_campaign) {
+        Some(file) => OddsJob::of_campaign((&Disk, file), &args.fighting.options(), args.runs, args.vary.clone())?,
+        None => OddsJob::new(question(&args)?)?,
+    };
     console::warn(&job.warnings);
     let (overwrite, csv_file) =
         (Overwrite::forced(args.force), args.csv.iter().flatten().map(csv_file).next().transpose()?);

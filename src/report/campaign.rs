@@ -46,7 +46,8 @@ pub fn write_campaign(
         honours.take_in(fought, battle.map(|battle| battle.setup()).as_ref().map(|setup| (setup, feats)));
         chapters.push(Chapter { fought, crux, shown });
     }
-    let document = story_of(campaign, &annotations, options.voice.register, chapters);
+    let annals = super::war::annals(campaign, add)?;
+    let document = story_of(campaign, &annotations, options.voice.register, chapters, annals);
     for (name, table) in campaign.tables(dir) {
         add(name, &table.to_csv(options.separator))?;
     }

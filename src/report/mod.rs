@@ -18,6 +18,7 @@ mod scenery;
 mod story;
 #[cfg(test)]
 mod tests;
+pub mod war;
 
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;

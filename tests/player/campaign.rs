@@ -1,6 +1,10 @@
 //! `campaign`: linked battles, with losses carried over.
 
+mod between_battles;
 mod by_hand;
+mod map;
+mod politics;
+mod random_wars;
 mod resuming;
 
 use std::fs;

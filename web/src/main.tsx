@@ -6,6 +6,7 @@ import { session } from "./session";
 import "./styles/page.css";
 import "./styles/battle.css";
 import "./styles/screens.css";
+import "./styles/war.css";
 
 async function start(page: HTMLElement): Promise<void> {
   session.onChange = (): void => render(<Page state={session.state} />, page);

@@ -13,7 +13,116 @@ async function unpack(player, folder) {
   return Object.keys(files);
 }
 
+const isOver = async (player) => (await player.text()).includes("The war is over");
+
+/** The first of these buttons that is on the screen. */
+async function pressAny(player, ...names) {
+  const shown = await player.page.$$eval(".orders button", (all) => all.map((it) => it.textContent));
+  await player.press(names.find((name) => shown.some((text) => text.startsWith(name))));
+}
+
+/** Clicks a province of the map where its name is, as a player would. */
+async function clickOn(player, province) {
+  await province.evaluate((it) => it.scrollIntoView({ block: "nearest" }));
+  const { x, y, width, height } = await province.boundingBox();
+  await player.page.mouse.click(x + width / 2, y + height / 2);
+  await player.idle();
+}
+
+async function enterResult(player, losses) {
+  await player.press("Enter a table result");
+  await player.page.click("input[name=winner]");
+  for (const [side, lost] of losses.entries()) await player.page.type(`input[name=losses${side}]`, lost);
+  await player.press("Enter the result");
+}
+
+async function command(player) {
+  await player.press("Command it");
+  await player.press("Command both");
+  await player.page.click("[data-answer]");
+  await player.idle();
+  await player.press("Fight to the end");
+  await player.press("On with the campaign");
+}
+
 inBrowsers((test) => {
+  for (const [war, button] of [
+    ["politics", "New war of politics"],
+    ["map", "New war on a map"],
+  ]) {
+    test(`${war}: a war that is fought at one go is the program's`, async (player) => {
+      await player.visit();
+      await player.press(button);
+      const file = await player.download();
+      await player.fill("Seed", "3");
+      await player.press("Fight to the end");
+      await player.sees("The war is over");
+      player.program(`campaign ${file} --seed 3 --in-place`);
+      player.assertSame(await player.download("Download workbook", "page.xlsx"), file);
+    });
+  }
+
+  test("a war of politics is played to its end, with the winners' actions chosen", async (player) => {
+    await player.visit();
+    await player.press("New war of politics");
+    await player.fill("Seed", "1");
+    await enterResult(player, ["99", "5"]);
+    await player.sees("had only 12 units", ".floating");
+    await player.press("Close");
+    await player.page.$eval("input[name=losses0]", (it) => (it.value = "0"));
+    await player.press("Enter the result");
+    await player.sees("What does Grayrock make of its victory");
+    await player.reload();
+    await player.inspect("war-action");
+    await player.fill("The die", "I rolled 2");
+    await player.press("seize");
+    await player.sees("Tokens: Grayrock 3, Bluderia 1. Demoralisation: Grayrock 0, Bluderia 2.");
+    await command(player);
+    while (!(await isOver(player))) await pressAny(player, "Choose for me", "Fight this battle");
+    await player.inspect("war-politics");
+  });
+
+  test("a realm's orders are given on the map, and its war is played to its end", async (player) => {
+    await player.visit();
+    await player.press("New war on a map");
+    await player.fill("Seed", "2");
+    await player.page.select("[aria-label='Commander of Grayrock']", "player");
+    await player.idle();
+    const click = async (name) => clickOn(player, await player.page.waitForSelector(`[data-province="${name}"][role]`));
+    await click("Quarrydale");
+    await player.inspect("war-choosing");
+    await click("Westhaven");
+    await click("Grayhold");
+    await player.press("Support instead");
+    await click("Quarrydale");
+    await player.reload();
+    await player.inspect("war-orders");
+    await player.press("March");
+    await player.sees("the 1st Army of Grayrock marched from Quarrydale to Westhaven");
+    await player.sees("the 2nd Army of Grayrock supported the 1st Army of Grayrock");
+    await player.inspect("war-season");
+    await enterResult(player, ["1", "3"]);
+    await command(player);
+    for (let turn = 0; !(await isOver(player)); turn++) {
+      const armies = await player.page.$$(".provinces .army");
+      if (armies.length > 0) {
+        await clickOn(player, armies[turn % armies.length]);
+        const ways = await player.page.$$(".provinces .move");
+        await clickOn(player, ways[turn % ways.length]);
+      }
+      await pressAny(player, "March", "Fight to the end", "Fight on to my next battle", "Finish the season");
+    }
+    await player.press("Earlier moves");
+    await player.page.waitForSelector("img[alt*='in season']");
+    await player.inspect("war-map");
+    await player.press("Odds");
+    await player.sees("This campaign is over");
+
+    await unpack(player, "page");
+    const { war, battles } = JSON.parse(player.program("campaign page/war.xlsx --json --strict"));
+    assert.deepEqual([war.over, battles[0].fought, battles[1].fought], [true, "on the table", "by hand"]);
+  });
+
   for (const preset of PRESETS) {
     test(`${preset}: a campaign is fought, and its files are the program's`, async (player) => {
       await player.visit();
@@ -40,12 +149,7 @@ inBrowsers((test) => {
 
   test("a campaign's battles are commanded or fought on the table, and it comes back from a zip", async (player) => {
     await player.choose(player.copy("battles/grayrock-campaign.xlsx"));
-    await player.press("Command it");
-    await player.press("Command both");
-    await player.page.click("[data-answer]");
-    await player.idle();
-    await player.press("Fight to the end");
-    await player.press("On with the campaign");
+    await command(player);
     await player.sees("1 of ");
 
     await player.press("Enter a table result");

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::battle::BattleFigures;
 use super::combat::CombatFigures;
+use super::war::WarFigures;
 use crate::engine::odds::{Share, Spread};
 use crate::workbook::export::DataTable;
 use crate::xlsx::Content;
@@ -44,7 +45,7 @@ pub struct Answer {
     /// What is asked, and then how it was worked out.
     #[serde(skip)]
     pub heading: [String; 2],
-    /// They add up to 1. The first two are the sides' wins.
+    /// They add up to 1. The sides' wins come first.
     #[serde(skip)]
     pub results: Vec<Figure>,
     /// Further chances, and their title.
@@ -63,9 +64,17 @@ pub struct Answer {
 pub(super) enum Figures {
     Battle(BattleFigures),
     Combat(CombatFigures),
+    War(WarFigures),
 }
 
 impl Answer {
+    /// The chances of the two sides, or of the likeliest and the least likely of a war's realms.
+    pub(super) fn rivals(&self) -> [f64; 2] {
+        let Figures::War(_) = self.figures else { return [0, 1].map(|side| self.results[side].chance) };
+        let wins = || self.results.iter().rev().skip(1).map(|figure| figure.chance);
+        [wins().fold(0.0, f64::max), wins().fold(1.0, f64::min)]
+    }
+
     pub fn mean(&self, title: &str) -> Option<f64> {
         self.spreads.iter().find(|(known, _)| known == title).map(|(_, spread)| spread.mean())
     }

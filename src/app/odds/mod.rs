@@ -1,16 +1,18 @@
-//! The odds of a battle or of one combat, worked out in steps.
+//! The odds of a battle, of one combat or of a whole campaign, worked out in steps.
 
 mod answer;
 mod battle;
 mod case;
 mod combat;
+mod war;
 mod what_if;
 
 pub use answer::{Answer, Figure, bars, many, percent};
 use case::Case;
+use war::WarSample;
 pub use what_if::Comparison;
 
-use super::{Error, FileName, Options, Problem, Square, Workers};
+use super::{Error, FileName, Options, Problem, Square, Store, Workers};
 use crate::engine::odds::{BattleTally, CombatTally, Sampling, Tally, sample_battles};
 pub use crate::engine::odds::{Rounds, Spread, Variation};
 use crate::workbook::export::DataTable;
@@ -52,11 +54,14 @@ pub enum Odds {
 }
 
 pub struct OddsJob {
-    question: Question,
+    rounds: Rounds,
+    fire_only: bool,
+    vary: Option<Variation>,
     /// Those of reading.
     pub warnings: Vec<Problem>,
-    /// One for each value that is compared.
+    /// One for each value that is compared: of a battle or a combat, or else of a campaign.
     samples: Vec<Sample>,
+    wars: Vec<WarSample>,
 }
 
 /// A case, and what has been made of it so far. It is a battle or a combat, so one of the tallies stays empty.
@@ -79,27 +84,48 @@ impl OddsJob {
             Ok(Sample { case, left, battles: BattleTally::default(), combats: CombatTally::default() })
         };
         let samples = cases.unwrap_or_else(|| vec![case]).into_iter().map(sample).collect::<Result<_, Error>>()?;
-        Ok(Self { question, warnings, samples })
+        let Question { rounds, fire_only, vary, .. } = question;
+        Ok(Self { rounds, fire_only, vary, warnings, samples, wars: Vec::new() })
+    }
+
+    /// The odds of the rest of a campaign. Nothing is written.
+    pub fn of_campaign(
+        (store, name): (&dyn Store, &FileName),
+        options: &Options,
+        runs: Option<u64>,
+        vary: Option<Variation>,
+    ) -> Result<Self, Error> {
+        let open = |options: &Options| WarSample::open(store, name, options, runs);
+        let (sample, warnings) = open(options)?;
+        let wars = match &vary {
+            Some(variation) => what_if::of_settings(options, variation, |options| Ok(open(options)?.0))?,
+            None => vec![sample],
+        };
+        Ok(Self { rounds: Rounds::AtMost(1), fire_only: false, vary, warnings, samples: Vec::new(), wars })
+    }
+
+    fn samplings(&self) -> impl Iterator<Item = &Sampling> {
+        self.samples.iter().filter_map(|sample| sample.left.as_ref()).chain(self.wars.iter().map(|war| &war.left))
     }
 
     /// The runs of the whole job.
     pub fn size(&self) -> u64 {
-        self.samples.iter().filter_map(|sample| Some(sample.left.as_ref()?.runs)).sum()
+        self.samplings().map(|left| left.runs).sum()
     }
 
     pub fn done(&self) -> u64 {
-        self.samples.iter().filter_map(|sample| Some(sample.left.as_ref()?.part.start)).sum()
+        self.samplings().map(|left| left.part.start).sum()
     }
 
     /// Makes about so many more runs of each case, and gives how many in all. None are left once that is 0.
     pub fn step(&mut self, runs: u64, workers: &dyn Workers) -> u64 {
-        let mut made = 0;
+        let mut made = self.wars.iter_mut().map(|war| war.step(runs, workers)).sum();
         for Sample { case, left, battles, combats } in &mut self.samples {
             let Some(left) = left else { continue };
-            let (first, clash) = (left.part.start, case.clash(self.question.fire_only).ok().flatten());
+            let (first, clash) = (left.part.start, case.clash(self.fire_only).ok().flatten());
             let next = || (left.part.start - first < runs).then(|| left.take_stretch()).flatten();
             let stretches: Vec<Sampling> = std::iter::from_fn(next).collect();
-            let (rounds, commanders) = (self.question.rounds, battle::commanders(case));
+            let (rounds, commanders) = (self.rounds, battle::commanders(case));
             match clash {
                 Some(clash) => {
                     let tallies = workers.map(&stretches, |it| clash.sample(rounds, case.commanders, it.clone()));
@@ -117,16 +143,16 @@ impl OddsJob {
 
     /// The odds, by the runs that have been made.
     pub fn odds(&self) -> Result<Odds, Error> {
-        let answer = |Sample { case, left, battles, combats }: &Sample| match case.clash(self.question.fire_only)? {
-            Some(clash) => combat::answer(case, &clash, self.question.rounds, left.as_ref().map(|_| combats))
+        let answer = |Sample { case, left, battles, combats }: &Sample| match case.clash(self.fire_only)? {
+            Some(clash) => combat::answer(case, &clash, self.rounds, left.as_ref().map(|_| combats))
                 .ok_or_else(|| Error::new("These odds can only be sampled. Give a number of runs.")),
             None => Ok(battle::answer(case, battles)),
         };
-        Ok(match &self.question.vary {
-            Some(variation) => {
-                Odds::Several(Comparison::new(variation, self.samples.iter().map(answer).collect::<Result<_, _>>()?))
-            }
-            None => Odds::One(Box::new(answer(&self.samples[0])?)),
+        let answers = self.samples.iter().map(answer).chain(self.wars.iter().map(WarSample::answer));
+        let mut answers: Vec<Answer> = answers.collect::<Result<_, _>>()?;
+        Ok(match &self.vary {
+            Some(variation) => Odds::Several(Comparison::new(variation, answers)),
+            None => Odds::One(Box::new(answers.swap_remove(0))),
         })
     }
 }

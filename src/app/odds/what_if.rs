@@ -10,23 +10,30 @@ use crate::engine::odds::{Dial, Variation, fairest};
 use crate::engine::rules::settings::number;
 use crate::problem::{Asked, Error, Location, Problem};
 use crate::words::whole_number;
+use crate::workbook::Options;
 use crate::workbook::export::DataTable;
 use crate::xlsx::Content;
 
 pub fn cases(question: &Question, case: &Case, variation: &Variation) -> Result<Vec<Case>, Error> {
     let of_side = variation.of_side().map_err(|why| Problem::at(Asked::Vary, why))?;
-    let vary = |value: &String| match of_side {
-        Some((side, dial)) => with_dial(case, side, dial, value),
-        None => with_setting(question, &variation.name, value),
-    };
-    variation.values.iter().map(vary).collect()
+    match of_side {
+        Some((side, dial)) => variation.values.iter().map(|value| with_dial(case, side, dial, value)).collect(),
+        None => of_settings(&question.options, variation, |options| Case::open(question, options)),
+    }
 }
 
-/// As if it had been set, since a preset or a combat system changes how the board is read.
-fn with_setting(question: &Question, name: &str, value: &str) -> Result<Case, Error> {
-    let mut options = question.options.clone();
-    options.set.push((name.to_owned(), value.to_owned()));
-    Case::open(question, &options).map_err(|mut error| {
+/// Opens the workbook as if each value had been set, since a preset or a combat system changes how it is read.
+pub fn of_settings<T>(
+    options: &Options,
+    variation: &Variation,
+    open: impl Fn(&Options) -> Result<T, Error>,
+) -> Result<Vec<T>, Error> {
+    let with = |value: &String| {
+        let mut options = options.clone();
+        options.set.push((variation.name.clone(), value.clone()));
+        open(&options)
+    };
+    variation.values.iter().map(with).collect::<Result<_, _>>().map_err(|mut error| {
         for problem in &mut error.problems {
             if let Some(Location::Asked(asked @ Asked::Set, _)) = &mut problem.place {
                 *asked = Asked::Vary;
@@ -69,7 +76,7 @@ pub struct Row {
 
 impl Comparison {
     pub(super) fn new(variation: &Variation, answers: Vec<Answer>) -> Self {
-        let fairest = fairest(answers.iter().map(|answer| [0, 1].map(|side| answer.results[side].chance)));
+        let fairest = fairest(answers.iter().map(Answer::rivals));
         let row = |(index, (answer, typed)): (usize, (Answer, &String))| {
             let value = whole_number(typed).map_or_else(|| typed.as_str().into(), Value::from);
             Row { answer, typed: typed.clone(), value, fairest: fairest == Some(index) }
@@ -93,7 +100,7 @@ impl Comparison {
 
     pub fn fairness(&self) -> &'static str {
         match self.fairest {
-            Some(_) => "The fairest value brings the two sides' wins closest.",
+            Some(_) => "The fairest value brings the sides' wins closest.",
             None => "Neither side ever wins, so no value is the fairest.",
         }
     }

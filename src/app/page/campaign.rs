@@ -5,15 +5,17 @@ use super::forms::{CounterView, counters};
 use super::reading::{Diagnostic, Severity, diagnostic, refusal};
 use super::requests::{Amendment, BattleStep, CampaignStep, Home, Seat};
 use super::table::Tabletop;
+use super::war::{self, LandView, PoliticsView};
 use super::{Desk, Progress, bundle};
+use crate::app::campaign::parties;
+use crate::app::odds::OddsJob;
 use crate::app::{
-    BatchView, Destination, Error, FileName, OpenCampaign, Options, Outputs, Overwrite, Plan, SideId, Store, Worded,
-    counted, read_seed,
+    BatchView, Destination, Dispatch, Error, FileName, OpenCampaign, Options, Outputs, Overwrite, Plan, SideId, Store,
+    Worded, read_seed,
 };
-use crate::campaign::Standing;
-
-/// So many battles are fought between one word of progress and the next.
-const STRIDE: usize = 10;
+use crate::campaign::war::map::{Order, Ruler};
+use crate::campaign::war::politics::Action;
+use crate::campaign::{Campaign, Standing};
 
 view! {
     #[derive(Default)]
@@ -28,8 +30,16 @@ view! {
         pub armies: Vec<RollView>,
         pub fought: Vec<EngagementView>,
         pub waiting: Option<WaitingView>,
-        /// Each battle's name, and who is to meet whom.
+        /// The next battle's name and who is to meet whom, and then the same for any rows below it.
+        pub next: Option<[String; 2]>,
         pub to_come: Vec<[String; 2]>,
+        pub is_over: bool,
+        /// Nothing has happened yet, so the seed may be changed.
+        pub is_fresh: bool,
+        /// A war's score, with its headings.
+        pub score: Vec<Vec<String>>,
+        pub politics: Option<PoliticsView>,
+        pub land: Option<LandView>,
     }
 
     pub struct RollView {
@@ -80,88 +90,132 @@ pub fn many(heading: String, batch: &BatchView) -> ManyView {
     }
 }
 
-fn plain(problem: &crate::app::Problem) -> String {
+pub(super) fn plain(problem: &crate::app::Problem) -> String {
     let Diagnostic { place, message, .. } = diagnostic(problem, Severity::Warning);
     place.map_or(message.clone(), |place| format!("{place}: {message}"))
 }
 
 impl Desk {
-    /// `None` if the desk has no campaign.
-    pub(super) fn campaign(&self) -> Option<Result<OpenCampaign<'_>, Error>> {
+    /// The campaign's workbook, and what the player has said of it. `None` if the desk has no campaign.
+    fn home(&self) -> Option<(FileName, Options)> {
         let Some(Home::Campaign { file, seed }) = &self.bookmark.home else { return None };
         let seed = seed.as_deref().and_then(|seed| read_seed(seed).ok());
-        let options = Options { seed, fresh_seed: self.bookmark.fresh_seed.into(), ..Options::default() };
-        Some(OpenCampaign::open(&self.files, &file.into(), &options))
+        Some((file.into(), Options { seed, fresh_seed: self.bookmark.fresh_seed.into(), ..Options::default() }))
     }
 
-    fn open_campaign(&self) -> Result<OpenCampaign<'_>, Error> {
-        self.campaign().ok_or_else(|| Error::new("No campaign is open."))?
+    pub(super) fn campaign(&self) -> Option<Result<OpenCampaign<'_>, Error>> {
+        self.home().map(|(file, options)| OpenCampaign::open(&self.files, &file, &options))
     }
 
-    /// Gives whether anything happened.
-    fn advance(&mut self, plan: &Plan) -> Result<bool, Error> {
-        let mut campaign = self.open_campaign()?;
-        let (known, saved) =
-            (campaign.warnings()?.len(), campaign.advance(plan, &Destination::InPlace, &Outputs::default())?);
+    pub(super) fn open_campaign(&self) -> Result<OpenCampaign<'_>, Error> {
+        self.campaign().ok_or_else(no_campaign)?
+    }
+
+    pub(super) fn campaign_odds(&self) -> Result<OddsJob, Error> {
+        let (file, options) = self.home().ok_or_else(no_campaign)?;
+        OddsJob::of_campaign((&self.files, &file), &options, None, None)
+    }
+
+    fn advance(&mut self, plan: &Plan, progress: Progress) -> Result<(), Error> {
+        let (mut campaign, outputs) = (self.open_campaign()?, Outputs::default());
+        let known = campaign.warnings()?.len();
+        let (mut run, mut done) = (campaign.begin(plan, &Destination::InPlace, &outputs)?, 0);
+        while let more @ 1.. = run.step() {
+            done += more;
+            progress("Fighting the campaign", Some([done, run.size()]));
+        }
+        run.save()?;
         let notices: Vec<String> = campaign.warnings()?[known..].iter().map(plain).collect();
         self.notices.extend(notices);
-        Ok(saved.is_some())
+        Ok(())
+    }
+
+    /// Changes cells of the campaign's workbook, as the player would in a spreadsheet.
+    fn type_in(&self, typing: impl FnOnce(&Campaign) -> Result<Vec<u8>, Error>) -> Result<(), Error> {
+        let campaign = self.open_campaign()?.campaign;
+        self.files.save(&campaign.path, &typing(&campaign)?, Overwrite::Replace)?;
+        self.open_campaign().map(drop)
     }
 
     /// The workbook of the battle that waits.
     fn waiting(&self) -> Result<Option<Seat>, Error> {
-        let file = self.open_campaign()?.view(None).waiting.and_then(|waiting| waiting.file);
-        Ok(file.map(|file| Seat { file, ..Seat::default() }))
+        let file = self.open_campaign()?.campaign.state.waiting.and_then(|waiting| waiting.file);
+        Ok(file.map(|file| Seat { file: file.to_string(), ..Seat::default() }))
     }
 
     pub(super) fn campaign_step(&mut self, step: CampaignStep, progress: Progress) -> Result<(), Error> {
         self.notices.clear();
-        let (none, set_up) = (Plan { battles: Some(0), ..Plan::default() }, Plan { set_up: true, ..Plan::default() });
-        match step {
+        // What is typed for the player may be refused only once the campaign goes on from it.
+        let waiting = matches!(step, CampaignStep::TableResult { .. }).then(|| self.waiting()).transpose()?.flatten();
+        let names = self.home().map(|(file, _)| file).into_iter().chain(waiting.map(|seat| seat.file.into()));
+        let before: Vec<_> = names.filter_map(|name| Some((self.files.read(&name).ok()?, name))).collect();
+        self.take_step(step, progress).inspect_err(|_| {
+            let changed = before.iter().filter(|(bytes, name)| !self.files.holds(name, bytes));
+            changed.for_each(|(bytes, name)| drop(self.files.save(name, bytes, Overwrite::Replace)));
+        })
+    }
+
+    fn take_step(&mut self, step: CampaignStep, progress: Progress) -> Result<(), Error> {
+        let none = Plan { battles: Some(0), ask_action: true, ..Plan::default() };
+        let (set_up, to_the_end) = (Plan { set_up: true, ..none.clone() }, Plan { finish: true, ..Plan::default() });
+        let plan = match step {
             CampaignStep::Seed { seed: typed } => {
                 read_seed(&typed).map_err(Error::new)?;
                 if let Some(Home::Campaign { seed, .. }) = &mut self.bookmark.home {
                     *seed = Some(typed);
                 }
+                return Ok(());
             }
-            CampaignStep::TakeIn => drop(bundle::unpack(&self.files).and_then(|()| self.advance(&none))?),
-            CampaignStep::SetUp => drop(self.advance(&set_up)?),
+            CampaignStep::TakeIn => bundle::unpack(&self.files).map(|()| none)?,
+            CampaignStep::SetUp => set_up,
             CampaignStep::Command => {
                 if self.waiting()?.is_none() {
-                    self.advance(&set_up)?;
+                    self.advance(&set_up, progress)?;
                 }
-                self.waiting()?.map(|seat| self.sit(seat, progress)).transpose()?;
+                return self.waiting()?.map_or(Ok(()), |seat| self.sit(seat, progress));
             }
             CampaignStep::Fight { battles: Some(battles) } => {
                 // The battle that waits is one of them.
-                let battles = battles.saturating_sub(self.waiting()?.is_some().into());
-                self.advance(&Plan { battles: Some(battles), finish: true, ..Plan::default() })?;
+                Plan { battles: Some(battles.saturating_sub(self.waiting()?.is_some().into())), finish: true, ..none }
             }
-            CampaignStep::Fight { battles: None } => {
-                let (all, mut finish) = (self.open_campaign()?.view(None).remaining.len() as u64, true);
-                for done in (0..).step_by(STRIDE) {
-                    progress("Fighting the campaign", Some([all.min(done), all]));
-                    if !self.advance(&Plan { battles: Some(STRIDE), finish, ..Plan::default() })? {
-                        break;
-                    }
-                    finish = false;
-                }
-            }
-            CampaignStep::TableResult { winner, lost } => {
-                let seat = self.waiting()?.ok_or_else(|| Error::new("No battle is waiting for a result."))?;
-                let typed = self
-                    .open_campaign()?
-                    .campaign
-                    .with_winner(winner.and_then(|side| SideId::BOTH.get(side).copied()))?;
-                if !lost.is_empty() {
+            CampaignStep::Fight { battles: None } => to_the_end,
+            CampaignStep::TableResult { winner, lost, losses } => {
+                self.type_in(|campaign| {
+                    campaign.with_result(winner.and_then(|side| SideId::BOTH.get(side).copied()), losses)
+                })?;
+                if let Some(seat) = self.waiting()?.filter(|_| !lost.is_empty()) {
                     let step = BattleStep::Amend { amendment: Amendment::Remove { units: lost } };
                     Tabletop::open(&self.files, seat, 0, progress)?.step(step, &self.files, progress)?;
                 }
-                self.files.save(&self.name()?, &typed, Overwrite::Replace)?;
-                self.advance(&none)?;
+                none
             }
-        }
-        Ok(())
+            CampaignStep::Act { action, roll } => {
+                let action = action.as_deref().map(Action::read).transpose().map_err(Error::new)?;
+                self.type_in(|campaign| campaign.with_action(action, roll))?;
+                Plan { ask_action: false, ..none }
+            }
+            CampaignStep::Appoint { realm, commander } => {
+                return self
+                    .type_in(|campaign| campaign.with_ruler(&realm, Ruler::read(&commander).map_err(Error::new)?));
+            }
+            CampaignStep::Order { army, order, to } => {
+                return self
+                    .type_in(|campaign| campaign.with_orders(&[(army, Order::read(&order).map_err(Error::new)?, to)]));
+            }
+            CampaignStep::March => {
+                let holds = war::holds(&self.open_campaign()?);
+                (!holds.is_empty()).then(|| self.type_in(|campaign| campaign.with_orders(&holds))).transpose()?;
+                Plan { seasons: Some(1), ..none }
+            }
+            CampaignStep::FightOthers => {
+                while war::is_others_battle(&self.open_campaign()?) {
+                    self.take_step(CampaignStep::Fight { battles: Some(1) }, progress)?;
+                }
+                return Ok(());
+            }
+            CampaignStep::FinishSeason => Plan { seasons: Some(1), ..to_the_end },
+        };
+        self.advance(&plan, progress)
     }
 
     pub(super) fn campaign_view(&self) -> Option<WarView> {
@@ -174,13 +228,17 @@ impl Desk {
             }
         };
         let (view, state) = (campaign.view(None), &campaign.campaign.state);
-        let fought = view.battles.iter().zip(campaign.accounts()).map(|(battle, account)| {
-            let file = battle.file.clone().filter(|file| self.files.has(&file.into()));
-            EngagementView { name: battle.battle.clone(), account, file }
+        let fought = campaign.dispatches(false).into_iter().map(|Dispatch { name, mut lines, file, .. }| {
+            lines.retain(|line| *line != name);
+            EngagementView { name, account: lines, file: file.filter(|file| self.files.has(&file.into())) }
         });
         let roll = |army: &str| {
             let units = state.units.iter().filter(|unit| unit.army == army && unit.row.is_some());
-            let units = units.map(|it| [it.name.clone(), it.kind.clone(), it.status.word().to_owned(), it.strength()]);
+            let units = units.map(|it| {
+                let quality = Some(it.quality).filter(|quality| *quality != Default::default());
+                let kind = quality.map_or_else(|| it.kind.clone(), |quality| format!("{quality} {}", it.kind));
+                [it.name.clone(), kind, it.status_word().to_owned(), it.strength()]
+            });
             RollView { army: army.to_owned(), units: units.collect() }
         };
         let waiting = state.waiting.as_ref().map(|meeting| {
@@ -194,21 +252,31 @@ impl Desk {
                 units: rules.map(|(setup, _)| counters(setup)).unwrap_or_default(),
             }
         });
-        let (done, all) = (view.battles.len() as u64, (view.battles.len() + view.remaining.len()) as u64);
+        let (next, mut to_come) = (campaign.campaign.next_meeting(), campaign.to_come());
+        to_come.retain(|[name, _]| next.as_ref().is_none_or(|next| next.name != *name));
+        let mut armies = state.armies();
+        armies.sort_by_cached_key(|army| state.map().is_some() && !state.can_fight(army));
         Some(WarView {
-            standing: match campaign.leader().filter(|_| view.finished) {
-                Some(leader) => format!("{leader} comes out on top, after {}", counted(done, "battle")),
-                None => format!("{done} of {} fought", counted(all, "battle")),
-            },
+            standing: campaign.standing(),
             title: view.title.clone(),
             seed: view.seed.to_string(),
             diagnostics: campaign.campaign.warnings.iter().map(|it| diagnostic(it, Severity::Warning)).collect(),
             notices: self.notices.clone(),
             standings: view.standings.clone(),
-            armies: state.armies().into_iter().map(roll).collect(),
+            armies: armies.into_iter().map(roll).collect(),
             fought: fought.collect(),
             waiting,
-            to_come: campaign.to_come(),
+            next: next.map(|next| [next.name.clone(), parties(&next)]),
+            to_come,
+            is_over: view.finished,
+            is_fresh: state.meetings().next().is_none() && state.map().is_none_or(|map| map.seasons.is_empty()),
+            score: campaign.score_table(),
+            politics: war::politics(&campaign.campaign),
+            land: war::land(&campaign),
         })
     }
+}
+
+fn no_campaign() -> Error {
+    Error::new("No campaign is open.")
 }

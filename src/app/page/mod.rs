@@ -18,6 +18,7 @@ mod start;
 mod table;
 #[cfg(test)]
 mod tests;
+mod war;
 
 use requests::{Bookmark, DeskView, Home, Seat};
 pub use requests::{Reply, Request};
@@ -59,12 +60,17 @@ impl Desk {
             Request::Samples => return Ok(Reply::Samples { samples: start::samples()? }),
             Request::Sheet { name } => return Ok(Reply::Sheet { sheet: sheet::view(self.table()?, name.as_deref())? }),
             Request::Turn { turn } => return Ok(Reply::Turn { moment: course::after(self.table()?.battle()?, turn) }),
+            Request::Season { number } => {
+                return Ok(Reply::Season { svg: war::season(&self.open_campaign()?, number)? });
+            }
             Request::Forms => return Ok(Reply::Forms { forms: forms::view(self.table()?) }),
             Request::Hint => return Ok(Reply::Hint { choice: self.table()?.hint() }),
             Request::Verify => return self.verify(),
             Request::Odds { question } => {
-                let table = self.table()?;
-                self.odds = Some(odds::job(&question, table)?);
+                self.odds = Some(match &self.table {
+                    Some(table) => odds::job(&question, table)?,
+                    None => self.campaign_odds()?,
+                });
                 return self.carry_out(Request::MoreOdds { runs: 1 }, progress);
             }
             Request::MoreOdds { runs } => {

@@ -36,6 +36,8 @@ asked! {
         /// The board's sheet, or the one of this name.
         Sheet { name: Option<String> },
         Turn { turn: u16 },
+        /// The moves of one of a war's seasons.
+        Season { number: usize },
         Forms,
         Hint,
         Verify,
@@ -90,7 +92,19 @@ asked! {
         /// Sets it up, for a game on the table.
         SetUp,
         /// The winner is 0 for the attacker and 1 for the defender. The lost are by their places in the position.
-        TableResult { winner: Option<usize>, lost: Vec<usize> },
+        /// A side that has a number of losses has the dice pick any that are not among those.
+        TableResult { winner: Option<usize>, lost: Vec<usize>, losses: [Option<u16>; 2] },
+        /// The winner's action in a war of politics. Whatever is not given is left to the program.
+        Act { action: Option<String>, roll: Option<u8> },
+        /// Says who gives a realm's orders.
+        Appoint { realm: String, commander: String },
+        /// For the next season.
+        Order { army: String, order: String, to: String },
+        /// Begins the next season, and stops before its first battle.
+        March,
+        /// Fights a season's battles up to the next that the player's realms have a part in.
+        FightOthers,
+        FinishSeason,
         TakeIn,
         Seed { seed: String },
     }
@@ -99,7 +113,7 @@ asked! {
     pub enum Sample {
         Battle { name: String },
         Template { preset: String, drawn: bool },
-        Campaign { preset: String },
+        Campaign { preset: String, war: String },
     }
 
     /// Empty strings ask for nothing.
@@ -169,6 +183,10 @@ pub enum Reply {
     },
     Turn {
         moment: MomentView,
+    },
+    /// An SVG picture.
+    Season {
+        svg: String,
     },
     Forms {
         forms: FormsView,

@@ -2,7 +2,7 @@
 
 use super::course::map;
 use super::requests::Sample;
-use crate::app::{BATTLES, Design, Error, FileName, Medium, Preset, Worded, starter};
+use crate::app::{BATTLES, Design, Error, FileName, Medium, Preset, WarKind, Worded, war_starter};
 
 view! {
     pub struct SampleView {
@@ -42,8 +42,10 @@ pub fn workbook(sample: &Sample) -> Result<(FileName, Vec<u8>), Error> {
         Sample::Template { preset: word, drawn } => {
             ("battle", Design::template(preset(word)?)?.workbook(if *drawn { Medium::Drawn } else { Medium::Typed }))
         }
-        Sample::Campaign { preset: word } => {
-            ("campaign", starter(Some(preset(word)?).filter(|it| *it != Preset::default()), None))
+        Sample::Campaign { preset: word, war } => {
+            let (war, preset) = (WarKind::read(war).map_err(Error::new)?, preset(word)?);
+            let name = if war == WarKind::Fixtures { "campaign" } else { "war" };
+            (name, war_starter(war, Some(preset).filter(|it| *it != Preset::default()), None))
         }
     };
     Ok((format!("{name}.xlsx").into(), bytes?))

@@ -9,6 +9,7 @@ use super::wording::{Noun, general, regiment, tidy};
 use crate::campaign::{ATTACKER, Annotations, Campaign, CampaignState, DEFENDER, Fought, Manner, Remarks, Standing};
 use crate::engine::battle::{Ending, Fate, PerSide, Quality, SideId};
 use crate::report::document::{Block, Document, Row, TextTable};
+use crate::report::war::Annals;
 use crate::words::{Worded, listed};
 
 /// More names than this in one breath are counted instead.
@@ -29,26 +30,37 @@ pub fn story_of(
     annotations: &Annotations,
     register: Register,
     chapters: Vec<Chapter>,
+    mut annals: Option<Annals>,
 ) -> Document {
     let (state, remaining) = (&campaign.state, campaign.remaining());
     let names = state.armies().into_iter().chain(state.units.iter().map(|unit| &*unit.name)).map(tidy);
     let mut prose = Prose::new(None, state.seed, names);
     prose.register = if register == Register::Plain { register } else { Register::Historian };
-    let armies = Vec::from_iter(state.armies().into_iter().map(|name| army(name).subject));
-    let fact = Fact::new("campaign_lead").with("count", armies.len()).tag("pair", armies.len() == 2);
-    prose.say(fact.telling("armies", if armies.len() <= MOST_NAMES { listed(&armies, "and") } else { String::new() }));
-    let fact = Fact::new("campaign_length").with("battles", chapters.len()).tag("unbegun", chapters.is_empty());
-    prose.say(fact.maybe("left", Some(remaining.len()).filter(|left| *left > 0)));
+    let mut of_war = |prose: &mut Prose| prose.add(annals.as_mut().and_then(Annals::next).unwrap_or_default());
+    let (armies, is_war) =
+        (Vec::from_iter(state.armies().into_iter().map(|name| army(name).subject)), state.war.is_some());
+    if !is_war {
+        let fact = Fact::new("campaign_lead").with("count", armies.len()).tag("pair", armies.len() == 2);
+        prose.say(
+            fact.telling("armies", if armies.len() <= MOST_NAMES { listed(&armies, "and") } else { String::new() }),
+        );
+        let fact = Fact::new("campaign_length").with("battles", chapters.len()).tag("unbegun", chapters.is_empty());
+        prose.say(fact.maybe("left", Some(remaining.len()).filter(|left| *left > 0)));
+    }
+    of_war(&mut prose);
     prose.add(annotations.notes.iter().filter_map(|note| quotation(note)));
     let count = chapters.len();
     for (index, Chapter { fought, crux, shown }) in chapters.into_iter().enumerate() {
+        of_war(&mut prose);
         prose.add([Block::Heading(format!("Battle {}: {}", index + 1, tidy(&fought.meeting.name)))]);
         let sides = PerSide::from_fn(|side| Value::Words(army(fought.meeting.army(side))));
         let (saga, remarks) = (Saga { state, index, sides }, annotations.of_battle(&fought.meeting.name));
-        battle(&mut prose, &saga, &remarks, crux, index + 1 == count && remaining.is_empty());
+        battle(&mut prose, &saga, &remarks, crux, index + 1 == count && remaining.is_empty() && !is_war);
+        of_war(&mut prose);
         prose.add(remarked(&remarks).into_iter().chain(shown));
     }
-    if !state.battles.is_empty() {
+    of_war(&mut prose);
+    if !state.battles.is_empty() && !is_war {
         reckoning(&mut prose, state, remaining.is_empty());
     }
     if !annotations.units.is_empty() {

@@ -231,7 +231,8 @@ impl Saga<'_> {
     /// For a battle's own write-up, which cannot lean on the chronicle round it.
     pub fn context(&self, title: &str, remarks: Remarks, to_come: &[&str]) -> Context {
         let next = self.state.battles.get(self.index + 1);
-        let is_last = next.is_none() && to_come.is_empty();
+        // A war ends by its own rules, which its chronicle tells, and not when its rows run out.
+        let is_last = next.is_none() && to_come.is_empty() && self.state.war.is_none();
         let setting =
             self.setting("setting", &remarks).with("number", self.index + 1).with("campaign", mid_sentence(title));
         let setting = setting.tag("opening", self.index == 0).tag("closing", is_last && self.index > 0);
@@ -242,10 +243,10 @@ impl Saga<'_> {
             let fact = self.about("score", side).with("wins", ours.max(theirs)).with("other_wins", ours.min(theirs));
             after.push(fact.tag("level", ours == theirs).tag("winless", ours + theirs == 0));
         }
-        after.push(match (next, to_come.first()) {
-            (Some(next), _) => Fact::new("next").with("battle", battle_name(next)),
-            (None, Some(next)) => Fact::new("next").with("battle", mid_sentence(next)).tag("to_come", true),
-            (None, None) => Fact::new("campaign_over").maybe("army", self.state.leader().map(|it| army(&it))),
+        after.extend(match (next, to_come.first()) {
+            (Some(next), _) => Some(Fact::new("next").with("battle", battle_name(next))),
+            (None, Some(next)) => Some(Fact::new("next").with("battle", mid_sentence(next)).tag("to_come", true)),
+            _ => is_last.then(|| Fact::new("campaign_over").maybe("army", self.state.leader().map(|it| army(&it)))),
         });
         let before = [setting].into_iter().chain(self.stakes(&remarks, is_last)).collect();
         Context { before, after, remarks, pasts: BTreeMap::new() }

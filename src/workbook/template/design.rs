@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::engine::battle::{
-    Ally, Arrival, Edge, Entry, Grid, PerSide, Place, Quality, Rgb, Setup, Side, SideId, Square, TerrainType, Troops,
-    UnitSetup,
+    Ally, Arrival, Edge, Entry, Grid, Ground, PerSide, Place, Quality, Rgb, Setup, Side, SideId, Square, TerrainType,
+    Troops, UnitSetup,
 };
 use crate::engine::commander::Commander;
 use crate::engine::rules::settings::Setting;
@@ -129,6 +129,15 @@ impl Design {
             captions,
             spare_events: file.events.into_iter().filter(|row| row[0].is_empty()).collect(),
         })
+    }
+
+    /// On another field. It is for a design that has no troops.
+    #[must_use]
+    pub fn with_ground(mut self, grid: Grid, ground: BTreeMap<Square, Ground>) -> Self {
+        let caption = |ground: &Ground| crate::words::capitalised(&self.rules.terrains.say(*ground));
+        self.captions = ground.iter().map(|(square, ground)| (*square, caption(ground))).collect();
+        (self.setup.grid, self.setup.ground) = (grid, ground);
+        self
     }
 
     /// The names of the sides, then of their allies.

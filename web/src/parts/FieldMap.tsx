@@ -27,7 +27,7 @@ const ARROWS: Record<string, [number, number] | undefined> = {
 };
 
 /** As an image, in which nothing of a player's could ever be run. */
-export function pictureOf(map: MapView): string {
+export function pictureOf(map: Pick<MapView, "svg">): string {
   return `data:image/svg+xml,${encodeURIComponent(map.svg)}`;
 }
 

@@ -7,19 +7,24 @@ import { EntryField } from "../parts/EntryField";
 import { FieldMap } from "../parts/FieldMap";
 import { Tabs } from "../parts/Tabs";
 import { session } from "../session";
-import type { WaitingBattle, WarView } from "../views";
+import type { CampaignStep, WaitingBattle, WarView } from "../views";
 import { Engagements } from "./Many";
+import { MapWar } from "./MapWar";
+import { CampaignOdds } from "./Odds";
+import { Act, TokenChart } from "./Politics";
 import { WriteUp } from "./WriteUp";
 
-const LEAVES = ["Battles", "Armies", "Write-up"] as const;
+const LEAVES = ["Battles", "Armies", "Odds", "Write-up"] as const;
 
 function TableResult({ waiting, onDone }: { waiting: WaitingBattle; onDone: () => void }): JSX.Element {
   const send = (event: SubmitEvent): void => {
     event.preventDefault();
     const form = new FormData(event.currentTarget as HTMLFormElement);
     const winner = form.get("winner") ? Number(form.get("winner")) : null;
+    const count = (side: number): number | null =>
+      form.get(`losses${side}`) ? Number(form.get(`losses${side}`)) : null;
     void session
-      .campaign({ step: "table_result", winner, lost: form.getAll("lost").map(Number) })
+      .campaign({ step: "table_result", winner, lost: form.getAll("lost").map(Number), losses: [count(0), count(1)] })
       .then((isDone) => isDone && onDone());
   };
   return (
@@ -48,6 +53,10 @@ function TableResult({ waiting, onDone }: { waiting: WaitingBattle; onDone: () =
                     {label}
                   </label>
                 ))}
+              <label class="entry">
+                Or how many units in all, and the dice say who
+                <input type="number" name={`losses${side}`} min={0} max={9999} step={1} />
+              </label>
             </fieldset>
           ))}
         </div>
@@ -62,39 +71,114 @@ function TableResult({ waiting, onDone }: { waiting: WaitingBattle; onDone: () =
   );
 }
 
+function Seed({ war }: { war: WarView }): JSX.Element | null {
+  if (!war.is_fresh) return null;
+  return (
+    <div class="entries">
+      <EntryField
+        entry={{ label: "Seed", value: war.seed }}
+        onChange={(seed) => session.campaign({ step: "seed", seed })}
+      />
+    </div>
+  );
+}
+
 function Next({ war, onTable }: { war: WarView; onTable: () => void }): JSX.Element {
-  const next = war.waiting ? [war.waiting.name, war.waiting.parties] : war.to_come[0];
-  if (!next) {
+  const { next, land, politics } = war;
+  if (politics?.to_act) return <Act asked={politics.to_act} />;
+  if (war.is_over) {
     return (
       <section class="card orders">
         <h2 class="verdict">{war.standing}</h2>
-        <p>No battle is left to fight. To go on, add rows to the Battles sheet in Excel.</p>
+        <p>
+          {land || politics
+            ? "The war is over. Its chronicle is under Write-up."
+            : "No battle is left to fight. To go on, add rows to the Battles sheet in Excel."}
+        </p>
       </section>
     );
   }
   const onTheTable = async (): Promise<void> => {
     if (war.waiting || (await session.campaign({ step: "set_up" }))) onTable();
   };
+  const step = (step: CampaignStep) => (): void => void session.campaign(step);
   return (
     <section class="card orders">
-      <h2 class="verdict">Next: {next[0]}</h2>
-      <p>{next[1]}.</p>
-      <div class="row">
-        <button class="primary" onClick={() => void session.campaign({ step: "fight", battles: 1 })}>
-          Fight this battle
-        </button>
-        <button onClick={() => void session.campaign({ step: "command" })}>Command it</button>
-        <button onClick={() => void onTheTable()}>Enter a table result</button>
-        <button onClick={() => void session.campaign({ step: "fight", battles: null })}>Fight to the end</button>
-      </div>
-      {war.fought.length === 0 && !war.waiting && (
-        <div class="entries">
-          <EntryField
-            entry={{ label: "Seed", value: war.seed }}
-            onChange={(seed) => session.campaign({ step: "seed", seed })}
-          />
-        </div>
+      {next && (
+        <>
+          <h2 class="verdict">Next: {next[0]}</h2>
+          <p>{next[1]}.</p>
+        </>
       )}
+      <div class="row">
+        {next && (
+          <>
+            <button class="primary" onClick={step({ step: "fight", battles: 1 })}>
+              Fight this battle
+            </button>
+            <button onClick={step({ step: "command" })}>Command it</button>
+            <button onClick={() => void onTheTable()}>Enter a table result</button>
+          </>
+        )}
+        {land?.is_others_battle && <button onClick={step({ step: "fight_others" })}>Fight on to my next battle</button>}
+        {land ? (
+          <button onClick={step({ step: "finish_season" })}>Finish the season</button>
+        ) : (
+          <button onClick={step({ step: "fight", battles: null })}>Fight to the end</button>
+        )}
+      </div>
+      {!land && <Seed war={war} />}
+    </section>
+  );
+}
+
+/** A war's score. On a map, each realm's row has the choice of who commands it. */
+function Score({ war }: { war: WarView }): JSX.Element {
+  const [[, ...headings] = [], ...rows] = war.score;
+  const appoint = (realm: string, commander: string): void =>
+    void session.campaign({ step: "appoint", realm, commander });
+  return (
+    <section class="card scrolls" tabIndex={0} aria-label="The score">
+      <table class="figures score">
+        <thead>
+          <tr>
+            <th>{war.land ? "Realm" : "Side"}</th>
+            {headings.map((heading) => (
+              <th key={heading}>{heading}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(([name = "", ...figures], index) => {
+            const realm = war.land?.realms[index];
+            return (
+              <tr key={name}>
+                <th scope="row">
+                  {realm && <span class="swatch" style={{ background: realm.colour }} />}
+                  {name}
+                </th>
+                {figures.slice(0, realm && -1).map((figure, index) => (
+                  <td key={index}>{figure}</td>
+                ))}
+                {realm && (
+                  <td>
+                    <select
+                      aria-label={`Commander of ${name}`}
+                      value={realm.commander}
+                      disabled={war.is_over}
+                      onChange={({ currentTarget }) => appoint(name, currentTarget.value)}
+                    >
+                      {war.land?.commanders.map((word) => (
+                        <option key={word}>{word}</option>
+                      ))}
+                    </select>
+                  </td>
+                )}
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
     </section>
   );
 }
@@ -172,40 +256,56 @@ export function Campaign({ war }: { war: WarView }): JSX.Element {
   const [leaf, setLeaf] = useState<(typeof LEAVES)[number]>("Battles");
   const [isOnTable, setOnTable] = useState(false);
   const isSound = war.diagnostics.every((it) => it.severity !== "error");
-  const later = war.to_come.slice(war.waiting ? 0 : 1);
-  const battles = (): JSX.Element =>
-    isOnTable && war.waiting ? (
-      <TableResult waiting={war.waiting} onDone={() => setOnTable(false)} />
-    ) : (
+  const next = <Next war={war} onTable={() => setOnTable(true)} />;
+  const isWar = war.score.length > 0;
+  const story = (
+    <div class="stack">
+      {war.fought.length > 0 && <h2>{isWar ? "The news, latest first" : "Fought"}</h2>}
+      {war.fought.length > 0 && <Engagements battles={isWar ? war.fought.toReversed() : war.fought} />}
+      {war.to_come.length > 0 && <h2>Still to come</h2>}
+      <ol class="ledger">
+        {war.to_come.map(([name, parties]) => (
+          <li key={name}>
+            <div>
+              <b>{name}</b>
+              <p>{parties}</p>
+            </div>
+          </li>
+        ))}
+      </ol>
+    </div>
+  );
+  const battles = (): JSX.Element => {
+    if (isOnTable && war.waiting) return <TableResult waiting={war.waiting} onDone={() => setOnTable(false)} />;
+    if (war.land) {
+      return (
+        <MapWar land={war.land} next={next} seed={<Seed war={war} />}>
+          <Score war={war} />
+          {story}
+          <AddFiles />
+        </MapWar>
+      );
+    }
+    return (
       <div class="pair">
         <div class="stack">
-          <Next war={war} onTable={() => setOnTable(true)} />
-          <Standings war={war} />
+          {next}
+          {isWar ? <Score war={war} /> : <Standings war={war} />}
+          {war.politics && <TokenChart politics={war.politics} />}
           <AddFiles />
         </div>
-        <div class="stack">
-          {war.fought.length > 0 && <h2>Fought</h2>}
-          {war.fought.length > 0 && <Engagements battles={war.fought} />}
-          {later.length > 0 && <h2>Still to come</h2>}
-          <ol class="ledger">
-            {later.map(([name, parties]) => (
-              <li key={name}>
-                <div>
-                  <b>{name}</b>
-                  <p>{parties}</p>
-                </div>
-              </li>
-            ))}
-          </ol>
-        </div>
+        {story}
       </div>
     );
+  };
   return (
     <>
       <div class="heading">
         <div>
           <h1>{war.title}</h1>
-          <small>A campaign · {war.standing}</small>
+          <small>
+            {isWar ? "A war" : "A campaign"} · {war.standing}
+          </small>
         </div>
         {isSound && <Tabs label="This campaign" names={LEAVES} current={leaf} onPick={setLeaf} />}
       </div>
@@ -219,6 +319,7 @@ export function Campaign({ war }: { war: WarView }): JSX.Element {
         {!isSound && <AddFiles />}
         {isSound && leaf === "Battles" && battles()}
         {isSound && leaf === "Armies" && <Armies war={war} />}
+        {isSound && leaf === "Odds" && <CampaignOdds />}
         {isSound && leaf === "Write-up" && <WriteUp />}
       </div>
     </>

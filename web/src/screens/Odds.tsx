@@ -113,7 +113,7 @@ function Figures({ odds, colours }: { odds: OddsView; colours: string[] }): JSX.
             </div>
           ))}
         </dl>
-        <Balance row={first} colours={colours} />
+        {colours.length === 2 && <Balance row={first} colours={colours} />}
         <div class="spreads">
           {odds.details && <Bars title={odds.details[0]} bars={odds.details[1]} />}
           {odds.spreads.map((spread, index) => (
@@ -298,6 +298,10 @@ function WhatIf({ colours }: { colours: string[] }): JSX.Element {
       <Results question={choice ? { ...WHOLE, vary: `${choice[1]}=${typed ?? choice[2]}` } : null} colours={colours} />
     </div>
   );
+}
+
+export function CampaignOdds(): JSX.Element {
+  return <Results question={WHOLE} colours={[]} />;
 }
 
 export function Odds({ course }: { course: CourseView }): JSX.Element {

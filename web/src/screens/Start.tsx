@@ -7,6 +7,12 @@ import { pictureOf } from "../parts/FieldMap";
 import { session } from "../session";
 import type { MapView, SampleView } from "../views";
 
+const CAMPAIGNS = [
+  ["map", "New war on a map", "Realms march on an island of provinces, and their moves make the battles"],
+  ["politics", "New war of politics", "Two armies fight on, and each victory may win a political token"],
+  ["fixtures", "New campaign", "A list of battles, with the losses carried from each to the next"],
+] as const;
+
 /** The field alone, cut out of its map. */
 function Thumbnail({ map }: { map: MapView }): JSX.Element {
   const [left, top, width, height] = map.frame;
@@ -100,7 +106,11 @@ function Afresh({ templates }: { templates: SampleView[] }): JSX.Element {
         </label>
         <div class="row">
           <button onClick={() => session.openSample({ kind: "template", preset, drawn })}>New battle</button>
-          <button onClick={() => session.openSample({ kind: "campaign", preset })}>New campaign</button>
+          {CAMPAIGNS.map(([war, label, title]) => (
+            <button key={war} title={title} onClick={() => session.openSample({ kind: "campaign", preset, war })}>
+              {label}
+            </button>
+          ))}
         </div>
         <small>From {templates[index]?.about}.</small>
       </div>

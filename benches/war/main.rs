@@ -1,0 +1,111 @@
+//! Wars: how the samples come out over a thousand, what a larger map costs, and a long campaign's memory.
+//! `cargo bench --bench war -- samples` prints the first alone, and likewise `size` and `memory`.
+
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../common/gauges.rs"]
+#[expect(dead_code, reason = "there is no baseline in Python here")]
+mod gauges;
+mod workbooks;
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use common::{PROGRAM, Tried, quickest, run};
+use serde_json::Value;
+
+const SEASONS: usize = 6;
+
+fn main() -> Tried<()> {
+    // `cargo test --all-targets` runs this too, unoptimised and without the flag.
+    if !std::env::args().any(|word| word == "--bench") {
+        return Ok(());
+    }
+    let asked: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let parts = [("samples", samples as fn(&Path) -> _), ("size", size), ("memory", memory)];
+    let mut parts = parts.into_iter().filter(|(name, _)| asked.is_empty() || asked.iter().any(|it| it == name));
+    parts.try_for_each(|(_, part)| part(tempfile::tempdir()?.path()))
+}
+
+fn json(folder: &Path, words: &str) -> Tried<Value> {
+    let [out, _] = run(Command::new(PROGRAM).current_dir(folder).args(words.split(' ')).arg("--json"))?;
+    Ok(serde_json::from_str(&out)?)
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+fn figure(value: &Value) -> f64 {
+    value.as_f64().unwrap_or(0.0)
+}
+
+fn shares(by_name: &Value) -> String {
+    let all = by_name.as_object().into_iter().flatten();
+    all.map(|(name, share)| format!("{name} {}", percent(figure(share)))).collect::<Vec<_>>().join(", ")
+}
+
+fn samples(folder: &Path) -> Tried<()> {
+    for war in ["politics", "map"] {
+        run(Command::new(PROGRAM).current_dir(folder).args(["new", war, "--war", war]))?;
+        let odds = json(folder, &format!("odds {war}.xlsx --runs 1000"))?;
+        println!("{war}, 1,000 wars\n  wins: {}; nobody {}", shares(&odds["wins"]), percent(figure(&odds["draw"])));
+        println!("  endings: {}\n  battles on average: {:.1}", shares(&odds["endings"]), figure(&odds["mean_battles"]));
+        match odds["mean_seasons"].as_f64() {
+            Some(seasons) => println!("  seasons on average: {seasons:.1}"),
+            None => {
+                println!("  from 4 to 12 battles: {}", percent((4..=12).map(|it| figure(&odds["battles"][it])).sum()))
+            }
+        }
+    }
+    let realms = ["Grayrock", "Bluderia", "Redgrave", "Greenglade"];
+    for realm in realms {
+        let others: String =
+            realms.iter().filter(|it| **it != realm).map(|it| format!(" --commander {it}=random")).collect();
+        let odds = json(folder, &format!("odds map.xlsx --runs 250{others}"))?;
+        println!(
+            "  {realm} as attack against three random realms, 250 wars: {}",
+            percent(figure(&odds["wins"][realm]))
+        );
+    }
+    Ok(())
+}
+
+/// Seconds a season with every workbook written and with none, and the battles of a season.
+fn cost(folder: &Path, realms: usize) -> Tried<[f64; 3]> {
+    let (mut written, mut battles) = (f64::INFINITY, 0);
+    for _ in 0..3 {
+        // A fresh folder, since a battle's file that is there already is not written again.
+        let own = tempfile::tempdir_in(folder)?;
+        workbooks::ring(&own.path().join("war.xlsx"), realms, SEASONS)?;
+        let start = Instant::now();
+        battles = json(own.path(), "campaign war.xlsx")?["battles"].as_array().map_or(0, Vec::len);
+        written = written.min(start.elapsed().as_secs_f64());
+    }
+    let (file, runs) = (folder.join("war.xlsx"), 500 / realms);
+    workbooks::ring(&file, realms, SEASONS)?;
+    let sampled =
+        quickest(3, &["odds", &file.to_string_lossy(), "--jobs", "1", "--runs", &runs.to_string()].map(String::from))?;
+    Ok([written, sampled / runs as f64, battles as f64].map(|all| all / SEASONS as f64))
+}
+
+fn size(folder: &Path) -> Tried<()> {
+    let (small, large) = (cost(folder, 5)?, cost(folder, 50)?);
+    println!("A season, with 50 provinces and 20 armies, then 500 and 200");
+    for (index, (what, scale)) in
+        [("campaign, ms", 1000.0), ("odds, ms", 1000.0), ("battles", 1.0)].into_iter().enumerate()
+    {
+        let (small, large) = (small[index] * scale, large[index] * scale);
+        println!("  {what}: {small:.1}, then {large:.1}, which is {:.1} times as much", large / small);
+    }
+    Ok(())
+}
+
+fn memory(folder: &Path) -> Tried<()> {
+    let file = folder.join("war.xlsx");
+    workbooks::fixtures(&file, 1000)?;
+    let peak = gauges::peak_memory(&["campaign", &file.to_string_lossy()].map(String::from));
+    println!("Peak memory for a campaign of 1,000 battles: {} MB", peak.ok_or("GNU time is needed")? / 1000);
+    Ok(())
+}

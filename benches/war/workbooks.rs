@@ -1,0 +1,62 @@
+//! Campaigns of any size, made for the benchmark.
+
+use std::path::Path;
+
+use rust_xlsxwriter::Workbook;
+
+use crate::common::Tried;
+
+/// Each sheet is its name and its rows, with `|` between cells.
+fn write(path: &Path, sheets: &[(&str, Vec<String>)]) -> Tried<()> {
+    let mut book = Workbook::new();
+    for (name, rows) in sheets {
+        let sheet = book.add_worksheet().set_name(*name)?;
+        for (number, row) in (0..).zip(rows) {
+            sheet.write_row(number, 0, row.split('|'))?;
+        }
+    }
+    Ok(book.save(path)?)
+}
+
+fn rows(rows: &[&str]) -> Vec<String> {
+    rows.iter().map(|row| (*row).to_owned()).collect()
+}
+
+fn kind(unit: usize) -> &'static str {
+    ["infantry", "cavalry", "infantry", "artillery", "infantry", "light infantry"][unit % 6]
+}
+
+/// A ring of realms, each with two ranks of five provinces, four centres and four armies. Every realm has the same
+/// frontiers, so the fighting grows with the ring.
+pub fn ring(path: &Path, realms: usize, seasons: usize) -> Tried<()> {
+    let (mut provinces, mut armies) =
+        (rows(&["Province|Neighbours|Owner|Centre"]), rows(&["Army|Nation|Province|Name|Type"]));
+    let name = |rank: usize, file: usize| format!("P{}x{file}", rank % (2 * realms));
+    for (rank, file) in (0..2 * realms).flat_map(|rank| (0..5).map(move |file| (rank, file))) {
+        let (own, realm, is_centre) = (name(rank, file), format!("Realm {}", rank / 2), file % 2 == 1);
+        let neighbours = [name(rank + 1, file), name(rank, (file + 1) % 5)].join(",");
+        provinces.push(format!("{own}|{neighbours}|{realm}|{}", if is_centre { "yes" } else { "no" }));
+        let units = (0..6).map(kind).chain(["general"]).enumerate().filter(|_| is_centre);
+        armies.extend(units.map(|(unit, kind)| format!("Host {own}|{realm}|{own}|Unit {own}x{unit}|{kind}")));
+    }
+    let rules = rows(&["Setting|Value", "war|map", "seed|1", "centres_to_win|500", &format!("season_limit|{seasons}")]);
+    write(path, &[("Provinces", provinces), ("Armies", armies), ("Rules", rules)])
+}
+
+/// Two armies of 30 that are restored after every battle.
+pub fn fixtures(path: &Path, battles: usize) -> Tried<()> {
+    let units = ["Red", "Blue"]
+        .into_iter()
+        .flat_map(|army| (0..30).map(move |unit| format!("{army}|{army} {unit}x|{}", kind(unit))));
+    let armies = rows(&["Army|Name|Type"]).into_iter().chain(units).collect();
+    let list = (0..battles).map(|battle| format!("B{battle}|Red|Blue"));
+    let rules = rows(&["Setting|Value", "seed|1", "winner_returns|100%", "loser_returns|100%"]);
+    write(
+        path,
+        &[
+            ("Battles", rows(&["Battle|Attacker|Defender"]).into_iter().chain(list).collect()),
+            ("Armies", armies),
+            ("Rules", rules),
+        ],
+    )
+}

@@ -1,0 +1,179 @@
+//! The course of a campaign: which battle is next, and what follows from each. Real and sampled campaigns share it,
+//! and differ only in where their battles are fought.
+
+use std::collections::{HashSet, VecDeque};
+
+use super::charter::Charter;
+use super::schedule::{Fixture, read_winner};
+use super::seeds;
+use super::settings::Own;
+use super::state::{ATTACKER, CampaignState, DEFENDER, Fought, Manner, Meeting};
+use super::war::{War, WarKind};
+use crate::engine::battle::SideId;
+use crate::file_name::FileName;
+use crate::problem::{Location, Problem};
+use crate::words::ordinal;
+use crate::workbook::sheets::name_key;
+
+/// How far to go in one run.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// The most battles to settle, not counting one that the player has fought. `None` for all.
+    pub battles: Option<usize>,
+    /// The most seasons to finish, on a map. One that is under way is the first of them.
+    pub seasons: Option<usize>,
+    /// Then set the next battle up, for the player to fight.
+    pub set_up: bool,
+    /// The workbook in which the player fought the battle that waits.
+    pub result: Option<FileName>,
+    /// Fight the battle that waits after all, from where the player left it.
+    pub finish: bool,
+    /// In a war of politics, stop where a winner has no Action, so that the player can be asked for one.
+    pub ask_action: bool,
+}
+
+/// What is left of a plan.
+pub struct Course {
+    /// The battles that may still be settled.
+    pub battles: usize,
+    /// The count of finished seasons at which to stop.
+    pub last_season: Option<usize>,
+    set_up: bool,
+    ask_action: bool,
+    /// The rows that have been neither fought nor set up, from the top.
+    rows: VecDeque<Fixture>,
+    /// The keys of the names that battles have.
+    names: HashSet<String>,
+}
+
+impl Course {
+    pub fn new(plan: &Plan, charter: &Charter, state: &CampaignState) -> Self {
+        let names = charter.fixtures.iter().map(|it| &it.name).chain(state.meetings().map(|it| &it.name));
+        Self {
+            battles: plan.battles.unwrap_or(if plan.set_up && plan.seasons.is_none() { 0 } else { usize::MAX }),
+            last_season: plan.seasons.map(|more| more.saturating_add(state.map().map_or(0, |map| map.finished()))),
+            set_up: plan.set_up,
+            ask_action: plan.ask_action,
+            rows: charter.to_come(state).cloned().collect(),
+            names: names.map(|name| name_key(name)).collect(),
+        }
+    }
+
+    pub fn is_free(&self, name: &str) -> bool {
+        !self.names.contains(&name_key(name))
+    }
+
+    /// `Glumport`, then `Second Glumport`.
+    pub fn name_for(&mut self, place: &str) -> String {
+        const LATER: [&str; 9] = ["Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth", "Tenth"];
+        let later = LATER.into_iter().map(str::to_owned).chain((11..).map(ordinal));
+        let mut names = [place.to_owned()].into_iter().chain(later.map(|count| format!("{count} {place}")));
+        names.find(|name| self.names.insert(name_key(name))).unwrap_or_default()
+    }
+}
+
+impl Charter {
+    /// The rows that have been neither fought nor set up, from the top.
+    pub fn to_come<'c>(&'c self, state: &'c CampaignState) -> impl Iterator<Item = &'c Fixture> {
+        let done: HashSet<&str> = state.meetings().map(|it| it.name.as_str()).collect();
+        self.fixtures.iter().filter(move |fixture| !done.contains(fixture.name.as_str()))
+    }
+}
+
+pub struct Conduct<'c> {
+    pub charter: &'c Charter,
+    pub state: &'c mut CampaignState,
+    pub warnings: &'c mut Vec<Problem>,
+    /// One of many futures that are sampled. Nobody is waited for, and what the player has typed holds only where it can.
+    pub is_trial: bool,
+}
+
+impl Conduct<'_> {
+    /// Goes on as far as the next battle, if the course has room for one.
+    pub fn next(&mut self, course: &mut Course) -> Result<Option<Fixture>, Vec<Problem>> {
+        while self.state.waiting.is_none() && self.take_action(course.ask_action).map_err(|it| vec![it])? {
+            let clash = self.next_clash();
+            if self.charter.verdict(self.state).is_some() {
+                break;
+            }
+            let seasons_left = course.last_season.zip(self.state.map()).map(|(last, map)| last > map.finished());
+            if seasons_left == Some(false) {
+                course.battles = 0;
+            }
+            let goes_on = course.battles > 0 || course.set_up;
+            return Ok(match (self.charter.settings.war, clash) {
+                _ if !course.rows.is_empty() => goes_on.then(|| course.rows.pop_front()).flatten(),
+                (WarKind::Fixtures, _) => None,
+                (WarKind::Politics, _) => goes_on.then(|| self.next_round(course)),
+                (WarKind::Map, Some(clash)) => goes_on.then(|| self.fixture_for(clash, course)),
+                (WarKind::Map, None) if (goes_on || seasons_left == Some(true)) && self.begin_season() => continue,
+                (WarKind::Map, None) => None,
+            });
+        }
+        Ok(None)
+    }
+
+    /// The armies that a fixture comes to, now that the battles before it are decided.
+    pub fn meet(&mut self, fixture: &Fixture) -> Meeting {
+        let (name, field, site) = (fixture.name.clone(), fixture.field.0.clone(), fixture.site.clone());
+        let seed = seeds::for_battle(self.state.seed, &name_key(&name));
+        let (mut meeting, state) = (Meeting { seed, name, field, site, ..Meeting::default() }, &*self.state);
+        let armies = |side: SideId| fixture.parties[side].iter().filter_map(|party| party.army(state));
+        SideId::BOTH.into_iter().for_each(|side| meeting.armies[side].extend(armies(side).next().map(str::to_owned)));
+        state.politics().into_iter().for_each(|politics| politics.fill_in(&mut meeting));
+        for (side, army) in SideId::BOTH.into_iter().flat_map(|side| armies(side).skip(1).map(move |army| (side, army)))
+        {
+            if meeting.armies.0.iter().flatten().any(|present| present == army) {
+                let why = format!("{army} is in this battle already, so does not come as a support too.");
+                self.warnings.push(Problem::at(&fixture.place, why));
+            } else if state.can_fight(army) {
+                meeting.armies[side].push(army.to_owned());
+            }
+        }
+        meeting
+    }
+
+    /// Enters the result of a meeting that needs no fighting, or else gives the meeting back.
+    pub fn settle_unfought(&mut self, meeting: Meeting) -> Result<Option<Meeting>, Problem> {
+        if let Some(winner) = self.typed_winner(&meeting)? {
+            return self.declare(meeting, winner).map(|()| None);
+        }
+        let (attacker, defender) = (meeting.army(ATTACKER), meeting.army(DEFENDER));
+        let (winner, reason) = match [attacker, defender].map(|it| self.state.can_fight(it)) {
+            [false, false] => (None, "neither army has troops".to_owned()),
+            [false, true] => (Some(DEFENDER), format!("{attacker} has no troops")),
+            [true, false] => (Some(ATTACKER), format!("{defender} has no troops")),
+            _ if attacker == defender => (Some(ATTACKER), format!("{attacker} has no opponent")),
+            _ => return Ok(Some(meeting)),
+        };
+        self.enter(Fought::bloodless(meeting, Manner::Walkover, winner, reason));
+        Ok(None)
+    }
+
+    /// What the player has typed as the Winner, if anything.
+    pub fn typed_winner(&self, meeting: &Meeting) -> Result<Option<Option<SideId>>, Problem> {
+        let typed = self.charter.fixture(&meeting.name).and_then(|fixture| fixture.winner.as_ref());
+        let read = |(text, place): &(String, Location)| {
+            read_winner(text, meeting, self.state).map_err(|why| Problem::at(place, why))
+        };
+        typed.map(read).transpose()
+    }
+
+    /// Puts a battle whose losses have been counted into the books, with all that follows from it at once.
+    pub fn enter(&mut self, mut fought: Fought) {
+        let settings = &self.charter.settings;
+        self.gain_experience(&mut fought);
+        if let Some(size) = settings.given(Own::ArmySize).filter(|_| settings.war != WarKind::Map) {
+            let mut depot = self.depot(fought.meeting.seed);
+            for army in fought.meeting.armies.0.iter().flatten() {
+                fought.recruits.extend(depot.make_up(army, size.into()));
+            }
+        }
+        match &mut self.state.war {
+            Some(War::Politics(politics)) => politics.after(&fought, self.state.battles.len(), settings),
+            Some(War::Map(map)) => map.after(&fought),
+            None => {}
+        }
+        self.state.battles.push(fought);
+    }
+}

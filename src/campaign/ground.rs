@@ -1,0 +1,78 @@
+//! Ground that is rolled for a battle. Each side's half is the other's, turned about or in a mirror, so it favours
+//! neither edge.
+
+use std::collections::BTreeMap;
+
+use super::seeds::{Throw, shuffle};
+use crate::engine::battle::{Grid, Ground, Square, Terrain};
+
+/// A country has two or three kinds of terrain, and not one of each.
+const COUNTRIES: [&[Terrain]; 6] = [
+    &[Terrain::Woods, Terrain::Hill],
+    &[Terrain::Woods, Terrain::Woods, Terrain::Rough],
+    &[Terrain::Hill, Terrain::Hill, Terrain::Rough],
+    &[Terrain::Enclosure, Terrain::Woods, Terrain::Hill],
+    &[Terrain::Enclosure, Terrain::Enclosure, Terrain::Woods],
+    &[Terrain::Hill, Terrain::Woods, Terrain::Rough],
+];
+
+/// Units that stand one to a square need more room than wings do.
+pub fn grid(is_spread: bool) -> Option<Grid> {
+    if is_spread { Grid::new(9, 7) } else { Grid::new(5, 3) }
+}
+
+/// For a grid with a middle row. The squares where an army's centre forms up stay open.
+pub fn roll(grid: Grid, seed: u64) -> BTreeMap<Square, Ground> {
+    let (mut dice, mut ground) = (Throw::Ground.dice(seed), BTreeMap::new());
+    let (last, middle) =
+        (Square::new(grid.columns() - 1, grid.rows() - 1), Square::new(grid.columns() / 2, grid.rows() / 2));
+    let (country, is_turned) = (COUNTRIES[dice.below(COUNTRIES.len())], dice.die() > 2);
+    let twin = |it: Square| Square::new(if is_turned { last.column - it.column } else { it.column }, last.row - it.row);
+    let mut lay = |square: Square, terrain: Ground| {
+        for square in [square, twin(square)] {
+            ground.entry(square).or_insert(terrain);
+        }
+    };
+    match dice.die() {
+        1 => {
+            lay(middle, Ground::of(&[Terrain::Bridge, Terrain::River]));
+            let ford = dice.below(middle.column.into()) as u8;
+            [ford, last.column - ford]
+                .into_iter()
+                .for_each(|column| lay(Square::new(column, middle.row), Ground::of(&[Terrain::Ford, Terrain::River])));
+            (0..=last.column).for_each(|column| lay(Square::new(column, middle.row), Terrain::River.into()));
+        }
+        2 | 3 => lay(middle, Terrain::Town.into()),
+        _ => {}
+    }
+    let is_home = |it: &Square| it.row < (grid.rows() / 3).max(1) && (1..last.column).contains(&it.column);
+    let mut sites: Vec<Square> = grid.squares().filter(|it| it.row <= middle.row && !is_home(it)).collect();
+    shuffle(&mut sites, &mut dice);
+    let count = sites.len() / 6 + 1 + dice.below(2);
+    sites.into_iter().take(count).for_each(|site| lay(site, country[dice.below(country.len())].into()));
+    ground
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn each_edge_has_the_same_ground_before_it_and_room_to_form_up() {
+        for grid in [false, true].map(|is_spread| grid(is_spread).unwrap()) {
+            let fields: Vec<_> = (0..200).map(|seed| roll(grid, seed)).collect();
+            for ground in &fields {
+                let rank = |row: u8| Vec::from_iter((0..grid.columns()).map(|it| ground.get(&Square::new(it, row))));
+                let from_top: Vec<_> = (0..grid.rows()).map(rank).collect();
+                let mirrored: Vec<_> = (0..grid.rows()).rev().map(rank).collect();
+                let turned: Vec<Vec<_>> = mirrored.iter().map(|rank| rank.iter().rev().copied().collect()).collect();
+                assert!(from_top == mirrored || from_top == turned, "{ground:?}");
+                assert!(from_top[0][1..from_top[0].len() - 1].iter().all(Option::is_none));
+                assert!((2..grid.squares().count() * 3 / 4).contains(&ground.len()), "{ground:?}");
+            }
+            assert!(fields.iter().map(|it| format!("{it:?}")).collect::<HashSet<_>>().len() > 150);
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! The Recruits sheet, and new units, generals and armies that are named in their nation's manner.
+
+use std::collections::{HashMap, HashSet};
+
+use super::conduct::Conduct;
+use super::roster::{MOST_UNITS, NO_ROW_YET, Status, Unit};
+use super::seeds::Throw;
+use crate::engine::battle::{Arm, Quality};
+use crate::engine::rules::SeededDice;
+use crate::engine::rules::settings::number;
+use crate::problem::{Location, Problem, Problems};
+use crate::words::{Worded, capitalised, ordinal, suggestion, worded};
+use crate::workbook::sheets::{Column, Table, name, name_key};
+
+/// Type and Weight, for a nation that the sheet has no rows for.
+pub const USUAL: [(Arm, u16); 4] =
+    [(Arm::Infantry, 5), (Arm::LightInfantry, 1), (Arm::Cavalry, 2), (Arm::Artillery, 1)];
+const MOST_ROWS: usize = 500;
+#[rustfmt::skip]
+const SURNAMES: [&str; 32] = [
+    "Aldous", "Bellamy", "Brandt", "Carew", "Corvin", "Dacre", "Devereux", "Eckhart", "Fairlie", "Gaunt", "Harcourt",
+    "Ingram", "Jessop", "Keppel", "Lacey", "Lorimer", "Maitland", "Mordaunt", "Norreys", "Orme", "Pelham", "Quennell",
+    "Radcliffe", "Rooke", "Sackville", "Strand", "Tyrrell", "Urquhart", "Vane", "Wyndham", "Yelland", "Zouche",
+];
+
+worded! {
+    pub enum RecruitsColumn {
+        Type = "Type" | "troop type" | "unit type",
+        Weight = "Weight" | "chance" | "share",
+        Nation = "Nation" | "realm",
+        Called = "Called",
+    }
+}
+
+impl Column for RecruitsColumn {
+    const SHEET: &'static str = "Recruits";
+    const NEEDED: &'static [&'static [Self]] = &[&[Self::Type], &[Self::Weight]];
+}
+
+#[derive(Clone, Debug)]
+pub struct Draft {
+    pub kind: String,
+    /// The cell of its type.
+    pub place: Location,
+    weight: u16,
+    /// The key of its nation's name. `None` for every nation that has no rows of its own.
+    nation: Option<String>,
+    called: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Recruits(pub Vec<Draft>);
+
+impl Recruits {
+    pub fn read(table: Option<Table<RecruitsColumn>>, nations: &[&str], problems: &mut Problems) -> Self {
+        use RecruitsColumn as C;
+        let mut drafts = Vec::new();
+        let nation = |text: &str| {
+            let key = Some(name_key(text)).filter(|key| nations.iter().any(|it| name_key(it) == *key));
+            key.ok_or_else(|| format!("No army is of the nation \"{text}\".{}", suggestion(text, nations.to_vec())))
+        };
+        for (index, row) in table.iter().flat_map(Table::rows).enumerate() {
+            if index == MOST_ROWS {
+                problems
+                    .error(row.place(C::Type), "The limit is 500 kinds of recruit. Delete the rows from here down.");
+                break;
+            }
+            let troops = |text: &str| match Arm::from_word(text) {
+                Some(Arm::General) => {
+                    Err("Generals are appointed as they are needed. Give a type of troops.".to_owned())
+                }
+                _ => name(text),
+            };
+            let kind = row.need(C::Type, "a troop type, such as infantry", problems, troops);
+            let weight = row.need(C::Weight, "how often it is raised, such as 3", problems, |it| number(it, 0, 1000));
+            let (nation, called) = (row.read(C::Nation, problems, nation), row.read(C::Called, problems, name));
+            let place = row.place(C::Type);
+            drafts.extend(kind.zip(weight).map(|(kind, weight)| Draft { kind, place, weight, nation, called }));
+        }
+        drafts.retain(|draft| draft.weight > 0);
+        // So that sorting the sheet changes nothing.
+        drafts.sort_by_key(|draft| (name_key(&draft.kind), draft.called.clone(), draft.weight));
+        Self(drafts)
+    }
+
+    /// A type, and what such units are called if the sheet says.
+    fn roll(&self, nation: &str, dice: &mut SeededDice) -> (&str, Option<&str>) {
+        let rows_of = |nation: Option<String>| {
+            let rows = self.0.iter().filter(|draft| draft.nation == nation);
+            Some(Vec::from_iter(rows.map(|it| (&*it.kind, it.called.as_deref(), it.weight))))
+                .filter(|it| !it.is_empty())
+        };
+        let usual = || USUAL.map(|(arm, weight)| (arm.word(), None, weight)).into();
+        let rows = rows_of(Some(name_key(nation))).or_else(|| rows_of(None)).unwrap_or_else(usual);
+        let mut score = dice.below(rows.iter().map(|(.., weight)| usize::from(*weight)).sum());
+        let drawn =
+            rows.into_iter().find(|(.., weight)| score.checked_sub((*weight).into()).map(|it| score = it).is_none());
+        drawn.map_or((Arm::Infantry.word(), None), |(kind, called, _)| (kind, called))
+    }
+}
+
+/// `5th Grayrock Foot` is the fifth of `Grayrock Foot`.
+pub fn numbered(name: &str) -> Option<(u32, &str)> {
+    let (first, series) = name.split_once(' ').filter(|_| name.starts_with(|c: char| c.is_ascii_digit()))?;
+    let digits = ["st", "nd", "rd", "th"].iter().find_map(|end| first.to_lowercase().strip_suffix(end)?.parse().ok());
+    Some((digits.filter(|number| *number < 1_000_000)?, series))
+}
+
+/// The same for every spelling of an arm.
+fn kind_key(kind: &str) -> String {
+    Arm::from_word(kind).map_or_else(|| name_key(kind), |arm| arm.word().to_owned())
+}
+
+fn usual_name(kind: &str) -> String {
+    match Arm::from_word(kind) {
+        Some(Arm::Infantry) => "Foot".to_owned(),
+        Some(Arm::Cavalry) => "Horse".to_owned(),
+        Some(Arm::Artillery) => "Battery".to_owned(),
+        Some(Arm::LightInfantry) => "Rifles".to_owned(),
+        _ => kind.split(' ').map(capitalised).collect::<Vec<_>>().join(" "),
+    }
+}
+
+/// Where recruits come from. No name that the campaign has known is given again.
+pub struct Depot<'d> {
+    table: &'d Recruits,
+    units: &'d mut Vec<Unit>,
+    warnings: &'d mut Vec<Problem>,
+    dice: SeededDice,
+    last_number: u32,
+    /// How many more the Armies sheet can hold.
+    room: usize,
+    /// By the key of a series of units or armies.
+    highest: HashMap<String, u32>,
+    /// The series that each nation has for each type, and under `None` for its armies.
+    manners: HashMap<(String, Option<String>), String>,
+    generals: HashSet<String>,
+    /// The nations that have had generals.
+    led: HashSet<String>,
+}
+
+impl Conduct<'_> {
+    pub(super) fn depot(&mut self, seed: u64) -> Depot<'_> {
+        let (mut highest, mut manners, mut generals, mut led) =
+            <(HashMap<_, u32>, HashMap<_, _>, HashSet<_>, HashSet<_>)>::default();
+        let mut by_number: Vec<&Unit> = self.state.units.iter().collect();
+        by_number.sort_by_key(|unit| unit.number);
+        for unit in &by_number {
+            for (name, is_army) in [(&unit.name, false), (&unit.army, true)] {
+                let Some((number, series)) = numbered(name) else { continue };
+                highest.entry(name_key(series)).and_modify(|it| *it = number.max(*it)).or_insert(number);
+                let sort = (!is_army).then(|| kind_key(&unit.kind));
+                manners.entry((unit.nation.clone(), sort)).or_insert_with(|| series.to_owned());
+            }
+            if unit.is_general() {
+                generals.insert(name_key(&unit.name));
+                led.insert(unit.nation.clone());
+            }
+        }
+        Depot {
+            last_number: by_number.last().map_or(0, |unit| unit.number),
+            room: MOST_UNITS.saturating_sub(by_number.iter().filter(|unit| unit.row.is_some()).count()),
+            table: &self.charter.recruits,
+            units: &mut self.state.units,
+            warnings: self.warnings,
+            dice: Throw::Recruits.dice(seed),
+            highest,
+            manners,
+            generals,
+            led,
+        }
+    }
+}
+
+impl Depot<'_> {
+    /// Brings an army's ready troops up to this number, and replaces its last general if he has fallen. Gives the
+    /// roll numbers of those who join.
+    pub fn make_up(&mut self, army: &str, size: usize) -> Vec<u32> {
+        let own: Vec<&Unit> = self.units.iter().filter(|unit| unit.army == army && unit.row.is_some()).collect();
+        let Some(nation) = own.first().map(|unit| unit.nation.clone()) else { return Vec::new() };
+        let (generals, troops): (Vec<&Unit>, Vec<&Unit>) = own.into_iter().partition(|unit| unit.is_general());
+        let has_lost_all = !generals.is_empty() && generals.iter().all(|general| general.status == Status::Lost);
+        let wanting = size.saturating_sub(troops.iter().filter(|unit| unit.is_ready()).count());
+        self.enlist(army, &nation, has_lost_all, wanting)
+    }
+
+    /// A new army's name, and the roll numbers of its units. It has a general if its nation has had any.
+    pub fn raise(&mut self, nation: &str, size: usize) -> (String, Vec<u32>) {
+        let series = self.manners.get(&(nation.to_owned(), None)).cloned();
+        let army = self.next_of(&series.unwrap_or_else(|| format!("{nation} Army")));
+        let units = self.enlist(&army, nation, self.led.contains(nation), size);
+        (army, units)
+    }
+
+    fn enlist(&mut self, army: &str, nation: &str, with_general: bool, troops: usize) -> Vec<u32> {
+        let (first, count) = (self.last_number + 1, troops + usize::from(with_general));
+        if count > self.room {
+            let why = "The limit of 20,000 units leaves no room for recruits. Delete the rows of some of the lost.";
+            let warning = Problem::at(Location::sheet("Armies"), why);
+            self.warnings.extend((!self.warnings.contains(&warning)).then_some(warning));
+            return Vec::new();
+        }
+        for is_general in (0..count).map(|index| with_general && index == 0) {
+            let (name, kind, quality) = if is_general {
+                (self.general(), Arm::General.word(), Quality::default())
+            } else {
+                let (kind, called) = self.table.roll(nation, &mut self.dice);
+                let own = || self.manners.get(&(nation.to_owned(), Some(kind_key(kind)))).cloned();
+                let series = called.map(|called| format!("{nation} {called}")).or_else(own);
+                (self.next_of(&series.unwrap_or_else(|| format!("{nation} {}", usual_name(kind)))), kind, Quality::Raw)
+            };
+            (self.last_number, self.room) = (self.last_number + 1, self.room - 1);
+            let (army, nation, kind, row) = (army.to_owned(), nation.to_owned(), kind.to_owned(), Some(NO_ROW_YET));
+            self.units.push(Unit {
+                number: self.last_number,
+                army,
+                nation,
+                name,
+                kind,
+                quality,
+                row,
+                ..Unit::default()
+            });
+        }
+        (first..=self.last_number).collect()
+    }
+
+    fn next_of(&mut self, series: &str) -> String {
+        let highest = self.highest.entry(name_key(series)).or_default();
+        *highest += 1;
+        format!("{} {series}", ordinal(*highest))
+    }
+
+    /// Once the surnames have run out they are joined in twos, then threes.
+    fn general(&mut self) -> String {
+        let names = (0..).map(|tried: usize| {
+            let parts: Vec<_> = (0..=tried / 24).map(|_| SURNAMES[self.dice.below(SURNAMES.len())]).collect();
+            format!("General {}", parts.join("-"))
+        });
+        { names }.find(|name| self.generals.insert(name_key(name))).unwrap_or_default()
+    }
+}

@@ -1,0 +1,111 @@
+//! Laying a map's sheets over the books: who owns each province, and where each army stands.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::{Land, MapWar, MovesColumn, ProvincesColumn, Realms, Theatre, orders};
+use crate::campaign::roster::{ArmiesColumn, Unit};
+use crate::campaign::state::CampaignState;
+use crate::campaign::war::War;
+use crate::problem::{Location, Problems};
+use crate::workbook::sheets::{Table, name_key};
+use crate::xlsx::Book;
+
+/// Begins the war unless it has begun. `written` has the Province that the last run wrote for each roll number.
+pub fn take_in(
+    (book, armies): (&Book, &Table<ArmiesColumn>),
+    (provinces, moves): (Table<ProvincesColumn>, Table<MovesColumn>),
+    written: &HashMap<u32, String>,
+    state: &mut CampaignState,
+    problems: &mut Problems,
+) -> Theatre {
+    let realms = Realms::take_in(Table::find(book, problems), &state.units, problems);
+    let (land, owners) = Land::read(provinces, &realms, problems);
+    let mut map = state.map().cloned().unwrap_or_default();
+    map.owners = owners.unwrap_or(map.owners);
+    map.stations = Muster { armies, land: &land, realms: &realms, written }.stations(&state.units, &map, problems);
+    let named = map.under_way().into_iter().flat_map(|it| &it.marches).flat_map(|it| [&*it.from, it.goal()]);
+    if let Some(gone) = { named }.find(|name| land.find(name).is_none()) {
+        let cause =
+            format!("Season {} is under way, and has an army in {gone}, which is not listed.", map.seasons.len());
+        problems.error(Location::sheet(&land.table.name), format!("{cause} Put it back until the season is over."));
+    }
+    let orders = orders::read(&moves, &map, &land, problems);
+    state.war = Some(War::Map(map));
+    Theatre { land, realms, moves, orders }
+}
+
+struct Muster<'m> {
+    armies: &'m Table<ArmiesColumn>,
+    land: &'m Land,
+    realms: &'m Realms,
+    written: &'m HashMap<u32, String>,
+}
+
+impl Muster<'_> {
+    fn stations(&self, units: &[Unit], map: &MapWar, problems: &mut Problems) -> BTreeMap<String, String> {
+        let rows: HashMap<u32, _> = self.armies.rows().map(|row| (row.number, row)).collect();
+        let mut by_army = BTreeMap::<&str, Vec<&Unit>>::new();
+        let mut living: Vec<&Unit> = units.iter().filter(|unit| unit.row.is_some()).collect();
+        living.sort_by_key(|unit| unit.row);
+        living.into_iter().for_each(|unit| by_army.entry(&unit.army).or_default().push(unit));
+        let mut placed = Vec::new();
+        for (army, units) in by_army {
+            let Some(first) = units.iter().find(|unit| unit.is_ready() && !unit.is_general()) else { continue };
+            self.check_realm(first, &units, problems);
+            // The player may have typed in one row only, and a unit that is transferred may bring its old cell along.
+            let (mut typed, mut left, mut is_faulty) = (Vec::new(), Vec::new(), false);
+            for (unit, row) in units.iter().filter_map(|unit| Some((*unit, rows.get(&unit.row?)?))) {
+                let is_ours = self
+                    .written
+                    .get(&unit.number)
+                    .is_some_and(|it| name_key(it) == name_key(&row.text(ArmiesColumn::Province)));
+                let mut found = Problems::default();
+                let at = row.read(ArmiesColumn::Province, &mut found, |text| self.land.read_one(text));
+                if !found.errors.is_empty() && !std::mem::replace(&mut is_faulty, true) {
+                    problems.errors.append(&mut found.errors);
+                }
+                if is_ours || unit.is_gone() { &mut left } else { &mut typed }.extend(at.map(|at| (at, unit)));
+            }
+            let cell = |unit| self.armies.cell_of(unit, ArmiesColumn::Province);
+            if let Some((other, unit)) = typed.iter().find(|(at, _)| *at != typed[0].0) {
+                let (here, there) = (&self.land[*other].name, &self.land[typed[0].0].name);
+                let cause = format!("{army} is in {here} here, and in {there} at {}.", cell(typed[0].1));
+                problems.error(cell(unit), format!("{cause} An army is in one province."));
+            }
+            let booked = map.stations.get(army).and_then(|province| Some((self.land.find(province)?, *first)));
+            match typed.first().copied().or(booked).or(left.first().copied()) {
+                Some((at, unit)) => placed.push((!typed.is_empty(), unit.row, at, army, cell(unit))),
+                None if is_faulty => {}
+                None => {
+                    problems.error(cell(first), format!("{army} is in no province. Give one in a Province column."))
+                }
+            }
+        }
+        // Of two in one province, it is the one that has just been put there that is at fault.
+        placed.sort_by_key(|(is_typed, row, ..)| (*is_typed, *row));
+        let (mut stations, mut occupants) = (BTreeMap::new(), HashMap::new());
+        for (.., at, army, cell) in placed {
+            let province = &self.land[at].name;
+            if let Some((first, first_cell)) = occupants.insert(at, (army, cell.clone())) {
+                let cause = format!("{army} is in {province}, and so is {first} at {first_cell}.");
+                problems.error(cell, format!("{cause} A province holds one army: move one of them."));
+            }
+            stations.insert(army.to_owned(), province.clone());
+        }
+        stations
+    }
+
+    fn check_realm(&self, first: &Unit, units: &[&Unit], problems: &mut Problems) {
+        let (army, nation) = (&first.army, &first.nation);
+        if self.realms.find(nation).is_none() {
+            let near = crate::words::suggestion(nation, self.realms.all.iter().map(|it| &*it.name));
+            let cause = format!("An army's realm is its Nation, and \"{nation}\" is not on Realms.");
+            let cell = self.armies.cell_of(first, ArmiesColumn::Nation);
+            problems.error(cell, format!("{cause} Give {army} a realm that is, or add this one.{near}"));
+        } else if let Some(other) = units.iter().find(|unit| !unit.is_gone() && unit.nation != *nation) {
+            let cause = format!("{army} is an army of {nation}, and this unit's Nation is \"{}\".", other.nation);
+            let cell = self.armies.cell_of(other, ArmiesColumn::Nation);
+            problems.error(cell, format!("{cause} On a map, give all of an army's units the same."));
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! A war's pictures and its chronicle.
+//!
+//! An [`Atlas`] is worked out once from the Provinces sheet: the [`layout`] gives each province a point, and
+//! [`regions`] a shape round it. It then draws any [`Scene`].
+
+mod atlas;
+mod chronicle;
+mod layout;
+mod marks;
+mod regions;
+mod scene;
+#[cfg(test)]
+mod tests;
+pub mod tokens;
+
+pub use atlas::Atlas;
+pub(super) use chronicle::{Annals, annals};
+pub use scene::Scene;
