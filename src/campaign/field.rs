@@ -48,9 +48,10 @@ impl Campaign<'_> {
         let design = if fixture.has_random_field() {
             let is_spread = rules_from(&options.set).is_ok_and(|rules| rules.settings.stack_limit == 1);
             let seed = seeds::for_battle(self.state.seed, &name_key(&fixture.name));
-            FIELDS.design(USUAL).map(|open| {
-                let grid = ground::grid(is_spread).unwrap_or(open.setup.grid);
-                open.with_ground(grid, ground::roll(grid, seed))
+            // With the rules of the field that has a river, since this one may.
+            FIELDS.design("river").map(|design| {
+                let grid = ground::grid(is_spread).unwrap_or(design.setup.grid);
+                design.with_ground(grid, ground::roll(grid, seed))
             })
         } else {
             FIELDS.design(field).or_else(|_| BATTLES.design(field))

@@ -64,9 +64,11 @@ impl Charter {
                 .find_map(|name| self.sides.rows.iter().find(|row| name_key(&row.nation.name) == name_key(name)))
         };
         let edges = edges(board, meeting, &units);
+        // In a war an army stands for its nation, and so is not told as having that nation for an ally.
+        let own_nation = |side: SideId| units[side].first().map(|unit| &unit.nation).filter(|_| state.war.is_some());
         let side = |side: SideId| Side {
             name: meeting.army(side).to_owned(),
-            colour: None,
+            colour: own_nation(side).and_then(|it| self.colour(meeting.army(side)).or_else(|| self.colour(it))),
             edge: edges[side],
             command: row(side).map_or(0, |row| row.command),
         };
@@ -89,7 +91,11 @@ impl Charter {
                 // A nation that is on both sides goes by the names of its armies.
                 let is_split = meeting.armies[side.enemy()].contains(&unit.nation)
                     || units[side.enemy()].iter().any(|enemy| enemy.nation == unit.nation);
-                let flag = if is_split { &unit.army } else { &unit.nation };
+                let flag = match meeting.armies[side].first() {
+                    Some(army) if own_nation(side) == Some(&unit.nation) => army,
+                    _ if is_split => &unit.army,
+                    _ => &unit.nation,
+                };
                 enlist(&mut setup, (unit, kind), (side, flag), place, rules);
                 parts.push(Part { flag: flag.clone(), ..Part::of(unit, side) });
             }
@@ -146,7 +152,7 @@ impl Charter {
         for id in SideId::BOTH {
             let (side, allies) = (&mut setup.sides[id], setup.allies.iter_mut().filter(|ally| ally.side == id));
             let has_troops = setup.units.iter().any(|unit| unit.nation == side.name);
-            side.colour = if has_troops { choose(wanted(&side.name)) } else { None };
+            side.colour = if has_troops { choose(side.colour.or_else(|| wanted(&side.name))) } else { None };
             let mut first = None;
             for ally in allies {
                 ally.colour = choose(wanted(&ally.name));

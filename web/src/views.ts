@@ -4,7 +4,21 @@ export const MOST_BYTES = 104857600;
 
 export type Action = { label: string, amendment: Amendment, };
 
+export type ActionView = { question: string,
+/**
+ * Each action, and what it would bring.
+ */
+choices: Array<[string, string]>, };
+
 export type Amendment = { "amend": "meanings", meanings: Array<[[string, string, string], string]>, } | { "amend": "field", sheet: string, range: string, columns: number, rows: number, } | { "amend": "sheet", name: string, } | { "amend": "adopt" } | { "amend": "restart" } | { "amend": "setting", name: string, value: string, } | { "amend": "side", nation: string, column: string, value: string, } | { "amend": "row", sheet: string, row: number | null, cells: Array<[string, string]>, } | { "amend": "move", units: Array<number>, to: string, } | { "amend": "remove", units: Array<number>, } | { "amend": "add", nation: string, troops: string, square: string, } | { "amend": "note", index: number | null, turn: number | null, text: string, };
+
+export type ArmyChoices = { army: string, province: string, units: number,
+/**
+ * The provinces that it may move to, and the armies that it may support.
+ */
+moves: Array<string>, supports: Array<string>, };
+
+export type ArmyOrder = { choices: ArmyChoices, order: string, to: string, };
 
 export type ArmyView = { name: string, colour: string, commander: string, start: number, lost: number, reserves: number, };
 
@@ -18,7 +32,7 @@ course: CourseView | null, prompt: PromptView | null, can_undo_amendment: boolea
 
 export type Bookmark = { fresh_seed: number, home: Home | null, battle: Seat | null, };
 
-export type CampaignStep = { "step": "fight", battles: number | null, } | { "step": "command" } | { "step": "set_up" } | { "step": "table_result", winner: number | null, lost: Array<number>, } | { "step": "take_in" } | { "step": "seed", seed: string, };
+export type CampaignStep = { "step": "fight", battles: number | null, } | { "step": "command" } | { "step": "set_up" } | { "step": "table_result", winner: number | null, lost: Array<number>, losses: [number | null, number | null], } | { "step": "act", action: string | null, roll: number | null, } | { "step": "appoint", realm: string, commander: string, } | { "step": "order", army: string, order: string, to: string, } | { "step": "march" } | { "step": "fight_others" } | { "step": "finish_season" } | { "step": "take_in" } | { "step": "seed", seed: string, };
 
 export type Chance = { label: string, chance: number, percent: string,
 /**
@@ -122,6 +136,32 @@ what_ifs: Array<[string, string, string]>, };
 
 export type Home = { "kind": "campaign", file: string, seed: string | null, } | { "kind": "many", folder: string, };
 
+export type LandView = {
+/**
+ * An SVG picture, and its width and height.
+ */
+svg: string, size: [number, number], provinces: Array<ProvinceView>, realms: Array<RealmView>, commanders: Array<string>,
+/**
+ * The seasons that are over, whose moves may be looked back on.
+ */
+seasons: number,
+/**
+ * The name of the season that is under way or next.
+ */
+season: string,
+/**
+ * The armies that the player commands. `None` unless orders are what comes next.
+ */
+orders: Array<ArmyOrder> | null,
+/**
+ * What is wrong with them.
+ */
+faults: Array<string>,
+/**
+ * The next battle is of realms that the player does not command, though he commands some.
+ */
+is_others_battle: boolean, };
+
 export type LineView = { turn: number, side: SideId | null, text: string, dice: Array<number>, is_loss: boolean, };
 
 export type ManyView = { heading: string, folder: string, battles: Array<EngagementView>, faults: Array<string>, };
@@ -180,6 +220,12 @@ odds: [string, string] | null, };
 
 export type OfferKind = "wing" | "move" | "attack" | "other";
 
+export type PoliticsView = {
+/**
+ * An SVG picture.
+ */
+chart: string, to_act: ActionView | null, };
+
 export type PromptView = { side: SideId, question: string, offers: Array<Offer>,
 /**
  * The square of the wing that the question is about.
@@ -194,6 +240,12 @@ dice_wanted: number,
  */
 throw: Array<[number, boolean]>, can_undo: boolean, };
 
+export type ProvinceView = { name: string,
+/**
+ * An SVG path.
+ */
+outline: string, told: string, army: string | null, };
+
 export type ReadingView = {
 /**
  * The field as the board shows it, as far as it could be read.
@@ -204,15 +256,17 @@ map: MapView | null, summary: string,
  */
 notes: Array<string>, doubts: Array<Doubt>, diagnostics: Array<Diagnostic>, };
 
+export type RealmView = { name: string, colour: string, commander: string, };
+
 export type Refusal = { file: string | null, problems: Array<Diagnostic>, };
 
-export type Reply = { "reply": "refused", why: Refusal, } | { "reply": "desk", desk: DeskView, } | { "reply": "samples", samples: Array<SampleView>, } | { "reply": "sheet", sheet: SheetView, } | { "reply": "turn", moment: MomentView, } | { "reply": "forms", forms: FormsView, } | { "reply": "hint", choice: string | null, } | { "reply": "verified", verified: boolean, account: Array<string>, } | { "reply": "odds", odds: OddsView, } | { "reply": "write_up", text: string, folder: string, warnings: Array<Diagnostic>,
+export type Reply = { "reply": "refused", why: Refusal, } | { "reply": "desk", desk: DeskView, } | { "reply": "samples", samples: Array<SampleView>, } | { "reply": "sheet", sheet: SheetView, } | { "reply": "turn", moment: MomentView, } | { "reply": "season", svg: string, } | { "reply": "forms", forms: FormsView, } | { "reply": "hint", choice: string | null, } | { "reply": "verified", verified: boolean, account: Array<string>, } | { "reply": "odds", odds: OddsView, } | { "reply": "write_up", text: string, folder: string, warnings: Array<Diagnostic>,
 /**
  * Each voice that may be asked for, with its description.
  */
 voices: Array<[string, string]>, } | { "reply": "handed" };
 
-export type Request = { "ask": "take", seed: number, } | { "ask": "new", sample: Sample, seed: number, } | { "ask": "resume", bookmark: Bookmark, } | { "ask": "visit", file: string, } | { "ask": "leave" } | { "ask": "battle", step: BattleStep, } | { "ask": "campaign", step: CampaignStep, } | { "ask": "samples" } | { "ask": "sheet", name: string | null, } | { "ask": "turn", turn: number, } | { "ask": "forms" } | { "ask": "hint" } | { "ask": "verify" } | { "ask": "odds", question: OddsQuestion, } | { "ask": "more_odds", runs: number, } | { "ask": "write_up", style: Style, } | { "ask": "workbook" } | { "ask": "zip", folder: string | null, };
+export type Request = { "ask": "take", seed: number, } | { "ask": "new", sample: Sample, seed: number, } | { "ask": "resume", bookmark: Bookmark, } | { "ask": "visit", file: string, } | { "ask": "leave" } | { "ask": "battle", step: BattleStep, } | { "ask": "campaign", step: CampaignStep, } | { "ask": "samples" } | { "ask": "sheet", name: string | null, } | { "ask": "turn", turn: number, } | { "ask": "season", number: number, } | { "ask": "forms" } | { "ask": "hint" } | { "ask": "verify" } | { "ask": "odds", question: OddsQuestion, } | { "ask": "more_odds", runs: number, } | { "ask": "write_up", style: Style, } | { "ask": "workbook" } | { "ask": "zip", folder: string | null, };
 
 export type RollView = { army: string,
 /**
@@ -222,7 +276,7 @@ units: Array<[string, string, string, string]>, };
 
 export type Run = { text: string, colour: string | null, is_struck: boolean, };
 
-export type Sample = { "kind": "battle", name: string, } | { "kind": "template", preset: string, drawn: boolean, } | { "kind": "campaign", preset: string, };
+export type Sample = { "kind": "battle", name: string, } | { "kind": "template", preset: string, drawn: boolean, } | { "kind": "campaign", preset: string, war: string, };
 
 export type SampleView = { sample: Sample, title: string, about: string, rules: string,
 /**
@@ -320,6 +374,14 @@ export type WarView = { title: string, standing: string, seed: string,
  */
 diagnostics: Array<Diagnostic>, notices: Array<string>, standings: Array<Standing>, armies: Array<RollView>, fought: Array<EngagementView>, waiting: WaitingBattle | null,
 /**
- * Each battle's name, and who is to meet whom.
+ * The next battle's name and who is to meet whom, and then the same for any rows below it.
  */
-to_come: Array<[string, string]>, };
+next: [string, string] | null, to_come: Array<[string, string]>, is_over: boolean,
+/**
+ * Nothing has happened yet, so the seed may be changed.
+ */
+is_fresh: boolean,
+/**
+ * A war's score, with its headings.
+ */
+score: Array<Array<string>>, politics: PoliticsView | null, land: LandView | null, };

@@ -20,7 +20,7 @@ const MARGIN: f32 = 10.0;
 const HEAD: f32 = 42.0;
 const TALLEST: f32 = 760.0;
 /// A border shorter than this is only a corner.
-const CORNER: f32 = 0.14 * SPAN;
+const CORNER: f32 = 0.1 * SPAN;
 
 /// What is the same in every picture of one map.
 pub struct Atlas<'t> {

@@ -133,7 +133,9 @@ fn a_battle_on_the_table_decides_its_province_and_an_army_moved_meanwhile_stays_
     for (is_moved, province, owner) in [(false, "Crag", "Blue"), (true, "Fen", "Gray")] {
         let desk =
             with_moves(&["1|Rebels|hold", "1|1st Bluderian|move|Moor", "2|Rebels|hold", "2|1st Bluderian|move|Crag"]);
-        set_up(&desk).unwrap();
+        let file = set_up(&desk).unwrap();
+        assert_eq!(column(&desk, &file, "Sides", "Side"), ["1st Bluderian", "Rebels"]);
+        assert_eq!(column(&desk, &file, "Sides", "Colour"), ["blue", "grey"]);
         assert_eq!(column(&desk, FILE, "Moves", "Status")[3], "under way");
         desk.retype(FILE, "Battles", |rows| rows[2][7..10].clone_from_slice(&["Blue", "0", "1"].map(String::from)));
         desk.retype(FILE, "Armies", |rows| rows[1][2] = if is_moved { "Fen" } else { "Moor" }.into());
