@@ -138,6 +138,9 @@ impl<'c> Cast<'c> {
                 let is_loss = ["dealt", "paid", "lost", "other"].contains(&slot) && speaker.0 != Register::Plain;
                 let words = match units[..] {
                     [only] if is_loss && self.is_plain(only) => self.casualty(only, speaker, mentions),
+                    _ if is_loss && units.len() > MOST_NAMES && units.iter().all(|id| !self.is_named(*id)) => {
+                        several(units.len(), "unit")
+                    }
                     _ => self.roll_call(units, form, speaker),
                 };
                 Noun::new(words, units.len() > 1 || units.iter().all(|id| self.is_named(*id)))
@@ -220,9 +223,10 @@ impl<'c> Cast<'c> {
                 let body = if self.by_wings { "body" } else { self.body(troops[0], speaker) };
                 mentions.singles += 1;
                 let name = match mentions.nameless.insert(some.clone(), id) {
-                    Some(last) if last != id && is_people => {
-                        format!("{} {some}", if form == "obj" { "other" } else { "more" })
+                    Some(last) if last != id && (form == "obj" || mentions.singles.is_multiple_of(2)) => {
+                        format!("another {body} of {some}")
                     }
+                    Some(last) if last != id && is_people => format!("more {some}"),
                     Some(last) if last != id => format!("more of {some}"),
                     // Where they are, or that they have only now been spoken of, says which are meant.
                     Some(_) => owner.owned("", sort),

@@ -20,6 +20,7 @@ impl Teller<'_> {
             && matches!(&results[..], [only] if only.topic == "hurt" && only.get("own_points").is_none());
         let is_said = is_said || self.plot.stands.contains_key(&at) && results.iter().all(|it| it.topic == "harmless");
         results.into_iter().filter(|_| !is_said).for_each(|fact| self.say(fact));
+        self.epitaph(deed);
         let place = self.spot(deed.stage, clash.defender.square);
         let advanced = clash.moved(&clash.attacker, Movement::Advance).is_some() && self.cast.by_wings;
         if advanced && place.is_landmark && !sequels().any(|next| matches!(next.act, Act::Seizure { .. })) {
@@ -35,7 +36,6 @@ impl Teller<'_> {
             let [ours, theirs] = [&clash.attacker, &clash.defender].map(|party| party.troops.len());
             self.say(self.about("odds_defied", deed, clash).with("attackers", ours).with("defenders", theirs));
         }
-        self.epitaph(deed);
         if !self.plot.in_full.is_empty() {
             self.noted(self.dice_of(deed, clash));
         } else if self.plot.climax == Some(at) {

@@ -55,20 +55,20 @@ impl Teller<'_> {
                 }
             }
             let is_last = turn == self.last_turn();
-            if told.is_empty() && !(has_note || is_last || plot.in_full.contains(&turn)) {
+            let has_heading = chapter == Some(&Chapter::Turn);
+            if told.is_empty() && !(has_note || is_last || has_heading) {
                 continue;
             }
             if chapter == Some(&Chapter::Sequel) {
                 self.begin_chapter(Chapter::Sequel, turn);
             }
             // Edits come after their turn, which may have been one to pass over.
-            let is_passed_over =
-                !plot.in_full.contains(&turn) && told.iter().all(|at| matches!(deeds[*at].act, Act::Edits));
+            let is_passed_over = !has_heading && told.iter().all(|at| matches!(deeds[*at].act, Act::Edits));
             let (until, end) = if is_passed_over { (turn + 1, own.end) } else { (turn, own.start) };
             if self.interlude(untold..until, next..end, planned) {
                 last = None;
             }
-            if chapter == Some(&Chapter::Turn) {
+            if has_heading {
                 self.begin_chapter(Chapter::Turn, turn);
             }
             let (edits, told): (Vec<usize>, Vec<usize>) =
@@ -129,7 +129,7 @@ impl Teller<'_> {
         let (fact, first) = (Fact::of("first_blood", &deed.span), self.opening().turn + 1);
         let is_attacker = deed.clash().map(|clash| clash.attacker.side) == drawer;
         let fact = fact.with("turn", Value::Turn(deed.turn)).maybe("side", drawer.filter(|_| is_attacker));
-        fact.tag("late", deed.turn > first + 2).tag("early", deed.turn == first)
+        fact.tag("panic", deed.clash().is_none()).tag("late", deed.turn > first + 2).tag("early", deed.turn == first)
     }
 
     fn when(&self, deed: &Deed, last: Option<Moment>) -> Fact {

@@ -18,6 +18,7 @@ use crate::words::{Worded, listed};
 
 /// An army in more squares than this is described as a whole, and the map shows where it stood.
 const MOST_WINGS: usize = 4;
+const MOST_IN_A_WING: usize = 2;
 const MOST_NAMES: usize = 8;
 
 impl Teller<'_> {
@@ -174,11 +175,7 @@ impl Teller<'_> {
             });
             let fact = fact.maybe("kind", kind.map(|kind| spoken(kind)));
             if !graded.is_empty() {
-                self.say(
-                    fact.tag("most", graded.len() * 2 > troops.len())
-                        .tag("one", graded.len() == 1)
-                        .with("troops", graded),
-                );
+                self.say(fact.tag("most", graded.len() * 2 > troops.len()).with("troops", graded));
             }
         }
         for ally in cast.setup.allies.iter().filter(|ally| ally.side == side) {
@@ -194,8 +191,7 @@ impl Teller<'_> {
         }
         if !coming.is_empty() && !present.is_empty() {
             let ally = cast.setup.allies.iter().find(|ally| coming.iter().all(|id| cast.unit(*id).nation == ally.name));
-            let fact =
-                fact("coming").maybe("ally", ally.map(|it| Noun::nation(&it.name))).tag("one", coming.len() == 1);
+            let fact = fact("coming").maybe("ally", ally.map(|it| Noun::nation(&it.name)));
             self.say(fact.with("count", coming.len()).with("troops", coming));
         }
         let (settings, rating, reserves) =
@@ -223,7 +219,13 @@ impl Teller<'_> {
         if self.is(Register::Plain) {
             return Some(fact.telling("troops", wing.troops.clone()));
         }
-        let named = Vec::from_iter(wing.troops.iter().filter_map(|id| cast.unit(*id).name.as_deref()).map(regiment));
+        // Where every unit has a name, a roll call would be only a list, so the best of them stands for the rest.
+        let mut named = Vec::from_iter(wing.troops.iter().copied().filter(|id| cast.is_named(*id)));
+        named.sort_by_key(|id| cast.quality(*id) != Quality::Elite);
+        let is_whole = named.len() == wing.troops.len() || named.len() > MOST_IN_A_WING;
+        let others = (named.len() > MOST_IN_A_WING).then(|| several(wing.troops.len() - 1, "other unit"));
+        named.truncate(if others.is_some() { 1 } else { MOST_IN_A_WING });
+        let named = named.iter().filter_map(|id| cast.unit(*id).name.as_deref()).map(regiment);
         // The guns or the horse, if it has all that the army has on the field and they have no names.
         let arms = [Arm::Artillery, Arm::Cavalry].into_iter().filter_map(|arm| {
             let all = Vec::from_iter(
@@ -236,8 +238,8 @@ impl Teller<'_> {
                 all.iter().all(|id| wing.troops.contains(id) && !cast.is_named(*id)) && cast.by_kind(&all).len() == 1;
             is_own.then(|| format!("the {}", spoken(&cast.unit(all[0]).kind)))
         });
-        let is_whole = named.len() == wing.troops.len();
-        let members = Noun::new(listed(named.into_iter().take(MOST_NAMES).chain(arms), "and"), true);
+        let members =
+            Noun::new(listed(named.chain(arms.filter(|_| others.is_none())).chain(others.clone()), "and"), true);
         let fact = fact.telling("members", members).with("troops", wing.troops.clone()).tag("whole", is_whole);
         (!fact.vital.is_empty()).then_some(fact)
     }

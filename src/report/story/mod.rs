@@ -199,7 +199,7 @@ impl<'t> Teller<'t> {
     fn remark_on_dice(&mut self, fact: Fact) {
         if self.options.dice_notes && !self.is(Register::Dispatch) {
             let note = self.prose.title(fact);
-            if self.plot.in_full.is_empty() { self.prose.footnote(format!("[{note}.]")) } else { self.noted(note) }
+            if self.plot.in_full.is_empty() { self.prose.footnote(note) } else { self.noted(note) }
         }
     }
 

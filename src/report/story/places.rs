@@ -247,6 +247,7 @@ fn christen(landmarks: &mut [Landmark], grid: Grid, river: Option<&str>) {
             _ if theirs.next().is_none() => format!("the {}", mark.noun),
             Some((way, _)) => format!("the {way}ern {}", mark.noun),
             None if is_alone && part == "centre" => format!("the central {}", mark.noun),
+            None if is_alone && part.contains('-') => format!("the {part}ern {}", mark.noun),
             // It matters which objective is meant, and nothing else will tell.
             None if mark.is_objective && !is_alone => format!("the {} at {}", mark.noun, mark.squares[0]),
             None => format!("the {} in the {part}", mark.noun),

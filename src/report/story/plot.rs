@@ -9,7 +9,7 @@ use super::labels::Label;
 use super::voice::Register;
 use super::wings::WingId;
 use crate::engine::battle::{Fate, Lie, SideId, Square, Terrain};
-use crate::engine::rules::{Combat, Effect, Event, Movement};
+use crate::engine::rules::{Combat, Effect, Event, Loss, Movement, mix};
 
 /// Fights are told by their weight until there are this many, though those that must be told may be more.
 const MOST_CLASHES: usize = 8;
@@ -138,7 +138,8 @@ impl Plot {
         }
         let mut clashes = Vec::from_iter((0..deeds.len()).filter(|at| deeds[*at].clash().is_some()));
         let mut count = clashes.iter().filter(|at| self.told.contains(at)).count();
-        clashes.sort_by_key(|at| Reverse(self.weights[*at]));
+        // Fights of equal weight are taken from all through the battle, and not only from its start.
+        clashes.sort_by_key(|at| (Reverse(self.weights[*at]), mix(0, *at as u64)));
         let most = if brief.register == Register::Historian { MOST_CLASHES } else { MOST_CLASHES * 3 / 4 };
         for at in clashes.into_iter().filter(|at| self.weights[*at] > 0) {
             // Where a side has only a handful of units, each of them is of note.
@@ -261,7 +262,7 @@ impl Plot {
 }
 
 fn weight(deed: &Deed, cast: &Cast) -> u32 {
-    let toll = |loss: &crate::engine::rules::Loss| {
+    let toll = |loss: &Loss| {
         let share = 6 * u32::from(loss.points) / u32::from(cast.position.unit(loss.unit).health.full.max(1));
         share.clamp(1, 3)
     };

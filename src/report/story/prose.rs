@@ -90,7 +90,8 @@ impl<'p> Prose<'p> {
     }
 
     pub fn end_paragraph(&mut self) {
-        self.sentences.append(&mut self.footnotes);
+        let notes = std::mem::take(&mut self.footnotes).join(". ");
+        self.sentences.extend((!notes.is_empty()).then(|| format!("[{notes}.]")));
         let paragraph = std::mem::take(&mut self.sentences).into_iter().map(stopped).collect::<Vec<_>>().join(" ");
         self.blocks.extend((!paragraph.is_empty()).then_some(Block::Paragraph(paragraph)));
         self.mentions.forget_paragraph();

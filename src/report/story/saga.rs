@@ -303,7 +303,7 @@ impl Teller<'_> {
         let (mut told, is_theirs) = (Vec::new(), self.prose.ours == Some(side.enemy()));
         for ((past, _), mut units) in pasts.into_iter().rev() {
             if told.len() < if is_theirs { 1 } else { MOST_VETERANS } && !told.contains(&past) {
-                units.truncate(3);
+                units.truncate(MOST_VETERANS);
                 self.prose.break_off();
                 self.say(self.past("veterans", units, past));
                 told.push(past);
@@ -318,7 +318,7 @@ impl Teller<'_> {
         if let Some((past, unit)) = best.filter(|_| !self.is(Register::Plain) && self.mourned.len() < MOST_VETERANS) {
             self.mourned.push(past);
             self.prose.break_off();
-            self.say(self.past("epitaph", vec![unit], past));
+            self.say(self.past("epitaph", vec![unit], past).tag("sole", deed.gone().count() == 1));
         }
     }
 

@@ -117,7 +117,10 @@ impl Reader<'_> {
                 Value::Units(troops) => {
                     let mut kinds = BTreeMap::new();
                     troops.iter().for_each(|id| *kinds.entry(units[id.index()].kind.clone()).or_default() += 1);
-                    assert_eq!(read_list(said, self.setup), kinds);
+                    match said.strip_suffix(" units") {
+                        Some(count) => assert_eq!(figure(count), Some(troops.len())),
+                        None => assert_eq!(read_list(said, self.setup), kinds),
+                    }
                     assert!(named(said, self.setup).iter().all(|id| troops.contains(id)));
                 }
                 Value::Place(spot) => {
@@ -126,6 +129,8 @@ impl Reader<'_> {
                 Value::Words(_) if *slot == "members" => {
                     let Some(Value::Units(troops)) = fact.get("troops") else { panic!() };
                     assert!(named(said, self.setup).iter().all(|id| troops.contains(id)));
+                    let others = said.strip_suffix(" other units").and_then(|it| figure(it.rsplit(' ').next()?));
+                    assert!(others.is_none_or(|others| others + 1 == troops.len()));
                 }
                 Value::Words(_) => {}
             }
