@@ -4,7 +4,7 @@ use super::document::{Block, Figure};
 use super::illustrations::Illustration;
 use super::map::Map;
 use super::story::campaign::{Chapter, story_of};
-use super::story::saga::{Context, Honours, Legacy, Saga};
+use super::story::saga::{Context, Honours, Legacy, Saga, army};
 use super::{ImageFormat, Options, Sink, Subject, Written, finish, slug};
 use crate::campaign::{Annotations, Campaign, Fought, Manner};
 use crate::engine::battle::{PerSide, SideId};
@@ -71,7 +71,11 @@ fn side_in(battle: &Subject, fought: &Fought, side: SideId) -> SideId {
 
 fn context(campaign: &Campaign, index: usize, battle: &Subject, annotations: &Annotations) -> Context {
     let fought = &campaign.state.battles[index];
-    let sides = PerSide::from_fn(|side| side_in(battle, fought, side).into());
+    // The story may call an army by its nation, but its record is its own.
+    let sides = PerSide::from_fn(|side| match fought.meeting.army(side) {
+        name if fought.meeting.parts.iter().any(|part| part.flag == name) => side_in(battle, fought, side).into(),
+        name => army(name).into(),
+    });
     let remarks = annotations.of_battle(&fought.meeting.name);
     Saga { state: &campaign.state, index, sides }.context(&campaign.title, remarks, &campaign.remaining())
 }

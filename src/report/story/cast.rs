@@ -51,6 +51,8 @@ pub struct Cast<'c> {
     pub position: &'c Position,
     pub wings: Vec<Wing>,
     labels: Vec<Label>,
+    /// What each side goes by: its own name, or in a campaign the nation that all its army belongs to.
+    pub homelands: PerSide<String>,
     /// The generals who were appointed in the battle, in place of fallen ones.
     pub successors: BTreeSet<UnitId>,
     /// Each side's senior general who came through, and so would write its dispatch.
@@ -75,7 +77,17 @@ impl<'c> Cast<'c> {
             generals.filter(|(_, it)| it.place.square().is_some()).max_by_key(|(_, it)| it.rank).map(|(id, _)| id)
         });
         let by_wings = course::first_stage(chronicle).scenario.rules.settings.combat == Combat::Viktory;
-        let mut cast = Self { setup, position, wings, labels: Vec::new(), successors, writers, by_wings };
+        let sole = |side: SideId| {
+            let mut nations =
+                setup.units.iter().filter(|it| it.side == side && it.kind != Arm::General.word()).map(|it| &it.nation);
+            nations.next().filter(|first| nations.all(|nation| nation == *first))
+        };
+        let is_clear =
+            |side: SideId, nation: &String| setup.units.iter().all(|it| it.side == side || it.nation != *nation);
+        let homelands = PerSide::from_fn(|side| {
+            sole(side).filter(|it| is_clear(side, it)).unwrap_or(&setup.sides[side].name).clone()
+        });
+        let mut cast = Self { setup, position, wings, labels: Vec::new(), homelands, successors, writers, by_wings };
         cast.labels = labels::of(&cast);
         cast
     }
@@ -152,7 +164,7 @@ impl<'c> Cast<'c> {
     /// It has no name, and is no ally's.
     pub fn is_plain(&self, id: UnitId) -> bool {
         let unit = self.unit(id);
-        unit.name.is_none() && unit.nation == self.setup.sides[unit.side].name
+        unit.name.is_none() && unit.nation == self.homelands[unit.side]
     }
 
     /// `a regiment of militia`, `a militia regiment`, `another militia regiment`.
@@ -190,14 +202,14 @@ impl<'c> Cast<'c> {
         match ours {
             Some(ours) if ours == side => Noun::pronoun(["we", "us", "our"], true),
             Some(_) => Noun::new("the enemy".to_owned(), true),
-            None => Noun::nation(&self.setup.sides[side].name),
+            None => Noun::nation(&self.homelands[side]),
         }
     }
 
     /// Whose these units are: an ally's, if all of them are, or else their side's.
     fn owner(&self, units: &[UnitId], speaker: Speaker) -> Noun {
         let first = self.unit(units[0]);
-        let is_allys = first.nation != self.setup.sides[first.side].name;
+        let is_allys = first.nation != self.homelands[first.side];
         match is_allys && units.iter().all(|id| self.unit(*id).nation == first.nation) {
             true => Noun::nation(&first.nation),
             false => self.side(first.side, speaker),
@@ -272,7 +284,7 @@ impl<'c> Cast<'c> {
         let mut last_body = "";
         let kinds = self.by_kind(counted).into_iter().map(|units| {
             let (kind, body) = (&self.unit(units[0]).kind, self.body(units[0], speaker));
-            let is_allys = self.unit(units[0]).nation != self.setup.sides[self.unit(units[0]).side].name;
+            let is_allys = self.unit(units[0]).nation != self.homelands[self.unit(units[0]).side];
             let sort = if is_allys && form != "count" { self.owner(&units, speaker).some(kind) } else { kind.clone() };
             let count = if units.len() == 1 { format!("a {body}") } else { several(units.len(), body) };
             match std::mem::replace(&mut last_body, body) {

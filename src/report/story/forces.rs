@@ -133,6 +133,8 @@ impl Teller<'_> {
         let kinds = |troops: &[UnitId]| {
             Vec::from_iter(cast.by_kind(troops).iter().map(|it| (&cast.unit(it[0]).kind, it.len())))
         };
+        let corps =
+            Some(&cast.setup.sides[side].name).filter(|name| **name != cast.homelands[side] && !present.is_empty());
         let is_mirror =
             is_second && !field.awaits_reinforcements() && kinds(&troops) == kinds(&self.mustered(side.enemy()).1);
         let listed_troops = if present.is_empty() { &troops } else { &present };
@@ -148,6 +150,10 @@ impl Teller<'_> {
                     self.deeds.iter().any(|it| {
                         it.turn == field.turn + 1 && matches!(it.act, Act::Arrival { side: whose, .. } if whose == side)
                     }),
+                )
+                .telling(
+                    "corps",
+                    Noun::nation(corps.filter(|_| self.is(Register::Historian)).map_or("", String::as_str)),
                 )
                 .tag("mirror", is_mirror)
                 .tag("second", is_second),
@@ -175,10 +181,14 @@ impl Teller<'_> {
             });
             let fact = fact.maybe("kind", kind.map(|kind| spoken(kind)));
             if !graded.is_empty() {
-                self.say(fact.tag("most", graded.len() * 2 > troops.len()).with("troops", graded));
+                self.say(
+                    fact.tag("most", graded.len() * 2 > troops.len())
+                        .tag("many", graded.len() > 3)
+                        .with("troops", graded),
+                );
             }
         }
-        for ally in cast.setup.allies.iter().filter(|ally| ally.side == side) {
+        for ally in cast.setup.allies.iter().filter(|ally| ally.side == side && ally.name != cast.homelands[side]) {
             let sent = Vec::from_iter(present.iter().copied().filter(|id| cast.unit(*id).nation == ally.name));
             if !sent.is_empty() {
                 self.say(
@@ -190,7 +200,8 @@ impl Teller<'_> {
             }
         }
         if !coming.is_empty() && !present.is_empty() {
-            let ally = cast.setup.allies.iter().find(|ally| coming.iter().all(|id| cast.unit(*id).nation == ally.name));
+            let mut allies = cast.setup.allies.iter().filter(|ally| ally.name != cast.homelands[side]);
+            let ally = allies.find(|ally| coming.iter().all(|id| cast.unit(*id).nation == ally.name));
             let fact = fact("coming").maybe("ally", ally.map(|it| Noun::nation(&it.name)));
             self.say(fact.with("count", coming.len()).with("troops", coming));
         }
@@ -219,12 +230,13 @@ impl Teller<'_> {
         if self.is(Register::Plain) {
             return Some(fact.telling("troops", wing.troops.clone()));
         }
-        // Where every unit has a name, a roll call would be only a list, so the best of them stands for the rest.
+        // Where every unit has a name, a roll call would be only a list, so the best of them stand for the rest.
         let mut named = Vec::from_iter(wing.troops.iter().copied().filter(|id| cast.is_named(*id)));
-        named.sort_by_key(|id| cast.quality(*id) != Quality::Elite);
-        let is_whole = named.len() == wing.troops.len() || named.len() > MOST_IN_A_WING;
-        let others = (named.len() > MOST_IN_A_WING).then(|| several(wing.troops.len() - 1, "other unit"));
-        named.truncate(if others.is_some() { 1 } else { MOST_IN_A_WING });
+        if named.len() > MOST_IN_A_WING {
+            named.retain(|id| cast.quality(*id) == Quality::Elite);
+            named.truncate(MOST_IN_A_WING);
+        }
+        let is_whole = named.len() == wing.troops.len();
         let named = named.iter().filter_map(|id| cast.unit(*id).name.as_deref()).map(regiment);
         // The guns or the horse, if it has all that the army has on the field and they have no names.
         let arms = [Arm::Artillery, Arm::Cavalry].into_iter().filter_map(|arm| {
@@ -238,8 +250,7 @@ impl Teller<'_> {
                 all.iter().all(|id| wing.troops.contains(id) && !cast.is_named(*id)) && cast.by_kind(&all).len() == 1;
             is_own.then(|| format!("the {}", spoken(&cast.unit(all[0]).kind)))
         });
-        let members =
-            Noun::new(listed(named.chain(arms.filter(|_| others.is_none())).chain(others.clone()), "and"), true);
+        let members = Noun::new(listed(named.chain(arms), "and"), true);
         let fact = fact.telling("members", members).with("troops", wing.troops.clone()).tag("whole", is_whole);
         (!fact.vital.is_empty()).then_some(fact)
     }

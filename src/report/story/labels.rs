@@ -65,7 +65,7 @@ fn choices(cast: &Cast, wing: &Wing) -> Vec<Label> {
     choices.extend((wing.troops.len() == 1 && cast.is_named(first)).then_some(Label::Unit(first)));
     choices.extend(is_one_kind.then_some(Label::Kind("")));
     if cast.by_wings {
-        let is_allys = wing.troops.iter().all(|id| cast.unit(*id).nation != cast.setup.sides[wing.side].name);
+        let is_allys = wing.troops.iter().all(|id| cast.unit(*id).nation != cast.homelands[wing.side]);
         choices.extend(place_in_line(cast, wing).map(Label::Part));
         choices.extend(wing.came.map(|_| Label::Part(if is_allys { ALLIES } else { "reinforcements" })));
     } else {

@@ -14,7 +14,7 @@ use crate::words::listed;
 use crate::workbook::sheets::name_key;
 
 /// More names than this in one breath are counted instead.
-const MOST_NAMES: usize = 5;
+const MOST_NAMES: usize = 3;
 const MOST_VETERANS: usize = 2;
 
 /// Something that a unit or a general is remembered for, the least first.
@@ -172,7 +172,10 @@ impl Saga<'_> {
         let wins = PerSide::from_fn(|side| records[side].iter().filter(|(_, won)| *won == Some(true)).count());
         let best = self.state.armies().into_iter().map(|army| self.victories(army, self.index)).max().unwrap_or(0);
         if let Some(stake) = &remarks.stake {
-            facts.push(Fact::new("stake").with("stake", tidy(stake)));
+            // A capital may be a name's, or only that of the start of a cell.
+            let stake = mid_sentence(stake);
+            let is_clear = stake.starts_with(char::is_lowercase) || !stake.contains(' ');
+            facts.push(Fact::new("stake").with("stake", stake).tag("clear", is_clear));
         } else if is_last && self.index > 0 && wins[ATTACKER] == wins[DEFENDER] && wins[ATTACKER] == best {
             facts.push(self.about("decider", ATTACKER).with("wins", best).tag("winless", best == 0));
         }
@@ -302,7 +305,10 @@ impl Teller<'_> {
         }
         let (mut told, is_theirs) = (Vec::new(), self.prose.ours == Some(side.enemy()));
         for ((past, _), mut units) in pasts.into_iter().rev() {
-            if told.len() < if is_theirs { 1 } else { MOST_VETERANS } && !told.contains(&past) {
+            if told.len() < if is_theirs { 1 } else { MOST_VETERANS }
+                && !told.contains(&past)
+                && (told.is_empty() || past.0 != Feat::Returned)
+            {
                 units.truncate(MOST_VETERANS);
                 self.prose.break_off();
                 self.say(self.past("veterans", units, past));

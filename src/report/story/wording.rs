@@ -137,7 +137,8 @@ pub fn regiment(name: &str) -> String {
         || is_among(&fold(name), "guard lifeguard militia")
         || name.ends_with("men");
     let is_royal = is_among(name.split(' ').next().unwrap_or_default(), "King's Queen's Prince's Emperor's Duke's");
-    let takes_the = is_royal || could_take_the(name) && is_title && !is_label;
+    let is_numbered = name.starts_with(|c: char| c.is_ascii_digit()) && name.contains(' ');
+    let takes_the = is_royal || is_numbered || could_take_the(name) && is_title && !is_label;
     if takes_the { format!("the {name}") } else { name.to_owned() }
 }
 
@@ -239,6 +240,10 @@ impl Noun {
                 .map_or_else(|| self.object.clone(), |rest| format!("{rest}myself")),
             "s" => self.possessive.clone(),
             "own" => self.attributive.clone(),
+            "army" if is_among(&head(&self.subject), "army corps host force legion division brigade horde") => {
+                self.subject.clone()
+            }
+            "army" => self.owned("", "army"),
             "whose" => self.some("").trim_end().to_owned(),
             "was" => by_number("was", "were"),
             "they" | "them" | "their" if ["we", "I"].contains(&&*self.subject) => self.form(match form {
@@ -272,8 +277,17 @@ mod tests {
 
     #[test]
     fn a_regiment_takes_the_article_unless_it_has_an_owner_or_a_label() {
-        let names = ["Royal Guard", "1st Foot", "Bluecoats", "Rupert's Horse", "Battery A", "The Buffs", "Bertha"];
-        let said = "the Royal Guard, the 1st Foot, the Bluecoats, Rupert's Horse, Battery A, The Buffs, Bertha";
+        let names = [
+            "Royal Guard",
+            "1st Foot",
+            "Bluecoats",
+            "Rupert's Horse",
+            "Battery A",
+            "The Buffs",
+            "Bertha",
+            "1st King's Own",
+        ];
+        let said = "the Royal Guard, the 1st Foot, the Bluecoats, Rupert's Horse, Battery A, The Buffs, Bertha, the 1st King's Own";
         assert_eq!(names.map(regiment).join(", "), said);
     }
 

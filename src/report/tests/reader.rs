@@ -129,8 +129,6 @@ impl Reader<'_> {
                 Value::Words(_) if *slot == "members" => {
                     let Some(Value::Units(troops)) = fact.get("troops") else { panic!() };
                     assert!(named(said, self.setup).iter().all(|id| troops.contains(id)));
-                    let others = said.strip_suffix(" other units").and_then(|it| figure(it.rsplit(' ').next()?));
-                    assert!(others.is_none_or(|others| others + 1 == troops.len()));
                 }
                 Value::Words(_) => {}
             }
