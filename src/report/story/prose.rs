@@ -21,8 +21,6 @@ const LONG_SENTENCE: usize = 105;
 #[derive(Debug)]
 pub struct Line {
     pub fact: Fact,
-    /// `None` if the phrasebook had no way to say it.
-    pub phrase: Option<&'static Phrase>,
     /// Each slot that was filled, with its form and its words.
     pub filled: Vec<(&'static str, &'static str, String)>,
     pub text: String,
@@ -340,13 +338,14 @@ impl<'p> Prose<'p> {
     }
 
     fn keep(&mut self, fact: Fact, Draft { phrase, text, filled: _filled, mentions }: Draft) -> String {
+        debug_assert!(phrase.is_some(), "the phrasebook has nothing for {fact:?}");
         if let Some(phrase) = phrase.map(std::ptr::from_ref) {
             *self.uses.entry(phrase).or_default() += 1;
             self.last_used.insert(fact.topic, phrase);
         }
         self.mentions = mentions;
         #[cfg(test)]
-        self.lines.push(Line { fact, phrase, filled: _filled, text: text.clone() });
+        self.lines.push(Line { fact, filled: _filled, text: text.clone() });
         text
     }
 }

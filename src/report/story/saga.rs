@@ -242,9 +242,9 @@ impl Saga<'_> {
         let mut after = self.aftermath();
         let [ours, theirs] = SideId::BOTH.map(|side| self.victories(self.fought().meeting.army(side), self.index + 1));
         let side = if theirs > ours { DEFENDER } else { ATTACKER };
-        if self.index > 0 {
+        if ours + theirs > 1 {
             let fact = self.about("score", side).with("wins", ours.max(theirs)).with("other_wins", ours.min(theirs));
-            after.push(fact.tag("level", ours == theirs).tag("winless", ours + theirs == 0));
+            after.push(fact.tag("level", ours == theirs));
         }
         after.extend(match (next, to_come.first()) {
             (Some(next), _) => Some(Fact::new("next").with("battle", battle_name(next))),

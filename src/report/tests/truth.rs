@@ -108,7 +108,7 @@ fn check(sketch: &mut Sketch, seed: u64) {
         let checked = catch_unwind(AssertUnwindSafe(|| {
             for line in &lines {
                 now = Some(line);
-                assert!(line.phrase.is_some() && text.contains(&line.text.to_lowercase()));
+                assert!(text.contains(&line.text.to_lowercase()));
                 reader.read(line);
                 Claim { fact: &line.fact, log, chances }.check();
             }
@@ -122,8 +122,13 @@ fn check(sketch: &mut Sketch, seed: u64) {
     }
 }
 
+/// `BOARDLESS_SEEDS=1000` tries more.
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("BOARDLESS_SEEDS").map_or(200, |seeds| seeds.parse().unwrap())
+}
+
 fn check_preset(preset: Preset) {
-    (0..200).for_each(|seed| check(&mut sketch(preset), seed));
+    seeds().for_each(|seed| check(&mut sketch(preset), seed));
 }
 
 #[test]
@@ -148,5 +153,5 @@ fn each_voice_tells_the_truth_under_combat_rating() {
 
 #[test]
 fn each_voice_tells_the_truth_under_any_mix_of_rules() {
-    (0..180).for_each(|seed| check(&mut renamed(Sketch::random(seed), ["Royalists", "Bluderia"]), seed));
+    seeds().for_each(|seed| check(&mut renamed(Sketch::random(seed), ["Royalists", "Bluderia"]), seed));
 }
