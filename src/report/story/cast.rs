@@ -35,7 +35,7 @@ pub struct Mentions {
     /// The generals who have been given their titles.
     met: BTreeSet<UnitId>,
     /// For each sort of wing that has no name, such as Royalist foot, the one last spoken of in this paragraph.
-    nameless: BTreeMap<String, WingId>,
+    nameless: BTreeMap<String, Option<WingId>>,
 }
 
 impl Mentions {
@@ -125,8 +125,17 @@ impl<'c> Cast<'c> {
         self.army(side).filter(|id| !self.is_general(*id))
     }
 
+    /// A wing that was known by its one unit or type is so no longer once others have joined it.
     pub fn label(&self, party: &Party) -> Option<&Label> {
-        party.wing.map(|wing| &self.labels[wing.0])
+        let (first, label) = party.wing.map(|wing| (self.wings[wing.0].troops[0], &self.labels[wing.0]))?;
+        let fits = match label {
+            Label::Unit(unit) => party.troops == [*unit],
+            Label::Kind(_) | Label::Flank(_) => {
+                party.troops.iter().all(|id| self.unit(*id).kind == self.unit(first).kind)
+            }
+            _ => true,
+        };
+        Some(if fits { label } else { &Label::Nameless })
     }
 
     pub fn is_all(&self, units: &[UnitId], arm: Arm) -> bool {
@@ -182,17 +191,17 @@ impl<'c> Cast<'c> {
 
     /// In the forms `chief` and `guns`, a wing that is known by its general is `Hatch`, or has `Hatch's guns`.
     fn party(&self, party: &Party, form: &str, speaker: Speaker, mentions: &mut Mentions) -> Noun {
-        let Some(wing) = party.wing else { return self.generals(&party.generals, speaker, mentions) };
-        let chief = party.generals.iter().find(|id| self.labels[wing.0] == Label::Led(**id));
+        let Some(label) = self.label(party) else { return self.generals(&party.generals, speaker, mentions) };
+        let chief = party.generals.iter().find(|id| *label == Label::Led(**id));
         let noun = match (form, chief) {
             ("chief", Some(chief)) => self.generals(&[*chief], speaker, mentions),
             ("guns", Some(chief)) => Noun::new(self.generals(&[*chief], speaker, mentions).owned("", "guns"), true),
             ("guns", None) => {
-                Noun::new(format!("the guns of {}", self.wing(wing, form, speaker, mentions).subject), true)
+                Noun::new(format!("the guns of {}", self.wing(party, label, form, speaker, mentions).subject), true)
             }
-            _ => self.wing(wing, form, speaker, mentions),
+            _ => self.wing(party, label, form, speaker, mentions),
         };
-        let says_whose = matches!(self.labels[wing.0], Label::Part(_) | Label::Kind(_));
+        let says_whose = matches!(label, Label::Part(_) | Label::Kind(_));
         let owner = mentions.owner.take().filter(|(side, _)| *side == party.side);
         mentions.owner = owner.or(says_whose.then(|| (party.side, "the".to_owned())));
         noun
@@ -216,10 +225,11 @@ impl<'c> Cast<'c> {
         }
     }
 
-    fn wing(&self, id: WingId, form: &str, speaker: Speaker, mentions: &mut Mentions) -> Noun {
-        let Wing { troops, side, .. } = &self.wings[id.0];
-        let (owner, kind) = (self.owner(troops, speaker), &self.unit(troops[0]).kind);
-        let (name, is_plural) = match &self.labels[id.0] {
+    fn wing(&self, party: &Party, label: &Label, form: &str, speaker: Speaker, mentions: &mut Mentions) -> Noun {
+        let (Party { troops, side, .. }, id) = (party, party.wing);
+        let founders = id.map_or(troops, |id| &self.wings[id.0].troops);
+        let (owner, kind) = (self.owner(founders, speaker), &self.unit(troops[0]).kind);
+        let (name, is_plural) = match label {
             Label::Unit(unit) => (self.regiment(*unit), true),
             Label::Led(general) if self.is_writer(*general, speaker) => ("my own wing".to_owned(), false),
             Label::Led(general) => (format!("{}'s wing", surname(self.name(*general))), false),

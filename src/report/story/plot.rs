@@ -7,7 +7,7 @@ use super::cast::Cast;
 use super::deeds::{Act, Clash, Deed, Manner};
 use super::labels::Label;
 use super::voice::Register;
-use super::wings::WingId;
+use super::wings::{Party, WingId};
 use crate::engine::battle::{Fate, Lie, SideId, Square, Terrain};
 use crate::engine::rules::{Combat, Effect, Event, Loss, Movement, mix};
 
@@ -295,18 +295,24 @@ fn defies_odds(clash @ Clash { attacker, defender, .. }: &Clash) -> bool {
 fn stands(deeds: &[Deed]) -> BTreeMap<usize, (usize, usize)> {
     let (mut going_on, mut all) = (BTreeMap::<WingId, (Square, Vec<usize>)>::new(), Vec::new());
     for (at, deed) in deeds.iter().enumerate() {
-        let moved = |clash: &Clash| [Movement::FallBack, Movement::Advance].map(|it| clash.moved(&clash.attacker, it));
+        let stays = |clash: &Clash, party: &Party| {
+            [Movement::FallBack, Movement::Advance].iter().all(|it| clash.moved(party, *it).is_none())
+        };
         let ended = match &deed.act {
             Act::March { party, .. } => vec![party.wing],
             Act::Clash(clash) => {
-                let attacker = clash.attacker.wing.filter(|_| moved(clash) != [None; 2]);
-                vec![attacker, clash.defender.wing.filter(|_| !clash.is_withstood())]
+                let movers = [&clash.attacker, &clash.defender].into_iter().filter(|party| !stays(clash, party));
+                movers.map(|party| party.wing).collect()
             }
             Act::Edits => going_on.keys().copied().map(Some).collect(),
             _ => Vec::new(),
         };
         all.extend(ended.into_iter().flatten().filter_map(|wing| going_on.remove(&wing)));
-        let Some(clash) = deed.clash().filter(|it| it.manner != Manner::Fire && it.is_withstood()) else { continue };
+        let Some(clash) =
+            deed.clash().filter(|it| it.manner != Manner::Fire && it.is_withstood() && stays(it, &it.defender))
+        else {
+            continue;
+        };
         // A melee by combat ratings goes on until one side gives way, so only then has an attack been withstood.
         let is_over = deed.stage.1.scenario.rules.settings.combat != Combat::Rating
             || clash.wipes_out(&clash.attacker)

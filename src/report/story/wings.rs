@@ -102,12 +102,18 @@ impl<'c> Muster<'c> {
         ranks.filter(|rank| *rank > Unit::UNNAMED_GENERAL).max()
     }
 
-    /// Where it joins another wing, the two go on under the senior general's name, or else under the other's.
+    /// Where it joins another wing, the two go on under the senior general's name, or else under the other's, unless
+    /// that was only one unit.
     pub fn shift(&mut self, party: &Party, to: Square) {
         let host = self.party(party.side, to).wing;
         let movers = self.field.remove(&party.square).unwrap_or_default();
         self.field.entry(to).or_default().extend(movers);
-        if let Some(wing) = party.wing.into_iter().chain(host).max_by_key(|wing| self.seniority(*wing)) {
+        if let Some(wing) = party
+            .wing
+            .into_iter()
+            .chain(host)
+            .max_by_key(|wing| (self.seniority(*wing), self.wings[wing.0].troops.len() > 1))
+        {
             self.wing_of.extend(self.party(party.side, to).troops.into_iter().map(|id| (id, wing)));
         }
     }
