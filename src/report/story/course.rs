@@ -30,7 +30,8 @@ impl Moment {
     fn of(deed: &Deed) -> Self {
         let (side, square) = match &deed.act {
             Act::Clash(Clash { attacker, defender, .. }) => (Some(attacker.side), Some(defender.square)),
-            Act::March { party, .. } | Act::Seizure { party, .. } => (Some(party.side), Some(party.square)),
+            Act::March { party, to, .. } => (Some(party.side), Some(*to)),
+            Act::Seizure { party, .. } => (Some(party.side), Some(party.square)),
             _ => (None, None),
         };
         Self { turn: deed.turn, side, square }
@@ -142,7 +143,7 @@ impl Teller<'_> {
                 fact("when_same")
                     .tag("elsewhere", apart > Some(2))
                     .tag("reply", is_reply && apart <= Some(1))
-                    .tag("apart", apart.is_some())
+                    .tag("apart", apart > Some(1))
             }
             Some(last) if last.turn + 1 == now.turn => fact("when_next"),
             Some(last) => fact("when").with("gap", usize::from(now.turn - last.turn)),

@@ -104,10 +104,10 @@ impl Teller<'_> {
             .tag("slack", is_slack)
             .maybe("place", hottest.first().map(spot).filter(|it| it.is_landmark))
             .maybe("side", pressing.first().filter(|_| is_one_sided).map(|(_, clash)| clash.attacker.side));
+        // The losses that follow would be taken for those of the pair, so they must be.
+        let is_all = duel.iter().flat_map(|(deed, _)| deed.gone()).count() == deeds().flat_map(Deed::gone).count();
         match &duel[..] {
-            [(_, clash), _, ..]
-                if topic == "stretch" && self.is_known(&clash.attacker) && self.is_known(&clash.defender) =>
-            {
+            [(_, clash), _, ..] if is_all && self.is_known(&clash.attacker) && self.is_known(&clash.defender) => {
                 fact.with("who", &clash.attacker).with("whom", &clash.defender).with("attacks", duel.len())
             }
             _ => fact,
