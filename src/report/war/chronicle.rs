@@ -8,8 +8,9 @@ use crate::engine::battle::SideId;
 use crate::problem::Error;
 use crate::report::document::{Block, Figure, Row, TextTable};
 use crate::report::picture::{ImageFormat, Picture};
+use crate::report::story::wording::{number, several};
 use crate::report::{Sink, slug};
-use crate::words::{counted, listed};
+use crate::words::listed;
 
 const POLITICS_CREDIT: &str = "The political game is after Kaptain Kobold's \"The Campaign for Alto Peru\" and \
                                \"Proclamations\" (hordesofthethings.blogspot.com).";
@@ -114,14 +115,14 @@ impl Chronicler<'_, '_> {
         let (campaign, atlas, realms) = (self.campaign, Atlas::of(theatre), theatre.realms.as_listed());
         let (state, settings, land) = (&campaign.state, &campaign.charter.settings, &theatre.land);
         let names = listed(realms.iter().map(|realm| &theatre.realms[*realm].name), "and");
-        let (provinces, needed) = (counted(land.provinces.len() as u64, "province"), theatre.centres_to_win(settings));
+        let (provinces, needed) = (several(land.provinces.len(), "province"), theatre.centres_to_win(settings));
         self.say([
             format!("This is the story of the war of {names}, for a land of {provinces}."),
             format!(
                 "Its wealth lay in {}, each of which could keep one army in the field.",
-                counted(land.centres() as u64, "centre")
+                several(land.centres(), "centre")
             ),
-            format!("The first realm to hold {needed} would be master of it all."),
+            format!("The first realm to hold {} would be master of it all.", number(needed)),
         ]);
         self.end_passage();
         let mut battles = (0..state.battles.len()).peekable();
@@ -169,16 +170,21 @@ impl Chronicler<'_, '_> {
         let toll = |fought: &Fought| fought.strength(ATTACKER).lost + fought.strength(DEFENDER).lost;
         let total: u32 = state.battles.iter().map(toll).sum();
         let Some(worst) = state.battles.iter().rev().max_by_key(|it| toll(it)).filter(|_| total > 0) else { return };
-        let battles = counted(state.battles.len() as u64, "battle");
+        let battles = several(state.battles.len(), "battle");
         let mut sentences =
-            vec![format!("In {battles} the armies lost {}, counting those that came back.", counted(total, "unit"))];
+            vec![format!("In {battles} the armies lost {}, counting those that came back.", several(total, "unit"))];
         sentences.extend(
             (toll(worst) < total)
-                .then(|| format!("None was bloodier than {}, with {}.", worst.meeting.name, toll(worst))),
+                .then(|| format!("None was bloodier than {}, with {}.", worst.meeting.name, number(toll(worst)))),
         );
         let best = state.units.iter().rev().max_by_key(|unit| unit.victories).filter(|unit| unit.victories > 1);
         sentences.extend(best.map(|it| {
-            format!("No general won more often than {} of {}, with {} victories.", it.name, it.nation, it.victories)
+            format!(
+                "No general won more often than {} of {}, with {}.",
+                it.name,
+                it.nation,
+                several(it.victories, "victory")
+            )
         }));
         self.blocks.push(Block::Heading("The bill".to_owned()));
         self.say(sentences);
