@@ -26,6 +26,12 @@ impl Kills<'_> {
         self.chances.first().copied().filter(|_| self.fewest == 0).unwrap_or(0.0)
     }
 
+    /// Without the chance of none.
+    #[inline]
+    pub fn some(self) -> Self {
+        if let (0, [_, rest @ ..]) = (self.fewest, self.chances) { Self { fewest: 1, chances: rest } } else { self }
+    }
+
     /// Without the ends that are less likely than this.
     #[inline]
     pub fn above(self, floor: f64) -> Self {
@@ -153,9 +159,13 @@ impl KillTable {
     }
 }
 
+/// For each number fallen, the chance that a hit stands, over six. With all fallen it is nil.
+pub fn frailties(saves: &[u8]) -> Vec<f64> {
+    saves.iter().map(|save| f64::from(6 - save) / 36.0).chain([0.0]).collect()
+}
+
 /// Units under fire, one die at a time. Each list goes by the number that have fallen.
 struct Line {
-    /// The chance that a hit stands, over six. With all fallen it is nil.
     frailty: Vec<f64>,
     chances: Vec<f64>,
     /// What the last die moved up to each number from the one before.
@@ -165,7 +175,7 @@ struct Line {
 
 impl Line {
     fn new(saves: &[u8]) -> Self {
-        let frailty: Vec<f64> = saves.iter().map(|save| f64::from(6 - save) / 36.0).chain([0.0]).collect();
+        let frailty = frailties(saves);
         let mut chances = vec![0.0; frailty.len()];
         chances[0] = 1.0;
         Self { moved: vec![0.0; frailty.len() + 1], frailty, chances, live: 0..1 }

@@ -1,15 +1,15 @@
 //! The exact odds of a Francesia combat.
 //!
 //! Hits fall in a fixed order, so the state of a combat is two numbers: how many each side has taken. Given that, the
-//! two sides' next losses are independent. A casualty step therefore spreads a state's chance over a rectangle of
-//! later states, as the outer product of two short lists. The dice counts, scores and saves all come from the rules.
+//! two sides' next losses are independent, and a casualty [`Step`] passes the state's chance on to later ones.
+//! The dice counts, scores and saves all come from the rules.
 
-mod batch;
 mod chances;
 mod kills;
+mod step;
 
 use chances::Chances;
-use kills::{Kills, Toll};
+use step::Step;
 
 use super::clash::Handful;
 use super::{Clash, CombatOdds, Rounds, Spread};
@@ -22,16 +22,12 @@ impl Clash<'_> {
         if self.game.settings().combat != Combat::Viktory {
             return None;
         }
-        let wings @ [attacker, defender] = &[Role::Attacker, Role::Defender].map(|role| self.dwindling(role));
-        let tolls = |step: usize| {
-            [(attacker, defender), (defender, attacker)].map(|(own, enemy)| {
-                Toll::new(own.iter().map(|state| state.save).collect(), enemy.iter().map(|state| state.dice[step]))
-            })
-        };
+        let wings = [Role::Attacker, Role::Defender].map(|role| self.dwindling(role));
+        let chances = Chances::new(wings.each_ref().map(Vec::len));
         let solver = Solver {
-            steps: [tolls(0), tolls(1)],
-            attacks: attacker.iter().take_while(|state| state.goes_on).count(),
-            chances: Chances::new([attacker.len(), defender.len()]),
+            steps: [0, 1].map(|nth| Step::new(&wings, nth, chances.floor)),
+            attacks: wings[0].iter().take_while(|state| state.goes_on).count(),
+            chances,
         };
         let end = match rounds {
             Rounds::AtMost(rounds) => solver.for_rounds(rounds),
@@ -82,32 +78,31 @@ fn in_units(hits: &Spread, states: &[State]) -> Spread {
 }
 
 struct Solver {
-    /// The fire and the assault: what each does to the attacker and to the defender.
-    steps: [[Toll; 2]; 2],
+    /// The fire and the assault.
+    steps: [Step; 2],
     /// With this many hits taken, the attacker has nothing left to attack with.
     attacks: usize,
     chances: Chances,
 }
 
 impl Solver {
-    /// Chance only moves to states of more losses, so working from those backwards needs no second table.
     fn for_rounds(mut self, rounds: u16) -> Chances {
-        let chances = &mut self.chances;
-        *chances.at([0, 0]) = 1.0;
+        let (floor, mut before) = (self.chances.floor, vec![0.0; self.chances.troops[1] + 1]);
         for _ in 0..rounds {
             let mut changed = false;
-            for tolls in &mut self.steps {
-                for attacker in (0..self.attacks).rev() {
-                    for lost in (0..chances.troops[1]).rev().map(|defender| [attacker, defender]) {
-                        let chance = std::mem::take(chances.at(lost));
-                        if chance >= chances.floor {
-                            let kills = kills(tolls, lost);
-                            changed |= none_fall(kills) < 1.0;
-                            chances.spread(lost, chance, kills);
+            for step in &mut self.steps {
+                for (row, cells) in self.chances.rows() {
+                    if row < self.attacks {
+                        cells.swap_with_slice(&mut before);
+                    }
+                    for (column, chance) in before.iter_mut().map(std::mem::take).enumerate() {
+                        if chance >= floor || step.owes([row, column]) {
+                            let exchange = step.at([row, column]);
+                            changed |= chance >= floor && exchange.none_fall() < 1.0;
+                            exchange.spread(chance, cells);
                         }
                     }
-                    chances.settle();
-                    tolls[0].forget(attacker);
+                    step.leave(row);
                 }
             }
             if !changed {
@@ -119,38 +114,34 @@ impl Solver {
 
     /// Each state is visited once, after all that lead to it. Rounds that change nothing are a geometric series.
     fn until_the_end(self) -> Chances {
-        let Self { steps: [mut fire, mut assault], attacks, chances: mut before_fire } = self;
-        let mut before_assault = Chances::new(before_fire.troops);
-        *before_fire.at([0, 0]) = 1.0;
-        for attacker in 0..attacks {
-            for lost in (0..before_fire.troops[1]).map(|defender| [attacker, defender]) {
-                let (at_fire, at_assault) = (*before_fire.at(lost), *before_assault.at(lost));
-                if at_fire + at_assault >= before_fire.floor {
-                    let (shot, slain) = (kills(&mut fire, lost), kills(&mut assault, lost));
-                    let quiet_round = none_fall(shot) * none_fall(slain);
-                    if quiet_round >= 1.0 {
-                        continue;
-                    }
-                    let firings = (at_fire + at_assault * none_fall(slain)) / (1.0 - quiet_round);
-                    before_assault.spread(lost, firings, shot);
-                    before_fire.spread(lost, at_assault + firings * none_fall(shot), slain);
+        let Self { steps: [mut fire, mut assault], attacks, mut chances } = self;
+        let (floor, mut before_assault) = (chances.floor, vec![0.0; chances.troops[1] + 1]);
+        for (row, before_fire) in chances.rows() {
+            for lost @ [_, column] in (0..before_fire.len()).map(|column| [row, column]) {
+                if before_fire[column] + before_assault[column] < floor && !fire.owes(lost) && !assault.owes(lost) {
+                    continue;
                 }
-                (*before_fire.at(lost), *before_assault.at(lost)) = (0.0, 0.0);
+                let (shot, slain) = (fire.at(lost), assault.at(lost));
+                let (at_fire, at_assault) =
+                    (before_fire[column] + slain.arrives(), before_assault[column] + shot.arrives());
+                let quiet_round = shot.none_fall() * slain.none_fall();
+                let goes_on = row < attacks && quiet_round < 1.0;
+                let (firings, assaults) = if goes_on {
+                    let firings = (at_fire + at_assault * slain.none_fall()) / (1.0 - quiet_round);
+                    (firings, at_assault + firings * shot.none_fall())
+                } else {
+                    (0.0, 0.0)
+                };
+                shot.spread(firings, &mut before_assault);
+                slain.spread(assaults, before_fire);
+                if goes_on {
+                    (before_fire[column], before_assault[column]) = (0.0, 0.0);
+                }
             }
-            before_fire.settle();
-            before_assault.settle();
-            fire[0].forget(attacker);
-            assault[0].forget(attacker);
+            before_fire.iter_mut().zip(&mut before_assault).for_each(|(chance, more)| *chance += std::mem::take(more));
+            fire.leave(row);
+            assault.leave(row);
         }
-        before_fire.add(&before_assault);
-        before_fire
+        chances
     }
-}
-
-fn kills([attacker, defender]: &mut [Toll; 2], lost: [usize; 2]) -> [Kills<'_>; 2] {
-    [attacker.kills(lost[0], lost[1]), defender.kills(lost[1], lost[0])]
-}
-
-fn none_fall([attacker, defender]: [Kills; 2]) -> f64 {
-    attacker.none() * defender.none()
 }
