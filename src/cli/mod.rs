@@ -22,7 +22,7 @@ use std::io::IsTerminal;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 use crate::app::Error;
 
@@ -146,8 +146,7 @@ fn finish(done: Done) -> u8 {
 
 /// Whether the call names a file and no command. Any other word is left for clap to call a mistyped command.
 fn means_resolve(words: &[OsString]) -> bool {
-    let call = Call::command();
-    let is_command = |word: &OsString| word == "help" || call.find_subcommand(word).is_some();
+    let is_command = |word: &OsString| word == "help" || word.to_str().is_some_and(Command::has_subcommand);
     let is_file = |word: &OsString| {
         let path = Path::new(word);
         path.extension().is_some() || path.components().count() > 1 || path.is_file()
@@ -172,6 +171,8 @@ fn was_opened_by_explorer(words: &[OsString]) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use clap::CommandFactory;
+
     use super::*;
 
     #[test]
