@@ -6,7 +6,7 @@ use super::{
     Saved, Store, TURN, Workers, account, counted, texts,
 };
 use crate::campaign::store::Files;
-use crate::engine::commander::orders::{Hitch, Prospect, Staff};
+use crate::engine::commander::orders::{Hitch, Prospect, Staff, TurnInHand};
 use crate::engine::rules::Ruleset;
 use crate::report;
 use crate::workbook::{Battle, export};
@@ -20,6 +20,7 @@ pub struct OpenBattle {
     first_turn: u16,
     /// What a side may do, if the last fight stopped for its orders.
     pub(super) prospect: Option<Box<Prospect>>,
+    turn_in_hand: TurnInHand,
 }
 
 view! {
@@ -54,7 +55,7 @@ impl OpenBattle {
     }
 
     pub(super) fn new(battle: Battle) -> Self {
-        Self { first_turn: battle.turn(), battle, prospect: None }
+        Self { first_turn: battle.turn(), battle, prospect: None, turn_in_hand: TurnInHand::default() }
     }
 
     pub(super) fn rules(&self) -> &Ruleset {
@@ -134,7 +135,14 @@ impl OpenBattle {
         Ok(None)
     }
 
-    fn fight_by(&mut self, staff: Staff, turns: Option<u16>) -> Staff {
+    /// Tells which turn is being fought, from another thread.
+    pub fn watcher(&self) -> impl Fn() -> u16 + Clone + Send + Sync + use<> {
+        let turn = self.turn_in_hand.clone();
+        move || turn.get()
+    }
+
+    fn fight_by(&mut self, mut staff: Staff, turns: Option<u16>) -> Staff {
+        staff.turn_in_hand = self.turn_in_hand.clone();
         let staff = self.battle.fight(staff, turns);
         self.prospect = if let Some(Hitch::NoOrders(prospect)) = staff.hitch() { Some(prospect.clone()) } else { None };
         staff

@@ -1,8 +1,9 @@
-//! Doing a job in steps, under a bar on standard error that shows only in a terminal and only for a long job.
+//! Doing a job in steps, under a bar on standard error that shows only in a terminal.
 
+use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use super::console;
 use crate::app::Workers;
@@ -12,9 +13,8 @@ const PATIENCE: Duration = Duration::from_millis(400);
 
 /// `step` does about so much of the job, and gives how much it did: none, once it is over.
 pub fn in_steps(size: u64, mut step: impl FnMut(u64) -> u64) {
-    let bar =
-        ProgressBar::with_draw_target(Some(size), ProgressDrawTarget::hidden()).with_finish(ProgressFinish::AndClear);
-    let (mut stride, mut is_shown) = (16, false);
+    let style = ProgressStyle::with_template("{spinner} {bar:30} {human_pos} of {human_len}, {eta} to go");
+    let (bar, mut stride) = (ticking(ProgressBar::new(size), style.ok().filter(|_| size > 0)), 16);
     loop {
         let began = Instant::now();
         match step(stride) {
@@ -23,13 +23,22 @@ pub fn in_steps(size: u64, mut step: impl FnMut(u64) -> u64) {
         }
         // Longer steps keep the threads busier.
         stride = if began.elapsed() < PATIENCE { size.min(stride * 2) } else { stride };
-        if !is_shown && bar.elapsed() > PATIENCE {
-            let style = ProgressStyle::with_template("{bar:30} {human_pos} of {human_len}, {eta} to go");
-            bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-            bar.set_draw_target(ProgressDrawTarget::stderr());
-            is_shown = true;
-        }
     }
+}
+
+/// Says which turn is being fought, until it is dropped.
+pub fn of_turns(turn: impl Fn() -> u16 + Clone + Send + Sync + 'static) -> ProgressBar {
+    let tell = move |_: &ProgressState, line: &mut dyn Write| _ = write!(line, "{}", turn());
+    let style = ProgressStyle::with_template("{spinner} Fighting turn {turn}, after {elapsed}");
+    ticking(ProgressBar::new_spinner(), style.ok().map(|style| style.with_key("turn", tell)))
+}
+
+/// One step may take many seconds, and the spinner shows that it has not hung.
+fn ticking(bar: ProgressBar, style: Option<ProgressStyle>) -> ProgressBar {
+    let Some(style) = style.filter(|_| !bar.is_hidden()) else { return ProgressBar::hidden() };
+    bar.set_style(style);
+    bar.enable_steady_tick(PATIENCE / 2);
+    bar.with_finish(ProgressFinish::AndClear)
 }
 
 /// Threads that count the jobs of each task that is announced to them on the bar.

@@ -88,10 +88,12 @@ pub fn run(Call { args, report }: Call) -> Done {
         console::show(field::forces(&battle.field()));
     }
     let turns = args.turns.or(battle.turns_per_run());
+    let progress = super::progress::of_turns(battle.watcher());
     match &args.dice {
         Some(Rolls(dice)) => battle.fight_with_dice(turns, dice)?.map_or(Ok(()), |it| Err(out_of_dice(&it)))?,
         None => battle.fight(turns),
     }
+    drop(progress);
     let asks_for_files = args.saving.output.is_some() || args.csv.is_some() || report.is_some();
     let (saved, notices) = if battle.is_stuck() && !asks_for_files {
         (

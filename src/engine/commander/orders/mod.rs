@@ -9,7 +9,7 @@ use std::fmt;
 
 pub use policy::{FallBack, Policy, Rerolls};
 pub use prospect::{Allowance, Prospect, WingOptions};
-pub use staff::{Hitch, Staff};
+pub use staff::{Hitch, Staff, TurnInHand};
 
 use crate::engine::battle::{SideId, Square};
 use crate::words::worded;

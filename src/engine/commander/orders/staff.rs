@@ -1,6 +1,8 @@
 //! The usual players: each side's orders first, and then its commander.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU16, Ordering};
 
 use super::prospect::wing_options;
 use super::queue::{Queue, attack, work};
@@ -32,8 +34,19 @@ struct Go {
     ended: bool,
 }
 
+/// The turn that is being fought, for whoever shows progress meanwhile.
+#[derive(Clone, Debug, Default)]
+pub struct TurnInHand(Arc<AtomicU16>);
+
+impl TurnInHand {
+    pub fn get(&self) -> u16 {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Staff {
+    pub turn_in_hand: TurnInHand,
     commanders: PerSide<Commander>,
     policies: PerSide<Policy>,
     queue: Queue,
@@ -51,7 +64,19 @@ pub struct Staff {
 impl Staff {
     pub fn new(commanders: PerSide<Commander>, policies: PerSide<Policy>, orders: Vec<Order>) -> Self {
         let (queue, goes) = (Queue::new(orders), PerSide::default());
-        Self { commanders, policies, queue, dice: None, goes, live: false, rolled: 0, so_far: Vec::new(), hitch: None }
+        let (turn_in_hand, so_far) = Default::default();
+        Self {
+            turn_in_hand,
+            commanders,
+            policies,
+            queue,
+            dice: None,
+            goes,
+            live: false,
+            rolled: 0,
+            so_far,
+            hitch: None,
+        }
     }
 
     /// Takes every die from this list.
@@ -290,6 +315,7 @@ impl Players for Staff {
     }
 
     fn begin_turn(&mut self, game: &Game) -> Result<(), Stop> {
+        self.turn_in_hand.0.store(game.position().turn + 1, Ordering::Relaxed);
         self.queue.begin_turn(game.position());
         (self.goes, self.live, self.rolled, self.hitch) = (PerSide::default(), false, 0, None);
         self.so_far.clear();
