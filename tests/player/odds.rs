@@ -163,9 +163,11 @@ fn a_varied_row_is_the_odds_with_that_value_set() {
 
 #[test]
 fn reserves_help_the_side_that_is_given_them() {
-    let table = skirmish(&[]).json("odds field.xlsx --runs 1000 --vary blue.reserves=0,20");
+    let desk = Desk::new();
+    desk.write("field.xlsx", &[("Board", &["Blue: 4 Inf | ", " | Red: 4 Inf"])]);
+    let table = desk.json("odds field.xlsx --runs 1000 --vary blue.reserves=0,20");
     let wins = |row: usize| number(&table["rows"][row]["wins"]["Blue"]);
-    assert!(wins(1) > wins(0) + 0.02, "{} and {}", wins(0), wins(1));
+    assert!(wins(1) > wins(0) + 0.1, "{} and {}", wins(0), wins(1));
 }
 
 #[test]

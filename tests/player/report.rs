@@ -10,7 +10,7 @@ fn fought() -> Desk {
     desk.write(
         "ford.xlsx",
         &[
-            ("Board", &["Blackwood Forest; Синие: 3 Inf, Gen Müller||", "Royalists: 3 Inf, Cav|Hill|"]),
+            ("Board", &["Blackwood Forest; Синие: 3 Inf, Gen Müller||", "Royalists: 5 Inf, Cav|Hill|"]),
             ("Rules", &["Setting|Value", "title|Miller's <Ford>"]),
             ("Notes", &["Turn|Note", "1|Tea & biscuits"]),
         ],

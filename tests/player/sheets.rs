@@ -138,7 +138,7 @@ fn an_ally_fights_for_its_side_under_its_own_name_and_shares_its_reserves() {
     let sides = ["Side|Reserves|Ally of|Re-rolls", "Red|1||always", "Scots|2|red", "Blue|4||never"];
     desk.write("a.xlsx", &[("Board", &["Red: Inf; Scots: 5 Inf|", "Blue: 6 Inf|"]), ("Sides", &sides)]);
     assert_eq!(desk.json("check a.xlsx")["sides"][0]["reserves"], 3);
-    desk.ok("a.xlsx --seed 2 -o out.xlsx --csv out");
+    desk.ok("a.xlsx --seed 2 --set break_at=100 -o out.xlsx --csv out");
     assert!(desk.csv("out/forces.csv").iter().any(|row| row[1..5] == ["Red", "Scots", "infantry", "5"]));
     let rerolls: Vec<String> =
         desk.csv("out/log.csv").into_iter().filter(|row| row[2] == "reroll").map(|row| row[3].clone()).collect();

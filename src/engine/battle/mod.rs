@@ -18,7 +18,7 @@ pub use condition::{Condition, Health, Posture, Quality, Strength};
 pub use position::Position;
 pub use setup::{Ending, Melee, Outcome, Progress, Setup, UnitSetup};
 pub use side::{Ally, PerSide, Rgb, Side, SideId};
-pub use square::{Edge, Grid, Square};
+pub use square::{Edge, Grid, Square, Squares};
 pub use terrain::{Going, Ground, Lie, Terrain};
 pub use terrains::{TerrainType, Terrains};
 pub use troops::{Arm, Pace, TroopType, Troops, TypeId, Weapon};

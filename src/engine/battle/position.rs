@@ -1,8 +1,8 @@
 //! Where everything stands. Every change goes through here, so the counts always agree with the units.
 
 use super::{
-    Fate, Going, Grid, Ground, Marks, Melee, Outcome, PerSide, Place, SideId, Square, Terrain, Traits, Unit, UnitId,
-    Wing,
+    Fate, Going, Grid, Ground, Marks, Melee, Outcome, PerSide, Place, SideId, Square, Squares, Terrain, Traits, Unit,
+    UnitId, Wing,
 };
 
 /// A side's units, counted. Generals are not among them.
@@ -46,6 +46,8 @@ pub struct Position {
     plots: Vec<Plot>,
     units: Vec<Link>,
     occupied: PerSide<Vec<Square>>,
+    /// Those of them that have troops, for finding the ones that are near.
+    footprints: PerSide<Squares>,
     armies: PerSide<Army>,
     /// Units and generals still to come.
     awaited: u16,
@@ -74,6 +76,7 @@ impl Clone for Position {
             plots,
             units,
             occupied,
+            footprints,
             armies,
             awaited,
             reserves,
@@ -88,6 +91,7 @@ impl Clone for Position {
         self.units.clone_from(units);
         self.occupied.0.clone_from(&occupied.0);
         self.melees.clone_from(melees);
+        self.footprints = *footprints;
         (self.grid, self.armies, self.awaited, self.reserves) = (*grid, *armies, *awaited, *reserves);
         (self.delays, self.turn, self.lulls, self.leader, self.outcome) = (*delays, *turn, *lulls, *leader, *outcome);
     }
@@ -101,6 +105,7 @@ impl Position {
             plots: grid.squares().map(|_| Plot::default()).collect(),
             units: Vec::new(),
             occupied: PerSide::default(),
+            footprints: PerSide::default(),
             armies: PerSide::default(),
             awaited: 0,
             reserves: PerSide::default(),
@@ -158,6 +163,12 @@ impl Position {
     #[inline]
     pub fn wings(&self, side: SideId) -> &[Square] {
         &self.occupied[side]
+    }
+
+    /// The squares with troops of the side.
+    #[inline]
+    pub fn footprint(&self, side: SideId) -> &Squares {
+        &self.footprints[side]
     }
 
     /// The squares with troops of the side, in reading order.
@@ -299,6 +310,9 @@ impl Position {
         (wing.troops, wing.arms) = (left.troops, left.arms);
         let army = &mut self.armies[wing.side];
         (army.present, army.lost) = (army.present - lost, army.lost + lost);
+        if wing.troops == 0 {
+            self.footprints[wing.side].remove(square);
+        }
         if wing.first.is_none() {
             let side = std::mem::take(wing).side;
             self.vacate(side, square);
@@ -329,6 +343,8 @@ impl Position {
         plot.wing = wing;
         if wing.troops > 0 {
             plot.holder = Some(wing.side);
+            self.footprints[wing.side].remove(from);
+            self.footprints[wing.side].insert(to);
         }
         self.vacate(wing.side, from);
         self.occupy(wing.side, to);
@@ -373,6 +389,7 @@ impl Position {
                 plot.wing.distinct += u16::from(traits.contains(Traits::DISTINCT));
                 if troops > 0 {
                     plot.holder = Some(side);
+                    self.footprints[side].insert(square);
                 }
             }
         }
@@ -396,8 +413,11 @@ impl Position {
                 } else if let Some(ahead) = self.members(square).filter(|it| self.behind(*it) == Some(id)).last() {
                     self.units[ahead.index()].next = next;
                 }
-                let wing = &mut self.plot_mut(square).wing;
+                let wing = &mut self.plots[self.grid.index(square)].wing;
                 wing.troops -= troops;
+                if wing.troops == 0 {
+                    self.footprints[side].remove(square);
+                }
                 wing.arms[arm as usize] -= 1;
                 wing.distinct -= u16::from(traits.contains(Traits::DISTINCT));
                 if wing.first.is_none() {

@@ -43,6 +43,79 @@ impl fmt::Display for Square {
     }
 }
 
+/// A set of squares, a word for each row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Squares([u32; Grid::LONGEST_SIDE as usize]);
+
+impl Squares {
+    /// False if it was there already.
+    #[inline]
+    pub fn insert(&mut self, square: Square) -> bool {
+        let (row, bit) = (&mut self.0[usize::from(square.row)], 1 << square.column);
+        std::mem::replace(row, *row | bit) & bit == 0
+    }
+
+    #[inline]
+    pub fn remove(&mut self, square: Square) {
+        self.0[usize::from(square.row)] &= !(1 << square.column);
+    }
+
+    /// In reading order.
+    pub fn each(&self, mut visit: impl FnMut(Square)) {
+        (0..).zip(self.0).for_each(|(row, bits)| each_in_row(row, bits, &mut visit));
+    }
+
+    /// Whether they and the edges of the field close the square in on its four sides.
+    #[inline]
+    pub fn surround(&self, grid: Grid, square: Square) -> bool {
+        let has = |column: u8, row: u8| {
+            !grid.contains(Square::new(column, row)) || self.0[usize::from(row)] >> column & 1 == 1
+        };
+        Grid::STRAIGHT
+            .iter()
+            .all(|&(x, y)| has(square.column.wrapping_add_signed(x), square.row.wrapping_add_signed(y)))
+    }
+
+    /// The distance to the nearest of them, or 255 if there are none.
+    #[inline]
+    pub fn distance_from(&self, of: Square, diagonals: bool) -> u8 {
+        let mut least = u8::MAX;
+        for down in 0..Grid::LONGEST_SIDE {
+            if down >= least {
+                break;
+            }
+            let row = |row: u8| self.0.get(usize::from(row)).copied().unwrap_or(0);
+            let bits = row(of.row + down) | row(of.row.wrapping_sub(down));
+            if bits != 0 {
+                let across = (bits >> of.column).trailing_zeros().min((bits << (31 - of.column)).leading_zeros()) as u8;
+                least = least.min(if diagonals { across.max(down) } else { across + down });
+            }
+        }
+        least
+    }
+
+    /// Those within so many steps of a square, in a time that does not depend on how many are farther off.
+    #[inline(always)]
+    pub fn each_within(&self, grid: Grid, of: Square, steps: u8, diagonals: bool, mut visit: impl FnMut(Square)) {
+        for row in of.row.saturating_sub(steps)..of.row.saturating_add(steps).saturating_add(1).min(grid.rows) {
+            if self.0[usize::from(row)] == 0 {
+                continue;
+            }
+            let aside = (steps - u8::from(!diagonals) * row.abs_diff(of.row)).min(Grid::LONGEST_SIDE);
+            let span = ((2_u64 << (of.column + aside)) - (1 << of.column.saturating_sub(aside))) as u32;
+            each_in_row(row, self.0[usize::from(row)] & span, &mut visit);
+        }
+    }
+}
+
+#[inline(always)]
+fn each_in_row(row: u8, mut bits: u32, visit: &mut impl FnMut(Square)) {
+    while bits != 0 {
+        visit(Square::new(bits.trailing_zeros() as u8, row));
+        bits &= bits - 1;
+    }
+}
+
 worded! {
     /// The edge of the field that a side calls its own.
     pub enum Edge {
@@ -166,6 +239,32 @@ mod tests {
         assert_eq!(Square::parse(" B 3"), Some(Square::new(1, 2)));
         assert_eq!(Square::new(25, 25).to_string(), "z26");
         assert_eq!(["b0", "b27", "3b", "b", "b+1", "é1"].map(Square::parse), [None; 6]);
+    }
+
+    #[test]
+    fn the_squares_within_some_steps_are_those_at_no_greater_distance() {
+        let (grid, mut all) = (Grid::parse("26x26").unwrap(), Squares::default());
+        assert!(grid.squares().all(|square| all.insert(square)));
+        for of in ["a1", "z26", "m2", "z1"].map(|name| Square::parse(name).unwrap()) {
+            for (steps, diagonals) in [0, 1, 3, 30, 255].into_iter().flat_map(|steps| [(steps, false), (steps, true)]) {
+                let mut near = Vec::new();
+                all.each_within(grid, of, steps, diagonals, |square| near.push(square));
+                assert_eq!(near, Vec::from_iter(grid.squares().filter(|it| it.distance(of, diagonals) <= steps)));
+            }
+        }
+    }
+
+    #[test]
+    fn the_distance_to_a_set_is_that_to_its_nearest_square() {
+        let (members, mut set) =
+            (["a1", "z3", "m26", "k9"].map(|name| Square::parse(name).unwrap()), Squares::default());
+        assert!(members.iter().all(|square| set.insert(*square)));
+        for (of, diagonals) in Grid::parse("26x26").unwrap().squares().flat_map(|of| [(of, false), (of, true)]) {
+            assert_eq!(
+                Some(set.distance_from(of, diagonals)),
+                members.iter().map(|it| it.distance(of, diagonals)).min()
+            );
+        }
     }
 
     #[test]

@@ -1,8 +1,10 @@
 //! Who makes a side's decisions. Commanders keep no memory: the same game and moment always give the same choice.
 
-mod expert;
+pub mod expert;
 pub mod orders;
-mod scripted;
+#[cfg(test)]
+pub mod proving;
+pub mod scripted;
 #[cfg(test)]
 mod tests;
 
@@ -10,7 +12,7 @@ use crate::engine::history::Moment;
 use crate::engine::rules::{Choice, Decision, Game, SeededDice};
 use crate::words::worded;
 pub use scripted::Intention;
-use scripted::Temper;
+use scripted::Stand;
 
 worded! {
     #[derive(Default)]
@@ -37,9 +39,11 @@ impl Commander {
     pub fn follow_up(self, game: &Game, decision: Decision, moment: Moment, intention: &mut Intention) -> Choice {
         match self {
             Self::Random => decision.choices[SeededDice::new(moment.private_seed()).below(decision.choices.len())],
-            Self::Attack | Self::Player => scripted::decide(Temper::Attack, game, decision, intention),
-            Self::Defend => scripted::decide(Temper::Defend, game, decision, intention),
-            Self::Expert => expert::decide(game, decision, moment),
+            Self::Attack | Self::Player => {
+                scripted::decide(Stand::Attack.temper(game.settings().combat), game, decision, intention)
+            }
+            Self::Defend => scripted::decide(Stand::Defend.temper(game.settings().combat), game, decision, intention),
+            Self::Expert => expert::decide(game, decision, moment, 1),
         }
     }
 }

@@ -1,9 +1,13 @@
 //! What a wargamer expects of the commanders. How often they win is measured in `benches/commanders`.
 
+use super::Commander::{Attack, Defend, Expert, Random};
+use super::proving::{General, Habit, Numbers, Record, field, fight};
 use super::{Commander, Intention};
+use crate::engine::battle::{Arrival, Entry, PerSide, Place, SideId};
 use crate::engine::history::{Moment, RolledEvent, Run, Stage};
 use crate::engine::rules::testing::{BLUE, RED, Sketch, square};
 use crate::engine::rules::{Choice, Event, Game, Pause, Preset, SeededDice, Silence};
+use crate::words::Worded;
 
 fn fought(sketch: &Sketch, mut commanders: [Commander; 2], seed: u64, turns: u16) -> (Run, Stage) {
     let mut run = Run::new(seed, sketch.rules.clone(), sketch.setup.clone());
@@ -14,7 +18,7 @@ fn fought(sketch: &Sketch, mut commanders: [Commander; 2], seed: u64, turns: u16
 
 /// Red's moves and attacks in the first turn, with Blue content to pass.
 fn reds_opening(sketch: &Sketch, seed: u64) -> Vec<Event> {
-    let (_, stage) = fought(sketch, [Commander::Attack, Commander::Defend], seed, 1);
+    let (_, stage) = fought(sketch, [Attack, Defend], seed, 1);
     let by_red = |event: &Event| matches!(event, Event::Move { side: RED, .. } | Event::Attack { side: RED, .. });
     stage.entries().map(|(_, RolledEvent { event, .. })| *event).filter(by_red).collect()
 }
@@ -36,12 +40,118 @@ fn guns_bombard_from_beyond_reach_of_a_stronger_enemy() {
     assert!(!openings.is_empty() && openings.iter().all(|opening| *opening == wanted), "{openings:?}");
 }
 
+/// How the first general does on that side, over so many battles.
+fn record(sketch: &Sketch, side: SideId, generals: [&dyn General; 2], battles: u64) -> Record {
+    let mut record = Record::default();
+    record.add(sketch, side, generals, 0..battles);
+    record
+}
+
+/// How Red does in one battle on each of so many made-up fields.
+fn on_any_field(preset: Preset, numbers: Numbers, generals: [&dyn General; 2], fields: u64) -> Record {
+    let mut record = Record::default();
+    (0..fields).for_each(|seed| record.add(&field(preset, seed, numbers), RED, generals, seed..=seed));
+    record
+}
+
 #[test]
 fn a_defender_does_not_open_the_battle_by_leaving_its_camp() {
-    let sketch = Sketch::grayrock().ground("c1 camp, objective");
+    let lone = Sketch::new(Preset::Francesia, "5x3").red("b3 4 inf; c3 3 inf, art, gen; d3 2 inf, 2 cav");
+    for army in
+        [Sketch::grayrock(), lone.clone().blue("c1 3 inf, art, gen; a1 2 inf"), lone.blue("c1 2 inf; d1 4 inf, gen")]
+    {
+        for (sketch, seed) in ["c1 camp", "c1 camp, objective"].map(|it| army.clone().ground(it)).iter().zip([0, 20]) {
+            for seed in seed..seed + 20 {
+                let (_, stage) = fought(sketch, [Attack, Defend], seed, 1);
+                let leaves = |event| matches!(event, Event::Move { side: BLUE, from, .. } if from == square("c1"));
+                assert!(!stage.entries().any(|(_, entry)| leaves(entry.event)), "seed {seed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_defender_leaves_the_search_for_fords_to_the_enemy() {
+    let river = "a4 river; b4 river; c4 river; d4 river, bridge, objective; e4 river; f4 river; g4 river";
+    let mut sketch = Sketch::new(Preset::PortableEcw, "7x7").set("rivers=fords").ground(river).ground("d3 enclosure");
+    sketch =
+        sketch.blue("d3 foot, gen; e2 horse").red("b7 foot; c7 foot; d7 foot, gen; e7 horse; f7 horse; g7 dragoons");
+    for kind in ["foot", "foot", "horse"] {
+        sketch.add(BLUE, kind, Place::Coming(Arrival::Turn(4), Entry::Random));
+    }
+    let mut searches = [0; 2];
     for seed in 0..20 {
-        let (_, stage) = fought(&sketch, [Commander::Attack, Commander::Defend], seed, 1);
-        assert!(stage.position().wing(square("c1")).has_troops_of(BLUE), "seed {seed}");
+        for (_, entry) in fought(&sketch, [Attack, Defend], seed, 8).1.entries() {
+            if let Event::Search { side, .. } = entry.event {
+                searches[side as usize] += 1;
+            }
+        }
+    }
+    assert!(searches[0] > 20 && searches[1] == 0, "{searches:?}");
+}
+
+#[test]
+fn nobody_stands_on_an_objective_to_be_shelled_to_death() {
+    let sketch = Sketch::new(Preset::Francesia, "5x3").ground("c3 hill, objective");
+    let sketch = sketch.red("b3 4 inf; c3 4 inf, gen; d3 4 inf").blue("c1 2 art, 2 inf");
+    for commander in [Attack, Defend] {
+        let record = record(&sketch, RED, [&commander, &Habit::SitAndShoot], 100);
+        assert!(record.won >= 80, "{commander}: {record:?}");
+    }
+    let (scenario, position) = sketch.build();
+    let mut game = Game::new(&scenario, position);
+    fight(&mut game, PerSide([&Expert as &dyn General, &Habit::SitAndShoot]), 0, 6);
+    assert!(game.position().outcome.is_some() || game.position().troop_squares(RED).any(|wing| wing.row < 2));
+}
+
+#[test]
+fn a_far_stronger_army_arrives_across_a_wide_field() {
+    let sketch = Sketch::new(Preset::Francesia, "14x14").ground("n14 town").blue("n14 3 militia");
+    let sketch = sketch.red("a1 6 inf; b1 4 inf, 2 cav; c1 3 inf, 2 art, gen");
+    for enemy in [&Defend as &dyn General, &Habit::Pass] {
+        assert!(record(&sketch, RED, [&Attack, enemy], 30).won >= 29);
+    }
+}
+
+#[test]
+fn a_gun_does_not_park_in_the_only_gap() {
+    let walls = "a2 b2 c2 d2 e2 f2 b4 c4 d4 e4 f4 g4 a6 b6 c6 d6 e6 f6".replace(' ', " lake;") + " lake";
+    let sketch = Sketch::new(Preset::Squared, "7x7").ground(&walls).blue("a7 shot; b7 pike; c7 foot; g7 foot");
+    let sketch = sketch.red("a1 foot; b1 foot, gen; c1 foot; d1 pistol horse; e1 shot; g1 artillery");
+    for seed in 0..5 {
+        let (_, stage) = fought(&sketch, [Attack, Defend], seed, 40);
+        let closes = |event| matches!(event, Event::Move { side: RED, to, .. } if to == square("g5"));
+        assert!(stage.entries().any(|(_, entry)| closes(entry.event)), "seed {seed}");
+    }
+}
+
+#[test]
+fn an_objective_is_not_left_open_for_the_last_turn() {
+    let sketch = Sketch::new(Preset::Francesia, "3x5").set("turn_limit=8").ground("b2 town, objective; b1 woods");
+    let sketch = sketch.red("b5 5 inf, gen").blue("b1 5 inf, gen");
+    assert!(record(&sketch, RED, [&Attack, &Habit::LastTurnGrab], 60).shares()[2] <= 25.0);
+}
+
+#[test]
+fn the_expert_does_not_wait_for_a_player_who_only_passes() {
+    let sketch = Sketch::new(Preset::Francesia, "3x4").red("a4 3 inf; b4 3 inf, gen").blue("a1 2 inf; c1 2 inf");
+    assert_eq!(record(&sketch, RED, [&Expert, &Habit::Pass], 3).drawn, 0);
+}
+
+#[test]
+fn on_any_field_an_attacker_beats_chance_and_three_to_one_is_no_draw() {
+    for &preset in Preset::ALL {
+        let fields = if preset == Preset::Francesia { 200 } else { 15 };
+        assert!(on_any_field(preset, Numbers::Even, [&Attack, &Random], fields).shares()[0] >= 80.0, "{preset}");
+        assert!(on_any_field(preset, Numbers::ThreeToOne, [&Attack, &Defend], fields).shares()[1] < 10.0, "{preset}");
+    }
+}
+
+#[test]
+fn no_habit_pays_with_the_smaller_army() {
+    for habit in Habit::ALL {
+        let record = on_any_field(Preset::Francesia, Numbers::ThreeToTwo, [&Attack, &habit], 150);
+        assert!(record.shares()[2] <= 25.0, "{}: {record:?}", habit.name());
     }
 }
 
@@ -56,16 +166,16 @@ fn a_great_army_in_line_advances_and_finds_its_way_round_a_lake() {
         .ground("a2 lake; b2 lake; c2 lake; a1 woods")
         .red("a3 5 inf")
         .blue("a1 inf");
-    let (_, stage) = fought(&lake, [Commander::Attack, Commander::Defend], 1, 40);
+    let (_, stage) = fought(&lake, [Attack, Defend], 1, 40);
     assert_eq!(stage.position().outcome.and_then(|outcome| outcome.winner), Some(RED));
 }
 
 #[test]
 fn a_reserve_is_spent_on_a_bad_roll_and_kept_after_a_good_one() {
-    let sketch = Sketch::new(Preset::Francesia, "1x2").red("a2 6 inf").blue("a1 6 inf").reserves(1, 0);
+    let sketch = Sketch::new(Preset::Francesia, "1x2").red("a2 6 inf").blue("a1 6 militia").reserves(1, 0);
     let mut seen = [false; 2];
     for seed in 0..40 {
-        let (run, stage) = fought(&sketch, [Commander::Attack; 2], seed, 1);
+        let (run, stage) = fought(&sketch, [Attack; 2], seed, 1);
         let first = stage.entries().find_map(|(_, entry)| match entry.event {
             Event::Volley { side: RED, hits, .. } => Some(hits),
             _ => None,
@@ -82,7 +192,7 @@ fn the_expert_gives_legal_choices_under_every_mix_and_the_same_ones_each_time() 
     for seed in [1, 4, 6, 11] {
         let mut sketch = Sketch::random(seed);
         sketch.rules.settings.turn_limit = 1;
-        let [first, again] = [(); 2].map(|()| fought(&sketch, [Commander::Expert, Commander::Random], seed, 1).0);
+        let [first, again] = [(); 2].map(|()| fought(&sketch, [Expert, Random], seed, 1).0);
         assert_eq!((first.turns.len(), &first), (1, &again));
     }
 }
@@ -97,7 +207,7 @@ fn an_intention_changes_no_choice_under_any_mix() {
             let Ok(pause) = game.advance(&mut dice, &mut Silence);
             match (pause, game.decision()) {
                 (_, Some(decision)) => {
-                    let commander = [Commander::Attack, Commander::Defend][decision.side as usize];
+                    let commander = [Attack, Defend][decision.side as usize];
                     let choice = commander.follow_up(&game, decision, moment, &mut intention);
                     assert_eq!(choice, commander.decide(&game, decision, moment), "seed {seed}");
                     assert!(game.choose(choice));

@@ -217,6 +217,11 @@ impl Charts {
     }
 
     #[inline]
+    pub fn longest_range(&self, weapon: Weapon) -> Tenths {
+        Tenths(self.ranges[weapon as usize].iter().map(|reach| reach.0).max().unwrap_or(0))
+    }
+
+    #[inline]
     pub fn letter(&self, score: i16, band: Band) -> char {
         let row = self.letters.iter().rfind(|(least, _)| *least <= score).or(self.letters.first());
         row.map_or('-', |(_, letters)| letters[band as usize])

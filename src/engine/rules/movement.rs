@@ -2,28 +2,7 @@
 
 use super::game::Tabletop;
 use super::{Combat, Dice, Event, Game, Loss, LossPhase, Movement, Sink};
-use crate::engine::battle::{Fate, Grid, Lie, Marks, Posture, SideId, Square, Wing};
-
-/// A set of squares, a word for each row.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Squares([u32; Grid::LONGEST_SIDE as usize]);
-
-impl Squares {
-    /// False if it was there already.
-    fn insert(&mut self, square: Square) -> bool {
-        let (row, bit) = (&mut self.0[usize::from(square.row)], 1 << square.column);
-        std::mem::replace(row, *row | bit) & bit == 0
-    }
-
-    fn each(&self, grid: Grid, mut visit: impl FnMut(Square)) {
-        for (row, mut bits) in (0..grid.rows()).zip(self.0) {
-            while bits != 0 {
-                visit(Square::new(bits.trailing_zeros() as u8, row));
-                bits &= bits - 1;
-            }
-        }
-    }
-}
+use crate::engine::battle::{Fate, Grid, Lie, Marks, Posture, SideId, Square, Squares, Wing};
 
 /// A wing's own square, then the squares where it could end a move, in reading order.
 pub enum Reach {
@@ -107,8 +86,12 @@ impl Game<'_> {
 
     #[inline]
     pub fn can_move(&self, from: Square) -> bool {
-        let wing = self.position.wing(from);
-        self.pace(from) > 0 && self.neighbours(from).any(|to| self.may_enter(wing, to))
+        let (wing, settings) = (self.position.wing(from), self.settings());
+        // Most of a great army is in the press of its own ranks, and is asked again at every activation.
+        let is_hemmed_in = wing.troops() >= settings.stack_limit
+            && !settings.diagonals
+            && self.position.footprint(wing.owner()).surround(self.position.grid(), from);
+        !is_hemmed_in && self.pace(from) > 0 && self.neighbours(from).any(|to| self.may_enter(wing, to))
     }
 
     #[inline(always)]
@@ -146,7 +129,7 @@ impl Game<'_> {
         reached.insert(from);
         let mut frontier = reached;
         for _ in 0..pace {
-            std::mem::take(&mut frontier).each(self.position.grid(), |square| {
+            std::mem::take(&mut frontier).each(|square| {
                 for to in self.neighbours(square) {
                     if self.may_enter(wing, to) && reached.insert(to) && !self.ends_move(wing, to) {
                         frontier.insert(to);
@@ -155,7 +138,7 @@ impl Game<'_> {
             });
         }
         let mut squares = vec![from];
-        reached.each(self.position.grid(), |to| squares.extend((to != from).then_some(to)));
+        reached.each(|to| squares.extend((to != from).then_some(to)));
         squares
     }
 
@@ -163,6 +146,18 @@ impl Game<'_> {
         self.position.wing(square).side().is_some()
             || self.position.going(square).is(Lie::ENDS_MOVE.union(Lie::SLOW_RIVER))
             || self.is_next_to(square, wing.owner().enemy())
+    }
+
+    /// Visits the squares within so many steps that have troops of the side, in reading order.
+    #[inline(always)]
+    pub fn each_troops_near(&self, side: SideId, square: Square, steps: u8, visit: impl FnMut(Square)) {
+        self.position.footprint(side).each_within(
+            self.position.grid(),
+            square,
+            steps,
+            self.settings().diagonals,
+            visit,
+        );
     }
 
     /// Whether the side has troops next to the square.

@@ -1,33 +1,37 @@
 //! The `expert` commander. It tries each line of play by playing the real rules on from it many times, on dice of its
-//! own and against a scripted enemy, and gives up each line as soon as it falls behind.
+//! own and against a scripted enemy, judges where they come to, and gives up each line as soon as it falls behind.
 //!
 //! Its effort is a count of the decisions that it plays through, so a seed gives the same battle on any machine.
 
 mod dice;
-mod outlook;
+pub mod glance;
+pub mod judgement;
+pub mod outlook;
 mod trials;
 
 use dice::TrialDice;
 use trials::{Line, Trials};
 
-use super::scripted::{self, Intention, Temper};
+use super::scripted::{self, Intention, Stand, Temper};
 use crate::engine::battle::SideId;
 use crate::engine::history::Moment;
 use crate::engine::rules::{Choice, Combat, Decision, Game, Pause, Question, SeededDice, Silence, mix};
 
 /// The most lines that are worth telling apart by the move that follows an activation.
-const MOST_LINES: usize = 24;
+const MOST_LINES: usize = 48;
 /// The trials before any line is given up, if the effort runs to so many.
-const FIRST_TRIALS: u64 = 24;
+const FIRST_TRIALS: u64 = 8;
 /// What a pass gives up unseen: the trials play the turn by habit, and the expert would play it better.
-const FORGONE: i64 = outlook::WIN * 6 / 100;
+const FORGONE: i64 = outlook::WIN * 12 / 1000;
+/// What a trial costs besides its decisions, as so many of them.
+const OVERHEAD: u32 = 4;
 
 /// The most decisions to play through for this question, and the turns to look ahead.
 fn effort(game: &Game, question: Question) -> (u32, u16) {
     // In the Civil War games nearly all that search gains over the script is in which unit goes where.
     let share = if matches!(question, Question::Move { .. }) { 1 } else { 10 };
     let (most, turns) = match game.settings().combat {
-        Combat::Viktory => (140_000, 7),
+        Combat::Viktory => (56_000, 5),
         Combat::StrengthPoints => (5_000 / share, 1),
         // A melee is seldom settled in the turn in which it begins.
         Combat::Rating => (12_000 / share, 3),
@@ -38,20 +42,22 @@ fn effort(game: &Game, question: Question) -> (u32, u16) {
 }
 
 /// How the expert would play without thinking.
-fn habit(game: &Game) -> Temper {
-    if game.settings().combat == Combat::Viktory { Temper::Wary } else { Temper::Attack }
+fn habit(game: &Game) -> &'static Temper {
+    Stand::Wary.temper(game.settings().combat)
 }
 
 fn by_habit(game: &Game, decision: Decision) -> Choice {
     scripted::decide(habit(game), game, decision, &mut Intention::default())
 }
 
-pub fn decide(game: &Game, decision: Decision, moment: Moment) -> Choice {
+/// With so many times its usual effort.
+pub fn decide(game: &Game, decision: Decision, moment: Moment, times: u32) -> Choice {
     if matches!(decision.question, Question::Reroll { score, .. } if score.gain <= 0) {
         return Choice::Keep;
     }
     let (usual, mut scratch) = (by_habit(game, decision), game.clone());
     let (decisions, turns) = effort(game, decision.question);
+    let decisions = decisions * times;
     let mut race = Trials::new(lines(game, decision, usual, &mut scratch));
     let (last_turn, mut spent, mut review) = (game.position().turn.saturating_add(turns), 0, FIRST_TRIALS);
     // At least half the lines go in each round, so that the last few get their share of the effort.
@@ -59,12 +65,15 @@ pub fn decide(game: &Game, decision: Decision, moment: Moment) -> Choice {
     for round in 1..=rounds {
         while !race.is_over() && spent <= decisions / rounds * round {
             let seed = mix(moment.private_seed(), race.trials());
+            let enemy = supposed_enemy(game, race.trials());
             let is_first = race.trials() == 0;
             let tried = race.try_all(|line| {
                 scratch.copy_from(game);
-                spent += play_on(&mut scratch, decision.side, line.choices, seed, last_turn);
+                spent += OVERHEAD + play_on(&mut scratch, decision.side, enemy, line.choices, seed, last_turn);
                 let forgone = if line.choices[0] == Some(Choice::Pass) { FORGONE } else { 0 };
-                (!is_first || spent <= decisions / rounds).then(|| outlook::of(&scratch, decision.side) - forgone)
+                let turns = scratch.position().turn - game.position().turn;
+                (!is_first || spent <= decisions / rounds)
+                    .then(|| outlook::of(&scratch, decision.side, enemy, turns) - forgone)
             });
             if !tried {
                 // The battle is too big for even one trial of each line.
@@ -78,6 +87,13 @@ pub fn decide(game: &Game, decision: Decision, moment: Moment) -> Choice {
         race.thin_to(runners.div_ceil(1 << round));
     }
     race.winner().unwrap_or(usual)
+}
+
+/// The enemy in one of the trials. The longer a battle has dragged on, the likelier that he is one who waits.
+fn supposed_enemy(game: &Game, trial: u64) -> Stand {
+    let position = game.position();
+    let eighths = if position.lulls > 0 { 7 } else { (1 + position.turn.saturating_sub(8) / 3).min(6) };
+    if (trial * 3 + 7) % 8 < eighths.into() { Stand::Defend } else { Stand::Attack }
 }
 
 /// An activation is worth what its best move is worth, so where they are few enough each move is a line of its own.
@@ -106,18 +122,24 @@ fn lines<'s>(game: &Game<'s>, decision: Decision, usual: Choice, scratch: &mut G
 }
 
 /// Gives the number of decisions played.
-fn play_on(game: &mut Game, side: SideId, line: [Option<Choice>; 2], seed: u64, last_turn: u16) -> u32 {
+fn play_on(game: &mut Game, side: SideId, enemy: Stand, line: [Option<Choice>; 2], seed: u64, last_turn: u16) -> u32 {
     let fresh = |game: &Game| TrialDice::new(seed, game.position().turn, game.settings().combat != Combat::Viktory);
     let (mut line, mut dice, mut decisions) = (line.into_iter().flatten(), fresh(game), 0);
-    // An enemy who has just sat out a turn is not expected to come on, or the two would wait for each other.
-    let enemy = if game.position().lulls > 0 { Temper::Defend } else { Temper::Attack };
+    // An enemy who has just sat out a turn may do so for ever, and the battle must not be left to lapse.
+    let (sits_out, enemy) = (enemy == Stand::Defend && game.position().lulls > 0, enemy.temper(game.settings().combat));
     let (own, mut intention) = (habit(game), Intention::default());
     loop {
         let Ok(pause) = game.advance(&mut dice, &mut Silence);
         match (pause, game.decision()) {
             (_, Some(decision)) => {
                 let temper = if decision.side == side { own } else { enemy };
-                let choice = line.next().unwrap_or_else(|| scripted::decide(temper, game, decision, &mut intention));
+                let choice = match line.next() {
+                    Some(choice) => choice,
+                    None if sits_out && decision.side != side && decision.choices.contains(&Choice::Pass) => {
+                        Choice::Pass
+                    }
+                    None => scripted::decide(temper, game, decision, &mut intention),
+                };
                 decisions += 1;
                 if !game.choose(choice) {
                     return decisions;

@@ -4,7 +4,9 @@ use super::outlook::WIN;
 use crate::engine::rules::Choice;
 
 /// A line that could at best beat the leader by this much a trial is not worth more trials.
-const TRIFLE: i64 = WIN * 15 / 1000;
+const TRIFLE: i64 = WIN * 2 / 1000;
+/// Lines that have not differed yet may do so in the next trial, by about this much.
+const SURPRISE: i64 = WIN / 10;
 
 /// A choice, and perhaps the side's next one.
 pub struct Line {
@@ -63,8 +65,7 @@ impl Trials {
         let mut rest = self.lines.split_off(1);
         rest.retain(|line| {
             let (lead, variance) = line.lead_over(&self.lines[0]);
-            // Lines that have not differed yet may do so in the next trial, by as much as a battle.
-            lead + 2 * (variance + WIN * WIN).isqrt() > TRIFLE * self.trials() as i64
+            lead + 2 * (variance + SURPRISE * SURPRISE).isqrt() > TRIFLE * self.trials() as i64
         });
         let rest = rest.into_iter().zip(1..).filter(|(line, place)| line.usual || *place < most);
         self.lines.extend(rest.map(|(line, _)| line));
@@ -98,7 +99,7 @@ mod tests {
 
     #[test]
     fn a_line_that_is_clearly_better_ends_the_race() {
-        let race = raced([[-200, 300]; 24]);
+        let race = raced([[2000, 5000]; 24]);
         assert_eq!((race.is_over(), race.winner()), (true, Some(Choice::Attack)));
     }
 

@@ -1,57 +1,33 @@
 //! The `attack` and `defend` commanders. They look one exchange ahead and score in integers.
 //!
 //! A planner knows what a wing can gain by moving and attacking under one kind of combat. This file turns its plans
-//! into answers to the rules' questions. The weights were chosen by self-play on several fields.
+//! into answers to the rules' questions. What a commander cares for is its `temper`, and how much it wants a fight now
+//! is its `resolve`.
 
 mod reserves;
+mod resolve;
 mod route;
 mod staff;
 mod survey;
+mod temper;
 mod units;
 mod wings;
 
 use std::borrow::Cow;
-use std::cmp::Ordering;
+
+use smallvec::SmallVec;
 
 use crate::engine::battle::{SideId, Square};
 use crate::engine::rules::{Choice, Combat, Decision, Game, Question};
+use resolve::Resolve;
+pub use route::Routes;
+pub use survey::{Force, Matchup, Post};
+pub use temper::{Stand, Temper};
 use units::UnitPlanner;
 use wings::WingPlanner;
 
 /// What one unit is worth. Every score is on this scale.
 const UNIT: i32 = 360;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Temper {
-    Attack,
-    Defend,
-    /// The expert's habit: it gathers its troops and lets the enemy come, and grows impatient later.
-    Wary,
-}
-
-impl Temper {
-    /// How keen the side is to force a fight, from 0 up. An attacker grows impatient, so that battles get decided,
-    /// unless waiting would win on objectives. A defender stirs only when waiting would lose on them.
-    #[inline]
-    fn urge(self, game: &Game, side: SideId) -> i32 {
-        let position = game.position();
-        let held = |side| game.objectives().iter().filter(|square| position.holder(**square) == Some(side)).count();
-        let lead = if game.objectives().is_empty() { Ordering::Equal } else { held(side).cmp(&held(side.enemy())) };
-        let impatience = 4 + i32::from(position.turn.min(40)) / 2 + 6 * i32::from(position.lulls.min(5));
-        match (self, lead) {
-            (Self::Attack | Self::Wary, Ordering::Greater) => 2,
-            (Self::Attack, _) | (Self::Wary, Ordering::Less) => impatience,
-            (Self::Wary, _) => (impatience - 5).max(0),
-            (Self::Defend, Ordering::Less) => impatience - 2,
-            (Self::Defend, _) => 0,
-        }
-    }
-
-    /// How many times its plain worth the side puts on cover and on the objectives that it holds.
-    fn tenacity(self) -> i32 {
-        if self == Self::Defend { 3 } else { 1 }
-    }
-}
 
 /// A choice, and what it is expected to gain.
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +51,11 @@ impl Plan {
 }
 
 trait Planner {
+    fn resolve(&self) -> &Resolve<'_>;
+
+    /// Steps from the square to the nearest enemy.
+    fn gap(&self, square: Square) -> i32;
+
     /// The best answer to `Question::Move`, counting the attack that would follow. With a `sign` of -1, the worst.
     fn best_move(&self, wing: Square, choices: &[Choice], sign: i32) -> Choice;
 
@@ -84,76 +65,78 @@ trait Planner {
     /// How well placed the wing would be in the square, attacks aside.
     fn standing(&self, wing: Square, at: Square) -> i32;
 
-    /// The most that an activation could gain the wing.
-    fn prospect(&self, wing: Square) -> i32;
-
-    /// The same, with the move that `best_move` would then choose, if that is known by the way.
-    fn prospect_and_move(&self, wing: Square) -> (i32, Option<Choice>) {
-        (self.prospect(wing), None)
-    }
+    /// The most that an activation could gain the wing, with the move that `best_move` would then choose, if that is
+    /// known by the way.
+    fn prospect(&self, wing: Square) -> (i32, Option<Choice>);
 }
 
-/// The move that a wing was activated for, kept within a turn to save working it out twice. It changes no choice.
+/// The wing that a side took the turn for, and the move that it was activated for, kept within a turn to save working
+/// them out twice. It changes no choice.
 #[derive(Clone, Copy, Default)]
-pub struct Intention(Option<(SideId, Square, Choice)>);
+pub struct Intention {
+    activation: Option<(SideId, Choice)>,
+    step: Option<(SideId, Square, Choice)>,
+}
 
 #[inline]
-pub fn decide(temper: Temper, game: &Game, decision: Decision, intention: &mut Intention) -> Choice {
-    if let Some((side, square, choice)) = intention.0.take()
-        && matches!(decision.question, Question::Move { wing } if wing == square && side == decision.side)
-        && decision.choices.contains(&choice)
-    {
-        return choice;
-    }
-    match decision.question {
-        Question::Reroll { target, score, .. } => reserves::decide(game, decision.side, target, score),
-        // With several wings and a battle to win there is always something better than handing the enemy the turn.
-        Question::Initiative { .. }
-            if temper.urge(game, decision.side) >= 3 && game.position().wings(decision.side).len() > 1 =>
+pub fn decide(temper: &Temper, game: &Game, decision: Decision, intention: &mut Intention) -> Choice {
+    let Intention { activation, step } = std::mem::take(intention);
+    match (decision.question, activation, step) {
+        (Question::Activate { .. }, Some((side, choice)), _)
+            if side == decision.side && decision.choices.contains(&choice) =>
         {
-            Choice::Attack
+            intention.step = step;
+            choice
         }
+        (Question::Move { wing }, _, Some((side, square, choice)))
+            if wing == square && side == decision.side && decision.choices.contains(&choice) =>
+        {
+            choice
+        }
+        (Question::Reroll { target, score, .. }, ..) => reserves::decide(game, decision.side, target, score),
         _ => plan(temper, game, decision, intention),
     }
 }
 
 #[inline(never)]
-fn plan(temper: Temper, game: &Game, decision: Decision, intention: &mut Intention) -> Choice {
+fn plan(temper: &Temper, game: &Game, decision: Decision, intention: &mut Intention) -> Choice {
     let side = match decision.question {
         // A confused unit is weighed as its owner would weigh it, and then made to do the worst.
         Question::Move { wing } | Question::Engage { wing } | Question::Advance { wing, .. } => game.owner(wing),
         _ => decision.side,
     };
     match game.settings().combat {
-        Combat::Viktory => answer(&WingPlanner::new(game, side, temper), game, temper, decision, intention),
+        Combat::Viktory if wings::is_plain(game) => {
+            answer(&WingPlanner::<true>::new(game, side, temper), game, decision, intention)
+        }
+        Combat::Viktory => answer(&WingPlanner::<false>::new(game, side, temper), game, decision, intention),
         Combat::StrengthPoints | Combat::Rating => {
-            answer(&UnitPlanner::new(game, side, temper), game, temper, decision, intention)
+            answer(&UnitPlanner::new(game, side, temper), game, decision, intention)
         }
     }
 }
 
 #[inline]
-fn answer(
-    planner: &impl Planner,
-    game: &Game,
-    temper: Temper,
-    decision: Decision,
-    intention: &mut Intention,
-) -> Choice {
+fn answer(planner: &impl Planner, game: &Game, decision: Decision, intention: &mut Intention) -> Choice {
     let Decision { side, question, choices } = decision;
     let sign = |wing| if game.owner(wing) == side { 1 } else { -1 };
     match question {
-        Question::Initiative { .. } => {
-            // To pass is to hand the enemy the turn, which an attacker will pay a little to avoid.
-            let least = match temper {
-                Temper::Attack => -UNIT / 7,
-                Temper::Wary => -UNIT / 12,
-                Temper::Defend => 0,
-            };
-            let useful = |wing: &Square| game.is_free_to_act(*wing) && planner.prospect(*wing) > least;
-            if game.position().wings(side).iter().any(useful) { Choice::Attack } else { Choice::Pass }
+        Question::Initiative { last } => {
+            let mut choices = SmallVec::<[Choice; SHORTLIST]>::new();
+            for &wing in game.position().wings(side).iter().filter(|wing| game.is_free_to_act(**wing)) {
+                choices.push(Choice::Activate(wing));
+            }
+            let plan = activate(planner, game, Decision { choices: &choices, ..decision }, intention);
+            if plan.gain <= 2 * planner.resolve().least_for_the_turn(last) {
+                *intention = Intention::default();
+                return Choice::Pass;
+            }
+            // The real choices may include sending the commander, or make another shortlist.
+            intention.activation =
+                (!game.settings().commanders && choices.len() <= SHORTLIST).then_some((side, plan.choice));
+            Choice::Attack
         }
-        Question::Activate { .. } | Question::Assign { .. } => activate(planner, game, decision, intention),
+        Question::Activate { .. } | Question::Assign { .. } => activate(planner, game, decision, intention).choice,
         Question::Move { wing } => planner.best_move(wing, choices, sign(wing)),
         Question::Engage { wing } => planner.best_attack(wing, choices, sign(wing)),
         Question::Advance { wing, to } => {
@@ -162,7 +145,7 @@ fn answer(
         }
         Question::GiveGround { wing, .. } => best(choices, |choice| match choice {
             Choice::FallBack(to) => planner.standing(wing, to),
-            _ => planner.standing(wing, wing) - units::point_value(game, wing),
+            _ => planner.standing(wing, wing) - units::point_value(game, wing, planner.resolve().temper),
         }),
         Question::Commander { .. } => best(choices, |choice| staff::weigh_posting(game, side, choice)),
         Question::Direction => staff::direction(game, side),
@@ -183,8 +166,10 @@ fn best(choices: &[Choice], mut weigh: impl FnMut(Choice) -> i32) -> Choice {
     plan.choice
 }
 
-/// In a large army, this many wings with something to gain are enough to choose from.
+/// In a large army it chooses among this many wings, those nearest the enemy, unless none of them has anything to gain.
 const SHORTLIST: usize = 12;
+/// In a great army it looks no further back than so many.
+const FOREMOST: usize = 36;
 
 #[inline]
 fn activate(
@@ -192,36 +177,57 @@ fn activate(
     game: &Game,
     Decision { side, question, choices }: Decision,
     intention: &mut Intention,
-) -> Choice {
+) -> Plan {
     // An activation that is given out early costs nothing, and the field may have changed by its time.
     let early = matches!(question, Question::Assign { .. });
     let idle = if early { i32::MIN + 1 } else { 1 };
-    let mut choices = Cow::from(choices);
-    if choices.len() > SHORTLIST {
-        choices.to_mut().sort_by_cached_key(|choice| match choice {
-            Choice::Activate(wing) => route::nearest_enemy(game, side, *wing),
-            _ => 0,
-        });
-    }
-    let (mut plan, mut useful) = (Plan::nothing(choices.first().copied().unwrap_or(Choice::Done)), 0);
+    let is_large = choices.len() > SHORTLIST;
+    // With activations to spare, one that is spent on an idle wing saves weighing that wing again and again.
+    let has_plenty = is_large && matches!(question, Question::Activate { left } if usize::from(left) >= choices.len());
+    let choices = if is_large { Cow::from(nearest_first(planner, game, side, choices)) } else { Cow::from(choices) };
+    let (mut plan, mut weighed) = (Plan::nothing(choices.first().copied().unwrap_or(Choice::Done)), 0);
     for &choice in choices.iter() {
         let (gain, intended) = match choice {
             Choice::Activate(wing) => {
-                let (gain, step) = planner.prospect_and_move(wing);
+                let (gain, step) = planner.prospect(wing);
+                weighed += 1;
                 (2 * gain, step.filter(|_| !early).map(|step| (side, wing, step)))
             }
             Choice::KeepBack => (i32::MAX, None),
             Choice::Commander(_) => (2 * staff::weigh_posting(game, side, choice), None),
+            _ if has_plenty => continue,
             _ => (idle, None),
         };
         plan.consider(choice, gain);
         if plan.choice == choice {
-            intention.0 = intended;
+            intention.step = intended;
         }
-        useful += usize::from(gain > idle && matches!(choice, Choice::Activate(_)));
-        if useful == SHORTLIST {
+        if is_large && weighed >= SHORTLIST && (plan.gain > idle || has_plenty) {
             break;
         }
     }
-    plan.choice
+    plan
+}
+
+/// The choices that are not wings, and then the foremost wings by their distance from the enemy.
+fn nearest_first(planner: &impl Planner, game: &Game, side: SideId, choices: &[Choice]) -> Vec<Choice> {
+    let (grid, edge) = (game.position().grid(), game.scenario().sides[side.enemy()].edge);
+    let (mut wings, mut others) = (Vec::with_capacity(choices.len()), Vec::new());
+    for choice in choices {
+        match *choice {
+            Choice::Activate(wing) => {
+                wings.push(u32::from_be_bytes([0, grid.depth(wing, edge), wing.row, wing.column]))
+            }
+            _ => others.push(*choice),
+        }
+    }
+    if wings.len() > FOREMOST {
+        wings.select_nth_unstable(FOREMOST);
+        wings.truncate(FOREMOST);
+    }
+    let square = |key: u32| Square::new(key as u8, (key >> 8) as u8);
+    wings.iter_mut().for_each(|key| *key |= (planner.gap(square(*key)).min(255) as u32) << 24);
+    wings.sort_unstable();
+    others.extend(wings.into_iter().map(|key| Choice::Activate(square(key))));
+    others
 }

@@ -1,48 +1,27 @@
-//! How far each square is from where a side wants to be: among the enemy, or on an objective that it lacks.
+//! How far each square is from where a side wants to be, by the way that its troops would really have to go.
 
-use std::collections::VecDeque;
+use smallvec::SmallVec;
 
-use super::UNIT;
-use crate::engine::battle::{Grid, Lie, SideId, Square, Terrain};
+use super::Resolve;
+use crate::engine::battle::{Grid, Lie, SideId, Square};
 use crate::engine::rules::Game;
 
-/// Steps that an enemy counts as farther off than he is, while there are objectives to take.
-const OBJECTIVES_FIRST: u16 = 2;
-/// What a search for a ford is reckoned to cost, in steps.
-const SEARCH: u16 = 4;
-const NO_WAY: u16 = 200;
+/// What a friend in the way is reckoned to cost, in steps.
+const HOLD_UP: u8 = 3;
+const NO_WAY: u8 = 200;
 
-pub fn nearest_enemy(game: &Game, side: SideId, square: Square) -> u8 {
-    game.position().troop_squares(side.enemy()).map(|enemy| game.distance(square, enemy)).min().unwrap_or(0)
-}
-
-/// What it is worth for the side to have troops in the square, as an objective.
-pub fn prize(game: &Game, side: SideId, square: Square) -> i32 {
-    let position = game.position();
-    if game.objectives().is_empty() || !position.ground(square).has(Terrain::Objective) {
-        0
-    } else if position.holder(square) != Some(side) || nearest_enemy(game, side, square) <= 3 {
-        UNIT * 2 / 5
-    } else {
-        // It stays ours when we march on, and nobody is near enough to take it.
-        0
-    }
-}
-
-/// What it costs to be out of the battle: more than `close` steps from the goal or, for a side that only means to hold
-/// its ground, from an objective. It is what brings up the rear.
+/// As the crow flies.
 #[inline]
-pub fn lagging(game: &Game, urge: i32, square: Square, steps: i32, close: i32) -> i32 {
-    let to_objective = || game.objectives().iter().map(|objective| game.distance(square, *objective)).min();
-    let behind = if urge > 0 { steps - close } else { to_objective().map_or(0, i32::from) - 2 };
-    behind.max(0) * UNIT / 5
+pub fn nearest_enemy(game: &Game, side: SideId, square: Square) -> u8 {
+    match game.position().footprint(side.enemy()).distance_from(square, game.settings().diagonals) {
+        u8::MAX => 0,
+        distance => distance,
+    }
 }
 
 pub struct Routes {
     grid: Grid,
-    steps: Vec<u16>,
-    /// The steps that the enemy's own squares count as.
-    handicap: u16,
+    steps: Vec<u8>,
 }
 
 impl Routes {
@@ -52,36 +31,23 @@ impl Routes {
         game.scenario().lie.intersects(Lie::IMPASSABLE.union(Lie::UNFORDED).union(Lie::SLOW_RIVER))
     }
 
-    /// Round impassable ground, over bridges, and past friends who are in the way.
-    pub fn new(game: &Game, side: SideId) -> Self {
-        let (position, grid) = (game.position(), game.position().grid());
-        let handicap = if wanted(game, side).next().is_some() { OBJECTIVES_FIRST } else { 0 };
-        let mut routes =
-            Self { grid, steps: vec![NO_WAY; usize::from(grid.columns()) * usize::from(grid.rows())], handicap };
-        let (mut open, wading) =
-            (VecDeque::with_capacity(routes.steps.len()), 1 + u16::from(game.settings().wade_on / 3));
-        let enemies = position.troop_squares(side.enemy()).map(|enemy| (enemy, handicap));
-        for (goal, steps) in enemies.chain(wanted(game, side).map(|objective| (objective, 0))) {
-            routes.steps[grid.index(goal)] = steps;
-            open.push_back(goal);
-        }
-        while let Some(square) = open.pop_front() {
-            let wing = position.wing(square);
-            let blocked = wing.has_troops_of(side) && wing.troops() >= game.settings().stack_limit;
-            let toll = match () {
-                () if game.may_hide_ford(square) => SEARCH,
-                () if !game.is_passable(square) => continue,
-                () => u16::from(blocked) * 2 + u16::from(game.is_wading(square)) * wading,
-            };
-            let steps = routes.steps[grid.index(square)] + 1 + toll;
-            for next in game.neighbours(square) {
-                if steps < routes.steps[grid.index(next)] {
-                    routes.steps[grid.index(next)] = steps;
-                    open.push_back(next);
+    /// Round impassable ground, over bridges, and past friends who are in the way. `None` if there is no goal.
+    pub fn to(game: &Game, side: SideId, goals: impl Iterator<Item = Square>) -> Option<Self> {
+        let grid = game.position().grid();
+        let mut steps = vec![NO_WAY; usize::from(grid.columns()) * usize::from(grid.rows())];
+        let (mut open, mut next) = (SmallVec::<[Square; 128]>::from_iter(goals), 0);
+        open.iter().for_each(|goal| steps[grid.index(*goal)] = 0);
+        while let Some(&square) = open.get(next) {
+            let onward = steps[grid.index(square)].saturating_add(1 + toll(game, side, square));
+            for beside in game.neighbours(square) {
+                if onward < steps[grid.index(beside)] {
+                    steps[grid.index(beside)] = onward;
+                    open.push(beside);
                 }
             }
+            next += 1;
         }
-        routes
+        (next > 0).then_some(Self { grid, steps })
     }
 
     #[inline]
@@ -89,24 +55,83 @@ impl Routes {
         self.steps[self.grid.index(square)].into()
     }
 
-    /// False if no enemy is within so many steps by any way round.
-    pub fn may_reach_enemy(&self, square: Square, steps: u8) -> bool {
-        self.steps(square) <= i32::from(steps) + i32::from(self.handicap) + 1
+    /// Whether the best way on from a square lies through the next one, whatever it costs to pass there.
+    fn lead_through(&self, game: &Game, side: SideId, from: Square, next: Square) -> bool {
+        self.steps(from) > self.steps(next) + i32::from(toll(game, side, next))
     }
 
-    /// Whether the best way on from the square lies through this river.
-    pub fn crosses(&self, from: Square, river: Square) -> bool {
-        self.steps(river) + i32::from(SEARCH) <= self.steps(from)
+    /// Whether a friend behind the wing has no way round it.
+    fn is_in_the_way(&self, game: &Game, wing: Square) -> bool {
+        let side = game.owner(wing);
+        let is_behind =
+            |it: Square| game.position().wing(it).has_troops_of(side) && self.lead_through(game, side, it, wing);
+        is_full(game, side, wing) && game.neighbours(wing).any(is_behind)
     }
 }
 
-/// What [`Routes::steps`] would give on an open field, given the distance to the nearest enemy.
-pub fn straight(game: &Game, side: SideId, square: Square, to_enemy: u8) -> i32 {
-    let lacking = wanted(game, side).map(|objective| u16::from(game.distance(square, objective))).min();
-    lacking.map_or(to_enemy.into(), |steps| steps.min(u16::from(to_enemy) + OBJECTIVES_FIRST)).into()
+/// Whether the side has a wing here that most others are too big to join.
+#[inline(always)]
+fn is_full(game: &Game, side: SideId, square: Square) -> bool {
+    let wing = game.position().wing(square);
+    wing.has_troops_of(side) && 2 * wing.troops() > game.settings().stack_limit
 }
 
-#[inline]
-fn wanted(game: &Game, side: SideId) -> impl Iterator<Item = Square> {
-    game.objectives().iter().copied().filter(move |objective| game.position().holder(*objective) != Some(side))
+/// The steps that it costs to pass through a square, beyond the one into it.
+#[inline(always)]
+fn toll(game: &Game, side: SideId, square: Square) -> u8 {
+    let settings = game.settings();
+    if game.is_passable(square) {
+        u8::from(is_full(game, side, square)) * HOLD_UP + u8::from(game.is_wading(square)) * (1 + settings.wade_on / 3)
+    } else {
+        // A search takes an activation, and so many are needed on average.
+        6_u8.checked_div(settings.ford_on).filter(|_| game.may_hide_ford(square)).unwrap_or(NO_WAY)
+    }
+}
+
+/// The ways to the enemy, and to the objectives that the side wants. Without routes they are straight.
+#[derive(Default)]
+pub struct Ways {
+    pub to_enemy: Option<Routes>,
+    pub to_objective: Option<Routes>,
+}
+
+impl Ways {
+    pub fn new(resolve: &Resolve) -> Self {
+        let Resolve { game, side, hunger, .. } = *resolve;
+        let to_enemy = Routes::to(game, side, game.position().troop_squares(side.enemy()));
+        Self { to_enemy, to_objective: (hunger > 0).then(|| Routes::to(game, side, resolve.wanted())).flatten() }
+    }
+
+    #[inline]
+    pub fn gap(&self, resolve: &Resolve, square: Square) -> i32 {
+        let straight = || nearest_enemy(resolve.game, resolve.side, square).into();
+        self.to_enemy.as_ref().map_or_else(straight, |routes| routes.steps(square))
+    }
+
+    /// What it costs to be in the square and not at an objective.
+    #[inline(never)]
+    pub fn errand(&self, resolve: &Resolve, square: Square) -> i32 {
+        let straight = || resolve.wanted().map(|objective| resolve.game.distance(square, objective).into()).min();
+        resolve.errand(square, self.to_objective.as_ref().map_or_else(straight, |routes| Some(routes.steps(square))))
+    }
+
+    /// Whether a friend has no way to his goal but through the wing.
+    #[inline]
+    pub fn is_blocked_by(&self, game: &Game, wing: Square) -> bool {
+        let blocks = |routes: &Option<Routes>| routes.as_ref().is_some_and(|routes| routes.is_in_the_way(game, wing));
+        Routes::are_needed(game) && (blocks(&self.to_enemy) || blocks(&self.to_objective))
+    }
+
+    /// What a search of the river is worth: only a side that wants to cross there opens a way over it.
+    pub fn search(&self, resolve: &Resolve, wing: Square, river: Square) -> i32 {
+        let worth = |routes: &Option<Routes>, step: i32| {
+            step * i32::from(routes.as_ref().is_some_and(|it| it.lead_through(resolve.game, resolve.side, wing, river)))
+        };
+        match worth(&self.to_enemy, resolve.urge * resolve.temper.fording / 16)
+            + worth(&self.to_objective, 2 * resolve.hunger)
+        {
+            0 => -1,
+            worth => worth,
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! The smaller decisions: where the commander goes, which file leads, whom an event befalls.
 
-use super::route::{nearest_enemy, prize};
+use super::route::nearest_enemy;
 use super::{Planner, UNIT};
 use crate::engine::battle::{Marks, SideId, Square};
 use crate::engine::rules::{Choice, Effect, Game};
@@ -35,9 +35,13 @@ pub fn weigh_pick(planner: &impl Planner, game: &Game, effect: Effect, square: S
     let engaged = -UNIT / 12 * i32::from(nearest_enemy(game, owner, square));
     let Some(health) = game.unit_at(square).map(|unit| unit.health) else { return 0 };
     match effect {
-        Effect::Confusion => engaged + prize(game, owner, square) + UNIT / 6 * i32::from(game.is_defensible(square)),
+        Effect::Confusion => {
+            engaged
+                + UNIT * 2 / 5 * i32::from(game.objectives().contains(&square))
+                + UNIT / 6 * i32::from(game.is_defensible(square))
+        }
         Effect::Panic => engaged + UNIT / 4 * led - UNIT / 8 * i32::from(health.left.total()),
-        Effect::FreeActivation => planner.prospect(square),
+        Effect::FreeActivation => planner.prospect(square).0,
         Effect::Rally => engaged + UNIT / 3 * i32::from(health.damage().min(2)),
         _ => engaged + i32::from(health.left.total()) + UNIT / 16 * i32::from(game.position().wing(square).troops()),
     }

@@ -5,6 +5,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x8, mask16x8};
 
+use super::Temper;
 use crate::engine::battle::{Arm, Lie, Square};
 use crate::engine::rules::combat::viktory::{self, Chances};
 use crate::engine::rules::{Game, Settings};
@@ -23,17 +24,18 @@ pub struct Force {
     assault_dice: i16,
     /// The hits that its units' types and quality add to an assault.
     dash: i16,
-    cavalry: i16,
+    pub cavalry: i16,
     /// The sixths of hits on it that stand.
-    frailty: i16,
+    pub frailty: i16,
     pub general: bool,
 }
 
 impl Force {
+    /// Code for `PLAIN` battles is compiled apart, so that their forces stay in registers.
     #[inline(always)]
-    pub fn of(game: &Game, square: Square) -> Self {
+    pub fn of<const PLAIN: bool>(game: &Game, square: Square) -> Self {
         let force = Self::by_arms(game, square);
-        if game.scenario().is_plain { force } else { force.unit_by_unit(game, square) }
+        if PLAIN || game.scenario().is_plain { force } else { force.unit_by_unit(game, square) }
     }
 
     #[inline(always)]
@@ -106,6 +108,20 @@ impl Force {
         }
     }
 
+    /// What the two would gain by joining: a big wing kills faster and so loses less, and a general or guns do more
+    /// good in it.
+    #[inline(always)]
+    pub fn gain_with(self, other: Self, temper: &Temper) -> i32 {
+        let brings = |it: Self, to: Self| {
+            let each = temper.leadership * i32::from(it.general & !to.general) + temper.escort * i32::from(it.bombard);
+            each * i32::from(to.troops)
+        };
+        temper.joining
+            + temper.concentration * i32::from(self.troops * other.troops)
+            + brings(self, other)
+            + brings(other, self)
+    }
+
     /// Whether its guns are most of its strength.
     #[inline(always)]
     pub fn is_battery(self) -> bool {
@@ -124,14 +140,14 @@ impl Force {
     }
 
     #[inline(always)]
-    fn fire(self, settings: &Settings, distance: u8) -> i16 {
+    pub fn fire(self, settings: &Settings, distance: u8) -> i16 {
         self.bombard * i16::from(distance <= settings.bombard_range)
             + self.skirmish * i16::from(distance <= settings.skirmish_range)
     }
 
     /// The hits with which it answers an assault, pursuit aside.
     #[inline(always)]
-    fn reply(self, chances: &Chances) -> i16 {
+    pub fn reply(self, chances: &Chances) -> i16 {
         self.bombard + self.skirmish + self.assault_dice * chances.assault + self.dash
     }
 }
@@ -146,6 +162,30 @@ fn exposure(game: &Game, square: Square) -> (i16, i16) {
     )
 }
 
+/// A wing where it stands.
+#[derive(Clone, Copy)]
+pub struct Post {
+    pub square: Square,
+    pub force: Force,
+    /// How much more its losses are worth than another wing's, in 64ths.
+    pub bounty: i16,
+}
+
+impl Post {
+    #[inline(always)]
+    pub fn of<const PLAIN: bool>(game: &Game, square: Square) -> Self {
+        Self { square, force: Force::of::<PLAIN>(game, square), bounty: 0 }
+    }
+
+    #[inline(always)]
+    pub fn as_target<const PLAIN: bool>(game: &Game, square: Square, temper: &Temper) -> Self {
+        let post = Self::of::<PLAIN>(game, square);
+        let holds = !game.objectives().is_empty() && game.position().holder(square).is_some();
+        let bounty = temper.bounty * i32::from(holds) + temper.giant_killing * i32::from(post.force.troops.min(8));
+        Self { bounty: bounty as i16, ..post }
+    }
+}
+
 /// One of our forces against an enemy wing.
 #[derive(Clone, Copy)]
 pub struct Matchup<'m> {
@@ -153,34 +193,24 @@ pub struct Matchup<'m> {
     ours: Force,
     pub theirs: Force,
     target: Square,
-    /// How much more a loss dealt counts than a loss taken, in 16ths.
+    /// How much more a loss dealt counts than a loss taken, in 64ths.
     keenness: i16,
 }
 
 impl<'m> Matchup<'m> {
     #[inline(always)]
-    pub fn new(game: &'m Game<'m>, ours: Force, target: Square, keenness: i16) -> Self {
-        let plain = Self::in_plain_battle(game, ours, target, keenness);
-        if game.scenario().is_plain {
-            return plain;
-        }
-        let ours = match game.position().going(target).return_fire {
+    pub fn new<const PLAIN: bool>(game: &'m Game<'m>, ours: Force, enemy: &Post, keenness: i16) -> Self {
+        let ours = match if PLAIN { 0 } else { game.position().going(enemy.square).return_fire } {
             0 => ours,
             modifier => ours.shooting_at(&game.scenario().chances, modifier),
         };
-        Self { ours, theirs: plain.theirs.unit_by_unit(game, target), ..plain }
-    }
-
-    #[inline(always)]
-    pub fn in_plain_battle(game: &'m Game<'m>, ours: Force, target: Square, keenness: i16) -> Self {
-        let keenness = (keenness + 4 * i16::from(game.position().holder(target).is_some())).min(24);
-        Self { game, ours, theirs: Force::by_arms(game, target), target, keenness }
+        Self { game, ours, theirs: enemy.force, target: enemy.square, keenness: keenness + enemy.bounty }
     }
 
     #[inline(always)]
     fn gain(&self, hits: i16, reply: i16) -> i16 {
         let deals = self.theirs.loses(hits);
-        deals + ((deals * self.keenness) >> 4)
+        deals + ((i32::from(deals) * i32::from(self.keenness)) >> 6) as i16
             - self.ours.loses(reply * i16::from(self.game.scenario().chances.defender_replies))
     }
 
@@ -214,11 +244,19 @@ impl<'m> Matchup<'m> {
         self.game.sees(None, square, self.target)
     }
 
-    /// The gain from fire alone, or [`NO_ATTACK`].
+    /// The gain from fire alone, or [`NO_ATTACK`], and what the enemy would gain by his, if anything.
     #[inline(always)]
-    pub fn fire_at(&self, distance: u8) -> i16 {
-        let [hits, reply] = [self.ours, self.theirs].map(|force| force.fire(self.game.settings(), distance));
-        if hits > 0 { self.gain(hits, reply) } else { NO_ATTACK }
+    pub fn fire_at(&self, distance: u8) -> (i16, i16) {
+        self.shooting(|force| force.fire(self.game.settings(), distance))
+    }
+
+    /// The same, given the hits that a force scores.
+    #[inline(always)]
+    pub fn shooting(&self, hits: impl Fn(Force) -> i16) -> (i16, i16) {
+        let (ours, theirs, replies) =
+            (hits(self.ours), hits(self.theirs), self.game.scenario().chances.defender_replies);
+        let galling = self.ours.loses(theirs) - self.theirs.loses(ours) * i16::from(replies);
+        (if ours > 0 { self.gain(ours, theirs) } else { NO_ATTACK }, galling.max(0))
     }
 }
 
@@ -272,13 +310,12 @@ impl<S: Simd> Stands<S> {
         (self.pursuit * pursuers + force.reply(chances)) & -i16::from(chances.defender_replies)
     }
 
-    /// What the enemy would gain by assaulting each square. He is put off by his own losses more than drawn by ours.
+    /// What the enemy would gain by assaulting each square.
     #[inline(always)]
     pub fn threat(&self, Matchup { ours, theirs, .. }: &Matchup, reply: i16x8<S>) -> i16x8<S> {
         let hits = self.exposure * theirs.assault_dice
             + self.pursuit * theirs.cavalry
             + (theirs.bombard + theirs.skirmish + theirs.dash);
-        let costs = theirs.loses_each(reply);
-        ours.loses_each(hits) - costs - (costs >> 2)
+        ours.loses_each(hits) - theirs.loses_each(reply)
     }
 }

@@ -2,67 +2,29 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i16x8, mask16x8};
+use smallvec::SmallVec;
 
-use super::route::{self, Routes};
-use super::survey::{Force, LANES, Matchup, NO_ATTACK, Stands};
-use super::{Plan, Planner, Temper, UNIT};
-use crate::engine::battle::{Marks, SideId, Square};
+use super::route::{Routes, Ways};
+use super::survey::{Force, LANES, Matchup, NO_ATTACK, Post, Stands};
+use super::{Plan, Planner, Resolve, Temper, UNIT};
+use crate::engine::battle::{Lie, Marks, SideId, Square};
 use crate::engine::rules::combat::viktory;
-use crate::engine::rules::settings::Rivers;
 use crate::engine::rules::{Choice, Game};
 
 /// Brings losses in 36ths to the common scale.
 const PER_36TH: i32 = UNIT / 36;
-/// For standing in cover, beyond what it saves against the enemy who is near now.
-const COVER: i32 = UNIT / 6;
-/// Of each 36th that the wing could gain in the next turn.
-const OPENING: i32 = PER_36TH * 7 / 10;
+/// Wings are drawn to a friend who is nearer than this.
+const RALLYING_RANGE: i16 = 4;
 
-/// What a temper cares for.
-struct Weights {
-    /// Of each 36th that the enemy could gain from the wing in the next turn.
-    threat: i32,
-    /// For each step nearer the goal, times the urge.
-    step: i32,
-    /// How much more a loss dealt counts than a loss taken, in 128ths, times the urge.
-    keenness: i32,
-    /// Asked of every move, so that wings do not shuffle about.
-    effort: i32,
-    /// For a joining, which leaves one wing to activate where there were two.
-    joining: i32,
-    /// For each pair of units that a joining brings together: a big wing kills faster, and so loses less.
-    concentration: i32,
-    /// For a joining that brings a general to troops who had none.
-    leadership: i32,
-}
+type Posts = SmallVec<[Post; 8]>;
 
-const BOLD: Weights = Weights {
-    threat: PER_36TH * 3 / 10,
-    step: UNIT / 40,
-    keenness: 6,
-    effort: UNIT / 60,
-    joining: UNIT / 5,
-    concentration: UNIT / 22,
-    leadership: 0,
-};
-
-const WARY: Weights = Weights {
-    threat: PER_36TH * 4 / 10,
-    step: UNIT / 360,
-    keenness: 1,
-    effort: 0,
-    joining: UNIT * 2 / 7,
-    concentration: UNIT / 13,
-    leadership: UNIT * 2 / 7,
-};
-
-pub struct WingPlanner<'g> {
+/// It is compiled apart for battles that are [`is_plain`], as most are.
+pub struct WingPlanner<'g, const PLAIN: bool> {
     game: &'g Game<'g>,
-    side: SideId,
-    urge: i32,
-    tenacity: i32,
-    weights: &'static Weights,
-    routes: Option<Routes>,
+    resolve: Resolve<'g>,
+    friends: Posts,
+    enemies: Posts,
+    ways: Ways,
 }
 
 /// What a force finds in a square.
@@ -73,6 +35,8 @@ struct Outlook {
     /// What the guns that cover the square would cost it.
     shelling: i32,
     standing: i32,
+    /// To the nearest enemy.
+    steps: i32,
 }
 
 impl Outlook {
@@ -88,141 +52,171 @@ impl Outlook {
     }
 }
 
-impl<'g> WingPlanner<'g> {
-    #[inline(always)]
-    pub fn new(game: &'g Game<'g>, side: SideId, temper: Temper) -> Self {
-        let routes = Routes::are_needed(game).then(|| Routes::new(game, side));
-        let weights = if temper == Temper::Wary { &WARY } else { &BOLD };
-        Self { game, side, urge: temper.urge(game, side), tenacity: temper.tenacity(), weights, routes }
-    }
+/// No troops or terrain of the player's own, no obstacles, and no house rule that makes an attack's worth depend on where
+/// it comes from.
+#[inline]
+pub fn is_plain(game: &Game) -> bool {
+    game.scenario().is_plain && !Routes::are_needed(game) && depends_only_on_range(game)
+}
 
-    #[inline(always)]
-    fn keenness(&self) -> i16 {
-        (self.urge * self.weights.keenness / 8) as i16
-    }
+#[inline]
+fn depends_only_on_range(game: &Game) -> bool {
+    let settings = game.settings();
+    settings.flank_bonus == 0
+        && !game.scenario().lie.contains(Lie::SLOW_RIVER)
+        && settings.skirmish_range == 1
+        && settings.fire_only
+        && !settings.line_of_sight
+}
 
-    /// What the force would find in each of up to eight squares.
+impl<'g, const PLAIN: bool> WingPlanner<'g, PLAIN> {
     #[inline(always)]
-    fn outlooks(&self, force: Force, squares: &[Square]) -> [Outlook; LANES] {
-        if self.game.scenario().is_plain {
-            self.outlooks_in::<true>(force, squares)
-        } else {
-            self.outlooks_in::<false>(force, squares)
+    pub fn new(game: &'g Game<'g>, side: SideId, temper: &'g Temper) -> Self {
+        let (mut friends, mut enemies) = (Posts::new(), Posts::new());
+        for square in game.position().troop_squares(side) {
+            friends.push(Post::of::<PLAIN>(game, square));
         }
+        for square in game.position().troop_squares(side.enemy()) {
+            enemies.push(Post::as_target::<PLAIN>(game, square, temper));
+        }
+        let (gap, outshot) = stand_off(game, &friends, &enemies);
+        let resolve = Resolve::new(game, side, temper, gap, outshot);
+        let ways = if !PLAIN && Routes::are_needed(game) { Ways::new(&resolve) } else { Ways::default() };
+        Self { game, resolve, friends, enemies, ways }
     }
 
-    /// It is compiled apart for `PLAIN` battles, whose forces then stay in registers.
+    /// What the force would find in each of up to eight squares. It is made of the wings in `made_of`.
     #[inline(never)]
-    fn outlooks_in<const PLAIN: bool>(&self, force: Force, squares: &[Square]) -> [Outlook; LANES] {
-        dispatch!(Level::baseline(), simd => self.outlooks_by::<_, PLAIN>(simd, force, squares))
+    fn outlooks(&self, force: Force, made_of: [Square; 2], squares: &[Square]) -> [Outlook; LANES] {
+        dispatch!(Level::baseline(), simd => self.outlooks_by(simd, force, made_of, squares))
     }
 
     #[inline(always)]
-    fn outlooks_by<S: Simd, const PLAIN: bool>(&self, simd: S, force: Force, squares: &[Square]) -> [Outlook; LANES] {
+    fn outlooks_by<S: Simd>(
+        &self,
+        simd: S,
+        force: Force,
+        made_of: [Square; 2],
+        squares: &[Square],
+    ) -> [Outlook; LANES] {
         let (game, settings, all) = (self.game, self.game.settings(), |value| i16x8::splat(simd, value));
+        let (temper, keenness) = (self.resolve.temper, self.resolve.keenness() as i16);
         let only = |lanes: mask16x8<S>, values| lanes.select(values, all(0));
-        let (survey, soon) = (Stands::of::<PLAIN>(simd, game, squares), all(i16::from(settings.wing_move) + 2));
+        let (survey, reach) = (Stands::of::<PLAIN>(simd, game, squares), all(i16::from(settings.wing_move) + 2));
         let (reply, gunshot) = (survey.reply(game, force), all(i16::from(settings.bombard_range) + 1));
-        let usual = settings.flank_bonus == 0
-            && settings.rivers != Rivers::Slow
-            && settings.skirmish_range == 1
-            && settings.fire_only
-            && !settings.line_of_sight;
-        let (mut attack, mut nearest, [mut guns, mut threat, mut opening]) = (all(NO_ATTACK), all(99), [all(0); 3]);
-        for enemy in game.position().troop_squares(self.side.enemy()) {
-            let matchup = if PLAIN {
-                Matchup::in_plain_battle(game, force, enemy, self.keenness())
+        let (mut assaults, mut fires, mut nearest) = (all(NO_ATTACK), all(NO_ATTACK), all(99));
+        let [mut guns, mut galling, mut threats, mut far_threat, mut opening, mut far_opening] = [all(0); 6];
+        for enemy in &self.enemies {
+            let (matchup, distance) =
+                (Matchup::new::<PLAIN>(game, force, enemy, keenness), survey.distance(game, enemy.square));
+            let (adjacent, in_range) = (distance.simd_eq(all(1)), distance.simd_lt(gunshot));
+            let (near, far) = (distance.simd_lt(reach), distance.simd_eq(reach));
+            let by_range = |close, afar, beyond| adjacent.select(all(close), in_range.select(all(afar), all(beyond)));
+            let [assault, fire, galled] = if !PLAIN && !depends_only_on_range(game) {
+                self.attacks_one_by_one(&matchup, squares, *distance).map(|lanes| i16x8::load_array(simd, lanes))
+            } else if force.bombard | force.skirmish | enemy.force.bombard | enemy.force.skirmish == 0 {
+                [all(matchup.plain_assault()), all(NO_ATTACK), all(0)]
             } else {
-                Matchup::new(game, force, enemy, self.keenness())
+                let afar = matchup.shooting(|it| it.bombard);
+                let skirmishing = force.skirmish | enemy.force.skirmish != 0;
+                let close = if skirmishing { matchup.shooting(|it| it.bombard + it.skirmish) } else { afar };
+                [all(matchup.plain_assault()), by_range(close.0, afar.0, NO_ATTACK), by_range(close.1, afar.1, 0)]
             };
-            let distance = survey.distance(game, enemy);
-            let (adjacent, near, in_range) =
-                (distance.simd_eq(all(1)), distance.simd_lt(soon), distance.simd_lt(gunshot));
-            let (assault, fire) = if !usual {
-                let [assault, fire] = self.attacks_one_by_one(&matchup, squares, *distance);
-                (i16x8::load_array(simd, assault), i16x8::load_array(simd, fire))
-            } else if force.bombard | force.skirmish == 0 {
-                (all(matchup.plain_assault()), all(NO_ATTACK))
-            } else {
-                let afar = in_range.select(all(matchup.fire_at(2)), all(NO_ATTACK));
-                (all(matchup.plain_assault()), adjacent.select(all(matchup.fire_at(1)), afar))
-            };
-            (nearest, attack) = (nearest.min(distance), adjacent.select(attack.max(assault), attack).max(fire));
-            (opening, threat) =
-                (opening.max(only(near, assault)), threat.max(only(near, survey.threat(&matchup, reply))));
-            guns = guns.max(only(in_range, all(force.loses(matchup.theirs.bombard))));
+            let danger = survey.threat(&matchup, reply);
+            (nearest, assaults) = (nearest.min(distance), adjacent.select(assaults.max(assault), assaults));
+            (fires, galling) = (fires.max(fire), galling.max(galled));
+            (opening, far_opening) = (opening.max(only(near, assault)), far_opening.max(only(far, assault)));
+            far_threat = far_threat.max(only(far, danger));
+            threats = (threats + only(near, danger.max(all(0)))).min(all(200));
+            guns = guns.max(only(in_range, all(force.loses(enemy.force.bombard))));
         }
-        let (shelling, cover) = (
-            guns & all(-i16::from(settings.approach_fire)),
-            only(survey.cover(game), all((COVER * self.tenacity) as i16)),
+        let mut rally = all(0);
+        for friend in self.friends.iter().filter(|friend| !made_of.contains(&friend.square)) {
+            if (force.troops + friend.force.troops) as u16 <= settings.stack_limit {
+                let pull = ((force.gain_with(friend.force, temper) * temper.rally) >> 6).clamp(0, 2000) as i16;
+                rally = rally.max((all(RALLYING_RANGE) - survey.distance(game, friend.square)).max(all(0)) * pull);
+            }
+        }
+        let cover = only(
+            survey.cover(game),
+            all((((temper.cover + temper.shelter * i32::from(force.troops)) * self.resolve.grip) >> 2) as i16),
         );
+        let (attack, shelling) = (assaults.max(fires), guns & all(-i16::from(settings.approach_fire)));
+        // The weights are in 16ths. Two bits go here, to keep within the lanes, and two after.
+        let weighed = |lanes: i16x8<S>, weight: i32| (lanes.min(all(200)) * weight as i16) >> 2;
+        let at_grips = weighed(opening, temper.opening) + weighed(far_opening, temper.far_opening)
+            - weighed(threats, temper.threats)
+            - weighed(far_threat, temper.far_threat);
+        let at_range = weighed(fires.max(all(0)), temper.field_of_fire) - weighed(galling, temper.galling);
         // A battery that is in range gains nothing by going nearer.
-        let nearest = nearest.max(all(i16::from(force.is_battery()) * i16::from(settings.bombard_range)));
+        let least = i32::from(force.is_battery()) * i32::from(settings.bombard_range);
+        let bulk = (64 + temper.bulk * i32::from(force.troops.min(8)))
+            << u8::from(!PLAIN && self.ways.is_blocked_by(game, made_of[0]));
+        let pull = self.resolve.pull.times(bulk);
         let mut outlooks = [Outlook::default(); LANES];
-        let plain = self.routes.is_none() && game.objectives().is_empty();
         for (lane, (outlook, &square)) in outlooks.iter_mut().zip(squares).enumerate() {
             let at = |lanes: &i16x8<S>| i32::from(lanes[lane]);
-            let goal =
-                if plain { -self.remoteness(square, at(&nearest)) } else { self.goal(square, at(&nearest) as u8) };
-            // An enemy across a lake is near, but there is no coming to grips with him.
-            let cut_off =
-                self.routes.as_ref().is_some_and(|routes| !routes.may_reach_enemy(square, settings.wing_move + 1));
-            let standing = goal
-                + at(&cover)
-                + if cut_off { 0 } else { at(&opening) * OPENING - at(&threat) * self.weights.threat };
-            *outlook = Outlook { attack: at(&attack) * PER_36TH, shelling: at(&shelling) * PER_36TH, standing };
+            let (steps, fighting, mut ground) = match self.ways.to_enemy.as_ref().filter(|_| !PLAIN) {
+                None => (at(&nearest).max(least), at(&at_range) + at(&at_grips), at(&cover) + at(&rally)),
+                Some(routes) => {
+                    // An enemy across a lake is near, but there is no coming to grips with him.
+                    let cut_off = routes.steps(square) > i32::from(settings.wing_move) + 2;
+                    let wading = temper.wading * i32::from(game.is_wading(square));
+                    (
+                        routes.steps(square),
+                        at(&at_range) + if cut_off { 0 } else { at(&at_grips) },
+                        at(&cover) + at(&rally) - wading,
+                    )
+                }
+            };
+            if !game.objectives().is_empty() {
+                ground += self.resolve.prize(square) - self.ways.errand(&self.resolve, square);
+            }
+            let standing = ground + ((fighting * PER_36TH) >> 2) - pull.from(steps, 2);
+            *outlook = Outlook { attack: at(&attack) * PER_36TH, shelling: at(&shelling) * PER_36TH, standing, steps };
         }
         outlooks
     }
 
-    /// The gains from assault and from fire, under the house rules that make them differ from square to square.
+    /// The gains from assault, from fire and the enemy's from his, under the house rules that make them differ from
+    /// square to square.
     #[inline(never)]
-    fn attacks_one_by_one(&self, matchup: &Matchup, squares: &[Square], distance: [i16; LANES]) -> [[i16; LANES]; 2] {
-        let mut gains = [[NO_ATTACK; LANES]; 2];
-        for (lane, (&square, distance)) in squares.iter().zip(distance).enumerate() {
+    fn attacks_one_by_one(&self, matchup: &Matchup, squares: &[Square], distance: [i16; LANES]) -> [[i16; LANES]; 3] {
+        let mut gains = [[NO_ATTACK; LANES], [NO_ATTACK; LANES], [0; LANES]];
+        let range = self.game.settings().bombard_range.max(self.game.settings().skirmish_range);
+        for (lane, (&square, distance)) in squares.iter().zip(distance.map(|it| it as u8)).enumerate() {
             gains[0][lane] = matchup.assault_from(square);
-            if !self.game.is_wading(square)
-                && (distance > 1 || self.game.settings().fire_only)
-                && matchup.is_in_sight_of(square)
-            {
-                gains[1][lane] = matchup.fire_at(distance as u8);
+            if distance <= range && (distance > 1 || self.game.settings().fire_only) && matchup.is_in_sight_of(square) {
+                let (ours, theirs) = matchup.fire_at(distance);
+                (gains[1][lane], gains[2][lane]) = (if self.game.is_wading(square) { NO_ATTACK } else { ours }, theirs);
             }
         }
         gains
     }
 
-    /// What the square is worth as an objective, and as a stage on the way to one or to the enemy.
-    #[inline(never)]
-    fn goal(&self, square: Square, to_enemy: u8) -> i32 {
-        let straight = || route::straight(self.game, self.side, square, to_enemy);
-        let steps = self.routes.as_ref().map_or_else(straight, |routes| routes.steps(square));
-        self.prize(square) - self.remoteness(square, steps)
-    }
-
-    fn prize(&self, square: Square) -> i32 {
-        route::prize(self.game, self.side, square) * self.tenacity
-    }
-
-    #[inline(always)]
-    fn remoteness(&self, square: Square, steps: i32) -> i32 {
-        steps * self.urge * self.weights.step + route::lagging(self.game, self.urge, square, steps, 2)
-    }
-
-    fn outlook(&self, force: Force, square: Square) -> Outlook {
-        self.outlooks(force, &[square])[0]
+    fn outlook(&self, force: Force, made_of: [Square; 2], square: Square) -> Outlook {
+        self.outlooks(force, made_of, &[square])[0]
     }
 
     /// The wing's outlook where it is, and the best move of `squares[1..]`, whose first is its own square.
     #[inline(always)]
     fn options(&self, squares: &[Square], sign: i32) -> (Outlook, Plan) {
-        let (force, mut plan) = (Force::of(self.game, squares[0]), Plan::nothing(Choice::Stay));
-        let mut here = None;
+        let (wing, temper) = (squares[0], self.resolve.temper);
+        let (force, mut plan, mut here) =
+            (Force::of::<PLAIN>(self.game, wing), Plan::nothing(Choice::Stay), None::<Outlook>);
+        let effort = temper.effort
+            + temper.roots
+                * self.resolve.grip
+                * i32::from(self.game.is_defensible(wing))
+                * i32::from(2 + force.troops.min(6))
+                / 16;
         for squares in squares.chunks(LANES) {
-            for (&to, &outlook) in squares.iter().zip(&self.outlooks(force, squares)) {
+            for (&to, &outlook) in squares.iter().zip(&self.outlooks(force, [wing; 2], squares)) {
                 match here {
                     None => here = Some(outlook),
-                    Some(_) => {
-                        plan.consider(Choice::Move(to), sign * (self.march(force, to, outlook) - self.weights.effort))
+                    Some(here) => {
+                        let effort = effort + temper.pride * i32::from(outlook.steps > here.steps);
+                        plan.consider(Choice::Move(to), sign * (self.march(force, wing, to, outlook) - effort))
                     }
                 }
             }
@@ -232,18 +226,18 @@ impl<'g> WingPlanner<'g> {
 
     /// What a wing has once it has gone to the square and fought from there.
     #[inline(always)]
-    fn march(&self, force: Force, to: Square, outlook: Outlook) -> i32 {
+    fn march(&self, force: Force, from: Square, to: Square, outlook: Outlook) -> i32 {
         let there = self.game.position().wing(to);
         if there.troops() > 0 {
-            return self.join(force, to);
+            return self.join(force, from, to);
         }
         outlook.after_move() + outlook.standing + i32::from(there.has_general()) * UNIT / 4
     }
 
     #[inline(never)]
-    fn join(&self, force: Force, to: Square) -> i32 {
-        let (game, host) = (self.game, Force::of(self.game, to));
-        let (before, after) = (self.outlook(host, to), self.outlook(host.with(force), to));
+    fn join(&self, force: Force, from: Square, to: Square) -> i32 {
+        let (game, host) = (self.game, Force::of::<PLAIN>(self.game, to));
+        let (before, after) = (self.outlook(host, [to, from], to), self.outlook(host.with(force), [to, from], to));
         let attack = if !game.waiting_to_fight().iter().any(|slot| slot.square == to && slot.may_attack) {
             -after.shelling
         } else if game.position().wing(to).is(Marks::EXPOSED) {
@@ -252,29 +246,48 @@ impl<'g> WingPlanner<'g> {
             after.after_move() - before.attack.max(0)
         };
         // The joiner stands as well as the joined wing does, and the host gains what the joining saves it.
-        attack + 2 * after.standing - before.standing - self.prize(to)
-            + self.weights.concentration * i32::from(force.troops * host.troops)
-            + self.weights.joining
-            + self.weights.leadership * i32::from(force.general != host.general)
+        let errand = if game.objectives().is_empty() { 0 } else { self.ways.errand(&self.resolve, to) };
+        attack + after.standing - before.standing - errand - self.resolve.pull.from(after.steps, 2)
+            + force.gain_with(host, self.resolve.temper)
     }
 
     /// A general alone makes for the nearest troops that have none.
     fn ride(&self, from: Square, to: Square) -> i32 {
-        let (game, position) = (self.game, self.game.position());
         let gap = |square| {
-            let wings = position.troop_squares(self.side);
-            wings.map(|wing| game.distance(square, wing) + u8::from(position.wing(wing).has_general())).min()
+            self.friends.iter().map(|wing| self.game.distance(square, wing.square) + u8::from(wing.force.general)).min()
         };
         (i32::from(gap(from).unwrap_or(0)) - i32::from(gap(to).unwrap_or(0))) * UNIT / 4 - 1
     }
-
-    fn search(&self, wing: Square, river: Square) -> i32 {
-        let useful = self.routes.as_ref().is_some_and(|routes| routes.crosses(wing, river));
-        if useful { self.urge * self.weights.step } else { -1 }
-    }
 }
 
-impl Planner for WingPlanner<'_> {
+/// The steps between the armies, and how much better the enemy's best shot is than ours.
+#[inline(always)]
+fn stand_off(game: &Game, friends: &[Post], enemies: &[Post]) -> (i32, i32) {
+    let (settings, mut gap, mut best, mut worst) = (game.settings(), u8::MAX, 0, 0);
+    for friend in friends {
+        for enemy in enemies {
+            let distance = game.distance(friend.square, enemy.square);
+            let [ours, theirs] = [friend, enemy].map(|post| post.force.fire(settings, distance));
+            let balance = enemy.force.loses(ours) - friend.force.loses(theirs);
+            // Who is in range cannot be predicted, so where all can see nothing is asked first.
+            if !settings.line_of_sight || balance != 0 && game.sees(None, enemy.square, friend.square) {
+                (best, worst) = (best.max(balance), worst.min(balance));
+            }
+            gap = gap.min(distance);
+        }
+    }
+    (gap.into(), -i32::from(best + worst) * PER_36TH)
+}
+
+impl<const PLAIN: bool> Planner for WingPlanner<'_, PLAIN> {
+    fn resolve(&self) -> &Resolve<'_> {
+        &self.resolve
+    }
+
+    fn gap(&self, square: Square) -> i32 {
+        self.ways.gap(&self.resolve, square)
+    }
+
     fn best_move(&self, wing: Square, choices: &[Choice], sign: i32) -> Choice {
         if self.game.position().wing(wing).troops() == 0 {
             return super::best(choices, |choice| choice.square().map_or(0, |to| sign * self.ride(wing, to)));
@@ -282,35 +295,34 @@ impl Planner for WingPlanner<'_> {
         let (here, moving) = self.options(self.game.reach(wing).as_slice(), sign);
         super::best(choices, |choice| match choice {
             Choice::Stay => sign * here.staying(),
-            Choice::Search(river) => sign * (here.standing + self.search(wing, river)),
+            Choice::Search(river) => sign * (here.standing + self.ways.search(&self.resolve, wing, river)),
             _ if choice == moving.choice => moving.gain,
             _ => i32::MIN,
         })
     }
 
     fn best_attack(&self, wing: Square, choices: &[Choice], sign: i32) -> Choice {
-        let (game, force) = (self.game, Force::of(self.game, wing));
-        let matchup = |target| Matchup::new(game, force, target, self.keenness());
+        let (game, force, keenness) = (self.game, Force::of::<PLAIN>(self.game, wing), self.resolve.keenness() as i16);
+        let matchup = |target| {
+            let enemy = self.enemies.iter().find(|enemy| enemy.square == target);
+            enemy.map(|enemy| Matchup::new::<PLAIN>(game, force, enemy, keenness))
+        };
         super::best(choices, |choice| {
             sign * i32::from(match choice {
-                Choice::Assault(target) => matchup(target).assault_from(wing),
-                Choice::Fire(target) => matchup(target).fire_at(game.distance(wing, target)),
+                Choice::Assault(target) => matchup(target).map_or(0, |it| it.assault_from(wing)),
+                Choice::Fire(target) => matchup(target).map_or(0, |it| it.fire_at(game.distance(wing, target)).0),
                 _ if !game.position().wing(wing).is(Marks::EXPOSED) => 0,
-                _ => viktory::covering_guns(game, self.side.enemy(), wing)
-                    .map_or(0, |guns| -force.loses(Force::of(game, guns).bombard)),
+                _ => viktory::covering_guns(game, self.resolve.side.enemy(), wing)
+                    .map_or(0, |guns| -force.loses(Force::of::<PLAIN>(game, guns).bombard)),
             })
         })
     }
 
     fn standing(&self, wing: Square, at: Square) -> i32 {
-        self.outlook(Force::of(self.game, wing), at).standing
+        self.outlook(Force::of::<PLAIN>(self.game, wing), [wing; 2], at).standing
     }
 
-    fn prospect(&self, wing: Square) -> i32 {
-        self.prospect_and_move(wing).0
-    }
-
-    fn prospect_and_move(&self, wing: Square) -> (i32, Option<Choice>) {
+    fn prospect(&self, wing: Square) -> (i32, Option<Choice>) {
         let game = self.game;
         if game.position().wing(wing).troops() == 0 {
             let rides = game.reach(wing);
@@ -318,10 +330,15 @@ impl Planner for WingPlanner<'_> {
         }
         let (here, moving) = self.options(game.reach(wing).as_slice(), 1);
         let gain = here.attack.max(moving.gain.saturating_sub(here.standing));
-        if self.routes.is_none() {
-            return (gain, Some(if moving.gain > here.staying() { moving.choice } else { Choice::Stay }));
+        let searches = || {
+            game.other_work(wing)
+                .filter_map(Choice::square)
+                .map(|river| self.ways.search(&self.resolve, wing, river))
+                .max()
+        };
+        match (!PLAIN).then(searches).flatten() {
+            Some(search) => (gain.max(search), None),
+            None => (gain, Some(if moving.gain > here.staying() { moving.choice } else { Choice::Stay })),
         }
-        let searches = game.other_work(wing).filter_map(Choice::square).map(|river| self.search(wing, river));
-        (searches.fold(gain, i32::max), None)
     }
 }

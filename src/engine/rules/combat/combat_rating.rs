@@ -19,6 +19,13 @@ pub fn can_form_ring(unit: &Unit) -> bool {
     unit.arm == Arm::Infantry && unit.health.left.body > 0
 }
 
+/// The squares that the unit's weapon carries.
+#[inline]
+pub fn range(game: &Game, unit: UnitId) -> u8 {
+    let tenths = game.troop_type(unit).weapon.map_or(0, |weapon| game.scenario.rules.charts.longest_range(weapon).0);
+    (tenths / game.settings().square_inches.0.max(1)).try_into().unwrap_or(u8::MAX)
+}
+
 /// The rating that fires, and at what range, if the unit can reach from there.
 #[inline]
 fn reach(game: &Game, unit: UnitId, from: Square, target: Square) -> Option<(u16, Band)> {

@@ -80,7 +80,7 @@ impl<'s> Game<'s> {
         if from != wing && self.must_wade(wing) {
             return;
         }
-        for target in self.position.troop_squares(self.owner(wing).enemy()) {
+        self.each_troops_near(self.owner(wing).enemy(), from, self.range(wing), |target| {
             let Openings { assault, fire } = self.openings(wing, from, target);
             if assault {
                 visit(Choice::Assault(target));
@@ -88,7 +88,19 @@ impl<'s> Game<'s> {
             if fire {
                 visit(Choice::Fire(target));
             }
-        }
+        });
+    }
+
+    /// The wing can attack nothing that is more squares away than this.
+    #[inline]
+    pub fn range(&self, wing: Square) -> u8 {
+        let (settings, front) = (self.settings(), self.position.wing(wing).front());
+        let shot = front.map_or(0, |unit| match settings.combat {
+            Combat::Viktory => settings.bombard_range.max(settings.skirmish_range),
+            Combat::StrengthPoints => self.troop_type(unit).range,
+            Combat::Rating => combat_rating::range(self, unit),
+        });
+        shot.max(1)
     }
 }
 

@@ -1,0 +1,67 @@
+//! Whom a commander practises against, and on what fields. They are never those that the benchmark reports on.
+
+use crate::engine::battle::SideId;
+use crate::engine::commander::Commander::{Attack, Defend, Random};
+use crate::engine::commander::proving::{General, Habit, Numbers, field};
+use crate::engine::commander::scripted::Stand;
+use crate::engine::rules::testing::{BLUE, RED, Sketch};
+use crate::engine::rules::{Preset, SeededDice};
+
+/// The benchmark's fields have lower seeds than this.
+const FIRST_PRACTICE_FIELD: u64 = 1_000_000;
+
+/// Each with how often it is met. The first is `attack`.
+pub struct Partners(&'static [(&'static dyn General, usize)]);
+
+impl Partners {
+    pub fn of(stand: Stand) -> Self {
+        use Habit::*;
+        Self(match stand {
+            Stand::Attack => &[
+                (&Attack, 6),
+                (&Defend, 2),
+                (&Random, 1),
+                (&Steamroller, 3),
+                (&PileUp, 2),
+                (&SitAndShoot, 1),
+                (&Shell, 1),
+                (&LastTurnGrab, 1),
+                (&Pass, 1),
+            ],
+            Stand::Defend => &[(&Attack, 8), (&Steamroller, 1), (&SitAndShoot, 1), (&Shell, 3), (&LastTurnGrab, 1)],
+            Stand::Wary => &[
+                (&Attack, 16),
+                (&Defend, 3),
+                (&PileUp, 2),
+                (&SitAndShoot, 1),
+                (&Shell, 1),
+                (&LastTurnGrab, 1),
+                (&Pass, 1),
+            ],
+        })
+    }
+
+    pub fn bout(&self, preset: Preset, dice: &mut SeededDice) -> Bout {
+        let mut places = self.0.iter().enumerate().flat_map(|(nth, (_, times))| std::iter::repeat_n(nth, *times));
+        let nth = places.nth(dice.below(self.0.iter().map(|(_, times)| times).sum())).unwrap_or(0);
+        let seed = FIRST_PRACTICE_FIELD + dice.below(1 << 30) as u64;
+        let (numbers, side) = match dice.below(12) {
+            0 => (Numbers::ThreeToOne, RED),
+            1 => (Numbers::ThreeToTwo, RED),
+            2 => (Numbers::ThreeToTwo, BLUE),
+            other => (Numbers::Even, [RED, BLUE][other % 2]),
+        };
+        let stand = if nth == 0 { Stand::Attack } else { Stand::Defend };
+        Bout { sketch: field(preset, seed, numbers), side, partner: self.0[nth].0, stand, seed }
+    }
+}
+
+pub struct Bout {
+    pub sketch: Sketch,
+    /// The pupil's.
+    pub side: SideId,
+    pub partner: &'static dyn General,
+    /// What the expert should suppose the partner to be.
+    pub stand: Stand,
+    pub seed: u64,
+}

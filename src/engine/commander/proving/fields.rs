@@ -1,0 +1,219 @@
+//! Fields made up from a seed. The ground of the two halves is the same, so that neither seat is the better.
+
+use crate::engine::battle::{Arm, Grid, Place, Quality, SideId, Square, Terrain};
+use crate::engine::rules::testing::{BLUE, RED, Sketch};
+use crate::engine::rules::{Combat, Preset, SeededDice, mix};
+use crate::words::Worded;
+
+/// Red's units to Blue's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Numbers {
+    Even,
+    ThreeToTwo,
+    ThreeToOne,
+}
+
+const SCENERY: [Terrain; 8] = {
+    use Terrain::*;
+    [Woods, Woods, Hill, Hill, Town, Camp, Enclosure, Rough]
+};
+
+const FOR_ANY_GAME: &[&str] = &[
+    "diagonals=yes",
+    "break_at=50",
+    "break_at=80",
+    "turn_limit=20",
+    "lull_limit=5",
+    "secure_from=6",
+    "events=yes",
+    "morale=yes",
+    "cover_modifier=-2",
+    "edition=1",
+];
+const FOR_FRANCESIA: &[&str] = &[
+    "stack_limit=4",
+    "stack_limit=8",
+    "wing_move=2",
+    "bombard_range=3",
+    "bombard_hit=4",
+    "line_of_sight=yes",
+    "flank_bonus=1",
+    "cover_against_fire=yes",
+    "approach_fire=no",
+    "fire_only=no",
+    "guns_assault=no",
+    "pursuit=attacker",
+    "reroll=misses",
+    "two_wings_on=3",
+    "activation=alternate",
+];
+
+struct Maker {
+    sketch: Sketch,
+    dice: SeededDice,
+    /// Whether the far half is the near one turned round, and not its reflection.
+    turned: bool,
+}
+
+/// One field in eight is deep or wide, and one in three has house rules.
+pub fn field(preset: Preset, seed: u64, numbers: Numbers) -> Sketch {
+    let mut dice = SeededDice::new(mix(seed, preset as u64));
+    let mut between = |least: usize, most: usize| least + dice.below(most + 1 - least);
+    let (columns, rows) = match (between(1, 16), preset) {
+        (1, _) => (between(5, 9), between(9, 13)),
+        (2, _) => (between(11, 16), between(5, 9)),
+        (_, Preset::Francesia) => (between(4, 8), between(3, 5).max(between(3, 4)) + between(1, 6) / 6),
+        _ => (between(6, 10), between(5, 8)),
+    };
+    let turned = dice.die() <= 3;
+    let mut maker = Maker { sketch: Sketch::new(preset, &format!("{columns}x{rows}")), dice, turned };
+    let has_house_rules = maker.dice.die() <= 2;
+    if has_house_rules {
+        maker.house_rules();
+    }
+    maker.scenery();
+    maker.barrier();
+    maker.objectives();
+    maker.armies(numbers, has_house_rules);
+    maker.sketch
+}
+
+impl Maker {
+    fn pick<T: Copy>(&mut self, among: &[T]) -> T {
+        among[self.dice.below(among.len())]
+    }
+
+    fn grid(&self) -> Grid {
+        self.sketch.setup.grid
+    }
+
+    fn is_francesia(&self) -> bool {
+        self.sketch.rules.settings.combat == Combat::Viktory
+    }
+
+    fn twin(&self, square: Square) -> Square {
+        let column = if self.turned { self.grid().columns() - 1 - square.column } else { square.column };
+        Square::new(column, self.grid().rows() - 1 - square.row)
+    }
+
+    fn anywhere_in(&mut self, row: u8) -> Square {
+        Square::new(self.dice.below(self.grid().columns().into()) as u8, row)
+    }
+
+    /// Puts terrain in a square and in its twin.
+    fn lay(&mut self, square: Square, terrain: &[Terrain]) {
+        for square in [square, self.twin(square)] {
+            self.sketch.setup.ground.insert(square, terrain.iter().copied().collect());
+        }
+    }
+
+    fn house_rules(&mut self) {
+        let choice = [FOR_ANY_GAME, if self.is_francesia() { FOR_FRANCESIA } else { &[] }].concat();
+        for _ in 0..=self.dice.below(3) {
+            let rule = self.pick(&choice);
+            self.sketch = self.sketch.clone().set(rule);
+        }
+    }
+
+    fn scenery(&mut self) {
+        let in_twenty = self.pick(&[0, 2, 3, 4, 6]);
+        for square in self.grid().squares() {
+            if square <= self.twin(square) && self.dice.below(20) < in_twenty {
+                let terrain = self.pick(&SCENERY);
+                self.lay(square, &[terrain]);
+            }
+        }
+    }
+
+    /// A river or a wall across the middle, with a way or two through it.
+    fn barrier(&mut self) {
+        let (middle, kind) = (self.grid().rows() / 2, self.dice.die());
+        if self.grid().rows().is_multiple_of(2) || kind > 3 {
+            return;
+        }
+        let (barrier, gap): (_, &[Terrain]) = match kind {
+            1 => (Terrain::Impassable, &[]),
+            _ => (Terrain::River, &[Terrain::River, Terrain::Bridge]),
+        };
+        self.sketch = self.sketch.clone().set(if kind == 2 { "rivers=fords" } else { "rivers=slow" });
+        (0..self.grid().columns()).for_each(|column| self.lay(Square::new(column, middle), &[barrier]));
+        for _ in 0..=self.dice.below(2) {
+            let square = self.anywhere_in(middle);
+            self.lay(square, gap);
+        }
+        self.sketch.setup.ground.retain(|_, ground| !ground.is_open());
+    }
+
+    /// On half the fields: one in the middle, or a pair.
+    fn objectives(&mut self) {
+        let row = match self.dice.die() {
+            1 | 2 => self.grid().rows() / 2,
+            3 => self.dice.below(usize::from(self.grid().rows() / 2)) as u8,
+            _ => return,
+        };
+        let across = (0..self.grid().columns()).map(|column| Square::new(column, row));
+        let ground = |square: &Square| self.sketch.setup.ground.get(square).copied().unwrap_or_default();
+        let dry =
+            Vec::from_iter(across.filter(|it| !ground(it).has(Terrain::Impassable) && !ground(it).is_deep_water()));
+        let square = self.pick(&dry);
+        for square in [square, self.twin(square)] {
+            let ground = self.sketch.setup.ground.entry(square).or_default();
+            *ground = ground.with(Terrain::Objective);
+        }
+    }
+
+    /// Blue's army is Red's, or a part of it.
+    fn armies(&mut self, numbers: Numbers, varied: bool) {
+        let (limit, francesia) = (usize::from(self.sketch.rules.settings.stack_limit), self.is_francesia());
+        if francesia && varied {
+            self.sketch = self.sketch.clone().troop_type("guards", Arm::Infantry, [1, 0, 0, 2]);
+        }
+        let kinds: &[&str] = match (francesia, varied) {
+            (true, false) => &["inf", "inf", "inf", "inf", "inf", "militia", "light", "cav", "cav", "art"],
+            (true, true) => &["inf", "inf", "inf", "guards", "militia", "light", "cav", "cav", "art"],
+            _ => &["foot", "foot", "foot", "shot", "pike", "horse", "horse", "pistol horse", "dragoons", "art"],
+        };
+        let depth = if self.grid().rows() >= 6 { 2 } else { 1 };
+        let mut free = Vec::from_iter(self.grid().squares().filter(|square| square.row < depth));
+        let thirds = if francesia { self.pick(&[2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 7]) } else { 2 + self.dice.below(3) };
+        let units = 3 * thirds;
+        let wings = if francesia { (3 + self.dice.below(3)).max(units.div_ceil(limit)) } else { units };
+        // An army forms up near one place, however wide the field.
+        let centre = self.anywhere_in(0).column.midpoint(self.grid().columns() / 2);
+        free.sort_by_cached_key(|square| 2 * usize::from(square.column.abs_diff(centre)) + self.dice.below(5));
+        free.truncate(wings);
+        let (mut army, mut sizes) = (Vec::new(), vec![0; free.len()]);
+        for nth in 0..units.min(free.len() * limit) / 3 * 3 {
+            let roomy = Vec::from_iter((0..free.len()).filter(|wing| sizes[*wing] < limit));
+            let wing = if nth < free.len() { nth } else { self.pick(&roomy) };
+            sizes[wing] += 1;
+            let quality = if varied || !francesia { self.pick(Quality::ALL) } else { Quality::Trained };
+            army.push((free[wing], self.pick(kinds), quality));
+        }
+        let generals = if francesia { self.pick(&[0, 1, 1, 1, 2]) } else { 1 };
+        let thirds = match numbers {
+            Numbers::Even => 3,
+            Numbers::ThreeToTwo => 2,
+            Numbers::ThreeToOne => 1,
+        };
+        self.deploy(RED, &army, generals);
+        self.deploy(BLUE, &army[..army.len() / 3 * thirds], generals.min(thirds));
+        // Staffs differ only where the armies do.
+        let staff = |dice: &mut SeededDice| {
+            if francesia { (dice.below(5) as u16, [0, 0, 1, -1][dice.below(4)]) } else { (0, 0) }
+        };
+        let first = staff(&mut self.dice);
+        let second = if numbers == Numbers::Even { first } else { staff(&mut self.dice) };
+        for (side, (reserves, command)) in [(RED, first), (BLUE, second)] {
+            (self.sketch.setup.reserves[side], self.sketch.setup.sides[side].command) = (reserves, command);
+        }
+    }
+
+    fn deploy(&mut self, side: SideId, army: &[(Square, &str, Quality)], generals: usize) {
+        let generals = army[..generals].iter().map(|(square, ..)| (*square, "general", Quality::Trained));
+        for (square, kind, quality) in army.iter().copied().chain(generals) {
+            let place = Place::At(if side == RED { self.twin(square) } else { square });
+            self.sketch.add(side, kind, place).condition.quality = quality;
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! A proving ground for the commanders, which their tests and their benchmark share. It is no part of the program.
+
+mod fields;
+mod habits;
+
+pub use fields::{Numbers, field};
+pub use habits::Habit;
+
+use super::scripted::{self, Temper};
+use super::{Commander, Intention};
+use crate::engine::battle::{PerSide, Position, SideId};
+use crate::engine::history::Moment;
+use crate::engine::rules::testing::Sketch;
+use crate::engine::rules::{Choice, Decision, Game, Pause, SeededDice, Silence};
+
+/// Whoever may take a seat.
+pub trait General {
+    fn choose(&self, game: &Game, decision: Decision, moment: Moment, intention: &mut Intention) -> Choice;
+}
+
+impl General for Commander {
+    fn choose(&self, game: &Game, decision: Decision, moment: Moment, intention: &mut Intention) -> Choice {
+        self.follow_up(game, decision, moment, intention)
+    }
+}
+
+impl General for Temper {
+    fn choose(&self, game: &Game, decision: Decision, _: Moment, intention: &mut Intention) -> Choice {
+        scripted::decide(self, game, decision, intention)
+    }
+}
+
+impl General for Habit {
+    fn choose(&self, game: &Game, decision: Decision, _: Moment, _: &mut Intention) -> Choice {
+        self.decide(game, decision)
+    }
+}
+
+/// Plays on for so many turns, or to the end.
+pub fn fight(game: &mut Game, generals: PerSide<&dyn General>, seed: u64, turns: u16) {
+    for _ in 0..turns {
+        let turn = game.position().turn + 1;
+        let (mut dice, mut intention) = (SeededDice::for_turn(seed, turn), Intention::default());
+        for made in 0.. {
+            let Ok(pause) = game.advance(&mut dice, &mut Silence);
+            if matches!(pause, Pause::BattleOver(_)) {
+                return;
+            }
+            let Some(decision) = game.decision() else { break };
+            let choice =
+                generals[decision.side].choose(game, decision, Moment { seed, turn, decision: made }, &mut intention);
+            assert!(game.choose(choice), "\"{choice}\" was not offered");
+        }
+    }
+}
+
+/// How one general's battles went.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    pub won: u32,
+    pub drawn: u32,
+    pub lost: u32,
+    pub turns: Vec<u16>,
+}
+
+impl Record {
+    /// Fights the battle once for each seed, with the first general on the given side.
+    pub fn add(
+        &mut self,
+        sketch: &Sketch,
+        side: SideId,
+        [ours, theirs]: [&dyn General; 2],
+        seeds: impl Iterator<Item = u64>,
+    ) {
+        let (scenario, position) = sketch.build();
+        for seed in seeds {
+            let mut game = Game::new(&scenario, position.clone());
+            fight(&mut game, PerSide::from_fn(|seat| if seat == side { ours } else { theirs }), seed, u16::MAX);
+            self.count(game.position(), side);
+        }
+    }
+
+    fn count(&mut self, end: &Position, side: SideId) {
+        match end.outcome.and_then(|outcome| outcome.winner) {
+            None => self.drawn += 1,
+            Some(winner) if winner == side => self.won += 1,
+            Some(_) => self.lost += 1,
+        }
+        self.turns.push(end.turn);
+    }
+
+    /// The percentages won, drawn and lost.
+    pub fn shares(&self) -> [f64; 3] {
+        [self.won, self.drawn, self.lost].map(|count| 100.0 * f64::from(count) / self.turns.len() as f64)
+    }
+}

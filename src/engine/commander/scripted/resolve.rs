@@ -1,0 +1,187 @@
+//! How much a side wants to close with the enemy and to take objectives. Waiting must be winning to be worth while.
+
+use std::cmp::Ordering;
+
+use super::route::nearest_enemy;
+use super::{Temper, UNIT};
+use crate::engine::battle::{SideId, Square, Terrain};
+use crate::engine::rules::Game;
+
+/// The turns of a battle of the usual length. In a shorter one the end is as near as if so many had been allowed.
+const USUAL_TURNS: i32 = 40;
+/// The last turns, in which objectives are what matter.
+const CLOSING_TURNS: i32 = 8;
+/// An enemy within so many squares of an objective could take it soon.
+const NEAR: u8 = 3;
+
+/// The sums of 4 / (n + 2), in 256ths, so that each step towards a goal counts for more than the one before it.
+const NEARNESS: [i32; 64] = {
+    let (mut sums, mut steps) = ([0; 64], 1);
+    while steps < sums.len() {
+        sums[steps] = sums[steps - 1] + 1024 / (steps as i32 + 2);
+        steps += 1;
+    }
+    sums
+};
+
+/// How troops are drawn towards a goal.
+#[derive(Clone, Copy)]
+pub struct Pull {
+    step: i32,
+    /// Times [`NEARNESS`].
+    focus: i32,
+    /// For the last steps, by troops who are already in the battle.
+    contact: i32,
+}
+
+impl Pull {
+    #[inline]
+    fn of(step: i32, temper: &Temper) -> Self {
+        Self { step, focus: (step * temper.focus) >> 4, contact: (step * temper.contact) >> 4 }
+    }
+
+    /// In 64ths.
+    #[inline]
+    pub fn times(self, share: i32) -> Self {
+        let [step, focus, contact] = [self.step, self.focus, self.contact].map(|pull| (pull * share) >> 6);
+        Self { step, focus, contact }
+    }
+
+    /// What it costs to be so many steps away, for troops who are in the battle within `close`.
+    #[inline(always)]
+    pub fn from(self, steps: i32, close: i32) -> i32 {
+        let beyond = (steps - close).max(0);
+        self.step * beyond + ((self.focus * NEARNESS[beyond.min(63) as usize]) >> 8) + self.contact * (steps - beyond)
+    }
+}
+
+pub struct Resolve<'g> {
+    pub game: &'g Game<'g>,
+    pub side: SideId,
+    pub temper: &'g Temper,
+    /// What a step nearer the enemy is worth.
+    pub urge: i32,
+    /// Towards the enemy.
+    pub pull: Pull,
+    /// What a step nearer an objective that it wants is worth.
+    pub hunger: i32,
+    /// In quarters, what is left of the worth of its ground. Ground on which it is being shot down is worth little.
+    pub grip: i32,
+    /// From 0 to [`CLOSING_TURNS`], as the time comes when objectives decide the battle.
+    closing: i32,
+    /// From 0 to 2, as one more lull comes nearer to ending a battle that it is not winning.
+    unease: i32,
+}
+
+impl<'g> Resolve<'g> {
+    /// `gap` is the steps between the armies, and `outshot` what the side loses on balance in a turn of shooting.
+    #[inline(always)]
+    pub fn new(game: &'g Game<'g>, side: SideId, temper: &'g Temper, gap: i32, outshot: i32) -> Self {
+        let (position, settings) = (game.position(), game.settings());
+        let (turn, left) = (i32::from(position.turn), i32::from(settings.turn_limit) - i32::from(position.turn));
+        let (ours, theirs) = (position.army(side), position.army(side.enemy()));
+        let held = |side| game.objectives().iter().filter(|square| position.holder(**square) == Some(side)).count();
+        let lead = if game.objectives().is_empty() { Ordering::Equal } else { held(side).cmp(&held(side.enemy())) };
+        let age = (turn.max(USUAL_TURNS - left) + (gap - 2).max(0) * 3 / 2).min(USUAL_TURNS);
+        let lulls_left = i32::from(settings.lull_limit) - i32::from(position.lulls);
+        let unease = if lead == Ordering::Greater { 0 } else { (3 - lulls_left).clamp(0, 2) };
+        let (present, facing) = (i32::from(ours.present), i32::from(theirs.present));
+        let numbers = 16 * (present - facing) / (present + facing).max(1);
+        let is_behind = i32::from(lead == Ordering::Less);
+        let waiting = match lead {
+            Ordering::Greater => temper.contentment,
+            _ => {
+                temper.urge
+                    + temper.impatience * age / 4
+                    + temper.restlessness * unease
+                    + temper.confidence * numbers
+                    + temper.chagrin * is_behind * (16 + age) / 16
+            }
+        };
+        // No lull will come while the enemy has a target, and so time is on his side. The weaker army bears it until it hurts.
+        let sting = if outshot * left > 2 * UNIT && (numbers > 1 || ours.lost > theirs.lost) {
+            temper.sting * outshot.min(UNIT) / (UNIT / 6)
+                + temper.smart * i32::from(ours.lost.saturating_sub(theirs.lost).min(4))
+        } else {
+            0
+        };
+        let may_secure = settings.secure_from > 0;
+        let securing = if may_secure { CLOSING_TURNS + 2 + turn - i32::from(settings.secure_from) } else { 0 };
+        let closing = (CLOSING_TURNS - left).max(securing).clamp(0, CLOSING_TURNS);
+        let hunger = match lead {
+            _ if game.objectives().is_empty() => 0,
+            Ordering::Greater if !may_secure => temper.haste * closing,
+            _ => temper.hunger + temper.need * is_behind + temper.haste * closing,
+        };
+        let urge = (waiting + sting).max(0);
+        let pull = Pull { step: urge + temper.lagging * i32::from(urge > 0), ..Pull::of(urge, temper) };
+        Self {
+            game,
+            side,
+            temper,
+            urge,
+            pull,
+            hunger: hunger.max(0),
+            grip: if sting > UNIT / 8 { 1 } else { 4 },
+            closing,
+            unease,
+        }
+    }
+
+    /// How much more a loss dealt counts than a loss taken, in 64ths.
+    #[inline]
+    pub fn keenness(&self) -> i32 {
+        (self.temper.keenness + self.urge * self.temper.zeal / 64).clamp(-32, 160)
+    }
+
+    /// What an activation must gain for the side to take the turn. One that wants a fight does not let it lapse.
+    #[inline]
+    pub fn least_for_the_turn(&self, enemy_has_passed: bool) -> i32 {
+        match enemy_has_passed {
+            _ if self.unease == 2 && self.urge > 0 => -2 * UNIT,
+            true => self.temper.opportunity,
+            false => self.temper.denial,
+        }
+    }
+
+    /// The objectives that it lacks and, towards the end, those of its own that the enemy could walk into.
+    #[inline]
+    pub fn wanted(&self) -> impl Iterator<Item = Square> {
+        let position = self.game.position();
+        self.game.objectives().iter().copied().filter(|objective| {
+            position.holder(*objective) != Some(self.side)
+                || self.closing > 0
+                    && position.wing(*objective).troops() == 0
+                    && (self.game.settings().secure_from > 0 || self.is_threatened(*objective))
+        })
+    }
+
+    fn is_threatened(&self, objective: Square) -> bool {
+        nearest_enemy(self.game, self.side, objective) <= NEAR
+    }
+
+    /// What it is worth to have troops in the square, as an objective. One stays ours when we march on.
+    #[inline]
+    pub fn prize(&self, square: Square) -> i32 {
+        let (position, temper) = (self.game.position(), self.temper);
+        let worth = if self.game.objectives().is_empty() || !position.ground(square).has(Terrain::Objective) {
+            return 0;
+        } else if position.holder(square) != Some(self.side) {
+            temper.prize
+        } else {
+            temper.garrison * self.grip / 4
+                * i32::from(self.game.settings().secure_from > 0 || self.is_threatened(square))
+        };
+        worth * (4 + self.closing) / 4
+    }
+
+    /// What it costs to be so many steps from a wanted objective or, with nothing to do, to be far from any.
+    pub fn errand(&self, square: Square, steps: Option<i32>) -> i32 {
+        let to_any = || self.game.objectives().iter().map(|objective| self.game.distance(square, *objective)).min();
+        match steps {
+            Some(steps) if self.hunger > 0 => Pull::of(self.hunger, self.temper).from(steps, 0),
+            _ if self.urge == 0 => self.temper.muster * (to_any().map_or(0, i32::from) - 2).max(0),
+            _ => 0,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! What each commander cares for, as weights. A unit is worth 360.
+//!
+//! `benches/commanders/tuning.rs` finds most of them by self-play, and names those that are set by hand.
+
+use crate::engine::rules::Combat;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stand {
+    Attack,
+    Defend,
+    /// The expert's habit.
+    Wary,
+}
+
+macro_rules! tempers {
+    ($($(#[doc = $help:literal])+ $name:ident: $wings:expr, $units:expr;)+) => {
+        #[derive(Clone, Debug)]
+        pub struct Temper { $($(#[doc = $help])+ pub $name: i32,)+ }
+
+        const fn of_wings(stand: usize) -> Temper {
+            Temper { $($name: $wings[stand],)+ }
+        }
+
+        const fn of_units(stand: usize) -> Temper {
+            Temper { $($name: $units[stand],)+ }
+        }
+
+        #[cfg(test)]
+        impl Temper {
+            /// Each weight with its name, for tuning.
+            #[allow(dead_code, reason = "only the benchmark tunes")]
+            pub fn weights(&mut self) -> Vec<(&'static str, &mut i32)> {
+                vec![$((stringify!($name), &mut self.$name),)+]
+            }
+        }
+    };
+}
+
+static OF_WINGS: [Temper; 3] = [of_wings(0), of_wings(1), of_wings(2)];
+static OF_UNITS: [Temper; 3] = [of_units(0), of_units(1), of_units(2)];
+
+impl Stand {
+    #[inline]
+    pub fn temper(self, combat: Combat) -> &'static Temper {
+        &(if combat == Combat::Viktory { &OF_WINGS } else { &OF_UNITS })[self as usize]
+    }
+}
+
+const UNUSED: [i32; 3] = [0; 3];
+
+// Attack, defend and wary under Francesia combat, and then under Civil War combat.
+tempers! {
+    /// The urge to fight at the start. It is what a step nearer the enemy is worth.
+    urge: [14, -40, 0], [8, -40, 2];
+    /// Added for every four turns gone.
+    impatience: [8, 0, 16], [6, 0, 10];
+    /// Added for each lull.
+    restlessness: [120, 0, 132], [27, 0, 27];
+    /// Added for each sixteenth of the troops on the field by which it has the advantage.
+    confidence: [3, 8, 28], [4, 8, 4];
+    /// Added while the enemy holds more objectives.
+    chagrin: [-1, 40, -2], [-15, 5, -15];
+    /// In place of all those while it holds more.
+    contentment: [16, -40, 20], [15, -40, 15];
+    /// Added for each sixth of a unit that it loses on balance in a turn of shooting.
+    sting: [91, 165, 62], [3, 19, 3];
+    /// Added too, for each unit that it has then lost more than the enemy.
+    smart: [61, 17, 78], [6, 13, 6];
+    /// How much more a loss dealt counts than a loss taken, in 64ths.
+    keenness: [4, 33, 6], [69, 52, 40];
+    /// Added to that for every 64 of urge.
+    zeal: [30, 40, 14], [151, 41, 100];
+    /// Added to that against troops in an objective.
+    bounty: [16, 11, 24], [27, 44, 27];
+    /// Added to that for each unit in the enemy wing.
+    giant_killing: [-1, -6, -4], UNUSED;
+    /// The least gain for which it takes the turn, if the enemy could take it instead.
+    denial: [0, 0, -60], [-5, 0, -5];
+    /// The same, if he has passed.
+    opportunity: [0, 0, 0], [13, 0, 13];
+    /// Asked of every move, so that wings do not shuffle about.
+    effort: [6, 5, 6], [10, 10, 10];
+    /// Asked too of a move away from the enemy.
+    pride: [52, 12, 40], [43, 4, 20];
+    /// How much more a step counts near its goal, in 16ths. It makes one wing arrive before another sets out.
+    focus: [8, 8, 8], [2, 2, 2];
+    /// How much more a step counts for each unit that takes it, in 64ths.
+    bulk: [11, 35, 4], UNUSED;
+    /// For each step by which a wing is out of the battle, while there is any urge.
+    lagging: [53, 119, 23], [24, 10, 14];
+    /// For the last step into touch with the enemy, in 16ths of the urge.
+    contact: [7, 2, 10], [13, 4, 13];
+    /// For each step nearer an objective that it lacks, while the sides hold as many.
+    hunger: [27, 63, 51], [13, 18, 13];
+    /// Added while the enemy holds more.
+    need: [53, 4, 259], [12, 6, 12];
+    /// Added for each of the last eight turns that has come.
+    haste: [12, 6, 65], [20, 45, 20];
+    /// For taking an objective.
+    prize: [331, 413, 26], [71, 454, 71];
+    /// For standing in one that the enemy is near.
+    garrison: [79, 250, 24], [17, 150, 17];
+    /// For each step beyond two from any objective, while it has no urge.
+    muster: [133, 204, 116], [105, 21, 105];
+    /// For standing in cover, beyond what it saves against the enemy who is near now.
+    cover: [12, 120, 22], [14, 80, 14];
+    /// The same, for each unit.
+    shelter: [5, 25, 2], UNUSED;
+    /// Asked of a move out of cover, and more of a wing of over two units.
+    roots: [41, 450, 23], [7, 120, 7];
+    /// Of what the enemy could gain by his best attack. This and the next six are in 16ths.
+    threat: UNUSED, [11, 4, 11];
+    /// Of what all his wings could gain.
+    threats: [29, 24, 18], [7, 7, 9];
+    /// Of what he could gain with one more move.
+    far_threat: [10, 8, 8], UNUSED;
+    /// Of what he could gain by fire from where he is.
+    galling: [62, 16, 28], [2, 3, 2];
+    /// Of what the wing could gain by its next attack.
+    opening: [16, 6, 18], UNUSED;
+    /// Of what it could gain with one more move.
+    far_opening: [4, 0, 10], UNUSED;
+    /// Of what it could gain by fire from where it is.
+    field_of_fire: [15, 12, 36], [17, 20, 28];
+    /// For a joining, which leaves one wing to activate where there were two.
+    joining: [315, 255, 210], UNUSED;
+    /// For each pair of units that a joining brings together.
+    concentration: [118, 63, 92], UNUSED;
+    /// For each unit that it brings a general.
+    leadership: [377, 190, 200], UNUSED;
+    /// For each unit that it brings to guns, times their hits in sixths.
+    escort: [2, 11, 12], UNUSED;
+    /// Of what a joining would gain, in 64ths, for each step by which it is nearer than four.
+    rally: [9, 8, 13], UNUSED;
+    /// For having a friend in the next square.
+    line: UNUSED, [10, 10, 10];
+    /// For a search for a ford that would lead to the enemy, in 16ths of the urge.
+    fording: [32, 0, 32], [48, 0, 48];
+    /// For standing in a slow river.
+    wading: [59, 28, 152], [59, 203, 59];
+    /// Added for a unit's last strength point.
+    last_point: UNUSED, [321, 487, 321];
+    /// For the square that a unit is driven from.
+    ground: UNUSED, [64, 62, 64];
+    /// What a point of combat rating is worth, in quarters, when it is lost to fire.
+    rating: UNUSED, [29, 46, 29];
+}
