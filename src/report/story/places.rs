@@ -248,13 +248,26 @@ fn christen(landmarks: &mut [Landmark], grid: Grid, river: Option<&str>) {
             Some((way, _)) => format!("the {way}ern {}", mark.noun),
             None if is_alone && part == "centre" => format!("the central {}", mark.noun),
             None if is_alone && part.contains('-') => format!("the {part}ern {}", mark.noun),
-            // It matters which objective is meant, and nothing else will tell.
-            None if mark.is_objective && !is_alone => format!("the {} at {}", mark.noun, mark.squares[0]),
+            // It matters which objective is meant, even if nothing but its square will tell.
+            None if mark.is_objective && !is_alone => {
+                counted_off(mark, &rivals).unwrap_or_else(|| format!("the {} at {}", mark.noun, mark.squares[0]))
+            }
             None => format!("the {} in the {part}", mark.noun),
         }
     };
     let names: Vec<String> = landmarks.iter().enumerate().map(name).collect();
     landmarks.iter_mut().zip(names).for_each(|(mark, name)| mark.name = name);
+}
+
+/// `the second bridge from the west`, if none of the others is level with it.
+fn counted_off(mark: &Landmark, rivals: &[&Landmark]) -> Option<String> {
+    let along = |it: &Landmark, axis: usize| <[f32; 2]>::from(centre_of(&it.squares))[axis];
+    ["west", "north"].into_iter().enumerate().find_map(|(axis, edge)| {
+        let leads = || rivals.iter().map(|it| along(mark, axis) - along(it, axis));
+        let place =
+            ["second", "third", "fourth", "fifth"].get(leads().filter(|it| *it > 0.0).count().checked_sub(1)?)?;
+        leads().all(|lead| lead.abs() >= 1.0).then(|| format!("the {place} {} from the {edge}", mark.noun))
+    })
 }
 
 pub fn centre_of(squares: &[Square]) -> (f32, f32) {
@@ -321,6 +334,14 @@ mod tests {
     #[test]
     fn huts_and_a_fence_are_part_of_a_camp() {
         assert_eq!(places("c1 camp, town, enclosure", &[], "c1 c2"), "in the camp; outside the camp");
+    }
+
+    #[test]
+    fn objectives_in_a_row_are_counted_off() {
+        assert_eq!(
+            places("a3 objective; c3 objective; d3 objective; g3 objective", &[], "c3 d3"),
+            "at the second objective from the west; at the third objective from the west"
+        );
     }
 
     #[test]
