@@ -32,7 +32,7 @@ fn effort(game: &Game, question: Question) -> (u32, u16) {
     let share = if matches!(question, Question::Move { .. }) { 1 } else { 10 };
     let (most, turns) = match game.settings().combat {
         Combat::Viktory => (56_000, 5),
-        Combat::StrengthPoints => (5_000 / share, 1),
+        Combat::StrengthPoints => (9_000 / share, 2),
         // A melee is seldom settled in the turn in which it begins.
         Combat::Rating => (12_000 / share, 3),
     };

@@ -25,7 +25,7 @@ pub fn of(game: &Game, side: SideId, enemy: Stand, turns: u16) -> i64 {
 
 /// From -1000 to 1000, under the Civil War combat systems.
 fn by_strength(game: &Game, side: SideId) -> i64 {
-    let (position, power) = (game.position(), power_of_units);
+    let position = game.position();
     let held = |side| game.objectives().iter().filter(|square| position.holder(**square) == Some(side)).count() as i64;
     let lead = power(game, side) - power(game, side.enemy()) + 60 * (held(side) - held(side.enemy())).signum();
     // A lead counts for more the less fighting is left, and levels off at a sure win.
@@ -38,12 +38,14 @@ fn to_break(game: &Game, side: SideId) -> i64 {
     game.losses_to_break(side).map_or_else(|| 1 + i64::from(game.points_to_breakpoint(side)) / per_unit, i64::from)
 }
 
-fn power_of_units(game: &Game, side: SideId) -> i64 {
+fn power(game: &Game, side: SideId) -> i64 {
     let standing =
         game.position().units().map(|(_, unit)| unit).filter(|unit| unit.side == side && !unit.place.is_lost());
-    let (per_point, per_unit) = if game.settings().combat == Combat::Rating { (7, 30) } else { (85, 30) };
+    // Without morale only whole units break an army, and strength points are slow to wear one down.
+    let (per_point, per_unit, per_loss) =
+        if game.settings().combat == Combat::Rating { (7, 30, 60) } else { (85, 30, 240) };
     let fighting: i64 = standing
         .map(|unit| if unit.is_general() { 100 } else { per_unit + per_point * i64::from(unit.health.left.total()) })
         .sum();
-    fighting + 60 * game.losses_to_break(side).map_or(0, i64::from)
+    fighting + per_loss * game.losses_to_break(side).map_or(0, i64::from)
 }

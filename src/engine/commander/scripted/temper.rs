@@ -57,7 +57,7 @@ tempers! {
     /// Added for each lull.
     restlessness: [120, 0, 132], [27, 0, 27];
     /// Added for each sixteenth of the troops on the field by which it has the advantage.
-    confidence: [3, 8, 28], [4, 8, 4];
+    confidence: [3, 8, 28], [4, 11, 4];
     /// Added while the enemy holds more objectives.
     chagrin: [-1, 40, -2], [-15, 5, -15];
     /// In place of all those while it holds more.
