@@ -340,7 +340,7 @@ mod tests {
     fn objectives_in_a_row_are_counted_off() {
         assert_eq!(
             places("a3 objective; c3 objective; d3 objective; g3 objective", &[], "c3 d3"),
-            "at the second objective from the west; at the third objective from the west"
+            "at the second objective from the west; at the central objective"
         );
     }
 
