@@ -131,6 +131,6 @@ impl General for Tenfold {
 }
 
 pub fn tenfold_expert() {
-    let record = contest(Preset::Francesia, Numbers::Even, [&Tenfold, &Attack], 200);
+    let record = contest(Preset::Francesia, Numbers::Even, [&Tenfold, &Attack], 100);
     print("expert with ten times the effort v attack", &record, "", |_| true);
 }

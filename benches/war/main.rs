@@ -49,7 +49,7 @@ fn shares(by_name: &Value) -> String {
 fn samples(folder: &Path) -> Tried<()> {
     for war in ["politics", "map"] {
         run(Command::new(PROGRAM).current_dir(folder).args(["new", war, "--war", war]))?;
-        let odds = json(folder, &format!("odds {war}.xlsx --runs 1000"))?;
+        let odds = json(folder, &format!("odds {war}.xlsx --runs 1000 --seed 1"))?;
         println!("{war}, 1,000 wars\n  wins: {}; nobody {}", shares(&odds["wins"]), percent(figure(&odds["draw"])));
         println!("  endings: {}\n  battles on average: {:.1}", shares(&odds["endings"]), figure(&odds["mean_battles"]));
         match odds["mean_seasons"].as_f64() {
@@ -63,7 +63,7 @@ fn samples(folder: &Path) -> Tried<()> {
     for realm in realms {
         let others: String =
             realms.iter().filter(|it| **it != realm).map(|it| format!(" --commander {it}=random")).collect();
-        let odds = json(folder, &format!("odds map.xlsx --runs 250{others}"))?;
+        let odds = json(folder, &format!("odds map.xlsx --runs 250 --seed 1{others}"))?;
         println!(
             "  {realm} as attack against three random realms, 250 wars: {}",
             percent(figure(&odds["wins"][realm]))
