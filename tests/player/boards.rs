@@ -161,7 +161,7 @@ fn every_sample_goes_on_after_a_save_by_libreoffice() {
     let (desk, names) = (Desk::new(), expected().into_keys().collect::<Vec<_>>());
     for name in &names {
         std::fs::write(desk.path("in.xlsx"), std::fs::read(project("tests/boards").join(name)).unwrap()).unwrap();
-        fight(&desk, "in.xlsx", name, "--turns 2");
+        fight(&desk, "in.xlsx", name, "--turns 3");
     }
     save_with_libreoffice(&desk, &names);
     for name in names {

@@ -116,10 +116,12 @@ fn length(shape: &Shape) -> f64 {
     ((to.x - from.x) as f64).hypot((to.y - from.y) as f64)
 }
 
-/// Whether a rectangle would change between thin and fat if a column that it crosses grew, as in LibreOffice.
-pub fn could_be_stretched(size: xlsx::Size) -> bool {
-    let is_thin = |width: i64| width.max(size.height) as f64 >= width.min(size.height) as f64 * THIN;
-    is_thin(size.width) != is_thin(size.width + 24 * EMU_PER_PIXEL)
+/// Whether a shape would change between thin and fat, or from a circle to an oval, if a column that it crosses grew,
+/// as in LibreOffice.
+pub fn could_be_stretched(outline: &Outline, size: xlsx::Size) -> bool {
+    let limit = if outline.is("oval") { ROUND } else { THIN };
+    let is_long = |width: i64| width.max(size.height) as f64 >= width.min(size.height) as f64 * limit;
+    (outline.is("oval") || outline.is("rectangle")) && is_long(size.width) != is_long(size.width + 24 * EMU_PER_PIXEL)
 }
 
 /// Its long side over its short one.

@@ -9,6 +9,7 @@ use super::wording::Wording;
 use super::{Fixture, Token, dots, lookalikes, stars, stencil};
 use crate::engine::battle::{Arm, Ground, Setup, SideId, Square, Troops};
 use crate::workbook::board::memory::Owner;
+use crate::workbook::board::outline::Outline;
 use crate::workbook::board::write::Standing;
 use crate::workbook::board::{Board, Counter, Medium, Memory};
 use crate::xlsx::{self, EMU_PER_PIXEL, Edit, Emu, Point, Rect, ShapeId, Size};
@@ -145,9 +146,8 @@ impl<'a> Writer<'a, '_> {
         };
         let sure_name = (token.label.meaning.is_none() && !is_row).then(|| wording.full_name(is_lonely));
         // A name that ends in a number is Excel's, and no loss.
-        let is_elastic = token.look.outline.is("rectangle")
-            && token.shape.name.ends_with(|c: char| c.is_ascii_digit())
-            && could_be_stretched(Size { width: bounds.width(), height: bounds.height() });
+        let is_elastic = token.shape.name.ends_with(|c: char| c.is_ascii_digit())
+            && could_be_stretched(&token.look.outline, Size { width: bounds.width(), height: bounds.height() });
         let was = unit.token.map(|_| (counter.square, bounds));
         Ok(Piece { id, size, was, sure_name, own_size: token.shape.size, is_elastic, dots, unit })
     }
@@ -196,7 +196,7 @@ impl<'a> Writer<'a, '_> {
             shape.name.clone_from(&title);
         }
         let (size, sure_name) = (shape.size, (text.is_empty() && self.board.medium == Medium::Drawn).then_some(title));
-        let is_elastic = matches!(arm, Arm::Infantry | Arm::Cavalry) && could_be_stretched(size);
+        let is_elastic = could_be_stretched(&Outline::of_preset(&shape.preset), size);
         let id = self.edit.add_shape(self.board.source.sheet, shape)?;
         Ok(Piece { id, size, was: None, sure_name, own_size: size, is_elastic, dots: Vec::new(), unit })
     }
