@@ -155,10 +155,6 @@ impl Position {
         plot.holder.filter(|_| plot.ground.has(Terrain::Objective))
     }
 
-    pub fn objectives_held(&self, side: SideId) -> u16 {
-        self.plots.iter().filter(|plot| plot.holder == Some(side) && plot.ground.has(Terrain::Objective)).count() as u16
-    }
-
     /// The squares with troops or generals of the side, in reading order.
     #[inline]
     pub fn wings(&self, side: SideId) -> &[Square] {

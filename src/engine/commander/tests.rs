@@ -71,6 +71,21 @@ fn a_defender_does_not_open_the_battle_by_leaving_its_camp() {
 }
 
 #[test]
+fn a_defender_does_not_give_up_its_objective_to_join_another_wing() {
+    let sketch = Sketch::new(Preset::Francesia, "5x3").ground("c1 camp, objective; d1 hill");
+    let sketch = sketch.red("c2 3 inf, gen; b3 3 inf").blue("c1 2 inf, gen; d1 3 inf");
+    let mut joinings = [0; 2];
+    for seed in 0..40 {
+        for (_, entry) in fought(&sketch, [Attack, Defend], seed, 2).1.entries() {
+            if let Event::Move { side: BLUE, from, joined: true, .. } = entry.event {
+                joinings[usize::from(from == square("c1"))] += 1;
+            }
+        }
+    }
+    assert!(joinings[0] > 10 && joinings[1] == 0, "{joinings:?}");
+}
+
+#[test]
 fn a_defender_leaves_the_search_for_fords_to_the_enemy() {
     let river = "a4 river; b4 river; c4 river; d4 river, bridge, objective; e4 river; f4 river; g4 river";
     let mut sketch = Sketch::new(Preset::PortableEcw, "7x7").set("rivers=fords").ground(river).ground("d3 enclosure");

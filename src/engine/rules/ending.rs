@@ -29,10 +29,7 @@ fn verdict(game: &Game) -> Option<Outcome> {
     let lost =
         PerSide([u32::from(first.lost) * u32::from(second.total()), u32::from(second.lost) * u32::from(first.total())]);
     let less_hurt = || greater(lost).map(SideId::enemy);
-    let more_objectives = || {
-        let held = PerSide::from_fn(|side| u32::from(position.objectives_held(side)));
-        greater(held).filter(|_| settings.objectives)
-    };
+    let more_objectives = || SideId::BOTH.into_iter().find(|side| game.objective_lead(*side).is_gt());
     let (ending, winner) = if first.is_destroyed() || second.is_destroyed() {
         (Ending::Destroyed, greater(PerSide([first, second].map(|army| u32::from(!army.is_destroyed())))))
     } else if SideId::BOTH.into_iter().any(|side| game.losses_to_break(side) == Some(0)) {
@@ -73,5 +70,23 @@ impl Game<'_> {
         let (army, settings) = (self.position.army(side), self.settings());
         let limit = (u32::from(army.total()) * u32::from(settings.break_at)).div_ceil(100) as u16;
         (!settings.morale).then_some(limit.saturating_sub(army.lost))
+    }
+
+    /// The same or, where morale tests decide, the losses that would take it just past its first test.
+    #[inline]
+    pub fn losses_to_bear(&self, side: SideId) -> u16 {
+        self.losses_to_break(side).unwrap_or_else(|| self.points_to_breakpoint(side) as u16 + 1)
+    }
+
+    /// How many of the objectives that count the side holds.
+    #[inline]
+    pub fn objectives_held(&self, side: SideId) -> usize {
+        self.objectives().iter().filter(|square| self.position.holder(**square) == Some(side)).count()
+    }
+
+    /// Whether the side holds more of them than its enemy.
+    #[inline]
+    pub fn objective_lead(&self, side: SideId) -> Ordering {
+        self.objectives_held(side).cmp(&self.objectives_held(side.enemy()))
     }
 }

@@ -114,7 +114,7 @@ impl Claim<'_> {
             (_, "columns") => log.end.grid().columns().into(),
             (_, "rows") => log.end.grid().rows().into(),
             ("prizes", "count") => Game::new(&log.chronicle.latest.scenario, log.end.clone()).objectives().len(),
-            ("held", "count") => log.end.objectives_held(side()).into(),
+            ("held", "count") => Game::new(&log.chronicle.latest.scenario, log.end.clone()).objectives_held(side()),
             (_, "lost") => log
                 .casualties
                 .iter()

@@ -157,15 +157,14 @@ fn wing(
 
 fn battle(game: &Game, side: SideId, enemy: Stand, scale: f32) -> [f32; OF_BATTLE] {
     let (position, settings) = (game.position(), game.settings());
-    let held = |side| game.objectives().iter().filter(|square| position.holder(**square) == Some(side)).count();
-    let (lead, left) = (held(side).cmp(&held(side.enemy())), settings.turn_limit.saturating_sub(position.turn).max(1));
+    let (lead, left) = (game.objective_lead(side), settings.turn_limit.saturating_sub(position.turn).max(1));
     let (lead, ending) = (f32::from(lead as i8), 4.0 / (3.0 + f32::from(left)));
     let lulls = f32::from(3_u16.saturating_sub(settings.lull_limit.saturating_sub(position.lulls))) / 2.0;
     let securing =
         flag(settings.secure_from > 0) / f32::from(settings.secure_from.saturating_sub(position.turn).max(1));
     let [ours, theirs] = [side, side.enemy()].map(|side| {
         let army = position.army(side);
-        let to_break = game.losses_to_break(side).unwrap_or_else(|| game.points_to_breakpoint(side) as u16 + 1);
+        let to_break = game.losses_to_bear(side);
         let wings: u16 = (1..=6).map(|face| game.wings_commanded(side, face)).sum();
         [
             f32::from(to_break) * scale / 5.0,
@@ -175,7 +174,7 @@ fn battle(game: &Game, side: SideId, enemy: Stand, scale: f32) -> [f32; OF_BATTL
             f32::from(army.lost) / f32::from(army.total().max(1)),
             f32::from(position.reserves[side].min(6)) / 2.0,
             if settings.activation == Activation::Wings { f32::from(wings) / 6.0 - 1.7 } else { 1.0 },
-            securing * flag(held(side) == game.objectives().len() && held(side) > 0),
+            securing * flag(game.objectives_held(side) == game.objectives().len().max(1)),
         ]
     });
     let both = [

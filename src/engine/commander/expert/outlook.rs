@@ -25,9 +25,7 @@ pub fn of(game: &Game, side: SideId, enemy: Stand, turns: u16) -> i64 {
 
 /// From -1000 to 1000, under the Civil War combat systems.
 fn by_strength(game: &Game, side: SideId) -> i64 {
-    let position = game.position();
-    let held = |side| game.objectives().iter().filter(|square| position.holder(**square) == Some(side)).count() as i64;
-    let lead = power(game, side) - power(game, side.enemy()) + 60 * (held(side) - held(side.enemy())).signum();
+    let lead = power(game, side) - power(game, side.enemy()) + 60 * game.objective_lead(side) as i64;
     // A lead counts for more the less fighting is left, and levels off at a sure win.
     let to_go = to_break(game, side) + to_break(game, side.enemy());
     lead * 1000 / (lead * lead + 40_000 * to_go.max(1)).isqrt()

@@ -119,7 +119,7 @@ impl Habit {
 /// It has the initiative in about every other turn.
 fn is_time_to_dash(game: &Game, side: SideId, steps: i32) -> bool {
     let (position, settings) = (game.position(), game.settings());
-    let is_ahead = position.objectives_held(side) > position.objectives_held(side.enemy());
+    let is_ahead = game.objective_lead(side).is_gt();
     !is_ahead
         && (position.lulls + 1 >= settings.lull_limit || i32::from(settings.turn_limit - position.turn) <= 2 * steps)
 }

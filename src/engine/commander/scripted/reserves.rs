@@ -13,8 +13,7 @@ pub fn decide(game: &Game, side: SideId, target: Square, score: Score) -> Choice
         Reroll::One => 3,
     };
     let (gain, enough_already) = (i32::from(score.gain), score.hits >= 3 * hits_left(game, target));
-    let to_break = |side| game.losses_to_break(side).unwrap_or_else(|| game.points_to_breakpoint(side) as u16 + 1);
-    let to_go = to_break(side).min(to_break(side.enemy()));
+    let to_go = game.losses_to_bear(side).min(game.losses_to_bear(side.enemy()));
     let worthwhile = choosy.min(1 + 5 * i32::from(to_go) / (4 * i32::from(game.position().reserves[side].max(1))));
     if gain >= worthwhile && !enough_already { Choice::Reroll } else { Choice::Keep }
 }

@@ -80,8 +80,7 @@ impl<'g> Resolve<'g> {
         let (position, settings) = (game.position(), game.settings());
         let (turn, left) = (i32::from(position.turn), i32::from(settings.turn_limit) - i32::from(position.turn));
         let (ours, theirs) = (position.army(side), position.army(side.enemy()));
-        let held = |side| game.objectives().iter().filter(|square| position.holder(**square) == Some(side)).count();
-        let lead = if game.objectives().is_empty() { Ordering::Equal } else { held(side).cmp(&held(side.enemy())) };
+        let lead = game.objective_lead(side);
         let age = (turn.max(USUAL_TURNS - left) + (gap - 2).max(0) * 3 / 2).min(USUAL_TURNS);
         let lulls_left = i32::from(settings.lull_limit) - i32::from(position.lulls);
         let unease = if lead == Ordering::Greater { 0 } else { (3 - lulls_left).clamp(0, 2) };

@@ -57,7 +57,7 @@ tempers! {
     /// Added for each lull.
     restlessness: [120, 0, 132], [27, 0, 27];
     /// Added for each sixteenth of the troops on the field by which it has the advantage.
-    confidence: [3, 8, 28], [4, 11, 4];
+    confidence: [3, 8, 28], [4, 17, 4];
     /// Added while the enemy holds more objectives.
     chagrin: [-1, 40, -2], [-15, 5, -15];
     /// In place of all those while it holds more.
@@ -99,7 +99,7 @@ tempers! {
     /// For taking an objective.
     prize: [331, 413, 26], [71, 454, 71];
     /// For standing in one that the enemy is near.
-    garrison: [79, 250, 24], [17, 150, 17];
+    garrison: [79, 600, 24], [17, 150, 17];
     /// For each step beyond two from any objective, while it has no urge.
     muster: [133, 204, 116], [105, 21, 105];
     /// For standing in cover, beyond what it saves against the enemy who is near now.

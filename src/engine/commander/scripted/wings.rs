@@ -247,8 +247,10 @@ impl<'g, const PLAIN: bool> WingPlanner<'g, PLAIN> {
         };
         // The joiner stands as well as the joined wing does, and the host gains what the joining saves it.
         let errand = if game.objectives().is_empty() { 0 } else { self.ways.errand(&self.resolve, to) };
-        attack + after.standing - before.standing - errand - self.resolve.pull.from(after.steps, 2)
-            + force.gain_with(host, self.resolve.temper)
+        // Either wing could make the joining, so one that guards an objective waits for the other to come.
+        let deserts = self.resolve.prize(from) > self.resolve.prize(to);
+        let joining = if deserts { 0 } else { force.gain_with(host, self.resolve.temper) };
+        attack + after.standing - before.standing - errand - self.resolve.pull.from(after.steps, 2) + joining
     }
 
     /// A general alone makes for the nearest troops that have none.

@@ -28,8 +28,7 @@ pub(super) fn test<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, side: SideId) -
     if !table.must_test_morale(side) {
         return Ok(());
     }
-    let modifier = i8::from(table.settings().objectives && table.position.objectives_held(side) > 0)
-        + table.turn.moods[side].morale
+    let modifier = i8::from(table.objectives_held(side) > 0) + table.turn.moods[side].morale
         - i8::from(table.has_lost_commander(side));
     let throw = Throw::one(table.settings().morale_on, modifier);
     let [face] = table.roll(side, Purpose::Morale, None)?;
