@@ -68,7 +68,8 @@ impl<'s> OpenBatch<'s> {
         outputs: Outputs,
     ) -> Result<Self, Error> {
         check_settings(&options.set)?;
-        let batch = Batch::plan(store, asked, folder, options, outputs.overwrite == Overwrite::Replace)?;
+        let mut batch = Batch::plan(store, asked, folder, options, outputs.overwrite == Overwrite::Replace)?;
+        batch.illustrator = Some(crate::report::orders_map);
         Ok(Self { batch, store, folder: folder.clone(), outputs })
     }
 

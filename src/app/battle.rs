@@ -18,8 +18,6 @@ pub struct OpenBattle {
     pub(crate) battle: Battle,
     /// The turns that were finished when it was opened.
     first_turn: u16,
-    /// What a side may do, if the last fight stopped for its orders.
-    pub(super) prospect: Option<Box<Prospect>>,
     turn_in_hand: TurnInHand,
 }
 
@@ -54,8 +52,14 @@ impl OpenBattle {
         Reading::open(bytes, name, options)?.start()
     }
 
-    pub(super) fn new(battle: Battle) -> Self {
-        Self { first_turn: battle.turn(), battle, prospect: None, turn_in_hand: TurnInHand::default() }
+    /// As [`OpenBattle::open`], for a file of the store's.
+    pub fn load(store: &dyn Store, name: &FileName, options: &Options) -> Result<Self, Error> {
+        Self::open(store.read(name)?, name, &store.options_for(name, options))
+    }
+
+    pub(super) fn new(mut battle: Battle) -> Self {
+        battle.illustrator = Some(report::orders_map);
+        Self { first_turn: battle.turn(), battle, turn_in_hand: TurnInHand::default() }
     }
 
     pub(super) fn rules(&self) -> &Ruleset {
@@ -86,7 +90,7 @@ impl OpenBattle {
 
     /// Whether it has stopped for orders just where its workbook had.
     pub fn is_stuck(&self) -> bool {
-        self.prospect.is_some() && self.battle.is_as_recorded()
+        self.battle.prospect.is_some() && self.battle.is_as_recorded()
     }
 
     /// The changes that were made by hand since the last run, and the orders that were waiting.
@@ -96,7 +100,10 @@ impl OpenBattle {
 
     /// The field now, which is in mid-turn if the battle has stopped for orders.
     pub fn field(&self) -> FieldView {
-        FieldView::of(&self.prospect.as_ref().map_or_else(|| self.battle.setup(), |it| it.setup.clone()), self.rules())
+        FieldView::of(
+            &self.battle.prospect.as_ref().map_or_else(|| self.battle.setup(), |it| it.setup.clone()),
+            self.rules(),
+        )
     }
 
     /// The field as the board showed it when it was opened.
@@ -143,13 +150,11 @@ impl OpenBattle {
 
     fn fight_by(&mut self, mut staff: Staff, turns: Option<u16>) -> Staff {
         staff.turn_in_hand = self.turn_in_hand.clone();
-        let staff = self.battle.fight(staff, turns);
-        self.prospect = if let Some(Hitch::NoOrders(prospect)) = staff.hitch() { Some(prospect.clone()) } else { None };
-        staff
+        self.battle.fight(staff, turns)
     }
 
     pub fn result(&self, saved: Option<&Saved>) -> ResultView {
-        let (battle, prospect) = (&self.battle, self.prospect.as_deref());
+        let (battle, prospect) = (&self.battle, self.battle.prospect.as_deref());
         let reason = battle.chronicle().reason().or_else(|| Some(account::allowance(prospect?, self.rules())));
         ResultView {
             output: saved.map(|saved| saved.name.to_string()),
@@ -186,7 +191,8 @@ impl OpenBattle {
             let status = order.status.as_ref().map_or("waiting".to_owned(), ToString::to_string);
             lines.push(format!("Order for {} ({order}): {status}.", setup.sides[order.side].name));
         }
-        if let Some(Prospect { turn, so_far, .. }) = self.prospect.as_deref().filter(|it| !it.so_far.is_empty()) {
+        if let Some(Prospect { turn, so_far, .. }) = self.battle.prospect.as_deref().filter(|it| !it.so_far.is_empty())
+        {
             lines.push(format!("Turn {turn} so far, which the workbook will show once the turn is over:"));
             lines.extend(so_far.iter().map(|row| format!("  {}", row.text)));
         }
@@ -195,7 +201,7 @@ impl OpenBattle {
 
     /// If it has stopped for orders: a line for what each wing may do, and an example of a row of Orders.
     pub fn orders_wanted(&self) -> Option<(Vec<String>, String)> {
-        self.prospect.as_deref().map(|it| (it.wings.iter().map(account::options).collect(), account::example(it)))
+        self.battle.prospect.as_deref().map(|it| (account::options(it), account::example(it)))
     }
 
     /// The player's workbook, brought up to date.

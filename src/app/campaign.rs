@@ -91,7 +91,8 @@ impl<'s> OpenCampaign<'s> {
 
     /// Writes nothing. The error has every problem that was found.
     pub fn open(store: &'s dyn Store, name: &FileName, options: &Options) -> Result<Self, Error> {
-        let campaign = Campaign::open(store, name, options)?;
+        let mut campaign = Campaign::open(store, name, options)?;
+        campaign.illustrator = Some(crate::report::orders_map);
         let CampaignState { battles, waiting, war, .. } = &campaign.state;
         Ok(Self { fought_before: battles.len(), waited: waiting.clone(), war_before: war.clone(), campaign })
     }

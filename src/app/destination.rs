@@ -16,6 +16,8 @@ pub enum Destination {
     },
     /// Over the input, with a backup.
     InPlace,
+    /// Over a file that this run has saved already.
+    Again(FileName),
 }
 
 /// What is saved along with a workbook.
@@ -50,6 +52,7 @@ impl Destination {
             }
             Self::Beside => (store.free_name(usual), Overwrite::Never),
             Self::InPlace => (input.clone(), Overwrite::KeepBackup),
+            Self::Again(name) => (name.clone(), Overwrite::Replace),
             Self::File { name, force } => (check_name(store, input, name)?, Overwrite::forced(*force)),
         };
         store.check(&name, overwrite).map(|()| (name, overwrite))
@@ -85,12 +88,15 @@ pub(super) fn add_workbook(
     bytes: &[u8],
 ) -> Result<(), Error> {
     if name.extension() == input.extension() {
-        return files.add(name, bytes, overwrite);
+        files.add(name, bytes, overwrite)?;
+    } else {
+        let book = Book::from_bytes(bytes.to_vec())?;
+        let mut edit = Edit::new(&book);
+        edit.save_as(&name.extension());
+        files.add(name, &edit.to_bytes()?, overwrite)?;
     }
-    let book = Book::from_bytes(bytes.to_vec())?;
-    let mut edit = Edit::new(&book);
-    edit.save_as(&name.extension());
-    files.add(name, &edit.to_bytes()?, overwrite)
+    files.made_from(input);
+    Ok(())
 }
 
 fn check_name(store: &dyn Store, input: &FileName, output: &FileName) -> Result<FileName, Problem> {

@@ -13,7 +13,6 @@ macro_rules! view {
     ($($item:item)*) => {$(#[derive(Clone, Debug, PartialEq, serde::Serialize)] #[cfg_attr(test, derive(ts_rs::TS))] $item)*};
 }
 
-mod account;
 mod batch;
 mod battle;
 mod board;
@@ -57,6 +56,8 @@ pub use crate::workbook::export::Separator;
 pub use crate::workbook::template::{BATTLES, Design};
 pub use crate::workbook::{Options, read_seed};
 pub use crate::workers::{Alone, Workers};
+
+use crate::workbook::account;
 
 fn texts(problems: &[Problem]) -> Vec<String> {
     problems.iter().map(ToString::to_string).collect()

@@ -1,7 +1,7 @@
 //! Going on with a campaign in its workbooks: the battle that waits, and then each that comes.
 
 use super::conduct::{Conduct, Course, Plan};
-use super::open::Campaign;
+use super::open::{Campaign, Made};
 use super::settings::Own;
 use super::state::{Manner, Meeting};
 use super::war::WarKind;
@@ -148,7 +148,7 @@ impl Campaign<'_> {
             let why = format!("This has another result for {}. The Winner that was typed overrules it.", meeting.name);
             self.warnings.push(Problem::at(Location::named(&path), why));
         }
-        meeting.file = Some(if kept == path { path } else { self.file(self.store.read(&path)?, &kept) });
+        meeting.file = Some(if kept == path { path } else { self.file(self.store.read(&path)?, &path, &kept) });
         self.carry_out(|conduct| conduct.take_in(meeting, battle.chronicle(), (manner, winner)))
     }
 
@@ -156,19 +156,20 @@ impl Campaign<'_> {
     ///
     /// A file that is there already may belong to another copy of the campaign, so it is never replaced. If it is this
     /// very battle, as after a run that was cut short, it serves again.
-    fn file(&mut self, mut bytes: Vec<u8>, wanted: &FileName) -> FileName {
+    fn file(&mut self, mut bytes: Vec<u8>, source: &FileName, wanted: &FileName) -> FileName {
         let serves = |path: &FileName| !self.store.has(path) || self.store.holds(path, &bytes);
         let path = wanted.and_copies().find(serves).unwrap_or_default();
         if !self.store.has(&path) {
             bytes.shrink_to_fit();
-            self.made.push((path.clone(), bytes));
+            self.made.push(Made { path: path.clone(), bytes, source: source.clone() });
         }
         path
     }
 
     /// Takes in the battle's result, or else leaves it waiting for the player.
     fn keep(&mut self, mut meeting: Meeting, mut battle: Battle, wanted: &FileName) -> Result<(), Error> {
-        meeting.file = Some(self.file(battle.to_bytes()?, wanted));
+        battle.illustrator = self.illustrator;
+        meeting.file = Some(self.file(battle.to_bytes()?, &battle.survey.name, wanted));
         if !battle.is_finished() {
             self.state.waiting = Some(meeting);
             return Ok(());

@@ -80,6 +80,7 @@ impl Campaign<'_> {
                 )]);
             }
         };
+        let options = if is_built_in { options } else { self.store.options_for(&path, &options) };
         let open = |bytes| Survey::open(bytes, &path, &options);
         let survey = match bytes {
             Ok(bytes) if self.house_rules.sheets().next().is_some() => {

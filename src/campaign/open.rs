@@ -18,7 +18,7 @@ use crate::file_name::{BATTLE, FileName};
 use crate::problem::{Asked, Error, Fix, Location, Problem, Problems};
 use crate::words::{Worded, listed, suggestion};
 use crate::workbook::sheets::{Column, SidesSheet, Table, name_key, namesakes, pick};
-use crate::workbook::{HouseRules, Options};
+use crate::workbook::{HouseRules, Illustrator, Options};
 use crate::xlsx::{self, Book, Edit};
 
 pub struct Campaign<'s> {
@@ -38,8 +38,17 @@ pub struct Campaign<'s> {
     pub(super) battles: Table<BattlesColumn>,
     pub(super) opening: Opening,
     /// The battles' workbooks that have yet to be saved.
-    pub(super) made: Vec<(FileName, Vec<u8>)>,
+    pub(super) made: Vec<Made>,
+    /// For a battle that stops for orders.
+    pub illustrator: Option<Illustrator>,
     pub(super) strict: bool,
+}
+
+pub(super) struct Made {
+    pub path: FileName,
+    pub bytes: Vec<u8>,
+    /// The field or the result that it was made from.
+    pub source: FileName,
 }
 
 /// How things stood when the workbook was opened.
@@ -73,6 +82,7 @@ impl<'s> Campaign<'s> {
         let book = Book::from_bytes(bytes.clone()).map_err(failed)?;
         let (folder, mut found) = (&path.folder(), Problems::default());
         let problems = &mut found;
+        problems.warnings.extend(store.caution(path));
         let stored = record::find(&book).map(|sheet| record::read(&book, sheet, folder, problems)).transpose();
         let is_new = matches!(stored, Ok(None));
         let mut state =
@@ -133,6 +143,7 @@ impl<'s> Campaign<'s> {
             battles,
             opening,
             made: Vec::new(),
+            illustrator: None,
             strict: options.strict,
         };
         if found.errors.is_empty() { Ok(campaign) } else { Err(campaign.with_faults_ahead(found.errors)) }

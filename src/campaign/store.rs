@@ -1,7 +1,7 @@
 //! Named bytes: the files of a disk, or those that a page holds in memory.
 
 use crate::file_name::FileName;
-use crate::problem::Error;
+use crate::problem::{Error, Problem};
 use crate::workbook::{Battle, Options};
 
 /// What to do if the file is already there.
@@ -33,6 +33,16 @@ pub enum Kind {
 pub trait Store: Sync {
     /// The error names the file.
     fn read(&self, name: &FileName) -> Result<Vec<u8>, Error>;
+
+    /// A warning, if the player has the workbook open, and so may have made changes that its bytes lack.
+    fn caution(&self, _name: &FileName) -> Option<Problem> {
+        None
+    }
+
+    /// The options to read this file with.
+    fn options_for(&self, name: &FileName, options: &Options) -> Options {
+        Options { caution: self.caution(name), ..options.clone() }
+    }
 
     /// `None` if the name is free.
     fn kind(&self, name: &FileName) -> Option<Kind>;
@@ -97,7 +107,7 @@ pub trait Store: Sync {
 
     /// A battle that Boardless saved, as it stands.
     fn battle(&self, name: &FileName) -> Result<Battle, Error> {
-        Battle::open(self.read(name)?, name, &Options::default())
+        Battle::open(self.read(name)?, name, &self.options_for(name, &Options::default()))
     }
 }
 
@@ -107,6 +117,9 @@ pub trait Files {
     fn folder(&mut self, name: &FileName) -> Result<(), Error>;
 
     fn add(&mut self, name: &FileName, bytes: &[u8], overwrite: Overwrite) -> Result<(), Error>;
+
+    /// Says that the workbook added last has another's sheets or macros in it, and so deserves no more trust.
+    fn made_from(&mut self, _source: &FileName) {}
 
     /// Gives every file its name. Returns the backups that were made.
     fn commit(self: Box<Self>) -> Result<Vec<FileName>, Error>;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::open::Campaign;
+use super::open::{Campaign, Made};
 use super::record;
 use super::roster::{ArmiesColumn, NO_ROW_YET, Status, Unit};
 use super::schedule::{BattlesColumn, Fixture, read_winner};
@@ -75,19 +75,21 @@ impl Campaign<'_> {
         let bytes = self.to_bytes(output, &mut problems).map_err(|why| Error::from(why).in_file(&self.path))?;
         self.warnings.append(&mut problems.warnings);
         self.check_strictly()?;
-        files.add(output, &bytes, overwrite)
+        files.add(output, &bytes, overwrite).map(|()| files.made_from(&self.path))
     }
 
     pub fn stage_battles(&mut self, files: &mut dyn Files) -> Result<(), Error> {
-        self.made.drain(..).try_for_each(|(path, bytes)| {
+        self.made.drain(..).try_for_each(|Made { path, bytes, source }| {
             files.folder(&path.folder())?;
-            files.add(&path, &bytes, Overwrite::Never)
+            files.add(&path, &bytes, Overwrite::Never)?;
+            [&source, &self.path].into_iter().for_each(|source| files.made_from(source));
+            Ok(())
         })
     }
 
     /// The bytes of the battles' workbooks that have yet to be staged.
     pub fn unstaged(&self) -> usize {
-        self.made.iter().map(|(_, bytes)| bytes.len()).sum()
+        self.made.iter().map(|made| made.bytes.len()).sum()
     }
 
     /// Under `--strict`, fails if there has been any warning.

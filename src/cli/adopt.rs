@@ -18,6 +18,7 @@ pub struct Args {
 pub fn run(Args { file, saving, reading }: Args) -> Done {
     let (bytes, asked) = (Disk.read(&file)?, saving.destination());
     let adopted = Reading::adopt(bytes.clone(), &file, &reading.options())?;
+    console::warn(Disk.caution(&file));
     let usual = file.with_stem(&format!("{}.adopted", file.plain_stem(TURN)));
     let saved = asked.unless_changed(&Disk, &file, &bytes).save(&Disk, &file, &usual, &adopted.bytes)?;
     asked.confirm(&file, &saved)?;

@@ -3,7 +3,7 @@
 use super::flags::{Csv, Fighting, Jobs, Json};
 use super::progress::in_steps;
 use super::{Done, console};
-use crate::app::{Error, FileName, OpenBatch, Outputs, Overwrite, counted};
+use crate::app::{Error, FileName, OpenBatch, Outputs, Overwrite, Store, counted};
 use crate::native::Disk;
 
 #[derive(Debug, clap::Args)]
@@ -11,9 +11,10 @@ pub struct Args {
     /// Workbooks, folders of them, or patterns such as turn3/*.xlsx
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<FileName>,
-    /// The folder for the fought workbooks, results.csv, casualties.csv and summary.xlsx
+    /// The folder for the fought workbooks, results.csv, casualties.csv and summary.xlsx [default: a new one called
+    /// fought, beside the first PATH]
     #[arg(short, long, value_name = "DIR")]
-    output: FileName,
+    output: Option<FileName>,
     /// Also write each battle up, in a folder of its own within this one
     #[arg(long, value_name = "DIR")]
     report: Option<FileName>,
@@ -36,7 +37,8 @@ const MOST_TOLD: usize = 50;
 pub fn run(args: Args) -> Done {
     let (separator, overwrite) = (args.csv.separator(), Overwrite::forced(args.force));
     let outputs = Outputs { csv: None, write_up: args.report, separator, overwrite };
-    let mut batch = OpenBatch::plan(&Disk, &args.paths, &args.output, args.fighting.options(), outputs)?;
+    let folder = args.output.clone().unwrap_or_else(|| new_folder(&args.paths));
+    let mut batch = OpenBatch::plan(&Disk, &args.paths, &folder, args.fighting.options(), outputs)?;
     if !args.json.json {
         console::say(batch.heading());
     }
@@ -60,6 +62,15 @@ pub fn run(args: Args) -> Done {
         return Ok(());
     }
     let failed = counted(view.failed.len() as u64, "file");
-    Err(Error::new(format!("{failed} had problems. Once they are mended, the same command does what is missing."))
-        .into())
+    let with = if args.output.is_none() { format!(" with -o {}", console::quoted(folder)) } else { String::new() };
+    let fix = format!("Once they are mended, the same command{with} does what is missing.");
+    Err(Error::new(format!("{failed} had problems. {fix}")).into())
+}
+
+/// A free name in the nearest folder that the first of the paths lies in. That may be a pattern.
+fn new_folder(paths: &[FileName]) -> FileName {
+    let above = paths.iter().take(1).flat_map(|first| first.path().ancestors().skip(1).map(FileName::from));
+    let home = above.into_iter().find(|folder| Disk.is_folder(folder)).unwrap_or_default();
+    let names = std::iter::once("fought".to_owned()).chain((2_u64..).map(|copy| format!("fought-{copy}")));
+    names.map(|name| home.within(&name)).find(|folder| !Disk.has(folder)).unwrap_or_default()
 }

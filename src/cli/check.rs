@@ -27,7 +27,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Done {
-    let reading = Reading::open(Disk.read(&args.file)?, &args.file, &args.fighting.options())?;
+    let options = Disk.options_for(&args.file, &args.fighting.options());
+    let reading = Reading::open(Disk.read(&args.file)?, &args.file, &options)?;
     if let Some(glimpse) = reading.glimpse().filter(|_| !args.json.json) {
         console::show(format_args!("What could be read:\n{}", field::draw(&glimpse)));
     }

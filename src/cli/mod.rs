@@ -7,6 +7,7 @@ mod check;
 mod console;
 mod field;
 mod flags;
+mod interrupt;
 mod layout;
 mod new;
 mod odds;
@@ -15,11 +16,10 @@ mod play;
 mod progress;
 mod report;
 mod resolve;
+mod shorthand;
 mod verify;
 
 use std::ffi::OsString;
-use std::io::IsTerminal;
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -90,9 +90,10 @@ type Done = Result<(), Failure>;
 /// Runs the command line that the program was started with.
 pub fn main() -> ExitCode {
     let mut words: Vec<OsString> = std::env::args_os().collect();
-    let waits = was_opened_by_explorer(&words);
-    if means_resolve(words.get(1..).unwrap_or_default()) {
-        words.insert(1, "resolve".into());
+    let given = words.get(1..).unwrap_or_default();
+    let (is_from_explorer, is_bare) = (shorthand::is_from_explorer(given), given.is_empty());
+    if let Some(command) = shorthand::command_meant(given, is_from_explorer, Command::has_subcommand) {
+        words.insert(1, command.into());
     }
     let code = match Call::try_parse_from(words) {
         Ok(call) => finish(call.command.run()),
@@ -102,7 +103,8 @@ pub fn main() -> ExitCode {
             if error.use_stderr() { 2 } else { 0 }
         }
     };
-    if waits {
+    // Explorer's console closes with the program. Once the page is open there is nothing in it to read.
+    if is_from_explorer && !(is_bare && code == 0) {
         console::aside("\nPress Enter to close this window.");
         let _ = std::io::stdin().read_line(&mut String::new());
     }
@@ -111,12 +113,10 @@ pub fn main() -> ExitCode {
 
 impl Command {
     fn run(self) -> Done {
-        // A game in the terminal has its own answer to Ctrl-C, and quick jobs are not kept waiting for a thread.
-        if matches!(&self, Self::Report(_) | Self::Campaign(_) | Self::Batch(_))
-            || matches!(&self, Self::Resolve(call) if call.writes_up())
-        {
+        // A game in the terminal has its own answer to Ctrl-C, and the other two leave nothing half written.
+        if !matches!(&self, Self::Play(_) | Self::Odds(_) | Self::Verify(_)) {
             // Without a handler the job can still be done.
-            let _ = ctrlc::set_handler(|| crate::native::sweep_and_exit(INTERRUPTED));
+            let _ = interrupt::on_interrupt(|| crate::native::sweep_and_exit(INTERRUPTED));
         }
         match self {
             Self::Open(args) => open::run(args),
@@ -142,31 +142,6 @@ fn finish(done: Done) -> u8 {
     };
     console::error(message);
     code
-}
-
-/// Whether the call names a file and no command. Any other word is left for clap to call a mistyped command.
-fn means_resolve(words: &[OsString]) -> bool {
-    let is_command = |word: &OsString| word == "help" || word.to_str().is_some_and(Command::has_subcommand);
-    let is_file = |word: &OsString| {
-        let path = Path::new(word);
-        path.extension().is_some() || path.components().count() > 1 || path.is_file()
-    };
-    match words.first() {
-        Some(first) if first.as_encoded_bytes().starts_with(b"-") => {
-            !words.iter().any(is_command) && words.iter().any(is_file)
-        }
-        Some(first) => !is_command(first) && is_file(first),
-        None => false,
-    }
-}
-
-/// Explorer gives a dropped file's full path, and a console that closes with the program. The command prompt,
-/// Windows Terminal and Git Bash each set a variable that Explorer does not.
-fn was_opened_by_explorer(words: &[OsString]) -> bool {
-    cfg!(windows)
-        && std::io::stdin().is_terminal()
-        && words.iter().skip(1).all(|word| Path::new(word).is_absolute())
-        && ["PROMPT", "WT_SESSION", "TERM", "TERM_PROGRAM"].iter().all(|name| std::env::var_os(name).is_none())
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use super::flags::{Csv, Fighting, Jobs, Json};
 use super::progress::in_steps;
 use super::{Done, Failure, console, layout};
 use crate::app::odds::{Answer, Comparison, Figure, Forces, Odds, OddsJob, Question, Rounds, Variation};
-use crate::app::{Error, FileName, OpenCampaign, Overwrite, Square, Store, whole_number};
+use crate::app::{Error, FileName, OpenCampaign, Options, Overwrite, Square, Store, whole_number};
 use crate::native::Disk;
 
 const MOST_RUNS: i64 = 10_000_000_000;
@@ -114,8 +114,9 @@ fn question(args: &Args) -> Result<Question, Error> {
         Some((bytes, name)) if args.attacker.is_none() => Forces::Workbook { bytes, name },
         rules_of => Forces::Wings { attacker, defender, terrain, rules_of },
     };
+    let caution = args.file.as_ref().and_then(|file| Disk.caution(file));
     let (options, rounds, vary) =
-        (args.fighting.options(), args.rounds.unwrap_or(Rounds::AtMost(1)), args.vary.clone());
+        (Options { caution, ..args.fighting.options() }, args.rounds.unwrap_or(Rounds::AtMost(1)), args.vary.clone());
     Ok(Question { forces, options, attack: args.attack, rounds, fire_only: args.fire, runs: args.runs, vary })
 }
 

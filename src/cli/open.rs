@@ -35,13 +35,14 @@ pub fn run(args: Args) -> Done {
     files.commit()?;
     open::that_detached(name.path())
         .map_err(|why| Error::new(format!("No browser could be started ({why}). Open {name} in one.")))?;
-    console::say(format_args!("Opened {name} in your browser."));
+    console::say(format_args!("Opened {name} in your browser. `boardless --help` lists the commands."));
     Ok(())
 }
 
 /// The workbook, and any others that it needs, each by its way from a folder that has them all.
 fn files_of(file: &FileName) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let (bytes, mut names) = (Disk.read(file)?, vec![Disk.whole(file)]);
+    console::warn(Disk.caution(file));
     // Any mistakes on its sheets are for the page to show.
     if OpenCampaign::is_in(bytes.clone()) {
         let others = OpenCampaign::open(&Disk, file, &Options::default()).map(|it| it.belongings()).unwrap_or_default();

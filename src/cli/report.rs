@@ -67,7 +67,7 @@ pub fn run(args: Args) -> Done {
         warn_if_unfought(campaign.fought_before == 0, "campaign");
         write_up.of_campaign(&campaign, &Watched::new(args.jobs.threads()), reading.strict)?
     } else {
-        let battle = OpenBattle::open(bytes, &args.file, &reading)?;
+        let battle = OpenBattle::open(bytes, &args.file, &Disk.options_for(&args.file, &reading))?;
         console::warn(battle.warnings());
         warn_if_unfought(battle.result(None).turns == 0 && !battle.result(None).finished, "resolve");
         write_up.of_battle(&battle, &Disk, &Watched::new(args.jobs.threads()))?

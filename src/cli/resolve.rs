@@ -66,14 +66,8 @@ impl Args {
     }
 }
 
-impl Call {
-    pub fn writes_up(&self) -> bool {
-        self.report.is_some()
-    }
-}
-
 pub fn run(Call { args, report }: Call) -> Done {
-    let mut battle = OpenBattle::open(Disk.read(&args.file)?, &args.file, &args.options())?;
+    let mut battle = OpenBattle::load(&Disk, &args.file, &args.options())?;
     let (speaks, known) = (!args.json.json, battle.warnings().len());
     console::warn(battle.warnings());
     if battle.was_finished() {
@@ -117,7 +111,7 @@ pub fn run(Call { args, report }: Call) -> Done {
     notices.iter().for_each(console::say);
     if let Some((options, example)) = battle.orders_wanted() {
         console::say(format_args!("\n{}.", result.reason));
-        options.iter().for_each(console::say);
+        options.iter().for_each(|line| console::say(format_args!("  {line}")));
         console::say(format_args!("Write your orders on the Orders sheet of {}, and resolve that file.", saved.name));
         console::say(example);
     }

@@ -15,6 +15,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Done {
     let verification = Verification::of(Disk.read(&args.file)?, &args.file)?;
+    console::warn(Disk.caution(&args.file));
     if args.json.json {
         console::json(&verification);
     } else {

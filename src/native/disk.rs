@@ -5,17 +5,38 @@ use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use super::litter::{self, Folders};
+use super::mark::Mark;
 use super::save::{SaveError, Staged, check_save};
+use super::{holder, names};
 use crate::campaign::store::{Files, Kind, Overwrite, Store};
 use crate::file_name::FileName;
-use crate::problem::Error;
+use crate::problem::{Error, Problem};
 use crate::xlsx::{self, MAX_FILE_BYTES};
 
 pub struct Disk;
 
+impl Disk {
+    /// Deletes a file of ours, unless it is no longer these bytes or is open in a spreadsheet program.
+    pub fn withdraw(&self, name: &FileName, bytes: &[u8]) {
+        if self.holds(name, bytes) && self.check(name, Overwrite::Replace).is_ok() {
+            // It is only clutter if it stays.
+            let _ = fs::remove_file(name.path());
+        }
+    }
+}
+
 impl Store for Disk {
     fn read(&self, name: &FileName) -> Result<Vec<u8>, Error> {
-        read_file(name.path()).map_err(|why| Error::from(why).in_file(name))
+        let read = match names::check(name.path()) {
+            // Reading a device would wait for ever.
+            Err(why) if !name.path().is_file() => Err(Error::new(format!("{why}."))),
+            _ => read_file(name.path()).map_err(Error::from),
+        };
+        read.map_err(|why| why.in_file(name))
+    }
+
+    fn caution(&self, name: &FileName) -> Option<Problem> {
+        holder::caution(name.path()).map(Problem::general)
     }
 
     fn kind(&self, name: &FileName) -> Option<Kind> {
@@ -86,6 +107,7 @@ struct StagedFiles {
 
 impl Files for StagedFiles {
     fn folder(&mut self, name: &FileName) -> Result<(), Error> {
+        names::check(name.path()).map_err(|why| Error::new(format!("cannot make the folder {name}: {why}.")))?;
         self.made.make(name.path()).map_err(|why| {
             let why = if name.path().is_file() { "a file has that name".to_owned() } else { why.to_string() };
             Error::new(format!("cannot make the folder {name}: {why}. Choose another."))
@@ -95,6 +117,12 @@ impl Files for StagedFiles {
     fn add(&mut self, name: &FileName, bytes: &[u8], overwrite: Overwrite) -> Result<(), Error> {
         self.staged.push(Staged::new(name.path(), bytes, overwrite)?);
         Ok(())
+    }
+
+    fn made_from(&mut self, source: &FileName) {
+        if let Some(last) = self.staged.last_mut().filter(|last| last.mark.is_none()) {
+            last.mark = Mark::of(source.path());
+        }
     }
 
     fn commit(mut self: Box<Self>) -> Result<Vec<FileName>, Error> {

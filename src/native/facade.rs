@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Disk, draw_seed};
-use crate::app::{Destination, OpenBattle, Options, Store};
+use crate::app::{Destination, OpenBattle, Options};
 use crate::problem::Error;
 
 /// A battle in a player's workbook.
@@ -57,7 +57,7 @@ impl Battle {
 
     fn read(path: &Path, seed: Option<u64>) -> Result<Self, Error> {
         let (name, options) = (path.into(), Options { seed, fresh_seed: draw_seed(), ..Options::default() });
-        OpenBattle::open(Disk.read(&name)?, &name, &options).map(Self)
+        OpenBattle::load(&Disk, &name, &options).map(Self)
     }
 
     /// Fights to the end, or until a side that the player commands needs orders.

@@ -10,7 +10,7 @@ use tempfile::TempPath;
 
 use crate::campaign::store::Overwrite;
 
-/// Every such file and folder that there is now. A folder sorts before what is in it.
+/// Every such file and folder that there is now. A folder sorts before those that are in it.
 static LITTER: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 static RENAMING: RwLock<()> = RwLock::new(());
 
@@ -27,8 +27,9 @@ pub fn uninterrupted() -> RwLockReadGuard<'static, ()> {
 #[cfg(feature = "cli")]
 pub fn sweep_and_exit(code: i32) {
     let (_renaming, litter) = (RENAMING.write(), litter());
+    let folders = Vec::from_iter(litter.iter().filter(|path| fs::remove_file(path).is_err()));
     // Only an empty folder can be removed, so nothing of anyone's is at risk.
-    litter.iter().rev().for_each(|path| drop(fs::remove_file(path).or_else(|_| fs::remove_dir(path))));
+    folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
     std::process::exit(code);
 }
 
@@ -42,6 +43,8 @@ pub struct Temporary {
 
 impl Temporary {
     pub fn in_folder(folder: &Path) -> io::Result<(File, Self)> {
+        // On Windows only the canonical form of a path may be renamed at 260 characters or more. A few disks have none.
+        let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
         let (mut litter, mut builder) = (litter(), tempfile::Builder::new());
         let made = builder.prefix(".boardless-").suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
         let (file, guard) = made.into_parts();
@@ -49,8 +52,9 @@ impl Temporary {
         Ok((file, Self { path: guard.to_path_buf(), guard: Some(guard) }))
     }
 
-    /// If it fails, the file is still there to try again with.
+    /// To a name in the same folder. If it fails, the file is still there to try again with.
     pub fn rename(&mut self, target: &Path, overwrite: Overwrite) -> io::Result<()> {
+        let target = self.path.with_file_name(target.file_name().unwrap_or_default());
         let guard = self.guard.take().ok_or(io::ErrorKind::NotFound)?;
         let renamed =
             if overwrite == Overwrite::Never { guard.persist_noclobber(target) } else { guard.persist(target) };
@@ -76,8 +80,7 @@ impl Folders {
     pub fn make(&mut self, folder: &Path) -> io::Result<()> {
         let mut litter = litter();
         let missing = folder.ancestors().take_while(|it| !it.as_os_str().is_empty() && !it.exists());
-        // Temporary files have whole paths, and these must sort among them.
-        let missing = Vec::from_iter(missing.filter_map(|folder| std::path::absolute(folder).ok()));
+        let missing = Vec::from_iter(missing.map(Path::to_owned));
         litter.extend(missing.iter().cloned());
         self.0.extend(missing);
         fs::create_dir_all(folder)

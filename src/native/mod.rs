@@ -2,7 +2,10 @@
 
 mod disk;
 pub mod facade;
+mod holder;
 mod litter;
+mod mark;
+mod names;
 mod save;
 #[cfg(test)]
 mod tests;

@@ -1,12 +1,14 @@
 //! Writes a file whole or not at all: first under a temporary name in the same folder, then by renaming.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::Disk;
+use super::holder::{self, Lock};
 use super::litter::Temporary;
+use super::mark::Mark;
+use super::names::{self, BadName};
 use crate::campaign::store::{Overwrite, Store};
 use crate::file_name::FileName;
 
@@ -26,10 +28,14 @@ pub enum SaveCause {
     #[error("it is open in Excel or another program. Close it there and try again")]
     InUse,
     #[error(
-        "it is open in {program}. Close it there and try again. If it is not open, delete the hidden file {} beside it",
-        lock.display()
+        "it is open in {}. Close it there and try again. If it is not open, delete the hidden file {} beside it",
+        .0.program, .0.file.display()
     )]
-    Locked { program: &'static str, lock: OsString },
+    Locked(Lock),
+    #[error(transparent)]
+    Name(#[from] BadName),
+    #[error("its name is too long, or is not one that this disk allows. Choose a shorter or a plainer one")]
+    UnfitName,
     #[error("the file is read-only. Choose another name, or clear Read-only in the file's properties")]
     ReadOnlyFile,
     #[error("its folder is read-only, or you may not write there. Choose another folder")]
@@ -44,11 +50,9 @@ pub enum SaveCause {
 
 impl From<io::Error> for SaveCause {
     fn from(error: io::Error) -> Self {
-        // Windows reports a file that is open elsewhere as a sharing or lock violation.
-        if cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33)) {
-            return Self::InUse;
-        }
         match error.kind() {
+            _ if holder::is_in_use(&error) => Self::InUse,
+            ErrorKind::InvalidFilename => Self::UnfitName,
             ErrorKind::AlreadyExists => Self::Exists,
             ErrorKind::IsADirectory => Self::NotAFile,
             ErrorKind::ResourceBusy => Self::InUse,
@@ -74,6 +78,7 @@ pub struct Staged {
     target: PathBuf,
     temporary: Temporary,
     overwrite: Overwrite,
+    pub mark: Option<Mark>,
 }
 
 impl Staged {
@@ -81,18 +86,21 @@ impl Staged {
         let target = follow_links(path);
         let written = inspect(&target, overwrite).and_then(|old| write_beside(&target, old.as_ref(), &mut { bytes }));
         match written {
-            Ok(temporary) => Ok(Self { path: path.to_owned(), target, temporary, overwrite }),
+            Ok(temporary) => Ok(Self { path: path.to_owned(), target, temporary, overwrite, mark: None }),
             Err(cause) => Err(SaveError { path: path.to_owned(), cause }),
         }
     }
 
     /// Gives the file its name. Returns the path of the backup, if one was made.
     pub fn commit(self) -> Result<Option<PathBuf>, SaveError> {
-        let Self { path, target, mut temporary, overwrite } = self;
+        let Self { path, target, mut temporary, overwrite, mark } = self;
         let failed = |cause| SaveError { path: path.clone(), cause };
         let is_backed_up = overwrite == Overwrite::KeepBackup && target.exists();
         let backup = is_backed_up.then(|| back_up(&target)).transpose().map_err(failed)?;
-        let Err(refusal) = temporary.rename(&target, overwrite) else { return Ok(backup) };
+        let Err(refusal) = temporary.rename(&target, overwrite) else {
+            mark.iter().for_each(|mark| mark.put_on(&target));
+            return Ok(backup);
+        };
         // The old file is untouched, so its copy is only clutter.
         backup.into_iter().for_each(|backup| drop(fs::remove_file(backup)));
         // The folder took the temporary file, so on Windows it is the old file that is held.
@@ -113,7 +121,8 @@ fn folder(path: &Path) -> &Path {
 
 /// The file that would be replaced, if there is one and it may be.
 fn inspect(target: &Path, overwrite: Overwrite) -> Result<Option<fs::Metadata>, SaveCause> {
-    let name = target.file_name().ok_or(SaveCause::NotAFile)?;
+    names::check(target)?;
+    target.file_name().ok_or(SaveCause::NotAFile)?;
     let old = match fs::metadata(target) {
         Ok(old) => old,
         Err(error) if error.kind() == ErrorKind::NotFound && folder(target).is_dir() => return Ok(None),
@@ -125,11 +134,8 @@ fn inspect(target: &Path, overwrite: Overwrite) -> Result<Option<fs::Metadata>, 
     if overwrite == Overwrite::Never {
         return Err(SaveCause::Exists);
     }
-    for (program, before, after) in [("Excel", "~$", ""), ("LibreOffice", ".~lock.", "#")] {
-        let lock = OsString::from_iter([before.as_ref(), name, after.as_ref()]);
-        if target.with_file_name(&lock).exists() {
-            return Err(SaveCause::Locked { program, lock });
-        }
+    if let Some(lock) = holder::lock_of(target) {
+        return Err(SaveCause::Locked(lock));
     }
     if old.permissions().readonly() {
         return Err(SaveCause::ReadOnlyFile);
@@ -168,7 +174,10 @@ fn back_up(target: &Path) -> Result<PathBuf, SaveCause> {
     loop {
         let backup = Disk.free_name(&target.with_stem(&format!("{}.backup", target.stem()))).path().to_owned();
         match copy.rename(&backup, Overwrite::Never) {
-            Ok(()) => return Ok(backup),
+            Ok(()) => {
+                Mark::of(target.path()).iter().for_each(|mark| mark.put_on(&backup));
+                return Ok(backup);
+            }
             Err(lost_race) if lost_race.kind() == ErrorKind::AlreadyExists => {}
             Err(refusal) => return Err(refusal.into()),
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Disk;
 use super::disk::read_file;
+use super::holder::Lock;
 use super::save::{SaveCause, SaveError, Staged, check_save};
 use crate::campaign::store::{Overwrite, Store};
 use crate::xlsx::Error;
@@ -59,7 +60,7 @@ fn a_file_that_is_open_or_read_only_is_left_alone() {
     let (folder, path) = old_file();
     for (lock, program) in [("~$a.xlsx", "Excel"), (".~lock.a.xlsx#", "LibreOffice")] {
         fs::write(folder.path().join(lock), "").unwrap();
-        assert_eq!(cause(&path, Overwrite::KeepBackup), SaveCause::Locked { program, lock: lock.into() });
+        assert_eq!(cause(&path, Overwrite::KeepBackup), SaveCause::Locked(Lock { program, file: lock.into() }));
         fs::remove_file(folder.path().join(lock)).unwrap();
     }
     let mut permissions = fs::metadata(&path).unwrap().permissions();

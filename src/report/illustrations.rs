@@ -1,13 +1,16 @@
-//! The pictures that go with a battle's write-up.
+//! The pictures that go with a battle's write-up, and with its orders.
 
 use std::fmt::Display;
 
 use super::chances::Chances;
 use super::map::Map;
 use super::story::wording::tidy;
-use super::{ImageFormat, Picture, Subject, chart, course};
+use super::{ImageFormat, Picture, Scenery, Subject, chart, course};
 use crate::engine::battle::Fate;
+use crate::engine::commander::orders::Allowance;
 use crate::engine::rules::{Event, Loss};
+use crate::problem::Error;
+use crate::workbook::Battle;
 
 /// A film of a longer battle has only every second turn, or every third.
 const MOST_FRAMES: usize = 40;
@@ -89,4 +92,26 @@ pub fn frames(subject: &Subject) -> Vec<Picture> {
     let opening = (course::first_stage(chronicle).opening.grid() == grid).then_some(Illustration::Opening);
     let all = opening.into_iter().chain(turns.into_iter().rev().step_by(stride).rev()).chain([Illustration::End]);
     all.filter_map(|frame| frame.map(subject, |map| map.draw_frame())).collect()
+}
+
+/// For the Orders sheet: the field as the player must take it, with the moves of the last turn and of this one so far.
+pub fn orders_map(battle: &Battle) -> Result<Vec<u8>, Error> {
+    let (stage, prospect) = (&battle.chronicle().latest, battle.prospect.as_deref());
+    let is_in_combat = prospect.is_some_and(|it| matches!(it.allowance, Allowance::Reroll(_)));
+    let last = stage.turns.last().filter(|_| !is_in_combat);
+    let entries = last.iter().flat_map(|turn| &turn.entries).chain(prospect.iter().flat_map(|it| &it.heard));
+    let events = Vec::from_iter(entries.map(|entry| entry.event));
+    let losses = Vec::from_iter(events.iter().filter_map(|event| event.loss()));
+    let moment = match (prospect, last) {
+        (Some(now), Some(last)) => {
+            format!("Turn {}, with what has been done since turn {} began", now.turn, last.number)
+        }
+        (Some(now), None) => format!("Turn {}", now.turn),
+        (None, _) => format!("After turn {}", battle.turn()),
+    };
+    let setup = &prospect.map_or_else(|| stage.setup(), |it| it.setup.clone());
+    let (title, rules, scenery) = (&tidy(&battle.title), &stage.scenario.rules, &Scenery::of(battle));
+    Map { title, moment: &moment, setup, rules, scenery, events: &events, losses: &losses }
+        .draw()
+        .bytes(ImageFormat::Png)
 }

@@ -25,6 +25,7 @@ use std::num::NonZeroU32;
 
 pub use campaign::write_campaign;
 pub use format::Format;
+pub use illustrations::orders_map;
 pub use map::board_map;
 pub use picture::{ImageFormat, Picture};
 pub use scenery::Scenery;

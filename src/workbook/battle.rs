@@ -4,10 +4,10 @@ use super::board::Board;
 use super::record::Record;
 use super::resume::{self, Opened};
 use super::sheets::Note;
-use super::{Options, Survey, write};
+use super::{Illustrator, Options, Survey, briefing, write};
 use crate::engine::battle::{PerSide, Setup};
 use crate::engine::commander::Commander;
-use crate::engine::commander::orders::{Hitch, Order, Staff};
+use crate::engine::commander::orders::{Hitch, Order, Prospect, Staff};
 use crate::engine::history::{Chronicle, Edit, Halt, Players, TurnRecord};
 use crate::engine::rules::Preset;
 use crate::file_name::{FileName, TURN};
@@ -26,8 +26,11 @@ pub struct Battle {
     pub survey: Survey,
     pub board: Board,
     pub(super) state: Opened,
-    /// The last fight stopped for want of orders, so the player needs a sheet to give them on.
-    pub(super) awaits_orders: bool,
+    /// What a side may do, if the last fight stopped for its orders.
+    pub prospect: Option<Box<Prospect>>,
+    /// The last fight was by a player's orders, so the Orders sheet is to say how things stand.
+    pub(super) is_by_orders: bool,
+    pub illustrator: Option<Illustrator>,
     pub strict: bool,
 }
 
@@ -59,7 +62,9 @@ impl Battle {
             survey,
             board,
             state,
-            awaits_orders: false,
+            prospect: None,
+            is_by_orders: false,
+            illustrator: None,
             strict: options.strict,
         })
     }
@@ -117,7 +122,8 @@ impl Battle {
         };
         self.survey.record().is_some_and(is_same)
             && orders.table.is_some()
-            && orders.rows.iter().all(|row| row.order.status.is_none() && !row.dragged)
+            && briefing::lists_sheet(&self.survey.book).is_some()
+            && orders.rows.iter().all(|row| row.order.is_waiting() && !row.dragged)
     }
 
     /// The name of the side that has won, if one has.
@@ -132,7 +138,7 @@ impl Battle {
     }
 
     pub fn has_orders_waiting(&self) -> bool {
-        self.orders().any(|order| order.status.is_none())
+        self.orders().any(Order::is_waiting)
     }
 
     /// The usual players: each side's orders, and then its commander.
@@ -146,6 +152,7 @@ impl Battle {
     pub fn fight(&mut self, mut staff: Staff, turns: Option<u16>) -> Staff {
         self.fight_with(&mut staff, turns);
         self.debrief(&staff);
+        self.is_by_orders = self.commanders.0.contains(&Commander::Player);
         staff
     }
 
@@ -160,18 +167,21 @@ impl Battle {
 
     /// Takes note of the orders that the staff carried out, for the Orders sheet.
     pub fn debrief(&mut self, staff: &Staff) {
-        for (row, order) in self.state.orders.rows.iter_mut().zip(staff.orders()) {
+        let orders = staff.orders(self.state.run.unfinished.is_some());
+        for (row, order) in self.state.orders.rows.iter_mut().zip(orders) {
             row.order = order;
         }
-        self.awaits_orders = matches!(staff.hitch(), Some(Hitch::NoOrders(_)));
+        self.prospect = if let Some(Hitch::NoOrders(prospect)) = staff.hitch() { Some(prospect.clone()) } else { None };
+        self.is_by_orders = false;
     }
 
     /// The player's workbook, brought up to date. Take the log after this: it quotes any formula that is replaced.
     #[expect(clippy::wrong_self_convention, reason = "writing adds to the log and the warnings")]
     pub fn to_bytes(&mut self) -> Result<Vec<u8>, Error> {
         let mut problems = Problems::default();
+        let bytes = write::workbook(self, &mut problems).map_err(Error::from);
         let bytes =
-            write::workbook(self, &mut problems).map_err(|error| Error::from(error).in_file(&self.survey.name))?;
+            bytes.and_then(|bytes| briefing::renew(self, bytes)).map_err(|why| why.in_file(&self.survey.name))?;
         if self.strict {
             problems.errors.append(&mut problems.warnings);
         }

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::Survey;
 use super::board::{Board, Troop};
 use super::shown_position::ShownPosition;
-use crate::engine::battle::{Entry, Place, Setup, Square, Troops, UnitId, UnitSetup};
+use crate::engine::battle::{Entry, PerSide, Place, Setup, SideId, Square, Troops, UnitId, UnitSetup};
+use crate::engine::commander::Commander;
+use crate::engine::commander::orders::Rerolls;
 use crate::engine::history::Stage;
 use crate::engine::rules::{Game, Ruleset};
 use crate::problem::Problems;
@@ -79,5 +82,16 @@ pub fn reinforcements(stage: &Stage, shown: &ShownPosition, problems: &mut Probl
     for ((nation, why), (first, count)) in hindered {
         let message = format!("The reinforcements of {nation} ({}) can never come: {why}.", counted(count, "unit"));
         problems.warnings.push(shown.about(first, message));
+    }
+}
+
+/// Warns of a side that is to be asked about its reserves, and has no player to ask.
+pub fn asking(survey: &Survey, setup: &Setup, commanders: PerSide<Commander>, problems: &mut Problems) {
+    let unled = SideId::BOTH.into_iter().filter(|side| commanders[*side] != Commander::Player);
+    let rows = unled.filter_map(|side| survey.sides.row(&setup.sides[side].name));
+    for row in rows.filter(|row| row.policy.rerolls == Rerolls::Ask && row.commander != Some(Commander::Player)) {
+        let message = "Its Re-rolls is ask, but only a player can be asked, so its commander decides. \
+                       Set its Commander to player, or its Re-rolls to auto.";
+        problems.warn(&row.place, message);
     }
 }

@@ -6,10 +6,12 @@
 //! let bytes = battle.to_bytes()?;
 //! ```
 
+pub mod account;
 #[cfg(any(test, feature = "page"))]
 mod amend;
 mod battle;
 pub mod board;
+mod briefing;
 pub mod changes;
 pub mod export;
 mod fill;
@@ -31,6 +33,7 @@ pub mod verify;
 mod write;
 
 pub use battle::Battle;
+pub use briefing::Illustrator;
 pub use house_rules::{HouseRules, HouseSheet};
 pub use logs::write_table;
 pub use options::{Options, read_seed};

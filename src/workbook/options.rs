@@ -3,6 +3,7 @@
 use crate::engine::battle::Grid;
 use crate::engine::commander::Commander;
 use crate::engine::rules::Edition;
+use crate::problem::Problem;
 use crate::words::whole_number;
 
 #[derive(Clone, Debug, Default)]
@@ -25,6 +26,8 @@ pub struct Options {
     pub restart: bool,
     /// The edition of the campaign that the battle belongs to.
     pub begun_under: Option<Edition>,
+    /// A warning about the file itself.
+    pub caution: Option<Problem>,
 }
 
 /// The error is a sentence that says what would do.

@@ -2,7 +2,7 @@
 
 use super::board::Board;
 use super::record::{Record, Stored};
-use super::sheets::{OrdersSheet, Override, pick};
+use super::sheets::{Names, OrdersSheet, Override, pick};
 use super::shown_position::{ShownPosition, nations};
 use super::{Options, Survey, changes, misgivings};
 use crate::engine::battle::{PerSide, Setup, SideId, UnitId};
@@ -40,10 +40,14 @@ pub fn open(survey: &Survey, board: &Board, options: &Options, problems: &mut Pr
     let commanders = appoint(&muster.setup, survey, options, &mut record.appointments, problems);
     let was_finished = end.as_ref().is_some_and(|end| end.progress.outcome.is_some());
     let (standing, mut orders) = (muster.setup.clone(), survey.orders.clone());
-    orders.read(&nations(&standing), board.grid, None, problems);
+    let (nations, is_player) = (nations(&standing), |side: &SideId| commanders[*side] == Commander::Player);
+    let own = SideId::BOTH.into_iter().find(|side| is_player(side) && !is_player(&side.enemy()));
+    let names = Names { nations: &nations, own, grid: board.grid };
+    orders.read(names, None, problems);
+    misgivings::asking(survey, &standing, commanders, problems);
     let mut dragged = Vec::new();
     if let Some(before) = stages.last().filter(|_| survey.terms.drag_orders && !was_finished) {
-        let players = SideId::BOTH.into_iter().filter(|side| commanders[*side] == Commander::Player);
+        let players = SideId::BOTH.into_iter().filter(is_player);
         players.for_each(|side| dragged.extend(changes::take_drags(before, side, &mut muster.setup)));
     }
 
@@ -95,11 +99,12 @@ pub fn open(survey: &Survey, board: &Board, options: &Options, problems: &mut Pr
                 if !begun.choices.is_empty() || begun.dice.iter().any(|die| die.own) {
                     problems.warnings.push(Problem::general(message));
                 }
-                orders.read(&nations(&standing), board.grid, Some(turn), &mut Problems::default());
+                orders.read(names, Some(turn), &mut Problems::default());
             }
             (run.edits, stage.edits) = (edits.clone(), edits.clone());
         }
     }
+    orders.go_on_in(run.unfinished.as_ref().map(|_| stage.position().turn + 1));
     dragged.into_iter().for_each(|drag| orders.add_drag(drag));
     record.overrides.clone_from(&survey.terms.overrides);
     let chronicle = Chronicle { earlier: stages, latest: stage };

@@ -6,7 +6,7 @@ use super::sheets::{
     self, Column, Note, OrdersSheet, RulesColumn, SidesSheet, Table, Terms, UnitRow, UnitsColumn, namesakes, pick,
 };
 use super::shown_position::ShownPosition;
-use super::{HouseRules, HouseSheet, Options, logs, misgivings};
+use super::{HouseRules, HouseSheet, Options, briefing, logs, misgivings};
 use crate::engine::battle::{Ground, Setup};
 use crate::engine::rules::{Combat, EventTable, Ruleset};
 use crate::file_name::FileName;
@@ -42,6 +42,7 @@ impl Survey {
         let book = Book::from_bytes(bytes).map_err(|error| Error::from(error).in_file(name))?;
         let mut found = Problems::default();
         let problems = &mut found;
+        problems.warnings.extend(options.caution.clone());
         let stored = record::find(&book).and_then(|sheet| {
             record::read(&book, sheet)
                 .map_err(|why| problems.errors.extend((!options.restart).then_some(why.problem)))
@@ -93,7 +94,13 @@ impl Survey {
             skip: tables
                 .into_iter()
                 .flatten()
-                .chain(written.map(|sheet| &sheet.name).chain(house_rules.sheets()).cloned())
+                .chain(
+                    written
+                        .chain(briefing::lists_sheet(&book))
+                        .map(|sheet| &sheet.name)
+                        .chain(house_rules.sheets())
+                        .cloned(),
+                )
                 .collect(),
             nations: sides.rows.iter().map(|row| row.nation.clone()).collect(),
             units: units.iter().filter_map(|row| listed_unit(row, &sides)).collect(),

@@ -145,7 +145,7 @@ fn whatever_a_player_is_told_the_side_may_do_is_done_when_ordered() {
             if !matches!(prospect.allowance, Allowance::Offered(0))
                 && !battle.chronicle().latest.entries().any(is_stuck)
             {
-                assert_eq!(staff.orders()[0].status, Some(done), "sketch {seed}: {order}");
+                assert_eq!(staff.orders(false)[0].status, Some(done), "sketch {seed}: {order}");
             }
             assert!(battle.turn() >= prospect.turn, "sketch {seed}: {order}");
             given += 1;

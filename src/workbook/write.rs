@@ -37,7 +37,7 @@ pub fn workbook(battle: &mut Battle, problems: &mut Problems) -> Result<Vec<u8>,
     }
     let names: Vec<String> = nations(&setup).into_iter().map(|(name, _)| name).collect();
     let lists = Lists::of(&survey.rules, &names);
-    battle.state.orders.write(book, lists, battle.awaits_orders, &mut edit, problems)?;
+    battle.state.orders.write(book, lists, battle.prospect.as_deref(), &mut edit, problems)?;
     let wording = logs::write(battle, &mut edit, problems)?;
     let mut record = Record { memory, wording, end: Some(setup), ..battle.state.record.clone() };
     record.runs.push(battle.state.run.clone());

@@ -53,7 +53,9 @@ pub use cells::{Cell, Value};
 pub use colour::Rgb;
 pub use conditional::ConditionalFormat;
 pub use drawing::{Outline, Shape, ShapeId, Stroke};
-pub use edit::{Content, DropDown, Edit, Inking, Insertion, List, NewCell, NewShape, NewSheet, Reshape, Style};
+pub use edit::{
+    Content, DropDown, Edit, Inking, Insertion, List, NewCell, NewPicture, NewShape, NewSheet, Offer, Reshape, Style,
+};
 pub use error::Error;
 #[cfg(any(test, feature = "native"))]
 pub use error::MAX_FILE_BYTES;

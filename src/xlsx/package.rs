@@ -160,6 +160,15 @@ impl Package {
         self.stream(part, |parser| parser.root().and_then(|root| parser.finish(root)))
     }
 
+    /// How often the parts refer to a file of this one's name. A list that cannot be read may do so.
+    pub fn count_links_to(&self, part: &str) -> usize {
+        let name = |part: &str| key(part).rsplit('/').next().map(str::to_owned);
+        let count = |list: Element| {
+            list.children.iter().filter(|it| it.get("Target").is_some_and(|it| name(&it) == name(part))).count()
+        };
+        self.parts.keys().filter(|it| it.ends_with(".rels")).map(|list| self.tree(list).map_or(1, count)).sum()
+    }
+
     /// What `part` refers to. The package itself is the part `""`.
     pub fn links(&self, part: &str) -> Result<Links> {
         let name = links_part(part);

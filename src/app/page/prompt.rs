@@ -1,5 +1,6 @@
 //! A question as things to click: squares that light up, targets with their odds, and the dice that lie on the table.
 
+use crate::app::account;
 use crate::app::odds::percent;
 use crate::app::play::menu::Menu;
 use crate::app::play::{Play, at_the_decision};
@@ -55,7 +56,7 @@ pub fn answer(play: &mut Play, open: &mut OpenBattle, lines: &[String]) -> Resul
 }
 
 pub fn view(play: &Play, open: &mut OpenBattle) -> Option<PromptView> {
-    let (prompt, faces) = (play.prompt(open)?, &play.turn.faces());
+    let (prompt, faces) = (play.prompt(open)?, &account::faces(&play.turn.heard));
     let decided = at_the_decision(open, |game, decision, _| {
         let throw = match decision.question {
             Question::Reroll { .. } => faces.clone(),

@@ -128,7 +128,6 @@ impl Tabletop {
         else {
             return Ok(());
         };
-        open.prospect = None;
         let play = self.play.get_or_insert_with(|| Play::new(open, PerSide(seats)));
         play.own_dice = PerSide(own_dice);
         let halt = play.advance(open, None, &mut |news| {
@@ -157,11 +156,11 @@ impl Tabletop {
         for _ in 0..turns.unwrap_or(u16::MAX) {
             progress(&format!("Fighting turn {}", open.battle.turn() + 1), None);
             open.fight(Some(1));
-            if open.battle.is_finished() || open.prospect.is_some() {
+            if open.battle.is_finished() || open.battle.prospect.is_some() {
                 break;
             }
         }
-        let wants_orders = open.prospect.is_some();
+        let wants_orders = open.battle.prospect.is_some();
         let seats = SideId::BOTH.map(|side| wants_orders && open.battle.commanders[side] == Commander::Player);
         (self.seat.seats, self.play) = (seats, None);
         self.earlier.clear();

@@ -1,7 +1,8 @@
 //! A decision in a wargamer's words: the question, and what each choice would mean.
 
-use crate::app::account::noun;
+use crate::app::account::{noun, reroll_question};
 use crate::engine::battle::{Ground, Marks, Posture, SideId, Square, Terrain};
+use crate::engine::commander::orders;
 use crate::engine::rules::combat::viktory::{self, Engagement, Role};
 use crate::engine::rules::combat::{Stance, combat_rating};
 use crate::engine::rules::settings::Reroll;
@@ -33,13 +34,9 @@ impl Menu<'_> {
             Question::Move { wing } => format!("Where does {} go?", self.actor(wing)),
             Question::Engage { wing } => format!("What does {} attack?", self.actor(wing)),
             Question::Advance { wing, to } => format!("{to} is clear. Does {} advance?", self.actor(wing)),
-            Question::Reroll { wing, target, score, .. } => format!(
-                "{wing} rolled {} against {target}: {}, where {:.1} is the average. Roll again? {} left.",
-                self.faces.iter().map(|(face, _)| face.to_string()).collect::<Vec<_>>().join(" "),
-                counted(score.hits, "hit"),
-                f64::from(score.average) / 6.0,
-                counted(reserves, "reserve"),
-            ),
+            Question::Reroll { wing, target, score, .. } => {
+                reroll_question(orders::Throw { wing, target, score }, self.faces, reserves)
+            }
             Question::GiveGround { wing, enemy } => {
                 format!("Where does {} go, under attack from {enemy}?", self.actor(wing))
             }

@@ -14,7 +14,7 @@ use crate::engine::battle::Setup;
 use crate::engine::commander::orders::Staff;
 pub use crate::engine::history::Halt;
 use crate::engine::history::{LogRow, Moment, Players, RolledEvent, Stop, TurnRecord};
-use crate::engine::rules::{Choice, Decision, Event, Game, Question, Roll};
+use crate::engine::rules::{Choice, Decision, Game, Question, Roll};
 use crate::words::fold;
 use crate::workbook::sheets::pick;
 
@@ -64,18 +64,6 @@ pub(super) struct Turn {
     pub setup: Setup,
 }
 
-impl Turn {
-    /// Those of the last step, which a re-roll is about, each with whether it hit.
-    pub fn faces(&self) -> Vec<(u8, bool)> {
-        let first = self.heard.iter().rposition(|it| matches!(it.event, Event::Volley { follows: false, .. }));
-        let throws = self.heard[first.unwrap_or_default()..].iter().filter_map(|it| match it.event {
-            Event::Volley { throw, .. } => Some(it.dice.iter().map(move |face| (*face, throw.succeeds(*face)))),
-            _ => None,
-        });
-        throws.flatten().collect()
-    }
-}
-
 enum Wanted {
     Choice(SideId, Question, Vec<Choice>),
     Dice(Roll),
@@ -117,7 +105,7 @@ impl Play {
     pub fn new(OpenBattle { battle, .. }: &mut OpenBattle, seats: PerSide<bool>) -> Self {
         let setup = battle.setup();
         for (side, name) in SideId::BOTH.map(|side| (side, &setup.sides[side].name)) {
-            if seats[side] && battle.orders().any(|order| order.side == side && order.status.is_none()) {
+            if seats[side] && battle.orders().any(|order| order.side == side && order.is_waiting()) {
                 let message = format!("{name} has orders waiting. At the prompt they are not carried out for you.");
                 battle.warnings.push(Problem::general(message));
             }
@@ -167,7 +155,7 @@ impl Play {
         }
         at_the_decision(open, |game, decision, _| {
             let (menu, Decision { side, question, choices }) =
-                (Menu { game, decision, faces: &self.turn.faces() }, decision);
+                (Menu { game, decision, faces: &account::faces(&self.turn.heard) }, decision);
             let choices =
                 choices.iter().map(|it| ChoiceView { text: it.to_string(), meaning: menu.meaning(*it) }).collect();
             let is_in_combat =

@@ -12,7 +12,7 @@ use crate::file_name::FileName;
 use crate::problem::{Error, Fix, Location, Problem};
 use crate::words::{Worded, worded};
 use crate::workbook::export::{self, DataTable, Separator, Strength};
-use crate::workbook::{Battle, Options, Survey};
+use crate::workbook::{Battle, Illustrator, Options, Survey};
 use crate::workers::Workers;
 use inputs::{Input, Inputs};
 use ledger::{Ledger, LedgerLine};
@@ -63,6 +63,8 @@ pub struct BatchResults {
 pub struct Batch<'s> {
     store: &'s dyn Store,
     pub seed: u64,
+    /// For a battle that stops for orders.
+    pub illustrator: Option<Illustrator>,
     folder: FileName,
     options: Options,
     force: bool,
@@ -112,7 +114,18 @@ impl<'s> Batch<'s> {
         ledger.write(store, folder)?;
         made.commit()?;
         let results = BatchResults { settled: Vec::new(), failed: missing, notices: skipped };
-        Ok(Self { store, seed, folder: folder.clone(), options, force, ledger, jobs, done: 0, results })
+        Ok(Self {
+            store,
+            seed,
+            illustrator: None,
+            folder: folder.clone(),
+            options,
+            force,
+            ledger,
+            jobs,
+            done: 0,
+            results,
+        })
     }
 
     pub fn size(&self) -> u64 {
@@ -161,7 +174,7 @@ impl<'s> Batch<'s> {
         entry: &LedgerLine,
     ) -> Result<Option<(Settled, Battle)>, Error> {
         let (store, path, output) = (self.store, &input.path, self.folder.join(&entry.output));
-        let mut survey = Survey::open(bytes, path, &self.options)?;
+        let mut survey = Survey::open(bytes, path, &store.options_for(path, &self.options))?;
         if super::is_only_campaign(&survey.book) {
             return Ok(None);
         }
@@ -181,6 +194,7 @@ impl<'s> Batch<'s> {
             (store.read(path)?, Work::Copied)
         } else {
             battle.fight(battle.staff(), None);
+            battle.illustrator = self.illustrator;
             (battle.to_bytes()?, Work::Fought)
         };
         if store.holds(&output, &bytes) {
@@ -190,7 +204,10 @@ impl<'s> Batch<'s> {
             let why = format!("{output} is in the way, and is not counted. {why} Delete it, or choose another folder.");
             return Err(Problem::general(why).or(Fix::Replace).into());
         } else {
-            store.save(&output, &bytes, Overwrite::forced(self.force))?;
+            let mut files = store.files();
+            files.add(&output, &bytes, Overwrite::forced(self.force))?;
+            files.made_from(path);
+            files.commit()?;
         }
         Ok(Some((Settled::of(&battle, path, output, work), battle)))
     }

@@ -4,13 +4,14 @@ mod prompts;
 mod saving;
 mod terminal;
 
+use saving::Keeper;
 use terminal::Terminal;
 
 use super::console::{self, quoted};
 use super::resolve::{self, Rolls};
 use super::{Done, Failure, field};
 use crate::app::play::{Halt, Play};
-use crate::app::{Asked, Error, FileName, OpenBattle, Options, PerSide, Problem, Saved, Store};
+use crate::app::{Asked, Error, FileName, OpenBattle, Options, PerSide, Problem, Saved};
 use crate::native::Disk;
 
 #[derive(Debug, clap::Args)]
@@ -46,7 +47,7 @@ pub fn run(args: Args) -> Done {
             "Say which side you command: --side {first}, --side {second} or --side both."
         )));
     }
-    saving::rehearse(&args.fight, &mut battle)?;
+    let mut keeper = Keeper::rehearse(&args.fight, &mut battle)?;
     let mut play = Play::new(&mut battle, seats);
     play.listed = args.fight.dice.as_ref().map(|Rolls(dice)| dice.iter().copied().collect());
     play.own_dice = PerSide::from_fn(|side| args.own_dice.is_some_and(|whose| whose == OwnDice::All || seats[side]));
@@ -54,8 +55,13 @@ pub fn run(args: Args) -> Done {
     let (known, terminal) = (battle.warnings().len(), Terminal::open(args.fight.json.json)?);
     introduce(&terminal, &args, &battle, &play);
 
-    let halt = prompts::play(&terminal, &mut battle, &mut play, args.fight.turns);
-    let (saved, refusal) = saving::save(&args.fight, &mut battle)?;
+    let mut has_warned = false;
+    let halt = prompts::play(&terminal, &mut battle, &mut play, args.fight.turns, |battle| {
+        let trouble = keeper.keep(battle).map_or_else(Some, |(_, refusal)| refusal);
+        let was_known = std::mem::replace(&mut has_warned, trouble.is_some());
+        console::warn(trouble.filter(|_| !was_known));
+    });
+    let (saved, refusal) = keeper.finish(&mut battle)?;
     let spare = play.listed.as_ref().filter(|left| !left.is_empty());
     let spare = spare.map(|spare| Problem::at(Asked::Dice, format!("{} of the dice were not used.", spare.len())));
     console::warn(battle.warnings()[known..].iter().chain(&spare));
@@ -72,7 +78,7 @@ pub fn run(args: Args) -> Done {
 
 /// `--strict` holds for reading only: a warning that saving raises must not cost the game.
 fn open(args: &resolve::Args) -> Result<OpenBattle, Error> {
-    let battle = OpenBattle::open(Disk.read(&args.file)?, &args.file, &Options { strict: false, ..args.options() })?;
+    let battle = OpenBattle::load(&Disk, &args.file, &Options { strict: false, ..args.options() })?;
     if args.fighting.reading.strict && !battle.warnings().is_empty() {
         return Err(Error::from(battle.warnings().to_vec()).in_file(&args.file));
     }
@@ -84,7 +90,7 @@ fn introduce(terminal: &Terminal, args: &Args, battle: &OpenBattle, play: &Play)
     terminal.show(terminal.fitted(&field::forces(&battle.field()), 4));
     battle.changes().iter().for_each(|changes| terminal.say(changes));
     terminal.say(play.introduction(battle));
-    terminal.say("Answer by number, word or square; or hint, board, help, quit (which saves).");
+    terminal.say("Answer by number, word or square; or hint, board, help, quit. Every turn is saved.");
     if args.own_dice.is_some() {
         terminal.say("Type dice as 4 2 6 or 426, or press Enter to have a throw rolled.");
     }

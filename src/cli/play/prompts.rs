@@ -26,13 +26,23 @@ struct Screen<'t> {
     shown: String,
 }
 
-/// Plays for so many turns, to the end, or until the player stops.
-pub fn play(terminal: &Terminal, battle: &mut OpenBattle, play: &mut Play, turns: Option<u16>) -> Halt {
+/// Plays for so many turns, to the end, or until the player stops. `keep` is called between one turn and the next.
+pub fn play(
+    terminal: &Terminal,
+    battle: &mut OpenBattle,
+    play: &mut Play,
+    turns: Option<u16>,
+    mut keep: impl FnMut(&mut OpenBattle),
+) -> Halt {
     let (mut screen, mut has_asked) = (Screen { terminal, shown: String::new() }, false);
     let (opening, first) = (battle.field(), battle.result(None).turns);
     loop {
-        let left = turns.map(|turns| turns - (battle.result(None).turns - first));
-        let halt = play.advance(battle, left, &mut |news| screen.tell(news, &opening));
+        let left = turns.map_or(u16::MAX, |turns| turns - (battle.result(None).turns - first));
+        let halt = play.advance(battle, Some(left.min(1)), &mut |news| screen.tell(news, &opening));
+        if halt == Halt::TurnsDone && left > 1 {
+            keep(battle);
+            continue;
+        }
         let Some(prompt) = play.prompt(battle).filter(|_| play.shortage().is_none()) else { return halt };
         // In the thick of a combat the field would push the dice off the screen.
         if prompt.dice == 0 && (!std::mem::replace(&mut has_asked, true) || !prompt.is_in_combat) {

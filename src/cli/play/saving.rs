@@ -1,39 +1,100 @@
-//! Saving a game that a person has spent an evening on.
+//! Saving a game that a person is spending an evening on: after every turn, each time in place of the last.
 
 use crate::app::{Alone, Destination, Error, FileName, OpenBattle, Saved, Store};
 use crate::cli::resolve::Args;
 use crate::native::Disk;
 
-/// Writes every file under a temporary name and drops it, so that a refusal comes before the first prompt.
-pub fn rehearse(args: &Args, battle: &mut OpenBattle) -> Result<(), Error> {
-    let (mut files, (name, overwrite)) = (Disk.files(), battle.target(&Disk, &args.saving.destination())?);
-    files.add(&name, &battle.workbook()?, overwrite)?;
-    battle.add_outputs(&args.outputs(None), &Disk, &Alone, &mut *files)
+/// A file that the game has been saved as, and what that then held. One that has changed since is left alone.
+struct Copy {
+    name: FileName,
+    bytes: Vec<u8>,
 }
 
-/// Where the game went, and what could not be written as asked. It fails only if no folder at all takes it.
-pub fn save(args: &Args, battle: &mut OpenBattle) -> Result<(Saved, Option<Error>), Error> {
-    let asked = args.saving.destination();
-    let (saved, refusal) = match battle.save(&Disk, &battle.safe_destination(&Disk, &asked)) {
-        Ok(saved) => (saved.clone(), asked.confirm(&args.file, &saved).err()),
-        Err(refusal) => {
-            let Some(saved) = rescue(args, battle) else { return Err(refusal) };
-            let message = format!("{refusal} Nothing is lost: the game is saved as {}", saved.name);
-            (saved, Some(Error::new(message)))
+impl Copy {
+    fn of(saved: &Saved) -> Self {
+        Self { name: saved.name.clone(), bytes: Disk.read(&saved.name).unwrap_or_default() }
+    }
+
+    fn again(&self) -> Destination {
+        if Disk.holds(&self.name, &self.bytes) { Destination::Again(self.name.clone()) } else { Destination::Beside }
+    }
+}
+
+pub struct Keeper<'a> {
+    args: &'a Args,
+    /// The file that was asked for by name, once it has been written.
+    named: Option<Copy>,
+    /// The last that was given a free name, with the usual name of that turn.
+    loose: Option<(Copy, FileName)>,
+    /// Of the input as it was before the game.
+    backup: Option<FileName>,
+}
+
+impl<'a> Keeper<'a> {
+    /// Writes every file under a temporary name and drops it, so that a refusal comes before the first prompt.
+    pub fn rehearse(args: &'a Args, battle: &mut OpenBattle) -> Result<Self, Error> {
+        let (mut files, (name, overwrite)) = (Disk.files(), battle.target(&Disk, &args.saving.destination())?);
+        files.add(&name, &battle.workbook()?, overwrite)?;
+        battle.add_outputs(&args.outputs(None), &Disk, &Alone, &mut *files)?;
+        Ok(Self { args, named: None, loose: None, backup: None })
+    }
+
+    /// Where the game went, and why if that is not where it was asked to. It fails only if no folder at all takes it.
+    pub fn keep(&mut self, battle: &mut OpenBattle) -> Result<(Saved, Option<Error>), Error> {
+        let asked = self.args.saving.destination();
+        let destination = self.named.as_ref().map_or_else(|| battle.safe_destination(&Disk, &asked), Copy::again);
+        let refusal = match destination {
+            Destination::Beside if asked == destination => None,
+            Destination::Beside => {
+                let changed = self.named.as_ref().map_or(&self.args.file, |named| &named.name);
+                Some(format!("{changed} has changed since it was read, so it was not replaced."))
+            }
+            _ => match battle.save(&Disk, &destination) {
+                Ok(saved) => {
+                    self.named = Some(Copy::of(&saved));
+                    return Ok((self.supersede(saved, None), None));
+                }
+                Err(refusal) => Some(refusal.to_string()),
+            },
+        };
+        let (saved, refusal) = match self.beside(battle) {
+            Ok(saved) => (saved, refusal),
+            Err(why) => (self.elsewhere(battle).ok_or_else(|| why.clone())?, refusal.or(Some(why.to_string()))),
+        };
+        let refusal =
+            refusal.map(|why| Error::new(format!("{why} Nothing is lost: the game is saved as {}", saved.name)));
+        let loose = (Copy::of(&saved), battle.usual_name());
+        Ok((self.supersede(saved, Some(loose)), refusal))
+    }
+
+    /// As [`Keeper::keep`], with any CSV files.
+    pub fn finish(mut self, battle: &mut OpenBattle) -> Result<(Saved, Option<Error>), Error> {
+        let ((saved, refusal), mut files) = (self.keep(battle)?, Disk.files());
+        let csv =
+            battle.add_outputs(&self.args.outputs(None), &Disk, &Alone, &mut *files).and_then(|()| files.commit());
+        Ok((saved, refusal.or(csv.err())))
+    }
+
+    fn beside(&self, battle: &mut OpenBattle) -> Result<Saved, Error> {
+        let same_turn = self.loose.as_ref().filter(|(_, usual)| *usual == battle.usual_name());
+        let again = same_turn.and_then(|(copy, _)| battle.save(&Disk, &copy.again()).ok());
+        again.map_or_else(|| battle.save(&Disk, &Destination::Beside), Ok)
+    }
+
+    /// In the current, the home or the temporary folder.
+    fn elsewhere(&self, battle: &mut OpenBattle) -> Option<Saved> {
+        let (bytes, usual) = (battle.workbook().ok()?, battle.usual_name());
+        let folders = [std::env::current_dir().ok(), std::env::home_dir(), Some(std::env::temp_dir())];
+        let mut names = folders.into_iter().flatten().map(|folder| FileName::from(folder).join(&usual.last()));
+        names.find_map(|name| Destination::Beside.save(&Disk, &self.args.file, &name, &bytes).ok())
+    }
+
+    /// Takes away the last turn's file, now that this turn's is safe.
+    fn supersede(&mut self, saved: Saved, loose: Option<(Copy, FileName)>) -> Saved {
+        if let Some((old, _)) = std::mem::replace(&mut self.loose, loose).filter(|(old, _)| old.name != saved.name) {
+            Disk.withdraw(&old.name, &old.bytes);
         }
-    };
-    let mut files = Disk.files();
-    let csv = battle.add_outputs(&args.outputs(None), &Disk, &Alone, &mut *files).and_then(|()| files.commit());
-    Ok((saved, refusal.or(csv.err())))
-}
-
-/// Under a free name: beside the input, else in the current, the home or the temporary folder.
-fn rescue(args: &Args, battle: &mut OpenBattle) -> Option<Saved> {
-    let (bytes, usual) = (battle.workbook().ok()?, battle.usual_name());
-    let folders = [std::env::current_dir().ok(), std::env::home_dir(), Some(std::env::temp_dir())];
-    let elsewhere = folders.into_iter().flatten().map(|folder| FileName::from(folder).join(&usual.last()));
-    [usual.clone()]
-        .into_iter()
-        .chain(elsewhere)
-        .find_map(|name| Destination::Beside.save(&Disk, &args.file, &name, &bytes).ok())
+        self.backup = self.backup.take().or(saved.backup);
+        Saved { name: saved.name, backup: self.backup.clone() }
+    }
 }

@@ -10,6 +10,7 @@ use anstyle::Style;
 
 use crate::app::Error;
 use crate::cli::console::{self, clean};
+use crate::cli::interrupt::on_interrupt;
 
 /// The rest of a longer line is dropped. A throw of the largest army fits.
 const LONGEST_LINE: u64 = 4096;
@@ -27,12 +28,12 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    /// From here on Ctrl-C, a hang-up or a request to terminate only stops the game, so that it can be saved.
+    /// From here on an interrupt only stops the game, so that it can be saved.
     pub fn open(aside: bool) -> Result<Self, Error> {
         let ((sender, lines), signalled) = (sync_channel(1), Arc::new(AtomicBool::new(false)));
         let (waker, flag) = (sender.clone(), Arc::clone(&signalled));
         let unready = |why: String| Error::new(format!("The terminal could not be made ready for play: {why}."));
-        ctrlc::set_handler(move || {
+        on_interrupt(move || {
             flag.store(true, Ordering::SeqCst);
             // If a line is waiting, the game wakes for that and sees the flag.
             let _ = waker.try_send(None);

@@ -24,7 +24,7 @@ pub use header::{free_name, namesakes};
 pub use identity::{Earlier, Written, holds, plain_cell, plain_content};
 pub use key::{KeyHeading, read_key};
 pub use notes::{Note, NotesColumn, read_notes};
-pub use orders::{Drag, OrdersColumn, OrdersSheet};
+pub use orders::{Drag, Names, OrdersColumn, OrdersSheet};
 pub use rewrite::{is_typed_over, rewrite, warn_of_typing};
 pub use rules::{Extra, Override, RulesColumn, Terms, restate_rules, rules_sheet, typed_as_default};
 pub use sides::{SidesColumn, SidesSheet, pick, sides_sheet};

@@ -3,10 +3,10 @@
 use super::table::{Row, name};
 use super::{Column, Filler, Lists, Table, Written, blank, free_name, owned, pick};
 use crate::engine::battle::{Grid, SideId, Square};
-use crate::engine::commander::orders::{Action, Order, Status};
+use crate::engine::commander::orders::{Action, Allowance, Order, Prospect, Status};
 use crate::problem::{Problem, Problems};
 use crate::words::{Worded, fold, worded};
-use crate::xlsx::{self, Book, Edit, NewCell};
+use crate::xlsx::{self, Book, Content, Edit, NewCell};
 
 worded! {
     pub enum OrdersColumn {
@@ -38,7 +38,7 @@ impl Column for OrdersColumn {
     fn width(self) -> f64 {
         match self {
             C::Side => 18.0,
-            C::Status => 60.0,
+            C::Status => 46.0,
             _ => 12.0,
         }
     }
@@ -70,7 +70,7 @@ pub struct OrderRow {
     pub row: Option<u32>,
     /// Its cells do not say all of it, because it was given by dragging a wing.
     pub dragged: bool,
-    /// Its Status cell is out of date, because the turn that it was done in has been dropped.
+    /// Its Status cell is out of date: it was under way, or the turn that it was done in has been dropped.
     revived: bool,
 }
 
@@ -84,6 +84,16 @@ pub struct Drag {
     pub joins: bool,
 }
 
+/// What the words of an order can stand for.
+#[derive(Clone, Copy)]
+pub struct Names<'n> {
+    /// The sides and their allies.
+    pub nations: &'n [(String, SideId)],
+    /// Whose an order is if it does not say: the side that the player commands, if that is only one.
+    pub own: Option<SideId>,
+    pub grid: Grid,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct OrdersSheet {
     pub table: Option<Table<OrdersColumn>>,
@@ -91,13 +101,16 @@ pub struct OrdersSheet {
 }
 
 impl OrdersSheet {
-    /// Reads the rows that wait, and those done in the `dropped` turn. `nations` are the sides and their allies.
-    pub fn read(&mut self, nations: &[(String, SideId)], grid: Grid, dropped: Option<u16>, problems: &mut Problems) {
+    /// Reads the rows that wait, and those done in the `dropped` turn.
+    pub fn read(&mut self, names: Names, dropped: Option<u16>, problems: &mut Problems) {
         self.rows.clear();
         let undone = dropped.map(|turn| Status::Done { turn, shortfall: None }.to_string());
         for row in self.table.iter().flat_map(Table::rows) {
             let status = row.text(C::Status);
-            let revived = undone.as_deref().is_some_and(|undone| status.split(';').next() == Some(undone));
+            let turn = status.rsplit(' ').next().and_then(|number| number.parse().ok());
+            let under_way = turn.map(|turn| Status::UnderWay { turn }).filter(|it| it.to_string() == status);
+            let revived =
+                under_way.is_some() || undone.as_deref().is_some_and(|it| status.split(';').next() == Some(it));
             if revived || !C::is_spent(&row) {
                 let cause = format!(
                     "Only \"done\" and \"lapsed\" stop an order, so this one stands, and \"{status}\" will be replaced."
@@ -107,9 +120,16 @@ impl OrdersSheet {
                 if !revived && !WAITING.contains(&&*fold(&status)) && !problems.warnings.contains(&doubt) {
                     problems.warnings.push(doubt);
                 }
-                let order = read_order(&row, nations, grid, problems);
+                let order = read_order(&row, names, problems).map(|order| Order { status: under_way, ..order });
                 self.rows.extend(order.map(|order| OrderRow { order, row: Some(row.number), dragged: false, revived }));
             }
+        }
+    }
+
+    /// An order can be under way only in the turn that has been begun. Any other waits afresh.
+    pub fn go_on_in(&mut self, begun: Option<u16>) {
+        for OrderRow { order, .. } in &mut self.rows {
+            order.status.take_if(|status| Some(&*status) != begun.map(|turn| Status::UnderWay { turn }).as_ref());
         }
     }
 
@@ -136,12 +156,12 @@ impl OrdersSheet {
         }
     }
 
-    /// Writes what became of the orders. With `wanted`, adds the sheet even if there are none.
+    /// Writes what became of the orders. If more are `wanted`, adds the sheet even if there are none.
     pub fn write(
         &self,
         book: &Book,
         lists: Lists,
-        wanted: bool,
+        wanted: Option<&Prospect>,
         edit: &mut Edit,
         problems: &mut Problems,
     ) -> Result<(), xlsx::Error> {
@@ -157,7 +177,7 @@ impl OrdersSheet {
             sheet.rows.extend(
                 self.rows.iter().map(|row| C::ALL.iter().map(|it| NewCell::from(text(&row.order, *it))).collect()),
             );
-            return if wanted || !self.rows.is_empty() {
+            return if wanted.is_some() || !self.rows.is_empty() {
                 edit.add_sheet(&free_name(book, C::SHEET), sheet)
             } else {
                 Ok(())
@@ -176,16 +196,22 @@ impl OrdersSheet {
                 filler.set(number, column, text(order, column).into(), edit);
             }
         }
+        let wants_answer = wanted.is_some_and(|it| matches!(it.allowance, Allowance::Reroll(_)));
+        if wants_answer && table.col(C::Action).is_none() {
+            filler.set(table.header_row + 1, C::Action, Content::Empty, edit);
+        }
         filler.finish(edit, problems);
         Ok(())
     }
 }
 
-fn read_order(row: &Row<C>, nations: &[(String, SideId)], grid: Grid, problems: &mut Problems) -> Option<Order> {
+fn read_order(row: &Row<C>, Names { nations, own, grid }: Names, problems: &mut Problems) -> Option<Order> {
     let before = problems.errors.len();
-    let side = row.need(C::Side, "the side whose order it is", problems, |text| {
-        pick(&name(text)?, nations.iter().map(|(name, _)| name.as_str()), "one of the sides")
-            .map(|index| nations[index].1)
+    let side = own.filter(|_| row.is_empty(C::Side)).or_else(|| {
+        row.need(C::Side, "the side whose order it is", problems, |text| {
+            pick(&name(text)?, nations.iter().map(|(name, _)| name.as_str()), "one of the sides")
+                .map(|index| nations[index].1)
+        })
     });
     let square = |text: &str| match Square::parse(text) {
         Some(square) if grid.contains(square) => Ok(square),
@@ -196,7 +222,7 @@ fn read_order(row: &Row<C>, nations: &[(String, SideId)], grid: Grid, problems: 
     };
     let action = row.read(C::Action, problems, Action::read).unwrap_or_default();
     let wing = match action {
-        Action::Pass | Action::Commander => row.read(C::Wing, problems, square),
+        Action::Pass | Action::Commander | Action::Reroll | Action::Keep => row.read(C::Wing, problems, square),
         _ => row.need(C::Wing, "the square that the wing stands in", problems, square),
     };
     let move_to = row.read(C::MoveTo, problems, square).filter(|to| Some(*to) != wing);
@@ -216,10 +242,10 @@ fn read_order(row: &Row<C>, nations: &[(String, SideId)], grid: Grid, problems: 
         (Action::Commander, None, None) => {
             (C::MoveTo, "Give the square of the unit that the commander is to join.".to_owned())
         }
-        (Action::Pass | Action::Search | Action::Ring | Action::Line, Some(_), _) => {
+        (Action::Pass | Action::Search | Action::Ring | Action::Line | Action::Reroll | Action::Keep, Some(_), _) => {
             (C::MoveTo, format!("The Action {action} cannot go with a move. Give the move a row of its own."))
         }
-        (Action::Pass | Action::Ring | Action::Line, _, Some(_)) => {
+        (Action::Pass | Action::Ring | Action::Line | Action::Reroll | Action::Keep, _, Some(_)) => {
             (C::Target, format!("The Action {action} cannot go with an attack. Give the attack a row of its own."))
         }
         _ => return Some(order),

@@ -187,6 +187,15 @@ impl<C: Column> Table<C> {
         self.cols[column.index()]
     }
 
+    /// The filled cells from the header row down that are not the table's own values.
+    pub fn others(&self) -> &[Cell] {
+        &self.others
+    }
+
+    pub fn merges(&self) -> &[CellRange] {
+        &self.layout.merges
+    }
+
     /// A filled cell of our columns.
     pub(super) fn cell(&self, at: CellRef) -> Option<&Cell> {
         self.cells.binary_search_by_key(&at, |cell| cell.at).ok().map(|index| &self.cells[index])

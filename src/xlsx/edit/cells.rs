@@ -13,12 +13,14 @@ use super::output::{Output, PartWriter};
 use super::relocate::{Relocator, move_columns};
 use super::reshape::Reshape;
 use super::revision::Revision;
+use super::validation::{self, Offer};
+use super::view::View;
 use super::{runs, tables, workbook};
 use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::book::{Book, Sheet};
 use crate::xlsx::error::{Error, Result};
 use crate::xlsx::geometry::{EMU_PER_POINT, Emu};
-use crate::xlsx::layout::{areas, block_of};
+use crate::xlsx::layout::block_of;
 use crate::xlsx::look::span;
 use crate::xlsx::rows::{Piece, Rows, cells_of};
 use crate::xlsx::xml::{DECLARATION, Element};
@@ -47,6 +49,8 @@ pub struct CellEdits {
     pub least_widths: BTreeMap<u32, f64>,
     pub unmerged: Vec<CellRange>,
     pub drop_downs: Vec<DropDown>,
+    pub offers: Vec<Offer>,
+    pub view: Option<View>,
     pub reshape: Option<Reshape>,
 }
 
@@ -61,7 +65,8 @@ impl CellEdits {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.rows.is_empty() && self.widths.is_empty() && self.drop_downs.is_empty() && self.reshape.is_none()
+        let has_no_lists = self.drop_downs.is_empty() && self.offers.is_empty();
+        self.rows.is_empty() && self.widths.is_empty() && has_no_lists && self.view.is_none() && self.reshape.is_none()
     }
 
     pub fn cells(&self) -> impl Iterator<Item = (CellRef, &Content)> {
@@ -123,19 +128,15 @@ pub fn write(
     output.keep(part)
 }
 
-/// Parts merged cells, and changes the choices of drop-down lists.
+/// Parts merged cells, and changes or adds drop-down lists.
 fn edit_sections(worksheet: &mut Element, edits: &CellEdits) {
     if let Some(merges) = worksheet.child_mut("mergeCells").filter(|_| !edits.unmerged.is_empty()) {
         merges.children.retain(|merge| block_of(merge).is_none_or(|block| !edits.unmerged.contains(&block)));
         merges.set("count", merges.children.len());
         worksheet.children.retain(|section| !(section.is("mergeCells") && section.children.is_empty()));
     }
-    for rule in worksheet.child_mut("dataValidations").into_iter().flat_map(|rules| &mut rules.children) {
-        let blocks = areas(rule).unwrap_or_default();
-        let new = edits.drop_downs.iter().find(|list| blocks.iter().any(|block| block.overlaps(list.cells)));
-        let typed = rule.child_mut("formula1").filter(|formula| formula.text().starts_with('"'));
-        typed.zip(new.and_then(DropDown::formula)).into_iter().for_each(|(formula, text)| formula.set_text(&text));
-    }
+    validation::relist(worksheet, &edits.drop_downs);
+    edits.offers.iter().for_each(|offer| validation::add(worksheet, offer));
 }
 
 struct Writer<'a, 'b> {
@@ -190,6 +191,7 @@ impl Writer<'_, '_> {
 
     fn head(&mut self, mut head: Element) {
         let reshape = self.edits.reshape.as_ref();
+        self.edits.view.iter().for_each(|view| view.apply(&mut head));
         if let Some(dimension) = head.child_mut("dimension")
             && let Some(before) = dimension.get("ref").and_then(|block| CellRange::parse(&block))
         {

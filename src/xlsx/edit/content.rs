@@ -170,6 +170,8 @@ pub struct NewSheet {
     pub tab_colour: Option<Rgb>,
     /// For a sheet that is a page to read more than a table.
     pub hide_gridlines: bool,
+    /// Whether it has no tab, if it is added.
+    pub hidden: bool,
 }
 
 impl NewSheet {

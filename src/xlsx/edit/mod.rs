@@ -10,6 +10,7 @@ mod inking;
 mod new_shape;
 mod new_sheet;
 mod output;
+mod picture;
 mod pieces;
 mod place;
 mod relocate;
@@ -19,6 +20,8 @@ mod runs;
 mod shape_text;
 mod shapes;
 mod tables;
+mod validation;
+mod view;
 mod workbook;
 
 use std::collections::BTreeMap;
@@ -35,9 +38,12 @@ use formats::Formats;
 pub use inking::Inking;
 pub use new_shape::NewShape;
 use output::Output;
+pub use picture::NewPicture;
 pub use reshape::{Insertion, List, Reshape};
 use revision::{Changed, Revision};
 use shapes::{Change, Extra, ShapeEdits};
+pub use validation::Offer;
+use view::View;
 
 #[derive(Default)]
 struct SheetEdits {
@@ -110,6 +116,21 @@ impl<'a> Edit<'a> {
         self.sheet(sheet).cells.drop_downs.push(list);
     }
 
+    /// Puts a drop-down list on those of these cells that are below any that they have already.
+    pub fn offer(&mut self, sheet: SheetId, offer: Offer) {
+        self.sheet(sheet).cells.offers.push(offer);
+    }
+
+    /// Has the workbook open at this sheet, scrolled down to `top`, with the cursor in a cell.
+    pub fn open_at(&mut self, sheet: SheetId, top: u32, cursor: CellRef) {
+        // Two sheets that are selected together both take whatever is typed.
+        let selected = Vec::from_iter(self.book.sheets().iter().filter(|it| view::is_selected(self.book, it)));
+        if !self.book.sheet(sheet).hidden && selected.iter().all(|it| it.kind == SheetKind::Worksheet) {
+            selected.into_iter().for_each(|it| self.sheet(it.id).cells.view = Some(View::Behind));
+            self.sheet(sheet).cells.view = Some(View::InFront { top, cursor });
+        }
+    }
+
     /// Names a cell for use in formulas, unless the name is taken.
     pub fn define_name(&mut self, name: &str, sheet: &str, at: CellRef) {
         self.names.push((name.to_owned(), sheet.to_owned(), at));
@@ -177,6 +198,12 @@ impl<'a> Edit<'a> {
         self.shape(shape).deleted = true;
     }
 
+    /// Deletes a picture of ours, and its image too unless the workbook shows that elsewhere.
+    pub fn discard_picture(&mut self, picture: ShapeId) {
+        let change = self.shape(picture);
+        (change.deleted, change.discarded) = (true, true);
+    }
+
     /// Puts a shape in front of all others, those raised or added before it included.
     pub fn bring_to_front(&mut self, shape: ShapeId) {
         self.sheet(shape.sheet).shapes.raise(shape.index);
@@ -206,6 +233,13 @@ impl<'a> Edit<'a> {
         Ok(ShapeId { sheet, index: self.sheet(sheet).shapes.add(Extra::New(shape), count) })
     }
 
+    /// Adds a picture at the front.
+    pub fn add_picture(&mut self, sheet: SheetId, picture: NewPicture) -> Result<()> {
+        let count = self.book.shapes(sheet)?.len();
+        self.sheet(sheet).shapes.add(Extra::Picture(picture), count);
+        Ok(())
+    }
+
     /// Has the spreadsheet program work out every formula afresh when it opens the file, and drops the stored
     /// results that this edit outdates.
     pub fn recalculate_on_load(&mut self) {
@@ -231,6 +265,9 @@ impl<'a> Edit<'a> {
                 return refuse("it is not a worksheet");
             }
             let new_drawing = shapes::write(book, sheet, &edits.shapes, &mut output)?;
+            if let Some(View::InFront { .. }) = edits.cells.view {
+                view::put_in_front(&mut output.workbook, sheet.id);
+            }
             match &edits.replacement {
                 Some(_) if !edits.cells.is_empty() => return refuse("it cannot be both replaced and edited"),
                 Some(new) => new_sheet::replace(book, sheet, new, new_drawing, &mut formats, &mut output)?,
@@ -256,7 +293,7 @@ impl<'a> Edit<'a> {
     fn changed(&self) -> BTreeMap<SheetId, Changed> {
         let changed = |edits: &SheetEdits| match &edits.cells {
             cells if edits.replacement.is_some() || cells.reshape.is_some() => Some(Changed::All),
-            cells => (!cells.is_empty()).then(|| Changed::Cells(cells.cells().map(|(at, _)| at).collect())),
+            cells => cells.cells().next().map(|_| Changed::Cells(cells.cells().map(|(at, _)| at).collect())),
         };
         self.sheets.iter().filter(|_| self.recalculate).filter_map(|(id, edits)| Some((*id, changed(edits)?))).collect()
     }

@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use super::cells::stored_width;
-use super::content::{DropDown, NewCell, NewSheet};
+use super::content::{NewCell, NewSheet};
 use super::formats::Formats;
 use super::output::{Kind, Output};
 use super::workbook::{self, section};
-use super::{fit, tables};
+use super::{fit, tables, validation};
 use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::book::{Book, Sheet};
 use crate::xlsx::error::Result;
@@ -26,7 +26,7 @@ const REPLACED: [&str; 9] = [
 
 pub fn add(name: &str, new: &NewSheet, formats: &mut Formats<'_>, output: &mut Output<'_>) -> Result<()> {
     let (part, id) = output.add(Kind::Worksheet, output.workbook_part())?;
-    let position = workbook::append_sheet(&mut output.workbook, name, &id, output.dialect.links);
+    let position = workbook::append_sheet(&mut output.workbook, name, &id, output.dialect.links, new.hidden);
     workbook::set_filter(&mut output.workbook, position, name, new.filtered());
     let mut root = Element::new("worksheet").with("xmlns", output.dialect.main);
     describe(&mut root, new, new.filtered(), false);
@@ -74,7 +74,9 @@ fn describe(root: &mut Element, new: &NewSheet, filtered: Option<CellRange>, is_
     let mut properties = p.kin("sheetPr");
     properties.children.extend(new.tab_colour.map(|colour| p.kin("tabColor").with("rgb", format!("FF{colour}"))));
     let mut lists = p.kin("dataValidations");
-    lists.children.extend(new.drop_downs.iter().filter_map(|list| drop_down(&p, list)));
+    lists
+        .children
+        .extend(new.drop_downs.iter().filter_map(|list| Some(validation::rule(&p, list.cells, &list.formula()?))));
     let sections = [
         Some(properties.with_child(p.kin(r#"pageSetUpPr fitToPage="1""#))),
         Some(p.kin("dimension").with("ref", new.extent())),
@@ -119,11 +121,6 @@ fn columns(p: &Element, widths: &[f64]) -> Element {
             .push(p.kin(&format!(r#"col min="{col}" max="{col}" width="{}" customWidth="1""#, stored_width(width))));
     }
     cols
-}
-
-fn drop_down(p: &Element, list: &DropDown) -> Option<Element> {
-    let formula = p.kin("formula1").with_text(&list.formula()?);
-    Some(p.kin(r#"dataValidation type="list" allowBlank="1""#).with("sqref", list.cells).with_child(formula))
 }
 
 fn write(

@@ -48,6 +48,7 @@ pub enum Kind {
     Worksheet,
     Drawing,
     Styles,
+    Png,
 }
 
 /// A part that is packed as it is written.
@@ -60,13 +61,15 @@ pub struct PartWriter {
 impl PartWriter {
     /// Packs and empties `text`.
     pub fn take(&mut self, text: &mut String) -> Result<()> {
-        self.size += text.len() as u64;
+        self.write(text.as_bytes()).map(|()| text.clear())
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.size += bytes.len() as u64;
         if self.size > MAX_PART_BYTES {
             return Err(Error::PartTooBig { part: self.name.escape_debug().to_string() });
         }
-        self.packer.write_all(text.as_bytes()).map_err(|why| Error::damaged(&self.name, why))?;
-        text.clear();
-        Ok(())
+        self.packer.write_all(bytes).map_err(|why| Error::damaged(&self.name, why))
     }
 }
 
@@ -138,14 +141,20 @@ impl<'a> Output<'a> {
 
     /// Names a new part and links it from `from`. Gives its name and the link's id.
     pub fn add(&mut self, kind: Kind, from: &str) -> Result<(String, String)> {
-        let (stem, link_kind, content_type) = match kind {
-            Kind::Worksheet => ("worksheets/sheet", "worksheet", "spreadsheetml.worksheet"),
-            Kind::Drawing => ("drawings/drawing", "drawing", "drawing"),
-            Kind::Styles => ("styles", "styles", "spreadsheetml.styles"),
+        let xml = |kind: &str| ("xml", format!("application/vnd.openxmlformats-officedocument.{kind}+xml"));
+        let (stem, link_kind, (extension, content_type)) = match kind {
+            Kind::Worksheet => ("worksheets/sheet", "worksheet", xml("spreadsheetml.worksheet")),
+            Kind::Drawing => ("drawings/drawing", "drawing", xml("drawing")),
+            Kind::Styles => ("styles", "styles", xml("spreadsheetml.styles")),
+            Kind::Png => ("media/image", "image", ("png", "image/png".to_owned())),
         };
         let folder = self.workbook_part().trim_end_matches(|c| c != '/');
         let numbered = |n| {
-            if n == 1 && stem == "styles" { format!("{folder}styles.xml") } else { format!("{folder}{stem}{n}.xml") }
+            if n == 1 && stem == "styles" {
+                format!("{folder}styles.xml")
+            } else {
+                format!("{folder}{stem}{n}.{extension}")
+            }
         };
         let package = &self.book.package;
         let is_free =
@@ -154,7 +163,6 @@ impl<'a> Output<'a> {
         self.named.insert(part.clone());
 
         let types = self.types_without(&part)?;
-        let content_type = format!("application/vnd.openxmlformats-officedocument.{content_type}+xml");
         types
             .children
             .push(types.kin("Override").with("PartName", format!("/{part}")).with("ContentType", content_type));

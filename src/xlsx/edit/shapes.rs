@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::new_shape::NewShape;
 use super::output::{Kind, Output};
+use super::picture::{self, NewPicture};
 use super::pieces::{Piece, Splitter};
 use super::place::Placer;
 use super::shape_text::{self, Lettering};
@@ -21,6 +22,8 @@ pub struct Change {
     pub centre: Option<Point>,
     pub scale: Option<f64>,
     pub deleted: bool,
+    /// It is deleted, and its image goes too.
+    pub discarded: bool,
     pub text: Option<String>,
     pub name: Option<String>,
     /// Its turn among those that come to the front.
@@ -48,6 +51,7 @@ impl Change {
 pub enum Extra {
     Copy(usize),
     New(NewShape),
+    Picture(NewPicture),
 }
 
 /// Shapes are known by index. Extra ones are numbered on from those that the drawing has.
@@ -81,19 +85,32 @@ pub fn write(book: &Book, sheet: &Sheet, edits: &ShapeEdits, output: &mut Output
     let (old, shapes) = (drawing.map_or(&[][..], |drawing| &drawing.root.children), book.shapes(sheet.id)?);
     let mut root =
         drawing.map_or_else(|| Element::new("xdr:wsDr").with("xmlns:xdr", output.dialect.drawing), |d| d.root.shell());
-    let art = root.bind(output.dialect.art, "a");
-    let placer = Placer { geometry: &book.look(sheet.id)?.geometry, root: &root.shell(), art: &art };
-    let mut writer = Writer { edits, shapes, placer, layers: Vec::new(), untied: HashSet::new() };
-    writer.check_text(sheet)?;
-    writer.existing(old);
-    writer.extras(old);
-    writer.layers.sort_by_key(|&(front, _)| front);
-    root.children.extend(writer.layers.into_iter().map(|(_, anchor)| anchor));
-    untie(&mut root, &writer.untied);
     let (part, link) = match drawing {
         Some(drawing) => (drawing.part.clone(), None),
         None => output.add(Kind::Drawing, &sheet.part).map(|(part, id)| (part, Some(id)))?,
     };
+    let (art, mut pictures) = (root.bind(output.dialect.art, "a"), HashMap::new());
+    for (extra, index) in edits.extras.iter().zip(shapes.len()..) {
+        if let Extra::Picture(picture) = extra {
+            let ((image, link), links) = (output.add(Kind::Png, &part)?, root.bind(output.dialect.links, "r"));
+            let mut writer = output.start(&image)?;
+            writer.write(&picture.png).and_then(|()| output.keep(writer))?;
+            pictures.insert(index, picture.piece(&root, [&art, &links], &link, index));
+        }
+    }
+    let placer = Placer { geometry: &book.look(sheet.id)?.geometry, root: &root.shell(), art: &art };
+    let mut writer = Writer { edits, shapes, placer, layers: Vec::new(), untied: HashSet::new() };
+    writer.check_text(sheet)?;
+    writer.existing(old);
+    writer.extras(old, pictures);
+    writer.layers.sort_by_key(|&(front, _)| front);
+    root.children.extend(writer.layers.into_iter().map(|(_, anchor)| anchor));
+    untie(&mut root, &writer.untied);
+    let is_picture = |index: &usize| matches!(shapes.get(*index), Some(Shape { outline: Outline::Picture { .. }, .. }));
+    if let Some(drawing) = drawing.filter(|_| edits.changes.iter().any(|(index, it)| it.discarded && is_picture(index)))
+    {
+        picture::drop_unshown(book, &part, [&drawing.root, &root], output)?;
+    }
     output.put(&part, &root)?;
     Ok(link)
 }
@@ -113,7 +130,7 @@ impl Writer<'_> {
     fn original(&self, index: usize) -> Option<&Shape> {
         match index.checked_sub(self.shapes.len()).and_then(|extra| self.edits.extras.get(extra)) {
             Some(Extra::Copy(source)) => self.shapes.get(*source),
-            Some(Extra::New(_)) => None,
+            Some(Extra::New(_) | Extra::Picture(_)) => None,
             None => self.shapes.get(index),
         }
     }
@@ -145,7 +162,7 @@ impl Writer<'_> {
         }
     }
 
-    fn extras(&mut self, old: &[Element]) {
+    fn extras(&mut self, old: &[Element], mut pictures: HashMap<usize, Piece>) {
         let extras = &self.edits.extras;
         let sources: HashSet<usize> = extras
             .iter()
@@ -164,6 +181,7 @@ impl Writer<'_> {
         for ((extra, index), id) in extras.iter().zip(self.shapes.len()..).zip(free_ids) {
             let piece = match extra {
                 Extra::New(shape) => Some(shape.piece(self.placer.root, self.placer.art, index)),
+                Extra::Picture(_) => pictures.remove(&index),
                 Extra::Copy(source) => models.get(&(*source..source.saturating_add(1))).cloned(),
             };
             let Some(mut piece) = piece else { continue };

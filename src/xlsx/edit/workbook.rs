@@ -48,13 +48,22 @@ pub fn check_name(name: &str, is_taken: bool) -> Result<()> {
 }
 
 /// Lists a sheet last, since defined names know sheets by position. Gives that position.
-pub fn append_sheet(workbook: &mut Element, name: &str, link_id: &str, links_namespace: &str) -> usize {
+pub fn append_sheet(
+    workbook: &mut Element,
+    name: &str,
+    link_id: &str,
+    links_namespace: &str,
+    is_hidden: bool,
+) -> usize {
     let prefix = workbook.bind(links_namespace, "r");
     let sheets = workbook.ensure(workbook.kin("sheets"), &[]);
     let ids: Vec<u16> = sheets.children.iter().filter_map(|sheet| sheet.number::<u16>("sheetId")).collect();
     let first_try = ids.iter().max().map_or(1, |&last| if last < 60_000 { last + 1 } else { 1 });
     let id = (first_try..u16::MAX).find(|id| !ids.contains(id)).unwrap_or(u16::MAX);
-    let sheet = sheets.kin("sheet").with("name", encode(name)).with("sheetId", id);
+    let mut sheet = sheets.kin("sheet").with("name", encode(name)).with("sheetId", id);
+    if is_hidden {
+        sheet.set("state", "hidden");
+    }
     sheets.children.push(sheet.with(&format!("{prefix}id"), link_id));
     sheets.children.len() - 1
 }

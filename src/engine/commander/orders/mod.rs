@@ -8,7 +8,7 @@ mod staff;
 use std::fmt;
 
 pub use policy::{FallBack, Policy, Rerolls};
-pub use prospect::{Allowance, Prospect, WingOptions};
+pub use prospect::{Allowance, Prospect, Throw, WingOptions};
 pub use staff::{Hitch, Staff, TurnInHand};
 
 use crate::engine::battle::{SideId, Square};
@@ -30,12 +30,19 @@ worded! {
         Line = "line" | "form line",
         /// Send the commander to a unit, or replace him there if he is lost.
         Commander = "commander" | "general",
+        /// The answers when a side is asked whether to spend a reserve point.
+        Reroll = "re-roll" | "roll again",
+        Keep = "keep" | "keep the dice",
     }
 }
 
 impl Action {
     pub fn may_follow_move(self) -> bool {
         matches!(self, Self::Assault | Self::Hold | Self::Fire)
+    }
+
+    pub fn is_answer(self) -> bool {
+        matches!(self, Self::Reroll | Self::Keep)
     }
 }
 
@@ -51,8 +58,23 @@ pub struct Order {
     pub status: Option<Status>,
 }
 
+impl Order {
+    /// Whether it is to do nothing.
+    fn is_idle(&self) -> bool {
+        self.action == Action::Pass || self.action == Action::Hold && self.move_to.is_none() && self.target.is_none()
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.status, None | Some(Status::UnderWay { .. }))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Status {
+    /// The turn has stopped in the middle of the side's go, and the order is taken up again with it.
+    UnderWay {
+        turn: u16,
+    },
     /// `shortfall` says what part of it could not be done.
     Done {
         turn: u16,
@@ -67,6 +89,7 @@ pub enum Status {
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::UnderWay { turn } => write!(f, "under way in turn {turn}"),
             Self::Done { turn, shortfall: None } => write!(f, "done in turn {turn}"),
             Self::Done { turn, shortfall: Some(part) } => write!(f, "done in turn {turn}; {part}"),
             Self::Lapsed { turn, why } => write!(f, "lapsed in turn {turn}: {why}"),

@@ -14,6 +14,8 @@ worded! {
         Poor = "poor" | "poor throws" | "below average",
         /// Whenever a die misses.
         Always = "always" | "yes",
+        /// When the commander would, and the player then agrees.
+        Ask = "ask" | "ask me" | "ask first",
     }
 }
 

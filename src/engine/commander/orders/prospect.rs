@@ -1,8 +1,8 @@
 //! What a player's side may do, for telling the player when a run stops for orders.
 
 use crate::engine::battle::{Marks, Setup, SideId, Square};
-use crate::engine::history::LogRow;
-use crate::engine::rules::{Choice, Game};
+use crate::engine::history::{LogRow, RolledEvent};
+use crate::engine::rules::{Choice, Game, Score};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Allowance {
@@ -12,6 +12,15 @@ pub enum Allowance {
     Offered(u16),
     /// It has so many activations to spend.
     Given(u16),
+    /// It may spend a reserve point to make this throw again.
+    Reroll(Throw),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Throw {
+    pub wing: Square,
+    pub target: Square,
+    pub score: Score,
 }
 
 #[derive(Clone, Debug)]
@@ -19,9 +28,12 @@ pub struct Prospect {
     pub turn: u16,
     pub side: SideId,
     pub allowance: Allowance,
+    /// It is free to do nothing.
+    pub may_pass: bool,
     /// The field at this point in the turn, which may be after the enemy's go.
     pub setup: Setup,
-    /// The turn up to here.
+    /// The turn up to here, as events and as rows of the log.
+    pub heard: Vec<RolledEvent>,
     pub so_far: Vec<LogRow>,
     pub wings: Vec<WingOptions>,
 }

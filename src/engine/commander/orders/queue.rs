@@ -40,7 +40,29 @@ impl Queue {
         self.orders = self.settled();
         self.tasks.clear();
         self.turn = position.turn.saturating_add(1);
+        for index in 0..self.orders.len() {
+            if self.orders[index].status.take_if(|status| matches!(status, Status::UnderWay { .. })).is_some() {
+                self.take_up(index, self.orders[index].wing.unwrap_or_default());
+            }
+        }
         self.start = self.orders.iter().any(|order| order.status.is_none()).then(|| position.clone());
+    }
+
+    /// As [`Queue::settled`], for a turn that has stopped in the middle of this side's go.
+    pub fn interrupted(&self, side: SideId) -> Vec<Order> {
+        let mut orders = self.settled();
+        for task in self.tasks.iter().filter(|task| self.orders[task.index].side == side) {
+            orders[task.index].status = Some(Status::UnderWay { turn: self.turn });
+        }
+        orders
+    }
+
+    /// Takes the side's first waiting answer about a reserve point.
+    pub fn answer(&mut self, side: SideId) -> Option<Choice> {
+        let is_it = |order: &Order| order.side == side && order.status.is_none() && order.action.is_answer();
+        let index = self.orders.iter().position(is_it)?;
+        self.finish(index);
+        Some(if self.orders[index].action == Action::Reroll { Choice::Reroll } else { Choice::Keep })
     }
 
     /// The orders, with what came of this turn's tasks. One that came to nothing waits for another try.
@@ -50,7 +72,7 @@ impl Queue {
             let order = &mut orders[task.index];
             let missed =
                 order.target.filter(|_| !task.acted).map(|target| format!("no attack on {target} was possible"));
-            if task.moved || task.acted {
+            if task.moved || task.acted || order.is_idle() {
                 order.status = Some(Status::Done { turn, shortfall: missed });
             }
         }
@@ -60,7 +82,8 @@ impl Queue {
     fn waiting(&self, side: SideId) -> impl Iterator<Item = usize> {
         let is_waiting = move |index: &usize| {
             let order = &self.orders[*index];
-            order.side == side && order.status.is_none() && self.tasks.iter().all(|task| task.index != *index)
+            let is_taken_up = self.tasks.iter().any(|task| task.index == *index);
+            order.side == side && order.status.is_none() && !order.action.is_answer() && !is_taken_up
         };
         (0..self.orders.len()).filter(is_waiting)
     }
@@ -181,8 +204,12 @@ impl Queue {
     }
 
     /// Notes what the wings did. The rules do not ask about a choice that is forced, so this is the only sure way.
-    pub fn follow(&mut self, event: Event) {
+    /// While the recorded start of a turn is replayed, only the orders that were under way in it are followed.
+    pub fn follow(&mut self, event: Event, is_replayed: bool) {
+        let is_under_way = |side, from| self.task_at(side, from).is_some();
         match event {
+            Event::Move { side, from, .. } | Event::Attack { side, from, .. } | Event::Search { side, from, .. }
+                if is_replayed && !is_under_way(side, from) => {}
             Event::Move { side, from, to, kind: Movement::March, .. } => {
                 if let Some(task) = self.doer(side, from, |order| order.move_to == Some(to)) {
                     (task.at, task.moved) = (to, true);
@@ -197,7 +224,9 @@ impl Queue {
                 self.tasks.iter_mut().filter(|task| task.at == square).for_each(|task| task.acted = true);
             }
             Event::Move { side, to: square, kind: Movement::Commander, .. }
-            | Event::Replacement { side, square, .. } => {
+            | Event::Replacement { side, square, .. }
+                if !is_replayed =>
+            {
                 let is_it = |order: &Order| order.action == Action::Commander && post(order) == Some(square);
                 let sent = self.waiting(side).find(|index| is_it(&self.orders[*index]));
                 sent.into_iter().for_each(|index| self.finish(index));

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 
 use super::prospect::wing_options;
 use super::queue::{Queue, attack, work};
-use super::{Action, Allowance, Order, Policy, Prospect};
+use super::{Action, Allowance, Order, Policy, Prospect, Rerolls, Throw, WingOptions};
 use crate::engine::battle::{PerSide, SideId, Square};
 use crate::engine::commander::Commander;
 use crate::engine::history::{LogRow, Moment, Players, RolledEvent, Stop};
@@ -53,10 +53,12 @@ pub struct Staff {
     /// The player's own rolls that are left, if the seed is not to be used.
     dice: Option<VecDeque<u8>>,
     goes: PerSide<Go>,
-    /// False while the recorded start of a turn is replayed: its orders have been marked already.
+    /// False while the recorded start of a turn is replayed.
     live: bool,
-    /// The dice of this turn that events have told of.
-    rolled: usize,
+    /// The side whose go began last in this turn.
+    going: Option<SideId>,
+    /// This turn's events and rows of the log, which are kept only for a player.
+    heard: Vec<RolledEvent>,
     so_far: Vec<LogRow>,
     hitch: Option<Hitch>,
 }
@@ -64,7 +66,7 @@ pub struct Staff {
 impl Staff {
     pub fn new(commanders: PerSide<Commander>, policies: PerSide<Policy>, orders: Vec<Order>) -> Self {
         let (queue, goes) = (Queue::new(orders), PerSide::default());
-        let (turn_in_hand, so_far) = Default::default();
+        let (turn_in_hand, heard, so_far) = Default::default();
         Self {
             turn_in_hand,
             commanders,
@@ -73,7 +75,8 @@ impl Staff {
             dice: None,
             goes,
             live: false,
-            rolled: 0,
+            going: None,
+            heard,
             so_far,
             hitch: None,
         }
@@ -94,8 +97,10 @@ impl Staff {
     }
 
     /// The orders that it was given, each with what has become of it.
-    pub fn orders(&self) -> Vec<Order> {
-        self.queue.settled()
+    pub fn orders(&self, is_mid_turn: bool) -> Vec<Order> {
+        let is_between_goes = |it: &Prospect| !matches!(it.allowance, Allowance::Reroll(_));
+        let is_in_a_go = is_mid_turn && !matches!(&self.hitch, Some(Hitch::NoOrders(it)) if is_between_goes(it));
+        self.going.filter(|_| is_in_a_go).map_or_else(|| self.queue.settled(), |side| self.queue.interrupted(side))
     }
 
     /// The choice that the side's orders make, or `None` where that is left to its commander.
@@ -131,10 +136,8 @@ impl Staff {
 
     /// Whether the side has an order that can be done now.
     fn is_ready(&mut self, game: &Game, decision: Decision, acting: Option<Square>) -> bool {
-        let must_act =
-            matches!(decision.question, Question::Activate { .. }) && !decision.choices.contains(&Choice::Done);
         while let Some((index, _)) = self.queue.next(game, decision.side, acting, |_, _| true) {
-            if !(must_act && is_idle(&self.queue.orders[index])) {
+            if !(must_act(decision) && self.queue.orders[index].is_idle()) {
                 return true;
             }
             self.queue.lapse(index, "the command die had been rolled, so a wing had to act".to_owned());
@@ -203,9 +206,9 @@ impl Staff {
     ) -> Option<(usize, Square)> {
         while !self.goes[side].ended {
             let (index, square) =
-                self.queue.next(game, side, acting, |order, at| is_idle(order) || suits(order, at))?;
+                self.queue.next(game, side, acting, |order, at| order.is_idle() || suits(order, at))?;
             match &self.queue.orders[index] {
-                order if !is_idle(order) => return Some((index, square)),
+                order if !order.is_idle() => return Some((index, square)),
                 order if order.action == Action::Hold => {
                     self.queue.take_up(index, square);
                     self.queue.finish(index);
@@ -263,16 +266,36 @@ impl Staff {
             (Question::Activate { left } | Question::Assign { left }, _) => Allowance::Given(left),
             _ => Allowance::Given(self.goes[side].allowed.unwrap_or(1)),
         };
-        let (setup, wings) = (game.scenario().describe(game.position()), wing_options(game, side, acting));
-        let prospect = Prospect { turn: moment.turn, side, allowance, setup, so_far: self.so_far.clone(), wings };
+        Err(self.stop(game, decision, allowance, wing_options(game, side, acting)))
+    }
+
+    fn stop(&mut self, game: &Game, decision: Decision, allowance: Allowance, wings: Vec<WingOptions>) -> Stop {
+        let (setup, heard, so_far) =
+            (game.scenario().describe(game.position()), self.heard.clone(), self.so_far.clone());
+        let (turn, side, may_pass) = (self.queue.turn, decision.side, !must_act(decision));
+        let prospect = Prospect { turn, side, allowance, may_pass, setup, heard, so_far, wings };
         self.hitch = Some(Hitch::NoOrders(Box::new(prospect)));
-        Err(Stop)
+        Stop
+    }
+
+    /// The choice, unless it spends a reserve point of a player who wants to be asked first.
+    fn confirm(&mut self, game: &Game, decision: Decision, choice: Choice) -> Result<Choice, Stop> {
+        let Decision { side, question, .. } = decision;
+        let asks = self.commanders[side] == Commander::Player && self.policies[side].rerolls == Rerolls::Ask;
+        match question {
+            Question::Reroll { wing, target, score, .. } if asks && choice == Choice::Reroll => {
+                let allowance = Allowance::Reroll(Throw { wing, target, score });
+                self.queue.answer(side).ok_or_else(|| self.stop(game, decision, allowance, Vec::new()))
+            }
+            _ => Ok(choice),
+        }
     }
 
     /// The wings that the seed's next die will give, found on a copy so that the side may still pass.
     fn peek_at_command(&self, game: &Game, moment: Moment) -> Option<u16> {
+        let rolled = self.heard.iter().map(|entry| entry.dice.len()).sum();
         let mut seeded = SeededDice::for_turn(moment.seed, moment.turn);
-        let mut die = OneDie(std::iter::repeat_with(|| seeded.die()).nth(self.rolled));
+        let mut die = OneDie(std::iter::repeat_with(|| seeded.die()).nth(rolled));
         let (mut game, mut entries) = (game.clone(), Vec::<RolledEvent>::new());
         // Running out of dice after the one is expected.
         let _ = game.choose(Choice::Attack) && game.advance(&mut die, &mut entries).is_ok();
@@ -280,9 +303,8 @@ impl Staff {
     }
 }
 
-/// Whether an order is to do nothing.
-fn is_idle(order: &Order) -> bool {
-    order.action == Action::Pass || order.action == Action::Hold && order.move_to.is_none() && order.target.is_none()
+fn must_act(decision: Decision) -> bool {
+    matches!(decision.question, Question::Activate { .. }) && !decision.choices.contains(&Choice::Done)
 }
 
 struct OneDie(Option<u8>);
@@ -300,7 +322,8 @@ impl Players for Staff {
         self.live = true;
         let ordered = self.by_orders(game, decision, moment)?.filter(|choice| decision.choices.contains(choice));
         let (commander, policy) = (self.commanders[decision.side], self.policies[decision.side]);
-        Ok(ordered.unwrap_or_else(|| policy.overrule(decision, commander.decide(game, decision, moment))))
+        let choice = ordered.unwrap_or_else(|| policy.overrule(decision, commander.decide(game, decision, moment)));
+        self.confirm(game, decision, choice)
     }
 
     fn roll(&mut self, roll: Roll) -> Result<Option<u8>, Stop> {
@@ -317,18 +340,24 @@ impl Players for Staff {
     fn begin_turn(&mut self, game: &Game) -> Result<(), Stop> {
         self.turn_in_hand.0.store(game.position().turn + 1, Ordering::Relaxed);
         self.queue.begin_turn(game.position());
-        (self.goes, self.live, self.rolled, self.hitch) = (PerSide::default(), false, 0, None);
+        (self.goes, self.live, self.going, self.hitch) = (PerSide::default(), false, None, None);
+        for task in &self.queue.tasks {
+            self.goes[self.queue.orders[task.index].side] = Go { ordered: Some(true), begun: true, ..Go::default() };
+        }
+        self.heard.clear();
         self.so_far.clear();
         Ok(())
     }
 
     fn hear(&mut self, entry: &RolledEvent) {
-        self.rolled += entry.dice.len();
+        if self.reads() {
+            self.heard.push(entry.clone());
+        }
         match entry.event {
             Event::Command { side, wings: allowed, .. } | Event::Activation { side, allowed, .. } => {
-                self.goes[side].allowed = Some(allowed);
+                (self.goes[side].allowed, self.going) = (Some(allowed), Some(side));
             }
-            event if self.live && !self.queue.orders.is_empty() => self.queue.follow(event),
+            event if !self.queue.orders.is_empty() => self.queue.follow(event, !self.live),
             _ => {}
         }
     }

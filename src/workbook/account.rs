@@ -2,21 +2,30 @@
 
 use std::collections::BTreeMap;
 
+use super::export;
 use crate::engine::battle::{Fate, Setup, SideId};
-use crate::engine::commander::orders::{Allowance, Prospect, WingOptions};
+use crate::engine::commander::orders::{Allowance, Prospect, Throw, WingOptions};
 use crate::engine::history::{Chronicle, RolledEvent, Turn};
 use crate::engine::rules::{Choice, Combat, Event, EventTable, Movement, Roll, Ruleset, Settings};
 use crate::words::{counted, counted_troops, listed};
-use crate::workbook::export;
 
 /// A side's moves and attacks are counted, not listed, when there are more than this in a turn.
 const MOST_LISTED: usize = 6;
 
-/// One line: what chance brought, what each side did, and what it cost.
 pub fn turn(turn: &Turn, setup: &Setup, events: &EventTable) -> String {
-    let mut deeds: Vec<_> = SideId::BOTH.into_iter().filter_map(|side| Some((deeds(turn, side)?, side))).collect();
+    format!(
+        "Turn {}. {}",
+        turn.number,
+        happenings(&turn.entries, setup, events).as_deref().unwrap_or("Nothing happened.")
+    )
+}
+
+/// One line: what chance brought, what each side did, and what it cost.
+pub fn happenings(entries: &[RolledEvent], setup: &Setup, events: &EventTable) -> Option<String> {
+    let mut deeds =
+        Vec::from_iter(SideId::BOTH.into_iter().filter_map(|side| Some((deeds(entries, setup, side)?, side))));
     deeds.sort();
-    let chances = turn.entries.iter().filter_map(|entry| match entry.event {
+    let chances = entries.iter().filter_map(|entry| match entry.event {
         Event::Fortune { side, event: Some(event) } => {
             Some(format!("{} ({}).", events[event].name, setup.sides[side].name))
         }
@@ -26,7 +35,7 @@ pub fn turn(turn: &Turn, setup: &Setup, events: &EventTable) -> String {
         .chain(deeds.iter().map(|((_, deeds), side)| format!("{}: {deeds}.", setup.sides[*side].name)))
         .collect();
     let mut losses = BTreeMap::<(SideId, bool, &str), u64>::new();
-    for loss in turn.entries.iter().filter_map(|entry| entry.event.loss()) {
+    for loss in entries.iter().filter_map(|entry| entry.event.loss()) {
         let Some(unit) = setup.units.get(loss.unit.index()) else { continue };
         let (is_damage, what, count) =
             if loss.fate == Fate::Damaged { (true, "point", loss.points) } else { (false, &*unit.kind, 1) };
@@ -42,20 +51,20 @@ pub fn turn(turn: &Turn, setup: &Setup, events: &EventTable) -> String {
             )
             .collect();
         let is_reroll = |entry: &&RolledEvent| entry.event.spender() == Some(side);
-        let spent = turn.entries.iter().filter(is_reroll).count() as u64;
+        let spent = entries.iter().filter(is_reroll).count() as u64;
         parts.extend((spent > 0).then(|| format!("{} spent {}.", setup.sides[side].name, counted(spent, "reserve"))));
         parts.extend((!own.is_empty()).then(|| format!("{} lost {}.", setup.sides[side].name, listed(own, "and"))));
     }
-    if losses.is_empty() && turn.entries.iter().any(|entry| matches!(entry.event, Event::Attack { .. })) {
+    if losses.is_empty() && entries.iter().any(|entry| matches!(entry.event, Event::Attack { .. })) {
         parts.push("No losses.".to_owned());
     }
-    format!("Turn {}. {}", turn.number, if parts.is_empty() { "Nothing happened.".to_owned() } else { parts.join(" ") })
+    (!parts.is_empty()).then(|| parts.join(" "))
 }
 
 /// What a side did, and how far into the turn it began.
-fn deeds(turn: &Turn, side: SideId) -> Option<(usize, String)> {
+fn deeds(entries: &[RolledEvent], setup: &Setup, side: SideId) -> Option<(usize, String)> {
     let (mut deeds, mut attacks, mut began) = (Vec::new(), 0_u64, None);
-    for (index, entry) in turn.entries.iter().enumerate() {
+    for (index, entry) in entries.iter().enumerate() {
         deeds.push(match entry.event {
             Event::Move { side: mover, from, to, kind: Movement::March, .. } if mover == side => {
                 format!("{from} to {to}")
@@ -67,7 +76,7 @@ fn deeds(turn: &Turn, side: SideId) -> Option<(usize, String)> {
             Event::Move { side: mover, to, kind: Movement::Advance, .. } if mover == side => {
                 format!("advances into {to}")
             }
-            Event::Arrival { unit, square } if turn.end.unit(unit).side == side => {
+            Event::Arrival { unit, square } if setup.units.get(unit.index()).is_some_and(|it| it.side == side) => {
                 format!("a unit arrives at {square}")
             }
             Event::Search { side: searcher, river, .. } if searcher == side => format!("searches {river}"),
@@ -108,12 +117,40 @@ pub fn allowance(prospect: &Prospect, rules: &Ruleset) -> String {
         Allowance::Unrolled => "attack or pass".to_owned(),
         Allowance::Offered(count) => format!("activate {}, or pass", counted(count, noun)),
         Allowance::Given(count) => format!("activate {}", counted(count, noun)),
+        Allowance::Reroll(_) => "spend a reserve point to roll again".to_owned(),
     };
     format!("Turn {}: {} may {may}", prospect.turn, prospect.setup.sides[prospect.side].name)
 }
 
-/// A line with all that one wing may do.
-pub fn options(wing: &WingOptions) -> String {
+/// The faces of the last step, which a re-roll is about, each with whether it hit.
+pub fn faces(heard: &[RolledEvent]) -> Vec<(u8, bool)> {
+    let first = heard.iter().rposition(|it| matches!(it.event, Event::Volley { follows: false, .. }));
+    let throws = heard[first.unwrap_or_default()..].iter().filter_map(|it| match it.event {
+        Event::Volley { throw, .. } => Some(it.dice.iter().map(move |face| (*face, throw.succeeds(*face)))),
+        _ => None,
+    });
+    throws.flatten().collect()
+}
+
+pub fn reroll_question(Throw { wing, target, score }: Throw, faces: &[(u8, bool)], reserves: u16) -> String {
+    format!(
+        "{wing} rolled {} against {target}: {}, where {:.1} is the average. Roll again? {} left.",
+        faces.iter().map(|(face, _)| face.to_string()).collect::<Vec<_>>().join(" "),
+        counted(score.hits, "hit"),
+        f64::from(score.average) / 6.0,
+        counted(reserves, "reserve"),
+    )
+}
+
+/// A line for each wing with all that it may do, or else one with the throw that may be made again.
+pub fn options(Prospect { allowance, heard, setup, side, wings, .. }: &Prospect) -> Vec<String> {
+    match *allowance {
+        Allowance::Reroll(throw) => vec![reroll_question(throw, &faces(heard), setup.reserves[*side])],
+        _ => wings.iter().map(options_of).collect(),
+    }
+}
+
+fn options_of(wing: &WingOptions) -> String {
     let all = |choices: &[Choice]| choices.iter().map(Choice::to_string).collect::<Vec<_>>().join(", ");
     let moves = wing
         .moves
@@ -121,7 +158,7 @@ pub fn options(wing: &WingOptions) -> String {
         .map(|(to, then)| if then.is_empty() { to.to_string() } else { format!("{to} (then {})", all(then)) });
     let moves = (!wing.moves.is_empty()).then(|| format!("move to {}", listed(moves, "or")));
     let here = (!wing.here.is_empty()).then(|| all(&wing.here));
-    format!("  {}: {}", wing.square, here.into_iter().chain(moves).collect::<Vec<_>>().join("; "))
+    format!("{}: {}", wing.square, here.into_iter().chain(moves).collect::<Vec<_>>().join("; "))
 }
 
 /// How one of the side's options is written as a row of Orders.
@@ -132,6 +169,7 @@ pub fn example(prospect: &Prospect) -> String {
             let target = then.first().and_then(|attack| attack.square()).map(|target| format!(", Target {target}"));
             format!("Wing {wing}, Move to {to}{}", target.unwrap_or_default())
         }
+        None if matches!(prospect.allowance, Allowance::Reroll(_)) => "Action re-roll (or keep)".to_owned(),
         None => "Action pass".to_owned(),
     };
     format!("A row might be: Side {}, {cells}.", prospect.setup.sides[prospect.side].name)

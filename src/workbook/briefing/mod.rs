@@ -1,0 +1,95 @@
+//! What the Orders sheet tells a player who commands from the workbook: how things stand, what has happened and what each
+//! wing may do, beside the rows that are to be filled in, with a map and with drop-down lists of the legal choices.
+//!
+//! It is written in a pass of its own, over the workbook as it is saved, when all the player's cells have their places.
+
+mod lists;
+mod words;
+
+use std::collections::HashSet;
+
+pub use lists::lists_sheet;
+use words::Line;
+
+use super::Battle;
+use super::sheets::{OrdersColumn, Table, plain_cell, plain_content};
+use crate::problem::{Error, Problems};
+use crate::xlsx::{self, Book, Cell, CellRef, Content, EMU_PER_PIXEL, Edit, NewPicture, Point, Shape, Size, Style};
+
+/// Draws the field as a PNG. Maps are made in a layer above this one.
+pub type Illustrator = fn(&Battle) -> Result<Vec<u8>, Error>;
+
+/// By which the last briefing's map is known.
+const MAP_NAME: &str = "Boardless map";
+const MAP_PIXELS: i64 = 600;
+/// So many of the last orders stay in view, for their Status.
+const ROWS_IN_VIEW: u32 = 6;
+
+/// Takes away the last briefing, and gives a new one if the battle is being fought by a player's orders.
+pub fn renew(battle: &Battle, bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
+    if !battle.is_by_orders && lists::told(&battle.survey.book).is_empty() {
+        return Ok(bytes);
+    }
+    let book = Book::from_bytes(bytes.clone())?;
+    let Some(table) = Table::<OrdersColumn>::named(&book, &mut Problems::default()) else { return Ok(bytes) };
+    let mut edit = Edit::new(&book);
+    let free_col = clear(&book, &table, &mut edit)?;
+    let next_row = table.all_rows().last().map_or(table.header_row, |row| row.number) + 1;
+    let lines = if battle.is_by_orders { words::of(battle, next_row) } else { Vec::new() };
+    let top = next_row.saturating_sub(ROWS_IN_VIEW).max(table.header_row + 1);
+    let mut at = CellRef::new(top, free_col + 1);
+    for line in &lines {
+        match line {
+            Line::Text(text, style) => edit.set_styled_cell(table.sheet, at, text, *style),
+            Line::Gap => {}
+            Line::Map => {
+                let png = battle.illustrator.map(|draw| draw(battle)).transpose()?;
+                at.row = png.map_or(Ok(at.row), |png| add_map(&book, &table, at, png, &mut edit))?;
+            }
+        }
+        at.row += 1;
+    }
+    lists::write(&book, (&table, next_row), battle, &lines, &mut edit)?;
+    if battle.is_by_orders {
+        let first = [OrdersColumn::Wing, OrdersColumn::Action].map(|column| table.col(column));
+        let col = first[usize::from(words::wants_answer(battle))].unwrap_or_default();
+        edit.open_at(table.sheet, top, CellRef::new(next_row, col));
+    }
+    Ok(edit.to_bytes()?)
+}
+
+/// Clears the cells that still say what the last briefing did, wherever they are now, and its map. Gives the first column
+/// beyond all that is left.
+fn clear(book: &Book, table: &Table<OrdersColumn>, edit: &mut Edit) -> Result<u32, xlsx::Error> {
+    let told: HashSet<String> = lists::told(book).iter().map(|line| plain_content(&line.into())).collect();
+    let is_ours = |cell: &&Cell| cell.formula.is_none() && told.contains(&plain_cell(Some(cell)));
+    let (ours, theirs): (Vec<&Cell>, Vec<_>) = table.others().iter().partition(is_ours);
+    ours.iter().for_each(|cell| edit.set_styled_cell(table.sheet, cell.at, Content::Empty, Style::Plain));
+    let (maps, shapes): (Vec<&Shape>, Vec<_>) = book.shapes(table.sheet)?.iter().partition(|it| it.name == MAP_NAME);
+    maps.iter().for_each(|map| edit.discard_picture(map.id));
+    let geometry = &book.look(table.sheet)?.geometry;
+    let drawn = shapes.iter().map(|shape| geometry.cell_at(Point { x: shape.bounds.right, y: 0 }).col);
+    let merged = table.merges().iter().filter(|it| it.last.row >= table.header_row).map(|it| it.last.col);
+    let taken = theirs.iter().map(|cell| cell.at.col).chain(drawn).chain(merged);
+    // Short of the sheet's edge, whatever the player has there.
+    Ok(taken.filter(|col| *col < CellRef::LAST.col - 20).max().unwrap_or_default() + 1)
+}
+
+/// Gives the last row that it covers.
+fn add_map(
+    book: &Book,
+    table: &Table<OrdersColumn>,
+    at: CellRef,
+    png: Vec<u8>,
+    edit: &mut Edit,
+) -> Result<u32, xlsx::Error> {
+    let geometry = &book.look(table.sheet)?.geometry;
+    // A PNG gives its width and height here.
+    let pixels = |from: usize| png.iter().skip(from).take(4).fold(0, |sum, byte| sum * 256 + i64::from(*byte)).max(1);
+    let (corner, width) = (geometry.rect(at), MAP_PIXELS * EMU_PER_PIXEL);
+    let size = Size { width, height: width * pixels(20) / pixels(16) };
+    let centre = Point { x: corner.left + size.width / 2, y: corner.top + size.height / 2 };
+    let description = "The field as it stands, with the names of its squares and the latest moves.".to_owned();
+    edit.add_picture(table.sheet, NewPicture { png, centre, size, name: MAP_NAME.to_owned(), description })?;
+    Ok(geometry.cell_at(Point { y: corner.top + size.height, ..centre }).row + 1)
+}

@@ -1,0 +1,93 @@
+//! What a briefing says. It follows from the battle alone, and not from where the last run began.
+
+use crate::engine::commander::Commander;
+use crate::engine::commander::orders::{Allowance, Prospect};
+use crate::engine::history::{Stage, Turn};
+use crate::engine::rules::Event;
+use crate::workbook::{Battle, account};
+use crate::xlsx::Style;
+
+/// A line runs on over the empty cells beside it, and is broken to the width of the map.
+const COLUMNS: usize = 92;
+const MOST_TURNS: usize = 6;
+const GO_ON: &str = "save, and give this file to Boardless again.";
+
+pub enum Line {
+    Text(String, Style),
+    Gap,
+    Map,
+}
+
+pub fn wants_answer(battle: &Battle) -> bool {
+    battle.prospect.as_ref().is_some_and(|it| matches!(it.allowance, Allowance::Reroll(_)))
+}
+
+/// `next_row` is where the next order goes.
+pub fn of(battle: &Battle, next_row: u32) -> Vec<Line> {
+    let (mut lines, rules) = (Vec::new(), &battle.chronicle().latest.scenario.rules);
+    let (row, noun) = (next_row + 1, account::noun(&rules.settings));
+    let options = battle.prospect.as_deref().map(account::options).unwrap_or_default();
+    match battle.prospect.as_deref() {
+        None if battle.is_finished() => {
+            say(&mut lines, "The battle is over.", Style::Heading);
+            account::result(battle.chronicle()).lines().for_each(|line| say(&mut lines, line, Style::Plain));
+        }
+        None => {
+            say(&mut lines, &format!("The run has stopped before turn {}.", battle.turn() + 1), Style::Heading);
+            say(&mut lines, &format!("Add any orders from row {row}, {GO_ON}"), Style::Note);
+        }
+        Some(prospect) if wants_answer(battle) => {
+            say(&mut lines, &format!("{}.", account::allowance(prospect, rules)), Style::Heading);
+            options.iter().for_each(|line| say(&mut lines, line, Style::Plain));
+            say(&mut lines, &format!("In row {row}, pick the Action re-roll or keep. Then {GO_ON}"), Style::Note);
+        }
+        Some(prospect) => {
+            say(&mut lines, &format!("{}.", account::allowance(prospect, rules)), Style::Heading);
+            let side = if battle.commanders.0 == [Commander::Player; 2] { "the Side and " } else { "" };
+            let how = format!(
+                "From row {row}, give each {noun} a row. Pick {side}its Wing, then a Move to, a Target or both."
+            );
+            say(&mut lines, &how, Style::Note);
+            say(&mut lines, &format!("Then {GO_ON}"), Style::Note);
+        }
+    }
+    let news = news(battle);
+    if !news.is_empty() {
+        lines.push(Line::Gap);
+        say(&mut lines, "What has happened", Style::Bold);
+        news.iter().for_each(|line| say(&mut lines, line, Style::Plain));
+    }
+    lines.extend([Line::Gap, Line::Map]);
+    if !options.is_empty() && !wants_answer(battle) {
+        say(&mut lines, &format!("What each {noun} may do"), Style::Bold);
+        options.iter().for_each(|line| say(&mut lines, line, Style::Plain));
+    }
+    lines
+}
+
+fn say(lines: &mut Vec<Line>, text: &str, style: Style) {
+    let options = textwrap::Options::new(COLUMNS).subsequent_indent("      ");
+    let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
+    lines.extend(textwrap::wrap(text, options).into_iter().map(|line| Line::Text(line.into_owned(), style)));
+}
+
+/// The turns from the last in which a player's side had its go, and what there has been of this one.
+fn news(battle: &Battle) -> Vec<String> {
+    let (setup, chronicle) = (battle.setup(), battle.chronicle());
+    let turns = Vec::from_iter(chronicle.stages().flat_map(|stage| stage.turns.iter().map(move |turn| (stage, turn))));
+    let is_own = |(_, turn): &(&Stage, &Turn)| {
+        turn.entries.iter().any(|entry| match entry.event {
+            Event::Command { side, .. } | Event::Activation { side, .. } | Event::Pass { side } => {
+                battle.commanders[side] == Commander::Player
+            }
+            _ => false,
+        })
+    };
+    let first = turns.iter().rposition(is_own).unwrap_or_default().max(turns.len().saturating_sub(MOST_TURNS));
+    let told = turns[first..].iter().map(|(stage, turn)| account::turn(turn, &setup, &stage.scenario.rules.events));
+    let so_far = battle.prospect.as_deref().and_then(|Prospect { turn, heard, .. }| {
+        let happenings = account::happenings(heard, &setup, &chronicle.latest.scenario.rules.events)?;
+        Some(format!("Turn {turn} so far, which only the map shows yet. {happenings}"))
+    });
+    told.chain(so_far).collect()
+}
