@@ -35,10 +35,15 @@ pub fn of_turns(turn: impl Fn() -> u16 + Clone + Send + Sync + 'static) -> Progr
 
 /// One step may take many seconds, and the spinner shows that it has not hung.
 fn ticking(bar: ProgressBar, style: Option<ProgressStyle>) -> ProgressBar {
-    let Some(style) = style.filter(|_| !bar.is_hidden()) else { return ProgressBar::hidden() };
-    bar.set_style(style);
-    bar.enable_steady_tick(PATIENCE / 2);
-    bar.with_finish(ProgressFinish::AndClear)
+    let bar = styled(bar, style);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(PATIENCE / 2);
+    }
+    bar
+}
+
+fn styled(bar: ProgressBar, style: Option<ProgressStyle>) -> ProgressBar {
+    style.map_or_else(ProgressBar::hidden, |style| bar.with_style(style).with_finish(ProgressFinish::AndClear))
 }
 
 /// Threads that count the jobs of each task that is announced to them on the bar.
@@ -50,8 +55,7 @@ pub struct Watched {
 impl Watched {
     pub fn new(threads: Threads) -> Self {
         let style = ProgressStyle::with_template("{spinner} {bar:30} {pos} of {len}  {wide_msg}");
-        let bar = ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        Self { threads, bar: bar.with_finish(ProgressFinish::AndClear) }
+        Self { threads, bar: styled(ProgressBar::new(0), style.ok()) }
     }
 }
 

@@ -1,18 +1,20 @@
 //! Random battles under every mix of rules, through saved workbooks.
 
 use super::board::square_text;
-use super::sheets::{self, Lists, OrdersColumn};
+use super::sheets::{self, Filler, Lists, OrdersColumn, SidesColumn, Table};
 use super::{Battle, Options};
 use crate::engine::battle::{Fate, PerSide, Place, Setup};
 use crate::engine::commander::Commander;
 use crate::engine::commander::orders::{Action, Allowance, Hitch, Order, Prospect, Staff, Status};
 use crate::engine::history::RolledEvent;
+use crate::engine::history::TurnRecord;
 use crate::engine::rules::Event;
 use crate::engine::rules::testing::Sketch;
 use crate::engine::rules::{Choice, Preset, SeededDice};
 use crate::problem::Problem;
+use crate::problem::Problems;
 use crate::workbook::export::{self, Luck};
-use crate::xlsx::{Book, Edit};
+use crate::xlsx::{Book, Content, Edit};
 
 /// Two of each pairing of activation and combat.
 const SKETCHES: u64 = 24;
@@ -178,4 +180,65 @@ fn a_field_with_other_armies_on_it_reads_back_as_those_armies() {
         };
         assert_eq!(roll(&read), roll(&setup), "{name}");
     }
+}
+
+/// Fights by orders, stopping and reopening the workbook each time. Every question about a reserve is answered yes.
+/// Gives the turns, the Status of each order, and the number of those questions.
+fn commanded(seed: u64, rerolls: &str) -> (Vec<TurnRecord>, Vec<String>, usize) {
+    let mut sketch = Sketch::random(seed).set("combat=viktory; turn_limit=12");
+    sketch.setup.reserves = PerSide([5; 2]);
+    let commanders = PerSide([Commander::Player, [Commander::Attack, Commander::Player][seed as usize % 2]]);
+    let mut battle = open(workbook(sketch, commanders), seed);
+    let (sides, mut edit) = (battle.survey.sides.table.as_ref().unwrap(), Edit::new(&battle.survey.book));
+    for row in battle.survey.sides.rows.iter().filter(|row| row.commander == Some(Commander::Player)) {
+        Filler::new(sides).set(row.row, SidesColumn::Rerolls, rerolls.into(), &mut edit);
+    }
+    let (mut bytes, mut dice, mut questions) = (edit.to_bytes().unwrap(), SeededDice::new(seed), 0);
+    loop {
+        battle = open(bytes, seed);
+        fight(&mut battle, None);
+        let book = Book::from_bytes(battle.to_bytes().unwrap()).unwrap();
+        let table = Table::<OrdersColumn>::named(&book, &mut Problems::default()).unwrap();
+        let Some(prospect) = battle.prospect.as_deref() else {
+            let orders = table.rows().filter(|row| row.text(OrdersColumn::Action) != "re-roll");
+            return (
+                battle.state.run.turns.clone(),
+                orders.map(|row| row.text(OrdersColumn::Status)).collect(),
+                questions,
+            );
+        };
+        let (mut filler, mut edit) = (Filler::new(&table), Edit::new(&book));
+        let side = (OrdersColumn::Side, Content::from(&prospect.setup.sides[prospect.side].name));
+        if let Allowance::Reroll(_) = prospect.allowance {
+            filler.append([side, (OrdersColumn::Action, "re-roll".into())], &mut edit);
+            questions += 1;
+        } else {
+            for _ in 0..3 {
+                // The more warlike of two, so that there are dice to be asked about.
+                let orders = [(); 2].map(|()| any_order(prospect, &mut dice));
+                let Order { wing, move_to, target, action, .. } = &orders[usize::from(orders[0].target.is_none())];
+                let action = if *action == Action::Assault && dice.die() > 4 { Action::Hold } else { *action };
+                let squares =
+                    [(OrdersColumn::Wing, wing), (OrdersColumn::MoveTo, move_to), (OrdersColumn::Target, target)];
+                let squares = squares.map(|(column, square)| (column, square.map(|it| it.to_string()).into()));
+                filler.append(
+                    [side.clone(), (OrdersColumn::Action, action.to_string().into())].into_iter().chain(squares),
+                    &mut edit,
+                );
+            }
+        }
+        bytes = edit.to_bytes().unwrap();
+    }
+}
+
+#[test]
+fn being_asked_about_each_reserve_and_agreeing_changes_nothing() {
+    let mut asked = 0;
+    for seed in 0..SKETCHES {
+        let ((turns, statuses, none), (same_turns, same_statuses, questions)) =
+            (commanded(seed, "auto"), commanded(seed, "ask"));
+        assert_eq!((turns, statuses, none), (same_turns, same_statuses, 0), "sketch {seed}");
+        asked += questions;
+    }
+    assert!(asked > 30, "only {asked} questions were asked");
 }

@@ -46,6 +46,7 @@ pub struct Sheet<'d> {
     part: String,
     /// Every part of the package.
     parts: BTreeMap<String, String>,
+    images: BTreeMap<String, Vec<u8>>,
     pub cells: BTreeMap<At, Cell>,
 }
 
@@ -64,10 +65,11 @@ fn attribute(xml: &str, start: &str, key: &str) -> Option<String> {
 
 impl<'d> Sheet<'d> {
     pub fn open(desk: &'d Desk, file: &str, sheet: &str) -> Self {
-        let parts = repair::parts(&desk.bytes(file)).into_iter();
-        let parts = parts.map(|(name, bytes)| (name, String::from_utf8(bytes).unwrap())).collect();
+        let (images, parts): (BTreeMap<_, _>, _) =
+            repair::parts(&desk.bytes(file)).into_iter().partition(|(name, _)| name.ends_with(".png"));
+        let parts = parts.into_iter().map(|(name, bytes)| (name, String::from_utf8(bytes).unwrap())).collect();
         let mut sheet =
-            Self { desk, file: file.into(), part: desk.part_of(file, sheet), parts, cells: BTreeMap::new() };
+            Self { desk, file: file.into(), part: desk.part_of(file, sheet), parts, images, cells: BTreeMap::new() };
         let strings = sheet.parts.get("xl/sharedStrings.xml").map(|xml| Document::parse(xml).unwrap());
         let strings: Vec<String> = strings.iter().flat_map(|it| all(it.root(), "si")).map(words).collect();
         for node in all(Document::parse(&sheet.parts[&sheet.part]).unwrap().root(), "c") {
@@ -268,9 +270,9 @@ impl<'d> Sheet<'d> {
         );
         let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
         let options = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-        for (name, text) in &self.parts {
+        for (name, bytes) in self.parts.into_iter().map(|(name, text)| (name, text.into_bytes())).chain(self.images) {
             zip.start_file(name, options).unwrap();
-            zip.write_all(text.as_bytes()).unwrap();
+            zip.write_all(&bytes).unwrap();
         }
         std::fs::write(self.desk.path(&self.file), zip.finish().unwrap().into_inner()).unwrap();
     }

@@ -4,7 +4,9 @@
 
 mod app;
 mod batch;
+mod beside_excel;
 mod boards;
+mod briefing;
 mod campaign;
 mod excel;
 mod habits;
@@ -25,3 +27,4 @@ mod tables;
 mod templates;
 mod tinkering;
 mod verify;
+mod windows;

@@ -13,7 +13,7 @@ fn desk_with(orders: &[&str]) -> Desk {
 
 fn statuses(desk: &Desk, file: &str) -> Vec<String> {
     let rows = desk.sheet(file, "Orders").into_iter().skip_while(|row| row[0] != "Side").skip(1);
-    rows.map(|row| row[5].clone()).collect()
+    rows.filter(|row| !row[0].is_empty()).map(|row| row[5].clone()).collect()
 }
 
 /// The log's rows of these phases, as `1 move a4 a3`.
@@ -117,7 +117,10 @@ fn a_dragged_wing_is_an_order_only_where_that_is_turned_on() {
         let moves = deeds(&desk, "c.xlsx", &["move", "edit"]);
         assert_eq!(moves[0], phase);
         if switch == "yes" {
-            assert_eq!(desk.sheet("c.xlsx", "Orders")[1], ["Red", "b4", "b3", "b1", "fire", "done in turn 1"]);
+            assert_eq!(
+                desk.sheet("c.xlsx", "Orders").iter().find(|row| row[0] == "Red").unwrap()[..6],
+                ["Red", "b4", "b3", "b1", "fire", "done in turn 1"]
+            );
             assert_eq!(desk.json("check c.xlsx --strict")["units"][6]["square"], "b3");
         }
     }

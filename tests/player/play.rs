@@ -1,11 +1,11 @@
 //! `play`, through pipes.
 
-use std::io::{Read, Write};
-use std::process::{Child, Stdio};
+use std::io::Write;
+use std::process::Child;
 
 use serde_json::Value;
 
-use crate::support::{Desk, Ran, project};
+use crate::support::{Desk, Ran, project, start};
 
 /// A battle for each preset.
 pub const BATTLES: [&str; 4] =
@@ -28,7 +28,7 @@ fn duel(commander: &str) -> Desk {
 }
 
 /// Every question has a first and a second choice, so each of these lines answers one.
-fn answers(lines: std::ops::Range<u64>) -> String {
+pub fn answers(lines: std::ops::Range<u64>) -> String {
     lines.map(|line| if line.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 63 == 0 { "1\n" } else { "2\n" }).collect()
 }
 
@@ -180,17 +180,7 @@ fn an_output_that_cannot_be_written_is_refused_before_the_first_prompt() {
 
 /// A game that has had one answer and waits at its second prompt.
 fn waiting_game(desk: &Desk) -> Child {
-    let mut command = desk.command();
-    command.args("play in.xlsx --own-dice -o out.xlsx".split(' '));
-    let mut game = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    game.stdin.as_mut().unwrap().write_all(b"6\n").unwrap();
-    let mut seen = Vec::new();
-    while !seen.ends_with(b"Blue: initiative> ") {
-        let mut byte = [0];
-        game.stdout.as_mut().unwrap().read_exact(&mut byte).unwrap();
-        seen.extend(byte);
-    }
-    game
+    start(desk.command().args("play in.xlsx --own-dice -o out.xlsx".split(' ')), "6\n", "Blue: initiative> ")
 }
 
 #[test]
@@ -216,5 +206,57 @@ fn an_interrupt_a_hang_up_and_a_request_to_terminate_all_save() {
         assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         assert_eq!(game.wait().unwrap().code(), Some(0), "{signal}");
         assert_eq!(desk.json("verify out.xlsx")["own_dice"], 1, "{signal}");
+    }
+}
+
+/// Two armies out of reach of each other, both the player's, so that two passes are a turn.
+pub fn standing_off(desk: &Desk) {
+    let (board, rules) = (["Red: 3 Inf|", "|", "|", "|Blue: 3 Inf"], ["Setting|Value", "lull_limit|20", "seed|1"]);
+    let sides = ["Side|Commander", "Red|player", "Blue|player"];
+    desk.write("in.xlsx", &[("Board", &board), ("Sides", &sides), ("Rules", &rules)]);
+}
+
+fn after_three_turns(desk: &Desk, flags: &str) -> Child {
+    standing_off(desk);
+    start(desk.command().args(["play", "in.xlsx"]).args(flags.split_whitespace()), &"pass\n".repeat(6), "Turn 4 of")
+}
+
+#[test]
+fn killed_outright_after_three_turns_it_has_those_turns_on_disk_and_no_litter() {
+    let cases = [
+        ("", "in.turn-03.xlsx", "in.xlsx"),
+        ("-o out.xlsx", "out.xlsx", "in.xlsx"),
+        ("--in-place", "in.xlsx", "in.backup.xlsx"),
+    ];
+    for (flags, saved, untouched) in cases {
+        let desk = Desk::new();
+        let mut game = after_three_turns(&desk, flags);
+        game.kill().unwrap();
+        game.wait().unwrap();
+        assert_eq!(desk.files().len(), 2, "{:?}", desk.files());
+        assert_eq!(desk.json(&format!("verify {saved}"))["turns"], 3, "{flags}");
+        assert_eq!(desk.sheet_names(untouched), ["Board", "Sides", "Rules"]);
+    }
+}
+
+#[test]
+fn an_earlier_turns_file_that_the_player_has_changed_or_opened_is_left_alone() {
+    let cases = [
+        ("", "in.turn-03.xlsx", 0),
+        ("", "~$in.turn-03.xlsx", 0),
+        ("-o out.xlsx --force", "out.xlsx", 1),
+        ("-o out.xlsx", "~$out.xlsx", 1),
+        ("--in-place", "in.xlsx", 1),
+    ];
+    for (flags, touched, code) in cases {
+        let desk = Desk::new();
+        let mut game = after_three_turns(&desk, flags);
+        std::fs::write(desk.path(touched), "mine").unwrap();
+        let before = Vec::from_iter(desk.files().into_iter().map(|name| (desk.bytes(&name), name)));
+        game.stdin.as_mut().unwrap().write_all("pass\n".repeat(4).as_bytes()).unwrap();
+        assert_eq!(game.wait_with_output().unwrap().status.code(), Some(code), "{touched}");
+        assert!(before.iter().all(|(bytes, name)| desk.bytes(name) == *bytes), "{touched}");
+        assert_eq!(desk.files().len(), before.len() + 1, "{:?}", desk.files());
+        assert_eq!(desk.json("verify in.turn-05.xlsx")["turns"], 5);
     }
 }

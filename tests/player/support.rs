@@ -11,8 +11,27 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// A temporary folder in which the program runs.
-pub struct Desk(tempfile::TempDir);
+/// A temporary folder, and the words that start the program in it.
+pub struct Desk(tempfile::TempDir, Vec<PathBuf>);
+
+/// Starts a command with pipes, and gives it this input, which stays open. Returns once it has printed `until`.
+pub fn start(command: &mut std::process::Command, input: &str, until: &str) -> std::process::Child {
+    use std::process::Stdio;
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
+    read_until(&mut child, until);
+    child
+}
+
+pub fn read_until(child: &mut std::process::Child, until: &str) {
+    let mut seen = Vec::new();
+    while !seen.ends_with(until.as_bytes()) {
+        let mut byte = [0];
+        let read = child.stdout.as_mut().unwrap().read_exact(&mut byte);
+        assert!(read.is_ok(), "it never printed {until}:\n{}", String::from_utf8_lossy(&seen));
+        seen.extend(byte);
+    }
+}
 
 /// What a call of the program gave.
 #[derive(Debug)]
@@ -24,7 +43,11 @@ pub struct Ran {
 
 impl Desk {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self::with_program(vec![env!("CARGO_BIN_EXE_boardless").into()])
+    }
+
+    pub fn with_program(words: Vec<PathBuf>) -> Self {
+        Self(tempfile::tempdir().unwrap(), words)
     }
 
     /// A desk with a copy of one of tests/boards, under its own name.
@@ -50,9 +73,15 @@ impl Desk {
         names
     }
 
+    /// The files in it and in its folders, by their paths from it.
+    pub fn tree(&self) -> Vec<String> {
+        let pattern = glob::glob(&format!("{}/**/*", self.0.path().display())).unwrap().flatten();
+        pattern.filter(|it| it.is_file()).map(|it| it.strip_prefix(&self.0).unwrap().display().to_string()).collect()
+    }
+
     pub fn command(&self) -> std::process::Command {
-        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_boardless"));
-        command.current_dir(self.0.path()).env("NO_COLOR", "1");
+        let mut command = std::process::Command::new(&self.1[0]);
+        command.args(&self.1[1..]).current_dir(self.0.path()).env("NO_COLOR", "1");
         command
     }
 

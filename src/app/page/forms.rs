@@ -165,7 +165,7 @@ fn nation(nation: &Nation, all: &[Nation], table: &Tabletop, setup: Option<&Setu
                 "Each point buys one re-roll.",
             ),
             (C::Edge, nation.edge.to_string(), "The edge that it comes from and falls back to."),
-            (C::Rerolls, policy.rerolls.to_string(), "When its commander spends a reserve point."),
+            (C::Rerolls, policy.rerolls.to_string(), "When its commander spends a reserve point. With ask, a player who gives orders on the Orders sheet is asked first."),
             (C::FallBack, policy.fall_back.to_string(), "Whether a unit that is hit gives ground, where it may."),
         ]);
     }

@@ -10,7 +10,6 @@ use crate::xlsx::Style;
 /// A line runs on over the empty cells beside it, and is broken to the width of the map.
 const COLUMNS: usize = 92;
 const MOST_TURNS: usize = 6;
-const GO_ON: &str = "save, and give this file to Boardless again.";
 
 pub enum Line {
     Text(String, Style),
@@ -26,30 +25,35 @@ pub fn wants_answer(battle: &Battle) -> bool {
 pub fn of(battle: &Battle, next_row: u32) -> Vec<Line> {
     let (mut lines, rules) = (Vec::new(), &battle.chronicle().latest.scenario.rules);
     let (row, noun) = (next_row + 1, account::noun(&rules.settings));
-    let options = battle.prospect.as_deref().map(account::options).unwrap_or_default();
-    match battle.prospect.as_deref() {
-        None if battle.is_finished() => {
-            say(&mut lines, "The battle is over.", Style::Heading);
-            account::result(battle.chronicle()).lines().for_each(|line| say(&mut lines, line, Style::Plain));
-        }
+    let mut options = battle.prospect.as_deref().map(account::options).unwrap_or_default();
+    let (heading, facts, task) = match battle.prospect.as_deref() {
+        None if battle.is_finished() => ("The battle is over".to_owned(), account::result(battle.chronicle()), None),
         None => {
-            say(&mut lines, &format!("The run has stopped before turn {}.", battle.turn() + 1), Style::Heading);
-            say(&mut lines, &format!("Add any orders from row {row}, {GO_ON}"), Style::Note);
+            let heading = format!("The run has stopped before turn {}", battle.turn() + 1);
+            (heading, String::new(), Some(format!("Add any orders from row {row}.")))
         }
         Some(prospect) if wants_answer(battle) => {
-            say(&mut lines, &format!("{}.", account::allowance(prospect, rules)), Style::Heading);
-            options.iter().for_each(|line| say(&mut lines, line, Style::Plain));
-            say(&mut lines, &format!("In row {row}, pick the Action re-roll or keep. Then {GO_ON}"), Style::Note);
+            let throw = prospect.so_far.last().map(|row| row.text.clone());
+            let facts = Vec::from_iter(throw.into_iter().chain(options.drain(..))).join("\n");
+            (
+                account::allowance(prospect, rules),
+                facts,
+                Some(format!("In row {row}, pick the Action re-roll or keep.")),
+            )
         }
         Some(prospect) => {
-            say(&mut lines, &format!("{}.", account::allowance(prospect, rules)), Style::Heading);
-            let side = if battle.commanders.0 == [Commander::Player; 2] { "the Side and " } else { "" };
-            let how = format!(
+            let side = if battle.commanders.0 == [Commander::Player; 2] { "its Side and " } else { "" };
+            let task = format!(
                 "From row {row}, give each {noun} a row. Pick {side}its Wing, then a Move to, a Target or both."
             );
-            say(&mut lines, &how, Style::Note);
-            say(&mut lines, &format!("Then {GO_ON}"), Style::Note);
+            (account::allowance(prospect, rules), String::new(), Some(task))
         }
+    };
+    say(&mut lines, &format!("{heading}."), Style::Heading);
+    facts.lines().for_each(|line| say(&mut lines, line, Style::Plain));
+    if let Some(task) = task {
+        say(&mut lines, &task, Style::Note);
+        say(&mut lines, "Then save this file, and give it to Boardless again.", Style::Note);
     }
     let news = news(battle);
     if !news.is_empty() {
@@ -58,7 +62,7 @@ pub fn of(battle: &Battle, next_row: u32) -> Vec<Line> {
         news.iter().for_each(|line| say(&mut lines, line, Style::Plain));
     }
     lines.extend([Line::Gap, Line::Map]);
-    if !options.is_empty() && !wants_answer(battle) {
+    if !options.is_empty() {
         say(&mut lines, &format!("What each {noun} may do"), Style::Bold);
         options.iter().for_each(|line| say(&mut lines, line, Style::Plain));
     }

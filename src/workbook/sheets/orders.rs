@@ -37,9 +37,11 @@ impl Column for OrdersColumn {
 
     fn width(self) -> f64 {
         match self {
-            C::Side => 18.0,
-            C::Status => 46.0,
-            _ => 12.0,
+            // Narrow, so that a briefing is in view beside them.
+            C::Side => 14.0,
+            C::Action => 11.0,
+            C::Status => 42.0,
+            _ => 8.5,
         }
     }
 

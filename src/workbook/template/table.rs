@@ -41,7 +41,10 @@ fn aid(sheet: &str, heading: &str) -> Option<Aid> {
         on(SidesColumn::Reserves, Tip("Francesia only: each point buys a re-roll. Stars on the board overrule this.")),
         on(SidesColumn::Commander, Tip("Who decides for the side when it has no orders.")),
         on(SidesColumn::AllyOf, SideNames),
-        on(SidesColumn::Rerolls, Tip("When to spend reserve points. Empty leaves it to the commander.")),
+        on(
+            SidesColumn::Rerolls,
+            Tip("When to spend reserve points. Empty leaves it to the commander; ask stops for a player's word."),
+        ),
         on(SidesColumn::FallBack, Tip("Whether a unit that is hit gives ground. Empty leaves it to the commander.")),
         on(UnitsColumn::Name, Tip("Put the unit on the board by this name, unless it arrives later.")),
         on(UnitsColumn::Side, SideNames),
