@@ -64,12 +64,12 @@ impl Campaign<'_> {
         };
         let meeting = self.conduct().meet(&fixture);
         if let Some(mut meeting) = self.carry_out(|conduct| conduct.settle_unfought(meeting))? {
-            let (mut battle, name) = self.set_up(&fixture, &mut meeting)?;
+            let (mut battle, name, field) = self.set_up(&fixture, &mut meeting)?;
             if course.battles > 0 {
                 battle.fight(battle.staff(), None);
             }
             let name = format!("{:02}-{name}", self.state.battles.len() + 1);
-            self.keep(meeting, battle, &folder.join(&name))?;
+            self.keep(meeting, battle, &field, &folder.join(&name))?;
         }
         course.battles = course.battles.saturating_sub(1);
         self.repack();
@@ -137,7 +137,7 @@ impl Campaign<'_> {
                 }
                 battle.fight(battle.staff(), None);
                 let name = kept.labelled(TURN, battle.turn().into());
-                return self.keep(meeting, battle, &name);
+                return self.keep(meeting, battle, &path, &name);
             }
             (None, None, None) => {
                 self.state.waiting = Some(meeting);
@@ -167,9 +167,15 @@ impl Campaign<'_> {
     }
 
     /// Takes in the battle's result, or else leaves it waiting for the player.
-    fn keep(&mut self, mut meeting: Meeting, mut battle: Battle, wanted: &FileName) -> Result<(), Error> {
+    fn keep(
+        &mut self,
+        mut meeting: Meeting,
+        mut battle: Battle,
+        source: &FileName,
+        wanted: &FileName,
+    ) -> Result<(), Error> {
         battle.illustrator = self.illustrator;
-        meeting.file = Some(self.file(battle.to_bytes()?, &battle.survey.name, wanted));
+        meeting.file = Some(self.file(battle.to_bytes()?, source, wanted));
         if !battle.is_finished() {
             self.state.waiting = Some(meeting);
             return Ok(());

@@ -133,8 +133,9 @@ impl Campaign<'_> {
         })
     }
 
-    /// The battle, ready to fight, in a workbook that needs nothing from the campaign. Fills in the meeting's parts.
-    pub(super) fn set_up(&self, fixture: &Fixture, meeting: &mut Meeting) -> Result<(Battle, String), Error> {
+    /// The battle, ready to fight, in a workbook that needs nothing from the campaign, with a name for that and the
+    /// name of its field. Fills in the parts of the meeting.
+    pub(super) fn set_up(&self, fixture: &Fixture, meeting: &mut Meeting) -> Result<(Battle, String, FileName), Error> {
         let survey = |sides: &[Side]| self.survey(fixture, sides).map_err(|problems| self.error(problems));
         let field = survey(&[])?;
         let board = field.board.as_ref().ok_or_else(|| self.error(field.problems.errors.clone()))?;
@@ -166,7 +167,7 @@ impl Campaign<'_> {
                     "Some of the field's scenery reads as troops. Give the armies other colours on a Sides sheet.";
                 Err(failed(vec![Problem::general(why)]))
             }
-            None => Ok((battle, name)),
+            None => Ok((battle, name, survey.name)),
         }
     }
 }

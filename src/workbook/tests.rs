@@ -10,7 +10,7 @@ use crate::engine::history::RolledEvent;
 use crate::engine::history::TurnRecord;
 use crate::engine::rules::Event;
 use crate::engine::rules::testing::Sketch;
-use crate::engine::rules::{Choice, Preset, SeededDice};
+use crate::engine::rules::{Choice, Combat, Preset, SeededDice};
 use crate::problem::Problem;
 use crate::problem::Problems;
 use crate::workbook::export::{self, Luck};
@@ -185,7 +185,7 @@ fn a_field_with_other_armies_on_it_reads_back_as_those_armies() {
 /// Fights by orders, stopping and reopening the workbook each time. Every question about a reserve is answered yes.
 /// Gives the turns, the Status of each order, and the number of those questions.
 fn commanded(seed: u64, rerolls: &str) -> (Vec<TurnRecord>, Vec<String>, usize) {
-    let mut sketch = Sketch::random(seed).set("combat=viktory; turn_limit=12");
+    let mut sketch = Sketch::random(seed);
     sketch.setup.reserves = PerSide([5; 2]);
     let commanders = PerSide([Commander::Player, [Commander::Attack, Commander::Player][seed as usize % 2]]);
     let mut battle = open(workbook(sketch, commanders), seed);
@@ -234,7 +234,7 @@ fn commanded(seed: u64, rerolls: &str) -> (Vec<TurnRecord>, Vec<String>, usize) 
 #[test]
 fn being_asked_about_each_reserve_and_agreeing_changes_nothing() {
     let mut asked = 0;
-    for seed in 0..SKETCHES {
+    for seed in (0..3 * SKETCHES).filter(|seed| Sketch::random(*seed).rules.settings.combat == Combat::Viktory) {
         let ((turns, statuses, none), (same_turns, same_statuses, questions)) =
             (commanded(seed, "auto"), commanded(seed, "ask"));
         assert_eq!((turns, statuses, none), (same_turns, same_statuses, 0), "sketch {seed}");
