@@ -21,10 +21,15 @@ pub fn say(text: impl Display) {
 /// text in it must have been through [`clean`].
 pub fn show(text: impl Display) {
     if let Err(error) = anstream::stdout().write_all(format!("{text}\n").as_bytes())
-        && error.kind() != ErrorKind::BrokenPipe
+        && !has_no_reader(&error)
     {
         LOST.get_or_init(|| error.to_string());
     }
+}
+
+fn has_no_reader(error: &std::io::Error) -> bool {
+    const PIPE_NOT_CONNECTED: i32 = 233;
+    error.kind() == ErrorKind::BrokenPipe || cfg!(windows) && error.raw_os_error() == Some(PIPE_NOT_CONNECTED)
 }
 
 /// Prints the result of `--json`.

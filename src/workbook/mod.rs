@@ -34,6 +34,8 @@ mod write;
 
 pub use battle::Battle;
 pub use briefing::Illustrator;
+#[cfg(any(test, feature = "page"))]
+pub use briefing::is_briefed;
 pub use house_rules::{HouseRules, HouseSheet};
 pub use logs::write_table;
 pub use options::{Options, read_seed};

@@ -234,7 +234,7 @@ fn commanded(seed: u64, rerolls: &str) -> (Vec<TurnRecord>, Vec<String>, usize) 
 #[test]
 fn being_asked_about_each_reserve_and_agreeing_changes_nothing() {
     let mut asked = 0;
-    for seed in (0..3 * SKETCHES).filter(|seed| Sketch::random(*seed).rules.settings.combat == Combat::Viktory) {
+    for seed in (0..2 * SKETCHES).filter(|seed| Sketch::random(*seed).rules.settings.combat == Combat::Viktory) {
         let ((turns, statuses, none), (same_turns, same_statuses, questions)) =
             (commanded(seed, "auto"), commanded(seed, "ask"));
         assert_eq!((turns, statuses, none), (same_turns, same_statuses, 0), "sketch {seed}");

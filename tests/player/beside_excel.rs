@@ -50,7 +50,11 @@ fn every_command_warns_of_a_workbook_that_is_open() {
 
 #[test]
 fn what_is_made_from_a_downloaded_workbook_is_marked_as_downloaded_and_nothing_else_is() {
-    let desk = with_war(Desk::new());
+    marks_follow_downloads(Desk::new());
+}
+
+pub fn marks_follow_downloads(desk: Desk) {
+    let desk = with_war(desk);
     let stream = |name: &str| desk.path(&format!("{name}:Zone.Identifier"));
     let is_marked =
         |name: &str| desk.path(name).exists().then(|| fs::read(stream(name)).is_ok_and(|it| it == MARK.as_bytes()));

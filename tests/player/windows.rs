@@ -4,8 +4,9 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Child, Command};
 
-use crate::beside_excel::with_war;
+use crate::beside_excel::{marks_follow_downloads, with_war};
 use crate::play::{answers, standing_off};
+use crate::repair::parts;
 use crate::support::{Desk, project, start};
 
 fn program(name: &str) -> PathBuf {
@@ -34,7 +35,7 @@ fn close(desk: &Desk, mut console: Child) {
     assert!(console.wait().unwrap().success());
 }
 
-/// Each call must succeed and print the same on both systems, and the files must then be the same byte for byte.
+/// Each call must succeed and print the same on both systems, and the files must then be the same.
 fn assert_alike(desks: &[Desk; 2], calls: &[&str]) {
     for call in calls {
         let [ours, theirs] = desks.each_ref().map(|desk| {
@@ -45,7 +46,11 @@ fn assert_alike(desks: &[Desk; 2], calls: &[&str]) {
         assert_eq!(ours, theirs, "{call}");
     }
     assert_eq!(desks[0].tree(), desks[1].tree());
-    desks[0].tree().iter().for_each(|file| assert!(desks[0].bytes(file) == desks[1].bytes(file), "{file} differs"));
+    // A new workbook's zip names the system that made it, and a batch's memory has checks of its bytes.
+    for file in desks[0].tree().iter().filter(|file| !file.ends_with(".boardless-batch.json")) {
+        let [ours, theirs] = desks.each_ref().map(|desk| desk.bytes(file));
+        assert!(ours == theirs || file.ends_with(".xlsx") && parts(&ours) == parts(&theirs), "{file} differs");
+    }
 }
 
 #[test]
@@ -60,7 +65,7 @@ fn every_command_gives_the_same_results_with_names_in_any_alphabet() {
         "verify Lützen-é.xlsx",
         "resolve Бой/Lützen.xlsx --seed 7 --turns 2 --commander Red=expert -o expert.xlsx",
         "resolve Бой/Lützen.xlsx --seed 7 --commander Red=player -o orders.xlsx",
-        "play Бой/関ヶ原.xlsx --side Red --seed 7 -o 遊び.xlsx",
+        "play Бой/関ヶ原.xlsx --side Royalists --seed 7 -o 遊び.xlsx",
         "verify 遊び.xlsx",
         "batch Бой/*.xlsx --seed 7 -o Готово",
         "odds Бой/Lützen.xlsx --seed 7 --runs 500",
@@ -84,6 +89,21 @@ fn a_workbook_that_excel_holds_is_read_with_a_warning_and_never_replaced() {
     }
     assert!(excel.wait().unwrap().success() && desk.bytes(name) == before);
     assert_eq!(desk.ok("Lützen.xlsx --in-place").err, "");
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn an_output_keeps_the_mark_of_the_web() {
+    marks_follow_downloads(windows());
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn a_reader_who_leaves_early_is_no_error() {
+    let desk = with_war(windows());
+    let mut program = start(desk.command().arg("a.xlsx"), "", "");
+    program.stdout = None;
+    assert!(program.wait().unwrap().success());
 }
 
 #[test]
@@ -131,7 +151,7 @@ fn a_campaign_goes_on_when_it_is_carried_to_the_other_system() {
         ends.push(second.json("campaign moved/war.xlsx --finish --in-place").to_string().replace(r"\\", "/"));
         second.ok("report moved/war.xlsx --runs 1");
     }
-    assert!(ends[0] == ends[1] && ends[0].contains("02-second.xlsx"), "{ends:#?}");
+    assert!(ends[0] == ends[1] && ends[0].contains("02-second.turn-"), "{ends:#?}");
 }
 
 #[test]
@@ -140,7 +160,7 @@ fn closing_the_console_saves_a_game_even_in_mid_turn() {
     let desk = windows();
     standing_off(&desk);
     let input = "pass\n".repeat(6) + "attack\n";
-    close(&desk, start(&mut in_console(&desk, "play in.xlsx"), &input, "rolled for command"));
+    close(&desk, start(&mut in_console(&desk, "play in.xlsx"), &input, "Where does"));
     assert_eq!(desk.files(), ["in.turn-03.xlsx", "in.xlsx"]);
     assert_eq!(desk.json("verify in.turn-03.xlsx")["decisions"], 7);
 }

@@ -23,6 +23,16 @@ inBrowsers((test) => {
     await player.sees(player.program(`verify ${output}`).split("\n")[1].trim().slice(0, 30), ".account");
   });
 
+  test("a fight that stops for orders gives a workbook with the program's briefing", async (player) => {
+    player.program("new blank.xlsx");
+    player.program("resolve blank.xlsx --seed 3 --turns 0 --commander Red=player -o mine.xlsx");
+    await player.choose("mine.xlsx");
+    await player.press("Fight to the end");
+    await player.sees("Attack or pass?");
+    player.program("resolve mine.xlsx -o briefed.xlsx");
+    await player.assertWorkbookIs("briefed.xlsx");
+  });
+
   for (const preset of PRESETS) {
     test(`${preset}: a new battle is fought a turn at a time, and the slider goes back over it`, async (player) => {
       await player.visit();

@@ -10,7 +10,7 @@ use crate::app::{
     Commander, Error, FileName, Memory, OpenBattle, Options, Overwrite, PerSide, Reading, SideId, Store, Worded,
     read_seed,
 };
-use crate::workbook::{Survey, export};
+use crate::workbook::{Survey, export, is_briefed};
 
 pub struct Tabletop {
     pub seat: Seat,
@@ -128,6 +128,7 @@ impl Tabletop {
         else {
             return Ok(());
         };
+        let before = (open.battle.turn(), open.battle.begun().clone());
         let play = self.play.get_or_insert_with(|| Play::new(open, PerSide(seats)));
         play.own_dice = PerSide(own_dice);
         let halt = play.advance(open, None, &mut |news| {
@@ -139,7 +140,9 @@ impl Tabletop {
         if halt == Halt::BattleOver {
             (self.play, self.seat.seats) = Default::default();
         }
-        self.save(files)
+        // Until they answer here, they may as well do so on the Orders sheet.
+        let has_gone_on = before != (open.battle.turn(), open.battle.begun().clone());
+        if has_gone_on || !is_briefed(&self.bytes) { self.save(files) } else { Ok(()) }
     }
 
     /// The commanders take over from the player. A side that wants orders and has none is asked for at the prompt.
@@ -164,7 +167,8 @@ impl Tabletop {
         let seats = SideId::BOTH.map(|side| wants_orders && open.battle.commanders[side] == Commander::Player);
         (self.seat.seats, self.play) = (seats, None);
         self.earlier.clear();
-        if wants_orders { self.take_seats(files, progress) } else { self.save(files) }
+        self.save(files)?;
+        self.take_seats(files, progress)
     }
 
     fn save(&mut self, files: &Memory) -> Result<(), Error> {

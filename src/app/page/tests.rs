@@ -163,3 +163,16 @@ fn a_table_that_the_workbook_lacks_is_changed_as_it_is_shown() {
     let events = desk.table().unwrap().survey().rules.events.clone();
     assert_eq!(Vec::from_iter(events.rows().iter().map(|event| event.amount)), [1, -1, 0, 0, 2, 0, 2, 1]);
 }
+
+#[test]
+fn a_fight_that_stops_for_orders_leaves_a_briefing_until_the_prompt_is_answered() {
+    let mut desk = with_board("grayrock-typed");
+    desk.table.as_mut().unwrap().read.as_mut().ok().unwrap().battle.commanders.0[0] = crate::app::Commander::Player;
+    let is_briefed = |desk: &Desk| crate::workbook::is_briefed(&desk.files.contents()["grayrock-typed.xlsx"]);
+    let view = ask(&mut desk, Request::Battle { step: BattleStep::Fight { turns: None } });
+    assert!(view.battle.unwrap().prompt.is_some() && is_briefed(&desk));
+    ask(&mut desk, Request::Resume { bookmark: view.bookmark });
+    assert!(is_briefed(&desk));
+    ask(&mut desk, Request::Battle { step: BattleStep::Answer { lines: vec!["1".to_owned()] } });
+    assert!(!is_briefed(&desk));
+}

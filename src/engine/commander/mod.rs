@@ -8,8 +8,9 @@ pub mod scripted;
 #[cfg(test)]
 mod tests;
 
+use crate::engine::battle::Outcome;
 use crate::engine::history::Moment;
-use crate::engine::rules::{Choice, Decision, Game, SeededDice};
+use crate::engine::rules::{Choice, Decision, Game, SeededDice, Silence};
 use crate::words::worded;
 pub use scripted::Intention;
 use scripted::Stand;
@@ -46,4 +47,23 @@ impl Commander {
             Self::Expert => expert::decide(game, decision, moment, 1),
         }
     }
+}
+
+/// Plays a turn with the dice that the seed would give a recorded one, but keeps no record.
+#[inline]
+pub fn fight_turn(
+    game: &mut Game,
+    seed: u64,
+    choose: impl Fn(&Game, Decision, Moment, &mut Intention) -> Choice,
+) -> Option<Outcome> {
+    let turn = game.position().turn.saturating_add(1);
+    let (mut dice, mut intention) = (SeededDice::for_turn(seed, turn), Intention::default());
+    for made in 0.. {
+        let Ok(_) = game.advance(&mut dice, &mut Silence);
+        let Some(decision) = game.decision() else { break };
+        let choice = choose(game, decision, Moment { seed, turn, decision: made }, &mut intention);
+        let legal = game.choose(choice);
+        debug_assert!(legal, "a commander chose \"{choice}\", which was not offered");
+    }
+    game.position().outcome
 }

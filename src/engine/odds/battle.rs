@@ -3,9 +3,8 @@
 use super::sampling::Tally;
 use super::{Histogram, Sampling, Share};
 use crate::engine::battle::{Ending, Outcome, PerSide, Position, SideId};
-use crate::engine::commander::{Commander, Intention};
-use crate::engine::history::Moment;
-use crate::engine::rules::{Game, Pause, Scenario, SeededDice, Silence};
+use crate::engine::commander::{Commander, fight_turn};
+use crate::engine::rules::{Game, Scenario, Silence};
 use crate::words::Worded;
 
 /// How the sampled battles went. Turns and losses count from the start of the battle, not from the position.
@@ -87,18 +86,11 @@ pub fn sample_battles(
 
 fn fight(game: &mut Game, commanders: PerSide<Commander>, seed: u64) -> Outcome {
     loop {
-        let turn = game.position().turn.saturating_add(1);
-        let (mut dice, mut intention) = (SeededDice::for_turn(seed, turn), Intention::default());
-        for made in 0.. {
-            let Ok(pause) = game.advance(&mut dice, &mut Silence);
-            if let Pause::BattleOver(outcome) = pause {
-                return outcome;
-            }
-            let Some(decision) = game.decision() else { break };
-            let moment = Moment { seed, turn, decision: made };
-            let choice = commanders[decision.side].follow_up(game, decision, moment, &mut intention);
-            let legal = game.choose(choice);
-            debug_assert!(legal, "a commander chose \"{choice}\", which was not offered");
+        let outcome = fight_turn(game, seed, |game, decision, moment, intention| {
+            commanders[decision.side].follow_up(game, decision, moment, intention)
+        });
+        if let Some(outcome) = outcome {
+            return outcome;
         }
     }
 }
@@ -106,7 +98,7 @@ fn fight(game: &mut Game, commanders: PerSide<Commander>, seed: u64) -> Outcome 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::history::{Players, Run, Stage, Stop};
+    use crate::engine::history::{Moment, Players, Run, Stage, Stop};
     use crate::engine::odds::fixtures::small_battle;
     use crate::engine::rules::{Choice, Decision, Preset, Ruleset};
 

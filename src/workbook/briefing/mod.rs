@@ -25,6 +25,11 @@ const MAP_PIXELS: i64 = 600;
 /// So many of the last orders stay in view, for their Status.
 const ROWS_IN_VIEW: u32 = 6;
 
+#[cfg(any(test, feature = "page"))]
+pub fn is_briefed(bytes: &[u8]) -> bool {
+    Book::from_bytes(bytes.to_vec()).is_ok_and(|book| !lists::told(&book).is_empty())
+}
+
 /// Takes away the last briefing, and gives a new one if the battle is being fought by a player's orders.
 pub fn renew(battle: &Battle, bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
     if !battle.is_by_orders && lists::told(&battle.survey.book).is_empty() {

@@ -7,11 +7,11 @@ pub use fields::{Numbers, field};
 pub use habits::Habit;
 
 use super::scripted::{self, Temper};
-use super::{Commander, Intention};
+use super::{Commander, Intention, fight_turn};
 use crate::engine::battle::{PerSide, Position, SideId};
 use crate::engine::history::Moment;
 use crate::engine::rules::testing::Sketch;
-use crate::engine::rules::{Choice, Decision, Game, Pause, SeededDice, Silence};
+use crate::engine::rules::{Choice, Decision, Game};
 
 /// Whoever may take a seat.
 pub trait General {
@@ -38,20 +38,11 @@ impl General for Habit {
 
 /// Plays on for so many turns, or to the end.
 pub fn fight(game: &mut Game, generals: PerSide<&dyn General>, seed: u64, turns: u16) {
-    for _ in 0..turns {
-        let turn = game.position().turn + 1;
-        let (mut dice, mut intention) = (SeededDice::for_turn(seed, turn), Intention::default());
-        for made in 0.. {
-            let Ok(pause) = game.advance(&mut dice, &mut Silence);
-            if matches!(pause, Pause::BattleOver(_)) {
-                return;
-            }
-            let Some(decision) = game.decision() else { break };
-            let choice =
-                generals[decision.side].choose(game, decision, Moment { seed, turn, decision: made }, &mut intention);
-            assert!(game.choose(choice), "\"{choice}\" was not offered");
-        }
-    }
+    (0..turns).find_map(|_| {
+        fight_turn(game, seed, |game, decision, moment, intention| {
+            generals[decision.side].choose(game, decision, moment, intention)
+        })
+    });
 }
 
 /// How one general's battles went.
