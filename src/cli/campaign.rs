@@ -2,7 +2,7 @@
 
 use super::console::{self, quoted};
 use super::flags::{Csv, Fighting, Json, Saving};
-use super::progress::in_steps;
+use super::progress::{in_steps, meanwhile};
 use super::{Done, Failure, layout};
 use crate::app::{
     Dispatch, FileName, OpenCampaign, OrdersWanted, Outputs, Overwrite, Plan, Saved, WarScore, counted, listed,
@@ -52,7 +52,7 @@ pub fn run(args: Args) -> Done {
             "Each field says where its board is: set board and grid on its Rules sheet.".to_owned(),
         ));
     }
-    let mut campaign = OpenCampaign::open(&Disk, &args.file, &options)?;
+    let mut campaign = meanwhile("Reading", || OpenCampaign::open(&Disk, &args.file, &options))?;
     let (separator, overwrite) = (args.separator.separator(), Overwrite::forced(args.saving.force));
     let outputs = Outputs { csv: args.csv.clone(), write_up: args.report.clone(), separator, overwrite };
     let Args { battles, seasons, set_up, finish, .. } = args;
@@ -60,9 +60,9 @@ pub fn run(args: Args) -> Done {
         Plan { battles, seasons, set_up, result: args.result.clone(), finish, ask_action: false },
         args.saving.destination(),
     );
-    let mut run = campaign.begin(&plan, &destination, &outputs)?;
+    let mut run = meanwhile("Reading", || campaign.begin(&plan, &destination, &outputs))?;
     in_steps(run.size(), |_| run.step());
-    let saved = run.save()?;
+    let saved = meanwhile("Saving", || run.save())?;
     console::warn(campaign.warnings()?);
     if let Some(later) = campaign.later_copy(saved.as_ref()).filter(|_| args.saving.output.is_none()) {
         console::aside(format_args!("{later} is a later copy of this campaign. To go on from there, give that file."));

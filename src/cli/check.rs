@@ -1,6 +1,7 @@
 //! The `check` command: the board as it was read, and every problem at once.
 
 use super::flags::{Csv, Fighting, Json};
+use super::progress::meanwhile;
 use super::{Done, console, field};
 use crate::app::{Alone, Error, FileName, ImageFormat, Outputs, Overwrite, Reading, Store, Worded, counted};
 use crate::native::Disk;
@@ -28,7 +29,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Done {
     let options = Disk.options_for(&args.file, &args.fighting.options());
-    let reading = Reading::open(Disk.read(&args.file)?, &args.file, &options)?;
+    let reading = meanwhile("Reading", || Reading::open(Disk.read(&args.file)?, &args.file, &options))?;
     if let Some(glimpse) = reading.glimpse().filter(|_| !args.json.json) {
         console::show(format_args!("What could be read:\n{}", field::draw(&glimpse)));
     }

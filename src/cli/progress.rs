@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use super::console;
 use crate::app::Workers;
@@ -13,8 +13,14 @@ const PATIENCE: Duration = Duration::from_millis(400);
 
 /// `step` does about so much of the job, and gives how much it did: none, once it is over.
 pub fn in_steps(size: u64, mut step: impl FnMut(u64) -> u64) {
-    let style = ProgressStyle::with_template("{spinner} {bar:30} {human_pos} of {human_len}, {eta} to go");
-    let (bar, mut stride) = (ticking(ProgressBar::new(size), style.ok().filter(|_| size > 0)), 16);
+    // There is no telling how long it will take until some of it is done.
+    let time = |state: &ProgressState, line: &mut dyn Write| match state.pos() {
+        0 => _ = write!(line, "after {:#}", HumanDuration(state.elapsed())),
+        _ => _ = write!(line, "{:#} to go", HumanDuration(state.eta())),
+    };
+    let style = ProgressStyle::with_template("{spinner} {bar:30} {human_pos} of {human_len}, {time}");
+    let style = style.ok().filter(|_| size > 0).map(|style| style.with_key("time", time));
+    let (bar, mut stride) = (ticking(ProgressBar::new(size), style), 4);
     loop {
         let began = Instant::now();
         match step(stride) {
@@ -24,6 +30,13 @@ pub fn in_steps(size: u64, mut step: impl FnMut(u64) -> u64) {
         // Longer steps keep the threads busier.
         stride = if began.elapsed() < PATIENCE { size.min(stride * 2) } else { stride };
     }
+}
+
+/// Does work that cannot be counted, and that takes a while only for a very large workbook. It must print nothing.
+pub fn meanwhile<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
+    let style = ProgressStyle::with_template("{spinner} {msg}, after {elapsed}").ok();
+    let _spinner = ticking(ProgressBar::new_spinner().with_message(doing), style);
+    work()
 }
 
 /// Says which turn is being fought, until it is dropped.

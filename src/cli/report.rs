@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use super::progress::Watched;
+use super::progress::{Watched, meanwhile};
 use super::{Done, console, flags};
 use crate::app::{
     FileName, Format, OpenBattle, OpenCampaign, Overwrite, Store, Voice, Worded, WriteUp, WriteUpOptions, WrittenUp,
@@ -62,12 +62,13 @@ pub fn run(args: Args) -> Done {
     let write_up = WriteUp { folder, options, overwrite: Overwrite::forced(args.force) };
     let (reading, bytes) = (args.reading.options(), Disk.read(&args.file)?);
     let written = if OpenCampaign::is_in(bytes.clone()) {
-        let campaign = OpenCampaign::open(&Disk, &args.file, &reading)?;
+        let campaign = meanwhile("Reading", || OpenCampaign::open(&Disk, &args.file, &reading))?;
         console::warn(campaign.warnings()?);
         warn_if_unfought(campaign.fought_before == 0, "campaign");
         write_up.of_campaign(&campaign, &Watched::new(args.jobs.threads()), reading.strict)?
     } else {
-        let battle = OpenBattle::open(bytes, &args.file, &Disk.options_for(&args.file, &reading))?;
+        let battle =
+            meanwhile("Reading", || OpenBattle::open(bytes, &args.file, &Disk.options_for(&args.file, &reading)))?;
         console::warn(battle.warnings());
         warn_if_unfought(battle.result(None).turns == 0 && !battle.result(None).finished, "resolve");
         write_up.of_battle(&battle, &Disk, &Watched::new(args.jobs.threads()))?

@@ -1,6 +1,7 @@
 //! The `resolve` command: fight the battle, and give the workbook back.
 
 use super::flags::{Csv, Fighting, Json, Saving};
+use super::progress::{Watched, meanwhile, of_turns};
 use super::{Done, console, field};
 use crate::app::{Error, FileName, OpenBattle, Options, Outputs, Overwrite, Saved, Shortage, Store};
 use crate::native::{Disk, Threads};
@@ -67,7 +68,7 @@ impl Args {
 }
 
 pub fn run(Call { args, report }: Call) -> Done {
-    let mut battle = OpenBattle::load(&Disk, &args.file, &args.options())?;
+    let mut battle = meanwhile("Reading", || OpenBattle::load(&Disk, &args.file, &args.options()))?;
     let (speaks, known) = (!args.json.json, battle.warnings().len());
     console::warn(battle.warnings());
     if battle.was_finished() {
@@ -82,7 +83,7 @@ pub fn run(Call { args, report }: Call) -> Done {
         console::show(field::forces(&battle.field()));
     }
     let turns = args.turns.or(battle.turns_per_run());
-    let progress = super::progress::of_turns(battle.watcher());
+    let progress = of_turns(battle.watcher());
     match &args.dice {
         Some(Rolls(dice)) => battle.fight_with_dice(turns, dice)?.map_or(Ok(()), |it| Err(out_of_dice(&it)))?,
         None => battle.fight(turns),
@@ -131,8 +132,9 @@ fn out_of_dice(Shortage { turn, purpose, dice, is_after_a_turn }: &Shortage) -> 
 
 /// Writes every file or none. Gives a line about each.
 fn save(args: &Args, outputs: &Outputs, battle: &mut OpenBattle) -> Result<(Saved, Vec<String>), Error> {
-    let (mut files, destination, bytes) = (Disk.files(), args.saving.destination(), battle.workbook()?);
-    battle.add_outputs(outputs, &Disk, &super::progress::Watched::new(Threads(None)), &mut *files)?;
+    let (mut files, destination, bytes) =
+        (Disk.files(), args.saving.destination(), meanwhile("Saving", || battle.workbook())?);
+    battle.add_outputs(outputs, &Disk, &Watched::new(Threads(None)), &mut *files)?;
     // Last, since the input may change while a write-up is made.
     let name = battle.add_workbook(&bytes, &Disk, &destination, &mut *files)?;
     let saved = Saved { name, backup: files.commit()?.pop() };

@@ -1,6 +1,7 @@
 //! The `verify` command: whether the recorded battle follows from its dice and decisions.
 
 use super::flags::Json;
+use super::progress::meanwhile;
 use super::{Done, console};
 use crate::app::{Error, FileName, Store, Verification};
 use crate::native::Disk;
@@ -14,7 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Done {
-    let verification = Verification::of(Disk.read(&args.file)?, &args.file)?;
+    let verification = meanwhile("Replaying", || Verification::of(Disk.read(&args.file)?, &args.file))?;
     console::warn(Disk.caution(&args.file));
     if args.json.json {
         console::json(&verification);

@@ -16,9 +16,11 @@ use crate::xlsx::{self, MAX_FILE_BYTES};
 pub struct Disk;
 
 impl Disk {
-    /// Deletes a file of ours, unless it is no longer these bytes or is open in a spreadsheet program.
-    pub fn withdraw(&self, name: &FileName, bytes: &[u8]) {
-        if self.holds(name, bytes) && self.check(name, Overwrite::Replace).is_ok() {
+    /// Deletes a file of ours that has a successor, unless it is no longer these bytes or is open in a spreadsheet program.
+    pub fn withdraw(&self, name: &FileName, bytes: &[u8], successor: &FileName) {
+        // A power cut must not take the one before the other has reached the disk.
+        let is_safe = || File::options().write(true).open(successor.path()).and_then(|it| it.sync_all()).is_ok();
+        if self.holds(name, bytes) && self.check(name, Overwrite::Replace).is_ok() && is_safe() {
             // It is only clutter if it stays.
             let _ = fs::remove_file(name.path());
         }

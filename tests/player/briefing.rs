@@ -85,6 +85,19 @@ fn each_briefing_replaces_the_last_and_nothing_of_the_players() {
 }
 
 #[test]
+fn the_briefing_is_clear_of_hidden_rows_and_the_next_order_goes_above_a_note() {
+    let desk = Desk::new();
+    let orders = ["Side|Wing|Move to|Target|Action|Status", "Red|a4|a3|||done", "Red|a3|a4|||done", "", "Note: mine"];
+    desk.write("a.xlsx", &[BOARD, SIDES, ("Orders", &orders)]);
+    desk.patch("a.xlsx", &desk.part_of("a.xlsx", "Orders"), |xml| {
+        xml.replace(r#"<row r="2""#, r#"<row hidden="1" r="2""#)
+    });
+    desk.ok("a.xlsx --dice 6,1,4 -o b.xlsx");
+    let rows = desk.sheet("b.xlsx", "Orders");
+    assert!(rows[2][7].starts_with("Turn 1: Red may") && rows[3][7].starts_with("From row 4,"), "{rows:?}");
+}
+
+#[test]
 fn a_map_that_the_player_has_made_their_own_is_kept() {
     let desk = stopped();
     desk.patch("b.xlsx", "xl/drawings/drawing1.xml", |xml| xml.replace("Boardless map", "My map"));

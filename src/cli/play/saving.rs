@@ -5,12 +5,12 @@ use crate::cli::resolve::Args;
 use crate::native::Disk;
 
 /// A file that the game has been saved as, and what that then held. One that has changed since is left alone.
-struct Copy {
+struct Kept {
     name: FileName,
     bytes: Vec<u8>,
 }
 
-impl Copy {
+impl Kept {
     fn of(saved: &Saved) -> Self {
         Self { name: saved.name.clone(), bytes: Disk.read(&saved.name).unwrap_or_default() }
     }
@@ -23,9 +23,9 @@ impl Copy {
 pub struct Keeper<'a> {
     args: &'a Args,
     /// The file that was asked for by name, once it has been written.
-    named: Option<Copy>,
+    named: Option<Kept>,
     /// The last that was given a free name, with the usual name of that turn.
-    loose: Option<(Copy, FileName)>,
+    loose: Option<(Kept, FileName)>,
     /// Of the input as it was before the game.
     backup: Option<FileName>,
 }
@@ -42,7 +42,7 @@ impl<'a> Keeper<'a> {
     /// Where the game went, and why if that is not where it was asked to. It fails only if no folder at all takes it.
     pub fn keep(&mut self, battle: &mut OpenBattle) -> Result<(Saved, Option<Error>), Error> {
         let asked = self.args.saving.destination();
-        let destination = self.named.as_ref().map_or_else(|| battle.safe_destination(&Disk, &asked), Copy::again);
+        let destination = self.named.as_ref().map_or_else(|| battle.safe_destination(&Disk, &asked), Kept::again);
         let refusal = match destination {
             Destination::Beside if asked == destination => None,
             Destination::Beside => {
@@ -51,7 +51,7 @@ impl<'a> Keeper<'a> {
             }
             _ => match battle.save(&Disk, &destination) {
                 Ok(saved) => {
-                    self.named = Some(Copy::of(&saved));
+                    self.named = Some(Kept::of(&saved));
                     return Ok((self.supersede(saved, None), None));
                 }
                 Err(refusal) => Some(refusal.to_string()),
@@ -63,7 +63,7 @@ impl<'a> Keeper<'a> {
         };
         let refusal =
             refusal.map(|why| Error::new(format!("{why} Nothing is lost: the game is saved as {}", saved.name)));
-        let loose = (Copy::of(&saved), battle.usual_name());
+        let loose = (Kept::of(&saved), battle.usual_name());
         Ok((self.supersede(saved, Some(loose)), refusal))
     }
 
@@ -77,7 +77,7 @@ impl<'a> Keeper<'a> {
 
     fn beside(&self, battle: &mut OpenBattle) -> Result<Saved, Error> {
         let same_turn = self.loose.as_ref().filter(|(_, usual)| *usual == battle.usual_name());
-        let again = same_turn.and_then(|(copy, _)| battle.save(&Disk, &copy.again()).ok());
+        let again = same_turn.and_then(|(kept, _)| battle.save(&Disk, &kept.again()).ok());
         again.map_or_else(|| battle.save(&Disk, &Destination::Beside), Ok)
     }
 
@@ -90,9 +90,9 @@ impl<'a> Keeper<'a> {
     }
 
     /// Takes away the last turn's file, now that this turn's is safe.
-    fn supersede(&mut self, saved: Saved, loose: Option<(Copy, FileName)>) -> Saved {
+    fn supersede(&mut self, saved: Saved, loose: Option<(Kept, FileName)>) -> Saved {
         if let Some((old, _)) = std::mem::replace(&mut self.loose, loose).filter(|(old, _)| old.name != saved.name) {
-            Disk.withdraw(&old.name, &old.bytes);
+            Disk.withdraw(&old.name, &old.bytes, &saved.name);
         }
         self.backup = self.backup.take().or(saved.backup);
         Saved { name: saved.name, backup: self.backup.clone() }

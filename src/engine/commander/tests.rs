@@ -148,6 +148,17 @@ fn an_objective_is_not_left_open_for_the_last_turn() {
 }
 
 #[test]
+fn an_attacker_who_cannot_win_by_waiting_does_not_shuffle_about_until_the_turn_limit() {
+    let sketch = Sketch::new(Preset::Francesia, "5x3").red("a3 3 militia, inf; e3 2 inf, 2 cav");
+    let sketch = sketch.blue("c1 2 inf, 2 cav, 2 art, gen");
+    for (ground, is_decided) in [("c1 camp, objective", true), ("c1 camp", false)] {
+        let record = record(&sketch.clone().ground(ground), RED, [&Attack, &Habit::SitAndShoot], 50);
+        let to_the_limit = record.turns.iter().filter(|turns| **turns >= 40).count();
+        assert!(to_the_limit <= 5 && (record.drawn == 0 || !is_decided), "{ground}: {record:?}");
+    }
+}
+
+#[test]
 fn the_expert_does_not_wait_for_a_player_who_only_passes() {
     let sketch = Sketch::new(Preset::Francesia, "3x4").red("a4 3 inf; b4 3 inf, gen").blue("a1 2 inf; c1 2 inf");
     assert_eq!(record(&sketch, RED, [&Expert, &Habit::Pass], 3).drawn, 0);

@@ -23,7 +23,7 @@ pub type Illustrator = fn(&Battle) -> Result<Vec<u8>, Error>;
 const MAP_NAME: &str = "Boardless map";
 const MAP_PIXELS: i64 = 600;
 /// So many of the last orders stay in view, for their Status.
-const ROWS_IN_VIEW: u32 = 6;
+const ROWS_IN_VIEW: usize = 6;
 
 #[cfg(any(test, feature = "page"))]
 pub fn is_briefed(bytes: &[u8]) -> bool {
@@ -39,9 +39,8 @@ pub fn renew(battle: &Battle, bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
     let Some(table) = Table::<OrdersColumn>::named(&book, &mut Problems::default()) else { return Ok(bytes) };
     let mut edit = Edit::new(&book);
     let free_col = clear(&book, &table, &mut edit)?;
-    let next_row = table.all_rows().last().map_or(table.header_row, |row| row.number) + 1;
+    let (top, next_row) = rows_for(&book, &table)?;
     let lines = if battle.is_by_orders { words::of(battle, next_row) } else { Vec::new() };
-    let top = next_row.saturating_sub(ROWS_IN_VIEW).max(table.header_row + 1);
     let mut at = CellRef::new(top, free_col + 1);
     for line in &lines {
         match line {
@@ -61,6 +60,16 @@ pub fn renew(battle: &Battle, bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
         edit.open_at(table.sheet, top, CellRef::new(next_row, col));
     }
     Ok(edit.to_bytes()?)
+}
+
+/// The row that the briefing begins in, and the one for the next order.
+fn rows_for(book: &Book, table: &Table<OrdersColumn>) -> Result<(u32, u32), xlsx::Error> {
+    let last = table.rows().last().map_or(table.header_row, |row| row.number);
+    let next = table.all_rows().fold(last + 1, |next, note| next + u32::from(note.number == next));
+    // A filter may hide the orders that are over.
+    let geometry = &book.look(table.sheet)?.geometry;
+    let shown = (table.header_row + 1..next).rev().take_while(|row| geometry.row_height(*row) > 0);
+    Ok((shown.take(ROWS_IN_VIEW).last().unwrap_or(next), next))
 }
 
 /// Clears the cells that still say what the last briefing did, wherever they are now, and its map. Gives the first column

@@ -1,6 +1,7 @@
 //! How much a side wants to close with the enemy and to take objectives. Waiting must be winning to be worth while.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use super::route::nearest_enemy;
 use super::{Temper, UNIT};
@@ -9,6 +10,10 @@ use crate::engine::rules::Game;
 
 /// The turns of a battle of the usual length. In a shorter one the end is as near as if so many had been allowed.
 const USUAL_TURNS: i32 = 40;
+/// Over these turns of such a battle, a side that holds fewer objectives loses all its caution. To wait is to lose.
+const DESPAIRING: Range<i32> = 8..26;
+/// From this turn on, a side does not stir only to stave off a draw by lulls. It would shuffle about to the end.
+const DEADLOCK: i32 = 20;
 /// The last turns, in which objectives are what matter.
 const CLOSING_TURNS: i32 = 8;
 /// An enemy within so many squares of an objective could take it soon.
@@ -67,6 +72,8 @@ pub struct Resolve<'g> {
     pub hunger: i32,
     /// In quarters, what is left of the worth of its ground. Ground on which it is being shot down is worth little.
     pub grip: i32,
+    /// In 64ths, what is left of its fear of the enemy's blows.
+    pub caution: i32,
     /// From 0 to [`CLOSING_TURNS`], as the time comes when objectives decide the battle.
     closing: i32,
     /// From 0 to 2, as one more lull comes nearer to ending a battle that it is not winning.
@@ -83,7 +90,8 @@ impl<'g> Resolve<'g> {
         let lead = game.objective_lead(side);
         let age = (turn.max(USUAL_TURNS - left) + (gap - 2).max(0) * 3 / 2).min(USUAL_TURNS);
         let lulls_left = i32::from(settings.lull_limit) - i32::from(position.lulls);
-        let unease = if lead == Ordering::Greater { 0 } else { (3 - lulls_left).clamp(0, 2) };
+        let is_deadlocked = lead == Ordering::Equal && turn >= DEADLOCK && ours.coming == 0;
+        let unease = if lead == Ordering::Greater || is_deadlocked { 0 } else { (3 - lulls_left).clamp(0, 2) };
         let (present, facing) = (i32::from(ours.present), i32::from(theirs.present));
         let numbers = 16 * (present - facing) / (present + facing).max(1);
         let is_behind = i32::from(lead == Ordering::Less);
@@ -112,6 +120,7 @@ impl<'g> Resolve<'g> {
             Ordering::Greater if !may_secure => temper.haste * closing,
             _ => temper.hunger + temper.need * is_behind + temper.haste * closing,
         };
+        let hope = || DESPAIRING.end - turn.max(turn * USUAL_TURNS / (turn + left).max(1));
         let urge = (waiting + sting).max(0);
         let pull = Pull { step: urge + temper.lagging * i32::from(urge > 0), ..Pull::of(urge, temper) };
         Self {
@@ -122,6 +131,7 @@ impl<'g> Resolve<'g> {
             pull,
             hunger: hunger.max(0),
             grip: if sting > UNIT / 8 { 1 } else { 4 },
+            caution: if lead == Ordering::Less { (64 * hope() / DESPAIRING.len() as i32).clamp(0, 64) } else { 64 },
             closing,
             unease,
         }
@@ -130,7 +140,7 @@ impl<'g> Resolve<'g> {
     /// How much more a loss dealt counts than a loss taken, in 64ths.
     #[inline]
     pub fn keenness(&self) -> i32 {
-        (self.temper.keenness + self.urge * self.temper.zeal / 64).clamp(-32, 160)
+        (self.temper.keenness + self.urge * self.temper.zeal / 64 + 2 * (64 - self.caution)).clamp(-32, 160)
     }
 
     /// What an activation must gain for the side to take the turn. One that wants a fight does not let it lapse.

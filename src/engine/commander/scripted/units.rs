@@ -179,7 +179,7 @@ impl<'g> UnitPlanner<'g> {
             }
             (worst, all) = (worst.max(harm), all + harm);
         }
-        (worst * temper.threat + all * temper.threats + shots * temper.galling) / 16
+        (worst * temper.threat + all * temper.threats + shots * temper.galling) * self.resolve.caution / 1024
     }
 
     /// A ring pays only against horse that could beat the line, with no foot near to shoot it down.

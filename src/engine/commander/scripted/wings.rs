@@ -144,10 +144,11 @@ impl<'g, const PLAIN: bool> WingPlanner<'g, PLAIN> {
         let (attack, shelling) = (assaults.max(fires), guns & all(-i16::from(settings.approach_fire)));
         // The weights are in 16ths. Two bits go here, to keep within the lanes, and two after.
         let weighed = |lanes: i16x8<S>, weight: i32| (lanes.min(all(200)) * weight as i16) >> 2;
+        let feared = |lanes, weight: i32| weighed(lanes, (weight * self.resolve.caution) >> 6);
         let at_grips = weighed(opening, temper.opening) + weighed(far_opening, temper.far_opening)
-            - weighed(threats, temper.threats)
-            - weighed(far_threat, temper.far_threat);
-        let at_range = weighed(fires.max(all(0)), temper.field_of_fire) - weighed(galling, temper.galling);
+            - feared(threats, temper.threats)
+            - feared(far_threat, temper.far_threat);
+        let at_range = weighed(fires.max(all(0)), temper.field_of_fire) - feared(galling, temper.galling);
         // A battery that is in range gains nothing by going nearer.
         let least = i32::from(force.is_battery()) * i32::from(settings.bombard_range);
         let bulk = (64 + temper.bulk * i32::from(force.troops.min(8)))
