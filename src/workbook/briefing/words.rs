@@ -43,16 +43,16 @@ pub fn of(battle: &Battle, next_row: u32) -> Vec<Line> {
         }
         Some(prospect) => {
             let side = if battle.commanders.0 == [Commander::Player; 2] { "its Side and " } else { "" };
-            let task = format!(
-                "From row {row}, give each {noun} a row. Pick {side}its Wing, then a Move to, a Target or both."
-            );
+            let or_pass = if prospect.may_pass { ", or pick the Action pass" } else { "" };
+            let task = format!("From row {row}, give a row to each {noun} that is to act{or_pass}.");
+            let task = format!("{task}\nPick {side}its Wing, and then a Move to, a Target or both.");
             (account::allowance(prospect, rules), String::new(), Some(task))
         }
     };
     say(&mut lines, &format!("{heading}."), Style::Heading);
     facts.lines().for_each(|line| say(&mut lines, line, Style::Plain));
     if let Some(task) = task {
-        say(&mut lines, &task, Style::Note);
+        task.lines().for_each(|line| say(&mut lines, line, Style::Note));
         say(&mut lines, "Then save this file, and give it to Boardless again.", Style::Note);
     }
     let news = news(battle);

@@ -110,7 +110,8 @@ impl OrdersSheet {
         for row in self.table.iter().flat_map(Table::rows) {
             let status = row.text(C::Status);
             let turn = status.rsplit(' ').next().and_then(|number| number.parse().ok());
-            let under_way = turn.map(|turn| Status::UnderWay { turn }).filter(|it| it.to_string() == status);
+            let under_way =
+                turn.map(|turn| Status::UnderWay { turn }).filter(|it| fold(&it.to_string()) == fold(&status));
             let revived =
                 under_way.is_some() || undone.as_deref().is_some_and(|it| status.split(';').next() == Some(it));
             if revived || !C::is_spent(&row) {
