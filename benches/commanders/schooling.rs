@@ -12,8 +12,8 @@ use crate::engine::rules::{Choice, Combat, Decision, Game, Preset, Question, See
 use crate::sparring::{Bout, Partners};
 
 const BATTLES_A_TERM: u64 = 2000;
-const BATCH: usize = 128;
-const RATE: f32 = 0.002;
+const BATCH: usize = 256;
+const RATE: f32 = 0.0015;
 /// How much of a position's lesson is the next one's lesson, and not the judgement of it.
 const TRACE: f32 = 0.5;
 /// In one turn of so many the pupil moves at random, so that it learns what bad positions are like too.
@@ -33,25 +33,30 @@ impl General for Blunderer<'_> {
     }
 }
 
-/// Gives the text of `judgement.txt`.
+/// Gives the text of `judgement.txt`. Each term's lessons are learnt while the next term's battles are fought.
 pub fn school(battles: u64) -> String {
-    let (pupil, partners) = (Stand::Wary.temper(Combat::Viktory), &Partners::of(Stand::Wary));
     let (mut judgement, mut dice) = (Judgement::BLANK, SeededDice::new(battles));
-    judgement.weights().for_each(|weight| *weight = dice.below(301) as f32 / 1000.0 - 0.15);
+    judgement.weights().for_each(|weight| *weight = dice.below(301) as f32 / 1500.0 - 0.1);
     let (mut adam, terms) = (Adam([Judgement::BLANK; 2]), battles.div_ceil(BATTLES_A_TERM));
+    let (mut lessons, mut error) = (Vec::new(), 0.0);
     for term in 0..terms {
-        let (mut lessons, mut error) = (Vec::new(), 0.0);
-        for _ in 0..BATTLES_A_TERM {
-            error += battle(pupil, partners, &judgement, &mut dice, &mut lessons);
-        }
+        let (judge, rate) = (judgement.clone(), RATE * (1.005 - term as f32 / terms as f32));
+        std::thread::scope(|scope| {
+            let mut last_term = std::mem::take(&mut lessons);
+            let (judgement, dice, adam) = (&mut judgement, &mut dice, &mut adam);
+            scope.spawn(move || {
+                last_term.sort_by_cached_key(|_| dice.below(1 << 30));
+                for batch in last_term.chunks(BATCH) {
+                    let mut slopes = Judgement::BLANK;
+                    batch.iter().for_each(|lesson| add_slopes(judgement, lesson, &mut slopes));
+                    adam.step(judgement, slopes, rate);
+                }
+            });
+            let dice = &mut SeededDice::new(mix(battles, term));
+            error = (0..BATTLES_A_TERM).map(|_| battle(&judge, dice, &mut lessons)).sum::<f32>();
+        });
         if term % terms.div_ceil(10) == 0 || term + 1 == terms {
             eprintln!("term {term}: squared error {:.4}", error / BATTLES_A_TERM as f32);
-        }
-        lessons.sort_by_cached_key(|_| dice.below(1 << 30));
-        for batch in lessons.chunks(BATCH) {
-            let mut slopes = Judgement::BLANK;
-            batch.iter().for_each(|lesson| add_slopes(&judgement, lesson, &mut slopes));
-            adam.step(&mut judgement, slopes, RATE * (1.02 - term as f32 / terms as f32));
         }
     }
     let numbers = Vec::from_iter(judgement.weights().map(|weight| ((*weight * 1000.0).round() as i32).to_string()));
@@ -59,13 +64,8 @@ pub fn school(battles: u64) -> String {
 }
 
 /// Gives the mean squared error of the judgement as to how the battle ended.
-fn battle(
-    pupil: &dyn General,
-    partners: &Partners,
-    judgement: &Judgement,
-    dice: &mut SeededDice,
-    lessons: &mut Vec<Lesson>,
-) -> f32 {
+fn battle(judgement: &Judgement, dice: &mut SeededDice, lessons: &mut Vec<Lesson>) -> f32 {
+    let (pupil, partners): (&dyn General, _) = (Stand::Wary.temper(Combat::Viktory), Partners::of(Stand::Wary));
     let Bout { sketch, side, partner, stand, seed } = partners.bout(Preset::Francesia, dice);
     let (scenario, position) = sketch.build();
     let (mut game, mut turns, blunderer) = (Game::new(&scenario, position), Vec::new(), Blunderer(pupil));

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use super::glance::{Glance, OF_BATTLE, OF_WING};
 
 /// What it makes of a wing, and of the whole.
-pub const IDEAS: usize = 16;
-pub const THOUGHTS: usize = 32;
+pub const IDEAS: usize = 48;
+pub const THOUGHTS: usize = 64;
 /// What the whole is judged from: the sums of each side's wings, and the battle's own figures.
 pub const SUMMARY: usize = 2 * IDEAS + OF_BATTLE;
 

@@ -23,8 +23,11 @@ const MOST_LINES: usize = 48;
 const FIRST_TRIALS: u64 = 8;
 /// What a pass gives up unseen: the trials play the turn by habit, and the expert would play it better.
 const FORGONE: i64 = outlook::WIN * 12 / 1000;
-/// What a trial costs besides its decisions, as so many of them.
-const OVERHEAD: u32 = 4;
+/// What it costs to judge a position, as so many decisions.
+const JUDGING: u32 = 4;
+/// A Francesia trial is judged after every turn, and each judgement has this much of the say that is left, in
+/// hundredths. The early ones have less luck in them, and the late ones fewer of the network's mistakes.
+const SAY: i64 = 30;
 
 /// The most decisions to play through for this question, and the turns to look ahead.
 fn effort(game: &Game, question: Question) -> (u32, u16) {
@@ -59,7 +62,7 @@ pub fn decide(game: &Game, decision: Decision, moment: Moment, times: u32) -> Ch
     let (decisions, turns) = effort(game, decision.question);
     let decisions = decisions * times;
     let mut race = Trials::new(lines(game, decision, usual, &mut scratch));
-    let (last_turn, mut spent, mut review) = (game.position().turn.saturating_add(turns), 0, FIRST_TRIALS);
+    let (mut spent, mut review) = (0, FIRST_TRIALS);
     // At least half the lines go in each round, so that the last few get their share of the effort.
     let (runners, rounds) = (race.runners(), race.runners().next_power_of_two().ilog2().max(1));
     for round in 1..=rounds {
@@ -69,11 +72,10 @@ pub fn decide(game: &Game, decision: Decision, moment: Moment, times: u32) -> Ch
             let is_first = race.trials() == 0;
             let tried = race.try_all(|line| {
                 scratch.copy_from(game);
-                spent += OVERHEAD + play_on(&mut scratch, decision.side, enemy, line.choices, seed, last_turn);
+                let (score, cost) = play_on(&mut scratch, decision.side, enemy, line.choices, seed, turns);
+                spent += cost;
                 let forgone = if line.choices[0] == Some(Choice::Pass) { FORGONE } else { 0 };
-                let turns = scratch.position().turn - game.position().turn;
-                (!is_first || spent <= decisions / rounds)
-                    .then(|| outlook::of(&scratch, decision.side, enemy, turns) - forgone)
+                (!is_first || spent <= decisions / rounds).then_some(score - forgone)
             });
             if !tried {
                 // The battle is too big for even one trial of each line.
@@ -121,13 +123,22 @@ fn lines<'s>(game: &Game<'s>, decision: Decision, usual: Choice, scratch: &mut G
     if lines.len() <= MOST_LINES { lines } else { decision.choices.iter().map(single).collect() }
 }
 
-/// Gives the number of decisions played.
-fn play_on(game: &mut Game, side: SideId, enemy: Stand, line: [Option<Choice>; 2], seed: u64, last_turn: u16) -> u32 {
-    let fresh = |game: &Game| TrialDice::new(seed, game.position().turn, game.settings().combat != Combat::Viktory);
-    let (mut line, mut dice, mut decisions) = (line.into_iter().flatten(), fresh(game), 0);
+/// Gives how well the line came out, and the effort that went on it.
+fn play_on(
+    game: &mut Game,
+    side: SideId,
+    enemy: Stand,
+    line: [Option<Choice>; 2],
+    seed: u64,
+    turns: u16,
+) -> (i64, u32) {
+    let (combat, first_turn) = (game.settings().combat, game.position().turn);
+    let fresh = |game: &Game| TrialDice::new(seed, game.position().turn, combat != Combat::Viktory);
+    let judge = |game: &Game| outlook::of(game, side, enemy, game.position().turn - first_turn);
+    let (mut line, mut dice, mut cost) = (line.into_iter().flatten(), fresh(game), JUDGING);
     // An enemy who has just sat out a turn may do so for ever, and the battle must not be left to lapse.
-    let (sits_out, enemy) = (enemy == Stand::Defend && game.position().lulls > 0, enemy.temper(game.settings().combat));
-    let (own, mut intention) = (habit(game), Intention::default());
+    let (sits_out, enemy) = (enemy == Stand::Defend && game.position().lulls > 0, enemy.temper(combat));
+    let (own, mut intention, mut score, mut say_left) = (habit(game), Intention::default(), 0, outlook::WIN);
     loop {
         let Ok(pause) = game.advance(&mut dice, &mut Silence);
         match (pause, game.decision()) {
@@ -140,15 +151,20 @@ fn play_on(game: &mut Game, side: SideId, enemy: Stand, line: [Option<Choice>; 2
                     }
                     None => scripted::decide(temper, game, decision, &mut intention),
                 };
-                decisions += 1;
+                cost += 1;
                 if !game.choose(choice) {
-                    return decisions;
+                    break;
                 }
             }
-            (Pause::TurnOver, _) if game.position().turn < last_turn => {
+            (Pause::TurnOver, _) if game.position().turn - first_turn < turns => {
+                if combat == Combat::Viktory {
+                    let say = say_left * SAY / 100;
+                    (score, say_left, cost) = (score + say * judge(game), say_left - say, cost + JUDGING);
+                }
                 (dice, intention) = (fresh(game), Intention::default())
             }
-            _ => return decisions,
+            _ => break,
         }
     }
+    ((score + say_left * judge(game)) / outlook::WIN, cost)
 }

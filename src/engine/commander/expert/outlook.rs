@@ -11,7 +11,7 @@ pub const WIN: i64 = 10_000;
 /// What a draw is worth, as a share of a win. It is little: an opponent who plays for one is no fun.
 pub const DRAW: f32 = 0.15;
 /// What is left of a result's worth after waiting a turn for it, so that battles get decided.
-pub const DELAY: f32 = 0.988;
+pub const DELAY: f32 = 0.992;
 
 /// For a game that has been played on for so many turns.
 pub fn of(game: &Game, side: SideId, enemy: Stand, turns: u16) -> i64 {
