@@ -96,7 +96,8 @@ impl FileName {
     /// The way from this folder to a file, with forward slashes. Both are whole names. On another drive it is the
     /// file's own.
     pub fn way_to(&self, file: &Self) -> String {
-        let (from, to) = (self.0.components(), file.0.components());
+        let from = self.0.components();
+        let to = file.0.components();
         let shared = from.clone().zip(to.clone()).take_while(|(a, b)| a == b).count();
         if shared == 0 {
             return file.to_string();

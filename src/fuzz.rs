@@ -24,7 +24,8 @@ pub fn drawing(data: &[u8]) {
 
 fn edit_drawing(before: &[u8], salt: usize) -> Option<()> {
     let book = Book::from_bytes(before.to_vec()).ok()?;
-    let (sheet, mut edit) = (book.sheets().first()?.id, Edit::new(&book));
+    let sheet = book.sheets().first()?.id;
+    let mut edit = Edit::new(&book);
     let shapes = book.shapes(sheet).ok()?;
     let mut expected = shapes.len();
     for shape in shapes {
@@ -66,8 +67,10 @@ pub fn package(data: &[u8]) {
 
 fn edit_package(before: &[u8], salt: usize) -> Option<()> {
     let book = Book::from_bytes(before.to_vec()).ok()?;
-    let (sheet, mut edit) = (book.worksheets().next()?.id, Edit::new(&book));
-    let (cells, look) = (book.cells(sheet).ok()?, book.look(sheet).ok()?);
+    let sheet = book.worksheets().next()?.id;
+    let mut edit = Edit::new(&book);
+    let cells = book.cells(sheet).ok()?;
+    let look = book.look(sheet).ok()?;
     let at = cells.get(salt % 3).map_or(CellRef::new(3, 2), |cell| cell.at);
     look.cell(look.geometry.cell_at(look.geometry.rect(at).centre()));
     let mut log = NewSheet { filter: true, ..NewSheet::default() };

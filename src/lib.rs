@@ -6,6 +6,7 @@
 
 #[doc(hidden)]
 pub mod app;
+mod batch;
 mod campaign;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -16,6 +17,9 @@ mod file_name;
 mod native;
 mod problem;
 mod report;
+mod seeds;
+mod sorting;
+mod store;
 mod words;
 mod workbook;
 mod workers;

@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use crate::common::{Tried, quickest};
-use crate::engine::battle::{PerSide, Place, SideId, Square};
+use crate::engine::battle::{PerSide, SideId, Square, UnitPlace};
 use crate::engine::commander::Commander;
-use crate::engine::commander::proving::{General, fight};
+use crate::engine::commander::proving::{Contestant, fight};
 use crate::engine::rules::testing::{RED, Sketch};
 use crate::engine::rules::{Game, Preset};
 use crate::words::Worded;
@@ -19,13 +19,16 @@ fn verdict(is_met: bool) -> &'static str {
 
 pub fn of_the_expert() -> Tried<()> {
     let each = |runs: u32, commander: &str| -> Tried<f64> {
-        let (runs_flag, commander) = (format!("--runs={runs}"), format!("--commander=Grayrock={commander}"));
+        let runs_flag = format!("--runs={runs}");
+        let commander = format!("--commander=Grayrock={commander}");
         let words = ["odds", GRAYROCK, "--jobs=1", "--seed=1", &runs_flag, &commander].map(String::from);
         Ok(quickest(2, &words)? / f64::from(runs))
     };
     // Battles differ so much in length that the mean of a few dozen is mostly luck.
-    let (expert, scripted) = (each(100, "expert")?, each(300_000, "attack")?);
-    let (ratio, verdict) = (expert / scripted, verdict(expert / scripted <= 20_000.0));
+    let expert = each(100, "expert")?;
+    let scripted = each(300_000, "attack")?;
+    let ratio = expert / scripted;
+    let verdict = verdict(expert / scripted <= 20_000.0);
     println!(
         "A Grayrock battle with an expert takes {expert:.2} s, or {ratio:.0} scripted ones. Goal 20,000: {verdict}"
     );
@@ -37,7 +40,8 @@ pub fn of_great_armies() {
         let sketches = [lines(preset, 11, 50), lines(preset, 26, 300)];
         let tries = (0..15).map(|_| sketches.each_ref().map(seconds_a_turn));
         let [small, great] = tries.fold([f64::INFINITY; 2], |best, next| [0, 1].map(|nth| best[nth].min(next[nth])));
-        let (ratio, verdict) = (great / small, verdict(great / small <= 10.0));
+        let ratio = great / small;
+        let verdict = verdict(great / small <= 10.0);
         println!(
             "{preset}: a turn of 600 units takes {:.1} ms, {ratio:.1} times that of 100. Goal 10: {verdict}",
             great * 1e3
@@ -54,7 +58,7 @@ fn lines(preset: Preset, width: usize, units: usize) -> Sketch {
         sketch.add(
             side,
             ["foot", "horse", "foot", "shot"][nth % 4],
-            Place::At(Square::new((nth % width) as u8, row as u8)),
+            UnitPlace::At(Square::new((nth % width) as u8, row as u8)),
         );
     }
     sketch
@@ -62,7 +66,8 @@ fn lines(preset: Preset, width: usize, units: usize) -> Sketch {
 
 fn seconds_a_turn(sketch: &Sketch) -> f64 {
     let (scenario, position) = sketch.build();
-    let (mut game, start) = (Game::new(&scenario, position), Instant::now());
-    fight(&mut game, PerSide([&Commander::Attack as &dyn General; 2]), 1, TURNS);
+    let mut game = Game::new(&scenario, position);
+    let start = Instant::now();
+    fight(&mut game, PerSide([&Commander::Attack as &dyn Contestant; 2]), 1, TURNS);
     start.elapsed().as_secs_f64() / f64::from(game.position().turn)
 }

@@ -7,6 +7,9 @@
 #[path = "../../src/engine/mod.rs"]
 #[allow(unused)]
 mod engine;
+#[path = "../../src/sorting.rs"]
+#[allow(unused)]
+mod sorting;
 #[path = "../../src/words.rs"]
 #[allow(unused)]
 mod words;
@@ -20,7 +23,7 @@ mod sparring;
 mod tuning;
 
 use common::Tried;
-use engine::commander::scripted::Stand;
+use engine::commander::scripted::Doctrine;
 use engine::rules::Preset;
 
 const JUDGEMENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/engine/commander/expert/judgement.txt");
@@ -56,9 +59,9 @@ fn measure(job: &str) -> Tried<()> {
 
 fn tune(stand: &str, game: &str, battles: u64) -> Tried<()> {
     let stand = match stand {
-        "attack" => Stand::Attack,
-        "defend" => Stand::Defend,
-        "wary" => Stand::Wary,
+        "attack" => Doctrine::Attack,
+        "defend" => Doctrine::Defend,
+        "wary" => Doctrine::Wary,
         _ => return Err("tune attack, defend or wary".into()),
     };
     let presets: &[Preset] = match game {

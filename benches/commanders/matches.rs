@@ -3,18 +3,18 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::engine::commander::Commander::{Attack, Defend, Expert, Random};
-use crate::engine::commander::proving::{General, Habit, Numbers, Record, field};
+use crate::engine::commander::proving::{Contestant, ForceRatio, Habit, MatchRecord, field};
 use crate::engine::commander::{Intention, expert};
-use crate::engine::history::Moment;
+use crate::engine::history::DecisionPoint;
 use crate::engine::rules::testing::{BLUE, RED};
 use crate::engine::rules::{Choice, Decision, Game, Preset};
 use crate::words::Worded;
 
 const FIRST_FIELD: u64 = 100_000;
 
-type Seated<'g> = &'g (dyn General + Sync);
+type Seated<'g> = &'g (dyn Contestant + Sync);
 
-impl Record {
+impl MatchRecord {
     pub fn merge(&mut self, other: Self) {
         (self.won, self.drawn, self.lost) = (self.won + other.won, self.drawn + other.drawn, self.lost + other.lost);
         self.turns.extend(other.turns);
@@ -27,19 +27,21 @@ impl Record {
 }
 
 /// With unequal numbers the first general has the more.
-fn contest(preset: Preset, numbers: Numbers, [ours, theirs]: [Seated; 2], battles: u64) -> Record {
+fn contest(preset: Preset, numbers: ForceRatio, [ours, theirs]: [Seated; 2], battles: u64) -> MatchRecord {
     let next = AtomicU64::new(0);
     let work = || {
-        let mut record = Record::default();
+        let mut record = MatchRecord::default();
         while let Some(nth) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|nth| *nth < battles) {
-            let (seed, side) = (FIRST_FIELD + nth, if numbers == Numbers::Even && nth % 2 == 1 { BLUE } else { RED });
+            let seed = FIRST_FIELD + nth;
+            let side = if numbers == ForceRatio::Even && nth % 2 == 1 { BLUE } else { RED };
             record.add(&field(preset, seed, numbers), side, [ours, theirs], seed..=seed);
         }
         record
     };
     std::thread::scope(|scope| {
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        let (workers, mut all) = (Vec::from_iter((0..threads).map(|_| scope.spawn(work))), Record::default());
+        let workers = Vec::from_iter((0..threads).map(|_| scope.spawn(work)));
+        let mut all = MatchRecord::default();
         workers
             .into_iter()
             .for_each(|worker| all.merge(worker.join().unwrap_or_else(|why| std::panic::resume_unwind(why))));
@@ -47,8 +49,9 @@ fn contest(preset: Preset, numbers: Numbers, [ours, theirs]: [Seated; 2], battle
     })
 }
 
-fn print(name: &str, record: &Record, goal: &str, is_met: impl Fn([f64; 3]) -> bool) {
-    let (shares @ [won, drawn, lost], battles) = (record.shares(), record.turns.len());
+fn print(name: &str, record: &MatchRecord, goal: &str, is_met: impl Fn([f64; 3]) -> bool) {
+    let shares @ [won, drawn, lost] = record.shares();
+    let battles = record.turns.len();
     let margin = 1.96 * (won * (100.0 - won) / battles as f64).sqrt();
     let verdict = if goal.is_empty() {
         ""
@@ -72,19 +75,19 @@ pub fn scripted() {
     for &preset in Preset::ALL {
         println!("{preset}");
         let fight = |numbers, generals| contest(preset, numbers, generals, battles(preset, 10_000, 400));
-        let record = fight(Numbers::Even, [&Attack, &Random]);
+        let record = fight(ForceRatio::Even, [&Attack, &Random]);
         let is_brisk = preset != Preset::Francesia || record.median_turns() < 15;
         print("attack v random", &record, "80% won", |[won, ..]| won >= 80.0 && is_brisk);
-        print("attack v attack", &fight(Numbers::Even, [&Attack, &Attack]), "", |_| true);
-        print("defend v attack", &fight(Numbers::Even, [&Defend, &Attack]), "", |_| true);
+        print("attack v attack", &fight(ForceRatio::Even, [&Attack, &Attack]), "", |_| true);
+        print("defend v attack", &fight(ForceRatio::Even, [&Defend, &Attack]), "", |_| true);
         for (name, generals) in
             [("attack v defend", [&Attack as Seated, &Defend]), ("defend v defend", [&Defend, &Defend])]
         {
-            let record = fight(Numbers::ThreeToOne, generals);
+            let record = fight(ForceRatio::ThreeToOne, generals);
             print(&format!("{name}, 3 to 1"), &record, "under 10% drawn", |[_, drawn, _]| drawn < 10.0);
         }
         for habit in &Habit::ALL {
-            for (numbers, odds) in [(Numbers::Even, ""), (Numbers::ThreeToTwo, ", 3 to 2")] {
+            for (numbers, odds) in [(ForceRatio::Even, ""), (ForceRatio::ThreeToTwo, ", 3 to 2")] {
                 let record = fight(numbers, [&Attack, habit]);
                 print(&format!("attack v {}{odds}", habit.name()), &record, "at most 25% lost", |[.., lost]| {
                     lost <= 25.0
@@ -97,7 +100,7 @@ pub fn scripted() {
 pub fn expert() {
     println!("expert v attack");
     for &preset in Preset::ALL {
-        let record = contest(preset, Numbers::Even, [&Expert, &Attack], battles(preset, 600, 60));
+        let record = contest(preset, ForceRatio::Even, [&Expert, &Attack], battles(preset, 600, 60));
         if preset == Preset::Francesia {
             print("francesia", &record, "66% won in under 15 turns", |[won, ..]| {
                 won >= 66.0 && record.median_turns() < 15
@@ -112,25 +115,26 @@ pub fn expert() {
 pub fn expert_against_habits() {
     println!("francesia");
     for habit in &Habit::ALL {
-        let [expert, attack] = [&Expert, &Attack].map(|it| contest(Preset::Francesia, Numbers::Even, [it, habit], 100));
+        let [expert, attack] =
+            [&Expert, &Attack].map(|it| contest(Preset::Francesia, ForceRatio::Even, [it, habit], 100));
         let goal = format!("at most 25% lost, and attack's {:.0}% won", attack.shares()[0]);
         print(&format!("expert v {}", habit.name()), &expert, &goal, |[won, _, lost]| {
             lost <= 25.0 && won >= attack.shares()[0]
         });
     }
-    let record = contest(Preset::Francesia, Numbers::ThreeToOne, [&Expert, &Defend], 100);
+    let record = contest(Preset::Francesia, ForceRatio::ThreeToOne, [&Expert, &Defend], 100);
     print("expert v defend, 3 to 1", &record, "under 10% drawn", |[_, drawn, _]| drawn < 10.0);
 }
 
 struct Tenfold;
 
-impl General for Tenfold {
-    fn choose(&self, game: &Game, decision: Decision, moment: Moment, _: &mut Intention) -> Choice {
+impl Contestant for Tenfold {
+    fn choose(&self, game: &Game, decision: Decision, moment: DecisionPoint, _: &mut Intention) -> Choice {
         expert::decide(game, decision, moment, 10)
     }
 }
 
 pub fn tenfold_expert() {
-    let record = contest(Preset::Francesia, Numbers::Even, [&Tenfold, &Attack], 100);
+    let record = contest(Preset::Francesia, ForceRatio::Even, [&Tenfold, &Attack], 100);
     print("expert with ten times the effort v attack", &record, "", |_| true);
 }

@@ -1,13 +1,13 @@
 //! Teaches the expert's judgement from battles that its habit fights, by temporal differences.
 
 use crate::engine::battle::{PerSide, SideId};
-use crate::engine::commander::expert::glance::Glance;
-use crate::engine::commander::expert::judgement::{IDEAS, Judgement, layer};
+use crate::engine::commander::expert::glance::PositionFeatures;
+use crate::engine::commander::expert::judgement::{IDEAS, ValueNetwork, layer};
 use crate::engine::commander::expert::outlook::{DELAY, DRAW};
-use crate::engine::commander::proving::{General, fight};
-use crate::engine::commander::scripted::Stand;
+use crate::engine::commander::proving::{Contestant, fight};
+use crate::engine::commander::scripted::Doctrine;
 use crate::engine::commander::{Commander, Intention};
-use crate::engine::history::Moment;
+use crate::engine::history::DecisionPoint;
 use crate::engine::rules::{Choice, Combat, Decision, Game, Preset, Question, SeededDice, mix};
 use crate::sparring::{Bout, Partners};
 
@@ -20,12 +20,12 @@ const TRACE: f32 = 0.5;
 const BLUNDERS: usize = 7;
 
 /// A position, and the chance that it should have been given.
-type Lesson = (Glance, f32);
+type Lesson = (PositionFeatures, f32);
 
-struct Blunderer<'g>(&'g dyn General);
+struct Blunderer<'g>(&'g dyn Contestant);
 
-impl General for Blunderer<'_> {
-    fn choose(&self, game: &Game, decision: Decision, moment: Moment, intention: &mut Intention) -> Choice {
+impl Contestant for Blunderer<'_> {
+    fn choose(&self, game: &Game, decision: Decision, moment: DecisionPoint, intention: &mut Intention) -> Choice {
         let blunders = !matches!(decision.question, Question::Reroll { .. }) && moment.private_seed().is_multiple_of(2);
         *intention = Intention::default();
         let general = if blunders { &Commander::Random } else { self.0 };
@@ -35,19 +35,25 @@ impl General for Blunderer<'_> {
 
 /// Gives the text of `judgement.txt`. Each term's lessons are learnt while the next term's battles are fought.
 pub fn school(battles: u64) -> String {
-    let (mut judgement, mut dice) = (Judgement::BLANK, SeededDice::new(battles));
+    let mut judgement = ValueNetwork::BLANK;
+    let mut dice = SeededDice::new(battles);
     judgement.weights().for_each(|weight| *weight = dice.below(301) as f32 / 1500.0 - 0.1);
-    let (mut adam, terms) = (Adam([Judgement::BLANK; 2]), battles.div_ceil(BATTLES_A_TERM));
-    let (mut lessons, mut error) = (Vec::new(), 0.0);
+    let mut adam = Adam([ValueNetwork::BLANK; 2]);
+    let terms = battles.div_ceil(BATTLES_A_TERM);
+    let mut lessons = Vec::new();
+    let mut error = 0.0;
     for term in 0..terms {
-        let (judge, rate) = (judgement.clone(), RATE * (1.005 - term as f32 / terms as f32));
+        let judge = judgement.clone();
+        let rate = RATE * (1.005 - term as f32 / terms as f32);
         std::thread::scope(|scope| {
             let mut last_term = std::mem::take(&mut lessons);
-            let (judgement, dice, adam) = (&mut judgement, &mut dice, &mut adam);
+            let judgement = &mut judgement;
+            let dice = &mut dice;
+            let adam = &mut adam;
             scope.spawn(move || {
                 last_term.sort_by_cached_key(|_| dice.below(1 << 30));
                 for batch in last_term.chunks(BATCH) {
-                    let mut slopes = Judgement::BLANK;
+                    let mut slopes = ValueNetwork::BLANK;
                     batch.iter().for_each(|lesson| add_slopes(judgement, lesson, &mut slopes));
                     adam.step(judgement, slopes, rate);
                 }
@@ -64,24 +70,30 @@ pub fn school(battles: u64) -> String {
 }
 
 /// Gives the mean squared error of the judgement as to how the battle ended.
-fn battle(judgement: &Judgement, dice: &mut SeededDice, lessons: &mut Vec<Lesson>) -> f32 {
-    let (pupil, partners): (&dyn General, _) = (Stand::Wary.temper(Combat::Viktory), Partners::of(Stand::Wary));
+fn battle(judgement: &ValueNetwork, dice: &mut SeededDice, lessons: &mut Vec<Lesson>) -> f32 {
+    let pupil: &dyn Contestant = Doctrine::Wary.temper(Combat::Viktory);
+    let partners = Partners::of(Doctrine::Wary);
     let Bout { sketch, side, partner, stand, seed } = partners.bout(Preset::Francesia, dice);
     let (scenario, position) = sketch.build();
-    let (mut game, mut turns, blunderer) = (Game::new(&scenario, position), Vec::new(), Blunderer(pupil));
+    let mut game = Game::new(&scenario, position);
+    let mut turns = Vec::new();
+    let blunderer = Blunderer(pupil);
     let outcome = loop {
         if let Some(outcome) = game.position().outcome {
             break outcome;
         }
         let blunders = dice.below(BLUNDERS) == 0;
-        turns.push((Glance::at(&game, side, stand), blunders));
+        turns.push((PositionFeatures::at(&game, side, stand), blunders));
         let own = if blunders { &blunderer } else { pupil };
         fight(&mut game, PerSide::from_fn(|seat: SideId| if seat == side { own } else { partner }), mix(seed, 1), 1);
     };
     let end = outcome.winner.map_or(DRAW, |winner| f32::from(u8::from(winner == side)));
-    let (mut next, mut error, count) = (end, 0.0, turns.len() as f32);
+    let mut next = end;
+    let mut error = 0.0;
+    let count = turns.len() as f32;
     for (glance, blunders) in turns.into_iter().rev() {
-        let (guess, lesson) = (judgement.chance(&glance), next * DELAY);
+        let guess = judgement.chance(&glance);
+        let lesson = next * DELAY;
         error += (guess - end).powi(2) / count;
         // What came of a blunder says nothing of the position before it.
         next = if blunders { guess } else { guess + TRACE * (lesson - guess) };
@@ -91,7 +103,7 @@ fn battle(judgement: &Judgement, dice: &mut SeededDice, lessons: &mut Vec<Lesson
 }
 
 /// Back-propagation.
-fn add_slopes(judgement: &Judgement, (glance, wanted): &Lesson, slopes: &mut Judgement) {
+fn add_slopes(judgement: &ValueNetwork, (glance, wanted): &Lesson, slopes: &mut ValueNetwork) {
     let summary = judgement.summary(glance);
     let thoughts = layer(&judgement.whole, &summary);
     let error = judgement.conclude(&thoughts) - wanted;
@@ -121,10 +133,10 @@ fn add_products<const IN: usize, const OUT: usize>(
 }
 
 /// Kingma and Ba's method: running means of each slope and of its square.
-struct Adam([Judgement; 2]);
+struct Adam([ValueNetwork; 2]);
 
 impl Adam {
-    fn step(&mut self, judgement: &mut Judgement, mut slopes: Judgement, rate: f32) {
+    fn step(&mut self, judgement: &mut ValueNetwork, mut slopes: ValueNetwork, rate: f32) {
         let [means, squares] = &mut self.0;
         for (((weight, slope), mean), square) in
             judgement.weights().zip(slopes.weights()).zip(means.weights()).zip(squares.weights())

@@ -2,8 +2,8 @@
 
 use crate::engine::battle::SideId;
 use crate::engine::commander::Commander::{Attack, Defend, Random};
-use crate::engine::commander::proving::{General, Habit, Numbers, field};
-use crate::engine::commander::scripted::Stand;
+use crate::engine::commander::proving::{Contestant, ForceRatio, Habit, field};
+use crate::engine::commander::scripted::Doctrine;
 use crate::engine::rules::testing::{BLUE, RED, Sketch};
 use crate::engine::rules::{Preset, SeededDice};
 
@@ -11,13 +11,13 @@ use crate::engine::rules::{Preset, SeededDice};
 const FIRST_PRACTICE_FIELD: u64 = 1_000_000;
 
 /// Each with how often it is met. The first is `attack`.
-pub struct Partners(&'static [(&'static dyn General, usize)]);
+pub struct Partners(&'static [(&'static dyn Contestant, usize)]);
 
 impl Partners {
-    pub fn of(stand: Stand) -> Self {
+    pub fn of(stand: Doctrine) -> Self {
         use Habit::*;
         Self(match stand {
-            Stand::Attack => &[
+            Doctrine::Attack => &[
                 (&Attack, 6),
                 (&Defend, 2),
                 (&Random, 1),
@@ -28,8 +28,8 @@ impl Partners {
                 (&LastTurnGrab, 1),
                 (&Pass, 1),
             ],
-            Stand::Defend => &[(&Attack, 8), (&Steamroller, 1), (&SitAndShoot, 1), (&Shell, 3), (&LastTurnGrab, 1)],
-            Stand::Wary => &[
+            Doctrine::Defend => &[(&Attack, 8), (&Steamroller, 1), (&SitAndShoot, 1), (&Shell, 3), (&LastTurnGrab, 1)],
+            Doctrine::Wary => &[
                 (&Attack, 16),
                 (&Defend, 3),
                 (&PileUp, 2),
@@ -46,12 +46,12 @@ impl Partners {
         let nth = places.nth(dice.below(self.0.iter().map(|(_, times)| times).sum())).unwrap_or(0);
         let seed = FIRST_PRACTICE_FIELD + dice.below(1 << 30) as u64;
         let (numbers, side) = match dice.below(12) {
-            0 => (Numbers::ThreeToOne, RED),
-            1 => (Numbers::ThreeToTwo, RED),
-            2 => (Numbers::ThreeToTwo, BLUE),
-            other => (Numbers::Even, [RED, BLUE][other % 2]),
+            0 => (ForceRatio::ThreeToOne, RED),
+            1 => (ForceRatio::ThreeToTwo, RED),
+            2 => (ForceRatio::ThreeToTwo, BLUE),
+            other => (ForceRatio::Even, [RED, BLUE][other % 2]),
         };
-        let stand = if nth == 0 { Stand::Attack } else { Stand::Defend };
+        let stand = if nth == 0 { Doctrine::Attack } else { Doctrine::Defend };
         Bout { sketch: field(preset, seed, numbers), side, partner: self.0[nth].0, stand, seed }
     }
 }
@@ -60,8 +60,8 @@ pub struct Bout {
     pub sketch: Sketch,
     /// The pupil's.
     pub side: SideId,
-    pub partner: &'static dyn General,
+    pub partner: &'static dyn Contestant,
     /// What the expert should suppose the partner to be.
-    pub stand: Stand,
+    pub stand: Doctrine,
     pub seed: u64,
 }

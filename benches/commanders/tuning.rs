@@ -5,9 +5,9 @@ use std::cell::Cell;
 
 use crate::engine::battle::{PerSide, SideId, Square};
 use crate::engine::commander::Intention;
-use crate::engine::commander::proving::{General, fight};
-use crate::engine::commander::scripted::{Stand, Temper};
-use crate::engine::history::Moment;
+use crate::engine::commander::proving::{Contestant, fight};
+use crate::engine::commander::scripted::{Doctrine, Weights};
+use crate::engine::history::DecisionPoint;
 use crate::engine::rules::{Choice, Decision, Game, Preset, Question, SeededDice, mix};
 use crate::sparring::{Bout, Partners};
 
@@ -17,15 +17,15 @@ const SIGNED: &[&str] = &["urge", "chagrin", "contentment", "keenness", "giant_k
 const ABOUT_TURN: f64 = 0.04;
 
 /// The weights that make a commander what it is, which are set by hand, what a draw scores, and what a turn costs.
-fn character(stand: Stand) -> (&'static str, f64, f64) {
+fn character(stand: Doctrine) -> (&'static str, f64, f64) {
     match stand {
-        Stand::Attack => (
+        Doctrine::Attack => (
             "focus urge impatience restlessness keenness zeal giant_killing denial opportunity lagging effort line",
             0.2,
             0.012,
         ),
-        Stand::Wary => ("focus effort", 0.15, 0.005),
-        Stand::Defend => (
+        Doctrine::Wary => ("focus effort", 0.15, 0.005),
+        Doctrine::Defend => (
             "focus fording effort line urge impatience restlessness confidence contentment denial opportunity cover shelter roots garrison threats galling field_of_fire opening far_opening joining concentration leadership",
             0.5,
             0.0,
@@ -35,13 +35,13 @@ fn character(stand: Stand) -> (&'static str, f64, f64) {
 
 /// A temper that counts its about-turns.
 struct Watched {
-    temper: Temper,
+    temper: Weights,
     last_move: Cell<Option<(Square, Square)>>,
     about_turns: Cell<u32>,
 }
 
-impl General for Watched {
-    fn choose(&self, game: &Game, decision: Decision, moment: Moment, intention: &mut Intention) -> Choice {
+impl Contestant for Watched {
+    fn choose(&self, game: &Game, decision: Decision, moment: DecisionPoint, intention: &mut Intention) -> Choice {
         let choice = self.temper.choose(game, decision, moment, intention);
         if let (Question::Move { wing }, Choice::Move(to)) = (decision.question, choice) {
             let went_back = self.last_move.replace(Some((wing, to))) == Some((to, wing));
@@ -52,9 +52,10 @@ impl General for Watched {
 }
 
 /// Gives a line for each weight, to be copied into `temper.rs`.
-pub fn tune(stand: Stand, presets: &[Preset], battles: u64) -> String {
-    let (partners, mut dice, (held, draw, turn_cost)) =
-        (Partners::of(stand), SeededDice::new(battles), character(stand));
+pub fn tune(stand: Doctrine, presets: &[Preset], battles: u64) -> String {
+    let partners = Partners::of(stand);
+    let mut dice = SeededDice::new(battles);
+    let (held, draw, turn_cost) = character(stand);
     let mut temper = stand.temper(presets[0].settings().combat).clone();
     let (names, mut weights): (Vec<_>, Vec<_>) =
         temper.weights().into_iter().map(|(name, it)| (name, f64::from(*it))).unzip();
@@ -63,7 +64,9 @@ pub fn tune(stand: Stand, presets: &[Preset], battles: u64) -> String {
         names.iter().zip(&weights).map(|(name, it)| if is_held(name) { 0.0 } else { 3.0 + it.abs() / 4.0 }),
     );
     let least = Vec::from_iter(names.iter().map(|name| if SIGNED.contains(name) { f64::MIN } else { 0.0 }));
-    let (pairs, mut sums, mut summed) = (battles / 2, vec![0.0; weights.len()], 0.0);
+    let pairs = battles / 2;
+    let mut sums = vec![0.0; weights.len()];
+    let mut summed = 0.0;
     for pair in 0..pairs {
         let Bout { sketch, side, partner, seed, .. } = partners.bout(presets[dice.below(presets.len())], &mut dice);
         let (scenario, position) = sketch.build();
@@ -76,7 +79,7 @@ pub fn tune(stand: Stand, presets: &[Preset], battles: u64) -> String {
             let mut game = Game::new(&scenario, position.clone());
             fight(
                 &mut game,
-                PerSide::from_fn(|seat| if seat == side { &pupil as &dyn General } else { partner }),
+                PerSide::from_fn(|seat| if seat == side { &pupil as &dyn Contestant } else { partner }),
                 mix(seed, 1),
                 u16::MAX,
             );

@@ -40,9 +40,11 @@ fn main() -> Tried<()> {
     }
     let [numpy_exact, exact, mixed, huge, numpy_sampled, sampled, sampled_by_two, fought, fought_by_two] = best;
     let rate = |runs: u32, seconds: f64| f64::from(runs) / seconds;
-    let (numpy_rate, combat_rate, battle_rate) =
-        (rate(COMBATS, numpy_sampled), rate(COMBATS, sampled), rate(BATTLES, fought));
-    let (time, speed) = (|seconds: f64| format!("{:.1} ms", seconds * 1e3), |rate: f64| format!("{rate:.0} a second"));
+    let numpy_rate = rate(COMBATS, numpy_sampled);
+    let combat_rate = rate(COMBATS, sampled);
+    let battle_rate = rate(BATTLES, fought);
+    let time = |seconds: f64| format!("{:.1} ms", seconds * 1e3);
+    let speed = |rate: f64| format!("{rate:.0} a second");
 
     println!("{:<28}{:>18}{:>18}{:>9}{:>7}", "one thread", "boardless", "numpy", "ratio", "goal");
     row("exact 100 v 100", [exact, numpy_exact].map(time), numpy_exact / exact, 25.0);

@@ -74,7 +74,8 @@ fn samples(folder: &Path) -> Tried<()> {
 
 /// Seconds a season with every workbook written and with none, and the battles of a season.
 fn cost(folder: &Path, realms: usize) -> Tried<[f64; 3]> {
-    let (mut written, mut battles) = (f64::INFINITY, 0);
+    let mut written = f64::INFINITY;
+    let mut battles = 0;
     for _ in 0..3 {
         // A fresh folder, since a battle's file that is there already is not written again.
         let own = tempfile::tempdir_in(folder)?;
@@ -83,7 +84,8 @@ fn cost(folder: &Path, realms: usize) -> Tried<[f64; 3]> {
         battles = json(own.path(), "campaign war.xlsx")?["battles"].as_array().map_or(0, Vec::len);
         written = written.min(start.elapsed().as_secs_f64());
     }
-    let (file, runs) = (folder.join("war.xlsx"), 500 / realms);
+    let file = folder.join("war.xlsx");
+    let runs = 500 / realms;
     workbooks::ring(&file, realms, SEASONS)?;
     let sampled =
         quickest(3, &["odds", &file.to_string_lossy(), "--jobs", "1", "--runs", &runs.to_string()].map(String::from))?;
@@ -91,12 +93,14 @@ fn cost(folder: &Path, realms: usize) -> Tried<[f64; 3]> {
 }
 
 fn size(folder: &Path) -> Tried<()> {
-    let (small, large) = (cost(folder, 5)?, cost(folder, 50)?);
+    let small = cost(folder, 5)?;
+    let large = cost(folder, 50)?;
     println!("A season, with 50 provinces and 20 armies, then 500 and 200");
     for (index, (what, scale)) in
         [("campaign, ms", 1000.0), ("odds, ms", 1000.0), ("battles", 1.0)].into_iter().enumerate()
     {
-        let (small, large) = (small[index] * scale, large[index] * scale);
+        let small = small[index] * scale;
+        let large = large[index] * scale;
         println!("  {what}: {small:.1}, then {large:.1}, which is {:.1} times as much", large / small);
     }
     Ok(())

@@ -29,11 +29,13 @@ fn kind(unit: usize) -> &'static str {
 /// A ring of realms, each with two ranks of five provinces, four centres and four armies. Every realm has the same
 /// frontiers, so the fighting grows with the ring.
 pub fn ring(path: &Path, realms: usize, seasons: usize) -> Tried<()> {
-    let (mut provinces, mut armies) =
-        (rows(&["Province|Neighbours|Owner|Centre"]), rows(&["Army|Nation|Province|Name|Type"]));
+    let mut provinces = rows(&["Province|Neighbours|Owner|Centre"]);
+    let mut armies = rows(&["Army|Nation|Province|Name|Type"]);
     let name = |rank: usize, file: usize| format!("P{}x{file}", rank % (2 * realms));
     for (rank, file) in (0..2 * realms).flat_map(|rank| (0..5).map(move |file| (rank, file))) {
-        let (own, realm, is_centre) = (name(rank, file), format!("Realm {}", rank / 2), file % 2 == 1);
+        let own = name(rank, file);
+        let realm = format!("Realm {}", rank / 2);
+        let is_centre = file % 2 == 1;
         let neighbours = [name(rank + 1, file), name(rank, (file + 1) % 5)].join(",");
         provinces.push(format!("{own}|{neighbours}|{realm}|{}", if is_centre { "yes" } else { "no" }));
         let units = (0..6).map(kind).chain(["general"]).enumerate().filter(|_| is_centre);

@@ -26,17 +26,21 @@ fn main() -> Tried<()> {
     if !std::env::args().any(|word| word == "--bench") {
         return Ok(());
     }
-    let (desk, grayrock) = (tempfile::tempdir()?, fs::read(GRAYROCK)?);
+    let desk = tempfile::tempdir()?;
+    let grayrock = fs::read(GRAYROCK)?;
     let pile = |name: &str, workbook: &[u8], count| Pile::new(desk.path().join(name), workbook, count);
-    let (few, many) = (pile("few", &grayrock, FEW)?, pile("many", &grayrock, MANY)?);
-    let (usual, tenfold) = (pile("usual", &armies(1)?, FEW)?, pile("tenfold", &armies(10)?, FEW)?);
+    let few = pile("few", &grayrock, FEW)?;
+    let many = pile("many", &grayrock, MANY)?;
+    let usual = pile("usual", &armies(1)?, FEW)?;
+    let tenfold = pile("tenfold", &armies(10)?, FEW)?;
     let mut best = [f64::INFINITY; 6];
     for _ in 0..TRIES {
         let seconds = [few.time(1)?, few.openpyxl()?, many.time(1)?, many.time(2)?, usual.time(1)?, tenfold.time(1)?];
         best = std::array::from_fn(|job| best[job].min(seconds[job]));
     }
     let [of_few, openpyxl, of_many, of_many_by_two, of_usual, of_tenfold] = best;
-    let (each, ms) = (of_few / FEW as f64, |seconds: f64| format!("{:.2} ms", seconds * 1e3));
+    let each = of_few / FEW as f64;
+    let ms = |seconds: f64| format!("{:.2} ms", seconds * 1e3);
     let verdict = |is_met: bool| if is_met { "met" } else { "MISSED" };
 
     let ratio = openpyxl / each;

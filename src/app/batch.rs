@@ -1,18 +1,19 @@
 //! Many battles, fought a few at a time.
 
 use super::{
-    Alone, Error, FileName, Options, Outputs, Problem, SideId, Store, Worded, Workers, WriteUp, counted, listed, texts,
+    Alone, BattleOptions, Error, ExtraOutputs, FileName, Problem, SideId, Store, Worded, Workers, WriteUp, counted,
+    listed, texts,
 };
-use crate::campaign::batch::{Batch, Settled, TABLES, Work};
+use crate::batch::{Batch, BatchWork, SettledBattle, TABLES};
 use crate::campaign::check_settings;
-use crate::campaign::store::Overwrite;
-use crate::workbook::Battle;
+use crate::store::Overwrite;
+use crate::workbook::WorkbookBattle;
 
 pub struct OpenBatch<'s> {
     batch: Batch<'s>,
     store: &'s dyn Store,
     folder: FileName,
-    outputs: Outputs,
+    outputs: ExtraOutputs,
 }
 
 view! {
@@ -64,8 +65,8 @@ impl<'s> OpenBatch<'s> {
         store: &'s dyn Store,
         asked: &[FileName],
         folder: &FileName,
-        options: Options,
-        outputs: Outputs,
+        options: BattleOptions,
+        outputs: ExtraOutputs,
     ) -> Result<Self, Error> {
         check_settings(&options.set)?;
         let mut batch = Batch::plan(store, asked, folder, options, outputs.overwrite == Overwrite::Replace)?;
@@ -83,10 +84,11 @@ impl<'s> OpenBatch<'s> {
 
     /// Settles about so many more battles, and gives how many. None are left once that is 0.
     pub fn step(&mut self, battles: u64, workers: &dyn Workers) -> u64 {
-        let (store, all) = (self.store, self.outputs.write_up());
-        let write_up = |settled: &Settled, battle: &Battle| {
+        let store = self.store;
+        let all = self.outputs.write_up();
+        let write_up = |settled: &SettledBattle, battle: &WorkbookBattle| {
             let own = all.clone().map(|all| WriteUp { folder: all.folder.join(&settled.output.stem()), ..all });
-            let Some(own) = own.filter(|own| settled.work != Work::Kept || !store.has(&own.name())) else {
+            let Some(own) = own.filter(|own| settled.work != BatchWork::Kept || !store.has(&own.name())) else {
                 return Ok(());
             };
             let mut files = store.files();
@@ -98,20 +100,23 @@ impl<'s> OpenBatch<'s> {
 
     /// Writes the tables of all the battles.
     pub fn close(self) -> Result<BatchView, Error> {
-        let (seed, results) = (self.batch.seed, self.batch.close(self.outputs.separator)?);
+        let seed = self.batch.seed;
+        let results = self.batch.close(self.outputs.separator)?;
         let failed = results.failed.iter().map(|(name, why)| FailedView {
             input: name.to_string(),
             error: why.to_string(),
             problems: why.problems.clone(),
         });
-        let (battles, warnings) = (results.settled.iter().map(settled).collect(), texts(&results.notices));
+        let battles = results.settled.iter().map(settled).collect();
+        let warnings = texts(&results.notices);
         Ok(BatchView { output: self.folder.to_string(), seed, battles, failed: failed.collect(), warnings })
     }
 }
 
-fn settled(battle: &Settled) -> SettledView {
+fn settled(battle: &SettledBattle) -> SettledView {
     let sides = SideId::BOTH.map(|side| {
-        let (name, strength) = (battle.sides[side].clone(), battle.strength[side]);
+        let name = battle.sides[side].clone();
+        let strength = battle.strength[side];
         LossesView { name, start: strength.start, lost: strength.lost }
     });
     let lost = sides.each_ref().map(|side| format!("{} {}", side.name, side.lost)).join(", ");
@@ -135,7 +140,7 @@ fn settled(battle: &Settled) -> SettledView {
 
 impl SettledView {
     pub fn account(&self) -> String {
-        let work = if self.work == Work::Fought.word() { String::new() } else { format!(" ({})", self.work) };
+        let work = if self.work == BatchWork::Fought.word() { String::new() } else { format!(" ({})", self.work) };
         format!("{}: {}{work}", self.battle, self.told)
     }
 }
@@ -143,8 +148,8 @@ impl SettledView {
 impl BatchView {
     pub fn summary(&self) -> String {
         let counts =
-            Work::ALL.iter().map(|work| (self.battles.iter().filter(|it| it.work == work.word()).count(), work));
-        let counts = counts.filter(|(count, work)| *count > 0 || **work == Work::Fought);
+            BatchWork::ALL.iter().map(|work| (self.battles.iter().filter(|it| it.work == work.word()).count(), work));
+        let counts = counts.filter(|(count, work)| *count > 0 || **work == BatchWork::Fought);
         let counts = listed(counts.map(|(count, work)| format!("{count} {work}")), "and");
         format!("{counts}. The workbooks, {} are in {}", listed(TABLES, "and"), self.output)
     }

@@ -2,20 +2,20 @@
 
 use super::destination::add_workbook;
 use super::{
-    Asked, Destination, Error, FieldView, FileName, ImageFormat, Options, Outputs, Overwrite, Preset, Problem, Reading,
-    Saved, Store, TURN, Workers, account, counted, texts,
+    Asked, BattleOptions, BattleReading, Destination, Error, ExtraOutputs, FieldView, FileName, ImageFormat, Overwrite,
+    Preset, Problem, SavedWorkbook, Store, TURN, Workers, account, counted, texts,
 };
-use crate::campaign::store::Files;
-use crate::engine::commander::orders::{Hitch, Prospect, Staff, TurnInHand};
+use crate::engine::commander::orders::{Staff, StaffStop, TurnInHand, TurnOptions};
 use crate::engine::rules::Ruleset;
 use crate::report;
-use crate::workbook::{Battle, export};
+use crate::store::StagedFiles;
+use crate::workbook::{WorkbookBattle, export};
 
 /// The most turns that are told one by one. The Log has them all.
 const MOST_TOLD: usize = 40;
 
 pub struct OpenBattle {
-    pub(crate) battle: Battle,
+    pub(crate) battle: WorkbookBattle,
     /// The turns that were finished when it was opened.
     first_turn: u16,
     turn_in_hand: TurnInHand,
@@ -37,7 +37,7 @@ view! {
 }
 
 /// The listed dice ran out.
-pub struct Shortage {
+pub struct DiceShortage {
     pub turn: u16,
     /// What the next die is for, and how many that throw still needs.
     pub purpose: String,
@@ -48,16 +48,16 @@ pub struct Shortage {
 
 impl OpenBattle {
     /// The error has every problem that was found.
-    pub fn open(bytes: Vec<u8>, name: &FileName, options: &Options) -> Result<Self, Error> {
-        Reading::open(bytes, name, options)?.start()
+    pub fn open(bytes: Vec<u8>, name: &FileName, options: &BattleOptions) -> Result<Self, Error> {
+        BattleReading::open(bytes, name, options)?.start()
     }
 
     /// As [`OpenBattle::open`], for a file of the store's.
-    pub fn load(store: &dyn Store, name: &FileName, options: &Options) -> Result<Self, Error> {
+    pub fn load(store: &dyn Store, name: &FileName, options: &BattleOptions) -> Result<Self, Error> {
         Self::open(store.read(name)?, name, &store.options_for(name, options))
     }
 
-    pub(super) fn new(mut battle: Battle) -> Self {
+    pub(super) fn new(mut battle: WorkbookBattle) -> Self {
         battle.illustrator = Some(report::orders_map);
         Self { first_turn: battle.turn(), battle, turn_in_hand: TurnInHand::default() }
     }
@@ -122,14 +122,20 @@ impl OpenBattle {
     }
 
     /// As [`OpenBattle::fight`], with every die from this list. After a shortage the battle should not be saved.
-    pub fn fight_with_dice(&mut self, turns: Option<u16>, dice: &[u8]) -> Result<Option<Shortage>, Error> {
+    pub fn fight_with_dice(&mut self, turns: Option<u16>, dice: &[u8]) -> Result<Option<DiceShortage>, Error> {
         let staff = self.fight_by(self.battle.staff().with_dice(dice), turns);
-        if let Some(&Hitch::NoDice { turn, roll }) = staff.hitch() {
+        if let Some(&StaffStop::NoDice { turn, roll }) = staff.hitch() {
             let purpose = account::purpose(roll, &self.battle.setup());
-            return Ok(Some(Shortage { turn, purpose, dice: roll.dice, is_after_a_turn: turn > self.first_turn + 1 }));
+            return Ok(Some(DiceShortage {
+                turn,
+                purpose,
+                dice: roll.dice,
+                is_after_a_turn: turn > self.first_turn + 1,
+            }));
         }
         if staff.unused_dice() > 0 {
-            let (given, used) = (dice.len(), dice.len() - staff.unused_dice());
+            let given = dice.len();
+            let used = dice.len() - staff.unused_dice();
             let spare = Problem::at(
                 Asked::Dice,
                 format!("Only {used} of the {given} dice were needed; the rest were not used."),
@@ -153,8 +159,9 @@ impl OpenBattle {
         self.battle.fight(staff, turns)
     }
 
-    pub fn result(&self, saved: Option<&Saved>) -> ResultView {
-        let (battle, prospect) = (&self.battle, self.battle.prospect.as_deref());
+    pub fn result(&self, saved: Option<&SavedWorkbook>) -> ResultView {
+        let battle = &self.battle;
+        let prospect = self.battle.prospect.as_deref();
         let reason = battle.chronicle().reason().or_else(|| Some(account::allowance(prospect?, self.rules())));
         ResultView {
             output: saved.map(|saved| saved.name.to_string()),
@@ -182,7 +189,9 @@ impl OpenBattle {
 
     /// What has happened since it was opened: a line for each turn and each order.
     pub fn account(&self) -> Vec<String> {
-        let (battle, setup, mut lines) = (&self.battle, self.battle.setup(), Vec::from_iter(self.changes()));
+        let battle = &self.battle;
+        let setup = self.battle.setup();
+        let mut lines = Vec::from_iter(self.changes());
         let fought = Vec::from_iter(battle.chronicle().latest.turns.iter().filter(|it| it.number > self.first_turn));
         let (untold, told) = fought.split_at(fought.len().saturating_sub(MOST_TOLD));
         lines.extend(untold.last().map(|last| format!("The Log has the turns up to {}.", last.number)));
@@ -191,7 +200,8 @@ impl OpenBattle {
             let status = order.status.as_ref().map_or("waiting".to_owned(), ToString::to_string);
             lines.push(format!("Order for {} ({order}): {status}.", setup.sides[order.side].name));
         }
-        if let Some(Prospect { turn, so_far, .. }) = self.battle.prospect.as_deref().filter(|it| !it.so_far.is_empty())
+        if let Some(TurnOptions { turn, so_far, .. }) =
+            self.battle.prospect.as_deref().filter(|it| !it.so_far.is_empty())
         {
             lines.push(format!("Turn {turn} so far, which the workbook will show once the turn is over:"));
             lines.extend(so_far.iter().map(|row| format!("  {}", row.text)));
@@ -219,7 +229,7 @@ impl OpenBattle {
         destination.settle(store, &self.battle.survey.name, &self.usual_name())
     }
 
-    pub fn save(&mut self, store: &dyn Store, destination: &Destination) -> Result<Saved, Error> {
+    pub fn save(&mut self, store: &dyn Store, destination: &Destination) -> Result<SavedWorkbook, Error> {
         let bytes = self.workbook()?;
         destination.save(store, &self.battle.survey.name, &self.usual_name(), &bytes)
     }
@@ -236,7 +246,7 @@ impl OpenBattle {
         bytes: &[u8],
         store: &dyn Store,
         destination: &Destination,
-        files: &mut dyn Files,
+        files: &mut dyn StagedFiles,
     ) -> Result<FileName, Error> {
         let (name, overwrite) = self.target(store, &self.safe_destination(store, destination))?;
         add_workbook(files, &self.battle.survey.name, (&name, overwrite), bytes).map(|()| name)
@@ -245,10 +255,10 @@ impl OpenBattle {
     /// Adds the CSV files and the write-up to files that are written together.
     pub fn add_outputs(
         &self,
-        outputs: &Outputs,
+        outputs: &ExtraOutputs,
         store: &dyn Store,
         workers: &dyn Workers,
-        files: &mut dyn Files,
+        files: &mut dyn StagedFiles,
     ) -> Result<(), Error> {
         outputs.write_up().map(|write_up| write_up.add_battle(&self.battle, store, workers, files)).transpose()?;
         outputs.add_csv(store, files, || {

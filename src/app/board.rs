@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::{ByName, OpenBattle, SideId, Worded, texts};
-use crate::engine::battle::{Place, UnitSetup};
+use crate::engine::battle::{UnitPlace, UnitSetup};
+use crate::sorting::ColdSort;
 
 #[derive(Serialize)]
 pub struct BoardView {
@@ -65,11 +66,12 @@ impl OpenBattle {
     }
 
     pub fn board(&self) -> BoardView {
-        let (battle, setup) = (&self.battle, self.battle.standing());
+        let battle = &self.battle;
+        let setup = self.battle.standing();
         let mut present: Vec<&UnitSetup> = setup.units.iter().filter(|unit| unit.place.square().is_some()).collect();
-        present.sort_by_key(|unit| unit.place.square());
+        present.cold_sort_by_key(|unit| unit.place.square());
         let names = |ground| self.rules().terrains.parts(ground).map(|(_, name)| name.to_owned());
-        let coming = setup.units.iter().filter(|unit| matches!(unit.place, Place::Coming(..)));
+        let coming = setup.units.iter().filter(|unit| matches!(unit.place, UnitPlace::Coming(..)));
         BoardView {
             columns: setup.grid.columns(),
             rows: setup.grid.rows(),
@@ -88,11 +90,12 @@ impl OpenBattle {
     }
 
     fn unit(&self, unit: &UnitSetup) -> UnitView {
-        let (rules, side) = (self.rules(), &self.battle.standing().sides[unit.side].name);
+        let rules = self.rules();
+        let side = &self.battle.standing().sides[unit.side].name;
         let full = rules.troops.find(&unit.kind).map(|kind| rules.full_health(kind, unit.condition.quality));
         let has_points = rules.troops.find(&unit.kind).is_some_and(|kind| rules.takes_damage(kind));
         let health = unit.condition.health.or(full).filter(|_| has_points);
-        let coming = if let Place::Coming(arrival, entry) = unit.place { Some((arrival, entry)) } else { None };
+        let coming = if let UnitPlace::Coming(arrival, entry) = unit.place { Some((arrival, entry)) } else { None };
         let details = [
             ("square", unit.place.square().map(|square| square.to_string().into())),
             ("arrives", coming.map(|(arrival, _)| arrival.to_string().into())),

@@ -1,17 +1,17 @@
 //! A campaign that is open in a store: fought on, shown, and saved.
 
 use super::{
-    Destination, Error, FileName, Options, OrdersWanted, Outputs, Overwrite, Plan, Problem, Saved, SideId, Store,
-    WarScore, Worded, counted, listed, texts,
+    BattleOptions, CampaignPlan, Destination, Error, ExtraOutputs, FileName, OrdersWanted, Overwrite, Problem,
+    SavedWorkbook, SideId, Store, WarScore, Worded, counted, listed, texts,
 };
-use crate::campaign::store::Files;
 use crate::campaign::war::War;
 use crate::campaign::{
-    ATTACKER, Advance, Campaign, CampaignState, DEFENDER, Fought, Manner, Meeting, Standing, is_campaign,
-    is_only_campaign,
+    ATTACKER, ArmyStanding, Campaign, CampaignState, DEFENDER, FoughtBattle, FoughtBy, Meeting, RunInProgress,
+    is_campaign, is_only_campaign,
 };
 use crate::engine::battle::Quality;
 use crate::file_name::BATTLE;
+use crate::store::StagedFiles;
 use crate::xlsx::Book;
 
 pub struct OpenCampaign<'s> {
@@ -26,11 +26,11 @@ pub struct OpenCampaign<'s> {
 pub struct CampaignRun<'r, 's> {
     open: &'r mut OpenCampaign<'s>,
     destination: &'r Destination,
-    outputs: &'r Outputs,
-    advance: Advance,
+    outputs: &'r ExtraOutputs,
+    advance: RunInProgress,
     done: usize,
     /// The files of a run so long that it has begun to hand them over. None has its name until all do.
-    files: Option<Box<dyn Files + 's>>,
+    files: Option<Box<dyn StagedFiles + 's>>,
     /// How it stopped, once it has.
     end: Option<Result<(), Error>>,
 }
@@ -42,9 +42,9 @@ pub struct CampaignView {
     pub seed: u64,
     pub finished: bool,
     pub battles: Vec<FoughtView>,
-    pub waiting: Option<WaitingView>,
+    pub waiting: Option<WaitingBattleView>,
     pub remaining: Vec<String>,
-    pub standings: Vec<Standing>,
+    pub standings: Vec<ArmyStanding>,
     pub war: Option<WarScore>,
     /// The realms whose orders the next season waits for.
     pub orders_wanted: Vec<OrdersWanted>,
@@ -72,7 +72,7 @@ view! {
         pub lost: u32,
     }
 
-    pub struct WaitingView {
+    pub struct WaitingBattleView {
         pub battle: String,
         pub file: Option<String>,
     }
@@ -90,7 +90,7 @@ impl<'s> OpenCampaign<'s> {
     }
 
     /// Writes nothing. The error has every problem that was found.
-    pub fn open(store: &'s dyn Store, name: &FileName, options: &Options) -> Result<Self, Error> {
+    pub fn open(store: &'s dyn Store, name: &FileName, options: &BattleOptions) -> Result<Self, Error> {
         let mut campaign = Campaign::open(store, name, options)?;
         campaign.illustrator = Some(crate::report::orders_map);
         let CampaignState { battles, waiting, war, .. } = &campaign.state;
@@ -110,11 +110,12 @@ impl<'s> OpenCampaign<'s> {
     /// Checks what can be checked, and takes in any battle that the player has fought.
     pub fn begin<'r>(
         &'r mut self,
-        plan: &Plan,
+        plan: &CampaignPlan,
         destination: &'r Destination,
-        outputs: &'r Outputs,
+        outputs: &'r ExtraOutputs,
     ) -> Result<CampaignRun<'r, 's>, Error> {
-        let (store, folder) = (self.campaign.store, self.target(destination)?.0.folder());
+        let store = self.campaign.store;
+        let folder = self.target(destination)?.0.folder();
         let write_up = outputs.write_up().filter(|write_up| store.is_folder(&write_up.folder));
         write_up.map(|write_up| store.check(&write_up.name(), write_up.overwrite)).transpose()?;
         let advance = self.campaign.begin(plan, &folder)?;
@@ -124,21 +125,23 @@ impl<'s> OpenCampaign<'s> {
     /// The whole of a plan at one go.
     pub fn advance(
         &mut self,
-        plan: &Plan,
+        plan: &CampaignPlan,
         destination: &Destination,
-        outputs: &Outputs,
-    ) -> Result<Option<Saved>, Error> {
+        outputs: &ExtraOutputs,
+    ) -> Result<Option<SavedWorkbook>, Error> {
         self.begin(plan, destination, outputs)?.save()
     }
 
     fn save(
         &mut self,
         destination: &Destination,
-        outputs: &Outputs,
-        mut files: Box<dyn Files + 's>,
-    ) -> Result<Option<Saved>, Error> {
-        let (store, folder) = (self.campaign.store, self.target(destination)?.0.folder());
-        let (mut output, state) = (None, &self.campaign.state);
+        outputs: &ExtraOutputs,
+        mut files: Box<dyn StagedFiles + 's>,
+    ) -> Result<Option<SavedWorkbook>, Error> {
+        let store = self.campaign.store;
+        let folder = self.target(destination)?.0.folder();
+        let mut output = None;
+        let state = &self.campaign.state;
         if state.battles.len() > self.fought_before || state.waiting != self.waited || state.war != self.war_before {
             let (name, overwrite) = self.target(&self.safe_destination(destination))?;
             self.campaign.stage(&name, overwrite, &mut *files)?;
@@ -147,7 +150,7 @@ impl<'s> OpenCampaign<'s> {
         self.campaign.check_strictly()?;
         outputs.add_csv(store, &mut *files, || self.campaign.tables(&folder))?;
         let backup = files.commit()?.pop();
-        let saved = output.map(|name| Saved { name, backup });
+        let saved = output.map(|name| SavedWorkbook { name, backup });
         saved.iter().try_for_each(|saved| destination.confirm(&self.campaign.path, saved)).map(|()| saved)
     }
 
@@ -156,7 +159,7 @@ impl<'s> OpenCampaign<'s> {
     }
 
     /// A copy beside this workbook that has got further, which the player may have meant.
-    pub fn later_copy(&self, saved: Option<&Saved>) -> Option<FileName> {
+    pub fn later_copy(&self, saved: Option<&SavedWorkbook>) -> Option<FileName> {
         let Campaign { store, path, state, .. } = &self.campaign;
         let here = path.numbered(BATTLE).map_or([state.battles.len() as u32, 0], |(_, numbers)| numbers);
         let is_new = |name: &FileName| saved.is_some_and(|saved| store.whole(&saved.name) == store.whole(name));
@@ -186,11 +189,13 @@ impl<'s> OpenCampaign<'s> {
         self.campaign.state.waiting.as_ref().map(parties)
     }
 
-    pub fn view(&self, saved: Option<&Saved>) -> CampaignView {
-        let (Campaign { title, state, warnings, .. }, remaining) = (&self.campaign, self.campaign.remaining());
+    pub fn view(&self, saved: Option<&SavedWorkbook>) -> CampaignView {
+        let Campaign { title, state, warnings, .. } = &self.campaign;
+        let remaining = self.campaign.remaining();
         let file = |meeting: &Meeting| meeting.file.as_ref().map(FileName::to_string);
-        let party = |it: &Fought, side| {
-            let (army, support) = (it.meeting.army(side).to_owned(), it.meeting.supports(side).to_vec());
+        let party = |it: &FoughtBattle, side| {
+            let army = it.meeting.army(side).to_owned();
+            let support = it.meeting.supports(side).to_vec();
             PartyView { army, support, start: it.strength(side).start, lost: it.strength(side).lost }
         };
         let battles = state.battles.iter().map(|battle| FoughtView {
@@ -211,7 +216,7 @@ impl<'s> OpenCampaign<'s> {
             seed: state.seed,
             finished: self.campaign.is_over(),
             battles: battles.collect(),
-            waiting: state.waiting.as_ref().map(|it| WaitingView { battle: it.name.clone(), file: file(it) }),
+            waiting: state.waiting.as_ref().map(|it| WaitingBattleView { battle: it.name.clone(), file: file(it) }),
             remaining: remaining.into_iter().map(str::to_owned).collect(),
             standings: state.standings(),
             war: self.score(),
@@ -241,7 +246,7 @@ impl CampaignRun<'_, '_> {
 
     /// Does any that are left, and writes every file or none. The workbook is saved only if something has happened.
     /// The write-up is left for afterwards, since it reads the battles' workbooks as they were saved.
-    pub fn save(mut self) -> Result<Option<Saved>, Error> {
+    pub fn save(mut self) -> Result<Option<SavedWorkbook>, Error> {
         while self.step() > 0 {}
         self.end.transpose()?;
         let files = self.files.unwrap_or_else(|| self.open.campaign.store.files());
@@ -263,7 +268,7 @@ pub(super) fn parties(meeting: &Meeting) -> String {
 }
 
 /// A few sentences.
-pub(super) fn account(battle: &Fought, state: &CampaignState) -> Vec<String> {
+pub(super) fn account(battle: &FoughtBattle, state: &CampaignState) -> Vec<String> {
     let meeting = &battle.meeting;
     let mut lines = vec![format!("{}: {}.", meeting.name, parties(meeting))];
     let verdict = battle.winner_name().map_or("A draw".to_owned(), |winner| format!("Victory for {winner}"));
@@ -271,10 +276,10 @@ pub(super) fn account(battle: &Fought, state: &CampaignState) -> Vec<String> {
         |side| format!("{} {} of {}", meeting.army(side), battle.strength(side).lost, battle.strength(side).start);
     let bill = format!("Units lost: {}.", SideId::BOTH.map(bill).join(", "));
     lines.push(match battle.manner {
-        Manner::Walkover => format!("A walkover for {}: {}.", battle.winner_word(), battle.reason),
-        Manner::Declared => format!("{verdict}, as typed on Battles. It was not set up, so no losses are counted."),
-        Manner::OnTheTable => format!("{verdict}, on the table. {bill}"),
-        Manner::Resolved | Manner::ByHand => format!("{verdict} after {}. {bill}", counted(battle.turns, "turn")),
+        FoughtBy::Walkover => format!("A walkover for {}: {}.", battle.winner_word(), battle.reason),
+        FoughtBy::Declared => format!("{verdict}, as typed on Battles. It was not set up, so no losses are counted."),
+        FoughtBy::OnTheTable => format!("{verdict}, on the table. {bill}"),
+        FoughtBy::Resolved | FoughtBy::ByHand => format!("{verdict} after {}. {bill}", counted(battle.turns, "turn")),
     });
     let returned = state.returned_after(battle);
     lines.extend((!returned.is_empty()).then(|| format!("Back with the colours: {}.", listed(returned, "and"))));

@@ -1,8 +1,8 @@
 //! Where a changed workbook goes, by the rule that the input is never changed unless the player says so.
 
 use super::{Error, FileName, Overwrite, Separator, Store, WriteUp, WriteUpOptions};
-use crate::campaign::store::Files;
 use crate::problem::{Fix, Problem};
+use crate::store::StagedFiles;
 use crate::workbook::export::DataTable;
 use crate::xlsx::{Book, Edit};
 
@@ -22,7 +22,7 @@ pub enum Destination {
 
 /// What is saved along with a workbook.
 #[derive(Clone, Debug, Default)]
-pub struct Outputs {
+pub struct ExtraOutputs {
     /// The folders for CSV files, and for a write-up.
     pub csv: Option<FileName>,
     pub write_up: Option<FileName>,
@@ -32,7 +32,7 @@ pub struct Outputs {
 
 /// A workbook that has been written.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Saved {
+pub struct SavedWorkbook {
     pub name: FileName,
     pub backup: Option<FileName>,
 }
@@ -64,7 +64,7 @@ impl Destination {
     }
 
     /// Fails if the input was to be replaced, and [`Destination::unless_changed`] had the workbook `saved` elsewhere.
-    pub fn confirm(&self, input: &FileName, saved: &Saved) -> Result<(), Error> {
+    pub fn confirm(&self, input: &FileName, saved: &SavedWorkbook) -> Result<(), Error> {
         if *self != Self::InPlace || saved.name == *input {
             return Ok(());
         }
@@ -72,17 +72,23 @@ impl Destination {
         Err(Error::new(format!("{cause} The result, which lacks those changes, is saved as {}", saved.name)))
     }
 
-    pub fn save(&self, store: &dyn Store, input: &FileName, usual: &FileName, bytes: &[u8]) -> Result<Saved, Error> {
+    pub fn save(
+        &self,
+        store: &dyn Store,
+        input: &FileName,
+        usual: &FileName,
+        bytes: &[u8],
+    ) -> Result<SavedWorkbook, Error> {
         let (name, overwrite) = self.settle(store, input, usual)?;
         let mut files = store.files();
         add_workbook(&mut *files, input, (&name, overwrite), bytes)?;
-        Ok(Saved { backup: files.commit()?.pop(), name })
+        Ok(SavedWorkbook { backup: files.commit()?.pop(), name })
     }
 }
 
 /// Adds a workbook that was made from `input`. A template that is saved under a workbook's name becomes one.
 pub(super) fn add_workbook(
-    files: &mut dyn Files,
+    files: &mut dyn StagedFiles,
     input: &FileName,
     (name, overwrite): (&FileName, Overwrite),
     bytes: &[u8],
@@ -112,7 +118,7 @@ fn check_name(store: &dyn Store, input: &FileName, output: &FileName) -> Result<
     Err(refusal(&format!("Excel would not open it under that name. Give a name that ends in .{wanted}")))
 }
 
-impl Outputs {
+impl ExtraOutputs {
     pub fn write_up(&self) -> Option<WriteUp> {
         let options = WriteUpOptions { separator: self.separator, ..WriteUpOptions::default() };
         Some(WriteUp { folder: self.write_up.clone()?, options, overwrite: self.overwrite })
@@ -122,7 +128,7 @@ impl Outputs {
     pub(super) fn add_csv<T: IntoIterator<Item = (&'static str, DataTable)>>(
         &self,
         store: &dyn Store,
-        files: &mut dyn Files,
+        files: &mut dyn StagedFiles,
         tables: impl FnOnce() -> T,
     ) -> Result<(), Error> {
         let is_apart = |csv: &&FileName| self.write_up.as_ref().is_none_or(|it| store.whole(it) != store.whole(csv));

@@ -1,7 +1,7 @@
 //! The field and the armies at one moment, in words.
 
 use super::{Hue, SideId, Worded, counted};
-use crate::engine::battle::{Arm, Ground, Place, Setup, UnitSetup};
+use crate::engine::battle::{Arm, Ground, Setup, UnitPlace, UnitSetup};
 use crate::engine::rules::Ruleset;
 use crate::workbook::board::square_text;
 use crate::workbook::export;
@@ -72,7 +72,9 @@ impl FieldView {
 fn forces(setup: &Setup) -> Vec<ForceView> {
     let all = export::forces_by_nation(setup);
     let nations = all.chunk_by(|a, b| (a.side, a.nation) == (b.side, b.nation)).map(|forces| {
-        let (side, nation, own) = (forces[0].side, forces[0].nation, &setup.sides[forces[0].side]);
+        let side = forces[0].side;
+        let nation = forces[0].nation;
+        let own = &setup.sides[forces[0].side];
         let types = forces.iter().filter(|force| force.strength.left() > 0).map(|force| match force.strength.left() {
             count if force.kind == Arm::General.word() => counted(count, force.kind),
             count => format!("{count} {}", force.kind),
@@ -81,7 +83,7 @@ fn forces(setup: &Setup) -> Vec<ForceView> {
         let troops = match setup
             .units
             .iter()
-            .filter(|it| it.nation == nation && matches!(it.place, Place::Coming(..)))
+            .filter(|it| it.nation == nation && matches!(it.place, UnitPlace::Coming(..)))
             .count()
         {
             _ if types.is_empty() => "none left".to_owned(),

@@ -3,19 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::campaign::store::{Files, Kind, Overwrite, Store};
 use crate::file_name::FileName;
 use crate::problem::Error;
+use crate::store::{FileKind, Overwrite, StagedFiles, Store};
 use crate::xlsx;
 
 /// A folder is there for as long as it has a file. No backups are kept, since the player still has what was dropped.
 #[derive(Debug, Default)]
-pub struct Memory {
+pub struct MemoryStore {
     files: Mutex<BTreeMap<String, Vec<u8>>>,
     changed: Mutex<BTreeSet<String>>,
 }
 
-impl Memory {
+impl MemoryStore {
     /// Every file, by its way from the top.
     pub fn contents(&self) -> MutexGuard<'_, BTreeMap<String, Vec<u8>>> {
         self.files.lock().unwrap_or_else(PoisonError::into_inner)
@@ -29,25 +29,27 @@ impl Memory {
 
 /// The way from the top, with forward slashes. Nothing lies above the top.
 fn key(name: &FileName) -> String {
-    let (name, mut steps) = (name.to_string(), Vec::new());
+    let name = name.to_string();
+    let mut steps = Vec::new();
     for step in name.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")) {
         if step == ".." { steps.truncate(steps.len().saturating_sub(1)) } else { steps.push(step) }
     }
     steps.join("/")
 }
 
-impl Store for Memory {
+impl Store for MemoryStore {
     fn read(&self, name: &FileName) -> Result<Vec<u8>, Error> {
-        self.contents().get(&key(name)).cloned().ok_or_else(|| Error::from(xlsx::Error::Missing).in_file(name))
+        self.contents().get(&key(name)).cloned().ok_or_else(|| Error::from(xlsx::XlsxError::Missing).in_file(name))
     }
 
-    fn kind(&self, name: &FileName) -> Option<Kind> {
+    fn kind(&self, name: &FileName) -> Option<FileKind> {
         let is_file = self.contents().contains_key(&key(name));
-        if is_file { Some(Kind::File) } else { self.list(name).ok()?.first().map(|_| Kind::Folder) }
+        if is_file { Some(FileKind::File) } else { self.list(name).ok()?.first().map(|_| FileKind::Folder) }
     }
 
     fn list(&self, folder: &FileName) -> Result<Vec<FileName>, String> {
-        let (start, contents) = (format!("{}/", key(folder)), self.contents());
+        let start = format!("{}/", key(folder));
+        let contents = self.contents();
         let inside = contents.keys().filter_map(|key| key.strip_prefix(start.trim_start_matches('/')));
         let names: BTreeSet<&str> = inside.filter_map(|rest| rest.split('/').next()).collect();
         Ok(names.into_iter().map(|name| folder.within(name)).collect())
@@ -62,12 +64,12 @@ impl Store for Memory {
         if is_in_the_way { Err(Error::new(format!("cannot write {name}: it already exists."))) } else { Ok(()) }
     }
 
-    fn files(&self) -> Box<dyn Files + '_> {
+    fn files(&self) -> Box<dyn StagedFiles + '_> {
         Box::new((self, Vec::new()))
     }
 }
 
-impl Files for (&Memory, Vec<(String, Vec<u8>)>) {
+impl StagedFiles for (&MemoryStore, Vec<(String, Vec<u8>)>) {
     fn folder(&mut self, _: &FileName) -> Result<(), Error> {
         Ok(())
     }

@@ -30,31 +30,31 @@ mod war;
 mod write_up;
 
 pub use batch::{BatchView, OpenBatch};
-pub use battle::{OpenBattle, Shortage};
+pub use battle::{DiceShortage, OpenBattle};
 pub use campaign::{CampaignRun, OpenCampaign};
-pub use destination::{Destination, Outputs, Saved};
+pub use destination::{Destination, ExtraOutputs, SavedWorkbook};
 pub use field::{FieldView, SquareView};
-pub use memory::Memory;
-pub use reading::Reading;
+pub use memory::MemoryStore;
+pub use reading::BattleReading;
 pub use verify::Verification;
-pub use war::{Dispatch, OrdersWanted, WarScore};
-pub use write_up::{WriteUp, WrittenUp};
+pub use war::{OrdersWanted, WarNews, WarScore};
+pub use write_up::{SavedWriteUp, WriteUp};
 
 // The plain values that a front end gives, or is given.
-pub use crate::campaign::store::{Overwrite, Store};
 pub use crate::campaign::war::WarKind;
-pub use crate::campaign::{Plan, starter, war_starter};
+pub use crate::campaign::{CampaignPlan, starter, war_starter};
 pub use crate::engine::battle::{Grid, PerSide, SideId, Square};
 pub use crate::engine::commander::Commander;
 pub use crate::engine::rules::Preset;
 pub use crate::file_name::{FileName, TURN};
 pub use crate::problem::{Asked, Error, Problem};
-pub use crate::report::{Format, ImageFormat, Options as WriteUpOptions, Voice};
+pub use crate::report::{Format, ImageFormat, Voice, WriteUpOptions};
+pub use crate::store::{Overwrite, Store};
 pub use crate::words::{Worded, counted, listed, whole_number};
 pub use crate::workbook::board::{Hue, Medium};
 pub use crate::workbook::export::Separator;
 pub use crate::workbook::template::{BATTLES, Design};
-pub use crate::workbook::{Options, read_seed};
+pub use crate::workbook::{BattleOptions, read_seed};
 pub use crate::workers::{Alone, Workers};
 
 use crate::workbook::account;

@@ -1,14 +1,14 @@
 //! A battle's workbook as far as it could be read, whether or not it can be fought.
 
-use super::{Error, FieldView, FileName, Hue, OpenBattle, Options, Problem, counted, listed};
+use super::{BattleOptions, Error, FieldView, FileName, Hue, OpenBattle, Problem, counted, listed};
 use crate::campaign::is_only_campaign;
 use crate::problem::Fix;
 use crate::workbook::board::Adoption;
-use crate::workbook::{Battle, Survey, signature_warning};
+use crate::workbook::{WorkbookBattle, WorkbookReading, signature_warning};
 
-pub struct Reading {
-    pub(super) read: Result<Battle, Box<Survey>>,
-    options: Options,
+pub struct BattleReading {
+    pub(super) read: Result<WorkbookBattle, Box<WorkbookReading>>,
+    options: BattleOptions,
 }
 
 /// The workbook with Sides, Rules and Key sheets that say what was found on its board.
@@ -23,10 +23,10 @@ pub struct Adopted {
     pub warning: Option<Problem>,
 }
 
-impl Reading {
+impl BattleReading {
     /// Fails only if the bytes are no workbook, or a campaign's.
-    pub fn open(bytes: Vec<u8>, name: &FileName, options: &Options) -> Result<Self, Error> {
-        Ok(Self { read: Battle::from_survey(survey(bytes, name, options)?, options), options: options.clone() })
+    pub fn open(bytes: Vec<u8>, name: &FileName, options: &BattleOptions) -> Result<Self, Error> {
+        Ok(Self { read: WorkbookBattle::from_survey(survey(bytes, name, options)?, options), options: options.clone() })
     }
 
     /// As much of the field as could be read of a battle that cannot be fought.
@@ -41,14 +41,15 @@ impl Reading {
     }
 
     /// Fails if there is no field. Other problems may be what the new sheets are needed for.
-    pub fn adopt(bytes: Vec<u8>, name: &FileName, options: &Options) -> Result<Adopted, Error> {
-        let survey = Survey::open(bytes, name, options)?;
+    pub fn adopt(bytes: Vec<u8>, name: &FileName, options: &BattleOptions) -> Result<Adopted, Error> {
+        let survey = WorkbookReading::open(bytes, name, options)?;
         let Adoption { board, changes, unknown, bytes } = Adoption::of(&survey)?;
-        let left = Survey::open(bytes.clone(), name, options)?.problems;
+        let left = WorkbookReading::open(bytes.clone(), name, options)?.problems;
         if options.strict && left.errors.len() + left.warnings.len() > 0 {
             return Err(survey.error([left.errors, left.warnings].concat()));
         }
-        let (columns, rows) = (board.grid.columns(), board.grid.rows());
+        let columns = board.grid.columns();
+        let rows = board.grid.rows();
         let mut account = vec![format!("Found {columns} by {rows} squares on sheet \"{}\".", board.sheet)];
         for nation in &board.nations {
             let units = board.counters.iter().filter(|counter| counter.nation == nation.name).count();
@@ -71,8 +72,8 @@ impl Reading {
     }
 }
 
-pub(super) fn survey(bytes: Vec<u8>, name: &FileName, options: &Options) -> Result<Survey, Error> {
-    let survey = Survey::open(bytes, name, options)?;
+pub(super) fn survey(bytes: Vec<u8>, name: &FileName, options: &BattleOptions) -> Result<WorkbookReading, Error> {
+    let survey = WorkbookReading::open(bytes, name, options)?;
     if is_only_campaign(&survey.book) {
         return Err(survey.error(vec![Problem::general("This is a campaign, not a battle.").or(Fix::AsCampaign)]));
     }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::{Error, FileName, Options, Problem, counted, listed};
+use super::{BattleOptions, Error, FileName, Problem, counted, listed};
 use crate::workbook::verify::{Audit, HandEdit, Replayed, audit};
-use crate::workbook::{Survey, export};
+use crate::workbook::{WorkbookReading, export};
 
 /// The most differences that the account tells.
 const MOST_TOLD: usize = 10;
@@ -41,8 +41,9 @@ struct Difference {
 impl Verification {
     /// Fails only if the file is no workbook, or records no battle that this release can replay.
     pub fn of(bytes: Vec<u8>, name: &FileName) -> Result<Self, Error> {
-        let audit = audit(Survey::open(bytes, name, &Options::default())?)?;
-        let (replayed, latest) = (audit.replayed.as_ref(), audit.replayed.as_ref().map(|it| &it.chronicle.latest));
+        let audit = audit(WorkbookReading::open(bytes, name, &BattleOptions::default())?)?;
+        let replayed = audit.replayed.as_ref();
+        let latest = audit.replayed.as_ref().map(|it| &it.chronicle.latest);
         let difference =
             |it: &Problem| Difference { place: it.place.as_ref().map(ToString::to_string), text: it.text() };
         Ok(Self {
@@ -68,7 +69,8 @@ fn account(audit: &Audit) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(replayed @ Replayed { chronicle, seed, dice, choices, .. }) = &audit.replayed {
         let begun = if replayed.is_in_mid_turn { ", and another has been begun" } else { "" };
-        let (verdict, choices) = (export::verdict(chronicle), counted(*choices as u64, "decision"));
+        let verdict = export::verdict(chronicle);
+        let choices = counted(*choices as u64, "decision");
         lines.push(format!("{verdict}{begun}.\nReplayed with seed {seed}: {dice} dice and {choices}."));
         lines.push(own_dice(replayed));
         lines.extend(audit.edits.is_empty().then(|| "No hand edits were found.".to_owned()));
@@ -104,6 +106,7 @@ fn own_dice(Replayed { own_dice, own_turns, .. }: &Replayed) -> String {
         [first, .., last] => format!("{first} to {last}"),
         _ => listed(span.iter().map(u16::to_string), "and"),
     });
-    let (noun, spans) = (if turns.len() == 1 { "turn" } else { "turns" }, listed(spans, "and"));
+    let noun = if turns.len() == 1 { "turn" } else { "turns" };
+    let spans = listed(spans, "and");
     format!("The player's own dice, taken on trust and starred in the Record: {own_dice}, in {noun} {spans}.")
 }

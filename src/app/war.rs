@@ -3,8 +3,8 @@
 use super::campaign::account;
 use super::{ByName, FileName, OpenCampaign, Worded, counted};
 use crate::campaign::war::War;
-use crate::campaign::war::map::{Force, MapWar, Theatre};
-use crate::campaign::{Campaign, Own};
+use crate::campaign::war::map::{MapArmy, MapWar, Theatre};
+use crate::campaign::{Campaign, CampaignSetting};
 
 /// The `war` of `campaign --json`.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -22,12 +22,12 @@ pub enum WarScore {
         winner: Option<String>,
         season: usize,
         owners: ByName<Option<String>>,
-        armies: Vec<Stationed>,
+        armies: Vec<StationedArmy>,
     },
 }
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
-pub struct Stationed {
+pub struct StationedArmy {
     army: String,
     realm: String,
     province: String,
@@ -52,7 +52,7 @@ view! {
 }
 
 /// A battle, a winner's action, or the beginning or end of a season.
-pub struct Dispatch {
+pub struct WarNews {
     /// A battle's place in the campaign, from 1.
     pub number: Option<usize>,
     pub name: String,
@@ -61,13 +61,13 @@ pub struct Dispatch {
     pub file: Option<String>,
 }
 
-impl Dispatch {
+impl WarNews {
     fn news(name: String, lines: Vec<String>) -> Self {
         Self { number: None, lines: [vec![name.clone()], lines].concat(), name, file: None }
     }
 }
 
-pub(super) fn choices(theatre: &Theatre, force: &Force, forces: &[Force]) -> ArmyChoices {
+pub(super) fn choices(theatre: &Theatre, force: &MapArmy, forces: &[MapArmy]) -> ArmyChoices {
     let name = |place: usize| theatre.land[place].name.clone();
     ArmyChoices {
         army: force.army.clone(),
@@ -91,7 +91,8 @@ impl OpenCampaign<'_> {
 
     pub(super) fn score(&self) -> Option<WarScore> {
         let verdict = self.campaign.verdict();
-        let (over, winner) = (verdict.is_some(), verdict.and_then(|verdict| verdict.winner));
+        let over = verdict.is_some();
+        let winner = verdict.and_then(|verdict| verdict.winner);
         if let Some(politics) = self.campaign.state.politics() {
             let [tokens, demoralisation] = [politics.score.tokens, politics.score.demoralisation]
                 .map(|it| ByName::of(politics.sides.iter().zip(it)));
@@ -100,7 +101,7 @@ impl OpenCampaign<'_> {
         let (theatre, map) = self.map()?;
         let owners = ByName::of(theatre.land.provinces.iter().map(|it| (&it.name, map.owners.get(&it.name).cloned())));
         let armies =
-            theatre.forces(&self.campaign.state).into_iter().map(|Force { army, realm, at, units }| Stationed {
+            theatre.forces(&self.campaign.state).into_iter().map(|MapArmy { army, realm, at, units }| StationedArmy {
                 army,
                 realm: theatre.realms[realm].name.clone(),
                 province: theatre.land[at].name.clone(),
@@ -116,7 +117,8 @@ impl OpenCampaign<'_> {
         };
         let mut rows = Vec::new();
         if let Some(politics) = self.campaign.state.politics() {
-            let (sides, score) = (&politics.sides, politics.score);
+            let sides = &politics.sides;
+            let score = politics.score;
             rows.push(row("", &[&"Tokens", &"Demoralisation", &"Units"]));
             for (side, name) in sides.iter().enumerate() {
                 let units = self.campaign.state.ready(name).filter(|unit| !unit.is_general()).count();
@@ -136,12 +138,13 @@ impl OpenCampaign<'_> {
     /// How far it has got, in a few words, or the sentence that says how its war ended.
     pub fn standing(&self) -> String {
         let Campaign { state, charter, .. } = &self.campaign;
-        let (fought, remaining) = (state.battles.len() as u64, self.campaign.remaining().len() as u64);
+        let fought = state.battles.len() as u64;
+        let remaining = self.campaign.remaining().len() as u64;
         match (self.campaign.verdict(), self.map(), self.leader().filter(|_| remaining == 0)) {
             (Some(verdict), ..) => verdict.told,
             (_, Some((theatre, map)), _) => {
-                let (limit, needed) =
-                    (charter.settings.count(Own::SeasonLimit), theatre.centres_to_win(&charter.settings));
+                let limit = charter.settings.count(CampaignSetting::SeasonLimit);
+                let needed = theatre.centres_to_win(&charter.settings);
                 let stage = if map.under_way().is_some() { "is under way" } else { "is next" };
                 format!(
                     "Season {} of {limit} {stage}; {} will win the war",
@@ -157,7 +160,8 @@ impl OpenCampaign<'_> {
 
     pub(super) fn orders_wanted(&self) -> Vec<OrdersWanted> {
         let Some((theatre, map)) = self.between_seasons() else { return Vec::new() };
-        let (season, forces) = (map.seasons.len() + 1, theatre.forces(&self.campaign.state));
+        let season = map.seasons.len() + 1;
+        let forces = theatre.forces(&self.campaign.state);
         let wanted = |realm: usize| {
             let armies =
                 forces.iter().filter(|force| force.realm == realm).map(|force| choices(theatre, force, &forces));
@@ -167,9 +171,11 @@ impl OpenCampaign<'_> {
     }
 
     /// All that has happened in order, or only what has since the campaign was opened.
-    pub fn dispatches(&self, only_new: bool) -> Vec<Dispatch> {
-        let (state, settings) = (&self.campaign.state, &self.campaign.charter.settings);
-        let (mut all, before) = (Vec::new(), self.war_before.as_ref().filter(|_| only_new));
+    pub fn dispatches(&self, only_new: bool) -> Vec<WarNews> {
+        let state = &self.campaign.state;
+        let settings = &self.campaign.charter.settings;
+        let mut all = Vec::new();
+        let before = self.war_before.as_ref().filter(|_| only_new);
         let first = if only_new { self.fought_before } else { 0 };
         if let Some(War::Politics(before)) = before
             && before.to_act().is_some()
@@ -177,19 +183,20 @@ impl OpenCampaign<'_> {
             let last = first.saturating_sub(1);
             all.extend(
                 self.action_after(last)
-                    .map(|lines| Dispatch::news(format!("After {}", state.battles[last].meeting.name), lines)),
+                    .map(|lines| WarNews::news(format!("After {}", state.battles[last].meeting.name), lines)),
             );
         }
         // Each season gives two items, its orders and its ending, and these are counted together.
         let items = |map: &MapWar| map.seasons.len() + map.finished();
         let mut told = if let Some(War::Map(before)) = before { items(before) } else { 0 };
-        let mut tell_up_to = |count: usize, all: &mut Vec<Dispatch>| {
+        let mut tell_up_to = |count: usize, all: &mut Vec<WarNews>| {
             let Some((theatre, map)) = self.map() else { return };
             for item in told..count.min(items(map)) {
-                let (number, season) = (item / 2 + 1, &map.seasons[item / 2]);
+                let number = item / 2 + 1;
+                let season = &map.seasons[item / 2];
                 all.push(match item % 2 {
-                    0 => Dispatch::news(settings.season_name(number), season.orders_told()),
-                    _ => Dispatch::news(format!("The end of season {number}"), season.ending_told(theatre)),
+                    0 => WarNews::news(settings.season_name(number), season.orders_told()),
+                    _ => WarNews::news(format!("The end of season {number}"), season.ending_told(theatre)),
                 });
             }
             told = told.max(count);
@@ -201,8 +208,9 @@ impl OpenCampaign<'_> {
                 .iter()
                 .for_each(|site| tell_up_to((2 * usize::from(site.season)).saturating_sub(1), &mut all));
             let lines = [account(battle, state), self.action_after(index).unwrap_or_default()].concat();
-            let (name, file) = (battle.meeting.name.clone(), battle.meeting.file.as_ref().map(FileName::to_string));
-            all.push(Dispatch { number: Some(index + 1), name, lines, file });
+            let name = battle.meeting.name.clone();
+            let file = battle.meeting.file.as_ref().map(FileName::to_string);
+            all.push(WarNews { number: Some(index + 1), name, lines, file });
         }
         tell_up_to(usize::MAX, &mut all);
         all.retain(|dispatch| dispatch.lines.len() > 1);

@@ -1,9 +1,9 @@
 //! A write-up on its way into a folder.
 
 use super::{Error, FileName, OpenBattle, OpenCampaign, Overwrite, Problem, Store, Voice, Workers, WriteUpOptions};
-use crate::campaign::store::Files;
-use crate::report::{self, Sink, Subject, Written};
-use crate::workbook::Battle;
+use crate::report::{self, FileSink, ReportSubject, WrittenReport};
+use crate::store::StagedFiles;
+use crate::workbook::WorkbookBattle;
 
 #[derive(Clone, Debug)]
 pub struct WriteUp {
@@ -13,7 +13,7 @@ pub struct WriteUp {
 }
 
 view! {
-    pub struct WrittenUp {
+    pub struct SavedWriteUp {
         pub output: String,
         /// The pictures that it shows, by their paths from it.
         pub pictures: Vec<String>,
@@ -31,50 +31,56 @@ impl WriteUp {
         self.folder.join(self.options.format.file_name())
     }
 
-    pub fn of_battle(&self, battle: &OpenBattle, store: &dyn Store, workers: &dyn Workers) -> Result<WrittenUp, Error> {
+    pub fn of_battle(
+        &self,
+        battle: &OpenBattle,
+        store: &dyn Store,
+        workers: &dyn Workers,
+    ) -> Result<SavedWriteUp, Error> {
         let mut files = store.files();
         let written = self.add_battle(&battle.battle, store, workers, &mut *files)?;
         files.commit().map(|_| written)
     }
 
     /// It reads the battles' workbooks, so the campaign must have been saved. With `strict`, a warning is an error.
-    pub fn of_campaign(&self, open: &OpenCampaign, workers: &dyn Workers, strict: bool) -> Result<WrittenUp, Error> {
-        let (campaign, mut files) = (&open.campaign, open.campaign.store.files());
-        let write = |sink: Sink| report::write_campaign(campaign, &self.folder, &self.options, workers, sink);
+    pub fn of_campaign(&self, open: &OpenCampaign, workers: &dyn Workers, strict: bool) -> Result<SavedWriteUp, Error> {
+        let campaign = &open.campaign;
+        let mut files = open.campaign.store.files();
+        let write = |sink: FileSink| report::write_campaign(campaign, &self.folder, &self.options, workers, sink);
         let written = self.add(campaign.store, &mut *files, write)?;
         if strict && !written.warnings.is_empty() {
             return Err(Error::from(written.warnings).in_file(&campaign.path));
         }
-        files.commit().map(|_| WrittenUp { voices: Voice::choices(campaign.state.armies()), ..written })
+        files.commit().map(|_| SavedWriteUp { voices: Voice::choices(campaign.state.armies()), ..written })
     }
 
     pub(super) fn add_battle(
         &self,
-        battle: &Battle,
+        battle: &WorkbookBattle,
         store: &dyn Store,
         workers: &dyn Workers,
-        files: &mut dyn Files,
-    ) -> Result<WrittenUp, Error> {
+        files: &mut dyn StagedFiles,
+    ) -> Result<SavedWriteUp, Error> {
         let written =
-            self.add(store, files, |sink| report::write(&Subject::of(battle), &self.options, workers, sink))?;
+            self.add(store, files, |sink| report::write(&ReportSubject::of(battle), &self.options, workers, sink))?;
         let sides = battle.chronicle().latest.scenario.sides.0.iter().map(|side| side.name.as_str());
-        Ok(WrittenUp { voices: Voice::choices(sides), ..written })
+        Ok(SavedWriteUp { voices: Voice::choices(sides), ..written })
     }
 
     fn add(
         &self,
         store: &dyn Store,
-        files: &mut dyn Files,
-        write: impl FnOnce(Sink) -> Result<Written, Error>,
-    ) -> Result<WrittenUp, Error> {
+        files: &mut dyn StagedFiles,
+        write: impl FnOnce(FileSink) -> Result<WrittenReport, Error>,
+    ) -> Result<SavedWriteUp, Error> {
         files.folder(&self.folder)?;
         store.check(&self.name(), self.overwrite)?;
-        let Written { pictures, warnings } = write(&mut |name, bytes| {
+        let WrittenReport { pictures, warnings } = write(&mut |name, bytes| {
             let name = self.folder.join(name);
             files.folder(&name.folder())?;
             // The maps are there already when a battle is written up in a second format.
             if store.holds(&name, bytes) { Ok(()) } else { files.add(&name, bytes, self.overwrite) }
         })?;
-        Ok(WrittenUp { output: self.name().to_string(), pictures, warnings, voices: Vec::new() })
+        Ok(SavedWriteUp { output: self.name().to_string(), pictures, warnings, voices: Vec::new() })
     }
 }

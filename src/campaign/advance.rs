@@ -1,20 +1,20 @@
 //! Going on with a campaign in its workbooks: the battle that waits, and then each that comes.
 
-use super::conduct::{Conduct, Course, Plan};
-use super::open::{Campaign, Made};
-use super::settings::Own;
-use super::state::{Manner, Meeting};
+use super::conduct::{CampaignPlan, CampaignRules, RemainingPlan};
+use super::open::{Campaign, NewFile};
+use super::settings::CampaignSetting;
+use super::state::{FoughtBy, Meeting};
 use super::war::WarKind;
 use super::{aftermath, handover};
 use crate::engine::battle::SideId;
 use crate::engine::commander::Commander;
 use crate::file_name::{FileName, TURN};
 use crate::problem::{Asked, Error, Location, Problem};
-use crate::workbook::Battle;
+use crate::workbook::WorkbookBattle;
 
 /// A run that has begun. It goes a battle at a time, so that a front end can show progress.
-pub struct Advance {
-    course: Course,
+pub struct RunInProgress {
+    course: RemainingPlan,
     /// Where the battles' workbooks are to go.
     folder: FileName,
     /// What had been done before it, and the most that it will do: seasons on a map, and otherwise battles.
@@ -25,7 +25,7 @@ pub struct Advance {
 impl Campaign<'_> {
     /// Takes in a battle that the player has fought. Neither this nor [`Campaign::step`] writes anything: the battles'
     /// workbooks are made for a campaign that will be saved in `folder`.
-    pub fn begin(&mut self, plan: &Plan, folder: &FileName) -> Result<Advance, Error> {
+    pub fn begin(&mut self, plan: &CampaignPlan, folder: &FileName) -> Result<RunInProgress, Error> {
         let mut faults = self.look_ahead();
         if plan.seasons.is_some() && self.state.map().is_none() {
             faults.push(Problem::general("Only a war on a map has seasons. Ask for a number of battles."));
@@ -33,8 +33,8 @@ impl Campaign<'_> {
         if !faults.is_empty() {
             return Err(self.error(faults));
         }
-        let (course, folder) =
-            (Course::new(plan, &self.charter, &self.state), folder.within(&self.state.battles_folder()));
+        let course = RemainingPlan::new(plan, &self.charter, &self.state);
+        let folder = folder.within(&self.state.battles_folder());
         match (self.state.waiting.take(), &plan.result) {
             (Some(meeting), _) => self.collect(meeting, plan, &folder)?,
             (None, Some(_)) => {
@@ -43,20 +43,21 @@ impl Campaign<'_> {
             }
             (None, None) => {}
         }
-        let (before, limit) = (self.done(), |own| usize::from(self.charter.settings.count(own)));
+        let before = self.done();
+        let limit = |own| usize::from(self.charter.settings.count(own));
         let size = match self.charter.settings.war {
             WarKind::Fixtures => self.charter.to_come(&self.state).count().min(course.battles),
-            WarKind::Politics => limit(Own::BattleLimit).saturating_sub(before).min(course.battles),
+            WarKind::Politics => limit(CampaignSetting::BattleLimit).saturating_sub(before).min(course.battles),
             WarKind::Map => {
-                limit(Own::SeasonLimit).min(course.last_season.unwrap_or(usize::MAX)).saturating_sub(before)
+                limit(CampaignSetting::SeasonLimit).min(course.last_season.unwrap_or(usize::MAX)).saturating_sub(before)
             }
         };
-        Ok(Advance { course, folder, before, size })
+        Ok(RunInProgress { course, folder, before, size })
     }
 
     /// Settles one more battle or sets it up, and gives how much of the run is done. `None` once it is over.
-    pub fn step(&mut self, advance: &mut Advance) -> Result<Option<usize>, Error> {
-        let Advance { course, folder, .. } = advance;
+    pub fn step(&mut self, advance: &mut RunInProgress) -> Result<Option<usize>, Error> {
+        let RunInProgress { course, folder, .. } = advance;
         let next = self.conduct().next(course);
         let Some(fixture) = next.map_err(|problems| self.error(problems))? else {
             self.warn_of_leftovers();
@@ -90,11 +91,11 @@ impl Campaign<'_> {
         self.state.map().map_or(self.state.battles.len(), |map| map.finished())
     }
 
-    pub(super) fn conduct(&mut self) -> Conduct<'_> {
-        Conduct { charter: &self.charter, state: &mut self.state, warnings: &mut self.warnings, is_trial: false }
+    pub(super) fn conduct(&mut self) -> CampaignRules<'_> {
+        CampaignRules { charter: &self.charter, state: &mut self.state, warnings: &mut self.warnings, is_trial: false }
     }
 
-    fn carry_out<T>(&mut self, deed: impl FnOnce(&mut Conduct) -> Result<T, Problem>) -> Result<T, Error> {
+    fn carry_out<T>(&mut self, deed: impl FnOnce(&mut CampaignRules) -> Result<T, Problem>) -> Result<T, Error> {
         deed(&mut self.conduct()).map_err(|problem| self.error(vec![problem]))
     }
 
@@ -107,7 +108,7 @@ impl Campaign<'_> {
     }
 
     /// Takes in the battle that was set up, if the player has decided it. Otherwise it goes on waiting.
-    fn collect(&mut self, mut meeting: Meeting, plan: &Plan, folder: &FileName) -> Result<(), Error> {
+    fn collect(&mut self, mut meeting: Meeting, plan: &CampaignPlan, folder: &FileName) -> Result<(), Error> {
         let typed = self.carry_out(|conduct| conduct.typed_winner(&meeting))?;
         let known: Vec<&FileName> = self.state.meetings().filter_map(|it| it.file.as_ref()).collect();
         let (path, mut battle) = match &plan.result {
@@ -122,9 +123,9 @@ impl Campaign<'_> {
         let own = battle.is_finished().then(|| aftermath::winner(&meeting, battle.chronicle()));
         let losses = self.charter.fixture(&meeting.name).and_then(|it| it.losses.0.iter().flatten().next());
         let (manner, winner) = match (typed, own, losses) {
-            (Some(typed), Some(own), _) if battle.was_finished() && typed == own => (Manner::ByHand, own),
-            (Some(typed), ..) => (Manner::OnTheTable, typed),
-            (None, Some(own), _) => (Manner::ByHand, own),
+            (Some(typed), Some(own), _) if battle.was_finished() && typed == own => (FoughtBy::ByHand, own),
+            (Some(typed), ..) => (FoughtBy::OnTheTable, typed),
+            (None, Some(own), _) => (FoughtBy::ByHand, own),
             (None, None, Some((_, place))) => {
                 let why = "This battle has its losses, but no Winner. Give that too, or clear this.";
                 return Err(self.error(vec![Problem::at(place, why)]));
@@ -144,7 +145,7 @@ impl Campaign<'_> {
                 return Ok(());
             }
         };
-        if battle.was_finished() && manner == Manner::OnTheTable {
+        if battle.was_finished() && manner == FoughtBy::OnTheTable {
             let why = format!("This has another result for {}. The Winner that was typed overrules it.", meeting.name);
             self.warnings.push(Problem::at(Location::named(&path), why));
         }
@@ -161,7 +162,7 @@ impl Campaign<'_> {
         let path = wanted.and_copies().find(serves).unwrap_or_default();
         if !self.store.has(&path) {
             bytes.shrink_to_fit();
-            self.made.push(Made { path: path.clone(), bytes, source: source.clone() });
+            self.made.push(NewFile { path: path.clone(), bytes, source: source.clone() });
         }
         path
     }
@@ -170,7 +171,7 @@ impl Campaign<'_> {
     fn keep(
         &mut self,
         mut meeting: Meeting,
-        mut battle: Battle,
+        mut battle: WorkbookBattle,
         source: &FileName,
         wanted: &FileName,
     ) -> Result<(), Error> {
@@ -181,6 +182,6 @@ impl Campaign<'_> {
             return Ok(());
         }
         let winner = aftermath::winner(&meeting, battle.chronicle());
-        self.carry_out(|conduct| conduct.take_in(meeting, battle.chronicle(), (Manner::Resolved, winner)))
+        self.carry_out(|conduct| conduct.take_in(meeting, battle.chronicle(), (FoughtBy::Resolved, winner)))
     }
 }

@@ -2,15 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::conduct::Conduct;
+use super::conduct::CampaignRules;
+use super::dice::CampaignRoll;
 use super::line_up::health_under;
-use super::roster::{Status, Unit};
-use super::seeds::Throw;
-use super::state::{Casualty, Fought, Manner, Meeting};
-use crate::engine::battle::{Fate, Health, Place, SideId, UnitSetup};
+use super::roster::{RosterUnit, UnitStatus};
+use super::state::{CampaignCasualty, FoughtBattle, FoughtBy, Meeting};
+use crate::engine::battle::{Fate, Health, SideId, UnitPlace, UnitSetup};
 use crate::engine::history::Chronicle;
 use crate::engine::rules::{Combat, LossPhase, Ruleset};
 use crate::problem::{Location, Problem};
+use crate::sorting::ColdSort;
 use crate::words::{Worded, listed};
 use crate::workbook::sheets::name_key;
 
@@ -19,12 +20,14 @@ pub const PLAYERS_WORD: &str = "the player's word";
 
 /// For each part, its unit's place in the battle. Units are known by the names that they began or ended with.
 pub fn identify(meeting: &Meeting, battle: &Chronicle) -> Vec<Option<usize>> {
-    let (last, first) = (battle.latest.setup().units, battle.earlier.first().map(|stage| stage.setup().units));
+    let last = battle.latest.setup().units;
+    let first = battle.earlier.first().map(|stage| stage.setup().units);
     let mut by_name = HashMap::<String, Vec<(usize, &UnitSetup)>>::new();
     for (index, unit) in first.iter().flatten().enumerate().chain(last.iter().enumerate()) {
         unit.name.iter().for_each(|name| by_name.entry(name_key(name)).or_default().push((index, unit)));
     }
-    let (mut taken, mut found) = (HashSet::new(), vec![None; meeting.parts.len()]);
+    let mut taken = HashSet::new();
+    let mut found = vec![None; meeting.parts.len()];
     for by_flag in [true, false] {
         for (part, found) in meeting.parts.iter().zip(&mut found).filter(|(_, found)| found.is_none()) {
             let namesakes = by_name.get(&name_key(&part.name)).into_iter().flatten();
@@ -44,21 +47,23 @@ pub fn winner(meeting: &Meeting, battle: &Chronicle) -> Option<SideId> {
     SideId::BOTH.into_iter().find(|side| meeting.army(*side) == battle.latest.scenario.sides[own].name).or(Some(own))
 }
 
-impl Conduct<'_> {
+impl CampaignRules<'_> {
     pub(super) fn take_in(
         &mut self,
         mut meeting: Meeting,
         battle: &Chronicle,
-        (manner, winner): (Manner, Option<SideId>),
+        (manner, winner): (FoughtBy, Option<SideId>),
     ) -> Result<(), Problem> {
-        let (ids, end, rules) = (identify(&meeting, battle), battle.latest.setup(), &battle.latest.scenario.rules);
+        let ids = identify(&meeting, battle);
+        let end = battle.latest.setup();
+        let rules = &battle.latest.scenario.rules;
         let share = |side: SideId| self.charter.settings.returning(winner.map(|winner| winner == side));
         let mut roll = taking_part(&mut self.state.units, &meeting);
         let mut casualties = casualties(&meeting, &ids, battle, &roll);
         for (part, id) in meeting.parts.iter_mut().zip(&ids) {
             let (now, Some(unit)) = (id.and_then(|id| end.units.get(id)), roll.get_mut(&part.unit)) else { continue };
             part.fate = match now.map(|now| (now, now.place)) {
-                Some((_, Place::Lost(fate))) => Some(fate),
+                Some((_, UnitPlace::Lost(fate))) => Some(fate),
                 // All were ready when the battle was set up, so one that Armies has as lost was lost in it.
                 Some((now, _)) if !unit.is_gone() => {
                     carry_damage(unit, now, rules, share(part.side), manner).then_some(Fate::Damaged)
@@ -74,7 +79,7 @@ impl Conduct<'_> {
                 casualties.iter_mut().filter(|it| it.unit == Some(part.unit)).for_each(|it| it.fate = Fate::Captured);
             }
             if part.is_lost() {
-                unit.status = if part.fate == Some(Fate::Captured) { Status::Captured } else { Status::Lost };
+                unit.status = if part.fate == Some(Fate::Captured) { UnitStatus::Captured } else { UnitStatus::Lost };
                 unit.is_marked = false;
             }
         }
@@ -95,9 +100,10 @@ impl Conduct<'_> {
             );
             self.warnings.push(Problem::at(Location::named(&meeting.name), message));
         }
-        let ending = battle.outcome().filter(|_| manner != Manner::OnTheTable).map(|it| it.ending.to_string());
-        let (reason, turns) = (ending.unwrap_or_else(|| PLAYERS_WORD.to_owned()), battle.latest.position().turn);
-        let mut fought = Fought { turns, casualties, ..Fought::bloodless(meeting, manner, winner, reason) };
+        let ending = battle.outcome().filter(|_| manner != FoughtBy::OnTheTable).map(|it| it.ending.to_string());
+        let reason = ending.unwrap_or_else(|| PLAYERS_WORD.to_owned());
+        let turns = battle.latest.position().turn;
+        let mut fought = FoughtBattle { turns, casualties, ..FoughtBattle::bloodless(meeting, manner, winner, reason) };
         self.add_typed_losses(&mut fought)?;
         self.recover(&mut fought);
         self.enter(fought);
@@ -106,8 +112,8 @@ impl Conduct<'_> {
 
     /// Exactly the share of each side's lost comes back, to the nearest unit; the dice say only which. Fallen generals
     /// are counted apart. Then each of the side's generals who is a prisoner tries to escape.
-    pub(super) fn recover(&mut self, battle: &mut Fought) {
-        let mut dice = Throw::Returns.dice(battle.meeting.seed);
+    pub(super) fn recover(&mut self, battle: &mut FoughtBattle) {
+        let mut dice = CampaignRoll::Returns.dice(battle.meeting.seed);
         for side in SideId::BOTH {
             let share = self.charter.settings.returning(battle.winner.map(|winner| winner == side));
             for generals in [false, true] {
@@ -119,21 +125,22 @@ impl Conduct<'_> {
                 }
             }
             let chance = usize::from(self.charter.settings.escape_chance.unwrap_or(share));
-            let is_prisoner = |unit: &&Unit| unit.status == Status::Captured && unit.row.is_some() && unit.is_general();
+            let is_prisoner =
+                |unit: &&RosterUnit| unit.status == UnitStatus::Captured && unit.row.is_some() && unit.is_general();
             let prisoners =
                 self.state.units.iter().filter(is_prisoner).filter(|it| battle.meeting.armies[side].contains(&it.army));
             battle.returned.extend(prisoners.filter(|_| dice.below(100) < chance).map(|unit| unit.number));
         }
         for unit in self.state.units.iter_mut().filter(|unit| battle.returned.contains(&unit.number)) {
-            (unit.status, unit.is_disbanded) = (Status::Ready, false);
+            (unit.status, unit.is_disbanded) = (UnitStatus::Ready, false);
         }
     }
 }
 
 /// The units of a battle, by their roll numbers.
-pub fn taking_part<'u>(units: &'u mut [Unit], meeting: &Meeting) -> HashMap<u32, &'u mut Unit> {
+pub fn taking_part<'u>(units: &'u mut [RosterUnit], meeting: &Meeting) -> HashMap<u32, &'u mut RosterUnit> {
     let mut numbers: Vec<u32> = meeting.parts.iter().map(|part| part.unit).collect();
-    numbers.sort_unstable();
+    numbers.cold_sort();
     units
         .iter_mut()
         .filter(|unit| numbers.binary_search(&unit.number).is_ok())
@@ -145,13 +152,13 @@ fn casualties(
     meeting: &Meeting,
     ids: &[Option<usize>],
     battle: &Chronicle,
-    roll: &HashMap<u32, &mut Unit>,
-) -> Vec<Casualty> {
+    roll: &HashMap<u32, &mut RosterUnit>,
+) -> Vec<CampaignCasualty> {
     let parts: HashMap<usize, _> =
         ids.iter().zip(&meeting.parts).filter_map(|(id, part)| Some(((*id)?, part))).collect();
     let rows = battle.casualties().into_iter().map(|row| {
         let part = parts.get(&row.id.index());
-        Casualty {
+        CampaignCasualty {
             unit: part.map(|part| part.unit),
             turn: row.turn,
             phase: row.phase.to_string(),
@@ -168,11 +175,12 @@ fn casualties(
 }
 
 /// Leaves a survivor with its damage, less the returning share of the points that it lost here. True if it lost any.
-fn carry_damage(unit: &mut Unit, now: &UnitSetup, rules: &Ruleset, share: u16, manner: Manner) -> bool {
+fn carry_damage(unit: &mut RosterUnit, now: &UnitSetup, rules: &Ruleset, share: u16, manner: FoughtBy) -> bool {
     let Some(kind) = rules.troops.find(&now.kind).filter(|kind| rules.takes_damage(*kind)) else { return false };
     let usual = rules.full_health(kind, now.condition.quality);
-    let (start, end) = (health_under(unit, kind, rules).unwrap_or(usual), now.condition.health.unwrap_or(usual));
-    if manner == Manner::OnTheTable && end.left.total() > start.left.total() {
+    let start = health_under(unit, kind, rules).unwrap_or(usual);
+    let end = now.condition.health.unwrap_or(usual);
+    if manner == FoughtBy::OnTheTable && end.left.total() > start.left.total() {
         // The damage was typed on Armies and not on the board.
         return true;
     }
@@ -187,8 +195,8 @@ fn carry_damage(unit: &mut Unit, now: &UnitSetup, rules: &Ruleset, share: u16, m
 }
 
 /// A loss that no battle's workbook shows: it was marked on Armies or typed as a number, or the battle was begun again.
-pub fn vanished(unit: &Unit, side: SideId) -> Casualty {
-    Casualty {
+pub fn vanished(unit: &RosterUnit, side: SideId) -> CampaignCasualty {
+    CampaignCasualty {
         unit: Some(unit.number),
         turn: 0,
         phase: LossPhase::Edit.word().to_owned(),
@@ -197,7 +205,7 @@ pub fn vanished(unit: &Unit, side: SideId) -> Casualty {
         name: unit.name.clone(),
         kind: unit.kind.to_lowercase(),
         square: String::new(),
-        fate: if unit.status == Status::Captured { Fate::Captured } else { Fate::Removed },
+        fate: if unit.status == UnitStatus::Captured { Fate::Captured } else { Fate::Removed },
         loss: 1,
     }
 }

@@ -3,20 +3,20 @@
 use std::collections::HashMap;
 
 use super::recruits::Recruits;
-use super::roster::{ArmiesColumn, Unit};
+use super::roster::{ArmiesColumn, RosterUnit};
 use super::schedule::Fixture;
-use super::settings::Settings;
+use super::settings::CampaignSettings;
 use super::war::WarKind;
 use super::war::map::Theatre;
-use crate::engine::battle::Rgb;
+use crate::engine::battle::NationColour;
 use crate::engine::commander::Commander;
 use crate::problem::{Location, Problem};
 use crate::workbook::sheets::{SidesSheet, Table, name_key};
 use crate::xlsx::CellRef;
 
 #[derive(Clone)]
-pub struct Charter {
-    pub settings: Settings,
+pub struct CampaignSetup {
+    pub settings: CampaignSettings,
     pub armies: Table<ArmiesColumn>,
     pub fixtures: Vec<Fixture>,
     /// By the name of an army or a nation.
@@ -28,7 +28,7 @@ pub struct Charter {
     pub theatre: Option<Theatre>,
 }
 
-impl Charter {
+impl CampaignSetup {
     /// The row of a battle, if it has one.
     pub fn fixture(&self, name: &str) -> Option<&Fixture> {
         self.fixtures.iter().find(|fixture| fixture.name == name)
@@ -46,7 +46,7 @@ impl Charter {
     }
 
     /// That of an army or a nation, if Sides or Realms gives one.
-    pub fn colour(&self, name: &str) -> Option<Rgb> {
+    pub fn colour(&self, name: &str) -> Option<NationColour> {
         let key = name_key(name);
         let listed = self.sides.rows.iter().find(|row| name_key(&row.nation.name) == key);
         let of_realm = || self.theatre.as_ref().and_then(|it| Some(it.realms[it.realms.find(name)?].colour));
@@ -54,14 +54,14 @@ impl Charter {
     }
 
     /// A problem in a unit's row.
-    pub fn at(&self, unit: &Unit, column: ArmiesColumn, message: String) -> Problem {
+    pub fn at(&self, unit: &RosterUnit, column: ArmiesColumn, message: String) -> Problem {
         Problem::at(self.armies.cell_of(unit, column), message)
     }
 }
 
 impl Table<ArmiesColumn> {
     /// For a column that the sheet lacks, it is the cell of the unit's army.
-    pub fn cell_of(&self, unit: &Unit, column: ArmiesColumn) -> Location {
+    pub fn cell_of(&self, unit: &RosterUnit, column: ArmiesColumn) -> Location {
         let col = self.col(column).or(self.col(ArmiesColumn::Army)).unwrap_or_default();
         Location::cells(&self.name, CellRef::new(unit.row.unwrap_or_default(), col))
     }

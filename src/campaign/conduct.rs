@@ -3,21 +3,21 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use super::charter::Charter;
+use super::charter::CampaignSetup;
 use super::schedule::{Fixture, read_winner};
-use super::seeds;
-use super::settings::Own;
-use super::state::{ATTACKER, CampaignState, DEFENDER, Fought, Manner, Meeting};
+use super::settings::CampaignSetting;
+use super::state::{ATTACKER, CampaignState, DEFENDER, FoughtBattle, FoughtBy, Meeting};
 use super::war::{War, WarKind};
 use crate::engine::battle::SideId;
 use crate::file_name::FileName;
 use crate::problem::{Location, Problem};
+use crate::seeds;
 use crate::words::ordinal;
 use crate::workbook::sheets::name_key;
 
 /// How far to go in one run.
 #[derive(Clone, Debug, Default)]
-pub struct Plan {
+pub struct CampaignPlan {
     /// The most battles to settle, not counting one that the player has fought. `None` for all.
     pub battles: Option<usize>,
     /// The most seasons to finish, on a map. One that is under way is the first of them.
@@ -33,7 +33,7 @@ pub struct Plan {
 }
 
 /// What is left of a plan.
-pub struct Course {
+pub struct RemainingPlan {
     /// The battles that may still be settled.
     pub battles: usize,
     /// The count of finished seasons at which to stop.
@@ -46,8 +46,8 @@ pub struct Course {
     names: HashSet<String>,
 }
 
-impl Course {
-    pub fn new(plan: &Plan, charter: &Charter, state: &CampaignState) -> Self {
+impl RemainingPlan {
+    pub fn new(plan: &CampaignPlan, charter: &CampaignSetup, state: &CampaignState) -> Self {
         let names = charter.fixtures.iter().map(|it| &it.name).chain(state.meetings().map(|it| &it.name));
         Self {
             battles: plan.battles.unwrap_or(if plan.set_up && plan.seasons.is_none() { 0 } else { usize::MAX }),
@@ -72,7 +72,7 @@ impl Course {
     }
 }
 
-impl Charter {
+impl CampaignSetup {
     /// The rows that have been neither fought nor set up, from the top.
     pub fn to_come<'c>(&'c self, state: &'c CampaignState) -> impl Iterator<Item = &'c Fixture> {
         let done: HashSet<&str> = state.meetings().map(|it| it.name.as_str()).collect();
@@ -80,17 +80,17 @@ impl Charter {
     }
 }
 
-pub struct Conduct<'c> {
-    pub charter: &'c Charter,
+pub struct CampaignRules<'c> {
+    pub charter: &'c CampaignSetup,
     pub state: &'c mut CampaignState,
     pub warnings: &'c mut Vec<Problem>,
     /// One of many futures that are sampled. Nobody is waited for, and what the player has typed holds only where it can.
     pub is_trial: bool,
 }
 
-impl Conduct<'_> {
+impl CampaignRules<'_> {
     /// Goes on as far as the next battle, if the course has room for one.
-    pub fn next(&mut self, course: &mut Course) -> Result<Option<Fixture>, Vec<Problem>> {
+    pub fn next(&mut self, course: &mut RemainingPlan) -> Result<Option<Fixture>, Vec<Problem>> {
         while self.state.waiting.is_none() && self.take_action(course.ask_action).map_err(|it| vec![it])? {
             let clash = self.next_clash();
             if self.charter.verdict(self.state).is_some() {
@@ -115,9 +115,12 @@ impl Conduct<'_> {
 
     /// The armies that a fixture comes to, now that the battles before it are decided.
     pub fn meet(&mut self, fixture: &Fixture) -> Meeting {
-        let (name, field, site) = (fixture.name.clone(), fixture.field.0.clone(), fixture.site.clone());
+        let name = fixture.name.clone();
+        let field = fixture.field.0.clone();
+        let site = fixture.site.clone();
         let seed = seeds::for_battle(self.state.seed, &name_key(&name));
-        let (mut meeting, state) = (Meeting { seed, name, field, site, ..Meeting::default() }, &*self.state);
+        let mut meeting = Meeting { seed, name, field, site, ..Meeting::default() };
+        let state = &*self.state;
         let armies = |side: SideId| fixture.parties[side].iter().filter_map(|party| party.army(state));
         SideId::BOTH.into_iter().for_each(|side| meeting.armies[side].extend(armies(side).next().map(str::to_owned)));
         state.politics().into_iter().for_each(|politics| politics.fill_in(&mut meeting));
@@ -138,7 +141,8 @@ impl Conduct<'_> {
         if let Some(winner) = self.typed_winner(&meeting)? {
             return self.declare(meeting, winner).map(|()| None);
         }
-        let (attacker, defender) = (meeting.army(ATTACKER), meeting.army(DEFENDER));
+        let attacker = meeting.army(ATTACKER);
+        let defender = meeting.army(DEFENDER);
         let (winner, reason) = match [attacker, defender].map(|it| self.state.can_fight(it)) {
             [false, false] => (None, "neither army has troops".to_owned()),
             [false, true] => (Some(DEFENDER), format!("{attacker} has no troops")),
@@ -146,7 +150,7 @@ impl Conduct<'_> {
             _ if attacker == defender => (Some(ATTACKER), format!("{attacker} has no opponent")),
             _ => return Ok(Some(meeting)),
         };
-        self.enter(Fought::bloodless(meeting, Manner::Walkover, winner, reason));
+        self.enter(FoughtBattle::bloodless(meeting, FoughtBy::Walkover, winner, reason));
         Ok(None)
     }
 
@@ -160,10 +164,10 @@ impl Conduct<'_> {
     }
 
     /// Puts a battle whose losses have been counted into the books, with all that follows from it at once.
-    pub fn enter(&mut self, mut fought: Fought) {
+    pub fn enter(&mut self, mut fought: FoughtBattle) {
         let settings = &self.charter.settings;
         self.gain_experience(&mut fought);
-        if let Some(size) = settings.given(Own::ArmySize).filter(|_| settings.war != WarKind::Map) {
+        if let Some(size) = settings.given(CampaignSetting::ArmySize).filter(|_| settings.war != WarKind::Map) {
             let mut depot = self.depot(fought.meeting.seed);
             for army in fought.meeting.armies.0.iter().flatten() {
                 fought.recruits.extend(depot.make_up(army, size.into()));

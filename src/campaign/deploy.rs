@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::roster::Wing;
-use crate::engine::battle::{Arm, Arrival, Edge, Entry, Ground, Lie, Place, Setup, Square};
+use super::roster::ArmyWing;
+use crate::engine::battle::{Arm, Arrival, Edge, EntryPoint, Ground, LandForm, Setup, Square, UnitPlace};
 use crate::engine::rules::Ruleset;
+use crate::sorting::ColdSort;
 
 /// When those come on for whom there was no room.
 const OVERFLOW: Arrival = Arrival::Turn(2);
 /// When those come on whose Wing is `reserve`.
 const RESERVE: Arrival = Arrival::Turn(3);
-const WINGS: [Wing; 3] = [Wing::Centre, Wing::Left, Wing::Right];
+const WINGS: [ArmyWing; 3] = [ArmyWing::Centre, ArmyWing::Left, ArmyWing::Right];
 
 /// The squares that an army may set up in, and how many troops each has been given.
 struct Zone<'s> {
@@ -23,45 +24,48 @@ struct Zone<'s> {
 }
 
 /// A place for each unit, given its arm and any wing that the roster names.
-pub fn deploy(setup: &Setup, edge: Edge, rules: &Ruleset, units: &[(Arm, Option<Wing>)]) -> Vec<Place> {
-    let (mut zone, limit) = (Zone::new(setup, edge, rules), rules.settings.stack_limit.into());
-    let (wings, mut places) = (assign(units, limit), vec![Place::Coming(RESERVE, Entry::Random); units.len()]);
+pub fn deploy(setup: &Setup, edge: Edge, rules: &Ruleset, units: &[(Arm, Option<ArmyWing>)]) -> Vec<UnitPlace> {
+    let mut zone = Zone::new(setup, edge, rules);
+    let limit = rules.settings.stack_limit.into();
+    let wings = assign(units, limit);
+    let mut places = vec![UnitPlace::Coming(RESERVE, EntryPoint::Random); units.len()];
     // A unit from each wing in turn, so that no wing takes all the room; and generals last, to join troops.
-    let mut counts = BTreeMap::<Wing, usize>::new();
-    let mut order: Vec<_> = (0..units.len()).filter(|index| wings[*index] != Wing::Reserve).collect();
-    order.sort_by_key(|index| (units[*index].0 == Arm::General, units[*index].1.is_none()));
+    let mut counts = BTreeMap::<ArmyWing, usize>::new();
+    let mut order: Vec<_> = (0..units.len()).filter(|index| wings[*index] != ArmyWing::Reserve).collect();
+    order.cold_sort_by_key(|index| (units[*index].0 == Arm::General, units[*index].1.is_none()));
     let mut turn_of = |index: usize| *counts.entry(wings[index]).and_modify(|count| *count += 1).or_default();
     let mut order: Vec<_> =
         order.into_iter().map(|index| (units[index].0 == Arm::General, turn_of(index), index)).collect();
-    order.sort_by_key(|&(is_general, turn, index)| (is_general, turn, wings[index] != Wing::Centre));
+    order.cold_sort_by_key(|&(is_general, turn, index)| (is_general, turn, wings[index] != ArmyWing::Centre));
     for (is_general, _, index) in order {
-        let (wing, is_ordered) = (wings[index], units[index].1.is_some());
+        let wing = wings[index];
+        let is_ordered = units[index].1.is_some();
         // A wing over the limit may be set up, except where a square holds one unit.
         let square = match is_general {
             true => zone.nearest(wing, |troops| troops > 0),
             false => zone.nearest(wing, |troops| troops < limit || is_ordered && limit > 1),
         };
         square.iter().for_each(|square| *zone.troops.entry(*square).or_default() += usize::from(!is_general));
-        places[index] = square.map_or_else(|| Place::Coming(OVERFLOW, zone.entry(wing)), Place::At);
+        places[index] = square.map_or_else(|| UnitPlace::Coming(OVERFLOW, zone.entry(wing)), UnitPlace::At);
     }
     places
 }
 
 /// Guns in the centre and horse on the flanks, while those have room; then foot to whichever wing is weakest.
-fn assign(units: &[(Arm, Option<Wing>)], limit: usize) -> Vec<Wing> {
-    let mut wings: Vec<Wing> = units.iter().map(|(_, wing)| wing.unwrap_or(Wing::Centre)).collect();
-    let mut counts = BTreeMap::<(bool, Wing), usize>::new();
+fn assign(units: &[(Arm, Option<ArmyWing>)], limit: usize) -> Vec<ArmyWing> {
+    let mut wings: Vec<ArmyWing> = units.iter().map(|(_, wing)| wing.unwrap_or(ArmyWing::Centre)).collect();
+    let mut counts = BTreeMap::<(bool, ArmyWing), usize>::new();
     for (arm, wing) in units.iter().filter_map(|(arm, wing)| Some((arm, (*wing)?))) {
         *counts.entry((*arm == Arm::General, wing)).or_default() += 1;
     }
-    let troops = units.iter().filter(|(arm, wing)| *arm != Arm::General && *wing != Some(Wing::Reserve)).count();
+    let troops = units.iter().filter(|(arm, wing)| *arm != Arm::General && *wing != Some(ArmyWing::Reserve)).count();
     let share = troops.div_ceil(3).max(limit.min(2));
     for arm in [Arm::Artillery, Arm::Cavalry, Arm::LightInfantry, Arm::Militia, Arm::Infantry, Arm::General] {
         for (wing, _) in wings.iter_mut().zip(units).filter(|(_, unit)| **unit == (arm, None)) {
-            let count = |wing: Wing| counts.get(&(arm == Arm::General, wing)).copied().unwrap_or(0);
-            let suits = |wing: Wing| match arm {
-                Arm::Artillery => wing == Wing::Centre,
-                Arm::Cavalry => wing != Wing::Centre,
+            let count = |wing: ArmyWing| counts.get(&(arm == Arm::General, wing)).copied().unwrap_or(0);
+            let suits = |wing: ArmyWing| match arm {
+                Arm::Artillery => wing == ArmyWing::Centre,
+                Arm::Cavalry => wing != ArmyWing::Centre,
                 _ => true,
             };
             *wing =
@@ -75,42 +79,48 @@ fn assign(units: &[(Arm, Option<Wing>)], limit: usize) -> Vec<Wing> {
 impl<'s> Zone<'s> {
     /// The third of the field that is nearest to the edge, less any that is impassable or under water.
     fn new(setup: &'s Setup, edge: Edge, rules: &Ruleset) -> Self {
-        let (grid, limit) = (setup.grid, rules.settings.stack_limit.into());
+        let grid = setup.grid;
+        let limit = rules.settings.stack_limit.into();
         let depth = grid.squares().map(|square| grid.depth(square, edge) + 1).max().unwrap_or(1);
         let front = (depth / 3).max(1) - 1;
-        let is_dry = |ground: &Ground| !rules.going(*ground).is(Lie::IMPASSABLE) && !ground.is_deep_water();
+        let is_dry = |ground: &Ground| !rules.going(*ground).is(LandForm::IMPASSABLE) && !ground.is_deep_water();
         let squares =
             grid.squares().filter(|it| grid.depth(*it, edge) <= front && setup.ground.get(it).is_none_or(is_dry));
         Self { setup, edge, limit, front, troops: squares.map(|square| (square, 0)).collect() }
     }
 
     /// Wings stand side by side. Where each is several squares wide, their middles are further apart.
-    fn file_of(&self, wing: Wing) -> u8 {
+    fn file_of(&self, wing: ArmyWing) -> u8 {
         let frontage = self.setup.grid.frontage(self.edge);
-        let (middle, gap) = ((frontage - 1) / 2, if self.limit > 1 { 1 } else { (frontage / 3).max(1) });
+        let middle = (frontage - 1) / 2;
+        let gap = if self.limit > 1 { 1 } else { (frontage / 3).max(1) };
         match wing {
-            Wing::Left => middle.saturating_sub(gap),
-            Wing::Right => (middle + gap).min(frontage - 1),
-            Wing::Centre | Wing::Reserve => middle,
+            ArmyWing::Left => middle.saturating_sub(gap),
+            ArmyWing::Right => (middle + gap).min(frontage - 1),
+            ArmyWing::Centre | ArmyWing::Reserve => middle,
         }
     }
 
     /// The square nearest to the middle of the wing's front, of those whose count of troops will do.
-    fn nearest(&self, wing: Wing, will_do: impl Fn(usize) -> bool) -> Option<Square> {
-        let (grid, file, middle) = (self.setup.grid, self.file_of(wing), self.file_of(Wing::Centre));
+    fn nearest(&self, wing: ArmyWing, will_do: impl Fn(usize) -> bool) -> Option<Square> {
+        let grid = self.setup.grid;
+        let file = self.file_of(wing);
+        let middle = self.file_of(ArmyWing::Centre);
         let squares = self.troops.iter().filter(|(_, troops)| will_do(**troops)).map(|(square, _)| *square);
         squares.min_by_key(|square| {
-            let (its_file, back) = (grid.file(*square, self.edge), self.front - grid.depth(*square, self.edge));
+            let its_file = grid.file(*square, self.edge);
+            let back = self.front - grid.depth(*square, self.edge);
             (its_file.abs_diff(file) + back, back, std::cmp::Reverse(its_file.abs_diff(middle)), its_file)
         })
     }
 
-    fn entry(&self, wing: Wing) -> Entry {
-        let (grid, file) = (self.setup.grid, self.file_of(wing));
+    fn entry(&self, wing: ArmyWing) -> EntryPoint {
+        let grid = self.setup.grid;
+        let file = self.file_of(wing);
         let on_edge = self.troops.keys().filter(|square| grid.depth(**square, self.edge) == 0);
         on_edge
             .min_by_key(|square| grid.file(**square, self.edge).abs_diff(file))
-            .map_or(Entry::Random, |it| Entry::At(*it))
+            .map_or(EntryPoint::Random, |it| EntryPoint::At(*it))
     }
 }
 
@@ -119,8 +129,8 @@ mod tests {
     use super::*;
     use crate::workbook::template::FIELDS;
 
-    fn squares(edge: Edge, limit: usize, units: &[(Arm, Option<Wing>)]) -> Vec<String> {
-        let text = |place: Place| place.square().map_or("later".to_owned(), |square| square.to_string());
+    fn squares(edge: Edge, limit: usize, units: &[(Arm, Option<ArmyWing>)]) -> Vec<String> {
+        let text = |place: UnitPlace| place.square().map_or("later".to_owned(), |square| square.to_string());
         let mut field = FIELDS.design("open").unwrap();
         field.rules.settings.stack_limit = limit as u16;
         deploy(&field.setup, edge, &field.rules, units).into_iter().map(text).collect()
@@ -135,7 +145,7 @@ mod tests {
 
     #[test]
     fn left_and_right_are_the_armys_own() {
-        let units = [Wing::Left, Wing::Right, Wing::Reserve].map(|wing| (Arm::Infantry, Some(wing)));
+        let units = [ArmyWing::Left, ArmyWing::Right, ArmyWing::Reserve].map(|wing| (Arm::Infantry, Some(wing)));
         assert_eq!(squares(Edge::Top, 6, &units), ["d1", "b1", "later"]);
     }
 

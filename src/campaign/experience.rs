@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 
 use super::aftermath::taking_part;
-use super::charter::Charter;
-use super::conduct::Conduct;
-use super::roster::Unit;
-use super::seeds::Throw;
-use super::settings::Own;
-use super::state::{CampaignState, Fought, Part};
+use super::charter::CampaignSetup;
+use super::conduct::CampaignRules;
+use super::dice::CampaignRoll;
+use super::roster::RosterUnit;
+use super::settings::CampaignSetting;
+use super::state::{CampaignState, FoughtBattle, UnitService};
 use crate::engine::battle::Quality;
 
 /// Those who were on the winning side, and still there at the end.
-fn victors(fought: &Fought) -> impl Iterator<Item = &Part> {
+fn victors(fought: &FoughtBattle) -> impl Iterator<Item = &UnitService> {
     fought.meeting.parts.iter().filter(|part| Some(part.side) == fought.winner && !part.is_lost())
 }
 
@@ -25,18 +25,20 @@ pub fn count_victories(state: &mut CampaignState) {
     state.units.iter_mut().for_each(|unit| unit.victories = victories.get(&unit.number).copied().unwrap_or(0));
 }
 
-impl Charter {
+impl CampaignSetup {
     /// What the generals among these units add to their army's command.
-    pub(super) fn veteran_generals(&self, units: &[&Unit]) -> i32 {
-        let needed = self.settings.count(Own::GeneralVictories);
+    pub(super) fn veteran_generals(&self, units: &[&RosterUnit]) -> i32 {
+        let needed = self.settings.count(CampaignSetting::GeneralVictories);
         units.iter().filter(|unit| self.settings.has_experience() && unit.victories >= needed).count() as i32
     }
 }
 
-impl Conduct<'_> {
-    pub(super) fn gain_experience(&mut self, fought: &mut Fought) {
-        let (settings, mut dice) = (&self.charter.settings, Throw::Experience.dice(fought.meeting.seed));
-        let (mut roll, mut promoted) = (taking_part(&mut self.state.units, &fought.meeting), Vec::new());
+impl CampaignRules<'_> {
+    pub(super) fn gain_experience(&mut self, fought: &mut FoughtBattle) {
+        let settings = &self.charter.settings;
+        let mut dice = CampaignRoll::Experience.dice(fought.meeting.seed);
+        let mut roll = taking_part(&mut self.state.units, &fought.meeting);
+        let mut promoted = Vec::new();
         for part in victors(fought) {
             let Some(unit) = roll.get_mut(&part.unit) else { continue };
             let (needed, next) = match unit.quality {
@@ -44,8 +46,8 @@ impl Conduct<'_> {
                     unit.victories += 1;
                     continue;
                 }
-                Quality::Raw => (Own::TrainedOn, Quality::Trained),
-                Quality::Trained => (Own::EliteOn, Quality::Elite),
+                Quality::Raw => (CampaignSetting::TrainedOn, Quality::Trained),
+                Quality::Trained => (CampaignSetting::EliteOn, Quality::Elite),
                 Quality::Elite => continue,
             };
             if settings.has_experience() && u16::from(dice.die()) >= settings.count(needed) {

@@ -1,19 +1,20 @@
 //! From a row's Field to a workbook with the two armies on it.
 
+use super::ground;
 use super::open::Campaign;
 use super::schedule::Fixture;
 use super::state::Meeting;
-use super::{ground, seeds};
 use crate::engine::battle::{Side, UnitSetup};
 use crate::engine::rules::settings::SETTINGS;
 use crate::engine::rules::{EventTable, Preset};
 use crate::file_name::FileName;
 use crate::problem::{Error, Problem, Problems};
+use crate::seeds;
 use crate::words::{Worded, listed, same, slug, suggestion};
 use crate::workbook::board::Medium;
-use crate::workbook::sheets::{Column, Extra, RulesColumn, Table, name_key, restate_rules, rules_sheet};
+use crate::workbook::sheets::{Column, RulesColumn, Table, WorkbookSetting, name_key, restate_rules, rules_sheet};
 use crate::workbook::template::{BATTLES, Design, FIELDS};
-use crate::workbook::{Battle, Options, Origin, Survey, put, rules_from};
+use crate::workbook::{BattleOptions, FieldOrigin, WorkbookBattle, WorkbookReading, put, rules_from};
 use crate::xlsx::{Book, Edit};
 
 /// The field of a row that names none.
@@ -39,12 +40,14 @@ pub fn built_in_names() -> impl Iterator<Item = &'static str> {
 impl Campaign<'_> {
     /// The field, read under the battle's rules: its own, then the campaign's, the row's Preset and `--set`.
     /// The legend of a built-in field takes the colours of any `sides`.
-    pub(super) fn survey(&self, fixture: &Fixture, sides: &[Side]) -> Result<Survey, Vec<Problem>> {
-        let (field, place) = (fixture.field_name(), &fixture.field.1);
-        let preset = fixture.preset.map(|preset| (Extra::Preset.to_string(), preset.to_string()));
+    pub(super) fn survey(&self, fixture: &Fixture, sides: &[Side]) -> Result<WorkbookReading, Vec<Problem>> {
+        let field = fixture.field_name();
+        let place = &fixture.field.1;
+        let preset = fixture.preset.map(|preset| (WorkbookSetting::Preset.to_string(), preset.to_string()));
         let settings = &self.charter.settings;
         let set: Vec<_> = settings.rules.iter().cloned().chain(preset).chain(settings.flagged.clone()).collect();
-        let options = Options { set, restart: true, begun_under: Some(self.state.edition), ..Options::default() };
+        let options =
+            BattleOptions { set, restart: true, begun_under: Some(self.state.edition), ..BattleOptions::default() };
         let design = if fixture.has_random_field() {
             let is_spread = rules_from(&options.set).is_ok_and(|rules| rules.settings.stack_limit == 1);
             let seed = seeds::for_battle(self.state.seed, &name_key(&fixture.name));
@@ -57,7 +60,8 @@ impl Campaign<'_> {
             FIELDS.design(field).or_else(|_| BATTLES.design(field))
         };
         // A bare word is a built-in field first, so that a campaign means the same in any folder.
-        let (medium, is_built_in) = (settings.counters.unwrap_or(Medium::Typed), design.is_ok());
+        let medium = settings.counters.unwrap_or(Medium::Typed);
+        let is_built_in = design.is_ok();
         let (bytes, path) = match (design, self.find_field(field)) {
             (Ok(mut design), _) => {
                 design.title.clone_from(&fixture.name);
@@ -81,7 +85,7 @@ impl Campaign<'_> {
             }
         };
         let options = if is_built_in { options } else { self.store.options_for(&path, &options) };
-        let open = |bytes| Survey::open(bytes, &path, &options);
+        let open = |bytes| WorkbookReading::open(bytes, &path, &options);
         let survey = match bytes {
             Ok(bytes) if self.house_rules.sheets().next().is_some() => {
                 // The field's own rules say how the campaign's sheets are to be read.
@@ -135,7 +139,11 @@ impl Campaign<'_> {
 
     /// The battle, ready to fight, in a workbook that needs nothing from the campaign, with a name for that and the
     /// name of its field. Fills in the parts of the meeting.
-    pub(super) fn set_up(&self, fixture: &Fixture, meeting: &mut Meeting) -> Result<(Battle, String, FileName), Error> {
+    pub(super) fn set_up(
+        &self,
+        fixture: &Fixture,
+        meeting: &mut Meeting,
+    ) -> Result<(WorkbookBattle, String, FileName), Error> {
         let survey = |sides: &[Side]| self.survey(fixture, sides).map_err(|problems| self.error(problems));
         let field = survey(&[])?;
         let board = field.board.as_ref().ok_or_else(|| self.error(field.problems.errors.clone()))?;
@@ -148,12 +156,12 @@ impl Campaign<'_> {
             self.error(problems.iter().map(blame).collect())
         };
         let is_built_in = built_in_names().any(|name| same(name, fixture.field_name()));
-        let (origin, extension) =
-            (if is_built_in { Origin::BuiltIn } else { Origin::Player }, survey.name.workbook_extension());
+        let origin = if is_built_in { FieldOrigin::BuiltIn } else { FieldOrigin::Player };
+        let extension = survey.name.workbook_extension();
         let bytes =
             survey.redeploy(&setup, commanders, origin).and_then(|bytes| with_rules(bytes, &survey, meeting, origin));
         let name = format!("{}.{extension}", slug(&meeting.name, |_| true));
-        let battle = bytes.and_then(|bytes| Battle::open(bytes, &(&name).into(), &Options::default()));
+        let battle = bytes.and_then(|bytes| WorkbookBattle::open(bytes, &(&name).into(), &BattleOptions::default()));
         let battle = battle.map_err(|error| failed(error.problems))?;
         // A name that reads as something else, or scenery in an army's colour, would put the books out.
         let found = battle.setup().units;
@@ -173,10 +181,11 @@ impl Campaign<'_> {
 }
 
 /// A sample battle's troops are left out, and its house rules are kept under any preset.
-fn built_in(mut design: Design, medium: Medium, options: &Options) -> Result<Vec<u8>, Error> {
-    let preset = options.set.iter().rev().find(|(name, _)| name == Extra::Preset.word());
+fn built_in(mut design: Design, medium: Medium, options: &BattleOptions) -> Result<Vec<u8>, Error> {
+    let preset = options.set.iter().rev().find(|(name, _)| name == WorkbookSetting::Preset.word());
     let preset = preset.and_then(|(_, preset)| Preset::from_word(preset)).unwrap_or(design.preset);
-    let (usual, mut settings) = (design.preset.settings(), preset.settings());
+    let usual = design.preset.settings();
+    let mut settings = preset.settings();
     for setting in SETTINGS.iter().filter(|it| it.get(&design.rules.settings) != it.get(&usual)) {
         setting.set(&mut settings, &setting.get(&design.rules.settings)).map_err(Error::new)?;
     }
@@ -189,23 +198,30 @@ fn built_in(mut design: Design, medium: Medium, options: &Options) -> Result<Vec
 }
 
 /// The workbook with a Rules sheet that says all that the battle is fought under.
-fn with_rules(bytes: Vec<u8>, survey: &Survey, meeting: &Meeting, origin: Origin) -> Result<Vec<u8>, Error> {
-    let (book, terms) = (Book::from_bytes(bytes)?, &survey.terms);
+fn with_rules(
+    bytes: Vec<u8>,
+    survey: &WorkbookReading,
+    meeting: &Meeting,
+    origin: FieldOrigin,
+) -> Result<Vec<u8>, Error> {
+    let book = Book::from_bytes(bytes)?;
+    let terms = &survey.terms;
     let extras = [
-        (Extra::Title, Some(meeting.name.clone())),
-        (Extra::Seed, Some(meeting.seed.to_string())),
-        (Extra::TurnsPerRun, terms.turns_per_run.map(|turns| turns.to_string())),
-        (Extra::DragOrders, terms.drag_orders.then(|| "yes".to_owned())),
-        (Extra::Board, terms.board.clone()),
-        (Extra::Grid, terms.grid.map(|grid| grid.to_string())),
+        (WorkbookSetting::Title, Some(meeting.name.clone())),
+        (WorkbookSetting::Seed, Some(meeting.seed.to_string())),
+        (WorkbookSetting::TurnsPerRun, terms.turns_per_run.map(|turns| turns.to_string())),
+        (WorkbookSetting::DragOrders, terms.drag_orders.then(|| "yes".to_owned())),
+        (WorkbookSetting::Board, terms.board.clone()),
+        (WorkbookSetting::Grid, terms.grid.map(|grid| grid.to_string())),
     ];
     let mut extras: Vec<_> = extras.into_iter().filter_map(|(extra, value)| Some((extra.word(), value?))).collect();
     // Left empty, it would be turned on by the Events sheet.
     extras.extend((survey.rules.events != EventTable::default()).then(|| ("events", String::new())));
-    let (old, mut edit) = (Table::<RulesColumn>::named(&book, &mut Problems::default()), Edit::new(&book));
+    let old = Table::<RulesColumn>::named(&book, &mut Problems::default());
+    let mut edit = Edit::new(&book);
     let sheet = rules_sheet(terms.preset, &survey.rules.settings, &extras);
     match old {
-        Some(old) if origin == Origin::Player => restate_rules(&old, &sheet, &mut edit),
+        Some(old) if origin == FieldOrigin::Player => restate_rules(&old, &sheet, &mut edit),
         _ => put(&book, old.map(|table| table.sheet), RulesColumn::SHEET, sheet, &mut edit)?,
     }
     Ok(edit.to_bytes()?)

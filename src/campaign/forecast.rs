@@ -2,25 +2,26 @@
 
 use std::collections::HashMap;
 
-use super::charter::Charter;
-use super::conduct::{Conduct, Course, Plan};
+use super::charter::CampaignSetup;
+use super::conduct::{CampaignPlan, CampaignRules, RemainingPlan};
 use super::open::Campaign;
-use super::schedule::{Fixture, Party};
-use super::state::{CampaignState, Manner, Meeting};
-use super::war::Verdict;
-use super::war::map::Ruler;
+use super::schedule::{Fixture, FixtureArmy};
+use super::state::{CampaignState, FoughtBy, Meeting};
+use super::war::WarResult;
+use super::war::map::RealmCommander;
 use super::{aftermath, ground};
 use crate::engine::battle::PerSide;
 use crate::engine::commander::Commander;
 use crate::engine::commander::orders::Staff;
-use crate::engine::history::{Chronicle, Run, Stage};
+use crate::engine::history::{Chronicle, PlayedRun, RecordedRun};
 use crate::engine::rules::{Preset, Ruleset};
 use crate::problem::{Error, Location, Problem};
+use crate::sorting::ColdSort;
 use crate::words::listed;
 use crate::workbook::board::Board;
 
 pub struct Forecast {
-    charter: Charter,
+    charter: CampaignSetup,
     state: CampaignState,
     /// The battle that was set up, which each future fights afresh.
     waiting: Option<Fixture>,
@@ -28,21 +29,21 @@ pub struct Forecast {
 }
 
 /// How one future came out.
-pub struct Future {
+pub struct ForecastResult {
     pub state: CampaignState,
     /// `None` for a list of fixtures, which is won by whoever heads the standings.
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<WarResult>,
 }
 
 impl Campaign<'_> {
     /// From where the campaign stands once any battle that the player has finished is taken in.
     pub fn forecast(&mut self) -> Result<Forecast, Error> {
-        self.begin(&Plan { battles: Some(0), ..Plan::default() }, &self.path.folder())?;
+        self.begin(&CampaignPlan { battles: Some(0), ..CampaignPlan::default() }, &self.path.folder())?;
         let mut state = self.state.clone();
         let waiting = state.waiting.take().map(|meeting| {
             let row = self.charter.fixture(&meeting.name);
             let field = (meeting.field, row.map_or_else(|| Location::named(&meeting.name), |it| it.place.clone()));
-            let parties = PerSide(meeting.armies.0.map(|armies| armies.into_iter().map(Party::Army).collect()));
+            let parties = PerSide(meeting.armies.0.map(|armies| armies.into_iter().map(FixtureArmy::Army).collect()));
             let mut fixture = Fixture::new(meeting.name, field);
             (fixture.parties, fixture.site, fixture.preset) = (parties, meeting.site, row.and_then(|it| it.preset));
             fixture
@@ -58,23 +59,24 @@ impl Campaign<'_> {
 
 impl Forecast {
     /// What `campaign` would come to with this seed, if the program played for every player.
-    pub fn play(&self, seed: u64) -> Result<Future, Vec<Problem>> {
-        let (mut state, charter) = (CampaignState { seed, ..self.state.clone() }, &self.charter);
-        let mut conduct = Conduct { charter, state: &mut state, warnings: &mut Vec::new(), is_trial: true };
+    pub fn play(&self, seed: u64) -> Result<ForecastResult, Vec<Problem>> {
+        let mut state = CampaignState { seed, ..self.state.clone() };
+        let charter = &self.charter;
+        let mut conduct = CampaignRules { charter, state: &mut state, warnings: &mut Vec::new(), is_trial: true };
         self.waiting.iter().try_for_each(|fixture| self.settle(fixture, &mut conduct))?;
-        let mut course = Course::new(&Plan::default(), charter, conduct.state);
+        let mut course = RemainingPlan::new(&CampaignPlan::default(), charter, conduct.state);
         while let Some(fixture) = conduct.next(&mut course)? {
             self.settle(&fixture, &mut conduct)?;
         }
-        Ok(Future { verdict: charter.verdict(&state), state })
+        Ok(ForecastResult { verdict: charter.verdict(&state), state })
     }
 
-    fn settle(&self, fixture: &Fixture, conduct: &mut Conduct) -> Result<(), Vec<Problem>> {
+    fn settle(&self, fixture: &Fixture, conduct: &mut CampaignRules) -> Result<(), Vec<Problem>> {
         let meeting = conduct.meet(fixture);
         let Some(mut meeting) = conduct.settle_unfought(meeting).map_err(|it| vec![it])? else { return Ok(()) };
         let battle = self.fight(fixture, &mut meeting, conduct.state)?;
         let winner = aftermath::winner(&meeting, &battle);
-        conduct.take_in(meeting, &battle, (Manner::Resolved, winner)).map_err(|it| vec![it])
+        conduct.take_in(meeting, &battle, (FoughtBy::Resolved, winner)).map_err(|it| vec![it])
     }
 
     fn fight(
@@ -95,8 +97,8 @@ impl Forecast {
         {
             *commander = if is_attacker { Commander::Attack } else { Commander::Defend };
         }
-        let mut run = Run::new(meeting.seed, rules.clone(), setup);
-        let mut latest = Stage::replay(&run).map_err(|_| refusal())?;
+        let mut run = RecordedRun::new(meeting.seed, rules.clone(), setup);
+        let mut latest = PlayedRun::replay(&run).map_err(|_| refusal())?;
         latest.fight(&mut run, &mut Staff::new(commanders, PerSide::default(), Vec::new()), None);
         Ok(Chronicle { earlier: Vec::new(), latest })
     }
@@ -109,10 +111,11 @@ impl Forecast {
 
     /// What the futures take for granted.
     pub fn notes(&self) -> Vec<String> {
-        let realms = self.charter.theatre.iter().flat_map(|it| &it.realms.all).filter(|it| it.ruler == Ruler::Player);
+        let realms =
+            self.charter.theatre.iter().flat_map(|it| &it.realms.all).filter(|it| it.ruler == RealmCommander::Player);
         let sides = self.charter.sides.rows.iter().filter(|row| row.commander == Some(Commander::Player));
         let mut players: Vec<&str> = realms.map(|it| &*it.name).chain(sides.map(|row| &*row.nation.name)).collect();
-        players.sort_unstable();
+        players.cold_sort();
         players.dedup();
         let stand_in = format!(
             "The program stands in for the player of {}, but for orders that are given.",

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::seeds::{Throw, shuffle};
+use super::dice::{CampaignRoll, shuffle};
 use crate::engine::battle::{Grid, Ground, Square, Terrain};
 
 /// A country has two or three kinds of terrain, and not one of each.
@@ -23,10 +23,12 @@ pub fn grid(is_spread: bool) -> Option<Grid> {
 
 /// For a grid with a middle row. The squares where an army's centre forms up stay open.
 pub fn roll(grid: Grid, seed: u64) -> BTreeMap<Square, Ground> {
-    let (mut dice, mut ground) = (Throw::Ground.dice(seed), BTreeMap::new());
-    let (last, middle) =
-        (Square::new(grid.columns() - 1, grid.rows() - 1), Square::new(grid.columns() / 2, grid.rows() / 2));
-    let (country, is_turned) = (COUNTRIES[dice.below(COUNTRIES.len())], dice.die() > 2);
+    let mut dice = CampaignRoll::Ground.dice(seed);
+    let mut ground = BTreeMap::new();
+    let last = Square::new(grid.columns() - 1, grid.rows() - 1);
+    let middle = Square::new(grid.columns() / 2, grid.rows() / 2);
+    let country = COUNTRIES[dice.below(COUNTRIES.len())];
+    let is_turned = dice.die() > 2;
     let twin = |it: Square| Square::new(if is_turned { last.column - it.column } else { it.column }, last.row - it.row);
     let mut lay = |square: Square, terrain: Ground| {
         for square in [square, twin(square)] {

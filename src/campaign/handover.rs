@@ -2,18 +2,18 @@
 
 use super::aftermath::identify;
 use super::state::Meeting;
-use super::store::Store;
 use crate::engine::battle::SideId;
 use crate::file_name::{FileName, TURN};
 use crate::problem::{Error, Fix, Problem};
+use crate::store::Store;
 use crate::words::listed;
-use crate::workbook::Battle;
+use crate::workbook::WorkbookBattle;
 use crate::workbook::sheets::name_key;
 
-pub type Copy = (FileName, Battle);
+pub type BattleCopy = (FileName, WorkbookBattle);
 
 /// The file that the player has pointed to.
-pub fn named(store: &dyn Store, meeting: &Meeting, path: &FileName) -> Result<Copy, Error> {
+pub fn named(store: &dyn Store, meeting: &Meeting, path: &FileName) -> Result<BattleCopy, Error> {
     let battle = store.battle(path)?;
     if !is_of(meeting, &battle) {
         let why = format!("This is not {}, the battle that was set up. Give a copy of that one.", meeting.name);
@@ -23,7 +23,7 @@ pub fn named(store: &dyn Store, meeting: &Meeting, path: &FileName) -> Result<Co
 }
 
 /// The copy that has got furthest, among the workbooks beside the set-up or in `also`. `known` are other battles' files.
-pub fn search(store: &dyn Store, meeting: &Meeting, also: &FileName, known: &[&FileName]) -> Result<Copy, Error> {
+pub fn search(store: &dyn Store, meeting: &Meeting, also: &FileName, known: &[&FileName]) -> Result<BattleCopy, Error> {
     let file = meeting.file.clone().unwrap_or_default();
     let known: Vec<FileName> = known.iter().map(|path| store.whole(path)).collect();
     let mut folders = vec![file.folder(), also.clone()];
@@ -43,7 +43,7 @@ pub fn search(store: &dyn Store, meeting: &Meeting, also: &FileName, known: &[&F
             _ => {}
         }
     }
-    let progress = |(_, battle): &Copy| {
+    let progress = |(_, battle): &BattleCopy| {
         let edits: usize = battle.chronicle().stages().map(|stage| stage.edits.len()).sum();
         if battle.was_finished() { (u16::MAX, true) } else { (battle.turn(), edits > 0) }
     };
@@ -66,7 +66,7 @@ fn unnumbered(path: &FileName) -> String {
     path.plain_stem(TURN).trim_end_matches(|c: char| c.is_ascii_digit() || c == '-').to_owned()
 }
 
-fn is_of(meeting: &Meeting, battle: &Battle) -> bool {
+fn is_of(meeting: &Meeting, battle: &WorkbookBattle) -> bool {
     let ids = identify(meeting, battle.chronicle());
     let has_some = |side| meeting.parts.iter().zip(&ids).any(|(part, id)| part.side == side && id.is_some());
     SideId::BOTH.into_iter().all(has_some)

@@ -1,17 +1,19 @@
 //! The campaign's armies as the two sides of one battle.
 
-use super::charter::Charter;
+use super::charter::CampaignSetup;
 use super::deploy::deploy;
-use super::roster::{ArmiesColumn, Unit};
-use super::settings::Own;
-use super::state::{ATTACKER, CampaignState, DEFENDER, Meeting, Part};
+use super::roster::{ArmiesColumn, RosterUnit};
+use super::settings::CampaignSetting;
+use super::state::{ATTACKER, CampaignState, DEFENDER, Meeting, UnitService};
 use super::war::WarKind;
 use crate::engine::battle::{
-    Ally, Condition, Edge, Health, PerSide, Place, Quality, Rgb, Setup, Side, SideId, TroopType, TypeId, UnitSetup,
+    Ally, Condition, Edge, Health, NationColour, PerSide, Quality, Setup, Side, SideId, TroopType, TypeId, UnitPlace,
+    UnitSetup,
 };
 use crate::engine::commander::Commander;
 use crate::engine::rules::{Activation, Combat, Ruleset};
 use crate::problem::Problem;
+use crate::sorting::ColdSort;
 use crate::words::{Worded, fold, suggestion};
 use crate::workbook::board::{Board, Hue};
 use crate::workbook::sheets::name_key;
@@ -19,29 +21,31 @@ use crate::workbook::sheets::name_key;
 pub const PALETTE: [Hue; 9] =
     [Hue::Blue, Hue::Red, Hue::Green, Hue::Grey, Hue::Orange, Hue::Purple, Hue::Brown, Hue::Pink, Hue::Yellow];
 
-impl Part {
-    pub(super) fn of(unit: &Unit, side: SideId) -> Self {
-        let (army, name, flag) = (unit.army.clone(), unit.name.clone(), unit.nation.clone());
+impl UnitService {
+    pub(super) fn of(unit: &RosterUnit, side: SideId) -> Self {
+        let army = unit.army.clone();
+        let name = unit.name.clone();
+        let flag = unit.nation.clone();
         Self { unit: unit.number, side, army, name, flag, is_general: unit.is_general(), fate: None }
     }
 }
 
-impl Charter {
+impl CampaignSetup {
     /// Those who take the field for a side, among the units that are `present`. On a map a support lends only a few
     /// of its troops, the best first.
     pub(super) fn fielded<'s>(
         &self,
         state: &'s CampaignState,
         armies: &[String],
-        is_present: impl Fn(&Unit) -> bool,
-    ) -> Vec<&'s Unit> {
+        is_present: impl Fn(&RosterUnit) -> bool,
+    ) -> Vec<&'s RosterUnit> {
         let mut all = Vec::new();
         for (index, army) in armies.iter().enumerate() {
             let mut units: Vec<_> = state.units.iter().filter(|unit| unit.army == *army && is_present(unit)).collect();
             if index > 0 && self.settings.war == WarKind::Map {
                 units.retain(|unit| !unit.is_general());
-                units.sort_by_key(|unit| (unit.is_ready(), std::cmp::Reverse(unit.quality)));
-                units.truncate(self.settings.count(Own::SupportUnits).into());
+                units.cold_sort_by_key(|unit| (unit.is_ready(), std::cmp::Reverse(unit.quality)));
+                units.truncate(self.settings.count(CampaignSetting::SupportUnits).into());
             }
             all.append(&mut units);
         }
@@ -55,7 +59,7 @@ impl Charter {
         meeting: &mut Meeting,
         (board, rules): (&Board, &Ruleset),
     ) -> Result<(Setup, PerSide<Commander>), Vec<Problem>> {
-        let units = PerSide::from_fn(|side| self.fielded(state, &meeting.armies[side], Unit::is_ready));
+        let units = PerSide::from_fn(|side| self.fielded(state, &meeting.armies[side], RosterUnit::is_ready));
         // An army's own row on Sides, or else its nation's.
         let row = |side: SideId| {
             let names = [meeting.army(side)].into_iter().chain(units[side].first().map(|unit| &*unit.nation));
@@ -75,7 +79,8 @@ impl Charter {
         let mut setup = Setup::new(board.grid, PerSide::from_fn(side));
         setup.ground = board.ground.clone();
         setup.reserves = PerSide::from_fn(|side| row(side).map_or(0, |row| row.reserves));
-        let (mut parts, mut errors) = (Vec::new(), Vec::new());
+        let mut parts = Vec::new();
+        let mut errors = Vec::new();
         for side in SideId::BOTH {
             let mut known = Vec::new();
             for &unit in &units[side] {
@@ -97,7 +102,7 @@ impl Charter {
                     _ => &unit.nation,
                 };
                 enlist(&mut setup, (unit, kind), (side, flag), place, rules);
-                parts.push(Part { flag: flag.clone(), ..Part::of(unit, side) });
+                parts.push(UnitService { flag: flag.clone(), ..UnitService::of(unit, side) });
             }
             let mut command = i32::from(setup.sides[side].command) + self.veteran_generals(&units[side]);
             let gloom = state.politics().map_or(0, |politics| politics.gloom(meeting.army(side), &self.settings));
@@ -120,8 +125,9 @@ impl Charter {
         if errors.is_empty() { Ok((setup, commanders)) } else { Err(errors) }
     }
 
-    fn unknown_type(&self, unit: &Unit, meeting: &Meeting, rules: &Ruleset) -> Problem {
-        let (kind, near) = (&unit.kind, suggestion(&unit.kind, rules.troops.names()));
+    fn unknown_type(&self, unit: &RosterUnit, meeting: &Meeting, rules: &Ruleset) -> Problem {
+        let kind = &unit.kind;
+        let near = suggestion(&unit.kind, rules.troops.names());
         let fix = "Add it to a Troops sheet, here or in that field, or choose another.";
         self.at(unit, ArmiesColumn::Type, format!("\"{kind}\" is not a troop type at {}. {fix}{near}", meeting.name))
     }
@@ -143,14 +149,15 @@ impl Charter {
             self.colour(name).or_else(drawn).or_else(|| hue_in(name).or_else(in_turn).map(Hue::rgb))
         };
         let mut used = Vec::new();
-        let mut choose = |wanted: Option<Rgb>| {
-            let shades = (0..=u8::MAX).map(|step| Rgb([step.wrapping_mul(97), step.wrapping_mul(57), 200]));
+        let mut choose = |wanted: Option<NationColour>| {
+            let shades = (0..=u8::MAX).map(|step| NationColour([step.wrapping_mul(97), step.wrapping_mul(57), 200]));
             let colour = wanted.into_iter().chain(PALETTE.map(Hue::rgb)).chain(shades).find(|it| !used.contains(it));
             used.extend(colour);
             colour
         };
         for id in SideId::BOTH {
-            let (side, allies) = (&mut setup.sides[id], setup.allies.iter_mut().filter(|ally| ally.side == id));
+            let side = &mut setup.sides[id];
+            let allies = setup.allies.iter_mut().filter(|ally| ally.side == id);
             let has_troops = setup.units.iter().any(|unit| unit.nation == side.name);
             side.colour = if has_troops { choose(side.colour.or_else(|| wanted(&side.name))) } else { None };
             let mut first = None;
@@ -159,7 +166,8 @@ impl Charter {
                 first = first.or(ally.colour);
             }
             // An army whose troops all go by their nation's name takes a darker shade of that nation's colour.
-            side.colour = side.colour.or_else(|| choose(first.map(|Rgb(rgb)| Rgb(rgb.map(|it| it - it / 5)))));
+            side.colour =
+                side.colour.or_else(|| choose(first.map(|NationColour(rgb)| NationColour(rgb.map(|it| it - it / 5)))));
         }
     }
 }
@@ -174,15 +182,15 @@ pub fn hue_in(name: &str) -> Option<Hue> {
 fn dishearten(units: &mut [UnitSetup], count: usize) {
     let is_open_to_it = |unit: &&mut UnitSetup| unit.kind != "general" && unit.condition.quality != Quality::Raw;
     let mut troops: Vec<_> = units.iter_mut().rev().filter(is_open_to_it).collect();
-    troops.sort_by_key(|unit| unit.condition.quality);
+    troops.cold_sort_by_key(|unit| unit.condition.quality);
     troops.into_iter().take(count).for_each(|unit| unit.condition.quality = Quality::Raw);
 }
 
 fn enlist(
     setup: &mut Setup,
-    (unit, kind): (&Unit, TypeId),
+    (unit, kind): (&RosterUnit, TypeId),
     (side, flag): (SideId, &str),
-    place: Place,
+    place: UnitPlace,
     rules: &Ruleset,
 ) {
     if flag != setup.sides[side].name && setup.allies.iter().all(|ally| ally.name != flag) {
@@ -197,7 +205,7 @@ fn enlist(
 }
 
 /// The unit's strength in these rules' points. Damage from another system's battle carries over as a share.
-pub(super) fn health_under(unit: &Unit, kind: TypeId, rules: &Ruleset) -> Option<Health> {
+pub(super) fn health_under(unit: &RosterUnit, kind: TypeId, rules: &Ruleset) -> Option<Health> {
     let combat = rules.settings.combat;
     let health = unit.health.filter(|_| rules.takes_damage(kind))?;
     // A strength that was typed for a Civil War battle may be far more than any unit's hits.
@@ -214,7 +222,7 @@ pub(super) fn health_under(unit: &Unit, kind: TypeId, rules: &Ruleset) -> Option
 }
 
 /// An army keeps the edge that the field gives its name. Otherwise the defender takes that of the field's first side.
-fn edges(board: &Board, meeting: &Meeting, units: &PerSide<Vec<&Unit>>) -> PerSide<Edge> {
+fn edges(board: &Board, meeting: &Meeting, units: &PerSide<Vec<&RosterUnit>>) -> PerSide<Edge> {
     let own = |side: SideId| {
         let names = [meeting.army(side)].into_iter().chain(units[side].first().map(|unit| &*unit.nation));
         names

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use super::open::Campaign;
-use super::roster::{ArmiesColumn, Unit};
+use super::roster::{ArmiesColumn, RosterUnit};
 use super::schedule::Fixture;
 use crate::engine::battle::Troops;
 use crate::engine::rules::Combat;
 use crate::problem::{Problem, Problems};
 use crate::words::{Worded, suggestion};
-use crate::workbook::Survey;
+use crate::workbook::WorkbookReading;
 use crate::workbook::sheets::read_troops;
 
 impl Campaign<'_> {
@@ -23,7 +23,8 @@ impl Campaign<'_> {
 
     /// The faults of those fields, of the types of units and recruits, and of the next season's orders.
     pub(super) fn look_ahead(&mut self) -> Vec<Problem> {
-        let (mut errors, mut tables) = (Vec::new(), Vec::<Troops>::new());
+        let mut errors = Vec::new();
+        let mut tables = Vec::<Troops>::new();
         for fixture in &self.fields_ahead() {
             match self.survey(fixture, &[]) {
                 Ok(survey) => {
@@ -42,7 +43,8 @@ impl Campaign<'_> {
         // A recruit may come to any field, and has no row of its own to be blamed in.
         for draft in &self.charter.recruits.0 {
             if let Some(troops) = tables.iter().find(|troops| troops.find(&draft.kind).is_none()) {
-                let (kind, near) = (&draft.kind, suggestion(&draft.kind, troops.names()));
+                let kind = &draft.kind;
+                let near = suggestion(&draft.kind, troops.names());
                 let fix = "Add it to a Troops sheet, or choose another.";
                 errors.push(Problem::at(&draft.place, format!("\"{kind}\" is not a troop type. {fix}{near}")));
             }
@@ -50,9 +52,11 @@ impl Campaign<'_> {
         // With a faulty sheet, or no battle left to fight, its types have not come by way of any field.
         let own = |combat: &Combat| read_troops(self.house_rules.troops.as_ref(), *combat, &mut Problems::default());
         tables.extend(Combat::ALL.iter().map(own));
-        let is_unknown = |unit: &&Unit| !unit.kind.is_empty() && tables.iter().all(|it| it.find(&unit.kind).is_none());
+        let is_unknown =
+            |unit: &&RosterUnit| !unit.kind.is_empty() && tables.iter().all(|it| it.find(&unit.kind).is_none());
         for unit in self.state.units.iter().filter(|unit| unit.is_ready()).filter(is_unknown) {
-            let (kind, near) = (&unit.kind, suggestion(&unit.kind, tables.iter().flat_map(Troops::names)));
+            let kind = &unit.kind;
+            let near = suggestion(&unit.kind, tables.iter().flat_map(Troops::names));
             errors.push(self.charter.at(unit, ArmiesColumn::Type, format!("\"{kind}\" is not a troop type.{near}")));
         }
         errors.extend(self.faults_in_orders());
@@ -67,8 +71,9 @@ impl Campaign<'_> {
     }
 
     /// Warns, once, of values on the campaign's own sheets that the rules of this field do not read.
-    fn warn_of_unread(&mut self, field: &Survey) {
-        let (rules, mut found) = (&field.rules, Problems::default());
+    fn warn_of_unread(&mut self, field: &WorkbookReading) {
+        let rules = &field.rules;
+        let mut found = Problems::default();
         let kinds: HashSet<&str> = self.state.units.iter().map(|unit| unit.kind.as_str()).collect();
         let kinds: HashSet<_> = kinds.into_iter().filter_map(|kind| rules.troops.find(kind)).collect();
         let ground = field.board.iter().flat_map(|board| board.ground.values().copied()).collect();

@@ -1,4 +1,4 @@
-//! Many battles at once: a folder of them ([`batch`]), or a campaign that links them.
+//! A campaign: battles that are linked by their armies.
 //!
 //! ```text
 //! let mut campaign = Campaign::open(store, name, &options)?;  // its sheets, matched with its books
@@ -13,10 +13,10 @@
 
 mod advance;
 mod aftermath;
-pub mod batch;
 mod charter;
 mod conduct;
 mod deploy;
+mod dice;
 mod experience;
 mod field;
 mod forecast;
@@ -31,11 +31,9 @@ mod recruits;
 mod remarks;
 mod roster;
 mod schedule;
-mod seeds;
 mod settings;
 mod starter;
 mod state;
-pub mod store;
 mod table_result;
 mod tables;
 #[cfg(test)]
@@ -45,12 +43,12 @@ mod typing;
 pub mod war;
 mod write;
 
-pub use advance::Advance;
-pub use conduct::Plan;
-pub use forecast::{Forecast, Future};
+pub use advance::RunInProgress;
+pub use conduct::CampaignPlan;
+pub use forecast::{Forecast, ForecastResult};
 pub use open::{Campaign, is_campaign, is_only_campaign};
 pub use remarks::{Annotations, Remarks};
-pub use settings::{Own, check_settings};
+pub use settings::{CampaignSetting, check_settings};
 pub use starter::{starter, war_starter};
-pub use state::{ATTACKER, CampaignState, DEFENDER, Fought, Manner, Meeting};
-pub use tables::Standing;
+pub use state::{ATTACKER, CampaignState, DEFENDER, FoughtBattle, FoughtBy, Meeting};
+pub use tables::ArmyStanding;

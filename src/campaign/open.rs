@@ -2,23 +2,24 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::charter::Charter;
+use super::charter::CampaignSetup;
 use super::recruits::Recruits;
-use super::roster::{self, ArmiesColumn, Unit};
+use super::roster::{self, ArmiesColumn, RosterUnit};
 use super::schedule::{self, BattlesColumn, Fixture};
-use super::settings::{Own, Settings};
+use super::settings::{CampaignSetting, CampaignSettings};
 use super::state::CampaignState;
-use super::store::Store;
-use super::war::map::{self, MovesColumn, Ruler, Theatre};
+use super::war::map::{self, MovesColumn, RealmCommander, Theatre};
 use super::war::{WarKind, politics};
 use super::{experience, record, starter};
 use crate::engine::battle::SideId;
 use crate::engine::commander::Commander;
 use crate::file_name::{BATTLE, FileName};
 use crate::problem::{Asked, Error, Fix, Location, Problem, Problems};
+use crate::sorting::ColdSort;
+use crate::store::Store;
 use crate::words::{Worded, listed, suggestion};
 use crate::workbook::sheets::{Column, SidesSheet, Table, name_key, namesakes, pick};
-use crate::workbook::{HouseRules, Illustrator, Options};
+use crate::workbook::{BattleOptions, HouseRules, Illustrator};
 use crate::xlsx::{self, Book, Edit};
 
 pub struct Campaign<'s> {
@@ -26,7 +27,7 @@ pub struct Campaign<'s> {
     /// The `title` setting, or else the name of the file that the campaign began in.
     pub title: String,
     pub state: CampaignState,
-    pub charter: Charter,
+    pub charter: CampaignSetup,
     /// Those of reading, then of fighting, then of writing.
     pub warnings: Vec<Problem>,
     pub path: FileName,
@@ -36,15 +37,15 @@ pub struct Campaign<'s> {
     pub(super) book: Book,
     pub(super) house_rules: HouseRules,
     pub(super) battles: Table<BattlesColumn>,
-    pub(super) opening: Opening,
+    pub(super) opening: OpeningState,
     /// The battles' workbooks that have yet to be saved.
-    pub(super) made: Vec<Made>,
+    pub(super) made: Vec<NewFile>,
     /// For a battle that stops for orders.
     pub illustrator: Option<Illustrator>,
     pub(super) strict: bool,
 }
 
-pub(super) struct Made {
+pub(super) struct NewFile {
     pub path: FileName,
     pub bytes: Vec<u8>,
     /// The field or the result that it was made from.
@@ -52,7 +53,7 @@ pub(super) struct Made {
 }
 
 /// How things stood when the workbook was opened.
-pub(super) struct Opening {
+pub(super) struct OpeningState {
     /// The names that the last run wrote, and what each is now. `None` for a new campaign.
     pub names: Option<HashMap<String, String>>,
     pub battles: usize,
@@ -64,7 +65,8 @@ pub(super) struct Opening {
 pub fn is_campaign(book: &Book) -> bool {
     let problems = &mut Problems::default();
     let is_war = || {
-        Settings::read(book, &Options::default(), &mut Vec::new(), &mut Problems::default()).war != WarKind::Fixtures
+        CampaignSettings::read(book, &BattleOptions::default(), &mut Vec::new(), &mut Problems::default()).war
+            != WarKind::Fixtures
     };
     Table::<ArmiesColumn>::named(book, problems).is_some()
         && (Table::<BattlesColumn>::named(book, problems).is_some() || is_war())
@@ -77,10 +79,12 @@ pub fn is_only_campaign(book: &Book) -> bool {
 
 impl<'s> Campaign<'s> {
     /// Writes nothing, and opens no other file. The error has every problem that was found.
-    pub fn open(store: &'s dyn Store, path: &FileName, options: &Options) -> Result<Self, Error> {
-        let (bytes, failed) = (store.read(path)?, |error: xlsx::Error| Error::from(error).in_file(path));
+    pub fn open(store: &'s dyn Store, path: &FileName, options: &BattleOptions) -> Result<Self, Error> {
+        let bytes = store.read(path)?;
+        let failed = |error: xlsx::XlsxError| Error::from(error).in_file(path);
         let book = Book::from_bytes(bytes.clone()).map_err(failed)?;
-        let (folder, mut found) = (&path.folder(), Problems::default());
+        let folder = &path.folder();
+        let mut found = Problems::default();
         let problems = &mut found;
         problems.warnings.extend(store.caution(path));
         let stored = record::find(&book).map(|sheet| record::read(&book, sheet, folder, problems)).transpose();
@@ -93,7 +97,7 @@ impl<'s> Campaign<'s> {
                 ..CampaignState::default()
             });
         find_moved_battles(&mut state, store, folder);
-        let mut settings = Settings::read(&book, options, &mut state.overrides, problems);
+        let mut settings = CampaignSettings::read(&book, options, &mut state.overrides, problems);
         settings.settle_war(state.war.as_ref().map(|war| war.kind()), problems);
         state.seed = settings.seed.unwrap_or(state.seed);
         let book = with_sheets_for(settings.war, book).map_err(failed)?;
@@ -103,10 +107,11 @@ impl<'s> Campaign<'s> {
             return Err(Error::from([found.errors, found.warnings].concat()).in_file(path));
         };
         let house_rules = HouseRules::find(&book, problems);
-        let (units, meetings) = (state.units.clone(), Vec::from_iter(state.meetings().map(|it| it.name.clone())));
-        let station = |unit: &Unit| Some((unit.number, state.map()?.stations.get(&unit.army)?.clone()));
-        let (stations, known_as) =
-            (units.iter().filter_map(station).collect(), state.politics().map(|it| it.sides.clone()));
+        let units = state.units.clone();
+        let meetings = Vec::from_iter(state.meetings().map(|it| it.name.clone()));
+        let station = |unit: &RosterUnit| Some((unit.number, state.map()?.stations.get(&unit.army)?.clone()));
+        let stations = units.iter().filter_map(station).collect();
+        let known_as = state.politics().map(|it| it.sides.clone());
         roster::take_in(&armies, settings.war, &mut state, problems);
         experience::count_victories(&mut state);
         if settings.war == WarKind::Politics {
@@ -115,18 +120,18 @@ impl<'s> Campaign<'s> {
         let mut theatre =
             map_tables.flatten().map(|it| map::take_in((&book, &armies), it, &stations, &mut state, problems));
         let fixtures = schedule::take_in(&battles, &settings, &mut state, problems);
-        let opening = Opening {
+        let opening = OpeningState {
             names: (!is_new).then(|| names_now(&units, meetings, &state)),
             battles: state.battles.len(),
             seasons: state.map().map(|map| [map.finished(), map.seasons.len()]).unwrap_or_default(),
         };
         let mut nations: Vec<&str> = state.units.iter().map(|unit| &*unit.nation).collect();
         nations.extend(theatre.iter().flat_map(|it| &it.realms.all).map(|realm| &*realm.name));
-        nations.sort_unstable();
+        nations.cold_sort();
         nations.dedup();
         let sides = SidesSheet::read(Table::find(&book, problems), problems);
         check_sides(&sides, [state.armies(), nations.clone()].concat(), problems);
-        let recruiting = settings.given(Own::ArmySize).and_then(|_| Table::find(&book, problems));
+        let recruiting = settings.given(CampaignSetting::ArmySize).and_then(|_| Table::find(&book, problems));
         let recruits = Recruits::read(recruiting, &nations, problems);
         check_results(&fixtures, &state, problems);
         let commanders = appoint(options, &state, theatre.as_mut(), problems);
@@ -134,7 +139,7 @@ impl<'s> Campaign<'s> {
             store,
             title: settings.title.clone().unwrap_or_else(|| state.name.clone()),
             state,
-            charter: Charter { settings, armies, fixtures, sides, commanders, recruits, theatre },
+            charter: CampaignSetup { settings, armies, fixtures, sides, commanders, recruits, theatre },
             warnings: found.warnings,
             path: path.clone(),
             bytes,
@@ -173,8 +178,9 @@ fn find_moved_battles(state: &mut CampaignState, store: &dyn Store, folder: &Fil
 }
 
 /// The workbook, with an empty Battles and Moves if its war writes on those and it has none.
-fn with_sheets_for(war: WarKind, book: Book) -> Result<Book, xlsx::Error> {
-    let (mut edit, lacks) = (Edit::new(&book), |name: &str| namesakes(&book, name).is_empty());
+fn with_sheets_for(war: WarKind, book: Book) -> Result<Book, xlsx::XlsxError> {
+    let mut edit = Edit::new(&book);
+    let lacks = |name: &str| namesakes(&book, name).is_empty();
     let wanted =
         [war != WarKind::Fixtures && lacks(BattlesColumn::SHEET), war == WarKind::Map && lacks(MovesColumn::SHEET)];
     if wanted[0] {
@@ -188,15 +194,16 @@ fn with_sheets_for(war: WarKind, book: Book) -> Result<Book, xlsx::Error> {
 
 /// On a map, `--commander` for a realm says who gives its orders, or else how its battles are fought.
 fn appoint(
-    options: &Options,
+    options: &BattleOptions,
     state: &CampaignState,
     mut theatre: Option<&mut Theatre>,
     problems: &mut Problems,
 ) -> HashMap<String, Commander> {
-    let (names, mut commanders) = (state.armies(), HashMap::new());
+    let names = state.armies();
+    let mut commanders = HashMap::new();
     for (name, commander) in &options.commanders {
         if let Some(realm) = theatre.as_mut().and_then(|it| it.realms.find(name).map(|at| &mut it.realms.all[at])) {
-            let ruler = Ruler::from_word(commander.word());
+            let ruler = RealmCommander::from_word(commander.word());
             realm.ruler = ruler.unwrap_or_default();
             commanders.extend(ruler.is_none().then(|| (realm.name.clone(), *commander)));
             continue;
@@ -213,9 +220,10 @@ fn appoint(
 }
 
 /// What has become of the names of these units, their armies and nations, and these battles.
-fn names_now(units: &[Unit], battles: Vec<String>, state: &CampaignState) -> HashMap<String, String> {
-    let now: HashMap<u32, &Unit> = state.units.iter().map(|unit| (unit.number, unit)).collect();
-    let (mut names, armies) = (HashMap::new(), state.armies());
+fn names_now(units: &[RosterUnit], battles: Vec<String>, state: &CampaignState) -> HashMap<String, String> {
+    let now: HashMap<u32, &RosterUnit> = state.units.iter().map(|unit| (unit.number, unit)).collect();
+    let mut names = HashMap::new();
+    let armies = state.armies();
     let mut note = |was: &String, is: &String| {
         if was != is || !names.contains_key(was) {
             names.insert(was.clone(), is.clone());
@@ -245,7 +253,8 @@ fn need<C: Column>(book: &Book, problems: &mut Problems) -> Option<Table<C>> {
 fn check_sides(sides: &SidesSheet, names: Vec<&str>, problems: &mut Problems) {
     let keys: HashSet<String> = names.iter().map(|name| name_key(name)).collect();
     for row in sides.rows.iter().filter(|row| !keys.contains(&name_key(&row.nation.name))) {
-        let (name, near) = (&row.nation.name, suggestion(&row.nation.name, names.iter().copied()));
+        let name = &row.nation.name;
+        let near = suggestion(&row.nation.name, names.iter().copied());
         problems.warn(&row.place, format!("{name} is neither an army nor a nation, so this row has no effect.{near}"));
     }
 }
@@ -254,7 +263,8 @@ fn check_sides(sides: &SidesSheet, names: Vec<&str>, problems: &mut Problems) {
 fn check_results(fixtures: &[Fixture], state: &CampaignState, problems: &mut Problems) {
     let places: HashMap<&str, usize> = (0..).zip(&state.battles).map(|(at, it)| (&*it.meeting.name, at)).collect();
     for (fixture, &index) in fixtures.iter().filter_map(|it| Some((it, places.get(&*it.name)?))) {
-        let (battle, deed) = (&state.battles[index], state.politics().and_then(|it| it.round_of(index)?.deed));
+        let battle = &state.battles[index];
+        let deed = state.politics().and_then(|it| it.round_of(index)?.deed);
         let mut stands = |place: &Location, what: String, fix: &str| {
             let cause = format!("{} is in the books with {what}, and that stands.", fixture.name);
             problems.warn(place, format!("{cause} {fix}, or go back to an earlier copy."));

@@ -2,9 +2,9 @@
 
 use super::line_up::hue_in;
 use super::open::Campaign;
-use super::schedule::Party;
-use super::war::Verdict;
-use crate::engine::battle::{Rgb, SideId};
+use super::schedule::FixtureArmy;
+use super::war::WarResult;
+use crate::engine::battle::{NationColour, SideId};
 use crate::file_name::FileName;
 use crate::words::listed;
 use crate::workbook::board::Hue;
@@ -21,10 +21,10 @@ impl Campaign<'_> {
 
     /// Each battle that has not been set up: its name, and who is to meet whom.
     pub fn fixtures_to_come(&self) -> Vec<[String; 2]> {
-        let named = |party: &Party| match (party.army(&self.state), party) {
+        let named = |party: &FixtureArmy| match (party.army(&self.state), party) {
             (Some(army), _) => army.to_owned(),
-            (_, Party::WinnerOf(battle)) => format!("the winner of {battle}"),
-            (_, Party::LoserOf(battle) | Party::Army(battle)) => format!("the loser of {battle}"),
+            (_, FixtureArmy::WinnerOf(battle)) => format!("the winner of {battle}"),
+            (_, FixtureArmy::LoserOf(battle) | FixtureArmy::Army(battle)) => format!("the loser of {battle}"),
         };
         let told = self.charter.to_come(&self.state).map(|fixture| {
             let [attacker, defender] = SideId::BOTH.map(|side| listed(fixture.parties[side].iter().map(named), "and"));
@@ -45,7 +45,7 @@ impl Campaign<'_> {
     }
 
     /// `None` while a war goes on, and for a list of fixtures.
-    pub fn verdict(&self) -> Option<Verdict> {
+    pub fn verdict(&self) -> Option<WarResult> {
         self.charter.verdict(&self.state)
     }
 
@@ -54,7 +54,7 @@ impl Campaign<'_> {
     }
 
     /// A colour for each of two armies, as their battles give them.
-    pub fn colours(&self, armies: &[String; 2]) -> [Rgb; 2] {
+    pub fn colours(&self, armies: &[String; 2]) -> [NationColour; 2] {
         let own = |army: &String| {
             let nation = self.state.units.iter().find(|unit| unit.army == *army).map_or(army, |unit| &unit.nation);
             self.charter.colour(army).or_else(|| self.charter.colour(nation)).or_else(|| hue_in(nation).map(Hue::rgb))
@@ -67,14 +67,19 @@ impl Campaign<'_> {
     /// The battle that waits, or else the one that is next unless orders or an action come first.
     #[cfg(any(test, feature = "page"))]
     pub fn next_meeting(&self) -> Option<super::Meeting> {
-        use super::conduct::{Conduct, Course, Plan};
+        use super::conduct::{CampaignPlan, CampaignRules, RemainingPlan};
         let is_between_seasons = self.state.map().is_some_and(|map| map.under_way().is_none());
         if self.state.waiting.is_some() || is_between_seasons && self.remaining().is_empty() {
             return self.state.waiting.clone();
         }
-        let (charter, state) = (&self.charter, &mut self.state.clone());
-        let mut course = Course::new(&Plan { seasons: Some(1), ask_action: true, ..Plan::default() }, charter, state);
-        let mut conduct = Conduct { charter, state, warnings: &mut Vec::new(), is_trial: false };
+        let charter = &self.charter;
+        let state = &mut self.state.clone();
+        let mut course = RemainingPlan::new(
+            &CampaignPlan { seasons: Some(1), ask_action: true, ..CampaignPlan::default() },
+            charter,
+            state,
+        );
+        let mut conduct = CampaignRules { charter, state, warnings: &mut Vec::new(), is_trial: false };
         let fixture = conduct.next(&mut course).ok()??;
         Some(conduct.meet(&fixture))
     }

@@ -3,16 +3,16 @@
 //! Released workbooks depend on this: add entries, or values at the end of one, but change none without raising
 //! [`FORMAT`]. The last row is a check of all the others.
 
-use super::roster::{NO_ROW_YET, Unit};
-use super::seeds;
-use super::state::{CampaignState, Casualty, Fought, Manner, Meeting, Part, Site};
+use super::roster::{NO_ROW_YET, RosterUnit};
+use super::state::{BattleSite, CampaignCasualty, CampaignState, FoughtBattle, FoughtBy, Meeting, UnitService};
 use super::war;
 use crate::engine::battle::{Health, SideId};
-use crate::engine::rules::Edition;
+use crate::engine::rules::RulesEdition;
 use crate::file_name::FileName;
 use crate::problem::{Location, Problem, Problems};
+use crate::seeds;
 use crate::words::Worded;
-use crate::workbook::record::rows::{Rows, Values, checked, or_empty, scan, strays};
+use crate::workbook::record::rows::{RecordRows, RecordValues, checked, or_empty, scan, strays};
 use crate::workbook::sheets::Override;
 use crate::xlsx::{Book, CellRef, NewSheet, Rgb, Sheet, Style};
 
@@ -41,23 +41,24 @@ fn check<'r>(format: u32, rows: impl Iterator<Item = &'r Vec<String>>) -> String
 /// The way to a file from the folder that the workbook is to be saved in.
 type Way<'w> = &'w dyn Fn(&FileName) -> String;
 
-fn add_meeting(rows: &mut Rows, meeting: &Meeting, way_to: Way) {
+fn add_meeting(rows: &mut RecordRows, meeting: &Meeting, way_to: Way) {
     rows.add("battle", &[&meeting.name, &meeting.field, &meeting.seed, &or_empty(meeting.file.as_ref().map(way_to))]);
     meeting.site.iter().for_each(|site| rows.add("site", &[&site.season, &site.province]));
     for side in SideId::BOTH {
         meeting.armies[side].iter().for_each(|army| rows.add("army", &[&SIDES[side as usize], army]));
     }
-    for Part { unit, side, army, name, flag, is_general, fate } in &meeting.parts {
+    for UnitService { unit, side, army, name, flag, is_general, fate } in &meeting.parts {
         let rank = if *is_general { "general" } else { "troops" };
         rows.add("part", &[unit, &SIDES[*side as usize], army, name, flag, &rank, &or_empty(*fate)]);
     }
 }
 
-fn add_result(rows: &mut Rows, battle: &Fought) {
+fn add_result(rows: &mut RecordRows, battle: &FoughtBattle) {
     let winner = or_empty(battle.winner.map(|side| SIDES[side as usize]));
     rows.add("result", &[&battle.manner, &winner, &battle.reason, &battle.turns]);
-    for Casualty { unit, turn, phase, side, nation, name, kind, square, fate, loss } in &battle.casualties {
-        let (unit, side) = (or_empty(*unit), SIDES[*side as usize]);
+    for CampaignCasualty { unit, turn, phase, side, nation, name, kind, square, fate, loss } in &battle.casualties {
+        let unit = or_empty(*unit);
+        let side = SIDES[*side as usize];
         rows.add("casualty", &[&unit, turn, phase, &side, nation, name, kind, square, fate, loss]);
     }
     battle.returned.iter().for_each(|unit| rows.add("returned", &[unit]));
@@ -66,12 +67,13 @@ fn add_result(rows: &mut Rows, battle: &Fought) {
 }
 
 pub fn sheet(state: &CampaignState, way_to: Way) -> NewSheet {
-    let (mut rows, format) = (Rows::default(), if state.war.is_some() { FORMAT } else { FORMAT_OF_FIXTURES });
+    let mut rows = RecordRows::default();
+    let format = if state.war.is_some() { FORMAT } else { FORMAT_OF_FIXTURES };
     rows.add(FORMAT_ENTRY, &[&format]);
     rows.add("campaign", &[&state.name, &state.seed, &way_to(&state.home)]);
     rows.add("edition", &[&state.edition]);
     state.overrides.iter().for_each(|it| rows.add("set", &[&it.name, &it.value, &it.sheet]));
-    for Unit { number, army, nation, name, kind, status, health, measure, row, .. } in &state.units {
+    for RosterUnit { number, army, nation, name, kind, status, health, measure, row, .. } in &state.units {
         let roll = if row.is_some() { "on the roll" } else { "struck off" };
         rows.add("unit", &[number, army, nation, name, kind, status, &or_empty(*health), &or_empty(*measure), &roll]);
     }
@@ -95,7 +97,8 @@ pub fn read(book: &Book, sheet: &Sheet, folder: &FileName, problems: &mut Proble
     let mut rows = scan(book, sheet).map_err(|why| at(0, &format!("{why}.")))?;
     let place =
         |entry| rows.iter().position(|(_, row)| row.first().is_some_and(|it| it == entry)).unwrap_or(rows.len());
-    let (start, last) = (place(FORMAT_ENTRY), place("check"));
+    let start = place(FORMAT_ENTRY);
+    let last = place("check");
     problems.warnings.extend(strays(sheet, &rows, start..last + 1));
     rows.drain(..start);
     rows.iter_mut().filter(|(_, row)| row.len() < 2).for_each(|(_, row)| row.resize(2, String::new()));
@@ -111,7 +114,7 @@ pub fn read(book: &Book, sheet: &Sheet, folder: &FileName, problems: &mut Proble
         let why = format!("The campaign's books have been changed by hand, and cannot be trusted. {WAY_OUT}");
         return Err(Problem::at(Location::sheet(&sheet.name), why));
     };
-    let mut state = CampaignState { edition: Edition::First, ..CampaignState::default() };
+    let mut state = CampaignState { edition: RulesEdition::First, ..CampaignState::default() };
     for (number, mut row) in rows.into_iter().take(end) {
         row.resize(16, String::new());
         take(&mut state, &row, folder).ok_or_else(|| newer(number, "with a row that this one does not know"))?;
@@ -124,9 +127,9 @@ fn take(state: &mut CampaignState, row: &[String], folder: &FileName) -> Option<
     let side = |col: usize| SideId::BOTH.into_iter().find(|side| SIDES[*side as usize] == row[col]);
     match row[0].as_str() {
         "campaign" => (state.name, state.seed, state.home) = (text(1), row[2].parse().ok()?, folder.within(&row[3])),
-        "edition" => state.edition = Edition::from_word(&row[1])?,
+        "edition" => state.edition = RulesEdition::from_word(&row[1])?,
         "set" => state.overrides.push(Override { name: text(1), value: text(2), sheet: text(3) }),
-        "unit" => state.units.push(Unit {
+        "unit" => state.units.push(RosterUnit {
             number: row[1].parse().ok()?,
             army: text(2),
             nation: text(3),
@@ -136,16 +139,17 @@ fn take(state: &mut CampaignState, row: &[String], folder: &FileName) -> Option<
             health: Health::parse(&row[7]),
             measure: Worded::from_word(&row[8]),
             row: (row[9] != "struck off").then_some(NO_ROW_YET),
-            ..Unit::default()
+            ..RosterUnit::default()
         }),
         // A battle waits until its result is read.
         "battle" => {
-            let (seed, file) = (row[3].parse().ok()?, (!row[4].is_empty()).then(|| folder.within(&row[4])));
+            let seed = row[3].parse().ok()?;
+            let file = (!row[4].is_empty()).then(|| folder.within(&row[4]));
             state.waiting = Some(Meeting { name: text(1), field: text(2), seed, file, ..Meeting::default() });
         }
-        "site" => state.waiting.as_mut()?.site = Some(Site { season: row[1].parse().ok()?, province: text(2) }),
+        "site" => state.waiting.as_mut()?.site = Some(BattleSite { season: row[1].parse().ok()?, province: text(2) }),
         "army" => state.waiting.as_mut()?.armies[side(1)?].push(text(2)),
-        "part" => state.waiting.as_mut()?.parts.push(Part {
+        "part" => state.waiting.as_mut()?.parts.push(UnitService {
             unit: row[1].parse().ok()?,
             side: side(2)?,
             army: text(3),
@@ -155,10 +159,11 @@ fn take(state: &mut CampaignState, row: &[String], folder: &FileName) -> Option<
             fate: Worded::from_word(&row[7]),
         }),
         "result" => {
-            let battle = Fought::bloodless(state.waiting.take()?, Manner::from_word(&row[1])?, side(2), text(3));
-            state.battles.push(Fought { turns: row[4].parse().ok()?, ..battle });
+            let battle =
+                FoughtBattle::bloodless(state.waiting.take()?, FoughtBy::from_word(&row[1])?, side(2), text(3));
+            state.battles.push(FoughtBattle { turns: row[4].parse().ok()?, ..battle });
         }
-        "casualty" => state.battles.last_mut()?.casualties.push(Casualty {
+        "casualty" => state.battles.last_mut()?.casualties.push(CampaignCasualty {
             unit: row[1].parse().ok(),
             turn: row[2].parse().ok()?,
             phase: text(3),
@@ -173,7 +178,7 @@ fn take(state: &mut CampaignState, row: &[String], folder: &FileName) -> Option<
         "returned" => state.battles.last_mut()?.returned.push(row[1].parse().ok()?),
         "promoted" => state.battles.last_mut()?.promoted.push((row[1].parse().ok()?, Worded::from_word(&row[2])?)),
         "recruit" => state.battles.last_mut()?.recruits.push(row[1].parse().ok()?),
-        entry => war::record::take(&mut state.war, entry, Values(&row[1..]), state.battles.len())?,
+        entry => war::record::take(&mut state.war, entry, RecordValues(&row[1..]), state.battles.len())?,
     }
     Some(())
 }

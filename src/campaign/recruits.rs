@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::conduct::Conduct;
-use super::roster::{MOST_UNITS, NO_ROW_YET, Status, Unit};
-use super::seeds::Throw;
+use super::conduct::CampaignRules;
+use super::dice::CampaignRoll;
+use super::roster::{MOST_UNITS, NO_ROW_YET, RosterUnit, UnitStatus};
 use crate::engine::battle::{Arm, Quality};
 use crate::engine::rules::SeededDice;
 use crate::engine::rules::settings::number;
 use crate::problem::{Location, Problem, Problems};
+use crate::sorting::ColdSort;
 use crate::words::{Worded, capitalised, ordinal, suggestion, worded};
 use crate::workbook::sheets::{Column, Table, name, name_key};
 
@@ -38,7 +39,7 @@ impl Column for RecruitsColumn {
 }
 
 #[derive(Clone, Debug)]
-pub struct Draft {
+pub struct RecruitType {
     pub kind: String,
     /// The cell of its type.
     pub place: Location,
@@ -49,7 +50,7 @@ pub struct Draft {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Recruits(pub Vec<Draft>);
+pub struct Recruits(pub Vec<RecruitType>);
 
 impl Recruits {
     pub fn read(table: Option<Table<RecruitsColumn>>, nations: &[&str], problems: &mut Problems) -> Self {
@@ -73,13 +74,14 @@ impl Recruits {
             };
             let kind = row.need(C::Type, "a troop type, such as infantry", problems, troops);
             let weight = row.need(C::Weight, "how often it is raised, such as 3", problems, |it| number(it, 0, 1000));
-            let (nation, called) = (row.read(C::Nation, problems, nation), row.read(C::Called, problems, name));
+            let nation = row.read(C::Nation, problems, nation);
+            let called = row.read(C::Called, problems, name);
             let place = row.place(C::Type);
-            drafts.extend(kind.zip(weight).map(|(kind, weight)| Draft { kind, place, weight, nation, called }));
+            drafts.extend(kind.zip(weight).map(|(kind, weight)| RecruitType { kind, place, weight, nation, called }));
         }
         drafts.retain(|draft| draft.weight > 0);
         // So that sorting the sheet changes nothing.
-        drafts.sort_by_key(|draft| (name_key(&draft.kind), draft.called.clone(), draft.weight));
+        drafts.cold_sort_by_key(|draft| (name_key(&draft.kind), draft.called.clone(), draft.weight));
         Self(drafts)
     }
 
@@ -124,7 +126,7 @@ fn usual_name(kind: &str) -> String {
 /// Where recruits come from. No name that the campaign has known is given again.
 pub struct Depot<'d> {
     table: &'d Recruits,
-    units: &'d mut Vec<Unit>,
+    units: &'d mut Vec<RosterUnit>,
     warnings: &'d mut Vec<Problem>,
     dice: SeededDice,
     last_number: u32,
@@ -139,12 +141,12 @@ pub struct Depot<'d> {
     led: HashSet<String>,
 }
 
-impl Conduct<'_> {
+impl CampaignRules<'_> {
     pub(super) fn depot(&mut self, seed: u64) -> Depot<'_> {
         let (mut highest, mut manners, mut generals, mut led) =
             <(HashMap<_, u32>, HashMap<_, _>, HashSet<_>, HashSet<_>)>::default();
-        let mut by_number: Vec<&Unit> = self.state.units.iter().collect();
-        by_number.sort_by_key(|unit| unit.number);
+        let mut by_number: Vec<&RosterUnit> = self.state.units.iter().collect();
+        by_number.cold_sort_by_key(|unit| unit.number);
         for unit in &by_number {
             for (name, is_army) in [(&unit.name, false), (&unit.army, true)] {
                 let Some((number, series)) = numbered(name) else { continue };
@@ -163,7 +165,7 @@ impl Conduct<'_> {
             table: &self.charter.recruits,
             units: &mut self.state.units,
             warnings: self.warnings,
-            dice: Throw::Recruits.dice(seed),
+            dice: CampaignRoll::Recruits.dice(seed),
             highest,
             manners,
             generals,
@@ -176,10 +178,11 @@ impl Depot<'_> {
     /// Brings an army's ready troops up to this number, and replaces its last general if he has fallen. Gives the
     /// roll numbers of those who join.
     pub fn make_up(&mut self, army: &str, size: usize) -> Vec<u32> {
-        let own: Vec<&Unit> = self.units.iter().filter(|unit| unit.army == army && unit.row.is_some()).collect();
+        let own: Vec<&RosterUnit> = self.units.iter().filter(|unit| unit.army == army && unit.row.is_some()).collect();
         let Some(nation) = own.first().map(|unit| unit.nation.clone()) else { return Vec::new() };
-        let (generals, troops): (Vec<&Unit>, Vec<&Unit>) = own.into_iter().partition(|unit| unit.is_general());
-        let has_lost_all = !generals.is_empty() && generals.iter().all(|general| general.status == Status::Lost);
+        let (generals, troops): (Vec<&RosterUnit>, Vec<&RosterUnit>) =
+            own.into_iter().partition(|unit| unit.is_general());
+        let has_lost_all = !generals.is_empty() && generals.iter().all(|general| general.status == UnitStatus::Lost);
         let wanting = size.saturating_sub(troops.iter().filter(|unit| unit.is_ready()).count());
         self.enlist(army, &nation, has_lost_all, wanting)
     }
@@ -193,7 +196,8 @@ impl Depot<'_> {
     }
 
     fn enlist(&mut self, army: &str, nation: &str, with_general: bool, troops: usize) -> Vec<u32> {
-        let (first, count) = (self.last_number + 1, troops + usize::from(with_general));
+        let first = self.last_number + 1;
+        let count = troops + usize::from(with_general);
         if count > self.room {
             let why = "The limit of 20,000 units leaves no room for recruits. Delete the rows of some of the lost.";
             let warning = Problem::at(Location::sheet("Armies"), why);
@@ -210,8 +214,11 @@ impl Depot<'_> {
                 (self.next_of(&series.unwrap_or_else(|| format!("{nation} {}", usual_name(kind)))), kind, Quality::Raw)
             };
             (self.last_number, self.room) = (self.last_number + 1, self.room - 1);
-            let (army, nation, kind, row) = (army.to_owned(), nation.to_owned(), kind.to_owned(), Some(NO_ROW_YET));
-            self.units.push(Unit {
+            let army = army.to_owned();
+            let nation = nation.to_owned();
+            let kind = kind.to_owned();
+            let row = Some(NO_ROW_YET);
+            self.units.push(RosterUnit {
                 number: self.last_number,
                 army,
                 nation,
@@ -219,7 +226,7 @@ impl Depot<'_> {
                 kind,
                 quality,
                 row,
-                ..Unit::default()
+                ..RosterUnit::default()
             });
         }
         (first..=self.last_number).collect()

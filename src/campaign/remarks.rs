@@ -8,13 +8,13 @@ use crate::words::{Worded, same, worded};
 use crate::workbook::sheets::{Column, Table, name_key};
 
 worded! {
-    enum NotesColumn {
+    enum CampaignNotesColumn {
         Battle = "Battle" | "turn",
         Note = "Note" | "text" | "comment",
     }
 }
 
-impl Column for NotesColumn {
+impl Column for CampaignNotesColumn {
     const SHEET: &'static str = "Notes";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Note]];
 }
@@ -86,9 +86,10 @@ impl Campaign<'_> {
             let stake = &mut all.battles.entry(name_key(&meeting.name)).or_default().stake;
             *stake = stake.take().or(is_centre.then(|| format!("the centre of {}", site.province)));
         }
-        let notes = Table::<NotesColumn>::named(&self.book, &mut Problems::default());
+        let notes = Table::<CampaignNotesColumn>::named(&self.book, &mut Problems::default());
         for row in notes.iter().flat_map(Table::all_rows) {
-            let (about, note) = (row.text(NotesColumn::Battle), row.text(NotesColumn::Note));
+            let about = row.text(CampaignNotesColumn::Battle);
+            let note = row.text(CampaignNotesColumn::Note);
             // A battle is given by its name, or by its number in the order fought.
             let number = about.trim_start_matches(|c: char| !c.is_ascii_digit()).parse::<usize>().ok();
             let by_name = self.state.battles.iter().find(|it| same(&it.meeting.name, &about));

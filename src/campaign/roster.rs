@@ -8,6 +8,7 @@ use crate::engine::battle::{Arm, Health, Quality};
 use crate::engine::rules::Combat;
 use crate::engine::rules::settings::number;
 use crate::problem::{Location, Problems};
+use crate::sorting::ColdSort;
 use crate::words::{Worded, same, worded};
 use crate::workbook::sheets::{Column, Row, Table, name, name_key};
 
@@ -38,13 +39,13 @@ impl Column for ArmiesColumn {
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Army], &[Self::Name, Self::Type]];
 
     fn is_spent(row: &Row<Self>) -> bool {
-        Status::from_word(&row.text(Self::Status)).is_some_and(|status| status != Status::Ready)
+        UnitStatus::from_word(&row.text(Self::Status)).is_some_and(|status| status != UnitStatus::Ready)
     }
 }
 
 worded! {
     /// As the army itself sees them.
-    pub enum Wing {
+    pub enum ArmyWing {
         Left = "left" | "left wing" | "left flank" | "l",
         Centre = "centre" | "center" | "middle" | "centre wing" | "center wing" | "c",
         Right = "right" | "right wing" | "right flank" | "r",
@@ -54,7 +55,7 @@ worded! {
 
 worded! {
     #[derive(Default)]
-    pub enum Status {
+    pub enum UnitStatus {
         #[default]
         Ready = "ready" | "active" | "fit" | "present" | "ok" | "available" | "fresh" | "recruit" | "new" | "alive",
         Lost = "lost" | "dead" | "destroyed" | "killed" | "removed" | "routed" | "disbanded",
@@ -65,7 +66,7 @@ worded! {
 
 /// A unit or general.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Unit {
+pub struct RosterUnit {
     /// It keeps this whatever its name, its army or its row.
     pub number: u32,
     pub army: String,
@@ -74,8 +75,8 @@ pub struct Unit {
     /// As typed, since each battle's rules have their own types.
     pub kind: String,
     pub quality: Quality,
-    pub wing: Option<Wing>,
-    pub status: Status,
+    pub wing: Option<ArmyWing>,
+    pub status: UnitStatus,
     /// `None` at the full strength that its type gives.
     pub health: Option<Health>,
     /// The system whose points `health` is in, unless the player typed it.
@@ -90,13 +91,13 @@ pub struct Unit {
     pub victories: u16,
 }
 
-impl Unit {
+impl RosterUnit {
     pub fn is_general(&self) -> bool {
         Arm::from_word(&self.kind) == Some(Arm::General)
     }
 
     pub fn is_ready(&self) -> bool {
-        self.row.is_some() && self.status == Status::Ready
+        self.row.is_some() && self.status == UnitStatus::Ready
     }
 
     /// For the Status column.
@@ -105,7 +106,7 @@ impl Unit {
     }
 
     pub fn is_gone(&self) -> bool {
-        matches!(self.status, Status::Lost | Status::Captured)
+        matches!(self.status, UnitStatus::Lost | UnitStatus::Captured)
     }
 
     /// For the Strength column.
@@ -116,7 +117,7 @@ impl Unit {
 
 /// A row as it was read. Its unit's number is 0 if it has none.
 struct RosterRow {
-    unit: Unit,
+    unit: RosterUnit,
     has_status: bool,
     place: Location,
 }
@@ -125,7 +126,7 @@ struct RosterRow {
 pub fn take_in(table: &Table<ArmiesColumn>, war: WarKind, state: &mut CampaignState, problems: &mut Problems) {
     let entries = read(table, war, problems);
     let known = pair(&entries, &state.units, problems);
-    let mut old: Vec<Option<Unit>> = std::mem::take(&mut state.units).into_iter().map(Some).collect();
+    let mut old: Vec<Option<RosterUnit>> = std::mem::take(&mut state.units).into_iter().map(Some).collect();
     let mut last = old.iter().flatten().map(|unit| unit.number).max().unwrap_or(0);
     let mut transfers = BTreeMap::<String, Vec<String>>::new();
     let old_armies: Vec<String> = old.iter().flatten().map(|unit| unit.army.clone()).collect();
@@ -144,7 +145,7 @@ pub fn take_in(table: &Table<ArmiesColumn>, war: WarKind, state: &mut CampaignSt
         }
         state.units.push(unit);
     }
-    state.units.extend(old.into_iter().flatten().map(|unit| Unit { row: None, ..unit }));
+    state.units.extend(old.into_iter().flatten().map(|unit| RosterUnit { row: None, ..unit }));
     // An army all of whose units are under one new name has been renamed, and keeps its past.
     for (was, mut now) in transfers {
         now.dedup();
@@ -161,8 +162,9 @@ pub fn take_in(table: &Table<ArmiesColumn>, war: WarKind, state: &mut CampaignSt
 fn in_old_order(rows: Vec<(RosterRow, Option<usize>)>) -> impl Iterator<Item = (RosterRow, Option<usize>)> {
     let is_known: Vec<bool> = rows.iter().map(|(_, known)| known.is_some()).collect();
     let (mut known, recruits): (Vec<_>, Vec<_>) = rows.into_iter().partition(|(_, known)| known.is_some());
-    known.sort_by_key(|(_, known)| *known);
-    let (mut known, mut recruits) = (known.into_iter(), recruits.into_iter());
+    known.cold_sort_by_key(|(_, known)| *known);
+    let mut known = known.into_iter();
+    let mut recruits = recruits.into_iter();
     is_known.into_iter().filter_map(move |is_known| if is_known { known.next() } else { recruits.next() })
 }
 
@@ -187,7 +189,8 @@ fn rename(state: &mut CampaignState, was: &str, now: &str) {
 
 fn read(table: &Table<ArmiesColumn>, war: WarKind, problems: &mut Problems) -> Vec<RosterRow> {
     use ArmiesColumn as C;
-    let (mut entries, mut seen) = (Vec::new(), HashMap::new());
+    let mut entries = Vec::new();
+    let mut seen = HashMap::new();
     let mut spellings = HashMap::<String, String>::new();
     let mut as_first_spelt = |name: String| spellings.entry(name_key(&name)).or_insert(name).clone();
     // A row with nothing but what we wrote in it has been cleared by the player.
@@ -201,20 +204,20 @@ fn read(table: &Table<ArmiesColumn>, war: WarKind, problems: &mut Problems) -> V
         let army = row.need(C::Army, "the army that it marches with", problems, name).map(&mut as_first_spelt);
         let nation = row.read(C::Nation, problems, name).map(&mut as_first_spelt);
         let named = row.need(C::Name, "each unit and general a name of its own", problems, name);
-        let status = row.read(C::Status, problems, Status::read);
-        let unit = Unit {
+        let status = row.read(C::Status, problems, UnitStatus::read);
+        let unit = RosterUnit {
             number: row.read(C::Number, problems, |text| number(text, 1, 999_999)).unwrap_or(0),
             kind: row.need(C::Type, "a troop type, such as infantry, or general", problems, name).unwrap_or_default(),
             quality: row.read(C::Quality, problems, Quality::read).unwrap_or_default(),
-            wing: row.read(C::Wing, problems, Wing::read),
+            wing: row.read(C::Wing, problems, ArmyWing::read),
             status: status.unwrap_or_default(),
             health: row.read(C::Strength, problems, strength),
             row: Some(row.number),
             is_disbanded: war == WarKind::Map && same(&row.text(C::Status), DISBANDED),
-            ..Unit::default()
+            ..RosterUnit::default()
         };
         let Some((army, name)) = army.zip(named) else { continue };
-        let unit = Unit { nation: nation.unwrap_or_else(|| army.clone()), army, name, ..unit };
+        let unit = RosterUnit { nation: nation.unwrap_or_else(|| army.clone()), army, name, ..unit };
         let keys =
             [(true, &unit.army), (false, &unit.nation)].map(|(it, owner)| (it, owner.clone(), name_key(&unit.name)));
         if let Some(first) = keys.iter().find_map(|key| seen.get(key)) {
@@ -236,10 +239,11 @@ fn strength(text: &str) -> Result<Health, String> {
 }
 
 /// For each row, its place among the `old` units: by its army and name, else its roll number, else its nation and name.
-fn pair(entries: &[RosterRow], old: &[Unit], problems: &mut Problems) -> Vec<Option<usize>> {
+fn pair(entries: &[RosterRow], old: &[RosterUnit], problems: &mut Problems) -> Vec<Option<usize>> {
     let has_numbers = entries.iter().any(|entry| entry.unit.number != 0);
-    let (mut pairs, mut taken) = (vec![None; entries.len()], HashMap::<usize, &RosterRow>::new());
-    type Key = fn(&Unit) -> Option<(String, String)>;
+    let mut pairs = vec![None; entries.len()];
+    let mut taken = HashMap::<usize, &RosterRow>::new();
+    type Key = fn(&RosterUnit) -> Option<(String, String)>;
     let keys: [Key; 4] = [
         |unit| Some((unit.number.to_string(), name_key(&unit.name))),
         |unit| unit.row.map(|_| (name_key(&unit.army), name_key(&unit.name))),
@@ -253,7 +257,7 @@ fn pair(entries: &[RosterRow], old: &[Unit], problems: &mut Problems) -> Vec<Opt
             let Some(&index) = key(&entry.unit).and_then(|key| by_key.get(&key)) else { continue };
             // A fresh row under the name of a dead unit raises it anew.
             let is_raised =
-                has_numbers && entry.unit.number == 0 && !entry.has_status && old[index].status != Status::Ready;
+                has_numbers && entry.unit.number == 0 && !entry.has_status && old[index].status != UnitStatus::Ready;
             match taken.get(&index) {
                 Some(first) if pass == 0 => {
                     let twice = format!("{} is in two armies: see {}.", entry.unit.name, first.place);

@@ -2,14 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::settings::Settings;
-use super::state::{ATTACKER, CampaignState, DEFENDER, Meeting, Site};
+use super::settings::CampaignSettings;
+use super::state::{ATTACKER, BattleSite, CampaignState, DEFENDER, Meeting};
 use super::war::WarKind;
-use super::war::politics::Action;
+use super::war::politics::PoliticalAction;
 use crate::engine::battle::{PerSide, SideId};
 use crate::engine::rules::Preset;
 use crate::engine::rules::settings::number;
 use crate::problem::{Location, Problems};
+use crate::sorting::ColdSort;
 use crate::words::{Worded, listed, suggestion, worded};
 use crate::workbook::sheets::{Column, Row, Table, name, name_key, pick};
 
@@ -49,7 +50,7 @@ impl Column for BattlesColumn {
 }
 
 worded! {
-    enum Verdict {
+    enum TypedWinner {
         Attacker = "attacker",
         Defender = "defender",
         Draw = "draw" | "drawn" | "a draw" | "tie" | "tied" | "nobody" | "none" | "neither",
@@ -58,13 +59,13 @@ worded! {
 
 /// An army, as a row gives it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Party {
+pub enum FixtureArmy {
     Army(String),
     WinnerOf(String),
     LoserOf(String),
 }
 
-impl Party {
+impl FixtureArmy {
     /// After a draw the defender holds the field, and so goes on as the winner.
     pub fn army<'b>(&'b self, state: &'b CampaignState) -> Option<&'b str> {
         let (battle, has_won) = match self {
@@ -78,7 +79,7 @@ impl Party {
 }
 
 /// What the player has typed, with its cell.
-pub type Typed<T> = Option<(T, Location)>;
+pub type TypedValue<T> = Option<(T, Location)>;
 
 /// One row, or a battle that the war has brought about. Its terms are not read once it has been fought or set up.
 #[derive(Clone, Debug)]
@@ -91,14 +92,14 @@ pub struct Fixture {
     /// With its cell.
     pub field: (String, Location),
     /// Each side's own army, and then its supports. A war of politics fills in a side that has none.
-    pub parties: PerSide<Vec<Party>>,
+    pub parties: PerSide<Vec<FixtureArmy>>,
     pub preset: Option<Preset>,
-    pub winner: Typed<String>,
+    pub winner: TypedValue<String>,
     /// In units.
-    pub losses: PerSide<Typed<usize>>,
-    pub action: Typed<Action>,
-    pub roll: Typed<u8>,
-    pub site: Option<Site>,
+    pub losses: PerSide<TypedValue<usize>>,
+    pub action: TypedValue<PoliticalAction>,
+    pub roll: TypedValue<u8>,
+    pub site: Option<BattleSite>,
     order: Option<u32>,
 }
 
@@ -114,12 +115,14 @@ impl Fixture {
 /// Reads the rows, and gives the books' battles the names that they now have there.
 pub fn take_in(
     table: &Table<BattlesColumn>,
-    settings: &Settings,
+    settings: &CampaignSettings,
     state: &mut CampaignState,
     problems: &mut Problems,
 ) -> Vec<Fixture> {
     use BattlesColumn as C;
-    let (mut rows, mut seen, is_war) = (Vec::new(), HashMap::new(), settings.war != WarKind::Fixtures);
+    let mut rows = Vec::new();
+    let mut seen = HashMap::new();
+    let is_war = settings.war != WarKind::Fixtures;
     let telling = [C::Battle, C::Attacker, C::Defender].into_iter().chain(is_war.then_some(C::Winner));
     let has_words = |row: &Row<C>| telling.clone().any(|it| !row.text(it).is_empty());
     for row in table.rows().filter(has_words) {
@@ -159,7 +162,8 @@ pub fn take_in(
         problems
             .warn(Location::sheet(&table.name), format!("{} was set up, but its row is gone. {fate}", dropped.name));
     }
-    let (armies, mut earlier) = (state.armies(), state.meetings().map(|it| it.name.clone()).collect::<Vec<_>>());
+    let armies = state.armies();
+    let mut earlier = state.meetings().map(|it| it.name.clone()).collect::<Vec<_>>();
     let met: HashSet<&str> = state.meetings().map(|it| &*it.name).collect();
     let fought: HashSet<&str> = state.battles.iter().map(|it| &*it.meeting.name).collect();
     for (row, fixture) in &mut rows {
@@ -171,7 +175,7 @@ pub fn take_in(
             fixture.preset = row.read(C::Preset, problems, Preset::read);
         }
         if !met.contains(&*fixture.name) {
-            let names = Names { armies: &armies, earlier: &earlier, all: &seen };
+            let names = FixtureNames { armies: &armies, earlier: &earlier, all: &seen };
             read_terms(row, fixture, settings, &names, problems);
             earlier.push(fixture.name.clone());
         }
@@ -184,7 +188,7 @@ fn typed<T>(
     column: BattlesColumn,
     problems: &mut Problems,
     read: impl FnMut(&str) -> Result<T, String>,
-) -> Typed<T> {
+) -> TypedValue<T> {
     row.read(column, problems, read).map(|value| (value, row.place(column)))
 }
 
@@ -197,7 +201,7 @@ fn read_result(row: &Row<BattlesColumn>, fixture: &mut Fixture, war: WarKind, pr
         }
     }
     if war == WarKind::Politics {
-        fixture.action = typed(row, C::Action, problems, Action::read);
+        fixture.action = typed(row, C::Action, problems, PoliticalAction::read);
         fixture.roll = typed(row, C::Roll, problems, |text| number(text, 1, 6));
     }
 }
@@ -229,8 +233,8 @@ fn follow_renames(fixtures: Vec<&Fixture>, state: &mut CampaignState, problems: 
 fn read_terms(
     row: &Row<BattlesColumn>,
     fixture: &mut Fixture,
-    settings: &Settings,
-    names: &Names,
+    settings: &CampaignSettings,
+    names: &FixtureNames,
     problems: &mut Problems,
 ) {
     use BattlesColumn as C;
@@ -266,29 +270,30 @@ fn read_terms(
 }
 
 /// What a row may speak of.
-struct Names<'n> {
+struct FixtureNames<'n> {
     armies: &'n [&'n str],
     earlier: &'n [String],
     /// Every row's battle, by its key.
     all: &'n HashMap<String, Location>,
 }
 
-impl Names<'_> {
-    fn party(&self, text: &str) -> Result<Party, String> {
+impl FixtureNames<'_> {
+    fn party(&self, text: &str) -> Result<FixtureArmy, String> {
         let army = pick(text, self.armies.iter().copied(), "one of the armies");
         let words: Vec<&str> =
             text.split(|c: char| c.is_whitespace() || c == ':').filter(|it| !it.is_empty()).collect();
         let is = |word: &str, any: &[&str]| any.iter().any(|it| word.eq_ignore_ascii_case(it));
         let words = if words.first().is_some_and(|word| is(word, &["the"])) { &words[1..] } else { &words };
-        let (make, rest): (fn(String) -> Party, _) = match words {
+        let (make, rest): (fn(String) -> FixtureArmy, _) = match words {
             [first, rest @ ..] if army.is_err() && is(first, &["winner", "winners", "victor"]) => {
-                (Party::WinnerOf, rest)
+                (FixtureArmy::WinnerOf, rest)
             }
-            [first, rest @ ..] if army.is_err() && is(first, &["loser", "losers"]) => (Party::LoserOf, rest),
-            _ => return army.map(|index| Party::Army(self.armies[index].to_owned())),
+            [first, rest @ ..] if army.is_err() && is(first, &["loser", "losers"]) => (FixtureArmy::LoserOf, rest),
+            _ => return army.map(|index| FixtureArmy::Army(self.armies[index].to_owned())),
         };
         let rest = if rest.first().is_some_and(|word| is(word, &["of", "at", "in"])) { &rest[1..] } else { rest };
-        let (battle, earlier) = (rest.join(" "), || self.earlier.iter().map(String::as_str));
+        let battle = rest.join(" ");
+        let earlier = || self.earlier.iter().map(String::as_str);
         // "winner of battle 2", where the battles are simply numbered.
         let short =
             rest.split_first().filter(|(first, _)| is(first, &["battle", "the"])).map(|(_, rest)| rest.join(" "));
@@ -303,7 +308,7 @@ impl Names<'_> {
     }
 
     /// A list of armies, whose own names may have a comma or an "and" in them.
-    fn parties(&self, text: &str) -> Result<Vec<Party>, String> {
+    fn parties(&self, text: &str) -> Result<Vec<FixtureArmy>, String> {
         const LINKS: [&str; 7] = [",", ";", "\n", "&", "+", " and ", " AND "];
         let mut parties = Vec::new();
         let mut rest = text;
@@ -311,7 +316,7 @@ impl Names<'_> {
             let mut cuts: Vec<_> =
                 LINKS.iter().flat_map(|link| rest.match_indices(link)).map(|(at, it)| (at, it.len())).collect();
             cuts.push((rest.len(), 0));
-            cuts.sort_unstable();
+            cuts.cold_sort();
             cuts.truncate(8);
             let longest = cuts.iter().rev().find(|(at, _)| self.party(rest[..*at].trim()).is_ok());
             let &(at, link) = longest.or(cuts.first()).unwrap_or(&(rest.len(), 0));
@@ -337,12 +342,12 @@ pub fn read_winner(text: &str, meeting: &Meeting, state: &CampaignState) -> Resu
             return Ok(Some(side));
         }
     }
-    match Verdict::from_word(text) {
-        Some(Verdict::Attacker) => Ok(Some(ATTACKER)),
-        Some(Verdict::Defender) => Ok(Some(DEFENDER)),
-        Some(Verdict::Draw) => Ok(None),
+    match TypedWinner::from_word(text) {
+        Some(TypedWinner::Attacker) => Ok(Some(ATTACKER)),
+        Some(TypedWinner::Defender) => Ok(Some(DEFENDER)),
+        Some(TypedWinner::Draw) => Ok(None),
         None => {
-            let words = [meeting.army(ATTACKER), meeting.army(DEFENDER), Verdict::Draw.word()];
+            let words = [meeting.army(ATTACKER), meeting.army(DEFENDER), TypedWinner::Draw.word()];
             Err(format!(
                 "\"{text}\" cannot have won {}. Give {}.{}",
                 meeting.name,

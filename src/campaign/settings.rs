@@ -7,15 +7,15 @@ use crate::engine::rules::settings::{Setting, number, percent, yes_or_no};
 use crate::problem::{Asked, Error, Location, Problems};
 use crate::words::{Worded, closest, worded};
 use crate::workbook::board::Medium;
-use crate::workbook::sheets::{Extra, Override, RulesColumn, Table, Terms, name, typed_as_default};
-use crate::workbook::{Options, read_seed};
-use crate::xlsx::{Book, Value};
+use crate::workbook::sheets::{Override, RulesColumn, Table, Terms, WorkbookSetting, name, typed_as_default};
+use crate::workbook::{BattleOptions, read_seed};
+use crate::xlsx::{Book, CellValue};
 
 /// What an empty `preset` means.
 pub const USUAL_PRESET: &str = "the field's own";
 
 worded! {
-    pub enum Own {
+    pub enum CampaignSetting {
         Title = "title",
         Seed = "seed",
         War = "war",
@@ -45,7 +45,7 @@ worded! {
     }
 }
 
-impl Own {
+impl CampaignSetting {
     /// What an empty cell means in this kind of war, and a line of help. Where that is a number, it is the one used.
     pub fn help(self, war: WarKind) -> (&'static str, &'static str) {
         let by_war = |words: [&'static str; 3]| words[war as usize];
@@ -107,7 +107,7 @@ impl Own {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Settings {
+pub struct CampaignSettings {
     pub title: Option<String>,
     pub seed: Option<u64>,
     pub war: WarKind,
@@ -118,24 +118,25 @@ pub struct Settings {
     pub counters: Option<Medium>,
     usual_field: Option<String>,
     experience: Option<bool>,
-    counts: BTreeMap<Own, u16>,
+    counts: BTreeMap<CampaignSetting, u16>,
     /// Where each of the campaign's own was given.
-    places: BTreeMap<Own, Location>,
+    places: BTreeMap<CampaignSetting, Location>,
     /// The sheet's rules for battles, which a row's Preset overrules.
     pub rules: Vec<(String, String)>,
     /// Those of `--set`, which overrule that too.
     pub flagged: Vec<(String, String)>,
 }
 
-impl Settings {
+impl CampaignSettings {
     /// Brings `overrides` up to date with this run's flags. One holds until its cell on the sheet is changed.
-    pub fn read(book: &Book, options: &Options, overrides: &mut Vec<Override>, problems: &mut Problems) -> Self {
-        let (mut settings, mut on_sheet) = (Self::default(), BTreeMap::<&str, (String, Location)>::new());
+    pub fn read(book: &Book, options: &BattleOptions, overrides: &mut Vec<Override>, problems: &mut Problems) -> Self {
+        let mut settings = Self::default();
+        let mut on_sheet = BTreeMap::<&str, (String, Location)>::new();
         let table = Table::<RulesColumn>::find(book, problems);
         for (table, row) in table.iter().flat_map(|table| table.rows().map(move |row| (table, row))) {
             let is_usual = |name: &str, text: &str| {
-                let is_ever_usual = |own: Own| WarKind::ALL.iter().any(|war| own.help(*war).0 == text);
-                Own::from_word(name).map_or(text == USUAL_PRESET || known(name).is_err(), is_ever_usual)
+                let is_ever_usual = |own: CampaignSetting| WarKind::ALL.iter().any(|war| own.help(*war).0 == text);
+                CampaignSetting::from_word(name).map_or(text == USUAL_PRESET || known(name).is_err(), is_ever_usual)
             };
             problems.warnings.extend(typed_as_default(&row, is_usual));
             let Some(text) = row.read(RulesColumn::Value, problems, name) else { continue };
@@ -143,10 +144,11 @@ impl Settings {
                 continue;
             };
             let is_whole = row.cell(RulesColumn::Value).is_some_and(|cell| {
-                cell.value == Value::Number(1.0)
+                cell.value == CellValue::Number(1.0)
                     && (book.shows_percent(table.sheet, cell.at) || setting.ends_with("_returns"))
             });
-            let (text, place) = (if is_whole { "100".to_owned() } else { text }, row.place(RulesColumn::Value));
+            let text = if is_whole { "100".to_owned() } else { text };
+            let place = row.place(RulesColumn::Value);
             match settings.set(setting, &text, &place) {
                 Ok(rule) => settings.rules.extend(rule),
                 Err(why) => problems.error(&place, why),
@@ -157,7 +159,7 @@ impl Settings {
         }
         let on_sheet = |name: &str| on_sheet.get(name).map(|(text, _)| text.clone()).unwrap_or_default();
         overrides.retain(|it| it.sheet == on_sheet(&it.name));
-        let seed = options.seed.map(|seed| (Own::Seed.to_string(), seed.to_string()));
+        let seed = options.seed.map(|seed| (CampaignSetting::Seed.to_string(), seed.to_string()));
         for (name, value) in options.set.iter().cloned().chain(seed) {
             let Ok(name) = known(&name).map_err(|why| problems.error(Location::given(Asked::Set, &name, &value), why))
             else {
@@ -182,7 +184,9 @@ impl Settings {
 
     /// Holds the campaign to the kind of war that it has `begun`, and warns of settings that this kind does not read.
     pub fn settle_war(&mut self, begun: Option<WarKind>, problems: &mut Problems) {
-        if let Some((begun, place)) = begun.zip(self.places.get(&Own::War)).filter(|(begun, _)| *begun != self.war) {
+        if let Some((begun, place)) =
+            begun.zip(self.places.get(&CampaignSetting::War)).filter(|(begun, _)| *begun != self.war)
+        {
             let fix = "Put that back or, to begin afresh with these armies, delete the Campaign Record sheet.";
             problems.error(place, format!("This campaign began with war set to {begun}, and goes on so. {fix}"));
         }
@@ -198,18 +202,18 @@ impl Settings {
     fn set(&mut self, setting: &str, text: &str, place: &Location) -> Result<Option<(String, String)>, String> {
         let named = |why: String| format!("{setting}: {why}");
         let share = || percent(text, 0, 100).map(Some).map_err(named);
-        self.places.extend(Own::from_word(setting).map(|own| (own, place.clone())));
-        match Own::from_word(setting) {
-            Some(Own::Title) => self.title = Some(text.to_owned()),
-            Some(Own::Seed) => self.seed = Some(read_seed(text)?),
-            Some(Own::WinnerReturns) => self.winner_returns = share()?,
-            Some(Own::LoserReturns) => self.loser_returns = share()?,
-            Some(Own::DrawReturns) => self.draw_returns = share()?,
-            Some(Own::EscapeChance) => self.escape_chance = share()?,
-            Some(Own::Counters) => self.counters = Some(Medium::read(text)?),
-            Some(Own::War) => self.war = WarKind::read(text).map_err(named)?,
-            Some(Own::UsualField) => self.usual_field = Some(text.to_owned()),
-            Some(Own::Experience) => self.experience = Some(yes_or_no(text).map_err(named)?),
+        self.places.extend(CampaignSetting::from_word(setting).map(|own| (own, place.clone())));
+        match CampaignSetting::from_word(setting) {
+            Some(CampaignSetting::Title) => self.title = Some(text.to_owned()),
+            Some(CampaignSetting::Seed) => self.seed = Some(read_seed(text)?),
+            Some(CampaignSetting::WinnerReturns) => self.winner_returns = share()?,
+            Some(CampaignSetting::LoserReturns) => self.loser_returns = share()?,
+            Some(CampaignSetting::DrawReturns) => self.draw_returns = share()?,
+            Some(CampaignSetting::EscapeChance) => self.escape_chance = share()?,
+            Some(CampaignSetting::Counters) => self.counters = Some(Medium::read(text)?),
+            Some(CampaignSetting::War) => self.war = WarKind::read(text).map_err(named)?,
+            Some(CampaignSetting::UsualField) => self.usual_field = Some(text.to_owned()),
+            Some(CampaignSetting::Experience) => self.experience = Some(yes_or_no(text).map_err(named)?),
             Some(own) => {
                 let [least, most] = own.range().unwrap_or_default();
                 self.counts.insert(own, number(text, least, most).map_err(named)?);
@@ -225,15 +229,15 @@ impl Settings {
     }
 
     /// A count or a score, unless it is empty and has no usual number.
-    pub fn given(&self, own: Own) -> Option<u16> {
+    pub fn given(&self, own: CampaignSetting) -> Option<u16> {
         self.counts.get(&own).copied().or_else(|| own.help(self.war).0.parse().ok())
     }
 
-    pub fn count(&self, own: Own) -> u16 {
+    pub fn count(&self, own: CampaignSetting) -> u16 {
         self.given(own).unwrap_or_default()
     }
 
-    pub fn place(&self, own: Own) -> Location {
+    pub fn place(&self, own: CampaignSetting) -> Location {
         self.places.get(&own).cloned().unwrap_or_else(|| Location::named(own))
     }
 
@@ -243,8 +247,8 @@ impl Settings {
 
     /// The field of a battle that is given no other, with the place that names it.
     pub fn usual_field(&self) -> (String, Location) {
-        let usual = || Own::UsualField.help(self.war).0.to_owned();
-        (self.usual_field.clone().unwrap_or_else(usual), self.place(Own::UsualField))
+        let usual = || CampaignSetting::UsualField.help(self.war).0.to_owned();
+        (self.usual_field.clone().unwrap_or_else(usual), self.place(CampaignSetting::UsualField))
     }
 
     /// The share of a side's losses that returns, in hundredths. `has_won` is `None` after a draw.
@@ -259,12 +263,16 @@ impl Settings {
 }
 
 fn known(setting: &str) -> Result<&'static str, String> {
-    let of_battles =
-        || Setting::named(setting).map(|it| it.name).or_else(|| Extra::from_word(setting).map(Extra::word));
-    let own = Own::from_word(setting).map(Own::word);
+    let of_battles = || {
+        Setting::named(setting)
+            .map(|it| it.name)
+            .or_else(|| WorkbookSetting::from_word(setting).map(WorkbookSetting::word))
+    };
+    let own = CampaignSetting::from_word(setting).map(CampaignSetting::word);
     own.or_else(of_battles).ok_or_else(|| {
-        let names =
-            Own::words().chain(Extra::words()).chain(crate::engine::rules::settings::SETTINGS.iter().map(|it| it.name));
+        let names = CampaignSetting::words()
+            .chain(WorkbookSetting::words())
+            .chain(crate::engine::rules::settings::SETTINGS.iter().map(|it| it.name));
         let near = closest(setting, names).filter(|(_, likeness)| *likeness >= 0.5);
         let fix = "The Rules sheet of a new campaign lists a campaign's own.".to_owned();
         format!("\"{setting}\" is not a setting. {}", near.map_or(fix, |(near, _)| format!("Did you mean \"{near}\"?")))
@@ -274,6 +282,6 @@ fn known(setting: &str) -> Result<&'static str, String> {
 /// Refuses a faulty `--set` once, and not once for every battle.
 pub fn check_settings(set: &[(String, String)]) -> Result<(), Error> {
     let mut problems = Problems::default();
-    Terms::default().overruled(&Options { set: set.to_vec(), ..Options::default() }, &[], &mut problems);
+    Terms::default().overruled(&BattleOptions { set: set.to_vec(), ..BattleOptions::default() }, &[], &mut problems);
     if problems.errors.is_empty() { Ok(()) } else { Err(problems.errors.into()) }
 }

@@ -5,12 +5,12 @@ use serde::Deserialize;
 
 use super::field::built_in_names;
 use super::recruits::RecruitsColumn;
-use super::roster::{ArmiesColumn, Status, Wing};
+use super::roster::{ArmiesColumn, ArmyWing, UnitStatus};
 use super::schedule::BattlesColumn;
-use super::settings::{Own, USUAL_PRESET};
+use super::settings::{CampaignSetting, USUAL_PRESET};
 use super::war::WarKind;
-use super::war::map::{MovesColumn, ProvincesColumn, RealmsColumn, Ruler, moves_sheet};
-use super::war::politics::Action;
+use super::war::map::{MovesColumn, ProvincesColumn, RealmCommander, RealmsColumn, moves_sheet};
+use super::war::politics::PoliticalAction;
 use crate::engine::battle::{Arm, Quality};
 use crate::engine::commander::Commander;
 use crate::engine::rules::Preset;
@@ -23,20 +23,20 @@ use crate::xlsx::{CellRange, CellRef, DropDown, NewSheet, Style};
 
 const SPARE: usize = 8;
 
-type Rows = Vec<Vec<String>>;
+type StarterRows = Vec<Vec<String>>;
 
 /// Each table's rows, with their cells in the order of its columns.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Source {
+struct StarterSource {
     title: String,
-    rules: Rows,
-    sides: Rows,
-    armies: Rows,
-    battles: Rows,
-    recruits: Rows,
-    realms: Rows,
-    provinces: Rows,
+    rules: StarterRows,
+    sides: StarterRows,
+    armies: StarterRows,
+    battles: StarterRows,
+    recruits: StarterRows,
+    realms: StarterRows,
+    provinces: StarterRows,
 }
 
 /// That of a list of fixtures.
@@ -52,20 +52,23 @@ pub fn war_starter(war: WarKind, preset: Option<Preset>, counters: Option<Medium
         WarKind::Politics => include_str!("../../battles/src/grayrock-politics.toml"),
         WarKind::Map => include_str!("../../battles/src/grayrock-map.toml"),
     };
-    let source: Source = toml::from_str(source).map_err(|why| failed(&why))?;
+    let source: StarterSource = toml::from_str(source).map_err(|why| failed(&why))?;
     let rules = rules_sheet(war, &source, preset, counters);
     build(war, source, rules).map_err(|why| failed(&why))
 }
 
-fn build(war: WarKind, source: Source, rules: NewSheet) -> Result<Vec<u8>, XlsxError> {
-    let Source { sides, armies, battles, recruits, realms, provinces, .. } = source;
-    let names = |rows: &Rows| {
+fn build(war: WarKind, source: StarterSource, rules: NewSheet) -> Result<Vec<u8>, XlsxError> {
+    let StarterSource { sides, armies, battles, recruits, realms, provinces, .. } = source;
+    let names = |rows: &StarterRows| {
         let mut names: Vec<String> = rows.iter().filter_map(|row| row.first().cloned()).collect();
         names.dedup();
         names
     };
-    let (nations, army_names, places) = (names(&sides), names(&armies), names(&provinces));
-    let (first, last) = (SHIFT + 2, SHIFT + 1 + (armies.len() + SPARE) as u32);
+    let nations = names(&sides);
+    let army_names = names(&armies);
+    let places = names(&provinces);
+    let first = SHIFT + 2;
+    let last = SHIFT + 1 + (armies.len() + SPARE) as u32;
     let mut roster = dress(ArmiesColumn::SHEET, armies_sheet(war, armies, [&army_names, &nations, &places]), SPARE)?;
     // Excel would take 2/4 for a date.
     let col = armies_columns(war).iter().position(|it| *it == ArmiesColumn::Strength).unwrap_or_default() as u16;
@@ -102,7 +105,7 @@ fn list(col: u32, choices: Vec<String>) -> DropDown {
 }
 
 /// Each column is its heading, its width and its list of choices.
-fn sheet(help: &str, columns: Vec<(&str, u8, Vec<String>)>, rows: Rows) -> NewSheet {
+fn sheet(help: &str, columns: Vec<(&str, u8, Vec<String>)>, rows: StarterRows) -> NewSheet {
     let mut sheet = NewSheet::default();
     sheet.push_row(Style::Note, [help]);
     sheet.push_header(columns.iter().map(|(heading, ..)| *heading));
@@ -122,7 +125,7 @@ fn fields() -> Vec<String> {
     built_in_names().map(str::to_owned).collect()
 }
 
-pub(super) fn battles_sheet(war: WarKind, rows: Rows, armies: &[String]) -> NewSheet {
+pub(super) fn battles_sheet(war: WarKind, rows: StarterRows, armies: &[String]) -> NewSheet {
     use BattlesColumn as C;
     let is_politics = war == WarKind::Politics;
     let column = |column: &C| {
@@ -134,7 +137,7 @@ pub(super) fn battles_sheet(war: WarKind, rows: Rows, armies: &[String]) -> NewS
             C::Attacker | C::Defender if war == WarKind::Fixtures => (27, armies.to_vec()),
             C::Attacker | C::Defender | C::AttackerSupport | C::DefenderSupport | C::Winner => (20, armies.to_vec()),
             C::Preset => (14, words::<Preset>()),
-            C::Action => (11, words::<Action>()),
+            C::Action => (11, words::<PoliticalAction>()),
             C::Roll => (7, Vec::new()),
             C::AttackerLost | C::DefenderLost | C::Order => (14, Vec::new()),
         };
@@ -167,7 +170,7 @@ fn armies_columns(war: WarKind) -> Vec<ArmiesColumn> {
     columns
 }
 
-fn armies_sheet(war: WarKind, rows: Rows, [armies, nations, provinces]: [&[String]; 3]) -> NewSheet {
+fn armies_sheet(war: WarKind, rows: StarterRows, [armies, nations, provinces]: [&[String]; 3]) -> NewSheet {
     use ArmiesColumn as C;
     let column = |column: C| match column {
         C::Army => (column.word(), 20, armies.to_vec()),
@@ -176,8 +179,8 @@ fn armies_sheet(war: WarKind, rows: Rows, [armies, nations, provinces]: [&[Strin
         C::Name => (column.word(), 28, Vec::new()),
         C::Type => (column.word(), 16, words::<Arm>()),
         C::Quality => (column.word(), 11, words::<Quality>()),
-        C::Wing => (column.word(), 11, words::<Wing>()),
-        C::Status => (column.word(), 12, words::<Status>()),
+        C::Wing => (column.word(), 11, words::<ArmyWing>()),
+        C::Status => (column.word(), 12, words::<UnitStatus>()),
         C::Strength | C::Number => (column.word(), 12, Vec::new()),
     };
     let more = match war {
@@ -195,7 +198,7 @@ fn armies_sheet(war: WarKind, rows: Rows, [armies, nations, provinces]: [&[Strin
     sheet(&help, armies_columns(war).into_iter().map(column).collect(), rows)
 }
 
-fn sides_sheet(war: WarKind, rows: Rows) -> NewSheet {
+fn sides_sheet(war: WarKind, rows: StarterRows) -> NewSheet {
     use SidesColumn as C;
     let mut columns = vec![
         (C::Side.word(), 22, Vec::new()),
@@ -211,7 +214,7 @@ fn sides_sheet(war: WarKind, rows: Rows) -> NewSheet {
     sheet(help, columns, rows)
 }
 
-fn recruits_sheet(rows: Rows, nations: &[String]) -> NewSheet {
+fn recruits_sheet(rows: StarterRows, nations: &[String]) -> NewSheet {
     use RecruitsColumn as C;
     let troops = words::<Arm>().into_iter().filter(|arm| arm != Arm::General.word()).collect();
     let columns = vec![
@@ -226,12 +229,12 @@ fn recruits_sheet(rows: Rows, nations: &[String]) -> NewSheet {
     sheet(help, columns, rows)
 }
 
-fn realms_sheet(rows: Rows, realms: &[String]) -> NewSheet {
+fn realms_sheet(rows: StarterRows, realms: &[String]) -> NewSheet {
     use RealmsColumn as C;
     let columns = vec![
         (C::Realm.word(), 24, Vec::new()),
         (C::Colour.word(), 16, words::<Hue>()),
-        (C::Commander.word(), 16, words::<Ruler>()),
+        (C::Commander.word(), 16, words::<RealmCommander>()),
         (C::AllyOf.word(), 24, realms.to_vec()),
     ];
     let help = "To command a realm, set its Commander to player, and give its orders on Moves. An attack realm plays to \
@@ -239,7 +242,7 @@ fn realms_sheet(rows: Rows, realms: &[String]) -> NewSheet {
     sheet(help, columns, rows)
 }
 
-fn provinces_sheet(rows: Rows, realms: &[String]) -> NewSheet {
+fn provinces_sheet(rows: StarterRows, realms: &[String]) -> NewSheet {
     use ProvincesColumn as C;
     let column = |column: &C| match column {
         C::Province => (column.word(), 18, Vec::new()),
@@ -255,13 +258,13 @@ fn provinces_sheet(rows: Rows, realms: &[String]) -> NewSheet {
     sheet(help, C::ALL.iter().map(column).collect(), rows)
 }
 
-fn rules_sheet(war: WarKind, source: &Source, preset: Option<Preset>, counters: Option<Medium>) -> NewSheet {
-    let own = Own::ALL.iter().filter(|own| own.only_in().is_none_or(|only| only == war)).map(|own| {
+fn rules_sheet(war: WarKind, source: &StarterSource, preset: Option<Preset>, counters: Option<Medium>) -> NewSheet {
+    let own = CampaignSetting::ALL.iter().filter(|own| own.only_in().is_none_or(|only| only == war)).map(|own| {
         let (usual, help) = own.help(war);
         let value = match own {
-            Own::Title => &source.title,
-            Own::War if war != WarKind::Fixtures => war.word(),
-            Own::Counters => counters.map_or("", Worded::word),
+            CampaignSetting::Title => &source.title,
+            CampaignSetting::War if war != WarKind::Fixtures => war.word(),
+            CampaignSetting::Counters => counters.map_or("", Worded::word),
             _ => "",
         };
         [own.word(), value, usual, help]

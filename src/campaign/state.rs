@@ -1,12 +1,12 @@
 //! All that a campaign remembers: its units, and the battles that have been fought.
 
-use super::roster::Unit;
+use super::roster::RosterUnit;
 use super::war::War;
 use crate::engine::battle::{Fate, PerSide, Quality, SideId};
-use crate::engine::rules::Edition;
+use crate::engine::rules::RulesEdition;
 use crate::file_name::FileName;
 use crate::words::{listed, worded};
-use crate::workbook::export::Strength;
+use crate::workbook::export::UnitCount;
 use crate::workbook::sheets::{Override, name_key};
 
 pub const ATTACKER: SideId = SideId::First;
@@ -18,15 +18,15 @@ pub struct CampaignState {
     pub name: String,
     pub seed: u64,
     /// The edition of the rules that it began under, which its battles follow unless they name another.
-    pub edition: Edition,
+    pub edition: RulesEdition,
     /// The folder that it began in, where its fields are looked for if they are not beside the workbook.
     pub home: FileName,
     /// From `--set` and `--seed`.
     pub overrides: Vec<Override>,
     /// Those of the Armies sheet, in the order that it first gave them, and then those whose rows have been deleted.
-    pub units: Vec<Unit>,
+    pub units: Vec<RosterUnit>,
     /// In the order in which they were fought.
-    pub battles: Vec<Fought>,
+    pub battles: Vec<FoughtBattle>,
     /// The battle that has been set up for the player to fight.
     pub waiting: Option<Meeting>,
     /// `None` for a list of fixtures.
@@ -41,15 +41,15 @@ pub struct Meeting {
     pub seed: u64,
     /// Each side's own army, and then those that support it.
     pub armies: PerSide<Vec<String>>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<UnitService>,
     /// Its workbook, if it has one.
     pub file: Option<FileName>,
     /// For a battle that a war on a map has brought about.
-    pub site: Option<Site>,
+    pub site: Option<BattleSite>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Site {
+pub struct BattleSite {
     /// From 1.
     pub season: u16,
     pub province: String,
@@ -57,7 +57,7 @@ pub struct Site {
 
 /// One unit's part in one battle.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Part {
+pub struct UnitService {
     /// Its roll number.
     pub unit: u32,
     pub side: SideId,
@@ -71,7 +71,7 @@ pub struct Part {
     pub fate: Option<Fate>,
 }
 
-impl Part {
+impl UnitService {
     pub fn is_lost(&self) -> bool {
         self.fate.is_some_and(|fate| fate != Fate::Damaged)
     }
@@ -79,7 +79,7 @@ impl Part {
 
 worded! {
     /// How a result came about.
-    pub enum Manner {
+    pub enum FoughtBy {
         Resolved = "resolved",
         /// The player fought its workbook with Boardless.
         ByHand = "by hand",
@@ -92,14 +92,14 @@ worded! {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Fought {
+pub struct FoughtBattle {
     pub meeting: Meeting,
-    pub manner: Manner,
+    pub manner: FoughtBy,
     /// `None` for a draw, or if neither army was left to fight.
     pub winner: Option<SideId>,
     pub reason: String,
     pub turns: u16,
-    pub casualties: Vec<Casualty>,
+    pub casualties: Vec<CampaignCasualty>,
     /// The roll numbers of the lost who came back after it, and of the generals who escaped.
     pub returned: Vec<u32>,
     /// The roll numbers of those whom it improved, and what each became.
@@ -110,7 +110,7 @@ pub struct Fought {
 
 /// A row of the casualty log.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Casualty {
+pub struct CampaignCasualty {
     /// `None` for one that is not on the roll, such as a commander's replacement.
     pub unit: Option<u32>,
     pub turn: u16,
@@ -143,9 +143,9 @@ impl Meeting {
     }
 }
 
-impl Fought {
+impl FoughtBattle {
     /// A result with no fighting, and so no losses.
-    pub fn bloodless(meeting: Meeting, manner: Manner, winner: Option<SideId>, reason: String) -> Self {
+    pub fn bloodless(meeting: Meeting, manner: FoughtBy, winner: Option<SideId>, reason: String) -> Self {
         let (casualties, returned, promoted, recruits) = Default::default();
         Self { meeting, manner, winner, reason, turns: 0, casualties, returned, promoted, recruits }
     }
@@ -156,13 +156,13 @@ impl Fought {
 
     /// The word for the Winner column.
     pub fn winner_word(&self) -> &str {
-        self.winner_name().unwrap_or(if self.manner == Manner::Walkover { "nobody" } else { "draw" })
+        self.winner_name().unwrap_or(if self.manner == FoughtBy::Walkover { "nobody" } else { "draw" })
     }
 
     /// In units, without generals.
-    pub fn strength(&self, side: SideId) -> Strength {
+    pub fn strength(&self, side: SideId) -> UnitCount {
         let troops = || self.meeting.parts.iter().filter(|part| part.side == side && !part.is_general);
-        Strength { start: troops().count() as u32, lost: troops().filter(|part| part.is_lost()).count() as u32 }
+        UnitCount { start: troops().count() as u32, lost: troops().filter(|part| part.is_lost()).count() as u32 }
     }
 
     /// What the attacker lost, less what the defender did.
@@ -172,7 +172,7 @@ impl Fought {
 }
 
 impl CampaignState {
-    pub fn battle(&self, name: &str) -> Option<&Fought> {
+    pub fn battle(&self, name: &str) -> Option<&FoughtBattle> {
         let key = name_key(name);
         self.battles.iter().find(|battle| name_key(&battle.meeting.name) == key)
     }
@@ -200,7 +200,7 @@ impl CampaignState {
     }
 
     /// The units and generals of an army that can take the field.
-    pub fn ready<'b>(&'b self, army: &'b str) -> impl Iterator<Item = &'b Unit> {
+    pub fn ready<'b>(&'b self, army: &'b str) -> impl Iterator<Item = &'b RosterUnit> {
         self.units.iter().filter(move |unit| unit.army == army && unit.is_ready())
     }
 

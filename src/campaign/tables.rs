@@ -4,13 +4,14 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::Campaign;
-use super::state::{ATTACKER, CampaignState, DEFENDER, Fought, Part};
+use super::state::{ATTACKER, CampaignState, DEFENDER, FoughtBattle, UnitService};
 use super::war::politics::PoliticsColumn;
 use crate::engine::battle::{Fate, SideId};
 use crate::file_name::FileName;
+use crate::sorting::ColdSort;
 use crate::words::{Worded, listed, worded};
 use crate::workbook::export::DataTable;
-use crate::workbook::sheets::{Column, Row, Written};
+use crate::workbook::sheets::{Column, Row, WrittenColumn};
 use crate::xlsx::Content;
 
 worded! {
@@ -101,13 +102,13 @@ written! {
     LossesColumn: "Casualties" by Battle, Phase, Fate, Afterwards;
 }
 
-impl Written for ResultsColumn {
+impl WrittenColumn for ResultsColumn {
     const FILLED: &'static [Self] = &[Self::Battle, Self::Attacker, Self::Defender, Self::Fought, Self::AttackerStart];
     const KEYS: &'static [&'static [Self]] = &[&[Self::Battle]];
     const CHANGING: &'static [Self] = &[Self::File];
 }
 
-impl Written for StandingsColumn {
+impl WrittenColumn for StandingsColumn {
     const FILLED: &'static [Self] = &[Self::Army, Self::Battles, Self::Won, Self::UnitsReturned, Self::UnitsReady];
     const KEYS: &'static [&'static [Self]] = &[&[Self::Army]];
     const CHANGING: &'static [Self] = Self::ALL.split_at(1).1;
@@ -119,7 +120,7 @@ impl Written for StandingsColumn {
     }
 }
 
-impl Written for ServiceColumn {
+impl WrittenColumn for ServiceColumn {
     const FILLED: &'static [Self] = &[Self::Army, Self::Name, Self::Status, Self::Victories, Self::TimesLost];
     const KEYS: &'static [&'static [Self]] = &[
         &[Self::Army, Self::Name],
@@ -130,7 +131,7 @@ impl Written for ServiceColumn {
     const CHANGING: &'static [Self] = Self::ALL;
 }
 
-impl Written for LossesColumn {
+impl WrittenColumn for LossesColumn {
     const FILLED: &'static [Self] = &[Self::Battle, Self::Turn, Self::Phase, Self::Side, Self::Type, Self::Fate];
     const KEYS: &'static [&'static [Self]] =
         &[&[Self::Battle, Self::Turn, Self::Phase, Self::Nation, Self::Unit, Self::Square, Self::Fate, Self::Loss]];
@@ -144,7 +145,7 @@ pub(super) fn table<C: Worded>(rows: impl Iterator<Item = Vec<Content>>) -> Data
 /// How one army has fared. A support shares its side's result. Counts of units leave out generals.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Standing {
+pub struct ArmyStanding {
     pub army: String,
     #[serde(skip)]
     pub nation: String,
@@ -159,8 +160,8 @@ pub struct Standing {
     pub difference: i64,
 }
 
-impl Standing {
-    fn count(&mut self, battle: &Fought, side: SideId) {
+impl ArmyStanding {
+    fn count(&mut self, battle: &FoughtBattle, side: SideId) {
         *match battle.winner {
             None => &mut self.drawn,
             Some(winner) if winner == side => &mut self.won,
@@ -180,11 +181,11 @@ impl Standing {
 
 impl CampaignState {
     /// By victories, then draws, then the difference in losses.
-    pub fn standings(&self) -> Vec<Standing> {
+    pub fn standings(&self) -> Vec<ArmyStanding> {
         let armies = self.armies();
         let places: HashMap<&str, usize> = armies.iter().copied().zip(0..).collect();
-        let mut standings: Vec<Standing> =
-            armies.into_iter().map(|army| Standing { army: army.to_owned(), ..Standing::default() }).collect();
+        let mut standings: Vec<ArmyStanding> =
+            armies.into_iter().map(|army| ArmyStanding { army: army.to_owned(), ..ArmyStanding::default() }).collect();
         for unit in self.units.iter().rev() {
             let standing = &mut standings[places[&*unit.army]];
             standing.nation.clone_from(&unit.nation);
@@ -196,7 +197,7 @@ impl CampaignState {
             let defenders = defenders.iter().filter(|army| !attackers.contains(army));
             defenders.for_each(|army| standings[places[&**army]].count(battle, DEFENDER));
         }
-        standings.sort_by_key(Standing::rank);
+        standings.cold_sort_by_key(ArmyStanding::rank);
         standings
     }
 
@@ -213,7 +214,7 @@ impl CampaignState {
     }
 
     /// The names of those who came back after a battle.
-    pub fn returned_after(&self, battle: &Fought) -> Vec<&str> {
+    pub fn returned_after(&self, battle: &FoughtBattle) -> Vec<&str> {
         self.names_of(&battle.returned)
     }
 }
@@ -270,7 +271,7 @@ impl Campaign<'_> {
     }
 
     pub(super) fn service(&self) -> DataTable {
-        let mut careers = HashMap::<u32, Vec<(&Fought, Option<&Part>)>>::new();
+        let mut careers = HashMap::<u32, Vec<(&FoughtBattle, Option<&UnitService>)>>::new();
         for battle in &self.state.battles {
             let parts = &battle.meeting.parts;
             parts.iter().for_each(|part| careers.entry(part.unit).or_default().push((battle, Some(part))));
@@ -279,7 +280,7 @@ impl Campaign<'_> {
         }
         table::<ServiceColumn>(self.state.units.iter().filter_map(|unit| {
             let career = careers.remove(&unit.number).or(unit.row.map(|_| Vec::new()))?;
-            let count = |counts: fn(&Fought, &Part) -> bool| {
+            let count = |counts: fn(&FoughtBattle, &UnitService) -> bool| {
                 Content::from(career.iter().filter(|(battle, part)| part.is_some_and(|it| counts(battle, it))).count())
             };
             // A cell holds only so much, and the latest battles matter most.
@@ -304,7 +305,7 @@ impl Campaign<'_> {
     }
 }
 
-fn result_row(battle: &Fought, way_to: impl Fn(&FileName) -> String) -> Vec<Content> {
+fn result_row(battle: &FoughtBattle, way_to: impl Fn(&FileName) -> String) -> Vec<Content> {
     let meeting = &battle.meeting;
     let words = [&*meeting.name, &meeting.field, meeting.army(ATTACKER), meeting.army(DEFENDER), battle.winner_word()];
     let mut row: Vec<Content> =
@@ -319,7 +320,7 @@ fn result_row(battle: &Fought, way_to: impl Fn(&FileName) -> String) -> Vec<Cont
     row
 }
 
-fn casualty_rows(battle: &Fought) -> impl Iterator<Item = Vec<Content>> {
+fn casualty_rows(battle: &FoughtBattle) -> impl Iterator<Item = Vec<Content>> {
     battle.casualties.iter().map(|it| {
         let part = battle.meeting.parts.iter().find(|part| Some(part.unit) == it.unit);
         let words =
@@ -334,7 +335,7 @@ fn casualty_rows(battle: &Fought) -> impl Iterator<Item = Vec<Content>> {
     })
 }
 
-fn afterwards(battle: &Fought, part: &Part) -> Option<&'static str> {
+fn afterwards(battle: &FoughtBattle, part: &UnitService) -> Option<&'static str> {
     battle.returned.contains(&part.unit).then_some(if part.fate == Some(Fate::Captured) {
         "escaped"
     } else {
@@ -343,7 +344,7 @@ fn afterwards(battle: &Fought, part: &Part) -> Option<&'static str> {
 }
 
 /// `Stony Ford (victory, removed, returned)`.
-fn deeds(battle: &Fought, part: Option<&Part>) -> String {
+fn deeds(battle: &FoughtBattle, part: Option<&UnitService>) -> String {
     let name = &battle.meeting.name;
     let Some(part) = part else { return format!("escaped after {name}") };
     let result = battle.winner.map_or("draw", |winner| if winner == part.side { "victory" } else { "defeat" });

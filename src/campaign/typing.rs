@@ -2,18 +2,19 @@
 
 use super::open::Campaign;
 use super::schedule::BattlesColumn;
-use super::war::map::{MovesColumn, Order, RealmsColumn, Ruler};
-use super::war::politics::Action;
+use super::war::map::{MapOrder, MovesColumn, RealmCommander, RealmsColumn};
+use super::war::politics::PoliticalAction;
 use crate::engine::battle::SideId;
 use crate::problem::Error;
 use crate::words::Worded;
-use crate::workbook::sheets::{Column, Filler, name_key};
+use crate::workbook::sheets::{Column, TableWriter, name_key};
 use crate::xlsx::{Content, Edit, NewSheet, Style};
 
 impl Campaign<'_> {
     /// Cells in the row of a battle, which gets a new one if the player has deleted its own.
     fn in_row_of(&self, battle: &str, cells: Vec<(BattlesColumn, Content)>) -> Result<Vec<u8>, Error> {
-        let (mut edit, mut filler) = (Edit::new(&self.book), Filler::new(&self.battles));
+        let mut edit = Edit::new(&self.book);
+        let mut filler = TableWriter::new(&self.battles);
         match self.charter.fixture(battle).and_then(|fixture| fixture.row) {
             Some(row) => cells.into_iter().for_each(|(column, content)| filler.set(row, column, content, &mut edit)),
             None => filler.append([(BattlesColumn::Battle, battle.into())].into_iter().chain(cells), &mut edit),
@@ -31,7 +32,7 @@ impl Campaign<'_> {
     }
 
     /// For the winner of the last battle.
-    pub fn with_action(&self, action: Option<Action>, roll: Option<u8>) -> Result<Vec<u8>, Error> {
+    pub fn with_action(&self, action: Option<PoliticalAction>, roll: Option<u8>) -> Result<Vec<u8>, Error> {
         let last = self.state.politics().and_then(|politics| politics.to_act()).and(self.state.battles.last());
         let last = last.ok_or_else(|| Error::new("No winner is waiting to act."))?;
         let cells = [(BattlesColumn::Action, action.map(Worded::word).into()), (BattlesColumn::Roll, roll.into())];
@@ -42,11 +43,12 @@ impl Campaign<'_> {
     }
 
     /// For the next season. Each takes the place of any order that its army has.
-    pub fn with_orders(&self, orders: &[(String, Order, String)]) -> Result<Vec<u8>, Error> {
+    pub fn with_orders(&self, orders: &[(String, MapOrder, String)]) -> Result<Vec<u8>, Error> {
         use MovesColumn as C;
         let (theatre, map) = self.charter.theatre.as_ref().zip(self.state.map()).ok_or_else(no_map)?;
-        let (mut edit, mut filler, season) =
-            (Edit::new(&self.book), Filler::new(&theatre.moves), map.seasons.len() + 1);
+        let mut edit = Edit::new(&self.book);
+        let mut filler = TableWriter::new(&theatre.moves);
+        let season = map.seasons.len() + 1;
         for (army, order, to) in orders {
             let old = theatre.orders.iter().find(|it| it.season == season && name_key(&it.army) == name_key(army));
             let row = old.map_or_else(|| filler.new_row(), |old| old.row);
@@ -61,12 +63,13 @@ impl Campaign<'_> {
         Ok(edit.to_bytes()?)
     }
 
-    pub fn with_ruler(&self, realm: &str, ruler: Ruler) -> Result<Vec<u8>, Error> {
+    pub fn with_ruler(&self, realm: &str, ruler: RealmCommander) -> Result<Vec<u8>, Error> {
         use RealmsColumn as C;
-        let (realms, mut edit) = (&self.charter.theatre.as_ref().ok_or_else(no_map)?.realms, Edit::new(&self.book));
+        let realms = &self.charter.theatre.as_ref().ok_or_else(no_map)?.realms;
+        let mut edit = Edit::new(&self.book);
         let chosen = realms.read(realm).map_err(Error::new)?;
         if let Some((table, row)) = realms.table.as_ref().zip(realms[chosen].row) {
-            Filler::new(table).set(row, C::Commander, ruler.word().into(), &mut edit);
+            TableWriter::new(table).set(row, C::Commander, ruler.word().into(), &mut edit);
         } else {
             let mut sheet = NewSheet::default();
             sheet.push_header([C::Realm, C::Commander].map(Worded::word));

@@ -2,27 +2,27 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::open::{Campaign, Made};
+use super::open::{Campaign, NewFile};
 use super::record;
-use super::roster::{ArmiesColumn, NO_ROW_YET, Status, Unit};
+use super::roster::{ArmiesColumn, NO_ROW_YET, RosterUnit, UnitStatus};
 use super::schedule::{BattlesColumn, Fixture, read_winner};
-use super::state::{ATTACKER, DEFENDER, Manner, Meeting};
-use super::store::{Files, Overwrite};
+use super::state::{ATTACKER, DEFENDER, FoughtBy, Meeting};
 use super::tables::{LossesColumn, ResultsColumn, ServiceColumn, StandingsColumn};
 use super::war::map::{MapColumn, MapWar, MovesColumn, ProvincesColumn, Theatre};
-use super::war::politics::{Action, PoliticsColumn};
+use super::war::politics::{PoliticalAction, PoliticsColumn};
 use crate::engine::battle::{Health, Quality, SideId};
 use crate::file_name::FileName;
 use crate::problem::{Error, Location, Problems};
+use crate::store::{Overwrite, StagedFiles};
 use crate::words::{Worded, whole_number};
 use crate::workbook::export::DataTable;
-use crate::workbook::sheets::{Column, Earlier, Filler, Table, Written, name_key};
+use crate::workbook::sheets::{Column, EarlierRows, Table, TableWriter, WrittenColumn, name_key};
 use crate::workbook::{put, signature_warning, write_table};
 use crate::xlsx::{self, Content, Edit};
 
 /// Fills in a table that we share with the player, and warns of any formula that this replaces.
 struct Clerk<'c, 'b, C> {
-    filler: Filler<'c, C>,
+    filler: TableWriter<'c, C>,
     edit: &'c mut Edit<'b>,
     problems: &'c mut Problems,
     /// The first row that has been added. Whatever stands there now is the player's, and moves down.
@@ -31,7 +31,7 @@ struct Clerk<'c, 'b, C> {
 
 impl<'c, 'b, C: Column> Clerk<'c, 'b, C> {
     fn new(table: &'c Table<C>, edit: &'c mut Edit<'b>, problems: &'c mut Problems) -> Self {
-        Self { filler: Filler::new(table), edit, problems, first_new: None }
+        Self { filler: TableWriter::new(table), edit, problems, first_new: None }
     }
 
     /// Leaves the cell alone if its text `is_meant` the same.
@@ -68,7 +68,7 @@ impl<'c, 'b, C: Column> Clerk<'c, 'b, C> {
 
 impl Campaign<'_> {
     /// Adds the battles' workbooks to `files`, and then the campaign's, so that it never names one that is not there.
-    pub fn stage(&mut self, output: &FileName, overwrite: Overwrite, files: &mut dyn Files) -> Result<(), Error> {
+    pub fn stage(&mut self, output: &FileName, overwrite: Overwrite, files: &mut dyn StagedFiles) -> Result<(), Error> {
         // These go first, so that their memory serves for the campaign's own sheets.
         self.stage_battles(files)?;
         let mut problems = Problems::default();
@@ -78,8 +78,8 @@ impl Campaign<'_> {
         files.add(output, &bytes, overwrite).map(|()| files.made_from(&self.path))
     }
 
-    pub fn stage_battles(&mut self, files: &mut dyn Files) -> Result<(), Error> {
-        self.made.drain(..).try_for_each(|Made { path, bytes, source }| {
+    pub fn stage_battles(&mut self, files: &mut dyn StagedFiles) -> Result<(), Error> {
+        self.made.drain(..).try_for_each(|NewFile { path, bytes, source }| {
             files.folder(&path.folder())?;
             files.add(&path, &bytes, Overwrite::Never)?;
             [&source, &self.path].into_iter().for_each(|source| files.made_from(source));
@@ -97,8 +97,10 @@ impl Campaign<'_> {
         if self.strict && !self.warnings.is_empty() { Err(self.error(self.warnings.clone())) } else { Ok(()) }
     }
 
-    fn to_bytes(&self, output: &FileName, problems: &mut Problems) -> Result<Vec<u8>, xlsx::Error> {
-        let (book, folder, mut edit) = (&self.book, &output.folder(), Edit::new(&self.book));
+    fn to_bytes(&self, output: &FileName, problems: &mut Problems) -> Result<Vec<u8>, xlsx::XlsxError> {
+        let book = &self.book;
+        let folder = &output.folder();
+        let mut edit = Edit::new(&self.book);
         problems.warnings.extend(signature_warning(book));
         self.write_armies(&mut edit, problems);
         self.write_battles(&mut edit, problems);
@@ -108,7 +110,7 @@ impl Campaign<'_> {
         }
         // The player may have begun a war with a score of his own there.
         let none = HashMap::new();
-        let earlier = Earlier::Same(self.opening.names.as_ref().unwrap_or(&none));
+        let earlier = EarlierRows::Same(self.opening.names.as_ref().unwrap_or(&none));
         match self.score() {
             Some(score) if self.state.map().is_some() => {
                 write_table(book, Table::<MapColumn>::written(book), score, earlier, &mut edit, problems)?;
@@ -134,12 +136,12 @@ impl Campaign<'_> {
         edit.to_bytes()
     }
 
-    fn write_table<C: Written>(
+    fn write_table<C: WrittenColumn>(
         &self,
         table: DataTable,
         edit: &mut Edit,
         problems: &mut Problems,
-    ) -> Result<(), xlsx::Error> {
+    ) -> Result<(), xlsx::XlsxError> {
         let old = Table::<C>::written(&self.book);
         if let Some(old) =
             old.as_ref().filter(|old| self.opening.names.is_none() && old.written_rows().next().is_some())
@@ -151,7 +153,7 @@ impl Campaign<'_> {
             &self.book,
             old,
             table,
-            self.opening.names.as_ref().map_or(Earlier::Other, Earlier::Same),
+            self.opening.names.as_ref().map_or(EarlierRows::Other, EarlierRows::Same),
             edit,
             problems,
         )
@@ -159,10 +161,11 @@ impl Campaign<'_> {
 
     fn write_armies(&self, edit: &mut Edit, problems: &mut Problems) {
         use ArmiesColumn as C;
-        let (table, stations) = (&self.charter.armies, self.charter.theatre.as_ref().zip(self.state.map()));
+        let table = &self.charter.armies;
+        let stations = self.charter.theatre.as_ref().zip(self.state.map());
         let rows: HashMap<u32, _> = table.rows().map(|row| (row.number, row)).collect();
         let station =
-            |unit: &Unit| stations.and_then(|(_, map)| map.stations.get(&unit.army)).filter(|_| !unit.is_gone());
+            |unit: &RosterUnit| stations.and_then(|(_, map)| map.stations.get(&unit.army)).filter(|_| !unit.is_gone());
         let mut clerk = Clerk::new(table, edit, problems);
         for (unit, row) in self.state.units.iter().filter_map(|unit| Some((unit, unit.row?))) {
             let Some(old) = rows.get(&row).filter(|_| row != NO_ROW_YET) else {
@@ -180,7 +183,7 @@ impl Campaign<'_> {
                 clerk.append(words.map(|(column, word)| (column, word.into())).into_iter().chain(rest).chain(figures));
                 continue;
             };
-            clerk.update((row, C::Status), unit.status_word(), |it| Status::from_word(it) == Some(unit.status));
+            clerk.update((row, C::Status), unit.status_word(), |it| UnitStatus::from_word(it) == Some(unit.status));
             clerk.update((row, C::Strength), unit.strength(), |it| Health::parse(it) == unit.health);
             clerk.count((row, C::Number), Some(unit.number));
             if Quality::from_word(&old.text(C::Quality)).unwrap_or_default() != unit.quality {
@@ -231,13 +234,15 @@ impl Campaign<'_> {
             };
             clerk.update((row, C::Winner), battle.winner_word(), is_meant);
             for side in
-                SideId::BOTH.into_iter().filter(|_| self.state.war.is_some() && battle.manner != Manner::Walkover)
+                SideId::BOTH.into_iter().filter(|_| self.state.war.is_some() && battle.manner != FoughtBy::Walkover)
             {
                 clerk.count((row, C::LOST[side]), Some(battle.strength(side).lost));
             }
         }
         if let Some(deed) = self.state.politics().and_then(|politics| politics.round_of(index)?.deed) {
-            clerk.update((row, C::Action), deed.action.word(), |text| Action::from_word(text) == Some(deed.action));
+            clerk.update((row, C::Action), deed.action.word(), |text| {
+                PoliticalAction::from_word(text) == Some(deed.action)
+            });
             deed.roll.into_iter().for_each(|[die, _]| clerk.count((row, C::Roll), Some(die.into())));
         }
         clerk.count((row, C::Order), Some(index as u32 + 1));
@@ -256,7 +261,8 @@ impl Campaign<'_> {
     fn write_moves(&self, theatre: &Theatre, map: &MapWar, edit: &mut Edit, problems: &mut Problems) {
         use MovesColumn as C;
         let rows: HashMap<_, u32> = theatre.orders.iter().map(|it| ((it.season, name_key(&it.army)), it.row)).collect();
-        let ([finished, begun], mut clerk) = (self.opening.seasons, Clerk::new(&theatre.moves, edit, problems));
+        let [finished, begun] = self.opening.seasons;
+        let mut clerk = Clerk::new(&theatre.moves, edit, problems);
         for (number, season) in (1..).zip(&map.seasons).skip(finished) {
             for march in &season.marches {
                 let row = rows.get(&(number, name_key(&march.army))).copied();

@@ -1,23 +1,24 @@
 //! The `adopt` command: Sides, Rules and Key sheets for a player's own board.
 
-use super::flags::{self, Saving};
+use super::flags::{self, SavingFlags};
 use super::{Done, console};
-use crate::app::{FileName, Reading, Store, TURN};
+use crate::app::{BattleReading, FileName, Store, TURN};
 use crate::native::Disk;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct AdoptArgs {
     /// The workbook with your board
     file: FileName,
     #[command(flatten)]
-    saving: Saving,
+    saving: SavingFlags,
     #[command(flatten)]
-    reading: flags::Reading,
+    reading: flags::ReadingFlags,
 }
 
-pub fn run(Args { file, saving, reading }: Args) -> Done {
-    let (bytes, asked) = (Disk.read(&file)?, saving.destination());
-    let adopted = Reading::adopt(bytes.clone(), &file, &reading.options())?;
+pub fn run(AdoptArgs { file, saving, reading }: AdoptArgs) -> Done {
+    let bytes = Disk.read(&file)?;
+    let asked = saving.destination();
+    let adopted = BattleReading::adopt(bytes.clone(), &file, &reading.options())?;
     console::warn(Disk.caution(&file));
     let usual = file.with_stem(&format!("{}.adopted", file.plain_stem(TURN)));
     let saved = asked.unless_changed(&Disk, &file, &bytes).save(&Disk, &file, &usual, &adopted.bytes)?;

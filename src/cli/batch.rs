@@ -1,13 +1,13 @@
 //! The `batch` command: many workbooks at once, with one set of books.
 
-use super::flags::{Csv, Fighting, Jobs, Json};
+use super::flags::{CsvFlags, FightingFlags, JobsFlag, JsonFlag};
 use super::progress::in_steps;
 use super::{Done, console};
-use crate::app::{Error, FileName, OpenBatch, Outputs, Overwrite, Store, counted};
+use crate::app::{Error, ExtraOutputs, FileName, OpenBatch, Overwrite, Store, counted};
 use crate::native::Disk;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct BatchArgs {
     /// Workbooks, folders of them, or patterns such as turn3/*.xlsx
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<FileName>,
@@ -22,21 +22,22 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    csv: Csv,
+    csv: CsvFlags,
     #[command(flatten)]
-    jobs: Jobs,
+    jobs: JobsFlag,
     #[command(flatten)]
-    json: Json,
+    json: JsonFlag,
     #[command(flatten)]
-    fighting: Fighting,
+    fighting: FightingFlags,
 }
 
 /// The most battles that are told one by one. The books have them all.
 const MOST_TOLD: usize = 50;
 
-pub fn run(args: Args) -> Done {
-    let (separator, overwrite) = (args.csv.separator(), Overwrite::forced(args.force));
-    let outputs = Outputs { csv: None, write_up: args.report, separator, overwrite };
+pub fn run(args: BatchArgs) -> Done {
+    let separator = args.csv.separator();
+    let overwrite = Overwrite::forced(args.force);
+    let outputs = ExtraOutputs { csv: None, write_up: args.report, separator, overwrite };
     let folder = args.output.clone().unwrap_or_else(|| new_folder(&args.paths));
     let mut batch = OpenBatch::plan(&Disk, &args.paths, &folder, args.fighting.options(), outputs)?;
     if !args.json.json {

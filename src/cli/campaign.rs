@@ -1,17 +1,18 @@
 //! The `campaign` command: linked battles, with losses carried over.
 
 use super::console::{self, quoted};
-use super::flags::{Csv, Fighting, Json, Saving};
+use super::flags::{CsvFlags, FightingFlags, JsonFlag, SavingFlags};
 use super::progress::{in_steps, meanwhile};
-use super::{Done, Failure, layout};
+use super::{CommandFailure, Done, layout};
 use crate::app::{
-    Dispatch, FileName, OpenCampaign, OrdersWanted, Outputs, Overwrite, Plan, Saved, WarScore, counted, listed,
+    CampaignPlan, ExtraOutputs, FileName, OpenCampaign, OrdersWanted, Overwrite, SavedWorkbook, WarNews, WarScore,
+    counted, listed,
 };
 use crate::native::{Disk, Threads};
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("sheet", |it| it.hide(true)), mut_arg("board", |it| it.hide(true)), mut_arg("grid", |it| it.hide(true)))]
-pub struct Args {
+pub struct CampaignArgs {
     /// The campaign's workbook; `boardless new FILE --campaign` makes one
     file: FileName,
     /// Fight this many more battles, not all; with 0, only take in the one that you have fought
@@ -36,30 +37,29 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     report: Option<FileName>,
     #[command(flatten)]
-    separator: Csv,
+    separator: CsvFlags,
     #[command(flatten)]
-    json: Json,
+    json: JsonFlag,
     #[command(flatten)]
-    saving: Saving,
+    saving: SavingFlags,
     #[command(flatten)]
-    fighting: Fighting,
+    fighting: FightingFlags,
 }
 
-pub fn run(args: Args) -> Done {
+pub fn run(args: CampaignArgs) -> Done {
     let options = args.fighting.options();
     if options.sheet.is_some() || options.board.is_some() || options.grid.is_some() {
-        return Err(Failure::Call(
+        return Err(CommandFailure::Call(
             "Each field says where its board is: set board and grid on its Rules sheet.".to_owned(),
         ));
     }
     let mut campaign = meanwhile("Reading", || OpenCampaign::open(&Disk, &args.file, &options))?;
-    let (separator, overwrite) = (args.separator.separator(), Overwrite::forced(args.saving.force));
-    let outputs = Outputs { csv: args.csv.clone(), write_up: args.report.clone(), separator, overwrite };
-    let Args { battles, seasons, set_up, finish, .. } = args;
-    let (plan, destination) = (
-        Plan { battles, seasons, set_up, result: args.result.clone(), finish, ask_action: false },
-        args.saving.destination(),
-    );
+    let separator = args.separator.separator();
+    let overwrite = Overwrite::forced(args.saving.force);
+    let outputs = ExtraOutputs { csv: args.csv.clone(), write_up: args.report.clone(), separator, overwrite };
+    let CampaignArgs { battles, seasons, set_up, finish, .. } = args;
+    let plan = CampaignPlan { battles, seasons, set_up, result: args.result.clone(), finish, ask_action: false };
+    let destination = args.saving.destination();
     let mut run = meanwhile("Reading", || campaign.begin(&plan, &destination, &outputs))?;
     in_steps(run.size(), |_| run.step());
     let saved = meanwhile("Saving", || run.save())?;
@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Done {
         tell(&args, &campaign, saved.as_ref());
     }
     if let Some(write_up) = outputs.write_up() {
-        let written = write_up.of_campaign(&campaign, &super::progress::Watched::new(Threads(None)), false)?;
+        let written = write_up.of_campaign(&campaign, &super::progress::WatchedThreads::new(Threads(None)), false)?;
         console::warn(&written.warnings);
         if !args.json.json {
             console::say(format_args!("The write-up is {}", written.output));
@@ -82,10 +82,10 @@ pub fn run(args: Args) -> Done {
     Ok(())
 }
 
-fn tell(args: &Args, campaign: &OpenCampaign, saved: Option<&Saved>) {
+fn tell(args: &CampaignArgs, campaign: &OpenCampaign, saved: Option<&SavedWorkbook>) {
     let view = campaign.view(saved);
     console::say(format_args!("{}, with seed {}", view.title, view.seed));
-    for Dispatch { number, lines, file, .. } in campaign.dispatches(true) {
+    for WarNews { number, lines, file, .. } in campaign.dispatches(true) {
         let lead = number.map(|number| format!("{number}. ")).unwrap_or_default();
         console::say(format_args!("\n{lead}{}", Vec::from_iter(lines.into_iter().chain(file)).join("\n   ")));
     }

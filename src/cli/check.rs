@@ -1,13 +1,13 @@
 //! The `check` command: the board as it was read, and every problem at once.
 
-use super::flags::{Csv, Fighting, Json};
+use super::flags::{CsvFlags, FightingFlags, JsonFlag};
 use super::progress::meanwhile;
 use super::{Done, console, field};
-use crate::app::{Alone, Error, FileName, ImageFormat, Outputs, Overwrite, Reading, Store, Worded, counted};
+use crate::app::{Alone, BattleReading, Error, ExtraOutputs, FileName, ImageFormat, Overwrite, Store, Worded, counted};
 use crate::native::Disk;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct CheckArgs {
     /// The workbook
     file: FileName,
     /// Draw the board as it was read, in a .png or .svg file
@@ -20,24 +20,26 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    separator: Csv,
+    separator: CsvFlags,
     #[command(flatten)]
-    json: Json,
+    json: JsonFlag,
     #[command(flatten)]
-    fighting: Fighting,
+    fighting: FightingFlags,
 }
 
-pub fn run(args: Args) -> Done {
+pub fn run(args: CheckArgs) -> Done {
     let options = Disk.options_for(&args.file, &args.fighting.options());
-    let reading = meanwhile("Reading", || Reading::open(Disk.read(&args.file)?, &args.file, &options))?;
+    let reading = meanwhile("Reading", || BattleReading::open(Disk.read(&args.file)?, &args.file, &options))?;
     if let Some(glimpse) = reading.glimpse().filter(|_| !args.json.json) {
         console::show(format_args!("What could be read:\n{}", field::draw(&glimpse)));
     }
     let battle = reading.start()?;
     console::warn(battle.warnings());
-    let (mut files, separator, overwrite) = (Disk.files(), args.separator.separator(), Overwrite::forced(args.force));
+    let mut files = Disk.files();
+    let separator = args.separator.separator();
+    let overwrite = Overwrite::forced(args.force);
     battle.add_outputs(
-        &Outputs { csv: args.csv.clone(), write_up: None, separator, overwrite },
+        &ExtraOutputs { csv: args.csv.clone(), write_up: None, separator, overwrite },
         &Disk,
         &Alone,
         &mut *files,
@@ -51,12 +53,17 @@ pub fn run(args: Args) -> Done {
         )?;
     }
     files.commit()?;
-    let (board, field) = (battle.board(), battle.field_as_read());
+    let board = battle.board();
+    let field = battle.field_as_read();
     if args.json.json {
         console::json(&board);
         return Ok(());
     }
-    let (title, columns, rows, sheet, preset) = (&board.title, board.columns, board.rows, &board.sheet, board.preset);
+    let title = &board.title;
+    let columns = board.columns;
+    let rows = board.rows;
+    let sheet = &board.sheet;
+    let preset = board.preset;
     console::say(format_args!("{title}: {columns} by {rows} squares on sheet \"{sheet}\", under {preset} rules"));
     console::show(format_args!("{}\n{}", field::forces(&field), field::draw(&field)));
     if !board.notes.is_empty() {

@@ -40,7 +40,8 @@ fn parts(square: &SquareView, field: &FieldView) -> Vec<(String, Style)> {
 }
 
 fn draw_within(field: &FieldView, width: usize) -> String {
-    let (plots, columns) = (&field.squares, usize::from(field.columns));
+    let plots = &field.squares;
+    let columns = usize::from(field.columns);
     let letters = || (0..field.columns).map(|column| Square::new(column, 0).letter());
     let room = (width.saturating_sub(4) / columns).saturating_sub(1).min(WIDEST);
     if room < NARROWEST {
@@ -105,7 +106,8 @@ fn token(plot: &SquareView, field: &FieldView) -> String {
     };
     let own = initial(side).filter(|own| initial(side.enemy()) != Some(*own));
     let mark = own.unwrap_or(if side == SideId::First { '#' } else { '@' });
-    let (style, count) = (style_of(field, side), if plot.count > 9 { "+".to_owned() } else { plot.count.to_string() });
+    let style = style_of(field, side);
+    let count = if plot.count > 9 { "+".to_owned() } else { plot.count.to_string() };
     format!(" {style}{mark}{count}{style:#}")
 }
 
@@ -121,14 +123,14 @@ pub fn forces(field: &FieldView) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::battle::{Edge, Grid, PerSide, Place, Setup, Side, UnitSetup};
+    use crate::engine::battle::{Edge, Grid, PerSide, Setup, Side, UnitPlace, UnitSetup};
     use crate::engine::rules::{Ruleset, Settings};
 
     fn drawn(columns: usize, name: &str) -> Vec<String> {
         let side = |name: &str, edge| Side { name: name.to_owned(), colour: None, edge, command: 0 };
         let mut setup =
             Setup::new(Grid::new(columns, 2).unwrap(), PerSide([side(name, Edge::Top), side("Blue", Edge::Bottom)]));
-        setup.units.push(UnitSetup::new(SideId::First, name, "infantry", Place::At(Square::new(1, 0))));
+        setup.units.push(UnitSetup::new(SideId::First, name, "infantry", UnitPlace::At(Square::new(1, 0))));
         let text = draw_within(&FieldView::of(&setup, &Ruleset::new(Settings::default())), 100);
         anstream::adapter::strip_str(&text).to_string().lines().map(str::to_owned).collect()
     }

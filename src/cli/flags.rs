@@ -4,7 +4,7 @@ use std::num::NonZeroU16;
 
 use clap::builder::{MapValueParser, PathBufValueParser, TypedValueParser, ValueParserFactory};
 
-use crate::app::{Commander, Destination, FileName, Grid, Options, Separator, Worded, read_seed};
+use crate::app::{BattleOptions, Commander, Destination, FileName, Grid, Separator, Worded, read_seed};
 use crate::native::{Threads, draw_seed};
 
 // These structs have no doc comments, which clap would print as the purpose of any command that takes them.
@@ -12,7 +12,7 @@ use crate::native::{Threads, draw_seed};
 // Where the field is, and how fussy to be about it.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Reading the board")]
-pub struct Reading {
+pub struct ReadingFlags {
     /// The sheet that has the field
     #[arg(long, value_name = "NAME")]
     pub sheet: Option<String>,
@@ -27,17 +27,17 @@ pub struct Reading {
     pub strict: bool,
 }
 
-impl Reading {
-    pub fn options(&self) -> Options {
+impl ReadingFlags {
+    pub fn options(&self) -> BattleOptions {
         let Self { sheet, board, grid, strict } = self.clone();
-        Options { sheet, board, grid, strict, fresh_seed: draw_seed(), ..Options::default() }
+        BattleOptions { sheet, board, grid, strict, fresh_seed: draw_seed(), ..BattleOptions::default() }
     }
 }
 
 // `Reading`, and what may be changed for the fight without opening the workbook.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Rules and dice")]
-pub struct Fighting {
+pub struct FightingFlags {
     /// Overrule a setting of the Rules sheet, such as break_at=50
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
@@ -48,19 +48,24 @@ pub struct Fighting {
     #[arg(long, value_name = "N", value_parser = read_seed)]
     pub seed: Option<u64>,
     #[command(flatten)]
-    pub reading: Reading,
+    pub reading: ReadingFlags,
 }
 
-impl Fighting {
-    pub fn options(&self) -> Options {
-        Options { set: self.set.clone(), commanders: self.commander.clone(), seed: self.seed, ..self.reading.options() }
+impl FightingFlags {
+    pub fn options(&self) -> BattleOptions {
+        BattleOptions {
+            set: self.set.clone(),
+            commanders: self.commander.clone(),
+            seed: self.seed,
+            ..self.reading.options()
+        }
     }
 }
 
 // Where a changed workbook goes.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Saving")]
-pub struct Saving {
+pub struct SavingFlags {
     /// The workbook to write [default: a free name beside the input]
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<FileName>,
@@ -72,7 +77,7 @@ pub struct Saving {
     pub in_place: bool,
 }
 
-impl Saving {
+impl SavingFlags {
     pub fn destination(&self) -> Destination {
         match &self.output {
             Some(name) => Destination::File { name: name.clone(), force: self.force },
@@ -83,33 +88,33 @@ impl Saving {
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
-pub struct Json {
+pub struct JsonFlag {
     /// Print the result as JSON, and nothing else
     #[arg(long, help_heading = None::<&str>)]
     pub json: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
-pub struct Csv {
+pub struct CsvFlags {
     /// Part the columns of CSV files with semicolons, as Excel expects in much of Europe
     #[arg(long, help_heading = None::<&str>)]
     pub semicolons: bool,
 }
 
-impl Csv {
+impl CsvFlags {
     pub fn separator(self) -> Separator {
         if self.semicolons { Separator::Semicolon } else { Separator::Comma }
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
-pub struct Jobs {
+pub struct JobsFlag {
     /// How many processor cores to use [default: all]
     #[arg(long, value_name = "N", help_heading = None::<&str>)]
     pub jobs: Option<NonZeroU16>,
 }
 
-impl Jobs {
+impl JobsFlag {
     pub fn threads(self) -> Threads {
         Threads(self.jobs)
     }

@@ -35,7 +35,7 @@ const INTERRUPTED: i32 = 130;
 #[command(
     after_help = "To begin: `boardless new battle.xlsx`, then `boardless battle.xlsx`, which is short for resolve."
 )]
-struct Call {
+struct CommandLine {
     #[command(subcommand)]
     command: Command,
 }
@@ -46,57 +46,58 @@ struct Call {
 #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
     /// Open the page in your browser, with a workbook in it
-    Open(open::Args),
+    Open(open::OpenArgs),
     /// Make a workbook that is ready to play
-    New(new::Args),
+    New(new::NewArgs),
     /// Show the board as it was read, and every problem at once
-    Check(check::Args),
+    Check(check::CheckArgs),
     /// Add Sides, Rules and Key sheets to a board of your own
-    Adopt(adopt::Args),
+    Adopt(adopt::AdoptArgs),
     /// Fight the battle to the end, or for some more turns
-    Resolve(resolve::Call),
+    Resolve(resolve::ResolveCall),
     /// Command a side yourself, in the terminal
-    Play(play::Args),
+    Play(play::PlayArgs),
     /// Replay a recorded battle, and name hand edits and the first difference
-    Verify(verify::Args),
+    Verify(verify::VerifyArgs),
     /// Work out the chances of a battle, of one combat or of a campaign
-    Odds(odds::Args),
+    Odds(odds::OddsArgs),
     /// Fight many workbooks at once
-    Batch(batch::Args),
+    Batch(batch::BatchArgs),
     /// Fight a campaign: your list of battles, or a war that makes its own
-    Campaign(campaign::Args),
+    Campaign(campaign::CampaignArgs),
     /// Write a battle up, with maps
-    Report(report::Args),
+    Report(report::ReportArgs),
 }
 
 /// Why a command did not succeed.
 #[derive(Debug)]
-enum Failure {
+enum CommandFailure {
     /// Bad input or a failed write: exit 1.
     Input(Error),
     /// Flags that make no sense together: exit 2.
     Call(String),
 }
 
-impl<E: Into<Error>> From<E> for Failure {
+impl<E: Into<Error>> From<E> for CommandFailure {
     fn from(error: E) -> Self {
         Self::Input(error.into())
     }
 }
 
 /// What every command's `run` returns.
-type Done = Result<(), Failure>;
+type Done = Result<(), CommandFailure>;
 
-/// Runs the command line that the program was started with.
-pub fn main() -> ExitCode {
+/// Runs the command line that the program was started with. `page` is the text of `boardless.html`.
+pub fn main(page: &str) -> ExitCode {
     let mut words: Vec<OsString> = std::env::args_os().collect();
     let given = words.get(1..).unwrap_or_default();
-    let (is_from_explorer, is_bare) = (shorthand::is_from_explorer(given), given.is_empty());
+    let is_from_explorer = shorthand::is_from_explorer(given);
+    let is_bare = given.is_empty();
     if let Some(command) = shorthand::command_meant(given, is_from_explorer, Command::has_subcommand) {
         words.insert(1, command.into());
     }
-    let code = match Call::try_parse_from(words) {
-        Ok(call) => finish(call.command.run()),
+    let code = match CommandLine::try_parse_from(words) {
+        Ok(call) => finish(call.command.run(page)),
         Err(error) => {
             // A closed pipe is the only likely failure, and then nobody is left to tell.
             let _ = error.print();
@@ -112,14 +113,14 @@ pub fn main() -> ExitCode {
 }
 
 impl Command {
-    fn run(self) -> Done {
+    fn run(self, page: &str) -> Done {
         // A game in the terminal has its own answer to Ctrl-C, and the other two leave nothing half written.
         if !matches!(&self, Self::Play(_) | Self::Odds(_) | Self::Verify(_)) {
             // Without a handler the job can still be done.
             let _ = interrupt::on_interrupt(|| crate::native::sweep_and_exit(INTERRUPTED));
         }
         match self {
-            Self::Open(args) => open::run(args),
+            Self::Open(args) => open::run(args, page),
             Self::New(args) => new::run(args),
             Self::Check(args) => check::run(args),
             Self::Adopt(args) => adopt::run(args),
@@ -137,8 +138,8 @@ impl Command {
 fn finish(done: Done) -> u8 {
     let (message, code) = match done.and_then(|()| Ok(console::flush()?)) {
         Ok(()) => return 0,
-        Err(Failure::Input(error)) => (error.to_string(), 1),
-        Err(Failure::Call(why)) => (format!("{why}\n\nFor more information, try '--help'."), 2),
+        Err(CommandFailure::Input(error)) => (error.to_string(), 1),
+        Err(CommandFailure::Call(why)) => (format!("{why}\n\nFor more information, try '--help'."), 2),
     };
     console::error(message);
     code
@@ -152,7 +153,8 @@ mod tests {
 
     #[test]
     fn a_commands_own_help_gives_the_same_purpose_as_the_list_of_commands() {
-        let (listed, mut built) = (Call::command(), Call::command());
+        let listed = CommandLine::command();
+        let mut built = CommandLine::command();
         built.build();
         for command in listed.get_subcommands() {
             let own = built.find_subcommand(command.get_name()).unwrap();

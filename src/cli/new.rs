@@ -8,7 +8,7 @@ use crate::app::{
 use crate::native::Disk;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct NewArgs {
     /// The workbook to make, such as battle.xlsx
     file: FileName,
     #[arg(long, value_parser = Preset::read, help = format!("The rules: {} [default: {}]", listed(Preset::words(), "or"), Preset::default()))]
@@ -33,8 +33,9 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: Args) -> Done {
-    let (name, overwrite) = (workbook_name(&args.file)?, Overwrite::forced(args.force));
+pub fn run(args: NewArgs) -> Done {
+    let name = workbook_name(&args.file)?;
+    let overwrite = Overwrite::forced(args.force);
     let word = quoted(&name);
     if let Some(war) = args.war.or(args.campaign.then_some(WarKind::Fixtures)) {
         Disk.save(&name, &war_starter(war, args.preset, args.drawn.then_some(Medium::Drawn))?, overwrite)?;
@@ -56,7 +57,8 @@ pub fn run(args: Args) -> Done {
         _ => design.medium,
     };
     Disk.save(&name, &design.workbook(medium)?, overwrite)?;
-    let (title, preset) = (&design.title, design.preset);
+    let title = &design.title;
+    let preset = design.preset;
     console::say(format_args!("Made {name}: \"{title}\", a {medium} board under the {preset} rules."));
     console::say(format_args!("Open it to change anything you like. To fight it: boardless resolve {word}"));
     Ok(())

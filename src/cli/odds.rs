@@ -1,10 +1,12 @@
 //! The `odds` command: what is asked, and where the answer goes.
 
-use super::flags::{Csv, Fighting, Jobs, Json};
+use super::flags::{CsvFlags, FightingFlags, JobsFlag, JsonFlag};
 use super::progress::in_steps;
-use super::{Done, Failure, console, layout};
-use crate::app::odds::{Answer, Comparison, Figure, Forces, Odds, OddsJob, Question, Rounds, Variation};
-use crate::app::{Error, FileName, OpenCampaign, Options, Overwrite, Square, Store, whole_number};
+use super::{CommandFailure, Done, console, layout};
+use crate::app::odds::{
+    Comparison, Odds, OddsAnswer, OddsJob, OddsQuestion, OddsSubject, Probability, Rounds, Variation,
+};
+use crate::app::{BattleOptions, Error, FileName, OpenCampaign, Overwrite, Square, Store, whole_number};
 use crate::native::Disk;
 
 const MOST_RUNS: i64 = 10_000_000_000;
@@ -17,7 +19,7 @@ const MOST_RUNS: i64 = 10_000_000_000;
   boardless odds hemlock.xlsx --attack b2:b1
   boardless odds hemlock.xlsx --vary Grayrock.reserves=0..5
   boardless odds --attacker \"4 inf, 2 cav, gen\" --defender \"5 militia\" --terrain woods --rounds all")]
-pub struct Args {
+pub struct OddsArgs {
     /// The workbook. The odds are those of its whole battle or campaign, unless --attack or --attacker is given
     #[arg(required_unless_present_any = ["attacker", "defender"])]
     file: Option<FileName>,
@@ -34,11 +36,11 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    style: Csv,
+    style: CsvFlags,
     #[command(flatten)]
-    json: Json,
+    json: JsonFlag,
     #[command(flatten)]
-    jobs: Jobs,
+    jobs: JobsFlag,
     /// The attacker's square and the defender's, such as b2:b1
     #[arg(long, value_name = "FROM:TO", value_parser = squares, help_heading = "One combat")]
     attack: Option<[Square; 2]>,
@@ -60,17 +62,19 @@ pub struct Args {
     #[arg(long, requires = "combat", help_heading = "One combat")]
     fire: bool,
     #[command(flatten)]
-    fighting: Fighting,
+    fighting: FightingFlags,
 }
 
-pub fn run(args: Args) -> Done {
+pub fn run(args: OddsArgs) -> Done {
     if args.json.json && args.csv == Some(None) {
-        return Err(Failure::Call("--json and --csv cannot both be printed. Give --csv a file's name.".to_owned()));
+        return Err(CommandFailure::Call(
+            "--json and --csv cannot both be printed. Give --csv a file's name.".to_owned(),
+        ));
     }
     let is_combat = args.attack.is_some() || args.attacker.is_some();
     if is_combat && args.vary.as_ref().is_some_and(|it| it.of_side().is_ok_and(|side| side.is_some())) {
         let why = "Command ratings and reserves play no part in the odds of one combat.";
-        return Err(Failure::Call(format!("{why} Vary a setting, or ask about the whole battle.")));
+        return Err(CommandFailure::Call(format!("{why} Vary a setting, or ask about the whole battle.")));
     }
     let is_campaign = |file: &&FileName| !is_combat && Disk.read(file).is_ok_and(OpenCampaign::is_alone_in);
     let mut job = match args.file.as_ref().filter(is_campaign) {
@@ -78,8 +82,8 @@ pub fn run(args: Args) -> Done {
         None => OddsJob::new(question(&args)?)?,
     };
     console::warn(&job.warnings);
-    let (overwrite, csv_file) =
-        (Overwrite::forced(args.force), args.csv.iter().flatten().map(csv_file).next().transpose()?);
+    let overwrite = Overwrite::forced(args.force);
+    let csv_file = args.csv.iter().flatten().map(csv_file).next().transpose()?;
     // A long wait must not end in a refusal that could have come first.
     csv_file.iter().filter(|name| Disk.has(name)).try_for_each(|name| Disk.check(name, overwrite))?;
     in_steps(job.size(), |runs| job.step(runs, &args.jobs.threads()));
@@ -87,7 +91,7 @@ pub fn run(args: Args) -> Done {
     console::warn(if let Odds::Several(comparison) = &odds { comparison.warning() } else { None });
     let csv = || odds.table().to_csv(args.style.separator());
     let is_one_round = is_combat && args.rounds.is_none_or(|rounds| rounds == Rounds::AtMost(1));
-    let heading = |Answer { heading: [subject, method], .. }: &Answer| {
+    let heading = |OddsAnswer { heading: [subject, method], .. }: &OddsAnswer| {
         format!("{subject}\n{}", method.replacen('.', " (--rounds all fights to the end).", is_one_round.into()))
     };
     match &odds {
@@ -106,26 +110,27 @@ pub fn run(args: Args) -> Done {
     Ok(())
 }
 
-fn question(args: &Args) -> Result<Question, Error> {
+fn question(args: &OddsArgs) -> Result<OddsQuestion, Error> {
     let [attacker, defender, terrain] =
         [&args.attacker, &args.defender, &args.terrain].map(|it| it.clone().unwrap_or_default());
     let workbook = args.file.as_ref().map(|name| Disk.read(name).map(|bytes| (bytes, name.clone()))).transpose()?;
     let forces = match workbook {
-        Some((bytes, name)) if args.attacker.is_none() => Forces::Workbook { bytes, name },
-        rules_of => Forces::Wings { attacker, defender, terrain, rules_of },
+        Some((bytes, name)) if args.attacker.is_none() => OddsSubject::Workbook { bytes, name },
+        rules_of => OddsSubject::Wings { attacker, defender, terrain, rules_of },
     };
     let caution = args.file.as_ref().and_then(|file| Disk.caution(file));
-    let (options, rounds, vary) =
-        (Options { caution, ..args.fighting.options() }, args.rounds.unwrap_or(Rounds::AtMost(1)), args.vary.clone());
-    Ok(Question { forces, options, attack: args.attack, rounds, fire_only: args.fire, runs: args.runs, vary })
+    let options = BattleOptions { caution, ..args.fighting.options() };
+    let rounds = args.rounds.unwrap_or(Rounds::AtMost(1));
+    let vary = args.vary.clone();
+    Ok(OddsQuestion { forces, options, attack: args.attack, rounds, fire_only: args.fire, runs: args.runs, vary })
 }
 
-fn told(answer: &Answer, heading: String) -> String {
-    let line = |figure: &Figure| {
+fn told(answer: &OddsAnswer, heading: String) -> String {
+    let line = |figure: &Probability| {
         let interval = figure.range().map(|range| format!("({range})"));
         [format!("  {}", figure.label), figure.percent()].into_iter().chain(interval).collect()
     };
-    let table = |figures: &[Figure]| layout::table(&figures.iter().map(line).collect::<Vec<_>>());
+    let table = |figures: &[Probability]| layout::table(&figures.iter().map(line).collect::<Vec<_>>());
     let mut parts = vec![heading, table(&answer.results)];
     parts.extend(answer.details.iter().map(|(title, figures)| format!("{title}\n{}", table(figures))));
     for (title, spread) in &answer.spreads {
@@ -138,7 +143,8 @@ fn told(answer: &Answer, heading: String) -> String {
 }
 
 fn compared(comparison: &Comparison, heading: String) -> String {
-    let (first, averages) = (&comparison.rows[0].answer, comparison.averages());
+    let first = &comparison.rows[0].answer;
+    let averages = comparison.averages();
     let titles = first.results.iter().map(|figure| figure.label.as_str()).chain(averages.iter().copied());
     // Two lines of titles keep the table within a narrow terminal.
     let (upper, lower): (Vec<_>, Vec<_>) = titles.map(split_title).unzip();
@@ -146,7 +152,7 @@ fn compared(comparison: &Comparison, heading: String) -> String {
     let mut rows: Vec<Vec<String>> = vec![header("", upper), header(&comparison.vary, lower)];
     for row in &comparison.rows {
         let means = averages.iter().filter_map(|title| row.answer.mean(title)).map(|mean| format!("{mean:.1}"));
-        let figures = row.answer.results.iter().map(Figure::percent).chain(means);
+        let figures = row.answer.results.iter().map(Probability::percent).chain(means);
         rows.push(
             [row.typed.clone()].into_iter().chain(figures).chain(row.fairest.then(|| "<- fairest".into())).collect(),
         );

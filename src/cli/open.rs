@@ -3,13 +3,11 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{Done, console};
-use crate::app::{Error, FileName, OpenCampaign, Options, Overwrite, Reading, Store};
+use crate::app::{BattleOptions, BattleReading, Error, FileName, OpenCampaign, Overwrite, Store};
 use crate::native::Disk;
 
-const PAGE: &str = include_str!("../../boardless.html");
-
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct OpenArgs {
     /// The workbook of a battle or a campaign
     file: Option<FileName>,
     /// Only write the page, under this name
@@ -20,8 +18,8 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: Args) -> Done {
-    let page = with_files(&args.file.as_ref().map(files_of).transpose()?.unwrap_or_default());
+pub fn run(args: OpenArgs, empty_page: &str) -> Done {
+    let page = with_files(empty_page, &args.file.as_ref().map(files_of).transpose()?.unwrap_or_default());
     if let Some(output) = &args.output {
         Disk.save(output, page.as_bytes(), Overwrite::forced(args.force))?;
         console::say(format_args!("Wrote {output}"));
@@ -29,7 +27,8 @@ pub fn run(args: Args) -> Done {
     }
     // Always the same name, because a browser may keep unfinished work under the page's.
     let cache = dirs::cache_dir().ok_or_else(|| Error::new("You have no folder for the page. Name a file with -o."))?;
-    let (mut files, name) = (Disk.files(), FileName::from(cache).join("boardless").join("boardless.html"));
+    let mut files = Disk.files();
+    let name = FileName::from(cache).join("boardless").join("boardless.html");
     files.folder(&name.folder())?;
     files.add(&name, page.as_bytes(), Overwrite::Replace)?;
     files.commit()?;
@@ -41,25 +40,27 @@ pub fn run(args: Args) -> Done {
 
 /// The workbook, and any others that it needs, each by its way from a folder that has them all.
 fn files_of(file: &FileName) -> Result<Vec<(String, Vec<u8>)>, Error> {
-    let (bytes, mut names) = (Disk.read(file)?, vec![Disk.whole(file)]);
+    let bytes = Disk.read(file)?;
+    let mut names = vec![Disk.whole(file)];
     console::warn(Disk.caution(file));
     // Any mistakes on its sheets are for the page to show.
     if OpenCampaign::is_in(bytes.clone()) {
-        let others = OpenCampaign::open(&Disk, file, &Options::default()).map(|it| it.belongings()).unwrap_or_default();
+        let others =
+            OpenCampaign::open(&Disk, file, &BattleOptions::default()).map(|it| it.belongings()).unwrap_or_default();
         names.extend(others.iter().map(|name| Disk.whole(name)));
     } else {
-        Reading::open(bytes, file, &Options::default())?;
+        BattleReading::open(bytes, file, &BattleOptions::default())?;
     }
     let top = names[0].path().ancestors().skip(1).find(|top| names.iter().all(|name| name.path().starts_with(top)));
     let top = top.map_or_else(|| names[0].folder(), FileName::from);
     names.iter().map(|name| Ok((top.way_to(name), Disk.read(name)?))).collect()
 }
 
-fn with_files(files: &[(String, Vec<u8>)]) -> String {
+fn with_files(page: &str, files: &[(String, Vec<u8>)]) -> String {
     let files: Vec<(&String, String)> =
         files.iter().map(|(name, bytes)| (name, BASE64_STANDARD.encode(bytes))).collect();
     // No name may end the element that it is in.
     let json = serde_json::to_string(&files).unwrap_or_default().replace('<', "\\u003c");
-    let (before, after) = PAGE.rsplit_once("</body>").unwrap_or((PAGE, ""));
+    let (before, after) = page.rsplit_once("</body>").unwrap_or((page, ""));
     format!("{before}<script type=\"application/json\" id=\"given\">{json}</script></body>{after}")
 }

@@ -20,7 +20,8 @@ pub fn in_steps(size: u64, mut step: impl FnMut(u64) -> u64) {
     };
     let style = ProgressStyle::with_template("{spinner} {bar:30} {human_pos} of {human_len}, {time}");
     let style = style.ok().filter(|_| size > 0).map(|style| style.with_key("time", time));
-    let (bar, mut stride) = (ticking(ProgressBar::new(size), style), 4);
+    let bar = ticking(ProgressBar::new(size), style);
+    let mut stride = 4;
     loop {
         let began = Instant::now();
         match step(stride) {
@@ -60,19 +61,19 @@ fn styled(bar: ProgressBar, style: Option<ProgressStyle>) -> ProgressBar {
 }
 
 /// Threads that count the jobs of each task that is announced to them on the bar.
-pub struct Watched {
+pub struct WatchedThreads {
     threads: Threads,
     bar: ProgressBar,
 }
 
-impl Watched {
+impl WatchedThreads {
     pub fn new(threads: Threads) -> Self {
         let style = ProgressStyle::with_template("{spinner} {bar:30} {pos} of {len}  {wide_msg}");
         Self { threads, bar: styled(ProgressBar::new(0), style.ok()) }
     }
 }
 
-impl Workers for Watched {
+impl Workers for WatchedThreads {
     fn count(&self) -> usize {
         self.threads.count()
     }

@@ -2,16 +2,16 @@
 
 use std::num::NonZeroU32;
 
-use super::progress::{Watched, meanwhile};
+use super::progress::{WatchedThreads, meanwhile};
 use super::{Done, console, flags};
 use crate::app::{
-    FileName, Format, OpenBattle, OpenCampaign, Overwrite, Store, Voice, Worded, WriteUp, WriteUpOptions, WrittenUp,
+    FileName, Format, OpenBattle, OpenCampaign, Overwrite, SavedWriteUp, Store, Voice, Worded, WriteUp, WriteUpOptions,
     counted,
 };
 use crate::native::Disk;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct ReportArgs {
     /// The workbook of a battle, finished or not, or of a campaign
     file: FileName,
     /// The folder for the write-up, its maps and the CSV files [default: FILE-report, beside the workbook]
@@ -39,16 +39,16 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    csv: flags::Csv,
+    csv: flags::CsvFlags,
     #[command(flatten)]
-    jobs: flags::Jobs,
+    jobs: flags::JobsFlag,
     #[command(flatten)]
-    json: flags::Json,
+    json: flags::JsonFlag,
     #[command(flatten)]
-    reading: flags::Reading,
+    reading: flags::ReadingFlags,
 }
 
-pub fn run(args: Args) -> Done {
+pub fn run(args: ReportArgs) -> Done {
     let options = WriteUpOptions {
         format: args.format,
         voice: Voice::read(&args.voice),
@@ -60,18 +60,19 @@ pub fn run(args: Args) -> Done {
     };
     let folder = args.output.clone().unwrap_or_else(|| args.file.beside(&format!("{}-report", args.file.stem())));
     let write_up = WriteUp { folder, options, overwrite: Overwrite::forced(args.force) };
-    let (reading, bytes) = (args.reading.options(), Disk.read(&args.file)?);
+    let reading = args.reading.options();
+    let bytes = Disk.read(&args.file)?;
     let written = if OpenCampaign::is_in(bytes.clone()) {
         let campaign = meanwhile("Reading", || OpenCampaign::open(&Disk, &args.file, &reading))?;
         console::warn(campaign.warnings()?);
         warn_if_unfought(campaign.fought_before == 0, "campaign");
-        write_up.of_campaign(&campaign, &Watched::new(args.jobs.threads()), reading.strict)?
+        write_up.of_campaign(&campaign, &WatchedThreads::new(args.jobs.threads()), reading.strict)?
     } else {
         let battle =
             meanwhile("Reading", || OpenBattle::open(bytes, &args.file, &Disk.options_for(&args.file, &reading)))?;
         console::warn(battle.warnings());
         warn_if_unfought(battle.result(None).turns == 0 && !battle.result(None).finished, "resolve");
-        write_up.of_battle(&battle, &Disk, &Watched::new(args.jobs.threads()))?
+        write_up.of_battle(&battle, &Disk, &WatchedThreads::new(args.jobs.threads()))?
     };
     console::warn(&written.warnings);
     announce(&args, &written);
@@ -83,7 +84,7 @@ fn warn_if_unfought(is_unfought: bool, command: &str) {
     console::warn(is_unfought.then(|| format!("Nothing has been fought in this workbook yet. {fix}")));
 }
 
-fn announce(args: &Args, written @ WrittenUp { output, pictures, .. }: &WrittenUp) {
+fn announce(args: &ReportArgs, written @ SavedWriteUp { output, pictures, .. }: &SavedWriteUp) {
     if args.json.json {
         return console::json(written);
     }

@@ -1,23 +1,25 @@
 //! The `resolve` command: fight the battle, and give the workbook back.
 
-use super::flags::{Csv, Fighting, Json, Saving};
-use super::progress::{Watched, meanwhile, of_turns};
+use super::flags::{CsvFlags, FightingFlags, JsonFlag, SavingFlags};
+use super::progress::{WatchedThreads, meanwhile, of_turns};
 use super::{Done, console, field};
-use crate::app::{Error, FileName, OpenBattle, Options, Outputs, Overwrite, Saved, Shortage, Store};
+use crate::app::{
+    BattleOptions, DiceShortage, Error, ExtraOutputs, FileName, OpenBattle, Overwrite, SavedWorkbook, Store,
+};
 use crate::native::{Disk, Threads};
 
 #[derive(Debug, clap::Args)]
-pub struct Call {
+pub struct ResolveCall {
     /// Write the battle up in this folder too, as the report command does
     #[arg(long, value_name = "DIR")]
     report: Option<FileName>,
     #[command(flatten)]
-    args: Args,
+    args: ResolveArgs,
 }
 
 // The flags that `play` takes too.
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct ResolveArgs {
     /// The workbook
     pub file: FileName,
     /// Fight this many more turns, not to the end
@@ -33,13 +35,13 @@ pub struct Args {
     #[arg(long)]
     pub restart: bool,
     #[command(flatten)]
-    pub separator: Csv,
+    pub separator: CsvFlags,
     #[command(flatten)]
-    pub json: Json,
+    pub json: JsonFlag,
     #[command(flatten)]
-    pub saving: Saving,
+    pub saving: SavingFlags,
     #[command(flatten)]
-    pub fighting: Fighting,
+    pub fighting: FightingFlags,
 }
 
 #[derive(Clone, Debug)]
@@ -56,20 +58,22 @@ fn dice(text: &str) -> Result<Rolls, String> {
     faces.map(read).collect::<Result<_, _>>().map(Rolls)
 }
 
-impl Args {
-    pub fn options(&self) -> Options {
-        Options { restart: self.restart, ..self.fighting.options() }
+impl ResolveArgs {
+    pub fn options(&self) -> BattleOptions {
+        BattleOptions { restart: self.restart, ..self.fighting.options() }
     }
 
-    pub fn outputs(&self, write_up: Option<FileName>) -> Outputs {
-        let (separator, overwrite) = (self.separator.separator(), Overwrite::forced(self.saving.force));
-        Outputs { csv: self.csv.clone(), write_up, separator, overwrite }
+    pub fn outputs(&self, write_up: Option<FileName>) -> ExtraOutputs {
+        let separator = self.separator.separator();
+        let overwrite = Overwrite::forced(self.saving.force);
+        ExtraOutputs { csv: self.csv.clone(), write_up, separator, overwrite }
     }
 }
 
-pub fn run(Call { args, report }: Call) -> Done {
+pub fn run(ResolveCall { args, report }: ResolveCall) -> Done {
     let mut battle = meanwhile("Reading", || OpenBattle::load(&Disk, &args.file, &args.options()))?;
-    let (speaks, known) = (!args.json.json, battle.warnings().len());
+    let speaks = !args.json.json;
+    let known = battle.warnings().len();
     console::warn(battle.warnings());
     if battle.was_finished() {
         tell_of_finished(&args, &battle);
@@ -92,7 +96,7 @@ pub fn run(Call { args, report }: Call) -> Done {
     let asks_for_files = args.saving.output.is_some() || args.csv.is_some() || report.is_some();
     let (saved, notices) = if battle.is_stuck() && !asks_for_files {
         (
-            Saved { name: args.file.clone(), backup: None },
+            SavedWorkbook { name: args.file.clone(), backup: None },
             vec!["Nothing has changed, so nothing was written.".to_owned()],
         )
     } else {
@@ -123,7 +127,7 @@ pub fn heading(battle: &OpenBattle) -> String {
     format!("{}, under {} rules, with seed {}", battle.title(), battle.preset(), battle.result(None).seed)
 }
 
-fn out_of_dice(Shortage { turn, purpose, dice, is_after_a_turn }: &Shortage) -> Error {
+fn out_of_dice(DiceShortage { turn, purpose, dice, is_after_a_turn }: &DiceShortage) -> Error {
     let more = if *dice > 1 { format!(", which needs {dice} more dice") } else { String::new() };
     let fewer = if *is_after_a_turn { ", or fight fewer turns with --turns" } else { "" };
     let next = format!("The next die is for {purpose}{more}.");
@@ -131,15 +135,20 @@ fn out_of_dice(Shortage { turn, purpose, dice, is_after_a_turn }: &Shortage) -> 
 }
 
 /// Writes every file or none. Gives a line about each.
-fn save(args: &Args, outputs: &Outputs, battle: &mut OpenBattle) -> Result<(Saved, Vec<String>), Error> {
-    let (mut files, destination, bytes) =
-        (Disk.files(), args.saving.destination(), meanwhile("Saving", || battle.workbook())?);
-    battle.add_outputs(outputs, &Disk, &Watched::new(Threads(None)), &mut *files)?;
+fn save(
+    args: &ResolveArgs,
+    outputs: &ExtraOutputs,
+    battle: &mut OpenBattle,
+) -> Result<(SavedWorkbook, Vec<String>), Error> {
+    let mut files = Disk.files();
+    let destination = args.saving.destination();
+    let bytes = meanwhile("Saving", || battle.workbook())?;
+    battle.add_outputs(outputs, &Disk, &WatchedThreads::new(Threads(None)), &mut *files)?;
     // Last, since the input may change while a write-up is made.
     let name = battle.add_workbook(&bytes, &Disk, &destination, &mut *files)?;
-    let saved = Saved { name, backup: files.commit()?.pop() };
+    let saved = SavedWorkbook { name, backup: files.commit()?.pop() };
     destination.confirm(&args.file, &saved)?;
-    let Saved { name, backup } = &saved;
+    let SavedWorkbook { name, backup } = &saved;
     let mut notices = vec![format!("Saved as {name}")];
     notices.extend(outputs.write_up().map(|write_up| format!("The write-up is {}", write_up.name())));
     notices.extend(outputs.csv.iter().map(|folder| format!("CSV files are in {folder}")));
@@ -147,7 +156,7 @@ fn save(args: &Args, outputs: &Outputs, battle: &mut OpenBattle) -> Result<(Save
     Ok((saved, notices))
 }
 
-pub fn tell_of_finished(args: &Args, battle: &OpenBattle) {
+pub fn tell_of_finished(args: &ResolveArgs, battle: &OpenBattle) {
     if args.json.json {
         console::json(&battle.result(None));
     } else {

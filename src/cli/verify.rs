@@ -1,20 +1,20 @@
 //! The `verify` command: whether the recorded battle follows from its dice and decisions.
 
-use super::flags::Json;
+use super::flags::JsonFlag;
 use super::progress::meanwhile;
 use super::{Done, console};
 use crate::app::{Error, FileName, Store, Verification};
 use crate::native::Disk;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct VerifyArgs {
     /// A workbook that resolve or play has saved
     file: FileName,
     #[command(flatten)]
-    json: Json,
+    json: JsonFlag,
 }
 
-pub fn run(args: Args) -> Done {
+pub fn run(args: VerifyArgs) -> Done {
     let verification = meanwhile("Replaying", || Verification::of(Disk.read(&args.file)?, &args.file))?;
     console::warn(Disk.caution(&args.file));
     if args.json.json {

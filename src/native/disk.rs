@@ -4,13 +4,14 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use super::litter::{self, Folders};
-use super::mark::Mark;
+use super::litter::{self, NewFolders};
+use super::mark::MarkOfTheWeb;
 use super::save::{SaveError, Staged, check_save};
 use super::{holder, names};
-use crate::campaign::store::{Files, Kind, Overwrite, Store};
 use crate::file_name::FileName;
 use crate::problem::{Error, Problem};
+use crate::sorting::ColdSort;
+use crate::store::{FileKind, Overwrite, StagedFiles, Store};
 use crate::xlsx::{self, MAX_FILE_BYTES};
 
 pub struct Disk;
@@ -41,20 +42,20 @@ impl Store for Disk {
         holder::caution(name.path()).map(Problem::general)
     }
 
-    fn kind(&self, name: &FileName) -> Option<Kind> {
+    fn kind(&self, name: &FileName) -> Option<FileKind> {
         let own = name.path().symlink_metadata().ok()?;
         Some(match name.path() {
-            path if own.is_file() || path.is_file() => Kind::File,
-            _ if own.is_dir() => Kind::Folder,
-            path if path.is_dir() => Kind::Shortcut,
-            _ => Kind::Other,
+            path if own.is_file() || path.is_file() => FileKind::File,
+            _ if own.is_dir() => FileKind::Folder,
+            path if path.is_dir() => FileKind::Shortcut,
+            _ => FileKind::Other,
         })
     }
 
     fn list(&self, folder: &FileName) -> Result<Vec<FileName>, String> {
         let entries = fs::read_dir(folder.path()).map_err(|why| why.to_string())?;
         let mut names: Vec<FileName> = entries.flatten().map(|entry| entry.path().into()).collect();
-        names.sort();
+        names.cold_sort();
         Ok(names)
     }
 
@@ -78,22 +79,22 @@ impl Store for Disk {
         Ok(check_save(name.path(), overwrite)?)
     }
 
-    fn files(&self) -> Box<dyn Files> {
-        Box::new(StagedFiles::default())
+    fn files(&self) -> Box<dyn StagedFiles> {
+        Box::new(DiskFiles::default())
     }
 }
 
-pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, xlsx::Error> {
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, xlsx::XlsxError> {
     let failed = |error: std::io::Error| match error.kind() {
-        ErrorKind::NotFound | ErrorKind::NotADirectory => xlsx::Error::Missing,
-        _ => xlsx::Error::Unreadable(error.to_string()),
+        ErrorKind::NotFound | ErrorKind::NotADirectory => xlsx::XlsxError::Missing,
+        _ => xlsx::XlsxError::Unreadable(error.to_string()),
     };
     let metadata = std::fs::metadata(path).map_err(failed)?;
     if metadata.is_dir() {
-        return Err(xlsx::Error::Folder);
+        return Err(xlsx::XlsxError::Folder);
     }
     if metadata.len() > MAX_FILE_BYTES {
-        return Err(xlsx::Error::FileTooBig);
+        return Err(xlsx::XlsxError::FileTooBig);
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)).map_err(failed)?;
@@ -101,13 +102,13 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, xlsx::Error> {
 }
 
 #[derive(Debug, Default)]
-struct StagedFiles {
+struct DiskFiles {
     staged: Vec<Staged>,
     /// Dropped after the files, which must go before their folders can.
-    made: Folders,
+    made: NewFolders,
 }
 
-impl Files for StagedFiles {
+impl StagedFiles for DiskFiles {
     fn folder(&mut self, name: &FileName) -> Result<(), Error> {
         names::check(name.path()).map_err(|why| Error::new(format!("cannot make the folder {name}: {why}.")))?;
         self.made.make(name.path()).map_err(|why| {
@@ -123,7 +124,7 @@ impl Files for StagedFiles {
 
     fn made_from(&mut self, source: &FileName) {
         if let Some(last) = self.staged.last_mut().filter(|last| last.mark.is_none()) {
-            last.mark = Mark::of(source.path());
+            last.mark = MarkOfTheWeb::of(source.path());
         }
     }
 

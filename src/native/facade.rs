@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Disk, draw_seed};
-use crate::app::{Destination, OpenBattle, Options};
+use crate::app::{BattleOptions, Destination, OpenBattle};
 use crate::problem::Error;
 
 /// A battle in a player's workbook.
@@ -56,7 +56,8 @@ impl Battle {
     }
 
     fn read(path: &Path, seed: Option<u64>) -> Result<Self, Error> {
-        let (name, options) = (path.into(), Options { seed, fresh_seed: draw_seed(), ..Options::default() });
+        let name = path.into();
+        let options = BattleOptions { seed, fresh_seed: draw_seed(), ..BattleOptions::default() };
         OpenBattle::load(&Disk, &name, &options).map(Self)
     }
 
@@ -74,7 +75,8 @@ impl Battle {
     /// How the battle stands now.
     pub fn summary(&self) -> Summary {
         let battle = &self.0.battle;
-        let (winner, reason) = (battle.winner().map(str::to_owned), battle.chronicle().reason());
+        let winner = battle.winner().map(str::to_owned);
+        let reason = battle.chronicle().reason();
         Summary { seed: battle.seed(), turns: battle.turn(), finished: battle.is_finished(), winner, reason }
     }
 

@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 
 use tempfile::TempPath;
 
-use crate::campaign::store::Overwrite;
+use crate::store::Overwrite;
 
 /// Every such file and folder that there is now. A folder sorts before those that are in it.
 static LITTER: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
@@ -26,7 +26,8 @@ pub fn uninterrupted() -> RwLockReadGuard<'static, ()> {
 /// Ends the program from any thread. The locks are never given back, so the others can make no more litter.
 #[cfg(feature = "cli")]
 pub fn sweep_and_exit(code: i32) {
-    let (_renaming, litter) = (RENAMING.write(), litter());
+    let _renaming = RENAMING.write();
+    let litter = litter();
     let folders = Vec::from_iter(litter.iter().filter(|path| fs::remove_file(path).is_err()));
     // Only an empty folder can be removed, so nothing of anyone's is at risk.
     folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
@@ -35,17 +36,18 @@ pub fn sweep_and_exit(code: i32) {
 
 /// A file with a hidden name, which is deleted when this is dropped.
 #[derive(Debug)]
-pub struct Temporary {
+pub struct TemporaryFile {
     path: PathBuf,
     /// `None` once it has been renamed.
     guard: Option<TempPath>,
 }
 
-impl Temporary {
+impl TemporaryFile {
     pub fn in_folder(folder: &Path) -> io::Result<(File, Self)> {
         // On Windows only the canonical form of a path may be renamed at 260 characters or more. A few disks have none.
         let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-        let (mut litter, mut builder) = (litter(), tempfile::Builder::new());
+        let mut litter = litter();
+        let mut builder = tempfile::Builder::new();
         let made = builder.prefix(".boardless-").suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
         let (file, guard) = made.into_parts();
         litter.insert(guard.to_path_buf());
@@ -65,7 +67,7 @@ impl Temporary {
     }
 }
 
-impl Drop for Temporary {
+impl Drop for TemporaryFile {
     fn drop(&mut self) {
         self.guard = None;
         litter().remove(&self.path);
@@ -74,9 +76,9 @@ impl Drop for Temporary {
 
 /// Folders that have been made for files. Unless they are kept, those that are empty go when this is dropped.
 #[derive(Debug, Default)]
-pub struct Folders(BTreeSet<PathBuf>);
+pub struct NewFolders(BTreeSet<PathBuf>);
 
-impl Folders {
+impl NewFolders {
     pub fn make(&mut self, folder: &Path) -> io::Result<()> {
         let mut litter = litter();
         let missing = folder.ancestors().take_while(|it| !it.as_os_str().is_empty() && !it.exists());
@@ -92,7 +94,7 @@ impl Folders {
     }
 }
 
-impl Drop for Folders {
+impl Drop for NewFolders {
     fn drop(&mut self) {
         self.0.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
         self.keep();

@@ -4,9 +4,9 @@
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
-pub struct Mark(Vec<u8>);
+pub struct MarkOfTheWeb(Vec<u8>);
 
-impl Mark {
+impl MarkOfTheWeb {
     pub fn of(file: &Path) -> Option<Self> {
         std::fs::read(stream(file)).ok().map(Self)
     }

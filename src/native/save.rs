@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::Disk;
 use super::holder::{self, Lock};
-use super::litter::Temporary;
-use super::mark::Mark;
+use super::litter::TemporaryFile;
+use super::mark::MarkOfTheWeb;
 use super::names::{self, BadName};
-use crate::campaign::store::{Overwrite, Store};
 use crate::file_name::FileName;
+use crate::store::{Overwrite, Store};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("cannot write {}: {cause}", path.display())]
@@ -76,9 +76,9 @@ pub struct Staged {
     /// As the caller gave it, for messages.
     path: PathBuf,
     target: PathBuf,
-    temporary: Temporary,
+    temporary: TemporaryFile,
     overwrite: Overwrite,
-    pub mark: Option<Mark>,
+    pub mark: Option<MarkOfTheWeb>,
 }
 
 impl Staged {
@@ -152,8 +152,8 @@ fn write_beside(
     target: &Path,
     old: Option<&fs::Metadata>,
     content: &mut impl io::Read,
-) -> Result<Temporary, SaveCause> {
-    let (mut file, temporary) = Temporary::in_folder(folder(target))?;
+) -> Result<TemporaryFile, SaveCause> {
+    let (mut file, temporary) = TemporaryFile::in_folder(folder(target))?;
     if let Some(old) = old {
         // Some disks, such as memory sticks, have no permissions to set.
         let _ = file.set_permissions(old.permissions());
@@ -175,7 +175,7 @@ fn back_up(target: &Path) -> Result<PathBuf, SaveCause> {
         let backup = Disk.free_name(&target.with_stem(&format!("{}.backup", target.stem()))).path().to_owned();
         match copy.rename(&backup, Overwrite::Never) {
             Ok(()) => {
-                Mark::of(target.path()).iter().for_each(|mark| mark.put_on(&backup));
+                MarkOfTheWeb::of(target.path()).iter().for_each(|mark| mark.put_on(&backup));
                 return Ok(backup);
             }
             Err(lost_race) if lost_race.kind() == ErrorKind::AlreadyExists => {}

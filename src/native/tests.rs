@@ -7,8 +7,8 @@ use super::Disk;
 use super::disk::read_file;
 use super::holder::Lock;
 use super::save::{SaveCause, SaveError, Staged, check_save};
-use crate::campaign::store::{Overwrite, Store};
-use crate::xlsx::Error;
+use crate::store::{Overwrite, Store};
+use crate::xlsx::XlsxError;
 
 fn save(path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<Option<PathBuf>, SaveError> {
     Staged::new(path, bytes, overwrite)?.commit()
@@ -86,7 +86,8 @@ fn permissions_are_ordinary_or_kept_and_links_are_followed() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let (folder, path) = old_file();
     let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
-    let (plain, link) = (folder.path().join("plain"), folder.path().join("link.xlsx"));
+    let plain = folder.path().join("plain");
+    let link = folder.path().join("link.xlsx");
     fs::write(&plain, "").unwrap();
     assert_eq!(mode(&path), mode(&plain));
     fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
@@ -99,10 +100,10 @@ fn permissions_are_ordinary_or_kept_and_links_are_followed() {
 fn paths_that_are_not_small_files_are_refused() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("big.xlsx");
-    assert_eq!(read_file(&path).unwrap_err(), Error::Missing);
-    assert_eq!(read_file(folder.path()).unwrap_err(), Error::Folder);
+    assert_eq!(read_file(&path).unwrap_err(), XlsxError::Missing);
+    assert_eq!(read_file(folder.path()).unwrap_err(), XlsxError::Folder);
     std::fs::File::create(&path).unwrap().set_len(101 << 20).unwrap();
-    assert_eq!(read_file(&path).unwrap_err(), Error::FileTooBig);
+    assert_eq!(read_file(&path).unwrap_err(), XlsxError::FileTooBig);
 }
 
 #[test]

@@ -102,8 +102,8 @@ impl From<Vec<Problem>> for Error {
     }
 }
 
-impl From<xlsx::Error> for Error {
-    fn from(error: xlsx::Error) -> Self {
+impl From<xlsx::XlsxError> for Error {
+    fn from(error: xlsx::XlsxError) -> Self {
         Self::new(format!("{error}."))
     }
 }

@@ -8,6 +8,7 @@ use crate::engine::commander::Commander;
 use crate::engine::history::Chronicle;
 use crate::engine::odds::{Sampling, sample_battles};
 use crate::engine::rules::{Activation, Scenario};
+use crate::sorting::ColdSort;
 use crate::workers::Workers;
 
 /// Fixed, so that a battle always gets the same write-up.
@@ -22,7 +23,7 @@ const MOST_TURNING_POINTS: usize = 3;
 
 /// The chances in one position.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Reading {
+pub struct PositionChances {
     /// Finished turns. A position that was then edited by hand has a second reading.
     pub turn: u16,
     pub wins: PerSide<f64>,
@@ -30,16 +31,16 @@ pub struct Reading {
     pub is_final: bool,
 }
 
-impl Reading {
+impl PositionChances {
     pub fn draw(self) -> f64 {
         (1.0 - self.wins[SideId::First] - self.wins[SideId::Second]).max(0.0)
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Chances {
+pub struct ChancesByTurn {
     /// In order. There are none if the battle is too big to sample.
-    pub readings: Vec<Reading>,
+    pub readings: Vec<PositionChances>,
     /// The battles fought for each reading.
     pub runs: u64,
 }
@@ -49,8 +50,8 @@ pub struct Chances {
 pub struct Swing {
     /// The turn between the readings, or the bloodiest if there are several.
     pub turn: u16,
-    pub before: Reading,
-    pub after: Reading,
+    pub before: PositionChances,
+    pub after: PositionChances,
 }
 
 impl Swing {
@@ -63,7 +64,7 @@ impl Swing {
     }
 }
 
-impl Chances {
+impl ChancesByTurn {
     /// The expert is too slow to sample and a player cannot be, so `attack` stands in for both. Given
     /// `runs` are made for every turn, however long that takes.
     pub fn sample(
@@ -90,7 +91,8 @@ impl Chances {
             Some(_) => u64::from(u32::MAX),
             None => BUDGET / cost_of_a_run(&start.scenario, &start.opening, commanders),
         };
-        let (last, most_readings) = (positions.len() - 1, (affordable / FEWEST_RUNS) as usize);
+        let last = positions.len() - 1;
+        let most_readings = (affordable / FEWEST_RUNS) as usize;
         if most_readings < positions.len().min(FEWEST_READINGS) {
             return Self::default();
         }
@@ -101,7 +103,7 @@ impl Chances {
         let read = |(_, (scenario, position)): &(usize, &(&Scenario, &Position))| {
             let tally = sample_battles(scenario, position, commanders, Sampling::new(runs, SEED));
             let wins = PerSide::from_fn(|side| tally.won_by(Some(side)).chance());
-            Reading { turn: position.turn, wins, is_final: position.outcome.is_some() }
+            PositionChances { turn: position.turn, wins, is_final: position.outcome.is_some() }
         };
         workers.announce(task, chosen().count());
         Self { readings: workers.map(&Vec::from_iter(chosen()), read), runs }
@@ -110,15 +112,15 @@ impl Chances {
     /// The largest swings, in the order of their turns. One that sampling alone could account for is none.
     pub fn turning_points(&self, chronicle: &Chronicle) -> Vec<Swing> {
         let least = (1.5 / (self.runs as f64).sqrt()).max(0.08);
-        let swing = |pair: &[Reading]| {
+        let swing = |pair: &[PositionChances]| {
             let [before, after] = *pair else { return None };
             Some(Swing { turn: course::bloodiest(chronicle, before.turn + 1..=after.turn)?, before, after })
         };
         let mut swings: Vec<Swing> =
             self.readings.windows(2).filter_map(swing).filter(|it| it.size() >= least).collect();
-        swings.sort_by(|a, b| b.size().total_cmp(&a.size()));
+        swings.cold_sort_by(|a, b| b.size().total_cmp(&a.size()));
         swings.truncate(MOST_TURNING_POINTS);
-        swings.sort_by_key(|swing| swing.turn);
+        swings.cold_sort_by_key(|swing| swing.turn);
         swings
     }
 }
@@ -126,7 +128,8 @@ impl Chances {
 /// Counted and not timed, so that every machine makes the same runs. Each wing that acts weighs each enemy wing.
 fn cost_of_a_run(scenario: &Scenario, position: &Position, commanders: PerSide<Commander>) -> u64 {
     let wings = SideId::BOTH.map(|side| position.wings(side).len() + usize::from(position.army(side).coming));
-    let (wings, squares) = (wings[0] + wings[1], position.grid().squares().count());
+    let wings = wings[0] + wings[1];
+    let squares = position.grid().squares().count();
     let acting = if scenario.rules.settings.activation == Activation::Wings { wings.min(3) } else { wings };
     let a_turn = (position.units().count() + acting * (wings + squares / 8)).max(1) as u64;
     // The trial that finds how long a battle lasts must not be a long wait itself.

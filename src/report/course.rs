@@ -3,18 +3,18 @@
 use std::ops::RangeInclusive;
 
 use crate::engine::battle::{Position, Setup};
-use crate::engine::history::{Chronicle, Stage, Turn};
+use crate::engine::history::{Chronicle, PlayedRun, PlayedTurn};
 use crate::engine::rules::{Event, Loss};
 
 /// One turn, with what it was played under and from.
 #[derive(Clone, Copy)]
-pub struct Step<'c> {
-    pub stage: &'c Stage,
+pub struct ReportedTurn<'c> {
+    pub stage: &'c PlayedRun,
     pub before: &'c Position,
-    pub turn: &'c Turn,
+    pub turn: &'c PlayedTurn,
 }
 
-impl Step<'_> {
+impl ReportedTurn<'_> {
     pub fn events(&self) -> impl Iterator<Item = Event> {
         self.turn.entries.iter().map(|entry| entry.event)
     }
@@ -28,16 +28,16 @@ impl Step<'_> {
     }
 }
 
-pub fn steps_of(stage: &Stage) -> impl Iterator<Item = Step<'_>> {
+pub fn steps_of(stage: &PlayedRun) -> impl Iterator<Item = ReportedTurn<'_>> {
     let befores = std::iter::once(&stage.opening).chain(stage.turns.iter().map(|turn| &turn.end));
-    stage.turns.iter().zip(befores).map(move |(turn, before)| Step { stage, before, turn })
+    stage.turns.iter().zip(befores).map(move |(turn, before)| ReportedTurn { stage, before, turn })
 }
 
-pub fn steps(chronicle: &Chronicle) -> impl Iterator<Item = Step<'_>> {
+pub fn steps(chronicle: &Chronicle) -> impl Iterator<Item = ReportedTurn<'_>> {
     chronicle.stages().flat_map(steps_of)
 }
 
-pub fn first_stage(chronicle: &Chronicle) -> &Stage {
+pub fn first_stage(chronicle: &Chronicle) -> &PlayedRun {
     chronicle.earlier.first().unwrap_or(&chronicle.latest)
 }
 

@@ -16,7 +16,7 @@ pub enum Block {
     Quote(String),
     List(Vec<String>),
     Table(TextTable),
-    Figure(Figure),
+    Figure(CaptionedPicture),
     /// To another write-up, by its path from this one.
     Link {
         text: String,
@@ -29,23 +29,23 @@ pub struct TextTable {
     pub header: Vec<String>,
     /// How many columns, from the left, hold words. The rest hold figures.
     pub labels: usize,
-    pub rows: Vec<Row>,
+    pub rows: Vec<TextRow>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Row {
+pub struct TextRow {
     pub cells: Vec<String>,
     pub is_total: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Figure {
+pub struct CaptionedPicture {
     /// The picture's path from the write-up.
     pub path: String,
     pub caption: String,
 }
 
-impl Figure {
+impl CaptionedPicture {
     /// Where the picture is: beside the write-up, or at the address to which it was uploaded.
     pub fn address(&self, image_base: Option<&str>) -> String {
         let Some(base) = image_base else { return self.path.clone() };
@@ -63,7 +63,7 @@ mod tests {
 
     #[test]
     fn an_uploaded_picture_is_known_by_its_name_and_cannot_break_out_of_its_address() {
-        let figure = Figure { path: "1-ford/ford-end.png".to_owned(), caption: String::new() };
+        let figure = CaptionedPicture { path: "1-ford/ford-end.png".to_owned(), caption: String::new() };
         assert_eq!(figure.address(None), "1-ford/ford-end.png");
         assert_eq!(figure.address(Some("https://example.org/up/")), "https://example.org/up/ford-end.png");
         assert_eq!(figure.address(Some("/my maps (é)\"]")), "/my%20maps%20%28%C3%A9%29%22%5D/ford-end.png");

@@ -2,15 +2,15 @@
 
 use std::fmt::Display;
 
-use super::chances::Chances;
-use super::map::Map;
+use super::chances::ChancesByTurn;
+use super::map::BattleMap;
 use super::story::wording::tidy;
-use super::{ImageFormat, Picture, Scenery, Subject, chart, course};
+use super::{ImageFormat, Picture, ReportSubject, Scenery, chart, course};
 use crate::engine::battle::Fate;
 use crate::engine::commander::orders::Allowance;
 use crate::engine::rules::{Event, Loss};
 use crate::problem::Error;
-use crate::workbook::Battle;
+use crate::workbook::WorkbookBattle;
 
 /// A film of a longer battle has only every second turn, or every third.
 const MOST_FRAMES: usize = 40;
@@ -27,7 +27,7 @@ pub enum Illustration {
 
 impl Illustration {
     /// It begins with the battle's name, because a blog keeps all its pictures in one place.
-    pub fn file_name(self, subject: &Subject, extension: impl Display) -> String {
+    pub fn file_name(self, subject: &ReportSubject, extension: impl Display) -> String {
         let what = match self {
             Self::Film => "battle".to_owned(),
             Self::Opening => "opening".to_owned(),
@@ -39,20 +39,21 @@ impl Illustration {
     }
 
     /// The one of its files that a write-up shows.
-    pub fn shown_name(self, subject: &Subject) -> String {
+    pub fn shown_name(self, subject: &ReportSubject) -> String {
         if self == Self::Film { self.file_name(subject, "gif") } else { self.file_name(subject, ImageFormat::Png) }
     }
 
     /// `None` for the film, and for a turn that the battle did not have.
-    pub fn draw(self, subject: &Subject, chances: &Chances) -> Option<Picture> {
+    pub fn draw(self, subject: &ReportSubject, chances: &ChancesByTurn) -> Option<Picture> {
         if self != Self::Chances {
             return self.map(subject, |map| map.draw());
         }
-        let (title, chronicle) = (&tidy(subject.title), subject.chronicle);
+        let title = &tidy(subject.title);
+        let chronicle = subject.chronicle;
         Some(chart::draw(title, &chronicle.latest.setup(), chances, &chances.turning_points(chronicle)))
     }
 
-    fn map(self, subject: &Subject, draw: impl FnOnce(&Map) -> Picture) -> Option<Picture> {
+    fn map(self, subject: &ReportSubject, draw: impl FnOnce(&BattleMap) -> Picture) -> Option<Picture> {
         let chronicle = subject.chronicle;
         let (stage, setup, moment, events, losses) = match self {
             Self::Opening => {
@@ -66,7 +67,8 @@ impl Illustration {
                 (step.stage, step.setup(), format!("Turn {turn}"), events, step.losses().collect())
             }
             Self::End => {
-                let (stage, turn) = (&chronicle.latest, chronicle.latest.position().turn);
+                let stage = &chronicle.latest;
+                let turn = chronicle.latest.position().turn;
                 let all = chronicle.stages().flat_map(|stage| stage.losses()).map(|(_, loss)| loss);
                 let fallen: Vec<Loss> = all.filter(|loss| loss.fate != Fate::Damaged).collect();
                 let moment = if chronicle.outcome().is_some() { "The end, after" } else { "After" };
@@ -74,14 +76,25 @@ impl Illustration {
             }
             Self::Film | Self::Chances => return None,
         };
-        let (title, rules, scenery) = (&tidy(subject.title), &stage.scenario.rules, &subject.scenery);
-        Some(draw(&Map { title, moment: &moment, setup: &setup, rules, scenery, events: &events, losses: &losses }))
+        let title = &tidy(subject.title);
+        let rules = &stage.scenario.rules;
+        let scenery = &subject.scenery;
+        Some(draw(&BattleMap {
+            title,
+            moment: &moment,
+            setup: &setup,
+            rules,
+            scenery,
+            events: &events,
+            losses: &losses,
+        }))
     }
 }
 
 /// The pictures of the film: the opening, each turn in which anything was done, and the end.
-pub fn frames(subject: &Subject) -> Vec<Picture> {
-    let (chronicle, grid) = (subject.chronicle, subject.chronicle.latest.opening.grid());
+pub fn frames(subject: &ReportSubject) -> Vec<Picture> {
+    let chronicle = subject.chronicle;
+    let grid = subject.chronicle.latest.opening.grid();
     let is_shown = |event: Event| {
         matches!(event, Event::Move { .. } | Event::Attack { .. } | Event::Arrival { .. } | Event::Loss(_))
     };
@@ -95,8 +108,9 @@ pub fn frames(subject: &Subject) -> Vec<Picture> {
 }
 
 /// For the Orders sheet: the field as the player must take it, with the moves of the last turn and of this one so far.
-pub fn orders_map(battle: &Battle) -> Result<Vec<u8>, Error> {
-    let (stage, prospect) = (&battle.chronicle().latest, battle.prospect.as_deref());
+pub fn orders_map(battle: &WorkbookBattle) -> Result<Vec<u8>, Error> {
+    let stage = &battle.chronicle().latest;
+    let prospect = battle.prospect.as_deref();
     let is_in_combat = prospect.is_some_and(|it| matches!(it.allowance, Allowance::Reroll(_)));
     let last = stage.turns.last().filter(|_| !is_in_combat);
     let entries = last.iter().flat_map(|turn| &turn.entries).chain(prospect.iter().flat_map(|it| &it.heard));
@@ -110,8 +124,10 @@ pub fn orders_map(battle: &Battle) -> Result<Vec<u8>, Error> {
         (None, _) => format!("After turn {}", battle.turn()),
     };
     let setup = &prospect.map_or_else(|| stage.setup(), |it| it.setup.clone());
-    let (title, rules, scenery) = (&tidy(&battle.title), &stage.scenario.rules, &Scenery::of(battle));
-    Map { title, moment: &moment, setup, rules, scenery, events: &events, losses: &losses }
+    let title = &tidy(&battle.title);
+    let rules = &stage.scenario.rules;
+    let scenery = &Scenery::of(battle);
+    BattleMap { title, moment: &moment, setup, rules, scenery, events: &events, losses: &losses }
         .draw()
         .bytes(ImageFormat::Png)
 }

@@ -31,7 +31,7 @@ pub use picture::{ImageFormat, Picture};
 pub use scenery::Scenery;
 pub use story::voice::Voice;
 #[cfg(any(test, feature = "page"))]
-pub use {map::Map, palette::side_colours};
+pub use {map::BattleMap, palette::side_colours};
 
 use crate::engine::battle::{PerSide, Setup, SideId};
 use crate::engine::commander::Commander;
@@ -40,20 +40,20 @@ use crate::engine::rules::Preset;
 use crate::problem::{Error, Problem};
 use crate::words::Worded;
 use crate::workbook::export::{self, Separator};
-use crate::workbook::{Battle, Note};
+use crate::workbook::{Note, WorkbookBattle};
 use crate::workers::Workers;
-use chances::Chances;
+use chances::ChancesByTurn;
 use document::{Block, Document};
 use illustrations::Illustration;
 use story::Story;
-use story::saga::{Context, Legacy};
+use story::saga::{BattleMemory, CampaignContext};
 use story::voice::Register;
 
 /// A longer battle gets maps only of the turns that its write-up shows.
 const MOST_TURNS_MAPPED: u16 = 60;
 
 /// A battle to write up.
-pub struct Subject<'b> {
+pub struct ReportSubject<'b> {
     title: &'b str,
     /// How the names of its pictures begin.
     slug: String,
@@ -63,12 +63,12 @@ pub struct Subject<'b> {
     commanders: PerSide<Commander>,
     scenery: Scenery,
     /// Its place in a campaign, if it is written up as part of one.
-    context: Option<Context>,
+    context: Option<CampaignContext>,
 }
 
-impl<'b> Subject<'b> {
-    pub fn of(battle: &'b Battle) -> Self {
-        let Battle { title, notes, preset, commanders, .. } = battle;
+impl<'b> ReportSubject<'b> {
+    pub fn of(battle: &'b WorkbookBattle) -> Self {
+        let WorkbookBattle { title, notes, preset, commanders, .. } = battle;
         Self {
             title,
             slug: slug(title),
@@ -94,7 +94,7 @@ impl<'b> Subject<'b> {
 }
 
 #[derive(Clone, Debug)]
-pub struct Options {
+pub struct WriteUpOptions {
     pub format: Format,
     pub voice: Voice,
     pub dice_notes: bool,
@@ -107,7 +107,7 @@ pub struct Options {
     pub separator: Separator,
 }
 
-impl Default for Options {
+impl Default for WriteUpOptions {
     fn default() -> Self {
         let (format, voice, separator) = Default::default();
         Self { format, voice, dice_notes: true, every_turn: false, image_base: None, runs: None, separator }
@@ -115,34 +115,39 @@ impl Default for Options {
 }
 
 #[derive(Clone, Debug)]
-pub struct Written {
+pub struct WrittenReport {
     /// The pictures that it shows, by their paths from it.
     pub pictures: Vec<String>,
     pub warnings: Vec<Problem>,
 }
 
 /// Takes each file of a write-up, by its way from the write-up's folder.
-pub type Sink<'s> = &'s mut dyn FnMut(&str, &[u8]) -> Result<(), Error>;
+pub type FileSink<'s> = &'s mut dyn FnMut(&str, &[u8]) -> Result<(), Error>;
 
 /// Makes a battle's CSV files, its maps and its write-up.
-pub fn write(subject: &Subject, options: &Options, workers: &dyn Workers, add: Sink) -> Result<Written, Error> {
+pub fn write(
+    subject: &ReportSubject,
+    options: &WriteUpOptions,
+    workers: &dyn Workers,
+    add: FileSink,
+) -> Result<WrittenReport, Error> {
     let writer = subject.writer(&options.voice).map_err(Error::new)?;
     write_as(subject, options, writer, workers, add).map(|(written, _)| written)
 }
 
 fn write_as(
-    subject: &Subject,
-    options: &Options,
+    subject: &ReportSubject,
+    options: &WriteUpOptions,
     writer: Option<SideId>,
     workers: &dyn Workers,
-    add: Sink,
-) -> Result<(Written, Legacy), Error> {
+    add: FileSink,
+) -> Result<(WrittenReport, BattleMemory), Error> {
     for (name, table) in export::TABLES.into_iter().zip(export::tables(subject.title, subject.chronicle)) {
         add(name, &table.to_csv(options.separator))?;
     }
     let task = |doing: &str| format!("{}: {doing}", story::wording::tidy(subject.title));
     let weighing = task("weighing each turn");
-    let chances = Chances::sample(subject.chronicle, subject.commanders, options.runs, (workers, &weighing));
+    let chances = ChancesByTurn::sample(subject.chronicle, subject.commanders, options.runs, (workers, &weighing));
     let Story { document, illustrations, legacy, .. } = story::tell(subject, options, writer, &chances);
     let mut illustrations = BTreeSet::from_iter(illustrations);
     if subject.chronicle.latest.position().turn <= MOST_TURNS_MAPPED {
@@ -171,10 +176,14 @@ fn write_as(
     Ok((finish(&document, options, add)?, legacy))
 }
 
-fn finish(document: &Document, Options { format, image_base, .. }: &Options, add: Sink) -> Result<Written, Error> {
+fn finish(
+    document: &Document,
+    WriteUpOptions { format, image_base, .. }: &WriteUpOptions,
+    add: FileSink,
+) -> Result<WrittenReport, Error> {
     add(format.file_name(), format.render(document, image_base.as_deref()).as_bytes())?;
     let picture = |block: &Block| if let Block::Figure(figure) = block { Some(figure.path.clone()) } else { None };
-    Ok(Written { warnings: Vec::new(), pictures: document.blocks.iter().filter_map(picture).collect() })
+    Ok(WrittenReport { warnings: Vec::new(), pictures: document.blocks.iter().filter_map(picture).collect() })
 }
 
 /// A title as part of a file's name that is safe in any address.

@@ -2,20 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::battle::{Rgb, UnitId};
-use crate::workbook::Battle;
+use crate::engine::battle::{NationColour, UnitId};
+use crate::workbook::WorkbookBattle;
 use crate::workbook::board::PlaceName;
 
 #[derive(Clone, Debug, Default)]
 pub struct Scenery {
     pub places: Vec<PlaceName>,
     /// Of the units whose shapes are not in their nation's colour.
-    pub colours: BTreeMap<UnitId, Rgb>,
+    pub colours: BTreeMap<UnitId, NationColour>,
 }
 
 impl Scenery {
-    pub fn of(battle: &Battle) -> Self {
-        let (standing, mut colours) = (battle.standing(), BTreeMap::new());
+    pub fn of(battle: &WorkbookBattle) -> Self {
+        let standing = battle.standing();
+        let mut colours = BTreeMap::new();
         let odd =
             battle.board.painted_counters().filter(|(it, colour)| standing.colour_of(&it.nation) != Some(*colour));
         let troops = &battle.chronicle().latest.scenario.rules.troops;

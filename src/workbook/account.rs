@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use super::export;
 use crate::engine::battle::{Fate, Setup, SideId};
-use crate::engine::commander::orders::{Allowance, Prospect, Throw, WingOptions};
-use crate::engine::history::{Chronicle, RolledEvent, Turn};
-use crate::engine::rules::{Choice, Combat, Event, EventTable, Movement, Roll, Ruleset, Settings};
+use crate::engine::commander::orders::{Allowance, PendingReroll, TurnOptions, WingOptions};
+use crate::engine::history::{Chronicle, PlayedTurn, RolledEvent};
+use crate::engine::rules::{Choice, Combat, DieRequest, Event, EventTable, Movement, Ruleset, Settings};
+use crate::sorting::ColdSort;
 use crate::words::{counted, counted_troops, listed};
 
 /// A side's moves and attacks are counted, not listed, when there are more than this in a turn.
 const MOST_LISTED: usize = 6;
 
-pub fn turn(turn: &Turn, setup: &Setup, events: &EventTable) -> String {
+pub fn turn(turn: &PlayedTurn, setup: &Setup, events: &EventTable) -> String {
     format!(
         "Turn {}. {}",
         turn.number,
@@ -24,7 +25,7 @@ pub fn turn(turn: &Turn, setup: &Setup, events: &EventTable) -> String {
 pub fn happenings(entries: &[RolledEvent], setup: &Setup, events: &EventTable) -> Option<String> {
     let mut deeds =
         Vec::from_iter(SideId::BOTH.into_iter().filter_map(|side| Some((deeds(entries, setup, side)?, side))));
-    deeds.sort();
+    deeds.cold_sort();
     let chances = entries.iter().filter_map(|entry| match entry.event {
         Event::Fortune { side, event: Some(event) } => {
             Some(format!("{} ({}).", events[event].name, setup.sides[side].name))
@@ -63,7 +64,9 @@ pub fn happenings(entries: &[RolledEvent], setup: &Setup, events: &EventTable) -
 
 /// What a side did, and how far into the turn it began.
 fn deeds(entries: &[RolledEvent], setup: &Setup, side: SideId) -> Option<(usize, String)> {
-    let (mut deeds, mut attacks, mut began) = (Vec::new(), 0_u64, None);
+    let mut deeds = Vec::new();
+    let mut attacks = 0_u64;
+    let mut began = None;
     for (index, entry) in entries.iter().enumerate() {
         deeds.push(match entry.event {
             Event::Move { side: mover, from, to, kind: Movement::March, .. } if mover == side => {
@@ -106,12 +109,12 @@ pub fn noun(settings: &Settings) -> &'static str {
 }
 
 /// `Bluderia: assault at b2`.
-pub fn purpose(Roll { side, purpose, square, .. }: Roll, setup: &Setup) -> String {
+pub fn purpose(DieRequest { side, purpose, square, .. }: DieRequest, setup: &Setup) -> String {
     format!("{}: {purpose}{}", setup.sides[side].name, square.map(|it| format!(" at {it}")).unwrap_or_default())
 }
 
 /// `Turn 4: Grayrock may activate 2 wings`.
-pub fn allowance(prospect: &Prospect, rules: &Ruleset) -> String {
+pub fn allowance(prospect: &TurnOptions, rules: &Ruleset) -> String {
     let noun = noun(&rules.settings);
     let may = match prospect.allowance {
         Allowance::Unrolled => "attack or pass".to_owned(),
@@ -132,7 +135,11 @@ pub fn faces(heard: &[RolledEvent]) -> Vec<(u8, bool)> {
     throws.flatten().collect()
 }
 
-pub fn reroll_question(Throw { wing, target, score }: Throw, faces: &[(u8, bool)], reserves: u16) -> String {
+pub fn reroll_question(
+    PendingReroll { wing, target, score }: PendingReroll,
+    faces: &[(u8, bool)],
+    reserves: u16,
+) -> String {
     format!(
         "{wing} rolled {} against {target}: {}, where {:.1} is the average. Roll again? {} left.",
         faces.iter().map(|(face, _)| face.to_string()).collect::<Vec<_>>().join(" "),
@@ -143,7 +150,7 @@ pub fn reroll_question(Throw { wing, target, score }: Throw, faces: &[(u8, bool)
 }
 
 /// A line for each wing with all that it may do, or else one with the throw that may be made again.
-pub fn options(Prospect { allowance, heard, setup, side, wings, .. }: &Prospect) -> Vec<String> {
+pub fn options(TurnOptions { allowance, heard, setup, side, wings, .. }: &TurnOptions) -> Vec<String> {
     match *allowance {
         Allowance::Reroll(throw) => vec![reroll_question(throw, &faces(heard), setup.reserves[*side])],
         _ => wings.iter().map(options_of).collect(),
@@ -162,7 +169,7 @@ fn options_of(wing: &WingOptions) -> String {
 }
 
 /// How one of the side's options is written as a row of Orders.
-pub fn example(prospect: &Prospect) -> String {
+pub fn example(prospect: &TurnOptions) -> String {
     let moves = || prospect.wings.iter().flat_map(|wing| wing.moves.iter().map(|(to, then)| (wing.square, to, then)));
     let cells = match moves().find(|(.., then)| !then.is_empty()).or_else(|| moves().next()) {
         Some((wing, to, then)) => {

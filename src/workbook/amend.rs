@@ -3,18 +3,18 @@
 use super::board::{self, Adoption};
 use super::fill::{Amended, fill, find, typed};
 use super::sheets::{
-    self, Column, EventsColumn, Filler, KeyHeading, Lists, NotesColumn, OrdersColumn, Row, RulesColumn, SidesColumn,
-    Table, TerrainColumn, TroopsColumn, UnitsColumn,
+    self, Column, DropDownWords, EventsColumn, KeyHeading, NotesColumn, OrdersColumn, Row, RulesColumn, SidesColumn,
+    Table, TableWriter, TerrainColumn, TroopsColumn, UnitsColumn,
 };
-use super::{Battle, HouseSheet, Survey};
+use super::{HouseSheet, WorkbookBattle, WorkbookReading};
 use crate::engine::battle::Setup;
 use crate::problem::{Error, Problems};
 use crate::words::same;
 use crate::xlsx::{Book, Content, Edit, NewSheet};
 
-impl Survey {
+impl WorkbookReading {
     fn blank<C: Column>(&self) -> NewSheet {
-        sheets::blank::<C>(Lists::of(&self.rules, &[]))
+        sheets::blank::<C>(DropDownWords::of(&self.rules, &[]))
     }
 
     /// Says what each look of shape means. A look is its Shape, Colour and Size.
@@ -96,7 +96,7 @@ impl Survey {
     }
 }
 
-impl Battle {
+impl WorkbookBattle {
     /// With its board showing this position, whose units keep the ids that they have in [`Battle::standing`].
     pub fn with_position(&self, setup: &Setup) -> Amended {
         self.redrawn(setup, Edit::new(&self.survey.book))
@@ -106,12 +106,14 @@ impl Battle {
     pub fn with_name(&self, old: &str, new: &str) -> Amended {
         fn rename<C: Column>(book: &Book, columns: &[C], [old, new]: [&str; 2], edit: &mut Edit) {
             let Some(table) = find::<C>(book) else { return };
-            let mut filler = Filler::new(&table);
+            let mut filler = TableWriter::new(&table);
             let is_old = |(row, column): &(Row<C>, C)| same(&row.text(*column), old);
             let cells = table.rows().flat_map(|row| columns.iter().map(move |column| (row, *column)));
             cells.filter(is_old).for_each(|(row, column)| filler.set(row.number, column, new.into(), edit));
         }
-        let (book, mut setup, mut edit) = (&self.survey.book, self.standing().clone(), Edit::new(&self.survey.book));
+        let book = &self.survey.book;
+        let mut setup = self.standing().clone();
+        let mut edit = Edit::new(&self.survey.book);
         rename(book, &[SidesColumn::Side, SidesColumn::AllyOf], [old, new], &mut edit);
         rename(book, &[UnitsColumn::Side], [old, new], &mut edit);
         rename(book, &[OrdersColumn::Side], [old, new], &mut edit);

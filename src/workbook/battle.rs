@@ -2,18 +2,18 @@
 
 use super::board::Board;
 use super::record::Record;
-use super::resume::{self, Opened};
+use super::resume::{self, ResumedBattle};
 use super::sheets::Note;
-use super::{Illustrator, Options, Survey, briefing, write};
+use super::{BattleOptions, Illustrator, WorkbookReading, briefing, write};
 use crate::engine::battle::{PerSide, Setup};
 use crate::engine::commander::Commander;
-use crate::engine::commander::orders::{Hitch, Order, Prospect, Staff};
-use crate::engine::history::{Chronicle, Edit, Halt, Players, TurnRecord};
+use crate::engine::commander::orders::{Order, Staff, StaffStop, TurnOptions};
+use crate::engine::history::{Chronicle, EditRecord, Halt, Players, TurnRecord};
 use crate::engine::rules::Preset;
 use crate::file_name::{FileName, TURN};
 use crate::problem::{Error, Problem, Problems};
 
-pub struct Battle {
+pub struct WorkbookBattle {
     /// The `title` setting, or else the name of the file that the battle began in.
     pub title: String,
     /// Those of reading, then any of writing.
@@ -23,31 +23,32 @@ pub struct Battle {
     pub commanders: PerSide<Commander>,
     pub notes: Vec<Note>,
     pub turns_per_run: Option<u16>,
-    pub survey: Survey,
+    pub survey: WorkbookReading,
     pub board: Board,
-    pub(super) state: Opened,
+    pub(super) state: ResumedBattle,
     /// What a side may do, if the last fight stopped for its orders.
-    pub prospect: Option<Box<Prospect>>,
+    pub prospect: Option<Box<TurnOptions>>,
     /// The last fight was by a player's orders, so the Orders sheet is to say how things stand.
     pub(super) is_by_orders: bool,
     pub illustrator: Option<Illustrator>,
     pub strict: bool,
 }
 
-impl Battle {
+impl WorkbookBattle {
     /// The error has every problem that was found.
-    pub fn open(bytes: Vec<u8>, name: &FileName, options: &Options) -> Result<Self, Error> {
-        Self::from_survey(Survey::open(bytes, name, options)?, options).map_err(|survey| survey.refusal(options.strict))
+    pub fn open(bytes: Vec<u8>, name: &FileName, options: &BattleOptions) -> Result<Self, Error> {
+        Self::from_survey(WorkbookReading::open(bytes, name, options)?, options)
+            .map_err(|survey| survey.refusal(options.strict))
     }
 
     /// A survey that cannot be fought comes back, with every problem that was found.
-    pub fn from_survey(mut survey: Survey, options: &Options) -> Result<Self, Box<Survey>> {
+    pub fn from_survey(mut survey: WorkbookReading, options: &BattleOptions) -> Result<Self, Box<WorkbookReading>> {
         let mut problems = std::mem::take(&mut survey.problems);
         let state = survey.board.as_ref().and_then(|board| resume::open(&survey, board, options, &mut problems));
         let is_sound = problems.errors.is_empty() && (problems.warnings.is_empty() || !options.strict);
         let Some((mut state, board)) = state.filter(|_| is_sound).and_then(|state| Some((state, survey.board.take()?)))
         else {
-            return Err(Box::new(Survey { problems, ..survey }));
+            return Err(Box::new(WorkbookReading { problems, ..survey }));
         };
         if state.record.name.is_empty() {
             state.record.name = survey.name.plain_stem(TURN);
@@ -86,7 +87,7 @@ impl Battle {
     }
 
     /// The changes that were made by hand after the workbook was last written.
-    pub fn new_edits(&self) -> &[Edit] {
+    pub fn new_edits(&self) -> &[EditRecord] {
         &self.state.edits
     }
 
@@ -115,7 +116,7 @@ impl Battle {
 
     /// Whether saving would give the workbook nothing that it does not have.
     pub fn is_as_recorded(&self) -> bool {
-        let Opened { record, run, orders, .. } = &self.state;
+        let ResumedBattle { record, run, orders, .. } = &self.state;
         let is_same = |old: &Record| {
             old.runs.split_last() == Some((run, &record.runs[..]))
                 && (&old.overrides, &old.appointments) == (&record.overrides, &record.appointments)
@@ -171,7 +172,8 @@ impl Battle {
         for (row, order) in self.state.orders.rows.iter_mut().zip(orders) {
             row.order = order;
         }
-        self.prospect = if let Some(Hitch::NoOrders(prospect)) = staff.hitch() { Some(prospect.clone()) } else { None };
+        self.prospect =
+            if let Some(StaffStop::NoOrders(prospect)) = staff.hitch() { Some(prospect.clone()) } else { None };
         self.is_by_orders = false;
     }
 

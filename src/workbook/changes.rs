@@ -3,42 +3,46 @@
 use std::collections::BTreeSet;
 
 use super::sheets::{Column, Drag, EventsColumn, TerrainColumn, TroopsColumn};
-use crate::engine::battle::{Condition, Entry, Place, Setup, SideId, Square, UnitId, UnitSetup};
-use crate::engine::history::{Edit, Stage};
+use crate::engine::battle::{Condition, EntryPoint, Setup, SideId, Square, UnitId, UnitPlace, UnitSetup};
+use crate::engine::history::{EditRecord, PlayedRun};
 use crate::engine::rules::settings::SETTINGS;
 use crate::engine::rules::{Game, Ruleset};
 
 /// Every difference between the end of one stage and the opening of the next, each with its description.
-pub fn edits((before, old): (&Stage, &Setup), (after, new): (&Stage, &Setup)) -> Vec<Edit> {
+pub fn edits((before, old): (&PlayedRun, &Setup), (after, new): (&PlayedRun, &Setup)) -> Vec<EditRecord> {
     let mut remarks = rule_changes(&before.scenario.rules, &after.scenario.rules);
     remarks.extend(field_changes([(old, &before.scenario.rules), (new, &after.scenario.rules)]));
     let mut edits = Vec::new();
     for (id, unit) in (0..).map(UnitId).zip(&new.units) {
         let Some(was) = old.units.get(id.index()) else {
             match unit.place.square() {
-                Some(square) => edits.push(Edit::Added { unit: id, square }),
+                Some(square) => edits.push(EditRecord::Added { unit: id, square }),
                 None => remarks.push(format!("{} was added to those still to come", title(unit))),
             }
             continue;
         };
-        let (had, has) = (before.position().unit(id), after.opening.unit(id));
+        let had = before.position().unit(id);
+        let has = after.opening.unit(id);
         let points = if before.scenario.rules.takes_damage(had.kind) { had.health.left.total() } else { 1 };
         match (was.place, unit.place) {
-            (Place::Lost(_), _) => continue,
-            (_, Place::Lost(_)) => {
-                edits.push(Edit::Removed { unit: id, square: last_seen(was, old), points });
+            (UnitPlace::Lost(_), _) => continue,
+            (_, UnitPlace::Lost(_)) => {
+                edits.push(EditRecord::Removed { unit: id, square: last_seen(was, old), points });
                 continue;
             }
-            (Place::At(from), Place::At(to)) if from != to => edits.push(Edit::Moved { unit: id, from, to }),
-            (Place::Coming(..), Place::At(square)) => edits.push(Edit::Added { unit: id, square }),
-            (then, Place::Coming(arrival, entry)) if then != unit.place => {
+            (UnitPlace::At(from), UnitPlace::At(to)) if from != to => {
+                edits.push(EditRecord::Moved { unit: id, from, to })
+            }
+            (UnitPlace::Coming(..), UnitPlace::At(square)) => edits.push(EditRecord::Added { unit: id, square }),
+            (then, UnitPlace::Coming(arrival, entry)) if then != unit.place => {
                 remarks.push(format!("{} now arrives on {arrival} and enters at {entry}", title(unit)));
             }
             _ => {}
         }
         let hurt = Some(points.saturating_sub(has.health.left.total()))
             .filter(|it| *it > 0 && had.health.full == has.health.full);
-        let damage = unit.place.square().zip(hurt).map(|(square, points)| Edit::Damaged { unit: id, square, points });
+        let damage =
+            unit.place.square().zip(hurt).map(|(square, points)| EditRecord::Damaged { unit: id, square, points });
         let shown = |unit: &UnitSetup| Condition {
             in_melee: false,
             health: unit.condition.health.filter(|_| damage.is_none()),
@@ -58,11 +62,11 @@ pub fn edits((before, old): (&Stage, &Setup), (after, new): (&Stage, &Setup)) ->
     remarks.into_iter().map(by_hand).chain(edits).collect()
 }
 
-pub fn by_hand(remark: String) -> Edit {
-    Edit::Remark(format!("By hand: {remark}."))
+pub fn by_hand(remark: String) -> EditRecord {
+    EditRecord::Remark(format!("By hand: {remark}."))
 }
 
-pub fn new_seed(old: u64, new: u64) -> Option<Edit> {
+pub fn new_seed(old: u64, new: u64) -> Option<EditRecord> {
     changed("the seed", old, new).map(by_hand)
 }
 
@@ -75,17 +79,19 @@ fn title(unit: &UnitSetup) -> String {
 
 /// Where a loss is put down. A unit that never came is lost at its entry, or the middle of its own edge.
 fn last_seen(unit: &UnitSetup, setup: &Setup) -> Square {
-    let (grid, edge) = (setup.grid, setup.sides[unit.side].edge);
+    let grid = setup.grid;
+    let edge = setup.sides[unit.side].edge;
     let is_middle =
         |square: &Square| grid.depth(*square, edge) == 0 && grid.file(*square, edge) == grid.frontage(edge) / 2;
     match unit.place {
-        Place::At(square) | Place::Coming(_, Entry::At(square)) => square,
+        UnitPlace::At(square) | UnitPlace::Coming(_, EntryPoint::At(square)) => square,
         _ => grid.squares().find(is_middle).unwrap_or_default(),
     }
 }
 
 fn changed(what: impl std::fmt::Display, old: impl ToString, new: impl ToString) -> Option<String> {
-    let (old, new) = (old.to_string(), new.to_string());
+    let old = old.to_string();
+    let new = new.to_string();
     (old != new).then(|| format!("{what} changed from {old} to {new}"))
 }
 
@@ -118,7 +124,8 @@ fn differing<'r, T: PartialEq>(
 fn field_changes([(old, old_rules), (new, new_rules)]: [(&Setup, &Ruleset); 2]) -> Vec<String> {
     let mut changes = vec![changed("the field", old.grid, new.grid)];
     for id in SideId::BOTH {
-        let (was, side) = (&old.sides[id], &new.sides[id]);
+        let was = &old.sides[id];
+        let side = &new.sides[id];
         let allies = |setup: &Setup| {
             let names = setup.allies.iter().filter(|ally| ally.side == id).map(|ally| &ally.name);
             Some(crate::words::listed(names, "and")).filter(|it| !it.is_empty()).unwrap_or_else(|| "none".to_owned())
@@ -140,7 +147,7 @@ fn field_changes([(old, old_rules), (new, new_rules)]: [(&Setup, &Ruleset); 2]) 
 }
 
 /// Puts back each of the side's wings that has been moved whole, by one legal move, and gives those moves.
-pub fn take_drags(before: &Stage, side: SideId, now: &mut Setup) -> Vec<Drag> {
+pub fn take_drags(before: &PlayedRun, side: SideId, now: &mut Setup) -> Vec<Drag> {
     let position = before.position();
     let game = Game::new(&before.scenario, position.clone());
     let dragged = |from: &Square| {
@@ -162,7 +169,7 @@ pub fn take_drags(before: &Stage, side: SideId, now: &mut Setup) -> Vec<Drag> {
         let leads = |drag: &(Square, Square)| is_legal(drag) && drags.iter().all(|(from, _)| *from != drag.1);
         let Some(next) = drags.iter().position(leads).or_else(|| drags.iter().position(is_legal)) else { return taken };
         let (from, to) = drags.remove(next);
-        position.members(from).for_each(|unit| now.units[unit.index()].place = Place::At(from));
+        position.members(from).for_each(|unit| now.units[unit.index()].place = UnitPlace::At(from));
         taken.push(Drag { side, from, to, joins: position.wing(to).side() == Some(side) });
     }
 }

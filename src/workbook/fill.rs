@@ -1,6 +1,6 @@
 //! Writing rows in one of the player's tables, which is added if the workbook lacks it.
 
-use super::sheets::{Column, Filler, Table, free_name};
+use super::sheets::{Column, Table, TableWriter, free_name};
 use crate::problem::{Error, Problems};
 use crate::words::whole_number;
 use crate::xlsx::{Book, Content, Edit, NewSheet};
@@ -21,13 +21,13 @@ pub fn find<C: Column>(book: &Book) -> Option<Table<C>> {
 }
 
 /// A row of a table: the one that is there already, if any is, and the cells to write in it.
-pub type Entry<C> = (Option<u32>, Vec<(C, Content)>);
+pub type RowChange<C> = (Option<u32>, Vec<(C, Content)>);
 
 /// Writes rows in a table, which is first added as `blank` if the workbook has none.
 pub fn fill<C: Column>(
     original: &Book,
     blank: impl FnOnce() -> NewSheet,
-    rows: impl FnOnce(&Table<C>) -> Vec<Entry<C>>,
+    rows: impl FnOnce(&Table<C>) -> Vec<RowChange<C>>,
 ) -> Amended {
     let add = || {
         let mut edit = Edit::new(original);
@@ -37,7 +37,8 @@ pub fn fill<C: Column>(
     let added = find::<C>(original).is_none().then(add).transpose()?;
     let book = added.as_ref().unwrap_or(original);
     let table = find::<C>(book).ok_or_else(|| Error::new(format!("The {} sheet could not be added.", C::SHEET)))?;
-    let (mut edit, mut filler) = (Edit::new(book), Filler::new(&table));
+    let mut edit = Edit::new(book);
+    let mut filler = TableWriter::new(&table);
     for (row, cells) in rows(&table) {
         match row {
             Some(row) => cells.into_iter().for_each(|(column, content)| filler.set(row, column, content, &mut edit)),

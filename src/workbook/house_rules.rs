@@ -1,6 +1,6 @@
 //! The Troops, Terrain and Events sheets together: a battle's own, or a campaign's for all of its battles.
 
-use super::fill::{Amended, Entry, fill, typed};
+use super::fill::{Amended, RowChange, fill, typed};
 use super::sheets::{self, Column, EventsColumn, Row, Table, TerrainColumn, TroopsColumn};
 use crate::engine::battle::{Ground, TypeId};
 use crate::engine::rules::{EventTable, Ruleset, Settings};
@@ -37,7 +37,8 @@ pub struct HouseRules {
 
 impl HouseRules {
     pub fn find(book: &Book, problems: &mut Problems) -> Self {
-        let (troops, terrain) = (Table::find(book, problems), Table::find(book, problems));
+        let troops = Table::find(book, problems);
+        let terrain = Table::find(book, problems);
         Self { troops, terrain, events: Table::find(book, problems).and_then(|table| table.if_readable(problems)) }
     }
 
@@ -83,7 +84,7 @@ impl HouseRules {
     pub fn copy_into(&self, mut bytes: Vec<u8>, settings: &Settings) -> Amended {
         let rules = &Ruleset::new(settings.clone());
         if let Some(table) = &self.troops {
-            let blank = || sheets::blank::<TroopsColumn>(sheets::Lists::of(rules, &[]));
+            let blank = || sheets::blank::<TroopsColumn>(sheets::DropDownWords::of(rules, &[]));
             bytes = lay_over(bytes, table, |column| column.source(table), blank)?;
         }
         if let Some(table) = &self.terrain {
@@ -115,7 +116,7 @@ fn lay_over<C: Column>(
     source: impl Fn(C) -> C,
     blank: impl FnOnce() -> NewSheet,
 ) -> Amended {
-    let entry = |own: &Table<C>, row: Row<C>| -> Entry<C> {
+    let entry = |own: &Table<C>, row: Row<C>| -> RowChange<C> {
         let namesake = own.rows().find(|own| same(&own.text(C::ALL[0]), &row.text(C::ALL[0])));
         (namesake.map(|own| own.number), cells(&row, &source))
     };

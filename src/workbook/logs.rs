@@ -4,8 +4,8 @@
 use std::collections::HashMap;
 
 use super::result::OldResult;
-use super::sheets::{Column, Earlier, Table, Written, free_name, rewrite};
-use super::{Battle, record, result};
+use super::sheets::{Column, EarlierRows, Table, WrittenColumn, free_name, rewrite};
+use super::{WorkbookBattle, record, result};
 use crate::engine::battle::Setup;
 use crate::problem::{Location, Problems};
 use crate::workbook::export::{self, CasualtyColumn, LogColumn};
@@ -38,14 +38,14 @@ impl Column for LogColumn {
     }
 }
 
-impl Written for CasualtyColumn {
+impl WrittenColumn for CasualtyColumn {
     const FILLED: &'static [Self] = &[Self::Battle, Self::Turn, Self::Phase, Self::Side, Self::Type, Self::Fate];
     const KEYS: &'static [&'static [Self]] =
         &[&[Self::Turn, Self::Phase, Self::Side, Self::Unit, Self::Type, Self::Square, Self::Fate, Self::Loss]];
     const CHANGING: &'static [Self] = &[Self::Battle];
 }
 
-impl Written for LogColumn {
+impl WrittenColumn for LogColumn {
     const FILLED: &'static [Self] = &[Self::Battle, Self::Turn, Self::Phase, Self::Text];
     const KEYS: &'static [&'static [Self]] = &[
         &[Self::Turn, Self::Phase, Self::Side, Self::Text],
@@ -65,9 +65,12 @@ impl Written for LogColumn {
 }
 
 /// Gives the check of the sentences that it wrote.
-pub fn write(battle: &Battle, edit: &mut Edit, problems: &mut Problems) -> Result<String, xlsx::Error> {
-    let (book, title, chronicle) = (&battle.survey.book, &battle.title, battle.chronicle());
-    let (old_result, has_record) = (OldResult::find(book), record::find(book).is_some());
+pub fn write(battle: &WorkbookBattle, edit: &mut Edit, problems: &mut Problems) -> Result<String, xlsx::XlsxError> {
+    let book = &battle.survey.book;
+    let title = &battle.title;
+    let chronicle = battle.chronicle();
+    let old_result = OldResult::find(book);
+    let has_record = record::find(book).is_some();
     // Before the first run, a sheet with our headings is one that the player keeps by hand.
     let has_run = has_record || old_result.is_some();
     let old_casualties = has_run.then(|| Table::<CasualtyColumn>::written(book)).flatten();
@@ -82,7 +85,7 @@ pub fn write(battle: &Battle, edit: &mut Edit, problems: &mut Problems) -> Resul
         let ends = record.end.iter().map(|end| (end, battle.setup()));
         titles.chain(ends.flat_map(|(end, now)| renamed(end, &now))).collect::<HashMap<_, _>>()
     });
-    let earlier = names.as_ref().map_or(Earlier::Other, Earlier::Same);
+    let earlier = names.as_ref().map_or(EarlierRows::Other, EarlierRows::Same);
     let sheet = NewSheet { tab_colour: Some(TAB), ..result::sheet(title, battle.preset, battle.seed(), chronicle) };
     result::write(book, old_result, sheet, earlier, edit, problems)?;
     write_table(book, old_casualties, export::casualties(title, chronicle), earlier, edit, problems)?;
@@ -99,14 +102,14 @@ fn renamed(then: &Setup, now: &Setup) -> Vec<(String, String)> {
 }
 
 /// Writes a table of ours, whose rows have the columns of `C::ALL`: over the `old` one, or else on a new sheet.
-pub fn write_table<C: Written>(
+pub fn write_table<C: WrittenColumn>(
     book: &Book,
     old: Option<Table<C>>,
     mut table: export::DataTable,
-    earlier: Earlier,
+    earlier: EarlierRows,
     edit: &mut Edit,
     problems: &mut Problems,
-) -> Result<(), xlsx::Error> {
+) -> Result<(), xlsx::XlsxError> {
     if table.rows.len() > MOST_ROWS {
         table.rows.truncate(MOST_ROWS);
         problems.warn(

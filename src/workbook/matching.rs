@@ -4,9 +4,10 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
 use super::sheets::name_key;
-use crate::engine::battle::{Condition, Place, UnitId, UnitSetup};
-use crate::engine::history::Run;
+use crate::engine::battle::{Condition, UnitId, UnitPlace, UnitSetup};
+use crate::engine::history::RecordedRun;
 use crate::engine::rules::Ruleset;
+use crate::sorting::ColdSort;
 
 /// Units on both hands, paired off pass by pass.
 struct Pairing<'u> {
@@ -81,14 +82,14 @@ pub fn counters(old: &[UnitSetup], new: &[UnitSetup], rules: &Ruleset) -> Vec<Op
             candidates.push((unlike, from.distance(to, false), old, new));
         }
     }
-    candidates.sort_unstable();
+    candidates.cold_sort();
     pairing.pair(candidates.into_iter().map(|(.., old, new)| (old, new)).collect());
     pairing.pairs
 }
 
 /// For each row that has a unit to come, the unit that it is, whether that has come yet or not.
-pub fn rows(units: &[UnitSetup], rows: &[Option<UnitSetup>], runs: &[Run]) -> Vec<Option<UnitId>> {
-    let is_coming = |unit: &UnitSetup| matches!(unit.place, Place::Coming(..));
+pub fn rows(units: &[UnitSetup], rows: &[Option<UnitSetup>], runs: &[RecordedRun]) -> Vec<Option<UnitId>> {
+    let is_coming = |unit: &UnitSetup| matches!(unit.place, UnitPlace::Coming(..));
     // An unnamed unit that has come is known by what its row said while it was on the way.
     let as_listed = |id: UnitId, now: &UnitSetup| {
         let then = runs.iter().rev().filter_map(|run| run.opening.units.get(id.index())).find(|unit| is_coming(unit));
@@ -97,14 +98,14 @@ pub fn rows(units: &[UnitSetup], rows: &[Option<UnitSetup>], runs: &[Run]) -> Ve
     };
     let mut old: Vec<_> = with_ids(units).filter_map(|(id, now)| Some((id, as_listed(id, now)?))).collect();
     // Of two like rows, one of which is deleted, the one that stays is the one that still matters.
-    old.sort_by_key(|(id, _)| !is_coming(&units[id.index()]));
+    old.cold_sort_by_key(|(id, _)| !is_coming(&units[id.index()]));
     let mut pairing =
         Pairing::new(old.iter().map(|(id, unit)| (*id, unit)).collect(), rows.iter().map(Option::as_ref).collect());
     pairing.by(|unit| Some((name_key(unit.name.as_deref()?), &unit.nation)));
     pairing.by(|unit| Some((name_key(unit.name.as_deref()?), unit.side)));
     let sort = |unit: &UnitSetup| unit.name.is_none().then(|| (unit.nation.clone(), unit.kind.clone()));
     let when = |unit: &UnitSetup| {
-        if let Place::Coming(arrival, entry) = unit.place { format!("{arrival} {entry}") } else { String::new() }
+        if let UnitPlace::Coming(arrival, entry) = unit.place { format!("{arrival} {entry}") } else { String::new() }
     };
     let points = |unit: &UnitSetup| unit.condition.health.map(|health| health.left.total());
     pairing.by(|unit| Some((sort(unit)?, when(unit), unit.condition.quality, points(unit))));

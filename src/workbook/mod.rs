@@ -18,28 +18,28 @@ mod fill;
 mod house_rules;
 mod logs;
 mod matching;
-mod misgivings;
 mod options;
+mod reading;
 pub mod record;
 pub mod result;
 mod resume;
 pub mod sheets;
 mod shown_position;
-mod survey;
 pub mod template;
 #[cfg(test)]
 mod tests;
 pub mod verify;
+mod warnings;
 mod write;
 
-pub use battle::Battle;
+pub use battle::WorkbookBattle;
 pub use briefing::Illustrator;
 #[cfg(any(test, feature = "page"))]
 pub use briefing::is_briefed;
 pub use house_rules::{HouseRules, HouseSheet};
 pub use logs::write_table;
-pub use options::{Options, read_seed};
+pub use options::{BattleOptions, read_seed};
+pub use reading::{WorkbookReading, rules_from};
 pub use sheets::Note;
 pub use shown_position::nations;
-pub use survey::{Survey, rules_from};
-pub use write::{Origin, put, signature_warning};
+pub use write::{FieldOrigin, put, signature_warning};

@@ -2,12 +2,12 @@
 
 use crate::engine::battle::Grid;
 use crate::engine::commander::Commander;
-use crate::engine::rules::Edition;
+use crate::engine::rules::RulesEdition;
 use crate::problem::Problem;
 use crate::words::whole_number;
 
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub struct BattleOptions {
     /// The name of the field's sheet.
     pub sheet: Option<String>,
     /// The field's range, as typed.
@@ -25,7 +25,7 @@ pub struct Options {
     /// Forget the Record, and begin a new battle from the board as it stands.
     pub restart: bool,
     /// The edition of the campaign that the battle belongs to.
-    pub begun_under: Option<Edition>,
+    pub begun_under: Option<RulesEdition>,
     /// A warning about the file itself.
     pub caution: Option<Problem>,
 }

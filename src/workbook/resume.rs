@@ -1,22 +1,22 @@
 //! From a surveyed workbook to a battle that is ready to fight: the Record replayed, and the board laid over it.
 
 use super::board::Board;
-use super::record::{Record, Stored};
-use super::sheets::{Names, OrdersSheet, Override, pick};
+use super::record::{Record, StoredRecord};
+use super::sheets::{OrderNames, OrdersSheet, Override, pick};
 use super::shown_position::{ShownPosition, nations};
-use super::{Options, Survey, changes, misgivings};
+use super::{BattleOptions, WorkbookReading, changes, warnings};
 use crate::engine::battle::{PerSide, Setup, SideId, UnitId};
 use crate::engine::commander::Commander;
-use crate::engine::history::{Chronicle, Divergence, Edit, Run, Stage};
-use crate::engine::rules::{Scenario, Subject};
+use crate::engine::history::{Chronicle, Divergence, EditRecord, PlayedRun, RecordedRun};
+use crate::engine::rules::{FaultSubject, Scenario};
 use crate::problem::{Asked, Fix, Location, Problem, Problems};
 use crate::words::Worded;
 
 /// What opening a battle finds, beyond its [`Survey`].
-pub struct Opened {
+pub struct ResumedBattle {
     /// Without its last run.
     pub record: Record,
-    pub run: Run,
+    pub run: RecordedRun,
     pub chronicle: Chronicle,
     pub commanders: PerSide<Commander>,
     pub orders: OrdersSheet,
@@ -24,12 +24,17 @@ pub struct Opened {
     pub standing: Setup,
     pub shown: Vec<Option<UnitId>>,
     /// The changes made by hand since the Record was written.
-    pub edits: Vec<Edit>,
+    pub edits: Vec<EditRecord>,
     pub was_finished: bool,
 }
 
 /// `None` comes with at least one error among the problems.
-pub fn open(survey: &Survey, board: &Board, options: &Options, problems: &mut Problems) -> Option<Opened> {
+pub fn open(
+    survey: &WorkbookReading,
+    board: &Board,
+    options: &BattleOptions,
+    problems: &mut Problems,
+) -> Option<ResumedBattle> {
     let replayed = survey.stored.as_ref().map(|stored| replay(stored, survey));
     let replayed = replayed.transpose().map_err(|problem| problems.errors.push(problem));
     // With a Record that is no use, the board is still read for its own problems.
@@ -39,12 +44,14 @@ pub fn open(survey: &Survey, board: &Board, options: &Options, problems: &mut Pr
     let mut muster = ShownPosition::new(survey, board, (&record.runs, end.as_ref()), problems)?;
     let commanders = appoint(&muster.setup, survey, options, &mut record.appointments, problems);
     let was_finished = end.as_ref().is_some_and(|end| end.progress.outcome.is_some());
-    let (standing, mut orders) = (muster.setup.clone(), survey.orders.clone());
-    let (nations, is_player) = (nations(&standing), |side: &SideId| commanders[*side] == Commander::Player);
+    let standing = muster.setup.clone();
+    let mut orders = survey.orders.clone();
+    let nations = nations(&standing);
+    let is_player = |side: &SideId| commanders[*side] == Commander::Player;
     let own = SideId::BOTH.into_iter().find(|side| is_player(side) && !is_player(&side.enemy()));
-    let names = Names { nations: &nations, own, grid: board.grid };
+    let names = OrderNames { nations: &nations, own, grid: board.grid };
     orders.read(names, None, problems);
-    misgivings::asking(survey, &standing, commanders, problems);
+    warnings::asking(survey, &standing, commanders, problems);
     let mut dragged = Vec::new();
     if let Some(before) = stages.last().filter(|_| survey.terms.drag_orders && !was_finished) {
         let players = SideId::BOTH.into_iter().filter(is_player);
@@ -52,12 +59,13 @@ pub fn open(survey: &Survey, board: &Board, options: &Options, problems: &mut Pr
     }
 
     let seed = survey.terms.seed.or(record.runs.last().map(|run| run.seed)).unwrap_or(options.fresh_seed);
-    let mut run = Run::new(seed, survey.rules.clone(), muster.setup.clone());
-    let mut stage = match Stage::replay(&run) {
+    let mut run = RecordedRun::new(seed, survey.rules.clone(), muster.setup.clone());
+    let mut stage = match PlayedRun::replay(&run) {
         Ok(stage) => stage,
         Err(Divergence::Opening(faults)) => {
             // Troops that could not be read would make their side seem to have none.
-            let faults = faults.into_iter().filter(|fault| !(had_errors && matches!(fault.subject, Subject::Side(_))));
+            let faults =
+                faults.into_iter().filter(|fault| !(had_errors && matches!(fault.subject, FaultSubject::Side(_))));
             problems.errors.extend(faults.map(|fault| muster.blame(fault, survey, board)));
             return None;
         }
@@ -68,8 +76,8 @@ pub fn open(survey: &Survey, board: &Board, options: &Options, problems: &mut Pr
     run.opening.progress.outcome = standing.progress.outcome;
 
     if !was_finished {
-        misgivings::stacks(&muster.setup, end.as_ref(), &survey.rules, board, problems);
-        misgivings::reinforcements(&stage, &muster, problems);
+        warnings::stacks(&muster.setup, end.as_ref(), &survey.rules, board, problems);
+        warnings::reinforcements(&stage, &muster, problems);
     }
 
     let mut edits = Vec::new();
@@ -108,7 +116,17 @@ pub fn open(survey: &Survey, board: &Board, options: &Options, problems: &mut Pr
     dragged.into_iter().for_each(|drag| orders.add_drag(drag));
     record.overrides.clone_from(&survey.terms.overrides);
     let chronicle = Chronicle { earlier: stages, latest: stage };
-    Some(Opened { record, run, chronicle, commanders, orders, standing, shown: muster.shown, edits, was_finished })
+    Some(ResumedBattle {
+        record,
+        run,
+        chronicle,
+        commanders,
+        orders,
+        standing,
+        shown: muster.shown,
+        edits,
+        was_finished,
+    })
 }
 
 fn fail<T>(problem: Problem, problems: &mut Problems) -> Option<T> {
@@ -117,13 +135,13 @@ fn fail<T>(problem: Problem, problems: &mut Problems) -> Option<T> {
 }
 
 /// The Record with each of its runs played, if it is whole and the battle can go on from it.
-fn replay(stored: &Stored, survey: &Survey) -> Result<(Record, Vec<Stage>), Problem> {
+fn replay(stored: &StoredRecord, survey: &WorkbookReading) -> Result<(Record, Vec<PlayedRun>), Problem> {
     if let Some(altered) = stored.altered.first() {
         return Err(altered.clone().or(Fix::EarlierCopy));
     }
     let mut stages = Vec::new();
     for (run, places) in stored.record.runs.iter().zip(&stored.places) {
-        stages.push(Stage::replay(run).map_err(|divergence| {
+        stages.push(PlayedRun::replay(run).map_err(|divergence| {
             let (place, why) = match divergence {
                 Divergence::Opening(faults) => {
                     (None, faults.into_iter().next().map(|it| it.message).unwrap_or_default())
@@ -134,11 +152,12 @@ fn replay(stored: &Stored, survey: &Survey) -> Result<(Record, Vec<Stage>), Prob
                 .or(Fix::EarlierCopy)
         })?);
     }
-    if stages.last().map(Stage::setup) != stored.record.end {
+    if stages.last().map(PlayedRun::setup) != stored.record.end {
         let why = "The recorded turns do not lead to this position.";
         return Err(Problem { place: stored.end_place.clone(), ..Problem::general(why).or(Fix::EarlierCopy) });
     }
-    let (was, now) = (stored.record.runs.last().map(|run| run.rules.settings.combat), survey.rules.settings.combat);
+    let was = stored.record.runs.last().map(|run| run.rules.settings.combat);
+    let now = survey.rules.settings.combat;
     if let Some(was) = was.filter(|was| *was != now) {
         let cause =
             format!("This battle was begun under {was} combat, and its losses cannot be carried over to {now}.");
@@ -151,8 +170,8 @@ fn replay(stored: &Stored, survey: &Survey) -> Result<(Record, Vec<Stage>), Prob
 /// Each side's commander: by the flag, else by an earlier run's flag while its cell is unchanged, else by the sheet.
 fn appoint(
     setup: &Setup,
-    survey: &Survey,
-    options: &Options,
+    survey: &WorkbookReading,
+    options: &BattleOptions,
     kept: &mut Vec<Override>,
     problems: &mut Problems,
 ) -> PerSide<Commander> {

@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Survey;
+use super::WorkbookReading;
 use super::board::{Board, Colour, Hue, Nation};
 use super::matching;
 use super::sheets::{SidesSheet, UnitRow, name_key, pick};
-use crate::engine::battle::{Ally, Fate, PerSide, Place, Setup, Side, SideId, UnitId, UnitSetup};
-use crate::engine::history::Run;
-use crate::engine::rules::{Fault, Subject};
+use crate::engine::battle::{Ally, Fate, PerSide, Setup, Side, SideId, UnitId, UnitPlace, UnitSetup};
+use crate::engine::history::RecordedRun;
+use crate::engine::rules::{FaultSubject, SetupFault};
 use crate::problem::{Location, Problem, Problems};
 use crate::words::{Worded, listed};
 
@@ -23,9 +23,9 @@ pub struct ShownPosition {
 impl ShownPosition {
     /// `None` if there are not two sides. Units keep the ids that they have in `end`, the last of `runs`.
     pub fn new(
-        survey: &Survey,
+        survey: &WorkbookReading,
         board: &Board,
-        (runs, end): (&[Run], Option<&Setup>),
+        (runs, end): (&[RecordedRun], Option<&Setup>),
         problems: &mut Problems,
     ) -> Option<Self> {
         let mut setup = line_up(board, &survey.sides, end, problems)?;
@@ -45,7 +45,8 @@ impl ShownPosition {
             .iter()
             .map(|counter| {
                 let side = nations.iter().find(|(name, _)| *name == counter.nation).map(|(_, side)| *side);
-                let (troop, place) = (&counter.troop, Place::At(counter.square));
+                let troop = &counter.troop;
+                let place = UnitPlace::At(counter.square);
                 UnitSetup {
                     name: troop.name.clone(),
                     listed: troop.listed.and_then(|index| named_rows.get(index).copied()),
@@ -69,7 +70,7 @@ impl ShownPosition {
         muster.take_rows(&survey.units, rows, runs, problems);
         for (id, unit) in (0..).map(UnitId).zip(&mut muster.setup.units) {
             if !unit.place.is_lost() && !muster.places.contains_key(&id) {
-                unit.place = Place::Lost(Fate::Removed);
+                unit.place = UnitPlace::Lost(Fate::Removed);
             }
         }
         Some(muster)
@@ -95,7 +96,7 @@ impl ShownPosition {
         &mut self,
         rows: &[UnitRow],
         mut units: Vec<Option<UnitSetup>>,
-        runs: &[Run],
+        runs: &[RecordedRun],
         problems: &mut Problems,
     ) {
         let shown: HashSet<u16> = self
@@ -108,7 +109,7 @@ impl ShownPosition {
             .collect();
         (0..).zip(&mut units).filter(|(index, _)| shown.contains(index)).for_each(|(_, unit)| *unit = None);
         let matches = matching::rows(&self.setup.units, &units, runs);
-        let has_come = |unit: &UnitSetup| !matches!(unit.place, Place::Coming(..));
+        let has_come = |unit: &UnitSetup| !matches!(unit.place, UnitPlace::Coming(..));
         let veterans = self.setup.units.iter().filter(|unit| has_come(unit));
         let veterans: HashSet<String> = veterans.filter_map(|unit| unit.name.as_deref().map(name_key)).collect();
         for ((row, unit), known) in rows.iter().zip(units).zip(matches) {
@@ -130,13 +131,13 @@ impl ShownPosition {
     }
 
     /// The rules' complaint, at its cell or shape.
-    pub fn blame(&self, fault: Fault, survey: &Survey, board: &Board) -> Problem {
+    pub fn blame(&self, fault: SetupFault, survey: &WorkbookReading, board: &Board) -> Problem {
         let place = match fault.subject {
-            Subject::Battle => None,
-            Subject::Setting(name) => survey.terms.place_of(name),
-            Subject::Side(side) => survey.sides.row(&self.setup.sides[side].name).map(|row| row.place.clone()),
-            Subject::Square(square) => Some(board.cell_of(square)),
-            Subject::Unit(unit) => self.places.get(&unit).cloned(),
+            FaultSubject::Battle => None,
+            FaultSubject::Setting(name) => survey.terms.place_of(name),
+            FaultSubject::Side(side) => survey.sides.row(&self.setup.sides[side].name).map(|row| row.place.clone()),
+            FaultSubject::Square(square) => Some(board.cell_of(square)),
+            FaultSubject::Unit(unit) => self.places.get(&unit).cloned(),
         };
         Problem::at(place.unwrap_or_else(|| Location::sheet(&board.sheet)), fault.message)
     }
@@ -152,7 +153,7 @@ pub fn nations(setup: &Setup) -> Vec<(String, SideId)> {
 fn listed_as(
     row: &UnitRow,
     nations: &[(String, SideId)],
-    survey: &Survey,
+    survey: &WorkbookReading,
     problems: &mut Problems,
 ) -> Option<UnitSetup> {
     let (typed, place) = row.nation.as_ref()?;

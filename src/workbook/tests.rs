@@ -1,11 +1,11 @@
 //! Random battles under every mix of rules, through saved workbooks.
 
 use super::board::square_text;
-use super::sheets::{self, Filler, Lists, OrdersColumn, SidesColumn, Table};
-use super::{Battle, Options};
-use crate::engine::battle::{Fate, PerSide, Place, Setup};
+use super::sheets::{self, DropDownWords, OrdersColumn, SidesColumn, Table, TableWriter};
+use super::{BattleOptions, WorkbookBattle};
+use crate::engine::battle::{Fate, PerSide, Setup, UnitPlace};
 use crate::engine::commander::Commander;
-use crate::engine::commander::orders::{Action, Allowance, Hitch, Order, Prospect, Staff, Status};
+use crate::engine::commander::orders::{Allowance, Order, OrderAction, OrderStatus, Staff, StaffStop, TurnOptions};
 use crate::engine::history::RolledEvent;
 use crate::engine::history::TurnRecord;
 use crate::engine::rules::Event;
@@ -28,8 +28,9 @@ fn workbook(Sketch { rules, mut setup }: Sketch, commanders: PerSide<Commander>)
     let mut plain = rust_xlsxwriter::Workbook::new();
     let sheet = plain.add_worksheet().set_name("Board").unwrap();
     for square in setup.grid.squares() {
-        let (row, col) = (u32::from(square.row) + 1, u16::from(square.column) + 1);
-        let units = setup.units.iter().filter(|unit| unit.place == Place::At(square));
+        let row = u32::from(square.row) + 1;
+        let col = u16::from(square.column) + 1;
+        let units = setup.units.iter().filter(|unit| unit.place == UnitPlace::At(square));
         let text = square_text(setup.ground.get(&square).copied().unwrap_or_default(), units, rules);
         sheet.write(0, col, square.letter().to_string()).unwrap().write(row, 0, row).unwrap();
         sheet.write(row, col, text).unwrap();
@@ -44,7 +45,7 @@ fn workbook(Sketch { rules, mut setup }: Sketch, commanders: PerSide<Commander>)
         ("Terrain", sheets::terrain_sheet(rules)),
         ("Events", sheets::events_sheet(rules, rules.events.rows())),
         ("Charts", sheets::charts_sheet(&rules.charts)),
-        ("Orders", sheets::blank::<OrdersColumn>(Lists::of(rules, &[]))),
+        ("Orders", sheets::blank::<OrdersColumn>(DropDownWords::of(rules, &[]))),
     ] {
         edit.add_sheet(name, sheet).unwrap();
     }
@@ -52,8 +53,8 @@ fn workbook(Sketch { rules, mut setup }: Sketch, commanders: PerSide<Commander>)
 }
 
 #[track_caller]
-fn open(bytes: Vec<u8>, seed: u64) -> Battle {
-    let battle = Battle::open(bytes, &"sketch.xlsx".into(), &Options::default());
+fn open(bytes: Vec<u8>, seed: u64) -> WorkbookBattle {
+    let battle = WorkbookBattle::open(bytes, &"sketch.xlsx".into(), &BattleOptions::default());
     let battle = battle.unwrap_or_else(|error| panic!("sketch {seed}: {error}"));
     // Random tables and qualities have values that their rules do not read.
     let is_due =
@@ -62,7 +63,7 @@ fn open(bytes: Vec<u8>, seed: u64) -> Battle {
     battle
 }
 
-fn fight(battle: &mut Battle, turns: Option<u16>) -> Staff {
+fn fight(battle: &mut WorkbookBattle, turns: Option<u16>) -> Staff {
     battle.fight(battle.staff(), turns)
 }
 
@@ -71,7 +72,8 @@ fn a_turn_at_a_time_through_saved_files_is_the_same_battle_as_at_one_go() {
     for seed in 0..SKETCHES {
         let sketch = Sketch::random(seed);
         let bytes = workbook(sketch.clone(), PerSide([Commander::Attack, Commander::Random]));
-        let (mut whole, mut stepped) = (open(bytes.clone(), seed), open(bytes, seed));
+        let mut whole = open(bytes.clone(), seed);
+        let mut stepped = open(bytes, seed);
         assert_eq!(whole.chronicle().latest.scenario.rules, sketch.rules, "sketch {seed}");
         assert_eq!(whole.setup().units.len(), sketch.setup.units.len(), "sketch {seed}");
         fight(&mut whole, None);
@@ -91,7 +93,8 @@ fn every_unit_is_a_survivor_or_a_casualty_and_every_die_is_counted() {
     for seed in 0..3 * SKETCHES {
         let mut battle = open(workbook(Sketch::random(seed), PerSide::default()), seed);
         fight(&mut battle, None);
-        let (setup, casualties) = (battle.setup(), battle.chronicle().casualties());
+        let setup = battle.setup();
+        let casualties = battle.chronicle().casualties();
         for force in export::forces_by_nation(&setup) {
             let gone = casualties.iter().filter(|row| row.fate != Fate::Damaged);
             let gone = gone.filter(|row| (&*row.nation, &*row.kind) == (force.nation, force.kind));
@@ -105,18 +108,18 @@ fn every_unit_is_a_survivor_or_a_casualty_and_every_die_is_counted() {
 }
 
 /// One of the things that a player has just been told the side may do.
-fn any_order(prospect: &Prospect, dice: &mut SeededDice) -> Order {
+fn any_order(prospect: &TurnOptions, dice: &mut SeededDice) -> Order {
     let pass =
-        Order { side: prospect.side, wing: None, move_to: None, target: None, action: Action::Pass, status: None };
+        Order { side: prospect.side, wing: None, move_to: None, target: None, action: OrderAction::Pass, status: None };
     let mut orders = Vec::new();
     for wing in &prospect.wings {
         let order = |move_to, choice: Option<Choice>| {
             let action = match choice {
-                Some(Choice::Fire(_)) => Action::Fire,
-                Some(Choice::Search(_)) => Action::Search,
-                Some(Choice::Form(crate::engine::battle::Posture::Ring)) => Action::Ring,
-                Some(Choice::Form(_)) => Action::Line,
-                _ => Action::Assault,
+                Some(Choice::Fire(_)) => OrderAction::Fire,
+                Some(Choice::Search(_)) => OrderAction::Search,
+                Some(Choice::Form(crate::engine::battle::Posture::Ring)) => OrderAction::Ring,
+                Some(Choice::Form(_)) => OrderAction::Line,
+                _ => OrderAction::Assault,
             };
             Order { wing: Some(wing.square), move_to, target: choice.and_then(Choice::square), action, ..pass.clone() }
         };
@@ -130,15 +133,17 @@ fn any_order(prospect: &Prospect, dice: &mut SeededDice) -> Order {
 
 #[test]
 fn whatever_a_player_is_told_the_side_may_do_is_done_when_ordered() {
-    let (mut given, commanders) = (0, PerSide([Commander::Player, Commander::Attack]));
+    let mut given = 0;
+    let commanders = PerSide([Commander::Player, Commander::Attack]);
     for seed in 0..3 * SKETCHES {
-        let (mut battle, mut dice) = (open(workbook(Sketch::random(seed), commanders), seed), SeededDice::new(seed));
+        let mut battle = open(workbook(Sketch::random(seed), commanders), seed);
+        let mut dice = SeededDice::new(seed);
         let mut staff = fight(&mut battle, None);
-        while let Some(Hitch::NoOrders(prospect)) = staff.hitch().cloned() {
+        while let Some(StaffStop::NoOrders(prospect)) = staff.hitch().cloned() {
             let order = any_order(&prospect, &mut dice);
             staff = Staff::new(commanders, PerSide::default(), vec![order.clone()]);
             battle.fight_with(&mut staff, None);
-            let done = Status::Done { turn: prospect.turn, shortfall: None };
+            let done = OrderStatus::Done { turn: prospect.turn, shortfall: None };
             // An order waits while the die forbids its wading, or an event leaves the side no wings.
             let is_stuck = |(turn, entry): (u16, &RolledEvent)| {
                 turn == prospect.turn
@@ -161,14 +166,16 @@ fn whatever_a_player_is_told_the_side_may_do_is_done_when_ordered() {
 fn a_field_with_other_armies_on_it_reads_back_as_those_armies() {
     for name in ["grayrock-typed", "grayrock-drawn", "drawn-bare"] {
         let path = format!("tests/boards/{name}.xlsx");
-        let mut fought = Battle::open(std::fs::read(&path).unwrap(), &(&path).into(), &Options::default()).unwrap();
+        let mut fought =
+            WorkbookBattle::open(std::fs::read(&path).unwrap(), &(&path).into(), &BattleOptions::default()).unwrap();
         fight(&mut fought, Some(1));
-        let field = super::Survey::open(fought.to_bytes().unwrap(), &path.into(), &Options::default()).unwrap();
+        let field =
+            super::WorkbookReading::open(fought.to_bytes().unwrap(), &path.into(), &BattleOptions::default()).unwrap();
         let mut setup =
             Sketch::new(Preset::Francesia, "5x3").red("a3 2 inf, gen").blue("e1 cav, guns").reserves(1, 0).setup;
         setup.ground.clone_from(&fought.setup().ground);
         setup.units[0].name = Some("Old Guard".to_owned());
-        let read = open(field.redeploy(&setup, PerSide::default(), super::Origin::Player).unwrap(), 0).setup();
+        let read = open(field.redeploy(&setup, PerSide::default(), super::FieldOrigin::Player).unwrap(), 0).setup();
         let roll = |setup: &Setup| {
             let units = setup
                 .units
@@ -189,11 +196,14 @@ fn commanded(seed: u64, rerolls: &str) -> (Vec<TurnRecord>, Vec<String>, usize) 
     sketch.setup.reserves = PerSide([5; 2]);
     let commanders = PerSide([Commander::Player, [Commander::Attack, Commander::Player][seed as usize % 2]]);
     let mut battle = open(workbook(sketch, commanders), seed);
-    let (sides, mut edit) = (battle.survey.sides.table.as_ref().unwrap(), Edit::new(&battle.survey.book));
+    let sides = battle.survey.sides.table.as_ref().unwrap();
+    let mut edit = Edit::new(&battle.survey.book);
     for row in battle.survey.sides.rows.iter().filter(|row| row.commander == Some(Commander::Player)) {
-        Filler::new(sides).set(row.row, SidesColumn::Rerolls, rerolls.into(), &mut edit);
+        TableWriter::new(sides).set(row.row, SidesColumn::Rerolls, rerolls.into(), &mut edit);
     }
-    let (mut bytes, mut dice, mut questions) = (edit.to_bytes().unwrap(), SeededDice::new(seed), 0);
+    let mut bytes = edit.to_bytes().unwrap();
+    let mut dice = SeededDice::new(seed);
+    let mut questions = 0;
     loop {
         battle = open(bytes, seed);
         fight(&mut battle, None);
@@ -207,7 +217,8 @@ fn commanded(seed: u64, rerolls: &str) -> (Vec<TurnRecord>, Vec<String>, usize) 
                 questions,
             );
         };
-        let (mut filler, mut edit) = (Filler::new(&table), Edit::new(&book));
+        let mut filler = TableWriter::new(&table);
+        let mut edit = Edit::new(&book);
         let side = (OrdersColumn::Side, Content::from(&prospect.setup.sides[prospect.side].name));
         if let Allowance::Reroll(_) = prospect.allowance {
             filler.append([side, (OrdersColumn::Action, "re-roll".into())], &mut edit);
@@ -217,7 +228,8 @@ fn commanded(seed: u64, rerolls: &str) -> (Vec<TurnRecord>, Vec<String>, usize) 
                 // The more warlike of two, so that there are dice to be asked about.
                 let orders = [(); 2].map(|()| any_order(prospect, &mut dice));
                 let Order { wing, move_to, target, action, .. } = &orders[usize::from(orders[0].target.is_none())];
-                let action = if *action == Action::Assault && dice.die() > 4 { Action::Hold } else { *action };
+                let action =
+                    if *action == OrderAction::Assault && dice.die() > 4 { OrderAction::Hold } else { *action };
                 let squares =
                     [(OrdersColumn::Wing, wing), (OrdersColumn::MoveTo, move_to), (OrdersColumn::Target, target)];
                 let squares = squares.map(|(column, square)| (column, square.map(|it| it.to_string()).into()));
@@ -235,8 +247,8 @@ fn commanded(seed: u64, rerolls: &str) -> (Vec<TurnRecord>, Vec<String>, usize) 
 fn being_asked_about_each_reserve_and_agreeing_changes_nothing() {
     let mut asked = 0;
     for seed in (0..2 * SKETCHES).filter(|seed| Sketch::random(*seed).rules.settings.combat == Combat::Viktory) {
-        let ((turns, statuses, none), (same_turns, same_statuses, questions)) =
-            (commanded(seed, "auto"), commanded(seed, "ask"));
+        let (turns, statuses, none) = commanded(seed, "auto");
+        let (same_turns, same_statuses, questions) = commanded(seed, "ask");
         assert_eq!((turns, statuses, none), (same_turns, same_statuses, 0), "sketch {seed}");
         asked += questions;
     }

@@ -1,24 +1,28 @@
 //! Bringing the player's workbook up to date: the board, the tables that the battle touched, and our own sheets.
 
-use super::board::{self, Written};
+use super::board::{self, WrittenBoard};
 use super::record::{self, Record};
-use super::sheets::{self, Earlier, Filler, Lists, OrdersColumn, SidesColumn, Table, free_name, rewrite};
+use super::sheets::{
+    self, DropDownWords, EarlierRows, OrdersColumn, SidesColumn, Table, TableWriter, free_name, rewrite,
+};
 use super::shown_position::nations;
-use super::{Battle, Survey, logs};
+use super::{WorkbookBattle, WorkbookReading, logs};
 use crate::engine::battle::{PerSide, Setup, SideId};
 use crate::engine::commander::Commander;
-use crate::engine::history::Edit as HandEdit;
+use crate::engine::history::EditRecord as HandEdit;
 use crate::problem::{Error, Location, Problem, Problems};
 use crate::xlsx::{self, Book, CellRange, CellRef, DropDown, Edit, NewSheet, SheetId};
 
-pub fn workbook(battle: &mut Battle, problems: &mut Problems) -> Result<Vec<u8>, xlsx::Error> {
-    let (survey, setup) = (&battle.survey, battle.setup());
-    let (book, mut edit) = (&survey.book, Edit::new(&survey.book));
-    let Written { memory, mut formulas } =
+pub fn workbook(battle: &mut WorkbookBattle, problems: &mut Problems) -> Result<Vec<u8>, xlsx::XlsxError> {
+    let survey = &battle.survey;
+    let setup = battle.setup();
+    let book = &survey.book;
+    let mut edit = Edit::new(&survey.book);
+    let WrittenBoard { memory, mut formulas } =
         board::write(&battle.board, &setup, &battle.state.shown, &mut edit, problems)?;
     problems.warnings.extend(signature_warning(book));
     if let Some(table) = &survey.sides.table {
-        let mut filler = Filler::new(table);
+        let mut filler = TableWriter::new(table);
         for side in
             SideId::BOTH.into_iter().filter(|side| setup.reserves[*side] != battle.state.standing.reserves[*side])
         {
@@ -36,7 +40,7 @@ pub fn workbook(battle: &mut Battle, problems: &mut Problems) -> Result<Vec<u8>,
         }
     }
     let names: Vec<String> = nations(&setup).into_iter().map(|(name, _)| name).collect();
-    let lists = Lists::of(&survey.rules, &names);
+    let lists = DropDownWords::of(&survey.rules, &names);
     battle.state.orders.write(book, lists, battle.prospect.as_deref(), &mut edit, problems)?;
     let wording = logs::write(battle, &mut edit, problems)?;
     let mut record = Record { memory, wording, end: Some(setup), ..battle.state.record.clone() };
@@ -52,7 +56,13 @@ pub fn signature_warning(book: &Book) -> Option<Problem> {
 }
 
 /// Replaces a sheet of ours, or adds it under a name that is free.
-pub fn put(book: &Book, old: Option<SheetId>, name: &str, sheet: NewSheet, edit: &mut Edit) -> Result<(), xlsx::Error> {
+pub fn put(
+    book: &Book,
+    old: Option<SheetId>,
+    name: &str,
+    sheet: NewSheet,
+    edit: &mut Edit,
+) -> Result<(), xlsx::XlsxError> {
     match old {
         Some(id) => edit.replace_sheet(id, sheet),
         None => edit.add_sheet(&free_name(book, name), sheet)?,
@@ -63,14 +73,15 @@ pub fn put(book: &Book, old: Option<SheetId>, name: &str, sheet: NewSheet, edit:
 /// Makes the Reserves column add up to what the side has left; a side spends its own before its allies'. Gives the
 /// formulas that were replaced.
 fn write_reserves(
-    survey: &Survey,
+    survey: &WorkbookReading,
     setup: &Setup,
     side: SideId,
-    filler: &mut Filler<SidesColumn>,
+    filler: &mut TableWriter<SidesColumn>,
     edit: &mut Edit,
     problems: &mut Problems,
 ) -> Vec<(Location, String)> {
-    let (mut left, mut formulas) = (setup.reserves[side], Vec::new());
+    let mut left = setup.reserves[side];
+    let mut formulas = Vec::new();
     let army = nations(setup).into_iter().rev().filter(|(_, id)| *id == side);
     for row in army.filter_map(|(name, _)| survey.sides.row(&name)) {
         let share = if row.nation.ally_of.is_some() { row.reserves.min(left) } else { left };
@@ -90,25 +101,25 @@ fn write_reserves(
 
 /// Whose a campaign's field is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum FieldOrigin {
     /// Its sheets have nothing on them to keep.
     BuiltIn,
     Player,
 }
 
 /// Gives a field's table the rows of `sheet`, which is what it would be if it were new.
-fn restock<C: sheets::Written>(
-    (book, origin): (&Book, Origin),
+fn restock<C: sheets::WrittenColumn>(
+    (book, origin): (&Book, FieldOrigin),
     old: Option<&Table<C>>,
     sheet: NewSheet,
     edit: &mut Edit,
-) -> Result<(), xlsx::Error> {
-    let Some(old) = old.filter(|_| origin == Origin::Player) else {
+) -> Result<(), xlsx::XlsxError> {
+    let Some(old) = old.filter(|_| origin == FieldOrigin::Player) else {
         return put(book, old.map(|old| old.sheet), C::SHEET, sheet, edit);
     };
     let rows = &sheet.rows[sheet.header_row.map_or(0, |row| row as usize + 1)..];
     // The field itself is not changed, so nothing that its copy lacks is lost.
-    rewrite(old, rows, Earlier::Alike, edit, &mut Problems::default());
+    rewrite(old, rows, EarlierRows::Alike, edit, &mut Problems::default());
     for DropDown { cells, choices } in sheet.drop_downs {
         let col = C::ALL.get(cells.first.col as usize).and_then(|column| old.col(*column));
         let cells = col.map(|col| CellRange::from(CellRef::new(old.header_row + 1, col)));
@@ -117,12 +128,19 @@ fn restock<C: sheets::Written>(
     Ok(())
 }
 
-impl Survey {
+impl WorkbookReading {
     /// This workbook's field with other armies on it, as an ordinary workbook that has yet to be fought. Its Sides
     /// and Units sheets are made from `setup`, whose grid and ground should be the board's; its orders are cleared.
-    pub fn redeploy(&self, setup: &Setup, commanders: PerSide<Commander>, origin: Origin) -> Result<Vec<u8>, Error> {
+    pub fn redeploy(
+        &self,
+        setup: &Setup,
+        commanders: PerSide<Commander>,
+        origin: FieldOrigin,
+    ) -> Result<Vec<u8>, Error> {
         let board = self.board.as_ref().ok_or_else(|| self.error(self.problems.errors.clone()))?;
-        let (book, rules, mut problems) = (&self.book, &self.rules, Problems::default());
+        let book = &self.book;
+        let rules = &self.rules;
+        let mut problems = Problems::default();
         let mut write = || {
             let mut edit = Edit::new(book);
             let written = board::write(board, setup, &vec![None; board.counters.len()], &mut edit, &mut problems)?;
@@ -131,7 +149,12 @@ impl Survey {
             restock(field, self.units_table.as_ref(), sheets::units_sheet(setup, rules), &mut edit)?;
             if let Some(table) = &self.orders.table {
                 let names: Vec<String> = nations(setup).into_iter().map(|(name, _)| name).collect();
-                restock(field, Some(table), sheets::blank::<OrdersColumn>(Lists::of(rules, &names)), &mut edit)?;
+                restock(
+                    field,
+                    Some(table),
+                    sheets::blank::<OrdersColumn>(DropDownWords::of(rules, &names)),
+                    &mut edit,
+                )?;
             }
             edit.save_as(self.name.workbook_extension());
             if let Some(old) = record::find(book) {

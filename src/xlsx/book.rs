@@ -6,9 +6,9 @@ use super::address::{CellRange, CellRef};
 use super::cells::Cell;
 use super::colour::Theme;
 use super::drawing::{Drawing, Shape, in_cell};
-use super::error::{Error, Result};
+use super::error::{Result, XlsxError};
 use super::layout::Skim;
-use super::look::Look;
+use super::look::SheetLook;
 use super::package::{Links, Package, link_kind};
 use super::shown::NumberFormat;
 use super::strings::{SharedStrings, decode};
@@ -49,7 +49,7 @@ pub struct DefinedName {
 
 #[derive(Default)]
 struct SheetCache {
-    look: OnceLock<Result<Look>>,
+    look: OnceLock<Result<SheetLook>>,
     drawing: OnceLock<Result<Option<Drawing>>>,
     skim: OnceLock<Skim>,
     top: OnceLock<Vec<Cell>>,
@@ -84,12 +84,12 @@ impl Book {
         let part = workbook_part(&package)?;
         let root = package.tree(&part)?;
         if !root.is("workbook") {
-            return Err(Error::NotAWorkbook);
+            return Err(XlsxError::NotAWorkbook);
         }
         let links = package.links(&part)?;
         let sheets = read_sheets(&root, &links);
         if sheets.is_empty() {
-            return Err(Error::damaged(&part, "it lists no sheets"));
+            return Err(XlsxError::damaged(&part, "it lists no sheets"));
         }
         let strings = SharedStrings::new(links.parts("sharedStrings").find(|part| package.has(part)));
         let caches = sheets.iter().map(|_| SheetCache::default()).collect();
@@ -130,8 +130,8 @@ impl Book {
     }
 
     /// Fills, borders, merges and geometry. Takes one pass over the whole sheet, the first time.
-    pub fn look(&self, id: SheetId) -> Result<&Look> {
-        self.caches[id.0].look.get_or_init(|| Look::read(self, self.sheet(id))).as_ref().map_err(Error::clone)
+    pub fn look(&self, id: SheetId) -> Result<&SheetLook> {
+        self.caches[id.0].look.get_or_init(|| SheetLook::read(self, self.sheet(id))).as_ref().map_err(XlsxError::clone)
     }
 
     /// Whether the sheet has shapes, pictures or charts. Reads neither the sheet nor the drawing.
@@ -146,7 +146,7 @@ impl Book {
     pub fn shapes(&self, id: SheetId) -> Result<&[Shape]> {
         let drawn = self.drawing(id)?.map_or(&[][..], |drawing| &drawing.shapes);
         let all = self.caches[id.0].with_cell_pictures.get_or_init(|| in_cell::after(drawn, self, id));
-        Ok(all.as_ref().map_err(Error::clone)?.as_deref().unwrap_or(drawn))
+        Ok(all.as_ref().map_err(XlsxError::clone)?.as_deref().unwrap_or(drawn))
     }
 
     /// The first few cells of a sheet, for telling what it is. None if it is damaged.
@@ -180,11 +180,11 @@ impl Book {
 
     pub(super) fn drawing(&self, id: SheetId) -> Result<Option<&Drawing>> {
         let drawing = self.caches[id.0].drawing.get_or_init(|| Drawing::read(self, self.sheet(id)));
-        drawing.as_ref().map(Option::as_ref).map_err(Error::clone)
+        drawing.as_ref().map(Option::as_ref).map_err(XlsxError::clone)
     }
 
     pub(super) fn styles(&self) -> Result<&Styles> {
-        self.styles.get_or_init(|| Styles::read(self)).as_ref().map_err(Error::clone)
+        self.styles.get_or_init(|| Styles::read(self)).as_ref().map_err(XlsxError::clone)
     }
 
     pub(super) fn theme(&self) -> &Theme {
@@ -205,13 +205,13 @@ impl Book {
 
 fn workbook_part(package: &Package) -> Result<String> {
     match package.links("")?.parts("officeDocument").next() {
-        Some(part) if part.ends_with(".bin") => Err(Error::OtherFormat("an Excel binary workbook (.xlsb)")),
+        Some(part) if part.ends_with(".bin") => Err(XlsxError::OtherFormat("an Excel binary workbook (.xlsb)")),
         Some(part) => Ok(part),
-        None if package.has("content.xml") => Err(Error::OtherFormat("an OpenDocument file (.ods)")),
-        None if package.has("xl/workbook.bin") => Err(Error::OtherFormat("an Excel binary workbook (.xlsb)")),
-        None if package.has("Index/Document.iwa") => Err(Error::OtherFormat("an Apple Numbers file")),
-        None if package.has("xl/workbook.xml") => Err(Error::damaged("_rels/.rels", "it names no workbook")),
-        None => Err(Error::NotAWorkbook),
+        None if package.has("content.xml") => Err(XlsxError::OtherFormat("an OpenDocument file (.ods)")),
+        None if package.has("xl/workbook.bin") => Err(XlsxError::OtherFormat("an Excel binary workbook (.xlsb)")),
+        None if package.has("Index/Document.iwa") => Err(XlsxError::OtherFormat("an Apple Numbers file")),
+        None if package.has("xl/workbook.xml") => Err(XlsxError::damaged("_rels/.rels", "it names no workbook")),
+        None => Err(XlsxError::NotAWorkbook),
     }
 }
 

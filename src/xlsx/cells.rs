@@ -11,15 +11,15 @@ use calamine::{DataRef, XlsxCellFormula, XlsxCellReader};
 
 use super::address::CellRef;
 use super::book::{Book, Sheet, SheetId, SheetKind};
-use super::error::{Error, Result};
+use super::error::{Result, XlsxError};
 use super::layout::Skim;
-use super::rows::{Piece, Rows};
+use super::rows::{RowReader, SheetPiece};
 
 /// How many filled cells [`Book::scan`] prepares at first. Each further stretch is eight times as long.
 const FIRST_STRETCH: usize = 20_000;
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Value {
+pub enum CellValue {
     Text(String),
     /// Dates and percentages too: 50% is 0.5.
     Number(f64),
@@ -31,7 +31,7 @@ pub enum Value {
 }
 
 /// The value as a cell of General format shows it: `3`, not `3.0`.
-impl fmt::Display for Value {
+impl fmt::Display for CellValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Text(text) | Self::Error(text) => f.write_str(text),
@@ -48,7 +48,7 @@ impl fmt::Display for Value {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Cell {
     pub at: CellRef,
-    pub value: Value,
+    pub value: CellValue,
     /// Without its `=`.
     pub formula: Option<String>,
 }
@@ -93,7 +93,7 @@ impl Book {
         if sheet.kind != SheetKind::Worksheet {
             return Ok(());
         }
-        let damaged = |why| Error::damaged(&sheet.part, why);
+        let damaged = |why| XlsxError::damaged(&sheet.part, why);
         let mut seen = 0;
         loop {
             let stretch = self.stretch(sheet, filled)?;
@@ -120,10 +120,12 @@ impl Book {
     /// The rows that hold the first `filled` filled cells.
     fn stretch(&self, sheet: &Sheet, mut filled: usize) -> Result<Stretch> {
         self.package.stream(&sheet.part, |parser| {
-            let (mut rows, mut stretch, mut skim) = (Rows::new(parser)?, Stretch::default(), Skim::default());
+            let mut rows = RowReader::new(parser)?;
+            let mut stretch = Stretch::default();
+            let mut skim = Skim::default();
             while filled > 0 && !stretch.is_whole_sheet {
                 let piece = rows.next()?;
-                if let Some(Piece::Row(_, row)) = &piece {
+                if let Some(SheetPiece::Row(_, row)) = &piece {
                     stretch.len += row.all("c").count();
                     for cell in row.all("c").filter(|cell| !cell.children.is_empty()) {
                         filled = filled.saturating_sub(1);
@@ -152,16 +154,16 @@ impl Book {
 
 fn filled_cell(XlsxCellFormula { pos, value, formula }: XlsxCellFormula<'_>) -> Option<Cell> {
     let value = match value {
-        DataRef::Empty => formula.as_ref().map(|_| Value::Uncalculated)?,
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => Value::Text(text),
-        DataRef::SharedString(text) => Value::Text(text.to_owned()),
-        DataRef::Int(number) => Value::Number(number as f64),
-        DataRef::Float(number) => Value::Number(number),
-        DataRef::DateTime(date) => Value::Number(date.as_f64()),
-        DataRef::Bool(truth) => Value::Bool(truth),
-        DataRef::Error(error) => Value::Error(error.to_string()),
+        DataRef::Empty => formula.as_ref().map(|_| CellValue::Uncalculated)?,
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => CellValue::Text(text),
+        DataRef::SharedString(text) => CellValue::Text(text.to_owned()),
+        DataRef::Int(number) => CellValue::Number(number as f64),
+        DataRef::Float(number) => CellValue::Number(number),
+        DataRef::DateTime(date) => CellValue::Number(date.as_f64()),
+        DataRef::Bool(truth) => CellValue::Bool(truth),
+        DataRef::Error(error) => CellValue::Error(error.to_string()),
     };
-    let is_blank = formula.is_none() && matches!(&value, Value::Text(text) if text.is_empty());
+    let is_blank = formula.is_none() && matches!(&value, CellValue::Text(text) if text.is_empty());
     let at = CellRef::new(pos.0, pos.1);
     (!is_blank && at.is_on_sheet()).then_some(Cell { at, value, formula })
 }

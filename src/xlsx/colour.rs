@@ -26,11 +26,11 @@ impl Rgb {
         [r, g, b]
     }
 
-    fn to_unit(self) -> Unit {
+    fn to_unit(self) -> Channels {
         self.channels().map(|channel| f64::from(channel) / 255.0)
     }
 
-    fn from_unit(unit: Unit) -> Self {
+    fn from_unit(unit: Channels) -> Self {
         let [r, g, b] = unit.map(|channel| (channel * 255.0).round() as u8);
         Self(u32::from_be_bytes([0, r, g, b]))
     }
@@ -43,11 +43,13 @@ impl fmt::Display for Rgb {
 }
 
 /// Three channels, each from 0 to 1.
-type Unit = [f64; 3];
+type Channels = [f64; 3];
 
-fn to_hsl([r, g, b]: Unit) -> Unit {
-    let (max, min) = (r.max(g).max(b), r.min(g).min(b));
-    let (chroma, light) = (max - min, (max + min) / 2.0);
+fn to_hsl([r, g, b]: Channels) -> Channels {
+    let max = r.max(g).max(b);
+    let min = r.min(g).min(b);
+    let chroma = max - min;
+    let light = (max + min) / 2.0;
     if chroma < 1e-9 {
         return [0.0, 0.0, light];
     }
@@ -59,7 +61,7 @@ fn to_hsl([r, g, b]: Unit) -> Unit {
     [(sixths / 6.0).rem_euclid(1.0), chroma / (1.0 - (2.0 * light - 1.0).abs()), light]
 }
 
-fn from_hsl([hue, saturation, light]: Unit) -> Unit {
+fn from_hsl([hue, saturation, light]: Channels) -> Channels {
     let light = light.clamp(0.0, 1.0);
     let reach = saturation.clamp(0.0, 1.0) * light.min(1.0 - light);
     [0.0, 8.0, 4.0].map(|n| {
@@ -148,7 +150,7 @@ impl Theme {
         Some(Rgb::from_unit(unit))
     }
 
-    fn base(&self, colour: &Element) -> Option<Unit> {
+    fn base(&self, colour: &Element) -> Option<Channels> {
         let value = colour.get("val").unwrap_or_default();
         let rgb = match colour.name() {
             "srgbClr" => Rgb::parse(&value)?,

@@ -8,7 +8,7 @@ const SAVE_AS: &str = "use File > Save As and choose Excel Workbook (.xlsx)";
 
 /// A message follows the workbook's name: `hemlock.xlsx: this file is empty. ...`.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
+pub enum XlsxError {
     #[error("there is no such file. Check its name and folder; put quotes round a name that has spaces")]
     Missing,
     #[error("this is a folder, not a workbook. Name the .xlsx file inside it")]
@@ -45,7 +45,7 @@ pub enum Error {
     Unwritable { place: String, why: &'static str },
 }
 
-impl Error {
+impl XlsxError {
     /// Whether a size or nesting limit was passed. Other faults in a sheet that is only being peeked at can be ignored.
     pub fn is_limit(&self) -> bool {
         matches!(self, Self::FileTooBig | Self::PartTooBig { .. } | Self::TooDeep { .. })
@@ -58,4 +58,4 @@ impl Error {
     }
 }
 
-pub(super) type Result<T> = std::result::Result<T, Error>;
+pub(super) type Result<T> = std::result::Result<T, XlsxError>;

@@ -7,7 +7,7 @@ use super::address::{CellRange, CellRef};
 
 /// A row or a column of a reference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Line {
+pub(super) struct RowOrColumn {
     pub index: u32,
     /// It has a `$`.
     pub is_fixed: bool,
@@ -15,16 +15,16 @@ pub(super) struct Line {
 
 /// `B2`, or one end of `B:C` or `2:3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Corner {
-    pub row: Option<Line>,
-    pub col: Option<Line>,
+pub(super) struct ReferenceCorner {
+    pub row: Option<RowOrColumn>,
+    pub col: Option<RowOrColumn>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Reference {
-    pub first: Corner,
+    pub first: ReferenceCorner,
     /// `None` for a single cell.
-    pub last: Option<Corner>,
+    pub last: Option<ReferenceCorner>,
 }
 
 pub(super) enum Term<'f> {
@@ -37,14 +37,15 @@ pub(super) enum Term<'f> {
     Column,
 }
 
-impl Corner {
+impl ReferenceCorner {
     fn parse(word: &str) -> Option<Self> {
         let bare = word.strip_prefix('$').unwrap_or(word);
         let letters = bare.bytes().take_while(u8::is_ascii_alphabetic).count();
         let (col, row) = word.split_at(if letters == 0 { 0 } else { word.len() - bare.len() + letters });
         let cell =
             CellRef::parse(&[if col.is_empty() { "A" } else { col }, if row.is_empty() { "1" } else { row }].concat())?;
-        let line = |text: &str, index| (!text.is_empty()).then(|| Line { index, is_fixed: text.starts_with('$') });
+        let line =
+            |text: &str, index| (!text.is_empty()).then(|| RowOrColumn { index, is_fixed: text.starts_with('$') });
         (!word.is_empty()).then(|| Self { row: line(row, cell.row), col: line(col, cell.col) })
     }
 
@@ -53,12 +54,12 @@ impl Corner {
     }
 
     fn at(self, cell: CellRef) -> Self {
-        let line = |line: Option<Line>, index| line.map(|line| Line { index, ..line });
+        let line = |line: Option<RowOrColumn>, index| line.map(|line| RowOrColumn { index, ..line });
         Self { row: line(self.row, cell.row), col: line(self.col, cell.col) }
     }
 
     fn write(self, out: &mut String) {
-        let sign = |line: Line| if line.is_fixed { "$" } else { "" };
+        let sign = |line: RowOrColumn| if line.is_fixed { "$" } else { "" };
         if let Some(col) = self.col {
             out.extend([sign(col), CellRef::new(0, col.index).to_string().trim_end_matches('1')]);
         }
@@ -83,11 +84,11 @@ impl Reference {
 
     /// As it reads when its formula is copied from one cell to another. Like Excel's, it wraps round the sheet.
     pub fn copied(self, from: CellRef, to: CellRef) -> Self {
-        let line = |line: Option<Line>, from: u32, to: u32, last: u32| {
-            let index = |it: Line| it.index.wrapping_add(to).wrapping_sub(from) & last;
-            line.map(|it| if it.is_fixed { it } else { Line { index: index(it), ..it } })
+        let line = |line: Option<RowOrColumn>, from: u32, to: u32, last: u32| {
+            let index = |it: RowOrColumn| it.index.wrapping_add(to).wrapping_sub(from) & last;
+            line.map(|it| if it.is_fixed { it } else { RowOrColumn { index: index(it), ..it } })
         };
-        let corner = |it: Corner| Corner {
+        let corner = |it: ReferenceCorner| ReferenceCorner {
             row: line(it.row, from.row, to.row, CellRef::LAST.row),
             col: line(it.col, from.col, to.col, CellRef::LAST.col),
         };
@@ -102,7 +103,8 @@ pub(super) fn copied(formula: &str, from: CellRef, to: CellRef) -> String {
 
 /// The formula with each reference as `change` gives it, which is told any sheet that the reference names.
 pub(super) fn rewrite(formula: &str, mut change: impl FnMut(Option<&str>, Reference) -> Reference) -> String {
-    let (mut out, mut done) = (String::new(), 0);
+    let mut out = String::new();
+    let mut done = 0;
     for (span, term) in terms(formula) {
         let Term::Cells(sheet, old) = term else { continue };
         let new = change(sheet.as_deref(), old);
@@ -127,9 +129,12 @@ pub fn blocks_named(formula: &str) -> Vec<CellRange> {
 
 /// Each term with its place in the text. That of a reference leaves out its sheet.
 pub(super) fn terms(formula: &str) -> Vec<(Range<usize>, Term<'_>)> {
-    let (mut terms, mut at, mut sheet) = (Vec::new(), 0, None);
+    let mut terms = Vec::new();
+    let mut at = 0;
+    let mut sheet = None;
     while let Some(first) = formula[at..].chars().next() {
-        let (rest, named) = (&formula[at..], sheet.take());
+        let rest = &formula[at..];
+        let named = sheet.take();
         let mut len = match first {
             '"' | '\'' => quoted(rest, first),
             // The brackets before a sheet's name stand for another workbook.
@@ -154,9 +159,9 @@ pub(super) fn terms(formula: &str) -> Vec<(Range<usize>, Term<'_>)> {
             len += bracketed(after);
             Some(Term::Name(text))
         } else {
-            let last = Corner::parse(second).filter(|_| !after_second.starts_with(['(', '[', '!']));
-            let kind = |corner: Corner| (corner.row.is_some(), corner.col.is_some());
-            match (Corner::parse(text), last) {
+            let last = ReferenceCorner::parse(second).filter(|_| !after_second.starts_with(['(', '[', '!']));
+            let kind = |corner: ReferenceCorner| (corner.row.is_some(), corner.col.is_some());
+            match (ReferenceCorner::parse(text), last) {
                 (Some(first), Some(last)) if kind(first) == kind(last) => {
                     len += 1 + second.len();
                     Some(Term::Cells(named, Reference { first, last: Some(last) }))
@@ -195,7 +200,8 @@ fn quoted(text: &str, mark: char) -> usize {
 
 /// The length of the brackets that `text` starts with, in which an apostrophe escapes the next character.
 fn bracketed(text: &str) -> usize {
-    let (mut depth, mut characters) = (0, text.char_indices());
+    let mut depth = 0;
+    let mut characters = text.char_indices();
     while let Some((at, character)) = characters.next() {
         match character {
             '\'' => drop(characters.next()),

@@ -37,7 +37,8 @@ pub struct Rect {
 
 impl Rect {
     pub fn around(centre: Point, size: Size) -> Self {
-        let (left, top) = (centre.x - size.width / 2, centre.y - size.height / 2);
+        let left = centre.x - size.width / 2;
+        let top = centre.y - size.height / 2;
         Self { left, top, right: left + size.width, bottom: top + size.height }
     }
 
@@ -61,7 +62,7 @@ impl Rect {
 
 /// Neighbouring rows or columns of one size.
 #[derive(Debug, Clone, Copy)]
-struct Run {
+struct SizeRun {
     first: u32,
     start: Emu,
     size: Emu,
@@ -71,19 +72,20 @@ struct Run {
 #[derive(Debug, Clone)]
 pub(super) struct Axis {
     /// Never empty. The last run has the default size and goes on to the sheet's edge.
-    runs: Vec<Run>,
+    runs: Vec<SizeRun>,
     last: u32,
 }
 
 impl Axis {
     pub fn new(default: Emu, last: u32) -> Self {
-        Self { runs: vec![Run { first: 0, start: 0, size: default.max(1) }], last }
+        Self { runs: vec![SizeRun { first: 0, start: 0, size: default.max(1) }], last }
     }
 
     /// Sizes `first..=last`, which must come after all that were sized before; any overlap is ignored.
     pub fn push(&mut self, first: u32, last: u32, size: Emu) {
         let Some(&tail) = self.runs.last() else { return };
-        let (first, last) = (first.max(tail.first), last.min(self.last));
+        let first = first.max(tail.first);
+        let last = last.min(self.last);
         if first > last || size == tail.size {
             return;
         }
@@ -92,12 +94,12 @@ impl Axis {
             self.runs.pop();
         }
         if self.runs.last().is_none_or(|run| run.size != size) {
-            self.runs.push(Run { first, start, size });
+            self.runs.push(SizeRun { first, start, size });
         }
-        self.runs.push(Run { first: last + 1, start: start + size * Emu::from(last + 1 - first), size: tail.size });
+        self.runs.push(SizeRun { first: last + 1, start: start + size * Emu::from(last + 1 - first), size: tail.size });
     }
 
-    fn run(&self, index: u32) -> Run {
+    fn run(&self, index: u32) -> SizeRun {
         self.runs[self.runs.partition_point(|run| run.first <= index).saturating_sub(1)]
     }
 

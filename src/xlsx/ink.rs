@@ -28,11 +28,11 @@ pub(super) fn is_struck(font: &Element) -> bool {
 #[derive(Debug, Clone)]
 pub(super) struct Inscription {
     font: Ink,
-    string: Stored,
+    string: StoredText,
 }
 
 #[derive(Debug, Clone)]
-enum Stored {
+enum StoredText {
     Plain,
     Shared(usize),
     Inline(Box<Element>),
@@ -42,8 +42,8 @@ impl Inscription {
     pub fn of(cell: &Element, font: Ink) -> Self {
         let shared = || cell.child("v").filter(|_| cell.has("t", "s"))?.text().trim().parse().ok();
         let string = match cell.child("is").filter(|string| string.child("r").is_some()) {
-            Some(string) => Stored::Inline(Box::new(string.clone())),
-            None => shared().map_or(Stored::Plain, Stored::Shared),
+            Some(string) => StoredText::Inline(Box::new(string.clone())),
+            None => shared().map_or(StoredText::Plain, StoredText::Shared),
         };
         Self { font, string }
     }
@@ -77,9 +77,9 @@ impl Book {
             return Inks::default();
         };
         let string = match string {
-            Stored::Plain => None,
-            Stored::Shared(index) => self.strings.runs(*index),
-            Stored::Inline(string) => Some(Element::clone(string)),
+            StoredText::Plain => None,
+            StoredText::Shared(index) => self.strings.runs(*index),
+            StoredText::Inline(string) => Some(Element::clone(string)),
         };
         let colour = |colour: &Element| self.styles().ok()?.colour(colour, self);
         let run = |run: &Element| {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::address::{CellRange, CellRef};
 use super::book::{Book, SheetId};
-use super::cells::{Cell, Value};
+use super::cells::{Cell, CellValue};
 use super::error::Result;
-use super::rows::{Piece, Rows, cells_of};
+use super::rows::{RowReader, SheetPiece, cells_of};
 use super::shown::NumberFormat;
 use super::xml::Element;
 
@@ -22,11 +22,11 @@ pub(super) struct Skim {
 }
 
 impl Skim {
-    pub fn take(&mut self, piece: Piece, formats: &[Option<NumberFormat>]) {
+    pub fn take(&mut self, piece: SheetPiece, formats: &[Option<NumberFormat>]) {
         let (index, row) = match piece {
-            Piece::Row(index, row) => (index, row),
-            Piece::Section(section) => return self.sections.push(section),
-            Piece::RowsStart(_) | Piece::RowsEnd => return,
+            SheetPiece::Row(index, row) => (index, row),
+            SheetPiece::Section(section) => return self.sections.push(section),
+            SheetPiece::RowsStart(_) | SheetPiece::RowsEnd => return,
         };
         for formula in row.children.iter().filter_map(|cell| cell.children.first()).filter(|it| it.is("f")) {
             self.has_formulas = true;
@@ -75,7 +75,7 @@ impl ExcelTable {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Layout {
+pub struct SheetLayout {
     pub merges: Vec<CellRange>,
     /// The blocks that one formula fills.
     pub arrays: Vec<CellRange>,
@@ -90,8 +90,9 @@ pub struct Layout {
 }
 
 impl Book {
-    pub fn layout(&self, id: SheetId) -> Result<Layout> {
-        let (mut layout, links) = (Layout::default(), self.package.links(&self.sheet(id).part)?);
+    pub fn layout(&self, id: SheetId) -> Result<SheetLayout> {
+        let mut layout = SheetLayout::default();
+        let links = self.package.links(&self.sheet(id).part)?;
         for section in &self.skim(id)?.sections {
             layout.is_sorted |= section.find("sortState").is_some();
             match section.name() {
@@ -126,7 +127,7 @@ impl Book {
 
     /// A cell's number as its format shows it, with that format, unless the plain number says it as well.
     pub fn shown(&self, id: SheetId, cell: &Cell) -> Option<(NumberFormat, String)> {
-        let Value::Number(number) = cell.value else { return None };
+        let CellValue::Number(number) = cell.value else { return None };
         let format = self.number_format(id, cell.at)?;
         let text = format.show(number, self.root.child("workbookPr").is_some_and(|it| it.flag("date1904")))?;
         Some((format.clone(), text))
@@ -145,7 +146,8 @@ impl Book {
             return Ok(known);
         }
         let skim = self.package.stream(&self.sheet(id).part, |parser| {
-            let (mut rows, mut skim) = (Rows::new(parser)?, Skim::default());
+            let mut rows = RowReader::new(parser)?;
+            let mut skim = Skim::default();
             while let Some(piece) = rows.next()? {
                 skim.take(piece, self.number_formats());
             }

@@ -9,13 +9,14 @@ use super::drawing::in_cell::Pointer;
 use super::error::Result;
 use super::geometry::{Axis, EMU_PER_PIXEL, EMU_PER_POINT, Emu, Geometry, emu};
 use super::ink::{Ink, Inscription};
-use super::rows::{Piece, Rows, cells_of};
+use super::rows::{RowReader, SheetPiece, cells_of};
 use super::styles::CellLook;
 use super::xml::Element;
+use crate::sorting::ColdSort;
 
 /// Formats that the sheet sets directly. Conditional formats and table styles are not worked out.
 #[derive(Debug, Clone)]
-pub struct Look {
+pub struct SheetLook {
     pub geometry: Geometry,
     pub merges: Vec<CellRange>,
     pub conditional_formats: Vec<ConditionalFormat>,
@@ -31,7 +32,7 @@ pub struct Look {
     pub(super) drawing_link: Option<String>,
 }
 
-impl Look {
+impl SheetLook {
     /// How a cell looks: by its own format, else its row's, else its column's.
     pub fn cell(&self, at: CellRef) -> CellLook {
         match self.cells.binary_search_by_key(&at, |&(cell, _)| cell) {
@@ -70,39 +71,40 @@ impl Look {
 
     pub(super) fn read(book: &Book, sheet: &Sheet) -> Result<Self> {
         let styles = book.styles()?;
-        let (formats, digit) = (styles.looks(book), styles.digit_width());
+        let formats = styles.looks(book);
+        let digit = styles.digit_width();
         let geometry = default_geometry(&Element::default(), digit);
         let (merges, conditional_formats, cells, rows, cols, inscriptions, pointers, drawing_link) = Default::default();
         let look =
             Self { geometry, merges, conditional_formats, cells, rows, cols, inscriptions, pointers, drawing_link };
-        let mut reader = Reader { look, formats, inks: styles.inks(book), digit };
+        let mut reader = LookReader { look, formats, inks: styles.inks(book), digit };
         if sheet.kind == SheetKind::Worksheet {
             book.package.stream(&sheet.part, |parser| {
-                let mut rows = Rows::new(parser)?;
+                let mut rows = RowReader::new(parser)?;
                 while let Some(piece) = rows.next()? {
                     match piece {
-                        Piece::Section(section) => reader.section(&section),
-                        Piece::Row(index, row) if index <= CellRef::LAST.row => reader.row(index, &row),
+                        SheetPiece::Section(section) => reader.section(&section),
+                        SheetPiece::Row(index, row) if index <= CellRef::LAST.row => reader.row(index, &row),
                         _ => {}
                     }
                 }
                 Ok(())
             })?;
         }
-        reader.look.cells.sort_by_key(|&(cell, _)| cell);
-        reader.look.inscriptions.sort_by_key(|&(cell, _)| cell);
+        reader.look.cells.cold_sort_by_key(|&(cell, _)| cell);
+        reader.look.inscriptions.cold_sort_by_key(|&(cell, _)| cell);
         Ok(reader.look)
     }
 }
 
-struct Reader {
-    look: Look,
+struct LookReader {
+    look: SheetLook,
     formats: Vec<CellLook>,
     inks: Vec<Ink>,
     digit: f64,
 }
 
-impl Reader {
+impl LookReader {
     fn format(&self, element: &Element, key: &str) -> CellLook {
         self.formats.get(element.number(key).unwrap_or(0)).copied().unwrap_or_default()
     }
@@ -112,7 +114,7 @@ impl Reader {
             "sheetFormatPr" => self.look.geometry = default_geometry(section, self.digit),
             "cols" => {
                 let mut cols: Vec<_> = section.children.iter().filter_map(|col| Some((span(col)?, col))).collect();
-                cols.sort_by_key(|(span, _)| *span.start());
+                cols.cold_sort_by_key(|(span, _)| *span.start());
                 cols.into_iter().for_each(|(span, col)| self.col(span, col));
             }
             "mergeCells" => {
@@ -145,7 +147,8 @@ impl Reader {
             self.look.rows.push((index, self.format(row, "s")));
         }
         for (col, cell) in cells_of(row) {
-            let (at, look) = (CellRef::new(index, col), self.format(cell, "s"));
+            let at = CellRef::new(index, col);
+            let look = self.format(cell, "s");
             if at.is_on_sheet() && !(look.is_plain() && self.look.inherited(at).is_plain()) {
                 self.look.cells.push((at, look));
             }

@@ -49,20 +49,21 @@ mod xml;
 
 pub use address::{CellRange, CellRef};
 pub use book::{Book, Sheet, SheetId};
-pub use cells::{Cell, Value};
+pub use cells::{Cell, CellValue};
 pub use colour::Rgb;
 pub use conditional::ConditionalFormat;
 pub use drawing::{Outline, Shape, ShapeId, Stroke};
 pub use edit::{
-    Content, DropDown, Edit, Inking, Insertion, List, NewCell, NewPicture, NewShape, NewSheet, Offer, Reshape, Style,
+    ColumnDropDown, Content, DropDown, Edit, Inking, Insertion, List, NewCell, NewPicture, NewShape, NewSheet, Reshape,
+    Style,
 };
-pub use error::Error;
 #[cfg(any(test, feature = "native"))]
 pub use error::MAX_FILE_BYTES;
+pub use error::XlsxError;
 pub use formula::blocks_named;
 pub use geometry::{EMU_PER_PIXEL, Emu, Geometry, Point, Rect, Size};
 pub use ink::{Ink, Inks};
-pub use layout::{ExcelTable, Layout};
-pub use look::Look;
+pub use layout::{ExcelTable, SheetLayout};
+pub use look::SheetLook;
 pub use shown::NumberFormat;
-pub use styles::{Borders, Weight};
+pub use styles::{BorderWeight, Borders};

@@ -7,21 +7,22 @@ use std::sync::Arc;
 use zip::ZipArchive;
 use zip::read::{ZipFile, ZipReadOptions, read_zipfile_from_stream_with_options};
 
-use super::error::{Error, MAX_FILE_BYTES, MAX_PART_BYTES, Result};
+use super::error::{MAX_FILE_BYTES, MAX_PART_BYTES, Result, XlsxError};
 use super::xml::{Element, Parser};
+use crate::sorting::ColdSort;
 
 /// The file's bytes, shared by every reader of a part.
 #[derive(Clone)]
-pub(super) struct Shared(Arc<Vec<u8>>);
+pub(super) struct SharedBytes(Arc<Vec<u8>>);
 
-impl AsRef<[u8]> for Shared {
+impl AsRef<[u8]> for SharedBytes {
     fn as_ref(&self) -> &[u8] {
         &self.0
     }
 }
 
-pub(super) type Archive = ZipArchive<Cursor<Shared>>;
-pub(super) type PartReader<'a> = BufReader<ZipFile<'a, Cursor<Shared>>>;
+pub(super) type Archive = ZipArchive<Cursor<SharedBytes>>;
+pub(super) type PartReader<'a> = BufReader<ZipFile<'a, Cursor<SharedBytes>>>;
 
 pub(super) struct Package {
     archive: Archive,
@@ -36,24 +37,24 @@ pub(super) fn key(part: &str) -> String {
 }
 
 /// What a file that is not a zip archive seems to be.
-fn diagnose(bytes: &[u8]) -> Error {
+fn diagnose(bytes: &[u8]) -> XlsxError {
     let head = &bytes[..bytes.len().min(2048)];
     if bytes.is_empty() {
-        Error::Empty
+        XlsxError::Empty
     } else if bytes.starts_with(b"PK") {
-        Error::Truncated
+        XlsxError::Truncated
     } else if bytes.starts_with(&[0xD0, 0xCF, 0x11, 0xE0]) {
         let stream: Vec<u8> = "EncryptedPackage".bytes().flat_map(|b| [b, 0]).collect();
         match memchr::memmem::find(bytes, &stream) {
-            Some(_) => Error::Encrypted,
-            None => Error::OtherFormat("an old Excel 97-2003 workbook (.xls), or one encrypted with a password"),
+            Some(_) => XlsxError::Encrypted,
+            None => XlsxError::OtherFormat("an old Excel 97-2003 workbook (.xls), or one encrypted with a password"),
         }
     } else if head.trim_ascii_start().starts_with(b"<") {
-        Error::OtherFormat("a web page or an XML file")
+        XlsxError::OtherFormat("a web page or an XML file")
     } else if !head.contains(&0) && !head.starts_with(b"%PDF") || head.starts_with(&[0xFF, 0xFE]) {
-        Error::OtherFormat("a plain text or CSV file")
+        XlsxError::OtherFormat("a plain text or CSV file")
     } else {
-        Error::NotAWorkbook
+        XlsxError::NotAWorkbook
     }
 }
 
@@ -61,21 +62,21 @@ impl Package {
     pub fn new(bytes: Vec<u8>) -> Result<Self> {
         let file_size = bytes.len();
         if file_size as u64 > MAX_FILE_BYTES {
-            return Err(Error::FileTooBig);
+            return Err(XlsxError::FileTooBig);
         }
         if !bytes.starts_with(b"PK") {
             return Err(diagnose(&bytes));
         }
-        let archive = ZipArchive::new(Cursor::new(Shared(Arc::new(bytes)))).map_err(|_| Error::Truncated)?;
+        let archive = ZipArchive::new(Cursor::new(SharedBytes(Arc::new(bytes)))).map_err(|_| XlsxError::Truncated)?;
         let mut parts = HashMap::new();
         for index in 0..archive.len() {
-            let entry = archive.by_index_data(index).map_err(|_| Error::Truncated)?;
+            let entry = archive.by_index_data(index).map_err(|_| XlsxError::Truncated)?;
             let name = String::from_utf8_lossy(entry.name_raw());
             if entry.encrypted() {
-                return Err(Error::Encrypted);
+                return Err(XlsxError::Encrypted);
             }
             if entry.size() > MAX_PART_BYTES {
-                return Err(Error::PartTooBig { part: name.replace(char::is_control, "") });
+                return Err(XlsxError::PartTooBig { part: name.replace(char::is_control, "") });
             }
             parts.insert(key(&name), (index, entry.size()));
         }
@@ -91,7 +92,7 @@ impl Package {
         self.parts.contains_key(&key(part))
     }
 
-    pub fn bytes(&self) -> Shared {
+    pub fn bytes(&self) -> SharedBytes {
         self.archive().into_inner().into_inner()
     }
 
@@ -99,13 +100,14 @@ impl Package {
     pub fn parts_in(&self, name: &str) -> Vec<String> {
         let mut parts: Vec<_> =
             self.parts.keys().filter(|it| it.contains(name) && it.ends_with(".xml")).cloned().collect();
-        parts.sort_unstable();
+        parts.cold_sort();
         parts
     }
 
     /// Whether any of these short texts is in the first `limit` bytes of a part. Much quicker than parsing it.
     pub fn mentions(&self, part: &str, texts: &[&str], limit: u64) -> bool {
-        let (mut archive, mut window) = (self.archive(), Vec::new());
+        let mut archive = self.archive();
+        let mut window = Vec::new();
         let Ok(mut reader) = self.reader(&mut archive, part).map(|reader| reader.take(limit)) else { return false };
         let overlap = texts.iter().map(|text| text.len()).max().unwrap_or(0);
         while reader.by_ref().take(1 << 16).read_to_end(&mut window).is_ok_and(|count| count > 0) {
@@ -129,8 +131,8 @@ impl Package {
     }
 
     pub fn reader<'a>(&self, archive: &'a mut Archive, part: &str) -> Result<PartReader<'a>> {
-        let &(index, _) = self.parts.get(&key(part)).ok_or_else(|| Error::damaged(part, "it is missing"))?;
-        Ok(BufReader::new(archive.by_index(index).map_err(|why| Error::damaged(part, why))?))
+        let &(index, _) = self.parts.get(&key(part)).ok_or_else(|| XlsxError::damaged(part, "it is missing"))?;
+        Ok(BufReader::new(archive.by_index(index).map_err(|why| XlsxError::damaged(part, why))?))
     }
 
     /// Reading stops at a part's stated size. This finds out whether the true size is over the limit.
@@ -149,8 +151,8 @@ impl Package {
         let mut archive = self.archive();
         let mut parser = Parser::new(self.reader(&mut archive, part)?, part);
         read(&mut parser).map_err(|error| match error {
-            Error::Damaged { .. } if self.is_too_big(part) == Some(true) => {
-                Error::PartTooBig { part: part.escape_debug().to_string() }
+            XlsxError::Damaged { .. } if self.is_too_big(part) == Some(true) => {
+                XlsxError::PartTooBig { part: part.escape_debug().to_string() }
             }
             other => other,
         })
@@ -209,7 +211,8 @@ impl Links {
     }
 
     pub fn remove(&mut self, part: &str) {
-        let (links, part) = (std::mem::take(&mut self.root.children), key(part));
+        let links = std::mem::take(&mut self.root.children);
+        let part = key(part);
         self.root.children = links.into_iter().filter(|link| key(&self.target(link)) != part).collect();
     }
 

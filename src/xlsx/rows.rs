@@ -6,7 +6,7 @@ use super::address::CellRef;
 use super::error::Result;
 use super::xml::{Element, Parser};
 
-pub(super) enum Piece {
+pub(super) enum SheetPiece {
     /// A child of the worksheet other than its rows, such as `cols` or `mergeCells`.
     Section(Element),
     /// The bare `sheetData` element.
@@ -15,7 +15,7 @@ pub(super) enum Piece {
     RowsEnd,
 }
 
-pub(super) struct Rows<'a, R> {
+pub(super) struct RowReader<'a, R> {
     parser: &'a mut Parser<R>,
     /// The bare `worksheet` element.
     pub root: Element,
@@ -23,26 +23,26 @@ pub(super) struct Rows<'a, R> {
     next_row: Option<u32>,
 }
 
-impl<'a, R: BufRead> Rows<'a, R> {
+impl<'a, R: BufRead> RowReader<'a, R> {
     pub fn new(parser: &'a mut Parser<R>) -> Result<Self> {
         Ok(Self { root: parser.root()?, parser, next_row: None })
     }
 
-    pub fn next(&mut self) -> Result<Option<Piece>> {
+    pub fn next(&mut self) -> Result<Option<SheetPiece>> {
         let Some(element) = self.parser.open()? else {
-            return Ok(self.next_row.take().map(|_| Piece::RowsEnd));
+            return Ok(self.next_row.take().map(|_| SheetPiece::RowsEnd));
         };
         Ok(Some(match self.next_row {
             Some(next) => {
                 let row = element.number::<u32>("r").map_or(next, |r| r.saturating_sub(1));
                 self.next_row = Some(row.saturating_add(1));
-                Piece::Row(row, self.parser.finish(element)?)
+                SheetPiece::Row(row, self.parser.finish(element)?)
             }
             None if element.is("sheetData") => {
                 self.next_row = Some(0);
-                Piece::RowsStart(element)
+                SheetPiece::RowsStart(element)
             }
-            None => Piece::Section(self.parser.finish(element)?),
+            None => SheetPiece::Section(self.parser.finish(element)?),
         }))
     }
 }

@@ -26,7 +26,7 @@ pub enum NumberFormat {
 }
 
 /// A run of one letter of a format's code, or something that is printed as it is.
-enum Piece {
+enum FormatPiece {
     Field(char, usize),
     Half,
     Literal(char),
@@ -47,14 +47,15 @@ impl NumberFormat {
 
     fn of(code: &str) -> Option<Self> {
         let pieces = pieces(code);
-        let has =
-            |letters: &str| pieces.iter().any(|it| matches!(it, Piece::Field(letter, _) if letters.contains(*letter)));
+        let has = |letters: &str| {
+            pieces.iter().any(|it| matches!(it, FormatPiece::Field(letter, _) if letters.contains(*letter)))
+        };
         match pieces[..] {
             _ if code.to_lowercase().contains("general") => None,
             _ if has("%") => Some(Self::Percent),
             _ if has("ymdhs") => Some(Self::Date(code.to_owned())),
             _ if has("e") && has("0") => Some(Self::Scientific),
-            [Piece::Field('0', digits)] => Some(Self::Whole(digits)),
+            [FormatPiece::Field('0', digits)] => Some(Self::Whole(digits)),
             _ => None,
         }
     }
@@ -98,22 +99,23 @@ fn built_in(id: u32) -> Option<&'static str> {
 }
 
 /// The first section of a code, without its colours and its locale.
-fn pieces(code: &str) -> Vec<Piece> {
-    let (mut pieces, code) = (Vec::new(), code.replace("AM/PM", "\u{1}").replace("am/pm", "\u{1}"));
+fn pieces(code: &str) -> Vec<FormatPiece> {
+    let mut pieces = Vec::new();
+    let code = code.replace("AM/PM", "\u{1}").replace("am/pm", "\u{1}");
     let mut rest = code.chars().peekable();
     while let Some(next) = rest.next() {
         match next.to_ascii_lowercase() {
             ';' => break,
-            '\u{1}' => pieces.push(Piece::Half),
-            '"' => pieces.extend(rest.by_ref().take_while(|it| *it != '"').map(Piece::Literal)),
-            '\\' => pieces.extend(rest.next().map(Piece::Literal)),
+            '\u{1}' => pieces.push(FormatPiece::Half),
+            '"' => pieces.extend(rest.by_ref().take_while(|it| *it != '"').map(FormatPiece::Literal)),
+            '\\' => pieces.extend(rest.next().map(FormatPiece::Literal)),
             '_' | '*' => drop(rest.next()),
             '[' => drop(rest.by_ref().find(|it| *it == ']')),
             letter @ ('y' | 'm' | 'd' | 'h' | 's' | 'e' | '0' | '%') => {
                 let more = std::iter::from_fn(|| rest.next_if(|it| it.eq_ignore_ascii_case(&letter))).count();
-                pieces.push(Piece::Field(letter, 1 + more.min(30)));
+                pieces.push(FormatPiece::Field(letter, 1 + more.min(30)));
             }
-            _ => pieces.push(Piece::Literal(next)),
+            _ => pieces.push(FormatPiece::Literal(next)),
         }
     }
     pieces
@@ -121,12 +123,15 @@ fn pieces(code: &str) -> Vec<Piece> {
 
 fn date(code: &str, serial: f64) -> String {
     let seconds = (serial * 86_400.0).round() as usize;
-    let (days, hour, minute) = (seconds / 86_400, seconds / 3600 % 24, seconds / 60 % 60);
+    let days = seconds / 86_400;
+    let hour = seconds / 3600 % 24;
+    let minute = seconds / 60 % 60;
     let day = calamine::ExcelDateTime::new(days as f64, calamine::ExcelDateTimeType::DateTime, false);
     let (year, month, day, ..) = day.to_ymd_hms_milli();
-    let (pieces, month) = (pieces(code), usize::from(month).clamp(1, 12));
-    let has_halves = pieces.iter().any(|piece| matches!(piece, Piece::Half));
-    let letter = |piece: &Piece| if let Piece::Field(letter, _) = piece { Some(*letter) } else { None };
+    let pieces = pieces(code);
+    let month = usize::from(month).clamp(1, 12);
+    let has_halves = pieces.iter().any(|piece| matches!(piece, FormatPiece::Half));
+    let letter = |piece: &FormatPiece| if let FormatPiece::Field(letter, _) = piece { Some(*letter) } else { None };
     let mut out = String::new();
     for (index, piece) in pieces.iter().enumerate() {
         // The same letter is the minutes beside hours or seconds, and otherwise the month.
@@ -134,17 +139,19 @@ fn date(code: &str, serial: f64) -> String {
             || pieces[index + 1..].iter().find_map(letter) == Some('s');
         let name = |name: &'static str, len| if len == 3 { &name[..3] } else { name };
         let _ = match *piece {
-            Piece::Literal(character) => write!(out, "{character}"),
-            Piece::Half => write!(out, "{}", if hour < 12 { "AM" } else { "PM" }),
-            Piece::Field('y', ..=2) => write!(out, "{:02}", year % 100),
-            Piece::Field('y' | 'e', _) => write!(out, "{year}"),
-            Piece::Field('m', len @ 3..) => write!(out, "{}", name(MONTHS[month - 1], len)),
-            Piece::Field('m', len) => write!(out, "{:0len$}", if is_time { minute } else { month }),
-            Piece::Field('d', len @ 3..) => write!(out, "{}", name(DAYS[days % 7], len)),
-            Piece::Field('d', len) => write!(out, "{day:0len$}"),
-            Piece::Field('h', len) => write!(out, "{:0len$}", if has_halves { (hour + 11) % 12 + 1 } else { hour }),
-            Piece::Field('s', len) => write!(out, "{:0len$}", seconds % 60),
-            Piece::Field(other, len) => write!(out, "{}", other.to_string().repeat(len)),
+            FormatPiece::Literal(character) => write!(out, "{character}"),
+            FormatPiece::Half => write!(out, "{}", if hour < 12 { "AM" } else { "PM" }),
+            FormatPiece::Field('y', ..=2) => write!(out, "{:02}", year % 100),
+            FormatPiece::Field('y' | 'e', _) => write!(out, "{year}"),
+            FormatPiece::Field('m', len @ 3..) => write!(out, "{}", name(MONTHS[month - 1], len)),
+            FormatPiece::Field('m', len) => write!(out, "{:0len$}", if is_time { minute } else { month }),
+            FormatPiece::Field('d', len @ 3..) => write!(out, "{}", name(DAYS[days % 7], len)),
+            FormatPiece::Field('d', len) => write!(out, "{day:0len$}"),
+            FormatPiece::Field('h', len) => {
+                write!(out, "{:0len$}", if has_halves { (hour + 11) % 12 + 1 } else { hour })
+            }
+            FormatPiece::Field('s', len) => write!(out, "{:0len$}", seconds % 60),
+            FormatPiece::Field(other, len) => write!(out, "{}", other.to_string().repeat(len)),
         };
     }
     out

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::error::{Error, Result};
+use super::error::{Result, XlsxError};
 use super::package::Package;
 use super::xml::{Element, is_forbidden};
 
@@ -63,7 +63,7 @@ impl SharedStrings {
             cache.rich.extend(rich);
         }
         if !cache.picked.contains_key(&last) {
-            return Err(Error::damaged(part, "it lacks the text of a cell"));
+            return Err(XlsxError::damaged(part, "it lacks the text of a cell"));
         }
         let mut table = vec![String::new(); last + 1];
         for &index in wanted {
@@ -124,7 +124,8 @@ pub(super) fn decode(text: &str) -> Cow<'_, str> {
     if !text.contains("_x") {
         return Cow::Borrowed(text);
     }
-    let (mut out, mut rest) = (String::new(), text);
+    let mut out = String::new();
+    let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let (c, len) = escape_at(rest).and_then(char::from_u32).map_or((first, first.len_utf8()), |c| (c, 7));
         out.push(c);

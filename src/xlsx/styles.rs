@@ -8,7 +8,7 @@ use super::xml::Element;
 
 /// How heavy a border is. Heavier sorts later.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Weight {
+pub enum BorderWeight {
     /// Hairline, dotted or thinly dashed.
     Faint,
     Thin,
@@ -20,10 +20,10 @@ pub enum Weight {
 /// A cell's own borders. The line between two cells may belong to either of them.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Borders {
-    pub left: Option<Weight>,
-    pub right: Option<Weight>,
-    pub top: Option<Weight>,
-    pub bottom: Option<Weight>,
+    pub left: Option<BorderWeight>,
+    pub right: Option<BorderWeight>,
+    pub top: Option<BorderWeight>,
+    pub bottom: Option<BorderWeight>,
 }
 
 /// A cell's shading and borders. The default has neither.
@@ -118,10 +118,10 @@ fn borders(border: &Element) -> Borders {
     let side = |name| {
         Some(match &*border.find(name)?.get("style")? {
             "none" => return None,
-            "thin" => Weight::Thin,
-            "thick" | "double" => Weight::Thick,
-            style if style.starts_with("medium") || style == "slantDashDot" => Weight::Medium,
-            _ => Weight::Faint,
+            "thin" => BorderWeight::Thin,
+            "thick" | "double" => BorderWeight::Thick,
+            style if style.starts_with("medium") || style == "slantDashDot" => BorderWeight::Medium,
+            _ => BorderWeight::Faint,
         })
     };
     Borders {

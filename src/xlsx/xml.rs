@@ -11,7 +11,7 @@ use quick_xml::events::attributes::{Attribute, Attributes};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::error::{Error, MAX_DEPTH, Result};
+use super::error::{MAX_DEPTH, Result, XlsxError};
 
 pub(super) const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
 
@@ -278,7 +278,7 @@ impl<R: BufRead> Parser<R> {
 
     /// Opens the root element.
     pub fn root(&mut self) -> Result<Element> {
-        self.open()?.ok_or_else(|| Error::damaged(&self.part, "it is empty"))
+        self.open()?.ok_or_else(|| XlsxError::damaged(&self.part, "it is empty"))
     }
 
     /// Opens the next child of the element that is open, or else closes that element and gives `None`.
@@ -316,13 +316,13 @@ impl<R: BufRead> Parser<R> {
         loop {
             self.buffer.clear();
             let event = self.reader.read_event_into(&mut self.buffer);
-            let event = event.map_err(|why| Error::damaged(&self.part, why))?;
+            let event = event.map_err(|why| XlsxError::damaged(&self.part, why))?;
             match (&event, &mut text) {
                 (Event::Start(start) | Event::Empty(start), _) => {
                     self.ends_at_once = matches!(event, Event::Empty(_));
                     self.depth += 1;
                     if self.depth > MAX_DEPTH {
-                        return Err(Error::TooDeep { part: self.part.clone() });
+                        return Err(XlsxError::TooDeep { part: self.part.clone() });
                     }
                     return Ok(Some(opened(start)));
                 }
@@ -331,12 +331,12 @@ impl<R: BufRead> Parser<R> {
                     if self.depth == 0 {
                         // The archive tests a part's checksum only on reaching its end.
                         let rest = std::io::copy(self.reader.get_mut(), &mut std::io::sink());
-                        rest.map_err(|why| Error::damaged(&self.part, why))?;
+                        rest.map_err(|why| XlsxError::damaged(&self.part, why))?;
                     }
                     return Ok(None);
                 }
-                (Event::Eof, _) => return Err(Error::damaged(&self.part, "it ends too soon")),
-                (Event::DocType(_), _) => return Err(Error::damaged(&self.part, "it declares a document type")),
+                (Event::Eof, _) => return Err(XlsxError::damaged(&self.part, "it ends too soon")),
+                (Event::DocType(_), _) => return Err(XlsxError::damaged(&self.part, "it declares a document type")),
                 (Event::Text(more), Some(text)) => text.push_str(&more.xml10_content()),
                 (Event::CData(more), Some(text)) => text.push_str(&escape(&more.xml10_content())),
                 (Event::GeneralRef(name), Some(text)) => text.extend(["&", name, ";"]),

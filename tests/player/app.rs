@@ -1,11 +1,11 @@
 //! Whole jobs through `app`, with no file touched.
 
-use boardless::app::odds::{Forces, Odds, OddsJob, Question, Rounds};
+use boardless::app::odds::{Odds, OddsJob, OddsQuestion, OddsSubject, Rounds};
 use boardless::app::play::{Halt, News, Play};
 use boardless::app::*;
 
-fn seeded() -> Options {
-    Options { seed: Some(7), ..Options::default() }
+fn seeded() -> BattleOptions {
+    BattleOptions { seed: Some(7), ..BattleOptions::default() }
 }
 
 fn sample() -> Vec<u8> {
@@ -23,7 +23,8 @@ fn write_up() -> WriteUp {
 
 #[test]
 fn a_battle_is_fought_verified_and_written_up_in_memory() {
-    let (mut battle, store) = (open(), Memory::default());
+    let mut battle = open();
+    let store = MemoryStore::default();
     battle.fight(None);
     let saved = battle.save(&store, &Destination::Beside).unwrap();
     assert_eq!(saved.name.to_string(), format!("grayrock.turn-{:02}.xlsx", battle.result(None).turns));
@@ -39,22 +40,32 @@ fn a_battle_is_fought_verified_and_written_up_in_memory() {
 #[test]
 fn odds_are_the_same_in_steps_of_any_size() {
     let figures = |stride| {
-        let (forces, rounds) = (Forces::Workbook { bytes: sample(), name: "g.xlsx".into() }, Rounds::AtMost(1));
-        let question =
-            Question { forces, options: seeded(), attack: None, rounds, fire_only: false, runs: Some(60), vary: None };
+        let forces = OddsSubject::Workbook { bytes: sample(), name: "g.xlsx".into() };
+        let rounds = Rounds::AtMost(1);
+        let question = OddsQuestion {
+            forces,
+            options: seeded(),
+            attack: None,
+            rounds,
+            fire_only: false,
+            runs: Some(60),
+            vary: None,
+        };
         let mut job = OddsJob::new(question).unwrap();
         let steps = Vec::from_iter(std::iter::repeat_with(|| job.step(stride, &Alone)).take_while(|runs| *runs > 0));
         let Odds::One(answer) = job.odds().unwrap() else { panic!("nothing was varied") };
         (steps, serde_json::to_string(&answer).unwrap())
     };
-    let (whole, stepped) = (figures(100), figures(25));
+    let whole = figures(100);
+    let stepped = figures(25);
     assert_eq!((whole.0, stepped.0, whole.1), (vec![60], vec![25, 25, 10], stepped.1));
 }
 
 #[test]
 fn taking_an_activation_back_changes_nothing_and_no_line_is_told_twice() {
     let played = |wavers: bool| {
-        let (mut battle, mut lines) = (open(), 0);
+        let mut battle = open();
+        let mut lines = 0;
         let mut play = Play::new(&mut battle, PerSide([true, false]));
         let mut watch = |news| {
             lines += usize::from(matches!(news, News::Line { .. }));
@@ -75,7 +86,8 @@ fn taking_an_activation_back_changes_nothing_and_no_line_is_told_twice() {
         assert_eq!(taken_back > 2, wavers);
         (battle.workbook().unwrap(), lines)
     };
-    let (steady, wavering) = (played(false), played(true));
+    let steady = played(false);
+    let wavering = played(true);
     assert!(steady == wavering);
     let log = calamine::Reader::worksheet_range(
         &mut <calamine::Xlsx<_> as calamine::Reader<_>>::new(std::io::Cursor::new(steady.0)).unwrap(),
@@ -86,25 +98,28 @@ fn taking_an_activation_back_changes_nothing_and_no_line_is_told_twice() {
 
 #[test]
 fn a_whole_campaign_and_then_a_batch_of_its_battles_run_in_memory() {
-    let (store, name) = (Memory::default(), FileName::from("wars/war.xlsx"));
+    let store = MemoryStore::default();
+    let name = FileName::from("wars/war.xlsx");
     store.save(&name, &starter(None, None).unwrap(), Overwrite::Never).unwrap();
-    let advance = |plan: Plan| {
+    let advance = |plan: CampaignPlan| {
         let mut campaign = OpenCampaign::open(&store, &name, &seeded()).unwrap();
-        campaign.advance(&plan, &Destination::InPlace, &Outputs::default()).unwrap();
+        campaign.advance(&plan, &Destination::InPlace, &ExtraOutputs::default()).unwrap();
         campaign
     };
-    let waiting = advance(Plan { battles: Some(1), set_up: true, ..Plan::default() }).view(None).waiting.unwrap();
+    let waiting =
+        advance(CampaignPlan { battles: Some(1), set_up: true, ..CampaignPlan::default() }).view(None).waiting.unwrap();
     let file = FileName::from(waiting.file.unwrap());
-    let mut battle = OpenBattle::open(store.read(&file).unwrap(), &file, &Options::default()).unwrap();
+    let mut battle = OpenBattle::open(store.read(&file).unwrap(), &file, &BattleOptions::default()).unwrap();
     battle.fight(None);
     battle.save(&store, &Destination::InPlace).unwrap();
-    let campaign = advance(Plan::default());
+    let campaign = advance(CampaignPlan::default());
     let view = campaign.view(None);
     assert_eq!((view.finished, view.battles.len(), view.battles[1].fought), (true, 6, "by hand"));
     let written = write_up().of_campaign(&campaign, &Alone, true).unwrap();
     assert!(written.pictures.len() > 3 && written.pictures.iter().all(|it| store.has(&format!("story/{it}").into())));
 
-    let mut batch = OpenBatch::plan(&store, &["wars".into()], &"out".into(), seeded(), Outputs::default()).unwrap();
+    let mut batch =
+        OpenBatch::plan(&store, &["wars".into()], &"out".into(), seeded(), ExtraOutputs::default()).unwrap();
     while batch.step(2, &Alone) > 0 {}
     let fought = view.battles.iter().filter(|battle| battle.file.is_some()).count();
     assert_eq!((batch.close().unwrap().battles.len(), store.has(&"out/summary.xlsx".into())), (fought, true));

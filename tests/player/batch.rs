@@ -63,7 +63,8 @@ fn the_books_agree_with_the_workbooks() {
         casualties.iter().filter(|row| row[0] == battle && row[3] == side && row[6] != "general").count() as i32
     };
     for row in &desk.csv("out/results.csv")[1..] {
-        let (blue, red) = (lost(&row[0], "Blue"), lost(&row[0], "Red"));
+        let blue = lost(&row[0], "Blue");
+        let red = lost(&row[0], "Red");
         assert_eq!([&row[6], &row[9], &row[10]].map(|it| it.parse::<i32>().unwrap()), [blue, red, blue - red]);
     }
     let totals = desk.sheet("out/summary.xlsx", "Totals");
@@ -119,7 +120,8 @@ fn an_output_that_is_stale_or_foreign_is_neither_replaced_nor_counted() {
     assert_eq!(desk.run("batch in -o out --commander Red=random").code, 1);
     desk.retype("in/a.xlsx", "Board", |rows| rows[2][1] = "Woods".into());
     fs::write(desk.path("out/b.xlsx"), "mine").unwrap();
-    let (before, ran) = (desk.bytes("out/a.xlsx"), desk.run("batch in -o out"));
+    let before = desk.bytes("out/a.xlsx");
+    let ran = desk.run("batch in -o out");
     assert_eq!((ran.code, ran.err.matches("is in the way").count()), (1, 2), "{}", ran.err);
     assert_eq!((desk.bytes("out/a.xlsx"), desk.bytes("out/b.xlsx")), (before, b"mine".to_vec()));
     assert_eq!(desk.csv("out/results.csv").len(), 1);

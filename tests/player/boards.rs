@@ -123,7 +123,8 @@ fn adopting_changes_nothing_that_was_understood() {
     for name in expected().keys() {
         let desk = Desk::with_board(name);
         desk.ok(&format!("adopt {name} -o own.xlsx"));
-        let (before, after) = (desk.json(&format!("check {name}")), desk.json("check own.xlsx"));
+        let before = desk.json(&format!("check {name}"));
+        let after = desk.json("check own.xlsx");
         assert_eq!((units(&before), &before["sides"]), (units(&after), &after["sides"]));
         let has_guesses = desk.sheet("own.xlsx", "Key").iter().flatten().any(|cell| cell.ends_with('?'));
         for (square, terrain) in before["terrain"].as_object().unwrap() {
@@ -158,7 +159,8 @@ pub fn save_with_libreoffice(desk: &Desk, names: &[String]) {
 #[test]
 #[ignore = "needs LibreOffice"]
 fn every_sample_goes_on_after_a_save_by_libreoffice() {
-    let (desk, names) = (Desk::new(), expected().into_keys().collect::<Vec<_>>());
+    let desk = Desk::new();
+    let names = expected().into_keys().collect::<Vec<_>>();
     for name in &names {
         std::fs::write(desk.path("in.xlsx"), std::fs::read(project("tests/boards").join(name)).unwrap()).unwrap();
         fight(&desk, "in.xlsx", name, "--turns 3");
@@ -199,11 +201,13 @@ fn a_battle_saved_by_libreoffice_goes_on_from_shapes_moved_and_deleted() {
 #[test]
 #[ignore = "needs LibreOffice, and other people's workbooks in ../shared/workbooks"]
 fn real_workbooks_resolve_and_keep_every_part_that_the_battle_did_not_change() {
-    let (desk, mut outputs) = (Desk::new(), Vec::new());
+    let desk = Desk::new();
+    let mut outputs = Vec::new();
     for entry in std::fs::read_dir(project("../shared/workbooks")).unwrap() {
         let path = entry.unwrap().path();
         let Some(extension @ ("xlsx" | "xlsm")) = path.extension().and_then(|it| it.to_str()) else { continue };
-        let (name, out) = (path.file_name().unwrap().to_str().unwrap(), format!("out{}.{extension}", outputs.len()));
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let out = format!("out{}.{extension}", outputs.len());
         std::fs::write(desk.path(name), std::fs::read(&path).unwrap()).unwrap();
         fight(&desk, name, &out, "");
         let ours = parts_of_the_battle(&desk, name);

@@ -28,8 +28,9 @@ fn war(units: usize, battles: &[&str], rules: &[&str]) -> Desk {
 }
 
 fn with_armies(armies: &[&str], battles: &[&str], rules: &[&str]) -> Desk {
-    let (desk, battles, rules) =
-        (Desk::new(), [&[BATTLES], battles].concat(), [&["Setting|Value", "seed|11"], rules].concat());
+    let desk = Desk::new();
+    let battles = [&[BATTLES], battles].concat();
+    let rules = [&["Setting|Value", "seed|11"], rules].concat();
     desk.write(FILE, &[("Diary", &["Dear diary"]), ("Armies", armies), ("Battles", &battles), ("Rules", &rules)]);
     desk
 }
@@ -58,7 +59,8 @@ fn with_status(desk: &Desk, status: &str) -> Vec<String> {
 
 #[test]
 fn the_sample_is_the_same_at_one_go_or_a_battle_at_a_time() {
-    let (whole, stepped) = (Desk::new(), Desk::new());
+    let whole = Desk::new();
+    let stepped = Desk::new();
     [&whole, &stepped].iter().for_each(|desk| drop(desk.ok("new war.xlsx --campaign")));
     let input = whole.bytes(FILE);
     let told = whole.json("campaign war.xlsx --seed 3 --csv csv --strict");
@@ -90,7 +92,8 @@ fn exactly_the_share_returns() {
     let desk = war(12, &["First|open|Red|Blue"], &[]);
     let battle = &desk.json(GO)["battles"][0];
     for side in [&battle["attacker"], &battle["defender"]] {
-        let (lost, share) = (side["lost"].as_f64().unwrap(), if side["army"] == battle["winner"] { 0.5 } else { 0.25 });
+        let lost = side["lost"].as_f64().unwrap();
+        let share = if side["army"] == battle["winner"] { 0.5 } else { 0.25 };
         let gone = with_status(&desk, "lost").iter().filter(|name| name.starts_with(text(&side["army"]))).count();
         assert_eq!(gone as f64, lost - (lost * share).round());
     }
@@ -131,7 +134,8 @@ fn winners_and_losers_go_on_and_supports_keep_their_nation() {
     let desk = war(4, &["First|open|Red|Blue||||draw", "Second|open|Winner of First|the loser of first|Green"], &[]);
     let second = &desk.json(GO)["battles"][1];
     assert_eq!([&second["attacker"]["army"], &second["defender"]["army"]], ["Blue", "Red"]);
-    let (file, sides) = (text(&second["file"]), ["Blue", "Red", "Green"]);
+    let file = text(&second["file"]);
+    let sides = ["Blue", "Red", "Green"];
     assert_eq!(column(&desk, file, "Sides", "Side"), sides);
     assert_eq!(column(&desk, file, "Sides", "Ally of")[2], "Blue");
     assert_eq!(fielded(&desk, second).len(), 15);
@@ -172,8 +176,8 @@ fn any_board_serves_as_a_field_without_its_own_troops() {
         fs::create_dir_all(desk.path("maps")).unwrap();
         fs::copy(project(&format!("tests/boards/{board}.xlsx")), desk.path(&format!("maps/{board}.xlsx"))).unwrap();
         let file = desk.json(&format!("{GO} --set-up"))["waiting"]["file"].clone();
-        let (set_up, field) =
-            (desk.json(&format!("check {} --strict", text(&file))), desk.json(&format!("check maps/{board}.xlsx")));
+        let set_up = desk.json(&format!("check {} --strict", text(&file)));
+        let field = desk.json(&format!("check maps/{board}.xlsx"));
         assert_eq!(set_up["terrain"], field["terrain"], "{board}");
         let squares: Vec<_> = set_up["units"].as_array().unwrap().iter().map(|unit| text(&unit["square"])).collect();
         assert_eq!(squares, ["c1", "c1", "b3", "b3", "d3"], "{board}");

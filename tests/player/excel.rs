@@ -135,7 +135,8 @@ impl<'d> Sheet<'d> {
 
     /// Text that starts with `=` is a formula.
     pub fn type_in(&mut self, at: At, text: &str) {
-        let (cell, formula) = (self.cells.entry(at).or_default(), text.strip_prefix('=').map(str::to_owned));
+        let cell = self.cells.entry(at).or_default();
+        let formula = text.strip_prefix('=').map(str::to_owned);
         (cell.text, cell.formula) = (if formula.is_some() { "0" } else { text }.to_owned(), formula);
     }
 
@@ -168,7 +169,8 @@ impl<'d> Sheet<'d> {
 
     /// Each cell that has a drop-down list, with its choices.
     pub fn drop_downs(&self) -> Vec<(At, String)> {
-        let (xml, mut found) = (Document::parse(&self.parts[&self.part]).unwrap(), Vec::new());
+        let xml = Document::parse(&self.parts[&self.part]).unwrap();
+        let mut found = Vec::new();
         for rule in all(xml.root(), "dataValidation") {
             let choices = all(rule, "formula1").find_map(|it| it.text()).unwrap().trim_matches('"');
             for [first, last] in rule.attribute("sqref").unwrap().split(' ').map(block) {
@@ -179,7 +181,8 @@ impl<'d> Sheet<'d> {
     }
 
     pub fn add_drop_down(&mut self, at: At, choice: &str) {
-        let (part, end) = (self.part.clone(), "</dataValidations>");
+        let part = self.part.clone();
+        let end = "</dataValidations>";
         if !self.parts[&part].contains(end) {
             self.replace(&part, "<pageMargins", &format!("<dataValidations>{end}<pageMargins"));
         }
@@ -228,8 +231,10 @@ impl<'d> Sheet<'d> {
             columns = columns.replacen("/>", r#" totalsRowLabel="Total"/>"#, 1);
             self.type_in((last.0 + 1, first.1), "Total");
         }
-        let (totals, [from, to]) = (u32::from(has_total_row), [first, last].map(name));
-        let (end, count) = (name((last.0 + totals, last.1)), last.1 - first.1 + 1);
+        let totals = u32::from(has_total_row);
+        let [from, to] = [first, last].map(name);
+        let end = name((last.0 + totals, last.1));
+        let count = last.1 - first.1 + 1;
         let table = format!(
             r#"<table xmlns="{MAIN}" id="{id}" name="Mine{id}_" displayName="Mine{id}_" ref="{from}:{end}" totalsRowCount="{totals}"><autoFilter ref="{from}:{to}"/><tableColumns count="{count}">{columns}</tableColumns></table>"#
         );
@@ -237,9 +242,12 @@ impl<'d> Sheet<'d> {
     }
 
     pub fn save(mut self) {
-        let (mut rows, mut comments) = (BTreeMap::<u32, String>::new(), String::new());
+        let mut rows = BTreeMap::<u32, String>::new();
+        let mut comments = String::new();
         for (&at, Cell { text, formula, format, comment }) in &self.cells {
-            let (place, is_number, text) = (name(at), text.parse::<f64>().is_ok(), escape(text));
+            let place = name(at);
+            let is_number = text.parse::<f64>().is_ok();
+            let text = escape(text);
             let formula = formula.as_ref().map(|it| format!("<f>{}</f>", escape(it))).unwrap_or_default();
             let rest = match (&*formula, &*text) {
                 (_, "") => format!(">{formula}"),

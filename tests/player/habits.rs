@@ -178,7 +178,8 @@ fn each_is_fought_a_little_at_a_time_and_nothing_passes_for_an_edit() {
 #[test]
 #[ignore = "needs LibreOffice"]
 fn each_goes_on_after_a_save_by_libreoffice() {
-    let (desk, names) = (Desk::new(), DELICATE.map(|name| format!("{name}.xlsx")));
+    let desk = Desk::new();
+    let names = DELICATE.map(|name| format!("{name}.xlsx"));
     for (name, file) in DELICATE.iter().zip(&names) {
         copy(name, &desk);
         fight(&desk, "in.xlsx", file, "--turns 1");

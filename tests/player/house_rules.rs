@@ -42,7 +42,8 @@ fn assert_says(text: &str, facts: &[&str]) {
 fn logged(desk: &Desk, file: &str, phase: &str) -> Vec<[String; 5]> {
     let rows = desk.sheet(file, "Log");
     let col = |heading: &str| rows[0].iter().position(|it| it.eq_ignore_ascii_case(heading)).unwrap();
-    let (phases, cols) = (col("phase"), ["side", "square", "dice", "modifier", "outcome"].map(col));
+    let phases = col("phase");
+    let cols = ["side", "square", "dice", "modifier", "outcome"].map(col);
     rows.iter().filter(|row| row[phases] == phase).map(|row| cols.map(|col| row[col].clone())).collect()
 }
 
@@ -143,8 +144,8 @@ fn tables_past_their_limits_are_refused() {
     let rows = |heading: &str, row: fn(usize) -> String| {
         [heading.to_owned()].into_iter().chain((0..300).map(row)).collect::<Vec<_>>()
     };
-    let (terrain, events) =
-        (rows("Terrain|Attack", |n| format!("zone {n}|1")), rows("Dice|Event|Effect", |n| format!("7|E{n}|panic")));
+    let terrain = rows("Terrain|Attack", |n| format!("zone {n}|1"));
+    let events = rows("Dice|Event|Effect", |n| format!("7|E{n}|panic"));
     let [terrain, events] = [&terrain, &events].map(|rows| Vec::from_iter(rows.iter().map(String::as_str)));
     let refusal = |sheet| with_sheets(&["Blue: Inf", "Red: Inf"], &[sheet]).refused("check battle.xlsx");
     assert_says(&refusal(("Terrain", &terrain)), &["Terrain!A34", "limit is 32"]);

@@ -5,15 +5,19 @@ use std::path::{Path, PathBuf};
 use crate::support::project;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 16] = [
     "words",
+    "sorting",
     "workers",
     "engine",
+    "seeds",
     "xlsx",
     "file_name",
     "problem",
+    "store",
     "workbook",
     "campaign",
+    "batch",
     "report",
     "app",
     "native",
@@ -42,8 +46,8 @@ fn breaches(layer: &str, source: &str) -> Vec<String> {
         code.split("crate::").skip(1).filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next());
     let is_allowed = |other: &&str| match layer {
         "cli" => ["app", "native", "cli"].contains(other),
-        "xlsx" => *other == "xlsx",
-        "engine" => ["words", "engine"].contains(other),
+        "xlsx" => ["sorting", "xlsx"].contains(other),
+        "engine" => ["words", "sorting", "engine"].contains(other),
         _ => rank(other).is_some() && rank(other) <= rank(layer),
     };
     let is_native = rank(layer) >= rank("native");

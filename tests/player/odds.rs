@@ -195,7 +195,8 @@ fn a_wrong_thing_to_vary_is_refused_with_the_fix() {
 
 #[test]
 fn csv_is_written_or_printed_and_replaces_nothing_unasked() {
-    let (desk, line) = (skirmish(&[]), "odds --attacker inf --defender inf --csv");
+    let desk = skirmish(&[]);
+    let line = "odds --attacker inf --defender inf --csv";
     desk.ok(&format!("{line} out"));
     let rows = desk.csv("out/odds.csv");
     assert_eq!(

@@ -16,7 +16,8 @@ fn given(desk: &Desk, file: &str) -> Vec<(String, Vec<u8>)> {
 
 #[test]
 fn a_battle_goes_into_the_page_whole() {
-    let (desk, name) = (Desk::new(), if cfg!(windows) { "Åland.xlsx" } else { "<!--Åland.xlsx" });
+    let desk = Desk::new();
+    let name = if cfg!(windows) { "Åland.xlsx" } else { "<!--Åland.xlsx" };
     desk.ok(&format!("new {name}"));
     assert_eq!(given(&desk, name), [(name.to_owned(), desk.bytes(name))]);
 }

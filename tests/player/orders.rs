@@ -61,7 +61,8 @@ fn a_pass_sits_out_one_turn_and_guns_ordered_to_assault_from_afar_fire() {
 #[test]
 fn assault_advances_into_a_cleared_square_and_hold_does_not() {
     for (action, advances) in [("", 1), ("hold", 0)] {
-        let (desk, order) = (Desk::new(), format!("Red|a2||a1|{action}"));
+        let desk = Desk::new();
+        let order = format!("Red|a2||a1|{action}");
         let sheets = [
             ("Board", &["Blue: Inf|Blue: 3 Inf", "Red: Inf|"][..]),
             ("Sides", &["Side", "Red", "Blue"]),

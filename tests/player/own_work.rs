@@ -49,7 +49,8 @@ fn sheet_xml(desk: &Desk, sheet: &str) -> String {
 #[test]
 fn sorted_rows_keep_their_order_and_their_remarks() {
     let desk = fought("casualties-sorted", "");
-    let (before, after) = (desk.sheet("casualties-sorted.xlsx", "Casualties"), desk.sheet(OUT, "Casualties"));
+    let before = desk.sheet("casualties-sorted.xlsx", "Casualties");
+    let after = desk.sheet(OUT, "Casualties");
     assert_eq!((&after[..before.len()], after.len() as u32), (&before[..], rows_of(&desk, "casualties") + 1));
     assert_eq!(Sheet::open(&desk, OUT, "Casualties").filter(), Some([at("A1"), (after.len() as u32 - 1, 10)]));
 }
@@ -60,7 +61,8 @@ fn a_table_grows_with_the_log_and_fills_its_calculated_column() {
     let column = r#"name="Mine"><calculatedColumnFormula>B2*2</calculatedColumnFormula></tableColumn>"#;
     desk.patch("log-as-table.xlsx", "xl/tables/table1.xml", |xml| xml.replace(r#"name="Mine"/>"#, column));
     run(&desk, "resolve log-as-table.xlsx --csv csv");
-    let (log, last) = (Sheet::open(&desk, OUT, "Log"), rows_of(&desk, "log"));
+    let log = Sheet::open(&desk, OUT, "Log");
+    let last = rows_of(&desk, "log");
     assert_eq!(log.table(), Some(([at("A1"), (last, 12)], false)));
     assert_eq!(log.cells[&(last, 12)].formula, Some(format!("B{}*2", last + 1)));
 }
@@ -92,7 +94,8 @@ fn what_stands_below_stays_if_there_is_room_and_moves_down_if_not() {
 #[test]
 fn a_total_row_moves_down() {
     let desk = fought("casualties-total-row", "");
-    let (sheet, total) = (Sheet::open(&desk, OUT, "Casualties"), rows_of(&desk, "casualties") + 1);
+    let sheet = Sheet::open(&desk, OUT, "Casualties");
+    let total = rows_of(&desk, "casualties") + 1;
     assert_eq!((sheet.table(), sheet.find("Total")), (Some(([at("A1"), (total, 10)], true)), (total, 0)));
     assert_eq!(sheet.cells[&(total, 9)].formula.as_deref(), Some("SUBTOTAL(109,Cas[Loss])"));
     assert!(total > 8 && sheet.text(at("K2")) == "first blood");
@@ -125,7 +128,8 @@ fn a_figure_keeps_its_cell_on_result_and_has_a_name() {
         desk.sheet(file, "Result").into_iter().skip(3).map(|row| row[0].clone()).collect::<Vec<_>>()
     };
     let desk = fought("formula-on-result", "");
-    let (before, after) = (labels(&desk, "formula-on-result.xlsx"), labels(&desk, OUT));
+    let before = labels(&desk, "formula-on-result.xlsx");
+    let after = labels(&desk, OUT);
     assert!(after.starts_with(&before) && after.contains(&"Winner".to_owned()), "{after:?}");
     assert!(desk.part(OUT, "xl/workbook.xml").contains(r#""First_Side_Lost">&apos;Result&apos;!$C$19<"#));
 

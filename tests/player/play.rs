@@ -211,7 +211,8 @@ fn an_interrupt_a_hang_up_and_a_request_to_terminate_all_save() {
 
 /// Two armies out of reach of each other, both the player's, so that two passes are a turn.
 pub fn standing_off(desk: &Desk) {
-    let (board, rules) = (["Red: 3 Inf|", "|", "|", "|Blue: 3 Inf"], ["Setting|Value", "lull_limit|20", "seed|1"]);
+    let board = ["Red: 3 Inf|", "|", "|", "|Blue: 3 Inf"];
+    let rules = ["Setting|Value", "lull_limit|20", "seed|1"];
     let sides = ["Side|Commander", "Red|player", "Blue|player"];
     desk.write("in.xlsx", &[("Board", &board), ("Sides", &sides), ("Rules", &rules)]);
 }

@@ -27,7 +27,8 @@ pub fn parts(package: &[u8]) -> BTreeMap<String, Vec<u8>> {
     let mut archive = zip::ZipArchive::new(Cursor::new(package)).expect("a zip archive");
     let count = archive.len();
     let unpack = |index| {
-        let (mut file, mut bytes) = (archive.by_index(index).expect("an entry"), Vec::new());
+        let mut file = archive.by_index(index).expect("an entry");
+        let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).expect("a part that unpacks");
         (String::from_utf8_lossy(file.name_raw()).into_owned(), bytes)
     };
@@ -211,10 +212,14 @@ impl<'a> Check<'a> {
         }
         let tables = self.linked(part, "sharedStrings");
         let strings: Vec<_> = tables.iter().flat_map(|&(_, table)| all(table, "si")).map(words).collect();
-        let (sheets, links) = (children(root, &["sheets"]), self.links(part));
-        let (mut names, mut ids, mut formulas) = (HashSet::new(), HashSet::new(), HashSet::new());
+        let sheets = children(root, &["sheets"]);
+        let links = self.links(part);
+        let mut names = HashSet::new();
+        let mut ids = HashSet::new();
+        let mut formulas = HashSet::new();
         for &sheet in &sheets {
-            let (title, id) = (sheet.attribute("name").unwrap_or_default(), number(sheet, "sheetId"));
+            let title = sheet.attribute("name").unwrap_or_default();
+            let id = number(sheet, "sheetId");
             let is_allowed = (1..=31).contains(&title.encode_utf16().count())
                 && !title.contains(['[', ']', ':', '*', '?', '/', '\\']);
             self.require(is_allowed, part, format!("sheet name {title} not allowed"));
@@ -227,7 +232,8 @@ impl<'a> Check<'a> {
         }
         let mut defined = HashSet::new();
         for entry in children(root, &["definedNames"]) {
-            let (title, scope) = (entry.attribute("name").unwrap_or_default(), number(entry, "localSheetId"));
+            let title = entry.attribute("name").unwrap_or_default();
+            let scope = number(entry, "localSheetId");
             self.require(defined.insert((title.to_lowercase(), scope)), part, format!("{title} defined twice"));
             let Some(scope) = scope else { continue };
             let own = sheets.get(scope as usize).and_then(|sheet| sheet.attribute("name"));
@@ -256,11 +262,14 @@ impl<'a> Check<'a> {
         let edges: Vec<_> =
             all(root, "cols").flat_map(|c| children(c, &[])).map(|c| (number(c, "min"), number(c, "max"))).collect();
         self.require(edges.windows(2).all(|pair| pair[0].1 < pair[1].0), part, "columns overlap");
-        let (mut texts, mut formulas, mut arrays, mut masters) =
-            (BTreeMap::new(), Vec::new(), Vec::new(), HashSet::new());
+        let mut texts = BTreeMap::new();
+        let mut formulas = Vec::new();
+        let mut arrays = Vec::new();
+        let mut masters = HashSet::new();
         let mut last_row = 0;
         for row in children(root, &["sheetData"]) {
-            let (index, mut last_col) = (number(row, "r").unwrap_or(last_row + 1).min(1 << 32), 0);
+            let index = number(row, "r").unwrap_or(last_row + 1).min(1 << 32);
+            let mut last_col = 0;
             self.require(index > std::mem::replace(&mut last_row, index), part, format!("row {index} out of order"));
             for cell in all(row, "c") {
                 let at = cell.attribute("r").and_then(address).unwrap_or((index, last_col + 1));

@@ -26,7 +26,8 @@ fn text(desk: &Desk, name: &str) -> String {
 #[test]
 fn the_folder_has_the_write_up_every_map_in_both_formats_and_the_csv_files() {
     let desk = fought();
-    let (before, result) = (desk.bytes("fought.xlsx"), desk.json(&format!("{QUICK} --semicolons")));
+    let before = desk.bytes("fought.xlsx");
+    let result = desk.json(&format!("{QUICK} --semicolons"));
     let html = text(&desk, "out/report.html");
     assert!(
         ["Miller's &lt;Ford&gt;", "Синие", "General Müller", "Tea &amp; biscuits", "Blackwood Forest"]
@@ -52,7 +53,8 @@ fn the_post_begins_with_a_moving_picture_of_every_turn() {
     let desk = fought();
     assert_eq!(desk.json(QUICK)["pictures"][0], "millers-ford-battle.gif");
     let film = desk.bytes("out/millers-ford-battle.gif");
-    let (mut decoder, mut frames) = (gif::DecodeOptions::new().read_info(&film[..]).unwrap(), Vec::new());
+    let mut decoder = gif::DecodeOptions::new().read_info(&film[..]).unwrap();
+    let mut frames = Vec::new();
     while let Some(frame) = decoder.read_next_frame().unwrap() {
         frames.push(frame.buffer.iter().filter(|pixel| Some(**pixel) != frame.transparent).count());
     }

@@ -80,11 +80,14 @@ fn start_is_survivors_plus_casualties_on_the_board_the_sheets_and_the_files() {
                     .collect(),
             )
         };
-        let (casualties, log) = (desk.csv("csv/casualties.csv"), desk.csv("csv/log.csv"));
+        let casualties = desk.csv("csv/casualties.csv");
+        let log = desk.csv("csv/log.csv");
         let lost = count(casualties[1..].iter().map(|row| (row[3].clone(), row[6].clone())).collect());
         let fell = log.iter().filter(|row| row[10] == "removed" || row[2] == "capture");
         assert_eq!(count(fell.map(|row| (row[3].clone(), row[7].clone())).collect()), lost);
-        let (start, left, forces) = (standing(name), standing("out.xlsx"), desk.csv("csv/forces.csv"));
+        let start = standing(name);
+        let left = standing("out.xlsx");
+        let forces = desk.csv("csv/forces.csv");
         assert_eq!(forces.len() - 1, start.len());
         for row in &forces[1..] {
             let counts = [&start, &lost, &left]
@@ -109,7 +112,8 @@ fn a_players_own_log_and_rules_are_left_alone() {
         desk.sheet_names("two.xlsx"),
         ["Board", "sides ", "Log", "Rules", "Result", "Casualties", "Battle Log", "Record"]
     );
-    let (before, after) = (repair::parts(&desk.bytes("typed-habits.xlsx")), repair::parts(&desk.bytes("two.xlsx")));
+    let before = repair::parts(&desk.bytes("typed-habits.xlsx"));
+    let after = repair::parts(&desk.bytes("two.xlsx"));
     for part in ["Log", "Rules"].map(|sheet| desk.part_of("two.xlsx", sheet)) {
         assert_eq!(before[&part], after[&part]);
     }
@@ -136,7 +140,8 @@ fn too_few_dice_name_the_next_and_too_many_are_warned_of() {
 #[test]
 fn nothing_is_replaced_unless_the_player_says_so() {
     let desk = Desk::with_board("grayrock-typed.xlsx");
-    let (original, call) = (desk.bytes("grayrock-typed.xlsx"), "grayrock-typed.xlsx --turns 2");
+    let original = desk.bytes("grayrock-typed.xlsx");
+    let call = "grayrock-typed.xlsx --turns 2";
     let names = [0, 1].map(|_| desk.json(call)["output"].clone());
     assert_eq!(names, ["grayrock-typed.turn-02.xlsx", "grayrock-typed.turn-02-2.xlsx"]);
     assert!(desk.refused(&format!("{call} -o grayrock-typed.turn-02.xlsx")).contains("--force"));
@@ -154,9 +159,11 @@ fn nothing_is_replaced_unless_the_player_says_so() {
 fn killed_at_any_moment_it_leaves_the_old_file_or_the_whole_new_one() {
     let call = ["grayrock-drawn.xlsx", "--seed", "1", "--in-place"];
     let desk = Desk::with_board(call[0]);
-    let (old, began) = (desk.bytes(call[0]), std::time::Instant::now());
+    let old = desk.bytes(call[0]);
+    let began = std::time::Instant::now();
     desk.ok(&call.join(" "));
-    let (new, took) = (desk.bytes(call[0]), began.elapsed());
+    let new = desk.bytes(call[0]);
+    let took = began.elapsed();
     for twentieths in 4..24 {
         let desk = Desk::with_board(call[0]);
         let mut child = desk.command().args(call).stdout(std::process::Stdio::null()).spawn().unwrap();

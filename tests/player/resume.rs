@@ -10,8 +10,8 @@ const PASSES: &[&str] = &["Side|Action", "Red|pass", "Blue|pass", "Red|pass", "B
 /// `b.xlsx`, after one turn in which Red's guns came and nothing else happened.
 fn begun() -> Desk {
     let desk = Desk::new();
-    let (sides, rules) =
-        (["Side|Command|Reserves|Commander", "Red|0|1", "Blue|0|1"], ["Setting|Value", "turn_limit|30", "break_at|70"]);
+    let sides = ["Side|Command|Reserves|Commander", "Red|0|1", "Blue|0|1"];
+    let rules = ["Setting|Value", "turn_limit|30", "break_at|70"];
     desk.write("a.xlsx", &[BOARD, ("Sides", &sides), ("Rules", &rules), ("Units", UNITS), ("Orders", PASSES)]);
     desk.ok("a.xlsx --seed 3 --turns 1 -o b.xlsx --strict");
     desk
@@ -134,7 +134,8 @@ fn a_flag_persists_until_its_row_on_the_sheet_is_changed() {
 fn a_finished_battle_writes_nothing_until_it_is_restarted() {
     let desk = begun();
     let result = desk.json("b.xlsx --set turn_limit=2 -o c.xlsx");
-    let (files, again) = (desk.files(), desk.json("c.xlsx -o d.xlsx --csv out"));
+    let files = desk.files();
+    let again = desk.json("c.xlsx -o d.xlsx --csv out");
     assert_eq!((&again["reason"], &again["finished"], desk.files()), (&result["reason"], &true.into(), files));
     assert_eq!(desk.json("c.xlsx --restart --turns 1 -o d.xlsx")["turns"], 1);
     assert!(desk.sheet("d.xlsx", "Log")[1..].iter().all(|row| row[1] == "1"));
@@ -200,7 +201,8 @@ fn battles_saved_in_every_format_still_verify_replay_and_go_on() {
     for name in
         ["1-typed", "1-drawn", "1-portable-ecw", "1-combat-rating", "2-drawn", "2-combat-rating", "2-house-rules"]
     {
-        let (desk, file) = (Desk::new(), format!("format-{name}.xlsx"));
+        let desk = Desk::new();
+        let file = format!("format-{name}.xlsx");
         std::fs::copy(project("tests/frozen").join(&file), desk.path(&file)).unwrap();
         assert_eq!(desk.json(&format!("verify {file}"))["verified"], true, "{name}");
         desk.ok(&format!("check {file} --strict --csv out"));

@@ -107,10 +107,8 @@ fn a_cell_that_shows_100_percent_is_not_taken_for_1() {
 #[test]
 fn troops_are_changed_and_added_within_bounds() {
     let desk = Desk::new();
-    let (board, rules) = (
-        ("Board", &["Red: Clubmen|Red: Foot", "|", "Blue: Horse|"][..]),
-        ("Rules", &["Setting|Value", "preset|squared"][..]),
-    );
+    let board = ("Board", &["Red: Clubmen|Red: Foot", "|", "Blue: Horse|"][..]);
+    let rules = ("Rules", &["Setting|Value", "preset|squared"][..]);
     let troops = ["Type|Strength|Move|Close combat", "Clubmen|2|1|-1", "foot|6", "horse|||+1 if it moved into contact"];
     desk.write("a.xlsx", &[board, rules, ("Troops", &troops)]);
     let units = desk.json("check a.xlsx --strict")["units"].clone();

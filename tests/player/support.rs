@@ -113,7 +113,8 @@ impl Desk {
     /// The message of a call that must be refused as bad input, and write nothing.
     #[track_caller]
     pub fn refused(&self, line: &str) -> String {
-        let (before, ran) = (self.files(), self.run(line));
+        let before = self.files();
+        let ran = self.run(line);
         assert_eq!((ran.code, self.files()), (1, before), "boardless {line}\n{}{}", ran.out, ran.err);
         ran.err
     }
@@ -123,7 +124,8 @@ impl Desk {
     pub fn write(&self, name: &str, sheets: &[(&str, &[&str])]) {
         let mut book = rust_xlsxwriter::Workbook::new();
         for (title, rows) in sheets {
-            let (sheet, margin) = (book.add_worksheet().set_name(*title).unwrap(), u16::from(*title == "Board"));
+            let sheet = book.add_worksheet().set_name(*title).unwrap();
+            let margin = u16::from(*title == "Board");
             for (row, cells) in (u32::from(margin)..).zip(*rows) {
                 for (col, text) in (margin..).zip(cells.split('|').map(str::trim)) {
                     if margin == 1 {
@@ -164,14 +166,15 @@ impl Desk {
         for (number, cells) in (1..).zip(&rows) {
             data += &format!("<row r=\"{number}\">");
             for (col, text) in (0..).zip(cells).filter(|(_, text)| !text.is_empty()) {
-                let (at, text) =
-                    (rust_xlsxwriter::utility::row_col_to_cell(number - 1, col), quick_xml::escape::escape(text));
+                let at = rust_xlsxwriter::utility::row_col_to_cell(number - 1, col);
+                let text = quick_xml::escape::escape(text);
                 data += &format!("<c r=\"{at}\" t=\"inlineStr\"><is><t xml:space=\"preserve\">{text}</t></is></c>");
             }
             data += "</row>";
         }
         self.patch(name, &self.part_of(name, sheet), |xml| {
-            let (start, end) = (xml.find("<sheetData>").unwrap(), xml.find("</sheetData>").unwrap());
+            let start = xml.find("<sheetData>").unwrap();
+            let end = xml.find("</sheetData>").unwrap();
             format!("{}<sheetData>{data}{}", &xml[..start], &xml[end..])
         });
     }
@@ -191,7 +194,8 @@ impl Desk {
 
     /// The text of one part of a workbook's package.
     pub fn part(&self, name: &str, part: &str) -> String {
-        let (mut archive, mut text) = (zip::ZipArchive::new(Cursor::new(self.bytes(name))).unwrap(), String::new());
+        let mut archive = zip::ZipArchive::new(Cursor::new(self.bytes(name))).unwrap();
+        let mut text = String::new();
         archive.by_name(part).unwrap().read_to_string(&mut text).unwrap();
         text
     }
@@ -199,7 +203,8 @@ impl Desk {
     /// Changes the text of one part of a workbook's package.
     pub fn patch(&self, name: &str, part: &str, change: impl FnOnce(&str) -> String) {
         let mut old = zip::ZipArchive::new(Cursor::new(self.bytes(name))).unwrap();
-        let (changed, mut new) = (change(&self.part(name, part)), zip::ZipWriter::new(Cursor::new(Vec::new())));
+        let changed = change(&self.part(name, part));
+        let mut new = zip::ZipWriter::new(Cursor::new(Vec::new()));
         let skipped = old.index_for_name(part);
         for index in (0..old.len()).filter(|index| Some(*index) != skipped) {
             new.raw_copy_file(old.by_index(index).unwrap()).unwrap();

@@ -99,7 +99,8 @@ fn values_are_read_as_excel_shows_them() {
 
 #[test]
 fn a_strength_that_became_a_date_is_explained_on_a_campaigns_roster() {
-    let (desk, mut book) = (Desk::new(), Workbook::new());
+    let desk = Desk::new();
+    let mut book = Workbook::new();
     let battles = [["Battle", "Attacker", "Defender"], ["One", "Ash", "Elm"]];
     book.add_worksheet().set_name("Battles").unwrap().write_row_matrix(0, 0, battles).unwrap();
     let armies = book.add_worksheet().set_name("Armies").unwrap();
@@ -137,7 +138,9 @@ fn a_total_or_a_note_under_a_roster_is_no_unit() {
 
 #[test]
 fn a_crossed_out_row_that_still_counts_is_warned_of() {
-    let (desk, mut book, struck) = (Desk::new(), Workbook::new(), Format::new().set_font_strikethrough());
+    let desk = Desk::new();
+    let mut book = Workbook::new();
+    let struck = Format::new().set_font_strikethrough();
     for (name, rows) in [WAR, ("Armies", &[&ARMIES[..], &["Ash|C|cavalry|lost", "Elm|D|cavalry"]].concat())] {
         let sheet = book.add_worksheet().set_name(name).unwrap();
         for (row, cells) in (0..).zip(rows) {

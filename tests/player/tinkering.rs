@@ -93,7 +93,8 @@ fn tinker(sheet: &mut Sheet, target: Target, tag: String, dice: &mut Xoshiro256P
     let mut extent = Extent::of(sheet, target);
     let Extent { top, bottom, right, .. } = extent;
     let row = (bottom > top).then(|| dice.random_range(top + 1..=bottom))?;
-    let (key, cell) = (extent.key(sheet, row), (row, dice.random_range(0..=right)));
+    let key = extent.key(sheet, row);
+    let cell = (row, dice.random_range(0..=right));
     let filled = sheet.cells.iter().filter(|(_, it)| !it.text.is_empty() || it.formula.is_some());
     let lowest = filled.map(|(at, _)| at.0).max()?;
     let below = (lowest + *[1, 1, 2, 9].choose(dice)?, 0);
@@ -198,10 +199,11 @@ fn check(sheet: &Sheet, target: Target, work: &[Work], story: &str) {
 
 /// Makes each of the `runs` after some tinkering, and the last with its CSV files.
 fn play(desk: &Desk, targets: &[Target], runs: &[&str], seed: u64) {
-    let (mut dice, mut work) =
-        (Xoshiro256PlusPlus::seed_from_u64(seed), Vec::from_iter(targets.iter().map(|_| Vec::new())));
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut work = Vec::from_iter(targets.iter().map(|_| Vec::new()));
     for (round, run) in runs.iter().enumerate() {
-        let (story, names) = (format!("seed {seed}, round {round}"), desk.sheet_names(FILE));
+        let story = format!("seed {seed}, round {round}");
+        let names = desk.sheet_names(FILE);
         let is_there = |target: &Target| names.iter().any(|name| name == target.sheet);
         for (&target, work) in targets.iter().zip(&mut work).filter(|(target, _)| is_there(target)) {
             let mut sheet = Sheet::open(desk, FILE, target.sheet);

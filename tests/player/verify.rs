@@ -44,7 +44,8 @@ fn another_face(dice: &str) -> String {
 
 /// Gives each row of a Record the check that suits it, so that only the replay can tell that it was changed.
 fn reseal(rows: &mut Rows) {
-    let (first, mut before) = (row_of(rows, &["boardless format"]), String::new());
+    let first = row_of(rows, &["boardless format"]);
+    let mut before = String::new();
     for row in &mut rows[first..] {
         let filled = row.iter().rposition(|cell| !cell.is_empty()).unwrap().max(1);
         let texts = [&before, &row[0]].into_iter().chain(&row[2..=filled]);
@@ -65,7 +66,8 @@ fn under_every_preset_a_battle_verifies_until_a_die_or_a_casualty_is_touched() {
         assert!(out.contains("Every die came from the seed.") && !out.contains("Not checked"), "{out}");
         let log = desk.sheet("out.xlsx", "Log");
         let row = log.iter().rposition(|row| !row[8].is_empty()).unwrap();
-        let (dice, bent) = (&log[row][8], another_face(&log[row][8]));
+        let dice = &log[row][8];
+        let bent = another_face(&log[row][8]);
         assert_eq!(
             found(&desk, "Log", |rows| rows[row][8].clone_from(&bent)),
             format!("Log!I{}: This cell has \"{bent}\", but it should have \"{dice}\".", row + 1)
@@ -140,7 +142,8 @@ fn a_result_sheet_with_another_winner_or_other_losses_is_found() {
 fn begun_by_orders() -> Desk {
     let desk = Desk::new();
     let board = ["Red: 4 Inf|Red: 2 Cav|", "||", "||", "||", "Blue: 3 Inf||Blue: 3 Inf"];
-    let (sides, rules) = (["Side|Commander", "Red|player", "Blue|attack"], ["Setting|Value", "save_on|4", "seed|3"]);
+    let sides = ["Side|Commander", "Red|player", "Blue|attack"];
+    let rules = ["Setting|Value", "save_on|4", "seed|3"];
     let orders = ["Side|Wing|Move to|Status", "Red|a1|a2|"];
     desk.write("in.xlsx", &[("Board", &board), ("Sides", &sides), ("Rules", &rules), ("Orders", &orders)]);
     desk.ok("resolve in.xlsx --turns 1 --dice 6,1,1 -o out.xlsx");

@@ -80,9 +80,11 @@ fn every_command_gives_the_same_results_with_names_in_any_alphabet() {
 #[test]
 #[ignore = "needs Wine"]
 fn a_workbook_that_excel_holds_is_read_with_a_warning_and_never_replaced() {
-    let (desk, name) = (windows(), "Lützen.xlsx");
+    let desk = windows();
+    let name = "Lützen.xlsx";
     fs::copy(project("battles/grayrock.xlsx"), desk.path(name)).unwrap();
-    let (before, mut excel) = (desk.bytes(name), start(&mut stand_in(&desk, "excel", name), "", "open"));
+    let before = desk.bytes(name);
+    let mut excel = start(&mut stand_in(&desk, "excel", name), "", "open");
     assert!(desk.ok("Lützen.xlsx -o b.xlsx").err.contains("changes that have not been saved there are not seen"));
     for call in ["Lützen.xlsx --in-place", "new Lützen.xlsx --force"] {
         assert!(desk.refused(call).contains("cannot write Lützen.xlsx: it is open in Excel"), "{call}");
@@ -125,7 +127,8 @@ fn names_that_windows_forbids_get_a_plain_message() {
 #[test]
 #[ignore = "needs Wine"]
 fn paths_of_260_characters_or_more_work() {
-    let (desks, deep) = ([Desk::new(), windows()], ["the-long-war-of-the-grayrock-succession"; 8].join("/"));
+    let desks = [Desk::new(), windows()];
+    let deep = ["the-long-war-of-the-grayrock-succession"; 8].join("/");
     desks.iter().for_each(|desk| fs::create_dir_all(desk.path(&deep)).unwrap());
     let calls = [
         "new @/a.xlsx",

@@ -11,14 +11,14 @@ use crate::xlsx::Content;
 
 /// Something that may happen, and how likely it is.
 #[derive(Clone, PartialEq)]
-pub struct Figure {
+pub struct Probability {
     pub label: String,
     pub chance: f64,
     /// The 95% interval, if it was sampled.
     pub interval: Option<[f64; 2]>,
 }
 
-impl Figure {
+impl Probability {
     pub fn sampled(label: impl Into<String>, share: Share) -> Self {
         Self { label: label.into(), chance: share.chance(), interval: Some(share.interval()) }
     }
@@ -41,36 +41,36 @@ impl Figure {
 
 /// Its JSON is that of its `figures`, and its `notes`.
 #[derive(Serialize)]
-pub struct Answer {
+pub struct OddsAnswer {
     /// What is asked, and then how it was worked out.
     #[serde(skip)]
     pub heading: [String; 2],
     /// They add up to 1. The sides' wins come first.
     #[serde(skip)]
-    pub results: Vec<Figure>,
+    pub results: Vec<Probability>,
     /// Further chances, and their title.
     #[serde(skip)]
-    pub details: Option<(&'static str, Vec<Figure>)>,
+    pub details: Option<(&'static str, Vec<Probability>)>,
     #[serde(skip)]
     pub spreads: Vec<(String, Spread)>,
     #[serde(flatten)]
-    pub(super) figures: Figures,
+    pub(super) figures: OddsFigures,
     /// What the figures leave out or take for granted.
     pub notes: Vec<String>,
 }
 
 #[derive(PartialEq, Serialize)]
 #[serde(untagged)]
-pub(super) enum Figures {
+pub(super) enum OddsFigures {
     Battle(BattleFigures),
     Combat(CombatFigures),
     War(WarFigures),
 }
 
-impl Answer {
+impl OddsAnswer {
     /// The chances of the two sides, or of the likeliest and the least likely of a war's realms.
     pub(super) fn rivals(&self) -> [f64; 2] {
-        let Figures::War(_) = self.figures else { return [0, 1].map(|side| self.results[side].chance) };
+        let OddsFigures::War(_) = self.figures else { return [0, 1].map(|side| self.results[side].chance) };
         let wins = || self.results.iter().rev().skip(1).map(|figure| figure.chance);
         [wins().fold(0.0, f64::max), wins().fold(1.0, f64::min)]
     }
@@ -83,7 +83,8 @@ impl Answer {
         let mut table = DataTable::new(["measure", "value", "chance", "low", "high"]);
         let details = self.details.iter().map(|(title, figures)| (*title, figures));
         for (title, figures) in [("Result", &self.results)].into_iter().chain(details) {
-            let row = |it: &Figure| [title, &it.label].map(Content::from).into_iter().chain(it.numbers()).collect();
+            let row =
+                |it: &Probability| [title, &it.label].map(Content::from).into_iter().chain(it.numbers()).collect();
             table.rows.extend(figures.iter().map(row));
         }
         for (title, spread) in &self.spreads {
@@ -97,7 +98,8 @@ impl Answer {
 
 /// Only what is certain shows as 100%, and only what never happens as 0%.
 pub fn percent(chance: f64, decimals: usize) -> String {
-    let (percent, least) = (chance * 100.0, 0.1f64.powi(decimals as i32));
+    let percent = chance * 100.0;
+    let least = 0.1f64.powi(decimals as i32);
     if percent > 0.0 && percent < least / 2.0 {
         format!("<{least:.decimals$}%")
     } else if chance < 1.0 - 1e-13 && percent >= 100.0 - least / 2.0 {
@@ -110,12 +112,15 @@ pub fn percent(chance: f64, decimals: usize) -> String {
 /// A bar for each value or run of values. The rare ones at either end are counted in the first and last bars.
 pub fn bars(spread: &Spread) -> Vec<(String, f64)> {
     const MOST_BARS: usize = 16;
-    let (chances, low, high) = (&spread.0, spread.quantile(0.002), spread.quantile(0.998));
+    let chances = &spread.0;
+    let low = spread.quantile(0.002);
+    let high = spread.quantile(0.998);
     let step = (high - low + 1).div_ceil(MOST_BARS);
     let bar = |start: usize| {
         let first = if start == low { chances.iter().position(|chance| *chance > 0.0) } else { None };
         let last = if start + step > high { chances.iter().rposition(|chance| *chance > 0.0) } else { None };
-        let (first, last) = (first.unwrap_or(start), last.unwrap_or(start + step - 1));
+        let first = first.unwrap_or(start);
+        let last = last.unwrap_or(start + step - 1);
         let label = if first == last { first.to_string() } else { format!("{first}-{last}") };
         (label, chances.iter().take(last + 1).skip(first).sum::<f64>())
     };

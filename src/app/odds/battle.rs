@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 
-use super::answer::{Answer, Figure, Figures, many};
-use super::case::Case;
+use super::answer::{OddsAnswer, OddsFigures, Probability, many};
+use super::case::OddsCase;
 use crate::app::ByName;
 use crate::engine::battle::{Ending, Outcome, PerSide, SideId};
 use crate::engine::commander::Commander;
 use crate::engine::odds::{BattleTally, Share};
+use crate::sorting::ColdSort;
 use crate::words::{Worded, capitalised};
 
 #[derive(PartialEq, Serialize)]
@@ -32,20 +33,21 @@ struct Results<T> {
     draw: T,
 }
 
-pub fn commanders(case: &Case) -> PerSide<Commander> {
+pub fn commanders(case: &OddsCase) -> PerSide<Commander> {
     PerSide(case.commanders.0.map(|it| if it == Commander::Player { Commander::Attack } else { it }))
 }
 
-fn by_side<T>(case: &Case, value: impl Fn(SideId) -> T) -> ByName<T> {
+fn by_side<T>(case: &OddsCase, value: impl Fn(SideId) -> T) -> ByName<T> {
     ByName::of(SideId::BOTH.map(|side| (case.name(side), value(side))))
 }
 
-fn results<T>(case: &Case, tally: &BattleTally, figure: fn(Share) -> T) -> Results<T> {
+fn results<T>(case: &OddsCase, tally: &BattleTally, figure: fn(Share) -> T) -> Results<T> {
     Results { wins: by_side(case, |side| figure(tally.won_by(Some(side)))), draw: figure(tally.won_by(None)) }
 }
 
-pub fn answer(case: &Case, tally: &BattleTally) -> Answer {
-    let (turns, losses) = (tally.turns.spread(0), PerSide::from_fn(|side| tally.losses[side].spread(0)));
+pub fn answer(case: &OddsCase, tally: &BattleTally) -> OddsAnswer {
+    let turns = tally.turns.spread(0);
+    let losses = PerSide::from_fn(|side| tally.losses[side].spread(0));
     let figures = BattleFigures {
         runs: tally.runs,
         chances: results(case, tally, Share::chance),
@@ -59,30 +61,33 @@ pub fn answer(case: &Case, tally: &BattleTally) -> Answer {
         turns: turns.0.clone(),
         losses: by_side(case, |side| losses[side].0.clone()),
     };
-    let wins = SideId::BOTH.map(|side| Figure::sampled(format!("{} wins", case.name(side)), tally.won_by(Some(side))));
+    let wins =
+        SideId::BOTH.map(|side| Probability::sampled(format!("{} wins", case.name(side)), tally.won_by(Some(side))));
     let losses = SideId::BOTH.map(|side| (format!("{} units lost", case.name(side)), losses[side].clone()));
-    Answer {
+    OddsAnswer {
         heading: heading(case, tally.runs),
-        results: wins.into_iter().chain([Figure::sampled("Draw", tally.won_by(None))]).collect(),
+        results: wins.into_iter().chain([Probability::sampled("Draw", tally.won_by(None))]).collect(),
         details: Some(("How it ends", how_it_ends(case, tally))),
         spreads: [("Turns".to_owned(), turns)].into_iter().chain(losses).collect(),
         notes: notes(case),
-        figures: Figures::Battle(figures),
+        figures: OddsFigures::Battle(figures),
     }
 }
 
-fn heading(case: &Case, runs: u64) -> [String; 2] {
+fn heading(case: &OddsCase, runs: u64) -> [String; 2] {
     let start = match case.position.turn {
         0 => "from the start".to_owned(),
         turn => format!("from the end of turn {turn}"),
     };
     let [first, second] = SideId::BOTH.map(|side| format!("{} ({})", case.name(side), commanders(case)[side]));
-    let (title, runs, seed) = (&case.title, many(runs, "battle"), case.seed);
+    let title = &case.title;
+    let runs = many(runs, "battle");
+    let seed = case.seed;
     [format!("{title}: {first} against {second}"), format!("Sampled: {runs} {start}, seed {seed}.")]
 }
 
 /// Each way that some battle ended, the commonest first.
-fn how_it_ends(case: &Case, tally: &BattleTally) -> Vec<Figure> {
+fn how_it_ends(case: &OddsCase, tally: &BattleTally) -> Vec<Probability> {
     let winners = [Some(SideId::First), Some(SideId::Second), None];
     let outcomes = Ending::ALL.iter().flat_map(|&ending| winners.map(|winner| Outcome { winner, ending }));
     let figure = |outcome: Outcome| {
@@ -95,14 +100,14 @@ fn how_it_ends(case: &Case, tally: &BattleTally) -> Vec<Figure> {
             (ending, Some(winner)) => format!("{}, won by {}", capitalised(ending.word()), case.name(winner)),
             (ending, None) => format!("{}, drawn", capitalised(ending.word())),
         };
-        Figure::sampled(label, tally.ended_in(outcome))
+        Probability::sampled(label, tally.ended_in(outcome))
     };
-    let mut figures: Vec<Figure> = outcomes.map(figure).filter(|figure| figure.chance > 0.0).collect();
-    figures.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    let mut figures: Vec<Probability> = outcomes.map(figure).filter(|figure| figure.chance > 0.0).collect();
+    figures.cold_sort_by(|a, b| b.chance.total_cmp(&a.chance));
     figures
 }
 
-fn notes(case: &Case) -> Vec<String> {
+fn notes(case: &OddsCase) -> Vec<String> {
     if case.position.outcome.is_some() {
         return vec!["This battle is over, so every run gives its result.".to_owned()];
     }

@@ -1,21 +1,21 @@
 //! The position that odds are asked about: a workbook's, or two wings by themselves.
 
-use super::{Forces, Question};
+use super::{OddsQuestion, OddsSubject};
 use crate::app::{Asked, FileName, OpenBattle};
-use crate::engine::battle::{Ground, Lie, PerSide, Position, Setup, SideId, Square, Troops, UnitSetup};
+use crate::engine::battle::{Ground, LandForm, PerSide, Position, Setup, SideId, Square, Troops, UnitSetup};
 use crate::engine::commander::Commander;
-use crate::engine::odds::{Clash, facing_wings};
+use crate::engine::odds::{SingleCombat, facing_wings};
 use crate::engine::rules::{Combat, Ruleset, Scenario};
 use crate::problem::{Error, Fix, Problem};
 use crate::workbook::board::{Troop, read_list};
 use crate::workbook::sheets::pick;
-use crate::workbook::{self, Options, Survey};
+use crate::workbook::{self, BattleOptions, WorkbookReading};
 
 /// Used where nothing gives a seed, so that asking twice gives the same figures.
 const USUAL_SEED: u64 = 1;
 
 #[derive(Clone)]
-pub struct Case {
+pub struct OddsCase {
     pub file: Option<FileName>,
     pub title: String,
     pub scenario: Scenario,
@@ -28,13 +28,13 @@ pub struct Case {
     pub warnings: Vec<Problem>,
 }
 
-impl Case {
-    pub fn open(question: &Question, options: &Options) -> Result<Self, Error> {
+impl OddsCase {
+    pub fn open(question: &OddsQuestion, options: &BattleOptions) -> Result<Self, Error> {
         match &question.forces {
-            Forces::Workbook { bytes, name } => Self::from_workbook(bytes, name, options, question.attack),
-            Forces::Wings { attacker, defender, terrain, rules_of } => {
+            OddsSubject::Workbook { bytes, name } => Self::from_workbook(bytes, name, options, question.attack),
+            OddsSubject::Wings { attacker, defender, terrain, rules_of } => {
                 let rules = match rules_of {
-                    Some((bytes, name)) => rules_in(&Survey::open(bytes.clone(), name, options)?)?,
+                    Some((bytes, name)) => rules_in(&WorkbookReading::open(bytes.clone(), name, options)?)?,
                     None => workbook::rules_from(&options.set)?,
                 };
                 Self::from_wings([attacker, defender], terrain, rules, options)
@@ -45,7 +45,7 @@ impl Case {
     fn from_workbook(
         bytes: &[u8],
         file: &FileName,
-        options: &Options,
+        options: &BattleOptions,
         attack: Option<[Square; 2]>,
     ) -> Result<Self, Error> {
         let battle = OpenBattle::open(bytes.to_vec(), file, options)?.battle;
@@ -67,7 +67,7 @@ impl Case {
         [attacker, defender]: [&str; 2],
         terrain: &str,
         rules: Ruleset,
-        options: &Options,
+        options: &BattleOptions,
     ) -> Result<Self, Error> {
         let mut problems = Vec::new();
         let wings = [(Asked::Attacker, attacker), (Asked::Defender, defender)].map(|(flag, text)| {
@@ -115,9 +115,9 @@ impl Case {
     }
 
     /// The combat that is asked about, if one is.
-    pub fn clash(&self, fire_only: bool) -> Result<Option<Clash<'_>>, Error> {
-        let clash = self.attack.map(|squares| Clash::new(&self.scenario, &self.position, squares, fire_only));
-        let assault = |squares| Clash::new(&self.scenario, &self.position, squares, false).is_ok();
+    pub fn clash(&self, fire_only: bool) -> Result<Option<SingleCombat<'_>>, Error> {
+        let clash = self.attack.map(|squares| SingleCombat::new(&self.scenario, &self.position, squares, fire_only));
+        let assault = |squares| SingleCombat::new(&self.scenario, &self.position, squares, false).is_ok();
         let fixes = || Vec::from_iter(self.attack.is_some_and(assault).then_some(Fix::Assault));
         clash.transpose().map_err(|why| match &self.file {
             Some(file) => Error::from(Problem { fixes: fixes(), ..Problem::at(Asked::Attack, why) }).in_file(file),
@@ -146,13 +146,14 @@ pub fn side_named(scenario: &Scenario, name: &str) -> Result<SideId, String> {
 }
 
 /// Whatever is wrong with the workbook's board.
-fn rules_in(survey: &Survey) -> Result<Ruleset, Error> {
+fn rules_in(survey: &WorkbookReading) -> Result<Ruleset, Error> {
     let faults = survey.faults_in_rules();
     if faults.is_empty() { Ok(survey.rules.clone()) } else { Err(survey.error(faults)) }
 }
 
 fn read_wing(text: &str, rules: &Ruleset) -> Result<Vec<Troop>, Vec<String>> {
-    let (wing, combat) = (read_list(text, &rules.troops)?, rules.settings.combat);
+    let wing = read_list(text, &rules.troops)?;
+    let combat = rules.settings.combat;
     match wing.iter().filter(|troop| troop.kind != Troops::GENERAL).count() {
         0 => Err(vec!["The wing has no troops. Give it some, such as \"3 inf, 1 cav\".".to_owned()]),
         count if count > 1 && combat != Combat::Viktory => {
@@ -163,6 +164,6 @@ fn read_wing(text: &str, rules: &Ruleset) -> Result<Vec<Troop>, Vec<String>> {
 }
 
 fn read_ground(text: &str, rules: &Ruleset) -> Result<Ground, String> {
-    let ground = Some(rules.terrains.read(text)?).filter(|ground| !rules.going(*ground).is(Lie::IMPASSABLE));
+    let ground = Some(rules.terrains.read(text)?).filter(|ground| !rules.going(*ground).is(LandForm::IMPASSABLE));
     ground.ok_or_else(|| "No troops can stand on impassable ground. Choose other terrain.".to_owned())
 }

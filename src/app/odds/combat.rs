@@ -3,10 +3,10 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::answer::{Answer, Figure, Figures, many};
-use super::case::Case;
+use super::answer::{OddsAnswer, OddsFigures, Probability, many};
+use super::case::OddsCase;
 use crate::app::ByName;
-use crate::engine::odds::{Clash, CombatTally, Rounds, Verdict};
+use crate::engine::odds::{CombatTally, CombatWinner, Rounds, SingleCombat};
 use crate::engine::rules::Combat;
 use crate::words::{Worded, capitalised, counted};
 
@@ -21,13 +21,13 @@ pub struct CombatFigures {
     rounds: Value,
     exact: bool,
     #[serde(flatten)]
-    sample: Option<Sample>,
+    sample: Option<SamplingFigures>,
     #[serde(flatten)]
     damage: Option<Damage>,
 }
 
 #[derive(PartialEq, Serialize)]
-struct Sample {
+struct SamplingFigures {
     runs: u64,
     seed: u64,
     intervals: ByName<[f64; 2]>,
@@ -43,12 +43,17 @@ struct Damage {
 }
 
 /// Exact, unless there is a tally. `None` if there is not, and the combat system has no exact odds.
-pub fn answer(case: &Case, clash: &Clash, rounds: Rounds, tally: Option<&CombatTally>) -> Option<Answer> {
+pub fn answer(
+    case: &OddsCase,
+    clash: &SingleCombat,
+    rounds: Rounds,
+    tally: Option<&CombatTally>,
+) -> Option<OddsAnswer> {
     let odds = tally.map(CombatTally::odds).or_else(|| clash.exact(rounds))?;
     let names = clash.sides.map(|side| case.name(side));
-    let figure = |&verdict: &Verdict| Figure {
+    let figure = |&verdict: &CombatWinner| Probability {
         label: match verdict {
-            Verdict::AttackerWins | Verdict::DefenderWins => format!("{} wins", names[verdict as usize]),
+            CombatWinner::AttackerWins | CombatWinner::DefenderWins => format!("{} wins", names[verdict as usize]),
             _ => capitalised(verdict.word()),
         },
         chance: odds.chance(verdict),
@@ -65,7 +70,7 @@ pub fn answer(case: &Case, clash: &Clash, rounds: Rounds, tally: Option<&CombatT
         action: action(clash),
         rounds: if let Rounds::AtMost(rounds) = rounds { rounds.into() } else { "all".into() },
         exact: tally.is_none(),
-        sample: tally.map(|it| Sample {
+        sample: tally.map(|it| SamplingFigures {
             runs: it.runs,
             seed: case.seed,
             intervals: by_verdict(|verdict| it.ended_in(verdict).interval()),
@@ -79,28 +84,29 @@ pub fn answer(case: &Case, clash: &Clash, rounds: Rounds, tally: Option<&CombatT
     };
     let (what, giving) = if hurt.is_some() { ("points", Some(GIVING_GROUND)) } else { ("units", None) };
     let notes = ["A side wins if it alone has troops left.", "Reserves are left out."].into_iter().chain(giving);
-    Some(Answer {
+    Some(OddsAnswer {
         heading: [forces(case, clash), method],
-        results: Verdict::ALL.iter().map(figure).collect(),
-        details: hurt
-            .map(|it| ("Gives ground", [0, 1].map(|role| Figure::sampled(names[role], it.gave_ground()[role])).into())),
+        results: CombatWinner::ALL.iter().map(figure).collect(),
+        details: hurt.map(|it| {
+            ("Gives ground", [0, 1].map(|role| Probability::sampled(names[role], it.gave_ground()[role])).into())
+        }),
         spreads: names.map(|name| format!("{name} {what} lost")).into_iter().zip(spreads).collect(),
-        figures: Figures::Combat(figures),
+        figures: OddsFigures::Combat(figures),
         notes: notes.map(str::to_owned).collect(),
     })
 }
 
 const GIVING_GROUND: &str = "Giving ground ends the combat. The attacker has not moved this turn.";
 
-fn by_verdict<T>(value: impl Fn(Verdict) -> T) -> ByName<T> {
-    ByName::of(Verdict::ALL.iter().map(|verdict| (verdict.word().replace(' ', "_"), value(*verdict))))
+fn by_verdict<T>(value: impl Fn(CombatWinner) -> T) -> ByName<T> {
+    ByName::of(CombatWinner::ALL.iter().map(|verdict| (verdict.word().replace(' ', "_"), value(*verdict))))
 }
 
-fn action(clash: &Clash) -> &'static str {
+fn action(clash: &SingleCombat) -> &'static str {
     if clash.assault { "assault" } else { "fire" }
 }
 
-fn length(clash: &Clash, rounds: Rounds) -> String {
+fn length(clash: &SingleCombat, rounds: Rounds) -> String {
     let action = action(clash);
     match rounds {
         Rounds::AtMost(1) => format!("One round of {action}."),
@@ -110,9 +116,10 @@ fn length(clash: &Clash, rounds: Rounds) -> String {
 }
 
 /// A line for each wing, with its units in the order in which they take hits.
-fn forces(case: &Case, clash: &Clash) -> String {
+fn forces(case: &OddsCase, clash: &SingleCombat) -> String {
     let line = |role: usize| {
-        let (square, position) = (clash.squares[role], clash.position());
+        let square = clash.squares[role];
+        let position = clash.position();
         let units = position.members(square).map(|id| case.scenario.describe_unit(position, id));
         let kinds: Vec<String> = units
             .map(|unit| match unit.condition.to_string() {

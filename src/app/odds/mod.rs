@@ -7,18 +7,18 @@ mod combat;
 mod war;
 mod what_if;
 
-pub use answer::{Answer, Figure, bars, many, percent};
-use case::Case;
+pub use answer::{OddsAnswer, Probability, bars, many, percent};
+use case::OddsCase;
 use war::WarSample;
 pub use what_if::Comparison;
 
-use super::{Error, FileName, Options, Problem, Square, Store, Workers};
+use super::{BattleOptions, Error, FileName, Problem, Square, Store, Workers};
 use crate::engine::odds::{BattleTally, CombatTally, Sampling, Tally, sample_battles};
 pub use crate::engine::odds::{Rounds, Spread, Variation};
 use crate::workbook::export::DataTable;
 
 #[derive(Clone)]
-pub enum Forces {
+pub enum OddsSubject {
     Workbook {
         bytes: Vec<u8>,
         name: FileName,
@@ -34,9 +34,9 @@ pub enum Forces {
 }
 
 #[derive(Clone)]
-pub struct Question {
-    pub forces: Forces,
-    pub options: Options,
+pub struct OddsQuestion {
+    pub forces: OddsSubject,
+    pub options: BattleOptions,
     /// The attacker's square and the defender's, to ask about one combat in a workbook.
     pub attack: Option<[Square; 2]>,
     pub rounds: Rounds,
@@ -49,7 +49,7 @@ pub struct Question {
 #[derive(serde::Serialize)]
 #[serde(untagged)]
 pub enum Odds {
-    One(Box<Answer>),
+    One(Box<OddsAnswer>),
     Several(Comparison),
 }
 
@@ -60,13 +60,13 @@ pub struct OddsJob {
     /// Those of reading.
     pub warnings: Vec<Problem>,
     /// One for each value that is compared: of a battle or a combat, or else of a campaign.
-    samples: Vec<Sample>,
+    samples: Vec<CaseSample>,
     wars: Vec<WarSample>,
 }
 
 /// A case, and what has been made of it so far. It is a battle or a combat, so one of the tallies stays empty.
-struct Sample {
-    case: Case,
+struct CaseSample {
+    case: OddsCase,
     /// The runs that are left. `None` for exact odds.
     left: Option<Sampling>,
     battles: BattleTally,
@@ -74,28 +74,28 @@ struct Sample {
 }
 
 impl OddsJob {
-    pub fn new(question: Question) -> Result<Self, Error> {
-        let mut case = Case::open(&question, &question.options)?;
+    pub fn new(question: OddsQuestion) -> Result<Self, Error> {
+        let mut case = OddsCase::open(&question, &question.options)?;
         let warnings = std::mem::take(&mut case.warnings);
         let cases = question.vary.as_ref().map(|variation| what_if::cases(&question, &case, variation)).transpose()?;
-        let sample = |case: Case| {
+        let sample = |case: OddsCase| {
             case.clash(question.fire_only)?;
             let left = question.runs.or_else(|| case.usual_runs()).map(|runs| Sampling::new(runs, case.seed));
-            Ok(Sample { case, left, battles: BattleTally::default(), combats: CombatTally::default() })
+            Ok(CaseSample { case, left, battles: BattleTally::default(), combats: CombatTally::default() })
         };
         let samples = cases.unwrap_or_else(|| vec![case]).into_iter().map(sample).collect::<Result<_, Error>>()?;
-        let Question { rounds, fire_only, vary, .. } = question;
+        let OddsQuestion { rounds, fire_only, vary, .. } = question;
         Ok(Self { rounds, fire_only, vary, warnings, samples, wars: Vec::new() })
     }
 
     /// The odds of the rest of a campaign. Nothing is written.
     pub fn of_campaign(
         (store, name): (&dyn Store, &FileName),
-        options: &Options,
+        options: &BattleOptions,
         runs: Option<u64>,
         vary: Option<Variation>,
     ) -> Result<Self, Error> {
-        let open = |options: &Options| WarSample::open(store, name, options, runs);
+        let open = |options: &BattleOptions| WarSample::open(store, name, options, runs);
         let (sample, warnings) = open(options)?;
         let wars = match &vary {
             Some(variation) => what_if::of_settings(options, variation, |options| Ok(open(options)?.0))?,
@@ -120,12 +120,14 @@ impl OddsJob {
     /// Makes about so many more runs of each case, and gives how many in all. None are left once that is 0.
     pub fn step(&mut self, runs: u64, workers: &dyn Workers) -> u64 {
         let mut made = self.wars.iter_mut().map(|war| war.step(runs, workers)).sum();
-        for Sample { case, left, battles, combats } in &mut self.samples {
+        for CaseSample { case, left, battles, combats } in &mut self.samples {
             let Some(left) = left else { continue };
-            let (first, clash) = (left.part.start, case.clash(self.fire_only).ok().flatten());
+            let first = left.part.start;
+            let clash = case.clash(self.fire_only).ok().flatten();
             let next = || (left.part.start - first < runs).then(|| left.take_stretch()).flatten();
             let stretches: Vec<Sampling> = std::iter::from_fn(next).collect();
-            let (rounds, commanders) = (self.rounds, battle::commanders(case));
+            let rounds = self.rounds;
+            let commanders = battle::commanders(case);
             match clash {
                 Some(clash) => {
                     let tallies = workers.map(&stretches, |it| clash.sample(rounds, case.commanders, it.clone()));
@@ -143,13 +145,13 @@ impl OddsJob {
 
     /// The odds, by the runs that have been made.
     pub fn odds(&self) -> Result<Odds, Error> {
-        let answer = |Sample { case, left, battles, combats }: &Sample| match case.clash(self.fire_only)? {
+        let answer = |CaseSample { case, left, battles, combats }: &CaseSample| match case.clash(self.fire_only)? {
             Some(clash) => combat::answer(case, &clash, self.rounds, left.as_ref().map(|_| combats))
                 .ok_or_else(|| Error::new("These odds can only be sampled. Give a number of runs.")),
             None => Ok(battle::answer(case, battles)),
         };
         let answers = self.samples.iter().map(answer).chain(self.wars.iter().map(WarSample::answer));
-        let mut answers: Vec<Answer> = answers.collect::<Result<_, _>>()?;
+        let mut answers: Vec<OddsAnswer> = answers.collect::<Result<_, _>>()?;
         Ok(match &self.vary {
             Some(variation) => Odds::Several(Comparison::new(variation, answers)),
             None => Odds::One(Box::new(answers.swap_remove(0))),

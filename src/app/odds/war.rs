@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use super::answer::{Answer, Figure, Figures, many};
-use crate::app::{ByName, Error, FileName, Options, Problem, Store, Workers};
+use super::answer::{OddsAnswer, OddsFigures, Probability, many};
+use crate::app::{BattleOptions, ByName, Error, FileName, Problem, Store, Workers};
 use crate::campaign::war::WarEnding;
-use crate::campaign::{Campaign, Forecast, Future};
+use crate::campaign::{Campaign, Forecast, ForecastResult};
 use crate::engine::odds::{Histogram, Sampling, Share};
+use crate::sorting::ColdSort;
 use crate::words::{Worded, capitalised, counted, listed};
 
 /// Used unless the workbook gives a seed, so that asking twice gives the same figures.
@@ -35,7 +36,7 @@ struct Intervals {
 }
 
 /// What is kept of one future. The winner is a place among the rivals.
-struct Outcome {
+struct FutureSummary {
     winner: Option<usize>,
     ending: Option<WarEnding>,
     battles: usize,
@@ -67,13 +68,14 @@ impl WarSample {
     pub fn open(
         store: &dyn Store,
         file: &FileName,
-        options: &Options,
+        options: &BattleOptions,
         runs: Option<u64>,
     ) -> Result<(Self, Vec<Problem>), Error> {
-        let mut campaign = Campaign::open(store, file, &Options { fresh_seed: USUAL_SEED, ..options.clone() })?;
+        let mut campaign = Campaign::open(store, file, &BattleOptions { fresh_seed: USUAL_SEED, ..options.clone() })?;
         let forecast = campaign.forecast()?;
         campaign.check_strictly()?;
-        let (state, theatre) = (&campaign.state, campaign.charter.theatre.as_ref());
+        let state = &campaign.state;
+        let theatre = campaign.charter.theatre.as_ref();
         let realms =
             theatre.map(|it| it.realms.as_listed().into_iter().map(|realm| it.realms[realm].name.clone()).collect());
         let sides = state.politics().map(|politics| politics.sides.to_vec());
@@ -105,20 +107,26 @@ impl WarSample {
         Ok((sample, campaign.warnings))
     }
 
-    fn play(&self, run: u64) -> Result<Outcome, Vec<Problem>> {
-        let Future { state, verdict } = self.forecast.play(self.left.seed_of(run))?;
+    fn play(&self, run: u64) -> Result<FutureSummary, Vec<Problem>> {
+        let ForecastResult { state, verdict } = self.forecast.play(self.left.seed_of(run))?;
         let (ending, winner) = verdict.map_or_else(|| (None, state.leader()), |it| (Some(it.ending), it.winner));
         let winner = self.rivals.iter().position(|rival| Some(rival) == winner.as_ref());
-        Ok(Outcome { winner, ending, battles: state.battles.len(), seasons: state.map().map(|map| map.finished()) })
+        Ok(FutureSummary {
+            winner,
+            ending,
+            battles: state.battles.len(),
+            seasons: state.map().map(|map| map.finished()),
+        })
     }
 
     /// Gives how many more runs it made.
     pub fn step(&mut self, runs: u64, workers: &dyn Workers) -> u64 {
-        let (start, runs) = (self.left.part.start, if self.fault.is_some() { 0 } else { runs.min(4096) });
+        let start = self.left.part.start;
+        let runs = if self.fault.is_some() { 0 } else { runs.min(4096) };
         let runs: Vec<u64> = (start..self.left.part.end.min(start + runs)).collect();
         for outcome in workers.map(&runs, |run| self.play(*run)) {
             match outcome {
-                Ok(Outcome { winner, ending, battles, seasons }) => {
+                Ok(FutureSummary { winner, ending, battles, seasons }) => {
                     self.wins[winner.unwrap_or(self.rivals.len())] += 1;
                     ending.into_iter().for_each(|ending| self.endings[ending as usize] += 1);
                     self.battles.add(battles);
@@ -131,15 +139,17 @@ impl WarSample {
         runs.len() as u64
     }
 
-    pub fn answer(&self) -> Result<Answer, Error> {
+    pub fn answer(&self) -> Result<OddsAnswer, Error> {
         if let Some(fault) = &self.fault {
             return Err(Error::from(fault.clone()).in_file(&self.file));
         }
         let runs = self.left.part.start;
-        let (share, nobody) = (|count: u64| Share { count, runs }, self.wins[self.rivals.len()]);
+        let share = |count: u64| Share { count, runs };
+        let nobody = self.wins[self.rivals.len()];
         let wins = || self.rivals.iter().zip(&self.wins).map(|(rival, count)| (rival, share(*count)));
         let endings = || WarEnding::ALL.iter().zip(self.endings).filter(|(_, count)| *count > 0);
-        let (battles, seasons) = (self.battles.spread(0), self.seasons.as_ref().map(|it| it.spread(0)));
+        let battles = self.battles.spread(0);
+        let seasons = self.seasons.as_ref().map(|it| it.spread(0));
         let figures = WarFigures {
             runs,
             wins: ByName::of(wins().map(|(rival, share)| (rival, share.chance()))),
@@ -156,9 +166,9 @@ impl WarSample {
             mean_seasons: seasons.as_ref().map(|it| it.mean()),
             seasons: seasons.as_ref().map(|it| it.0.clone()),
         };
-        let mut details: Vec<Figure> =
-            endings().map(|(it, count)| Figure::sampled(capitalised(it.word()), share(count))).collect();
-        details.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+        let mut details: Vec<Probability> =
+            endings().map(|(it, count)| Probability::sampled(capitalised(it.word()), share(count))).collect();
+        details.cold_sort_by(|a, b| b.chance.total_cmp(&a.chance));
         let is_war = !details.is_empty();
         let mut notes = self.forecast.notes();
         notes.extend(
@@ -166,14 +176,14 @@ impl WarSample {
         );
         notes.extend(self.is_over.then(|| "This campaign is over, so every run gives its result.".to_owned()));
         let spreads = seasons.map(|it| ("Seasons".to_owned(), it)).into_iter().chain([("Battles".to_owned(), battles)]);
-        let results = wins().map(|(rival, share)| Figure::sampled(format!("{rival} wins"), share));
+        let results = wins().map(|(rival, share)| Probability::sampled(format!("{rival} wins"), share));
         let sampled = many(runs, if is_war { "war" } else { "campaign" });
-        Ok(Answer {
+        Ok(OddsAnswer {
             heading: [self.subject.clone(), format!("Sampled: {sampled} {}, seed {}.", self.start, self.left.seed)],
-            results: results.chain([Figure::sampled("Nobody wins", share(nobody))]).collect(),
+            results: results.chain([Probability::sampled("Nobody wins", share(nobody))]).collect(),
             details: is_war.then_some(("How it ends", details)),
             spreads: spreads.filter(|_| is_war).collect(),
-            figures: Figures::War(figures),
+            figures: OddsFigures::War(figures),
             notes,
         })
     }

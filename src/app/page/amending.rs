@@ -1,17 +1,17 @@
 //! Making the player's changes in the workbook. One that would spoil a sound workbook is refused, and changes nothing.
 
-use super::requests::{Amendment, Seat};
-use super::table::Tabletop;
+use super::requests::{Amendment, BattleBookmark};
+use super::table::BattleSession;
 use crate::app::{Commander, Error, Square, Worded};
-use crate::engine::battle::{Fate, Place, Setup, UnitSetup};
+use crate::engine::battle::{Fate, Setup, UnitPlace, UnitSetup};
 use crate::workbook::board::read_list;
-use crate::workbook::sheets::{Extra, SidesColumn};
+use crate::workbook::sheets::{SidesColumn, WorkbookSetting};
 use crate::workbook::{HouseSheet, nations};
 
 /// The most amendments that can be taken back.
 const MOST_UNDONE: usize = 30;
 
-impl Tabletop {
+impl BattleSession {
     pub fn amend(&mut self, amendment: Amendment) -> Result<(), Error> {
         // What is open was read before it was fought on.
         let before = Self::read(self.bytes.clone(), self.seat.clone(), self.fresh_seed)?;
@@ -29,7 +29,7 @@ impl Tabletop {
         Ok(())
     }
 
-    fn amended(&self, amendment: &Amendment, seat: &mut Seat) -> Result<Vec<u8>, Error> {
+    fn amended(&self, amendment: &Amendment, seat: &mut BattleBookmark) -> Result<Vec<u8>, Error> {
         let survey = self.survey();
         match amendment {
             Amendment::Meanings { meanings } => return survey.with_meanings(meanings),
@@ -42,12 +42,13 @@ impl Tabletop {
                 return self.with_side(nation, SidesColumn::read(column).map_err(Error::new)?, value.trim(), seat);
             }
             Amendment::Field { sheet, range, columns, rows } => {
-                let (board, grid) =
-                    (format!("'{}'!{}", sheet.replace('\'', "''"), range.trim()), format!("{columns}x{rows}"));
+                let board = format!("'{}'!{}", sheet.replace('\'', "''"), range.trim());
+                let grid = format!("{columns}x{rows}");
                 seat.sheet = None;
-                return survey.with_settings(&[(Extra::Board.word(), &board), (Extra::Grid.word(), &grid)]);
+                return survey
+                    .with_settings(&[(WorkbookSetting::Board.word(), &board), (WorkbookSetting::Grid.word(), &grid)]);
             }
-            Amendment::Setting { name, value } if name == Extra::Seed.word() => {
+            Amendment::Setting { name, value } if name == WorkbookSetting::Seed.word() => {
                 seat.seed = Some(value.trim().to_owned()).filter(|seed| !seed.is_empty());
             }
             Amendment::Setting { name, value } => {
@@ -56,16 +57,27 @@ impl Tabletop {
             }
             Amendment::Sheet { name } => seat.sheet = Some(name.clone()),
             Amendment::Restart => {
-                *seat = Seat { file: seat.file.clone(), sheet: seat.sheet.clone(), restart: true, ..Seat::default() }
+                *seat = BattleBookmark {
+                    file: seat.file.clone(),
+                    sheet: seat.sheet.clone(),
+                    restart: true,
+                    ..BattleBookmark::default()
+                }
             }
-            Amendment::Move { units, to } => return self.with_units(units, Place::At(square(to)?)),
-            Amendment::Remove { units } => return self.with_units(units, Place::Lost(Fate::Removed)),
+            Amendment::Move { units, to } => return self.with_units(units, UnitPlace::At(square(to)?)),
+            Amendment::Remove { units } => return self.with_units(units, UnitPlace::Lost(Fate::Removed)),
             Amendment::Add { nation, troops, square: at } => return self.with_troops(nation, troops, square(at)?),
         }
         Ok(self.bytes.clone())
     }
 
-    fn with_side(&self, nation: &str, column: SidesColumn, value: &str, seat: &mut Seat) -> Result<Vec<u8>, Error> {
+    fn with_side(
+        &self,
+        nation: &str,
+        column: SidesColumn,
+        value: &str,
+        seat: &mut BattleBookmark,
+    ) -> Result<Vec<u8>, Error> {
         let survey = self.survey();
         if survey.sides.row(nation).is_none() {
             let adopted = Self::read(survey.adopted()?, self.seat.clone(), self.fresh_seed)?;
@@ -122,7 +134,7 @@ impl Tabletop {
         if open.battle.is_finished() { Err(over()) } else { Ok(open.battle.standing().clone()) }
     }
 
-    fn with_units(&self, units: &[usize], place: Place) -> Result<Vec<u8>, Error> {
+    fn with_units(&self, units: &[usize], place: UnitPlace) -> Result<Vec<u8>, Error> {
         let mut setup = self.position()?;
         let is_on_field = place.square().is_none_or(|square| setup.grid.contains(square));
         for index in units {
@@ -133,11 +145,12 @@ impl Tabletop {
     }
 
     fn with_troops(&self, nation: &str, list: &str, square: Square) -> Result<Vec<u8>, Error> {
-        let (mut setup, troops) = (self.position()?, &self.survey().rules.troops);
+        let mut setup = self.position()?;
+        let troops = &self.survey().rules.troops;
         let side = nations(&setup).into_iter().find(|(name, _)| name == nation).filter(|_| setup.grid.contains(square));
         let (_, side) = side.ok_or_else(|| Error::new("That is not on the field."))?;
         for troop in read_list(list, troops).map_err(|faults| Error::new(faults.join(" ")))? {
-            let unit = UnitSetup::new(side, nation, &troops[troop.kind].name, Place::At(square));
+            let unit = UnitSetup::new(side, nation, &troops[troop.kind].name, UnitPlace::At(square));
             setup.units.push(UnitSetup { name: troop.name, condition: troop.condition, ..unit });
         }
         self.battle()?.battle.with_position(&setup)

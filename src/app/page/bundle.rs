@@ -5,13 +5,13 @@ use std::io::{Cursor, Read, Write};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use crate::app::{Error, FileName, Memory, Overwrite, Store};
+use crate::app::{Error, FileName, MemoryStore, Overwrite, Store};
 
 const MOST_UNPACKED: u64 = 256 << 20;
 const MOST_FILES: usize = 5000;
 
 /// Puts the workbooks of each zip in its place.
-pub fn unpack(files: &Memory) -> Result<(), Error> {
+pub fn unpack(files: &MemoryStore) -> Result<(), Error> {
     let zips: Vec<FileName> =
         files.contents().keys().map(FileName::from).filter(|name| name.extension() == "zip").collect();
     for zip in zips {
@@ -24,10 +24,12 @@ pub fn unpack(files: &Memory) -> Result<(), Error> {
         if archive.len() > MOST_FILES {
             return Err(too_big());
         }
-        let (mut room, mut workbooks) = (MOST_UNPACKED, files.files());
+        let mut room = MOST_UNPACKED;
+        let mut workbooks = files.files();
         for index in 0..archive.len() {
             let entry = archive.by_index(index).map_err(|_| damaged())?;
-            let (name, mut bytes) = (zip.beside(&String::from_utf8_lossy(entry.name_raw())), Vec::new());
+            let name = zip.beside(&String::from_utf8_lossy(entry.name_raw()));
+            let mut bytes = Vec::new();
             if name.is_workbook() {
                 room -= entry.take(room).read_to_end(&mut bytes).map_err(|_| damaged())? as u64;
                 if room == 0 {
@@ -46,8 +48,9 @@ pub fn unpack(files: &Memory) -> Result<(), Error> {
 }
 
 /// The files in a folder, or all of them, without our own hidden ones.
-pub fn pack(files: &Memory, folder: Option<&str>) -> Result<Vec<u8>, Error> {
-    let (start, contents) = (folder.map(|folder| format!("{folder}/")).unwrap_or_default(), files.contents());
+pub fn pack(files: &MemoryStore, folder: Option<&str>) -> Result<Vec<u8>, Error> {
+    let start = folder.map(|folder| format!("{folder}/")).unwrap_or_default();
+    let contents = files.contents();
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let mut add = || {
         for (name, bytes) in contents.iter().filter_map(|(name, bytes)| Some((name.strip_prefix(&start)?, bytes))) {

@@ -3,33 +3,34 @@
 use super::course::{MapView, map};
 use super::forms::{CounterView, counters};
 use super::reading::{Diagnostic, Severity, diagnostic, refusal};
-use super::requests::{Amendment, BattleStep, CampaignStep, Home, Seat};
-use super::table::Tabletop;
+use super::requests::{Amendment, BattleBookmark, BattleHome, BattleStep, CampaignStep};
+use super::table::BattleSession;
 use super::war::{self, LandView, PoliticsView};
-use super::{Desk, Progress, bundle};
+use super::{PageSession, ProgressListener, bundle};
 use crate::app::campaign::parties;
 use crate::app::odds::OddsJob;
 use crate::app::{
-    BatchView, Destination, Dispatch, Error, FileName, OpenCampaign, Options, Outputs, Overwrite, Plan, SideId, Store,
-    Worded, read_seed,
+    BatchView, BattleOptions, CampaignPlan, Destination, Error, ExtraOutputs, FileName, OpenCampaign, Overwrite,
+    SideId, Store, WarNews, Worded, read_seed,
 };
-use crate::campaign::war::map::{Order, Ruler};
-use crate::campaign::war::politics::Action;
-use crate::campaign::{Campaign, Standing};
+use crate::campaign::war::map::{MapOrder, RealmCommander};
+use crate::campaign::war::politics::PoliticalAction;
+use crate::campaign::{ArmyStanding, Campaign};
+use crate::sorting::ColdSort;
 
 view! {
     #[derive(Default)]
-    pub struct WarView {
+    pub struct CampaignScreenView {
         pub title: String,
         pub standing: String,
         pub seed: String,
         /// While there is an error, nothing below is known.
         pub diagnostics: Vec<Diagnostic>,
         pub notices: Vec<String>,
-        pub standings: Vec<Standing>,
-        pub armies: Vec<RollView>,
+        pub standings: Vec<ArmyStanding>,
+        pub armies: Vec<RosterView>,
         pub fought: Vec<EngagementView>,
-        pub waiting: Option<WaitingView>,
+        pub waiting: Option<NextBattleView>,
         /// The next battle's name and who is to meet whom, and then the same for any rows below it.
         pub next: Option<[String; 2]>,
         pub to_come: Vec<[String; 2]>,
@@ -42,7 +43,7 @@ view! {
         pub land: Option<LandView>,
     }
 
-    pub struct RollView {
+    pub struct RosterView {
         pub army: String,
         /// Each unit's name, type, status and strength.
         pub units: Vec<[String; 4]>,
@@ -56,7 +57,7 @@ view! {
     }
 
     #[cfg_attr(test, ts(rename = "WaitingBattle"))]
-    pub struct WaitingView {
+    pub struct NextBattleView {
         pub name: String,
         pub parties: String,
         /// The attacker and the defender.
@@ -65,7 +66,7 @@ view! {
         pub units: Vec<CounterView>,
     }
 
-    pub struct ManyView {
+    pub struct BatchScreenView {
         pub heading: String,
         pub folder: String,
         pub battles: Vec<EngagementView>,
@@ -73,7 +74,7 @@ view! {
     }
 }
 
-pub fn many(heading: String, batch: &BatchView) -> ManyView {
+pub fn many(heading: String, batch: &BatchView) -> BatchScreenView {
     let battles = batch.battles.iter().map(|battle| {
         let account = [battle.told.clone()].into_iter().chain(battle.problems.iter().map(plain)).collect();
         EngagementView { name: battle.battle.clone(), account, file: Some(battle.output.clone()) }
@@ -82,7 +83,7 @@ pub fn many(heading: String, batch: &BatchView) -> ManyView {
         .failed
         .iter()
         .flat_map(|it| it.problems.iter().map(|problem| format!("{}: {}", it.input, plain(problem))));
-    ManyView {
+    BatchScreenView {
         heading,
         folder: batch.output.clone(),
         battles: battles.collect(),
@@ -95,12 +96,15 @@ pub(super) fn plain(problem: &crate::app::Problem) -> String {
     place.map_or(message.clone(), |place| format!("{place}: {message}"))
 }
 
-impl Desk {
+impl PageSession {
     /// The campaign's workbook, and what the player has said of it. `None` if the desk has no campaign.
-    fn home(&self) -> Option<(FileName, Options)> {
-        let Some(Home::Campaign { file, seed }) = &self.bookmark.home else { return None };
+    fn home(&self) -> Option<(FileName, BattleOptions)> {
+        let Some(BattleHome::Campaign { file, seed }) = &self.bookmark.home else { return None };
         let seed = seed.as_deref().and_then(|seed| read_seed(seed).ok());
-        Some((file.into(), Options { seed, fresh_seed: self.bookmark.fresh_seed.into(), ..Options::default() }))
+        Some((
+            file.into(),
+            BattleOptions { seed, fresh_seed: self.bookmark.fresh_seed.into(), ..BattleOptions::default() },
+        ))
     }
 
     pub(super) fn campaign(&self) -> Option<Result<OpenCampaign<'_>, Error>> {
@@ -116,10 +120,12 @@ impl Desk {
         OddsJob::of_campaign((&self.files, &file), &options, None, None)
     }
 
-    fn advance(&mut self, plan: &Plan, progress: Progress) -> Result<(), Error> {
-        let (mut campaign, outputs) = (self.open_campaign()?, Outputs::default());
+    fn advance(&mut self, plan: &CampaignPlan, progress: ProgressListener) -> Result<(), Error> {
+        let mut campaign = self.open_campaign()?;
+        let outputs = ExtraOutputs::default();
         let known = campaign.warnings()?.len();
-        let (mut run, mut done) = (campaign.begin(plan, &Destination::InPlace, &outputs)?, 0);
+        let mut run = campaign.begin(plan, &Destination::InPlace, &outputs)?;
+        let mut done = 0;
         while let more @ 1.. = run.step() {
             done += more;
             progress("Fighting the campaign", Some([done, run.size()]));
@@ -138,12 +144,12 @@ impl Desk {
     }
 
     /// The workbook of the battle that waits.
-    fn waiting(&self) -> Result<Option<Seat>, Error> {
+    fn waiting(&self) -> Result<Option<BattleBookmark>, Error> {
         let file = self.open_campaign()?.campaign.state.waiting.and_then(|waiting| waiting.file);
-        Ok(file.map(|file| Seat { file: file.to_string(), ..Seat::default() }))
+        Ok(file.map(|file| BattleBookmark { file: file.to_string(), ..BattleBookmark::default() }))
     }
 
-    pub(super) fn campaign_step(&mut self, step: CampaignStep, progress: Progress) -> Result<(), Error> {
+    pub(super) fn campaign_step(&mut self, step: CampaignStep, progress: ProgressListener) -> Result<(), Error> {
         self.notices.clear();
         // What is typed for the player may be refused only once the campaign goes on from it.
         let waiting = matches!(step, CampaignStep::TableResult { .. }).then(|| self.waiting()).transpose()?.flatten();
@@ -155,13 +161,14 @@ impl Desk {
         })
     }
 
-    fn take_step(&mut self, step: CampaignStep, progress: Progress) -> Result<(), Error> {
-        let none = Plan { battles: Some(0), ask_action: true, ..Plan::default() };
-        let (set_up, to_the_end) = (Plan { set_up: true, ..none.clone() }, Plan { finish: true, ..Plan::default() });
+    fn take_step(&mut self, step: CampaignStep, progress: ProgressListener) -> Result<(), Error> {
+        let none = CampaignPlan { battles: Some(0), ask_action: true, ..CampaignPlan::default() };
+        let set_up = CampaignPlan { set_up: true, ..none.clone() };
+        let to_the_end = CampaignPlan { finish: true, ..CampaignPlan::default() };
         let plan = match step {
             CampaignStep::Seed { seed: typed } => {
                 read_seed(&typed).map_err(Error::new)?;
-                if let Some(Home::Campaign { seed, .. }) = &mut self.bookmark.home {
+                if let Some(BattleHome::Campaign { seed, .. }) = &mut self.bookmark.home {
                     *seed = Some(typed);
                 }
                 return Ok(());
@@ -176,7 +183,11 @@ impl Desk {
             }
             CampaignStep::Fight { battles: Some(battles) } => {
                 // The battle that waits is one of them.
-                Plan { battles: Some(battles.saturating_sub(self.waiting()?.is_some().into())), finish: true, ..none }
+                CampaignPlan {
+                    battles: Some(battles.saturating_sub(self.waiting()?.is_some().into())),
+                    finish: true,
+                    ..none
+                }
             }
             CampaignStep::Fight { battles: None } => to_the_end,
             CampaignStep::TableResult { winner, lost, losses } => {
@@ -185,27 +196,29 @@ impl Desk {
                 })?;
                 if let Some(seat) = self.waiting()?.filter(|_| !lost.is_empty()) {
                     let step = BattleStep::Amend { amendment: Amendment::Remove { units: lost } };
-                    Tabletop::open(&self.files, seat, 0, progress)?.step(step, &self.files, progress)?;
+                    BattleSession::open(&self.files, seat, 0, progress)?.step(step, &self.files, progress)?;
                 }
                 none
             }
             CampaignStep::Act { action, roll } => {
-                let action = action.as_deref().map(Action::read).transpose().map_err(Error::new)?;
+                let action = action.as_deref().map(PoliticalAction::read).transpose().map_err(Error::new)?;
                 self.type_in(|campaign| campaign.with_action(action, roll))?;
-                Plan { ask_action: false, ..none }
+                CampaignPlan { ask_action: false, ..none }
             }
             CampaignStep::Appoint { realm, commander } => {
-                return self
-                    .type_in(|campaign| campaign.with_ruler(&realm, Ruler::read(&commander).map_err(Error::new)?));
+                return self.type_in(|campaign| {
+                    campaign.with_ruler(&realm, RealmCommander::read(&commander).map_err(Error::new)?)
+                });
             }
             CampaignStep::Order { army, order, to } => {
-                return self
-                    .type_in(|campaign| campaign.with_orders(&[(army, Order::read(&order).map_err(Error::new)?, to)]));
+                return self.type_in(|campaign| {
+                    campaign.with_orders(&[(army, MapOrder::read(&order).map_err(Error::new)?, to)])
+                });
             }
             CampaignStep::March => {
                 let holds = war::holds(&self.open_campaign()?);
                 (!holds.is_empty()).then(|| self.type_in(|campaign| campaign.with_orders(&holds))).transpose()?;
-                Plan { seasons: Some(1), ..none }
+                CampaignPlan { seasons: Some(1), ..none }
             }
             CampaignStep::FightOthers => {
                 while war::is_others_battle(&self.open_campaign()?) {
@@ -213,22 +226,24 @@ impl Desk {
                 }
                 return Ok(());
             }
-            CampaignStep::FinishSeason => Plan { seasons: Some(1), ..to_the_end },
+            CampaignStep::FinishSeason => CampaignPlan { seasons: Some(1), ..to_the_end },
         };
         self.advance(&plan, progress)
     }
 
-    pub(super) fn campaign_view(&self) -> Option<WarView> {
+    pub(super) fn campaign_view(&self) -> Option<CampaignScreenView> {
         let campaign = match self.campaign()? {
             Ok(campaign) => campaign,
             Err(error) => {
                 let title = error.file.as_ref().map(FileName::stem).unwrap_or_default();
-                let (standing, diagnostics) = ("Its sheets have mistakes".to_owned(), refusal(&error).problems);
-                return Some(WarView { title, standing, diagnostics, ..WarView::default() });
+                let standing = "Its sheets have mistakes".to_owned();
+                let diagnostics = refusal(&error).problems;
+                return Some(CampaignScreenView { title, standing, diagnostics, ..CampaignScreenView::default() });
             }
         };
-        let (view, state) = (campaign.view(None), &campaign.campaign.state);
-        let fought = campaign.dispatches(false).into_iter().map(|Dispatch { name, mut lines, file, .. }| {
+        let view = campaign.view(None);
+        let state = &campaign.campaign.state;
+        let fought = campaign.dispatches(false).into_iter().map(|WarNews { name, mut lines, file, .. }| {
             lines.retain(|line| *line != name);
             EngagementView { name, account: lines, file: file.filter(|file| self.files.has(&file.into())) }
         });
@@ -239,12 +254,12 @@ impl Desk {
                 let kind = quality.map_or_else(|| it.kind.clone(), |quality| format!("{quality} {}", it.kind));
                 [it.name.clone(), kind, it.status_word().to_owned(), it.strength()]
             });
-            RollView { army: army.to_owned(), units: units.collect() }
+            RosterView { army: army.to_owned(), units: units.collect() }
         };
         let waiting = state.waiting.as_ref().map(|meeting| {
             let battle = meeting.file.as_ref().and_then(|file| self.files.battle(file).ok());
             let rules = battle.as_ref().map(|it| (it.standing(), &it.chronicle().latest.scenario.rules));
-            WaitingView {
+            NextBattleView {
                 name: meeting.name.clone(),
                 parties: campaign.waiting_parties().unwrap_or_default(),
                 armies: SideId::BOTH.map(|side| meeting.army(side).to_owned()),
@@ -252,11 +267,12 @@ impl Desk {
                 units: rules.map(|(setup, _)| counters(setup)).unwrap_or_default(),
             }
         });
-        let (next, mut to_come) = (campaign.campaign.next_meeting(), campaign.to_come());
+        let next = campaign.campaign.next_meeting();
+        let mut to_come = campaign.to_come();
         to_come.retain(|[name, _]| next.as_ref().is_none_or(|next| next.name != *name));
         let mut armies = state.armies();
-        armies.sort_by_cached_key(|army| state.map().is_some() && !state.can_fight(army));
-        Some(WarView {
+        armies.cold_sort_by_key(|army| state.map().is_some() && !state.can_fight(army));
+        Some(CampaignScreenView {
             standing: campaign.standing(),
             title: view.title.clone(),
             seed: view.seed.to_string(),

@@ -5,7 +5,7 @@ use crate::app::{FieldView, ImageFormat, OpenBattle, SideId, account};
 use crate::engine::battle::{Fate, Setup};
 use crate::engine::history::LogRow;
 use crate::engine::rules::{Event, Loss, Ruleset};
-use crate::report::{Map, Scenery};
+use crate::report::{BattleMap, Scenery};
 use crate::workbook::export;
 
 view! {
@@ -55,10 +55,10 @@ view! {
 }
 
 pub fn map(title: &str, moment: &str, setup: &Setup, rules: &Ruleset, events: &[Event], losses: &[Loss]) -> MapView {
-    view_of(&Map { title, moment, setup, rules, scenery: &Scenery::default(), events, losses })
+    view_of(&BattleMap { title, moment, setup, rules, scenery: &Scenery::default(), events, losses })
 }
 
-fn view_of(map @ &Map { setup, rules, .. }: &Map) -> MapView {
+fn view_of(map @ &BattleMap { setup, rules, .. }: &BattleMap) -> MapView {
     let (picture, frame) = map.draw_framed();
     let svg = String::from_utf8(picture.bytes(ImageFormat::Svg).unwrap_or_default()).unwrap_or_default();
     MapView { svg, frame, field: FieldView::of(setup, rules) }
@@ -81,7 +81,7 @@ fn events_of(open: &OpenBattle, turn: u16) -> Vec<Event> {
 fn drawn(open: &OpenBattle, moment: &str, setup: &Setup, events: &[Event]) -> MapView {
     let losses: Vec<Loss> = events.iter().filter_map(|event| event.loss()).collect();
     let scenery = &Scenery::of(&open.battle);
-    view_of(&Map { title: open.title(), moment, setup, rules: open.rules(), scenery, events, losses: &losses })
+    view_of(&BattleMap { title: open.title(), moment, setup, rules: open.rules(), scenery, events, losses: &losses })
 }
 
 /// The field at the end of a turn, after any hand edits, with that turn's moves and losses.
@@ -98,7 +98,8 @@ pub fn after(open: &OpenBattle, turn: u16) -> MomentView {
 
 /// In mid-turn. Until anything has moved, the arrows are those of the turn before.
 fn during(open: &OpenBattle, play: &Play) -> MomentView {
-    let (turn, events) = (open.battle.turn(), Vec::from_iter(play.turn.heard.iter().map(|entry| entry.event)));
+    let turn = open.battle.turn();
+    let events = Vec::from_iter(play.turn.heard.iter().map(|entry| entry.event));
     let has_moved =
         events.iter().any(|event| matches!(event, Event::Move { .. } | Event::Attack { .. }) || event.loss().is_some());
     let (moment, events) = match has_moved || turn == 0 {
@@ -110,9 +111,11 @@ fn during(open: &OpenBattle, play: &Play) -> MomentView {
 }
 
 pub fn view(open: &OpenBattle, play: Option<&Play>) -> CourseView {
-    let (battle, chronicle) = (&open.battle, open.battle.chronicle());
+    let battle = &open.battle;
+    let chronicle = open.battle.chronicle();
     let setup = play.map_or_else(|| battle.setup(), |play| play.turn.setup.clone());
-    let ((_, total), colours) = (export::losses_by_type(&setup), crate::report::side_colours(&setup));
+    let (_, total) = export::losses_by_type(&setup);
+    let colours = crate::report::side_colours(&setup);
     let army = |side: SideId| ArmyView {
         name: setup.sides[side].name.clone(),
         colour: colours[side].to_string(),

@@ -1,24 +1,24 @@
 //! What can be changed, as forms: made from the table of settings and the columns of Sides.
 
 use super::house_rules::{self, TableForm};
-use super::table::Tabletop;
+use super::table::BattleSession;
 use crate::app::{Preset, Worded};
 use crate::engine::battle::Setup;
 use crate::engine::rules::Settings;
-use crate::engine::rules::settings::{Origin, SETTINGS, Setting};
+use crate::engine::rules::settings::{SETTINGS, Setting, SettingOrigin};
 use crate::words::{capitalised, whole_number};
-use crate::workbook::Survey;
+use crate::workbook::WorkbookReading;
 use crate::workbook::board::Nation;
-use crate::workbook::sheets::{Column, Extra, Lists, SidesColumn};
+use crate::workbook::sheets::{Column, DropDownWords, SidesColumn, WorkbookSetting};
 
 view! {
     pub struct FormsView {
         pub nations: Vec<NationForm>,
         /// The preset, the title and the like.
-        pub workbook: Vec<Entry>,
+        pub workbook: Vec<FormField>,
         /// The settings that matter under these rules, and the rest.
-        pub rules: Vec<Entry>,
-        pub idle: Vec<Entry>,
+        pub rules: Vec<FormField>,
+        pub idle: Vec<FormField>,
         /// Troops, Terrain and Events.
         pub tables: Vec<TableForm>,
         pub units: Vec<CounterView>,
@@ -30,10 +30,10 @@ view! {
 
     pub struct NationForm {
         pub name: String,
-        pub entries: Vec<Entry>,
+        pub entries: Vec<FormField>,
     }
 
-    pub struct Entry {
+    pub struct FormField {
         pub name: String,
         pub label: String,
         pub value: String,
@@ -53,8 +53,8 @@ view! {
     }
 }
 
-fn entry(name: &str, value: String, choices: Vec<String>, help: String) -> Entry {
-    Entry {
+fn entry(name: &str, value: String, choices: Vec<String>, help: String) -> FormField {
+    FormField {
         name: name.to_owned(),
         label: capitalised(&name.replace('_', " ")),
         value,
@@ -68,9 +68,11 @@ fn owned(words: impl IntoIterator<Item = &'static str>) -> Vec<String> {
     words.into_iter().map(str::to_owned).collect()
 }
 
-pub fn view(table: &Tabletop) -> FormsView {
-    let (survey, open) = (table.survey(), table.read.as_ref().ok());
-    let (settings, setup) = (&survey.rules.settings, open.map(|open| open.battle.setup()));
+pub fn view(table: &BattleSession) -> FormsView {
+    let survey = table.survey();
+    let open = table.read.as_ref().ok();
+    let settings = &survey.rules.settings;
+    let setup = open.map(|open| open.battle.setup());
     let board = open.map(|open| &open.battle.board).or(survey.board.as_ref());
     let nations: &[Nation] = board.map_or(&[], |board| &board.nations);
     let (rules, idle): (Vec<&Setting>, _) = SETTINGS.iter().partition(|setting| setting.matters_under(settings));
@@ -84,7 +86,7 @@ pub fn view(table: &Tabletop) -> FormsView {
     });
     FormsView {
         nations: nations.iter().map(|it| nation(it, nations, table, setup.as_ref())).collect(),
-        workbook: Extra::ALL.iter().map(|it| extra(*it, table)).collect(),
+        workbook: WorkbookSetting::ALL.iter().map(|it| extra(*it, table)).collect(),
         rules: entries(&rules),
         idle: entries(&idle),
         tables: house_rules::view(survey),
@@ -97,7 +99,8 @@ pub fn view(table: &Tabletop) -> FormsView {
 
 pub fn counters(setup: &Setup) -> Vec<CounterView> {
     let counter = |(index, unit): (usize, &crate::engine::battle::UnitSetup)| {
-        let (name, condition) = (unit.name.as_ref().unwrap_or(&unit.nation), unit.condition.to_string());
+        let name = unit.name.as_ref().unwrap_or(&unit.nation);
+        let condition = unit.condition.to_string();
         let label = format!(
             "{name}: {}{}",
             unit.kind,
@@ -108,31 +111,36 @@ pub fn counters(setup: &Setup) -> Vec<CounterView> {
     setup.units.iter().enumerate().filter_map(counter).collect()
 }
 
-fn setting(setting: &Setting, survey: &Survey) -> Entry {
-    let (value, usual) = (setting.get(&survey.rules.settings), setting.get(&survey.terms.usual));
-    let whose = if setting.origin == Origin::Source { "The source's rule" } else { "Our ruling" };
+fn setting(setting: &Setting, survey: &WorkbookReading) -> FormField {
+    let value = setting.get(&survey.rules.settings);
+    let usual = setting.get(&survey.terms.usual);
+    let whose = if setting.origin == SettingOrigin::Source { "The source's rule" } else { "Our ruling" };
     let help = format!("{} {whose}; {} has {usual}.", setting.help, survey.terms.preset);
-    Entry { is_changed: value != usual, ..entry(setting.name, value, owned(setting.choices()), help) }
+    FormField { is_changed: value != usual, ..entry(setting.name, value, owned(setting.choices()), help) }
 }
 
-fn extra(extra: Extra, table: &Tabletop) -> Entry {
+fn extra(extra: WorkbookSetting, table: &BattleSession) -> FormField {
     let terms = &table.survey().terms;
     let (value, choices) = match extra {
-        Extra::Preset => (Some(terms.preset.to_string()), owned(Preset::words())),
-        Extra::Title => (terms.title.clone(), Vec::new()),
-        Extra::Seed => (table.battle().ok().map(|open| open.battle.seed().to_string()), Vec::new()),
-        Extra::TurnsPerRun => (terms.turns_per_run.map(|turns| turns.to_string()), Vec::new()),
-        Extra::DragOrders => (Some(if terms.drag_orders { "yes" } else { "no" }.to_owned()), owned(["yes", "no"])),
-        Extra::Board => (terms.board.clone(), Vec::new()),
-        Extra::Grid => (terms.grid.map(|grid| grid.to_string()), Vec::new()),
+        WorkbookSetting::Preset => (Some(terms.preset.to_string()), owned(Preset::words())),
+        WorkbookSetting::Title => (terms.title.clone(), Vec::new()),
+        WorkbookSetting::Seed => (table.battle().ok().map(|open| open.battle.seed().to_string()), Vec::new()),
+        WorkbookSetting::TurnsPerRun => (terms.turns_per_run.map(|turns| turns.to_string()), Vec::new()),
+        WorkbookSetting::DragOrders => {
+            (Some(if terms.drag_orders { "yes" } else { "no" }.to_owned()), owned(["yes", "no"]))
+        }
+        WorkbookSetting::Board => (terms.board.clone(), Vec::new()),
+        WorkbookSetting::Grid => (terms.grid.map(|grid| grid.to_string()), Vec::new()),
     };
     entry(extra.word(), value.unwrap_or_default(), choices, extra.help().to_owned())
 }
 
-fn nation(nation: &Nation, all: &[Nation], table: &Tabletop, setup: Option<&Setup>) -> NationForm {
+fn nation(nation: &Nation, all: &[Nation], table: &BattleSession, setup: Option<&Setup>) -> NationForm {
     use SidesColumn as C;
-    let (survey, others) = (table.survey(), all.iter().filter(|it| it.name != nation.name && it.ally_of.is_none()));
-    let (row, others) = (survey.sides.row(&nation.name), Vec::from_iter(others.map(|it| it.name.clone())));
+    let survey = table.survey();
+    let others = all.iter().filter(|it| it.name != nation.name && it.ally_of.is_none());
+    let row = survey.sides.row(&nation.name);
+    let others = Vec::from_iter(others.map(|it| it.name.clone()));
     let side = setup
         .and_then(|setup| crate::app::SideId::BOTH.into_iter().find(|side| setup.sides[*side].name == nation.name));
     let commander = table
@@ -141,8 +149,8 @@ fn nation(nation: &Nation, all: &[Nation], table: &Tabletop, setup: Option<&Setu
         .zip(side)
         .map(|(open, side)| open.battle.commanders[side])
         .or(row.and_then(|it| it.commander));
-    let (reserves, policy) =
-        (setup.zip(side).map(|(setup, side)| setup.reserves[side]), row.map(|it| it.policy).unwrap_or_default());
+    let reserves = setup.zip(side).map(|(setup, side)| setup.reserves[side]);
+    let policy = row.map(|it| it.policy).unwrap_or_default();
     let mut cells = vec![(C::Side, nation.name.clone(), "")];
     if all.len() > 2 {
         cells.push((
@@ -171,16 +179,17 @@ fn nation(nation: &Nation, all: &[Nation], table: &Tabletop, setup: Option<&Setu
     }
     let entries = cells.into_iter().map(|(column, value, help)| {
         let none = (column == C::AllyOf).then(String::new);
-        let choices = none.into_iter().chain(column.choices(Lists::of(&survey.rules, &others))).collect();
+        let choices = none.into_iter().chain(column.choices(DropDownWords::of(&survey.rules, &others))).collect();
         let entry = entry(column.word(), value, choices, help.to_owned());
-        if column == C::Side { Entry { label: "Name".to_owned(), ..entry } } else { entry }
+        if column == C::Side { FormField { label: "Name".to_owned(), ..entry } } else { entry }
     });
     NationForm { name: nation.name.clone(), entries: entries.collect() }
 }
 
 /// Every value of a setting that has few, or else its own with those on either side that it allows.
 fn what_if(setting: &Setting, settings: &Settings) -> [String; 3] {
-    let (own, step) = (setting.get(settings), if setting.is_percent { 10 } else { 1 });
+    let own = setting.get(settings);
+    let step = if setting.is_percent { 10 } else { 1 };
     let near =
         whole_number(&own).into_iter().flat_map(|own| (-2..=2).map(move |steps| (own + steps * step).to_string()));
     let mut values = owned(setting.choices());

@@ -1,9 +1,9 @@
 //! The Troops, Terrain and Events sheets as tables that can be changed a row at a time.
 
 use crate::words::Worded;
-use crate::workbook::sheets::{Column, EventsColumn, Lists, Table, TerrainColumn, TroopsColumn, plain_content};
+use crate::workbook::sheets::{Column, DropDownWords, EventsColumn, Table, TerrainColumn, TroopsColumn, plain_content};
 use crate::workbook::template::table::tip;
-use crate::workbook::{HouseSheet, Survey};
+use crate::workbook::{HouseSheet, WorkbookReading};
 
 view! {
     pub struct TableForm {
@@ -22,7 +22,7 @@ view! {
     }
 }
 
-pub fn view(survey: &Survey) -> Vec<TableForm> {
+pub fn view(survey: &WorkbookReading) -> Vec<TableForm> {
     let tables = &survey.house_rules;
     let troops = TroopsColumn::under(survey.rules.settings.combat);
     vec![
@@ -33,7 +33,7 @@ pub fn view(survey: &Survey) -> Vec<TableForm> {
 }
 
 /// A sheet that the workbook lacks is shown as it would be added, which is with these `columns`.
-fn form<C: Column>(survey: &Survey, sheet: HouseSheet, table: Option<&Table<C>>, columns: &[C]) -> TableForm {
+fn form<C: Column>(survey: &WorkbookReading, sheet: HouseSheet, table: Option<&Table<C>>, columns: &[C]) -> TableForm {
     // A column that these rules do not read is shown if it is there, so that a value in it can be taken out.
     let is_filled = |column: &&C| table.is_some_and(|table| table.rows().any(|row| !row.is_empty(**column)));
     let others = C::ALL.iter().filter(|column| !columns.contains(column)).filter(is_filled);
@@ -49,7 +49,7 @@ fn form<C: Column>(survey: &Survey, sheet: HouseSheet, table: Option<&Table<C>>,
     };
     let column = |column: &C| ColumnForm {
         heading: column.word().to_owned(),
-        choices: column.choices(Lists::of(&survey.rules, &[])),
+        choices: column.choices(DropDownWords::of(&survey.rules, &[])),
         help: tip(C::SHEET, column.word()).to_owned(),
     };
     TableForm {

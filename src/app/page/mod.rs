@@ -20,42 +20,43 @@ mod table;
 mod tests;
 mod war;
 
-use requests::{Bookmark, DeskView, Home, Seat};
+use requests::{BattleBookmark, BattleHome, Bookmark, SessionView};
 pub use requests::{Reply, Request};
-use table::Tabletop;
+use table::BattleSession;
 
 use super::odds::OddsJob;
 use super::{
-    Alone, Error, FileName, Memory, OpenBatch, OpenCampaign, Options, Outputs, Overwrite, Store, Verification,
+    Alone, BattleOptions, Error, ExtraOutputs, FileName, MemoryStore, OpenBatch, OpenCampaign, Overwrite, Store,
+    Verification,
 };
 use super::{WriteUp, WriteUpOptions};
 use crate::problem::Problem;
 use crate::words::Worded;
 
 /// Told what is being done, and how much of it is, if that is known.
-pub type Progress<'p> = &'p mut dyn FnMut(&str, Option<[u64; 2]>);
+pub type ProgressListener<'p> = &'p mut dyn FnMut(&str, Option<[u64; 2]>);
 
 #[derive(Default)]
-pub struct Desk {
-    pub files: Memory,
+pub struct PageSession {
+    pub files: MemoryStore,
     /// Files for the player that go with the last reply.
     pub handed: Vec<(String, Vec<u8>)>,
     bookmark: Bookmark,
-    table: Option<Tabletop>,
+    table: Option<BattleSession>,
     odds: Option<OddsJob>,
-    batch: Option<campaign::ManyView>,
+    batch: Option<campaign::BatchScreenView>,
     /// What the last step of a campaign had to say.
     notices: Vec<String>,
 }
 
-impl Desk {
+impl PageSession {
     /// A request that is refused changes nothing.
-    pub fn answer(&mut self, request: Request, progress: Progress) -> Reply {
+    pub fn answer(&mut self, request: Request, progress: ProgressListener) -> Reply {
         self.handed.clear();
         self.carry_out(request, progress).unwrap_or_else(|error| Reply::Refused { why: reading::refusal(&error) })
     }
 
-    fn carry_out(&mut self, request: Request, progress: Progress) -> Result<Reply, Error> {
+    fn carry_out(&mut self, request: Request, progress: ProgressListener) -> Result<Reply, Error> {
         match request {
             Request::Samples => return Ok(Reply::Samples { samples: start::samples()? }),
             Request::Sheet { name } => return Ok(Reply::Sheet { sheet: sheet::view(self.table()?, name.as_deref())? }),
@@ -88,7 +89,7 @@ impl Desk {
                 self.take(seed, progress)?;
             }
             Request::Resume { bookmark } => self.resume(bookmark, progress)?,
-            Request::Visit { file } => self.sit(Seat { file, ..Seat::default() }, progress)?,
+            Request::Visit { file } => self.sit(BattleBookmark { file, ..BattleBookmark::default() }, progress)?,
             Request::Leave => self.leave()?,
             Request::Campaign { step } => self.campaign_step(step, progress)?,
             Request::Battle { step } => {
@@ -100,40 +101,42 @@ impl Desk {
         Ok(Reply::Desk { desk: Box::new(self.view()) })
     }
 
-    fn table(&mut self) -> Result<&mut Tabletop, Error> {
+    fn table(&mut self) -> Result<&mut BattleSession, Error> {
         self.table.as_mut().ok_or_else(no_battle)
     }
 
     /// Finds out what the files are: a battle, a campaign with its battles, or many battles.
-    fn take(&mut self, seed: u32, progress: Progress) -> Result<(), Error> {
+    fn take(&mut self, seed: u32, progress: ProgressListener) -> Result<(), Error> {
         bundle::unpack(&self.files)?;
         let names: Vec<FileName> = self.files.contents().keys().map(FileName::from).collect();
         let is_campaign = |name: &&FileName| !name.is_litter() && self.files.read(name).is_ok_and(OpenCampaign::is_in);
         let furthest = |name: &&FileName| (name.is_workbook(), name.numbered(crate::file_name::BATTLE).map(|it| it.1));
         let mut bookmark = Bookmark { fresh_seed: seed, ..Bookmark::default() };
         match (names.iter().filter(is_campaign).max_by_key(furthest), &names[..]) {
-            (Some(name), _) => bookmark.home = Some(Home::Campaign { file: name.to_string(), seed: None }),
-            (None, [only]) => bookmark.battle = Some(Seat { file: only.to_string(), ..Seat::default() }),
+            (Some(name), _) => bookmark.home = Some(BattleHome::Campaign { file: name.to_string(), seed: None }),
+            (None, [only]) => {
+                bookmark.battle = Some(BattleBookmark { file: only.to_string(), ..BattleBookmark::default() })
+            }
             (None, _) => {
                 let mut folders =
                     (1..).map(|copy| format!("fought{}", if copy > 1 { format!("-{copy}") } else { String::new() }));
                 let folder = folders.find(|folder| !self.files.has(&folder.into())).unwrap_or_default();
-                bookmark.home = Some(Home::Many { folder });
+                bookmark.home = Some(BattleHome::Many { folder });
             }
         }
         self.resume(bookmark, progress)
     }
 
-    fn resume(&mut self, bookmark: Bookmark, progress: Progress) -> Result<(), Error> {
+    fn resume(&mut self, bookmark: Bookmark, progress: ProgressListener) -> Result<(), Error> {
         self.bookmark = bookmark.clone();
-        if let Some(Home::Many { folder }) = &bookmark.home {
+        if let Some(BattleHome::Many { folder }) = &bookmark.home {
             self.fight_many(&folder.into(), progress)?;
         }
         bookmark.battle.map_or(Ok(()), |seat| self.sit(seat, progress))
     }
 
-    fn sit(&mut self, seat: Seat, progress: Progress) -> Result<(), Error> {
-        self.table = Some(Tabletop::open(&self.files, seat, self.bookmark.fresh_seed, progress)?);
+    fn sit(&mut self, seat: BattleBookmark, progress: ProgressListener) -> Result<(), Error> {
+        self.table = Some(BattleSession::open(&self.files, seat, self.bookmark.fresh_seed, progress)?);
         Ok(())
     }
 
@@ -146,12 +149,14 @@ impl Desk {
         Ok(())
     }
 
-    fn fight_many(&mut self, folder: &FileName, progress: Progress) -> Result<(), Error> {
+    fn fight_many(&mut self, folder: &FileName, progress: ProgressListener) -> Result<(), Error> {
         let mut asked = self.files.list(&".".into()).map_err(Error::new)?;
         asked.retain(|name| name != folder);
-        let options = Options { fresh_seed: self.bookmark.fresh_seed.into(), ..Options::default() };
-        let mut batch = OpenBatch::plan(&self.files, &asked, folder, options, Outputs::default())?;
-        let (size, heading, mut done) = (batch.size(), batch.heading(), 0);
+        let options = BattleOptions { fresh_seed: self.bookmark.fresh_seed.into(), ..BattleOptions::default() };
+        let mut batch = OpenBatch::plan(&self.files, &asked, folder, options, ExtraOutputs::default())?;
+        let size = batch.size();
+        let heading = batch.heading();
+        let mut done = 0;
         while let more @ 1.. = batch.step(4, &Alone) {
             done += more;
             progress("Fighting the battles", Some([done, size]));
@@ -160,15 +165,16 @@ impl Desk {
         Ok(())
     }
 
-    fn view(&mut self) -> DeskView {
+    fn view(&mut self) -> SessionView {
         let campaign = self.campaign_view();
-        let battle = self.table.as_mut().map(Tabletop::view);
+        let battle = self.table.as_mut().map(BattleSession::view);
         let title = campaign.as_ref().map(|it| it.title.clone()).or_else(|| Some(self.batch.as_ref()?.heading.clone()));
         let title = title.or_else(|| Some(battle.as_ref()?.title.clone())).unwrap_or_default();
         let standing =
             campaign.as_ref().map(|it| it.standing.clone()).or_else(|| Some(battle.as_ref()?.standing.clone()));
-        let (bookmark, many) = (self.bookmark.clone(), self.batch.clone());
-        DeskView { bookmark, title, standing: standing.unwrap_or_default(), battle, campaign, many }
+        let bookmark = self.bookmark.clone();
+        let many = self.batch.clone();
+        SessionView { bookmark, title, standing: standing.unwrap_or_default(), battle, campaign, many }
     }
 
     fn verify(&mut self) -> Result<Reply, Error> {
@@ -177,7 +183,7 @@ impl Desk {
         Ok(Reply::Verified { verified, account })
     }
 
-    fn write_up(&mut self, style: requests::Style, progress: Progress) -> Result<Reply, Error> {
+    fn write_up(&mut self, style: requests::WriteUpStyle, progress: ProgressListener) -> Result<Reply, Error> {
         progress("Weighing each turn's chances, and drawing the maps", None);
         let options = WriteUpOptions {
             format: super::Format::read(&style.format).map_err(Error::new)?,
@@ -206,7 +212,7 @@ impl Desk {
     fn name(&self) -> Result<FileName, Error> {
         match (&self.table, &self.bookmark.home) {
             (Some(table), _) => Ok((&table.seat.file).into()),
-            (None, Some(Home::Campaign { file, .. })) => Ok(file.into()),
+            (None, Some(BattleHome::Campaign { file, .. })) => Ok(file.into()),
             _ => Err(no_battle()),
         }
     }

@@ -1,9 +1,9 @@
 //! The odds as bars and charts, refined a step at a time.
 
 use super::amending::square;
-use super::requests::OddsQuestion;
-use super::table::Tabletop;
-use crate::app::odds::{Answer, Figure, Forces, Odds, OddsJob, Question, Rounds, percent};
+use super::requests::OddsRequest;
+use super::table::BattleSession;
+use crate::app::odds::{Odds, OddsAnswer, OddsJob, OddsQuestion, OddsSubject, Probability, Rounds, percent};
 use crate::app::{Alone, Error, Separator};
 
 view! {
@@ -39,30 +39,32 @@ view! {
     }
 }
 
-pub fn job(asked: &OddsQuestion, table: &Tabletop) -> Result<OddsJob, Error> {
+pub fn job(asked: &OddsRequest, table: &BattleSession) -> Result<OddsJob, Error> {
     let refused = |why: String| Error::new(format!("{}.", crate::words::capitalised(&why)));
-    let (bytes, name, mut options) =
-        (table.bytes.clone(), (&table.seat.file).into(), table.seat.options(table.fresh_seed)?);
+    let bytes = table.bytes.clone();
+    let name = (&table.seat.file).into();
+    let mut options = table.seat.options(table.fresh_seed)?;
     let forces = match asked.wings.clone() {
         // Two wings fight under this battle's rules, and with its seed.
         Some([attacker, defender, terrain]) => {
             (options.seed, options.commanders) = (table.battle().ok().map(|open| open.battle.seed()), Vec::new());
-            Forces::Wings { attacker, defender, terrain, rules_of: Some((bytes, name)) }
+            OddsSubject::Wings { attacker, defender, terrain, rules_of: Some((bytes, name)) }
         }
-        None => Forces::Workbook { bytes, name },
+        None => OddsSubject::Workbook { bytes, name },
     };
     let attack = asked.attack.as_ref().map(|[from, to]| Ok::<_, Error>([square(from)?, square(to)?])).transpose()?;
     let rounds = if asked.rounds.is_empty() { Rounds::AtMost(1) } else { asked.rounds.parse().map_err(refused)? };
     let vary = (!asked.vary.is_empty()).then(|| asked.vary.parse()).transpose().map_err(refused)?;
-    OddsJob::new(Question { forces, options, attack, rounds, fire_only: asked.fire_only, runs: None, vary })
+    OddsJob::new(OddsQuestion { forces, options, attack, rounds, fire_only: asked.fire_only, runs: None, vary })
 }
 
 /// The CSV file is handed over once the odds are final.
 pub fn step(job: &mut OddsJob, runs: u32, handed: &mut Vec<(String, Vec<u8>)>) -> Result<OddsView, Error> {
     job.step(runs.max(1).into(), &Alone);
-    let (odds, runs) = (job.odds()?, [job.done(), job.size()]);
+    let odds = job.odds()?;
+    let runs = [job.done(), job.size()];
     handed.extend((runs[0] == runs[1]).then(|| ("odds.csv".to_owned(), odds.table().to_csv(Separator::Comma))));
-    let row = |answer: &Answer, value, is_fairest| OddsRow { value, is_fairest, results: chances(&answer.results) };
+    let row = |answer: &OddsAnswer, value, is_fairest| OddsRow { value, is_fairest, results: chances(&answer.results) };
     Ok(match odds {
         Odds::One(answer) => OddsView {
             runs,
@@ -83,8 +85,8 @@ pub fn step(job: &mut OddsJob, runs: u32, handed: &mut Vec<(String, Vec<u8>)>) -
     })
 }
 
-fn chances(figures: &[Figure]) -> Vec<Chance> {
-    let chance = |it: &Figure| Chance {
+fn chances(figures: &[Probability]) -> Vec<Chance> {
+    let chance = |it: &Probability| Chance {
         label: it.label.clone(),
         chance: it.chance,
         percent: it.percent(),

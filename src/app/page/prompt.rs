@@ -5,7 +5,7 @@ use crate::app::odds::percent;
 use crate::app::play::menu::Menu;
 use crate::app::play::{Play, at_the_decision};
 use crate::app::{OpenBattle, PerSide, SideId, Square};
-use crate::engine::odds::{Clash, Rounds, Sampling, Verdict};
+use crate::engine::odds::{CombatWinner, Rounds, Sampling, SingleCombat};
 use crate::engine::rules::{Choice, Decision, Game, Question};
 use crate::words::capitalised;
 
@@ -16,7 +16,7 @@ view! {
     pub struct PromptView {
         pub side: SideId,
         pub question: String,
-        pub offers: Vec<Offer>,
+        pub offers: Vec<PromptOffer>,
         /// The square of the wing that the question is about.
         pub actor: Option<String>,
         /// How many of the player's own dice are wanted.
@@ -26,7 +26,7 @@ view! {
         pub can_undo: bool,
     }
 
-    pub struct Offer {
+    pub struct PromptOffer {
         /// What to answer.
         pub lines: Vec<String>,
         pub label: String,
@@ -56,7 +56,8 @@ pub fn answer(play: &mut Play, open: &mut OpenBattle, lines: &[String]) -> Resul
 }
 
 pub fn view(play: &Play, open: &mut OpenBattle) -> Option<PromptView> {
-    let (prompt, faces) = (play.prompt(open)?, &account::faces(&play.turn.heard));
+    let prompt = play.prompt(open)?;
+    let faces = &account::faces(&play.turn.heard);
     let decided = at_the_decision(open, |game, decision, _| {
         let throw = match decision.question {
             Question::Reroll { .. } => faces.clone(),
@@ -87,18 +88,19 @@ fn actor(question: Question) -> Option<Square> {
 }
 
 /// The choices, and with a move those attacks that the wing could make by staying, which saves a click.
-fn offers(menu: &Menu) -> Vec<Offer> {
+fn offers(menu: &Menu) -> Vec<PromptOffer> {
     let Decision { question, choices, .. } = menu.decision;
-    let mut offers: Vec<Offer> = choices.iter().map(|choice| offer(menu, *choice)).collect();
+    let mut offers: Vec<PromptOffer> = choices.iter().map(|choice| offer(menu, *choice)).collect();
     if let (Question::Move { wing }, true) = (question, choices.contains(&Choice::Stay)) {
         menu.game.each_attack(wing, wing, |attack| {
-            offers.push(Offer { lines: vec![Choice::Stay.to_string(), attack.to_string()], ..offer(menu, attack) });
+            offers
+                .push(PromptOffer { lines: vec![Choice::Stay.to_string(), attack.to_string()], ..offer(menu, attack) });
         });
     }
     offers
 }
 
-fn offer(menu: &Menu, choice: Choice) -> Offer {
+fn offer(menu: &Menu, choice: Choice) -> PromptOffer {
     let question = menu.decision.question;
     let square = match (choice, question) {
         (Choice::Advance, Question::Advance { to, .. }) => Some(to),
@@ -120,7 +122,7 @@ fn offer(menu: &Menu, choice: Choice) -> Offer {
         _ => capitalised(&choice.to_string()),
     };
     let odds = actor(question).zip(square).filter(|_| kind == OfferKind::Attack);
-    Offer {
+    PromptOffer {
         lines: vec![choice.to_string()],
         label,
         meaning: menu.meaning(choice),
@@ -131,7 +133,8 @@ fn offer(menu: &Menu, choice: Choice) -> Offer {
 }
 
 fn odds_of(game: &Game, squares: [Square; 2], fire_only: bool) -> Option<[String; 2]> {
-    let (clash, once) = (Clash::new(game.scenario(), game.position(), squares, fire_only).ok()?, Rounds::AtMost(1));
+    let clash = SingleCombat::new(game.scenario(), game.position(), squares, fire_only).ok()?;
+    let once = Rounds::AtMost(1);
     let (odds, [ours, theirs]) = match clash.exact(once) {
         Some(odds) => (odds.clone(), odds.losses),
         None => {
@@ -140,7 +143,7 @@ fn odds_of(game: &Game, squares: [Square; 2], fire_only: bool) -> Option<[String
         }
     };
     let [dealt, taken] = [theirs, ours].map(|spread| percent((1.0 - spread.0[0]).max(0.0), 0));
-    let destroyed = percent(odds.chance(Verdict::AttackerWins) + odds.chance(Verdict::BothDestroyed), 0);
+    let destroyed = percent(odds.chance(CombatWinner::AttackerWins) + odds.chance(CombatWinner::BothDestroyed), 0);
     Some([
         format!("{dealt} v {taken}"),
         format!("{dealt} to inflict a loss, {destroyed} to destroy it, {taken} to suffer a loss."),

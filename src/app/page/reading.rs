@@ -2,13 +2,14 @@
 
 use super::course::{MapView, map};
 use super::requests::Amendment;
-use super::table::Tabletop;
+use super::table::BattleSession;
 use crate::app::{Error, Problem, Square, Worded, listed};
 use crate::engine::battle::Terrain;
 use crate::engine::rules::Ruleset;
 use crate::problem::{Fix, Location};
+use crate::sorting::ColdSort;
 use crate::words::capitalised;
-use crate::workbook::board::{Board, Unknown};
+use crate::workbook::board::{Board, UnknownLook};
 
 view! {
     pub struct ReadingView {
@@ -25,21 +26,21 @@ view! {
     pub struct Doubt {
         pub question: String,
         pub looks: Vec<[String; 3]>,
-        pub spot: Spot,
+        pub spot: Highlight,
         /// Our best guess is first.
-        pub answers: Vec<Meaning>,
+        pub answers: Vec<MeaningChoice>,
         /// The same, a look at a time, where several looks seem to make one thing.
         pub parts: Vec<Doubt>,
     }
 
-    pub struct Meaning {
+    pub struct MeaningChoice {
         pub label: String,
         pub word: String,
     }
 
     /// What to light up on a sheet.
     #[derive(Default)]
-    pub struct Spot {
+    pub struct Highlight {
         pub sheet: String,
         pub shapes: Vec<u32>,
         /// Top row, left column, bottom row and right column, from 0.
@@ -56,14 +57,14 @@ view! {
     pub struct Diagnostic {
         pub severity: Severity,
         pub place: Option<String>,
-        pub spot: Option<Spot>,
+        pub spot: Option<Highlight>,
         pub message: String,
-        pub actions: Vec<Action>,
+        pub actions: Vec<DiagnosticAction>,
         /// The player should mark the field on the sheet.
         pub wants_field: bool,
     }
 
-    pub struct Action {
+    pub struct DiagnosticAction {
         pub label: String,
         pub amendment: Amendment,
     }
@@ -82,10 +83,10 @@ pub fn refusal(error: &Error) -> Refusal {
 pub fn diagnostic(problem: &Problem, severity: Severity) -> Diagnostic {
     let spot = match &problem.place {
         Some(Location::Cells { sheet, range }) => {
-            Some(Spot { sheet: sheet.clone(), cells: vec![corners(*range)], ..Spot::default() })
+            Some(Highlight { sheet: sheet.clone(), cells: vec![corners(*range)], ..Highlight::default() })
         }
         Some(Location::Shape { sheet, index, .. }) => {
-            Some(Spot { sheet: sheet.clone(), shapes: vec![*index], ..Spot::default() })
+            Some(Highlight { sheet: sheet.clone(), shapes: vec![*index], ..Highlight::default() })
         }
         _ => None,
     };
@@ -119,8 +120,8 @@ fn advice(fix: &Fix) -> Option<&'static str> {
     })
 }
 
-fn actions(fix: &Fix) -> Vec<Action> {
-    let action = |label: &str, amendment| Action { label: label.to_owned(), amendment };
+fn actions(fix: &Fix) -> Vec<DiagnosticAction> {
+    let action = |label: &str, amendment| DiagnosticAction { label: label.to_owned(), amendment };
     let sheet = |name: &String| action(&format!("Fight on \"{name}\""), Amendment::Sheet { name: name.clone() });
     match fix {
         Fix::Restart | Fix::NewField | Fix::EarlierCopy => {
@@ -133,8 +134,9 @@ fn actions(fix: &Fix) -> Vec<Action> {
     }
 }
 
-pub fn view(table: &Tabletop) -> ReadingView {
-    let (survey, open) = (table.survey(), table.read.as_ref().ok());
+pub fn view(table: &BattleSession) -> ReadingView {
+    let survey = table.survey();
+    let open = table.read.as_ref().ok();
     let board = open.map(|open| &open.battle.board).or(survey.board.as_ref());
     let setup = open.map(|open| open.battle.standing().clone()).or_else(|| survey.glimpse());
     let warnings = open.map_or(&survey.problems.warnings[..], |open| open.warnings());
@@ -142,7 +144,9 @@ pub fn view(table: &Tabletop) -> ReadingView {
     let warnings = warnings.iter().filter(|it| !it.fixes.iter().any(|fix| matches!(fix, Fix::Key(_))));
     let errors = survey.problems.errors.iter().map(|problem| diagnostic(problem, Severity::Error));
     let summary = board.map(|board| {
-        let (columns, rows, counters) = (board.grid.columns(), board.grid.rows(), board.counters.len() as u64);
+        let columns = board.grid.columns();
+        let rows = board.grid.rows();
+        let counters = board.counters.len() as u64;
         format!(
             "{columns} by {rows} squares on the sheet \"{}\", with {}.",
             board.sheet,
@@ -160,32 +164,33 @@ pub fn view(table: &Tabletop) -> ReadingView {
 
 /// Looks that stand together and seem to be the same thing are one question.
 fn doubts(board: &Board, rules: &Ruleset) -> Vec<Doubt> {
-    let mut groups: Vec<(Vec<&Unknown>, Option<Terrain>)> = Vec::new();
+    let mut groups: Vec<(Vec<&UnknownLook>, Option<Terrain>)> = Vec::new();
     for (unknown, guess) in board.unknown() {
-        let meets = |other: &&Unknown| other.squares.iter().any(|square| unknown.squares.contains(square));
+        let meets = |other: &&UnknownLook| other.squares.iter().any(|square| unknown.squares.contains(square));
         match groups.iter_mut().find(|(others, theirs)| guess.is_some() && *theirs == guess && others.iter().any(meets))
         {
             Some((others, _)) => others.push(unknown),
             None => groups.push((vec![unknown], guess)),
         }
     }
-    groups.sort_by_key(|(group, _)| group.iter().flat_map(|unknown| &unknown.squares).min().copied());
+    groups.cold_sort_by_key(|(group, _)| group.iter().flat_map(|unknown| &unknown.squares).min().copied());
     groups.iter().map(|(group, guess)| doubt(board, group, *guess, rules)).collect()
 }
 
-fn doubt(board: &Board, group: &[&Unknown], guess: Option<Terrain>, rules: &Ruleset) -> Doubt {
+fn doubt(board: &Board, group: &[&UnknownLook], guess: Option<Terrain>, rules: &Ruleset) -> Doubt {
     let squares: Vec<Square> = group.iter().flat_map(|unknown| unknown.squares.clone()).collect();
-    let place = Unknown { squares: squares.clone(), ..group[0].clone() }.whereabouts();
+    let place = UnknownLook { squares: squares.clone(), ..group[0].clone() }.whereabouts();
     let shapes: Vec<u32> = group.iter().flat_map(|unknown| &unknown.shapes).map(|shape| shape.index as u32).collect();
-    let named = |unknown: &&Unknown| {
+    let named = |unknown: &&UnknownLook| {
         let look = unknown.look.to_string().replace("fat ", "").replace("solid ", "").replace("small ", "");
         let look = if unknown.shapes.is_empty() { look.replace("large ", "") } else { look };
         if unknown.squares.len() > 1 { format!("{look}s") } else { look }
     };
-    let (verb, what) = (if squares.len() > 1 { "are" } else { "is" }, listed(group.iter().map(named), "and"));
+    let verb = if squares.len() > 1 { "are" } else { "is" };
+    let what = listed(group.iter().map(named), "and");
     let cells = squares.iter().filter(|_| shapes.is_empty()).map(|square| corners(board.cells_of(*square))).collect();
-    let meaning = |word: &str| Meaning { label: capitalised(word), word: word.to_owned() };
-    let decoration = Meaning { label: "Only decoration".to_owned(), word: "ignore".to_owned() };
+    let meaning = |word: &str| MeaningChoice { label: capitalised(word), word: word.to_owned() };
+    let decoration = MeaningChoice { label: "Only decoration".to_owned(), word: "ignore".to_owned() };
     let terrain = rules.terrains.names().filter(|name| Some(*name) != guess.map(Terrain::word));
     let others = terrain.chain(rules.troops.names().filter(|_| !shapes.is_empty())).map(meaning);
     Doubt {
@@ -193,6 +198,6 @@ fn doubt(board: &Board, group: &[&Unknown], guess: Option<Terrain>, rules: &Rule
         looks: group.iter().map(|unknown| unknown.look.cells()).collect(),
         answers: guess.map(|guess| meaning(guess.word())).into_iter().chain([decoration]).chain(others).collect(),
         parts: group.iter().filter(|_| group.len() > 1).map(|one| doubt(board, &[one], guess, rules)).collect(),
-        spot: Spot { sheet: board.sheet.clone(), shapes, cells },
+        spot: Highlight { sheet: board.sheet.clone(), shapes, cells },
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::campaign::{ManyView, WarView};
+use super::campaign::{BatchScreenView, CampaignScreenView};
 use super::course::MomentView;
 use super::forms::FormsView;
 use super::odds::OddsView;
@@ -25,7 +25,7 @@ asked! {
     pub enum Request {
         /// Opens whatever files have been put on the desk. `seed` is a fresh one.
         Take { seed: u32 },
-        New { sample: Sample, seed: u32 },
+        New { sample: SampleKind, seed: u32 },
         Resume { bookmark: Bookmark },
         /// Opens one of the battles of a campaign or a batch.
         Visit { file: String },
@@ -41,9 +41,9 @@ asked! {
         Forms,
         Hint,
         Verify,
-        Odds { question: OddsQuestion },
+        Odds { question: OddsRequest },
         MoreOdds { runs: u32 },
-        WriteUp { style: Style },
+        WriteUp { style: WriteUpStyle },
         Workbook,
         /// The files in a folder, or all.
         Zip { folder: Option<String> },
@@ -110,14 +110,14 @@ asked! {
     }
 
     #[serde(tag = "kind", rename_all = "snake_case")]
-    pub enum Sample {
+    pub enum SampleKind {
         Battle { name: String },
         Template { preset: String, drawn: bool },
         Campaign { preset: String, war: String },
     }
 
     /// Empty strings ask for nothing.
-    pub struct OddsQuestion {
+    pub struct OddsRequest {
         /// Two squares of the battle, or else two lists of troops and the defender's ground.
         pub attack: Option<[String; 2]>,
         pub wings: Option<[String; 3]>,
@@ -127,7 +127,7 @@ asked! {
         pub vary: String,
     }
 
-    pub struct Style {
+    pub struct WriteUpStyle {
         pub format: String,
         pub voice: String,
         pub every_turn: bool,
@@ -139,20 +139,20 @@ asked! {
     #[derive(Default)]
     pub struct Bookmark {
         pub fresh_seed: u32,
-        pub home: Option<Home>,
-        pub battle: Option<Seat>,
+        pub home: Option<BattleHome>,
+        pub battle: Option<BattleBookmark>,
     }
 
     /// What a battle belongs to.
     #[serde(tag = "kind", rename_all = "snake_case")]
-    pub enum Home {
+    pub enum BattleHome {
         Campaign { file: String, seed: Option<String> },
         Many { folder: String },
     }
 
     /// A battle, and all that was said of it that its workbook does not have yet.
     #[derive(Default)]
-    pub struct Seat {
+    pub struct BattleBookmark {
         pub file: String,
         pub seed: Option<String>,
         pub sheet: Option<String>,
@@ -173,7 +173,7 @@ pub enum Reply {
         why: Refusal,
     },
     Desk {
-        desk: Box<DeskView>,
+        desk: Box<SessionView>,
     },
     Samples {
         samples: Vec<SampleView>,
@@ -215,13 +215,13 @@ pub enum Reply {
 }
 
 view! {
-    pub struct DeskView {
+    pub struct SessionView {
         pub bookmark: Bookmark,
         /// For the list of unfinished work.
         pub title: String,
         pub standing: String,
         pub battle: Option<BattleView>,
-        pub campaign: Option<WarView>,
-        pub many: Option<ManyView>,
+        pub campaign: Option<CampaignScreenView>,
+        pub many: Option<BatchScreenView>,
     }
 }

@@ -1,10 +1,12 @@
 //! One of the player's own sheets, for the page to draw: its cells and its shapes, in pixels.
 
 use super::reading::corners;
-use super::table::Tabletop;
+use super::table::BattleSession;
 use crate::app::Error;
 use crate::problem::Location;
-use crate::xlsx::{self, Book, Cell, CellRange, CellRef, EMU_PER_PIXEL, Emu, Ink, Inks, Outline, Shape, Sheet, Weight};
+use crate::xlsx::{
+    self, Book, BorderWeight, Cell, CellRange, CellRef, EMU_PER_PIXEL, Emu, Ink, Inks, Outline, Shape, Sheet,
+};
 
 /// The most rows or columns that are drawn, and the fewest.
 const MOST: u32 = 400;
@@ -24,14 +26,14 @@ view! {
         /// Each border's two ends, and its width.
         pub borders: Vec<[f32; 5]>,
         /// Each cell's lines, and their runs.
-        pub texts: Vec<([u32; 4], Vec<Vec<Run>>)>,
+        pub texts: Vec<([u32; 4], Vec<Vec<TextRun>>)>,
         pub shapes: Vec<ShapeView>,
         /// The cells of each square that was found.
         pub squares: Vec<[u32; 4]>,
     }
 
     /// Words in one ink.
-    pub struct Run {
+    pub struct TextRun {
         pub text: String,
         pub colour: Option<String>,
         pub is_struck: bool,
@@ -48,20 +50,21 @@ view! {
         pub fill: Option<String>,
         pub stroke: Option<String>,
         pub dashed: bool,
-        pub lines: Vec<Vec<Run>>,
+        pub lines: Vec<Vec<TextRun>>,
     }
 }
 
 /// As much of a text as can be shown.
-fn lines(text: &str, inks: &Inks) -> Vec<Vec<Run>> {
-    let (mut inks, mut ink) = (inks.letters(), Ink::default());
+fn lines(text: &str, inks: &Inks) -> Vec<Vec<TextRun>> {
+    let mut inks = inks.letters();
+    let mut ink = Ink::default();
     let line = |line: &str| {
         let mut inked = |letter: char| {
             ink = if letter.is_whitespace() { ink } else { inks.next().unwrap_or_default() };
             (letter, ink)
         };
         let letters: Vec<(char, Ink)> = line.chars().map(&mut inked).collect();
-        let run = |run: &[(char, Ink)]| Run {
+        let run = |run: &[(char, Ink)]| TextRun {
             text: run.iter().map(|(letter, _)| letter).collect(),
             colour: run[0].1.colour.map(css),
             is_struck: run[0].1.is_struck,
@@ -79,8 +82,9 @@ fn css(colour: xlsx::Rgb) -> String {
     format!("#{:06X}", colour.0)
 }
 
-pub fn view(table: &Tabletop, name: Option<&str>) -> Result<SheetView, Error> {
-    let (survey, book) = (table.survey(), &table.survey().book);
+pub fn view(table: &BattleSession, name: Option<&str>) -> Result<SheetView, Error> {
+    let survey = table.survey();
+    let book = &table.survey().book;
     let board = table.read.as_ref().ok().map(|open| &open.battle.board).or(survey.board.as_ref());
     let blamed = survey.problems.errors.iter().find_map(|problem| match problem.place.as_ref()? {
         Location::Cells { sheet, .. } | Location::Shape { sheet, .. } | Location::Sheet(sheet) => Some(sheet.as_str()),
@@ -95,16 +99,19 @@ pub fn view(table: &Tabletop, name: Option<&str>) -> Result<SheetView, Error> {
     Ok(drawn(book, sheet, squares.into_iter().flatten().collect())?)
 }
 
-fn drawn(book: &Book, sheet: &Sheet, squares: Vec<CellRange>) -> Result<SheetView, xlsx::Error> {
-    let (look, mut cells) = (book.look(sheet.id)?, book.first_cells(sheet.id, 20_000)?);
-    let (geometry, shapes) = (&look.geometry, book.shapes(sheet.id)?.iter().filter(|shape| !shape.hidden));
+fn drawn(book: &Book, sheet: &Sheet, squares: Vec<CellRange>) -> Result<SheetView, xlsx::XlsxError> {
+    let look = book.look(sheet.id)?;
+    let mut cells = book.first_cells(sheet.id, 20_000)?;
+    let geometry = &look.geometry;
+    let shapes = book.shapes(sheet.id)?.iter().filter(|shape| !shape.hidden);
     let reach = |shape: &Shape| geometry.cell_at(xlsx::Point { x: shape.bounds.right, y: shape.bounds.bottom });
     let used =
         cells.iter().map(|cell| cell.at).chain(look.styled_cells().map(|(at, _)| at)).chain(shapes.clone().map(reach));
     let range = match squares.iter().copied().reduce(CellRange::union) {
         // The field, with half a square round it for labels and stars.
         Some(field) => {
-            let (down, across) = (squares[0].rows().div_ceil(2) + 1, squares[0].cols().div_ceil(2));
+            let down = squares[0].rows().div_ceil(2) + 1;
+            let across = squares[0].cols().div_ceil(2);
             let first = CellRef::new(field.first.row.saturating_sub(down), field.first.col.saturating_sub(across));
             CellRange::new(first, CellRef::new(field.last.row + down - 1, field.last.col + across))
         }
@@ -121,17 +128,19 @@ fn drawn(book: &Book, sheet: &Sheet, squares: Vec<CellRange>) -> Result<SheetVie
     );
     let range = CellRange::new(first, last);
     let whole = geometry.rect(range);
-    let (mut fills, mut borders) = (Vec::<([u32; 4], String)>::new(), Vec::new());
+    let mut fills = Vec::<([u32; 4], String)>::new();
+    let mut borders = Vec::new();
     for at in (first.row..=last.row).flat_map(|row| (first.col..=last.col).map(move |col| CellRef::new(row, col))) {
-        let (own, rect) = (look.cell(at), geometry.rect(at));
+        let own = look.cell(at);
+        let rect = geometry.rect(at);
         match (own.fill.map(css), fills.last_mut()) {
             (Some(fill), Some(([row, _, _, col], run))) if (*row, *col + 1) == (at.row, at.col) && *run == fill => {
                 *col += 1
             }
             (fill, _) => fills.extend(fill.map(|fill| (corners(at.into()), fill))),
         }
-        let ([left, top, right, bottom], lines) =
-            ([rect.left, rect.top, rect.right, rect.bottom].map(pixels), own.borders);
+        let [left, top, right, bottom] = [rect.left, rect.top, rect.right, rect.bottom].map(pixels);
+        let lines = own.borders;
         let sides = [
             (lines.left, [left, top, left, bottom]),
             (lines.right, [right, top, right, bottom]),
@@ -163,12 +172,12 @@ fn drawn(book: &Book, sheet: &Sheet, squares: Vec<CellRange>) -> Result<SheetVie
     })
 }
 
-fn width(weight: Weight) -> f32 {
+fn width(weight: BorderWeight) -> f32 {
     match weight {
-        Weight::Faint => 0.5,
-        Weight::Thin => 1.0,
-        Weight::Medium => 2.0,
-        Weight::Thick => 3.0,
+        BorderWeight::Faint => 0.5,
+        BorderWeight::Thin => 1.0,
+        BorderWeight::Medium => 2.0,
+        BorderWeight::Thick => 3.0,
     }
 }
 

@@ -1,26 +1,26 @@
 //! The battle that is on the table: read, fought or commanded, and saved among the desk's files after every step.
 
-use super::Progress;
+use super::ProgressListener;
 use super::course::{self, CourseView};
 use super::prompt::{self, PromptView};
 use super::reading::{self, ReadingView};
-use super::requests::{BattleStep, Seat};
+use super::requests::{BattleBookmark, BattleStep};
 use crate::app::play::{Halt, News, Play};
 use crate::app::{
-    Commander, Error, FileName, Memory, OpenBattle, Options, Overwrite, PerSide, Reading, SideId, Store, Worded,
-    read_seed,
+    BattleOptions, BattleReading, Commander, Error, FileName, MemoryStore, OpenBattle, Overwrite, PerSide, SideId,
+    Store, Worded, read_seed,
 };
-use crate::workbook::{Survey, export, is_briefed};
+use crate::workbook::{WorkbookReading, export, is_briefed};
 
-pub struct Tabletop {
-    pub seat: Seat,
+pub struct BattleSession {
+    pub seat: BattleBookmark,
     pub fresh_seed: u32,
     /// The workbook as it is saved now.
     pub bytes: Vec<u8>,
-    pub read: Result<OpenBattle, Box<Survey>>,
+    pub read: Result<OpenBattle, Box<WorkbookReading>>,
     play: Option<Play>,
     /// How things were before each amendment since the battle was last fought on.
-    pub earlier: Vec<(Vec<u8>, Seat)>,
+    pub earlier: Vec<(Vec<u8>, BattleBookmark)>,
 }
 
 view! {
@@ -36,37 +36,43 @@ view! {
     }
 }
 
-impl Seat {
-    pub fn options(&self, fresh_seed: u32) -> Result<Options, Error> {
+impl BattleBookmark {
+    pub fn options(&self, fresh_seed: u32) -> Result<BattleOptions, Error> {
         let appointed =
             self.appointed.iter().filter_map(|(side, kind)| Some((side.clone(), Commander::from_word(kind)?)));
-        Ok(Options {
+        Ok(BattleOptions {
             seed: self.seed.as_deref().map(read_seed).transpose().map_err(Error::new)?,
             fresh_seed: fresh_seed.into(),
             sheet: self.sheet.clone(),
             restart: self.restart,
             set: self.released.iter().map(|name| (name.clone(), String::new())).collect(),
             commanders: appointed.collect(),
-            ..Options::default()
+            ..BattleOptions::default()
         })
     }
 }
 
-impl Tabletop {
+impl BattleSession {
     /// Takes the battle up where its seat left it.
-    pub fn open(files: &Memory, seat: Seat, fresh_seed: u32, progress: Progress) -> Result<Self, Error> {
+    pub fn open(
+        files: &MemoryStore,
+        seat: BattleBookmark,
+        fresh_seed: u32,
+        progress: ProgressListener,
+    ) -> Result<Self, Error> {
         let mut table = Self::read(files.read(&(&seat.file).into())?, seat, fresh_seed)?;
         table.take_seats(files, progress)?;
         Ok(table)
     }
 
-    pub fn read(bytes: Vec<u8>, seat: Seat, fresh_seed: u32) -> Result<Self, Error> {
-        let read =
-            Reading::open(bytes.clone(), &(&seat.file).into(), &seat.options(fresh_seed)?)?.read.map(OpenBattle::new);
+    pub fn read(bytes: Vec<u8>, seat: BattleBookmark, fresh_seed: u32) -> Result<Self, Error> {
+        let read = BattleReading::open(bytes.clone(), &(&seat.file).into(), &seat.options(fresh_seed)?)?
+            .read
+            .map(OpenBattle::new);
         Ok(Self { seat, fresh_seed, bytes, read, play: None, earlier: Vec::new() })
     }
 
-    pub fn survey(&self) -> &Survey {
+    pub fn survey(&self) -> &WorkbookReading {
         match &self.read {
             Ok(open) => &open.battle.survey,
             Err(survey) => survey,
@@ -89,7 +95,7 @@ impl Tabletop {
             .map_or_else(|| (&self.seat.file).into(), OpenBattle::usual_name)
     }
 
-    pub fn step(&mut self, step: BattleStep, files: &Memory, progress: Progress) -> Result<(), Error> {
+    pub fn step(&mut self, step: BattleStep, files: &MemoryStore, progress: ProgressListener) -> Result<(), Error> {
         match step {
             BattleStep::Fight { turns } => return self.fight(turns, files, progress),
             BattleStep::Amend { amendment } => self.amend(amendment)?,
@@ -122,8 +128,8 @@ impl Tabletop {
     }
 
     /// Plays on to the next question for the player, if they have a seat.
-    fn take_seats(&mut self, files: &Memory, progress: Progress) -> Result<(), Error> {
-        let Seat { seats, own_dice, .. } = self.seat;
+    fn take_seats(&mut self, files: &MemoryStore, progress: ProgressListener) -> Result<(), Error> {
+        let BattleBookmark { seats, own_dice, .. } = self.seat;
         let Some(open) = self.read.as_mut().ok().filter(|open| seats.contains(&true) && !open.battle.is_finished())
         else {
             return Ok(());
@@ -146,7 +152,7 @@ impl Tabletop {
     }
 
     /// The commanders take over from the player. A side that wants orders and has none is asked for at the prompt.
-    fn fight(&mut self, turns: Option<u16>, files: &Memory, progress: Progress) -> Result<(), Error> {
+    fn fight(&mut self, turns: Option<u16>, files: &MemoryStore, progress: ProgressListener) -> Result<(), Error> {
         let was_seated = self.seat.seats;
         let open = self.battle_mut()?;
         if open.battle.is_finished() && open.was_finished() {
@@ -171,27 +177,29 @@ impl Tabletop {
         self.take_seats(files, progress)
     }
 
-    fn save(&mut self, files: &Memory) -> Result<(), Error> {
+    fn save(&mut self, files: &MemoryStore) -> Result<(), Error> {
         self.bytes = self.battle_mut()?.workbook()?;
         // The Record has all these now.
-        self.seat = Seat {
+        self.seat = BattleBookmark {
             file: self.seat.file.clone(),
             seats: self.seat.seats,
             own_dice: self.seat.own_dice,
-            ..Seat::default()
+            ..BattleBookmark::default()
         };
         files.save(&(&self.seat.file).into(), &self.bytes, Overwrite::Replace).map(drop)
     }
 
     pub fn hint(&mut self) -> Option<String> {
-        let (open, play) = (self.read.as_mut().ok()?, self.play.as_ref()?);
+        let open = self.read.as_mut().ok()?;
+        let play = self.play.as_ref()?;
         let index = play.hint(open)?;
         Some(play.prompt(open)?.choices.swap_remove(index).text)
     }
 
     pub fn view(&mut self) -> BattleView {
         let prompt = self.read.as_mut().ok().zip(self.play.as_ref()).and_then(|(open, play)| prompt::view(play, open));
-        let (open, name) = (self.read.as_ref().ok(), FileName::from(&self.seat.file));
+        let open = self.read.as_ref().ok();
+        let name = FileName::from(&self.seat.file);
         let standing = open.map(|open| match open.battle.turn() {
             0 if prompt.is_some() => "In the first turn".to_owned(),
             0 if !open.battle.is_finished() => "Not yet begun".to_owned(),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::requests::{Amendment, BattleStep, Sample};
+use super::requests::{Amendment, BattleStep, SampleKind};
 use super::*;
 use crate::workbook::template::tests::assert_up_to_date;
 
@@ -34,7 +34,7 @@ fn the_pages_types_are_up_to_date() {
 }
 
 #[track_caller]
-fn ask(desk: &mut Desk, request: Request) -> DeskView {
+fn ask(desk: &mut PageSession, request: Request) -> SessionView {
     match desk.answer(request, &mut |_, _| ()) {
         Reply::Desk { desk } => *desk,
         other => panic!("{}", serde_json::to_string(&other).unwrap()),
@@ -45,28 +45,32 @@ fn amend(amendment: Amendment) -> Request {
     Request::Battle { step: BattleStep::Amend { amendment } }
 }
 
-fn with_board(name: &str) -> Desk {
-    let mut desk = Desk::default();
+fn with_board(name: &str) -> PageSession {
+    let mut desk = PageSession::default();
     desk.files.contents().insert(format!("{name}.xlsx"), std::fs::read(format!("tests/boards/{name}.xlsx")).unwrap());
     ask(&mut desk, Request::Take { seed: 7 });
     desk
 }
 
-fn squares(view: DeskView) -> Vec<crate::app::SquareView> {
+fn squares(view: SessionView) -> Vec<crate::app::SquareView> {
     view.battle.unwrap().course.unwrap().now.map.field.squares
 }
 
 #[test]
 fn another_desk_takes_up_every_prompt_under_every_preset() {
     for preset in crate::app::Preset::ALL {
-        let mut desk = Desk::default();
-        ask(&mut desk, Request::New { sample: Sample::Template { preset: preset.to_string(), drawn: false }, seed: 3 });
+        let mut desk = PageSession::default();
+        ask(
+            &mut desk,
+            Request::New { sample: SampleKind::Template { preset: preset.to_string(), drawn: false }, seed: 3 },
+        );
         let mut view = ask(
             &mut desk,
             Request::Battle { step: BattleStep::Command { seats: [true, false], own_dice: [true, false] } },
         );
         for _ in 0..12 {
-            let (mut other, prompt) = (Desk::default(), view.battle.unwrap().prompt.unwrap());
+            let mut other = PageSession::default();
+            let prompt = view.battle.unwrap().prompt.unwrap();
             other.files.contents().clone_from(&desk.files.contents());
             let again = ask(&mut other, Request::Resume { bookmark: view.bookmark }).battle.unwrap().prompt.unwrap();
             assert_eq!((&again.question, &again.offers), (&prompt.question, &prompt.offers), "{preset}");
@@ -90,7 +94,8 @@ fn a_side_is_renamed_and_its_counters_changed_whether_typed_or_drawn() {
         let mut desk = with_board(name);
         ask(&mut desk, Request::Battle { step: BattleStep::Fight { turns: Some(1) } });
         let forms = forms::view(desk.table().unwrap());
-        let (nation, unit) = (forms.nations[0].name.clone(), &forms.units[0]);
+        let nation = forms.nations[0].name.clone();
+        let unit = &forms.units[0];
         let count = |squares: &[crate::app::SquareView]| squares.iter().map(|square| square.count).sum::<usize>();
         let before = count(&squares(desk.view()));
         ask(&mut desk, amend(Amendment::Side { nation, column: "Side".into(), value: "Old Nord".into() }));
@@ -111,7 +116,8 @@ fn a_side_is_renamed_and_its_counters_changed_whether_typed_or_drawn() {
 #[test]
 fn a_change_that_would_spoil_the_workbook_is_refused_and_changes_nothing() {
     let mut desk = with_board("grayrock-typed");
-    let (before, files) = (desk.view(), desk.files.contents().clone());
+    let before = desk.view();
+    let files = desk.files.contents().clone();
     let enemy = forms::view(desk.table().unwrap()).units.pop().unwrap().square;
     for amendment in [
         Amendment::Setting { name: "save_on".into(), value: "banana".into() },
@@ -129,7 +135,7 @@ fn rows_of_the_three_tables_are_added_changed_refused_and_removed() {
         let cells = cells.iter().map(|(heading, text)| ((*heading).to_owned(), (*text).to_owned())).collect();
         amend(Amendment::Row { sheet: sheet.to_owned(), row, cells })
     };
-    let rules = |desk: &mut Desk| desk.table().unwrap().survey().rules.clone();
+    let rules = |desk: &mut PageSession| desk.table().unwrap().survey().rules.clone();
     let usual = rules(&mut desk);
     ask(&mut desk, row("Troops", None, &[("Type", "Guards"), ("Counts as", "infantry"), ("Hits", "2")]));
     ask(&mut desk, row("Terrain", None, &[("Terrain", "woods"), ("Attack", "-2")]));
@@ -168,7 +174,7 @@ fn a_table_that_the_workbook_lacks_is_changed_as_it_is_shown() {
 fn a_fight_that_stops_for_orders_leaves_a_briefing_until_the_prompt_is_answered() {
     let mut desk = with_board("grayrock-typed");
     desk.table.as_mut().unwrap().read.as_mut().ok().unwrap().battle.commanders.0[0] = crate::app::Commander::Player;
-    let is_briefed = |desk: &Desk| crate::workbook::is_briefed(&desk.files.contents()["grayrock-typed.xlsx"]);
+    let is_briefed = |desk: &PageSession| crate::workbook::is_briefed(&desk.files.contents()["grayrock-typed.xlsx"]);
     let view = ask(&mut desk, Request::Battle { step: BattleStep::Fight { turns: None } });
     assert!(view.battle.unwrap().prompt.is_some() && is_briefed(&desk));
     ask(&mut desk, Request::Resume { bookmark: view.bookmark });

@@ -4,7 +4,7 @@ use super::campaign::plain;
 use crate::app::war::{ArmyChoices, choices};
 use crate::app::{Error, ImageFormat, OpenCampaign, Worded, counted};
 use crate::campaign::Campaign;
-use crate::campaign::war::map::{Force, MapWar, Order, Ruler, Theatre};
+use crate::campaign::war::map::{MapArmy, MapOrder, MapWar, RealmCommander, Theatre};
 use crate::report::Picture;
 use crate::report::war::{Atlas, Scene, tokens};
 
@@ -80,10 +80,13 @@ pub fn politics(campaign: &Campaign) -> Option<PoliticsView> {
 }
 
 pub fn land(open: &OpenCampaign) -> Option<LandView> {
-    let (campaign, (theatre, map)) = (&open.campaign, open.map()?);
-    let (atlas, scene) = (Atlas::of(theatre), Scene::now(campaign, theatre, map));
+    let campaign = &open.campaign;
+    let (theatre, map) = open.map()?;
+    let atlas = Atlas::of(theatre);
+    let scene = Scene::now(campaign, theatre, map);
     let province = |place: usize| {
-        let (own, force) = (&theatre.land[place], scene.forces.iter().find(|force| force.at == place));
+        let own = &theatre.land[place];
+        let force = scene.forces.iter().find(|force| force.at == place);
         let owner = scene.owners[place].map_or("nobody", |realm| &theatre.realms[realm].name);
         let army =
             force.map(|it| format!(" {} is here, with {}.", it.army, counted(it.units, "unit"))).unwrap_or_default();
@@ -103,7 +106,7 @@ pub fn land(open: &OpenCampaign) -> Option<LandView> {
         size: atlas.size(),
         provinces: (0..theatre.land.provinces.len()).map(province).collect(),
         realms: realms.collect(),
-        commanders: Ruler::words().collect(),
+        commanders: RealmCommander::words().collect(),
         seasons: map.finished(),
         season: campaign.charter.settings.season_name(map.finished() + 1),
         orders: open.between_seasons().map(|_| orders(theatre, map, &scene.forces)),
@@ -118,29 +121,30 @@ pub fn season(open: &OpenCampaign, number: usize) -> Result<String, Error> {
     Ok(svg(&Atlas::of(theatre).draw(&Scene::of_season(&open.campaign, theatre, map, number))))
 }
 
-fn players<'f>(theatre: &Theatre, forces: &'f [Force]) -> impl Iterator<Item = &'f Force> {
-    forces.iter().filter(|force| theatre.realms[force.realm].ruler == Ruler::Player)
+fn players<'f>(theatre: &Theatre, forces: &'f [MapArmy]) -> impl Iterator<Item = &'f MapArmy> {
+    forces.iter().filter(|force| theatre.realms[force.realm].ruler == RealmCommander::Player)
 }
 
-fn orders(theatre: &Theatre, map: &MapWar, forces: &[Force]) -> Vec<ArmyOrder> {
-    let order = |force: &Force| {
-        let (order, to) = theatre.order_of(&force.army, map.seasons.len() + 1).unwrap_or((Order::Hold, String::new()));
+fn orders(theatre: &Theatre, map: &MapWar, forces: &[MapArmy]) -> Vec<ArmyOrder> {
+    let order = |force: &MapArmy| {
+        let (order, to) =
+            theatre.order_of(&force.army, map.seasons.len() + 1).unwrap_or((MapOrder::Hold, String::new()));
         ArmyOrder { choices: choices(theatre, force, forces), order: order.word(), to }
     };
     players(theatre, forces).map(order).collect()
 }
 
 /// An order to hold for each of the player's armies that has none.
-pub fn holds(open: &OpenCampaign) -> Vec<(String, Order, String)> {
+pub fn holds(open: &OpenCampaign) -> Vec<(String, MapOrder, String)> {
     let Some((theatre, map)) = open.between_seasons() else { return Vec::new() };
     let forces = theatre.forces(&open.campaign.state);
     let idle = players(theatre, &forces).filter(|force| theatre.order_of(&force.army, map.seasons.len() + 1).is_none());
-    idle.map(|force| (force.army.clone(), Order::Hold, String::new())).collect()
+    idle.map(|force| (force.army.clone(), MapOrder::Hold, String::new())).collect()
 }
 
 pub fn is_others_battle(open: &OpenCampaign) -> bool {
     let Some(((theatre, _), meeting)) = open.map().zip(open.campaign.next_meeting()) else { return false };
     let forces = theatre.forces(&open.campaign.state);
-    let own: Vec<&Force> = players(theatre, &forces).collect();
+    let own: Vec<&MapArmy> = players(theatre, &forces).collect();
     !own.is_empty() && own.iter().all(|force| meeting.armies.0.iter().all(|armies| !armies.contains(&force.army)))
 }

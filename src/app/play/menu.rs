@@ -1,12 +1,13 @@
 //! A decision in a wargamer's words: the question, and what each choice would mean.
 
 use crate::app::account::{noun, reroll_question};
-use crate::engine::battle::{Ground, Marks, Posture, SideId, Square, Terrain};
+use crate::engine::battle::{Ground, Posture, SideId, Square, Terrain, WingMarks};
 use crate::engine::commander::orders;
-use crate::engine::rules::combat::viktory::{self, Engagement, Role};
+use crate::engine::rules::combat::viktory::{self, CombatRole, Engagement};
 use crate::engine::rules::combat::{Stance, combat_rating};
 use crate::engine::rules::settings::Reroll;
 use crate::engine::rules::{Choice, Combat, Decision, Effect, Game, Question, Settings, Throw, Volley};
+use crate::sorting::ColdSort;
 use crate::words::{counted, listed};
 use crate::workbook::board::square_text;
 
@@ -19,7 +20,8 @@ pub struct Menu<'m> {
 
 impl Menu<'_> {
     pub fn question(&self) -> String {
-        let (noun, reserves) = (noun(self.game.settings()), self.game.position().reserves[self.decision.side]);
+        let noun = noun(self.game.settings());
+        let reserves = self.game.position().reserves[self.decision.side];
         match self.decision.question {
             Question::Initiative { last: false } => "You have the initiative. Attack or pass?".to_owned(),
             Question::Initiative { last: true } => "The enemy has passed. Attack or pass?".to_owned(),
@@ -35,7 +37,7 @@ impl Menu<'_> {
             Question::Engage { wing } => format!("What does {} attack?", self.actor(wing)),
             Question::Advance { wing, to } => format!("{to} is clear. Does {} advance?", self.actor(wing)),
             Question::Reroll { wing, target, score, .. } => {
-                reroll_question(orders::Throw { wing, target, score }, self.faces, reserves)
+                reroll_question(orders::PendingReroll { wing, target, score }, self.faces, reserves)
             }
             Question::GiveGround { wing, enemy } => {
                 format!("Where does {} go, under attack from {enemy}?", self.actor(wing))
@@ -48,7 +50,8 @@ impl Menu<'_> {
     }
 
     pub fn meaning(&self, choice: Choice) -> String {
-        let (question, settings) = (self.decision.question, self.game.settings());
+        let question = self.decision.question;
+        let settings = self.game.settings();
         match (choice, question) {
             (Choice::Attack, _) => "roll for command; at least one wing must then move or attack".to_owned(),
             (Choice::Pass, Question::Initiative { last: true }) => "the turn is a lull".to_owned(),
@@ -73,7 +76,7 @@ impl Menu<'_> {
             (Choice::Fire(target), Question::Engage { wing } | Question::Move { wing }) => {
                 parts([self.contents(target), self.fire(wing, target).unwrap_or_default()])
             }
-            (Choice::NoAttack, Question::Engage { wing }) if self.game.position().wing(wing).is(Marks::EXPOSED) => {
+            (Choice::NoAttack, Question::Engage { wing }) if self.game.position().wing(wing).is(WingMarks::EXPOSED) => {
                 self.guns(wing, wing).map(|guns| format!("the guns at {guns} will shell it")).unwrap_or_default()
             }
             (Choice::Advance, Question::Advance { to, .. }) => format!("into {to}: {}", self.ground(to)),
@@ -101,9 +104,10 @@ impl Menu<'_> {
 
     /// As a typed board has them, without the name of their side.
     fn troops(&self, square: Square) -> String {
-        let (scenario, position) = (self.game.scenario(), self.game.position());
+        let scenario = self.game.scenario();
+        let position = self.game.position();
         let mut ids: Vec<_> = position.members(square).collect();
-        ids.sort_unstable();
+        ids.cold_sort();
         let units: Vec<_> = ids.into_iter().map(|id| scenario.describe_unit(position, id)).collect();
         let text = square_text(Ground::OPEN, &units, &scenario.rules);
         let label = format!("{}: ", scenario.sides[self.game.owner(square)].name);
@@ -129,7 +133,7 @@ impl Menu<'_> {
     fn reach(&self, can: &str, wing: Square, from: Square) -> String {
         let mut targets = Vec::new();
         self.game.each_attack(wing, from, |attack| targets.extend(attack.square()));
-        targets.sort_unstable();
+        targets.cold_sort();
         targets.dedup();
         let named = listed(targets.iter().map(Square::to_string), "or");
         if targets.is_empty() { String::new() } else { format!("{can} {named}") }
@@ -142,7 +146,8 @@ impl Menu<'_> {
     }
 
     fn march(&self, wing: Square, to: Square) -> String {
-        let (position, side) = (self.game.position(), self.game.owner(wing));
+        let position = self.game.position();
+        let side = self.game.owner(wing);
         let there = position.wing(to);
         let meeting = match there.side() {
             Some(owner) if owner == side => format!("joins {}", self.troops(to)),
@@ -171,11 +176,13 @@ impl Menu<'_> {
 
     /// Left and right are as seen from the side's own edge, which is not the screen's, so the squares are named.
     fn flank(&self, from_left: bool) -> String {
-        let (position, side) = (self.game.position(), self.decision.side);
-        let (grid, edge) = (position.grid(), self.game.scenario().sides[side].edge);
+        let position = self.game.position();
+        let side = self.decision.side;
+        let grid = position.grid();
+        let edge = self.game.scenario().sides[side].edge;
         let mut wings: Vec<Square> = position.wings(side).to_vec();
-        wings.retain(|wing| position.wing(*wing).is(Marks::ASSIGNED));
-        wings.sort_by_key(|wing| {
+        wings.retain(|wing| position.wing(*wing).is(WingMarks::ASSIGNED));
+        wings.cold_sort_by_key(|wing| {
             let file = i16::from(grid.file(*wing, edge));
             (if from_left { file } else { -file }, std::cmp::Reverse(grid.depth(*wing, edge)))
         });
@@ -192,8 +199,8 @@ impl Menu<'_> {
             }
             Combat::Rating => {
                 let stances = [Stance::of(game, from)?, Stance::of(game, target)?];
-                let (ratings, modifiers) =
-                    (combat_rating::melee_ratings(game, stances, true), combat_rating::melee_modifiers(game, stances));
+                let ratings = combat_rating::melee_ratings(game, stances, true);
+                let modifiers = combat_rating::melee_modifiers(game, stances);
                 let [own, theirs] = [0, 1].map(|role| match modifiers[role] {
                     0 => ratings[role].to_string(),
                     modifier => format!("{} (dice {modifier:+})", ratings[role]),
@@ -221,15 +228,17 @@ impl Menu<'_> {
     fn volleys(&self, from: Square, target: Square, steps: &[Volley]) -> Option<String> {
         let engagement = Engagement::new(self.game, from, target, steps.contains(&Volley::Assault));
         let dice = |role, square| {
-            let (mut throws, mut handfuls) = (Vec::new(), Vec::new());
+            let mut throws = Vec::new();
+            let mut handfuls = Vec::new();
             for step in steps {
                 engagement.handfuls(self.game, (*step, role), square, &mut handfuls);
                 throws.extend(handfuls.iter().map(|(it, _)| format!("{} on {}", counted(it.dice, "die"), score(*it))));
             }
             Some(listed(throws, "and")).filter(|text| !text.is_empty())
         };
-        let reply = dice(Role::Defender, target).map_or(", no reply".to_owned(), |dice| format!(" against {dice}"));
-        Some(format!("{}{reply}", dice(Role::Attacker, from)?))
+        let reply =
+            dice(CombatRole::Defender, target).map_or(", no reply".to_owned(), |dice| format!(" against {dice}"));
+        Some(format!("{}{reply}", dice(CombatRole::Attacker, from)?))
     }
 }
 

@@ -13,8 +13,8 @@ use super::{Asked, Commander, Error, FieldView, OpenBattle, PerSide, Problem, Si
 use crate::engine::battle::Setup;
 use crate::engine::commander::orders::Staff;
 pub use crate::engine::history::Halt;
-use crate::engine::history::{LogRow, Moment, Players, RolledEvent, Stop, TurnRecord};
-use crate::engine::rules::{Choice, Decision, Game, Question, Roll};
+use crate::engine::history::{DecisionPoint, LogRow, Players, RolledEvent, Stop, TurnRecord};
+use crate::engine::rules::{Choice, Decision, DieRequest, Game, Question};
 use crate::words::fold;
 use crate::workbook::sheets::pick;
 
@@ -53,7 +53,7 @@ pub enum News {
 
 /// What is known of the turn in hand, beyond its Record.
 #[derive(Clone)]
-pub(super) struct Turn {
+pub(super) struct CurrentTurn {
     number: u16,
     /// They play any side that has no seat.
     staff: Staff,
@@ -66,7 +66,7 @@ pub(super) struct Turn {
 
 enum Wanted {
     Choice(SideId, Question, Vec<Choice>),
-    Dice(Roll),
+    Dice(DieRequest),
 }
 
 pub struct Play {
@@ -75,13 +75,13 @@ pub struct Play {
     pub own_dice: PerSide<bool>,
     /// Dice that were given beforehand, which come first.
     pub listed: Option<VecDeque<u8>>,
-    pub(super) turn: Turn,
+    pub(super) turn: CurrentTurn,
     wanted: Option<Wanted>,
     pub(super) answers: VecDeque<Choice>,
     /// The rest of the throw that was last asked for. `None` is left to the seed.
     in_hand: VecDeque<Option<u8>>,
     /// How things stood before each answer since the last die.
-    pub(super) earlier: Vec<(Option<TurnRecord>, Turn)>,
+    pub(super) earlier: Vec<(Option<TurnRecord>, CurrentTurn)>,
 }
 
 impl OpenBattle {
@@ -115,7 +115,7 @@ impl Play {
                 battle.warnings.push(Problem::general(message).or(crate::problem::Fix::BothSides));
             }
         }
-        let turn = Turn { number: 0, staff: battle.staff(), heard: Vec::new(), rows: Vec::new(), setup };
+        let turn = CurrentTurn { number: 0, staff: battle.staff(), heard: Vec::new(), rows: Vec::new(), setup };
         let (own_dice, listed, answers, in_hand, earlier) = Default::default();
         Self { seats, own_dice, listed, turn, wanted: None, answers, in_hand, earlier }
     }
@@ -131,7 +131,7 @@ impl Play {
     /// Fights on, for so many turns at most, until something is wanted or `watch` says no more.
     pub fn advance(&mut self, open: &mut OpenBattle, turns: Option<u16>, watch: &mut dyn FnMut(News) -> bool) -> Halt {
         self.wanted = None;
-        let halt = open.battle.fight_with(&mut Sitting { play: self, watch, told: 0, is_loss: None }, turns);
+        let halt = open.battle.fight_with(&mut PlayAdvance { play: self, watch, told: 0, is_loss: None }, turns);
         open.battle.debrief(&self.turn.staff);
         if halt != Halt::Stopped {
             self.earlier.clear();
@@ -154,8 +154,8 @@ impl Play {
             });
         }
         at_the_decision(open, |game, decision, _| {
-            let (menu, Decision { side, question, choices }) =
-                (Menu { game, decision, faces: &account::faces(&self.turn.heard) }, decision);
+            let menu = Menu { game, decision, faces: &account::faces(&self.turn.heard) };
+            let Decision { side, question, choices } = decision;
             let choices =
                 choices.iter().map(|it| ChoiceView { text: it.to_string(), meaning: menu.meaning(*it) }).collect();
             let is_in_combat =
@@ -205,16 +205,19 @@ impl Play {
 }
 
 /// What `look` makes of the decision that the battle has stopped at. Nothing is changed.
-pub(super) fn at_the_decision<T>(open: &mut OpenBattle, look: impl FnOnce(&Game, Decision, Moment) -> T) -> Option<T> {
+pub(super) fn at_the_decision<T>(
+    open: &mut OpenBattle,
+    look: impl FnOnce(&Game, Decision, DecisionPoint) -> T,
+) -> Option<T> {
     struct Onlooker<F, T>(Option<F>, Option<T>);
 
-    impl<T, F: FnOnce(&Game, Decision, Moment) -> T> Players for Onlooker<F, T> {
-        fn decide(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Choice, Stop> {
+    impl<T, F: FnOnce(&Game, Decision, DecisionPoint) -> T> Players for Onlooker<F, T> {
+        fn decide(&mut self, game: &Game, decision: Decision, moment: DecisionPoint) -> Result<Choice, Stop> {
             self.1 = self.0.take().map(|look| look(game, decision, moment));
             Err(Stop)
         }
 
-        fn roll(&mut self, _: Roll) -> Result<Option<u8>, Stop> {
+        fn roll(&mut self, _: DieRequest) -> Result<Option<u8>, Stop> {
             Err(Stop)
         }
     }
@@ -225,7 +228,7 @@ pub(super) fn at_the_decision<T>(open: &mut OpenBattle, look: impl FnOnce(&Game,
 }
 
 /// One advance.
-struct Sitting<'p> {
+struct PlayAdvance<'p> {
     play: &'p mut Play,
     watch: &'p mut dyn FnMut(News) -> bool,
     /// The events of this turn that have come, for the first time or again.
@@ -234,8 +237,8 @@ struct Sitting<'p> {
     is_loss: Option<bool>,
 }
 
-impl Players for Sitting<'_> {
-    fn decide(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Choice, Stop> {
+impl Players for PlayAdvance<'_> {
+    fn decide(&mut self, game: &Game, decision: Decision, moment: DecisionPoint) -> Result<Choice, Stop> {
         let play = &mut *self.play;
         play.turn.setup = game.scenario().describe(game.position());
         if !play.seats[decision.side] {
@@ -252,7 +255,7 @@ impl Players for Sitting<'_> {
         })
     }
 
-    fn roll(&mut self, roll: Roll) -> Result<Option<u8>, Stop> {
+    fn roll(&mut self, roll: DieRequest) -> Result<Option<u8>, Stop> {
         let play = &mut *self.play;
         // The staff have no dice, but learn from this that the replayed part of a turn is over.
         play.turn.staff.roll(roll)?;
@@ -268,7 +271,8 @@ impl Players for Sitting<'_> {
     }
 
     fn begin_turn(&mut self, game: &Game) -> Result<(), Stop> {
-        let (turn, position) = (&mut self.play.turn, game.position());
+        let turn = &mut self.play.turn;
+        let position = game.position();
         self.told = 0;
         if turn.number > position.turn {
             return Ok(());
@@ -277,7 +281,8 @@ impl Players for Sitting<'_> {
         (turn.heard, turn.rows) = Default::default();
         self.play.earlier.clear();
         let standing = SideId::BOTH.map(|side| {
-            let (army, name) = (position.army(side), &turn.setup.sides[side].name);
+            let army = position.army(side);
+            let name = &turn.setup.sides[side].name;
             format!("{name} {} of {}", army.total() - army.lost, counted(army.total(), "unit"))
         });
         let heading = format!("Turn {} of {} ── {}", turn.number, game.settings().turn_limit, standing.join(", "));

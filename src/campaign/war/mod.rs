@@ -7,7 +7,7 @@ pub mod map;
 pub mod politics;
 pub(super) mod record;
 
-use super::charter::Charter;
+use super::charter::CampaignSetup;
 use super::state::CampaignState;
 use crate::words::worded;
 use map::MapWar;
@@ -52,7 +52,7 @@ impl War {
 
 /// How a war has ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Verdict {
+pub struct WarResult {
     /// A side or a realm. `None` for a stalemate.
     pub winner: Option<String>,
     pub ending: WarEnding,
@@ -71,7 +71,7 @@ worded! {
     }
 }
 
-impl Verdict {
+impl WarResult {
     /// For the War sheet.
     fn word_for(&self, side: &str) -> &'static str {
         self.winner.as_ref().map_or("stalemate", |winner| if winner == side { "won" } else { "lost" })
@@ -98,9 +98,9 @@ impl CampaignState {
     }
 }
 
-impl Charter {
+impl CampaignSetup {
     /// `None` while the war goes on, and for a list of fixtures.
-    pub fn verdict(&self, state: &CampaignState) -> Option<Verdict> {
+    pub fn verdict(&self, state: &CampaignState) -> Option<WarResult> {
         match state.war.as_ref().filter(|_| state.waiting.is_none())? {
             War::Politics(politics) => politics.verdict(&self.settings),
             War::Map(_) => self.theatre.as_ref()?.verdict(state, &self.settings),

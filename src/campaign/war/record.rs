@@ -3,29 +3,30 @@
 use std::collections::VecDeque;
 
 use super::War;
-use super::map::{Clash, Levy, MapWar, March, Season};
-use super::politics::{Deed, Politics, Round, Score};
+use super::map::{Levy, MapWar, March, ProvinceContest, Season};
+use super::politics::{ActionTaken, PoliticalRound, PoliticalScore, Politics};
 use crate::words::Worded;
-use crate::workbook::record::rows::{Rows, Values, or_empty};
+use crate::workbook::record::rows::{RecordRows, RecordValues, or_empty};
 
-pub fn add(rows: &mut Rows, war: &War) {
+pub fn add(rows: &mut RecordRows, war: &War) {
     match war {
         War::Politics(politics) => add_politics(rows, politics),
         War::Map(map) => add_map(rows, map),
     }
 }
 
-fn add_politics(rows: &mut Rows, Politics { sides, score, rounds }: &Politics) {
-    let figures = |score: &Score| score.tokens.into_iter().chain(score.demoralisation).map(|it| it.to_string());
+fn add_politics(rows: &mut RecordRows, Politics { sides, score, rounds }: &Politics) {
+    let figures =
+        |score: &PoliticalScore| score.tokens.into_iter().chain(score.demoralisation).map(|it| it.to_string());
     rows.add_all("politics", figures(score).chain(sides.clone()));
-    for Round { battle, winner, deed, score } in rounds {
+    for PoliticalRound { battle, winner, deed, score } in rounds {
         let [die, needed] = [0, 1].map(|index| or_empty(deed.and_then(|deed| deed.roll).map(|roll| roll[index])));
         let rest = [battle.to_string(), or_empty(*winner), or_empty(deed.map(|deed| deed.action)), die, needed];
         rows.add_all("round", figures(score).chain(rest));
     }
 }
 
-fn add_map(rows: &mut Rows, MapWar { owners, stations, seasons }: &MapWar) {
+fn add_map(rows: &mut RecordRows, MapWar { owners, stations, seasons }: &MapWar) {
     rows.add("map", &[]);
     owners.iter().for_each(|(province, realm)| rows.add("owner", &[province, realm]));
     stations.iter().for_each(|(army, province)| rows.add("station", &[army, province]));
@@ -33,10 +34,12 @@ fn add_map(rows: &mut Rows, MapWar { owners, stations, seasons }: &MapWar) {
         rows.add("season", &[&number, &if *is_over { "over" } else { "under way" }]);
         ceded.iter().for_each(|(province, realm)| rows.add("ceded", &[province, &or_empty(realm.as_ref())]));
         for March { army, realm, from, order, to, outcome, setback, end, units: [before, after] } in marches {
-            let (outcome, setback, end) = (or_empty(*outcome), or_empty(*setback), or_empty(end.as_ref()));
+            let outcome = or_empty(*outcome);
+            let setback = or_empty(*setback);
+            let end = or_empty(end.as_ref());
             rows.add("march", &[army, realm, from, order, to, &outcome, &setback, &end, before, after]);
         }
-        for Clash { province, holder, attackers } in clashes {
+        for ProvinceContest { province, holder, attackers } in clashes {
             rows.add("clash", &[province, holder]);
             attackers.iter().for_each(|army| rows.add("attacker", &[army]));
         }
@@ -48,21 +51,25 @@ fn add_map(rows: &mut Rows, MapWar { owners, stations, seasons }: &MapWar) {
 }
 
 /// `None` if the entry is a war's and cannot be read. `battles` is how many the books have.
-pub fn take(war: &mut Option<War>, entry: &str, row: Values, battles: usize) -> Option<()> {
+pub fn take(war: &mut Option<War>, entry: &str, row: RecordValues, battles: usize) -> Option<()> {
     let text = |col: usize| row.text(col).to_owned();
     let filled = |col: usize| Some(text(col)).filter(|it| !it.is_empty());
-    let score =
-        || Some(Score { tokens: [row.number(0)?, row.number(1)?], demoralisation: [row.number(2)?, row.number(3)?] });
+    let score = || {
+        Some(PoliticalScore {
+            tokens: [row.number(0)?, row.number(1)?],
+            demoralisation: [row.number(2)?, row.number(3)?],
+        })
+    };
     match (entry, war) {
         ("politics", war) => {
             *war = Some(War::Politics(Politics { sides: [text(4), text(5)], score: score()?, rounds: Vec::new() }))
         }
-        ("round", Some(War::Politics(politics))) => politics.rounds.push(Round {
+        ("round", Some(War::Politics(politics))) => politics.rounds.push(PoliticalRound {
             battle: row.number(4).filter(|battle| *battle < battles)?,
             winner: row.maybe(5, |side| side.parse().ok().filter(|side| *side < 2))?,
             deed: row
                 .maybe(6, Worded::from_word)?
-                .map(|action| Deed { action, roll: row.number(7).zip(row.number(8)).map(Into::into) }),
+                .map(|action| ActionTaken { action, roll: row.number(7).zip(row.number(8)).map(Into::into) }),
             score: score()?,
         }),
         ("map", war) => *war = Some(War::Map(MapWar::default())),
@@ -84,7 +91,7 @@ pub fn take(war: &mut Option<War>, entry: &str, row: Values, battles: usize) -> 
             units: [row.number(8)?, row.number(9)?],
         }),
         ("clash", Some(War::Map(map))) => {
-            map.seasons.last_mut()?.clashes.push_back(Clash {
+            map.seasons.last_mut()?.clashes.push_back(ProvinceContest {
                 province: text(0),
                 holder: text(1),
                 attackers: VecDeque::new(),

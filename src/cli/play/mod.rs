@@ -4,19 +4,19 @@ mod prompts;
 mod saving;
 mod terminal;
 
-use saving::Keeper;
+use saving::PlaySaver;
 use terminal::Terminal;
 
 use super::console::{self, quoted};
 use super::resolve::{self, Rolls};
-use super::{Done, Failure, field};
+use super::{CommandFailure, Done, field};
 use crate::app::play::{Halt, Play};
-use crate::app::{Asked, Error, FileName, OpenBattle, Options, PerSide, Problem, Saved};
+use crate::app::{Asked, BattleOptions, Error, FileName, OpenBattle, PerSide, Problem, SavedWorkbook};
 use crate::native::Disk;
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
-pub struct Args {
+pub struct PlayArgs {
     /// The side that you command, or both [default: those whose Commander is player]
     #[arg(long, value_name = "NAME")]
     side: Vec<String>,
@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long, value_name = "WHOSE", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
     own_dice: Option<OwnDice>,
     #[command(flatten)]
-    fight: resolve::Args,
+    fight: resolve::ResolveArgs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -33,7 +33,7 @@ enum OwnDice {
     Mine,
 }
 
-pub fn run(args: Args) -> Done {
+pub fn run(args: PlayArgs) -> Done {
     let mut battle = open(&args.fight)?;
     if battle.was_finished() {
         console::warn(battle.warnings());
@@ -43,16 +43,17 @@ pub fn run(args: Args) -> Done {
     let seats = battle.seats(&args.side)?;
     if !seats.0.contains(&true) {
         let [first, second] = battle.field().sides.map(quoted);
-        return Err(Failure::Call(format!(
+        return Err(CommandFailure::Call(format!(
             "Say which side you command: --side {first}, --side {second} or --side both."
         )));
     }
-    let mut keeper = Keeper::rehearse(&args.fight, &mut battle)?;
+    let mut keeper = PlaySaver::rehearse(&args.fight, &mut battle)?;
     let mut play = Play::new(&mut battle, seats);
     play.listed = args.fight.dice.as_ref().map(|Rolls(dice)| dice.iter().copied().collect());
     play.own_dice = PerSide::from_fn(|side| args.own_dice.is_some_and(|whose| whose == OwnDice::All || seats[side]));
     console::warn(battle.warnings());
-    let (known, terminal) = (battle.warnings().len(), Terminal::open(args.fight.json.json)?);
+    let known = battle.warnings().len();
+    let terminal = Terminal::open(args.fight.json.json)?;
     introduce(&terminal, &args, &battle, &play);
 
     let mut has_warned = false;
@@ -77,15 +78,15 @@ pub fn run(args: Args) -> Done {
 }
 
 /// `--strict` holds for reading only: a warning that saving raises must not cost the game.
-fn open(args: &resolve::Args) -> Result<OpenBattle, Error> {
-    let battle = OpenBattle::load(&Disk, &args.file, &Options { strict: false, ..args.options() })?;
+fn open(args: &resolve::ResolveArgs) -> Result<OpenBattle, Error> {
+    let battle = OpenBattle::load(&Disk, &args.file, &BattleOptions { strict: false, ..args.options() })?;
     if args.fighting.reading.strict && !battle.warnings().is_empty() {
         return Err(Error::from(battle.warnings().to_vec()).in_file(&args.file));
     }
     Ok(battle)
 }
 
-fn introduce(terminal: &Terminal, args: &Args, battle: &OpenBattle, play: &Play) {
+fn introduce(terminal: &Terminal, args: &PlayArgs, battle: &OpenBattle, play: &Play) {
     terminal.say(resolve::heading(battle));
     terminal.show(terminal.fitted(&field::forces(&battle.field()), 4));
     battle.changes().iter().for_each(|changes| terminal.say(changes));
@@ -96,7 +97,7 @@ fn introduce(terminal: &Terminal, args: &Args, battle: &OpenBattle, play: &Play)
     }
 }
 
-fn conclude(terminal: &Terminal, args: &Args, battle: &OpenBattle, halt: Halt, saved: &Saved) {
+fn conclude(terminal: &Terminal, args: &PlayArgs, battle: &OpenBattle, halt: Halt, saved: &SavedWorkbook) {
     if halt == Halt::Stopped {
         let turn = battle.result(None).turns + 1;
         terminal.say(format_args!("\nStopped in turn {turn}. The workbook will show that turn once it is over."));
@@ -112,7 +113,7 @@ fn conclude(terminal: &Terminal, args: &Args, battle: &OpenBattle, halt: Halt, s
     }
 }
 
-fn command_to_resume(args: &Args, saved: &FileName) -> String {
+fn command_to_resume(args: &PlayArgs, saved: &FileName) -> String {
     let mut words = vec![format!("boardless play {}", quoted(saved))];
     words.extend(args.side.iter().map(|side| format!("--side {}", quoted(side))));
     words.extend(args.own_dice.map(|whose| format!("--own-dice{}", if whose == OwnDice::Mine { "=mine" } else { "" })));

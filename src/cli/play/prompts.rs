@@ -34,8 +34,10 @@ pub fn play(
     turns: Option<u16>,
     mut keep: impl FnMut(&mut OpenBattle),
 ) -> Halt {
-    let (mut screen, mut has_asked) = (Screen { terminal, shown: String::new() }, false);
-    let (opening, first) = (battle.field(), battle.result(None).turns);
+    let mut screen = Screen { terminal, shown: String::new() };
+    let mut has_asked = false;
+    let opening = battle.field();
+    let first = battle.result(None).turns;
     loop {
         let left = turns.map_or(u16::MAX, |turns| turns - (battle.result(None).turns - first));
         let halt = play.advance(battle, Some(left.min(1)), &mut |news| screen.tell(news, &opening));
@@ -82,7 +84,8 @@ impl Screen<'_> {
 
     /// Asks until an answer is taken. `None` if the player stops.
     fn ask(&mut self, prompt: &Prompt, battle: &mut OpenBattle, play: &mut Play) -> Option<()> {
-        let (terminal, style) = (self.terminal, field::style_of(&prompt.field, prompt.side).bold());
+        let terminal = self.terminal;
+        let style = field::style_of(&prompt.field, prompt.side).bold();
         let lead = if prompt.dice > 0 { &prompt.question } else { &prompt.field.sides[prompt.side as usize] };
         self.offer(prompt);
         for _ in 0..MOST_WRONG {

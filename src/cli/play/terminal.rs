@@ -30,8 +30,10 @@ pub struct Terminal {
 impl Terminal {
     /// From here on an interrupt only stops the game, so that it can be saved.
     pub fn open(aside: bool) -> Result<Self, Error> {
-        let ((sender, lines), signalled) = (sync_channel(1), Arc::new(AtomicBool::new(false)));
-        let (waker, flag) = (sender.clone(), Arc::clone(&signalled));
+        let (sender, lines) = sync_channel(1);
+        let signalled = Arc::new(AtomicBool::new(false));
+        let waker = sender.clone();
+        let flag = Arc::clone(&signalled);
         let unready = |why: String| Error::new(format!("The terminal could not be made ready for play: {why}."));
         on_interrupt(move || {
             flag.store(true, Ordering::SeqCst);

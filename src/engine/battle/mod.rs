@@ -16,14 +16,14 @@ mod wing;
 
 pub use condition::{Condition, Health, Posture, Quality, Strength};
 pub use position::Position;
-pub use setup::{Ending, Melee, Outcome, Progress, Setup, UnitSetup};
-pub use side::{Ally, PerSide, Rgb, Side, SideId};
+pub use setup::{BattleProgress, Ending, Melee, Outcome, Setup, UnitSetup};
+pub use side::{Ally, NationColour, PerSide, Side, SideId};
 pub use square::{Edge, Grid, Square, Squares};
-pub use terrain::{Going, Ground, Lie, Terrain};
+pub use terrain::{Going, Ground, LandForm, Terrain};
 pub use terrains::{TerrainType, Terrains};
 pub use troops::{Arm, Pace, TroopType, Troops, TypeId, Weapon};
-pub use unit::{Arrival, Entry, Fate, Place, Traits, Unit, UnitId};
-pub use wing::{Marks, Wing};
+pub use unit::{Arrival, EntryPoint, Fate, Unit, UnitId, UnitPlace, UnitTraits};
+pub use wing::{Wing, WingMarks};
 
 /// The most units, generals included, that one battle may have.
 pub const MOST_UNITS: usize = 1000;

@@ -1,19 +1,19 @@
 //! Where everything stands. Every change goes through here, so the counts always agree with the units.
 
 use super::{
-    Fate, Going, Grid, Ground, Marks, Melee, Outcome, PerSide, Place, SideId, Square, Squares, Terrain, Traits, Unit,
-    UnitId, Wing,
+    Fate, Going, Grid, Ground, Melee, Outcome, PerSide, SideId, Square, Squares, Terrain, Unit, UnitId, UnitPlace,
+    UnitTraits, Wing, WingMarks,
 };
 
 /// A side's units, counted. Generals are not among them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Army {
+pub struct ArmyCounts {
     pub present: u16,
     pub coming: u16,
     pub lost: u16,
 }
 
-impl Army {
+impl ArmyCounts {
     #[inline]
     pub fn total(self) -> u16 {
         self.present + self.coming + self.lost
@@ -26,7 +26,7 @@ impl Army {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Plot {
+struct SquareState {
     wing: Wing,
     ground: Ground,
     going: Going,
@@ -43,12 +43,12 @@ struct Link {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Position {
     grid: Grid,
-    plots: Vec<Plot>,
+    plots: Vec<SquareState>,
     units: Vec<Link>,
     occupied: PerSide<Vec<Square>>,
     /// Those of them that have troops, for finding the ones that are near.
     footprints: PerSide<Squares>,
-    armies: PerSide<Army>,
+    armies: PerSide<ArmyCounts>,
     /// Units and generals still to come.
     awaited: u16,
     pub reserves: PerSide<u16>,
@@ -65,7 +65,8 @@ pub struct Position {
 
 impl Clone for Position {
     fn clone(&self) -> Self {
-        let (plots, units) = (self.plots.clone(), self.units.clone());
+        let plots = self.plots.clone();
+        let units = self.units.clone();
         Self { plots, units, occupied: self.occupied.clone(), melees: self.melees.clone(), ..*self }
     }
 
@@ -102,7 +103,7 @@ impl Position {
     pub fn new(grid: Grid) -> Self {
         Self {
             grid,
-            plots: grid.squares().map(|_| Plot::default()).collect(),
+            plots: grid.squares().map(|_| SquareState::default()).collect(),
             units: Vec::new(),
             occupied: PerSide::default(),
             footprints: PerSide::default(),
@@ -124,12 +125,12 @@ impl Position {
     }
 
     #[inline]
-    fn plot(&self, square: Square) -> &Plot {
+    fn plot(&self, square: Square) -> &SquareState {
         &self.plots[self.grid.index(square)]
     }
 
     #[inline]
-    fn plot_mut(&mut self, square: Square) -> &mut Plot {
+    fn plot_mut(&mut self, square: Square) -> &mut SquareState {
         &mut self.plots[self.grid.index(square)]
     }
 
@@ -174,7 +175,7 @@ impl Position {
     }
 
     #[inline]
-    pub fn army(&self, side: SideId) -> Army {
+    pub fn army(&self, side: SideId) -> ArmyCounts {
         self.armies[side]
     }
 
@@ -240,7 +241,7 @@ impl Position {
     }
 
     #[inline]
-    pub fn mark(&mut self, square: Square, marks: Marks) {
+    pub fn mark(&mut self, square: Square, marks: WingMarks) {
         self.plot_mut(square).wing.marks |= marks;
     }
 
@@ -248,11 +249,11 @@ impl Position {
     #[inline]
     pub fn mark_move(&mut self, from: Square, to: Square) {
         let wing = &mut self.plot_mut(to).wing;
-        (wing.marks, wing.came_from) = (wing.marks | Marks::MOVED, from);
+        (wing.marks, wing.came_from) = (wing.marks | WingMarks::MOVED, from);
     }
 
     #[inline]
-    pub fn unmark(&mut self, square: Square, marks: Marks) {
+    pub fn unmark(&mut self, square: Square, marks: WingMarks) {
         self.plot_mut(square).wing.marks -= marks;
     }
 
@@ -260,7 +261,7 @@ impl Position {
     pub fn clear_marks(&mut self) {
         for square in self.occupied.0.iter().flatten() {
             let wing = &mut self.plots[self.grid.index(*square)].wing;
-            (wing.marks, wing.came_from) = (Marks::empty(), Square::default());
+            (wing.marks, wing.came_from) = (WingMarks::empty(), Square::default());
         }
     }
 
@@ -273,7 +274,7 @@ impl Position {
     }
 
     /// Takes a unit from wherever it is to another place, which must be free of the enemy.
-    pub fn transfer(&mut self, id: UnitId, to: Place) {
+    pub fn transfer(&mut self, id: UnitId, to: UnitPlace) {
         self.lift(id);
         self.put(id, to);
     }
@@ -283,7 +284,7 @@ impl Position {
     pub fn lose(&mut self, id: UnitId, fate: Fate) {
         self.lift(id);
         let unit = &mut self.units[id.index()].unit;
-        unit.place = Place::Lost(fate);
+        unit.place = UnitPlace::Lost(fate);
         self.armies[unit.side].lost += u16::from(!unit.is_general());
         if !self.melees.is_empty() {
             self.end_melees(id);
@@ -300,7 +301,7 @@ impl Position {
         }
         for _ in 0..lost {
             let Some(link) = wing.first.and_then(|id| self.units.get_mut(id.index())) else { break };
-            link.unit.place = Place::Lost(Fate::Removed);
+            link.unit.place = UnitPlace::Lost(Fate::Removed);
             wing.first = link.next.take();
         }
         (wing.troops, wing.arms) = (left.troops, left.arms);
@@ -324,14 +325,14 @@ impl Position {
         let wing = *self.wing(from);
         if self.wing(to).first.is_some() {
             while let Some(id) = self.wing(from).first {
-                self.transfer(id, Place::At(to));
+                self.transfer(id, UnitPlace::At(to));
             }
             return;
         }
         let mut member = wing.first;
         while let Some(id) = member {
             let link = &mut self.units[id.index()];
-            link.unit.place = Place::At(to);
+            link.unit.place = UnitPlace::At(to);
             member = link.next;
         }
         self.plot_mut(from).wing = Wing::default();
@@ -355,18 +356,19 @@ impl Position {
         self.occupied[side].retain(|other| *other != square);
     }
 
-    fn put(&mut self, id: UnitId, place: Place) {
+    fn put(&mut self, id: UnitId, place: UnitPlace) {
         let unit = self.unit_mut(id);
         unit.place = place;
-        let (Unit { side, arm, traits, .. }, precedence) = (*unit, unit.precedence());
+        let Unit { side, arm, traits, .. } = *unit;
+        let precedence = unit.precedence();
         let troops = u16::from(!unit.is_general());
         match place {
-            Place::Lost(_) => self.armies[side].lost += troops,
-            Place::Coming(..) => {
+            UnitPlace::Lost(_) => self.armies[side].lost += troops,
+            UnitPlace::Coming(..) => {
                 self.armies[side].coming += troops;
                 self.awaited += 1;
             }
-            Place::At(square) => {
+            UnitPlace::At(square) => {
                 self.armies[side].present += troops;
                 if self.wing(square).first.is_none() {
                     self.occupy(side, square);
@@ -382,7 +384,7 @@ impl Position {
                 plot.wing.side = side;
                 plot.wing.troops += troops;
                 plot.wing.arms[arm as usize] += 1;
-                plot.wing.distinct += u16::from(traits.contains(Traits::DISTINCT));
+                plot.wing.distinct += u16::from(traits.contains(UnitTraits::DISTINCT));
                 if troops > 0 {
                     plot.holder = Some(side);
                     self.footprints[side].insert(square);
@@ -394,15 +396,16 @@ impl Position {
     #[inline]
     fn lift(&mut self, id: UnitId) {
         let link = &mut self.units[id.index()];
-        let (next, troops) = (link.next.take(), u16::from(!link.unit.is_general()));
+        let next = link.next.take();
+        let troops = u16::from(!link.unit.is_general());
         let Unit { side, arm, traits, place, .. } = link.unit;
         match place {
-            Place::Lost(_) => self.armies[side].lost -= troops,
-            Place::Coming(..) => {
+            UnitPlace::Lost(_) => self.armies[side].lost -= troops,
+            UnitPlace::Coming(..) => {
                 self.armies[side].coming -= troops;
                 self.awaited -= 1;
             }
-            Place::At(square) => {
+            UnitPlace::At(square) => {
                 self.armies[side].present -= troops;
                 if self.wing(square).first == Some(id) {
                     self.plot_mut(square).wing.first = next;
@@ -415,7 +418,7 @@ impl Position {
                     self.footprints[side].remove(square);
                 }
                 wing.arms[arm as usize] -= 1;
-                wing.distinct -= u16::from(traits.contains(Traits::DISTINCT));
+                wing.distinct -= u16::from(traits.contains(UnitTraits::DISTINCT));
                 if wing.first.is_none() {
                     *wing = Wing::default();
                     self.vacate(side, square);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Ally, Condition, Grid, Ground, PerSide, Place, Rgb, Side, SideId, Square, UnitId};
+use super::{Ally, Condition, Grid, Ground, NationColour, PerSide, Side, SideId, Square, UnitId, UnitPlace};
 use crate::words::worded;
 
 /// Everything on and around the field at the start or end of a turn.
@@ -16,7 +16,7 @@ pub struct Setup {
     pub reserves: PerSide<u16>,
     /// Those present, to come and lost, in the order of their [`UnitId`]s. That order never affects play.
     pub units: Vec<UnitSetup>,
-    pub progress: Progress,
+    pub progress: BattleProgress,
 }
 
 impl Setup {
@@ -29,12 +29,12 @@ impl Setup {
             allies: Vec::new(),
             reserves: PerSide::default(),
             units: Vec::new(),
-            progress: Progress::default(),
+            progress: BattleProgress::default(),
         }
     }
 
     /// The colour of a side or ally, if it has one.
-    pub fn colour_of(&self, nation: &str) -> Option<Rgb> {
+    pub fn colour_of(&self, nation: &str) -> Option<NationColour> {
         let sides = self.sides.0.iter().map(|side| (&side.name, side.colour));
         let allies = self.allies.iter().map(|ally| (&ally.name, ally.colour));
         sides.chain(allies).find(|(name, _)| *name == nation).and_then(|(_, colour)| colour)
@@ -52,20 +52,21 @@ pub struct UnitSetup {
     /// Its place among the rows of the Units sheet, which settles the order of losses and arrivals.
     pub listed: Option<u16>,
     pub condition: Condition,
-    pub place: Place,
+    pub place: UnitPlace,
 }
 
 impl UnitSetup {
     /// An unnamed unit at full strength.
-    pub fn new(side: SideId, nation: &str, kind: &str, place: Place) -> Self {
-        let (nation, kind) = (nation.to_owned(), kind.to_owned());
+    pub fn new(side: SideId, nation: &str, kind: &str, place: UnitPlace) -> Self {
+        let nation = nation.to_owned();
+        let kind = kind.to_owned();
         Self { side, nation, kind, name: None, listed: None, condition: Condition::default(), place }
     }
 }
 
 /// The state of a battle that the board does not show.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Progress {
+pub struct BattleProgress {
     /// Finished turns.
     pub turn: u16,
     /// Turns running in which both sides chose to do nothing.

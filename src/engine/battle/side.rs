@@ -54,9 +54,9 @@ impl<T> IndexMut<SideId> for PerSide<T> {
 
 /// The colour of a nation's counters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Rgb(pub [u8; 3]);
+pub struct NationColour(pub [u8; 3]);
 
-impl Rgb {
+impl NationColour {
     /// Reads six hex digits, with or without `#`.
     pub fn parse(text: &str) -> Option<Self> {
         let hex = text.trim().trim_start_matches('#');
@@ -66,7 +66,7 @@ impl Rgb {
     }
 }
 
-impl fmt::Display for Rgb {
+impl fmt::Display for NationColour {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [red, green, blue] = self.0;
         write!(f, "#{red:02X}{green:02X}{blue:02X}")
@@ -77,7 +77,7 @@ impl fmt::Display for Rgb {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Side {
     pub name: String,
-    pub colour: Option<Rgb>,
+    pub colour: Option<NationColour>,
     pub edge: Edge,
     /// Added to the command die.
     pub command: i8,
@@ -87,6 +87,6 @@ pub struct Side {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ally {
     pub name: String,
-    pub colour: Option<Rgb>,
+    pub colour: Option<NationColour>,
     pub side: SideId,
 }

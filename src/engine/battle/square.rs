@@ -32,7 +32,8 @@ impl Square {
     /// Steps along rows and columns, or king's moves where `diagonals` count.
     #[inline]
     pub fn distance(self, other: Self, diagonals: bool) -> u8 {
-        let (across, down) = (self.column.abs_diff(other.column), self.row.abs_diff(other.row));
+        let across = self.column.abs_diff(other.column);
+        let down = self.row.abs_diff(other.row);
         if diagonals { across.max(down) } else { across + down }
     }
 }
@@ -51,7 +52,8 @@ impl Squares {
     /// False if it was there already.
     #[inline]
     pub fn insert(&mut self, square: Square) -> bool {
-        let (row, bit) = (&mut self.0[usize::from(square.row)], 1 << square.column);
+        let row = &mut self.0[usize::from(square.row)];
+        let bit = 1 << square.column;
         std::mem::replace(row, *row | bit) & bit == 0
     }
 
@@ -243,7 +245,8 @@ mod tests {
 
     #[test]
     fn the_squares_within_some_steps_are_those_at_no_greater_distance() {
-        let (grid, mut all) = (Grid::parse("26x26").unwrap(), Squares::default());
+        let grid = Grid::parse("26x26").unwrap();
+        let mut all = Squares::default();
         assert!(grid.squares().all(|square| all.insert(square)));
         for of in ["a1", "z26", "m2", "z1"].map(|name| Square::parse(name).unwrap()) {
             for (steps, diagonals) in [0, 1, 3, 30, 255].into_iter().flat_map(|steps| [(steps, false), (steps, true)]) {
@@ -256,8 +259,8 @@ mod tests {
 
     #[test]
     fn the_distance_to_a_set_is_that_to_its_nearest_square() {
-        let (members, mut set) =
-            (["a1", "z3", "m26", "k9"].map(|name| Square::parse(name).unwrap()), Squares::default());
+        let members = ["a1", "z3", "m26", "k9"].map(|name| Square::parse(name).unwrap());
+        let mut set = Squares::default();
         assert!(members.iter().all(|square| set.insert(*square)));
         for (of, diagonals) in Grid::parse("26x26").unwrap().squares().flat_map(|of| [(of, false), (of, true)]) {
             assert_eq!(

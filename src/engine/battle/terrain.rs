@@ -121,7 +121,7 @@ impl<T: Into<Self>> FromIterator<T> for Ground {
 bitflags::bitflags! {
     /// The lie of the land in a square.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Lie: u8 {
+    pub struct LandForm: u8 {
         const COVER = 1;
         const STOPS_PURSUIT = 1 << 1;
         const ENDS_MOVE = 1 << 2;
@@ -144,12 +144,12 @@ pub struct Going {
     /// Added to shots that answer an attack from it. Cover does not count against those, but the Fire column does.
     pub return_fire: i8,
     pub save: i8,
-    pub lie: Lie,
+    pub lie: LandForm,
 }
 
 impl Going {
     #[inline(always)]
-    pub fn is(self, any: Lie) -> bool {
+    pub fn is(self, any: LandForm) -> bool {
         self.lie.intersects(any)
     }
 }

@@ -74,19 +74,19 @@ impl fmt::Display for Arrival {
 
 /// Where a reinforcement comes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entry {
+pub enum EntryPoint {
     At(Square),
     /// Somewhere along its own edge.
     Random,
 }
 
-impl Entry {
+impl EntryPoint {
     pub fn parse(text: &str) -> Option<Self> {
         if fold(text) == "random" { Some(Self::Random) } else { Square::parse(text).map(Self::At) }
     }
 }
 
-impl fmt::Display for Entry {
+impl fmt::Display for EntryPoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::At(square) => write!(f, "{square}"),
@@ -96,13 +96,13 @@ impl fmt::Display for Entry {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum UnitPlace {
     At(Square),
-    Coming(Arrival, Entry),
+    Coming(Arrival, EntryPoint),
     Lost(Fate),
 }
 
-impl Place {
+impl UnitPlace {
     #[inline]
     pub fn square(self) -> Option<Square> {
         match self {
@@ -119,7 +119,7 @@ impl Place {
 bitflags::bitflags! {
     /// What the rules ask about a unit too often to look it up.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Traits: u8 {
+    pub struct UnitTraits: u8 {
         /// In Francesia it differs from the rest of its arm: in its dice, its hits or its place in the loss order.
         const DISTINCT = 1;
         /// In Francesia its strength counts, as the hits that it can take.
@@ -141,12 +141,12 @@ pub struct Unit {
     pub posture: Posture,
     pub fired: bool,
     pub inspired: bool,
-    pub traits: Traits,
+    pub traits: UnitTraits,
     /// The place of its arm or type in the loss order.
     pub tier: u8,
     /// Its place in the order in which a wing of whole units takes hits. Generals come last.
     pub rank: u16,
-    pub place: Place,
+    pub place: UnitPlace,
 }
 
 impl Unit {
@@ -159,20 +159,20 @@ impl Unit {
     }
 
     #[inline]
-    pub fn is(&self, any: Traits) -> bool {
+    pub fn is(&self, any: UnitTraits) -> bool {
         self.traits.intersects(any)
     }
 
     /// In Francesia, the unsaved hits that would remove it.
     #[inline]
     pub fn hits_left(&self) -> u16 {
-        if self.is(Traits::TOUGH) { self.health.left.body } else { 1 }
+        if self.is(UnitTraits::TOUGH) { self.health.left.body } else { 1 }
     }
 
     /// The lowest in a wing takes the next hit.
     #[inline]
     pub fn precedence(&self) -> u32 {
-        let is_whole = !self.is(Traits::TOUGH) || self.health.left.body >= self.health.full;
+        let is_whole = !self.is(UnitTraits::TOUGH) || self.health.left.body >= self.health.full;
         u32::from(self.tier) << 17 | u32::from(is_whole) << 16 | u32::from(self.rank)
     }
 }

@@ -5,7 +5,7 @@ use super::{Arm, SideId, Square, UnitId};
 bitflags::bitflags! {
     /// What has happened to a wing in this turn. Marks go where the wing goes, and are gone by the next turn.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Marks: u8 {
+    pub struct WingMarks: u8 {
         /// It cannot be activated again.
         const ACTIVATED = 1;
         const MOVED = 1 << 1;
@@ -24,7 +24,7 @@ bitflags::bitflags! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Wing {
     pub(super) side: SideId,
-    pub(super) marks: Marks,
+    pub(super) marks: WingMarks,
     pub(super) troops: u16,
     pub(super) arms: [u16; 6],
     /// Its units that differ from the rest of their arm.
@@ -72,7 +72,7 @@ impl Wing {
     /// Where its move in this turn began, if it made one.
     #[inline]
     pub fn came_from(&self) -> Option<Square> {
-        self.is(Marks::MOVED).then_some(self.came_from)
+        self.is(WingMarks::MOVED).then_some(self.came_from)
     }
 
     #[inline]
@@ -101,12 +101,12 @@ impl Wing {
     }
 
     #[inline]
-    pub fn marks(&self) -> Marks {
+    pub fn marks(&self) -> WingMarks {
         self.marks
     }
 
     #[inline]
-    pub fn is(&self, mark: Marks) -> bool {
+    pub fn is(&self, mark: WingMarks) -> bool {
         self.marks.intersects(mark)
     }
 }

@@ -9,11 +9,11 @@ pub mod scripted;
 mod tests;
 
 use crate::engine::battle::Outcome;
-use crate::engine::history::Moment;
-use crate::engine::rules::{Choice, Decision, Game, SeededDice, Silence};
+use crate::engine::history::DecisionPoint;
+use crate::engine::rules::{Choice, Decision, Game, NoEvents, SeededDice};
 use crate::words::worded;
+use scripted::Doctrine;
 pub use scripted::Intention;
-use scripted::Stand;
 
 worded! {
     #[derive(Default)]
@@ -31,19 +31,27 @@ worded! {
 impl Commander {
     /// One of the decision's choices.
     #[inline]
-    pub fn decide(self, game: &Game, decision: Decision, moment: Moment) -> Choice {
+    pub fn decide(self, game: &Game, decision: Decision, moment: DecisionPoint) -> Choice {
         self.follow_up(game, decision, moment, &mut Intention::default())
     }
 
     /// The same choice, made sooner. The intention is new for each turn, and is passed to every decision in it.
     #[inline]
-    pub fn follow_up(self, game: &Game, decision: Decision, moment: Moment, intention: &mut Intention) -> Choice {
+    pub fn follow_up(
+        self,
+        game: &Game,
+        decision: Decision,
+        moment: DecisionPoint,
+        intention: &mut Intention,
+    ) -> Choice {
         match self {
             Self::Random => decision.choices[SeededDice::new(moment.private_seed()).below(decision.choices.len())],
             Self::Attack | Self::Player => {
-                scripted::decide(Stand::Attack.temper(game.settings().combat), game, decision, intention)
+                scripted::decide(Doctrine::Attack.temper(game.settings().combat), game, decision, intention)
             }
-            Self::Defend => scripted::decide(Stand::Defend.temper(game.settings().combat), game, decision, intention),
+            Self::Defend => {
+                scripted::decide(Doctrine::Defend.temper(game.settings().combat), game, decision, intention)
+            }
             Self::Expert => expert::decide(game, decision, moment, 1),
         }
     }
@@ -54,14 +62,15 @@ impl Commander {
 pub fn fight_turn(
     game: &mut Game,
     seed: u64,
-    choose: impl Fn(&Game, Decision, Moment, &mut Intention) -> Choice,
+    choose: impl Fn(&Game, Decision, DecisionPoint, &mut Intention) -> Choice,
 ) -> Option<Outcome> {
     let turn = game.position().turn.saturating_add(1);
-    let (mut dice, mut intention) = (SeededDice::for_turn(seed, turn), Intention::default());
+    let mut dice = SeededDice::for_turn(seed, turn);
+    let mut intention = Intention::default();
     for made in 0.. {
-        let Ok(_) = game.advance(&mut dice, &mut Silence);
+        let Ok(_) = game.advance(&mut dice, &mut NoEvents);
         let Some(decision) = game.decision() else { break };
-        let choice = choose(game, decision, Moment { seed, turn, decision: made }, &mut intention);
+        let choice = choose(game, decision, DecisionPoint { seed, turn, decision: made }, &mut intention);
         let legal = game.choose(choice);
         debug_assert!(legal, "a commander chose \"{choice}\", which was not offered");
     }

@@ -1,17 +1,17 @@
 //! What a wargamer expects of the commanders. How often they win is measured in `benches/commanders`.
 
 use super::Commander::{Attack, Defend, Expert, Random};
-use super::proving::{General, Habit, Numbers, Record, field, fight};
+use super::proving::{Contestant, ForceRatio, Habit, MatchRecord, field, fight};
 use super::{Commander, Intention};
-use crate::engine::battle::{Arrival, Entry, PerSide, Place, SideId};
-use crate::engine::history::{Moment, RolledEvent, Run, Stage};
+use crate::engine::battle::{Arrival, EntryPoint, PerSide, SideId, UnitPlace};
+use crate::engine::history::{DecisionPoint, PlayedRun, RecordedRun, RolledEvent};
 use crate::engine::rules::testing::{BLUE, RED, Sketch, square};
-use crate::engine::rules::{Choice, Event, Game, Pause, Preset, SeededDice, Silence};
+use crate::engine::rules::{Choice, Event, Game, NoEvents, Pause, Preset, SeededDice};
 use crate::words::Worded;
 
-fn fought(sketch: &Sketch, mut commanders: [Commander; 2], seed: u64, turns: u16) -> (Run, Stage) {
-    let mut run = Run::new(seed, sketch.rules.clone(), sketch.setup.clone());
-    let mut stage = Stage::replay(&run).unwrap();
+fn fought(sketch: &Sketch, mut commanders: [Commander; 2], seed: u64, turns: u16) -> (RecordedRun, PlayedRun) {
+    let mut run = RecordedRun::new(seed, sketch.rules.clone(), sketch.setup.clone());
+    let mut stage = PlayedRun::replay(&run).unwrap();
     stage.fight(&mut run, &mut commanders, Some(turns));
     (run, stage)
 }
@@ -41,15 +41,15 @@ fn guns_bombard_from_beyond_reach_of_a_stronger_enemy() {
 }
 
 /// How the first general does on that side, over so many battles.
-fn record(sketch: &Sketch, side: SideId, generals: [&dyn General; 2], battles: u64) -> Record {
-    let mut record = Record::default();
+fn record(sketch: &Sketch, side: SideId, generals: [&dyn Contestant; 2], battles: u64) -> MatchRecord {
+    let mut record = MatchRecord::default();
     record.add(sketch, side, generals, 0..battles);
     record
 }
 
 /// How Red does in one battle on each of so many made-up fields.
-fn on_any_field(preset: Preset, numbers: Numbers, generals: [&dyn General; 2], fields: u64) -> Record {
-    let mut record = Record::default();
+fn on_any_field(preset: Preset, numbers: ForceRatio, generals: [&dyn Contestant; 2], fields: u64) -> MatchRecord {
+    let mut record = MatchRecord::default();
     (0..fields).for_each(|seed| record.add(&field(preset, seed, numbers), RED, generals, seed..=seed));
     record
 }
@@ -92,7 +92,7 @@ fn a_defender_leaves_the_search_for_fords_to_the_enemy() {
     sketch =
         sketch.blue("d3 foot, gen; e2 horse").red("b7 foot; c7 foot; d7 foot, gen; e7 horse; f7 horse; g7 dragoons");
     for kind in ["foot", "foot", "horse"] {
-        sketch.add(BLUE, kind, Place::Coming(Arrival::Turn(4), Entry::Random));
+        sketch.add(BLUE, kind, UnitPlace::Coming(Arrival::Turn(4), EntryPoint::Random));
     }
     let mut searches = [0; 2];
     for seed in 0..20 {
@@ -115,7 +115,7 @@ fn nobody_stands_on_an_objective_to_be_shelled_to_death() {
     }
     let (scenario, position) = sketch.build();
     let mut game = Game::new(&scenario, position);
-    fight(&mut game, PerSide([&Expert as &dyn General, &Habit::SitAndShoot]), 0, 6);
+    fight(&mut game, PerSide([&Expert as &dyn Contestant, &Habit::SitAndShoot]), 0, 6);
     assert!(game.position().outcome.is_some() || game.position().troop_squares(RED).any(|wing| wing.row < 2));
 }
 
@@ -123,7 +123,7 @@ fn nobody_stands_on_an_objective_to_be_shelled_to_death() {
 fn a_far_stronger_army_arrives_across_a_wide_field() {
     let sketch = Sketch::new(Preset::Francesia, "14x14").ground("n14 town").blue("n14 3 militia");
     let sketch = sketch.red("a1 6 inf; b1 4 inf, 2 cav; c1 3 inf, 2 art, gen");
-    for enemy in [&Defend as &dyn General, &Habit::Pass] {
+    for enemy in [&Defend as &dyn Contestant, &Habit::Pass] {
         assert!(record(&sketch, RED, [&Attack, enemy], 30).won >= 29);
     }
 }
@@ -168,15 +168,18 @@ fn the_expert_does_not_wait_for_a_player_who_only_passes() {
 fn on_any_field_an_attacker_beats_chance_and_three_to_one_is_no_draw() {
     for &preset in Preset::ALL {
         let fields = if preset == Preset::Francesia { 200 } else { 15 };
-        assert!(on_any_field(preset, Numbers::Even, [&Attack, &Random], fields).shares()[0] >= 80.0, "{preset}");
-        assert!(on_any_field(preset, Numbers::ThreeToOne, [&Attack, &Defend], fields).shares()[1] < 10.0, "{preset}");
+        assert!(on_any_field(preset, ForceRatio::Even, [&Attack, &Random], fields).shares()[0] >= 80.0, "{preset}");
+        assert!(
+            on_any_field(preset, ForceRatio::ThreeToOne, [&Attack, &Defend], fields).shares()[1] < 10.0,
+            "{preset}"
+        );
     }
 }
 
 #[test]
 fn no_habit_pays_with_the_smaller_army() {
     for habit in Habit::ALL {
-        let record = on_any_field(Preset::Francesia, Numbers::ThreeToTwo, [&Attack, &habit], 150);
+        let record = on_any_field(Preset::Francesia, ForceRatio::ThreeToTwo, [&Attack, &habit], 150);
         assert!(record.shares()[2] <= 25.0, "{}: {record:?}", habit.name());
     }
 }
@@ -227,10 +230,12 @@ fn the_expert_gives_legal_choices_under_every_mix_and_the_same_ones_each_time() 
 fn an_intention_changes_no_choice_under_any_mix() {
     for seed in 0..600 {
         let (scenario, position) = Sketch::random(seed).build();
-        let (mut game, mut dice) = (Game::new(&scenario, position), SeededDice::new(seed));
-        let (moment, mut intention) = (Moment { seed, turn: 1, decision: 0 }, Intention::default());
+        let mut game = Game::new(&scenario, position);
+        let mut dice = SeededDice::new(seed);
+        let moment = DecisionPoint { seed, turn: 1, decision: 0 };
+        let mut intention = Intention::default();
         while game.position().turn < 8 {
-            let Ok(pause) = game.advance(&mut dice, &mut Silence);
+            let Ok(pause) = game.advance(&mut dice, &mut NoEvents);
             match (pause, game.decision()) {
                 (_, Some(decision)) => {
                     let commander = [Attack, Defend][decision.side as usize];

@@ -1,9 +1,9 @@
 //! A battle as it was played: events and positions, turn by turn.
 
 use super::narrator::Narrator;
-use super::{Edit, LogRow};
+use super::{EditRecord, LogRow};
 use crate::engine::battle::{Fate, Outcome, Position, Setup, SideId, Square, UnitId};
-use crate::engine::rules::{Event, Loss, LossPhase, Scenario, Sink};
+use crate::engine::rules::{Event, EventSink, Loss, LossPhase, Scenario};
 
 /// An event with its dice.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,14 +12,14 @@ pub struct RolledEvent {
     pub dice: Vec<u8>,
 }
 
-impl Sink for Vec<RolledEvent> {
+impl EventSink for Vec<RolledEvent> {
     fn note(&mut self, event: Event, dice: &[u8]) {
         self.push(RolledEvent { event, dice: dice.to_vec() });
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct Turn {
+pub struct PlayedTurn {
     /// From 1.
     pub number: u16,
     pub entries: Vec<RolledEvent>,
@@ -28,17 +28,17 @@ pub struct Turn {
 
 /// A [`super::Run`], played.
 #[derive(Clone, Debug)]
-pub struct Stage {
+pub struct PlayedRun {
     pub scenario: Scenario,
-    pub edits: Vec<Edit>,
+    pub edits: Vec<EditRecord>,
     /// The end of the battle, if the edits alone decided it.
     pub verdict: Vec<RolledEvent>,
     pub opening: Position,
     /// Finished turns only.
-    pub turns: Vec<Turn>,
+    pub turns: Vec<PlayedTurn>,
 }
 
-impl Stage {
+impl PlayedRun {
     /// The position after the last finished turn.
     pub fn position(&self) -> &Position {
         self.turns.last().map_or(&self.opening, |turn| &turn.end)
@@ -59,9 +59,9 @@ impl Stage {
     pub fn losses(&self) -> impl Iterator<Item = (u16, Loss)> {
         let edited = self.edits.iter().filter_map(|edit| {
             let (unit, square, points, fate) = match *edit {
-                Edit::Removed { unit, square, points } => (unit, square, points, Fate::Removed),
-                Edit::Damaged { unit, square, points } => (unit, square, points, Fate::Damaged),
-                Edit::Moved { .. } | Edit::Added { .. } | Edit::Remark(_) => return None,
+                EditRecord::Removed { unit, square, points } => (unit, square, points, Fate::Removed),
+                EditRecord::Damaged { unit, square, points } => (unit, square, points, Fate::Damaged),
+                EditRecord::Moved { .. } | EditRecord::Added { .. } | EditRecord::Remark(_) => return None,
             };
             Some((self.opening.turn, Loss { unit, square, phase: LossPhase::Edit, fate, points }))
         });
@@ -88,12 +88,12 @@ pub struct CasualtyRow {
 #[derive(Clone, Debug)]
 pub struct Chronicle {
     /// Oldest first.
-    pub earlier: Vec<Stage>,
-    pub latest: Stage,
+    pub earlier: Vec<PlayedRun>,
+    pub latest: PlayedRun,
 }
 
 impl Chronicle {
-    pub fn stages(&self) -> impl Iterator<Item = &Stage> {
+    pub fn stages(&self) -> impl Iterator<Item = &PlayedRun> {
         self.earlier.iter().chain([&self.latest])
     }
 
@@ -123,7 +123,9 @@ impl Chronicle {
             let units = stage.setup().units;
             rows.extend(stage.losses().filter_map(|(turn, Loss { unit: id, square, phase, fate, points })| {
                 let unit = units.get(id.index())?.clone();
-                let (side, nation, kind) = (unit.side, unit.nation, unit.kind);
+                let side = unit.side;
+                let nation = unit.nation;
+                let kind = unit.kind;
                 Some(CasualtyRow { id, turn, phase, side, nation, unit: unit.name, kind, square, fate, loss: points })
             }));
         }

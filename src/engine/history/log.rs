@@ -4,7 +4,7 @@
 //! may be singular or plural ("Bluderia", "Royalists").
 
 use super::narrator::Narrator;
-use super::{Edit, RolledEvent};
+use super::{EditRecord, RolledEvent};
 use crate::engine::battle::{Fate, Posture, SideId, Square, UnitId};
 use crate::engine::rules::{Combat, Event, Loss, MeleeResult, Movement, Throw, Volley};
 use crate::words::{Worded, capitalised, counted, listed, possessive};
@@ -73,20 +73,22 @@ impl Narrator<'_> {
         Some(LogRow { unit: unit.name.clone().unwrap_or_default(), kind: unit.kind.clone(), ..row })
     }
 
-    pub fn edit_row(&self, turn: u16, edit: &Edit) -> Option<LogRow> {
+    pub fn edit_row(&self, turn: u16, edit: &EditRecord) -> Option<LogRow> {
         let by_hand = |unit, what: String| self.about(unit, "edit", |it| format!("By hand: {it} {what}."));
         let row = match *edit {
-            Edit::Removed { unit, square, .. } => {
+            EditRecord::Removed { unit, square, .. } => {
                 by_hand(unit, format!("left {square}, as lost"))?.at(square).giving("removed")
             }
-            Edit::Damaged { unit, square, points } => {
+            EditRecord::Damaged { unit, square, points } => {
                 by_hand(unit, format!("lost {}", counted(points, "point")))?.at(square).giving("damaged")
             }
-            Edit::Moved { unit, from, to } => {
+            EditRecord::Moved { unit, from, to } => {
                 by_hand(unit, format!("moved from {from} to {to}"))?.between(from, to).giving("moved")
             }
-            Edit::Added { unit, square } => by_hand(unit, format!("joined at {square}"))?.at(square).giving("added"),
-            Edit::Remark(ref text) => LogRow { phase: "edit", text: text.clone(), ..LogRow::default() },
+            EditRecord::Added { unit, square } => {
+                by_hand(unit, format!("joined at {square}"))?.at(square).giving("added")
+            }
+            EditRecord::Remark(ref text) => LogRow { phase: "edit", text: text.clone(), ..LogRow::default() },
         };
         Some(LogRow { turn, ..row })
     }
@@ -126,8 +128,8 @@ impl Narrator<'_> {
                     Movement::Advance => "advanced",
                     Movement::FallBack => "fell back",
                 };
-                let (owner, joining) =
-                    (possessive(self.side(side)), either(joined, [", joining the troops there", ""]));
+                let owner = possessive(self.side(side));
+                let joining = either(joined, [", joining the troops there", ""]);
                 LogRow::new(kind.word(), side, format!("{owner} {who} {went} from {from} to {to}{joining}."))
                     .between(from, to)
             }
@@ -152,7 +154,8 @@ impl Narrator<'_> {
                     Volley::Assault => format!("wing at {from} fought {target} hand to hand"),
                     Volley::Pursuit => format!("cavalry at {from} rode down on {target}"),
                 };
-                let (owner, rolled) = (possessive(self.side(side)), faces(dice, throw.modifier));
+                let owner = possessive(self.side(side));
+                let rolled = faces(dice, throw.modifier);
                 let text = format!("{owner} {what}: {rolled}, needing {}, for {}.", throw.needed, hits_scored(hits));
                 let phase = either(reroll, ["reroll", volley.word()]);
                 LogRow::new(phase, side, text).between(from, target).modified(throw.modifier).giving(hits)
@@ -172,7 +175,8 @@ impl Narrator<'_> {
                 self.about(unit, "capture", |it| format!("{it} was captured at {square}."))?.at(square)
             }
             Event::Loss(Loss { unit, square, fate, points, .. }) => {
-                let (general, points) = (self.unit(unit)?.kind == "general", counted(points, "point"));
+                let general = self.unit(unit)?.kind == "general";
+                let points = counted(points, "point");
                 let by_hits = self.scenario.rules.settings.combat == Combat::Viktory;
                 let what = match fate {
                     _ if general => "fell".to_owned(),
@@ -185,7 +189,8 @@ impl Narrator<'_> {
                 self.about(unit, "loss", |it| format!("{it} at {square} {what}."))?.at(square).giving(fate)
             }
             Event::Blow { unit, from, target, close, throw, hit } => {
-                let (did, outcome) = (either(close, ["fought", "shot at"]), either(hit, ["hit", "miss"]));
+                let did = either(close, ["fought", "shot at"]);
+                let outcome = either(hit, ["hit", "miss"]);
                 let say =
                     |it: &str| format!("{it} at {from} {did} {target} and {}: a {outcome}.", needing(dice, throw));
                 self.about(unit, either(close, ["melee", "fire"]), say)?
@@ -247,7 +252,8 @@ impl Narrator<'_> {
             }
             Event::Fortune { side, event } => {
                 let event = event.map(|event| &self.scenario.rules.events[event]);
-                let (name, sides) = (event.map_or("none", |it| &it.name), [self.side(side), self.side(side.enemy())]);
+                let name = event.map_or("none", |it| &it.name);
+                let sides = [self.side(side), self.side(side.enemy())];
                 let mut row = by(side, "event", format!("rolled {rolled} for a random event: {name}")).giving(name);
                 let consequence = event.and_then(|it| it.consequence(sides)).map(|it| capitalised(&it) + ".");
                 for more in event.and_then(|it| it.told(sides)).into_iter().chain(consequence) {

@@ -12,28 +12,28 @@ mod play;
 
 #[cfg(test)]
 pub use chronicle::CasualtyRow;
-pub use chronicle::{Chronicle, RolledEvent, Stage, Turn};
+pub use chronicle::{Chronicle, PlayedRun, PlayedTurn, RolledEvent};
 pub use log::LogRow;
-pub use play::{Divergence, Halt, Moment, Players, Stop};
+pub use play::{DecisionPoint, Divergence, Halt, Players, Stop};
 
 use crate::engine::battle::{Setup, Square, UnitId};
 use crate::engine::rules::{Choice, Ruleset};
 
 /// A stretch of a battle in which neither the board nor the rules were changed by hand.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Run {
+pub struct RecordedRun {
     pub seed: u64,
     pub rules: Ruleset,
     /// The position that it starts from, with `edits` already made.
     pub opening: Setup,
-    pub edits: Vec<Edit>,
+    pub edits: Vec<EditRecord>,
     /// Its finished turns.
     pub turns: Vec<TurnRecord>,
     /// A turn that was stopped part way. The board and the logs show nothing of it.
     pub unfinished: Option<TurnRecord>,
 }
 
-impl Run {
+impl RecordedRun {
     pub fn new(seed: u64, rules: Ruleset, opening: Setup) -> Self {
         Self { seed, rules, opening, edits: Vec::new(), turns: Vec::new(), unfinished: None }
     }
@@ -56,7 +56,7 @@ pub struct Die {
 
 /// A change made by hand before a run. Each is a row of the log, in phase `edit`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Edit {
+pub enum EditRecord {
     /// Gone from the board, which counts as lost. `points` is the strength that it had.
     Removed {
         unit: UnitId,

@@ -1,6 +1,6 @@
 //! Putting units and endings into words. It follows the losses as they fall, so it can speak in mid-turn.
 
-use crate::engine::battle::{Arm, Ending, Fate, Outcome, PerSide, Place, Position, SideId, UnitId, UnitSetup};
+use crate::engine::battle::{Arm, Ending, Fate, Outcome, PerSide, Position, SideId, UnitId, UnitPlace, UnitSetup};
 use crate::engine::rules::{Event, Scenario, Volley};
 use crate::words::{Worded, counted, fold, possessive};
 
@@ -20,7 +20,7 @@ impl<'s> Narrator<'s> {
     pub fn follow(&mut self, event: Event) {
         match event {
             Event::Replacement { side, square, .. } => {
-                self.units.push(UnitSetup::new(side, self.side(side), Arm::General.word(), Place::At(square)));
+                self.units.push(UnitSetup::new(side, self.side(side), Arm::General.word(), UnitPlace::At(square)));
             }
             Event::ApproachFire { .. } => self.approach = true,
             Event::Volley { volley: Volley::Bombard, .. } => {}
@@ -28,7 +28,7 @@ impl<'s> Narrator<'s> {
         }
         let gone = event.loss().filter(|loss| loss.fate != Fate::Damaged);
         if let Some((unit, fate)) = gone.and_then(|loss| Some((self.units.get_mut(loss.unit.index())?, loss.fate))) {
-            unit.place = Place::Lost(fate);
+            unit.place = UnitPlace::Lost(fate);
         }
     }
 
@@ -74,7 +74,8 @@ impl<'s> Narrator<'s> {
                 Ending::TurnLimit | Ending::Lull | Ending::Secured => format!("{stopped}."),
             };
         };
-        let (loser, lost) = (self.side(winner.enemy()), &bill[winner.enemy()]);
+        let loser = self.side(winner.enemy());
+        let lost = &bill[winner.enemy()];
         match ending {
             Ending::Destroyed => format!("{loser} had no troops left."),
             Ending::Secured => format!("{} held every objective, with no enemy next to any.", self.side(winner)),

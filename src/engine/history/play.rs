@@ -3,9 +3,11 @@
 use std::cell::RefCell;
 
 use super::narrator::Narrator;
-use super::{Die, LogRow, RolledEvent, Run, Stage, Turn, TurnRecord};
+use super::{Die, LogRow, PlayedRun, PlayedTurn, RecordedRun, RolledEvent, TurnRecord};
 use crate::engine::battle::Position;
-use crate::engine::rules::{Choice, Decision, Dice, Event, Fault, Game, Pause, Roll, Scenario, SeededDice, Sink, mix};
+use crate::engine::rules::{
+    Choice, Decision, Dice, DieRequest, Event, EventSink, Game, Pause, Scenario, SeededDice, SetupFault, mix,
+};
 
 /// The players will not or cannot go on. They keep the reason themselves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +15,7 @@ pub struct Stop;
 
 /// When a decision is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Moment {
+pub struct DecisionPoint {
     pub seed: u64,
     /// The turn being played, from 1.
     pub turn: u16,
@@ -21,7 +23,7 @@ pub struct Moment {
     pub decision: u32,
 }
 
-impl Moment {
+impl DecisionPoint {
     /// The seed for a commander's own dice, which tell nothing of the battle's.
     #[inline]
     pub fn private_seed(self) -> u64 {
@@ -32,10 +34,10 @@ impl Moment {
 /// Whoever sits at the table: commanders, orders, or a person at a prompt.
 pub trait Players {
     /// Must give one of the decision's choices.
-    fn decide(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Choice, Stop>;
+    fn decide(&mut self, game: &Game, decision: Decision, moment: DecisionPoint) -> Result<Choice, Stop>;
 
     /// A die of the players' own, from 1 to 6, or `None` to take the seed's.
-    fn roll(&mut self, _roll: Roll) -> Result<Option<u8>, Stop> {
+    fn roll(&mut self, _roll: DieRequest) -> Result<Option<u8>, Stop> {
         Ok(None)
     }
 
@@ -68,10 +70,10 @@ pub enum Halt {
 /// A run that does not follow from its opening by the rules.
 #[derive(Clone, Debug)]
 pub enum Divergence {
-    Opening(Vec<Fault>),
+    Opening(Vec<SetupFault>),
     /// `stage` has the turns that did follow.
     Turn {
-        stage: Box<Stage>,
+        stage: Box<PlayedRun>,
         turn: u16,
         why: String,
     },
@@ -81,34 +83,35 @@ pub enum Divergence {
 struct Absent;
 
 impl Players for Absent {
-    fn decide(&mut self, _: &Game, _: Decision, _: Moment) -> Result<Choice, Stop> {
+    fn decide(&mut self, _: &Game, _: Decision, _: DecisionPoint) -> Result<Choice, Stop> {
         Err(Stop)
     }
 
-    fn roll(&mut self, _: Roll) -> Result<Option<u8>, Stop> {
+    fn roll(&mut self, _: DieRequest) -> Result<Option<u8>, Stop> {
         Err(Stop)
     }
 }
 
-impl Stage {
+impl PlayedRun {
     /// Plays the run's finished turns again, and checks that its unfinished one is legal as far as it goes.
-    pub fn replay(run: &Run) -> Result<Self, Divergence> {
+    pub fn replay(run: &RecordedRun) -> Result<Self, Divergence> {
         let (scenario, position) = Scenario::new(run.rules.clone(), &run.opening).map_err(Divergence::Opening)?;
-        let (mut game, mut verdict) = (Game::new(&scenario, position), Vec::new());
+        let mut game = Game::new(&scenario, position);
+        let mut verdict = Vec::new();
         game.review(&mut verdict);
         let opening = game.position().clone();
         let mut stage = Self { scenario, edits: run.edits.clone(), verdict, opening, turns: Vec::new() };
         let records = run.turns.iter().map(|record| (record, true));
         for (record, whole) in records.chain(run.unfinished.iter().map(|record| (record, false))) {
             let over = stage.position().outcome.is_some();
-            let Played { turn, entries, used, end, flaw } = stage.play_turn(run.seed, record, &mut Absent);
+            let PartTurn { turn, entries, used, end, flaw } = stage.play_turn(run.seed, record, &mut Absent);
             let why = match (flaw, end) {
                 _ if over => "The battle was already over.".to_owned(),
                 (Some(flaw), _) => flaw,
                 (None, None) if whole => "The turn needs more dice or choices than are recorded.".to_owned(),
                 (None, _) if used != *record => "More dice or choices are recorded than the turn needs.".to_owned(),
                 (None, end) => {
-                    stage.turns.extend(end.filter(|_| whole).map(|end| Turn { number: turn, entries, end }));
+                    stage.turns.extend(end.filter(|_| whole).map(|end| PlayedTurn { number: turn, entries, end }));
                     continue;
                 }
             };
@@ -118,33 +121,33 @@ impl Stage {
     }
 
     /// Fights on, for so many turns or to the end, and adds what is played to the run that this stage came from.
-    pub fn fight(&mut self, run: &mut Run, players: &mut dyn Players, turns: Option<u16>) -> Halt {
+    pub fn fight(&mut self, run: &mut RecordedRun, players: &mut dyn Players, turns: Option<u16>) -> Halt {
         for _ in 0..turns.unwrap_or(u16::MAX) {
             if self.position().outcome.is_some() {
                 break;
             }
             let begun = run.unfinished.take().unwrap_or_default();
-            let Played { turn, entries, used, end, .. } = self.play_turn(run.seed, &begun, players);
+            let PartTurn { turn, entries, used, end, .. } = self.play_turn(run.seed, &begun, players);
             let Some(end) = end else {
                 let longer = if used.dice.len() < begun.dice.len() { begun } else { used };
                 run.unfinished = Some(longer).filter(|record| *record != TurnRecord::default());
                 return Halt::Stopped;
             };
             run.turns.push(used);
-            self.turns.push(Turn { number: turn, entries, end });
+            self.turns.push(PlayedTurn { number: turn, entries, end });
         }
         if self.position().outcome.is_some() { Halt::BattleOver } else { Halt::TurnsDone }
     }
 
-    fn play_turn(&self, seed: u64, recorded: &TurnRecord, players: &mut dyn Players) -> Played {
+    fn play_turn(&self, seed: u64, recorded: &TurnRecord, players: &mut dyn Players) -> PartTurn {
         let turn = self.position().turn.saturating_add(1);
         let mut game = Game::new(&self.scenario, self.position().clone());
-        let sitting = RefCell::new(Sitting {
+        let sitting = RefCell::new(TurnRecorder {
             narrator: players.reads().then(|| Narrator::new(&self.scenario, self.position())),
             players,
             recorded,
             seeded: SeededDice::for_turn(seed, turn),
-            played: Played { turn, entries: Vec::new(), used: TurnRecord::default(), end: None, flaw: None },
+            played: PartTurn { turn, entries: Vec::new(), used: TurnRecord::default(), end: None, flaw: None },
         });
         let mut play = || {
             sitting.borrow_mut().players.begin_turn(&game)?;
@@ -153,11 +156,11 @@ impl Stage {
             }
             Ok::<_, Stop>(game.position().clone())
         };
-        Played { end: play().ok(), ..sitting.into_inner().played }
+        PartTurn { end: play().ok(), ..sitting.into_inner().played }
     }
 }
 
-struct Played {
+struct PartTurn {
     turn: u16,
     entries: Vec<RolledEvent>,
     used: TurnRecord,
@@ -168,27 +171,30 @@ struct Played {
 }
 
 /// One turn being played. It is both the dice and the sink, hence the cell.
-struct Sitting<'t> {
+struct TurnRecorder<'t> {
     players: &'t mut dyn Players,
     narrator: Option<Narrator<'t>>,
     recorded: &'t TurnRecord,
     seeded: SeededDice,
-    played: Played,
+    played: PartTurn,
 }
 
-impl Sitting<'_> {
+impl TurnRecorder<'_> {
     fn refuse(&mut self, flaw: String) -> Stop {
         self.played.flaw = Some(flaw);
         Stop
     }
 
     fn answer(&mut self, game: &mut Game, seed: u64) -> Result<(), Stop> {
-        let (decision, made) = (game.decision().ok_or(Stop)?, self.played.used.choices.len());
+        let decision = game.decision().ok_or(Stop)?;
+        let made = self.played.used.choices.len();
         let choice = match self.recorded.choices.get(made) {
             Some(choice) => *choice,
-            None => {
-                self.players.decide(game, decision, Moment { seed, turn: self.played.turn, decision: made as u32 })?
-            }
+            None => self.players.decide(
+                game,
+                decision,
+                DecisionPoint { seed, turn: self.played.turn, decision: made as u32 },
+            )?,
         };
         if !game.choose(choice) {
             return Err(
@@ -200,12 +206,13 @@ impl Sitting<'_> {
     }
 }
 
-impl Dice for &RefCell<Sitting<'_>> {
+impl Dice for &RefCell<TurnRecorder<'_>> {
     type Stop = Stop;
 
-    fn roll(&mut self, roll: Roll) -> Result<u8, Stop> {
+    fn roll(&mut self, roll: DieRequest) -> Result<u8, Stop> {
         let sitting = &mut *self.borrow_mut();
-        let (seeded, rolled) = (sitting.seeded.die(), sitting.played.used.dice.len());
+        let seeded = sitting.seeded.die();
+        let rolled = sitting.played.used.dice.len();
         let die = match sitting.recorded.dice.get(rolled) {
             Some(die) => *die,
             None => {
@@ -222,7 +229,7 @@ impl Dice for &RefCell<Sitting<'_>> {
     }
 }
 
-impl Sink for &RefCell<Sitting<'_>> {
+impl EventSink for &RefCell<TurnRecorder<'_>> {
     fn note(&mut self, event: Event, dice: &[u8]) {
         let sitting = &mut *self.borrow_mut();
         let entry = RolledEvent { event, dice: dice.to_vec() };

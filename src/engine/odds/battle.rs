@@ -4,7 +4,7 @@ use super::sampling::Tally;
 use super::{Histogram, Sampling, Share};
 use crate::engine::battle::{Ending, Outcome, PerSide, Position, SideId};
 use crate::engine::commander::{Commander, fight_turn};
-use crate::engine::rules::{Game, Scenario, Silence};
+use crate::engine::rules::{Game, NoEvents, Scenario};
 use crate::words::Worded;
 
 /// How the sampled battles went. Turns and losses count from the start of the battle, not from the position.
@@ -72,9 +72,10 @@ pub fn sample_battles(
     sampling: Sampling,
 ) -> BattleTally {
     let mut opening = Game::new(scenario, position.clone());
-    opening.review(&mut Silence);
+    opening.review(&mut NoEvents);
     sampling.gather(|runs| {
-        let (mut game, mut tally) = (opening.clone(), BattleTally::default());
+        let mut game = opening.clone();
+        let mut tally = BattleTally::default();
         for run in runs {
             game.copy_from(&opening);
             let outcome = fight(&mut game, commanders, sampling.seed_of(run));
@@ -98,7 +99,7 @@ fn fight(game: &mut Game, commanders: PerSide<Commander>, seed: u64) -> Outcome 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::history::{Moment, Players, Run, Stage, Stop};
+    use crate::engine::history::{DecisionPoint, PlayedRun, Players, RecordedRun, Stop};
     use crate::engine::odds::fixtures::small_battle;
     use crate::engine::rules::{Choice, Decision, Preset, Ruleset};
 
@@ -107,7 +108,7 @@ mod tests {
     struct Commanded;
 
     impl Players for Commanded {
-        fn decide(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Choice, Stop> {
+        fn decide(&mut self, game: &Game, decision: Decision, moment: DecisionPoint) -> Result<Choice, Stop> {
             Ok(COMMANDERS[decision.side].decide(game, decision, moment))
         }
     }
@@ -115,12 +116,14 @@ mod tests {
     #[test]
     fn a_sampled_battle_is_the_recorded_battle_of_its_seed() {
         for preset in Preset::ALL {
-            let (rules, setup, sampling) = (Ruleset::new(preset.settings()), small_battle(), Sampling::new(12, 7));
+            let rules = Ruleset::new(preset.settings());
+            let setup = small_battle();
+            let sampling = Sampling::new(12, 7);
             let (scenario, position) = Scenario::new(rules.clone(), &setup).unwrap();
             let mut recorded = BattleTally::default();
             for seed in (0..sampling.runs).map(|run| sampling.seed_of(run)) {
-                let mut run = Run::new(seed, rules.clone(), setup.clone());
-                let mut stage = Stage::replay(&run).unwrap();
+                let mut run = RecordedRun::new(seed, rules.clone(), setup.clone());
+                let mut stage = PlayedRun::replay(&run).unwrap();
                 stage.fight(&mut run, &mut Commanded, None);
                 let mut game = Game::new(&scenario, position.clone());
                 let outcome = fight(&mut game, COMMANDERS, seed);
@@ -135,9 +138,10 @@ mod tests {
     fn every_run_is_counted_and_sharing_them_out_changes_nothing() {
         let (scenario, position) = Scenario::new(Ruleset::new(Preset::Francesia.settings()), &small_battle()).unwrap();
         let sample = |sampling| sample_battles(&scenario, &position, COMMANDERS, sampling);
-        let (mut sampling, mut shared) = (Sampling::new(1027, 3), BattleTally::default());
-        let (alone, stretches) =
-            (sample(sampling.clone()), Vec::from_iter(std::iter::from_fn(|| sampling.take_stretch())));
+        let mut sampling = Sampling::new(1027, 3);
+        let mut shared = BattleTally::default();
+        let alone = sample(sampling.clone());
+        let stretches = Vec::from_iter(std::iter::from_fn(|| sampling.take_stretch()));
         stretches.into_iter().rev().for_each(|stretch| shared.merge(sample(stretch)));
         assert_eq!(alone, shared);
         let results = [Some(SideId::First), Some(SideId::Second), None].map(|winner| alone.won_by(winner).count);

@@ -4,9 +4,10 @@ use std::str::FromStr;
 
 use super::Spread;
 use crate::engine::battle::{
-    Edge, Grid, Ground, MOST_TURNS, Melee, PerSide, Place, Position, Setup, Side, SideId, Square, Unit, UnitSetup, Wing,
+    Edge, Grid, Ground, MOST_TURNS, Melee, PerSide, Position, Setup, Side, SideId, Square, Unit, UnitPlace, UnitSetup,
+    Wing,
 };
-use crate::engine::rules::combat::viktory::{self, Engagement, Role};
+use crate::engine::rules::combat::viktory::{self, CombatRole, Engagement};
 use crate::engine::rules::{Choice, Combat, Game, Scenario, Volley};
 use crate::words::{Worded, counted, whole_number, worded};
 
@@ -38,7 +39,7 @@ impl FromStr for Rounds {
 
 worded! {
     /// A side wins a combat if it alone has troops left.
-    pub enum Verdict {
+    pub enum CombatWinner {
         AttackerWins = "attacker wins",
         DefenderWins = "defender wins",
         BothDestroyed = "both destroyed",
@@ -46,7 +47,7 @@ worded! {
     }
 }
 
-impl Verdict {
+impl CombatWinner {
     /// From whether the attacker and the defender have troops left.
     #[inline]
     pub(super) fn of(standing: [bool; 2]) -> Self {
@@ -62,20 +63,20 @@ impl Verdict {
 /// The odds of a combat, whether worked out or sampled.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CombatOdds {
-    pub(super) verdicts: [f64; Verdict::ALL.len()],
+    pub(super) verdicts: [f64; CombatWinner::ALL.len()],
     /// The units that the attacker and the defender lose, from none to all.
     pub losses: [Spread; 2],
 }
 
 impl CombatOdds {
-    pub fn chance(&self, verdict: Verdict) -> f64 {
+    pub fn chance(&self, verdict: CombatWinner) -> f64 {
         self.verdicts[verdict as usize]
     }
 }
 
 /// An attack that the rules allow. Neither side has reserves, nor in Francesia the good of a speech.
 #[derive(Clone, Debug)]
-pub struct Clash<'s> {
+pub struct SingleCombat<'s> {
     pub(super) game: Game<'s>,
     /// The attacker's, then the defender's.
     pub squares: [Square; 2],
@@ -84,7 +85,7 @@ pub struct Clash<'s> {
     pub assault: bool,
 }
 
-impl<'s> Clash<'s> {
+impl<'s> SingleCombat<'s> {
     /// An assault where one is possible and `fire_only` is not asked for, and otherwise fire. The error is a sentence.
     pub fn new(
         scenario: &'s Scenario,
@@ -125,7 +126,7 @@ impl<'s> Clash<'s> {
         self.game.position()
     }
 
-    pub(super) fn wing(&self, role: Role) -> &Wing {
+    pub(super) fn wing(&self, role: CombatRole) -> &Wing {
         self.position().wing(self.squares[role as usize])
     }
 
@@ -140,7 +141,7 @@ impl<'s> Clash<'s> {
 
     /// Adds what a Francesia unit rolls before the first casualties, and before the second.
     #[inline]
-    pub(super) fn add_dice(&self, engagement: &Engagement, role: Role, unit: &Unit, handfuls: &mut [Handful; 2]) {
+    pub(super) fn add_dice(&self, engagement: &Engagement, role: CombatRole, unit: &Unit, handfuls: &mut [Handful; 2]) {
         for &volley in Volley::ALL.iter().filter(|volley| self.assault || !volley.is_close()) {
             if let Some(die) = engagement.die(&self.game, volley, role, unit) {
                 handfuls[usize::from(volley.is_close())][usize::from(die.sixths())] += 1;
@@ -177,7 +178,8 @@ fn owner(scenario: &Scenario, position: &Position, square: Square) -> Result<Sid
 
 fn why_not(game: &Game, [from, target]: [Square; 2], fire_only: bool) -> String {
     let in_melee = |square| game.position().wing(square).front().is_some_and(|it| game.position().is_in_melee(it));
-    let (distance, verb) = (game.distance(from, target), if fire_only { "fire at" } else { "attack" });
+    let distance = game.distance(from, target);
+    let verb = if fire_only { "fire at" } else { "attack" };
     let reason = if in_melee(from) {
         "It is locked in a melee. For the odds of that, name the square of the unit that began it first.".to_owned()
     } else if distance == 1 && fire_only {
@@ -194,7 +196,7 @@ fn why_not(game: &Game, [from, target]: [Square; 2], fire_only: bool) -> String 
 /// `muster` gives the units of a side, with its name and their place. The first side attacks.
 pub fn facing_wings(
     defended: Ground,
-    muster: impl Fn(SideId, &str, Place) -> Vec<UnitSetup>,
+    muster: impl Fn(SideId, &str, UnitPlace) -> Vec<UnitSetup>,
 ) -> Option<(Setup, [Square; 2])> {
     let side = |name: &str, edge| Side { name: name.to_owned(), colour: None, edge, command: 0 };
     let mut setup =
@@ -202,7 +204,7 @@ pub fn facing_wings(
     let squares = [Square::new(0, 2), Square::new(0, 1)];
     setup.ground.extend((!defended.is_open()).then_some((squares[1], defended)));
     for (side, square) in SideId::BOTH.into_iter().zip(squares) {
-        setup.units.extend(muster(side, &setup.sides[side].name, Place::At(square)));
+        setup.units.extend(muster(side, &setup.sides[side].name, UnitPlace::At(square)));
     }
     Some((setup, squares))
 }

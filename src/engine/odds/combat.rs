@@ -2,12 +2,12 @@
 
 use super::clash::is_offered;
 use super::sampling::Tally;
-use super::{Clash, CombatOdds, Histogram, Rounds, Sampling, Share, Verdict};
+use super::{CombatOdds, CombatWinner, Histogram, Rounds, Sampling, Share, SingleCombat};
 use crate::engine::battle::{PerSide, Position, UnitId};
 use crate::engine::commander::Commander;
-use crate::engine::history::Moment;
-use crate::engine::rules::combat::viktory::Role;
-use crate::engine::rules::{Combat, Game, SeededDice, Silence};
+use crate::engine::history::DecisionPoint;
+use crate::engine::rules::combat::viktory::CombatRole;
+use crate::engine::rules::{Combat, Game, NoEvents, SeededDice};
 use crate::words::Worded;
 
 /// A Francesia assault is checked for a stalemate after each stretch of this many rounds.
@@ -19,7 +19,7 @@ const HOPELESSLY_QUIET: u32 = 200;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CombatTally {
     pub runs: u64,
-    verdicts: [u64; Verdict::ALL.len()],
+    verdicts: [u64; CombatWinner::ALL.len()],
     losses: [Histogram; 2],
     troops: [u16; 2],
     gave_ground: [u64; 2],
@@ -28,7 +28,7 @@ pub struct CombatTally {
 }
 
 impl CombatTally {
-    pub fn ended_in(&self, verdict: Verdict) -> Share {
+    pub fn ended_in(&self, verdict: CombatWinner) -> Share {
         Share { count: self.verdicts[verdict as usize], runs: self.runs }
     }
 
@@ -39,7 +39,7 @@ impl CombatTally {
 
     pub fn odds(&self) -> CombatOdds {
         CombatOdds {
-            verdicts: std::array::from_fn(|index| self.ended_in(Verdict::ALL[index]).chance()),
+            verdicts: std::array::from_fn(|index| self.ended_in(CombatWinner::ALL[index]).chance()),
             losses: [0, 1].map(|role| self.losses[role].spread(self.troops[role].into())),
         }
     }
@@ -57,7 +57,7 @@ impl Tally for CombatTally {
     }
 }
 
-impl Clash<'_> {
+impl SingleCombat<'_> {
     /// The combat ends early when a unit gives ground, which is for its commander to choose. The expert plans whole
     /// turns, so here `attack` stands in for it.
     pub fn sample(&self, rounds: Rounds, commanders: PerSide<Commander>, sampling: Sampling) -> CombatTally {
@@ -65,7 +65,8 @@ impl Clash<'_> {
         sampling.gather(|runs| {
             // The stretches of runs are the same however they are shared out, so each can be one stream of dice.
             let seed = sampling.seed_of(runs.start);
-            let (dice, moment) = (SeededDice::new(seed), Moment { seed, turn: 1, decision: 0 });
+            let dice = SeededDice::new(seed);
+            let moment = DecisionPoint { seed, turn: 1, decision: 0 };
             let mut bout = Bout { clash: self, game: self.game.clone(), dice, commanders, moment };
             let mut tally = CombatTally { troops: self.troops(self.position()), ..CombatTally::default() };
             for _ in runs {
@@ -87,15 +88,16 @@ impl Clash<'_> {
         if self.game.settings().combat == Combat::Viktory {
             return None;
         }
-        Some([self.wing(Role::Attacker).front()?, self.wing(Role::Defender).front()?])
+        Some([self.wing(CombatRole::Attacker).front()?, self.wing(CombatRole::Defender).front()?])
     }
 
     #[inline]
     fn count(&self, end: &Position, tally: &mut CombatTally) {
-        let (start, troops) = (self.position(), self.troops(self.position()));
+        let start = self.position();
+        let troops = self.troops(self.position());
         let lost = self.sides.map(|side| end.army(side).lost - start.army(side).lost);
         tally.runs += 1;
-        tally.verdicts[Verdict::of([0, 1].map(|role| lost[role] < troops[role])) as usize] += 1;
+        tally.verdicts[CombatWinner::of([0, 1].map(|role| lost[role] < troops[role])) as usize] += 1;
         tally.losses.iter_mut().zip(lost).for_each(|(losses, lost)| losses.add(lost.into()));
         for (role, unit) in self.lone_units().into_iter().flatten().enumerate() {
             tally.damage[role].add(points(start, unit).saturating_sub(points(end, unit)).into());
@@ -107,8 +109,9 @@ impl Clash<'_> {
     /// Whether neither of two Francesia wings can remove a unit of the other.
     fn is_stalemate(&self, game: &Game) -> bool {
         let engagement = self.engagement();
-        [Role::Attacker, Role::Defender].into_iter().all(|role| {
-            let ([own, enemy], mut dice) = ([role, role.other()].map(|role| self.squares[role as usize]), [[0; 7]; 2]);
+        [CombatRole::Attacker, CombatRole::Defender].into_iter().all(|role| {
+            let [own, enemy] = [role, role.other()].map(|role| self.squares[role as usize]);
+            let mut dice = [[0; 7]; 2];
             let can_hit = |unit| {
                 self.add_dice(&engagement, role, unit, &mut dice);
                 dice.iter().any(|handful| handful[1..] != [0; 6])
@@ -125,11 +128,11 @@ fn points(position: &Position, unit: UnitId) -> u16 {
 
 /// A game in which the combat is fought over and over.
 struct Bout<'c, 's> {
-    clash: &'c Clash<'s>,
+    clash: &'c SingleCombat<'s>,
     game: Game<'s>,
     dice: SeededDice,
     commanders: PerSide<Commander>,
-    moment: Moment,
+    moment: DecisionPoint,
 }
 
 impl Bout<'_, '_> {
@@ -151,7 +154,8 @@ impl Bout<'_, '_> {
         // A wing that only fires may lose the means to in any round.
         let stretch = if self.clash.assault { ROUNDS_AT_ONCE } else { 1 };
         loop {
-            let (clash, now) = (self.clash, stretch.min(rounds));
+            let clash = self.clash;
+            let now = stretch.min(rounds);
             let Ok(()) = self.game.attack_repeatedly(clash.squares, clash.assault, now, &mut self.dice);
             rounds -= now;
             if rounds == 0 || self.is_over() || clash.is_stalemate(&self.game) {
@@ -166,7 +170,7 @@ impl Bout<'_, '_> {
         for _ in 0..rounds {
             let Self { clash, game, dice, commanders, moment } = self;
             let before = strength(game);
-            let Ok(()) = game.engage(clash.squares[0], clash.attack(), dice, &mut Silence, |game, decision| {
+            let Ok(()) = game.engage(clash.squares[0], clash.attack(), dice, &mut NoEvents, |game, decision| {
                 moment.decision = moment.decision.wrapping_add(1);
                 commanders[decision.side].decide(game, decision, *moment)
             });

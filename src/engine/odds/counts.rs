@@ -67,7 +67,8 @@ impl Share {
     /// Wilson's 95% interval, which stays honest for few runs and for results that never or always came up.
     pub fn interval(self) -> [f64; 2] {
         const Z: f64 = 1.959_963_984_540_054;
-        let (chance, runs) = (self.chance(), self.runs.max(1) as f64);
+        let chance = self.chance();
+        let runs = self.runs.max(1) as f64;
         let pull = Z * Z / runs;
         let reach = Z * (chance * (1.0 - chance) / runs + pull / (4.0 * runs)).sqrt();
         let [low, high] = [-reach, reach].map(|reach| (chance + pull / 2.0 + reach) / (1.0 + pull));

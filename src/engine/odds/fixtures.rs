@@ -1,6 +1,6 @@
 //! A small field for the tests of the odds.
 
-use crate::engine::battle::{Edge, Grid, PerSide, Place, Setup, Side, SideId, Square, UnitSetup};
+use crate::engine::battle::{Edge, Grid, PerSide, Setup, Side, SideId, Square, UnitPlace, UnitSetup};
 
 /// Three units and a general a side, one unit a square, so that it suits every preset.
 pub fn small_battle() -> Setup {
@@ -10,7 +10,7 @@ pub fn small_battle() -> Setup {
     setup.reserves = PerSide([1, 2]);
     for (side, row) in [(SideId::First, 0), (SideId::Second, 2)] {
         for (kind, column) in [("cavalry", 0), ("infantry", 1), ("general", 1), ("artillery", 2)] {
-            setup.units.push(UnitSetup::new(side, &sides[side].name, kind, Place::At(Square::new(column, row))));
+            setup.units.push(UnitSetup::new(side, &sides[side].name, kind, UnitPlace::At(Square::new(column, row))));
         }
     }
     setup

@@ -13,8 +13,8 @@ mod tests;
 mod vary;
 
 pub use battle::{BattleTally, sample_battles};
-pub use clash::{Clash, CombatOdds, Rounds, Verdict, facing_wings};
+pub use clash::{CombatOdds, CombatWinner, Rounds, SingleCombat, facing_wings};
 pub use combat::CombatTally;
 pub use counts::{Histogram, Share, Spread};
 pub use sampling::{Sampling, Tally};
-pub use vary::{Dial, Variation, fairest};
+pub use vary::{SideValue, Variation, fairest};

@@ -39,7 +39,8 @@ impl Sampling {
 
     /// Adds up what `batch` makes of each stretch.
     pub(super) fn gather<T: Tally>(&self, batch: impl Fn(Range<u64>) -> T) -> T {
-        let (mut rest, mut total) = (self.clone(), T::default());
+        let mut rest = self.clone();
+        let mut total = T::default();
         while let Some(stretch) = rest.take_stretch() {
             total.merge(batch(stretch.part));
         }

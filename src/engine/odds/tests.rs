@@ -5,7 +5,9 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::engine::battle::{Arm, Ground, Health, Lie, PerSide, Place, Position, Quality, Square, Strength, UnitSetup};
+use crate::engine::battle::{
+    Arm, Ground, Health, LandForm, PerSide, Position, Quality, Square, Strength, UnitPlace, UnitSetup,
+};
 use crate::engine::rules::settings::Setting;
 use crate::engine::rules::testing::{BLUE, RED, Sketch, random_tables, square};
 use crate::engine::rules::{Preset, Ruleset, Scenario, SeededDice, Settings};
@@ -30,7 +32,7 @@ impl Field {
         }
         let from = Square::new(0, 1 + range);
         let (setup, [_, target]) = facing_wings(Ground::read(terrain).unwrap(), |side, name, place| {
-            let place = [Place::At(from), place][side as usize];
+            let place = [UnitPlace::At(from), place][side as usize];
             let kinds = wings[side as usize].iter().flat_map(|(count, kind)| std::iter::repeat_n(kind, *count));
             kinds.map(|kind| UnitSetup::new(side, name, kind, place)).collect()
         })
@@ -40,8 +42,8 @@ impl Field {
         Self { scenario, position, squares: [from, target] }
     }
 
-    fn clash(&self) -> Clash<'_> {
-        Clash::new(&self.scenario, &self.position, self.squares, false).unwrap()
+    fn clash(&self) -> SingleCombat<'_> {
+        SingleCombat::new(&self.scenario, &self.position, self.squares, false).unwrap()
     }
 
     fn exact(&self, rounds: Rounds) -> CombatOdds {
@@ -67,7 +69,7 @@ fn assert_close(found: &[f64], wanted: &[f64], within: f64) {
 fn infantry_fought_to_the_end_agrees_with_other_calculators() {
     let odds = |attackers, defenders| {
         let odds = Field::new([&[(attackers, "inf")], &[(defenders, "inf")]], "", &[]).exact(Rounds::ToTheEnd);
-        [Verdict::AttackerWins, Verdict::BothDestroyed].map(|verdict| odds.chance(verdict))
+        [CombatWinner::AttackerWins, CombatWinner::BothDestroyed].map(|verdict| odds.chance(verdict))
     };
     assert_close(&odds(6, 6), &[0.493071075943, 0.013857848114], 1e-12);
     assert_close(&odds(12, 10), &[0.808756303767, 0.004349985514], 1e-12);
@@ -80,7 +82,8 @@ fn one_round_is_as_worked_out_by_hand() {
     // The gun kills with 1/3 x 2/3 and, failing that, with 1/3 x 2/3 against woods. The militia, if it is still
     // there, kills with 1/2 x 1/3 against a general.
     let odds = Field::new([&[(1, "gun"), (1, "general")], &[(1, "militia")]], "woods", &[]).exact(Rounds::AtMost(1));
-    let (kill, reply) = (2.0 / 9.0, 1.0 / 6.0);
+    let kill = 2.0 / 9.0;
+    let reply = 1.0 / 6.0;
     let assault = [kill * (1.0 - reply), (1.0 - kill) * reply, kill * reply, (1.0 - kill) * (1.0 - reply)];
     let mut wanted = assault.map(|chance| (1.0 - kill) * chance);
     wanted[0] += kill;
@@ -93,7 +96,7 @@ fn many_rounds_come_to_the_same_as_the_end_and_lose_no_chance() {
     let field = Field::new([wing, wing], "", &[("loss_order", "light, militia")]);
     let end = field.exact(Rounds::ToTheEnd);
     assert_close(&figures(&field.exact(Rounds::AtMost(1000))), &figures(&end), 1e-13);
-    assert_close(&[end.verdicts.iter().sum(), end.chance(Verdict::AttackerWins)], &[1.0, end.verdicts[1]], 1e-13);
+    assert_close(&[end.verdicts.iter().sum(), end.chance(CombatWinner::AttackerWins)], &[1.0, end.verdicts[1]], 1e-13);
 }
 
 #[test]
@@ -124,10 +127,11 @@ fn a_bombardment_stops_when_the_attackers_guns_are_lost() {
 fn a_strength_points_shot_costs_a_point_or_a_square() {
     let field = Field::under(Preset::Squared.settings(), [&[(1, "foot")], &[(1, "pike")]], "", &[], 2);
     let tally = field.sample(Rounds::AtMost(1), 20_000);
-    let (hurt, fell_back) = (tally.damage[1].spread(1).0[1], tally.gave_ground()[1].chance());
+    let hurt = tally.damage[1].spread(1).0[1];
+    let fell_back = tally.gave_ground()[1].chance();
     // Standing still it hits on 4+, and a trained unit then has no choice half the time.
     assert_close(&[hurt + fell_back], &[0.5], 0.015);
-    assert!(hurt > 0.235 && tally.ended_in(Verdict::Undecided).count == 20_000);
+    assert!(hurt > 0.235 && tally.ended_in(CombatWinner::Undecided).count == 20_000);
     assert_eq!(field.clash().exact(Rounds::AtMost(1)), None);
 }
 
@@ -136,14 +140,15 @@ fn a_melee_goes_on_until_a_unit_is_gone_or_retires() {
     let field = Field::under(Preset::CombatRating.settings(), [&[(1, "lobsters")], &[(1, "horse")]], "", &[], 1);
     let tally = field.sample(Rounds::ToTheEnd, 2000);
     let [attacker, defender] = tally.gave_ground().map(|share| share.count);
-    assert!(defender > attacker && tally.ended_in(Verdict::AttackerWins).chance() > 0.4);
-    assert!(tally.ended_in(Verdict::Undecided).count <= attacker + defender);
+    assert!(defender > attacker && tally.ended_in(CombatWinner::AttackerWins).chance() > 0.4);
+    assert!(tally.ended_in(CombatWinner::Undecided).count <= attacker + defender);
 }
 
 /// Every figure must be within five standard errors, with a little slack for the very rare.
 #[track_caller]
 fn assert_agree(exact: &CombatOdds, tally: &CombatTally) {
-    let (runs, sampled) = (tally.runs as f64, figures(&tally.odds()));
+    let runs = tally.runs as f64;
+    let sampled = figures(&tally.odds());
     assert_eq!(sampled.len(), figures(exact).len());
     for (index, (exact, sampled)) in figures(exact).into_iter().zip(sampled).enumerate() {
         let allowed = if exact == 0.0 { 0.0 } else { 5.0 * (exact * (1.0 - exact) / runs).sqrt() + 3.0 / runs };
@@ -156,15 +161,18 @@ fn a_unit_of_several_hits_counts_once_when_it_is_removed() {
     let sketch =
         Sketch::new(Preset::Francesia, "1x2").set("return_fire=no").troop_type("guards", Arm::Infantry, [0, 0, 0, 2]);
     let (scenario, position) = sketch.red("a2 2 inf").blue("a1 guards").build();
-    let odds =
-        Clash::new(&scenario, &position, ["a2", "a1"].map(square), false).unwrap().exact(Rounds::AtMost(1)).unwrap();
+    let odds = SingleCombat::new(&scenario, &position, ["a2", "a1"].map(square), false)
+        .unwrap()
+        .exact(Rounds::AtMost(1))
+        .unwrap();
     // Both dice must hit and both saves fail.
     assert_close(&odds.losses[1].0, &[15.0 / 16.0, 1.0 / 16.0], 1e-15);
 }
 
 /// Two wings of any types, quality and damage on any ground, under random Troops and Terrain tables.
 fn with_random_tables(seed: u64, rules: &[(&str, &str)], from: Square) -> (Scenario, Position) {
-    let (mut sketch, mut dice) = (Sketch::new(Preset::Francesia, "1x3"), SeededDice::new(seed));
+    let mut sketch = Sketch::new(Preset::Francesia, "1x3");
+    let mut dice = SeededDice::new(seed);
     random_tables(&mut dice, &mut sketch.rules);
     for (name, value) in rules {
         Setting::named(name).unwrap().set(&mut sketch.rules.settings, value).unwrap();
@@ -172,20 +180,22 @@ fn with_random_tables(seed: u64, rules: &[(&str, &str)], from: Square) -> (Scena
     let Ruleset { troops, terrains, .. } = &sketch.rules.clone();
     // The player's own come last in both tables, and are drawn oftenest.
     let mut favouring_the_last = |count: usize| dice.below(count).max(dice.below(count));
-    let (kinds, grounds) = (Vec::from_iter(troops.iter()), Vec::from_iter(terrains.all().map(|(ground, _)| ground)));
+    let kinds = Vec::from_iter(troops.iter());
+    let grounds = Vec::from_iter(terrains.all().map(|(ground, _)| ground));
     for (side, at) in [(RED, from), (BLUE, square("a1"))] {
         let parts = (0..favouring_the_last(3)).map(|_| grounds[favouring_the_last(grounds.len())]).collect::<Vec<_>>();
-        let ground = parts.into_iter().filter(|it| !sketch.rules.going(*it).is(Lie::IMPASSABLE)).collect();
+        let ground = parts.into_iter().filter(|it| !sketch.rules.going(*it).is(LandForm::IMPASSABLE)).collect();
         sketch.setup.ground.insert(at, ground);
         for _ in 0..=favouring_the_last(5) {
             let kind = kinds[favouring_the_last(kinds.len())];
-            let (full, unit) = (kind.strength.total(), sketch.add(side, &kind.name, Place::At(at)));
+            let full = kind.strength.total();
+            let unit = sketch.add(side, &kind.name, UnitPlace::At(at));
             unit.condition.quality = Quality::ALL[favouring_the_last(9) % 3];
             unit.condition.health =
                 Some(Health { left: Strength::points(1 + favouring_the_last(full.into()) as u16), full });
         }
         if favouring_the_last(2) == 0 {
-            sketch.add(side, "general", Place::At(at));
+            sketch.add(side, "general", UnitPlace::At(at));
         }
     }
     sketch.build()
@@ -239,7 +249,7 @@ proptest! {
         rounds in select(&[Rounds::AtMost(1), Rounds::AtMost(3), Rounds::ToTheEnd][..]),
     ) {
         let field = Field::under(Settings::default(), [&attacker, &defender], terrain, &rules, range);
-        let clash = Clash::new(&field.scenario, &field.position, field.squares, fire_only);
+        let clash = SingleCombat::new(&field.scenario, &field.position, field.squares, fire_only);
         prop_assume!(clash.is_ok());
         let clash = clash.unwrap();
         assert_agree(&clash.exact(rounds).unwrap(), &clash.sample(rounds, PerSide::default(), Sampling::new(2000, 9)));
@@ -252,7 +262,7 @@ proptest! {
         rounds in select(&[Rounds::AtMost(1), Rounds::AtMost(3), Rounds::ToTheEnd][..]),
     ) {
         let (scenario, position) = with_random_tables(seed, &rules, square(from));
-        let clash = Clash::new(&scenario, &position, [from, "a1"].map(square), fire_only);
+        let clash = SingleCombat::new(&scenario, &position, [from, "a1"].map(square), fire_only);
         prop_assume!(clash.is_ok());
         let clash = clash.unwrap();
         assert_agree(&clash.exact(rounds).unwrap(), &clash.sample(rounds, PerSide::default(), Sampling::new(1500, 9)));

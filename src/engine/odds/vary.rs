@@ -8,7 +8,7 @@ const MOST_VALUES: usize = 101;
 
 worded! {
     /// What a side has that can be varied.
-    pub enum Dial {
+    pub enum SideValue {
         Command = "command" | "rating" | "command rating",
         Reserves = "reserves" | "reserve" | "reserve points",
     }
@@ -24,10 +24,10 @@ pub struct Variation {
 
 impl Variation {
     /// The side's name and what of it is varied, or `None` for a setting. The error is a sentence.
-    pub fn of_side(&self) -> Result<Option<(&str, Dial)>, String> {
+    pub fn of_side(&self) -> Result<Option<(&str, SideValue)>, String> {
         match self.name.rsplit_once('.') {
-            Some((side, dial)) => Ok(Some((side.trim(), Dial::read(dial)?))),
-            None if Dial::from_word(&self.name).is_some() => {
+            Some((side, dial)) => Ok(Some((side.trim(), SideValue::read(dial)?))),
+            None if SideValue::from_word(&self.name).is_some() => {
                 Err(format!("Say whose, with the side's name and a dot: SIDE.{}.", self.name))
             }
             None => Ok(None),
@@ -97,7 +97,7 @@ mod tests {
     #[test]
     fn a_side_may_have_a_dot_in_its_name() {
         let variation: Variation = "St. Cyr.Rating=0".parse().unwrap();
-        assert_eq!(variation.of_side(), Ok(Some(("St. Cyr", Dial::Command))));
+        assert_eq!(variation.of_side(), Ok(Some(("St. Cyr", SideValue::Command))));
     }
 
     #[test]

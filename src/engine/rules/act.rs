@@ -1,13 +1,13 @@
 //! What an activated wing does: it moves, then it engages. This is all that joins activation to combat.
 
-use super::game::{Played, Slot, Step, Tabletop, step_from};
+use super::game::{GameContext, Slot, Step, StepResult, step_from};
 use super::options::rivers;
-use super::settings::Rivers;
-use super::{Choice, Combat, Dice, Event, Game, Movement, Question, Sink, combat};
-use crate::engine::battle::{Marks, SideId, Square};
+use super::settings::RiverRule;
+use super::{Choice, Combat, Dice, Event, EventSink, Game, Movement, Question, combat};
+use crate::engine::battle::{SideId, Square, WingMarks};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Phase {
+pub(super) enum ActPhase {
     /// Leaves the wing's place in `turn.acting`. If it `must` do something and has no target, it cannot stay.
     Move {
         wing: Square,
@@ -36,14 +36,14 @@ pub(super) enum Phase {
     },
 }
 
-step_from!(Phase => Step::Act);
+step_from!(ActPhase => Step::Act);
 
 impl Game<'_> {
     /// Whether the wing may be given an activation.
     #[inline]
     pub fn is_free_to_act(&self, square: Square) -> bool {
         let wing = self.position.wing(square);
-        !wing.is(Marks::ACTIVATED | Marks::ASSIGNED)
+        !wing.is(WingMarks::ACTIVATED | WingMarks::ASSIGNED)
             && wing.front().map_or(!self.settings().commanders, |unit| !self.position.is_in_melee(unit))
     }
 
@@ -70,8 +70,8 @@ impl Game<'_> {
 
     /// Puts a whole activation on the agenda: the wing moves and engages before any other does.
     pub(super) fn activate(&mut self, wing: Square) {
-        self.then(Phase::FollowThrough);
-        self.then(Phase::Move { wing, must: false });
+        self.then(ActPhase::FollowThrough);
+        self.then(ActPhase::Move { wing, must: false });
     }
 
     #[inline]
@@ -85,9 +85,9 @@ impl Game<'_> {
     }
 }
 
-impl Phase {
+impl ActPhase {
     #[inline]
-    pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
             Self::Move { wing, must } => offer_moves(table, wing, must),
             Self::Moving { wing } => return make_move(table, wing),
@@ -97,8 +97,9 @@ impl Phase {
                 let attack = table.answer;
                 let Some(target) = attack.square() else { return combat::approach_fire(table, wing) };
                 table.turn.busy = true;
-                table.position.unmark(wing, Marks::EXPOSED);
-                let (side, close) = (table.owner(wing), matches!(attack, Choice::Assault(_)));
+                table.position.unmark(wing, WingMarks::EXPOSED);
+                let side = table.owner(wing);
+                let close = matches!(attack, Choice::Assault(_));
                 table.note(Event::Attack { side, from: wing, target, close }, &[]);
                 return combat::engage(table, wing, attack);
             }
@@ -121,20 +122,20 @@ impl Phase {
 }
 
 fn offer_moves(game: &mut Game, wing: Square, must: bool) {
-    game.position.mark(wing, Marks::ACTIVATED);
+    game.position.mark(wing, WingMarks::ACTIVATED);
     game.offer_with(|game, choices| {
         if !must || game.has_target(wing) {
             choices.push(Choice::Stay);
         }
         choices.extend(game.reach(wing).destinations().map(Choice::Move));
-        if game.settings().rivers == Rivers::Fords || game.settings().combat == Combat::Rating {
+        if game.settings().rivers == RiverRule::Fords || game.settings().combat == Combat::Rating {
             choices.extend(game.other_work(wing));
         }
     });
-    game.ask(game.chooser(wing), Question::Move { wing }, Phase::Moving { wing });
+    game.ask(game.chooser(wing), Question::Move { wing }, ActPhase::Moving { wing });
 }
 
-fn make_move<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, wing: Square) -> Played<D> {
+fn make_move<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, wing: Square) -> StepResult<D> {
     let answer = table.answer;
     table.turn.busy |= answer != Choice::Stay;
     table.turn.acting = Slot { square: wing, may_attack: answer == Choice::Stay };
@@ -144,9 +145,10 @@ fn make_move<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, wing: Square) -> Play
             if wades && !rivers::wade(table, wing, to)? {
                 return Ok(());
             }
-            let (alone, joins) = (table.position.wing(wing).troops() == 0, table.position.wing(to).troops() > 0);
+            let alone = table.position.wing(wing).troops() == 0;
+            let joins = table.position.wing(to).troops() > 0;
             table.shift(wing, to, Movement::March);
-            table.position.mark(to, Marks::EXPOSED | if joins { Marks::JOINED } else { Marks::empty() });
+            table.position.mark(to, WingMarks::EXPOSED | if joins { WingMarks::JOINED } else { WingMarks::empty() });
             if !joins {
                 table.position.mark_move(wing, to);
             }
@@ -164,7 +166,7 @@ fn make_move<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, wing: Square) -> Play
     Ok(())
 }
 
-fn offer_attacks<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, slot: Slot, must: bool) -> Played<D> {
+fn offer_attacks<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, slot: Slot, must: bool) -> StepResult<D> {
     let wing = slot.square;
     if !slot.may_attack {
         return combat::approach_fire(table, wing);
@@ -176,6 +178,6 @@ fn offer_attacks<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, slot: Slot, must:
         }
     });
     let side = table.chooser(wing);
-    table.ask(side, Question::Engage { wing }, Phase::Engaging { wing });
+    table.ask(side, Question::Engage { wing }, ActPhase::Engaging { wing });
     Ok(())
 }

@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 
 use super::settings::{Tenths, number, percent};
 use crate::engine::battle::{Posture, Weapon};
+use crate::sorting::ColdSort;
 use crate::words::{Worded, worded};
 
 worded! {
-    pub enum Band {
+    pub enum RangeBand {
         Short = "short",
         Medium = "medium",
         Long = "long",
@@ -156,8 +157,8 @@ impl Charts {
                 faults.extend(charts.read_row(Cells { chart, row }).err());
             }
         }
-        charts.letters.sort_unstable();
-        charts.morale.sort_unstable();
+        charts.letters.cold_sort();
+        charts.morale.cold_sort();
         (charts, faults)
     }
 
@@ -211,8 +212,8 @@ impl Charts {
 
     /// The range at this many tenths of an inch, if the weapon carries so far.
     #[inline]
-    pub fn band(&self, weapon: Weapon, tenths: u32) -> Option<Band> {
-        let mut bands = Band::ALL.iter().zip(self.ranges[weapon as usize]);
+    pub fn band(&self, weapon: Weapon, tenths: u32) -> Option<RangeBand> {
+        let mut bands = RangeBand::ALL.iter().zip(self.ranges[weapon as usize]);
         bands.find(|(_, reach)| tenths <= u32::from(reach.0)).map(|(band, _)| *band)
     }
 
@@ -222,7 +223,7 @@ impl Charts {
     }
 
     #[inline]
-    pub fn letter(&self, score: i16, band: Band) -> char {
+    pub fn letter(&self, score: i16, band: RangeBand) -> char {
         let row = self.letters.iter().rfind(|(least, _)| *least <= score).or(self.letters.first());
         row.map_or('-', |(_, letters)| letters[band as usize])
     }

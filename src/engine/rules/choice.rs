@@ -35,7 +35,7 @@ pub enum Question {
     /// `Advance`, `Stay`.
     Advance { wing: Square, to: Square },
     /// `Keep`, `Reroll`. The faces came with the `Volley`s just before.
-    Reroll { volley: Volley, wing: Square, target: Square, score: Score },
+    Reroll { volley: Volley, wing: Square, target: Square, score: DiceScore },
     /// `FallBack`, or `Stand` and lose a point where the unit is allowed to.
     GiveGround { wing: Square, enemy: Square },
     /// Which unit a random event befalls: `Pick`, `RouseArmy`.
@@ -44,7 +44,7 @@ pub enum Question {
 
 /// How the dice of a step fell, for a side that may roll them again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Score {
+pub struct DiceScore {
     pub dice: u16,
     pub hits: u16,
     /// The hits that such dice score on average, in sixths.

@@ -35,7 +35,7 @@ worded! {
 
 /// What the next die is for, so that a player can be asked for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Roll {
+pub struct DieRequest {
     pub side: SideId,
     pub purpose: Purpose,
     pub square: Option<Square>,
@@ -48,11 +48,11 @@ pub trait Dice {
     /// Why no die came: the list ran out, or the player stopped.
     type Stop;
 
-    fn roll(&mut self, roll: Roll) -> Result<u8, Self::Stop>;
+    fn roll(&mut self, roll: DieRequest) -> Result<u8, Self::Stop>;
 
     /// Rolls all of `roll.dice` and counts the hits, adding the faces to `faces` if they are wanted.
     /// They are the dice that as many calls of [`Dice::roll`] would give.
-    fn throw(&mut self, roll: Roll, throw: Throw, faces: Option<&mut Vec<u8>>) -> Result<u16, Self::Stop> {
+    fn throw(&mut self, roll: DieRequest, throw: Throw, faces: Option<&mut Vec<u8>>) -> Result<u16, Self::Stop> {
         one_by_one(self, roll, throw, faces)
     }
 }
@@ -60,13 +60,13 @@ pub trait Dice {
 #[inline(never)]
 fn one_by_one<D: Dice + ?Sized>(
     from: &mut D,
-    roll: Roll,
+    roll: DieRequest,
     throw: Throw,
     mut faces: Option<&mut Vec<u8>>,
 ) -> Result<u16, D::Stop> {
     let mut hits = 0;
     for dice in (1..=roll.dice).rev() {
-        let face = from.roll(Roll { dice, ..roll })?;
+        let face = from.roll(DieRequest { dice, ..roll })?;
         hits += u16::from(throw.succeeds(face));
         faces.iter_mut().for_each(|faces| faces.push(face));
     }
@@ -162,9 +162,14 @@ impl SeededDice {
     #[inline(never)]
     fn draw(&mut self) {
         let mut source = self.source.clone();
-        let (high, mut middle, mut top, mut open, mut draws) = (source.next_u64(), 0, 0, u64::MAX, 0);
+        let high = source.next_u64();
+        let mut middle = 0;
+        let mut top = 0;
+        let mut open = u64::MAX;
+        let mut draws = 0;
         while draws < 5 || open != 0 {
-            let (first, second) = (source.next_u64(), source.next_u64());
+            let first = source.next_u64();
+            let second = source.next_u64();
             middle |= open & (first ^ second);
             top |= open & first & !second;
             (open, draws) = (open & first & second, draws + 1);
@@ -201,12 +206,12 @@ impl Dice for SeededDice {
     type Stop = Infallible;
 
     #[inline]
-    fn roll(&mut self, _: Roll) -> Result<u8, Infallible> {
+    fn roll(&mut self, _: DieRequest) -> Result<u8, Infallible> {
         Ok(self.die())
     }
 
     #[inline(always)]
-    fn throw(&mut self, roll: Roll, throw: Throw, faces: Option<&mut Vec<u8>>) -> Result<u16, Infallible> {
+    fn throw(&mut self, roll: DieRequest, throw: Throw, faces: Option<&mut Vec<u8>>) -> Result<u16, Infallible> {
         let dice = u32::from(roll.dice);
         match faces {
             Some(_) => one_by_one(self, roll, throw, faces),
@@ -231,10 +236,11 @@ mod tests {
 
     #[test]
     fn a_throw_counts_the_hits_of_the_same_dice_as_single_rolls() {
-        let (mut singly, mut together) = (SeededDice::new(3), SeededDice::new(3));
+        let mut singly = SeededDice::new(3);
+        let mut together = SeededDice::new(3);
         for (dice, needed) in (0..=140).cycle().step_by(8).zip((0..=8).cycle()).take(2000) {
-            let (roll, throw) =
-                (Roll { side: SideId::First, purpose: Purpose::Save, square: None, dice }, Throw::one(needed, 0));
+            let roll = DieRequest { side: SideId::First, purpose: Purpose::Save, square: None, dice };
+            let throw = Throw::one(needed, 0);
             let faces: Vec<u8> = (0..dice).map(|_| singly.die()).collect();
             assert_eq!(together.throw(roll, throw, None), Ok(throw.hits(&faces)));
         }
@@ -242,7 +248,8 @@ mod tests {
 
     #[test]
     fn every_pair_of_faces_is_as_likely() {
-        let (mut dice, mut seen) = (SeededDice::new(1), [0.0f64; 36]);
+        let mut dice = SeededDice::new(1);
+        let mut seen = [0.0f64; 36];
         for _ in 0..360_000 {
             seen[usize::from((dice.die() - 1) * 6 + dice.die() - 1)] += 1.0;
         }

@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::{Event, Game, Sink};
+use super::{Event, EventSink, Game};
 use crate::engine::battle::{Ending, Outcome, PerSide, SideId, Square};
 
-pub(super) fn end_turn(game: &mut Game, sink: &mut impl Sink) {
+pub(super) fn end_turn(game: &mut Game, sink: &mut impl EventSink) {
     let position = &mut game.position;
     position.clear_marks();
     position.turn += 1;
@@ -15,7 +15,7 @@ pub(super) fn end_turn(game: &mut Game, sink: &mut impl Sink) {
     judge(game, sink);
 }
 
-pub(super) fn judge(game: &mut Game, sink: &mut impl Sink) {
+pub(super) fn judge(game: &mut Game, sink: &mut impl EventSink) {
     game.position.outcome = game.position.outcome.or_else(|| verdict(game));
     if let Some(outcome) = game.position.outcome {
         sink.note(Event::End(outcome), &[]);
@@ -23,7 +23,8 @@ pub(super) fn judge(game: &mut Game, sink: &mut impl Sink) {
 }
 
 fn verdict(game: &Game) -> Option<Outcome> {
-    let (position, settings) = (&game.position, game.settings());
+    let position = &game.position;
+    let settings = game.settings();
     let [first, second] = SideId::BOTH.map(|side| position.army(side));
     // Cross-multiplied, so that equal shares are exactly equal.
     let lost =
@@ -67,7 +68,8 @@ impl Game<'_> {
     /// How many more units the side can lose before it breaks. `None` where morale tests decide that.
     #[inline]
     pub fn losses_to_break(&self, side: SideId) -> Option<u16> {
-        let (army, settings) = (self.position.army(side), self.settings());
+        let army = self.position.army(side);
+        let settings = self.settings();
         let limit = (u32::from(army.total()) * u32::from(settings.break_at)).div_ceil(100) as u16;
         (!settings.morale).then_some(limit.saturating_sub(army.lost))
     }

@@ -1,6 +1,6 @@
 //! What the rules say has happened. An event holds numbers and ids, so that sampling pays nothing for it.
 
-use super::charts::Band;
+use super::charts::RangeBand;
 use super::{EventId, Throw};
 use crate::engine::battle::{Fate, Outcome, Posture, SideId, Square, UnitId};
 use crate::words::worded;
@@ -151,7 +151,7 @@ pub enum Event {
         unit: UnitId,
         from: Square,
         target: Square,
-        band: Band,
+        band: RangeBand,
         firing: u16,
         modifier: i8,
         letter: char,
@@ -264,7 +264,7 @@ impl Event {
 }
 
 /// Hears what happens in a battle.
-pub trait Sink {
+pub trait EventSink {
     /// False lets the rules skip the work of telling it.
     const LISTENS: bool = true;
 
@@ -272,9 +272,9 @@ pub trait Sink {
 }
 
 /// The sink for battles that nobody will read about.
-pub struct Silence;
+pub struct NoEvents;
 
-impl Sink for Silence {
+impl EventSink for NoEvents {
     const LISTENS: bool = false;
 
     #[inline]

@@ -3,8 +3,8 @@
 use std::ops::{Deref, DerefMut};
 
 use super::{
-    Choice, Decision, Dice, Event, Purpose, Question, Roll, Scenario, Settings, Sink, Throw, act, activation, combat,
-    ending, options,
+    Choice, Decision, Dice, DieRequest, Event, EventSink, Purpose, Question, Scenario, Settings, Throw, act,
+    activation, combat, ending, options,
 };
 use crate::engine::battle::{Outcome, PerSide, Position, SideId, Square};
 
@@ -20,10 +20,10 @@ pub enum Pause {
 /// Something that the rules have yet to do. A step may put further steps on the agenda.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Step {
-    Activation(activation::Phase),
-    Act(act::Phase),
-    Combat(combat::Phase),
-    Option(options::Phase),
+    Activation(activation::ActivationPhase),
+    Act(act::ActPhase),
+    Combat(combat::CombatPhase),
+    Option(options::OptionPhase),
 }
 
 /// A wing's place in the order of combat.
@@ -36,7 +36,7 @@ pub struct Slot {
 
 /// What random events have done to a side in this turn.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Mood {
+pub(super) struct EventEffects {
     /// Added to each activation die or, where there are none, to the activations.
     pub command: i8,
     pub activations: i8,
@@ -47,7 +47,7 @@ pub(super) struct Mood {
     pub commander_sent: bool,
 }
 
-impl Mood {
+impl EventEffects {
     /// The activations that a side has, under a system that gives it so many without a pool of dice.
     #[inline]
     pub fn allow(self, activations: u16) -> u16 {
@@ -57,14 +57,14 @@ impl Mood {
 
 /// What the rules remember until the end of the turn.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Turn {
+pub(super) struct TurnState {
     /// Something was done, or a side had no chance to: either way this is no lull.
     pub busy: bool,
     /// Where the wing that moved last now stands.
     pub acting: Slot,
     /// The acting unit is confused, so the enemy chooses for it.
     pub puppet: bool,
-    pub moods: PerSide<Mood>,
+    pub moods: PerSide<EventEffects>,
 }
 
 #[derive(Clone, Debug)]
@@ -82,7 +82,7 @@ pub struct Game<'s> {
     pub(super) handfuls: Vec<(Throw, u16)>,
     /// Wings that have moved and wait for their combat.
     pub(super) queue: Vec<Slot>,
-    pub(super) turn: Turn,
+    pub(super) turn: TurnState,
 }
 
 impl<'s> Game<'s> {
@@ -98,7 +98,7 @@ impl<'s> Game<'s> {
             rolled: Vec::new(),
             handfuls: Vec::new(),
             queue: Vec::new(),
-            turn: Turn::default(),
+            turn: TurnState::default(),
         }
     }
 
@@ -162,7 +162,7 @@ impl<'s> Game<'s> {
     }
 
     /// Ends the battle at once if changes made by hand since the last turn have decided it.
-    pub fn review(&mut self, sink: &mut impl Sink) {
+    pub fn review(&mut self, sink: &mut impl EventSink) {
         if self.position.turn > 0 && self.position.outcome.is_none() {
             ending::judge(self, sink);
         }
@@ -170,7 +170,7 @@ impl<'s> Game<'s> {
 
     /// Plays on to the next decision or the end of the turn. If the dice stop, the game is left half way through a
     /// step and must be dropped: replaying the turn's dice and choices brings it back.
-    pub fn advance<D: Dice, S: Sink>(&mut self, dice: &mut D, sink: &mut S) -> Result<Pause, D::Stop> {
+    pub fn advance<D: Dice, S: EventSink>(&mut self, dice: &mut D, sink: &mut S) -> Result<Pause, D::Stop> {
         if !self.begun {
             if let Some(outcome) = self.position.outcome {
                 return Ok(Pause::BattleOver(outcome));
@@ -188,7 +188,7 @@ impl<'s> Game<'s> {
     /// Fights one engagement outside any turn, for the odds of a combat. The attacker does not advance, and
     /// `decide` answers any question on the way. `attack` is an `Assault` or `Fire` from [`Game::each_attack`].
     #[inline]
-    pub fn engage<D: Dice, S: Sink>(
+    pub fn engage<D: Dice, S: EventSink>(
         &mut self,
         from: Square,
         attack: Choice,
@@ -196,7 +196,7 @@ impl<'s> Game<'s> {
         sink: &mut S,
         mut decide: impl FnMut(&Self, Decision<'_>) -> Choice,
     ) -> Result<(), D::Stop> {
-        combat::engage(&mut Tabletop { game: self, dice, sink }, from, attack)?;
+        combat::engage(&mut GameContext { game: self, dice, sink }, from, attack)?;
         while (self.asked.is_some() || !self.agenda.is_empty()) && !self.work(dice, sink)? {
             if let Some(decision) = self.decision() {
                 let stays = matches!(decision.question, Question::Advance { .. });
@@ -208,7 +208,7 @@ impl<'s> Game<'s> {
     }
 
     fn begin_turn(&mut self) {
-        (self.begun, self.turn) = (true, Turn::default());
+        (self.begun, self.turn) = (true, TurnState::default());
         // Last in, first out: reinforcements come, old melees go on, and then the sides act.
         self.then(self.settings().activation.first_phase());
         combat::resume_melees(self);
@@ -216,8 +216,8 @@ impl<'s> Game<'s> {
     }
 
     /// Works through the agenda. False if a question stops it first.
-    fn work<D: Dice, S: Sink>(&mut self, dice: &mut D, sink: &mut S) -> Result<bool, D::Stop> {
-        let table = &mut Tabletop { game: self, dice, sink };
+    fn work<D: Dice, S: EventSink>(&mut self, dice: &mut D, sink: &mut S) -> Result<bool, D::Stop> {
+        let table = &mut GameContext { game: self, dice, sink };
         while table.asked.is_none() {
             match table.agenda.pop() {
                 None => return Ok(true),
@@ -270,16 +270,16 @@ impl<'s> Game<'s> {
 }
 
 /// A game with its dice and its listener: what each step of the rules plays on.
-pub(super) struct Tabletop<'t, 's, D, S> {
+pub(super) struct GameContext<'t, 's, D, S> {
     pub game: &'t mut Game<'s>,
     pub dice: &'t mut D,
     pub sink: &'t mut S,
 }
 
 /// What a step returns: nothing, unless the dice stopped.
-pub(super) type Played<D> = Result<(), <D as Dice>::Stop>;
+pub(super) type StepResult<D> = Result<(), <D as Dice>::Stop>;
 
-impl<D: Dice, S: Sink> Tabletop<'_, '_, D, S> {
+impl<D: Dice, S: EventSink> GameContext<'_, '_, D, S> {
     #[inline]
     pub fn roll<const N: usize>(
         &mut self,
@@ -287,16 +287,17 @@ impl<D: Dice, S: Sink> Tabletop<'_, '_, D, S> {
         purpose: Purpose,
         square: impl Into<Option<Square>>,
     ) -> Result<[u8; N], D::Stop> {
-        let (square, mut faces) = (square.into(), [0; N]);
+        let square = square.into();
+        let mut faces = [0; N];
         for (done, face) in faces.iter_mut().enumerate() {
-            *face = self.dice.roll(Roll { side, purpose, square, dice: (N - done) as u16 })?;
+            *face = self.dice.roll(DieRequest { side, purpose, square, dice: (N - done) as u16 })?;
         }
         Ok(faces)
     }
 
     /// Makes a throw and counts its hits. The faces go into `rolled` if the sink will want them.
     #[inline(always)]
-    pub fn throw(&mut self, roll: Roll, throw: Throw) -> Result<u16, D::Stop> {
+    pub fn throw(&mut self, roll: DieRequest, throw: Throw) -> Result<u16, D::Stop> {
         let mut faces = S::LISTENS.then_some(&mut self.game.rolled);
         faces.iter_mut().for_each(|faces| faces.clear());
         self.dice.throw(roll, throw, faces)
@@ -314,7 +315,7 @@ impl<D: Dice, S: Sink> Tabletop<'_, '_, D, S> {
     }
 }
 
-impl<'s, D, S> Deref for Tabletop<'_, 's, D, S> {
+impl<'s, D, S> Deref for GameContext<'_, 's, D, S> {
     type Target = Game<'s>;
 
     #[inline]
@@ -323,7 +324,7 @@ impl<'s, D, S> Deref for Tabletop<'_, 's, D, S> {
     }
 }
 
-impl<'s, D, S> DerefMut for Tabletop<'_, 's, D, S> {
+impl<'s, D, S> DerefMut for GameContext<'_, 's, D, S> {
     #[inline]
     fn deref_mut(&mut self) -> &mut Game<'s> {
         self.game

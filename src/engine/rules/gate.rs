@@ -4,18 +4,19 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::combat::combat_rating::can_form_ring;
-use super::combat::viktory::Chances;
-use super::scenario::Identity;
-use super::{Combat, Prowess, Ruleset, Scenario};
+use super::combat::viktory::DieFaces;
+use super::scenario::UnitIdentity;
+use super::{Combat, DiceBonuses, Ruleset, Scenario};
 use crate::engine::battle::{
-    Arm, Entry, Health, Lie, MOST_UNITS, PerSide, Place, Position, Posture, Setup, SideId, Square, Strength, Terrain,
-    Traits, TroopType, Unit, UnitId, UnitSetup,
+    Arm, EntryPoint, Health, LandForm, MOST_UNITS, PerSide, Position, Posture, Setup, SideId, Square, Strength,
+    Terrain, TroopType, Unit, UnitId, UnitPlace, UnitSetup, UnitTraits,
 };
+use crate::sorting::ColdSort;
 use crate::words::suggestion;
 
 /// What a fault is about, so that the workbook can name its cell or shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
+pub enum FaultSubject {
     Battle,
     Setting(&'static str),
     Side(SideId),
@@ -24,38 +25,38 @@ pub enum Subject {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
-    pub subject: Subject,
+pub struct SetupFault {
+    pub subject: FaultSubject,
     /// Whole sentences: the cause, then the fix.
     pub message: String,
 }
 
 #[derive(Default)]
-struct Faults(Vec<Fault>);
+struct Faults(Vec<SetupFault>);
 
 impl Faults {
-    fn add(&mut self, subject: Subject, message: String) {
-        self.0.push(Fault { subject, message });
+    fn add(&mut self, subject: FaultSubject, message: String) {
+        self.0.push(SetupFault { subject, message });
     }
 }
 
 impl Scenario {
-    pub fn new(rules: Ruleset, setup: &Setup) -> Result<(Self, Position), Vec<Fault>> {
+    pub fn new(rules: Ruleset, setup: &Setup) -> Result<(Self, Position), Vec<SetupFault>> {
         let mut faults = Faults::default();
         // Fallen generals are left out, since their replacements can take a full battle past the limit.
         let count = setup.units.iter().filter(|unit| !(unit.place.is_lost() && unit.kind == "general")).count();
         if count > MOST_UNITS || setup.units.len() > 4 * MOST_UNITS {
             let message = format!("The battle has {count} units, and the limit is 1,000. Take some off.");
-            return Err(vec![Fault { subject: Subject::Battle, message }]);
+            return Err(vec![SetupFault { subject: FaultSubject::Battle, message }]);
         }
         for (name, message) in rules.conflicts() {
-            faults.add(Subject::Setting(name), message);
+            faults.add(FaultSubject::Setting(name), message);
         }
         let mut units = Vec::with_capacity(setup.units.len());
         for (id, unit) in (0..).map(UnitId).zip(&setup.units) {
             match muster(&rules, setup, unit) {
                 Ok(unit) => units.push(unit),
-                Err(message) => faults.add(Subject::Unit(id), message),
+                Err(message) => faults.add(FaultSubject::Unit(id), message),
             }
         }
         check_squares(&rules, setup, &units, &mut faults);
@@ -64,15 +65,18 @@ impl Scenario {
             return Err(faults.0);
         }
         rank(&rules, setup, &mut units);
-        let identity =
-            |unit: &UnitSetup| Identity { nation: unit.nation.clone(), name: unit.name.clone(), listed: unit.listed };
+        let identity = |unit: &UnitSetup| UnitIdentity {
+            nation: unit.nation.clone(),
+            name: unit.name.clone(),
+            listed: unit.listed,
+        };
         let marching = PerSide::from_fn(|side| order_of_march(setup, &units, side));
         let position = deploy(&rules, setup, units);
-        let is_plain = position.units().all(|(_, unit)| !unit.is(Traits::DISTINCT))
+        let is_plain = position.units().all(|(_, unit)| !unit.is(UnitTraits::DISTINCT))
             && rules.terrains.rows().all(|row| row.save.is_none() && row.fire.is_none());
         let scenario = Self {
             is_plain,
-            chances: Chances::under(&rules.settings),
+            chances: DieFaces::under(&rules.settings),
             sides: setup.sides.clone(),
             allies: setup.allies.clone(),
             identities: setup.units.iter().map(identity).collect(),
@@ -91,15 +95,17 @@ impl Scenario {
 }
 
 fn muster(rules: &Ruleset, setup: &Setup, unit: &UnitSetup) -> Result<Unit, String> {
-    let (word, condition, combat) = (&unit.kind, unit.condition, rules.settings.combat);
+    let word = &unit.kind;
+    let condition = unit.condition;
+    let combat = rules.settings.combat;
     let kind = rules.troops.find(word).ok_or_else(|| {
         format!("\"{word}\" is not a troop type under {combat} combat.{}", suggestion(word, rules.troops.names()))
     })?;
-    if let Place::At(square) | Place::Coming(_, Entry::At(square)) = unit.place {
+    if let UnitPlace::At(square) | UnitPlace::Coming(_, EntryPoint::At(square)) = unit.place {
         if !setup.grid.contains(square) {
             return Err(format!("Square {square} is off the field, which is {}. Choose one on it.", setup.grid));
         }
-        if setup.ground.get(&square).is_some_and(|ground| rules.going(*ground).is(Lie::IMPASSABLE)) {
+        if setup.ground.get(&square).is_some_and(|ground| rules.going(*ground).is(LandForm::IMPASSABLE)) {
             return Err(format!("Square {square} is impassable, so no troops can stand there. Move them."));
         }
     }
@@ -119,7 +125,8 @@ fn muster(rules: &Ruleset, setup: &Setup, unit: &UnitSetup) -> Result<Unit, Stri
             health.full
         ));
     }
-    let (row, order) = (&rules.troops[kind], &rules.settings.loss_order);
+    let row = &rules.troops[kind];
+    let order = &rules.settings.loss_order;
     let own_place = order.place_of_type(kind, &rules.troops);
     let mut mustered = Unit {
         side: unit.side,
@@ -130,21 +137,21 @@ fn muster(rules: &Ruleset, setup: &Setup, unit: &UnitSetup) -> Result<Unit, Stri
         posture: condition.posture,
         fired: condition.fired,
         inspired: condition.inspired,
-        traits: Traits::empty(),
+        traits: UnitTraits::empty(),
         tier: own_place.unwrap_or_else(|| order.place_of(row.arm)),
         rank: 0,
         place: unit.place,
     };
-    let is_distinct = is_tough || own_place.is_some() || rules.prowess(&mustered) != Prowess::default();
-    mustered.traits.set(Traits::DISTINCT, is_distinct);
-    mustered.traits.set(Traits::TOUGH, is_tough);
+    let is_distinct = is_tough || own_place.is_some() || rules.prowess(&mustered) != DiceBonuses::default();
+    mustered.traits.set(UnitTraits::DISTINCT, is_distinct);
+    mustered.traits.set(UnitTraits::TOUGH, is_tough);
     match combat {
         Combat::Viktory => {}
         Combat::StrengthPoints => {
-            mustered.traits.set(Traits::HORSE, row.arm == Arm::Cavalry && !row.is_called(&["dragoon"]));
-            mustered.traits.set(Traits::PIKE, row.is_called(&["pike", "pikeman", "pikemen"]));
+            mustered.traits.set(UnitTraits::HORSE, row.arm == Arm::Cavalry && !row.is_called(&["dragoon"]));
+            mustered.traits.set(UnitTraits::PIKE, row.is_called(&["pike", "pikeman", "pikemen"]));
         }
-        Combat::Rating => mustered.traits.set(Traits::HORSE, row.pace.is_some()),
+        Combat::Rating => mustered.traits.set(UnitTraits::HORSE, row.pace.is_some()),
     }
     // A ring may have lost its last pike since it formed.
     let formable = combat == Combat::Rating && can_form_ring(&Unit { health: usual, ..mustered });
@@ -167,49 +174,51 @@ fn shaped(health: Health, usual: Strength, combat: Combat) -> Health {
 fn check_squares(rules: &Ruleset, setup: &Setup, units: &[Unit], faults: &mut Faults) {
     let mut squares: BTreeMap<Square, (PerSide<bool>, u16)> = BTreeMap::new();
     for unit in units {
-        if let Place::At(square) = unit.place {
+        if let UnitPlace::At(square) = unit.place {
             let (sides, troops) = squares.entry(square).or_default();
             sides[unit.side] = true;
             *troops += u16::from(!unit.is_general());
         }
     }
-    let ([first, second], combat) = (&setup.sides.0, rules.settings.combat);
+    let [first, second] = &setup.sides.0;
+    let combat = rules.settings.combat;
     for (square, (sides, troops)) in squares {
         if sides.0 == [true; 2] {
             let both = format!("Square {square} has both {} and {} in it.", first.name, second.name);
-            faults.add(Subject::Square(square), format!("{both} A square holds one side: move one of them."));
+            faults.add(FaultSubject::Square(square), format!("{both} A square holds one side: move one of them."));
         } else if troops > 1 && combat != Combat::Viktory {
             let rule = format!("{combat} combat allows one a square");
             faults.add(
-                Subject::Square(square),
+                FaultSubject::Square(square),
                 format!("Square {square} has {troops} units, but {rule}. Spread them out."),
             );
         }
     }
     for square in setup.ground.keys().filter(|square| !setup.grid.contains(**square)) {
-        faults.add(Subject::Battle, format!("There is terrain at {square}, which is off the field. Take it out."));
+        faults.add(FaultSubject::Battle, format!("There is terrain at {square}, which is off the field. Take it out."));
     }
 }
 
 fn check_sides(setup: &Setup, faults: &mut Faults) {
     for id in SideId::BOTH {
-        let (name, command) = (&setup.sides[id].name, setup.sides[id].command);
+        let name = &setup.sides[id].name;
+        let command = setup.sides[id].command;
         if !(-2..=2).contains(&command) {
             faults.add(
-                Subject::Side(id),
+                FaultSubject::Side(id),
                 format!("{name} has a command rating of {command}. Give it one from -2 to +2."),
             );
         }
         let is_troops = |unit: &UnitSetup| unit.side == id && unit.kind != Arm::General.to_string();
         if !setup.units.iter().any(is_troops) {
-            faults.add(Subject::Side(id), format!("{name} has no troops. Put some on the board."));
+            faults.add(FaultSubject::Side(id), format!("{name} has no troops. Put some on the board."));
         }
     }
     let [first, second] = &setup.sides.0;
     if first.edge == second.edge {
         let both = format!("{} and {} both have the {} edge.", first.name, second.name, first.edge);
         faults.add(
-            Subject::Side(SideId::Second),
+            FaultSubject::Side(SideId::Second),
             format!("{both} Give one of them another in the Edge column of Sides."),
         );
     }
@@ -218,16 +227,18 @@ fn check_sides(setup: &Setup, faults: &mut Faults) {
 /// Puts the units in loss order, by what they are and never by id, so that the order of shapes cannot affect play.
 fn rank(rules: &Ruleset, setup: &Setup, units: &mut [Unit]) {
     let mut order: Vec<usize> = (0..units.len()).collect();
-    order.sort_by_key(|&index| {
-        let (unit, named) = (&units[index], &setup.units[index]);
+    order.cold_sort_by_key(|&index| {
+        let unit = &units[index];
+        let named = &setup.units[index];
         let ally = setup.allies.iter().position(|ally| ally.name == named.nation);
         let listing = named.name.as_ref().map(|name| (named.listed.map(Reverse), Reverse(name)));
         let condition = (unit.quality, unit.health.full);
-        let Prowess { save, assault, .. } = rules.prowess(unit);
+        let DiceBonuses { save, assault, .. } = rules.prowess(unit);
         (unit.tier, save, assault, listing, ally, unit.kind, condition, named.listed)
     });
     for (rank, index) in (0..).zip(order) {
-        let (unit, named) = (&mut units[index], &setup.units[index]);
+        let unit = &mut units[index];
+        let named = &setup.units[index];
         // A side's own unnamed generals rank alike, whether they began the battle or came as replacements.
         let plain = named.name.is_none() && named.nation == setup.sides[unit.side].name;
         unit.rank = if unit.is_general() { Unit::UNNAMED_GENERAL + u16::from(!plain) * (rank + 1) } else { rank };
@@ -236,14 +247,18 @@ fn rank(rules: &Ruleset, setup: &Setup, units: &mut [Unit]) {
 
 /// As on the Units sheet, but generals last, so that they have troops to join.
 fn order_of_march(setup: &Setup, units: &[Unit], side: SideId) -> Vec<UnitId> {
-    let coming = |id: &UnitId| units[id.index()].side == side && matches!(units[id.index()].place, Place::Coming(..));
+    let coming =
+        |id: &UnitId| units[id.index()].side == side && matches!(units[id.index()].place, UnitPlace::Coming(..));
     let mut order: Vec<UnitId> = (0..units.len() as u16).map(UnitId).filter(coming).collect();
-    order.sort_by_key(|id| (units[id.index()].is_general(), setup.units[id.index()].listed, units[id.index()].rank));
+    order.cold_sort_by_key(|id| {
+        (units[id.index()].is_general(), setup.units[id.index()].listed, units[id.index()].rank)
+    });
     order
 }
 
 fn deploy(rules: &Ruleset, setup: &Setup, units: Vec<Unit>) -> Position {
-    let (mut position, progress) = (Position::new(setup.grid), &setup.progress);
+    let mut position = Position::new(setup.grid);
+    let progress = &setup.progress;
     for (square, ground) in &setup.ground {
         position.set_ground(*square, *ground, rules.going(*ground));
     }

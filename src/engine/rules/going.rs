@@ -1,8 +1,8 @@
 //! What terrain does: the settings give each built-in kind its usual values, and the Terrain sheet overrules them.
 
-use super::settings::Rivers;
+use super::settings::RiverRule;
 use super::{Combat, Ruleset};
-use crate::engine::battle::{Going, Ground, Lie, Terrain, TerrainType};
+use crate::engine::battle::{Going, Ground, LandForm, Terrain, TerrainType};
 
 const BLOCKS_SIGHT: Ground = Ground::of(&[Terrain::Woods, Terrain::Town, Terrain::Hill]);
 const REDOUBT_ATTACK: i8 = -2;
@@ -15,8 +15,10 @@ impl Ruleset {
     /// A terrain's values where the Terrain sheet says nothing. An empty modifier leaves the matter to any other
     /// terrain in the square.
     pub fn usual_terrain(&self, terrain: Option<Terrain>) -> TerrainType {
-        let (settings, combat) = (&self.settings, self.settings.combat);
-        let (cover, ground) = (terrain.is_some_and(|it| self.is_cover(it)), Ground::from_iter(terrain));
+        let settings = &self.settings;
+        let combat = self.settings.combat;
+        let cover = terrain.is_some_and(|it| self.is_cover(it));
+        let ground = Ground::from_iter(terrain);
         let (attack, fire) = match combat {
             Combat::Viktory => {
                 (Some(settings.cover_modifier), settings.cover_against_fire.then_some(settings.cover_modifier))
@@ -54,13 +56,13 @@ impl Ruleset {
         let any = |test: fn(&TerrainType) -> bool| rows.iter().any(test);
         let river = |rule| ground.is_deep_water() && self.settings.rivers == rule;
         let lie = [
-            (Lie::COVER, stated.iter().any(gives_cover)),
-            (Lie::STOPS_PURSUIT, any(|row| row.pursuit == Some(false))),
-            (Lie::ENDS_MOVE, any(|row| row.ends_move == Some(true))),
-            (Lie::BLOCKS_SIGHT, any(|row| row.blocks_sight == Some(true))),
-            (Lie::IMPASSABLE, any(|row| row.passable == Some(false))),
-            (Lie::UNFORDED, river(Rivers::Fords)),
-            (Lie::SLOW_RIVER, river(Rivers::Slow)),
+            (LandForm::COVER, stated.iter().any(gives_cover)),
+            (LandForm::STOPS_PURSUIT, any(|row| row.pursuit == Some(false))),
+            (LandForm::ENDS_MOVE, any(|row| row.ends_move == Some(true))),
+            (LandForm::BLOCKS_SIGHT, any(|row| row.blocks_sight == Some(true))),
+            (LandForm::IMPASSABLE, any(|row| row.passable == Some(false))),
+            (LandForm::UNFORDED, river(RiverRule::Fords)),
+            (LandForm::SLOW_RIVER, river(RiverRule::Slow)),
         ];
         Going {
             attack: rows.iter().filter_map(|row| row.attack).min().unwrap_or(0),

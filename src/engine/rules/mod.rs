@@ -27,12 +27,12 @@ mod tests;
 
 pub use activation::Activation;
 pub use charts::Charts;
-pub use choice::{Choice, Decision, Question, Score};
+pub use choice::{Choice, Decision, DiceScore, Question};
 pub use combat::Combat;
-pub use dice::{Dice, Purpose, Roll, SeededDice, Throw, mix};
-pub use event::{Event, Loss, LossPhase, MeleeResult, Movement, Silence, Sink, Volley};
+pub use dice::{Dice, DieRequest, Purpose, SeededDice, Throw, mix};
+pub use event::{Event, EventSink, Loss, LossPhase, MeleeResult, Movement, NoEvents, Volley};
 pub use game::{Game, Pause};
-pub use gate::{Fault, Subject};
+pub use gate::{FaultSubject, SetupFault};
 pub use options::event_table::{Affects, Effect, EventId, EventTable, RandomEvent, Trigger};
-pub use scenario::{Prowess, Ruleset, Scenario};
-pub use settings::{Edition, Preset, Settings};
+pub use scenario::{DiceBonuses, Ruleset, Scenario};
+pub use settings::{Preset, RulesEdition, Settings};

@@ -1,8 +1,8 @@
 //! Where a wing may go, and taking it there.
 
-use super::game::Tabletop;
-use super::{Combat, Dice, Event, Game, Loss, LossPhase, Movement, Sink};
-use crate::engine::battle::{Fate, Grid, Lie, Marks, Posture, SideId, Square, Squares, Wing};
+use super::game::GameContext;
+use super::{Combat, Dice, Event, EventSink, Game, Loss, LossPhase, Movement};
+use crate::engine::battle::{Fate, Grid, LandForm, Posture, SideId, Square, Squares, Wing, WingMarks};
 
 /// A wing's own square, then the squares where it could end a move, in reading order.
 pub enum Reach {
@@ -39,13 +39,13 @@ impl Game<'_> {
 
     #[inline]
     pub fn is_defensible(&self, square: Square) -> bool {
-        self.position.going(square).is(Lie::COVER)
+        self.position.going(square).is(LandForm::COVER)
     }
 
     /// Whether troops here stand in a slow river.
     #[inline]
     pub fn is_wading(&self, square: Square) -> bool {
-        self.position.going(square).is(Lie::SLOW_RIVER)
+        self.position.going(square).is(LandForm::SLOW_RIVER)
     }
 
     /// Whether a move by the troops here would take their whole activation, and a roll.
@@ -56,14 +56,15 @@ impl Game<'_> {
 
     #[inline]
     pub fn is_passable(&self, square: Square) -> bool {
-        !self.position.going(square).is(Lie::IMPASSABLE.union(Lie::UNFORDED))
+        !self.position.going(square).is(LandForm::IMPASSABLE.union(LandForm::UNFORDED))
     }
 
     /// Whether the wing may step into the square.
     #[inline(always)]
     pub fn may_enter(&self, wing: &Wing, square: Square) -> bool {
         let there = self.position.wing(square);
-        let (ours, theirs) = (wing.troops(), there.troops());
+        let ours = wing.troops();
+        let theirs = there.troops();
         // Without branches: whether a square is free cannot be predicted, and commanders ask it constantly.
         let joinable = (ours == 0) | (theirs == 0) | (ours + theirs <= self.settings().stack_limit);
         let friendly = there.owner() == wing.owner();
@@ -75,7 +76,7 @@ impl Game<'_> {
     pub fn pace(&self, square: Square) -> u8 {
         let wing = self.position.wing(square);
         let pace = match wing.front() {
-            _ if wing.is(Marks::JOINED) => 0,
+            _ if wing.is(WingMarks::JOINED) => 0,
             _ if self.settings().combat == Combat::Viktory => self.settings().wing_move,
             Some(unit) if self.position.unit(unit).posture == Posture::Ring => 0,
             Some(unit) => self.troop_type(unit).movement,
@@ -86,7 +87,8 @@ impl Game<'_> {
 
     #[inline]
     pub fn can_move(&self, from: Square) -> bool {
-        let (wing, settings) = (self.position.wing(from), self.settings());
+        let wing = self.position.wing(from);
+        let settings = self.settings();
         // Most of a great army is in the press of its own ranks, and is asked again at every activation.
         let is_hemmed_in = wing.troops() >= settings.stack_limit
             && !settings.diagonals
@@ -96,11 +98,13 @@ impl Game<'_> {
 
     #[inline(always)]
     pub fn reach(&self, from: Square) -> Reach {
-        let (wing, pace) = (*self.position.wing(from), self.pace(from));
+        let wing = *self.position.wing(from);
+        let pace = self.pace(from);
         if pace != 1 {
             return Reach::Far(self.within_reach(from, pace));
         }
-        let (mut squares, mut count) = ([from; 9], 1);
+        let mut squares = [from; 9];
+        let mut count = 1;
         let mut step = |x: i8, y: i8| {
             let to = Square::new(from.column.wrapping_add_signed(x), from.row.wrapping_add_signed(y));
             if self.position.grid().contains(to) {
@@ -125,7 +129,8 @@ impl Game<'_> {
     }
 
     fn within_reach(&self, from: Square, pace: u8) -> Vec<Square> {
-        let (wing, mut reached) = (self.position.wing(from), Squares::default());
+        let wing = self.position.wing(from);
+        let mut reached = Squares::default();
         reached.insert(from);
         let mut frontier = reached;
         for _ in 0..pace {
@@ -144,7 +149,7 @@ impl Game<'_> {
 
     fn ends_move(&self, wing: &Wing, square: Square) -> bool {
         self.position.wing(square).side().is_some()
-            || self.position.going(square).is(Lie::ENDS_MOVE.union(Lie::SLOW_RIVER))
+            || self.position.going(square).is(LandForm::ENDS_MOVE.union(LandForm::SLOW_RIVER))
             || self.is_next_to(square, wing.owner().enemy())
     }
 
@@ -191,10 +196,11 @@ impl Game<'_> {
     }
 }
 
-impl<D: Dice, S: Sink> Tabletop<'_, '_, D, S> {
+impl<D: Dice, S: EventSink> GameContext<'_, '_, D, S> {
     /// Moves a wing into a square that it may enter, taking any enemy general who is alone there.
     pub fn shift(&mut self, from: Square, to: Square, kind: Movement) {
-        let (wing, there) = (*self.position.wing(from), *self.position.wing(to));
+        let wing = *self.position.wing(from);
+        let there = *self.position.wing(to);
         let side = wing.owner();
         self.note(Event::Move { side, from, to, kind, troops: wing.troops(), joined: there.troops() > 0 }, &[]);
         if there.side() == Some(side.enemy()) {
@@ -203,7 +209,7 @@ impl<D: Dice, S: Sink> Tabletop<'_, '_, D, S> {
         self.position.move_wing(from, to);
         if there.side() == Some(side) && there.troops() == 0 {
             // Picking up a lone general is not joining him: the wing keeps its own turn.
-            self.position.unmark(to, Marks::all());
+            self.position.unmark(to, WingMarks::all());
             self.position.mark(to, wing.marks());
         }
     }

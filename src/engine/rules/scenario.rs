@@ -1,11 +1,11 @@
 //! What does not change while a battle is fought: its rules, its sides and the names of its units.
 
 use super::combat::combat_rating::share;
-use super::combat::viktory::Chances;
-use super::{Charts, Combat, Edition, EventTable, Settings};
+use super::combat::viktory::DieFaces;
+use super::{Charts, Combat, EventTable, RulesEdition, Settings};
 use crate::engine::battle::{
-    Ally, Arm, Condition, Health, Lie, PerSide, Place, Position, Posture, Progress, Quality, Setup, Side, SideId,
-    Square, Terrains, Traits, Troops, TypeId, Unit, UnitId, UnitSetup,
+    Ally, Arm, BattleProgress, Condition, Health, LandForm, PerSide, Position, Posture, Quality, Setup, Side, SideId,
+    Square, Terrains, Troops, TypeId, Unit, UnitId, UnitPlace, UnitSetup, UnitTraits,
 };
 
 /// The Rules, Troops, Terrain, Events and Charts sheets.
@@ -20,7 +20,7 @@ pub struct Ruleset {
 
 /// What a Francesia unit's type and quality add to its dice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Prowess {
+pub struct DiceBonuses {
     pub save: i8,
     pub assault: i8,
     pub shooting: i8,
@@ -30,14 +30,16 @@ impl Ruleset {
     /// With the tables that come with the combat system and the edition.
     pub fn new(settings: Settings) -> Self {
         let terrains =
-            if settings.edition == Edition::First { Terrains::without_redoubts() } else { Terrains::default() };
-        let (troops, events) = (settings.combat.standard_troops(), EventTable::default());
+            if settings.edition == RulesEdition::First { Terrains::without_redoubts() } else { Terrains::default() };
+        let troops = settings.combat.standard_troops();
+        let events = EventTable::default();
         Self { troops, terrains, events, charts: Charts::default(), settings }
     }
 
     /// The settings that cannot go with the others or with the tables, each with the reason and the fix.
     pub fn conflicts(&self) -> Vec<(&'static str, String)> {
-        let (settings, mut conflicts) = (&self.settings, self.settings.conflicts());
+        let settings = &self.settings;
+        let mut conflicts = self.settings.conflicts();
         conflicts
             .extend(settings.loss_order.fault(&self.troops).map(|why| ("loss_order", format!("loss_order: {why}"))));
         if settings.events && settings.event_dice == 1 && self.events == EventTable::default() {
@@ -48,15 +50,16 @@ impl Ruleset {
     }
 
     #[inline]
-    pub fn prowess(&self, unit: &Unit) -> Prowess {
-        let (kind, settings) = (&self.troops[unit.kind], &self.settings);
+    pub fn prowess(&self, unit: &Unit) -> DiceBonuses {
+        let kind = &self.troops[unit.kind];
+        let settings = &self.settings;
         let (assault, save) = match unit.quality {
-            _ if settings.combat != Combat::Viktory || unit.is_general() => return Prowess::default(),
+            _ if settings.combat != Combat::Viktory || unit.is_general() => return DiceBonuses::default(),
             Quality::Elite => (settings.elite_assault, settings.elite_save),
             Quality::Trained => (0, 0),
             Quality::Raw => (settings.raw_assault, settings.raw_save),
         };
-        Prowess { save: kind.save + save, assault: kind.assault + assault, shooting: kind.shooting }
+        DiceBonuses { save: kind.save + save, assault: kind.assault + assault, shooting: kind.shooting }
     }
 
     /// Whether units of the type are worn down before they are removed, so that their strength counts.
@@ -75,7 +78,7 @@ impl Ruleset {
 
 /// Who a unit is.
 #[derive(Clone, Debug)]
-pub(super) struct Identity {
+pub(super) struct UnitIdentity {
     pub nation: String,
     pub name: Option<String>,
     pub listed: Option<u16>,
@@ -88,15 +91,15 @@ pub struct Scenario {
     pub sides: PerSide<Side>,
     pub allies: Vec<Ally>,
     /// By unit id. A commander's replacement has none.
-    pub(super) identities: Vec<Identity>,
+    pub(super) identities: Vec<UnitIdentity>,
     pub(super) marching: PerSide<Vec<UnitId>>,
     /// The objective squares, where objectives count.
     pub(super) objectives: Vec<Square>,
     /// All that the field's terrain does anywhere at the start.
-    pub lie: Lie,
+    pub lie: LandForm,
     /// No unit differs from its arm, and no terrain has a Save or Fire of its own.
     pub is_plain: bool,
-    pub chances: Chances,
+    pub chances: DieFaces,
 }
 
 impl Scenario {
@@ -119,10 +122,10 @@ impl Scenario {
             posture: Posture::default(),
             fired: false,
             inspired: false,
-            traits: Traits::empty(),
+            traits: UnitTraits::empty(),
             tier: u8::MAX,
             rank: Unit::UNNAMED_GENERAL,
-            place: Place::At(square),
+            place: UnitPlace::At(square),
         }
     }
 
@@ -136,7 +139,7 @@ impl Scenario {
             allies: self.allies.clone(),
             reserves: position.reserves,
             units: position.units().map(|(id, _)| self.describe_unit(position, id)).collect(),
-            progress: Progress {
+            progress: BattleProgress {
                 turn: position.turn,
                 lulls: position.lulls,
                 leader: position.leader,

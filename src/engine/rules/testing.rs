@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 
 use super::settings::Setting;
 use super::{
-    Activation, Affects, Choice, Combat, Dice, Effect, Event, EventTable, Game, Pause, Preset, RandomEvent, Roll,
+    Activation, Affects, Choice, Combat, Dice, DieRequest, Effect, Event, EventTable, Game, Pause, Preset, RandomEvent,
     Ruleset, Scenario, SeededDice, Settings, Trigger,
 };
 use crate::engine::battle::{
-    Arm, Arrival, Condition, Edge, Entry as Enters, Grid, Lie, PerSide, Place, Position, Quality, Setup, Side, SideId,
-    Square, Strength, Terrain, TerrainType, TroopType, UnitSetup,
+    Arm, Arrival, Condition, Edge, EntryPoint as Enters, Grid, LandForm, PerSide, Position, Quality, Setup, Side,
+    SideId, Square, Strength, Terrain, TerrainType, TroopType, UnitPlace, UnitSetup,
 };
 use crate::engine::history::RolledEvent;
 use crate::words::Worded;
@@ -81,7 +81,8 @@ impl Sketch {
     /// Turns events on, with this one for a 6 on one die.
     pub fn event(mut self, effect: Effect, amount: i8, affects: Affects) -> Self {
         (self.rules.settings.events, self.rules.settings.event_dice) = (true, 1);
-        let (trigger, name) = (Trigger::read("6", 1).unwrap(), "Chance".to_owned());
+        let trigger = Trigger::read("6", 1).unwrap();
+        let name = "Chance".to_owned();
         self.rules.events =
             EventTable::new(vec![RandomEvent { trigger, name, effect, amount, affects, sentence: String::new() }]);
         self
@@ -108,7 +109,7 @@ impl Sketch {
                 let counted = item.split_once(' ').and_then(|(count, kind)| Some((count.parse().ok()?, kind)));
                 let (count, kind) = counted.unwrap_or((1, item));
                 for _ in 0..count {
-                    self.add(side, kind, Place::At(square(at))).condition =
+                    self.add(side, kind, UnitPlace::At(square(at))).condition =
                         Condition::parse(&tags.replace(' ', ",")).unwrap();
                 }
             }
@@ -116,7 +117,7 @@ impl Sketch {
         self
     }
 
-    pub fn add(&mut self, side: SideId, kind: &str, place: Place) -> &mut UnitSetup {
+    pub fn add(&mut self, side: SideId, kind: &str, place: UnitPlace) -> &mut UnitSetup {
         let kind = &self.rules.troops[self.rules.troops.find(kind).unwrap()].name;
         self.setup.units.push(UnitSetup::new(side, &self.setup.sides[side].name, kind, place));
         self.setup.units.last_mut().unwrap()
@@ -129,16 +130,19 @@ impl Sketch {
     /// Plays whole turns with exactly these dice and choices (`"attack, stay, assault b1"`), and no others.
     pub fn play(&self, turns: u16, dice: &[u8], choices: &str) -> Played {
         let (scenario, position) = self.build();
-        let (mut game, mut entries) = (Game::new(&scenario, position), Vec::<RolledEvent>::new());
+        let mut game = Game::new(&scenario, position);
+        let mut entries = Vec::<RolledEvent>::new();
         let mut dice = Given(dice.iter().copied().collect());
         let mut choices = choices.split(',').filter(|it| !it.trim().is_empty()).map(|it| Choice::parse(it).unwrap());
-        let (last, mut offered) = (game.position().turn + turns, Vec::new());
+        let last = game.position().turn + turns;
+        let mut offered = Vec::new();
         while game.position().turn < last && game.position().outcome.is_none() {
             match game.advance(&mut dice, &mut entries) {
                 Err(roll) => panic!("no die for {roll:?} after {entries:#?}"),
                 Ok(Pause::Decision) => {
                     let decision = game.decision().unwrap();
-                    let (asked, choice) = (format!("{decision:?}"), choices.next());
+                    let asked = format!("{decision:?}");
+                    let choice = choices.next();
                     offered.push((decision.side, decision.choices.to_vec()));
                     assert!(choice.is_some_and(|choice| game.choose(choice)), "{choice:?} does not answer {asked}");
                 }
@@ -170,12 +174,12 @@ impl Sketch {
             sketch.setup.reserves[side] = dice.below(4) as u16;
             for wing in 0..=dice.below(free.len().min(10) / 2) {
                 let place = match (free.swap_remove(dice.below(free.len())), dice.die()) {
-                    (at, 1) if wing > 0 => Place::Coming(Arrival::Turn(dice.die().into()), Enters::At(at)),
-                    (_, 2) if wing > 0 => Place::Coming(
+                    (at, 1) if wing > 0 => UnitPlace::Coming(Arrival::Turn(dice.die().into()), Enters::At(at)),
+                    (_, 2) if wing > 0 => UnitPlace::Coming(
                         Arrival::Roll { score: dice.die(), from: dice.die().div_ceil(2).into() },
                         Enters::Random,
                     ),
-                    (at, _) => Place::At(at),
+                    (at, _) => UnitPlace::At(at),
                 };
                 let troops = if wing > 0 && dice.die() == 1 {
                     0
@@ -196,7 +200,7 @@ impl Sketch {
             sketch.rules.terrains.names().map(|name| sketch.rules.terrains.read(name).unwrap()).collect();
         for at in sketch.setup.grid.squares() {
             let ground = [terrains[dice.below(terrains.len())], Terrain::River.into()][dice.below(5) / 4];
-            if dice.die() <= 2 && (!sketch.rules.going(ground).is(Lie::IMPASSABLE) || free.contains(&at)) {
+            if dice.die() <= 2 && (!sketch.rules.going(ground).is(LandForm::IMPASSABLE) || free.contains(&at)) {
                 sketch.setup.ground.insert(at, ground);
             }
         }
@@ -292,7 +296,7 @@ pub struct Played {
 impl Played {
     /// What stands in a square: `foot (3/4), general`.
     pub fn at(&self, name: &str) -> String {
-        let there = self.end.units.iter().filter(|unit| unit.place == Place::At(square(name)));
+        let there = self.end.units.iter().filter(|unit| unit.place == UnitPlace::At(square(name)));
         let say = |unit: &UnitSetup| format!("{} ({})", unit.kind, unit.condition).replace(" ()", "");
         there.map(say).collect::<Vec<_>>().join(", ")
     }
@@ -301,9 +305,9 @@ impl Played {
 pub struct Given(pub VecDeque<u8>);
 
 impl Dice for Given {
-    type Stop = Roll;
+    type Stop = DieRequest;
 
-    fn roll(&mut self, roll: Roll) -> Result<u8, Roll> {
+    fn roll(&mut self, roll: DieRequest) -> Result<u8, DieRequest> {
         self.0.pop_front().ok_or(roll)
     }
 }

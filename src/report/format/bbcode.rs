@@ -1,6 +1,6 @@
 //! BBCode, in only the tags that every forum has. Few have tables, so a table becomes a list.
 
-use crate::report::document::{Block, Document, Row, TextTable};
+use crate::report::document::{Block, Document, TextRow, TextTable};
 
 pub fn render(document: &Document, image_base: Option<&str>) -> String {
     let blocks = document.blocks.iter().map(|it| format!("\n{}\n", block(it, image_base)));
@@ -27,7 +27,7 @@ fn list(items: impl Iterator<Item = String>) -> String {
 }
 
 /// `Bluderia, infantry: start 5, lost 2, left 3`.
-fn row(table: &TextTable, Row { cells, is_total }: &Row) -> String {
+fn row(table: &TextTable, TextRow { cells, is_total }: &TextRow) -> String {
     let labels: Vec<&str> = cells.iter().take(table.labels).map(String::as_str).filter(|it| !it.is_empty()).collect();
     let figures = table.header.iter().zip(cells).skip(table.labels);
     let figures: Vec<String> = figures.map(|(name, figure)| format!("{} {figure}", name.to_lowercase())).collect();

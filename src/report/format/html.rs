@@ -1,7 +1,7 @@
 //! A whole page, whose body also survives pasting into Blogger or WordPress: no script, no style sheet, and each block
 //! on one line, because those editors turn a line break into `<br>`. Fonts and colours are left to the blog's theme.
 
-use crate::report::document::{Block, Document, Row, TextTable};
+use crate::report::document::{Block, Document, TextRow, TextTable};
 use crate::report::markup::xml;
 
 const RULE: &str = "border-bottom:1px solid #bbb";
@@ -39,7 +39,8 @@ fn block(block: &Block, image_base: Option<&str>) -> String {
         }
         Block::Table(rows) => table(rows),
         Block::Figure(figure) => {
-            let (address, caption) = (xml(&figure.address(image_base)), xml(&figure.caption));
+            let address = xml(&figure.address(image_base));
+            let caption = xml(&figure.caption);
             format!(
                 r#"<p style="text-align:center"><a href="{address}"><img src="{address}" alt="{caption}" width="640" style="max-width:100%;height:auto"></a><br><small><em>{caption}</em></small></p>"#
             )
@@ -57,7 +58,7 @@ fn table(table: &TextTable) -> String {
         };
         format!("<tr>{}</tr>", cells.iter().enumerate().map(cell).collect::<String>())
     };
-    let rows: String = table.rows.iter().map(|Row { cells, is_total }| line("td", cells, *is_total)).collect();
+    let rows: String = table.rows.iter().map(|TextRow { cells, is_total }| line("td", cells, *is_total)).collect();
     format!(
         r#"<div style="overflow-x:auto"><table style="border-collapse:collapse;width:100%;font-size:85%"><thead>{}</thead><tbody>{rows}</tbody></table></div>"#,
         line("th", &table.header, false)

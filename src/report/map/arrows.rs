@@ -2,17 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Sheet;
-use super::wings::Wing;
+use super::MapLayout;
+use super::wings::WingDrawing;
 use crate::engine::battle::{SideId, Square};
 use crate::engine::rules::{Event, Movement};
 use crate::report::palette::Livery;
-use crate::report::picture::{Canvas, INK, PAPER, Point};
+use crate::report::picture::{Canvas, CanvasPoint, INK, PAPER};
 use crate::words::worded;
 
 worded! {
     /// In the order in which they are drawn.
-    pub enum Action {
+    pub enum ArrowKind {
         Move = "move",
         FallBack = "falling back",
         Fire = "fire",
@@ -21,63 +21,72 @@ worded! {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Arrow {
-    pub action: Action,
+pub struct BattleArrow {
+    pub action: ArrowKind,
     pub side: SideId,
     pub from: Square,
     pub to: Square,
 }
 
 /// An advance has no arrow of its own, as it follows the attack's.
-pub fn of(events: &[Event]) -> BTreeSet<Arrow> {
+pub fn of(events: &[Event]) -> BTreeSet<BattleArrow> {
     let arrow = |event: &Event| {
         let (action, side, from, to) = match *event {
-            Event::Move { kind: Movement::March, side, from, to, .. } => (Action::Move, side, from, to),
-            Event::Move { kind: Movement::FallBack, side, from, to, .. } => (Action::FallBack, side, from, to),
-            Event::Attack { close: true, side, from, target } => (Action::Attack, side, from, target),
+            Event::Move { kind: Movement::March, side, from, to, .. } => (ArrowKind::Move, side, from, to),
+            Event::Move { kind: Movement::FallBack, side, from, to, .. } => (ArrowKind::FallBack, side, from, to),
+            Event::Attack { close: true, side, from, target } => (ArrowKind::Attack, side, from, target),
             Event::Attack { side, from, target, .. } | Event::ApproachFire { side, from, target } => {
-                (Action::Fire, side, from, target)
+                (ArrowKind::Fire, side, from, target)
             }
             _ => return None,
         };
-        (from != to).then_some(Arrow { action, side, from, to })
+        (from != to).then_some(BattleArrow { action, side, from, to })
     };
     events.iter().filter_map(arrow).collect()
 }
 
-pub fn draw(canvas: &mut Canvas, sheet: &Sheet, arrows: &BTreeSet<Arrow>, wings: &BTreeMap<Square, Wing>) {
+pub fn draw(
+    canvas: &mut Canvas,
+    sheet: &MapLayout,
+    arrows: &BTreeSet<BattleArrow>,
+    wings: &BTreeMap<Square, WingDrawing>,
+) {
     let size = (sheet.cell / 100.0).clamp(0.38, 1.1);
-    for &Arrow { action, side, from, to } in arrows {
-        let (start, end) = (sheet.area(from).centre(), sheet.area(to).centre());
+    for &BattleArrow { action, side, from, to } in arrows {
+        let start = sheet.area(from).centre();
+        let end = sheet.area(to).centre();
         let way = (end - start).unit();
         let shares_path = arrows.iter().filter(|it| [[from, to], [to, from]].contains(&[it.from, it.to])).count() > 1;
         let lane = match action {
             _ if !shares_path => 0.0,
-            Action::Attack => 0.16,
-            Action::Fire => 0.3,
-            Action::Move | Action::FallBack => 0.36,
+            ArrowKind::Attack => 0.16,
+            ArrowKind::Fire => 0.3,
+            ArrowKind::Move | ArrowKind::FallBack => 0.36,
         };
         let aside = way.right() * (lane * sheet.cell);
         // An arrow stops short of the counters in a square, and runs to the middle of one that is empty.
         let clearance = |square| {
-            let edge = |size: Point| (size.x / way.x.abs()).min(size.y / way.y.abs()) / 2.0 + 1.5;
+            let edge = |size: CanvasPoint| (size.x / way.x.abs()).min(size.y / way.y.abs()) / 2.0 + 1.5;
             wings.get(&square).map_or(0.08 * sheet.cell, |wing| edge(wing.footprint.size))
         };
         let gap = (end - start).length();
         let head =
-            clearance(to).clamp(if action == Action::Attack { 0.22 * sheet.cell } else { 0.0 }, 0.42 * sheet.cell);
+            clearance(to).clamp(if action == ArrowKind::Attack { 0.22 * sheet.cell } else { 0.0 }, 0.42 * sheet.cell);
         let tail = clearance(from).min(gap - head - 0.36 * sheet.cell);
-        let (start, end) = (start + way * tail + aside, end - way * head + aside);
+        let start = start + way * tail + aside;
+        let end = end - way * head + aside;
         action.draw(canvas, start, end, size, sheet.palette.side(side));
     }
 }
 
-impl Action {
-    pub fn draw(self, canvas: &mut Canvas, from: Point, to: Point, size: f32, livery: Livery) {
-        let (length, straight) = ((to - from).length(), (to - from).unit());
+impl ArrowKind {
+    pub fn draw(self, canvas: &mut Canvas, from: CanvasPoint, to: CanvasPoint, size: f32, livery: Livery) {
+        let length = (to - from).length();
+        let straight = (to - from).unit();
         let bend = from.towards(to, 0.5) + straight.right() * (length * if self == Self::Fire { 0.16 } else { 0.09 });
         let way = (to - bend).unit();
-        let (across, colour) = (way.right() * size, livery.line());
+        let across = way.right() * size;
+        let colour = livery.line();
         let mut outlined = |path: &str, fill| {
             canvas.draw(format!(
                 r#"<path d="{path}" fill="none" stroke="{PAPER}" stroke-width="{:.1}"/><path d="{path}" fill="{fill}" stroke="{INK}" stroke-width="{:.1}"/>"#,

@@ -1,14 +1,14 @@
 //! Counters in the Francesia shapes, and the flags on objectives.
 
-use crate::engine::battle::{Arm, Edge, Posture, Quality, Rgb};
+use crate::engine::battle::{Arm, Edge, NationColour, Posture, Quality};
 use crate::report::palette::Livery;
-use crate::report::picture::{Anchor, Area, Canvas, Face, INK, PAPER, Pen, Point, point};
+use crate::report::picture::{Anchor, Area, Canvas, CanvasPoint, INK, PAPER, Pen, Typeface, point};
 
 /// The room that a counter of scale 1 needs.
-pub const SLOT: Point = point(46.0, 21.0);
+pub const SLOT: CanvasPoint = point(46.0, 21.0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Counter {
+pub struct MapCounter {
     pub arm: Arm,
     pub posture: Posture,
     pub livery: Livery,
@@ -22,7 +22,7 @@ pub struct Counter {
 /// The SVG elements of a shape that faces up the page: its outline, and its hollow middle.
 fn shape(arm: Arm, posture: Posture) -> (String, String) {
     let block = |width, height, round: f32| {
-        let area = Area::around(Point::default(), point(width, height));
+        let area = Area::around(CanvasPoint::default(), point(width, height));
         let rect = |area: Area, round: f32| format!(r#"rect {area} rx="{round}""#);
         (rect(area, round), rect(area.grown(-height * 0.32), (round - 3.0).max(0.0)))
     };
@@ -48,7 +48,7 @@ fn shape(arm: Arm, posture: Posture) -> (String, String) {
     }
 }
 
-impl Counter {
+impl MapCounter {
     pub fn plain(arm: Arm, livery: Livery) -> Self {
         Self { arm, posture: Posture::Line, livery, badge: None, quality: Quality::Trained, is_damaged: false }
     }
@@ -66,9 +66,10 @@ impl Counter {
     }
 
     /// Draws it with its back to the edge.
-    pub fn draw(self, canvas: &mut Canvas, at: Point, scale: f32, edge: Edge) {
+    pub fn draw(self, canvas: &mut Canvas, at: CanvasPoint, scale: f32, edge: Edge) {
         let (outline, middle) = shape(self.arm, self.posture);
-        let (line, halo) = (0.9 / scale.sqrt(), 4.4 / scale.sqrt());
+        let line = 0.9 / scale.sqrt();
+        let halo = 4.4 / scale.sqrt();
         let core = self.livery.core.map(|core| format!(r#"<{middle} fill="{core}"/>"#)).unwrap_or_default();
         canvas.draw(format!(
             r#"<g transform="translate({at}) rotate({:.0}) scale({scale:.2})"><{outline} fill="{PAPER}" stroke="{PAPER}" stroke-width="{halo:.1}"/><{outline} fill="{}" stroke="{INK}" stroke-width="{line:.1}"/>{core}</g>"#,
@@ -79,10 +80,10 @@ impl Counter {
     }
 
     /// They stay upright: the badge at one end, the quality at the other, and damage as a tear across the middle.
-    fn draw_marks(self, canvas: &mut Canvas, at: Point, scale: f32, edge: Edge) {
+    fn draw_marks(self, canvas: &mut Canvas, at: CanvasPoint, scale: f32, edge: Edge) {
         let ahead = facing(edge);
         let end = point(ahead.y.abs(), ahead.x.abs()) * ((self.reach() - 5.0).max(8.0) * scale);
-        let mut mark = |at: Point, path: &str, fill: Rgb| {
+        let mut mark = |at: CanvasPoint, path: &str, fill: NationColour| {
             canvas.draw(format!(
                 r#"<path transform="translate({at}) scale({scale:.2})" d="{path}" fill="{fill}" stroke="{INK}" stroke-width=".8"/>"#
             ));
@@ -94,20 +95,24 @@ impl Counter {
             Quality::Elite => mark(
                 at + end,
                 "M0-7.5l2 5 5.3.2-4.1 3.4 1.4 5.2L0 3.4l-4.6 2.9 1.4-5.2-4.1-3.4 5.3-.2z",
-                Rgb([0xF4, 0xCE, 0x46]),
+                NationColour([0xF4, 0xCE, 0x46]),
             ),
             Quality::Raw => mark(at + end, "M-5-4h10L0 5z", PAPER),
             Quality::Trained => {}
         }
         if let Some(letter) = self.badge {
             mark(at - end, "M-7 0a7 7 0 1 0 0-.01z", PAPER);
-            canvas.write(&letter.to_string(), at - end, Pen::new(Face::Label, 10.0 * scale).anchored(Anchor::Middle));
+            canvas.write(
+                &letter.to_string(),
+                at - end,
+                Pen::new(Typeface::Label, 10.0 * scale).anchored(Anchor::Middle),
+            );
         }
     }
 }
 
 /// The way that an army on this edge looks.
-pub fn facing(edge: Edge) -> Point {
+pub fn facing(edge: Edge) -> CanvasPoint {
     match edge {
         Edge::Top => point(0.0, 1.0),
         Edge::Bottom => point(0.0, -1.0),
@@ -117,7 +122,7 @@ pub fn facing(edge: Edge) -> Point {
 }
 
 /// A flag about 22 high at scale 1. One that nobody holds is an empty, dashed outline.
-pub fn flag(canvas: &mut Canvas, at: Point, scale: f32, holder: Option<Livery>) {
+pub fn flag(canvas: &mut Canvas, at: CanvasPoint, scale: f32, holder: Option<Livery>) {
     let cloth = "M-7-10q4-2 8 0t8 0v11q-4 2-8 0t-8 0z";
     let (colour, dashes) = holder.map_or((PAPER, "2 1.4"), |livery| (livery.colour, "none"));
     let core = holder.and_then(|livery| livery.core);
@@ -128,8 +133,9 @@ pub fn flag(canvas: &mut Canvas, at: Point, scale: f32, holder: Option<Livery>) 
 }
 
 /// The cross that marks a loss, `reach` each way from its middle.
-pub fn cross(canvas: &mut Canvas, at: Point, reach: f32) {
-    let (down, up) = (point(reach, reach), point(reach, -reach));
+pub fn cross(canvas: &mut Canvas, at: CanvasPoint, reach: f32) {
+    let down = point(reach, reach);
+    let up = point(reach, -reach);
     let path = format!("M{}L{}M{}L{}", at - down, at + down, at - up, at + up);
     for (colour, width) in [(PAPER, reach * 0.33 + 1.0), (INK, reach * 0.33)] {
         canvas

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::regions::{centre, outline, wobble};
-use super::rivers::Rivers;
+use super::rivers::RiverNetwork;
 use crate::engine::battle::{Edge, Grid, Ground, Square, Terrain, Terrains};
-use crate::report::picture::{Area, Canvas, Point, point};
+use crate::report::picture::{Area, Canvas, CanvasPoint, point};
 
 pub const SYMBOLS: &str = include_str!("symbols.svg");
 pub const OPEN: &str = "#F1EAD0";
@@ -36,7 +36,8 @@ pub fn draw(canvas: &mut Canvas, grid: Grid, ground: &BTreeMap<Square, Ground>, 
     let is_fenced = |(_, it): &(&Square, &Ground)| it.has(Terrain::Camp) && it.has(Terrain::Enclosure);
     palisade(canvas, &ground.iter().filter(is_fenced).map(|(at, _)| *at).collect(), cell);
     earthworks(canvas, &with(Terrain::Redoubt), cell);
-    let rivers = Rivers::new(grid, ground, if matches!(edge, Edge::Top | Edge::Bottom) { (1, 0) } else { (0, 1) });
+    let rivers =
+        RiverNetwork::new(grid, ground, if matches!(edge, Edge::Top | Edge::Bottom) { (1, 0) } else { (0, 1) });
     rivers.draw(canvas);
     let towns = with(Terrain::Town);
     for (square, ground) in ground {
@@ -58,7 +59,8 @@ pub fn as_drawn(ground: Ground, terrains: &Terrains) -> Ground {
 
 /// Stakes on a rail, round all the squares that lie together.
 fn palisade(canvas: &mut Canvas, squares: &BTreeSet<Square>, cell: f32) {
-    let (path, weight) = (outline(squares, 4.0, Terrain::Camp as u64), weight(cell));
+    let path = outline(squares, 4.0, Terrain::Camp as u64);
+    let weight = weight(cell);
     for (colour, width, gap) in [("#6B4E2E", 1.4, 0.9), ("#54432F", 3.8, 5.0), ("#C9A36A", 2.2, 5.0)] {
         if !squares.is_empty() {
             canvas.draw(format!(
@@ -114,14 +116,18 @@ fn earthworks(canvas: &mut Canvas, squares: &BTreeSet<Square>, cell: f32) {
 
 /// Three ploughed fields with hedges round them.
 fn fields(canvas: &mut Canvas, square: Square, cell: f32) {
-    let (middle, whole) = (centre(square), Area::around(centre(square), point(86.0, 86.0)));
+    let middle = centre(square);
+    let whole = Area::around(centre(square), point(86.0, 86.0));
     let at = |across, down| {
         let at = whole.at(across, down);
         at + point(wobble(at, 1), wobble(at, 2)) * 2.5
     };
-    let (split, step) = (0.5 + wobble(middle, 3) * 0.16, 0.5 + wobble(middle, 4) * 0.14);
+    let split = 0.5 + wobble(middle, 3) * 0.16;
+    let step = 0.5 + wobble(middle, 4) * 0.14;
     let [a, b, c, d] = [at(0.0, 0.0), at(1.0, 0.0), at(1.0, 1.0), at(0.0, 1.0)];
-    let (top, bottom, right) = (a.towards(b, split), d.towards(c, split + 0.06), b.towards(c, step));
+    let top = a.towards(b, split);
+    let bottom = d.towards(c, split + 0.06);
+    let right = b.towards(c, step);
     let fork = top.towards(bottom, step + 0.04);
     let plots =
         [([a, top, bottom, d], "#DCDDA4"), ([top, b, right, fork], "#EBDC9E"), ([fork, right, c, bottom], "#CFD9A2")];
@@ -147,11 +153,12 @@ fn fields(canvas: &mut Canvas, square: Square, cell: f32) {
 }
 
 /// Symbols in staggered rows, back to front, shared among the square's kinds of cover and clear of the water.
-fn scenery(canvas: &mut Canvas, square: Square, ground: Ground, water: &[Point], has_church: bool, cell: f32) {
+fn scenery(canvas: &mut Canvas, square: Square, ground: Ground, water: &[CanvasPoint], has_church: bool, cell: f32) {
     let covers: Vec<_> = COVER.iter().filter(|(terrain, ..)| shows(ground, *terrain)).collect();
     let Some(most) = covers.iter().map(|(.., across)| *across).min() else { return };
     let across = most.min((cell / 15.0) as u8).max(2);
-    let (gap, mut placed) = (82.0 / f32::from(across), 0);
+    let gap = 82.0 / f32::from(across);
+    let mut placed = 0;
     let scale = (gap / 19.0).clamp(1.0, 2.0).min(if cell > 80.0 { 1.15 } else { 2.0 });
     for row in 0..across {
         let in_row = if across > 3 { across - row % 2 } else { across };

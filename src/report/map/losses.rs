@@ -2,19 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use super::Sheet;
-use super::counters::{Counter, cross};
+use super::MapLayout;
+use super::counters::{MapCounter, cross};
 use crate::engine::battle::{Arm, Edge, Fate, SideId, Square};
 use crate::engine::rules::Loss;
 use crate::report::palette::Livery;
-use crate::report::picture::{Area, Canvas, Face, PAPER, Pen, Point, point};
+use crate::report::picture::{Area, Canvas, CanvasPoint, PAPER, Pen, Typeface, point};
+use crate::sorting::ColdSort;
 
 const GAP: f32 = 1.5;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Lost {
+pub enum LossMeasure {
     /// So many units with the same counter.
-    Units(Counter, usize),
+    Units(MapCounter, usize),
     /// So many units, where there is no room to show each kind.
     Mixed(usize),
     /// Strength, from a unit that survived.
@@ -22,20 +23,21 @@ pub enum Lost {
 }
 
 /// A small plate, edged in the loser's colour.
-pub struct Tally {
+pub struct LossPlate {
     pub livery: Livery,
-    pub lost: Lost,
+    pub lost: LossMeasure,
 }
 
-pub fn draw(canvas: &mut Canvas, sheet: &Sheet, losses: &[Loss]) {
+pub fn draw(canvas: &mut Canvas, sheet: &MapLayout, losses: &[Loss]) {
     let mut squares = BTreeMap::<Square, Vec<Loss>>::new();
     losses.iter().for_each(|loss| squares.entry(loss.square).or_default().push(*loss));
     let height = (sheet.cell * 0.17).clamp(8.0, 17.0);
     for (square, losses) in squares {
         let area = sheet.area(square).grown(-GAP);
-        let (room, rows) = (area.size.x * 0.86, if sheet.wings.contains_key(&square) { 1.0 } else { 3.0 });
+        let room = area.size.x * 0.86;
+        let rows = if sheet.wings.contains_key(&square) { 1.0 } else { 3.0 };
         let all = |by_kind| SideId::BOTH.into_iter().flat_map(|side| tallies(sheet, side, &losses, by_kind)).collect();
-        let by_kind: Vec<Tally> = all(true);
+        let by_kind: Vec<LossPlate> = all(true);
         let width: f32 = by_kind.iter().map(|tally| tally.width(canvas, height) + GAP).sum();
         // In a small square it stands on the top edge, clear of the counters.
         let mut right = area.at(1.0, 0.0) + point(0.0, if sheet.cell < 44.0 { -1.0 } else { height / 2.0 });
@@ -52,39 +54,40 @@ pub fn draw(canvas: &mut Canvas, sheet: &Sheet, losses: &[Loss]) {
 }
 
 /// One side's part of the losses.
-fn tallies(sheet: &Sheet, side: SideId, losses: &[Loss], by_kind: bool) -> Vec<Tally> {
+fn tallies(sheet: &MapLayout, side: SideId, losses: &[Loss], by_kind: bool) -> Vec<LossPlate> {
     let own = || {
         losses
             .iter()
             .filter_map(|loss| Some((loss, sheet.setup.units.get(loss.unit.index()).filter(|it| it.side == side)?)))
     };
     let gone = own().filter(|(loss, _)| loss.fate != Fate::Damaged);
-    let mut gone: Vec<Counter> = gone.map(|(_, unit)| sheet.counter(unit)).collect();
-    gone.sort_by_key(|counter| (counter.arm, counter.livery.colour, counter.badge, counter.quality));
+    let mut gone: Vec<MapCounter> = gone.map(|(_, unit)| sheet.counter(unit)).collect();
+    gone.cold_sort_by_key(|counter| (counter.arm, counter.livery.colour, counter.badge, counter.quality));
     let troops = gone.iter().filter(|counter| counter.arm != Arm::General).count();
-    let mut lost: Vec<Lost> = gone.chunk_by(|a, b| a == b).map(|same| Lost::Units(same[0], same.len())).collect();
+    let mut lost: Vec<LossMeasure> =
+        gone.chunk_by(|a, b| a == b).map(|same| LossMeasure::Units(same[0], same.len())).collect();
     if !by_kind && troops > 0 && lost.len() > 1 {
-        lost = vec![Lost::Mixed(troops)];
+        lost = vec![LossMeasure::Mixed(troops)];
     }
     let points: u32 =
         own().filter(|(loss, _)| loss.fate == Fate::Damaged).map(|(loss, _)| u32::from(loss.points)).sum();
-    lost.extend((troops == 0 && points > 0).then_some(Lost::Points(points)));
-    lost.into_iter().map(|lost| Tally { livery: sheet.palette.side(side), lost }).collect()
+    lost.extend((troops == 0 && points > 0).then_some(LossMeasure::Points(points)));
+    lost.into_iter().map(|lost| LossPlate { livery: sheet.palette.side(side), lost }).collect()
 }
 
-impl Tally {
+impl LossPlate {
     /// The width of its sign, and its figure.
     fn parts(&self, height: f32) -> (f32, String) {
         let figure = |count: usize| if count > 1 { count.to_string() } else { String::new() };
         match self.lost {
-            Lost::Units(counter, count) => ((counter.reach() / 15.5).max(0.7) * height, figure(count)),
-            Lost::Mixed(count) => (0.7 * height, count.to_string()),
-            Lost::Points(points) => (0.0, format!("−{points}")),
+            LossMeasure::Units(counter, count) => ((counter.reach() / 15.5).max(0.7) * height, figure(count)),
+            LossMeasure::Mixed(count) => (0.7 * height, count.to_string()),
+            LossMeasure::Points(points) => (0.0, format!("−{points}")),
         }
     }
 
     fn pen(height: f32) -> Pen {
-        Pen::new(Face::Label, height * 0.72)
+        Pen::new(Typeface::Label, height * 0.72)
     }
 
     fn width(&self, canvas: &mut Canvas, height: f32) -> f32 {
@@ -93,9 +96,9 @@ impl Tally {
         sign + lettering + height * 0.36
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, centre: Point, height: f32) {
-        let ((sign, figure), plate) =
-            (self.parts(height), Area::around(centre, point(self.width(canvas, height), height)));
+    pub fn draw(&self, canvas: &mut Canvas, centre: CanvasPoint, height: f32) {
+        let (sign, figure) = self.parts(height);
+        let plate = Area::around(centre, point(self.width(canvas, height), height));
         canvas.draw(format!(
             r#"<rect {plate} rx="{:.1}" fill="{PAPER}" stroke="{}" stroke-width="{:.1}"/>"#,
             height * 0.25,
@@ -103,7 +106,7 @@ impl Tally {
             height * 0.07
         ));
         let left = plate.at(0.0, 0.5) + point(height * 0.18, 0.0);
-        if let Lost::Units(counter, _) = self.lost {
+        if let LossMeasure::Units(counter, _) = self.lost {
             counter.draw(canvas, left + point(sign / 2.0, 0.0), height / 31.0, Edge::Bottom);
         }
         if sign > 0.0 {

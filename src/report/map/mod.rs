@@ -14,14 +14,17 @@ mod wings;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Scenery;
-use super::palette::Palette;
-use super::picture::{Anchor, Area, Canvas, Face, INK, Pen, Picture, SOFT_INK, WIDTH, point};
-use crate::engine::battle::{Arm, Edge, Grid, Health, Rgb, Setup, SideId, Square, Terrain, Troops, UnitId, UnitSetup};
+use super::palette::Liveries;
+use super::picture::{Anchor, Area, Canvas, INK, Pen, Picture, SOFT_INK, Typeface, WIDTH, point};
+use crate::engine::battle::{
+    Arm, Edge, Grid, Health, NationColour, Setup, SideId, Square, Terrain, Troops, UnitId, UnitSetup,
+};
 use crate::engine::rules::{Combat, Event, Loss, Ruleset};
+use crate::sorting::ColdSort;
 use crate::words::capitalised;
 use crate::workbook::board::Called;
-use counters::Counter;
-use wings::Wing;
+use counters::MapCounter;
+use wings::WingDrawing;
 
 const MARGIN: f32 = 14.0;
 /// The band round the field that holds the letters and numbers.
@@ -33,10 +36,10 @@ pub fn board_map(title: &str, setup: &Setup, rules: &Ruleset, scenery: &Scenery)
         0 => "The opening position".to_owned(),
         turn => format!("After turn {turn}"),
     };
-    Map { title, moment: &moment, setup, rules, scenery, events: &[], losses: &[] }.draw()
+    BattleMap { title, moment: &moment, setup, rules, scenery, events: &[], losses: &[] }.draw()
 }
 
-pub struct Map<'m> {
+pub struct BattleMap<'m> {
     pub title: &'m str,
     /// Such as "Turn 3".
     pub moment: &'m str,
@@ -56,11 +59,11 @@ enum Key {
 }
 
 /// A map laid out on the page.
-struct Sheet<'m> {
+struct MapLayout<'m> {
     setup: &'m Setup,
     rules: &'m Ruleset,
     scenery: &'m Scenery,
-    palette: Palette<'m>,
+    palette: Liveries<'m>,
     badges: BTreeMap<&'m str, char>,
     /// The units in each square, front rank first.
     wings: BTreeMap<Square, Vec<&'m UnitSetup>>,
@@ -69,8 +72,8 @@ struct Sheet<'m> {
     cell: f32,
 }
 
-impl<'m> Sheet<'m> {
-    fn new(&Map { setup, rules, scenery, .. }: &Map<'m>, top: f32) -> Self {
+impl<'m> MapLayout<'m> {
+    fn new(&BattleMap { setup, rules, scenery, .. }: &BattleMap<'m>, top: f32) -> Self {
         let squares = point(setup.grid.columns().into(), setup.grid.rows().into());
         let cell = ((WIDTH - 2.0 * (MARGIN + BORDER)) / squares.x).min(760.0 / squares.y).min(150.0);
         let field = Area { corner: point((WIDTH - squares.x * cell) / 2.0, top + BORDER), size: squares * cell };
@@ -78,7 +81,7 @@ impl<'m> Sheet<'m> {
             setup,
             rules,
             scenery,
-            palette: Palette::of(setup),
+            palette: Liveries::of(setup),
             badges: badges(setup, &rules.troops),
             wings: BTreeMap::new(),
             field,
@@ -86,8 +89,8 @@ impl<'m> Sheet<'m> {
         };
         let ranks = [Arm::LightInfantry, Arm::Infantry, Arm::Militia, Arm::Cavalry, Arm::Artillery, Arm::General];
         let mut units: Vec<&UnitSetup> = setup.units.iter().collect();
-        units.sort_by_key(|unit| {
-            let Counter { arm, badge, quality, is_damaged, .. } = sheet.counter(unit);
+        units.cold_sort_by_key(|unit| {
+            let MapCounter { arm, badge, quality, is_damaged, .. } = sheet.counter(unit);
             (ranks.iter().position(|rank| *rank == arm), &unit.nation, badge, quality, is_damaged, &unit.name)
         });
         for unit in units {
@@ -112,13 +115,14 @@ impl<'m> Sheet<'m> {
         unit.condition.health.or_else(full).unwrap_or_default()
     }
 
-    fn counter(&self, unit: &UnitSetup) -> Counter {
-        let is_it =
-            |(id, _): &(&UnitId, &Rgb)| self.setup.units.get(id.index()).is_some_and(|it| std::ptr::eq(it, unit));
+    fn counter(&self, unit: &UnitSetup) -> MapCounter {
+        let is_it = |(id, _): &(&UnitId, &NationColour)| {
+            self.setup.units.get(id.index()).is_some_and(|it| std::ptr::eq(it, unit))
+        };
         let own = self.scenery.colours.iter().find(is_it).and_then(|(_, colour)| self.palette.own(unit.side, *colour));
         let livery = own.unwrap_or_else(|| self.palette.nation(unit.side, &unit.nation));
         let takes_hits = self.rules.troops.find(&unit.kind).is_some_and(|kind| self.rules.takes_damage(kind));
-        Counter {
+        MapCounter {
             posture: unit.condition.posture,
             badge: self.badges.get(unit.kind.as_str()).copied(),
             quality: unit.condition.quality,
@@ -126,14 +130,14 @@ impl<'m> Sheet<'m> {
                 && takes_hits
                 && !unit.place.is_lost()
                 && self.health(unit).damage() > 0,
-            ..Counter::plain(self.arm(unit), livery)
+            ..MapCounter::plain(self.arm(unit), livery)
         }
     }
 
     /// Along the foot of each square: what the player calls it, or else any terrain of the player's, since that looks
     /// like what it counts as.
     fn name_places(&self, canvas: &mut Canvas) {
-        let pen = Pen::new(Face::Italic, (self.cell * 0.1).clamp(7.5, 10.5)).anchored(Anchor::Middle).haloed();
+        let pen = Pen::new(Typeface::Italic, (self.cell * 0.1).clamp(7.5, 10.5)).anchored(Anchor::Middle).haloed();
         let mut written = BTreeSet::new();
         for square in self.setup.grid.squares() {
             let ground = self.setup.ground.get(&square).copied().unwrap_or_default();
@@ -146,7 +150,8 @@ impl<'m> Sheet<'m> {
             };
             if !names.is_empty() {
                 let names = canvas.shorten(&capitalised(&names), pen, room);
-                let (mut at, half) = (self.area(square).at(0.5, 1.0), canvas.measure(&names, pen) / 2.0 + 2.0);
+                let mut at = self.area(square).at(0.5, 1.0);
+                let half = canvas.measure(&names, pen) / 2.0 + 2.0;
                 at.x = at.x.min(self.field.at(1.0, 0.0).x - half).max(self.field.corner.x + half);
                 canvas.write(&names, at - point(0.0, pen.size * 0.8), pen);
             }
@@ -155,11 +160,14 @@ impl<'m> Sheet<'m> {
 
     /// The grid, the frame with its letters and numbers, and a stripe of each side's colour along its own edge.
     fn draw_frame(&self, canvas: &mut Canvas) {
-        let (field, grid) = (self.field, self.setup.grid);
-        let pen = Pen::new(Face::Italic, (self.cell * 0.42).clamp(9.0, 11.0)).anchored(Anchor::Middle);
-        let (mut lines, off) = (String::new(), BORDER / 2.0 + 1.5);
+        let field = self.field;
+        let grid = self.setup.grid;
+        let pen = Pen::new(Typeface::Italic, (self.cell * 0.42).clamp(9.0, 11.0)).anchored(Anchor::Middle);
+        let mut lines = String::new();
+        let off = BORDER / 2.0 + 1.5;
         for column in 0..grid.columns() {
-            let (square, area) = (Square::new(column, 0), self.area(Square::new(column, 0)));
+            let square = Square::new(column, 0);
+            let area = self.area(Square::new(column, 0));
             lines += &format!("M{}v{:.1}", area.corner, field.size.y);
             for y in [field.corner.y - off - 1.5, field.at(0.0, 1.0).y + off] {
                 canvas.write(&square.letter().to_string(), point(area.centre().x, y), pen);
@@ -188,7 +196,7 @@ impl<'m> Sheet<'m> {
             canvas.draw(format!(r#"<rect {area} fill="none" stroke="{INK}" stroke-width="{width}"/>"#));
         }
         if self.cell >= 56.0 {
-            let pen = Pen::new(Face::Italic, (self.cell * 0.1).clamp(7.5, 9.5)).coloured(SOFT_INK).haloed();
+            let pen = Pen::new(Typeface::Italic, (self.cell * 0.1).clamp(7.5, 9.5)).coloured(SOFT_INK).haloed();
             for square in grid.squares() {
                 canvas.write(&square.to_string(), self.area(square).corner + point(3.5, 7.5), pen);
             }
@@ -238,16 +246,16 @@ fn within(canvas: &mut Canvas, area: Area, grid: Grid, draw: impl FnOnce(&mut Ca
 
 /// A title on the left and a note on the right. Gives the bottom of the line.
 pub(super) fn heading(canvas: &mut Canvas, title: &str, note: &str) -> f32 {
-    let aside = Pen::new(Face::Italic, 14.0).anchored(Anchor::End);
+    let aside = Pen::new(Typeface::Italic, 14.0).anchored(Anchor::End);
     let room = WIDTH - 2.0 * MARGIN - 18.0 - canvas.write(note, point(WIDTH - MARGIN, 23.5), aside);
-    let pen = Pen::new(Face::Title, 19.0);
+    let pen = Pen::new(Typeface::Title, 19.0);
     let pen = canvas.fit(title, pen, room, 12.0).unwrap_or(Pen { size: 12.0, ..pen });
     let title = canvas.shorten(title, pen, room);
     canvas.write(&title, point(MARGIN, 28.5 - pen.size * 0.36), pen);
     44.0
 }
 
-impl Map<'_> {
+impl BattleMap<'_> {
     pub fn draw(&self) -> Picture {
         self.draw_framed().0
     }
@@ -264,13 +272,15 @@ impl Map<'_> {
 
     fn lay_out(&self, key: Key) -> (Picture, [f32; 4]) {
         let mut canvas = Canvas::default();
-        let (setup, grid) = (self.setup, self.setup.grid);
+        let setup = self.setup;
+        let grid = self.setup.grid;
         canvas.define(ground::SYMBOLS);
-        let sheet = Sheet::new(self, heading(&mut canvas, self.title, self.moment));
+        let sheet = MapLayout::new(self, heading(&mut canvas, self.title, self.moment));
         let edge = setup.sides[SideId::First].edge;
         within(&mut canvas, sheet.field, grid, |canvas| ground::draw(canvas, grid, &setup.ground, edge, sheet.cell));
-        let wings = sheet.wings.iter().map(|(square, units)| (*square, Wing::new(&mut canvas, &sheet, *square, units)));
-        let wings: BTreeMap<Square, Wing> = wings.collect();
+        let wings =
+            sheet.wings.iter().map(|(square, units)| (*square, WingDrawing::new(&mut canvas, &sheet, *square, units)));
+        let wings: BTreeMap<Square, WingDrawing> = wings.collect();
         for (_, wing) in wings.iter().filter(|(square, _)| setup.ground.get(square).is_some_and(ground::has_scenery)) {
             wing.clear_ground(&mut canvas);
         }
@@ -282,7 +292,11 @@ impl Map<'_> {
         wings.values().for_each(|wing| wing.draw(&mut canvas));
         losses::draw(&mut canvas, &sheet, self.losses);
 
-        let shown = legend::Shown { arrows: &arrows, losses: self.losses, sums: wings.values().any(Wing::is_summed) };
+        let shown = legend::LegendItems {
+            arrows: &arrows,
+            losses: self.losses,
+            sums: wings.values().any(WingDrawing::is_summed),
+        };
         let foot = sheet.field.at(0.0, 1.0).y + BORDER + 10.0;
         let mut y = match key {
             Key::Full => legend::draw(&mut canvas, &sheet, &shown, foot),
@@ -291,14 +305,15 @@ impl Map<'_> {
         let crowded = wings.iter().filter(|(_, wing)| key == Key::Full && !wing.unwritten.is_empty());
         let unwritten: Vec<_> =
             crowded.map(|(at, wing)| format!("{at}:\u{a0}{}.", wing.unwritten.join(", "))).collect();
-        let pen = Pen::new(Face::Italic, 10.5).anchored(Anchor::Middle);
+        let pen = Pen::new(Typeface::Italic, 10.5).anchored(Anchor::Middle);
         for line in canvas.wrap(&unwritten.join(" "), pen, WIDTH - 2.0 * MARGIN, 12) {
             canvas.write(&line, point(WIDTH / 2.0, y + 9.0), pen);
             y += 14.0;
         }
         // A big field gets more pixels, for the reader who opens the picture to look closer.
         let density = if sheet.cell < 36.0 { 3.0 } else { 2.0 };
-        let (Area { corner, size }, height) = (sheet.field, (y + 9.0).ceil());
+        let Area { corner, size } = sheet.field;
+        let height = (y + 9.0).ceil();
         let picture = canvas.finish(height, density, &format!("{}: {}", self.title, self.moment), &sheet.description());
         (picture, [corner.x / WIDTH, corner.y / height, size.x / WIDTH, size.y / height])
     }

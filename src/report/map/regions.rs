@@ -6,28 +6,29 @@ use std::collections::BTreeSet;
 
 use crate::engine::battle::Square;
 use crate::engine::rules::mix;
-use crate::report::picture::{Point, point};
+use crate::report::picture::{CanvasPoint, point};
 
 pub const SIDE: f32 = 100.0;
 
-pub fn centre(square: Square) -> Point {
+pub fn centre(square: Square) -> CanvasPoint {
     point(f32::from(square.column) + 0.5, f32::from(square.row) + 0.5) * SIDE
 }
 
 /// From -1 to 1, and always the same for a place, so that every map of a battle shows the same trees.
-pub fn wobble(at: Point, salt: u64) -> f32 {
+pub fn wobble(at: CanvasPoint, salt: u64) -> f32 {
     let place = mix(at.x.round() as i64 as u64, at.y.round() as i64 as u64);
     (mix(place, salt) % 2001) as f32 / 1000.0 - 1.0
 }
 
 /// A corner of the grid, and the step along a square's side from it with the square on the right hand.
-type Side = ((i16, i16), (i16, i16));
+type SquareSide = ((i16, i16), (i16, i16));
 
 /// The loops that bound the squares.
-fn boundaries(squares: &BTreeSet<Square>) -> Vec<Vec<Side>> {
+fn boundaries(squares: &BTreeSet<Square>) -> Vec<Vec<SquareSide>> {
     let mut sides = BTreeSet::new();
     for square in squares {
-        let (x, y) = (i16::from(square.column), i16::from(square.row));
+        let x = i16::from(square.column);
+        let y = i16::from(square.row);
         for ((x, y), (dx, dy)) in
             [((x, y), (1, 0)), ((x + 1, y), (0, 1)), ((x + 1, y + 1), (-1, 0)), ((x, y + 1), (0, -1))]
         {
@@ -39,7 +40,7 @@ fn boundaries(squares: &BTreeSet<Square>) -> Vec<Vec<Side>> {
     }
     let mut loops = Vec::new();
     while let Some(first) = sides.pop_first() {
-        let next = |&((x, y), (dx, dy)): &Side| {
+        let next = |&((x, y), (dx, dy)): &SquareSide| {
             // Turning right first keeps apart squares that touch only at a corner.
             let onward = [(-dy, dx), (dx, dy), (dy, -dx)].map(|step| ((x + dx, y + dy), step));
             onward.into_iter().find(|side| *side == first || sides.remove(side)).filter(|side| *side != first)
@@ -61,7 +62,9 @@ pub fn outline(squares: &BTreeSet<Square>, inset: f32, salt: u64) -> String {
         for (&(corner, step), ((earlier, before), after)) in sides.iter().zip(runs) {
             // The longer the sides that meet at a corner, the wider it is swept.
             let sweep = 0.05 * f32::from(u8::from(earlier == before) + u8::from(step == after));
-            let (corner, step, before) = (vector(corner) * SIDE, vector(step), vector(before));
+            let corner = vector(corner) * SIDE;
+            let step = vector(step);
+            let before = vector(before);
             let depth = |at| inset + wobble(at, salt) * (1.5 + slack * 0.09);
             let turn = (step.right() + before.right()) * if step == before { 0.5 } else { 1.0 };
             let rounding = match before.right() {
@@ -79,11 +82,12 @@ pub fn outline(squares: &BTreeSet<Square>, inset: f32, salt: u64) -> String {
 }
 
 /// A closed curve through the points.
-fn smooth(points: &[Point]) -> String {
+fn smooth(points: &[CanvasPoint]) -> String {
     let at = |index: usize| points[index % points.len()];
     let handle = |index: usize, length: f32| (at(index + 1) - at(index + points.len() - 1)).unit() * (length * 0.36);
     let curves = (0..points.len()).map(|index| {
-        let (from, to) = (at(index), at(index + 1));
+        let from = at(index);
+        let to = at(index + 1);
         let length = (to - from).length();
         format!("C{} {} {to}", from + handle(index, length), to - handle(index + 1, length))
     });

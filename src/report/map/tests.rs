@@ -55,10 +55,10 @@ fn the_legend_has_only_what_the_map_shows() {
 
 #[test]
 fn sides_of_one_colour_differ_in_shade_and_in_marking() {
-    for colour in ["FFFFFF", "000000", "2F5597"].map(Rgb::parse) {
+    for colour in ["FFFFFF", "000000", "2F5597"].map(NationColour::parse) {
         let mut setup = Sketch::grayrock().setup;
         (setup.sides[RED].colour, setup.sides[BLUE].colour) = (colour, colour);
-        let [first, second] = SideId::BOTH.map(|side| Palette::of(&setup).side(side));
+        let [first, second] = SideId::BOTH.map(|side| Liveries::of(&setup).side(side));
         assert!(first.colour != second.colour && first.core.is_none() && second.core.is_some());
     }
 }
@@ -77,9 +77,10 @@ fn a_camp_with_huts_and_a_fence_is_drawn_as_a_camp() {
 #[test]
 fn a_counter_keeps_its_own_colour_unless_that_is_the_enemys() {
     let mut sketch = Sketch::new(Preset::Francesia, "3x3").red("a3 inf, gen").blue("a1 inf");
-    sketch.setup.sides[BLUE].colour = Rgb::parse("0070C0");
+    sketch.setup.sides[BLUE].colour = NationColour::parse("0070C0");
     let is_kept = |colour: &str| {
-        let scenery = Scenery { colours: [(UnitId(1), Rgb::parse(colour).unwrap())].into(), ..Scenery::default() };
+        let scenery =
+            Scenery { colours: [(UnitId(1), NationColour::parse(colour).unwrap())].into(), ..Scenery::default() };
         let svg = board_map("Hemlock", &sketch.setup, &sketch.rules, &scenery).bytes(ImageFormat::Svg).unwrap();
         String::from_utf8(svg).unwrap().contains(&format!(r##"<circle r="7.5" fill="#{colour}""##))
     };

@@ -1,10 +1,11 @@
 //! What stands in a square: each counter if there is room, else each kind with a count, else one counter and a total.
 
-use super::Sheet;
-use super::counters::{Counter, SLOT, facing};
+use super::MapLayout;
+use super::counters::{MapCounter, SLOT, facing};
 use crate::engine::battle::{Arm, Edge, Health, Square, UnitSetup};
 use crate::engine::rules::Combat;
-use crate::report::picture::{Anchor, Area, Canvas, Face, INK, PAPER, Pen, Point, point};
+use crate::report::picture::{Anchor, Area, Canvas, CanvasPoint, INK, PAPER, Pen, Typeface, point};
+use crate::sorting::ColdSort;
 use crate::words::capitalised;
 
 /// Below this scale the shapes cannot be told apart.
@@ -14,8 +15,8 @@ const ROOM_FOR_WORDS: f32 = 44.0;
 const LEADING: f32 = 1.15;
 
 /// One square's counters with their strength and names, laid out.
-pub struct Wing<'u> {
-    block: Block,
+pub struct WingDrawing<'u> {
+    block: CounterBlock,
     health: Option<Health>,
     labels: Vec<(String, Pen)>,
     cell: f32,
@@ -25,9 +26,10 @@ pub struct Wing<'u> {
     pub unwritten: Vec<&'u str>,
 }
 
-impl<'u> Wing<'u> {
-    pub fn new(canvas: &mut Canvas, sheet: &Sheet, square: Square, units: &[&'u UnitSetup]) -> Self {
-        let (cell, side) = (sheet.cell, units.first().map(|unit| unit.side).unwrap_or_default());
+impl<'u> WingDrawing<'u> {
+    pub fn new(canvas: &mut Canvas, sheet: &MapLayout, square: Square, units: &[&'u UnitSetup]) -> Self {
+        let cell = sheet.cell;
+        let side = units.first().map(|unit| unit.side).unwrap_or_default();
         let troops: Vec<&UnitSetup> = units.iter().copied().filter(|it| sheet.arm(it) != Arm::General).collect();
         let alone = match troops[..] {
             [unit] if sheet.rules.settings.combat != Combat::Viktory => Some(unit),
@@ -38,7 +40,7 @@ impl<'u> Wing<'u> {
             alone.map_or(0.0, |_| gauge_height(cell)) + labels.iter().map(|(_, pen)| pen.size * LEADING).sum::<f32>();
         let room = point(cell * 0.8, (cell * 0.78 - below).max(cell * 0.28));
         let largest = (cell / if alone.is_some() { 72.0 } else { 116.0 }).clamp(SMALLEST, 1.15);
-        let block = Block::of(sheet, units, room, sheet.setup.sides[side].edge, largest, alone.is_some());
+        let block = CounterBlock::of(sheet, units, room, sheet.setup.sides[side].edge, largest, alone.is_some());
         let width = labels.iter().map(|(text, pen)| canvas.measure(text, *pen)).fold(block.size.x, f32::max);
         let size = point(width.max(cell * 0.3), block.size.y + below);
         let footprint = Area::around(sheet.area(square).at(0.5, 0.52), size);
@@ -53,7 +55,8 @@ impl<'u> Wing<'u> {
     /// Pales the scenery behind it.
     pub fn clear_ground(&self, canvas: &mut Canvas) {
         for (margin, opacity) in [(0.03, 0.3), (0.015, 0.35), (0.0, 0.45)] {
-            let (area, round) = (self.footprint.grown(self.cell * margin), self.cell * (0.06 + margin));
+            let area = self.footprint.grown(self.cell * margin);
+            let round = self.cell * (0.06 + margin);
             canvas.draw(format!(r#"<rect {area} rx="{round:.1}" fill="{PAPER}" opacity="{opacity}"/>"#));
         }
     }
@@ -81,22 +84,25 @@ fn gauge_height(cell: f32) -> f32 {
 /// The lines under the counters, and the names that are not among them.
 fn labels<'u>(
     canvas: &mut Canvas,
-    sheet: &Sheet,
+    sheet: &MapLayout,
     units: &[&'u UnitSetup],
     alone: Option<&UnitSetup>,
 ) -> (Vec<(String, Pen)>, Vec<&'u str>) {
-    let pen = Pen::new(Face::Label, (sheet.cell * 0.12).clamp(7.5, 9.5)).anchored(Anchor::Middle).haloed();
+    let pen = Pen::new(Typeface::Label, (sheet.cell * 0.12).clamp(7.5, 9.5)).anchored(Anchor::Middle).haloed();
     let most = if units.len() > 4 { 3.0 } else { 4.0 };
     let lines = if sheet.cell < ROOM_FOR_WORDS { 0 } else { (sheet.cell / 23.0).clamp(2.0, most) as usize };
-    let (mut labels, mut unwritten, room) = (Vec::new(), Vec::new(), sheet.cell - 5.0);
+    let mut labels = Vec::new();
+    let mut unwritten = Vec::new();
+    let room = sheet.cell - 5.0;
     // A lone unit is labelled before its general. In a wing the generals matter most.
     let mut labelled: Vec<_> = units.iter().filter(|unit| unit.name.is_some() || alone == Some(**unit)).collect();
-    labelled.sort_by_key(|unit| (sheet.arm(unit) == Arm::General) == alone.is_some());
+    labelled.cold_sort_by_key(|unit| (sheet.arm(unit) == Arm::General) == alone.is_some());
     for (index, unit) in labelled.iter().enumerate() {
-        let (spare, waiting) = (lines.saturating_sub(labels.len()), labelled.len() - index - 1);
+        let spare = lines.saturating_sub(labels.len());
+        let waiting = labelled.len() - index - 1;
         let spare = spare.saturating_sub(waiting).max(spare.min(1));
         let kind = |canvas: &mut Canvas| {
-            let pen = Pen { face: Face::Italic, ..pen };
+            let pen = Pen { face: Typeface::Italic, ..pen };
             fitted(canvas, &capitalised(&unit.kind), pen, room, spare).filter(|_| alone == Some(**unit))
         };
         let named = unit.name.as_deref().and_then(|name| fitted(canvas, name, pen, room, spare));
@@ -118,9 +124,10 @@ fn fitted(canvas: &mut Canvas, text: &str, pen: Pen, room: f32, lines: usize) ->
 }
 
 /// A few strength points as pips, and more as a figure or, in a small square, a bar.
-fn strength(canvas: &mut Canvas, health: Health, at: Point, cell: f32) {
+fn strength(canvas: &mut Canvas, health: Health, at: CanvasPoint, cell: f32) {
     let height = gauge_height(cell);
-    let (left, full) = (health.left.total(), health.full.max(health.left.total()).max(1));
+    let left = health.left.total();
+    let full = health.full.max(health.left.total()).max(1);
     if full <= 6 {
         let gap = (height * 0.85).min(cell * 0.8 / f32::from(full));
         let back = Area::around(at, point(gap * f32::from(full) + 1.0, gap + 0.5));
@@ -137,7 +144,7 @@ fn strength(canvas: &mut Canvas, health: Health, at: Point, cell: f32) {
         }
     } else if cell >= ROOM_FOR_WORDS {
         let figure = if left == full { left.to_string() } else { format!("{left}/{full}") };
-        canvas.write(&figure, at, Pen::new(Face::Label, height.clamp(7.5, 9.5)).anchored(Anchor::Middle).haloed());
+        canvas.write(&figure, at, Pen::new(Typeface::Label, height.clamp(7.5, 9.5)).anchored(Anchor::Middle).haloed());
     } else {
         let bar = Area::around(at, point(cell * 0.7, height * 0.55));
         let filled = Area { size: point(bar.size.x * f32::from(left) / f32::from(full), bar.size.y), ..bar };
@@ -148,12 +155,12 @@ fn strength(canvas: &mut Canvas, health: Health, at: Point, cell: f32) {
 }
 
 /// Counters in ranks, each standing for a number of units.
-struct Block {
-    ranks: Vec<Vec<(Counter, usize)>>,
+struct CounterBlock {
+    ranks: Vec<Vec<(MapCounter, usize)>>,
     scale: f32,
     edge: Edge,
     /// On the page.
-    size: Point,
+    size: CanvasPoint,
     /// One counter, with the number of units of all kinds under it.
     summed: bool,
 }
@@ -163,12 +170,12 @@ fn count_width(count: usize) -> f32 {
     if count > 1 { 15.0 + 10.0 * count.to_string().len() as f32 } else { 0.0 }
 }
 
-fn width(&(counter, count): &(Counter, usize)) -> f32 {
+fn width(&(counter, count): &(MapCounter, usize)) -> f32 {
     counter.reach() * 2.0 + 6.0 + count_width(count)
 }
 
-impl Block {
-    fn of(sheet: &Sheet, units: &[&UnitSetup], room: Point, edge: Edge, largest: f32, alone: bool) -> Self {
+impl CounterBlock {
+    fn of(sheet: &MapLayout, units: &[&UnitSetup], room: CanvasPoint, edge: Edge, largest: f32, alone: bool) -> Self {
         let singly: Vec<_> = units.iter().map(|unit| (sheet.counter(unit), 1)).collect();
         let kinds: Vec<_> = singly.chunk_by(|a, b| a == b).map(|same| (same[0].0, same.len())).collect();
         // Counts and labels read across the page, so only single counters are drawn up side-on.
@@ -190,10 +197,12 @@ impl Block {
     }
 
     /// In the number of ranks that lets the counters be largest.
-    fn arranged(counters: &[(Counter, usize)], room: Point, edge: Edge, largest: f32) -> Self {
-        let turned = |size: Point| if matches!(edge, Edge::Left | Edge::Right) { point(size.y, size.x) } else { size };
+    fn arranged(counters: &[(MapCounter, usize)], room: CanvasPoint, edge: Edge, largest: f32) -> Self {
+        let turned =
+            |size: CanvasPoint| if matches!(edge, Edge::Left | Edge::Right) { point(size.y, size.x) } else { size };
         let with_front = |front: f32| {
-            let (mut ranks, mut used) = (Vec::<Vec<_>>::new(), 0.0);
+            let mut ranks = Vec::<Vec<_>>::new();
+            let mut used = 0.0;
             for counter in counters {
                 used += width(counter);
                 match ranks.last_mut() {
@@ -213,10 +222,11 @@ impl Block {
         wider.into_iter().fold(with_front(2.0 * SLOT.x), |best, next| if next.scale > best.scale { next } else { best })
     }
 
-    fn draw(&self, canvas: &mut Canvas, centre: Point) {
-        let (ahead, scale) = (facing(self.edge), self.scale);
+    fn draw(&self, canvas: &mut Canvas, centre: CanvasPoint) {
+        let ahead = facing(self.edge);
+        let scale = self.scale;
         let along = point(ahead.y.abs(), ahead.x.abs());
-        let pen = Pen::new(Face::Label, (scale * 14.0).max(7.5)).haloed();
+        let pen = Pen::new(Typeface::Label, (scale * 14.0).max(7.5)).haloed();
         if let (true, Some(&(counter, total))) = (self.summed, self.ranks.iter().flatten().next()) {
             counter.draw(canvas, centre - point(0.0, 4.0), scale, self.edge);
             canvas.write(&total.to_string(), centre + point(0.0, SLOT.y * scale / 2.0), pen.anchored(Anchor::Middle));

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::lettering::{EM, Face, Outline};
-use super::{Picture, Point};
-use crate::engine::battle::Rgb;
+use super::lettering::{EM, TextOutline, Typeface};
+use super::{CanvasPoint, Picture};
+use crate::engine::battle::NationColour;
 use crate::report::markup::xml;
 
 pub const WIDTH: f32 = 640.0;
-pub const PAPER: Rgb = Rgb([0xFB, 0xF7, 0xEC]);
-pub const INK: Rgb = Rgb([0x2B, 0x24, 0x1C]);
-pub const SOFT_INK: Rgb = Rgb([0x6E, 0x60, 0x4B]);
+pub const PAPER: NationColour = NationColour([0xFB, 0xF7, 0xEC]);
+pub const INK: NationColour = NationColour([0x2B, 0x24, 0x1C]);
+pub const SOFT_INK: NationColour = NationColour([0x6E, 0x60, 0x4B]);
 
 /// No line on the page has room for more letters, and a name may be a whole essay.
 const LONGEST_LINE: usize = 200;
@@ -25,20 +25,20 @@ pub enum Anchor {
 /// How a line of text is written.
 #[derive(Clone, Copy, Debug)]
 pub struct Pen {
-    pub face: Face,
+    pub face: Typeface,
     pub size: f32,
-    pub colour: Rgb,
+    pub colour: NationColour,
     pub anchor: Anchor,
     /// An edging of paper, for text over terrain.
     pub halo: bool,
 }
 
 impl Pen {
-    pub const fn new(face: Face, size: f32) -> Self {
+    pub const fn new(face: Typeface, size: f32) -> Self {
         Self { face, size, colour: INK, anchor: Anchor::Start, halo: false }
     }
 
-    pub const fn coloured(self, colour: Rgb) -> Self {
+    pub const fn coloured(self, colour: NationColour) -> Self {
         Self { colour, ..self }
     }
 
@@ -52,7 +52,7 @@ impl Pen {
 }
 
 struct Lettered {
-    outline: Outline,
+    outline: TextOutline,
     /// Its number among the picture's definitions, once it has been drawn.
     id: Option<usize>,
 }
@@ -61,7 +61,7 @@ struct Lettered {
 pub struct Canvas {
     definitions: Vec<String>,
     body: Vec<String>,
-    lettered: HashMap<(Face, String), Lettered>,
+    lettered: HashMap<(Typeface, String), Lettered>,
 }
 
 impl Canvas {
@@ -74,7 +74,7 @@ impl Canvas {
     }
 
     /// Draws a defined symbol.
-    pub fn stamp(&mut self, symbol: &str, at: Point, scale: f32) {
+    pub fn stamp(&mut self, symbol: &str, at: CanvasPoint, scale: f32) {
         self.draw(format!(r##"<use href="#{symbol}" transform="translate({at}) scale({scale:.2})"/>"##));
     }
 
@@ -85,9 +85,10 @@ impl Canvas {
         self.draw("</g>");
     }
 
-    fn letter<'l>(all: &'l mut HashMap<(Face, String), Lettered>, text: &str, face: Face) -> &'l mut Lettered {
+    fn letter<'l>(all: &'l mut HashMap<(Typeface, String), Lettered>, text: &str, face: Typeface) -> &'l mut Lettered {
         let text: String = text.chars().take(LONGEST_LINE).collect();
-        all.entry((face, text)).or_insert_with_key(|(_, text)| Lettered { outline: Outline::of(text, face), id: None })
+        all.entry((face, text))
+            .or_insert_with_key(|(_, text)| Lettered { outline: TextOutline::of(text, face), id: None })
     }
 
     pub fn measure(&mut self, text: &str, pen: Pen) -> f32 {
@@ -95,14 +96,15 @@ impl Canvas {
     }
 
     /// Writes one line with the middle of its capitals level with `at`, and gives its width.
-    pub fn write(&mut self, text: &str, mut at: Point, pen: Pen) -> f32 {
+    pub fn write(&mut self, text: &str, mut at: CanvasPoint, pen: Pen) -> f32 {
         let Lettered { outline, id } = Self::letter(&mut self.lettered, text, pen.face);
         let id = *id.get_or_insert_with(|| {
             let id = self.definitions.len();
             self.definitions.push(format!(r#"<path id="t{id}" d="{}"/>"#, outline.path));
             id
         });
-        let (scale, width) = (pen.size / EM, outline.width * pen.size / EM);
+        let scale = pen.size / EM;
+        let width = outline.width * pen.size / EM;
         at.y += pen.size * 0.36;
         at.x -= match pen.anchor {
             Anchor::Start => 0.0,
@@ -137,9 +139,11 @@ impl Canvas {
 
     /// Breaks text between words, into lines that fit.
     pub fn wrap(&mut self, text: &str, pen: Pen, room: f32, most_lines: usize) -> Vec<String> {
-        let (mut lines, mut used) = (Vec::<String>::new(), 0.0);
+        let mut lines = Vec::<String>::new();
+        let mut used = 0.0;
         for word in text.split(' ').filter(|word| !word.is_empty()) {
-            let (width, full) = (self.measure(word, pen) + pen.size * 0.33, lines.len() >= most_lines);
+            let width = self.measure(word, pen) + pen.size * 0.33;
+            let full = lines.len() >= most_lines;
             match lines.last_mut() {
                 Some(line) if used + width <= room || full => line.extend([" ", word]),
                 _ => {
@@ -157,8 +161,11 @@ impl Canvas {
 
     /// The title and description are for readers who cannot see the picture.
     pub fn finish(self, height: f32, density: f32, title: &str, description: &str) -> Picture {
-        let (height, title, description) = (height.ceil(), xml(title), xml(description));
-        let (definitions, body) = (self.definitions.join("\n"), self.body.join("\n"));
+        let height = height.ceil();
+        let title = xml(title);
+        let description = xml(description);
+        let definitions = self.definitions.join("\n");
+        let body = self.body.join("\n");
         let svg = format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" role="img" stroke-linejoin="round">
 <title>{title}</title>

@@ -6,8 +6,8 @@ use color_quant::NeuQuant;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use resvg::tiny_skia::Pixmap;
 
-use super::{Failure, PAPER, Picture};
-use crate::engine::battle::Rgb;
+use super::{PAPER, Picture, PictureError};
+use crate::engine::battle::NationColour;
 use crate::workers::Workers;
 
 /// Pixels for each of the page.
@@ -18,14 +18,16 @@ const UNCHANGED: u8 = 255;
 const PAUSES: [u16; 3] = [200, 110, 400];
 
 /// They must all be of one size.
-pub fn film(pictures: &[Picture], workers: &dyn Workers) -> Result<Vec<u8>, Failure> {
+pub fn film(pictures: &[Picture], workers: &dyn Workers) -> Result<Vec<u8>, PictureError> {
     let (Some(first), Some(last)) = (pictures.first(), pictures.last()) else { return Err("it has no frames".into()) };
     let ends = [first.pixels(DENSITY)?, last.pixels(DENSITY)?];
-    let (width, height) = (u16::try_from(ends[0].width())?, u16::try_from(ends[0].height())?);
-    let mut palette = Palette::of(&ends);
+    let width = u16::try_from(ends[0].width())?;
+    let height = u16::try_from(ends[0].height())?;
+    let mut palette = GifPalette::of(&ends);
     let mut encoder = Encoder::new(Vec::new(), width, height, &palette.colours())?;
     encoder.set_repeat(Repeat::Infinite)?;
-    let (mut shown, mut count) = (vec![UNCHANGED; usize::from(width) * usize::from(height)], 0);
+    let mut shown = vec![UNCHANGED; usize::from(width) * usize::from(height)];
+    let mut count = 0;
     // A few at a time, since a frame is megabytes until it is packed.
     for some in pictures.chunks(8) {
         for pixels in workers.map(some, |picture| picture.pixels(DENSITY)) {
@@ -40,32 +42,35 @@ pub fn film(pictures: &[Picture], workers: &dyn Workers) -> Result<Vec<u8>, Fail
             let buffer = Vec::from_iter(pixels.data().chunks_exact(4).zip(&mut shown).map(change)).into();
             count += 1;
             let delay = PAUSES[usize::from(count > 1) + usize::from(count == pictures.len())];
-            let (dispose, transparent) = (DisposalMethod::Keep, Some(UNCHANGED));
+            let dispose = DisposalMethod::Keep;
+            let transparent = Some(UNCHANGED);
             encoder.write_frame(&Frame { width, height, buffer, delay, dispose, transparent, ..Frame::default() })?;
         }
     }
     Ok(encoder.into_inner()?)
 }
 
-struct Palette {
+struct GifPalette {
     network: NeuQuant,
     known: HashMap<[u8; 4], u8>,
     last: ([u8; 4], u8),
 }
 
-impl Palette {
+impl GifPalette {
     /// It learns from each colour that there is, by no more than a few pixels, so that a lone counter keeps its
     /// colour against acres of paper.
     fn of(samples: &[Pixmap]) -> Self {
-        let (mut seen, mut lesson) = (HashMap::<&[u8], u8>::new(), Vec::new());
+        let mut seen = HashMap::<&[u8], u8>::new();
+        let mut lesson = Vec::new();
         for run in samples.iter().flat_map(|it| it.data().chunks_exact(4)).collect::<Vec<_>>().chunk_by(|a, b| a == b) {
             let taught = seen.entry(run[0]).or_default();
             let more = run.len().min(usize::from(200 - *taught));
             *taught += more as u8;
             lesson.extend(run[..more].concat());
         }
-        let Rgb([red, green, blue]) = PAPER;
-        let (network, paper) = (NeuQuant::new(3, UNCHANGED.into(), &lesson), [red, green, blue, 255]);
+        let NationColour([red, green, blue]) = PAPER;
+        let network = NeuQuant::new(3, UNCHANGED.into(), &lesson);
+        let paper = [red, green, blue, 255];
         Self { last: (paper, network.index_of(&paper) as u8), network, known: HashMap::new() }
     }
 

@@ -4,16 +4,16 @@ use std::fmt;
 use std::ops::{Add, Mul, Sub};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Point {
+pub struct CanvasPoint {
     pub x: f32,
     pub y: f32,
 }
 
-pub const fn point(x: f32, y: f32) -> Point {
-    Point { x, y }
+pub const fn point(x: f32, y: f32) -> CanvasPoint {
+    CanvasPoint { x, y }
 }
 
-impl Point {
+impl CanvasPoint {
     pub fn length(self) -> f32 {
         (self.x * self.x + self.y * self.y).sqrt()
     }
@@ -37,7 +37,7 @@ impl Point {
     }
 }
 
-impl Add for Point {
+impl Add for CanvasPoint {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -45,7 +45,7 @@ impl Add for Point {
     }
 }
 
-impl Sub for Point {
+impl Sub for CanvasPoint {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
@@ -53,7 +53,7 @@ impl Sub for Point {
     }
 }
 
-impl Mul<f32> for Point {
+impl Mul<f32> for CanvasPoint {
     type Output = Self;
 
     fn mul(self, by: f32) -> Self {
@@ -62,7 +62,7 @@ impl Mul<f32> for Point {
 }
 
 /// As SVG paths and transforms write it.
-impl fmt::Display for Point {
+impl fmt::Display for CanvasPoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:.1},{:.1}", self.x, self.y)
     }
@@ -70,21 +70,21 @@ impl fmt::Display for Point {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Area {
-    pub corner: Point,
-    pub size: Point,
+    pub corner: CanvasPoint,
+    pub size: CanvasPoint,
 }
 
 impl Area {
-    pub fn around(centre: Point, size: Point) -> Self {
+    pub fn around(centre: CanvasPoint, size: CanvasPoint) -> Self {
         Self { corner: centre - size * 0.5, size }
     }
 
     /// The point so far across and down, each from 0 to 1.
-    pub fn at(self, across: f32, down: f32) -> Point {
+    pub fn at(self, across: f32, down: f32) -> CanvasPoint {
         self.corner + point(self.size.x * across, self.size.y * down)
     }
 
-    pub fn centre(self) -> Point {
+    pub fn centre(self) -> CanvasPoint {
         self.at(0.5, 0.5)
     }
 

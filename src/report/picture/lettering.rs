@@ -11,7 +11,7 @@ use crate::report::markup::xml;
 pub const EM: f32 = 256.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Face {
+pub enum Typeface {
     /// It has the most alphabets, so the others fall back on it.
     Label,
     Title,
@@ -20,7 +20,7 @@ pub enum Face {
 }
 
 /// The built-in fonts, with one chosen.
-struct Fonts(Face);
+struct Fonts(Typeface);
 
 impl FontResolver for Fonts {
     fn select_font(&self, _: &usvg::Font) -> Option<FontKey> {
@@ -28,16 +28,16 @@ impl FontResolver for Fonts {
     }
 
     fn select_fallback(&self, _: char, _: &usvg::Font, _: &[FontKey]) -> Option<FontKey> {
-        Some(FontKey(Face::Label as u64))
+        Some(FontKey(Typeface::Label as u64))
     }
 
     fn load(&self, FontKey(key): FontKey) -> Option<FontData> {
-        let face = if key == self.0 as u64 { self.0 } else { Face::Label };
+        let face = if key == self.0 as u64 { self.0 } else { Typeface::Label };
         let font = match face {
-            Face::Label => dejavu::sans_condensed::bold(),
-            Face::Title => dejavu::serif_condensed::bold(),
-            Face::Plain => dejavu::serif_condensed::regular(),
-            Face::Italic => dejavu::serif_condensed::italic(),
+            Typeface::Label => dejavu::sans_condensed::bold(),
+            Typeface::Title => dejavu::serif_condensed::bold(),
+            Typeface::Plain => dejavu::serif_condensed::regular(),
+            Typeface::Italic => dejavu::serif_condensed::italic(),
         };
         Some(FontData::new(font, 0))
     }
@@ -45,13 +45,13 @@ impl FontResolver for Fonts {
 
 /// A line of text at size [`EM`], starting from the origin on its baseline.
 #[derive(Clone, Debug, Default)]
-pub struct Outline {
+pub struct TextOutline {
     pub path: String,
     pub width: f32,
 }
 
-impl Outline {
-    pub fn of(text: &str, face: Face) -> Self {
+impl TextOutline {
+    pub fn of(text: &str, face: Typeface) -> Self {
         let svg = format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"><text font-size="{EM}">{}</text></svg>"#,
             xml(text)

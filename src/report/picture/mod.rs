@@ -8,8 +8,8 @@ mod lettering;
 use resvg::{tiny_skia, usvg};
 
 pub(super) use canvas::{Anchor, Canvas, INK, PAPER, Pen, SOFT_INK, WIDTH};
-pub(super) use geometry::{Area, Point, point};
-pub(super) use lettering::Face;
+pub(super) use geometry::{Area, CanvasPoint, point};
+pub(super) use lettering::Typeface;
 
 use crate::problem::Error;
 use crate::words::worded;
@@ -32,9 +32,9 @@ pub struct Picture {
     density: f32,
 }
 
-type Failure = Box<dyn std::error::Error + Send + Sync>;
+type PictureError = Box<dyn std::error::Error + Send + Sync>;
 
-fn undrawn(cause: Failure) -> Error {
+fn undrawn(cause: PictureError) -> Error {
     Error::new(format!("A map could not be drawn: {cause}."))
 }
 
@@ -51,7 +51,7 @@ impl Picture {
         film::film(pictures, workers).map_err(undrawn)
     }
 
-    fn pixels(&self, density: f32) -> Result<tiny_skia::Pixmap, Failure> {
+    fn pixels(&self, density: f32) -> Result<tiny_skia::Pixmap, PictureError> {
         let tree = usvg::Tree::from_str(&self.svg, &usvg::Options::default(), &usvg::Resolvers::default())?;
         let pixels = |length: f32| (length * density) as u32;
         let mut pixmap = tiny_skia::Pixmap::new(pixels(tree.size().width()), pixels(tree.size().height()))

@@ -1,23 +1,25 @@
 //! The chronicle of a campaign, from its books.
 
-use super::fact::{Fact, Value};
+use super::fact::{Fact, FactValue};
 use super::prose::Prose;
 use super::quotation;
-use super::saga::{Saga, army, battle_name, remarked};
+use super::saga::{CampaignSoFar, army, battle_name, remarked};
 use super::voice::Register;
 use super::wording::{Noun, general, regiment, tidy};
-use crate::campaign::{ATTACKER, Annotations, Campaign, CampaignState, DEFENDER, Fought, Manner, Remarks, Standing};
+use crate::campaign::{
+    ATTACKER, Annotations, ArmyStanding, Campaign, CampaignState, DEFENDER, FoughtBattle, FoughtBy, Remarks,
+};
 use crate::engine::battle::{Ending, Fate, PerSide, Quality, SideId};
-use crate::report::document::{Block, Document, Row, TextTable};
-use crate::report::war::Annals;
+use crate::report::document::{Block, Document, TextRow, TextTable};
+use crate::report::war::WarPassages;
 use crate::words::{Worded, listed};
 
 /// More names than this in one breath are counted instead.
 const MOST_NAMES: usize = 6;
 const MOST_UNIT_NOTES: usize = 40;
 
-pub struct Chapter<'c> {
-    pub fought: &'c Fought,
+pub struct CampaignChapter<'c> {
+    pub fought: &'c FoughtBattle,
     /// The fight in it that mattered most.
     pub crux: Option<Fact>,
     /// Its map and the link to its own write-up, if it has them.
@@ -29,16 +31,17 @@ pub fn story_of(
     campaign: &Campaign,
     annotations: &Annotations,
     register: Register,
-    chapters: Vec<Chapter>,
-    mut annals: Option<Annals>,
+    chapters: Vec<CampaignChapter>,
+    mut annals: Option<WarPassages>,
 ) -> Document {
-    let (state, remaining) = (&campaign.state, campaign.remaining());
+    let state = &campaign.state;
+    let remaining = campaign.remaining();
     let names = state.armies().into_iter().chain(state.units.iter().map(|unit| &*unit.name)).map(tidy);
     let mut prose = Prose::new(None, state.seed, names);
     prose.register = if register == Register::Plain { register } else { Register::Historian };
-    let mut of_war = |prose: &mut Prose| prose.add(annals.as_mut().and_then(Annals::next).unwrap_or_default());
-    let (armies, is_war) =
-        (Vec::from_iter(state.armies().into_iter().map(|name| army(name).subject)), state.war.is_some());
+    let mut of_war = |prose: &mut Prose| prose.add(annals.as_mut().and_then(WarPassages::next).unwrap_or_default());
+    let armies = Vec::from_iter(state.armies().into_iter().map(|name| army(name).subject));
+    let is_war = state.war.is_some();
     if !is_war {
         let fact = Fact::new("campaign_lead").with("count", armies.len()).tag("pair", armies.len() == 2);
         prose.say(
@@ -50,11 +53,12 @@ pub fn story_of(
     of_war(&mut prose);
     prose.add(annotations.notes.iter().filter_map(|note| quotation(note)));
     let count = chapters.len();
-    for (index, Chapter { fought, crux, shown }) in chapters.into_iter().enumerate() {
+    for (index, CampaignChapter { fought, crux, shown }) in chapters.into_iter().enumerate() {
         of_war(&mut prose);
         prose.add([Block::Heading(format!("Battle {}: {}", index + 1, tidy(&fought.meeting.name)))]);
-        let sides = PerSide::from_fn(|side| Value::Words(army(fought.meeting.army(side))));
-        let (saga, remarks) = (Saga { state, index, sides }, annotations.of_battle(&fought.meeting.name));
+        let sides = PerSide::from_fn(|side| FactValue::Words(army(fought.meeting.army(side))));
+        let saga = CampaignSoFar { state, index, sides };
+        let remarks = annotations.of_battle(&fought.meeting.name);
         battle(&mut prose, &saga, &remarks, crux, index + 1 == count && remaining.is_empty() && !is_war);
         of_war(&mut prose);
         prose.add(remarked(&remarks).into_iter().chain(shown));
@@ -81,12 +85,12 @@ pub fn story_of(
     Document { title: tidy(&campaign.title), blocks: prose.finish() }
 }
 
-fn battle(prose: &mut Prose, saga: &Saga, remarks: &Remarks, crux: Option<Fact>, is_last: bool) {
+fn battle(prose: &mut Prose, saga: &CampaignSoFar, remarks: &Remarks, crux: Option<Fact>, is_last: bool) {
     let fought = &saga.state.battles[saga.index];
     let about = |topic, side: SideId| {
         Fact::new(topic).with("side", saga.sides[side].clone()).with("enemy", saga.sides[side.enemy()].clone())
     };
-    if fought.manner == Manner::Walkover {
+    if fought.manner == FoughtBy::Walkover {
         return prose.say(about("walkover", fought.winner.unwrap_or_default()).tag("nobody", fought.winner.is_none()));
     }
     let [ours, theirs] = SideId::BOTH.map(|side| fought.strength(side).start as usize);
@@ -124,8 +128,8 @@ fn battle(prose: &mut Prose, saga: &Saga, remarks: &Remarks, crux: Option<Fact>,
     let fact = about("campaign_result", side).maybe("turns", (fought.turns > 0).then_some(usize::from(fought.turns)));
     prose.say(
         fact.tag("drawn", fought.winner.is_none())
-            .tag("table", fought.manner == Manner::OnTheTable)
-            .tag("declared", fought.manner == Manner::Declared)
+            .tag("table", fought.manner == FoughtBy::OnTheTable)
+            .tag("declared", fought.manner == FoughtBy::Declared)
             .tag("broke", ending == Some(Ending::Broken))
             .tag("destroyed", ending == Some(Ending::Destroyed))
             .tag("ground", matches!(ending, Some(Ending::Secured | Ending::TurnLimit | Ending::Lull)))
@@ -150,7 +154,7 @@ fn battle(prose: &mut Prose, saga: &Saga, remarks: &Remarks, crux: Option<Fact>,
 }
 
 /// The generals who were lost, and any elite troops that were lost for good.
-fn fallen(state: &CampaignState, fought: &Fought) -> Vec<Fact> {
+fn fallen(state: &CampaignState, fought: &FoughtBattle) -> Vec<Fact> {
     let parts = || fought.meeting.parts.iter();
     let generals = |fate| {
         Vec::from_iter(parts().filter(|it| it.is_general && it.fate == Some(fate)).map(|it| general(&tidy(&it.name))))
@@ -174,8 +178,8 @@ fn fallen(state: &CampaignState, fought: &Fought) -> Vec<Fact> {
 /// The standings, and the bill.
 fn reckoning(prose: &mut Prose, state: &CampaignState, is_over: bool) {
     let standings = state.standings();
-    let table = |header: &[&str], figures: fn(&Standing) -> [u32; 3]| {
-        let row = |it: &Standing| Row {
+    let table = |header: &[&str], figures: fn(&ArmyStanding) -> [u32; 3]| {
+        let row = |it: &ArmyStanding| TextRow {
             cells: [tidy(&it.army)].into_iter().chain(figures(it).map(|figure| figure.to_string())).collect(),
             is_total: false,
         };
@@ -195,11 +199,12 @@ fn reckoning(prose: &mut Prose, state: &CampaignState, is_over: bool) {
     prose.say(verdict);
     prose.add([table(&["Army", "Won", "Drawn", "Lost"], |it| [it.won, it.drawn, it.lost])]);
     prose.heading(Fact::new("heading_bill"));
-    let toll = |fought: &&Fought| (fought.strength(ATTACKER).lost + fought.strength(DEFENDER).lost) as usize;
+    let toll = |fought: &&FoughtBattle| (fought.strength(ATTACKER).lost + fought.strength(DEFENDER).lost) as usize;
     let total: usize = state.battles.iter().map(|fought| toll(&fought)).sum();
     prose.say(Fact::new("campaign_bill").with("count", total));
-    let is_worst =
-        |worst: &&Fought| state.battles.iter().filter(|it| toll(it) == toll(worst)).count() == 1 && toll(worst) < total;
+    let is_worst = |worst: &&FoughtBattle| {
+        state.battles.iter().filter(|it| toll(it) == toll(worst)).count() == 1 && toll(worst) < total
+    };
     if let Some(worst) = state.battles.iter().max_by_key(toll).filter(is_worst) {
         prose.say(Fact::new("bloodiest").with("battle", battle_name(worst)).with("count", toll(&worst)));
     }

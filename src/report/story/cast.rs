@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::fact::Value;
-use super::labels::{self, Label};
+use super::fact::FactValue;
+use super::labels::{self, UnitLabel};
 use super::voice::Register;
-use super::wings::{Party, Wing, WingId};
+use super::wings::{Party, StoryWing, WingId};
 use super::wording::{self, Noun, number, several, surname, tidy};
 use crate::engine::battle::{Arm, PerSide, Position, Quality, Setup, SideId, UnitId, UnitSetup};
 use crate::engine::history::Chronicle;
@@ -49,8 +49,8 @@ impl Mentions {
 pub struct Cast<'c> {
     pub setup: Setup,
     pub position: &'c Position,
-    pub wings: Vec<Wing>,
-    labels: Vec<Label>,
+    pub wings: Vec<StoryWing>,
+    labels: Vec<UnitLabel>,
     /// What each side goes by: its own name, or in a campaign the nation that all its army belongs to.
     pub homelands: PerSide<String>,
     /// The generals who were appointed in the battle, in place of fallen ones.
@@ -62,8 +62,9 @@ pub struct Cast<'c> {
 }
 
 impl<'c> Cast<'c> {
-    pub fn of(chronicle: &'c Chronicle, wings: Vec<Wing>) -> Self {
-        let (mut setup, position) = (chronicle.latest.setup(), chronicle.latest.position());
+    pub fn of(chronicle: &'c Chronicle, wings: Vec<StoryWing>) -> Self {
+        let mut setup = chronicle.latest.setup();
+        let position = chronicle.latest.position();
         let sides = setup.sides.0.iter_mut().map(|side| &mut side.name);
         let nations = sides.chain(setup.allies.iter_mut().map(|ally| &mut ally.name));
         let units =
@@ -126,16 +127,16 @@ impl<'c> Cast<'c> {
     }
 
     /// A wing that was known by its one unit or type is so no longer once others have joined it.
-    pub fn label(&self, party: &Party) -> Option<&Label> {
+    pub fn label(&self, party: &Party) -> Option<&UnitLabel> {
         let (first, label) = party.wing.map(|wing| (self.wings[wing.0].troops[0], &self.labels[wing.0]))?;
         let fits = match label {
-            Label::Unit(unit) => party.troops == [*unit],
-            Label::Kind(_) | Label::Flank(_) => {
+            UnitLabel::Unit(unit) => party.troops == [*unit],
+            UnitLabel::Kind(_) | UnitLabel::Flank(_) => {
                 party.troops.iter().all(|id| self.unit(*id).kind == self.unit(first).kind)
             }
             _ => true,
         };
-        Some(if fits { label } else { &Label::Nameless })
+        Some(if fits { label } else { &UnitLabel::Nameless })
     }
 
     pub fn is_all(&self, units: &[UnitId], arm: Arm) -> bool {
@@ -143,19 +144,25 @@ impl<'c> Cast<'c> {
     }
 
     /// For the slot of this name, in the form that it asks for.
-    pub fn noun(&self, value: &Value, (slot, form): (&str, &str), speaker: Speaker, mentions: &mut Mentions) -> Noun {
+    pub fn noun(
+        &self,
+        value: &FactValue,
+        (slot, form): (&str, &str),
+        speaker: Speaker,
+        mentions: &mut Mentions,
+    ) -> Noun {
         // A pronoun introduces nobody.
         let mut aside = ["was", "they", "them", "their", "which"].contains(&form).then(|| mentions.clone());
         let mentions = aside.as_mut().unwrap_or(mentions);
         match value {
-            Value::Side(side) => {
+            FactValue::Side(side) => {
                 let noun = self.side(*side, speaker);
                 mentions.owner = Some((*side, noun.form("their")));
                 noun
             }
-            Value::Party(party) => self.party(party, form, speaker, mentions),
-            Value::Units(units) if self.is_all(units, Arm::General) => self.generals(units, speaker, mentions),
-            Value::Units(units) => {
+            FactValue::Party(party) => self.party(party, form, speaker, mentions),
+            FactValue::Units(units) if self.is_all(units, Arm::General) => self.generals(units, speaker, mentions),
+            FactValue::Units(units) => {
                 let is_loss = ["dealt", "paid", "lost", "other"].contains(&slot) && speaker.0 != Register::Plain;
                 let words = match units[..] {
                     [only] if is_loss && self.is_plain(only) => self.casualty(only, speaker, mentions),
@@ -178,7 +185,8 @@ impl<'c> Cast<'c> {
 
     /// `a regiment of militia`, `a militia regiment`, `another militia regiment`.
     fn casualty(&self, id: UnitId, speaker: Speaker, mentions: &mut Mentions) -> String {
-        let (UnitSetup { side, kind, .. }, body) = (self.unit(id), self.body(id, speaker));
+        let UnitSetup { side, kind, .. } = self.unit(id);
+        let body = self.body(id, speaker);
         let is_another = mentions.last_lost[*side].replace(kind.clone()).as_ref() == Some(kind);
         mentions.singles += 1;
         let noun = match kind.ends_with("ry") || kind == "militia" {
@@ -192,7 +200,7 @@ impl<'c> Cast<'c> {
     /// In the forms `chief` and `guns`, a wing that is known by its general is `Hatch`, or has `Hatch's guns`.
     fn party(&self, party: &Party, form: &str, speaker: Speaker, mentions: &mut Mentions) -> Noun {
         let Some(label) = self.label(party) else { return self.generals(&party.generals, speaker, mentions) };
-        let chief = party.generals.iter().find(|id| *label == Label::Led(**id));
+        let chief = party.generals.iter().find(|id| *label == UnitLabel::Led(**id));
         let noun = match (form, chief) {
             ("chief", Some(chief)) => self.generals(&[*chief], speaker, mentions),
             ("guns", Some(chief)) => Noun::new(self.generals(&[*chief], speaker, mentions).owned("", "guns"), true),
@@ -201,7 +209,7 @@ impl<'c> Cast<'c> {
             }
             _ => self.wing(party, label, form, speaker, mentions),
         };
-        let says_whose = matches!(label, Label::Part(_) | Label::Kind(_));
+        let says_whose = matches!(label, UnitLabel::Part(_) | UnitLabel::Kind(_));
         let owner = mentions.owner.take().filter(|(side, _)| *side == party.side);
         mentions.owner = owner.or(says_whose.then(|| (party.side, "the".to_owned())));
         noun
@@ -225,23 +233,26 @@ impl<'c> Cast<'c> {
         }
     }
 
-    fn wing(&self, party: &Party, label: &Label, form: &str, speaker: Speaker, mentions: &mut Mentions) -> Noun {
-        let (Party { troops, side, .. }, id) = (party, party.wing);
+    fn wing(&self, party: &Party, label: &UnitLabel, form: &str, speaker: Speaker, mentions: &mut Mentions) -> Noun {
+        let Party { troops, side, .. } = party;
+        let id = party.wing;
         let founders = id.map_or(troops, |id| &self.wings[id.0].troops);
-        let (owner, kind) = (self.owner(founders, speaker), &self.unit(troops[0]).kind);
+        let owner = self.owner(founders, speaker);
+        let kind = &self.unit(troops[0]).kind;
         let (name, is_plural) = match label {
-            Label::Unit(unit) => (self.regiment(*unit), true),
-            Label::Led(general) if self.is_writer(*general, speaker) => ("my own wing".to_owned(), false),
-            Label::Led(general) => (format!("{}'s wing", surname(self.name(*general))), false),
-            Label::Kind(adjective) => (owner.owned(adjective, spoken(kind)), true),
-            Label::Flank(hand) => (format!("the {kind} of {}", owner.owned("", hand)), true),
-            Label::Part(part) => {
+            UnitLabel::Unit(unit) => (self.regiment(*unit), true),
+            UnitLabel::Led(general) if self.is_writer(*general, speaker) => ("my own wing".to_owned(), false),
+            UnitLabel::Led(general) => (format!("{}'s wing", surname(self.name(*general))), false),
+            UnitLabel::Kind(adjective) => (owner.owned(adjective, spoken(kind)), true),
+            UnitLabel::Flank(hand) => (format!("the {kind} of {}", owner.owned("", hand)), true),
+            UnitLabel::Part(part) => {
                 let known = mentions.owner.as_ref().filter(|(owner, _)| owner == side && *part != labels::ALLIES);
                 (known.map_or_else(|| owner.owned("", part), |(_, own)| format!("{own} {part}")), part.ends_with('s'))
             }
-            Label::Nameless => {
+            UnitLabel::Nameless => {
                 let sort = if troops.iter().all(|it| self.unit(*it).kind == *kind) { spoken(kind) } else { "troops" };
-                let (some, is_people) = (owner.some(sort), owner.some(sort) != owner.owned("", sort));
+                let some = owner.some(sort);
+                let is_people = owner.some(sort) != owner.owned("", sort);
                 let body = if self.by_wings { "body" } else { self.body(troops[0], speaker) };
                 mentions.singles += 1;
                 let name = match mentions.nameless.insert(some.clone(), id) {
@@ -293,7 +304,8 @@ impl<'c> Cast<'c> {
         let (named, counted) = if is_counted { (&[][..], troops) } else { (&named[..], &unnamed[..]) };
         let mut last_body = "";
         let kinds = self.by_kind(counted).into_iter().map(|units| {
-            let (kind, body) = (&self.unit(units[0]).kind, self.body(units[0], speaker));
+            let kind = &self.unit(units[0]).kind;
+            let body = self.body(units[0], speaker);
             let is_allys = self.unit(units[0]).nation != self.homelands[self.unit(units[0]).side];
             let sort = if is_allys && form != "count" { self.owner(&units, speaker).some(kind) } else { kind.clone() };
             let count = if units.len() == 1 { format!("a {body}") } else { several(units.len(), body) };
@@ -328,7 +340,8 @@ impl<'c> Cast<'c> {
             false => surname(self.name(*id)).to_owned(),
         };
         let mut names: Vec<String> = named.iter().map(title).collect();
-        let (owner, is_appointed) = (self.side(side, speaker), |id: &UnitId| self.successors.contains(id));
+        let owner = self.side(side, speaker);
+        let is_appointed = |id: &UnitId| self.successors.contains(id);
         let began_with = self.army(side).filter(|id| self.is_general(*id) && !is_appointed(id)).count();
         names.extend(match unnamed[..] {
             [] => None,

@@ -1,20 +1,21 @@
 //! The casualty table, and the named units and generals among the fallen.
 
 use super::Teller;
-use super::fact::{Fact, Value};
+use super::fact::{Fact, FactValue};
 use super::voice::Register;
 use crate::engine::battle::{Arm, Fate, SideId};
 use crate::engine::rules::{Combat, LossPhase};
-use crate::report::document::{Block, Row, TextTable};
+use crate::report::document::{Block, TextRow, TextTable};
 use crate::words::{Worded, capitalised};
-use crate::workbook::export::{Strength, forces_by_nation, losses_by_type};
+use crate::workbook::export::{UnitCount, forces_by_nation, losses_by_type};
 
 /// A longer list is left to `casualties.csv`.
 const MOST_FALLEN: usize = 25;
 
 impl Teller<'_> {
     pub(super) fn bill(&mut self) {
-        let (cast, chronicle) = (self.cast, self.subject.chronicle);
+        let cast = self.cast;
+        let chronicle = self.subject.chronicle;
         let log = chronicle.casualties();
         self.heading(
             Fact::new("heading_bill").tag("unfinished", chronicle.outcome().is_none()).tag("bloodless", log.is_empty()),
@@ -38,10 +39,11 @@ impl Teller<'_> {
 
     fn table(&self) -> TextTable {
         let setup = &self.cast.setup;
-        let (forces, (_, totals)) = (forces_by_nation(setup), losses_by_type(setup));
-        let row = |nation: &str, kind: &str, strength: Strength, is_total| {
+        let forces = forces_by_nation(setup);
+        let (_, totals) = losses_by_type(setup);
+        let row = |nation: &str, kind: &str, strength: UnitCount, is_total| {
             let figures = [strength.start, strength.lost, strength.left()].map(|figure| figure.to_string());
-            Row { cells: [nation.to_owned(), kind.to_owned()].into_iter().chain(figures).collect(), is_total }
+            TextRow { cells: [nation.to_owned(), kind.to_owned()].into_iter().chain(figures).collect(), is_total }
         };
         let mut rows = Vec::new();
         for side in SideId::BOTH {
@@ -54,12 +56,12 @@ impl Teller<'_> {
                 // A successor takes a general's place, and does not add to those that the army began with.
                 let appointed =
                     self.cast.successors.iter().map(|id| self.cast.unit(*id)).filter(|it| it.nation == force.nation);
-                let (start, lost) =
-                    (appointed.clone().count() as u32, appointed.filter(|it| it.place.is_lost()).count() as u32);
-                let first = Strength { start: force.strength.start - start, lost: force.strength.lost - lost };
+                let start = appointed.clone().count() as u32;
+                let lost = appointed.filter(|it| it.place.is_lost()).count() as u32;
+                let first = UnitCount { start: force.strength.start - start, lost: force.strength.lost - lost };
                 rows.extend((first.start > 0).then(|| row(force.nation, "Generals", first, false)));
                 if start > 0 {
-                    rows.push(row(force.nation, "Successors", Strength { start, lost }, false));
+                    rows.push(row(force.nation, "Successors", UnitCount { start, lost }, false));
                     rows.last_mut().into_iter().for_each(|row| row.cells[2] = "–".to_owned());
                 }
             }
@@ -82,7 +84,7 @@ impl Teller<'_> {
                 Fate::Removed if self.cast.is_general(loss.unit) => "fell",
                 fate => fate.word(),
             };
-            Some(fact.with("turn", Value::Turn(turn)).with("place", self.spot(stage, loss.square)).tag(fate, true))
+            Some(fact.with("turn", FactValue::Turn(turn)).with("place", self.spot(stage, loss.square)).tag(fate, true))
         });
         facts.collect()
     }

@@ -1,11 +1,11 @@
 //! One fight: who went for whom, and what came of it.
 
 use super::Teller;
-use super::deeds::{Act, Clash, Deed, Manner};
-use super::fact::{Fact, Value};
-use super::labels::Label;
+use super::deeds::{Act, Clash, ClashKind, Deed};
+use super::fact::{Fact, FactValue};
+use super::labels::UnitLabel;
 use super::wings::Party;
-use crate::engine::battle::{Arm, Ending, Fate, Lie, Outcome, SideId, UnitId};
+use crate::engine::battle::{Arm, Ending, Fate, LandForm, Outcome, SideId, UnitId};
 use crate::engine::rules::{Event, Movement, Volley};
 
 impl Teller<'_> {
@@ -57,7 +57,8 @@ impl Teller<'_> {
         };
         let [struck, suffered] = last.clash().map_or([None; 2], |last| [last.attacker.wing, last.defender.wing]);
         let [attacker, defender] = [clash.attacker.wing, clash.defender.wing];
-        let is_alike = last.clash().is_some_and(|last| (last.manner == Manner::Fire) == (clash.manner == Manner::Fire));
+        let is_alike =
+            last.clash().is_some_and(|last| (last.manner == ClashKind::Fire) == (clash.manner == ClashKind::Fire));
         let is_at_once = last.turn == self.deeds[at].turn;
         let same = [struck == attacker, suffered == defender && (is_at_once || struck == attacker)];
         (if is_alike { same } else { [false; 2] }, [suffered, struck] == [attacker, defender])
@@ -65,12 +66,12 @@ impl Teller<'_> {
 
     /// Whether the reader would know the party by its name.
     pub(super) fn is_known(&self, party: &Party) -> bool {
-        self.cast.label(party).is_some_and(|label| *label != Label::Nameless)
+        self.cast.label(party).is_some_and(|label| *label != UnitLabel::Nameless)
     }
 
     pub(super) fn with_parties(&self, fact: Fact, Clash { attacker, defender, manner, .. }: &Clash) -> Fact {
         let fact = fact.with("who", attacker).with("whom", defender).with("side", attacker.side);
-        let is_charge = *manner != Manner::Fire && self.cast.is_all(&attacker.troops, Arm::Cavalry);
+        let is_charge = *manner != ClashKind::Fire && self.cast.is_all(&attacker.troops, Arm::Cavalry);
         fact.with("enemy", defender.side)
             .tag("horse", is_charge)
             .tag("known_who", self.is_known(attacker))
@@ -78,16 +79,16 @@ impl Teller<'_> {
     }
 
     fn about(&self, topic: &'static str, deed: &Deed, clash: &Clash) -> Fact {
-        let fact = self.with_parties(Fact::of(topic, &deed.span), clash).tag("fire", clash.manner == Manner::Fire);
+        let fact = self.with_parties(Fact::of(topic, &deed.span), clash).tag("fire", clash.manner == ClashKind::Fire);
         fact.with("place", self.spot(deed.stage, clash.defender.square))
     }
 
     fn onset(&self, at: usize, clash @ Clash { attacker, defender, .. }: &Clash) -> Fact {
         let deed = &self.deeds[at];
         let topic = match clash.manner {
-            Manner::Assault => "assault",
-            Manner::Melee => "melee",
-            Manner::Fire => "fire",
+            ClashKind::Assault => "assault",
+            ClashKind::Melee => "melee",
+            ClashKind::Fire => "fire",
         };
         let bombards =
             |event| matches!(event, Event::Volley { volley: Volley::Bombard, side, .. } if side == attacker.side);
@@ -98,16 +99,16 @@ impl Teller<'_> {
             (it.manner, it.attacker.wing, it.defender.wing) == (clash.manner, attacker.wing, defender.wing)
         };
         let tries = self.deeds[..=at].iter().filter_map(Deed::clash).filter(is_alike).count();
-        let counts_tries = clash.manner == Manner::Assault && tries > 1 && !self.plot.stands.contains_key(&at);
-        let (from, stance) =
-            (clash.came_from.map(|it| self.spot(deed.stage, it)), self.spot(deed.stage, attacker.square));
+        let counts_tries = clash.manner == ClashKind::Assault && tries > 1 && !self.plot.stands.contains_key(&at);
+        let from = clash.came_from.map(|it| self.spot(deed.stage, it));
+        let stance = self.spot(deed.stage, attacker.square);
         let target = self.spot(deed.stage, defender.square);
         let from = from.filter(|it| it.is_landmark && it.name != stance.name && it.name != target.name);
-        let left_cover = from.as_ref().is_some_and(|it| deed.stage.1.opening.going(it.square).is(Lie::COVER));
+        let left_cover = from.as_ref().is_some_and(|it| deed.stage.1.opening.going(it.square).is(LandForm::COVER));
         let is_led = |general: &&UnitId| {
-            self.cast.is_named(**general) && self.cast.label(attacker) != Some(&Label::Led(**general))
+            self.cast.is_named(**general) && self.cast.label(attacker) != Some(&UnitLabel::Led(**general))
         };
-        let fact = self.about(topic, deed, clash).with("turn", Value::Turn(deed.turn));
+        let fact = self.about(topic, deed, clash).with("turn", FactValue::Turn(deed.turn));
         fact.maybe("tries", counts_tries.then_some(tries))
             .maybe("from", from)
             .maybe("stance", Some(stance).filter(|it| it.is_landmark && it.name != target.name))
@@ -158,7 +159,7 @@ impl Teller<'_> {
         // Where the party is the unit, to say that it was destroyed says all.
         let ended = |topic, party: &Party, slot, gone: &Vec<UnitId>| {
             let is_single = !self.cast.by_wings && gone.len() == 1
-                || matches!(self.cast.label(party), Some(Label::Unit(it)) if *gone == [*it]);
+                || matches!(self.cast.label(party), Some(UnitLabel::Unit(it)) if *gone == [*it]);
             let routed = clash.losses_of(party).any(|loss| loss.fate == Fate::Routed);
             let fact = about(topic).tag("single", is_single).tag("routed", routed).tag("worn", self.is_worn(at, party));
             if is_single { fact.with(slot, gone.clone()) } else { fact.telling(slot, gone.clone()) }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::Teller;
-use super::deeds::{Act, Clash, Deed, Manner};
-use super::fact::{Fact, Value};
-use super::interlude::Setting;
+use super::deeds::{Act, Clash, ClashKind, Deed};
+use super::fact::{Fact, FactValue};
+use super::interlude::InterludeContext;
 use super::plot::Chapter;
 use super::voice::Register;
 use crate::engine::battle::{Ending, Fate, SideId, Square};
@@ -20,13 +20,13 @@ const LONG_PARAGRAPH: usize = 80;
 
 /// The last deed that was told, as far as the next needs to know of it.
 #[derive(Clone, Copy)]
-struct Moment {
+struct LastDeed {
     turn: u16,
     side: Option<SideId>,
     square: Option<Square>,
 }
 
-impl Moment {
+impl LastDeed {
     fn of(deed: &Deed) -> Self {
         let (side, square) = match &deed.act {
             Act::Clash(Clash { attacker, defender, .. }) => (Some(attacker.side), Some(defender.square)),
@@ -40,13 +40,19 @@ impl Moment {
 
 impl Teller<'_> {
     pub(super) fn course(&mut self) {
-        let (deeds, plot, first) = (self.deeds, self.plot, self.opening().turn + 1);
+        let deeds = self.deeds;
+        let plot = self.plot;
+        let first = self.opening().turn + 1;
         // The turns from `untold` on have had nothing said of them, and `next` is the first of their deeds.
-        let (mut untold, mut next, mut last) = (first, 0, None::<Moment>);
-        let (mut planned, mut on_the_brink) = (0, [false; 2]);
+        let mut untold = first;
+        let mut next = 0;
+        let mut last = None::<LastDeed>;
+        let mut planned = 0;
+        let mut on_the_brink = [false; 2];
         for turn in first - 1..=self.last_turn() {
             let own = deeds.partition_point(|it| it.turn < turn)..deeds.partition_point(|it| it.turn <= turn);
-            let (told, chapter) = (Vec::from_iter(plot.told.range(own.clone()).copied()), plot.chapters.get(&turn));
+            let told = Vec::from_iter(plot.told.range(own.clone()).copied());
+            let chapter = plot.chapters.get(&turn);
             let has_note = turn >= first && self.subject.notes.iter().any(|note| note.turn == Some(turn));
             if let Some(chapter @ (Chapter::Episode(_) | Chapter::Opening)) = chapter {
                 self.begin_chapter(*chapter, turn);
@@ -84,11 +90,14 @@ impl Teller<'_> {
         }
     }
 
-    fn turn(&mut self, turn: u16, own: Range<usize>, told: &[usize], last: &mut Option<Moment>) {
-        let (deeds, has_heading) = (self.deeds, self.plot.chapters.get(&turn) == Some(&Chapter::Turn));
-        let (mut has_begun, mut was_preamble) = (false, false);
+    fn turn(&mut self, turn: u16, own: Range<usize>, told: &[usize], last: &mut Option<LastDeed>) {
+        let deeds = self.deeds;
+        let has_heading = self.plot.chapters.get(&turn) == Some(&Chapter::Turn);
+        let mut has_begun = false;
+        let mut was_preamble = false;
         for &at in told {
-            let (deed, now) = (&deeds[at], Moment::of(&deeds[at]));
+            let deed = &deeds[at];
+            let now = LastDeed::of(&deeds[at]);
             let goes_with_last = deed.cause.is_some() || self.is_told_with_last(at);
             if !goes_with_last {
                 // What is only a sequel needs no word to say when it was, and stays in the paragraph.
@@ -120,22 +129,23 @@ impl Teller<'_> {
             self.turn_in_brief(turn, &rest);
             *last = None;
         } else {
-            self.toll(&rest, Setting::Beside);
+            self.toll(&rest, InterludeContext::Beside);
         }
     }
 
     fn first_blood(&self, deed: &Deed) -> Fact {
         let bled = |side: SideId| deed.losses().iter().any(|it| self.cast.unit(it.unit).side == side);
         let drawer = SideId::BOTH.into_iter().find(|side| !bled(*side) && deed.clash().is_some());
-        let (fact, first) = (Fact::of("first_blood", &deed.span), self.opening().turn + 1);
+        let fact = Fact::of("first_blood", &deed.span);
+        let first = self.opening().turn + 1;
         let is_attacker = deed.clash().map(|clash| clash.attacker.side) == drawer;
-        let fact = fact.with("turn", Value::Turn(deed.turn)).maybe("side", drawer.filter(|_| is_attacker));
+        let fact = fact.with("turn", FactValue::Turn(deed.turn)).maybe("side", drawer.filter(|_| is_attacker));
         fact.tag("panic", deed.clash().is_none()).tag("late", deed.turn > first + 2).tag("early", deed.turn == first)
     }
 
-    fn when(&self, deed: &Deed, last: Option<Moment>) -> Fact {
-        let now = Moment::of(deed);
-        let fact = |topic| Fact::of(topic, &deed.span).with("turn", Value::Turn(deed.turn));
+    fn when(&self, deed: &Deed, last: Option<LastDeed>) -> Fact {
+        let now = LastDeed::of(deed);
+        let fact = |topic| Fact::of(topic, &deed.span).with("turn", FactValue::Turn(deed.turn));
         match last {
             Some(last) if last.turn == now.turn => {
                 let apart = last.square.zip(now.square).map(|(then, now)| then.distance(now, true));
@@ -164,7 +174,7 @@ impl Teller<'_> {
         if let Some(side) = fresh {
             *is_told = SideId::BOTH.map(is_near);
             let fact = Fact::new("brink").with("side", side).tag("both", is_near(side.enemy()));
-            self.say(fact.with("after", Value::Turn(turn)));
+            self.say(fact.with("after", FactValue::Turn(turn)));
         }
     }
 
@@ -173,11 +183,12 @@ impl Teller<'_> {
         let Some(step) = steps(self.subject.chronicle).find(|step| step.turn.number == turn) else { return };
         let lost = |side| usize::from(step.turn.end.army(side).lost);
         let side = SideId::BOTH[usize::from(lost(SideId::Second) > lost(SideId::First))];
-        let (ours, theirs, game) =
-            (lost(side), lost(side.enemy()), Game::new(&step.stage.scenario, step.turn.end.clone()));
+        let ours = lost(side);
+        let theirs = lost(side.enemy());
+        let game = Game::new(&step.stage.scenario, step.turn.end.clone());
         if ours + theirs >= 4 && SideId::BOTH.iter().all(|side| game.losses_to_break(*side) != Some(1)) {
             let fact =
-                Fact::new("so_far").with("side", side).with("enemy", side.enemy()).with("after", Value::Turn(turn));
+                Fact::new("so_far").with("side", side).with("enemy", side.enemy()).with("after", FactValue::Turn(turn));
             let fact = fact.with("lost", ours).with("other_lost", theirs).tag("level", ours == theirs);
             self.prose.break_off();
             self.say(fact.tag("uneven", ours >= 2 * theirs));
@@ -200,7 +211,7 @@ impl Teller<'_> {
         if let Some((_, &turn)) = due {
             let chief = self.plot.chief(self.deeds, |_, deed| deed.turn == turn);
             let fact = self.headline("caption_turn", chief.filter(|_| self.plot.in_full.is_empty()));
-            self.show(Illustration::Turn(turn), fact.with("turn", Value::Turn(turn)));
+            self.show(Illustration::Turn(turn), fact.with("turn", FactValue::Turn(turn)));
         }
     }
 
@@ -228,7 +239,7 @@ impl Teller<'_> {
                     false => fact,
                 };
                 let words = self.as_editor(|prose| prose.title(fact));
-                Fact::new("heading_turn").with("turn", Value::Turn(turn)).with("words", words)
+                Fact::new("heading_turn").with("turn", FactValue::Turn(turn)).with("words", words)
             }
         };
         self.heading(fact);
@@ -240,7 +251,8 @@ impl Teller<'_> {
         let follows = || self.deeds[at..].iter().skip(1).take_while(|deed| deed.cause == Some(at));
         let fall = follows().find(|deed| matches!(deed.act, Act::Fall { .. }));
         let deed = fall.or(follows().next()).unwrap_or(&self.deeds[at]);
-        let (fact, place) = (Fact::of(topic, &deed.span), |square| self.spot(deed.stage, square));
+        let fact = Fact::of(topic, &deed.span);
+        let place = |square| self.spot(deed.stage, square);
         match &deed.act {
             Act::Fall { loss, .. } => {
                 let fact = fact.tag(if loss.fate == Fate::Captured { "captured" } else { "fell" }, true);
@@ -255,7 +267,7 @@ impl Teller<'_> {
             Act::Clash(clash) => {
                 let kind = match clash.manner {
                     _ if self.plot.stands.contains_key(&at) => "stand",
-                    Manner::Fire => "fire",
+                    ClashKind::Fire => "fire",
                     _ => "assault",
                 };
                 let fact = fact.tag(kind, true).with("place", place(clash.defender.square));

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::wings::{Muster, Party, WingId};
+use super::wings::{Party, StoryWings, WingId};
 use crate::engine::battle::{Fate, Melee, SideId, Square, Terrain, UnitId};
-use crate::engine::history::{Chronicle, RolledEvent, Stage};
+use crate::engine::history::{Chronicle, PlayedRun, RolledEvent};
 use crate::engine::rules::{Event, EventId, Loss, LossPhase, Movement};
-use crate::report::course::{self, Step};
+use crate::report::course::{self, ReportedTurn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Manner {
+pub enum ClashKind {
     Assault,
     /// Another round of a melee from an earlier turn.
     Melee,
@@ -19,7 +19,7 @@ pub enum Manner {
 
 #[derive(Clone, Debug)]
 pub struct Clash<'c> {
-    pub manner: Manner,
+    pub manner: ClashKind,
     pub attacker: Party,
     pub defender: Party,
     /// Where the attacker marched from, if it moved before it fought.
@@ -123,7 +123,7 @@ pub struct Deed<'c> {
     /// For edits, the turn before them.
     pub turn: u16,
     /// Its stage, with that stage's place in the chronicle.
-    pub stage: (usize, &'c Stage),
+    pub stage: (usize, &'c PlayedRun),
     /// Its events, counted through all the turns of the battle.
     pub span: Range<usize>,
     pub act: Act<'c>,
@@ -150,8 +150,9 @@ impl<'c> Deed<'c> {
 }
 
 /// Every deed in order, and the wings that did them.
-pub fn of(chronicle: &Chronicle) -> (Vec<Deed<'_>>, Muster<'_>) {
-    let (muster, stage) = (Muster::new(chronicle.latest.position()), (0, course::first_stage(chronicle)));
+pub fn of(chronicle: &Chronicle) -> (Vec<Deed<'_>>, StoryWings<'_>) {
+    let muster = StoryWings::new(chronicle.latest.position());
+    let stage = (0, course::first_stage(chronicle));
     let (deeds, holders, locked) = Default::default();
     let mut walk = Walk { deeds, muster, holders, locked, open: None, stage, turn: 0, at: 0 };
     for stage in chronicle.stages().enumerate() {
@@ -163,14 +164,14 @@ pub fn of(chronicle: &Chronicle) -> (Vec<Deed<'_>>, Muster<'_>) {
 
 struct Walk<'c> {
     deeds: Vec<Deed<'c>>,
-    muster: Muster<'c>,
+    muster: StoryWings<'c>,
     /// Of each objective that counts.
     holders: BTreeMap<Square, Option<SideId>>,
     /// The melees that were going on when the turn began.
     locked: Vec<Melee>,
     /// The fight, march or random event that losses now belong to.
     open: Option<usize>,
-    stage: (usize, &'c Stage),
+    stage: (usize, &'c PlayedRun),
     turn: u16,
     at: usize,
 }
@@ -181,7 +182,7 @@ impl<'c> Walk<'c> {
         self.deeds.len() - 1
     }
 
-    fn begin(&mut self, stage @ (_, Stage { opening, scenario, edits, .. }): (usize, &'c Stage)) {
+    fn begin(&mut self, stage @ (_, PlayedRun { opening, scenario, edits, .. }): (usize, &'c PlayedRun)) {
         (self.stage, self.turn) = (stage, opening.turn);
         self.muster.regroup(opening);
         if !edits.is_empty() {
@@ -192,7 +193,7 @@ impl<'c> Walk<'c> {
         self.holders = opening.grid().squares().filter(counts).map(|it| (it, opening.holder(it))).collect();
     }
 
-    fn through(&mut self, step: Step<'c>) {
+    fn through(&mut self, step: ReportedTurn<'c>) {
         (self.turn, self.open, self.locked) = (step.turn.number, None, step.before.melees.clone());
         for entry in &step.turn.entries {
             self.take_in(entry);
@@ -211,7 +212,8 @@ impl<'c> Walk<'c> {
                 }
             }
             Event::Move { side, from, to, kind, .. } => {
-                let (party, there) = (self.muster.party(side, from), self.muster.party(side, to));
+                let party = self.muster.party(side, from);
+                let there = self.muster.party(side, to);
                 self.muster.shift(&party, to);
                 if kind == Movement::March {
                     let joined = Some(there).filter(|there| !there.troops.is_empty());
@@ -246,15 +248,16 @@ impl<'c> Walk<'c> {
     }
 
     fn engage(&mut self, side: SideId, from: Square, target: Square, close: bool) {
-        let (attacker, defender) = (self.muster.party(side, from), self.muster.party(side.enemy(), target));
+        let attacker = self.muster.party(side, from);
+        let defender = self.muster.party(side.enemy(), target);
         let is_it = |it: &Melee| attacker.troops.contains(&it.attacker) && defender.troops.contains(&it.defender);
         let manner = match self.locked.iter().position(is_it) {
-            _ if !close => Manner::Fire,
+            _ if !close => ClashKind::Fire,
             Some(at) => {
                 self.locked.remove(at);
-                Manner::Melee
+                ClashKind::Melee
             }
-            None => Manner::Assault,
+            None => ClashKind::Assault,
         };
         // Wings all move before any fights, but a reader wants each one's move with its fight.
         let turn = self.turn;
@@ -285,7 +288,8 @@ impl<'c> Walk<'c> {
 
     /// Adds an event to the open deed.
     fn extend(&mut self, entry: &'c RolledEvent) {
-        let (loss, mut host) = (entry.event.loss(), None);
+        let loss = entry.event.loss();
+        let mut host = None;
         let of_troops = loss.filter(|loss| !self.muster.is_general(loss.unit));
         if let Some(deed) = self.open.map(|open| &mut self.deeds[open]) {
             deed.span.end = self.at + 1;
@@ -311,7 +315,8 @@ impl<'c> Walk<'c> {
     }
 
     fn arrive(&mut self, unit: UnitId, square: Square) {
-        let (side, turn) = (self.muster.side_of(unit), self.turn);
+        let side = self.muster.side_of(unit);
+        let turn = self.turn;
         self.muster.arrive(unit, square, turn);
         let earlier = self.deeds.iter_mut().rev().find(|deed| !matches!(deed.act, Act::Seizure { .. }));
         match earlier.filter(|deed| deed.turn == turn) {

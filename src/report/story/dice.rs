@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Teller;
 use super::deeds::{Clash, Deed};
-use super::fact::{Fact, Value};
+use super::fact::{Fact, FactValue};
 use crate::engine::battle::{PerSide, SideId};
 use crate::engine::history::RolledEvent;
 use crate::engine::rules::{Event, Throw};
@@ -81,7 +81,7 @@ impl Teller<'_> {
         let fact = Fact::of("dice_fight", &deed.span)
             .with("side", side)
             .with("enemy", side.enemy())
-            .with("turn", Value::Turn(deed.turn));
+            .with("turn", FactValue::Turn(deed.turn));
         // Every hit that stands calls for a save.
         let saves = |of: SideId, wanted: fn(bool) -> bool| {
             let is_it = |it: &Event| matches!(it, Event::Save { unit, saved, .. } if self.cast.unit(*unit).side == of && wanted(*saved));
@@ -112,7 +112,8 @@ impl Teller<'_> {
 
     /// `Initiative 5 to 2 on turn 3; command roll 4, for 2 wings`.
     pub(super) fn dice_of_command(&self, turn: u16, attacker: SideId) -> String {
-        let (mut initiative, mut command) = (PerSide([0; 2]), String::new());
+        let mut initiative = PerSide([0; 2]);
+        let mut command = String::new();
         let steps = steps(self.subject.chronicle).filter(|step| step.turn.number == turn);
         for RolledEvent { event, dice } in steps.flat_map(|step| &step.turn.entries) {
             match *event {

@@ -2,18 +2,18 @@
 
 use std::ops::Range;
 
-use super::places::Spot;
+use super::places::NamedSquare;
 use super::wings::Party;
 use super::wording::Noun;
 use crate::engine::battle::{SideId, UnitId};
 
 #[derive(Clone, Debug)]
-pub enum Value {
+pub enum FactValue {
     Side(SideId),
     Party(Party),
     /// Units of one side, or its generals.
     Units(Vec<UnitId>),
-    Place(Spot),
+    Place(NamedSquare),
     Count(usize),
     Turn(u16),
     Chance(f64),
@@ -26,7 +26,7 @@ pub struct Fact {
     pub topic: &'static str,
     /// What else is true of it, for sentences that depend on that.
     pub tags: Vec<&'static str>,
-    pub slots: Vec<(&'static str, Value)>,
+    pub slots: Vec<(&'static str, FactValue)>,
     /// The slots that no sentence may leave out.
     pub vital: Vec<&'static str>,
     /// The events that it tells of, as in a deed.
@@ -48,34 +48,34 @@ impl Fact {
     }
 
     /// Gives a value that a sentence may use. An empty list is none.
-    pub fn with(mut self, slot: &'static str, value: impl Into<Value>) -> Self {
+    pub fn with(mut self, slot: &'static str, value: impl Into<FactValue>) -> Self {
         match value.into() {
-            Value::Units(units) if units.is_empty() => {}
-            Value::Words(noun) if noun.subject.is_empty() => {}
+            FactValue::Units(units) if units.is_empty() => {}
+            FactValue::Words(noun) if noun.subject.is_empty() => {}
             value => self.slots.push((slot, value)),
         }
         self
     }
 
-    pub fn maybe(self, slot: &'static str, value: Option<impl Into<Value>>) -> Self {
+    pub fn maybe(self, slot: &'static str, value: Option<impl Into<FactValue>>) -> Self {
         value.into_iter().fold(self, |fact, value| fact.with(slot, value))
     }
 
     /// Gives a value that the sentence must use.
-    pub fn telling(self, slot: &'static str, value: impl Into<Value>) -> Self {
+    pub fn telling(self, slot: &'static str, value: impl Into<FactValue>) -> Self {
         let mut fact = self.with(slot, value);
         fact.vital.extend(fact.get(slot).map(|_| slot));
         fact
     }
 
-    pub fn get(&self, slot: &str) -> Option<&Value> {
+    pub fn get(&self, slot: &str) -> Option<&FactValue> {
         self.slots.iter().find(|(name, _)| *name == slot).map(|(_, value)| value)
     }
 }
 
 macro_rules! values {
     ($($from:ty => $make:expr,)+) => {$(
-        impl From<$from> for Value {
+        impl From<$from> for FactValue {
             fn from(value: $from) -> Self {
                 $make(value)
             }
@@ -84,13 +84,13 @@ macro_rules! values {
 }
 
 values! {
-    SideId => Value::Side,
-    &Party => |party: &Party| Value::Party(party.clone()),
-    Vec<UnitId> => Value::Units,
-    UnitId => |unit| Value::Units(vec![unit]),
-    Spot => Value::Place,
-    usize => Value::Count,
-    Noun => Value::Words,
-    String => |text| Value::Words(Noun::new(text, false)),
-    &str => |text: &str| Value::Words(Noun::new(text.to_owned(), false)),
+    SideId => FactValue::Side,
+    &Party => |party: &Party| FactValue::Party(party.clone()),
+    Vec<UnitId> => FactValue::Units,
+    UnitId => |unit| FactValue::Units(vec![unit]),
+    NamedSquare => FactValue::Place,
+    usize => FactValue::Count,
+    Noun => FactValue::Words,
+    String => |text| FactValue::Words(Noun::new(text, false)),
+    &str => |text: &str| FactValue::Words(Noun::new(text.to_owned(), false)),
 }

@@ -7,13 +7,14 @@ use super::fact::Fact;
 use super::labels::{flank, place_in_line};
 use super::places::compass;
 use super::voice::Register;
-use super::wings::Wing;
+use super::wings::StoryWing;
 use super::wording::{Noun, regiment, several};
-use crate::engine::battle::{Arm, Place, Quality, SideId, UnitId};
+use crate::engine::battle::{Arm, Quality, SideId, UnitId, UnitPlace};
 use crate::engine::rules::{Activation, Combat};
 use crate::report::course::first_stage;
 use crate::report::document::Block;
 use crate::report::illustrations::Illustration;
+use crate::sorting::ColdSort;
 use crate::words::{Worded, listed};
 
 /// An army in more squares than this is described as a whole, and the map shows where it stood.
@@ -25,13 +26,14 @@ impl Teller<'_> {
     /// The side's generals and its troops, with those still to come.
     fn mustered(&self, side: SideId) -> (Vec<UnitId>, Vec<UnitId>) {
         let mut army = Vec::from_iter(self.opening().units().filter(|(_, it)| it.side == side && !it.place.is_lost()));
-        army.sort_by_key(|(_, unit)| std::cmp::Reverse(unit.rank * u16::from(unit.is_general())));
+        army.cold_sort_by_key(|(_, unit)| std::cmp::Reverse(unit.rank * u16::from(unit.is_general())));
         army.into_iter().map(|(id, _)| id).partition(|id| self.cast.is_general(*id))
     }
 
     /// A historian does not give the ending away, but a commander begins with it.
     pub(super) fn introduction(&mut self) {
-        let (prizes, outcome) = (self.prizes(), self.subject.chronicle.outcome());
+        let prizes = self.prizes();
+        let outcome = self.subject.chronicle.outcome();
         let prize = if let [only] = &prizes[..] { Some(only.clone()) } else { None };
         let holder = prize.as_ref().and_then(|it| self.opening().holder(it.square));
         let size = |side| self.mustered(side).1.len();
@@ -82,13 +84,12 @@ impl Teller<'_> {
     fn teaser(&self) -> Option<Fact> {
         let winner = self.subject.chronicle.outcome()?.winner;
         let count = |wanted: fn(&Act) -> bool| self.deeds.iter().filter(|deed: &&Deed| wanted(&deed.act)).count();
-        let (changes, falls) = (
-            count(|act| matches!(act, Act::Seizure { was_held: true, .. })),
-            count(|act| matches!(act, Act::Fall { .. })),
-        );
+        let changes = count(|act| matches!(act, Act::Seizure { was_held: true, .. }));
+        let falls = count(|act| matches!(act, Act::Fall { .. }));
         let was_lost = winner.is_some_and(|side| self.chances.readings.iter().skip(1).any(|it| it.wins[side] < 0.2));
         let [first, second] = SideId::BOTH.map(|side| self.cast.position.army(side));
-        let (fact, turns) = (Fact::new("teaser"), usize::from(self.last_turn()));
+        let fact = Fact::new("teaser");
+        let turns = usize::from(self.last_turn());
         Some(match &self.prizes()[..] {
             [only] if changes > 1 => fact.with("place", only.clone()).with("changes", changes),
             _ if was_lost => fact.tag("comeback", true),
@@ -115,12 +116,14 @@ impl Teller<'_> {
     }
 
     fn army(&mut self, side: SideId, is_second: bool) {
-        let (cast, field, stage) = (self.cast, self.opening(), first_stage(self.subject.chronicle));
+        let cast = self.cast;
+        let field = self.opening();
+        let stage = first_stage(self.subject.chronicle);
         let (generals, troops) = self.mustered(side);
         let (coming, present): (Vec<UnitId>, Vec<UnitId>) =
-            troops.iter().partition(|id| matches!(field.unit(**id).place, Place::Coming(..)));
-        let mut wings: Vec<&Wing> = cast.wings.iter().filter(|it| it.side == side && it.came.is_none()).collect();
-        wings.sort_by_key(|wing| field.grid().file(wing.square, stage.scenario.sides[side].edge));
+            troops.iter().partition(|id| matches!(field.unit(**id).place, UnitPlace::Coming(..)));
+        let mut wings: Vec<&StoryWing> = cast.wings.iter().filter(|it| it.side == side && it.came.is_none()).collect();
+        wings.cold_sort_by_key(|wing| field.grid().file(wing.square, stage.scenario.sides[side].edge));
         let parts: Option<Vec<&str>> = wings.iter().map(|wing| place_in_line(cast, wing)).collect();
         let parts = parts.filter(|_| cast.by_wings && (2..=MOST_WINGS).contains(&wings.len()));
         let fact = |topic| Fact::new(topic).with("side", side);
@@ -162,7 +165,7 @@ impl Teller<'_> {
         let mut posts =
             Vec::from_iter(wings.iter().zip(parts.iter().flatten()).filter_map(|(wing, part)| self.wing(wing, part)));
         if !self.is(Register::Plain) {
-            posts.sort_by_key(|post| post.get("general").is_none());
+            posts.cold_sort_by_key(|post| post.get("general").is_none());
         }
         posts.into_iter().for_each(|post| self.say(post));
         if parts.is_none() {
@@ -205,8 +208,9 @@ impl Teller<'_> {
             let fact = fact("coming").maybe("ally", ally.map(|it| Noun::nation(&it.name)));
             self.say(fact.with("count", coming.len()).with("troops", coming));
         }
-        let (settings, rating, reserves) =
-            (&stage.scenario.rules.settings, stage.scenario.sides[side].command, field.reserves[side]);
+        let settings = &stage.scenario.rules.settings;
+        let rating = stage.scenario.sides[side].command;
+        let reserves = field.reserves[side];
         let rating = (rating != 0 && settings.activation == Activation::Wings)
             .then(|| format!("a command rating of {rating:+}"));
         let reserves = (reserves > 0 && settings.combat == Combat::Viktory).then(|| several(reserves, "reserve point"));
@@ -218,8 +222,9 @@ impl Teller<'_> {
     }
 
     /// `None` if nothing about it stands out.
-    fn wing(&self, wing: &Wing, part: &str) -> Option<Fact> {
-        let (cast, spot) = (self.cast, self.spot((0, first_stage(self.subject.chronicle)), wing.square));
+    fn wing(&self, wing: &StoryWing, part: &str) -> Option<Fact> {
+        let cast = self.cast;
+        let spot = self.spot((0, first_stage(self.subject.chronicle)), wing.square);
         let leader = wing.generals.last().copied().filter(|id| cast.is_named(*id));
         let fact = Fact::new("wing")
             .with("side", wing.side)
@@ -256,9 +261,10 @@ impl Teller<'_> {
     }
 
     /// What stands out in a line of single units.
-    fn line(&mut self, side: SideId, wings: &[&Wing]) {
-        let (cast, field) = (self.cast, self.opening());
-        let (horse, rest): (Vec<&Wing>, Vec<&Wing>) =
+    fn line(&mut self, side: SideId, wings: &[&StoryWing]) {
+        let cast = self.cast;
+        let field = self.opening();
+        let (horse, rest): (Vec<&StoryWing>, Vec<&StoryWing>) =
             wings.iter().partition(|it| cast.is_all(&it.troops, Arm::Cavalry));
         let flanks = Vec::from_iter(horse.iter().map(|wing| flank(cast, wing)));
         let on = |hand| flanks.contains(&Some(hand));

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use super::Teller;
 use super::fact::Fact;
-use super::places::{Landmark, Spot, bearing, centre_of, quarter};
+use super::places::{Landmark, NamedSquare, bearing, centre_of, quarter};
 use super::wording::{Noun, indefinite, several};
 use crate::engine::battle::Terrain;
 use crate::report::course::first_stage;
+use crate::sorting::ColdSort;
 use crate::words::{listed, plural};
 
 /// The map shows the rest.
@@ -16,14 +17,16 @@ const MOST_PRIZES: usize = 4;
 
 impl Teller<'_> {
     /// The objectives that count.
-    pub(super) fn prizes(&self) -> Vec<Spot> {
+    pub(super) fn prizes(&self) -> Vec<NamedSquare> {
         let stage = first_stage(self.subject.chronicle);
         let marks = self.gazetteers[0].landmarks.iter().filter(|it| it.is_objective && stage.scenario.has_objectives());
         marks.map(|mark| self.spot((0, stage), mark.squares[0])).collect()
     }
 
     pub(super) fn ground(&mut self) {
-        let (gazetteer, grid, prizes) = (&self.gazetteers[0], self.opening().grid(), self.prizes());
+        let gazetteer = &self.gazetteers[0];
+        let grid = self.opening().grid();
+        let prizes = self.prizes();
         let is_water = |mark: &Landmark| matches!(mark.terrain, Some(Terrain::River | Terrain::Bridge | Terrain::Ford));
         let (water, land): (Vec<&Landmark>, Vec<&Landmark>) = gazetteer.landmarks.iter().partition(|it| is_water(it));
         let hub = land.iter().find(|mark| matches!(&prizes[..], [only] if only.square == mark.squares[0]));
@@ -74,7 +77,7 @@ impl Teller<'_> {
                 _ if indefinite(noun) == noun => noun.to_owned(),
                 _ => plural(noun),
             };
-            ways.sort_unstable();
+            ways.cold_sort();
             ways.dedup();
             let fact =
                 Fact::new("feature").telling("what", what).tag("flanking", hub.is_some() && ways == ["east", "west"]);
@@ -92,7 +95,8 @@ impl Teller<'_> {
     }
 
     fn river(&mut self, water: &[&Landmark]) {
-        let (field, gazetteer) = (self.opening(), &self.gazetteers[0]);
+        let field = self.opening();
+        let gazetteer = &self.gazetteers[0];
         let crossing = |terrain: Terrain| {
             let marks = Vec::from_iter(water.iter().filter(|mark| mark.terrain == Some(terrain)));
             match &marks[..] {

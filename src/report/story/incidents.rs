@@ -1,13 +1,13 @@
 //! Every deed but a fight: a general's fall, an objective taken, a march, a stroke of chance.
 
 use super::Teller;
-use super::deeds::{Act, Deed, Manner};
+use super::deeds::{Act, ClashKind, Deed};
 use super::dice::{faces, needing};
-use super::fact::{Fact, Value};
+use super::fact::{Fact, FactValue};
 use super::voice::Register;
 use super::wings::Party;
 use super::wording::{Noun, tidy};
-use crate::engine::battle::{Arm, Fate, Lie, Posture, SideId, Square, Terrain, UnitId};
+use crate::engine::battle::{Arm, Fate, LandForm, Posture, SideId, Square, Terrain, UnitId};
 use crate::engine::history::RolledEvent;
 use crate::engine::rules::{Effect, Event, EventTable, Loss, LossPhase, RandomEvent};
 use crate::report::course::steps;
@@ -16,7 +16,7 @@ impl Teller<'_> {
     /// False if there was nothing to say of it.
     pub(super) fn deed(&mut self, at: usize) -> bool {
         let deed = &self.deeds[at];
-        let fact = |topic| Fact::of(topic, &deed.span).with("turn", Value::Turn(deed.turn));
+        let fact = |topic| Fact::of(topic, &deed.span).with("turn", FactValue::Turn(deed.turn));
         match &deed.act {
             Act::Clash(clash) => self.clash(at, clash),
             Act::Fall { .. } if self.is_told_with_last(at) => {}
@@ -83,7 +83,8 @@ impl Teller<'_> {
     }
 
     fn fall(&mut self, at: usize, loss: Loss, host: Option<&Party>) {
-        let (deed, side) = (&self.deeds[at], self.cast.unit(loss.unit).side);
+        let deed = &self.deeds[at];
+        let side = self.cast.unit(loss.unit).side;
         let with =
             (at + 1..self.deeds.len()).take_while(|next| self.is_told_with_last(*next)).map(|next| &self.deeds[next]);
         let fallen = |deed: &Deed| if let Act::Fall { loss, .. } = deed.act { Some(loss.unit) } else { None };
@@ -98,8 +99,8 @@ impl Teller<'_> {
                 .tag("captured", loss.fate == Fate::Captured)
                 .tag("panic", loss.phase == LossPhase::Event)
                 .tag("alone", loss.phase == LossPhase::Move)
-                .tag("fire", cause.is_some_and(|clash| clash.manner == Manner::Fire))
-                .tag("leading", cause.is_some_and(|it| it.manner != Manner::Fire && it.attacker.side == side))
+                .tag("fire", cause.is_some_and(|clash| clash.manner == ClashKind::Fire))
+                .tag("leading", cause.is_some_and(|it| it.manner != ClashKind::Fire && it.attacker.side == side))
                 .tag("successor", self.cast.successors.contains(&loss.unit)),
         );
         let peril = |entry: &&RolledEvent| matches!(entry.event, Event::Peril { general, fell: true, .. } if general == loss.unit);
@@ -110,7 +111,7 @@ impl Teller<'_> {
         {
             let needed = deed.stage.1.scenario.rules.settings.commander_falls_on;
             let fact = Fact::of("dice_peril", &deed.span)
-                .with("turn", Value::Turn(deed.turn))
+                .with("turn", FactValue::Turn(deed.turn))
                 .with("dice", faces(&entry.dice));
             self.remark_on_dice(fact.with("needed", needed.to_string()).tag("exact", needed == 6));
         }
@@ -135,7 +136,7 @@ impl Teller<'_> {
             .with("side", party.side)
             .with("enemy", party.side.enemy())
             .telling("place", self.spot(deed.stage, party.square))
-            .maybe("turn", deed.cause.is_none().then_some(Value::Turn(deed.turn)))
+            .maybe("turn", deed.cause.is_none().then_some(FactValue::Turn(deed.turn)))
             .maybe("changes", (was_held && changes > 2).then_some(changes))
             .tag("known_who", self.is_known(party))
             .tag("fought", deed.cause.is_some())
@@ -144,16 +145,19 @@ impl Teller<'_> {
     }
 
     fn march(&self, deed: &Deed, party: &Party, to: Square, joined: Option<&Party>) -> Fact {
-        let (grid, edge) = (deed.stage.1.opening.grid(), deed.stage.1.scenario.sides[party.side].edge);
-        let (from, place) = (self.spot(deed.stage, party.square), self.spot(deed.stage, to));
+        let grid = deed.stage.1.opening.grid();
+        let edge = deed.stage.1.scenario.sides[party.side].edge;
+        let from = self.spot(deed.stage, party.square);
+        let place = self.spot(deed.stage, to);
         let [was, now] = [party.square, to].map(|square| grid.depth(square, edge));
-        let (opening, is_same) = (&deed.stage.1.opening, from.name == place.name);
+        let opening = &deed.stage.1.opening;
+        let is_same = from.name == place.name;
         let is_worth_holding =
-            opening.going(party.square).is(Lie::COVER) || opening.ground(party.square).has(Terrain::Objective);
+            opening.going(party.square).is(LandForm::COVER) || opening.ground(party.square).has(Terrain::Objective);
         Fact::of(if joined.is_some() && !party.troops.is_empty() { "junction" } else { "march" }, &deed.span)
             .with("who", party)
             .maybe("whom", joined)
-            .with("turn", Value::Turn(deed.turn))
+            .with("turn", FactValue::Turn(deed.turn))
             .tag("within", is_same)
             .maybe("from", Some(from).filter(|_| is_worth_holding && !is_same))
             .with("place", place)
@@ -173,7 +177,7 @@ impl Teller<'_> {
     ) -> bool {
         let names = [side, side.enemy()].map(|it| Noun::nation(&self.cast.setup.sides[it].name).subject);
         let names = [names[0].as_str(), names[1].as_str()];
-        let fact = |topic| Fact::of(topic, &deed.span).with("turn", Value::Turn(deed.turn)).with("side", side);
+        let fact = |topic| Fact::of(topic, &deed.span).with("turn", FactValue::Turn(deed.turn)).with("side", side);
         let is_the_sources =
             EventTable::default().rows().iter().any(|it| (&it.name, it.effect) == (&event.name, event.effect));
         let is_roll = matches!(entry.event, Event::Fortune { .. });
@@ -218,7 +222,7 @@ impl Teller<'_> {
 
     fn other(&mut self, at: usize, RolledEvent { event, dice }: &RolledEvent, party: Option<&Party>) -> bool {
         let deed = &self.deeds[at];
-        let fact = |topic| Fact::of(topic, &deed.span).with("turn", Value::Turn(deed.turn)).maybe("who", party);
+        let fact = |topic| Fact::of(topic, &deed.span).with("turn", FactValue::Turn(deed.turn)).maybe("who", party);
         let river = || self.gazetteers[deed.stage.0].river.clone().unwrap_or_else(|| "the river".to_owned());
         let (fact, rolled) = match *event {
             Event::Command { side, .. } => {
@@ -253,7 +257,7 @@ impl Teller<'_> {
         let is_decisive = fact.topic == "morale_failed";
         self.say(fact);
         if let Some(rolled) = rolled.filter(|_| is_decisive || self.plot.in_full.contains(&deed.turn)) {
-            let fact = Fact::of("dice_roll", &deed.span).with("turn", Value::Turn(deed.turn));
+            let fact = Fact::of("dice_roll", &deed.span).with("turn", FactValue::Turn(deed.turn));
             self.remark_on_dice(fact.with("throw", rolled).tag("morale", is_decisive));
         }
         true

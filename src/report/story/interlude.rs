@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::Teller;
-use super::deeds::{Act, Clash, Deed, Manner};
-use super::fact::{Fact, Value};
+use super::deeds::{Act, Clash, ClashKind, Deed};
+use super::fact::{Fact, FactValue};
 use super::voice::Register;
 use super::wording::tidy;
 use crate::engine::battle::{Fate, PerSide, SideId, UnitId};
-use crate::engine::history::Edit;
+use crate::engine::history::EditRecord;
 use crate::engine::rules::LossPhase;
 
 /// A story passes in silence over fewer turns than this, if no unit was lost in them.
@@ -17,7 +17,7 @@ const TURNS_WORTH_A_WORD: u16 = 3;
 
 /// What the reader has been told of the turns in which some losses fell.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Setting {
+pub enum InterludeContext {
     /// A sentence that sums them up.
     Stretch,
     /// Other deeds of the same turn.
@@ -28,7 +28,8 @@ pub enum Setting {
 
 /// The key that most of the items have, if it has most of them, with those items.
 fn commonest<T, K: Ord>(items: impl Iterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<T> {
-    let (mut groups, mut total) = (BTreeMap::<K, Vec<T>>::new(), 0);
+    let mut groups = BTreeMap::<K, Vec<T>>::new();
+    let mut total = 0;
     for item in items {
         groups.entry(key(&item)).or_default().push(item);
         total += 1;
@@ -56,10 +57,10 @@ impl Teller<'_> {
         }
         self.prose.break_off();
         if turns.len() == 1 && !is_plain {
-            self.toll(&deeds, Setting::Alone(turns.start));
+            self.toll(&deeds, InterludeContext::Alone(turns.start));
         } else {
             self.say(self.stretch(turns, &deeds));
-            self.toll(&deeds, Setting::Stretch);
+            self.toll(&deeds, InterludeContext::Stretch);
         }
         self.last_clash = None;
         true
@@ -69,7 +70,7 @@ impl Teller<'_> {
     pub(super) fn turn_in_brief(&mut self, turn: u16, deeds: &[usize]) {
         self.prose.end_paragraph();
         self.say(self.stretch(turn..turn + 1, deeds));
-        self.toll(deeds, Setting::Stretch);
+        self.toll(deeds, InterludeContext::Stretch);
     }
 
     fn span_of(&self, deeds: &[usize]) -> Range<usize> {
@@ -80,10 +81,10 @@ impl Teller<'_> {
     fn stretch(&self, turns: Range<u16>, places: &[usize]) -> Fact {
         let deeds = || places.iter().map(|at| &self.deeds[*at]);
         let clashes = || deeds().filter_map(|deed| Some((deed, deed.clash()?)));
-        let assaults = || clashes().filter(|(_, clash)| clash.manner == Manner::Assault);
+        let assaults = || clashes().filter(|(_, clash)| clash.manner == ClashKind::Assault);
         let topic = match clashes().next() {
             None => "stretch_quiet",
-            Some(_) if clashes().all(|(_, clash)| clash.manner == Manner::Fire) => "stretch_fire",
+            Some(_) if clashes().all(|(_, clash)| clash.manner == ClashKind::Fire) => "stretch_fire",
             Some(_) => "stretch",
         };
         let spot = |(deed, clash): &(&Deed, &Clash)| self.spot(deed.stage, clash.defender.square);
@@ -93,8 +94,8 @@ impl Teller<'_> {
         let is_slack = clashes().count() < turns.len().max(2);
         let is_one_sided = !is_slack && pressing.len() * 4 >= clashes().count() * 3;
         let fact = Fact::of(topic, &self.span_of(places))
-            .with("first", Value::Turn(turns.start))
-            .with("last", Value::Turn(turns.end - 1))
+            .with("first", FactValue::Turn(turns.start))
+            .with("last", FactValue::Turn(turns.end - 1))
             .with("turns", turns.len())
             .tag("one", turns.len() == 1)
             .tag("two", turns.len() == 2)
@@ -120,10 +121,11 @@ impl Teller<'_> {
     }
 
     /// What deeds that were not told cost each side.
-    pub(super) fn toll(&mut self, deeds: &[usize], setting: Setting) {
-        let is_elsewhere = setting == Setting::Beside;
-        let turn = if let Setting::Alone(turn) = setting { Some(Value::Turn(turn)) } else { None };
-        let (cast, all) = (self.cast, self.deeds);
+    pub(super) fn toll(&mut self, deeds: &[usize], setting: InterludeContext) {
+        let is_elsewhere = setting == InterludeContext::Beside;
+        let turn = if let InterludeContext::Alone(turn) = setting { Some(FactValue::Turn(turn)) } else { None };
+        let cast = self.cast;
+        let all = self.deeds;
         let losses = || deeds.iter().flat_map(|at| all[*at].losses());
         let own = |side| losses().filter(move |loss| cast.unit(loss.unit).side == side);
         let gone =
@@ -139,7 +141,8 @@ impl Teller<'_> {
                 .tag("brief", turn.is_some())
                 .maybe("turn", turn.clone())
         };
-        let (lost, other) = (gone[side].clone(), gone[side.enemy()].clone());
+        let lost = gone[side].clone();
+        let other = gone[side.enemy()].clone();
         let [ours, theirs] = [side, side.enemy()].map(|side| points[side]);
         let fact = match lost.is_empty() {
             false if is_elsewhere && self.is_trifle(&gone.0.concat()) => return,
@@ -157,23 +160,27 @@ impl Teller<'_> {
 
     /// What the player changed before a stage.
     pub(super) fn edits(&mut self, deed: &Deed) {
-        let (cast, (index, stage)) = (self.cast, deed.stage);
+        let cast = self.cast;
+        let (index, stage) = deed.stage;
         // Other remarks are about the workbook, not the battle.
         let changed = |text: &str| text.strip_prefix("By hand: ").filter(|it| !it.starts_with("the seed")).map(tidy);
-        if stage.edits.iter().all(|edit| matches!(edit, Edit::Remark(text) if changed(text).is_none())) {
+        if stage.edits.iter().all(|edit| matches!(edit, EditRecord::Remark(text) if changed(text).is_none())) {
             return;
         }
-        let fact = |topic| Fact::of(topic, &deed.span).with("after", Value::Turn(deed.turn));
+        let fact = |topic| Fact::of(topic, &deed.span).with("after", FactValue::Turn(deed.turn));
         self.prose.end_paragraph();
         self.say(fact("edits").tag("unbegun", deed.turn == 0));
         let removed = stage.losses().filter(|(_, it)| it.phase == LossPhase::Edit && it.fate != Fate::Damaged);
         let removed = Vec::from_iter(removed.map(|(_, loss)| loss.unit));
-        let units = |of: fn(&Edit) -> Option<UnitId>| Vec::from_iter(stage.edits.iter().filter_map(of));
+        let units = |of: fn(&EditRecord) -> Option<UnitId>| Vec::from_iter(stage.edits.iter().filter_map(of));
         let lists = [
             ("edit_removed", removed),
-            ("edit_damaged", units(|edit| if let Edit::Damaged { unit, .. } = edit { Some(*unit) } else { None })),
-            ("edit_added", units(|edit| if let Edit::Added { unit, .. } = edit { Some(*unit) } else { None })),
-            ("edit_moved", units(|edit| if let Edit::Moved { unit, .. } = edit { Some(*unit) } else { None })),
+            (
+                "edit_damaged",
+                units(|edit| if let EditRecord::Damaged { unit, .. } = edit { Some(*unit) } else { None }),
+            ),
+            ("edit_added", units(|edit| if let EditRecord::Added { unit, .. } = edit { Some(*unit) } else { None })),
+            ("edit_moved", units(|edit| if let EditRecord::Moved { unit, .. } = edit { Some(*unit) } else { None })),
         ];
         for ((topic, units), side) in lists.iter().flat_map(|list| SideId::BOTH.map(|side| (list, side))) {
             let own = units.iter().filter(|id| cast.unit(**id).side == side);
@@ -199,7 +206,7 @@ impl Teller<'_> {
         }
         // They are the Log's own words, of rules and squares, which no commander would write.
         for edit in stage.edits.iter().filter(|_| self.prose.ours.is_none()).collect::<Vec<_>>() {
-            if let Some(remark) = if let Edit::Remark(text) = edit { changed(text) } else { None } {
+            if let Some(remark) = if let EditRecord::Remark(text) = edit { changed(text) } else { None } {
                 self.prose.verbatim(&remark);
             }
         }

@@ -7,7 +7,7 @@ use crate::engine::battle::{PerSide, SideId};
 use crate::engine::rules::{Combat, Event};
 use crate::report::course;
 use crate::words::counted;
-use crate::workbook::export::{Luck, Tally};
+use crate::workbook::export::{DiceTally, Luck};
 
 /// The variance of a die that succeeds about half the time, and of a die's face.
 const VARIANCE_OF_A_HIT: f64 = 0.24;
@@ -17,7 +17,8 @@ const FEWEST_DICE: u32 = 12;
 
 /// How far the first side was ahead, in standard deviations: on hits and saves, or where there are none on every die.
 fn edge(PerSide([first, second]): PerSide<Luck>) -> Option<f64> {
-    let (surplus, dice) = (|it: Luck| it.hits.surplus() + it.saves.surplus(), |it: Luck| it.hits.dice + it.saves.dice);
+    let surplus = |it: Luck| it.hits.surplus() + it.saves.surplus();
+    let dice = |it: Luck| it.hits.dice + it.saves.dice;
     if dice(first) + dice(second) > 0 {
         return Some(
             (surplus(first) - surplus(second)) / (f64::from(dice(first) + dice(second)) * VARIANCE_OF_A_HIT).sqrt(),
@@ -54,7 +55,7 @@ impl Teller<'_> {
     }
 
     fn fortunes(&mut self, side: SideId, luck: Luck, is_second: bool) {
-        let par = |tally: Tally| format!("{:.1}", tally.expected()).trim_end_matches(".0").to_owned();
+        let par = |tally: DiceTally| format!("{:.1}", tally.expected()).trim_end_matches(".0").to_owned();
         let is_francesia = self.subject.chronicle.latest.scenario.rules.settings.combat == Combat::Viktory;
         let mut fact =
             Fact::new("luck_figures").with("side", side).tag("nerve", !is_francesia).tag("second", is_second);

@@ -29,21 +29,21 @@ pub(super) mod voice;
 pub(super) mod wings;
 pub(super) mod wording;
 
-use super::chances::{Chances, Swing};
+use super::chances::{ChancesByTurn, Swing};
 use super::course::{bloodiest, first_stage, steps};
-use super::document::{Block, Document, Figure};
+use super::document::{Block, CaptionedPicture, Document};
 use super::illustrations::Illustration;
-use super::{Options, Subject};
+use super::{ReportSubject, WriteUpOptions};
 use crate::engine::battle::{Position, SideId, Square, Terrain};
-use crate::engine::history::Stage;
+use crate::engine::history::PlayedRun;
 use crate::engine::rules::mix;
 use cast::Cast;
 use deeds::Deed;
 use fact::Fact;
-use places::{Gazetteer, Spot};
-use plot::{Brief, Plot};
+use places::{Gazetteer, NamedSquare};
+use plot::{Plot, PlotInputs};
 use prose::Prose;
-use saga::{Feat, Legacy};
+use saga::{BattleMemory, Feat};
 use voice::Register;
 use wording::tidy;
 
@@ -52,15 +52,15 @@ pub(super) struct Story {
     pub document: Document,
     pub illustrations: Vec<Illustration>,
     /// What a campaign remembers of it.
-    pub legacy: Legacy,
+    pub legacy: BattleMemory,
     #[cfg(test)]
-    pub lines: Vec<prose::Line>,
+    pub lines: Vec<prose::ToldFact>,
 }
 
 struct Teller<'t> {
-    subject: &'t Subject<'t>,
-    options: &'t Options,
-    chances: &'t Chances,
+    subject: &'t ReportSubject<'t>,
+    options: &'t WriteUpOptions,
+    chances: &'t ChancesByTurn,
     turning_points: &'t [Swing],
     cast: &'t Cast<'t>,
     deeds: &'t [Deed<'t>],
@@ -76,19 +76,26 @@ struct Teller<'t> {
 }
 
 /// With a `writer`, it is that side's dispatch.
-pub(super) fn tell(subject: &Subject, options: &Options, writer: Option<SideId>, chances: &Chances) -> Story {
+pub(super) fn tell(
+    subject: &ReportSubject,
+    options: &WriteUpOptions,
+    writer: Option<SideId>,
+    chances: &ChancesByTurn,
+) -> Story {
     let chronicle = subject.chronicle;
     let (deeds, muster) = deeds::of(chronicle);
-    let (cast, turning_points) = (Cast::of(chronicle, muster.wings), chances.turning_points(chronicle));
+    let cast = Cast::of(chronicle, muster.wings);
+    let turning_points = chances.turning_points(chronicle);
     let register = match (options.voice.register, writer) {
         (Register::Dispatch, None) => Register::Historian,
         (register, _) => register,
     };
-    let (first_turn, last_turn) = (first_stage(chronicle).opening.turn + 1, chronicle.latest.position().turn);
+    let first_turn = first_stage(chronicle).opening.turn + 1;
+    let last_turn = chronicle.latest.position().turn;
     // Without chances to go by, the bloodiest turn stands in for the turning points.
     let has_bled = steps(chronicle).any(|step| step.losses().next().is_some());
     let stand_in = bloodiest(chronicle, first_turn..=last_turn).filter(|_| turning_points.is_empty() && has_bled);
-    let brief = Brief {
+    let brief = PlotInputs {
         register,
         every_turn: options.every_turn,
         turning_points: turning_points.iter().map(|swing| swing.turn).chain(stand_in).collect(),
@@ -96,7 +103,7 @@ pub(super) fn tell(subject: &Subject, options: &Options, writer: Option<SideId>,
         first_turn,
         last_turn,
     };
-    let gazetteer = |stage: &Stage| Gazetteer::new(&stage.scenario, &stage.opening, &subject.scenery.places);
+    let gazetteer = |stage: &PlayedRun| Gazetteer::new(&stage.scenario, &stage.opening, &subject.scenery.places);
     let dice = steps(chronicle).take(2).flat_map(|step| &step.turn.entries).flat_map(|entry| &entry.dice);
     let mut prose = Prose::new(Some(&cast), dice.fold(0, |seed, face| mix(seed, (*face).into())), cast.names());
     (prose.register, prose.ours) = (register, writer);
@@ -134,7 +141,8 @@ impl<'t> Teller<'t> {
         self.chart();
         self.bill();
         self.luck();
-        let (preset, played) = (self.subject.preset, &self.subject.chronicle.latest.scenario.rules.settings);
+        let preset = self.subject.preset;
+        let played = &self.subject.chronicle.latest.scenario.rules.settings;
         self.aside(Fact::new("credit").with("rules", preset.credit()).tag("changed", !preset.is_unchanged_in(played)));
         Story {
             document: Document { title: tidy(self.subject.title), blocks: self.prose.finish() },
@@ -168,7 +176,7 @@ impl<'t> Teller<'t> {
 
     fn show(&mut self, illustration: Illustration, caption: Fact) {
         let caption = self.as_editor(|prose| prose.caption(caption));
-        self.prose.add([Block::Figure(Figure { path: illustration.shown_name(self.subject), caption })]);
+        self.prose.add([Block::Figure(CaptionedPicture { path: illustration.shown_name(self.subject), caption })]);
         self.illustrations.push(illustration);
     }
 
@@ -216,15 +224,15 @@ impl<'t> Teller<'t> {
     }
 
     /// A square, as it was in one of the battle's stages.
-    fn spot(&self, (index, stage): (usize, &Stage), square: Square) -> Spot {
+    fn spot(&self, (index, stage): (usize, &PlayedRun), square: Square) -> NamedSquare {
         let has_ford = |field: &Position| field.grid().contains(square) && field.ground(square).has(Terrain::Ford);
         match has_ford(stage.position()) && !has_ford(&stage.opening) {
-            true => Spot::new_ford(square),
+            true => NamedSquare::new_ford(square),
             false => self.gazetteers[index].spot(square),
         }
     }
 
-    fn latest(&self) -> (usize, &'t Stage) {
+    fn latest(&self) -> (usize, &'t PlayedRun) {
         (self.gazetteers.len() - 1, &self.subject.chronicle.latest)
     }
 }

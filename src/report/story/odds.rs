@@ -1,11 +1,11 @@
 //! How the chances swung.
 
 use super::Teller;
-use super::fact::{Fact, Value};
+use super::fact::{Fact, FactValue};
 use super::voice::Register;
 use crate::engine::battle::{PerSide, SideId};
 use crate::engine::commander::Commander;
-use crate::report::chances::{Reading, Swing};
+use crate::report::chances::{PositionChances, Swing};
 use crate::report::illustrations::Illustration;
 use crate::words::listed;
 
@@ -36,9 +36,10 @@ impl Teller<'_> {
         }
         let fact = Fact::new("swing")
             .with("side", side)
-            .with("first", Value::Turn(before.turn + 1))
-            .with("last", Value::Turn(after.turn));
-        let fact = fact.with("before", Value::Chance(before.wins[side])).with("now", Value::Chance(after.wins[side]));
+            .with("first", FactValue::Turn(before.turn + 1))
+            .with("last", FactValue::Turn(after.turn));
+        let fact =
+            fact.with("before", FactValue::Chance(before.wins[side])).with("now", FactValue::Chance(after.wins[side]));
         let fact =
             fact.tag("stretch", after.turn > before.turn + 1).tag("final", after.is_final).tag("fell", side != gainer);
         self.prose.break_off();
@@ -47,14 +48,16 @@ impl Teller<'_> {
         );
     }
 
-    fn chances_at(&self, topic: &'static str, reading: Reading) -> Fact {
+    fn chances_at(&self, topic: &'static str, reading: PositionChances) -> Fact {
         let side = SideId::BOTH[usize::from(reading.wins[SideId::Second] > reading.wins[SideId::First])];
         let [ours, theirs] = [side, side.enemy()].map(|side| reading.wins[side]);
+        let fact = Fact::new(topic)
+            .with("side", side)
+            .with("enemy", side.enemy())
+            .with("after", FactValue::Turn(reading.turn));
+        let fact = fact.with("chance", FactValue::Chance(ours)).with("other_chance", FactValue::Chance(theirs));
         let fact =
-            Fact::new(topic).with("side", side).with("enemy", side.enemy()).with("after", Value::Turn(reading.turn));
-        let fact = fact.with("chance", Value::Chance(ours)).with("other_chance", Value::Chance(theirs));
-        let fact =
-            if reading.draw() >= SLIM_CHANCE { fact.telling("draw", Value::Chance(reading.draw())) } else { fact };
+            if reading.draw() >= SLIM_CHANCE { fact.telling("draw", FactValue::Chance(reading.draw())) } else { fact };
         fact.tag("close", ours - theirs < 0.12).tag("sure", ours >= 0.75)
     }
 
@@ -79,9 +82,9 @@ impl Teller<'_> {
                     self.say(fact("odds_steady"));
                 } else if lowest.turn > first.turn {
                     let fact = fact("odds_lowest")
-                        .with("after", Value::Turn(lowest.turn))
+                        .with("after", FactValue::Turn(lowest.turn))
                         .tag("desperate", lowest.wins[side] < 0.25);
-                    self.say(fact.with("chance", Value::Chance(lowest.wins[side])));
+                    self.say(fact.with("chance", FactValue::Chance(lowest.wins[side])));
                 }
             }
             let turns = listed(self.turning_points.iter().map(|swing| swing.turn.to_string()), "and");

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Teller;
-use super::deeds::{Act, Clash, Deed, Manner};
-use super::fact::{Fact, Value};
-use super::places::Spot;
+use super::deeds::{Act, Clash, ClashKind, Deed};
+use super::fact::{Fact, FactValue};
+use super::places::NamedSquare;
 use super::voice::Register;
 use super::wings::{Party, WingId};
 use super::wording::{Noun, general, tidy};
@@ -13,6 +13,7 @@ use crate::engine::battle::{Ending, Outcome, SideId, UnitId};
 use crate::engine::rules::{Event, Game};
 use crate::report::document::Block;
 use crate::report::illustrations::Illustration;
+use crate::sorting::ColdSort;
 use crate::words::listed;
 
 /// More names than this would be a list, and not a mention.
@@ -20,12 +21,13 @@ const MOST_MENTIONS: usize = 4;
 
 impl Teller<'_> {
     pub(super) fn outcome(&mut self) {
-        let (chronicle, turn) = (self.subject.chronicle, self.last_turn());
+        let chronicle = self.subject.chronicle;
+        let turn = self.last_turn();
         self.heading(Fact::new("heading_outcome").tag("unfinished", chronicle.outcome().is_none()));
         match chronicle.outcome() {
             Some(outcome) => self.verdict(outcome),
             None => {
-                self.say(Fact::new("unfinished").with("after", Value::Turn(turn)).tag("unbegun", turn == 0));
+                self.say(Fact::new("unfinished").with("after", FactValue::Turn(turn)).tag("unbegun", turn == 0));
                 if turn > 0 {
                     self.say(self.tally("tally", self.prose.ours.unwrap_or_default()));
                 }
@@ -44,7 +46,7 @@ impl Teller<'_> {
         self.notes(|of| of.is_some_and(|of| of > turn));
         if turn > 0 || chronicle.stages().any(|stage| !stage.edits.is_empty()) {
             let has_fallen = SideId::BOTH.into_iter().any(|side| chronicle.latest.position().army(side).lost > 0);
-            let fact = Fact::new("caption_end").with("after", Value::Turn(turn)).tag("fallen", has_fallen);
+            let fact = Fact::new("caption_end").with("after", FactValue::Turn(turn)).tag("fallen", has_fallen);
             self.show(Illustration::End, fact.tag("unfinished", chronicle.outcome().is_none()));
         }
     }
@@ -64,7 +66,7 @@ impl Teller<'_> {
         let fact = Fact::new(topic)
             .with("side", side)
             .with("enemy", side.enemy())
-            .with("after", Value::Turn(self.last_turn()));
+            .with("after", FactValue::Turn(self.last_turn()));
         let counts = [
             ("lost", ours.lost),
             ("total", ours.total()),
@@ -110,7 +112,8 @@ impl Teller<'_> {
     }
 
     fn objectives(&mut self) {
-        let (stage, field) = (self.latest(), self.cast.position);
+        let stage = self.latest();
+        let field = self.cast.position;
         // An army that has fled holds nothing, whatever the last square it stood in.
         let fled = field.outcome.filter(|it| matches!(it.ending, Ending::Broken | Ending::Destroyed));
         let counts =
@@ -149,15 +152,19 @@ impl Teller<'_> {
             let own = [&clash.attacker, &clash.defender].into_iter().filter(move |party| party.side == side);
             own.flat_map(|party| clash.gone(party)).map(move |_| (deed, clash))
         });
-        let (gone, total) = (Vec::from_iter(gone), usize::from(self.cast.position.army(side).lost));
+        let gone = Vec::from_iter(gone);
+        let total = usize::from(self.cast.position.army(side).lost);
         let place = |(deed, clash): &(&Deed, &Clash)| self.spot(deed.stage, clash.defender.square);
-        let at = |spot: &Spot| gone.iter().filter(|it| place(it).name == spot.name).count();
+        let at = |spot: &NamedSquare| gone.iter().filter(|it| place(it).name == spot.name).count();
         let grave = gone.iter().map(place).filter(|spot| spot.is_landmark).max_by_key(at);
         let count = |wanted: &dyn Fn(&Clash) -> bool| gone.iter().filter(|(_, clash)| wanted(clash)).count();
         let fact = Fact::new("moral").with("side", side).with("enemy", side.enemy()).with("lost", total);
         let causes = [
-            (count(&|it| it.manner == Manner::Fire), fact.clone().tag("fire", true)),
-            (count(&|it| it.manner != Manner::Fire && it.attacker.side == side), fact.clone().tag("attacking", true)),
+            (count(&|it| it.manner == ClashKind::Fire), fact.clone().tag("fire", true)),
+            (
+                count(&|it| it.manner != ClashKind::Fire && it.attacker.side == side),
+                fact.clone().tag("attacking", true),
+            ),
             (grave.as_ref().map_or(0, at), fact.maybe("place", grave)),
         ];
         let chief = causes
@@ -186,12 +193,13 @@ impl Teller<'_> {
 
     /// The wing that did most, and what became of the units that have names.
     fn honours(&mut self) {
-        let (cast, ours) = (self.cast, self.prose.ours);
+        let cast = self.cast;
+        let ours = self.prose.ours;
         let is_ours = |side| ours.is_none_or(|ours| ours == side);
         let mut scores = Vec::from_iter(
             self.scores().into_iter().filter(|(it, _)| is_ours(it.side)).map(|(it, score)| (it.clone(), score)),
         );
-        scores.sort_by_key(|(_, score)| std::cmp::Reverse(*score));
+        scores.cold_sort_by_key(|(_, score)| std::cmp::Reverse(*score));
         let is_clear = |score: usize| {
             score >= if cast.by_wings { 3 } else { 2 } && scores.get(1).is_none_or(|next| next.1 < score)
         };

@@ -20,11 +20,11 @@ pub struct Phrase {
     pub register: Register,
     /// Each tag that it depends on, and whether that must hold or must not.
     pub needs: Vec<(String, bool)>,
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<PhrasePiece>,
 }
 
 #[derive(Debug)]
-pub enum Piece {
+pub enum PhrasePiece {
     Words(String),
     /// `{place:at?}`. One that is `optional` is left out if it is not given, or has only just been said.
     Slot {
@@ -52,10 +52,15 @@ impl Phrase {
         let mut pieces = Vec::new();
         for part in text.trim_start().split_inclusive('}') {
             let (words, slot) = part.trim_end_matches('}').split_once('{').unwrap_or((part, ""));
-            pieces.extend((!words.is_empty()).then(|| Piece::Words(words.to_owned())));
-            let (optional, slot) = (slot.ends_with('?'), slot.trim_end_matches('?'));
+            pieces.extend((!words.is_empty()).then(|| PhrasePiece::Words(words.to_owned())));
+            let optional = slot.ends_with('?');
+            let slot = slot.trim_end_matches('?');
             let (name, form) = slot.split_once(':').unwrap_or((slot, ""));
-            pieces.extend((!name.is_empty()).then(|| Piece::Slot { name: name.into(), form: form.into(), optional }));
+            pieces.extend((!name.is_empty()).then(|| PhrasePiece::Slot {
+                name: name.into(),
+                form: form.into(),
+                optional,
+            }));
         }
         Self { register, needs: needs.collect(), pieces }
     }
@@ -63,8 +68,8 @@ impl Phrase {
     /// The name of each slot, and whether it is optional.
     pub fn slots(&self) -> impl Iterator<Item = (&str, bool)> {
         self.pieces.iter().filter_map(|piece| match piece {
-            Piece::Slot { name, optional, .. } => Some((name.as_str(), *optional)),
-            Piece::Words(_) => None,
+            PhrasePiece::Slot { name, optional, .. } => Some((name.as_str(), *optional)),
+            PhrasePiece::Words(_) => None,
         })
     }
 
@@ -74,7 +79,7 @@ impl Phrase {
 
     /// Whether it carries on the sentence before it.
     pub fn runs_on(&self) -> bool {
-        matches!(self.pieces.first(), Some(Piece::Words(words)) if words.starts_with([',', ';', ':']))
+        matches!(self.pieces.first(), Some(PhrasePiece::Words(words)) if words.starts_with([',', ';', ':']))
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::wording::{self, tidy};
 use crate::engine::battle::{Edge, Grid, Ground, Position, SideId, Square, Terrain, Terrains};
 use crate::engine::rules::Scenario;
+use crate::sorting::ColdSort;
 use crate::words::Worded;
 use crate::workbook::board::{Called, PlaceName};
 
@@ -42,7 +43,7 @@ pub struct Landmark {
 
 /// A square as a place.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Spot {
+pub struct NamedSquare {
     pub square: Square,
     /// `the woods`, `the ground below the hill`.
     pub name: String,
@@ -55,7 +56,7 @@ pub struct Spot {
     pub terrain: Option<Terrain>,
 }
 
-impl Spot {
+impl NamedSquare {
     /// One that was found in the course of the battle.
     pub fn new_ford(square: Square) -> Self {
         let [name, at, into] = ["the", "at the", "to the"].map(|lead| format!("{lead} new-found ford"));
@@ -75,13 +76,14 @@ pub struct Gazetteer {
 
 impl Gazetteer {
     pub fn new(scenario: &Scenario, position: &Position, names: &[PlaceName]) -> Self {
-        let (grid, terrains) = (position.grid(), &scenario.rules.terrains);
+        let grid = position.grid();
+        let terrains = &scenario.rules.terrains;
         let is_upright = matches!(scenario.sides[SideId::First].edge, Edge::Top | Edge::Bottom);
         let flanks = if is_upright { ["west", "east"] } else { ["north", "south"] };
         let mut waiting: BTreeMap<Square, Landmark> =
             grid.squares().filter_map(|it| Some((it, feature(it, position.ground(it), terrains, names)?))).collect();
         let mut seeds = Vec::from_iter(waiting.keys().copied());
-        seeds.sort_by_key(|square| waiting[square].proper.is_none());
+        seeds.cold_sort_by_key(|square| waiting[square].proper.is_none());
         let mut landmarks = Vec::new();
         for seed in seeds {
             let Some(mut mark) = waiting.remove(&seed) else { continue };
@@ -106,15 +108,16 @@ impl Gazetteer {
         self.of_square.get(&square).map(|at| &self.landmarks[*at])
     }
 
-    pub fn spot(&self, square: Square) -> Spot {
+    pub fn spot(&self, square: Square) -> NamedSquare {
         if let Some(Landmark { name, within, terrain, .. }) = self.landmark(square) {
             let way = match *within {
                 "in" => "into",
                 "on" => "onto",
                 _ => "to",
             };
-            let (at, into) = (format!("{within} {name}"), format!("{way} {name}"));
-            return Spot { square, name: name.clone(), at, into, is_landmark: true, terrain: *terrain };
+            let at = format!("{within} {name}");
+            let into = format!("{way} {name}");
+            return NamedSquare { square, name: name.clone(), at, into, is_landmark: true, terrain: *terrain };
         }
         let near = self.grid.neighbours(square, true).filter_map(|next| Some((next, self.landmark(next)?)));
         // The best bearing is from a place that the reader knows, and that is right beside the square.
@@ -153,7 +156,7 @@ impl Gazetteer {
                 (name.clone(), format!("{within} {name}"))
             }
         };
-        Spot { square, into: format!("to {name}"), name, at, is_landmark: false, terrain: None }
+        NamedSquare { square, into: format!("to {name}"), name, at, is_landmark: false, terrain: None }
     }
 }
 
@@ -238,10 +241,12 @@ fn christen(landmarks: &mut [Landmark], grid: Grid, river: Option<&str>) {
         }
         let is_alike = |other: &&Landmark| other.noun == mark.noun && other.proper.is_none();
         let rivals: Vec<&Landmark> = others().filter(is_alike).collect();
-        let (own, mut theirs) = (centre_of(&mark.squares), rivals.iter().map(|it| centre_of(&it.squares)));
+        let own = centre_of(&mark.squares);
+        let mut theirs = rivals.iter().map(|it| centre_of(&it.squares));
         let is_furthest = |(x, y): (f32, f32)| theirs.clone().all(|it| (own.0 - it.0) * x + (own.1 - it.1) * y >= 1.0);
         let ways = [("west", (-1.0, 0.0)), ("east", (1.0, 0.0)), ("north", (0.0, -1.0)), ("south", (0.0, 1.0))];
-        let (way, part) = (ways.into_iter().find(|(_, way)| is_furthest(*way)), quarter(grid, &mark.squares));
+        let way = ways.into_iter().find(|(_, way)| is_furthest(*way));
+        let part = quarter(grid, &mark.squares);
         let is_alone = rivals.iter().all(|it| quarter(grid, &it.squares) != part);
         match way {
             _ if theirs.next().is_none() => format!("the {}", mark.noun),
@@ -277,7 +282,8 @@ pub fn centre_of(squares: &[Square]) -> (f32, f32) {
 
 /// The point of the compass, of eight, that leads from one place to another.
 pub fn bearing(from: (f32, f32), to: (f32, f32)) -> &'static str {
-    let (x, y) = (to.0 - from.0, to.1 - from.1);
+    let x = to.0 - from.0;
+    let y = to.1 - from.1;
     let step = |own: f32, other: f32| {
         if own.abs() * 2.0 <= other.abs() || own == 0.0 {
             1

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::Teller;
-use super::deeds::{Act, Deed, Manner};
-use super::fact::{Fact, Value};
-use super::places::Spot;
-use super::wings::{Party, Wing, WingId};
+use super::deeds::{Act, ClashKind, Deed};
+use super::fact::{Fact, FactValue};
+use super::places::NamedSquare;
+use super::wings::{Party, StoryWing, WingId};
 use crate::engine::battle::{Arm, SideId, Square};
+use crate::sorting::ColdSort;
 
 /// The opening ends with the first assault, or else after so many turns.
 const LONGEST_OPENING: u16 = 5;
@@ -24,16 +25,18 @@ impl Teller<'_> {
     pub(super) fn plans(&mut self) -> u16 {
         let limit = self.opening().turn + LONGEST_OPENING;
         let is_over = |deed: &Deed| {
-            deed.turn > limit || deed.stage.0 > 0 || deed.clash().is_some_and(|clash| clash.manner == Manner::Assault)
+            deed.turn > limit
+                || deed.stage.0 > 0
+                || deed.clash().is_some_and(|clash| clash.manner == ClashKind::Assault)
         };
         let deeds = &self.deeds[..self.deeds.iter().position(is_over).unwrap_or(self.deeds.len())];
         let Some(last) = deeds.last() else { return 0 };
         let [first, second] = SideId::BOTH.map(|side| self.plan(side, deeds));
         let mut plans = Vec::from_iter(first.into_iter().chain(second));
         // Whoever moved sets the scene, and whoever waited answers it.
-        plans.sort_by_key(|plan| plan.topic == "plan_waited");
+        plans.cold_sort_by_key(|plan| plan.topic == "plan_waited");
         let goal = |plan: &Fact| match (plan.topic, plan.get("place")) {
-            ("plan_advance", Some(Value::Place(spot))) => Some(Some(spot.clone())),
+            ("plan_advance", Some(FactValue::Place(spot))) => Some(Some(spot.clone())),
             ("plan_advance", _) => Some(None),
             _ => None,
         };
@@ -53,10 +56,12 @@ impl Teller<'_> {
     }
 
     fn plan(&self, side: SideId, deeds: &[Deed]) -> Option<Fact> {
-        let (opening, stage, span) = (self.opening(), deeds.first()?.stage, 0..deeds.last()?.span.end);
+        let opening = self.opening();
+        let stage = deeds.first()?.stage;
+        let span = 0..deeds.last()?.span.end;
         // An army that was all still to come is taken as it stood once it had.
         let began = (opening.army(side).present == 0).then_some(opening.turn + 1);
-        let is_first = |wing: &Wing| wing.side == side && wing.came == began;
+        let is_first = |wing: &StoryWing| wing.side == side && wing.came == began;
         let mut marches = BTreeMap::<WingId, Thrust>::new();
         for deed in deeds {
             if let Act::March { party: party @ Party { wing: Some(wing), .. }, to, .. } = &deed.act
@@ -72,7 +77,7 @@ impl Teller<'_> {
         let has_moved = deeds.iter().any(|deed| matches!(&deed.act, Act::March { party, .. } if party.side == side));
         let mut thrusts = Vec::from_iter(marches.into_values());
         thrusts.retain(|it| depth(it.to) > depth(it.party.square));
-        thrusts.sort_by_key(|it| {
+        thrusts.cold_sort_by_key(|it| {
             std::cmp::Reverse((
                 self.is_known(it.party),
                 usize::from(depth(it.to) - depth(it.party.square)) * it.party.troops.len(),
@@ -99,7 +104,8 @@ impl Teller<'_> {
         if !self.is_known(chief.party) {
             return Some(fact("plan_forward").maybe("place", goal(&thrusts)));
         }
-        let (place, second) = (goal(&thrusts[..1]), thrusts.get(1).filter(|it| self.is_known(it.party)));
+        let place = goal(&thrusts[..1]);
+        let second = thrusts.get(1).filter(|it| self.is_known(it.party));
         let other = second.and_then(|_| goal(&thrusts[1..2]));
         let is_together = second.is_some() && other.as_ref().map(|it| &it.name) == place.as_ref().map(|it| &it.name);
         let fact = fact("plan_thrust").with("who", chief.party).maybe("place", place).tag("together", is_together);
@@ -109,7 +115,7 @@ impl Teller<'_> {
     }
 
     /// The landmark that the wings all made for: one that they reached, or else the nearest that they drew nearer to.
-    fn goal(&self, deeds: &[Deed], side: SideId, thrusts: &[Thrust]) -> Option<Spot> {
+    fn goal(&self, deeds: &[Deed], side: SideId, thrusts: &[Thrust]) -> Option<NamedSquare> {
         let stage = deeds.first()?.stage;
         let marks = self.gazetteers[0].landmarks.iter().filter_map(|mark| {
             let away = |square: Square| mark.squares.iter().map(|it| usize::from(it.distance(square, false))).min();

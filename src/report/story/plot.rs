@@ -4,12 +4,13 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::cast::Cast;
-use super::deeds::{Act, Clash, Deed, Manner};
-use super::labels::Label;
+use super::deeds::{Act, Clash, ClashKind, Deed};
+use super::labels::UnitLabel;
 use super::voice::Register;
 use super::wings::{Party, WingId};
-use crate::engine::battle::{Fate, Lie, SideId, Square, Terrain};
+use crate::engine::battle::{Fate, LandForm, SideId, Square, Terrain};
 use crate::engine::rules::{Combat, Effect, Event, Loss, Movement, mix};
+use crate::sorting::ColdSort;
 
 /// Fights are told by their weight until there are this many, though those that must be told may be more.
 const MOST_CLASHES: usize = 8;
@@ -27,7 +28,7 @@ const MOST_JUNCTIONS: usize = 3;
 const WEIGHT_OF_NOTE: u32 = 13;
 
 /// What the plot has to go by, besides the deeds.
-pub struct Brief {
+pub struct PlotInputs {
     pub register: Register,
     pub every_turn: bool,
     /// The turns on which the chances swung most.
@@ -69,7 +70,7 @@ pub struct Plot {
 }
 
 impl Plot {
-    pub fn of(deeds: &[Deed], cast: &Cast, brief: &Brief) -> Self {
+    pub fn of(deeds: &[Deed], cast: &Cast, brief: &PlotInputs) -> Self {
         let first_blood = deeds.iter().position(|deed| !deed.losses().is_empty());
         let mut plot = Self { first_blood, stands: stands(deeds), ..Self::default() };
         plot.weights = deeds.iter().map(|deed| weight(deed, cast)).collect();
@@ -108,7 +109,7 @@ impl Plot {
         suiting.max_by_key(|at| self.weights[*at]).filter(|at| self.weights[*at] > 0)
     }
 
-    fn choose(&mut self, deeds: &[Deed], cast: &Cast, brief: &Brief) {
+    fn choose(&mut self, deeds: &[Deed], cast: &Cast, brief: &PlotInputs) {
         let mut tested = BTreeSet::<SideId>::new();
         for (at, deed) in deeds.iter().enumerate() {
             let matters = match &deed.act {
@@ -139,7 +140,7 @@ impl Plot {
         let mut clashes = Vec::from_iter((0..deeds.len()).filter(|at| deeds[*at].clash().is_some()));
         let mut count = clashes.iter().filter(|at| self.told.contains(at)).count();
         // Fights of equal weight are taken from all through the battle, and not only from its start.
-        clashes.sort_by_key(|at| (Reverse(self.weights[*at]), mix(0, *at as u64)));
+        clashes.cold_sort_by_key(|at| (Reverse(self.weights[*at]), mix(0, *at as u64)));
         let most = if brief.register == Register::Historian { MOST_CLASHES } else { MOST_CLASHES * 3 / 4 };
         for at in clashes.into_iter().filter(|at| self.weights[*at] > 0) {
             // Where a side has only a handful of units, each of them is of note.
@@ -153,16 +154,17 @@ impl Plot {
     /// Of two wings that join, the reader will hear of only one again. That needs a word if the other has been in the
     /// story, or if either has left ground worth holding.
     fn add_junctions(&mut self, deeds: &[Deed], cast: &Cast) {
-        let (mut met, mut count) = (BTreeSet::new(), 0);
+        let mut met = BTreeSet::new();
+        let mut count = 0;
         for (at, deed) in deeds.iter().enumerate() {
             match &deed.act {
                 Act::Clash(clash) if self.told.contains(&at) => met.extend([clash.attacker.wing, clash.defender.wing]),
                 Act::March { party, joined: Some(host), merged, .. } if count < MOST_JUNCTIONS => {
                     let opening = &deed.stage.1.opening;
-                    let has_left = opening.going(party.square).is(Lie::COVER)
+                    let has_left = opening.going(party.square).is(LandForm::COVER)
                         || opening.ground(party.square).has(Terrain::Objective);
                     let are_known =
-                        [party, host].iter().all(|it| cast.label(it).is_some_and(|it| *it != Label::Nameless));
+                        [party, host].iter().all(|it| cast.label(it).is_some_and(|it| *it != UnitLabel::Nameless));
                     let is_missed = [party, host].iter().any(|it| it.wing != *merged && met.contains(&it.wing));
                     count += usize::from(are_known && (has_left || is_missed) && self.told.insert(at));
                 }
@@ -173,8 +175,9 @@ impl Plot {
 
     /// A stroke of luck is worth telling if the troops that it befell go straight into a fight that is. So is an event
     /// in the player's own words, the first time that it comes in a turn that is told of, or in any turn of a short story.
-    fn add_chances(&mut self, deeds: &[Deed], brief: &Brief) {
-        let (busy, mut own) = (BTreeSet::from_iter(self.told.iter().map(|at| deeds[*at].turn)), Vec::new());
+    fn add_chances(&mut self, deeds: &[Deed], brief: &PlotInputs) {
+        let busy = BTreeSet::from_iter(self.told.iter().map(|at| deeds[*at].turn));
+        let mut own = Vec::new();
         for (at, deed) in deeds.iter().enumerate() {
             let Act::Chance { event: id, victim, .. } = &deed.act else { continue };
             let event = &deed.stage.1.scenario.rules.events[*id];
@@ -193,10 +196,12 @@ impl Plot {
     }
 
     /// Chapters of a few deeds each, which end on a turning point where they can.
-    fn divide(&mut self, deeds: &[Deed], brief: &Brief) {
+    fn divide(&mut self, deeds: &[Deed], brief: &PlotInputs) {
         let main =
             Vec::from_iter(self.told.iter().copied().filter(|at| deeds[*at].cause.is_none() && self.weights[*at] > 1));
-        let (mut chapter, mut left, mut begins) = (Vec::<usize>::new(), main.len(), brief.first_turn);
+        let mut chapter = Vec::<usize>::new();
+        let mut left = main.len();
+        let mut begins = brief.first_turn;
         for turn in main.chunk_by(|a, b| deeds[*a].turn == deeds[*b].turn) {
             chapter.extend(turn);
             left -= turn.len();
@@ -216,8 +221,9 @@ impl Plot {
     }
 
     /// The first turn, the first loss, the turning points and the last turn in full, or else every turn.
-    fn turn_by_turn(&mut self, deeds: &[Deed], brief: &Brief) {
-        let (all, blood) = (brief.first_turn..=brief.last_turn, self.first_blood.map(|at| deeds[at].turn));
+    fn turn_by_turn(&mut self, deeds: &[Deed], brief: &PlotInputs) {
+        let all = brief.first_turn..=brief.last_turn;
+        let blood = self.first_blood.map(|at| deeds[at].turn);
         self.mapped = all
             .clone()
             .filter(|turn| brief.every_turn || brief.turning_points.contains(turn))
@@ -232,7 +238,7 @@ impl Plot {
             }
             let is_march = |at: &usize| matches!(deeds[*at].act, Act::March { fights: false, .. });
             let mut clashes = Vec::from_iter(turn.iter().copied().filter(|at| deeds[*at].clash().is_some()));
-            clashes.sort_by_key(|at| Reverse(self.weights[*at]));
+            clashes.cold_sort_by_key(|at| Reverse(self.weights[*at]));
             // A shot that missed is worth a sentence only when little else happened.
             let is_busy = clashes.len() > 2;
             clashes.retain(|at| !is_busy || self.weights[*at] > 0);
@@ -277,7 +283,7 @@ fn weight(deed: &Deed, cast: &Cast) -> u32 {
             let ended_a_wing = cast.by_wings && (clash.wipes_out(attacker) || clash.wipes_out(defender));
             let harm = losses + 2 * u32::from(drove) + 6 * u32::from(ended_a_wing) + 8 * u32::from(defies_odds(clash));
             let is_for_objective = deed.stage.1.opening.ground(defender.square).has(Terrain::Objective);
-            harm + u32::from(harm > 0) * (2 * u32::from(is_for_objective) + u32::from(clash.manner != Manner::Fire))
+            harm + u32::from(harm > 0) * (2 * u32::from(is_for_objective) + u32::from(clash.manner != ClashKind::Fire))
         }
         _ => losses,
     }
@@ -285,7 +291,7 @@ fn weight(deed: &Deed, cast: &Cast) -> u32 {
 
 /// Whether the defenders held against twice their numbers, and gave at least as good as they got.
 fn defies_odds(clash @ Clash { attacker, defender, .. }: &Clash) -> bool {
-    clash.manner == Manner::Assault
+    clash.manner == ClashKind::Assault
         && attacker.troops.len() >= (2 * defender.troops.len()).max(3)
         && clash.is_withstood()
         && clash.gone(attacker).len() >= clash.gone(defender).len()
@@ -293,7 +299,8 @@ fn defies_odds(clash @ Clash { attacker, defender, .. }: &Clash) -> bool {
 
 /// The longest runs of attacks that one wing withstood in one place.
 fn stands(deeds: &[Deed]) -> BTreeMap<usize, (usize, usize)> {
-    let (mut going_on, mut all) = (BTreeMap::<WingId, (Square, Vec<usize>)>::new(), Vec::new());
+    let mut going_on = BTreeMap::<WingId, (Square, Vec<usize>)>::new();
+    let mut all = Vec::new();
     for (at, deed) in deeds.iter().enumerate() {
         let stays = |clash: &Clash, party: &Party| {
             [Movement::FallBack, Movement::Advance].iter().all(|it| clash.moved(party, *it).is_none())
@@ -309,7 +316,7 @@ fn stands(deeds: &[Deed]) -> BTreeMap<usize, (usize, usize)> {
         };
         all.extend(ended.into_iter().flatten().filter_map(|wing| going_on.remove(&wing)));
         let Some(clash) =
-            deed.clash().filter(|it| it.manner != Manner::Fire && it.is_withstood() && stays(it, &it.defender))
+            deed.clash().filter(|it| it.manner != ClashKind::Fire && it.is_withstood() && stays(it, &it.defender))
         else {
             continue;
         };
@@ -323,6 +330,6 @@ fn stands(deeds: &[Deed]) -> BTreeMap<usize, (usize, usize)> {
     }
     let mut all = Vec::from_iter(all.into_iter().chain(going_on.into_values()).map(|(_, attacks)| attacks));
     all.retain(|attacks| attacks.len() >= ATTACKS_IN_A_STAND);
-    all.sort_by_key(|attacks| Reverse(attacks.len()));
+    all.cold_sort_by_key(|attacks| Reverse(attacks.len()));
     all.iter().take(MOST_STANDS).filter_map(|it| Some((*it.last()?, (*it.first()?, it.len())))).collect()
 }

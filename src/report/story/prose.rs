@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use super::cast::{Cast, Mentions};
-use super::fact::{Fact, Value};
-use super::phrasebook::{PHRASES, Phrase, Piece};
+use super::fact::{Fact, FactValue};
+use super::phrasebook::{PHRASES, Phrase, PhrasePiece};
 use super::voice::Register;
 use super::wording::{Noun, counting, percent};
 use crate::engine::battle::{SideId, Terrain};
 use crate::engine::rules::mix;
 use crate::report::document::Block;
+use crate::sorting::ColdSort;
 use crate::words::{Worded, capitalised};
 
 const MOST_REPEATS: u8 = 2;
@@ -19,7 +20,7 @@ const LONG_SENTENCE: usize = 105;
 /// A fact as it was put, for the tests to hold against the log.
 #[cfg(test)]
 #[derive(Debug)]
-pub struct Line {
+pub struct ToldFact {
     pub fact: Fact,
     /// Each slot that was filled, with its form and its words.
     pub filled: Vec<(&'static str, &'static str, String)>,
@@ -28,7 +29,7 @@ pub struct Line {
 
 /// A phrase, filled in.
 #[derive(Default)]
-struct Draft {
+struct FilledPhrase {
     phrase: Option<&'static Phrase>,
     text: String,
     filled: Vec<(&'static str, &'static str, String)>,
@@ -57,7 +58,7 @@ pub struct Prose<'p> {
     last_used: HashMap<&'static str, *const Phrase>,
     said: HashMap<String, u8>,
     #[cfg(test)]
-    pub lines: Vec<Line>,
+    pub lines: Vec<ToldFact>,
 }
 
 impl<'p> Prose<'p> {
@@ -161,11 +162,12 @@ impl<'p> Prose<'p> {
     }
 
     pub fn say(&mut self, fact: Fact) {
-        let (lead, is_timed) = (self.lead.take(), |way: &Phrase| way.uses("turn"));
+        let lead = self.lead.take();
+        let is_timed = |way: &Phrase| way.uses("turn");
         let fact = fact.tag("timed", lead.is_some());
         let mut ways = self.ways(&fact, self.may_run_on);
         // A sentence gives its own turn only in place of a lead that gives nothing else.
-        ways.sort_by_key(|way| {
+        ways.cold_sort_by_key(|way| {
             is_timed(way) && lead.as_ref().is_none_or(|lead| lead.topic != "when" || lead.tags.contains(&"last"))
         });
         // If every way has been used up, it can still be told apart by when it happened.
@@ -181,7 +183,8 @@ impl<'p> Prose<'p> {
             let start = opening.as_ref().map(|(_, it)| it.text.as_str()).filter(|it| !it.is_empty());
             (start.map_or_else(|| draft.text.clone(), |start| format!("{start} {}", draft.text)), opening, draft)
         };
-        let (mut chosen, mut first) = (None, None);
+        let mut chosen = None;
+        let mut first = None;
         for attempt in openings.flat_map(|opening| ways.iter().map(move |way| (opening, *way))).map(attempt) {
             if attempt.2.phrase.is_some_and(Phrase::runs_on) || self.is_fresh(&attempt.0) {
                 chosen = Some(attempt);
@@ -223,11 +226,11 @@ impl<'p> Prose<'p> {
     /// Whether a tag holds. Some go without saying: whose deed it is, and what kind of place it was done in.
     fn holds(&self, tag: &str, fact: &Fact) -> bool {
         let side = match fact.get("side").or(fact.get("who")) {
-            Some(Value::Side(side)) => Some(*side),
-            Some(Value::Party(party)) => Some(party.side),
+            Some(FactValue::Side(side)) => Some(*side),
+            Some(FactValue::Party(party)) => Some(party.side),
             _ => None,
         };
-        let spot = if let Some(Value::Place(spot)) = fact.get("place") { Some(spot) } else { None };
+        let spot = if let Some(FactValue::Place(spot)) = fact.get("place") { Some(spot) } else { None };
         match (tag, Terrain::ALL.iter().find(|terrain| terrain.word() == tag)) {
             ("ours", _) => side.is_some() && side == self.ours,
             ("theirs", _) => side.is_some() && side.map(SideId::enemy) == self.ours,
@@ -262,8 +265,9 @@ impl<'p> Prose<'p> {
             _ if ["ours", "theirs"].iter().any(has_own) => 3,
             _ => 1,
         };
-        ways.sort_by_cached_key(|(index, way)| {
-            let (key, is_borrowed) = (std::ptr::from_ref(*way), way.register != self.register);
+        ways.cold_sort_by_key(|(index, way)| {
+            let key = std::ptr::from_ref(*way);
+            let is_borrowed = way.register != self.register;
             let uses =
                 self.uses.get(&key).copied().unwrap_or(0) + u32::from(self.last_used.get(fact.topic) == Some(&key));
             let particular =
@@ -274,33 +278,33 @@ impl<'p> Prose<'p> {
         ways.into_iter().map(|(_, way)| way).collect()
     }
 
-    fn nothing(&self) -> Draft {
-        Draft { mentions: self.mentions.clone(), ..Draft::default() }
+    fn nothing(&self) -> FilledPhrase {
+        FilledPhrase { mentions: self.mentions.clone(), ..FilledPhrase::default() }
     }
 
-    fn draft(&self, phrase: &'static Phrase, fact: &Fact) -> Draft {
-        let mut draft = Draft { phrase: Some(phrase), ..self.nothing() };
+    fn draft(&self, phrase: &'static Phrase, fact: &Fact) -> FilledPhrase {
+        let mut draft = FilledPhrase { phrase: Some(phrase), ..self.nothing() };
         draft.mentions.owner = draft.mentions.owner.take().filter(|_| phrase.runs_on());
         // Troops that the reader knows need no bearings from a landmark every time.
-        let is_stale = |value: &&Value| match value {
-            Value::Place(spot) if !spot.is_landmark && fact.tags.contains(&"known_whom") => {
+        let is_stale = |value: &&FactValue| match value {
+            FactValue::Place(spot) if !spot.is_landmark && fact.tags.contains(&"known_whom") => {
                 self.mentions.places.contains(&spot.name)
             }
             // "Gave up the hill to join the left below the hill" says it twice.
-            Value::Place(spot) if matches!(fact.get("from"), Some(Value::Place(from)) if phrase.uses("from") && spot.name.ends_with(&from.name)) => {
+            FactValue::Place(spot) if matches!(fact.get("from"), Some(FactValue::Place(from)) if phrase.uses("from") && spot.name.ends_with(&from.name)) => {
                 true
             }
-            Value::Place(spot) => self.mentions.place == spot.name,
+            FactValue::Place(spot) => self.mentions.place == spot.name,
             _ => false,
         };
         let mut begins_sentence = false;
         for piece in &phrase.pieces {
             match piece {
-                Piece::Words(words) => {
+                PhrasePiece::Words(words) => {
                     draft.text += words;
                     begins_sentence = words.ends_with(". ");
                 }
-                Piece::Slot { name, form, optional } => {
+                PhrasePiece::Slot { name, form, optional } => {
                     let Some(value) = fact.get(name).filter(|value| !optional || !is_stale(value)) else {
                         draft.text.truncate(draft.text.trim_end().len());
                         continue;
@@ -314,13 +318,13 @@ impl<'p> Prose<'p> {
         draft
     }
 
-    fn words(&self, value: &Value, (slot, form): (&str, &str), mentions: &mut Mentions) -> String {
+    fn words(&self, value: &FactValue, (slot, form): (&str, &str), mentions: &mut Mentions) -> String {
         let noun = match (value, self.cast) {
-            (Value::Count(count), _) => return counting(*count, form),
-            (Value::Turn(turn), _) => return turn.to_string(),
-            (Value::Chance(chance), _) => return percent(*chance),
-            (Value::Words(noun), _) => noun.clone(),
-            (Value::Place(spot), _) => {
+            (FactValue::Count(count), _) => return counting(*count, form),
+            (FactValue::Turn(turn), _) => return turn.to_string(),
+            (FactValue::Chance(chance), _) => return percent(*chance),
+            (FactValue::Words(noun), _) => noun.clone(),
+            (FactValue::Place(spot), _) => {
                 if slot == "place" {
                     mentions.place.clone_from(&spot.name);
                     mentions.places.insert(spot.name.clone());
@@ -337,7 +341,7 @@ impl<'p> Prose<'p> {
         noun.form(form)
     }
 
-    fn keep(&mut self, fact: Fact, Draft { phrase, text, filled: _filled, mentions }: Draft) -> String {
+    fn keep(&mut self, fact: Fact, FilledPhrase { phrase, text, filled: _filled, mentions }: FilledPhrase) -> String {
         debug_assert!(phrase.is_some(), "the phrasebook has nothing for {fact:?}");
         if let Some(phrase) = phrase.map(std::ptr::from_ref) {
             *self.uses.entry(phrase).or_default() += 1;
@@ -345,7 +349,7 @@ impl<'p> Prose<'p> {
         }
         self.mentions = mentions;
         #[cfg(test)]
-        self.lines.push(Line { fact, filled: _filled, text: text.clone() });
+        self.lines.push(ToldFact { fact, filled: _filled, text: text.clone() });
         text
     }
 }

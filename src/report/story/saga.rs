@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::deeds::{Act, Clash, Deed, Manner};
-use super::fact::{Fact, Value};
+use super::deeds::{Act, Clash, ClashKind, Deed};
+use super::fact::{Fact, FactValue};
 use super::voice::Register;
 use super::wording::{Noun, general, regiment, tidy};
 use super::{Teller, quotation};
-use crate::campaign::{self, ATTACKER, CampaignState, DEFENDER, Fought, Remarks};
+use crate::campaign::{self, ATTACKER, CampaignState, DEFENDER, FoughtBattle, Remarks};
 use crate::engine::battle::{Fate, PerSide, Setup, SideId, UnitId};
 use crate::report::document::Block;
 use crate::words::listed;
@@ -31,7 +31,7 @@ pub enum Feat {
 
 /// What a campaign remembers of a battle.
 #[derive(Default)]
-pub struct Legacy {
+pub struct BattleMemory {
     pub feats: Vec<(UnitId, Feat)>,
     /// The fight that mattered most, in words that need no cast.
     pub crux: Option<Fact>,
@@ -43,7 +43,7 @@ pub struct Honours(HashMap<u32, (Feat, String)>);
 
 /// One battle's place in its campaign.
 #[derive(Default)]
-pub struct Context {
+pub struct CampaignContext {
     pub before: Vec<Fact>,
     pub after: Vec<Fact>,
     pub remarks: Remarks,
@@ -51,7 +51,7 @@ pub struct Context {
 }
 
 /// The roll number of each of the battle's units that has one.
-fn roll_numbers(fought: &Fought, setup: &Setup) -> BTreeMap<UnitId, u32> {
+fn roll_numbers(fought: &FoughtBattle, setup: &Setup) -> BTreeMap<UnitId, u32> {
     let key = |nation: &str, name: &str| (nation.to_owned(), name_key(name));
     let parts: HashMap<_, u32> = fought.meeting.parts.iter().map(|it| (key(&it.flag, &it.name), it.unit)).collect();
     let units = (0..).map(UnitId).zip(&setup.units);
@@ -59,7 +59,7 @@ fn roll_numbers(fought: &Fought, setup: &Setup) -> BTreeMap<UnitId, u32> {
 }
 
 impl Honours {
-    pub fn take_in(&mut self, fought: &Fought, battle: Option<(&Setup, Vec<(UnitId, Feat)>)>) {
+    pub fn take_in(&mut self, fought: &FoughtBattle, battle: Option<(&Setup, Vec<(UnitId, Feat)>)>) {
         let (numbers, feats) = battle.map(|(setup, feats)| (roll_numbers(fought, setup), feats)).unwrap_or_default();
         let feats = feats.into_iter().filter_map(|(id, feat)| Some((*numbers.get(&id)?, feat)));
         let back = fought.meeting.parts.iter().filter(|part| fought.returned.contains(&part.unit));
@@ -72,7 +72,7 @@ impl Honours {
         }
     }
 
-    pub fn of(&self, fought: &Fought, setup: &Setup) -> BTreeMap<UnitId, (Feat, String)> {
+    pub fn of(&self, fought: &FoughtBattle, setup: &Setup) -> BTreeMap<UnitId, (Feat, String)> {
         roll_numbers(fought, setup)
             .into_iter()
             .filter_map(|(id, unit)| Some((id, self.0.get(&unit)?.clone())))
@@ -81,7 +81,7 @@ impl Honours {
 }
 
 /// To follow "at": `Stony Ford`, `the Reckoning`.
-pub fn battle_name(fought: &Fought) -> String {
+pub fn battle_name(fought: &FoughtBattle) -> String {
     mid_sentence(&fought.meeting.name)
 }
 
@@ -99,14 +99,14 @@ pub fn army(name: &str) -> Noun {
 }
 
 /// A campaign as it stood before one of its battles. `sides` is what to call that battle's attacker and defender.
-pub struct Saga<'s> {
+pub struct CampaignSoFar<'s> {
     pub state: &'s CampaignState,
     pub index: usize,
-    pub sides: PerSide<Value>,
+    pub sides: PerSide<FactValue>,
 }
 
-impl Saga<'_> {
-    fn fought(&self) -> &Fought {
+impl CampaignSoFar<'_> {
+    fn fought(&self) -> &FoughtBattle {
         &self.state.battles[self.index]
     }
 
@@ -115,9 +115,9 @@ impl Saga<'_> {
     }
 
     /// The army's battles among the first so many, the latest first, each with whether it won.
-    fn record(&self, side: SideId, among: usize) -> Vec<(&Fought, Option<bool>)> {
+    fn record(&self, side: SideId, among: usize) -> Vec<(&FoughtBattle, Option<bool>)> {
         let name = self.fought().meeting.army(side);
-        let battles = self.state.battles[..among].iter().rev().filter(|it| it.manner != campaign::Manner::Walkover);
+        let battles = self.state.battles[..among].iter().rev().filter(|it| it.manner != campaign::FoughtBy::Walkover);
         let own = battles.filter_map(|it| {
             Some((it, SideId::BOTH.into_iter().find(|side| it.meeting.armies[*side].iter().any(|it| it == name))?))
         });
@@ -183,14 +183,16 @@ impl Saga<'_> {
     }
 
     fn victories(&self, army: &str, among: usize) -> usize {
-        let has_won = |it: &&Fought| it.winner.is_some_and(|side| it.meeting.armies[side].iter().any(|it| it == army));
+        let has_won =
+            |it: &&FoughtBattle| it.winner.is_some_and(|side| it.meeting.armies[side].iter().any(|it| it == army));
         self.state.battles[..among].iter().filter(has_won).count()
     }
 
     /// Who came back, and what it made of the winner's record.
     pub fn aftermath(&self) -> Vec<Fact> {
-        let (fought, mut facts) = (self.fought(), Vec::new());
-        if let Some(side) = fought.winner.filter(|_| fought.manner != campaign::Manner::Walkover) {
+        let fought = self.fought();
+        let mut facts = Vec::new();
+        if let Some(side) = fought.winner.filter(|_| fought.manner != campaign::FoughtBy::Walkover) {
             let record = self.record(side, self.index + 1);
             let run = record.iter().take_while(|(_, won)| *won == Some(true)).count();
             let is_first = record.len() > 1 && record[1..].iter().all(|(_, won)| *won != Some(true));
@@ -232,7 +234,7 @@ impl Saga<'_> {
     }
 
     /// For a battle's own write-up, which cannot lean on the chronicle round it.
-    pub fn context(&self, title: &str, remarks: Remarks, to_come: &[&str]) -> Context {
+    pub fn context(&self, title: &str, remarks: Remarks, to_come: &[&str]) -> CampaignContext {
         let next = self.state.battles.get(self.index + 1);
         // A war ends by its own rules, which its chronicle tells, and not when its rows run out.
         let is_last = next.is_none() && to_come.is_empty() && self.state.war.is_none();
@@ -252,7 +254,7 @@ impl Saga<'_> {
             _ => is_last.then(|| Fact::new("campaign_over").maybe("army", self.state.leader().map(|it| army(&it)))),
         });
         let before = [setting].into_iter().chain(self.stakes(&remarks, is_last)).collect();
-        Context { before, after, remarks, pasts: BTreeMap::new() }
+        CampaignContext { before, after, remarks, pasts: BTreeMap::new() }
     }
 }
 
@@ -303,7 +305,8 @@ impl Teller<'_> {
         {
             pasts.entry((past, !self.cast.is_general(*id))).or_default().push(*id);
         }
-        let (mut told, is_theirs) = (Vec::new(), self.prose.ours == Some(side.enemy()));
+        let mut told = Vec::new();
+        let is_theirs = self.prose.ours == Some(side.enemy());
         for ((past, _), mut units) in pasts.into_iter().rev() {
             if told.len() < if is_theirs { 1 } else { MOST_VETERANS }
                 && !told.contains(&past)
@@ -328,7 +331,7 @@ impl Teller<'_> {
         }
     }
 
-    pub(super) fn legacy(&self) -> Legacy {
+    pub(super) fn legacy(&self) -> BattleMemory {
         let mut feats = Vec::new();
         let mut honour = |party: &super::wings::Party, feat: Feat| {
             let all = party.troops.iter().chain(&party.generals);
@@ -354,19 +357,20 @@ impl Teller<'_> {
             let clash = deed.clash()?;
             let mut mentions = Default::default();
             let mut noun =
-                |value: Value, form| self.cast.noun(&value, ("", form), (Register::Historian, None), &mut mentions);
+                |value: FactValue, form| self.cast.noun(&value, ("", form), (Register::Historian, None), &mut mentions);
             let [paid, dealt] = [&clash.attacker, &clash.defender].map(|party| clash.gone(party));
             let fact = Fact::new("crux")
                 .with("who", noun((&clash.attacker).into(), ""))
                 .with("whom", noun((&clash.defender).into(), "obj"));
-            let fact =
-                fact.with("place", self.spot(deed.stage, clash.defender.square)).with("turn", Value::Turn(deed.turn));
-            let fact = fact.tag("fire", clash.manner == Manner::Fire).tag("wiped", clash.wipes_out(&clash.defender));
+            let fact = fact
+                .with("place", self.spot(deed.stage, clash.defender.square))
+                .with("turn", FactValue::Turn(deed.turn));
+            let fact = fact.tag("fire", clash.manner == ClashKind::Fire).tag("wiped", clash.wipes_out(&clash.defender));
             let fact = fact
                 .tag("shattered", clash.wipes_out(&clash.attacker))
                 .tag("repulsed", clash.is_withstood() && paid.len() > dealt.len());
             Some(fact.with("count", paid.len() + dealt.len()).tag("last", deed.turn == self.last_turn()))
         });
-        Legacy { feats, crux }
+        BattleMemory { feats, crux }
     }
 }

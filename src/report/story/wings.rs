@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::engine::battle::{Position, SideId, Square, Unit, UnitId};
+use crate::sorting::ColdSort;
 
 /// A wing's place in [`Muster::wings`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -10,7 +11,7 @@ pub struct WingId(pub usize);
 
 /// Troops that march together, as they first appeared. Under the Civil War rules it is one unit.
 #[derive(Clone, Debug)]
-pub struct Wing {
+pub struct StoryWing {
     pub side: SideId,
     pub square: Square,
     pub troops: Vec<UnitId>,
@@ -32,15 +33,15 @@ pub struct Party {
     pub generals: Vec<UnitId>,
 }
 
-pub struct Muster<'c> {
+pub struct StoryWings<'c> {
     /// The last position, which has everyone who took part.
     everyone: &'c Position,
-    pub wings: Vec<Wing>,
+    pub wings: Vec<StoryWing>,
     field: BTreeMap<Square, Vec<UnitId>>,
     wing_of: BTreeMap<UnitId, WingId>,
 }
 
-impl<'c> Muster<'c> {
+impl<'c> StoryWings<'c> {
     pub fn new(everyone: &'c Position) -> Self {
         Self { everyone, wings: Vec::new(), field: BTreeMap::new(), wing_of: BTreeMap::new() }
     }
@@ -56,7 +57,7 @@ impl<'c> Muster<'c> {
     pub fn party(&self, side: SideId, square: Square) -> Party {
         let there = self.field.get(&square).into_iter().flatten().copied().filter(|id| self.side_of(*id) == side);
         let (mut generals, troops): (Vec<UnitId>, Vec<UnitId>) = there.partition(|id| self.is_general(*id));
-        generals.sort_by_key(|id| (self.everyone.unit(*id).rank, *id));
+        generals.cold_sort_by_key(|id| (self.everyone.unit(*id).rank, *id));
         Party { side, square, wing: troops.iter().find_map(|id| self.wing_of.get(id)).copied(), troops, generals }
     }
 
@@ -74,7 +75,7 @@ impl<'c> Muster<'c> {
             }
         }
         let mut parts = Vec::from_iter(parts);
-        parts.sort_by_key(|((wing, _), size)| std::cmp::Reverse((self.seniority(*wing), *size)));
+        parts.cold_sort_by_key(|((wing, _), size)| std::cmp::Reverse((self.seniority(*wing), *size)));
         let mut heirs = BTreeMap::<Square, WingId>::new();
         for ((wing, square), _) in parts {
             if heirs.values().all(|heir| *heir != wing) {
@@ -92,7 +93,7 @@ impl<'c> Muster<'c> {
 
     fn raise(&mut self, party: &Party, came: Option<u16>) -> WingId {
         let Party { side, square, troops, generals, .. } = party.clone();
-        self.wings.push(Wing { side, square, troops, generals, came });
+        self.wings.push(StoryWing { side, square, troops, generals, came });
         WingId(self.wings.len() - 1)
     }
 

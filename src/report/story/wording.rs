@@ -116,7 +116,8 @@ pub fn nation(name: &str) -> String {
 
 /// What stands before something of a nation's: `the Royalist`, `the French`, `the Bluderian`, `Grayrock's`.
 pub fn owning(name: &str) -> String {
-    let (with_article, word) = (nation(name), fold(name));
+    let with_article = nation(name);
+    let word = fold(name);
     match with_article.strip_suffix('s') {
         _ if !name.contains(' ') && name.is_ascii() && name.len() > 4 && name.ends_with("ia") => format!("the {name}n"),
         _ if with_article == name || name.contains(' ') => possessive(&with_article),

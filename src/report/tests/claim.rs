@@ -6,8 +6,8 @@ use super::witness::{Witness, sorted};
 use super::*;
 use crate::engine::battle::{Arm, Ending, Square};
 use crate::engine::rules::{Event, Game, LossPhase, Movement};
-use crate::report::story::fact::{Fact, Value};
-use crate::report::story::places::Spot;
+use crate::report::story::fact::{Fact, FactValue};
+use crate::report::story::places::NamedSquare;
 use crate::report::story::wings::Party;
 
 const ONSETS: [&str; 3] = ["assault", "melee", "fire"];
@@ -32,7 +32,7 @@ pub const RESULTS: [&str; 14] = [
 pub struct Claim<'c> {
     pub fact: &'c Fact,
     pub log: &'c Witness<'c>,
-    pub chances: &'c Chances,
+    pub chances: &'c ChancesByTurn,
 }
 
 impl Claim<'_> {
@@ -42,25 +42,25 @@ impl Claim<'_> {
 
     pub fn side(&self) -> SideId {
         match self.fact.get("side").or(self.fact.get("who")) {
-            Some(Value::Side(side) | Value::Party(Party { side, .. })) => *side,
+            Some(FactValue::Side(side) | FactValue::Party(Party { side, .. })) => *side,
             _ => panic!("it is of no side"),
         }
     }
 
     fn party(&self, slot: &str) -> &Party {
-        if let Some(Value::Party(party)) = self.fact.get(slot) { party } else { panic!("no {slot}") }
+        if let Some(FactValue::Party(party)) = self.fact.get(slot) { party } else { panic!("no {slot}") }
     }
 
     pub fn units(&self, slot: &str) -> Vec<UnitId> {
-        if let Some(Value::Units(units)) = self.fact.get(slot) { sorted(units.clone()) } else { Vec::new() }
+        if let Some(FactValue::Units(units)) = self.fact.get(slot) { sorted(units.clone()) } else { Vec::new() }
     }
 
     fn place(&self) -> Option<Square> {
-        if let Some(Value::Place(spot)) = self.fact.get("place") { Some(spot.square) } else { None }
+        if let Some(FactValue::Place(spot)) = self.fact.get("place") { Some(spot.square) } else { None }
     }
 
     fn turn(&self, slot: &str) -> u16 {
-        if let Some(Value::Turn(turn)) = self.fact.get(slot) { *turn } else { panic!("no {slot}") }
+        if let Some(FactValue::Turn(turn)) = self.fact.get(slot) { *turn } else { panic!("no {slot}") }
     }
 
     fn event(&self) -> Event {
@@ -87,7 +87,9 @@ impl Claim<'_> {
     }
 
     fn figure(&self, slot: &str, said: usize) {
-        let (log, span, topic) = (self.log, &self.fact.span, self.fact.topic);
+        let log = self.log;
+        let span = &self.fact.span;
+        let topic = self.fact.topic;
         let side = || if slot.starts_with("other") { self.side().enemy() } else { self.side() };
         let whole = 0..log.seen.len();
         let count = |wanted: &dyn Fn(Event) -> bool, span: std::ops::Range<usize>| {
@@ -160,7 +162,9 @@ impl Claim<'_> {
 
     /// The enemy units that were lost in the fights of a party's side, by any wing that has a unit in common with it.
     fn score(&self) -> usize {
-        let (party, mut is_in_it, mut score) = (self.party("who"), false, 0);
+        let party = self.party("who");
+        let mut is_in_it = false;
+        let mut score = 0;
         for at in 0..self.log.seen.len() {
             if let Some((who, whom, _)) = self.log.fight(at) {
                 let own = if self.log.side(who[0]) == party.side { who } else { whom };
@@ -174,10 +178,12 @@ impl Claim<'_> {
 
     /// The side's units that were lost to fire, in its own attacks, or in the fights for a place.
     fn most_lost(&self) -> usize {
-        let (log, mut counts, mut total) = (self.log, false, 0);
+        let log = self.log;
+        let mut counts = false;
+        let mut total = 0;
         for (at, seen) in log.seen.iter().enumerate() {
             counts = match (seen.event, self.fact.get("place")) {
-                (Event::Attack { target, .. } | Event::ApproachFire { target, .. }, Some(Value::Place(spot))) => {
+                (Event::Attack { target, .. } | Event::ApproachFire { target, .. }, Some(FactValue::Place(spot))) => {
                     let terrain = |square| log.end.ground(square).iter().any(|it| Some(it) == spot.terrain);
                     target == spot.square || spot.terrain.is_none() || terrain(target)
                 }
@@ -195,17 +201,19 @@ impl Claim<'_> {
             total += usize::from(counts) * log.gone(&(at..at + 1), self.side()).len();
         }
         // The log does not say which other squares of a terrain go by the same name.
-        let is_alone = |spot: &Spot| {
+        let is_alone = |spot: &NamedSquare| {
             log.end.grid().squares().filter(|it| spot.terrain.is_none_or(|of| log.end.ground(*it).has(of))).count() == 1
         };
         match (self.fact.get("place"), self.fact.get("most")) {
-            (Some(Value::Place(spot)), Some(Value::Count(said))) if !is_alone(spot) => total.min(*said),
+            (Some(FactValue::Place(spot)), Some(FactValue::Count(said))) if !is_alone(spot) => total.min(*said),
             _ => total,
         }
     }
 
     fn fight(&self) {
-        let (log, span, topic) = (self.log, &self.fact.span, self.fact.topic);
+        let log = self.log;
+        let span = &self.fact.span;
+        let topic = self.fact.topic;
         let (attackers, defenders, close) = log.fight(span.start).unwrap();
         let [who, whom] = ["who", "whom"].map(|slot| self.party(slot));
         assert_eq!([sorted(who.troops.clone()), sorted(whom.troops.clone())], [attackers.clone(), defenders.clone()]);
@@ -234,7 +242,9 @@ impl Claim<'_> {
     }
 
     fn deed(&self) {
-        let (log, span, topic) = (self.log, &self.fact.span, self.fact.topic);
+        let log = self.log;
+        let span = &self.fact.span;
+        let topic = self.fact.topic;
         let outcome = log.chronicle.outcome();
         let ended = |endings: &[Ending]| {
             let winner = (!self.has("drawn")).then(|| self.side().enemy());
@@ -338,11 +348,11 @@ impl Claim<'_> {
         let log = self.log;
         for (slot, value) in &self.fact.slots {
             match value {
-                Value::Count(count) => self.figure(slot, *count),
-                Value::Turn(turn) if *slot == "turn" && !self.fact.span.is_empty() => {
+                FactValue::Count(count) => self.figure(slot, *count),
+                FactValue::Turn(turn) if *slot == "turn" && !self.fact.span.is_empty() => {
                     assert_eq!(*turn, log.seen[self.fact.span.start].turn)
                 }
-                Value::Chance(chance) => {
+                FactValue::Chance(chance) => {
                     assert!(
                         self.chances
                             .readings
@@ -350,7 +360,7 @@ impl Claim<'_> {
                             .any(|it| [it.draw(), it.wins[RED], it.wins[BLUE]].contains(chance))
                     );
                 }
-                Value::Place(spot) => {
+                FactValue::Place(spot) => {
                     assert!(spot.terrain.is_none_or(|terrain| log.end.ground(spot.square).has(terrain)))
                 }
                 _ => {}

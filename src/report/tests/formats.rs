@@ -1,8 +1,8 @@
 //! One battle in each format. Its dice and choices are fixed here, so tuning a commander does not change it.
 
 use super::*;
-use crate::engine::history::{Moment, Players, Stop};
-use crate::engine::rules::{Choice, Decision, Game, Roll};
+use crate::engine::history::{DecisionPoint, Players, Stop};
+use crate::engine::rules::{Choice, Decision, DieRequest, Game};
 
 const NAMES: [&str; 5] =
     ["<b>Rouge</b> & \"Co\"", "Русские", "Müller's *Own* [i]Guard[/i]", "Éugène", "1. Garde | _B_"];
@@ -11,13 +11,13 @@ const NAMES: [&str; 5] =
 struct Headlong(std::iter::Cycle<std::str::Bytes<'static>>);
 
 impl Players for Headlong {
-    fn decide(&mut self, _: &Game, decision: Decision, _: Moment) -> Result<Choice, Stop> {
+    fn decide(&mut self, _: &Game, decision: Decision, _: DecisionPoint) -> Result<Choice, Stop> {
         let liked = |word: &str| decision.choices.iter().find(|choice| choice.to_string().starts_with(word));
         let best = ["assault", "attack", "advance", "stay", "keep", "fire"].into_iter().find_map(liked);
         Ok(*best.unwrap_or(&decision.choices[0]))
     }
 
-    fn roll(&mut self, _: Roll) -> Result<Option<u8>, Stop> {
+    fn roll(&mut self, _: DieRequest) -> Result<Option<u8>, Stop> {
         Ok(self.0.next().map(|digit| digit - b'0'))
     }
 }
@@ -29,13 +29,13 @@ fn rendered(format: Format, image_base: Option<&str>) -> String {
     for (unit, name) in [(0, NAMES[2]), (7, NAMES[3]), (8, NAMES[4])] {
         sketch.setup.units[unit].name = Some(name.to_owned());
     }
-    let mut run = Run::new(0, sketch.rules, sketch.setup);
-    let mut latest = Stage::replay(&run).unwrap();
+    let mut run = RecordedRun::new(0, sketch.rules, sketch.setup);
+    let mut latest = PlayedRun::replay(&run).unwrap();
     latest.fight(&mut run, &mut Headlong("52365444152634153233416251346622153".bytes().cycle()), None);
     let chronicle = Chronicle { earlier: Vec::new(), latest };
     let notes = [Note { turn: Some(1), text: "The cat sat on <b2>.\n# Not a heading".to_owned() }];
     let chances = given(&chronicle, |turn| [0.55, 0.58, 0.31, 0.7][usize::from(turn.min(3))]);
-    format.render(&told(&subject(&chronicle, &notes), &Options::default(), &chances), image_base)
+    format.render(&told(&subject(&chronicle, &notes), &WriteUpOptions::default(), &chances), image_base)
 }
 
 #[test]

@@ -7,11 +7,11 @@ mod reader;
 mod truth;
 mod witness;
 
-use super::chances::{Chances, Reading};
+use super::chances::{ChancesByTurn, PositionChances};
 use super::document::{Block, Document};
 use super::*;
-use crate::engine::battle::{Arrival, Entry, Fate, Place, SideId, UnitId};
-use crate::engine::history::{Edit, Run, Stage};
+use crate::engine::battle::{Arrival, EntryPoint, Fate, SideId, UnitId, UnitPlace};
+use crate::engine::history::{EditRecord, PlayedRun, RecordedRun};
 use crate::engine::rules::SeededDice;
 use crate::engine::rules::testing::{BLUE, RED, Sketch};
 use crate::workers::Alone;
@@ -27,7 +27,7 @@ fn sketch(preset: Preset) -> Sketch {
     };
     if preset == Preset::PortableEcw {
         sketch = sketch.ground("a4 river; b4 river; c4 river, bridge; d4 river; e4 river; f4 river");
-        sketch.add(BLUE, "foot", Place::Coming(Arrival::Roll { score: 5, from: 1 }, Entry::Random));
+        sketch.add(BLUE, "foot", UnitPlace::Coming(Arrival::Roll { score: 5, from: 1 }, EntryPoint::Random));
     }
     renamed(sketch, ["Royalists", "Bluderia"])
 }
@@ -39,55 +39,60 @@ fn renamed(mut sketch: Sketch, names: [&str; 2]) -> Sketch {
 }
 
 fn fought(sketch: &Sketch, seed: u64, turns: Option<u16>) -> Chronicle {
-    let mut run = Run::new(seed, sketch.rules.clone(), sketch.setup.clone());
-    let mut latest = Stage::replay(&run).unwrap();
+    let mut run = RecordedRun::new(seed, sketch.rules.clone(), sketch.setup.clone());
+    let mut latest = PlayedRun::replay(&run).unwrap();
     latest.fight(&mut run, &mut [Commander::Attack; 2], turns);
     Chronicle { earlier: Vec::new(), latest }
 }
 
 /// Takes the first unit on the field off it by hand, and fights on to the end.
 fn edited(chronicle: Chronicle, seed: u64) -> Chronicle {
-    let (mut setup, position) = (chronicle.latest.setup(), chronicle.latest.position());
+    let mut setup = chronicle.latest.setup();
+    let position = chronicle.latest.position();
     let present =
         |(id, unit): (UnitId, &crate::engine::battle::Unit)| Some((id, unit.place.square()?, unit.health.left.total()));
     let Some((unit, square, points)) = position.units().find_map(present).filter(|_| position.outcome.is_none()) else {
         return chronicle;
     };
-    setup.units[unit.index()].place = Place::Lost(Fate::Removed);
-    let edits = vec![Edit::Removed { unit, square, points }];
-    let mut run = Run { edits, ..Run::new(seed, chronicle.latest.scenario.rules.clone(), setup) };
-    let mut latest = Stage::replay(&run).unwrap();
+    setup.units[unit.index()].place = UnitPlace::Lost(Fate::Removed);
+    let edits = vec![EditRecord::Removed { unit, square, points }];
+    let mut run = RecordedRun { edits, ..RecordedRun::new(seed, chronicle.latest.scenario.rules.clone(), setup) };
+    let mut latest = PlayedRun::replay(&run).unwrap();
     latest.fight(&mut run, &mut [Commander::Attack; 2], None);
     Chronicle { earlier: vec![chronicle.latest], latest }
 }
 
-fn subject<'b>(chronicle: &'b Chronicle, notes: &'b [Note]) -> Subject<'b> {
+fn subject<'b>(chronicle: &'b Chronicle, notes: &'b [Note]) -> ReportSubject<'b> {
     let (preset, commanders) = Default::default();
-    let (slug, scenery, context) = ("hemlock-ridge".to_owned(), Scenery::default(), None);
-    Subject { title: "Hemlock Ridge", slug, chronicle, notes, preset, commanders, scenery, context }
+    let slug = "hemlock-ridge".to_owned();
+    let scenery = Scenery::default();
+    let context = None;
+    ReportSubject { title: "Hemlock Ridge", slug, chronicle, notes, preset, commanders, scenery, context }
 }
 
 /// The first side's chance after each turn from 0, as if it had been sampled.
-fn given(chronicle: &Chronicle, mut chance: impl FnMut(u16) -> f64) -> Chances {
+fn given(chronicle: &Chronicle, mut chance: impl FnMut(u16) -> f64) -> ChancesByTurn {
     let last = chronicle.latest.position().turn;
     let reading = |turn| match chronicle.outcome().filter(|_| turn == last) {
-        Some(outcome) => {
-            Reading { turn, wins: PerSide::from_fn(|side| f64::from(outcome.winner == Some(side))), is_final: true }
-        }
+        Some(outcome) => PositionChances {
+            turn,
+            wins: PerSide::from_fn(|side| f64::from(outcome.winner == Some(side))),
+            is_final: true,
+        },
         None => {
             let first = chance(turn);
-            Reading { turn, wins: PerSide([first, 1.0 - first]), is_final: false }
+            PositionChances { turn, wins: PerSide([first, 1.0 - first]), is_final: false }
         }
     };
-    Chances { readings: (0..=last).map(reading).collect(), runs: 2000 }
+    ChancesByTurn { readings: (0..=last).map(reading).collect(), runs: 2000 }
 }
 
-fn told(subject: &Subject, options: &Options, chances: &Chances) -> Document {
+fn told(subject: &ReportSubject, options: &WriteUpOptions, chances: &ChancesByTurn) -> Document {
     story::tell(subject, options, subject.writer(&options.voice).unwrap(), chances).document
 }
 
-fn voiced(voice: &str) -> Options {
-    Options { voice: Voice::read(voice), ..Options::default() }
+fn voiced(voice: &str) -> WriteUpOptions {
+    WriteUpOptions { voice: Voice::read(voice), ..WriteUpOptions::default() }
 }
 
 fn headings(document: &Document) -> Vec<&str> {
@@ -112,9 +117,11 @@ fn the_three_largest_swings_are_the_turning_points() {
 #[test]
 fn the_chances_end_in_the_result_and_are_the_same_whoever_stood_in() {
     let chronicle = edited(fought(&sketch(Preset::Francesia), 2, Some(2)), 2);
-    let sample =
-        |commander| Chances::sample(&chronicle, PerSide([commander; 2]), NonZeroU32::new(10), (&Alone, "")).readings;
-    let (readings, last) = (sample(Commander::Expert), chronicle.latest.position().turn);
+    let sample = |commander| {
+        ChancesByTurn::sample(&chronicle, PerSide([commander; 2]), NonZeroU32::new(10), (&Alone, "")).readings
+    };
+    let readings = sample(Commander::Expert);
+    let last = chronicle.latest.position().turn;
     assert_eq!(readings, sample(Commander::Attack));
     assert_eq!(readings.iter().map(|it| it.turn).collect::<Vec<_>>(), (0..=2).chain(2..=last).collect::<Vec<_>>());
     let winner = chronicle.outcome().unwrap().winner;
@@ -125,8 +132,11 @@ fn the_chances_end_in_the_result_and_are_the_same_whoever_stood_in() {
 fn a_stand_in_for_the_expert_is_owned_up_to() {
     let chronicle = fought(&sketch(Preset::Francesia), 2, Some(2));
     let says_so = |commanders| {
-        let document =
-            told(&Subject { commanders, ..subject(&chronicle, &[]) }, &Options::default(), &given(&chronicle, |_| 0.5));
+        let document = told(
+            &ReportSubject { commanders, ..subject(&chronicle, &[]) },
+            &WriteUpOptions::default(),
+            &given(&chronicle, |_| 0.5),
+        );
         Format::Markdown.render(&document, None).contains("standing in for the expert")
     };
     assert!(says_so(PerSide([Commander::Attack, Commander::Expert])) && !says_so(PerSide::default()));
@@ -138,10 +148,12 @@ fn a_battle_too_big_to_sample_is_told_by_its_bloodiest_turn() {
     for (letter, row) in ('a'..='z').flat_map(|letter| [0, 1].map(|row| (letter, row))) {
         horde = horde.red(&format!("{letter}{} inf", 14 + row)).blue(&format!("{letter}{} inf", 13 - row));
     }
-    assert!(Chances::sample(&fought(&horde, 2, Some(0)), PerSide::default(), None, (&Alone, "")).readings.is_empty());
+    assert!(
+        ChancesByTurn::sample(&fought(&horde, 2, Some(0)), PerSide::default(), None, (&Alone, "")).readings.is_empty()
+    );
 
     let chronicle = fought(&sketch(Preset::Francesia), 2, None);
-    let document = told(&subject(&chronicle, &[]), &voiced("plain"), &Chances::default());
+    let document = told(&subject(&chronicle, &[]), &voiced("plain"), &ChancesByTurn::default());
     let turn = format!("Turn {}:", course::bloodiest(&chronicle, 1..=40).unwrap());
     assert!(headings(&document).iter().any(|text| text.starts_with(&turn)));
     assert!(!Format::Markdown.render(&document, None).contains('%'));
@@ -156,8 +168,8 @@ fn each_note_follows_its_turn_and_none_is_dropped() {
     let marks = ["said at none", "## the forces", "some(0)", "turn 1", "turn 5", "some(5)", "turn 7", "some(99)"];
     assert!(marks.map(|mark| text.find(mark).unwrap()).is_sorted(), "{text}");
     for voice in ["historian", "dispatch"] {
-        let text =
-            Format::Markdown.render(&told(&subject(&chronicle, &notes), &voiced(voice), &Chances::default()), None);
+        let text = Format::Markdown
+            .render(&told(&subject(&chronicle, &notes), &voiced(voice), &ChancesByTurn::default()), None);
         assert!(["None", "Some(0)", "Some(5)", "Some(99)"].map(|mark| text.find(mark).unwrap()).is_sorted(), "{text}");
     }
 }
@@ -167,8 +179,8 @@ fn dice_notes_are_all_that_is_in_brackets_and_can_be_turned_off() {
     for preset in Preset::ALL {
         let chronicle = fought(&sketch(*preset), 3, Some(8));
         let [with, without] = [true, false].map(|dice_notes| {
-            let options = Options { dice_notes, every_turn: true, ..Options::default() };
-            Format::Html.render(&told(&subject(&chronicle, &[]), &options, &Chances::default()), None)
+            let options = WriteUpOptions { dice_notes, every_turn: true, ..WriteUpOptions::default() };
+            Format::Html.render(&told(&subject(&chronicle, &[]), &options, &ChancesByTurn::default()), None)
         });
         let outside: String =
             with.split(" [").map(|part| part.split_once(']').map_or(part, |(_, rest)| rest)).collect();

@@ -1,7 +1,7 @@
 //! What a contributor may get wrong in the phrasebook.
 
 use super::reader::{figure, words};
-use crate::report::story::phrasebook::{PHRASES, Piece};
+use crate::report::story::phrasebook::{PHRASES, PhrasePiece};
 
 #[test]
 fn a_phrase_has_no_figure_of_its_own_and_takes_nobody_for_a_man_or_a_woman() {
@@ -9,7 +9,7 @@ fn a_phrase_has_no_figure_of_its_own_and_takes_nobody_for_a_man_or_a_woman() {
     let idioms = ["no", "none", "one", "two", "first", "once", "3", "5"];
     for (topic, phrases) in PHRASES.iter() {
         for piece in phrases.iter().flat_map(|phrase| &phrase.pieces) {
-            let Piece::Words(text) = piece else { continue };
+            let PhrasePiece::Words(text) = piece else { continue };
             let is_barred = |word: &&String| {
                 figure(word).is_some() && !idioms.contains(&word.as_str())
                     || ["he", "him", "his", "she", "her"].contains(&word.as_str())

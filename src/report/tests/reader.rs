@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use super::witness::sorted;
 use crate::engine::battle::{Setup, SideId, Square, UnitId};
 use crate::report::document::{Block, Document};
-use crate::report::story::fact::Value;
-use crate::report::story::prose::Line;
+use crate::report::story::fact::FactValue;
+use crate::report::story::prose::ToldFact;
 use crate::report::story::wording::{NUMBERS, ORDINALS};
 
 pub fn words(text: &str) -> Vec<String> {
@@ -69,23 +69,23 @@ impl Reader<'_> {
             || named(text, self.setup).iter().any(|id| self.setup.units[id.index()].side == side)
     }
 
-    pub fn read(&mut self, Line { fact, filled, text, .. }: &Line) {
+    pub fn read(&mut self, ToldFact { fact, filled, text, .. }: &ToldFact) {
         for (slot, form, said) in filled.iter().filter(|it| !["was", "they", "them", "their", "which"].contains(&it.1))
         {
             assert!(text.to_lowercase().contains(&said.to_lowercase()));
             let units = &self.setup.units;
             match fact.get(slot).unwrap() {
-                Value::Count(count) => assert_eq!(figure(&words(said)[0]), Some(*count)),
-                Value::Turn(turn) => assert_eq!(said.parse(), Ok(*turn)),
-                Value::Chance(chance) => {
+                FactValue::Count(count) => assert_eq!(figure(&words(said)[0]), Some(*count)),
+                FactValue::Turn(turn) => assert_eq!(said.parse(), Ok(*turn)),
+                FactValue::Chance(chance) => {
                     let percent = words(said).iter().find_map(|word| figure(word)).unwrap() as f64;
                     assert!((percent - chance * 100.0).abs() <= 1.0);
                 }
-                Value::Side(side) => {
+                FactValue::Side(side) => {
                     assert!(self.is_of(said, *side) && !self.is_of(said, side.enemy()));
                     self.last_named = Some(*side);
                 }
-                Value::Party(party) => {
+                FactValue::Party(party) => {
                     // "The left" is the side's that the sentence has named before it.
                     let is_short = !SideId::BOTH.iter().any(|side| self.is_of(said, *side));
                     assert!(if is_short {
@@ -106,15 +106,16 @@ impl Reader<'_> {
                         );
                     }
                 }
-                Value::Units(generals) if units[generals[0].index()].kind == "general" => {
-                    let (names, side) = (sorted(named(said, self.setup)), units[generals[0].index()].side);
+                FactValue::Units(generals) if units[generals[0].index()].kind == "general" => {
+                    let names = sorted(named(said, self.setup));
+                    let side = units[generals[0].index()].side;
                     assert!(self.is_of(said, side) && names.iter().all(|id| generals.contains(id)));
                     let mine = usize::from(words(said).iter().any(|it| ["i", "me", "my", "myself"].contains(&&**it)));
                     let is_one = said.ends_with(" general") || said.ends_with(" commander");
                     let others = words(said).iter().find_map(|word| figure(word)).unwrap_or(usize::from(is_one));
                     assert_eq!(names.len() + mine + others, generals.len());
                 }
-                Value::Units(troops) => {
+                FactValue::Units(troops) => {
                     let mut kinds = BTreeMap::new();
                     troops.iter().for_each(|id| *kinds.entry(units[id.index()].kind.clone()).or_default() += 1);
                     match said.strip_suffix(" units") {
@@ -123,14 +124,14 @@ impl Reader<'_> {
                     }
                     assert!(named(said, self.setup).iter().all(|id| troops.contains(id)));
                 }
-                Value::Place(spot) => {
+                FactValue::Place(spot) => {
                     assert!([&spot.name, &spot.at, &spot.into].iter().any(|it| said.starts_with(*it)))
                 }
-                Value::Words(_) if *slot == "members" => {
-                    let Some(Value::Units(troops)) = fact.get("troops") else { panic!() };
+                FactValue::Words(_) if *slot == "members" => {
+                    let Some(FactValue::Units(troops)) = fact.get("troops") else { panic!() };
                     assert!(named(said, self.setup).iter().all(|id| troops.contains(id)));
                 }
-                Value::Words(_) => {}
+                FactValue::Words(_) => {}
             }
         }
     }
@@ -144,7 +145,8 @@ pub fn check_style(document: &Document) {
         Block::List(items) => items.clone(),
         _ => Vec::new(),
     };
-    let (mut sentences, mut all) = (HashMap::<String, usize>::new(), Vec::new());
+    let mut sentences = HashMap::<String, usize>::new();
+    let mut all = Vec::new();
     for text in document.blocks.iter().flat_map(prose) {
         for slip in [
             "  ", " ,", " .", ",.", "..", ",,", "{", "}", "the the ", " on on ", " in in ", " to we ", " of we ",

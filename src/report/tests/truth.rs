@@ -10,11 +10,11 @@ use super::claim::{Claim, RESULTS};
 use super::reader::{Reader, check_style};
 use super::witness::{Witness, sorted};
 use super::*;
-use crate::report::story::fact::Value;
-use crate::report::story::prose::Line;
+use crate::report::story::fact::FactValue;
+use crate::report::story::prose::ToldFact;
 
 /// Every general and named unit that was lost is told of, and every change of an objective. No loss is told twice.
-fn check_nothing_is_left_out(lines: &[Line], log: &Witness, chances: &Chances) {
+fn check_nothing_is_left_out(lines: &[ToldFact], log: &Witness, chances: &ChancesByTurn) {
     let claims = || lines.iter().map(|line| Claim { fact: &line.fact, log, chances });
     let told = |claim: Claim| match claim.fact.topic {
         "fall" => claim.units("general"),
@@ -41,14 +41,14 @@ fn check_nothing_is_left_out(lines: &[Line], log: &Witness, chances: &Chances) {
 }
 
 /// "A turn later" and "meanwhile" are true of the deed before, and the deeds come in order.
-fn check_times(lines: &[Line], log: &Witness) {
+fn check_times(lines: &[ToldFact], log: &Witness) {
     let mut last = 0;
     for fact in lines.iter().map(|line| &line.fact).filter(|fact| !fact.span.is_empty()) {
         let turn = log.seen[fact.span.end - 1].turn;
         match (fact.topic, fact.get("gap")) {
             ("when_same", _) => assert_eq!(turn, last),
             ("when_next", _) => assert_eq!(turn, last + 1),
-            ("when", Some(Value::Count(gap))) => assert_eq!(usize::from(turn - last), *gap),
+            ("when", Some(FactValue::Count(gap))) => assert_eq!(usize::from(turn - last), *gap),
             (topic, _)
                 if topic.starts_with("plan")
                     || ["heading", "caption_turn", "once_more", "when", "first_blood"].contains(&topic) => {}
@@ -58,7 +58,8 @@ fn check_times(lines: &[Line], log: &Witness) {
 }
 
 fn check_table(document: &Document, log: &Witness) {
-    let (setup, casualties) = (log.chronicle.latest.setup(), &log.casualties);
+    let setup = log.chronicle.latest.setup();
+    let casualties = &log.casualties;
     let began = course::first_stage(log.chronicle).opening.units().count();
     let table =
         document.blocks.iter().find_map(|block| if let Block::Table(table) = block { Some(table) } else { None });
@@ -96,14 +97,16 @@ fn check(sketch: &mut Sketch, seed: u64) {
         _ => fought(sketch, seed, None),
     };
     let mut dice = SeededDice::new(seed);
-    let (chances, log, setup) =
-        (&given(&chronicle, |_| f64::from(dice.die()) / 7.0), &Witness::of(&chronicle), &chronicle.latest.setup());
+    let chances = &given(&chronicle, |_| f64::from(dice.die()) / 7.0);
+    let log = &Witness::of(&chronicle);
+    let setup = &chronicle.latest.setup();
     for (index, voice) in (0..).zip(["historian", "plain", "Royalists", "Bluderia"]) {
-        let (subject, options) =
-            (subject(&chronicle, &[]), Options { every_turn: seed % 23 == index, ..voiced(voice) });
+        let subject = subject(&chronicle, &[]);
+        let options = WriteUpOptions { every_turn: seed % 23 == index, ..voiced(voice) };
         let ours = subject.writer(&options.voice).unwrap();
         let Story { document, lines, .. } = story::tell(&subject, &options, ours, chances);
-        let (mut reader, mut now) = (Reader { setup, ours, wings: Default::default(), last_named: None }, None);
+        let mut reader = Reader { setup, ours, wings: Default::default(), last_named: None };
+        let mut now = None;
         let text = Format::BbCode.render(&document, None).to_lowercase();
         let checked = catch_unwind(AssertUnwindSafe(|| {
             for line in &lines {

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::engine::battle::{Fate, Position, SideId, Square, Terrain, UnitId};
-use crate::engine::history::{CasualtyRow, Chronicle, Stage};
+use crate::engine::history::{CasualtyRow, Chronicle, PlayedRun};
 use crate::engine::rules::{Event, Loss, Movement};
 
 /// An event, and how things stood when it came.
 pub struct Sighting<'c> {
     pub turn: u16,
-    pub stage: &'c Stage,
+    pub stage: &'c PlayedRun,
     pub event: Event,
     /// Where each unit and general was.
     pub field: Vec<Option<Square>>,
@@ -30,7 +30,8 @@ pub struct Witness<'c> {
 
 impl<'c> Witness<'c> {
     pub fn of(chronicle: &'c Chronicle) -> Self {
-        let (end, mut seen) = (chronicle.latest.position(), Vec::new());
+        let end = chronicle.latest.position();
+        let mut seen = Vec::new();
         for stage in chronicle.stages() {
             let mut field = Vec::from_iter(stage.opening.units().map(|(_, unit)| unit.place.square()));
             field.resize(end.units().count(), None);

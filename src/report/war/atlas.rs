@@ -6,16 +6,17 @@ use super::marks;
 use super::regions::{Border, Region, bounds, regions, ripple};
 use super::scene::Scene;
 use crate::campaign::war::map::Theatre;
-use crate::engine::battle::Rgb;
+use crate::engine::battle::NationColour;
 use crate::report::palette::blend;
-use crate::report::picture::{Anchor, Canvas, Face, INK, PAPER, Pen, Picture, Point, SOFT_INK, WIDTH, point};
+use crate::report::picture::{Anchor, Canvas, CanvasPoint, INK, PAPER, Pen, Picture, SOFT_INK, Typeface, WIDTH, point};
+use crate::sorting::ColdSort;
 use crate::words::{counted, fold, listed};
 
 /// The distance between neighbours, in the units that all sizes here are given in. The whole is then scaled to fit.
 pub const SPAN: f32 = 96.0;
-const SEA: Rgb = Rgb([0xC4, 0xD8, 0xDA]);
-const LAND: Rgb = Rgb([0xF3, 0xEA, 0xCF]);
-const SHORE: Rgb = Rgb([0x4F, 0x5F, 0x62]);
+const SEA: NationColour = NationColour([0xC4, 0xD8, 0xDA]);
+const LAND: NationColour = NationColour([0xF3, 0xEA, 0xCF]);
+const SHORE: NationColour = NationColour([0x4F, 0x5F, 0x62]);
 const MARGIN: f32 = 10.0;
 const HEAD: f32 = 42.0;
 const TALLEST: f32 = 760.0;
@@ -28,12 +29,12 @@ pub struct Atlas<'t> {
     pub(super) regions: Vec<Region>,
     /// From the map's units to the page's.
     scale: f32,
-    shift: Point,
+    shift: CanvasPoint,
     /// The height of the sea's frame.
     depth: f32,
 }
 
-fn path(points: impl IntoIterator<Item = Point>) -> String {
+fn path(points: impl IntoIterator<Item = CanvasPoint>) -> String {
     points.into_iter().enumerate().fold(String::new(), |mut path, (index, at)| {
         let _ = write!(path, "{}{at}", if index == 0 { 'M' } else { ' ' });
         path
@@ -41,14 +42,14 @@ fn path(points: impl IntoIterator<Item = Point>) -> String {
 }
 
 /// A pale tint that keeps the hue of a dull colour, which thinning alone would turn to grey.
-fn wash(Rgb(rgb): Rgb) -> Rgb {
+fn wash(NationColour(rgb): NationColour) -> NationColour {
     let most = rgb.into_iter().max().unwrap_or(0).max(1);
     let bright = if rgb.iter().all(|it| most - it < 24) {
         rgb
     } else {
         rgb.map(|it| (u16::from(it) * 180 / u16::from(most)) as u8)
     };
-    blend(blend(PAPER, Rgb(rgb), 0.12), Rgb(bright), 0.2)
+    blend(blend(PAPER, NationColour(rgb), 0.12), NationColour(bright), 0.2)
 }
 
 fn lines<'b>(borders: impl Iterator<Item = &'b Border>) -> String {
@@ -81,9 +82,11 @@ impl<'t> Atlas<'t> {
     }
 
     pub fn draw(&self, scene: &Scene) -> Picture {
-        let (mut canvas, (width, depth)) = (Canvas::default(), (WIDTH - 2.0 * MARGIN, self.depth));
+        let mut canvas = Canvas::default();
+        let width = WIDTH - 2.0 * MARGIN;
+        let depth = self.depth;
         canvas.define(include_str!("../map/symbols.svg"));
-        let pen = Pen::new(Face::Title, 17.0).anchored(Anchor::Middle);
+        let pen = Pen::new(Typeface::Title, 17.0).anchored(Anchor::Middle);
         canvas.write(&scene.title, point(WIDTH / 2.0, HEAD / 2.0 + 1.0), pen);
         let frame = format!(r#"x="{MARGIN}" y="{HEAD}" width="{width}" height="{depth:.1}""#);
         canvas.define(format!(r#"<clipPath id="frame"><rect {frame}/></clipPath>"#));
@@ -103,7 +106,7 @@ impl<'t> Atlas<'t> {
         canvas.finish(self.size()[1], (1.4 / self.scale).clamp(2.0, 6.0), &scene.title, &self.description(scene))
     }
 
-    fn colour(&self, owner: Option<usize>) -> Option<Rgb> {
+    fn colour(&self, owner: Option<usize>) -> Option<NationColour> {
         owner.map(|realm| self.theatre.realms[realm].colour)
     }
 
@@ -149,21 +152,23 @@ impl<'t> Atlas<'t> {
             canvas.draw(format!(r#"<path d="{path}" fill="none" stroke="{SOFT_INK}" stroke-linecap="round" {pen}/>"#));
         }
         canvas.draw(format!(r##"<use href="#coast" stroke="{}" stroke-width="1.3"/>"##, blend(SHORE, INK, 0.5)));
-        let mut peaks: Vec<Point> = Vec::new();
+        let mut peaks: Vec<CanvasPoint> = Vec::new();
         for (.., border) in
             inland.iter().filter(|(own, other, it)| !land.are_neighbours(*own, *other) && it.length() > CORNER / 2.0)
         {
             let count = (border.length() / 11.0) as usize + 1;
             peaks.extend((0..count).map(|nth| border.line[(2 * nth + 1) * border.line.len() / (2 * count)]));
         }
-        peaks.sort_by(|a, b| a.y.total_cmp(&b.y));
+        peaks.cold_sort_by(|a, b| a.y.total_cmp(&b.y));
         peaks.into_iter().for_each(|at| canvas.stamp("crag", at, 0.85 + 0.15 * ripple(at, 5.0, 8)));
         for (own, region) in self.regions.iter().enumerate() {
             let touches =
                 |other: &usize| region.borders.iter().any(|it| it.beyond == Some(*other) && it.length() > CORNER);
             for other in land.neighbours(own).filter(|other| *other < own && !touches(other)) {
-                let (from, to) = (region.heart, self.regions[other].heart);
-                let (way, bend) = ((to - from).unit() * 26.0, from.towards(to, 0.5) + (to - from).right() * 0.08);
+                let from = region.heart;
+                let to = self.regions[other].heart;
+                let way = (to - from).unit() * 26.0;
+                let bend = from.towards(to, 0.5) + (to - from).right() * 0.08;
                 marks::route(canvas, [from + way, bend, to - way]);
             }
         }
@@ -185,7 +190,7 @@ impl<'t> Atlas<'t> {
                 "camp" => (["tent"; 2], 19.0),
                 _ => (["tree", "scrub"], 52.0),
             };
-            let mut spots: Vec<Point> = Vec::new();
+            let mut spots: Vec<CanvasPoint> = Vec::new();
             for edge in region.outline() {
                 let at = edge + (region.heart - edge).unit() * (15.0 + 4.0 * ripple(edge, 6.0, 9));
                 let off = at - region.heart;
@@ -195,15 +200,17 @@ impl<'t> Atlas<'t> {
                     spots.push(at);
                 }
             }
-            spots.sort_by(|a, b| a.y.total_cmp(&b.y));
+            spots.cold_sort_by(|a, b| a.y.total_cmp(&b.y));
             spots.into_iter().for_each(|at| canvas.stamp(symbols[usize::from(ripple(at, 3.0, 10) > 0.0)], at, 0.62));
         }
     }
 
     fn names(&self, canvas: &mut Canvas) {
         for (province, region) in self.theatre.land.provinces.iter().zip(&self.regions) {
-            let pen = if province.is_centre { Pen::new(Face::Title, 11.5) } else { Pen::new(Face::Italic, 11.5) };
-            let (pen, room) = (pen.anchored(Anchor::Middle).haloed(), 0.85 * SPAN);
+            let pen =
+                if province.is_centre { Pen::new(Typeface::Title, 11.5) } else { Pen::new(Typeface::Italic, 11.5) };
+            let pen = pen.anchored(Anchor::Middle).haloed();
+            let room = 0.85 * SPAN;
             let pen = canvas.fit(&province.name, pen, room, 9.5).unwrap_or(Pen { size: 9.5, ..pen });
             let lines = canvas.wrap(&province.name, pen, room + 4.0, 2);
             for (above, line) in (0_u8..).zip(lines.iter().rev()) {
@@ -219,7 +226,7 @@ impl<'t> Atlas<'t> {
             point(MARGIN + 40.0 + x * (WIDTH - 2.0 * MARGIN - 80.0), HEAD + 46.0 + y * (self.depth - 86.0))
         });
         let coast = || self.regions.iter().flat_map(Region::outline).map(|at| at * self.scale + self.shift);
-        let room = |corner: Point| coast().map(|at| (at - corner).length()).fold(f32::MAX, f32::min);
+        let room = |corner: CanvasPoint| coast().map(|at| (at - corner).length()).fold(f32::MAX, f32::min);
         let Some((at, 36.0..)) = corners.into_iter().map(|it| (it, room(it))).max_by(|a, b| a.1.total_cmp(&b.1)) else {
             return;
         };
@@ -235,7 +242,11 @@ impl<'t> Atlas<'t> {
                 canvas.draw(format!(r#"<path d="M0-{length}L4-4L0 0z" fill="{SHORE}"/>"#));
             });
         }
-        canvas.write("N", at - point(0.0, 32.0), Pen::new(Face::Title, 9.0).coloured(SHORE).anchored(Anchor::Middle));
+        canvas.write(
+            "N",
+            at - point(0.0, 32.0),
+            Pen::new(Typeface::Title, 9.0).coloured(SHORE).anchored(Anchor::Middle),
+        );
     }
 
     /// For readers who cannot see the picture.

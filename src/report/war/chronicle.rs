@@ -3,13 +3,13 @@
 use super::{Atlas, Scene, tokens};
 use crate::campaign::war::map::{MapWar, Theatre};
 use crate::campaign::war::politics::Politics;
-use crate::campaign::{ATTACKER, Campaign, CampaignState, DEFENDER, Fought};
+use crate::campaign::{ATTACKER, Campaign, CampaignState, DEFENDER, FoughtBattle};
 use crate::engine::battle::SideId;
 use crate::problem::Error;
-use crate::report::document::{Block, Figure, Row, TextTable};
+use crate::report::document::{Block, CaptionedPicture, TextRow, TextTable};
 use crate::report::picture::{ImageFormat, Picture};
 use crate::report::story::wording::{number, several};
-use crate::report::{Sink, slug};
+use crate::report::{FileSink, slug};
 use crate::words::listed;
 
 const POLITICS_CREDIT: &str = "The political game is after Kaptain Kobold's \"The Campaign for Alto Peru\" and \
@@ -18,18 +18,18 @@ const MAP_CREDIT: &str =
     "The map game is after \"Welcome to Francesia\" (warwellwg.blogspot.com), which adapts Diplomacy.";
 
 /// The passages that go round the battles' own: the opening; one before each battle and one after it; and the close.
-pub type Annals = std::vec::IntoIter<Vec<Block>>;
+pub type WarPassages = std::vec::IntoIter<Vec<Block>>;
 
 struct Chronicler<'c, 's> {
     campaign: &'c Campaign<'s>,
     passages: Vec<Vec<Block>>,
     /// The passage that is being written.
     blocks: Vec<Block>,
-    add: Sink<'c>,
+    add: FileSink<'c>,
 }
 
 /// Adds the war's own pictures. `None` for a list of fixtures.
-pub fn annals(campaign: &Campaign, add: Sink) -> Result<Option<Annals>, Error> {
+pub fn annals(campaign: &Campaign, add: FileSink) -> Result<Option<WarPassages>, Error> {
     let mut chronicler = Chronicler { campaign, passages: Vec::new(), blocks: Vec::new(), add };
     let credit = match (campaign.state.politics(), campaign.charter.theatre.as_ref().zip(campaign.state.map())) {
         (Some(politics), _) => chronicler.politics(politics).map(|()| POLITICS_CREDIT)?,
@@ -43,7 +43,7 @@ pub fn annals(campaign: &Campaign, add: Sink) -> Result<Option<Annals>, Error> {
 }
 
 fn table(header: &[&str], labels: usize, rows: impl Iterator<Item = Vec<String>>) -> Block {
-    let rows = rows.map(|cells| Row { cells, is_total: false }).collect();
+    let rows = rows.map(|cells| TextRow { cells, is_total: false }).collect();
     Block::Table(TextTable { header: header.iter().map(|it| (*it).to_owned()).collect(), labels, rows })
 }
 
@@ -58,7 +58,7 @@ impl Chronicler<'_, '_> {
         [ImageFormat::Png, ImageFormat::Svg]
             .into_iter()
             .try_for_each(|it| (self.add)(&path(it), &picture.bytes(it)?))?;
-        self.blocks.push(Block::Figure(Figure { path: path(ImageFormat::Png), caption }));
+        self.blocks.push(Block::Figure(CaptionedPicture { path: path(ImageFormat::Png), caption }));
         Ok(())
     }
 
@@ -81,7 +81,8 @@ impl Chronicler<'_, '_> {
     }
 
     fn politics(&mut self, politics: &Politics) -> Result<(), Error> {
-        let (campaign, [first, second]) = (self.campaign, &politics.sides);
+        let campaign = self.campaign;
+        let [first, second] = &politics.sides;
         self.say([
             format!("This is the story of the war between {first} and {second}."),
             "It was fought for the country's goodwill: each victory let its winner bid for one of the political tokens, \
@@ -112,10 +113,15 @@ impl Chronicler<'_, '_> {
     }
 
     fn map(&mut self, theatre: &Theatre, map: &MapWar) -> Result<(), Error> {
-        let (campaign, atlas, realms) = (self.campaign, Atlas::of(theatre), theatre.realms.as_listed());
-        let (state, settings, land) = (&campaign.state, &campaign.charter.settings, &theatre.land);
+        let campaign = self.campaign;
+        let atlas = Atlas::of(theatre);
+        let realms = theatre.realms.as_listed();
+        let state = &campaign.state;
+        let settings = &campaign.charter.settings;
+        let land = &theatre.land;
         let names = listed(realms.iter().map(|realm| &theatre.realms[*realm].name), "and");
-        let (provinces, needed) = (several(land.provinces.len(), "province"), theatre.centres_to_win(settings));
+        let provinces = several(land.provinces.len(), "province");
+        let needed = theatre.centres_to_win(settings);
         self.say([
             format!("This is the story of the war of {names}, for a land of {provinces}."),
             format!(
@@ -146,7 +152,8 @@ impl Chronicler<'_, '_> {
         self.verdict();
         let caption = if campaign.is_over() { "The land at the peace." } else { "The land as it stands." };
         self.show(&atlas.draw(&Scene::now(campaign, theatre, map)), "map", caption.to_owned())?;
-        let (powers, mut results) = (theatre.powers(state), vec![[0; 2]; realms.len()]);
+        let powers = theatre.powers(state);
+        let mut results = vec![[0; 2]; realms.len()];
         for (fought, side) in state.battles.iter().flat_map(|fought| SideId::BOTH.map(|side| (fought, side))) {
             let realm = nation(state, fought.meeting.army(side)).and_then(|nation| theatre.realms.find(nation));
             realm
@@ -155,7 +162,8 @@ impl Chronicler<'_, '_> {
                 .for_each(|(realm, winner)| results[realm][usize::from(winner != side)] += 1);
         }
         let row = |realm: usize| {
-            let (it, [won, lost]) = (powers[realm], results[realm]);
+            let it = powers[realm];
+            let [won, lost] = results[realm];
             let figures = [it.centres, it.provinces, it.armies, it.units, won, lost];
             [theatre.realms[realm].name.clone()].into_iter().chain(figures.map(|it| it.to_string())).collect()
         };
@@ -167,7 +175,7 @@ impl Chronicler<'_, '_> {
     /// The cost, and who came out of it best.
     fn honours(&mut self) {
         let state = &self.campaign.state;
-        let toll = |fought: &Fought| fought.strength(ATTACKER).lost + fought.strength(DEFENDER).lost;
+        let toll = |fought: &FoughtBattle| fought.strength(ATTACKER).lost + fought.strength(DEFENDER).lost;
         let total: u32 = state.battles.iter().map(toll).sum();
         let Some(worst) = state.battles.iter().rev().max_by_key(|it| toll(it)).filter(|_| total > 0) else { return };
         let battles = several(state.battles.len(), "battle");

@@ -6,16 +6,17 @@ use std::collections::VecDeque;
 
 use super::regions::bounds;
 use crate::campaign::war::map::Land;
-use crate::report::picture::{Point, point};
+use crate::report::picture::{CanvasPoint, point};
+use crate::sorting::ColdSort;
 
 const ROUNDS: usize = 80;
 /// No two are closer than this.
 const ELBOW_ROOM: f32 = 0.62;
 
 /// A point for each province, with neighbours about 1 apart.
-pub fn sites(land: &Land) -> Vec<Point> {
-    let given: Vec<Option<Point>> = land.provinces.iter().map(|it| it.at.map(|[x, y]| point(x, y))).collect();
-    let mut sites: Vec<Point> = given.iter().flatten().copied().collect();
+pub fn sites(land: &Land) -> Vec<CanvasPoint> {
+    let given: Vec<Option<CanvasPoint>> = land.provinces.iter().map(|it| it.at.map(|[x, y]| point(x, y))).collect();
+    let mut sites: Vec<CanvasPoint> = given.iter().flatten().copied().collect();
     if sites.len() < given.len() || spacing(land, &sites) < 1e-6 {
         sites = settle(&steps(land), &given);
     }
@@ -28,7 +29,7 @@ pub fn sites(land: &Land) -> Vec<Point> {
 }
 
 /// The median length of a border crossing, or where there are none of the way to the nearest province.
-fn spacing(land: &Land, sites: &[Point]) -> f32 {
+fn spacing(land: &Land, sites: &[CanvasPoint]) -> f32 {
     let apart = |a: usize, b: usize| (sites[a] - sites[b]).length();
     let mut lengths: Vec<f32> = (0..sites.len()).flat_map(|a| land.neighbours(a).map(move |b| apart(a, b))).collect();
     if lengths.is_empty() {
@@ -36,7 +37,7 @@ fn spacing(land: &Land, sites: &[Point]) -> f32 {
             (0..sites.len()).filter_map(|a| (0..sites.len()).filter(|b| *b != a).map(|b| apart(a, b)).reduce(f32::min)),
         );
     }
-    lengths.sort_by(f32::total_cmp);
+    lengths.cold_sort_by(f32::total_cmp);
     lengths.get(lengths.len() / 2).copied().unwrap_or(1.0)
 }
 
@@ -44,7 +45,8 @@ fn spacing(land: &Land, sites: &[Point]) -> f32 {
 fn steps(land: &Land) -> Vec<Vec<f32>> {
     let count = land.provinces.len();
     let from = |start: usize| {
-        let (mut steps, mut queue) = (vec![None; count], VecDeque::from([(start, 0_u16)]));
+        let mut steps = vec![None; count];
+        let mut queue = VecDeque::from([(start, 0_u16)]);
         while let Some((place, far)) = queue.pop_front() {
             if steps[place].is_none() {
                 steps[place] = Some(far);
@@ -59,7 +61,7 @@ fn steps(land: &Land) -> Vec<Vec<f32>> {
 }
 
 /// Moves each province again and again to where its distances best fit its steps, which is stress majorisation.
-fn settle(steps: &[Vec<f32>], given: &[Option<Point>]) -> Vec<Point> {
+fn settle(steps: &[Vec<f32>], given: &[Option<CanvasPoint>]) -> Vec<CanvasPoint> {
     let all = 0..steps.len();
     let furthest = |far: &dyn Fn(usize) -> f32| all.clone().max_by(|a, b| far(*a).total_cmp(&far(*b))).unwrap_or(0);
     // The first guess has the two ends of the land at left and right, and its other two at top and bottom.
@@ -70,7 +72,8 @@ fn settle(steps: &[Vec<f32>], given: &[Option<Point>]) -> Vec<Point> {
     let guess = |it: usize| {
         point(steps[west][it] - steps[east][it], steps[north][it] - steps[south][it]) * 0.5 + nudge(it) * 0.3
     };
-    let placed: Vec<(usize, Point)> = given.iter().enumerate().filter_map(|(it, at)| Some((it, (*at)?))).collect();
+    let placed: Vec<(usize, CanvasPoint)> =
+        given.iter().enumerate().filter_map(|(it, at)| Some((it, (*at)?))).collect();
     let pairs = || placed.iter().flat_map(|a| placed.iter().map(move |b| ((a.1 - b.1).length(), steps[a.0][b.0])));
     let unit = pairs().map(|it| it.0).sum::<f32>() / pairs().map(|it| it.1).sum::<f32>().max(1.0);
     let pinned = |it: usize| given[it].filter(|_| unit > 1e-6).map(|at| at * (1.0 / unit));
@@ -78,9 +81,10 @@ fn settle(steps: &[Vec<f32>], given: &[Option<Point>]) -> Vec<Point> {
         let nearest = placed.iter().min_by(|a, b| steps[it][a.0].total_cmp(&steps[it][b.0]))?;
         Some(pinned(nearest.0)? + nudge(it) * steps[it][nearest.0])
     };
-    let mut sites: Vec<Point> = all.clone().map(|it| beside_pinned(it).unwrap_or_else(|| guess(it))).collect();
+    let mut sites: Vec<CanvasPoint> = all.clone().map(|it| beside_pinned(it).unwrap_or_else(|| guess(it))).collect();
     for own in (0..ROUNDS).flat_map(|_| all.clone()).filter(|own| pinned(*own).is_none() && steps.len() > 1) {
-        let (mut sum, mut weights) = (Point::default(), 0.0);
+        let mut sum = CanvasPoint::default();
+        let mut weights = 0.0;
         for (other, far) in steps[own].iter().enumerate().filter(|(other, _)| *other != own) {
             let weight = 1.0 / (far * far);
             sum = sum + (sites[other] + (sites[own] - sites[other]).unit() * *far) * weight;
@@ -92,11 +96,11 @@ fn settle(steps: &[Vec<f32>], given: &[Option<Point>]) -> Vec<Point> {
 }
 
 /// A small step in a direction of its own, to part points that would otherwise fall together.
-fn nudge(index: usize) -> Point {
+fn nudge(index: usize) -> CanvasPoint {
     point((index * 37 % 17) as f32 - 8.2, (index * 59 % 23) as f32 - 11.1).unit()
 }
 
-fn keep_apart(sites: &mut [Point]) {
+fn keep_apart(sites: &mut [CanvasPoint]) {
     for _ in 0..ROUNDS {
         let mut has_moved = false;
         for (a, b) in (0..sites.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {

@@ -1,11 +1,11 @@
 //! What stands and moves on the map: centres, armies, arrows and battles, and the legend that names them.
 
 use super::atlas::Atlas;
-use super::scene::{Arrow, Scene, Stroke};
+use super::scene::{MarchArrow, MarchStroke, Scene};
 use crate::campaign::war::map::Theatre;
-use crate::engine::battle::Rgb;
+use crate::engine::battle::NationColour;
 use crate::report::palette::blend;
-use crate::report::picture::{Anchor, Canvas, Face, INK, PAPER, Pen, Point, SOFT_INK, WIDTH, point};
+use crate::report::picture::{Anchor, Canvas, CanvasPoint, INK, PAPER, Pen, SOFT_INK, Typeface, WIDTH, point};
 use crate::words::counted;
 
 /// Realms take these in turn, so that hue is never the only difference between two.
@@ -19,7 +19,7 @@ const BADGES: [&str; 6] = [
 ];
 const LEGEND_ROW: f32 = 25.0;
 
-fn is_pale(Rgb([red, green, blue]): Rgb) -> bool {
+fn is_pale(NationColour([red, green, blue]): NationColour) -> bool {
     3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue) > 1550
 }
 
@@ -31,13 +31,14 @@ fn define(canvas: &mut Canvas) {
 }
 
 /// A realm's badge, with a figure on it.
-fn badge(canvas: &mut Canvas, theatre: &Theatre, realm: usize, (at, scale): (Point, f32), figure: &str) {
-    let (shape, colour) = (BADGES[realm % BADGES.len()], theatre.realms[realm].colour);
+fn badge(canvas: &mut Canvas, theatre: &Theatre, realm: usize, (at, scale): (CanvasPoint, f32), figure: &str) {
+    let shape = BADGES[realm % BADGES.len()];
+    let colour = theatre.realms[realm].colour;
     canvas.transformed(&format!("translate({at}) scale({scale})"), |canvas| {
         canvas.draw(format!(r#"<path d="{shape}" transform="translate(1.2 1.6)" fill="{INK}" stroke="{INK}" stroke-width="3" opacity=".3"/>"#));
         canvas.draw(format!(r#"<path d="{shape}" fill="none" stroke="{PAPER}" stroke-width="3.4"/>"#));
         canvas.draw(format!(r#"<path d="{shape}" fill="{colour}" stroke="{}"/>"#, blend(colour, INK, 0.6)));
-        let pen = Pen::new(Face::Label, 12.0).anchored(Anchor::Middle).coloured(if is_pale(colour) { INK } else { PAPER });
+        let pen = Pen::new(Typeface::Label, 12.0).anchored(Anchor::Middle).coloured(if is_pale(colour) { INK } else { PAPER });
         let pen = canvas.fit(figure, pen, 16.0, 1.0).unwrap_or(pen);
         canvas.write(figure, point(0.0, -0.3), pen);
     });
@@ -50,7 +51,7 @@ fn tag(canvas: &mut Canvas, army: &str, pen: Pen) -> String {
 }
 
 /// The way between neighbours that do not touch.
-pub fn route(canvas: &mut Canvas, [from, bend, to]: [Point; 3]) {
+pub fn route(canvas: &mut Canvas, [from, bend, to]: [CanvasPoint; 3]) {
     let pen = r##"stroke="#8A5A2B" stroke-width="1.7" stroke-dasharray="5 3.5" fill="none""##;
     canvas.draw(format!(r#"<path d="M{from}Q{bend} {to}" {pen}/>"#));
 }
@@ -64,7 +65,7 @@ pub fn draw(canvas: &mut Canvas, atlas: &Atlas, scene: &Scene, names: impl FnOnc
     };
     let post = |place: usize| beside(place, 12.0);
     let is_held = |place: usize| scene.forces.iter().any(|force| force.at == place);
-    for &Arrow { stroke, realm, from, to } in &scene.arrows {
+    for &MarchArrow { stroke, realm, from, to } in &scene.arrows {
         // Its head must be clear of the name above, the centre to the left, the swords to the right and the tag below.
         let way = (post(to) - post(from)).unit();
         let is_by_centre = way.x > 0.5 && theatre.land[to].is_centre;
@@ -78,7 +79,7 @@ pub fn draw(canvas: &mut Canvas, atlas: &Atlas, scene: &Scene, names: impl FnOnc
         canvas.stamp("centre", beside(place, -13.0), 1.0);
     }
     names(canvas);
-    let pen = Pen::new(Face::Label, 7.5).anchored(Anchor::Middle).haloed();
+    let pen = Pen::new(Typeface::Label, 7.5).anchored(Anchor::Middle).haloed();
     for force in &scene.forces {
         badge(canvas, theatre, force.realm, (post(force.at), 1.0), &force.units.to_string());
         let tag = tag(canvas, &force.army, pen);
@@ -90,20 +91,23 @@ pub fn draw(canvas: &mut Canvas, atlas: &Atlas, scene: &Scene, names: impl FnOnc
 }
 
 /// It bows to its own right, so that two between the same provinces do not cross.
-fn arrow(canvas: &mut Canvas, stroke: Stroke, [from, to]: [Point; 2], colour: Rgb) {
-    let to = if stroke == Stroke::Halted { from.towards(to, 0.62) } else { to };
+fn arrow(canvas: &mut Canvas, stroke: MarchStroke, [from, to]: [CanvasPoint; 2], colour: NationColour) {
+    let to = if stroke == MarchStroke::Halted { from.towards(to, 0.62) } else { to };
     let bend = from.towards(to, 0.5) + (to - from).right() * 0.16;
-    let (start, way) = (from + (bend - from).unit() * 12.0, (to - bend).unit());
-    let (tip, side, ink) = (to - way * 14.0, way.right(), blend(colour, INK, if is_pale(colour) { 0.45 } else { 0.2 }));
-    let neck = tip - way * if stroke == Stroke::Move { 10.0 } else { 3.0 };
+    let start = from + (bend - from).unit() * 12.0;
+    let way = (to - bend).unit();
+    let tip = to - way * 14.0;
+    let side = way.right();
+    let ink = blend(colour, INK, if is_pale(colour) { 0.45 } else { 0.2 });
+    let neck = tip - way * if stroke == MarchStroke::Move { 10.0 } else { 3.0 };
     let (head, width, dashes) = match stroke {
-        Stroke::Move => (format!("M{tip}L{}L{}z", neck - way + side * 7.0, neck - way - side * 7.0), 4.6, "none"),
-        Stroke::Halted => (
+        MarchStroke::Move => (format!("M{tip}L{}L{}z", neck - way + side * 7.0, neck - way - side * 7.0), 4.6, "none"),
+        MarchStroke::Halted => (
             format!("M{}L{}L{}L{}z", tip + side * 6.0, tip - side * 6.0, neck - side * 6.0, neck + side * 6.0),
             2.6,
             "none",
         ),
-        Stroke::Support => {
+        MarchStroke::Support => {
             (format!("M{}a3.6 3.6 0 0 1 0 7.2a3.6 3.6 0 0 1 0-7.2z", neck - point(0.0, 3.6)), 2.4, "4.5 3")
         }
     };
@@ -122,7 +126,8 @@ pub fn legend_height(theatre: &Theatre) -> f32 {
 
 /// Each realm with its centres, and then the signs.
 pub fn legend(canvas: &mut Canvas, theatre: &Theatre, scene: &Scene, top: f32) {
-    let (columns, realms) = (columns(theatre), theatre.realms.as_listed());
+    let columns = columns(theatre);
+    let realms = theatre.realms.as_listed();
     let width = (WIDTH - 28.0) / columns as f32;
     for (nth, &realm) in realms.iter().enumerate() {
         let at = point(26.0 + width * (nth % columns) as f32, top + LEGEND_ROW * (nth / columns) as f32);
@@ -133,14 +138,16 @@ pub fn legend(canvas: &mut Canvas, theatre: &Theatre, scene: &Scene, top: f32) {
             .iter()
             .zip(&scene.owners)
             .filter(|(it, owner)| it.is_centre && **owner == Some(realm));
-        let (pen, centres) = (Pen::new(Face::Title, 11.5), counted(centres.count() as u64, "centre"));
+        let pen = Pen::new(Typeface::Title, 11.5);
+        let centres = counted(centres.count() as u64, "centre");
         let name = canvas.shorten(&theatre.realms[realm].name, pen, width - 30.0);
         canvas.write(&name, at + point(15.0, -5.0), pen);
-        canvas.write(&centres, at + point(15.0, 6.5), Pen::new(Face::Plain, 9.5).coloured(SOFT_INK));
+        canvas.write(&centres, at + point(15.0, 6.5), Pen::new(Typeface::Plain, 9.5).coloured(SOFT_INK));
     }
-    let (pen, mut at) = (Pen::new(Face::Italic, 9.5).coloured(SOFT_INK), point(26.0, top + 2.0));
+    let pen = Pen::new(Typeface::Italic, 9.5).coloured(SOFT_INK);
+    let mut at = point(26.0, top + 2.0);
     at.y += LEGEND_ROW * realms.len().div_ceil(columns) as f32;
-    let mut name = |canvas: &mut Canvas, draw: &dyn Fn(&mut Canvas, Point), words: &str| {
+    let mut name = |canvas: &mut Canvas, draw: &dyn Fn(&mut Canvas, CanvasPoint), words: &str| {
         draw(canvas, at);
         at.x += canvas.write(words, at + point(15.0, 0.0), pen) + 37.0;
     };
@@ -148,8 +155,10 @@ pub fn legend(canvas: &mut Canvas, theatre: &Theatre, scene: &Scene, top: f32) {
     name(canvas, &|canvas, at| canvas.stamp("swords", at, 0.75), "battle");
     name(canvas, &|canvas, at| canvas.stamp("crag", at, 0.75), "no way");
     name(canvas, &|canvas, at| route(canvas, [at - point(11.0, 0.0), at, at + point(11.0, 0.0)]), "route");
-    for (stroke, words) in [(Stroke::Move, "move"), (Stroke::Support, "support"), (Stroke::Halted, "halted")] {
-        let end = point(if stroke == Stroke::Halted { 70.0 } else { 31.0 }, 0.0);
+    for (stroke, words) in
+        [(MarchStroke::Move, "move"), (MarchStroke::Support, "support"), (MarchStroke::Halted, "halted")]
+    {
+        let end = point(if stroke == MarchStroke::Halted { 70.0 } else { 31.0 }, 0.0);
         let sign = |canvas: &mut Canvas| arrow(canvas, stroke, [point(-31.0, 0.0), end], SOFT_INK);
         name(
             canvas,

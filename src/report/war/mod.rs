@@ -14,5 +14,5 @@ mod tests;
 pub mod tokens;
 
 pub use atlas::Atlas;
-pub(super) use chronicle::{Annals, annals};
+pub(super) use chronicle::{WarPassages, annals};
 pub use scene::Scene;

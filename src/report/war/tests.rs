@@ -5,10 +5,11 @@ use crate::campaign::war_starter;
 use crate::report::ImageFormat;
 
 /// The share of neighbours that have a border on the map, and the picture.
-fn drawn(store: &crate::app::Memory) -> (f32, String) {
+fn drawn(store: &crate::app::MemoryStore) -> (f32, String) {
     let campaign = open(store, 1);
     let theatre = campaign.charter.theatre.as_ref().unwrap();
-    let (atlas, land) = (Atlas::of(theatre), &theatre.land);
+    let atlas = Atlas::of(theatre);
+    let land = &theatre.land;
     let pairs: Vec<_> =
         (0..land.provinces.len()).flat_map(|own| land.neighbours(own).map(move |it| (own, it))).collect();
     let touch = |(own, other): &&(usize, usize)| atlas.regions[*own].borders.iter().any(|it| it.beyond == Some(*other));
@@ -18,7 +19,7 @@ fn drawn(store: &crate::app::Memory) -> (f32, String) {
     (pairs.iter().filter(touch).count() as f32 / pairs.len().max(1) as f32, svg)
 }
 
-fn with_provinces(rows: impl Iterator<Item = String>) -> crate::app::Memory {
+fn with_provinces(rows: impl Iterator<Item = String>) -> crate::app::MemoryStore {
     stored(&[
         ("Provinces", format!("Province|Centre|Neighbours|X|Y\n{}", Vec::from_iter(rows).join("\n"))),
         ("Armies", "Army|Province|Name|Type\n<b>&|P0|Guards|infantry".to_owned()),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::engine::battle::Rgb;
+use crate::engine::battle::NationColour;
 use crate::words::{Worded, fold, listed, suggestion, worded};
 
 worded! {
@@ -22,9 +22,10 @@ worded! {
 }
 
 impl Hue {
-    pub fn of(Rgb(rgb): Rgb) -> Self {
+    pub fn of(NationColour(rgb): NationColour) -> Self {
         let [red, green, blue] = rgb.map(i32::from);
-        let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
+        let most = red.max(green).max(blue);
+        let least = red.min(green).min(blue);
         let chroma = most - least;
         if most < 32 || chroma <= 16 || chroma * 9 <= most {
             return match most {
@@ -62,8 +63,8 @@ impl Hue {
     }
 
     /// The shade for new counters of this colour.
-    pub fn rgb(self) -> Rgb {
-        Rgb(match self {
+    pub fn rgb(self) -> NationColour {
+        NationColour(match self {
             Self::Red => [0xC0, 0x00, 0x00],
             Self::Orange => [0xED, 0x7D, 0x31],
             Self::Yellow => [0xFF, 0xD9, 0x00],
@@ -87,7 +88,7 @@ impl Hue {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colour {
     Named(Hue),
-    Exact(Rgb),
+    Exact(NationColour),
 }
 
 impl Colour {
@@ -96,21 +97,22 @@ impl Colour {
         let word = fold(text);
         let plain = ["dark", "light", "pale", "bright"].iter().find_map(|shade| word.strip_prefix(shade));
         let named = Hue::from_word(plain.unwrap_or(&word)).map(Self::Named);
-        Rgb::parse(text).map(Self::Exact).or(named).ok_or_else(|| {
-            let (all, near) = (listed(Hue::words(), "or"), suggestion(text, Hue::words()));
+        NationColour::parse(text).map(Self::Exact).or(named).ok_or_else(|| {
+            let all = listed(Hue::words(), "or");
+            let near = suggestion(text, Hue::words());
             format!("\"{}\" is not a colour. Use {all}, or a hex value such as #2F5597.{near}", text.trim())
         })
     }
 
     /// The exact value, or the usual shade of the name.
-    pub fn rgb(self) -> Rgb {
+    pub fn rgb(self) -> NationColour {
         match self {
             Self::Named(hue) => hue.rgb(),
             Self::Exact(rgb) => rgb,
         }
     }
 
-    pub(super) fn covers(self, rgb: Rgb) -> bool {
+    pub(super) fn covers(self, rgb: NationColour) -> bool {
         match self {
             Self::Named(hue) => Hue::of(rgb) == hue,
             Self::Exact(exact) => same_shade(exact, rgb),
@@ -128,12 +130,12 @@ impl fmt::Display for Colour {
 }
 
 /// Equal but for rounding: spreadsheet programs work out the tints of a theme colour a little differently.
-pub(super) fn same_shade(a: Rgb, b: Rgb) -> bool {
+pub(super) fn same_shade(a: NationColour, b: NationColour) -> bool {
     difference(a, b) <= 2
 }
 
 /// The most that two colours differ by in red, green or blue.
-pub(super) fn difference(Rgb(a): Rgb, Rgb(b): Rgb) -> u8 {
+pub(super) fn difference(NationColour(a): NationColour, NationColour(b): NationColour) -> u8 {
     a.iter().zip(b).map(|(a, b)| a.abs_diff(b)).max().unwrap_or_default()
 }
 
@@ -158,7 +160,7 @@ mod tests {
         ];
         for (hue, shades) in palette {
             for shade in shades.split(' ') {
-                assert_eq!(Hue::of(Rgb::parse(shade).unwrap()), hue, "{shade}");
+                assert_eq!(Hue::of(NationColour::parse(shade).unwrap()), hue, "{shade}");
             }
             assert_eq!(Hue::of(hue.rgb()), hue);
         }
@@ -167,7 +169,7 @@ mod tests {
     #[test]
     fn a_colour_cell_takes_a_name_or_a_hex_value() {
         assert_eq!(Colour::read(" Dark GRAY"), Ok(Colour::Named(Hue::Grey)));
-        assert_eq!(Colour::read("bf9000"), Ok(Colour::Exact(Rgb([0xBF, 0x90, 0]))));
+        assert_eq!(Colour::read("bf9000"), Ok(Colour::Exact(NationColour([0xBF, 0x90, 0]))));
         assert!(Colour::read("bleu").unwrap_err().ends_with("Did you mean \"blue\"?"));
     }
 }

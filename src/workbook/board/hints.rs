@@ -1,7 +1,7 @@
 //! What the flags and the other sheets say about the board before it is read.
 
-use super::memory::Edition;
-use super::{Colour, KeyRow, Memory};
+use super::memory::BoardEdition;
+use super::{BoardMemory, Colour, KeyRow};
 use crate::engine::battle::{Condition, Edge, Grid, Terrains, Troops, TypeId};
 use crate::words::{fold, same_folded};
 
@@ -23,7 +23,7 @@ pub struct Hints {
     pub troops: Troops,
     pub terrains: Terrains,
     /// What the last run stored.
-    pub memory: Option<Memory>,
+    pub memory: Option<BoardMemory>,
     /// A new battle begins, so the memory holds only if the field and the nations are still those that it knew.
     pub restart: bool,
 }
@@ -47,8 +47,8 @@ impl Hints {
         }
     }
 
-    pub(super) fn edition(&self) -> Edition {
-        self.memory.as_ref().filter(|_| !self.restart).map_or(Edition::Second, |memory| memory.edition)
+    pub(super) fn edition(&self) -> BoardEdition {
+        self.memory.as_ref().filter(|_| !self.restart).map_or(BoardEdition::Second, |memory| memory.edition)
     }
 }
 
@@ -76,7 +76,8 @@ pub struct ListedUnit {
 
 /// The place among `names` of the one that the player means. `Red` will do for `Reds`, unless both are there.
 pub(super) fn position_of<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Option<usize> {
-    let (name, names): (String, Vec<String>) = (fold(name), names.map(fold).collect());
+    let name: String = fold(name);
+    let names: Vec<String> = names.map(fold).collect();
     let exact = names.iter().position(|other| *other == name && !name.is_empty());
     exact.or_else(|| names.iter().position(|other| same_folded(other, &name)))
 }

@@ -4,14 +4,14 @@ use crate::problem::Location;
 use std::fmt;
 
 use super::Colour;
-use super::outline::Outline;
+use super::outline::OutlineFamily;
 use super::typed::read_terrain;
-use crate::engine::battle::{Ground, Rgb, Terrains, Troops, TypeId};
+use crate::engine::battle::{Ground, NationColour, Terrains, Troops, TypeId};
 use crate::words::{Worded, fold, suggestion, worded};
 
 worded! {
     /// A shape is large if it is longer than half the shorter side of a square.
-    pub enum Size {
+    pub enum ShapeSize {
         Small = "small" | "little",
         Large = "large" | "big",
     }
@@ -19,7 +19,7 @@ worded! {
 
 worded! {
     /// The finer kinds of an outline, which the Key may name too.
-    pub(super) enum Form {
+    pub(super) enum OutlineForm {
         Circle = "circle",
         Thin = "thin rectangle" | "long rectangle" | "long thin rectangle",
         Fat = "fat rectangle" | "short rectangle",
@@ -73,10 +73,10 @@ pub enum KeyColumn {
 pub struct KeyRow {
     /// Its first cell, for messages.
     pub(super) place: Location,
-    pub(super) outline: Option<Outline>,
-    form: Option<Form>,
+    pub(super) outline: Option<OutlineFamily>,
+    form: Option<OutlineForm>,
     pub(super) colour: Option<Colour>,
-    pub(super) size: Option<Size>,
+    pub(super) size: Option<ShapeSize>,
     pub(super) means: Meaning,
     /// Its Means ends in a question mark.
     pub(super) is_guess: bool,
@@ -97,17 +97,19 @@ impl KeyRow {
         let mut faults = Vec::new();
         let colour =
             colour.and_then(|text| Colour::read(text).map_err(|why| faults.push((KeyColumn::Colour, why))).ok());
-        let size = size.and_then(|text| Size::read(text).map_err(|why| faults.push((KeyColumn::Size, why))).ok());
+        let size = size.and_then(|text| ShapeSize::read(text).map_err(|why| faults.push((KeyColumn::Size, why))).ok());
         let first_word = shape.and_then(|shape| Some(shape.split_once(' ')?.0));
-        if let Some(word) = first_word.filter(|word| Colour::read(word).is_ok() || Size::from_word(word).is_some()) {
+        if let Some(word) = first_word.filter(|word| Colour::read(word).is_ok() || ShapeSize::from_word(word).is_some())
+        {
             faults.push((
                 KeyColumn::Shape,
                 format!("\"{word}\" is no part of a shape's name. Put it in the Colour or Size column."),
             ));
         }
-        let form = shape.and_then(Form::from_word);
-        let outline = shape.filter(|_| form.is_none()).map(Outline::read);
-        let (is_cell, is_guess) = (outline.as_ref().is_some_and(|outline| outline.is("cell")), means.ends_with('?'));
+        let form = shape.and_then(OutlineForm::from_word);
+        let outline = shape.filter(|_| form.is_none()).map(OutlineFamily::read);
+        let is_cell = outline.as_ref().is_some_and(|outline| outline.is("cell"));
+        let is_guess = means.ends_with('?');
         match Meaning::from_word(means, troops, terrains) {
             Some(Meaning::Unit(_) | Meaning::Reserve) if is_cell => {
                 faults.push((
@@ -128,7 +130,7 @@ impl KeyRow {
         Err(faults)
     }
 
-    pub(super) fn covers(&self, look: &Look) -> bool {
+    pub(super) fn covers(&self, look: &ShapeLook) -> bool {
         if look.is_cell() {
             return self.is_for_cells() && self.colour.zip(look.colour).is_none_or(|(colour, rgb)| colour.covers(rgb));
         }
@@ -157,17 +159,17 @@ impl KeyRow {
 
 /// All that the Key can tell shapes apart by.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Look {
-    pub(super) outline: Outline,
-    pub(super) form: Option<Form>,
-    pub(super) colour: Option<Rgb>,
-    pub(super) size: Size,
+pub struct ShapeLook {
+    pub(super) outline: OutlineFamily,
+    pub(super) form: Option<OutlineForm>,
+    pub(super) colour: Option<NationColour>,
+    pub(super) size: ShapeSize,
 }
 
-impl Look {
+impl ShapeLook {
     /// Cells that are painted in this shade.
-    pub(super) fn of_cell(shade: Rgb) -> Self {
-        Self { outline: Outline::named("cell"), form: None, colour: Some(shade), size: Size::Large }
+    pub(super) fn of_cell(shade: NationColour) -> Self {
+        Self { outline: OutlineFamily::named("cell"), form: None, colour: Some(shade), size: ShapeSize::Large }
     }
 
     pub(super) fn is_cell(&self) -> bool {
@@ -183,7 +185,7 @@ impl Look {
 }
 
 /// `small green triangle`, `brown cell`.
-impl fmt::Display for Look {
+impl fmt::Display for ShapeLook {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [shape, _, size] = self.cells();
         match self.colour {

@@ -27,16 +27,16 @@ use std::collections::BTreeMap;
 
 pub use adopt::Adoption;
 pub use colour::{Colour, Hue};
-pub use drawn::{Unknown, stencil};
+pub use drawn::{UnknownLook, stencil};
 pub use hints::{Hints, ListedNation, ListedUnit};
-pub use key::{KeyColumn, KeyRow, Look, Meaning};
-pub use memory::Memory;
+pub use key::{KeyColumn, KeyRow, Meaning, ShapeLook};
+pub use memory::BoardMemory;
 pub use places::{Called, PlaceName};
 pub use read::read;
 pub use typed::{Troop, read_list, square_text};
 pub use write::write;
 
-use crate::engine::battle::{Edge, Grid, Ground, Rgb, Square, Terrain};
+use crate::engine::battle::{Edge, Grid, Ground, NationColour, Square, Terrain};
 use crate::words::worded;
 use crate::xlsx::CellRange;
 
@@ -55,7 +55,7 @@ pub struct Board {
     pub counters: Vec<Counter>,
     /// How new units and terrain are shown, unless their nation has counters of the other sort only.
     pub medium: Medium,
-    source: read::Source,
+    source: read::BoardSource,
 }
 
 impl Board {
@@ -71,7 +71,7 @@ impl Board {
     }
 
     /// Each look of shape and each odd shade of cell that means nothing known, with our best guess at it.
-    pub fn unknown(&self) -> impl Iterator<Item = (&Unknown, Option<Terrain>)> {
+    pub fn unknown(&self) -> impl Iterator<Item = (&UnknownLook, Option<Terrain>)> {
         let shapes = &self.source.drawing.unknown;
         shapes.iter().chain(&self.source.odd_shades).map(|group| {
             let is_held = || self.counters.iter().any(|counter| group.squares.contains(&counter.square));
@@ -85,13 +85,13 @@ impl Board {
     }
 
     /// Each drawn counter with the colour of its shape, which may not be its nation's.
-    pub fn painted_counters(&self) -> impl Iterator<Item = (&Counter, Rgb)> {
+    pub fn painted_counters(&self) -> impl Iterator<Item = (&Counter, NationColour)> {
         let shapes = self.counters.iter().zip(&self.source.tokens);
         shapes.filter_map(|(counter, token)| Some((counter, token.as_ref()?.look.colour?)))
     }
 
     /// What the next run needs in order to read this board, unchanged, the same way.
-    pub fn memory(&self) -> Memory {
+    pub fn memory(&self) -> BoardMemory {
         self.source.memory.clone()
     }
 }
@@ -108,9 +108,9 @@ worded! {
 pub struct Nation {
     pub name: String,
     /// The exact colour of its drawn counters. `None` if it has never had any, unless Sides gives a hex value.
-    pub colour: Option<Rgb>,
+    pub colour: Option<NationColour>,
     /// The colour of its typed troops, if that and not its name says whose they are.
-    pub ink: Option<Rgb>,
+    pub ink: Option<NationColour>,
     /// From Sides, else from the last run, else from where its side's troops stand.
     pub edge: Edge,
     /// The side that it fights for, if it is an ally.
@@ -132,9 +132,9 @@ pub struct Counter {
 
 /// What [`write`] leaves for the other sheets.
 #[derive(Clone, Debug)]
-pub struct Written {
+pub struct WrittenBoard {
     /// For the Record.
-    pub memory: Memory,
+    pub memory: BoardMemory,
     /// For the Log: each cell whose formula was replaced, and the formula. Each has been warned of.
     pub formulas: Vec<(Location, String)>,
 }

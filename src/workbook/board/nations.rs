@@ -2,7 +2,8 @@
 
 use super::hints::position_of;
 use super::{Colour, Hints, Hue, Nation};
-use crate::engine::battle::{Edge, Grid, Rgb, Square};
+use crate::engine::battle::{Edge, Grid, NationColour, Square};
+use crate::sorting::ColdSort;
 use crate::words::{Worded, fold, listed, suggestion};
 
 /// A nation's place in the [`Roll`].
@@ -16,12 +17,12 @@ pub struct KnownNation {
     pub edge: Option<Edge>,
     pub ally_of: Option<NationId>,
     pub had_stars: bool,
-    pub ink: Option<Rgb>,
+    pub ink: Option<NationColour>,
 }
 
 /// The nations of the Sides sheet, or else those of the last run and those that the board names.
 #[derive(Clone, Debug)]
-pub struct Roll {
+pub struct NationList {
     pub nations: Vec<KnownNation>,
     /// There is a Sides sheet, so the board may name no others.
     pub is_closed: bool,
@@ -29,7 +30,7 @@ pub struct Roll {
     pub is_settled: bool,
 }
 
-impl Roll {
+impl NationList {
     pub fn new(hints: &Hints) -> Self {
         let remembered = hints.memory.as_ref().map_or(&[][..], |memory| &memory.nations);
         let mut roll =
@@ -96,7 +97,8 @@ impl Roll {
     /// With no Sides sheet to say how a name is spelt, `Bluderia` is preferred to `BLUDERIA` and `bluderia`.
     pub fn respell(&mut self, id: NationId, name: &str) {
         let is_proper = |name: &str| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
-        let (known, name) = (&mut self.nations[id].name, name.trim());
+        let known = &mut self.nations[id].name;
+        let name = name.trim();
         if !self.is_closed && !self.is_settled && is_proper(name) && !is_proper(known) && fold(name) == fold(known) {
             *known = name.to_owned();
         }
@@ -126,7 +128,8 @@ impl Roll {
                 "\"{name}\" is one side too many. A battle has two; list them and any allies on a Sides sheet."
             );
         }
-        let (all, near) = (listed(self.names(), "and"), suggestion(name, self.names()));
+        let all = listed(self.names(), "and");
+        let near = suggestion(name, self.names());
         format!(
             "\"{name}\" is not on the Sides sheet, which has {all}.{near} Mend the name, or add a row for it there."
         )
@@ -172,7 +175,7 @@ impl Roll {
         };
         let mut nations: Vec<Nation> = self.nations.iter().enumerate().map(nation).collect();
         if !self.is_closed && !self.is_settled {
-            nations.sort_by_key(|nation| matches!(nation.edge, Edge::Bottom | Edge::Right));
+            nations.cold_sort_by_key(|nation| matches!(nation.edge, Edge::Bottom | Edge::Right));
         }
         nations
     }
@@ -188,7 +191,8 @@ fn home_edge(grid: Grid, own: &[Square], enemy: &[Square]) -> Edge {
             0 => 0.5,
             count => depths.iter().map(|depth| f64::from(*depth)).sum::<f64>() / count as f64 / span,
         };
-        let (own, enemy) = (depths(own), depths(enemy));
+        let own = depths(own);
+        let enemy = depths(enemy);
         let is_clear = own.iter().max().zip(enemy.iter().min()).is_some_and(|(front, enemy)| front < enemy);
         (is_clear, mean(&enemy) - mean(&own))
     };

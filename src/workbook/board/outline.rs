@@ -56,9 +56,9 @@ const PLAIN: &str = "cloud hexagon heptagon octagon decagon dodecagon trapezoid 
 
 /// A family of outlines that a player would call by one name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Outline(String);
+pub struct OutlineFamily(String);
 
-impl Outline {
+impl OutlineFamily {
     /// The family of a stored preset such as `homePlate`.
     pub(super) fn of_preset(preset: &str) -> Self {
         let known = KNOWN.iter().find(|(.., presets)| presets.contains(&preset));
@@ -94,7 +94,7 @@ impl Outline {
     }
 }
 
-impl fmt::Display for Outline {
+impl fmt::Display for OutlineFamily {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }

@@ -2,24 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use crate::engine::battle::{Rgb, Terrains};
+use crate::engine::battle::{NationColour, Terrains};
 use crate::problem::Location;
-use crate::xlsx::{self, Book, Cell, CellRange, CellRef, Inks, Look, Shape, SheetId, Value};
+use crate::xlsx::{self, Book, Cell, CellRange, CellRef, CellValue, Inks, Shape, SheetId, SheetLook};
 
-pub struct Page<'a> {
+pub struct BoardSheet<'a> {
     pub book: &'a Book,
     pub id: SheetId,
     pub name: &'a str,
     /// In reading order.
     pub cells: Vec<Cell>,
-    pub look: &'a Look,
+    pub look: &'a SheetLook,
     pub shapes: &'a [Shape],
     /// The words that mean terrain on it.
     pub terrains: &'a Terrains,
 }
 
-impl<'a> Page<'a> {
-    pub fn open(book: &'a Book, id: SheetId, terrains: &'a Terrains) -> Result<Self, xlsx::Error> {
+impl<'a> BoardSheet<'a> {
+    pub fn open(book: &'a Book, id: SheetId, terrains: &'a Terrains) -> Result<Self, xlsx::XlsxError> {
         Ok(Self {
             book,
             id,
@@ -39,7 +39,8 @@ impl<'a> Page<'a> {
     /// `Board!F8, shape "Oval 3"`.
     pub fn place_of(&self, shape: &Shape) -> Location {
         let name: String = shape.name.chars().take(40).collect();
-        let (at, index) = (self.look.geometry.cell_at(shape.centre), shape.id.index as u32);
+        let at = self.look.geometry.cell_at(shape.centre);
+        let index = shape.id.index as u32;
         Location::Shape { sheet: self.name.to_owned(), at, name, index }
     }
 
@@ -50,7 +51,7 @@ impl<'a> Page<'a> {
 
     pub fn texts_in(&self, range: CellRange) -> impl Iterator<Item = &str> {
         self.cells_in(range)
-            .filter_map(|cell| if let Value::Text(text) = &cell.value { Some(text.as_str()) } else { None })
+            .filter_map(|cell| if let CellValue::Text(text) = &cell.value { Some(text.as_str()) } else { None })
     }
 
     pub fn has_shapes_in(&self, range: CellRange) -> bool {
@@ -73,8 +74,8 @@ impl<'a> Page<'a> {
     }
 
     /// The colour that a cell is filled with, unless that is none or white.
-    pub fn shade(&self, at: CellRef) -> Option<Rgb> {
-        self.look.cell(at).fill.filter(|fill| *fill != xlsx::Rgb::WHITE).map(|fill| Rgb(fill.channels()))
+    pub fn shade(&self, at: CellRef) -> Option<NationColour> {
+        self.look.cell(at).fill.filter(|fill| *fill != xlsx::Rgb::WHITE).map(|fill| NationColour(fill.channels()))
     }
 
     /// The merged block that a cell is in, or the cell alone.

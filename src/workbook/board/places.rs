@@ -28,7 +28,8 @@ pub enum Called {
 impl Board {
     /// From the typed words, and from the words on shapes.
     pub fn place_names(&self) -> Vec<PlaceName> {
-        let (source, terrains) = (&self.source, &self.source.words.terrains);
+        let source = &self.source;
+        let terrains = &self.source.words.terrains;
         let typed = source.cells.iter().flat_map(|cell| cell.text.kept().map(|piece| (cell.square, piece)));
         let drawn = source.drawing.captions.iter().map(|(square, words)| (*square, words.as_str()));
         let read = |(square, words): (Square, &str)| {

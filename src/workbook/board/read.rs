@@ -2,32 +2,33 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::drawn::{self, Drawing, Token, Unknown};
-use super::field::{self, Field, Found};
-use super::memory::{Edition, Owner, Remembered};
-use super::nations::Roll;
-use super::page::Page;
-use super::typed::{self, Inference, Reach, TypedCell, Vocabulary};
-use super::{Board, Counter, Hints, Medium, Memory, painted, search};
+use super::drawn::{self, DrawnBoard, Token, UnknownLook};
+use super::field::{self, Field, FoundField};
+use super::memory::{BoardEdition, Owner, RememberedNation};
+use super::nations::NationList;
+use super::page::BoardSheet;
+use super::typed::{self, Inference, SideSearch, TypedCell, Vocabulary};
+use super::{Board, BoardMemory, Counter, Hints, Medium, painted, search};
 use crate::engine::battle::{Ground, MOST_UNITS, Square};
 use crate::problem::{Fix, Problem, Problems};
+use crate::sorting::ColdSort;
 use crate::words::listed;
 use crate::xlsx::{Book, CellRange, Geometry, SheetId};
 
 /// Where on its sheet everything on a [`Board`] came from.
 #[derive(Clone, Debug)]
-pub struct Source {
+pub struct BoardSource {
     pub sheet: SheetId,
     pub field: Field,
     pub geometry: Geometry,
     /// Those on the field.
     pub merges: Vec<CellRange>,
     pub words: Vocabulary,
-    pub roll: Roll,
+    pub roll: NationList,
     pub cells: Vec<TypedCell>,
     /// Without its counters, which are in `tokens`.
-    pub drawing: Drawing,
-    pub odd_shades: Vec<Unknown>,
+    pub drawing: DrawnBoard,
+    pub odd_shades: Vec<UnknownLook>,
     /// The squares that pictures fill, leaving no cell to type in.
     pub full: BTreeSet<Square>,
     /// For each of the board's counters, its shape, or `None` if it is typed.
@@ -37,7 +38,7 @@ pub struct Source {
     pub has_key: bool,
     /// The marks of the field now take in more than the battle began on.
     pub has_grown: bool,
-    pub memory: Memory,
+    pub memory: BoardMemory,
 }
 
 /// Finds the board and reads it, adding every problem to `problems`.
@@ -49,13 +50,13 @@ pub fn read(book: &Book, hints: &Hints, problems: &mut Problems) -> Option<Board
         (hints.restart && has_outlived_memory(book, hints)).then(|| Hints { memory: None, ..hints.clone() });
     let hints = forgetful.as_ref().unwrap_or(hints);
     let board = search::board(book, hints, problems).map_err(|problem| problems.errors.push(problem)).ok()?;
-    Some(if hints.edition() == Edition::First { brought_up_to_date(board, book, hints, problems) } else { board })
+    Some(if hints.edition() == BoardEdition::First { brought_up_to_date(board, book, hints, problems) } else { board })
 }
 
 /// A battle that began under the first edition goes over to the second only if it sees the same position. Otherwise
 /// the difference would pass for the player's own change.
 fn brought_up_to_date(old: Board, book: &Book, hints: &Hints, problems: &mut Problems) -> Board {
-    let memory = hints.memory.clone().map(|memory| Memory { edition: Edition::Second, ..memory });
+    let memory = hints.memory.clone().map(|memory| BoardMemory { edition: BoardEdition::Second, ..memory });
     let mut found = Problems::default();
     let Ok(new) = search::board(book, &Hints { memory, ..hints.clone() }, &mut found) else { return old };
     let contents = |board: &Board, square: Square| {
@@ -91,7 +92,7 @@ fn has_outlived_memory(book: &Book, hints: &Hints) -> bool {
 
 /// `named` is the range of the defined name, and `range` that of the flag.
 pub(super) fn read_sheet(
-    page: &Page,
+    page: &BoardSheet,
     (named, range): (Option<CellRange>, Option<CellRange>),
     hints: &Hints,
     problems: &mut Problems,
@@ -102,16 +103,18 @@ pub(super) fn read_sheet(
         (read_field(page, (found.clone(), range), hints, inference, &mut problems), problems)
     };
     let mut best = attempt(&Inference::default());
-    if let Some(first) = best.0.as_ref().ok().filter(|board| board.lacks_a_side() && hints.edition() > Edition::First) {
+    if let Some(first) =
+        best.0.as_ref().ok().filter(|board| board.lacks_a_side() && hints.edition() > BoardEdition::First)
+    {
         let known = first.nations.iter().map(|nation| nation.name.clone()).collect();
         let present = first.present().into_iter().map(str::to_owned).collect();
-        let (is_settled, mut inference) =
-            (first.source.roll.is_settled, Inference { known, present, ..Inference::default() });
+        let is_settled = first.source.roll.is_settled;
+        let mut inference = Inference { known, present, ..Inference::default() };
         let has_armies = |board: &Result<Board, Problem>| board.as_ref().is_ok_and(|board| board.present().len() >= 2);
-        for reach in [Reach::Known, Reach::Colours, Reach::Black, Reach::Names] {
+        for reach in [SideSearch::Known, SideSearch::Colours, SideSearch::Black, SideSearch::Names] {
             inference.reach = reach;
             let next = attempt(&inference);
-            if reach <= Reach::Colours || has_armies(&next.0) {
+            if reach <= SideSearch::Colours || has_armies(&next.0) {
                 best = next;
             }
             if is_settled || has_armies(&best.0) {
@@ -137,13 +140,14 @@ impl Board {
 }
 
 fn read_field(
-    page: &Page,
-    (Found { field, landmark, has_grown }, range): (Found, Option<CellRange>),
+    page: &BoardSheet,
+    (FoundField { field, landmark, has_grown }, range): (FoundField, Option<CellRange>),
     hints: &Hints,
     inference: &Inference,
     problems: &mut Problems,
 ) -> Result<Board, Problem> {
-    let (mut words, mut roll) = (Vocabulary::new(&hints.troops, &hints.units), Roll::new(hints));
+    let mut words = Vocabulary::new(&hints.troops, &hints.units);
+    let mut roll = NationList::new(hints);
     (words.edition, words.terrains) = (hints.edition(), hints.terrains.clone());
     let pictured = hints.memory.iter().flat_map(|memory| &memory.pictured);
     let pictured =
@@ -168,14 +172,14 @@ fn read_field(
         (counter(nation, troop, square, page.place_of(&token.shape)), Some(token))
     });
     let mut counters: Vec<(Counter, Option<Token>)> = typed.chain(drawn).collect();
-    counters.sort_by_key(|(counter, _)| counter.square);
+    counters.cold_sort_by_key(|(counter, _)| counter.square);
     let (counters, tokens): (Vec<Counter>, Vec<Option<Token>>) = counters.into_iter().unzip();
 
     let mut ground = BTreeMap::<Square, Ground>::new();
     lay(&mut ground, cells.iter().map(|cell| (cell.square, cell.text.ground)).chain(drawing.ground.iter().copied()));
     let paint = match words.edition {
-        Edition::First => painted::Paint::default(),
-        Edition::Second => painted::read((page, &field), &hints.key, &roll, &ground, &mut guesses, problems),
+        BoardEdition::First => painted::Paint::default(),
+        BoardEdition::Second => painted::read((page, &field), &hints.key, &roll, &ground, &mut guesses, problems),
     };
     lay(&mut ground, paint.ground);
     drawn::warn_of_guesses(guesses, problems);
@@ -201,7 +205,7 @@ fn read_field(
     let lost = cells.iter().filter_map(|cell| Some((cell.square, cell.lost_picture?)));
     let mut pictured = BTreeMap::new();
     lay(&mut pictured, drawing.pictured.iter().copied().chain(lost));
-    let memory = Memory {
+    let memory = BoardMemory {
         edition: words.edition,
         pictured: pictured.into_iter().map(|(square, ground)| (square, words.terrains.say(ground))).collect(),
         sheet: page.name.to_owned(),
@@ -210,14 +214,15 @@ fn read_field(
         landmark: landmark.map(|range| range.to_string()),
         given: range.map(|range| range.to_string()),
         medium: Some(medium),
-        nations: nations.iter().map(Remembered::from).collect(),
+        nations: nations.iter().map(RememberedNation::from).collect(),
         owners: strays
             .chain(drawing.bystanders.iter().map(|&(square, colour)| Owner { square, colour, nation: None }))
             .collect(),
     };
-    let (grid, geometry) = (field.grid, page.look.geometry.clone());
+    let grid = field.grid;
+    let geometry = page.look.geometry.clone();
     let size_matters = hints.key.iter().any(|row| row.size.is_some());
-    let source = Source {
+    let source = BoardSource {
         sheet: page.id,
         field,
         geometry,
@@ -244,7 +249,7 @@ fn lay(ground: &mut BTreeMap<Square, Ground>, more: impl IntoIterator<Item = (Sq
     }
 }
 
-fn full_squares(page: &Page, field: &Field, cells: &[TypedCell]) -> BTreeSet<Square> {
+fn full_squares(page: &BoardSheet, field: &Field, cells: &[TypedCell]) -> BTreeSet<Square> {
     let area = |range: CellRange| u64::from(range.rows()) * u64::from(range.cols());
     let is_full = |cells: &&[TypedCell]| {
         let pictures = cells.iter().filter(|cell| cell.is_picture).map(|cell| area(page.block_of(cell.at)));
@@ -253,7 +258,7 @@ fn full_squares(page: &Page, field: &Field, cells: &[TypedCell]) -> BTreeSet<Squ
     cells.chunk_by(|a, b| a.square == b.square).filter(is_full).map(|cells| cells[0].square).collect()
 }
 
-fn within_limit(units: usize, page: &Page, field: &Field) -> Result<(), Problem> {
+fn within_limit(units: usize, page: &BoardSheet, field: &Field) -> Result<(), Problem> {
     if units <= MOST_UNITS {
         return Ok(());
     }

@@ -1,11 +1,12 @@
 //! Which sheet is the board.
 
-use super::page::Page;
+use super::page::BoardSheet;
 use super::read::read_sheet;
 use super::{Board, Hints};
 use crate::problem::{Fix, Location, Problem, Problems};
+use crate::sorting::ColdSort;
 use crate::words::{listed, same, suggestion};
-use crate::xlsx::{Book, CellRange, Sheet, SheetId, Value};
+use crate::xlsx::{Book, CellRange, CellValue, Sheet, SheetId};
 
 /// A sheet larger than this is the player's data, unless it is named as the board.
 const LARGEST_SEARCHED: u64 = 4 << 20;
@@ -34,7 +35,8 @@ pub fn board(book: &Book, hints: &Hints, problems: &mut Problems) -> Result<Boar
         .as_ref()
         .and_then(|memory| search.candidates().find(|sheet| sheet.name.to_lowercase() == memory.sheet.to_lowercase()));
     if let Some((asked_for, begun)) = asked_for.zip(remembered).filter(|(asked_for, begun)| asked_for != begun) {
-        let (new, old) = (&asked_for.name, &begun.name);
+        let new = &asked_for.name;
+        let old = &begun.name;
         let message = format!("This workbook's battle is on the sheet \"{old}\", not on \"{new}\".");
         return Err(Problem::general(message).or(Fix::NewField));
     }
@@ -64,7 +66,8 @@ impl<'a> Search<'a> {
         let names = || self.book.worksheets().map(|sheet| sheet.name.as_str());
         let loosely = || self.book.worksheets().find(|sheet| same(&sheet.name, name));
         self.book.worksheets().find(|sheet| sheet.name == name).or_else(loosely).ok_or_else(|| {
-            let (all, near) = (listed(names().take(20), "and"), suggestion(name, names()));
+            let all = listed(names().take(20), "and");
+            let near = suggestion(name, names());
             Problem::general(format!("There is no sheet called \"{name}\". The workbook has {all}.{near}"))
         })
     }
@@ -77,8 +80,8 @@ impl<'a> Search<'a> {
     fn attempt(&self, sheet: &'a Sheet) -> Trial<'a> {
         let mut problems = Problems::default();
         let named = self.named_ranges().find(|(id, _)| *id == sheet.id).map(|(_, range)| range);
-        let page =
-            Page::open(self.book, sheet.id, &self.hints.terrains).map_err(|error| Problem::general(error.to_string()));
+        let page = BoardSheet::open(self.book, sheet.id, &self.hints.terrains)
+            .map_err(|error| Problem::general(error.to_string()));
         let board = page.and_then(|page| read_sheet(&page, (named, self.range), self.hints, &mut problems));
         Trial { sheet, board, problems }
     }
@@ -86,7 +89,7 @@ impl<'a> Search<'a> {
     /// A cheap look at whether a sheet is worth reading.
     fn may_have_troops(&self, sheet: &Sheet) -> bool {
         let has_colon =
-            |cell: &crate::xlsx::Cell| matches!(&cell.value, Value::Text(text) if text.contains([':', '：']));
+            |cell: &crate::xlsx::Cell| matches!(&cell.value, CellValue::Text(text) if text.contains([':', '：']));
         self.book.sheet_bytes(sheet.id) <= LARGEST_SEARCHED
             && (self.book.has_drawing(sheet.id)
                 || self.book.first_cells(sheet.id, CELLS_SEARCHED).is_ok_and(|cells| cells.iter().any(has_colon)))
@@ -95,7 +98,7 @@ impl<'a> Search<'a> {
     /// A slower look, for troops that are typed without a colon.
     fn names_troops(&self, sheet: &Sheet) -> bool {
         let is_troops = |cell: &crate::xlsx::Cell| {
-            let Value::Text(text) = &cell.value else { return false };
+            let CellValue::Text(text) = &cell.value else { return false };
             text.split([' ', ',', '\n']).take(6).any(|word| self.hints.troops.find(word).is_some())
         };
         self.book.sheet_bytes(sheet.id) <= LARGEST_SEARCHED
@@ -111,7 +114,8 @@ impl<'a> Search<'a> {
             others.map(|sheet| self.attempt(sheet)).partition(Trial::has_armies);
         if let Some(sheet) = named {
             for other in fields.iter().filter(|_| self.hints.memory.is_none()) {
-                let (name, board) = (&other.sheet.name, &sheet.name);
+                let name = &other.sheet.name;
+                let board = &sheet.name;
                 let message = format!("This sheet has troops on a grid too, but the battle is on \"{board}\".");
                 problems.warnings.push(Problem::at(Location::sheet(name), message).or(Fix::Sheet(name.clone())));
             }
@@ -133,7 +137,7 @@ impl<'a> Search<'a> {
             .or(fix));
         }
         // With no two armies anywhere, the likeliest sheet has the most useful things to say.
-        rest.sort_by_key(Trial::promise);
+        rest.cold_sort_by_key(Trial::promise);
         let only = self.candidates().next().filter(|_| self.candidates().count() == 1);
         let likeliest =
             rest.pop().filter(|trial| trial.board.is_ok() || rest.is_empty() || self.is_drawn_on(trial.sheet));

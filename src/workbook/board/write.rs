@@ -1,17 +1,17 @@
 //! Bringing the board's sheet up to date with a later position.
 
 use super::drawn::{self, Token};
-use super::memory::Remembered;
-use super::{Board, Counter, Medium, Memory, Troop, Written, typed};
-use crate::engine::battle::{Ground, Rgb, Setup, SideId, Square, UnitId};
+use super::memory::RememberedNation;
+use super::{Board, BoardMemory, Counter, Medium, Troop, WrittenBoard, typed};
+use crate::engine::battle::{Ground, NationColour, Setup, SideId, Square, UnitId};
 use crate::problem::Problems;
 use crate::xlsx::{self, Edit};
 
 /// A unit that is on the field in the new position.
-pub(super) struct Standing<'a> {
+pub(super) struct FieldedUnit<'a> {
     pub nation: &'a str,
     /// The colour to type it in, if that says whose it is.
-    pub ink: Option<Rgb>,
+    pub ink: Option<NationColour>,
     pub side: SideId,
     pub troop: Troop,
     pub square: Square,
@@ -31,7 +31,7 @@ pub fn write(
     shown: &[Option<UnitId>],
     edit: &mut Edit,
     problems: &mut Problems,
-) -> Result<Written, xlsx::Error> {
+) -> Result<WrittenBoard, xlsx::XlsxError> {
     let source = &board.source;
     let mut counters = vec![None; setup.units.len()];
     for (counter, unit) in board.counters.iter().zip(&source.tokens).zip(shown) {
@@ -43,7 +43,7 @@ pub fn write(
         let own = board.counters.iter().zip(&source.tokens).filter(|(counter, _)| counter.nation == nation);
         own.map(|(_, token)| if token.is_some() { Medium::Drawn } else { Medium::Typed }).max().unwrap_or(board.medium)
     };
-    let mut memory = Memory { nations: nations(board, setup), medium: Some(board.medium), ..board.memory() };
+    let mut memory = BoardMemory { nations: nations(board, setup), medium: Some(board.medium), ..board.memory() };
     if shown.iter().all(Option::is_none) {
         // Other armies need not be in the colours of these.
         memory.nations.iter_mut().for_each(|nation| nation.ink = None);
@@ -77,7 +77,7 @@ pub fn write(
             );
         }
         let ink = memory.nations.iter().find(|known| known.name == unit.nation).and_then(|known| known.ink);
-        standing.push(Standing { nation: &unit.nation, ink, side: unit.side, troop, square, medium, token });
+        standing.push(FieldedUnit { nation: &unit.nation, ink, side: unit.side, troop, square, medium, token });
     }
 
     let added = setup.ground.iter().filter(|(square, _)| board.grid.contains(**square)).map(|(square, ground)| {
@@ -92,16 +92,16 @@ pub fn write(
     let formulas = typed::write_cells(board, &standing, &typed_ground, edit, problems);
     drawn::write(board, setup, &standing, &drawn_ground, &mut memory, edit)?;
     edit.recalculate_on_load();
-    Ok(Written { memory, formulas })
+    Ok(WrittenBoard { memory, formulas })
 }
 
-fn nations(board: &Board, setup: &Setup) -> Vec<Remembered> {
+fn nations(board: &Board, setup: &Setup) -> Vec<RememberedNation> {
     let sides = SideId::BOTH.map(|side| (&setup.sides[side].name, side));
     let nation = |(name, side): (&String, SideId)| {
         let known = board.nations.iter().find(|nation| nation.name == *name);
         let (colour, has_stars) = known.map_or((None, false), |known| (known.colour, known.stars.is_some()));
         let ink = known.and_then(|known| known.ink);
-        Remembered { name: name.clone(), colour, ink, edge: setup.sides[side].edge, has_stars }
+        RememberedNation { name: name.clone(), colour, ink, edge: setup.sides[side].edge, has_stars }
     };
     sides.into_iter().chain(setup.allies.iter().map(|ally| (&ally.name, ally.side))).map(nation).collect()
 }

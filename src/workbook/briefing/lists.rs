@@ -2,14 +2,15 @@
 //! choices are looked up on a hidden sheet: a row for each list, with its key first. That sheet also keeps the briefing's
 //! lines, by which the next run knows them from the player's own notes.
 
-use super::words::{Line, wants_answer};
+use super::words::{BriefingLine, wants_answer};
 use crate::engine::battle::{Posture, Square};
-use crate::engine::commander::orders::{Action, Prospect};
+use crate::engine::commander::orders::{OrderAction, TurnOptions};
 use crate::engine::rules::Choice;
+use crate::sorting::ColdSort;
 use crate::words::Worded;
 use crate::workbook::sheets::{OrdersColumn as C, Table, free_name, namesakes};
-use crate::workbook::{Battle, nations, put};
-use crate::xlsx::{self, Book, CellRange, CellRef, DropDown, Edit, NewSheet, Offer, Sheet, Style};
+use crate::workbook::{WorkbookBattle, nations, put};
+use crate::xlsx::{self, Book, CellRange, CellRef, ColumnDropDown, DropDown, Edit, NewSheet, Sheet, Style};
 
 const SHEET: &str = "Order Lists";
 const HEADING: &str = "Boardless keeps the drop-down lists of the Orders sheet here.";
@@ -36,17 +37,17 @@ pub fn told(book: &Book) -> Vec<String> {
 pub fn write(
     book: &Book,
     (table, next_row): (&Table<C>, u32),
-    battle: &Battle,
-    lines: &[Line],
+    battle: &WorkbookBattle,
+    lines: &[BriefingLine],
     edit: &mut Edit,
-) -> Result<(), xlsx::Error> {
+) -> Result<(), xlsx::XlsxError> {
     let mut sheet = NewSheet { hidden: true, widths: vec![14.0], ..NewSheet::default() };
     sheet.push_row(Style::Note, [HEADING]);
     for (key, squares) in battle.prospect.as_deref().map(squares).unwrap_or_default() {
         sheet.push_row(Style::Plain, [key].into_iter().chain(squares.iter().map(Square::to_string)));
     }
     for line in lines {
-        if let Line::Text(text, _) = line {
+        if let BriefingLine::Text(text, _) = line {
             sheet.push_row(Style::Plain, [TOLD, text]);
         }
     }
@@ -68,10 +69,12 @@ pub fn write(
         (C::Target, format!(r#""target"&{}&{}"#, own(C::Wing), own(C::MoveTo))),
     ];
     for (column, key) in keys {
-        cells(column).into_iter().for_each(|cells| edit.offer(table.sheet, Offer { cells, formula: looked_up(&key) }));
+        cells(column)
+            .into_iter()
+            .for_each(|cells| edit.offer(table.sheet, ColumnDropDown { cells, formula: looked_up(&key) }));
     }
     let sides = nations(&battle.setup()).into_iter().map(|(name, _)| name).collect();
-    let actions = actions(battle).iter().map(Action::to_string).collect();
+    let actions = actions(battle).iter().map(OrderAction::to_string).collect();
     for (column, choices) in [(C::Side, sides), (C::Action, actions)] {
         let Some(list) = cells(column).map(|cells| DropDown { cells, choices }) else { continue };
         list.offer().into_iter().for_each(|offer| edit.offer(table.sheet, offer));
@@ -89,10 +92,10 @@ fn looked_up(key: &str) -> String {
 }
 
 /// Each list of squares that is not empty, with its key.
-fn squares(prospect: &Prospect) -> Vec<(String, Vec<Square>)> {
+fn squares(prospect: &TurnOptions) -> Vec<(String, Vec<Square>)> {
     let targets = |choices: &[Choice]| {
         let mut squares = Vec::from_iter(choices.iter().filter_map(|choice| choice.square()));
-        squares.sort_unstable();
+        squares.cold_sort();
         squares.dedup();
         squares
     };
@@ -107,18 +110,18 @@ fn squares(prospect: &Prospect) -> Vec<(String, Vec<Square>)> {
 }
 
 /// Those that some wing could take now, or all if no orders are wanted.
-fn actions(battle: &Battle) -> Vec<Action> {
-    let Some(prospect) = battle.prospect.as_deref() else { return Action::ALL.to_vec() };
+fn actions(battle: &WorkbookBattle) -> Vec<OrderAction> {
+    let Some(prospect) = battle.prospect.as_deref() else { return OrderAction::ALL.to_vec() };
     let all = || prospect.wings.iter().flat_map(|wing| wing.moves.iter().flat_map(|(_, then)| then).chain(&wing.here));
-    let is_legal = |action: &Action| match action {
+    let is_legal = |action: &OrderAction| match action {
         _ if action.is_answer() || wants_answer(battle) => action.is_answer() && wants_answer(battle),
-        Action::Fire => all().any(|choice| matches!(choice, Choice::Fire(_))),
-        Action::Search => all().any(|choice| matches!(choice, Choice::Search(_))),
-        Action::Ring => all().any(|choice| *choice == Choice::Form(Posture::Ring)),
-        Action::Line => all().any(|choice| *choice == Choice::Form(Posture::Line)),
-        Action::Commander => battle.chronicle().latest.scenario.rules.settings.commanders,
-        Action::Pass => prospect.may_pass,
+        OrderAction::Fire => all().any(|choice| matches!(choice, Choice::Fire(_))),
+        OrderAction::Search => all().any(|choice| matches!(choice, Choice::Search(_))),
+        OrderAction::Ring => all().any(|choice| *choice == Choice::Form(Posture::Ring)),
+        OrderAction::Line => all().any(|choice| *choice == Choice::Form(Posture::Line)),
+        OrderAction::Commander => battle.chronicle().latest.scenario.rules.settings.commanders,
+        OrderAction::Pass => prospect.may_pass,
         _ => true,
     };
-    Action::ALL.iter().copied().filter(is_legal).collect()
+    OrderAction::ALL.iter().copied().filter(is_legal).collect()
 }

@@ -9,15 +9,15 @@ mod words;
 use std::collections::HashSet;
 
 pub use lists::lists_sheet;
-use words::Line;
+use words::BriefingLine;
 
-use super::Battle;
+use super::WorkbookBattle;
 use super::sheets::{OrdersColumn, Table, plain_cell, plain_content};
 use crate::problem::{Error, Problems};
 use crate::xlsx::{self, Book, Cell, CellRef, Content, EMU_PER_PIXEL, Edit, NewPicture, Point, Shape, Size, Style};
 
 /// Draws the field as a PNG. Maps are made in a layer above this one.
-pub type Illustrator = fn(&Battle) -> Result<Vec<u8>, Error>;
+pub type Illustrator = fn(&WorkbookBattle) -> Result<Vec<u8>, Error>;
 
 /// By which the last briefing's map is known.
 const MAP_NAME: &str = "Boardless map";
@@ -31,7 +31,7 @@ pub fn is_briefed(bytes: &[u8]) -> bool {
 }
 
 /// Takes away the last briefing, and gives a new one if the battle is being fought by a player's orders.
-pub fn renew(battle: &Battle, bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
+pub fn renew(battle: &WorkbookBattle, bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
     if !battle.is_by_orders && lists::told(&battle.survey.book).is_empty() {
         return Ok(bytes);
     }
@@ -44,9 +44,9 @@ pub fn renew(battle: &Battle, bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
     let mut at = CellRef::new(top, free_col + 1);
     for line in &lines {
         match line {
-            Line::Text(text, style) => edit.set_styled_cell(table.sheet, at, text, *style),
-            Line::Gap => {}
-            Line::Map => {
+            BriefingLine::Text(text, style) => edit.set_styled_cell(table.sheet, at, text, *style),
+            BriefingLine::Gap => {}
+            BriefingLine::Map => {
                 let png = battle.illustrator.map(|draw| draw(battle)).transpose()?;
                 at.row = png.map_or(Ok(at.row), |png| add_map(&book, &table, at, png, &mut edit))?;
             }
@@ -63,7 +63,7 @@ pub fn renew(battle: &Battle, bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
 }
 
 /// The row that the briefing begins in, and the one for the next order.
-fn rows_for(book: &Book, table: &Table<OrdersColumn>) -> Result<(u32, u32), xlsx::Error> {
+fn rows_for(book: &Book, table: &Table<OrdersColumn>) -> Result<(u32, u32), xlsx::XlsxError> {
     let last = table.rows().last().map_or(table.header_row, |row| row.number);
     let next = table.all_rows().fold(last + 1, |next, note| next + u32::from(note.number == next));
     // A filter may hide the orders that are over.
@@ -74,7 +74,7 @@ fn rows_for(book: &Book, table: &Table<OrdersColumn>) -> Result<(u32, u32), xlsx
 
 /// Clears the cells that still say what the last briefing did, wherever they are now, and its map. Gives the first column
 /// beyond all that is left.
-fn clear(book: &Book, table: &Table<OrdersColumn>, edit: &mut Edit) -> Result<u32, xlsx::Error> {
+fn clear(book: &Book, table: &Table<OrdersColumn>, edit: &mut Edit) -> Result<u32, xlsx::XlsxError> {
     let told: HashSet<String> = lists::told(book).iter().map(|line| plain_content(&line.into())).collect();
     let is_ours = |cell: &&Cell| cell.formula.is_none() && told.contains(&plain_cell(Some(cell)));
     let (ours, theirs): (Vec<&Cell>, Vec<_>) = table.others().iter().partition(is_ours);
@@ -96,11 +96,12 @@ fn add_map(
     at: CellRef,
     png: Vec<u8>,
     edit: &mut Edit,
-) -> Result<u32, xlsx::Error> {
+) -> Result<u32, xlsx::XlsxError> {
     let geometry = &book.look(table.sheet)?.geometry;
     // A PNG gives its width and height here.
     let pixels = |from: usize| png.iter().skip(from).take(4).fold(0, |sum, byte| sum * 256 + i64::from(*byte)).max(1);
-    let (corner, width) = (geometry.rect(at), MAP_PIXELS * EMU_PER_PIXEL);
+    let corner = geometry.rect(at);
+    let width = MAP_PIXELS * EMU_PER_PIXEL;
     let size = Size { width, height: width * pixels(20) / pixels(16) };
     let centre = Point { x: corner.left + size.width / 2, y: corner.top + size.height / 2 };
     let description = "The field as it stands, with the names of its squares and the latest moves.".to_owned();

@@ -1,30 +1,32 @@
 //! What a briefing says. It follows from the battle alone, and not from where the last run began.
 
 use crate::engine::commander::Commander;
-use crate::engine::commander::orders::{Allowance, Prospect};
-use crate::engine::history::{Stage, Turn};
+use crate::engine::commander::orders::{Allowance, TurnOptions};
+use crate::engine::history::{PlayedRun, PlayedTurn};
 use crate::engine::rules::Event;
-use crate::workbook::{Battle, account};
+use crate::workbook::{WorkbookBattle, account};
 use crate::xlsx::Style;
 
 /// A line runs on over the empty cells beside it, and is broken to the width of the map.
 const COLUMNS: usize = 92;
 const MOST_TURNS: usize = 6;
 
-pub enum Line {
+pub enum BriefingLine {
     Text(String, Style),
     Gap,
     Map,
 }
 
-pub fn wants_answer(battle: &Battle) -> bool {
+pub fn wants_answer(battle: &WorkbookBattle) -> bool {
     battle.prospect.as_ref().is_some_and(|it| matches!(it.allowance, Allowance::Reroll(_)))
 }
 
 /// `next_row` is where the next order goes.
-pub fn of(battle: &Battle, next_row: u32) -> Vec<Line> {
-    let (mut lines, rules) = (Vec::new(), &battle.chronicle().latest.scenario.rules);
-    let (row, noun) = (next_row + 1, account::noun(&rules.settings));
+pub fn of(battle: &WorkbookBattle, next_row: u32) -> Vec<BriefingLine> {
+    let mut lines = Vec::new();
+    let rules = &battle.chronicle().latest.scenario.rules;
+    let row = next_row + 1;
+    let noun = account::noun(&rules.settings);
     let mut options = battle.prospect.as_deref().map(account::options).unwrap_or_default();
     let (heading, facts, task) = match battle.prospect.as_deref() {
         None if battle.is_finished() => ("The battle is over".to_owned(), account::result(battle.chronicle()), None),
@@ -57,11 +59,11 @@ pub fn of(battle: &Battle, next_row: u32) -> Vec<Line> {
     }
     let news = news(battle);
     if !news.is_empty() {
-        lines.push(Line::Gap);
+        lines.push(BriefingLine::Gap);
         say(&mut lines, "What has happened", Style::Bold);
         news.iter().for_each(|line| say(&mut lines, line, Style::Plain));
     }
-    lines.extend([Line::Gap, Line::Map]);
+    lines.extend([BriefingLine::Gap, BriefingLine::Map]);
     if !options.is_empty() {
         say(&mut lines, &format!("What each {noun} may do"), Style::Bold);
         options.iter().for_each(|line| say(&mut lines, line, Style::Plain));
@@ -69,17 +71,18 @@ pub fn of(battle: &Battle, next_row: u32) -> Vec<Line> {
     lines
 }
 
-fn say(lines: &mut Vec<Line>, text: &str, style: Style) {
+fn say(lines: &mut Vec<BriefingLine>, text: &str, style: Style) {
     let options = textwrap::Options::new(COLUMNS).subsequent_indent("      ");
     let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
-    lines.extend(textwrap::wrap(text, options).into_iter().map(|line| Line::Text(line.into_owned(), style)));
+    lines.extend(textwrap::wrap(text, options).into_iter().map(|line| BriefingLine::Text(line.into_owned(), style)));
 }
 
 /// The turns from the last in which a player's side had its go, and what there has been of this one.
-fn news(battle: &Battle) -> Vec<String> {
-    let (setup, chronicle) = (battle.setup(), battle.chronicle());
+fn news(battle: &WorkbookBattle) -> Vec<String> {
+    let setup = battle.setup();
+    let chronicle = battle.chronicle();
     let turns = Vec::from_iter(chronicle.stages().flat_map(|stage| stage.turns.iter().map(move |turn| (stage, turn))));
-    let is_own = |(_, turn): &(&Stage, &Turn)| {
+    let is_own = |(_, turn): &(&PlayedRun, &PlayedTurn)| {
         turn.entries.iter().any(|entry| match entry.event {
             Event::Command { side, .. } | Event::Activation { side, .. } | Event::Pass { side } => {
                 battle.commanders[side] == Commander::Player
@@ -89,7 +92,7 @@ fn news(battle: &Battle) -> Vec<String> {
     };
     let first = turns.iter().rposition(is_own).unwrap_or_default().max(turns.len().saturating_sub(MOST_TURNS));
     let told = turns[first..].iter().map(|(stage, turn)| account::turn(turn, &setup, &stage.scenario.rules.events));
-    let so_far = battle.prospect.as_deref().and_then(|Prospect { turn, heard, .. }| {
+    let so_far = battle.prospect.as_deref().and_then(|TurnOptions { turn, heard, .. }| {
         let happenings = account::happenings(heard, &setup, &chronicle.latest.scenario.rules.events)?;
         Some(format!("Turn {turn} so far, which only the map shows yet. {happenings}"))
     });

@@ -1,16 +1,17 @@
 //! The armies counted: what each began with, lost and has left.
 
 use crate::engine::battle::{Arm, PerSide, Setup, SideId, UnitSetup};
+use crate::sorting::ColdSort;
 use crate::words::Worded;
 
 /// A count of units. Those still to come, and those added by hand, are among the `start`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Strength {
+pub struct UnitCount {
     pub start: u32,
     pub lost: u32,
 }
 
-impl Strength {
+impl UnitCount {
     pub fn left(self) -> u32 {
         self.start - self.lost
     }
@@ -23,11 +24,11 @@ impl Strength {
 
 /// One nation's units of one type.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Force<'s> {
+pub struct ForceRow<'s> {
     pub side: SideId,
     pub nation: &'s str,
     pub kind: &'s str,
-    pub strength: Strength,
+    pub strength: UnitCount,
 }
 
 fn is_general(kind: &str) -> bool {
@@ -41,24 +42,24 @@ fn place_of(kind: &str) -> (usize, &str) {
 }
 
 /// By side, then with the side's own troops before its allies', then by type.
-pub fn forces_by_nation(setup: &Setup) -> Vec<Force<'_>> {
+pub fn forces_by_nation(setup: &Setup) -> Vec<ForceRow<'_>> {
     let mut units: Vec<&UnitSetup> = setup.units.iter().collect();
-    units.sort_by_cached_key(|unit| {
+    units.cold_sort_by_key(|unit| {
         (unit.side, unit.nation != setup.sides[unit.side].name, &unit.nation, place_of(&unit.kind))
     });
     let like = units.chunk_by(|a, b| (a.side, &a.nation, &a.kind) == (b.side, &b.nation, &b.kind));
     like.map(|units| {
-        let mut strength = Strength::default();
+        let mut strength = UnitCount::default();
         units.iter().for_each(|unit| strength.count(unit));
-        Force { side: units[0].side, nation: &units[0].nation, kind: &units[0].kind, strength }
+        ForceRow { side: units[0].side, nation: &units[0].nation, kind: &units[0].kind, strength }
     })
     .collect()
 }
 
 /// Both sides' strengths for each type that either has, and their totals, which leave out generals.
-pub fn losses_by_type(setup: &Setup) -> (Vec<(String, PerSide<Strength>)>, PerSide<Strength>) {
-    let (mut types, mut total) =
-        (std::collections::BTreeMap::<_, PerSide<Strength>>::new(), PerSide::<Strength>::default());
+pub fn losses_by_type(setup: &Setup) -> (Vec<(String, PerSide<UnitCount>)>, PerSide<UnitCount>) {
+    let mut types = std::collections::BTreeMap::<_, PerSide<UnitCount>>::new();
+    let mut total = PerSide::<UnitCount>::default();
     for unit in &setup.units {
         types.entry(place_of(&unit.kind)).or_default()[unit.side].count(unit);
         if !is_general(&unit.kind) {

@@ -9,14 +9,14 @@ use crate::engine::rules::{Event, Throw};
 
 /// Dice that were rolled to reach a score.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
+pub struct DiceTally {
     pub dice: u32,
     pub made: u32,
     /// The sum of the dice's chances, in sixths.
     sixths: u32,
 }
 
-impl Tally {
+impl DiceTally {
     pub fn expected(self) -> f64 {
         f64::from(self.sixths) / 6.0
     }
@@ -35,10 +35,10 @@ impl Tally {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Luck {
-    pub hits: Tally,
+    pub hits: DiceTally,
     /// Hits shaken off, or taken without having to lose a point.
-    pub saves: Tally,
-    pub morale: Tally,
+    pub saves: DiceTally,
+    pub morale: DiceTally,
     /// How often each face came up, from 1 to 6, on every die that the side rolled.
     pub faces: [u32; 6],
 }

@@ -5,8 +5,8 @@ mod luck;
 mod rows;
 mod table;
 
-pub use forces::{Strength, forces_by_nation, losses_by_type};
-pub use luck::{Luck, Tally};
+pub use forces::{UnitCount, forces_by_nation, losses_by_type};
+pub use luck::{DiceTally, Luck};
 pub use rows::{CasualtyColumn, LogColumn, TABLES, casualties, log, tables};
 pub use table::{DataTable, Separator};
 

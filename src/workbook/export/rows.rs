@@ -46,13 +46,14 @@ worded! {
 pub const TABLES: [&str; 4] = ["casualties.csv", "forces.csv", "log.csv", "board.csv"];
 
 pub fn tables(battle: &str, chronicle: &Chronicle) -> [DataTable; 4] {
-    let (setup, rules) = (chronicle.latest.setup(), &chronicle.latest.scenario.rules);
+    let setup = chronicle.latest.setup();
+    let rules = &chronicle.latest.scenario.rules;
     [casualties(battle, chronicle), forces(battle, &setup), log(battle, chronicle), board(&setup, rules)]
 }
 
 pub fn casualties(battle: &str, chronicle: &Chronicle) -> DataTable {
-    let (mut table, sides) =
-        (DataTable::new(CasualtyColumn::words().map(str::to_lowercase)), &chronicle.latest.scenario.sides);
+    let mut table = DataTable::new(CasualtyColumn::words().map(str::to_lowercase));
+    let sides = &chronicle.latest.scenario.sides;
     for row in chronicle.casualties() {
         table.rows.push(vec![
             battle.into(),
@@ -71,8 +72,8 @@ pub fn casualties(battle: &str, chronicle: &Chronicle) -> DataTable {
 }
 
 pub fn log(battle: &str, chronicle: &Chronicle) -> DataTable {
-    let (mut table, sides) =
-        (DataTable::new(LogColumn::words().map(str::to_lowercase)), &chronicle.latest.scenario.sides);
+    let mut table = DataTable::new(LogColumn::words().map(str::to_lowercase));
+    let sides = &chronicle.latest.scenario.sides;
     let square = |square: Option<Square>| Content::from(square.map(|square| square.to_string()));
     for row in chronicle.log() {
         let dice: String = row.dice.iter().flat_map(|face| [' ', char::from(b'0' + face)]).skip(1).collect();

@@ -10,12 +10,12 @@ pub mod rows;
 mod write;
 
 pub use read::{find, read};
-use rows::{Rows, Values, checked, or_empty};
+use rows::{RecordRows, RecordValues, checked, or_empty};
 
-use super::board::Memory;
+use super::board::BoardMemory;
 use super::sheets::Override;
 use crate::engine::battle::Setup;
-use crate::engine::history::{Chronicle, Run};
+use crate::engine::history::{Chronicle, RecordedRun};
 use crate::problem::{Location, Problem};
 use crate::workbook::export::{DataTable, verdict};
 use crate::xlsx::Content;
@@ -28,21 +28,21 @@ const FORMAT_ENTRY: &str = "boardless format";
 pub struct Record {
     /// The battle's name when it has no title: that of the file that it began in.
     pub name: String,
-    pub memory: Memory,
+    pub memory: BoardMemory,
     /// From `--set` and `--seed`.
     pub overrides: Vec<Override>,
     /// From `--commander`, by the name of the side.
     pub appointments: Vec<Override>,
     /// The check of the sentences on Log and Result, as they were written. Empty in format 1.
     pub wording: String,
-    pub runs: Vec<Run>,
+    pub runs: Vec<RecordedRun>,
     /// The position that the board was left showing. It is there if any run is.
     pub end: Option<Setup>,
 }
 
 /// A Record as it was found on its sheet. Its runs have not been replayed.
 #[derive(Clone, Debug, Default)]
-pub struct Stored {
+pub struct StoredRecord {
     pub record: Record,
     /// For each run.
     pub places: Vec<RunPlaces>,

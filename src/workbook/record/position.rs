@@ -1,13 +1,13 @@
 //! A position as rows of the Record, and back. Sides and units are numbered from 1.
 
-use super::{Rows, Values, or_empty};
+use super::{RecordRows, RecordValues, or_empty};
 use crate::engine::battle::{
-    Ally, Arrival, Condition, Edge, Ending, Entry, Fate, Grid, MOST_TURNS, Melee, Outcome, PerSide, Place, Rgb, Setup,
-    Side, SideId, Square, Terrains, UnitId, UnitSetup,
+    Ally, Arrival, Condition, Edge, Ending, EntryPoint, Fate, Grid, MOST_TURNS, Melee, NationColour, Outcome, PerSide,
+    Setup, Side, SideId, Square, Terrains, UnitId, UnitPlace, UnitSetup,
 };
 use crate::words::Worded;
 
-pub fn write(entry: &str, setup: &Setup, terrains: &Terrains, rows: &mut Rows) {
+pub fn write(entry: &str, setup: &Setup, terrains: &Terrains, rows: &mut RecordRows) {
     let progress = &setup.progress;
     rows.add(entry, &[&setup.grid, &progress.turn, &progress.lulls, &or_empty(progress.leader.map(side_number))]);
     for id in SideId::BOTH {
@@ -22,11 +22,12 @@ pub fn write(entry: &str, setup: &Setup, terrains: &Terrains, rows: &mut Rows) {
     }
     for (number, unit) in (1..).zip(&setup.units) {
         let place = match unit.place {
-            Place::At(square) => square.to_string(),
-            Place::Coming(arrival, entry) => format!("coming {arrival} {entry}"),
-            Place::Lost(fate) => fate.to_string(),
+            UnitPlace::At(square) => square.to_string(),
+            UnitPlace::Coming(arrival, entry) => format!("coming {arrival} {entry}"),
+            UnitPlace::Lost(fate) => fate.to_string(),
         };
-        let (name, listed) = (or_empty(unit.name.as_ref()), or_empty(unit.listed));
+        let name = or_empty(unit.name.as_ref());
+        let listed = or_empty(unit.listed);
         rows.add(
             "unit",
             &[&number, &side_number(unit.side), &unit.nation, &unit.kind, &place, &unit.condition, &name, &listed],
@@ -47,7 +48,7 @@ pub fn write(entry: &str, setup: &Setup, terrains: &Terrains, rows: &mut Rows) {
 }
 
 /// The position that an `opening` or `end` row begins.
-pub fn begin(values: Values) -> Option<Setup> {
+pub fn begin(values: RecordValues) -> Option<Setup> {
     let unnamed = |_| Side { name: String::new(), colour: None, edge: Edge::Top, command: 0 };
     let mut setup = Setup::new(Grid::parse(values.text(0))?, PerSide::from_fn(unnamed));
     setup.progress.turn = values.number(1).filter(|turn| *turn <= MOST_TURNS)?;
@@ -59,19 +60,22 @@ pub fn begin(values: Values) -> Option<Setup> {
 pub const ENTRIES: [&str; 8] = ["side", "ally", "terrain", "unit", "holder", "delay", "melee", "outcome"];
 
 /// Adds one of the [`ENTRIES`] to the position. `None` if its values cannot be read.
-pub fn take(setup: &mut Setup, terrains: &Terrains, entry: &str, values: Values) -> Option<()> {
+pub fn take(setup: &mut Setup, terrains: &Terrains, entry: &str, values: RecordValues) -> Option<()> {
     let text = |index| values.text(index);
     match entry {
         "side" => {
-            let (id, name, edge) = (side(text(0))?, text(1).to_owned(), Edge::from_word(text(2))?);
-            setup.sides[id] = Side { name, edge, command: values.number(3)?, colour: values.maybe(5, Rgb::parse)? };
+            let id = side(text(0))?;
+            let name = text(1).to_owned();
+            let edge = Edge::from_word(text(2))?;
+            setup.sides[id] =
+                Side { name, edge, command: values.number(3)?, colour: values.maybe(5, NationColour::parse)? };
             setup.reserves[id] = values.number(4)?;
         }
         "ally" => {
             setup.allies.push(Ally {
                 side: side(text(0))?,
                 name: text(1).to_owned(),
-                colour: values.maybe(2, Rgb::parse)?,
+                colour: values.maybe(2, NationColour::parse)?,
             });
         }
         "terrain" => drop(setup.ground.insert(Square::parse(text(0))?, terrains.read(text(1)).ok()?)),
@@ -93,10 +97,10 @@ pub fn take(setup: &mut Setup, terrains: &Terrains, entry: &str, values: Values)
     Some(())
 }
 
-fn place(text: &str) -> Option<Place> {
+fn place(text: &str) -> Option<UnitPlace> {
     match text.strip_prefix("coming ").and_then(|rest| rest.rsplit_once(' ')) {
-        Some((arrival, entry)) => Some(Place::Coming(Arrival::parse(arrival)?, Entry::parse(entry)?)),
-        None => Square::parse(text).map(Place::At).or_else(|| Fate::from_word(text).map(Place::Lost)),
+        Some((arrival, entry)) => Some(UnitPlace::Coming(Arrival::parse(arrival)?, EntryPoint::parse(entry)?)),
+        None => Square::parse(text).map(UnitPlace::At).or_else(|| Fate::from_word(text).map(UnitPlace::Lost)),
     }
 }
 

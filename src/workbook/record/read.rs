@@ -1,14 +1,14 @@
 //! Finding and reading the Record.
 
-use super::{FORMAT, FORMAT_ENTRY, RunPlaces, SHEET, Stored, Values, check, position, rows};
+use super::{FORMAT, FORMAT_ENTRY, RecordValues, RunPlaces, SHEET, StoredRecord, check, position, rows};
 use crate::engine::battle::{Arm, Setup, Square, TerrainType, TroopType, Troops};
-use crate::engine::history::{Die, Edit, Run, TurnRecord};
+use crate::engine::history::{Die, EditRecord, RecordedRun, TurnRecord};
 use crate::engine::rules::charts::{Chart, ChartName};
 use crate::engine::rules::settings::Setting;
-use crate::engine::rules::{Charts, Choice, Edition, EventTable, RandomEvent, Ruleset, Settings};
+use crate::engine::rules::{Charts, Choice, EventTable, RandomEvent, RulesEdition, Ruleset, Settings};
 use crate::problem::{Fix, Location, Problem};
 use crate::words::Worded;
-use crate::workbook::board::Memory;
+use crate::workbook::board::BoardMemory;
 use crate::workbook::sheets::{Column, EventsColumn, Override, TerrainColumn, TroopsColumn, namesakes};
 use crate::xlsx::{Book, Cell, CellRef, Sheet};
 
@@ -19,7 +19,7 @@ pub(super) const TROOP_VALUES: [TroopsColumn; 14] = {
 };
 
 /// Why a Record cannot be read.
-pub struct Unreadable {
+pub struct UnreadableRecord {
     pub problem: Problem,
     /// It is whole, but comes from a later release. Otherwise it has been damaged.
     pub is_newer: bool,
@@ -34,24 +34,26 @@ pub fn find(book: &Book) -> Option<&Sheet> {
     })
 }
 
-pub fn read(book: &Book, sheet: &Sheet) -> Result<Stored, Unreadable> {
-    let (place, whole) = (|row| Location::cells(&sheet.name, CellRef::new(row, 0)), Location::sheet(&sheet.name));
-    let damaged = |place: &Location, why: &str| Unreadable {
+pub fn read(book: &Book, sheet: &Sheet) -> Result<StoredRecord, UnreadableRecord> {
+    let place = |row| Location::cells(&sheet.name, CellRef::new(row, 0));
+    let whole = Location::sheet(&sheet.name);
+    let damaged = |place: &Location, why: &str| UnreadableRecord {
         problem: Problem::at(place, why).or(Fix::EarlierCopy),
         is_newer: false,
     };
     let newer = |row, sign: String| {
         let message = format!("A newer Boardless wrote this Record, {sign}. Install the newer one.");
-        Unreadable { problem: Problem::at(place(row), message).or(Fix::Restart), is_newer: true }
+        UnreadableRecord { problem: Problem::at(place(row), message).or(Fix::Restart), is_newer: true }
     };
     let rows = rows::scan(book, sheet).map_err(|error| damaged(&whole, &format!("{error}.")))?;
     let start = rows.iter().position(|(_, row)| row.first().is_some_and(|entry| entry == FORMAT_ENTRY));
     let start = start.ok_or_else(|| damaged(&whole, "The Record has lost its first rows."))?;
-    let format = Values(&rows[start].1).number(2).unwrap_or(FORMAT);
+    let format = RecordValues(&rows[start].1).number(2).unwrap_or(FORMAT);
     if format > FORMAT {
         return Err(newer(rows[start].0, format!("in format {format}; this one reads up to format {FORMAT}")));
     }
-    let (mut reader, mut before) = (Reader::default(), String::new());
+    let mut reader = RecordReader::default();
+    let mut before = String::new();
     let end = rows.iter().position(|(_, row)| row.first().is_some_and(|entry| entry == "last row"));
     reader.stored.strays = rows::strays(sheet, &rows, start..end.map_or(rows.len(), |end| end + 1));
     for (number, mut row) in rows.into_iter().skip(start).filter(|(_, row)| row.iter().any(|cell| !cell.is_empty())) {
@@ -67,7 +69,7 @@ pub fn read(book: &Book, sheet: &Sheet) -> Result<Stored, Unreadable> {
         if row[0] == "last row" {
             return reader.finish().ok_or_else(|| damaged(&whole, "The Record has lost some rows."));
         }
-        if reader.take(&row[0], Values(&row[1..]), || place(number)).is_none() {
+        if reader.take(&row[0], RecordValues(&row[1..]), || place(number)).is_none() {
             // An earlier change is the likelier cause. With none, the row is as some release wrote it.
             return Err(match reader.stored.altered.first().and_then(|first| first.place.as_ref()) {
                 Some(first) => damaged(first, "The Record has been changed here, and cannot be read."),
@@ -91,16 +93,17 @@ struct Preamble {
 }
 
 #[derive(Default)]
-struct Reader {
-    stored: Stored,
+struct RecordReader {
+    stored: StoredRecord,
     memory: Vec<(String, String)>,
     preamble: Option<Preamble>,
 }
 
-impl Reader {
+impl RecordReader {
     /// `None` if the row cannot be read, or is out of its place.
-    fn take(&mut self, entry: &str, values: Values, place: impl Fn() -> Location) -> Option<()> {
-        let (record, text) = (&mut self.stored.record, |index| values.text(index));
+    fn take(&mut self, entry: &str, values: RecordValues, place: impl Fn() -> Location) -> Option<()> {
+        let record = &mut self.stored.record;
+        let text = |index| values.text(index);
         let said = || Override { name: text(0).to_owned(), value: text(1).to_owned(), sheet: text(2).to_owned() };
         match entry {
             "name" => record.name = text(0).to_owned(),
@@ -117,9 +120,10 @@ impl Reader {
             }
             "opening" => {
                 let preamble = self.preamble.take()?;
-                let (seed, same) = (preamble.seed?, record.runs.last().filter(|_| preamble.same_rules));
+                let seed = preamble.seed?;
+                let same = record.runs.last().filter(|_| preamble.same_rules);
                 let rules = same.map_or_else(|| preamble.rules(), |last| Some(last.rules.clone()))?;
-                record.runs.push(Run::new(seed, rules, position::begin(values)?));
+                record.runs.push(RecordedRun::new(seed, rules, position::begin(values)?));
             }
             "end" => (record.end, self.stored.end_place) = (Some(position::begin(values)?), Some(place())),
             "edit" => {
@@ -131,7 +135,7 @@ impl Reader {
                 self.stored.places.last_mut()?.turns.extend((entry != "more").then(place));
             }
             _ if position::ENTRIES.contains(&entry) => {
-                let Run { opening, rules, .. } = record.runs.last_mut()?;
+                let RecordedRun { opening, rules, .. } = record.runs.last_mut()?;
                 position::take(record.end.as_mut().unwrap_or(opening), &rules.terrains, entry, values)?;
             }
             // The board passes over entries that are not its own, such as those of a later release.
@@ -140,9 +144,9 @@ impl Reader {
         Some(())
     }
 
-    fn finish(mut self) -> Option<Stored> {
+    fn finish(mut self) -> Option<StoredRecord> {
         let record = &mut self.stored.record;
-        record.memory = Memory::from_rows(self.memory.iter().map(|(entry, value)| (&**entry, &**value))).ok()?;
+        record.memory = BoardMemory::from_rows(self.memory.iter().map(|(entry, value)| (&**entry, &**value))).ok()?;
         (self.preamble.is_none() && record.runs.is_empty() == record.end.is_none()).then_some(self.stored)
     }
 }
@@ -150,8 +154,8 @@ impl Reader {
 impl Preamble {
     /// A Record that names no edition is of the first, and so are the settings that it lacks.
     fn new() -> Self {
-        let (settings, (troops, terrains, events, charts)) =
-            (Settings::default().under(Edition::First), Default::default());
+        let settings = Settings::default().under(RulesEdition::First);
+        let (troops, terrains, events, charts) = Default::default();
         Self { seed: None, settings, troops, terrains, events, charts, names_edition: false, same_rules: false }
     }
 
@@ -159,7 +163,8 @@ impl Preamble {
         if !self.names_edition {
             self.settings.drop_idle_flank_bonus();
         }
-        let (troops, events) = (Troops::new(self.troops), EventTable::new(self.events));
+        let troops = Troops::new(self.troops);
+        let events = EventTable::new(self.events);
         let mut rules = Ruleset { troops, events, ..Ruleset::new(self.settings) };
         if !self.charts.is_empty() {
             rules.charts = Charts::from_tables(&self.charts).ok()?;
@@ -167,7 +172,7 @@ impl Preamble {
         self.terrains.into_iter().all(|row| rules.terrains.put(row)).then_some(rules)
     }
 
-    fn take(&mut self, entry: &str, values: Values) -> Option<()> {
+    fn take(&mut self, entry: &str, values: RecordValues) -> Option<()> {
         match entry {
             "seed" => self.seed = Some(values.number(0)?),
             "setting" => {
@@ -198,26 +203,26 @@ impl Preamble {
     }
 }
 
-fn filled<'v, C: Copy>(values: Values<'v>, columns: &[C]) -> impl Iterator<Item = (C, &'v str)> {
+fn filled<'v, C: Copy>(values: RecordValues<'v>, columns: &[C]) -> impl Iterator<Item = (C, &'v str)> {
     columns.iter().copied().zip(values.0.iter().map(String::as_str)).filter(|(_, text)| !text.is_empty())
 }
 
-fn edit(values: Values, opening: &Setup) -> Option<Edit> {
+fn edit(values: RecordValues, opening: &Setup) -> Option<EditRecord> {
     if values.text(0) == "remark" {
-        return Some(Edit::Remark(values.text(1).to_owned()));
+        return Some(EditRecord::Remark(values.text(1).to_owned()));
     }
     let unit = position::unit(values.text(1)).filter(|unit| unit.index() < opening.units.len())?;
     let square = Square::parse(values.text(2))?;
     Some(match values.text(0) {
-        "removed" => Edit::Removed { unit, square, points: values.number(3)? },
-        "damaged" => Edit::Damaged { unit, square, points: values.number(3)? },
-        "moved" => Edit::Moved { unit, from: square, to: Square::parse(values.text(3))? },
-        "added" => Edit::Added { unit, square },
+        "removed" => EditRecord::Removed { unit, square, points: values.number(3)? },
+        "damaged" => EditRecord::Damaged { unit, square, points: values.number(3)? },
+        "moved" => EditRecord::Moved { unit, from: square, to: Square::parse(values.text(3))? },
+        "added" => EditRecord::Added { unit, square },
         _ => return None,
     })
 }
 
-fn take_turn(run: &mut Run, entry: &str, values: Values) -> Option<()> {
+fn take_turn(run: &mut RecordedRun, entry: &str, values: RecordValues) -> Option<()> {
     match entry {
         "more" => {}
         _ if run.unfinished.is_some() => return None,

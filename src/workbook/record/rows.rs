@@ -12,7 +12,7 @@ const MOST_QUOTED: usize = 10;
 const WIDEST: u32 = 200;
 
 /// Each row that has any cell, with its number.
-pub fn scan(book: &Book, sheet: &Sheet) -> Result<Vec<(u32, Vec<String>)>, xlsx::Error> {
+pub fn scan(book: &Book, sheet: &Sheet) -> Result<Vec<(u32, Vec<String>)>, xlsx::XlsxError> {
     let mut rows: Vec<(u32, Vec<String>)> = Vec::new();
     book.scan(sheet.id, |cell| {
         if rows.last().is_none_or(|(number, _)| *number != cell.at.row) {
@@ -52,9 +52,9 @@ pub fn checked(text: &str, format: u32, signs: &str) -> impl Iterator<Item = u8>
 
 /// Rows on their way to the sheet, each without its check.
 #[derive(Default)]
-pub struct Rows(pub Vec<Vec<String>>);
+pub struct RecordRows(pub Vec<Vec<String>>);
 
-impl Rows {
+impl RecordRows {
     pub fn add(&mut self, entry: &str, values: &[&dyn std::fmt::Display]) {
         self.add_all(entry, values.iter().map(ToString::to_string));
     }
@@ -66,9 +66,9 @@ impl Rows {
 
 /// The values of one row that has been read.
 #[derive(Clone, Copy)]
-pub struct Values<'r>(pub &'r [String]);
+pub struct RecordValues<'r>(pub &'r [String]);
 
-impl<'r> Values<'r> {
+impl<'r> RecordValues<'r> {
     pub fn text(self, index: usize) -> &'r str {
         self.0.get(index).map_or("", String::as_str)
     }

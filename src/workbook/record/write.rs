@@ -2,8 +2,8 @@
 
 use super::position::{self, unit_number};
 use super::read::TROOP_VALUES;
-use super::{FORMAT, FORMAT_ENTRY, Record, Rows, check};
-use crate::engine::history::{Edit, Run, TurnRecord};
+use super::{FORMAT, FORMAT_ENTRY, Record, RecordRows, check};
+use crate::engine::history::{EditRecord, RecordedRun, TurnRecord};
 use crate::engine::rules::settings::SETTINGS;
 use crate::engine::rules::{Combat, EventTable, Ruleset};
 use crate::words::Worded;
@@ -31,8 +31,8 @@ impl Record {
         sheet
     }
 
-    fn rows(&self) -> Rows {
-        let mut rows = Rows::default();
+    fn rows(&self) -> RecordRows {
+        let mut rows = RecordRows::default();
         rows.add(FORMAT_ENTRY, &[&FORMAT]);
         rows.add("name", &[&self.name]);
         rows.add("wording", &[&self.wording]);
@@ -64,7 +64,7 @@ impl Record {
 }
 
 /// In full, so that a later release's defaults cannot alter the battle.
-fn write_rules(rules: &Ruleset, rows: &mut Rows) {
+fn write_rules(rules: &Ruleset, rows: &mut RecordRows) {
     for setting in SETTINGS {
         rows.add("setting", &[&setting.name, &setting.get(&rules.settings)]);
     }
@@ -84,19 +84,19 @@ fn write_rules(rules: &Ruleset, rows: &mut Rows) {
     }
 }
 
-fn write_play(run: &Run, rows: &mut Rows) {
+fn write_play(run: &RecordedRun, rows: &mut RecordRows) {
     position::write("opening", &run.opening, &run.rules.terrains, rows);
     for edit in &run.edits {
         match edit {
-            Edit::Removed { unit, square, points } => {
+            EditRecord::Removed { unit, square, points } => {
                 rows.add("edit", &[&"removed", &unit_number(*unit), square, points])
             }
-            Edit::Damaged { unit, square, points } => {
+            EditRecord::Damaged { unit, square, points } => {
                 rows.add("edit", &[&"damaged", &unit_number(*unit), square, points])
             }
-            Edit::Moved { unit, from, to } => rows.add("edit", &[&"moved", &unit_number(*unit), from, to]),
-            Edit::Added { unit, square } => rows.add("edit", &[&"added", &unit_number(*unit), square]),
-            Edit::Remark(text) => rows.add("edit", &[&"remark", text]),
+            EditRecord::Moved { unit, from, to } => rows.add("edit", &[&"moved", &unit_number(*unit), from, to]),
+            EditRecord::Added { unit, square } => rows.add("edit", &[&"added", &unit_number(*unit), square]),
+            EditRecord::Remark(text) => rows.add("edit", &[&"remark", text]),
         }
     }
     let turns =

@@ -3,14 +3,14 @@
 mod places;
 mod write;
 
-pub use places::{Line, OldResult};
+pub use places::{OldResult, ResultRowKind};
 pub use write::write;
 
 use crate::engine::battle::{PerSide, Setup, SideId};
 use crate::engine::history::Chronicle;
 use crate::engine::rules::Preset;
 use crate::words::capitalised;
-use crate::workbook::export::{Luck, Strength, Tally, losses_by_type, verdict};
+use crate::workbook::export::{DiceTally, Luck, UnitCount, losses_by_type, verdict};
 use crate::xlsx::{NewCell, NewSheet, Style};
 
 pub const SHEET: &str = "Result";
@@ -73,7 +73,7 @@ fn push_losses(sheet: &mut NewSheet, setup: &Setup, PerSide([first, second]): Pe
         ["Type"].into_iter().chain(headings.iter().flatten().map(String::as_str)).chain(["Difference"]),
     );
     let (types, total) = losses_by_type(setup);
-    let row = |label: String, sides: PerSide<Strength>, style| {
+    let row = |label: String, sides: PerSide<UnitCount>, style| {
         let counts =
             sides.0.into_iter().flat_map(|it| [it.start, it.lost, it.left()]).map(|count| NewCell::new(count, style));
         let difference = i64::from(sides[SideId::First].lost) - i64::from(sides[SideId::Second].lost);
@@ -91,7 +91,7 @@ fn push_luck(sheet: &mut NewSheet, luck: &PerSide<Luck>, names: PerSide<&str>) {
         "What each side's dice gave, against what such dice give on average. Dice that were rolled again count too.",
     );
     for (what, tally) in [
-        ("Hits", (|luck| luck.hits) as fn(&Luck) -> Tally),
+        ("Hits", (|luck| luck.hits) as fn(&Luck) -> DiceTally),
         ("Saves", |luck| luck.saves),
         ("Morale tests", |luck| luck.morale),
     ] {

@@ -2,7 +2,7 @@
 
 use super::{FACES, MARK, SHEET};
 use crate::workbook::sheets::{namesakes, plain_cell, plain_content};
-use crate::xlsx::{Book, Cell, CellRef, NewCell, Sheet, Style, Value};
+use crate::xlsx::{Book, Cell, CellRef, CellValue, NewCell, Sheet, Style};
 
 pub struct OldResult<'b> {
     pub sheet: &'b Sheet,
@@ -15,7 +15,7 @@ pub struct OldResult<'b> {
 
 /// What a row of ours is, which its first cell's style tells.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Line {
+pub enum ResultRowKind {
     Gap,
     Title,
     /// A section's name, or a line of help.
@@ -27,7 +27,7 @@ pub enum Line {
     Figures,
 }
 
-impl Line {
+impl ResultRowKind {
     pub fn of(row: &[NewCell]) -> Self {
         match row.first().map(|cell| cell.style) {
             None => Self::Gap,
@@ -43,7 +43,7 @@ impl Line {
 impl<'b> OldResult<'b> {
     /// Our Result sheet, and not a player's own of that name.
     pub fn find(book: &'b Book) -> Option<Self> {
-        let is_mark = |cell: &Cell| matches!(&cell.value, Value::Text(text) if text.starts_with(MARK));
+        let is_mark = |cell: &Cell| matches!(&cell.value, CellValue::Text(text) if text.starts_with(MARK));
         namesakes(book, SHEET).into_iter().find_map(|sheet| {
             let mark = book.first_cells(sheet.id, 5000).ok()?.into_iter().find(is_mark)?.at;
             let mut old = Self { sheet, cells: book.cells(sheet.id).ok()?, mark: mark.row, cols: vec![mark.col] };
@@ -71,36 +71,39 @@ impl<'b> OldResult<'b> {
 
     /// For each of the `lines`, the row that has it. They are known by their labels, so a player may space them out.
     pub fn rows_of(&self, lines: &[Vec<NewCell>]) -> Vec<Option<u32>> {
-        let (mut free, mut rows) = (Vec::from_iter(self.labels()), vec![None; lines.len()]);
+        let mut free = Vec::from_iter(self.labels());
+        let mut rows = vec![None; lines.len()];
         let mut take = |is_it: &dyn Fn(u32, &str) -> bool| {
             Some(free.remove(free.iter().position(|(row, label)| is_it(*row, label))?).0)
         };
         let label = |index: usize| lines[index].first().map(|cell| plain_content(&cell.content)).unwrap_or_default();
-        let all = |line| (0..lines.len()).filter(move |index| Line::of(&lines[*index]) == line);
-        for index in all(Line::Title) {
+        let all = |line| (0..lines.len()).filter(move |index| ResultRowKind::of(&lines[*index]) == line);
+        for index in all(ResultRowKind::Title) {
             rows[index] =
                 take(&|row, it| row < self.mark && it == label(index)).or_else(|| take(&|row, _| row + 1 == self.mark));
         }
-        for index in all(Line::Headings) {
+        for index in all(ResultRowKind::Headings) {
             let has_headings =
                 |row| self.cell(row, 1).is_some() && (label(index) == FACES[0] || !self.is_number(row, 1));
             rows[index] = take(&|row, it| row > self.mark && it == label(index) && has_headings(row));
         }
-        let headings: Vec<u32> = all(Line::Headings).filter_map(|index| rows[index]).collect();
-        for index in all(Line::Words) {
+        let headings: Vec<u32> = all(ResultRowKind::Headings).filter_map(|index| rows[index]).collect();
+        for index in all(ResultRowKind::Words) {
             // The end of a line of help has the sides' names, and may be another release's.
             let start: String = label(index).chars().take(20).collect();
             rows[index] = take(&|row, it| {
                 row >= self.mark && (it == label(index) || start.len() == 20 && it.starts_with(&start))
             });
         }
-        for index in all(Line::Fact) {
+        for index in all(ResultRowKind::Fact) {
             rows[index] = take(&|row, it| row > self.mark && it == label(index));
         }
-        for head in all(Line::Headings) {
+        for head in all(ResultRowKind::Headings) {
             let Some(top) = rows[head] else { continue };
             let under = top + 1..headings.iter().copied().filter(|row| *row > top).min().unwrap_or(u32::MAX);
-            let figures = || (head + 1..lines.len()).take_while(|index| Line::of(&lines[*index]) == Line::Figures);
+            let figures = || {
+                (head + 1..lines.len()).take_while(|index| ResultRowKind::of(&lines[*index]) == ResultRowKind::Figures)
+            };
             figures().for_each(|index| rows[index] = take(&|row, it| under.contains(&row) && it == label(index)));
             // A side may have been renamed, but each keeps its place. Only the types end in a total.
             if figures().all(|index| lines[index][0].style != Style::Total) {

@@ -1,9 +1,11 @@
 //! Writing Result. Each figure stays in the cell that it first had, so that a player's formulas can rely on it.
 
-use super::{Line, OldResult, SHEET};
+use super::{OldResult, ResultRowKind, SHEET};
 use crate::problem::{Location, Problems};
-use crate::workbook::sheets::{Earlier, free_name, holds, is_typed_over, plain_cell, plain_content, warn_of_typing};
-use crate::xlsx::{self, Book, CellRef, Content, Edit, Insertion, Layout, NewCell, NewSheet, Reshape, Style};
+use crate::workbook::sheets::{
+    EarlierRows, free_name, holds, is_typed_over, plain_cell, plain_content, warn_of_typing,
+};
+use crate::xlsx::{self, Book, CellRef, Content, Edit, Insertion, NewCell, NewSheet, Reshape, SheetLayout, Style};
 
 /// The names of the facts that have one, by their labels.
 const FACTS: [(&str, &str); 5] = [
@@ -24,21 +26,23 @@ pub fn write(
     book: &Book,
     old: Option<OldResult>,
     new: NewSheet,
-    earlier: Earlier,
+    earlier: EarlierRows,
     edit: &mut Edit,
     problems: &mut Problems,
-) -> Result<(), xlsx::Error> {
+) -> Result<(), xlsx::XlsxError> {
     let Some(old) = old else {
         let name = free_name(book, SHEET);
         name_figures(&name, &new.rows, |line, column| Some(CellRef::new(line as u32, column as u32)), edit);
         return edit.add_sheet(&name, new);
     };
-    let (found, layout) = (old.rows_of(&new.rows), book.layout(old.sheet.id)?);
+    let found = old.rows_of(&new.rows);
+    let layout = book.layout(old.sheet.id)?;
     let (rows, reshape) = make_room(&old, &layout, &new.rows, &found);
     for ((cells, was), row) in new.rows.iter().zip(&found).zip(&rows) {
         let Some(row) = *row else { continue };
         for (column, cell) in cells.iter().enumerate() {
-            let (at, before) = (CellRef::new(row, old.cols[column]), was.and_then(|was| old.cell(was, column)));
+            let at = CellRef::new(row, old.cols[column]);
+            let before = was.and_then(|was| old.cell(was, column));
             if holds(before, &cell.content) {
                 continue;
             }
@@ -56,7 +60,7 @@ pub fn write(
                 problems.warn(Location::cells(&old.sheet.name, before.at), format!("{cause} Retype it."));
                 continue;
             }
-            let is_retitled = |text| matches!(earlier, Earlier::Same(names) if Line::of(cells) == Line::Title && !names.contains_key(&text));
+            let is_retitled = |text| matches!(earlier, EarlierRows::Same(names) if ResultRowKind::of(cells) == ResultRowKind::Title && !names.contains_key(&text));
             before
                 .filter(|it| is_typed_over(it, &cell.content) || is_retitled(plain_cell(Some(it))))
                 .into_iter()
@@ -67,7 +71,7 @@ pub fn write(
             }
         }
     }
-    if !matches!(earlier, Earlier::Same(_)) {
+    if !matches!(earlier, EarlierRows::Same(_)) {
         zero_absent_types(&old, &new.rows, &found, &reshape, edit);
     }
     name_figures(&old.sheet.name, &new.rows, |line, column| Some(CellRef::new(rows[line]?, old.cols[column])), edit);
@@ -80,14 +84,16 @@ pub fn write(
 /// The row for each line. One that the sheet lacks is put in under its headings, or else goes below everything.
 fn make_room(
     old: &OldResult,
-    layout: &Layout,
+    layout: &SheetLayout,
     lines: &[Vec<NewCell>],
     found: &[Option<u32>],
 ) -> (Vec<Option<u32>>, Reshape) {
-    let (mut reshape, mut above, mut inserted) = (Reshape::default(), None, vec![None; lines.len()]);
+    let mut reshape = Reshape::default();
+    let mut above = None;
+    let mut inserted = vec![None; lines.len()];
     for (index, line) in lines.iter().enumerate() {
-        match (Line::of(line), found[index], &mut above) {
-            (Line::Figures, None, Some((row, count))) => {
+        match (ResultRowKind::of(line), found[index], &mut above) {
+            (ResultRowKind::Figures, None, Some((row, count))) => {
                 *count += 1;
                 inserted[index] = Some((*row, *count));
                 reshape.rows.push(Insertion { at: *row + 1, count: 1 });
@@ -99,10 +105,10 @@ fn make_room(
     let mut bottom =
         reshape.row(blocks.map(|it| it.last.row).chain(old.cells.last().map(|it| it.at.row)).max().unwrap_or(0));
     let mut last_added = None;
-    let rows = (0..lines.len()).map(|index| match (Line::of(&lines[index]), found[index], inserted[index]) {
+    let rows = (0..lines.len()).map(|index| match (ResultRowKind::of(&lines[index]), found[index], inserted[index]) {
         (_, Some(row), _) => Some(reshape.row(row)),
         (_, _, Some((above, count))) => Some(reshape.row(above) + count),
-        (Line::Gap | Line::Title | Line::Words, ..) => None,
+        (ResultRowKind::Gap | ResultRowKind::Title | ResultRowKind::Words, ..) => None,
         _ => {
             bottom += if last_added.replace(index).is_some_and(|last| last + 1 == index) { 1 } else { 2 };
             Some(bottom)

@@ -13,7 +13,7 @@ const CELLS_READ: usize = 20_000;
 const WIDEST: u32 = 100;
 
 /// A chart with the cell that each of its rows begins in.
-struct Found {
+struct FoundChart {
     chart: Chart,
     title: CellRef,
     starts: Vec<CellRef>,
@@ -45,8 +45,8 @@ pub fn read_charts(book: &Book, problems: &mut Problems) -> Option<Charts> {
 }
 
 /// A title has nothing beside it but help. Under it may come more help, then the headings, then the rows.
-fn find(cells: &[Cell], mut error: impl FnMut(CellRef, String)) -> Vec<Found> {
-    let mut found: Vec<Found> = Vec::new();
+fn find(cells: &[Cell], mut error: impl FnMut(CellRef, String)) -> Vec<FoundChart> {
+    let mut found: Vec<FoundChart> = Vec::new();
     let text = |cell: &Cell| cell.value.to_string().trim().to_owned();
     for row in cells.chunk_by(|a, b| a.at.row == b.at.row) {
         let [first, rest @ ..] = row else { continue };
@@ -55,7 +55,7 @@ fn find(cells: &[Cell], mut error: impl FnMut(CellRef, String)) -> Vec<Found> {
                 if found.iter().any(|other| other.chart.name == name) {
                     error(first.at, format!("The sheet has \"{name}\" twice. Delete one of them."));
                 }
-                found.push(Found { chart: Chart { name, rows: Vec::new() }, title: first.at, starts: Vec::new() });
+                found.push(FoundChart { chart: Chart { name, rows: Vec::new() }, title: first.at, starts: Vec::new() });
                 continue;
             }
             if let Some((meant, _)) = closest(&text(first), ChartName::words()).filter(|(_, likeness)| *likeness > 0.75)
@@ -67,7 +67,7 @@ fn find(cells: &[Cell], mut error: impl FnMut(CellRef, String)) -> Vec<Found> {
                 continue;
             }
         }
-        let Some(Found { chart, title, starts }) = found.last_mut() else { continue };
+        let Some(FoundChart { chart, title, starts }) = found.last_mut() else { continue };
         let left = starts.first().map_or(first.at.col.min(title.col), |start| start.col);
         let at = |col| row.iter().find(|cell| cell.at.col == col).map(text).unwrap_or_default();
         let headed = || (left + 1..left + WIDEST).take_while(|col| !at(*col).is_empty()).count() + 1;

@@ -1,6 +1,6 @@
 //! The Events sheet, whose rows take the place of the source's random events.
 
-use super::{Column, Lists, Row, Table, blank, owned, typed};
+use super::{Column, DropDownWords, Row, Table, blank, owned, typed};
 use crate::engine::rules::settings::number;
 use crate::engine::rules::{Affects, Combat, Effect, EventTable, RandomEvent, Ruleset, Settings, Trigger};
 use crate::problem::{Location, Problems};
@@ -28,7 +28,7 @@ impl Column for EventsColumn {
     const HELP: &'static str = "Each side rolls two dice a turn. Dice is a total, such as 7 or 2-3, or a double, such as double 6, perhaps with one more die after \"then\". A row with no Dice never comes up.";
     const NEEDED: &'static [&'static [Self]] = &[&[C::Dice], &[C::Event, C::Effect]];
 
-    fn choices(self, _: Lists) -> Vec<String> {
+    fn choices(self, _: DropDownWords) -> Vec<String> {
         match self {
             C::Effect => owned(Effect::words()),
             C::Affects => owned(Affects::words()),
@@ -178,7 +178,7 @@ fn read_event(row: &Row<C>, dice: u8, problems: &mut Problems) -> Option<RandomE
 
 /// With a row for each of these events.
 pub fn events_sheet(rules: &Ruleset, events: &[RandomEvent]) -> NewSheet {
-    let mut sheet = blank::<C>(Lists::of(rules, &[]));
+    let mut sheet = blank::<C>(DropDownWords::of(rules, &[]));
     if events == EventTable::default().rows() {
         let credit = "These eight are from \"More ECW Portable Wargame Activation\" (hordesofthethings.blogspot.com).";
         sheet.rows[0] = vec![NewCell::new(format!("{} {credit}", C::HELP), Style::Note)];

@@ -3,8 +3,9 @@
 use super::Column;
 use super::table::text_of;
 use crate::problem::{Location, Problem, Problems};
+use crate::sorting::ColdSort;
 use crate::words::{closest, fold, listed, same};
-use crate::xlsx::{Book, Cell, Sheet, Value};
+use crate::xlsx::{Book, Cell, CellValue, Sheet};
 
 const ROWS_SEARCHED: usize = 40;
 const NOT_READ: &str = "This sheet is taken for one of your own, and not read.";
@@ -23,7 +24,7 @@ fn is_namesake(sheet: &Sheet, name: &str) -> bool {
 /// The sheets that may be ours by their name: `Battle Log 2`, `Battle Log`, then `Log`.
 pub fn namesakes<'b>(book: &'b Book, name: &str) -> Vec<&'b Sheet> {
     let mut sheets: Vec<_> = book.worksheets().filter(|sheet| is_namesake(sheet, name)).collect();
-    sheets.sort_by_key(|sheet| std::cmp::Reverse(sheet.name.len()));
+    sheets.cold_sort_by_key(|sheet| std::cmp::Reverse(sheet.name.len()));
     sheets
 }
 
@@ -49,7 +50,8 @@ pub fn find<C: Column>(cells: &[Cell]) -> Option<&[Cell]> {
 
 /// Where each of `C::ALL` stands.
 pub fn columns<C: Column>(sheet: &Sheet, header: &[Cell], problems: &mut Problems) -> Vec<Option<u32>> {
-    let (mut cols, place) = (vec![None; C::ALL.len()], |cell: &Cell| Location::cells(&sheet.name, cell.at));
+    let mut cols = vec![None; C::ALL.len()];
+    let place = |cell: &Cell| Location::cells(&sheet.name, cell.at);
     // Our own word comes first, so that a player's Name column can stand beside a Side column.
     for exact in [true, false] {
         let headings = header.iter().filter_map(|cell| Some((cell, heading::<C>(cell)?)));
@@ -76,7 +78,7 @@ pub fn columns<C: Column>(sheet: &Sheet, header: &[Cell], problems: &mut Problem
 
 /// A heading may be followed by a remark in brackets: `Command (-2 to +2)`.
 pub fn heading<C: Column>(cell: &Cell) -> Option<C> {
-    let Value::Text(text) = &cell.value else { return None };
+    let CellValue::Text(text) = &cell.value else { return None };
     C::from_word(text.split('(').next().filter(|text| text.len() < 60)?)
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use super::{Column, Row, Table};
 use crate::problem::Problems;
-use crate::xlsx::{Book, Cell, Content, NewCell, Value};
+use crate::xlsx::{Book, Cell, CellValue, Content, NewCell};
 
 /// A row that is unlike another in more cells than this is no altered copy of it.
 const MOST_ALTERED: usize = 2;
@@ -14,7 +14,7 @@ const MOST_SEARCHED: usize = 200;
 const MOST_DELETED: usize = 3;
 
 /// The columns of a table whose rows are all made by us.
-pub trait Written: Column {
+pub trait WrittenColumn: Column {
     /// No row of ours is without these. One that lacks two is the player's.
     const FILLED: &'static [Self] = &[];
     /// The columns that tell which row is which, the surest first.
@@ -30,7 +30,7 @@ pub trait Written: Column {
 
 /// What the rows on the sheet are to those that are about to be written.
 #[derive(Clone, Copy)]
-pub enum Earlier<'n> {
+pub enum EarlierRows<'n> {
     /// The same battle or campaign. With the names that it had then, and what each is now.
     Same(&'n HashMap<String, String>),
     /// Another battle's, of which those with the same key still stand.
@@ -39,7 +39,7 @@ pub enum Earlier<'n> {
     Other,
 }
 
-impl<C: Written> Table<C> {
+impl<C: WrittenColumn> Table<C> {
     /// The table that an earlier run wrote, and not a player's own that has some of its headings.
     pub fn written(book: &Book) -> Option<Self> {
         let table = Self::named(book, &mut Problems::default());
@@ -63,7 +63,7 @@ pub fn plain_content(content: &Content) -> String {
     match content {
         Content::Empty => String::new(),
         Content::Text(text) => plain(text),
-        Content::Number(number) => Value::Number(*number).to_string(),
+        Content::Number(number) => CellValue::Number(*number).to_string(),
     }
 }
 
@@ -74,9 +74,9 @@ pub fn plain_cell(cell: Option<&Cell>) -> String {
 pub fn holds(cell: Option<&Cell>, content: &Content) -> bool {
     match (cell.map(|cell| &cell.value), content) {
         (None, content) => *content == Content::Empty,
-        (Some(Value::Text(old)), Content::Text(new)) if old == new => true,
-        (Some(Value::Number(old)), Content::Number(new)) if old == new => true,
-        (Some(Value::Uncalculated), _) => false,
+        (Some(CellValue::Text(old)), Content::Text(new)) if old == new => true,
+        (Some(CellValue::Number(old)), Content::Number(new)) if old == new => true,
+        (Some(CellValue::Uncalculated), _) => false,
         _ => plain_cell(cell) == plain_content(content),
     }
 }
@@ -86,22 +86,24 @@ pub(super) fn content<C: Column>(row: &[NewCell], column: C) -> &Content {
 }
 
 /// Whether the row is about something that was there in the last run, and so is ours to take away.
-pub(super) fn was_ours<C: Written>(row: &Row<C>, names: &HashMap<String, String>) -> bool {
+pub(super) fn was_ours<C: WrittenColumn>(row: &Row<C>, names: &HashMap<String, String>) -> bool {
     C::KEYS.first().is_some_and(|key| key.iter().all(|column| names.contains_key(&plain_cell(row.cell(*column)))))
 }
 
 /// For each `old` row, its place among the `new`. Rows that are alike pair off from the top.
-pub(super) fn pair<C: Written>(
+pub(super) fn pair<C: WrittenColumn>(
     table: &Table<C>,
     old: &[Row<C>],
     new: &[Vec<NewCell>],
-    earlier: Earlier,
+    earlier: EarlierRows,
 ) -> Vec<Option<usize>> {
-    let (mut pairs, mut is_taken, none) = (vec![None; old.len()], vec![false; new.len()], HashMap::new());
+    let mut pairs = vec![None; old.len()];
+    let mut is_taken = vec![false; new.len()];
+    let none = HashMap::new();
     let names = match earlier {
-        Earlier::Same(names) => names,
-        Earlier::Alike => &none,
-        Earlier::Other => return pairs,
+        EarlierRows::Same(names) => names,
+        EarlierRows::Alike => &none,
+        EarlierRows::Other => return pairs,
     };
     let present = |columns: &[C]| Vec::from_iter(columns.iter().copied().filter(|it| table.col(*it).is_some()));
     let all = present(C::ALL);
@@ -133,7 +135,7 @@ pub(super) fn pair<C: Written>(
         }
     }
     let fixed: Vec<C> = all.into_iter().filter(|column| !C::CHANGING.contains(column)).collect();
-    if matches!(earlier, Earlier::Same(_)) && fixed.len() > 2 * MOST_ALTERED {
+    if matches!(earlier, EarlierRows::Same(_)) && fixed.len() > 2 * MOST_ALTERED {
         let mut free: Vec<usize> = (0..new.len()).filter(|index| !is_taken[*index]).collect();
         for (row, pair) in old.iter().zip(&mut pairs).filter(|(row, pair)| pair.is_none() && !was_ours(row, names)) {
             let near = free.iter().take(MOST_SEARCHED).map(|index| unlike(row, &new[*index], &fixed)).enumerate();

@@ -1,6 +1,6 @@
 //! The Key sheet. The board knows what its rows mean.
 
-use super::{Column, Lists, Table, owned};
+use super::{Column, DropDownWords, Table, owned};
 use crate::engine::rules::Ruleset;
 use crate::problem::Problems;
 use crate::words::{Worded, same, worded};
@@ -20,7 +20,7 @@ impl Column for KeyHeading {
     const HELP: &'static str = "What your own shapes stand for. An empty cell matches any; the most exact row wins.";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Means], &[Self::Shape, Self::Colour]];
 
-    fn choices(self, lists: Lists) -> Vec<String> {
+    fn choices(self, lists: DropDownWords) -> Vec<String> {
         match self {
             Self::Shape => Vec::new(),
             Self::Colour => owned(Hue::words()),

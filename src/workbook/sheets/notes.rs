@@ -33,7 +33,8 @@ pub struct Note {
 
 /// A note changes nothing in the battle, so its mistakes are only warnings.
 pub fn read_notes(table: &Table<NotesColumn>, problems: &mut Problems) -> Vec<Note> {
-    let (mut notes, mut doubts) = (Vec::new(), Problems::default());
+    let mut notes = Vec::new();
+    let mut doubts = Problems::default();
     for row in table.all_rows() {
         let Some(text) = row.read(NotesColumn::Note, &mut doubts, |text| Ok(text.to_owned())) else { continue };
         let turn = row.read(NotesColumn::Turn, &mut doubts, |text| {

@@ -1,9 +1,9 @@
 //! The Orders sheet: its rows in, and their Status out.
 
 use super::table::{Row, name};
-use super::{Column, Filler, Lists, Table, Written, blank, free_name, owned, pick};
+use super::{Column, DropDownWords, Table, TableWriter, WrittenColumn, blank, free_name, owned, pick};
 use crate::engine::battle::{Grid, SideId, Square};
-use crate::engine::commander::orders::{Action, Allowance, Order, Prospect, Status};
+use crate::engine::commander::orders::{Allowance, Order, OrderAction, OrderStatus, TurnOptions};
 use crate::problem::{Problem, Problems};
 use crate::words::{Worded, fold, worded};
 use crate::xlsx::{self, Book, Content, Edit, NewCell};
@@ -27,10 +27,10 @@ impl Column for OrdersColumn {
     const NEEDED: &'static [&'static [Self]] =
         &[&[C::Side, C::Wing], &[C::Wing, C::Action], &[C::MoveTo, C::Target, C::Action]];
 
-    fn choices(self, lists: Lists) -> Vec<String> {
+    fn choices(self, lists: DropDownWords) -> Vec<String> {
         match self {
             C::Side => lists.nations.to_vec(),
-            C::Action => owned(Action::words()),
+            C::Action => owned(OrderAction::words()),
             _ => Vec::new(),
         }
     }
@@ -55,7 +55,7 @@ impl Column for OrdersColumn {
     }
 }
 
-impl Written for OrdersColumn {
+impl WrittenColumn for OrdersColumn {
     const KEYS: &'static [&'static [Self]] = &[];
 }
 
@@ -88,7 +88,7 @@ pub struct Drag {
 
 /// What the words of an order can stand for.
 #[derive(Clone, Copy)]
-pub struct Names<'n> {
+pub struct OrderNames<'n> {
     /// The sides and their allies.
     pub nations: &'n [(String, SideId)],
     /// Whose an order is if it does not say: the side that the player commands, if that is only one.
@@ -104,14 +104,14 @@ pub struct OrdersSheet {
 
 impl OrdersSheet {
     /// Reads the rows that wait, and those done in the `dropped` turn.
-    pub fn read(&mut self, names: Names, dropped: Option<u16>, problems: &mut Problems) {
+    pub fn read(&mut self, names: OrderNames, dropped: Option<u16>, problems: &mut Problems) {
         self.rows.clear();
-        let undone = dropped.map(|turn| Status::Done { turn, shortfall: None }.to_string());
+        let undone = dropped.map(|turn| OrderStatus::Done { turn, shortfall: None }.to_string());
         for row in self.table.iter().flat_map(Table::rows) {
             let status = row.text(C::Status);
             let turn = status.rsplit(' ').next().and_then(|number| number.parse().ok());
             let under_way =
-                turn.map(|turn| Status::UnderWay { turn }).filter(|it| fold(&it.to_string()) == fold(&status));
+                turn.map(|turn| OrderStatus::UnderWay { turn }).filter(|it| fold(&it.to_string()) == fold(&status));
             let revived =
                 under_way.is_some() || undone.as_deref().is_some_and(|it| status.split(';').next() == Some(it));
             if revived || !C::is_spent(&row) {
@@ -132,7 +132,7 @@ impl OrdersSheet {
     /// An order can be under way only in the turn that has been begun. Any other waits afresh.
     pub fn go_on_in(&mut self, begun: Option<u16>) {
         for OrderRow { order, .. } in &mut self.rows {
-            order.status.take_if(|status| Some(&*status) != begun.map(|turn| Status::UnderWay { turn }).as_ref());
+            order.status.take_if(|status| Some(&*status) != begun.map(|turn| OrderStatus::UnderWay { turn }).as_ref());
         }
     }
 
@@ -151,7 +151,7 @@ impl OrdersSheet {
                     wing: Some(from),
                     move_to: Some(to),
                     target: None,
-                    action: Action::Assault,
+                    action: OrderAction::Assault,
                     status: None,
                 };
                 self.rows.push(OrderRow { order, row: None, dragged: true, revived: false });
@@ -163,16 +163,16 @@ impl OrdersSheet {
     pub fn write(
         &self,
         book: &Book,
-        lists: Lists,
-        wanted: Option<&Prospect>,
+        lists: DropDownWords,
+        wanted: Option<&TurnOptions>,
         edit: &mut Edit,
         problems: &mut Problems,
-    ) -> Result<(), xlsx::Error> {
+    ) -> Result<(), xlsx::XlsxError> {
         let text = |order: &Order, column| match column {
             C::Side => lists.nations.get(order.side as usize).cloned(),
             C::Wing => order.wing.map(|square| square.to_string()),
             C::MoveTo => order.move_to.map(|square| square.to_string()),
-            C::Status => order.status.as_ref().map(Status::to_string),
+            C::Status => order.status.as_ref().map(OrderStatus::to_string),
             C::Target | C::Action => None,
         };
         let Some(table) = &self.table else {
@@ -186,7 +186,7 @@ impl OrdersSheet {
                 Ok(())
             };
         };
-        let mut filler = Filler::new(table);
+        let mut filler = TableWriter::new(table);
         for OrderRow { order, row, dragged, revived } in &self.rows {
             let number = row.unwrap_or_else(|| filler.new_row());
             let columns = [
@@ -208,7 +208,7 @@ impl OrdersSheet {
     }
 }
 
-fn read_order(row: &Row<C>, Names { nations, own, grid }: Names, problems: &mut Problems) -> Option<Order> {
+fn read_order(row: &Row<C>, OrderNames { nations, own, grid }: OrderNames, problems: &mut Problems) -> Option<Order> {
     let before = problems.errors.len();
     let side = own.filter(|_| row.is_empty(C::Side)).or_else(|| {
         row.need(C::Side, "the side whose order it is", problems, |text| {
@@ -223,9 +223,11 @@ fn read_order(row: &Row<C>, Names { nations, own, grid }: Names, problems: &mut 
             Err(format!("\"{text}\" is not a square of this field. Give one from a1 to {corner}."))
         }
     };
-    let action = row.read(C::Action, problems, Action::read).unwrap_or_default();
+    let action = row.read(C::Action, problems, OrderAction::read).unwrap_or_default();
     let wing = match action {
-        Action::Pass | Action::Commander | Action::Reroll | Action::Keep => row.read(C::Wing, problems, square),
+        OrderAction::Pass | OrderAction::Commander | OrderAction::Reroll | OrderAction::Keep => {
+            row.read(C::Wing, problems, square)
+        }
         _ => row.need(C::Wing, "the square that the wing stands in", problems, square),
     };
     let move_to = row.read(C::MoveTo, problems, square).filter(|to| Some(*to) != wing);
@@ -235,22 +237,31 @@ fn read_order(row: &Row<C>, Names { nations, own, grid }: Names, problems: &mut 
         return None;
     }
     let (column, flaw) = match (action, order.move_to, order.target) {
-        (Action::Assault, None, None) => (
+        (OrderAction::Assault, None, None) => (
             C::Target,
             "This order says nothing to do. Give a Move to or a Target, or the Action hold or pass.".to_owned(),
         ),
-        (Action::Fire | Action::Search, _, None) => {
+        (OrderAction::Fire | OrderAction::Search, _, None) => {
             (C::Target, format!("An order to {action} needs a Target. Give its square."))
         }
-        (Action::Commander, None, None) => {
+        (OrderAction::Commander, None, None) => {
             (C::MoveTo, "Give the square of the unit that the commander is to join.".to_owned())
         }
-        (Action::Pass | Action::Search | Action::Ring | Action::Line | Action::Reroll | Action::Keep, Some(_), _) => {
-            (C::MoveTo, format!("The Action {action} cannot go with a move. Give the move a row of its own."))
-        }
-        (Action::Pass | Action::Ring | Action::Line | Action::Reroll | Action::Keep, _, Some(_)) => {
-            (C::Target, format!("The Action {action} cannot go with an attack. Give the attack a row of its own."))
-        }
+        (
+            OrderAction::Pass
+            | OrderAction::Search
+            | OrderAction::Ring
+            | OrderAction::Line
+            | OrderAction::Reroll
+            | OrderAction::Keep,
+            Some(_),
+            _,
+        ) => (C::MoveTo, format!("The Action {action} cannot go with a move. Give the move a row of its own.")),
+        (
+            OrderAction::Pass | OrderAction::Ring | OrderAction::Line | OrderAction::Reroll | OrderAction::Keep,
+            _,
+            Some(_),
+        ) => (C::Target, format!("The Action {action} cannot go with an attack. Give the attack a row of its own.")),
         _ => return Some(order),
     };
     problems.error(row.place(column), flaw);

@@ -3,19 +3,20 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::identity::{Earlier, Written, content, holds, pair, plain_cell, plain_content, was_ours};
+use super::identity::{EarlierRows, WrittenColumn, content, holds, pair, plain_cell, plain_content, was_ours};
 use super::room::{Room, is_filled_down};
-use super::{Filler, Row, Table};
+use super::{Row, Table, TableWriter};
 use crate::problem::{Location, Problems};
+use crate::sorting::ColdSort;
 use crate::words::counted;
-use crate::xlsx::{Cell, CellRange, CellRef, Content, Edit, NewCell, Value};
+use crate::xlsx::{Cell, CellRange, CellRef, CellValue, Content, Edit, NewCell};
 
 /// So many of a sheet's overwritten cells are quoted.
 const MOST_QUOTED: usize = 10;
 
 /// What becomes of a row that is on the sheet.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Fate {
+enum RowFate {
     /// It is this one of the new rows.
     Stays(usize),
     /// It makes way for this one, or is cleared, and keeps only its filled-down formulas.
@@ -25,7 +26,7 @@ enum Fate {
     Deleted,
 }
 
-impl Fate {
+impl RowFate {
     fn new_row(self) -> Option<usize> {
         match self {
             Self::Stays(index) => Some(index),
@@ -36,10 +37,10 @@ impl Fate {
 }
 
 /// `new` has the columns of `C::ALL`.
-pub fn rewrite<C: Written>(
+pub fn rewrite<C: WrittenColumn>(
     table: &Table<C>,
     new: &[Vec<NewCell>],
-    earlier: Earlier,
+    earlier: EarlierRows,
     edit: &mut Edit,
     problems: &mut Problems,
 ) {
@@ -49,7 +50,7 @@ pub fn rewrite<C: Written>(
     let room = Room::new(table, old.last().map_or(table.header_row, |row| row.number));
     let is_pinned = is_pinned(table, &old, room.block);
     // The order of a battle's sides and units matters to it, and pinned rows cannot be put into that order.
-    let needs_our_order = matches!(earlier, Earlier::Alike);
+    let needs_our_order = matches!(earlier, EarlierRows::Alike);
     if needs_our_order && is_pinned {
         pairs.fill(None);
     }
@@ -74,27 +75,28 @@ pub fn rewrite<C: Written>(
     let places: Vec<Option<u32>> = (old.iter().zip(&fates))
         .map(|(row, fate)| match fate {
             _ if is_pinned => Some(row.number),
-            Fate::Stays(index) | Fate::Reused(Some(index)) => Some(rows[*index]),
-            Fate::Reused(None) => Some(take_row()),
-            Fate::Noted => aside.next(),
-            Fate::Deleted => None,
+            RowFate::Stays(index) | RowFate::Reused(Some(index)) => Some(rows[*index]),
+            RowFate::Reused(None) => Some(take_row()),
+            RowFate::Noted => aside.next(),
+            RowFate::Deleted => None,
         })
         .collect();
 
     let has_moved = old.iter().zip(&places).any(|(row, place)| *place != Some(row.number));
-    let filler = Filler::arranged(table, room, last_row, if has_moved { places.clone() } else { Vec::new() });
+    let filler = TableWriter::arranged(table, room, last_row, if has_moved { places.clone() } else { Vec::new() });
     let mut scribe = Scribe {
         table,
         filler,
         edit,
-        adds_columns: matches!(earlier, Earlier::Alike),
+        adds_columns: matches!(earlier, EarlierRows::Alike),
         widths: vec![[0.0; 2]; C::ALL.len()],
     };
-    let (mut is_new, mut noted) = (vec![true; new.len()], Vec::new());
+    let mut is_new = vec![true; new.len()];
+    let mut noted = Vec::new();
     for ((row, fate), place) in old.iter().zip(&fates).zip(places) {
         fate.new_row().into_iter().for_each(|index| is_new[index] = false);
         match (fate, place) {
-            (Fate::Noted, Some(place)) => {
+            (RowFate::Noted, Some(place)) => {
                 scribe.note(row, place);
                 noted.push(place);
             }
@@ -111,9 +113,9 @@ pub fn rewrite<C: Written>(
             format!("What you wrote on {count} with no place in this table is kept from here down, with a note.");
         problems.warn(Location::cells(&table.name, CellRef::new(first, first_col(table))), message);
     }
-    if let Earlier::Same(names) = earlier {
+    if let EarlierRows::Same(names) = earlier {
         let kept = old.iter().zip(&fates).filter_map(|(row, fate)| match fate {
-            Fate::Stays(index) => Some((row, &new[*index][..])),
+            RowFate::Stays(index) => Some((row, &new[*index][..])),
             _ => None,
         });
         let kept: Vec<_> = kept.collect();
@@ -123,7 +125,7 @@ pub fn rewrite<C: Written>(
 }
 
 /// A column of ours under another heading passes for the player's own, and would stop growing unnoticed.
-fn warn_of_renamed<C: Written>(table: &Table<C>, kept: &[(&Row<C>, &[NewCell])], problems: &mut Problems) {
+fn warn_of_renamed<C: WrittenColumn>(table: &Table<C>, kept: &[(&Row<C>, &[NewCell])], problems: &mut Problems) {
     for &column in C::ALL.iter().filter(|column| table.col(**column).is_none()) {
         let filled = || kept.iter().filter(|(_, new)| *content(new, column) != Content::Empty);
         let has_our_values = |heading: &&Cell| {
@@ -131,7 +133,8 @@ fn warn_of_renamed<C: Written>(table: &Table<C>, kept: &[(&Row<C>, &[NewCell])],
             2 * filled().filter(|(row, new)| holds(own(row), content(new, column))).count() > filled().count()
         };
         if let Some(heading) = table.others_in(table.header_row).iter().find(has_our_values) {
-            let (ours, theirs) = (column.word(), plain_cell(Some(heading)));
+            let ours = column.word();
+            let theirs = plain_cell(Some(heading));
             let fix = format!("To have it filled in, head it \"{ours}\", or \"{ours} ({theirs})\".");
             let message = format!("\"{theirs}\" is taken for a column of your own. {fix}");
             problems.warn(Location::cells(&table.name, heading.at), message);
@@ -144,15 +147,20 @@ fn first_col<C>(table: &Table<C>) -> u32 {
 }
 
 /// How many of the rows are the table's. Below them may be a copy that the player keeps of an earlier one.
-fn own_rows<C: Written>(table: &Table<C>, old: &[Row<C>], pairs: &[Option<usize>], earlier: Earlier) -> usize {
+fn own_rows<C: WrittenColumn>(
+    table: &Table<C>,
+    old: &[Row<C>],
+    pairs: &[Option<usize>],
+    earlier: EarlierRows,
+) -> usize {
     match earlier {
-        Earlier::Same(_) => {
+        EarlierRows::Same(_) => {
             let above = |index: usize| index.checked_sub(1).map_or(table.header_row, |above| old[above].number);
             let paired = pairs.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
             (paired..old.len()).find(|index| old[*index].number > above(*index) + 1).unwrap_or(old.len())
         }
-        Earlier::Alike => old.len(),
-        Earlier::Other => {
+        EarlierRows::Alike => old.len(),
+        EarlierRows::Other => {
             let headings = table.all_rows().find(|row| row.cells.len() > 1 && row.is_headings());
             old.iter().take_while(|row| headings.is_none_or(|it| row.number < it.number)).count()
         }
@@ -161,7 +169,8 @@ fn own_rows<C: Written>(table: &Table<C>, old: &[Row<C>], pairs: &[Option<usize>
 
 /// Whether moving the rows might part something of the player's from what it belongs with.
 fn is_pinned<C>(table: &Table<C>, old: &[Row<C>], block: CellRange) -> bool {
-    let (layout, rows) = (&table.layout, block.first.row + 1..=block.last.row);
+    let layout = &table.layout;
+    let rows = block.first.row + 1..=block.last.row;
     let is_among = |it: CellRange| it.overlaps(block) && it.last.row > block.first.row;
     let is_rigid = |it: &CellRange| is_among(*it) && (it.rows() > 1 || it.union(block) != block);
     old.len() < rows.clone().count()
@@ -171,13 +180,13 @@ fn is_pinned<C>(table: &Table<C>, old: &[Row<C>], block: CellRange) -> bool {
         || layout.tables.iter().any(|it| it.block.first.row != block.first.row && is_among(it.block))
 }
 
-fn fates<C: Written>(
+fn fates<C: WrittenColumn>(
     table: &Table<C>,
     (old, pairs): (&[Row<C>], &[Option<usize>]),
     new_rows: usize,
     (block, is_pinned): (CellRange, bool),
-    earlier: Earlier,
-) -> Vec<Fate> {
+    earlier: EarlierRows,
+) -> Vec<RowFate> {
     let remarks = table.layout.remarks.iter().filter(|it| block.contains(it.first));
     let remarked: BTreeSet<u32> = remarks.map(|it| it.first.row).collect();
     let mut is_paired = vec![false; new_rows];
@@ -185,12 +194,12 @@ fn fates<C: Written>(
     let mut unpaired = (0..new_rows).filter(|index| !is_paired[*index]);
     let fate = |(row, pair): (&Row<C>, &Option<usize>)| {
         let own = || table.others_in(row.number).iter().filter(|cell| block.contains(cell.at));
-        let is_typed = matches!(earlier, Earlier::Same(names) if !was_ours(row, names));
+        let is_typed = matches!(earlier, EarlierRows::Same(names) if !was_ours(row, names));
         match pair {
-            Some(index) => Fate::Stays(*index),
-            None if is_typed || remarked.contains(&row.number) || own().any(|it| !is_filled_down(it)) => Fate::Noted,
-            None if is_pinned || own().next().is_some() => Fate::Reused(unpaired.next()),
-            None => Fate::Deleted,
+            Some(index) => RowFate::Stays(*index),
+            None if is_typed || remarked.contains(&row.number) || own().any(|it| !is_filled_down(it)) => RowFate::Noted,
+            None if is_pinned || own().next().is_some() => RowFate::Reused(unpaired.next()),
+            None => RowFate::Deleted,
         }
     };
     old.iter().zip(pairs).map(fate).collect()
@@ -198,7 +207,7 @@ fn fates<C: Written>(
 
 struct Scribe<'a, 'b, C> {
     table: &'a Table<C>,
-    filler: Filler<'a, C>,
+    filler: TableWriter<'a, C>,
     edit: &'a mut Edit<'b>,
     /// Otherwise a column that the player has deleted stays so.
     adds_columns: bool,
@@ -206,7 +215,7 @@ struct Scribe<'a, 'b, C> {
     widths: Vec<[f64; 2]>,
 }
 
-impl<C: Written> Scribe<'_, '_, C> {
+impl<C: WrittenColumn> Scribe<'_, '_, C> {
     fn write(&mut self, old: Option<&Row<C>>, new: &[NewCell], row: u32) {
         for (index, &column) in C::ALL.iter().enumerate() {
             let is_kept = holds(old.and_then(|old| old.cell(column)), content(new, column));
@@ -245,7 +254,7 @@ impl<C: Written> Scribe<'_, '_, C> {
 }
 
 /// Quotes what the player has typed over our cells.
-fn warn_of_overwritten<C: Written>(
+fn warn_of_overwritten<C: WrittenColumn>(
     table: &Table<C>,
     kept: &[(&Row<C>, &[NewCell])],
     names: &HashMap<String, String>,
@@ -262,7 +271,8 @@ fn warn_of_overwritten<C: Written>(
             changed
                 .into_iter()
                 .filter(|(cell, new)| {
-                    let (was, is) = (plain_cell(Some(cell)), plain_content(new));
+                    let was = plain_cell(Some(cell));
+                    let is = plain_content(new);
                     is_typed_over(cell, new)
                         || !renamed.iter().any(|name| was.contains(*name))
                             && (!is_ours
@@ -272,7 +282,7 @@ fn warn_of_overwritten<C: Written>(
                 .map(|(cell, _)| cell),
         );
     }
-    typed.sort_by_key(|cell| cell.at);
+    typed.cold_sort_by_key(|cell| cell.at);
     typed.iter().take(MOST_QUOTED).for_each(|cell| warn_of_typing(&table.name, cell, problems));
     if let Some(next) = typed.get(MOST_QUOTED) {
         let more = counted((typed.len() - MOST_QUOTED) as u64, "more cell");
@@ -282,7 +292,7 @@ fn warn_of_overwritten<C: Written>(
 
 /// Whether a cell that we are about to change has a formula, or words where we put a number.
 pub fn is_typed_over(cell: &Cell, new: &Content) -> bool {
-    let is_words = matches!(&cell.value, Value::Text(text) if text.trim().parse::<f64>().is_err());
+    let is_words = matches!(&cell.value, CellValue::Text(text) if text.trim().parse::<f64>().is_err());
     cell.formula.is_some() || is_words && matches!(new, Content::Number(_))
 }
 

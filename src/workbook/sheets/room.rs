@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{Column, Table};
-use crate::xlsx::{Cell, CellRange, CellRef, ExcelTable, Insertion, List, Reshape, Value, blocks_named};
+use crate::xlsx::{Cell, CellRange, CellRef, CellValue, ExcelTable, Insertion, List, Reshape, blocks_named};
 
 pub struct Room {
     /// The headings and rows, with the player's columns that touch them: what Excel would sort together.
@@ -26,7 +26,8 @@ pub struct Room {
 
 impl Room {
     pub fn new<C: Column>(table: &Table<C>, last_row: u32) -> Self {
-        let (layout, top) = (&table.layout, table.header_row);
+        let layout = &table.layout;
+        let top = table.header_row;
         let ours = table.cols.iter().flatten().map(|col| CellRange::from(CellRef::new(top, *col)));
         let ours = ours.reduce(CellRange::union).unwrap_or(CellRef::new(top, 0).into());
         let is_over = |block: &CellRange| block.first.row == top && block.overlaps(ours);
@@ -38,7 +39,8 @@ impl Room {
         let is_loose = |cell: &&Cell| apart.iter().all(|it| !it.block.contains(cell.at));
         let cols_down_to =
             |row| table.others.iter().take_while(|it| it.at.row <= row).filter(is_loose).map(|it| it.at.col).collect();
-        let (headed, filled): (HashSet<u32>, HashSet<u32>) = (cols_down_to(top), cols_down_to(last_row));
+        let headed: HashSet<u32> = cols_down_to(top);
+        let filled: HashSet<u32> = cols_down_to(last_row);
         let mut new_col = (right + 1..).find(|col| !headed.contains(col)).unwrap_or(right);
         right = (right..).find(|col| !filled.contains(&(col + 1))).unwrap_or(right);
         left = (0..=left).rev().find(|col| *col == 0 || !filled.contains(&(col - 1))).unwrap_or(left);
@@ -63,7 +65,7 @@ impl Room {
         let headings =
             table.others_in(top).iter().filter(|cell| cell.at.col >= left).filter(is_loose).filter_map(|cell| {
                 match &cell.value {
-                    Value::Text(text) if cell.formula.is_none() && names.insert(text.to_lowercase()) => {
+                    CellValue::Text(text) if cell.formula.is_none() && names.insert(text.to_lowercase()) => {
                         Some((cell.at.col, text.clone()))
                     }
                     _ => None,

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::{Column, Filler, Lists, Row, Table, blank_with, holds, owned, plain_cell, plain_content, typed};
+use super::{
+    Column, DropDownWords, Row, Table, TableWriter, blank_with, holds, owned, plain_cell, plain_content, typed,
+};
 use crate::engine::battle::{Grid, MOST_TURNS};
-use crate::engine::rules::settings::{Origin, SETTINGS, Setting, number};
-use crate::engine::rules::{Combat, Edition, Preset, Ruleset, Settings};
+use crate::engine::rules::settings::{SETTINGS, Setting, SettingOrigin, number};
+use crate::engine::rules::{Combat, Preset, RulesEdition, Ruleset, Settings};
 use crate::problem::{Asked, Location, Problem, Problems};
 use crate::words::{Worded, fold, same, suggestion, worded};
-use crate::workbook::{Options, read_seed};
-use crate::xlsx::{Book, CellRange, CellRef, DropDown, Edit, NewCell, NewSheet, Style, Value};
+use crate::workbook::{BattleOptions, read_seed};
+use crate::xlsx::{Book, CellRange, CellRef, CellValue, DropDown, Edit, NewCell, NewSheet, Style};
 
 worded! {
     pub enum RulesColumn {
@@ -30,7 +32,7 @@ impl Column for RulesColumn {
 
 worded! {
     /// The settings that are about the workbook and not the game.
-    pub enum Extra {
+    pub enum WorkbookSetting {
         Preset = "preset",
         Title = "title",
         Seed = "seed",
@@ -41,7 +43,7 @@ worded! {
     }
 }
 
-impl Extra {
+impl WorkbookSetting {
     pub fn help(self) -> &'static str {
         match self {
             Self::Preset => "The published rules to start from.",
@@ -74,7 +76,7 @@ pub struct Terms {
     /// What the settings that are not given have.
     pub usual: Settings,
     /// The edition of a battle or campaign that is under way, which holds unless another is given.
-    begun_under: Option<Edition>,
+    begun_under: Option<RulesEdition>,
     pub title: Option<String>,
     pub seed: Option<u64>,
     pub turns_per_run: Option<u16>,
@@ -92,8 +94,8 @@ impl Terms {
     pub fn read(
         book: &Book,
         table: Option<&Table<RulesColumn>>,
-        options: &Options,
-        (earlier, begun_under): (&[Override], Option<Edition>),
+        options: &BattleOptions,
+        (earlier, begun_under): (&[Override], Option<RulesEdition>),
         problems: &mut Problems,
     ) -> Self {
         let mut terms = Self { begun_under: begun_under.or(options.begun_under), ..Self::default() };
@@ -105,7 +107,7 @@ impl Terms {
     }
 
     /// These terms, as the sheet gave them, with the flags of this run and of earlier ones laid over them.
-    pub fn overruled(self, options: &Options, earlier: &[Override], problems: &mut Problems) -> Self {
+    pub fn overruled(self, options: &BattleOptions, earlier: &[Override], problems: &mut Problems) -> Self {
         let mut terms = self;
         let on_sheet = terms.given.clone();
         let on_sheet = |name: &str| on_sheet.get(name).map(|(text, _)| text.clone()).unwrap_or_default();
@@ -113,7 +115,7 @@ impl Terms {
             .iter()
             .filter(|it| it.sheet == on_sheet(&it.name))
             .map(|it| (it.name.clone(), it.value.clone(), " of an earlier run"));
-        let seed = options.seed.map(|seed| (Extra::Seed.to_string(), seed.to_string()));
+        let seed = options.seed.map(|seed| (WorkbookSetting::Seed.to_string(), seed.to_string()));
         for (name, value, when) in
             kept.chain(options.set.iter().cloned().chain(seed).map(|(name, value)| (name, value, "")))
         {
@@ -131,8 +133,8 @@ impl Terms {
                 .extend(known(name).map(|name| (name, (value.clone(), Location::given(Asked::Set, name, value)))));
         }
         let text = |name: &str| terms.given.get(name).map_or("", |(text, _)| text);
-        let preset = Preset::from_word(text(Extra::Preset.word())).unwrap_or_default();
-        let edition = Edition::from_word(text("edition")).or(terms.begun_under).unwrap_or_default();
+        let preset = Preset::from_word(text(WorkbookSetting::Preset.word())).unwrap_or_default();
+        let edition = RulesEdition::from_word(text("edition")).or(terms.begun_under).unwrap_or_default();
         let usual = preset.usual(edition, Combat::from_word(text("combat")).unwrap_or(preset.settings().combat));
         (terms.settings, terms.usual) = (usual.clone(), usual);
         for (name, (text, place)) in terms.given.clone() {
@@ -158,8 +160,9 @@ impl Terms {
         for row in table.rows() {
             let Some(mut text) = row.read(C::Value, problems, |text| Ok(text.to_owned())) else { continue };
             let Some(name) = row.need(C::Setting, "the name of the setting", problems, known) else { continue };
-            let is_whole =
-                |cell: &crate::xlsx::Cell| cell.value == Value::Number(1.0) && book.shows_percent(table.sheet, cell.at);
+            let is_whole = |cell: &crate::xlsx::Cell| {
+                cell.value == CellValue::Number(1.0) && book.shows_percent(table.sheet, cell.at)
+            };
             if Setting::named(name).is_some_and(|it| it.is_percent) && row.cell(C::Value).is_some_and(is_whole) {
                 text = "100".to_owned();
             }
@@ -173,19 +176,21 @@ impl Terms {
     }
 
     fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
-        match Extra::ALL.iter().find(|extra| extra.word() == name) {
+        match WorkbookSetting::ALL.iter().find(|extra| extra.word() == name) {
             None => Setting::named(name).map_or(Ok(()), |setting| setting.set(&mut self.settings, text))?,
-            Some(Extra::Preset) => self.preset = Preset::read(text)?,
-            Some(Extra::Title) => self.title = Some(super::table::name(text)?),
-            Some(Extra::Seed) => self.seed = Some(read_seed(text)?),
-            Some(Extra::TurnsPerRun) if fold(text) == "all" => {}
-            Some(Extra::TurnsPerRun) => self.turns_per_run = Some(number(text, 1, MOST_TURNS.into())?),
-            Some(Extra::DragOrders) => self.drag_orders = Switch::read(text)? == Switch::Yes,
-            Some(Extra::Board) if CellRange::parse(text).is_none() && CellRange::parse_with_sheet(text).is_none() => {
+            Some(WorkbookSetting::Preset) => self.preset = Preset::read(text)?,
+            Some(WorkbookSetting::Title) => self.title = Some(super::table::name(text)?),
+            Some(WorkbookSetting::Seed) => self.seed = Some(read_seed(text)?),
+            Some(WorkbookSetting::TurnsPerRun) if fold(text) == "all" => {}
+            Some(WorkbookSetting::TurnsPerRun) => self.turns_per_run = Some(number(text, 1, MOST_TURNS.into())?),
+            Some(WorkbookSetting::DragOrders) => self.drag_orders = Switch::read(text)? == Switch::Yes,
+            Some(WorkbookSetting::Board)
+                if CellRange::parse(text).is_none() && CellRange::parse_with_sheet(text).is_none() =>
+            {
                 return Err(format!("\"{text}\" is not a range of cells such as B2:P10."));
             }
-            Some(Extra::Board) => self.board = Some(text.to_owned()),
-            Some(Extra::Grid) => {
+            Some(WorkbookSetting::Board) => self.board = Some(text.to_owned()),
+            Some(WorkbookSetting::Grid) => {
                 let wrong = || format!("\"{text}\" is not squares across and down, such as 5x3. The limit is 26 x 26.");
                 self.grid = Some(Grid::parse(text).ok_or_else(wrong)?);
             }
@@ -195,7 +200,7 @@ impl Terms {
 
     /// The cell or flag to blame for a setting: its own, or else the one that brought it in.
     pub fn place_of(&self, setting: &str) -> Option<Location> {
-        [setting, "combat", Extra::Preset.word()]
+        [setting, "combat", WorkbookSetting::Preset.word()]
             .iter()
             .find_map(|name| self.given.get(*name))
             .map(|(_, place)| place.clone())
@@ -210,18 +215,19 @@ worded! {
 }
 
 fn names() -> impl Iterator<Item = &'static str> {
-    Extra::words().chain(SETTINGS.iter().map(|setting| setting.name))
+    WorkbookSetting::words().chain(SETTINGS.iter().map(|setting| setting.name))
 }
 
 fn known(name: &str) -> Result<&'static str, String> {
-    Setting::named(name).map(|setting| setting.name).or_else(|| Extra::from_word(name).map(Extra::word)).ok_or_else(
-        || {
+    Setting::named(name)
+        .map(|setting| setting.name)
+        .or_else(|| WorkbookSetting::from_word(name).map(WorkbookSetting::word))
+        .ok_or_else(|| {
             let near = Some(suggestion(name, names())).filter(|near| !near.is_empty());
             let fix =
                 near.unwrap_or_else(|| " The Rules sheet of a new workbook lists those that there are.".to_owned());
             format!("\"{name}\" is not a setting.{fix}")
-        },
-    )
+        })
 }
 
 /// The column of a new workbook that tells what an empty Value means.
@@ -253,7 +259,8 @@ fn warn_of_defaults(table: &Table<RulesColumn>, problems: &mut Problems) {
 /// `is_usual` is given the setting and that column's text.
 pub fn typed_as_default(row: &Row<RulesColumn>, is_usual: impl FnOnce(&str, &str) -> bool) -> Option<Problem> {
     let cell = row.other_cell(DEFAULTS).filter(|it| it.formula.is_none() && row.text(RulesColumn::Value).is_empty())?;
-    let (name, text) = (row.text(RulesColumn::Setting), plain_cell(Some(cell)));
+    let name = row.text(RulesColumn::Setting);
+    let text = plain_cell(Some(cell));
     let Location::Cells { sheet, range } = row.place(RulesColumn::Value) else { return None };
     let message =
         format!("The column \"{DEFAULTS}\" is not read. To make {name} {text}, type that under Value, in {range}.");
@@ -266,7 +273,7 @@ pub fn restate_rules(table: &Table<RulesColumn>, sheet: &NewSheet, edit: &mut Ed
     let rows =
         sheet.rows.iter().filter(|row| row.len() > 1).map(|row| (plain_content(&row[0].content), &row[1].content));
     let mut values: BTreeMap<&str, _> = rows.filter_map(|(name, value)| Some((known(&name).ok()?, value))).collect();
-    let mut filler = Filler::new(table);
+    let mut filler = TableWriter::new(table);
     for (row, name) in table.rows().filter_map(|row| Some((row, known(&row.text(C::Setting)).ok()?))) {
         let value = values.remove(name).cloned().unwrap_or_default();
         if !holds(row.cell(C::Value), &value) {
@@ -282,7 +289,7 @@ pub fn restate_rules(table: &Table<RulesColumn>, sheet: &NewSheet, edit: &mut Ed
 /// The sheet with every setting that matters under these rules. `extras` gives values to those about the workbook,
 /// such as `("title", "Hemlock Ridge")`, and to any rule that must not be left empty.
 pub fn rules_sheet(preset: Preset, settings: &Settings, extras: &[(&str, String)]) -> NewSheet {
-    let mut sheet = blank_with::<RulesColumn>(&[], Lists::of(&Ruleset::new(settings.clone()), &[]));
+    let mut sheet = blank_with::<RulesColumn>(&[], DropDownWords::of(&Ruleset::new(settings.clone()), &[]));
     sheet.rows.pop();
     sheet.push_header(RulesColumn::words().chain(["What it does", "Whose rule"]));
     sheet.widths = vec![23.0, 26.0, 80.0, 12.0];
@@ -293,10 +300,10 @@ pub fn rules_sheet(preset: Preset, settings: &Settings, extras: &[(&str, String)
         sheet.rows.push(vec![name.into(), value, NewCell::new(help, Style::Wrapped), origin.into()]);
     };
     let given = |wanted: &str| extras.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value.clone());
-    for &extra in Extra::ALL {
+    for &extra in WorkbookSetting::ALL {
         let (usual, choices) = match extra {
-            Extra::Preset => (preset.word(), owned(Preset::words())),
-            Extra::DragOrders => (Switch::No.word(), owned(Switch::words())),
+            WorkbookSetting::Preset => (preset.word(), owned(Preset::words())),
+            WorkbookSetting::DragOrders => (Switch::No.word(), owned(Switch::words())),
             _ => ("", Vec::new()),
         };
         push(
@@ -310,7 +317,8 @@ pub fn rules_sheet(preset: Preset, settings: &Settings, extras: &[(&str, String)
     let presets: Vec<Settings> = Preset::every_usual().collect();
     let usual = preset.usual(settings.edition, settings.combat);
     for setting in SETTINGS {
-        let (value, own) = (setting.get(settings), setting.get(&usual));
+        let value = setting.get(settings);
+        let own = setting.get(&usual);
         if value == own && !setting.matters_under(settings) {
             continue;
         }
@@ -322,7 +330,7 @@ pub fn rules_sheet(preset: Preset, settings: &Settings, extras: &[(&str, String)
         } else {
             setting.help.to_owned()
         };
-        let origin = if setting.origin == Origin::Source { "the source" } else { "our ruling" };
+        let origin = if setting.origin == SettingOrigin::Source { "the source" } else { "our ruling" };
         push(setting.name, if follows { String::new() } else { value }, help, origin, owned(setting.choices()));
     }
     sheet

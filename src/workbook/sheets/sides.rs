@@ -1,7 +1,7 @@
 //! The Sides sheet: the two sides and their allies.
 
 use super::table::name;
-use super::{Column, Lists, Table, Written, blank, owned};
+use super::{Column, DropDownWords, Table, WrittenColumn, blank, owned};
 use crate::engine::battle::{Edge, PerSide, Setup, SideId};
 use crate::engine::commander::Commander;
 use crate::engine::commander::orders::{FallBack, Policy, Rerolls};
@@ -31,7 +31,7 @@ impl Column for SidesColumn {
     const HELP: &'static str = "The two sides, and any allies. Command is -2 to +2. With Commander set to player, you give that side's orders.";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Side]];
 
-    fn choices(self, lists: Lists) -> Vec<String> {
+    fn choices(self, lists: DropDownWords) -> Vec<String> {
         match self {
             Self::Side | Self::Reserves => Vec::new(),
             Self::Colour => owned(Hue::words()),
@@ -60,7 +60,7 @@ impl Column for SidesColumn {
     }
 }
 
-impl Written for SidesColumn {
+impl WrittenColumn for SidesColumn {
     const KEYS: &'static [&'static [Self]] = &[&[Self::Side]];
 }
 
@@ -89,7 +89,8 @@ impl SidesSheet {
 
     pub fn read(table: Option<Table<SidesColumn>>, problems: &mut Problems) -> Self {
         use SidesColumn as C;
-        let (mut rows, mut alliances) = (Vec::<SideRow>::new(), Vec::new());
+        let mut rows = Vec::<SideRow>::new();
+        let mut alliances = Vec::new();
         for row in table.iter().flat_map(Table::rows) {
             let place = row.place(C::Side);
             if rows.len() == Self::MOST_ROWS {
@@ -97,7 +98,8 @@ impl SidesSheet {
                 break;
             }
             let named = row.need(C::Side, "the name that its troops have on the board", problems, name);
-            let (colour, edge) = (row.read(C::Colour, problems, Colour::read), row.read(C::Edge, problems, Edge::read));
+            let colour = row.read(C::Colour, problems, Colour::read);
+            let edge = row.read(C::Edge, problems, Edge::read);
             let read = SideRow {
                 place,
                 nation: ListedNation { name: named.unwrap_or_default(), colour, edge, ally_of: None },
@@ -148,7 +150,7 @@ pub fn pick<'a>(name: &str, names: impl Iterator<Item = &'a str> + Clone, what: 
 /// The sheet for a battle's sides and allies.
 pub fn sides_sheet(setup: &Setup, commanders: PerSide<Commander>, rules: &Ruleset) -> NewSheet {
     let nations = setup.sides.0.each_ref().map(|side| side.name.clone());
-    let mut sheet = blank::<SidesColumn>(Lists::of(rules, &nations));
+    let mut sheet = blank::<SidesColumn>(DropDownWords::of(rules, &nations));
     // A name is easier to read, and serves where it stands for that very shade.
     let colour = |name: &str| {
         let text = |rgb| if Hue::of(rgb).rgb() == rgb { Hue::of(rgb).to_string() } else { rgb.to_string() };

@@ -4,10 +4,13 @@ use std::collections::HashMap;
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
-use super::{Lists, header, namesakes};
+use super::{DropDownWords, header, namesakes};
 use crate::problem::{Location, Problems};
+use crate::sorting::ColdSort;
 use crate::words::{Worded, counted, fold, same};
-use crate::xlsx::{self, Book, Cell, CellRange, CellRef, Layout, NumberFormat, Sheet, SheetId, Value, blocks_named};
+use crate::xlsx::{
+    self, Book, Cell, CellRange, CellRef, CellValue, NumberFormat, Sheet, SheetId, SheetLayout, blocks_named,
+};
 
 /// The header row is looked for among so many cells, so that a player's own long sheet costs little.
 const CELLS_SEARCHED: usize = 3000;
@@ -22,7 +25,7 @@ pub trait Column: Worded + PartialEq {
     /// A header row has a column from each of these groups.
     const NEEDED: &'static [&'static [Self]];
 
-    fn choices(self, _: Lists) -> Vec<String> {
+    fn choices(self, _: DropDownWords) -> Vec<String> {
         Vec::new()
     }
 
@@ -56,7 +59,7 @@ pub struct Table<C> {
     pub sheet: SheetId,
     pub name: String,
     pub header_row: u32,
-    pub(super) layout: Layout,
+    pub(super) layout: SheetLayout,
     /// In the order of `C::ALL`.
     pub(super) cols: Vec<Option<u32>>,
     /// Those of our columns, below the header row. A merged value is there for each of its rows.
@@ -108,14 +111,16 @@ impl<C: Column> Table<C> {
         })
     }
 
-    fn read(book: &Book, sheet: &Sheet, problems: &mut Problems) -> Result<Option<Self>, xlsx::Error> {
+    fn read(book: &Book, sheet: &Sheet, problems: &mut Problems) -> Result<Option<Self>, xlsx::XlsxError> {
         let first = book.first_cells(sheet.id, CELLS_SEARCHED)?;
         let Some(header @ [Cell { at, .. }, ..]) = header::find::<C>(&first) else {
             problems.warnings.extend(header::doubt::<C>(sheet, &first));
             return Ok(None);
         };
-        let (header_row, cols) = (at.row, header::columns::<C>(sheet, header, problems));
-        let (mut cells, mut others) = (Vec::new(), Vec::new());
+        let header_row = at.row;
+        let cols = header::columns::<C>(sheet, header, problems);
+        let mut cells = Vec::new();
+        let mut others = Vec::new();
         let mut take = |cell: Cell| match cell.at {
             at if at.row > header_row && cols.contains(&Some(at.col)) => cells.push(cell),
             at if at.row >= header_row => others.push(cell),
@@ -129,7 +134,9 @@ impl<C: Column> Table<C> {
                 ControlFlow::Continue(())
             })?;
         }
-        let (name, layout, shown) = (sheet.name.clone(), book.layout(sheet.id)?, HashMap::new());
+        let name = sheet.name.clone();
+        let layout = book.layout(sheet.id)?;
+        let shown = HashMap::new();
         let mut table =
             Self { sheet: sheet.id, name, header_row, layout, cols, cells, others, shown, columns: PhantomData };
         table.set_totals_apart();
@@ -156,7 +163,7 @@ impl<C: Column> Table<C> {
             self.cells.chunk_by(|a, b| a.at.row == b.at.row).filter(is_total).map(|row| row[0].at.row).collect();
         if !totals.is_empty() {
             self.others.extend(self.cells.extract_if(.., |cell| totals.binary_search(&cell.at.row).is_ok()));
-            self.others.sort_by_key(|cell| cell.at);
+            self.others.cold_sort_by_key(|cell| cell.at);
         }
     }
 
@@ -178,7 +185,7 @@ impl<C: Column> Table<C> {
             self.shown.extend(spread.iter().filter_map(|(cell, shown)| Some((cell.at, shown.clone()?))));
             // The merged value goes first, and so outlasts any that the merge hides.
             self.cells.splice(..0, spread.into_iter().map(|(cell, _)| cell));
-            self.cells.sort_by_key(|cell| cell.at);
+            self.cells.cold_sort_by_key(|cell| cell.at);
             self.cells.dedup_by_key(|cell| cell.at);
         }
     }
@@ -233,7 +240,7 @@ impl<'t, C: Column> Row<'t, C> {
     /// Its cell under a heading that is none of our columns.
     pub fn other_cell(&self, heading: &str) -> Option<&'t Cell> {
         let is_it =
-            |cell: &&Cell| matches!(&cell.value, Value::Text(text) if text.trim().eq_ignore_ascii_case(heading));
+            |cell: &&Cell| matches!(&cell.value, CellValue::Text(text) if text.trim().eq_ignore_ascii_case(heading));
         let heading = self.table.others_in(self.table.header_row).iter().find(is_it)?;
         self.table.others_in(self.number).iter().find(|cell| cell.at.col == heading.at.col)
     }
@@ -275,8 +282,8 @@ impl<'t, C: Column> Row<'t, C> {
         let Some(cell) = self.cell(column) else { return String::new() };
         match (self.table.shown.get(&cell.at), &cell.value) {
             (Some((_, shown)), _) => shown.clone(),
-            (_, Value::Number(number)) if number.abs() >= 1e21 => format!("{number:E}").replace('E', "E+"),
-            (_, Value::Number(number)) if column.is_colour() && number.fract() == 0.0 => format!("{number:06}"),
+            (_, CellValue::Number(number)) if number.abs() >= 1e21 => format!("{number:E}").replace('E', "E+"),
+            (_, CellValue::Number(number)) if column.is_colour() && number.fract() == 0.0 => format!("{number:06}"),
             _ => Some(text_of(cell)).filter(|text| !matches!(text.as_str(), "-" | "–" | "—")).unwrap_or_default(),
         }
     }
@@ -296,13 +303,13 @@ impl<'t, C: Column> Row<'t, C> {
         let cell = self.cell(column)?;
         let format = self.table.shown.get(&cell.at).map(|(format, _)| format);
         let value = match (&cell.value, self.text(column)) {
-            (Value::Uncalculated, _) => Err(
+            (CellValue::Uncalculated, _) => Err(
                 "This formula has no stored value. Open the workbook in a spreadsheet program and save it, or type the value."
                     .to_owned(),
             ),
-            (Value::Error(error), _) => Err(format!("This cell shows {error}. Mend its formula, or type the value.")),
+            (CellValue::Error(error), _) => Err(format!("This cell shows {error}. Mend its formula, or type the value.")),
             (_, text) if text.is_empty() => return None,
-            (&Value::Number(number), text) => match (read(&text), format) {
+            (&CellValue::Number(number), text) => match (read(&text), format) {
                 // Nobody types a day before 1928, so this is a plain number in a cell that once held a date.
                 (Err(_), Some(NumberFormat::Date(_))) if (1.0..10_000.0).contains(&number) => read(&text_of(cell)),
                 (Err(_), Some(NumberFormat::Date(_))) => {
@@ -356,16 +363,16 @@ pub(super) fn text_of(cell: &Cell) -> String {
 }
 
 fn is_unusable(cell: &Cell) -> bool {
-    matches!(cell.value, Value::Uncalculated | Value::Error(_))
+    matches!(cell.value, CellValue::Uncalculated | CellValue::Error(_))
 }
 
 /// Whether a row begins with the word Total, or is figures under one label at most that are a total or sum the rows
 /// above.
 fn is_total(row: &[Cell], header_row: u32) -> bool {
     let is_word = |word: &str| ["total", "subtotal", "grand total", "sum"].iter().any(|it| same(it, word));
-    let mut labels = row.iter().filter(|cell| cell.formula.is_none() && matches!(cell.value, Value::Text(_)));
+    let mut labels = row.iter().filter(|cell| cell.formula.is_none() && matches!(cell.value, CellValue::Text(_)));
     let (label, None) = (labels.next(), labels.next()) else {
-        return matches!(&row[0].value, Value::Text(text) if text.starts_with(['T', 't']) && same(text, "total"));
+        return matches!(&row[0].value, CellValue::Text(text) if text.starts_with(['T', 't']) && same(text, "total"));
     };
     let label = label.map(text_of).unwrap_or_default();
     let is_computed = || row.iter().any(|cell| cell.formula.is_some()) && label.split_whitespace().any(is_word);

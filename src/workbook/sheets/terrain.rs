@@ -1,6 +1,6 @@
 //! The Terrain sheet, which changes the built-in terrain and adds to it.
 
-use super::{Column, Lists, Table, blank, owned, typed};
+use super::{Column, DropDownWords, Table, blank, owned, typed};
 use crate::engine::battle::{Ground, Terrain, TerrainType, Terrains, Troops};
 use crate::engine::rules::settings::{number, yes_or_no};
 use crate::engine::rules::{Combat, Ruleset};
@@ -35,7 +35,7 @@ impl Column for TerrainColumn {
         &[C::CountsAs, C::Attack, C::Fire, C::Save, C::Pursuit, C::EndsMove, C::BlocksSight, C::Passable],
     ];
 
-    fn choices(self, _: Lists) -> Vec<String> {
+    fn choices(self, _: DropDownWords) -> Vec<String> {
         match self {
             C::CountsAs => owned([OPEN].into_iter().chain(Terrains::default().names())),
             C::Pursuit | C::EndsMove | C::BlocksSight | C::Passable => owned(["yes", "no"]),
@@ -69,7 +69,8 @@ impl TerrainColumn {
     /// The name comes first, since `marsh` counts as rough unless its row says otherwise. The error is a sentence that
     /// says what would do.
     pub fn set(self, row: &mut TerrainType, text: &str) -> Result<(), String> {
-        let (modifier, switch) = (|| number(text, -6, 6).map(Some), || yes_or_no(text).map(Some));
+        let modifier = || number(text, -6, 6).map(Some);
+        let switch = || yes_or_no(text).map(Some);
         match self {
             C::Terrain => (row.name, row.counts_as) = (name(text)?, Terrain::from_word(text)),
             C::CountsAs => {
@@ -118,7 +119,8 @@ fn counts_as(text: &str) -> Result<Option<Terrain>, String> {
     match Terrain::from_word(text).filter(|it| *it != Terrain::NoFord) {
         None if !matches!(fold(text).as_str(), OPEN | "openground" | "none" | "clear") => {
             let usual = Terrains::default();
-            let (all, near) = (listed([OPEN].into_iter().chain(usual.names()), "or"), suggestion(text, usual.names()));
+            let all = listed([OPEN].into_iter().chain(usual.names()), "or");
+            let near = suggestion(text, usual.names());
             Err(format!("\"{text}\" is not one of {all}.{near}"))
         }
         like => Ok(like),
@@ -129,7 +131,8 @@ fn counts_as(text: &str) -> Result<Option<Terrain>, String> {
 pub fn read_terrains(table: &Table<TerrainColumn>, terrains: &mut Terrains, troops: &Troops, problems: &mut Problems) {
     let mut seen = Vec::<(String, Location)>::new();
     for row in table.rows() {
-        let (mut kind, place) = (TerrainType::default(), row.place(C::Terrain));
+        let mut kind = TerrainType::default();
+        let place = row.place(C::Terrain);
         if row.need(C::Terrain, "the word for it on the board", problems, |it| C::Terrain.set(&mut kind, it)).is_none()
         {
             continue;
@@ -155,9 +158,11 @@ pub fn read_terrains(table: &Table<TerrainColumn>, terrains: &mut Terrains, troo
 impl Table<TerrainColumn> {
     /// Warns of each unusual value that the rules in force do not read, for the terrain that the field has.
     pub fn warn_of_unread(&self, rules: &Ruleset, field: Ground, problems: &mut Problems) {
-        let (settings, by_wings) = (&rules.settings, rules.settings.combat == Combat::Viktory);
+        let settings = &rules.settings;
+        let by_wings = rules.settings.combat == Combat::Viktory;
         for row in self.rows() {
-            let (word, mut kinds) = (row.text(C::Terrain), rules.terrains.rows());
+            let word = row.text(C::Terrain);
+            let mut kinds = rules.terrains.rows();
             let is_there = rules.terrains.find(&word).is_some_and(|ground| field.includes(ground));
             let Some(kind) = kinds.find(|kind| is_there && same(&kind.name, &word)) else { continue };
             let usual = rules.usual_terrain(kind.counts_as);
@@ -179,7 +184,7 @@ impl Table<TerrainColumn> {
 }
 
 pub fn terrain_sheet(rules: &Ruleset) -> NewSheet {
-    let mut sheet = blank::<C>(Lists::of(rules, &[]));
+    let mut sheet = blank::<C>(DropDownWords::of(rules, &[]));
     sheet.rows.extend(rules.terrains.rows().map(|row| C::ALL.iter().map(|column| typed(column.get(row))).collect()));
     sheet
 }

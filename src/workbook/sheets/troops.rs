@@ -1,7 +1,7 @@
 //! The Troops sheet, which changes a combat system's troop types and adds to them.
 
 use super::table::{Row, name};
-use super::{Column, Lists, Table, blank_with, owned, typed};
+use super::{Column, DropDownWords, Table, blank_with, owned, typed};
 use crate::engine::battle::{Arm, Pace, Strength, TroopType, Troops, TypeId, Weapon};
 use crate::engine::rules::settings::number;
 use crate::engine::rules::{Combat, Ruleset};
@@ -57,7 +57,7 @@ impl Column for TroopsColumn {
         ],
     ];
 
-    fn choices(self, _: Lists) -> Vec<String> {
+    fn choices(self, _: DropDownWords) -> Vec<String> {
         match self {
             C::Weapon => owned(Weapon::words().chain([NONE])),
             C::Pace => owned(Pace::words().chain([NONE])),
@@ -174,7 +174,8 @@ impl TroopsColumn {
 /// The combat system's own types, with the sheet's rows laid over them.
 pub fn read_troops(table: Option<&Table<TroopsColumn>>, combat: Combat, problems: &mut Problems) -> Troops {
     let standard = combat.standard_troops();
-    let (mut troops, mut seen) = (standard.clone(), Vec::<(String, Location)>::new());
+    let mut troops = standard.clone();
+    let mut seen = Vec::<(String, Location)>::new();
     let Some(table) = table else { return troops };
     for row in table.rows() {
         let Some(mut kind) = model(&row, &standard, combat, problems) else { continue };
@@ -188,7 +189,8 @@ pub fn read_troops(table: Option<&Table<TroopsColumn>>, combat: Combat, problems
                 _ => column.set(&mut kind, text),
             });
         }
-        let (place, name) = (row.place(C::Type), kind.name.clone());
+        let place = row.place(C::Type);
+        let name = kind.name.clone();
         if let Some((_, first)) = seen.iter().find(|(other, _)| crate::words::same(other, &name)) {
             problems.error(&place, format!("The type {name} is listed already, at {first}. Delete one of the rows."));
         } else if kind.arm == Arm::General {
@@ -270,8 +272,9 @@ fn model(row: &Row<C>, standard: &Troops, combat: Combat, problems: &mut Problem
 /// The sheet for the rules' types, with the columns that their combat system reads. The five arms of Francesia have
 /// nothing to show unless they are changed.
 pub fn troops_sheet(rules: &Ruleset) -> NewSheet {
-    let (combat, plain) = (rules.settings.combat, Combat::Viktory.standard_troops());
-    let mut sheet = blank_with(C::under(combat), Lists::of(rules, &[]));
+    let combat = rules.settings.combat;
+    let plain = Combat::Viktory.standard_troops();
+    let mut sheet = blank_with(C::under(combat), DropDownWords::of(rules, &[]));
     let credit = if combat == Combat::Rating { ", but for the ratings of foot and horse" } else { "" };
     sheet.rows[0] = vec![NewCell::new(format!("{} The figures are ours{credit}.", C::HELP), Style::Note)];
     let listed = rules.troops.iter().filter(|kind| combat != Combat::Viktory || plain.iter().all(|arm| arm != *kind));

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use super::table::name;
-use super::{Column, Lists, Row, Table, Written, blank, owned, typed};
+use super::{Column, DropDownWords, Row, Table, WrittenColumn, blank, owned, typed};
 use crate::engine::battle::{
-    Arm, Arrival, Condition, Entry, Health, MOST_UNITS, Place, Quality, Setup, Troops, TypeId,
+    Arm, Arrival, Condition, EntryPoint, Health, MOST_UNITS, Quality, Setup, Troops, TypeId, UnitPlace,
 };
 use crate::engine::rules::{Combat, Ruleset};
 use crate::problem::{Location, Problem, Problems};
+use crate::sorting::ColdSort;
 use crate::words::{Worded, fold, suggestion, worded};
 use crate::xlsx::NewSheet;
 
@@ -30,7 +31,7 @@ impl Column for UnitsColumn {
     const NEEDED: &'static [&'static [Self]] =
         &[&[Self::Name, Self::Side], &[Self::Side, Self::Type], &[Self::Name, Self::Type]];
 
-    fn choices(self, lists: Lists) -> Vec<String> {
+    fn choices(self, lists: DropDownWords) -> Vec<String> {
         match self {
             Self::Side => lists.nations.to_vec(),
             Self::Type => owned(lists.troops.names()),
@@ -53,7 +54,7 @@ impl Column for UnitsColumn {
     }
 }
 
-impl Written for UnitsColumn {
+impl WrittenColumn for UnitsColumn {
     const KEYS: &'static [&'static [Self]] = &[&[Self::Name, Self::Side]];
 }
 
@@ -69,12 +70,13 @@ pub struct UnitRow {
     pub kind: TypeId,
     pub condition: Condition,
     /// When and where it comes, if it is not on the field from the start.
-    pub coming: Option<Place>,
+    pub coming: Option<UnitPlace>,
 }
 
 pub fn read_units(table: &Table<UnitsColumn>, troops: &Troops, problems: &mut Problems) -> Vec<UnitRow> {
     use UnitsColumn as C;
-    let (mut units, mut seen) = (Vec::new(), HashMap::new());
+    let mut units = Vec::new();
+    let mut seen = HashMap::new();
     for (count, row) in table.rows().enumerate() {
         let name = row.read(C::Name, problems, name);
         let place = row.place(if name.is_some() { C::Name } else { C::Type });
@@ -99,7 +101,8 @@ pub fn read_units(table: &Table<UnitsColumn>, troops: &Troops, problems: &mut Pr
             })
         });
         let entry = row.read(C::Enters, problems, |text| {
-            Entry::parse(text).ok_or_else(|| format!("\"{text}\" is neither a square, such as b1, nor \"random\"."))
+            EntryPoint::parse(text)
+                .ok_or_else(|| format!("\"{text}\" is neither a square, such as b1, nor \"random\"."))
         });
         if arrival.is_some() && nation.is_none() {
             problems.error(row.place(C::Side), "This unit is still to come, but has no Side. Say whose it is.");
@@ -114,7 +117,7 @@ pub fn read_units(table: &Table<UnitsColumn>, troops: &Troops, problems: &mut Pr
         }
         // A stand-in for a wrong type keeps the name known, so that the board does not report it as well.
         let kind = kind.or(troops.of_arm(Arm::Infantry)).unwrap_or(Troops::GENERAL);
-        let coming = arrival.map(|arrival| Place::Coming(arrival, entry.unwrap_or(Entry::Random)));
+        let coming = arrival.map(|arrival| UnitPlace::Coming(arrival, entry.unwrap_or(EntryPoint::Random)));
         units.push(UnitRow { place, index: units.len() as u16, name, nation, kind, condition, coming });
     }
     units
@@ -123,7 +126,8 @@ pub fn read_units(table: &Table<UnitsColumn>, troops: &Troops, problems: &mut Pr
 /// Warns of the first value in each column that the rules in force do not read.
 pub fn warn_of_unread(table: &Table<UnitsColumn>, rules: &Ruleset, problems: &mut Problems) {
     use UnitsColumn as C;
-    let (settings, combat) = (&rules.settings, rules.settings.combat);
+    let settings = &rules.settings;
+    let combat = rules.settings.combat;
     let troops = || {
         table
             .rows()
@@ -176,9 +180,9 @@ fn strength(text: &str) -> Result<Health, String> {
 /// The sheet for a battle's named units and those still to come, in the order of their `listed`.
 pub fn units_sheet(setup: &Setup, rules: &Ruleset) -> NewSheet {
     let names = setup.sides.0.iter().map(|side| &side.name).chain(setup.allies.iter().map(|ally| &ally.name));
-    let mut sheet = blank::<UnitsColumn>(Lists::of(rules, &names.cloned().collect::<Vec<_>>()));
+    let mut sheet = blank::<UnitsColumn>(DropDownWords::of(rules, &names.cloned().collect::<Vec<_>>()));
     let mut units: Vec<_> = setup.units.iter().filter(|unit| !unit.place.is_lost()).collect();
-    units.sort_by_key(|unit| unit.listed);
+    units.cold_sort_by_key(|unit| unit.listed);
     for unit in units.into_iter().filter(|unit| unit.name.is_some() || unit.place.square().is_none()) {
         let Condition { quality, health, .. } = unit.condition;
         let health = health.map(|it| if it.damage() == 0 { it.left.to_string() } else { it.to_string() });
@@ -189,7 +193,7 @@ pub fn units_sheet(setup: &Setup, rules: &Ruleset) -> NewSheet {
             (quality != Quality::default()).then(|| quality.word()).into(),
             typed(health.unwrap_or_default()),
         ];
-        if let Place::Coming(arrival, entry) = unit.place {
+        if let UnitPlace::Coming(arrival, entry) = unit.place {
             row.extend([typed(arrival.to_string()), entry.to_string().into()]);
         }
         sheet.rows.push(row);

@@ -3,7 +3,7 @@
 use rust_xlsxwriter::{ConditionalFormatFormula, Format, FormatAlign, FormatBorder, Worksheet, XlsxError};
 
 use super::{Design, table};
-use crate::engine::battle::{Grid, Ground, Rgb, Square, Terrain};
+use crate::engine::battle::{Grid, Ground, NationColour, Square, Terrain};
 use crate::engine::rules::Combat;
 use crate::words::{Worded, capitalised};
 use crate::workbook::board::Medium;
@@ -27,7 +27,7 @@ const TINTS: [(Terrain, u32); 11] = [
 
 /// Where the squares are on the sheet.
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct BoardLayout {
     pub grid: Grid,
     /// The width of a square, in pixels.
     width: u32,
@@ -37,7 +37,7 @@ pub struct Layout {
     pub rows_in_square: u32,
 }
 
-impl Layout {
+impl BoardLayout {
     pub const FIRST_ROW: u32 = 3;
     const FIRST_COL: u16 = 1;
 
@@ -90,21 +90,22 @@ fn caption(design: &Design, medium: Medium, square: Square) -> String {
     }
 }
 
-pub fn sheet(design: &Design, medium: Medium, layout: Layout) -> Result<Worksheet, XlsxError> {
-    let (mut sheet, (last_row, last_col)) = (Worksheet::new(), layout.last());
+pub fn sheet(design: &Design, medium: Medium, layout: BoardLayout) -> Result<Worksheet, XlsxError> {
+    let mut sheet = Worksheet::new();
+    let (last_row, last_col) = layout.last();
     sheet.set_name(NAME)?.set_screen_gridlines(false).set_landscape().set_print_fit_to_pages(1, 1);
     sheet.set_margins(0.4, 0.4, 0.5, 0.5, 0.3, 0.3).set_print_center_horizontally(true);
     sheet.set_column_width_pixels(0, MARGIN)?.set_column_range_width_pixels(
-        Layout::FIRST_COL,
+        BoardLayout::FIRST_COL,
         last_col,
         layout.width,
     )?;
-    sheet.write_with_format(0, Layout::FIRST_COL, &design.title, &table::title().set_font_size(18))?;
-    sheet.merge_range(1, Layout::FIRST_COL, 1, last_col, &help(design, medium), &table::note())?;
+    sheet.write_with_format(0, BoardLayout::FIRST_COL, &design.title, &table::title().set_font_size(18))?;
+    sheet.merge_range(1, BoardLayout::FIRST_COL, 1, last_col, &help(design, medium), &table::note())?;
     for (row, height) in [(0, 40), (1, 44), (2, MARGIN), (last_row + 1, MARGIN)] {
         sheet.set_row_height_pixels(row, height)?;
     }
-    for row in Layout::FIRST_ROW..=last_row {
+    for row in BoardLayout::FIRST_ROW..=last_row {
         sheet.set_row_height_pixels(row, layout.row_height)?;
     }
 
@@ -151,11 +152,13 @@ fn help(design: &Design, medium: Medium) -> String {
 
 /// Tints a square for the terrain that its text begins with, and inks typed troops in their nation's colour. These
 /// are conditional formats, so they follow the words. Each pair has a rule, as LibreOffice applies only one to a cell.
-fn add_tints(sheet: &mut Worksheet, design: &Design, medium: Medium, layout: Layout) -> Result<(), XlsxError> {
-    let ((row, col), (last_row, last_col)) = (layout.cell(Square::default()), layout.last());
-    let (cell, setup) = (rust_xlsxwriter::utility::row_col_to_cell(row, col), &design.setup);
+fn add_tints(sheet: &mut Worksheet, design: &Design, medium: Medium, layout: BoardLayout) -> Result<(), XlsxError> {
+    let (row, col) = layout.cell(Square::default());
+    let (last_row, last_col) = layout.last();
+    let cell = rust_xlsxwriter::utility::row_col_to_cell(row, col);
+    let setup = &design.setup;
     let inks = design.nations().filter(|_| medium == Medium::Typed).filter_map(|name| {
-        let Rgb([red, green, blue]) = setup.colour_of(name)?;
+        let NationColour([red, green, blue]) = setup.colour_of(name)?;
         let test = format!("ISNUMBER(FIND(\"{}:\",{cell}))", name.replace('"', "\"\""));
         Some((test, u32::from_be_bytes([0, red, green, blue])))
     });

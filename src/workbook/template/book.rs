@@ -2,7 +2,7 @@
 
 use rust_xlsxwriter::{Worksheet, XlsxError};
 
-use super::board_sheet::{self, Layout};
+use super::board_sheet::{self, BoardLayout};
 use super::legend::Legend;
 use super::table::{bind, dress};
 use super::{Design, rules_sheet};
@@ -12,8 +12,8 @@ use crate::problem::{Error, Problems};
 use crate::workbook::HouseSheet;
 use crate::workbook::board::{self, Colour, Hints, ListedNation, ListedUnit, Medium};
 use crate::workbook::sheets::{
-    Column, EventsColumn, KeyHeading, Lists, NotesColumn, OrdersColumn, SidesColumn, TerrainColumn, TroopsColumn,
-    UnitsColumn, blank, charts_sheet, sides_sheet, terrain_sheet, troops_sheet, units_sheet,
+    Column, DropDownWords, EventsColumn, KeyHeading, NotesColumn, OrdersColumn, SidesColumn, TerrainColumn,
+    TroopsColumn, UnitsColumn, blank, charts_sheet, sides_sheet, terrain_sheet, troops_sheet, units_sheet,
 };
 use crate::xlsx::{Book, Edit, Style};
 
@@ -23,13 +23,14 @@ const KEY_EXAMPLES: [[&str; 4]; 3] =
 impl Design {
     /// The bytes of the workbook, which are the same every time.
     pub fn workbook(&self, medium: Medium) -> Result<Vec<u8>, Error> {
-        let layout = Layout::new(self, medium);
+        let layout = BoardLayout::new(self, medium);
         let legend = (medium == Medium::Drawn).then(|| Legend::new(self, layout));
         let sheets = self.sheets(medium, layout, legend.as_ref());
         let book =
             Book::from_bytes(sheets.map_err(|why| Error::new(format!("The workbook could not be made: {why}")))?)?;
 
-        let (mut edit, mut problems) = (Edit::new(&book), Problems::default());
+        let mut edit = Edit::new(&book);
+        let mut problems = Problems::default();
         if let Some((legend, sheet)) = legend.zip(book.sheet_named(board_sheet::NAME)) {
             legend.draw(sheet.id, &book.look(sheet.id)?.geometry, &mut edit)?;
         }
@@ -40,16 +41,18 @@ impl Design {
         if problems.errors.is_empty() { Ok(edit.to_bytes()?) } else { Err(problems.errors.into()) }
     }
 
-    fn sheets(&self, medium: Medium, layout: Layout, legend: Option<&Legend>) -> Result<Vec<u8>, XlsxError> {
+    fn sheets(&self, medium: Medium, layout: BoardLayout, legend: Option<&Legend>) -> Result<Vec<u8>, XlsxError> {
         let mut board = board_sheet::sheet(self, medium, layout)?;
         legend.map(|legend| legend.make_room(&mut board)).transpose()?;
         bind([board].into_iter().chain(self.tables(medium)?))
     }
 
     fn tables(&self, medium: Medium) -> Result<Vec<Worksheet>, XlsxError> {
-        let (setup, rules, combat) = (&self.setup, &self.rules, self.rules.settings.combat);
+        let setup = &self.setup;
+        let rules = &self.rules;
+        let combat = self.rules.settings.combat;
         let nations: Vec<String> = self.nations().cloned().collect();
-        let lists = Lists::of(rules, &nations);
+        let lists = DropDownWords::of(rules, &nations);
         let mut listed = setup.clone();
         listed.units.retain(|unit| unit.listed.is_some() || unit.place.square().is_none());
         let mut notes = blank::<NotesColumn>(lists);
@@ -85,7 +88,8 @@ impl Design {
 
     /// What the Sides and Units sheets will say to a reader of the board.
     fn hints(&self) -> Hints {
-        let (setup, troops) = (&self.setup, &self.rules.troops);
+        let setup = &self.setup;
+        let troops = &self.rules.troops;
         let side = |side: &Side| ListedNation {
             name: side.name.clone(),
             colour: side.colour.map(Colour::Exact),
@@ -99,7 +103,8 @@ impl Design {
             ally_of: Some(setup.sides[ally.side].name.clone()),
         };
         let unit = |unit: &UnitSetup| {
-            let (name, kind) = (unit.name.clone()?, troops.find(&unit.kind)?);
+            let name = unit.name.clone()?;
+            let kind = troops.find(&unit.kind)?;
             Some(ListedUnit { name, nation: Some(unit.nation.clone()), kind, condition: unit.condition })
         };
         Hints {

@@ -37,7 +37,9 @@ impl Shelf {
     /// The design of this name, in any case or spacing.
     pub fn design(&self, name: &str) -> Result<Design, Error> {
         let Some((name, text)) = self.files.iter().find(|(known, _)| same(known, name)) else {
-            let (what, all, near) = (self.what, listed(self.names(), "or"), suggestion(name, self.names()));
+            let what = self.what;
+            let all = listed(self.names(), "or");
+            let near = suggestion(name, self.names());
             return Err(Error::new(format!("There is no {what} called \"{}\". Choose {all}.{near}", name.trim())));
         };
         Design::parse(text).map_err(|why| Error::new(format!("The {} \"{name}\" is faulty: {why}", self.what)))

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::engine::battle::{
-    Ally, Arrival, Edge, Entry, Grid, Ground, PerSide, Place, Quality, Rgb, Setup, Side, SideId, Square, TerrainType,
-    Troops, UnitSetup,
+    Ally, Arrival, Edge, EntryPoint, Grid, Ground, NationColour, PerSide, Quality, Setup, Side, SideId, Square,
+    TerrainType, Troops, UnitPlace, UnitSetup,
 };
 use crate::engine::commander::Commander;
 use crate::engine::rules::settings::Setting;
@@ -58,12 +58,12 @@ struct File {
     #[serde(default)]
     events: Vec<[String; 6]>,
     #[serde(default = "red_and_blue")]
-    side: Vec<Army>,
+    side: Vec<DesignArmy>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Army {
+struct DesignArmy {
     name: String,
     colour: String,
     command: i8,
@@ -73,12 +73,12 @@ struct Army {
     /// What stands in each square, as on a typed board.
     troops: BTreeMap<String, String>,
     /// The rows of the Units sheet.
-    units: Vec<Listed>,
+    units: Vec<DesignUnit>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Listed {
+struct DesignUnit {
     name: Option<String>,
     #[serde(rename = "type")]
     kind: String,
@@ -88,8 +88,9 @@ struct Listed {
     arrives: Option<String>,
 }
 
-fn red_and_blue() -> Vec<Army> {
-    let army = |(name, colour): (&str, &str)| Army { name: name.into(), colour: colour.into(), ..Army::default() };
+fn red_and_blue() -> Vec<DesignArmy> {
+    let army =
+        |(name, colour): (&str, &str)| DesignArmy { name: name.into(), colour: colour.into(), ..DesignArmy::default() };
     [("Blue", "2F5597"), ("Red", "B02A2A")].map(army).into()
 }
 
@@ -104,7 +105,7 @@ impl Design {
         let mut rules = Ruleset::new(settings);
         file.add_tables(&mut rules)?;
 
-        let sides: Vec<&Army> = file.side.iter().filter(|army| army.ally_of.is_none()).collect();
+        let sides: Vec<&DesignArmy> = file.side.iter().filter(|army| army.ally_of.is_none()).collect();
         let [top, bottom] = sides[..] else { return Err("it needs two sides, the top one first.".to_owned()) };
         let sides = PerSide([top.side(Edge::Top)?, bottom.side(Edge::Bottom)?]);
         let mut setup = Setup::new(parsed(&file.grid, Grid::parse)?, sides);
@@ -157,7 +158,8 @@ impl File {
             rules.troops.put(kind);
         }
         for row in &self.terrain_types {
-            let (mut kind, cells) = (TerrainType::default(), TerrainColumn::ALL.iter().zip(row));
+            let mut kind = TerrainType::default();
+            let cells = TerrainColumn::ALL.iter().zip(row);
             cells.filter(|(_, text)| is_filled(text)).try_for_each(|(column, text)| column.set(&mut kind, text))?;
             rules.terrains.put(kind);
         }
@@ -170,9 +172,9 @@ impl File {
     }
 }
 
-impl Army {
+impl DesignArmy {
     fn side(&self, edge: Edge) -> Result<Side, String> {
-        let colour = Some(parsed(&self.colour, Rgb::parse)?);
+        let colour = Some(parsed(&self.colour, NationColour::parse)?);
         Ok(Side { name: self.name.clone(), colour, edge, command: self.command })
     }
 
@@ -180,10 +182,14 @@ impl Army {
         let leader = self.ally_of.as_ref().unwrap_or(&self.name);
         let side = parsed(leader, |name| SideId::BOTH.into_iter().find(|side| setup.sides[*side].name == name))?;
         if self.ally_of.is_some() {
-            setup.allies.push(Ally { name: self.name.clone(), colour: Some(parsed(&self.colour, Rgb::parse)?), side });
+            setup.allies.push(Ally {
+                name: self.name.clone(),
+                colour: Some(parsed(&self.colour, NationColour::parse)?),
+                side,
+            });
         }
         for (square, list) in &self.troops {
-            let place = Place::At(parsed(square, Square::parse)?);
+            let place = UnitPlace::At(parsed(square, Square::parse)?);
             for troop in read_list(list, troops).map_err(|faults| faults.join(" "))? {
                 let unit = UnitSetup::new(side, &self.name, &troops[troop.kind].name, place);
                 setup.units.push(UnitSetup { name: troop.name, condition: troop.condition, ..unit });
@@ -191,8 +197,10 @@ impl Army {
         }
         for listed in &self.units {
             let place = match &listed.arrives {
-                Some(arrival) => Place::Coming(parsed(arrival, Arrival::parse)?, parsed(&listed.at, Entry::parse)?),
-                None => Place::At(parsed(&listed.at, Square::parse)?),
+                Some(arrival) => {
+                    UnitPlace::Coming(parsed(arrival, Arrival::parse)?, parsed(&listed.at, EntryPoint::parse)?)
+                }
+                None => UnitPlace::At(parsed(&listed.at, Square::parse)?),
             };
             let kind = &troops[parsed(&listed.kind, |word| troops.find(word))?].name;
             let mut unit = UnitSetup::new(side, &self.name, kind, place);

@@ -2,9 +2,9 @@
 
 use rust_xlsxwriter::{Format, FormatAlign, Worksheet, XlsxError};
 
-use super::board_sheet::Layout;
+use super::board_sheet::BoardLayout;
 use super::{Design, table};
-use crate::engine::battle::{Arm, Edge, Rgb, Square, Terrain};
+use crate::engine::battle::{Arm, Edge, NationColour, Square, Terrain};
 use crate::engine::rules::Combat;
 use crate::words::{Worded, capitalised};
 use crate::workbook::board::stencil;
@@ -21,27 +21,27 @@ const TERRAIN: [Terrain; 7] = [
 ];
 
 /// One row of the legend, which has a shape for each side.
-enum Line {
+enum LegendRow {
     Unit(Arm, String),
     Reserve,
 }
 
 pub struct Legend {
-    layout: Layout,
-    lines: Vec<Line>,
-    colours: Vec<Rgb>,
+    layout: BoardLayout,
+    lines: Vec<LegendRow>,
+    colours: Vec<NationColour>,
     /// Civil War counters say their type, and so need no caption.
     is_worded: bool,
 }
 
 impl Legend {
-    pub fn new(design: &Design, layout: Layout) -> Self {
+    pub fn new(design: &Design, layout: BoardLayout) -> Self {
         let is_worded = design.rules.settings.combat != Combat::Viktory;
-        let units = design.rules.troops.iter().map(|kind| Line::Unit(kind.arm, capitalised(&kind.name)));
-        let general = Line::Unit(Arm::General, capitalised(Arm::General.word()));
+        let units = design.rules.troops.iter().map(|kind| LegendRow::Unit(kind.arm, capitalised(&kind.name)));
+        let general = LegendRow::Unit(Arm::General, capitalised(Arm::General.word()));
         Self {
             layout,
-            lines: units.chain([general]).chain((!is_worded).then_some(Line::Reserve)).collect(),
+            lines: units.chain([general]).chain((!is_worded).then_some(LegendRow::Reserve)).collect(),
             colours: design.setup.sides.0.iter().filter_map(|side| side.colour).collect(),
             is_worded,
         }
@@ -58,25 +58,26 @@ impl Legend {
 
     /// Gives the legend its columns, heading and captions.
     pub fn make_room(&self, sheet: &mut Worksheet) -> Result<(), XlsxError> {
-        let (col, widths) = (self.col(), if self.is_worded { [24, 116, 116, 64] } else { [24, 84, 84, 100] });
+        let col = self.col();
+        let widths = if self.is_worded { [24, 116, 116, 64] } else { [24, 84, 84, 100] };
         for (col, width) in (col - 1..).zip(widths) {
             sheet.set_column_width_pixels(col, width)?;
         }
         let heading = table::title().set_font_size(11).set_align(FormatAlign::Center);
-        sheet.merge_range(Layout::FIRST_ROW - 1, col, Layout::FIRST_ROW - 1, col + 2, "Legend", &heading)?;
+        sheet.merge_range(BoardLayout::FIRST_ROW - 1, col, BoardLayout::FIRST_ROW - 1, col + 2, "Legend", &heading)?;
         let caption = Format::new().set_font_color(0x66_6666).set_align(FormatAlign::VerticalCenter);
-        for (row, line) in (Layout::FIRST_ROW..).zip(&self.lines) {
+        for (row, line) in (BoardLayout::FIRST_ROW..).zip(&self.lines) {
             let text = match line {
-                Line::Unit(arm, name) if self.says_its_type(*arm, name) => continue,
-                Line::Unit(_, name) => name,
-                Line::Reserve => "Reserve point",
+                LegendRow::Unit(arm, name) if self.says_its_type(*arm, name) => continue,
+                LegendRow::Unit(_, name) => name,
+                LegendRow::Reserve => "Reserve point",
             };
             sheet.write_with_format(row, col + 2, text, &caption)?;
         }
         Ok(())
     }
 
-    pub fn draw(&self, sheet: SheetId, geometry: &Geometry, edit: &mut Edit) -> Result<(), xlsx::Error> {
+    pub fn draw(&self, sheet: SheetId, geometry: &Geometry, edit: &mut Edit) -> Result<(), xlsx::XlsxError> {
         let cell = |(row, col): (u32, u16)| CellRef::new(row, col.into());
         let (top, left) = self.layout.cell(Square::default());
         let square =
@@ -86,11 +87,11 @@ impl Legend {
         for (row, line) in (top..).zip(&self.lines) {
             for (col, colour) in (self.col()..).zip(&self.colours) {
                 let shape = match line {
-                    Line::Unit(arm, name) => {
+                    LegendRow::Unit(arm, name) => {
                         let text = if self.says_its_type(*arm, name) { name } else { "" };
                         stencil::counter(*arm, *colour, text, square, Edge::Bottom, self.is_worded)
                     }
-                    Line::Reserve => stencil::star(*colour, square),
+                    LegendRow::Reserve => stencil::star(*colour, square),
                 };
                 put((row, col), shape)?;
             }

@@ -2,7 +2,7 @@
 
 use super::rules_sheet::{used_with, whose};
 use crate::engine::rules::settings::{SETTINGS, Scope, Setting};
-use crate::engine::rules::{Edition, Preset};
+use crate::engine::rules::{Preset, RulesEdition};
 use crate::words::{Worded, listed};
 
 const OPENING: &str = "\
@@ -42,7 +42,7 @@ fn row(setting: &Setting) -> String {
         [] | ["yes", "no"] => String::new(),
         ref words => format!(" One of {}.", listed(words, "or")),
     };
-    let first = |preset: &Preset| setting.get(&preset.settings().under(Edition::First));
+    let first = |preset: &Preset| setting.get(&preset.settings().under(RulesEdition::First));
     let changed = Preset::ALL
         .iter()
         .find(|preset| *setting.name != *"edition" && first(preset) != setting.get(&preset.settings()));

@@ -6,10 +6,10 @@
 use rust_xlsxwriter::{ConditionalFormatFormula, Format, Formula, Worksheet, XlsxError};
 
 use super::{Design, table};
-use crate::engine::rules::settings::{Origin, SETTINGS, Scope, Setting};
-use crate::engine::rules::{Combat, Edition, Preset};
+use crate::engine::rules::settings::{SETTINGS, Scope, Setting, SettingOrigin};
+use crate::engine::rules::{Combat, Preset, RulesEdition};
 use crate::words::Worded;
-use crate::workbook::sheets::{Column, Extra, RulesColumn};
+use crate::workbook::sheets::{Column, RulesColumn, WorkbookSetting};
 use crate::xlsx::{CellRef, DropDown, NewSheet, Style};
 
 const HELP: &str = "To change a rule, fill in its yellow cell; empty it to go back to the preset. Grey rows do not apply to \
@@ -34,8 +34,8 @@ pub fn used_with(setting: &Setting) -> &'static str {
 
 pub fn whose(setting: &Setting) -> &'static str {
     match setting.origin {
-        Origin::Source => "the source's",
-        Origin::Ruling => "our ruling",
+        SettingOrigin::Source => "the source's",
+        SettingOrigin::Ruling => "our ruling",
     }
 }
 
@@ -55,23 +55,25 @@ pub fn sheet(design: &Design) -> Result<Worksheet, XlsxError> {
         plain.push_row(Style::Plain, cells);
     };
     let extras = [
-        (Extra::Preset, design.preset.word(), Preset::words().collect()),
-        (Extra::Title, &design.title, Vec::new()),
-        (Extra::Seed, "", Vec::new()),
-        (Extra::TurnsPerRun, "", Vec::new()),
-        (Extra::DragOrders, "", vec!["yes", "no"]),
+        (WorkbookSetting::Preset, design.preset.word(), Preset::words().collect()),
+        (WorkbookSetting::Title, &design.title, Vec::new()),
+        (WorkbookSetting::Seed, "", Vec::new()),
+        (WorkbookSetting::TurnsPerRun, "", Vec::new()),
+        (WorkbookSetting::DragOrders, "", vec!["yes", "no"]),
     ];
     let first = FIRST_ROW + extras.len() as u32;
     for (extra, value, choices) in extras {
         push([extra.word(), value, "", "any", "", extra.help()], choices);
     }
     for setting in &settings {
-        let (value, usual) = (setting.get(chosen), setting.get(&usual));
+        let value = setting.get(chosen);
+        let usual = setting.get(&usual);
         let value = if value == usual { "" } else { &value };
         push([setting.name, value, &usual, used_with(setting), whose(setting), setting.help], setting.choices());
     }
 
-    let (mut sheet, last) = (table::dress(RulesColumn::SHEET, plain, 0)?, first + settings.len() as u32 - 1);
+    let mut sheet = table::dress(RulesColumn::SHEET, plain, 0)?;
+    let last = first + settings.len() as u32 - 1;
     sheet.set_range_format(FIRST_ROW, VALUE, last, VALUE, &table::cell().set_bold().set_background_color(0xFF_F9E0))?;
     let in_force = |name| {
         let row = first + 1 + settings.iter().position(|setting| setting.name == name).unwrap_or_default() as u32;
@@ -99,7 +101,7 @@ fn usual_value(setting: &Setting, edition: &str, combat: &str) -> Option<Formula
     let value = |preset, edition, combat| format!("\"{}\"", setting.get(&Preset::usual(preset, edition, combat)));
     let by_preset = |edition, combat| choose(&preset, |it: Preset| value(it, edition, combat));
     let formula =
-        choose(&format!("{edition}&\"\""), |it: Edition| choose(combat, |system: Combat| by_preset(it, system)));
+        choose(&format!("{edition}&\"\""), |it: RulesEdition| choose(combat, |system: Combat| by_preset(it, system)));
     formula.starts_with("IF(").then(|| Formula::new(formula))
 }
 

@@ -10,7 +10,7 @@ use crate::engine::odds::{Sampling, sample_battles};
 use crate::engine::rules::{Preset, Scenario};
 use crate::words::Worded;
 use crate::workbook::board::Medium;
-use crate::workbook::{Battle, Options};
+use crate::workbook::{BattleOptions, WorkbookBattle};
 
 const REBUILD: &str = "BOARDLESS_REBUILD";
 
@@ -38,7 +38,8 @@ pub fn assert_up_to_date<T: PartialEq>(path: &str, wanted: &[u8], essence: impl 
 pub fn parts(workbook: &[u8]) -> BTreeMap<String, String> {
     let mut archive = zip::ZipArchive::new(Cursor::new(workbook)).unwrap();
     let part = |index| {
-        let (mut file, mut text) = (archive.by_index(index).unwrap(), String::new());
+        let mut file = archive.by_index(index).unwrap();
+        let mut text = String::new();
         file.read_to_string(&mut text).unwrap();
         (String::from_utf8_lossy(file.name_raw()).into_owned(), text)
     };
@@ -71,8 +72,10 @@ fn every_workbook_reads_back_as_designed_with_no_warning() {
     for (path, design) in designs() {
         let (scenario, position) = Scenario::new(design.rules.clone(), &design.setup).unwrap();
         for medium in Medium::ALL {
-            let (bytes, strict) = (design.workbook(*medium).unwrap(), Options { strict: true, ..Options::default() });
-            let battle = Battle::open(bytes, &(&path).into(), &strict).unwrap_or_else(|why| panic!("{medium} {why}"));
+            let bytes = design.workbook(*medium).unwrap();
+            let strict = BattleOptions { strict: true, ..BattleOptions::default() };
+            let battle =
+                WorkbookBattle::open(bytes, &(&path).into(), &strict).unwrap_or_else(|why| panic!("{medium} {why}"));
             assert_eq!(sorted(battle.setup()), sorted(scenario.describe(&position)), "{path}, {medium}");
             assert_eq!(battle.chronicle().latest.scenario.rules, design.rules, "{path}, {medium}");
             assert_eq!(
@@ -89,7 +92,8 @@ fn every_field_takes_two_armies_in_three_wings() {
     for name in FIELDS.names() {
         let mut design = FIELDS.design(name).unwrap();
         design.setup = Setup { ground: design.setup.ground, ..armies.clone() };
-        let battle = Battle::open(design.workbook(Medium::Drawn).unwrap(), &name.into(), &Options::default());
+        let battle =
+            WorkbookBattle::open(design.workbook(Medium::Drawn).unwrap(), &name.into(), &BattleOptions::default());
         assert_eq!(battle.unwrap().setup().ground, design.setup.ground, "{name}");
     }
 }
@@ -108,7 +112,8 @@ fn assert_fair(runs: u64, one_in: u64) {
         let [first, second] = SideId::BOTH.map(|side| tally.won_by(Some(side)).count);
         let stalled = tally.ended_by(Ending::TurnLimit).count + tally.ended_by(Ending::Lull).count;
         let [short, median, long] = [0.1, 0.5, 0.9].map(|share| tally.turns.spread(0).quantile(share));
-        let ([top, bottom], draws) = (&design.setup.sides.0, tally.won_by(None).count);
+        let [top, bottom] = &design.setup.sides.0;
+        let draws = tally.won_by(None).count;
         let secured = tally.ended_by(Ending::Secured).count;
         let wins = format!("{} {first}, {} {second}", top.name, bottom.name);
         println!("| `{path}` | {wins} | {draws} | {stalled} | {secured} | {median} ({short}-{long}) |");

@@ -13,11 +13,11 @@ use std::collections::BTreeSet;
 
 use sentences::Sentences;
 
-use crate::engine::history::{Chronicle, Edit, Run, Stage};
+use crate::engine::history::{Chronicle, EditRecord, PlayedRun, RecordedRun};
 use crate::problem::{Error, Problem};
 use crate::workbook::export::{self, CasualtyColumn, LogColumn};
-use crate::workbook::record::{self, Stored};
-use crate::workbook::{Battle, Options, Survey, changes};
+use crate::workbook::record::{self, StoredRecord};
+use crate::workbook::{BattleOptions, WorkbookBattle, WorkbookReading, changes};
 
 #[derive(Debug, Default)]
 pub struct Audit {
@@ -52,7 +52,7 @@ pub struct Replayed {
 }
 
 /// Fails only if the workbook records no battle, or a later release's.
-pub fn audit(survey: Survey) -> Result<Audit, Error> {
+pub fn audit(survey: WorkbookReading) -> Result<Audit, Error> {
     let mut audit = Audit::default();
     let stored = match record::find(&survey.book).map(|sheet| record::read(&survey.book, sheet)) {
         Some(Ok(stored)) if !stored.record.runs.is_empty() => stored,
@@ -93,27 +93,31 @@ pub fn audit(survey: Survey) -> Result<Audit, Error> {
 const UNREPLAYED: &str = "The other sheets, because the Record cannot be replayed to its end.";
 
 /// Edits in the words of the Log. The stage's opening names their units.
-fn told(stage: &Stage, edits: Vec<Edit>, logged: bool) -> Vec<HandEdit> {
-    let (scenario, opening) = (stage.scenario.clone(), stage.opening.clone());
-    let latest = Stage { scenario, opening, edits, verdict: Vec::new(), turns: Vec::new() };
+fn told(stage: &PlayedRun, edits: Vec<EditRecord>, logged: bool) -> Vec<HandEdit> {
+    let scenario = stage.scenario.clone();
+    let opening = stage.opening.clone();
+    let latest = PlayedRun { scenario, opening, edits, verdict: Vec::new(), turns: Vec::new() };
     let rows = Chronicle { earlier: Vec::new(), latest }.log().into_iter();
     rows.map(|row| HandEdit { after_turn: row.turn, text: row.text.replacen("By hand: ", "", 1), logged }).collect()
 }
 
 /// What the next run would log, but for new rules and a new seed, which are differences until it has.
-fn edits_since(survey: Survey, last: &Run) -> Result<Vec<HandEdit>, Error> {
+fn edits_since(survey: WorkbookReading, last: &RecordedRun) -> Result<Vec<HandEdit>, Error> {
     let rules = survey.rules.clone();
-    let battle = Battle::from_survey(survey, &Options::default()).map_err(|survey| survey.refusal(false))?;
+    let battle =
+        WorkbookBattle::from_survey(survey, &BattleOptions::default()).map_err(|survey| survey.refusal(false))?;
     let terms = changes::rule_changes(&last.rules, &rules).into_iter().map(changes::by_hand);
-    let terms: Vec<Edit> = terms.chain(changes::new_seed(last.seed, battle.seed())).collect();
+    let terms: Vec<EditRecord> = terms.chain(changes::new_seed(last.seed, battle.seed())).collect();
     let edits = battle.new_edits().iter().filter(|edit| !terms.contains(edit)).cloned().collect();
     // A finished battle's own position knows nothing of units that were added afterwards.
-    let standing = Stage::replay(&Run::new(last.seed, rules, battle.standing().clone())).ok();
+    let standing = PlayedRun::replay(&RecordedRun::new(last.seed, rules, battle.standing().clone())).ok();
     Ok(told(standing.as_ref().unwrap_or(&battle.chronicle().latest), edits, false))
 }
 
-fn count(stored: &Stored, chronicle: Chronicle, last: &Run) -> Replayed {
-    let (seed, is_in_mid_turn, own_turns) = (last.seed, last.unfinished.is_some(), BTreeSet::new());
+fn count(stored: &StoredRecord, chronicle: Chronicle, last: &RecordedRun) -> Replayed {
+    let seed = last.seed;
+    let is_in_mid_turn = last.unfinished.is_some();
+    let own_turns = BTreeSet::new();
     let mut replayed = Replayed { chronicle, seed, dice: 0, choices: 0, own_dice: 0, own_turns, is_in_mid_turn };
     for run in &stored.record.runs {
         for (number, turn) in (run.opening.progress.turn + 1..).zip(run.turns.iter().chain(&run.unfinished)) {

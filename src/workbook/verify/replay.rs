@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::sentences::facts;
-use crate::engine::battle::{Place, Setup, UnitSetup};
-use crate::engine::history::{Chronicle, Divergence, Edit, Run, Stage};
+use crate::engine::battle::{Setup, UnitPlace, UnitSetup};
+use crate::engine::history::{Chronicle, Divergence, EditRecord, PlayedRun, RecordedRun};
 use crate::problem::Problem;
+use crate::sorting::ColdSort;
 use crate::workbook::changes;
-use crate::workbook::record::Stored;
+use crate::workbook::record::StoredRecord;
 
 /// The battle, if every run can be played to its end.
-pub fn record(stored: &Stored, differences: &mut Vec<Problem>) -> Option<Chronicle> {
+pub fn record(stored: &StoredRecord, differences: &mut Vec<Problem>) -> Option<Chronicle> {
     let mut found = Vec::new();
     let chronicle = replay(stored, &mut found);
     // A changed row is the cause of whatever then fails, so it comes first. The rules may say what it should be.
@@ -24,10 +25,11 @@ pub fn record(stored: &Stored, differences: &mut Vec<Problem>) -> Option<Chronic
     chronicle
 }
 
-fn replay(stored: &Stored, found: &mut Vec<Problem>) -> Option<Chronicle> {
-    let (runs, mut stages) = (&stored.record.runs, Vec::<Stage>::new());
+fn replay(stored: &StoredRecord, found: &mut Vec<Problem>) -> Option<Chronicle> {
+    let runs = &stored.record.runs;
+    let mut stages = Vec::<PlayedRun>::new();
     for (index, (run, places)) in runs.iter().zip(&stored.places).enumerate() {
-        let stage = match Stage::replay(run) {
+        let stage = match PlayedRun::replay(run) {
             Ok(stage) => stage,
             Err(Divergence::Opening(faults)) => {
                 let why = faults.into_iter().next().map(|fault| fault.message).unwrap_or_default();
@@ -57,9 +59,11 @@ fn replay(stored: &Stored, found: &mut Vec<Problem>) -> Option<Chronicle> {
 }
 
 /// What changed between two runs that the edits of the second do not account for.
-fn gap((last, before): (&Run, &Stage), (run, stage): (&Run, &Stage)) -> Option<String> {
-    let (end, opening) = (before.setup(), &run.opening);
-    let (then, now) = (&end.progress, &opening.progress);
+fn gap((last, before): (&RecordedRun, &PlayedRun), (run, stage): (&RecordedRun, &PlayedRun)) -> Option<String> {
+    let end = before.setup();
+    let opening = &run.opening;
+    let then = &end.progress;
+    let now = &opening.progress;
     let is_kept = |(index, was): (usize, &UnitSetup)| {
         opening.units.get(index).is_some_and(|unit| !was.place.is_lost() || unit.place == was.place)
     };
@@ -75,36 +79,38 @@ fn gap((last, before): (&Run, &Stage), (run, stage): (&Run, &Stage)) -> Option<S
     if !is_carried {
         return Some(format!("It should go on from turn {}, with the same lulls, objectives and melees.", then.turn));
     }
-    let words = |edit: &Edit| super::told(stage, vec![edit.clone()], true).pop().map(|it| it.text).unwrap_or_default();
+    let words =
+        |edit: &EditRecord| super::told(stage, vec![edit.clone()], true).pop().map(|it| it.text).unwrap_or_default();
     let mut made = changes::edits((before, &end), (stage, opening));
     made.splice(..0, changes::new_seed(last.seed, run.seed));
     // A remark with few facts fits many, so it takes what the others leave.
-    made.sort_by_cached_key(|edit| std::cmp::Reverse(facts_of(edit).len()));
-    let mut logged: Vec<&Edit> = run.edits.iter().collect();
+    made.cold_sort_by_key(|edit| std::cmp::Reverse(facts_of(edit).len()));
+    let mut logged: Vec<&EditRecord> = run.edits.iter().collect();
     for edit in &made {
-        let (facts, is_remark) = (facts_of(edit), |edit: &Edit| matches!(edit, Edit::Remark(_)));
-        let tells_it = |it: &&Edit| is_remark(edit) && is_remark(it) && facts_of(it).is_superset(&facts);
+        let facts = facts_of(edit);
+        let is_remark = |edit: &EditRecord| matches!(edit, EditRecord::Remark(_));
+        let tells_it = |it: &&EditRecord| is_remark(edit) && is_remark(it) && facts_of(it).is_superset(&facts);
         match logged.iter().position(|it| *it == edit).or_else(|| logged.iter().position(tells_it)) {
             Some(index) => drop(logged.remove(index)),
             None => return Some(format!("This is not logged: {}", words(edit))),
         }
     }
     // Remarks also quote replaced formulas, which no position shows.
-    let unmade = logged.into_iter().find(|edit| !matches!(edit, Edit::Remark(_)));
+    let unmade = logged.into_iter().find(|edit| !matches!(edit, EditRecord::Remark(_)));
     unmade.map(|edit| format!("This is logged, but was not done: {}", words(edit)))
 }
 
-fn facts_of(edit: &Edit) -> BTreeSet<String> {
-    if let Edit::Remark(text) = edit { facts(text, &[]).into_iter().collect() } else { BTreeSet::new() }
+fn facts_of(edit: &EditRecord) -> BTreeSet<String> {
+    if let EditRecord::Remark(text) = edit { facts(text, &[]).into_iter().collect() } else { BTreeSet::new() }
 }
 
 /// The first way in which a recorded position is not the one that is due.
 fn mismatch(recorded: &Setup, due: &Setup) -> String {
     if let Some((number, (_, unit))) = (1..).zip(recorded.units.iter().zip(&due.units)).find(|(_, (a, b))| a != b) {
         let place = match unit.place {
-            Place::At(square) => format!("at {square}"),
-            Place::Coming(..) => "still to come".to_owned(),
-            Place::Lost(fate) => fate.to_string(),
+            UnitPlace::At(square) => format!("at {square}"),
+            UnitPlace::Coming(..) => "still to come".to_owned(),
+            UnitPlace::Lost(fate) => fate.to_string(),
         };
         let condition = Some(unit.condition.to_string()).filter(|it| !it.is_empty()).map(|it| format!(" ({it})"));
         return format!(
@@ -120,6 +126,7 @@ fn mismatch(recorded: &Setup, due: &Setup) -> String {
         None => "undecided".to_owned(),
     };
     let [first, second] = due.reserves.0;
-    let (turn, units) = (due.progress.turn, due.units.len());
+    let turn = due.progress.turn;
+    let units = due.units.len();
     format!("It should be {ending} after turn {turn}, with {units} units listed and reserves of {first} and {second}.")
 }

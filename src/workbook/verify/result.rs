@@ -3,9 +3,9 @@
 use super::{Audit, Sentences, should_be};
 use crate::engine::history::Chronicle;
 use crate::problem::{Location, Problem};
-use crate::workbook::result::{Line, OldResult};
+use crate::workbook::result::{OldResult, ResultRowKind};
 use crate::workbook::sheets::{plain_cell, plain_content};
-use crate::workbook::{Survey, result};
+use crate::workbook::{WorkbookReading, result};
 use crate::xlsx::{CellRef, Style};
 
 /// These follow the preset's name, which the Record does not keep. The settings themselves are checked.
@@ -13,19 +13,24 @@ const UNRECORDED: [&str; 2] = ["Rules", "Rules from"];
 /// These hold sentences.
 const WORDED: [&str; 2] = ["Result", "Why"];
 
-pub fn check(survey: &Survey, chronicle: &Chronicle, seed: u64, sentences: &Sentences, audit: &mut Audit) {
+pub fn check(survey: &WorkbookReading, chronicle: &Chronicle, seed: u64, sentences: &Sentences, audit: &mut Audit) {
     let Some(old) = OldResult::find(&survey.book) else {
         return audit.unchecked.push("The Result sheet, which is gone or has lost its line of help.".to_owned());
     };
-    let (name, lines) = (&old.sheet.name, result::sheet("", survey.terms.preset, seed, chronicle).rows);
-    let (mut differences, mut reworded, mut headings) = (Vec::new(), None, None);
+    let name = &old.sheet.name;
+    let lines = result::sheet("", survey.terms.preset, seed, chronicle).rows;
+    let mut differences = Vec::new();
+    let mut reworded = None;
+    let mut headings = None;
     for (line, row) in lines.iter().zip(old.rows_of(&lines)) {
         let due: Vec<String> = line.iter().map(|cell| plain_content(&cell.content)).collect();
         // Earlier releases left out a fact with no value, and the luck of dice that nobody had rolled.
-        let may_be_missing = match Line::of(line) {
-            Line::Fact if !UNRECORDED.contains(&due[0].as_str()) => due[1].is_empty(),
-            Line::Figures => headings.is_none() && line[0].style == Style::Plain && due[1..].iter().all(|it| it == "0"),
-            Line::Headings => {
+        let may_be_missing = match ResultRowKind::of(line) {
+            ResultRowKind::Fact if !UNRECORDED.contains(&due[0].as_str()) => due[1].is_empty(),
+            ResultRowKind::Figures => {
+                headings.is_none() && line[0].style == Style::Plain && due[1..].iter().all(|it| it == "0")
+            }
+            ResultRowKind::Headings => {
                 headings = row;
                 continue;
             }
@@ -37,8 +42,8 @@ pub fn check(survey: &Survey, chronicle: &Chronicle, seed: u64, sentences: &Sent
             continue;
         };
         for (column, wanted) in due.iter().enumerate() {
-            let (place, found) =
-                (Location::cells(name, CellRef::new(row, old.cols[column])), plain_cell(old.cell(row, column)));
+            let place = Location::cells(name, CellRef::new(row, old.cols[column]));
+            let found = plain_cell(old.cell(row, column));
             match WORDED.contains(&due[0].as_str()) && sentences.gist(&found) == sentences.gist(wanted) {
                 _ if agree(&found, wanted) => {}
                 true => drop(reworded.get_or_insert(place)),

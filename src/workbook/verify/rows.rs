@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use super::{Audit, Sentences, should_be};
 use crate::problem::{Location, Problem};
+use crate::sorting::ColdSort;
 use crate::words::{Worded, fold, listed};
 use crate::workbook::export;
-use crate::workbook::sheets::{Column, Table, Written, plain_cell, plain_content};
+use crate::workbook::sheets::{Column, Table, WrittenColumn, plain_cell, plain_content};
 use crate::xlsx::{Book, CellRef, Content};
 
 /// A row that is unlike a missing one in more cells than this is no altered copy of it.
@@ -16,7 +17,7 @@ const MOST_ALTERED: usize = 4;
 const MOST_SEARCHED: usize = 200;
 
 /// `due` has the columns of `C::ALL`.
-pub fn check<C: Written>(book: &Book, due: &export::DataTable, sentences: &Sentences, audit: &mut Audit) {
+pub fn check<C: WrittenColumn>(book: &Book, due: &export::DataTable, sentences: &Sentences, audit: &mut Audit) {
     let Some(table) = Table::<C>::written(book) else {
         let gone = "which is gone or has lost its headings. The next run makes it again from the Record.";
         return audit.unchecked.push(format!("The {} sheet, {gone}", C::SHEET));
@@ -51,7 +52,8 @@ pub fn check<C: Written>(book: &Book, due: &export::DataTable, sentences: &Sente
         prose.into_iter().for_each(|at| rows.iter_mut().for_each(|cells| cells[at] = sentences.gist(&cells[at])));
         rows
     });
-    let (mut partners, mut differences) = (pair(&due_facts, &found_facts), Vec::new());
+    let mut partners = pair(&due_facts, &found_facts);
+    let mut differences = Vec::new();
     let mut missing: Vec<usize> = (0..due.len()).filter(|index| partners[*index].is_none()).collect();
     let mut is_paired = vec![false; found.len()];
     partners.iter().flatten().for_each(|index| is_paired[*index] = true);
@@ -62,7 +64,8 @@ pub fn check<C: Written>(book: &Book, due: &export::DataTable, sentences: &Sente
         let near = missing.iter().take(MOST_SEARCHED).map(|other| unlike(*other)).enumerate();
         let problem = match near.min_by_key(|(_, unlike)| unlike.len()).filter(|(_, it)| it.len() <= MOST_ALTERED) {
             Some((nearest, unlike)) => {
-                let (original, at) = (missing.remove(nearest), unlike.first().copied().unwrap_or(0));
+                let original = missing.remove(nearest);
+                let at = unlike.first().copied().unwrap_or(0);
                 partners[original] = Some(index);
                 Problem::at(place(numbers[index], columns[at].1), should_be(&cells[at], &due[original][at]))
             }
@@ -83,7 +86,7 @@ pub fn check<C: Written>(book: &Book, due: &export::DataTable, sentences: &Sente
             }
         }
     }
-    differences.sort_by_key(|(row, _)| *row);
+    differences.cold_sort_by_key(|(row, _)| *row);
     audit.differences.extend(differences.into_iter().map(|(_, problem)| problem));
 }
 

@@ -3,6 +3,7 @@
 use super::Audit;
 use crate::engine::history::Chronicle;
 use crate::problem::Location;
+use crate::sorting::ColdSort;
 use crate::words::fold;
 
 pub struct Sentences {
@@ -42,6 +43,6 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 pub fn facts(sentence: &str, names: &[String]) -> Vec<String> {
     let is_fact = |word: &&str| word.contains(|c: char| c.is_ascii_digit() || c == '_') || names.contains(&fold(word));
     let mut facts: Vec<String> = words(sentence).filter(is_fact).map(fold).collect();
-    facts.sort_unstable();
+    facts.cold_sort();
     facts
 }

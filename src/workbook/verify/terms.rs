@@ -1,15 +1,16 @@
 //! The rules and the seed on the player's sheets, against those that the last run was fought by.
 
-use crate::engine::history::Run;
+use crate::engine::history::RecordedRun;
 use crate::engine::rules::Ruleset;
 use crate::engine::rules::settings::SETTINGS;
 use crate::problem::{Location, Problem};
 use crate::words::Worded;
 use crate::workbook::sheets::{CHARTS, Column, RulesColumn};
-use crate::workbook::{HouseSheet, Survey, changes};
+use crate::workbook::{HouseSheet, WorkbookReading, changes};
 
-pub fn differences(survey: &Survey, run: &Run) -> Vec<Problem> {
-    let (fought, now) = (&run.rules, &survey.rules);
+pub fn differences(survey: &WorkbookReading, run: &RecordedRun) -> Vec<Problem> {
+    let fought = &run.rules;
+    let now = &survey.rules;
     // No battle was fought by a rule that cannot be read.
     let mut differences = survey.faults_in_rules();
     let settings = SETTINGS.iter().map(|it| (it.name, it.get(&fought.settings), it.get(&now.settings)));

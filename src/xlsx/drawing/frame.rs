@@ -75,7 +75,8 @@ impl Frame {
     /// The frame of `member`, given that this is the frame of `group`.
     pub fn member(&self, group: &Element, member: &Element) -> Self {
         let inner = Self::stated(transform(member));
-        let (outer, xfrm) = (Self::stated(transform(group)), transform(group));
+        let outer = Self::stated(transform(group));
+        let xfrm = transform(group);
         let [across, down] = xfrm.and_then(|x| extent(x, "chExt")).unwrap_or([outer.width, outer.height]);
         let [left, top] = xfrm
             .and_then(|x| pair(x, "chOff", ["x", "y"]))
@@ -91,8 +92,8 @@ impl Frame {
             (inner.x - left - middle(self.width, across)) * scale(self.width, across),
             (inner.y - top - middle(self.height, down)) * scale(self.height, down),
         );
-        let ((width, height), (own_width, own_height)) =
-            (stretch(self.width, self.height), stretch(self.own_width, self.own_height));
+        let (width, height) = stretch(self.width, self.height);
+        let (own_width, own_height) = stretch(self.own_width, self.own_height);
         let turn = if self.flip_h == self.flip_v { inner.rotation } else { -inner.rotation };
         Self {
             x: centre.x as f64,
@@ -125,7 +126,8 @@ impl Frame {
 
     /// Where a point of the shape, measured from its centre, falls on the sheet.
     pub fn point(&self, x: f64, y: f64) -> Point {
-        let (x, y) = (if self.flip_h { -x } else { x }, if self.flip_v { -y } else { y });
+        let x = if self.flip_h { -x } else { x };
+        let y = if self.flip_v { -y } else { y };
         let (sin, cos) = self.rotation.to_radians().sin_cos();
         Point { x: emu(self.x + x * cos - y * sin), y: emu(self.y + x * sin + y * cos) }
     }
@@ -141,7 +143,8 @@ impl Frame {
             let corner = self.point(self.width / 2.0, y / 2.0);
             ((corner.x - centre.x).abs(), (corner.y - centre.y).abs())
         };
-        let (a, b) = (reach(self.height), reach(if is_line { self.height } else { -self.height }));
+        let a = reach(self.height);
+        let b = reach(if is_line { self.height } else { -self.height });
         Rect::around(centre, Size { width: 2 * a.0.max(b.0), height: 2 * a.1.max(b.1) })
     }
 }

@@ -4,7 +4,7 @@ use super::Outline;
 use crate::xlsx::xml::Element;
 
 /// A point of the path, with its box scaled to 1 by 1.
-type Spot = [f64; 2];
+type PathPoint = [f64; 2];
 
 /// How far from its place, as a share of the box, a point may lie.
 const SLACK: f64 = 0.06;
@@ -21,12 +21,12 @@ pub fn classify(geometry: &Element) -> (Outline, bool) {
 #[derive(Default)]
 struct Path {
     /// Where each stroke ends, and the middle of each curve.
-    spots: Vec<Spot>,
+    spots: Vec<PathPoint>,
     curves: usize,
     closed: bool,
 }
 
-fn near(a: Spot, b: Spot) -> bool {
+fn near(a: PathPoint, b: PathPoint) -> bool {
     (a[0] - b[0]).hypot(a[1] - b[1]) < SLACK / 4.0
 }
 
@@ -35,7 +35,7 @@ impl Path {
         let [source] = geometry.list("pathLst") else { return None };
         let mut path = Self::default();
         for step in &source.children {
-            let points: Vec<Spot> =
+            let points: Vec<PathPoint> =
                 step.all("pt").map(|pt| Some([pt.real("x")?, pt.real("y")?])).collect::<Option<_>>()?;
             match (step.name(), &points[..], path.spots.last().copied()) {
                 ("moveTo", &[to], None) | ("lnTo", &[to], Some(_)) => path.spots.push(to),
@@ -62,14 +62,17 @@ impl Path {
         Some(path)
     }
 
-    fn curve(&mut self, middle: Spot, to: Spot) {
+    fn curve(&mut self, middle: PathPoint, to: PathPoint) {
         self.spots.extend([middle, to]);
         self.curves += 1;
     }
 
-    fn arc(&mut self, arc: &Element, from: Spot) -> Option<()> {
+    fn arc(&mut self, arc: &Element, from: PathPoint) -> Option<()> {
         let angle = |key| Some((arc.real(key)? / 60_000.0).to_radians());
-        let (start, sweep, wide, high) = (angle("stAng")?, angle("swAng")?, arc.real("wR")?, arc.real("hR")?);
+        let start = angle("stAng")?;
+        let sweep = angle("swAng")?;
+        let wide = arc.real("wR")?;
+        let high = arc.real("hR")?;
         for eighth in 1..=8 {
             let to = start + sweep * f64::from(eighth) / 8.0;
             self.spots.push([from[0] + wide * (to.cos() - start.cos()), from[1] + high * (to.sin() - start.sin())]);
@@ -82,7 +85,7 @@ impl Path {
         let spots = &self.spots;
         let at_edge = |n: f64| n.min(1.0 - n) < SLACK;
         let at_middle = |n: f64| (n - 0.5).abs() < SLACK;
-        let radius = |s: &Spot| (s[0] - 0.5).hypot(s[1] - 0.5);
+        let radius = |s: &PathPoint| (s[0] - 0.5).hypot(s[1] - 0.5);
         let name = match (spots.len(), self.curves) {
             _ if !self.closed => return None,
             (3, 0) => "triangle",

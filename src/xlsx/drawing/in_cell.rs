@@ -6,7 +6,7 @@ use crate::xlsx::address::CellRef;
 use crate::xlsx::book::{Book, SheetId};
 use crate::xlsx::error::Result;
 use crate::xlsx::geometry::Size;
-use crate::xlsx::look::Look;
+use crate::xlsx::look::SheetLook;
 use crate::xlsx::xml::Element;
 
 /// How a cell points to what may be a picture.
@@ -31,18 +31,18 @@ impl Pointer {
 }
 
 #[derive(Default)]
-struct Picture {
+struct CellPicture {
     image: String,
     alt_text: String,
 }
 
 /// A part that the workbook links to, or an empty one: a picture that is damaged is still a picture.
-struct Part {
+struct LinkedPart {
     name: String,
     root: Element,
 }
 
-impl Part {
+impl LinkedPart {
     fn read(book: &Book, kind: &str) -> Self {
         let name = book.links.parts(kind).next().unwrap_or_default();
         Self { root: book.package.tree(&name).unwrap_or_default(), name }
@@ -56,15 +56,15 @@ impl Part {
 
 struct Gallery<'a> {
     book: &'a Book,
-    metadata: Part,
-    values: Part,
-    structures: Part,
-    images: Part,
-    named: Part,
+    metadata: LinkedPart,
+    values: LinkedPart,
+    structures: LinkedPart,
+    images: LinkedPart,
+    named: LinkedPart,
 }
 
 impl Gallery<'_> {
-    fn rich_value(&self, place: usize) -> Option<Picture> {
+    fn rich_value(&self, place: usize) -> Option<CellPicture> {
         let metadata = &self.metadata.root;
         let block: usize = metadata.list("valueMetadata").get(place.checked_sub(1)?)?.child("rc")?.number("v")?;
         let blocks = metadata.all("futureMetadata").find(|list| list.has("name", "XLRICHVALUE"))?;
@@ -75,18 +75,18 @@ impl Gallery<'_> {
             let index: usize = field("_rvRel:LocalImageIdentifier")?.1.text().trim().parse().ok()?;
             self.images.target(self.book, &self.images.root.children.get(index)?.get_prefixed("id")?)
         };
-        structure.get("t")?.to_lowercase().ends_with("image").then(|| Picture {
+        structure.get("t")?.to_lowercase().ends_with("image").then(|| CellPicture {
             image: image().unwrap_or_default(),
             alt_text: field("Text").map(|(_, words)| words.text().into_owned()).unwrap_or_default(),
         })
     }
 
-    fn named(&self, name: &str) -> Option<Picture> {
+    fn named(&self, name: &str) -> Option<CellPicture> {
         let is_it = |entry: &&Element| entry.find("cNvPr").is_some_and(|identity| identity.has("name", name));
         let entry = self.named.root.children.iter().find(is_it)?;
         let image = || self.named.target(self.book, &entry.find("blip")?.get_prefixed("embed")?);
         let alt_text = entry.find("cNvPr")?.get("descr").unwrap_or_default().into_owned();
-        Some(Picture { image: image().unwrap_or_default(), alt_text })
+        Some(CellPicture { image: image().unwrap_or_default(), alt_text })
     }
 }
 
@@ -98,7 +98,7 @@ pub fn after(drawn: &[Shape], book: &Book, sheet: SheetId) -> Result<Option<Vec<
     }
     let [metadata, values, structures, images, named] =
         ["sheetMetadata", "rdRichValue", "rdRichValueStructure", "richValueRel", "cellImage"]
-            .map(|kind| Part::read(book, kind));
+            .map(|kind| LinkedPart::read(book, kind));
     let gallery = Gallery { book, metadata, values, structures, images, named };
     let pictures = look.pointers.iter().filter_map(|(at, pointer)| match pointer {
         Pointer::RichValue(place) => Some((*at, gallery.rich_value(*place)?)),
@@ -109,10 +109,11 @@ pub fn after(drawn: &[Shape], book: &Book, sheet: SheetId) -> Result<Option<Vec<
     Ok(Some(drawn.iter().cloned().chain(pictures).collect()))
 }
 
-fn shape(id: ShapeId, at: CellRef, Picture { image, alt_text }: Picture, look: &Look) -> Shape {
+fn shape(id: ShapeId, at: CellRef, CellPicture { image, alt_text }: CellPicture, look: &SheetLook) -> Shape {
     let block = look.merges.iter().copied().find(|merge| merge.first == at).unwrap_or(at.into());
     let bounds = look.geometry.rect(block);
-    let (centre, size) = (bounds.centre(), Size { width: bounds.width(), height: bounds.height() });
+    let centre = bounds.centre();
+    let size = Size { width: bounds.width(), height: bounds.height() };
     let mut frame = Frame { x: centre.x as f64, y: centre.y as f64, ..Frame::default() };
     (frame.width, frame.height) = (size.width as f64, size.height as f64);
     (frame.own_width, frame.own_height) = (frame.width, frame.height);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::frame::Frame;
-use super::tree::{self, Role};
+use super::tree::{self, ElementRole};
 use super::{Outline, Shape, ShapeId, freeform, paint};
 use crate::xlsx::book::{Book, Sheet, SheetId, SheetKind};
 use crate::xlsx::colour::Theme;
@@ -29,8 +29,10 @@ impl Drawing {
         let root = book.package.tree(&part)?;
         let links = book.package.links(&part)?;
         let images = links.by_id().into_iter().map(|(id, link)| (id, links.target(link))).collect();
-        let (geometry, theme) = (&look.geometry, book.theme());
-        let mut reader = Reader { sheet: sheet.id, geometry, theme, images, labels: Vec::new(), shapes: Vec::new() };
+        let geometry = &look.geometry;
+        let theme = book.theme();
+        let mut reader =
+            DrawingReader { sheet: sheet.id, geometry, theme, images, labels: Vec::new(), shapes: Vec::new() };
         tree::members(&root).for_each(|member| reader.visit(member, Around::default()));
         Ok(Some(Self { part, shapes: reader.shapes, root }))
     }
@@ -64,7 +66,7 @@ struct Around<'a> {
     group: Option<usize>,
 }
 
-struct Reader<'a> {
+struct DrawingReader<'a> {
     sheet: SheetId,
     geometry: &'a Geometry,
     theme: &'a Theme,
@@ -74,22 +76,23 @@ struct Reader<'a> {
     shapes: Vec<Shape>,
 }
 
-impl Reader<'_> {
+impl DrawingReader<'_> {
     fn visit<'e>(&mut self, element: &'e Element, mut around: Around<'e>) {
         around.hidden |= tree::identity(element).is_some_and(|identity| identity.flag("hidden"));
-        let (mut parent, outer_labels) = (Some(element), self.labels.len());
+        let mut parent = Some(element);
+        let outer_labels = self.labels.len();
         match tree::role(element) {
-            Role::Shape => return self.shapes.push(self.shape(element, &around)),
-            Role::Anchor => around.holder = Holder::Anchor(element),
-            Role::Group => {
+            ElementRole::Shape => return self.shapes.push(self.shape(element, &around)),
+            ElementRole::Anchor => around.holder = Holder::Anchor(element),
+            ElementRole::Group => {
                 around.holder = Holder::Group(element, around.holder.frame_of(element, self.geometry));
                 let labels = ["name", "title", "descr"].map(|key| label(element, key));
                 self.labels.extend(labels.into_iter().filter(|label| !label.is_empty()));
                 around.fill = tree::group_fill(element, around.fill);
                 around.group = around.group.or(Some(self.shapes.len()));
             }
-            Role::Alternatives => parent = tree::chosen(element),
-            Role::Detail => return,
+            ElementRole::Alternatives => parent = tree::chosen(element),
+            ElementRole::Detail => return,
         }
         for member in parent.into_iter().flat_map(tree::members) {
             self.visit(member, around);

@@ -3,7 +3,7 @@
 use crate::xlsx::xml::Element;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum ElementRole {
     Anchor,
     Group,
     /// `mc:AlternateContent`: the same thing once for each kind of reader.
@@ -13,19 +13,19 @@ pub enum Role {
     Detail,
 }
 
-pub fn role(element: &Element) -> Role {
+pub fn role(element: &Element) -> ElementRole {
     match element.name() {
-        "twoCellAnchor" | "oneCellAnchor" | "absoluteAnchor" => Role::Anchor,
-        "grpSp" => Role::Group,
-        "AlternateContent" => Role::Alternatives,
-        "sp" | "cxnSp" | "pic" | "graphicFrame" | "contentPart" => Role::Shape,
-        _ => Role::Detail,
+        "twoCellAnchor" | "oneCellAnchor" | "absoluteAnchor" => ElementRole::Anchor,
+        "grpSp" => ElementRole::Group,
+        "AlternateContent" => ElementRole::Alternatives,
+        "sp" | "cxnSp" | "pic" | "graphicFrame" | "contentPart" => ElementRole::Shape,
+        _ => ElementRole::Detail,
     }
 }
 
 /// The children that are, or may hold, shapes.
 pub fn members(parent: &Element) -> impl Iterator<Item = &Element> {
-    parent.children.iter().filter(|child| role(child) != Role::Detail)
+    parent.children.iter().filter(|child| role(child) != ElementRole::Detail)
 }
 
 /// The branch of an `mc:AlternateContent` that is read: the first with anything in it.
@@ -36,10 +36,10 @@ pub fn chosen(alternatives: &Element) -> Option<&Element> {
 /// How many shapes are read from an element.
 pub fn count(element: &Element) -> usize {
     match role(element) {
-        Role::Shape => 1,
-        Role::Alternatives => chosen(element).map_or(0, |branch| members(branch).map(count).sum()),
-        Role::Anchor | Role::Group => members(element).map(count).sum(),
-        Role::Detail => 0,
+        ElementRole::Shape => 1,
+        ElementRole::Alternatives => chosen(element).map_or(0, |branch| members(branch).map(count).sum()),
+        ElementRole::Anchor | ElementRole::Group => members(element).map(count).sum(),
+        ElementRole::Detail => 0,
     }
 }
 

@@ -13,16 +13,17 @@ use super::output::{Output, PartWriter};
 use super::relocate::{Relocator, move_columns};
 use super::reshape::Reshape;
 use super::revision::Revision;
-use super::validation::{self, Offer};
+use super::validation::{self, ColumnDropDown};
 use super::view::View;
 use super::{runs, tables, workbook};
+use crate::sorting::ColdSort;
 use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::book::{Book, Sheet};
-use crate::xlsx::error::{Error, Result};
+use crate::xlsx::error::{Result, XlsxError};
 use crate::xlsx::geometry::{EMU_PER_POINT, Emu};
 use crate::xlsx::layout::block_of;
 use crate::xlsx::look::span;
-use crate::xlsx::rows::{Piece, Rows, cells_of};
+use crate::xlsx::rows::{RowReader, SheetPiece, cells_of};
 use crate::xlsx::xml::{DECLARATION, Element};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,7 +50,7 @@ pub struct CellEdits {
     pub least_widths: BTreeMap<u32, f64>,
     pub unmerged: Vec<CellRange>,
     pub drop_downs: Vec<DropDown>,
-    pub offers: Vec<Offer>,
+    pub offers: Vec<ColumnDropDown>,
     pub view: Option<View>,
     pub reshape: Option<Reshape>,
 }
@@ -88,7 +89,8 @@ pub fn write(
     formats: &mut Formats<'_>,
     output: &mut Output<'_>,
 ) -> Result<()> {
-    let (book, unchanged) = (follower.book, Reshape::default());
+    let book = follower.book;
+    let unchanged = Reshape::default();
     edits.cells().try_for_each(|(at, content)| content.check(&sheet.name, at))?;
     let calculated =
         tables::follow(follower, sheet, |at| Some(&edits.rows.get(&at.row)?.cells.get(&at.col)?.0), output)?;
@@ -96,7 +98,7 @@ pub fn write(
     let relocator = Relocator::new(edits.reshape.as_ref().unwrap_or(&unchanged), calculated);
     let (formulas, col_formats, text) = Default::default();
     let part = output.start(&sheet.part)?;
-    let mut writer = Writer {
+    let mut writer = CellWriter {
         book,
         edits,
         revision,
@@ -109,7 +111,7 @@ pub fn write(
         text,
         part,
     };
-    let mut tail = book.package.stream(&sheet.part, |parser| writer.copy(Rows::new(parser)?, &sheet.part))?;
+    let mut tail = book.package.stream(&sheet.part, |parser| writer.copy(RowReader::new(parser)?, &sheet.part))?;
     edit_sections(&mut tail, edits);
     follower.sections(sheet.id, &mut tail);
     if let Some(filter) = tail.child("autoFilter").filter(|_| edits.reshape.is_some()) {
@@ -118,7 +120,7 @@ pub fn write(
     if let Some(id) = new_drawing {
         workbook::link_drawing(&mut tail, &id, output.dialect.links);
     }
-    let Writer { mut text, mut part, formulas, relocator, .. } = writer;
+    let CellWriter { mut text, mut part, formulas, relocator, .. } = writer;
     tail.children.iter().for_each(|section| section.write(&mut text));
     tail.write_end(&mut text);
     part.take(&mut text)?;
@@ -139,7 +141,7 @@ fn edit_sections(worksheet: &mut Element, edits: &CellEdits) {
     edits.offers.iter().for_each(|offer| validation::add(worksheet, offer));
 }
 
-struct Writer<'a, 'b> {
+struct CellWriter<'a, 'b> {
     book: &'a Book,
     edits: &'a CellEdits,
     revision: &'a Revision,
@@ -154,19 +156,20 @@ struct Writer<'a, 'b> {
     part: PartWriter,
 }
 
-impl Writer<'_, '_> {
+impl CellWriter<'_, '_> {
     /// Writes the sheet as far as the end of its rows. Gives its root with the sections that follow them.
-    fn copy(&mut self, mut rows: Rows<'_, impl BufRead>, part: &str) -> Result<Element> {
-        let (mut sections, mut data) = (rows.root.shell(), None);
+    fn copy(&mut self, mut rows: RowReader<'_, impl BufRead>, part: &str) -> Result<Element> {
+        let mut sections = rows.root.shell();
+        let mut data = None;
         while let Some(piece) = rows.next()? {
             match (piece, &data) {
-                (Piece::Section(section), _) => sections.children.push(section),
-                (Piece::RowsStart(start), None) => {
+                (SheetPiece::Section(section), _) => sections.children.push(section),
+                (SheetPiece::RowsStart(start), None) => {
                     self.head(std::mem::replace(&mut sections, rows.root.shell()));
                     start.write_start(&mut self.text);
                     data = Some(start);
                 }
-                (Piece::Row(index, mut row), Some(data)) => {
+                (SheetPiece::Row(index, mut row), Some(data)) => {
                     if !self.revision.is_empty() {
                         each_formula_cell(&mut row, |col, cell| self.revision.apply(CellRef::new(index, col), cell));
                     }
@@ -175,7 +178,7 @@ impl Writer<'_, '_> {
                         self.row(index, row)?;
                     }
                 }
-                (Piece::RowsEnd, Some(data)) => {
+                (SheetPiece::RowsEnd, Some(data)) => {
                     for (index, row) in self.relocator.rest(data) {
                         self.new_rows(index, data)?;
                         self.row(index, row)?;
@@ -183,10 +186,10 @@ impl Writer<'_, '_> {
                     self.new_rows(u32::MAX, data)?;
                     data.write_end(&mut self.text);
                 }
-                _ => return Err(Error::damaged(part, "it has two lists of rows")),
+                _ => return Err(XlsxError::damaged(part, "it has two lists of rows")),
             }
         }
-        data.map(|_| sections).ok_or_else(|| Error::damaged(part, "it has no list of rows"))
+        data.map(|_| sections).ok_or_else(|| XlsxError::damaged(part, "it has no list of rows"))
     }
 
     fn head(&mut self, mut head: Element) {
@@ -265,7 +268,7 @@ impl Writer<'_, '_> {
 
         let old: BTreeMap<u32, &Element> = cells_of(row).collect();
         let mut cols: Vec<u32> = old.keys().chain(edits.cells.keys()).copied().collect();
-        cols.sort_unstable();
+        cols.cold_sort();
         cols.dedup();
         for col in cols {
             let at = CellRef::new(index, col);

@@ -2,7 +2,7 @@
 
 use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::colour::Rgb;
-use crate::xlsx::error::{Error, Result};
+use crate::xlsx::error::{Result, XlsxError};
 use crate::xlsx::strings::encode;
 use crate::xlsx::xml::escape;
 
@@ -64,7 +64,7 @@ impl Content {
             Self::Number(number) if !number.is_finite() => "its value is not a number",
             _ => return Ok(()),
         };
-        Err(Error::Unwritable { place: format!("{sheet}!{at}"), why })
+        Err(XlsxError::Unwritable { place: format!("{sheet}!{at}"), why })
     }
 
     /// Writes a `c` element. Text goes inline, so the shared strings keep their bytes.

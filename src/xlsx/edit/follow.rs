@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 
 use super::output::Output;
 use super::reshape::{Growth, Reshape};
+use crate::sorting::ColdSort;
 use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::book::{Book, Sheet, SheetId};
 use crate::xlsx::error::Result;
-use crate::xlsx::formula::{self, Corner, Reference};
+use crate::xlsx::formula::{self, Reference, ReferenceCorner};
 use crate::xlsx::layout::{anchor_cell, areas, block_of};
 use crate::xlsx::xml::Element;
 
@@ -34,7 +35,7 @@ impl Follower<'_> {
         formula::rewrite(text, |named, reference| {
             let Some(reshape) = self.reshape(named, home) else { return reference };
             // A running total ends at its own row, which is the list's last only by chance.
-            let is_running = |last: Corner| last.row.is_some_and(|it| !it.is_fixed && Some(it.index) == row);
+            let is_running = |last: ReferenceCorner| last.row.is_some_and(|it| !it.is_fixed && Some(it.index) == row);
             let grows = reference.last.is_some_and(|last| named.is_some() || !is_running(last));
             reference.to(reshape.block(reference.block(), if grows { Growth::Grows } else { Growth::Stays }))
         })
@@ -71,7 +72,8 @@ impl Follower<'_> {
 
     /// False if nothing is left of the element. Only validations heed `growth`.
     fn section(&self, sheet: SheetId, element: &mut Element, growth: Growth) -> bool {
-        let (unchanged, name) = (Reshape::default(), element.name().to_owned());
+        let unchanged = Reshape::default();
+        let name = element.name().to_owned();
         let reshape = self.reshapes.get(&sheet).copied().unwrap_or(&unchanged);
         if let Some(old) = areas(element).filter(|_| name != "selection") {
             let growth = if name == "dataValidation" { growth } else { Growth::Grows };
@@ -201,7 +203,7 @@ fn each_formula(root: &mut Element, change: impl Fn(&str) -> String) {
 fn validations_overlap(worksheet: &Element) -> bool {
     let mut blocks = Vec::new();
     worksheet.walk(&mut |it| blocks.extend(it.is("dataValidation").then(|| areas(it)).flatten().unwrap_or_default()));
-    blocks.sort_unstable();
+    blocks.cold_sort();
     blocks.iter().enumerate().any(|(index, block)| {
         blocks[index + 1..].iter().take_while(|it| it.first.row <= block.last.row).any(|it| it.overlaps(*block))
     })

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::content::{Content, Style};
-use super::output::{Dialect, Kind, Output};
+use super::output::{Dialect, Output, PartKind};
 use crate::xlsx::book::Book;
 use crate::xlsx::error::Result;
 use crate::xlsx::xml::Element;
@@ -55,12 +55,13 @@ impl<'a> Formats<'a> {
         match &self.book.styles()?.part {
             Some((_, before)) if *before == root => Ok(()),
             Some((part, _)) => output.put(part, &root),
-            None => output.add(Kind::Styles, output.workbook_part()).and_then(|(part, _)| output.put(&part, &root)),
+            None => output.add(PartKind::Styles, output.workbook_part()).and_then(|(part, _)| output.put(&part, &root)),
         }
     }
 
     fn root(&mut self) -> Result<&mut Element> {
-        let (book, styles) = (self.book, self.book.styles()?);
+        let book = self.book;
+        let styles = self.book.styles()?;
         Ok(self.root.get_or_insert_with(|| {
             let empty = || Element::new("styleSheet").with("xmlns", Dialect::of(book).main);
             let mut root = styles.part.as_ref().map_or_else(empty, |(_, root)| root.clone());

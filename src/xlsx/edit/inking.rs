@@ -46,11 +46,13 @@ impl Inking {
         let run =
             |run: &Element| (decode(&run.child("t").unwrap_or(run).text()).into_owned(), run.child("rPr").cloned());
         let runs = runs.map_or_else(|| vec![(text.to_owned(), None)], |runs| runs.children.iter().map(run).collect());
-        let (mut string, mut start) = (row.kin("is"), 0);
+        let mut string = row.kin("is");
+        let mut start = 0;
         for (words, own) in runs {
             let letters: Vec<(char, Ink)> = words.char_indices().map(|(at, it)| (it, self.at(start + at))).collect();
             for part in letters.chunk_by(|(_, a), (_, b)| a == b) {
-                let (ink, shown) = (part[0].1, own.as_ref().unwrap_or(font));
+                let ink = part[0].1;
+                let shown = own.as_ref().unwrap_or(font);
                 let is_right = ink.colour.is_none() && ink.is_struck == is_struck(shown);
                 let mut run = row.kin("r");
                 run.children.extend(if is_right { own.clone() } else { Some(inked(shown, ink, row)) });

@@ -29,7 +29,7 @@ use std::collections::BTreeMap;
 use super::address::{CellRange, CellRef};
 use super::book::{Book, SheetId, SheetKind};
 use super::drawing::ShapeId;
-use super::error::{Error, Result};
+use super::error::{Result, XlsxError};
 use super::geometry::{Emu, Point};
 use cells::{CellEdits, Restyle};
 pub use content::{Content, DropDown, NewCell, NewSheet, Style};
@@ -41,8 +41,8 @@ use output::Output;
 pub use picture::NewPicture;
 pub use reshape::{Insertion, List, Reshape};
 use revision::{Changed, Revision};
-use shapes::{Change, Extra, ShapeEdits};
-pub use validation::Offer;
+use shapes::{ExtraShape, ShapeChange, ShapeEdits};
+pub use validation::ColumnDropDown;
 use view::View;
 
 #[derive(Default)]
@@ -117,7 +117,7 @@ impl<'a> Edit<'a> {
     }
 
     /// Puts a drop-down list on those of these cells that are below any that they have already.
-    pub fn offer(&mut self, sheet: SheetId, offer: Offer) {
+    pub fn offer(&mut self, sheet: SheetId, offer: ColumnDropDown) {
         self.sheet(sheet).cells.offers.push(offer);
     }
 
@@ -224,19 +224,19 @@ impl<'a> Edit<'a> {
         let count = self.book.shapes(shape.sheet)?.len();
         let shapes = &mut self.sheet(shape.sheet).shapes;
         let extra = shape.index.checked_sub(count).and_then(|index| shapes.extras.get(index).cloned());
-        Ok(ShapeId { index: shapes.add(extra.unwrap_or(Extra::Copy(shape.index)), count), ..shape })
+        Ok(ShapeId { index: shapes.add(extra.unwrap_or(ExtraShape::Copy(shape.index)), count), ..shape })
     }
 
     /// Adds a shape at the front.
     pub fn add_shape(&mut self, sheet: SheetId, shape: NewShape) -> Result<ShapeId> {
         let count = self.book.shapes(sheet)?.len();
-        Ok(ShapeId { sheet, index: self.sheet(sheet).shapes.add(Extra::New(shape), count) })
+        Ok(ShapeId { sheet, index: self.sheet(sheet).shapes.add(ExtraShape::New(shape), count) })
     }
 
     /// Adds a picture at the front.
     pub fn add_picture(&mut self, sheet: SheetId, picture: NewPicture) -> Result<()> {
         let count = self.book.shapes(sheet)?.len();
-        self.sheet(sheet).shapes.add(Extra::Picture(picture), count);
+        self.sheet(sheet).shapes.add(ExtraShape::Picture(picture), count);
         Ok(())
     }
 
@@ -248,19 +248,22 @@ impl<'a> Edit<'a> {
 
     /// The edited workbook. The same edit of the same book gives the same bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let (book, mut output, mut formats) = (self.book, Output::new(self.book), Formats::new(self.book));
+        let book = self.book;
+        let mut output = Output::new(self.book);
+        let mut formats = Formats::new(self.book);
         let reshapes = self.sheets.iter().filter_map(|(id, edits)| Some((*id, edits.cells.reshape.as_ref()?)));
         let follower = Follower { book, reshapes: reshapes.collect() };
         let replaced = self.sheets.iter().filter(|(_, edits)| edits.replacement.is_some()).map(|(id, _)| *id);
         let revisions = revision::of(&follower, self.changed(), &replaced.collect());
         follower.workbook(&mut output)?;
-        let (no_edits, no_revision) = (SheetEdits::default(), Revision::default());
+        let no_edits = SheetEdits::default();
+        let no_revision = Revision::default();
         for sheet in
             book.sheets().iter().filter(|it| self.sheets.contains_key(&it.id) || revisions.contains_key(&it.id))
         {
             let edits = self.sheets.get(&sheet.id).unwrap_or(&no_edits);
             let revision = revisions.get(&sheet.id).unwrap_or(&no_revision);
-            let refuse = |why| Err(Error::Unwritable { place: format!("the sheet {}", sheet.name), why });
+            let refuse = |why| Err(XlsxError::Unwritable { place: format!("the sheet {}", sheet.name), why });
             if sheet.kind != SheetKind::Worksheet {
                 return refuse("it is not a worksheet");
             }
@@ -302,7 +305,7 @@ impl<'a> Edit<'a> {
         self.sheets.entry(id).or_default()
     }
 
-    fn shape(&mut self, id: ShapeId) -> &mut Change {
+    fn shape(&mut self, id: ShapeId) -> &mut ShapeChange {
         self.sheet(id.sheet).shapes.changes.entry(id.index).or_default()
     }
 }

@@ -1,6 +1,6 @@
 //! Shapes that we draw ourselves.
 
-use super::pieces::Piece;
+use super::pieces::ShapePiece;
 use super::shape_text::{self, Lettering, SMALL_POINTS, solid_fill};
 use crate::xlsx::colour::Rgb;
 use crate::xlsx::drawing::Stroke;
@@ -62,7 +62,8 @@ impl NewShape {
     }
 
     pub(super) fn frame(&self) -> Frame {
-        let (x, y) = (self.centre.x as f64, self.centre.y as f64);
+        let x = self.centre.x as f64;
+        let y = self.centre.y as f64;
         let mut frame =
             Frame { x, y, rotation: self.rotation.rem_euclid(360.0), flip_v: self.flip_v, ..Frame::default() };
         frame.resize(self.size);
@@ -70,7 +71,7 @@ impl NewShape {
     }
 
     /// `root` is the drawing's, and `art` the prefix of DrawingML's main namespace. Its id is set later.
-    pub(super) fn piece(&self, root: &Element, art: &str, index: usize) -> Piece {
+    pub(super) fn piece(&self, root: &Element, art: &str, index: usize) -> ShapePiece {
         let new = |tag: &str| Element::new([art, tag].concat());
         let paint = |colour: Option<Rgb>| colour.map_or_else(|| new("noFill"), |colour| solid_fill(art, colour));
         let mut line = new("ln").with("w", (self.stroke_points.clamp(0.0, 100.0) * EMU_PER_POINT as f64) as u32);
@@ -91,6 +92,6 @@ impl NewShape {
         };
         // Even with no words, so that any which the player types come out centred.
         shape_text::set(&mut element, &self.text, art, &lettering);
-        Piece { element, anchor: None, frame, shapes: index..index + 1 }
+        ShapePiece { element, anchor: None, frame, shapes: index..index + 1 }
     }
 }

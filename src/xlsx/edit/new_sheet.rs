@@ -5,13 +5,13 @@ use std::fmt::Write;
 use super::cells::stored_width;
 use super::content::{NewCell, NewSheet};
 use super::formats::Formats;
-use super::output::{Kind, Output};
+use super::output::{Output, PartKind};
 use super::workbook::{self, section};
 use super::{fit, tables, validation};
 use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::book::{Book, Sheet};
 use crate::xlsx::error::Result;
-use crate::xlsx::rows::{Piece, Rows};
+use crate::xlsx::rows::{RowReader, SheetPiece};
 use crate::xlsx::xml::{DECLARATION, Element};
 
 /// More would leave no room to scroll on a small screen.
@@ -25,7 +25,7 @@ const REPLACED: [&str; 9] = [
 ];
 
 pub fn add(name: &str, new: &NewSheet, formats: &mut Formats<'_>, output: &mut Output<'_>) -> Result<()> {
-    let (part, id) = output.add(Kind::Worksheet, output.workbook_part())?;
+    let (part, id) = output.add(PartKind::Worksheet, output.workbook_part())?;
     let position = workbook::append_sheet(&mut output.workbook, name, &id, output.dialect.links, new.hidden);
     workbook::set_filter(&mut output.workbook, position, name, new.filtered());
     let mut root = Element::new("worksheet").with("xmlns", output.dialect.main);
@@ -42,12 +42,13 @@ pub fn replace(
     output: &mut Output<'_>,
 ) -> Result<()> {
     let (mut root, had_formulas) = book.package.stream(&sheet.part, |parser| {
-        let (mut rows, mut had_formulas) = (Rows::new(parser)?, false);
+        let mut rows = RowReader::new(parser)?;
+        let mut had_formulas = false;
         while let Some(piece) = rows.next()? {
             match piece {
-                Piece::Section(section) => rows.root.children.push(section),
-                Piece::Row(_, row) => had_formulas |= row.find("f").is_some(),
-                Piece::RowsStart(_) | Piece::RowsEnd => {}
+                SheetPiece::Section(section) => rows.root.children.push(section),
+                SheetPiece::Row(_, row) => had_formulas |= row.find("f").is_some(),
+                SheetPiece::RowsStart(_) | SheetPiece::RowsEnd => {}
             }
         }
         Ok((rows.root, had_formulas))
@@ -133,7 +134,9 @@ fn write(
     let widths = fit::widths(new);
     let cols = columns(&root, &widths);
     section(&mut root, cols);
-    let (mut part, mut text, p) = (output.start(part)?, DECLARATION.to_owned(), root.prefix());
+    let mut part = output.start(part)?;
+    let mut text = DECLARATION.to_owned();
+    let p = root.prefix();
     root.write_start(&mut text);
     for section in &root.children {
         if !section.is("sheetData") {

@@ -8,7 +8,7 @@ use zip::write::{PreparedZipFile, SimpleFileOptions, ZipFileBuilder};
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use crate::xlsx::book::Book;
-use crate::xlsx::error::{Error, MAX_FILE_BYTES, MAX_PART_BYTES, Result};
+use crate::xlsx::error::{MAX_FILE_BYTES, MAX_PART_BYTES, Result, XlsxError};
 use crate::xlsx::package::{Links, key, links_part};
 use crate::xlsx::xml::Element;
 
@@ -44,7 +44,7 @@ impl Dialect {
 
 /// The kinds of part that we add.
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub enum PartKind {
     Worksheet,
     Drawing,
     Styles,
@@ -67,9 +67,9 @@ impl PartWriter {
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.size += bytes.len() as u64;
         if self.size > MAX_PART_BYTES {
-            return Err(Error::PartTooBig { part: self.name.escape_debug().to_string() });
+            return Err(XlsxError::PartTooBig { part: self.name.escape_debug().to_string() });
         }
-        self.packer.write_all(bytes).map_err(|why| Error::damaged(&self.name, why))
+        self.packer.write_all(bytes).map_err(|why| XlsxError::damaged(&self.name, why))
     }
 }
 
@@ -103,12 +103,12 @@ impl<'a> Output<'a> {
             .system(System::Dos)
             .last_modified_time(DateTime::default());
         let name = self.book.package.stored_name(part);
-        let packer = ZipFileBuilder::new(&name, options).map_err(|why| Error::damaged(part, why))?;
+        let packer = ZipFileBuilder::new(&name, options).map_err(|why| XlsxError::damaged(part, why))?;
         Ok(PartWriter { name, packer, size: 0 })
     }
 
     pub fn keep(&mut self, PartWriter { name, packer, .. }: PartWriter) -> Result<()> {
-        self.parts.insert(key(&name), packer.finish().map_err(|why| Error::damaged(&name, why))?);
+        self.parts.insert(key(&name), packer.finish().map_err(|why| XlsxError::damaged(&name, why))?);
         Ok(())
     }
 
@@ -140,13 +140,13 @@ impl<'a> Output<'a> {
     }
 
     /// Names a new part and links it from `from`. Gives its name and the link's id.
-    pub fn add(&mut self, kind: Kind, from: &str) -> Result<(String, String)> {
+    pub fn add(&mut self, kind: PartKind, from: &str) -> Result<(String, String)> {
         let xml = |kind: &str| ("xml", format!("application/vnd.openxmlformats-officedocument.{kind}+xml"));
         let (stem, link_kind, (extension, content_type)) = match kind {
-            Kind::Worksheet => ("worksheets/sheet", "worksheet", xml("spreadsheetml.worksheet")),
-            Kind::Drawing => ("drawings/drawing", "drawing", xml("drawing")),
-            Kind::Styles => ("styles", "styles", xml("spreadsheetml.styles")),
-            Kind::Png => ("media/image", "image", ("png", "image/png".to_owned())),
+            PartKind::Worksheet => ("worksheets/sheet", "worksheet", xml("spreadsheetml.worksheet")),
+            PartKind::Drawing => ("drawings/drawing", "drawing", xml("drawing")),
+            PartKind::Styles => ("styles", "styles", xml("spreadsheetml.styles")),
+            PartKind::Png => ("media/image", "image", ("png", "image/png".to_owned())),
         };
         let folder = self.workbook_part().trim_end_matches(|c| c != '/');
         let numbered = |n| {
@@ -225,7 +225,7 @@ impl<'a> Output<'a> {
             self.put(TYPES_PART, &types)?;
         }
         let bytes = self.pack()?;
-        if bytes.len() as u64 > MAX_FILE_BYTES { Err(Error::FileTooBig) } else { Ok(bytes) }
+        if bytes.len() as u64 > MAX_FILE_BYTES { Err(XlsxError::FileTooBig) } else { Ok(bytes) }
     }
 
     fn pack(mut self) -> Result<Vec<u8>> {
@@ -233,7 +233,7 @@ impl<'a> Output<'a> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::with_capacity(self.book.package.file_size + added as usize)));
         let mut archive = self.book.package.archive();
         for index in 0..archive.len() {
-            let file = archive.by_index_raw(index).map_err(|_| Error::Truncated)?;
+            let file = archive.by_index_raw(index).map_err(|_| XlsxError::Truncated)?;
             let name = key(&String::from_utf8_lossy(file.name_raw()));
             let copied = match self.parts.remove(&name) {
                 Some(part) => {
@@ -243,18 +243,19 @@ impl<'a> Output<'a> {
                 None if self.removed.contains(&name) => Ok(()),
                 None => zip.raw_copy_file(file),
             };
-            copied.map_err(|why| Error::damaged(&name, why))?;
+            copied.map_err(|why| XlsxError::damaged(&name, why))?;
         }
         for (name, part) in self.parts {
-            zip.add_prepared_file(part).map_err(|why| Error::damaged(&name, why))?;
+            zip.add_prepared_file(part).map_err(|why| XlsxError::damaged(&name, why))?;
         }
-        Ok(zip.finish().map_err(|_| Error::Truncated)?.into_inner())
+        Ok(zip.finish().map_err(|_| XlsxError::Truncated)?.into_inner())
     }
 }
 
 /// The way from one part to another.
 fn relative(from: &str, to: &str) -> String {
-    let (mut folders, to): (Vec<_>, Vec<_>) = (from.split('/').collect(), to.split('/').collect());
+    let mut folders: Vec<_> = from.split('/').collect();
+    let to: Vec<_> = to.split('/').collect();
     folders.pop();
     let shared = folders.iter().zip(&to).take_while(|(a, b)| a == b).count();
     "../".repeat(folders.len() - shared) + &to[shared..].join("/")

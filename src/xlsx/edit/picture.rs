@@ -1,7 +1,7 @@
 //! Pictures that we add, and the images of those that are deleted.
 
 use super::output::Output;
-use super::pieces::Piece;
+use super::pieces::ShapePiece;
 use crate::xlsx::book::Book;
 use crate::xlsx::drawing::frame::Frame;
 use crate::xlsx::error::Result;
@@ -21,7 +21,7 @@ pub struct NewPicture {
 
 impl NewPicture {
     /// `root` is the drawing's, `art` and `links` are prefixes, and `link` leads to the image. Its id is set later.
-    pub(super) fn piece(&self, root: &Element, [art, links]: [&str; 2], link: &str, index: usize) -> Piece {
+    pub(super) fn piece(&self, root: &Element, [art, links]: [&str; 2], link: &str, index: usize) -> ShapePiece {
         let new = |tag: &str| Element::new([art, tag].concat());
         let identity = root.kin(r#"cNvPr id="0""#).with("name", &self.name).with("descr", &self.description);
         let locks = root.kin("cNvPicPr").with_child(new(r#"picLocks noChangeAspect="1""#));
@@ -35,7 +35,7 @@ impl NewPicture {
         let mut frame = Frame { x: self.centre.x as f64, y: self.centre.y as f64, ..Frame::default() };
         frame.resize(self.size);
         // Tied at one corner only, so that it keeps its proportions whatever the rows and columns do.
-        Piece { element, anchor: Some(root.kin("oneCellAnchor")), frame, shapes: index..index + 1 }
+        ShapePiece { element, anchor: Some(root.kin("oneCellAnchor")), frame, shapes: index..index + 1 }
     }
 }
 
@@ -46,7 +46,9 @@ pub fn drop_unshown(book: &Book, part: &str, [before, now]: [&Element; 2], outpu
         root.walk(&mut |element| ids.extend(element.get_prefixed("embed").map(String::from)));
         ids
     };
-    let (before, now, links) = (shown(before), shown(now), book.package.links(part)?);
+    let before = shown(before);
+    let now = shown(now);
+    let links = book.package.links(part)?;
     let image = |id: &String| Some(links.target(links.by_id().get(id).filter(|link| link_kind(link) == "image")?));
     let kept = Vec::from_iter(now.iter().filter_map(image));
     for image in before.iter().filter_map(image).filter(|image| !kept.contains(image)) {

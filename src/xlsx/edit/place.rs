@@ -1,8 +1,8 @@
 //! Writes where a piece stands, in both its anchor and its `xfrm`.
 
-use super::pieces::{Piece, each_twin};
+use super::pieces::{ShapePiece, each_twin};
 use crate::xlsx::drawing::frame::{Frame, UNITS_PER_DEGREE};
-use crate::xlsx::drawing::tree::{self, Role};
+use crate::xlsx::drawing::tree::{self, ElementRole};
 use crate::xlsx::geometry::{Emu, Geometry, emu};
 use crate::xlsx::xml::Element;
 
@@ -16,13 +16,15 @@ pub struct Placer<'a> {
 
 impl Placer<'_> {
     /// The piece in an anchor of the kind that it had.
-    pub fn anchor(&self, Piece { mut element, anchor, mut frame, .. }: Piece) -> Element {
+    pub fn anchor(&self, ShapePiece { mut element, anchor, mut frame, .. }: ShapePiece) -> Element {
         // Rounded as it will be written, so that a reader agrees on whether the shape lies on its side.
         frame.rotation = (frame.rotation * UNITS_PER_DEGREE).round() / UNITS_PER_DEGREE % 360.0;
         let (across, down) = frame.upright(frame.width, frame.height);
         (frame.x, frame.y) = (frame.x.max(across / 2.0), frame.y.max(down / 2.0));
-        let (left, top, across, down) =
-            (emu(frame.x - across / 2.0), emu(frame.y - down / 2.0), emu(across), emu(down));
+        let left = emu(frame.x - across / 2.0);
+        let top = emu(frame.y - down / 2.0);
+        let across = emu(across);
+        let down = emu(down);
         each_twin(&mut element, &mut |twin| self.transform(twin, &frame));
 
         let mut anchor = anchor.unwrap_or_else(|| self.root.kin("twoCellAnchor"));
@@ -39,7 +41,8 @@ impl Placer<'_> {
     }
 
     fn marker(&self, anchor: &Element, name: &str, x: Emu, y: Emu) -> Element {
-        let ((col, col_offset), (row, row_offset)) = (self.geometry.cols.locate(x), self.geometry.rows.locate(y));
+        let (col, col_offset) = self.geometry.cols.locate(x);
+        let (row, row_offset) = self.geometry.rows.locate(y);
         let fields = [("col", col.into()), ("colOff", col_offset), ("row", row.into()), ("rowOff", row_offset)];
         let mut marker = anchor.kin(name);
         marker.children.extend(fields.map(|(name, value)| anchor.kin(name).with_text(&value.to_string())));
@@ -48,7 +51,7 @@ impl Placer<'_> {
 
     fn transform(&self, shape: &mut Element, frame: &Frame) {
         let art = |name: &str| Element::new([self.art, name].concat());
-        let is_group = tree::role(shape) == Role::Group;
+        let is_group = tree::role(shape) == ElementRole::Group;
         let xfrm = match shape.children.iter().position(|child| matches!(child.name(), "spPr" | "grpSpPr" | "xfrm")) {
             Some(index) if shape.children[index].is("xfrm") => &mut shape.children[index],
             Some(index) => shape.children[index].ensure(art("xfrm"), &[]),
@@ -58,7 +61,8 @@ impl Placer<'_> {
         let units = [("chOff", "off"), ("chExt", "ext")].map(|(inner, outer)| {
             xfrm.child(inner).cloned().or_else(|| Some(xfrm.child(outer)?.renamed(inner))).filter(|_| is_group)
         });
-        let (left, top) = (emu(frame.x - frame.own_width / 2.0), emu(frame.y - frame.own_height / 2.0));
+        let left = emu(frame.x - frame.own_width / 2.0);
+        let top = emu(frame.y - frame.own_height / 2.0);
         xfrm.children = vec![
             art("off").with("x", left.max(0)).with("y", top.max(0)),
             art("ext").with("cx", emu(frame.own_width)).with("cy", emu(frame.own_height)),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::sorting::ColdSort;
 use crate::xlsx::address::{CellRange, CellRef};
 
 /// So many whole rows or columns, put in before the one that was `at`.
@@ -128,20 +129,22 @@ impl Reshape {
         let Some(list) = self.list.as_ref().filter(scatters) else {
             return vec![self.block(block, if block.rows() > 1 { growth } else { Growth::Stays })];
         };
-        let (top, bottom) = (list.block.first.row, list.block.last.row);
+        let top = list.block.first.row;
+        let bottom = list.block.last.row;
         let inside = (block.first.row.max(top + 1)..=block.last.row.min(bottom)).filter_map(|row| list.place(row)?);
         let mut runs: Vec<(u32, u32)> = inside.map(|row| (row, row)).collect();
         runs.extend((block.first.row <= top).then(|| (block.first.row, block.last.row.min(top))));
         runs.extend(
             (block.last.row > bottom).then(|| (self.row(block.first.row.max(bottom + 1)), self.row(block.last.row))),
         );
-        runs.sort_unstable();
+        runs.cold_sort();
         runs.dedup_by(|next, run| {
             let joins = next.0 <= run.1 + 1;
             run.1 = if joins { run.1.max(next.1) } else { run.1 };
             joins
         });
-        let (left, right) = (self.col(block.first.col), self.col(block.last.col));
+        let left = self.col(block.first.col);
+        let right = self.col(block.last.col);
         runs.into_iter()
             .map(|(top, bottom)| CellRange::new(CellRef::new(top, left), CellRef::new(bottom, right)))
             .collect()

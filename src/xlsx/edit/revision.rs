@@ -4,12 +4,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::follow::Follower;
+use crate::sorting::ColdSort;
 use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::book::{Book, Sheet, SheetId};
 use crate::xlsx::error::Result;
 use crate::xlsx::formula::{self, Term};
 use crate::xlsx::layout::block_of;
-use crate::xlsx::rows::{Piece, Rows, cells_of};
+use crate::xlsx::rows::{RowReader, SheetPiece, cells_of};
 use crate::xlsx::xml::Element;
 
 /// Unless cells move, a long sheet with no formula in so many bytes is taken to be plain data, and not unpacked.
@@ -78,12 +79,14 @@ pub fn of(
     changed: BTreeMap<SheetId, Changed>,
     replaced: &BTreeSet<SheetId>,
 ) -> BTreeMap<SheetId, Revision> {
-    let (book, mut formulas, mut revisions) = (follower.book, Vec::new(), BTreeMap::<SheetId, Revision>::new());
+    let book = follower.book;
+    let mut formulas = Vec::new();
+    let mut revisions = BTreeMap::<SheetId, Revision>::new();
     if changed.is_empty() && follower.reshapes.is_empty() {
         return revisions;
     }
     let limit = if follower.reshapes.is_empty() { BYTES_SEARCHED } else { u64::MAX };
-    let names = Names::of(book);
+    let names = NamedRanges::of(book);
     for sheet in book.worksheets().filter(|sheet| !replaced.contains(&sheet.id)) {
         let mentions = |texts: &[&str], limit| book.package.mentions(&sheet.part, texts, limit);
         let is_edited = changed.contains_key(&sheet.id) || follower.reshapes.contains_key(&sheet.id);
@@ -125,24 +128,27 @@ pub fn of(
 
 /// A sheet's formulas, each with a text of its own, and its sections.
 fn read(book: &Book, sheet: &Sheet) -> Result<(Vec<Formula>, Element)> {
-    let (mut formulas, mut sections) = (Vec::new(), Element::default());
+    let mut formulas = Vec::new();
+    let mut sections = Element::default();
     if let Some(skim) = book.skimmed(sheet.id).get().filter(|skim| !skim.has_formulas) {
         sections.children.clone_from(&skim.sections);
         return Ok((formulas, sections));
     }
     book.package.stream(&sheet.part, |parser| {
-        let (mut rows, mut shared) = (Rows::new(parser)?, HashMap::<String, (CellRef, String)>::new());
+        let mut rows = RowReader::new(parser)?;
+        let mut shared = HashMap::<String, (CellRef, String)>::new();
         while let Some(piece) = rows.next()? {
             let (index, row) = match piece {
-                Piece::Row(index, row) if row.find("f").is_some() => (index, row),
-                Piece::Section(section) => {
+                SheetPiece::Row(index, row) if row.find("f").is_some() => (index, row),
+                SheetPiece::Section(section) => {
                     sections.children.push(section);
                     continue;
                 }
                 _ => continue,
             };
             for (col, cell, formula) in cells_of(&row).filter_map(|(col, cell)| Some((col, cell, cell.child("f")?))) {
-                let (at, text) = (CellRef::new(index, col), formula.text().into_owned());
+                let at = CellRef::new(index, col);
+                let text = formula.text().into_owned();
                 let group = formula.get("si").filter(|_| formula.has("t", "shared"));
                 let first = group.map(|group| &*shared.entry(group.into_owned()).or_insert_with(|| (at, text.clone())));
                 formulas.push(Formula {
@@ -161,7 +167,11 @@ fn read(book: &Book, sheet: &Sheet) -> Result<(Vec<Formula>, Element)> {
     })
 }
 
-fn stale<'f>(names: &Names, formulas: &'f [Formula], mut changed: BTreeMap<SheetId, Changed>) -> Vec<&'f Formula> {
+fn stale<'f>(
+    names: &NamedRanges,
+    formulas: &'f [Formula],
+    mut changed: BTreeMap<SheetId, Changed>,
+) -> Vec<&'f Formula> {
     if formulas.is_empty() || changed.is_empty() {
         return Vec::new();
     }
@@ -190,7 +200,7 @@ fn stale<'f>(names: &Names, formulas: &'f [Formula], mut changed: BTreeMap<Sheet
 }
 
 /// What the workbook's names and Excel Tables stand for, by their names in lower case.
-struct Names<'b> {
+struct NamedRanges<'b> {
     book: &'b Book,
     tables: HashMap<String, (SheetId, CellRange)>,
     defined: HashMap<String, Vec<&'b str>>,
@@ -198,7 +208,7 @@ struct Names<'b> {
     spellings: Vec<(String, Option<SheetId>)>,
 }
 
-impl<'b> Names<'b> {
+impl<'b> NamedRanges<'b> {
     fn of(book: &'b Book) -> Self {
         let mut names = Self { book, tables: HashMap::new(), defined: HashMap::new(), spellings: Vec::new() };
         for it in book.names() {
@@ -250,7 +260,7 @@ impl<'b> Names<'b> {
                 }
             }
         }
-        sources.sort_unstable();
+        sources.cold_sort();
         sources.dedup();
         sources
     }

@@ -30,7 +30,8 @@ pub fn retyped(cell: &Element, old: &Element, new: &str) -> Option<Element> {
     }
     formats.truncate(new.len());
     formats.iter().find(|format| format.is_some())?;
-    let (mut string, mut rest) = (cell.kin("is"), new);
+    let mut string = cell.kin("is");
+    let mut rest = new;
     for run in formats.chunk_by(|a, b| a == b) {
         let (text, after) = rest.split_at_checked(run.len())?;
         let mut element = cell.kin("r");
@@ -43,7 +44,8 @@ pub fn retyped(cell: &Element, old: &Element, new: &str) -> Option<Element> {
 
 impl<'e> Formatted<'e> {
     fn read(string: &'e Element) -> Self {
-        let (mut text, mut formats) = (String::new(), Vec::new());
+        let mut text = String::new();
+        let mut formats = Vec::new();
         for run in string.children.iter().filter(|child| child.is("r") || child.is("t")) {
             text.push_str(&decode(&run.child("t").unwrap_or(run).text()));
             formats.resize(text.len(), run.child("rPr"));
@@ -53,10 +55,11 @@ impl<'e> Formatted<'e> {
 
     /// The formats of the first place where `words` stand as a whole line or phrase, and have not been taken.
     fn take(&mut self, words: &str) -> Option<Vec<Option<&'e Element>>> {
-        let (bare, breaks) = (words.trim(), ['\n', '\r', ';', ',', '/', '|']);
+        let bare = words.trim();
+        let breaks = ['\n', '\r', ';', ',', '/', '|'];
         let stands_alone = |at: &usize| {
-            let (before, after) =
-                (self.text[..*at].trim_end_matches(' '), self.text[at + bare.len()..].trim_start_matches(' '));
+            let before = self.text[..*at].trim_end_matches(' ');
+            let after = self.text[at + bare.len()..].trim_start_matches(' ');
             (before.is_empty() || before.ends_with(breaks)) && (after.is_empty() || after.starts_with(breaks))
         };
         let places = self.text.match_indices(bare).map(|(at, _)| at).filter(|_| !bare.is_empty());

@@ -33,7 +33,8 @@ impl Lettering {
         let new = |tag: &str| Element::new([art, tag].concat());
         let points = self.points.clamp(1.0, 400.0);
         let em = points * EMU_PER_POINT as f64;
-        let (columns, lines) = (text.lines().map(str::width).max().unwrap_or(0) as f64, text.lines().count() as f64);
+        let columns = text.lines().map(str::width).max().unwrap_or(0) as f64;
+        let lines = text.lines().count() as f64;
         let fits = emu(columns * em * 0.45) <= self.room.width && emu(lines * em * 0.9) <= self.room.height;
         let layout = new(r#"bodyPr lIns="0" tIns="0" rIns="0" upright="1""#);
         // A colour that was chosen was chosen to show on the fill.

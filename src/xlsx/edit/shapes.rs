@@ -4,21 +4,22 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use super::new_shape::NewShape;
-use super::output::{Kind, Output};
+use super::output::{Output, PartKind};
 use super::picture::{self, NewPicture};
-use super::pieces::{Piece, Splitter};
+use super::pieces::{ShapePiece, Splitter};
 use super::place::Placer;
 use super::shape_text::{self, Lettering};
+use crate::sorting::ColdSort;
 use crate::xlsx::book::{Book, Sheet};
 use crate::xlsx::drawing::frame::Frame;
-use crate::xlsx::drawing::tree::{self, Role};
+use crate::xlsx::drawing::tree::{self, ElementRole};
 use crate::xlsx::drawing::{Outline, Shape};
-use crate::xlsx::error::{Error, Result};
+use crate::xlsx::error::{Result, XlsxError};
 use crate::xlsx::geometry::Point;
 use crate::xlsx::xml::Element;
 
 #[derive(Default)]
-pub struct Change {
+pub struct ShapeChange {
     pub centre: Option<Point>,
     pub scale: Option<f64>,
     pub deleted: bool,
@@ -30,7 +31,7 @@ pub struct Change {
     front: Option<usize>,
 }
 
-impl Change {
+impl ShapeChange {
     fn shifts(&self) -> bool {
         self.centre.is_some() || self.scale.is_some()
     }
@@ -48,7 +49,7 @@ impl Change {
 }
 
 #[derive(Clone)]
-pub enum Extra {
+pub enum ExtraShape {
     Copy(usize),
     New(NewShape),
     Picture(NewPicture),
@@ -57,8 +58,8 @@ pub enum Extra {
 /// Shapes are known by index. Extra ones are numbered on from those that the drawing has.
 #[derive(Default)]
 pub struct ShapeEdits {
-    pub changes: BTreeMap<usize, Change>,
-    pub extras: Vec<Extra>,
+    pub changes: BTreeMap<usize, ShapeChange>,
+    pub extras: Vec<ExtraShape>,
     raised: usize,
 }
 
@@ -68,7 +69,7 @@ impl ShapeEdits {
         self.changes.entry(index).or_default().front = Some(self.raised);
     }
 
-    pub fn add(&mut self, extra: Extra, existing: usize) -> usize {
+    pub fn add(&mut self, extra: ExtraShape, existing: usize) -> usize {
         let index = existing + self.extras.len();
         self.extras.push(extra);
         self.raise(index);
@@ -82,28 +83,31 @@ pub fn write(book: &Book, sheet: &Sheet, edits: &ShapeEdits, output: &mut Output
         return Ok(None);
     }
     let drawing = book.drawing(sheet.id)?;
-    let (old, shapes) = (drawing.map_or(&[][..], |drawing| &drawing.root.children), book.shapes(sheet.id)?);
+    let old = drawing.map_or(&[][..], |drawing| &drawing.root.children);
+    let shapes = book.shapes(sheet.id)?;
     let mut root =
         drawing.map_or_else(|| Element::new("xdr:wsDr").with("xmlns:xdr", output.dialect.drawing), |d| d.root.shell());
     let (part, link) = match drawing {
         Some(drawing) => (drawing.part.clone(), None),
-        None => output.add(Kind::Drawing, &sheet.part).map(|(part, id)| (part, Some(id)))?,
+        None => output.add(PartKind::Drawing, &sheet.part).map(|(part, id)| (part, Some(id)))?,
     };
-    let (art, mut pictures) = (root.bind(output.dialect.art, "a"), HashMap::new());
+    let art = root.bind(output.dialect.art, "a");
+    let mut pictures = HashMap::new();
     for (extra, index) in edits.extras.iter().zip(shapes.len()..) {
-        if let Extra::Picture(picture) = extra {
-            let ((image, link), links) = (output.add(Kind::Png, &part)?, root.bind(output.dialect.links, "r"));
+        if let ExtraShape::Picture(picture) = extra {
+            let (image, link) = output.add(PartKind::Png, &part)?;
+            let links = root.bind(output.dialect.links, "r");
             let mut writer = output.start(&image)?;
             writer.write(&picture.png).and_then(|()| output.keep(writer))?;
             pictures.insert(index, picture.piece(&root, [&art, &links], &link, index));
         }
     }
     let placer = Placer { geometry: &book.look(sheet.id)?.geometry, root: &root.shell(), art: &art };
-    let mut writer = Writer { edits, shapes, placer, layers: Vec::new(), untied: HashSet::new() };
+    let mut writer = ShapeWriter { edits, shapes, placer, layers: Vec::new(), untied: HashSet::new() };
     writer.check_text(sheet)?;
     writer.existing(old);
     writer.extras(old, pictures);
-    writer.layers.sort_by_key(|&(front, _)| front);
+    writer.layers.cold_sort_by_key(|&(front, _)| front);
     root.children.extend(writer.layers.into_iter().map(|(_, anchor)| anchor));
     untie(&mut root, &writer.untied);
     let is_picture = |index: &usize| matches!(shapes.get(*index), Some(Shape { outline: Outline::Picture { .. }, .. }));
@@ -115,7 +119,7 @@ pub fn write(book: &Book, sheet: &Sheet, edits: &ShapeEdits, output: &mut Output
     Ok(link)
 }
 
-struct Writer<'a> {
+struct ShapeWriter<'a> {
     edits: &'a ShapeEdits,
     shapes: &'a [Shape],
     placer: Placer<'a>,
@@ -125,12 +129,12 @@ struct Writer<'a> {
     untied: HashSet<u32>,
 }
 
-impl Writer<'_> {
+impl ShapeWriter<'_> {
     /// The shape that an index stands for or is a copy of.
     fn original(&self, index: usize) -> Option<&Shape> {
         match index.checked_sub(self.shapes.len()).and_then(|extra| self.edits.extras.get(extra)) {
-            Some(Extra::Copy(source)) => self.shapes.get(*source),
-            Some(Extra::New(_) | Extra::Picture(_)) => None,
+            Some(ExtraShape::Copy(source)) => self.shapes.get(*source),
+            Some(ExtraShape::New(_) | ExtraShape::Picture(_)) => None,
             None => self.shapes.get(index),
         }
     }
@@ -139,7 +143,7 @@ impl Writer<'_> {
         let worded =
             self.edits.changes.iter().filter(|(_, c)| !c.deleted && c.text.as_ref().is_some_and(|t| !t.is_empty()));
         match worded.filter_map(|(&index, _)| self.original(index)).find(|shape| !shape.can_hold_text()) {
-            Some(shape) => Err(Error::Unwritable {
+            Some(shape) => Err(XlsxError::Unwritable {
                 place: format!("{:?} on the sheet {}", shape.name, sheet.name),
                 why: "a picture or chart cannot show text. Use a shape instead",
             }),
@@ -162,15 +166,15 @@ impl Writer<'_> {
         }
     }
 
-    fn extras(&mut self, old: &[Element], mut pictures: HashMap<usize, Piece>) {
+    fn extras(&mut self, old: &[Element], mut pictures: HashMap<usize, ShapePiece>) {
         let extras = &self.edits.extras;
         let sources: HashSet<usize> = extras
             .iter()
-            .filter_map(|extra| if let Extra::Copy(source) = extra { Some(*source) } else { None })
+            .filter_map(|extra| if let ExtraShape::Copy(source) = extra { Some(*source) } else { None })
             .collect();
         let is_wanted = |mut shapes: Range<usize>| shapes.any(|index| sources.contains(&index));
         let splitter = Splitter { geometry: self.placer.geometry, is_wanted: &is_wanted };
-        let models: HashMap<Range<usize>, Piece> = numbered(old)
+        let models: HashMap<Range<usize>, ShapePiece> = numbered(old)
             .filter(|(_, shapes)| is_wanted(shapes.clone()))
             .flat_map(|(element, shapes)| splitter.split(element, shapes.start))
             .map(|piece| (piece.shapes.clone(), piece))
@@ -180,9 +184,9 @@ impl Writer<'_> {
         let free_ids = (first_try..).filter(|id| !used.contains(id));
         for ((extra, index), id) in extras.iter().zip(self.shapes.len()..).zip(free_ids) {
             let piece = match extra {
-                Extra::New(shape) => Some(shape.piece(self.placer.root, self.placer.art, index)),
-                Extra::Picture(_) => pictures.remove(&index),
-                Extra::Copy(source) => models.get(&(*source..source.saturating_add(1))).cloned(),
+                ExtraShape::New(shape) => Some(shape.piece(self.placer.root, self.placer.art, index)),
+                ExtraShape::Picture(_) => pictures.remove(&index),
+                ExtraShape::Copy(source) => models.get(&(*source..source.saturating_add(1))).cloned(),
             };
             let Some(mut piece) = piece else { continue };
             piece.shapes = index..index + 1;
@@ -198,8 +202,8 @@ impl Writer<'_> {
         }
     }
 
-    fn place(&mut self, mut piece: Piece) {
-        let unchanged = Change::default();
+    fn place(&mut self, mut piece: ShapePiece) {
+        let unchanged = ShapeChange::default();
         let change =
             self.edits.changes.get(&piece.shapes.start).filter(|_| piece.shapes.len() == 1).unwrap_or(&unchanged);
         if change.shifts() || change.deleted {
@@ -221,15 +225,15 @@ impl Writer<'_> {
             return;
         }
         match tree::role(element) {
-            Role::Shape => self.relabel_shape(element, first),
-            Role::Alternatives => {
+            ElementRole::Shape => self.relabel_shape(element, first),
+            ElementRole::Alternatives => {
                 for branch in
                     element.children.iter_mut().filter(|b| tree::members(b).map(tree::count).sum::<usize>() == count)
                 {
                     self.relabel_members(branch, first);
                 }
             }
-            Role::Anchor | Role::Group | Role::Detail => self.relabel_members(element, first),
+            ElementRole::Anchor | ElementRole::Group | ElementRole::Detail => self.relabel_members(element, first),
         }
     }
 
@@ -250,12 +254,12 @@ impl Writer<'_> {
         }
     }
 
-    fn lettering(&self, index: usize, change: &Change) -> Lettering {
+    fn lettering(&self, index: usize, change: &ShapeChange) -> Lettering {
         let extra = index.checked_sub(self.shapes.len()).and_then(|extra| self.edits.extras.get(extra));
         let (preset, mut frame, fill) = match (self.original(index), extra) {
             (Some(Shape { outline: Outline::Preset(preset), frame, fill, .. }), _) => (&**preset, *frame, *fill),
             (Some(shape), _) => ("", shape.frame, shape.fill),
-            (None, Some(Extra::New(shape))) => (&*shape.preset, shape.frame(), shape.fill),
+            (None, Some(ExtraShape::New(shape))) => (&*shape.preset, shape.frame(), shape.fill),
             (None, _) => Default::default(),
         };
         change.apply(&mut frame);

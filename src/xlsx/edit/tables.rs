@@ -8,7 +8,7 @@ use super::output::Output;
 use super::reshape::{Growth, List};
 use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::book::{Book, Sheet};
-use crate::xlsx::error::{Error, Result};
+use crate::xlsx::error::{Result, XlsxError};
 use crate::xlsx::layout::{ExcelTable, block_of};
 use crate::xlsx::strings::{decode, encode};
 use crate::xlsx::xml::Element;
@@ -69,10 +69,12 @@ pub fn follow<'a>(
     edited: impl Fn(CellRef) -> Option<&'a Content>,
     output: &mut Output<'_>,
 ) -> Result<BTreeMap<u32, String>> {
-    let (book, mut calculated) = (follower.book, BTreeMap::new());
+    let book = follower.book;
+    let mut calculated = BTreeMap::new();
     let Ok(links) = book.package.links(&sheet.part) else { return Ok(calculated) };
     for mut table in links.parts("table").filter_map(|part| TablePart::read(book, part)) {
-        let (before, reshape) = (table.root.clone(), follower.reshapes.get(&sheet.id));
+        let before = table.root.clone();
+        let reshape = follower.reshapes.get(&sheet.id);
         let list = reshape.and_then(|it| it.list.as_ref()).filter(|list| list.is_under(table.block));
         let first_row = table.block.first.row + 1;
         table.root.walk_mut(&mut |it| match (it.name(), reshape.zip(block_of(it))) {
@@ -99,7 +101,7 @@ pub fn follow<'a>(
         if let Some((at, _)) = table.headings().find(|(at, old)| edited(*at).is_some_and(|new| new != old)) {
             let why =
                 "it is a heading of an Excel table. Click in the table and choose Table Design > Convert to Range";
-            return Err(Error::Unwritable { place: format!("{}!{at}", sheet.name), why });
+            return Err(XlsxError::Unwritable { place: format!("{}!{at}", sheet.name), why });
         }
     }
     Ok(calculated)

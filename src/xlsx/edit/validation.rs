@@ -8,15 +8,15 @@ use crate::xlsx::xml::Element;
 
 /// A list to pick from, for cells of one column. Other words may still be typed.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Offer {
+pub struct ColumnDropDown {
     pub cells: CellRange,
     /// What gives the choices, with `#` for the number of the cell's own row.
     pub formula: String,
 }
 
 impl DropDown {
-    pub fn offer(&self) -> Option<Offer> {
-        Some(Offer { cells: self.cells, formula: self.formula()? })
+    pub fn offer(&self) -> Option<ColumnDropDown> {
+        Some(ColumnDropDown { cells: self.cells, formula: self.formula()? })
     }
 }
 
@@ -31,7 +31,7 @@ pub fn relist(worksheet: &mut Element, lists: &[DropDown]) {
 }
 
 /// A cell can have only one rule, so the list begins below the last of its cells that has one.
-pub fn add(worksheet: &mut Element, Offer { cells, formula }: &Offer) {
+pub fn add(worksheet: &mut Element, ColumnDropDown { cells, formula }: &ColumnDropDown) {
     let mut first = cells.first.row;
     worksheet.walk(&mut |rule| {
         let blocks = Some(rule).filter(|rule| rule.is("dataValidation")).and_then(areas).into_iter().flatten();

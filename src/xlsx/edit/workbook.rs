@@ -1,7 +1,7 @@
 //! Changes to the workbook part, and the order in which a worksheet's sections must stand.
 
 use crate::xlsx::address::{CellRange, CellRef};
-use crate::xlsx::error::{Error, Result};
+use crate::xlsx::error::{Result, XlsxError};
 use crate::xlsx::strings::encode;
 use crate::xlsx::xml::{Element, is_forbidden};
 
@@ -44,7 +44,7 @@ pub fn check_name(name: &str, is_taken: bool) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(Error::SheetName { name: name.replace(char::is_control, " "), why })
+    Err(XlsxError::SheetName { name: name.replace(char::is_control, " "), why })
 }
 
 /// Lists a sheet last, since defined names know sheets by position. Gives that position.

@@ -24,12 +24,14 @@ fn a_cell_keeps_the_format_that_it_showed() {
         <sheetData><row r="1"><c r="A1" s="4"/></row><row r="2" s="3" customFormat="1"/></sheetData>"#,
     )
     .styled();
-    let (book, cells) = (sample.book(), ["A1", "B1", "B2", "B7", "C7"].map(at));
+    let book = sample.book();
+    let cells = ["A1", "B1", "B2", "B7", "C7"].map(at);
     let after = sample.edited(|edit| {
         cells.iter().for_each(|&cell| edit.set_wrapped_cell(FIRST, cell, "a\nb"));
         edit.set_cell_like(FIRST, at("E1"), 5, 0);
     });
-    let (old, new) = (book.look(FIRST).unwrap(), after.book.look(FIRST).unwrap());
+    let old = book.look(FIRST).unwrap();
+    let new = after.book.look(FIRST).unwrap();
     assert_eq!(cells.map(|cell| new.cell(cell)), cells.map(|cell| old.cell(cell)));
     assert_eq!(new.cell(at("E1")), old.cell(at("A1")));
     assert_eq!(after.part("xl/styles.xml").matches("wrapText").count(), 4);
@@ -121,6 +123,6 @@ proptest! {
     #[test]
     fn any_text_reads_back_exactly(text in "(_x0041_|_x000D|_x|[_=<&\"' \t\r\n\u{0}\u{1b}\u{85}\u{a0}\u{ffff}é😀0-9]){1,10}") {
         let after = Sample::rows("").edited(|edit| edit.set_cell(FIRST, at("A1"), &text));
-        prop_assert_eq!(after.book.cells(FIRST).unwrap(), [Cell { at: at("A1"), value: Value::Text(text), formula: None }]);
+        prop_assert_eq!(after.book.cells(FIRST).unwrap(), [Cell { at: at("A1"), value: CellValue::Text(text), formula: None }]);
     }
 }

@@ -5,7 +5,8 @@ use super::*;
 #[test]
 fn the_checker_notices_each_kind_of_fault() {
     const BOOK: &str = "xl/workbook.xml";
-    let (plain, shape) = (|| Sample::rows(""), sp(1, "", [0, 0, 9, 9], ""));
+    let plain = || Sample::rows("");
+    let shape = sp(1, "", [0, 0, 9, 9], "");
     let row = |cells: &str| Sample::rows(&format!(r#"<row r="1">{cells}</row>"#));
     let second =
         |sheet: &str| plain().swap(BOOK, "</sheets>", &format!(r#"<sheet {sheet} r:id="worksheet"/></sheets>"#));

@@ -102,7 +102,7 @@ fn freeforms_that_are_plainly_a_preset_are_called_so() {
 #[test]
 fn a_damaged_link_to_the_drawing_is_an_error_and_not_an_empty_sheet() {
     let book = three_anchors().swap("xl/worksheets/_rels/sheet1.xml.rels", "</Relationships>", "").book();
-    assert!(matches!(book.shapes(FIRST), Err(Error::Damaged { .. })));
+    assert!(matches!(book.shapes(FIRST), Err(XlsxError::Damaged { .. })));
 }
 
 #[test]
@@ -123,5 +123,5 @@ fn a_picture_is_known_by_its_image_and_cannot_take_text() {
     );
     let mut edit = Edit::new(&book);
     edit.set_shape_text(shape.id, "2/4");
-    assert!(matches!(edit.to_bytes(), Err(Error::Unwritable { .. })));
+    assert!(matches!(edit.to_bytes(), Err(XlsxError::Unwritable { .. })));
 }

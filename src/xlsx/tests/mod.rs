@@ -194,7 +194,8 @@ fn marker(name: &str, col: u32, row: u32) -> String {
 /// A rectangle on `B2:C2` in each kind of anchor, with a stale offset.
 fn three_anchors() -> Sample {
     let shape = |id| sp(id, "", [9, 9, 2 * COL, ROW], "");
-    let (from, to) = (marker("from", 1, 1), marker("to", 3, 2));
+    let from = marker("from", 1, 1);
+    let to = marker("to", 3, 2);
     Sample::drawn(&format!(
         r#"<twoCellAnchor editAs="oneCell">{from}{to}{}<clientData/></twoCellAnchor>
         <oneCellAnchor>{from}<ext cx="{}" cy="{ROW}"/>{}<clientData/></oneCellAnchor>{}"#,

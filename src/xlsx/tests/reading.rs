@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::*;
 
-fn refusal(bytes: &[u8]) -> Error {
+fn refusal(bytes: &[u8]) -> XlsxError {
     Book::from_bytes(bytes.to_vec()).unwrap_err()
 }
 
@@ -26,9 +26,9 @@ fn files_of_other_kinds_are_named() {
     let whole = Sample::rows("").bytes();
     let ods = Sample(BTreeMap::from([("content.xml".to_owned(), String::new())]));
     let xlsb = Sample::rows("").swap("_rels/.rels", "workbook.xml", "workbook.bin");
-    assert_eq!(refusal(b""), Error::Empty);
-    assert_eq!(refusal(&whole[..whole.len() / 2]), Error::Truncated);
-    assert_eq!(refusal(&encrypted), Error::Encrypted);
+    assert_eq!(refusal(b""), XlsxError::Empty);
+    assert_eq!(refusal(&whole[..whole.len() / 2]), XlsxError::Truncated);
+    assert_eq!(refusal(&encrypted), XlsxError::Encrypted);
     for (bytes, word) in [(&ole[..], ".xls)"), (b"a,b\n1,2", "CSV"), (&ods.bytes(), ".ods"), (&xlsb.bytes(), ".xlsb")] {
         let message = refusal(bytes).to_string();
         assert!(message.contains(word) && message.contains("Save As"), "{message}");
@@ -44,7 +44,7 @@ fn a_huge_part_is_refused_whatever_its_header_says() {
     let megabyte = vec![b' '; 1 << 20];
     (0..257).for_each(|_| zip.write_all(&megabyte).unwrap());
     let mut bytes = zip.finish().unwrap().into_inner();
-    let too_big = Error::PartTooBig { part: SHEET.to_owned() };
+    let too_big = XlsxError::PartTooBig { part: SHEET.to_owned() };
     assert_eq!(refusal(&bytes), too_big);
 
     let stated: Vec<usize> = memchr::memmem::find_iter(&bytes, &(257_u32 << 20).to_le_bytes()).collect();
@@ -61,7 +61,7 @@ fn nesting_is_read_up_to_the_limit_and_refused_beyond_it() {
     edit.move_shape(book.shapes(FIRST).unwrap()[0].id, Point { x: 50, y: 50 });
     assert!(edit.to_bytes().is_ok());
     let book = Sample::drawn(&absolute([0, 0, 9, 9], &nested(260))).book();
-    assert_eq!(book.shapes(FIRST), Err(Error::TooDeep { part: DRAWING.to_owned() }));
+    assert_eq!(book.shapes(FIRST), Err(XlsxError::TooDeep { part: DRAWING.to_owned() }));
     let book = Sample::rows(&("<x>".repeat(300) + &"</x>".repeat(300))).book();
     assert!(book.cells(FIRST).unwrap_err().is_limit());
 }
@@ -81,7 +81,7 @@ fn every_kind_of_value_is_read() {
         ["A1 Light Inf\r\n&", "B1 3", "C1 TRUE", "D1 #REF!", "A2 2 =1+1", "B2  =A2", "C2  =\"\"", "CU1000000 _x0041_"];
     assert_eq!(listing(&book), expected);
     let cells = book.cells(FIRST).unwrap();
-    assert_eq!((&cells[5].value, &cells[6].value), (&Value::Uncalculated, &Value::Text(String::new())));
+    assert_eq!((&cells[5].value, &cells[6].value), (&CellValue::Uncalculated, &CellValue::Text(String::new())));
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn damage_beyond_what_is_read_does_no_harm() {
         Sample::rows("<row><c><v>1</v></c></row><row><c></oops>").styled().swap("xl/styles.xml", "<fills>", "<");
     let book = sample.book_part("theme", "xl/theme.xml", "theme", "<").book();
     assert_eq!(book.first_cells(FIRST, 1).unwrap().len(), 1);
-    assert!(matches!(book.cells(FIRST), Err(Error::Damaged { .. })));
+    assert!(matches!(book.cells(FIRST), Err(XlsxError::Damaged { .. })));
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn a_digit_changed_on_the_disk_is_noticed() {
     let mut bytes = zip.finish().unwrap().into_inner();
     let place = memchr::memmem::find(&bytes, b"777<").unwrap();
     bytes[place] = b'1';
-    assert!(matches!(Book::from_bytes(bytes).unwrap().cells(FIRST), Err(Error::Damaged { .. })));
+    assert!(matches!(Book::from_bytes(bytes).unwrap().cells(FIRST), Err(XlsxError::Damaged { .. })));
 }
 
 #[test]
@@ -156,7 +156,7 @@ fn a_cell_looks_like_itself_then_its_row_then_its_column() {
     let look = book.look(FIRST).unwrap();
     let fills = ["A1", "B1", "C1", "C900", "C2", "D2", "D3"].map(|cell| look.cell(at(cell)).fill.map(|fill| fill.0));
     assert_eq!(fills, [None, None, Some(0xFF0000), Some(0xFF0000), Some(0xB9CDE5), Some(0xCCFFCC), None]);
-    let borders = Borders { left: Some(Weight::Thin), bottom: Some(Weight::Medium), ..Borders::default() };
+    let borders = Borders { left: Some(BorderWeight::Thin), bottom: Some(BorderWeight::Medium), ..Borders::default() };
     assert_eq!(look.cell(at("A1")).borders, borders);
     assert_eq!(look.merges, [CellRange::parse("E5:F6").unwrap()]);
 }

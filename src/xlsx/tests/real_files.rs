@@ -70,7 +70,7 @@ fn assert_only_results_are_dropped(book: &Book, before: &[u8], after: &[u8]) {
         assert_eq!(old.len(), new.len());
         for (old, new) in old.into_iter().zip(new).filter(|(old, new)| old != new) {
             assert!(old.formula.is_some(), "{old:?}");
-            assert_eq!(Cell { value: Value::Uncalculated, ..old }, new);
+            assert_eq!(Cell { value: CellValue::Uncalculated, ..old }, new);
         }
     }
 }
@@ -79,11 +79,13 @@ fn compare(book: &Book, edited: &Book, sheet: SheetId) {
     let written: Vec<_> = first_formula(book, sheet).into_iter().chain([WRITTEN]).collect();
     let split =
         |book: &Book| book.cells(sheet).unwrap().into_iter().partition::<Vec<_>, _>(|c| written.contains(&c.at));
-    let ((_, old), (ours, new)) = (split(book), split(edited));
+    let (_, old) = split(book);
+    let (ours, new) = split(edited);
     assert!(old == new && ours.iter().filter(|cell| cell.value.to_string() == "ours").count() == written.len());
 
     let is_left = |shape: &&Shape| shape.outline == Outline::Other || shape.id.index % 4 != 2;
-    let (old, new) = (book.shapes(sheet).unwrap().iter().filter(is_left), edited.shapes(sheet).unwrap());
+    let old = book.shapes(sheet).unwrap().iter().filter(is_left);
+    let new = edited.shapes(sheet).unwrap();
     assert_eq!(old.clone().count() + 1, new.len());
     for (old, new) in old.zip(new) {
         // A member that lay off the sheet comes to its edge when its group is dissolved.

@@ -11,7 +11,8 @@ fn list(sections: &str) -> Sample {
 
 /// The first row goes last, and two are added.
 fn ranked_again() -> Reshape {
-    let (block, places) = (CellRange::parse("A1:B4").unwrap(), vec![Some(3), Some(1), Some(2)]);
+    let block = CellRange::parse("A1:B4").unwrap();
+    let places = vec![Some(3), Some(1), Some(2)];
     let list = List { block, last: at("B6"), places, headings: BTreeMap::new() };
     Reshape { rows: vec![Insertion { at: 4, count: 2 }], list: Some(list), ..Reshape::default() }
 }

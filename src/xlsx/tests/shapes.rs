@@ -48,7 +48,8 @@ fn shapes_are_scaled_about_their_centres() {
         edit.move_shape(nth(0), THERE);
         edit.scale_shape(nth(1), 0.5);
     });
-    let (centre, boxes) = (Point { x: 2 * COL, y: ROW * 3 / 2 }, after.shapes().iter().map(|shape| shape.bounds));
+    let centre = Point { x: 2 * COL, y: ROW * 3 / 2 };
+    let boxes = after.shapes().iter().map(|shape| shape.bounds);
     let expected = [(THERE, 2 * COL, ROW), (centre, COL, ROW / 2), (centre, 2 * COL, ROW)];
     assert!(boxes.eq(expected.map(|(centre, width, height)| Rect::around(centre, Size { width, height }))));
 }
@@ -154,8 +155,10 @@ fn copies_and_raised_shapes_come_to_the_front_in_turn() {
 
 #[test]
 fn a_sheet_without_a_drawing_is_given_one() {
-    let (blue, size) = (Rgb(0x2F5597), Size { width: 1000, height: 500 });
-    let (stroke, ends) = (Stroke { colour: blue, dashed: true }, [Point { x: 0, y: 800 }, Point { x: 600, y: 0 }]);
+    let blue = Rgb(0x2F5597);
+    let size = Size { width: 1000, height: 500 };
+    let stroke = Stroke { colour: blue, dashed: true };
+    let ends = [Point { x: 0, y: 800 }, Point { x: 600, y: 0 }];
     let after = table_sheet().edited(|edit| {
         edit.add_shape(FIRST, NewShape { text: "Gen".to_owned(), ..NewShape::new("ellipse", THERE, size, blue) })
             .unwrap();

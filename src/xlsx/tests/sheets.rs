@@ -53,7 +53,7 @@ fn names_that_excel_forbids_are_refused() {
     let mut edit = Edit::new(&book);
     edit.add_sheet("Log", NewSheet::default()).unwrap();
     for name in ["MAP", "log", "", "a/b", "'a", "History", &"x".repeat(32)] {
-        assert!(matches!(edit.add_sheet(name, NewSheet::default()), Err(Error::SheetName { .. })), "{name}");
+        assert!(matches!(edit.add_sheet(name, NewSheet::default()), Err(XlsxError::SheetName { .. })), "{name}");
     }
 }
 

@@ -100,7 +100,8 @@ fn a_random_field_differs_from_battle_to_battle_and_suits_its_rules() {
 fn a_campaign_that_is_carried_elsewhere_finds_its_battles_and_fields() {
     let desk = war(3, &["First|open|Red|Blue", "Second|D:\\Games\\MAP.xlsx|Red|Green"], &[]);
     fs::copy(project("tests/boards/grayrock-typed.xlsx"), desk.path("map.xlsx")).unwrap();
-    let (file, away) = (set_up(&desk).unwrap(), Desk::new());
+    let file = set_up(&desk).unwrap();
+    let away = Desk::new();
     desk.ok(&format!("resolve {file} -o {}", away.path("fought.xlsx").display()));
     let told = desk.json(&format!("{GO} --battles 0 --result {}", away.path("fought.xlsx").display()));
     assert_eq!(column(&desk, FILE, "Results", "File"), ["war-battles/fought.xlsx"], "{told}");

@@ -22,7 +22,8 @@ pub fn kill(desk: &Desk, file: &str, name: &str) {
 
 #[test]
 fn a_battle_fought_with_boardless_is_found_and_counted_once() {
-    let (desk, unattended) = (war(6, &TWO, &[]), war(6, &TWO, &[]));
+    let desk = war(6, &TWO, &[]);
+    let unattended = war(6, &TWO, &[]);
     let file = set_up(&desk).unwrap();
     assert_eq!(desk.json(GO)["output"], Value::Null);
     let part_fought = desk.json(&format!("resolve {file} --turns 2"))["output"].clone();

@@ -23,7 +23,8 @@ const ARMIES: [&str; 5] = [
 const REALMS: [&str; 3] = ["Realm|Commander", "Blue|player", "Gray|player"];
 
 fn with_sheets(provinces: &[&str], armies: &[&str], realms: &[&str], moves: &[&str]) -> Desk {
-    let (desk, moves) = (Desk::new(), [&["Season|Army|Order|To|Status"], moves].concat());
+    let desk = Desk::new();
+    let moves = [&["Season|Army|Order|To|Status"], moves].concat();
     let rules = ["Setting|Value", "war|map", "seed|4"];
     desk.write(
         FILE,
@@ -153,7 +154,8 @@ fn a_map_past_its_limits_is_refused() {
     let many = |heading: &str, count: usize| {
         Vec::from_iter([heading.to_owned()].into_iter().chain((0..count).map(|it| format!("N{it}"))))
     };
-    let (provinces, realms) = (many(PROVINCES[0], 501), many(REALMS[0], 51));
+    let provinces = many(PROVINCES[0], 501);
+    let realms = many(REALMS[0], 51);
     let [provinces, realms] = [&provinces, &realms].map(|rows| Vec::from_iter(rows.iter().map(String::as_str)));
     let message = with_sheets(&provinces, &ARMIES, &realms, &[]).refused(GO);
     assert!(message.contains("Provinces!A502: The limit is 500") && message.contains("Realms!A52: The limit is 50"));
@@ -181,7 +183,8 @@ fn each_sample_has_odds_and_a_chronicle() {
 #[test]
 fn a_frozen_war_of_each_kind_goes_on() {
     for (war, limit) in [("politics", "battle_limit=4"), ("map", "season_limit=4")] {
-        let (desk, frozen) = (Desk::new(), project(&format!("tests/frozen/campaign-format-3-{war}")));
+        let desk = Desk::new();
+        let frozen = project(&format!("tests/frozen/campaign-format-3-{war}"));
         fs::create_dir(desk.path("war-battles")).unwrap();
         let battle = fs::read_dir(frozen.join("war-battles")).unwrap().next().unwrap().unwrap().file_name();
         for name in [FILE.to_owned(), format!("war-battles/{}", battle.display())] {

@@ -15,7 +15,8 @@ fn politics(battles: &[&str], rules: &[&str]) -> Desk {
     let armies: Vec<&str> = armies.iter().map(String::as_str).collect();
     let rules = [&["Setting|Value", "seed|11", "war|politics"], rules].concat();
     let battles = [&["Battle|Attacker|Defender|Winner|Attacker lost|Defender lost|Action|Roll"], battles].concat();
-    let (desk, sheets) = (Desk::new(), [("Armies", &armies[..]), ("Rules", &rules), ("Battles", &battles)]);
+    let desk = Desk::new();
+    let sheets = [("Armies", &armies[..]), ("Rules", &rules), ("Battles", &battles)];
     desk.write(FILE, &sheets[..if battles.len() > 1 { 3 } else { 2 }]);
     desk
 }

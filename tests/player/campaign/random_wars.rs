@@ -26,10 +26,10 @@ fn random_war(seed: u32, provinces: &[Province], rulers: &[&str], first_moves: &
         ["Province|Neighbours|Owner|Centre", "Army|Nation|Province|Name|Type", "Season|Army|Order|To"]
             .map(|it| vec![it.to_owned()]);
     for (place, (owner, has_army, is_centre, touches)) in provinces.iter().enumerate() {
-        let (realm, touches) =
-            (if place < 3 { place } else { *owner }, touches.map(|it| format!("P{}", it % place.max(1))));
-        let (neighbours, centre) =
-            (if place == 0 { String::new() } else { touches.join(", ") }, *is_centre || place < 3);
+        let realm = if place < 3 { place } else { *owner };
+        let touches = touches.map(|it| format!("P{}", it % place.max(1)));
+        let neighbours = if place == 0 { String::new() } else { touches.join(", ") };
+        let centre = *is_centre || place < 3;
         land.push(format!("P{place}|{neighbours}|R{realm}|{}", if centre { "yes" } else { "" }));
         if *has_army || place < 3 {
             let kinds = ["general", "infantry", "infantry", "cavalry"].into_iter().enumerate();

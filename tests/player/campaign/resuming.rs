@@ -83,12 +83,13 @@ fn roster(desk: &Desk) -> BTreeMap<String, String> {
 
 fn check_books(desk: &Desk) {
     let told = desk.json(&format!("{GO} --finish --csv csv"));
-    let (units, casualties) = (desk.csv("csv/units.csv").split_off(1), desk.csv("csv/casualties.csv").split_off(1));
+    let units = desk.csv("csv/units.csv").split_off(1);
+    let casualties = desk.csv("csv/casualties.csv").split_off(1);
     let booked: BTreeMap<_, _> = units.iter().map(|row| (row[2].clone(), row[0].clone())).collect();
     assert_eq!((booked, units.len()), (roster(desk), roster(desk).len()));
     for row in &units {
-        let (lost, back) =
-            (row[8].parse::<usize>().unwrap(), row[9].matches("returned").count() + row[9].matches("escaped").count());
+        let lost = row[8].parse::<usize>().unwrap();
+        let back = row[9].matches("returned").count() + row[9].matches("escaped").count();
         assert_eq!(lost, back + usize::from(row[4] != "ready"), "{row:?}");
     }
     let is_death = |row: &&Vec<String>| row[8] != "damaged";
@@ -102,7 +103,8 @@ fn check_books(desk: &Desk) {
         ["One", "Two", "Three", "Four", "Five"]
     );
     for battle in battles.iter().filter(|battle| !battle["file"].is_null()) {
-        let (name, mut began) = (text(&battle["battle"]), fielded(desk, battle));
+        let name = text(&battle["battle"]);
+        let mut began = fielded(desk, battle);
         let served = units.iter().filter(|row| row[9].contains(&format!("{name} ("))).count();
         began.sort();
         began.dedup();

@@ -28,7 +28,8 @@ fn own_cells_follow_an_army_up_the_standings_even_if_it_is_renamed() {
         });
     }
     run(&desk, &format!("campaign {STANDINGS} --csv csv --strict"));
-    let (before, after) = (desk.sheet(STANDINGS, "Standings"), desk.sheet(OUT, "Standings"));
+    let before = desk.sheet(STANDINGS, "Standings");
+    let after = desk.sheet(OUT, "Standings");
     let armies =
         |rows: &[Vec<String>]| rows[1..].iter().map(|row| row[0].replace("Rebels", "Grayrock")).collect::<Vec<_>>();
     assert!(armies(&after) == armies(&desk.csv("csv/standings.csv")) && armies(&after) != armies(&before), "{after:?}");

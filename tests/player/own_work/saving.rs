@@ -3,7 +3,7 @@
 use std::io::{Cursor, Read, Write};
 use std::process::Stdio;
 
-use boardless::app::{Destination, Memory, OpenCampaign, Options, Outputs, Plan};
+use boardless::app::{BattleOptions, CampaignPlan, Destination, ExtraOutputs, MemoryStore, OpenCampaign};
 
 use super::{OUT, desk_with, run};
 use crate::repair;
@@ -38,7 +38,8 @@ fn a_signed_workbook_is_warned_of() {
 
 #[test]
 fn a_file_that_changed_during_play_is_not_replaced() {
-    let (desk, file) = (Desk::with_board("grayrock-typed.xlsx"), "grayrock-typed.xlsx");
+    let desk = Desk::with_board("grayrock-typed.xlsx");
+    let file = "grayrock-typed.xlsx";
     let mut command = desk.command();
     command.args(["play", file, "--side", "both", "--seed", "1", "--in-place"]);
     let mut game = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
@@ -47,7 +48,8 @@ fn a_file_that_changed_during_play_is_not_replaced() {
     desk.retype(file, "Sides", |rows| rows.push(vec!["Note: saved in the meantime".to_owned()]));
     let changed = desk.bytes(file);
     let ended = game.wait_with_output().unwrap();
-    let (message, kept) = (String::from_utf8(ended.stderr).unwrap(), "grayrock-typed.turn-00.xlsx");
+    let message = String::from_utf8(ended.stderr).unwrap();
+    let kept = "grayrock-typed.turn-00.xlsx";
     assert!(ended.status.code() == Some(1) && message.contains("has changed") && message.contains(kept), "{message}");
     assert!(desk.bytes(file) == changed && desk.files() == [kept, file]);
     desk.ok(&format!("verify {kept}"));
@@ -55,12 +57,13 @@ fn a_file_that_changed_during_play_is_not_replaced() {
 
 #[test]
 fn a_campaign_that_changed_while_it_was_fought_is_not_replaced() {
-    let (store, sample) = (Memory::default(), |name| std::fs::read(project("tests/own-work").join(name)).unwrap());
+    let store = MemoryStore::default();
+    let sample = |name| std::fs::read(project("tests/own-work").join(name)).unwrap();
     store.contents().insert("war.xlsx".to_owned(), sample("roster-as-table.xlsx"));
-    let mut campaign = OpenCampaign::open(&store, &"war.xlsx".into(), &Options::default()).unwrap();
+    let mut campaign = OpenCampaign::open(&store, &"war.xlsx".into(), &BattleOptions::default()).unwrap();
     store.contents().insert("war.xlsx".to_owned(), sample("rich-text.xlsx"));
-    let plan = Plan { battles: Some(1), ..Plan::default() };
-    let refusal = campaign.advance(&plan, &Destination::InPlace, &Outputs::default()).unwrap_err().to_string();
+    let plan = CampaignPlan { battles: Some(1), ..CampaignPlan::default() };
+    let refusal = campaign.advance(&plan, &Destination::InPlace, &ExtraOutputs::default()).unwrap_err().to_string();
     assert!(refusal.contains("war.xlsx has changed") && refusal.ends_with("war.battle-01.xlsx"), "{refusal}");
     let files = store.contents();
     assert!(files["war.xlsx"] == sample("rich-text.xlsx") && files.len() == 3);

@@ -35,9 +35,10 @@ impl<'a> Check<'a> {
         let mut blocks = Vec::from_iter(filter_of(root));
         for (part, table) in self.linked(sheet, "table") {
             let whole @ [first, last] = block_of(table).unwrap_or_default();
-            let (headings, totals) =
-                (number(table, "headerRowCount").unwrap_or(1), number(table, "totalsRowCount").unwrap_or(0));
-            let (columns, mut names) = (children(table, &["tableColumns"]), HashSet::new());
+            let headings = number(table, "headerRowCount").unwrap_or(1);
+            let totals = number(table, "totalsRowCount").unwrap_or(0);
+            let columns = children(table, &["tableColumns"]);
+            let mut names = HashSet::new();
             self.require(columns.len() as i64 == last.1 - first.1 + 1, &part, "columns do not match its width");
             self.require(last.0 - first.0 >= headings + totals, &part, "no room for a row");
             let is_filtered = filter_of(table).is_none_or(|filter| filter == [first, (last.0 - totals, last.1)]);

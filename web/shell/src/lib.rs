@@ -1,12 +1,12 @@
-//! The desk as WebAssembly: JSON and bytes in and out, and no logic.
+//! The page's session as WebAssembly: JSON and bytes in and out, and no logic.
 
-use boardless::app::page::{Desk, Request};
+use boardless::app::page::{PageSession, Request};
 use js_sys::{Array, Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Shell(Desk);
+pub struct Shell(PageSession);
 
 #[wasm_bindgen]
 impl Shell {
@@ -30,7 +30,7 @@ impl Shell {
         Ok(serde_json::to_string(&reply)?)
     }
 
-    /// The name of every file on the desk.
+    /// The name of every file in the session.
     pub fn names(&self) -> Vec<String> {
         self.0.files.contents().keys().cloned().collect()
     }
@@ -38,7 +38,8 @@ impl Shell {
     /// The files that have been saved since this was last asked.
     #[wasm_bindgen(unchecked_return_type = "[string, Uint8Array<ArrayBuffer>][]")]
     pub fn changed(&self) -> Array {
-        let (names, files) = (self.0.files.take_changed(), self.0.files.contents());
+        let names = self.0.files.take_changed();
+let files = self.0.files.contents();
         names.iter().filter_map(|name| Some(named(name, files.get(name)?))).collect()
     }
 

@@ -3,25 +3,27 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use super::{Force, Levy, LevyKind, March, Setback, Theatre};
-use crate::campaign::conduct::Conduct;
-use crate::campaign::roster::Status;
-use crate::campaign::seeds::{Throw, shuffle};
-use crate::campaign::settings::Own;
+use super::{Levy, LevyKind, MapArmy, March, Setback, Theatre};
+use crate::campaign::conduct::CampaignRules;
+use crate::campaign::dice::{CampaignRoll, shuffle};
+use crate::campaign::roster::UnitStatus;
+use crate::campaign::settings::CampaignSetting;
 use crate::engine::rules::{SeededDice, mix};
+use crate::sorting::ColdSort;
 
 impl Theatre {
     /// Where each force ends the season, or `None` if it has nowhere to go. Notes what befell it in its march.
     fn place(
         &self,
-        forces: &[Force],
+        forces: &[MapArmy],
         marches: &mut [March],
         owners: &[Option<usize>],
         dice: &mut SeededDice,
     ) -> Vec<Option<usize>> {
         let land = &self.land;
         let by_army: HashMap<&str, usize> = (0..).zip(forces).map(|(own, force)| (&*force.army, own)).collect();
-        let (mut ends, mut is_taken) = (vec![None; forces.len()], vec![false; land.provinces.len()]);
+        let mut ends = vec![None; forces.len()];
+        let mut is_taken = vec![false; land.provinces.len()];
         // Each force that took part, with its march and the province that it held or fought for.
         let mut parts = Vec::new();
         for march in marches {
@@ -33,7 +35,7 @@ impl Theatre {
                 None => (march.setback, march.units[1]) = (Some(Setback::Destroyed), 0),
             }
         }
-        parts.sort_by_key(|(own, ..)| *own);
+        parts.cold_sort_by_key(|(own, ..)| *own);
         let mut put = |own: usize, place: usize, is_taken: &mut [bool]| {
             ends[own] = (!std::mem::replace(&mut is_taken[place], true)).then_some(place);
             ends[own].is_some()
@@ -70,13 +72,15 @@ impl Theatre {
     }
 }
 
-impl Conduct<'_> {
+impl CampaignRules<'_> {
     pub(super) fn close_season(&mut self, theatre: &Theatre) {
-        let (forces, seed) = (theatre.forces(self.state), self.state.seed);
+        let forces = theatre.forces(self.state);
+        let seed = self.state.seed;
         let Some(map) = self.state.map_mut() else { return };
-        let (number, owners) = (map.seasons.len(), theatre.owners(&map.owners));
+        let number = map.seasons.len();
+        let owners = theatre.owners(&map.owners);
         let (Some(season), seed) = (map.seasons.last_mut(), mix(seed, number as u64)) else { return };
-        let ends = theatre.place(&forces, &mut season.marches, &owners, &mut Throw::Retreats.dice(seed));
+        let ends = theatre.place(&forces, &mut season.marches, &owners, &mut CampaignRoll::Retreats.dice(seed));
         map.stations.clear();
         for (force, end) in forces.iter().zip(ends).filter_map(|(force, end)| Some((force, end?))) {
             let province = &theatre.land[end].name;
@@ -90,7 +94,7 @@ impl Conduct<'_> {
         let gone: HashSet<String> =
             season.marches.iter().filter(|it| it.end.is_none()).map(|it| it.army.clone()).collect();
         // An army whose troops are only resting has left the map, and has not been beaten.
-        let resting = self.state.units.iter().filter(|unit| unit.status == Status::Resting && unit.row.is_some());
+        let resting = self.state.units.iter().filter(|unit| unit.status == UnitStatus::Resting && unit.row.is_some());
         let spared: HashSet<String> =
             resting.map(|unit| unit.army.clone()).filter(|army| forces.iter().all(|it| it.army != *army)).collect();
         for unit in self
@@ -99,9 +103,9 @@ impl Conduct<'_> {
             .iter_mut()
             .filter(|it| it.is_ready() && gone.contains(&it.army) && !spared.contains(&it.army))
         {
-            unit.status = Status::Captured;
+            unit.status = UnitStatus::Captured;
         }
-        if number % usize::from(self.charter.settings.count(Own::SeasonsPerYear)) == 0 {
+        if number % usize::from(self.charter.settings.count(CampaignSetting::SeasonsPerYear)) == 0 {
             let levies = self.levy(theatre, seed);
             self.state
                 .map_mut()
@@ -113,24 +117,29 @@ impl Conduct<'_> {
 
     /// Each realm disbands or raises armies to match its centres, and makes up those that are at home.
     fn levy(&mut self, theatre: &Theatre, seed: u64) -> Vec<Levy> {
-        let (forces, size) = (theatre.forces(self.state), self.charter.settings.count(Own::ArmySize));
+        let forces = theatre.forces(self.state);
+        let size = self.charter.settings.count(CampaignSetting::ArmySize);
         let owners = self.state.map().map(|map| theatre.owners(&map.owners)).unwrap_or_default();
-        let (occupants, mut dice) = (theatre.occupants(&forces), Throw::Levies.dice(seed));
-        let (mut armies, mut centres) =
-            (vec![Vec::new(); theatre.realms.all.len()], vec![Vec::new(); theatre.realms.all.len()]);
+        let occupants = theatre.occupants(&forces);
+        let mut dice = CampaignRoll::Levies.dice(seed);
+        let mut armies = vec![Vec::new(); theatre.realms.all.len()];
+        let mut centres = vec![Vec::new(); theatre.realms.all.len()];
         forces.iter().for_each(|force| armies[force.realm].push(force));
         for (place, owner) in owners.iter().enumerate().filter(|(place, _)| theatre.land[*place].is_centre) {
             owner.iter().for_each(|owner| centres[*owner].push(place));
         }
-        let (mut levies, mut depot) = (Vec::new(), self.depot(seed));
+        let mut levies = Vec::new();
+        let mut depot = self.depot(seed);
         for (realm, (mut armies, mut centres)) in armies.into_iter().zip(centres).enumerate() {
             let name = &theatre.realms[realm].name;
             let mut note = |kind, army: &str, at: usize, units| {
-                let (army, realm, province) = (army.to_owned(), name.clone(), theatre.land[at].name.clone());
+                let army = army.to_owned();
+                let realm = name.clone();
+                let province = theatre.land[at].name.clone();
                 levies.extend((units > 0).then_some(Levy { kind, army, realm, province, units }));
             };
             shuffle(&mut armies, &mut dice);
-            armies.sort_by_key(|force| Reverse(force.units));
+            armies.cold_sort_by_key(|force| Reverse(force.units));
             let wanting = centres.len().saturating_sub(armies.len());
             for (rank, force) in armies.into_iter().enumerate() {
                 if rank >= centres.len() {
@@ -149,7 +158,7 @@ impl Conduct<'_> {
         let disbanded: HashSet<&str> =
             levies.iter().filter(|it| it.kind == LevyKind::Disbanded).map(|it| &*it.army).collect();
         for unit in self.state.units.iter_mut().filter(|unit| unit.is_ready() && disbanded.contains(&*unit.army)) {
-            (unit.status, unit.is_disbanded) = (Status::Lost, true);
+            (unit.status, unit.is_disbanded) = (UnitStatus::Lost, true);
         }
         if let Some(map) = self.state.map_mut() {
             map.stations.retain(|army, _| !disbanded.contains(&**army));

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Index;
 
 use super::realms::Realms;
-use crate::campaign::schedule::Typed;
+use crate::campaign::schedule::TypedValue;
 use crate::engine::rules::settings::yes_or_no;
 use crate::problem::{Location, Problems};
+use crate::sorting::ColdSort;
 use crate::words::{same, suggestion, worded};
 use crate::workbook::sheets::{Column, Row, Table, name, name_key};
 
@@ -38,7 +39,7 @@ pub struct Province {
     /// In order.
     pub neighbours: Vec<usize>,
     pub is_centre: bool,
-    pub field: Typed<String>,
+    pub field: TypedValue<String>,
     /// Across and down, in any units.
     pub at: Option<[f32; 2]>,
 }
@@ -68,7 +69,8 @@ impl Land {
         problems: &mut Problems,
     ) -> (Self, Option<BTreeMap<String, String>>) {
         use ProvincesColumn as C;
-        let (mut rows, mut owners) = (BTreeMap::<String, (Row<C>, Province)>::new(), BTreeMap::new());
+        let mut rows = BTreeMap::<String, (Row<C>, Province)>::new();
+        let mut owners = BTreeMap::new();
         for row in table.rows() {
             let place = row.place(C::Province);
             if rows.len() == MOST_PROVINCES {
@@ -112,7 +114,7 @@ impl Land {
             }
         }
         for (province, row) in self.provinces.iter_mut().zip(rows) {
-            province.neighbours.sort_unstable();
+            province.neighbours.cold_sort();
             province.neighbours.dedup();
             if province.neighbours.is_empty() && row.is_empty(column) && rows.len() > 1 {
                 let why = format!("{} has no neighbours, so no army can enter or leave it.", province.name);

@@ -2,47 +2,50 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::orders::Intent;
-use super::{Clash, Force, March, Order, Outcome, Season, Theatre};
-use crate::campaign::conduct::{Conduct, Course};
-use crate::campaign::schedule::{Fixture, Party};
-use crate::campaign::seeds::{Throw, shuffle};
-use crate::campaign::state::Site;
+use super::orders::ValidMove;
+use super::{MapArmy, MapOrder, March, MarchOutcome, ProvinceContest, Season, Theatre};
+use crate::campaign::conduct::{CampaignRules, RemainingPlan};
+use crate::campaign::dice::{CampaignRoll, shuffle};
+use crate::campaign::schedule::{Fixture, FixtureArmy};
+use crate::campaign::state::BattleSite;
 use crate::engine::battle::PerSide;
 use crate::engine::rules::{SeededDice, mix};
+use crate::sorting::ColdSort;
 
 /// The next battle of a season.
-pub struct Assault {
-    pub site: Site,
+pub struct SeasonBattle {
+    pub site: BattleSite,
     /// Each side's own army, and then its supports.
     pub armies: PerSide<Vec<String>>,
 }
 
 impl Theatre {
     /// Each force must have one order.
-    fn plot(&self, forces: &[Force], orders: &[(usize, Intent)], dice: &mut SeededDice) -> Season {
-        let (alliance, occupants) = (|own: usize| self.realms[forces[own].realm].alliance, self.occupants(forces));
+    fn plot(&self, forces: &[MapArmy], orders: &[(usize, ValidMove)], dice: &mut SeededDice) -> Season {
+        let alliance = |own: usize| self.realms[forces[own].realm].alliance;
+        let occupants = self.occupants(forces);
         // An army that moves has a goal, until it is stopped.
-        let (mut goals, mut outcomes, mut entering) =
-            (vec![None; forces.len()], vec![None; forces.len()], HashMap::new());
+        let mut goals = vec![None; forces.len()];
+        let mut outcomes = vec![None; forces.len()];
+        let mut entering = HashMap::new();
         for &(own, intent) in orders {
-            let Intent::Move(to) = intent else { continue };
+            let ValidMove::Move(to) = intent else { continue };
             match *entering.entry((alliance(own), to)).or_insert(own) == own {
                 true => goals[own] = Some(to),
-                false => outcomes[own] = Some(Outcome::Forestalled),
+                false => outcomes[own] = Some(MarchOutcome::Forestalled),
             }
         }
         for own in 0..forces.len() {
             let is_coming = |other: &usize| goals[*other] == Some(forces[own].at) && alliance(*other) != alliance(own);
             if let Some(other) = goals[own].and_then(|to| occupants[to]).filter(is_coming) {
                 let met = if dice.die() > 3 { own } else { other };
-                (goals[met], outcomes[met]) = (None, Some(Outcome::Met));
+                (goals[met], outcomes[met]) = (None, Some(MarchOutcome::Met));
             }
         }
         let mut staying: Vec<usize> = (0..forces.len()).filter(|own| goals[*own].is_none()).collect();
         while let Some(own) = staying.pop() {
             if let Some(&friend) = entering.get(&(alliance(own), forces[own].at)).filter(|it| goals[**it].is_some()) {
-                (goals[friend], outcomes[friend]) = (None, Some(Outcome::Blocked));
+                (goals[friend], outcomes[friend]) = (None, Some(MarchOutcome::Blocked));
                 staying.push(friend);
             }
         }
@@ -53,33 +56,38 @@ impl Theatre {
             shuffle(&mut armies, dice);
             let garrison = occupants[province].filter(|own| goals[*own].is_none());
             let mut armies = garrison.into_iter().chain(armies).map(|own| forces[own].army.clone());
-            let (holder, attackers) = (armies.next().unwrap_or_default(), armies.collect());
-            let clash = Clash { province: self.land[province].name.clone(), holder, attackers };
+            let holder = armies.next().unwrap_or_default();
+            let attackers = armies.collect();
+            let clash = ProvinceContest { province: self.land[province].name.clone(), holder, attackers };
             if !clash.attackers.is_empty() {
-                garrison.into_iter().for_each(|own| outcomes[own] = outcomes[own].or(Some(Outcome::Cut)));
+                garrison.into_iter().for_each(|own| outcomes[own] = outcomes[own].or(Some(MarchOutcome::Cut)));
                 season.clashes.push_back(clash);
             }
         }
-        let march = |&(own, intent): &(usize, Intent)| {
-            let (Force { army, realm, at, units }, name) = (&forces[own], |place: usize| self.land[place].name.clone());
+        let march = |&(own, intent): &(usize, ValidMove)| {
+            let MapArmy { army, realm, at, units } = &forces[own];
+            let name = |place: usize| self.land[place].name.clone();
             let (order, to) = match intent {
-                Intent::Hold => (Order::Hold, String::new()),
-                Intent::Move(to) => (Order::Move, name(to)),
-                Intent::Support(other) => (Order::Support, forces[other].army.clone()),
+                ValidMove::Hold => (MapOrder::Hold, String::new()),
+                ValidMove::Move(to) => (MapOrder::Move, name(to)),
+                ValidMove::Support(other) => (MapOrder::Support, forces[other].army.clone()),
             };
-            let (army, realm, outcome) = (army.clone(), self.realms[*realm].name.clone(), outcomes[own]);
-            let outcome = outcome.filter(|_| order != Order::Hold);
+            let army = army.clone();
+            let realm = self.realms[*realm].name.clone();
+            let outcome = outcomes[own];
+            let outcome = outcome.filter(|_| order != MapOrder::Hold);
             March { army, realm, from: name(*at), order, to, outcome, setback: None, end: None, units: [*units; 2] }
         };
         Season { marches: orders.iter().map(march).collect(), ..season }
     }
 }
 
-impl Conduct<'_> {
+impl CampaignRules<'_> {
     /// Plots the next season, unless a player's orders are lacking or cannot be carried out.
     pub(in crate::campaign) fn begin_season(&mut self) -> bool {
         let Some((theatre, map)) = self.charter.theatre.as_ref().zip(self.state.map()) else { return false };
-        let (number, forces) = (map.seasons.len() + 1, theatre.forces(self.state));
+        let number = map.seasons.len() + 1;
+        let forces = theatre.forces(self.state);
         let (mut orders, mut faults) = theatre.typed_orders(number, &forces);
         if !self.is_trial && (!faults.is_empty() || !theatre.lacking_orders(number, &forces).is_empty()) {
             faults
@@ -90,7 +98,7 @@ impl Conduct<'_> {
         }
         let seed = mix(self.state.seed, number as u64);
         theatre.complete_orders((&forces, map), &self.charter.settings, (seed, self.is_trial), &mut orders);
-        let mut season = theatre.plot(&forces, &orders, &mut Throw::Marches.dice(seed));
+        let mut season = theatre.plot(&forces, &orders, &mut CampaignRoll::Marches.dice(seed));
         let known = map.owners_after(map.seasons.len());
         let freed = known.keys().filter(|it| !map.owners.contains_key(*it)).map(|it| (it.clone(), None));
         let given = map.owners.iter().filter(|(province, realm)| known.get(*province) != Some(realm));
@@ -99,12 +107,12 @@ impl Conduct<'_> {
     }
 
     /// Passes over any attack that has lost one of its armies, and closes the season if no other is left.
-    pub(in crate::campaign) fn next_clash(&mut self) -> Option<Assault> {
+    pub(in crate::campaign) fn next_clash(&mut self) -> Option<SeasonBattle> {
         let theatre = self.charter.theatre.as_ref()?;
         loop {
             let map = self.state.map()?;
             let season = map.under_way()?;
-            let Some(Clash { province, holder, attackers }) = season.clashes.front() else {
+            let Some(ProvinceContest { province, holder, attackers }) = season.clashes.front() else {
                 self.close_season(theatre);
                 return None;
             };
@@ -118,28 +126,32 @@ impl Conduct<'_> {
                 let is_beside = |it: &&March| {
                     place(&it.from).zip(place(province)).is_some_and(|(a, b)| theatre.land.are_neighbours(a, b))
                 };
-                let supports = season.marches.iter().filter(|it| it.order == Order::Support && it.to == *army);
+                let supports = season.marches.iter().filter(|it| it.order == MapOrder::Support && it.to == *army);
                 let supports =
-                    supports.filter(|it| it.outcome != Some(Outcome::Cut)).filter(is_beside).filter(is_present);
+                    supports.filter(|it| it.outcome != Some(MarchOutcome::Cut)).filter(is_beside).filter(is_present);
                 let mut supports: Vec<String> = supports.map(|it| it.army.clone()).collect();
-                supports.sort();
+                supports.cold_sort();
                 Some([army.clone()].into_iter().chain(supports).collect())
             };
             match (attackers.front().and_then(party), party(holder)) {
                 (Some(attacker), Some(defender)) => {
-                    let site = Site { season: map.seasons.len() as u16, province: province.clone() };
-                    return Some(Assault { site, armies: PerSide([attacker, defender]) });
+                    let site = BattleSite { season: map.seasons.len() as u16, province: province.clone() };
+                    return Some(SeasonBattle { site, armies: PerSide([attacker, defender]) });
                 }
                 (attacker, _) => self.state.map_mut()?.seasons.last_mut()?.settle(attacker.is_some()),
             }
         }
     }
 
-    pub(in crate::campaign) fn fixture_for(&self, Assault { site, armies }: Assault, course: &mut Course) -> Fixture {
+    pub(in crate::campaign) fn fixture_for(
+        &self,
+        SeasonBattle { site, armies }: SeasonBattle,
+        course: &mut RemainingPlan,
+    ) -> Fixture {
         let own = self.charter.theatre.as_ref().and_then(|it| it.land[it.land.find(&site.province)?].field.clone());
         let field = own.unwrap_or_else(|| self.charter.settings.usual_field());
         let mut fixture = Fixture::new(course.name_for(&site.province), field);
-        fixture.parties = PerSide(armies.0.map(|armies| armies.into_iter().map(Party::Army).collect()));
+        fixture.parties = PerSide(armies.0.map(|armies| armies.into_iter().map(FixtureArmy::Army).collect()));
         fixture.site = Some(site);
         fixture
     }

@@ -19,12 +19,12 @@ mod tests;
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
 pub use land::{Land, ProvincesColumn};
-pub use orders::{Intent, MovesColumn, Order, OrderRow, moves_sheet};
-pub use realms::{Realms, RealmsColumn, Ruler};
+pub use orders::{MapOrder, MoveRow, MovesColumn, ValidMove, moves_sheet};
+pub use realms::{RealmCommander, Realms, RealmsColumn};
 pub use score::MapColumn;
 pub use stations::take_in;
 
-use crate::campaign::state::{ATTACKER, CampaignState, Fought};
+use crate::campaign::state::{ATTACKER, CampaignState, FoughtBattle};
 use crate::words::worded;
 use crate::workbook::sheets::Table;
 
@@ -35,7 +35,7 @@ pub struct Theatre {
     pub realms: Realms,
     pub moves: Table<MovesColumn>,
     /// The rows of Moves, from the top.
-    pub orders: Vec<OrderRow>,
+    pub orders: Vec<MoveRow>,
 }
 
 /// Provinces, realms and armies go by their names, which outlast any change to the sheets.
@@ -55,7 +55,7 @@ pub struct Season {
     /// One for each army, in the order of Moves.
     pub marches: Vec<March>,
     /// Those that have yet to be settled.
-    pub clashes: VecDeque<Clash>,
+    pub clashes: VecDeque<ProvinceContest>,
     pub is_over: bool,
     /// The provinces that changed hands at its end, with their new owners.
     pub taken: Vec<(String, String)>,
@@ -68,10 +68,10 @@ pub struct March {
     pub army: String,
     pub realm: String,
     pub from: String,
-    pub order: Order,
+    pub order: MapOrder,
     /// A province, or the army supported. Empty for a hold.
     pub to: String,
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<MarchOutcome>,
     pub setback: Option<Setback>,
     /// Where the season left it. `None` until then, and if it left the map.
     pub end: Option<String>,
@@ -81,7 +81,7 @@ pub struct March {
 
 worded! {
     /// What became of an order, where that is not plain from the order itself.
-    pub enum Outcome {
+    pub enum MarchOutcome {
         /// A friend higher on Moves entered the same province.
         Forestalled = "forestalled",
         /// A friend stayed in the province.
@@ -110,7 +110,7 @@ worded! {
 
 /// The armies that want one province.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Clash {
+pub struct ProvinceContest {
     pub province: String,
     /// The one that has it so far.
     pub holder: String,
@@ -138,7 +138,7 @@ worded! {
 
 /// An army that is on the map. Its realm and its province are places in the theatre's lists.
 #[derive(Clone, Debug)]
-pub struct Force {
+pub struct MapArmy {
     pub army: String,
     pub realm: usize,
     pub at: usize,
@@ -149,7 +149,7 @@ pub struct Force {
 impl March {
     /// The province that it holds, or fights for.
     pub fn goal(&self) -> &str {
-        if self.order == Order::Move && self.outcome.is_none() { &self.to } else { &self.from }
+        if self.order == MapOrder::Move && self.outcome.is_none() { &self.to } else { &self.from }
     }
 }
 
@@ -193,10 +193,10 @@ impl MapWar {
     }
 
     /// A draw is the defender's.
-    pub(in crate::campaign) fn after(&mut self, fought: &Fought) {
+    pub(in crate::campaign) fn after(&mut self, fought: &FoughtBattle) {
         let Some(season) = self.seasons.last_mut().filter(|_| fought.meeting.site.is_some()) else { return };
         for support in fought.meeting.armies.0.iter().flat_map(|armies| armies.iter().skip(1)) {
-            season.march_mut(support).into_iter().for_each(|march| march.outcome = Some(Outcome::Lent));
+            season.march_mut(support).into_iter().for_each(|march| march.outcome = Some(MarchOutcome::Lent));
         }
         season.settle(fought.winner == Some(ATTACKER));
     }
@@ -208,7 +208,7 @@ impl MapWar {
         for Season { marches, clashes, levies, .. } in &mut self.seasons {
             let marching = marches
                 .iter_mut()
-                .flat_map(|it| [Some(&mut it.army), (it.order == Order::Support).then_some(&mut it.to)]);
+                .flat_map(|it| [Some(&mut it.army), (it.order == MapOrder::Support).then_some(&mut it.to)]);
             let clashing = clashes.iter_mut().flat_map(|it| it.attackers.iter_mut().chain([&mut it.holder]));
             let names = marching.flatten().chain(clashing).chain(levies.iter_mut().map(|it| &mut it.army));
             names.filter(|name| *name == was).for_each(|name| now.clone_into(name));
@@ -230,14 +230,14 @@ impl Season {
 
 impl Theatre {
     /// The armies that have troops and a province, in the order of their names.
-    pub fn forces(&self, state: &CampaignState) -> Vec<Force> {
+    pub fn forces(&self, state: &CampaignState) -> Vec<MapArmy> {
         let mut troops = HashMap::<&str, (&str, u32)>::new();
         for unit in state.units.iter().filter(|unit| unit.is_ready() && !unit.is_general()) {
             troops.entry(&unit.army).or_insert((&unit.nation, 0)).1 += 1;
         }
         let force = |(army, province): (&String, &String)| {
             let (nation, units) = *troops.get(&**army)?;
-            Some(Force { army: army.clone(), realm: self.realms.find(nation)?, at: self.land.find(province)?, units })
+            Some(MapArmy { army: army.clone(), realm: self.realms.find(nation)?, at: self.land.find(province)?, units })
         };
         state.map().iter().flat_map(|map| &map.stations).filter_map(force).collect()
     }
@@ -248,7 +248,7 @@ impl Theatre {
     }
 
     /// For each province, the place among the forces of the one that is in it.
-    fn occupants(&self, forces: &[Force]) -> Vec<Option<usize>> {
+    fn occupants(&self, forces: &[MapArmy]) -> Vec<Option<usize>> {
         let mut occupants = vec![None; self.land.provinces.len()];
         forces.iter().enumerate().for_each(|(index, force)| occupants[force.at] = Some(index));
         occupants

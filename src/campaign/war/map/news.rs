@@ -1,15 +1,16 @@
 //! A season in words, for the Moves sheet, the front ends and the chronicle.
 
-use super::{LevyKind, March, Order, Outcome, Season, Setback, Theatre};
-use crate::campaign::settings::{Own, Settings};
+use super::{LevyKind, MapOrder, March, MarchOutcome, Season, Setback, Theatre};
+use crate::campaign::settings::{CampaignSetting, CampaignSettings};
 use crate::campaign::war::with_article;
 use crate::words::{capitalised, counted, listed, possessive};
 
-impl Settings {
+impl CampaignSettings {
     /// `Season 3: spring of year 2`.
     pub fn season_name(&self, number: usize) -> String {
-        let per_year = usize::from(self.count(Own::SeasonsPerYear));
-        let (year, nth) = (number.saturating_sub(1) / per_year + 1, number.saturating_sub(1) % per_year);
+        let per_year = usize::from(self.count(CampaignSetting::SeasonsPerYear));
+        let year = number.saturating_sub(1) / per_year + 1;
+        let nth = number.saturating_sub(1) % per_year;
         let names: &[&str] = match per_year {
             2 => &["spring", "autumn"],
             3 | 4 => &["spring", "summer", "autumn", "winter"],
@@ -22,24 +23,28 @@ impl Settings {
 impl March {
     /// For the Status column.
     pub fn status(&self, season: &Season) -> String {
-        let (from, to) = (&self.from, &self.to);
+        let from = &self.from;
+        let to = &self.to;
         let done = match (self.order, self.outcome) {
-            (_, Some(Outcome::Forestalled)) => Some(format!("cancelled: a friend higher on Moves was entering {to}")),
-            (_, Some(Outcome::Blocked)) => Some(format!("cancelled: a friend stayed in {to}")),
-            (_, Some(Outcome::Met)) => Some(format!("met by the enemy in {from}")),
-            (_, Some(Outcome::Cut)) => Some("attacked, so lent no units".to_owned()),
-            (_, Some(Outcome::Lent)) => Some("lent its units".to_owned()),
+            (_, Some(MarchOutcome::Forestalled)) => {
+                Some(format!("cancelled: a friend higher on Moves was entering {to}"))
+            }
+            (_, Some(MarchOutcome::Blocked)) => Some(format!("cancelled: a friend stayed in {to}")),
+            (_, Some(MarchOutcome::Met)) => Some(format!("met by the enemy in {from}")),
+            (_, Some(MarchOutcome::Cut)) => Some("attacked, so lent no units".to_owned()),
+            (_, Some(MarchOutcome::Lent)) => Some("lent its units".to_owned()),
             _ if !season.is_over => Some("under way".to_owned()),
             _ if self.setback.is_some() => None,
-            (Order::Hold, _) => Some(format!("held {from}")),
-            (Order::Move, _) => Some(format!("entered {to}")),
-            (Order::Support, _) => Some(format!("stood by: {to} fought no battle next to {from}")),
+            (MapOrder::Hold, _) => Some(format!("held {from}")),
+            (MapOrder::Move, _) => Some(format!("entered {to}")),
+            (MapOrder::Support, _) => Some(format!("stood by: {to} fought no battle next to {from}")),
         };
         done.into_iter().chain(self.misfortune().filter(|_| season.is_over)).collect::<Vec<_>>().join("; ")
     }
 
     fn misfortune(&self) -> Option<String> {
-        let (goal, end) = (self.goal(), self.end.as_deref().unwrap_or_default());
+        let goal = self.goal();
+        let end = self.end.as_deref().unwrap_or_default();
         Some(match self.setback? {
             Setback::Destroyed => "left with no troops".to_owned(),
             Setback::Surrendered => format!("beaten in {goal}, and surrendered"),
@@ -55,17 +60,19 @@ impl Season {
     pub fn orders_told(&self) -> Vec<String> {
         let mut realms: Vec<(&str, Vec<String>)> = Vec::new();
         for march in &self.marches {
-            let (army, from, to) = (with_article(&march.army), &march.from, &march.to);
+            let army = with_article(&march.army);
+            let from = &march.from;
+            let to = &march.to;
             let deed = match (march.order, march.outcome) {
-                (Order::Hold, _) => continue,
+                (MapOrder::Hold, _) => continue,
                 // One that was never called on is no news.
-                (Order::Support, outcome) if self.is_over && outcome != Some(Outcome::Lent) => continue,
-                (Order::Support, _) => format!("{army} supported {}", with_article(to)),
-                (Order::Move, Some(Outcome::Forestalled | Outcome::Blocked)) => {
+                (MapOrder::Support, outcome) if self.is_over && outcome != Some(MarchOutcome::Lent) => continue,
+                (MapOrder::Support, _) => format!("{army} supported {}", with_article(to)),
+                (MapOrder::Move, Some(MarchOutcome::Forestalled | MarchOutcome::Blocked)) => {
                     format!("{army} found a friend in its way to {to}")
                 }
-                (Order::Move, Some(Outcome::Met)) => format!("{army} was met in {from} as it set out for {to}"),
-                (Order::Move, _) => format!("{army} marched from {from} to {to}"),
+                (MapOrder::Move, Some(MarchOutcome::Met)) => format!("{army} was met in {from} as it set out for {to}"),
+                (MapOrder::Move, _) => format!("{army} marched from {from} to {to}"),
             };
             match realms.iter_mut().find(|(realm, _)| *realm == march.realm) {
                 Some((_, deeds)) => deeds.push(deed),
@@ -80,7 +87,8 @@ impl Season {
     pub fn ending_told(&self, theatre: &Theatre) -> Vec<String> {
         let beaten = self.marches.iter().filter(|_| self.is_over).filter_map(|march| {
             let army = capitalised(&with_article(&march.army));
-            let (goal, end) = (march.goal(), march.end.as_deref().unwrap_or_default());
+            let goal = march.goal();
+            let end = march.end.as_deref().unwrap_or_default();
             Some(match march.setback? {
                 Setback::Destroyed => format!("{army} was no more."),
                 Setback::Surrendered => format!("{army} had no way out of {goal}, and surrendered."),

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Index;
 
 use crate::campaign::line_up::{PALETTE, hue_in};
-use crate::campaign::roster::Unit;
-use crate::engine::battle::Rgb;
+use crate::campaign::roster::RosterUnit;
+use crate::engine::battle::NationColour;
 use crate::problem::{Location, Problems};
+use crate::sorting::ColdSort;
 use crate::words::{Worded, worded};
 use crate::workbook::board::{Colour, Hue};
 use crate::workbook::sheets::{Column, Table, name, name_key, pick};
@@ -34,7 +35,7 @@ impl Column for RealmsColumn {
 worded! {
     /// Who gives a realm's orders.
     #[derive(Default)]
-    pub enum Ruler {
+    pub enum RealmCommander {
         #[default]
         Attack = "attack" | "attacker" | "aggressive",
         Random = "random",
@@ -47,8 +48,8 @@ pub struct Realm {
     pub name: String,
     /// Its row of Realms, if there is that sheet.
     pub row: Option<u32>,
-    pub colour: Rgb,
-    pub ruler: Ruler,
+    pub colour: NationColour,
+    pub ruler: RealmCommander,
     /// The same for all who are allied, however distantly.
     pub alliance: usize,
 }
@@ -72,23 +73,24 @@ impl Index<usize> for Realms {
 }
 
 #[derive(Default)]
-struct Listed {
+struct RealmRow {
     name: String,
     row: Option<(u32, Location)>,
-    colour: Option<Rgb>,
-    ruler: Ruler,
+    colour: Option<NationColour>,
+    ruler: RealmCommander,
     ally_of: Option<(String, Location)>,
 }
 
 impl Realms {
-    pub fn take_in(table: Option<Table<RealmsColumn>>, units: &[Unit], problems: &mut Problems) -> Self {
+    pub fn take_in(table: Option<Table<RealmsColumn>>, units: &[RosterUnit], problems: &mut Problems) -> Self {
         let listed = if let Some(table) = &table { read(table, problems) } else { nations(units, problems) };
-        let listed: Vec<Listed> = listed.into_values().collect();
+        let listed: Vec<RealmRow> = listed.into_values().collect();
         let names = (0..).zip(&listed).flat_map(|(at, it)| [(name_key(&it.name), at), (it.name.clone(), at)]);
         let mut realms = Self { table, all: Vec::new(), places: names.collect() };
-        let mut used: Vec<Rgb> = listed.iter().filter_map(|it| it.colour).collect();
-        for (alliance, Listed { name, row, colour, ruler, .. }) in listed.iter().enumerate() {
-            let shades = (1..=u8::MAX).map(|step| Rgb([97, 57, 151].map(|by: u8| 40 + step.wrapping_mul(by) % 180)));
+        let mut used: Vec<NationColour> = listed.iter().filter_map(|it| it.colour).collect();
+        for (alliance, RealmRow { name, row, colour, ruler, .. }) in listed.iter().enumerate() {
+            let shades =
+                (1..=u8::MAX).map(|step| NationColour([97, 57, 151].map(|by: u8| 40 + step.wrapping_mul(by) % 180)));
             let free =
                 hue_in(name).into_iter().chain(PALETTE).map(Hue::rgb).chain(shades).find(|it| !used.contains(it));
             let colour = colour.or(free).unwrap_or(Hue::Grey.rgb());
@@ -134,12 +136,12 @@ impl Realms {
     /// Their places, in the order of the sheet.
     pub fn as_listed(&self) -> Vec<usize> {
         let mut places: Vec<usize> = (0..self.all.len()).collect();
-        places.sort_by_key(|place| self[*place].row);
+        places.cold_sort_by_key(|place| self[*place].row);
         places
     }
 }
 
-fn nations(units: &[Unit], problems: &mut Problems) -> BTreeMap<String, Listed> {
+fn nations(units: &[RosterUnit], problems: &mut Problems) -> BTreeMap<String, RealmRow> {
     let mut listed = BTreeMap::new();
     for unit in units.iter().filter(|unit| unit.row.is_some()) {
         let key = name_key(&unit.nation);
@@ -147,14 +149,14 @@ fn nations(units: &[Unit], problems: &mut Problems) -> BTreeMap<String, Listed> 
             problems.error(Location::sheet("Armies"), "The limit is 50 realms. Give each army's realm as its Nation.");
             break;
         }
-        listed.entry(key).or_insert_with(|| Listed { name: unit.nation.clone(), ..Listed::default() });
+        listed.entry(key).or_insert_with(|| RealmRow { name: unit.nation.clone(), ..RealmRow::default() });
     }
     listed
 }
 
-fn read(table: &Table<RealmsColumn>, problems: &mut Problems) -> BTreeMap<String, Listed> {
+fn read(table: &Table<RealmsColumn>, problems: &mut Problems) -> BTreeMap<String, RealmRow> {
     use RealmsColumn as C;
-    let mut listed = BTreeMap::<String, Listed>::new();
+    let mut listed = BTreeMap::<String, RealmRow>::new();
     for row in table.rows() {
         let place = row.place(C::Realm);
         if listed.len() == MOST_REALMS {
@@ -164,14 +166,14 @@ fn read(table: &Table<RealmsColumn>, problems: &mut Problems) -> BTreeMap<String
         let Some(named) = row.need(C::Realm, "the name that its armies have as their Nation", problems, name) else {
             continue;
         };
-        let realm = Listed {
+        let realm = RealmRow {
             row: Some((row.number, place.clone())),
             colour: row.read(C::Colour, problems, Colour::read).map(Colour::rgb),
-            ruler: row.read(C::Commander, problems, Ruler::read).unwrap_or_default(),
+            ruler: row.read(C::Commander, problems, RealmCommander::read).unwrap_or_default(),
             ally_of: row.read(C::AllyOf, problems, name).map(|ally| (ally, row.place(C::AllyOf))),
             name: named,
         };
-        if let Some(Listed { name, row: Some((_, first)), .. }) = listed.insert(name_key(&realm.name), realm) {
+        if let Some(RealmRow { name, row: Some((_, first)), .. }) = listed.insert(name_key(&realm.name), realm) {
             problems.error(place, format!("{name} is listed already, at {first}. Delete one of the rows."));
         }
     }

@@ -2,13 +2,13 @@
 
 use super::{MovesColumn, Theatre};
 use crate::campaign::schedule::MOST_BATTLES;
-use crate::campaign::settings::{Own, Settings};
+use crate::campaign::settings::{CampaignSetting, CampaignSettings};
 use crate::campaign::state::CampaignState;
 use crate::campaign::tables::table;
-use crate::campaign::war::{SHEET, Verdict, WarEnding};
+use crate::campaign::war::{SHEET, WarEnding, WarResult};
 use crate::words::{Worded, counted, listed, worded};
 use crate::workbook::export::DataTable;
-use crate::workbook::sheets::{Column, Written};
+use crate::workbook::sheets::{Column, WrittenColumn};
 use crate::xlsx::Content;
 
 worded! {
@@ -34,7 +34,7 @@ impl Column for MapColumn {
     }
 }
 
-impl Written for MapColumn {
+impl WrittenColumn for MapColumn {
     const FILLED: &'static [Self] = &[Self::Realm, Self::Season, Self::Centres, Self::Armies];
     const KEYS: &'static [&'static [Self]] = &[&[Self::Realm]];
     const CHANGING: &'static [Self] = Self::ALL.split_at(1).1;
@@ -42,7 +42,7 @@ impl Written for MapColumn {
 
 /// What a realm has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Power {
+pub struct RealmHoldings {
     pub centres: u32,
     pub provinces: u32,
     pub armies: u32,
@@ -51,8 +51,8 @@ pub struct Power {
 
 impl Theatre {
     /// For each realm.
-    pub fn powers(&self, state: &CampaignState) -> Vec<Power> {
-        let mut powers = vec![Power::default(); self.realms.all.len()];
+    pub fn powers(&self, state: &CampaignState) -> Vec<RealmHoldings> {
+        let mut powers = vec![RealmHoldings::default(); self.realms.all.len()];
         let owners = state.map().map(|map| self.owners(&map.owners)).unwrap_or_default();
         for (province, owner) in self.land.provinces.iter().zip(owners).filter_map(|(it, owner)| Some((it, owner?))) {
             powers[owner].provinces += 1;
@@ -65,15 +65,16 @@ impl Theatre {
         powers
     }
 
-    pub fn centres_to_win(&self, settings: &Settings) -> u32 {
-        settings.given(Own::CentresToWin).map_or(self.land.centres() as u32 / 2 + 1, u32::from)
+    pub fn centres_to_win(&self, settings: &CampaignSettings) -> u32 {
+        settings.given(CampaignSetting::CentresToWin).map_or(self.land.centres() as u32 / 2 + 1, u32::from)
     }
 
     /// A war is judged at the end of a season, so never before its first.
-    pub(in crate::campaign) fn verdict(&self, state: &CampaignState, settings: &Settings) -> Option<Verdict> {
+    pub(in crate::campaign) fn verdict(&self, state: &CampaignState, settings: &CampaignSettings) -> Option<WarResult> {
         let seasons =
             state.map().filter(|map| map.under_way().is_none()).map(|map| map.finished()).filter(|it| *it > 0)?;
-        let (powers, realms) = (self.powers(state), &self.realms);
+        let powers = self.powers(state);
+        let realms = &self.realms;
         let most = powers.iter().map(|power| power.centres).max()?;
         let leaders: Vec<usize> = realms.as_listed().into_iter().filter(|it| powers[*it].centres == most).collect();
         let is_enemy = |realm: &usize| !realms.are_friends(*realm, leaders[0]);
@@ -86,12 +87,14 @@ impl Theatre {
             _ if is_alone && powers.iter().map(|it| it.centres as usize).sum::<usize>() == self.land.centres() => {
                 WarEnding::NoEnemy
             }
-            _ if seasons >= settings.count(Own::SeasonLimit).into() || has_no_room => WarEnding::SeasonLimit,
+            _ if seasons >= settings.count(CampaignSetting::SeasonLimit).into() || has_no_room => {
+                WarEnding::SeasonLimit
+            }
             _ => return None,
         };
         let names = listed(leaders.iter().map(|realm| &realms[*realm].name), "and");
-        let (seasons, share) =
-            (counted(seasons as u64, "season"), format!("{most} of the {} centres", self.land.centres()));
+        let seasons = counted(seasons as u64, "season");
+        let share = format!("{most} of the {} centres", self.land.centres());
         let told = match (leaders.len(), ending) {
             (1, WarEnding::Centres) => format!("{names} won the war after {seasons}, with {share}."),
             (1, WarEnding::NoEnemy) => {
@@ -100,15 +103,17 @@ impl Theatre {
             (1, _) => format!("{names} won the war at its limit of {seasons}, with {share}."),
             _ => format!("The war ended after {seasons} with no winner: {names} each had {share}."),
         };
-        Some(Verdict { winner: (leaders.len() == 1).then_some(names), ending, told })
+        Some(WarResult { winner: (leaders.len() == 1).then_some(names), ending, told })
     }
 
     /// The War sheet.
-    pub(in crate::campaign) fn score(&self, state: &CampaignState, verdict: Option<Verdict>) -> DataTable {
-        let (powers, forces) = (self.powers(state), self.forces(state));
+    pub(in crate::campaign) fn score(&self, state: &CampaignState, verdict: Option<WarResult>) -> DataTable {
+        let powers = self.powers(state);
+        let forces = self.forces(state);
         let (season, owners) = state.map().map(|map| (map.finished(), self.owners(&map.owners))).unwrap_or_default();
         table::<MapColumn>(self.realms.as_listed().into_iter().map(|realm| {
-            let (name, Power { centres, provinces, armies, units }) = (&self.realms[realm].name, powers[realm]);
+            let name = &self.realms[realm].name;
+            let RealmHoldings { centres, provinces, armies, units } = powers[realm];
             let holds = self.land.provinces.iter().zip(&owners).filter(|(_, owner)| **owner == Some(realm));
             let stations = forces.iter().filter(|force| force.realm == realm);
             let lists = [
@@ -126,12 +131,15 @@ impl Theatre {
     /// Each province with its owner and any army, and every order that has been given.
     pub(in crate::campaign) fn logs(&self, state: &CampaignState) -> Vec<(&'static str, DataTable)> {
         let Some(map) = state.map() else { return Vec::new() };
-        let (forces, mut provinces) =
-            (self.forces(state), DataTable::new(["province", "centre", "owner", "army", "realm", "units"]));
+        let forces = self.forces(state);
+        let mut provinces = DataTable::new(["province", "centre", "owner", "army", "realm", "units"]);
         for (province, occupant) in self.land.provinces.iter().zip(self.occupants(&forces)) {
-            let (force, centre) = (occupant.map(|it| &forces[it]), if province.is_centre { "yes" } else { "no" });
-            let (army, realm) = (force.map(|it| &it.army), force.map(|it| &self.realms[it.realm].name));
-            let (owner, units) = (map.owners.get(&province.name), force.map(|it| it.units));
+            let force = occupant.map(|it| &forces[it]);
+            let centre = if province.is_centre { "yes" } else { "no" };
+            let army = force.map(|it| &it.army);
+            let realm = force.map(|it| &self.realms[it.realm].name);
+            let owner = map.owners.get(&province.name);
+            let units = force.map(|it| it.units);
             provinces.rows.push(vec![
                 (&province.name).into(),
                 centre.into(),

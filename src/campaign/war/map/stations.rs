@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::{Land, MapWar, MovesColumn, ProvincesColumn, Realms, Theatre, orders};
-use crate::campaign::roster::{ArmiesColumn, Unit};
+use crate::campaign::roster::{ArmiesColumn, RosterUnit};
 use crate::campaign::state::CampaignState;
 use crate::campaign::war::War;
 use crate::problem::{Location, Problems};
+use crate::sorting::ColdSort;
 use crate::workbook::sheets::{Table, name_key};
 use crate::xlsx::Book;
 
@@ -22,7 +23,8 @@ pub fn take_in(
     let (land, owners) = Land::read(provinces, &realms, problems);
     let mut map = state.map().cloned().unwrap_or_default();
     map.owners = owners.unwrap_or(map.owners);
-    map.stations = Muster { armies, land: &land, realms: &realms, written }.stations(&state.units, &map, problems);
+    map.stations =
+        StationReader { armies, land: &land, realms: &realms, written }.stations(&state.units, &map, problems);
     let named = map.under_way().into_iter().flat_map(|it| &it.marches).flat_map(|it| [&*it.from, it.goal()]);
     if let Some(gone) = { named }.find(|name| land.find(name).is_none()) {
         let cause =
@@ -34,26 +36,28 @@ pub fn take_in(
     Theatre { land, realms, moves, orders }
 }
 
-struct Muster<'m> {
+struct StationReader<'m> {
     armies: &'m Table<ArmiesColumn>,
     land: &'m Land,
     realms: &'m Realms,
     written: &'m HashMap<u32, String>,
 }
 
-impl Muster<'_> {
-    fn stations(&self, units: &[Unit], map: &MapWar, problems: &mut Problems) -> BTreeMap<String, String> {
+impl StationReader<'_> {
+    fn stations(&self, units: &[RosterUnit], map: &MapWar, problems: &mut Problems) -> BTreeMap<String, String> {
         let rows: HashMap<u32, _> = self.armies.rows().map(|row| (row.number, row)).collect();
-        let mut by_army = BTreeMap::<&str, Vec<&Unit>>::new();
-        let mut living: Vec<&Unit> = units.iter().filter(|unit| unit.row.is_some()).collect();
-        living.sort_by_key(|unit| unit.row);
+        let mut by_army = BTreeMap::<&str, Vec<&RosterUnit>>::new();
+        let mut living: Vec<&RosterUnit> = units.iter().filter(|unit| unit.row.is_some()).collect();
+        living.cold_sort_by_key(|unit| unit.row);
         living.into_iter().for_each(|unit| by_army.entry(&unit.army).or_default().push(unit));
         let mut placed = Vec::new();
         for (army, units) in by_army {
             let Some(first) = units.iter().find(|unit| unit.is_ready() && !unit.is_general()) else { continue };
             self.check_realm(first, &units, problems);
             // The player may have typed in one row only, and a unit that is transferred may bring its old cell along.
-            let (mut typed, mut left, mut is_faulty) = (Vec::new(), Vec::new(), false);
+            let mut typed = Vec::new();
+            let mut left = Vec::new();
+            let mut is_faulty = false;
             for (unit, row) in units.iter().filter_map(|unit| Some((*unit, rows.get(&unit.row?)?))) {
                 let is_ours = self
                     .written
@@ -68,7 +72,8 @@ impl Muster<'_> {
             }
             let cell = |unit| self.armies.cell_of(unit, ArmiesColumn::Province);
             if let Some((other, unit)) = typed.iter().find(|(at, _)| *at != typed[0].0) {
-                let (here, there) = (&self.land[*other].name, &self.land[typed[0].0].name);
+                let here = &self.land[*other].name;
+                let there = &self.land[typed[0].0].name;
                 let cause = format!("{army} is in {here} here, and in {there} at {}.", cell(typed[0].1));
                 problems.error(cell(unit), format!("{cause} An army is in one province."));
             }
@@ -82,8 +87,9 @@ impl Muster<'_> {
             }
         }
         // Of two in one province, it is the one that has just been put there that is at fault.
-        placed.sort_by_key(|(is_typed, row, ..)| (*is_typed, *row));
-        let (mut stations, mut occupants) = (BTreeMap::new(), HashMap::new());
+        placed.cold_sort_by_key(|(is_typed, row, ..)| (*is_typed, *row));
+        let mut stations = BTreeMap::new();
+        let mut occupants = HashMap::new();
         for (.., at, army, cell) in placed {
             let province = &self.land[at].name;
             if let Some((first, first_cell)) = occupants.insert(at, (army, cell.clone())) {
@@ -95,8 +101,9 @@ impl Muster<'_> {
         stations
     }
 
-    fn check_realm(&self, first: &Unit, units: &[&Unit], problems: &mut Problems) {
-        let (army, nation) = (&first.army, &first.nation);
+    fn check_realm(&self, first: &RosterUnit, units: &[&RosterUnit], problems: &mut Problems) {
+        let army = &first.army;
+        let nation = &first.nation;
         if self.realms.find(nation).is_none() {
             let near = crate::words::suggestion(nation, self.realms.all.iter().map(|it| &*it.name));
             let cause = format!("An army's realm is its Nation, and \"{nation}\" is not on Realms.");

@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use super::orders::Intent;
-use super::{Force, MapWar, Ruler, Theatre};
-use crate::campaign::seeds::{self, Throw};
-use crate::campaign::settings::{Own, Settings};
+use super::orders::ValidMove;
+use super::{MapArmy, MapWar, RealmCommander, Theatre};
+use crate::campaign::dice::CampaignRoll;
+use crate::campaign::settings::{CampaignSetting, CampaignSettings};
 use crate::engine::rules::{SeededDice, mix};
+use crate::seeds;
+use crate::sorting::ColdSort;
 use crate::workbook::sheets::name_key;
 
 /// What a centre is worth. Scores are whole numbers, so that every machine gives the same orders.
@@ -22,35 +24,35 @@ const WHIM: usize = 14;
 /// What all realms know, and the orders that have been given so far.
 struct Council<'c> {
     theatre: &'c Theatre,
-    forces: &'c [Force],
+    forces: &'c [MapArmy],
     owners: Vec<Option<usize>>,
     occupants: Vec<Option<usize>>,
     lent: u32,
     size: u32,
     /// Armies are made up and raised after this season.
     ends_year: bool,
-    given: Vec<Option<Intent>>,
+    given: Vec<Option<ValidMove>>,
     /// The same, as they will stand on Moves.
-    orders: &'c mut Vec<(usize, Intent)>,
+    orders: &'c mut Vec<(usize, ValidMove)>,
 }
 
 impl Theatre {
     /// Adds an order for each force that has none. In a trial the program stands in for players who have given none.
     pub(super) fn complete_orders(
         &self,
-        (forces, map): (&[Force], &MapWar),
-        settings: &Settings,
+        (forces, map): (&[MapArmy], &MapWar),
+        settings: &CampaignSettings,
         (seed, is_trial): (u64, bool),
-        orders: &mut Vec<(usize, Intent)>,
+        orders: &mut Vec<(usize, ValidMove)>,
     ) {
         let mut council = Council {
             theatre: self,
             forces,
             owners: self.owners(&map.owners),
             occupants: self.occupants(forces),
-            lent: settings.count(Own::SupportUnits).into(),
-            size: settings.count(Own::ArmySize).into(),
-            ends_year: (map.seasons.len() + 1) % usize::from(settings.count(Own::SeasonsPerYear)) == 0,
+            lent: settings.count(CampaignSetting::SupportUnits).into(),
+            size: settings.count(CampaignSetting::ArmySize).into(),
+            ends_year: (map.seasons.len() + 1) % usize::from(settings.count(CampaignSetting::SeasonsPerYear)) == 0,
             given: vec![None; forces.len()],
             orders,
         };
@@ -60,14 +62,17 @@ impl Theatre {
         for (realm, mut armies) in armies.into_iter().enumerate() {
             let has_spoken = armies.iter().any(|own| council.given[*own].is_some());
             armies.retain(|own| council.given[*own].is_none());
-            let dice = &mut Throw::Plans.dice(mix(seed, seeds::hash(name_key(&self.realms[realm].name).bytes())));
+            let dice =
+                &mut CampaignRoll::Plans.dice(mix(seed, seeds::hash(name_key(&self.realms[realm].name).bytes())));
             match self.realms[realm].ruler {
                 _ if armies.is_empty() => {}
-                Ruler::Player if has_spoken || !is_trial => {
-                    armies.into_iter().for_each(|own| council.give(own, Intent::Hold))
+                RealmCommander::Player if has_spoken || !is_trial => {
+                    armies.into_iter().for_each(|own| council.give(own, ValidMove::Hold))
                 }
-                Ruler::Random => armies.into_iter().for_each(|own| council.give(own, council.at_random(own, dice))),
-                Ruler::Attack | Ruler::Player => council.play_to_win(realm, &armies, dice),
+                RealmCommander::Random => {
+                    armies.into_iter().for_each(|own| council.give(own, council.at_random(own, dice)))
+                }
+                RealmCommander::Attack | RealmCommander::Player => council.play_to_win(realm, &armies, dice),
             }
         }
     }
@@ -80,7 +85,7 @@ fn chance(attackers: u32, defenders: u32) -> i32 {
 }
 
 impl Council<'_> {
-    fn give(&mut self, own: usize, intent: Intent) {
+    fn give(&mut self, own: usize, intent: ValidMove) {
         self.given[own] = Some(intent);
         self.orders.push((own, intent));
     }
@@ -96,11 +101,11 @@ impl Council<'_> {
     }
 
     /// Holding, each move and each support of a neighbour are all as likely.
-    fn at_random(&self, own: usize, dice: &mut SeededDice) -> Intent {
-        let Force { at, realm, .. } = self.forces[own];
-        let moves = self.theatre.land.neighbours(at).map(Intent::Move);
+    fn at_random(&self, own: usize, dice: &mut SeededDice) -> ValidMove {
+        let MapArmy { at, realm, .. } = self.forces[own];
+        let moves = self.theatre.land.neighbours(at).map(ValidMove::Move);
         let all: Vec<_> =
-            moves.chain(self.beside(at, realm, true).map(Intent::Support)).chain([Intent::Hold]).collect();
+            moves.chain(self.beside(at, realm, true).map(ValidMove::Support)).chain([ValidMove::Hold]).collect();
         all[dice.below(all.len())]
     }
 
@@ -140,12 +145,12 @@ impl Council<'_> {
 
     /// Where a friend will be, as far as that is settled.
     fn goal(&self, friend: usize) -> Option<usize> {
-        self.given[friend].map(|intent| if let Intent::Move(to) = intent { to } else { self.forces[friend].at })
+        self.given[friend].map(|intent| if let ValidMove::Move(to) = intent { to } else { self.forces[friend].at })
     }
 
     /// What a move is worth, and who should support it. `None` if a friend is in the way.
     fn weigh(&self, own: usize, to: usize, distances: &[i32]) -> Option<(i32, Vec<usize>)> {
-        let Force { at, realm, units, .. } = self.forces[own];
+        let MapArmy { at, realm, units, .. } = self.forces[own];
         let (friend, enemy) = match self.occupants[to] {
             Some(other) if self.is_friend(realm, other) => (Some(other), None),
             other => (None, other),
@@ -171,7 +176,8 @@ impl Council<'_> {
         } else {
             self.risk(to, realm, None) + STEP * (distances[at] - distances[to])
         };
-        let (mut helpers, mut strength) = (Vec::new(), units);
+        let mut helpers = Vec::new();
+        let mut strength = units;
         for helper in self.beside(to, realm, true).filter(is_free).filter(|_| enemy.is_some()) {
             if chance(strength, opposed) < 80 {
                 helpers.push(helper);
@@ -189,17 +195,18 @@ impl Council<'_> {
 
     /// The best moves are ordered first, each with the supports that it needs. The rest stand by their neighbours.
     fn play_to_win(&mut self, realm: usize, armies: &[usize], dice: &mut SeededDice) {
-        let (distances, land) = (self.distances(realm), &self.theatre.land);
+        let distances = self.distances(realm);
+        let land = &self.theatre.land;
         let moves = armies.iter().flat_map(|own| land.neighbours(self.forces[*own].at).map(move |to| (*own, to)));
         let mut moves: Vec<_> = moves.map(|(own, to)| (own, to, dice.below(WHIM) as i32)).collect();
         // The second round is for those who can follow a friend, now that it has moved.
         for _ in 0..2 {
-            moves.sort_by_cached_key(|&(own, to, whim)| Reverse(self.weigh(own, to, &distances).map(|it| it.0 + whim)));
+            moves.cold_sort_by_key(|&(own, to, whim)| Reverse(self.weigh(own, to, &distances).map(|it| it.0 + whim)));
             for &(own, to, whim) in &moves {
                 let weighed = self.given[own].is_none().then(|| self.weigh(own, to, &distances)).flatten();
                 let Some((_, helpers)) = weighed.filter(|(score, _)| score + whim > WHIM as i32 / 2) else { continue };
-                self.give(own, Intent::Move(to));
-                helpers.into_iter().for_each(|helper| self.give(helper, Intent::Support(own)));
+                self.give(own, ValidMove::Move(to));
+                helpers.into_iter().for_each(|helper| self.give(helper, ValidMove::Support(own)));
             }
         }
         for &own in armies {
@@ -214,7 +221,7 @@ impl Council<'_> {
             };
             let neediest = near.filter(|other| *other != own && self.is_friend(realm, *other)).filter_map(need).max();
             if self.given[own].is_none() {
-                self.give(own, neediest.map_or(Intent::Hold, |(_, friend)| Intent::Support(friend)));
+                self.give(own, neediest.map_or(ValidMove::Hold, |(_, friend)| ValidMove::Support(friend)));
             }
         }
     }

@@ -1,9 +1,9 @@
 //! What the winner of a battle does with its victory.
 
-use super::{Politics, Score};
-use crate::campaign::conduct::Conduct;
-use crate::campaign::seeds::Throw;
-use crate::campaign::settings::{Own, Settings};
+use super::{PoliticalScore, Politics};
+use crate::campaign::conduct::CampaignRules;
+use crate::campaign::dice::CampaignRoll;
+use crate::campaign::settings::{CampaignSetting, CampaignSettings};
 use crate::campaign::war::War;
 use crate::problem::Problem;
 use crate::words::{possessive, worded};
@@ -14,7 +14,7 @@ const SUREST: u8 = 5;
 const EARLIEST_PROCLAMATION: usize = 4;
 
 worded! {
-    pub enum Action {
+    pub enum PoliticalAction {
         Claim = "claim" | "claimed",
         Agitate = "agitate" | "agitated" | "agitation",
         Seize = "seize" | "seized",
@@ -23,13 +23,13 @@ worded! {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Deed {
-    pub action: Action,
+pub struct ActionTaken {
+    pub action: PoliticalAction,
     /// The die, and the highest that would succeed. A claim has none.
     pub roll: Option<[u8; 2]>,
 }
 
-impl Deed {
+impl ActionTaken {
     pub fn succeeds(self) -> bool {
         self.roll.is_none_or(|[die, needed]| die <= needed)
     }
@@ -42,15 +42,19 @@ impl Deed {
         let roll = self.roll.map(|[die, most]| format!(" (a {die}, {})", needed(most))).unwrap_or_default();
         let losers = possessive(loser);
         match (self.action, self.succeeds()) {
-            (Action::Claim, _) => format!("{winner} claimed an uncontrolled token."),
-            (Action::Agitate, true) => {
+            (PoliticalAction::Claim, _) => format!("{winner} claimed an uncontrolled token."),
+            (PoliticalAction::Agitate, true) => {
                 format!("{winner} agitated, and one of {losers} tokens became uncontrolled{roll}.")
             }
-            (Action::Agitate, false) => format!("{winner} agitated in vain{roll}."),
-            (Action::Seize, true) => format!("{winner} seized one of {losers} tokens{roll}."),
-            (Action::Seize, false) => format!("{winner} failed to seize a token{roll}."),
-            (Action::Proclaim, true) => format!("{winner} proclaimed victory, and the country accepted it{roll}."),
-            (Action::Proclaim, false) => format!("{winner} proclaimed victory too soon, and gave up a token{roll}."),
+            (PoliticalAction::Agitate, false) => format!("{winner} agitated in vain{roll}."),
+            (PoliticalAction::Seize, true) => format!("{winner} seized one of {losers} tokens{roll}."),
+            (PoliticalAction::Seize, false) => format!("{winner} failed to seize a token{roll}."),
+            (PoliticalAction::Proclaim, true) => {
+                format!("{winner} proclaimed victory, and the country accepted it{roll}.")
+            }
+            (PoliticalAction::Proclaim, false) => {
+                format!("{winner} proclaimed victory too soon, and gave up a token{roll}.")
+            }
         }
     }
 }
@@ -59,40 +63,48 @@ fn or_less(score: u8) -> String {
     if score == 1 { "a 1".to_owned() } else { format!("{score} or less") }
 }
 
-impl Score {
+impl PoliticalScore {
     /// The highest die on which the side's action succeeds. A claim needs none.
-    fn needed(self, side: usize, action: Action, settings: &Settings) -> Option<u8> {
+    fn needed(self, side: usize, action: PoliticalAction, settings: &CampaignSettings) -> Option<u8> {
         let lead = |pair: [u16; 2]| i32::from(pair[side]) - i32::from(pair[1 - side]);
         match action {
-            Action::Claim => None,
-            Action::Agitate => Some(settings.count(Own::AgitateOn) as u8),
-            Action::Seize => Some(settings.count(Own::SeizeOn) as u8),
-            Action::Proclaim => Some((lead(self.tokens) - lead(self.demoralisation)).clamp(0, SUREST.into()) as u8),
+            PoliticalAction::Claim => None,
+            PoliticalAction::Agitate => Some(settings.count(CampaignSetting::AgitateOn) as u8),
+            PoliticalAction::Seize => Some(settings.count(CampaignSetting::SeizeOn) as u8),
+            PoliticalAction::Proclaim => {
+                Some((lead(self.tokens) - lead(self.demoralisation)).clamp(0, SUREST.into()) as u8)
+            }
         }
     }
 
     /// It proclaims when that is likelier than not to end the war, unless agitating is as likely to and risks nothing.
     /// Otherwise it takes what is there for nothing, or does what is likeliest to cost the enemy a token, unless it is
     /// down to its own last and must gamble.
-    fn sensible(self, side: usize, may_end_it: bool, settings: &Settings) -> Action {
+    fn sensible(self, side: usize, may_end_it: bool, settings: &CampaignSettings) -> PoliticalAction {
         let needed = |action| self.needed(side, action, settings).unwrap_or_default();
-        let (is_likely, is_on_the_ropes) = (may_end_it && needed(Action::Proclaim) > 3, self.tokens[1 - side] == 1);
+        let is_likely = may_end_it && needed(PoliticalAction::Proclaim) > 3;
+        let is_on_the_ropes = self.tokens[1 - side] == 1;
         match self.uncontrolled(settings) {
-            _ if is_likely && is_on_the_ropes && needed(Action::Agitate) >= needed(Action::Proclaim) => Action::Agitate,
-            _ if is_likely => Action::Proclaim,
-            1.. => Action::Claim,
-            _ if needed(Action::Seize) >= needed(Action::Agitate) => Action::Seize,
-            _ if self.tokens[side] == 1 && needed(Action::Seize) > 0 => Action::Seize,
-            _ => Action::Agitate,
+            _ if is_likely
+                && is_on_the_ropes
+                && needed(PoliticalAction::Agitate) >= needed(PoliticalAction::Proclaim) =>
+            {
+                PoliticalAction::Agitate
+            }
+            _ if is_likely => PoliticalAction::Proclaim,
+            1.. => PoliticalAction::Claim,
+            _ if needed(PoliticalAction::Seize) >= needed(PoliticalAction::Agitate) => PoliticalAction::Seize,
+            _ if self.tokens[side] == 1 && needed(PoliticalAction::Seize) > 0 => PoliticalAction::Seize,
+            _ => PoliticalAction::Agitate,
         }
     }
 
-    pub(super) fn after(mut self, side: usize, deed: Deed) -> Self {
+    pub(super) fn after(mut self, side: usize, deed: ActionTaken) -> Self {
         let (own, enemy): (i16, i16) = match (deed.action, deed.succeeds()) {
-            (Action::Claim, _) => (1, 0),
-            (Action::Agitate, true) => (0, -1),
-            (Action::Seize, true) => (1, -1),
-            (Action::Proclaim, false) => (-1, 0),
+            (PoliticalAction::Claim, _) => (1, 0),
+            (PoliticalAction::Agitate, true) => (0, -1),
+            (PoliticalAction::Seize, true) => (1, -1),
+            (PoliticalAction::Proclaim, false) => (-1, 0),
             _ => (0, 0),
         };
         self.tokens[side] = self.tokens[side].saturating_add_signed(own);
@@ -104,42 +116,52 @@ impl Score {
 impl Politics {
     /// What the side that is to act may do, and what each would bring.
     #[cfg(any(test, feature = "page"))]
-    pub fn choices(&self, settings: &Settings) -> Vec<(Action, String)> {
+    pub fn choices(&self, settings: &CampaignSettings) -> Vec<(PoliticalAction, String)> {
         let Some(side) = self.to_act() else { return Vec::new() };
         let enemys = possessive(&self.sides[1 - side]);
         let choice = |action| {
             let needed = self.score.needed(side, action, settings).map(|it| (it > 0).then(|| or_less(it)));
             let offer = match (action, needed) {
-                (Action::Claim, _) if self.score.uncontrolled(settings) > 0 => {
+                (PoliticalAction::Claim, _) if self.score.uncontrolled(settings) > 0 => {
                     "Take an uncontrolled token. No roll.".to_owned()
                 }
-                (Action::Agitate, Some(Some(die))) => format!("On {die}, one of {enemys} tokens becomes uncontrolled."),
-                (Action::Seize, Some(Some(die))) => format!("On {die}, take one of {enemys} tokens."),
-                (Action::Proclaim, Some(Some(die))) => format!("On {die}, win the war. Otherwise give up a token."),
+                (PoliticalAction::Agitate, Some(Some(die))) => {
+                    format!("On {die}, one of {enemys} tokens becomes uncontrolled.")
+                }
+                (PoliticalAction::Seize, Some(Some(die))) => format!("On {die}, take one of {enemys} tokens."),
+                (PoliticalAction::Proclaim, Some(Some(die))) => {
+                    format!("On {die}, win the war. Otherwise give up a token.")
+                }
                 _ => return None,
             };
             Some((action, offer))
         };
-        [Action::Claim, Action::Agitate, Action::Seize, Action::Proclaim].into_iter().filter_map(choice).collect()
+        [PoliticalAction::Claim, PoliticalAction::Agitate, PoliticalAction::Seize, PoliticalAction::Proclaim]
+            .into_iter()
+            .filter_map(choice)
+            .collect()
     }
 }
 
-impl Conduct<'_> {
+impl CampaignRules<'_> {
     /// Has a winner act, by the Action and Roll of its battle's row or else as seems sensible. False if the player is
     /// to be asked first.
     pub(in crate::campaign) fn take_action(&mut self, asks: bool) -> Result<bool, Problem> {
-        let (charter, settings) = (self.charter, &self.charter.settings);
+        let charter = self.charter;
+        let settings = &self.charter.settings;
         let to_act = self.state.politics().filter(|it| it.verdict(settings).is_none());
         let Some(((side, politics), fought)) =
             to_act.and_then(|it| it.to_act().zip(Some(it))).zip(self.state.battles.last())
         else {
             return Ok(true);
         };
-        let (row, score) = (charter.fixture(&fought.meeting.name), politics.score);
-        let (action, roll) = (row.and_then(|it| it.action.as_ref()), row.and_then(|it| it.roll.as_ref()));
+        let row = charter.fixture(&fought.meeting.name);
+        let score = politics.score;
+        let action = row.and_then(|it| it.action.as_ref());
+        let roll = row.and_then(|it| it.roll.as_ref());
         let action = match action {
-            Some((Action::Claim, _)) if score.uncontrolled(settings) == 0 && self.is_trial => None,
-            Some((Action::Claim, place)) if score.uncontrolled(settings) == 0 => {
+            Some((PoliticalAction::Claim, _)) if score.uncontrolled(settings) == 0 && self.is_trial => None,
+            Some((PoliticalAction::Claim, place)) if score.uncontrolled(settings) == 0 => {
                 let cause = format!("No token is uncontrolled, so {} has none to claim.", politics.sides[side]);
                 return Err(Problem::at(
                     place,
@@ -153,8 +175,8 @@ impl Conduct<'_> {
         let is_last = || charter.to_come(self.state).all(|later| later.winner.is_none());
         let may_end_it = || politics.rounds.len() >= EARLIEST_PROCLAMATION && is_last();
         let action = action.unwrap_or_else(|| score.sensible(side, may_end_it(), settings));
-        let die = roll.map_or_else(|| Throw::Action.dice(fought.meeting.seed).die(), |(die, _)| *die);
-        let deed = Deed { action, roll: score.needed(side, action, settings).map(|needed| [die, needed]) };
+        let die = roll.map_or_else(|| CampaignRoll::Action.dice(fought.meeting.seed).die(), |(die, _)| *die);
+        let deed = ActionTaken { action, roll: score.needed(side, action, settings).map(|needed| [die, needed]) };
         if let Some(War::Politics(politics)) = &mut self.state.war {
             politics.score = score.after(side, deed);
             politics

@@ -5,15 +5,15 @@ mod sheet;
 #[cfg(test)]
 mod tests;
 
-pub use action::{Action, Deed};
+pub use action::{ActionTaken, PoliticalAction};
 pub use sheet::{PoliticsColumn, take_in};
 
-use super::{Verdict, WarEnding};
-use crate::campaign::conduct::{Conduct, Course};
+use super::{WarEnding, WarResult};
+use crate::campaign::conduct::{CampaignRules, RemainingPlan};
+use crate::campaign::dice::{CampaignRoll, shuffle};
 use crate::campaign::schedule::Fixture;
-use crate::campaign::seeds::{Throw, shuffle};
-use crate::campaign::settings::{Own, Settings};
-use crate::campaign::state::{ATTACKER, DEFENDER, Fought, Meeting};
+use crate::campaign::settings::{CampaignSetting, CampaignSettings};
+use crate::campaign::state::{ATTACKER, DEFENDER, FoughtBattle, Meeting};
 use crate::engine::battle::SideId;
 use crate::words::{counted, possessive};
 
@@ -29,7 +29,7 @@ const PLACES: [&str; 40] = [
 
 /// Each pair is in the order of [`Politics::sides`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Score {
+pub struct PoliticalScore {
     pub tokens: [u16; 2],
     pub demoralisation: [u16; 2],
 }
@@ -38,32 +38,36 @@ pub struct Score {
 pub struct Politics {
     /// The two armies. The first attacks in the first battle.
     pub sides: [String; 2],
-    pub score: Score,
-    pub rounds: Vec<Round>,
+    pub score: PoliticalScore,
+    pub rounds: Vec<PoliticalRound>,
 }
 
 /// A battle, and what it did to the war.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Round {
+pub struct PoliticalRound {
     /// Its place among the books' battles.
     pub battle: usize,
     /// A place among the sides. `None` after a draw.
     pub winner: Option<usize>,
     /// `None` after a draw, and until the winner has acted.
-    pub deed: Option<Deed>,
+    pub deed: Option<ActionTaken>,
     /// As it left things.
-    pub score: Score,
+    pub score: PoliticalScore,
 }
 
 /// What the winner's points fall by and the loser's rise by, when the loser has lost so many more units.
-fn demoralisation(difference: i64, settings: &Settings) -> [u16; 2] {
+fn demoralisation(difference: i64, settings: &CampaignSettings) -> [u16; 2] {
     let reaches = |own| difference >= settings.count(own).into();
-    if difference < 1 { [0, 0] } else { [Own::ClearDefeat, Own::HeavyDefeat].map(|own| 1 + u16::from(reaches(own))) }
+    if difference < 1 {
+        [0, 0]
+    } else {
+        [CampaignSetting::ClearDefeat, CampaignSetting::HeavyDefeat].map(|own| 1 + u16::from(reaches(own)))
+    }
 }
 
-impl Score {
-    pub fn uncontrolled(self, settings: &Settings) -> u16 {
-        let all = 2 * settings.count(Own::TokensEach) + settings.count(Own::TokensUncontrolled);
+impl PoliticalScore {
+    pub fn uncontrolled(self, settings: &CampaignSettings) -> u16 {
+        let all = 2 * settings.count(CampaignSetting::TokensEach) + settings.count(CampaignSetting::TokensUncontrolled);
         all.saturating_sub(self.tokens[0] + self.tokens[1])
     }
 }
@@ -74,7 +78,7 @@ impl Politics {
     }
 
     /// That of a battle, by its place in the books.
-    pub fn round_of(&self, battle: usize) -> Option<&Round> {
+    pub fn round_of(&self, battle: usize) -> Option<&PoliticalRound> {
         self.rounds.binary_search_by_key(&battle, |round| round.battle).ok().map(|index| &self.rounds[index])
     }
 
@@ -89,13 +93,15 @@ impl Politics {
     }
 
     /// How much its demoralisation takes from an army's command.
-    pub fn gloom(&self, army: &str, settings: &Settings) -> u16 {
-        self.side_of(army).map_or(0, |side| self.score.demoralisation[side] / settings.count(Own::PointsPerCommand))
+    pub fn gloom(&self, army: &str, settings: &CampaignSettings) -> u16 {
+        self.side_of(army)
+            .map_or(0, |side| self.score.demoralisation[side] / settings.count(CampaignSetting::PointsPerCommand))
     }
 
     /// A sentence for the winner's action and one for the score, once it has acted.
-    pub fn told(&self, round: &Round) -> Option<[String; 2]> {
-        let (winner, [first, second]) = (round.winner?, &self.sides);
+    pub fn told(&self, round: &PoliticalRound) -> Option<[String; 2]> {
+        let winner = round.winner?;
+        let [first, second] = &self.sides;
         let [tokens, points] =
             [round.score.tokens, round.score.demoralisation].map(|[a, b]| format!("{first} {a}, {second} {b}"));
         Some([
@@ -115,26 +121,30 @@ impl Politics {
         }
     }
 
-    pub(in crate::campaign) fn after(&mut self, fought: &Fought, battle: usize, settings: &Settings) {
+    pub(in crate::campaign) fn after(&mut self, fought: &FoughtBattle, battle: usize, settings: &CampaignSettings) {
         let winner = fought.winner_name().and_then(|army| self.side_of(army));
         if let Some((winner, side)) = winner.zip(fought.winner) {
             let lost = |side: SideId| i64::from(fought.strength(side).lost);
-            let ([fall, rise], points) =
-                (demoralisation(lost(side.enemy()) - lost(side), settings), &mut self.score.demoralisation);
+            let [fall, rise] = demoralisation(lost(side.enemy()) - lost(side), settings);
+            let points = &mut self.score.demoralisation;
             (points[winner], points[1 - winner]) = (points[winner].saturating_sub(fall), points[1 - winner] + rise);
         }
-        self.rounds.push(Round { battle, winner, deed: None, score: self.score });
+        self.rounds.push(PoliticalRound { battle, winner, deed: None, score: self.score });
     }
 
-    pub(super) fn verdict(&self, settings: &Settings) -> Option<Verdict> {
-        let ([first, second], last) = (self.score.tokens, self.rounds.last());
+    pub(super) fn verdict(&self, settings: &CampaignSettings) -> Option<WarResult> {
+        let [first, second] = self.score.tokens;
+        let last = self.rounds.last();
         let leader = (first != second).then_some(usize::from(second > first));
-        let has_proclaimed =
-            |round: &&Round| round.deed.is_some_and(|it| it.action == Action::Proclaim && it.succeeds());
+        let has_proclaimed = |round: &&PoliticalRound| {
+            round.deed.is_some_and(|it| it.action == PoliticalAction::Proclaim && it.succeeds())
+        };
         let (winner, ending) = match last.filter(has_proclaimed) {
             Some(round) => (round.winner, WarEnding::Proclamation),
             None if first == 0 || second == 0 => (leader, WarEnding::NoTokens),
-            None if self.to_act().is_none() && self.rounds.len() >= settings.count(Own::BattleLimit).into() => {
+            None if self.to_act().is_none()
+                && self.rounds.len() >= settings.count(CampaignSetting::BattleLimit).into() =>
+            {
                 (leader, WarEnding::BattleLimit)
             }
             None => return None,
@@ -156,15 +166,15 @@ impl Politics {
                 )
             }
         };
-        Some(Verdict { winner: winner.map(|side| self.sides[side].clone()), ending, told })
+        Some(WarResult { winner: winner.map(|side| self.sides[side].clone()), ending, told })
     }
 }
 
-impl Conduct<'_> {
+impl CampaignRules<'_> {
     /// The war's next battle. Its armies are filled in when they meet.
-    pub(in crate::campaign) fn next_round(&self, course: &mut Course) -> Fixture {
+    pub(in crate::campaign) fn next_round(&self, course: &mut RemainingPlan) -> Fixture {
         let mut places = PLACES;
-        shuffle(&mut places, &mut Throw::Name.dice(self.state.seed));
+        shuffle(&mut places, &mut CampaignRoll::Name.dice(self.state.seed));
         let again = places[self.state.battles.len() % places.len()];
         let place = places.into_iter().find(|place| course.is_free(place)).unwrap_or(again);
         Fixture::new(course.name_for(place), self.charter.settings.usual_field())

@@ -1,14 +1,14 @@
 //! The War sheet of a war of politics. It is written after each run, and read before the next.
 
-use super::{Politics, Score};
-use crate::campaign::roster::{ArmiesColumn, Unit};
-use crate::campaign::settings::{Own, Settings};
+use super::{PoliticalScore, Politics};
+use crate::campaign::roster::{ArmiesColumn, RosterUnit};
+use crate::campaign::settings::{CampaignSetting, CampaignSettings};
 use crate::campaign::state::CampaignState;
 use crate::campaign::war::{SHEET, War};
 use crate::engine::rules::settings::number;
 use crate::problem::{Location, Problems};
 use crate::words::{listed, worded};
-use crate::workbook::sheets::{Column, Table, Written, name_key, pick};
+use crate::workbook::sheets::{Column, Table, WrittenColumn, name_key, pick};
 use crate::xlsx::{Book, Content};
 
 worded! {
@@ -30,7 +30,7 @@ impl Column for PoliticsColumn {
     }
 }
 
-impl Written for PoliticsColumn {
+impl WrittenColumn for PoliticsColumn {
     const KEYS: &'static [&'static [Self]] = &[&[Self::Side]];
     const CHANGING: &'static [Self] = &[Self::Tokens, Self::Demoralisation, Self::Uncontrolled, Self::Result];
 }
@@ -40,11 +40,11 @@ impl Written for PoliticsColumn {
 pub fn take_in(
     (book, armies): (&Book, &Table<ArmiesColumn>),
     known_as: Option<[String; 2]>,
-    settings: &Settings,
+    settings: &CampaignSettings,
     state: &mut CampaignState,
     problems: &mut Problems,
 ) {
-    let mut firsts: Vec<&Unit> = Vec::new();
+    let mut firsts: Vec<&RosterUnit> = Vec::new();
     for unit in state.units.iter().filter(|unit| unit.row.is_some()) {
         if firsts.len() < 4 && firsts.iter().all(|first| first.army != unit.army) {
             firsts.push(unit);
@@ -53,7 +53,10 @@ pub fn take_in(
     let mut politics = match (state.politics(), &firsts[..]) {
         (Some(politics), _) => politics.clone(),
         (None, [first, second, ..]) => {
-            let score = Score { tokens: [settings.count(Own::TokensEach); 2], ..Score::default() };
+            let score = PoliticalScore {
+                tokens: [settings.count(CampaignSetting::TokensEach); 2],
+                ..PoliticalScore::default()
+            };
             Politics { sides: [first.army.clone(), second.army.clone()], score, rounds: Vec::new() }
         }
         (None, _) => {
@@ -81,11 +84,13 @@ impl Politics {
         &mut self,
         table: &Table<PoliticsColumn>,
         known_as: Option<[String; 2]>,
-        settings: &Settings,
+        settings: &CampaignSettings,
         problems: &mut Problems,
     ) {
         use PoliticsColumn as C;
-        let (all, before, mut seen) = (Score::default().uncontrolled(settings), self.score, [None, None]);
+        let all = PoliticalScore::default().uncontrolled(settings);
+        let before = self.score;
+        let mut seen = [None, None];
         let mut changed = None;
         for row in table.rows().filter(|row| !row.is_empty(C::Tokens) || !row.is_empty(C::Demoralisation)) {
             let side = row.need(C::Side, "one of the two armies", problems, |text| {
@@ -111,8 +116,9 @@ impl Politics {
     }
 
     /// With the columns of [`PoliticsColumn`].
-    pub(in crate::campaign) fn rows(&self, settings: &Settings) -> Vec<Vec<Content>> {
-        let (score, verdict) = (self.score, self.verdict(settings));
+    pub(in crate::campaign) fn rows(&self, settings: &CampaignSettings) -> Vec<Vec<Content>> {
+        let score = self.score;
+        let verdict = self.verdict(settings);
         let row = |(side, name): (usize, &String)| {
             let figures = [score.tokens[side], score.demoralisation[side], score.uncontrolled(settings)];
             let result = verdict.as_ref().map(|verdict| verdict.word_for(name));

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use crate::engine::rules::{Dice, Roll, Throw, mix};
+use crate::engine::rules::{Dice, DieRequest, Throw, mix};
 
 /// Dice that depend on what they are rolled for, and not on how many others came before. Two lines of play then meet
 /// the same luck in every fight that they share, so the difference between them shows in far fewer trials.
@@ -20,7 +20,7 @@ impl TrialDice {
 
     /// A fraction whose base-six digits are the dice.
     #[inline]
-    fn fraction(&mut self, roll: Roll) -> u64 {
+    fn fraction(&mut self, roll: DieRequest) -> u64 {
         let square =
             roll.square.filter(|_| self.by_square).map_or(0, |it| 1 + u64::from(it.row) * 27 + u64::from(it.column));
         let kind = square << 6 | (roll.purpose as u64) << 1 | roll.side as u64;
@@ -41,13 +41,14 @@ impl Dice for TrialDice {
     type Stop = Infallible;
 
     #[inline]
-    fn roll(&mut self, roll: Roll) -> Result<u8, Infallible> {
+    fn roll(&mut self, roll: DieRequest) -> Result<u8, Infallible> {
         Ok(digit(&mut self.fraction(roll)))
     }
 
     #[inline]
-    fn throw(&mut self, roll: Roll, throw: Throw, mut faces: Option<&mut Vec<u8>>) -> Result<u16, Infallible> {
-        let (mut fraction, mut hits) = (0, 0);
+    fn throw(&mut self, roll: DieRequest, throw: Throw, mut faces: Option<&mut Vec<u8>>) -> Result<u16, Infallible> {
+        let mut fraction = 0;
+        let mut hits = 0;
         for nth in 0..roll.dice {
             // Sixteen dice use 42 of the 64 bits.
             if nth % 16 == 0 {

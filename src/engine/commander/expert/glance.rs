@@ -4,8 +4,8 @@
 
 use smallvec::SmallVec;
 
-use crate::engine::battle::{Lie, SideId, Square};
-use crate::engine::commander::scripted::{Force, Matchup, Post, Routes, Stand};
+use crate::engine::battle::{LandForm, SideId, Square};
+use crate::engine::commander::scripted::{Doctrine, Matchup, Post, Routes, WingPower};
 use crate::engine::rules::{Activation, Game};
 
 pub const OF_WING: usize = 40;
@@ -15,7 +15,7 @@ const USUAL_ARMY: f32 = 15.0;
 const USUAL_WING: f32 = 8.0;
 
 #[derive(Clone)]
-pub struct Glance {
+pub struct PositionFeatures {
     /// Ours, and then the enemy's.
     pub wings: [SmallVec<[[f32; OF_WING]; 6]>; 2],
     /// What each wing counts for.
@@ -23,20 +23,23 @@ pub struct Glance {
     pub battle: [f32; OF_BATTLE],
 }
 
-type Posts = SmallVec<[Post; 8]>;
+type GlancePosts = SmallVec<[Post; 8]>;
 
-impl Glance {
+impl PositionFeatures {
     /// An `enemy` who is not expected to attack is taken to have any of the ways of waiting.
-    pub fn at(game: &Game, side: SideId, enemy: Stand) -> Self {
-        let (position, sides) = (game.position(), [side, side.enemy()]);
-        let posts = sides
-            .map(|side| Posts::from_iter(position.troop_squares(side).map(|square| Post::of::<false>(game, square))));
+    pub fn at(game: &Game, side: SideId, enemy: Doctrine) -> Self {
+        let position = game.position();
+        let sides = [side, side.enemy()];
+        let posts = sides.map(|side| {
+            GlancePosts::from_iter(position.troop_squares(side).map(|square| Post::of::<false>(game, square)))
+        });
         let largest = posts.iter().flatten().map(|post| f32::from(post.force.troops)).fold(USUAL_WING, f32::max);
         let armies = sides.map(|side| f32::from(position.army(side).present + position.army(side).coming));
-        let (wing_scale, army_scale) =
-            (USUAL_WING / largest, USUAL_ARMY / USUAL_ARMY.max(armies[0].midpoint(armies[1])));
+        let wing_scale = USUAL_WING / largest;
+        let army_scale = USUAL_ARMY / USUAL_ARMY.max(armies[0].midpoint(armies[1]));
         let wings = [0, 1].map(|nth| {
-            let (friends, enemies) = (&posts[nth], &posts[1 - nth]);
+            let friends = &posts[nth];
+            let enemies = &posts[1 - nth];
             let routes = Routes::are_needed(game)
                 .then(|| Routes::to(game, sides[nth], enemies.iter().map(|it| it.square)))
                 .flatten();
@@ -47,12 +50,12 @@ impl Glance {
 }
 
 /// Lanchester's measure: how fast it kills, times how long it lasts. A wing of six is about 1.
-fn power(game: &Game, force: Force) -> f32 {
+fn power(game: &Game, force: WingPower) -> f32 {
     f32::from(force.troops) * f32::from(force.reply(&game.scenario().chances)) / f32::from(force.frailty.max(1)) / 48.0
 }
 
 /// What joining would add to the power of two wings, if they may join.
-fn joining(game: &Game, first: Force, second: Force) -> Option<f32> {
+fn joining(game: &Game, first: WingPower, second: WingPower) -> Option<f32> {
     let fits = (first.troops + second.troops) as u16 <= game.settings().stack_limit;
     fits.then(|| power(game, first.with(second)) - power(game, first) - power(game, second))
 }
@@ -69,18 +72,28 @@ fn wing(
     routes: Option<&Routes>,
     scale: f32,
 ) -> [f32; OF_WING] {
-    let (Post { square, force, .. }, settings, position) = (*post, game.settings(), game.position());
+    let Post { square, force, .. } = *post;
+    let settings = game.settings();
+    let position = game.position();
     let nearest = enemies.iter().map(|enemy| game.distance(square, enemy.square)).min().unwrap_or(u8::MAX);
     let steps = routes.map_or(nearest.into(), |routes| routes.steps(square)).clamp(1, 30);
-    let (reach, detour) = (i32::from(settings.wing_move) + 1, (steps - i32::from(nearest)).max(0));
+    let reach = i32::from(settings.wing_move) + 1;
+    let detour = (steps - i32::from(nearest)).max(0);
     // The best that it can do, and the worst that can be done to it: in one activation, in two, and ever.
-    let (mut openings, mut threats, mut fire, mut galled) = ([None::<i16>; 3], [None::<i16>; 3], [0; 2], [0; 2]);
-    let (mut lure, mut menace, mut overawed) = (0.0, 0.0, 0.0);
+    let mut openings = [None::<i16>; 3];
+    let mut threats = [None::<i16>; 3];
+    let mut fire = [0; 2];
+    let mut galled = [0; 2];
+    let mut lure = 0.0;
+    let mut menace = 0.0;
+    let mut overawed = 0.0;
     for enemy in enemies {
         let distance = game.distance(square, enemy.square);
-        let (ours, theirs) =
-            (Matchup::new::<false>(game, force, enemy, 0), Matchup::new::<false>(game, enemy.force, post, 0));
-        let (opening, threat, way) = (ours.plain_assault(), theirs.plain_assault(), i32::from(distance) + detour);
+        let ours = Matchup::new::<false>(game, force, enemy, 0);
+        let theirs = Matchup::new::<false>(game, enemy.force, post, 0);
+        let opening = ours.plain_assault();
+        let threat = theirs.plain_assault();
+        let way = i32::from(distance) + detour;
         let nearness = 1.0 / (way.max(reach) - reach + 1) as f32;
         (lure, menace) = (lure + f32::from(opening.max(0)) * nearness, menace + f32::from(threat.max(0)) * nearness);
         overawed += power(game, enemy.force) / way as f32;
@@ -96,7 +109,8 @@ fn wing(
             }
         }
     }
-    let (mut joinings, mut support) = ([0.0_f32; 3], 0.0);
+    let mut joinings = [0.0_f32; 3];
+    let mut support = 0.0;
     for friend in friends.iter().filter(|it| it.square != square) {
         let moves = game.distance(square, friend.square).div_ceil(settings.wing_move);
         let gain = joining(game, force, friend.force).unwrap_or(0.0) * scale * scale * 2.0;
@@ -108,8 +122,10 @@ fn wing(
         which.map(|objective| 1.0 / f32::from(1 + game.distance(square, *objective))).fold(0.0, f32::max)
     };
     let is_free_cover = |next: Square| game.is_defensible(next) && position.wing(next).troops() == 0;
-    let (going, size) = (position.going(square), |sixths: i16, usual: f32| f32::from(sixths) * scale / usual);
-    let (troops, hits) = (size(force.troops, 4.0), size(force.reply(&game.scenario().chances), 14.0));
+    let going = position.going(square);
+    let size = |sixths: i16, usual: f32| f32::from(sixths) * scale / usual;
+    let troops = size(force.troops, 4.0);
+    let hits = size(force.reply(&game.scenario().chances), 14.0);
     let units = |losses: Option<i16>| size(losses.unwrap_or(0), 36.0);
     [
         1.0,
@@ -122,7 +138,7 @@ fn wing(
         f32::from(force.frailty - 3),
         flag(force.general),
         f32::from(-going.attack) * troops,
-        flag(going.is(Lie::SLOW_RIVER)),
+        flag(going.is(LandForm::SLOW_RIVER)),
         flag(game.neighbours(square).any(is_free_cover)),
         flag(steps == 1),
         flag(steps <= reach),
@@ -155,10 +171,13 @@ fn wing(
     ]
 }
 
-fn battle(game: &Game, side: SideId, enemy: Stand, scale: f32) -> [f32; OF_BATTLE] {
-    let (position, settings) = (game.position(), game.settings());
-    let (lead, left) = (game.objective_lead(side), settings.turn_limit.saturating_sub(position.turn).max(1));
-    let (lead, ending) = (f32::from(lead as i8), 4.0 / (3.0 + f32::from(left)));
+fn battle(game: &Game, side: SideId, enemy: Doctrine, scale: f32) -> [f32; OF_BATTLE] {
+    let position = game.position();
+    let settings = game.settings();
+    let lead = game.objective_lead(side);
+    let left = settings.turn_limit.saturating_sub(position.turn).max(1);
+    let lead = f32::from(lead as i8);
+    let ending = 4.0 / (3.0 + f32::from(left));
     let lulls = f32::from(3_u16.saturating_sub(settings.lull_limit.saturating_sub(position.lulls))) / 2.0;
     let securing =
         flag(settings.secure_from > 0) / f32::from(settings.secure_from.saturating_sub(position.turn).max(1));
@@ -179,7 +198,7 @@ fn battle(game: &Game, side: SideId, enemy: Stand, scale: f32) -> [f32; OF_BATTL
     });
     let both = [
         1.0,
-        flag(enemy == Stand::Attack),
+        flag(enemy == Doctrine::Attack),
         f32::from(position.turn.min(40)) / 20.0,
         f32::from(left.min(40)) / 20.0,
         ending,

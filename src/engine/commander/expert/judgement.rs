@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use super::glance::{Glance, OF_BATTLE, OF_WING};
+use super::glance::{OF_BATTLE, OF_WING, PositionFeatures};
 
 /// What it makes of a wing, and of the whole.
 pub const IDEAS: usize = 48;
@@ -13,20 +13,21 @@ pub const THOUGHTS: usize = 64;
 pub const SUMMARY: usize = 2 * IDEAS + OF_BATTLE;
 
 /// `benches/commanders/schooling.rs` makes the file. It has the weights in this order, in thousandths.
-pub static SCHOOLED: LazyLock<Judgement> = LazyLock::new(|| {
-    let (mut judgement, numbers) = (Judgement::BLANK, include_str!("judgement.txt").split_whitespace());
+pub static SCHOOLED: LazyLock<ValueNetwork> = LazyLock::new(|| {
+    let mut judgement = ValueNetwork::BLANK;
+    let numbers = include_str!("judgement.txt").split_whitespace();
     judgement.weights().zip(numbers).for_each(|(weight, text)| *weight = text.parse::<f32>().unwrap_or(0.0) / 1000.0);
     judgement
 });
 
 #[derive(Clone)]
-pub struct Judgement {
+pub struct ValueNetwork {
     pub wings: [[[f32; IDEAS]; OF_WING]; 2],
     pub whole: [[f32; THOUGHTS]; SUMMARY],
     pub verdict: [f32; THOUGHTS],
 }
 
-impl Judgement {
+impl ValueNetwork {
     pub const BLANK: Self =
         Self { wings: [[[0.0; IDEAS]; OF_WING]; 2], whole: [[0.0; THOUGHTS]; SUMMARY], verdict: [0.0; THOUGHTS] };
 
@@ -35,7 +36,7 @@ impl Judgement {
         wings.iter_mut().chain(self.whole.as_flattened_mut()).chain(&mut self.verdict)
     }
 
-    pub fn summary(&self, glance: &Glance) -> [f32; SUMMARY] {
+    pub fn summary(&self, glance: &PositionFeatures) -> [f32; SUMMARY] {
         let mut summary = [0.0; SUMMARY];
         for (side, sums) in summary.as_chunks_mut::<IDEAS>().0[..2].iter_mut().enumerate() {
             for wing in &glance.wings[side] {
@@ -47,7 +48,7 @@ impl Judgement {
     }
 
     /// From 0 to 1.
-    pub fn chance(&self, glance: &Glance) -> f32 {
+    pub fn chance(&self, glance: &PositionFeatures) -> f32 {
         self.conclude(&layer(&self.whole, &self.summary(glance)))
     }
 
@@ -70,7 +71,7 @@ pub fn layer<const IN: usize, const OUT: usize>(weights: &[[f32; OUT]; IN], inpu
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::commander::scripted::Stand;
+    use crate::engine::commander::scripted::Doctrine;
     use crate::engine::rules::testing::{RED, Sketch};
     use crate::engine::rules::{Game, Preset};
 
@@ -87,7 +88,7 @@ mod tests {
                 let [red, blue] =
                     [(4, red), (1, blue)].map(|(row, count)| format!("a{row} {count} inf; b{row} {count} inf"));
                 let (scenario, position) = Sketch::new(Preset::Francesia, "3x4").red(&red).blue(&blue).build();
-                SCHOOLED.chance(&Glance::at(&Game::new(&scenario, position), RED, Stand::Attack))
+                SCHOOLED.chance(&PositionFeatures::at(&Game::new(&scenario, position), RED, Doctrine::Attack))
             });
             assert!(worse < 0.25 && better > 0.75, "{worse} and {better}");
         }

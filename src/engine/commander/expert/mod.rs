@@ -10,12 +10,12 @@ pub mod outlook;
 mod trials;
 
 use dice::TrialDice;
-use trials::{Line, Trials};
+use trials::{LineOfPlay, Trials};
 
-use super::scripted::{self, Intention, Stand, Temper};
+use super::scripted::{self, Doctrine, Intention, Weights};
 use crate::engine::battle::SideId;
-use crate::engine::history::Moment;
-use crate::engine::rules::{Choice, Combat, Decision, Game, Pause, Question, SeededDice, Silence, mix};
+use crate::engine::history::DecisionPoint;
+use crate::engine::rules::{Choice, Combat, Decision, Game, NoEvents, Pause, Question, SeededDice, mix};
 
 /// The most lines that are worth telling apart by the move that follows an activation.
 const MOST_LINES: usize = 48;
@@ -45,8 +45,8 @@ fn effort(game: &Game, question: Question) -> (u32, u16) {
 }
 
 /// How the expert would play without thinking.
-fn habit(game: &Game) -> &'static Temper {
-    Stand::Wary.temper(game.settings().combat)
+fn habit(game: &Game) -> &'static Weights {
+    Doctrine::Wary.temper(game.settings().combat)
 }
 
 fn by_habit(game: &Game, decision: Decision) -> Choice {
@@ -54,17 +54,20 @@ fn by_habit(game: &Game, decision: Decision) -> Choice {
 }
 
 /// With so many times its usual effort.
-pub fn decide(game: &Game, decision: Decision, moment: Moment, times: u32) -> Choice {
+pub fn decide(game: &Game, decision: Decision, moment: DecisionPoint, times: u32) -> Choice {
     if matches!(decision.question, Question::Reroll { score, .. } if score.gain <= 0) {
         return Choice::Keep;
     }
-    let (usual, mut scratch) = (by_habit(game, decision), game.clone());
+    let usual = by_habit(game, decision);
+    let mut scratch = game.clone();
     let (decisions, turns) = effort(game, decision.question);
     let decisions = decisions * times;
     let mut race = Trials::new(lines(game, decision, usual, &mut scratch));
-    let (mut spent, mut review) = (0, FIRST_TRIALS);
+    let mut spent = 0;
+    let mut review = FIRST_TRIALS;
     // At least half the lines go in each round, so that the last few get their share of the effort.
-    let (runners, rounds) = (race.runners(), race.runners().next_power_of_two().ilog2().max(1));
+    let runners = race.runners();
+    let rounds = race.runners().next_power_of_two().ilog2().max(1);
     for round in 1..=rounds {
         while !race.is_over() && spent <= decisions / rounds * round {
             let seed = mix(moment.private_seed(), race.trials());
@@ -92,29 +95,30 @@ pub fn decide(game: &Game, decision: Decision, moment: Moment, times: u32) -> Ch
 }
 
 /// The enemy in one of the trials. The longer a battle has dragged on, the likelier that he is one who waits.
-fn supposed_enemy(game: &Game, trial: u64) -> Stand {
+fn supposed_enemy(game: &Game, trial: u64) -> Doctrine {
     let position = game.position();
     let eighths = if position.lulls > 0 { 7 } else { (1 + position.turn.saturating_sub(8) / 3).min(6) };
-    if (trial * 3 + 7) % 8 < eighths.into() { Stand::Defend } else { Stand::Attack }
+    if (trial * 3 + 7) % 8 < eighths.into() { Doctrine::Defend } else { Doctrine::Attack }
 }
 
 /// An activation is worth what its best move is worth, so where they are few enough each move is a line of its own.
-fn lines<'s>(game: &Game<'s>, decision: Decision, usual: Choice, scratch: &mut Game<'s>) -> Vec<Line> {
-    let single = |choice: &Choice| Line::new([Some(*choice), None], *choice == usual);
+fn lines<'s>(game: &Game<'s>, decision: Decision, usual: Choice, scratch: &mut Game<'s>) -> Vec<LineOfPlay> {
+    let single = |choice: &Choice| LineOfPlay::new([Some(*choice), None], *choice == usual);
     let mut lines = Vec::new();
     for choice in decision.choices.iter().take(MOST_LINES + 1) {
         scratch.copy_from(game);
         let activates = matches!((decision.question, choice), (Question::Activate { .. }, Choice::Activate(_)));
         let asked = activates
             && scratch.choose(*choice)
-            && scratch.advance(&mut SeededDice::new(0), &mut Silence) == Ok(Pause::Decision);
+            && scratch.advance(&mut SeededDice::new(0), &mut NoEvents) == Ok(Pause::Decision);
         match scratch
             .decision()
             .filter(|next| asked && matches!(next.question, Question::Move { wing } if Some(wing) == choice.square()))
         {
             Some(next) => {
                 let then = by_habit(scratch, next);
-                let pair = |next: &Choice| Line::new([Some(*choice), Some(*next)], *choice == usual && *next == then);
+                let pair =
+                    |next: &Choice| LineOfPlay::new([Some(*choice), Some(*next)], *choice == usual && *next == then);
                 lines.extend(next.choices.iter().map(pair));
             }
             None => lines.push(single(choice)),
@@ -127,20 +131,27 @@ fn lines<'s>(game: &Game<'s>, decision: Decision, usual: Choice, scratch: &mut G
 fn play_on(
     game: &mut Game,
     side: SideId,
-    enemy: Stand,
+    enemy: Doctrine,
     line: [Option<Choice>; 2],
     seed: u64,
     turns: u16,
 ) -> (i64, u32) {
-    let (combat, first_turn) = (game.settings().combat, game.position().turn);
+    let combat = game.settings().combat;
+    let first_turn = game.position().turn;
     let fresh = |game: &Game| TrialDice::new(seed, game.position().turn, combat != Combat::Viktory);
     let judge = |game: &Game| outlook::of(game, side, enemy, game.position().turn - first_turn);
-    let (mut line, mut dice, mut cost) = (line.into_iter().flatten(), fresh(game), JUDGING);
+    let mut line = line.into_iter().flatten();
+    let mut dice = fresh(game);
+    let mut cost = JUDGING;
     // An enemy who has just sat out a turn may do so for ever, and the battle must not be left to lapse.
-    let (sits_out, enemy) = (enemy == Stand::Defend && game.position().lulls > 0, enemy.temper(combat));
-    let (own, mut intention, mut score, mut say_left) = (habit(game), Intention::default(), 0, outlook::WIN);
+    let sits_out = enemy == Doctrine::Defend && game.position().lulls > 0;
+    let enemy = enemy.temper(combat);
+    let own = habit(game);
+    let mut intention = Intention::default();
+    let mut score = 0;
+    let mut say_left = outlook::WIN;
     loop {
-        let Ok(pause) = game.advance(&mut dice, &mut Silence);
+        let Ok(pause) = game.advance(&mut dice, &mut NoEvents);
         match (pause, game.decision()) {
             (_, Some(decision)) => {
                 let temper = if decision.side == side { own } else { enemy };

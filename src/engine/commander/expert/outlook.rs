@@ -1,9 +1,9 @@
 //! How well a side stands when the expert stops looking ahead.
 
-use super::glance::Glance;
+use super::glance::PositionFeatures;
 use super::judgement::SCHOOLED;
 use crate::engine::battle::SideId;
-use crate::engine::commander::scripted::Stand;
+use crate::engine::commander::scripted::Doctrine;
 use crate::engine::rules::{Combat, Game};
 
 /// What a sure win is worth. A sure defeat is worth nothing.
@@ -14,10 +14,10 @@ pub const DRAW: f32 = 0.15;
 pub const DELAY: f32 = 0.992;
 
 /// For a game that has been played on for so many turns.
-pub fn of(game: &Game, side: SideId, enemy: Stand, turns: u16) -> i64 {
+pub fn of(game: &Game, side: SideId, enemy: Doctrine, turns: u16) -> i64 {
     let chance = match game.position().outcome {
         Some(outcome) => outcome.winner.map_or(DRAW, |winner| f32::from(u8::from(winner == side))),
-        None if game.settings().combat == Combat::Viktory => SCHOOLED.chance(&Glance::at(game, side, enemy)),
+        None if game.settings().combat == Combat::Viktory => SCHOOLED.chance(&PositionFeatures::at(game, side, enemy)),
         None => 0.5 + by_strength(game, side) as f32 / 2000.0,
     };
     ((0..turns).fold(chance, |chance, _| chance * DELAY) * WIN as f32) as i64

@@ -2,6 +2,7 @@
 
 use super::outlook::WIN;
 use crate::engine::rules::Choice;
+use crate::sorting::ColdSort;
 
 /// A line that could at best beat the leader by this much a trial is not worth more trials.
 const TRIFLE: i64 = WIN * 2 / 1000;
@@ -9,14 +10,14 @@ const TRIFLE: i64 = WIN * 2 / 1000;
 const SURPRISE: i64 = WIN / 10;
 
 /// A choice, and perhaps the side's next one.
-pub struct Line {
+pub struct LineOfPlay {
     pub choices: [Option<Choice>; 2],
     /// It is what the expert would do without thinking.
     usual: bool,
     scores: Vec<i64>,
 }
 
-impl Line {
+impl LineOfPlay {
     pub fn new(choices: [Option<Choice>; 2], usual: bool) -> Self {
         Self { choices, usual, scores: Vec::new() }
     }
@@ -31,12 +32,12 @@ impl Line {
 
 /// The lines that are still in the running. There is always one.
 pub struct Trials {
-    lines: Vec<Line>,
+    lines: Vec<LineOfPlay>,
 }
 
 impl Trials {
-    pub fn new(mut lines: Vec<Line>) -> Self {
-        lines.sort_by_key(|line| !line.usual);
+    pub fn new(mut lines: Vec<LineOfPlay>) -> Self {
+        lines.cold_sort_by_key(|line| !line.usual);
         Self { lines }
     }
 
@@ -54,14 +55,14 @@ impl Trials {
     }
 
     /// Gives every line one more trial. False if one of them could not be tried, which ends the race.
-    pub fn try_all(&mut self, mut score: impl FnMut(&Line) -> Option<i64>) -> bool {
+    pub fn try_all(&mut self, mut score: impl FnMut(&LineOfPlay) -> Option<i64>) -> bool {
         self.lines.iter_mut().all(|line| score(line).map(|score| line.scores.push(score)).is_some())
     }
 
     /// Drops the lines that two standard errors would not put clearly ahead, and any beyond the best `most`. The
     /// usual line is spared the latter, since the winner must be measured against it.
     pub fn thin_to(&mut self, most: usize) {
-        self.lines.sort_by_cached_key(|line| (-line.scores.iter().sum::<i64>(), !line.usual));
+        self.lines.cold_sort_by_key(|line| (-line.scores.iter().sum::<i64>(), !line.usual));
         let mut rest = self.lines.split_off(1);
         rest.retain(|line| {
             let (lead, variance) = line.lead_over(&self.lines[0]);
@@ -74,7 +75,7 @@ impl Trials {
     /// The leader's first choice, unless its lead over the usual line is as likely noise as insight.
     pub fn winner(&self) -> Option<Choice> {
         let leader = self.lines.first()?;
-        let holds_on = |line: &&Line| {
+        let holds_on = |line: &&LineOfPlay| {
             let (lead, variance) = leader.lead_over(line);
             line.usual && lead <= variance.isqrt() / 2
         };
@@ -88,7 +89,7 @@ mod tests {
 
     /// Passing is the usual line. Each trial gives what passing and attacking score.
     fn raced(trials: impl IntoIterator<Item = [i64; 2]>) -> Trials {
-        let line = |choice| Line::new([Some(choice), None], choice == Choice::Pass);
+        let line = |choice| LineOfPlay::new([Some(choice), None], choice == Choice::Pass);
         let mut race = Trials::new(vec![line(Choice::Attack), line(Choice::Pass)]);
         for scores in trials {
             assert!(race.try_all(|line| Some(scores[usize::from(!line.usual)])));

@@ -8,15 +8,15 @@ mod staff;
 use std::fmt;
 
 pub use policy::{FallBack, Policy, Rerolls};
-pub use prospect::{Allowance, Prospect, Throw, WingOptions};
-pub use staff::{Hitch, Staff, TurnInHand};
+pub use prospect::{Allowance, PendingReroll, TurnOptions, WingOptions};
+pub use staff::{Staff, StaffStop, TurnInHand};
 
 use crate::engine::battle::{SideId, Square};
 use crate::words::worded;
 
 worded! {
     #[derive(Default)]
-    pub enum Action {
+    pub enum OrderAction {
         #[default]
         Assault = "assault" | "attack" | "charge" | "melee" | "move" | "march" | "advance",
         /// Assault without advancing. With no target, the wing only stays where it is.
@@ -36,7 +36,7 @@ worded! {
     }
 }
 
-impl Action {
+impl OrderAction {
     pub fn may_follow_move(self) -> bool {
         matches!(self, Self::Assault | Self::Hold | Self::Fire)
     }
@@ -53,24 +53,25 @@ pub struct Order {
     pub wing: Option<Square>,
     pub move_to: Option<Square>,
     pub target: Option<Square>,
-    pub action: Action,
+    pub action: OrderAction,
     /// `None` while it waits.
-    pub status: Option<Status>,
+    pub status: Option<OrderStatus>,
 }
 
 impl Order {
     /// Whether it is to do nothing.
     fn is_idle(&self) -> bool {
-        self.action == Action::Pass || self.action == Action::Hold && self.move_to.is_none() && self.target.is_none()
+        self.action == OrderAction::Pass
+            || self.action == OrderAction::Hold && self.move_to.is_none() && self.target.is_none()
     }
 
     pub fn is_waiting(&self) -> bool {
-        matches!(self.status, None | Some(Status::UnderWay { .. }))
+        matches!(self.status, None | Some(OrderStatus::UnderWay { .. }))
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Status {
+pub enum OrderStatus {
     /// The turn has stopped in the middle of the side's go, and the order is taken up again with it.
     UnderWay {
         turn: u16,
@@ -86,7 +87,7 @@ pub enum Status {
     },
 }
 
-impl fmt::Display for Status {
+impl fmt::Display for OrderStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::UnderWay { turn } => write!(f, "under way in turn {turn}"),

@@ -1,8 +1,8 @@
 //! What a player's side may do, for telling the player when a run stops for orders.
 
-use crate::engine::battle::{Marks, Setup, SideId, Square};
+use crate::engine::battle::{Setup, SideId, Square, WingMarks};
 use crate::engine::history::{LogRow, RolledEvent};
-use crate::engine::rules::{Choice, Game, Score};
+use crate::engine::rules::{Choice, DiceScore, Game};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Allowance {
@@ -13,18 +13,18 @@ pub enum Allowance {
     /// It has so many activations to spend.
     Given(u16),
     /// It may spend a reserve point to make this throw again.
-    Reroll(Throw),
+    Reroll(PendingReroll),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Throw {
+pub struct PendingReroll {
     pub wing: Square,
     pub target: Square,
-    pub score: Score,
+    pub score: DiceScore,
 }
 
 #[derive(Clone, Debug)]
-pub struct Prospect {
+pub struct TurnOptions {
     pub turn: u16,
     pub side: SideId,
     pub allowance: Allowance,
@@ -51,7 +51,7 @@ pub struct WingOptions {
 pub(super) fn wing_options(game: &Game, side: SideId, acting: Option<Square>) -> Vec<WingOptions> {
     let position = game.position();
     let is_free = |square: &Square| {
-        game.is_free_to_act(*square) || position.wing(*square).is(Marks::ASSIGNED) || acting == Some(*square)
+        game.is_free_to_act(*square) || position.wing(*square).is(WingMarks::ASSIGNED) || acting == Some(*square)
     };
     let options = |&square: &Square| {
         let attacks = |from| {

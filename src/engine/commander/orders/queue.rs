@@ -1,12 +1,12 @@
 //! Which orders can be carried out now, which must wait and which never can be.
 
-use super::{Action, Order, Status};
-use crate::engine::battle::{Marks, Position, Posture, SideId, Square};
+use super::{Order, OrderAction, OrderStatus};
+use crate::engine::battle::{Position, Posture, SideId, Square, WingMarks};
 use crate::engine::rules::{Choice, Event, Game, Movement};
 
 /// An order that has been taken up in this turn.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Task {
+pub(super) struct ActiveOrder {
     pub index: usize,
     /// Where its wing is now.
     pub at: Square,
@@ -23,15 +23,15 @@ enum Readiness {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Queue {
+pub(super) struct OrderQueue {
     pub orders: Vec<Order>,
-    pub tasks: Vec<Task>,
+    pub tasks: Vec<ActiveOrder>,
     pub turn: u16,
     /// The position that this turn began from.
     start: Option<Position>,
 }
 
-impl Queue {
+impl OrderQueue {
     pub fn new(orders: Vec<Order>) -> Self {
         Self { orders, ..Self::default() }
     }
@@ -41,7 +41,7 @@ impl Queue {
         self.tasks.clear();
         self.turn = position.turn.saturating_add(1);
         for index in 0..self.orders.len() {
-            if self.orders[index].status.take_if(|status| matches!(status, Status::UnderWay { .. })).is_some() {
+            if self.orders[index].status.take_if(|status| matches!(status, OrderStatus::UnderWay { .. })).is_some() {
                 self.take_up(index, self.orders[index].wing.unwrap_or_default());
             }
         }
@@ -52,7 +52,7 @@ impl Queue {
     pub fn interrupted(&self, side: SideId) -> Vec<Order> {
         let mut orders = self.settled();
         for task in self.tasks.iter().filter(|task| self.orders[task.index].side == side) {
-            orders[task.index].status = Some(Status::UnderWay { turn: self.turn });
+            orders[task.index].status = Some(OrderStatus::UnderWay { turn: self.turn });
         }
         orders
     }
@@ -62,18 +62,19 @@ impl Queue {
         let is_it = |order: &Order| order.side == side && order.status.is_none() && order.action.is_answer();
         let index = self.orders.iter().position(is_it)?;
         self.finish(index);
-        Some(if self.orders[index].action == Action::Reroll { Choice::Reroll } else { Choice::Keep })
+        Some(if self.orders[index].action == OrderAction::Reroll { Choice::Reroll } else { Choice::Keep })
     }
 
     /// The orders, with what came of this turn's tasks. One that came to nothing waits for another try.
     pub fn settled(&self) -> Vec<Order> {
-        let (mut orders, turn) = (self.orders.clone(), self.turn);
+        let mut orders = self.orders.clone();
+        let turn = self.turn;
         for task in &self.tasks {
             let order = &mut orders[task.index];
             let missed =
                 order.target.filter(|_| !task.acted).map(|target| format!("no attack on {target} was possible"));
             if task.moved || task.acted || order.is_idle() {
-                order.status = Some(Status::Done { turn, shortfall: missed });
+                order.status = Some(OrderStatus::Done { turn, shortfall: missed });
             }
         }
         orders
@@ -93,21 +94,21 @@ impl Queue {
     }
 
     pub fn finish(&mut self, index: usize) {
-        self.orders[index].status = Some(Status::Done { turn: self.turn, shortfall: None });
+        self.orders[index].status = Some(OrderStatus::Done { turn: self.turn, shortfall: None });
     }
 
     pub fn lapse(&mut self, index: usize, why: String) {
-        self.orders[index].status = Some(Status::Lapsed { turn: self.turn, why });
+        self.orders[index].status = Some(OrderStatus::Lapsed { turn: self.turn, why });
     }
 
-    pub fn take_up(&mut self, index: usize, at: Square) -> Task {
-        let task = Task { index, at, moved: false, acted: false };
+    pub fn take_up(&mut self, index: usize, at: Square) -> ActiveOrder {
+        let task = ActiveOrder { index, at, moved: false, acted: false };
         self.tasks.push(task);
         task
     }
 
     /// The task of the wing in this square, and not of one that has only joined it.
-    pub fn task_at(&self, side: SideId, square: Square) -> Option<Task> {
+    pub fn task_at(&self, side: SideId, square: Square) -> Option<ActiveOrder> {
         let here = self.tasks.iter().filter(|task| task.at == square && self.orders[task.index].side == side);
         here.min_by_key(|task| task.moved).copied()
     }
@@ -127,13 +128,13 @@ impl Queue {
         for index in self.waiting(side).collect::<Vec<_>>() {
             let order = &self.orders[index];
             let readiness = match order.wing {
-                Some(wing) if held.contains(&wing) && order.action != Action::Pass => Readiness::Later,
+                Some(wing) if held.contains(&wing) && order.action != OrderAction::Pass => Readiness::Later,
                 _ => self.examine(game, order, acting, &expected),
             };
             match readiness {
                 Readiness::Now(square) if suits(order, square) => return Some((index, square)),
                 Readiness::Never(why) => self.lapse(index, why),
-                _ if order.action == Action::Pass => return None,
+                _ if order.action == OrderAction::Pass => return None,
                 Readiness::Now(_) | Readiness::Later => {
                     held.extend(order.wing);
                     expected.extend(leads_to(order));
@@ -146,8 +147,8 @@ impl Queue {
     fn examine(&self, game: &Game, order: &Order, acting: Option<Square>, expected: &[Square]) -> Readiness {
         let position = game.position();
         let named = match (order.action, order.wing) {
-            (Action::Commander, _) => return posting(game, order, expected),
-            (Action::Pass, _) | (_, None) => return Readiness::Now(Square::default()),
+            (OrderAction::Commander, _) => return posting(game, order, expected),
+            (OrderAction::Pass, _) | (_, None) => return Readiness::Now(Square::default()),
             (_, Some(square)) => square,
         };
         let Some(square) = self.locate(position, order.side, named) else {
@@ -156,7 +157,7 @@ impl Queue {
         };
         let wing = position.wing(square);
         let has_order = self.tasks.iter().any(|task| task.at == square && !task.moved);
-        let is_spent = wing.is(Marks::ACTIVATED) && acting != Some(square);
+        let is_spent = wing.is(WingMarks::ACTIVATED) && acting != Some(square);
         if has_order || is_spent || wing.front().is_some_and(|unit| position.is_in_melee(unit)) {
             return Readiness::Later;
         }
@@ -166,9 +167,9 @@ impl Queue {
         let why = match (work(order), order.move_to.filter(|to| *to != square), order.target) {
             (Some(work), ..) if game.other_work(square).any(|it| it == work) => return Readiness::Now(square),
             (Some(work), ..) => format!("the unit at {square} could not {work}"),
-            (_, Some(_), _) if wing.is(Marks::JOINED) => return Readiness::Later,
+            (_, Some(_), _) if wing.is(WingMarks::JOINED) => return Readiness::Later,
             (_, Some(to), _) => {
-                let mut is_legal = position.wing(to).is(Marks::ASSIGNED) && self.task_at(order.side, to).is_some();
+                let mut is_legal = position.wing(to).is(WingMarks::ASSIGNED) && self.task_at(order.side, to).is_some();
                 game.each_destination(square, |other| is_legal |= other == to);
                 if is_legal {
                     return Readiness::Now(square);
@@ -183,7 +184,7 @@ impl Queue {
                     None if !position.wing(target).has_troops_of(order.side.enemy()) => {
                         format!("there were no enemy troops at {target}")
                     }
-                    None if order.action == Action::Fire => {
+                    None if order.action == OrderAction::Fire => {
                         format!("{square} had nothing that could fire on {target} from there")
                     }
                     None => format!("{target} was out of reach of {square}"),
@@ -198,7 +199,7 @@ impl Queue {
     fn locate(&self, position: &Position, side: SideId, square: Square) -> Option<Square> {
         let driven = || {
             let unit = position.unit(self.start.as_ref()?.wing(square).front()?);
-            unit.place.square().filter(|now| unit.side == side && !position.wing(*now).is(Marks::ACTIVATED))
+            unit.place.square().filter(|now| unit.side == side && !position.wing(*now).is(WingMarks::ACTIVATED))
         };
         (position.wing(square).side() == Some(side)).then_some(square).or_else(driven)
     }
@@ -227,7 +228,7 @@ impl Queue {
             | Event::Replacement { side, square, .. }
                 if !is_replayed =>
             {
-                let is_it = |order: &Order| order.action == Action::Commander && post(order) == Some(square);
+                let is_it = |order: &Order| order.action == OrderAction::Commander && post(order) == Some(square);
                 let sent = self.waiting(side).find(|index| is_it(&self.orders[*index]));
                 sent.into_iter().for_each(|index| self.finish(index));
             }
@@ -236,7 +237,7 @@ impl Queue {
     }
 
     /// The task that a wing has just carried out part of, taken up now if nothing was asked on the way.
-    fn doer(&mut self, side: SideId, at: Square, did: impl Fn(&Order) -> bool) -> Option<&mut Task> {
+    fn doer(&mut self, side: SideId, at: Square, did: impl Fn(&Order) -> bool) -> Option<&mut ActiveOrder> {
         if self.task_at(side, at).is_none() {
             let first = self.waiting(side).find(|index| self.orders[*index].wing == Some(at));
             self.take_up(first.filter(|index| did(&self.orders[*index]))?, at);
@@ -248,7 +249,7 @@ impl Queue {
 
 /// The squares where an order may leave its wing.
 fn leads_to(order: &Order) -> impl Iterator<Item = Square> + use<> {
-    order.move_to.into_iter().chain(order.target.filter(|_| order.action == Action::Assault))
+    order.move_to.into_iter().chain(order.target.filter(|_| order.action == OrderAction::Assault))
 }
 
 /// The unit that an order sends the commander to.
@@ -259,9 +260,9 @@ pub(super) fn post(order: &Order) -> Option<Square> {
 /// What an order spends a whole activation on, in place of moving and attacking.
 pub(super) fn work(order: &Order) -> Option<Choice> {
     match order.action {
-        Action::Search => order.target.map(Choice::Search),
-        Action::Ring => Some(Choice::Form(Posture::Ring)),
-        Action::Line => Some(Choice::Form(Posture::Line)),
+        OrderAction::Search => order.target.map(Choice::Search),
+        OrderAction::Ring => Some(Choice::Form(Posture::Ring)),
+        OrderAction::Line => Some(Choice::Form(Posture::Line)),
         _ => None,
     }
 }
@@ -269,12 +270,13 @@ pub(super) fn work(order: &Order) -> Option<Choice> {
 /// The legal attack that an order asks for. Where only fire reaches, an order to assault opens fire.
 pub(super) fn attack(order: &Order, legal: &[Choice]) -> Option<Choice> {
     let target = order.target?;
-    let assault = (order.action != Action::Fire).then_some(Choice::Assault(target));
+    let assault = (order.action != OrderAction::Fire).then_some(Choice::Assault(target));
     assault.into_iter().chain([Choice::Fire(target)]).find(|attack| legal.contains(attack))
 }
 
 fn posting(game: &Game, order: &Order, expected: &[Square]) -> Readiness {
-    let (side, to) = (order.side, post(order).unwrap_or_default());
+    let side = order.side;
+    let to = post(order).unwrap_or_default();
     Readiness::Never(match game.commander(side) {
         _ if !game.settings().commanders => "the commanders option is off, so generals move with their wing".to_owned(),
         None if !game.has_lost_commander(side) => "the army had no commander".to_owned(),
@@ -286,7 +288,8 @@ fn posting(game: &Game, order: &Order, expected: &[Square]) -> Readiness {
 }
 
 fn obstacle(game: &Game, from: Square, to: Square) -> String {
-    let (wing, there) = (game.position().wing(from), game.position().wing(to));
+    let wing = game.position().wing(from);
+    let there = game.position().wing(to);
     if game.distance(from, to) > game.pace(from) {
         format!("{to} could not be reached from {from} in one move")
     } else if !game.is_passable(to) {

@@ -5,20 +5,20 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, Ordering};
 
 use super::prospect::wing_options;
-use super::queue::{Queue, attack, work};
-use super::{Action, Allowance, Order, Policy, Prospect, Rerolls, Throw, WingOptions};
+use super::queue::{OrderQueue, attack, work};
+use super::{Allowance, Order, OrderAction, PendingReroll, Policy, Rerolls, TurnOptions, WingOptions};
 use crate::engine::battle::{PerSide, SideId, Square};
 use crate::engine::commander::Commander;
-use crate::engine::history::{LogRow, Moment, Players, RolledEvent, Stop};
-use crate::engine::rules::{Choice, Decision, Dice, Event, Game, Question, Roll, SeededDice};
+use crate::engine::history::{DecisionPoint, LogRow, Players, RolledEvent, Stop};
+use crate::engine::rules::{Choice, Decision, Dice, DieRequest, Event, Game, Question, SeededDice};
 
 /// Why the staff stopped a fight.
 #[derive(Clone, Debug)]
-pub enum Hitch {
+pub enum StaffStop {
     /// A player's side must choose, and has no order that it can carry out.
-    NoOrders(Box<Prospect>),
+    NoOrders(Box<TurnOptions>),
     /// The listed dice have run out.
-    NoDice { turn: u16, roll: Roll },
+    NoDice { turn: u16, roll: DieRequest },
 }
 
 /// What the staff know of one side in this turn.
@@ -49,7 +49,7 @@ pub struct Staff {
     pub turn_in_hand: TurnInHand,
     commanders: PerSide<Commander>,
     policies: PerSide<Policy>,
-    queue: Queue,
+    queue: OrderQueue,
     /// The player's own rolls that are left, if the seed is not to be used.
     dice: Option<VecDeque<u8>>,
     goes: PerSide<Go>,
@@ -60,12 +60,13 @@ pub struct Staff {
     /// This turn's events and rows of the log, which are kept only for a player.
     heard: Vec<RolledEvent>,
     so_far: Vec<LogRow>,
-    hitch: Option<Hitch>,
+    hitch: Option<StaffStop>,
 }
 
 impl Staff {
     pub fn new(commanders: PerSide<Commander>, policies: PerSide<Policy>, orders: Vec<Order>) -> Self {
-        let (queue, goes) = (Queue::new(orders), PerSide::default());
+        let queue = OrderQueue::new(orders);
+        let goes = PerSide::default();
         let (turn_in_hand, heard, so_far) = Default::default();
         Self {
             turn_in_hand,
@@ -92,26 +93,26 @@ impl Staff {
         self.dice.as_ref().map_or(0, VecDeque::len)
     }
 
-    pub fn hitch(&self) -> Option<&Hitch> {
+    pub fn hitch(&self) -> Option<&StaffStop> {
         self.hitch.as_ref()
     }
 
     /// The orders that it was given, each with what has become of it.
     pub fn orders(&self, is_mid_turn: bool) -> Vec<Order> {
-        let is_between_goes = |it: &Prospect| !matches!(it.allowance, Allowance::Reroll(_));
-        let is_in_a_go = is_mid_turn && !matches!(&self.hitch, Some(Hitch::NoOrders(it)) if is_between_goes(it));
+        let is_between_goes = |it: &TurnOptions| !matches!(it.allowance, Allowance::Reroll(_));
+        let is_in_a_go = is_mid_turn && !matches!(&self.hitch, Some(StaffStop::NoOrders(it)) if is_between_goes(it));
         self.going.filter(|_| is_in_a_go).map_or_else(|| self.queue.settled(), |side| self.queue.interrupted(side))
     }
 
     /// The choice that the side's orders make, or `None` where that is left to its commander.
-    fn by_orders(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Option<Choice>, Stop> {
+    fn by_orders(&mut self, game: &Game, decision: Decision, moment: DecisionPoint) -> Result<Option<Choice>, Stop> {
         let Decision { side, question, .. } = decision;
         let is_player = self.commanders[side] == Commander::Player;
         let acting = match question {
             Question::Reroll { .. } | Question::GiveGround { .. } | Question::Event(_) => return Ok(None),
             Question::Advance { wing, .. } => {
                 let task = self.queue.task_at(side, wing).filter(|task| task.acted);
-                let advances = task.map(|task| self.queue.orders[task.index].action == Action::Assault);
+                let advances = task.map(|task| self.queue.orders[task.index].action == OrderAction::Assault);
                 return Ok(advances.map(|yes| if yes { Choice::Advance } else { Choice::Stay }));
             }
             Question::Move { wing } | Question::Engage { wing } if game.position().wing(wing).side() != Some(side) => {
@@ -154,8 +155,8 @@ impl Staff {
             }
             Question::Activate { .. } | Question::Assign { .. } => {
                 let answer = |order: &Order, square| match order.action {
-                    Action::Commander if matches!(question, Question::Assign { .. }) => Choice::KeepBack,
-                    Action::Commander => Choice::Commander(square),
+                    OrderAction::Commander if matches!(question, Question::Assign { .. }) => Choice::KeepBack,
+                    OrderAction::Commander => Choice::Commander(square),
                     _ => Choice::Activate(square),
                 };
                 let next = self.next_order(game, side, None, |order, square| choices.contains(&answer(order, square)));
@@ -168,15 +169,17 @@ impl Staff {
                 Some(choice)
             }
             Question::Commander { .. } => {
-                let sends =
-                    |order: &Order, to| order.action == Action::Commander && choices.contains(&Choice::Commander(to));
+                let sends = |order: &Order, to| {
+                    order.action == OrderAction::Commander && choices.contains(&Choice::Commander(to))
+                };
                 let next = self.queue.next(game, side, None, sends);
                 self.goes[side].begun |= next.is_some();
                 Some(next.map_or(Choice::Done, |(_, to)| Choice::Commander(to)))
             }
             Question::Direction => {
                 self.take_up_all(game, side);
-                let (grid, edge) = (game.position().grid(), game.scenario().sides[side].edge);
+                let grid = game.position().grid();
+                let edge = game.scenario().sides[side].edge;
                 let own = self.queue.tasks.iter().filter(|task| self.queue.orders[task.index].side == side);
                 let files: Vec<u8> = own.map(|task| grid.file(task.at, edge)).collect();
                 Some(if files.first() > files.last() { Choice::FromRight } else { Choice::FromLeft })
@@ -209,7 +212,7 @@ impl Staff {
                 self.queue.next(game, side, acting, |order, at| order.is_idle() || suits(order, at))?;
             match &self.queue.orders[index] {
                 order if !order.is_idle() => return Some((index, square)),
-                order if order.action == Action::Hold => {
+                order if order.action == OrderAction::Hold => {
                     self.queue.take_up(index, square);
                     self.queue.finish(index);
                     self.goes[side].begun = true;
@@ -228,7 +231,8 @@ impl Staff {
     /// With activations enough for all, the rules give them out unasked. The orders are then taken up here.
     fn take_up_all(&mut self, game: &Game, side: SideId) {
         let is_assigned = |order: &Order, square| {
-            order.action != Action::Commander && game.position().wing(square).is(crate::engine::battle::Marks::ASSIGNED)
+            order.action != OrderAction::Commander
+                && game.position().wing(square).is(crate::engine::battle::WingMarks::ASSIGNED)
         };
         while let Some((index, square)) = self.next_order(game, side, None, is_assigned) {
             self.queue.take_up(index, square);
@@ -240,7 +244,7 @@ impl Staff {
     fn order_of(&mut self, game: &Game, side: SideId, wing: Square) -> Option<&Order> {
         self.take_up_all(game, side);
         let task = self.queue.task_at(side, wing).or_else(|| {
-            let suits = |order: &Order, square| square == wing && order.action != Action::Commander;
+            let suits = |order: &Order, square| square == wing && order.action != OrderAction::Commander;
             let (index, _) = self.next_order(game, side, Some(wing), suits)?;
             self.goes[side].begun = true;
             Some(self.queue.take_up(index, wing))
@@ -253,7 +257,7 @@ impl Staff {
         game: &Game,
         decision: Decision,
         acting: Option<Square>,
-        moment: Moment,
+        moment: DecisionPoint,
     ) -> Result<Choice, Stop> {
         let side = decision.side;
         let allowance = match (decision.question, &self.dice) {
@@ -270,11 +274,14 @@ impl Staff {
     }
 
     fn stop(&mut self, game: &Game, decision: Decision, allowance: Allowance, wings: Vec<WingOptions>) -> Stop {
-        let (setup, heard, so_far) =
-            (game.scenario().describe(game.position()), self.heard.clone(), self.so_far.clone());
-        let (turn, side, may_pass) = (self.queue.turn, decision.side, !must_act(decision));
-        let prospect = Prospect { turn, side, allowance, may_pass, setup, heard, so_far, wings };
-        self.hitch = Some(Hitch::NoOrders(Box::new(prospect)));
+        let setup = game.scenario().describe(game.position());
+        let heard = self.heard.clone();
+        let so_far = self.so_far.clone();
+        let turn = self.queue.turn;
+        let side = decision.side;
+        let may_pass = !must_act(decision);
+        let prospect = TurnOptions { turn, side, allowance, may_pass, setup, heard, so_far, wings };
+        self.hitch = Some(StaffStop::NoOrders(Box::new(prospect)));
         Stop
     }
 
@@ -284,7 +291,7 @@ impl Staff {
         let asks = self.commanders[side] == Commander::Player && self.policies[side].rerolls == Rerolls::Ask;
         match question {
             Question::Reroll { wing, target, score, .. } if asks && choice == Choice::Reroll => {
-                let allowance = Allowance::Reroll(Throw { wing, target, score });
+                let allowance = Allowance::Reroll(PendingReroll { wing, target, score });
                 self.queue.answer(side).ok_or_else(|| self.stop(game, decision, allowance, Vec::new()))
             }
             _ => Ok(choice),
@@ -292,11 +299,12 @@ impl Staff {
     }
 
     /// The wings that the seed's next die will give, found on a copy so that the side may still pass.
-    fn peek_at_command(&self, game: &Game, moment: Moment) -> Option<u16> {
+    fn peek_at_command(&self, game: &Game, moment: DecisionPoint) -> Option<u16> {
         let rolled = self.heard.iter().map(|entry| entry.dice.len()).sum();
         let mut seeded = SeededDice::for_turn(moment.seed, moment.turn);
         let mut die = OneDie(std::iter::repeat_with(|| seeded.die()).nth(rolled));
-        let (mut game, mut entries) = (game.clone(), Vec::<RolledEvent>::new());
+        let mut game = game.clone();
+        let mut entries = Vec::<RolledEvent>::new();
         // Running out of dice after the one is expected.
         let _ = game.choose(Choice::Attack) && game.advance(&mut die, &mut entries).is_ok();
         entries.iter().find_map(|entry| if let Event::Command { wings, .. } = entry.event { Some(wings) } else { None })
@@ -312,25 +320,26 @@ struct OneDie(Option<u8>);
 impl Dice for OneDie {
     type Stop = Stop;
 
-    fn roll(&mut self, _: Roll) -> Result<u8, Stop> {
+    fn roll(&mut self, _: DieRequest) -> Result<u8, Stop> {
         self.0.take().ok_or(Stop)
     }
 }
 
 impl Players for Staff {
-    fn decide(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Choice, Stop> {
+    fn decide(&mut self, game: &Game, decision: Decision, moment: DecisionPoint) -> Result<Choice, Stop> {
         self.live = true;
         let ordered = self.by_orders(game, decision, moment)?.filter(|choice| decision.choices.contains(choice));
-        let (commander, policy) = (self.commanders[decision.side], self.policies[decision.side]);
+        let commander = self.commanders[decision.side];
+        let policy = self.policies[decision.side];
         let choice = ordered.unwrap_or_else(|| policy.overrule(decision, commander.decide(game, decision, moment)));
         self.confirm(game, decision, choice)
     }
 
-    fn roll(&mut self, roll: Roll) -> Result<Option<u8>, Stop> {
+    fn roll(&mut self, roll: DieRequest) -> Result<Option<u8>, Stop> {
         self.live = true;
         match self.dice.as_mut().map(VecDeque::pop_front) {
             Some(None) => {
-                self.hitch = Some(Hitch::NoDice { turn: self.queue.turn, roll });
+                self.hitch = Some(StaffStop::NoDice { turn: self.queue.turn, roll });
                 Err(Stop)
             }
             listed => Ok(listed.flatten()),

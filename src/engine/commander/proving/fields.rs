@@ -1,13 +1,14 @@
 //! Fields made up from a seed. The ground of the two halves is the same, so that neither seat is the better.
 
-use crate::engine::battle::{Arm, Grid, Place, Quality, SideId, Square, Terrain};
+use crate::engine::battle::{Arm, Grid, Quality, SideId, Square, Terrain, UnitPlace};
 use crate::engine::rules::testing::{BLUE, RED, Sketch};
 use crate::engine::rules::{Combat, Preset, SeededDice, mix};
+use crate::sorting::ColdSort;
 use crate::words::Worded;
 
 /// Red's units to Blue's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Numbers {
+pub enum ForceRatio {
     Even,
     ThreeToTwo,
     ThreeToOne,
@@ -56,7 +57,7 @@ struct Maker {
 }
 
 /// One field in eight is deep or wide, and one in three has house rules.
-pub fn field(preset: Preset, seed: u64, numbers: Numbers) -> Sketch {
+pub fn field(preset: Preset, seed: u64, numbers: ForceRatio) -> Sketch {
     let mut dice = SeededDice::new(mix(seed, preset as u64));
     let mut between = |least: usize, most: usize| least + dice.below(most + 1 - least);
     let (columns, rows) = match (between(1, 16), preset) {
@@ -127,7 +128,8 @@ impl Maker {
 
     /// A river or a wall across the middle, with a way or two through it.
     fn barrier(&mut self) {
-        let (middle, kind) = (self.grid().rows() / 2, self.dice.die());
+        let middle = self.grid().rows() / 2;
+        let kind = self.dice.die();
         if self.grid().rows().is_multiple_of(2) || kind > 3 {
             return;
         }
@@ -163,8 +165,9 @@ impl Maker {
     }
 
     /// Blue's army is Red's, or a part of it.
-    fn armies(&mut self, numbers: Numbers, varied: bool) {
-        let (limit, francesia) = (usize::from(self.sketch.rules.settings.stack_limit), self.is_francesia());
+    fn armies(&mut self, numbers: ForceRatio, varied: bool) {
+        let limit = usize::from(self.sketch.rules.settings.stack_limit);
+        let francesia = self.is_francesia();
         if francesia && varied {
             self.sketch = self.sketch.clone().troop_type("guards", Arm::Infantry, [1, 0, 0, 2]);
         }
@@ -180,9 +183,10 @@ impl Maker {
         let wings = if francesia { (3 + self.dice.below(3)).max(units.div_ceil(limit)) } else { units };
         // An army forms up near one place, however wide the field.
         let centre = self.anywhere_in(0).column.midpoint(self.grid().columns() / 2);
-        free.sort_by_cached_key(|square| 2 * usize::from(square.column.abs_diff(centre)) + self.dice.below(5));
+        free.cold_sort_by_key(|square| 2 * usize::from(square.column.abs_diff(centre)) + self.dice.below(5));
         free.truncate(wings);
-        let (mut army, mut sizes) = (Vec::new(), vec![0; free.len()]);
+        let mut army = Vec::new();
+        let mut sizes = vec![0; free.len()];
         for nth in 0..units.min(free.len() * limit) / 3 * 3 {
             let roomy = Vec::from_iter((0..free.len()).filter(|wing| sizes[*wing] < limit));
             let wing = if nth < free.len() { nth } else { self.pick(&roomy) };
@@ -192,9 +196,9 @@ impl Maker {
         }
         let generals = if francesia { self.pick(&[0, 1, 1, 1, 2]) } else { 1 };
         let thirds = match numbers {
-            Numbers::Even => 3,
-            Numbers::ThreeToTwo => 2,
-            Numbers::ThreeToOne => 1,
+            ForceRatio::Even => 3,
+            ForceRatio::ThreeToTwo => 2,
+            ForceRatio::ThreeToOne => 1,
         };
         self.deploy(RED, &army, generals);
         self.deploy(BLUE, &army[..army.len() / 3 * thirds], generals.min(thirds));
@@ -203,7 +207,7 @@ impl Maker {
             if francesia { (dice.below(5) as u16, [0, 0, 1, -1][dice.below(4)]) } else { (0, 0) }
         };
         let first = staff(&mut self.dice);
-        let second = if numbers == Numbers::Even { first } else { staff(&mut self.dice) };
+        let second = if numbers == ForceRatio::Even { first } else { staff(&mut self.dice) };
         for (side, (reserves, command)) in [(RED, first), (BLUE, second)] {
             (self.sketch.setup.reserves[side], self.sketch.setup.sides[side].command) = (reserves, command);
         }
@@ -212,7 +216,7 @@ impl Maker {
     fn deploy(&mut self, side: SideId, army: &[(Square, &str, Quality)], generals: usize) {
         let generals = army[..generals].iter().map(|(square, ..)| (*square, "general", Quality::Trained));
         for (square, kind, quality) in army.iter().copied().chain(generals) {
-            let place = Place::At(if side == RED { self.twin(square) } else { square });
+            let place = UnitPlace::At(if side == RED { self.twin(square) } else { square });
             self.sketch.add(side, kind, place).condition.quality = quality;
         }
     }

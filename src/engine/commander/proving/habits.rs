@@ -3,7 +3,7 @@
 use crate::engine::battle::{Arm, SideId, Square};
 use crate::engine::commander::{
     Intention,
-    scripted::{self, Stand},
+    scripted::{self, Doctrine},
 };
 use crate::engine::rules::{Choice, Decision, Game, Question};
 
@@ -61,7 +61,7 @@ impl Habit {
             Question::Advance { .. } if self != Self::Steamroller => Choice::Stay,
             Question::Commander { replacing: false } => Choice::Done,
             _ => scripted::decide(
-                Stand::Attack.temper(game.settings().combat),
+                Doctrine::Attack.temper(game.settings().combat),
                 game,
                 decision,
                 &mut Intention::default(),
@@ -82,7 +82,8 @@ impl Habit {
 
     /// The move that the wing would be activated for, and how soon.
     fn wish(self, game: &Game, wing: Square) -> Option<(i32, Choice)> {
-        let (position, side) = (game.position(), game.owner(wing));
+        let position = game.position();
+        let side = game.owner(wing);
         let troops = position.wing(wing).troops();
         let mut fights = None;
         game.each_attack(wing, wing, |attack| {
@@ -118,7 +119,8 @@ impl Habit {
 
 /// It has the initiative in about every other turn.
 fn is_time_to_dash(game: &Game, side: SideId, steps: i32) -> bool {
-    let (position, settings) = (game.position(), game.settings());
+    let position = game.position();
+    let settings = game.settings();
     let is_ahead = game.objective_lead(side).is_gt();
     !is_ahead
         && (position.lulls + 1 >= settings.lull_limit || i32::from(settings.turn_limit - position.turn) <= 2 * steps)
@@ -128,7 +130,8 @@ fn is_time_to_dash(game: &Game, side: SideId, steps: i32) -> bool {
 fn step_towards(game: &Game, wing: Square, goals: impl Iterator<Item = Square>) -> Option<(i32, Choice)> {
     let grid = game.position().grid();
     let mut reached = Vec::from_iter(goals.map(|goal| (goal, 0)));
-    let (mut steps, mut next) = (vec![i32::MAX; grid.squares().count()], 0);
+    let mut steps = vec![i32::MAX; grid.squares().count()];
+    let mut next = 0;
     while let Some(&(square, so_far)) = reached.get(next) {
         next += 1;
         if so_far < steps[grid.index(square)] {
@@ -136,7 +139,7 @@ fn step_towards(game: &Game, wing: Square, goals: impl Iterator<Item = Square>) 
             reached.extend(game.neighbours(square).filter(|it| game.is_passable(*it)).map(|it| (it, so_far + 1)));
         }
     }
-    let (here, to) =
-        (steps[grid.index(wing)], game.reach(wing).destinations().min_by_key(|it| steps[grid.index(*it)])?);
+    let here = steps[grid.index(wing)];
+    let to = game.reach(wing).destinations().min_by_key(|it| steps[grid.index(*it)])?;
     (steps[grid.index(to)] < here).then_some((here, Choice::Move(to)))
 }

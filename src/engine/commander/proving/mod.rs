@@ -3,41 +3,41 @@
 mod fields;
 mod habits;
 
-pub use fields::{Numbers, field};
+pub use fields::{ForceRatio, field};
 pub use habits::Habit;
 
-use super::scripted::{self, Temper};
+use super::scripted::{self, Weights};
 use super::{Commander, Intention, fight_turn};
 use crate::engine::battle::{PerSide, Position, SideId};
-use crate::engine::history::Moment;
+use crate::engine::history::DecisionPoint;
 use crate::engine::rules::testing::Sketch;
 use crate::engine::rules::{Choice, Decision, Game};
 
 /// Whoever may take a seat.
-pub trait General {
-    fn choose(&self, game: &Game, decision: Decision, moment: Moment, intention: &mut Intention) -> Choice;
+pub trait Contestant {
+    fn choose(&self, game: &Game, decision: Decision, moment: DecisionPoint, intention: &mut Intention) -> Choice;
 }
 
-impl General for Commander {
-    fn choose(&self, game: &Game, decision: Decision, moment: Moment, intention: &mut Intention) -> Choice {
+impl Contestant for Commander {
+    fn choose(&self, game: &Game, decision: Decision, moment: DecisionPoint, intention: &mut Intention) -> Choice {
         self.follow_up(game, decision, moment, intention)
     }
 }
 
-impl General for Temper {
-    fn choose(&self, game: &Game, decision: Decision, _: Moment, intention: &mut Intention) -> Choice {
+impl Contestant for Weights {
+    fn choose(&self, game: &Game, decision: Decision, _: DecisionPoint, intention: &mut Intention) -> Choice {
         scripted::decide(self, game, decision, intention)
     }
 }
 
-impl General for Habit {
-    fn choose(&self, game: &Game, decision: Decision, _: Moment, _: &mut Intention) -> Choice {
+impl Contestant for Habit {
+    fn choose(&self, game: &Game, decision: Decision, _: DecisionPoint, _: &mut Intention) -> Choice {
         self.decide(game, decision)
     }
 }
 
 /// Plays on for so many turns, or to the end.
-pub fn fight(game: &mut Game, generals: PerSide<&dyn General>, seed: u64, turns: u16) {
+pub fn fight(game: &mut Game, generals: PerSide<&dyn Contestant>, seed: u64, turns: u16) {
     (0..turns).find_map(|_| {
         fight_turn(game, seed, |game, decision, moment, intention| {
             generals[decision.side].choose(game, decision, moment, intention)
@@ -47,20 +47,20 @@ pub fn fight(game: &mut Game, generals: PerSide<&dyn General>, seed: u64, turns:
 
 /// How one general's battles went.
 #[derive(Clone, Debug, Default)]
-pub struct Record {
+pub struct MatchRecord {
     pub won: u32,
     pub drawn: u32,
     pub lost: u32,
     pub turns: Vec<u16>,
 }
 
-impl Record {
+impl MatchRecord {
     /// Fights the battle once for each seed, with the first general on the given side.
     pub fn add(
         &mut self,
         sketch: &Sketch,
         side: SideId,
-        [ours, theirs]: [&dyn General; 2],
+        [ours, theirs]: [&dyn Contestant; 2],
         seeds: impl Iterator<Item = u64>,
     ) {
         let (scenario, position) = sketch.build();

@@ -4,13 +4,13 @@
 //! into answers to the rules' questions. What a commander cares for is its `temper`, and how much it wants a fight now
 //! is its `resolve`.
 
+mod aggression;
 mod reserves;
-mod resolve;
 mod route;
 mod staff;
 mod survey;
-mod temper;
 mod units;
+mod weights;
 mod wings;
 
 use std::borrow::Cow;
@@ -19,11 +19,11 @@ use smallvec::SmallVec;
 
 use crate::engine::battle::{SideId, Square};
 use crate::engine::rules::{Choice, Combat, Decision, Game, Question};
-use resolve::Resolve;
+use aggression::Aggression;
 pub use route::Routes;
-pub use survey::{Force, Matchup, Post};
-pub use temper::{Stand, Temper};
+pub use survey::{Matchup, Post, WingPower};
 use units::UnitPlanner;
+pub use weights::{Doctrine, Weights};
 use wings::WingPlanner;
 
 /// What one unit is worth. Every score is on this scale.
@@ -31,12 +31,12 @@ const UNIT: i32 = 360;
 
 /// A choice, and what it is expected to gain.
 #[derive(Clone, Copy, Debug)]
-struct Plan {
+struct ScoredChoice {
     choice: Choice,
     gain: i32,
 }
 
-impl Plan {
+impl ScoredChoice {
     fn nothing(choice: Choice) -> Self {
         Self { choice, gain: i32::MIN }
     }
@@ -51,7 +51,7 @@ impl Plan {
 }
 
 trait Planner {
-    fn resolve(&self) -> &Resolve<'_>;
+    fn resolve(&self) -> &Aggression<'_>;
 
     /// Steps from the square to the nearest enemy.
     fn gap(&self, square: Square) -> i32;
@@ -79,7 +79,7 @@ pub struct Intention {
 }
 
 #[inline]
-pub fn decide(temper: &Temper, game: &Game, decision: Decision, intention: &mut Intention) -> Choice {
+pub fn decide(temper: &Weights, game: &Game, decision: Decision, intention: &mut Intention) -> Choice {
     let Intention { activation, step } = std::mem::take(intention);
     match (decision.question, activation, step) {
         (Question::Activate { .. }, Some((side, choice)), _)
@@ -99,7 +99,7 @@ pub fn decide(temper: &Temper, game: &Game, decision: Decision, intention: &mut 
 }
 
 #[inline(never)]
-fn plan(temper: &Temper, game: &Game, decision: Decision, intention: &mut Intention) -> Choice {
+fn plan(temper: &Weights, game: &Game, decision: Decision, intention: &mut Intention) -> Choice {
     let side = match decision.question {
         // A confused unit is weighed as its owner would weigh it, and then made to do the worst.
         Question::Move { wing } | Question::Engage { wing } | Question::Advance { wing, .. } => game.owner(wing),
@@ -159,7 +159,7 @@ fn answer(planner: &impl Planner, game: &Game, decision: Decision, intention: &m
 
 #[inline]
 fn best(choices: &[Choice], mut weigh: impl FnMut(Choice) -> i32) -> Choice {
-    let mut plan = Plan::nothing(choices.first().copied().unwrap_or(Choice::Done));
+    let mut plan = ScoredChoice::nothing(choices.first().copied().unwrap_or(Choice::Done));
     for choice in choices {
         plan.consider(*choice, weigh(*choice));
     }
@@ -177,7 +177,7 @@ fn activate(
     game: &Game,
     Decision { side, question, choices }: Decision,
     intention: &mut Intention,
-) -> Plan {
+) -> ScoredChoice {
     // An activation that is given out early costs nothing, and the field may have changed by its time.
     let early = matches!(question, Question::Assign { .. });
     let idle = if early { i32::MIN + 1 } else { 1 };
@@ -185,7 +185,8 @@ fn activate(
     // With activations to spare, one that is spent on an idle wing saves weighing that wing again and again.
     let has_plenty = is_large && matches!(question, Question::Activate { left } if usize::from(left) >= choices.len());
     let choices = if is_large { Cow::from(nearest_first(planner, game, side, choices)) } else { Cow::from(choices) };
-    let (mut plan, mut weighed) = (Plan::nothing(choices.first().copied().unwrap_or(Choice::Done)), 0);
+    let mut plan = ScoredChoice::nothing(choices.first().copied().unwrap_or(Choice::Done));
+    let mut weighed = 0;
     for &choice in choices.iter() {
         let (gain, intended) = match choice {
             Choice::Activate(wing) => {
@@ -211,8 +212,10 @@ fn activate(
 
 /// The choices that are not wings, and then the foremost wings by their distance from the enemy.
 fn nearest_first(planner: &impl Planner, game: &Game, side: SideId, choices: &[Choice]) -> Vec<Choice> {
-    let (grid, edge) = (game.position().grid(), game.scenario().sides[side.enemy()].edge);
-    let (mut wings, mut others) = (Vec::with_capacity(choices.len()), Vec::new());
+    let grid = game.position().grid();
+    let edge = game.scenario().sides[side.enemy()].edge;
+    let mut wings = Vec::with_capacity(choices.len());
+    let mut others = Vec::new();
     for choice in choices {
         match *choice {
             Choice::Activate(wing) => {

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::Resolve;
-use crate::engine::battle::{Grid, Lie, SideId, Square};
+use super::Aggression;
+use crate::engine::battle::{Grid, LandForm, SideId, Square};
 use crate::engine::rules::Game;
 
 /// What a friend in the way is reckoned to cost, in steps.
@@ -28,14 +28,15 @@ impl Routes {
     /// Whether straight-line distances can mislead on this field.
     #[inline]
     pub fn are_needed(game: &Game) -> bool {
-        game.scenario().lie.intersects(Lie::IMPASSABLE.union(Lie::UNFORDED).union(Lie::SLOW_RIVER))
+        game.scenario().lie.intersects(LandForm::IMPASSABLE.union(LandForm::UNFORDED).union(LandForm::SLOW_RIVER))
     }
 
     /// Round impassable ground, over bridges, and past friends who are in the way. `None` if there is no goal.
     pub fn to(game: &Game, side: SideId, goals: impl Iterator<Item = Square>) -> Option<Self> {
         let grid = game.position().grid();
         let mut steps = vec![NO_WAY; usize::from(grid.columns()) * usize::from(grid.rows())];
-        let (mut open, mut next) = (SmallVec::<[Square; 128]>::from_iter(goals), 0);
+        let mut open = SmallVec::<[Square; 128]>::from_iter(goals);
+        let mut next = 0;
         open.iter().for_each(|goal| steps[grid.index(*goal)] = 0);
         while let Some(&square) = open.get(next) {
             let onward = steps[grid.index(square)].saturating_add(1 + toll(game, side, square));
@@ -96,21 +97,21 @@ pub struct Ways {
 }
 
 impl Ways {
-    pub fn new(resolve: &Resolve) -> Self {
-        let Resolve { game, side, hunger, .. } = *resolve;
+    pub fn new(resolve: &Aggression) -> Self {
+        let Aggression { game, side, hunger, .. } = *resolve;
         let to_enemy = Routes::to(game, side, game.position().troop_squares(side.enemy()));
         Self { to_enemy, to_objective: (hunger > 0).then(|| Routes::to(game, side, resolve.wanted())).flatten() }
     }
 
     #[inline]
-    pub fn gap(&self, resolve: &Resolve, square: Square) -> i32 {
+    pub fn gap(&self, resolve: &Aggression, square: Square) -> i32 {
         let straight = || nearest_enemy(resolve.game, resolve.side, square).into();
         self.to_enemy.as_ref().map_or_else(straight, |routes| routes.steps(square))
     }
 
     /// What it costs to be in the square and not at an objective.
     #[inline(never)]
-    pub fn errand(&self, resolve: &Resolve, square: Square) -> i32 {
+    pub fn errand(&self, resolve: &Aggression, square: Square) -> i32 {
         let straight = || resolve.wanted().map(|objective| resolve.game.distance(square, objective).into()).min();
         resolve.errand(square, self.to_objective.as_ref().map_or_else(straight, |routes| Some(routes.steps(square))))
     }
@@ -123,7 +124,7 @@ impl Ways {
     }
 
     /// What a search of the river is worth: only a side that wants to cross there opens a way over it.
-    pub fn search(&self, resolve: &Resolve, wing: Square, river: Square) -> i32 {
+    pub fn search(&self, resolve: &Aggression, wing: Square, river: Square) -> i32 {
         let worth = |routes: &Option<Routes>, step: i32| {
             step * i32::from(routes.as_ref().is_some_and(|it| it.lead_through(resolve.game, resolve.side, wing, river)))
         };

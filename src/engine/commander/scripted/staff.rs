@@ -2,7 +2,7 @@
 
 use super::route::nearest_enemy;
 use super::{Planner, UNIT};
-use crate::engine::battle::{Marks, SideId, Square};
+use crate::engine::battle::{SideId, Square, WingMarks};
 use crate::engine::rules::{Choice, Effect, Game};
 
 /// A commander does most good with a sound unit that is about to fight.
@@ -22,8 +22,9 @@ pub fn weigh_posting(game: &Game, side: SideId, choice: Choice) -> i32 {
 
 /// The flank that is nearer the enemy goes first, and so makes room for the rest.
 pub fn direction(game: &Game, side: SideId) -> Choice {
-    let (position, edge) = (game.position(), game.scenario().sides[side].edge);
-    let acting = || position.wings(side).iter().filter(|square| position.wing(**square).is(Marks::ASSIGNED));
+    let position = game.position();
+    let edge = game.scenario().sides[side].edge;
+    let acting = || position.wings(side).iter().filter(|square| position.wing(**square).is(WingMarks::ASSIGNED));
     let file = |square: &&Square| position.grid().file(**square, edge);
     let gap = |square: Option<&Square>| square.map(|square| nearest_enemy(game, side, *square));
     if gap(acting().min_by_key(file)) <= gap(acting().max_by_key(file)) { Choice::FromLeft } else { Choice::FromRight }
@@ -31,7 +32,8 @@ pub fn direction(game: &Game, side: SideId) -> Choice {
 
 /// How much the side that picks would like the event to befall the unit in the square.
 pub fn weigh_pick(planner: &impl Planner, game: &Game, effect: Effect, square: Square) -> i32 {
-    let (owner, led) = (game.owner(square), i32::from(game.position().wing(square).has_general()));
+    let owner = game.owner(square);
+    let led = i32::from(game.position().wing(square).has_general());
     let engaged = -UNIT / 12 * i32::from(nearest_enemy(game, owner, square));
     let Some(health) = game.unit_at(square).map(|unit| unit.health) else { return 0 };
     match effect {

@@ -5,9 +5,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x8, mask16x8};
 
-use super::Temper;
-use crate::engine::battle::{Arm, Lie, Square};
-use crate::engine::rules::combat::viktory::{self, Chances};
+use super::Weights;
+use crate::engine::battle::{Arm, LandForm, Square};
+use crate::engine::rules::combat::viktory::{self, DieFaces};
 use crate::engine::rules::{Game, Settings};
 
 /// Larger wings are reckoned as this large, which keeps every figure within 16 bits.
@@ -17,7 +17,7 @@ pub const NO_ATTACK: i16 = i16::MIN;
 
 /// What a wing can do, and what can be done to it.
 #[derive(Clone, Copy)]
-pub struct Force {
+pub struct WingPower {
     pub troops: i16,
     pub bombard: i16,
     pub skirmish: i16,
@@ -30,7 +30,7 @@ pub struct Force {
     pub general: bool,
 }
 
-impl Force {
+impl WingPower {
     /// Code for `PLAIN` battles is compiled apart, so that their forces stay in registers.
     #[inline(always)]
     pub fn of<const PLAIN: bool>(game: &Game, square: Square) -> Self {
@@ -40,7 +40,8 @@ impl Force {
 
     #[inline(always)]
     fn by_arms(game: &Game, square: Square) -> Self {
-        let (chances, wing) = (&game.scenario().chances, game.position().wing(square));
+        let chances = &game.scenario().chances;
+        let wing = game.position().wing(square);
         let count = |arm| wing.count(arm).min(LARGEST) as i16;
         let front = wing.front().map_or(Arm::Infantry, |unit| game.position().unit(unit).arm);
         Self {
@@ -59,11 +60,14 @@ impl Force {
     /// less against troops that take several.
     #[inline(never)]
     fn unit_by_unit(self, game: &Game, square: Square) -> Self {
-        let (scenario, ground) = (game.scenario(), i16::from(game.position().going(square).save));
+        let scenario = game.scenario();
+        let ground = i16::from(game.position().going(square).save);
         if ground == 0 && game.position().wing(square).is_plain() {
             return self;
         }
-        let (chances, mut force, mut hits) = (&scenario.chances, Self { bombard: 0, skirmish: 0, ..self }, 0);
+        let chances = &scenario.chances;
+        let mut force = Self { bombard: 0, skirmish: 0, ..self };
+        let mut hits = 0;
         for (nth, unit) in game.position().troops_in(square).take(LARGEST.into()).enumerate() {
             let prowess = scenario.rules.prowess(unit);
             let with = |faces: i16, modifier: i8| (faces + i16::from(modifier)).clamp(0, 6);
@@ -82,7 +86,7 @@ impl Force {
 
     /// As it shoots at ground that adds this to the dice.
     #[inline(never)]
-    fn shooting_at(self, chances: &Chances, modifier: i8) -> Self {
+    fn shooting_at(self, chances: &DieFaces, modifier: i8) -> Self {
         let scaled =
             |hits: i16, faces: i16| (hits + hits * i16::from(modifier) / faces.max(1)).clamp(0, 6 * self.troops);
         Self {
@@ -111,7 +115,7 @@ impl Force {
     /// What the two would gain by joining: a big wing kills faster and so loses less, and a general or guns do more
     /// good in it.
     #[inline(always)]
-    pub fn gain_with(self, other: Self, temper: &Temper) -> i32 {
+    pub fn gain_with(self, other: Self, temper: &Weights) -> i32 {
         let brings = |it: Self, to: Self| {
             let each = temper.leadership * i32::from(it.general & !to.general) + temper.escort * i32::from(it.bombard);
             each * i32::from(to.troops)
@@ -147,7 +151,7 @@ impl Force {
 
     /// The hits with which it answers an assault, pursuit aside.
     #[inline(always)]
-    pub fn reply(self, chances: &Chances) -> i16 {
+    pub fn reply(self, chances: &DieFaces) -> i16 {
         self.bombard + self.skirmish + self.assault_dice * chances.assault + self.dash
     }
 }
@@ -155,10 +159,11 @@ impl Force {
 /// The sixths of an assault die that hit troops in the square, and of a pursuit die by either side.
 #[inline(always)]
 fn exposure(game: &Game, square: Square) -> (i16, i16) {
-    let (going, chances) = (game.position().going(square), &game.scenario().chances);
+    let going = game.position().going(square);
+    let chances = &game.scenario().chances;
     (
         (chances.assault + i16::from(going.attack)).clamp(0, 6),
-        i16::from(!going.is(Lie::STOPS_PURSUIT)) * chances.pursuit,
+        i16::from(!going.is(LandForm::STOPS_PURSUIT)) * chances.pursuit,
     )
 }
 
@@ -166,7 +171,7 @@ fn exposure(game: &Game, square: Square) -> (i16, i16) {
 #[derive(Clone, Copy)]
 pub struct Post {
     pub square: Square,
-    pub force: Force,
+    pub force: WingPower,
     /// How much more its losses are worth than another wing's, in 64ths.
     pub bounty: i16,
 }
@@ -174,11 +179,11 @@ pub struct Post {
 impl Post {
     #[inline(always)]
     pub fn of<const PLAIN: bool>(game: &Game, square: Square) -> Self {
-        Self { square, force: Force::of::<PLAIN>(game, square), bounty: 0 }
+        Self { square, force: WingPower::of::<PLAIN>(game, square), bounty: 0 }
     }
 
     #[inline(always)]
-    pub fn as_target<const PLAIN: bool>(game: &Game, square: Square, temper: &Temper) -> Self {
+    pub fn as_target<const PLAIN: bool>(game: &Game, square: Square, temper: &Weights) -> Self {
         let post = Self::of::<PLAIN>(game, square);
         let holds = !game.objectives().is_empty() && game.position().holder(square).is_some();
         let bounty = temper.bounty * i32::from(holds) + temper.giant_killing * i32::from(post.force.troops.min(8));
@@ -190,8 +195,8 @@ impl Post {
 #[derive(Clone, Copy)]
 pub struct Matchup<'m> {
     game: &'m Game<'m>,
-    ours: Force,
-    pub theirs: Force,
+    ours: WingPower,
+    pub theirs: WingPower,
     target: Square,
     /// How much more a loss dealt counts than a loss taken, in 64ths.
     keenness: i16,
@@ -199,7 +204,7 @@ pub struct Matchup<'m> {
 
 impl<'m> Matchup<'m> {
     #[inline(always)]
-    pub fn new<const PLAIN: bool>(game: &'m Game<'m>, ours: Force, enemy: &Post, keenness: i16) -> Self {
+    pub fn new<const PLAIN: bool>(game: &'m Game<'m>, ours: WingPower, enemy: &Post, keenness: i16) -> Self {
         let ours = match if PLAIN { 0 } else { game.position().going(enemy.square).return_fire } {
             0 => ours,
             modifier => ours.shooting_at(&game.scenario().chances, modifier),
@@ -221,7 +226,8 @@ impl<'m> Matchup<'m> {
     }
 
     pub fn assault_from(&self, square: Square) -> i16 {
-        let (game, wading) = (self.game, self.game.is_wading(square));
+        let game = self.game;
+        let wading = self.game.is_wading(square);
         self.assault_with(
             game.flank_bonus(square, self.target, game.owner(self.target))
                 + i8::from(wading) * game.settings().river_modifier,
@@ -231,7 +237,8 @@ impl<'m> Matchup<'m> {
 
     #[inline(always)]
     fn assault_with(&self, modifier: i8, shoots: bool) -> i16 {
-        let (Self { ours, theirs, .. }, chances) = (*self, &self.game.scenario().chances);
+        let Self { ours, theirs, .. } = *self;
+        let chances = &self.game.scenario().chances;
         let (exposure, pursuit) = exposure(self.game, self.target);
         let exposure = if modifier == 0 { exposure } else { (exposure + i16::from(modifier)).clamp(0, 6) };
         let hits = (ours.bombard + ours.skirmish) * i16::from(shoots)
@@ -252,9 +259,10 @@ impl<'m> Matchup<'m> {
 
     /// The same, given the hits that a force scores.
     #[inline(always)]
-    pub fn shooting(&self, hits: impl Fn(Force) -> i16) -> (i16, i16) {
-        let (ours, theirs, replies) =
-            (hits(self.ours), hits(self.theirs), self.game.scenario().chances.defender_replies);
+    pub fn shooting(&self, hits: impl Fn(WingPower) -> i16) -> (i16, i16) {
+        let ours = hits(self.ours);
+        let theirs = hits(self.theirs);
+        let replies = self.game.scenario().chances.defender_replies;
         let galling = self.ours.loses(theirs) - self.theirs.loses(ours) * i16::from(replies);
         (if ours > 0 { self.gain(ours, theirs) } else { NO_ATTACK }, galling.max(0))
     }
@@ -263,7 +271,7 @@ impl<'m> Matchup<'m> {
 pub const LANES: usize = 8;
 
 /// Up to eight squares where a wing might stand, a lane each.
-pub struct Stands<S: Simd> {
+pub struct SquareLanes<S: Simd> {
     column: i16x8<S>,
     row: i16x8<S>,
     exposure: i16x8<S>,
@@ -272,7 +280,7 @@ pub struct Stands<S: Simd> {
     shelter: i16x8<S>,
 }
 
-impl<S: Simd> Stands<S> {
+impl<S: Simd> SquareLanes<S> {
     /// Takes as many of the squares as there are lanes.
     #[inline(always)]
     pub fn of<const PLAIN: bool>(simd: S, game: &Game, squares: &[Square]) -> Self {
@@ -284,9 +292,10 @@ impl<S: Simd> Stands<S> {
             lanes[4][lane] = if PLAIN { 0 } else { (going.save - going.return_fire).into() };
         }
         let [column, row, attack, lie, shelter] = lanes.map(|lanes| i16x8::load_array(simd, lanes));
-        let (all, chances) = (|value| i16x8::splat(simd, value), &game.scenario().chances);
+        let all = |value| i16x8::splat(simd, value);
+        let chances = &game.scenario().chances;
         let exposure = (attack + chances.assault).max(all(0)).min(all(6));
-        let pursuit = (lie & i16::from(Lie::STOPS_PURSUIT.bits())).simd_eq(0).select(all(chances.pursuit), all(0));
+        let pursuit = (lie & i16::from(LandForm::STOPS_PURSUIT.bits())).simd_eq(0).select(all(chances.pursuit), all(0));
         Self { column, row, exposure, pursuit, shelter }
     }
 
@@ -298,13 +307,14 @@ impl<S: Simd> Stands<S> {
 
     #[inline(always)]
     pub fn distance(&self, game: &Game, to: Square) -> i16x8<S> {
-        let (across, down) = ((self.column - i16::from(to.column)).abs(), (self.row - i16::from(to.row)).abs());
+        let across = (self.column - i16::from(to.column)).abs();
+        let down = (self.row - i16::from(to.row)).abs();
         if game.settings().diagonals { across.max(down) } else { across + down }
     }
 
     /// The hits with which the force would answer an assault on each square.
     #[inline(always)]
-    pub fn reply(&self, game: &Game, force: Force) -> i16x8<S> {
+    pub fn reply(&self, game: &Game, force: WingPower) -> i16x8<S> {
         let chances = &game.scenario().chances;
         let pursuers = force.cavalry * i16::from(chances.defender_pursues);
         (self.pursuit * pursuers + force.reply(chances)) & -i16::from(chances.defender_replies)

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use smallvec::SmallVec;
 
 use super::route::{Routes, Ways, nearest_enemy};
-use super::{Plan, Planner, Resolve, Temper, UNIT};
+use super::{Aggression, Planner, ScoredChoice, UNIT, Weights};
 use crate::engine::battle::{Arm, Posture, SideId, Square};
 use crate::engine::rules::combat::combat_rating::{self, Salvo};
 use crate::engine::rules::combat::{Stance, strength_points};
@@ -16,7 +16,7 @@ const RATING: i32 = UNIT / 60;
 
 /// What the unit in the square would give up with one strength point.
 #[inline]
-pub fn point_value(game: &Game, square: Square, temper: &Temper) -> i32 {
+pub fn point_value(game: &Game, square: Square, temper: &Weights) -> i32 {
     let last = game.unit_at(square).is_some_and(|unit| unit.health.left.total() == 1);
     let led = game.position().wing(square).has_general();
     UNIT / 4 + i32::from(last) * temper.last_point + i32::from(led) * if last { UNIT / 3 } else { UNIT / 16 }
@@ -30,7 +30,7 @@ const GREAT_ARMY: usize = 30;
 
 pub struct UnitPlanner<'g> {
     game: &'g Game<'g>,
-    resolve: Resolve<'g>,
+    resolve: Aggression<'g>,
     ways: OnceCell<Ways>,
 }
 
@@ -43,9 +43,9 @@ struct Menace {
 }
 
 impl<'g> UnitPlanner<'g> {
-    pub fn new(game: &'g Game<'g>, side: SideId, temper: &'g Temper) -> Self {
+    pub fn new(game: &'g Game<'g>, side: SideId, temper: &'g Weights) -> Self {
         let gap = gap_between_armies(game, side);
-        let resolve = |outshot| Resolve::new(game, side, temper, gap, outshot);
+        let resolve = |outshot| Aggression::new(game, side, temper, gap, outshot);
         let mut planner = Self { game, resolve: resolve(0), ways: OnceCell::new() };
         // A side that is attacking anyway has no need to ask.
         if planner.resolve.urge < temper.sting {
@@ -148,13 +148,14 @@ impl<'g> UnitPlanner<'g> {
     }
 
     fn menaces(&self, wing: Square) -> SmallVec<[Menace; 12]> {
-        let (game, mut menaces) = (self.game, SmallVec::new());
+        let game = self.game;
+        let mut menaces = SmallVec::new();
         // One who falls back or advances goes a square, whatever his pace.
         let pace = game.pace(wing).max(1);
         game.each_troops_near(self.resolve.side.enemy(), wing, HORIZON.saturating_add(pace), |square| {
             let Some(stance) = Stance::of(game, square) else { return };
-            let (range, charge) =
-                (game.range(square).min(HORIZON), game.troop_type(stance.unit).movement.min(HORIZON) + 1);
+            let range = game.range(square).min(HORIZON);
+            let charge = game.troop_type(stance.unit).movement.min(HORIZON) + 1;
             if game.distance(square, wing) <= range.max(charge).saturating_add(pace)
                 && !game.position().is_in_melee(stance.unit)
             {
@@ -166,7 +167,11 @@ impl<'g> UnitPlanner<'g> {
 
     /// What the enemy could do to the unit there: his worst blow, and all of them together.
     fn threat(&self, ours: Stance, menaces: &[Menace]) -> i32 {
-        let (game, temper, mut worst, mut all, mut shots) = (self.game, self.resolve.temper, 0, 0, 0);
+        let game = self.game;
+        let temper = self.resolve.temper;
+        let mut worst = 0;
+        let mut all = 0;
+        let mut shots = 0;
         for &Menace { stance, range, charge } in menaces {
             let distance = game.distance(stance.from, ours.from);
             let shoots = distance <= range && game.openings(stance.from, stance.from, ours.from).fire;
@@ -184,8 +189,10 @@ impl<'g> UnitPlanner<'g> {
 
     /// A ring pays only against horse that could beat the line, with no foot near to shoot it down.
     fn wants_ring(&self, wing: Square) -> bool {
-        let (game, rating) = (self.game, |square| self.game.unit_at(square).map_or(0, |it| it.health.left.total()));
-        let (mut horse, mut foot) = (false, false);
+        let game = self.game;
+        let rating = |square| self.game.unit_at(square).map_or(0, |it| it.health.left.total());
+        let mut horse = false;
+        let mut foot = false;
         game.each_troops_near(self.resolve.side.enemy(), wing, 3, |enemy| {
             if game.position().wing(enemy).front().is_some_and(|it| game.troop_type(it).pace.is_some()) {
                 horse |= rating(enemy) * 5 >= rating(wing) * 4;
@@ -198,7 +205,9 @@ impl<'g> UnitPlanner<'g> {
 
     /// Weighs each choice that the wing has when it is activated.
     fn weigher(&self, wing: Square) -> impl Fn(Choice) -> i32 {
-        let (game, temper, menaces) = (self.game, self.resolve.temper, self.menaces(wing));
+        let game = self.game;
+        let temper = self.resolve.temper;
+        let menaces = self.menaces(wing);
         let here = self.standing_among(wing, wing, &menaces);
         let effort = temper.effort + temper.roots * self.resolve.grip / 4 * i32::from(game.is_defensible(wing));
         move |choice| match choice {
@@ -217,7 +226,9 @@ impl<'g> UnitPlanner<'g> {
     }
 
     fn standing_among(&self, wing: Square, at: Square, menaces: &[Menace]) -> i32 {
-        let (game, position, Resolve { side, temper, .. }) = (self.game, self.game.position(), &self.resolve);
+        let game = self.game;
+        let position = self.game.position();
+        let Aggression { side, temper, .. } = &self.resolve;
         let Some(stance) = Stance::of(game, wing) else {
             // A general alone makes for the nearest unit.
             let gap = position.troop_squares(*side).map(|unit| game.distance(at, unit)).min();
@@ -245,7 +256,8 @@ impl<'g> UnitPlanner<'g> {
 
 /// Armies that are within two squares are as good as in touch, so the search ends there. It begins with the outer ranks.
 fn gap_between_armies(game: &Game, side: SideId) -> i32 {
-    let (wings, mut gap) = (game.position().wings(side), u8::MAX);
+    let wings = game.position().wings(side);
+    let mut gap = u8::MAX;
     for wing in wings.iter().zip(wings.iter().rev()).flat_map(<[_; 2]>::from).take(wings.len().min(2 * GREAT_ARMY)) {
         gap = gap.min(nearest_enemy(game, side, *wing));
         if gap <= 2 {
@@ -256,7 +268,7 @@ fn gap_between_armies(game: &Game, side: SideId) -> i32 {
 }
 
 impl Planner for UnitPlanner<'_> {
-    fn resolve(&self) -> &Resolve<'_> {
+    fn resolve(&self) -> &Aggression<'_> {
         &self.resolve
     }
 
@@ -280,7 +292,9 @@ impl Planner for UnitPlanner<'_> {
     }
 
     fn prospect(&self, wing: Square) -> (i32, Option<Choice>) {
-        let (weigh, reach, mut plan) = (self.weigher(wing), self.game.reach(wing), Plan::nothing(Choice::Stay));
+        let weigh = self.weigher(wing);
+        let reach = self.game.reach(wing);
+        let mut plan = ScoredChoice::nothing(Choice::Stay);
         let choices = [Choice::Stay].into_iter().chain(reach.destinations().map(Choice::Move));
         choices.chain(self.game.other_work(wing)).for_each(|choice| plan.consider(choice, weigh(choice)));
         (plan.gain, Some(plan.choice))

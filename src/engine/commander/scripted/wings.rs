@@ -5,9 +5,9 @@ use fearless_simd::{Level, dispatch, i16x8, mask16x8};
 use smallvec::SmallVec;
 
 use super::route::{Routes, Ways};
-use super::survey::{Force, LANES, Matchup, NO_ATTACK, Post, Stands};
-use super::{Plan, Planner, Resolve, Temper, UNIT};
-use crate::engine::battle::{Lie, Marks, SideId, Square};
+use super::survey::{LANES, Matchup, NO_ATTACK, Post, SquareLanes, WingPower};
+use super::{Aggression, Planner, ScoredChoice, UNIT, Weights};
+use crate::engine::battle::{LandForm, SideId, Square, WingMarks};
 use crate::engine::rules::combat::viktory;
 use crate::engine::rules::{Choice, Game};
 
@@ -21,7 +21,7 @@ type Posts = SmallVec<[Post; 8]>;
 /// It is compiled apart for battles that are [`is_plain`], as most are.
 pub struct WingPlanner<'g, const PLAIN: bool> {
     game: &'g Game<'g>,
-    resolve: Resolve<'g>,
+    resolve: Aggression<'g>,
     friends: Posts,
     enemies: Posts,
     ways: Ways,
@@ -63,7 +63,7 @@ pub fn is_plain(game: &Game) -> bool {
 fn depends_only_on_range(game: &Game) -> bool {
     let settings = game.settings();
     settings.flank_bonus == 0
-        && !game.scenario().lie.contains(Lie::SLOW_RIVER)
+        && !game.scenario().lie.contains(LandForm::SLOW_RIVER)
         && settings.skirmish_range == 1
         && settings.fire_only
         && !settings.line_of_sight
@@ -71,8 +71,9 @@ fn depends_only_on_range(game: &Game) -> bool {
 
 impl<'g, const PLAIN: bool> WingPlanner<'g, PLAIN> {
     #[inline(always)]
-    pub fn new(game: &'g Game<'g>, side: SideId, temper: &'g Temper) -> Self {
-        let (mut friends, mut enemies) = (Posts::new(), Posts::new());
+    pub fn new(game: &'g Game<'g>, side: SideId, temper: &'g Weights) -> Self {
+        let mut friends = Posts::new();
+        let mut enemies = Posts::new();
         for square in game.position().troop_squares(side) {
             friends.push(Post::of::<PLAIN>(game, square));
         }
@@ -80,14 +81,14 @@ impl<'g, const PLAIN: bool> WingPlanner<'g, PLAIN> {
             enemies.push(Post::as_target::<PLAIN>(game, square, temper));
         }
         let (gap, outshot) = stand_off(game, &friends, &enemies);
-        let resolve = Resolve::new(game, side, temper, gap, outshot);
+        let resolve = Aggression::new(game, side, temper, gap, outshot);
         let ways = if !PLAIN && Routes::are_needed(game) { Ways::new(&resolve) } else { Ways::default() };
         Self { game, resolve, friends, enemies, ways }
     }
 
     /// What the force would find in each of up to eight squares. It is made of the wings in `made_of`.
     #[inline(never)]
-    fn outlooks(&self, force: Force, made_of: [Square; 2], squares: &[Square]) -> [Outlook; LANES] {
+    fn outlooks(&self, force: WingPower, made_of: [Square; 2], squares: &[Square]) -> [Outlook; LANES] {
         dispatch!(Level::baseline(), simd => self.outlooks_by(simd, force, made_of, squares))
     }
 
@@ -95,22 +96,31 @@ impl<'g, const PLAIN: bool> WingPlanner<'g, PLAIN> {
     fn outlooks_by<S: Simd>(
         &self,
         simd: S,
-        force: Force,
+        force: WingPower,
         made_of: [Square; 2],
         squares: &[Square],
     ) -> [Outlook; LANES] {
-        let (game, settings, all) = (self.game, self.game.settings(), |value| i16x8::splat(simd, value));
-        let (temper, keenness) = (self.resolve.temper, self.resolve.keenness() as i16);
+        let game = self.game;
+        let settings = self.game.settings();
+        let all = |value| i16x8::splat(simd, value);
+        let temper = self.resolve.temper;
+        let keenness = self.resolve.keenness() as i16;
         let only = |lanes: mask16x8<S>, values| lanes.select(values, all(0));
-        let (survey, reach) = (Stands::of::<PLAIN>(simd, game, squares), all(i16::from(settings.wing_move) + 2));
-        let (reply, gunshot) = (survey.reply(game, force), all(i16::from(settings.bombard_range) + 1));
-        let (mut assaults, mut fires, mut nearest) = (all(NO_ATTACK), all(NO_ATTACK), all(99));
+        let survey = SquareLanes::of::<PLAIN>(simd, game, squares);
+        let reach = all(i16::from(settings.wing_move) + 2);
+        let reply = survey.reply(game, force);
+        let gunshot = all(i16::from(settings.bombard_range) + 1);
+        let mut assaults = all(NO_ATTACK);
+        let mut fires = all(NO_ATTACK);
+        let mut nearest = all(99);
         let [mut guns, mut galling, mut threats, mut far_threat, mut opening, mut far_opening] = [all(0); 6];
         for enemy in &self.enemies {
-            let (matchup, distance) =
-                (Matchup::new::<PLAIN>(game, force, enemy, keenness), survey.distance(game, enemy.square));
-            let (adjacent, in_range) = (distance.simd_eq(all(1)), distance.simd_lt(gunshot));
-            let (near, far) = (distance.simd_lt(reach), distance.simd_eq(reach));
+            let matchup = Matchup::new::<PLAIN>(game, force, enemy, keenness);
+            let distance = survey.distance(game, enemy.square);
+            let adjacent = distance.simd_eq(all(1));
+            let in_range = distance.simd_lt(gunshot);
+            let near = distance.simd_lt(reach);
+            let far = distance.simd_eq(reach);
             let by_range = |close, afar, beyond| adjacent.select(all(close), in_range.select(all(afar), all(beyond)));
             let [assault, fire, galled] = if !PLAIN && !depends_only_on_range(game) {
                 self.attacks_one_by_one(&matchup, squares, *distance).map(|lanes| i16x8::load_array(simd, lanes))
@@ -141,7 +151,8 @@ impl<'g, const PLAIN: bool> WingPlanner<'g, PLAIN> {
             survey.cover(game),
             all((((temper.cover + temper.shelter * i32::from(force.troops)) * self.resolve.grip) >> 2) as i16),
         );
-        let (attack, shelling) = (assaults.max(fires), guns & all(-i16::from(settings.approach_fire)));
+        let attack = assaults.max(fires);
+        let shelling = guns & all(-i16::from(settings.approach_fire));
         // The weights are in 16ths. Two bits go here, to keep within the lanes, and two after.
         let weighed = |lanes: i16x8<S>, weight: i32| (lanes.min(all(200)) * weight as i16) >> 2;
         let feared = |lanes, weight: i32| weighed(lanes, (weight * self.resolve.caution) >> 6);
@@ -195,16 +206,18 @@ impl<'g, const PLAIN: bool> WingPlanner<'g, PLAIN> {
         gains
     }
 
-    fn outlook(&self, force: Force, made_of: [Square; 2], square: Square) -> Outlook {
+    fn outlook(&self, force: WingPower, made_of: [Square; 2], square: Square) -> Outlook {
         self.outlooks(force, made_of, &[square])[0]
     }
 
     /// The wing's outlook where it is, and the best move of `squares[1..]`, whose first is its own square.
     #[inline(always)]
-    fn options(&self, squares: &[Square], sign: i32) -> (Outlook, Plan) {
-        let (wing, temper) = (squares[0], self.resolve.temper);
-        let (force, mut plan, mut here) =
-            (Force::of::<PLAIN>(self.game, wing), Plan::nothing(Choice::Stay), None::<Outlook>);
+    fn options(&self, squares: &[Square], sign: i32) -> (Outlook, ScoredChoice) {
+        let wing = squares[0];
+        let temper = self.resolve.temper;
+        let force = WingPower::of::<PLAIN>(self.game, wing);
+        let mut plan = ScoredChoice::nothing(Choice::Stay);
+        let mut here = None::<Outlook>;
         let effort = temper.effort
             + temper.roots
                 * self.resolve.grip
@@ -227,7 +240,7 @@ impl<'g, const PLAIN: bool> WingPlanner<'g, PLAIN> {
 
     /// What a wing has once it has gone to the square and fought from there.
     #[inline(always)]
-    fn march(&self, force: Force, from: Square, to: Square, outlook: Outlook) -> i32 {
+    fn march(&self, force: WingPower, from: Square, to: Square, outlook: Outlook) -> i32 {
         let there = self.game.position().wing(to);
         if there.troops() > 0 {
             return self.join(force, from, to);
@@ -236,12 +249,14 @@ impl<'g, const PLAIN: bool> WingPlanner<'g, PLAIN> {
     }
 
     #[inline(never)]
-    fn join(&self, force: Force, from: Square, to: Square) -> i32 {
-        let (game, host) = (self.game, Force::of::<PLAIN>(self.game, to));
-        let (before, after) = (self.outlook(host, [to, from], to), self.outlook(host.with(force), [to, from], to));
+    fn join(&self, force: WingPower, from: Square, to: Square) -> i32 {
+        let game = self.game;
+        let host = WingPower::of::<PLAIN>(self.game, to);
+        let before = self.outlook(host, [to, from], to);
+        let after = self.outlook(host.with(force), [to, from], to);
         let attack = if !game.waiting_to_fight().iter().any(|slot| slot.square == to && slot.may_attack) {
             -after.shelling
-        } else if game.position().wing(to).is(Marks::EXPOSED) {
+        } else if game.position().wing(to).is(WingMarks::EXPOSED) {
             after.after_move() - before.after_move()
         } else {
             after.after_move() - before.attack.max(0)
@@ -266,7 +281,10 @@ impl<'g, const PLAIN: bool> WingPlanner<'g, PLAIN> {
 /// The steps between the armies, and how much better the enemy's best shot is than ours.
 #[inline(always)]
 fn stand_off(game: &Game, friends: &[Post], enemies: &[Post]) -> (i32, i32) {
-    let (settings, mut gap, mut best, mut worst) = (game.settings(), u8::MAX, 0, 0);
+    let settings = game.settings();
+    let mut gap = u8::MAX;
+    let mut best = 0;
+    let mut worst = 0;
     for friend in friends {
         for enemy in enemies {
             let distance = game.distance(friend.square, enemy.square);
@@ -283,7 +301,7 @@ fn stand_off(game: &Game, friends: &[Post], enemies: &[Post]) -> (i32, i32) {
 }
 
 impl<const PLAIN: bool> Planner for WingPlanner<'_, PLAIN> {
-    fn resolve(&self) -> &Resolve<'_> {
+    fn resolve(&self) -> &Aggression<'_> {
         &self.resolve
     }
 
@@ -305,7 +323,9 @@ impl<const PLAIN: bool> Planner for WingPlanner<'_, PLAIN> {
     }
 
     fn best_attack(&self, wing: Square, choices: &[Choice], sign: i32) -> Choice {
-        let (game, force, keenness) = (self.game, Force::of::<PLAIN>(self.game, wing), self.resolve.keenness() as i16);
+        let game = self.game;
+        let force = WingPower::of::<PLAIN>(self.game, wing);
+        let keenness = self.resolve.keenness() as i16;
         let matchup = |target| {
             let enemy = self.enemies.iter().find(|enemy| enemy.square == target);
             enemy.map(|enemy| Matchup::new::<PLAIN>(game, force, enemy, keenness))
@@ -314,15 +334,15 @@ impl<const PLAIN: bool> Planner for WingPlanner<'_, PLAIN> {
             sign * i32::from(match choice {
                 Choice::Assault(target) => matchup(target).map_or(0, |it| it.assault_from(wing)),
                 Choice::Fire(target) => matchup(target).map_or(0, |it| it.fire_at(game.distance(wing, target)).0),
-                _ if !game.position().wing(wing).is(Marks::EXPOSED) => 0,
+                _ if !game.position().wing(wing).is(WingMarks::EXPOSED) => 0,
                 _ => viktory::covering_guns(game, self.resolve.side.enemy(), wing)
-                    .map_or(0, |guns| -force.loses(Force::of::<PLAIN>(game, guns).bombard)),
+                    .map_or(0, |guns| -force.loses(WingPower::of::<PLAIN>(game, guns).bombard)),
             })
         })
     }
 
     fn standing(&self, wing: Square, at: Square) -> i32 {
-        self.outlook(Force::of::<PLAIN>(self.game, wing), [wing; 2], at).standing
+        self.outlook(WingPower::of::<PLAIN>(self.game, wing), [wing; 2], at).standing
     }
 
     fn prospect(&self, wing: Square) -> (i32, Option<Choice>) {

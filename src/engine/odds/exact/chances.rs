@@ -1,19 +1,19 @@
 //! The chance of each state of a combat.
 
-use crate::engine::odds::{CombatOdds, Spread, Verdict};
+use crate::engine::odds::{CombatOdds, CombatWinner, Spread};
 
 /// Shared out among the states, this is the least chance worth passing on. All that is dropped comes to about as much.
 const NEGLIGIBLE: f64 = 1e-14;
 
 /// A row for each number of the attacker's losses, and a column for each of the defender's.
-pub struct Chances {
+pub struct LossChances {
     pub troops: [usize; 2],
     /// A smaller chance is dropped.
     pub floor: f64,
     cells: Vec<f64>,
 }
 
-impl Chances {
+impl LossChances {
     /// Before any losses.
     pub fn new(troops: [usize; 2]) -> Self {
         let mut cells = vec![0.0; (troops[0] + 1) * (troops[1] + 1)];
@@ -26,10 +26,11 @@ impl Chances {
     }
 
     pub fn odds(&self) -> CombatOdds {
-        let (mut verdicts, mut losses) = ([0.0; 4], self.troops.map(|troops| vec![0.0; troops + 1]));
+        let mut verdicts = [0.0; 4];
+        let mut losses = self.troops.map(|troops| vec![0.0; troops + 1]);
         for (attacker, row) in self.cells.chunks_exact(self.troops[1] + 1).enumerate() {
             for (defender, chance) in row.iter().enumerate() {
-                verdicts[Verdict::of([attacker < self.troops[0], defender < self.troops[1]]) as usize] += chance;
+                verdicts[CombatWinner::of([attacker < self.troops[0], defender < self.troops[1]]) as usize] += chance;
                 losses[0][attacker] += chance;
                 losses[1][defender] += chance;
             }

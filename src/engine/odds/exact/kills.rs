@@ -73,7 +73,8 @@ pub struct Toll {
 impl Toll {
     /// Both lists go by units lost. As the enemy dwindles it rolls fewer dice, for the same scores.
     pub fn new(saves: Vec<u8>, enemy: impl DoubleEndedIterator<Item = Handful>) -> Self {
-        let (mut handfuls, mut handful_after) = (Vec::new(), Vec::new());
+        let mut handfuls = Vec::new();
+        let mut handful_after = Vec::new();
         for handful in enemy.rev() {
             if handfuls.last() != Some(&handful) {
                 handfuls.push(handful);
@@ -88,7 +89,9 @@ impl Toll {
 
     #[inline]
     pub fn kills(&mut self, lost: usize, enemy_lost: usize) -> Kills<'_> {
-        let (handful, save, left) = (self.handful_after[enemy_lost], self.saves[lost], self.saves.len() - lost);
+        let handful = self.handful_after[enemy_lost];
+        let save = self.saves[lost];
+        let left = self.saves.len() - lost;
         let even = &mut self.even[usize::from(save)];
         if !even.has(handful) {
             *even = KillTable::new(&vec![save; self.saves.len()], &self.handfuls, 0);
@@ -132,7 +135,8 @@ struct KillTable {
 impl KillTable {
     fn new(saves: &[u8], handfuls: &[Handful], first: usize) -> Self {
         let mut table = Self { first, ..Self::default() };
-        let (mut line, mut rolled) = (Line::new(saves), Handful::default());
+        let mut line = UnitsUnderFire::new(saves);
+        let mut rolled = Handful::default();
         for (index, handful) in handfuls.iter().enumerate() {
             for (faces, (before, now)) in (0..).zip(rolled.into_iter().zip(*handful)).skip(1) {
                 (before..now).for_each(|_| line.roll(faces));
@@ -165,7 +169,7 @@ pub fn frailties(saves: &[u8]) -> Vec<f64> {
 }
 
 /// Units under fire, one die at a time. Each list goes by the number that have fallen.
-struct Line {
+struct UnitsUnderFire {
     frailty: Vec<f64>,
     chances: Vec<f64>,
     /// What the last die moved up to each number from the one before.
@@ -173,7 +177,7 @@ struct Line {
     live: Range<usize>,
 }
 
-impl Line {
+impl UnitsUnderFire {
     fn new(saves: &[u8]) -> Self {
         let frailty = frailties(saves);
         let mut chances = vec![0.0; frailty.len()];
@@ -183,8 +187,10 @@ impl Line {
 
     /// What leaves one number is exactly what joins the next, so rounding does not leak chance over many dice.
     fn roll(&mut self, hitting_faces: u8) {
-        let (faces, live) = (f64::from(hitting_faces), self.live.start..self.chances.len().min(self.live.end + 1));
-        let (chances, moved) = (&mut self.chances[live.clone()], &mut self.moved[live.start..=live.end]);
+        let faces = f64::from(hitting_faces);
+        let live = self.live.start..self.chances.len().min(self.live.end + 1);
+        let chances = &mut self.chances[live.clone()];
+        let moved = &mut self.moved[live.start..=live.end];
         moved[0] = 0.0;
         for ((moved, chance), frailty) in moved[1..].iter_mut().zip(&*chances).zip(&self.frailty[live.clone()]) {
             *moved = chance * (faces * frailty);

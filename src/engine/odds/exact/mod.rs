@@ -8,24 +8,24 @@ mod chances;
 mod kills;
 mod step;
 
-use chances::Chances;
-use step::Step;
+use chances::LossChances;
+use step::ExactStep;
 
 use super::clash::Handful;
-use super::{Clash, CombatOdds, Rounds, Spread};
+use super::{CombatOdds, Rounds, SingleCombat, Spread};
 use crate::engine::rules::Combat;
-use crate::engine::rules::combat::viktory::Role;
+use crate::engine::rules::combat::viktory::CombatRole;
 
-impl Clash<'_> {
+impl SingleCombat<'_> {
     /// `None` under any combat system but Francesia's.
     pub fn exact(&self, rounds: Rounds) -> Option<CombatOdds> {
         if self.game.settings().combat != Combat::Viktory {
             return None;
         }
-        let wings = [Role::Attacker, Role::Defender].map(|role| self.dwindling(role));
-        let chances = Chances::new(wings.each_ref().map(Vec::len));
+        let wings = [CombatRole::Attacker, CombatRole::Defender].map(|role| self.dwindling(role));
+        let chances = LossChances::new(wings.each_ref().map(Vec::len));
         let solver = Solver {
-            steps: [0, 1].map(|nth| Step::new(&wings, nth, chances.floor)),
+            steps: [0, 1].map(|nth| ExactStep::new(&wings, nth, chances.floor)),
             attacks: wings[0].iter().take_while(|state| state.goes_on).count(),
             chances,
         };
@@ -38,11 +38,14 @@ impl Clash<'_> {
     }
 
     /// The wing after each number of unsaved hits short of all.
-    fn dwindling(&self, role: Role) -> Vec<State> {
-        let (engagement, mut wing, mut states) = (self.engagement(), *self.wing(role), Vec::new());
+    fn dwindling(&self, role: CombatRole) -> Vec<State> {
+        let engagement = self.engagement();
+        let mut wing = *self.wing(role);
+        let mut states = Vec::new();
         let units: Vec<_> = self.position().troops_in(self.squares[role as usize]).collect();
         for (lost, unit) in units.iter().enumerate() {
-            let (save, goes_on) = (engagement.save(&self.game, role, unit).sixths(), self.goes_on_with(&wing));
+            let save = engagement.save(&self.game, role, unit).sixths();
+            let goes_on = self.goes_on_with(&wing);
             states.extend((0..unit.hits_left()).map(|_| State { lost, save, goes_on, dice: Default::default() }));
             wing = wing.without(unit.arm);
         }
@@ -79,15 +82,16 @@ fn in_units(hits: &Spread, states: &[State]) -> Spread {
 
 struct Solver {
     /// The fire and the assault.
-    steps: [Step; 2],
+    steps: [ExactStep; 2],
     /// With this many hits taken, the attacker has nothing left to attack with.
     attacks: usize,
-    chances: Chances,
+    chances: LossChances,
 }
 
 impl Solver {
-    fn for_rounds(mut self, rounds: u16) -> Chances {
-        let (floor, mut before) = (self.chances.floor, vec![0.0; self.chances.troops[1] + 1]);
+    fn for_rounds(mut self, rounds: u16) -> LossChances {
+        let floor = self.chances.floor;
+        let mut before = vec![0.0; self.chances.troops[1] + 1];
         for _ in 0..rounds {
             let mut changed = false;
             for step in &mut self.steps {
@@ -113,17 +117,19 @@ impl Solver {
     }
 
     /// Each state is visited once, after all that lead to it. Rounds that change nothing are a geometric series.
-    fn until_the_end(self) -> Chances {
+    fn until_the_end(self) -> LossChances {
         let Self { steps: [mut fire, mut assault], attacks, mut chances } = self;
-        let (floor, mut before_assault) = (chances.floor, vec![0.0; chances.troops[1] + 1]);
+        let floor = chances.floor;
+        let mut before_assault = vec![0.0; chances.troops[1] + 1];
         for (row, before_fire) in chances.rows() {
             for lost @ [_, column] in (0..before_fire.len()).map(|column| [row, column]) {
                 if before_fire[column] + before_assault[column] < floor && !fire.owes(lost) && !assault.owes(lost) {
                     continue;
                 }
-                let (shot, slain) = (fire.at(lost), assault.at(lost));
-                let (at_fire, at_assault) =
-                    (before_fire[column] + slain.arrives(), before_assault[column] + shot.arrives());
+                let shot = fire.at(lost);
+                let slain = assault.at(lost);
+                let at_fire = before_fire[column] + slain.arrives();
+                let at_assault = before_assault[column] + shot.arrives();
                 let quiet_round = shot.none_fall() * slain.none_fall();
                 let goes_on = row < attacks && quiet_round < 1.0;
                 let (firings, assaults) = if goes_on {

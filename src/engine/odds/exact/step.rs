@@ -12,7 +12,7 @@ use crate::engine::odds::clash::Handful;
 
 const NOBODY: Kills = Kills { fewest: 0, chances: &[1.0] };
 
-pub struct Step {
+pub struct ExactStep {
     /// What it does to the attacker and to the defender. `None` if nobody has dice in it.
     tolls: Option<[Toll; 2]>,
     /// The attacker's, by his losses.
@@ -42,12 +42,13 @@ pub struct Exchange<'s> {
     owed: &'s mut Owed,
 }
 
-impl Step {
+impl ExactStep {
     pub fn new([attacker, defender]: &[Vec<State>; 2], nth: usize, floor: f64) -> Self {
         let saves = |wing: &[State]| Vec::from_iter(wing.iter().map(|state| state.save));
         let toll = |own: &[State], enemy: &[State]| Toll::new(saves(own), enemy.iter().map(|state| state.dice[nth]));
         let is_fought = attacker.iter().chain(defender).any(|state| state.dice[nth] != Handful::default());
-        let (rows, columns) = (attacker.len() + 1, defender.len() + 1);
+        let rows = attacker.len() + 1;
+        let columns = defender.len() + 1;
         Self {
             tolls: is_fought.then(|| [toll(attacker, defender), toll(defender, attacker)]),
             handfuls: attacker.iter().map(|state| state.dice[nth]).chain([Handful::default()]).collect(),
@@ -99,7 +100,8 @@ impl Owed {
 
     /// What leaves one column is exactly what joins the next, so rounding does not leak chance over many dice.
     fn roll(&mut self, first_row: usize, faces: f64, frailty: &[f64]) {
-        let (rows, floor) = (first_row..self.end_row.max(first_row), self.floor);
+        let rows = first_row..self.end_row.max(first_row);
+        let floor = self.floor;
         // The chance that is left behind dwindles for ever, and tiny numbers are slow.
         while !self.columns.is_empty() && self.column(self.columns.start, &rows).iter().all(|chance| *chance < floor) {
             self.column(self.columns.start, &rows).fill(0.0);
@@ -142,7 +144,8 @@ impl Exchange<'_> {
         }
         let down = down.some().above(owed.floor / chance);
         if !down.chances.is_empty() {
-            let (rows, Range { start, end }) = (down.after(row), owed.columns.clone());
+            let rows = down.after(row);
+            let Range { start, end } = owed.columns.clone();
             add_shares(owed.column(column, &rows), chance, down.chances);
             owed.columns = if start < end { start.min(column)..end.max(column + 1) } else { column..column + 1 };
             owed.end_row = owed.end_row.max(rows.end);

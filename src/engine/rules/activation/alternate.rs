@@ -2,20 +2,20 @@
 
 use super::{one_by_one, starter};
 use crate::engine::battle::SideId;
-use crate::engine::rules::game::{Played, Tabletop};
-use crate::engine::rules::{Dice, Sink, options};
+use crate::engine::rules::game::{GameContext, StepResult};
+use crate::engine::rules::{Dice, EventSink, options};
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::engine::rules) enum Phase {
+pub(in crate::engine::rules) enum AlternatePhase {
     Start,
     Open(SideId),
     Go(SideId),
 }
 
-impl Phase {
+impl AlternatePhase {
     pub(super) const FIRST: Self = Self::Start;
 
-    pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
             Self::Start => {
                 let first = starter(table)?;

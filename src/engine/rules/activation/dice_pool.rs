@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 
 use super::starter;
-use crate::engine::battle::{Marks, SideId, Square};
-use crate::engine::rules::game::{Played, Tabletop};
+use crate::engine::battle::{SideId, Square, WingMarks};
+use crate::engine::rules::game::{GameContext, StepResult};
 use crate::engine::rules::options::{self, commanders};
 use crate::engine::rules::settings::CommanderActivation;
-use crate::engine::rules::{Choice, Dice, Event, Game, Purpose, Question, Roll, Sink, Throw};
+use crate::engine::rules::{Choice, Dice, DieRequest, Event, EventSink, Game, Purpose, Question, Throw};
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::engine::rules) enum Phase {
+pub(in crate::engine::rules) enum DicePoolPhase {
     Start,
     Open(SideId),
     Roll(SideId),
@@ -30,10 +30,10 @@ pub(in crate::engine::rules) struct Pool {
     kept: bool,
 }
 
-impl Phase {
+impl DicePoolPhase {
     pub(super) const FIRST: Self = Self::Start;
 
-    pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
         let answer = table.answer;
         match self {
             Self::Start => {
@@ -65,7 +65,7 @@ impl Phase {
             }
             Self::Assigning(pool) => match answer {
                 Choice::Activate(wing) => {
-                    table.position.mark(wing, Marks::ASSIGNED);
+                    table.position.mark(wing, WingMarks::ASSIGNED);
                     offer_assignments(table, Pool { left: pool.left - 1, ..pool });
                 }
                 Choice::KeepBack => offer_assignments(table, Pool { left: pool.left - 1, kept: true, ..pool }),
@@ -74,7 +74,7 @@ impl Phase {
             Self::ChoosingDirection(side) => table.then(Self::Act { side, from_left: answer == Choice::FromLeft }),
             Self::Act { side, from_left } => {
                 if let Some(wing) = next_to_act(table, side, from_left) {
-                    table.position.unmark(wing, Marks::ASSIGNED);
+                    table.position.unmark(wing, WingMarks::ASSIGNED);
                     table.then(self);
                     if table.is_free_to_act(wing) {
                         table.activate(wing);
@@ -97,17 +97,19 @@ impl Phase {
     }
 }
 
-fn roll_pool<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, side: SideId) -> Result<u16, D::Stop> {
-    let (settings, position, mood) = (table.settings(), &table.position, table.turn.moods[side]);
+fn roll_pool<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, side: SideId) -> Result<u16, D::Stop> {
+    let settings = table.settings();
+    let position = &table.position;
+    let mood = table.turn.moods[side];
     let wings = position.wings(side).iter().map(|square| position.wing(*square));
-    let units: u16 = wings.filter(|wing| !wing.is(Marks::CONFUSED)).map(|wing| wing.troops()).sum();
+    let units: u16 = wings.filter(|wing| !wing.is(WingMarks::CONFUSED)).map(|wing| wing.troops()).sum();
     let commander = u16::from(!mood.indisposed && table.commander(side).is_some());
     let (dice, free) = match settings.commander_activation {
         CommanderActivation::Die => (units + commander, 0),
         CommanderActivation::Free => (units, commander),
     };
     let needed = settings.activation_on.saturating_add_signed(-mood.command);
-    let roll = Roll { side, purpose: Purpose::Activation, square: None, dice };
+    let roll = DieRequest { side, purpose: Purpose::Activation, square: None, dice };
     let allowed =
         (table.throw(roll, Throw { dice, needed, modifier: 0 })? + free).saturating_add_signed(mood.activations.into());
     table.note_rolled(Event::Activation { side, allowed, needed: Some(needed) });
@@ -131,22 +133,23 @@ fn offer_assignments(game: &mut Game, pool: Pool) {
             choices.push(Choice::Done);
         }
     });
-    game.ask(side, Question::Assign { left: pool.left }, Phase::Assigning(pool));
+    game.ask(side, Question::Assign { left: pool.left }, DicePoolPhase::Assigning(pool));
 }
 
 fn offer_directions(game: &mut Game, Pool { side, kept, .. }: Pool) {
     if kept {
-        game.then(Phase::Replace(side));
+        game.then(DicePoolPhase::Replace(side));
     }
     let matters = next_to_act(game, side, true) != next_to_act(game, side, false);
     game.offer([Choice::FromLeft].into_iter().chain(matters.then_some(Choice::FromRight)));
-    game.ask(side, Question::Direction, Phase::ChoosingDirection(side));
+    game.ask(side, Question::Direction, DicePoolPhase::ChoosingDirection(side));
 }
 
 /// File by file, and within a file the unit farthest from its own edge.
 fn next_to_act(game: &Game, side: SideId, from_left: bool) -> Option<Square> {
-    let (grid, edge) = (game.position.grid(), game.scenario.sides[side].edge);
-    let assigned = game.position.wings(side).iter().filter(|wing| game.position.wing(**wing).is(Marks::ASSIGNED));
+    let grid = game.position.grid();
+    let edge = game.scenario.sides[side].edge;
+    let assigned = game.position.wings(side).iter().filter(|wing| game.position.wing(**wing).is(WingMarks::ASSIGNED));
     assigned.copied().filter(|_| game.can_fight_on(side)).min_by_key(|wing| {
         let file = i16::from(grid.file(*wing, edge));
         (if from_left { file } else { -file }, Reverse(grid.depth(*wing, edge)))

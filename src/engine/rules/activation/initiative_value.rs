@@ -2,21 +2,21 @@
 
 use super::{one_by_one, roll_off};
 use crate::engine::battle::SideId;
-use crate::engine::rules::game::{Played, Tabletop};
+use crate::engine::rules::game::{GameContext, StepResult};
 use crate::engine::rules::settings::IvFrom;
-use crate::engine::rules::{Dice, Game, Sink, options};
+use crate::engine::rules::{Dice, EventSink, Game, options};
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::engine::rules) enum Phase {
+pub(in crate::engine::rules) enum InitiativeValuePhase {
     Initiative,
     Open { side: SideId, allowed: u16 },
     Go { side: SideId, allowed: u16 },
 }
 
-impl Phase {
+impl InitiativeValuePhase {
     pub(super) const FIRST: Self = Self::Initiative;
 
-    pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
             Self::Initiative => {
                 let (first, faces) = roll_off(table, table.position.leader.map(SideId::enemy))?;

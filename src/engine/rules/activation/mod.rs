@@ -1,36 +1,36 @@
-//! Who acts in a turn. A system is one file with a `Phase` that has `FIRST` and `play`, and one line below.
+//! Who acts in a turn. A system is one file with an enum of phases that has `FIRST` and `play`, and one line below.
 
 mod one_by_one;
 
-use super::game::{Played, Step, Tabletop, step_from};
-use super::{Dice, Event, Purpose, Sink};
+use super::game::{GameContext, Step, StepResult, step_from};
+use super::{Dice, Event, EventSink, Purpose};
 use crate::engine::battle::SideId;
 
 macro_rules! activation_systems {
-    ($($system:ident = $($word:literal)|+ => $file:ident,)+) => {
+    ($($system:ident = $($word:literal)|+ => $phase:ty,)+) => {
         crate::words::worded! {
             pub enum Activation { $($system = $($word)|+,)+ }
         }
 
         #[derive(Clone, Copy, Debug)]
-        pub(super) enum Phase {
-            OneByOne(one_by_one::Phase),
-            $($system($file::Phase),)+
+        pub(super) enum ActivationPhase {
+            OneByOne(one_by_one::OneByOnePhase),
+            $($system($phase),)+
         }
 
-        step_from!(one_by_one::Phase => |phase| Step::Activation(Phase::OneByOne(phase)));
-        $(step_from!($file::Phase => |phase| Step::Activation(Phase::$system(phase)));)+
+        step_from!(one_by_one::OneByOnePhase => |phase| Step::Activation(ActivationPhase::OneByOne(phase)));
+        $(step_from!($phase => |phase| Step::Activation(ActivationPhase::$system(phase)));)+
 
         impl Activation {
             #[inline]
             pub(super) fn first_phase(self) -> Step {
-                match self { $(Self::$system => $file::Phase::FIRST.into(),)+ }
+                match self { $(Self::$system => <$phase>::FIRST.into(),)+ }
             }
         }
 
-        impl Phase {
+        impl ActivationPhase {
             #[inline]
-            pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+            pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
                 match self {
                     Self::OneByOne(phase) => phase.play(table),
                     $(Self::$system(phase) => phase.play(table),)+
@@ -46,16 +46,16 @@ mod initiative_value;
 mod wings;
 
 activation_systems! {
-    Wings = "wings" => wings,
-    InitiativeValue = "initiative-value" | "iv" => initiative_value,
-    DicePool = "dice-pool" | "activation dice" => dice_pool,
-    Alternate = "alternate" | "alternating" | "igougo" => alternate,
+    Wings = "wings" => wings::WingsPhase,
+    InitiativeValue = "initiative-value" | "iv" => initiative_value::InitiativeValuePhase,
+    DicePool = "dice-pool" | "activation dice" => dice_pool::DicePoolPhase,
+    Alternate = "alternate" | "alternating" | "igougo" => alternate::AlternatePhase,
 }
 
 /// Each side rolls a die. Gives the higher side and both faces; a tie goes to `on_tie`, or else is rolled again.
 #[inline]
-fn roll_off<D: Dice, S: Sink>(
-    table: &mut Tabletop<D, S>,
+fn roll_off<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
     on_tie: Option<SideId>,
 ) -> Result<(SideId, [u8; 2]), D::Stop> {
     loop {
@@ -72,7 +72,7 @@ fn roll_off<D: Dice, S: Sink>(
 }
 
 /// The side that goes first in every turn, which one roll-off decides.
-fn starter<D: Dice, S: Sink>(table: &mut Tabletop<D, S>) -> Result<SideId, D::Stop> {
+fn starter<D: Dice, S: EventSink>(table: &mut GameContext<D, S>) -> Result<SideId, D::Stop> {
     let side = match table.position.leader {
         Some(side) => side,
         None => roll_off(table, None)?.0,

@@ -1,23 +1,23 @@
 //! Spending a number of activations one wing at a time, which several systems share.
 
 use crate::engine::battle::SideId;
-use crate::engine::rules::game::{Played, Tabletop};
+use crate::engine::rules::game::{GameContext, StepResult};
 use crate::engine::rules::options::commanders;
-use crate::engine::rules::{Choice, Dice, Event, Game, Question, Sink};
+use crate::engine::rules::{Choice, Dice, Event, EventSink, Game, Question};
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::engine::rules) enum Phase {
+pub(in crate::engine::rules) enum OneByOnePhase {
     Offer { side: SideId, left: u16 },
     Activating { side: SideId, left: u16 },
 }
 
 /// Begins a side's go with this many activations, and any more or fewer that an event brings.
-pub(super) fn begin<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, side: SideId, allowed: u16) {
+pub(super) fn begin<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, side: SideId, allowed: u16) {
     if table.can_fight_on(side) {
         let allowed = table.turn.moods[side].allow(allowed);
         table.note(Event::Activation { side, allowed, needed: None }, &[]);
         table.turn.busy |= allowed == 0;
-        table.then(Phase::Offer { side, left: allowed });
+        table.then(OneByOnePhase::Offer { side, left: allowed });
     }
 }
 
@@ -34,8 +34,8 @@ pub(super) fn list_activations(game: &Game, side: SideId, choices: &mut Vec<Choi
     }
 }
 
-impl Phase {
-    pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+impl OneByOnePhase {
+    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
             Self::Offer { side, left } if left > 0 && table.can_fight_on(side) => {
                 table.offer_with(|game, choices| {

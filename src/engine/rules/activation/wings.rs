@@ -1,13 +1,13 @@
 //! Francesia: one side attacks with up to three wings, which all move before any fights.
 
 use super::roll_off;
-use crate::engine::battle::{Marks, SideId};
-use crate::engine::rules::game::{Played, Tabletop};
+use crate::engine::battle::{SideId, WingMarks};
+use crate::engine::rules::game::{GameContext, StepResult};
 use crate::engine::rules::options::{self, commanders};
-use crate::engine::rules::{Choice, Dice, Event, Game, Purpose, Question, Sink, act};
+use crate::engine::rules::{Choice, Dice, Event, EventSink, Game, Purpose, Question, act};
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::engine::rules) enum Phase {
+pub(in crate::engine::rules) enum WingsPhase {
     Open,
     Initiative,
     Offered { side: SideId, last: bool },
@@ -16,11 +16,11 @@ pub(in crate::engine::rules) enum Phase {
     Combat,
 }
 
-impl Phase {
+impl WingsPhase {
     pub(super) const FIRST: Self = Self::Open;
 
     #[inline]
-    pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
             Self::Open => {
                 // Both sides meet their events and morale first, or a side could escape them by never attacking.
@@ -49,7 +49,7 @@ impl Phase {
                 Choice::Activate(wing) => {
                     let must = !table.turn.busy && table.queue.is_empty();
                     table.then(Self::Moved { side, left: left - 1 });
-                    table.then(act::Phase::Move { wing, must });
+                    table.then(act::ActPhase::Move { wing, must });
                 }
                 Choice::Commander(to) => {
                     commanders::send(table, side, to);
@@ -73,10 +73,10 @@ impl Phase {
 fn offer_attack(game: &mut Game, side: SideId, last: bool) {
     let able = game.position.wings(side).iter().any(|wing| game.can_act(*wing));
     game.offer(able.then_some(Choice::Attack).into_iter().chain([Choice::Pass]));
-    game.ask(side, Question::Initiative { last }, Phase::Offered { side, last });
+    game.ask(side, Question::Initiative { last }, WingsPhase::Offered { side, last });
 }
 
-fn command<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, side: SideId) -> Result<u16, D::Stop> {
+fn command<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, side: SideId) -> Result<u16, D::Stop> {
     let [face] = table.roll(side, Purpose::Command, None)?;
     let modifier = table.scenario.sides[side].command;
     let wings = table.turn.moods[side].allow(table.wings_commanded(side, face));
@@ -95,7 +95,7 @@ impl Game<'_> {
 
 fn offer_wings(game: &mut Game, side: SideId, left: u16) {
     if left == 0 {
-        return game.then(Phase::Combat);
+        return game.then(WingsPhase::Combat);
     }
     game.offer_with(|game, choices| {
         super::one_by_one::list_activations(game, side, choices);
@@ -103,7 +103,7 @@ fn offer_wings(game: &mut Game, side: SideId, left: u16) {
             choices.push(Choice::Done);
         }
     });
-    game.ask(side, Question::Activate { left }, Phase::Activating { side, left });
+    game.ask(side, Question::Activate { left }, WingsPhase::Activating { side, left });
 }
 
 fn next_combat(game: &mut Game) {
@@ -112,11 +112,11 @@ fn next_combat(game: &mut Game) {
     }
     let slot = game.queue.remove(0);
     if !game.queue.is_empty() {
-        game.then(Phase::Combat);
+        game.then(WingsPhase::Combat);
     }
     // A joiner's square attacks, or is shelled, in its host's place if the host has one.
-    if slot.may_attack || !game.position.wing(slot.square).is(Marks::ACTIVATED) {
+    if slot.may_attack || !game.position.wing(slot.square).is(WingMarks::ACTIVATED) {
         let must = !game.turn.busy && !game.queue.iter().any(|later| game.has_target(later.square));
-        game.then(act::Phase::Engage { slot, must });
+        game.then(act::ActPhase::Engage { slot, must });
     }
 }

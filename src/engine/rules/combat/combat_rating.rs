@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use super::{Openings, Stance};
-use crate::engine::battle::{Arm, Fate, Lie, Marks, Melee, Posture, Square, Strength, Unit, UnitId, Weapon};
-use crate::engine::rules::charts::Band;
-use crate::engine::rules::game::{Played, Tabletop};
+use crate::engine::battle::{Arm, Fate, LandForm, Melee, Posture, Square, Strength, Unit, UnitId, Weapon, WingMarks};
+use crate::engine::rules::charts::RangeBand;
+use crate::engine::rules::game::{GameContext, StepResult};
 use crate::engine::rules::{
-    Choice, Dice, Event, Game, LossPhase, MeleeResult, Movement, Purpose, Question, Sink, Throw, act,
+    Choice, Dice, Event, EventSink, Game, LossPhase, MeleeResult, Movement, Purpose, Question, Throw, act,
 };
 
 /// A percentage of a rating, rounded half up.
@@ -28,10 +28,12 @@ pub fn range(game: &Game, unit: UnitId) -> u8 {
 
 /// The rating that fires, and at what range, if the unit can reach from there.
 #[inline]
-fn reach(game: &Game, unit: UnitId, from: Square, target: Square) -> Option<(u16, Band)> {
-    let (state, weapon) = (game.position.unit(unit), game.troop_type(unit).weapon?);
+fn reach(game: &Game, unit: UnitId, from: Square, target: Square) -> Option<(u16, RangeBand)> {
+    let state = game.position.unit(unit);
+    let weapon = game.troop_type(unit).weapon?;
     let inches = u32::from(game.distance(from, target)) * u32::from(game.settings().square_inches.0);
-    let (band, left) = (game.scenario.rules.charts.band(weapon, inches)?, state.health.left);
+    let band = game.scenario.rules.charts.band(weapon, inches)?;
+    let left = state.health.left;
     let firing = match weapon {
         Weapon::Cannon => left.total(),
         _ => share(if left.sleeves.is_some() { left.muskets() } else { left.body }, game.settings().front_rank),
@@ -56,7 +58,7 @@ pub fn openings(game: &Game, unit: UnitId, from: Square, target: Square) -> Open
 #[derive(Clone, Copy, Debug)]
 pub struct Salvo {
     target: UnitId,
-    band: Band,
+    band: RangeBand,
     firing: u16,
     modifier: i8,
 }
@@ -76,10 +78,11 @@ impl Salvo {
     /// For each face of the die, the effect letter and the rating that it takes off the target.
     #[inline]
     pub fn effects(self, game: &Game) -> [(char, u16); 6] {
-        let (charts, target) = (&game.scenario.rules.charts, game.position.unit(self.target));
+        let charts = &game.scenario.rules.charts;
+        let target = game.position.unit(self.target);
         let value = if pikes_are_hit(target) { game.troop_type(self.target).figure } else { 1 };
-        let (percent, column) =
-            (100 + u32::from(charts.posture(target.posture).fire_taken), charts.column(self.firing));
+        let percent = 100 + u32::from(charts.posture(target.posture).fire_taken);
+        let column = charts.column(self.firing);
         [1, 2, 3, 4, 5, 6].map(|face| {
             let letter = charts.letter(face + i16::from(self.modifier), self.band);
             let thousandths = u64::from(u32::from(charts.figures(letter, column).0) * percent);
@@ -107,12 +110,16 @@ fn after_fire(unit: &Unit, points: u16) -> Strength {
     left
 }
 
-pub(super) fn fire<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, from: Square, target: Square) -> Played<D> {
+pub(super) fn fire<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
+    from: Square,
+    target: Square,
+) -> StepResult<D> {
     let (Some(firer), Some(enemy)) = (Stance::of(table, from), Stance::of(table, target)) else { return Ok(()) };
     let (Some(salvo), unit) = (Salvo::aim(table, firer, enemy), firer.unit) else { return Ok(()) };
     let [face] = table.roll(table.owner(from), Purpose::Fire, from)?;
-    let ((letter, points), Salvo { band, firing, modifier, .. }) =
-        (salvo.effects(table)[usize::from(face.clamp(1, 6) - 1)], salvo);
+    let (letter, points) = salvo.effects(table)[usize::from(face.clamp(1, 6) - 1)];
+    let Salvo { band, firing, modifier, .. } = salvo;
     table.position.unit_mut(unit).fired = true;
     table.spend_inspiration(from);
     table.note(Event::Salvo { unit, from, target, band, firing, modifier, letter, points }, &[face]);
@@ -124,16 +131,18 @@ pub(super) fn fire<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, from: Square, t
 
 /// The ratings that the attacker and the defender bring to a round of melee. The first round is the `charge`.
 pub fn melee_ratings(game: &Game, stances: [Stance; 2], charge: bool) -> [u16; 2] {
-    let (settings, pace) = (game.settings(), |unit| game.troop_type(unit).pace);
+    let settings = game.settings();
+    let pace = |unit| game.troop_type(unit).pace;
     let add = |rating: u16, applies: bool, percent: u16| if applies { share(rating, 100 + percent) } else { rating };
     let rating = |unit: UnitId, enemy: UnitId| {
         let state = game.position.unit(unit);
         let against_horse = game.scenario.rules.charts.posture(state.posture).against_horse;
         add(state.health.left.total(), pace(enemy).is_some(), against_horse)
     };
-    let ([attacker, defender], going) = (stances.map(|it| it.unit), game.position.going(stances[1].from));
+    let [attacker, defender] = stances.map(|it| it.unit);
+    let going = game.position.going(stances[1].from);
     // A modifier from the Terrain sheet takes the place of the bonus for cover.
-    let is_covered = going.is(Lie::COVER) && going.attack == 0;
+    let is_covered = going.is(LandForm::COVER) && going.attack == 0;
     let faster = pace(defender).is_some() && pace(attacker) > pace(defender);
     [
         add(
@@ -158,13 +167,17 @@ pub fn morale(game: &Game, unit: UnitId) -> Throw {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::engine::rules) enum Phase {
+pub(in crate::engine::rules) enum RatingPhase {
     Resume(Melee),
     Retiring { from: Square },
     FollowUp { winner: UnitId, to: Square },
 }
 
-pub(super) fn charge<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, from: Square, target: Square) -> Played<D> {
+pub(super) fn charge<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
+    from: Square,
+    target: Square,
+) -> StepResult<D> {
     let [Some(attacker), Some(defender)] = [from, target].map(|square| table.position.wing(square).front()) else {
         return Ok(());
     };
@@ -177,15 +190,15 @@ pub(super) fn charge<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, from: Square,
     round(table, melee, [from, target], charge)
 }
 
-impl Phase {
-    pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
-        let square = |table: &Tabletop<D, S>, unit| table.position.unit(unit).place.square();
+impl RatingPhase {
+    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
+        let square = |table: &GameContext<D, S>, unit| table.position.unit(unit).place.square();
         match self {
             Self::Resume(melee) if table.position.melees.contains(&melee) => {
                 if let (Some(from), Some(target)) = (square(table, melee.attacker), square(table, melee.defender)) {
                     table.turn.busy = true;
-                    table.position.mark(from, Marks::ACTIVATED);
-                    table.position.mark(target, Marks::ACTIVATED);
+                    table.position.mark(from, WingMarks::ACTIVATED);
+                    table.position.mark(target, WingMarks::ACTIVATED);
                     table.note(Event::Attack { side: table.owner(from), from, target, close: true }, &[]);
                     return round(table, melee, [from, target], false);
                 }
@@ -199,7 +212,7 @@ impl Phase {
             Self::FollowUp { winner, to } => {
                 let free = table.position.unit(winner).posture == Posture::Line && !table.position.is_in_melee(winner);
                 if let Some(wing) = square(table, winner).filter(|_| free) {
-                    table.then(act::Phase::Advance { wing, to });
+                    table.then(act::ActPhase::Advance { wing, to });
                 }
             }
         }
@@ -207,11 +220,17 @@ impl Phase {
     }
 }
 
-fn round<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, melee: Melee, squares: [Square; 2], charge: bool) -> Played<D> {
-    let (settings, units) = (table.settings(), [melee.attacker, melee.defender]);
+fn round<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
+    melee: Melee,
+    squares: [Square; 2],
+    charge: bool,
+) -> StepResult<D> {
+    let settings = table.settings();
+    let units = [melee.attacker, melee.defender];
     let [Some(attacker), Some(defender)] = squares.map(|square| Stance::of(table, square)) else { return Ok(()) };
-    let (ratings, modifiers) =
-        (melee_ratings(table, [attacker, defender], charge), melee_modifiers(table, [attacker, defender]));
+    let ratings = melee_ratings(table, [attacker, defender], charge);
+    let modifiers = melee_modifiers(table, [attacker, defender]);
     squares.into_iter().for_each(|square| table.spend_inspiration(square));
     let mut faces = [[0; 2]; 2];
     for (pair, square) in faces.iter_mut().zip(squares) {
@@ -225,7 +244,11 @@ fn round<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, melee: Melee, squares: [S
             Ordering::Less => MeleeResult::Lost,
             Ordering::Equal => MeleeResult::Tied,
         };
-        let (unit, from, target, rating, modifier) = (units[i], squares[i], squares[other], ratings[i], modifiers[i]);
+        let unit = units[i];
+        let from = squares[i];
+        let target = squares[other];
+        let rating = ratings[i];
+        let modifier = modifiers[i];
         table.note(Event::Melee { unit, from, target, rating, modifier, score: score(i), result }, &faces[i]);
     }
     if score(0) == score(1) {
@@ -240,7 +263,7 @@ fn round<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, melee: Melee, squares: [S
         table.weaken(units[i], squares[i], left, LossPhase::Melee, Fate::Removed);
         table.capture_generals(squares[i], LossPhase::Melee);
     }
-    table.then(Phase::FollowUp { winner: units[won], to: squares[lost] });
+    table.then(RatingPhase::FollowUp { winner: units[won], to: squares[lost] });
     if table.position.melees.contains(&melee) {
         test_morale(table, units[lost], squares[lost], squares[won])
     } else {
@@ -248,8 +271,14 @@ fn round<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, melee: Melee, squares: [S
     }
 }
 
-fn test_morale<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, unit: UnitId, square: Square, enemy: Square) -> Played<D> {
-    let (side, throw) = (table.owner(square), morale(table, unit));
+fn test_morale<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
+    unit: UnitId,
+    square: Square,
+    enemy: Square,
+) -> StepResult<D> {
+    let side = table.owner(square);
+    let throw = morale(table, unit);
     let [face] = table.roll(side, Purpose::Morale, square)?;
     table.note(Event::UnitMorale { unit, square, throw, passed: throw.succeeds(face) }, &[face]);
     if throw.succeeds(face) {
@@ -266,7 +295,7 @@ fn test_morale<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, unit: UnitId, squar
     } else {
         table.position.end_melees(unit);
         table.position.unit_mut(unit).posture = Posture::Line;
-        table.ask(side, Question::GiveGround { wing: square, enemy }, Phase::Retiring { from: square });
+        table.ask(side, Question::GiveGround { wing: square, enemy }, RatingPhase::Retiring { from: square });
     }
     Ok(())
 }

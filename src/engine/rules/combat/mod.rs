@@ -8,8 +8,8 @@ pub mod viktory;
 
 pub use stance::Stance;
 
-use super::game::{Played, Step, Tabletop, step_from};
-use super::{Choice, Dice, Event, Game, Loss, LossPhase, Sink};
+use super::game::{GameContext, Step, StepResult, step_from};
+use super::{Choice, Dice, Event, EventSink, Game, Loss, LossPhase};
 use crate::engine::battle::{Fate, Posture, Square, Strength, TroopType, Unit, UnitId};
 use crate::words::worded;
 
@@ -22,19 +22,19 @@ worded! {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Phase {
-    Viktory(viktory::Phase),
-    StrengthPoints(strength_points::Phase),
-    CombatRating(combat_rating::Phase),
+pub(super) enum CombatPhase {
+    Viktory(viktory::ViktoryPhase),
+    StrengthPoints(strength_points::StrengthPointsPhase),
+    CombatRating(combat_rating::RatingPhase),
 }
 
-step_from!(viktory::Phase => |phase| Step::Combat(Phase::Viktory(phase)));
-step_from!(strength_points::Phase => |phase| Step::Combat(Phase::StrengthPoints(phase)));
-step_from!(combat_rating::Phase => |phase| Step::Combat(Phase::CombatRating(phase)));
+step_from!(viktory::ViktoryPhase => |phase| Step::Combat(CombatPhase::Viktory(phase)));
+step_from!(strength_points::StrengthPointsPhase => |phase| Step::Combat(CombatPhase::StrengthPoints(phase)));
+step_from!(combat_rating::RatingPhase => |phase| Step::Combat(CombatPhase::CombatRating(phase)));
 
-impl Phase {
+impl CombatPhase {
     #[inline]
-    pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
             Self::Viktory(phase) => phase.play(table),
             Self::StrengthPoints(phase) => phase.play(table),
@@ -94,7 +94,8 @@ impl<'s> Game<'s> {
     /// The wing can attack nothing that is more squares away than this.
     #[inline]
     pub fn range(&self, wing: Square) -> u8 {
-        let (settings, front) = (self.settings(), self.position.wing(wing).front());
+        let settings = self.settings();
+        let front = self.position.wing(wing).front();
         let shot = front.map_or(0, |unit| match settings.combat {
             Combat::Viktory => settings.bombard_range.max(settings.skirmish_range),
             Combat::StrengthPoints => self.troop_type(unit).range,
@@ -106,7 +107,11 @@ impl<'s> Game<'s> {
 
 /// Begins an attack that [`Game::each_attack`] offered.
 #[inline]
-pub(super) fn engage<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, from: Square, attack: Choice) -> Played<D> {
+pub(super) fn engage<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
+    from: Square,
+    attack: Choice,
+) -> StepResult<D> {
     let (Choice::Assault(target) | Choice::Fire(target)) = attack else { return Ok(()) };
     match (table.settings().combat, matches!(attack, Choice::Assault(_))) {
         (Combat::Viktory, assault) => viktory::attack(table, from, target, assault),
@@ -119,7 +124,7 @@ pub(super) fn engage<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, from: Square,
 
 /// What befalls a wing that makes no attack.
 #[inline]
-pub(super) fn approach_fire<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, wing: Square) -> Played<D> {
+pub(super) fn approach_fire<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, wing: Square) -> StepResult<D> {
     if table.settings().combat == Combat::Viktory { viktory::approach_fire(table, wing) } else { Ok(()) }
 }
 
@@ -137,11 +142,11 @@ pub(super) fn other_posture(game: &Game, wing: Square) -> Option<Posture> {
 #[inline]
 pub(super) fn resume_melees(game: &mut Game) {
     for index in (0..game.position.melees.len()).rev() {
-        game.then(combat_rating::Phase::Resume(game.position.melees[index]));
+        game.then(combat_rating::RatingPhase::Resume(game.position.melees[index]));
     }
 }
 
-impl<D: Dice, S: Sink> Tabletop<'_, '_, D, S> {
+impl<D: Dice, S: EventSink> GameContext<'_, '_, D, S> {
     /// Brings a unit down to this strength, and takes it off the field if that is none. Its generals are left.
     pub(super) fn weaken(&mut self, unit: UnitId, square: Square, left: Strength, phase: LossPhase, end: Fate) {
         let health = &mut self.position.unit_mut(unit).health;

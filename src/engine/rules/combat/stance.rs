@@ -1,6 +1,6 @@
 //! A Civil War unit about to shoot or fight, and the modifiers that both of those combat systems share.
 
-use crate::engine::battle::{Ground, SideId, Square, Terrain, Traits, UnitId};
+use crate::engine::battle::{Ground, SideId, Square, Terrain, UnitId, UnitTraits};
 use crate::engine::rules::Game;
 
 const BAD_FOR_HORSE: Ground = Ground::of(&[Terrain::Woods, Terrain::Town, Terrain::Enclosure, Terrain::Redoubt]);
@@ -53,16 +53,17 @@ impl Stance {
     /// Whether nothing spoils the bonus that it may have for charging.
     #[inline]
     pub(super) fn may_charge(self, game: &Game, defender: Self) -> bool {
-        let (settings, is) = (game.settings(), |it: Self, what| game.position.unit(it.unit).is(what));
+        let settings = game.settings();
+        let is = |it: Self, what| game.position.unit(it.unit).is(what);
         (settings.charge_from_contact || game.distance(self.came_from.unwrap_or(self.from), defender.from) > 1)
             && !(settings.horse_in_cover.0 != 0 && self.is_hampered(game, defender.from))
-            && !(settings.pikes_stop_charge && is(self, Traits::HORSE) && is(defender, Traits::PIKE))
+            && !(settings.pikes_stop_charge && is(self, UnitTraits::HORSE) && is(defender, UnitTraits::PIKE))
     }
 
     /// Whether it is horse, and stands in or fights into ground that is bad for it.
     #[inline]
     fn is_hampered(self, game: &Game, fought_over: Square) -> bool {
-        game.position.unit(self.unit).is(Traits::HORSE)
+        game.position.unit(self.unit).is(UnitTraits::HORSE)
             && [self.from, fought_over].iter().any(|square| game.position.ground(*square).has_any(BAD_FOR_HORSE))
     }
 }

@@ -2,9 +2,9 @@
 
 use super::{Openings, Stance};
 use crate::engine::battle::{Fate, Quality, Square, Strength, UnitId};
-use crate::engine::rules::game::{Played, Tabletop};
+use crate::engine::rules::game::{GameContext, StepResult};
 use crate::engine::rules::options::commanders;
-use crate::engine::rules::{Choice, Dice, Event, Game, LossPhase, Movement, Purpose, Question, Sink, Throw, act};
+use crate::engine::rules::{Choice, Dice, Event, EventSink, Game, LossPhase, Movement, Purpose, Question, Throw, act};
 
 impl Stance {
     pub fn shot(self, game: &Game, target: Square) -> Throw {
@@ -19,14 +19,16 @@ impl Stance {
     /// The attacker's die in close combat, then the defender's.
     pub fn blows(self, game: &Game, defender: Self) -> [Throw; 2] {
         let settings = game.settings();
-        let ([attack, defence], charge) = (self.close_modifiers(game, defender), game.troop_type(self.unit).charge);
+        let [attack, defence] = self.close_modifiers(game, defender);
+        let charge = game.troop_type(self.unit).charge;
         let charge = if charge != 0 && self.moved() && self.may_charge(game, defender) { charge } else { 0 };
         [self.own_modifier(game, defender.from) + attack + charge, defender.own_modifier(game, self.from) + defence]
             .map(|modifier| Throw::one(settings.close_hit, modifier))
     }
 
     fn own_modifier(self, game: &Game, enemy: Square) -> i8 {
-        let (settings, side) = (game.settings(), game.position.unit(self.unit).side);
+        let settings = game.settings();
+        let side = game.position.unit(self.unit).side;
         let supported = game.neighbours(enemy).any(|square| {
             let wing = game.position.wing(square);
             wing.has_troops_of(side) && wing.front() != Some(self.unit)
@@ -61,37 +63,45 @@ pub fn openings(game: &Game, unit: UnitId, from: Square, target: Square) -> Open
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::engine::rules) enum Phase {
+pub(in crate::engine::rules) enum StrengthPointsPhase {
     Hit { square: Square, enemy: Square, phase: LossPhase },
     GivingGround { square: Square, phase: LossPhase },
 }
 
-pub(super) fn shoot<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, from: Square, target: Square) -> Played<D> {
+pub(super) fn shoot<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
+    from: Square,
+    target: Square,
+) -> StepResult<D> {
     let Some(stance) = Stance::of(table, from) else { return Ok(()) };
     let throw = stance.shot(table, target);
     if strike(table, stance, target, throw, false)? {
-        table.then(Phase::Hit { square: target, enemy: from, phase: LossPhase::Fire });
+        table.then(StrengthPointsPhase::Hit { square: target, enemy: from, phase: LossPhase::Fire });
     }
     Ok(())
 }
 
-pub(super) fn close_combat<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, from: Square, target: Square) -> Played<D> {
+pub(super) fn close_combat<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
+    from: Square,
+    target: Square,
+) -> StepResult<D> {
     let (Some(attacker), Some(defender)) = (Stance::of(table, from), Stance::of(table, target)) else { return Ok(()) };
     let [attack, defence] = attacker.blows(table, defender);
     let defender_hit = strike(table, attacker, target, attack, true)?;
     let attacker_hit = strike(table, defender, from, defence, true)?;
-    table.then(act::Phase::Advance { wing: from, to: target });
+    table.then(act::ActPhase::Advance { wing: from, to: target });
     if attacker_hit {
-        table.then(Phase::Hit { square: from, enemy: target, phase: LossPhase::Melee });
+        table.then(StrengthPointsPhase::Hit { square: from, enemy: target, phase: LossPhase::Melee });
     }
     if defender_hit {
-        table.then(Phase::Hit { square: target, enemy: from, phase: LossPhase::Melee });
+        table.then(StrengthPointsPhase::Hit { square: target, enemy: from, phase: LossPhase::Melee });
     }
     Ok(())
 }
 
-fn strike<D: Dice, S: Sink>(
-    table: &mut Tabletop<D, S>,
+fn strike<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
     Stance { unit, from, .. }: Stance,
     target: Square,
     throw: Throw,
@@ -104,12 +114,13 @@ fn strike<D: Dice, S: Sink>(
     Ok(hit)
 }
 
-impl Phase {
-    pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+impl StrengthPointsPhase {
+    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
             Self::Hit { square, enemy, phase } => {
                 let Some(unit) = table.position.wing(square).front() else { return Ok(()) };
-                let (side, throw) = (table.owner(square), nerve(table, unit));
+                let side = table.owner(square);
+                let throw = nerve(table, unit);
                 let [face] = table.roll(side, Purpose::Save, square)?;
                 let held = throw.succeeds(face);
                 table.note(Event::Nerve { unit, square, throw, held }, &[face]);
@@ -128,11 +139,11 @@ impl Phase {
     }
 }
 
-pub(in crate::engine::rules) fn lose_point<D: Dice, S: Sink>(
-    table: &mut Tabletop<D, S>,
+pub(in crate::engine::rules) fn lose_point<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
     square: Square,
     phase: LossPhase,
-) -> Played<D> {
+) -> StepResult<D> {
     let Some(unit) = table.position.wing(square).front() else { return Ok(()) };
     let left = Strength::points(table.position.unit(unit).health.left.total() - 1);
     table.weaken(unit, square, left, phase, Fate::Removed);

@@ -1,8 +1,8 @@
 //! Commanders who move from unit to unit, fall and are replaced.
 
-use crate::engine::battle::{Fate, Place, SideId, Square, UnitId};
-use crate::engine::rules::game::{Played, Tabletop};
-use crate::engine::rules::{Dice, Event, Game, Loss, LossPhase, Movement, Purpose, Sink};
+use crate::engine::battle::{Fate, SideId, Square, UnitId, UnitPlace};
+use crate::engine::rules::game::{GameContext, StepResult};
+use crate::engine::rules::{Dice, Event, EventSink, Game, Loss, LossPhase, Movement, Purpose};
 
 impl Game<'_> {
     /// The side's senior general on the field, and his square.
@@ -24,7 +24,8 @@ impl Game<'_> {
 
 /// The units that the commander, or a new one if he is lost, may be sent to.
 pub(in crate::engine::rules) fn postings(game: &Game, side: SideId) -> impl Iterator<Item = Square> {
-    let (mood, now) = (game.turn.moods[side], game.commander(side).map(|(_, square)| square));
+    let mood = game.turn.moods[side];
+    let now = game.commander(side).map(|(_, square)| square);
     let able = game.settings().commanders
         && !(mood.indisposed || mood.commander_sent)
         && (now.is_some() || game.has_lost_commander(side));
@@ -32,12 +33,12 @@ pub(in crate::engine::rules) fn postings(game: &Game, side: SideId) -> impl Iter
 }
 
 /// Sends the commander to one of his [`postings`], or puts a new one there.
-pub(in crate::engine::rules) fn send<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, side: SideId, to: Square) {
+pub(in crate::engine::rules) fn send<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, side: SideId, to: Square) {
     table.turn.busy = true;
     table.turn.moods[side].commander_sent = true;
     let event = match table.commander(side) {
         Some((general, from)) => {
-            table.position.transfer(general, Place::At(to));
+            table.position.transfer(general, UnitPlace::At(to));
             Event::Move { side, from, to, kind: Movement::Commander, troops: 0, joined: true }
         }
         None => {
@@ -49,11 +50,11 @@ pub(in crate::engine::rules) fn send<D: Dice, S: Sink>(table: &mut Tabletop<D, S
 }
 
 /// Rolls for a general whose unit has just lost strength.
-pub(in crate::engine::rules) fn risk<D: Dice, S: Sink>(
-    table: &mut Tabletop<D, S>,
+pub(in crate::engine::rules) fn risk<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
     square: Square,
     phase: LossPhase,
-) -> Played<D> {
+) -> StepResult<D> {
     let general = table.position.members(square).last().filter(|unit| table.position.unit(*unit).is_general());
     let Some(general) = general.filter(|_| table.settings().commanders) else { return Ok(()) };
     let [face] = table.roll(table.owner(square), Purpose::Commander, square)?;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::{Index, RangeInclusive};
 
 use crate::engine::battle::SideId;
+use crate::sorting::ColdSort;
 use crate::words::{counted, possessive, whole_number, worded};
 
 worded! {
@@ -181,13 +182,15 @@ impl RandomEvent {
 
     /// What it does to an army, where no other row of the Log shows that: `-1 to both sides' fire for the turn`.
     pub fn consequence(&self, [side, enemy]: [&str; 2]) -> Option<String> {
-        let (amount, size) = (self.amount, self.amount.unsigned_abs());
+        let amount = self.amount;
+        let size = self.amount.unsigned_abs();
         let whom = match self.affects {
             Affects::Own => side,
             Affects::Enemy => enemy,
             Affects::Both => "both sides",
         };
-        let (whose, more) = (possessive(whom), if amount < 0 { "fewer" } else { "more" });
+        let whose = possessive(whom);
+        let more = if amount < 0 { "fewer" } else { "more" };
         Some(match self.effect {
             Effect::Activations => format!("{} {more} for {whom}", counted(size, "activation")),
             Effect::Reserves => format!("{} {more} for {whom}", counted(size, "reserve point")),
@@ -244,7 +247,7 @@ impl EventTable {
         rows.truncate(Self::MOST_ROWS);
         // In the order of their dice, so that sorting the sheet changes nothing.
         let lowest = |scores: Scores| scores.0.trailing_zeros();
-        rows.sort_by_key(|RandomEvent { trigger, .. }| {
+        rows.cold_sort_by_key(|RandomEvent { trigger, .. }| {
             (trigger.double, lowest(trigger.scores), trigger.then.map(lowest))
         });
         if rows.is_empty() { Self::default() } else { Self(rows) }

@@ -1,18 +1,18 @@
 //! Rolling for a random event, and what each effect does.
 
-use crate::engine::battle::{Fate, Marks, Place, SideId, Square, Traits, Unit, UnitId};
+use crate::engine::battle::{Fate, SideId, Square, Unit, UnitId, UnitPlace, UnitTraits, WingMarks};
 use crate::engine::rules::combat::{strength_points, viktory};
-use crate::engine::rules::game::{Played, Tabletop};
+use crate::engine::rules::game::{GameContext, StepResult};
 use crate::engine::rules::{
-    Choice, Combat, Dice, Effect, Event, EventId, Game, Loss, LossPhase, Purpose, Question, RandomEvent, Roll, Sink,
-    Throw,
+    Choice, Combat, Dice, DieRequest, Effect, Event, EventId, EventSink, Game, Loss, LossPhase, Purpose, Question,
+    RandomEvent, Throw,
 };
 
 /// However many events there are, reinforcements are put off or brought forward by no more than this.
 const LONGEST_DELAY: i8 = 99;
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::engine::rules) enum Phase {
+pub(in crate::engine::rules) enum EventPhase {
     Roll(SideId),
     Begin(SideId, EventId),
     Picking(SideId, EventId),
@@ -39,8 +39,8 @@ impl<'s> Game<'s> {
     }
 }
 
-impl Phase {
-    pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+impl EventPhase {
+    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
             Self::Roll(side) if table.can_fight_on(side) => return roll(table, side),
             Self::Roll(_) => {}
@@ -52,7 +52,7 @@ impl Phase {
             Self::ConfusionOver => table.turn.puppet = false,
             Self::FreeActivationOver(unit) => {
                 if let Some(square) = table.position.unit(unit).place.square() {
-                    table.position.unmark(square, Marks::all());
+                    table.position.unmark(square, WingMarks::all());
                 }
             }
         }
@@ -60,8 +60,10 @@ impl Phase {
     }
 }
 
-fn roll<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, side: SideId) -> Played<D> {
-    let (events, dice, mut faces) = (&table.scenario.rules.events, usize::from(table.settings().event_dice), [0; 3]);
+fn roll<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, side: SideId) -> StepResult<D> {
+    let events = &table.scenario.rules.events;
+    let dice = usize::from(table.settings().event_dice);
+    let mut faces = [0; 3];
     if dice == 1 {
         [faces[0]] = table.roll(side, Purpose::Event, None)?;
     } else {
@@ -74,14 +76,15 @@ fn roll<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, side: SideId) -> Played<D>
     let event = events.brought_by(&faces[..dice], goes_on.then_some(faces[dice]));
     table.note(Event::Fortune { side, event }, &faces[..dice + usize::from(goes_on)]);
     if let Some(event) = event {
-        events[event].affects.sides(side).rev().for_each(|side| table.then(Phase::Begin(side, event)));
+        events[event].affects.sides(side).rev().for_each(|side| table.then(EventPhase::Begin(side, event)));
     }
     Ok(())
 }
 
 fn begin(game: &mut Game, side: SideId, event: EventId) {
     let RandomEvent { effect, amount, .. } = *game.random_event(event);
-    let (mood, position) = (&mut game.turn.moods[side], &mut game.position);
+    let mood = &mut game.turn.moods[side];
+    let position = &mut game.position;
     match effect {
         Effect::Command => mood.command += amount,
         Effect::Activations => mood.activations += amount,
@@ -102,21 +105,22 @@ fn begin(game: &mut Game, side: SideId, event: EventId) {
                 }
             });
             let picker = if matches!(effect, Effect::Confusion | Effect::Panic) { side.enemy() } else { side };
-            game.ask(picker, Question::Event(event), Phase::Picking(side, event));
+            game.ask(picker, Question::Event(event), EventPhase::Picking(side, event));
         }
     }
 }
 
 /// The unit in the square that the effect would befall first, if it suits any.
 fn victim(game: &Game, square: Square, effect: Effect) -> Option<UnitId> {
-    let (position, by_wings) = (&game.position, game.settings().combat == Combat::Viktory);
-    let (wing, strength) =
-        (position.wing(square), |unit: &Unit| if by_wings { unit.hits_left() } else { unit.health.left.total() });
+    let position = &game.position;
+    let by_wings = game.settings().combat == Combat::Viktory;
+    let wing = position.wing(square);
+    let strength = |unit: &Unit| if by_wings { unit.hits_left() } else { unit.health.left.total() };
     position.members(square).take(wing.troops().into()).find(|id| {
         let unit = position.unit(*id);
         match effect {
             Effect::Panic => wing.troops() > 1 || strength(unit) > 1,
-            Effect::Rally => unit.health.damage() > 0 && (!by_wings || unit.is(Traits::TOUGH)),
+            Effect::Rally => unit.health.damage() > 0 && (!by_wings || unit.is(UnitTraits::TOUGH)),
             Effect::Speech => !unit.inspired,
             _ => !position.is_in_melee(*id),
         }
@@ -128,21 +132,21 @@ fn point(game: &Game, unit: UnitId) -> u16 {
     if game.settings().combat == Combat::Rating { game.position.unit(unit).health.full.div_ceil(4) } else { 1 }
 }
 
-fn befall<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, square: Square, event: EventId) -> Played<D> {
+fn befall<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, square: Square, event: EventId) -> StepResult<D> {
     let RandomEvent { effect, amount, .. } = *table.random_event(event);
     let Some(unit) = victim(table, square, effect) else { return Ok(()) };
     table.note(Event::Picked { event, unit, square }, &[]);
     match effect {
         Effect::Confusion => {
             table.turn.puppet = true;
-            table.position.mark(square, Marks::CONFUSED);
-            table.then(Phase::ConfusionOver);
+            table.position.mark(square, WingMarks::CONFUSED);
+            table.then(EventPhase::ConfusionOver);
             table.activate(square);
         }
         Effect::FreeActivation => {
             // The unit that would be the last to fall shows where the wing has got to.
             let hindmost = table.position.members(square).take(table.position.wing(square).troops().into()).last();
-            table.then(Phase::FreeActivationOver(hindmost.unwrap_or(unit)));
+            table.then(EventPhase::FreeActivationOver(hindmost.unwrap_or(unit)));
             table.activate(square);
         }
         Effect::Panic => return (0..amount).try_for_each(|_| panic(table, square)),
@@ -153,7 +157,7 @@ fn befall<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, square: Square, event: E
 }
 
 /// Takes a point from the square, but never its last.
-fn panic<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, square: Square) -> Played<D> {
+fn panic<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, square: Square) -> StepResult<D> {
     let (Some(unit), phase) = (victim(table, square, Effect::Panic), LossPhase::Event) else { return Ok(()) };
     match table.settings().combat {
         Combat::StrengthPoints => return strength_points::lose_point(table, square, phase),
@@ -170,10 +174,17 @@ fn panic<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, square: Square) -> Played
     Ok(())
 }
 
-fn rally<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, unit: UnitId, square: Square, dice: u16) -> Played<D> {
-    let (mut faces, side, throw) = (Vec::new(), table.owner(square), Throw { dice, needed: 4, modifier: 0 });
+fn rally<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
+    unit: UnitId,
+    square: Square,
+    dice: u16,
+) -> StepResult<D> {
+    let mut faces = Vec::new();
+    let side = table.owner(square);
+    let throw = Throw { dice, needed: 4, modifier: 0 };
     for dice in (1..=dice).rev() {
-        faces.push(table.dice.roll(Roll { side, purpose: Purpose::Rally, square: Some(square), dice })?);
+        faces.push(table.dice.roll(DieRequest { side, purpose: Purpose::Rally, square: Some(square), dice })?);
     }
     let points = throw.hits(&faces) * point(table, unit);
     let health = &mut table.position.unit_mut(unit).health;
@@ -181,7 +192,7 @@ fn rally<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, unit: UnitId, square: Squ
     health.left = health.left.scaled_to(health.left.total() + restored);
     if table.position.wing(square).troops() > 1 {
         // A unit that is whole again no longer takes hits first.
-        table.position.transfer(unit, Place::At(square));
+        table.position.transfer(unit, UnitPlace::At(square));
     }
     table.note(Event::Rally { unit, square, restored }, &faces);
     Ok(())

@@ -7,23 +7,23 @@ mod morale;
 pub(super) mod reinforcements;
 pub(super) mod rivers;
 
-use super::game::{Played, Step, Tabletop, step_from};
+use super::game::{GameContext, Step, StepResult, step_from};
 use super::settings::Indisposed;
-use super::{Activation, Dice, Game, Sink};
+use super::{Activation, Dice, EventSink, Game};
 use crate::engine::battle::SideId;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Phase {
+pub(super) enum OptionPhase {
     Reinforcements,
-    Event(events::Phase),
+    Event(events::EventPhase),
     Morale(SideId),
 }
 
-step_from!(Phase => Step::Option);
-step_from!(events::Phase => |phase| Step::Option(Phase::Event(phase)));
+step_from!(OptionPhase => Step::Option);
+step_from!(events::EventPhase => |phase| Step::Option(OptionPhase::Event(phase)));
 
-impl Phase {
-    pub(super) fn play<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+impl OptionPhase {
+    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
             Self::Reinforcements => reinforcements::arrive(table),
             Self::Event(phase) => phase.play(table),
@@ -36,14 +36,14 @@ impl Phase {
 #[inline]
 pub(super) fn open_go(game: &mut Game, side: SideId) {
     if game.settings().morale {
-        game.then(Phase::Morale(side));
+        game.then(OptionPhase::Morale(side));
     }
     if game.settings().events {
         // Under `wings` the sides have no goes of their own, so the turn is the go.
         if game.settings().indisposed_for == Indisposed::Go && game.settings().activation != Activation::Wings {
             game.turn.moods[side.enemy()].indisposed = false;
         }
-        game.then(events::Phase::Roll(side));
+        game.then(events::EventPhase::Roll(side));
     }
 }
 

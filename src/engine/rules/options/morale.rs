@@ -1,8 +1,8 @@
 //! An army's breakpoint and morale test.
 
 use crate::engine::battle::{Ending, Outcome, SideId};
-use crate::engine::rules::game::{Played, Tabletop};
-use crate::engine::rules::{Combat, Dice, Event, Game, Purpose, Sink, Throw};
+use crate::engine::rules::game::{GameContext, StepResult};
+use crate::engine::rules::{Combat, Dice, Event, EventSink, Game, Purpose, Throw};
 
 impl Game<'_> {
     /// How many more strength points the side can lose before it must test morale. Without those, how many units.
@@ -24,7 +24,7 @@ impl Game<'_> {
     }
 }
 
-pub(super) fn test<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, side: SideId) -> Played<D> {
+pub(super) fn test<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, side: SideId) -> StepResult<D> {
     if !table.must_test_morale(side) {
         return Ok(());
     }

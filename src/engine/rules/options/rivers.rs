@@ -1,31 +1,33 @@
 //! Wading out of a river, and searching one for a ford. What else rivers do to a move is in `movement`.
 
-use crate::engine::battle::{Lie, Square, Terrain};
-use crate::engine::rules::game::{Played, Tabletop};
-use crate::engine::rules::settings::Rivers;
-use crate::engine::rules::{Dice, Event, Game, Purpose, Sink, Throw};
+use crate::engine::battle::{LandForm, Square, Terrain};
+use crate::engine::rules::game::{GameContext, StepResult};
+use crate::engine::rules::settings::RiverRule;
+use crate::engine::rules::{Dice, Event, EventSink, Game, Purpose, Throw};
 
 impl Game<'_> {
     /// Whether a ford may yet be found in the square.
     #[inline]
     pub fn may_hide_ford(&self, square: Square) -> bool {
         let going = self.position.going(square);
-        going.is(Lie::UNFORDED) && !going.is(Lie::IMPASSABLE) && !self.position.ground(square).has(Terrain::NoFord)
+        going.is(LandForm::UNFORDED)
+            && !going.is(LandForm::IMPASSABLE)
+            && !self.position.ground(square).has(Terrain::NoFord)
     }
 }
 
 /// The river squares that the wing may search.
 #[inline]
 pub(in crate::engine::rules) fn unsearched(game: &Game, wing: Square) -> impl Iterator<Item = Square> {
-    let able = game.settings().rivers == Rivers::Fords && game.position.wing(wing).troops() > 0;
+    let able = game.settings().rivers == RiverRule::Fords && game.position.wing(wing).troops() > 0;
     able.then(|| game.neighbours(wing)).into_iter().flatten().filter(|river| game.may_hide_ford(*river))
 }
 
-pub(in crate::engine::rules) fn search<D: Dice, S: Sink>(
-    table: &mut Tabletop<D, S>,
+pub(in crate::engine::rules) fn search<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
     from: Square,
     river: Square,
-) -> Played<D> {
+) -> StepResult<D> {
     let side = table.owner(from);
     let [face] = table.roll(side, Purpose::Search, from)?;
     let found = face <= table.settings().ford_on;
@@ -38,12 +40,13 @@ pub(in crate::engine::rules) fn search<D: Dice, S: Sink>(
 
 /// Rolls for troops who would leave their square of a slow river. True if they may.
 #[cold]
-pub(in crate::engine::rules) fn wade<D: Dice, S: Sink>(
-    table: &mut Tabletop<D, S>,
+pub(in crate::engine::rules) fn wade<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
     from: Square,
     to: Square,
 ) -> Result<bool, D::Stop> {
-    let (side, throw) = (table.owner(from), Throw::one(table.settings().wade_on, 0));
+    let side = table.owner(from);
+    let throw = Throw::one(table.settings().wade_on, 0);
     let [face] = table.roll(side, Purpose::Wading, from)?;
     let across = throw.succeeds(face);
     table.note(Event::Wade { side, from, to, throw, across }, &[face]);

@@ -7,7 +7,7 @@ use crate::words::worded;
 
 worded! {
     #[derive(Default)]
-    pub enum Edition {
+    pub enum RulesEdition {
         First = "1" | "first" | "1st",
         #[default]
         Second = "2" | "second" | "2nd",
@@ -17,8 +17,8 @@ worded! {
 impl Settings {
     /// With every ruling that the editions differ over as this one has it for the combat system.
     #[must_use]
-    pub fn under(self, edition: Edition) -> Self {
-        let second = edition == Edition::Second;
+    pub fn under(self, edition: RulesEdition) -> Self {
+        let second = edition == RulesEdition::Second;
         let civil_war = second && self.combat != Combat::Viktory;
         Self {
             edition,
@@ -39,6 +39,8 @@ impl Settings {
     /// The first release took a `flank_bonus` under Civil War combat, and never counted it. This takes such a one
     /// out of a battle that names no edition, and tells whether there was one.
     pub fn drop_idle_flank_bonus(&mut self) -> bool {
-        self.edition == Edition::First && self.combat != Combat::Viktory && std::mem::take(&mut self.flank_bonus) != 0
+        self.edition == RulesEdition::First
+            && self.combat != Combat::Viktory
+            && std::mem::take(&mut self.flank_bonus) != 0
     }
 }

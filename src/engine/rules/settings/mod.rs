@@ -6,9 +6,9 @@ mod preset;
 mod table;
 mod value;
 
-pub use edition::Edition;
+pub use edition::RulesEdition;
 pub use preset::Preset;
-pub use table::{CommanderActivation, Indisposed, IvFrom, Pursuit, Reroll, Rivers, SETTINGS, Settings};
+pub use table::{CommanderActivation, Indisposed, IvFrom, Pursuit, Reroll, RiverRule, SETTINGS, Settings};
 pub use value::{Tenths, number, percent, yes_or_no};
 
 use super::{Activation, Combat};
@@ -16,7 +16,7 @@ use crate::words::{fold, is_spelt};
 
 /// Whose rule a setting is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum SettingOrigin {
     /// The published rules give it.
     Source,
     /// They are silent, and this is our answer.
@@ -37,7 +37,7 @@ pub enum Scope {
 pub struct Setting {
     pub name: &'static str,
     pub help: &'static str,
-    pub origin: Origin,
+    pub origin: SettingOrigin,
     pub scope: Scope,
     /// Whether the value is a share in hundredths, which a spreadsheet may hold as a fraction.
     pub is_percent: bool,
@@ -83,7 +83,8 @@ impl Setting {
 impl Settings {
     /// The settings that cannot go with the others, each with the reason and the fix.
     pub fn conflicts(&self) -> Vec<(&'static str, String)> {
-        let (combat, mut conflicts) = (self.combat, Vec::new());
+        let combat = self.combat;
+        let mut conflicts = Vec::new();
         if self.commanders && combat != Combat::StrengthPoints {
             let why = format!("The commanders option works on strength points, which {combat} combat does not have.");
             conflicts.push(("commanders", format!("{why} Set commanders to no, or combat to strength-points.")));
@@ -103,14 +104,16 @@ mod tests {
     use crate::words::Worded;
 
     fn set(name: &str, text: &str) -> Result<String, String> {
-        let (setting, mut settings) = (Setting::named(name).unwrap(), Settings::default());
+        let setting = Setting::named(name).unwrap();
+        let mut settings = Settings::default();
         setting.set(&mut settings, text).map(|()| setting.get(&settings))
     }
 
     #[test]
     fn every_setting_of_every_preset_reads_back_as_written() {
         for preset in Preset::ALL {
-            let (wanted, mut read) = (preset.settings(), Settings::default());
+            let wanted = preset.settings();
+            let mut read = Settings::default();
             for setting in SETTINGS {
                 setting.set(&mut read, &setting.get(&wanted)).unwrap();
             }

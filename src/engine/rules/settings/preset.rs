@@ -1,6 +1,6 @@
 //! The four published games. A preset is only a set of settings: the rules never see its name.
 
-use super::{Edition, Rivers, Settings};
+use super::{RiverRule, RulesEdition, Settings};
 use crate::engine::rules::{Activation, Combat};
 use crate::words::{Worded, worded};
 
@@ -17,7 +17,7 @@ worded! {
 
 impl Preset {
     /// What its empty Values mean once the edition and the combat system are chosen.
-    pub fn usual(self, edition: Edition, combat: Combat) -> Settings {
+    pub fn usual(self, edition: RulesEdition, combat: Combat) -> Settings {
         let own = self.settings();
         Settings { combat: own.combat, ..Settings { combat, ..own }.under(edition) }
     }
@@ -25,7 +25,9 @@ impl Preset {
     /// Those of every preset, under every edition and combat system.
     pub fn every_usual() -> impl Iterator<Item = Settings> {
         let under = |preset: &'static Self| {
-            Edition::ALL.iter().flat_map(|edition| Combat::ALL.iter().map(|combat| preset.usual(*edition, *combat)))
+            RulesEdition::ALL
+                .iter()
+                .flat_map(|edition| Combat::ALL.iter().map(|combat| preset.usual(*edition, *combat)))
         };
         Self::ALL.iter().flat_map(under)
     }
@@ -38,7 +40,7 @@ impl Preset {
     /// In the latest edition.
     pub fn settings(self) -> Settings {
         let civil_war = |activation, combat| {
-            Settings { activation, combat, stack_limit: 1, ..Settings::default() }.under(Edition::default())
+            Settings { activation, combat, stack_limit: 1, ..Settings::default() }.under(RulesEdition::default())
         };
         match self {
             Self::Francesia => Settings::default(),
@@ -47,7 +49,7 @@ impl Preset {
                 events: true,
                 morale: true,
                 commanders: true,
-                rivers: Rivers::Slow,
+                rivers: RiverRule::Slow,
                 ..civil_war(Activation::DicePool, Combat::StrengthPoints)
             },
             Self::CombatRating => civil_war(Activation::Alternate, Combat::Rating),

@@ -1,7 +1,7 @@
 //! Every setting: its name, type, default, whose rule it is, and a line of help.
 
-use super::value::{LossOrder, Penalty, Tenths, Value, number, percent};
-use super::{Edition, Origin, Scope, Setting};
+use super::value::{LossOrder, Penalty, SettingValue, Tenths, number, percent};
+use super::{RulesEdition, Scope, Setting, SettingOrigin};
 use crate::engine::battle::{Ground, MOST_TURNS, MOST_UNITS, Terrain};
 use crate::engine::rules::{Activation, Combat};
 use crate::words::worded;
@@ -36,7 +36,7 @@ worded! {
 }
 
 worded! {
-    pub enum Rivers {
+    pub enum RiverRule {
         Open = "open" | "no" | "off",
         Slow = "slow",
         Fords = "fords",
@@ -53,19 +53,19 @@ worded! {
 /// How one kind of value is read, written and offered. The kinds are `any`, `number(a, b)` and `percent(a, b)`.
 macro_rules! kind {
     (read any $text:ident) => {
-        Value::read($text)
+        SettingValue::read($text)
     };
     (read $reader:ident $text:ident $least:expr, $most:expr) => {
         $reader($text, $least as i64, $most as i64)
     };
     (text any $value:expr) => {
-        Value::text(&$value)
+        SettingValue::text(&$value)
     };
     (text $reader:ident $value:expr) => {
         $value.to_string()
     };
     (choices any $type:ty) => {
-        <$type as Value>::choices
+        <$type as SettingValue>::choices
     };
     (choices $reader:ident $type:ty) => {
         Vec::new
@@ -96,7 +96,7 @@ macro_rules! settings {
         pub static SETTINGS: &[Setting] = &[$($(Setting {
             name: stringify!($name),
             help: $help,
-            origin: Origin::$origin,
+            origin: SettingOrigin::$origin,
             scope: $scope,
             is_percent: kind!(is_percent $kind),
             read: |settings, text| kind!(read $kind text $($least, $most)?).map(|value| settings.$name = value),
@@ -112,7 +112,7 @@ const CLOSE_GROUND: Ground = Ground::of(&[Terrain::Woods, Terrain::Town, Terrain
 
 settings! {
     Scope::Always => {
-        edition: Edition = Edition::Second, any, Ruling,
+        edition: RulesEdition = RulesEdition::Second, any, Ruling,
             "Which edition of our rulings the other settings follow. A battle keeps the one that it began under.";
         activation: Activation = Activation::Wings, any, Source, "Who acts in a turn.";
         combat: Combat = Combat::Viktory, any, Source, "How far troops move, and how one fight goes.";
@@ -130,7 +130,7 @@ settings! {
         cover_modifier: i8 = -1, number(-6, 6), Source,
             "Added to the attacker's dice against defensible terrain. Combat ratings use cover_bonus.";
         ends_move: Ground = CLOSE_GROUND, any, Ruling, "Terrain that ends a move under the Civil War combat systems.";
-        rivers: Rivers = Rivers::Open, any, Source,
+        rivers: RiverRule = RiverRule::Open, any, Source,
             "Open: no effect. Slow: crossed anywhere, at a cost. Fords: crossed only by a bridge or a ford.";
         river_modifier: i8 = -1, number(-6, 6), Ruling, "Added in close combat for troops who are wading a slow river.";
         ford_on: u8 = 1, number(0, 6), Source, "A search finds a ford on this score or less.";

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use crate::engine::battle::{Arm, Ground, Terrains, Troops, TypeId};
+use crate::sorting::ColdSort;
 use crate::words::{Worded, fold, listed, same, suggestion, whole_number};
 
-pub(super) trait Value: Sized {
+pub(super) trait SettingValue: Sized {
     /// The error is a sentence that says what would do.
     fn read(text: &str) -> Result<Self, String>;
     fn text(&self) -> String;
@@ -16,7 +17,7 @@ pub(super) trait Value: Sized {
     }
 }
 
-impl<T: Worded> Value for T {
+impl<T: Worded> SettingValue for T {
     fn read(text: &str) -> Result<Self, String> {
         Worded::read(text)
     }
@@ -38,7 +39,7 @@ pub fn yes_or_no(text: &str) -> Result<bool, String> {
     }
 }
 
-impl Value for bool {
+impl SettingValue for bool {
     fn read(text: &str) -> Result<Self, String> {
         yes_or_no(text)
     }
@@ -52,7 +53,7 @@ impl Value for bool {
     }
 }
 
-impl Value for Ground {
+impl SettingValue for Ground {
     fn read(text: &str) -> Result<Self, String> {
         Ground::read(text).map_err(|why| format!("{why} Terrain of your own is changed on the Terrain sheet."))
     }
@@ -70,7 +71,7 @@ impl Penalty {
     pub const USUAL: Self = Self(-1);
 }
 
-impl Value for Penalty {
+impl SettingValue for Penalty {
     fn read(text: &str) -> Result<Self, String> {
         let switch = |why| yes_or_no(text).map(|on| if on { Self::USUAL } else { Self(0) }).map_err(|_| why);
         number(text, -6, 6).map(Self).or_else(switch)
@@ -119,7 +120,7 @@ impl fmt::Display for Tenths {
     }
 }
 
-impl Value for Tenths {
+impl SettingValue for Tenths {
     fn read(text: &str) -> Result<Self, String> {
         Tenths::read(text)
     }
@@ -163,16 +164,18 @@ impl LossOrder {
     pub fn fault(&self, troops: &Troops) -> Option<String> {
         let (_, word) = self.types().find(|(_, word)| troops.find(word).is_none_or(|it| it == Troops::GENERAL))?;
         let names = || troops.iter().map(|kind| kind.name.as_str());
-        let (all, near) = (listed(names().take(20), "or"), suggestion(word, names()));
+        let all = listed(names().take(20), "or");
+        let near = suggestion(word, names());
         Some(format!("\"{word}\" is not one of {all}. Put commas between them.{near}"))
     }
 }
 
-impl Value for LossOrder {
+impl SettingValue for LossOrder {
     /// Arms that are left out follow in their usual order. Other words wait for the Troops sheet to be known.
     fn read(text: &str) -> Result<Self, String> {
         const MOST_NAMED: usize = 100;
-        let (Self { mut arms, words: usual }, mut words) = (Self::default(), Vec::<String>::new());
+        let Self { mut arms, words: usual } = Self::default();
+        let mut words = Vec::<String>::new();
         for word in text.split([',', ';', '>', '\n']).map(str::trim).filter(|word| !word.is_empty()) {
             let word = Arm::from_word(word).map_or_else(|| word.to_lowercase(), |arm| arm.to_string());
             if words.iter().any(|other| same(other, &word)) {
@@ -184,7 +187,7 @@ impl Value for LossOrder {
         }
         let left_out: Vec<String> = usual.into_iter().filter(|arm| !words.contains(arm)).collect();
         words.extend(left_out);
-        arms.sort_by_key(|arm| words.iter().position(|word| word == arm.word()));
+        arms.cold_sort_by_key(|arm| words.iter().position(|word| word == arm.word()));
         Ok(Self { arms, words })
     }
 

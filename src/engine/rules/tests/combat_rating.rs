@@ -1,6 +1,6 @@
 use super::*;
 use crate::engine::battle::UnitId;
-use crate::engine::rules::charts::{Band, Chart, ChartName, Charts};
+use crate::engine::rules::charts::{Chart, ChartName, Charts, RangeBand};
 
 fn field() -> Sketch {
     skirmish(Preset::CombatRating, "3x5")
@@ -17,8 +17,11 @@ fn ratings(played: &Played) -> Vec<u16> {
 #[test]
 fn the_fire_example_costs_three_points_of_pikes() {
     let played = field().red("a4 foot").blue("a2 foot (ring)").play(1, &[4], "activate a4, stay, fire a2, done");
-    let (unit, from, target) = (UnitId(0), square("a4"), square("a2"));
-    let salvo = Event::Salvo { unit, from, target, band: Band::Medium, firing: 6, modifier: 2, letter: 'F', points: 3 };
+    let unit = UnitId(0);
+    let from = square("a4");
+    let target = square("a2");
+    let salvo =
+        Event::Salvo { unit, from, target, band: RangeBand::Medium, firing: 6, modifier: 2, letter: 'F', points: 3 };
     assert!(played.events.contains(&salvo));
     assert_eq!([played.at("a4"), played.at("a2")], ["foot (fired)", "foot (20+12+12/47, ring)"]);
 }
@@ -79,7 +82,7 @@ fn a_players_chart_replaces_ours_and_a_wrong_cell_is_named() {
         let rows = [["Die", "S", "M", "L"], ["1", "A", cell, "A"]].map(|row| row.map(str::to_owned).to_vec());
         Charts::from_tables(&[Chart { name: ChartName::Letters, rows: rows.to_vec() }])
     };
-    assert_eq!(chart("h").unwrap().letter(6, Band::Medium), 'H');
+    assert_eq!(chart("h").unwrap().letter(6, RangeBand::Medium), 'H');
     assert_eq!(chart("Z").unwrap_err().iter().map(|it| (it.row, it.column)).collect::<Vec<_>>(), [(1, 2)]);
     assert_eq!(Charts::from_tables(Charts::default().tables()), Ok(Charts::default()));
 }

@@ -1,7 +1,7 @@
 //! A player's own events, and events and morale under the systems that lack strength points.
 
 use super::*;
-use crate::engine::battle::{Arm, Arrival, Entry, Place};
+use crate::engine::battle::{Arm, Arrival, EntryPoint, UnitPlace};
 use crate::engine::rules::{Affects, Effect, Trigger};
 
 /// Red's first die, a 6, will bring the event. Blue's, in its own go, brings none if it is less.
@@ -73,7 +73,7 @@ fn a_reserve_point_is_won_or_lost_but_never_owed() {
 fn reinforcements_come_early_or_late() {
     let comes = |effect, arrival, dice: &[u8]| {
         let mut sketch = with(Preset::Squared, "2x6", effect, 1).red("a6 pike").blue("a1 pike");
-        sketch.add(RED, "foot", Place::Coming(Arrival::parse(arrival).unwrap(), Entry::At(square("b6"))));
+        sketch.add(RED, "foot", UnitPlace::Coming(Arrival::parse(arrival).unwrap(), EntryPoint::At(square("b6"))));
         sketch.play(2, dice, &"done,".repeat(4)).at("b6") == "foot"
     };
     assert!(comes(Effect::Early, "3", &[6, 1, 1, 1]) && !comes(Effect::WordsOnly, "3", &[6, 1, 1, 1]));
@@ -125,9 +125,9 @@ fn a_wing_may_be_confused_and_its_general_indisposed() {
 fn without_strength_points_the_breakpoint_counts_units() {
     for preset in [Preset::Francesia, Preset::CombatRating] {
         let mut sketch = skirmish(preset, "2x6").set("morale=yes").red("a6 foot; b6 foot").blue("a1 foot");
-        sketch.add(RED, "foot", Place::Lost(Fate::Removed));
+        sketch.add(RED, "foot", UnitPlace::Lost(Fate::Removed));
         assert_eq!(sketch.play(1, &[], "done, done").outcome(), None);
-        sketch.add(RED, "foot", Place::Lost(Fate::Removed));
+        sketch.add(RED, "foot", UnitPlace::Lost(Fate::Removed));
         assert_eq!(sketch.play(1, &[3], "").outcome(), Some((Some(BLUE), Ending::Broken)));
         assert_eq!(sketch.event(Effect::Morale, 1, Affects::Own).play(1, &[6, 3, 1], "done, done").outcome(), None);
     }

@@ -18,7 +18,9 @@ fn the_worked_example_comes_out_die_for_die() {
     let sketch = sketch.red("b2 2 inf, cav, art").blue("b1 militia, light, 2 inf, gen");
     let dice = [5, 2, 3, 6, 5, 4, 4, 4, 1, 5, 2, 6, 3, 4, 1, 5, 3, 2, 3, 3, 4];
     let played = sketch.play(1, &dice, "attack, stay, assault b1");
-    let (bombard, skirmish, assault) = (Volley::Bombard, Volley::Skirmish, Volley::Assault);
+    let bombard = Volley::Bombard;
+    let skirmish = Volley::Skirmish;
+    let assault = Volley::Assault;
     let wanted =
         [(RED, bombard, 1), (BLUE, skirmish, 1), (RED, assault, 2), (BLUE, assault, 2), (RED, Volley::Pursuit, 1)];
     assert_eq!(volleys(&played), wanted);

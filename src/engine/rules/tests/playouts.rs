@@ -1,22 +1,22 @@
 //! Random battles under every allowed mix of activation, combat and options, with and without random tables.
 
 use super::*;
-use crate::engine::battle::{Lie, Position, Setup, Traits};
+use crate::engine::battle::{LandForm, Position, Setup, UnitTraits};
 use crate::engine::commander::Commander;
-use crate::engine::history::{Chronicle, Halt, Moment, Players, Run, Stage, Stop};
+use crate::engine::history::{Chronicle, DecisionPoint, Halt, PlayedRun, Players, RecordedRun, Stop};
 use crate::engine::rules::{Decision, Game, Scenario};
 
 impl Players for [Commander; 2] {
-    fn decide(&mut self, game: &Game, decision: Decision, moment: Moment) -> Result<Choice, Stop> {
+    fn decide(&mut self, game: &Game, decision: Decision, moment: DecisionPoint) -> Result<Choice, Stop> {
         assert!(decision.choices.len() > 1);
         assert!(decision.choices.iter().all(|choice| Choice::parse(&choice.to_string()) == Some(*choice)));
         Ok(self[decision.side as usize].decide(game, decision, moment))
     }
 }
 
-fn fight(sketch: &Sketch, setup: &Setup, seed: u64, turns: Option<u16>) -> (Run, Stage, Halt) {
-    let mut run = Run::new(seed, sketch.rules.clone(), setup.clone());
-    let mut stage = Stage::replay(&run).unwrap();
+fn fight(sketch: &Sketch, setup: &Setup, seed: u64, turns: Option<u16>) -> (RecordedRun, PlayedRun, Halt) {
+    let mut run = RecordedRun::new(seed, sketch.rules.clone(), setup.clone());
+    let mut stage = PlayedRun::replay(&run).unwrap();
     let commander =
         |n: u64| [Commander::Random, Commander::Attack, Commander::Random, Commander::Defend][n as usize % 4];
     let halt = stage.fight(&mut run, &mut [commander(seed / 12), commander(seed / 48)], turns);
@@ -25,16 +25,16 @@ fn fight(sketch: &Sketch, setup: &Setup, seed: u64, turns: Option<u16>) -> (Run,
 
 fn check(scenario: &Scenario, position: &Position) {
     for square in position.grid().squares() {
-        let (wing, members) =
-            (position.wing(square), position.members(square).map(|id| position.unit(id)).collect::<Vec<_>>());
+        let wing = position.wing(square);
+        let members = position.members(square).map(|id| position.unit(id)).collect::<Vec<_>>();
         assert_eq!(members.len(), position.units().filter(|(_, unit)| unit.place.square() == Some(square)).count());
         assert!(members.iter().all(|unit| Some(unit.side) == wing.side() && unit.place.square() == Some(square)));
         assert!(members.is_sorted_by_key(|unit| unit.precedence()));
-        assert_eq!(wing.is_plain(), members.iter().all(|unit| !unit.is(Traits::DISTINCT)));
+        assert_eq!(wing.is_plain(), members.iter().all(|unit| !unit.is(UnitTraits::DISTINCT)));
         assert!(members.iter().all(|unit| (1..=unit.health.full).contains(&unit.health.left.total())));
         assert_eq!(usize::from(wing.troops()), members.iter().filter(|unit| !unit.is_general()).count());
         assert!(wing.troops() <= scenario.rules.settings.stack_limit);
-        assert!(members.is_empty() || !position.going(square).is(Lie::IMPASSABLE));
+        assert!(members.is_empty() || !position.going(square).is(LandForm::IMPASSABLE));
         assert!(
             SideId::BOTH.iter().all(|side| position.wings(*side).contains(&square) == (wing.side() == Some(*side)))
         );
@@ -78,7 +78,7 @@ fn a_battle_is_the_same_a_turn_at_a_time_replayed_or_with_its_units_in_another_o
     for seed in 0..360 {
         let sketch = Sketch::random(seed);
         let (run, whole, _) = fight(&sketch, &sketch.setup, seed, None);
-        assert_eq!(Stage::replay(&run).unwrap().setup(), whole.setup());
+        assert_eq!(PlayedRun::replay(&run).unwrap().setup(), whole.setup());
         let mut setup = sketch.setup.clone();
         for turn in &run.turns {
             let (part, stage, _) = fight(&sketch, &setup, seed, Some(1));

@@ -1,7 +1,7 @@
 //! Rows of the Terrain sheet, and the redoubt.
 
 use super::*;
-use crate::engine::battle::{Lie, Terrain, TerrainType, Terrains};
+use crate::engine::battle::{LandForm, Terrain, TerrainType, Terrains};
 
 fn like(terrain: Terrain) -> TerrainType {
     TerrainType { counts_as: Some(terrain), ..TerrainType::default() }
@@ -65,8 +65,8 @@ fn the_civil_war_systems_read_attack_and_fire() {
     let fight = |preset, ground: &str, dice: &[u8], attack: &str| {
         let sketch = field(preset, "1x2").ground(&format!("a1 {ground}")).red("a2 foot").blue("a1 foot");
         let is_rated = preset == Preset::CombatRating;
-        let (stay, end) =
-            (if is_rated { "stay" } else { "" }, if is_rated && attack == "assault" { "" } else { "done" });
+        let stay = if is_rated { "stay" } else { "" };
+        let end = if is_rated && attack == "assault" { "" } else { "done" };
         sketch.play(1, dice, &format!("activate a2, {stay}, {attack} a1, {end}"))
     };
     assert_eq!(fight(Preset::Squared, "redoubt", &[1, 1], "assault").modifiers(), [-2, 0]);
@@ -86,6 +86,9 @@ fn thirty_two_terrains_fit_in_one_square() {
             sketch.terrain_type(name, TerrainType { blocks_sight: Some(name == "zone 31"), ..TerrainType::default() });
     }
     let all = sketch.rules.terrains.read(&names.join(", ")).unwrap();
-    assert_eq!((sketch.rules.terrains.say(all), sketch.rules.going(all).lie), (names.join(", "), Lie::BLOCKS_SIGHT));
+    assert_eq!(
+        (sketch.rules.terrains.say(all), sketch.rules.going(all).lie),
+        (names.join(", "), LandForm::BLOCKS_SIGHT)
+    );
     assert!(!sketch.rules.terrains.put(TerrainType { name: "one more".to_owned(), ..TerrainType::default() }));
 }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::engine::battle::Arm;
 use crate::engine::rules::testing::Given;
-use crate::engine::rules::{Decision, Game, Question, Scenario, Silence};
+use crate::engine::rules::{Decision, Game, NoEvents, Question, Scenario};
 
 fn field(settings: &str) -> Sketch {
     skirmish(Preset::Francesia, "1x2")
@@ -99,14 +99,15 @@ fn one_reserve_point_covers_every_row_of_a_step() {
 #[test]
 fn a_reroll_is_weighed_over_the_whole_step() {
     let (scenario, position) = field("return_fire=no").reserves(1, 0).red("a2 grenadiers, inf").blue("a1 inf").build();
-    let (mut game, mut dice) = (Game::new(&scenario, position), Given([2, 1].into()));
+    let mut game = Game::new(&scenario, position);
+    let mut dice = Given([2, 1].into());
     let mut asked = None;
     let keep = |_: &Game, decision: Decision| {
         asked = Some(decision.question);
         Choice::Keep
     };
     // The dice run out at the save.
-    game.engage(square("a2"), Choice::Assault(square("a1")), &mut dice, &mut Silence, keep).unwrap_err();
+    game.engage(square("a2"), Choice::Assault(square("a1")), &mut dice, &mut NoEvents, keep).unwrap_err();
     assert!(
         matches!(asked, Some(Question::Reroll { score, .. }) if (score.dice, score.hits, score.average, score.gain) == (2, 1, 8, 2))
     );

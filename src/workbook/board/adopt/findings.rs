@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::engine::battle::{Rgb, Square};
+use crate::engine::battle::{NationColour, Square};
 use crate::problem::Problems;
 use crate::workbook::board::drawn::colour_name;
-use crate::workbook::board::{Board, Colour, Hints, ListedNation, Look, Nation, read};
+use crate::workbook::board::{Board, Colour, Hints, ListedNation, Nation, ShapeLook, read};
 use crate::xlsx::Book;
 
 /// A row for the Key sheet.
@@ -64,7 +64,7 @@ pub fn read_for_adoption(book: &Book, hints: &Hints, problems: &mut Problems) ->
 /// For a side with neither colour nor troops: the colour of the counters at its edge.
 fn supposed_colour(side: &ListedNation, board: &Board, bare: &Board) -> Option<Colour> {
     let edge = board.nations.iter().find(|nation| nation.name == side.name)?.edge;
-    let is_free = |rgb: &Rgb| board.nations.iter().all(|nation| nation.colour != Some(*rgb));
+    let is_free = |rgb: &NationColour| board.nations.iter().all(|nation| nation.colour != Some(*rgb));
     let has_troops = board.counters.iter().any(|counter| counter.nation == side.name);
     let mut free = bare.nations.iter().filter_map(|nation| Some((nation.edge, nation.colour.filter(is_free)?)));
     let place = board
@@ -92,7 +92,8 @@ fn ally(nations: &mut [ListedNation], settled: usize, board: &Board) {
     };
     let centres: Vec<(f64, f64)> = nations.iter().map(centre).collect();
     // Allies stand side by side along the length of the field, so distance across it counts for more.
-    let (columns, rows) = (f64::from(board.grid.columns()), f64::from(board.grid.rows()));
+    let columns = f64::from(board.grid.columns());
+    let rows = f64::from(board.grid.rows());
     let apart = |a: usize, b: usize| {
         ((centres[a].0 - centres[b].0) / columns).hypot(2.0 * (centres[a].1 - centres[b].1) / rows)
     };
@@ -123,7 +124,7 @@ impl Board {
     pub fn known_shapes(&self) -> Vec<KeyEntry> {
         let mut outlines = BTreeMap::<String, (BTreeSet<&str>, usize)>::new();
         for (counter, token) in self.counters.iter().zip(&self.source.tokens) {
-            let Some(look): Option<&Look> = token
+            let Some(look): Option<&ShapeLook> = token
                 .as_ref()
                 .filter(|token| token.label.meaning.is_none() && token.dots.is_empty())
                 .map(|token| &token.look)

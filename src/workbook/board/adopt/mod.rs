@@ -7,8 +7,10 @@ use findings::{KeyEntry, read_for_adoption};
 use super::{Board, Nation};
 use crate::problem::{Error, Problems};
 use crate::words::{Worded, counted, same};
-use crate::workbook::Survey;
-use crate::workbook::sheets::{self, Column, Filler, KeyHeading, Lists, RulesColumn, SidesColumn, Table, free_name};
+use crate::workbook::WorkbookReading;
+use crate::workbook::sheets::{
+    self, Column, DropDownWords, KeyHeading, RulesColumn, SidesColumn, Table, TableWriter, free_name,
+};
 use crate::xlsx::{self, Content, Edit, NewCell, Style};
 
 pub struct Adoption {
@@ -22,31 +24,31 @@ pub struct Adoption {
 }
 
 struct Adopter<'a> {
-    survey: &'a Survey,
+    survey: &'a WorkbookReading,
     board: &'a Board,
-    lists: Lists<'a>,
+    lists: DropDownWords<'a>,
     edit: Edit<'a>,
     changes: Vec<String>,
 }
 
 impl Adoption {
     /// Fails if there is no field. Other problems may be what the new sheets are needed for.
-    pub fn of(survey: &Survey) -> Result<Self, Error> {
+    pub fn of(survey: &WorkbookReading) -> Result<Self, Error> {
         Self::by(survey, |adopter| adopter.sides().and_then(|()| adopter.rules()).and_then(|()| adopter.key()))
     }
 
     /// Without a Key, for a front end that asks about the scenery itself.
     #[cfg(any(test, feature = "page"))]
-    pub fn of_sides(survey: &Survey) -> Result<Self, Error> {
+    pub fn of_sides(survey: &WorkbookReading) -> Result<Self, Error> {
         Self::by(survey, |adopter| adopter.sides().and_then(|()| adopter.rules()))
     }
 
-    fn by(survey: &Survey, add: fn(&mut Adopter) -> Result<(), xlsx::Error>) -> Result<Self, Error> {
+    fn by(survey: &WorkbookReading, add: fn(&mut Adopter) -> Result<(), xlsx::XlsxError>) -> Result<Self, Error> {
         let mut problems = Problems::default();
         let board = read_for_adoption(&survey.book, &survey.hints, &mut problems)
             .ok_or_else(|| survey.error(problems.errors))?;
         let nations: Vec<String> = board.nations.iter().map(|nation| nation.name.clone()).collect();
-        let lists = Lists::of(&survey.rules, &nations);
+        let lists = DropDownWords::of(&survey.rules, &nations);
         let mut adopter = Adopter { survey, board: &board, lists, edit: Edit::new(&survey.book), changes: Vec::new() };
         let bytes = add(&mut adopter).and_then(|()| adopter.edit.to_bytes());
         let bytes = bytes.map_err(|error| Error::from(error).in_file(&survey.name))?;
@@ -59,13 +61,13 @@ impl Adopter<'_> {
         Table::find(&self.survey.book, &mut Problems::default())
     }
 
-    fn add<C: Column>(&mut self, sheet: xlsx::NewSheet) -> Result<(), xlsx::Error> {
+    fn add<C: Column>(&mut self, sheet: xlsx::NewSheet) -> Result<(), xlsx::XlsxError> {
         let name = free_name(&self.survey.book, C::SHEET);
         self.changes.push(format!("a {name} sheet"));
         self.edit.add_sheet(&name, sheet)
     }
 
-    fn sides(&mut self) -> Result<(), xlsx::Error> {
+    fn sides(&mut self) -> Result<(), xlsx::XlsxError> {
         let cell = |nation: &Nation, column: SidesColumn| -> Content {
             let is_side = nation.ally_of.is_none();
             match column {
@@ -85,7 +87,7 @@ impl Adopter<'_> {
             }
             return self.add::<SidesColumn>(sheet);
         };
-        let mut filler = Filler::new(&table);
+        let mut filler = TableWriter::new(&table);
         for nation in &self.board.nations {
             match table.rows().find(|row| same(&row.text(SidesColumn::Side), &nation.name)) {
                 Some(row) if nation.colour.is_some() && row.text(SidesColumn::Colour).is_empty() => {
@@ -104,9 +106,11 @@ impl Adopter<'_> {
     }
 
     /// The field is written down only if flags were needed to find it: a range in a cell would not follow inserted rows.
-    fn rules(&mut self) -> Result<(), xlsx::Error> {
-        let (hints, terms) = (&self.survey.hints, &self.survey.terms);
-        let (sheet, range) = (self.board.sheet.replace('\'', "''"), self.board.source.field.range);
+    fn rules(&mut self) -> Result<(), xlsx::XlsxError> {
+        let hints = &self.survey.hints;
+        let terms = &self.survey.terms;
+        let sheet = self.board.sheet.replace('\'', "''");
+        let range = self.board.source.field.range;
         let range = if hints.sheet.is_some() { Some(format!("'{sheet}'!{range}")) } else { hints.range.clone() };
         let grid = hints.grid.map(|grid| grid.to_string());
         let found = [
@@ -117,7 +121,7 @@ impl Adopter<'_> {
         let Some(table) = self.table::<RulesColumn>() else {
             return self.add::<RulesColumn>(sheets::rules_sheet(terms.preset, &terms.settings, &found));
         };
-        let mut filler = Filler::new(&table);
+        let mut filler = TableWriter::new(&table);
         for (name, value) in found {
             match table.rows().find(|row| same(&row.text(RulesColumn::Setting), name)) {
                 Some(row) => filler.set(row.number, RulesColumn::Value, value.into(), &mut self.edit),
@@ -129,7 +133,7 @@ impl Adopter<'_> {
         Ok(())
     }
 
-    fn key(&mut self) -> Result<(), xlsx::Error> {
+    fn key(&mut self) -> Result<(), xlsx::XlsxError> {
         const LOOK: [KeyHeading; 3] = [KeyHeading::Shape, KeyHeading::Colour, KeyHeading::Size];
         let mut unknown = self.board.unknown_shapes();
         let Some(table) = self.table::<KeyHeading>() else {
@@ -146,7 +150,7 @@ impl Adopter<'_> {
             return self.add::<KeyHeading>(sheet);
         };
         let row_of = |entry: &KeyEntry| table.rows().find(|row| LOOK.map(|column| row.text(column)) == entry.cells);
-        let mut filler = Filler::new(&table);
+        let mut filler = TableWriter::new(&table);
         for entry in &unknown {
             let means = Content::from(entry.means.as_ref());
             match row_of(entry) {

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::figure::Figure;
+use super::figure::FieldShape;
 use crate::engine::battle::{Arm, Troops};
+use crate::sorting::ColdSort;
 use crate::workbook::board::Meaning;
 use crate::xlsx::{EMU_PER_PIXEL, Emu, Point, Rect, Shape, Size};
 
@@ -30,7 +31,7 @@ pub fn is_speck(size: Size, square: Size) -> bool {
 }
 
 /// Finds the rows, and makes light infantry of their dots.
-pub fn join(figures: &mut [Figure], troops: &Troops) {
+pub fn join(figures: &mut [FieldShape], troops: &Troops) {
     let mut specks = BTreeMap::<_, Vec<usize>>::new();
     for (index, figure) in figures.iter().enumerate().filter(|(_, figure)| is_dot(figure, troops)) {
         specks.entry((figure.square, figure.look.colour)).or_default().push(index);
@@ -45,7 +46,7 @@ pub fn join(figures: &mut [Figure], troops: &Troops) {
             if row.iter().filter(|index| has_words(index)).count() > 1 {
                 continue;
             }
-            row.sort_by_key(|index| !has_words(index));
+            row.cold_sort_by_key(|index| !has_words(index));
             let others = row[1..].iter().map(|index| figures[*index].shape).collect();
             for index in &row {
                 let figure = &mut figures[*index];
@@ -57,7 +58,7 @@ pub fn join(figures: &mut [Figure], troops: &Troops) {
     }
 }
 
-fn is_dot(figure: &Figure, troops: &Troops) -> bool {
+fn is_dot(figure: &FieldShape, troops: &Troops) -> bool {
     let is_light = |kind| troops[kind].arm == Arm::LightInfantry || troops.of_arm(Arm::LightInfantry) == Some(kind);
     let is_free = match (figure.label.meaning, figure.rows.first().map(|row| row.means)) {
         (Some(Meaning::Unit(kind)), _) => is_light(kind),
@@ -77,7 +78,7 @@ fn apart(a: Point, b: Point) -> f64 {
 }
 
 /// The straight and evenly spaced rows among these specks.
-fn rows(mut specks: Vec<usize>, figures: &[Figure]) -> Vec<Vec<usize>> {
+fn rows(mut specks: Vec<usize>, figures: &[FieldShape]) -> Vec<Vec<usize>> {
     let centre = |index: usize| figures[index].shape.centre;
     let length = |index: usize| figures[index].shape.size.width.max(figures[index].shape.size.height) as f64;
     let reach = |&index: &usize| {
@@ -87,13 +88,14 @@ fn rows(mut specks: Vec<usize>, figures: &[Figure]) -> Vec<Vec<usize>> {
     let reaches: BTreeMap<usize, f64> = specks.iter().map(reach).collect();
     let mut rows = Vec::new();
     while let Some(first) = specks.pop() {
-        let (mut row, mut next) = (vec![first], 0);
+        let mut row = vec![first];
+        let mut next = 0;
         while let Some(&dot) = row.get(next) {
             let is_next = |other: &mut usize| apart(centre(dot), centre(*other)) <= reaches[&dot].min(reaches[other]);
             row.extend(specks.extract_if(.., is_next));
             next += 1;
         }
-        row.sort_unstable();
+        row.cold_sort();
         // Along a straight row, the way from end to end by any dot is hardly longer than the direct one.
         let farthest = |from: Point| {
             let centres = row.iter().map(|dot| centre(*dot));

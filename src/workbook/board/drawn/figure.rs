@@ -1,12 +1,13 @@
 //! A shape measured against the field: where it is, what it looks like and what its outline would mean.
 
 use super::dots::{Dots, is_speck};
-use super::label::Label;
-use crate::engine::battle::{Arm, Rgb, Square};
+use super::label::ShapeLabel;
+use crate::engine::battle::{Arm, NationColour, Square};
+use crate::sorting::ColdSort;
 use crate::workbook::board::field::Field;
-use crate::workbook::board::key::{Form, Size};
-use crate::workbook::board::outline::Outline;
-use crate::workbook::board::{KeyRow, Look};
+use crate::workbook::board::key::{OutlineForm, ShapeSize};
+use crate::workbook::board::outline::OutlineFamily;
+use crate::workbook::board::{KeyRow, ShapeLook};
 use crate::xlsx::{self, EMU_PER_PIXEL, Geometry, Point, Rect, Shape};
 
 /// A rectangle this long for its width is infantry, or a strip of terrain.
@@ -16,12 +17,12 @@ const ROUND: f64 = 1.25;
 /// Sizes are stored rounded, so a shape drawn to exactly a limit may be a hair beyond it.
 const HAIR: f64 = 0.005;
 
-pub struct Figure<'a> {
+pub struct FieldShape<'a> {
     pub shape: &'a Shape,
     /// The square under its centre.
     pub square: Option<Square>,
-    pub look: Look,
-    pub label: Label,
+    pub look: ShapeLook,
+    pub label: ShapeLabel,
     /// It is filled or a dashed line, and no longer than a square.
     pub could_be_counter: bool,
     /// What its outline means in a side's colour.
@@ -35,55 +36,63 @@ pub struct Figure<'a> {
     pub is_tree: bool,
 }
 
-impl<'a> Figure<'a> {
-    pub fn new(shape: &'a Shape, label: Label, square: Option<Square>, size: xlsx::Size, key: &'a [KeyRow]) -> Self {
+impl<'a> FieldShape<'a> {
+    pub fn new(
+        shape: &'a Shape,
+        label: ShapeLabel,
+        square: Option<Square>,
+        size: xlsx::Size,
+        key: &'a [KeyRow],
+    ) -> Self {
         let is_dashed = shape.outline == xlsx::Outline::Line && shape.stroke.is_some_and(|stroke| stroke.dashed);
         let is_caption = shape.is_text_box && shape.fill.is_none_or(|fill| fill == xlsx::Rgb::WHITE);
         let outline = match &shape.outline {
-            _ if is_caption => Outline::named("text box"),
-            xlsx::Outline::Preset(preset) => Outline::of_preset(preset),
-            xlsx::Outline::Line => Outline::named("line"),
-            xlsx::Outline::Freeform => Outline::named("freeform"),
-            xlsx::Outline::Picture { .. } => Outline::named("picture"),
-            xlsx::Outline::Other => Outline::named("object"),
+            _ if is_caption => OutlineFamily::named("text box"),
+            xlsx::Outline::Preset(preset) => OutlineFamily::of_preset(preset),
+            xlsx::Outline::Line => OutlineFamily::named("line"),
+            xlsx::Outline::Freeform => OutlineFamily::named("freeform"),
+            xlsx::Outline::Picture { .. } => OutlineFamily::named("picture"),
+            xlsx::Outline::Other => OutlineFamily::named("object"),
         };
         let (form, arm) = match outline.to_string().as_str() {
-            "rectangle" if proportion(shape) >= THIN - HAIR => (Some(Form::Thin), Some(Arm::Infantry)),
-            "rectangle" => (Some(Form::Fat), Some(Arm::Cavalry)),
+            "rectangle" if proportion(shape) >= THIN - HAIR => (Some(OutlineForm::Thin), Some(Arm::Infantry)),
+            "rectangle" => (Some(OutlineForm::Fat), Some(Arm::Cavalry)),
             "rounded rectangle" => (None, Some(Arm::Militia)),
-            "line" if is_dashed => (Some(Form::Dashed), Some(Arm::LightInfantry)),
-            "line" => (Some(Form::Solid), None),
+            "line" if is_dashed => (Some(OutlineForm::Dashed), Some(Arm::LightInfantry)),
+            "line" => (Some(OutlineForm::Solid), None),
             "triangle" => (None, Some(Arm::Artillery)),
-            "oval" if is_round(shape) => (Some(Form::Circle), Some(Arm::General)),
+            "oval" if is_round(shape) => (Some(OutlineForm::Circle), Some(Arm::General)),
             _ => (None, None),
         };
         let paint =
             shape.fill.or(shape.stroke.map(|stroke| stroke.colour)).filter(|_| !is_caption && !outline.is("picture"));
         let is_large = length(shape) * 2.0 > size.width.min(size.height) as f64;
-        let look = Look {
+        let look = ShapeLook {
             outline,
             form,
-            colour: paint.map(|rgb| Rgb(rgb.channels())),
-            size: if is_large { Size::Large } else { Size::Small },
+            colour: paint.map(|rgb| NationColour(rgb.channels())),
+            size: if is_large { ShapeSize::Large } else { ShapeSize::Small },
         };
         let fits = length(shape) <= (size.width.max(size.height) + EMU_PER_PIXEL) as f64;
         let could_be_counter = fits && !is_caption && (shape.fill.is_some() || is_dashed);
         let mut rows: Vec<&KeyRow> = key.iter().filter(|row| row.covers(&look)).collect();
-        rows.sort_by_key(|row| std::cmp::Reverse(row.exactness()));
-        let (arm, is_speck) = (arm.filter(|_| could_be_counter), is_speck(shape.size, size));
+        rows.cold_sort_by_key(|row| std::cmp::Reverse(row.exactness()));
+        let arm = arm.filter(|_| could_be_counter);
+        let is_speck = is_speck(shape.size, size);
         Self { shape, square, look, label, could_be_counter, arm, rows, is_speck, dots: Dots::None, is_tree: false }
     }
 
     /// Whether a spreadsheet program that redraws it a little out of proportion could change what it means.
     pub fn is_borderline(&self) -> bool {
         let limit = if self.look.outline.is("oval") { ROUND } else { THIN };
-        matches!(self.look.form, Some(Form::Thin | Form::Fat | Form::Circle))
+        matches!(self.look.form, Some(OutlineForm::Thin | OutlineForm::Fat | OutlineForm::Circle))
             && (proportion(self.shape) / limit - 1.0).abs() < 0.1
     }
 
     /// The squares that it covers as terrain.
     pub fn covered(&self, field: &Field, geometry: &Geometry) -> Vec<Square> {
-        let (shape, bounds) = (self.shape, self.shape.bounds);
+        let shape = self.shape;
+        let bounds = self.shape.bounds;
         if shape.cell.is_some() {
             return self.square.into_iter().collect();
         }
@@ -104,7 +113,8 @@ impl<'a> Figure<'a> {
             let point = Point { x: x.min(whole.right - 1).max(whole.left), y: y.min(whole.bottom - 1).max(whole.top) };
             field.square_at(point, geometry).unwrap_or_default()
         };
-        let (first, last) = (nearest(bounds.left, bounds.top), nearest(bounds.right, bounds.bottom));
+        let first = nearest(bounds.left, bounds.top);
+        let last = nearest(bounds.right, bounds.bottom);
         let squares = (first.row..=last.row)
             .flat_map(|row| (first.column..=last.column).map(move |column| Square::new(column, row)));
         squares.filter(covers).collect()
@@ -118,7 +128,7 @@ fn length(shape: &Shape) -> f64 {
 
 /// Whether a shape would change between thin and fat, or from a circle to an oval, if a column that it crosses grew,
 /// as in LibreOffice.
-pub fn could_be_stretched(outline: &Outline, size: xlsx::Size) -> bool {
+pub fn could_be_stretched(outline: &OutlineFamily, size: xlsx::Size) -> bool {
     let limit = if outline.is("oval") { ROUND } else { THIN };
     let is_long = |width: i64| width.max(size.height) as f64 >= width.min(size.height) as f64 * limit;
     (outline.is("oval") || outline.is("rectangle")) && is_long(size.width) != is_long(size.width + 24 * EMU_PER_PIXEL)
@@ -132,20 +142,23 @@ fn proportion(shape: &Shape) -> f64 {
 
 /// LibreOffice stretches the size that it stores with its wider columns, but not the box that the shape fills.
 fn is_round(shape: &Shape) -> bool {
-    let (across, down) = (shape.bounds.width().max(1) as f64, shape.bounds.height().max(1) as f64);
+    let across = shape.bounds.width().max(1) as f64;
+    let down = shape.bounds.height().max(1) as f64;
     let looks_round = shape.rotation == 0.0 && across.max(down) / across.min(down) <= ROUND;
     proportion(shape) <= ROUND + HAIR || (looks_round && proportion(shape) <= ROUND * ROUND)
 }
 
 /// How far a point is from the line through two others.
 fn distance_to([from, to]: [Point; 2], point: Point) -> f64 {
-    let (across, down) = ((to.x - from.x) as f64, (to.y - from.y) as f64);
+    let across = (to.x - from.x) as f64;
+    let down = (to.y - from.y) as f64;
     (across * (point.y - from.y) as f64 - down * (point.x - from.x) as f64).abs() / across.hypot(down).max(1.0)
 }
 
 /// How much of a straight line lies in a box.
 fn length_inside([from, to]: [Point; 2], rect: Rect) -> f64 {
-    let (mut enters, mut leaves) = (0.0_f64, 1.0_f64);
+    let mut enters = 0.0_f64;
+    let mut leaves = 1.0_f64;
     for (from, to, sides) in [(from.x, to.x, rect.left..rect.right), (from.y, to.y, rect.top..rect.bottom)] {
         if from != to {
             let [a, b] = [sides.start, sides.end].map(|side| (side - from) as f64 / (to - from) as f64);

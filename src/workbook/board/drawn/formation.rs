@@ -1,6 +1,7 @@
 //! Laying out the counters of one square in ranks, inside it and clear of one another.
 
 use crate::engine::battle::Edge;
+use crate::sorting::ColdSort;
 use crate::xlsx::{EMU_PER_PIXEL, Emu, Point, Rect, Size};
 
 const GAP: Emu = 4 * EMU_PER_PIXEL;
@@ -54,7 +55,7 @@ fn clearings(room: Rect, obstacles: &[Rect]) -> Vec<Rect> {
             ],
         };
         rooms = rooms.into_iter().flat_map(around).filter(|room| room.width() > 0 && room.height() > 0).collect();
-        rooms.sort_by_key(|room| -i128::from(room.width()) * i128::from(room.height()));
+        rooms.cold_sort_by_key(|room| -i128::from(room.width()) * i128::from(room.height()));
         rooms.dedup();
         rooms.truncate(MOST);
     }
@@ -66,7 +67,9 @@ fn ranks(sizes: &[Size], room: Rect, edge: Edge, scale: f64) -> Option<Vec<Point
     let is_upright = matches!(edge, Edge::Top | Edge::Bottom);
     let turned = |across: Emu, down: Emu| if is_upright { (across, down) } else { (down, across) };
     let scaled = |length: Emu| (length as f64 * scale).ceil() as Emu;
-    let ((frontage, depth), gap, interval) = (turned(room.width(), room.height()), scaled(GAP), scaled(INTERVAL));
+    let (frontage, depth) = turned(room.width(), room.height());
+    let gap = scaled(GAP);
+    let interval = scaled(INTERVAL);
     let mut ranks: Vec<(Vec<Emu>, Emu, Emu)> = Vec::new();
     for size in sizes {
         let (wide, deep) = turned(scaled(size.width), scaled(size.height));
@@ -80,7 +83,8 @@ fn ranks(sizes: &[Size], room: Rect, edge: Edge, scale: f64) -> Option<Vec<Point
         }
     }
     let needed = ranks.iter().map(|(.., thickness)| thickness + gap).sum::<Emu>() - gap;
-    let (mut centres, mut behind) = (Vec::new(), -needed / 2);
+    let mut centres = Vec::new();
+    let mut behind = -needed / 2;
     for (widths, length, thickness) in ranks {
         let mut along = -length / 2;
         for wide in widths {

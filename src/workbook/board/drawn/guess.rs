@@ -1,16 +1,16 @@
 //! What unlabelled scenery and paint most likely stand for. A guess is only ever offered: the Key says what counts.
 
-use super::Unknown;
+use super::UnknownLook;
 use crate::engine::battle::Terrain;
-use crate::workbook::board::key::{Form, Size};
-use crate::workbook::board::{Hue, Look};
+use crate::workbook::board::key::{OutlineForm, ShapeSize};
+use crate::workbook::board::{Hue, ShapeLook};
 
 /// `None` for what looks like mere decoration, such as a road or an arrow.
-pub fn guess(group: &Unknown, all: &[Unknown]) -> Option<Terrain> {
+pub fn guess(group: &UnknownLook, all: &[UnknownLook]) -> Option<Terrain> {
     group.hint.or_else(|| if group.look.is_cell() { of_paint(group) } else { of_shapes(group, all) })
 }
 
-fn of_paint(group: &Unknown) -> Option<Terrain> {
+fn of_paint(group: &UnknownLook) -> Option<Terrain> {
     Some(match hue(&group.look)? {
         Hue::Blue if group.squares.len() < 3 => Terrain::Impassable,
         Hue::Blue => Terrain::River,
@@ -22,12 +22,13 @@ fn of_paint(group: &Unknown) -> Option<Terrain> {
     })
 }
 
-fn of_shapes(group: &Unknown, all: &[Unknown]) -> Option<Terrain> {
+fn of_shapes(group: &UnknownLook, all: &[UnknownLook]) -> Option<Terrain> {
     let look = &group.look;
-    let (hue, is_large) = (hue(look)?, look.size == Size::Large);
+    let hue = hue(look)?;
+    let is_large = look.size == ShapeSize::Large;
     let is_patch = is_one_of(look, &["oval", "freeform", "cloud", "rounded rectangle", "chord"]);
     // Each of them must, since the Key's row will hold for them all.
-    let stands_with = |is: fn(&Look) -> bool| {
+    let stands_with = |is: fn(&ShapeLook) -> bool| {
         group.squares.iter().all(|square| all.iter().any(|other| is(&other.look) && other.squares.contains(square)))
     };
     // Roofs on walls are a village, unless there is a fence round them. Roofs alone are tents.
@@ -49,35 +50,35 @@ fn of_shapes(group: &Unknown, all: &[Unknown]) -> Option<Terrain> {
     })
 }
 
-fn hue(look: &Look) -> Option<Hue> {
+fn hue(look: &ShapeLook) -> Option<Hue> {
     look.colour.map(Hue::of)
 }
 
-fn is_one_of(look: &Look, outlines: &[&str]) -> bool {
+fn is_one_of(look: &ShapeLook, outlines: &[&str]) -> bool {
     outlines.iter().any(|name| look.outline.is(name))
 }
 
-fn is_strip(look: &Look) -> bool {
-    matches!(look.form, Some(Form::Thin | Form::Solid | Form::Dashed))
+fn is_strip(look: &ShapeLook) -> bool {
+    matches!(look.form, Some(OutlineForm::Thin | OutlineForm::Solid | OutlineForm::Dashed))
 }
 
-fn is_water(look: &Look) -> bool {
+fn is_water(look: &ShapeLook) -> bool {
     let is_long = is_strip(look) || is_one_of(look, &["freeform", "wave", "doubleWave"]);
-    hue(look) == Some(Hue::Blue) && look.size == Size::Large && is_long && look.form != Some(Form::Dashed)
+    hue(look) == Some(Hue::Blue) && look.size == ShapeSize::Large && is_long && look.form != Some(OutlineForm::Dashed)
 }
 
-fn is_tree(look: &Look) -> bool {
+fn is_tree(look: &ShapeLook) -> bool {
     hue(look) == Some(Hue::Green) && !is_strip(look) && !look.is_cell()
 }
 
-fn is_roof(look: &Look) -> bool {
+fn is_roof(look: &ShapeLook) -> bool {
     !is_tree(look) && is_one_of(look, &["triangle", "pentagon", "regular pentagon"])
 }
 
-fn is_walls(look: &Look) -> bool {
-    !is_tree(look) && look.form == Some(Form::Fat) && look.size == Size::Small
+fn is_walls(look: &ShapeLook) -> bool {
+    !is_tree(look) && look.form == Some(OutlineForm::Fat) && look.size == ShapeSize::Small
 }
 
-fn is_fence(look: &Look) -> bool {
-    look.form == Some(Form::Solid) && hue(look) != Some(Hue::Blue)
+fn is_fence(look: &ShapeLook) -> bool {
+    look.form == Some(OutlineForm::Solid) && hue(look) != Some(Hue::Blue)
 }

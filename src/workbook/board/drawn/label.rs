@@ -2,14 +2,14 @@
 
 use crate::engine::battle::{Condition, Ground};
 use crate::words::{Worded, fold};
-use crate::workbook::board::nations::{NationId, Roll};
+use crate::workbook::board::nations::{NationId, NationList};
 use crate::workbook::board::typed::{Vocabulary, is_note, split_brackets, tidy};
 use crate::workbook::board::{Hue, Meaning, Troop};
 use crate::xlsx::Shape;
 
 /// All that the words on a shape say, the text overruling the alt text and that the name.
 #[derive(Clone, Debug, Default)]
-pub struct Label {
+pub struct ShapeLabel {
     pub meaning: Option<Meaning>,
     /// If the meaning is a unit.
     pub troop: Option<Troop>,
@@ -25,20 +25,20 @@ pub struct Label {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Source {
+enum LabelSource {
     Text,
     Alt,
     Name,
 }
 
-impl Label {
-    pub fn of(shape: &Shape, words: &Vocabulary, roll: &mut Roll) -> Self {
-        let text = read(&shape.text, Source::Text, words, roll);
-        let alts = [&shape.alt_text, &shape.alt_title].map(|alt| (alt, read(alt, Source::Alt, words, roll)));
+impl ShapeLabel {
+    pub fn of(shape: &Shape, words: &Vocabulary, roll: &mut NationList) -> Self {
+        let text = read(&shape.text, LabelSource::Text, words, roll);
+        let alts = [&shape.alt_text, &shape.alt_title].map(|alt| (alt, read(alt, LabelSource::Alt, words, roll)));
         let alt =
             alts.into_iter().find(|(_, alt)| alt.meaning.is_some() || alt.nation.is_some() || alt.fault.is_some());
         let (alt_words, alt) = alt.map_or((None, Self::default()), |(words, alt)| (Some(words), alt));
-        let name = read(&shape.name, Source::Name, words, roll);
+        let name = read(&shape.name, LabelSource::Name, words, roll);
         let ranked = [&text, &alt, &name];
         let decisive = ranked
             .into_iter()
@@ -74,13 +74,13 @@ pub fn split_condition(text: &str) -> (&str, Option<Condition>) {
     }
 }
 
-fn read(text: &str, source: Source, words: &Vocabulary, roll: &mut Roll) -> Label {
+fn read(text: &str, source: LabelSource, words: &Vocabulary, roll: &mut NationList) -> ShapeLabel {
     if text.is_empty() || text.len() > 400 {
-        return Label::default();
+        return ShapeLabel::default();
     }
     let text = tidy(text);
     let (head, condition) = if words.lists(&text) { (text.trim(), None) } else { split_condition(&text) };
-    let mut label = Label { condition, ..Label::default() };
+    let mut label = ShapeLabel { condition, ..ShapeLabel::default() };
     let line = head.replace('\n', " ");
     let mut rest = line.as_str();
     if let Some((nation, after)) = side_before(&line, words, roll) {
@@ -98,7 +98,7 @@ fn read(text: &str, source: Source, words: &Vocabulary, roll: &mut Roll) -> Labe
     let rest = rest.trim();
     // The 2 of `Cav 2` numbers the counter, as Excel numbers its shapes.
     let unnumbered = rest.trim_end_matches(|c: char| c.is_ascii_digit());
-    let unnumbered = if unnumbered.ends_with([' ', '#', '_', '-']) || source == Source::Name {
+    let unnumbered = if unnumbered.ends_with([' ', '#', '_', '-']) || source == LabelSource::Name {
         unnumbered.trim_end_matches([' ', '#', '_', '-'])
     } else {
         rest
@@ -135,7 +135,7 @@ fn is_several(text: &str, words: &Vocabulary) -> bool {
 }
 
 /// The nation in `Bluderia: Cav`, `Bluderia cavalry` or `Bluderia`, and the rest.
-fn side_before<'t>(text: &'t str, words: &Vocabulary, roll: &mut Roll) -> Option<(NationId, &'t str)> {
+fn side_before<'t>(text: &'t str, words: &Vocabulary, roll: &mut NationList) -> Option<(NationId, &'t str)> {
     if words.lists(text) {
         return None;
     }

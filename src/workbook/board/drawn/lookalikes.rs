@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::Token;
-use super::figure::Figure;
-use crate::engine::battle::{Arm, Rgb, Square, Troops};
+use super::figure::FieldShape;
+use crate::engine::battle::{Arm, NationColour, Square, Troops};
 use crate::problem::Problems;
-use crate::workbook::board::nations::{NationId, Roll};
-use crate::workbook::board::page::Page;
+use crate::workbook::board::nations::{NationId, NationList};
+use crate::workbook::board::page::BoardSheet;
 use crate::workbook::board::{Hue, Meaning, Troop};
 
 /// So many green circles in one square are a wood.
@@ -15,13 +15,13 @@ const WOOD: usize = 3;
 /// So many generals are a crowd.
 const CROWD: usize = 4;
 
-pub fn is_like_a_tree(arm: Option<Arm>, colour: Option<Rgb>) -> bool {
+pub fn is_like_a_tree(arm: Option<Arm>, colour: Option<NationColour>) -> bool {
     arm == Some(Arm::General) && colour.map(Hue::of) == Some(Hue::Green)
 }
 
 /// Takes away the meaning of round trees, even if an army wears their green.
-pub fn find_trees(figures: &mut [Figure]) {
-    let mut clumps = BTreeMap::<_, Vec<&mut Figure>>::new();
+pub fn find_trees(figures: &mut [FieldShape]) {
+    let mut clumps = BTreeMap::<_, Vec<&mut FieldShape>>::new();
     for figure in figures {
         let is_told = figure.label.meaning.is_some() || figure.rows.iter().any(|row| row.colour.is_some());
         if is_like_a_tree(figure.arm, figure.look.colour) && !is_told {
@@ -37,8 +37,8 @@ pub fn find_trees(figures: &mut [Figure]) {
 /// Warns of crowds of generals, forests of guns and specks of counters, where only their outlines say so.
 pub fn warn(
     counters: &[(NationId, Troop, Square, Token)],
-    (page, troops): (&Page, &Troops),
-    roll: &Roll,
+    (page, troops): (&BoardSheet, &Troops),
+    roll: &NationList,
     problems: &mut Problems,
 ) {
     let length = |token: &Token| token.shape.size.width.max(token.shape.size.height);

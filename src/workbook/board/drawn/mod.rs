@@ -25,13 +25,13 @@ pub use write::write;
 use std::collections::BTreeSet;
 
 use super::nations::NationId;
-use super::{Look, Troop};
-use crate::engine::battle::{Ground, Rgb, Square, Terrain};
+use super::{ShapeLook, Troop};
+use crate::engine::battle::{Ground, NationColour, Square, Terrain};
 use crate::xlsx::{Rect, Shape, ShapeId};
 
 /// What the shapes on and beside the field turned out to be.
 #[derive(Clone, Debug, Default)]
-pub struct Drawing {
+pub struct DrawnBoard {
     pub counters: Vec<(NationId, Troop, Square, Token)>,
     pub ground: Vec<(Square, Ground)>,
     /// The part of `ground` that pictures in cells give.
@@ -41,24 +41,24 @@ pub struct Drawing {
     /// With the side that each counts for.
     pub stars: Vec<(NationId, Shape)>,
     /// Terrain, scenery and stars, which counters keep clear of if they can.
-    pub fixtures: Vec<Fixture>,
+    pub fixtures: Vec<FixedShape>,
     /// Terrain and stars known by their alt text, with the name that says the same.
     pub renames: Vec<(ShapeId, String)>,
     /// Black and white circles that are nobody's.
-    pub bystanders: Vec<(Square, Option<Rgb>)>,
+    pub bystanders: Vec<(Square, Option<NationColour>)>,
     /// The shapes that mean nothing known.
-    pub unknown: Vec<Unknown>,
+    pub unknown: Vec<UnknownLook>,
     /// Colours with several kinds of troop outline that are no nation's.
-    pub unclaimed: Vec<Rgb>,
+    pub unclaimed: Vec<NationColour>,
     /// The colours of scenery that would pass for troops if a nation took them.
-    pub taken: BTreeSet<Rgb>,
+    pub taken: BTreeSet<NationColour>,
 }
 
 /// The shape that is a counter.
 #[derive(Clone, Debug)]
 pub struct Token {
     pub shape: Shape,
-    pub look: Look,
+    pub look: ShapeLook,
     /// Neither its colour nor its words say whose it is.
     pub is_stray: bool,
     /// It might read otherwise if it lost a little of its proportions, or came to stand among others like it.
@@ -66,19 +66,19 @@ pub struct Token {
     pub is_speck: bool,
     /// The other dots, if it is the first of a row.
     pub dots: Vec<Shape>,
-    pub label: label::Label,
+    pub label: label::ShapeLabel,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Fixture {
+pub struct FixedShape {
     pub bounds: Rect,
     pub has_words: bool,
 }
 
 /// Shapes of one look, or cells of one shade, that mean nothing known.
 #[derive(Clone, Debug)]
-pub struct Unknown {
-    pub look: Look,
+pub struct UnknownLook {
+    pub look: ShapeLook,
     /// The square of each.
     pub squares: Vec<Square>,
     /// Empty for a shade.

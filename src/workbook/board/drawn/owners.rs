@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::battle::{Edge, Rgb, Square};
+use crate::engine::battle::{Edge, NationColour, Square};
 use crate::workbook::board::colour::same_shade;
 use crate::workbook::board::memory::Owner;
-use crate::workbook::board::nations::{NationId, Roll};
+use crate::workbook::board::nations::{NationId, NationList};
 use crate::xlsx::{Point, Rect};
 
 /// Whether a shape in this square may be one that the last run knew, with that nation.
@@ -13,10 +13,10 @@ type Fits<'a> = dyn Fn(Square, &Owner, Option<NationId>) -> bool + 'a;
 
 /// The nation of each such counter, in order: as the last run knew it, or else by the company that it keeps.
 pub fn of_counters(
-    strays: &[(Square, Option<Rgb>)],
+    strays: &[(Square, Option<NationColour>)],
     troops: &[(NationId, Square)],
     known: &[Owner],
-    roll: &Roll,
+    roll: &NationList,
 ) -> Vec<Option<NationId>> {
     let mut company = BTreeMap::<Square, BTreeMap<NationId, usize>>::new();
     troops.iter().for_each(|(nation, square)| *company.entry(*square).or_default().entry(*nation).or_default() += 1);
@@ -52,7 +52,7 @@ pub fn of_counters(
 }
 
 /// The side whose edge is nearer.
-pub fn of_star(star: Point, field: Rect, roll: &Roll) -> Option<NationId> {
+pub fn of_star(star: Point, field: Rect, roll: &NationList) -> Option<NationId> {
     roll.sides().min_by_key(|side| match roll.edge(*side) {
         Edge::Top => (star.y - field.top).abs(),
         Edge::Bottom => (star.y - field.bottom).abs(),

@@ -3,21 +3,21 @@
 use std::collections::BTreeSet;
 
 use super::dots::{self, Dots};
-use super::figure::Figure;
+use super::figure::FieldShape;
 use super::formation::overlap;
-use super::label::{Label, split_condition};
-use super::{Drawing, Fixture, Token, lookalikes, owners, palette, warnings};
+use super::label::{ShapeLabel, split_condition};
+use super::{DrawnBoard, FixedShape, Token, lookalikes, owners, palette, warnings};
 use crate::engine::battle::{Arm, Ground, Square, Troops, TypeId};
 use crate::problem::Problems;
 use crate::workbook::board::field::Field;
-use crate::workbook::board::memory::Edition;
-use crate::workbook::board::nations::{NationId, Roll};
-use crate::workbook::board::page::Page;
+use crate::workbook::board::memory::BoardEdition;
+use crate::workbook::board::nations::{NationId, NationList};
+use crate::workbook::board::page::BoardSheet;
 use crate::workbook::board::typed::Vocabulary;
 use crate::workbook::board::{Hints, Hue, KeyRow, Meaning, Troop};
 use crate::xlsx::{Rect, Size};
 
-enum Role {
+enum ShapeRole {
     /// With no nation, it goes by the company that it keeps.
     Counter(TypeId, Option<NationId>),
     Ground(Ground),
@@ -29,17 +29,17 @@ enum Role {
 /// Reads the shapes, and settles the colours and edges of the nations. `typed` are the troops in cells. The Key's
 /// rows that are used and are only guesses go into `guesses`.
 pub fn read<'a>(
-    (page, field): (&Page<'a>, &Field),
+    (page, field): (&BoardSheet<'a>, &Field),
     hints: &'a Hints,
     words: &Vocabulary,
-    roll: &mut Roll,
+    roll: &mut NationList,
     typed: &[(NationId, Square)],
     guesses: &mut Vec<&'a KeyRow>,
     problems: &mut Problems,
-) -> Drawing {
+) -> DrawnBoard {
     let mut figures = figures(page, field, hints, words, roll);
     palette::match_lines(&mut figures, roll);
-    if words.edition > Edition::First {
+    if words.edition > BoardEdition::First {
         dots::join(&mut figures, &hints.troops);
         lookalikes::find_trees(&mut figures);
     }
@@ -52,25 +52,30 @@ pub fn read<'a>(
     let keyed = on_field().filter(|figure| figure.label.meaning.is_none()).filter_map(|figure| figure.rows.first());
     guesses.extend(keyed.filter(|row| row.is_guess));
 
-    let mut drawing = Drawing { unclaimed: unclaimed.iter().map(|shade| shade.rgb).collect(), ..Drawing::default() };
-    let (mut strays, mut stars, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
+    let mut drawing =
+        DrawnBoard { unclaimed: unclaimed.iter().map(|shade| shade.rgb).collect(), ..DrawnBoard::default() };
+    let mut strays = Vec::new();
+    let mut stars = Vec::new();
+    let mut unknown = Vec::new();
     for figure in &figures {
-        let (shape, role) = (figure.shape, role(figure, roll, &hints.troops));
+        let shape = figure.shape;
+        let role = role(figure, roll, &hints.troops);
         match (&role, figure.square, &figure.label.fault) {
-            (Role::Counter(..) | Role::Ground(_), Some(_), _) if shape.is_struck && words.edition > Edition::First => {
+            (ShapeRole::Counter(..) | ShapeRole::Ground(_), Some(_), _) if shape.is_struck && words.edition > BoardEdition::First => {
                 let fix = "Delete it, or take off the strikethrough.";
                 problems.warn(page.place_of(shape), format!("The words on this shape are crossed out, so it is left out. {fix}"));
             }
             (_, Some(_), Some(fault)) => problems.error(page.place_of(shape), fault),
-            (Role::Counter(..) | Role::Star, Some(_), _) if shape.cell.is_some() => problems.error(
+            (ShapeRole::Counter(..) | ShapeRole::Star, Some(_), _) if shape.cell.is_some() => problems.error(
                 page.place_of(shape),
                 "A picture in a cell cannot be moved or taken off, so it can only be terrain. To make it a counter, right-click it and choose Picture in Cell, then Place over Cells.",
             ),
-            (Role::Counter(..), ..) if matches!(figure.dots, Dots::Other) => {}
-            (&Role::Counter(kind, Some(nation)), Some(square), _) => {
+            (ShapeRole::Counter(..), ..) if matches!(figure.dots, Dots::Other) => {}
+            (&ShapeRole::Counter(kind, Some(nation)), Some(square), _) => {
                 let is_in_colour = figure.look.colour.and_then(|rgb| palette::nation_of(rgb, roll));
                 if let Some(other) = is_in_colour.filter(|other| roll.side(*other) != roll.side(nation)) {
-                    let (own, other) = (roll.name(nation), roll.name(other));
+                    let own = roll.name(nation);
+let other = roll.name(other);
                     problems.warn(page.place_of(shape), format!("This counter is in {other}'s colour, but its words make it {own}'s. Change one or the other."));
                 }
                 drawing.counters.push((
@@ -80,29 +85,34 @@ pub fn read<'a>(
                     token(figure, false),
                 ));
             }
-            (&Role::Counter(kind, None), Some(square), _) => strays.push((figure, kind, square)),
-            (&Role::Ground(ground), ..) => {
+            (&ShapeRole::Counter(kind, None), Some(square), _) => strays.push((figure, kind, square)),
+            (&ShapeRole::Ground(ground), ..) => {
                 drawing
                     .ground
                     .extend(figure.covered(field, &page.look.geometry).into_iter().map(|square| (square, ground)));
                 drawing.pictured.extend(figure.square.filter(|_| shape.cell.is_some()).map(|square| (square, ground)));
             }
-            (Role::Star, ..) if shape.cell.is_none() && !is_in_legend(figure, &figures) => stars.push(figure),
-            (Role::Unknown, Some(_), _) => unknown.push(figure),
+            (ShapeRole::Star, ..) if shape.cell.is_none() && !is_in_legend(figure, &figures) => stars.push(figure),
+            (ShapeRole::Unknown, Some(_), _) => unknown.push(figure),
             _ => {}
         }
-        if matches!(role, Role::Ground(_) | Role::Unknown) && !shape.is_struck {
+        if matches!(role, ShapeRole::Ground(_) | ShapeRole::Unknown) && !shape.is_struck {
             drawing
                 .captions
                 .extend(figure.square.into_iter().flat_map(|at| captions(figure, words).map(move |it| (at, it))));
         }
-        if !matches!(role, Role::Counter(..)) && shape.cell.is_none() {
-            drawing.fixtures.push(Fixture { bounds: shape.bounds, has_words: !shape.text.is_empty() });
-            let by_group =
-                figure.label.group.as_ref().filter(|(ground, _)| matches!(role, Role::Ground(own) if own == *ground));
+        if !matches!(role, ShapeRole::Counter(..)) && shape.cell.is_none() {
+            drawing.fixtures.push(FixedShape { bounds: shape.bounds, has_words: !shape.text.is_empty() });
+            let by_group = figure
+                .label
+                .group
+                .as_ref()
+                .filter(|(ground, _)| matches!(role, ShapeRole::Ground(own) if own == *ground));
             let words = figure.label.alt.as_ref().or(by_group.map(|(_, words)| words));
             drawing.renames.extend(words.map(|words| (shape.id, words.clone())));
-            drawing.taken.extend(figure.look.colour.filter(|_| matches!(role, Role::Unknown) && figure.arm.is_some()));
+            drawing
+                .taken
+                .extend(figure.look.colour.filter(|_| matches!(role, ShapeRole::Unknown) && figure.arm.is_some()));
         }
     }
 
@@ -121,7 +131,8 @@ pub fn read<'a>(
                 unknown.push(figure);
             }
             None => {
-                let (kind, side) = (&hints.troops[kind].name, roll.names().next().unwrap_or("Red"));
+                let kind = &hints.troops[kind].name;
+                let side = roll.names().next().unwrap_or("Red");
                 let fix =
                     format!("Give it a side's colour, or put the side in its text or name, as in \"{side}: {kind}\".");
                 problems.error(
@@ -153,7 +164,7 @@ pub fn read<'a>(
 }
 
 /// Its text, and those of its hidden labels that say what terrain it is. `Hill 2` is only Excel's count of shapes.
-fn captions(figure: &Figure, words: &Vocabulary) -> impl Iterator<Item = String> {
+fn captions(figure: &FieldShape, words: &Vocabulary) -> impl Iterator<Item = String> {
     let shape = figure.shape;
     let hidden = [&shape.alt_text, &shape.alt_title, &shape.name].into_iter().chain(&shape.group_labels);
     let hidden = hidden.map(|label| label.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' '));
@@ -166,14 +177,15 @@ fn captions(figure: &Figure, words: &Vocabulary) -> impl Iterator<Item = String>
 
 /// The shapes that show on the field or within a square of it.
 fn figures<'a>(
-    page: &Page<'a>,
+    page: &BoardSheet<'a>,
     field: &Field,
     hints: &'a Hints,
     words: &Vocabulary,
-    roll: &mut Roll,
-) -> Vec<Figure<'a>> {
+    roll: &mut NationList,
+) -> Vec<FieldShape<'a>> {
     let geometry = &page.look.geometry;
-    let (whole, size) = (geometry.rect(field.range), field.square_size(geometry));
+    let whole = geometry.rect(field.range);
+    let size = field.square_size(geometry);
     let beside = Rect::around(
         whole.centre(),
         Size { width: whole.width() + 2 * size.width, height: whole.height() + 2 * size.height },
@@ -186,16 +198,16 @@ fn figures<'a>(
         let square = field.square_at(shape.centre, geometry);
         // A legend off the field must not bring sides of its own.
         let label = if square.is_some() {
-            Label::of(shape, words, roll)
+            ShapeLabel::of(shape, words, roll)
         } else {
-            Label::of(shape, words, &mut Roll { is_closed: true, ..roll.clone() })
+            ShapeLabel::of(shape, words, &mut NationList { is_closed: true, ..roll.clone() })
         };
-        Figure::new(shape, label, square, size, &hints.key)
+        FieldShape::new(shape, label, square, size, &hints.key)
     };
     shapes.map(figure).collect()
 }
 
-fn role(figure: &Figure, roll: &Roll, troops: &Troops) -> Role {
+fn role(figure: &FieldShape, roll: &NationList, troops: &Troops) -> ShapeRole {
     let in_colour = figure.look.colour.and_then(|rgb| palette::nation_of(rgb, roll));
     let nation = figure.label.nation.or(in_colour);
     let is_neutral = figure.look.colour.is_some_and(|rgb| Hue::of(rgb).is_black_or_white());
@@ -211,25 +223,25 @@ fn role(figure: &Figure, roll: &Roll, troops: &Troops) -> Role {
         .find(|row| if let Meaning::Unit(kind) = row.means { applies(kind, row.colour.is_some()) } else { true });
     match figure.label.meaning.or(keyed.map(|row| row.means)) {
         // A bare text box may be only the caption of the counter under it.
-        Some(Meaning::Unit(_)) if figure.look.outline.is("text box") && nation.is_none() => Role::Unknown,
-        Some(Meaning::Unit(kind)) => Role::Counter(kind, nation),
-        Some(Meaning::Ground(ground)) => Role::Ground(ground),
-        Some(Meaning::Reserve) => Role::Star,
-        Some(Meaning::Ignore) => Role::Ignored,
-        None if figure.look.outline.is("star") => Role::Star,
+        Some(Meaning::Unit(_)) if figure.look.outline.is("text box") && nation.is_none() => ShapeRole::Unknown,
+        Some(Meaning::Unit(kind)) => ShapeRole::Counter(kind, nation),
+        Some(Meaning::Ground(ground)) => ShapeRole::Ground(ground),
+        Some(Meaning::Reserve) => ShapeRole::Star,
+        Some(Meaning::Ignore) => ShapeRole::Ignored,
+        None if figure.look.outline.is("star") => ShapeRole::Star,
         None => match figure.arm.filter(|_| !figure.is_tree).and_then(|arm| Some((arm, troops.of_arm(arm)?))) {
             Some((arm, kind)) if in_colour.is_some() || (is_neutral && arm == Arm::General) => {
-                Role::Counter(kind, nation)
+                ShapeRole::Counter(kind, nation)
             }
-            _ => figure.label.group.as_ref().map_or(Role::Unknown, |(ground, _)| Role::Ground(*ground)),
+            _ => figure.label.group.as_ref().map_or(ShapeRole::Unknown, |(ground, _)| ShapeRole::Ground(*ground)),
         },
     }
 }
 
 /// A star off the field, in a column of sample counters.
-fn is_in_legend(star: &Figure, figures: &[Figure]) -> bool {
+fn is_in_legend(star: &FieldShape, figures: &[FieldShape]) -> bool {
     let bounds = star.shape.bounds;
-    let is_in_line = |other: &&Figure| {
+    let is_in_line = |other: &&FieldShape| {
         let other = other.shape.bounds;
         other.left <= bounds.right
             && bounds.left <= other.right
@@ -240,7 +252,7 @@ fn is_in_legend(star: &Figure, figures: &[Figure]) -> bool {
     star.square.is_none() && samples().collect::<BTreeSet<Arm>>().len() >= 3
 }
 
-fn troop(figure: &Figure, kind: TypeId, page: &Page, words: &Vocabulary, problems: &mut Problems) -> Troop {
+fn troop(figure: &FieldShape, kind: TypeId, page: &BoardSheet, words: &Vocabulary, problems: &mut Problems) -> Troop {
     let label = &figure.label;
     if label.troop.is_none()
         && let Some(doubt) = warnings::text_on_counter(split_condition(&figure.shape.text).0, kind, words)
@@ -253,7 +265,7 @@ fn troop(figure: &Figure, kind: TypeId, page: &Page, words: &Vocabulary, problem
     words.with_condition(troop)
 }
 
-fn token(figure: &Figure, is_stray: bool) -> Token {
+fn token(figure: &FieldShape, is_stray: bool) -> Token {
     let label = &figure.label;
     let dots: Vec<_> =
         if let Dots::First(others) = &figure.dots { others.iter().copied().cloned().collect() } else { Vec::new() };

@@ -1,7 +1,8 @@
 //! Keeping the stars in step with each side's reserve points.
 
 use super::stencil;
-use crate::engine::battle::{Edge, Rgb};
+use crate::engine::battle::{Edge, NationColour};
+use crate::sorting::ColdSort;
 use crate::workbook::board::Board;
 use crate::xlsx::{self, Edit, Point, Rect, Shape, Size};
 
@@ -13,13 +14,13 @@ pub fn keep(
     board: &Board,
     stars: &[&Shape],
     wanted: usize,
-    (colour, edge): (Option<Rgb>, Edge),
+    (colour, edge): (Option<NationColour>, Edge),
     edit: &mut Edit,
-) -> Result<bool, xlsx::Error> {
+) -> Result<bool, xlsx::XlsxError> {
     let source = &board.source;
     if wanted <= stars.len() {
         let mut stars = stars.to_vec();
-        stars.sort_by_key(|star| star.centre.x + star.centre.y);
+        stars.cold_sort_by_key(|star| star.centre.x + star.centre.y);
         stars[wanted..].iter().for_each(|star| edit.delete_shape(star.id));
         return Ok(true);
     }

@@ -2,14 +2,14 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::engine::battle::{Arm, Edge, Ground, Rgb, Terrain};
+use crate::engine::battle::{Arm, Edge, Ground, NationColour, Terrain};
 use crate::words::capitalised;
 use crate::xlsx::{self, EMU_PER_PIXEL, Emu, NewShape, Point, Size, Stroke};
 
 /// The sizes here are in pixels, for a square of this size.
 const SQUARE: (f64, f64) = (192.0, 120.0);
 
-fn paint(Rgb([red, green, blue]): Rgb) -> xlsx::Rgb {
+fn paint(NationColour([red, green, blue]): NationColour) -> xlsx::Rgb {
     xlsx::Rgb(u32::from_be_bytes([0, red, green, blue]))
 }
 
@@ -27,7 +27,7 @@ pub fn text_size(text: &str) -> Size {
 
 /// A counter, not yet placed. With any text, which must then say what it is, it grows to hold that.
 /// One that has its square to itself is larger, with room for the state that it will come to show.
-pub fn counter(arm: Arm, colour: Rgb, text: &str, square: Size, edge: Edge, is_alone: bool) -> NewShape {
+pub fn counter(arm: Arm, colour: NationColour, text: &str, square: Size, edge: Edge, is_alone: bool) -> NewShape {
     let (preset, pixels) = match arm {
         Arm::Infantry => ("rect", (56.0, 14.0)),
         Arm::Cavalry => ("rect", (32.0, 20.0)),
@@ -46,9 +46,10 @@ pub fn counter(arm: Arm, colour: Rgb, text: &str, square: Size, edge: Edge, is_a
     }
     if !text.is_empty() {
         // Words have only the middle of an outline that is not a rectangle.
-        let (room, tenths) = (text_size(text), if preset == "rect" { 10 } else { 13 });
-        let (width, height) =
-            (room.width * tenths / 10 + 6 * EMU_PER_PIXEL, room.height * tenths / 10 + 2 * EMU_PER_PIXEL);
+        let room = text_size(text);
+        let tenths = if preset == "rect" { 10 } else { 13 };
+        let width = room.width * tenths / 10 + 6 * EMU_PER_PIXEL;
+        let height = room.height * tenths / 10 + 2 * EMU_PER_PIXEL;
         size = Size { width: size.width.max(width), height: size.height.max(height) };
     } else if matches!(edge, Edge::Left | Edge::Right) {
         size = Size { width: size.height, height: size.width };
@@ -56,8 +57,8 @@ pub fn counter(arm: Arm, colour: Rgb, text: &str, square: Size, edge: Edge, is_a
     let shape = NewShape { text: text.to_owned(), ..NewShape::new(preset, Point::default(), size, paint(colour)) };
     match preset {
         "line" => {
-            let (end, stroke) =
-                (Point { x: size.width, y: size.height }, Stroke { colour: paint(colour), dashed: true });
+            let end = Point { x: size.width, y: size.height };
+            let stroke = Stroke { colour: paint(colour), dashed: true };
             NewShape { stroke_points: 4.0, ..NewShape::line(Point::default(), end, stroke) }
         }
         _ => NewShape {
@@ -68,7 +69,7 @@ pub fn counter(arm: Arm, colour: Rgb, text: &str, square: Size, edge: Edge, is_a
     }
 }
 
-pub fn star(colour: Rgb, square: Size) -> NewShape {
+pub fn star(colour: NationColour, square: Size) -> NewShape {
     let side = sized((20.0, 20.0), square).width.min(20 * EMU_PER_PIXEL);
     NewShape::new("star5", Point::default(), Size { width: side, height: side }, paint(colour))
 }
@@ -91,7 +92,8 @@ pub fn terrain((ground, name): (Ground, &str), square: Size) -> NewShape {
         Terrain::Redoubt => ("pentagon", 0xB5_9B6E),
     });
     let text = capitalised(name);
-    let (usual, room) = (sized((60.0, 26.0), square), text_size(&text));
+    let usual = sized((60.0, 26.0), square);
+    let room = text_size(&text);
     let width = usual.width.max(room.width + 10 * EMU_PER_PIXEL).min(square.width * 9 / 10);
     let size = Size { width, height: usual.height.max(room.height + 4 * EMU_PER_PIXEL).min(square.height / 3) };
     NewShape { name: text.clone(), text, ..NewShape::new(preset, Point::default(), size, xlsx::Rgb(fill)) }

@@ -2,32 +2,33 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Unknown;
-use super::figure::Figure;
+use super::UnknownLook;
+use super::figure::FieldShape;
 use crate::engine::battle::{Arm, Terrain, Terrains, TypeId};
 use crate::problem::{Fix, Problem, Problems};
+use crate::sorting::ColdSort;
 use crate::words::{Worded, listed};
-use crate::workbook::board::nations::Roll;
-use crate::workbook::board::page::Page;
+use crate::workbook::board::nations::NationList;
+use crate::workbook::board::page::BoardSheet;
 use crate::workbook::board::typed::{Vocabulary, feature, terrain_like};
-use crate::workbook::board::{Colour, Hue, KeyRow, Look};
+use crate::workbook::board::{Colour, Hue, KeyRow, ShapeLook};
 use crate::xlsx::Shape;
 
 /// One warning for each look of shape, with the Key row that would settle it.
 pub fn unknown(
-    page: &Page,
-    figures: &[&Figure],
+    page: &BoardSheet,
+    figures: &[&FieldShape],
     words: &Vocabulary,
-    roll: &Roll,
+    roll: &NationList,
     problems: &mut Problems,
-) -> Vec<Unknown> {
-    let mut looks = BTreeMap::<&Look, Vec<&Figure>>::new();
+) -> Vec<UnknownLook> {
+    let mut looks = BTreeMap::<&ShapeLook, Vec<&FieldShape>>::new();
     figures.iter().for_each(|figure| looks.entry(&figure.look).or_default().push(figure));
     let mut unknown = Vec::new();
     for (look, alike) in looks {
         let first = alike[0];
         let (squares, shapes) = alike.iter().filter_map(|figure| Some((figure.square?, figure.shape.id))).unzip();
-        let group = Unknown {
+        let group = UnknownLook {
             look: look.clone(),
             squares,
             shapes,
@@ -60,7 +61,7 @@ fn hint(shape: &Shape, terrains: &Terrains) -> Option<Terrain> {
 
 /// One warning for all the rows of the Key that are in use and are still only guesses.
 pub fn guesses(mut rows: Vec<&KeyRow>, problems: &mut Problems) {
-    rows.sort_by_key(|row| &row.place);
+    rows.cold_sort_by_key(|row| &row.place);
     rows.dedup();
     let what = match rows.len() {
         0 => return,
@@ -72,7 +73,7 @@ pub fn guesses(mut rows: Vec<&KeyRow>, problems: &mut Problems) {
 }
 
 /// Why a shape that comes close to being a counter is not one.
-fn why_not_troops(figure: &Figure, roll: &Roll) -> Option<String> {
+fn why_not_troops(figure: &FieldShape, roll: &NationList) -> Option<String> {
     let hue = Hue::of(figure.look.colour.filter(|_| !figure.is_tree)?);
     if figure.arm? == Arm::General && hue.is_black_or_white() {
         return Some(" It would be a general if it stood with a side's troops.".to_owned());
@@ -85,7 +86,7 @@ fn why_not_troops(figure: &Figure, roll: &Roll) -> Option<String> {
     })
 }
 
-impl Unknown {
+impl UnknownLook {
     /// `a2 and b2`.
     pub fn whereabouts(&self) -> String {
         const MOST: usize = 12;
@@ -102,13 +103,14 @@ pub fn text_on_counter(text: &str, kind: TypeId, words: &Vocabulary) -> Option<S
     let meant = meant.filter(|meant| {
         words.troops.find(meant).is_none_or(|meant| words.troops[meant].arm != words.troops[kind].arm)
     })?;
-    let (text, kind) = (text.replace('\n', " "), &words.troops[kind].name);
+    let text = text.replace('\n', " ");
+    let kind = &words.troops[kind].name;
     Some(format!(
         "This counter says \"{text}\", which is no troop type or name on Units, so it is {kind} by its outline. Did you mean \"{meant}\"?"
     ))
 }
 
-pub fn key(rows: &[KeyRow], figures: &[Figure], problems: &mut Problems) {
+pub fn key(rows: &[KeyRow], figures: &[FieldShape], problems: &mut Problems) {
     let mut clashes = BTreeSet::new();
     for figure in figures.iter().filter(|figure| figure.square.is_some() && figure.label.meaning.is_none()) {
         if let [best, next, ..] = figure.rows[..]
@@ -116,7 +118,8 @@ pub fn key(rows: &[KeyRow], figures: &[Figure], problems: &mut Problems) {
             && best.means != next.means
             && clashes.insert((&best.place, &next.place))
         {
-            let (other, look) = (&best.place, &figure.look);
+            let other = &best.place;
+            let look = &figure.look;
             let fix = "The upper row is used. Fill in more of Shape, Colour and Size on the one that should win.";
             problems.warn(&next.place, format!("This row and {other} fit a {look} equally well, and disagree. {fix}"));
         }

@@ -5,12 +5,12 @@ use super::label::split_condition;
 use super::stencil::text_size;
 use crate::workbook::board::Counter;
 use crate::workbook::board::typed::Vocabulary;
-use crate::workbook::board::write::Standing;
+use crate::workbook::board::write::FieldedUnit;
 use crate::xlsx::EMU_PER_PIXEL;
 
 pub struct Wording<'a> {
     pub words: &'a Vocabulary,
-    pub unit: &'a Standing<'a>,
+    pub unit: &'a FieldedUnit<'a>,
     /// What the shape was when it was read.
     pub counter: &'a Counter,
     pub token: &'a Token,
@@ -29,7 +29,8 @@ impl Wording<'_> {
     pub fn text(&self) -> Option<String> {
         let shape = &self.token.shape;
         let own = if self.words.lists(&shape.text) { &shape.text } else { split_condition(&shape.text).0 };
-        let (brackets, width) = (self.brackets(), shape.bounds.width() - 4 * EMU_PER_PIXEL);
+        let brackets = self.brackets();
+        let width = shape.bounds.width() - 4 * EMU_PER_PIXEL;
         let mut lines = vec![own.to_owned()];
         for (index, part) in brackets.split_whitespace().enumerate() {
             let is_tall = shape.bounds.height() >= text_size(&lines.join("\n")).height + text_size(part).height;
@@ -56,7 +57,8 @@ impl Wording<'_> {
 
     /// `Bluderia: Cav (2/3)`, with the nation only if the shape cannot do without it.
     pub fn full_name(&self, is_lonely: bool) -> String {
-        let (unit, label) = (self.unit, &self.token.label);
+        let unit = self.unit;
+        let label = &self.token.label;
         let nation = if is_lonely || label.nation.is_some() { format!("{}: ", unit.nation) } else { String::new() };
         let state = match self.brackets() {
             // Alt text that still tells of old damage must be contradicted.

@@ -6,16 +6,17 @@ use super::colour_for;
 use super::figure::could_be_stretched;
 use super::formation::{self, holds, overlap};
 use super::wording::Wording;
-use super::{Fixture, Token, dots, lookalikes, stars, stencil};
+use super::{FixedShape, Token, dots, lookalikes, stars, stencil};
 use crate::engine::battle::{Arm, Ground, Setup, SideId, Square, Troops};
+use crate::sorting::ColdSort;
 use crate::workbook::board::memory::Owner;
-use crate::workbook::board::outline::Outline;
-use crate::workbook::board::write::Standing;
-use crate::workbook::board::{Board, Counter, Medium, Memory};
+use crate::workbook::board::outline::OutlineFamily;
+use crate::workbook::board::write::FieldedUnit;
+use crate::workbook::board::{Board, BoardMemory, Counter, Medium};
 use crate::xlsx::{self, EMU_PER_PIXEL, Edit, Emu, Point, Rect, ShapeId, Size};
 
 /// A counter that is ready to be put in its place.
-struct Piece<'a> {
+struct ReadyCounter<'a> {
     id: ShapeId,
     /// The room that it needs.
     size: Size,
@@ -29,25 +30,25 @@ struct Piece<'a> {
     is_elastic: bool,
     /// If it is a row of dots, each of them and how far it is from the middle.
     dots: Vec<(ShapeId, Point)>,
-    unit: &'a Standing<'a>,
+    unit: &'a FieldedUnit<'a>,
 }
 
-struct Writer<'a, 'b> {
+struct CounterWriter<'a, 'b> {
     board: &'a Board,
     setup: &'a Setup,
-    memory: &'a mut Memory,
+    memory: &'a mut BoardMemory,
     edit: &'a mut Edit<'b>,
-    fixtures: Vec<Fixture>,
+    fixtures: Vec<FixedShape>,
 }
 
 pub fn write(
     board: &Board,
     setup: &Setup,
-    standing: &[Standing],
+    standing: &[FieldedUnit],
     ground: &[(Square, Ground)],
-    memory: &mut Memory,
+    memory: &mut BoardMemory,
     edit: &mut Edit,
-) -> Result<(), xlsx::Error> {
+) -> Result<(), xlsx::XlsxError> {
     let source = &board.source;
     source.drawing.renames.iter().for_each(|(id, name)| edit.set_shape_name(*id, name));
     let kept: BTreeSet<ShapeId> = standing.iter().filter_map(|unit| Some(unit.token?.1.shape.id)).collect();
@@ -55,9 +56,9 @@ pub fn write(
     gone.flat_map(|token| token.dots.iter().chain([&token.shape])).for_each(|shape| edit.delete_shape(shape.id));
     memory.owners.retain(|owner| owner.nation.is_none());
 
-    let mut writer = Writer { board, setup, memory, edit, fixtures: source.drawing.fixtures.clone() };
+    let mut writer = CounterWriter { board, setup, memory, edit, fixtures: source.drawing.fixtures.clone() };
     ground.iter().try_for_each(|(square, ground)| writer.draw_terrain(*square, *ground))?;
-    let mut wings = BTreeMap::<Square, Vec<&Standing>>::new();
+    let mut wings = BTreeMap::<Square, Vec<&FieldedUnit>>::new();
     standing.iter().for_each(|unit| wings.entry(unit.square).or_default().push(unit));
     for (square, wing) in &wings {
         let drawn = wing.iter().filter(|unit| unit.medium == Medium::Drawn);
@@ -67,7 +68,7 @@ pub fn write(
     writer.stars(standing)
 }
 
-impl<'a> Writer<'a, '_> {
+impl<'a> CounterWriter<'a, '_> {
     fn rect(&self, square: Square) -> Rect {
         self.board.source.field.rect(square, &self.board.source.geometry)
     }
@@ -77,8 +78,9 @@ impl<'a> Writer<'a, '_> {
     }
 
     /// Along the foot of the square from the right, and on upwards.
-    fn draw_terrain(&mut self, square: Square, ground: Ground) -> Result<(), xlsx::Error> {
-        let (rect, gap) = (self.rect(square), 2 * EMU_PER_PIXEL);
+    fn draw_terrain(&mut self, square: Square, ground: Ground) -> Result<(), xlsx::XlsxError> {
+        let rect = self.rect(square);
+        let gap = 2 * EMU_PER_PIXEL;
         for terrain in self.board.source.words.terrains.parts(ground) {
             let mut shape = stencil::terrain(terrain, self.size_of(square));
             let Size { width, height } = shape.size;
@@ -98,14 +100,14 @@ impl<'a> Writer<'a, '_> {
                 .map(spot)
                 .find(is_free)
                 .unwrap_or(rect.centre());
-            self.fixtures.push(Fixture { bounds: Rect::around(shape.centre, shape.size), has_words: true });
+            self.fixtures.push(FixedShape { bounds: Rect::around(shape.centre, shape.size), has_words: true });
             self.edit.add_shape(self.board.source.sheet, shape)?;
         }
         Ok(())
     }
 
     /// The unit's own shape, else a copy of a like one, else a new one; with the right words on it.
-    fn piece<'u>(&mut self, unit: &'u Standing, wing: &[&Standing]) -> Result<Piece<'u>, xlsx::Error> {
+    fn piece<'u>(&mut self, unit: &'u FieldedUnit, wing: &[&FieldedUnit]) -> Result<ReadyCounter<'u>, xlsx::XlsxError> {
         let source = &self.board.source;
         let Some((counter, token)) = unit.token.or_else(|| self.model(unit)) else {
             return self.draw_counter(unit, wing);
@@ -113,7 +115,7 @@ impl<'a> Writer<'a, '_> {
         let id = if unit.token.is_some() { token.shape.id } else { self.edit.duplicate_shape(token.shape.id)? };
         let has_moved = unit.token.is_none() || counter.square != unit.square;
         let is_own =
-            |other: &&Standing| other.nation == unit.nation && other.token.is_none_or(|(_, token)| !token.is_stray);
+            |other: &&FieldedUnit| other.nation == unit.nation && other.token.is_none_or(|(_, token)| !token.is_stray);
         let is_lonely = token.is_stray && !wing.iter().any(|other| is_own(other) && !std::ptr::eq(*other, unit));
         let wording = Wording { words: &source.words, unit, counter, token };
         let text = wording.text();
@@ -149,11 +151,11 @@ impl<'a> Writer<'a, '_> {
         let is_elastic = token.shape.name.ends_with(|c: char| c.is_ascii_digit())
             && could_be_stretched(&token.look.outline, Size { width: bounds.width(), height: bounds.height() });
         let was = unit.token.map(|_| (counter.square, bounds));
-        Ok(Piece { id, size, was, sure_name, own_size: token.shape.size, is_elastic, dots, unit })
+        Ok(ReadyCounter { id, size, was, sure_name, own_size: token.shape.size, is_elastic, dots, unit })
     }
 
     /// A counter of the same nation and type that is nobody in particular.
-    fn model(&self, unit: &Standing) -> Option<(&'a Counter, &'a Token)> {
+    fn model(&self, unit: &FieldedUnit) -> Option<(&'a Counter, &'a Token)> {
         let drawn = self
             .board
             .counters
@@ -173,10 +175,16 @@ impl<'a> Writer<'a, '_> {
         })
     }
 
-    fn draw_counter<'u>(&mut self, unit: &'u Standing, wing: &[&Standing]) -> Result<Piece<'u>, xlsx::Error> {
-        let (words, troop) = (&self.board.source.words, &unit.troop);
+    fn draw_counter<'u>(
+        &mut self,
+        unit: &'u FieldedUnit,
+        wing: &[&FieldedUnit],
+    ) -> Result<ReadyCounter<'u>, xlsx::XlsxError> {
+        let words = &self.board.source.words;
+        let troop = &unit.troop;
         let colour = colour_for(unit.nation, self.board, self.setup, self.memory);
-        let (arm, title) = (words.troops[troop.kind].arm, words.alone(troop, unit.nation));
+        let arm = words.troops[troop.kind].arm;
+        let title = words.alone(troop, unit.nation);
         let brackets = words.brackets(troop, unit.nation);
         let is_plain = troop.name.is_none() && brackets.is_empty() && words.troops[troop.kind].name == arm.to_string();
         // Types with strength to lose fight one to a square, and need room to show it.
@@ -195,23 +203,25 @@ impl<'a> Writer<'a, '_> {
         } else if self.board.source.has_key || lookalikes::is_like_a_tree(Some(arm), Some(colour)) {
             shape.name.clone_from(&title);
         }
-        let (size, sure_name) = (shape.size, (text.is_empty() && self.board.medium == Medium::Drawn).then_some(title));
-        let is_elastic = could_be_stretched(&Outline::of_preset(&shape.preset), size);
+        let size = shape.size;
+        let sure_name = (text.is_empty() && self.board.medium == Medium::Drawn).then_some(title);
+        let is_elastic = could_be_stretched(&OutlineFamily::of_preset(&shape.preset), size);
         let id = self.edit.add_shape(self.board.source.sheet, shape)?;
-        Ok(Piece { id, size, was: None, sure_name, own_size: size, is_elastic, dots: Vec::new(), unit })
+        Ok(ReadyCounter { id, size, was: None, sure_name, own_size: size, is_elastic, dots: Vec::new(), unit })
     }
 
     /// Leaves alone a square that nobody has come to, and keeps the formation of a wing that has come whole.
-    fn place(&mut self, square: Square, mut pieces: Vec<Piece>, has_typed_troops: bool) {
+    fn place(&mut self, square: Square, mut pieces: Vec<ReadyCounter>, has_typed_troops: bool) {
         let Some(first) = pieces.first() else { return };
         if pieces.iter().all(|piece| piece.was.is_some_and(|(was, _)| was == square)) {
             return;
         }
-        let (rect, edge) = (self.rect(square), self.setup.sides[first.unit.side].edge);
+        let rect = self.rect(square);
+        let edge = self.setup.sides[first.unit.side].edge;
         let obstacles = self.obstacles(square, has_typed_troops);
         let troops = &self.board.source.words.troops;
         let formation = self.marched(&pieces, rect, &obstacles[0]).unwrap_or_else(|| {
-            pieces.sort_by_key(|piece| {
+            pieces.cold_sort_by_key(|piece| {
                 (troops[piece.unit.troop.kind].arm != Arm::LightInfantry, troops[piece.unit.troop.kind].arm, piece.id)
             });
             let least = 6 * EMU_PER_PIXEL;
@@ -226,8 +236,9 @@ impl<'a> Writer<'a, '_> {
         }
     }
 
-    fn put(&mut self, piece: &Piece, centre: Point, scale: f64) {
-        let (source, scaled) = (&self.board.source, |length: Emu| (length as f64 * scale) as Emu);
+    fn put(&mut self, piece: &ReadyCounter, centre: Point, scale: f64) {
+        let source = &self.board.source;
+        let scaled = |length: Emu| (length as f64 * scale) as Emu;
         let is_covered = self.fixtures.iter().any(|fixture| overlap(fixture.bounds, Rect::around(centre, piece.size)));
         let whole = piece.dots.is_empty().then_some((piece.id, Point::default()));
         for (id, offset) in piece.dots.iter().copied().chain(whole) {
@@ -251,9 +262,10 @@ impl<'a> Writer<'a, '_> {
     }
 
     /// The wing as it stood in the square that it has come from, if it fits so here.
-    fn marched(&self, pieces: &[Piece], rect: Rect, obstacles: &[Rect]) -> Option<formation::Formation> {
+    fn marched(&self, pieces: &[ReadyCounter], rect: Rect, obstacles: &[Rect]) -> Option<formation::Formation> {
         let (from, _) = pieces.first()?.was?;
-        let (then, now) = (self.rect(from).centre(), rect.centre());
+        let then = self.rect(from).centre();
+        let now = rect.centre();
         let mut boxes: Vec<Rect> = Vec::new();
         for piece in pieces {
             let (_, was) = piece.was.filter(|(square, _)| *square == from)?;
@@ -271,9 +283,11 @@ impl<'a> Writer<'a, '_> {
 
     /// What to keep clear of: all small things in the square, or failing that only those with words.
     fn obstacles(&self, square: Square, has_typed_troops: bool) -> [Vec<Rect>; 2] {
-        let (source, rect) = (&self.board.source, self.rect(square));
+        let source = &self.board.source;
+        let rect = self.rect(square);
         let area = |rect: Rect| i128::from(rect.width()) * i128::from(rect.height());
-        let (mut all, mut worded) = (Vec::new(), Vec::new());
+        let mut all = Vec::new();
+        let mut worded = Vec::new();
         for fixture in self.fixtures.iter().filter(|fixture| overlap(fixture.bounds, rect)) {
             let is_small = area(fixture.bounds) * 2 < area(rect);
             let caption = Rect::around(fixture.bounds.centre(), stencil::text_size("Blackwood"));
@@ -290,8 +304,9 @@ impl<'a> Writer<'a, '_> {
         [all, worded]
     }
 
-    fn stars(&mut self, standing: &[Standing]) -> Result<(), xlsx::Error> {
-        let (board, setup) = (self.board, self.setup);
+    fn stars(&mut self, standing: &[FieldedUnit]) -> Result<(), xlsx::XlsxError> {
+        let board = self.board;
+        let setup = self.setup;
         let owner = |nation: usize| {
             SideId::BOTH.into_iter().find(|side| setup.sides[*side].name == board.source.roll.name(nation))
         };
@@ -300,7 +315,8 @@ impl<'a> Writer<'a, '_> {
         };
         stars_of(None).for_each(|star| self.edit.delete_shape(star.id));
         for side in SideId::BOTH {
-            let (name, wanted) = (&setup.sides[side].name, usize::from(setup.reserves[side]));
+            let name = &setup.sides[side].name;
+            let wanted = usize::from(setup.reserves[side]);
             let stars: Vec<_> = stars_of(Some(side)).collect();
             let mut own = standing.iter().filter(|unit| unit.side == side).peekable();
             let is_new_army = board.medium == Medium::Drawn

@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::cuts::{self, MOST_CELLS, area};
-use super::{Axis, Lines, counts, median_length};
-use crate::workbook::board::page::Page;
+use super::{FieldAxis, Lines, counts, median_length};
+use crate::sorting::ColdSort;
+use crate::workbook::board::page::BoardSheet;
 use crate::workbook::board::typed::read_terrain;
 use crate::xlsx::{Borders, CellRange, CellRef, Rgb};
 
@@ -13,11 +14,11 @@ use crate::xlsx::{Borders, CellRange, CellRef, Rgb};
 const MOST_CROSSING: usize = 300;
 
 /// A marked cell's shade, and whether it has a border.
-type Mark = (Option<Rgb>, bool);
-type Marks = HashMap<CellRef, Mark>;
+type CellMark = (Option<Rgb>, bool);
+type CellMarks = HashMap<CellRef, CellMark>;
 
 /// The block, and its lines if it has a clear grid. Only cells from `corner` on count.
-pub fn largest(page: &Page, corner: CellRef) -> Option<(CellRange, Option<Lines>)> {
+pub fn largest(page: &BoardSheet, corner: CellRef) -> Option<(CellRange, Option<Lines>)> {
     let mut marks = marks(page, corner);
     let range = largest_of(page, &marks)?;
     if area(range) > MOST_CELLS {
@@ -33,7 +34,7 @@ pub fn largest(page: &Page, corner: CellRef) -> Option<(CellRange, Option<Lines>
     Some(trimmed(page, range, &marks))
 }
 
-fn marks(page: &Page, corner: CellRef) -> Marks {
+fn marks(page: &BoardSheet, corner: CellRef) -> CellMarks {
     let paper = page.look.cell(CellRef::LAST);
     // Where a shaded row meets a shaded column the file need not have a cell.
     let columns: Vec<u32> = page
@@ -52,7 +53,7 @@ fn marks(page: &Page, corner: CellRef) -> Marks {
         let is_bordered = look.borders != Borders::default() && look.borders != paper.borders;
         (fill.is_some() || is_bordered).then_some((at, (fill, is_bordered)))
     });
-    let mut marks: Marks = marked.collect();
+    let mut marks: CellMarks = marked.collect();
     let mut budget = MOST_CELLS;
     for merge in &page.look.merges {
         if let (Some(&mark), Some(left)) = (marks.get(&merge.first), budget.checked_sub(area(*merge))) {
@@ -65,18 +66,21 @@ fn marks(page: &Page, corner: CellRef) -> Marks {
 }
 
 fn cells(range: CellRange) -> impl Iterator<Item = CellRef> {
-    Axis::Down.span(range).flat_map(move |row| Axis::Across.span(range).map(move |col| CellRef::new(row, col)))
+    FieldAxis::Down
+        .span(range)
+        .flat_map(move |row| FieldAxis::Across.span(range).map(move |col| CellRef::new(row, col)))
 }
 
 /// Cells that touch at a corner are one block, as on a checkerboard with every other square left white.
-fn largest_of(page: &Page, marks: &Marks) -> Option<CellRange> {
+fn largest_of(page: &BoardSheet, marks: &CellMarks) -> Option<CellRange> {
     let mut left: HashSet<CellRef> = marks.keys().copied().collect();
     let mut blocks = Vec::new();
     for &start in marks.keys() {
         if !left.remove(&start) {
             continue;
         }
-        let (mut block, mut edge) = (CellRange::from(start), vec![start]);
+        let mut block = CellRange::from(start);
+        let mut edge = vec![start];
         while let Some(at) = edge.pop() {
             block = block.union(at.into());
             let corner = CellRef::new(at.row.saturating_sub(1), at.col.saturating_sub(1));
@@ -88,37 +92,38 @@ fn largest_of(page: &Page, marks: &Marks) -> Option<CellRange> {
         blocks.push((i128::from(rect.width()) * i128::from(rect.height()), block));
     }
     blocks.retain(|(_, block)| area(*block) > 1);
-    blocks.sort_by_key(|(size, block)| (-size, *block));
+    blocks.cold_sort_by_key(|(size, block)| (-size, *block));
     // A roster beside the field may well be the larger of the two.
     let &(most, largest) = blocks.first()?;
     let mut rivals = blocks.iter().take(8).filter(|(size, _)| size * 4 >= most).map(|(_, block)| *block);
     Some(rivals.find(|block| page.has_shapes_in(*block) || has_troops(page, *block)).unwrap_or(largest))
 }
 
-fn has_troops(page: &Page, range: CellRange) -> bool {
+fn has_troops(page: &BoardSheet, range: CellRange) -> bool {
     page.texts_in(range).any(|text| text.split_once([':', '：']).is_some_and(|(_, list)| !list.trim().is_empty()))
 }
 
 /// The one plain shade of the block's whole rim, if it has one: the table that the field lies on.
-fn backdrop(range: CellRange, marks: &Marks) -> Option<Mark> {
+fn backdrop(range: CellRange, marks: &CellMarks) -> Option<CellMark> {
     let mark = *marks.get(&range.first).filter(|(_, is_bordered)| !is_bordered)?;
-    let mut rim = Axis::BOTH.into_iter().flat_map(|axis| {
+    let mut rim = FieldAxis::BOTH.into_iter().flat_map(|axis| {
         let span = axis.span(range);
         [span.start, span.end - 1].into_iter().flat_map(move |at| cells(axis.with_span(range, at..at + 1)))
     });
     rim.all(|at| marks.get(&at) == Some(&mark)).then_some(mark)
 }
 
-fn trimmed(page: &Page, range: CellRange, marks: &Marks) -> (CellRange, Option<Lines>) {
+fn trimmed(page: &BoardSheet, range: CellRange, marks: &CellMarks) -> (CellRange, Option<Lines>) {
     // Twice round, because a title may run on over a legend, or the other way about.
-    let axes = [Axis::Down, Axis::Across, Axis::Down];
+    let axes = [FieldAxis::Down, FieldAxis::Across, FieldAxis::Down];
     let core = axes.into_iter().fold(range, |range, axis| axis.with_span(range, core(page, range, axis, marks)));
     let Some(lines) = cuts::natural(page, core).filter(|_| core != range) else {
         return (range, cuts::natural(page, range));
     };
     let mut field = core;
-    for axis in Axis::BOTH {
-        let (whole, kept) = (axis.span(range), axis.span(core));
+    for axis in FieldAxis::BOTH {
+        let whole = axis.span(range);
+        let kept = axis.span(core);
         for band in [whole.start..kept.start, kept.end..whole.end].into_iter().filter(|band| !band.is_empty()) {
             let band = axis.with_span(core, band);
             if is_squares(page, band, axis, &lines[axis as usize], marks) {
@@ -130,7 +135,7 @@ fn trimmed(page: &Page, range: CellRange, marks: &Marks) -> (CellRange, Option<L
 }
 
 /// The rows or columns that are left when those at either end that look unlike the middle are taken off.
-fn core(page: &Page, range: CellRange, axis: Axis, marks: &Marks) -> Range<u32> {
+fn core(page: &BoardSheet, range: CellRange, axis: FieldAxis, marks: &CellMarks) -> Range<u32> {
     let span = axis.span(range);
     let line = |at: u32| axis.with_span(range, at..at + 1);
     let third = (span.end - span.start) / 3;
@@ -148,27 +153,29 @@ fn core(page: &Page, range: CellRange, axis: Axis, marks: &Marks) -> Range<u32> 
 }
 
 /// Too little of the band is marked for it to be squares. The ends of a box round a big square count for all of it.
-fn is_sparse(band: CellRange, marks: &Marks) -> bool {
+fn is_sparse(band: CellRange, marks: &CellMarks) -> bool {
     let is_boxed = [band.first, band.last].iter().all(|at| marks.get(at).is_some_and(|(_, is_bordered)| *is_bordered));
     !is_boxed && cells(band).filter(|at| marks.contains_key(at)).count() as u64 * 10 < area(band) * 3
 }
 
 /// One merged cell from end to end, as a title is.
-fn is_banner(page: &Page, band: CellRange, axis: Axis) -> bool {
-    let (merge, whole) = (axis.other().span(page.block_of(band.first)), axis.other().span(band));
-    whole.len() > 2 && merge.start <= whole.start && merge.end >= whole.end && axis == Axis::Down
+fn is_banner(page: &BoardSheet, band: CellRange, axis: FieldAxis) -> bool {
+    let merge = axis.other().span(page.block_of(band.first));
+    let whole = axis.other().span(band);
+    whole.len() > 2 && merge.start <= whole.start && merge.end >= whole.end && axis == FieldAxis::Down
 }
 
 /// Whether a band that looks unlike the middle is squares all the same: a river, or a side's own ground.
-fn is_squares(page: &Page, band: CellRange, axis: Axis, lines: &[u32], marks: &Marks) -> bool {
+fn is_squares(page: &BoardSheet, band: CellRange, axis: FieldAxis, lines: &[u32], marks: &CellMarks) -> bool {
     if is_banner(page, band, axis) || is_sparse(band, marks) {
         return false;
     }
-    let (span, geometry) = (axis.span(band), &page.look.geometry);
+    let span = axis.span(band);
+    let geometry = &page.look.geometry;
     let step = lines.get(1).zip(lines.first()).map_or(1, |(second, first)| second - first);
     let cells_deep = span.end - span.start;
-    let (depth, usual) =
-        (axis.length(span, geometry), median_length(axis, lines, geometry) * i64::from(cells_deep / step));
+    let depth = axis.length(span, geometry);
+    let usual = median_length(axis, lines, geometry) * i64::from(cells_deep / step);
     let is_as_deep = depth * 4 >= usual * 3 && depth * 3 <= usual * 4;
     let is_bordered = cells(band).all(|at| marks.get(&at).is_some_and(|(_, is_bordered)| *is_bordered));
     let has_caption = !is_bordered && page.texts_in(band).any(|text| read_terrain(text, page.terrains).is_none());

@@ -3,8 +3,8 @@
 use super::{Field, Lines, block, counts, cuts, labels, range_of};
 use crate::engine::battle::Grid;
 use crate::problem::{Fix, Location, Problem, Problems};
-use crate::workbook::board::Memory;
-use crate::workbook::board::page::Page;
+use crate::workbook::board::BoardMemory;
+use crate::workbook::board::page::BoardSheet;
 use crate::xlsx::{CellRange, CellRef};
 
 /// A field that cannot be made out. The message ends where the other way out can follow it.
@@ -13,7 +13,7 @@ pub(super) fn unclear(place: impl Into<Location>, message: &str) -> Problem {
 }
 
 #[derive(Clone, Debug)]
-pub struct Found {
+pub struct FoundField {
     pub field: Field,
     /// Where the sheet's own marks put the field, whatever the flags say.
     pub landmark: Option<CellRange>,
@@ -26,20 +26,20 @@ type Marked = (CellRange, Option<Lines>);
 
 /// `named` is the range of the defined name; `range` and `grid` are the player's flags.
 pub fn find(
-    page: &Page,
+    page: &BoardSheet,
     named: Option<CellRange>,
     (range, grid): (Option<CellRange>, Option<Grid>),
-    memory: Option<&Memory>,
+    memory: Option<&BoardMemory>,
     problems: &mut Problems,
-) -> Result<Found, Problem> {
+) -> Result<FoundField, Problem> {
     let marked = marked(page, named);
     let landmark = marked.as_ref().ok().map(|(range, _)| *range);
     let known = memory.and_then(|memory| {
         let field = Field::from_sizes(CellRange::parse(&memory.field)?.first, &memory.cuts)?;
-        Some(Found { field, landmark: memory.landmark.as_deref().and_then(CellRange::parse), has_grown: false })
+        Some(FoundField { field, landmark: memory.landmark.as_deref().and_then(CellRange::parse), has_grown: false })
     });
     // Flags that only repeat what the battle began with must not pin the field when rows are inserted above it.
-    let repeats = |known: &Found| {
+    let repeats = |known: &FoundField| {
         let as_given = memory.and_then(|memory| CellRange::parse(memory.given.as_deref()?));
         range.is_none_or(|range| range == known.field.range || Some(range) == as_given)
             && grid.is_none_or(|grid| grid == known.field.grid)
@@ -49,10 +49,10 @@ pub fn find(
         (None, Some(range)) => cut(page, unframed(page, range), grid, true)?,
         (None, None) => cut(page, marked?, grid, named.is_some())?,
     };
-    Ok(Found { field, landmark, has_grown: false })
+    Ok(FoundField { field, landmark, has_grown: false })
 }
 
-fn marked(page: &Page, named: Option<CellRange>) -> Result<Marked, Problem> {
+fn marked(page: &BoardSheet, named: Option<CellRange>) -> Result<Marked, Problem> {
     if let Some(range) = named {
         return Ok(unframed(page, range));
     }
@@ -66,7 +66,7 @@ fn marked(page: &Page, named: Option<CellRange>) -> Result<Marked, Problem> {
 }
 
 /// A range that the player gave, less the margin labels if they were selected with it.
-fn unframed(page: &Page, range: CellRange) -> Marked {
+fn unframed(page: &BoardSheet, range: CellRange) -> Marked {
     let labelled = labels::find(page).and_then(Result::ok).and_then(|lines| Some((range_of(&lines)?, lines)));
     let framed = CellRange::new(CellRef::new(range.first.row + 1, range.first.col + 1), range.last);
     match labelled {
@@ -75,13 +75,14 @@ fn unframed(page: &Page, range: CellRange) -> Marked {
     }
 }
 
-fn cut(page: &Page, (range, lines): Marked, grid: Option<Grid>, is_given: bool) -> Result<Field, Problem> {
+fn cut(page: &BoardSheet, (range, lines): Marked, grid: Option<Grid>, is_given: bool) -> Result<Field, Problem> {
     let place = page.place(range);
     let lines = match grid {
         Some(grid) => {
             let wanted = [grid.columns(), grid.rows()].map(usize::from);
             lines.filter(|lines| counts(lines) == wanted).or_else(|| cuts::by_grid(range, grid)).ok_or_else(|| {
-                let (across, down) = (range.cols(), range.rows());
+                let across = range.cols();
+let down = range.rows();
                 let message = format!("These {across} by {down} cells cannot be cut into {grid} equal squares. Check both, and");
                 unclear(&place, &message)
             })?
@@ -100,9 +101,15 @@ pub(super) fn too_large(place: Location, [columns, rows]: [usize; 2]) -> Problem
 }
 
 /// The field of a battle that is under way, which moves with its marks but keeps its grid.
-fn again(page: &Page, known: Found, marked: Option<Marked>, problems: &mut Problems) -> Result<Found, Problem> {
+fn again(
+    page: &BoardSheet,
+    known: FoundField,
+    marked: Option<Marked>,
+    problems: &mut Problems,
+) -> Result<FoundField, Problem> {
     let (Some(before), Some((now, lines))) = (known.landmark, marked) else { return Ok(known) };
-    let (field, landmark) = (&known.field, Some(now));
+    let field = &known.field;
+    let landmark = Some(now);
     // Rows that have grown, or troops that have left them, can make the edge of a field look like a title bar.
     let is_intact =
         now.union(before) == before && [before.first, before.last].iter().all(|at| !page.look.cell(*at).is_plain());
@@ -118,13 +125,14 @@ fn again(page: &Page, known: Found, marked: Option<Marked>, problems: &mut Probl
     };
     let is_same_size = (now.rows(), now.cols()) == (before.rows(), before.cols());
     if let Some(field) = recut.or_else(|| shifted().filter(|_| is_same_size)) {
-        return Ok(Found { field, landmark, has_grown: false });
+        return Ok(FoundField { field, landmark, has_grown: false });
     }
-    let (range, grid) = (field.range, field.grid);
+    let range = field.range;
+    let grid = field.grid;
     let change = format!("The field seems now to be {now}, but this battle began on {range}, with {grid} squares.");
     if now.union(before) == now {
         problems.warnings.push(Problem::at(page.place(now), format!("{change} That is kept.")).or(Fix::NewField));
-        return Ok(Found { has_grown: true, ..known });
+        return Ok(FoundField { has_grown: true, ..known });
     }
     Err(unclear(page.place(now), &format!("{change} Put it back, or")).or(Fix::NewField))
 }

@@ -3,23 +3,25 @@
 use std::collections::BTreeMap;
 
 use super::find::{too_large, unclear};
-use super::{Axis, Lines, block, counts};
+use super::{FieldAxis, Lines, block, counts};
 use crate::engine::battle::Grid;
 use crate::problem::Problem;
+use crate::sorting::ColdSort;
 use crate::words::whole_number;
-use crate::workbook::board::page::Page;
+use crate::workbook::board::page::BoardSheet;
 use crate::xlsx::{Cell, CellRef};
 
 /// Labels in one row or column: where each is along it, and what it counts, from 1.
-struct Run {
-    axis: Axis,
+struct LabelRun {
+    axis: FieldAxis,
     line: u32,
     labels: Vec<(u32, u32)>,
 }
 
 /// The lines that the margin labels give, if the sheet has any.
-pub fn find(page: &Page) -> Option<Result<Lines, Problem>> {
-    let (letters, numbers) = (runs(page, Axis::Across), runs(page, Axis::Down));
+pub fn find(page: &BoardSheet) -> Option<Result<Lines, Problem>> {
+    let letters = runs(page, FieldAxis::Across);
+    let numbers = runs(page, FieldAxis::Down);
     let pairs = letters.iter().flat_map(|letters| numbers.iter().map(move |numbers| [letters, numbers]));
     let frames = pairs.filter(|[letters, numbers]| {
         (letters.starts_by(numbers) || letters.ends_by(numbers))
@@ -31,7 +33,7 @@ pub fn find(page: &Page) -> Option<Result<Lines, Problem>> {
     Some(lines(page, runs))
 }
 
-fn lines(page: &Page, runs: [&Run; 2]) -> Result<Lines, Problem> {
+fn lines(page: &BoardSheet, runs: [&LabelRun; 2]) -> Result<Lines, Problem> {
     let [letters, numbers] = runs;
     let labelled = runs.map(|run| run.labels.len());
     runs.iter().try_for_each(|run| run.check(page))?;
@@ -47,7 +49,7 @@ fn lines(page: &Page, runs: [&Run; 2]) -> Result<Lines, Problem> {
     let corner = CellRef::new(letters.line + 1, left);
     let shaded = block::largest(page, corner).and_then(|(_, lines)| lines);
     if let Some(lines) = shaded.filter(|lines| letters.lies_along(&lines[0]) && numbers.lies_along(&lines[1])) {
-        let unlabelled = |run: &Run| {
+        let unlabelled = |run: &LabelRun| {
             let at = run.cell(lines[run.axis as usize][run.labels.len()]);
             let mirrored =
                 run.axis.cell(lines[run.axis as usize][run.labels.len()], lines[run.axis.other() as usize][0]);
@@ -72,26 +74,27 @@ fn lines(page: &Page, runs: [&Run; 2]) -> Result<Lines, Problem> {
 }
 
 /// What a cell counts, if it is a label of this axis.
-fn label(cell: &Cell, axis: Axis) -> Option<u32> {
+fn label(cell: &Cell, axis: FieldAxis) -> Option<u32> {
     let text = cell.value.to_string();
     let text = text.trim().trim_end_matches(['.', ')']);
     match (axis, text.to_ascii_lowercase().as_bytes()) {
-        (Axis::Across, [letter @ b'a'..=b'z']) => Some(u32::from(letter - b'a') + 1),
-        (Axis::Across, [b'a', letter @ b'a'..=b'z']) if !matches!(letter, b'n' | b's' | b't') => {
+        (FieldAxis::Across, [letter @ b'a'..=b'z']) => Some(u32::from(letter - b'a') + 1),
+        (FieldAxis::Across, [b'a', letter @ b'a'..=b'z']) if !matches!(letter, b'n' | b's' | b't') => {
             Some(u32::from(letter - b'a') + 27)
         }
-        (Axis::Down, bytes) if bytes.len() < 8 => {
+        (FieldAxis::Down, bytes) if bytes.len() < 8 => {
             whole_number(text).filter(|n| (1..1000).contains(n)).map(|n| n as u32)
         }
         _ => None,
     }
 }
 
-fn runs(page: &Page, axis: Axis) -> Vec<Run> {
+fn runs(page: &BoardSheet, axis: FieldAxis) -> Vec<LabelRun> {
     let mut open = BTreeMap::<u32, Vec<(u32, u32)>>::new();
     let mut runs = Vec::new();
     for cell in &page.cells {
-        let (line, at) = if axis == Axis::Across { (cell.at.row, cell.at.col) } else { (cell.at.col, cell.at.row) };
+        let (line, at) =
+            if axis == FieldAxis::Across { (cell.at.row, cell.at.col) } else { (cell.at.col, cell.at.row) };
         let count = label(cell, axis);
         let is_far = |run: &Vec<(u32, u32)>| match run[..] {
             [.., (before, _), (last, so_far)] => at - last > (last - before) * 2 && count != Some(so_far + 1),
@@ -101,20 +104,20 @@ fn runs(page: &Page, axis: Axis) -> Vec<Run> {
             count == Some(1) && run.first().is_some_and(|(_, first)| *first == 1) && run.len() > 1
         };
         if count.is_none() || open.get(&line).is_some_and(|run| is_far(run) || starts_again(run)) {
-            runs.extend(open.remove(&line).map(|labels| Run { axis, line, labels }));
+            runs.extend(open.remove(&line).map(|labels| LabelRun { axis, line, labels }));
         }
         if let Some(count) = count {
             open.entry(line).or_default().push((at, count));
         }
     }
-    runs.extend(open.into_iter().map(|(line, labels)| Run { axis, line, labels }));
-    runs.retain(Run::is_likely);
-    runs.sort_by_key(|run| (std::cmp::Reverse(run.labels.len()), run.line));
+    runs.extend(open.into_iter().map(|(line, labels)| LabelRun { axis, line, labels }));
+    runs.retain(LabelRun::is_likely);
+    runs.cold_sort_by_key(|run| (std::cmp::Reverse(run.labels.len()), run.line));
     runs.truncate(200);
     runs
 }
 
-impl Run {
+impl LabelRun {
     /// Whether it counts up or down by ones, mostly, and comes near to 1.
     fn is_likely(&self) -> bool {
         let steps = self.labels.windows(2).filter(|pair| (1..=2).contains(&pair[0].1.abs_diff(pair[1].1))).count();
@@ -145,17 +148,17 @@ impl Run {
 
     fn name(&self, count: u32) -> String {
         match char::from_digit(count + 9, 36) {
-            Some(letter) if self.axis == Axis::Across => letter.to_string(),
+            Some(letter) if self.axis == FieldAxis::Across => letter.to_string(),
             _ => count.to_string(),
         }
     }
 
-    fn missing(&self, page: &Page, at: CellRef, count: u32) -> Problem {
+    fn missing(&self, page: &BoardSheet, at: CellRef, count: u32) -> Problem {
         let label = self.name(count);
         unclear(page.place(at), &format!("The margin label \"{label}\" is missing here. Type it in, or"))
     }
 
-    fn check(&self, page: &Page) -> Result<(), Problem> {
+    fn check(&self, page: &BoardSheet) -> Result<(), Problem> {
         let mut labels = (1..=u32::from(Grid::LONGEST_SIDE)).zip(&self.labels);
         let Some((due, &(at, count))) = labels.find(|(due, (_, count))| due != count) else { return Ok(()) };
         let gap = at.checked_sub(self.step().unwrap_or(1)).map(|at| self.cell(at));
@@ -164,7 +167,8 @@ impl Run {
         {
             Some(gap) => Err(self.missing(page, gap, due)),
             None => {
-                let (found, due) = (self.name(count), self.name(due));
+                let found = self.name(count);
+                let due = self.name(due);
                 let message = format!(
                     "This margin label is \"{found}\" where \"{due}\" is due: squares are named from the top left. \
                      Mend the labels, or"
@@ -181,8 +185,9 @@ impl Run {
     }
 
     /// The lines by the labels alone. A label may stand at the start of its square or in the middle.
-    fn lines(&self, page: &Page, margin_end: u32) -> Vec<u32> {
-        let (first, last) = (self.labels[0].0, self.labels[self.labels.len() - 1].0);
+    fn lines(&self, page: &BoardSheet, margin_end: u32) -> Vec<u32> {
+        let first = self.labels[0].0;
+        let last = self.labels[self.labels.len() - 1].0;
         let merged = self.axis.span(page.block_of(self.cell(last)));
         let step = self.step().unwrap_or(1);
         let is_inset = merged.len() == 1 && first - margin_end < step;

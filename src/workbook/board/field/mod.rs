@@ -7,18 +7,19 @@ mod labels;
 
 use std::ops::Range;
 
-pub use find::{Found, find};
+pub use find::{FoundField, find};
 
 use crate::engine::battle::{Grid, Square};
+use crate::sorting::ColdSort;
 use crate::xlsx::{CellRange, CellRef, Emu, Geometry, Point, Rect, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Axis {
+enum FieldAxis {
     Across,
     Down,
 }
 
-impl Axis {
+impl FieldAxis {
     const BOTH: [Self; 2] = [Self::Across, Self::Down];
 
     fn other(self) -> Self {
@@ -72,7 +73,8 @@ pub struct Field {
 impl Field {
     /// `None` if it is empty, too large or runs off the sheet.
     fn new(lines: Lines) -> Option<Self> {
-        let ([columns, rows], range) = (counts(&lines), range_of(&lines)?);
+        let [columns, rows] = counts(&lines);
+        let range = range_of(&lines)?;
         let is_on_sheet = range.last.row <= CellRef::LAST.row && range.last.col <= CellRef::LAST.col;
         Some(Self { range, grid: Grid::new(columns, rows)?, lines }).filter(|_| is_on_sheet)
     }
@@ -116,21 +118,23 @@ impl Field {
 
     /// The size of a middling square.
     pub fn square_size(&self, geometry: &Geometry) -> Size {
-        let middling = |axis: Axis| median_length(axis, &self.lines[axis as usize], geometry);
-        Size { width: middling(Axis::Across), height: middling(Axis::Down) }
+        let middling = |axis: FieldAxis| median_length(axis, &self.lines[axis as usize], geometry);
+        Size { width: middling(FieldAxis::Across), height: middling(FieldAxis::Down) }
     }
 
     /// The field with a margin of one square, and at least two cells, all round.
     pub fn surroundings(&self) -> CellRange {
-        let (CellRange { first, last }, square) = (self.range, self.cells(Square::default()));
-        let (down, across) = (square.rows().max(2), square.cols().max(2));
+        let CellRange { first, last } = self.range;
+        let square = self.cells(Square::default());
+        let down = square.rows().max(2);
+        let across = square.cols().max(2);
         let corner = CellRef::new(first.row.saturating_sub(down), first.col.saturating_sub(across));
         CellRange::new(corner, CellRef::new(last.row + down, last.col + across))
     }
 }
 
-fn median_length(axis: Axis, lines: &[u32], geometry: &Geometry) -> Emu {
+fn median_length(axis: FieldAxis, lines: &[u32], geometry: &Geometry) -> Emu {
     let mut lengths: Vec<Emu> = lines.windows(2).map(|pair| axis.length(pair[0]..pair[1], geometry)).collect();
-    lengths.sort_unstable();
+    lengths.cold_sort();
     lengths.get(lengths.len() / 2).copied().unwrap_or_default()
 }

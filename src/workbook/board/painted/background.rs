@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::engine::battle::{Edge, Grid, Rgb, Square};
+use crate::engine::battle::{Edge, Grid, NationColour, Square};
 use crate::workbook::board::Hue;
-use crate::workbook::board::nations::Roll;
+use crate::workbook::board::nations::NationList;
 
 /// `None` is a square left white.
-type Shade = Option<Rgb>;
-type Shaded = (Square, Shade);
+type SquareShade = Option<NationColour>;
+type Shaded = (Square, SquareShade);
 
 /// `main` has the shade of each square, in reading order.
-pub fn shades(grid: Grid, main: &[Shade], roll: &Roll) -> BTreeSet<Rgb> {
+pub fn shades(grid: Grid, main: &[SquareShade], roll: &NationList) -> BTreeSet<NationColour> {
     let squares: Vec<Shaded> = grid.squares().zip(main.iter().copied()).collect();
     // With no armies on the field yet, they may come to stand either way.
     let edges = roll.sides().next().map_or(vec![Edge::Top, Edge::Left], |side| vec![roll.edge(side)]);
@@ -21,26 +21,27 @@ pub fn shades(grid: Grid, main: &[Shade], roll: &Roll) -> BTreeSet<Rgb> {
         .or_else(|| stripes(grid, &squares));
     let shades = shades.unwrap_or_else(|| {
         // Where so much is left white, whatever is painted is meant, even if there is more of it.
-        let (grass, is_bare) = (grass(&squares), 3 * main.iter().filter(|shade| shade.is_none()).count() >= main.len());
+        let grass = grass(&squares);
+        let is_bare = 3 * main.iter().filter(|shade| shade.is_none()).count() >= main.len();
         if is_bare && grass.len() == 1 { BTreeSet::new() } else { grass }
     });
     shades.into_iter().flatten().collect()
 }
 
-fn hue(shade: &Shade) -> Option<Hue> {
+fn hue(shade: &SquareShade) -> Option<Hue> {
     shade.map(Hue::of)
 }
 
 /// Of two shades that are as common, the paler.
-fn commonest<'a>(squares: impl Iterator<Item = &'a Shaded>) -> Option<(Shade, usize)> {
-    let mut counts = BTreeMap::<Shade, usize>::new();
+fn commonest<'a>(squares: impl Iterator<Item = &'a Shaded>) -> Option<(SquareShade, usize)> {
+    let mut counts = BTreeMap::<SquareShade, usize>::new();
     squares.for_each(|(_, shade)| *counts.entry(*shade).or_default() += 1);
-    let paleness = |shade: Shade| shade.map_or(u32::MAX, |rgb| rgb.0.iter().map(|part| u32::from(*part)).sum());
+    let paleness = |shade: SquareShade| shade.map_or(u32::MAX, |rgb| rgb.0.iter().map(|part| u32::from(*part)).sum());
     counts.into_iter().max_by_key(|(shade, count)| (*count, paleness(*shade)))
 }
 
 /// The commonest shade, and the one that it alternates with if they make a chequerboard.
-fn grass(squares: &[Shaded]) -> BTreeSet<Shade> {
+fn grass(squares: &[Shaded]) -> BTreeSet<SquareShade> {
     let Some((first, count)) = commonest(squares.iter()) else { return BTreeSet::new() };
     let every_other = |parity| squares.iter().filter(move |(square, _)| (square.row + square.column) % 2 == parity);
     let strays = |parity| every_other(parity).filter(|(_, shade)| *shade == first).count();
@@ -51,12 +52,12 @@ fn grass(squares: &[Shaded]) -> BTreeSet<Shade> {
 }
 
 /// Two shades that alternate row by row, or column by column. One blue stripe is a river.
-fn stripes(grid: Grid, squares: &[Shaded]) -> Option<BTreeSet<Shade>> {
+fn stripes(grid: Grid, squares: &[Shaded]) -> Option<BTreeSet<SquareShade>> {
     [Edge::Top, Edge::Left].into_iter().find_map(|edge| {
         let stripe = |parity| {
             let own = || squares.iter().filter(move |(square, _)| grid.depth(*square, edge) % 2 == parity);
             let is_stripe =
-                |(shade, count): &(Shade, usize)| count * 3 > own().count() * 2 && hue(shade) != Some(Hue::Blue);
+                |(shade, count): &(SquareShade, usize)| count * 3 > own().count() * 2 && hue(shade) != Some(Hue::Blue);
             commonest(own()).filter(is_stripe).map(|(shade, _)| shade)
         };
         let shades = BTreeSet::from([stripe(0)?, stripe(1)?]);
@@ -69,15 +70,15 @@ fn ranks(grid: Grid, edge: Edge) -> u8 {
 }
 
 /// The ranks along one edge that are shaded like the hindmost.
-struct Band {
-    shades: BTreeSet<Shade>,
+struct EdgeBand {
+    shades: BTreeSet<SquareShade>,
     depth: u8,
     /// It is in the colour of the side whose edge it is.
     is_in_uniform: bool,
 }
 
-impl Band {
-    fn along(edge: Edge, grid: Grid, squares: &[Shaded], roll: &Roll) -> Self {
+impl EdgeBand {
+    fn along(edge: Edge, grid: Grid, squares: &[Shaded], roll: &NationList) -> Self {
         let rank = |depth| squares.iter().copied().filter(move |(square, _)| grid.depth(*square, edge) == depth);
         let shades = grass(&rank(0).collect::<Vec<_>>());
         let is_like =
@@ -93,8 +94,8 @@ impl Band {
 
 /// A band along each army's edge, and the ground between them. A band along one edge only is terrain, unless it is
 /// in that army's colour.
-fn armies_ground(edge: Edge, grid: Grid, squares: &[Shaded], roll: &Roll) -> Option<BTreeSet<Shade>> {
-    let [near, far] = [edge, edge.opposite()].map(|edge| Band::along(edge, grid, squares, roll));
+fn armies_ground(edge: Edge, grid: Grid, squares: &[Shaded], roll: &NationList) -> Option<BTreeSet<SquareShade>> {
+    let [near, far] = [edge, edge.opposite()].map(|edge| EdgeBand::along(edge, grid, squares, roll));
     let gap = ranks(grid, edge).checked_sub(near.depth + far.depth).filter(|_| near.depth.min(far.depth) > 0)?;
     let is_between = |(square, _): &Shaded| (near.depth..near.depth + gap).contains(&grid.depth(*square, edge));
     let mut middle = grass(&squares.iter().copied().filter(is_between).collect::<Vec<_>>());

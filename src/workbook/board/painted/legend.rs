@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::battle::{Ground, Rgb, Terrain, Terrains};
+use crate::engine::battle::{Ground, NationColour, Terrain, Terrains};
 use crate::words::{Worded, same};
 use crate::workbook::board::Hue;
 use crate::workbook::board::colour::same_shade;
-use crate::workbook::board::page::Page;
+use crate::workbook::board::page::BoardSheet;
 use crate::workbook::board::typed::{feature, read_terrain};
-use crate::xlsx::{CellRange, CellRef, Value};
+use crate::xlsx::{CellRange, CellRef, CellValue};
 
 /// A sheet with more than this beside its field has the player's data there.
 const MOST_CELLS: usize = 2000;
@@ -18,8 +18,8 @@ const LARGEST_SHEET: u64 = 200_000;
 
 /// One of the field's shades.
 #[derive(Clone, Copy)]
-pub struct Shade {
-    pub rgb: Rgb,
+pub struct FieldShade {
+    pub rgb: NationColour,
     /// It is not the field's background.
     pub is_odd: bool,
 }
@@ -32,27 +32,32 @@ pub enum Caption {
 }
 
 /// What the field's shades stand for.
-pub fn read(page: &Page, field: CellRange, shades: &[Shade]) -> BTreeMap<Rgb, Caption> {
+pub fn read(page: &BoardSheet, field: CellRange, shades: &[FieldShade]) -> BTreeMap<NationColour, Caption> {
     let mut legend = on_sheet(page, Some(field), shades);
     for sheet in page.book.worksheets().filter(|sheet| sheet.id != page.id) {
-        let left: Vec<Shade> = shades.iter().copied().filter(|it| it.is_odd && !legend.contains_key(&it.rgb)).collect();
+        let left: Vec<FieldShade> =
+            shades.iter().copied().filter(|it| it.is_odd && !legend.contains_key(&it.rgb)).collect();
         let is_named = || sheet.name.split(' ').any(|word| SHEETS.iter().any(|it| same(it, word)));
         if !left.is_empty() && is_named() && page.book.sheet_bytes(sheet.id) <= LARGEST_SHEET {
             legend.extend(
-                Page::open(page.book, sheet.id, page.terrains).iter().flat_map(|page| on_sheet(page, None, &left)),
+                BoardSheet::open(page.book, sheet.id, page.terrains)
+                    .iter()
+                    .flat_map(|page| on_sheet(page, None, &left)),
             );
         }
     }
     legend
 }
 
-fn on_sheet(page: &Page, field: Option<CellRange>, shades: &[Shade]) -> BTreeMap<Rgb, Caption> {
+fn on_sheet(page: &BoardSheet, field: Option<CellRange>, shades: &[FieldShade]) -> BTreeMap<NationColour, Caption> {
     let is_off_field = |at: CellRef| field.is_none_or(|field| !field.contains(at));
-    let on_field = |shade: Option<Rgb>| shades.iter().find(|own| shade.is_some_and(|it| same_shade(own.rgb, it)));
-    let mut legend = BTreeMap::<Rgb, Option<Caption>>::new();
+    let on_field =
+        |shade: Option<NationColour>| shades.iter().find(|own| shade.is_some_and(|it| same_shade(own.rgb, it)));
+    let mut legend = BTreeMap::<NationColour, Option<Caption>>::new();
     for cell in page.cells.iter().filter(|cell| is_off_field(cell.at)).take(MOST_CELLS) {
-        let Value::Text(text) = &cell.value else { continue };
-        let (CellRange { first, last }, own) = (page.block_of(cell.at), page.shade(cell.at));
+        let CellValue::Text(text) = &cell.value else { continue };
+        let CellRange { first, last } = page.block_of(cell.at);
+        let own = page.shade(cell.at);
         // A swatch is empty and stands out from its caption. There may be a narrow column between them.
         let swatch = |steps: &[(i32, i32)], from: CellRef| {
             let step = |&(down, across): &(i32, i32)| {
@@ -62,8 +67,8 @@ fn on_sheet(page: &Page, field: Option<CellRange>, shades: &[Shade]) -> BTreeMap
             let cells = steps.iter().filter_map(step).map(|at| page.block_of(at).first);
             cells.take_while(is_empty).filter_map(|at| page.shade(at)).find(|shade| Some(*shade) != own)
         };
-        let (left, right) =
-            (swatch(&[(0, -1), (0, -2)], first), swatch(&[(0, 1), (0, 2)], CellRef { col: last.col, ..first }));
+        let left = swatch(&[(0, -1), (0, -2)], first);
+        let right = swatch(&[(0, 1), (0, 2)], CellRef { col: last.col, ..first });
         let stacked = || swatch(&[(-1, 0)], first).or_else(|| swatch(&[(1, 0)], CellRef { row: last.row, ..first }));
         let beside = left.or(right);
         let is_painted = [left, own, beside.or_else(stacked)].into_iter().any(|shade| on_field(shade).is_some());
@@ -100,10 +105,11 @@ fn caption(name: &str, terrains: &Terrains) -> Option<(Caption, bool)> {
 }
 
 /// `Green = woods` or `Hills (brown)`, if only one odd shade has that hue.
-fn in_words(text: &str, shades: &[Shade], terrains: &Terrains) -> Option<(Rgb, Caption)> {
+fn in_words(text: &str, shades: &[FieldShade], terrains: &Terrains) -> Option<(NationColour, Caption)> {
     shades.iter().find(|shade| shade.is_odd)?;
     let mut parts = parts(text);
-    let (first, second) = (parts.next()?, parts.next()?);
+    let first = parts.next()?;
+    let second = parts.next()?;
     [(first, second), (second, first)].into_iter().find_map(|(colour, name)| {
         let hue = Hue::from_word(colour.split_whitespace().last()?)?;
         let mut alike = shades.iter().filter(|shade| shade.is_odd && Hue::of(shade.rgb) == hue);

@@ -5,16 +5,16 @@ mod legend;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use legend::{Caption, Shade};
+use legend::{Caption, FieldShade};
 
 use super::colour::same_shade;
 use super::field::Field;
-use super::key::Look;
-use super::nations::Roll;
-use super::page::Page;
+use super::key::ShapeLook;
+use super::nations::NationList;
+use super::page::BoardSheet;
 use super::typed::read_terrain;
-use super::{Colour, KeyRow, Meaning, Unknown};
-use crate::engine::battle::{Ground, Rgb, Square, Terrain};
+use super::{Colour, KeyRow, Meaning, UnknownLook};
+use crate::engine::battle::{Ground, NationColour, Square, Terrain};
 use crate::problem::{Fix, Problem, Problems};
 use crate::words::Worded;
 use crate::xlsx::{CellRef, ConditionalFormat};
@@ -23,12 +23,12 @@ use crate::xlsx::{CellRef, ConditionalFormat};
 #[derive(Clone, Debug, Default)]
 pub struct Paint {
     pub ground: Vec<(Square, Ground)>,
-    pub unknown: Vec<Unknown>,
+    pub unknown: Vec<UnknownLook>,
 }
 
 /// Where one shade is.
 struct Patch {
-    shade: Rgb,
+    shade: NationColour,
     squares: Vec<Square>,
     /// Those in which it is more than a dab, as behind a caption.
     painted: Vec<Square>,
@@ -36,9 +36,9 @@ struct Patch {
 
 /// `worded` is the terrain that words and shapes give, which accounts for the shade of its square.
 pub fn read<'k>(
-    (page, field): (&Page, &Field),
+    (page, field): (&BoardSheet, &Field),
     key: &'k [KeyRow],
-    roll: &Roll,
+    roll: &NationList,
     worded: &BTreeMap<Square, Ground>,
     guesses: &mut Vec<&'k KeyRow>,
     problems: &mut Problems,
@@ -46,11 +46,12 @@ pub fn read<'k>(
     let (patches, main) = patches(page, field);
     let plain = background::shades(field.grid, &main, roll);
     let on_field: Vec<_> =
-        patches.iter().map(|it| Shade { rgb: it.shade, is_odd: !plain.contains(&it.shade) }).collect();
+        patches.iter().map(|it| FieldShade { rgb: it.shade, is_odd: !plain.contains(&it.shade) }).collect();
     let legend = legend::read(page, field.range, &on_field);
     let mut paint = Paint::default();
     for Patch { shade, squares, painted } in patches {
-        let (look, is_odd) = (Look::of_cell(shade), !plain.contains(&shade));
+        let look = ShapeLook::of_cell(shade);
+        let is_odd = !plain.contains(&shade);
         let (captioned, like) = match legend.get(&shade) {
             Some(Caption::Ground(ground)) => (Some(Meaning::Ground(*ground)), None),
             Some(Caption::Feature(like)) => (None, Some(*like)),
@@ -69,7 +70,8 @@ pub fn read<'k>(
         }
     }
     for group in &paint.unknown {
-        let (look, squares) = (&group.look, group.whereabouts());
+        let look = &group.look;
+        let squares = group.whereabouts();
         let message = format!(
             "The {look} colour in {squares} means nothing known, so it is open ground. To make it terrain, paint a \
              cell beside the field in that colour, and type a terrain such as woods next to it."
@@ -84,22 +86,24 @@ pub fn read<'k>(
 }
 
 /// Each shade of the field, and for each square in reading order the one that it mostly has.
-fn patches(page: &Page, field: &Field) -> (Vec<Patch>, Vec<Option<Rgb>>) {
+fn patches(page: &BoardSheet, field: &Field) -> (Vec<Patch>, Vec<Option<NationColour>>) {
     /// No more cells than this are looked at along the side of a square.
     const MOST: u32 = 32;
-    let (mut patches, mut main) = (Vec::<Patch>::new(), Vec::new());
+    let mut patches = Vec::<Patch>::new();
+    let mut main = Vec::new();
     for square in field.grid.squares() {
         let range = field.cells(square);
         let range =
             if range.first != range.last && page.block_of(range.first) == range { range.first.into() } else { range };
         let along = |first: u32, last: u32| (first..=last).step_by(((last - first) / MOST + 1) as usize);
-        let mut counts = BTreeMap::<Option<Rgb>, usize>::new();
+        let mut counts = BTreeMap::<Option<NationColour>, usize>::new();
         for row in along(range.first.row, range.last.row) {
             for col in along(range.first.col, range.last.col) {
                 *counts.entry(page.shade(CellRef::new(row, col))).or_default() += 1;
             }
         }
-        let (all, mut most) = (counts.values().sum::<usize>(), (0, None));
+        let all = counts.values().sum::<usize>();
+        let mut most = (0, None);
         for (shade, count) in counts {
             let shade = shade.map(|shade| {
                 let index = patches.iter().position(|patch| same_shade(patch.shade, shade)).unwrap_or_else(|| {
@@ -120,21 +124,21 @@ fn patches(page: &Page, field: &Field) -> (Vec<Patch>, Vec<Option<Rgb>>) {
 /// The squares of a shade that nothing accounts for. The best guess is what its caption is `like`, or else what its
 /// other squares are.
 fn unknown(
-    look: Look,
+    look: ShapeLook,
     painted: &[Square],
     worded: &BTreeMap<Square, Ground>,
     like: Option<Terrain>,
-) -> Option<Unknown> {
+) -> Option<UnknownLook> {
     let terrain = |square: &Square| worded.get(square)?.iter().find(|terrain| *terrain != Terrain::Objective);
     let squares: Vec<Square> = painted.iter().copied().filter(|square| terrain(square).is_none()).collect();
     let others: BTreeSet<Terrain> = painted.iter().filter_map(terrain).collect();
     let is_alone = |terrain: &Terrain| others.len() == 1 && !matches!(terrain, Terrain::Bridge | Terrain::Ford);
     let hint = like.or(others.first().copied().filter(is_alone));
-    (!squares.is_empty()).then_some(Unknown { look, squares, shapes: Vec::new(), hint })
+    (!squares.is_empty()).then_some(UnknownLook { look, squares, shapes: Vec::new(), hint })
 }
 
 /// A rule that only tints a square for the words in it, as those of our templates do, hides nothing.
-fn conditional_formats(page: &Page, field: &Field, roll: &Roll, problems: &mut Problems) {
+fn conditional_formats(page: &BoardSheet, field: &Field, roll: &NationList, problems: &mut Problems) {
     // A template tints redoubts even for a battle whose edition has none.
     let terrains: Vec<&str> = page.terrains.spellings().chain([Terrain::Redoubt.word()]).collect();
     let follows_words = |rule: &ConditionalFormat| {

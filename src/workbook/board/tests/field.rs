@@ -162,7 +162,8 @@ fn squares_of_one_cell_may_be_shaded_as_their_terrain() {
             shades.iter().for_each(|(range, colour)| paint(sheet, range, &shade(*colour)));
         })
     };
-    let (river, wood) = (0x9D_C3E6, 0x37_5623);
+    let river = 0x9D_C3E6;
+    let wood = 0x37_5623;
     for shades in [
         &[][..],
         &[("B3:F3", river)],

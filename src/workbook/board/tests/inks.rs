@@ -18,7 +18,8 @@ fn inked_book(squares: &[(&str, &[(Format, &str)])]) -> Book {
         label(sheet, 5, 3);
         for (square, runs) in squares {
             let Square { row, column } = Square::parse(square).unwrap();
-            let (row, col) = (u32::from(row) + 1, u16::from(column) + 1);
+            let row = u32::from(row) + 1;
+            let col = u16::from(column) + 1;
             let runs: Vec<_> = runs.iter().map(|(format, text)| (format, *text)).collect();
             match runs[..] {
                 [(format, text)] => sheet.write_with_format(row, col, text, format).unwrap(),

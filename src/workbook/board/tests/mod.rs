@@ -11,7 +11,7 @@ mod writing;
 use rust_xlsxwriter::{Format, FormatBorder, Workbook, Worksheet};
 
 use super::*;
-use crate::engine::battle::{Ally, PerSide, Place, Setup, Side, SideId, UnitId, UnitSetup};
+use crate::engine::battle::{Ally, PerSide, Setup, Side, SideId, UnitId, UnitPlace, UnitSetup};
 use crate::engine::rules::Combat;
 use crate::problem::Problems;
 use crate::xlsx::{self, Book, EMU_PER_PIXEL, Edit, NewShape, Point, Size, Stroke};
@@ -72,7 +72,7 @@ fn keyed(rows: &[[&str; 4]]) -> Hints {
 
 /// `woods b1 and c3`, or `- b1` with no guess, for each thing that is unknown.
 fn guesses(board: &Board) -> Vec<String> {
-    let guess = |(group, guess): (&Unknown, Option<Terrain>)| {
+    let guess = |(group, guess): (&UnknownLook, Option<Terrain>)| {
         format!("{} {}", guess.map_or("-".to_owned(), |it| it.to_string()), group.whereabouts())
     };
     let mut guesses: Vec<String> = board.unknown().map(guess).collect();
@@ -85,7 +85,7 @@ fn marched(board: &Board, moves: &[(&str, &str)]) -> Setup {
     let mut setup = setup_of(board);
     for unit in &mut setup.units {
         let to = moves.iter().find(|(from, _)| Square::parse(from) == unit.place.square());
-        unit.place = to.map_or(unit.place, |(_, to)| Place::At(Square::parse(to).unwrap()));
+        unit.place = to.map_or(unit.place, |(_, to)| UnitPlace::At(Square::parse(to).unwrap()));
     }
     setup
 }
@@ -231,7 +231,7 @@ fn setup_of(board: &Board) -> Setup {
     let unit = |Counter { nation, troop, square, .. }: &Counter| UnitSetup {
         name: troop.name.clone(),
         condition: troop.condition,
-        ..UnitSetup::new(side_of(nation), nation, &board.source.words.troops[troop.kind].name, Place::At(*square))
+        ..UnitSetup::new(side_of(nation), nation, &board.source.words.troops[troop.kind].name, UnitPlace::At(*square))
     };
     Setup {
         ground: board.ground.clone(),
@@ -249,6 +249,6 @@ fn written(book: &Book, hints: &Hints, board: &Board, setup: &Setup) -> (Book, H
     let book = edited(book, |edit| {
         rows = write(board, setup, &shown, edit, &mut Problems::default()).unwrap().memory.to_rows()
     });
-    let memory = Memory::from_rows(rows.iter().map(|(key, value)| (key.as_str(), value.as_str()))).unwrap();
+    let memory = BoardMemory::from_rows(rows.iter().map(|(key, value)| (key.as_str(), value.as_str()))).unwrap();
     (book, Hints { memory: Some(memory), ..hints.clone() })
 }

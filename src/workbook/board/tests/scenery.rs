@@ -51,7 +51,7 @@ fn rows_of_dots_march_and_fall_whole() {
     let board = clean(&book, &bare());
     let mut setup = marched(&board, &[("a1", "b2"), ("b1", "b2")]);
     let last = setup.units.iter_mut().find(|unit| unit.place.square() == Square::parse("d1")).unwrap();
-    last.place = Place::Lost(crate::engine::battle::Fate::Removed);
+    last.place = UnitPlace::Lost(crate::engine::battle::Fate::Removed);
     let (next, hints) = written(&book, &bare(), &board, &setup);
     assert_eq!(in_square(&clean(&next, &hints), "b2"), ["Blue light infantry"; 2]);
     assert_eq!(next.shapes(next.sheets()[0].id).unwrap().len(), 10);
@@ -69,7 +69,8 @@ fn small_counters_that_we_put_in_a_rank_do_not_become_dots() {
 fn round_trees_in_an_armys_green_are_not_its_generals() {
     let trees = scattered(shape("b2", "ellipse", (20, 20), GREEN), &[(-30, 0), (0, 25), (30, 0)]);
     let army = [shape("a1", "rect", (56, 10), GREEN), shape("a1", "ellipse", (20, 20), GREEN)];
-    let (book, hints) = (drawn_book(trees.into_iter().chain(army)), with_sides(&[("Irish", "green"), ("Red", "red")]));
+    let book = drawn_book(trees.into_iter().chain(army));
+    let hints = with_sides(&[("Irish", "green"), ("Red", "red")]);
     let board = reading(&book, &hints).board.unwrap();
     assert!(guesses(&board).contains(&"woods b2".to_owned()) && in_square(&board, "b2").is_empty());
     let (next, hints) = written(&book, &hints, &board, &marched(&board, &[("a1", "b2")]));
@@ -88,7 +89,8 @@ fn a_crowd_of_generals_is_warned_of() {
 #[test]
 fn scenery_is_guessed_by_its_look_and_its_company() {
     let solid = |shape: NewShape| NewShape { stroke: shape.stroke.map(|it| Stroke { dashed: false, ..it }), ..shape };
-    let (roof, walls) = (shape("b2", "triangle", (20, 14), BROWN), shape("b2", "rect", (20, 14), BROWN));
+    let roof = shape("b2", "triangle", (20, 14), BROWN);
+    let walls = shape("b2", "rect", (20, 14), BROWN);
     let river = shape("b2", "rect", (180, 20), 0x9D_C3E6);
     let cases: [(Vec<NewShape>, &[&str]); 11] = [
         (vec![shape("b2", "cloud", (30, 20), GREEN)], &["woods b2"]),

@@ -210,7 +210,7 @@ fn a_general_does_not_swallow_the_next_item() {
     assert_eq!(troops_in("Blue: Gen Pike, Gen \"Zebulon Pike\"", &bare()), ["general Pike", "general Zebulon Pike"]);
     let general = UnitSetup {
         name: Some("Zebulon Pike".to_owned()),
-        ..UnitSetup::new(SideId::First, "Blue", "general", Place::At(Square::default()))
+        ..UnitSetup::new(SideId::First, "Blue", "general", UnitPlace::At(Square::default()))
     };
     assert_eq!(
         square_text(Ground::OPEN, [&general], &crate::engine::rules::Ruleset::new(Default::default())),
@@ -248,7 +248,7 @@ fn the_notes_that_are_kept_are_listed() {
 fn a_battle_begun_under_the_first_edition_keeps_its_reading() {
     let begun = |book: &Book| {
         let memory = reading(book, &bare()).board.unwrap().memory();
-        Hints { memory: Some(Memory { edition: memory::Edition::First, ..memory }), ..bare() }
+        Hints { memory: Some(BoardMemory { edition: memory::BoardEdition::First, ..memory }), ..bare() }
     };
     let book = typed_book(&[("a1", "Blue: Inf, Gen Hatch / Art"), ("e3", "Red: Inf")]);
     let Reading { board, warnings, .. } = reading(&book, &begun(&book));
@@ -257,7 +257,7 @@ fn a_battle_begun_under_the_first_edition_keeps_its_reading() {
     assert_eq!(clean(&book, &Hints { restart: true, ..begun(&book) }).counters.len(), 4);
 
     let plain = typed_book(&[("a1", "Blue: Inf"), ("e3", "Red: Inf")]);
-    assert_eq!(clean(&plain, &begun(&plain)).memory().edition, memory::Edition::Second);
+    assert_eq!(clean(&plain, &begun(&plain)).memory().edition, memory::BoardEdition::Second);
 }
 
 #[test]

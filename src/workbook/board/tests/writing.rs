@@ -7,11 +7,11 @@ use super::*;
 use crate::engine::battle::{Condition, Fate, Terrain};
 use crate::xlsx::{CellRef, Rect};
 
-fn at(square: &str) -> Place {
-    Place::At(Square::parse(square).unwrap())
+fn at(square: &str) -> UnitPlace {
+    UnitPlace::At(Square::parse(square).unwrap())
 }
 
-fn march(setup: &mut Setup, from: &str, to: Place) {
+fn march(setup: &mut Setup, from: &str, to: UnitPlace) {
     setup.units.iter_mut().filter(|unit| unit.place == at(from)).for_each(|unit| unit.place = to);
 }
 
@@ -26,11 +26,12 @@ fn cell(book: &Book, cell: &str) -> String {
 
 #[test]
 fn a_retyped_square_keeps_its_notes_and_the_rest_are_left_alone() {
-    let (book, hints) = (sample("typed-habits"), bare());
+    let book = sample("typed-habits");
+    let hints = bare();
     let board = clean(&book, &hints);
     let mut setup = setup_of(&board);
     march(&mut setup, "b1", at("b2"));
-    march(&mut setup, "c1", Place::Lost(Fate::Removed));
+    march(&mut setup, "c1", UnitPlace::Lost(Fate::Removed));
     march(&mut setup, "c3", at("c1"));
     let (after, _) = written(&book, &hints, &board, &setup);
     assert_eq!([cell(&after, "C2"), cell(&after, "C3")], ["forest", "Bluderia: 2 Inf, 1 Light"]);
@@ -86,7 +87,7 @@ fn scenery_does_not_become_a_side_when_an_army_is_gone() {
         .units
         .iter_mut()
         .filter(|unit| unit.nation == "Blue")
-        .for_each(|unit| unit.place = Place::Lost(Fate::Removed));
+        .for_each(|unit| unit.place = UnitPlace::Lost(Fate::Removed));
     setup.reserves[SideId::First] = 0;
     let (after, hints) = written(&book, &with_sides(&[("Blue", "blue"), ("Grey", "grey")]), &board, &setup);
     let board = reading(&after, &hints).board.unwrap();
@@ -111,8 +112,11 @@ fn new_nations_take_the_place_of_the_old() {
         let board = reading(&book, &bare()).board.unwrap();
         let mut setup = setup_of(&board);
         for (side, name) in SideId::BOTH.into_iter().zip(["Saxony", "Hesse"]) {
-            setup.sides[side] =
-                Side { name: name.to_owned(), colour: Some(Rgb([0x37, 0x56, 0x23])), ..setup.sides[side].clone() };
+            setup.sides[side] = Side {
+                name: name.to_owned(),
+                colour: Some(NationColour([0x37, 0x56, 0x23])),
+                ..setup.sides[side].clone()
+            };
         }
         setup.units.iter_mut().for_each(|unit| unit.nation = setup.sides[unit.side].name.clone());
         let (after, hints) = written(&book, &bare(), &board, &setup);
@@ -177,12 +181,12 @@ fn shuffle(setup: &mut Setup, kinds: &[&str], rng: &mut Xoshiro256PlusPlus) -> V
     let mut entered = Vec::new();
     let mut square = |side: SideId, rng: &mut Xoshiro256PlusPlus| {
         entered.push(Square::new(rng.random_range(0..2) * 2 + side as u8, rng.random_range(0..2)));
-        Place::At(entered[entered.len() - 1])
+        UnitPlace::At(entered[entered.len() - 1])
     };
     for unit in &mut setup.units {
         let is_astray = unit.place.square().is_some_and(|square| square.column % 2 != unit.side as u8);
         match rng.random_range(0..8) {
-            0 => unit.place = Place::Lost(Fate::Removed),
+            0 => unit.place = UnitPlace::Lost(Fate::Removed),
             roll if roll < 3 || is_astray => unit.place = square(unit.side, rng),
             3 | 4 => unit.condition = Condition::parse(STATES[rng.random_range(0..STATES.len())]).unwrap(),
             _ => {}
@@ -234,7 +238,7 @@ fn whatever_is_written_reads_back_as_the_position() {
                 let entered = shuffle(&mut setup, &troops.names().collect::<Vec<_>>(), &mut rng);
                 let arrived = |square: &Square| {
                     setup.units.iter().enumerate().any(|(index, unit)| {
-                        unit.place == Place::At(*square)
+                        unit.place == UnitPlace::At(*square)
                             && board.counters.get(index).is_none_or(|counter| counter.square != *square)
                             && board.source.tokens.get(index).is_some_and(Option::is_some)
                     })
@@ -261,7 +265,8 @@ fn a_thousand_counters_fit_in_two_squares() {
 #[test]
 fn only_what_differs_from_the_units_sheet_is_shown() {
     let mut hints = Hints::new(Combat::StrengthPoints.standard_troops());
-    let (kind, condition) = (hints.troops.find("foot").unwrap(), Condition::parse("elite, 2/4").unwrap());
+    let kind = hints.troops.find("foot").unwrap();
+    let condition = Condition::parse("elite, 2/4").unwrap();
     hints.units =
         ["Guards", "Fusiliers"].map(|name| ListedUnit { name: name.to_owned(), nation: None, kind, condition }).into();
     let book = typed_book(&[("a1", "Blue: Guards"), ("a3", "Red: Fusiliers")]);
@@ -276,8 +281,10 @@ fn only_what_differs_from_the_units_sheet_is_shown() {
 #[test]
 fn any_jumble_of_words_is_refused_or_survives_troops_coming_and_going() {
     const WORDS: &str = "Blue|Red|:|:|：|;|,|\n|\n| | | | |2|x2|0|Inf|Cav|Gen|Hatch|Woods|hill|River|no|Note|(|)|\"|2/4|elite| and |&|+|.|é|×|-";
-    let (words, mut rng) = (WORDS.split('|').collect::<Vec<_>>(), Xoshiro256PlusPlus::seed_from_u64(11));
-    let (hints, mut accepted) = (with_sides(&[("Blue", ""), ("Red", "")]), 0);
+    let words = WORDS.split('|').collect::<Vec<_>>();
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(11);
+    let hints = with_sides(&[("Blue", ""), ("Red", "")]);
+    let mut accepted = 0;
     for _ in 0..120 {
         let mut jumble =
             || (0..rng.random_range(0..9)).map(|_| words[rng.random_range(0..words.len())]).collect::<String>();

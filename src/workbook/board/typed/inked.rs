@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::engine::battle::Rgb;
+use crate::engine::battle::NationColour;
 use crate::workbook::board::Hue;
 use crate::xlsx::Ink;
 
@@ -14,19 +14,22 @@ pub struct Inked {
     /// Where the rest lies in the piece.
     pub struck: Vec<Range<usize>>,
     /// The colour of the live words, if they are all of one hue.
-    pub colour: Option<Rgb>,
+    pub colour: Option<NationColour>,
 }
 
 impl Inked {
     /// Takes from `inks` one for each letter that is not white space.
     pub fn new(piece: &str, inks: &mut impl Iterator<Item = Ink>) -> Self {
-        let (mut inked, mut colours, mut was_struck) = (Self::default(), Vec::new(), false);
+        let mut inked = Self::default();
+        let mut colours = Vec::new();
+        let mut was_struck = false;
         for (at, letter) in piece.char_indices() {
             if letter.is_whitespace() {
                 inked.live.push(letter);
                 continue;
             }
-            let (ink, end) = (inks.next().unwrap_or_default(), at + letter.len_utf8());
+            let ink = inks.next().unwrap_or_default();
+            let end = at + letter.len_utf8();
             match inked.struck.last_mut() {
                 Some(last) if ink.is_struck && was_struck => last.end = end,
                 _ if ink.is_struck => inked.struck.push(at..end),
@@ -37,7 +40,7 @@ impl Inked {
                 colours.push(ink.colour);
             }
         }
-        let mut colours = colours.into_iter().map(|colour| Rgb(colour.map_or([0; 3], |rgb| rgb.channels())));
+        let mut colours = colours.into_iter().map(|colour| NationColour(colour.map_or([0; 3], |rgb| rgb.channels())));
         inked.colour = colours.next().filter(|first| colours.all(|other| Hue::of(other) == Hue::of(*first)));
         inked
     }

@@ -6,7 +6,7 @@ use super::{read_terrain, top_level};
 use crate::engine::battle::{Arm, Condition, Ground, MOST_UNITS, Quality, Terrains, Troops, TypeId};
 use crate::words::{Worded, closest, fold, same, suggestion, whole_number};
 use crate::workbook::board::ListedUnit;
-use crate::workbook::board::memory::Edition;
+use crate::workbook::board::memory::BoardEdition;
 
 /// A name on Units may hold this many commas and "and"s.
 const MOST_JOINS: usize = 5;
@@ -29,12 +29,12 @@ pub type Item = (usize, Troop);
 
 /// Why an item cannot be read. Most text is tried as troops, so the search for a near word waits for [`Vocabulary::explain`].
 #[derive(Clone, Debug)]
-pub enum Fault {
+pub enum ItemFault {
     Unknown(String),
     Said(String),
 }
 
-impl From<String> for Fault {
+impl From<String> for ItemFault {
     fn from(sentence: String) -> Self {
         Self::Said(sentence)
     }
@@ -46,7 +46,7 @@ pub struct Vocabulary {
     pub troops: Troops,
     pub terrains: Terrains,
     pub units: Vec<ListedUnit>,
-    pub(in crate::workbook::board) edition: Edition,
+    pub(in crate::workbook::board) edition: BoardEdition,
     by_name: HashMap<String, Vec<usize>>,
 }
 
@@ -64,7 +64,7 @@ impl Vocabulary {
             troops: troops.clone(),
             terrains: Terrains::default(),
             units: units.to_vec(),
-            edition: Edition::Second,
+            edition: BoardEdition::Second,
             by_name,
         }
     }
@@ -75,7 +75,7 @@ impl Vocabulary {
     }
 
     /// Reads a list, item by item.
-    pub fn list(&self, text: &str, nation: Option<&str>) -> Vec<Result<Item, Fault>> {
+    pub fn list(&self, text: &str, nation: Option<&str>) -> Vec<Result<Item, ItemFault>> {
         let parts = split_items(text, self.edition);
         let mut items = Vec::new();
         let mut next = 0;
@@ -113,7 +113,7 @@ impl Vocabulary {
         nation.zip(self.units[row].nation.as_deref()).is_none_or(|(nation, owner)| same(nation, owner))
     }
 
-    pub fn item(&self, text: &str, nation: Option<&str>) -> Result<Item, Fault> {
+    pub fn item(&self, text: &str, nation: Option<&str>) -> Result<Item, ItemFault> {
         let text = text.trim();
         if let Some(row) = self.listed(text, nation) {
             return Ok((1, self.named(row, Condition::default(), nation)?));
@@ -151,11 +151,11 @@ impl Vocabulary {
                 .into())
             }
             Some(item) => Ok(item),
-            None => Err(Fault::Unknown(text.to_owned())),
+            None => Err(ItemFault::Unknown(text.to_owned())),
         }
     }
 
-    fn named(&self, row: usize, shown: Condition, nation: Option<&str>) -> Result<Troop, Fault> {
+    fn named(&self, row: usize, shown: Condition, nation: Option<&str>) -> Result<Troop, ItemFault> {
         let unit = &self.units[row];
         match (&unit.nation, nation) {
             (Some(owner), Some(nation)) if !same(owner, nation) => Err(format!(
@@ -215,7 +215,7 @@ impl Vocabulary {
         if let Some(name) = after_rank(text) {
             // `Gen Hatch 2 Inf` has lost a comma, and must not pass for one man's name.
             let words: Vec<&str> = name.split(' ').collect();
-            let runs_on = split_items(name, self.edition).len() > split_items(name, Edition::First).len()
+            let runs_on = split_items(name, self.edition).len() > split_items(name, BoardEdition::First).len()
                 || words.windows(2).any(|pair| pair[0].parse::<u16>().is_ok() && self.troops.find(pair[1]).is_some());
             // A full stop ends the list, unless it ends `Jr.` or an initial.
             let name = if words.last().is_some_and(|last| last.len() > 4) { name.trim_end_matches('.') } else { name };
@@ -246,10 +246,10 @@ impl Vocabulary {
         closest(word, near).filter(|(_, likeness)| *likeness >= 0.75).map(|(word, _)| word)
     }
 
-    pub fn explain(&self, fault: Fault) -> String {
+    pub fn explain(&self, fault: ItemFault) -> String {
         let text = match &fault {
-            Fault::Said(sentence) => return sentence.clone(),
-            Fault::Unknown(text) => text,
+            ItemFault::Said(sentence) => return sentence.clone(),
+            ItemFault::Unknown(text) => text,
         };
         let head = split_brackets(text).0;
         let word = split_count(head).map_or(head, |(_, rest)| rest);
@@ -307,7 +307,7 @@ fn split_count(text: &str) -> Option<(usize, &str)> {
 }
 
 /// Where the items lie: between commas, strokes, "and", "&" and "+".
-fn split_items(text: &str, edition: Edition) -> Vec<std::ops::Range<usize>> {
+fn split_items(text: &str, edition: BoardEdition) -> Vec<std::ops::Range<usize>> {
     let mut parts = Vec::new();
     let mut start = 0;
     for (at, letter) in top_level(text) {
@@ -315,7 +315,7 @@ fn split_items(text: &str, edition: Edition) -> Vec<std::ops::Range<usize>> {
         let is_digit = |c: char| c.is_ascii_digit();
         let is_fraction = || text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit);
         let width = match letter {
-            '/' | '|' | '\\' if edition > Edition::First && !is_fraction() => 1,
+            '/' | '|' | '\\' if edition > BoardEdition::First && !is_fraction() => 1,
             ',' | '&' | '+' => 1,
             ' ' if is_and() => 4,
             _ => continue,

@@ -15,7 +15,7 @@ use unicode_normalization::UnicodeNormalization;
 pub use list::Troop;
 pub(super) use list::{Vocabulary, split_brackets};
 pub(super) use read::{TypedCell, find_features, read_cells};
-pub(super) use sides::{Inference, Reach};
+pub(super) use sides::{Inference, SideSearch};
 pub(super) use terrain::{feature, is_remark, read_terrain, terrain_like};
 pub(super) use text::is_note;
 pub(super) use write::write_cells;
@@ -26,7 +26,8 @@ use crate::words::capitalised;
 
 /// Reads a list by itself, such as `12 inf, 2 guns, gen`, as one troop for each unit. Each error is a sentence.
 pub fn read_list(text: &str, troops: &Troops) -> Result<Vec<Troop>, Vec<String>> {
-    let (mut units, mut faults) = (Vec::new(), Vec::new());
+    let mut units = Vec::new();
+    let mut faults = Vec::new();
     let words = Vocabulary::new(troops, &[]);
     for item in words.list(&tidy(text).replace([';', '\n'], ","), None) {
         match item {
@@ -93,7 +94,8 @@ pub(super) fn tidy(text: &str) -> String {
 
 /// The letters of a line that are outside quotes and brackets, and where each is. One left open shields nothing.
 fn top_level(line: &str) -> impl Iterator<Item = (usize, char)> {
-    let (last_quote, last_bracket) = (line.rfind('"'), line.rfind(')'));
+    let last_quote = line.rfind('"');
+    let last_bracket = line.rfind(')');
     let mut awaited = None;
     line.char_indices().filter(move |&(at, letter)| {
         match (awaited, letter) {

@@ -3,6 +3,7 @@
 use super::list::after_rank;
 use super::{Troop, Vocabulary};
 use crate::engine::battle::{Condition, Health, Quality, Strength, Troops, TypeId};
+use crate::sorting::ColdSort;
 use crate::words::capitalised;
 
 impl Vocabulary {
@@ -73,13 +74,14 @@ impl Vocabulary {
     /// The items of a wing: like units counted together, generals last.
     pub fn items(&self, wing: &[&Troop], nation: &str) -> Vec<String> {
         let mut wing = wing.to_vec();
-        wing.sort_by_key(|troop| {
+        wing.cold_sort_by_key(|troop| {
             (self.troops[troop.kind].arm, troop.kind, troop.name.clone(), troop.condition.to_string())
         });
         let is_alone = wing.iter().filter(|troop| troop.kind != Troops::GENERAL).count() == 1;
         wing.chunk_by(|a, b| a.name.is_none() && a == b)
             .map(|alike| {
-                let (troop, brackets) = (alike[0], self.brackets(alike[0], nation));
+                let troop = alike[0];
+                let brackets = self.brackets(alike[0], nation);
                 let needs_no_count = alike.len() == 1 && (is_alone || troop.kind == Troops::GENERAL);
                 match troop.name.is_some() || needs_no_count {
                     true => format!("{}{brackets}", self.alone(troop, nation)),

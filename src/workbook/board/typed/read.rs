@@ -2,22 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use super::text::{Reader, Text, short};
-use super::{Inference, Reach, Vocabulary, feature};
+use super::text::{SquareReader, SquareText, short};
+use super::{Inference, SideSearch, Vocabulary, feature};
 use crate::engine::battle::{Ground, Square};
 use crate::problem::Problems;
+use crate::sorting::ColdSort;
 use crate::workbook::board::field::Field;
-use crate::workbook::board::memory::Edition;
-use crate::workbook::board::nations::Roll;
-use crate::workbook::board::page::Page;
-use crate::xlsx::{Cell, CellRef, Inks, Value};
+use crate::workbook::board::memory::BoardEdition;
+use crate::workbook::board::nations::NationList;
+use crate::workbook::board::page::BoardSheet;
+use crate::xlsx::{Cell, CellRef, CellValue, Inks};
 
 /// A cell of the field that holds something.
 #[derive(Clone, Debug)]
 pub struct TypedCell {
     pub at: CellRef,
     pub square: Square,
-    pub text: Text,
+    pub text: SquareText,
     pub formula: Option<String>,
     /// It holds a number or the like, which would not survive being added to.
     pub is_number: bool,
@@ -29,19 +30,19 @@ pub struct TypedCell {
 
 /// The cells of the field, square by square. `pictured` is the terrain that pictures in cells last stood for.
 pub fn read_cells(
-    (page, field): (&Page, &Field),
+    (page, field): (&BoardSheet, &Field),
     (words, inference): (&Vocabulary, &Inference),
     pictured: &[(Square, Ground)],
-    roll: &mut Roll,
+    roll: &mut NationList,
     problems: &mut Problems,
 ) -> Vec<TypedCell> {
     let mut cells: Vec<(Square, &Cell)> =
         page.cells_in(field.range).filter_map(|cell| Some((field.square_of(cell.at)?, cell))).collect();
     // Merging can leave text in the cells that it hides, and the player cannot see that.
     cells.retain(|(_, cell)| page.block_of(cell.at).first == cell.at);
-    cells.sort_by_key(|(square, _)| *square);
-    let is_learning = !roll.is_closed || inference.reach > Reach::Known;
-    let mut reader = Reader { words, roll, inference, open: None };
+    cells.cold_sort_by_key(|(square, _)| *square);
+    let is_learning = !roll.is_closed || inference.reach > SideSearch::Known;
+    let mut reader = SquareReader { words, roll, inference, open: None };
     if is_learning {
         // Learn the sides first, so that a slip is found whichever square it is in.
         read_all(page, &cells, pictured, &mut reader);
@@ -54,11 +55,11 @@ pub fn read_cells(
                 place(),
                 format!("The picture in this cell was lost when the workbook was last saved. It still counts as {ground}. Put it back, or type \"{ground}\" in its place."),
             ),
-            (Value::Uncalculated, _) => problems.error(
+            (CellValue::Uncalculated, _) => problems.error(
                 place(),
                 "This formula has no stored value. Open the workbook in Excel or LibreOffice and save it, or type the text in its place.",
             ),
-            (Value::Error(error), _) => {
+            (CellValue::Error(error), _) => {
                 let has_formula = cell.formula.as_ref().is_some_and(|formula| formula != error);
                 let fix = if has_formula { "Mend the formula" } else { "If it held a picture, put that back" };
                 problems.error(place(), format!("This cell shows {error}, so what is in its square is unknown. {fix}, or type the text in its place."));
@@ -72,30 +73,31 @@ pub fn read_cells(
     typed
 }
 
-fn inks(page: &Page, at: CellRef, words: &Vocabulary) -> Inks {
-    if words.edition > Edition::First { page.inks(at) } else { Inks::default() }
+fn inks(page: &BoardSheet, at: CellRef, words: &Vocabulary) -> Inks {
+    if words.edition > BoardEdition::First { page.inks(at) } else { Inks::default() }
 }
 
 fn read_all(
-    page: &Page,
+    page: &BoardSheet,
     cells: &[(Square, &Cell)],
     pictured: &[(Square, Ground)],
-    reader: &mut Reader,
+    reader: &mut SquareReader,
 ) -> Vec<TypedCell> {
-    let (pictures, mut typed) = (page.pictured(), Vec::new());
+    let pictures = page.pictured();
+    let mut typed = Vec::new();
     for square in cells.chunk_by(|(a, _), (b, _)| a == b) {
         reader.open = None;
         typed.extend(square.iter().map(|&(square, cell)| {
             let is_picture = pictures.contains(&cell.at);
-            let is_broken = !is_picture && matches!(cell.value, Value::Error(_));
+            let is_broken = !is_picture && matches!(cell.value, CellValue::Error(_));
             let lost_picture = pictured.iter().find(|(at, _)| is_broken && *at == square).map(|(_, ground)| *ground);
             let text = match lost_picture {
-                _ if is_picture => Text::default(),
+                _ if is_picture => SquareText::default(),
                 Some(ground) => reader.read(&super::terrain_text(ground, &reader.words.terrains), &Inks::default()),
                 None => reader.read(&page.text(cell), &inks(page, cell.at, reader.words)),
             };
             let formula = cell.formula.clone().filter(|_| lost_picture.is_none());
-            let is_number = !matches!(cell.value, Value::Text(_));
+            let is_number = !matches!(cell.value, CellValue::Text(_));
             TypedCell { at: cell.at, square, text, formula, is_number, is_picture, lost_picture }
         }));
     }
@@ -103,7 +105,12 @@ fn read_all(
 }
 
 /// Warns of notes such as `Bastion`, in squares that nothing else gives any terrain.
-pub fn find_features(page: &Page, cells: &[TypedCell], ground: &BTreeMap<Square, Ground>, problems: &mut Problems) {
+pub fn find_features(
+    page: &BoardSheet,
+    cells: &[TypedCell],
+    ground: &BTreeMap<Square, Ground>,
+    problems: &mut Problems,
+) {
     for cell in cells.iter().filter(|cell| !ground.contains_key(&cell.square)) {
         let notes = cell.text.notes.iter().filter(|note| !note.contains(':'));
         for (note, like) in notes.filter_map(|note| Some((short(note), feature(note, page.terrains)?))) {
@@ -119,15 +126,15 @@ pub fn find_features(page: &Page, cells: &[TypedCell], ground: &BTreeMap<Square,
     }
 }
 
-fn find_strays(page: &Page, field: &Field, words: &Vocabulary, roll: &Roll, problems: &mut Problems) {
+fn find_strays(page: &BoardSheet, field: &Field, words: &Vocabulary, roll: &NationList, problems: &mut Problems) {
     for cell in page.cells_in(field.surroundings()).filter(|cell| !field.range.contains(cell.at)) {
-        let Value::Text(text) = &cell.value else { continue };
+        let CellValue::Text(text) = &cell.value else { continue };
         // Without a colon or a count, it is more likely the caption of a legend.
         let has_colon = text.contains([':', '：']);
         if !has_colon && !text.contains(|c: char| c.is_ascii_digit()) {
             continue;
         }
-        let mut reader = Reader { words, roll: &mut roll.clone(), inference: &Inference::default(), open: None };
+        let mut reader = SquareReader { words, roll: &mut roll.clone(), inference: &Inference::default(), open: None };
         let text = reader.read(text, &inks(page, cell.at, words));
         if text.troops.iter().any(|(nation, _)| *nation < roll.nations.len() || roll.nations.len() < 2) {
             let message = format!(

@@ -4,28 +4,30 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::TypedCell;
-use crate::engine::battle::{Rgb, Square};
-use crate::workbook::board::write::Standing;
+use crate::engine::battle::{NationColour, Square};
+use crate::workbook::board::write::FieldedUnit;
 use crate::xlsx::{self, Inking};
 
 /// The text to write in a cell of this square, which held `old`, and its inks. The troops of a nation that goes by
 /// its colour lose the name before them.
-pub fn reinked(text: &str, old: Option<&TypedCell>, square: Square, standing: &[Standing]) -> (String, Inking) {
+pub fn reinked(text: &str, old: Option<&TypedCell>, square: Square, standing: &[FieldedUnit]) -> (String, Inking) {
     let wing = standing.iter().filter(|unit| unit.square == square);
     // Beside a name, colour is not read, so a wing goes by colour only if all of it can.
-    let inks: BTreeMap<&str, Rgb> =
+    let inks: BTreeMap<&str, NationColour> =
         wing.map(|unit| Some((unit.nation, unit.ink?))).collect::<Option<_>>().unwrap_or_default();
     let mut struck: Vec<_> = old.iter().flat_map(|cell| &cell.text.struck).collect();
-    let (mut new, mut inking) = (String::new(), Inking::default());
+    let mut new = String::new();
+    let mut inking = Inking::default();
     for piece in super::text::pieces(text) {
-        let (bare, start) = (piece.trim(), new.len() + piece.len() - piece.trim_start().len());
+        let bare = piece.trim();
+        let start = new.len() + piece.len() - piece.trim_start().len();
         let bare = bare.strip_suffix([';', '；']).map_or(bare, str::trim_end);
         let shifted = |words: &Range<usize>| start + words.start..start + words.end;
         let named = || inks.iter().find_map(|(name, ink)| Some((bare.strip_prefix(name)?.strip_prefix(": ")?, *ink)));
         if let Some(index) = struck.iter().position(|(kept, _)| kept == bare) {
             inking.struck.extend(struck.remove(index).1.iter().map(shifted));
             new.push_str(piece);
-        } else if let Some((list, Rgb([red, green, blue]))) = named() {
+        } else if let Some((list, NationColour([red, green, blue]))) = named() {
             inking.coloured.push((shifted(&(0..list.len())), xlsx::Rgb(u32::from_be_bytes([0, red, green, blue]))));
             new.push_str(&piece.replacen(bare, list, 1));
         } else {

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::split_brackets;
-use super::text::Reader;
-use crate::engine::battle::{Ground, Quality, Rgb};
+use super::text::SquareReader;
+use crate::engine::battle::{Ground, NationColour, Quality};
 use crate::words::{Worded, capitalised, same};
 use crate::workbook::board::colour::difference;
 use crate::workbook::board::nations::{KnownNation, NationId};
@@ -13,7 +13,7 @@ use crate::workbook::board::{Colour, Hue};
 /// How far to go in finding a side for troops. Each step is taken only while the board lacks two armies, so that a
 /// note on a board that has them never raises a third.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reach {
+pub enum SideSearch {
     /// Nations that are known by other means.
     #[default]
     Known,
@@ -28,14 +28,14 @@ pub enum Reach {
 /// What a first reading of the board, with its shapes, has found.
 #[derive(Clone, Debug, Default)]
 pub struct Inference {
-    pub reach: Reach,
+    pub reach: SideSearch,
     pub known: Vec<String>,
     /// The nations that had troops. Words in their colours are captions and notes.
     pub present: Vec<String>,
 }
 
 /// Troops, with the terrain that was typed before their side.
-pub struct Named<'t> {
+pub struct SidedTroops<'t> {
     pub lead: &'t str,
     pub ground: Ground,
     pub nation: NationId,
@@ -44,11 +44,12 @@ pub struct Named<'t> {
 
 const DASHES: [char; 5] = ['-', '–', '—', '=', ' '];
 
-impl Reader<'_> {
+impl SquareReader<'_> {
     /// Reads `Red 2 Inf`, `Blue - 2 Inf`, `2 Inf - Blue`, `Art (Blue)`, `2 Red Inf` and the like.
-    pub(super) fn named_without_colon<'t>(&mut self, piece: &'t str) -> Option<Named<'t>> {
+    pub(super) fn named_without_colon<'t>(&mut self, piece: &'t str) -> Option<SidedTroops<'t>> {
         let cut = |(at, mark): (usize, &str)| {
-            let (before, after) = (&piece[..at], &piece[at + mark.len()..]);
+            let before = &piece[..at];
+            let after = &piece[at + mark.len()..];
             (before.trim_end_matches(DASHES), after.trim_start_matches(DASHES), mark != " ")
         };
         let first =
@@ -70,7 +71,7 @@ impl Reader<'_> {
             }
             let new = || Some(("", Ground::OPEN, self.roll.find_or_add(&capitalised(side))?));
             let (lead, ground, nation) = known.or_else(new)?;
-            Some(Named { lead, ground, nation, list })
+            Some(SidedTroops { lead, ground, nation, list })
         })
     }
 
@@ -85,8 +86,8 @@ impl Reader<'_> {
                 && !self.reads_as_troops(name)
         };
         known.iter().any(|known| same(known, name))
-            || (*reach >= Reach::Colours && Hue::from_word(name).is_some())
-            || (*reach == Reach::Names && is_apart && is_name())
+            || (*reach >= SideSearch::Colours && Hue::from_word(name).is_some())
+            || (*reach == SideSearch::Names && is_apart && is_name())
     }
 
     /// `Red general wounded` is a remark, and not a general of that name.
@@ -101,9 +102,10 @@ impl Reader<'_> {
     }
 
     /// The nation whose troops are typed in this colour.
-    pub(super) fn inked_in(&mut self, ink: Rgb, list: &str) -> Option<NationId> {
-        let (hue, Inference { reach, present, .. }) = (Hue::of(ink), self.inference);
-        let nearest = |colour: &dyn Fn(&KnownNation) -> Option<Rgb>| {
+    pub(super) fn inked_in(&mut self, ink: NationColour, list: &str) -> Option<NationId> {
+        let hue = Hue::of(ink);
+        let Inference { reach, present, .. } = self.inference;
+        let nearest = |colour: &dyn Fn(&KnownNation) -> Option<NationColour>| {
             let colours = self.roll.nations.iter().enumerate().filter_map(|(id, it)| Some((id, colour(it)?)));
             colours
                 .filter(|(_, own)| Hue::of(*own) == hue)
@@ -111,14 +113,17 @@ impl Reader<'_> {
                 .map(|(id, _)| id)
         };
         let is_absent = |nation: &KnownNation| !present.contains(&nation.name);
-        let listed = |nation: &KnownNation| nation.colour.filter(|_| *reach > Reach::Known && is_absent(nation));
+        let listed = |nation: &KnownNation| nation.colour.filter(|_| *reach > SideSearch::Known && is_absent(nation));
         let found = nearest(&|nation| nation.ink.or(listed(nation).map(Colour::rgb)));
         if let Some(id) = found.filter(|id| self.roll.nations[*id].ink.is_some()) {
             return Some(id);
         }
         let has_coloured_enemy = || self.roll.nations.iter().any(|nation| nation.ink.is_some());
-        let is_telling =
-            if hue == Hue::Black { *reach == Reach::Black && has_coloured_enemy() } else { *reach > Reach::Known };
+        let is_telling = if hue == Hue::Black {
+            *reach == SideSearch::Black && has_coloured_enemy()
+        } else {
+            *reach > SideSearch::Known
+        };
         if !is_telling || !self.is_surely_troops(list) {
             return None;
         }

@@ -100,7 +100,8 @@ fn phrase(text: &str, terrains: &Terrains) -> Option<Ground> {
     // A terrain of the player's may have a name of several words, as in `Old Sunken Road`.
     let is_own = |ground: &Ground| ground.built_in().is_open();
     let own = (0..words.len().min(5)).find_map(|skip| terrains.find(&words[skip..].concat()).filter(is_own));
-    let (first, last) = (terrain(words.first()?), own.or_else(|| terrains.find(words.last()?)));
+    let first = terrain(words.first()?);
+    let last = own.or_else(|| terrains.find(words.last()?));
     // `Church Hill` is a hill, but `wooded hill` and `river bridge` are both things.
     let is_plain = |word: &String| word == "wooded" || terrains.names().any(|plain| same(plain, word));
     if words.iter().all(is_plain) {

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::inked::Inked;
 use super::list::Item;
-use super::sides::{Inference, Named};
+use super::sides::{Inference, SidedTroops};
 use super::{Vocabulary, feature, terrain_like, tidy, top_level};
-use crate::engine::battle::{Ground, Rgb, Troops};
+use crate::engine::battle::{Ground, NationColour, Troops};
 use crate::words::{closest, fold, same};
-use crate::workbook::board::memory::Edition;
-use crate::workbook::board::nations::{NationId, Roll};
+use crate::workbook::board::memory::BoardEdition;
+use crate::workbook::board::nations::{NationId, NationList};
 use crate::xlsx::Inks;
 
 /// What comes before the colon of a note, and so is never a side.
@@ -21,7 +21,7 @@ pub fn is_note(head: &str) -> bool {
 
 /// A line, or what stands between semicolons.
 #[derive(Clone, Debug)]
-struct Piece {
+struct TextPiece {
     /// As typed. Of a piece with troops, only the terrain that came before the side's name.
     kept: String,
     has_troops: bool,
@@ -29,8 +29,8 @@ struct Piece {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Text {
-    pieces: Vec<Piece>,
+pub struct SquareText {
+    pieces: Vec<TextPiece>,
     pub ground: Ground,
     pub troops: Vec<(NationId, Item)>,
     pub notes: Vec<String>,
@@ -51,16 +51,17 @@ pub struct OpenList {
     has_comma: bool,
 }
 
-pub struct Reader<'a> {
+pub struct SquareReader<'a> {
     pub words: &'a Vocabulary,
-    pub roll: &'a mut Roll,
+    pub roll: &'a mut NationList,
     pub inference: &'a Inference,
     pub open: Option<OpenList>,
 }
 
-impl Reader<'_> {
-    pub fn read(&mut self, cell: &str, inks: &Inks) -> Text {
-        let (mut text, mut inks) = (Text::default(), inks.letters());
+impl SquareReader<'_> {
+    pub fn read(&mut self, cell: &str, inks: &Inks) -> SquareText {
+        let mut text = SquareText::default();
+        let mut inks = inks.letters();
         let cell = cell.replace("_x000D_", "\r").replace("\r\n", "\n");
         for line in cell.split(['\n', '\r', '\u{B}', '\u{2028}', '\u{2029}']) {
             let mut start = 0;
@@ -97,7 +98,7 @@ impl Reader<'_> {
     }
 
     /// Takes in one piece. If it is troops, gives the terrain that stood before them.
-    fn piece(&mut self, piece: &str, ink: Option<Rgb>, text: &mut Text) -> Option<String> {
+    fn piece(&mut self, piece: &str, ink: Option<NationColour>, text: &mut SquareText) -> Option<String> {
         if piece.is_empty() {
             return None;
         }
@@ -127,8 +128,8 @@ impl Reader<'_> {
                 || (ground.is_none() && !piece.starts_with('(') && (open.has_comma || self.looks_like_troops(piece)))
         };
         let open = open.filter(is_due);
-        if self.words.edition > Edition::First && ground.is_none() {
-            if let Some(Named { lead, ground, nation, list }) =
+        if self.words.edition > BoardEdition::First && ground.is_none() {
+            if let Some(SidedTroops { lead, ground, nation, list }) =
                 (!is_troops).then(|| self.named_without_colon(piece)).flatten()
             {
                 text.ground |= ground;
@@ -167,14 +168,15 @@ impl Reader<'_> {
         let whole = self.roll.find(head).map(|nation| ("", Ground::OPEN, nation));
         whole.or_else(|| {
             head.rmatch_indices([' ', ',', ':']).take(5).find_map(|(at, _)| {
-                let (nation, lead) = (self.roll.find(&head[at..])?, head[..at].trim_end_matches([' ', ',', ':', '-']));
+                let nation = self.roll.find(&head[at..])?;
+                let lead = head[..at].trim_end_matches([' ', ',', ':', '-']);
                 Some((lead, self.words.terrain(lead)?, nation))
             })
         })
     }
 
     /// A piece with a colon, and no side that we know before it.
-    fn headed(&mut self, piece: &str, head: &str, rest: &str, text: &mut Text) -> Option<String> {
+    fn headed(&mut self, piece: &str, head: &str, rest: &str, text: &mut SquareText) -> Option<String> {
         let items = self.words.list(rest, None);
         if is_note(head) || fold(head).is_empty() {
             text.notes.push(piece.to_owned());
@@ -226,7 +228,7 @@ impl Reader<'_> {
         Some(lead.to_owned())
     }
 
-    fn troops(&mut self, nation: NationId, list: &str, is_column: bool, text: &mut Text) {
+    fn troops(&mut self, nation: NationId, list: &str, is_column: bool, text: &mut SquareText) {
         let is_nobody = matches!(fold(list).as_str(), "none" | "empty" | "nil");
         for item in self.words.list(if is_nobody { "" } else { list }, Some(self.roll.name(nation))) {
             match item {
@@ -313,16 +315,16 @@ pub fn short(text: &str) -> String {
     text.trim().chars().take(60).collect()
 }
 
-impl Text {
+impl SquareText {
     /// Adds a piece as it was typed or, if it is troops, their `lead` and those that are crossed out.
     fn keep(&mut self, typed: &str, lead: Option<String>, struck: &[Range<usize>], starts_line: bool) {
         let Some(lead) = lead else {
             let indent = typed.len() - typed.trim_start().len();
             let struck: Vec<_> = struck.iter().map(|words| words.start - indent..words.end - indent).collect();
             self.struck.extend((!struck.is_empty()).then(|| (typed.trim().to_owned(), struck)));
-            return self.pieces.push(Piece { kept: typed.to_owned(), has_troops: false, starts_line });
+            return self.pieces.push(TextPiece { kept: typed.to_owned(), has_troops: false, starts_line });
         };
-        self.pieces.push(Piece { kept: lead, has_troops: true, starts_line });
+        self.pieces.push(TextPiece { kept: lead, has_troops: true, starts_line });
         let struck = struck.iter().map(|words| typed[words.clone()].trim_matches([',', ' ']));
         for words in struck.filter(|words| words.contains(char::is_alphabetic)) {
             self.keep(words, None, std::slice::from_ref(&(0..words.len())), false);

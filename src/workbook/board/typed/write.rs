@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::text::Text;
+use super::text::SquareText;
 use super::{Troop, TypedCell, terrain_text, wings};
 use crate::engine::battle::{Ground, Square};
 use crate::problem::{Location, Problems};
-use crate::workbook::board::write::Standing;
+use crate::workbook::board::write::FieldedUnit;
 use crate::workbook::board::{Board, Medium};
 use crate::xlsx::{CellRange, CellRef, EMU_PER_PIXEL, Edit, Emu};
 
@@ -19,7 +19,7 @@ const LINE: Emu = 20 * EMU_PER_PIXEL;
 /// Gives the place and the text of each formula that was replaced.
 pub fn write_cells(
     board: &Board,
-    standing: &[Standing],
+    standing: &[FieldedUnit],
     ground: &[(Square, Ground)],
     edit: &mut Edit,
     problems: &mut Problems,
@@ -46,7 +46,7 @@ pub fn write_cells(
         }
         let first = source.cells.partition_point(|cell| cell.square < square);
         let cells = &source.cells[first..source.cells.partition_point(|cell| cell.square <= square)];
-        let spot = Spot { board, range: source.field.cells(square), cells };
+        let spot = SquareCells { board, range: source.field.cells(square), cells };
         for (at, text, wraps) in spot.retyped(ground.get(&square).copied(), &after) {
             if let Some(formula) = cells.iter().find(|cell| cell.at == at).and_then(|cell| cell.formula.as_ref()) {
                 let place = Location::cells(&board.sheet, at);
@@ -73,14 +73,14 @@ pub fn write_cells(
 }
 
 /// One square's cells.
-struct Spot<'a> {
+struct SquareCells<'a> {
     board: &'a Board,
     range: CellRange,
     /// Those that hold something.
     cells: &'a [TypedCell],
 }
 
-impl Spot<'_> {
+impl SquareCells<'_> {
     /// Each cell that changes, its new text, and whether that must wrap.
     fn retyped(&self, ground: Option<Ground>, wings: &[(&str, Vec<String>)]) -> Vec<(CellRef, String, bool)> {
         let with_troops = || self.cells.iter().filter(|cell| cell.text.has_troops());
@@ -127,7 +127,7 @@ impl Spot<'_> {
         let plain = self.cells.iter().min_by_key(|cell| (cell.is_picture, cell.formula.is_some(), cell.is_number));
         match (empty, plain) {
             (None, Some(cell)) => (cell.at, cell.text.with_troops(lines)),
-            (empty, _) => (empty.unwrap_or(first), Text::default().with_troops(lines)),
+            (empty, _) => (empty.unwrap_or(first), SquareText::default().with_troops(lines)),
         }
     }
 
@@ -137,7 +137,8 @@ impl Spot<'_> {
 
     /// Makes the row tall enough for the text, unless that would drag shapes out of their squares.
     fn make_room(&self, at: CellRef, text: &str, edit: &mut Edit) {
-        let (source, block) = (&self.board.source, self.block(at));
+        let source = &self.board.source;
+        let block = self.block(at);
         let rect = source.geometry.rect(block);
         let letters = usize::try_from(rect.width() / LETTER).unwrap_or_default().max(1);
         let lines = text.lines().map(|line| textwrap::wrap(line, letters).len()).sum::<usize>();

@@ -3,10 +3,10 @@
 mod random_maps;
 mod rulings;
 
-use crate::app::Memory;
-use crate::campaign::conduct::{Course, Plan};
+use crate::app::MemoryStore;
+use crate::campaign::conduct::{CampaignPlan, RemainingPlan};
 use crate::campaign::tests::stored;
-use crate::campaign::{Campaign, Fought, Manner, Meeting};
+use crate::campaign::{Campaign, FoughtBattle, FoughtBy, Meeting};
 use crate::engine::battle::SideId;
 
 /// The rows of each sheet, with `/` between them. An army is `name realm province`, and perhaps its number of units.
@@ -20,7 +20,7 @@ struct Sheets<'s> {
 }
 
 impl Sheets<'_> {
-    fn store(self) -> Memory {
+    fn store(self) -> MemoryStore {
         let mut armies = "Army|Nation|Province|Name|Type".to_owned();
         for words in self.armies.split('/').map(|army| Vec::from_iter(army.split_whitespace())) {
             let [army, realm, province, ..] = words[..] else { continue };
@@ -40,11 +40,16 @@ impl Sheets<'_> {
 
 /// Plays one season, in which the judge says who wins each battle. Gives the battles.
 fn season(campaign: &mut Campaign, mut judge: impl FnMut(&Meeting) -> Option<SideId>) -> Vec<Meeting> {
-    let mut course = Course::new(&Plan { seasons: Some(1), ..Plan::default() }, &campaign.charter, &campaign.state);
-    let (mut conduct, mut meetings) = (campaign.conduct(), Vec::new());
+    let mut course = RemainingPlan::new(
+        &CampaignPlan { seasons: Some(1), ..CampaignPlan::default() },
+        &campaign.charter,
+        &campaign.state,
+    );
+    let mut conduct = campaign.conduct();
+    let mut meetings = Vec::new();
     while let Some(fixture) = conduct.next(&mut course).unwrap() {
         let meeting = conduct.meet(&fixture);
-        conduct.enter(Fought::bloodless(meeting.clone(), Manner::Declared, judge(&meeting), String::new()));
+        conduct.enter(FoughtBattle::bloodless(meeting.clone(), FoughtBy::Declared, judge(&meeting), String::new()));
         meetings.push(meeting);
     }
     meetings

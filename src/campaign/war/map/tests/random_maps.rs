@@ -7,13 +7,13 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::campaign::CampaignState;
-use crate::campaign::roster::Unit;
+use crate::campaign::roster::RosterUnit;
 use crate::campaign::tests::open;
 use crate::campaign::war::map::{LevyKind, Theatre};
 use crate::engine::rules::SeededDice;
 
 /// Some are in pieces, and some of their orders cannot be carried out, which a sampled war passes over.
-fn random_war(seed: u64, provinces: usize, realms: usize) -> Memory {
+fn random_war(seed: u64, provinces: usize, realms: usize) -> MemoryStore {
     let mut dice = SeededDice::new(seed);
     let mut below = |count: usize| dice.below(count);
     let [mut land, mut rulers, mut armies, mut moves] = <[String; 4]>::default();
@@ -48,7 +48,8 @@ fn random_war(seed: u64, provinces: usize, realms: usize) -> Memory {
 
 /// Follows each army from season to season, and gives where they all end.
 fn follow_armies(theatre: &Theatre, start: &CampaignState, end: &CampaignState) -> BTreeMap<String, String> {
-    let (mut stations, land) = (start.map().unwrap().stations.clone(), &theatre.land);
+    let mut stations = start.map().unwrap().stations.clone();
+    let land = &theatre.land;
     for (number, season) in (1..).zip(&end.map().unwrap().seasons) {
         let began: BTreeMap<_, _> = season.marches.iter().map(|it| (it.army.clone(), it.from.clone())).collect();
         assert_eq!((&began, season.marches.len(), season.is_over), (&stations, stations.len(), true));
@@ -72,11 +73,12 @@ fn follow_armies(theatre: &Theatre, start: &CampaignState, end: &CampaignState) 
 }
 
 fn count_units(start: &CampaignState, end: &CampaignState) {
-    let identity = |unit: &Unit| (unit.number, unit.army.clone(), unit.name.clone());
+    let identity = |unit: &RosterUnit| (unit.number, unit.army.clone(), unit.name.clone());
     assert!(start.units.iter().map(identity).eq(end.units.iter().take(start.units.len()).map(identity)));
     assert_eq!(HashSet::<u32>::from_iter(end.units.iter().map(|unit| unit.number)).len(), end.units.len());
     assert_eq!(HashSet::<&String>::from_iter(end.units.iter().map(|unit| &unit.name)).len(), end.units.len());
-    let (map, mut troops) = (end.map().unwrap(), start.units.len() as i64);
+    let map = end.map().unwrap();
+    let mut troops = start.units.len() as i64;
     for battle in &end.battles {
         let parts = &battle.meeting.parts;
         assert_eq!(HashSet::<u32>::from_iter(parts.iter().map(|part| part.unit)).len(), parts.len());
@@ -90,7 +92,7 @@ fn count_units(start: &CampaignState, end: &CampaignState) {
             .map(|it| i64::from(it.units) * if it.kind == LevyKind::Disbanded { -1 } else { 1 })
             .sum::<i64>();
     }
-    let ready: Vec<&Unit> = end.units.iter().filter(|unit| unit.is_ready()).collect();
+    let ready: Vec<&RosterUnit> = end.units.iter().filter(|unit| unit.is_ready()).collect();
     assert_eq!(ready.len() as i64, troops);
     assert!(ready.iter().all(|unit| map.stations.contains_key(&unit.army)), "a unit is nowhere");
 }

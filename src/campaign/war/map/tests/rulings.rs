@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::campaign::roster::{Status, Unit};
+use crate::campaign::roster::{RosterUnit, UnitStatus};
 use crate::campaign::tests::open;
 use crate::campaign::{ATTACKER, DEFENDER};
 
@@ -89,22 +89,24 @@ fn an_army_with_no_way_out_surrenders() {
     let mut campaign = open(&store, 1);
     season(&mut campaign, |_| Some(ATTACKER));
     assert_eq!(stations(&campaign), "A Wing, B surrendered");
-    assert!(campaign.state.units.iter().all(|unit| (unit.status == Status::Captured) == (unit.army == "B")));
+    assert!(campaign.state.units.iter().all(|unit| (unit.status == UnitStatus::Captured) == (unit.army == "B")));
 }
 
 #[test]
 fn an_attacker_whose_way_back_is_closed_retreats_from_the_battle() {
-    let (armies, moves) = ("A Red Hub/B Blue West/C Red South", "1|A|move|West/1|C|move|Hub/1|B|hold");
+    let armies = "A Red Hub/B Blue West/C Red South";
+    let moves = "1|A|move|West/1|C|move|Hub/1|B|hold";
     assert_eq!(outcomes(Sheets { armies, moves, ..CROSS }, Some(DEFENDER)), ["A on B in West: A Wing, B West, C Hub"]);
 }
 
 #[test]
 fn a_supporter_lends_three_units_unless_it_is_attacked() {
-    let (armies, moves) = ("A Red West/B Blue Hub/C Pink South/D Blue Cellar", "1|A|move|Hub/1|C|support|A/1|D|hold");
+    let armies = "A Red West/B Blue Hub/C Pink South/D Blue Cellar";
+    let moves = "1|A|move|Hub/1|C|support|A/1|D|hold";
     let store = Sheets { armies, moves, ..CROSS }.store();
     let mut campaign = open(&store, 1);
     let battle = season(&mut campaign, |_| None).remove(0);
-    let fielded = campaign.charter.fielded(&campaign.state, &battle.armies[ATTACKER], Unit::is_ready);
+    let fielded = campaign.charter.fielded(&campaign.state, &battle.armies[ATTACKER], RosterUnit::is_ready);
     assert_eq!((parties(&battle), fielded.len()), ("A with C on B in Hub".to_owned(), 9));
     let cut = outcomes(Sheets { armies, moves: &moves.replace("D|hold", "D|move|South"), ..CROSS }, None);
     assert_eq!(cut, ["A on B in Hub; D on C in South: A West, B Hub, C South, D Cellar"]);
@@ -124,7 +126,8 @@ fn a_province_goes_to_whoever_ends_a_season_in_it_allies_aside() {
 #[test]
 fn after_a_year_armies_are_made_up_raised_and_disbanded() {
     let provinces = "A|B|Red|yes/B|C|Red|yes/C|D|Red|yes/D|E|Blue|yes/E|F|Blue/F||Pink";
-    let (armies, moves) = ("Home Red A 2/Away Red F 3/Big Blue D 5/Small Blue E 4", "1|Home/2|Home/1|Big/2|Big");
+    let armies = "Home Red A 2/Away Red F 3/Big Blue D 5/Small Blue E 4";
+    let moves = "1|Home/2|Home/1|Big/2|Big";
     let store = Sheets { provinces, armies, moves, ..CROSS }.store();
     let mut campaign = open(&store, 1);
     let forces = |campaign: &Campaign| {

@@ -1,27 +1,28 @@
 //! A Francesia combat, die by die.
 
-use super::{Engagement, Role, covering_guns, reroll};
-use crate::engine::battle::{Arm, Fate, Marks, Square, UnitId, Wing};
-use crate::engine::rules::game::{Played, Tabletop};
+use super::{CombatRole, Engagement, covering_guns, reroll};
+use crate::engine::battle::{Arm, Fate, Square, UnitId, Wing, WingMarks};
+use crate::engine::rules::game::{GameContext, StepResult};
 use crate::engine::rules::{
-    Choice, Dice, Event, Game, LossPhase, Purpose, Question, Roll, Settings, Silence, Sink, Throw, Volley, act,
+    Choice, Dice, DieRequest, Event, EventSink, Game, LossPhase, NoEvents, Purpose, Question, Settings, Throw, Volley,
+    act,
 };
 
 /// In the order of the dice. Casualties fall after the fourth and the eighth.
-const VOLLEYS: [(Volley, Role); 8] = [
-    (Volley::Bombard, Role::Attacker),
-    (Volley::Bombard, Role::Defender),
-    (Volley::Skirmish, Role::Attacker),
-    (Volley::Skirmish, Role::Defender),
-    (Volley::Assault, Role::Attacker),
-    (Volley::Assault, Role::Defender),
-    (Volley::Pursuit, Role::Attacker),
-    (Volley::Pursuit, Role::Defender),
+const VOLLEYS: [(Volley, CombatRole); 8] = [
+    (Volley::Bombard, CombatRole::Attacker),
+    (Volley::Bombard, CombatRole::Defender),
+    (Volley::Skirmish, CombatRole::Attacker),
+    (Volley::Skirmish, CombatRole::Defender),
+    (Volley::Assault, CombatRole::Attacker),
+    (Volley::Assault, CombatRole::Defender),
+    (Volley::Pursuit, CombatRole::Attacker),
+    (Volley::Pursuit, CombatRole::Defender),
 ];
 
 /// A combat under way. It goes on the agenda only while a side thinks about a re-roll.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::engine::rules) struct Phase {
+pub(in crate::engine::rules) struct ViktoryPhase {
     squares: [Square; 2],
     engagement: Engagement,
     /// One bombardment, with no reply and no advance.
@@ -35,28 +36,28 @@ pub(in crate::engine::rules) struct Phase {
 }
 
 #[inline]
-pub(in crate::engine::rules) fn attack<D: Dice, S: Sink>(
-    table: &mut Tabletop<D, S>,
+pub(in crate::engine::rules) fn attack<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
     from: Square,
     target: Square,
     assault: bool,
-) -> Played<D> {
-    Phase::new(table, from, target, assault).go_on(table)
+) -> StepResult<D> {
+    ViktoryPhase::new(table, from, target, assault).go_on(table)
 }
 
-pub(in crate::engine::rules) fn approach_fire<D: Dice, S: Sink>(
-    table: &mut Tabletop<D, S>,
+pub(in crate::engine::rules) fn approach_fire<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
     target: Square,
-) -> Played<D> {
+) -> StepResult<D> {
     let wing = table.position.wing(target);
-    if !wing.is(Marks::EXPOSED) || wing.troops() == 0 {
+    if !wing.is(WingMarks::EXPOSED) || wing.troops() == 0 {
         return Ok(());
     }
-    table.position.unmark(target, Marks::EXPOSED);
+    table.position.unmark(target, WingMarks::EXPOSED);
     let side = table.owner(target).enemy();
     let Some(from) = covering_guns(table, side, target) else { return Ok(()) };
     table.note(Event::ApproachFire { side, from, target }, &[]);
-    Phase { approach: true, ..Phase::new(table, from, target, false) }.go_on(table)
+    ViktoryPhase { approach: true, ..ViktoryPhase::new(table, from, target, false) }.go_on(table)
 }
 
 impl Game<'_> {
@@ -69,9 +70,9 @@ impl Game<'_> {
         assault: bool,
         rounds: u32,
         dice: &mut D,
-    ) -> Played<D> {
-        let table = &mut Tabletop { game: self, dice, sink: &mut Silence };
-        let phase = Phase::new(table, from, target, assault);
+    ) -> StepResult<D> {
+        let table = &mut GameContext { game: self, dice, sink: &mut NoEvents };
+        let phase = ViktoryPhase::new(table, from, target, assault);
         if phase.is_plain(table) {
             phase.repeat::<true, D>(table, rounds)
         } else {
@@ -91,7 +92,7 @@ pub(in crate::engine::rules) fn wound(game: &mut Game, unit: UnitId) -> Fate {
     Fate::Removed
 }
 
-impl Phase {
+impl ViktoryPhase {
     #[inline]
     fn new(game: &Game, from: Square, target: Square, assault: bool) -> Self {
         let engagement = Engagement::new(game, from, target, assault);
@@ -111,7 +112,10 @@ impl Phase {
     }
 
     /// Takes up the combat again after the question of a re-roll.
-    pub(in crate::engine::rules) fn play<D: Dice, S: Sink>(mut self, table: &mut Tabletop<D, S>) -> Played<D> {
+    pub(in crate::engine::rules) fn play<D: Dice, S: EventSink>(
+        mut self,
+        table: &mut GameContext<D, S>,
+    ) -> StepResult<D> {
         let (volley, role) = VOLLEYS[usize::from(self.volley)];
         self.hits[role as usize] += if table.answer == Choice::Reroll {
             reroll::spend(table, volley, [role, role.other()].map(|role| self.squares[role as usize]))?
@@ -123,19 +127,20 @@ impl Phase {
     }
 
     #[inline]
-    fn go_on<D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+    fn go_on<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
         if self.is_plain(table) { self.fight::<true, D, S>(table) } else { self.fight::<false, D, S>(table) }
     }
 
     #[inline(never)]
-    fn fight<const PLAIN: bool, D: Dice, S: Sink>(self, table: &mut Tabletop<D, S>) -> Played<D> {
+    fn fight<const PLAIN: bool, D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
         let reserves = self.squares.map(|square| table.position.reserves[table.owner(square)] > 0);
         let mut fight =
             Fight::<PLAIN> { phase: self, settings: table.settings(), wings: &mut self.wings(table), reserves };
-        let ([wing, to], asked) = (self.squares, fight.round(table)?);
+        let [wing, to] = self.squares;
+        let asked = fight.round(table)?;
         fight.settle(table);
         if !asked && !self.approach && self.engagement.distance == 1 && fight.wings[1].troops() == 0 {
-            table.then(act::Phase::Advance { wing, to });
+            table.then(act::ActPhase::Advance { wing, to });
         }
         for role in (0..2).filter(|role| !PLAIN && !asked && fight.phase.has_rolled[*role]) {
             table.spend_inspiration(self.squares[role]);
@@ -144,7 +149,7 @@ impl Phase {
     }
 
     #[inline(always)]
-    fn repeat<const PLAIN: bool, D: Dice>(self, table: &mut Tabletop<D, Silence>, rounds: u32) -> Played<D> {
+    fn repeat<const PLAIN: bool, D: Dice>(self, table: &mut GameContext<D, NoEvents>, rounds: u32) -> StepResult<D> {
         let wings = &mut self.wings(table);
         let mut fight = Fight::<PLAIN> { phase: self, settings: table.settings(), wings, reserves: [false; 2] };
         for _ in 0..rounds {
@@ -161,7 +166,7 @@ impl Phase {
 /// A combat while its dice are rolling. Between `PLAIN` wings it fights on their counts alone, and tells the position
 /// afterwards. Otherwise it asks each unit what it rolls.
 struct Fight<'f, const PLAIN: bool> {
-    phase: Phase,
+    phase: ViktoryPhase,
     settings: &'f Settings,
     wings: &'f mut [Wing; 2],
     reserves: [bool; 2],
@@ -182,7 +187,7 @@ impl<const PLAIN: bool> Fight<'_, PLAIN> {
 
     /// Steps 1 to 6, from wherever the phase has got to. True if it stopped to ask about a re-roll.
     #[inline(always)]
-    fn round<D: Dice, S: Sink>(&mut self, table: &mut Tabletop<D, S>) -> Result<bool, D::Stop> {
+    fn round<D: Dice, S: EventSink>(&mut self, table: &mut GameContext<D, S>) -> Result<bool, D::Stop> {
         let either_has = |fight: &Self, arm| fight.wings[0].count(arm) | fight.wings[1].count(arm) != 0;
         if self.phase.volley <= 4 && (either_has(self, Arm::Artillery) || either_has(self, Arm::LightInfantry)) {
             if self.roll::<0, D, S>(table)?
@@ -207,21 +212,24 @@ impl<const PLAIN: bool> Fight<'_, PLAIN> {
 
     /// Rolls one of the [`VOLLEYS`], unless it is past. True if its side has been asked about a re-roll.
     #[inline(always)]
-    fn roll<const N: u8, D: Dice, S: Sink>(&mut self, table: &mut Tabletop<D, S>) -> Result<bool, D::Stop> {
-        let ((volley, role), phase) = (const { VOLLEYS[N as usize] }, &mut self.phase);
+    fn roll<const N: u8, D: Dice, S: EventSink>(&mut self, table: &mut GameContext<D, S>) -> Result<bool, D::Stop> {
+        let (volley, role) = const { VOLLEYS[N as usize] };
+        let phase = &mut self.phase;
         let wing = &self.wings[role as usize];
         let throw = phase.engagement.throw(self.settings, volley, role, wing);
         if throw.dice == 0 || phase.volley > N {
             return Ok(false);
         }
-        let (side, from, target) = (wing.owner(), phase.squares[role as usize], phase.squares[role.other() as usize]);
+        let side = wing.owner();
+        let from = phase.squares[role as usize];
+        let target = phase.squares[role.other() as usize];
         let purpose = match volley {
             Volley::Bombard => Purpose::Bombard,
             Volley::Skirmish => Purpose::Skirmish,
             Volley::Assault => Purpose::Assault,
             Volley::Pursuit => Purpose::Pursuit,
         };
-        let roll = Roll { side, purpose, square: Some(from), dice: throw.dice };
+        let roll = DieRequest { side, purpose, square: Some(from), dice: throw.dice };
         let hits = if PLAIN {
             let hits = table.throw(roll, throw)?;
             table.note_rolled(Event::Volley { side, volley, from, target, throw, hits, reroll: false, follows: false });
@@ -237,7 +245,11 @@ impl<const PLAIN: bool> Fight<'_, PLAIN> {
             }
             if let Some(score) = reroll::in_doubt(table) {
                 table.offer([Choice::Keep, Choice::Reroll]);
-                table.ask(side, Question::Reroll { volley, wing: from, target, score }, Phase { volley: N, ..*phase });
+                table.ask(
+                    side,
+                    Question::Reroll { volley, wing: from, target, score },
+                    ViktoryPhase { volley: N, ..*phase },
+                );
                 return Ok(true);
             }
         }
@@ -246,11 +258,11 @@ impl<const PLAIN: bool> Fight<'_, PLAIN> {
     }
 
     #[inline(always)]
-    fn casualties<D: Dice, S: Sink>(&mut self, table: &mut Tabletop<D, S>, phase: LossPhase) -> Played<D> {
-        let ([attacker, defender], [on_defender, on_attacker]) =
-            (self.phase.squares, std::mem::take(&mut self.phase.hits));
-        self.take_hits(table, Role::Defender, on_defender, phase)?;
-        self.take_hits(table, Role::Attacker, on_attacker, phase)?;
+    fn casualties<D: Dice, S: EventSink>(&mut self, table: &mut GameContext<D, S>, phase: LossPhase) -> StepResult<D> {
+        let [attacker, defender] = self.phase.squares;
+        let [on_defender, on_attacker] = std::mem::take(&mut self.phase.hits);
+        self.take_hits(table, CombatRole::Defender, on_defender, phase)?;
+        self.take_hits(table, CombatRole::Attacker, on_attacker, phase)?;
         if (self.wings[0].has_general() || self.wings[1].has_general()) && !self.both_stand() {
             self.settle(table);
             table.capture_generals(defender, phase);
@@ -262,14 +274,15 @@ impl<const PLAIN: bool> Fight<'_, PLAIN> {
     /// Hits are taken one at a time by the unit in front. While enough plain units of its arm are left, their saves
     /// are all alike and all sure to be rolled, so they are thrown together.
     #[inline(always)]
-    fn take_hits<D: Dice, S: Sink>(
+    fn take_hits<D: Dice, S: EventSink>(
         &mut self,
-        table: &mut Tabletop<D, S>,
-        role: Role,
+        table: &mut GameContext<D, S>,
+        role: CombatRole,
         mut hits: u16,
         phase: LossPhase,
-    ) -> Played<D> {
-        let (Phase { squares, engagement, .. }, wing) = (&self.phase, &mut self.wings[role as usize]);
+    ) -> StepResult<D> {
+        let ViktoryPhase { squares, engagement, .. } = &self.phase;
+        let wing = &mut self.wings[role as usize];
         let square = squares[role as usize];
         if !PLAIN {
             save_one_by_one(table, engagement, (role, square), hits, phase)?;
@@ -278,8 +291,9 @@ impl<const PLAIN: bool> Fight<'_, PLAIN> {
         }
         for arm in self.settings.loss_order.arms {
             while wing.count(arm) > 0 {
-                let (throw, dice) = (engagement.plain_save(self.settings, role, arm), hits.min(wing.count(arm)));
-                let roll = Roll { side: wing.owner(), purpose: Purpose::Save, square: Some(square), dice };
+                let throw = engagement.plain_save(self.settings, role, arm);
+                let dice = hits.min(wing.count(arm));
+                let roll = DieRequest { side: wing.owner(), purpose: Purpose::Save, square: Some(square), dice };
                 wing.lose(arm, dice - table.throw(roll, throw)?);
                 if S::LISTENS {
                     tell_saves(table, square, throw, phase);
@@ -296,18 +310,22 @@ impl<const PLAIN: bool> Fight<'_, PLAIN> {
 
 /// Rolls a step a handful at a time. It leaves them in the game's `handfuls`, and all their faces in `rolled`.
 #[inline(never)]
-fn roll_by_modifier<D: Dice, S: Sink>(
-    table: &mut Tabletop<D, S>,
+fn roll_by_modifier<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
     engagement: &Engagement,
-    step @ (volley, _): (Volley, Role),
+    step @ (volley, _): (Volley, CombatRole),
     [from, target]: [Square; 2],
-    roll: Roll,
+    roll: DieRequest,
 ) -> Result<u16, D::Stop> {
-    let (mut handfuls, mut faces, mut total) = (std::mem::take(&mut table.handfuls), Vec::new(), 0);
+    let mut handfuls = std::mem::take(&mut table.handfuls);
+    let mut faces = Vec::new();
+    let mut total = 0;
     engagement.handfuls(table, step, from, &mut handfuls);
     for (index, (throw, scored)) in handfuls.iter_mut().enumerate() {
-        let (side, throw, follows) = (roll.side, *throw, index > 0);
-        let hits = table.throw(Roll { dice: throw.dice, ..roll }, throw)?;
+        let side = roll.side;
+        let throw = *throw;
+        let follows = index > 0;
+        let hits = table.throw(DieRequest { dice: throw.dice, ..roll }, throw)?;
         table.note_rolled(Event::Volley { side, volley, from, target, throw, hits, reroll: false, follows });
         if S::LISTENS {
             faces.extend_from_slice(&table.rolled);
@@ -319,18 +337,21 @@ fn roll_by_modifier<D: Dice, S: Sink>(
 }
 
 #[inline(never)]
-fn save_one_by_one<D: Dice, S: Sink>(
-    table: &mut Tabletop<D, S>,
+fn save_one_by_one<D: Dice, S: EventSink>(
+    table: &mut GameContext<D, S>,
     engagement: &Engagement,
-    (role, square): (Role, Square),
+    (role, square): (CombatRole, Square),
     hits: u16,
     phase: LossPhase,
-) -> Played<D> {
+) -> StepResult<D> {
     for _ in 0..hits {
         let Some(unit) = table.position.wing(square).front() else { break };
-        let (side, hit) = (table.owner(square), table.position.unit(unit));
-        let (throw, tough) = (engagement.save(table, role, hit), hit.hits_left() > 1);
-        let saved = table.throw(Roll { side, purpose: Purpose::Save, square: Some(square), dice: 1 }, throw)? == 1;
+        let side = table.owner(square);
+        let hit = table.position.unit(unit);
+        let throw = engagement.save(table, role, hit);
+        let tough = hit.hits_left() > 1;
+        let saved =
+            table.throw(DieRequest { side, purpose: Purpose::Save, square: Some(square), dice: 1 }, throw)? == 1;
         table.note_rolled(Event::Save { unit, square, phase, throw, saved, tough });
         if !saved {
             wound(table, unit);
@@ -340,7 +361,7 @@ fn save_one_by_one<D: Dice, S: Sink>(
 }
 
 /// A listener must know which unit rolled each die, so for it the units fall one by one.
-fn tell_saves<D: Dice, S: Sink>(table: &mut Tabletop<D, S>, square: Square, throw: Throw, phase: LossPhase) {
+fn tell_saves<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, square: Square, throw: Throw, phase: LossPhase) {
     for &face in &table.game.rolled {
         let (Some(unit), saved) = (table.game.position.wing(square).front(), throw.succeeds(face)) else { break };
         table.sink.note(Event::Save { unit, square, phase, throw, saved, tough: false }, &[face]);

@@ -7,21 +7,21 @@ mod reroll;
 
 use std::cmp::Reverse;
 
-pub(in crate::engine::rules) use fight::{Phase, approach_fire, attack, wound};
+pub(in crate::engine::rules) use fight::{ViktoryPhase, approach_fire, attack, wound};
 
 use super::Openings;
-use crate::engine::battle::{Arm, Lie, SideId, Square, Unit, Wing};
+use crate::engine::battle::{Arm, LandForm, SideId, Square, Unit, Wing};
 use crate::engine::rules::settings::Pursuit;
 use crate::engine::rules::{Game, Settings, Throw, Volley};
 use crate::words::Worded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum CombatRole {
     Attacker,
     Defender,
 }
 
-impl Role {
+impl CombatRole {
     pub fn other(self) -> Self {
         if self == Self::Attacker { Self::Defender } else { Self::Attacker }
     }
@@ -44,16 +44,17 @@ pub struct Engagement {
 impl Engagement {
     #[inline]
     pub fn new(game: &Game, from: Square, target: Square, assault: bool) -> Self {
-        let (settings, position) = (game.settings(), &game.position);
-        let (here, there, defender) = (position.going(from), position.going(target), game.owner(target));
-        let wading = [here.is(Lie::SLOW_RIVER), there.is(Lie::SLOW_RIVER)];
-        let (river, led) = (
-            wading.map(|it| i8::from(it) * settings.river_modifier),
-            [from, target].map(|it| position.wing(it).has_general()),
-        );
+        let settings = game.settings();
+        let position = &game.position;
+        let here = position.going(from);
+        let there = position.going(target);
+        let defender = game.owner(target);
+        let wading = [here.is(LandForm::SLOW_RIVER), there.is(LandForm::SLOW_RIVER)];
+        let river = wading.map(|it| i8::from(it) * settings.river_modifier);
+        let led = [from, target].map(|it| position.wing(it).has_general());
         let mut engagement = Self {
             distance: game.distance(from, target),
-            pursuit: !there.is(Lie::STOPS_PURSUIT),
+            pursuit: !there.is(LandForm::STOPS_PURSUIT),
             can_shoot: [!wading[0] && game.sees(None, from, target), !wading[1] && game.sees(None, target, from)],
             fire: [there.fire, here.return_fire],
             close: [there.attack + game.flank_bonus(from, target, defender) + river[0], river[1]],
@@ -77,8 +78,15 @@ impl Engagement {
     /// The dice of a step, if it is fought, for plain troops of whom `rolling` counts those of an arm, or with `None`
     /// those that take part in an assault.
     #[inline(always)]
-    fn dice(&self, settings: &Settings, volley: Volley, role: Role, rolling: impl Fn(Option<Arm>) -> u16) -> Throw {
-        let (attacking, role) = (role == Role::Attacker, role as usize);
+    fn dice(
+        &self,
+        settings: &Settings,
+        volley: Volley,
+        role: CombatRole,
+        rolling: impl Fn(Option<Arm>) -> u16,
+    ) -> Throw {
+        let attacking = role == CombatRole::Attacker;
+        let role = role as usize;
         let count_if = |rolls: bool, arm| if rolls { rolling(Some(arm)) } else { 0 };
         let shoots = |range| self.distance <= range && self.can_shoot[role];
         let (dice, needed) = match volley {
@@ -96,13 +104,13 @@ impl Engagement {
 
     /// The dice that a wing rolls in a step, before anything that its units add of their own.
     #[inline(always)]
-    fn throw(&self, settings: &Settings, volley: Volley, role: Role, wing: &Wing) -> Throw {
+    fn throw(&self, settings: &Settings, volley: Volley, role: CombatRole, wing: &Wing) -> Throw {
         self.dice(settings, volley, role, |arm| arm.map_or_else(|| assault_dice(settings, wing), |arm| wing.count(arm)))
     }
 
     /// The die that one unit rolls in a step, if it rolls.
     #[inline]
-    pub fn die(&self, game: &Game, volley: Volley, role: Role, unit: &Unit) -> Option<Throw> {
+    pub fn die(&self, game: &Game, volley: Volley, role: CombatRole, unit: &Unit) -> Option<Throw> {
         let rolls = |arm: Option<Arm>| arm.map_or_else(|| assaults(game.settings(), unit.arm), |arm| arm == unit.arm);
         let throw = Some(self.dice(game.settings(), volley, role, |arm| rolls(arm).into())).filter(|it| it.dice > 0)?;
         let prowess = game.scenario.rules.prowess(unit);
@@ -111,7 +119,13 @@ impl Engagement {
     }
 
     /// Lists the dice that the wing in the square rolls in a step by their modifier, best first, each with no hits.
-    pub fn handfuls(&self, game: &Game, (volley, role): (Volley, Role), square: Square, list: &mut Vec<(Throw, u16)>) {
+    pub fn handfuls(
+        &self,
+        game: &Game,
+        (volley, role): (Volley, CombatRole),
+        square: Square,
+        list: &mut Vec<(Throw, u16)>,
+    ) {
         list.clear();
         for die in game.position.troops_in(square).filter_map(|unit| self.die(game, volley, role, unit)) {
             let place = list.partition_point(|(better, _)| better.modifier > die.modifier);
@@ -124,12 +138,12 @@ impl Engagement {
 
     /// The die that a plain unit of this arm rolls to shake off a hit.
     #[inline(always)]
-    fn plain_save(&self, settings: &Settings, role: Role, arm: Arm) -> Throw {
+    fn plain_save(&self, settings: &Settings, role: CombatRole, arm: Arm) -> Throw {
         save(settings, arm, self.save[role as usize])
     }
 
     #[inline]
-    pub fn save(&self, game: &Game, role: Role, unit: &Unit) -> Throw {
+    pub fn save(&self, game: &Game, role: CombatRole, unit: &Unit) -> Throw {
         save(game.settings(), unit.arm, self.save[role as usize] + game.scenario.rules.prowess(unit).save)
     }
 }
@@ -155,7 +169,7 @@ fn save(settings: &Settings, arm: Arm, modifier: i8) -> Throw {
 
 /// The faces of a die that do each thing, worked out once for the commanders.
 #[derive(Clone, Copy, Debug)]
-pub struct Chances {
+pub struct DieFaces {
     pub bombard: i16,
     pub skirmish: i16,
     /// In the open.
@@ -167,7 +181,7 @@ pub struct Chances {
     pub defender_pursues: bool,
 }
 
-impl Chances {
+impl DieFaces {
     pub fn under(settings: &Settings) -> Self {
         let faces = |needed| i16::from(Throw::one(needed, 0).sixths());
         let falls = |bonus| std::array::from_fn(|arm| 6 - i16::from(save(settings, Arm::ALL[arm], bonus).sixths()));
@@ -185,7 +199,8 @@ impl Chances {
 
 #[inline(always)]
 pub fn openings(game: &Game, wing: &Wing, from: Square, target: Square) -> Openings {
-    let (settings, distance) = (game.settings(), game.distance(from, target));
+    let settings = game.settings();
+    let distance = game.distance(from, target);
     let reaches = wing.count(Arm::Artillery) > 0 && distance <= settings.bombard_range
         || wing.count(Arm::LightInfantry) > 0 && distance <= settings.skirmish_range;
     let is_able = || !game.is_wading(from) && game.sees(wing.front(), from, target);

@@ -5,16 +5,17 @@ mod ledger;
 mod summary;
 mod tables;
 
-use super::seeds;
-use super::store::{Overwrite, Store};
+use crate::campaign::is_only_campaign;
 use crate::engine::battle::{Ending, PerSide, SideId};
 use crate::file_name::FileName;
 use crate::problem::{Error, Fix, Location, Problem};
+use crate::seeds;
+use crate::store::{Overwrite, Store};
 use crate::words::{Worded, worded};
-use crate::workbook::export::{self, DataTable, Separator, Strength};
-use crate::workbook::{Battle, Illustrator, Options, Survey};
+use crate::workbook::export::{self, DataTable, Separator, UnitCount};
+use crate::workbook::{BattleOptions, Illustrator, WorkbookBattle, WorkbookReading};
 use crate::workers::Workers;
-use inputs::{Input, Inputs};
+use inputs::{BatchInput, BatchInputs};
 use ledger::{Ledger, LedgerLine};
 
 pub const TABLES: [&str; 3] = ["results.csv", "casualties.csv", "summary.xlsx"];
@@ -23,7 +24,7 @@ const ROUND: usize = 32;
 
 worded! {
     /// What a run had to do for a battle.
-    pub enum Work {
+    pub enum BatchWork {
         Fought = "fought",
         /// Its input was a finished battle.
         Copied = "already over",
@@ -34,16 +35,16 @@ worded! {
 
 /// One battle, as its output has it.
 #[derive(Clone, Debug)]
-pub struct Settled {
+pub struct SettledBattle {
     pub input: FileName,
     pub output: FileName,
     /// Its title, or its output's name where several have that title.
     pub name: String,
-    pub work: Work,
+    pub work: BatchWork,
     pub seed: u64,
     pub turns: u16,
     pub sides: PerSide<String>,
-    pub strength: PerSide<Strength>,
+    pub strength: PerSide<UnitCount>,
     /// `None` if it stopped for a player's orders.
     pub ending: Option<Ending>,
     pub winner: Option<SideId>,
@@ -55,7 +56,7 @@ pub struct Settled {
 /// All that a run came to, in the order of the inputs' paths.
 #[derive(Debug, Default)]
 pub struct BatchResults {
-    pub settled: Vec<Settled>,
+    pub settled: Vec<SettledBattle>,
     pub failed: Vec<(FileName, Error)>,
     pub notices: Vec<Problem>,
 }
@@ -66,11 +67,11 @@ pub struct Batch<'s> {
     /// For a battle that stops for orders.
     pub illustrator: Option<Illustrator>,
     folder: FileName,
-    options: Options,
+    options: BattleOptions,
     force: bool,
     ledger: Ledger,
     /// Each with its key in the ledger.
-    jobs: Vec<(String, Input)>,
+    jobs: Vec<(String, BatchInput)>,
     /// How many of the jobs have been done.
     done: usize,
     results: BatchResults,
@@ -82,10 +83,10 @@ impl<'s> Batch<'s> {
         store: &'s dyn Store,
         asked: &[FileName],
         folder: &FileName,
-        mut options: Options,
+        mut options: BattleOptions,
         force: bool,
     ) -> Result<Self, Error> {
-        let Inputs { files, missing, skipped, .. } = Inputs::find(store, asked, folder);
+        let BatchInputs { files, missing, skipped, .. } = BatchInputs::find(store, asked, folder);
         if files.is_empty() {
             let fix = "Give .xlsx files, or folders that have some. Those in the output folder are skipped.";
             let why = missing.iter().map(|(_, why)| Problem::general(why.to_string())).chain(skipped);
@@ -137,7 +138,7 @@ impl<'s> Batch<'s> {
         &mut self,
         most: usize,
         workers: &dyn Workers,
-        then: impl Fn(&Settled, &Battle) -> Result<(), Error> + Sync,
+        then: impl Fn(&SettledBattle, &WorkbookBattle) -> Result<(), Error> + Sync,
     ) -> usize {
         let round = &self.jobs[self.done..self.jobs.len().min(self.done + most.min(ROUND * workers.count()))];
         let done = workers.map(round, |(key, input)| {
@@ -169,36 +170,39 @@ impl<'s> Batch<'s> {
     /// `None` for a campaign's workbook.
     fn settle(
         &self,
-        input: &Input,
+        input: &BatchInput,
         (bytes, check): (Vec<u8>, u64),
         entry: &LedgerLine,
-    ) -> Result<Option<(Settled, Battle)>, Error> {
-        let (store, path, output) = (self.store, &input.path, self.folder.join(&entry.output));
-        let mut survey = Survey::open(bytes, path, &store.options_for(path, &self.options))?;
-        if super::is_only_campaign(&survey.book) {
+    ) -> Result<Option<(SettledBattle, WorkbookBattle)>, Error> {
+        let store = self.store;
+        let path = &input.path;
+        let output = self.folder.join(&entry.output);
+        let mut survey = WorkbookReading::open(bytes, path, &store.options_for(path, &self.options))?;
+        if is_only_campaign(&survey.book) {
             return Ok(None);
         }
         if survey.terms.seed.is_none() && survey.record().is_none() {
             survey.terms.seed = Some(seeds::for_battle(self.seed, &path.stem()));
         }
-        let mut battle = Battle::from_survey(survey, &self.options).map_err(|it| it.refusal(self.options.strict))?;
+        let mut battle =
+            WorkbookBattle::from_survey(survey, &self.options).map_err(|it| it.refusal(self.options.strict))?;
         let is_there = !self.force && store.has(&output);
         if is_there
             && entry.check == Some(check)
             && let Some(mut done) = store.battle(&output).ok().filter(|it| follows(it, &battle))
         {
             done.warnings = battle.warnings;
-            return Ok(Some((Settled::of(&done, path, output, Work::Kept), done)));
+            return Ok(Some((SettledBattle::of(&done, path, output, BatchWork::Kept), done)));
         }
         let (bytes, mut work) = if battle.was_finished() {
-            (store.read(path)?, Work::Copied)
+            (store.read(path)?, BatchWork::Copied)
         } else {
             battle.fight(battle.staff(), None);
             battle.illustrator = self.illustrator;
-            (battle.to_bytes()?, Work::Fought)
+            (battle.to_bytes()?, BatchWork::Fought)
         };
         if store.holds(&output, &bytes) {
-            work = if self.force { work } else { Work::Kept };
+            work = if self.force { work } else { BatchWork::Kept };
         } else if is_there {
             let why = "The workbook, the seed or the flags have changed since it was written, or it is another file.";
             let why = format!("{output} is in the way, and is not counted. {why} Delete it, or choose another folder.");
@@ -209,7 +213,7 @@ impl<'s> Batch<'s> {
             files.made_from(path);
             files.commit()?;
         }
-        Ok(Some((Settled::of(&battle, path, output, work), battle)))
+        Ok(Some((SettledBattle::of(&battle, path, output, work), battle)))
     }
 
     /// Writes the three tables. One that the player has changed since the last run is kept as a backup.
@@ -221,9 +225,10 @@ impl<'s> Batch<'s> {
         let made = [tables::results(settled).to_csv(separator), tables::casualties(settled).to_csv(separator), summary];
         let mut files = self.store.files();
         for (name, bytes) in TABLES.into_iter().zip(made) {
-            let (path, new) = (self.folder.join(name), seeds::hash(bytes.iter().copied()));
-            let (old, ours) =
-                (self.store.read(&path).ok().map(seeds::hash), self.ledger.tables.insert(name.into(), new));
+            let path = self.folder.join(name);
+            let new = seeds::hash(bytes.iter().copied());
+            let old = self.store.read(&path).ok().map(seeds::hash);
+            let ours = self.ledger.tables.insert(name.into(), new);
             if old != Some(new) {
                 files.add(
                     &path,
@@ -241,9 +246,10 @@ impl<'s> Batch<'s> {
     }
 }
 
-impl Settled {
-    fn of(battle: &Battle, input: &FileName, output: FileName, work: Work) -> Self {
-        let (setup, chronicle) = (battle.setup(), battle.chronicle());
+impl SettledBattle {
+    fn of(battle: &WorkbookBattle, input: &FileName, output: FileName, work: BatchWork) -> Self {
+        let setup = battle.setup();
+        let chronicle = battle.chronicle();
         let mut warnings = battle.warnings.clone();
         if !battle.is_finished() {
             let stopped = Problem::general("The battle has stopped for a player's orders.");
@@ -277,8 +283,8 @@ impl Settled {
 }
 
 /// Whether `done` is the battle that `input` begins.
-fn follows(done: &Battle, input: &Battle) -> bool {
-    let opening = |battle: &Battle| {
+fn follows(done: &WorkbookBattle, input: &WorkbookBattle) -> bool {
+    let opening = |battle: &WorkbookBattle| {
         let stage = battle.chronicle().stages().next()?;
         Some(stage.scenario.describe(&stage.opening))
     };
@@ -286,7 +292,7 @@ fn follows(done: &Battle, input: &Battle) -> bool {
 }
 
 /// Changes when the input does, or the flags that it is fought with.
-fn check(input: &[u8], options: &Options) -> u64 {
+fn check(input: &[u8], options: &BattleOptions) -> u64 {
     let set = options.set.iter().map(|(name, value)| format!("{name}={value}"));
     let commanders = options.commanders.iter().map(|(side, kind)| format!("{side}={}", kind.word()));
     let field = [options.sheet.clone(), options.board.clone(), options.grid.map(|grid| grid.to_string())];

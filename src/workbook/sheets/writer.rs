@@ -5,10 +5,10 @@ use super::room::Room;
 use super::table::text_of;
 use super::{Column, Table};
 use crate::problem::{Location, Problems};
-use crate::xlsx::{CellRange, CellRef, Content, Edit, NewCell, Value};
+use crate::xlsx::{CellRange, CellRef, CellValue, Content, Edit, NewCell};
 
 /// Make only one for a table in each [`Edit`].
-pub struct Filler<'t, C> {
+pub struct TableWriter<'t, C> {
     table: &'t Table<C>,
     room: Room,
     added: Vec<C>,
@@ -19,7 +19,7 @@ pub struct Filler<'t, C> {
     parted: Vec<CellRange>,
 }
 
-impl<'t, C: Column> Filler<'t, C> {
+impl<'t, C: Column> TableWriter<'t, C> {
     pub fn new(table: &'t Table<C>) -> Self {
         let last = table.rows().last().map_or(table.header_row, |row| row.number);
         let merges =
@@ -137,7 +137,7 @@ impl<'t, C: Column> Filler<'t, C> {
             (merge.first.row + 1..=merge.last.row).filter_map(|row| table.cell(CellRef::new(row, merge.first.col)))
         {
             let content =
-                if let Value::Number(number) = cell.value { number.into() } else { Content::from(text_of(cell)) };
+                if let CellValue::Number(number) = cell.value { number.into() } else { Content::from(text_of(cell)) };
             edit.set_cell(table.sheet, cell.at, content);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Settled;
+use super::SettledBattle;
 use crate::engine::battle::SideId;
 use crate::file_name::FileName;
 use crate::words::Worded;
@@ -10,7 +10,7 @@ use crate::workbook::export::{CasualtyColumn, DataTable};
 use crate::xlsx::Content;
 
 /// Battles with one title go by the names of their outputs, so that each row of the books belongs to one battle.
-pub fn tell_apart(battles: &mut [Settled]) {
+pub fn tell_apart(battles: &mut [SettledBattle]) {
     for rename in [FileName::stem, FileName::last] {
         let mut titles = HashMap::<String, u32>::new();
         battles.iter().for_each(|battle| *titles.entry(battle.name.to_lowercase()).or_default() += 1);
@@ -20,7 +20,7 @@ pub fn tell_apart(battles: &mut [Settled]) {
     }
 }
 
-pub fn results(battles: &[Settled]) -> DataTable {
+pub fn results(battles: &[SettledBattle]) -> DataTable {
     let sides = ["first_side", "first_start", "first_lost", "second_side", "second_start", "second_lost"];
     let mut table = DataTable::new(["battle", "winner", "reason", "turns"].into_iter().chain(sides).chain([
         "difference",
@@ -45,7 +45,7 @@ pub fn results(battles: &[Settled]) -> DataTable {
     table
 }
 
-pub fn casualties(battles: &[Settled]) -> DataTable {
+pub fn casualties(battles: &[SettledBattle]) -> DataTable {
     let mut table = DataTable::new(CasualtyColumn::words().map(str::to_lowercase));
     for battle in battles {
         let named =

@@ -1,12 +1,12 @@
 //! A workbook read as far as it can be, with its problems gathered and not yet judged.
 
 use super::board::{self, Board, Hints, ListedUnit};
-use super::record::{self, Record, Stored};
+use super::record::{self, Record, StoredRecord};
 use super::sheets::{
     self, Column, Note, OrdersSheet, RulesColumn, SidesSheet, Table, Terms, UnitRow, UnitsColumn, namesakes, pick,
 };
 use super::shown_position::ShownPosition;
-use super::{HouseRules, HouseSheet, Options, briefing, logs, misgivings};
+use super::{BattleOptions, HouseRules, HouseSheet, briefing, logs, warnings};
 use crate::engine::battle::{Ground, Setup};
 use crate::engine::rules::{Combat, EventTable, Ruleset};
 use crate::file_name::FileName;
@@ -15,7 +15,7 @@ use crate::words::Worded;
 use crate::xlsx::Book;
 
 #[derive(Debug)]
-pub struct Survey {
+pub struct WorkbookReading {
     pub name: FileName,
     pub book: Book,
     pub terms: Terms,
@@ -32,13 +32,13 @@ pub struct Survey {
     /// `None` if no field was found, which is then among the problems.
     pub board: Option<Board>,
     /// `None` if there is no Record, if it cannot be read, which is then among the problems, or on a restart.
-    pub stored: Option<Stored>,
+    pub stored: Option<StoredRecord>,
     pub problems: Problems,
 }
 
-impl Survey {
+impl WorkbookReading {
     /// Fails only if the file is no workbook.
-    pub fn open(bytes: Vec<u8>, name: &FileName, options: &Options) -> Result<Self, Error> {
+    pub fn open(bytes: Vec<u8>, name: &FileName, options: &BattleOptions) -> Result<Self, Error> {
         let book = Book::from_bytes(bytes).map_err(|error| Error::from(error).in_file(name))?;
         let mut found = Problems::default();
         let problems = &mut found;
@@ -72,7 +72,8 @@ impl Survey {
         let sides = SidesSheet::read(Table::find(&book, problems), problems);
         let units_table = Table::find(&book, problems);
         let units = units_table.as_ref().map(|table| sheets::read_units(table, troops, problems)).unwrap_or_default();
-        let (key_table, notes_table) = (Table::find(&book, problems), Table::find(&book, problems));
+        let key_table = Table::find(&book, problems);
+        let notes_table = Table::find(&book, problems);
         let key = key_table.as_ref().map(|table| sheets::read_key(table, &rules, problems)).unwrap_or_default();
         let notes = notes_table.as_ref().map(|table| sheets::read_notes(table, problems)).unwrap_or_default();
         let orders = OrdersSheet { table: Table::find(&book, problems), rows: Vec::new() };
@@ -116,7 +117,7 @@ impl Survey {
             let in_use =
                 |kind| board.counters.iter().any(|it| it.troop.kind == kind) || units.iter().any(|it| it.kind == kind);
             house_rules.warn_of_unread(&rules, in_use, Ground::from_iter(board.ground.values().copied()), problems);
-            misgivings::strengths(board, &rules, problems);
+            warnings::strengths(board, &rules, problems);
             units_table.iter().for_each(|table| sheets::warn_of_unread(table, &rules, problems));
         }
         Ok(Self {
@@ -183,7 +184,11 @@ fn listed_unit(row: &UnitRow, sides: &SidesSheet) -> Option<ListedUnit> {
 /// The rules that `--set` gives by itself, with no workbook.
 pub fn rules_from(set: &[(String, String)]) -> Result<Ruleset, Error> {
     let mut problems = Problems::default();
-    let terms = Terms::default().overruled(&Options { set: set.to_vec(), ..Options::default() }, &[], &mut problems);
+    let terms = Terms::default().overruled(
+        &BattleOptions { set: set.to_vec(), ..BattleOptions::default() },
+        &[],
+        &mut problems,
+    );
     let rules = Ruleset::new(terms.settings);
     problems.errors.extend(rules.conflicts().into_iter().map(|(_, why)| Problem::general(why)));
     if problems.errors.is_empty() { Ok(rules) } else { Err(problems.errors.into()) }

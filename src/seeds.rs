@@ -2,34 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::engine::rules::{SeededDice, mix};
-
-/// What a campaign rolls for. Each has dice of its own, apart from those of any turn of a battle, so a campaign is the
-/// same wherever it was stopped. Saved campaigns depend on this order.
-#[derive(Clone, Copy)]
-pub enum Throw {
-    Returns,
-    TableLosses,
-    Experience,
-    Recruits,
-    Action,
-    Ground,
-    Name,
-    Plans,
-    Marches,
-    Retreats,
-    Levies,
-}
-
-impl Throw {
-    pub fn dice(self, seed: u64) -> SeededDice {
-        SeededDice::new(mix(seed, (1 << 32) + self as u64))
-    }
-}
-
-pub fn shuffle<T>(items: &mut [T], dice: &mut SeededDice) {
-    (1..items.len()).rev().for_each(|last| items.swap(last, dice.below(last + 1)));
-}
+use crate::engine::rules::mix;
 
 /// FNV-1a. Saved campaigns and batches depend on it.
 pub fn hash(bytes: impl IntoIterator<Item = u8>) -> u64 {

@@ -3,21 +3,21 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::ledger::Ledger;
-use crate::campaign::store::{Kind, Store};
 use crate::file_name::{FileName, TURN};
 use crate::problem::{Error, Location, Problem};
+use crate::store::{FileKind, Store};
 
 #[derive(Clone, Debug)]
-pub struct Input {
+pub struct BatchInput {
     pub path: FileName,
     /// The player gave this very file, and not a folder or pattern that has it.
     pub is_named: bool,
 }
 
-pub struct Inputs<'s> {
+pub struct BatchInputs<'s> {
     store: &'s dyn Store,
     /// By their whole paths, so that none is taken twice and the order of the call counts for nothing.
-    pub files: BTreeMap<FileName, Input>,
+    pub files: BTreeMap<FileName, BatchInput>,
     /// What was asked for and could not be found.
     pub missing: Vec<(FileName, Error)>,
     /// What was passed over that the player might have meant.
@@ -25,7 +25,7 @@ pub struct Inputs<'s> {
     output: FileName,
 }
 
-impl<'s> Inputs<'s> {
+impl<'s> BatchInputs<'s> {
     pub fn find(store: &'s dyn Store, asked: &[FileName], output: &FileName) -> Self {
         let (files, missing, skipped) = Default::default();
         let mut inputs = Self { store, files, missing, skipped, output: store.whole(output) };
@@ -59,7 +59,7 @@ impl<'s> Inputs<'s> {
 
     fn search(&mut self, folder: &FileName) {
         let store = self.store;
-        let is_shown = |path: &&FileName| !path.last().starts_with('.') && store.kind(path) != Some(Kind::Shortcut);
+        let is_shown = |path: &&FileName| !path.last().starts_with('.') && store.kind(path) != Some(FileKind::Shortcut);
         match store.list(folder) {
             Ok(found) => found.iter().filter(is_shown).for_each(|path| self.look_at(path)),
             Err(why) => self.miss(folder, format!("This folder cannot be read: {why}.")),
@@ -81,7 +81,7 @@ impl<'s> Inputs<'s> {
     fn take(&mut self, path: &FileName, is_named: bool) {
         let key = self.store.whole(path);
         if !path.is_litter() && key.folder() != self.output {
-            let input = self.files.entry(key).or_insert_with(|| Input { path: path.clone(), is_named });
+            let input = self.files.entry(key).or_insert_with(|| BatchInput { path: path.clone(), is_named });
             input.is_named |= is_named;
         }
     }

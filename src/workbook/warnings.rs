@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::Survey;
+use super::WorkbookReading;
 use super::board::{Board, Troop};
 use super::shown_position::ShownPosition;
-use crate::engine::battle::{Entry, PerSide, Place, Setup, SideId, Square, Troops, UnitId, UnitSetup};
+use crate::engine::battle::{EntryPoint, PerSide, Setup, SideId, Square, Troops, UnitId, UnitPlace, UnitSetup};
 use crate::engine::commander::Commander;
 use crate::engine::commander::orders::Rerolls;
-use crate::engine::history::Stage;
+use crate::engine::history::PlayedRun;
 use crate::engine::rules::{Game, Ruleset};
 use crate::problem::Problems;
 use crate::words::counted;
@@ -21,7 +21,8 @@ pub fn stacks(now: &Setup, before: Option<&Setup>, rules: &Ruleset, board: &Boar
         troops.filter_map(|unit| unit.place.square()).for_each(|square| *wings.entry(square).or_default() += 1);
         wings
     };
-    let (limit, mut over) = (rules.settings.stack_limit, wings(now));
+    let limit = rules.settings.stack_limit;
+    let mut over = wings(now);
     over.retain(|_, units| *units > limit);
     let known = before.filter(|_| !over.is_empty()).map(wings).unwrap_or_default();
     for (square, units) in over.into_iter().filter(|(square, units)| known.get(square) < Some(units)) {
@@ -44,8 +45,8 @@ pub fn strengths(board: &Board, rules: &Ruleset, problems: &mut Problems) {
             && condition.health.is_some_and(|it| it.full > 1)
     };
     if let Some(counter) = board.counters.iter().find(|counter| is_idle(&counter.troop)) {
-        let (kind, fix) =
-            (&rules.troops[counter.troop.kind].name, "To make it tougher, give its type Hits on a Troops sheet.");
+        let kind = &rules.troops[counter.troop.kind].name;
+        let fix = "To make it tougher, give its type Hits on a Troops sheet.";
         problems.warn(
             &counter.place,
             format!("Under viktory combat one hit removes {kind}, so the strength in brackets does nothing. {fix}"),
@@ -54,23 +55,25 @@ pub fn strengths(board: &Board, rules: &Ruleset, problems: &mut Problems) {
 }
 
 /// Warns of reinforcements that can never come, once for each side and cause.
-pub fn reinforcements(stage: &Stage, shown: &ShownPosition, problems: &mut Problems) {
-    let (setup, rules) = (&shown.setup, &stage.scenario.rules);
+pub fn reinforcements(stage: &PlayedRun, shown: &ShownPosition, problems: &mut Problems) {
+    let setup = &shown.setup;
+    let rules = &stage.scenario.rules;
     if !stage.position().awaits_reinforcements() {
         return;
     }
     let game = Game::new(&stage.scenario, stage.position().clone());
     let hindrance = |unit: &UnitSetup| {
-        let Place::Coming(arrival, entry) = unit.place else { return None };
-        let (limit, edge) = (rules.settings.turn_limit, setup.sides[unit.side].edge);
+        let UnitPlace::Coming(arrival, entry) = unit.place else { return None };
+        let limit = rules.settings.turn_limit;
+        let edge = setup.sides[unit.side].edge;
         if arrival.earliest() > limit {
             return Some(format!("the battle stops after turn {limit}. Have them arrive sooner, or raise turn_limit"));
         }
         // A general with no square of his own joins his army wherever it is.
-        if entry == Entry::Random && rules.troops.find(&unit.kind) == Some(Troops::GENERAL) {
+        if entry == EntryPoint::Random && rules.troops.find(&unit.kind) == Some(Troops::GENERAL) {
             return None;
         }
-        let is_way_in = |square: &Square| setup.grid.depth(*square, edge) == 0 || entry == Entry::At(*square);
+        let is_way_in = |square: &Square| setup.grid.depth(*square, edge) == 0 || entry == EntryPoint::At(*square);
         let is_barred = !setup.grid.squares().filter(is_way_in).any(|square| game.is_passable(square));
         is_barred
             .then(|| format!("no square on the {edge} edge can be entered. Open one, or give them another to enter at"))
@@ -86,7 +89,7 @@ pub fn reinforcements(stage: &Stage, shown: &ShownPosition, problems: &mut Probl
 }
 
 /// Warns of a side that is to be asked about its reserves, and has no player to ask.
-pub fn asking(survey: &Survey, setup: &Setup, commanders: PerSide<Commander>, problems: &mut Problems) {
+pub fn asking(survey: &WorkbookReading, setup: &Setup, commanders: PerSide<Commander>, problems: &mut Problems) {
     let unled = SideId::BOTH.into_iter().filter(|side| commanders[*side] != Commander::Player);
     let rows = unled.filter_map(|side| survey.sides.row(&setup.sides[side].name));
     for row in rows.filter(|row| row.policy.rerolls == Rerolls::Ask && row.commander != Some(Commander::Player)) {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::route::nearest_enemy;
-use super::{Temper, UNIT};
+use super::{UNIT, Weights};
 use crate::engine::battle::{SideId, Square, Terrain};
 use crate::engine::rules::Game;
 
@@ -21,7 +21,8 @@ const NEAR: u8 = 3;
 
 /// The sums of 4 / (n + 2), in 256ths, so that each step towards a goal counts for more than the one before it.
 const NEARNESS: [i32; 64] = {
-    let (mut sums, mut steps) = ([0; 64], 1);
+    let mut sums = [0; 64];
+    let mut steps = 1;
     while steps < sums.len() {
         sums[steps] = sums[steps - 1] + 1024 / (steps as i32 + 2);
         steps += 1;
@@ -41,7 +42,7 @@ pub struct Pull {
 
 impl Pull {
     #[inline]
-    fn of(step: i32, temper: &Temper) -> Self {
+    fn of(step: i32, temper: &Weights) -> Self {
         Self { step, focus: (step * temper.focus) >> 4, contact: (step * temper.contact) >> 4 }
     }
 
@@ -60,10 +61,10 @@ impl Pull {
     }
 }
 
-pub struct Resolve<'g> {
+pub struct Aggression<'g> {
     pub game: &'g Game<'g>,
     pub side: SideId,
-    pub temper: &'g Temper,
+    pub temper: &'g Weights,
     /// What a step nearer the enemy is worth.
     pub urge: i32,
     /// Towards the enemy.
@@ -80,19 +81,23 @@ pub struct Resolve<'g> {
     unease: i32,
 }
 
-impl<'g> Resolve<'g> {
+impl<'g> Aggression<'g> {
     /// `gap` is the steps between the armies, and `outshot` what the side loses on balance in a turn of shooting.
     #[inline(always)]
-    pub fn new(game: &'g Game<'g>, side: SideId, temper: &'g Temper, gap: i32, outshot: i32) -> Self {
-        let (position, settings) = (game.position(), game.settings());
-        let (turn, left) = (i32::from(position.turn), i32::from(settings.turn_limit) - i32::from(position.turn));
-        let (ours, theirs) = (position.army(side), position.army(side.enemy()));
+    pub fn new(game: &'g Game<'g>, side: SideId, temper: &'g Weights, gap: i32, outshot: i32) -> Self {
+        let position = game.position();
+        let settings = game.settings();
+        let turn = i32::from(position.turn);
+        let left = i32::from(settings.turn_limit) - i32::from(position.turn);
+        let ours = position.army(side);
+        let theirs = position.army(side.enemy());
         let lead = game.objective_lead(side);
         let age = (turn.max(USUAL_TURNS - left) + (gap - 2).max(0) * 3 / 2).min(USUAL_TURNS);
         let lulls_left = i32::from(settings.lull_limit) - i32::from(position.lulls);
         let is_deadlocked = lead == Ordering::Equal && turn >= DEADLOCK && ours.coming == 0;
         let unease = if lead == Ordering::Greater || is_deadlocked { 0 } else { (3 - lulls_left).clamp(0, 2) };
-        let (present, facing) = (i32::from(ours.present), i32::from(theirs.present));
+        let present = i32::from(ours.present);
+        let facing = i32::from(theirs.present);
         let numbers = 16 * (present - facing) / (present + facing).max(1);
         let is_behind = i32::from(lead == Ordering::Less);
         let waiting = match lead {
@@ -172,7 +177,8 @@ impl<'g> Resolve<'g> {
     /// What it is worth to have troops in the square, as an objective. One stays ours when we march on.
     #[inline]
     pub fn prize(&self, square: Square) -> i32 {
-        let (position, temper) = (self.game.position(), self.temper);
+        let position = self.game.position();
+        let temper = self.temper;
         let worth = if self.game.objectives().is_empty() || !position.ground(square).has(Terrain::Objective) {
             return 0;
         } else if position.holder(square) != Some(self.side) {

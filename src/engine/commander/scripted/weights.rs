@@ -5,7 +5,7 @@
 use crate::engine::rules::Combat;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stand {
+pub enum Doctrine {
     Attack,
     Defend,
     /// The expert's habit.
@@ -15,18 +15,18 @@ pub enum Stand {
 macro_rules! tempers {
     ($($(#[doc = $help:literal])+ $name:ident: $wings:expr, $units:expr;)+) => {
         #[derive(Clone, Debug)]
-        pub struct Temper { $($(#[doc = $help])+ pub $name: i32,)+ }
+        pub struct Weights { $($(#[doc = $help])+ pub $name: i32,)+ }
 
-        const fn of_wings(stand: usize) -> Temper {
-            Temper { $($name: $wings[stand],)+ }
+        const fn of_wings(stand: usize) -> Weights {
+            Weights { $($name: $wings[stand],)+ }
         }
 
-        const fn of_units(stand: usize) -> Temper {
-            Temper { $($name: $units[stand],)+ }
+        const fn of_units(stand: usize) -> Weights {
+            Weights { $($name: $units[stand],)+ }
         }
 
         #[cfg(test)]
-        impl Temper {
+        impl Weights {
             /// Each weight with its name, for tuning.
             #[allow(dead_code, reason = "only the benchmark tunes")]
             pub fn weights(&mut self) -> Vec<(&'static str, &mut i32)> {
@@ -36,12 +36,12 @@ macro_rules! tempers {
     };
 }
 
-static OF_WINGS: [Temper; 3] = [of_wings(0), of_wings(1), of_wings(2)];
-static OF_UNITS: [Temper; 3] = [of_units(0), of_units(1), of_units(2)];
+static OF_WINGS: [Weights; 3] = [of_wings(0), of_wings(1), of_wings(2)];
+static OF_UNITS: [Weights; 3] = [of_units(0), of_units(1), of_units(2)];
 
-impl Stand {
+impl Doctrine {
     #[inline]
-    pub fn temper(self, combat: Combat) -> &'static Temper {
+    pub fn temper(self, combat: Combat) -> &'static Weights {
         &(if combat == Combat::Viktory { &OF_WINGS } else { &OF_UNITS })[self as usize]
     }
 }

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::campaign::store::{Overwrite, Store};
 use crate::file_name::FileName;
 use crate::problem::Error;
+use crate::store::{Overwrite, Store};
 
 const FILE: &str = ".boardless-batch.json";
 const FORMAT: u32 = 1;
@@ -69,8 +69,10 @@ impl Ledger {
             if self.battles.contains_key(key) {
                 continue;
             }
-            let (stem, home) = (path.stem(), path.folder().last());
-            let (mut output, is_shared) = (path.with_stem(&stem).last(), namesakes.get(&own_name(path)) != Some(&1));
+            let stem = path.stem();
+            let home = path.folder().last();
+            let mut output = path.with_stem(&stem).last();
+            let is_shared = namesakes.get(&own_name(path)) != Some(&1);
             if is_shared || !taken.insert(output.to_lowercase()) {
                 let copy = copies.entry(format!("{stem}/{home}").to_lowercase()).or_default();
                 loop {

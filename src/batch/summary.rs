@@ -8,8 +8,9 @@ use rust_xlsxwriter::{
     FormatAlign, FormatBorder, Formula, Worksheet, XlsxError, utility,
 };
 
-use super::{BatchResults, Settled, tables};
+use super::{BatchResults, SettledBattle, tables};
 use crate::engine::battle::SideId;
+use crate::sorting::ColdSort;
 use crate::words::{capitalised, counted};
 use crate::workbook::export::DataTable;
 use crate::workbook::template::table::{SLATE, bind, cell, header, page};
@@ -45,10 +46,11 @@ pub fn workbook(results: &BatchResults, seed: u64) -> Result<Vec<u8>, XlsxError>
 }
 
 /// A row for each side, the most victorious first.
-fn totals(battles: &[Settled]) -> Vec<(&str, [i64; 8])> {
+fn totals(battles: &[SettledBattle]) -> Vec<(&str, [i64; 8])> {
     let mut sides = BTreeMap::<&str, [i64; 8]>::new();
     for (battle, side) in battles.iter().flat_map(|battle| SideId::BOTH.map(|side| (battle, side))) {
-        let (own, enemy) = (battle.strength[side], battle.strength[side.enemy()]);
+        let own = battle.strength[side];
+        let enemy = battle.strength[side.enemy()];
         let came_to = |winner| i64::from(battle.ending.is_some() && battle.winner == winner);
         let [won, drawn, lost] = [Some(side), None, Some(side.enemy())].map(came_to);
         let [units, losses, inflicted] = [own.start, own.lost, enemy.lost].map(i64::from);
@@ -56,7 +58,7 @@ fn totals(battles: &[Settled]) -> Vec<(&str, [i64; 8])> {
         sides.entry(&battle.sides[side]).or_default().iter_mut().zip(figures).for_each(|(sum, it)| *sum += it);
     }
     let mut sides: Vec<_> = sides.into_iter().collect();
-    sides.sort_by_key(|(_, [_, won, .., difference])| Reverse((*won, *difference)));
+    sides.cold_sort_by_key(|(_, [_, won, .., difference])| Reverse((*won, *difference)));
     sides
 }
 
@@ -87,7 +89,8 @@ fn totals_sheet(results: &BatchResults, seed: u64) -> Result<Worksheet, XlsxErro
     if sides.is_empty() {
         return Ok(sheet);
     }
-    let (first, last) = (HEADER_ROW + 1, HEADER_ROW + sides.len() as u32);
+    let first = HEADER_ROW + 1;
+    let last = HEADER_ROW + sides.len() as u32;
     let total = Format::new().set_indent(1).set_bold().set_border_top(FormatBorder::Medium).set_border_top_color(SLATE);
     sheet.write_with_format(last + 1, 0, "Total", &total)?;
     let total = total.set_align(FormatAlign::Right);

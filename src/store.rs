@@ -2,7 +2,7 @@
 
 use crate::file_name::FileName;
 use crate::problem::{Error, Problem};
-use crate::workbook::{Battle, Options};
+use crate::workbook::{BattleOptions, WorkbookBattle};
 
 /// What to do if the file is already there.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -21,7 +21,7 @@ impl Overwrite {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     File,
     Folder,
     /// A link to a folder, which may lead round in a circle.
@@ -40,12 +40,12 @@ pub trait Store: Sync {
     }
 
     /// The options to read this file with.
-    fn options_for(&self, name: &FileName, options: &Options) -> Options {
-        Options { caution: self.caution(name), ..options.clone() }
+    fn options_for(&self, name: &FileName, options: &BattleOptions) -> BattleOptions {
+        BattleOptions { caution: self.caution(name), ..options.clone() }
     }
 
     /// `None` if the name is free.
-    fn kind(&self, name: &FileName) -> Option<Kind>;
+    fn kind(&self, name: &FileName) -> Option<FileKind>;
 
     /// What is in a folder, in order. The error is the reason.
     fn list(&self, folder: &FileName) -> Result<Vec<FileName>, String>;
@@ -61,7 +61,7 @@ pub trait Store: Sync {
     /// Finds out, before long work and without writing anything, whether a save is bound to fail.
     fn check(&self, name: &FileName, overwrite: Overwrite) -> Result<(), Error>;
 
-    fn files(&self) -> Box<dyn Files + '_>;
+    fn files(&self) -> Box<dyn StagedFiles + '_>;
 
     /// Writes one file. Gives the name of its backup, if one was made.
     fn save(&self, name: &FileName, bytes: &[u8], overwrite: Overwrite) -> Result<Option<FileName>, Error> {
@@ -75,11 +75,11 @@ pub trait Store: Sync {
     }
 
     fn is_file(&self, name: &FileName) -> bool {
-        self.kind(name) == Some(Kind::File)
+        self.kind(name) == Some(FileKind::File)
     }
 
     fn is_folder(&self, name: &FileName) -> bool {
-        matches!(self.kind(name), Some(Kind::Folder | Kind::Shortcut))
+        matches!(self.kind(name), Some(FileKind::Folder | FileKind::Shortcut))
     }
 
     /// Whether the file is there already, byte for byte.
@@ -106,13 +106,13 @@ pub trait Store: Sync {
     }
 
     /// A battle that Boardless saved, as it stands.
-    fn battle(&self, name: &FileName) -> Result<Battle, Error> {
-        Battle::open(self.read(name)?, name, &self.options_for(name, &Options::default()))
+    fn battle(&self, name: &FileName) -> Result<WorkbookBattle, Error> {
+        WorkbookBattle::open(self.read(name)?, name, &self.options_for(name, &BattleOptions::default()))
     }
 }
 
 /// Several files that are written together: none appears unless all can. Dropped, they leave no trace.
-pub trait Files {
+pub trait StagedFiles {
     /// Makes a folder, and any that it lies in.
     fn folder(&mut self, name: &FileName) -> Result<(), Error>;
 

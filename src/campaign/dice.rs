@@ -1,0 +1,30 @@
+//! A campaign's dice, which are the same on every machine and in every release.
+
+use crate::engine::rules::{SeededDice, mix};
+
+/// What a campaign rolls for. Each has dice of its own, apart from those of any turn of a battle, so a campaign is the
+/// same wherever it was stopped. Saved campaigns depend on this order.
+#[derive(Clone, Copy)]
+pub enum CampaignRoll {
+    Returns,
+    TableLosses,
+    Experience,
+    Recruits,
+    Action,
+    Ground,
+    Name,
+    Plans,
+    Marches,
+    Retreats,
+    Levies,
+}
+
+impl CampaignRoll {
+    pub fn dice(self, seed: u64) -> SeededDice {
+        SeededDice::new(mix(seed, (1 << 32) + self as u64))
+    }
+}
+
+pub fn shuffle<T>(items: &mut [T], dice: &mut SeededDice) {
+    (1..items.len()).rev().for_each(|last| items.swap(last, dice.below(last + 1)));
+}
