@@ -4,6 +4,7 @@
 //! changed, added, moved or taken out is found, and by its cell. docs/workbook.md lists the entries. Released
 //! workbooks depend on all of this: add entries freely, but change none without raising [`FORMAT`].
 
+pub mod old_formats;
 mod position;
 mod read;
 pub mod rows;
@@ -64,18 +65,29 @@ pub struct RunPlaces {
 
 /// By this a later release knows whether it would have worded the battle as this one did.
 pub fn wording(log: &DataTable, chronicle: &Chronicle) -> String {
-    let texts = log.rows.iter().filter_map(|row| if let Content::Text(text) = row.last()? { Some(text) } else { None });
-    texts.fold(check(FORMAT, "", &[verdict(chronicle)]), |before, text| {
-        check(FORMAT, &before, std::slice::from_ref(text))
-    })
+    let mut so_far = check(FORMAT, "", &[verdict(chronicle)]);
+    for row in &log.rows {
+        if let Some(Content::Text(sentence)) = row.last() {
+            so_far = check(FORMAT, &so_far, std::slice::from_ref(sentence));
+        }
+    }
+    so_far
 }
 
 /// The check of a row: FNV-1a, as six letters that no spreadsheet takes for a number.
 fn check(format: u32, before: &str, cells: &[String]) -> String {
+    const OFFSET_BASIS: u32 = 0x811C_9DC5;
+    const PRIME: u32 = 0x0100_0193;
+    const DIGITS: &[u8; 16] = b"bcdfghjkmnpqrstv";
+
     let filled = cells.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |last| last + 1);
     let texts = std::iter::once(before).chain(cells[..filled].iter().map(String::as_str));
-    let bytes = texts.flat_map(|text| checked(text, format, "+-*/").chain(*b"|"));
-    let hash = bytes.fold(0x811C_9DC5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
-    let folded = hash ^ hash >> 24;
-    (0..6).map(|digit| char::from(b"bcdfghjkmnpqrstv"[(folded >> (4 * digit)) as usize & 15])).collect()
+    let mut hash = OFFSET_BASIS;
+    for text in texts {
+        for byte in checked(text, format, "+-*/").chain(*b"|") {
+            hash = (hash ^ u32::from(byte)).wrapping_mul(PRIME);
+        }
+    }
+    let folded = hash ^ (hash >> 24);
+    (0..6).map(|digit| char::from(DIGITS[(folded >> (4 * digit)) as usize & 15])).collect()
 }

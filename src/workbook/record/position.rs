@@ -78,14 +78,18 @@ pub fn take(setup: &mut Setup, terrains: &Terrains, entry: &str, values: RecordV
                 colour: values.maybe(2, NationColour::parse)?,
             });
         }
-        "terrain" => drop(setup.ground.insert(Square::parse(text(0))?, terrains.read(text(1)).ok()?)),
+        "terrain" => {
+            setup.ground.insert(Square::parse(text(0))?, terrains.read(text(1)).ok()?);
+        }
         "unit" if unit(text(0))?.index() == setup.units.len() => setup.units.push(UnitSetup {
             condition: Condition::parse(text(5)).ok()?,
             name: values.maybe(6, |name| Some(name.to_owned()))?,
             listed: values.maybe(7, |listed| listed.parse().ok())?,
             ..UnitSetup::new(side(text(1))?, text(2), text(3), place(text(4))?)
         }),
-        "holder" => drop(setup.progress.holders.insert(Square::parse(text(0))?, side(text(1))?)),
+        "holder" => {
+            setup.progress.holders.insert(Square::parse(text(0))?, side(text(1))?);
+        }
         "delay" => setup.progress.delays[side(text(0))?] = values.number(1).filter(|delay| *delay > i8::MIN)?,
         "melee" => setup.progress.melees.push(Melee { attacker: unit(text(0))?, defender: unit(text(1))? }),
         "outcome" => {
@@ -98,10 +102,14 @@ pub fn take(setup: &mut Setup, terrains: &Terrains, entry: &str, values: RecordV
 }
 
 fn place(text: &str) -> Option<UnitPlace> {
-    match text.strip_prefix("coming ").and_then(|rest| rest.rsplit_once(' ')) {
-        Some((arrival, entry)) => Some(UnitPlace::Coming(Arrival::parse(arrival)?, EntryPoint::parse(entry)?)),
-        None => Square::parse(text).map(UnitPlace::At).or_else(|| Fate::from_word(text).map(UnitPlace::Lost)),
+    if let Some(rest) = text.strip_prefix("coming ") {
+        let (arrival, entry) = rest.rsplit_once(' ')?;
+        return Some(UnitPlace::Coming(Arrival::parse(arrival)?, EntryPoint::parse(entry)?));
     }
+    if let Some(square) = Square::parse(text) {
+        return Some(UnitPlace::At(square));
+    }
+    Fate::from_word(text).map(UnitPlace::Lost)
 }
 
 fn side_number(side: SideId) -> u8 {

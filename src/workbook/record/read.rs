@@ -1,11 +1,11 @@
 //! Finding and reading the Record.
 
-use super::{FORMAT, FORMAT_ENTRY, RecordValues, RunPlaces, SHEET, StoredRecord, check, position, rows};
+use super::{FORMAT, FORMAT_ENTRY, RecordValues, RunPlaces, SHEET, StoredRecord, check, old_formats, position, rows};
 use crate::engine::battle::{Arm, Setup, Square, TerrainType, TroopType, Troops};
 use crate::engine::history::{Die, EditRecord, RecordedRun, TurnRecord};
 use crate::engine::rules::charts::{Chart, ChartName};
 use crate::engine::rules::settings::Setting;
-use crate::engine::rules::{Charts, Choice, EventTable, RandomEvent, RulesEdition, Ruleset, Settings};
+use crate::engine::rules::{Charts, Choice, EventTable, RandomEvent, Ruleset, Settings};
 use crate::problem::{Fix, Location, Problem};
 use crate::words::Worded;
 use crate::workbook::board::BoardMemory;
@@ -17,6 +17,10 @@ pub(super) const TROOP_VALUES: [TroopsColumn; 14] = {
     use TroopsColumn::*;
     [Type, CountsAs, Rating, Move, Range, Fire, CloseCombat, Charge, Weapon, Pace, Figure, Assault, Shooting, Save]
 };
+/// A damaged Record is known by an entry among so many of its cells.
+const CELLS_SEARCHED: usize = 600;
+/// So many characters of a row are quoted in a message.
+const MOST_SHOWN: usize = 60;
 
 /// Why a Record cannot be read.
 pub struct UnreadableRecord {
@@ -25,59 +29,71 @@ pub struct UnreadableRecord {
     pub is_newer: bool,
 }
 
+impl UnreadableRecord {
+    fn damaged(place: &Location, why: &str) -> Self {
+        Self { problem: Problem::at(place, why).or(Fix::EarlierCopy), is_newer: false }
+    }
+
+    /// `sign` is what shows that a later release wrote it.
+    fn newer(place: Location, sign: &str) -> Self {
+        let message = format!("A newer Boardless wrote this Record, {sign}. Install the newer one.");
+        Self { problem: Problem::at(place, message).or(Fix::Restart), is_newer: true }
+    }
+}
+
 /// Our Record sheet, even a damaged one, and not a player's own of that name.
 pub fn find(book: &Book) -> Option<&Sheet> {
     let is_ours = |text: String| [FORMAT_ENTRY, "board squares", "troop type", "last row"].contains(&text.as_str());
     let has_entry = |cells: &[Cell]| cells.iter().any(|cell| is_ours(cell.value.to_string()));
     namesakes(book, SHEET).into_iter().find(|sheet| {
-        has_entry(book.top_cells(sheet.id)) || book.first_cells(sheet.id, 600).is_ok_and(|cells| has_entry(&cells))
+        has_entry(book.top_cells(sheet.id))
+            || book.first_cells(sheet.id, CELLS_SEARCHED).is_ok_and(|cells| has_entry(&cells))
     })
 }
 
 pub fn read(book: &Book, sheet: &Sheet) -> Result<StoredRecord, UnreadableRecord> {
     let place = |row| Location::cells(&sheet.name, CellRef::new(row, 0));
-    let whole = Location::sheet(&sheet.name);
-    let damaged = |place: &Location, why: &str| UnreadableRecord {
-        problem: Problem::at(place, why).or(Fix::EarlierCopy),
-        is_newer: false,
-    };
-    let newer = |row, sign: String| {
-        let message = format!("A newer Boardless wrote this Record, {sign}. Install the newer one.");
-        UnreadableRecord { problem: Problem::at(place(row), message).or(Fix::Restart), is_newer: true }
-    };
-    let rows = rows::scan(book, sheet).map_err(|error| damaged(&whole, &format!("{error}.")))?;
-    let start = rows.iter().position(|(_, row)| row.first().is_some_and(|entry| entry == FORMAT_ENTRY));
-    let start = start.ok_or_else(|| damaged(&whole, "The Record has lost its first rows."))?;
-    let format = RecordValues(&rows[start].1).number(2).unwrap_or(FORMAT);
+    let damaged = |why: &str| UnreadableRecord::damaged(&Location::sheet(&sheet.name), why);
+
+    let rows = rows::scan(book, sheet).map_err(|error| damaged(&format!("{error}.")))?;
+    let start = rows::place_of(FORMAT_ENTRY, &rows).ok_or_else(|| damaged("The Record has lost its first rows."))?;
+    let (format_row, format_cells) = &rows[start];
+    let format = RecordValues(format_cells).number(2).unwrap_or(FORMAT);
     if format > FORMAT {
-        return Err(newer(rows[start].0, format!("in format {format}; this one reads up to format {FORMAT}")));
+        let sign = format!("in format {format}; this one reads up to format {FORMAT}");
+        return Err(UnreadableRecord::newer(place(*format_row), &sign));
     }
+
     let mut reader = RecordReader::default();
-    let mut before = String::new();
-    let end = rows.iter().position(|(_, row)| row.first().is_some_and(|entry| entry == "last row"));
-    reader.stored.strays = rows::strays(sheet, &rows, start..end.map_or(rows.len(), |end| end + 1));
-    for (number, mut row) in rows.into_iter().skip(start).filter(|(_, row)| row.iter().any(|cell| !cell.is_empty())) {
+    let end = rows::place_of("last row", &rows).map_or(rows.len(), |last| last + 1);
+    reader.stored.strays = rows::strays(sheet, &rows, start..end);
+
+    let mut check_before = String::new();
+    for (number, mut row) in rows.into_iter().skip(start) {
+        if row.iter().all(String::is_empty) {
+            continue;
+        }
         row.resize(row.len().max(2), String::new());
-        let stored = row.remove(1);
-        let shown = || row.join(" ").trim().chars().take(60).collect::<String>();
-        if stored != check(format, &before, &row) {
+        let stored_check = row.remove(1);
+        if stored_check != check(format, &check_before, &row) {
             let message =
-                format!("This row of the Record (\"{}\") has been changed, or one above it taken out.", shown());
+                format!("This row of the Record (\"{}\") has been changed, or one above it taken out.", shown(&row));
             reader.stored.altered.push(Problem::at(place(number), message));
         }
-        before = stored;
+        check_before = stored_check;
+
         if row[0] == "last row" {
-            return reader.finish().ok_or_else(|| damaged(&whole, "The Record has lost some rows."));
+            return reader.finish().ok_or_else(|| damaged("The Record has lost some rows."));
         }
         if reader.take(&row[0], RecordValues(&row[1..]), || place(number)).is_none() {
-            // An earlier change is the likelier cause. With none, the row is as some release wrote it.
-            return Err(match reader.stored.altered.first().and_then(|first| first.place.as_ref()) {
-                Some(first) => damaged(first, "The Record has been changed here, and cannot be read."),
-                None => newer(number, format!("with \"{}\", which this one does not know", shown())),
-            });
+            return Err(reader.why_unreadable(&row, place(number)));
         }
     }
-    Err(damaged(&whole, "The Record has lost its last rows."))
+    Err(damaged("The Record has lost its last rows."))
+}
+
+fn shown(row: &[String]) -> String {
+    row.join(" ").trim().chars().take(MOST_SHOWN).collect()
 }
 
 /// The rows of a run that come before its opening.
@@ -121,18 +137,26 @@ impl RecordReader {
             "opening" => {
                 let preamble = self.preamble.take()?;
                 let seed = preamble.seed?;
-                let same = record.runs.last().filter(|_| preamble.same_rules);
-                let rules = same.map_or_else(|| preamble.rules(), |last| Some(last.rules.clone()))?;
+                let rules = match record.runs.last() {
+                    Some(last) if preamble.same_rules => last.rules.clone(),
+                    _ => preamble.rules()?,
+                };
                 record.runs.push(RecordedRun::new(seed, rules, position::begin(values)?));
             }
-            "end" => (record.end, self.stored.end_place) = (Some(position::begin(values)?), Some(place())),
+            "end" => {
+                record.end = Some(position::begin(values)?);
+                self.stored.end_place = Some(place());
+            }
             "edit" => {
                 let run = record.runs.last_mut()?;
                 run.edits.push(edit(values, &run.opening)?);
             }
             "turn" | "unfinished" | "more" => {
                 take_turn(record.runs.last_mut()?, entry, values)?;
-                self.stored.places.last_mut()?.turns.extend((entry != "more").then(place));
+                let places = self.stored.places.last_mut()?;
+                if entry != "more" {
+                    places.turns.push(place());
+                }
             }
             _ if position::ENTRIES.contains(&entry) => {
                 let RecordedRun { opening, rules, .. } = record.runs.last_mut()?;
@@ -144,24 +168,45 @@ impl RecordReader {
         Some(())
     }
 
+    /// A change further up is the likelier cause. With none, the row is as some release wrote it.
+    fn why_unreadable(&self, row: &[String], place: Location) -> UnreadableRecord {
+        match self.stored.altered.first().and_then(|first| first.place.as_ref()) {
+            Some(first) => UnreadableRecord::damaged(first, "The Record has been changed here, and cannot be read."),
+            None => UnreadableRecord::newer(place, &format!("with \"{}\", which this one does not know", shown(row))),
+        }
+    }
+
     fn finish(mut self) -> Option<StoredRecord> {
         let record = &mut self.stored.record;
-        record.memory = BoardMemory::from_rows(self.memory.iter().map(|(entry, value)| (&**entry, &**value))).ok()?;
-        (self.preamble.is_none() && record.runs.is_empty() == record.end.is_none()).then_some(self.stored)
+        let memory_rows = self.memory.iter().map(|(entry, value)| (entry.as_str(), value.as_str()));
+        record.memory = BoardMemory::from_rows(memory_rows).ok()?;
+
+        let lacks_opening = self.preamble.is_some();
+        let has_runs = !record.runs.is_empty();
+        if lacks_opening || has_runs != record.end.is_some() {
+            return None;
+        }
+        Some(self.stored)
     }
 }
 
 impl Preamble {
-    /// A Record that names no edition is of the first, and so are the settings that it lacks.
     fn new() -> Self {
-        let settings = Settings::default().under(RulesEdition::First);
-        let (troops, terrains, events, charts) = Default::default();
-        Self { seed: None, settings, troops, terrains, events, charts, names_edition: false, same_rules: false }
+        Self {
+            seed: None,
+            settings: old_formats::unrecorded_settings(),
+            troops: Vec::new(),
+            terrains: Vec::new(),
+            events: Vec::new(),
+            charts: Vec::new(),
+            names_edition: false,
+            same_rules: false,
+        }
     }
 
     fn rules(mut self) -> Option<Ruleset> {
         if !self.names_edition {
-            self.settings.drop_idle_flank_bonus();
+            old_formats::upgrade_settings(&mut self.settings);
         }
         let troops = Troops::new(self.troops);
         let events = EventTable::new(self.events);
@@ -169,7 +214,13 @@ impl Preamble {
         if !self.charts.is_empty() {
             rules.charts = Charts::from_tables(&self.charts).ok()?;
         }
-        self.terrains.into_iter().all(|row| rules.terrains.put(row)).then_some(rules)
+        for row in self.terrains {
+            let had_room = rules.terrains.put(row);
+            if !had_room {
+                return None;
+            }
+        }
+        Some(rules)
     }
 
     fn take(&mut self, entry: &str, values: RecordValues) -> Option<()> {
@@ -181,15 +232,22 @@ impl Preamble {
             }
             "troop type" => {
                 let mut kind = TroopType::plain("", Arm::Infantry);
-                filled(values, &TROOP_VALUES).try_for_each(|(column, text)| column.set(&mut kind, text)).ok()?;
+                for (column, text) in filled(values, &TROOP_VALUES) {
+                    column.set(&mut kind, text).ok()?;
+                }
                 self.troops.push(kind);
             }
             "terrain type" => {
                 let mut row = TerrainType::default();
-                filled(values, TerrainColumn::ALL).try_for_each(|(column, text)| column.set(&mut row, text)).ok()?;
+                for (column, text) in filled(values, TerrainColumn::ALL) {
+                    column.set(&mut row, text).ok()?;
+                }
                 self.terrains.push(row);
             }
-            "event" => self.events.push(EventsColumn::event(|it| values.text(it.index()), self.settings.event_dice)?),
+            "event" => {
+                let event = EventsColumn::event(|column| values.text(column.index()), self.settings.event_dice)?;
+                self.events.push(event);
+            }
             "chart" => {
                 let name = ChartName::from_word(values.text(0))?;
                 if self.charts.last().is_none_or(|chart| chart.name != name) {
@@ -203,6 +261,7 @@ impl Preamble {
     }
 }
 
+/// Each column that has a value, with its text.
 fn filled<'v, C: Copy>(values: RecordValues<'v>, columns: &[C]) -> impl Iterator<Item = (C, &'v str)> {
     columns.iter().copied().zip(values.0.iter().map(String::as_str)).filter(|(_, text)| !text.is_empty())
 }

@@ -2,6 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
+use super::old_formats;
 use crate::problem::{Location, Problem};
 use crate::xlsx::{self, Book, CellRef, Sheet};
 
@@ -18,7 +19,9 @@ pub fn scan(book: &Book, sheet: &Sheet) -> Result<Vec<(u32, Vec<String>)>, xlsx:
         if rows.last().is_none_or(|(number, _)| *number != cell.at.row) {
             rows.push((cell.at.row, Vec::new()));
         }
-        if let Some((_, row)) = rows.last_mut().filter(|_| cell.at.col < WIDEST) {
+        if let Some((_, row)) = rows.last_mut()
+            && cell.at.col < WIDEST
+        {
             row.resize(cell.at.col as usize, String::new());
             row.push(cell.value.to_string().trim().to_owned());
         }
@@ -27,27 +30,39 @@ pub fn scan(book: &Book, sheet: &Sheet) -> Result<Vec<(u32, Vec<String>)>, xlsx:
     Ok(rows)
 }
 
+/// The first of the `rows` of [`scan`] that is an entry of this name.
+pub fn place_of(entry: &str, rows: &[(u32, Vec<String>)]) -> Option<usize> {
+    rows.iter().position(|(_, row)| row.first().is_some_and(|first| first == entry))
+}
+
 /// Warnings for what the player has typed above or below the `entries`, which are among the `rows` of [`scan`]. The
 /// sheet is written afresh.
 pub fn strays(sheet: &Sheet, rows: &[(u32, Vec<String>)], entries: Range<usize>) -> Vec<Problem> {
-    let outside = rows[..entries.start].iter().chain(rows.iter().skip(entries.end));
-    let cells = outside.flat_map(|(row, cells)| (0..).zip(cells).map(|(col, text)| (CellRef::new(*row, col), text)));
     let is_ours = |text: &str| text.is_empty() || text.starts_with("Boardless keeps") || HEADINGS.contains(&text);
-    let warn = |(at, text): (CellRef, &String)| {
-        let cause = format!("Boardless writes this sheet afresh, so \"{text}\" is not kept.");
-        Problem::at(Location::cells(&sheet.name, at), format!("{cause} Move it to another sheet."))
-    };
-    cells.filter(|(_, text)| !is_ours(text)).take(MOST_QUOTED).map(warn).collect()
+    let above = &rows[..entries.start];
+    let below = rows.iter().skip(entries.end);
+    let mut warnings = Vec::new();
+    for (row, cells) in above.iter().chain(below) {
+        for (col, text) in (0..).zip(cells) {
+            if is_ours(text) || warnings.len() == MOST_QUOTED {
+                continue;
+            }
+            let place = Location::cells(&sheet.name, CellRef::new(*row, col));
+            let cause = format!("Boardless writes this sheet afresh, so \"{text}\" is not kept.");
+            warnings.push(Problem::at(place, format!("{cause} Move it to another sheet.")));
+        }
+    }
+    warnings
 }
 
 /// What a check covers of a cell. Spacing and odd characters are left out, because spreadsheet programs differ over
-/// those. Format 1 left out far more: all but ASCII letters, digits and the `signs`.
+/// those. The `signs` matter only to format 1.
 pub fn checked(text: &str, format: u32, signs: &str) -> impl Iterator<Item = u8> {
-    let counts = move |c: &char| match format {
-        ..=1 => c.is_ascii_alphanumeric() || signs.contains(*c),
-        _ => c.is_alphanumeric() || c.is_ascii_punctuation(),
+    let is_checked = move |letter: char| match format {
+        ..=1 => old_formats::is_checked_in_format_1(letter, signs),
+        _ => letter.is_alphanumeric() || letter.is_ascii_punctuation(),
     };
-    text.char_indices().filter(move |(_, c)| counts(c)).flat_map(|(at, c)| text[at..at + c.len_utf8()].bytes())
+    text.matches(is_checked).flat_map(str::bytes)
 }
 
 /// Rows on their way to the sheet, each without its check.

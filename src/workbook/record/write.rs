@@ -3,7 +3,7 @@
 use super::position::{self, unit_number};
 use super::read::TROOP_VALUES;
 use super::{FORMAT, FORMAT_ENTRY, Record, RecordRows, check};
-use crate::engine::history::{EditRecord, RecordedRun, TurnRecord};
+use crate::engine::history::{Die, EditRecord, RecordedRun, TurnRecord};
 use crate::engine::rules::settings::SETTINGS;
 use crate::engine::rules::{Combat, EventTable, Ruleset};
 use crate::words::Worded;
@@ -12,6 +12,7 @@ use crate::xlsx::{NewCell, NewSheet, Rgb, Style};
 
 /// The most dice or choices in one cell, which keeps it far below any spreadsheet's limit.
 const PER_CELL: usize = 400;
+const CHECK_COLUMN: usize = 1;
 
 impl Record {
     pub fn sheet(&self) -> NewSheet {
@@ -20,13 +21,14 @@ impl Record {
         let help = "Boardless keeps this sheet so that the battle can go on and be verified. Change the board or the other sheets, but not this one.";
         sheet.push_row(Style::Note, [help]);
         sheet.push_header(super::rows::HEADINGS);
-        let mut before = String::new();
+        let mut last_check = String::new();
         for mut row in self.rows().0 {
-            before = check(FORMAT, &before, &row);
+            last_check = check(FORMAT, &last_check, &row);
             let style = if matches!(row[0].as_str(), "run" | "opening" | "end") { Style::Bold } else { Style::Plain };
-            row.insert(1, before.clone());
-            let style = |col| if col == 1 { Style::Note } else { style };
-            sheet.rows.push((0..).zip(row).map(|(col, text)| NewCell::new(text, style(col))).collect());
+            row.insert(CHECK_COLUMN, last_check.clone());
+            let mut cells: Vec<NewCell> = row.into_iter().map(|text| NewCell::new(text, style)).collect();
+            cells[CHECK_COLUMN].style = Style::Note;
+            sheet.rows.push(cells);
         }
         sheet
     }
@@ -44,18 +46,19 @@ impl Record {
                 rows.add(entry, &[name, value, sheet]);
             }
         }
-        let mut rules = None;
+        let mut last_rules = None;
         for (number, run) in (1..).zip(&self.runs) {
             rows.add("run", &[&number]);
             rows.add("seed", &[&run.seed]);
-            if rules.replace(&run.rules) == Some(&run.rules) {
+            if last_rules == Some(&run.rules) {
                 rows.add("same rules", &[]);
             } else {
                 write_rules(&run.rules, &mut rows);
             }
+            last_rules = Some(&run.rules);
             write_play(run, &mut rows);
         }
-        if let Some((end, rules)) = self.end.as_ref().zip(rules) {
+        if let (Some(end), Some(rules)) = (&self.end, last_rules) {
             position::write("end", end, &rules.terrains, &mut rows);
         }
         rows.add("last row", &[]);
@@ -74,12 +77,16 @@ fn write_rules(rules: &Ruleset, rows: &mut RecordRows) {
     for row in rules.terrains.rows() {
         rows.add_all("terrain type", TerrainColumn::ALL.iter().map(|column| column.get(row)));
     }
-    for event in rules.events.rows().iter().filter(|_| rules.settings.events || rules.events != EventTable::default()) {
-        rows.add_all("event", EventsColumn::ALL.iter().map(|column| column.get(event)));
+    if rules.settings.events || rules.events != EventTable::default() {
+        for event in rules.events.rows() {
+            rows.add_all("event", EventsColumn::ALL.iter().map(|column| column.get(event)));
+        }
     }
-    for chart in rules.charts.tables().iter().filter(|_| rules.settings.combat == Combat::Rating) {
-        for row in &chart.rows {
-            rows.add_all("chart", std::iter::once(chart.name.to_string()).chain(row.iter().cloned()));
+    if rules.settings.combat == Combat::Rating {
+        for chart in rules.charts.tables() {
+            for row in &chart.rows {
+                rows.add_all("chart", std::iter::once(chart.name.to_string()).chain(row.iter().cloned()));
+            }
         }
     }
 }
@@ -99,15 +106,30 @@ fn write_play(run: &RecordedRun, rows: &mut RecordRows) {
             EditRecord::Remark(text) => rows.add("edit", &[&"remark", text]),
         }
     }
-    let turns =
-        run.turns.iter().map(|turn| ("turn", turn)).chain(run.unfinished.iter().map(|turn| ("unfinished", turn)));
-    for (number, (entry, TurnRecord { dice, choices })) in (u32::from(run.opening.progress.turn) + 1..).zip(turns) {
-        for part in 0..dice.len().max(choices.len()).div_ceil(PER_CELL).max(1) {
-            let dice = dice.iter().skip(part * PER_CELL).take(PER_CELL);
-            let dice: Vec<_> = dice.map(|die| format!("{}{}", die.face, if die.own { "*" } else { "" })).collect();
-            let choices: Vec<_> =
-                choices.iter().skip(part * PER_CELL).take(PER_CELL).map(ToString::to_string).collect();
-            rows.add(if part == 0 { entry } else { "more" }, &[&number, &dice.join(" "), &choices.join(", ")]);
-        }
+    let mut number = u32::from(run.opening.progress.turn) + 1;
+    for turn in &run.turns {
+        write_turn("turn", number, turn, rows);
+        number += 1;
     }
+    if let Some(turn) = &run.unfinished {
+        write_turn("unfinished", number, turn, rows);
+    }
+}
+
+/// A long turn runs on into rows called `more`.
+fn write_turn(entry: &str, number: u32, turn: &TurnRecord, rows: &mut RecordRows) {
+    let longest = turn.dice.len().max(turn.choices.len());
+    let row_count = longest.div_ceil(PER_CELL).max(1);
+    for part in 0..row_count {
+        let written = part * PER_CELL;
+        let dice: Vec<_> = turn.dice.iter().skip(written).take(PER_CELL).map(die_text).collect();
+        let choices: Vec<_> = turn.choices.iter().skip(written).take(PER_CELL).map(ToString::to_string).collect();
+        let entry = if part == 0 { entry } else { "more" };
+        rows.add(entry, &[&number, &dice.join(" "), &choices.join(", ")]);
+    }
+}
+
+/// A star marks a die that the player rolled.
+fn die_text(die: &Die) -> String {
+    if die.own { format!("{}*", die.face) } else { die.face.to_string() }
 }

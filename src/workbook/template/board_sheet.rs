@@ -10,6 +10,7 @@ use crate::workbook::board::Medium;
 
 pub const NAME: &str = "Board";
 const GRASS: [u32; 2] = [0xE4_EFD5, 0xD8_E8C4];
+/// The width of the margin that has the squares' letters and numbers, in pixels.
 const MARGIN: u32 = 28;
 const TINTS: [(Terrain, u32); 11] = [
     (Terrain::Woods, 0xA9_CD96),
@@ -42,13 +43,13 @@ impl BoardLayout {
     const FIRST_COL: u16 = 1;
 
     pub fn new(design: &Design, medium: Medium) -> Self {
-        let (width, row_height, rows_in_square) = match (design.rules.settings.combat, medium) {
-            (Combat::Viktory, Medium::Typed) => (200, 130, 1),
-            (Combat::Viktory, Medium::Drawn) => (208, 36, 4),
-            (_, Medium::Typed) => (140, 88, 1),
-            (_, Medium::Drawn) => (136, 48, 2),
-        };
-        Self { grid: design.setup.grid, width, row_height, rows_in_square }
+        let grid = design.setup.grid;
+        match (design.rules.settings.combat, medium) {
+            (Combat::Viktory, Medium::Typed) => Self { grid, width: 200, row_height: 130, rows_in_square: 1 },
+            (Combat::Viktory, Medium::Drawn) => Self { grid, width: 208, row_height: 36, rows_in_square: 4 },
+            (_, Medium::Typed) => Self { grid, width: 140, row_height: 88, rows_in_square: 1 },
+            (_, Medium::Drawn) => Self { grid, width: 136, row_height: 48, rows_in_square: 2 },
+        }
     }
 
     /// The top left cell of a square.
@@ -95,11 +96,8 @@ pub fn sheet(design: &Design, medium: Medium, layout: BoardLayout) -> Result<Wor
     let (last_row, last_col) = layout.last();
     sheet.set_name(NAME)?.set_screen_gridlines(false).set_landscape().set_print_fit_to_pages(1, 1);
     sheet.set_margins(0.4, 0.4, 0.5, 0.5, 0.3, 0.3).set_print_center_horizontally(true);
-    sheet.set_column_width_pixels(0, MARGIN)?.set_column_range_width_pixels(
-        BoardLayout::FIRST_COL,
-        last_col,
-        layout.width,
-    )?;
+    sheet.set_column_width_pixels(0, MARGIN)?;
+    sheet.set_column_range_width_pixels(BoardLayout::FIRST_COL, last_col, layout.width)?;
     sheet.write_with_format(0, BoardLayout::FIRST_COL, &design.title, &table::title().set_font_size(18))?;
     sheet.merge_range(1, BoardLayout::FIRST_COL, 1, last_col, &help(design, medium), &table::note())?;
     for (row, height) in [(0, 40), (1, 44), (2, MARGIN), (last_row + 1, MARGIN)] {
@@ -124,12 +122,8 @@ pub fn sheet(design: &Design, medium: Medium, layout: BoardLayout) -> Result<Wor
             layout.block(&mut sheet, (row, col - 1), &(square.row + 1).to_string(), &label)?;
         }
         let shade = GRASS[usize::from(square.row + square.column) % 2];
-        layout.block(
-            &mut sheet,
-            (row, col),
-            &caption(design, medium, square),
-            &plot.clone().set_background_color(shade),
-        )?;
+        let shaded = plot.clone().set_background_color(shade);
+        layout.block(&mut sheet, (row, col), &caption(design, medium, square), &shaded)?;
     }
     add_tints(&mut sheet, design, medium, layout)?;
     Ok(sheet)
@@ -150,37 +144,60 @@ fn help(design: &Design, medium: Medium) -> String {
     format!("{how}\nTo fight, save this file and run boardless on it. The result is a new file beside this one.")
 }
 
+/// A colour, and the formula that says when a square has it.
+struct ColourTest {
+    formula: String,
+    colour: u32,
+}
+
 /// Tints a square for the terrain that its text begins with, and inks typed troops in their nation's colour. These
 /// are conditional formats, so they follow the words. Each pair has a rule, as LibreOffice applies only one to a cell.
 fn add_tints(sheet: &mut Worksheet, design: &Design, medium: Medium, layout: BoardLayout) -> Result<(), XlsxError> {
     let (row, col) = layout.cell(Square::default());
     let (last_row, last_col) = layout.last();
     let cell = rust_xlsxwriter::utility::row_col_to_cell(row, col);
-    let setup = &design.setup;
-    let inks = design.nations().filter(|_| medium == Medium::Typed).filter_map(|name| {
-        let NationColour([red, green, blue]) = setup.colour_of(name)?;
-        let test = format!("ISNUMBER(FIND(\"{}:\",{cell}))", name.replace('"', "\"\""));
-        Some((test, u32::from_be_bytes([0, red, green, blue])))
-    });
-    let inks: Vec<_> = inks.map(Some).chain([None]).collect();
-    let tints = TINTS.iter().map(|(terrain, tint)| {
+    let inks = if medium == Medium::Typed { nation_inks(design, &cell) } else { Vec::new() };
+
+    let mut rules = Vec::new();
+    for (terrain, colour) in TINTS {
         let word = capitalised(terrain.word());
-        (format!("LEFT({cell},{})=\"{word}\"", word.len()), *tint)
-    });
-    for tint in tints.map(Some).chain([None]) {
-        for ink in inks.iter().filter(|ink| ink.is_some() || tint.is_some()) {
-            let tests: Vec<&str> = tint.iter().chain(ink).map(|(test, _)| test.as_str()).collect();
-            let format = tint.iter().fold(Format::new(), |format, (_, tint)| format.set_background_color(*tint));
-            let format = ink.iter().fold(format, |format, (_, ink)| format.set_font_color(*ink).set_bold());
-            let rule = ConditionalFormatFormula::new().set_rule(&*format!("=AND({})", tests.join(",")));
-            sheet.add_conditional_format(
-                row,
-                col,
-                last_row,
-                last_col,
-                &rule.set_format(format).set_stop_if_true(true),
-            )?;
+        let tint = ColourTest { formula: format!("LEFT({cell},{})=\"{word}\"", word.len()), colour };
+        for ink in &inks {
+            rules.push(colouring(Some(&tint), Some(ink)));
         }
+        rules.push(colouring(Some(&tint), None));
+    }
+    for ink in &inks {
+        rules.push(colouring(None, Some(ink)));
+    }
+    for rule in &rules {
+        sheet.add_conditional_format(row, col, last_row, last_col, rule)?;
     }
     Ok(())
+}
+
+fn nation_inks(design: &Design, cell: &str) -> Vec<ColourTest> {
+    let mut inks = Vec::new();
+    for name in design.nations() {
+        if let Some(NationColour([red, green, blue])) = design.setup.colour_of(name) {
+            let formula = format!("ISNUMBER(FIND(\"{}:\",{cell}))", name.replace('"', "\"\""));
+            inks.push(ColourTest { formula, colour: u32::from_be_bytes([0, red, green, blue]) });
+        }
+    }
+    inks
+}
+
+fn colouring(tint: Option<&ColourTest>, ink: Option<&ColourTest>) -> ConditionalFormatFormula {
+    let mut tests = Vec::new();
+    let mut format = Format::new();
+    if let Some(tint) = tint {
+        tests.push(tint.formula.as_str());
+        format = format.set_background_color(tint.colour);
+    }
+    if let Some(ink) = ink {
+        tests.push(ink.formula.as_str());
+        format = format.set_font_color(ink.colour).set_bold();
+    }
+    let formula = format!("=AND({})", tests.join(","));
+    ConditionalFormatFormula::new().set_rule(formula.as_str()).set_format(format).set_stop_if_true(true)
 }

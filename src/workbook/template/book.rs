@@ -26,12 +26,12 @@ impl Design {
         let layout = BoardLayout::new(self, medium);
         let legend = (medium == Medium::Drawn).then(|| Legend::new(self, layout));
         let sheets = self.sheets(medium, layout, legend.as_ref());
-        let book =
-            Book::from_bytes(sheets.map_err(|why| Error::new(format!("The workbook could not be made: {why}")))?)?;
+        let bytes = sheets.map_err(|why| Error::new(format!("The workbook could not be made: {why}")))?;
+        let book = Book::from_bytes(bytes)?;
 
         let mut edit = Edit::new(&book);
         let mut problems = Problems::default();
-        if let Some((legend, sheet)) = legend.zip(book.sheet_named(board_sheet::NAME)) {
+        if let (Some(legend), Some(sheet)) = (legend, book.sheet_named(board_sheet::NAME)) {
             legend.draw(sheet.id, &book.look(sheet.id)?.geometry, &mut edit)?;
         }
         if let Some(mut board) = board::read(&book, &self.hints(), &mut problems) {
@@ -43,7 +43,9 @@ impl Design {
 
     fn sheets(&self, medium: Medium, layout: BoardLayout, legend: Option<&Legend>) -> Result<Vec<u8>, XlsxError> {
         let mut board = board_sheet::sheet(self, medium, layout)?;
-        legend.map(|legend| legend.make_room(&mut board)).transpose()?;
+        if let Some(legend) = legend {
+            legend.make_room(&mut board)?;
+        }
         bind([board].into_iter().chain(self.tables(medium)?))
     }
 
@@ -66,7 +68,9 @@ impl Design {
         ];
         if medium == Medium::Drawn {
             let mut key = blank::<KeyHeading>(lists);
-            KEY_EXAMPLES.into_iter().for_each(|row| key.push_row(Style::Plain, row));
+            for row in KEY_EXAMPLES {
+                key.push_row(Style::Plain, row);
+            }
             tables.push(dress(KeyHeading::SHEET, key, 8)?);
         }
         if combat != Combat::Viktory || rules.troops != combat.standard_troops() {
@@ -76,8 +80,11 @@ impl Design {
             tables.push(dress(TerrainColumn::SHEET, terrain_sheet(rules), 6)?);
         }
         let mut events = HouseSheet::Events.as_it_stands(rules);
-        self.spare_events.iter().for_each(|row| events.push_row(Style::Plain, row));
-        if events.header_row != Some(events.rows.len() as u32 - 1) {
+        for row in &self.spare_events {
+            events.push_row(Style::Plain, row);
+        }
+        let has_events = events.header_row != Some(events.rows.len() as u32 - 1);
+        if has_events {
             tables.push(dress(EventsColumn::SHEET, events, 6)?);
         }
         if combat == Combat::Rating {

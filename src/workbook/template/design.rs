@@ -90,8 +90,8 @@ struct DesignUnit {
 
 fn red_and_blue() -> Vec<DesignArmy> {
     let army =
-        |(name, colour): (&str, &str)| DesignArmy { name: name.into(), colour: colour.into(), ..DesignArmy::default() };
-    [("Blue", "2F5597"), ("Red", "B02A2A")].map(army).into()
+        |name: &str, colour: &str| DesignArmy { name: name.into(), colour: colour.into(), ..DesignArmy::default() };
+    vec![army("Blue", "2F5597"), army("Red", "B02A2A")]
 }
 
 impl Design {
@@ -116,7 +116,8 @@ impl Design {
         let mut captions = BTreeMap::new();
         for (square, caption) in &file.terrain {
             let square = parsed(square, Square::parse)?;
-            setup.ground.insert(square, rules.terrains.read(caption.split('(').next().unwrap_or_default())?);
+            let without_name = caption.split('(').next().unwrap_or_default();
+            setup.ground.insert(square, rules.terrains.read(without_name)?);
             captions.insert(square, caption.clone());
         }
         Ok(Self {
@@ -137,7 +138,8 @@ impl Design {
     pub fn with_ground(mut self, grid: Grid, ground: BTreeMap<Square, Ground>) -> Self {
         let caption = |ground: &Ground| crate::words::capitalised(&self.rules.terrains.say(*ground));
         self.captions = ground.iter().map(|(square, ground)| (*square, caption(ground))).collect();
-        (self.setup.grid, self.setup.ground) = (grid, ground);
+        self.setup.grid = grid;
+        self.setup.ground = ground;
         self
     }
 
@@ -149,25 +151,34 @@ impl Design {
 
 impl File {
     fn add_tables(&self, rules: &mut Ruleset) -> Result<(), String> {
-        let is_filled = |text: &&String| !text.is_empty();
         for row in &self.troop_types {
-            let mut kind = rules.troops[parsed("infantry", |word| rules.troops.find(word))?].clone();
-            let mut cells =
-                TroopsColumn::under(rules.settings.combat).iter().zip(row).filter(|(_, text)| is_filled(text));
-            cells.try_for_each(|(column, text)| column.set(&mut kind, text))?;
+            let infantry = parsed("infantry", |word| rules.troops.find(word))?;
+            let mut kind = rules.troops[infantry].clone();
+            for (column, text) in TroopsColumn::under(rules.settings.combat).iter().zip(row) {
+                if !text.is_empty() {
+                    column.set(&mut kind, text)?;
+                }
+            }
             rules.troops.put(kind);
         }
         for row in &self.terrain_types {
             let mut kind = TerrainType::default();
-            let cells = TerrainColumn::ALL.iter().zip(row);
-            cells.filter(|(_, text)| is_filled(text)).try_for_each(|(column, text)| column.set(&mut kind, text))?;
+            for (column, text) in TerrainColumn::ALL.iter().zip(row) {
+                if !text.is_empty() {
+                    column.set(&mut kind, text)?;
+                }
+            }
             rules.terrains.put(kind);
         }
-        let event = |row: &[String; 6]| {
-            parsed(&row[1], |_| EventsColumn::event(|it| &row[it as usize], rules.settings.event_dice))
-        };
-        rules.events =
-            EventTable::new(self.events.iter().filter(|row| !row[0].is_empty()).map(event).collect::<Result<_, _>>()?);
+        let mut events = Vec::new();
+        for row in &self.events {
+            let [dice, name, ..] = row;
+            if !dice.is_empty() {
+                let event = EventsColumn::event(|column| &row[column as usize], rules.settings.event_dice);
+                events.push(event.ok_or_else(|| format!("\"{name}\" cannot be read."))?);
+            }
+        }
+        rules.events = EventTable::new(events);
         Ok(())
     }
 }
@@ -218,5 +229,8 @@ fn parsed<T>(text: &str, parse: impl FnOnce(&str) -> Option<T>) -> Result<T, Str
 }
 
 fn word_or_default<T: Worded + Default>(word: &Option<String>) -> Result<T, String> {
-    word.as_deref().map_or_else(|| Ok(T::default()), T::read)
+    match word {
+        Some(word) => T::read(word),
+        None => Ok(T::default()),
+    }
 }

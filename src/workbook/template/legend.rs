@@ -37,18 +37,20 @@ pub struct Legend {
 impl Legend {
     pub fn new(design: &Design, layout: BoardLayout) -> Self {
         let is_worded = design.rules.settings.combat != Combat::Viktory;
-        let units = design.rules.troops.iter().map(|kind| LegendRow::Unit(kind.arm, capitalised(&kind.name)));
-        let general = LegendRow::Unit(Arm::General, capitalised(Arm::General.word()));
-        Self {
-            layout,
-            lines: units.chain([general]).chain((!is_worded).then_some(LegendRow::Reserve)).collect(),
-            colours: design.setup.sides.0.iter().filter_map(|side| side.colour).collect(),
-            is_worded,
+        let mut lines = Vec::new();
+        for kind in design.rules.troops.iter() {
+            lines.push(LegendRow::Unit(kind.arm, capitalised(&kind.name)));
         }
+        lines.push(LegendRow::Unit(Arm::General, capitalised(Arm::General.word())));
+        if !is_worded {
+            lines.push(LegendRow::Reserve);
+        }
+        Self { layout, lines, colours: design.setup.sides.0.iter().filter_map(|side| side.colour).collect(), is_worded }
     }
 
     fn says_its_type(&self, arm: Arm, name: &str) -> bool {
-        self.is_worded && arm != Arm::General || Arm::from_word(name) != Some(arm)
+        let is_own_type = Arm::from_word(name) != Some(arm);
+        is_own_type || (self.is_worded && arm != Arm::General)
     }
 
     /// The column of the first side's counters. The second's come next, then the captions.
@@ -80,9 +82,9 @@ impl Legend {
     pub fn draw(&self, sheet: SheetId, geometry: &Geometry, edit: &mut Edit) -> Result<(), xlsx::XlsxError> {
         let cell = |(row, col): (u32, u16)| CellRef::new(row, col.into());
         let (top, left) = self.layout.cell(Square::default());
-        let square =
-            geometry.rect(CellRange::new(cell((top, left)), cell((top + self.layout.rows_in_square - 1, left))));
-        let square = Size { width: square.width(), height: square.height() };
+        let bottom = top + self.layout.rows_in_square - 1;
+        let first_square = geometry.rect(CellRange::new(cell((top, left)), cell((bottom, left))));
+        let square = Size { width: first_square.width(), height: first_square.height() };
         let mut put = |at, shape| edit.add_shape(sheet, NewShape { centre: geometry.rect(cell(at)).centre(), ..shape });
         for (row, line) in (top..).zip(&self.lines) {
             for (col, colour) in (self.col()..).zip(&self.colours) {
@@ -98,10 +100,9 @@ impl Legend {
         }
         let below = top + self.lines.len() as u32;
         for (index, terrain) in (0u16..).zip(TERRAIN) {
-            put(
-                (below + u32::from(index / 2), self.col() + index % 2),
-                stencil::terrain((terrain.into(), terrain.word()), square),
-            )?;
+            let row = below + u32::from(index / 2);
+            let col = self.col() + index % 2;
+            put((row, col), stencil::terrain((terrain.into(), terrain.word()), square))?;
         }
         Ok(())
     }

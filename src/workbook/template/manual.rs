@@ -34,19 +34,32 @@ pub fn settings_page() -> String {
 }
 
 fn row(setting: &Setting) -> String {
-    let default = setting.get(&Preset::default().settings());
-    let others = Preset::ALL.iter().map(|preset| (preset, setting.get(&preset.settings())));
-    let others =
-        others.filter(|(_, value)| *value != default).map(|(preset, value)| format!("; {value} in `{preset}`"));
     let choices = match setting.choices()[..] {
         [] | ["yes", "no"] => String::new(),
         ref words => format!(" One of {}.", listed(words, "or")),
     };
-    let first = |preset: &Preset| setting.get(&preset.settings().under(RulesEdition::First));
-    let changed = Preset::ALL
-        .iter()
-        .find(|preset| *setting.name != *"edition" && first(preset) != setting.get(&preset.settings()));
-    let others: String = others.chain(changed.map(|preset| format!("; {} in edition 1", first(preset)))).collect();
     let Setting { name, help, .. } = setting;
-    format!("| `{name}` | {default}{others} | {} | {help}{choices} |\n", whose(setting))
+    format!("| `{name}` | {} | {} | {help}{choices} |\n", defaults(setting), whose(setting))
+}
+
+/// Francesia's value, then any other that a preset or the first edition has.
+fn defaults(setting: &Setting) -> String {
+    let default = setting.get(&Preset::default().settings());
+    let mut text = default.clone();
+    for preset in Preset::ALL {
+        let value = setting.get(&preset.settings());
+        if value != default {
+            text += &format!("; {value} in `{preset}`");
+        }
+    }
+    if setting.name == "edition" {
+        return text;
+    }
+    for preset in Preset::ALL {
+        let first = setting.get(&preset.settings().under(RulesEdition::First));
+        if first != setting.get(&preset.settings()) {
+            return format!("{text}; {first} in edition 1");
+        }
+    }
+    text
 }

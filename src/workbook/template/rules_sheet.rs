@@ -42,16 +42,19 @@ pub fn whose(setting: &Setting) -> &'static str {
 pub fn sheet(design: &Design) -> Result<Worksheet, XlsxError> {
     let chosen = &design.rules.settings;
     let usual = design.preset.usual(chosen.edition, chosen.combat);
-    let (mut settings, idle): (Vec<&Setting>, Vec<_>) = SETTINGS.iter().partition(|it| it.matters_under(chosen));
+    let (mut settings, idle): (Vec<&Setting>, Vec<_>) =
+        SETTINGS.iter().partition(|setting| setting.matters_under(chosen));
     settings.extend(idle);
 
     let mut plain = NewSheet { widths: WIDTHS.into(), ..NewSheet::default() };
     plain.push_row(Style::Note, [HELP]);
     plain.push_header(RulesColumn::words().chain(OWN_COLUMNS));
     let mut push = |cells: [&str; 6], choices: Vec<&str>| {
-        let at = CellRef::new(plain.rows.len() as u32, VALUE.into());
-        let list = DropDown { cells: at.into(), choices: choices.into_iter().map(str::to_owned).collect() };
-        plain.drop_downs.extend(Some(list).filter(|list| !list.choices.is_empty()));
+        if !choices.is_empty() {
+            let at = CellRef::new(plain.rows.len() as u32, VALUE.into());
+            let choices = choices.into_iter().map(str::to_owned).collect();
+            plain.drop_downs.push(DropDown { cells: at.into(), choices });
+        }
         plain.push_row(Style::Plain, cells);
     };
     let extras = [
@@ -108,6 +111,12 @@ fn usual_value(setting: &Setting, edition: &str, combat: &str) -> Option<Formula
 /// A formula that gives what goes with the word in a cell. The first word's result serves for any other.
 fn choose<T: Worded>(cell: &str, result: impl Fn(T) -> String) -> String {
     let usual = result(T::ALL[0]);
-    let others = T::ALL.iter().rev().map(|it| (it.word(), result(*it))).filter(|(_, result)| *result != usual);
-    others.fold(usual.clone(), |rest, (word, result)| format!("IF({cell}=\"{word}\",{result},{rest})"))
+    let mut formula = usual.clone();
+    for choice in T::ALL.iter().rev() {
+        let own = result(*choice);
+        if own != usual {
+            formula = format!("IF({cell}=\"{}\",{own},{formula})", choice.word());
+        }
+    }
+    formula
 }

@@ -29,6 +29,15 @@ enum Aid {
     SideNames,
 }
 
+impl Aid {
+    fn tip(self) -> &'static str {
+        match self {
+            Self::Tip(tip) | Self::Text(tip) => tip,
+            Self::SideNames => "",
+        }
+    }
+}
+
 fn aid(sheet: &str, heading: &str) -> Option<Aid> {
     fn on<C: Column>(column: C, aid: Aid) -> (&'static str, &'static str, Aid) {
         (C::SHEET, column.word(), aid)
@@ -94,7 +103,7 @@ fn aid(sheet: &str, heading: &str) -> Option<Aid> {
 /// What a column's cells show while one is selected, which may be nothing.
 #[cfg(any(test, feature = "page"))]
 pub fn tip(sheet: &str, heading: &str) -> &'static str {
-    if let Some(Aid::Tip(tip) | Aid::Text(tip)) = aid(sheet, heading) { tip } else { "" }
+    aid(sheet, heading).map_or("", Aid::tip)
 }
 
 /// The finished sheet, with so many empty rows ruled below its table. The first row of `plain` is its help.
@@ -102,8 +111,10 @@ pub fn dress(name: &str, mut plain: NewSheet, spare: usize) -> Result<Worksheet,
     let help = plain.rows.first().and_then(|row| row.first()).map(text_of).unwrap_or_default();
     let widths: Vec<u16> = plain.widths.iter().map(|width| *width as u16).collect();
     let mut sheet = page(name, &help, &widths)?;
-    let headings = plain.header_row.and_then(|row| plain.rows.get(row as usize));
-    let aids: Vec<_> = headings.into_iter().flatten().map(|heading| aid(name, &text_of(heading))).collect();
+    let mut aids = Vec::new();
+    if let Some(headings) = plain.header_row.and_then(|row| plain.rows.get(row as usize)) {
+        aids = headings.iter().map(|heading| aid(name, &text_of(heading))).collect();
+    }
     plain.rows.extend(std::iter::repeat_n(Vec::new(), spare));
 
     for (row, cells) in (SHIFT..).zip(&mut plain.rows).skip(1) {
@@ -159,7 +170,9 @@ pub fn bind(sheets: impl IntoIterator<Item = Worksheet>) -> Result<Vec<u8>, Xlsx
     let mut workbook = Workbook::new();
     // Left alone it would be the time now.
     workbook.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
-    sheets.into_iter().for_each(|sheet| workbook.push_worksheet(sheet));
+    for sheet in sheets {
+        workbook.push_worksheet(sheet);
+    }
     workbook.save_to_buffer()
 }
 
@@ -167,29 +180,29 @@ pub fn bind(sheets: impl IntoIterator<Item = Worksheet>) -> Result<Vec<u8>, Xlsx
 fn add_lists(sheet: &mut Worksheet, plain: &NewSheet, first: u32, aids: &[Option<Aid>]) -> Result<(), XlsxError> {
     const ROWS_WITH_TIPS: u32 = 200;
     for (col, aid) in (0..).zip(aids) {
-        let lists = plain.drop_downs.iter().filter(|list| list.cells.first.col == u32::from(col));
-        let mut lists: Vec<_> =
-            lists.map(|list| (list.cells.first.row + SHIFT, list.cells.last.row + SHIFT, &list.choices[..])).collect();
-        if lists.is_empty() && aid.is_some() {
-            lists.push((first, first + ROWS_WITH_TIPS, &[]));
+        let mut has_list = false;
+        for list in &plain.drop_downs {
+            if list.cells.first.col == u32::from(col) {
+                let top = list.cells.first.row + SHIFT;
+                let bottom = list.cells.last.row + SHIFT;
+                sheet.add_data_validation(top, col, bottom, col, &validation(*aid, &list.choices)?)?;
+                has_list = true;
+            }
         }
-        for (first, last, choices) in lists {
-            let list = match aid {
-                Some(Aid::SideNames) => DataValidation::new().allow_list_formula(Formula::new(SIDE_NAMES)),
-                _ if choices.is_empty() => DataValidation::new().allow_any_value(),
-                _ => DataValidation::new().allow_list_strings(choices)?,
-            };
-            let tip = if let Some(Aid::Tip(tip) | Aid::Text(tip)) = aid { tip } else { "" };
-            sheet.add_data_validation(
-                first,
-                col,
-                last,
-                col,
-                &list.show_error_message(false).set_input_message(tip)?,
-            )?;
+        if !has_list && aid.is_some() {
+            sheet.add_data_validation(first, col, first + ROWS_WITH_TIPS, col, &validation(*aid, &[])?)?;
         }
     }
     Ok(())
+}
+
+fn validation(aid: Option<Aid>, choices: &[String]) -> Result<DataValidation, XlsxError> {
+    let list = match aid {
+        Some(Aid::SideNames) => DataValidation::new().allow_list_formula(Formula::new(SIDE_NAMES)),
+        _ if choices.is_empty() => DataValidation::new().allow_any_value(),
+        _ => DataValidation::new().allow_list_strings(choices)?,
+    };
+    list.show_error_message(false).set_input_message(aid.map_or("", Aid::tip))
 }
 
 fn text_of(cell: &NewCell) -> String {

@@ -37,13 +37,14 @@ pub fn assert_up_to_date<T: PartialEq>(path: &str, wanted: &[u8], essence: impl 
 /// A workbook unpacked, so that a change of compressor is no change.
 pub fn parts(workbook: &[u8]) -> BTreeMap<String, String> {
     let mut archive = zip::ZipArchive::new(Cursor::new(workbook)).unwrap();
-    let part = |index| {
+    let mut parts = BTreeMap::new();
+    for index in 0..archive.len() {
         let mut file = archive.by_index(index).unwrap();
         let mut text = String::new();
         file.read_to_string(&mut text).unwrap();
-        (String::from_utf8_lossy(file.name_raw()).into_owned(), text)
-    };
-    (0..zip::ZipArchive::new(Cursor::new(workbook)).unwrap().len()).map(part).collect()
+        parts.insert(String::from_utf8_lossy(file.name_raw()).into_owned(), text);
+    }
+    parts
 }
 
 #[test]
@@ -62,7 +63,9 @@ fn the_table_of_settings_is_up_to_date() {
 
 /// The setup without what depends on the order in which its units were read.
 fn sorted(mut setup: Setup) -> Setup {
-    setup.units.iter_mut().for_each(|unit| unit.listed = None);
+    for unit in &mut setup.units {
+        unit.listed = None;
+    }
     setup.units.sort_by_key(|unit| format!("{unit:?}"));
     setup
 }
@@ -78,10 +81,9 @@ fn every_workbook_reads_back_as_designed_with_no_warning() {
                 WorkbookBattle::open(bytes, &(&path).into(), &strict).unwrap_or_else(|why| panic!("{medium} {why}"));
             assert_eq!(sorted(battle.setup()), sorted(scenario.describe(&position)), "{path}, {medium}");
             assert_eq!(battle.chronicle().latest.scenario.rules, design.rules, "{path}, {medium}");
-            assert_eq!(
-                (&battle.title, battle.preset, battle.commanders),
-                (&design.title, design.preset, design.commanders)
-            );
+            assert_eq!(battle.title, design.title);
+            assert_eq!(battle.preset, design.preset);
+            assert_eq!(battle.commanders, design.commanders);
         }
     }
 }
@@ -118,7 +120,9 @@ fn assert_fair(runs: u64, one_in: u64) {
         let wins = format!("{} {first}, {} {second}", top.name, bottom.name);
         println!("| `{path}` | {wins} | {draws} | {stalled} | {secured} | {median} ({short}-{long}) |");
         let is_idle_prize = scenario.rules.settings.secure_from > 0 && secured * (one_in + 2) < runs;
-        if is_idle_prize || first.min(second) * one_in < runs || stalled * 5 >= runs || median < 5 {
+        let is_one_sided = first.min(second) * one_in < runs;
+        let stalls_often = stalled * 5 >= runs;
+        if is_idle_prize || is_one_sided || stalls_often || median < 5 {
             unfair.push(path);
         }
     }
