@@ -73,7 +73,7 @@ def battle_jobs(name: str, workbook: Path, seeds: int) -> Iterator[Job]:
                 Tinker("in.xlsx", f"{name} {seed}"),
                 "check in.xlsx",
                 "verify in.xlsx",
-                "resolve in.xlsx -o out.xlsx --turns 2",
+                f"resolve in.xlsx -o out.xlsx --seed {seed} --turns 2",
             ],
             files,
         )
@@ -114,16 +114,16 @@ def war_jobs(kind: str, seeds: int) -> Iterator[Job]:
     run = "campaign war.xlsx --in-place"
     for seed in range(1, seeds + 1):
         rules = f"--set preset={PRESETS[seed % len(PRESETS)]}" if seed > 1 else ""
-        yield Job(f"war/{kind}/{seed}", [new, f"{run} --seed {seed} {rules} --csv csv", f"{run} --json"])
+        yield Job(f"war/{kind}/{seed}", [new, f"{run} --seed {seed} {rules} --csv csv", f"{run} --seed {seed} --json"])
     for seed in range(1, 10 * seeds + 1):
         begin = f"{run} --seed {seed} --battles {seed % 3} {'--set-up' if seed % 2 else ''}"
-        go_on = f"{run} --battles 2 --finish"
+        go_on = f"{run} --seed {seed} --battles 2 --finish"
         yield Job(f"war-tinker/{kind}/{seed}", [new, begin, Tinker("war.xlsx", f"{kind} {seed}"), go_on])
         yield Job(f"war-design/{kind}/{seed}", [new, Tinker("war.xlsx", f"new {kind} {seed}"), begin])
     yield Job(f"war-odds/{kind}", [new, "odds war.xlsx --seed 1 --runs 20", "odds war.xlsx --seed 2 --runs 5 --json"])
     report = "report war.xlsx -o post --runs 5 --format markdown"
     yield Job(f"chronicle/{kind}", [new, f"{run} --seed 1 --battles 4", report])
-    yield Job(f"war-player/{kind}", [new, f"{run} --seed 1 --commander Grayrock=player", f"{run} --json"])
+    yield Job(f"war-player/{kind}", [new, f"{run} --seed 1 --commander Grayrock=player --json"])
 
 
 def other_jobs(source: Path) -> Iterator[Job]:
