@@ -2,31 +2,15 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::{Column, Row, Table};
-use crate::problem::Problems;
-use crate::xlsx::{Book, Cell, CellValue, Content, NewCell};
+use super::column::WrittenSchema;
+use super::raw_row::RawRow;
+use super::raw_table::RawTable;
+use crate::xlsx::{Cell, CellValue, Content, NewCell};
 
 /// A row that is unlike another in more cells than this is no altered copy of it.
 const MOST_ALTERED: usize = 2;
 /// An altered row is looked for among so many, which keeps a wholly wrong sheet quick.
 const MOST_SEARCHED: usize = 200;
-/// A sheet that lacks more of our columns than this is the player's own.
-const MOST_DELETED: usize = 3;
-
-/// The columns of a table whose rows are all made by us.
-pub trait WrittenColumn: Column {
-    /// No row of ours is without these. One that lacks two is the player's.
-    const FILLED: &'static [Self] = &[];
-    /// The columns that tell which row is which, the surest first.
-    const KEYS: &'static [&'static [Self]];
-    /// Those whose values change from one run to the next.
-    const CHANGING: &'static [Self] = &[];
-
-    /// For a table whose order changes: whether these rows are still as we ranked them.
-    fn is_ranked(_rows: &[Row<Self>]) -> bool {
-        false
-    }
-}
 
 /// What the rows on the sheet are to those that are about to be written.
 #[derive(Clone, Copy)]
@@ -37,20 +21,6 @@ pub enum EarlierRows<'n> {
     Alike,
     /// Another battle's.
     Other,
-}
-
-impl<C: WrittenColumn> Table<C> {
-    /// The table that an earlier run wrote, and not a player's own that has some of its headings.
-    pub fn written(book: &Book) -> Option<Self> {
-        let table = Self::named(book, &mut Problems::default());
-        table.filter(|table| table.cols.iter().filter(|col| col.is_none()).count() <= MOST_DELETED)
-    }
-
-    /// Without the player's own notes and sums.
-    pub fn written_rows(&self) -> impl Iterator<Item = Row<'_, C>> {
-        let lacks = |row: &Row<C>, column: C| self.col(column).is_some() && row.cell(column).is_none();
-        self.rows().filter(move |row| C::FILLED.iter().filter(|column| lacks(row, **column)).count() < 2)
-    }
 }
 
 /// Text as it is compared. Spreadsheet programs differ over spacing and control characters.
@@ -81,69 +51,114 @@ pub fn holds(cell: Option<&Cell>, content: &Content) -> bool {
     }
 }
 
-pub(super) fn content<C: Column>(row: &[NewCell], column: C) -> &Content {
-    row.get(column.index()).map_or(&Content::Empty, |cell| &cell.content)
+pub(super) fn content(row: &[NewCell], column: usize) -> &Content {
+    row.get(column).map_or(&Content::Empty, |cell| &cell.content)
 }
 
 /// Whether the row is about something that was there in the last run, and so is ours to take away.
-pub(super) fn was_ours<C: WrittenColumn>(row: &Row<C>, names: &HashMap<String, String>) -> bool {
-    C::KEYS.first().is_some_and(|key| key.iter().all(|column| names.contains_key(&plain_cell(row.cell(*column)))))
+pub(super) fn was_ours(row: &RawRow, written: &dyn WrittenSchema, names: &HashMap<String, String>) -> bool {
+    let keys = written.keys();
+    let Some(key) = keys.first() else { return false };
+    key.iter().all(|column| names.contains_key(&plain_cell(row.cell(*column))))
 }
 
 /// For each `old` row, its place among the `new`. Rows that are alike pair off from the top.
-pub(super) fn pair<C: WrittenColumn>(
-    table: &Table<C>,
-    old: &[Row<C>],
+pub(super) fn pair(
+    table: &RawTable,
+    written: &dyn WrittenSchema,
+    old: &[RawRow],
     new: &[Vec<NewCell>],
     earlier: EarlierRows,
 ) -> Vec<Option<usize>> {
-    let mut pairs = vec![None; old.len()];
-    let mut is_taken = vec![false; new.len()];
-    let none = HashMap::new();
+    let mut pairer = RowPairer { old, new, pairs: vec![None; old.len()], is_taken: vec![false; new.len()] };
+    let no_names = HashMap::new();
     let names = match earlier {
         EarlierRows::Same(names) => names,
-        EarlierRows::Alike => &none,
-        EarlierRows::Other => return pairs,
+        EarlierRows::Alike => &no_names,
+        EarlierRows::Other => return pairer.pairs,
     };
-    let present = |columns: &[C]| Vec::from_iter(columns.iter().copied().filter(|it| table.col(*it).is_some()));
-    let all = present(C::ALL);
-    let unlike = |row: &Row<C>, cells: &[NewCell], columns: &[C]| {
-        columns.iter().filter(|it| !holds(row.cell(**it), content(cells, **it))).count()
-    };
-    for (index, _) in old.iter().zip(new).enumerate().take_while(|(_, (row, cells))| unlike(row, cells, &all) == 0) {
-        (pairs[index], is_taken[index]) = (Some(index), true);
+
+    let mut present: Vec<usize> = table.columns().filter(|column| table.has(*column)).collect();
+    pairer.pair_unchanged_top(&present);
+    pairer.pair_by_key(&present, names);
+    for mut key in written.keys() {
+        key.retain(|column| table.has(*column));
+        pairer.pair_by_key(&key, names);
     }
-    let keys = [all.clone()].into_iter().chain(C::KEYS.iter().map(|key| present(key))).filter(|key| !key.is_empty());
-    for key in keys {
-        if pairs.iter().all(Option::is_some) {
-            return pairs;
+
+    present.retain(|column| !written.is_changing(*column));
+    if matches!(earlier, EarlierRows::Same(_)) && present.len() > 2 * MOST_ALTERED {
+        pairer.pair_altered(&present, written, names);
+    }
+    pairer.pairs
+}
+
+struct RowPairer<'r> {
+    old: &'r [RawRow<'r>],
+    new: &'r [Vec<NewCell>],
+    /// For each old row.
+    pairs: Vec<Option<usize>>,
+    /// For each new row.
+    is_taken: Vec<bool>,
+}
+
+impl RowPairer<'_> {
+    /// As a rule most rows are as they were and where they were, which is quick to see.
+    fn pair_unchanged_top(&mut self, columns: &[usize]) {
+        for (index, (old, new)) in self.old.iter().zip(self.new).enumerate() {
+            if differences(old, new, columns) > 0 {
+                break;
+            }
+            self.pairs[index] = Some(index);
+            self.is_taken[index] = true;
+        }
+    }
+
+    /// Pairs rows that agree in these columns: first as they stand, then under their new `names`.
+    fn pair_by_key(&mut self, key: &[usize], names: &HashMap<String, String>) {
+        if key.is_empty() || self.pairs.iter().all(Option::is_some) {
+            return;
         }
         let mut waiting = HashMap::<Vec<String>, VecDeque<usize>>::new();
-        for (index, cells) in new.iter().enumerate().filter(|(index, _)| !is_taken[*index]) {
-            waiting
-                .entry(key.iter().map(|it| plain_content(content(cells, *it))).collect())
-                .or_default()
-                .push_back(index);
+        for (index, cells) in self.new.iter().enumerate() {
+            if !self.is_taken[index] {
+                let texts = key.iter().map(|column| plain_content(content(cells, *column))).collect();
+                waiting.entry(texts).or_default().push_back(index);
+            }
         }
-        for names in [&none, names] {
-            for (row, pair) in old.iter().zip(&mut pairs).filter(|(_, pair)| pair.is_none()) {
-                let texts =
-                    key.iter().map(|it| plain_cell(row.cell(*it))).map(|it| names.get(&it).cloned().unwrap_or(it));
-                *pair = waiting.get_mut(&texts.collect::<Vec<_>>()).and_then(VecDeque::pop_front);
-                pair.iter().for_each(|index| is_taken[*index] = true);
+        for names in [&HashMap::new(), names] {
+            for (row, pair) in self.old.iter().zip(&mut self.pairs) {
+                if pair.is_some() {
+                    continue;
+                }
+                let texts = key.iter().map(|column| plain_cell(row.cell(*column)));
+                let texts: Vec<String> = texts.map(|text| names.get(&text).cloned().unwrap_or(text)).collect();
+                if let Some(index) = waiting.get_mut(&texts).and_then(VecDeque::pop_front) {
+                    *pair = Some(index);
+                    self.is_taken[index] = true;
+                }
             }
         }
     }
-    let fixed: Vec<C> = all.into_iter().filter(|column| !C::CHANGING.contains(column)).collect();
-    if matches!(earlier, EarlierRows::Same(_)) && fixed.len() > 2 * MOST_ALTERED {
-        let mut free: Vec<usize> = (0..new.len()).filter(|index| !is_taken[*index]).collect();
-        for (row, pair) in old.iter().zip(&mut pairs).filter(|(row, pair)| pair.is_none() && !was_ours(row, names)) {
-            let near = free.iter().take(MOST_SEARCHED).map(|index| unlike(row, &new[*index], &fixed)).enumerate();
-            *pair = near
-                .min_by_key(|(_, count)| *count)
-                .filter(|(_, count)| *count <= MOST_ALTERED)
-                .map(|(at, _)| free.remove(at));
+
+    /// Pairs each row whose key the player may have typed over with the new row that is most like it.
+    fn pair_altered(&mut self, columns: &[usize], written: &dyn WrittenSchema, names: &HashMap<String, String>) {
+        let mut free: Vec<usize> = (0..self.new.len()).filter(|index| !self.is_taken[*index]).collect();
+        for (row, pair) in self.old.iter().zip(&mut self.pairs) {
+            if pair.is_some() || was_ours(row, written, names) {
+                continue;
+            }
+            let counts = free.iter().take(MOST_SEARCHED).map(|index| differences(row, &self.new[*index], columns));
+            if let Some((nearest, count)) = counts.enumerate().min_by_key(|(_, count)| *count)
+                && count <= MOST_ALTERED
+            {
+                *pair = Some(free.remove(nearest));
+            }
         }
     }
-    pairs
+}
+
+/// In how many of these columns two rows differ.
+fn differences(old: &RawRow, new: &[NewCell], columns: &[usize]) -> usize {
+    columns.iter().filter(|column| !holds(old.cell(**column), content(new, **column))).count()
 }

@@ -1,12 +1,19 @@
-//! The sheets that a player fills in. Each file has one sheet's columns, how it is read and how it is made.
+//! The sheets that a player fills in.
+//!
+//! Most files here have one sheet's columns, how it is read and how it is made. What they share begins at [`Column`],
+//! which describes a sheet, and [`Table`], which finds and reads one.
 
 mod charts;
+mod column;
 mod events;
 mod header;
 mod identity;
 mod key;
 mod notes;
 mod orders;
+mod overtyped;
+mod raw_row;
+mod raw_table;
 mod rewrite;
 mod room;
 mod rules;
@@ -18,21 +25,22 @@ mod units;
 mod writer;
 
 pub use charts::{SHEET as CHARTS, charts_sheet, read_charts};
+pub use column::{Column, WrittenColumn};
 pub use events::{EventsColumn, events_sheet, read_events};
 pub use header::{free_name, namesakes};
-pub use identity::{EarlierRows, WrittenColumn, holds, plain_cell, plain_content};
+pub use identity::{EarlierRows, holds, plain_cell, plain_content};
 pub use key::{KeyHeading, read_key};
 pub use notes::{Note, NotesColumn, read_notes};
 pub use orders::{Drag, OrderNames, OrdersColumn, OrdersSheet};
-pub use rewrite::{is_typed_over, rewrite, warn_of_typing};
+pub use overtyped::{is_typed_over, warn_of_typing};
 pub use rules::{Override, RulesColumn, Terms, WorkbookSetting, restate_rules, rules_sheet, typed_as_default};
 pub use sides::{SidesColumn, SidesSheet, pick, sides_sheet};
-pub use table::{Column, Row, Table, name};
+pub use table::{Row, Table, TableWriter, name, rewrite};
 pub use terrain::{TerrainColumn, read_terrains, terrain_sheet};
 pub use troops::{TroopsColumn, read_troops, troops_sheet};
 pub use units::{UnitRow, UnitsColumn, name_key, read_units, units_sheet, warn_of_unread};
-pub use writer::TableWriter;
 
+use self::column::{Schema, indices, schema};
 use crate::engine::battle::{Terrains, Troops};
 use crate::engine::rules::Ruleset;
 use crate::xlsx::{CellRange, CellRef, DropDown, NewCell, NewSheet, Style};
@@ -57,19 +65,26 @@ const LISTED_ROWS: u32 = 200;
 
 /// A sheet with its line of help, all its headings and their drop-down lists. Rows pushed on to it go in the order
 /// of `C::ALL`.
-pub fn blank<C: Column>(lists: DropDownWords) -> NewSheet {
-    blank_with(C::ALL, lists)
+pub fn blank<C: Column>(words: DropDownWords) -> NewSheet {
+    blank_with(C::ALL, words)
 }
 
-fn blank_with<C: Column>(columns: &[C], lists: DropDownWords) -> NewSheet {
-    let mut sheet = NewSheet { widths: columns.iter().map(|column| column.width()).collect(), ..NewSheet::default() };
-    sheet.push_row(Style::Note, [C::HELP]);
-    sheet.push_header(columns.iter().map(|column| column.word()));
-    let offers = (0..).zip(columns).map(|(col, column)| DropDown {
-        cells: CellRange::new(CellRef::new(2, col), CellRef::new(LISTED_ROWS, col)),
-        choices: column.choices(lists),
-    });
-    sheet.drop_downs = offers.filter(|list| !list.choices.is_empty()).collect();
+fn blank_with<C: Column>(columns: &[C], words: DropDownWords) -> NewSheet {
+    blank_sheet(schema::<C>(), &indices(columns), words)
+}
+
+fn blank_sheet(schema: &dyn Schema, columns: &[usize], words: DropDownWords) -> NewSheet {
+    let widths = columns.iter().map(|column| schema.width(*column)).collect();
+    let mut sheet = NewSheet { widths, ..NewSheet::default() };
+    sheet.push_row(Style::Note, [schema.help()]);
+    sheet.push_header(columns.iter().map(|column| schema.heading(*column)));
+    for (col, column) in (0..).zip(columns) {
+        let choices = schema.choices(*column, words);
+        if !choices.is_empty() {
+            let cells = CellRange::new(CellRef::new(2, col), CellRef::new(LISTED_ROWS, col));
+            sheet.drop_downs.push(DropDown { cells, choices });
+        }
+    }
     sheet
 }
 

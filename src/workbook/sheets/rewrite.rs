@@ -1,18 +1,21 @@
 //! Bringing a table whose rows are all ours up to date. Each row keeps what the player has put on it or beside it,
 //! and its place if the player has sorted it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use super::identity::{EarlierRows, WrittenColumn, content, holds, pair, plain_cell, plain_content, was_ours};
+use super::column::WrittenSchema;
+use super::identity::{EarlierRows, content, holds, pair, plain_cell, was_ours};
+use super::overtyped::{KeptRow, warn_of_overwritten, warn_of_renamed};
+use super::raw_row::RawRow;
+use super::raw_table::RawTable;
 use super::room::{Room, is_filled_down};
-use super::{Row, Table, TableWriter};
+use super::writer::RawWriter;
 use crate::problem::{Location, Problems};
-use crate::sorting::ColdSort;
 use crate::words::counted;
-use crate::xlsx::{Cell, CellRange, CellRef, CellValue, Content, Edit, NewCell};
+use crate::xlsx::{CellRange, CellRef, Content, Edit, NewCell};
 
-/// So many of a sheet's overwritten cells are quoted.
-const MOST_QUOTED: usize = 10;
+/// A note quotes so many letters of each cell.
+const LONGEST_NOTED: usize = 1000;
 
 /// What becomes of a row that is on the sheet.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,269 +39,290 @@ impl RowFate {
     }
 }
 
-/// `new` has the columns of `C::ALL`.
-pub fn rewrite<C: WrittenColumn>(
-    table: &Table<C>,
+/// `new` has all the columns of the schema.
+pub(super) fn rewrite_rows(
+    table: &RawTable,
+    written: &dyn WrittenSchema,
     new: &[Vec<NewCell>],
     earlier: EarlierRows,
     edit: &mut Edit,
     problems: &mut Problems,
 ) {
-    let mut old: Vec<Row<C>> = table.written_rows().collect();
-    let mut pairs = pair(table, &old, new, earlier);
+    let mut old: Vec<RawRow> = table.rows().filter(|row| row.is_written(written)).collect();
+    let mut pairs = pair(table, written, &old, new, earlier);
     old.truncate(own_rows(table, &old, &pairs, earlier));
     let room = Room::new(table, old.last().map_or(table.header_row, |row| row.number));
-    let is_pinned = is_pinned(table, &old, room.block);
-    // The order of a battle's sides and units matters to it, and pinned rows cannot be put into that order.
-    let needs_our_order = matches!(earlier, EarlierRows::Alike);
-    if needs_our_order && is_pinned {
+    let is_pinned = is_pinned(table, old.len(), room.block);
+    let rewriting = Rewriting { table, written, old, new, earlier, block: room.block, is_pinned };
+    if rewriting.needs_our_order() && is_pinned {
         pairs.fill(None);
     }
-    let fates = fates(table, (&old, &pairs), new.len(), (room.block, is_pinned), earlier);
 
-    let order = || fates.iter().filter_map(|fate| fate.new_row());
-    let is_our_order = needs_our_order || order().is_sorted() || !table.layout.is_sorted && C::is_ranked(&old);
-    if is_pinned && is_our_order && !order().is_sorted() {
+    let fates = rewriting.fates(&pairs);
+    let is_in_order = fates.iter().filter_map(|fate| fate.new_row()).is_sorted();
+    let takes_our_order = is_in_order || rewriting.needs_our_order() || rewriting.is_as_we_ranked();
+    if is_pinned && takes_our_order && !is_in_order {
         let message = "These rows keep their order and are not ranked again, because of the cells among or beside them. \
                        Sort them yourself, or move those cells to a column that touches the table.";
         problems.warn(Location::sheet(&table.name), message);
     }
-    let mut rows: Vec<Option<u32>> = vec![None; new.len()];
-    let mut next = if is_pinned { room.block.last.row + 1 } else { table.header_row + 1 };
-    let mut take_row = || (next, next += 1).0;
-    for (row, index) in old.iter().zip(&fates).filter_map(|(row, fate)| Some((row, fate.new_row()?))) {
-        rows[index] = if is_pinned { Some(row.number) } else { (!is_our_order).then(&mut take_row) };
-    }
-    let rows: Vec<u32> = rows.into_iter().map(|row| row.unwrap_or_else(&mut take_row)).collect();
-    let last_row = rows.iter().copied().fold(table.header_row, u32::max);
-    let mut aside = room.clear_row(last_row)..;
-    let places: Vec<Option<u32>> = (old.iter().zip(&fates))
-        .map(|(row, fate)| match fate {
-            _ if is_pinned => Some(row.number),
-            RowFate::Stays(index) | RowFate::Reused(Some(index)) => Some(rows[*index]),
-            RowFate::Reused(None) => Some(take_row()),
-            RowFate::Noted => aside.next(),
-            RowFate::Deleted => None,
-        })
-        .collect();
 
-    let has_moved = old.iter().zip(&places).any(|(row, place)| *place != Some(row.number));
-    let filler = TableWriter::arranged(table, room, last_row, if has_moved { places.clone() } else { Vec::new() });
-    let mut scribe = Scribe {
-        table,
-        filler,
-        edit,
-        adds_columns: matches!(earlier, EarlierRows::Alike),
-        widths: vec![[0.0; 2]; C::ALL.len()],
-    };
-    let mut is_new = vec![true; new.len()];
-    let mut noted = Vec::new();
-    for ((row, fate), place) in old.iter().zip(&fates).zip(places) {
-        fate.new_row().into_iter().for_each(|index| is_new[index] = false);
-        match (fate, place) {
-            (RowFate::Noted, Some(place)) => {
-                scribe.note(row, place);
-                noted.push(place);
-            }
-            (_, Some(place)) => scribe.write(Some(row), fate.new_row().map_or(&[], |index| &new[index]), place),
-            (_, None) => {}
-        }
-    }
-    (0..new.len()).filter(|index| is_new[*index]).for_each(|index| scribe.write(None, &new[index], rows[index]));
-    scribe.finish(problems);
-
-    if let Some(&first) = noted.first() {
-        let count = counted(noted.len() as u64, "row");
-        let message =
-            format!("What you wrote on {count} with no place in this table is kept from here down, with a note.");
-        problems.warn(Location::cells(&table.name, CellRef::new(first, first_col(table))), message);
-    }
+    let places = rewriting.places(&fates, takes_our_order, &room);
+    rewriting.write(&fates, &places, room, edit, problems);
+    rewriting.warn_of_noted(&fates, &places, problems);
     if let EarlierRows::Same(names) = earlier {
-        let kept = old.iter().zip(&fates).filter_map(|(row, fate)| match fate {
-            RowFate::Stays(index) => Some((row, &new[*index][..])),
-            _ => None,
-        });
-        let kept: Vec<_> = kept.collect();
-        warn_of_overwritten(table, &kept, names, problems);
+        let kept = rewriting.kept_rows(&fates);
+        warn_of_overwritten(table, written, &kept, names, problems);
         warn_of_renamed(table, &kept, problems);
     }
 }
 
-/// A column of ours under another heading passes for the player's own, and would stop growing unnoticed.
-fn warn_of_renamed<C: WrittenColumn>(table: &Table<C>, kept: &[(&Row<C>, &[NewCell])], problems: &mut Problems) {
-    for &column in C::ALL.iter().filter(|column| table.col(**column).is_none()) {
-        let filled = || kept.iter().filter(|(_, new)| *content(new, column) != Content::Empty);
-        let has_our_values = |heading: &&Cell| {
-            let own = |row: &Row<C>| table.others_in(row.number).iter().find(|cell| cell.at.col == heading.at.col);
-            2 * filled().filter(|(row, new)| holds(own(row), content(new, column))).count() > filled().count()
-        };
-        if let Some(heading) = table.others_in(table.header_row).iter().find(has_our_values) {
-            let ours = column.word();
-            let theirs = plain_cell(Some(heading));
-            let fix = format!("To have it filled in, head it \"{ours}\", or \"{ours} ({theirs})\".");
-            let message = format!("\"{theirs}\" is taken for a column of your own. {fix}");
-            problems.warn(Location::cells(&table.name, heading.at), message);
-        }
-    }
-}
-
-fn first_col<C>(table: &Table<C>) -> u32 {
-    table.cols.iter().flatten().copied().min().unwrap_or_default()
-}
-
 /// How many of the rows are the table's. Below them may be a copy that the player keeps of an earlier one.
-fn own_rows<C: WrittenColumn>(
-    table: &Table<C>,
-    old: &[Row<C>],
-    pairs: &[Option<usize>],
-    earlier: EarlierRows,
-) -> usize {
+fn own_rows(table: &RawTable, old: &[RawRow], pairs: &[Option<usize>], earlier: EarlierRows) -> usize {
     match earlier {
+        // Down to the first gap below the last row that we know.
         EarlierRows::Same(_) => {
-            let above = |index: usize| index.checked_sub(1).map_or(table.header_row, |above| old[above].number);
-            let paired = pairs.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
-            (paired..old.len()).find(|index| old[*index].number > above(*index) + 1).unwrap_or(old.len())
+            let mut count = pairs.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+            while count < old.len() {
+                let above = if count == 0 { table.header_row } else { old[count - 1].number };
+                if old[count].number > above + 1 {
+                    break;
+                }
+                count += 1;
+            }
+            count
         }
         EarlierRows::Alike => old.len(),
-        EarlierRows::Other => {
-            let headings = table.all_rows().find(|row| row.cells.len() > 1 && row.is_headings());
-            old.iter().take_while(|row| headings.is_none_or(|it| row.number < it.number)).count()
-        }
+        // Down to where the headings come again.
+        EarlierRows::Other => match table.all_rows().find(|row| row.cells.len() > 1 && row.is_headings()) {
+            Some(headings) => old.iter().take_while(|row| row.number < headings.number).count(),
+            None => old.len(),
+        },
     }
 }
 
 /// Whether moving the rows might part something of the player's from what it belongs with.
-fn is_pinned<C>(table: &Table<C>, old: &[Row<C>], block: CellRange) -> bool {
+fn is_pinned(table: &RawTable, row_count: usize, block: CellRange) -> bool {
     let layout = &table.layout;
     let rows = block.first.row + 1..=block.last.row;
-    let is_among = |it: CellRange| it.overlaps(block) && it.last.row > block.first.row;
-    let is_rigid = |it: &CellRange| is_among(*it) && (it.rows() > 1 || it.union(block) != block);
-    old.len() < rows.clone().count()
-        || table.others.iter().any(|cell| rows.contains(&cell.at.row) && !block.contains(cell.at))
-        || layout.remarks.iter().any(|it| rows.contains(&it.first.row) && !block.contains(it.first))
+    let is_beside = |at: CellRef| rows.contains(&at.row) && !block.contains(at);
+    let is_among = |range: CellRange| range.overlaps(block) && range.last.row > block.first.row;
+    let is_rigid = |range: &CellRange| is_among(*range) && (range.rows() > 1 || range.union(block) != block);
+
+    let has_gaps = row_count < rows.clone().count();
+    has_gaps
+        || table.others.iter().any(|cell| is_beside(cell.at))
+        || layout.remarks.iter().any(|remark| is_beside(remark.first))
         || layout.merges.iter().chain(&layout.arrays).any(is_rigid)
-        || layout.tables.iter().any(|it| it.block.first.row != block.first.row && is_among(it.block))
+        || layout.tables.iter().any(|excel| excel.block.first.row != block.first.row && is_among(excel.block))
 }
 
-fn fates<C: WrittenColumn>(
-    table: &Table<C>,
-    (old, pairs): (&[Row<C>], &[Option<usize>]),
-    new_rows: usize,
-    (block, is_pinned): (CellRange, bool),
-    earlier: EarlierRows,
-) -> Vec<RowFate> {
-    let remarks = table.layout.remarks.iter().filter(|it| block.contains(it.first));
-    let remarked: BTreeSet<u32> = remarks.map(|it| it.first.row).collect();
-    let mut is_paired = vec![false; new_rows];
-    pairs.iter().flatten().for_each(|index| is_paired[*index] = true);
-    let mut unpaired = (0..new_rows).filter(|index| !is_paired[*index]);
-    let fate = |(row, pair): (&Row<C>, &Option<usize>)| {
-        let own = || table.others_in(row.number).iter().filter(|cell| block.contains(cell.at));
-        let is_typed = matches!(earlier, EarlierRows::Same(names) if !was_ours(row, names));
-        match pair {
-            Some(index) => RowFate::Stays(*index),
-            None if is_typed || remarked.contains(&row.number) || own().any(|it| !is_filled_down(it)) => RowFate::Noted,
-            None if is_pinned || own().next().is_some() => RowFate::Reused(unpaired.next()),
-            None => RowFate::Deleted,
+/// The rows that are on the sheet, and those that are to take their place.
+struct Rewriting<'r> {
+    table: &'r RawTable,
+    written: &'r dyn WrittenSchema,
+    old: Vec<RawRow<'r>>,
+    new: &'r [Vec<NewCell>],
+    earlier: EarlierRows<'r>,
+    /// The table, with the player's columns that touch it.
+    block: CellRange,
+    /// The old rows may not be moved.
+    is_pinned: bool,
+}
+
+/// The rows of the sheet that everything goes to.
+struct RowPlaces {
+    /// `None` for a row that is deleted.
+    old: Vec<Option<u32>>,
+    new: Vec<u32>,
+    /// Where the table ends.
+    last_row: u32,
+}
+
+impl Rewriting<'_> {
+    /// The order of a battle's sides and units matters to it, and pinned rows cannot be put into that order.
+    fn needs_our_order(&self) -> bool {
+        matches!(self.earlier, EarlierRows::Alike)
+    }
+
+    fn is_as_we_ranked(&self) -> bool {
+        !self.table.layout.is_sorted && self.written.is_ranked(&self.old)
+    }
+
+    /// For each old row.
+    fn fates(&self, pairs: &[Option<usize>]) -> Vec<RowFate> {
+        let remarks = self.table.layout.remarks.iter().filter(|remark| self.block.contains(remark.first));
+        let remarked_rows: BTreeSet<u32> = remarks.map(|remark| remark.first.row).collect();
+        let mut is_paired = vec![false; self.new.len()];
+        for index in pairs.iter().flatten() {
+            is_paired[*index] = true;
         }
-    };
-    old.iter().zip(pairs).map(fate).collect()
+        let mut unpaired = (0..self.new.len()).filter(|index| !is_paired[*index]);
+
+        let mut fates = Vec::with_capacity(self.old.len());
+        for (row, pair) in self.old.iter().zip(pairs) {
+            if let Some(index) = pair {
+                fates.push(RowFate::Stays(*index));
+                continue;
+            }
+            let own_cells = || self.table.others_in(row.number).iter().filter(|cell| self.block.contains(cell.at));
+            let is_typed = matches!(self.earlier, EarlierRows::Same(names) if !was_ours(row, self.written, names));
+            let has_own_words =
+                is_typed || remarked_rows.contains(&row.number) || own_cells().any(|cell| !is_filled_down(cell));
+            fates.push(if has_own_words {
+                RowFate::Noted
+            } else if self.is_pinned || own_cells().next().is_some() {
+                RowFate::Reused(unpaired.next())
+            } else {
+                RowFate::Deleted
+            });
+        }
+        fates
+    }
+
+    fn places(&self, fates: &[RowFate], takes_our_order: bool, room: &Room) -> RowPlaces {
+        let mut last_taken = if self.is_pinned { self.block.last.row } else { self.table.header_row };
+        let mut take_row = || {
+            last_taken += 1;
+            last_taken
+        };
+
+        // Rows that are pinned, or that keep the player's order, have first choice. The rest follow in our order.
+        let mut chosen: Vec<Option<u32>> = vec![None; self.new.len()];
+        for (row, fate) in self.old.iter().zip(fates) {
+            let Some(index) = fate.new_row() else { continue };
+            if self.is_pinned {
+                chosen[index] = Some(row.number);
+            } else if !takes_our_order {
+                chosen[index] = Some(take_row());
+            }
+        }
+        let new: Vec<u32> = chosen.into_iter().map(|row| row.unwrap_or_else(&mut take_row)).collect();
+        let last_row = new.iter().copied().fold(self.table.header_row, u32::max);
+
+        let mut rows_for_notes = room.clear_row(last_row)..;
+        let mut old = Vec::with_capacity(fates.len());
+        for (row, fate) in self.old.iter().zip(fates) {
+            old.push(match fate {
+                _ if self.is_pinned => Some(row.number),
+                RowFate::Stays(index) | RowFate::Reused(Some(index)) => Some(new[*index]),
+                RowFate::Reused(None) => Some(take_row()),
+                RowFate::Noted => rows_for_notes.next(),
+                RowFate::Deleted => None,
+            });
+        }
+        RowPlaces { old, new, last_row }
+    }
+
+    fn write(&self, fates: &[RowFate], places: &RowPlaces, room: Room, edit: &mut Edit, problems: &mut Problems) {
+        let table = self.table;
+        let has_moved = self.old.iter().zip(&places.old).any(|(row, place)| *place != Some(row.number));
+        let moves = if has_moved { places.old.clone() } else { Vec::new() };
+        let mut rows = RowWriter {
+            table,
+            writer: RawWriter::arranged(table, room, places.last_row, moves),
+            edit,
+            adds_columns: matches!(self.earlier, EarlierRows::Alike),
+            widths: vec![WidestCells::default(); table.cols.len()],
+        };
+
+        let mut is_written = vec![false; self.new.len()];
+        for ((old, fate), place) in self.old.iter().zip(fates).zip(&places.old) {
+            let Some(place) = *place else { continue };
+            if let Some(index) = fate.new_row() {
+                rows.write(Some(old), &self.new[index], place);
+                is_written[index] = true;
+            } else if *fate == RowFate::Noted {
+                rows.note(old, place);
+            } else {
+                rows.write(Some(old), &[], place);
+            }
+        }
+        for (index, new) in self.new.iter().enumerate() {
+            if !is_written[index] {
+                rows.write(None, new, places.new[index]);
+            }
+        }
+        rows.finish(problems);
+    }
+
+    fn warn_of_noted(&self, fates: &[RowFate], places: &RowPlaces, problems: &mut Problems) {
+        let Some(first) = fates.iter().position(|fate| *fate == RowFate::Noted) else { return };
+        let Some(row) = places.old[first] else { return };
+        let count = counted(fates.iter().filter(|fate| **fate == RowFate::Noted).count() as u64, "row");
+        let message =
+            format!("What you wrote on {count} with no place in this table is kept from here down, with a note.");
+        problems.warn(Location::cells(&self.table.name, CellRef::new(row, self.table.first_col())), message);
+    }
+
+    fn kept_rows(&self, fates: &[RowFate]) -> Vec<KeptRow<'_>> {
+        let mut kept = Vec::new();
+        for (old, fate) in self.old.iter().zip(fates) {
+            if let RowFate::Stays(index) = fate {
+                kept.push(KeptRow { old, new: &self.new[*index] });
+            }
+        }
+        kept
+    }
 }
 
-struct Scribe<'a, 'b, C> {
-    table: &'a Table<C>,
-    filler: TableWriter<'a, C>,
+/// The widths of a column's widest cells.
+#[derive(Clone, Copy, Default)]
+struct WidestCells {
+    kept: f64,
+    written: f64,
+}
+
+/// Writes whole rows, touching only the cells that change.
+struct RowWriter<'a, 'b> {
+    table: &'a RawTable,
+    writer: RawWriter<'a>,
     edit: &'a mut Edit<'b>,
     /// Otherwise a column that the player has deleted stays so.
     adds_columns: bool,
-    /// For each column, the widest of the cells that stay and of those that are written.
-    widths: Vec<[f64; 2]>,
+    /// For each column.
+    widths: Vec<WidestCells>,
 }
 
-impl<C: WrittenColumn> Scribe<'_, '_, C> {
-    fn write(&mut self, old: Option<&Row<C>>, new: &[NewCell], row: u32) {
-        for (index, &column) in C::ALL.iter().enumerate() {
+impl RowWriter<'_, '_> {
+    fn write(&mut self, old: Option<&RawRow>, new: &[NewCell], row: u32) {
+        for column in self.table.columns() {
             let is_kept = holds(old.and_then(|old| old.cell(column)), content(new, column));
-            if let Some(cell) = new.get(index).filter(|_| column.width() == 0.0) {
-                let widest = &mut self.widths[index][usize::from(!is_kept)];
+            let is_fitted = self.table.schema.width(column) == 0.0;
+            if is_fitted && let Some(cell) = new.get(column) {
+                let widths = &mut self.widths[column];
+                let widest = if is_kept { &mut widths.kept } else { &mut widths.written };
                 *widest = widest.max(cell.width());
             }
-            if !is_kept && (self.adds_columns || self.table.col(column).is_some()) {
-                self.filler.fill(row, column, new.get(index).cloned().unwrap_or_default(), self.edit);
+            if !is_kept && (self.adds_columns || self.table.has(column)) {
+                self.writer.fill(row, column, new.get(column).cloned().unwrap_or_default(), self.edit);
             }
         }
     }
 
     /// Puts the row's values into one cell, in which no reader takes them for a row of the table.
-    fn note(&mut self, old: &Row<C>, row: u32) {
+    fn note(&mut self, old: &RawRow, row: u32) {
         let values: Vec<String> =
-            old.cells.iter().map(|cell| plain_cell(Some(cell)).chars().take(1000).collect()).collect();
-        for &column in C::ALL {
-            let is_first = self.table.col(column) == Some(first_col(self.table));
-            let note = is_first.then(|| format!("Note: this row was {}", values.join(", ")));
-            if is_first || old.cell(column).is_some() {
-                self.filler.set(row, column, note.into(), self.edit);
+            old.cells.iter().map(|cell| plain_cell(Some(cell)).chars().take(LONGEST_NOTED).collect()).collect();
+        for column in self.table.columns() {
+            if self.table.cols[column] == Some(self.table.first_col()) {
+                let note = format!("Note: this row was {}", values.join(", "));
+                self.writer.set(row, column, note.into(), self.edit);
+            } else if old.cell(column).is_some() {
+                self.writer.set(row, column, Content::Empty, self.edit);
             }
         }
     }
 
     /// A column is widened only for longer words than it had, so a width that the player has chosen lasts.
     fn finish(self, problems: &mut Problems) {
-        for (col, [kept, written]) in self.table.cols.iter().zip(self.widths) {
-            col.filter(|_| written > kept)
-                .into_iter()
-                .for_each(|col| self.edit.widen_col(self.table.sheet, col, written));
+        for (col, widest) in self.table.cols.iter().zip(self.widths) {
+            if let Some(col) = *col
+                && widest.written > widest.kept
+            {
+                self.edit.widen_col(self.table.sheet, col, widest.written);
+            }
         }
-        self.filler.finish(self.edit, problems);
+        self.writer.finish(self.edit, problems);
     }
-}
-
-/// Quotes what the player has typed over our cells.
-fn warn_of_overwritten<C: WrittenColumn>(
-    table: &Table<C>,
-    kept: &[(&Row<C>, &[NewCell])],
-    names: &HashMap<String, String>,
-    problems: &mut Problems,
-) {
-    let renamed: Vec<&String> = names.iter().filter(|(old, new)| old != new).map(|(old, _)| old).collect();
-    let mut typed: Vec<&Cell> = Vec::new();
-    for &column in C::ALL {
-        let changed = kept.iter().filter_map(|(row, new)| Some((row.cell(column)?, content(new, column))));
-        let changed: Vec<_> = changed.filter(|(cell, new)| !holds(Some(cell), new)).collect();
-        // A change all down a column is a new title, or a new release's wording.
-        let is_ours = C::CHANGING.contains(&column) || changed.len() > 3 && 4 * changed.len() > kept.len();
-        typed.extend(
-            changed
-                .into_iter()
-                .filter(|(cell, new)| {
-                    let was = plain_cell(Some(cell));
-                    let is = plain_content(new);
-                    is_typed_over(cell, new)
-                        || !renamed.iter().any(|name| was.contains(*name))
-                            && (!is_ours
-                                || is.is_empty() && !C::CHANGING.contains(&column)
-                                || is.len() > 20 && was.contains(&is))
-                })
-                .map(|(cell, _)| cell),
-        );
-    }
-    typed.cold_sort_by_key(|cell| cell.at);
-    typed.iter().take(MOST_QUOTED).for_each(|cell| warn_of_typing(&table.name, cell, problems));
-    if let Some(next) = typed.get(MOST_QUOTED) {
-        let more = counted((typed.len() - MOST_QUOTED) as u64, "more cell");
-        problems.warn(Location::cells(&table.name, next.at), format!("The same goes for {more}, from this one on."));
-    }
-}
-
-/// Whether a cell that we are about to change has a formula, or words where we put a number.
-pub fn is_typed_over(cell: &Cell, new: &Content) -> bool {
-    let is_words = matches!(&cell.value, CellValue::Text(text) if text.trim().parse::<f64>().is_err());
-    cell.formula.is_some() || is_words && matches!(new, Content::Number(_))
-}
-
-pub fn warn_of_typing(sheet: &str, cell: &Cell, problems: &mut Problems) {
-    let was = cell.formula.as_ref().map_or_else(|| format!("\"{}\"", plain_cell(Some(cell))), |it| format!("={it}"));
-    let message =
-        format!("Boardless writes this cell, so {was} is replaced. Keep such things in a column of your own.");
-    problems.warn(Location::cells(sheet, cell.at), message);
 }

@@ -1,0 +1,173 @@
+//! What one kind of sheet says about itself: its name, its columns and how its rows are known.
+//!
+//! A sheet implements [`Column`] on an enum. The code that finds, reads and writes tables sees that enum only as a
+//! [`Schema`], in which a column is its index in `C::ALL`, and so it is compiled once and not for each kind of sheet.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::raw_row::RawRow;
+use super::{DropDownWords, Row};
+use crate::words::Worded;
+
+/// The columns of one sheet. Each one's word is its heading.
+pub trait Column: Worded + PartialEq {
+    const SHEET: &'static str;
+    const HELP: &'static str = "";
+    /// A header row has a column from each of these groups.
+    const NEEDED: &'static [&'static [Self]];
+
+    fn choices(self, _: DropDownWords) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// In characters. With 0 the column is fitted to its cells.
+    fn width(self) -> f64 {
+        14.0
+    }
+
+    /// Whether it takes hex colours, which a spreadsheet may mistake for numbers.
+    fn is_colour(self) -> bool {
+        false
+    }
+
+    /// Whether a cell with this text shows that a sheet without headings is meant for this table.
+    fn is_telltale(_text: &str) -> bool {
+        false
+    }
+
+    /// Whether a row has had its day, so that crossing it out asks for nothing.
+    fn is_spent(_row: &Row<Self>) -> bool {
+        false
+    }
+
+    fn index(self) -> usize {
+        Self::ALL.iter().position(|other| *other == self).unwrap_or_default()
+    }
+}
+
+/// The columns of a table whose rows are all made by us.
+pub trait WrittenColumn: Column {
+    /// No row of ours is without these. One that lacks two is the player's.
+    const FILLED: &'static [Self] = &[];
+    /// The columns that tell which row is which, the surest first.
+    const KEYS: &'static [&'static [Self]];
+    /// Those whose values change from one run to the next.
+    const CHANGING: &'static [Self] = &[];
+
+    /// For a table whose order changes: whether these rows are still as we ranked them.
+    fn is_ranked(_rows: &[Row<Self>]) -> bool {
+        false
+    }
+}
+
+/// A [`Column`] type, with its columns known by index.
+pub(super) trait Schema: Sync {
+    fn sheet(&self) -> &'static str;
+    fn help(&self) -> &'static str;
+    fn column_count(&self) -> usize;
+    /// The heading that we write.
+    fn heading(&self, column: usize) -> &'static str;
+    /// The column that has this heading, in any of its spellings.
+    fn column_headed(&self, text: &str) -> Option<usize>;
+    /// Whether these columns are enough for a header row.
+    fn has_needed(&self, columns: &[usize]) -> bool;
+    fn choices(&self, column: usize, words: DropDownWords) -> Vec<String>;
+    fn width(&self, column: usize) -> f64;
+    fn is_colour(&self, column: usize) -> bool;
+    fn is_telltale(&self, text: &str) -> bool;
+    fn is_spent(&self, row: RawRow) -> bool;
+}
+
+/// A [`WrittenColumn`] type, with its columns known by index.
+pub(super) trait WrittenSchema {
+    fn is_always_filled(&self, column: usize) -> bool;
+    fn keys(&self) -> Vec<Vec<usize>>;
+    fn is_changing(&self, column: usize) -> bool;
+    fn is_ranked(&self, rows: &[RawRow]) -> bool;
+}
+
+pub(super) fn schema<C: Column>() -> &'static dyn Schema {
+    &SchemaOf::<C>(PhantomData)
+}
+
+pub(super) fn written_schema<C: WrittenColumn>() -> &'static dyn WrittenSchema {
+    &SchemaOf::<C>(PhantomData)
+}
+
+pub(super) fn indices<C: Column>(columns: &[C]) -> Vec<usize> {
+    columns.iter().map(|column| column.index()).collect()
+}
+
+struct SchemaOf<C>(PhantomData<fn() -> C>);
+
+impl<C: Column> Schema for SchemaOf<C> {
+    fn sheet(&self) -> &'static str {
+        C::SHEET
+    }
+
+    fn help(&self) -> &'static str {
+        C::HELP
+    }
+
+    fn column_count(&self) -> usize {
+        C::ALL.len()
+    }
+
+    fn heading(&self, column: usize) -> &'static str {
+        C::ALL[column].word()
+    }
+
+    fn column_headed(&self, text: &str) -> Option<usize> {
+        C::from_word(text).map(C::index)
+    }
+
+    fn has_needed(&self, columns: &[usize]) -> bool {
+        C::NEEDED.iter().all(|group| columns.iter().any(|column| group.contains(&C::ALL[*column])))
+    }
+
+    fn choices(&self, column: usize, words: DropDownWords) -> Vec<String> {
+        C::ALL[column].choices(words)
+    }
+
+    fn width(&self, column: usize) -> f64 {
+        C::ALL[column].width()
+    }
+
+    fn is_colour(&self, column: usize) -> bool {
+        C::ALL[column].is_colour()
+    }
+
+    fn is_telltale(&self, text: &str) -> bool {
+        C::is_telltale(text)
+    }
+
+    fn is_spent(&self, row: RawRow) -> bool {
+        C::is_spent(&Row::new(row))
+    }
+}
+
+impl<C: WrittenColumn> WrittenSchema for SchemaOf<C> {
+    fn is_always_filled(&self, column: usize) -> bool {
+        C::FILLED.contains(&C::ALL[column])
+    }
+
+    fn keys(&self) -> Vec<Vec<usize>> {
+        C::KEYS.iter().map(|key| indices(key)).collect()
+    }
+
+    fn is_changing(&self, column: usize) -> bool {
+        C::CHANGING.contains(&C::ALL[column])
+    }
+
+    fn is_ranked(&self, rows: &[RawRow]) -> bool {
+        let rows: Vec<Row<C>> = rows.iter().copied().map(Row::new).collect();
+        C::is_ranked(&rows)
+    }
+}
+
+impl fmt::Debug for dyn Schema {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.sheet())
+    }
+}
