@@ -53,6 +53,7 @@ impl Strength {
     #[must_use]
     pub fn scaled_to(self, total: u16) -> Self {
         let old = u32::from(self.total().max(1));
+        // Rounded half up.
         let share = |points: u16| ((u32::from(points) * u32::from(total) * 2 + old) / (2 * old)) as u16;
         let muskets = share(self.muskets());
         let sleeves = self.sleeves.map(|[left, _]| [share(left), muskets - share(left)]);
@@ -62,7 +63,8 @@ impl Strength {
     /// Reads `4` or `23+12+12`.
     pub fn parse(text: &str) -> Option<Self> {
         let part = |text: &str| u16::try_from(whole_number(text)?).ok().filter(|points| *points <= Self::MOST);
-        match text.split('+').map(part).collect::<Option<Vec<_>>>()?[..] {
+        let parts: Vec<u16> = text.split('+').map(part).collect::<Option<_>>()?;
+        match parts[..] {
             [body] => Some(Self::points(body)),
             [body, left, right] => Some(Self { body, sleeves: Some([left, right]) }),
             _ => None,
@@ -98,14 +100,16 @@ impl Health {
 
     /// Reads `4`, `2/4`, `23+12+12` or `20+10+12/47`.
     pub fn parse(text: &str) -> Option<Self> {
-        match text.split_once('/') {
-            None => Strength::parse(text).map(Self::whole),
-            Some((left, full)) => {
-                let plain = whole_number(full).and_then(|full| u16::try_from(full).ok());
-                let full = plain.or_else(|| Strength::parse(full).map(Strength::total))?;
-                (full <= 3 * Strength::MOST).then_some(Self { left: Strength::parse(left)?, full })
-            }
+        let Some((left, full)) = text.split_once('/') else { return Strength::parse(text).map(Self::whole) };
+        let full = match whole_number(full).and_then(|full| u16::try_from(full).ok()) {
+            Some(full) => full,
+            None => Strength::parse(full)?.total(),
+        };
+        // A body and two sleeves.
+        if full > 3 * Strength::MOST {
+            return None;
         }
+        Some(Self { left: Strength::parse(left)?, full })
     }
 }
 
@@ -116,7 +120,7 @@ impl fmt::Display for Health {
 }
 
 worded! {
-    enum Tag {
+    enum ConditionTag {
         Fired = "fired",
         Inspired = "inspired",
         Melee = "melee" | "in melee" | "locked",
@@ -134,7 +138,7 @@ pub struct Condition {
     pub fired: bool,
     /// It has a speech's bonus on its next shot or close combat.
     pub inspired: bool,
-    /// Shown for the player's sake. Who is locked with whom is in [`super::Progress::melees`].
+    /// Shown for the player's sake. Who is locked with whom is in [`super::BattleProgress::melees`].
     pub in_melee: bool,
 }
 
@@ -150,10 +154,10 @@ impl Condition {
             } else if let Some(posture) = Posture::from_word(part) {
                 condition.posture = posture;
             } else {
-                match Tag::from_word(part).ok_or_else(|| part.to_owned())? {
-                    Tag::Fired => condition.fired = true,
-                    Tag::Inspired => condition.inspired = true,
-                    Tag::Melee => condition.in_melee = true,
+                match ConditionTag::from_word(part).ok_or_else(|| part.to_owned())? {
+                    ConditionTag::Fired => condition.fired = true,
+                    ConditionTag::Inspired => condition.inspired = true,
+                    ConditionTag::Melee => condition.in_melee = true,
                 }
             }
         }
@@ -164,15 +168,26 @@ impl Condition {
 /// Without the brackets, and empty for the default.
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = [
-            (self.quality != Quality::Trained).then(|| self.quality.to_string()),
-            self.health.map(|health| health.to_string()),
-            (self.posture != Posture::Line).then(|| self.posture.to_string()),
-            self.fired.then(|| Tag::Fired.to_string()),
-            self.inspired.then(|| Tag::Inspired.to_string()),
-            self.in_melee.then(|| Tag::Melee.to_string()),
-        ];
-        f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+        let mut parts = Vec::new();
+        if self.quality != Quality::Trained {
+            parts.push(self.quality.to_string());
+        }
+        if let Some(health) = self.health {
+            parts.push(health.to_string());
+        }
+        if self.posture != Posture::Line {
+            parts.push(self.posture.to_string());
+        }
+        if self.fired {
+            parts.push(ConditionTag::Fired.to_string());
+        }
+        if self.inspired {
+            parts.push(ConditionTag::Inspired.to_string());
+        }
+        if self.in_melee {
+            parts.push(ConditionTag::Melee.to_string());
+        }
+        f.write_str(&parts.join(", "))
     }
 }
 

@@ -35,7 +35,7 @@ struct SquareState {
 
 /// A wing is a chain through the units in their loss order, so that moving or thinning one allocates nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Link {
+struct LinkedUnit {
     unit: Unit,
     next: Option<UnitId>,
 }
@@ -43,8 +43,9 @@ struct Link {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Position {
     grid: Grid,
-    plots: Vec<SquareState>,
-    units: Vec<Link>,
+    squares: Vec<SquareState>,
+    units: Vec<LinkedUnit>,
+    /// The squares with troops or generals of each side, in reading order.
     occupied: PerSide<Vec<Square>>,
     /// Those of them that have troops, for finding the ones that are near.
     footprints: PerSide<Squares>,
@@ -52,7 +53,7 @@ pub struct Position {
     /// Units and generals still to come.
     awaited: u16,
     pub reserves: PerSide<u16>,
-    /// As in [`super::Progress::delays`].
+    /// As in [`super::BattleProgress::delays`].
     pub delays: PerSide<i8>,
     /// Finished turns.
     pub turn: u16,
@@ -65,16 +66,20 @@ pub struct Position {
 
 impl Clone for Position {
     fn clone(&self) -> Self {
-        let plots = self.plots.clone();
-        let units = self.units.clone();
-        Self { plots, units, occupied: self.occupied.clone(), melees: self.melees.clone(), ..*self }
+        Self {
+            squares: self.squares.clone(),
+            units: self.units.clone(),
+            occupied: self.occupied.clone(),
+            melees: self.melees.clone(),
+            ..*self
+        }
     }
 
     /// Keeps the buffers: sampling resets one position millions of times.
     fn clone_from(&mut self, source: &Self) {
         let Self {
             grid,
-            plots,
+            squares,
             units,
             occupied,
             footprints,
@@ -88,13 +93,20 @@ impl Clone for Position {
             melees,
             outcome,
         } = source;
-        self.plots.clone_from(plots);
+        self.squares.clone_from(squares);
         self.units.clone_from(units);
         self.occupied.0.clone_from(&occupied.0);
         self.melees.clone_from(melees);
         self.footprints = *footprints;
-        (self.grid, self.armies, self.awaited, self.reserves) = (*grid, *armies, *awaited, *reserves);
-        (self.delays, self.turn, self.lulls, self.leader, self.outcome) = (*delays, *turn, *lulls, *leader, *outcome);
+        self.grid = *grid;
+        self.armies = *armies;
+        self.awaited = *awaited;
+        self.reserves = *reserves;
+        self.delays = *delays;
+        self.turn = *turn;
+        self.lulls = *lulls;
+        self.leader = *leader;
+        self.outcome = *outcome;
     }
 }
 
@@ -103,7 +115,7 @@ impl Position {
     pub fn new(grid: Grid) -> Self {
         Self {
             grid,
-            plots: grid.squares().map(|_| SquareState::default()).collect(),
+            squares: grid.squares().map(|_| SquareState::default()).collect(),
             units: Vec::new(),
             occupied: PerSide::default(),
             footprints: PerSide::default(),
@@ -125,35 +137,35 @@ impl Position {
     }
 
     #[inline]
-    fn plot(&self, square: Square) -> &SquareState {
-        &self.plots[self.grid.index(square)]
+    fn state(&self, square: Square) -> &SquareState {
+        &self.squares[self.grid.index(square)]
     }
 
     #[inline]
-    fn plot_mut(&mut self, square: Square) -> &mut SquareState {
-        &mut self.plots[self.grid.index(square)]
+    fn state_mut(&mut self, square: Square) -> &mut SquareState {
+        &mut self.squares[self.grid.index(square)]
     }
 
     #[inline]
     pub fn ground(&self, square: Square) -> Ground {
-        self.plot(square).ground
+        self.state(square).ground
     }
 
     #[inline]
     pub fn going(&self, square: Square) -> Going {
-        self.plot(square).going
+        self.state(square).going
     }
 
     #[inline]
     pub fn wing(&self, square: Square) -> &Wing {
-        &self.plot(square).wing
+        &self.state(square).wing
     }
 
     /// The side that last had troops in the square, if it is an objective.
     #[inline]
     pub fn holder(&self, square: Square) -> Option<SideId> {
-        let plot = self.plot(square);
-        plot.holder.filter(|_| plot.ground.has(Terrain::Objective))
+        let state = self.state(square);
+        if state.ground.has(Terrain::Objective) { state.holder } else { None }
     }
 
     /// The squares with troops or generals of the side, in reading order.
@@ -215,7 +227,9 @@ impl Position {
     /// Gives every unit in the square a speech's bonus, or takes it away.
     pub fn inspire(&mut self, square: Square, inspired: bool) {
         let mut member = self.wing(square).front();
-        while let Some(id) = member.filter(|id| !self.unit(*id).is_general()) {
+        while let Some(id) = member
+            && !self.unit(id).is_general()
+        {
             self.unit_mut(id).inspired = inspired;
             member = self.behind(id);
         }
@@ -232,43 +246,46 @@ impl Position {
     }
 
     pub fn set_ground(&mut self, square: Square, ground: Ground, going: Going) {
-        let plot = self.plot_mut(square);
-        (plot.ground, plot.going) = (ground, going);
+        let state = self.state_mut(square);
+        state.ground = ground;
+        state.going = going;
     }
 
     pub fn set_holder(&mut self, square: Square, side: SideId) {
-        self.plot_mut(square).holder = Some(side);
+        self.state_mut(square).holder = Some(side);
     }
 
     #[inline]
     pub fn mark(&mut self, square: Square, marks: WingMarks) {
-        self.plot_mut(square).wing.marks |= marks;
+        self.state_mut(square).wing.marks |= marks;
     }
 
     /// Marks the wing as one that has moved here by itself.
     #[inline]
     pub fn mark_move(&mut self, from: Square, to: Square) {
-        let wing = &mut self.plot_mut(to).wing;
-        (wing.marks, wing.came_from) = (wing.marks | WingMarks::MOVED, from);
+        let wing = &mut self.state_mut(to).wing;
+        wing.marks |= WingMarks::MOVED;
+        wing.came_from = from;
     }
 
     #[inline]
     pub fn unmark(&mut self, square: Square, marks: WingMarks) {
-        self.plot_mut(square).wing.marks -= marks;
+        self.state_mut(square).wing.marks -= marks;
     }
 
     #[inline]
     pub fn clear_marks(&mut self) {
         for square in self.occupied.0.iter().flatten() {
-            let wing = &mut self.plots[self.grid.index(*square)].wing;
-            (wing.marks, wing.came_from) = (WingMarks::empty(), Square::default());
+            let wing = &mut self.squares[self.grid.index(*square)].wing;
+            wing.marks = WingMarks::empty();
+            wing.came_from = Square::default();
         }
     }
 
     /// Adds a unit to its army. If it is on the field, its square must be free of the enemy.
     pub fn enlist(&mut self, unit: Unit) -> UnitId {
         let id = UnitId(self.units.len() as u16);
-        self.units.push(Link { unit, next: None });
+        self.units.push(LinkedUnit { unit, next: None });
         self.put(id, unit.place);
         id
     }
@@ -285,7 +302,7 @@ impl Position {
         self.lift(id);
         let unit = &mut self.units[id.index()].unit;
         unit.place = UnitPlace::Lost(fate);
-        self.armies[unit.side].lost += u16::from(!unit.is_general());
+        self.armies[unit.side].lost += troop_count(unit);
         if !self.melees.is_empty() {
             self.end_melees(id);
         }
@@ -294,24 +311,28 @@ impl Position {
     /// Removes units from the front of a plain wing until it has only the troops that `left` counts.
     #[inline]
     pub fn thin_to(&mut self, square: Square, left: &Wing) {
-        let wing = &mut self.plots[self.grid.index(square)].wing;
+        let wing = &mut self.squares[self.grid.index(square)].wing;
         let lost = wing.troops - left.troops;
         if lost == 0 {
             return;
         }
+
         for _ in 0..lost {
             let Some(link) = wing.first.and_then(|id| self.units.get_mut(id.index())) else { break };
             link.unit.place = UnitPlace::Lost(Fate::Removed);
             wing.first = link.next.take();
         }
-        (wing.troops, wing.arms) = (left.troops, left.arms);
-        let army = &mut self.armies[wing.side];
-        (army.present, army.lost) = (army.present - lost, army.lost + lost);
+        wing.troops = left.troops;
+        wing.arms = left.arms;
+
+        let side = wing.side;
+        self.armies[side].present -= lost;
+        self.armies[side].lost += lost;
         if wing.troops == 0 {
-            self.footprints[wing.side].remove(square);
+            self.footprints[side].remove(square);
         }
         if wing.first.is_none() {
-            let side = std::mem::take(wing).side;
+            *wing = Wing::default();
             self.vacate(side, square);
         }
     }
@@ -329,17 +350,19 @@ impl Position {
             }
             return;
         }
+
         let mut member = wing.first;
         while let Some(id) = member {
             let link = &mut self.units[id.index()];
             link.unit.place = UnitPlace::At(to);
             member = link.next;
         }
-        self.plot_mut(from).wing = Wing::default();
-        let plot = self.plot_mut(to);
-        plot.wing = wing;
+
+        self.state_mut(from).wing = Wing::default();
+        let state = self.state_mut(to);
+        state.wing = wing;
         if wing.troops > 0 {
-            plot.holder = Some(wing.side);
+            state.holder = Some(wing.side);
             self.footprints[wing.side].remove(from);
             self.footprints[wing.side].insert(to);
         }
@@ -356,12 +379,14 @@ impl Position {
         self.occupied[side].retain(|other| *other != square);
     }
 
+    /// Gives a place to a unit that is new, or has just been lifted, and counts it there.
     fn put(&mut self, id: UnitId, place: UnitPlace) {
         let unit = self.unit_mut(id);
         unit.place = place;
-        let Unit { side, arm, traits, .. } = *unit;
+        let Unit { side, arm, .. } = *unit;
         let precedence = unit.precedence();
-        let troops = u16::from(!unit.is_general());
+        let troops = troop_count(unit);
+        let distinct = distinct_count(unit);
         match place {
             UnitPlace::Lost(_) => self.armies[side].lost += troops,
             UnitPlace::Coming(..) => {
@@ -373,32 +398,36 @@ impl Position {
                 if self.wing(square).first.is_none() {
                     self.occupy(side, square);
                 }
-                let ahead = self
-                    .members(square)
-                    .take_while(|other| (self.unit(*other).precedence(), *other) < (precedence, id))
-                    .last();
-                let plot = &mut self.plots[self.grid.index(square)];
-                let link = ahead.map_or(&mut plot.wing.first, |ahead| &mut self.units[ahead.index()].next);
-                let next = link.replace(id);
+
+                let falls_sooner = |other: &UnitId| (self.unit(*other).precedence(), *other) < (precedence, id);
+                let ahead = self.members(square).take_while(falls_sooner).last();
+                let state = &mut self.squares[self.grid.index(square)];
+                let next = match ahead {
+                    Some(ahead) => self.units[ahead.index()].next.replace(id),
+                    None => state.wing.first.replace(id),
+                };
                 self.units[id.index()].next = next;
-                plot.wing.side = side;
-                plot.wing.troops += troops;
-                plot.wing.arms[arm as usize] += 1;
-                plot.wing.distinct += u16::from(traits.contains(UnitTraits::DISTINCT));
+
+                state.wing.side = side;
+                state.wing.troops += troops;
+                state.wing.arms[arm as usize] += 1;
+                state.wing.distinct += distinct;
                 if troops > 0 {
-                    plot.holder = Some(side);
+                    state.holder = Some(side);
                     self.footprints[side].insert(square);
                 }
             }
         }
     }
 
+    /// Takes a unit out of its wing and out of the counts. The caller must then give it a place.
     #[inline]
     fn lift(&mut self, id: UnitId) {
         let link = &mut self.units[id.index()];
         let next = link.next.take();
-        let troops = u16::from(!link.unit.is_general());
-        let Unit { side, arm, traits, place, .. } = link.unit;
+        let troops = troop_count(&link.unit);
+        let distinct = distinct_count(&link.unit);
+        let Unit { side, arm, place, .. } = link.unit;
         match place {
             UnitPlace::Lost(_) => self.armies[side].lost -= troops,
             UnitPlace::Coming(..) => {
@@ -408,17 +437,18 @@ impl Position {
             UnitPlace::At(square) => {
                 self.armies[side].present -= troops;
                 if self.wing(square).first == Some(id) {
-                    self.plot_mut(square).wing.first = next;
+                    self.state_mut(square).wing.first = next;
                 } else if let Some(ahead) = self.members(square).filter(|it| self.behind(*it) == Some(id)).last() {
                     self.units[ahead.index()].next = next;
                 }
-                let wing = &mut self.plots[self.grid.index(square)].wing;
+
+                let wing = &mut self.squares[self.grid.index(square)].wing;
                 wing.troops -= troops;
                 if wing.troops == 0 {
                     self.footprints[side].remove(square);
                 }
                 wing.arms[arm as usize] -= 1;
-                wing.distinct -= u16::from(traits.contains(UnitTraits::DISTINCT));
+                wing.distinct -= distinct;
                 if wing.first.is_none() {
                     *wing = Wing::default();
                     self.vacate(side, square);
@@ -426,4 +456,16 @@ impl Position {
             }
         }
     }
+}
+
+/// What the unit adds to a count of troops: 1, or 0 for a general.
+#[inline]
+fn troop_count(unit: &Unit) -> u16 {
+    if unit.is_general() { 0 } else { 1 }
+}
+
+/// What it adds to its wing's count of distinct units.
+#[inline]
+fn distinct_count(unit: &Unit) -> u16 {
+    if unit.is(UnitTraits::DISTINCT) { 1 } else { 0 }
 }

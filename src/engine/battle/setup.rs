@@ -35,9 +35,10 @@ impl Setup {
 
     /// The colour of a side or ally, if it has one.
     pub fn colour_of(&self, nation: &str) -> Option<NationColour> {
-        let sides = self.sides.0.iter().map(|side| (&side.name, side.colour));
-        let allies = self.allies.iter().map(|ally| (&ally.name, ally.colour));
-        sides.chain(allies).find(|(name, _)| *name == nation).and_then(|(_, colour)| colour)
+        match self.sides.0.iter().find(|side| side.name == nation) {
+            Some(side) => side.colour,
+            None => self.allies.iter().find(|ally| ally.name == nation)?.colour,
+        }
     }
 }
 

@@ -60,7 +60,9 @@ impl NationColour {
     /// Reads six hex digits, with or without `#`.
     pub fn parse(text: &str) -> Option<Self> {
         let hex = text.trim().trim_start_matches('#');
-        let hex = Some(hex).filter(|hex| hex.len() == 6 && hex.bytes().all(|b| b.is_ascii_hexdigit()))?;
+        if hex.len() != 6 || !hex.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return None;
+        }
         let [_, red, green, blue] = u32::from_str_radix(hex, 16).ok()?.to_be_bytes();
         Some(Self([red, green, blue]))
     }

@@ -20,13 +20,22 @@ impl Square {
     pub fn parse(text: &str) -> Option<Self> {
         let mut letters = text.trim().chars();
         let letter = letters.next().filter(char::is_ascii_alphabetic)?.to_ascii_lowercase();
-        let digits = Some(letters.as_str().trim_start()).filter(|rest| rest.bytes().all(|b| b.is_ascii_digit()))?;
+        let digits = letters.as_str().trim_start();
+        if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
         let row = digits.parse::<u8>().ok().filter(|row| (1..=Grid::LONGEST_SIDE).contains(row))?;
         Some(Self::new(letter as u8 - b'a', row - 1))
     }
 
     pub fn letter(self) -> char {
         char::from(b'a'.saturating_add(self.column))
+    }
+
+    /// The square so far across and down from this one, which may be off the field.
+    #[inline(always)]
+    pub fn stepped(self, across: i8, down: i8) -> Self {
+        Self::new(self.column.wrapping_add_signed(across), self.row.wrapping_add_signed(down))
     }
 
     /// Steps along rows and columns, or king's moves where `diagonals` count.
@@ -44,7 +53,7 @@ impl fmt::Display for Square {
     }
 }
 
-/// A set of squares, a word for each row.
+/// A set of squares, with a word for each row and a bit of it for each column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Squares([u32; Grid::LONGEST_SIDE as usize]);
 
@@ -54,7 +63,9 @@ impl Squares {
     pub fn insert(&mut self, square: Square) -> bool {
         let row = &mut self.0[usize::from(square.row)];
         let bit = 1 << square.column;
-        std::mem::replace(row, *row | bit) & bit == 0
+        let is_new = *row & bit == 0;
+        *row |= bit;
+        is_new
     }
 
     #[inline]
@@ -64,32 +75,33 @@ impl Squares {
 
     /// In reading order.
     pub fn each(&self, mut visit: impl FnMut(Square)) {
-        (0..).zip(self.0).for_each(|(row, bits)| each_in_row(row, bits, &mut visit));
+        for (row, bits) in (0..).zip(self.0) {
+            each_in_row(row, bits, &mut visit);
+        }
     }
 
     /// Whether they and the edges of the field close the square in on its four sides.
     #[inline]
     pub fn surround(&self, grid: Grid, square: Square) -> bool {
-        let has = |column: u8, row: u8| {
-            !grid.contains(Square::new(column, row)) || self.0[usize::from(row)] >> column & 1 == 1
-        };
-        Grid::STRAIGHT
-            .iter()
-            .all(|&(x, y)| has(square.column.wrapping_add_signed(x), square.row.wrapping_add_signed(y)))
+        let is_shut = |next: Square| !grid.contains(next) || (self.0[usize::from(next.row)] >> next.column) & 1 == 1;
+        Grid::STRAIGHT.iter().all(|&(across, down)| is_shut(square.stepped(across, down)))
     }
 
     /// The distance to the nearest of them, or 255 if there are none.
     #[inline]
-    pub fn distance_from(&self, of: Square, diagonals: bool) -> u8 {
+    pub fn distance_from(&self, centre: Square, diagonals: bool) -> u8 {
         let mut least = u8::MAX;
         for down in 0..Grid::LONGEST_SIDE {
             if down >= least {
                 break;
             }
+            // The row so far below and the row so far above, taken as one.
             let row = |row: u8| self.0.get(usize::from(row)).copied().unwrap_or(0);
-            let bits = row(of.row + down) | row(of.row.wrapping_sub(down));
+            let bits = row(centre.row + down) | row(centre.row.wrapping_sub(down));
             if bits != 0 {
-                let across = (bits >> of.column).trailing_zeros().min((bits << (31 - of.column)).leading_zeros()) as u8;
+                let to_right = (bits >> centre.column).trailing_zeros();
+                let to_left = (bits << (31 - centre.column)).leading_zeros();
+                let across = to_right.min(to_left) as u8;
                 least = least.min(if diagonals { across.max(down) } else { across + down });
             }
         }
@@ -98,14 +110,21 @@ impl Squares {
 
     /// Those within so many steps of a square, in a time that does not depend on how many are farther off.
     #[inline(always)]
-    pub fn each_within(&self, grid: Grid, of: Square, steps: u8, diagonals: bool, mut visit: impl FnMut(Square)) {
-        for row in of.row.saturating_sub(steps)..of.row.saturating_add(steps).saturating_add(1).min(grid.rows) {
-            if self.0[usize::from(row)] == 0 {
+    pub fn each_within(&self, grid: Grid, centre: Square, steps: u8, diagonals: bool, mut visit: impl FnMut(Square)) {
+        let first_row = centre.row.saturating_sub(steps);
+        let end_row = centre.row.saturating_add(steps).saturating_add(1).min(grid.rows);
+        for row in first_row..end_row {
+            let bits = self.0[usize::from(row)];
+            if bits == 0 {
                 continue;
             }
-            let aside = (steps - u8::from(!diagonals) * row.abs_diff(of.row)).min(Grid::LONGEST_SIDE);
-            let span = ((2_u64 << (of.column + aside)) - (1 << of.column.saturating_sub(aside))) as u32;
-            each_in_row(row, self.0[usize::from(row)] & span, &mut visit);
+            // Without diagonals, the steps taken to reach the row are not left for going along it.
+            let steps_taken = u8::from(!diagonals) * row.abs_diff(centre.row);
+            let aside = (steps - steps_taken).min(Grid::LONGEST_SIDE);
+            let first_column = centre.column.saturating_sub(aside);
+            let last_column = centre.column + aside;
+            let columns = ((2_u64 << last_column) - (1 << first_column)) as u32;
+            each_in_row(row, bits & columns, &mut visit);
         }
     }
 }
@@ -192,10 +211,8 @@ impl Grid {
     /// The squares next to this one, in reading order.
     #[inline]
     pub fn neighbours(self, square: Square, diagonals: bool) -> impl Iterator<Item = Square> {
-        (if diagonals { Self::ALL_ROUND } else { Self::STRAIGHT })
-            .iter()
-            .map(move |&(x, y)| Square::new(square.column.wrapping_add_signed(x), square.row.wrapping_add_signed(y)))
-            .filter(move |next| self.contains(*next))
+        let steps = if diagonals { Self::ALL_ROUND } else { Self::STRAIGHT };
+        steps.iter().map(move |&(across, down)| square.stepped(across, down)).filter(move |next| self.contains(*next))
     }
 
     /// How many squares lie between this one and the edge.
@@ -248,11 +265,15 @@ mod tests {
         let grid = Grid::parse("26x26").unwrap();
         let mut all = Squares::default();
         assert!(grid.squares().all(|square| all.insert(square)));
-        for of in ["a1", "z26", "m2", "z1"].map(|name| Square::parse(name).unwrap()) {
-            for (steps, diagonals) in [0, 1, 3, 30, 255].into_iter().flat_map(|steps| [(steps, false), (steps, true)]) {
-                let mut near = Vec::new();
-                all.each_within(grid, of, steps, diagonals, |square| near.push(square));
-                assert_eq!(near, Vec::from_iter(grid.squares().filter(|it| it.distance(of, diagonals) <= steps)));
+        for centre in ["a1", "z26", "m2", "z1"].map(|name| Square::parse(name).unwrap()) {
+            for steps in [0, 1, 3, 30, 255] {
+                for diagonals in [false, true] {
+                    let mut near = Vec::new();
+                    all.each_within(grid, centre, steps, diagonals, |square| near.push(square));
+                    let expected: Vec<_> =
+                        grid.squares().filter(|it| it.distance(centre, diagonals) <= steps).collect();
+                    assert_eq!(near, expected);
+                }
             }
         }
     }
@@ -262,11 +283,11 @@ mod tests {
         let members = ["a1", "z3", "m26", "k9"].map(|name| Square::parse(name).unwrap());
         let mut set = Squares::default();
         assert!(members.iter().all(|square| set.insert(*square)));
-        for (of, diagonals) in Grid::parse("26x26").unwrap().squares().flat_map(|of| [(of, false), (of, true)]) {
-            assert_eq!(
-                Some(set.distance_from(of, diagonals)),
-                members.iter().map(|it| it.distance(of, diagonals)).min()
-            );
+        for square in Grid::parse("26x26").unwrap().squares() {
+            for diagonals in [false, true] {
+                let nearest = members.iter().map(|member| member.distance(square, diagonals)).min();
+                assert_eq!(Some(set.distance_from(square, diagonals)), nearest);
+            }
         }
     }
 

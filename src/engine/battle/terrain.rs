@@ -23,11 +23,20 @@ worded! {
     }
 }
 
+impl Terrain {
+    /// Its bit in a [`Ground`].
+    #[inline]
+    const fn bit(self) -> u16 {
+        1 << self as u16
+    }
+}
+
 /// All the terrain in one square. With none, the square is open. The battle's [`super::Terrains`] puts it into words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Ground {
     /// A bit for each built-in terrain that is here, or that something here counts as.
     pub(super) like: u16,
+    /// A bit for each built-in terrain that is itself here.
     pub(super) built_in: u16,
     /// A bit for each of the player's own.
     pub(super) own: u32,
@@ -39,20 +48,21 @@ impl Ground {
     pub const fn of(mut terrain: &[Terrain]) -> Self {
         let mut ground = Self::OPEN;
         while let [first, rest @ ..] = terrain {
-            (ground, terrain) = (ground.with(*first), rest);
+            ground = ground.with(*first);
+            terrain = rest;
         }
         ground
     }
 
     #[must_use]
     pub const fn with(self, terrain: Terrain) -> Self {
-        Self { like: self.like | 1 << terrain as u16, built_in: self.built_in | 1 << terrain as u16, own: self.own }
+        Self { like: self.like | terrain.bit(), built_in: self.built_in | terrain.bit(), own: self.own }
     }
 
     /// Whether it has this terrain, or one that counts as it.
     #[inline]
     pub fn has(self, terrain: Terrain) -> bool {
-        self.like & 1 << terrain as u16 != 0
+        self.like & terrain.bit() != 0
     }
 
     #[inline]

@@ -62,8 +62,11 @@ impl Terrains {
     pub fn put(&mut self, mut row: TerrainType) -> bool {
         let rows = match row.changes() {
             Some(terrain) => {
-                (row.name, row.counts_as) = (terrain.to_string(), Some(terrain));
-                self.lacks_redoubts &= terrain != Terrain::Redoubt;
+                row.name = terrain.to_string();
+                row.counts_as = Some(terrain);
+                if terrain == Terrain::Redoubt {
+                    self.lacks_redoubts = false;
+                }
                 &mut self.changed
             }
             None if self.own.len() == Self::MOST_OWN => return false,
@@ -118,24 +121,31 @@ impl Terrains {
 
     /// The terrain that a word means. The player's own come first, so `marsh` may be taken from rough ground.
     pub fn find(&self, word: &str) -> Option<Ground> {
-        let folded = if self.own.is_empty() { String::new() } else { fold(word) };
-        let own = self.own_rows().find(|(_, row)| is_spelt(&row.name, &folded)).map(|(ground, _)| ground);
-        own.or_else(|| {
-            Terrain::from_word(word).filter(|it| self.built_in().any(|known| known == *it)).map(Ground::from)
-        })
+        if !self.own.is_empty() {
+            let folded = fold(word);
+            if let Some((ground, _)) = self.own_rows().find(|(_, row)| is_spelt(&row.name, &folded)) {
+                return Some(ground);
+            }
+        }
+        let terrain = Terrain::from_word(word)?;
+        self.built_in().find(|known| *known == terrain).map(Ground::from)
     }
 
     /// Reads a list such as `woods, hill`, or `open`. The error is a sentence that says what would do.
     pub fn read(&self, text: &str) -> Result<Ground, String> {
         let text = text.to_lowercase().replace(" and ", ",");
-        let words = text.split([',', ';', '+', '&', '\n']).map(str::trim);
-        let unknown = |word: &str| {
-            format!("\"{word}\" is not one of {}.{}", listed(self.names(), "or"), suggestion(word, self.names()))
-        };
-        words
-            .filter(|word| !matches!(*word, "" | "open" | "none"))
-            .map(|word| self.find(word).ok_or_else(|| unknown(word)))
-            .collect()
+        let mut ground = Ground::OPEN;
+        for word in text.split([',', ';', '+', '&', '\n']).map(str::trim) {
+            if matches!(word, "" | "open" | "none") {
+                continue;
+            }
+            let Some(part) = self.find(word) else {
+                let known = listed(self.names(), "or");
+                return Err(format!("\"{word}\" is not one of {known}.{}", suggestion(word, self.names())));
+            };
+            ground |= part;
+        }
+        Ok(ground)
     }
 
     /// `woods, hill`, or `open`.

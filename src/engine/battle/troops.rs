@@ -149,28 +149,38 @@ impl Troops {
 
     /// The type of this name, in any case, spacing or number.
     pub fn named(&self, name: &str) -> Option<TypeId> {
-        let exact = self.types.iter().position(|kind| kind.name == name);
-        let found = exact.or_else(|| {
-            let name = fold(name);
-            self.types.iter().position(|kind| is_spelt(&kind.name, &name))
-        });
-        found.map(|index| TypeId(index as u8))
+        if let Some(exact) = self.first_where(|kind| kind.name == name) {
+            return Some(exact);
+        }
+        let name = fold(name);
+        self.first_where(|kind| is_spelt(&kind.name, &name))
+    }
+
+    fn first_where(&self, test: impl Fn(&TroopType) -> bool) -> Option<TypeId> {
+        self.types.iter().position(test).map(|index| TypeId(index as u8))
     }
 
     /// The type that a player's word means: a name, an abbreviation, or another period's word for the same arm,
     /// so that one board serves every combat system.
     pub fn find(&self, word: &str) -> Option<TypeId> {
-        self.named(word).or_else(|| Arm::from_word(word).and_then(|arm| self.of_arm(arm))).or_else(|| {
-            let word = fold(word);
-            let (words, arm) = CIVIL_WAR.iter().find(|(words, _)| words.iter().any(|w| is_spelt(w, &word)))?;
-            self.named(words.first()?).or_else(|| self.of_arm(*arm))
-        })
+        if let Some(kind) = self.named(word) {
+            return Some(kind);
+        }
+        if let Some(arm) = Arm::from_word(word)
+            && let Some(kind) = self.of_arm(arm)
+        {
+            return Some(kind);
+        }
+
+        let word = fold(word);
+        let (names, arm) = CIVIL_WAR.iter().find(|(names, _)| names.iter().any(|name| is_spelt(name, &word)))?;
+        self.named(names.first()?).or_else(|| self.of_arm(*arm))
     }
 
     /// The type that a bare counter of this shape stands for.
     pub fn of_arm(&self, arm: Arm) -> Option<TypeId> {
-        let first = |arm| self.types.iter().position(|kind| kind.arm == arm).map(|index| TypeId(index as u8));
-        self.named(arm.word()).or_else(|| first(arm)).or_else(|| first(Arm::Infantry))
+        let first_of = |arm| self.first_where(|kind| kind.arm == arm);
+        self.named(arm.word()).or_else(|| first_of(arm)).or_else(|| first_of(Arm::Infantry))
     }
 
     /// The name of every type, for suggestions.

@@ -41,18 +41,20 @@ impl Arrival {
     /// Reads `3`, `turn 3`, `5+` or `5+ from turn 3`.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim().to_lowercase();
-        let turn = |text: &str| {
-            let number = whole_number(text.trim().trim_start_matches("turn"))?;
-            u16::try_from(number).ok().filter(|turn| (1..=MOST_TURNS).contains(turn))
+        let (when, from) = match text.split_once("from") {
+            Some((when, from)) => (when, Some(from)),
+            None => (text.as_str(), None),
         };
-        let (when, from) = text.split_once("from").map_or((&*text, None), |(when, from)| (when, Some(from)));
-        match when.trim_end_matches([' ', ',']).strip_suffix('+') {
-            Some(score) => {
-                let score = whole_number(score).filter(|n| (1..=6).contains(n))? as u8;
-                Some(Self::Roll { score, from: from.map_or(Some(1), turn)? })
-            }
-            None => turn(&text).map(Self::Turn),
-        }
+        let Some(score) = when.trim_end_matches([' ', ',']).strip_suffix('+') else {
+            return parse_turn(&text).map(Self::Turn);
+        };
+
+        let score = whole_number(score).filter(|score| (1..=6).contains(score))? as u8;
+        let from = match from {
+            Some(from) => parse_turn(from)?,
+            None => 1,
+        };
+        Some(Self::Roll { score, from })
     }
 
     /// The first turn on which it may come.
@@ -60,6 +62,12 @@ impl Arrival {
         let (Self::Turn(turn) | Self::Roll { from: turn, .. }) = self;
         turn
     }
+}
+
+/// Reads `3` or `turn 3`.
+fn parse_turn(text: &str) -> Option<u16> {
+    let number = whole_number(text.trim().trim_start_matches("turn"))?;
+    u16::try_from(number).ok().filter(|turn| (1..=MOST_TURNS).contains(turn))
 }
 
 impl fmt::Display for Arrival {
@@ -169,10 +177,10 @@ impl Unit {
         if self.is(UnitTraits::TOUGH) { self.health.left.body } else { 1 }
     }
 
-    /// The lowest in a wing takes the next hit.
+    /// The lowest in a wing takes the next hit. It sorts by tier, then the damaged before the whole, then by rank.
     #[inline]
     pub fn precedence(&self) -> u32 {
         let is_whole = !self.is(UnitTraits::TOUGH) || self.health.left.body >= self.health.full;
-        u32::from(self.tier) << 17 | u32::from(is_whole) << 16 | u32::from(self.rank)
+        (u32::from(self.tier) << 17) | (u32::from(is_whole) << 16) | u32::from(self.rank)
     }
 }

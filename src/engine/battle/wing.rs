@@ -26,11 +26,13 @@ pub struct Wing {
     pub(super) side: SideId,
     pub(super) marks: WingMarks,
     pub(super) troops: u16,
+    /// How many it has of each [`Arm`].
     pub(super) arms: [u16; 6],
     /// Its units that differ from the rest of their arm.
     pub(super) distinct: u16,
     /// Where its move began, if it is marked as moved.
     pub(super) came_from: Square,
+    /// The head of the chain of its members.
     pub(super) first: Option<UnitId>,
 }
 
@@ -83,7 +85,7 @@ impl Wing {
     /// The unit that takes the next hit, which under the Civil War rules is the only one.
     #[inline]
     pub fn front(&self) -> Option<UnitId> {
-        self.first.filter(|_| self.troops > 0)
+        if self.troops > 0 { self.first } else { None }
     }
 
     /// The counts as they would be after losing one unit of this arm, for working out odds.

@@ -6,6 +6,7 @@ use super::settings::RiverRule;
 use super::{Choice, Combat, Dice, Event, EventSink, Game, Movement, Question, combat};
 use crate::engine::battle::{SideId, Square, WingMarks};
 
+/// As in the other kinds of phase, one whose name ends in "-ing" acts on the answer to a question.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum ActPhase {
     /// Leaves the wing's place in `turn.acting`. If it `must` do something and has no target, it cannot stay.
@@ -43,8 +44,14 @@ impl Game<'_> {
     #[inline]
     pub fn is_free_to_act(&self, square: Square) -> bool {
         let wing = self.position.wing(square);
-        !wing.is(WingMarks::ACTIVATED | WingMarks::ASSIGNED)
-            && wing.front().map_or(!self.settings().commanders, |unit| !self.position.is_in_melee(unit))
+        if wing.is(WingMarks::ACTIVATED | WingMarks::ASSIGNED) {
+            return false;
+        }
+        match wing.front() {
+            Some(unit) => !self.position.is_in_melee(unit),
+            // A lone general is not activated where commanders are sent from unit to unit.
+            None => !self.settings().commanders,
+        }
     }
 
     /// Whether an activation would be of any use to the wing now.
@@ -79,41 +86,26 @@ impl Game<'_> {
         self.position.wing(wing).owner()
     }
 
+    /// The side that makes the wing's choices.
     #[inline]
     fn chooser(&self, wing: Square) -> SideId {
-        if self.turn.puppet { self.owner(wing).enemy() } else { self.owner(wing) }
+        if self.turn.is_confused { self.owner(wing).enemy() } else { self.owner(wing) }
     }
 }
 
 impl ActPhase {
     #[inline]
-    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
+    pub(super) fn play<D: Dice, S: EventSink>(self, context: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
-            Self::Move { wing, must } => offer_moves(table, wing, must),
-            Self::Moving { wing } => return make_move(table, wing),
-            Self::FollowThrough => return offer_attacks(table, table.turn.acting, false),
-            Self::Engage { slot, must } => return offer_attacks(table, slot, must),
-            Self::Engaging { wing } => {
-                let attack = table.answer;
-                let Some(target) = attack.square() else { return combat::approach_fire(table, wing) };
-                table.turn.busy = true;
-                table.position.unmark(wing, WingMarks::EXPOSED);
-                let side = table.owner(wing);
-                let close = matches!(attack, Choice::Assault(_));
-                table.note(Event::Attack { side, from: wing, target, close }, &[]);
-                return combat::engage(table, wing, attack);
-            }
-            Self::Advance { wing, to } => {
-                let troops = table.position.wing(wing);
-                if troops.troops() > 0 && table.position.wing(to).troops() == 0 && table.may_enter(troops, to) {
-                    let side = table.chooser(wing);
-                    table.offer([Choice::Advance, Choice::Stay]);
-                    table.ask(side, Question::Advance { wing, to }, Self::Advancing { wing, to });
-                }
-            }
+            Self::Move { wing, must } => offer_moves(context, wing, must),
+            Self::Moving { wing } => return make_move(context, wing),
+            Self::FollowThrough => return offer_attacks(context, context.turn.acting, false),
+            Self::Engage { slot, must } => return offer_attacks(context, slot, must),
+            Self::Engaging { wing } => return make_attack(context, wing),
+            Self::Advance { wing, to } => offer_advance(context, wing, to),
             Self::Advancing { wing, to } => {
-                if table.answer == Choice::Advance {
-                    table.shift(wing, to, Movement::Advance);
+                if context.answer == Choice::Advance {
+                    context.shift(wing, to, Movement::Advance);
                 }
             }
         }
@@ -135,49 +127,83 @@ fn offer_moves(game: &mut Game, wing: Square, must: bool) {
     game.ask(game.chooser(wing), Question::Move { wing }, ActPhase::Moving { wing });
 }
 
-fn make_move<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, wing: Square) -> StepResult<D> {
-    let answer = table.answer;
-    table.turn.busy |= answer != Choice::Stay;
-    table.turn.acting = Slot { square: wing, may_attack: answer == Choice::Stay };
+fn make_move<D: Dice, S: EventSink>(context: &mut GameContext<D, S>, wing: Square) -> StepResult<D> {
+    let answer = context.answer;
+    context.turn.busy |= answer != Choice::Stay;
+    context.turn.acting = Slot { square: wing, may_attack: answer == Choice::Stay };
     match answer {
-        Choice::Move(to) => {
-            let wades = table.must_wade(wing);
-            if wades && !rivers::wade(table, wing, to)? {
-                return Ok(());
-            }
-            let alone = table.position.wing(wing).troops() == 0;
-            let joins = table.position.wing(to).troops() > 0;
-            table.shift(wing, to, Movement::March);
-            table.position.mark(to, WingMarks::EXPOSED | if joins { WingMarks::JOINED } else { WingMarks::empty() });
-            if !joins {
-                table.position.mark_move(wing, to);
-            }
-            table.turn.acting = Slot { square: to, may_attack: !joins && !alone && !wades };
-        }
+        Choice::Move(to) => return march(context, wing, to),
         Choice::Form(posture) => {
-            if let Some(unit) = table.position.wing(wing).front() {
-                table.position.unit_mut(unit).posture = posture;
-                table.note(Event::Posture { unit, square: wing, posture }, &[]);
+            if let Some(unit) = context.position.wing(wing).front() {
+                context.position.unit_mut(unit).posture = posture;
+                context.note(Event::Posture { unit, square: wing, posture }, &[]);
             }
         }
-        Choice::Search(river) => return rivers::search(table, wing, river),
+        Choice::Search(river) => return rivers::search(context, wing, river),
         _ => {}
     }
     Ok(())
 }
 
-fn offer_attacks<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, slot: Slot, must: bool) -> StepResult<D> {
+#[inline(always)]
+fn march<D: Dice, S: EventSink>(context: &mut GameContext<D, S>, from: Square, to: Square) -> StepResult<D> {
+    let wades = context.must_wade(from);
+    if wades {
+        let is_across = rivers::wade(context, from, to)?;
+        if !is_across {
+            return Ok(());
+        }
+    }
+
+    let is_lone_general = context.position.wing(from).troops() == 0;
+    let joins = context.position.wing(to).troops() > 0;
+    context.shift(from, to, Movement::March);
+    if joins {
+        context.position.mark(to, WingMarks::EXPOSED | WingMarks::JOINED);
+    } else {
+        context.position.mark(to, WingMarks::EXPOSED);
+        context.position.mark_move(from, to);
+    }
+    context.turn.acting = Slot { square: to, may_attack: !joins && !is_lone_general && !wades };
+    Ok(())
+}
+
+fn offer_attacks<D: Dice, S: EventSink>(context: &mut GameContext<D, S>, slot: Slot, must: bool) -> StepResult<D> {
     let wing = slot.square;
     if !slot.may_attack {
-        return combat::approach_fire(table, wing);
+        return combat::approach_fire(context, wing);
     }
-    table.offer_with(|game, choices| {
+    context.offer_with(|game, choices| {
         game.each_attack(wing, wing, |attack| choices.push(attack));
         if !must || choices.is_empty() {
             choices.push(Choice::NoAttack);
         }
     });
-    let side = table.chooser(wing);
-    table.ask(side, Question::Engage { wing }, ActPhase::Engaging { wing });
+    let side = context.chooser(wing);
+    context.ask(side, Question::Engage { wing }, ActPhase::Engaging { wing });
     Ok(())
+}
+
+#[inline(always)]
+fn make_attack<D: Dice, S: EventSink>(context: &mut GameContext<D, S>, wing: Square) -> StepResult<D> {
+    let attack = context.answer;
+    let Some(target) = attack.square() else { return combat::approach_fire(context, wing) };
+    context.turn.busy = true;
+    context.position.unmark(wing, WingMarks::EXPOSED);
+
+    let side = context.owner(wing);
+    let close = matches!(attack, Choice::Assault(_));
+    context.note(Event::Attack { side, from: wing, target, close }, &[]);
+    combat::engage(context, wing, attack)
+}
+
+#[inline(always)]
+fn offer_advance(game: &mut Game, wing: Square, to: Square) {
+    let attackers = game.position.wing(wing);
+    let may_advance = attackers.troops() > 0 && game.position.wing(to).troops() == 0 && game.may_enter(attackers, to);
+    if may_advance {
+        let side = game.chooser(wing);
+        game.offer([Choice::Advance, Choice::Stay]);
+        game.ask(side, Question::Advance { wing, to }, ActPhase::Advancing { wing, to });
+    }
 }

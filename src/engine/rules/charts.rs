@@ -68,18 +68,31 @@ pub struct PostureEffect {
     pub against_horse: u16,
 }
 
+/// A row of the casualty chart.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct CasualtyChartRow {
+    letter: char,
+    /// The figures hit, by column.
+    figures: Vec<Tenths>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Charts {
     tables: Vec<Chart>,
+    /// Inches, by weapon and then by band.
     ranges: [[Tenths; 3]; 3],
     pub adjustments: Adjustments,
+    /// The least score of each row, and its letters by band. Lowest first.
     letters: Vec<(i16, [char; 3])>,
+    /// The least rating firing for each column of the casualty chart.
     firing: Vec<u16>,
-    casualties: Vec<(char, Vec<Tenths>)>,
+    casualties: Vec<CasualtyChartRow>,
     postures: [PostureEffect; 2],
+    /// The least percentage lost for each row, and the score that it needs. Lowest first.
     morale: Vec<(u16, u8)>,
 }
 
+/// A semicolon ends a row, and a bar a cell.
 const STAND_INS: [(ChartName, &str); 6] = [
     (ChartName::Range, "Inches up to|Short|Medium|Long;pistol|5.5|0|0;musket|5.5|11|16.5;cannon|11|22|33"),
     (ChartName::Adjustments, "When|Add;first fire|1;target not firing back|1;firer moved|-1;target in cover|-1"),
@@ -130,12 +143,10 @@ impl Charts {
     }
 
     fn read(given: &[Chart]) -> (Self, Vec<ChartFault>) {
-        let stand_in = |(name, text): (ChartName, &str)| Chart {
-            name,
-            rows: text.split(';').map(|row| row.split('|').map(str::to_owned).collect()).collect(),
-        };
-        let tables =
-            STAND_INS.map(|it| given.iter().find(|chart| chart.name == it.0).cloned().unwrap_or_else(|| stand_in(it)));
+        let tables = STAND_INS.map(|(name, text)| match given.iter().find(|chart| chart.name == name) {
+            Some(chart) => chart.clone(),
+            None => stand_in(name, text),
+        });
         let mut charts = Self {
             tables: tables.to_vec(),
             ranges: [[Tenths(0); 3]; 3],
@@ -146,6 +157,7 @@ impl Charts {
             postures: Default::default(),
             morale: Vec::new(),
         };
+
         let mut faults = Vec::new();
         // The casualty chart comes before the letters, which are checked against it.
         for chart in tables.iter().rev() {
@@ -154,7 +166,9 @@ impl Charts {
                 faults.push(ChartFault { chart: chart.name, row: 0, column: 0, message });
             }
             for row in 0..chart.rows.len() {
-                faults.extend(charts.read_row(Cells { chart, row }).err());
+                if let Err(fault) = charts.read_row(ChartCells { chart, row }) {
+                    faults.push(fault);
+                }
             }
         }
         charts.letters.cold_sort();
@@ -162,59 +176,82 @@ impl Charts {
         (charts, faults)
     }
 
-    fn read_row(&mut self, cells: Cells) -> Result<(), ChartFault> {
-        match (cells.chart.name, cells.row) {
-            (ChartName::Casualties, 0) => {
-                for column in 1..cells.chart.rows[0].len().max(2) {
-                    let least = self.firing.last().map_or(0, |last| i64::from(*last) + 1);
-                    self.firing.push(cells.read(column, |text| number(text, least, 9999))?);
+    fn read_row(&mut self, cells: ChartCells) -> Result<(), ChartFault> {
+        match cells.chart.name {
+            ChartName::Casualties if cells.row == 0 => self.read_casualty_headers(cells)?,
+            _ if cells.row == 0 => {}
+            ChartName::Range => {
+                let ranges = cells.by_band(Tenths::read)?;
+                let weapon = cells.read(0, Weapon::read)?;
+                self.ranges[weapon as usize] = ranges;
+            }
+            ChartName::Adjustments => {
+                let amount = cells.read(1, |text| number(text, -9, 9))?;
+                match cells.read(0, Adjustment::read)? {
+                    Adjustment::FirstFire => self.adjustments.first_fire = amount,
+                    Adjustment::NoReply => self.adjustments.no_reply = amount,
+                    Adjustment::Moved => self.adjustments.moved = amount,
+                    Adjustment::Cover => self.adjustments.cover = amount,
                 }
             }
-            (_, 0) => {}
-            (ChartName::Range, _) => self.ranges[cells.read(0, Weapon::read)? as usize] = cells.three(Tenths::read)?,
-            (ChartName::Adjustments, _) => {
-                *match cells.read(0, Adjustment::read)? {
-                    Adjustment::FirstFire => &mut self.adjustments.first_fire,
-                    Adjustment::NoReply => &mut self.adjustments.no_reply,
-                    Adjustment::Moved => &mut self.adjustments.moved,
-                    Adjustment::Cover => &mut self.adjustments.cover,
-                } = cells.read(1, |text| number(text, -9, 9))?;
+            ChartName::Letters => {
+                let score = cells.read(0, |text| number(text, -99, 99))?;
+                let letters = cells.by_band(|text| self.read_known_letter(text))?;
+                self.letters.push((score, letters));
             }
-            (ChartName::Letters, _) => {
-                let known = |text: &str| match letter(text)? {
-                    letter if self.casualties.iter().any(|(row, _)| *row == letter) => Ok(letter),
-                    letter => Err(format!("The casualty chart has no row {letter}. Add one, or change this letter.")),
-                };
-                let row = (cells.read(0, |text| number(text, -99, 99))?, cells.three(known)?);
-                self.letters.push(row);
-            }
-            (ChartName::Casualties, _) => {
-                // The letter is kept even if a figure is wrong, so that one mistake gives one message.
-                self.casualties.push((cells.read(0, letter)?, Vec::new()));
-                let figures = (1..=self.firing.len()).map(|column| cells.read(column, Tenths::read));
-                let figures = figures.collect::<Result<_, _>>()?;
-                if let Some(row) = self.casualties.last_mut() {
-                    row.1 = figures;
-                }
-            }
-            (ChartName::Postures, _) => {
+            ChartName::Casualties => self.read_casualties(cells)?,
+            ChartName::Postures => {
                 let more = |column| cells.read(column, |text| percent(text, 0, 300));
                 let effect = PostureEffect { fire_taken: more(1)?, against_horse: more(2)? };
-                self.postures[cells.read(0, Posture::read)? as usize] = effect;
+                let posture = cells.read(0, Posture::read)?;
+                self.postures[posture as usize] = effect;
             }
-            (ChartName::Morale, _) => {
-                self.morale
-                    .push((cells.read(0, |text| percent(text, 0, 100))?, cells.read(1, |text| number(text, 1, 7))?));
+            ChartName::Morale => {
+                let lost = cells.read(0, |text| percent(text, 0, 100))?;
+                let needed = cells.read(1, |text| number(text, 1, 7))?;
+                self.morale.push((lost, needed));
             }
         }
         Ok(())
     }
 
+    /// There must be at least one, and each must be more than the last.
+    fn read_casualty_headers(&mut self, cells: ChartCells) -> Result<(), ChartFault> {
+        for column in 1..cells.chart.rows[0].len().max(2) {
+            let least = self.firing.last().map_or(0, |last| i64::from(*last) + 1);
+            self.firing.push(cells.read(column, |text| number(text, least, 9999))?);
+        }
+        Ok(())
+    }
+
+    fn read_casualties(&mut self, cells: ChartCells) -> Result<(), ChartFault> {
+        // The letter is kept even if a figure is wrong, so that one mistake gives one message.
+        let row = self.casualties.len();
+        self.casualties.push(CasualtyChartRow { letter: cells.read(0, read_letter)?, figures: Vec::new() });
+        for column in 1..=self.firing.len() {
+            self.casualties[row].figures.push(cells.read(column, Tenths::read)?);
+        }
+        Ok(())
+    }
+
+    /// Reads a letter that has a row in the casualty chart.
+    fn read_known_letter(&self, text: &str) -> Result<char, String> {
+        let letter = read_letter(text)?;
+        if !self.casualties.iter().any(|row| row.letter == letter) {
+            return Err(format!("The casualty chart has no row {letter}. Add one, or change this letter."));
+        }
+        Ok(letter)
+    }
+
     /// The range at this many tenths of an inch, if the weapon carries so far.
     #[inline]
     pub fn band(&self, weapon: Weapon, tenths: u32) -> Option<RangeBand> {
-        let mut bands = RangeBand::ALL.iter().zip(self.ranges[weapon as usize]);
-        bands.find(|(_, reach)| tenths <= u32::from(reach.0)).map(|(band, _)| *band)
+        for (band, reach) in RangeBand::ALL.iter().zip(self.ranges[weapon as usize]) {
+            if tenths <= u32::from(reach.0) {
+                return Some(*band);
+            }
+        }
+        None
     }
 
     #[inline]
@@ -236,8 +273,13 @@ impl Charts {
 
     #[inline]
     pub fn figures(&self, letter: char, column: Option<usize>) -> Tenths {
-        let row = self.casualties.iter().find(|(row, _)| *row == letter);
-        row.zip(column).and_then(|((_, figures), column)| figures.get(column).copied()).unwrap_or(Tenths(0))
+        if let Some(row) = self.casualties.iter().find(|row| row.letter == letter)
+            && let Some(column) = column
+            && let Some(figures) = row.figures.get(column)
+        {
+            return *figures;
+        }
+        Tenths(0)
     }
 
     pub fn posture(&self, posture: Posture) -> PostureEffect {
@@ -245,18 +287,25 @@ impl Charts {
     }
 
     pub fn morale_needed(&self, lost: u16, full: u16) -> u8 {
-        let reached = |(percent, _): &&(u16, u8)| u32::from(lost) * 100 >= u32::from(*percent) * u32::from(full);
-        self.morale.iter().rfind(reached).or(self.morale.first()).map_or(1, |(_, needed)| *needed)
+        let is_reached = |percent: u16| u32::from(lost) * 100 >= u32::from(percent) * u32::from(full);
+        let row = self.morale.iter().rfind(|(percent, _)| is_reached(*percent)).or(self.morale.first());
+        row.map_or(1, |(_, needed)| *needed)
     }
 }
 
+fn stand_in(name: ChartName, text: &str) -> Chart {
+    let rows = text.split(';').map(|row| row.split('|').map(str::to_owned).collect());
+    Chart { name, rows: rows.collect() }
+}
+
+/// One row of a chart, as it was typed.
 #[derive(Clone, Copy)]
-struct Cells<'c> {
+struct ChartCells<'c> {
     chart: &'c Chart,
     row: usize,
 }
 
-impl Cells<'_> {
+impl ChartCells<'_> {
     fn read<T>(self, column: usize, read: impl Fn(&str) -> Result<T, String>) -> Result<T, ChartFault> {
         let text = self.chart.rows[self.row].get(column).map_or("", String::as_str);
         let value = if text.trim().is_empty() {
@@ -268,11 +317,11 @@ impl Cells<'_> {
     }
 
     /// The short, medium and long columns.
-    fn three<T>(self, read: impl Fn(&str) -> Result<T, String>) -> Result<[T; 3], ChartFault> {
+    fn by_band<T>(self, read: impl Fn(&str) -> Result<T, String>) -> Result<[T; 3], ChartFault> {
         Ok([self.read(1, &read)?, self.read(2, &read)?, self.read(3, &read)?])
     }
 }
 
-fn letter(text: &str) -> Result<char, String> {
+fn read_letter(text: &str) -> Result<char, String> {
     text.trim().to_uppercase().parse().map_err(|_| format!("\"{}\" is not a single letter.", text.trim()))
 }

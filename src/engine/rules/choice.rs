@@ -142,21 +142,27 @@ impl Choice {
     pub fn parse(text: &str) -> Option<Self> {
         use Choice::*;
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-        if let Some((verb, square)) = text.rsplit_once(' ').and_then(|(verb, rest)| Some((verb, Square::parse(rest)?)))
+        if let Some((verb, last_word)) = text.rsplit_once(' ')
+            && let Some(square) = Square::parse(last_word)
         {
             let aimed = [Activate, Commander, Move, Search, Assault, Fire, FallBack, Pick];
             return aimed.into_iter().map(|choice| choice(square)).find(|choice| choice.verb() == verb);
         }
-        [Attack, Pass, KeepBack, Done, FromLeft, FromRight, Stay, NoAttack, Advance, Keep, Reroll, Stand, RouseArmy]
-            .into_iter()
-            .chain(Posture::ALL.iter().copied().map(Form))
-            .find(|choice| choice.verb() == text)
+
+        let plain = [
+            Attack, Pass, KeepBack, Done, FromLeft, FromRight, Stay, NoAttack, Advance, Keep, Reroll, Stand, RouseArmy,
+        ];
+        let postures = Posture::ALL.iter().copied().map(Form);
+        plain.into_iter().chain(postures).find(|choice| choice.verb() == text)
     }
 }
 
 impl fmt::Display for Choice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.verb())?;
-        self.square().map_or(Ok(()), |square| write!(f, " {square}"))
+        if let Some(square) = self.square() {
+            write!(f, " {square}")?;
+        }
+        Ok(())
     }
 }

@@ -48,27 +48,31 @@ pub trait Dice {
     /// Why no die came: the list ran out, or the player stopped.
     type Stop;
 
-    fn roll(&mut self, roll: DieRequest) -> Result<u8, Self::Stop>;
+    fn roll(&mut self, request: DieRequest) -> Result<u8, Self::Stop>;
 
-    /// Rolls all of `roll.dice` and counts the hits, adding the faces to `faces` if they are wanted.
+    /// Rolls all of `request.dice` and counts the hits, adding the faces to `faces` if they are wanted.
     /// They are the dice that as many calls of [`Dice::roll`] would give.
-    fn throw(&mut self, roll: DieRequest, throw: Throw, faces: Option<&mut Vec<u8>>) -> Result<u16, Self::Stop> {
-        one_by_one(self, roll, throw, faces)
+    fn throw(&mut self, request: DieRequest, throw: Throw, faces: Option<&mut Vec<u8>>) -> Result<u16, Self::Stop> {
+        one_by_one(self, request, throw, faces)
     }
 }
 
 #[inline(never)]
 fn one_by_one<D: Dice + ?Sized>(
-    from: &mut D,
-    roll: DieRequest,
+    source: &mut D,
+    request: DieRequest,
     throw: Throw,
     mut faces: Option<&mut Vec<u8>>,
 ) -> Result<u16, D::Stop> {
     let mut hits = 0;
-    for dice in (1..=roll.dice).rev() {
-        let face = from.roll(DieRequest { dice, ..roll })?;
-        hits += u16::from(throw.succeeds(face));
-        faces.iter_mut().for_each(|faces| faces.push(face));
+    for dice in (1..=request.dice).rev() {
+        let face = source.roll(DieRequest { dice, ..request })?;
+        if throw.succeeds(face) {
+            hits += 1;
+        }
+        if let Some(faces) = &mut faces {
+            faces.push(face);
+        }
     }
     Ok(hits)
 }
@@ -99,19 +103,23 @@ impl Throw {
 
     #[inline]
     pub fn hits(self, faces: &[u8]) -> u16 {
-        faces.iter().map(|face| u16::from(self.succeeds(*face))).sum()
+        faces.iter().filter(|face| self.succeeds(**face)).count() as u16
     }
 }
 
 /// Makes a new seed from a seed and a number, with the finaliser of SplitMix64. Saved battles depend on it.
 #[inline]
 pub fn mix(seed: u64, number: u64) -> u64 {
-    let scramble = |mut z: u64| {
-        z = (z ^ z >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        z = (z ^ z >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        z ^ z >> 31
-    };
-    scramble(scramble(seed).wrapping_add(number.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15)))
+    const GOLDEN_GAMMA: u64 = 0x9E37_79B9_7F4A_7C15;
+    let step = number.wrapping_add(1).wrapping_mul(GOLDEN_GAMMA);
+    scramble(scramble(seed).wrapping_add(step))
+}
+
+#[inline]
+fn scramble(mut bits: u64) -> u64 {
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    bits ^ (bits >> 31)
 }
 
 /// Dice that are the same on every machine and in every release.
@@ -120,8 +128,10 @@ pub fn mix(seed: u64, number: u64) -> u64 {
 #[derive(Clone, Debug)]
 pub struct SeededDice {
     source: Xoshiro256PlusPlus,
-    /// Entry `n` has a bit for each die that shows one of the `n` highest faces.
+    /// Entry `n` has a bit for each die that shows one of the `n` highest faces. The eighth entry is never read: with
+    /// it, an index of three bits needs no bounds check.
     highest: [u64; 8],
+    /// How many of the 64 have been rolled.
     used: u32,
 }
 
@@ -142,15 +152,17 @@ impl SeededDice {
         if self.used == u64::BITS {
             self.draw();
         }
+        let bit = self.used;
         self.used += 1;
-        1 + self.highest[1..=5].iter().map(|dice| (dice >> (self.used - 1)) as u8 & 1).sum::<u8>()
+        // A 6 is in all five of these sets, a 5 in four, and so on.
+        1 + self.highest[1..=5].iter().map(|dice| (dice >> bit) as u8 & 1).sum::<u8>()
     }
 
     /// One of `0..count`, each as likely, by Lemire's method. The count is at least 1.
     pub fn below(&mut self, count: usize) -> usize {
-        let (count, uneven) = (count as u128, (count as u64).wrapping_neg() % count as u64);
+        let uneven = (count as u64).wrapping_neg() % count as u64;
         loop {
-            let product = u128::from(self.source.next_u64()) * count;
+            let product = u128::from(self.source.next_u64()) * count as u128;
             if product as u64 >= uneven {
                 return (product >> 64) as usize;
             }
@@ -161,27 +173,41 @@ impl SeededDice {
     /// they are drawn again, so every face is exactly as likely. Five draws nearly always settle all 64.
     #[inline(never)]
     fn draw(&mut self) {
+        const LEAST_DRAWS: i32 = 5;
         let mut source = self.source.clone();
-        let high = source.next_u64();
-        let mut middle = 0;
+        let high_half = source.next_u64();
+        // The dice that show the middle face of their half or its top one, and those that show the top one.
+        let mut middle_or_top = 0;
         let mut top = 0;
-        let mut open = u64::MAX;
+        let mut unsettled = u64::MAX;
         let mut draws = 0;
-        while draws < 5 || open != 0 {
+        while draws < LEAST_DRAWS || unsettled != 0 {
             let first = source.next_u64();
             let second = source.next_u64();
-            middle |= open & (first ^ second);
-            top |= open & first & !second;
-            (open, draws) = (open & first & second, draws + 1);
+            middle_or_top |= unsettled & (first ^ second);
+            top |= unsettled & first & !second;
+            unsettled = unsettled & first & second;
+            draws += 1;
         }
-        let highest = [0, high & top, high & middle, high, high | top, high | middle, u64::MAX, u64::MAX];
+
+        let highest = [
+            0,
+            high_half & top,
+            high_half & middle_or_top,
+            high_half,
+            high_half | top,
+            high_half | middle_or_top,
+            u64::MAX,
+            u64::MAX,
+        ];
         *self = Self { source, highest, used: 0 };
     }
 
     /// The hits among the next dice, which must all be drawn already, and fewer than 64.
     #[inline(always)]
     fn count(&mut self, dice: u32, throw: Throw) -> u16 {
-        let hits = self.highest[usize::from(throw.sixths() & 7)].wrapping_shr(self.used) & ((1 << dice) - 1);
+        let successes = self.highest[usize::from(throw.sixths() & 7)];
+        let hits = successes.wrapping_shr(self.used) & ((1 << dice) - 1);
         self.used += dice;
         hits.count_ones() as u16
     }
@@ -191,7 +217,8 @@ impl SeededDice {
         let mut hits = 0;
         loop {
             let ready = dice.min(u64::BITS - self.used).min(u64::BITS - 1);
-            (hits, dice) = (hits + self.count(ready, throw), dice - ready);
+            hits += self.count(ready, throw);
+            dice -= ready;
             if dice == 0 {
                 return hits;
             }
@@ -211,10 +238,10 @@ impl Dice for SeededDice {
     }
 
     #[inline(always)]
-    fn throw(&mut self, roll: DieRequest, throw: Throw, faces: Option<&mut Vec<u8>>) -> Result<u16, Infallible> {
-        let dice = u32::from(roll.dice);
+    fn throw(&mut self, request: DieRequest, throw: Throw, faces: Option<&mut Vec<u8>>) -> Result<u16, Infallible> {
+        let dice = u32::from(request.dice);
         match faces {
-            Some(_) => one_by_one(self, roll, throw, faces),
+            Some(_) => one_by_one(self, request, throw, faces),
             None if self.used + dice < u64::BITS => Ok(self.count(dice, throw)),
             None => Ok(self.count_across_draws(dice, throw)),
         }
@@ -238,11 +265,13 @@ mod tests {
     fn a_throw_counts_the_hits_of_the_same_dice_as_single_rolls() {
         let mut singly = SeededDice::new(3);
         let mut together = SeededDice::new(3);
-        for (dice, needed) in (0..=140).cycle().step_by(8).zip((0..=8).cycle()).take(2000) {
-            let roll = DieRequest { side: SideId::First, purpose: Purpose::Save, square: None, dice };
+        let sizes = (0..=140).cycle().step_by(8);
+        let scores_needed = (0..=8).cycle();
+        for (dice, needed) in sizes.zip(scores_needed).take(2000) {
+            let request = DieRequest { side: SideId::First, purpose: Purpose::Save, square: None, dice };
             let throw = Throw::one(needed, 0);
             let faces: Vec<u8> = (0..dice).map(|_| singly.die()).collect();
-            assert_eq!(together.throw(roll, throw, None), Ok(throw.hits(&faces)));
+            assert_eq!(together.throw(request, throw, None), Ok(throw.hits(&faces)));
         }
     }
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Event, EventSink, Game};
-use crate::engine::battle::{Ending, Outcome, PerSide, SideId, Square};
+use crate::engine::battle::{Ending, Outcome, Position, SideId};
 
 pub(super) fn end_turn(game: &mut Game, sink: &mut impl EventSink) {
     let position = &mut game.position;
@@ -15,8 +15,11 @@ pub(super) fn end_turn(game: &mut Game, sink: &mut impl EventSink) {
     judge(game, sink);
 }
 
+/// Ends the battle if it is decided.
 pub(super) fn judge(game: &mut Game, sink: &mut impl EventSink) {
-    game.position.outcome = game.position.outcome.or_else(|| verdict(game));
+    if game.position.outcome.is_none() {
+        game.position.outcome = verdict(game);
+    }
     if let Some(outcome) = game.position.outcome {
         sink.note(Event::End(outcome), &[]);
     }
@@ -25,53 +28,68 @@ pub(super) fn judge(game: &mut Game, sink: &mut impl EventSink) {
 fn verdict(game: &Game) -> Option<Outcome> {
     let position = &game.position;
     let settings = game.settings();
-    let [first, second] = SideId::BOTH.map(|side| position.army(side));
-    // Cross-multiplied, so that equal shares are exactly equal.
-    let lost =
-        PerSide([u32::from(first.lost) * u32::from(second.total()), u32::from(second.lost) * u32::from(first.total())]);
-    let less_hurt = || greater(lost).map(SideId::enemy);
-    let more_objectives = || SideId::BOTH.into_iter().find(|side| game.objective_lead(*side).is_gt());
-    let (ending, winner) = if first.is_destroyed() || second.is_destroyed() {
-        (Ending::Destroyed, greater(PerSide([first, second].map(|army| u32::from(!army.is_destroyed())))))
+    let is_destroyed = |side| position.army(side).is_destroyed();
+    let (ending, winner) = if is_destroyed(SideId::First) || is_destroyed(SideId::Second) {
+        (Ending::Destroyed, SideId::BOTH.into_iter().find(|side| !is_destroyed(*side)))
     } else if SideId::BOTH.into_iter().any(|side| game.losses_to_break(side) == Some(0)) {
-        (Ending::Broken, less_hurt())
+        (Ending::Broken, less_hurt(position))
     } else if let Some(side) = game.secured_by() {
         (Ending::Secured, Some(side))
     } else if position.lulls >= settings.lull_limit {
-        (Ending::Lull, more_objectives())
+        (Ending::Lull, with_more_objectives(game))
     } else if position.turn >= settings.turn_limit {
-        (Ending::TurnLimit, more_objectives())
+        (Ending::TurnLimit, with_more_objectives(game))
     } else {
         return None;
     };
     Some(Outcome { winner, ending })
 }
 
-fn greater(score: PerSide<u32>) -> Option<SideId> {
-    match score[SideId::First].cmp(&score[SideId::Second]) {
-        Ordering::Greater => Some(SideId::First),
-        Ordering::Less => Some(SideId::Second),
+/// The side that has lost the smaller share of its units.
+fn less_hurt(position: &Position) -> Option<SideId> {
+    let first = position.army(SideId::First);
+    let second = position.army(SideId::Second);
+    // Cross-multiplied, so that equal shares are exactly equal.
+    let first_share = u32::from(first.lost) * u32::from(second.total());
+    let second_share = u32::from(second.lost) * u32::from(first.total());
+    match first_share.cmp(&second_share) {
+        Ordering::Less => Some(SideId::First),
+        Ordering::Greater => Some(SideId::Second),
         Ordering::Equal => None,
     }
 }
 
+fn with_more_objectives(game: &Game) -> Option<SideId> {
+    SideId::BOTH.into_iter().find(|side| game.objective_lead(*side).is_gt())
+}
+
 impl Game<'_> {
+    /// The side that has troops in every objective and no enemy next to any, once that can win the battle.
     #[inline]
     fn secured_by(&self) -> Option<SideId> {
         let is_due = (1..=self.position.turn).contains(&self.settings().secure_from);
-        let side = self.owner(*self.objectives().first().filter(|_| is_due)?);
-        let is_secure =
-            |it: &Square| self.position.wing(*it).has_troops_of(side) && !self.is_next_to(*it, side.enemy());
-        self.objectives().iter().all(is_secure).then_some(side)
+        if !is_due {
+            return None;
+        }
+        let side = self.owner(*self.objectives().first()?);
+        for &objective in self.objectives() {
+            if !self.position.wing(objective).has_troops_of(side) || self.is_next_to(objective, side.enemy()) {
+                return None;
+            }
+        }
+        Some(side)
     }
 
     /// How many more units the side can lose before it breaks. `None` where morale tests decide that.
     #[inline]
     pub fn losses_to_break(&self, side: SideId) -> Option<u16> {
-        let army = self.position.army(side);
         let settings = self.settings();
+        if settings.morale {
+            return None;
+        }
+        let army = self.position.army(side);
         let limit = (u32::from(army.total()) * u32::from(settings.break_at)).div_ceil(100) as u16;
-        (!settings.morale).then_some(limit.saturating_sub(army.lost))
+        Some(limit.saturating_sub(army.lost))
     }
 
     /// The same or, where morale tests decide, the losses that would take it just past its first test.

@@ -248,7 +248,10 @@ pub enum Event {
 impl Event {
     /// The side that spent a reserve point on it, if one did.
     pub fn spender(self) -> Option<SideId> {
-        if let Self::Volley { side, reroll: true, follows: false, .. } = self { Some(side) } else { None }
+        match self {
+            Self::Volley { side, reroll: true, follows: false, .. } => Some(side),
+            _ => None,
+        }
     }
 
     /// The row that it adds to the casualty log, if any.
@@ -256,7 +259,8 @@ impl Event {
         match self {
             Self::Loss(loss) => Some(loss),
             Self::Save { unit, square, phase, saved: false, tough, .. } => {
-                Some(Loss { unit, square, phase, fate: if tough { Fate::Damaged } else { Fate::Removed }, points: 1 })
+                let fate = if tough { Fate::Damaged } else { Fate::Removed };
+                Some(Loss { unit, square, phase, fate, points: 1 })
             }
             _ => None,
         }

@@ -63,8 +63,8 @@ pub(super) struct TurnState {
     /// Where the wing that moved last now stands.
     pub acting: Slot,
     /// The acting unit is confused, so the enemy chooses for it.
-    pub puppet: bool,
-    pub moods: PerSide<EventEffects>,
+    pub is_confused: bool,
+    pub effects: PerSide<EventEffects>,
 }
 
 #[derive(Clone, Debug)]
@@ -73,10 +73,12 @@ pub struct Game<'s> {
     pub(super) position: Position,
     /// The next step is the last.
     agenda: Vec<Step>,
+    /// A turn is under way.
     begun: bool,
     asked: Option<(SideId, Question)>,
     pub(super) choices: Vec<Choice>,
     pub(super) answer: Choice,
+    /// The faces of the last throw, if the sink listens.
     pub(super) rolled: Vec<u8>,
     /// The dice of a Francesia step by their modifier, with their hits, while they may be rolled again.
     pub(super) handfuls: Vec<(Throw, u16)>,
@@ -105,7 +107,11 @@ impl<'s> Game<'s> {
     /// Becomes a copy of another game without allocating.
     pub fn copy_from(&mut self, other: &Self) {
         let Self { scenario, position, agenda, begun, asked, choices, answer, rolled, handfuls, queue, turn } = other;
-        (self.scenario, self.begun, self.asked, self.answer, self.turn) = (scenario, *begun, *asked, *answer, *turn);
+        self.scenario = scenario;
+        self.begun = *begun;
+        self.asked = *asked;
+        self.answer = *answer;
+        self.turn = *turn;
         self.position.clone_from(position);
         self.agenda.clone_from(agenda);
         self.choices.clone_from(choices);
@@ -156,9 +162,15 @@ impl<'s> Game<'s> {
     pub fn choose(&mut self, choice: Choice) -> bool {
         let legal = self.asked.is_some() && self.choices.contains(&choice);
         if legal {
-            (self.asked, self.answer) = (None, choice);
+            self.accept(choice);
         }
         legal
+    }
+
+    #[inline]
+    fn accept(&mut self, choice: Choice) {
+        self.asked = None;
+        self.answer = choice;
     }
 
     /// Ends the battle at once if changes made by hand since the last turn have decided it.
@@ -177,9 +189,11 @@ impl<'s> Game<'s> {
             }
             self.begin_turn();
         }
-        if !self.work(dice, sink)? {
+        let is_finished = self.work_through_agenda(dice, sink)?;
+        if !is_finished {
             return Ok(Pause::Decision);
         }
+
         self.begun = false;
         ending::end_turn(self, sink);
         Ok(self.position.outcome.map_or(Pause::TurnOver, Pause::BattleOver))
@@ -197,34 +211,39 @@ impl<'s> Game<'s> {
         mut decide: impl FnMut(&Self, Decision<'_>) -> Choice,
     ) -> Result<(), D::Stop> {
         combat::engage(&mut GameContext { game: self, dice, sink }, from, attack)?;
-        while (self.asked.is_some() || !self.agenda.is_empty()) && !self.work(dice, sink)? {
+        while self.asked.is_some() || !self.agenda.is_empty() {
+            let is_finished = self.work_through_agenda(dice, sink)?;
+            if is_finished {
+                break;
+            }
             if let Some(decision) = self.decision() {
                 let stays = matches!(decision.question, Question::Advance { .. });
                 let choice = if stays { Choice::Stay } else { decide(self, decision) };
-                (self.asked, self.answer) = (None, choice);
+                self.accept(choice);
             }
         }
         Ok(())
     }
 
     fn begin_turn(&mut self) {
-        (self.begun, self.turn) = (true, TurnState::default());
+        self.begun = true;
+        self.turn = TurnState::default();
         // Last in, first out: reinforcements come, old melees go on, and then the sides act.
         self.then(self.settings().activation.first_phase());
         combat::resume_melees(self);
-        options::reinforcements::await_them(self);
+        options::reinforcements::schedule(self);
     }
 
-    /// Works through the agenda. False if a question stops it first.
-    fn work<D: Dice, S: EventSink>(&mut self, dice: &mut D, sink: &mut S) -> Result<bool, D::Stop> {
-        let table = &mut GameContext { game: self, dice, sink };
-        while table.asked.is_none() {
-            match table.agenda.pop() {
+    /// False if a question stops it before the agenda is empty.
+    fn work_through_agenda<D: Dice, S: EventSink>(&mut self, dice: &mut D, sink: &mut S) -> Result<bool, D::Stop> {
+        let context = &mut GameContext { game: self, dice, sink };
+        while context.asked.is_none() {
+            match context.agenda.pop() {
                 None => return Ok(true),
-                Some(Step::Activation(phase)) => phase.play(table)?,
-                Some(Step::Act(phase)) => phase.play(table)?,
-                Some(Step::Combat(phase)) => phase.play(table)?,
-                Some(Step::Option(phase)) => phase.play(table)?,
+                Some(Step::Activation(phase)) => phase.play(context)?,
+                Some(Step::Act(phase)) => phase.play(context)?,
+                Some(Step::Combat(phase)) => phase.play(context)?,
+                Some(Step::Option(phase)) => phase.play(context)?,
             }
         }
         Ok(false)
@@ -280,6 +299,7 @@ pub(super) struct GameContext<'t, 's, D, S> {
 pub(super) type StepResult<D> = Result<(), <D as Dice>::Stop>;
 
 impl<D: Dice, S: EventSink> GameContext<'_, '_, D, S> {
+    /// Rolls `N` dice and gives their faces.
     #[inline]
     pub fn roll<const N: usize>(
         &mut self,
@@ -297,10 +317,14 @@ impl<D: Dice, S: EventSink> GameContext<'_, '_, D, S> {
 
     /// Makes a throw and counts its hits. The faces go into `rolled` if the sink will want them.
     #[inline(always)]
-    pub fn throw(&mut self, roll: DieRequest, throw: Throw) -> Result<u16, D::Stop> {
-        let mut faces = S::LISTENS.then_some(&mut self.game.rolled);
-        faces.iter_mut().for_each(|faces| faces.clear());
-        self.dice.throw(roll, throw, faces)
+    pub fn throw(&mut self, request: DieRequest, throw: Throw) -> Result<u16, D::Stop> {
+        let faces = if S::LISTENS {
+            self.game.rolled.clear();
+            Some(&mut self.game.rolled)
+        } else {
+            None
+        };
+        self.dice.throw(request, throw, faces)
     }
 
     #[inline]
@@ -331,7 +355,7 @@ impl<'s, D, S> DerefMut for GameContext<'_, 's, D, S> {
     }
 }
 
-/// Lets a module's `Phase` go on the agenda: `step_from!(Phase => |phase| Step::Act(phase))`.
+/// Lets a module's phases go on the agenda: `step_from!(ActPhase => Step::Act)`.
 macro_rules! step_from {
     ($phase:ty => $wrap:expr) => {
         impl From<$phase> for $crate::engine::rules::game::Step {

@@ -8,11 +8,14 @@ use super::combat::viktory::DieFaces;
 use super::scenario::UnitIdentity;
 use super::{Combat, DiceBonuses, Ruleset, Scenario};
 use crate::engine::battle::{
-    Arm, EntryPoint, Health, LandForm, MOST_UNITS, PerSide, Position, Posture, Setup, SideId, Square, Strength,
-    Terrain, TroopType, Unit, UnitId, UnitPlace, UnitSetup, UnitTraits,
+    Arm, EntryPoint, Health, LandForm, MOST_UNITS, Melee, PerSide, Position, Posture, Setup, SideId, Square, Strength,
+    Terrain, TroopType, TypeId, Unit, UnitId, UnitPlace, UnitSetup, UnitTraits,
 };
 use crate::sorting::ColdSort;
 use crate::words::suggestion;
+
+/// The most units that a setup may list, with all its fallen generals.
+const MOST_LISTED: usize = 4 * MOST_UNITS;
 
 /// What a fault is about, so that the workbook can name its cell or shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,9 +35,9 @@ pub struct SetupFault {
 }
 
 #[derive(Default)]
-struct Faults(Vec<SetupFault>);
+struct SetupFaults(Vec<SetupFault>);
 
-impl Faults {
+impl SetupFaults {
     fn add(&mut self, subject: FaultSubject, message: String) {
         self.0.push(SetupFault { subject, message });
     }
@@ -42,34 +45,8 @@ impl Faults {
 
 impl Scenario {
     pub fn new(rules: Ruleset, setup: &Setup) -> Result<(Self, Position), Vec<SetupFault>> {
-        let mut faults = Faults::default();
-        // Fallen generals are left out, since their replacements can take a full battle past the limit.
-        let count = setup.units.iter().filter(|unit| !(unit.place.is_lost() && unit.kind == "general")).count();
-        if count > MOST_UNITS || setup.units.len() > 4 * MOST_UNITS {
-            let message = format!("The battle has {count} units, and the limit is 1,000. Take some off.");
-            return Err(vec![SetupFault { subject: FaultSubject::Battle, message }]);
-        }
-        for (name, message) in rules.conflicts() {
-            faults.add(FaultSubject::Setting(name), message);
-        }
-        let mut units = Vec::with_capacity(setup.units.len());
-        for (id, unit) in (0..).map(UnitId).zip(&setup.units) {
-            match muster(&rules, setup, unit) {
-                Ok(unit) => units.push(unit),
-                Err(message) => faults.add(FaultSubject::Unit(id), message),
-            }
-        }
-        check_squares(&rules, setup, &units, &mut faults);
-        check_sides(setup, &mut faults);
-        if !faults.0.is_empty() {
-            return Err(faults.0);
-        }
+        let mut units = check(&rules, setup)?;
         rank(&rules, setup, &mut units);
-        let identity = |unit: &UnitSetup| UnitIdentity {
-            nation: unit.nation.clone(),
-            name: unit.name.clone(),
-            listed: unit.listed,
-        };
         let marching = PerSide::from_fn(|side| order_of_march(setup, &units, side));
         let position = deploy(&rules, setup, units);
         let is_plain = position.units().all(|(_, unit)| !unit.is(UnitTraits::DISTINCT))
@@ -81,12 +58,7 @@ impl Scenario {
             allies: setup.allies.clone(),
             identities: setup.units.iter().map(identity).collect(),
             marching,
-            objectives: setup
-                .ground
-                .iter()
-                .filter(|(_, ground)| rules.settings.objectives && ground.has(Terrain::Objective))
-                .map(|(square, _)| *square)
-                .collect(),
+            objectives: if rules.settings.objectives { objectives(setup) } else { Vec::new() },
             lie: setup.ground.keys().map(|square| position.going(*square).lie).collect(),
             rules,
         };
@@ -94,30 +66,100 @@ impl Scenario {
     }
 }
 
+fn identity(unit: &UnitSetup) -> UnitIdentity {
+    UnitIdentity { nation: unit.nation.clone(), name: unit.name.clone(), listed: unit.listed }
+}
+
+fn objectives(setup: &Setup) -> Vec<Square> {
+    setup.ground.iter().filter(|(_, ground)| ground.has(Terrain::Objective)).map(|(square, _)| *square).collect()
+}
+
+/// The setup's units, not yet ranked, or else all its faults.
+fn check(rules: &Ruleset, setup: &Setup) -> Result<Vec<Unit>, Vec<SetupFault>> {
+    // Fallen generals are left out, since their replacements can take a full battle past the limit.
+    let count = setup.units.iter().filter(|unit| !(unit.place.is_lost() && unit.kind == "general")).count();
+    if count > MOST_UNITS || setup.units.len() > MOST_LISTED {
+        let message = format!("The battle has {count} units, and the limit is 1,000. Take some off.");
+        return Err(vec![SetupFault { subject: FaultSubject::Battle, message }]);
+    }
+
+    let mut faults = SetupFaults::default();
+    for (name, message) in rules.conflicts() {
+        faults.add(FaultSubject::Setting(name), message);
+    }
+    let mut units = Vec::with_capacity(setup.units.len());
+    for (id, unit) in (0..).map(UnitId).zip(&setup.units) {
+        match muster(rules, setup, unit) {
+            Ok(unit) => units.push(unit),
+            Err(message) => faults.add(FaultSubject::Unit(id), message),
+        }
+    }
+    check_squares(rules, setup, &units, &mut faults);
+    check_sides(setup, &mut faults);
+    if faults.0.is_empty() { Ok(units) } else { Err(faults.0) }
+}
+
+/// Makes a unit ready for play. The error is its first fault.
 fn muster(rules: &Ruleset, setup: &Setup, unit: &UnitSetup) -> Result<Unit, String> {
     let word = &unit.kind;
     let condition = unit.condition;
     let combat = rules.settings.combat;
-    let kind = rules.troops.find(word).ok_or_else(|| {
-        format!("\"{word}\" is not a troop type under {combat} combat.{}", suggestion(word, rules.troops.names()))
-    })?;
-    if let UnitPlace::At(square) | UnitPlace::Coming(_, EntryPoint::At(square)) = unit.place {
-        if !setup.grid.contains(square) {
-            return Err(format!("Square {square} is off the field, which is {}. Choose one on it.", setup.grid));
-        }
-        if setup.ground.get(&square).is_some_and(|ground| rules.going(*ground).is(LandForm::IMPASSABLE)) {
-            return Err(format!("Square {square} is impassable, so no troops can stand there. Move them."));
-        }
-    }
+    let Some(kind) = rules.troops.find(word) else {
+        let hint = suggestion(word, rules.troops.names());
+        return Err(format!("\"{word}\" is not a troop type under {combat} combat.{hint}"));
+    };
+    check_place(rules, setup, unit.place)?;
+
     let usual = rules.full_health(kind, condition.quality);
-    let health = condition.health.map_or(usual, |health| shaped(health, usual.left, combat));
+    let health = condition.health.map_or(usual, |health| shaped_like(health, usual.left, combat));
+    check_health(unit, health, is_tough(rules, kind))?;
+
+    let arm = rules.troops[kind].arm;
+    let order = &rules.settings.loss_order;
+    let own_tier = order.place_of_type(kind, &rules.troops);
+    let mut mustered = Unit {
+        side: unit.side,
+        kind,
+        arm,
+        quality: condition.quality,
+        health,
+        posture: condition.posture,
+        fired: condition.fired,
+        inspired: condition.inspired,
+        traits: UnitTraits::empty(),
+        tier: own_tier.unwrap_or_else(|| order.place_of(arm)),
+        rank: 0,
+        place: unit.place,
+    };
+    mustered.traits = traits(rules, &mustered, own_tier.is_some());
+
+    // A ring may have lost its last pike since it formed.
+    let formable = combat == Combat::Rating && can_form_ring(&Unit { health: usual, ..mustered });
+    let is_in_ring = condition.posture == Posture::Ring && !unit.place.is_lost();
+    if is_in_ring && !formable {
+        return Err("Only foot with pikes can form a ring, and only under combat-rating. Take out \"ring\".".to_owned());
+    }
+    Ok(mustered)
+}
+
+fn check_place(rules: &Ruleset, setup: &Setup, place: UnitPlace) -> Result<(), String> {
+    let (UnitPlace::At(square) | UnitPlace::Coming(_, EntryPoint::At(square))) = place else { return Ok(()) };
+    if !setup.grid.contains(square) {
+        return Err(format!("Square {square} is off the field, which is {}. Choose one on it.", setup.grid));
+    }
+    if setup.ground.get(&square).is_some_and(|ground| rules.going(*ground).is(LandForm::IMPASSABLE)) {
+        return Err(format!("Square {square} is impassable, so no troops can stand there. Move them."));
+    }
+    Ok(())
+}
+
+fn check_health(unit: &UnitSetup, health: Health, is_tough: bool) -> Result<(), String> {
     if health.left.total() > health.full {
         return Err(format!("A strength of {health} is more than full. Lower the first number or raise the second."));
     }
     if health.left.total() == 0 && !unit.place.is_lost() {
-        return Err(format!("This {word} has no strength left. Take it off the board, or give it some."));
+        return Err(format!("This {} has no strength left. Take it off the board, or give it some.", unit.kind));
     }
-    let is_tough = combat == Combat::Viktory && rules.takes_damage(kind);
     if is_tough && health.full > TroopType::MOST_HITS {
         return Err(format!(
             "A unit can take {} hits at most, and this has {}. Give it fewer.",
@@ -125,44 +167,36 @@ fn muster(rules: &Ruleset, setup: &Setup, unit: &UnitSetup) -> Result<Unit, Stri
             health.full
         ));
     }
-    let row = &rules.troops[kind];
-    let order = &rules.settings.loss_order;
-    let own_place = order.place_of_type(kind, &rules.troops);
-    let mut mustered = Unit {
-        side: unit.side,
-        kind,
-        arm: row.arm,
-        quality: condition.quality,
-        health,
-        posture: condition.posture,
-        fired: condition.fired,
-        inspired: condition.inspired,
-        traits: UnitTraits::empty(),
-        tier: own_place.unwrap_or_else(|| order.place_of(row.arm)),
-        rank: 0,
-        place: unit.place,
-    };
-    let is_distinct = is_tough || own_place.is_some() || rules.prowess(&mustered) != DiceBonuses::default();
-    mustered.traits.set(UnitTraits::DISTINCT, is_distinct);
-    mustered.traits.set(UnitTraits::TOUGH, is_tough);
-    match combat {
+    Ok(())
+}
+
+/// Whether it is a Francesia type that takes more than one hit.
+fn is_tough(rules: &Ruleset, kind: TypeId) -> bool {
+    rules.settings.combat == Combat::Viktory && rules.takes_damage(kind)
+}
+
+/// `has_own_tier` if the loss order names the unit's type.
+fn traits(rules: &Ruleset, unit: &Unit, has_own_tier: bool) -> UnitTraits {
+    let is_tough = is_tough(rules, unit.kind);
+    let is_distinct = is_tough || has_own_tier || rules.prowess(unit) != DiceBonuses::default();
+    let mut traits = UnitTraits::empty();
+    traits.set(UnitTraits::DISTINCT, is_distinct);
+    traits.set(UnitTraits::TOUGH, is_tough);
+
+    let row = &rules.troops[unit.kind];
+    match rules.settings.combat {
         Combat::Viktory => {}
         Combat::StrengthPoints => {
-            mustered.traits.set(UnitTraits::HORSE, row.arm == Arm::Cavalry && !row.is_called(&["dragoon"]));
-            mustered.traits.set(UnitTraits::PIKE, row.is_called(&["pike", "pikeman", "pikemen"]));
+            traits.set(UnitTraits::HORSE, row.arm == Arm::Cavalry && !row.is_called(&["dragoon"]));
+            traits.set(UnitTraits::PIKE, row.is_called(&["pike", "pikeman", "pikemen"]));
         }
-        Combat::Rating => mustered.traits.set(UnitTraits::HORSE, row.pace.is_some()),
+        Combat::Rating => traits.set(UnitTraits::HORSE, row.pace.is_some()),
     }
-    // A ring may have lost its last pike since it formed.
-    let formable = combat == Combat::Rating && can_form_ring(&Unit { health: usual, ..mustered });
-    if condition.posture == Posture::Ring && !formable && !unit.place.is_lost() {
-        return Err("Only foot with pikes can form a ring, and only under combat-rating. Take out \"ring\".".to_owned());
-    }
-    Ok(mustered)
+    traits
 }
 
 /// One number for a type with sleeves is shared among them; sleeves mean nothing outside combat ratings.
-fn shaped(health: Health, usual: Strength, combat: Combat) -> Health {
+fn shaped_like(health: Health, usual: Strength, combat: Combat) -> Health {
     let left = match health.left.sleeves {
         None => usual.scaled_to(health.left.total()),
         Some(_) if combat == Combat::Rating => health.left,
@@ -171,19 +205,29 @@ fn shaped(health: Health, usual: Strength, combat: Combat) -> Health {
     Health { left, ..health }
 }
 
-fn check_squares(rules: &Ruleset, setup: &Setup, units: &[Unit], faults: &mut Faults) {
-    let mut squares: BTreeMap<Square, (PerSide<bool>, u16)> = BTreeMap::new();
+/// Who a setup puts in one square.
+#[derive(Default)]
+struct SquareOccupants {
+    sides: PerSide<bool>,
+    troops: u16,
+}
+
+fn check_squares(rules: &Ruleset, setup: &Setup, units: &[Unit], faults: &mut SetupFaults) {
+    let mut squares: BTreeMap<Square, SquareOccupants> = BTreeMap::new();
     for unit in units {
         if let UnitPlace::At(square) = unit.place {
-            let (sides, troops) = squares.entry(square).or_default();
-            sides[unit.side] = true;
-            *troops += u16::from(!unit.is_general());
+            let occupants = squares.entry(square).or_default();
+            occupants.sides[unit.side] = true;
+            if !unit.is_general() {
+                occupants.troops += 1;
+            }
         }
     }
+
     let [first, second] = &setup.sides.0;
     let combat = rules.settings.combat;
-    for (square, (sides, troops)) in squares {
-        if sides.0 == [true; 2] {
+    for (square, SquareOccupants { sides, troops }) in squares {
+        if sides[SideId::First] && sides[SideId::Second] {
             let both = format!("Square {square} has both {} and {} in it.", first.name, second.name);
             faults.add(FaultSubject::Square(square), format!("{both} A square holds one side: move one of them."));
         } else if troops > 1 && combat != Combat::Viktory {
@@ -194,12 +238,13 @@ fn check_squares(rules: &Ruleset, setup: &Setup, units: &[Unit], faults: &mut Fa
             );
         }
     }
+
     for square in setup.ground.keys().filter(|square| !setup.grid.contains(**square)) {
         faults.add(FaultSubject::Battle, format!("There is terrain at {square}, which is off the field. Take it out."));
     }
 }
 
-fn check_sides(setup: &Setup, faults: &mut Faults) {
+fn check_sides(setup: &Setup, faults: &mut SetupFaults) {
     for id in SideId::BOTH {
         let name = &setup.sides[id].name;
         let command = setup.sides[id].command;
@@ -214,6 +259,7 @@ fn check_sides(setup: &Setup, faults: &mut Faults) {
             faults.add(FaultSubject::Side(id), format!("{name} has no troops. Put some on the board."));
         }
     }
+
     let [first, second] = &setup.sides.0;
     if first.edge == second.edge {
         let both = format!("{} and {} both have the {} edge.", first.name, second.name, first.edge);
@@ -236,22 +282,33 @@ fn rank(rules: &Ruleset, setup: &Setup, units: &mut [Unit]) {
         let DiceBonuses { save, assault, .. } = rules.prowess(unit);
         (unit.tier, save, assault, listing, ally, unit.kind, condition, named.listed)
     });
+
     for (rank, index) in (0..).zip(order) {
         let unit = &mut units[index];
         let named = &setup.units[index];
         // A side's own unnamed generals rank alike, whether they began the battle or came as replacements.
-        let plain = named.name.is_none() && named.nation == setup.sides[unit.side].name;
-        unit.rank = if unit.is_general() { Unit::UNNAMED_GENERAL + u16::from(!plain) * (rank + 1) } else { rank };
+        let is_anonymous = named.name.is_none() && named.nation == setup.sides[unit.side].name;
+        unit.rank = if !unit.is_general() {
+            rank
+        } else if is_anonymous {
+            Unit::UNNAMED_GENERAL
+        } else {
+            Unit::UNNAMED_GENERAL + rank + 1
+        };
     }
 }
 
 /// As on the Units sheet, but generals last, so that they have troops to join.
 fn order_of_march(setup: &Setup, units: &[Unit], side: SideId) -> Vec<UnitId> {
-    let coming =
-        |id: &UnitId| units[id.index()].side == side && matches!(units[id.index()].place, UnitPlace::Coming(..));
-    let mut order: Vec<UnitId> = (0..units.len() as u16).map(UnitId).filter(coming).collect();
+    let mut order = Vec::new();
+    for (id, unit) in (0..).map(UnitId).zip(units) {
+        if unit.side == side && matches!(unit.place, UnitPlace::Coming(..)) {
+            order.push(id);
+        }
+    }
     order.cold_sort_by_key(|id| {
-        (units[id.index()].is_general(), setup.units[id.index()].listed, units[id.index()].rank)
+        let unit = &units[id.index()];
+        (unit.is_general(), setup.units[id.index()].listed, unit.rank)
     });
     order
 }
@@ -265,21 +322,28 @@ fn deploy(rules: &Ruleset, setup: &Setup, units: Vec<Unit>) -> Position {
     for (square, side) in progress.holders.iter().filter(|(square, _)| setup.grid.contains(**square)) {
         position.set_holder(*square, *side);
     }
-    let fighter = |id: UnitId| {
-        units.get(id.index()).filter(|it| !it.is_general()).and_then(|it| Some((it.side, it.place.square()?)))
-    };
-    let locked =
-        |(a, b): ((SideId, Square), (SideId, Square))| a.0 != b.0 && a.1.distance(b.1, rules.settings.diagonals) == 1;
     if rules.settings.combat == Combat::Rating {
-        let melees = progress.melees.iter().copied();
-        position.melees =
-            melees.filter(|it| fighter(it.attacker).zip(fighter(it.defender)).is_some_and(locked)).collect();
+        position.melees = progress.melees.iter().copied().filter(|melee| still_holds(rules, &units, *melee)).collect();
     }
     for unit in units {
         position.enlist(unit);
     }
-    (position.reserves, position.delays) = (setup.reserves, progress.delays);
-    (position.turn, position.lulls) = (progress.turn, progress.lulls);
-    (position.leader, position.outcome) = (progress.leader, progress.outcome);
+
+    position.reserves = setup.reserves;
+    position.delays = progress.delays;
+    position.turn = progress.turn;
+    position.lulls = progress.lulls;
+    position.leader = progress.leader;
+    position.outcome = progress.outcome;
     position
+}
+
+/// Whether the melee is between enemy troops who stand next to each other.
+fn still_holds(rules: &Ruleset, units: &[Unit], melee: Melee) -> bool {
+    let Some(attacker) = units.get(melee.attacker.index()) else { return false };
+    let Some(defender) = units.get(melee.defender.index()) else { return false };
+    let UnitPlace::At(from) = attacker.place else { return false };
+    let UnitPlace::At(target) = defender.place else { return false };
+    let are_troops = !attacker.is_general() && !defender.is_general();
+    are_troops && attacker.side != defender.side && from.distance(target, rules.settings.diagonals) == 1
 }

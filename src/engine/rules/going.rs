@@ -16,24 +16,23 @@ impl Ruleset {
     /// terrain in the square.
     pub fn usual_terrain(&self, terrain: Option<Terrain>) -> TerrainType {
         let settings = &self.settings;
-        let combat = self.settings.combat;
-        let cover = terrain.is_some_and(|it| self.is_cover(it));
-        let ground = Ground::from_iter(terrain);
+        let combat = settings.combat;
+        let is_cover = terrain.is_some_and(|it| self.is_cover(it));
+        let ground = terrain.map_or(Ground::OPEN, Ground::from);
         let (attack, fire) = match combat {
-            Combat::Viktory => {
-                (Some(settings.cover_modifier), settings.cover_against_fire.then_some(settings.cover_modifier))
-            }
-            Combat::StrengthPoints => (Some(settings.cover_modifier), Some(settings.cover_modifier)),
+            _ if !is_cover => (None, None),
+            Combat::Viktory if !settings.cover_against_fire => (Some(settings.cover_modifier), None),
+            Combat::Viktory | Combat::StrengthPoints => (Some(settings.cover_modifier), Some(settings.cover_modifier)),
             // Its cover is `cover_bonus`, which is no modifier.
             Combat::Rating => (Some(0), Some(self.charts.adjustments.cover)),
         };
         TerrainType {
             name: String::new(),
             counts_as: terrain,
-            attack: if terrain == Some(Terrain::Redoubt) { Some(REDOUBT_ATTACK) } else { attack.filter(|_| cover) },
-            fire: fire.filter(|_| cover),
+            attack: if terrain == Some(Terrain::Redoubt) { Some(REDOUBT_ATTACK) } else { attack },
+            fire,
             save: None,
-            pursuit: Some(!cover && !ground.has_any(settings.no_pursuit)),
+            pursuit: Some(!is_cover && !ground.has_any(settings.no_pursuit)),
             ends_move: Some(combat != Combat::Viktory && ground.has_any(settings.ends_move)),
             blocks_sight: Some(ground.has_any(BLOCKS_SIGHT)),
             passable: Some(terrain != Some(Terrain::Impassable)),
@@ -42,34 +41,55 @@ impl Ruleset {
 
     /// With several kinds in a square, the best for the defender holds in each column.
     pub fn going(&self, ground: Ground) -> Going {
-        let stated = |terrain: Option<Terrain>| {
-            let row = terrain.and_then(|terrain| self.terrains.row_for(terrain));
-            row.cloned().unwrap_or(TerrainType { counts_as: terrain, ..TerrainType::default() })
-        };
-        let own = self.terrains.own_rows().filter(|(part, _)| ground.includes(*part));
-        let built_in = ground.built_in().iter().map(Some).map(stated);
-        let stated: Vec<TerrainType> = built_in.chain(own.map(|(_, row)| row.or(&stated(row.counts_as)))).collect();
+        let stated = self.stated_rows(ground);
         let rows: Vec<TerrainType> = stated.iter().map(|row| row.or(&self.usual_terrain(row.counts_as))).collect();
-        let gives_cover = |row: &TerrainType| {
-            row.attack.map_or(row.counts_as.is_some_and(|it| self.is_cover(it)), |attack| attack < 0)
-        };
-        let any = |test: fn(&TerrainType) -> bool| rows.iter().any(test);
-        let river = |rule| ground.is_deep_water() && self.settings.rivers == rule;
-        let lie = [
-            (LandForm::COVER, stated.iter().any(gives_cover)),
-            (LandForm::STOPS_PURSUIT, any(|row| row.pursuit == Some(false))),
-            (LandForm::ENDS_MOVE, any(|row| row.ends_move == Some(true))),
-            (LandForm::BLOCKS_SIGHT, any(|row| row.blocks_sight == Some(true))),
-            (LandForm::IMPASSABLE, any(|row| row.passable == Some(false))),
-            (LandForm::UNFORDED, river(RiverRule::Fords)),
-            (LandForm::SLOW_RIVER, river(RiverRule::Slow)),
-        ];
+
+        let mut lie = LandForm::empty();
+        lie.set(LandForm::COVER, stated.iter().any(|row| self.gives_cover(row)));
+        lie.set(LandForm::STOPS_PURSUIT, rows.iter().any(|row| row.pursuit == Some(false)));
+        lie.set(LandForm::ENDS_MOVE, rows.iter().any(|row| row.ends_move == Some(true)));
+        lie.set(LandForm::BLOCKS_SIGHT, rows.iter().any(|row| row.blocks_sight == Some(true)));
+        lie.set(LandForm::IMPASSABLE, rows.iter().any(|row| row.passable == Some(false)));
+        if ground.is_deep_water() {
+            lie.set(LandForm::UNFORDED, self.settings.rivers == RiverRule::Fords);
+            lie.set(LandForm::SLOW_RIVER, self.settings.rivers == RiverRule::Slow);
+        }
+
         Going {
             attack: rows.iter().filter_map(|row| row.attack).min().unwrap_or(0),
             fire: rows.iter().filter_map(|row| row.fire).min().unwrap_or(0),
             return_fire: stated.iter().filter_map(|row| row.fire).min().unwrap_or(0),
             save: rows.iter().filter_map(|row| row.save).max().unwrap_or(0),
-            lie: lie.into_iter().filter(|(_, holds)| *holds).map(|(lie, _)| lie).collect(),
+            lie,
+        }
+    }
+
+    /// What the Terrain sheet says of each kind in a square.
+    fn stated_rows(&self, ground: Ground) -> Vec<TerrainType> {
+        let mut rows = Vec::new();
+        for terrain in ground.built_in().iter() {
+            rows.push(self.stated_row(Some(terrain)));
+        }
+        for (part, row) in self.terrains.own_rows() {
+            if ground.includes(part) {
+                rows.push(row.or(&self.stated_row(row.counts_as)));
+            }
+        }
+        rows
+    }
+
+    /// The sheet's row for a built-in terrain, or else an empty one.
+    fn stated_row(&self, terrain: Option<Terrain>) -> TerrainType {
+        match terrain.and_then(|terrain| self.terrains.row_for(terrain)) {
+            Some(row) => row.clone(),
+            None => TerrainType { counts_as: terrain, ..TerrainType::default() },
+        }
+    }
+
+    fn gives_cover(&self, stated: &TerrainType) -> bool {
+        match stated.attack {
+            Some(attack) => attack < 0,
+            None => stated.counts_as.is_some_and(|terrain| self.is_cover(terrain)),
         }
     }
 }

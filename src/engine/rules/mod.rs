@@ -2,7 +2,7 @@
 //! They know nothing of files, terminals or who decides.
 //!
 //! A [`Game`] runs until a side has a [`Decision`] to make or the turn ends. It takes its dice from [`Dice`] and tells
-//! a [`Sink`] what happened, so it can be stopped, copied and replayed at any point.
+//! an [`EventSink`] what happened, so it can be stopped, copied and replayed at any point.
 
 mod act;
 pub mod activation;

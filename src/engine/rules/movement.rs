@@ -4,10 +4,16 @@ use super::game::GameContext;
 use super::{Combat, Dice, Event, EventSink, Game, Loss, LossPhase, Movement};
 use crate::engine::battle::{Fate, Grid, LandForm, Posture, SideId, Square, Squares, Wing, WingMarks};
 
+/// A square and its eight neighbours.
+const MOST_NEAR: usize = 9;
+
 /// A wing's own square, then the squares where it could end a move, in reading order.
 pub enum Reach {
     /// A move of one square, which is the usual, needs no allocation.
-    Near([Square; 9], usize),
+    Near {
+        squares: [Square; MOST_NEAR],
+        count: usize,
+    },
     Far(Vec<Square>),
 }
 
@@ -15,7 +21,7 @@ impl Reach {
     #[inline(always)]
     pub fn as_slice(&self) -> &[Square] {
         match self {
-            Self::Near(squares, count) => &squares[..*count],
+            Self::Near { squares, count } => &squares[..*count],
             Self::Far(squares) => squares,
         }
     }
@@ -66,9 +72,12 @@ impl Game<'_> {
         let ours = wing.troops();
         let theirs = there.troops();
         // Without branches: whether a square is free cannot be predicted, and commanders ask it constantly.
-        let joinable = (ours == 0) | (theirs == 0) | (ours + theirs <= self.settings().stack_limit);
-        let friendly = there.owner() == wing.owner();
-        (there.side().is_none() | friendly & joinable | (theirs == 0) & (ours > 0)) & self.is_passable(square)
+        let has_room = (ours == 0) | (theirs == 0) | (ours + theirs <= self.settings().stack_limit);
+        let is_friendly = there.owner() == wing.owner();
+        let is_empty = there.side().is_none();
+        let may_join = is_friendly & has_room;
+        let overruns_generals = (theirs == 0) & (ours > 0);
+        (is_empty | may_join | overruns_generals) & self.is_passable(square)
     }
 
     /// Squares that the wing may move now.
@@ -103,29 +112,33 @@ impl Game<'_> {
         if pace != 1 {
             return Reach::Far(self.within_reach(from, pace));
         }
-        let mut squares = [from; 9];
+        let mut squares = [from; MOST_NEAR];
         let mut count = 1;
-        let mut step = |x: i8, y: i8| {
-            let to = Square::new(from.column.wrapping_add_signed(x), from.row.wrapping_add_signed(y));
+        let mut try_step = |across: i8, down: i8| {
+            let to = from.stepped(across, down);
             if self.position.grid().contains(to) {
-                squares[count.min(8)] = to;
+                // Without a branch or a bounds check: every square is written, and the count keeps those that are open.
+                squares[count.min(MOST_NEAR - 1)] = to;
                 count += usize::from(self.may_enter(&wing, to));
             }
         };
+        // Two loops, so that each has a fixed length and is unrolled.
         if self.settings().diagonals {
-            for &(x, y) in Grid::ALL_ROUND {
-                step(x, y);
+            for &(across, down) in Grid::ALL_ROUND {
+                try_step(across, down);
             }
         } else {
-            for &(x, y) in Grid::STRAIGHT {
-                step(x, y);
+            for &(across, down) in Grid::STRAIGHT {
+                try_step(across, down);
             }
         }
-        Reach::Near(squares, count)
+        Reach::Near { squares, count }
     }
 
-    pub fn each_destination(&self, from: Square, visit: impl FnMut(Square)) {
-        self.reach(from).destinations().for_each(visit);
+    pub fn each_destination(&self, from: Square, mut visit: impl FnMut(Square)) {
+        for to in self.reach(from).destinations() {
+            visit(to);
+        }
     }
 
     fn within_reach(&self, from: Square, pace: u8) -> Vec<Square> {
@@ -134,16 +147,26 @@ impl Game<'_> {
         reached.insert(from);
         let mut frontier = reached;
         for _ in 0..pace {
-            std::mem::take(&mut frontier).each(|square| {
+            let last_reached = std::mem::take(&mut frontier);
+            last_reached.each(|square| {
                 for to in self.neighbours(square) {
-                    if self.may_enter(wing, to) && reached.insert(to) && !self.ends_move(wing, to) {
+                    if !self.may_enter(wing, to) {
+                        continue;
+                    }
+                    let is_new = reached.insert(to);
+                    if is_new && !self.ends_move(wing, to) {
                         frontier.insert(to);
                     }
                 }
             });
         }
+
         let mut squares = vec![from];
-        reached.each(|to| squares.extend((to != from).then_some(to)));
+        reached.each(|to| {
+            if to != from {
+                squares.push(to);
+            }
+        });
         squares
     }
 
@@ -180,8 +203,10 @@ impl Game<'_> {
                 && (there.is_none() || there == wing.side())
                 && self.may_enter(wing, *to)
         };
-        let to_go = move |square| self.position.grid().depth(square, self.scenario.sides[wing.owner().enemy()].edge);
-        let is_safe = move |to: &Square| to_go(*to) >= to_go(from);
+        // It goes nearer to the enemy's edge only if there is nowhere else, or the settings allow it.
+        let from_enemy_edge =
+            move |square| self.position.grid().depth(square, self.scenario.sides[wing.owner().enemy()].edge);
+        let is_safe = move |to: &Square| from_enemy_edge(*to) >= from_enemy_edge(from);
         let any_will_do =
             self.settings().fall_back_anywhere || !self.neighbours(from).any(|to| is_safe(&to) && is_open(&to));
         self.neighbours(from).filter(move |to| is_open(to) && (any_will_do || is_safe(to)))

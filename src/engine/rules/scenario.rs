@@ -1,5 +1,7 @@
 //! What does not change while a battle is fought: its rules, its sides and the names of its units.
 
+use std::collections::BTreeMap;
+
 use super::combat::combat_rating::share;
 use super::combat::viktory::DieFaces;
 use super::{Charts, Combat, EventTable, RulesEdition, Settings};
@@ -39,10 +41,12 @@ impl Ruleset {
     /// The settings that cannot go with the others or with the tables, each with the reason and the fix.
     pub fn conflicts(&self) -> Vec<(&'static str, String)> {
         let settings = &self.settings;
-        let mut conflicts = self.settings.conflicts();
-        conflicts
-            .extend(settings.loss_order.fault(&self.troops).map(|why| ("loss_order", format!("loss_order: {why}"))));
-        if settings.events && settings.event_dice == 1 && self.events == EventTable::default() {
+        let mut conflicts = settings.conflicts();
+        if let Some(why) = settings.loss_order.fault(&self.troops) {
+            conflicts.push(("loss_order", format!("loss_order: {why}")));
+        }
+        let is_on_one_die = settings.events && settings.event_dice == 1;
+        if is_on_one_die && self.events == EventTable::default() {
             let why = "The source's events come on doubles, which one die cannot throw.";
             conflicts.push(("event_dice", format!("{why} Put your own on an Events sheet, or set event_dice to 2.")));
         }
@@ -53,8 +57,10 @@ impl Ruleset {
     pub fn prowess(&self, unit: &Unit) -> DiceBonuses {
         let kind = &self.troops[unit.kind];
         let settings = &self.settings;
+        if settings.combat != Combat::Viktory || unit.is_general() {
+            return DiceBonuses::default();
+        }
         let (assault, save) = match unit.quality {
-            _ if settings.combat != Combat::Viktory || unit.is_general() => return DiceBonuses::default(),
             Quality::Elite => (settings.elite_assault, settings.elite_save),
             Quality::Trained => (0, 0),
             Quality::Raw => (settings.raw_assault, settings.raw_save),
@@ -70,8 +76,8 @@ impl Ruleset {
     /// The health of a unit that says nothing about its own.
     pub fn full_health(&self, kind: TypeId, quality: Quality) -> Health {
         let strength = self.troops[kind].strength;
-        let bonus = self.settings.combat == Combat::Rating && quality == Quality::Elite;
-        let percent = 100 + u16::from(bonus) * self.settings.elite_bonus;
+        let has_bonus = self.settings.combat == Combat::Rating && quality == Quality::Elite;
+        let percent = if has_bonus { 100 + self.settings.elite_bonus } else { 100 };
         Health::whole(strength.scaled_to(share(strength.total(), percent)))
     }
 }
@@ -131,10 +137,20 @@ impl Scenario {
 
     /// The position in the player's words. [`Scenario::new`] turns it back into the same position.
     pub fn describe(&self, position: &Position) -> Setup {
-        let squares = || position.grid().squares();
+        let mut ground = BTreeMap::new();
+        let mut holders = BTreeMap::new();
+        for square in position.grid().squares() {
+            if !position.ground(square).is_open() {
+                ground.insert(square, position.ground(square));
+            }
+            if let Some(side) = position.holder(square) {
+                holders.insert(square, side);
+            }
+        }
+
         Setup {
             grid: position.grid(),
-            ground: squares().map(|it| (it, position.ground(it))).filter(|(_, ground)| !ground.is_open()).collect(),
+            ground,
             sides: self.sides.clone(),
             allies: self.allies.clone(),
             reserves: position.reserves,
@@ -144,7 +160,7 @@ impl Scenario {
                 lulls: position.lulls,
                 leader: position.leader,
                 delays: position.delays,
-                holders: squares().filter_map(|square| Some((square, position.holder(square)?))).collect(),
+                holders,
                 melees: position.melees.clone(),
                 outcome: position.outcome,
             },
@@ -154,7 +170,7 @@ impl Scenario {
     pub fn describe_unit(&self, position: &Position, id: UnitId) -> UnitSetup {
         let Unit { side, kind, quality, health, posture, fired, inspired, place, .. } = *position.unit(id);
         let identity = self.identities.get(id.index());
-        let health = Some(health).filter(|health| *health != self.rules.full_health(kind, quality));
+        let health = if health == self.rules.full_health(kind, quality) { None } else { Some(health) };
         UnitSetup {
             side,
             nation: identity.map_or(&self.sides[side].name, |identity| &identity.nation).clone(),

@@ -15,18 +15,18 @@ pub(in crate::engine::rules) enum AlternatePhase {
 impl AlternatePhase {
     pub(super) const FIRST: Self = Self::Start;
 
-    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
+    pub(super) fn play<D: Dice, S: EventSink>(self, context: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
             Self::Start => {
-                let first = starter(table)?;
-                table.then(Self::Open(first.enemy()));
-                table.then(Self::Open(first));
+                let first = starter(context)?;
+                context.then(Self::Open(first.enemy()));
+                context.then(Self::Open(first));
             }
             Self::Open(side) => {
-                table.then(Self::Go(side));
-                options::open_go(table, side);
+                context.then(Self::Go(side));
+                options::open_go(context, side);
             }
-            Self::Go(side) => one_by_one::begin(table, side, table.position.wings(side).len() as u16),
+            Self::Go(side) => one_by_one::begin(context, side, context.position.wings(side).len() as u16),
         }
         Ok(())
     }

@@ -16,21 +16,22 @@ pub(in crate::engine::rules) enum InitiativeValuePhase {
 impl InitiativeValuePhase {
     pub(super) const FIRST: Self = Self::Initiative;
 
-    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
+    pub(super) fn play<D: Dice, S: EventSink>(self, context: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
             Self::Initiative => {
-                let (first, faces) = roll_off(table, table.position.leader.map(SideId::enemy))?;
-                table.position.leader = Some(first);
+                let on_tie = context.position.leader.map(SideId::enemy);
+                let (first, faces) = roll_off(context, on_tie)?;
+                context.position.leader = Some(first);
                 for side in [first.enemy(), first] {
-                    let allowed = allowance(table, side, faces[side as usize]);
-                    table.then(Self::Open { side, allowed });
+                    let allowed = allowance(context, side, faces[side as usize]);
+                    context.then(Self::Open { side, allowed });
                 }
             }
             Self::Open { side, allowed } => {
-                table.then(Self::Go { side, allowed });
-                options::open_go(table, side);
+                context.then(Self::Go { side, allowed });
+                options::open_go(context, side);
             }
-            Self::Go { side, allowed } => one_by_one::begin(table, side, allowed),
+            Self::Go { side, allowed } => one_by_one::begin(context, side, allowed),
         }
         Ok(())
     }
@@ -43,5 +44,6 @@ fn allowance(game: &Game, side: SideId, face: u8) -> u16 {
         IvFrom::Current => army.present,
         IvFrom::Starting => army.present + army.lost,
     };
-    (units.div_ceil(2) + u16::from(face.div_ceil(2))).saturating_sub(2)
+    let initiative_value = units.div_ceil(2);
+    (initiative_value + u16::from(face.div_ceil(2))).saturating_sub(2)
 }

@@ -30,10 +30,10 @@ macro_rules! activation_systems {
 
         impl ActivationPhase {
             #[inline]
-            pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
+            pub(super) fn play<D: Dice, S: EventSink>(self, context: &mut GameContext<D, S>) -> StepResult<D> {
                 match self {
-                    Self::OneByOne(phase) => phase.play(table),
-                    $(Self::$system(phase) => phase.play(table),)+
+                    Self::OneByOne(phase) => phase.play(context),
+                    $(Self::$system(phase) => phase.play(context),)+
                 }
             }
         }
@@ -55,28 +55,34 @@ activation_systems! {
 /// Each side rolls a die. Gives the higher side and both faces; a tie goes to `on_tie`, or else is rolled again.
 #[inline]
 fn roll_off<D: Dice, S: EventSink>(
-    table: &mut GameContext<D, S>,
+    context: &mut GameContext<D, S>,
     on_tie: Option<SideId>,
 ) -> Result<(SideId, [u8; 2]), D::Stop> {
     loop {
         let mut faces = [0; 2];
         for (face, side) in faces.iter_mut().zip(SideId::BOTH) {
-            [*face] = table.roll(side, Purpose::Initiative, None)?;
-            table.note(Event::Initiative { side }, &[*face]);
+            let [rolled] = context.roll(side, Purpose::Initiative, None)?;
+            context.note(Event::Initiative { side }, &[rolled]);
+            *face = rolled;
         }
-        let higher = if faces[0] > faces[1] { SideId::First } else { SideId::Second };
-        if let Some(side) = if faces[0] == faces[1] { on_tie } else { Some(higher) } {
+
+        let [first, second] = faces;
+        if first != second {
+            let higher = if first > second { SideId::First } else { SideId::Second };
+            return Ok((higher, faces));
+        }
+        if let Some(side) = on_tie {
             return Ok((side, faces));
         }
     }
 }
 
 /// The side that goes first in every turn, which one roll-off decides.
-fn starter<D: Dice, S: EventSink>(table: &mut GameContext<D, S>) -> Result<SideId, D::Stop> {
-    let side = match table.position.leader {
-        Some(side) => side,
-        None => roll_off(table, None)?.0,
-    };
-    table.position.leader = Some(side);
+fn starter<D: Dice, S: EventSink>(context: &mut GameContext<D, S>) -> Result<SideId, D::Stop> {
+    if let Some(side) = context.position.leader {
+        return Ok(side);
+    }
+    let (side, _) = roll_off(context, None)?;
+    context.position.leader = Some(side);
     Ok(side)
 }

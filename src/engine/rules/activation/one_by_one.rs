@@ -12,12 +12,12 @@ pub(in crate::engine::rules) enum OneByOnePhase {
 }
 
 /// Begins a side's go with this many activations, and any more or fewer that an event brings.
-pub(super) fn begin<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, side: SideId, allowed: u16) {
-    if table.can_fight_on(side) {
-        let allowed = table.turn.moods[side].allow(allowed);
-        table.note(Event::Activation { side, allowed, needed: None }, &[]);
-        table.turn.busy |= allowed == 0;
-        table.then(OneByOnePhase::Offer { side, left: allowed });
+pub(super) fn begin<D: Dice, S: EventSink>(context: &mut GameContext<D, S>, side: SideId, allowed: u16) {
+    if context.can_fight_on(side) {
+        let allowed = context.turn.effects[side].allow(allowed);
+        context.note(Event::Activation { side, allowed, needed: None }, &[]);
+        context.turn.busy |= allowed == 0;
+        context.then(OneByOnePhase::Offer { side, left: allowed });
     }
 }
 
@@ -35,24 +35,24 @@ pub(super) fn list_activations(game: &Game, side: SideId, choices: &mut Vec<Choi
 }
 
 impl OneByOnePhase {
-    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
+    pub(super) fn play<D: Dice, S: EventSink>(self, context: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
-            Self::Offer { side, left } if left > 0 && table.can_fight_on(side) => {
-                table.offer_with(|game, choices| {
+            Self::Offer { side, left } if left > 0 && context.can_fight_on(side) => {
+                context.offer_with(|game, choices| {
                     list_activations(game, side, choices);
                     choices.push(Choice::Done);
                 });
-                table.ask(side, Question::Activate { left }, Self::Activating { side, left });
+                context.ask(side, Question::Activate { left }, Self::Activating { side, left });
             }
             Self::Offer { .. } => {}
             Self::Activating { side, left } => {
-                let answer = table.answer;
+                let answer = context.answer;
                 if answer != Choice::Done {
-                    table.then(Self::Offer { side, left: left - 1 });
+                    context.then(Self::Offer { side, left: left - 1 });
                 }
                 match answer {
-                    Choice::Activate(wing) => table.activate(wing),
-                    Choice::Commander(to) => commanders::send(table, side, to),
+                    Choice::Activate(wing) => context.activate(wing),
+                    Choice::Commander(to) => commanders::send(context, side, to),
                     _ => {}
                 }
             }

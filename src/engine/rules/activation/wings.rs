@@ -20,67 +20,72 @@ impl WingsPhase {
     pub(super) const FIRST: Self = Self::Open;
 
     #[inline]
-    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
+    pub(super) fn play<D: Dice, S: EventSink>(self, context: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
             Self::Open => {
                 // Both sides meet their events and morale first, or a side could escape them by never attacking.
-                table.then(Self::Initiative);
-                options::open_go(table, SideId::Second);
-                options::open_go(table, SideId::First);
+                context.then(Self::Initiative);
+                options::open_go(context, SideId::Second);
+                options::open_go(context, SideId::First);
             }
             Self::Initiative => {
-                let (side, _) = roll_off(table, None)?;
-                offer_attack(table, side, false);
+                let (side, _) = roll_off(context, None)?;
+                offer_attack(context, side, false);
             }
-            Self::Offered { side, .. } if table.answer == Choice::Attack => {
-                let left = command(table, side)?;
+            Self::Offered { side, .. } if context.answer == Choice::Attack => {
+                let left = roll_command(context, side)?;
                 // From here `busy` says whether the attacker has done anything yet, as it must.
-                table.turn.busy = left == 0;
-                table.queue.clear();
-                offer_wings(table, side, left);
+                context.turn.busy = left == 0;
+                context.queue.clear();
+                offer_wings(context, side, left);
             }
             Self::Offered { side, last } => {
-                table.note(Event::Pass { side }, &[]);
+                context.note(Event::Pass { side }, &[]);
                 if !last {
-                    offer_attack(table, side.enemy(), true);
+                    offer_attack(context, side.enemy(), true);
                 }
             }
-            Self::Activating { side, left } => match table.answer {
+            Self::Activating { side, left } => match context.answer {
                 Choice::Activate(wing) => {
-                    let must = !table.turn.busy && table.queue.is_empty();
-                    table.then(Self::Moved { side, left: left - 1 });
-                    table.then(act::ActPhase::Move { wing, must });
+                    let must = !context.turn.busy && context.queue.is_empty();
+                    context.then(Self::Moved { side, left: left - 1 });
+                    context.then(act::ActPhase::Move { wing, must });
                 }
                 Choice::Commander(to) => {
-                    commanders::send(table, side, to);
-                    offer_wings(table, side, left - 1);
+                    commanders::send(context, side, to);
+                    offer_wings(context, side, left - 1);
                 }
-                _ => table.then(Self::Combat),
+                _ => context.then(Self::Combat),
             },
             Self::Moved { side, left } => {
-                let slot = table.turn.acting;
-                if table.position.wing(slot.square).troops() > 0 {
-                    table.queue.push(slot);
+                let slot = context.turn.acting;
+                if context.position.wing(slot.square).troops() > 0 {
+                    context.queue.push(slot);
                 }
-                offer_wings(table, side, left);
+                offer_wings(context, side, left);
             }
-            Self::Combat => next_combat(table),
+            Self::Combat => next_combat(context),
         }
         Ok(())
     }
 }
 
 fn offer_attack(game: &mut Game, side: SideId, last: bool) {
-    let able = game.position.wings(side).iter().any(|wing| game.can_act(*wing));
-    game.offer(able.then_some(Choice::Attack).into_iter().chain([Choice::Pass]));
+    let can_attack = game.position.wings(side).iter().any(|wing| game.can_act(*wing));
+    if can_attack {
+        game.offer([Choice::Attack, Choice::Pass]);
+    } else {
+        game.offer([Choice::Pass]);
+    }
     game.ask(side, Question::Initiative { last }, WingsPhase::Offered { side, last });
 }
 
-fn command<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, side: SideId) -> Result<u16, D::Stop> {
-    let [face] = table.roll(side, Purpose::Command, None)?;
-    let modifier = table.scenario.sides[side].command;
-    let wings = table.turn.moods[side].allow(table.wings_commanded(side, face));
-    table.note(Event::Command { side, modifier, wings }, &[face]);
+/// Gives the number of wings that the side may activate.
+fn roll_command<D: Dice, S: EventSink>(context: &mut GameContext<D, S>, side: SideId) -> Result<u16, D::Stop> {
+    let [face] = context.roll(side, Purpose::Command, None)?;
+    let modifier = context.scenario.sides[side].command;
+    let wings = context.turn.effects[side].allow(context.wings_commanded(side, face));
+    context.note(Event::Command { side, modifier, wings }, &[face]);
     Ok(wings)
 }
 
@@ -88,18 +93,26 @@ impl Game<'_> {
     /// The wings that this command die gives the side.
     #[inline]
     pub fn wings_commanded(&self, side: SideId, face: u8) -> u16 {
-        let reaches = |score: u8| i16::from(face) + i16::from(self.scenario.sides[side].command) >= i16::from(score);
-        if reaches(self.settings().three_wings_on) { 3 } else { 1 + u16::from(reaches(self.settings().two_wings_on)) }
+        let score = i16::from(face) + i16::from(self.scenario.sides[side].command);
+        if score >= i16::from(self.settings().three_wings_on) {
+            3
+        } else if score >= i16::from(self.settings().two_wings_on) {
+            2
+        } else {
+            1
+        }
     }
 }
 
 fn offer_wings(game: &mut Game, side: SideId, left: u16) {
     if left == 0 {
-        return game.then(WingsPhase::Combat);
+        game.then(WingsPhase::Combat);
+        return;
     }
     game.offer_with(|game, choices| {
         super::one_by_one::list_activations(game, side, choices);
-        if game.turn.busy || !game.queue.is_empty() || choices.is_empty() {
+        let may_stop = game.turn.busy || !game.queue.is_empty() || choices.is_empty();
+        if may_stop {
             choices.push(Choice::Done);
         }
     });

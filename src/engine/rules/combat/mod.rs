@@ -13,6 +13,10 @@ use super::{Choice, Dice, Event, EventSink, Game, Loss, LossPhase};
 use crate::engine::battle::{Fate, Posture, Square, Strength, TroopType, Unit, UnitId};
 use crate::words::worded;
 
+/// The places in a pair that goes by role.
+const ATTACKER: usize = 0;
+const DEFENDER: usize = 1;
+
 worded! {
     pub enum Combat {
         Viktory = "viktory" | "victory",
@@ -34,13 +38,19 @@ step_from!(combat_rating::RatingPhase => |phase| Step::Combat(CombatPhase::Comba
 
 impl CombatPhase {
     #[inline]
-    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
+    pub(super) fn play<D: Dice, S: EventSink>(self, context: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
-            Self::Viktory(phase) => phase.play(table),
-            Self::StrengthPoints(phase) => phase.play(table),
-            Self::CombatRating(phase) => phase.play(table),
+            Self::Viktory(phase) => phase.play(context),
+            Self::StrengthPoints(phase) => phase.play(context),
+            Self::CombatRating(phase) => phase.play(context),
         }
     }
+}
+
+/// The modifier if it applies, and otherwise 0. It multiplies, so that there is no branch to mispredict.
+#[inline(always)]
+pub(super) fn modifier_if(applies: bool, modifier: i8) -> i8 {
+    i8::from(applies) * modifier
 }
 
 /// What a wing may do to one enemy square.
@@ -66,11 +76,11 @@ impl<'s> Game<'s> {
     #[inline(always)]
     pub fn openings(&self, wing: Square, from: Square, target: Square) -> Openings {
         let wing = self.position.wing(wing);
-        match (self.settings().combat, wing.front()) {
-            (_, None) => Openings::default(),
-            (Combat::Viktory, _) => viktory::openings(self, wing, from, target),
-            (Combat::StrengthPoints, Some(unit)) => strength_points::openings(self, unit, from, target),
-            (Combat::Rating, Some(unit)) => combat_rating::openings(self, unit, from, target),
+        let Some(unit) = wing.front() else { return Openings::default() };
+        match self.settings().combat {
+            Combat::Viktory => viktory::openings(self, wing, from, target),
+            Combat::StrengthPoints => strength_points::openings(self, unit, from, target),
+            Combat::Rating => combat_rating::openings(self, unit, from, target),
         }
     }
 
@@ -95,12 +105,12 @@ impl<'s> Game<'s> {
     #[inline]
     pub fn range(&self, wing: Square) -> u8 {
         let settings = self.settings();
-        let front = self.position.wing(wing).front();
-        let shot = front.map_or(0, |unit| match settings.combat {
+        let Some(unit) = self.position.wing(wing).front() else { return 1 };
+        let shot = match settings.combat {
             Combat::Viktory => settings.bombard_range.max(settings.skirmish_range),
             Combat::StrengthPoints => self.troop_type(unit).range,
             Combat::Rating => combat_rating::range(self, unit),
-        });
+        };
         shot.max(1)
     }
 }
@@ -108,33 +118,38 @@ impl<'s> Game<'s> {
 /// Begins an attack that [`Game::each_attack`] offered.
 #[inline]
 pub(super) fn engage<D: Dice, S: EventSink>(
-    table: &mut GameContext<D, S>,
+    context: &mut GameContext<D, S>,
     from: Square,
     attack: Choice,
 ) -> StepResult<D> {
     let (Choice::Assault(target) | Choice::Fire(target)) = attack else { return Ok(()) };
-    match (table.settings().combat, matches!(attack, Choice::Assault(_))) {
-        (Combat::Viktory, assault) => viktory::attack(table, from, target, assault),
-        (Combat::StrengthPoints, true) => strength_points::close_combat(table, from, target),
-        (Combat::StrengthPoints, false) => strength_points::shoot(table, from, target),
-        (Combat::Rating, true) => combat_rating::charge(table, from, target),
-        (Combat::Rating, false) => combat_rating::fire(table, from, target),
+    let is_assault = matches!(attack, Choice::Assault(_));
+    match context.settings().combat {
+        Combat::Viktory => viktory::attack(context, from, target, is_assault),
+        Combat::StrengthPoints if is_assault => strength_points::close_combat(context, from, target),
+        Combat::StrengthPoints => strength_points::shoot(context, from, target),
+        Combat::Rating if is_assault => combat_rating::charge(context, from, target),
+        Combat::Rating => combat_rating::fire(context, from, target),
     }
 }
 
 /// What befalls a wing that makes no attack.
 #[inline]
-pub(super) fn approach_fire<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, wing: Square) -> StepResult<D> {
-    if table.settings().combat == Combat::Viktory { viktory::approach_fire(table, wing) } else { Ok(()) }
+pub(super) fn approach_fire<D: Dice, S: EventSink>(context: &mut GameContext<D, S>, wing: Square) -> StepResult<D> {
+    if context.settings().combat == Combat::Viktory { viktory::approach_fire(context, wing) } else { Ok(()) }
 }
 
 /// The posture that the wing could change to.
 #[inline]
 pub(super) fn other_posture(game: &Game, wing: Square) -> Option<Posture> {
-    let unit = game.position.wing(wing).front().filter(|_| game.settings().combat == Combat::Rating)?;
-    match game.position.unit(unit).posture {
+    if game.settings().combat != Combat::Rating {
+        return None;
+    }
+    let unit = game.unit_at(wing)?;
+    match unit.posture {
         Posture::Ring => Some(Posture::Line),
-        Posture::Line => combat_rating::can_form_ring(game.position.unit(unit)).then_some(Posture::Ring),
+        Posture::Line if combat_rating::can_form_ring(unit) => Some(Posture::Ring),
+        Posture::Line => None,
     }
 }
 
@@ -150,7 +165,9 @@ impl<D: Dice, S: EventSink> GameContext<'_, '_, D, S> {
     /// Brings a unit down to this strength, and takes it off the field if that is none. Its generals are left.
     pub(super) fn weaken(&mut self, unit: UnitId, square: Square, left: Strength, phase: LossPhase, end: Fate) {
         let health = &mut self.position.unit_mut(unit).health;
-        let points = std::mem::replace(&mut health.left, left).total() - left.total();
+        let points = health.left.total() - left.total();
+        health.left = left;
+
         let fate = if left.total() == 0 { end } else { Fate::Damaged };
         if fate != Fate::Damaged {
             self.position.lose(unit, fate);

@@ -1,5 +1,6 @@
 //! A Civil War unit about to shoot or fight, and the modifiers that both of those combat systems share.
 
+use super::modifier_if;
 use crate::engine::battle::{Ground, SideId, Square, Terrain, UnitId, UnitTraits};
 use crate::engine::rules::Game;
 
@@ -30,40 +31,57 @@ impl Stance {
     /// What the target's terrain and this turn's events add to its shot.
     #[inline]
     pub(super) fn fire_modifier(self, game: &Game, target: Square) -> i8 {
-        game.position.going(target).fire + game.turn.moods[game.position.unit(self.unit).side].fire
+        let side = game.position.unit(self.unit).side;
+        game.position.going(target).fire + game.turn.effects[side].fire
     }
 
     /// What the ground and this turn's events add to its close-combat dice, and to the defender's.
     #[inline]
     pub(super) fn close_modifiers(self, game: &Game, defender: Self) -> [i8; 2] {
-        let side = game.position.unit(defender.unit).side;
-        let attacking = game.position.going(defender.from).attack + game.flank_bonus(self.from, defender.from, side)
-            - i8::from(game.turn.puppet);
-        [self.hindrance(game, side.enemy(), defender.from) + attacking, defender.hindrance(game, side, defender.from)]
+        let defending_side = game.position.unit(defender.unit).side;
+        let fought_over = defender.from;
+        let attacker_only = game.position.going(fought_over).attack
+            + game.flank_bonus(self.from, fought_over, defending_side)
+            - modifier_if(game.turn.is_confused, 1);
+        let attack = self.either_side_modifier(game, defending_side.enemy(), fought_over) + attacker_only;
+        let defence = defender.either_side_modifier(game, defending_side, fought_over);
+        [attack, defence]
     }
 
     /// The part of those that either side may have.
     #[inline(always)]
-    fn hindrance(self, game: &Game, side: SideId, fought_over: Square) -> i8 {
-        i8::from(game.is_wading(self.from)) * game.settings().river_modifier
-            + i8::from(self.is_hampered(game, fought_over)) * game.settings().horse_in_cover.0
-            + game.turn.moods[side].close_combat
+    fn either_side_modifier(self, game: &Game, side: SideId, fought_over: Square) -> i8 {
+        modifier_if(game.is_wading(self.from), game.settings().river_modifier)
+            + modifier_if(self.is_hampered(game, fought_over), game.settings().horse_in_cover.0)
+            + game.turn.effects[side].close_combat
     }
 
     /// Whether nothing spoils the bonus that it may have for charging.
     #[inline]
     pub(super) fn may_charge(self, game: &Game, defender: Self) -> bool {
         let settings = game.settings();
-        let is = |it: Self, what| game.position.unit(it.unit).is(what);
-        (settings.charge_from_contact || game.distance(self.came_from.unwrap_or(self.from), defender.from) > 1)
-            && !(settings.horse_in_cover.0 != 0 && self.is_hampered(game, defender.from))
-            && !(settings.pikes_stop_charge && is(self, UnitTraits::HORSE) && is(defender, UnitTraits::PIKE))
+        let start = self.came_from.unwrap_or(self.from);
+        let has_run_up = settings.charge_from_contact || game.distance(start, defender.from) > 1;
+        if !has_run_up {
+            return false;
+        }
+        if settings.horse_in_cover.0 != 0 && self.is_hampered(game, defender.from) {
+            return false;
+        }
+        let is_stopped_by_pikes =
+            settings.pikes_stop_charge && self.is(game, UnitTraits::HORSE) && defender.is(game, UnitTraits::PIKE);
+        !is_stopped_by_pikes
+    }
+
+    #[inline]
+    fn is(self, game: &Game, any: UnitTraits) -> bool {
+        game.position.unit(self.unit).is(any)
     }
 
     /// Whether it is horse, and stands in or fights into ground that is bad for it.
     #[inline]
     fn is_hampered(self, game: &Game, fought_over: Square) -> bool {
-        game.position.unit(self.unit).is(UnitTraits::HORSE)
+        self.is(game, UnitTraits::HORSE)
             && [self.from, fought_over].iter().any(|square| game.position.ground(*square).has_any(BAD_FOR_HORSE))
     }
 }

@@ -1,6 +1,6 @@
 //! Strength-points combat: a die to hit, a die for nerve, then a point lost or a square given. All of it is our ruling.
 
-use super::{Openings, Stance};
+use super::{Openings, Stance, modifier_if};
 use crate::engine::battle::{Fate, Quality, Square, Strength, UnitId};
 use crate::engine::rules::game::{GameContext, StepResult};
 use crate::engine::rules::options::commanders;
@@ -11,7 +11,7 @@ impl Stance {
         let settings = game.settings();
         let modifier = game.troop_type(self.unit).fire
             + self.leadership(game)
-            + i8::from(!self.moved()) * settings.stationary_bonus
+            + modifier_if(!self.moved(), settings.stationary_bonus)
             + self.fire_modifier(game, target);
         Throw::one(settings.shot_hit, modifier)
     }
@@ -20,12 +20,14 @@ impl Stance {
     pub fn blows(self, game: &Game, defender: Self) -> [Throw; 2] {
         let settings = game.settings();
         let [attack, defence] = self.close_modifiers(game, defender);
-        let charge = game.troop_type(self.unit).charge;
-        let charge = if charge != 0 && self.moved() && self.may_charge(game, defender) { charge } else { 0 };
-        [self.own_modifier(game, defender.from) + attack + charge, defender.own_modifier(game, self.from) + defence]
-            .map(|modifier| Throw::one(settings.close_hit, modifier))
+        let charge_bonus = game.troop_type(self.unit).charge;
+        let charges = charge_bonus != 0 && self.moved() && self.may_charge(game, defender);
+        let attack = self.own_modifier(game, defender.from) + attack + modifier_if(charges, charge_bonus);
+        let defence = defender.own_modifier(game, self.from) + defence;
+        [Throw::one(settings.close_hit, attack), Throw::one(settings.close_hit, defence)]
     }
 
+    /// What its type, its leadership and its friends next to the enemy add in close combat.
     fn own_modifier(self, game: &Game, enemy: Square) -> i8 {
         let settings = game.settings();
         let side = game.position.unit(self.unit).side;
@@ -33,14 +35,15 @@ impl Stance {
             let wing = game.position.wing(square);
             wing.has_troops_of(side) && wing.front() != Some(self.unit)
         });
-        game.troop_type(self.unit).close_combat + self.leadership(game) + i8::from(supported) * settings.support_bonus
+        game.troop_type(self.unit).close_combat + self.leadership(game) + modifier_if(supported, settings.support_bonus)
     }
 
+    /// What a general in its square and a speech add.
     fn leadership(self, game: &Game) -> i8 {
         let unit = game.position.unit(self.unit);
-        let led = unit.place.square().is_some_and(|square| game.position.wing(square).has_general());
-        i8::from(led && !game.turn.moods[unit.side].indisposed) * game.settings().commander_bonus
-            + i8::from(unit.inspired)
+        let has_general = unit.place.square().is_some_and(|square| game.position.wing(square).has_general());
+        let is_led = has_general && !game.turn.effects[unit.side].indisposed;
+        modifier_if(is_led, game.settings().commander_bonus) + modifier_if(unit.inspired, 1)
     }
 }
 
@@ -69,70 +72,80 @@ pub(in crate::engine::rules) enum StrengthPointsPhase {
 }
 
 pub(super) fn shoot<D: Dice, S: EventSink>(
-    table: &mut GameContext<D, S>,
+    context: &mut GameContext<D, S>,
     from: Square,
     target: Square,
 ) -> StepResult<D> {
-    let Some(stance) = Stance::of(table, from) else { return Ok(()) };
-    let throw = stance.shot(table, target);
-    if strike(table, stance, target, throw, false)? {
-        table.then(StrengthPointsPhase::Hit { square: target, enemy: from, phase: LossPhase::Fire });
+    let Some(stance) = Stance::of(context, from) else { return Ok(()) };
+    let throw = stance.shot(context, target);
+    let is_hit = strike(context, stance, target, throw, false)?;
+    if is_hit {
+        context.then(StrengthPointsPhase::Hit { square: target, enemy: from, phase: LossPhase::Fire });
     }
     Ok(())
 }
 
 pub(super) fn close_combat<D: Dice, S: EventSink>(
-    table: &mut GameContext<D, S>,
+    context: &mut GameContext<D, S>,
     from: Square,
     target: Square,
 ) -> StepResult<D> {
-    let (Some(attacker), Some(defender)) = (Stance::of(table, from), Stance::of(table, target)) else { return Ok(()) };
-    let [attack, defence] = attacker.blows(table, defender);
-    let defender_hit = strike(table, attacker, target, attack, true)?;
-    let attacker_hit = strike(table, defender, from, defence, true)?;
-    table.then(act::ActPhase::Advance { wing: from, to: target });
+    let Some(attacker) = Stance::of(context, from) else { return Ok(()) };
+    let Some(defender) = Stance::of(context, target) else { return Ok(()) };
+    let [attack, defence] = attacker.blows(context, defender);
+    let defender_hit = strike(context, attacker, target, attack, true)?;
+    let attacker_hit = strike(context, defender, from, defence, true)?;
+
+    // Last in, first out: the defender takes its hit, then the attacker, and then the attacker may advance.
+    context.then(act::ActPhase::Advance { wing: from, to: target });
     if attacker_hit {
-        table.then(StrengthPointsPhase::Hit { square: from, enemy: target, phase: LossPhase::Melee });
+        context.then(StrengthPointsPhase::Hit { square: from, enemy: target, phase: LossPhase::Melee });
     }
     if defender_hit {
-        table.then(StrengthPointsPhase::Hit { square: target, enemy: from, phase: LossPhase::Melee });
+        context.then(StrengthPointsPhase::Hit { square: target, enemy: from, phase: LossPhase::Melee });
     }
     Ok(())
 }
 
+/// Rolls to hit, which uses up any speech. True for a hit.
 fn strike<D: Dice, S: EventSink>(
-    table: &mut GameContext<D, S>,
-    Stance { unit, from, .. }: Stance,
+    context: &mut GameContext<D, S>,
+    striker: Stance,
     target: Square,
     throw: Throw,
     close: bool,
 ) -> Result<bool, D::Stop> {
-    let [face] = table.roll(table.owner(from), if close { Purpose::Melee } else { Purpose::Fire }, from)?;
+    let Stance { unit, from, .. } = striker;
+    let purpose = if close { Purpose::Melee } else { Purpose::Fire };
+    let [face] = context.roll(context.owner(from), purpose, from)?;
     let hit = throw.succeeds(face);
-    table.position.unit_mut(unit).inspired = false;
-    table.note(Event::Blow { unit, from, target, close, throw, hit }, &[face]);
+    context.position.unit_mut(unit).inspired = false;
+    context.note(Event::Blow { unit, from, target, close, throw, hit }, &[face]);
     Ok(hit)
 }
 
 impl StrengthPointsPhase {
-    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
+    pub(super) fn play<D: Dice, S: EventSink>(self, context: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
             Self::Hit { square, enemy, phase } => {
-                let Some(unit) = table.position.wing(square).front() else { return Ok(()) };
-                let side = table.owner(square);
-                let throw = nerve(table, unit);
-                let [face] = table.roll(side, Purpose::Save, square)?;
+                let Some(unit) = context.position.wing(square).front() else { return Ok(()) };
+                let side = context.owner(square);
+                let throw = nerve(context, unit);
+                let [face] = context.roll(side, Purpose::Save, square)?;
                 let held = throw.succeeds(face);
-                table.note(Event::Nerve { unit, square, throw, held }, &[face]);
-                table.offer_with(|game, choices| {
+                context.note(Event::Nerve { unit, square, throw, held }, &[face]);
+
+                context.offer_with(|game, choices| {
                     choices.push(Choice::Stand);
-                    choices.extend(game.retreats(square, enemy).filter(|_| held).map(Choice::FallBack));
+                    if held {
+                        choices.extend(game.retreats(square, enemy).map(Choice::FallBack));
+                    }
                 });
-                table.ask(side, Question::GiveGround { wing: square, enemy }, Self::GivingGround { square, phase });
+                context.ask(side, Question::GiveGround { wing: square, enemy }, Self::GivingGround { square, phase });
             }
-            Self::GivingGround { square, phase } => match table.answer {
-                Choice::FallBack(to) => table.shift(square, to, Movement::FallBack),
-                _ => return lose_point(table, square, phase),
+            Self::GivingGround { square, phase } => match context.answer {
+                Choice::FallBack(to) => context.shift(square, to, Movement::FallBack),
+                _ => return lose_point(context, square, phase),
             },
         }
         Ok(())
@@ -140,14 +153,14 @@ impl StrengthPointsPhase {
 }
 
 pub(in crate::engine::rules) fn lose_point<D: Dice, S: EventSink>(
-    table: &mut GameContext<D, S>,
+    context: &mut GameContext<D, S>,
     square: Square,
     phase: LossPhase,
 ) -> StepResult<D> {
-    let Some(unit) = table.position.wing(square).front() else { return Ok(()) };
-    let left = Strength::points(table.position.unit(unit).health.left.total() - 1);
-    table.weaken(unit, square, left, phase, Fate::Removed);
-    commanders::risk(table, square, phase)?;
-    table.capture_generals(square, phase);
+    let Some(unit) = context.position.wing(square).front() else { return Ok(()) };
+    let left = Strength::points(context.position.unit(unit).health.left.total() - 1);
+    context.weaken(unit, square, left, phase, Fate::Removed);
+    commanders::risk(context, square, phase)?;
+    context.capture_generals(square, phase);
     Ok(())
 }

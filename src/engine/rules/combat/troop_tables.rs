@@ -41,8 +41,8 @@ fn with_strength_points() -> Troops {
 }
 
 fn with_combat_ratings() -> Troops {
-    let row = |name, arm, (body, sleeve): (u16, u16), figure, movement, weapon, pace| TroopType {
-        strength: Strength { body, sleeves: (sleeve > 0).then_some([sleeve; 2]) },
+    let row = |name, arm, body, sleeve: u16, figure, movement, weapon, pace| TroopType {
+        strength: Strength { body, sleeves: if sleeve > 0 { Some([sleeve; 2]) } else { None } },
         figure,
         movement,
         weapon,
@@ -50,14 +50,14 @@ fn with_combat_ratings() -> Troops {
         ..TroopType::plain(name, arm)
     };
     Troops::new([
-        row("foot", Infantry, (23, 12), 2, 1, Some(Musket), None),
-        row("shot", LightInfantry, (0, 18), 1, 1, Some(Musket), None),
-        row("pike", Infantry, (47, 0), 2, 1, None, None),
-        row("horse", Cavalry, (24, 0), 2, 2, None, Some(Gallop)),
-        row("pistol horse", Cavalry, (24, 0), 2, 2, Some(Pistol), Some(Trot)),
-        row("armoured horse", Cavalry, (36, 0), 3, 2, Some(Pistol), Some(Trot)),
-        row("lobsters", Cavalry, (48, 0), 4, 2, Some(Pistol), Some(Trot)),
-        row("dragoons", Cavalry, (0, 9), 1, 2, Some(Musket), None),
-        row("artillery", Artillery, (8, 0), 2, 1, Some(Cannon), None),
+        row("foot", Infantry, 23, 12, 2, 1, Some(Musket), None),
+        row("shot", LightInfantry, 0, 18, 1, 1, Some(Musket), None),
+        row("pike", Infantry, 47, 0, 2, 1, None, None),
+        row("horse", Cavalry, 24, 0, 2, 2, None, Some(Gallop)),
+        row("pistol horse", Cavalry, 24, 0, 2, 2, Some(Pistol), Some(Trot)),
+        row("armoured horse", Cavalry, 36, 0, 3, 2, Some(Pistol), Some(Trot)),
+        row("lobsters", Cavalry, 48, 0, 4, 2, Some(Pistol), Some(Trot)),
+        row("dragoons", Cavalry, 0, 9, 1, 2, Some(Musket), None),
+        row("artillery", Artillery, 8, 0, 2, 1, Some(Cannon), None),
     ])
 }

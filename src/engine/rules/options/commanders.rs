@@ -24,45 +24,50 @@ impl Game<'_> {
 
 /// The units that the commander, or a new one if he is lost, may be sent to.
 pub(in crate::engine::rules) fn postings(game: &Game, side: SideId) -> impl Iterator<Item = Square> {
-    let mood = game.turn.moods[side];
+    let effects = game.turn.effects[side];
     let now = game.commander(side).map(|(_, square)| square);
-    let able = game.settings().commanders
-        && !(mood.indisposed || mood.commander_sent)
+    let can_be_sent = game.settings().commanders
+        && !(effects.indisposed || effects.commander_sent)
         && (now.is_some() || game.has_lost_commander(side));
-    game.position.troop_squares(side).filter(move |square| able && Some(*square) != now)
+    game.position.troop_squares(side).filter(move |square| can_be_sent && Some(*square) != now)
 }
 
 /// Sends the commander to one of his [`postings`], or puts a new one there.
-pub(in crate::engine::rules) fn send<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, side: SideId, to: Square) {
-    table.turn.busy = true;
-    table.turn.moods[side].commander_sent = true;
-    let event = match table.commander(side) {
+pub(in crate::engine::rules) fn send<D: Dice, S: EventSink>(context: &mut GameContext<D, S>, side: SideId, to: Square) {
+    context.turn.busy = true;
+    context.turn.effects[side].commander_sent = true;
+    let event = match context.commander(side) {
         Some((general, from)) => {
-            table.position.transfer(general, UnitPlace::At(to));
+            context.position.transfer(general, UnitPlace::At(to));
             Event::Move { side, from, to, kind: Movement::Commander, troops: 0, joined: true }
         }
         None => {
-            let successor = table.scenario.new_general(side, to);
-            Event::Replacement { side, general: table.position.enlist(successor), square: to }
+            let successor = context.scenario.new_general(side, to);
+            let general = context.position.enlist(successor);
+            Event::Replacement { side, general, square: to }
         }
     };
-    table.note(event, &[]);
+    context.note(event, &[]);
 }
 
 /// Rolls for a general whose unit has just lost strength.
 pub(in crate::engine::rules) fn risk<D: Dice, S: EventSink>(
-    table: &mut GameContext<D, S>,
+    context: &mut GameContext<D, S>,
     square: Square,
     phase: LossPhase,
 ) -> StepResult<D> {
-    let general = table.position.members(square).last().filter(|unit| table.position.unit(*unit).is_general());
-    let Some(general) = general.filter(|_| table.settings().commanders) else { return Ok(()) };
-    let [face] = table.roll(table.owner(square), Purpose::Commander, square)?;
-    let fell = face >= table.settings().commander_falls_on;
-    table.note(Event::Peril { general, square, fell }, &[face]);
+    if !context.settings().commanders {
+        return Ok(());
+    }
+    let last = context.position.members(square).last();
+    let Some(general) = last.filter(|unit| context.position.unit(*unit).is_general()) else { return Ok(()) };
+
+    let [face] = context.roll(context.owner(square), Purpose::Commander, square)?;
+    let fell = face >= context.settings().commander_falls_on;
+    context.note(Event::Peril { general, square, fell }, &[face]);
     if fell {
-        table.position.lose(general, Fate::Removed);
-        table.note(Event::Loss(Loss { unit: general, square, phase, fate: Fate::Removed, points: 1 }), &[]);
+        context.position.lose(general, Fate::Removed);
+        context.note(Event::Loss(Loss { unit: general, square, phase, fate: Fate::Removed, points: 1 }), &[]);
     }
     Ok(())
 }

@@ -55,11 +55,13 @@ worded! {
 impl Affects {
     /// The side that rolled comes first.
     pub fn sides(self, roller: SideId) -> impl DoubleEndedIterator<Item = SideId> {
-        [(self != Self::Enemy).then_some(roller), (self != Self::Own).then_some(roller.enemy())].into_iter().flatten()
+        let own = if self == Self::Enemy { None } else { Some(roller) };
+        let enemy = if self == Self::Own { None } else { Some(roller.enemy()) };
+        own.into_iter().chain(enemy)
     }
 }
 
-/// A set of scores from 1 to 12.
+/// A set of scores from 1 to 12, with a bit for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Scores(u16);
 
@@ -69,33 +71,54 @@ impl Scores {
     }
 
     fn has(self, score: u8) -> bool {
-        self.0 >> score & 1 == 1
+        (self.0 >> score) & 1 == 1
+    }
+
+    fn lowest(self) -> u32 {
+        self.0.trailing_zeros()
+    }
+
+    fn overlaps(self, other: Self) -> bool {
+        self.0 & other.0 != 0
     }
 
     /// Reads `4`, `1-3`, `1 to 3`, `5+` or `1, 2 or 6`.
     fn parse(text: &str, possible: RangeInclusive<u8>) -> Option<Self> {
-        let score = |text: &str| u8::try_from(whole_number(text)?).ok().filter(|score| possible.contains(score));
         let text = text.replace("or", ",").replace("to", "-").replace(['–', '—'], "-");
-        let runs = text.split([',', ';']).map(str::trim).filter(|run| !run.is_empty()).map(|run| {
-            let (least, most) = match (run.strip_suffix('+'), run.split_once('-')) {
-                (Some(least), _) => (score(least)?, *possible.end()),
-                (_, Some((least, most))) => (score(least)?, score(most)?),
-                _ => (score(run)?, score(run)?),
-            };
-            (least <= most).then(|| Self::between(least, most).0)
-        });
-        runs.collect::<Option<Vec<u16>>>()?.into_iter().reduce(|all, run| all | run).map(Self)
+        let mut all = 0;
+        for run in text.split([',', ';']).map(str::trim).filter(|run| !run.is_empty()) {
+            all |= Self::parse_run(run, &possible)?.0;
+        }
+        if all == 0 { None } else { Some(Self(all)) }
+    }
+
+    /// Reads `4`, `1-3` or `5+`.
+    fn parse_run(run: &str, possible: &RangeInclusive<u8>) -> Option<Self> {
+        let score = |text: &str| u8::try_from(whole_number(text)?).ok().filter(|score| possible.contains(score));
+        let (least, most) = if let Some(least) = run.strip_suffix('+') {
+            (score(least)?, *possible.end())
+        } else if let Some((least, most)) = run.split_once('-') {
+            (score(least)?, score(most)?)
+        } else {
+            let only = score(run)?;
+            (only, only)
+        };
+        if least <= most { Some(Self::between(least, most)) } else { None }
     }
 }
 
 impl fmt::Display for Scores {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let scores: Vec<u8> = (1..=12).filter(|score| self.has(*score)).collect();
-        let runs = scores.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
-            [first, .., last] => format!("{first}-{last}"),
-            _ => run.iter().map(u8::to_string).collect(),
-        });
-        f.write_str(&runs.collect::<Vec<_>>().join(" or "))
+        let mut runs = Vec::new();
+        for run in scores.chunk_by(|score, next| score + 1 == *next) {
+            match run {
+                [first, .., last] => runs.push(format!("{first}-{last}")),
+                [only] => runs.push(only.to_string()),
+                [] => {}
+            }
+        }
+        f.write_str(&runs.join(" or "))
     }
 }
 
@@ -112,24 +135,28 @@ pub struct Trigger {
 impl Trigger {
     /// For a table that is rolled on so many dice. The error is a sentence that says what would do.
     pub fn read(text: &str, dice: u8) -> Result<Self, String> {
-        Self::parse(text, dice).ok_or_else(|| match dice {
-            1 => format!(
-                "\"{text}\" cannot be thrown on one die. Give a score such as 6 or 1-2, or set event_dice to 2."
-            ),
-            _ if Self::parse(text, 1).is_some() => {
-                format!("\"{text}\" cannot be thrown on two dice. For a table on one die, set event_dice to 1.")
-            }
-            _ => {
-                format!("\"{text}\" is not a throw of two dice. Write it as 7, 2-3, double 6, or double 1-3, then 4-6.")
-            }
-        })
+        if let Some(trigger) = Self::parse(text, dice) {
+            return Ok(trigger);
+        }
+        let why = if dice == 1 {
+            "cannot be thrown on one die. Give a score such as 6 or 1-2, or set event_dice to 2."
+        } else if Self::parse(text, 1).is_some() {
+            "cannot be thrown on two dice. For a table on one die, set event_dice to 1."
+        } else {
+            "is not a throw of two dice. Write it as 7, 2-3, double 6, or double 1-3, then 4-6."
+        };
+        Err(format!("\"{text}\" {why}"))
     }
 
     fn parse(text: &str, dice: u8) -> Option<Self> {
         let text = text.trim().to_lowercase();
-        let (first, then) = text.split_once("then").map_or((&*text, None), |(first, then)| (first, Some(then)));
-        let then = then.map_or(Some(None), |then| Scores::parse(then, 1..=6).map(Some))?;
-        let face = first.trim_start_matches("any ").strip_prefix("double").map(|it| it.trim_matches(['s', ',', ' ']));
+        let (first, then) = match text.split_once("then") {
+            Some((first, then)) => (first, Some(Scores::parse(then, 1..=6)?)),
+            None => (text.as_str(), None),
+        };
+
+        let after_double = first.trim_start_matches("any ").strip_prefix("double");
+        let face = after_double.map(|rest| rest.trim_matches(['s', ',', ' ']));
         let scores = match face {
             Some(_) if dice != 2 => return None,
             Some("") => Scores::between(1, 6),
@@ -148,16 +175,34 @@ impl Trigger {
 
     /// Whether some throw of so many dice would bring both.
     pub fn overlaps(self, other: Self, dice: u8) -> bool {
-        let mut throws = (0..36).map(|throw| [throw % 6 + 1, throw / 6 + 1]);
-        self.then.zip(other.then).is_none_or(|(own, others)| own.0 & others.0 != 0)
-            && throws.any(|faces| [self, other].iter().all(|it| it.begins_with(&faces[..usize::from(dice).min(2)])))
+        if let Some(own) = self.then
+            && let Some(others) = other.then
+            && !own.overlaps(others)
+        {
+            return false;
+        }
+        for first in 1..=6 {
+            for second in 1..=6 {
+                let faces = &[first, second][..usize::from(dice).min(2)];
+                if self.begins_with(faces) && other.begins_with(faces) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 }
 
 impl fmt::Display for Trigger {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", if self.double { "double " } else { "" }, self.scores)?;
-        self.then.map_or(Ok(()), |then| write!(f, ", then {then}"))
+        if self.double {
+            f.write_str("double ")?;
+        }
+        write!(f, "{}", self.scores)?;
+        if let Some(then) = self.then {
+            write!(f, ", then {then}")?;
+        }
+        Ok(())
     }
 }
 
@@ -176,8 +221,12 @@ pub struct RandomEvent {
 impl RandomEvent {
     /// The player's sentence, with these names for `{side}` and `{enemy}`.
     pub fn told(&self, [side, enemy]: [&str; 2]) -> Option<String> {
+        if self.sentence.is_empty() {
+            return None;
+        }
+        // Split first, so that a name with braces in it is left alone.
         let parts: Vec<String> = self.sentence.split("{side}").map(|part| part.replace("{enemy}", enemy)).collect();
-        (!self.sentence.is_empty()).then(|| parts.join(side))
+        Some(parts.join(side))
     }
 
     /// What it does to an army, where no other row of the Log shows that: `-1 to both sides' fire for the turn`.
@@ -214,27 +263,26 @@ pub struct EventTable(Vec<RandomEvent>);
 /// The eight of "More ECW Portable Wargame Activation".
 impl Default for EventTable {
     fn default() -> Self {
-        let row = |(least, most), then: (u8, u8), name: &str, effect, amount| RandomEvent {
-            trigger: Trigger {
-                double: true,
-                scores: Scores::between(least, most),
-                then: Some(Scores::between(then.0, then.1)),
-            },
+        let row = |double, then, name: &str, effect, amount| RandomEvent {
+            trigger: Trigger { double: true, scores: double, then: Some(then) },
             name: name.to_owned(),
             effect,
             amount,
             affects: Affects::Own,
             sentence: String::new(),
         };
+        let low = Scores::between(1, 3);
+        let high = Scores::between(4, 6);
+        let only = |score| Scores::between(score, score);
         Self(vec![
-            row((1, 3), (1, 3), "Inspired Command", Effect::Command, 1),
-            row((1, 3), (4, 6), "Poor Command", Effect::Command, -1),
-            row((4, 6), (1, 1), "Confusion", Effect::Confusion, 0),
-            row((4, 6), (2, 2), "Commander Indisposed", Effect::Indisposed, 0),
-            row((4, 6), (3, 3), "Panic", Effect::Panic, 1),
-            row((4, 6), (4, 4), "Brilliant Colonel", Effect::FreeActivation, 0),
-            row((4, 6), (5, 5), "Rally", Effect::Rally, 2),
-            row((4, 6), (6, 6), "Inspiring Speech", Effect::Speech, 1),
+            row(low, low, "Inspired Command", Effect::Command, 1),
+            row(low, high, "Poor Command", Effect::Command, -1),
+            row(high, only(1), "Confusion", Effect::Confusion, 0),
+            row(high, only(2), "Commander Indisposed", Effect::Indisposed, 0),
+            row(high, only(3), "Panic", Effect::Panic, 1),
+            row(high, only(4), "Brilliant Colonel", Effect::FreeActivation, 0),
+            row(high, only(5), "Rally", Effect::Rally, 2),
+            row(high, only(6), "Inspiring Speech", Effect::Speech, 1),
         ])
     }
 }
@@ -246,9 +294,8 @@ impl EventTable {
     pub fn new(mut rows: Vec<RandomEvent>) -> Self {
         rows.truncate(Self::MOST_ROWS);
         // In the order of their dice, so that sorting the sheet changes nothing.
-        let lowest = |scores: Scores| scores.0.trailing_zeros();
         rows.cold_sort_by_key(|RandomEvent { trigger, .. }| {
-            (trigger.double, lowest(trigger.scores), trigger.then.map(lowest))
+            (trigger.double, trigger.scores.lowest(), trigger.then.map(Scores::lowest))
         });
         if rows.is_empty() { Self::default() } else { Self(rows) }
     }
@@ -263,8 +310,12 @@ impl EventTable {
     }
 
     pub(super) fn brought_by(&self, faces: &[u8], another: Option<u8>) -> Option<EventId> {
-        let ends = |trigger: Trigger| trigger.then.is_none_or(|then| another.is_some_and(|face| then.has(face)));
-        self.0.iter().position(|row| row.trigger.begins_with(faces) && ends(row.trigger)).map(|row| EventId(row as u8))
+        let ends_well = |trigger: Trigger| match trigger.then {
+            Some(then) => another.is_some_and(|face| then.has(face)),
+            None => true,
+        };
+        let row = self.0.iter().position(|row| row.trigger.begins_with(faces) && ends_well(row.trigger))?;
+        Some(EventId(row as u8))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Rolling for a random event, and what each effect does.
 
 use crate::engine::battle::{Fate, SideId, Square, Unit, UnitId, UnitPlace, UnitTraits, WingMarks};
-use crate::engine::rules::combat::{strength_points, viktory};
+use crate::engine::rules::combat::{modifier_if, strength_points, viktory};
 use crate::engine::rules::game::{GameContext, StepResult};
 use crate::engine::rules::{
     Choice, Combat, Dice, DieRequest, Effect, Event, EventId, EventSink, Game, Loss, LossPhase, Purpose, Question,
@@ -10,6 +10,8 @@ use crate::engine::rules::{
 
 /// However many events there are, reinforcements are put off or brought forward by no more than this.
 const LONGEST_DELAY: i8 = 99;
+/// The score with which a die of a rally restores a point.
+const RALLY_ON: u8 = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine::rules) enum EventPhase {
@@ -28,7 +30,7 @@ impl<'s> Game<'s> {
     /// What a speech adds to the unit's dice.
     #[inline]
     pub(in crate::engine::rules) fn inspiration(&self, unit: &Unit) -> i8 {
-        i8::from(unit.inspired && self.settings().events)
+        modifier_if(unit.inspired && self.settings().events, 1)
     }
 
     #[inline]
@@ -40,19 +42,20 @@ impl<'s> Game<'s> {
 }
 
 impl EventPhase {
-    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
+    pub(super) fn play<D: Dice, S: EventSink>(self, context: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
-            Self::Roll(side) if table.can_fight_on(side) => return roll(table, side),
+            Self::Roll(side) if context.can_fight_on(side) => return roll(context, side),
             Self::Roll(_) => {}
-            Self::Begin(side, event) => begin(table, side, event),
-            Self::Picking(side, event) => match table.answer {
-                Choice::Pick(square) => return befall(table, square, event),
-                _ => table.turn.moods[side].morale += 1,
+            Self::Begin(side, event) => begin(context, side, event),
+            Self::Picking(side, event) => match context.answer {
+                Choice::Pick(square) => return befall(context, square, event),
+                // The other answer is to rouse the army.
+                _ => context.turn.effects[side].morale += 1,
             },
-            Self::ConfusionOver => table.turn.puppet = false,
+            Self::ConfusionOver => context.turn.is_confused = false,
             Self::FreeActivationOver(unit) => {
-                if let Some(square) = table.position.unit(unit).place.square() {
-                    table.position.unmark(square, WingMarks::all());
+                if let Some(square) = context.position.unit(unit).place.square() {
+                    context.position.unmark(square, WingMarks::all());
                 }
             }
         }
@@ -60,54 +63,66 @@ impl EventPhase {
     }
 }
 
-fn roll<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, side: SideId) -> StepResult<D> {
-    let events = &table.scenario.rules.events;
-    let dice = usize::from(table.settings().event_dice);
+fn roll<D: Dice, S: EventSink>(context: &mut GameContext<D, S>, side: SideId) -> StepResult<D> {
+    let events = &context.scenario.rules.events;
+    let dice = usize::from(context.settings().event_dice);
     let mut faces = [0; 3];
     if dice == 1 {
-        [faces[0]] = table.roll(side, Purpose::Event, None)?;
+        [faces[0]] = context.roll(side, Purpose::Event, None)?;
     } else {
-        [faces[0], faces[1]] = table.roll(side, Purpose::Event, None)?;
+        [faces[0], faces[1]] = context.roll(side, Purpose::Event, None)?;
     }
-    let goes_on = events.wants_another(&faces[..dice]);
-    if goes_on {
-        [faces[dice]] = table.roll(side, Purpose::Event, None)?;
+    let mut rolled = dice;
+    let mut another = None;
+    if events.wants_another(&faces[..dice]) {
+        let [face] = context.roll(side, Purpose::Event, None)?;
+        another = Some(face);
+        faces[dice] = face;
+        rolled += 1;
     }
-    let event = events.brought_by(&faces[..dice], goes_on.then_some(faces[dice]));
-    table.note(Event::Fortune { side, event }, &faces[..dice + usize::from(goes_on)]);
+
+    let event = events.brought_by(&faces[..dice], another);
+    context.note(Event::Fortune { side, event }, &faces[..rolled]);
     if let Some(event) = event {
-        events[event].affects.sides(side).rev().for_each(|side| table.then(EventPhase::Begin(side, event)));
+        for affected in events[event].affects.sides(side).rev() {
+            context.then(EventPhase::Begin(affected, event));
+        }
     }
     Ok(())
 }
 
 fn begin(game: &mut Game, side: SideId, event: EventId) {
     let RandomEvent { effect, amount, .. } = *game.random_event(event);
-    let mood = &mut game.turn.moods[side];
+    let effects = &mut game.turn.effects[side];
     let position = &mut game.position;
     match effect {
-        Effect::Command => mood.command += amount,
-        Effect::Activations => mood.activations += amount,
-        Effect::Fire => mood.fire += amount,
-        Effect::CloseCombat => mood.close_combat += amount,
-        Effect::Morale => mood.morale += amount,
-        Effect::Indisposed => mood.indisposed = true,
+        Effect::Command => effects.command += amount,
+        Effect::Activations => effects.activations += amount,
+        Effect::Fire => effects.fire += amount,
+        Effect::CloseCombat => effects.close_combat += amount,
+        Effect::Morale => effects.morale += amount,
+        Effect::Indisposed => effects.indisposed = true,
         Effect::Reserves => position.reserves[side] = position.reserves[side].saturating_add_signed(amount.into()),
         Effect::Early => position.delays[side] = position.delays[side].saturating_sub(amount).max(-LONGEST_DELAY),
         Effect::Late => position.delays[side] = position.delays[side].saturating_add(amount).min(LONGEST_DELAY),
         Effect::WordsOnly => {}
         Effect::Confusion | Effect::Panic | Effect::FreeActivation | Effect::Rally | Effect::Speech => {
-            game.offer_with(|game, choices| {
-                let suits = |square: &Square| victim(game, *square, effect).is_some();
-                choices.extend(game.position.troop_squares(side).filter(suits).map(Choice::Pick));
-                if effect == Effect::Speech && game.must_test_morale(side) {
-                    choices.push(Choice::RouseArmy);
-                }
-            });
-            let picker = if matches!(effect, Effect::Confusion | Effect::Panic) { side.enemy() } else { side };
-            game.ask(picker, Question::Event(event), EventPhase::Picking(side, event));
+            offer_victims(game, side, event, effect);
         }
     }
+}
+
+/// Asks which of the side's units the event befalls. The enemy picks for one that does harm.
+fn offer_victims(game: &mut Game, side: SideId, event: EventId, effect: Effect) {
+    game.offer_with(|game, choices| {
+        let suits = |square: &Square| victim(game, *square, effect).is_some();
+        choices.extend(game.position.troop_squares(side).filter(suits).map(Choice::Pick));
+        if effect == Effect::Speech && game.must_test_morale(side) {
+            choices.push(Choice::RouseArmy);
+        }
+    });
+    let picker = if matches!(effect, Effect::Confusion | Effect::Panic) { side.enemy() } else { side };
+    game.ask(picker, Question::Event(event), EventPhase::Picking(side, event));
 }
 
 /// The unit in the square that the effect would befall first, if it suits any.
@@ -128,72 +143,79 @@ fn victim(game: &Game, square: Square, effect: Effect) -> Option<UnitId> {
 }
 
 /// What an event's point is worth. The usual foot has four strength points, so of a combat rating it is a quarter.
-fn point(game: &Game, unit: UnitId) -> u16 {
+fn point_value(game: &Game, unit: UnitId) -> u16 {
     if game.settings().combat == Combat::Rating { game.position.unit(unit).health.full.div_ceil(4) } else { 1 }
 }
 
-fn befall<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, square: Square, event: EventId) -> StepResult<D> {
-    let RandomEvent { effect, amount, .. } = *table.random_event(event);
-    let Some(unit) = victim(table, square, effect) else { return Ok(()) };
-    table.note(Event::Picked { event, unit, square }, &[]);
+fn befall<D: Dice, S: EventSink>(context: &mut GameContext<D, S>, square: Square, event: EventId) -> StepResult<D> {
+    let RandomEvent { effect, amount, .. } = *context.random_event(event);
+    let Some(unit) = victim(context, square, effect) else { return Ok(()) };
+    context.note(Event::Picked { event, unit, square }, &[]);
     match effect {
         Effect::Confusion => {
-            table.turn.puppet = true;
-            table.position.mark(square, WingMarks::CONFUSED);
-            table.then(EventPhase::ConfusionOver);
-            table.activate(square);
+            context.turn.is_confused = true;
+            context.position.mark(square, WingMarks::CONFUSED);
+            context.then(EventPhase::ConfusionOver);
+            context.activate(square);
         }
         Effect::FreeActivation => {
             // The unit that would be the last to fall shows where the wing has got to.
-            let hindmost = table.position.members(square).take(table.position.wing(square).troops().into()).last();
-            table.then(EventPhase::FreeActivationOver(hindmost.unwrap_or(unit)));
-            table.activate(square);
+            let troops = context.position.wing(square).troops();
+            let hindmost = context.position.members(square).take(troops.into()).last();
+            context.then(EventPhase::FreeActivationOver(hindmost.unwrap_or(unit)));
+            context.activate(square);
         }
-        Effect::Panic => return (0..amount).try_for_each(|_| panic(table, square)),
-        Effect::Rally => return rally(table, unit, square, amount.unsigned_abs().into()),
-        _ => table.position.inspire(square, true),
+        Effect::Panic => {
+            for _ in 0..amount {
+                lose_to_panic(context, square)?;
+            }
+        }
+        Effect::Rally => return rally(context, unit, square, amount.unsigned_abs().into()),
+        _ => context.position.inspire(square, true),
     }
     Ok(())
 }
 
 /// Takes a point from the square, but never its last.
-fn panic<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, square: Square) -> StepResult<D> {
-    let (Some(unit), phase) = (victim(table, square, Effect::Panic), LossPhase::Event) else { return Ok(()) };
-    match table.settings().combat {
-        Combat::StrengthPoints => return strength_points::lose_point(table, square, phase),
+fn lose_to_panic<D: Dice, S: EventSink>(context: &mut GameContext<D, S>, square: Square) -> StepResult<D> {
+    let Some(unit) = victim(context, square, Effect::Panic) else { return Ok(()) };
+    let phase = LossPhase::Event;
+    match context.settings().combat {
+        Combat::StrengthPoints => return strength_points::lose_point(context, square, phase),
         Combat::Viktory => {
-            let fate = viktory::wound(table, unit);
-            table.note(Event::Loss(Loss { unit, square, phase, fate, points: 1 }), &[]);
+            let fate = viktory::wound(context, unit);
+            context.note(Event::Loss(Loss { unit, square, phase, fate, points: 1 }), &[]);
         }
         Combat::Rating => {
-            let now = table.position.unit(unit).health.left;
-            let left = now.scaled_to(now.total().saturating_sub(point(table, unit)).max(1));
-            table.weaken(unit, square, left, phase, Fate::Removed);
+            let now = context.position.unit(unit).health.left;
+            let left = now.scaled_to(now.total().saturating_sub(point_value(context, unit)).max(1));
+            context.weaken(unit, square, left, phase, Fate::Removed);
         }
     }
     Ok(())
 }
 
 fn rally<D: Dice, S: EventSink>(
-    table: &mut GameContext<D, S>,
+    context: &mut GameContext<D, S>,
     unit: UnitId,
     square: Square,
     dice: u16,
 ) -> StepResult<D> {
     let mut faces = Vec::new();
-    let side = table.owner(square);
-    let throw = Throw { dice, needed: 4, modifier: 0 };
+    let side = context.owner(square);
+    let throw = Throw { dice, needed: RALLY_ON, modifier: 0 };
     for dice in (1..=dice).rev() {
-        faces.push(table.dice.roll(DieRequest { side, purpose: Purpose::Rally, square: Some(square), dice })?);
+        faces.push(context.dice.roll(DieRequest { side, purpose: Purpose::Rally, square: Some(square), dice })?);
     }
-    let points = throw.hits(&faces) * point(table, unit);
-    let health = &mut table.position.unit_mut(unit).health;
+
+    let points = throw.hits(&faces) * point_value(context, unit);
+    let health = &mut context.position.unit_mut(unit).health;
     let restored = points.min(health.damage());
     health.left = health.left.scaled_to(health.left.total() + restored);
-    if table.position.wing(square).troops() > 1 {
+    if context.position.wing(square).troops() > 1 {
         // A unit that is whole again no longer takes hits first.
-        table.position.transfer(unit, UnitPlace::At(square));
+        context.position.transfer(unit, UnitPlace::At(square));
     }
-    table.note(Event::Rally { unit, square, restored }, &faces);
+    context.note(Event::Rally { unit, square, restored }, &faces);
     Ok(())
 }

@@ -23,11 +23,11 @@ step_from!(OptionPhase => Step::Option);
 step_from!(events::EventPhase => |phase| Step::Option(OptionPhase::Event(phase)));
 
 impl OptionPhase {
-    pub(super) fn play<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
+    pub(super) fn play<D: Dice, S: EventSink>(self, context: &mut GameContext<D, S>) -> StepResult<D> {
         match self {
-            Self::Reinforcements => reinforcements::arrive(table),
-            Self::Event(phase) => phase.play(table),
-            Self::Morale(side) => morale::test(table, side),
+            Self::Reinforcements => reinforcements::arrive(context),
+            Self::Event(phase) => phase.play(context),
+            Self::Morale(side) => morale::test(context, side),
         }
     }
 }
@@ -41,7 +41,7 @@ pub(super) fn open_go(game: &mut Game, side: SideId) {
     if game.settings().events {
         // Under `wings` the sides have no goes of their own, so the turn is the go.
         if game.settings().indisposed_for == Indisposed::Go && game.settings().activation != Activation::Wings {
-            game.turn.moods[side.enemy()].indisposed = false;
+            game.turn.effects[side.enemy()].indisposed = false;
         }
         game.then(events::EventPhase::Roll(side));
     }

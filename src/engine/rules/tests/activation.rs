@@ -1,4 +1,5 @@
 use super::*;
+use crate::engine::battle::UnitPlace;
 
 fn six_a_side(preset: Preset) -> Sketch {
     let line = |row| ["a", "b", "c", "d", "e", "f"].map(|file| format!("{file}{row} foot")).join(";");
@@ -15,9 +16,9 @@ fn the_three_turn_initiative_table_comes_out() {
 fn initiative_value_follows_the_field_or_the_start_and_a_first_tie_is_rolled_again() {
     for (rule, allowed) in [("current", 2), ("starting", 3)] {
         let mut sketch = six_a_side(Preset::Squared).set(&format!("iv_from={rule}"));
-        sketch.setup.units[..2]
-            .iter_mut()
-            .for_each(|unit| unit.place = crate::engine::battle::UnitPlace::Lost(Fate::Removed));
+        for unit in &mut sketch.setup.units[..2] {
+            unit.place = UnitPlace::Lost(Fate::Removed);
+        }
         assert_eq!(sketch.play(1, &[5, 5, 4, 3], "done, done").allowances(), [(RED, allowed), (BLUE, 3)]);
     }
 }
@@ -54,7 +55,7 @@ fn an_activation_moves_the_commander_before_the_rest_are_given_out() {
 #[test]
 fn a_kept_activation_replaces_a_lost_commander() {
     let mut sketch = pool("morale=no");
-    sketch.setup.units[1].place = crate::engine::battle::UnitPlace::Lost(Fate::Removed);
+    sketch.setup.units[1].place = UnitPlace::Lost(Fate::Removed);
     let played = sketch.play(1, &[2, 1, 3, 1, 1, 1], "keep back, commander a5");
     assert_eq!((played.at("a5").as_str(), played.end.units.len()), ("foot, general", 6));
 }

@@ -7,11 +7,11 @@ fn field() -> Sketch {
 }
 
 fn ratings(played: &Played) -> Vec<u16> {
-    played
-        .events
-        .iter()
-        .filter_map(|it| if let Event::Melee { rating, .. } = it { Some(*rating) } else { None })
-        .collect()
+    let rating = |event: &Event| match *event {
+        Event::Melee { rating, .. } => Some(rating),
+        _ => None,
+    };
+    played.events.iter().filter_map(rating).collect()
 }
 
 #[test]

@@ -18,12 +18,10 @@ fn dice_are_read_as_players_write_them() {
     assert!(["13", "4-2", "double 7", "7 then", "snake eyes"].iter().all(|text| read(text).is_err()));
     assert!(read("1").unwrap_err().contains("set event_dice to 1"));
     let overlap = |a, b| Trigger::read(a, 2).unwrap().overlaps(Trigger::read(b, 2).unwrap(), 2);
-    assert!(
-        overlap("double 3", "6")
-            && overlap("7", "7 then 1")
-            && !overlap("double", "7")
-            && !overlap("7 then 1", "7 then 2+")
-    );
+    assert!(overlap("double 3", "6"));
+    assert!(overlap("7", "7 then 1"));
+    assert!(!overlap("double", "7"));
+    assert!(!overlap("7 then 1", "7 then 2+"));
 }
 
 #[test]
@@ -76,12 +74,12 @@ fn reinforcements_come_early_or_late() {
         sketch.add(RED, "foot", UnitPlace::Coming(Arrival::parse(arrival).unwrap(), EntryPoint::At(square("b6"))));
         sketch.play(2, dice, &"done,".repeat(4)).at("b6") == "foot"
     };
-    assert!(comes(Effect::Early, "3", &[6, 1, 1, 1]) && !comes(Effect::WordsOnly, "3", &[6, 1, 1, 1]));
-    assert!(!comes(Effect::Late, "2", &[6, 1, 1, 1]) && comes(Effect::WordsOnly, "2", &[6, 1, 1, 1]));
-    assert!(
-        comes(Effect::Early, "5+ from turn 2", &[6, 1, 4, 1, 1])
-            && !comes(Effect::Late, "5+ from turn 2", &[6, 1, 5, 1, 1])
-    );
+    assert!(comes(Effect::Early, "3", &[6, 1, 1, 1]));
+    assert!(!comes(Effect::WordsOnly, "3", &[6, 1, 1, 1]));
+    assert!(!comes(Effect::Late, "2", &[6, 1, 1, 1]));
+    assert!(comes(Effect::WordsOnly, "2", &[6, 1, 1, 1]));
+    assert!(comes(Effect::Early, "5+ from turn 2", &[6, 1, 4, 1, 1]));
+    assert!(!comes(Effect::Late, "5+ from turn 2", &[6, 1, 5, 1, 1]));
 }
 
 #[test]

@@ -18,11 +18,13 @@ fn the_worked_example_comes_out_die_for_die() {
     let sketch = sketch.red("b2 2 inf, cav, art").blue("b1 militia, light, 2 inf, gen");
     let dice = [5, 2, 3, 6, 5, 4, 4, 4, 1, 5, 2, 6, 3, 4, 1, 5, 3, 2, 3, 3, 4];
     let played = sketch.play(1, &dice, "attack, stay, assault b1");
-    let bombard = Volley::Bombard;
-    let skirmish = Volley::Skirmish;
-    let assault = Volley::Assault;
-    let wanted =
-        [(RED, bombard, 1), (BLUE, skirmish, 1), (RED, assault, 2), (BLUE, assault, 2), (RED, Volley::Pursuit, 1)];
+    let wanted = [
+        (RED, Volley::Bombard, 1),
+        (BLUE, Volley::Skirmish, 1),
+        (RED, Volley::Assault, 2),
+        (BLUE, Volley::Assault, 2),
+        (RED, Volley::Pursuit, 1),
+    ];
     assert_eq!(volleys(&played), wanted);
     assert_eq!(played.losses(), ["militia", "light infantry", "infantry"].map(|kind| (kind, Fate::Removed, 1)));
     assert_eq!([played.at("b1"), played.at("b2")], ["infantry, infantry, general", "infantry, cavalry, artillery"]);
@@ -112,17 +114,17 @@ fn a_cleared_square_gives_up_its_general_and_spare_hits_are_not_rolled() {
 #[test]
 fn a_lone_general_cannot_be_attacked_and_is_taken_by_entering() {
     let played = field().red("a2 inf").blue("a1 gen; c1 inf").play(1, &[2, 1, 1], "attack, move a1");
-    assert_eq!(
-        (played.asked(1).as_str(), played.losses()),
-        ("move a1, move b2, move a3", vec![("general", Fate::Captured, 1)])
-    );
+    assert_eq!(played.asked(1), "move a1, move b2, move a3");
+    assert_eq!(played.losses(), [("general", Fate::Captured, 1)]);
 }
 
 #[test]
 fn the_unnamed_fall_first_and_then_the_last_named() {
     let mut sketch = field().red("a2 3 inf").blue("a1 3 inf");
     for (index, name, listed) in [(3, "Second", 1), (5, "First", 0)] {
-        (sketch.setup.units[index].name, sketch.setup.units[index].listed) = (Some(name.to_owned()), Some(listed));
+        let unit = &mut sketch.setup.units[index];
+        unit.name = Some(name.to_owned());
+        unit.listed = Some(listed);
     }
     let played = sketch.play(1, &[2, 1, 1, 6, 6, 1, 1, 1, 1, 1, 1], "attack, stay");
     assert_eq!(played.events.iter().filter_map(|it| Some(it.loss()?.unit.0)).collect::<Vec<_>>(), [4, 3]);

@@ -25,9 +25,10 @@ fn every_row_of_the_event_table_gives_its_event() {
                 _ => (&[1][..], ""),
             };
             let played = with_event(&sketch, &[&[double, double, die], pool].concat(), choices);
-            assert!(
-                matches!(played.events[0], Event::Fortune { side: RED, event: Some(it) } if sketch.rules.events[it].name == name)
-            );
+            let Event::Fortune { side: RED, event: Some(event) } = played.events[0] else {
+                panic!("double {double}, then {die}, brought Red no event");
+            };
+            assert_eq!(sketch.rules.events[event].name, name);
         }
     }
 }

@@ -1,29 +1,35 @@
 //! Random battles under every allowed mix of activation, combat and options, with and without random tables.
 
 use super::*;
-use crate::engine::battle::{LandForm, Position, Setup, UnitTraits};
+use crate::engine::battle::{LandForm, Position, Setup, UnitId, UnitTraits};
 use crate::engine::commander::Commander;
 use crate::engine::history::{Chronicle, DecisionPoint, Halt, PlayedRun, Players, RecordedRun, Stop};
 use crate::engine::rules::{Decision, Game, Scenario};
 
 impl Players for [Commander; 2] {
-    fn decide(&mut self, game: &Game, decision: Decision, moment: DecisionPoint) -> Result<Choice, Stop> {
+    fn decide(&mut self, game: &Game, decision: Decision, point: DecisionPoint) -> Result<Choice, Stop> {
         assert!(decision.choices.len() > 1);
         assert!(decision.choices.iter().all(|choice| Choice::parse(&choice.to_string()) == Some(*choice)));
-        Ok(self[decision.side as usize].decide(game, decision, moment))
+        Ok(self[decision.side as usize].decide(game, decision, point))
     }
 }
 
-fn fight(sketch: &Sketch, setup: &Setup, seed: u64, turns: Option<u16>) -> (RecordedRun, PlayedRun, Halt) {
-    let mut run = RecordedRun::new(seed, sketch.rules.clone(), setup.clone());
-    let mut stage = PlayedRun::replay(&run).unwrap();
-    let commander =
-        |n: u64| [Commander::Random, Commander::Attack, Commander::Random, Commander::Defend][n as usize % 4];
-    let halt = stage.fight(&mut run, &mut [commander(seed / 12), commander(seed / 48)], turns);
-    (run, stage, halt)
+struct Playout {
+    recorded: RecordedRun,
+    played: PlayedRun,
+    halt: Halt,
 }
 
-fn check(scenario: &Scenario, position: &Position) {
+fn fight(sketch: &Sketch, setup: &Setup, seed: u64, turns: Option<u16>) -> Playout {
+    let mut recorded = RecordedRun::new(seed, sketch.rules.clone(), setup.clone());
+    let mut played = PlayedRun::replay(&recorded).unwrap();
+    let commander =
+        |n: u64| [Commander::Random, Commander::Attack, Commander::Random, Commander::Defend][n as usize % 4];
+    let halt = played.fight(&mut recorded, &mut [commander(seed / 12), commander(seed / 48)], turns);
+    Playout { recorded, played, halt }
+}
+
+fn check_position(scenario: &Scenario, position: &Position) {
     for square in position.grid().squares() {
         let wing = position.wing(square);
         let members = position.members(square).map(|id| position.unit(id)).collect::<Vec<_>>();
@@ -35,39 +41,50 @@ fn check(scenario: &Scenario, position: &Position) {
         assert_eq!(usize::from(wing.troops()), members.iter().filter(|unit| !unit.is_general()).count());
         assert!(wing.troops() <= scenario.rules.settings.stack_limit);
         assert!(members.is_empty() || !position.going(square).is(LandForm::IMPASSABLE));
-        assert!(
-            SideId::BOTH.iter().all(|side| position.wings(*side).contains(&square) == (wing.side() == Some(*side)))
-        );
+        for side in SideId::BOTH {
+            assert_eq!(position.wings(side).contains(&square), wing.side() == Some(side));
+        }
     }
+}
+
+/// The unit's rows in the casualty log add up to what it has lost, and to what it has won back by rallying.
+fn check_losses(played: &PlayedRun, id: UnitId, seed: u64) {
+    let unit = played.position().unit(id);
+    let losses: Vec<_> = played.losses().map(|(_, loss)| loss).filter(|loss| loss.unit == id).collect();
+    let times_gone = losses.iter().filter(|loss| loss.fate != Fate::Damaged).count();
+    assert_eq!(times_gone, if unit.place.is_lost() { 1 } else { 0 }, "seed {seed}");
+
+    let mut rallied = 0;
+    for (_, entry) in played.entries() {
+        if let Event::Rally { unit, restored, .. } = entry.event
+            && unit == id
+        {
+            rallied += restored;
+        }
+    }
+    let damage = if unit.place.is_lost() { unit.health.full } else { unit.health.damage() };
+    let logged: u16 = losses.iter().map(|loss| loss.points).sum();
+    assert_eq!(logged, damage + rallied, "seed {seed}");
 }
 
 #[test]
 fn every_battle_ends_and_every_point_is_accounted_for() {
     for seed in 0..960 {
         let sketch = Sketch::random(seed);
-        let (run, stage, halt) = fight(&sketch, &sketch.setup, seed, None);
+        let Playout { recorded, played, halt } = fight(&sketch, &sketch.setup, seed, None);
         assert_eq!(halt, Halt::BattleOver, "seed {seed}");
-        assert!(stage.position().turn <= sketch.rules.settings.turn_limit);
-        stage.turns.iter().for_each(|turn| check(&stage.scenario, &turn.end));
-        for (id, unit) in stage.position().units() {
-            let losses: Vec<_> = stage.losses().map(|(_, loss)| loss).filter(|loss| loss.unit == id).collect();
-            let gone = losses.iter().filter(|loss| loss.fate != Fate::Damaged).count();
-            assert_eq!(gone, usize::from(unit.place.is_lost()), "seed {seed}");
-            let rallied = stage.entries().map(|(_, entry)| match entry.event {
-                Event::Rally { unit, restored, .. } if unit == id => restored,
-                _ => 0,
-            });
-            let damage = if unit.place.is_lost() { unit.health.full } else { unit.health.damage() };
-            assert_eq!(
-                losses.iter().map(|loss| loss.points).sum::<u16>(),
-                damage + rallied.sum::<u16>(),
-                "seed {seed}"
-            );
+        assert!(played.position().turn <= sketch.rules.settings.turn_limit);
+        for turn in &played.turns {
+            check_position(&played.scenario, &turn.end);
         }
-        let log = Chronicle { earlier: Vec::new(), latest: stage }.log();
+        for (id, _) in played.position().units() {
+            check_losses(&played, id, seed);
+        }
+
+        let log = Chronicle { earlier: Vec::new(), latest: played }.log();
         assert_eq!(log.iter().filter(|row| row.phase == "end").count(), 1);
         if !log.iter().any(|row| row.phase == "reroll") {
-            let rolled: Vec<u8> = run.turns.iter().flat_map(|turn| &turn.dice).map(|die| die.face).collect();
+            let rolled: Vec<u8> = recorded.turns.iter().flat_map(|turn| &turn.dice).map(|die| die.face).collect();
             assert_eq!(log.iter().flat_map(|row| row.dice.clone()).collect::<Vec<_>>(), rolled, "seed {seed}");
         }
     }
@@ -77,19 +94,23 @@ fn every_battle_ends_and_every_point_is_accounted_for() {
 fn a_battle_is_the_same_a_turn_at_a_time_replayed_or_with_its_units_in_another_order() {
     for seed in 0..360 {
         let sketch = Sketch::random(seed);
-        let (run, whole, _) = fight(&sketch, &sketch.setup, seed, None);
-        assert_eq!(PlayedRun::replay(&run).unwrap().setup(), whole.setup());
+        let whole = fight(&sketch, &sketch.setup, seed, None);
+        assert_eq!(PlayedRun::replay(&whole.recorded).unwrap().setup(), whole.played.setup());
+
         let mut setup = sketch.setup.clone();
-        for turn in &run.turns {
-            let (part, stage, _) = fight(&sketch, &setup, seed, Some(1));
-            assert_eq!(&part.turns[0], turn, "seed {seed}");
-            setup = stage.setup();
+        for turn in &whole.recorded.turns {
+            let part = fight(&sketch, &setup, seed, Some(1));
+            assert_eq!(&part.recorded.turns[0], turn, "seed {seed}");
+            setup = part.played.setup();
         }
-        assert_eq!(setup, whole.setup(), "seed {seed}");
-        let mut reversed = sketch.setup.clone();
-        (0..).zip(&mut reversed.units).for_each(|(row, unit)| unit.listed = Some(row));
-        let forwards = fight(&sketch, &reversed, seed, None).0.turns;
-        reversed.units.reverse();
-        assert_eq!(fight(&sketch, &reversed, seed, None).0.turns, forwards, "seed {seed}");
+        assert_eq!(setup, whole.played.setup(), "seed {seed}");
+
+        let mut listed = sketch.setup.clone();
+        for (row, unit) in (0..).zip(&mut listed.units) {
+            unit.listed = Some(row);
+        }
+        let forwards = fight(&sketch, &listed, seed, None).recorded.turns;
+        listed.units.reverse();
+        assert_eq!(fight(&sketch, &listed, seed, None).recorded.turns, forwards, "seed {seed}");
     }
 }

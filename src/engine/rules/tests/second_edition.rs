@@ -20,11 +20,15 @@ fn troops_woods_towns_and_hills_stop_a_shot_that_crosses_them() {
     {
         assert_eq!(sees(field().ground(&format!("a3 {ground}")), "a4", "a1"), is_clear, "{ground}");
     }
-    assert!(sees(field().ground("a4 woods; a1 town"), "a4", "a1") && sees(field().red("a2 gen"), "a4", "a1"));
-    assert!(!sees(field().red("a2 foot"), "a4", "a1") && !sees(field().blue("a3 foot"), "a4", "a1"));
+    assert!(sees(field().ground("a4 woods; a1 town"), "a4", "a1"));
+    assert!(sees(field().red("a2 gen"), "a4", "a1"));
+    assert!(!sees(field().red("a2 foot"), "a4", "a1"));
+    assert!(!sees(field().blue("a3 foot"), "a4", "a1"));
+
     // A knight's move crosses both of the squares between.
     assert!(["a3", "b3"].iter().all(|at| !sees(field().ground(&format!("{at} woods")), "a4", "b2")));
     assert!(sees(field().ground("b4 woods; a2 woods"), "a4", "b2"));
+
     let blocked = |settings| !sees(squared("4x4", settings).ground("a3 woods"), "a4", "a1");
     assert_eq!(["edition=1", "line_of_sight=no", "edition=1; line_of_sight=yes"].map(blocked), [false, false, true]);
     assert!(!sees(skirmish(Preset::CombatRating, "4x4").ground("a3 woods"), "a4", "a1"));
@@ -35,14 +39,16 @@ fn troops_woods_towns_and_hills_stop_a_shot_that_crosses_them() {
 #[test]
 fn a_line_through_a_corner_is_clear_if_either_side_is() {
     let field = |ground| squared("4x4", "edition=2").ground(ground);
-    assert!(sees(field("a3 woods; c3 woods"), "a4", "c2") && !sees(field("a3 woods; b4 woods"), "a4", "c2"));
+    assert!(sees(field("a3 woods; c3 woods"), "a4", "c2"));
+    assert!(!sees(field("a3 woods; b4 woods"), "a4", "c2"));
     assert!(!sees(field("b3 woods"), "a4", "c2"));
 }
 
 #[test]
 fn from_a_hill_troops_do_not_block_but_woods_do() {
     let field = |ground| squared("4x4", "edition=2").ground(ground).red("a3 foot");
-    assert!(sees(field("a4 hill"), "a4", "a1") && !sees(field("a4 hill; a2 woods"), "a4", "a1"));
+    assert!(sees(field("a4 hill"), "a4", "a1"));
+    assert!(!sees(field("a4 hill; a2 woods"), "a4", "a1"));
     assert!(!sees(field("a1 hill"), "a4", "a1"));
 }
 

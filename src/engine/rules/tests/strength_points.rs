@@ -46,8 +46,6 @@ fn close_ground_and_the_enemy_end_a_move() {
 #[test]
 fn the_last_point_removes_the_unit() {
     let played = field().red("a4 foot").blue("a2 foot (1/4)").play(1, &[6, 1], "activate a4, stay, fire a2");
-    assert_eq!(
-        (played.losses(), played.outcome()),
-        (vec![("foot", Fate::Removed, 1)], Some((Some(RED), Ending::Destroyed)))
-    );
+    assert_eq!(played.losses(), [("foot", Fate::Removed, 1)]);
+    assert_eq!(played.outcome(), Some((Some(RED), Ending::Destroyed)));
 }

@@ -86,9 +86,7 @@ fn thirty_two_terrains_fit_in_one_square() {
             sketch.terrain_type(name, TerrainType { blocks_sight: Some(name == "zone 31"), ..TerrainType::default() });
     }
     let all = sketch.rules.terrains.read(&names.join(", ")).unwrap();
-    assert_eq!(
-        (sketch.rules.terrains.say(all), sketch.rules.going(all).lie),
-        (names.join(", "), LandForm::BLOCKS_SIGHT)
-    );
+    assert_eq!(sketch.rules.terrains.say(all), names.join(", "));
+    assert_eq!(sketch.rules.going(all).lie, LandForm::BLOCKS_SIGHT);
     assert!(!sketch.rules.terrains.put(TerrainType { name: "one more".to_owned(), ..TerrainType::default() }));
 }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::engine::battle::Arm;
 use crate::engine::rules::testing::Given;
-use crate::engine::rules::{Decision, Game, NoEvents, Question, Scenario};
+use crate::engine::rules::{Decision, DiceScore, Game, NoEvents, Question, Scenario};
 
 fn field(settings: &str) -> Sketch {
     skirmish(Preset::Francesia, "1x2")
@@ -19,6 +19,7 @@ fn assault(sketch: &Sketch, dice: &[u8], choices: &str) -> Played {
     sketch.play(1, dice, &format!("activate a2, assault a1, {choices}, done"))
 }
 
+/// The dice, modifier and hits of each volley.
 fn handfuls(played: &Played) -> Vec<(u16, i8, u16)> {
     let handful = |event: &Event| match *event {
         Event::Volley { throw, hits, .. } => Some((throw.dice, throw.modifier, hits)),
@@ -108,7 +109,6 @@ fn a_reroll_is_weighed_over_the_whole_step() {
     };
     // The dice run out at the save.
     game.engage(square("a2"), Choice::Assault(square("a1")), &mut dice, &mut NoEvents, keep).unwrap_err();
-    assert!(
-        matches!(asked, Some(Question::Reroll { score, .. }) if (score.dice, score.hits, score.average, score.gain) == (2, 1, 8, 2))
-    );
+    let Some(Question::Reroll { score, .. }) = asked else { panic!("{asked:?} is no question of a re-roll") };
+    assert_eq!(score, DiceScore { dice: 2, hits: 1, average: 8, gain: 2 });
 }

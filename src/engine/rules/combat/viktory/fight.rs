@@ -1,6 +1,6 @@
 //! A Francesia combat, die by die.
 
-use super::{CombatRole, Engagement, covering_guns, reroll};
+use super::{ATTACKER, CombatRole, DEFENDER, Engagement, covering_guns, reroll};
 use crate::engine::battle::{Arm, Fate, Square, UnitId, Wing, WingMarks};
 use crate::engine::rules::game::{GameContext, StepResult};
 use crate::engine::rules::{
@@ -20,6 +20,16 @@ const VOLLEYS: [(Volley, CombatRole); 8] = [
     (Volley::Pursuit, CombatRole::Defender),
 ];
 
+/// The places in [`VOLLEYS`].
+const ATTACKER_BOMBARDS: u8 = 0;
+const DEFENDER_BOMBARDS: u8 = 1;
+const ATTACKER_SKIRMISHES: u8 = 2;
+const DEFENDER_SKIRMISHES: u8 = 3;
+const ATTACKER_ASSAULTS: u8 = 4;
+const DEFENDER_ASSAULTS: u8 = 5;
+const ATTACKER_PURSUES: u8 = 6;
+const DEFENDER_PURSUES: u8 = 7;
+
 /// A combat under way. It goes on the agenda only while a side thinks about a re-roll.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine::rules) struct ViktoryPhase {
@@ -37,27 +47,27 @@ pub(in crate::engine::rules) struct ViktoryPhase {
 
 #[inline]
 pub(in crate::engine::rules) fn attack<D: Dice, S: EventSink>(
-    table: &mut GameContext<D, S>,
+    context: &mut GameContext<D, S>,
     from: Square,
     target: Square,
     assault: bool,
 ) -> StepResult<D> {
-    ViktoryPhase::new(table, from, target, assault).go_on(table)
+    ViktoryPhase::new(context, from, target, assault).go_on(context)
 }
 
 pub(in crate::engine::rules) fn approach_fire<D: Dice, S: EventSink>(
-    table: &mut GameContext<D, S>,
+    context: &mut GameContext<D, S>,
     target: Square,
 ) -> StepResult<D> {
-    let wing = table.position.wing(target);
+    let wing = context.position.wing(target);
     if !wing.is(WingMarks::EXPOSED) || wing.troops() == 0 {
         return Ok(());
     }
-    table.position.unmark(target, WingMarks::EXPOSED);
-    let side = table.owner(target).enemy();
-    let Some(from) = covering_guns(table, side, target) else { return Ok(()) };
-    table.note(Event::ApproachFire { side, from, target }, &[]);
-    ViktoryPhase { approach: true, ..ViktoryPhase::new(table, from, target, false) }.go_on(table)
+    context.position.unmark(target, WingMarks::EXPOSED);
+    let side = context.owner(target).enemy();
+    let Some(from) = covering_guns(context, side, target) else { return Ok(()) };
+    context.note(Event::ApproachFire { side, from, target }, &[]);
+    ViktoryPhase { approach: true, ..ViktoryPhase::new(context, from, target, false) }.go_on(context)
 }
 
 impl Game<'_> {
@@ -71,12 +81,12 @@ impl Game<'_> {
         rounds: u32,
         dice: &mut D,
     ) -> StepResult<D> {
-        let table = &mut GameContext { game: self, dice, sink: &mut NoEvents };
-        let phase = ViktoryPhase::new(table, from, target, assault);
-        if phase.is_plain(table) {
-            phase.repeat::<true, D>(table, rounds)
+        let context = &mut GameContext { game: self, dice, sink: &mut NoEvents };
+        let phase = ViktoryPhase::new(context, from, target, assault);
+        if phase.is_plain(context) {
+            phase.repeat::<true, D>(context, rounds)
         } else {
-            phase.repeat::<false, D>(table, rounds)
+            phase.repeat::<false, D>(context, rounds)
         }
     }
 }
@@ -101,7 +111,7 @@ impl ViktoryPhase {
 
     #[inline(always)]
     fn wings(&self, game: &Game) -> [Wing; 2] {
-        [*game.position.wing(self.squares[0]), *game.position.wing(self.squares[1])]
+        [*game.position.wing(self.squares[ATTACKER]), *game.position.wing(self.squares[DEFENDER])]
     }
 
     /// Whether the two wings' counts tell all that the combat needs. With events, a unit may have heard a speech.
@@ -114,51 +124,63 @@ impl ViktoryPhase {
     /// Takes up the combat again after the question of a re-roll.
     pub(in crate::engine::rules) fn play<D: Dice, S: EventSink>(
         mut self,
-        table: &mut GameContext<D, S>,
+        context: &mut GameContext<D, S>,
     ) -> StepResult<D> {
         let (volley, role) = VOLLEYS[usize::from(self.volley)];
-        self.hits[role as usize] += if table.answer == Choice::Reroll {
-            reroll::spend(table, volley, [role, role.other()].map(|role| self.squares[role as usize]))?
+        let hits = if context.answer == Choice::Reroll {
+            let from = self.squares[role as usize];
+            let target = self.squares[role.other() as usize];
+            reroll::spend(context, volley, from, target)?
         } else {
-            table.handfuls.iter().map(|(_, hits)| hits).sum()
+            context.handfuls.iter().map(|(_, hits)| hits).sum()
         };
+        self.hits[role as usize] += hits;
         self.volley += 1;
-        self.go_on(table)
+        self.go_on(context)
     }
 
     #[inline]
-    fn go_on<D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
-        if self.is_plain(table) { self.fight::<true, D, S>(table) } else { self.fight::<false, D, S>(table) }
+    fn go_on<D: Dice, S: EventSink>(self, context: &mut GameContext<D, S>) -> StepResult<D> {
+        if self.is_plain(context) { self.fight::<true, D, S>(context) } else { self.fight::<false, D, S>(context) }
     }
 
     #[inline(never)]
-    fn fight<const PLAIN: bool, D: Dice, S: EventSink>(self, table: &mut GameContext<D, S>) -> StepResult<D> {
-        let reserves = self.squares.map(|square| table.position.reserves[table.owner(square)] > 0);
+    fn fight<const PLAIN: bool, D: Dice, S: EventSink>(self, context: &mut GameContext<D, S>) -> StepResult<D> {
+        let has_reserves = self.squares.map(|square| context.position.reserves[context.owner(square)] > 0);
         let mut fight =
-            Fight::<PLAIN> { phase: self, settings: table.settings(), wings: &mut self.wings(table), reserves };
-        let [wing, to] = self.squares;
-        let asked = fight.round(table)?;
-        fight.settle(table);
-        if !asked && !self.approach && self.engagement.distance == 1 && fight.wings[1].troops() == 0 {
-            table.then(act::ActPhase::Advance { wing, to });
+            Fight::<PLAIN> { phase: self, settings: context.settings(), wings: &mut self.wings(context), has_reserves };
+        let asked = fight.round(context)?;
+        fight.settle(context);
+        if asked {
+            return Ok(());
         }
-        for role in (0..2).filter(|role| !PLAIN && !asked && fight.phase.has_rolled[*role]) {
-            table.spend_inspiration(self.squares[role]);
+
+        let may_advance = !self.approach && self.engagement.distance == 1 && fight.wings[DEFENDER].troops() == 0;
+        if may_advance {
+            let [wing, to] = self.squares;
+            context.then(act::ActPhase::Advance { wing, to });
+        }
+        if !PLAIN {
+            for role in [ATTACKER, DEFENDER] {
+                if fight.phase.has_rolled[role] {
+                    context.spend_inspiration(self.squares[role]);
+                }
+            }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn repeat<const PLAIN: bool, D: Dice>(self, table: &mut GameContext<D, NoEvents>, rounds: u32) -> StepResult<D> {
-        let wings = &mut self.wings(table);
-        let mut fight = Fight::<PLAIN> { phase: self, settings: table.settings(), wings, reserves: [false; 2] };
+    fn repeat<const PLAIN: bool, D: Dice>(self, context: &mut GameContext<D, NoEvents>, rounds: u32) -> StepResult<D> {
+        let wings = &mut self.wings(context);
+        let mut fight = Fight::<PLAIN> { phase: self, settings: context.settings(), wings, has_reserves: [false; 2] };
         for _ in 0..rounds {
-            fight.round(table)?;
+            fight.round(context)?;
             if !fight.both_stand() {
                 break;
             }
         }
-        fight.settle(table);
+        fight.settle(context);
         Ok(())
     }
 }
@@ -169,50 +191,67 @@ struct Fight<'f, const PLAIN: bool> {
     phase: ViktoryPhase,
     settings: &'f Settings,
     wings: &'f mut [Wing; 2],
-    reserves: [bool; 2],
+    has_reserves: [bool; 2],
 }
 
 impl<const PLAIN: bool> Fight<'_, PLAIN> {
     /// Takes off the field the units that the counts have lost.
     #[inline(always)]
     fn settle(&self, game: &mut Game) {
-        game.position.thin_to(self.phase.squares[0], &self.wings[0]);
-        game.position.thin_to(self.phase.squares[1], &self.wings[1]);
+        game.position.thin_to(self.phase.squares[ATTACKER], &self.wings[ATTACKER]);
+        game.position.thin_to(self.phase.squares[DEFENDER], &self.wings[DEFENDER]);
     }
 
     #[inline(always)]
     fn both_stand(&self) -> bool {
-        self.wings[0].troops() > 0 && self.wings[1].troops() > 0
+        self.wings[ATTACKER].troops() > 0 && self.wings[DEFENDER].troops() > 0
+    }
+
+    #[inline(always)]
+    fn either_has(&self, arm: Arm) -> bool {
+        (self.wings[ATTACKER].count(arm) | self.wings[DEFENDER].count(arm)) != 0
     }
 
     /// Steps 1 to 6, from wherever the phase has got to. True if it stopped to ask about a re-roll.
     #[inline(always)]
-    fn round<D: Dice, S: EventSink>(&mut self, table: &mut GameContext<D, S>) -> Result<bool, D::Stop> {
-        let either_has = |fight: &Self, arm| fight.wings[0].count(arm) | fight.wings[1].count(arm) != 0;
-        if self.phase.volley <= 4 && (either_has(self, Arm::Artillery) || either_has(self, Arm::LightInfantry)) {
-            if self.roll::<0, D, S>(table)?
-                || !self.phase.approach
-                    && (self.roll::<1, D, S>(table)? || self.roll::<2, D, S>(table)? || self.roll::<3, D, S>(table)?)
-            {
-                return Ok(true);
-            }
-            self.casualties(table, LossPhase::Fire)?;
+    fn round<D: Dice, S: EventSink>(&mut self, context: &mut GameContext<D, S>) -> Result<bool, D::Stop> {
+        // Each volley has a `roll` compiled for it, so they cannot be looped over.
+        macro_rules! roll_or_stop {
+            ($volley:ident) => {
+                let asked = self.roll::<$volley, D, S>(context)?;
+                if asked {
+                    return Ok(true);
+                }
+            };
         }
-        if self.phase.engagement.assault && self.both_stand() {
-            if self.roll::<4, D, S>(table)?
-                || self.roll::<5, D, S>(table)?
-                || either_has(self, Arm::Cavalry) && (self.roll::<6, D, S>(table)? || self.roll::<7, D, S>(table)?)
-            {
-                return Ok(true);
+
+        // After a question about the last skirmish, the casualties of the firing are still to fall.
+        let is_firing = self.phase.volley <= ATTACKER_ASSAULTS;
+        if is_firing && (self.either_has(Arm::Artillery) || self.either_has(Arm::LightInfantry)) {
+            roll_or_stop!(ATTACKER_BOMBARDS);
+            if !self.phase.approach {
+                roll_or_stop!(DEFENDER_BOMBARDS);
+                roll_or_stop!(ATTACKER_SKIRMISHES);
+                roll_or_stop!(DEFENDER_SKIRMISHES);
             }
-            self.casualties(table, LossPhase::Assault)?;
+            self.casualties(context, LossPhase::Fire)?;
+        }
+
+        if self.phase.engagement.assault && self.both_stand() {
+            roll_or_stop!(ATTACKER_ASSAULTS);
+            roll_or_stop!(DEFENDER_ASSAULTS);
+            if self.either_has(Arm::Cavalry) {
+                roll_or_stop!(ATTACKER_PURSUES);
+                roll_or_stop!(DEFENDER_PURSUES);
+            }
+            self.casualties(context, LossPhase::Assault)?;
         }
         Ok(false)
     }
 
     /// Rolls one of the [`VOLLEYS`], unless it is past. True if its side has been asked about a re-roll.
     #[inline(always)]
-    fn roll<const N: u8, D: Dice, S: EventSink>(&mut self, table: &mut GameContext<D, S>) -> Result<bool, D::Stop> {
+    fn roll<const N: u8, D: Dice, S: EventSink>(&mut self, context: &mut GameContext<D, S>) -> Result<bool, D::Stop> {
         let (volley, role) = const { VOLLEYS[N as usize] };
         let phase = &mut self.phase;
         let wing = &self.wings[role as usize];
@@ -220,36 +259,39 @@ impl<const PLAIN: bool> Fight<'_, PLAIN> {
         if throw.dice == 0 || phase.volley > N {
             return Ok(false);
         }
+
         let side = wing.owner();
         let from = phase.squares[role as usize];
         let target = phase.squares[role.other() as usize];
-        let purpose = match volley {
-            Volley::Bombard => Purpose::Bombard,
-            Volley::Skirmish => Purpose::Skirmish,
-            Volley::Assault => Purpose::Assault,
-            Volley::Pursuit => Purpose::Pursuit,
-        };
-        let roll = DieRequest { side, purpose, square: Some(from), dice: throw.dice };
+        let request = DieRequest { side, purpose: purpose_of(volley), square: Some(from), dice: throw.dice };
         let hits = if PLAIN {
-            let hits = table.throw(roll, throw)?;
-            table.note_rolled(Event::Volley { side, volley, from, target, throw, hits, reroll: false, follows: false });
+            let hits = context.throw(request, throw)?;
+            context.note_rolled(Event::Volley {
+                side,
+                volley,
+                from,
+                target,
+                throw,
+                hits,
+                reroll: false,
+                follows: false,
+            });
             hits
         } else {
             phase.has_rolled[role as usize] = true;
-            roll_by_modifier(table, &phase.engagement, (volley, role), [from, target], roll)?
+            roll_by_modifier(context, &phase.engagement, volley, role, [from, target], request)?
         };
-        if self.reserves[role as usize] & (hits < throw.dice) {
+
+        let may_reroll = self.has_reserves[role as usize] & (hits < throw.dice);
+        if may_reroll {
             if PLAIN {
-                table.handfuls.clear();
-                table.handfuls.push((throw, hits));
+                context.handfuls.clear();
+                context.handfuls.push((throw, hits));
             }
-            if let Some(score) = reroll::in_doubt(table) {
-                table.offer([Choice::Keep, Choice::Reroll]);
-                table.ask(
-                    side,
-                    Question::Reroll { volley, wing: from, target, score },
-                    ViktoryPhase { volley: N, ..*phase },
-                );
+            if let Some(score) = reroll::in_doubt(context) {
+                context.offer([Choice::Keep, Choice::Reroll]);
+                let question = Question::Reroll { volley, wing: from, target, score };
+                context.ask(side, question, ViktoryPhase { volley: N, ..*phase });
                 return Ok(true);
             }
         }
@@ -258,15 +300,19 @@ impl<const PLAIN: bool> Fight<'_, PLAIN> {
     }
 
     #[inline(always)]
-    fn casualties<D: Dice, S: EventSink>(&mut self, table: &mut GameContext<D, S>, phase: LossPhase) -> StepResult<D> {
+    fn casualties<D: Dice, S: EventSink>(
+        &mut self,
+        context: &mut GameContext<D, S>,
+        phase: LossPhase,
+    ) -> StepResult<D> {
         let [attacker, defender] = self.phase.squares;
         let [on_defender, on_attacker] = std::mem::take(&mut self.phase.hits);
-        self.take_hits(table, CombatRole::Defender, on_defender, phase)?;
-        self.take_hits(table, CombatRole::Attacker, on_attacker, phase)?;
-        if (self.wings[0].has_general() || self.wings[1].has_general()) && !self.both_stand() {
-            self.settle(table);
-            table.capture_generals(defender, phase);
-            table.capture_generals(attacker, phase);
+        self.take_hits(context, CombatRole::Defender, on_defender, phase)?;
+        self.take_hits(context, CombatRole::Attacker, on_attacker, phase)?;
+        if (self.wings[ATTACKER].has_general() || self.wings[DEFENDER].has_general()) && !self.both_stand() {
+            self.settle(context);
+            context.capture_generals(defender, phase);
+            context.capture_generals(attacker, phase);
         }
         Ok(())
     }
@@ -276,7 +322,7 @@ impl<const PLAIN: bool> Fight<'_, PLAIN> {
     #[inline(always)]
     fn take_hits<D: Dice, S: EventSink>(
         &mut self,
-        table: &mut GameContext<D, S>,
+        context: &mut GameContext<D, S>,
         role: CombatRole,
         mut hits: u16,
         phase: LossPhase,
@@ -285,18 +331,20 @@ impl<const PLAIN: bool> Fight<'_, PLAIN> {
         let wing = &mut self.wings[role as usize];
         let square = squares[role as usize];
         if !PLAIN {
-            save_one_by_one(table, engagement, (role, square), hits, phase)?;
-            *wing = *table.position.wing(square);
+            save_one_by_one(context, engagement, role, square, hits, phase)?;
+            *wing = *context.position.wing(square);
             return Ok(());
         }
+
         for arm in self.settings.loss_order.arms {
             while wing.count(arm) > 0 {
                 let throw = engagement.plain_save(self.settings, role, arm);
                 let dice = hits.min(wing.count(arm));
-                let roll = DieRequest { side: wing.owner(), purpose: Purpose::Save, square: Some(square), dice };
-                wing.lose(arm, dice - table.throw(roll, throw)?);
+                let request = DieRequest { side: wing.owner(), purpose: Purpose::Save, square: Some(square), dice };
+                let saved = context.throw(request, throw)?;
+                wing.lose(arm, dice - saved);
                 if S::LISTENS {
-                    tell_saves(table, square, throw, phase);
+                    tell_saves(context, square, throw, phase);
                 }
                 hits -= dice;
                 if hits == 0 {
@@ -308,65 +356,82 @@ impl<const PLAIN: bool> Fight<'_, PLAIN> {
     }
 }
 
+#[inline(always)]
+fn purpose_of(volley: Volley) -> Purpose {
+    match volley {
+        Volley::Bombard => Purpose::Bombard,
+        Volley::Skirmish => Purpose::Skirmish,
+        Volley::Assault => Purpose::Assault,
+        Volley::Pursuit => Purpose::Pursuit,
+    }
+}
+
 /// Rolls a step a handful at a time. It leaves them in the game's `handfuls`, and all their faces in `rolled`.
 #[inline(never)]
 fn roll_by_modifier<D: Dice, S: EventSink>(
-    table: &mut GameContext<D, S>,
+    context: &mut GameContext<D, S>,
     engagement: &Engagement,
-    step @ (volley, _): (Volley, CombatRole),
+    volley: Volley,
+    role: CombatRole,
     [from, target]: [Square; 2],
-    roll: DieRequest,
+    request: DieRequest,
 ) -> Result<u16, D::Stop> {
-    let mut handfuls = std::mem::take(&mut table.handfuls);
+    let mut handfuls = std::mem::take(&mut context.handfuls);
+    engagement.handfuls(context, (volley, role), from, &mut handfuls);
+
+    let side = request.side;
     let mut faces = Vec::new();
     let mut total = 0;
-    engagement.handfuls(table, step, from, &mut handfuls);
     for (index, (throw, scored)) in handfuls.iter_mut().enumerate() {
-        let side = roll.side;
         let throw = *throw;
         let follows = index > 0;
-        let hits = table.throw(DieRequest { dice: throw.dice, ..roll }, throw)?;
-        table.note_rolled(Event::Volley { side, volley, from, target, throw, hits, reroll: false, follows });
+        let hits = context.throw(DieRequest { dice: throw.dice, ..request }, throw)?;
+        context.note_rolled(Event::Volley { side, volley, from, target, throw, hits, reroll: false, follows });
         if S::LISTENS {
-            faces.extend_from_slice(&table.rolled);
+            faces.extend_from_slice(&context.rolled);
         }
-        (*scored, total) = (hits, total + hits);
+        *scored = hits;
+        total += hits;
     }
-    (table.game.handfuls, table.game.rolled) = (handfuls, faces);
+
+    context.handfuls = handfuls;
+    context.rolled = faces;
     Ok(total)
 }
 
 #[inline(never)]
 fn save_one_by_one<D: Dice, S: EventSink>(
-    table: &mut GameContext<D, S>,
+    context: &mut GameContext<D, S>,
     engagement: &Engagement,
-    (role, square): (CombatRole, Square),
+    role: CombatRole,
+    square: Square,
     hits: u16,
     phase: LossPhase,
 ) -> StepResult<D> {
     for _ in 0..hits {
-        let Some(unit) = table.position.wing(square).front() else { break };
-        let side = table.owner(square);
-        let hit = table.position.unit(unit);
-        let throw = engagement.save(table, role, hit);
-        let tough = hit.hits_left() > 1;
-        let saved =
-            table.throw(DieRequest { side, purpose: Purpose::Save, square: Some(square), dice: 1 }, throw)? == 1;
-        table.note_rolled(Event::Save { unit, square, phase, throw, saved, tough });
+        let Some(unit) = context.position.wing(square).front() else { break };
+        let side = context.owner(square);
+        let struck = context.position.unit(unit);
+        let throw = engagement.save(context, role, struck);
+        let tough = struck.hits_left() > 1;
+        let request = DieRequest { side, purpose: Purpose::Save, square: Some(square), dice: 1 };
+        let saved = context.throw(request, throw)? == 1;
+        context.note_rolled(Event::Save { unit, square, phase, throw, saved, tough });
         if !saved {
-            wound(table, unit);
+            wound(context, unit);
         }
     }
     Ok(())
 }
 
 /// A listener must know which unit rolled each die, so for it the units fall one by one.
-fn tell_saves<D: Dice, S: EventSink>(table: &mut GameContext<D, S>, square: Square, throw: Throw, phase: LossPhase) {
-    for &face in &table.game.rolled {
-        let (Some(unit), saved) = (table.game.position.wing(square).front(), throw.succeeds(face)) else { break };
-        table.sink.note(Event::Save { unit, square, phase, throw, saved, tough: false }, &[face]);
+fn tell_saves<D: Dice, S: EventSink>(context: &mut GameContext<D, S>, square: Square, throw: Throw, phase: LossPhase) {
+    for &face in &context.game.rolled {
+        let Some(unit) = context.game.position.wing(square).front() else { break };
+        let saved = throw.succeeds(face);
+        context.sink.note(Event::Save { unit, square, phase, throw, saved, tough: false }, &[face]);
         if !saved {
-            table.game.position.lose(unit, Fate::Removed);
+            context.game.position.lose(unit, Fate::Removed);
         }
     }
 }

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 
 pub(in crate::engine::rules) use fight::{ViktoryPhase, approach_fire, attack, wound};
 
-use super::Openings;
+use super::{ATTACKER, DEFENDER, Openings, modifier_if};
 use crate::engine::battle::{Arm, LandForm, SideId, Square, Unit, Wing};
 use crate::engine::rules::settings::Pursuit;
 use crate::engine::rules::{Game, Settings, Throw, Volley};
@@ -49,27 +49,38 @@ impl Engagement {
         let here = position.going(from);
         let there = position.going(target);
         let defender = game.owner(target);
-        let wading = [here.is(LandForm::SLOW_RIVER), there.is(LandForm::SLOW_RIVER)];
-        let river = wading.map(|it| i8::from(it) * settings.river_modifier);
-        let led = [from, target].map(|it| position.wing(it).has_general());
+        let attacker_wades = here.is(LandForm::SLOW_RIVER);
+        let defender_wades = there.is(LandForm::SLOW_RIVER);
+        let has_general = [position.wing(from).has_general(), position.wing(target).has_general()];
         let mut engagement = Self {
             distance: game.distance(from, target),
             pursuit: !there.is(LandForm::STOPS_PURSUIT),
-            can_shoot: [!wading[0] && game.sees(None, from, target), !wading[1] && game.sees(None, target, from)],
+            can_shoot: [
+                !attacker_wades && game.sees(None, from, target),
+                !defender_wades && game.sees(None, target, from),
+            ],
             fire: [there.fire, here.return_fire],
-            close: [there.attack + game.flank_bonus(from, target, defender) + river[0], river[1]],
+            close: [
+                there.attack
+                    + game.flank_bonus(from, target, defender)
+                    + modifier_if(attacker_wades, settings.river_modifier),
+                modifier_if(defender_wades, settings.river_modifier),
+            ],
             save: [
-                here.save + i8::from(led[0]) * settings.general_save,
-                there.save + i8::from(led[1]) * settings.general_save,
+                here.save + modifier_if(has_general[ATTACKER], settings.general_save),
+                there.save + modifier_if(has_general[DEFENDER], settings.general_save),
             ],
             assault,
         };
+
         if settings.events {
-            engagement.close[0] -= i8::from(game.turn.puppet && game.turn.acting.square == from);
-            for (role, mood) in [defender.enemy(), defender].map(|side| game.turn.moods[side]).into_iter().enumerate() {
-                engagement.fire[role] += mood.fire;
-                engagement.close[role] += mood.close_combat;
-                engagement.save[role] -= i8::from(led[role] && mood.indisposed) * settings.general_save;
+            let is_confused = game.turn.is_confused && game.turn.acting.square == from;
+            engagement.close[ATTACKER] -= modifier_if(is_confused, 1);
+            for (role, side) in [(ATTACKER, defender.enemy()), (DEFENDER, defender)] {
+                let effects = game.turn.effects[side];
+                engagement.fire[role] += effects.fire;
+                engagement.close[role] += effects.close_combat;
+                engagement.save[role] -= modifier_if(has_general[role] && effects.indisposed, settings.general_save);
             }
         }
         engagement
@@ -98,23 +109,35 @@ impl Engagement {
                 (count_if(pursues, Arm::Cavalry), settings.pursuit_hit)
             }
         };
+
         let modifier = if volley.is_close() { self.close[role] } else { self.fire[role] };
-        Throw { dice: if attacking || settings.return_fire { dice } else { 0 }, needed, modifier }
+        let may_roll = attacking || settings.return_fire;
+        Throw { dice: if may_roll { dice } else { 0 }, needed, modifier }
     }
 
     /// The dice that a wing rolls in a step, before anything that its units add of their own.
     #[inline(always)]
     fn throw(&self, settings: &Settings, volley: Volley, role: CombatRole, wing: &Wing) -> Throw {
-        self.dice(settings, volley, role, |arm| arm.map_or_else(|| assault_dice(settings, wing), |arm| wing.count(arm)))
+        self.dice(settings, volley, role, |arm| match arm {
+            Some(arm) => wing.count(arm),
+            None => assault_dice(settings, wing),
+        })
     }
 
     /// The die that one unit rolls in a step, if it rolls.
     #[inline]
     pub fn die(&self, game: &Game, volley: Volley, role: CombatRole, unit: &Unit) -> Option<Throw> {
-        let rolls = |arm: Option<Arm>| arm.map_or_else(|| assaults(game.settings(), unit.arm), |arm| arm == unit.arm);
-        let throw = Some(self.dice(game.settings(), volley, role, |arm| rolls(arm).into())).filter(|it| it.dice > 0)?;
-        let prowess = game.scenario.rules.prowess(unit);
-        let own = if volley.is_close() { prowess.assault } else { prowess.shooting };
+        let rolls = |arm: Option<Arm>| match arm {
+            Some(arm) => arm == unit.arm,
+            None => assaults(game.settings(), unit.arm),
+        };
+        let throw = self.dice(game.settings(), volley, role, |arm| if rolls(arm) { 1 } else { 0 });
+        if throw.dice == 0 {
+            return None;
+        }
+
+        let bonuses = game.scenario.rules.prowess(unit);
+        let own = if volley.is_close() { bonuses.assault } else { bonuses.shooting };
         Some(Throw { modifier: throw.modifier + own + game.inspiration(unit), ..throw })
     }
 
@@ -127,7 +150,8 @@ impl Engagement {
         list: &mut Vec<(Throw, u16)>,
     ) {
         list.clear();
-        for die in game.position.troops_in(square).filter_map(|unit| self.die(game, volley, role, unit)) {
+        for unit in game.position.troops_in(square) {
+            let Some(die) = self.die(game, volley, role, unit) else { continue };
             let place = list.partition_point(|(better, _)| better.modifier > die.modifier);
             match list.get_mut(place) {
                 Some((alike, _)) if alike.modifier == die.modifier => alike.dice += 1,
@@ -148,6 +172,7 @@ impl Engagement {
     }
 }
 
+/// Whether troops of the arm roll in an assault.
 #[inline]
 pub fn assaults(settings: &Settings, arm: Arm) -> bool {
     (settings.guns_assault || arm != Arm::Artillery) && (settings.lights_assault || arm != Arm::LightInfantry)
@@ -164,7 +189,7 @@ pub fn assault_dice(settings: &Settings, wing: &Wing) -> u16 {
 
 #[inline(always)]
 fn save(settings: &Settings, arm: Arm, modifier: i8) -> Throw {
-    Throw::one(settings.save_on, modifier + i8::from(arm == Arm::Militia) * settings.militia_save)
+    Throw::one(settings.save_on, modifier + modifier_if(arm == Arm::Militia, settings.militia_save))
 }
 
 /// The faces of a die that do each thing, worked out once for the commanders.
@@ -184,37 +209,47 @@ pub struct DieFaces {
 impl DieFaces {
     pub fn under(settings: &Settings) -> Self {
         let faces = |needed| i16::from(Throw::one(needed, 0).sixths());
-        let falls = |bonus| std::array::from_fn(|arm| 6 - i16::from(save(settings, Arm::ALL[arm], bonus).sixths()));
         Self {
             bombard: faces(settings.bombard_hit),
             skirmish: faces(settings.skirmish_hit),
             assault: faces(settings.assault_hit),
             pursuit: faces(settings.pursuit_hit),
-            falls: [0, settings.general_save].map(falls),
+            falls: [failed_saves(settings, 0), failed_saves(settings, settings.general_save)],
             defender_replies: settings.return_fire,
             defender_pursues: settings.pursuit == Pursuit::Both,
         }
     }
 }
 
+/// The faces that fail a save with this modifier, by arm.
+fn failed_saves(settings: &Settings, modifier: i8) -> [i16; 6] {
+    std::array::from_fn(|arm| 6 - i16::from(save(settings, Arm::ALL[arm], modifier).sixths()))
+}
+
 #[inline(always)]
 pub fn openings(game: &Game, wing: &Wing, from: Square, target: Square) -> Openings {
     let settings = game.settings();
     let distance = game.distance(from, target);
-    let reaches = wing.count(Arm::Artillery) > 0 && distance <= settings.bombard_range
-        || wing.count(Arm::LightInfantry) > 0 && distance <= settings.skirmish_range;
-    let is_able = || !game.is_wading(from) && game.sees(wing.front(), from, target);
-    Openings { assault: distance == 1, fire: reaches && (distance > 1 || settings.fire_only) && is_able() }
+    let reaches = (wing.count(Arm::Artillery) > 0 && distance <= settings.bombard_range)
+        || (wing.count(Arm::LightInfantry) > 0 && distance <= settings.skirmish_range);
+    let may_fire = reaches && (distance > 1 || settings.fire_only);
+    let fire = may_fire && !game.is_wading(from) && game.sees(wing.front(), from, target);
+    Openings { assault: distance == 1, fire }
 }
 
-/// The guns that would shell a wing of the other side that halted in the square.
+/// The guns that would shell a wing of the other side that halted in the square: the nearest, and then the most.
 #[inline]
 pub fn covering_guns(game: &Game, gunners: SideId, square: Square) -> Option<Square> {
+    if !game.settings().approach_fire {
+        return None;
+    }
     let guns = |battery: Square| game.position.wing(battery).count(Arm::Artillery);
-    let in_range = |battery: &Square| game.distance(*battery, square) <= game.settings().bombard_range;
-    let batteries = game.position.wings(gunners).iter().copied().filter(|battery| guns(*battery) > 0);
-    batteries
-        .filter(|battery| game.settings().approach_fire && in_range(battery) && !game.is_wading(*battery))
-        .filter(|battery| game.sees(None, *battery, square))
-        .min_by_key(|battery| (game.distance(*battery, square), Reverse(guns(*battery))))
+    let covers = |battery: &Square| {
+        guns(*battery) > 0
+            && game.distance(*battery, square) <= game.settings().bombard_range
+            && !game.is_wading(*battery)
+            && game.sees(None, *battery, square)
+    };
+    let batteries = game.position.wings(gunners).iter().copied().filter(covers);
+    batteries.min_by_key(|battery| (game.distance(*battery, square), Reverse(guns(*battery))))
 }
