@@ -1,7 +1,7 @@
 //! The Record sheet: all that the board does not show, as rows of text that any spreadsheet program keeps.
 //!
 //! A row is an entry's name, a check, and values. The check covers the row and the check before it, so a row that is
-//! changed, added, moved or taken out is found, and by its cell. docs/workbook.md lists the entries. Released
+//! changed, added, moved or taken out is found, and by its cell. docs/record-format.md lists the entries. Released
 //! workbooks depend on all of this: add entries freely, but change none without raising [`FORMAT`].
 
 pub mod old_formats;
