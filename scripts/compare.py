@@ -140,7 +140,8 @@ def other_jobs(source: Path) -> Iterator[Job]:
     ways = ["", "--json", "--terrain woods --rounds all", "--fire", "--runs 500", "--vary return_fire=yes,no"]
     yield Job("combat", [f"{combat} {way}" for way in ways])
     batch = "batch boards -o fought --seed 1"
-    yield Job("batch", [batch, f"{batch} --json", "batch boards -o fought --seed 2"], {"boards": source / "tests/boards"})
+    boards = {"boards": source / "tests/boards"}
+    yield Job("batch", [batch, f"{batch} --json", "batch boards -o fought --seed 2"], boards)
 
 
 def all_jobs(source: Path, seeds: int, also: list[Path]) -> Iterator[Job]:
@@ -252,7 +253,8 @@ def build_commit(commit: str) -> Path:
         for file in folder.glob("source/src/*.rs"):
             file.touch()
         built = TARGET / "compare/build"
-        subprocess.run(["cargo", "build", "--locked", "--release", "--target-dir", built], cwd=folder / "source", check=True)
+        build = ["cargo", "build", "--locked", "--release", "--target-dir", str(built)]
+        subprocess.run(build, cwd=folder / "source", check=True)
         shutil.copy(built / "release/boardless", folder)
     return folder
 

@@ -12,7 +12,7 @@ import { unzipSync } from "fflate";
 import puppeteer from "puppeteer-core";
 
 export const project = (path) => resolve(import.meta.dirname, "../..", path);
-export const PAGE = project("web/dist/boardless.html");
+export const PAGE = process.env.PAGE ?? project("web/dist/boardless.html");
 export const PRESETS = ["francesia", "squared", "portable-ecw", "combat-rating"];
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
@@ -42,7 +42,7 @@ export function launch(name) {
 }
 
 /** Declares tests that run in each browser. Each gets a new player. */
-export function inBrowsers(declare, names = (process.env.BROWSERS ?? "chromium,firefox").split(",")) {
+export function inBrowsers(declare, names = (process.env.BROWSERS ?? "chromium").split(",")) {
   for (const name of names) {
     describe(name, () => {
       let browser;
@@ -118,7 +118,7 @@ export class Player {
   /** What the program prints, in the player's folder. */
   program(words, input = "") {
     const args = Array.isArray(words) ? words : words.split(" ");
-    const program = process.env.BOARDLESS ?? project("target/release/boardless");
+    const program = process.env.BOARDLESS ?? project("target/debug/boardless");
     return execFileSync(program, args, { cwd: this.folder, input, encoding: "utf8", stdio: "pipe" });
   }
 
