@@ -57,12 +57,14 @@ impl FileName {
 
     /// With another stem. A name that has no extension gets `.xlsx`.
     pub fn with_stem(&self, stem: &str) -> Self {
-        self.beside(&format!("{stem}.{}", self.0.extension().map_or("xlsx".into(), |it| it.to_string_lossy())))
+        let extension = self.0.extension().unwrap_or("xlsx".as_ref());
+        self.beside(&format!("{stem}.{}", extension.to_string_lossy()))
     }
 
     /// This name, then `name-2.ext`, `name-3.ext` and so on.
     pub fn and_copies(&self) -> impl Iterator<Item = Self> {
-        std::iter::once(self.clone()).chain((2_u64..).map(|copy| self.with_stem(&format!("{}-{copy}", self.stem()))))
+        let copies = (2_u64..).map(|copy| self.with_stem(&format!("{}-{copy}", self.stem())));
+        std::iter::once(self.clone()).chain(copies)
     }
 
     /// The stem of `hemlock.turn-07` or `hemlock.turn-07-2` without its label, then its number and that of the copy.
@@ -75,7 +77,10 @@ impl FileName {
 
     /// The stem without the count that an earlier run put in it.
     pub fn plain_stem(&self, label: &str) -> String {
-        self.numbered(label).map_or_else(|| self.stem(), |(name, _)| name)
+        match self.numbered(label) {
+            Some((name, _)) => name,
+            None => self.stem(),
+        }
     }
 
     /// With this count in place of any earlier one.

@@ -9,19 +9,32 @@ use crate::engine::battle::{Arm, Grid, TroopType, Troops};
 use crate::problem::Problems;
 use crate::words::Worded;
 use crate::workbook::board::{self, Hints};
-use crate::xlsx::{Book, CellRef, Edit, NewShape, NewSheet, Point, Rgb, Size, Style, Value};
+use crate::xlsx::{Book, CellRef, CellValue, Edit, NewShape, NewSheet, Point, Rgb, Size, Style};
 
 const WORKBOOK: &[u8] =
     br#"<workbook xmlns:r="r/relationships"><sheets><sheet name="Board" sheetId="1" r:id="rId1"/></sheets></workbook>"#;
 const DRAWN_SHEET: &[u8] = br#"<worksheet xmlns:r="r/relationships"><sheetData/><drawing r:id="rId1"/></worksheet>"#;
 const THERE: Point = Point { x: 3_000_000, y: 2_000_000 };
 
+/// The parts of a workbook that the fuzzer may supply.
+struct FuzzedParts<'a> {
+    sheet: &'a [u8],
+    styles: &'a [u8],
+    workbook: &'a [u8],
+    strings: &'a [u8],
+    drawing: &'a [u8],
+}
+
+const EMPTY_PARTS: FuzzedParts<'static> =
+    FuzzedParts { sheet: b"", styles: b"<styleSheet/>", workbook: WORKBOOK, strings: b"<sst/>", drawing: b"<wsDr/>" };
+
 /// The input is a drawing part. Its shapes are read, and then edited in every way.
 pub fn drawing(data: &[u8]) {
-    let before = pack([DRAWN_SHEET, b"<styleSheet/>", WORKBOOK, b"<sst/>", data]);
+    let before = pack(&FuzzedParts { sheet: DRAWN_SHEET, drawing: data, ..EMPTY_PARTS });
     edit_drawing(&before, data.len());
 }
 
+/// `salt` varies which edit each shape gets.
 fn edit_drawing(before: &[u8], salt: usize) -> Option<()> {
     let book = Book::from_bytes(before.to_vec()).ok()?;
     let sheet = book.sheets().first()?.id;
@@ -51,18 +64,28 @@ fn edit_drawing(before: &[u8], salt: usize) -> Option<()> {
 
 /// The input is a worksheet, styles, a workbook and shared strings, with NUL between them; or else a whole file.
 pub fn package(data: &[u8]) {
-    let mut parts = data.split(|&byte| byte == 0);
-    let mut part = |default| parts.next().filter(|part| !part.is_empty()).unwrap_or(default);
-    let strings = ["<sst>", &"<si><t>x</t></si>".repeat(60), "</sst>"].concat();
-    let parts = [part(b""), part(b"<styleSheet/>"), part(WORKBOOK), part(strings.as_bytes()), b"<wsDr/>"];
     if data.starts_with(b"PK") {
         // The checker needs an archive that unpacks, so whole files are only read.
         if let Ok(book) = Book::from_bytes(data.to_vec()) {
-            book.worksheets().for_each(|sheet| drop((book.cells(sheet.id), book.shapes(sheet.id))));
+            for sheet in book.worksheets() {
+                let _ = book.cells(sheet.id);
+                let _ = book.shapes(sheet.id);
+            }
         }
-    } else {
-        edit_package(&pack(parts), data.len());
+        return;
     }
+
+    let mut given = data.split(|&byte| byte == 0);
+    let mut next_part = || given.next().filter(|part| !part.is_empty());
+    let usual_strings = ["<sst>", &"<si><t>x</t></si>".repeat(60), "</sst>"].concat();
+    let parts = FuzzedParts {
+        sheet: next_part().unwrap_or(EMPTY_PARTS.sheet),
+        styles: next_part().unwrap_or(EMPTY_PARTS.styles),
+        workbook: next_part().unwrap_or(EMPTY_PARTS.workbook),
+        strings: next_part().unwrap_or(usual_strings.as_bytes()),
+        drawing: EMPTY_PARTS.drawing,
+    };
+    edit_package(&pack(&parts), data.len());
 }
 
 fn edit_package(before: &[u8], salt: usize) -> Option<()> {
@@ -87,10 +110,8 @@ fn edit_package(before: &[u8], salt: usize) -> Option<()> {
     edit.add_sheet("Log", log).ok()?;
     edit.recalculate_on_load();
     let cells = reopen(before, &edit)?.cells(sheet);
-    assert!(
-        cells.as_ref().is_ok_and(|cells| cells.iter().any(|cell| cell.value == Value::Text("ours".into()))),
-        "{cells:?}"
-    );
+    let ours = CellValue::Text("ours".into());
+    assert!(cells.as_ref().is_ok_and(|cells| cells.iter().any(|cell| cell.value == ours)), "{cells:?}");
     Some(())
 }
 
@@ -105,7 +126,7 @@ pub fn square_text(data: &[u8]) {
 fn read_square(text: &str, troops: Troops) -> Option<()> {
     let cell = format!(r#"<c t="inlineStr"><is><t>{}</t></is></c>"#, quick_xml::escape::escape(text));
     let sheet = format!("<worksheet><sheetData><row>{cell}</row></sheetData></worksheet>");
-    let book = Book::from_bytes(pack([sheet.as_bytes(), b"<styleSheet/>", WORKBOOK, b"<sst/>", b"<wsDr/>"])).ok()?;
+    let book = Book::from_bytes(pack(&FuzzedParts { sheet: sheet.as_bytes(), ..EMPTY_PARTS })).ok()?;
     let hints = Hints { range: Some("A1:C3".to_owned()), grid: Grid::new(3, 3), ..Hints::new(troops) };
     board::read(&book, &hints, &mut Problems::default()).map(drop)
 }
@@ -122,12 +143,17 @@ fn reopen(before: &[u8], edit: &Edit<'_>) -> Option<Book> {
     book.ok()
 }
 
+/// A list of relationships, each given as its kind and the part that it leads to.
+fn links(targets: &[(&str, &str)]) -> String {
+    let mut xml = String::new();
+    for (number, (kind, to)) in (1..).zip(targets) {
+        xml += &format!(r#"<Relationship Id="rId{number}" Type="r/{kind}" Target="/{to}.xml"/>"#);
+    }
+    format!("<Relationships>{xml}</Relationships>")
+}
+
 /// A package round these parts, so that the fuzzer need not discover zip files and checksums.
-fn pack([sheet, styles, workbook, strings, drawing]: [&[u8]; 5]) -> Vec<u8> {
-    let links = |links: &[(&str, &str)]| {
-        let link = |((kind, to), n)| format!(r#"<Relationship Id="rId{n}" Type="r/{kind}" Target="/{to}.xml"/>"#);
-        format!("<Relationships>{}</Relationships>", links.iter().copied().zip(1..).map(link).collect::<String>())
-    };
+fn pack(parts: &FuzzedParts<'_>) -> Vec<u8> {
     let types = ["sheet", "styles", "drawing"].map(|part| format!(r#"<Override PartName="/{part}.xml"/>"#)).concat();
     let lists = [
         ("[Content_Types].xml", format!("<Types>{types}</Types>")),
@@ -136,11 +162,11 @@ fn pack([sheet, styles, workbook, strings, drawing]: [&[u8]; 5]) -> Vec<u8> {
         ("_rels/sheet.xml.rels", links(&[("drawing", "drawing")])),
     ];
     let parts = [
-        ("sheet.xml", sheet),
-        ("styles.xml", styles),
-        ("book.xml", workbook),
-        ("strings.xml", strings),
-        ("drawing.xml", drawing),
+        ("sheet.xml", parts.sheet),
+        ("styles.xml", parts.styles),
+        ("book.xml", parts.workbook),
+        ("strings.xml", parts.strings),
+        ("drawing.xml", parts.drawing),
     ];
     let options = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));

@@ -4,16 +4,21 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::engine::rules::mix;
 
+/// The seeds that we make are below this, because spreadsheets round long numbers.
+pub const SEED_LIMIT: u64 = 1_000_000_000;
+
 /// FNV-1a. Saved campaigns and batches depend on it.
 pub fn hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
-    bytes.into_iter().fold(0xCBF2_9CE4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3))
+    const OFFSET_BASIS: u64 = 0xCBF2_9CE4_8422_2325;
+    const PRIME: u64 = 0x0100_0000_01B3;
+    bytes.into_iter().fold(OFFSET_BASIS, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME))
 }
 
-/// The seed of the battle of this name. It is below 10^9, as drawn seeds are. Systems differ over the letter case
-/// and accents of a file's name, so those are evened out.
+/// The seed of the battle of this name. Systems differ over the letter case and accents of a file's name, so those are
+/// evened out.
 pub fn for_battle(seed: u64, name: &str) -> u64 {
     let name: String = name.nfc().flat_map(char::to_lowercase).collect();
-    mix(seed, hash(name.bytes())) % 1_000_000_000
+    mix(seed, hash(name.bytes())) % SEED_LIMIT
 }
 
 #[cfg(test)]

@@ -101,7 +101,8 @@ pub trait Store: Sync {
     }
 
     fn workbooks_in(&self, folder: &FileName) -> Vec<FileName> {
-        let names = self.list(folder).into_iter().flatten().map(|name| folder.within(&name.last()));
+        let entries = self.list(folder).unwrap_or_default();
+        let names = entries.iter().map(|name| folder.within(&name.last()));
         names.filter(|name| name.is_workbook() && self.is_file(name)).collect()
     }
 

@@ -2,6 +2,12 @@
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
+/// How alike two words must be, from 0 to 1, for one to be taken as a slip for the other.
+const LIKENESS_OF_A_SLIP: f64 = 0.5;
+/// Edit distance is quadratic, and a cell may hold a whole essay.
+const MOST_LETTERS_COMPARED: usize = 64;
+const LONGEST_SLUG: usize = 40;
+
 /// The form in which words are compared: lower case, letters and digits only, no accents.
 pub fn fold(text: &str) -> String {
     if text.is_ascii() {
@@ -19,22 +25,38 @@ pub fn same(a: &str, b: &str) -> bool {
 /// passed over by their first letter.
 #[inline]
 pub fn is_spelt(word: &str, folded: &str) -> bool {
-    let first = word.bytes().next().filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase());
-    first.is_none_or(|first| folded.as_bytes().first() == Some(&first)) && same_folded(&fold(word), folded)
+    if let Some(first) = word.as_bytes().first()
+        && first.is_ascii_alphanumeric()
+        && folded.as_bytes().first() != Some(&first.to_ascii_lowercase())
+    {
+        return false;
+    }
+    same_folded(&fold(word), folded)
 }
 
 /// [`same`], for words that have been through [`fold`].
 pub fn same_folded(a: &str, b: &str) -> bool {
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-    let ies = || short.strip_suffix('y').is_some_and(|stem| long.strip_prefix(stem) == Some("ies"));
-    // Only some endings take `es`: `marshes` are marsh, but `miles` are not mil.
-    let es = || ["s", "x", "z", "ch", "sh", "o"].iter().any(|end| short.ends_with(end));
-    !short.is_empty() && long.strip_prefix(short).map_or_else(ies, |end| matches!(end, "" | "s") || end == "es" && es())
+    if short.is_empty() {
+        return false;
+    }
+    match long.strip_prefix(short) {
+        Some("" | "s") => true,
+        // Only some endings take `es`: `marshes` are marsh, but `miles` are not mil.
+        Some("es") => ends_with_any(short, &["s", "x", "z", "ch", "sh", "o"]),
+        Some(_) => false,
+        None => short.strip_suffix('y').is_some_and(|stem| long.strip_prefix(stem) == Some("ies")),
+    }
+}
+
+fn ends_with_any(word: &str, endings: &[&str]) -> bool {
+    endings.iter().any(|ending| word.ends_with(ending))
 }
 
 /// The known word that `word` is most likely a slip for, if any is close.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    closest(word, known).filter(|(_, likeness)| *likeness >= 0.5).map(|(word, _)| word)
+    let (nearest, likeness) = closest(word, known)?;
+    (likeness >= LIKENESS_OF_A_SLIP).then_some(nearest)
 }
 
 /// The known word most like `word`, and how alike they are, from 0 to 1.
@@ -45,11 +67,15 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 /// This and the others that take `dyn` are compiled once, and not for each of their many callers.
 #[inline(never)]
 fn closest_of<'a>(word: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<(&'a str, f64)> {
-    // Edit distance is quadratic, and a cell may hold a whole essay.
-    let word: String = fold(word).chars().take(64).collect();
-    known
-        .map(|known| (known, strsim::normalized_damerau_levenshtein(&word, &fold(known))))
-        .reduce(|best, next| if next.1 > best.1 { next } else { best })
+    let word: String = fold(word).chars().take(MOST_LETTERS_COMPARED).collect();
+    let mut best = None;
+    for candidate in known {
+        let likeness = strsim::normalized_damerau_levenshtein(&word, &fold(candidate));
+        if best.is_none_or(|(_, greatest)| likeness > greatest) {
+            best = Some((candidate, likeness));
+        }
+    }
+    best
 }
 
 /// ` Did you mean "infantry"?`, or nothing where no known word is close.
@@ -60,22 +86,26 @@ pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> S
 /// A whole number as people type it: `3`, `+1`, `−1`, `2.0`, `1,000`.
 pub fn whole_number(text: &str) -> Option<i64> {
     let text: String = text.nfkc().map(|c| if matches!(c, '−' | '–' | '‐') { '-' } else { c }).collect();
+    // An apostrophe is how a number is kept as text in a cell.
     let text = text.trim().trim_start_matches('\'');
-    let (negative, digits) = match text.strip_prefix('-') {
-        Some(rest) => (true, rest),
-        None => (false, text.strip_prefix('+').unwrap_or(text)),
+    let (sign, unsigned) = match text.strip_prefix('-') {
+        Some(rest) => (-1, rest),
+        None => (1, text.strip_prefix('+').unwrap_or(text)),
     };
-    let digits = match digits.trim_start().rsplit_once(['.', ',']) {
+    let unsigned = unsigned.trim_start();
+    let whole = match unsigned.rsplit_once(['.', ',']) {
         Some((whole, "0" | "00")) => whole,
-        _ => digits.trim_start(),
+        _ => unsigned,
     };
-    let mut groups = digits.split([',', ' ']);
-    let well_formed = groups.next().is_some_and(|first| !first.is_empty()) && groups.all(|group| group.len() == 3);
-    let digits: String = digits.chars().filter(|c| !matches!(c, ',' | ' ')).collect();
-    if !well_formed || !digits.bytes().all(|b| b.is_ascii_digit()) {
+
+    let mut groups = whole.split([',', ' ']);
+    let is_in_thousands = groups.next().is_some_and(|first| !first.is_empty()) && groups.all(|group| group.len() == 3);
+    let digits: String = whole.chars().filter(|c| !matches!(c, ',' | ' ')).collect();
+    if !is_in_thousands || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    digits.parse::<i64>().ok().map(|n| if negative { -n } else { n })
+    let size: i64 = digits.parse().ok()?;
+    Some(sign * size)
 }
 
 /// `1 wing`, `2 wings`, `2 dice`.
@@ -91,27 +121,37 @@ pub fn plural(noun: &str) -> String {
     match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
         Some(stem) => format!("{stem}ies"),
         None if noun == "die" => "dice".to_owned(),
-        None if ["ss", "x", "ch", "sh"].iter().any(|end| noun.ends_with(end)) => format!("{noun}es"),
+        None if ends_with_any(noun, &["ss", "x", "ch", "sh"]) => format!("{noun}es"),
         None => format!("{noun}s"),
     }
 }
 
 /// So many of a troop type, whose name may be of any number: `2 generals`, `3 infantry`, `1 unit of dragoons`.
 pub fn counted_troops(count: u64, kind: &str) -> String {
-    let last = kind.rsplit(' ').next().unwrap_or_default();
-    let is_mass = ["ry", "militia", "foot", "horse", "shot", "pike", "cannon"].iter().any(|end| last.ends_with(end));
-    let is_plural = last.ends_with('s') && !last.ends_with("ss") || last.ends_with("men");
-    match count {
-        _ if last == "general" || last == "battery" => counted(count, kind),
-        _ if is_mass || is_plural == (count != 1) => format!("{count} {kind}"),
-        _ => format!("{} of {kind}", counted(count, "unit")),
+    let last_word = kind.rsplit(' ').next().unwrap_or_default();
+    if last_word == "general" || last_word == "battery" {
+        return counted(count, kind);
+    }
+    let is_mass_noun = ends_with_any(last_word, &["ry", "militia", "foot", "horse", "shot", "pike", "cannon"]);
+    let is_plural = (last_word.ends_with('s') && !last_word.ends_with("ss")) || last_word.ends_with("men");
+    let agrees_with_count = if count == 1 { !is_plural } else { is_plural };
+    if is_mass_noun || agrees_with_count {
+        format!("{count} {kind}")
+    } else {
+        format!("{} of {kind}", counted(count, "unit"))
     }
 }
 
 /// `1st`, `12th`, `23rd`.
 pub fn ordinal(number: u32) -> String {
-    let last = if number % 100 / 10 == 1 { 0 } else { number % 10 };
-    format!("{number}{}", ["th", "st", "nd", "rd"].get(last as usize).unwrap_or(&"th"))
+    let ending = match number % 10 {
+        _ if (11..=13).contains(&(number % 100)) => "th",
+        1 => "st",
+        2 => "nd",
+        3 => "rd",
+        _ => "th",
+    };
+    format!("{number}{ending}")
 }
 
 /// `a, b and c`, with the given last link.
@@ -121,7 +161,8 @@ pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, link: &str) -> 
 
 #[inline(never)]
 fn list_of(items: &mut dyn Iterator<Item = String>, link: &str) -> String {
-    match Vec::from_iter(items).split_last() {
+    let items: Vec<String> = items.collect();
+    match items.split_last() {
         Some((last, [])) => last.clone(),
         Some((last, rest)) => format!("{} {link} {last}", rest.join(", ")),
         None => String::new(),
@@ -142,7 +183,8 @@ pub fn possessive(name: &str) -> String {
 /// A name as part of a file's, in the letters that are allowed there: `St. Mary's Ford` gives `st-marys-ford`.
 pub fn slug(name: &str, is_allowed: fn(char) -> bool) -> String {
     let words = name.split([' ', '-', '_', '/']).map(|word| fold(word).replace(|c| !is_allowed(c), ""));
-    let slug: String = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").chars().take(40).collect();
+    let words: Vec<String> = words.filter(|word| !word.is_empty()).collect();
+    let slug: String = words.join("-").chars().take(LONGEST_SLUG).collect();
     if slug.is_empty() { "battle".to_owned() } else { slug }
 }
 
@@ -159,7 +201,8 @@ pub trait Worded: Copy + 'static {
     }
 
     fn from_word(text: &str) -> Option<Self> {
-        place_among(text, &mut Self::ALL.iter().map(|it| it.spellings())).map(|place| Self::ALL[place])
+        let place = place_among(text, &mut Self::ALL.iter().map(|it| it.spellings()))?;
+        Some(Self::ALL[place])
     }
 
     fn words() -> impl Iterator<Item = &'static str> {
@@ -180,7 +223,7 @@ fn place_among(text: &str, mut spellings: &mut dyn Iterator<Item = &[&str]>) -> 
 
 #[inline(never)]
 fn not_among(text: &str, words: &mut dyn Iterator<Item = &str>) -> String {
-    let words = Vec::from_iter(words);
+    let words: Vec<&str> = words.collect();
     format!("\"{}\" is not one of {}.{}", text.trim(), listed(&words, "or"), suggestion(text, words.clone()))
 }
 

@@ -21,7 +21,9 @@ impl Workers for Alone {
     }
 
     fn each(&self, jobs: usize, job: &(dyn Fn(usize) + Sync)) {
-        (0..jobs).for_each(job);
+        for index in 0..jobs {
+            job(index);
+        }
     }
 }
 
@@ -29,7 +31,10 @@ impl dyn Workers + '_ {
     /// What the job makes of each item, in the order of the items.
     pub fn map<T: Sync, U: Send + Sync>(&self, items: &[T], job: impl Fn(&T) -> U + Sync) -> Vec<U> {
         let made: Vec<OnceLock<U>> = items.iter().map(|_| OnceLock::new()).collect();
-        self.each(items.len(), &|index| drop(made[index].set(job(&items[index]))));
+        self.each(items.len(), &|index| {
+            // Each place is set only once, so this cannot fail.
+            let _ = made[index].set(job(&items[index]));
+        });
         made.into_iter().filter_map(OnceLock::into_inner).collect()
     }
 }

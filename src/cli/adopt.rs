@@ -1,6 +1,6 @@
 //! The `adopt` command: Sides, Rules and Key sheets for a player's own board.
 
-use super::flags::{self, SavingFlags};
+use super::flags::{ReadingFlags, SavingFlags};
 use super::{Done, console};
 use crate::app::{BattleReading, FileName, Store, TURN};
 use crate::native::Disk;
@@ -12,7 +12,7 @@ pub struct AdoptArgs {
     #[command(flatten)]
     saving: SavingFlags,
     #[command(flatten)]
-    reading: flags::ReadingFlags,
+    reading: ReadingFlags,
 }
 
 pub fn run(AdoptArgs { file, saving, reading }: AdoptArgs) -> Done {
@@ -20,14 +20,21 @@ pub fn run(AdoptArgs { file, saving, reading }: AdoptArgs) -> Done {
     let asked = saving.destination();
     let adopted = BattleReading::adopt(bytes.clone(), &file, &reading.options())?;
     console::warn(Disk.caution(&file));
+
     let usual = file.with_stem(&format!("{}.adopted", file.plain_stem(TURN)));
-    let saved = asked.unless_changed(&Disk, &file, &bytes).save(&Disk, &file, &usual, &adopted.bytes)?;
+    let destination = asked.unless_changed(&Disk, &file, &bytes);
+    let saved = destination.save(&Disk, &file, &usual, &adopted.bytes)?;
     asked.confirm(&file, &saved)?;
-    adopted.account.iter().for_each(console::say);
+
+    for line in &adopted.account {
+        console::say(line);
+    }
     console::warn(adopted.left.iter().map(|problem| format!("still to be mended: {problem}")));
     console::warn(&adopted.warning);
     console::say(format_args!("Wrote {}", saved.name));
-    saved.backup.iter().for_each(|backup| console::say(format_args!("The old file is kept as {backup}")));
+    if let Some(backup) = &saved.backup {
+        console::say(format_args!("The old file is kept as {backup}"));
+    }
     let step = if adopted.has_unknown_shapes {
         "Fill in the Means column of its Key sheet, where a question mark shows a guess"
     } else {

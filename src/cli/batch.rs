@@ -45,20 +45,26 @@ pub fn run(args: BatchArgs) -> Done {
     }
     in_steps(batch.size(), |battles| batch.step(battles, &args.jobs.threads()));
     let view = batch.close()?;
+
     console::warn(&view.warnings);
     for battle in &view.battles {
         console::warn(battle.warnings.iter().map(|warning| format!("{}: {warning}", battle.input)));
     }
-    view.failed.iter().for_each(|failed| console::error(&failed.error));
+    for failed in &view.failed {
+        console::error(&failed.error);
+    }
     if args.json.json {
         console::json(&view);
     } else {
-        view.battles.iter().take(MOST_TOLD).for_each(|battle| console::say(format_args!("  {}", battle.account())));
+        for battle in view.battles.iter().take(MOST_TOLD) {
+            console::say(format_args!("  {}", battle.account()));
+        }
         if view.battles.len() > MOST_TOLD {
             console::say(format_args!("  and {} more", view.battles.len() - MOST_TOLD));
         }
         console::say(view.summary());
     }
+
     if view.failed.is_empty() {
         return Ok(());
     }
@@ -68,10 +74,20 @@ pub fn run(args: BatchArgs) -> Done {
     Err(Error::new(format!("{failed} had problems. {fix}")).into())
 }
 
-/// A free name in the nearest folder that the first of the paths lies in. That may be a pattern.
+/// A free name beside the first of the paths.
 fn new_folder(paths: &[FileName]) -> FileName {
-    let above = paths.iter().take(1).flat_map(|first| first.path().ancestors().skip(1).map(FileName::from));
-    let home = above.into_iter().find(|folder| Disk.is_folder(folder)).unwrap_or_default();
-    let names = std::iter::once("fought".to_owned()).chain((2_u64..).map(|copy| format!("fought-{copy}")));
-    names.map(|name| home.within(&name)).find(|folder| !Disk.has(folder)).unwrap_or_default()
+    let home = paths.first().and_then(nearest_folder).unwrap_or_default();
+    let mut folder = home.within("fought");
+    let mut copy = 1_u64;
+    while Disk.has(&folder) {
+        copy += 1;
+        folder = home.within(&format!("fought-{copy}"));
+    }
+    folder
+}
+
+/// The nearest real folder above a path, which may be a pattern.
+fn nearest_folder(path: &FileName) -> Option<FileName> {
+    let mut above = path.path().ancestors().skip(1).map(FileName::from);
+    above.find(|folder| Disk.is_folder(folder))
 }

@@ -2,7 +2,7 @@
 
 use super::console::{self, quoted};
 use super::flags::{CsvFlags, FightingFlags, JsonFlag, SavingFlags};
-use super::progress::{in_steps, meanwhile};
+use super::progress::{WatchedThreads, in_steps, meanwhile};
 use super::{CommandFailure, Done, layout};
 use crate::app::{
     CampaignPlan, ExtraOutputs, FileName, OpenCampaign, OrdersWanted, Overwrite, SavedWorkbook, WarNews, WarScore,
@@ -11,7 +11,9 @@ use crate::app::{
 use crate::native::{Disk, Threads};
 
 #[derive(Debug, clap::Args)]
-#[command(mut_arg("sheet", |it| it.hide(true)), mut_arg("board", |it| it.hide(true)), mut_arg("grid", |it| it.hide(true)))]
+#[command(mut_arg("sheet", |arg| arg.hide(true)))]
+#[command(mut_arg("board", |arg| arg.hide(true)))]
+#[command(mut_arg("grid", |arg| arg.hide(true)))]
 pub struct CampaignArgs {
     /// The campaign's workbook; `boardless new FILE --campaign` makes one
     file: FileName,
@@ -48,12 +50,14 @@ pub struct CampaignArgs {
 
 pub fn run(args: CampaignArgs) -> Done {
     let options = args.fighting.options();
-    if options.sheet.is_some() || options.board.is_some() || options.grid.is_some() {
+    let names_a_board = options.sheet.is_some() || options.board.is_some() || options.grid.is_some();
+    if names_a_board {
         return Err(CommandFailure::Call(
             "Each field says where its board is: set board and grid on its Rules sheet.".to_owned(),
         ));
     }
     let mut campaign = meanwhile("Reading", || OpenCampaign::open(&Disk, &args.file, &options))?;
+
     let separator = args.separator.separator();
     let overwrite = Overwrite::forced(args.saving.force);
     let outputs = ExtraOutputs { csv: args.csv.clone(), write_up: args.report.clone(), separator, overwrite };
@@ -63,8 +67,11 @@ pub fn run(args: CampaignArgs) -> Done {
     let mut run = meanwhile("Reading", || campaign.begin(&plan, &destination, &outputs))?;
     in_steps(run.size(), |_| run.step());
     let saved = meanwhile("Saving", || run.save())?;
+
     console::warn(campaign.warnings()?);
-    if let Some(later) = campaign.later_copy(saved.as_ref()).filter(|_| args.saving.output.is_none()) {
+    if args.saving.output.is_none()
+        && let Some(later) = campaign.later_copy(saved.as_ref())
+    {
         console::aside(format_args!("{later} is a later copy of this campaign. To go on from there, give that file."));
     }
     if args.json.json {
@@ -72,8 +79,9 @@ pub fn run(args: CampaignArgs) -> Done {
     } else {
         tell(&args, &campaign, saved.as_ref());
     }
+
     if let Some(write_up) = outputs.write_up() {
-        let written = write_up.of_campaign(&campaign, &super::progress::WatchedThreads::new(Threads(None)), false)?;
+        let written = write_up.of_campaign(&campaign, &WatchedThreads::new(Threads(None)), false)?;
         console::warn(&written.warnings);
         if !args.json.json {
             console::say(format_args!("The write-up is {}", written.output));
@@ -85,50 +93,67 @@ pub fn run(args: CampaignArgs) -> Done {
 fn tell(args: &CampaignArgs, campaign: &OpenCampaign, saved: Option<&SavedWorkbook>) {
     let view = campaign.view(saved);
     console::say(format_args!("{}, with seed {}", view.title, view.seed));
-    for WarNews { number, lines, file, .. } in campaign.dispatches(true) {
+    for WarNews { number, mut lines, file, .. } in campaign.dispatches(true) {
         let lead = number.map(|number| format!("{number}. ")).unwrap_or_default();
-        console::say(format_args!("\n{lead}{}", Vec::from_iter(lines.into_iter().chain(file)).join("\n   ")));
+        lines.extend(file);
+        console::say(format_args!("\n{lead}{}", lines.join("\n   ")));
     }
-    let header = ["", "Won", "Drawn", "Lost", "Units lost", "Ready", "Difference"].map(str::to_owned).to_vec();
-    let standings = view.standings.iter().map(|it| {
-        let counts = [it.won, it.drawn, it.lost, it.units_lost, it.units_ready].map(|count| count.to_string());
-        [it.army.clone()].into_iter().chain(counts).chain([format!("{:+}", it.difference)]).collect()
-    });
     if view.war.is_some() {
         console::say(format_args!("\n{}", layout::table(&campaign.score_table())));
     } else if !view.battles.is_empty() {
-        console::say(format_args!("\n{}", layout::table(&Vec::from_iter([header].into_iter().chain(standings)))));
+        let headings = ["", "Won", "Drawn", "Lost", "Units lost", "Ready", "Difference"];
+        let mut rows = vec![headings.map(str::to_owned).to_vec()];
+        for it in &view.standings {
+            let mut cells = vec![it.army.clone()];
+            cells.extend([it.won, it.drawn, it.lost, it.units_lost, it.units_ready].map(|count| count.to_string()));
+            cells.push(format!("{:+}", it.difference));
+            rows.push(cells);
+        }
+        console::say(format_args!("\n{}", layout::table(&rows)));
     }
-    let again = format!("To go on: boardless campaign {}", quoted(saved.map_or(&args.file, |saved| &saved.name)));
-    let action = if matches!(view.war, Some(WarScore::Politics { .. })) { ", and any Action and Roll," } else { "" };
-    console::say(match (view.waiting.zip(campaign.waiting_parties()), view.remaining.first()) {
-        (Some((waiting, parties)), _) => format!(
-            "\n{} is yours to fight: {parties}, in {}\n\
-             Fight that file with resolve or play. Or fight it on the table: then type the Winner and each side's\n\
-             losses{action} on the campaign's Battles sheet, or delete the dead from its board. {again}",
-            waiting.battle,
-            quoted(waiting.file.unwrap_or_default())
-        ),
-        _ if view.finished && view.war.is_some() => format!("\n{}", campaign.standing()),
-        _ if !view.orders_wanted.is_empty() => format!(
-            "\n{}\nGive orders on the Moves sheet, a row for each army: one that has none holds. {again}",
-            view.orders_wanted.iter().map(choices).collect::<Vec<_>>().join("\n")
-        ),
-        _ if view.war.is_some() => format!("\n{}. {again}", campaign.standing()),
-        (None, Some(next)) => {
-            format!("\n{} to go, from {next}. {again}", counted(view.remaining.len() as u64, "battle"))
+
+    let latest_file = saved.map_or(&args.file, |saved| &saved.name);
+    let again = format!("To go on: boardless campaign {}", quoted(latest_file));
+    let what_next = if let (Some(waiting), Some(parties)) = (view.waiting, campaign.waiting_parties()) {
+        let file = quoted(waiting.file.unwrap_or_default());
+        let is_political = matches!(view.war, Some(WarScore::Politics { .. }));
+        format!("{} is yours to fight: {parties}, in {file}\n{} {again}", waiting.battle, how_to_fight(is_political))
+    } else if view.finished && view.war.is_some() {
+        campaign.standing()
+    } else if !view.orders_wanted.is_empty() {
+        let choices: Vec<String> = view.orders_wanted.iter().map(choices).collect();
+        let task = "Give orders on the Moves sheet, a row for each army: one that has none holds.";
+        format!("{}\n{task} {again}", choices.join("\n"))
+    } else if view.war.is_some() {
+        format!("{}. {again}", campaign.standing())
+    } else if let Some(next) = view.remaining.first() {
+        format!("{} to go, from {next}. {again}", counted(view.remaining.len() as u64, "battle"))
+    } else {
+        let leader = campaign.leader().map(|army| format!(" {army} comes out on top.")).unwrap_or_default();
+        format!("No battle is left to fight.{leader} Add rows on Battles to go on.")
+    };
+    console::say(format_args!("\n{what_next}"));
+    tell_of_files(args, saved);
+}
+
+fn how_to_fight(is_political: bool) -> String {
+    let action = if is_political { ", and any Action and Roll," } else { "" };
+    format!(
+        "Fight that file with resolve or play. Or fight it on the table: then type the Winner and each side's\n\
+         losses{action} on the campaign's Battles sheet, or delete the dead from its board."
+    )
+}
+
+fn tell_of_files(args: &CampaignArgs, saved: Option<&SavedWorkbook>) {
+    if let Some(SavedWorkbook { name, backup }) = saved {
+        console::say(format_args!("Saved as {name}"));
+        if let Some(backup) = backup {
+            console::say(format_args!("The old file is kept as {backup}"));
         }
-        (None, None) => {
-            let leader = campaign.leader().map(|army| format!(" {army} comes out on top.")).unwrap_or_default();
-            format!("\nNo battle is left to fight.{leader} Add rows on Battles to go on.")
-        }
-    });
-    let places = [
-        ("Saved as", saved.map(|saved| &saved.name)),
-        ("The old file is kept as", saved.and_then(|saved| saved.backup.as_ref())),
-        ("CSV files are in", args.csv.as_ref()),
-    ];
-    places.into_iter().filter_map(|(what, name)| Some(format!("{what} {}", name?))).for_each(console::say);
+    }
+    if let Some(folder) = &args.csv {
+        console::say(format_args!("CSV files are in {folder}"));
+    }
     if saved.is_none() {
         console::aside("Nothing new has happened, so the workbook was not saved again.");
     }
@@ -136,17 +161,15 @@ fn tell(args: &CampaignArgs, campaign: &OpenCampaign, saved: Option<&SavedWorkbo
 
 /// What each of a realm's armies may do.
 fn choices(OrdersWanted { realm, season, armies }: &OrdersWanted) -> String {
-    let lines = armies.iter().map(|it| {
-        let ways =
-            [("move to", &it.moves), ("support", &it.supports)].into_iter().filter(|(_, names)| !names.is_empty());
-        let ways = ways.map(|(verb, names)| format!("\n     {verb} {}", listed(names, "or")));
-        format!(
-            "\n   {}, in {} with {}, may hold, or{}",
-            it.army,
-            it.province,
-            counted(it.units, "unit"),
-            String::from_iter(ways)
-        )
-    });
-    format!("Season {season} waits for the orders of {realm}.{}", String::from_iter(lines))
+    let mut text = format!("Season {season} waits for the orders of {realm}.");
+    for army in armies {
+        let units = counted(army.units, "unit");
+        text += &format!("\n   {}, in {} with {units}, may hold, or", army.army, army.province);
+        for (verb, provinces) in [("move to", &army.moves), ("support", &army.supports)] {
+            if !provinces.is_empty() {
+                text += &format!("\n     {verb} {}", listed(provinces, "or"));
+            }
+        }
+    }
+    text
 }

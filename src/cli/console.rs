@@ -29,7 +29,8 @@ pub fn show(text: impl Display) {
 
 fn has_no_reader(error: &std::io::Error) -> bool {
     const PIPE_NOT_CONNECTED: i32 = 233;
-    error.kind() == ErrorKind::BrokenPipe || cfg!(windows) && error.raw_os_error() == Some(PIPE_NOT_CONNECTED)
+    let is_windows_pipe_closed = cfg!(windows) && error.raw_os_error() == Some(PIPE_NOT_CONNECTED);
+    error.kind() == ErrorKind::BrokenPipe || is_windows_pipe_closed
 }
 
 /// Prints the result of `--json`.
@@ -66,19 +67,34 @@ pub fn quoted(word: impl Display) -> String {
 
 /// The columns of the terminal that results go to, or else those that `COLUMNS` gives.
 pub fn width() -> Option<usize> {
-    let measured = terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0));
-    measured.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok())
+    match terminal_size::terminal_size_of(std::io::stdout()) {
+        Some((terminal_size::Width(columns), _)) => Some(usize::from(columns)),
+        None => std::env::var("COLUMNS").ok()?.parse().ok(),
+    }
 }
 
 /// The text without anything that could steer a terminal. Line breaks stay.
 pub fn clean(text: &str) -> String {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if c == '\t' { ' ' } else { c }).filter(|c| *c == '\n' || !steers(*c)).collect()
+    let mut cleaned = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\n' => cleaned.push('\n'),
+            '\t' => cleaned.push(' '),
+            // These change the direction of the text that follows.
+            '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => {}
+            _ if character.is_control() => {}
+            _ => cleaned.push(character),
+        }
+    }
+    cleaned
 }
 
 /// Fails if any result could not be printed, as when standard output is a file on a full disk.
-pub fn flush() -> Result<(), Error> {
-    LOST.get().map_or(Ok(()), |why| Err(Error::new(format!("The results could not be printed: {why}."))))
+pub fn check_printed() -> Result<(), Error> {
+    match LOST.get() {
+        Some(why) => Err(Error::new(format!("The results could not be printed: {why}."))),
+        None => Ok(()),
+    }
 }
 
 #[cfg(test)]

@@ -10,11 +10,16 @@ use crate::app::{FieldView, Hue, SideId, Square, SquareView};
 const NARROWEST: usize = 9;
 const WIDEST: usize = 22;
 const TALLEST: usize = 10;
+/// The room for a row's number and the grid's left edge.
+const MARGIN: usize = 4;
+/// For output that is not to a terminal.
+const USUAL_WIDTH: usize = 100;
 const FAINT: Style = Style::new().dimmed();
+const NO_BREAK_SPACE: &str = "\u{A0}";
 
 /// The field, for [`super::console::show`].
 pub fn draw(field: &FieldView) -> String {
-    draw_within(field, super::console::width().unwrap_or(100))
+    draw_within(field, super::console::width().unwrap_or(USUAL_WIDTH))
 }
 
 /// The colour of a side's text. Black, white and grey would not show, or not stand out, on some terminals.
@@ -30,63 +35,85 @@ pub fn style_of(field: &FieldView, side: SideId) -> Style {
     let first = colour(SideId::First).unwrap_or(AnsiColor::Cyan);
     let spare = if first == AnsiColor::Yellow { AnsiColor::Cyan } else { AnsiColor::Yellow };
     let second = colour(SideId::Second).filter(|second| *second != first).unwrap_or(spare);
-    if side == SideId::First { first } else { second }.on_default()
+    let own = if side == SideId::First { first } else { second };
+    own.on_default()
 }
 
 /// A square's terrain and its troops, each with its colour.
 fn parts(square: &SquareView, field: &FieldView) -> Vec<(String, Style)> {
-    let terrain = (!square.terrain.is_empty()).then(|| (square.terrain.clone(), FAINT));
-    terrain.into_iter().chain(square.side.map(|side| (clean(&square.troops), style_of(field, side)))).collect()
+    let mut parts = Vec::new();
+    if !square.terrain.is_empty() {
+        parts.push((square.terrain.clone(), FAINT));
+    }
+    if let Some(side) = square.side {
+        parts.push((clean(&square.troops), style_of(field, side)));
+    }
+    parts
 }
 
 fn draw_within(field: &FieldView, width: usize) -> String {
-    let plots = &field.squares;
-    let columns = usize::from(field.columns);
-    let letters = || (0..field.columns).map(|column| Square::new(column, 0).letter());
-    let room = (width.saturating_sub(4) / columns).saturating_sub(1).min(WIDEST);
-    if room < NARROWEST {
-        let mut lines = vec![format!("  {}", letters().map(|letter| format!(" {letter} ")).collect::<String>())];
-        for (number, row) in (1..).zip(plots.chunks(columns)) {
-            lines.push(format!("{number:>2}{}", row.iter().map(|plot| token(plot, field)).collect::<String>()));
-        }
-        for plot in plots.iter().filter(|plot| plot.side.is_some()) {
-            let parts = parts(plot, field)
-                .into_iter()
-                .map(|(text, style)| format!("{style}{}{style:#}", text.replace('\n', "; ")));
-            lines.push(format!("{:>5}  {}", plot.name, parts.collect::<Vec<_>>().join("; ")));
-        }
-        return lines.join("\n");
-    }
-    let rule =
-        |[left, middle, right]: [&str; 3]| format!("   {left}{}{right}", vec!["─".repeat(room); columns].join(middle));
-    let mut lines =
-        vec![format!("   {}", letters().map(|letter| format!(" {letter:^room$}")).collect::<String>().trim_end())];
-    for (index, row) in plots.chunks(columns).enumerate() {
-        lines.push(rule(if index == 0 { ["┌", "┬", "┐"] } else { ["├", "┼", "┤"] }));
-        let cells: Vec<_> = row.iter().map(|plot| wrapped(parts(plot, field), room)).collect();
-        for line in 0..cells.iter().map(Vec::len).max().unwrap_or(0).max(1) {
-            let label = if line == 0 { (index + 1).to_string() } else { String::new() };
-            let texts = cells.iter().map(|cell| cell.get(line).cloned().unwrap_or_else(|| " ".repeat(room)));
-            lines.push(format!("{label:>2} │{}│", texts.collect::<Vec<_>>().join("│")));
-        }
-    }
-    lines.push(rule(["└", "┴", "┘"]));
+    let column_width = width.saturating_sub(MARGIN) / usize::from(field.columns);
+    // One character of each column is its right edge.
+    let room = column_width.saturating_sub(1).min(WIDEST);
+    let lines = if room < NARROWEST { small_map(field) } else { grid(field, room) };
     lines.join("\n")
+}
+
+fn column_letters(field: &FieldView) -> impl Iterator<Item = char> {
+    (0..field.columns).map(|column| Square::new(column, 0).letter())
+}
+
+/// A token for each square, and then a line for each that has troops.
+fn small_map(field: &FieldView) -> Vec<String> {
+    let letters: String = column_letters(field).map(|letter| format!(" {letter} ")).collect();
+    let mut lines = vec![format!("  {letters}")];
+    for (number, row) in (1..).zip(field.squares.chunks(usize::from(field.columns))) {
+        let tokens: String = row.iter().map(|square| token(square, field)).collect();
+        lines.push(format!("{number:>2}{tokens}"));
+    }
+
+    for square in field.squares.iter().filter(|square| square.side.is_some()) {
+        let mut texts = Vec::new();
+        for (text, style) in parts(square, field) {
+            texts.push(format!("{style}{}{style:#}", text.replace('\n', "; ")));
+        }
+        lines.push(format!("{:>5}  {}", square.name, texts.join("; ")));
+    }
+    lines
+}
+
+/// Ruled squares, each with so much room across for its words.
+fn grid(field: &FieldView, room: usize) -> Vec<String> {
+    let columns = usize::from(field.columns);
+    let rule = |left: &str, middle: &str, right: &str| {
+        format!("   {left}{}{right}", vec!["─".repeat(room); columns].join(middle))
+    };
+    let blank = " ".repeat(room);
+
+    let letters: String = column_letters(field).map(|letter| format!(" {letter:^room$}")).collect();
+    let mut lines = vec![format!("   {}", letters.trim_end())];
+    for (index, row) in field.squares.chunks(columns).enumerate() {
+        lines.push(if index == 0 { rule("┌", "┬", "┐") } else { rule("├", "┼", "┤") });
+        let cells: Vec<_> = row.iter().map(|square| wrapped(parts(square, field), room)).collect();
+        let height = cells.iter().map(Vec::len).max().unwrap_or(0).max(1);
+        for line in 0..height {
+            let label = if line == 0 { (index + 1).to_string() } else { String::new() };
+            let texts: Vec<&str> = cells.iter().map(|cell| cell.get(line).unwrap_or(&blank).as_str()).collect();
+            lines.push(format!("{label:>2} │{}│", texts.join("│")));
+        }
+    }
+    lines.push(rule("└", "┴", "┘"));
+    lines
 }
 
 /// Lines of exactly this width.
 fn wrapped(parts: Vec<(String, Style)>, room: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for (text, style) in parts {
-        // A count stays on the line of its troops.
-        let tied: String = text
-            .split_inclusive(' ')
-            .map(|word| if word.trim().parse::<u16>().is_ok() { word.replace(' ', "\u{A0}") } else { word.to_owned() })
-            .collect();
-        let padded = |line: &str| {
-            format!("{style}{}{style:#}{}", line.replace('\u{A0}', " "), " ".repeat(room.saturating_sub(line.width())))
-        };
-        lines.extend(textwrap::wrap(&tied, room).iter().map(|line| padded(line)));
+        for line in textwrap::wrap(&with_counts_tied(&text), room) {
+            let padding = " ".repeat(room.saturating_sub(line.width()));
+            lines.push(format!("{style}{}{style:#}{padding}", line.replace(NO_BREAK_SPACE, " ")));
+        }
     }
     if lines.len() > TALLEST {
         lines.truncate(TALLEST - 1);
@@ -95,20 +122,40 @@ fn wrapped(parts: Vec<(String, Style)>, room: usize) -> Vec<String> {
     lines
 }
 
+/// Keeps each count on the line of its troops.
+fn with_counts_tied(text: &str) -> String {
+    let mut tied = String::new();
+    for word in text.split_inclusive(' ') {
+        if word.trim().parse::<u16>().is_ok() {
+            tied += &word.replace(' ', NO_BREAK_SPACE);
+        } else {
+            tied += word;
+        }
+    }
+    tied
+}
+
 /// A square in three characters: a side's initial and its number of units, or the start of its terrain.
-fn token(plot: &SquareView, field: &FieldView) -> String {
-    let Some(side) = plot.side else {
-        let word = if plot.terrain.is_empty() { ".".to_owned() } else { plot.terrain.to_lowercase() };
+fn token(square: &SquareView, field: &FieldView) -> String {
+    let Some(side) = square.side else {
+        let word = if square.terrain.is_empty() { ".".to_owned() } else { square.terrain.to_lowercase() };
         return format!(" {FAINT}{word:2.2}{FAINT:#}");
     };
+    let style = style_of(field, side);
+    let count = if square.count > 9 { "+".to_owned() } else { square.count.to_string() };
+    format!(" {style}{}{count}{style:#}", mark_of(field, side))
+}
+
+/// A side's initial, or a sign if it has none or its enemy has the same.
+fn mark_of(field: &FieldView, side: SideId) -> char {
     let initial = |side: SideId| {
         field.sides[side as usize].chars().find(char::is_ascii_alphabetic).map(|it| it.to_ascii_uppercase())
     };
-    let own = initial(side).filter(|own| initial(side.enemy()) != Some(*own));
-    let mark = own.unwrap_or(if side == SideId::First { '#' } else { '@' });
-    let style = style_of(field, side);
-    let count = if plot.count > 9 { "+".to_owned() } else { plot.count.to_string() };
-    format!(" {style}{mark}{count}{style:#}")
+    match initial(side) {
+        Some(own) if initial(side.enemy()) != Some(own) => own,
+        _ if side == SideId::First => '#',
+        _ => '@',
+    }
 }
 
 /// A line for each side and ally, with the forces that it has now. For [`super::console::show`].

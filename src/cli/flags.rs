@@ -34,7 +34,7 @@ impl ReadingFlags {
     }
 }
 
-// `Reading`, and what may be changed for the fight without opening the workbook.
+// `ReadingFlags`, and what may be changed for the fight without opening the workbook.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Rules and dice")]
 pub struct FightingFlags {

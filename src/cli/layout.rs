@@ -9,26 +9,37 @@ const LONGEST_BAR: f64 = 30.0;
 
 /// The first column is set to the left, and the others to the right.
 pub fn table(rows: &[Vec<String>]) -> String {
-    let width = |cell: &str| clean(cell).width();
-    let widest = |column: usize| rows.iter().filter_map(|row| Some(width(row.get(column)?))).max().unwrap_or(0);
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().enumerate().map(|(column, cell)| {
-            let gap = " ".repeat(widest(column) - width(cell));
-            if column == 0 { format!("{cell}{gap}") } else { format!("{gap}{cell}") }
-        });
-        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    let mut lines = Vec::new();
+    for row in rows {
+        let mut cells = Vec::new();
+        for (column, cell) in row.iter().enumerate() {
+            let gap = " ".repeat(column_width(rows, column) - shown_width(cell));
+            cells.push(if column == 0 { format!("{cell}{gap}") } else { format!("{gap}{cell}") });
+        }
+        lines.push(cells.join("  ").trim_end().to_owned());
+    }
+    lines.join("\n")
+}
+
+fn column_width(rows: &[Vec<String>], column: usize) -> usize {
+    let cells = rows.iter().filter_map(|row| row.get(column));
+    cells.map(|cell| shown_width(cell)).max().unwrap_or(0)
+}
+
+fn shown_width(cell: &str) -> usize {
+    clean(cell).width()
 }
 
 pub fn histogram(spread: &Spread) -> String {
     let bars = bars(spread);
     let tallest = bars.iter().map(|(_, chance)| *chance).fold(f64::MIN_POSITIVE, f64::max);
-    let line = |(label, chance): &(String, f64)| {
+    let mut lines = Vec::new();
+    for (label, chance) in &bars {
         let bar = "█".repeat((chance / tallest * LONGEST_BAR).round() as usize);
-        format!("{label:>9}  {:>6}  {bar}", percent(*chance, 1)).trim_end().to_owned()
-    };
-    bars.iter().map(line).collect::<Vec<_>>().join("\n")
+        let line = format!("{label:>9}  {:>6}  {bar}", percent(*chance, 1));
+        lines.push(line.trim_end().to_owned());
+    }
+    lines.join("\n")
 }
 
 #[cfg(test)]

@@ -26,8 +26,11 @@ use clap::{Parser, Subcommand};
 
 use crate::app::Error;
 
+const EXIT_SUCCESS: u8 = 0;
+const EXIT_BAD_INPUT: u8 = 1;
+const EXIT_BAD_CALL: u8 = 2;
 /// The exit code that shells give a program stopped by Ctrl-C.
-const INTERRUPTED: i32 = 130;
+const EXIT_INTERRUPTED: i32 = 130;
 
 /// Fights wargame battles on a battlefield kept in an Excel workbook.
 #[derive(Debug, Parser)]
@@ -72,9 +75,9 @@ enum Command {
 /// Why a command did not succeed.
 #[derive(Debug)]
 enum CommandFailure {
-    /// Bad input or a failed write: exit 1.
+    /// Bad input or a failed write.
     Input(Error),
-    /// Flags that make no sense together: exit 2.
+    /// Flags that make no sense together.
     Call(String),
 }
 
@@ -96,16 +99,19 @@ pub fn main(page: &str) -> ExitCode {
     if let Some(command) = shorthand::command_meant(given, is_from_explorer, Command::has_subcommand) {
         words.insert(1, command.into());
     }
+
     let code = match CommandLine::try_parse_from(words) {
-        Ok(call) => finish(call.command.run(page)),
+        Ok(line) => finish(line.command.run(page)),
         Err(error) => {
             // A closed pipe is the only likely failure, and then nobody is left to tell.
             let _ = error.print();
-            if error.use_stderr() { 2 } else { 0 }
+            if error.use_stderr() { EXIT_BAD_CALL } else { EXIT_SUCCESS }
         }
     };
+
     // Explorer's console closes with the program. Once the page is open there is nothing in it to read.
-    if is_from_explorer && !(is_bare && code == 0) {
+    let has_opened_page = is_bare && code == EXIT_SUCCESS;
+    if is_from_explorer && !has_opened_page {
         console::aside("\nPress Enter to close this window.");
         let _ = std::io::stdin().read_line(&mut String::new());
     }
@@ -117,7 +123,7 @@ impl Command {
         // A game in the terminal has its own answer to Ctrl-C, and the other two leave nothing half written.
         if !matches!(&self, Self::Play(_) | Self::Odds(_) | Self::Verify(_)) {
             // Without a handler the job can still be done.
-            let _ = interrupt::on_interrupt(|| crate::native::sweep_and_exit(INTERRUPTED));
+            let _ = interrupt::on_interrupt(|| crate::native::sweep_and_exit(EXIT_INTERRUPTED));
         }
         match self {
             Self::Open(args) => open::run(args, page),
@@ -135,14 +141,20 @@ impl Command {
     }
 }
 
+/// Tells of any failure, and gives the exit code.
 fn finish(done: Done) -> u8 {
-    let (message, code) = match done.and_then(|()| Ok(console::flush()?)) {
-        Ok(()) => return 0,
-        Err(CommandFailure::Input(error)) => (error.to_string(), 1),
-        Err(CommandFailure::Call(why)) => (format!("{why}\n\nFor more information, try '--help'."), 2),
-    };
-    console::error(message);
-    code
+    let done = done.and_then(|()| console::check_printed().map_err(CommandFailure::Input));
+    match done {
+        Ok(()) => EXIT_SUCCESS,
+        Err(CommandFailure::Input(error)) => {
+            console::error(error.to_string());
+            EXIT_BAD_INPUT
+        }
+        Err(CommandFailure::Call(why)) => {
+            console::error(format!("{why}\n\nFor more information, try '--help'."));
+            EXIT_BAD_CALL
+        }
+    }
 }
 
 #[cfg(test)]

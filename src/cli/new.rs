@@ -11,7 +11,8 @@ use crate::native::Disk;
 pub struct NewArgs {
     /// The workbook to make, such as battle.xlsx
     file: FileName,
-    #[arg(long, value_parser = Preset::read, help = format!("The rules: {} [default: {}]", listed(Preset::words(), "or"), Preset::default()))]
+    #[arg(long, value_parser = Preset::read)]
+    #[arg(help = format!("The rules: {} [default: {}]", listed(Preset::words(), "or"), Preset::default()))]
     preset: Option<Preset>,
     #[arg(long, value_name = "NAME", value_parser = battle, conflicts_with = "preset")]
     #[arg(help = format!("A sample battle: {}", listed(BATTLES.names(), "or")))]
@@ -35,32 +36,46 @@ pub struct NewArgs {
 
 pub fn run(args: NewArgs) -> Done {
     let name = workbook_name(&args.file)?;
-    let overwrite = Overwrite::forced(args.force);
-    let word = quoted(&name);
-    if let Some(war) = args.war.or(args.campaign.then_some(WarKind::Fixtures)) {
-        Disk.save(&name, &war_starter(war, args.preset, args.drawn.then_some(Medium::Drawn))?, overwrite)?;
-        let (what, change) = match war {
-            WarKind::Fixtures => ("the Grayrock Revolution", "change anything you like"),
-            WarKind::Politics => ("the Grayrock Revolution, fought for political tokens,", "change anything you like"),
-            WarKind::Map => {
-                ("a war of four realms for an island", "change anything, or to make a realm's Commander player")
-            }
-        };
-        console::say(format_args!("Made {name}, with {what} in it as a pattern for your own campaign."));
-        console::say(format_args!("Open it to {change}. To fight it: boardless campaign {word}"));
-        return Ok(());
+    match args.war {
+        Some(war) => make_campaign(&args, &name, war),
+        None if args.campaign => make_campaign(&args, &name, WarKind::Fixtures),
+        None => make_battle(args, &name),
     }
-    let design = args.battle.map_or_else(|| Design::template(args.preset.unwrap_or_default()), Ok)?;
+}
+
+fn make_campaign(args: &NewArgs, name: &FileName, war: WarKind) -> Done {
+    let medium = args.drawn.then_some(Medium::Drawn);
+    Disk.save(name, &war_starter(war, args.preset, medium)?, Overwrite::forced(args.force))?;
+
+    let what = match war {
+        WarKind::Fixtures => "the Grayrock Revolution",
+        WarKind::Politics => "the Grayrock Revolution, fought for political tokens,",
+        WarKind::Map => "a war of four realms for an island",
+    };
+    let change = match war {
+        WarKind::Fixtures | WarKind::Politics => "change anything you like",
+        WarKind::Map => "change anything, or to make a realm's Commander player",
+    };
+    console::say(format_args!("Made {name}, with {what} in it as a pattern for your own campaign."));
+    console::say(format_args!("Open it to {change}. To fight it: boardless campaign {}", quoted(name)));
+    Ok(())
+}
+
+fn make_battle(args: NewArgs, name: &FileName) -> Done {
+    let design = match args.battle {
+        Some(sample) => sample,
+        None => Design::template(args.preset.unwrap_or_default())?,
+    };
     let medium = match (args.drawn, args.typed) {
         (true, _) => Medium::Drawn,
         (_, true) => Medium::Typed,
         _ => design.medium,
     };
-    Disk.save(&name, &design.workbook(medium)?, overwrite)?;
-    let title = &design.title;
-    let preset = design.preset;
+    Disk.save(name, &design.workbook(medium)?, Overwrite::forced(args.force))?;
+
+    let Design { title, preset, .. } = &design;
     console::say(format_args!("Made {name}: \"{title}\", a {medium} board under the {preset} rules."));
-    console::say(format_args!("Open it to change anything you like. To fight it: boardless resolve {word}"));
+    console::say(format_args!("Open it to change anything you like. To fight it: boardless resolve {}", quoted(name)));
     Ok(())
 }
 

@@ -65,40 +65,50 @@ pub struct OddsArgs {
     fighting: FightingFlags,
 }
 
+impl OddsArgs {
+    /// `--csv` was given with no path.
+    fn prints_csv(&self) -> bool {
+        self.csv == Some(None)
+    }
+
+    fn is_combat(&self) -> bool {
+        self.attack.is_some() || self.attacker.is_some()
+    }
+
+    fn rounds(&self) -> Rounds {
+        self.rounds.unwrap_or(Rounds::AtMost(1))
+    }
+}
+
 pub fn run(args: OddsArgs) -> Done {
-    if args.json.json && args.csv == Some(None) {
-        return Err(CommandFailure::Call(
-            "--json and --csv cannot both be printed. Give --csv a file's name.".to_owned(),
-        ));
-    }
-    let is_combat = args.attack.is_some() || args.attacker.is_some();
-    if is_combat && args.vary.as_ref().is_some_and(|it| it.of_side().is_ok_and(|side| side.is_some())) {
-        let why = "Command ratings and reserves play no part in the odds of one combat.";
-        return Err(CommandFailure::Call(format!("{why} Vary a setting, or ask about the whole battle.")));
-    }
-    let is_campaign = |file: &&FileName| !is_combat && Disk.read(file).is_ok_and(OpenCampaign::is_alone_in);
-    let mut job = match args.file.as_ref().filter(is_campaign) {
-        Some(file) => OddsJob::of_campaign((&Disk, file), &args.fighting.options(), args.runs, args.vary.clone())?,
-        None => OddsJob::new(question(&args)?)?,
-    };
+    check_flags(&args)?;
+    let mut job = job(&args)?;
     console::warn(&job.warnings);
+
     let overwrite = Overwrite::forced(args.force);
-    let csv_file = args.csv.iter().flatten().map(csv_file).next().transpose()?;
+    let csv_file = match &args.csv {
+        Some(Some(path)) => Some(csv_file(path)?),
+        _ => None,
+    };
     // A long wait must not end in a refusal that could have come first.
-    csv_file.iter().filter(|name| Disk.has(name)).try_for_each(|name| Disk.check(name, overwrite))?;
+    if let Some(name) = &csv_file
+        && Disk.has(name)
+    {
+        Disk.check(name, overwrite)?;
+    }
+
     in_steps(job.size(), |runs| job.step(runs, &args.jobs.threads()));
     let odds = job.odds()?;
-    console::warn(if let Odds::Several(comparison) = &odds { comparison.warning() } else { None });
+    if let Odds::Several(comparison) = &odds {
+        console::warn(comparison.warning());
+    }
+
     let csv = || odds.table().to_csv(args.style.separator());
-    let is_one_round = is_combat && args.rounds.is_none_or(|rounds| rounds == Rounds::AtMost(1));
-    let heading = |OddsAnswer { heading: [subject, method], .. }: &OddsAnswer| {
-        format!("{subject}\n{}", method.replacen('.', " (--rounds all fights to the end).", is_one_round.into()))
-    };
     match &odds {
-        _ if args.csv == Some(None) => console::say(String::from_utf8_lossy(&csv()).trim_end()),
+        _ if args.prints_csv() => console::say(String::from_utf8_lossy(&csv()).trim_end()),
         _ if args.json.json => console::json(&odds),
-        Odds::One(answer) => console::say(told(answer, heading(answer))),
-        Odds::Several(comparison) => console::say(compared(comparison, heading(&comparison.rows[0].answer))),
+        Odds::One(answer) => console::say(told(answer, heading(answer, &args))),
+        Odds::Several(comparison) => console::say(compared(comparison, heading(&comparison.rows[0].answer, &args))),
     }
     if let Some(name) = csv_file {
         let mut files = Disk.files();
@@ -110,61 +120,134 @@ pub fn run(args: OddsArgs) -> Done {
     Ok(())
 }
 
+/// Refuses flags that make no sense together.
+fn check_flags(args: &OddsArgs) -> Done {
+    if args.json.json && args.prints_csv() {
+        let why = "--json and --csv cannot both be printed. Give --csv a file's name.";
+        return Err(CommandFailure::Call(why.to_owned()));
+    }
+    let varies_a_side = args.vary.as_ref().is_some_and(|vary| matches!(vary.of_side(), Ok(Some(_))));
+    if args.is_combat() && varies_a_side {
+        let why = "Command ratings and reserves play no part in the odds of one combat.";
+        return Err(CommandFailure::Call(format!("{why} Vary a setting, or ask about the whole battle.")));
+    }
+    Ok(())
+}
+
+fn job(args: &OddsArgs) -> Result<OddsJob, Error> {
+    if !args.is_combat()
+        && let Some(file) = &args.file
+        && Disk.read(file).is_ok_and(OpenCampaign::is_alone_in)
+    {
+        return OddsJob::of_campaign((&Disk, file), &args.fighting.options(), args.runs, args.vary.clone());
+    }
+    OddsJob::new(question(args)?)
+}
+
 fn question(args: &OddsArgs) -> Result<OddsQuestion, Error> {
-    let [attacker, defender, terrain] =
-        [&args.attacker, &args.defender, &args.terrain].map(|it| it.clone().unwrap_or_default());
-    let workbook = args.file.as_ref().map(|name| Disk.read(name).map(|bytes| (bytes, name.clone()))).transpose()?;
+    let workbook = match &args.file {
+        Some(name) => Some((Disk.read(name)?, name.clone())),
+        None => None,
+    };
     let forces = match workbook {
         Some((bytes, name)) if args.attacker.is_none() => OddsSubject::Workbook { bytes, name },
-        rules_of => OddsSubject::Wings { attacker, defender, terrain, rules_of },
+        rules_of => OddsSubject::Wings {
+            attacker: args.attacker.clone().unwrap_or_default(),
+            defender: args.defender.clone().unwrap_or_default(),
+            terrain: args.terrain.clone().unwrap_or_default(),
+            rules_of,
+        },
     };
     let caution = args.file.as_ref().and_then(|file| Disk.caution(file));
-    let options = BattleOptions { caution, ..args.fighting.options() };
-    let rounds = args.rounds.unwrap_or(Rounds::AtMost(1));
-    let vary = args.vary.clone();
-    Ok(OddsQuestion { forces, options, attack: args.attack, rounds, fire_only: args.fire, runs: args.runs, vary })
+    Ok(OddsQuestion {
+        forces,
+        options: BattleOptions { caution, ..args.fighting.options() },
+        attack: args.attack,
+        rounds: args.rounds(),
+        fire_only: args.fire,
+        runs: args.runs,
+        vary: args.vary.clone(),
+    })
+}
+
+fn heading(answer: &OddsAnswer, args: &OddsArgs) -> String {
+    let [subject, method] = &answer.heading;
+    if args.is_combat() && args.rounds() == Rounds::AtMost(1) {
+        format!("{subject}\n{}", method.replacen('.', " (--rounds all fights to the end).", 1))
+    } else {
+        format!("{subject}\n{method}")
+    }
 }
 
 fn told(answer: &OddsAnswer, heading: String) -> String {
-    let line = |figure: &Probability| {
-        let interval = figure.range().map(|range| format!("({range})"));
-        [format!("  {}", figure.label), figure.percent()].into_iter().chain(interval).collect()
-    };
-    let table = |figures: &[Probability]| layout::table(&figures.iter().map(line).collect::<Vec<_>>());
-    let mut parts = vec![heading, table(&answer.results)];
-    parts.extend(answer.details.iter().map(|(title, figures)| format!("{title}\n{}", table(figures))));
-    for (title, spread) in &answer.spreads {
-        parts.push(format!("{title}: {:.1} on average\n{}", spread.mean(), layout::histogram(spread)));
+    let mut paragraphs = vec![heading, probability_table(&answer.results)];
+    if let Some((title, figures)) = &answer.details {
+        paragraphs.push(format!("{title}\n{}", probability_table(figures)));
     }
-    let sampled = answer.results.iter().any(|it| it.interval.is_some()).then_some("Brackets give the 95% interval.");
-    let notes: Vec<&str> = sampled.into_iter().chain(answer.notes.iter().map(String::as_str)).collect();
-    parts.extend((!notes.is_empty()).then(|| notes.join("\n")));
-    parts.join("\n\n")
+    for (title, spread) in &answer.spreads {
+        paragraphs.push(format!("{title}: {:.1} on average\n{}", spread.mean(), layout::histogram(spread)));
+    }
+
+    let mut notes = Vec::new();
+    if answer.results.iter().any(|figure| figure.interval.is_some()) {
+        notes.push("Brackets give the 95% interval.");
+    }
+    notes.extend(answer.notes.iter().map(String::as_str));
+    if !notes.is_empty() {
+        paragraphs.push(notes.join("\n"));
+    }
+    paragraphs.join("\n\n")
+}
+
+fn probability_table(figures: &[Probability]) -> String {
+    let mut rows = Vec::new();
+    for figure in figures {
+        let mut cells = vec![format!("  {}", figure.label), figure.percent()];
+        if let Some(range) = figure.range() {
+            cells.push(format!("({range})"));
+        }
+        rows.push(cells);
+    }
+    layout::table(&rows)
 }
 
 fn compared(comparison: &Comparison, heading: String) -> String {
-    let first = &comparison.rows[0].answer;
     let averages = comparison.averages();
-    let titles = first.results.iter().map(|figure| figure.label.as_str()).chain(averages.iter().copied());
+    let labels = comparison.rows[0].answer.results.iter().map(|figure| figure.label.as_str());
+
     // Two lines of titles keep the table within a narrow terminal.
-    let (upper, lower): (Vec<_>, Vec<_>) = titles.map(split_title).unzip();
-    let header = |corner: &str, words: Vec<&str>| [corner].into_iter().chain(words).map(str::to_owned).collect();
-    let mut rows: Vec<Vec<String>> = vec![header("", upper), header(&comparison.vary, lower)];
-    for row in &comparison.rows {
-        let means = averages.iter().filter_map(|title| row.answer.mean(title)).map(|mean| format!("{mean:.1}"));
-        let figures = row.answer.results.iter().map(Probability::percent).chain(means);
-        rows.push(
-            [row.typed.clone()].into_iter().chain(figures).chain(row.fairest.then(|| "<- fairest".into())).collect(),
-        );
+    let mut upper = vec![String::new()];
+    let mut lower = vec![comparison.vary.clone()];
+    for title in labels.chain(averages.iter().copied()) {
+        let (side, rest) = split_title(title);
+        upper.push(side.to_owned());
+        lower.push(rest.to_owned());
     }
-    let notes = [vec![format!("{} Columns without % are averages.", comparison.fairness())], comparison.notes()];
-    format!("{heading}\n\n{}\n\n{}", layout::table(&rows), notes.concat().join("\n"))
+
+    let mut rows = vec![upper, lower];
+    for row in &comparison.rows {
+        let mut cells = vec![row.typed.clone()];
+        cells.extend(row.answer.results.iter().map(Probability::percent));
+        cells.extend(averages.iter().filter_map(|title| row.answer.mean(title)).map(|mean| format!("{mean:.1}")));
+        if row.fairest {
+            cells.push("<- fairest".to_owned());
+        }
+        rows.push(cells);
+    }
+
+    let mut notes = vec![format!("{} Columns without % are averages.", comparison.fairness())];
+    notes.extend(comparison.notes());
+    format!("{heading}\n\n{}\n\n{}", layout::table(&rows), notes.join("\n"))
 }
 
 /// A side's name, then the rest.
 fn split_title(title: &str) -> (&str, &str) {
-    let before = |rest: &'static str| Some((title.strip_suffix(rest)?.trim_end(), rest));
-    ["wins", "units lost", "points lost", "destroyed"].into_iter().find_map(before).unwrap_or(("", title))
+    for rest in ["wins", "units lost", "points lost", "destroyed"] {
+        if let Some(side) = title.strip_suffix(rest) {
+            return (side.trim_end(), rest);
+        }
+    }
+    ("", title)
 }
 
 /// A name that ends in `.csv` is the file; any other is its folder.
@@ -179,12 +262,17 @@ fn csv_file(name: &FileName) -> Result<FileName, Error> {
 }
 
 fn runs(text: &str) -> Result<u64, String> {
-    let runs = whole_number(text).filter(|runs| (1..=MOST_RUNS).contains(runs));
-    runs.map(i64::unsigned_abs).ok_or_else(|| "give a whole number from 1 to 10,000,000,000".to_owned())
+    match whole_number(text) {
+        Some(runs @ 1..=MOST_RUNS) => Ok(runs.unsigned_abs()),
+        _ => Err("give a whole number from 1 to 10,000,000,000".to_owned()),
+    }
 }
 
 fn squares(text: &str) -> Result<[Square; 2], String> {
-    let pair =
-        text.split_once([':', '-', ',', '>']).and_then(|(from, to)| Some([Square::parse(from)?, Square::parse(to)?]));
-    pair.ok_or_else(|| "give the attacker's square and the defender's, such as b2:b1".to_owned())
+    if let Some((from, to)) = text.split_once([':', '-', ',', '>'])
+        && let (Some(from), Some(to)) = (Square::parse(from), Square::parse(to))
+    {
+        return Ok([from, to]);
+    }
+    Err("give the attacker's square and the defender's, such as b2:b1".to_owned())
 }

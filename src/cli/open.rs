@@ -19,12 +19,17 @@ pub struct OpenArgs {
 }
 
 pub fn run(args: OpenArgs, empty_page: &str) -> Done {
-    let page = with_files(empty_page, &args.file.as_ref().map(files_of).transpose()?.unwrap_or_default());
+    let given = match &args.file {
+        Some(file) => files_of(file)?,
+        None => Vec::new(),
+    };
+    let page = with_files(empty_page, &given);
     if let Some(output) = &args.output {
         Disk.save(output, page.as_bytes(), Overwrite::forced(args.force))?;
         console::say(format_args!("Wrote {output}"));
         return Ok(());
     }
+
     // Always the same name, because a browser may keep unfinished work under the page's.
     let cache = dirs::cache_dir().ok_or_else(|| Error::new("You have no folder for the page. Name a file with -o."))?;
     let mut files = Disk.files();
@@ -45,15 +50,25 @@ fn files_of(file: &FileName) -> Result<Vec<(String, Vec<u8>)>, Error> {
     console::warn(Disk.caution(file));
     // Any mistakes on its sheets are for the page to show.
     if OpenCampaign::is_in(bytes.clone()) {
-        let others =
-            OpenCampaign::open(&Disk, file, &BattleOptions::default()).map(|it| it.belongings()).unwrap_or_default();
-        names.extend(others.iter().map(|name| Disk.whole(name)));
+        if let Ok(campaign) = OpenCampaign::open(&Disk, file, &BattleOptions::default()) {
+            names.extend(campaign.belongings().iter().map(|name| Disk.whole(name)));
+        }
     } else {
         BattleReading::open(bytes, file, &BattleOptions::default())?;
     }
-    let top = names[0].path().ancestors().skip(1).find(|top| names.iter().all(|name| name.path().starts_with(top)));
-    let top = top.map_or_else(|| names[0].folder(), FileName::from);
+    let top = shared_folder(&names);
     names.iter().map(|name| Ok((top.way_to(name), Disk.read(name)?))).collect()
+}
+
+/// The nearest folder that all of these lie in, or else that of the first.
+fn shared_folder(names: &[FileName]) -> FileName {
+    let first = &names[0];
+    for folder in first.path().ancestors().skip(1) {
+        if names.iter().all(|name| name.path().starts_with(folder)) {
+            return folder.into();
+        }
+    }
+    first.folder()
 }
 
 fn with_files(page: &str, files: &[(String, Vec<u8>)]) -> String {

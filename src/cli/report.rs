@@ -60,44 +60,54 @@ pub fn run(args: ReportArgs) -> Done {
     };
     let folder = args.output.clone().unwrap_or_else(|| args.file.beside(&format!("{}-report", args.file.stem())));
     let write_up = WriteUp { folder, options, overwrite: Overwrite::forced(args.force) };
+
     let reading = args.reading.options();
     let bytes = Disk.read(&args.file)?;
     let written = if OpenCampaign::is_in(bytes.clone()) {
         let campaign = meanwhile("Reading", || OpenCampaign::open(&Disk, &args.file, &reading))?;
         console::warn(campaign.warnings()?);
-        warn_if_unfought(campaign.fought_before == 0, "campaign");
+        if campaign.fought_before == 0 {
+            warn_of_unfought("campaign");
+        }
         write_up.of_campaign(&campaign, &WatchedThreads::new(args.jobs.threads()), reading.strict)?
     } else {
-        let battle =
-            meanwhile("Reading", || OpenBattle::open(bytes, &args.file, &Disk.options_for(&args.file, &reading)))?;
+        let reading = Disk.options_for(&args.file, &reading);
+        let battle = meanwhile("Reading", || OpenBattle::open(bytes, &args.file, &reading))?;
         console::warn(battle.warnings());
-        warn_if_unfought(battle.result(None).turns == 0 && !battle.result(None).finished, "resolve");
+        let result = battle.result(None);
+        if result.turns == 0 && !result.finished {
+            warn_of_unfought("resolve");
+        }
         write_up.of_battle(&battle, &Disk, &WatchedThreads::new(args.jobs.threads()))?
     };
+
     console::warn(&written.warnings);
-    announce(&args, &written);
+    if args.json.json {
+        console::json(&written);
+    } else {
+        tell(&written, args.image_base.as_deref());
+    }
     Ok(())
 }
 
-fn warn_if_unfought(is_unfought: bool, command: &str) {
+fn warn_of_unfought(command: &str) {
     let fix = format!("For the story, give the workbook that `boardless {command}` wrote.");
-    console::warn(is_unfought.then(|| format!("Nothing has been fought in this workbook yet. {fix}")));
+    console::warn([format!("Nothing has been fought in this workbook yet. {fix}")]);
 }
 
-fn announce(args: &ReportArgs, written @ SavedWriteUp { output, pictures, .. }: &SavedWriteUp) {
-    if args.json.json {
-        return console::json(written);
-    }
+fn tell(SavedWriteUp { output, pictures, .. }: &SavedWriteUp, image_base: Option<&str>) {
     console::say(format_args!("Wrote {output}, with its maps and CSV files beside it."));
     if pictures.is_empty() {
         return;
     }
     let count = counted(pictures.len() as u64, "picture");
-    console::say(match &args.image_base {
+    console::say(match image_base {
         Some(base) => format!("Upload the {count} that it shows to {base}:"),
         None => {
             format!("To post it, upload the {count} that it shows, and run this again with --image-base URL --force:")
         }
     });
-    pictures.iter().for_each(|name| console::say(format_args!("  {name}")));
+    for name in pictures {
+        console::say(format_args!("  {name}"));
+    }
 }

@@ -48,14 +48,14 @@ pub struct ResolveArgs {
 pub struct Rolls(pub Vec<u8>);
 
 fn dice(text: &str) -> Result<Rolls, String> {
-    let faces = text.split([',', ';', ' ']).map(str::trim).filter(|face| !face.is_empty());
-    let read = |face: &str| {
-        face.parse::<u8>()
-            .ok()
-            .filter(|it| (1..=6).contains(it))
-            .ok_or(format!("\"{face}\" is not a die from 1 to 6; part the dice with commas"))
-    };
-    faces.map(read).collect::<Result<_, _>>().map(Rolls)
+    let mut faces = Vec::new();
+    for word in text.split([',', ';', ' ']).map(str::trim).filter(|word| !word.is_empty()) {
+        match word.parse::<u8>() {
+            Ok(face @ 1..=6) => faces.push(face),
+            _ => return Err(format!("\"{word}\" is not a die from 1 to 6; part the dice with commas")),
+        }
+    }
+    Ok(Rolls(faces))
 }
 
 impl ResolveArgs {
@@ -72,55 +72,75 @@ impl ResolveArgs {
 
 pub fn run(ResolveCall { args, report }: ResolveCall) -> Done {
     let mut battle = meanwhile("Reading", || OpenBattle::load(&Disk, &args.file, &args.options()))?;
-    let speaks = !args.json.json;
-    let known = battle.warnings().len();
+    let warnings_told = battle.warnings().len();
     console::warn(battle.warnings());
     if battle.was_finished() {
         tell_of_finished(&args, &battle);
-        report.iter().for_each(|_| console::aside("`boardless report FILE -o DIR` writes it up."));
+        if report.is_some() {
+            console::aside("`boardless report FILE -o DIR` writes it up.");
+        }
         return Ok(());
     }
+
     // Better to learn of a name that is taken before a long fight than after it.
     battle.target(&Disk, &args.saving.destination())?;
-    if speaks {
+    if !args.json.json {
         console::say(heading(&battle));
         console::show(field::forces(&battle.field()));
     }
-    let turns = args.turns.or(battle.turns_per_run());
-    let progress = of_turns(battle.watcher());
-    match &args.dice {
-        Some(Rolls(dice)) => battle.fight_with_dice(turns, dice)?.map_or(Ok(()), |it| Err(out_of_dice(&it)))?,
-        None => battle.fight(turns),
-    }
-    drop(progress);
+    fight(&args, &mut battle)?;
+
     let asks_for_files = args.saving.output.is_some() || args.csv.is_some() || report.is_some();
     let (saved, notices) = if battle.is_stuck() && !asks_for_files {
-        (
-            SavedWorkbook { name: args.file.clone(), backup: None },
-            vec!["Nothing has changed, so nothing was written.".to_owned()],
-        )
+        let unchanged = SavedWorkbook { name: args.file.clone(), backup: None };
+        (unchanged, vec!["Nothing has changed, so nothing was written.".to_owned()])
     } else {
         save(&args, &args.outputs(report), &mut battle)?
     };
-    console::warn(&battle.warnings()[known..]);
-    let result = battle.result(Some(&saved));
-    if !speaks {
-        console::json(&result);
-        return Ok(());
+    console::warn(&battle.warnings()[warnings_told..]);
+
+    if args.json.json {
+        console::json(&battle.result(Some(&saved)));
+    } else {
+        tell(&battle, &saved, &notices);
     }
-    console::say(battle.account().iter().map(|line| format!("\n{line}")).collect::<String>() + "\n");
+    Ok(())
+}
+
+fn fight(args: &ResolveArgs, battle: &mut OpenBattle) -> Result<(), Error> {
+    let turns = args.turns.or(battle.turns_per_run());
+    let _spinner = of_turns(battle.watcher());
+    let Some(Rolls(dice)) = &args.dice else {
+        battle.fight(turns);
+        return Ok(());
+    };
+    match battle.fight_with_dice(turns, dice)? {
+        Some(shortage) => Err(out_of_dice(&shortage)),
+        None => Ok(()),
+    }
+}
+
+/// Tells what happened, where it was saved, and any orders that are wanted.
+fn tell(battle: &OpenBattle, saved: &SavedWorkbook, notices: &[String]) {
+    let result = battle.result(Some(saved));
+    let account: String = battle.account().iter().map(|line| format!("\n{line}")).collect();
+    console::say(format_args!("{account}\n"));
     console::show(field::draw(&battle.field()));
     if result.turns > 0 {
         console::say(format_args!("\n{}", battle.verdict()));
     }
-    notices.iter().for_each(console::say);
+    for notice in notices {
+        console::say(notice);
+    }
+
     if let Some((options, example)) = battle.orders_wanted() {
         console::say(format_args!("\n{}.", result.reason));
-        options.iter().for_each(|line| console::say(format_args!("  {line}")));
+        for line in &options {
+            console::say(format_args!("  {line}"));
+        }
         console::say(format_args!("Write your orders on the Orders sheet of {}, and resolve that file.", saved.name));
         console::say(example);
     }
-    Ok(())
 }
 
 pub fn heading(battle: &OpenBattle) -> String {
@@ -148,11 +168,17 @@ fn save(
     let name = battle.add_workbook(&bytes, &Disk, &destination, &mut *files)?;
     let saved = SavedWorkbook { name, backup: files.commit()?.pop() };
     destination.confirm(&args.file, &saved)?;
-    let SavedWorkbook { name, backup } = &saved;
-    let mut notices = vec![format!("Saved as {name}")];
-    notices.extend(outputs.write_up().map(|write_up| format!("The write-up is {}", write_up.name())));
-    notices.extend(outputs.csv.iter().map(|folder| format!("CSV files are in {folder}")));
-    notices.extend(backup.iter().map(|backup| format!("The old file is kept as {backup}")));
+
+    let mut notices = vec![format!("Saved as {}", saved.name)];
+    if let Some(write_up) = outputs.write_up() {
+        notices.push(format!("The write-up is {}", write_up.name()));
+    }
+    if let Some(folder) = &outputs.csv {
+        notices.push(format!("CSV files are in {folder}"));
+    }
+    if let Some(backup) = &saved.backup {
+        notices.push(format!("The old file is kept as {backup}"));
+    }
     Ok((saved, notices))
 }
 

@@ -11,20 +11,26 @@ pub fn command_meant(
     has_command: fn(&str) -> bool,
 ) -> Option<&'static str> {
     let is_command = |word: &OsString| word == "help" || word.to_str().is_some_and(has_command);
-    let is_flag = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
-    let is_file = |word: &OsString| {
-        let path = Path::new(word);
-        path.extension().is_some() || path.components().count() > 1 || path.is_file()
-    };
     match words {
         [] => is_from_explorer.then_some("open"),
         [first, ..] if is_flag(first) => {
-            (!words.iter().any(is_command) && words.iter().any(is_file)).then_some("resolve")
+            let is_only_a_file = !words.iter().any(is_command) && words.iter().any(is_file);
+            is_only_a_file.then_some("resolve")
         }
         [first, ..] if is_command(first) || !is_file(first) => None,
         [_, second, ..] if !is_flag(second) && is_file(second) => Some("batch"),
         [first, ..] => Some(if Path::new(first).is_dir() { "batch" } else { "resolve" }),
     }
+}
+
+fn is_flag(word: &OsString) -> bool {
+    word.as_encoded_bytes().starts_with(b"-")
+}
+
+/// Whether the word is a file's name, or looks like one.
+fn is_file(word: &OsString) -> bool {
+    let path = Path::new(word);
+    path.extension().is_some() || path.components().count() > 1 || path.is_file()
 }
 
 /// Explorer gives a dropped file's full path, and a console of the program's own. The command prompt, Windows Terminal
@@ -43,7 +49,7 @@ mod tests {
     #[test]
     fn a_double_click_opens_the_page_one_file_is_fought_and_several_are_a_batch() {
         let meant = |line: &str, is_from_explorer| {
-            let words = Vec::from_iter(line.split_whitespace().map(OsString::from));
+            let words: Vec<_> = line.split_whitespace().map(OsString::from).collect();
             command_meant(&words, is_from_explorer, |word| word == "check")
         };
         assert_eq!((meant("", true), meant("", false)), (Some("open"), None));

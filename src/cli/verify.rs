@@ -20,7 +20,9 @@ pub fn run(args: VerifyArgs) -> Done {
     if args.json.json {
         console::json(&verification);
     } else {
-        verification.account.iter().for_each(console::say);
+        for line in &verification.account {
+            console::say(line);
+        }
     }
     let Some(first) = verification.first_difference else { return Ok(()) };
     Err(Error::new(format!("The battle does not verify. {first}")).in_file(&args.file).into())

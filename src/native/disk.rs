@@ -12,16 +12,20 @@ use crate::file_name::FileName;
 use crate::problem::{Error, Problem};
 use crate::sorting::ColdSort;
 use crate::store::{FileKind, Overwrite, StagedFiles, Store};
-use crate::xlsx::{self, MAX_FILE_BYTES};
+use crate::xlsx::{MAX_FILE_BYTES, XlsxError};
 
 pub struct Disk;
 
 impl Disk {
-    /// Deletes a file of ours that has a successor, unless it is no longer these bytes or is open in a spreadsheet program.
+    /// Deletes a file of ours that has a successor, unless it is no longer these bytes or is open in a spreadsheet
+    /// program.
     pub fn withdraw(&self, name: &FileName, bytes: &[u8], successor: &FileName) {
+        if !self.holds(name, bytes) || self.check(name, Overwrite::Replace).is_err() {
+            return;
+        }
         // A power cut must not take the one before the other has reached the disk.
-        let is_safe = || File::options().write(true).open(successor.path()).and_then(|it| it.sync_all()).is_ok();
-        if self.holds(name, bytes) && self.check(name, Overwrite::Replace).is_ok() && is_safe() {
+        let synced = File::options().write(true).open(successor.path()).and_then(|file| file.sync_all());
+        if synced.is_ok() {
             // It is only clutter if it stays.
             let _ = fs::remove_file(name.path());
         }
@@ -43,13 +47,19 @@ impl Store for Disk {
     }
 
     fn kind(&self, name: &FileName) -> Option<FileKind> {
-        let own = name.path().symlink_metadata().ok()?;
-        Some(match name.path() {
-            path if own.is_file() || path.is_file() => FileKind::File,
-            _ if own.is_dir() => FileKind::Folder,
-            path if path.is_dir() => FileKind::Shortcut,
-            _ => FileKind::Other,
-        })
+        let path = name.path();
+        // This is of a link itself, whereas `path` is asked about what it leads to.
+        let entry = path.symlink_metadata().ok()?;
+        let kind = if entry.is_file() || path.is_file() {
+            FileKind::File
+        } else if entry.is_dir() {
+            FileKind::Folder
+        } else if path.is_dir() {
+            FileKind::Shortcut
+        } else {
+            FileKind::Other
+        };
+        Some(kind)
     }
 
     fn list(&self, folder: &FileName) -> Result<Vec<FileName>, String> {
@@ -62,16 +72,19 @@ impl Store for Disk {
     fn matching(&self, pattern: &str) -> Vec<FileName> {
         let options =
             glob::MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..Default::default() };
-        glob::glob_with(pattern, options).into_iter().flatten().flatten().map(FileName::from).collect()
+        let Ok(paths) = glob::glob_with(pattern, options) else { return Vec::new() };
+        paths.flatten().map(FileName::from).collect()
     }
 
     /// Links are followed as far as the path exists.
     fn whole(&self, name: &FileName) -> FileName {
         let path = if name.path().as_os_str().is_empty() { Path::new(".") } else { name.path() };
-        match (path.canonicalize(), path.parent().and(path.file_name())) {
-            (Ok(whole), _) => whole.into(),
-            (_, Some(last)) => self.whole(&name.folder()).path().join(last).into(),
-            _ => name.clone(),
+        if let Ok(whole) = path.canonicalize() {
+            return whole.into();
+        }
+        match path.file_name() {
+            Some(last) => self.whole(&name.folder()).path().join(last).into(),
+            None => name.clone(),
         }
     }
 
@@ -84,17 +97,17 @@ impl Store for Disk {
     }
 }
 
-pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, xlsx::XlsxError> {
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, XlsxError> {
     let failed = |error: std::io::Error| match error.kind() {
-        ErrorKind::NotFound | ErrorKind::NotADirectory => xlsx::XlsxError::Missing,
-        _ => xlsx::XlsxError::Unreadable(error.to_string()),
+        ErrorKind::NotFound | ErrorKind::NotADirectory => XlsxError::Missing,
+        _ => XlsxError::Unreadable(error.to_string()),
     };
-    let metadata = std::fs::metadata(path).map_err(failed)?;
+    let metadata = fs::metadata(path).map_err(failed)?;
     if metadata.is_dir() {
-        return Err(xlsx::XlsxError::Folder);
+        return Err(XlsxError::Folder);
     }
     if metadata.len() > MAX_FILE_BYTES {
-        return Err(xlsx::XlsxError::FileTooBig);
+        return Err(XlsxError::FileTooBig);
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)).map_err(failed)?;
@@ -123,15 +136,21 @@ impl StagedFiles for DiskFiles {
     }
 
     fn made_from(&mut self, source: &FileName) {
-        if let Some(last) = self.staged.last_mut().filter(|last| last.mark.is_none()) {
+        if let Some(last) = self.staged.last_mut()
+            && last.mark.is_none()
+        {
             last.mark = MarkOfTheWeb::of(source.path());
         }
     }
 
     fn commit(mut self: Box<Self>) -> Result<Vec<FileName>, Error> {
-        let _whole = litter::uninterrupted();
-        let backups = self.staged.drain(..).filter_map(|file| file.commit().transpose());
-        let backups = backups.map(|backup| backup.map(FileName::from)).collect::<Result<_, _>>()?;
+        let _uninterrupted = litter::uninterrupted();
+        let mut backups = Vec::new();
+        for file in self.staged.drain(..) {
+            if let Some(backup) = file.commit()? {
+                backups.push(backup.into());
+            }
+        }
         self.made.keep();
         Ok(backups)
     }

@@ -13,15 +13,22 @@ pub struct Lock {
 
 pub fn lock_of(workbook: &Path) -> Option<Lock> {
     let name = workbook.file_name()?;
-    [("Excel", "~$", ""), ("LibreOffice", ".~lock.", "#")].into_iter().find_map(|(program, before, after)| {
-        let file = OsString::from_iter([before.as_ref(), name, after.as_ref()]);
-        workbook.with_file_name(&file).exists().then_some(Lock { program, file })
-    })
+    for (program, prefix, suffix) in [("Excel", "~$", ""), ("LibreOffice", ".~lock.", "#")] {
+        let mut file = OsString::from(prefix);
+        file.push(name);
+        file.push(suffix);
+        if workbook.with_file_name(&file).exists() {
+            return Some(Lock { program, file });
+        }
+    }
+    None
 }
 
-/// Windows reports a file that is open elsewhere as a sharing or lock violation.
+/// Whether Windows has refused a file because it is open elsewhere.
 pub fn is_in_use(error: &io::Error) -> bool {
-    cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33))
+    const SHARING_VIOLATION: i32 = 32;
+    const LOCK_VIOLATION: i32 = 33;
+    cfg!(windows) && matches!(error.raw_os_error(), Some(SHARING_VIOLATION | LOCK_VIOLATION))
 }
 
 /// Whether another program may write to the file. Excel keeps no lock beside one that is in OneDrive.
@@ -46,6 +53,7 @@ pub fn caution(workbook: &Path) -> Option<String> {
             file.display()
         )),
         (Some(Lock { program, .. }), true) => Some(format!("This workbook is open in {program}, {unseen}")),
-        (None, is_held) => is_held.then(|| format!("This workbook is open in Excel or another program, {unseen}")),
+        (None, true) => Some(format!("This workbook is open in Excel or another program, {unseen}")),
+        (None, false) => None,
     }
 }

@@ -28,9 +28,16 @@ pub fn uninterrupted() -> RwLockReadGuard<'static, ()> {
 pub fn sweep_and_exit(code: i32) {
     let _renaming = RENAMING.write();
     let litter = litter();
-    let folders = Vec::from_iter(litter.iter().filter(|path| fs::remove_file(path).is_err()));
+    let mut folders = Vec::new();
+    for path in litter.iter() {
+        if fs::remove_file(path).is_err() {
+            folders.push(path);
+        }
+    }
     // Only an empty folder can be removed, so nothing of anyone's is at risk.
-    folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+    for folder in folders.iter().rev() {
+        let _ = fs::remove_dir(folder);
+    }
     std::process::exit(code);
 }
 
@@ -60,10 +67,13 @@ impl TemporaryFile {
         let guard = self.guard.take().ok_or(io::ErrorKind::NotFound)?;
         let renamed =
             if overwrite == Overwrite::Never { guard.persist_noclobber(target) } else { guard.persist(target) };
-        renamed.map_err(|refusal| {
-            self.guard = Some(refusal.path);
-            refusal.error
-        })
+        match renamed {
+            Ok(()) => Ok(()),
+            Err(refusal) => {
+                self.guard = Some(refusal.path);
+                Err(refusal.error)
+            }
+        }
     }
 }
 
@@ -81,22 +91,29 @@ pub struct NewFolders(BTreeSet<PathBuf>);
 impl NewFolders {
     pub fn make(&mut self, folder: &Path) -> io::Result<()> {
         let mut litter = litter();
-        let missing = folder.ancestors().take_while(|it| !it.as_os_str().is_empty() && !it.exists());
-        let missing = Vec::from_iter(missing.map(Path::to_owned));
-        litter.extend(missing.iter().cloned());
-        self.0.extend(missing);
+        for above in folder.ancestors() {
+            if above.as_os_str().is_empty() || above.exists() {
+                break;
+            }
+            litter.insert(above.to_owned());
+            self.0.insert(above.to_owned());
+        }
         fs::create_dir_all(folder)
     }
 
     pub fn keep(&mut self) {
         let mut litter = litter();
-        std::mem::take(&mut self.0).iter().for_each(|folder| drop(litter.take(folder)));
+        for folder in std::mem::take(&mut self.0) {
+            litter.remove(&folder);
+        }
     }
 }
 
 impl Drop for NewFolders {
     fn drop(&mut self) {
-        self.0.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+        for folder in self.0.iter().rev() {
+            let _ = fs::remove_dir(folder);
+        }
         self.keep();
     }
 }

@@ -1,5 +1,5 @@
-//! The Mark of the Web, which Windows puts on a downloaded file, and for which Excel will not run its macros. A workbook
-//! that is made from a marked one is marked too.
+//! The Mark of the Web, which Windows puts on a downloaded file, and for which Excel will not run its macros. A
+//! workbook that is made from a marked one is marked too.
 
 use std::path::{Path, PathBuf};
 

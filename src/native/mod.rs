@@ -18,12 +18,16 @@ pub use disk::Disk;
 pub use litter::sweep_and_exit;
 use rand::TryRng;
 
+use crate::seeds::SEED_LIMIT;
 use crate::workers::Workers;
 
-/// A fresh seed. It is below 10^9, because spreadsheets round long numbers.
+/// Many more threads than the machine has cores would only slow it.
+const MOST_THREADS_PER_CORE: usize = 4;
+
+/// A fresh seed.
 pub fn draw_seed() -> u64 {
     let clock = || std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
-    rand::rngs::SysRng.try_next_u64().unwrap_or_else(|_| clock()) % 1_000_000_000
+    rand::rngs::SysRng.try_next_u64().unwrap_or_else(|_| clock()) % SEED_LIMIT
 }
 
 /// So many threads, or one for each core.
@@ -33,18 +37,29 @@ pub struct Threads(pub Option<NonZeroU16>);
 impl Workers for Threads {
     fn count(&self) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        // Many more than the machine has cores would only slow it.
-        self.0.map_or(cores, |wanted| usize::from(wanted.get()).min(4 * cores))
+        match self.0 {
+            Some(wanted) => usize::from(wanted.get()).min(MOST_THREADS_PER_CORE * cores),
+            None => cores,
+        }
     }
 
     fn each(&self, jobs: usize, job: &(dyn Fn(usize) + Sync)) {
         let next = AtomicUsize::new(0);
         let work = || {
-            std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|it| *it < jobs).for_each(job)
+            loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                if index >= jobs {
+                    return;
+                }
+                job(index);
+            }
         };
         std::thread::scope(|scope| {
-            // A thread that cannot be started leaves its share to the others.
-            (1..self.count().min(jobs)).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
+            // The caller's thread is the first.
+            for _ in 1..self.count().min(jobs) {
+                // A thread that cannot be started leaves its share to the others.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, work);
+            }
             work();
         });
     }

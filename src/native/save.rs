@@ -96,13 +96,17 @@ impl Staged {
         let Self { path, target, mut temporary, overwrite, mark } = self;
         let failed = |cause| SaveError { path: path.clone(), cause };
         let is_backed_up = overwrite == Overwrite::KeepBackup && target.exists();
-        let backup = is_backed_up.then(|| back_up(&target)).transpose().map_err(failed)?;
+        let backup = if is_backed_up { Some(back_up(&target).map_err(failed)?) } else { None };
         let Err(refusal) = temporary.rename(&target, overwrite) else {
-            mark.iter().for_each(|mark| mark.put_on(&target));
+            if let Some(mark) = mark {
+                mark.put_on(&target);
+            }
             return Ok(backup);
         };
         // The old file is untouched, so its copy is only clutter.
-        backup.into_iter().for_each(|backup| drop(fs::remove_file(backup)));
+        if let Some(backup) = backup {
+            let _ = fs::remove_file(backup);
+        }
         // The folder took the temporary file, so on Windows it is the old file that is held.
         let is_held = cfg!(windows) && refusal.kind() == ErrorKind::PermissionDenied;
         Err(failed(if is_held { SaveCause::InUse } else { refusal.into() }))
@@ -111,8 +115,14 @@ impl Staged {
 
 /// Renaming over a symbolic link would replace the link and leave the player's file as it was.
 fn follow_links(path: &Path) -> PathBuf {
-    let next = |path: &PathBuf| Some(folder(path).join(fs::read_link(path).ok()?));
-    std::iter::successors(Some(path.to_owned()), next).take(40).last().unwrap_or_default()
+    /// Links may lead round in a circle.
+    const MOST_LINKS: usize = 39;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(link) = fs::read_link(&path) else { break };
+        path = folder(&path).join(link);
+    }
+    path
 }
 
 fn folder(path: &Path) -> &Path {
@@ -175,7 +185,9 @@ fn back_up(target: &Path) -> Result<PathBuf, SaveCause> {
         let backup = Disk.free_name(&target.with_stem(&format!("{}.backup", target.stem()))).path().to_owned();
         match copy.rename(&backup, Overwrite::Never) {
             Ok(()) => {
-                MarkOfTheWeb::of(target.path()).iter().for_each(|mark| mark.put_on(&backup));
+                if let Some(mark) = MarkOfTheWeb::of(target.path()) {
+                    mark.put_on(&backup);
+                }
                 return Ok(backup);
             }
             Err(lost_race) if lost_race.kind() == ErrorKind::AlreadyExists => {}

@@ -9,7 +9,7 @@ pub use fix::Fix;
 pub use location::{Asked, Location};
 
 use crate::file_name::FileName;
-use crate::xlsx;
+use crate::xlsx::XlsxError;
 
 /// One mistake or doubt: where it is, what is wrong and how to mend it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,13 +43,19 @@ impl Problem {
 
     /// The message, and its fixes as the program words them.
     pub fn text(&self) -> String {
-        self.fixes.iter().fold(self.message.clone(), |text, fix| format!("{text} {fix}"))
+        let mut text = self.message.clone();
+        for fix in &self.fixes {
+            text += &format!(" {fix}");
+        }
+        text
     }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.place.iter().try_for_each(|place| write!(f, "{place}: "))?;
+        if let Some(place) = &self.place {
+            write!(f, "{place}: ")?;
+        }
         f.write_str(&self.text())
     }
 }
@@ -102,8 +108,8 @@ impl From<Vec<Problem>> for Error {
     }
 }
 
-impl From<xlsx::XlsxError> for Error {
-    fn from(error: xlsx::XlsxError) -> Self {
+impl From<XlsxError> for Error {
+    fn from(error: XlsxError) -> Self {
         Self::new(format!("{error}."))
     }
 }
@@ -118,7 +124,10 @@ impl fmt::Display for Error {
                     Some(file) => write!(f, "{file} has {} problems:", several.len())?,
                     None => write!(f, "There are {} problems:", several.len())?,
                 }
-                several.iter().try_for_each(|problem| write!(f, "\n  - {problem}"))
+                for problem in several {
+                    write!(f, "\n  - {problem}")?;
+                }
+                Ok(())
             }
         }
     }

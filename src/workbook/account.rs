@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::export;
-use crate::engine::battle::{Fate, Setup, SideId};
+use crate::engine::battle::{Fate, Setup, SideId, Square};
 use crate::engine::commander::orders::{Allowance, PendingReroll, TurnOptions, WingOptions};
 use crate::engine::history::{Chronicle, PlayedTurn, RolledEvent};
 use crate::engine::rules::{Choice, Combat, DieRequest, Event, EventTable, Movement, Ruleset, Settings};
@@ -14,56 +14,73 @@ use crate::words::{counted, counted_troops, listed};
 const MOST_LISTED: usize = 6;
 
 pub fn turn(turn: &PlayedTurn, setup: &Setup, events: &EventTable) -> String {
-    format!(
-        "Turn {}. {}",
-        turn.number,
-        happenings(&turn.entries, setup, events).as_deref().unwrap_or("Nothing happened.")
-    )
+    let happenings = happenings(&turn.entries, setup, events);
+    format!("Turn {}. {}", turn.number, happenings.as_deref().unwrap_or("Nothing happened."))
 }
 
 /// One line: what chance brought, what each side did, and what it cost.
 pub fn happenings(entries: &[RolledEvent], setup: &Setup, events: &EventTable) -> Option<String> {
-    let mut deeds =
-        Vec::from_iter(SideId::BOTH.into_iter().filter_map(|side| Some((deeds(entries, setup, side)?, side))));
-    deeds.cold_sort();
-    let chances = entries.iter().filter_map(|entry| match entry.event {
-        Event::Fortune { side, event: Some(event) } => {
-            Some(format!("{} ({}).", events[event].name, setup.sides[side].name))
+    let mut sentences = Vec::new();
+    for entry in entries {
+        if let Event::Fortune { side, event: Some(event) } = entry.event {
+            sentences.push(format!("{} ({}).", events[event].name, setup.sides[side].name));
         }
-        _ => None,
-    });
-    let mut parts: Vec<String> = chances
-        .chain(deeds.iter().map(|((_, deeds), side)| format!("{}: {deeds}.", setup.sides[*side].name)))
-        .collect();
-    let mut losses = BTreeMap::<(SideId, bool, &str), u64>::new();
-    for loss in entries.iter().filter_map(|entry| entry.event.loss()) {
-        let Some(unit) = setup.units.get(loss.unit.index()) else { continue };
-        let (is_damage, what, count) =
-            if loss.fate == Fate::Damaged { (true, "point", loss.points) } else { (false, &*unit.kind, 1) };
-        *losses.entry((unit.side, is_damage, what)).or_default() += u64::from(count);
     }
+
+    let mut accounts: Vec<_> = SideId::BOTH.into_iter().filter_map(|side| side_account(entries, setup, side)).collect();
+    accounts.cold_sort_by_key(|account| account.began);
+    sentences.extend(accounts.into_iter().map(|account| account.sentence));
+
+    let mut has_losses = false;
     for side in SideId::BOTH {
-        let own = losses.iter().filter(|((owner, ..), _)| *owner == side);
-        let own: Vec<_> = own
-            .map(
-                |((_, is_damage, what), count)| {
-                    if *is_damage { counted(*count, what) } else { counted_troops(*count, what) }
-                },
-            )
-            .collect();
-        let is_reroll = |entry: &&RolledEvent| entry.event.spender() == Some(side);
-        let spent = entries.iter().filter(is_reroll).count() as u64;
-        parts.extend((spent > 0).then(|| format!("{} spent {}.", setup.sides[side].name, counted(spent, "reserve"))));
-        parts.extend((!own.is_empty()).then(|| format!("{} lost {}.", setup.sides[side].name, listed(own, "and"))));
+        let name = &setup.sides[side].name;
+        let spent = entries.iter().filter(|entry| entry.event.spender() == Some(side)).count() as u64;
+        if spent > 0 {
+            sentences.push(format!("{name} spent {}.", counted(spent, "reserve")));
+        }
+        let losses = losses_of(entries, setup, side);
+        if !losses.is_empty() {
+            has_losses = true;
+            sentences.push(format!("{name} lost {}.", listed(losses, "and")));
+        }
     }
-    if losses.is_empty() && entries.iter().any(|entry| matches!(entry.event, Event::Attack { .. })) {
-        parts.push("No losses.".to_owned());
+    if !has_losses && entries.iter().any(|entry| matches!(entry.event, Event::Attack { .. })) {
+        sentences.push("No losses.".to_owned());
     }
-    (!parts.is_empty()).then(|| parts.join(" "))
+    (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
-/// What a side did, and how far into the turn it began.
-fn deeds(entries: &[RolledEvent], setup: &Setup, side: SideId) -> Option<(usize, String)> {
+/// How many units of each type a side lost, and then how many points of damage it took.
+fn losses_of(entries: &[RolledEvent], setup: &Setup, side: SideId) -> Vec<String> {
+    let mut units_lost = BTreeMap::<&str, u64>::new();
+    let mut damage = None;
+    for loss in entries.iter().filter_map(|entry| entry.event.loss()) {
+        let Some(unit) = setup.units.get(loss.unit.index()) else { continue };
+        if unit.side != side {
+            continue;
+        }
+        if loss.fate == Fate::Damaged {
+            *damage.get_or_insert(0) += u64::from(loss.points);
+        } else {
+            *units_lost.entry(&unit.kind).or_default() += 1;
+        }
+    }
+    let mut losses: Vec<String> = units_lost.into_iter().map(|(kind, count)| counted_troops(count, kind)).collect();
+    if let Some(points) = damage {
+        losses.push(counted(points, "point"));
+    }
+    losses
+}
+
+/// What a side did in a turn.
+struct SideAccount {
+    /// How far into the turn its first deed came.
+    began: usize,
+    sentence: String,
+}
+
+/// `None` if the side did nothing.
+fn side_account(entries: &[RolledEvent], setup: &Setup, side: SideId) -> Option<SideAccount> {
     let mut deeds = Vec::new();
     let mut attacks = 0_u64;
     let mut began = None;
@@ -89,18 +106,25 @@ fn deeds(entries: &[RolledEvent], setup: &Setup, side: SideId) -> Option<(usize,
         });
         began.get_or_insert(index);
     }
-    let counts = || format!("{} and {}", counted(deeds.len() as u64 - attacks, "move"), counted(attacks, "attack"));
-    Some((began?, if deeds.len() > MOST_LISTED { counts() } else { deeds.join(", ") }))
+
+    let began = began?;
+    let told = if deeds.len() > MOST_LISTED {
+        let moves = deeds.len() as u64 - attacks;
+        format!("{} and {}", counted(moves, "move"), counted(attacks, "attack"))
+    } else {
+        deeds.join(", ")
+    };
+    Some(SideAccount { began, sentence: format!("{}: {told}.", setup.sides[side].name) })
 }
 
 /// Who won and why, and each side's losses.
 pub fn result(chronicle: &Chronicle) -> String {
     let setup = &chronicle.latest.setup();
     let (_, total) = export::losses_by_type(setup);
-    let bill =
+    let losses =
         SideId::BOTH.map(|side| format!("{} {} of {}", setup.sides[side].name, total[side].lost, total[side].start));
     let reason = chronicle.reason().map(|reason| format!(" {reason}")).unwrap_or_default();
-    format!("{}.{reason}\nUnits lost: {}.", export::verdict(chronicle), bill.join(", "))
+    format!("{}.{reason}\nUnits lost: {}.", export::verdict(chronicle), losses.join(", "))
 }
 
 /// What acts as one.
@@ -110,29 +134,32 @@ pub fn noun(settings: &Settings) -> &'static str {
 
 /// `Bluderia: assault at b2`.
 pub fn purpose(DieRequest { side, purpose, square, .. }: DieRequest, setup: &Setup) -> String {
-    format!("{}: {purpose}{}", setup.sides[side].name, square.map(|it| format!(" at {it}")).unwrap_or_default())
+    let place = square.map(|square| format!(" at {square}")).unwrap_or_default();
+    format!("{}: {purpose}{place}", setup.sides[side].name)
 }
 
 /// `Turn 4: Grayrock may activate 2 wings`.
-pub fn allowance(prospect: &TurnOptions, rules: &Ruleset) -> String {
+pub fn allowance(options: &TurnOptions, rules: &Ruleset) -> String {
     let noun = noun(&rules.settings);
-    let may = match prospect.allowance {
+    let may = match options.allowance {
         Allowance::Unrolled => "attack or pass".to_owned(),
         Allowance::Offered(count) => format!("activate {}, or pass", counted(count, noun)),
         Allowance::Given(count) => format!("activate {}", counted(count, noun)),
         Allowance::Reroll(_) => "spend a reserve point to roll again".to_owned(),
     };
-    format!("Turn {}: {} may {may}", prospect.turn, prospect.setup.sides[prospect.side].name)
+    format!("Turn {}: {} may {may}", options.turn, options.setup.sides[options.side].name)
 }
 
 /// The faces of the last step, which a re-roll is about, each with whether it hit.
 pub fn faces(heard: &[RolledEvent]) -> Vec<(u8, bool)> {
-    let first = heard.iter().rposition(|it| matches!(it.event, Event::Volley { follows: false, .. }));
-    let throws = heard[first.unwrap_or_default()..].iter().filter_map(|it| match it.event {
-        Event::Volley { throw, .. } => Some(it.dice.iter().map(move |face| (*face, throw.succeeds(*face)))),
-        _ => None,
-    });
-    throws.flatten().collect()
+    let first = heard.iter().rposition(|entry| matches!(entry.event, Event::Volley { follows: false, .. }));
+    let mut faces = Vec::new();
+    for entry in &heard[first.unwrap_or_default()..] {
+        if let Event::Volley { throw, .. } = entry.event {
+            faces.extend(entry.dice.iter().map(|face| (*face, throw.succeeds(*face))));
+        }
+    }
+    faces
 }
 
 pub fn reroll_question(
@@ -140,11 +167,13 @@ pub fn reroll_question(
     faces: &[(u8, bool)],
     reserves: u16,
 ) -> String {
+    let faces: Vec<String> = faces.iter().map(|(face, _)| face.to_string()).collect();
+    // The score keeps its average in sixths of a hit.
+    let average = f64::from(score.average) / 6.0;
     format!(
-        "{wing} rolled {} against {target}: {}, where {:.1} is the average. Roll again? {} left.",
-        faces.iter().map(|(face, _)| face.to_string()).collect::<Vec<_>>().join(" "),
+        "{wing} rolled {} against {target}: {}, where {average:.1} is the average. Roll again? {} left.",
+        faces.join(" "),
         counted(score.hits, "hit"),
-        f64::from(score.average) / 6.0,
         counted(reserves, "reserve"),
     )
 }
@@ -152,32 +181,53 @@ pub fn reroll_question(
 /// A line for each wing with all that it may do, or else one with the throw that may be made again.
 pub fn options(TurnOptions { allowance, heard, setup, side, wings, .. }: &TurnOptions) -> Vec<String> {
     match *allowance {
-        Allowance::Reroll(throw) => vec![reroll_question(throw, &faces(heard), setup.reserves[*side])],
+        Allowance::Reroll(reroll) => vec![reroll_question(reroll, &faces(heard), setup.reserves[*side])],
         _ => wings.iter().map(options_of).collect(),
     }
 }
 
 fn options_of(wing: &WingOptions) -> String {
-    let all = |choices: &[Choice]| choices.iter().map(Choice::to_string).collect::<Vec<_>>().join(", ");
-    let moves = wing
-        .moves
-        .iter()
-        .map(|(to, then)| if then.is_empty() { to.to_string() } else { format!("{to} (then {})", all(then)) });
-    let moves = (!wing.moves.is_empty()).then(|| format!("move to {}", listed(moves, "or")));
-    let here = (!wing.here.is_empty()).then(|| all(&wing.here));
-    format!("{}: {}", wing.square, here.into_iter().chain(moves).collect::<Vec<_>>().join("; "))
+    let mut parts = Vec::new();
+    if !wing.here.is_empty() {
+        parts.push(with_commas(&wing.here));
+    }
+    if !wing.moves.is_empty() {
+        let destinations = wing.moves.iter().map(|(to, attacks)| destination(*to, attacks));
+        parts.push(format!("move to {}", listed(destinations, "or")));
+    }
+    format!("{}: {}", wing.square, parts.join("; "))
+}
+
+/// A square to move to, with the attacks that may follow the move.
+fn destination(to: Square, attacks: &[Choice]) -> String {
+    if attacks.is_empty() { to.to_string() } else { format!("{to} (then {})", with_commas(attacks)) }
+}
+
+fn with_commas(choices: &[Choice]) -> String {
+    choices.iter().map(Choice::to_string).collect::<Vec<_>>().join(", ")
 }
 
 /// How one of the side's options is written as a row of Orders.
-pub fn example(prospect: &TurnOptions) -> String {
-    let moves = || prospect.wings.iter().flat_map(|wing| wing.moves.iter().map(|(to, then)| (wing.square, to, then)));
-    let cells = match moves().find(|(.., then)| !then.is_empty()).or_else(|| moves().next()) {
-        Some((wing, to, then)) => {
-            let target = then.first().and_then(|attack| attack.square()).map(|target| format!(", Target {target}"));
-            format!("Wing {wing}, Move to {to}{}", target.unwrap_or_default())
-        }
-        None if matches!(prospect.allowance, Allowance::Reroll(_)) => "Action re-roll (or keep)".to_owned(),
+pub fn example(options: &TurnOptions) -> String {
+    let cells = match example_move(&options.wings) {
+        Some(cells) => cells,
+        None if matches!(options.allowance, Allowance::Reroll(_)) => "Action re-roll (or keep)".to_owned(),
         None => "Action pass".to_owned(),
     };
-    format!("A row might be: Side {}, {cells}.", prospect.setup.sides[prospect.side].name)
+    format!("A row might be: Side {}, {cells}.", options.setup.sides[options.side].name)
+}
+
+/// The cells for the first move that an attack may follow, or else for the first move of all.
+fn example_move(wings: &[WingOptions]) -> Option<String> {
+    for wing in wings {
+        for (to, attacks) in &wing.moves {
+            if let Some(attack) = attacks.first() {
+                let target = attack.square().map(|target| format!(", Target {target}")).unwrap_or_default();
+                return Some(format!("Wing {}, Move to {to}{target}", wing.square));
+            }
+        }
+    }
+    let wing = wings.iter().find(|wing| !wing.moves.is_empty())?;
+    let (to, _) = wing.moves.first()?;
+    Some(format!("Wing {}, Move to {to}", wing.square))
 }

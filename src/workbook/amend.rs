@@ -1,14 +1,14 @@
 //! Changes that a player asks a front end to make in the workbook, just as they would have made them by hand.
 
 use super::board::{self, Adoption};
-use super::fill::{Amended, fill, find, typed};
+use super::fill::{Amended, RowChange, fill, find, typed};
 use super::sheets::{
-    self, Column, DropDownWords, EventsColumn, KeyHeading, NotesColumn, OrdersColumn, Row, RulesColumn, SidesColumn,
-    Table, TableWriter, TerrainColumn, TroopsColumn, UnitsColumn,
+    self, Column, DropDownWords, EventsColumn, KeyHeading, NotesColumn, OrdersColumn, RulesColumn, SidesColumn, Table,
+    TableWriter, TerrainColumn, TroopsColumn, UnitsColumn,
 };
 use super::{HouseSheet, WorkbookBattle, WorkbookReading};
 use crate::engine::battle::Setup;
-use crate::problem::{Error, Problems};
+use crate::problem::{Error, Location, Problems};
 use crate::words::same;
 use crate::xlsx::{Book, Content, Edit, NewSheet};
 
@@ -19,38 +19,32 @@ impl WorkbookReading {
 
     /// Says what each look of shape means. A look is its Shape, Colour and Size.
     pub fn with_meanings(&self, meanings: &[([String; 3], String)]) -> Amended {
-        const LOOK: [KeyHeading; 3] = [KeyHeading::Shape, KeyHeading::Colour, KeyHeading::Size];
-        let entry = |table: &Table<KeyHeading>, (look, means): &([String; 3], String)| {
-            let row = table.rows().find(|row| LOOK.map(|column| row.text(column)) == *look).map(|row| row.number);
-            let look = LOOK.into_iter().zip(look.iter().map(Content::from)).filter(|_| row.is_none());
-            (row, look.chain([(KeyHeading::Means, means.into())]).collect())
+        let changes = |table: &Table<KeyHeading>| {
+            meanings.iter().map(|(look, means)| meaning_change(table, look, means)).collect()
         };
-        fill(&self.book, || self.blank::<KeyHeading>(), |table| meanings.iter().map(|it| entry(table, it)).collect())
+        fill(&self.book, || self.blank::<KeyHeading>(), changes)
     }
 
     /// An empty value leaves the setting to the preset.
     pub fn with_settings(&self, settings: &[(&str, &str)]) -> Amended {
-        let entry = |table: &Table<RulesColumn>, &(name, value): &(&str, &str)| {
-            let row = table.rows().find(|row| same(&row.text(RulesColumn::Setting), name)).map(|row| row.number);
-            let name = row.is_none().then(|| (RulesColumn::Setting, name.into()));
-            (row, name.into_iter().chain([(RulesColumn::Value, typed(value))]).collect())
+        let changes = |table: &Table<RulesColumn>| {
+            settings.iter().map(|(name, value)| setting_change(table, name, value)).collect()
         };
-        let blank = || sheets::rules_sheet(self.terms.preset, &self.terms.settings, &[]);
-        fill(&self.book, blank, |table| settings.iter().map(|it| entry(table, it)).collect())
+        fill(&self.book, || sheets::rules_sheet(self.terms.preset, &self.terms.settings, &[]), changes)
     }
 
     /// Rewrites the note with this place among the notes, or with none adds one. No text takes it out.
     pub fn with_note(&self, index: Option<usize>, turn: Option<u16>, text: &str) -> Amended {
-        fill(
-            &self.book,
-            || self.blank::<NotesColumn>(),
-            |table| {
-                let mut notes = table.all_rows().filter(|row| !row.text(NotesColumn::Note).is_empty());
-                let row = index.and_then(|index| notes.nth(index)).map(|row| row.number);
-                let text = Some(text.trim()).filter(|text| !text.is_empty());
-                vec![(row, vec![(NotesColumn::Turn, text.and(turn).into()), (NotesColumn::Note, text.into())])]
-            },
-        )
+        let changes = |table: &Table<NotesColumn>| {
+            let mut notes = table.all_rows().filter(|row| !row.text(NotesColumn::Note).is_empty());
+            let row = index.and_then(|index| notes.nth(index)).map(|row| row.number);
+            let cells = match text.trim() {
+                "" => vec![(NotesColumn::Turn, Content::Empty), (NotesColumn::Note, Content::Empty)],
+                text => vec![(NotesColumn::Turn, turn.into()), (NotesColumn::Note, text.into())],
+            };
+            vec![RowChange { row, cells }]
+        };
+        fill(&self.book, || self.blank::<NotesColumn>(), changes)
     }
 
     /// With these cells, by their headings, in a row of the sheet or else in a new one.
@@ -63,19 +57,18 @@ impl WorkbookReading {
     }
 
     fn with_cells<C: Column>(&self, sheet: HouseSheet, number: Option<u32>, cells: &[(String, String)]) -> Amended {
-        let cell =
-            |(heading, text): &(String, String)| Ok((C::read(heading).map_err(Error::new)?, text.trim().to_owned()));
-        let cells: Vec<(C, String)> = cells.iter().map(cell).collect::<Result<_, Error>>()?;
-        fill(
-            &self.book,
-            || sheet.as_it_stands(&self.rules),
-            |table: &Table<C>| {
-                let row = table.rows().find(|row| Some(row.number) == number);
-                // A cell that is left as it was keeps its formula.
-                let changed = cells.iter().filter(|(column, text)| row.is_none_or(|row| row.text(*column) != *text));
-                vec![(row.map(|row| row.number), changed.map(|(column, text)| (*column, typed(text))).collect())]
-            },
-        )
+        let mut texts = Vec::new();
+        for (heading, text) in cells {
+            texts.push((C::read(heading).map_err(Error::new)?, text.trim()));
+        }
+        let changes = |table: &Table<C>| {
+            let row = table.rows().find(|row| Some(row.number) == number);
+            // A cell that is left as it was keeps its formula.
+            let changed = texts.iter().filter(|(column, text)| row.is_none_or(|row| row.text(*column) != *text));
+            let cells = changed.map(|(column, text)| (*column, typed(text))).collect();
+            vec![RowChange { row: row.map(|row| row.number), cells }]
+        };
+        fill(&self.book, || sheet.as_it_stands(&self.rules), changes)
     }
 
     /// Sides and Rules, with what was found on the board.
@@ -85,43 +78,58 @@ impl WorkbookReading {
 
     /// The nation must have a row on Sides.
     pub fn with_side_cell(&self, nation: &str, column: SidesColumn, value: &str) -> Amended {
-        fill(
-            &self.book,
-            || self.blank::<SidesColumn>(),
-            |table| {
-                let row = table.rows().find(|row| same(&row.text(SidesColumn::Side), nation));
-                Vec::from_iter(row.map(|row| (Some(row.number), vec![(column, typed(value))])))
-            },
-        )
+        let changes =
+            |table: &Table<SidesColumn>| match table.rows().find(|row| same(&row.text(SidesColumn::Side), nation)) {
+                Some(row) => vec![RowChange { row: Some(row.number), cells: vec![(column, typed(value))] }],
+                None => Vec::new(),
+            };
+        fill(&self.book, || self.blank::<SidesColumn>(), changes)
     }
 }
 
+fn meaning_change(table: &Table<KeyHeading>, look: &[String; 3], means: &str) -> RowChange<KeyHeading> {
+    const LOOK: [KeyHeading; 3] = [KeyHeading::Shape, KeyHeading::Colour, KeyHeading::Size];
+    let row = table.rows().find(|row| LOOK.map(|column| row.text(column)) == *look);
+    let mut cells = Vec::new();
+    if row.is_none() {
+        cells.extend(LOOK.into_iter().zip(look.iter().map(Content::from)));
+    }
+    cells.push((KeyHeading::Means, means.into()));
+    RowChange { row: row.map(|row| row.number), cells }
+}
+
+fn setting_change(table: &Table<RulesColumn>, name: &str, value: &str) -> RowChange<RulesColumn> {
+    let row = table.rows().find(|row| same(&row.text(RulesColumn::Setting), name));
+    let mut cells = Vec::new();
+    if row.is_none() {
+        cells.push((RulesColumn::Setting, name.into()));
+    }
+    cells.push((RulesColumn::Value, typed(value)));
+    RowChange { row: row.map(|row| row.number), cells }
+}
+
 impl WorkbookBattle {
-    /// With its board showing this position, whose units keep the ids that they have in [`Battle::standing`].
+    /// With its board showing this position, whose units keep the ids that they have in [`Self::standing`].
     pub fn with_position(&self, setup: &Setup) -> Amended {
         self.redrawn(setup, Edit::new(&self.survey.book))
     }
 
     /// With a side or an ally under another name, in the tables and wherever its troops are typed.
     pub fn with_name(&self, old: &str, new: &str) -> Amended {
-        fn rename<C: Column>(book: &Book, columns: &[C], [old, new]: [&str; 2], edit: &mut Edit) {
-            let Some(table) = find::<C>(book) else { return };
-            let mut filler = TableWriter::new(&table);
-            let is_old = |(row, column): &(Row<C>, C)| same(&row.text(*column), old);
-            let cells = table.rows().flat_map(|row| columns.iter().map(move |column| (row, *column)));
-            cells.filter(is_old).for_each(|(row, column)| filler.set(row.number, column, new.into(), edit));
-        }
         let book = &self.survey.book;
+        let mut edit = Edit::new(book);
+        rename(book, &[SidesColumn::Side, SidesColumn::AllyOf], old, new, &mut edit);
+        rename(book, &[UnitsColumn::Side], old, new, &mut edit);
+        rename(book, &[OrdersColumn::Side], old, new, &mut edit);
+
         let mut setup = self.standing().clone();
-        let mut edit = Edit::new(&self.survey.book);
-        rename(book, &[SidesColumn::Side, SidesColumn::AllyOf], [old, new], &mut edit);
-        rename(book, &[UnitsColumn::Side], [old, new], &mut edit);
-        rename(book, &[OrdersColumn::Side], [old, new], &mut edit);
-        // A shape goes by its colour, and is left as it is.
-        let shown = self.board.counters.iter().zip(&self.state.shown);
-        let is_typed = |counter: &board::Counter| matches!(counter.place, crate::problem::Location::Cells { .. });
-        for id in shown.filter(|(counter, _)| counter.nation == old && is_typed(counter)).filter_map(|(_, id)| *id) {
-            new.clone_into(&mut setup.units[id.index()].nation);
+        for (counter, id) in self.board.counters.iter().zip(&self.state.shown) {
+            let Some(id) = id else { continue };
+            // A shape goes by its colour, and is left as it is.
+            let is_typed = matches!(counter.place, Location::Cells { .. });
+            if is_typed && counter.nation == old {
+                new.clone_into(&mut setup.units[id.index()].nation);
+            }
         }
         self.redrawn(&setup, edit)
     }
@@ -129,7 +137,7 @@ impl WorkbookBattle {
     fn redrawn(&self, setup: &Setup, mut edit: Edit) -> Amended {
         let mut problems = Problems::default();
         let written = board::write(&self.board, setup, &self.state.shown, &mut edit, &mut problems)?;
-        // No Log would quote it.
+        // A formula may not be replaced here, since no Log would quote it.
         for (cell, _) in written.formulas {
             problems.error(
                 cell,
@@ -137,5 +145,18 @@ impl WorkbookBattle {
             );
         }
         if problems.errors.is_empty() { Ok(edit.to_bytes()?) } else { Err(problems.errors.into()) }
+    }
+}
+
+/// Writes `new` in each cell of these columns that says `old`, if the workbook has their table.
+fn rename<C: Column>(book: &Book, columns: &[C], old: &str, new: &str, edit: &mut Edit) {
+    let Some(table) = find::<C>(book) else { return };
+    let mut writer = TableWriter::new(&table);
+    for row in table.rows() {
+        for &column in columns {
+            if same(&row.text(column), old) {
+                writer.set(row.number, column, new.into(), edit);
+            }
+        }
     }
 }

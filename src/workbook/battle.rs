@@ -1,7 +1,6 @@
 //! A battle in its workbook: read, fought on, and written back.
 
 use super::board::Board;
-use super::record::Record;
 use super::resume::{self, ResumedBattle};
 use super::sheets::Note;
 use super::{BattleOptions, Illustrator, WorkbookReading, briefing, write};
@@ -37,30 +36,32 @@ pub struct WorkbookBattle {
 impl WorkbookBattle {
     /// The error has every problem that was found.
     pub fn open(bytes: Vec<u8>, name: &FileName, options: &BattleOptions) -> Result<Self, Error> {
-        Self::from_survey(WorkbookReading::open(bytes, name, options)?, options)
-            .map_err(|survey| survey.refusal(options.strict))
+        let reading = WorkbookReading::open(bytes, name, options)?;
+        Self::from_survey(reading, options).map_err(|reading| reading.refusal(options.strict))
     }
 
-    /// A survey that cannot be fought comes back, with every problem that was found.
-    pub fn from_survey(mut survey: WorkbookReading, options: &BattleOptions) -> Result<Self, Box<WorkbookReading>> {
-        let mut problems = std::mem::take(&mut survey.problems);
-        let state = survey.board.as_ref().and_then(|board| resume::open(&survey, board, options, &mut problems));
+    /// A reading that cannot be fought comes back, with every problem that was found.
+    pub fn from_survey(mut reading: WorkbookReading, options: &BattleOptions) -> Result<Self, Box<WorkbookReading>> {
+        let Some(board) = reading.board.take() else { return Err(Box::new(reading)) };
+        let mut problems = std::mem::take(&mut reading.problems);
+        let resumed = resume::open(&reading, &board, options, &mut problems);
         let is_sound = problems.errors.is_empty() && (problems.warnings.is_empty() || !options.strict);
-        let Some((mut state, board)) = state.filter(|_| is_sound).and_then(|state| Some((state, survey.board.take()?)))
-        else {
-            return Err(Box::new(WorkbookReading { problems, ..survey }));
+        let mut state = match resumed {
+            Some(state) if is_sound => state,
+            _ => return Err(Box::new(WorkbookReading { board: Some(board), problems, ..reading })),
         };
+
         if state.record.name.is_empty() {
-            state.record.name = survey.name.plain_stem(TURN);
+            state.record.name = reading.name.plain_stem(TURN);
         }
         Ok(Self {
-            title: survey.terms.title.clone().unwrap_or_else(|| state.record.name.clone()),
+            title: reading.terms.title.clone().unwrap_or_else(|| state.record.name.clone()),
             warnings: problems.warnings,
-            preset: survey.terms.preset,
+            preset: reading.terms.preset,
             commanders: state.commanders,
-            notes: std::mem::take(&mut survey.notes),
-            turns_per_run: survey.terms.turns_per_run,
-            survey,
+            notes: std::mem::take(&mut reading.notes),
+            turns_per_run: reading.terms.turns_per_run,
+            survey: reading,
             board,
             state,
             prospect: None,
@@ -97,7 +98,8 @@ impl WorkbookBattle {
 
     /// The seed, unless it has only now been drawn.
     pub fn stated_seed(&self) -> Option<u64> {
-        (self.survey.terms.seed.is_some() || self.survey.record().is_some()).then(|| self.seed())
+        let is_stated = self.survey.terms.seed.is_some() || self.survey.record().is_some();
+        is_stated.then(|| self.seed())
     }
 
     /// Finished turns.
@@ -117,20 +119,19 @@ impl WorkbookBattle {
     /// Whether saving would give the workbook nothing that it does not have.
     pub fn is_as_recorded(&self) -> bool {
         let ResumedBattle { record, run, orders, .. } = &self.state;
-        let is_same = |old: &Record| {
-            old.runs.split_last() == Some((run, &record.runs[..]))
-                && (&old.overrides, &old.appointments) == (&record.overrides, &record.appointments)
-        };
-        self.survey.record().is_some_and(is_same)
-            && orders.table.is_some()
-            && briefing::lists_sheet(&self.survey.book).is_some()
-            && orders.rows.iter().all(|row| row.order.is_waiting() && !row.dragged)
+        let Some(stored) = self.survey.record() else { return false };
+        let has_same_runs = stored.runs.split_last() == Some((run, &record.runs[..]));
+        let has_same_flags = stored.overrides == record.overrides && stored.appointments == record.appointments;
+        let has_our_sheets = orders.table.is_some() && briefing::lists_sheet(&self.survey.book).is_some();
+        let are_orders_untouched = orders.rows.iter().all(|row| row.order.is_waiting() && !row.dragged);
+        has_same_runs && has_same_flags && has_our_sheets && are_orders_untouched
     }
 
     /// The name of the side that has won, if one has.
     pub fn winner(&self) -> Option<&str> {
         let chronicle = self.chronicle();
-        Some(&chronicle.latest.scenario.sides[chronicle.outcome()?.winner?].name)
+        let winner = chronicle.outcome()?.winner?;
+        Some(&chronicle.latest.scenario.sides[winner].name)
     }
 
     /// The orders that were waiting when the workbook was opened, with what has become of them.
@@ -172,8 +173,10 @@ impl WorkbookBattle {
         for (row, order) in self.state.orders.rows.iter_mut().zip(orders) {
             row.order = order;
         }
-        self.prospect =
-            if let Some(StaffStop::NoOrders(prospect)) = staff.hitch() { Some(prospect.clone()) } else { None };
+        self.prospect = match staff.hitch() {
+            Some(StaffStop::NoOrders(options)) => Some(options.clone()),
+            _ => None,
+        };
         self.is_by_orders = false;
     }
 
@@ -181,9 +184,9 @@ impl WorkbookBattle {
     #[expect(clippy::wrong_self_convention, reason = "writing adds to the log and the warnings")]
     pub fn to_bytes(&mut self) -> Result<Vec<u8>, Error> {
         let mut problems = Problems::default();
-        let bytes = write::workbook(self, &mut problems).map_err(Error::from);
-        let bytes =
-            bytes.and_then(|bytes| briefing::renew(self, bytes)).map_err(|why| why.in_file(&self.survey.name))?;
+        let bytes = write::workbook(self, &mut problems).map_err(|why| Error::from(why).in_file(&self.survey.name))?;
+        let bytes = briefing::renew(self, bytes).map_err(|why| why.in_file(&self.survey.name))?;
+
         if self.strict {
             problems.errors.append(&mut problems.warnings);
         }

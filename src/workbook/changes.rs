@@ -7,11 +7,20 @@ use crate::engine::battle::{Condition, EntryPoint, Setup, SideId, Square, UnitId
 use crate::engine::history::{EditRecord, PlayedRun};
 use crate::engine::rules::settings::SETTINGS;
 use crate::engine::rules::{Game, Ruleset};
+use crate::words::listed;
 
-/// Every difference between the end of one stage and the opening of the next, each with its description.
+/// Every difference between the end of one run and the opening of the next, each with its description. Each run
+/// comes with that position of it.
 pub fn edits((before, old): (&PlayedRun, &Setup), (after, new): (&PlayedRun, &Setup)) -> Vec<EditRecord> {
-    let mut remarks = rule_changes(&before.scenario.rules, &after.scenario.rules);
-    remarks.extend(field_changes([(old, &before.scenario.rules), (new, &after.scenario.rules)]));
+    let old_rules = &before.scenario.rules;
+    let new_rules = &after.scenario.rules;
+    let mut remarks = rule_changes(old_rules, new_rules);
+    remarks.extend(changed("the field", old.grid, new.grid));
+    for side in SideId::BOTH {
+        remarks.extend(side_changes(old, new, side));
+    }
+    remarks.extend(ground_changes(old, old_rules, new, new_rules));
+
     let mut edits = Vec::new();
     for (id, unit) in (0..).map(UnitId).zip(&new.units) {
         let Some(was) = old.units.get(id.index()) else {
@@ -23,7 +32,7 @@ pub fn edits((before, old): (&PlayedRun, &Setup), (after, new): (&PlayedRun, &Se
         };
         let had = before.position().unit(id);
         let has = after.opening.unit(id);
-        let points = if before.scenario.rules.takes_damage(had.kind) { had.health.left.total() } else { 1 };
+        let points = if old_rules.takes_damage(had.kind) { had.health.left.total() } else { 1 };
         match (was.place, unit.place) {
             (UnitPlace::Lost(_), _) => continue,
             (_, UnitPlace::Lost(_)) => {
@@ -39,27 +48,33 @@ pub fn edits((before, old): (&PlayedRun, &Setup), (after, new): (&PlayedRun, &Se
             }
             _ => {}
         }
-        let hurt = Some(points.saturating_sub(has.health.left.total()))
-            .filter(|it| *it > 0 && had.health.full == has.health.full);
-        let damage =
-            unit.place.square().zip(hurt).map(|(square, points)| EditRecord::Damaged { unit: id, square, points });
-        let shown = |unit: &UnitSetup| Condition {
-            in_melee: false,
-            health: unit.condition.health.filter(|_| damage.is_none()),
-            ..unit.condition
-        };
-        let is_renamed = was.nation != unit.nation && was.nation != old.sides[was.side].name || was.name != unit.name;
-        if is_renamed
-            || was.kind != unit.kind
-            || shown(was) != shown(unit)
-            || was.nation != unit.nation && unit.nation != new.sides[unit.side].name
+
+        let points_lost = points.saturating_sub(has.health.left.total());
+        let mut is_damaged = false;
+        if let Some(square) = unit.place.square()
+            && points_lost > 0
+            && had.health.full == has.health.full
         {
+            edits.push(EditRecord::Damaged { unit: id, square, points: points_lost });
+            is_damaged = true;
+        }
+
+        // The renaming of a side is told once, and not for each of its units.
+        let follows_its_side = was.nation == old.sides[was.side].name && unit.nation == new.sides[unit.side].name;
+        let is_renamed = was.name != unit.name || (was.nation != unit.nation && !follows_its_side);
+        let is_altered = was.kind != unit.kind || told_condition(was, is_damaged) != told_condition(unit, is_damaged);
+        if is_renamed || is_altered {
             let place = unit.place.square().map(|square| format!(" at {square}")).unwrap_or_default();
             remarks.push(format!("{}{place} became {}", title(was), title(unit)));
         }
-        edits.extend(damage);
     }
     remarks.into_iter().map(by_hand).chain(edits).collect()
+}
+
+/// The part of a unit's condition in which a change earns a remark. Damage is told as an edit of its own.
+fn told_condition(unit: &UnitSetup, is_damaged: bool) -> Condition {
+    let health = if is_damaged { None } else { unit.condition.health };
+    Condition { in_melee: false, health, ..unit.condition }
 }
 
 pub fn by_hand(remark: String) -> EditRecord {
@@ -72,9 +87,15 @@ pub fn new_seed(old: u64, new: u64) -> Option<EditRecord> {
 
 /// `Red infantry "Old Guard" (2/4)`.
 fn title(unit: &UnitSetup) -> String {
-    let name = unit.name.as_ref().map(|name| format!(" \"{name}\"")).unwrap_or_default();
-    let condition = Some(unit.condition.to_string()).filter(|it| !it.is_empty()).map(|it| format!(" ({it})"));
-    format!("{} {}{name}{}", unit.nation, unit.kind, condition.unwrap_or_default())
+    let mut title = format!("{} {}", unit.nation, unit.kind);
+    if let Some(name) = &unit.name {
+        title += &format!(" \"{name}\"");
+    }
+    let condition = unit.condition.to_string();
+    if !condition.is_empty() {
+        title += &format!(" ({condition})");
+    }
+    title
 }
 
 /// Where a loss is put down. A unit that never came is lost at its entry, or the middle of its own edge.
@@ -99,77 +120,116 @@ pub fn rule_changes(old: &Ruleset, new: &Ruleset) -> Vec<String> {
     if old == new {
         return Vec::new();
     }
-    let settings = SETTINGS.iter().filter_map(|it| changed(it.name, it.get(&old.settings), it.get(&new.settings)));
-    let troops = new.troops.iter().filter(|kind| !old.troops.iter().any(|was| was == *kind));
+    let mut changes = Vec::new();
+    for setting in SETTINGS.iter() {
+        changes.extend(changed(setting.name, setting.get(&old.settings), setting.get(&new.settings)));
+    }
+
+    let new_or_altered = new.troops.iter().filter(|kind| !old.troops.iter().any(|was| was == *kind));
     let dropped = old.troops.iter().filter(|kind| new.troops.named(&kind.name).is_none());
-    let troops = troops.chain(dropped).map(|kind| (&kind.name, TroopsColumn::SHEET));
-    let terrain = differing([old, new].map(|it| it.terrains.rows().map(|row| (&row.name, row)).collect()));
-    let events = differing([old, new].map(|it| it.events.rows().iter().map(|row| (&row.name, row)).collect()));
-    let rows = troops
-        .chain(terrain.map(|name| (name, TerrainColumn::SHEET)))
-        .chain(events.map(|name| (name, EventsColumn::SHEET)));
-    let charts = new.charts.tables().iter().filter(|chart| !old.charts.tables().contains(chart));
-    let tables = rows.map(|(name, sheet)| format!("the row for {name} on {sheet} was changed"));
-    settings.chain(tables).chain(charts.map(|chart| format!("\"{}\" on Charts was changed", chart.name))).collect()
+    for kind in new_or_altered.chain(dropped) {
+        changes.push(row_changed(&kind.name, TroopsColumn::SHEET));
+    }
+    for row in differing(old.terrains.rows().collect(), new.terrains.rows().collect(), |row| &row.name) {
+        changes.push(row_changed(row, TerrainColumn::SHEET));
+    }
+    for row in differing(old.events.rows().iter().collect(), new.events.rows().iter().collect(), |row| &row.name) {
+        changes.push(row_changed(row, EventsColumn::SHEET));
+    }
+    for chart in new.charts.tables() {
+        if !old.charts.tables().contains(chart) {
+            changes.push(format!("\"{}\" on Charts was changed", chart.name));
+        }
+    }
+    changes
+}
+
+fn row_changed(name: &str, sheet: &str) -> String {
+    format!("the row for {name} on {sheet} was changed")
 }
 
 /// The names of the rows that only one of two tables has.
-fn differing<'r, T: PartialEq>(
-    [old, new]: [Vec<(&'r String, &T)>; 2],
-) -> impl Iterator<Item = &'r String> + use<'r, T> {
-    let lone = old.iter().chain(&new).filter(|row| !(old.contains(row) && new.contains(row)));
-    lone.map(|(name, _)| *name).collect::<BTreeSet<_>>().into_iter()
+fn differing<'r, T: PartialEq>(old: Vec<&'r T>, new: Vec<&'r T>, name_of: fn(&T) -> &String) -> BTreeSet<&'r String> {
+    let mut names = BTreeSet::new();
+    for row in old.iter().chain(&new) {
+        let is_in_both = old.contains(row) && new.contains(row);
+        if !is_in_both {
+            names.insert(name_of(row));
+        }
+    }
+    names
 }
 
-fn field_changes([(old, old_rules), (new, new_rules)]: [(&Setup, &Ruleset); 2]) -> Vec<String> {
-    let mut changes = vec![changed("the field", old.grid, new.grid)];
-    for id in SideId::BOTH {
-        let was = &old.sides[id];
-        let side = &new.sides[id];
-        let allies = |setup: &Setup| {
-            let names = setup.allies.iter().filter(|ally| ally.side == id).map(|ally| &ally.name);
-            Some(crate::words::listed(names, "and")).filter(|it| !it.is_empty()).unwrap_or_else(|| "none".to_owned())
-        };
-        changes.extend([
-            changed("the name of a side", &was.name, &side.name),
-            changed(format_args!("the edge of {}", side.name), was.edge, side.edge),
-            changed(format_args!("the command rating of {}", side.name), was.command, side.command),
-            changed(format_args!("the reserves of {}", side.name), old.reserves[id], new.reserves[id]),
-            changed(format_args!("the allies of {}", side.name), allies(old), allies(new)),
-        ]);
+fn side_changes(old: &Setup, new: &Setup, id: SideId) -> impl Iterator<Item = String> {
+    let was = &old.sides[id];
+    let side = &new.sides[id];
+    let changes = [
+        changed("the name of a side", &was.name, &side.name),
+        changed(format_args!("the edge of {}", side.name), was.edge, side.edge),
+        changed(format_args!("the command rating of {}", side.name), was.command, side.command),
+        changed(format_args!("the reserves of {}", side.name), old.reserves[id], new.reserves[id]),
+        changed(format_args!("the allies of {}", side.name), allies_of(old, id), allies_of(new, id)),
+    ];
+    changes.into_iter().flatten()
+}
+
+fn allies_of(setup: &Setup, side: SideId) -> String {
+    let names = listed(setup.allies.iter().filter(|ally| ally.side == side).map(|ally| &ally.name), "and");
+    if names.is_empty() { "none".to_owned() } else { names }
+}
+
+fn ground_changes(old: &Setup, old_rules: &Ruleset, new: &Setup, new_rules: &Ruleset) -> Vec<String> {
+    let squares: BTreeSet<_> = old.ground.keys().chain(new.ground.keys()).collect();
+    let mut changes = Vec::new();
+    for square in squares {
+        let was = old_rules.terrains.say(old.ground.get(square).copied().unwrap_or_default());
+        let now = new_rules.terrains.say(new.ground.get(square).copied().unwrap_or_default());
+        changes.extend(changed(format_args!("the ground at {square}"), was, now));
     }
-    for square in old.ground.keys().chain(new.ground.keys()).collect::<BTreeSet<_>>() {
-        let ground =
-            |setup: &Setup, rules: &Ruleset| rules.terrains.say(setup.ground.get(square).copied().unwrap_or_default());
-        changes.push(changed(format_args!("the ground at {square}"), ground(old, old_rules), ground(new, new_rules)));
-    }
-    changes.into_iter().flatten().collect()
+    changes
 }
 
 /// Puts back each of the side's wings that has been moved whole, by one legal move, and gives those moves.
 pub fn take_drags(before: &PlayedRun, side: SideId, now: &mut Setup) -> Vec<Drag> {
     let position = before.position();
     let game = Game::new(&before.scenario, position.clone());
-    let dragged = |from: &Square| {
-        let mut squares =
-            position.members(*from).map(|unit| now.units.get(unit.index()).and_then(|it| it.place.square()));
-        let to = squares.next()??;
-        (to != *from && position.grid().contains(to) && squares.all(|other| other == Some(to))).then_some((*from, to))
-    };
-    let mut drags: Vec<(Square, Square)> = position.wings(side).iter().filter_map(dragged).collect();
-    let mut taken: Vec<Drag> = Vec::new();
-    // A wing that follows another into its square takes its order after that one's.
-    loop {
-        let is_legal = |&(from, to): &(Square, Square)| {
-            let mut is_legal =
-                taken.iter().any(|it| it.from == to) && game.distance(from, to) == 1 && game.pace(from) > 0;
-            game.each_destination(from, |other| is_legal |= other == to);
-            is_legal && game.is_free_to_act(from)
-        };
-        let leads = |drag: &(Square, Square)| is_legal(drag) && drags.iter().all(|(from, _)| *from != drag.1);
-        let Some(next) = drags.iter().position(leads).or_else(|| drags.iter().position(is_legal)) else { return taken };
-        let (from, to) = drags.remove(next);
-        position.members(from).for_each(|unit| now.units[unit.index()].place = UnitPlace::At(from));
-        taken.push(Drag { side, from, to, joins: position.wing(to).side() == Some(side) });
+    let mut waiting = Vec::new();
+    for &from in position.wings(side) {
+        if let Some(to) = dragged_to(before, from, now) {
+            waiting.push(Drag { side, from, to, joins: position.wing(to).side() == Some(side) });
+        }
     }
+
+    let mut taken = Vec::new();
+    while let Some(next) = next_drag(&game, &waiting, &taken) {
+        let drag = waiting.remove(next);
+        for unit in position.members(drag.from) {
+            now.units[unit.index()].place = UnitPlace::At(drag.from);
+        }
+        taken.push(drag);
+    }
+    taken
+}
+
+/// The other square of the field in which the whole of a wing now stands, if there is one.
+fn dragged_to(before: &PlayedRun, from: Square, now: &Setup) -> Option<Square> {
+    let position = before.position();
+    let mut squares = position.members(from).map(|unit| now.units.get(unit.index())?.place.square());
+    let to = squares.next()??;
+    let is_moved_whole = to != from && position.grid().contains(to) && squares.all(|other| other == Some(to));
+    is_moved_whole.then_some(to)
+}
+
+/// Which legal drag to take next. A wing that follows another into its square takes its order after that one's.
+fn next_drag(game: &Game, waiting: &[Drag], taken: &[Drag]) -> Option<usize> {
+    let follows_another = |drag: &Drag| waiting.iter().any(|other| other.from == drag.to);
+    let leader = waiting.iter().position(|drag| is_legal(game, drag, taken) && !follows_another(drag));
+    leader.or_else(|| waiting.iter().position(|drag| is_legal(game, drag, taken)))
+}
+
+fn is_legal(game: &Game, &Drag { from, to, .. }: &Drag, taken: &[Drag]) -> bool {
+    let is_vacated = taken.iter().any(|earlier| earlier.from == to);
+    let mut can_reach = is_vacated && game.distance(from, to) == 1 && game.pace(from) > 0;
+    game.each_destination(from, |destination| can_reach |= destination == to);
+    can_reach && game.is_free_to_act(from)
 }

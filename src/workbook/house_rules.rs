@@ -39,17 +39,18 @@ impl HouseRules {
     pub fn find(book: &Book, problems: &mut Problems) -> Self {
         let troops = Table::find(book, problems);
         let terrain = Table::find(book, problems);
-        Self { troops, terrain, events: Table::find(book, problems).and_then(|table| table.if_readable(problems)) }
+        let events = Table::find(book, problems).and_then(|table| table.if_readable(problems));
+        Self { troops, terrain, events }
     }
 
     /// The names of the sheets that the workbook has.
     pub fn sheets(&self) -> impl Iterator<Item = &String> {
-        let Self { troops, terrain, events } = self;
-        troops
-            .iter()
-            .map(|it| &it.name)
-            .chain(terrain.iter().map(|it| &it.name))
-            .chain(events.iter().map(|it| &it.name))
+        let names = [
+            self.troops.as_ref().map(|table| &table.name),
+            self.terrain.as_ref().map(|table| &table.name),
+            self.events.as_ref().map(|table| &table.name),
+        ];
+        names.into_iter().flatten()
     }
 
     /// The rules that these settings bring, with the sheets' rows laid over them.
@@ -74,9 +75,15 @@ impl HouseRules {
         field: Ground,
         problems: &mut Problems,
     ) {
-        self.troops.iter().for_each(|table| table.warn_of_unread(rules, &in_use, problems));
-        self.terrain.iter().for_each(|table| table.warn_of_unread(rules, field, problems));
-        self.events.iter().for_each(|table| table.warn_of_unread(&rules.settings, problems));
+        if let Some(table) = &self.troops {
+            table.warn_of_unread(rules, &in_use, problems);
+        }
+        if let Some(table) = &self.terrain {
+            table.warn_of_unread(rules, field, problems);
+        }
+        if let Some(table) = &self.events {
+            table.warn_of_unread(&rules.settings, problems);
+        }
     }
 
     /// Another workbook with these rows in its own sheets. Troops and terrain overrule its rows of the same name cell
@@ -90,35 +97,51 @@ impl HouseRules {
         if let Some(table) = &self.terrain {
             bytes = lay_over(bytes, table, |column| column, || sheets::terrain_sheet(rules))?;
         }
-        let Some(table) = self.events.as_ref().filter(|table| table.live_rows().next().is_some()) else {
-            return Ok(bytes);
-        };
-        fill(
-            &Book::from_bytes(bytes)?,
-            || sheets::events_sheet(rules, &[]),
-            |own: &Table<EventsColumn>| {
-                let stilled = own.live_rows().map(|row| (Some(row.number), vec![(EventsColumn::Dice, Content::Empty)]));
-                stilled.chain(table.live_rows().map(|row| (None, cells(&row, |column| column)))).collect()
-            },
-        )
+        if let Some(table) = &self.events
+            && table.live_rows().next().is_some()
+        {
+            bytes = replace_events(bytes, table, rules)?;
+        }
+        Ok(bytes)
     }
 }
 
-fn cells<C: Column>(row: &Row<C>, source: impl Fn(C) -> C) -> Vec<(C, Content)> {
+/// The cells of a row that are not empty. `source` gives the column from which each is read.
+fn filled_cells<C: Column>(row: &Row<C>, source: impl Fn(C) -> C) -> Vec<(C, Content)> {
     let all = C::ALL.iter().map(|column| (*column, typed(&row.text(source(*column)))));
     all.filter(|(_, content)| *content != Content::Empty).collect()
 }
 
-/// For a table whose first column is the row's name.
+/// Writes each row of `table` over the workbook's own row of that name, or else adds it. The first column is the name.
 fn lay_over<C: Column>(
     bytes: Vec<u8>,
     table: &Table<C>,
     source: impl Fn(C) -> C,
     blank: impl FnOnce() -> NewSheet,
 ) -> Amended {
-    let entry = |own: &Table<C>, row: Row<C>| -> RowChange<C> {
-        let namesake = own.rows().find(|own| same(&own.text(C::ALL[0]), &row.text(C::ALL[0])));
-        (namesake.map(|own| own.number), cells(&row, &source))
+    let changes = |own: &Table<C>| {
+        let mut changes = Vec::new();
+        for row in table.rows() {
+            let name = row.text(C::ALL[0]);
+            let namesake = own.rows().find(|own_row| same(&own_row.text(C::ALL[0]), &name));
+            changes.push(RowChange { row: namesake.map(|it| it.number), cells: filled_cells(&row, &source) });
+        }
+        changes
     };
-    fill(&Book::from_bytes(bytes)?, blank, |own| table.rows().map(|row| entry(own, row)).collect())
+    fill(&Book::from_bytes(bytes)?, blank, changes)
+}
+
+/// Empties the Dice of the workbook's own events, so that they never come, and adds those of `table`.
+fn replace_events(bytes: Vec<u8>, table: &Table<EventsColumn>, rules: &Ruleset) -> Amended {
+    let changes = |own: &Table<EventsColumn>| {
+        let mut changes = Vec::new();
+        for row in own.live_rows() {
+            changes.push(RowChange { row: Some(row.number), cells: vec![(EventsColumn::Dice, Content::Empty)] });
+        }
+        for row in table.live_rows() {
+            changes.push(RowChange { row: None, cells: filled_cells(&row, |column| column) });
+        }
+        changes
+    };
+    fill(&Book::from_bytes(bytes)?, || sheets::events_sheet(rules, &[]), changes)
 }

@@ -3,16 +3,16 @@
 
 use std::collections::HashMap;
 
-use super::result::OldResult;
+use super::WorkbookBattle;
+use super::export::{self, CasualtyColumn, LogColumn};
+use super::record::{self, Record};
+use super::result::{self, OldResult};
 use super::sheets::{Column, EarlierRows, Table, WrittenColumn, free_name, rewrite};
-use super::{WorkbookBattle, record, result};
-use crate::engine::battle::Setup;
 use crate::problem::{Location, Problems};
-use crate::workbook::export::{self, CasualtyColumn, LogColumn};
-use crate::xlsx::{self, Book, Content, Edit, NewCell, NewSheet, Rgb, Style};
+use crate::xlsx::{Book, Content, Edit, NewCell, NewSheet, Rgb, Style, XlsxError};
 
 pub const SHEETS: [&str; 3] = [result::SHEET, CasualtyColumn::SHEET, LogColumn::SHEET];
-const TAB: Rgb = Rgb(0x0044_546A);
+const TAB_COLOUR: Rgb = Rgb(0x0044_546A);
 /// Leaves room for a player's rows above the headings.
 const MOST_ROWS: usize = 1_048_000;
 
@@ -65,40 +65,60 @@ impl WrittenColumn for LogColumn {
 }
 
 /// Gives the check of the sentences that it wrote.
-pub fn write(battle: &WorkbookBattle, edit: &mut Edit, problems: &mut Problems) -> Result<String, xlsx::XlsxError> {
+pub fn write(battle: &WorkbookBattle, edit: &mut Edit, problems: &mut Problems) -> Result<String, XlsxError> {
     let book = &battle.survey.book;
     let title = &battle.title;
     let chronicle = battle.chronicle();
+
     let old_result = OldResult::find(book);
     let has_record = record::find(book).is_some();
     // Before the first run, a sheet with our headings is one that the player keeps by hand.
     let has_run = has_record || old_result.is_some();
-    let old_casualties = has_run.then(|| Table::<CasualtyColumn>::written(book)).flatten();
-    let old_log = has_run.then(|| Table::<LogColumn>::written(book)).flatten();
-    if let Some(old) = old_log.as_ref().filter(|old| !has_record && old.written_rows().next().is_some()) {
+    let old_casualties = if has_run { Table::<CasualtyColumn>::written(book) } else { None };
+    let old_log = if has_run { Table::<LogColumn>::written(book) } else { None };
+    if !has_record
+        && let Some(old) = &old_log
+        && old.written_rows().next().is_some()
+    {
         let message = "The workbook has no Record sheet, so this is a new battle, and its rows replace those here.";
         problems.warn(Location::sheet(&old.name), message);
     }
-    let names = battle.survey.record().map(|record| {
-        let logged = old_log.iter().flat_map(Table::written_rows).take(1).map(|row| row.text(LogColumn::Battle));
-        let titles = logged.chain([record.name.clone()]).map(|old| (old, title.clone()));
-        let ends = record.end.iter().map(|end| (end, battle.setup()));
-        titles.chain(ends.flat_map(|(end, now)| renamed(end, &now))).collect::<HashMap<_, _>>()
-    });
-    let earlier = names.as_ref().map_or(EarlierRows::Other, EarlierRows::Same);
-    let sheet = NewSheet { tab_colour: Some(TAB), ..result::sheet(title, battle.preset, battle.seed(), chronicle) };
+
+    let new_names = battle.survey.record().map(|record| new_names(battle, record, old_log.as_ref()));
+    let earlier = new_names.as_ref().map_or(EarlierRows::Other, EarlierRows::Same);
+    let mut sheet = result::sheet(title, battle.preset, battle.seed(), chronicle);
+    sheet.tab_colour = Some(TAB_COLOUR);
     result::write(book, old_result, sheet, earlier, edit, problems)?;
     write_table(book, old_casualties, export::casualties(title, chronicle), earlier, edit, problems)?;
     let log = export::log(title, chronicle);
     let wording = record::wording(&log, chronicle);
-    write_table(book, old_log, log, earlier, edit, problems).map(|()| wording)
+    write_table(book, old_log, log, earlier, edit, problems)?;
+    Ok(wording)
 }
 
-/// The sides and units that have other names now.
-fn renamed(then: &Setup, now: &Setup) -> Vec<(String, String)> {
-    let sides = then.sides.0.iter().zip(&now.sides.0).map(|(then, now)| (&then.name, &now.name));
-    let units = then.units.iter().zip(&now.units).filter_map(|(then, now)| then.name.as_ref().zip(now.name.as_ref()));
-    sides.chain(units).filter(|(then, now)| then != now).map(|(then, now)| (then.clone(), now.clone())).collect()
+/// What the battle, and any side or unit that has been renamed, is called now, by its name in the earlier rows.
+fn new_names(battle: &WorkbookBattle, record: &Record, old_log: Option<&Table<LogColumn>>) -> HashMap<String, String> {
+    let mut names = HashMap::new();
+    if let Some(row) = old_log.and_then(|log| log.written_rows().next()) {
+        names.insert(row.text(LogColumn::Battle), battle.title.clone());
+    }
+    names.insert(record.name.clone(), battle.title.clone());
+
+    let Some(then) = &record.end else { return names };
+    let now = battle.setup();
+    for (was, side) in then.sides.0.iter().zip(&now.sides.0) {
+        if was.name != side.name {
+            names.insert(was.name.clone(), side.name.clone());
+        }
+    }
+    for (was, unit) in then.units.iter().zip(&now.units) {
+        if let (Some(old), Some(new)) = (&was.name, &unit.name)
+            && old != new
+        {
+            names.insert(old.clone(), new.clone());
+        }
+    }
+    names
 }
 
 /// Writes a table of ours, whose rows have the columns of `C::ALL`: over the `old` one, or else on a new sheet.
@@ -109,7 +129,7 @@ pub fn write_table<C: WrittenColumn>(
     earlier: EarlierRows,
     edit: &mut Edit,
     problems: &mut Problems,
-) -> Result<(), xlsx::XlsxError> {
+) -> Result<(), XlsxError> {
     if table.rows.len() > MOST_ROWS {
         table.rows.truncate(MOST_ROWS);
         problems.warn(
@@ -117,17 +137,20 @@ pub fn write_table<C: WrittenColumn>(
             "There are more rows than a sheet can hold, so the last are left off. The CSV files have them all.",
         );
     }
-    let cell = |content| {
-        if matches!(content, Content::Number(_)) { NewCell::new(content, Style::Left) } else { content.into() }
-    };
-    let rows = table.rows.into_iter().map(|row| row.into_iter().map(cell).collect());
+    let rows = table.rows.into_iter().map(|row| row.into_iter().map(new_cell).collect());
     if let Some(old) = old {
         rewrite(&old, &rows.collect::<Vec<_>>(), earlier, edit, problems);
         return Ok(());
     }
+
     let widths = C::ALL.iter().map(|column| column.width()).collect();
-    let mut sheet = NewSheet { widths, filter: true, tab_colour: Some(TAB), ..NewSheet::default() };
+    let mut sheet = NewSheet { widths, filter: true, tab_colour: Some(TAB_COLOUR), ..NewSheet::default() };
     sheet.push_header(C::words());
     sheet.rows.extend(rows);
     edit.add_sheet(&free_name(book, C::SHEET), sheet)
+}
+
+/// Numbers are set to the left, like the text beside them.
+fn new_cell(content: Content) -> NewCell {
+    if matches!(content, Content::Number(_)) { NewCell::new(content, Style::Left) } else { content.into() }
 }

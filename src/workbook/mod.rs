@@ -1,8 +1,8 @@
 //! What sheets and shapes mean: position in, position out. Knows nothing of how combat works.
 //!
 //! ```text
-//! let mut battle = Battle::open(bytes, name, &options)?;  // every problem at once; hand edits are taken in
-//! battle.fight(battle.staff(), turns);                    // orders first, then each side's commander
+//! let mut battle = WorkbookBattle::open(bytes, name, &options)?;  // every problem at once; hand edits are taken in
+//! battle.fight(battle.staff(), turns);                            // orders first, then each side's commander
 //! let bytes = battle.to_bytes()?;
 //! ```
 

@@ -43,31 +43,22 @@ impl WorkbookReading {
         let mut found = Problems::default();
         let problems = &mut found;
         problems.warnings.extend(options.caution.clone());
-        let stored = record::find(&book).and_then(|sheet| {
-            record::read(&book, sheet)
-                .map_err(|why| problems.errors.extend((!options.restart).then_some(why.problem)))
-                .ok()
-        });
-        problems.warnings.extend(stored.iter().flat_map(|stored| stored.strays.clone()));
+
+        let mut stored = read_record(&book, options.restart, problems);
         // Even a new battle needs to know where the field is, and whose a black general is.
         let memory = stored.as_ref().map(|stored| stored.record.memory.clone());
-        let stored = stored.filter(|_| !options.restart);
+        if options.restart {
+            stored = None;
+        }
         let overrides = stored.as_ref().map_or(&[][..], |stored| &stored.record.overrides);
-
         let last_run = stored.as_ref().and_then(|stored| stored.record.runs.last());
         let begun_under = last_run.map(|run| run.rules.settings.edition);
 
         let rules_table = Table::find(&book, problems);
         let mut terms = Terms::read(&book, rules_table.as_ref(), options, (overrides, begun_under), problems);
         let house_rules = HouseRules::find(&book, problems);
-        let mut rules = house_rules.read(&terms.settings, problems);
-        // Nobody writes events that are not to be rolled for.
-        if rules.events != EventTable::default() && !terms.is_given("events") {
-            (terms.usual.events, terms.settings.events, rules.settings.events) = (true, true, true);
-        }
-        if terms.settings.combat == Combat::Rating {
-            rules.charts = sheets::read_charts(&book, problems).unwrap_or_default();
-        }
+        let rules = read_rules(&book, &house_rules, &mut terms, problems);
+
         let troops = &rules.troops;
         let sides = SidesSheet::read(Table::find(&book, problems), problems);
         let units_table = Table::find(&book, problems);
@@ -86,23 +77,14 @@ impl WorkbookReading {
             units_table.as_ref().map(|table| table.name.clone()),
             orders.table.as_ref().map(|table| table.name.clone()),
         ];
-        let written =
-            logs::SHEETS.into_iter().chain([record::SHEET, sheets::CHARTS]).flat_map(|name| namesakes(&book, name));
+        let mut skip: Vec<String> = tables.into_iter().flatten().collect();
+        skip.extend(sheets_known_by_name(&book));
+        skip.extend(house_rules.sheets().cloned());
         let hints = Hints {
             sheet: options.sheet.clone(),
             range: options.board.clone().or_else(|| terms.board.clone()),
             grid: options.grid.or(terms.grid),
-            skip: tables
-                .into_iter()
-                .flatten()
-                .chain(
-                    written
-                        .chain(briefing::lists_sheet(&book))
-                        .map(|sheet| &sheet.name)
-                        .chain(house_rules.sheets())
-                        .cloned(),
-                )
-                .collect(),
+            skip,
             nations: sides.rows.iter().map(|row| row.nation.clone()).collect(),
             units: units.iter().filter_map(|row| listed_unit(row, &sides)).collect(),
             key,
@@ -112,14 +94,20 @@ impl WorkbookReading {
             ..Hints::new(troops.clone())
         };
         let board = board::read(&book, &hints, problems);
+
         // A battle that is under way has had these warnings, or was begun before they were due.
-        if let Some(board) = board.as_ref().filter(|_| last_run.is_none_or(|run| run.rules != rules)) {
+        let are_rules_new = last_run.is_none_or(|run| run.rules != rules);
+        if are_rules_new && let Some(board) = &board {
             let in_use =
                 |kind| board.counters.iter().any(|it| it.troop.kind == kind) || units.iter().any(|it| it.kind == kind);
-            house_rules.warn_of_unread(&rules, in_use, Ground::from_iter(board.ground.values().copied()), problems);
+            let field: Ground = board.ground.values().copied().collect();
+            house_rules.warn_of_unread(&rules, in_use, field, problems);
             warnings::strengths(board, &rules, problems);
-            units_table.iter().for_each(|table| sheets::warn_of_unread(table, &rules, problems));
+            if let Some(table) = &units_table {
+                sheets::warn_of_unread(table, &rules, problems);
+            }
         }
+
         Ok(Self {
             name: name.clone(),
             house_rules,
@@ -145,24 +133,31 @@ impl WorkbookReading {
 
     /// The errors that are in the cells of the rules, and in what was set over them.
     pub fn faults_in_rules(&self) -> Vec<Problem> {
-        let sheets = [RulesColumn::SHEET, sheets::CHARTS].into_iter().chain(HouseSheet::words());
-        let sheets: Vec<_> = sheets.flat_map(|name| namesakes(&self.book, name)).collect();
-        let is_there = |problem: &&Problem| match &problem.place {
-            Some(Location::Cells { sheet, .. }) => sheets.iter().any(|it| it.name == *sheet),
-            place => matches!(place, Some(Location::Asked(Asked::Set, _))),
+        let names = [RulesColumn::SHEET, sheets::CHARTS].into_iter().chain(HouseSheet::words());
+        let rule_sheets: Vec<_> = names.flat_map(|name| namesakes(&self.book, name)).collect();
+        let is_in_rules = |problem: &&Problem| match &problem.place {
+            Some(Location::Cells { sheet, .. }) => rule_sheets.iter().any(|it| it.name == *sheet),
+            Some(Location::Asked(Asked::Set, _)) => true,
+            _ => false,
         };
-        self.problems.errors.iter().filter(is_there).cloned().collect()
+        self.problems.errors.iter().filter(is_in_rules).cloned().collect()
     }
 
     /// As much of the position as could be read, whatever is wrong with it, if there are two sides.
     pub fn glimpse(&self) -> Option<Setup> {
-        ShownPosition::new(self, self.board.as_ref()?, (&[], None), &mut Problems::default()).map(|muster| muster.setup)
+        let board = self.board.as_ref()?;
+        let position = ShownPosition::new(self, board, &[], None, &mut Problems::default())?;
+        Some(position.setup)
     }
 
     /// The error for a workbook that cannot be fought. A warning is often the cause of an error, so it is told too.
     pub fn refusal(&self, strict: bool) -> Error {
         let Problems { mut errors, mut warnings } = self.problems.clone();
-        warnings.iter_mut().filter(|_| !strict).for_each(|warning| warning.message.insert_str(0, "(warning) "));
+        if !strict {
+            for warning in &mut warnings {
+                warning.message.insert_str(0, "(warning) ");
+            }
+        }
         errors.append(&mut warnings);
         errors.dedup();
         self.error(errors)
@@ -174,21 +169,72 @@ impl WorkbookReading {
     }
 }
 
+/// A Record that cannot be read is no error on a restart, which does without it.
+fn read_record(book: &Book, restart: bool, problems: &mut Problems) -> Option<StoredRecord> {
+    match record::read(book, record::find(book)?) {
+        Ok(stored) => {
+            problems.warnings.extend_from_slice(&stored.strays);
+            Some(stored)
+        }
+        Err(unreadable) => {
+            if !restart {
+                problems.errors.push(unreadable.problem);
+            }
+            None
+        }
+    }
+}
+
+/// The rules in force. Events of the player's own turn on the `events` setting, in `terms` too.
+fn read_rules(book: &Book, house_rules: &HouseRules, terms: &mut Terms, problems: &mut Problems) -> Ruleset {
+    let mut rules = house_rules.read(&terms.settings, problems);
+    // Nobody writes events that are not to be rolled for.
+    if rules.events != EventTable::default() && !terms.is_given("events") {
+        terms.usual.events = true;
+        terms.settings.events = true;
+        rules.settings.events = true;
+    }
+    if terms.settings.combat == Combat::Rating {
+        rules.charts = sheets::read_charts(book, problems).unwrap_or_default();
+    }
+    rules
+}
+
+/// The sheets that we write, and Charts. None of them can be the field.
+fn sheets_known_by_name(book: &Book) -> Vec<String> {
+    let mut known = Vec::new();
+    for name in logs::SHEETS.into_iter().chain([record::SHEET, sheets::CHARTS]) {
+        for sheet in namesakes(book, name) {
+            known.push(sheet.name.clone());
+        }
+    }
+    if let Some(sheet) = briefing::lists_sheet(book) {
+        known.push(sheet.name.clone());
+    }
+    known
+}
+
+/// `None` for a row with no name.
 fn listed_unit(row: &UnitRow, sides: &SidesSheet) -> Option<ListedUnit> {
+    let name = row.name.clone()?;
+    let nation = row.nation.as_ref().map(|(typed, _)| nation_meant(typed, sides));
+    Some(ListedUnit { name, nation, kind: row.kind, condition: row.condition })
+}
+
+/// A nation's name as Sides has it, or else as it was typed.
+fn nation_meant(typed: &str, sides: &SidesSheet) -> String {
     let names = sides.rows.iter().map(|side| side.nation.name.as_str());
-    let as_listed = |typed: &String| pick(typed, names.clone(), "").ok().and_then(|index| names.clone().nth(index));
-    let nation = row.nation.as_ref().map(|(typed, _)| as_listed(typed).unwrap_or(typed).to_owned());
-    Some(ListedUnit { name: row.name.clone()?, nation, kind: row.kind, condition: row.condition })
+    match pick(typed, names, "") {
+        Ok(index) => sides.rows[index].nation.name.clone(),
+        Err(_) => typed.to_owned(),
+    }
 }
 
 /// The rules that `--set` gives by itself, with no workbook.
 pub fn rules_from(set: &[(String, String)]) -> Result<Ruleset, Error> {
     let mut problems = Problems::default();
-    let terms = Terms::default().overruled(
-        &BattleOptions { set: set.to_vec(), ..BattleOptions::default() },
-        &[],
-        &mut problems,
-    );
+    let options = BattleOptions { set: set.to_vec(), ..BattleOptions::default() };
+    let terms = Terms::default().overruled(&options, &[], &mut problems);
     let rules = Ruleset::new(terms.settings);
     problems.errors.extend(rules.conflicts().into_iter().map(|(_, why)| Problem::general(why)));
     if problems.errors.is_empty() { Ok(rules) } else { Err(problems.errors.into()) }

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::WorkbookReading;
-use super::board::{Board, Colour, Hue, Nation};
+use super::board::{Board, Colour, Counter, Hue, Nation};
 use super::matching;
 use super::sheets::{SidesSheet, UnitRow, name_key, pick};
-use crate::engine::battle::{Ally, Fate, PerSide, Setup, Side, SideId, UnitId, UnitPlace, UnitSetup};
+use crate::engine::battle::{Ally, Fate, NationColour, PerSide, Setup, Side, SideId, UnitId, UnitPlace, UnitSetup};
 use crate::engine::history::RecordedRun;
 use crate::engine::rules::{FaultSubject, SetupFault};
 use crate::problem::{Location, Problem, Problems};
@@ -23,57 +23,31 @@ pub struct ShownPosition {
 impl ShownPosition {
     /// `None` if there are not two sides. Units keep the ids that they have in `end`, the last of `runs`.
     pub fn new(
-        survey: &WorkbookReading,
+        reading: &WorkbookReading,
         board: &Board,
-        (runs, end): (&[RecordedRun], Option<&Setup>),
+        runs: &[RecordedRun],
+        end: Option<&Setup>,
         problems: &mut Problems,
     ) -> Option<Self> {
-        let mut setup = line_up(board, &survey.sides, end, problems)?;
-        let nations = nations(&setup);
+        let mut setup = empty_setup(board, &reading.sides, end, problems)?;
         if let Some(end) = end {
-            setup.progress = end.progress.clone();
-            setup.units = end.units.clone();
-            for unit in setup.units.iter_mut().filter(|unit| unit.nation == end.sides[unit.side].name) {
-                unit.nation.clone_from(&setup.sides[unit.side].name);
-            }
+            carry_over(end, &mut setup);
         }
-        let rows: Vec<_> = survey.units.iter().map(|row| listed_as(row, &nations, survey, problems)).collect();
-        let named_rows: Vec<u16> =
-            (0..).zip(&survey.units).filter(|(_, row)| row.name.is_some()).map(|(it, _)| it).collect();
-        let counters: Vec<UnitSetup> = board
-            .counters
-            .iter()
-            .map(|counter| {
-                let side = nations.iter().find(|(name, _)| *name == counter.nation).map(|(_, side)| *side);
-                let troop = &counter.troop;
-                let place = UnitPlace::At(counter.square);
-                UnitSetup {
-                    name: troop.name.clone(),
-                    listed: troop.listed.and_then(|index| named_rows.get(index).copied()),
-                    condition: troop.condition,
-                    ..UnitSetup::new(
-                        side.unwrap_or_default(),
-                        &counter.nation,
-                        &survey.rules.troops[troop.kind].name,
-                        place,
-                    )
-                }
-            })
-            .collect();
-        check_names(board, &counters, problems);
-        let matches = matching::counters(&setup.units, &counters, &survey.rules);
-        let mut muster = Self { setup, shown: Vec::new(), places: HashMap::new() };
-        for ((unit, known), counter) in counters.into_iter().zip(matches).zip(&board.counters) {
-            let id = muster.put(known, unit, &counter.place);
-            muster.shown.push(Some(id));
+
+        let nations = nations(&setup);
+        let coming = reading.units.iter().map(|row| unit_to_come(row, &nations, reading, problems)).collect();
+        let on_board = units_on_board(board, &nations, reading);
+        check_names(board, &on_board, problems);
+
+        let matches = matching::counters(&setup.units, &on_board, &reading.rules);
+        let mut position = Self { setup, shown: Vec::new(), places: HashMap::new() };
+        for ((unit, known), counter) in on_board.into_iter().zip(matches).zip(&board.counters) {
+            let id = position.put(known, unit, &counter.place);
+            position.shown.push(Some(id));
         }
-        muster.take_rows(&survey.units, rows, runs, problems);
-        for (id, unit) in (0..).map(UnitId).zip(&mut muster.setup.units) {
-            if !unit.place.is_lost() && !muster.places.contains_key(&id) {
-                unit.place = UnitPlace::Lost(Fate::Removed);
-            }
-        }
-        Some(muster)
+        position.take_rows(&reading.units, coming, runs, problems);
+        position.remove_missing();
+        Some(position)
     }
 
     /// Brings a known unit up to date, or adds a new one.
@@ -82,7 +56,9 @@ impl ShownPosition {
         match self.setup.units.get_mut(id.index()) {
             Some(old) => {
                 // Only the Record knows which row an unnamed reinforcement came from.
-                unit.listed = if unit.name.is_none() && old.name.is_none() { old.listed } else { unit.listed };
+                if unit.name.is_none() && old.name.is_none() {
+                    unit.listed = old.listed;
+                }
                 *old = unit;
             }
             None => self.setup.units.push(unit),
@@ -91,36 +67,53 @@ impl ShownPosition {
         id
     }
 
-    /// Takes in the rows of Units whose units are not on the board.
+    /// Takes in the rows of Units whose units are not on the board. `coming` has each row's unit to come, if any.
     fn take_rows(
         &mut self,
         rows: &[UnitRow],
-        mut units: Vec<Option<UnitSetup>>,
+        mut coming: Vec<Option<UnitSetup>>,
         runs: &[RecordedRun],
         problems: &mut Problems,
     ) {
-        let shown: HashSet<u16> = self
-            .shown
-            .iter()
-            .flatten()
-            .filter_map(|id| self.setup.units.get(id.index()))
-            .filter(|unit| unit.name.is_some())
-            .filter_map(|unit| unit.listed)
-            .collect();
-        (0..).zip(&mut units).filter(|(index, _)| shown.contains(index)).for_each(|(_, unit)| *unit = None);
-        let matches = matching::rows(&self.setup.units, &units, runs);
-        let has_come = |unit: &UnitSetup| !matches!(unit.place, UnitPlace::Coming(..));
-        let veterans = self.setup.units.iter().filter(|unit| has_come(unit));
-        let veterans: HashSet<String> = veterans.filter_map(|unit| unit.name.as_deref().map(name_key)).collect();
-        for ((row, unit), known) in rows.iter().zip(units).zip(matches) {
-            let is_absent = |name: &&str| {
-                row.coming.is_none() && !shown.contains(&row.index) && !veterans.contains(&name_key(name))
-            };
-            if let Some(unit) = unit.filter(|_| !known.is_some_and(|id| has_come(&self.setup.units[id.index()]))) {
-                self.put(known, unit, &row.place);
-            } else if let Some(name) = row.name.as_deref().filter(is_absent) {
+        let rows_on_board = self.rows_on_board();
+        for (index, unit) in (0..).zip(&mut coming) {
+            if rows_on_board.contains(&index) {
+                *unit = None;
+            }
+        }
+        let matches = matching::rows(&self.setup.units, &coming, runs);
+        let arrived = self.setup.units.iter().filter(|unit| has_come(unit));
+        let arrived_names: HashSet<String> = arrived.filter_map(|unit| unit.name.as_deref().map(name_key)).collect();
+
+        for ((row, unit), known) in rows.iter().zip(coming).zip(matches) {
+            if let Some(unit) = unit {
+                let has_arrived = known.is_some_and(|id| has_come(&self.setup.units[id.index()]));
+                if !has_arrived {
+                    self.put(known, unit, &row.place);
+                    continue;
+                }
+            }
+            let Some(name) = &row.name else { continue };
+            let takes_part =
+                row.coming.is_some() || rows_on_board.contains(&row.index) || arrived_names.contains(&name_key(name));
+            if !takes_part {
                 let fix = "Put its name in a square or on its shape, or say when it Arrives.";
                 problems.warn(&row.place, format!("{name} is not on the board, so takes no part. {fix}"));
+            }
+        }
+    }
+
+    /// The rows of Units whose names are on the board.
+    fn rows_on_board(&self) -> HashSet<u16> {
+        let units = self.shown.iter().flatten().filter_map(|id| self.setup.units.get(id.index()));
+        units.filter(|unit| unit.name.is_some()).filter_map(|unit| unit.listed).collect()
+    }
+
+    /// A unit that has neither a counter nor a row was taken off by hand.
+    fn remove_missing(&mut self) {
+        for (id, unit) in (0..).map(UnitId).zip(&mut self.setup.units) {
+            if !unit.place.is_lost() && !self.places.contains_key(&id) {
+                unit.place = UnitPlace::Lost(Fate::Removed);
             }
         }
     }
@@ -131,11 +124,11 @@ impl ShownPosition {
     }
 
     /// The rules' complaint, at its cell or shape.
-    pub fn blame(&self, fault: SetupFault, survey: &WorkbookReading, board: &Board) -> Problem {
+    pub fn blame(&self, fault: SetupFault, reading: &WorkbookReading, board: &Board) -> Problem {
         let place = match fault.subject {
             FaultSubject::Battle => None,
-            FaultSubject::Setting(name) => survey.terms.place_of(name),
-            FaultSubject::Side(side) => survey.sides.row(&self.setup.sides[side].name).map(|row| row.place.clone()),
+            FaultSubject::Setting(name) => reading.terms.place_of(name),
+            FaultSubject::Side(side) => reading.sides.row(&self.setup.sides[side].name).map(|row| row.place.clone()),
             FaultSubject::Square(square) => Some(board.cell_of(square)),
             FaultSubject::Unit(unit) => self.places.get(&unit).cloned(),
         };
@@ -149,75 +142,150 @@ pub fn nations(setup: &Setup) -> Vec<(String, SideId)> {
     sides.into_iter().chain(setup.allies.iter().map(|ally| (ally.name.clone(), ally.side))).collect()
 }
 
+fn has_come(unit: &UnitSetup) -> bool {
+    !matches!(unit.place, UnitPlace::Coming(..))
+}
+
+/// Takes the units and progress of the last run. A side's own units follow any change in its name.
+fn carry_over(end: &Setup, setup: &mut Setup) {
+    setup.progress = end.progress.clone();
+    setup.units = end.units.clone();
+    for unit in &mut setup.units {
+        if unit.nation == end.sides[unit.side].name {
+            unit.nation.clone_from(&setup.sides[unit.side].name);
+        }
+    }
+}
+
+/// A unit for each of the board's counters.
+fn units_on_board(board: &Board, nations: &[(String, SideId)], reading: &WorkbookReading) -> Vec<UnitSetup> {
+    // The board was told only of the rows that have names, and counts among those.
+    let named_rows = (0..).zip(&reading.units).filter(|(_, row)| row.name.is_some());
+    let named_rows: Vec<u16> = named_rows.map(|(index, _)| index).collect();
+
+    let mut units = Vec::with_capacity(board.counters.len());
+    for counter in &board.counters {
+        let troop = &counter.troop;
+        let side = nations.iter().find(|(name, _)| *name == counter.nation).map(|(_, side)| *side);
+        let kind = &reading.rules.troops[troop.kind].name;
+        units.push(UnitSetup {
+            name: troop.name.clone(),
+            listed: troop.listed.and_then(|index| named_rows.get(index).copied()),
+            condition: troop.condition,
+            ..UnitSetup::new(side.unwrap_or_default(), &counter.nation, kind, UnitPlace::At(counter.square))
+        });
+    }
+    units
+}
+
 /// The unit that a row of Units has still to come, if it has one.
-fn listed_as(
+fn unit_to_come(
     row: &UnitRow,
     nations: &[(String, SideId)],
-    survey: &WorkbookReading,
+    reading: &WorkbookReading,
     problems: &mut Problems,
 ) -> Option<UnitSetup> {
     let (typed, place) = row.nation.as_ref()?;
-    let found = pick(typed, nations.iter().map(|(name, _)| name.as_str()), "one of the sides");
-    let (nation, side) = &nations[found.map_err(|why| problems.error(place, why)).ok()?];
-    let unit = UnitSetup::new(*side, nation, &survey.rules.troops[row.kind].name, row.coming?);
+    let (nation, side) = match pick(typed, nations.iter().map(|(name, _)| name.as_str()), "one of the sides") {
+        Ok(index) => &nations[index],
+        Err(why) => {
+            problems.error(place, why);
+            return None;
+        }
+    };
+    let unit = UnitSetup::new(*side, nation, &reading.rules.troops[row.kind].name, row.coming?);
     Some(UnitSetup { name: row.name.clone(), listed: Some(row.index), condition: row.condition, ..unit })
 }
 
 /// The field and the sides, without their units. Once a battle has begun, the sides keep their order.
-fn line_up(board: &Board, sheet: &SidesSheet, end: Option<&Setup>, problems: &mut Problems) -> Option<Setup> {
-    let mut sides: Vec<&Nation> = board.nations.iter().filter(|nation| nation.ally_of.is_none()).collect();
-    if sides.len() > 2 && sheet.rows.is_empty() {
-        // A side that the player has renamed is still remembered under its old name.
-        sides.retain(|side| board.counters.iter().any(|counter| counter.nation == side.name));
-    }
-    let Ok(mut sides) = <[&Nation; 2]>::try_from(sides.clone()) else {
-        if sides.len() > 2 || problems.errors.is_empty() {
-            problems.errors.push(not_two_sides(&sides, board, sheet));
-        }
-        return None;
-    };
+fn empty_setup(board: &Board, sheet: &SidesSheet, end: Option<&Setup>, problems: &mut Problems) -> Option<Setup> {
+    let mut sides = two_sides(board, sheet, problems)?;
     if end.is_some_and(|end| end.sides.0[0].name == sides[1].name || end.sides.0[1].name == sides[0].name) {
         sides.reverse();
     }
-    let colour = |nation: &Nation| {
-        let named = sheet.row(&nation.name).and_then(|row| row.nation.colour).map(Colour::rgb);
-        nation.colour.or(named).or_else(|| Hue::from_word(&nation.name).map(Hue::rgb))
-    };
-    let side = |nation: &Nation| {
-        let command = sheet.row(&nation.name).map_or(0, |row| row.command);
-        Side { name: nation.name.clone(), colour: colour(nation), edge: nation.edge, command }
-    };
-    let mut setup = Setup::new(board.grid, PerSide(sides.map(side)));
+
+    let mut setup = Setup::new(board.grid, PerSide(sides.map(|nation| side_of(nation, sheet))));
     setup.ground = board.ground.clone();
     for (id, side) in SideId::BOTH.into_iter().zip(sides) {
-        let allies = board.nations.iter().filter(|nation| nation.ally_of.as_ref() == Some(&side.name));
-        setup.allies.extend(allies.clone().map(|ally| Ally {
-            name: ally.name.clone(),
-            colour: colour(ally),
-            side: id,
-        }));
-        let army = || allies.clone().chain([side]);
-        let stars = army().filter_map(|nation| nation.stars).reduce(u16::saturating_add);
-        setup.reserves[id] =
-            stars.unwrap_or_else(|| army().filter_map(|it| sheet.row(&it.name)).map(|row| row.reserves).sum());
+        let mut army: Vec<_> = board.nations.iter().filter(|it| it.ally_of.as_ref() == Some(&side.name)).collect();
+        for ally in &army {
+            setup.allies.push(Ally { name: ally.name.clone(), colour: colour_of(ally, sheet), side: id });
+        }
+        army.push(side);
+        setup.reserves[id] = reserves_of(&army, sheet);
     }
     Some(setup)
+}
+
+fn two_sides<'b>(board: &'b Board, sheet: &SidesSheet, problems: &mut Problems) -> Option<[&'b Nation; 2]> {
+    let mut sides: Vec<&Nation> = board.nations.iter().filter(|nation| nation.ally_of.is_none()).collect();
+    if sides.len() > 2 && sheet.rows.is_empty() {
+        // A side that the player has renamed is still remembered under its old name.
+        sides.retain(|side| counters_of(side, board).next().is_some());
+    }
+    if let [first, second] = sides[..] {
+        return Some([first, second]);
+    }
+    // Too few sides may be only the result of another error.
+    if sides.len() > 2 || problems.errors.is_empty() {
+        problems.errors.push(not_two_sides(&sides, board, sheet));
+    }
+    None
+}
+
+fn counters_of<'b>(nation: &Nation, board: &'b Board) -> impl Iterator<Item = &'b Counter> {
+    board.counters.iter().filter(|counter| counter.nation == nation.name)
+}
+
+fn side_of(nation: &Nation, sheet: &SidesSheet) -> Side {
+    let command = sheet.row(&nation.name).map_or(0, |row| row.command);
+    Side { name: nation.name.clone(), colour: colour_of(nation, sheet), edge: nation.edge, command }
+}
+
+/// That of its counters, else the one that Sides names, else the one that its own name is.
+fn colour_of(nation: &Nation, sheet: &SidesSheet) -> Option<NationColour> {
+    let on_sheet = sheet.row(&nation.name).and_then(|row| row.nation.colour).map(Colour::rgb);
+    nation.colour.or(on_sheet).or_else(|| Hue::from_word(&nation.name).map(Hue::rgb))
+}
+
+/// The stars on the board, if any nation of the army goes by stars, or else the Reserves on Sides.
+fn reserves_of(army: &[&Nation], sheet: &SidesSheet) -> u16 {
+    let stars = army.iter().filter_map(|nation| nation.stars).reduce(u16::saturating_add);
+    stars.unwrap_or_else(|| army.iter().filter_map(|nation| sheet.row(&nation.name)).map(|row| row.reserves).sum())
 }
 
 fn not_two_sides(sides: &[&Nation], board: &Board, sheet: &SidesSheet) -> Problem {
     let names = listed(sides.iter().map(|side| &side.name), "and");
     let message = match (sides.len(), sheet.rows.is_empty()) {
-        (0, _) => "No troops were found on the field. Type some in a square, as in \"Red: 3 Inf, Cav\", or draw them as filled shapes.".to_owned(),
-        (1, true) => format!("Only {names} has troops on the field. Put an enemy on it, or list both sides on a Sides sheet."),
+        (0, _) => "No troops were found on the field. Type some in a square, as in \"Red: 3 Inf, Cav\", or draw them \
+                   as filled shapes."
+            .to_owned(),
+        (1, true) => {
+            format!("Only {names} has troops on the field. Put an enemy on it, or list both sides on a Sides sheet.")
+        }
         (1, false) => format!("A battle needs two sides, and only {names} is listed. Add a row for its enemy."),
-        (_, true) => format!("A battle has two sides, but the board has {names}. Mend any misspelt name, or list them on a Sides sheet and fill in Ally of."),
+        (_, true) => format!(
+            "A battle has two sides, but the board has {names}. Mend any misspelt name, or list them on a Sides sheet \
+             and fill in Ally of."
+        ),
         (_, false) => format!("A battle has two sides, but {names} are listed. Fill in Ally of for all but two."),
     };
-    let row = sides.get(2).or(sides.last()).and_then(|side| sheet.row(&side.name)).map(|row| row.place.clone());
-    let size = |side: &Nation| board.counters.iter().filter(|counter| counter.nation == side.name).count();
-    let least = sides.iter().filter(|_| sides.len() > 2).min_by_key(|side| size(side));
-    let counter = least.and_then(|side| board.counters.iter().find(|counter| counter.nation == side.name));
-    Problem::at(row.or(counter.map(|it| it.place.clone())).unwrap_or_else(|| Location::sheet(&board.sheet)), message)
+    Problem::at(place_of_odd_side(sides, board, sheet), message)
+}
+
+/// The row of the third or the only side, else a counter of the smallest of too many, else the field's sheet.
+fn place_of_odd_side(sides: &[&Nation], board: &Board, sheet: &SidesSheet) -> Location {
+    let odd_side = sides.get(2).or(sides.last());
+    if let Some(row) = odd_side.and_then(|side| sheet.row(&side.name)) {
+        return row.place.clone();
+    }
+    if sides.len() > 2
+        && let Some(smallest) = sides.iter().min_by_key(|side| counters_of(side, board).count())
+        && let Some(counter) = counters_of(smallest, board).next()
+    {
+        return counter.place.clone();
+    }
+    Location::sheet(&board.sheet)
 }
 
 fn check_names(board: &Board, units: &[UnitSetup], problems: &mut Problems) {

@@ -1,19 +1,16 @@
 //! Random battles under every mix of rules, through saved workbooks.
 
 use super::board::square_text;
+use super::export::{self, Luck};
 use super::sheets::{self, DropDownWords, OrdersColumn, SidesColumn, Table, TableWriter};
-use super::{BattleOptions, WorkbookBattle};
-use crate::engine::battle::{Fate, PerSide, Setup, UnitPlace};
+use super::{BattleOptions, FieldOrigin, WorkbookBattle, WorkbookReading};
+use crate::engine::battle::{Fate, PerSide, Posture, Setup, UnitPlace};
 use crate::engine::commander::Commander;
 use crate::engine::commander::orders::{Allowance, Order, OrderAction, OrderStatus, Staff, StaffStop, TurnOptions};
-use crate::engine::history::RolledEvent;
-use crate::engine::history::TurnRecord;
-use crate::engine::rules::Event;
+use crate::engine::history::{RolledEvent, TurnRecord};
 use crate::engine::rules::testing::Sketch;
-use crate::engine::rules::{Choice, Combat, Preset, SeededDice};
-use crate::problem::Problem;
-use crate::problem::Problems;
-use crate::workbook::export::{self, Luck};
+use crate::engine::rules::{Choice, Combat, Event, Preset, SeededDice};
+use crate::problem::{Problem, Problems};
 use crate::xlsx::{Book, Content, Edit};
 
 /// Two of each pairing of activation and combat.
@@ -22,7 +19,8 @@ const SKETCHES: u64 = 24;
 /// The sketch as a typed workbook with every input sheet. Every third unit has a name.
 fn workbook(Sketch { rules, mut setup }: Sketch, commanders: PerSide<Commander>) -> Vec<u8> {
     for (number, unit) in (0..).zip(&mut setup.units) {
-        (unit.listed, unit.name) = (Some(number), (number % 3 == 0).then(|| format!("Regiment No{number}")));
+        unit.listed = Some(number);
+        unit.name = (number % 3 == 0).then(|| format!("Regiment No{number}"));
     }
     let rules = &rules;
     let mut plain = rust_xlsxwriter::Workbook::new();
@@ -101,23 +99,25 @@ fn every_unit_is_a_survivor_or_a_casualty_and_every_die_is_counted() {
             assert_eq!(gone.count(), force.strength.lost as usize, "sketch {seed}");
         }
         let mut faces = [0; 6];
-        battle.state.run.turns.iter().flat_map(|turn| &turn.dice).for_each(|die| faces[usize::from(die.face) - 1] += 1);
+        for die in battle.state.run.turns.iter().flat_map(|turn| &turn.dice) {
+            faces[usize::from(die.face) - 1] += 1;
+        }
         let [first, second] = Luck::of(battle.chronicle()).0;
         assert_eq!(std::array::from_fn(|face| first.faces[face] + second.faces[face]), faces, "sketch {seed}");
     }
 }
 
 /// One of the things that a player has just been told the side may do.
-fn any_order(prospect: &TurnOptions, dice: &mut SeededDice) -> Order {
+fn any_order(options: &TurnOptions, dice: &mut SeededDice) -> Order {
     let pass =
-        Order { side: prospect.side, wing: None, move_to: None, target: None, action: OrderAction::Pass, status: None };
+        Order { side: options.side, wing: None, move_to: None, target: None, action: OrderAction::Pass, status: None };
     let mut orders = Vec::new();
-    for wing in &prospect.wings {
+    for wing in &options.wings {
         let order = |move_to, choice: Option<Choice>| {
             let action = match choice {
                 Some(Choice::Fire(_)) => OrderAction::Fire,
                 Some(Choice::Search(_)) => OrderAction::Search,
-                Some(Choice::Form(crate::engine::battle::Posture::Ring)) => OrderAction::Ring,
+                Some(Choice::Form(Posture::Ring)) => OrderAction::Ring,
                 Some(Choice::Form(_)) => OrderAction::Line,
                 _ => OrderAction::Assault,
             };
@@ -125,7 +125,8 @@ fn any_order(prospect: &TurnOptions, dice: &mut SeededDice) -> Order {
         };
         orders.extend(wing.here.iter().map(|choice| order(None, Some(*choice))));
         for (to, attacks) in &wing.moves {
-            orders.extend(attacks.iter().copied().map(Some).chain([None]).map(|attack| order(Some(*to), attack)));
+            orders.extend(attacks.iter().map(|attack| order(Some(*to), Some(*attack))));
+            orders.push(order(Some(*to), None));
         }
     }
     if orders.is_empty() { pass } else { orders.swap_remove(dice.below(orders.len())) }
@@ -139,22 +140,21 @@ fn whatever_a_player_is_told_the_side_may_do_is_done_when_ordered() {
         let mut battle = open(workbook(Sketch::random(seed), commanders), seed);
         let mut dice = SeededDice::new(seed);
         let mut staff = fight(&mut battle, None);
-        while let Some(StaffStop::NoOrders(prospect)) = staff.hitch().cloned() {
-            let order = any_order(&prospect, &mut dice);
+        while let Some(StaffStop::NoOrders(options)) = staff.hitch().cloned() {
+            let order = any_order(&options, &mut dice);
             staff = Staff::new(commanders, PerSide::default(), vec![order.clone()]);
             battle.fight_with(&mut staff, None);
-            let done = OrderStatus::Done { turn: prospect.turn, shortfall: None };
+            let done = OrderStatus::Done { turn: options.turn, shortfall: None };
             // An order waits while the die forbids its wading, or an event leaves the side no wings.
             let is_stuck = |(turn, entry): (u16, &RolledEvent)| {
-                turn == prospect.turn
+                turn == options.turn
                     && matches!(entry.event, Event::Wade { from, across: false, .. } if Some(from) == order.wing)
             };
-            if !matches!(prospect.allowance, Allowance::Offered(0))
-                && !battle.chronicle().latest.entries().any(is_stuck)
+            if !matches!(options.allowance, Allowance::Offered(0)) && !battle.chronicle().latest.entries().any(is_stuck)
             {
                 assert_eq!(staff.orders(false)[0].status, Some(done), "sketch {seed}: {order}");
             }
-            assert!(battle.turn() >= prospect.turn, "sketch {seed}: {order}");
+            assert!(battle.turn() >= options.turn, "sketch {seed}: {order}");
             given += 1;
         }
         assert!(battle.is_finished(), "sketch {seed}");
@@ -169,74 +169,89 @@ fn a_field_with_other_armies_on_it_reads_back_as_those_armies() {
         let mut fought =
             WorkbookBattle::open(std::fs::read(&path).unwrap(), &(&path).into(), &BattleOptions::default()).unwrap();
         fight(&mut fought, Some(1));
-        let field =
-            super::WorkbookReading::open(fought.to_bytes().unwrap(), &path.into(), &BattleOptions::default()).unwrap();
+        let field = WorkbookReading::open(fought.to_bytes().unwrap(), &path.into(), &BattleOptions::default()).unwrap();
         let mut setup =
             Sketch::new(Preset::Francesia, "5x3").red("a3 2 inf, gen").blue("e1 cav, guns").reserves(1, 0).setup;
         setup.ground.clone_from(&fought.setup().ground);
         setup.units[0].name = Some("Old Guard".to_owned());
-        let read = open(field.redeploy(&setup, PerSide::default(), super::FieldOrigin::Player).unwrap(), 0).setup();
-        let roll = |setup: &Setup| {
-            let units = setup
-                .units
-                .iter()
-                .map(|it| (it.side, it.nation.clone(), it.kind.clone(), it.name.clone(), it.place.square()));
-            let mut units: Vec<_> = units.collect();
+        let read = open(field.redeploy(&setup, PerSide::default(), FieldOrigin::Player).unwrap(), 0).setup();
+        let armies = |setup: &Setup| {
+            let mut units = Vec::new();
+            for unit in &setup.units {
+                units.push((unit.side, unit.nation.clone(), unit.kind.clone(), unit.name.clone(), unit.place.square()));
+            }
             units.sort();
             (units, setup.reserves, setup.progress.turn)
         };
-        assert_eq!(roll(&read), roll(&setup), "{name}");
+        assert_eq!(armies(&read), armies(&setup), "{name}");
     }
 }
 
-/// Fights by orders, stopping and reopening the workbook each time. Every question about a reserve is answered yes.
-/// Gives the turns, the Status of each order, and the number of those questions.
-fn commanded(seed: u64, rerolls: &str) -> (Vec<TurnRecord>, Vec<String>, usize) {
+struct CommandedBattle {
+    turns: Vec<TurnRecord>,
+    /// The Status of each order, other than those to re-roll.
+    statuses: Vec<String>,
+    /// How often the player was asked about a reserve.
+    questions: usize,
+}
+
+/// A workbook in which a player commands one side or both, with five reserves and this in the Re-rolls column.
+fn workbook_for_player(seed: u64, rerolls: &str) -> Vec<u8> {
     let mut sketch = Sketch::random(seed);
     sketch.setup.reserves = PerSide([5; 2]);
-    let commanders = PerSide([Commander::Player, [Commander::Attack, Commander::Player][seed as usize % 2]]);
-    let mut battle = open(workbook(sketch, commanders), seed);
+    let enemy = if seed.is_multiple_of(2) { Commander::Attack } else { Commander::Player };
+    let battle = open(workbook(sketch, PerSide([Commander::Player, enemy])), seed);
     let sides = battle.survey.sides.table.as_ref().unwrap();
     let mut edit = Edit::new(&battle.survey.book);
     for row in battle.survey.sides.rows.iter().filter(|row| row.commander == Some(Commander::Player)) {
         TableWriter::new(sides).set(row.row, SidesColumn::Rerolls, rerolls.into(), &mut edit);
     }
-    let mut bytes = edit.to_bytes().unwrap();
+    edit.to_bytes().unwrap()
+}
+
+/// The cells, but for Side, of the more warlike of two orders, so that there are dice to be asked about.
+fn warlike_order(options: &TurnOptions, dice: &mut SeededDice) -> Vec<(OrdersColumn, Content)> {
+    let first = any_order(options, dice);
+    let second = any_order(options, dice);
+    let Order { wing, move_to, target, action, .. } = if first.target.is_some() { first } else { second };
+    let action = if action == OrderAction::Assault && dice.die() > 4 { OrderAction::Hold } else { action };
+
+    let mut cells = vec![(OrdersColumn::Action, action.to_string().into())];
+    for (column, square) in
+        [(OrdersColumn::Wing, wing), (OrdersColumn::MoveTo, move_to), (OrdersColumn::Target, target)]
+    {
+        cells.push((column, square.map(|square| square.to_string()).into()));
+    }
+    cells
+}
+
+/// Fights by orders, stopping and reopening the workbook each time. Every question about a reserve is answered yes.
+fn commanded(seed: u64, rerolls: &str) -> CommandedBattle {
+    let mut bytes = workbook_for_player(seed, rerolls);
     let mut dice = SeededDice::new(seed);
     let mut questions = 0;
     loop {
-        battle = open(bytes, seed);
+        let mut battle = open(bytes, seed);
         fight(&mut battle, None);
         let book = Book::from_bytes(battle.to_bytes().unwrap()).unwrap();
         let table = Table::<OrdersColumn>::named(&book, &mut Problems::default()).unwrap();
-        let Some(prospect) = battle.prospect.as_deref() else {
+        let Some(options) = battle.prospect.as_deref() else {
             let orders = table.rows().filter(|row| row.text(OrdersColumn::Action) != "re-roll");
-            return (
-                battle.state.run.turns.clone(),
-                orders.map(|row| row.text(OrdersColumn::Status)).collect(),
-                questions,
-            );
+            let statuses = orders.map(|row| row.text(OrdersColumn::Status)).collect();
+            return CommandedBattle { turns: battle.state.run.turns.clone(), statuses, questions };
         };
-        let mut filler = TableWriter::new(&table);
+
+        let mut writer = TableWriter::new(&table);
         let mut edit = Edit::new(&book);
-        let side = (OrdersColumn::Side, Content::from(&prospect.setup.sides[prospect.side].name));
-        if let Allowance::Reroll(_) = prospect.allowance {
-            filler.append([side, (OrdersColumn::Action, "re-roll".into())], &mut edit);
+        let side = (OrdersColumn::Side, Content::from(&options.setup.sides[options.side].name));
+        if let Allowance::Reroll(_) = options.allowance {
+            writer.append([side, (OrdersColumn::Action, "re-roll".into())], &mut edit);
             questions += 1;
         } else {
             for _ in 0..3 {
-                // The more warlike of two, so that there are dice to be asked about.
-                let orders = [(); 2].map(|()| any_order(prospect, &mut dice));
-                let Order { wing, move_to, target, action, .. } = &orders[usize::from(orders[0].target.is_none())];
-                let action =
-                    if *action == OrderAction::Assault && dice.die() > 4 { OrderAction::Hold } else { *action };
-                let squares =
-                    [(OrdersColumn::Wing, wing), (OrdersColumn::MoveTo, move_to), (OrdersColumn::Target, target)];
-                let squares = squares.map(|(column, square)| (column, square.map(|it| it.to_string()).into()));
-                filler.append(
-                    [side.clone(), (OrdersColumn::Action, action.to_string().into())].into_iter().chain(squares),
-                    &mut edit,
-                );
+                let mut cells = vec![side.clone()];
+                cells.extend(warlike_order(options, &mut dice));
+                writer.append(cells, &mut edit);
             }
         }
         bytes = edit.to_bytes().unwrap();
@@ -245,12 +260,14 @@ fn commanded(seed: u64, rerolls: &str) -> (Vec<TurnRecord>, Vec<String>, usize) 
 
 #[test]
 fn being_asked_about_each_reserve_and_agreeing_changes_nothing() {
-    let mut asked = 0;
+    let mut questions = 0;
     for seed in (0..2 * SKETCHES).filter(|seed| Sketch::random(*seed).rules.settings.combat == Combat::Viktory) {
-        let (turns, statuses, none) = commanded(seed, "auto");
-        let (same_turns, same_statuses, questions) = commanded(seed, "ask");
-        assert_eq!((turns, statuses, none), (same_turns, same_statuses, 0), "sketch {seed}");
-        asked += questions;
+        let unasked = commanded(seed, "auto");
+        let asked = commanded(seed, "ask");
+        assert_eq!(unasked.turns, asked.turns, "sketch {seed}");
+        assert_eq!(unasked.statuses, asked.statuses, "sketch {seed}");
+        assert_eq!(unasked.questions, 0, "sketch {seed}");
+        questions += asked.questions;
     }
-    assert!(asked > 30, "only {asked} questions were asked");
+    assert!(questions > 30, "only {questions} questions were asked");
 }

@@ -4,8 +4,8 @@ mod prompts;
 mod saving;
 mod terminal;
 
-use saving::PlaySaver;
-use terminal::Terminal;
+use saving::{PlaySaver, SaveOutcome};
+use terminal::{RUN_ON_INDENT, Terminal};
 
 use super::console::{self, quoted};
 use super::resolve::{self, Rolls};
@@ -15,7 +15,6 @@ use crate::app::{Asked, BattleOptions, Error, FileName, OpenBattle, PerSide, Pro
 use crate::native::Disk;
 
 #[derive(Debug, clap::Args)]
-#[group(skip)]
 pub struct PlayArgs {
     /// The side that you command, or both [default: those whose Commander is player]
     #[arg(long, value_name = "NAME")]
@@ -47,34 +46,43 @@ pub fn run(args: PlayArgs) -> Done {
             "Say which side you command: --side {first}, --side {second} or --side both."
         )));
     }
-    let mut keeper = PlaySaver::rehearse(&args.fight, &mut battle)?;
+
+    let mut saver = PlaySaver::rehearse(&args.fight, &mut battle)?;
     let mut play = Play::new(&mut battle, seats);
     play.listed = args.fight.dice.as_ref().map(|Rolls(dice)| dice.iter().copied().collect());
     play.own_dice = PerSide::from_fn(|side| args.own_dice.is_some_and(|whose| whose == OwnDice::All || seats[side]));
     console::warn(battle.warnings());
-    let known = battle.warnings().len();
+    let warnings_told = battle.warnings().len();
     let terminal = Terminal::open(args.fight.json.json)?;
     introduce(&terminal, &args, &battle, &play);
 
-    let mut has_warned = false;
-    let halt = prompts::play(&terminal, &mut battle, &mut play, args.fight.turns, |battle| {
-        let trouble = keeper.keep(battle).map_or_else(Some, |(_, refusal)| refusal);
-        let was_known = std::mem::replace(&mut has_warned, trouble.is_some());
-        console::warn(trouble.filter(|_| !was_known));
-    });
-    let (saved, refusal) = keeper.finish(&mut battle)?;
-    let spare = play.listed.as_ref().filter(|left| !left.is_empty());
-    let spare = spare.map(|spare| Problem::at(Asked::Dice, format!("{} of the dice were not used.", spare.len())));
-    console::warn(battle.warnings()[known..].iter().chain(&spare));
+    let halt = prompts::play(&terminal, &mut battle, &mut play, args.fight.turns, |battle| saver.after_turn(battle));
+    let SaveOutcome { saved, refusal } = saver.finish(&mut battle)?;
+
+    let unused_dice = unused_dice(&play);
+    console::warn(&battle.warnings()[warnings_told..]);
+    console::warn(&unused_dice);
     conclude(&terminal, &args, &battle, halt, &saved);
     if args.fight.json.json {
         let mut result = battle.result(Some(&saved));
-        result.warnings.extend(spare.map(|spare| spare.to_string()));
+        result.warnings.extend(unused_dice.map(|warning| warning.to_string()));
         console::json(&result);
     }
-    let shortage =
-        play.shortage().map(|next| format!("--dice ran out. The next die is for {next}. What was played is saved."));
-    refusal.or(shortage.map(Error::new)).map_or(Ok(()), |error| Err(error.into()))
+
+    if let Some(refusal) = refusal {
+        return Err(refusal.into());
+    }
+    if let Some(next) = play.shortage() {
+        let message = format!("--dice ran out. The next die is for {next}. What was played is saved.");
+        return Err(Error::new(message).into());
+    }
+    Ok(())
+}
+
+/// A warning, if any of `--dice` are left over.
+fn unused_dice(play: &Play) -> Option<Problem> {
+    let left = play.listed.as_ref()?.len();
+    (left > 0).then(|| Problem::at(Asked::Dice, format!("{left} of the dice were not used.")))
 }
 
 /// `--strict` holds for reading only: a warning that saving raises must not cost the game.
@@ -88,8 +96,10 @@ fn open(args: &resolve::ResolveArgs) -> Result<OpenBattle, Error> {
 
 fn introduce(terminal: &Terminal, args: &PlayArgs, battle: &OpenBattle, play: &Play) {
     terminal.say(resolve::heading(battle));
-    terminal.show(terminal.fitted(&field::forces(&battle.field()), 4));
-    battle.changes().iter().for_each(|changes| terminal.say(changes));
+    terminal.show(terminal.fitted(&field::forces(&battle.field()), RUN_ON_INDENT));
+    if let Some(changes) = battle.changes() {
+        terminal.say(changes);
+    }
     terminal.say(play.introduction(battle));
     terminal.say("Answer by number, word or square; or hint, board, help, quit. Every turn is saved.");
     if args.own_dice.is_some() {
@@ -106,7 +116,9 @@ fn conclude(terminal: &Terminal, args: &PlayArgs, battle: &OpenBattle, halt: Hal
         terminal.say(format_args!("\n{}", battle.verdict()));
     }
     terminal.say(format_args!("Saved as {}", saved.name));
-    saved.backup.iter().for_each(|backup| terminal.say(format_args!("The old file is kept as {backup}")));
+    if let Some(backup) = &saved.backup {
+        terminal.say(format_args!("The old file is kept as {backup}"));
+    }
     if halt != Halt::BattleOver {
         // Unbroken, so that it can be copied.
         terminal.show(format_args!("To go on: {}", console::clean(&command_to_resume(args, &saved.name))));
@@ -114,9 +126,17 @@ fn conclude(terminal: &Terminal, args: &PlayArgs, battle: &OpenBattle, halt: Hal
 }
 
 fn command_to_resume(args: &PlayArgs, saved: &FileName) -> String {
-    let mut words = vec![format!("boardless play {}", quoted(saved))];
-    words.extend(args.side.iter().map(|side| format!("--side {}", quoted(side))));
-    words.extend(args.own_dice.map(|whose| format!("--own-dice{}", if whose == OwnDice::Mine { "=mine" } else { "" })));
-    words.extend(args.fight.saving.in_place.then(|| "--in-place".to_owned()));
-    words.join(" ")
+    let mut command = format!("boardless play {}", quoted(saved));
+    for side in &args.side {
+        command += &format!(" --side {}", quoted(side));
+    }
+    match args.own_dice {
+        Some(OwnDice::All) => command += " --own-dice",
+        Some(OwnDice::Mine) => command += " --own-dice=mine",
+        None => {}
+    }
+    if args.fight.saving.in_place {
+        command += " --in-place";
+    }
+    command
 }

@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 
-use super::terminal::Terminal;
+use super::terminal::{RUN_ON_INDENT, Terminal};
 use crate::app::play::{Halt, News, Play, Prompt};
 use crate::app::{FieldView, OpenBattle};
 use crate::cli::console::clean;
@@ -26,31 +26,40 @@ struct Screen<'t> {
     shown: String,
 }
 
-/// Plays for so many turns, to the end, or until the player stops. `keep` is called between one turn and the next.
+/// Plays for so many turns, to the end, or until the player stops. `save` is called between one turn and the next.
 pub fn play(
     terminal: &Terminal,
     battle: &mut OpenBattle,
     play: &mut Play,
     turns: Option<u16>,
-    mut keep: impl FnMut(&mut OpenBattle),
+    mut save: impl FnMut(&mut OpenBattle),
 ) -> Halt {
     let mut screen = Screen { terminal, shown: String::new() };
-    let mut has_asked = false;
+    let mut has_shown_field = false;
     let opening = battle.field();
-    let first = battle.result(None).turns;
+    let turns_before = battle.result(None).turns;
     loop {
-        let left = turns.map_or(u16::MAX, |turns| turns - (battle.result(None).turns - first));
-        let halt = play.advance(battle, Some(left.min(1)), &mut |news| screen.tell(news, &opening));
-        if halt == Halt::TurnsDone && left > 1 {
-            keep(battle);
+        let turns_left = match turns {
+            Some(turns) => turns - (battle.result(None).turns - turns_before),
+            None => u16::MAX,
+        };
+        let halt = play.advance(battle, Some(turns_left.min(1)), &mut |news| screen.tell(news, &opening));
+        if halt == Halt::TurnsDone && turns_left > 1 {
+            save(battle);
             continue;
         }
-        let Some(prompt) = play.prompt(battle).filter(|_| play.shortage().is_none()) else { return halt };
-        // In the thick of a combat the field would push the dice off the screen.
-        if prompt.dice == 0 && (!std::mem::replace(&mut has_asked, true) || !prompt.is_in_combat) {
-            screen.show_if_changed(&prompt.field);
+
+        let Some(prompt) = play.prompt(battle) else { return halt };
+        if play.shortage().is_some() {
+            return halt;
         }
-        if screen.ask(&prompt, battle, play).is_none() {
+        // In the thick of a combat the field would push the dice off the screen.
+        if prompt.dice == 0 && (!has_shown_field || !prompt.is_in_combat) {
+            screen.show_if_changed(&prompt.field);
+            has_shown_field = true;
+        }
+        let is_answered = screen.ask(&prompt, battle, play);
+        if !is_answered {
             return halt;
         }
     }
@@ -65,6 +74,7 @@ impl Screen<'_> {
         }
     }
 
+    /// Gives whether the game is to go on.
     fn tell(&mut self, news: News, opening: &FieldView) -> bool {
         match news {
             News::Turn(heading, field) => {
@@ -82,17 +92,17 @@ impl Screen<'_> {
         self.terminal.carries_on()
     }
 
-    /// Asks until an answer is taken. `None` if the player stops.
-    fn ask(&mut self, prompt: &Prompt, battle: &mut OpenBattle, play: &mut Play) -> Option<()> {
+    /// Asks until an answer is taken. False if the player stops.
+    fn ask(&mut self, prompt: &Prompt, battle: &mut OpenBattle, play: &mut Play) -> bool {
         let terminal = self.terminal;
         let style = field::style_of(&prompt.field, prompt.side).bold();
         let lead = if prompt.dice > 0 { &prompt.question } else { &prompt.field.sides[prompt.side as usize] };
         self.offer(prompt);
         for _ in 0..MOST_WRONG {
-            let line = terminal.ask(style, lead)?;
+            let Some(line) = terminal.ask(style, lead) else { return false };
             // Only whole words, so that a slip for `stay` never stops the game.
             let taken = match line.to_lowercase().as_str() {
-                "quit" | "q" | "stop" | "exit" | "save" => return None,
+                "quit" | "q" | "stop" | "exit" | "save" => return false,
                 "back" | "undo" => play.undo(battle),
                 "hint" => Err(match play.hint(battle) {
                     Some(index) => format!("The expert would choose {}: {}.", index + 1, prompt.choices[index].text),
@@ -106,25 +116,30 @@ impl Screen<'_> {
                 "board" | "b" | "map" => {
                     self.shown.clear();
                     self.show_if_changed(&prompt.field);
-                    terminal.show(terminal.fitted(&field::forces(&prompt.field), 4));
+                    terminal.show(terminal.fitted(&field::forces(&prompt.field), RUN_ON_INDENT));
                     self.offer(prompt);
                     continue;
                 }
                 _ => play.answer(battle, &line),
             };
-            let Err(reply) = taken else { return Some(()) };
-            terminal.say(reply);
+            match taken {
+                Ok(()) => return true,
+                Err(reply) => terminal.say(reply),
+            }
         }
         terminal.say(format_args!("No choice was made in {MOST_WRONG} answers."));
-        None
+        false
     }
 
     fn offer(&self, Prompt { question, choices, .. }: &Prompt) {
-        let (terminal, Some(width)) = (self.terminal, choices.iter().map(|it| it.text.len()).max()) else { return };
+        /// What comes before a choice's meaning, besides its text: its number, and two gaps.
+        const NUMBER_AND_GAPS: usize = 3 + 2 + 2;
+        let terminal = self.terminal;
+        let Some(width) = choices.iter().map(|choice| choice.text.len()).max() else { return };
         terminal.show(format_args!("\n{BOLD}{}{BOLD:#}", terminal.fitted(&clean(question), 0)));
         for (number, choice) in (1..).zip(choices) {
             let line = format!("{number:>3}  {:width$}  {}", choice.text, clean(&choice.meaning));
-            terminal.show(terminal.fitted(line.trim_end(), width + 7));
+            terminal.show(terminal.fitted(line.trim_end(), width + NUMBER_AND_GAPS));
         }
     }
 }

@@ -14,6 +14,8 @@ use crate::cli::interrupt::on_interrupt;
 
 /// The rest of a longer line is dropped. A throw of the largest army fits.
 const LONGEST_LINE: u64 = 4096;
+/// The usual indent of a line that has been broken to fit the screen.
+pub const RUN_ON_INDENT: usize = 4;
 
 pub struct Terminal {
     /// `None` is the end of input, or a signal.
@@ -43,8 +45,10 @@ impl Terminal {
         .map_err(|why| unready(why.to_string()))?;
         // A read cannot be interrupted on every system, so it waits on a thread of its own.
         std::thread::Builder::new().spawn(move || pass_lines(&sender)).map_err(|why| unready(why.to_string()))?;
+
         let is_screen = if aside { std::io::stderr().is_terminal() } else { std::io::stdout().is_terminal() };
-        Ok(Self { lines, signalled, aside, is_screen, echoes: !(is_screen && std::io::stdin().is_terminal()) })
+        let shows_typing = is_screen && std::io::stdin().is_terminal();
+        Ok(Self { lines, signalled, aside, is_screen, echoes: !shows_typing })
     }
 
     /// False once a signal has come.
@@ -57,12 +61,14 @@ impl Terminal {
     }
 
     pub fn styled(&self, style: Style, text: impl Display) {
-        self.show(format_args!("{style}{}{style:#}", self.fitted(&clean(&text.to_string()), 4)));
+        let text = self.fitted(&clean(&text.to_string()), RUN_ON_INDENT);
+        self.show(format_args!("{style}{text}{style:#}"));
     }
 
     /// The text broken between words, with so much indent on each line that runs on.
     pub fn fitted(&self, text: &str, indent: usize) -> String {
-        let Some(width) = console::width().filter(|_| self.is_screen) else { return text.to_owned() };
+        let width = if self.is_screen { console::width() } else { None };
+        let Some(width) = width else { return text.to_owned() };
         let indent = " ".repeat(indent.min(width / 2));
         let options = textwrap::Options::new(width).subsequent_indent(&indent).break_words(false);
         let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
@@ -76,9 +82,14 @@ impl Terminal {
 
     /// The next answer, unless the game has been stopped.
     pub fn ask(&self, style: Style, prompt: &str) -> Option<String> {
-        self.carries_on().then_some(())?;
+        if !self.carries_on() {
+            return None;
+        }
         self.write(&format!("{style}{}>{style:#} ", clean(prompt)));
-        let line = self.lines.recv().ok().flatten().filter(|_| self.carries_on());
+        let line = match self.lines.recv() {
+            Ok(line) if self.carries_on() => line,
+            _ => None,
+        };
         if self.echoes || line.is_none() {
             self.say(line.as_deref().unwrap_or_default());
         }
@@ -93,17 +104,22 @@ impl Terminal {
     }
 }
 
+/// Sends each line of standard input, and then `None`.
 fn pass_lines(sender: &SyncSender<Option<String>>) {
     let mut input = std::io::stdin().lock();
     loop {
         let mut bytes = Vec::new();
         let read = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).unwrap_or(0);
+        if read == 0 {
+            let _ = sender.send(None);
+            return;
+        }
         if read as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
             let _ = input.skip_until(b'\n');
         }
         // PowerShell begins a pipe with a byte-order mark.
-        let line = (read > 0).then(|| String::from_utf8_lossy(&bytes).replace('\u{FEFF}', "").trim().to_owned());
-        if sender.send(line).is_err() || read == 0 {
+        let line = String::from_utf8_lossy(&bytes).replace('\u{FEFF}', "").trim().to_owned();
+        if sender.send(Some(line)).is_err() {
             return;
         }
     }
