@@ -26,8 +26,13 @@ impl CellRef {
         if !(1..=3).contains(&letters.len()) || !digits.bytes().all(|b| b.is_ascii_digit()) {
             return None;
         }
-        let col = letters.bytes().fold(0, |col, b| col * 26 + u32::from(b.to_ascii_uppercase() - b'A') + 1);
-        Some(Self::new(digits.parse::<u32>().ok()?.checked_sub(1)?, col - 1)).filter(|cell| cell.is_on_sheet())
+        let mut col_number = 0;
+        for letter in letters.bytes() {
+            col_number = col_number * 26 + u32::from(letter.to_ascii_uppercase() - b'A') + 1;
+        }
+        let row_number: u32 = digits.parse().ok()?;
+        let cell = Self::new(row_number.checked_sub(1)?, col_number - 1);
+        cell.is_on_sheet().then_some(cell)
     }
 
     pub(super) fn is_on_sheet(self) -> bool {
@@ -94,8 +99,9 @@ impl CellRange {
     }
 
     pub fn overlaps(self, other: Self) -> bool {
-        (self.first.row <= other.last.row && other.first.row <= self.last.row)
-            && (self.first.col <= other.last.col && other.first.col <= self.last.col)
+        let shares_rows = self.first.row <= other.last.row && other.first.row <= self.last.row;
+        let shares_cols = self.first.col <= other.last.col && other.first.col <= self.last.col;
+        shares_rows && shares_cols
     }
 
     /// The smallest block that holds both.

@@ -15,6 +15,9 @@ use super::strings::{SharedStrings, decode};
 use super::styles::Styles;
 use super::xml::Element;
 
+/// How many cells [`Book::top_cells`] gives.
+const TOP_CELLS: usize = 40;
+
 /// A sheet of one particular [`Book`]. Ids sort in the order of the tabs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SheetId(pub(super) usize);
@@ -93,9 +96,18 @@ impl Book {
         }
         let strings = SharedStrings::new(links.parts("sharedStrings").find(|part| package.has(part)));
         let caches = sheets.iter().map(|_| SheetCache::default()).collect();
-        let (styles, theme, number_formats) = Default::default();
-        let mut book =
-            Self { package, root, links, strings, sheets, names: Vec::new(), caches, styles, theme, number_formats };
+        let mut book = Self {
+            package,
+            root,
+            links,
+            strings,
+            sheets,
+            names: Vec::new(),
+            caches,
+            styles: OnceLock::new(),
+            theme: OnceLock::new(),
+            number_formats: OnceLock::new(),
+        };
         book.names = book.root.list("definedNames").iter().filter_map(|name| book.read_name(name)).collect();
         Ok(book)
     }
@@ -131,7 +143,8 @@ impl Book {
 
     /// Fills, borders, merges and geometry. Takes one pass over the whole sheet, the first time.
     pub fn look(&self, id: SheetId) -> Result<&SheetLook> {
-        self.caches[id.0].look.get_or_init(|| SheetLook::read(self, self.sheet(id))).as_ref().map_err(XlsxError::clone)
+        let look = self.caches[id.0].look.get_or_init(|| SheetLook::read(self, self.sheet(id)));
+        look.as_ref().map_err(XlsxError::clone)
     }
 
     /// Whether the sheet has shapes, pictures or charts. Reads neither the sheet nor the drawing.
@@ -144,14 +157,20 @@ impl Book {
     /// The sheet's shapes from back to front, with each member of a group as a shape of its own. Pictures in
     /// cells come last.
     pub fn shapes(&self, id: SheetId) -> Result<&[Shape]> {
-        let drawn = self.drawing(id)?.map_or(&[][..], |drawing| &drawing.shapes);
-        let all = self.caches[id.0].with_cell_pictures.get_or_init(|| in_cell::after(drawn, self, id));
-        Ok(all.as_ref().map_err(XlsxError::clone)?.as_deref().unwrap_or(drawn))
+        let drawn: &[Shape] = match self.drawing(id)? {
+            Some(drawing) => &drawing.shapes,
+            None => &[],
+        };
+        match self.caches[id.0].with_cell_pictures.get_or_init(|| in_cell::after(drawn, self, id)) {
+            Ok(Some(all)) => Ok(all),
+            Ok(None) => Ok(drawn),
+            Err(error) => Err(error.clone()),
+        }
     }
 
     /// The first few cells of a sheet, for telling what it is. None if it is damaged.
     pub fn top_cells(&self, id: SheetId) -> &[Cell] {
-        self.caches[id.0].top.get_or_init(|| self.first_cells(id, 40).unwrap_or_default())
+        self.caches[id.0].top.get_or_init(|| self.first_cells(id, TOP_CELLS).unwrap_or_default())
     }
 
     /// Notes cells that will be read again from the edited workbook. Their formulas keep their stored results, even
@@ -161,7 +180,8 @@ impl Book {
     }
 
     pub(super) fn is_relied_on(&self, id: SheetId, at: CellRef) -> bool {
-        self.caches[id.0].relied_on.lock().unwrap_or_else(PoisonError::into_inner).iter().any(|it| it.contains(at))
+        let blocks = self.caches[id.0].relied_on.lock().unwrap_or_else(PoisonError::into_inner);
+        blocks.iter().any(|block| block.contains(at))
     }
 
     /// The file, as it was read.
@@ -185,6 +205,11 @@ impl Book {
 
     pub(super) fn styles(&self) -> Result<&Styles> {
         self.styles.get_or_init(|| Styles::read(self)).as_ref().map_err(XlsxError::clone)
+    }
+
+    /// The content of the styles part, unless it is missing or damaged.
+    pub(super) fn styles_root(&self) -> Option<&Element> {
+        self.styles().ok()?.root()
     }
 
     pub(super) fn theme(&self) -> &Theme {
@@ -217,16 +242,17 @@ fn workbook_part(package: &Package) -> Result<String> {
 
 fn read_sheets(root: &Element, links: &Links) -> Vec<Sheet> {
     let by_id = links.by_id();
-    let read = |(index, element): (usize, &Element)| {
+    let mut sheets = Vec::new();
+    for (index, element) in root.list("sheets").iter().enumerate() {
         let link = element.get_prefixed("id").and_then(|id| by_id.get(&*id));
         let is_worksheet = link.is_some_and(|link| link_kind(link) == "worksheet");
-        Sheet {
+        sheets.push(Sheet {
             id: SheetId(index),
             name: decode(&element.get("name").unwrap_or_default()).into_owned(),
             hidden: element.get("state").is_some_and(|state| state != "visible"),
             kind: if is_worksheet { SheetKind::Worksheet } else { SheetKind::Other },
             part: link.map(|link| links.target(link)).unwrap_or_default(),
-        }
-    };
-    root.list("sheets").iter().enumerate().map(read).collect()
+        });
+    }
+    sheets
 }

@@ -14,9 +14,12 @@ use super::book::{Book, Sheet, SheetId, SheetKind};
 use super::error::{Result, XlsxError};
 use super::layout::Skim;
 use super::rows::{RowReader, SheetPiece};
+use super::strings::shared_index;
 
-/// How many filled cells [`Book::scan`] prepares at first. Each further stretch is eight times as long.
+/// How many filled cells [`Book::scan`] prepares at first.
 const FIRST_STRETCH: usize = 20_000;
+/// Each further stretch is so many times as long as the one before.
+const STRETCH_GROWTH: usize = 8;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum CellValue {
@@ -105,7 +108,11 @@ impl Book {
                 let mut reader = XlsxCellReader::new(xml, &strings, &[], &[], false).map_err(damaged)?;
                 for index in 0..stretch.len {
                     let Some(record) = reader.next_cell_with_formula().map_err(damaged)? else { break };
-                    if index >= seen && filled_cell(record).is_some_and(|cell| visit(cell).is_break()) {
+                    if index < seen {
+                        continue;
+                    }
+                    let Some(cell) = filled_cell(record) else { continue };
+                    if visit(cell).is_break() {
                         return Ok(());
                     }
                 }
@@ -113,7 +120,8 @@ impl Book {
             if stretch.is_whole_sheet {
                 return Ok(());
             }
-            (seen, filled) = (stretch.len, filled.saturating_mul(8));
+            seen = stretch.len;
+            filled = filled.saturating_mul(STRETCH_GROWTH);
         }
     }
 
@@ -123,21 +131,21 @@ impl Book {
             let mut rows = RowReader::new(parser)?;
             let mut stretch = Stretch::default();
             let mut skim = Skim::default();
-            while filled > 0 && !stretch.is_whole_sheet {
-                let piece = rows.next()?;
-                if let Some(SheetPiece::Row(_, row)) = &piece {
+            while filled > 0 {
+                let Some(piece) = rows.next()? else {
+                    stretch.is_whole_sheet = true;
+                    break;
+                };
+                if let SheetPiece::Row(_, row) = &piece {
                     stretch.len += row.all("c").count();
                     for cell in row.all("c").filter(|cell| !cell.children.is_empty()) {
                         filled = filled.saturating_sub(1);
-                        if let Some(index) = cell.child("v").filter(|_| cell.has("t", "s")) {
-                            stretch.strings.extend(index.text().trim().parse::<usize>());
+                        if let Some(index) = shared_index(cell) {
+                            stretch.strings.insert(index);
                         }
                     }
                 }
-                match piece {
-                    Some(piece) => skim.take(piece, self.number_formats()),
-                    None => stretch.is_whole_sheet = true,
-                }
+                skim.take(piece, self.number_formats());
             }
             if stretch.is_whole_sheet {
                 self.skimmed(sheet.id).get_or_init(|| skim);
@@ -148,13 +156,15 @@ impl Book {
 
     /// The strings near the top of every sheet: callers peek at each sheet in turn.
     fn opening_strings(&self) -> BTreeSet<usize> {
-        self.worksheets().flat_map(|sheet| self.stretch(sheet, FIRST_STRETCH)).flat_map(|s| s.strings).collect()
+        let stretches = self.worksheets().filter_map(|sheet| self.stretch(sheet, FIRST_STRETCH).ok());
+        stretches.flat_map(|stretch| stretch.strings).collect()
     }
 }
 
 fn filled_cell(XlsxCellFormula { pos, value, formula }: XlsxCellFormula<'_>) -> Option<Cell> {
     let value = match value {
-        DataRef::Empty => formula.as_ref().map(|_| CellValue::Uncalculated)?,
+        DataRef::Empty if formula.is_some() => CellValue::Uncalculated,
+        DataRef::Empty => return None,
         DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => CellValue::Text(text),
         DataRef::SharedString(text) => CellValue::Text(text.to_owned()),
         DataRef::Int(number) => CellValue::Number(number as f64),
@@ -165,5 +175,8 @@ fn filled_cell(XlsxCellFormula { pos, value, formula }: XlsxCellFormula<'_>) -> 
     };
     let is_blank = formula.is_none() && matches!(&value, CellValue::Text(text) if text.is_empty());
     let at = CellRef::new(pos.0, pos.1);
-    (!is_blank && at.is_on_sheet()).then_some(Cell { at, value, formula })
+    if is_blank || !at.is_on_sheet() {
+        return None;
+    }
+    Some(Cell { at, value, formula })
 }

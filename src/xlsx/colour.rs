@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::error::Result;
 use super::package::Package;
 use super::xml::Element;
 
@@ -17,7 +18,11 @@ impl Rgb {
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim().trim_start_matches('#');
         let is_hex = matches!(text.len(), 6 | 8) && text.bytes().all(|b| b.is_ascii_hexdigit());
-        u32::from_str_radix(text, 16).ok().filter(|_| is_hex).map(|argb| Self(argb & 0xFF_FFFF))
+        if !is_hex {
+            return None;
+        }
+        let argb = u32::from_str_radix(text, 16).ok()?;
+        Some(Self(argb & 0xFF_FFFF))
     }
 
     /// Red, green and blue.
@@ -26,12 +31,12 @@ impl Rgb {
         [r, g, b]
     }
 
-    fn to_unit(self) -> Channels {
+    fn to_fractions(self) -> Channels {
         self.channels().map(|channel| f64::from(channel) / 255.0)
     }
 
-    fn from_unit(unit: Channels) -> Self {
-        let [r, g, b] = unit.map(|channel| (channel * 255.0).round() as u8);
+    fn from_fractions(channels: Channels) -> Self {
+        let [r, g, b] = channels.map(|channel| (channel * 255.0).round() as u8);
         Self(u32::from_be_bytes([0, r, g, b]))
     }
 }
@@ -53,23 +58,29 @@ fn to_hsl([r, g, b]: Channels) -> Channels {
     if chroma < 1e-9 {
         return [0.0, 0.0, light];
     }
-    let sixths = match max {
-        _ if max == r => (g - b) / chroma,
-        _ if max == g => (b - r) / chroma + 2.0,
-        _ => (r - g) / chroma + 4.0,
+    let sixths = if max == r {
+        (g - b) / chroma
+    } else if max == g {
+        (b - r) / chroma + 2.0
+    } else {
+        (r - g) / chroma + 4.0
     };
-    [(sixths / 6.0).rem_euclid(1.0), chroma / (1.0 - (2.0 * light - 1.0).abs()), light]
+    let hue = (sixths / 6.0).rem_euclid(1.0);
+    let saturation = chroma / (1.0 - (2.0 * light - 1.0).abs());
+    [hue, saturation, light]
 }
 
 fn from_hsl([hue, saturation, light]: Channels) -> Channels {
     let light = light.clamp(0.0, 1.0);
     let reach = saturation.clamp(0.0, 1.0) * light.min(1.0 - light);
-    [0.0, 8.0, 4.0].map(|n| {
-        let k = (n + hue * 12.0).rem_euclid(12.0);
-        light - reach * (k - 3.0).min(9.0 - k).clamp(-1.0, 1.0)
+    // Red, green and blue follow one curve, each from its own twelfth of the colour wheel.
+    [0.0, 8.0, 4.0].map(|start| {
+        let twelfths = (start + hue * 12.0).rem_euclid(12.0);
+        light - reach * (twelfths - 3.0).min(9.0 - twelfths).clamp(-1.0, 1.0)
     })
 }
 
+/// Takes sRGB's gamma out of a channel.
 fn to_linear(c: f64) -> f64 {
     if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) }
 }
@@ -80,9 +91,16 @@ fn from_linear(c: f64) -> f64 {
 
 /// A share, written as `75000` or in strict files as `75%`.
 pub(super) fn share(element: &Element, key: &str) -> Option<f64> {
-    let percent = || Some(element.get(key)?.strip_suffix('%')?.parse::<f64>().ok()? / 100.0);
-    element.real(key).map(|n| n / 100_000.0).or_else(percent).filter(|n| n.is_finite())
+    let share = match element.real(key) {
+        Some(units) => units / UNITS_PER_WHOLE,
+        None => element.get(key)?.strip_suffix('%')?.parse::<f64>().ok()? / 100.0,
+    };
+    share.is_finite().then_some(share)
 }
+
+const UNITS_PER_WHOLE: f64 = 100_000.0;
+/// A hue is an angle, in sixty-thousandths of a degree.
+const UNITS_PER_TURN: f64 = 21_600_000.0;
 
 /// The theme's colours in the order by which cells number them.
 const SLOTS: [&str; 12] =
@@ -92,6 +110,7 @@ const SLOTS: [&str; 12] =
 const OFFICE: [u32; 12] =
     [0xFFFFFF, 0, 0xEEECE1, 0x1F497D, 0x4F81BD, 0xC0504D, 0x9BBB59, 0x8064A2, 0x4BACC6, 0xF79646, 0x0000FF, 0x800080];
 
+/// The palette of old workbooks, then the system's own foreground and background.
 #[rustfmt::skip]
 const INDEXED: [u32; 66] = [
     0x000000, 0xFFFFFF, 0xFF0000, 0x00FF00, 0x0000FF, 0xFFFF00, 0xFF00FF, 0x00FFFF,
@@ -111,18 +130,10 @@ impl Theme {
     /// A theme that is missing or damaged gives way to the default one, as it does in Excel.
     pub fn read(package: &Package, part: Option<String>) -> Self {
         let mut theme = Self(OFFICE.map(Rgb));
-        let scheme = part.and_then(|part| {
-            let scheme = package.stream(&part, |parser| {
-                loop {
-                    if let Some(scheme) = parser.open()?.filter(|element| element.is("clrScheme")) {
-                        return parser.finish(scheme);
-                    }
-                }
-            });
-            scheme.ok()
-        });
+        let Some(part) = part else { return theme };
+        let Ok(scheme) = colour_scheme(package, &part) else { return theme };
         for (index, slot) in SLOTS.iter().enumerate() {
-            if let Some(colour) = scheme.as_ref().and_then(|scheme| theme.drawn(scheme.child(slot)?)) {
+            if let Some(colour) = scheme.child(slot).and_then(|holder| theme.drawn(holder)) {
                 theme.0[index] = colour;
             }
         }
@@ -132,22 +143,22 @@ impl Theme {
     /// The colour that a DrawingML element such as `solidFill` holds; none if it is wholly transparent.
     pub fn drawn(&self, holder: &Element) -> Option<Rgb> {
         let colour = holder.children.iter().find(|child| child.name().ends_with("Clr"))?;
-        let mut unit = self.base(colour)?;
+        let mut channels = self.base(colour)?;
         for change in &colour.children {
             let by = share(change, "val").unwrap_or(1.0);
-            let [h, s, l] = to_hsl(unit);
-            unit = match change.name() {
+            let [hue, saturation, light] = to_hsl(channels);
+            channels = match change.name() {
                 "alpha" if by <= 0.0 => return None,
-                "lumMod" => from_hsl([h, s, l * by]),
-                "lumOff" => from_hsl([h, s, l + by]),
-                "satMod" => from_hsl([h, s * by, l]),
-                "satOff" => from_hsl([h, s + by, l]),
-                "shade" => unit.map(|c| from_linear(to_linear(c) * by)),
-                "tint" => unit.map(|c| from_linear(to_linear(c) * by + 1.0 - by)),
-                _ => unit,
+                "lumMod" => from_hsl([hue, saturation, light * by]),
+                "lumOff" => from_hsl([hue, saturation, light + by]),
+                "satMod" => from_hsl([hue, saturation * by, light]),
+                "satOff" => from_hsl([hue, saturation + by, light]),
+                "shade" => channels.map(|c| from_linear(to_linear(c) * by)),
+                "tint" => channels.map(|c| from_linear(to_linear(c) * by + 1.0 - by)),
+                _ => channels,
             };
         }
-        Some(Rgb::from_unit(unit))
+        Some(Rgb::from_fractions(channels))
     }
 
     fn base(&self, colour: &Element) -> Option<Channels> {
@@ -168,20 +179,35 @@ impl Theme {
                 return Some([share(colour, "r")?, share(colour, "g")?, share(colour, "b")?].map(from_linear));
             }
             "hslClr" => {
-                let hue = colour.real("hue")? / 21_600_000.0;
+                let hue = colour.real("hue")? / UNITS_PER_TURN;
                 return Some(from_hsl([hue, share(colour, "sat")?, share(colour, "lum")?]));
             }
             _ => return None,
         };
-        Some(rgb.to_unit())
+        Some(rgb.to_fractions())
     }
+}
+
+/// A theme's `clrScheme`. Reading stops there, and fails at the end of a part that has none.
+fn colour_scheme(package: &Package, part: &str) -> Result<Element> {
+    package.stream(part, |parser| {
+        loop {
+            if let Some(element) = parser.open()?
+                && element.is("clrScheme")
+            {
+                return parser.finish(element);
+            }
+        }
+    })
 }
 
 /// The preset names are those of SVG, with `dk`, `lt` and `med` as short forms.
 fn preset(name: &str) -> Option<Rgb> {
     let mut name = name.to_ascii_lowercase();
     for (short, long) in [("dk", "dark"), ("lt", "light"), ("med", "medium")] {
-        if let Some(rest) = name.strip_prefix(short).filter(|_| !name.starts_with(long)) {
+        if let Some(rest) = name.strip_prefix(short)
+            && !name.starts_with(long)
+        {
             name = format!("{long}{rest}");
         }
     }
@@ -198,9 +224,13 @@ pub(super) fn of_cell<'a>(colour: &Element, palette: &[Element], theme: impl FnO
         rgb
     } else {
         let index: usize = colour.number("indexed")?;
-        palette.get(index).and_then(rgb_of).or(INDEXED.get(index).copied().map(Rgb))?
+        match palette.get(index).and_then(rgb_of) {
+            Some(own) => own,
+            None => Rgb(*INDEXED.get(index)?),
+        }
     };
     let Some(tint) = colour.real("tint") else { return Some(base) };
-    let [h, s, l] = to_hsl(base.to_unit());
-    Some(Rgb::from_unit(from_hsl([h, s, if tint < 0.0 { l * (1.0 + tint) } else { l * (1.0 - tint) + tint }])))
+    let [hue, saturation, light] = to_hsl(base.to_fractions());
+    let light = if tint < 0.0 { light * (1.0 + tint) } else { light * (1.0 - tint) + tint };
+    Some(Rgb::from_fractions(from_hsl([hue, saturation, light])))
 }

@@ -21,10 +21,11 @@ impl ConditionalFormat {
                 return;
             }
             let ranges = areas(block).unwrap_or_default();
-            rules.extend(block.all("cfRule").map(|rule| Self {
-                ranges: ranges.clone(),
-                formulas: rule.all("formula").chain(rule.all("f")).map(|it| it.text().into_owned()).collect(),
-            }));
+            for rule in block.all("cfRule") {
+                let formulas = rule.all("formula").chain(rule.all("f"));
+                let formulas = formulas.map(|formula| formula.text().into_owned()).collect();
+                rules.push(Self { ranges: ranges.clone(), formulas });
+            }
         });
         rules
     }
@@ -36,12 +37,12 @@ impl ConditionalFormat {
 
     /// Whether it names any cell outside this block.
     pub fn looks_beyond(&self, block: CellRange) -> bool {
-        let is_beyond = |(_, term): (_, Term)| match term {
+        let is_beyond = |term: Term| match term {
             Term::Cells(sheet, cells) => sheet.is_some() || cells.block().union(block) != block,
             Term::Name(name) => !["TRUE", "FALSE"].contains(&name) && name.parse::<f64>().is_err(),
             Term::Column => true,
             Term::Function(_) => false,
         };
-        self.formulas.iter().flat_map(|formula| terms(formula)).any(is_beyond)
+        self.formulas.iter().flat_map(|formula| terms(formula)).any(|(_, term)| is_beyond(term))
     }
 }

@@ -4,6 +4,8 @@ pub const MAX_FILE_BYTES: u64 = 100 * 1024 * 1024;
 pub(super) const MAX_PART_BYTES: u64 = 256 * 1024 * 1024;
 pub(super) const MAX_DEPTH: usize = 256;
 
+/// How much of a part's name, or of the reason why it is damaged, a message quotes.
+const MAX_QUOTED_CHARS: usize = 160;
 const SAVE_AS: &str = "use File > Save As and choose Excel Workbook (.xlsx)";
 
 /// A message follows the workbook's name: `hemlock.xlsx: this file is empty. ...`.
@@ -53,7 +55,7 @@ impl XlsxError {
 
     pub(super) fn damaged(part: &str, why: impl ToString) -> Self {
         // The reason may quote the file, which must not be able to flood or steer a terminal.
-        let tidy = |text: &str| text.chars().filter(|c| !c.is_control()).take(160).collect();
+        let tidy = |text: &str| text.chars().filter(|c| !c.is_control()).take(MAX_QUOTED_CHARS).collect();
         Self::Damaged { part: tidy(part), why: tidy(&why.to_string()) }
     }
 }

@@ -37,34 +37,83 @@ pub(super) enum Term<'f> {
     Column,
 }
 
-impl ReferenceCorner {
-    fn parse(word: &str) -> Option<Self> {
-        let bare = word.strip_prefix('$').unwrap_or(word);
-        let letters = bare.bytes().take_while(u8::is_ascii_alphabetic).count();
-        let (col, row) = word.split_at(if letters == 0 { 0 } else { word.len() - bare.len() + letters });
-        let cell =
-            CellRef::parse(&[if col.is_empty() { "A" } else { col }, if row.is_empty() { "1" } else { row }].concat())?;
-        let line =
-            |text: &str, index| (!text.is_empty()).then(|| RowOrColumn { index, is_fixed: text.starts_with('$') });
-        (!word.is_empty()).then(|| Self { row: line(row, cell.row), col: line(col, cell.col) })
+impl RowOrColumn {
+    /// `text` is the letters or the digits of a reference, which may lack either.
+    fn spelt(text: &str, index: u32) -> Option<Self> {
+        if text.is_empty() { None } else { Some(Self { index, is_fixed: text.starts_with('$') }) }
     }
 
+    fn sign(self) -> &'static str {
+        if self.is_fixed { "$" } else { "" }
+    }
+
+    fn copied(self, from: u32, to: u32, last: u32) -> Self {
+        if self.is_fixed {
+            return self;
+        }
+        // A sheet's numbers of rows and of columns are powers of two, so masking with the last one wraps round.
+        Self { index: self.index.wrapping_add(to).wrapping_sub(from) & last, ..self }
+    }
+}
+
+impl ReferenceCorner {
+    fn parse(word: &str) -> Option<Self> {
+        if word.is_empty() {
+            return None;
+        }
+        let bare = word.strip_prefix('$').unwrap_or(word);
+        let letters = bare.bytes().take_while(u8::is_ascii_alphabetic).count();
+        let col_len = if letters == 0 { 0 } else { word.len() - bare.len() + letters };
+        let (col, row) = word.split_at(col_len);
+
+        let col_or_first = if col.is_empty() { "A" } else { col };
+        let row_or_first = if row.is_empty() { "1" } else { row };
+        let cell = CellRef::parse(&[col_or_first, row_or_first].concat())?;
+        Some(Self { row: RowOrColumn::spelt(row, cell.row), col: RowOrColumn::spelt(col, cell.col) })
+    }
+
+    fn is_cell(self) -> bool {
+        self.row.is_some() && self.col.is_some()
+    }
+
+    /// Whether both are cells, both rows or both columns.
+    fn is_like(self, other: Self) -> bool {
+        self.row.is_some() == other.row.is_some() && self.col.is_some() == other.col.is_some()
+    }
+
+    /// Whether it has a row, and one without a `$`.
+    pub fn has_relative_row(self) -> bool {
+        self.row.is_some_and(|row| !row.is_fixed)
+    }
+
+    /// Its cell, with any row or column that it lacks taken from `otherwise`.
     fn cell(self, otherwise: CellRef) -> CellRef {
-        CellRef::new(self.row.map_or(otherwise.row, |it| it.index), self.col.map_or(otherwise.col, |it| it.index))
+        let row = self.row.map_or(otherwise.row, |row| row.index);
+        let col = self.col.map_or(otherwise.col, |col| col.index);
+        CellRef::new(row, col)
     }
 
     fn at(self, cell: CellRef) -> Self {
-        let line = |line: Option<RowOrColumn>, index| line.map(|line| RowOrColumn { index, ..line });
-        Self { row: line(self.row, cell.row), col: line(self.col, cell.col) }
+        Self {
+            row: self.row.map(|row| RowOrColumn { index: cell.row, ..row }),
+            col: self.col.map(|col| RowOrColumn { index: cell.col, ..col }),
+        }
+    }
+
+    fn copied(self, from: CellRef, to: CellRef) -> Self {
+        Self {
+            row: self.row.map(|row| row.copied(from.row, to.row, CellRef::LAST.row)),
+            col: self.col.map(|col| col.copied(from.col, to.col, CellRef::LAST.col)),
+        }
     }
 
     fn write(self, out: &mut String) {
-        let sign = |line: RowOrColumn| if line.is_fixed { "$" } else { "" };
         if let Some(col) = self.col {
-            out.extend([sign(col), CellRef::new(0, col.index).to_string().trim_end_matches('1')]);
+            let top_cell = CellRef::new(0, col.index).to_string();
+            out.extend([col.sign(), top_cell.trim_end_matches('1')]);
         }
         if let Some(row) = self.row {
-            let _ = write!(out, "{}{}", sign(row), row.index + 1);
+            let _ = write!(out, "{}{}", row.sign(), row.index + 1);
         }
     }
 }
@@ -84,15 +133,7 @@ impl Reference {
 
     /// As it reads when its formula is copied from one cell to another. Like Excel's, it wraps round the sheet.
     pub fn copied(self, from: CellRef, to: CellRef) -> Self {
-        let line = |line: Option<RowOrColumn>, from: u32, to: u32, last: u32| {
-            let index = |it: RowOrColumn| it.index.wrapping_add(to).wrapping_sub(from) & last;
-            line.map(|it| if it.is_fixed { it } else { RowOrColumn { index: index(it), ..it } })
-        };
-        let corner = |it: ReferenceCorner| ReferenceCorner {
-            row: line(it.row, from.row, to.row, CellRef::LAST.row),
-            col: line(it.col, from.col, to.col, CellRef::LAST.col),
-        };
-        Self { first: corner(self.first), last: self.last.map(corner) }
+        Self { first: self.first.copied(from, to), last: self.last.map(|last| last.copied(from, to)) }
     }
 }
 
@@ -123,8 +164,22 @@ pub(super) fn rewrite(formula: &str, mut change: impl FnMut(Option<&str>, Refere
 
 /// The blocks that a formula names on its own sheet.
 pub fn blocks_named(formula: &str) -> Vec<CellRange> {
-    let own = |(_, term)| if let Term::Cells(None, reference) = term { Some(reference.block()) } else { None };
-    terms(formula).into_iter().filter_map(own).collect()
+    let mut blocks = Vec::new();
+    for (_, term) in terms(formula) {
+        if let Term::Cells(None, reference) = term {
+            blocks.push(reference.block());
+        }
+    }
+    blocks
+}
+
+/// What a stretch of a formula turns out to be.
+enum FormulaToken<'f> {
+    Term(Term<'f>),
+    /// A sheet's name and its `!`, for the reference that follows.
+    Sheet(String),
+    /// A string, an operator or the like.
+    Other,
 }
 
 /// Each term with its place in the text. That of a reference leaves out its sheet.
@@ -133,57 +188,75 @@ pub(super) fn terms(formula: &str) -> Vec<(Range<usize>, Term<'_>)> {
     let mut at = 0;
     let mut sheet = None;
     while let Some(first) = formula[at..].chars().next() {
-        let rest = &formula[at..];
-        let named = sheet.take();
-        let mut len = match first {
-            '"' | '\'' => quoted(rest, first),
-            // The brackets before a sheet's name stand for another workbook.
-            '[' => bracketed(rest) + word(&rest[bracketed(rest)..]).len(),
-            '#' => 1 + word(&rest[1..]).len(),
-            _ => word(rest).len().max(first.len_utf8()),
-        };
-        let (text, after) = rest.split_at(len);
-        let second = after.strip_prefix(':').map(word).unwrap_or_default();
-        let after_second = after.get(1 + second.len()..).unwrap_or_default();
-        let term = if after.starts_with('!') {
-            let bare = text.strip_prefix('\'').and_then(|it| it.strip_suffix('\''));
-            (sheet, len) = (Some(bare.map_or_else(|| text.to_owned(), |it| it.replace("''", "'"))), len + 1);
-            None
-        } else if first == '[' {
-            Some(Term::Column)
-        } else if word(text).is_empty() {
-            None
-        } else if after.starts_with('(') {
-            Some(Term::Function(text))
-        } else if after.starts_with('[') {
-            len += bracketed(after);
-            Some(Term::Name(text))
-        } else {
-            let last = ReferenceCorner::parse(second).filter(|_| !after_second.starts_with(['(', '[', '!']));
-            let kind = |corner: ReferenceCorner| (corner.row.is_some(), corner.col.is_some());
-            match (ReferenceCorner::parse(text), last) {
-                (Some(first), Some(last)) if kind(first) == kind(last) => {
-                    len += 1 + second.len();
-                    Some(Term::Cells(named, Reference { first, last: Some(last) }))
-                }
-                (Some(first), _) if kind(first) == (true, true) => {
-                    Some(Term::Cells(named, Reference { first, last: None }))
-                }
-                // `Jan:Mar!B2` is of several sheets, and so of none that can be named.
-                _ if !second.is_empty() && after_second.starts_with('!') => {
-                    len += 2 + second.len();
-                    sheet = Some(rest[..len - 1].to_owned());
-                    None
-                }
-                _ => Some(Term::Name(text)),
-            }
-        };
-        terms.extend(term.map(|term| (at..at + len, term)));
+        let (token, len) = token(&formula[at..], first, sheet.take());
+        match token {
+            FormulaToken::Term(term) => terms.push((at..at + len, term)),
+            FormulaToken::Sheet(name) => sheet = Some(name),
+            FormulaToken::Other => {}
+        }
         at += len;
     }
     terms
 }
 
+/// The token that `rest` starts with, and its length. `first` is its first character, and `sheet` any that was named
+/// just before it.
+fn token(rest: &str, first: char, sheet: Option<String>) -> (FormulaToken<'_>, usize) {
+    let len = match first {
+        '"' | '\'' => quoted(rest, first),
+        // The brackets before a sheet's name stand for another workbook.
+        '[' => bracketed(rest) + word(&rest[bracketed(rest)..]).len(),
+        '#' => 1 + word(&rest[1..]).len(),
+        _ => word(rest).len().max(first.len_utf8()),
+    };
+    let (text, after) = rest.split_at(len);
+    if after.starts_with('!') {
+        (FormulaToken::Sheet(unquoted(text)), len + 1)
+    } else if first == '[' {
+        (FormulaToken::Term(Term::Column), len)
+    } else if word(text).is_empty() {
+        (FormulaToken::Other, len)
+    } else if after.starts_with('(') {
+        (FormulaToken::Term(Term::Function(text)), len)
+    } else if after.starts_with('[') {
+        (FormulaToken::Term(Term::Name(text)), len + bracketed(after))
+    } else {
+        reference_or_name(text, after, sheet)
+    }
+}
+
+/// The token that starts with the word `text`, and its length. It may take in a colon and a word from `after`.
+fn reference_or_name<'f>(text: &'f str, after: &str, sheet: Option<String>) -> (FormulaToken<'f>, usize) {
+    let second = after.strip_prefix(':').map(word).unwrap_or_default();
+    let after_second = after.get(1 + second.len()..).unwrap_or_default();
+    let len_of_both = text.len() + 1 + second.len();
+
+    // A function, a table or a sheet may be spelt like a cell.
+    let last = if after_second.starts_with(['(', '[', '!']) { None } else { ReferenceCorner::parse(second) };
+    match (ReferenceCorner::parse(text), last) {
+        (Some(first), Some(last)) if first.is_like(last) => {
+            (FormulaToken::Term(Term::Cells(sheet, Reference { first, last: Some(last) })), len_of_both)
+        }
+        (Some(first), _) if first.is_cell() => {
+            (FormulaToken::Term(Term::Cells(sheet, Reference { first, last: None })), text.len())
+        }
+        // `Jan:Mar!B2` is of several sheets, and so of none that can be named.
+        _ if !second.is_empty() && after_second.starts_with('!') => {
+            (FormulaToken::Sheet([text, ":", second].concat()), len_of_both + 1)
+        }
+        _ => (FormulaToken::Term(Term::Name(text)), text.len()),
+    }
+}
+
+/// A sheet's name without any apostrophes round it.
+fn unquoted(name: &str) -> String {
+    match name.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
+        Some(inside) => inside.replace("''", "'"),
+        None => name.to_owned(),
+    }
+}
+
+/// The name, number or address that `text` starts with; or nothing.
 fn word(text: &str) -> &str {
     let is_part = |c: char| c.is_ascii_alphanumeric() || !c.is_ascii() || "_.$\\?".contains(c);
     &text[..text.find(|c| !is_part(c)).unwrap_or(text.len())]
@@ -204,7 +277,9 @@ fn bracketed(text: &str) -> usize {
     let mut characters = text.char_indices();
     while let Some((at, character)) = characters.next() {
         match character {
-            '\'' => drop(characters.next()),
+            '\'' => {
+                characters.next();
+            }
             '[' => depth += 1,
             ']' if depth == 1 => return at + 1,
             ']' => depth -= 1,

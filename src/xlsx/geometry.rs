@@ -116,8 +116,10 @@ impl Axis {
     pub fn locate(&self, distance: Emu) -> (u32, Emu) {
         let distance = distance.max(0);
         let run = self.runs[self.runs.partition_point(|run| run.start <= distance).saturating_sub(1)];
-        let index = (Emu::from(run.first) + (distance - run.start) / run.size.max(1)).min(self.last.into()) as u32;
-        (index, (distance - self.start(index)).min(self.size(index)))
+        let steps_into_run = (distance - run.start) / run.size.max(1);
+        let index = (Emu::from(run.first) + steps_into_run).min(self.last.into()) as u32;
+        let offset = (distance - self.start(index)).min(self.size(index));
+        (index, offset)
     }
 }
 
@@ -146,6 +148,8 @@ impl Geometry {
 
     /// The cell under a point, or the nearest if the point is off the sheet.
     pub fn cell_at(&self, point: Point) -> CellRef {
-        CellRef::new(self.rows.locate(point.y).0, self.cols.locate(point.x).0)
+        let (row, _) = self.rows.locate(point.y);
+        let (col, _) = self.cols.locate(point.x);
+        CellRef::new(row, col)
     }
 }

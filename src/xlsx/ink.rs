@@ -3,7 +3,7 @@
 use super::address::CellRef;
 use super::book::{Book, SheetId};
 use super::colour::Rgb;
-use super::strings::decode;
+use super::strings::{decode, shared_index, words_of_run};
 use super::xml::Element;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub(super) fn is_struck(font: &Element) -> bool {
 
 /// What the pass over a sheet keeps of a cell with something in it.
 #[derive(Debug, Clone)]
-pub(super) struct Inscription {
+pub(super) struct InkSource {
     font: Ink,
     string: StoredText,
 }
@@ -38,12 +38,11 @@ enum StoredText {
     Inline(Box<Element>),
 }
 
-impl Inscription {
+impl InkSource {
     pub fn of(cell: &Element, font: Ink) -> Self {
-        let shared = || cell.child("v").filter(|_| cell.has("t", "s"))?.text().trim().parse().ok();
-        let string = match cell.child("is").filter(|string| string.child("r").is_some()) {
-            Some(string) => StoredText::Inline(Box::new(string.clone())),
-            None => shared().map_or(StoredText::Plain, StoredText::Shared),
+        let string = match cell.child("is") {
+            Some(inline) if inline.child("r").is_some() => StoredText::Inline(Box::new(inline.clone())),
+            _ => shared_index(cell).map_or(StoredText::Plain, StoredText::Shared),
         };
         Self { font, string }
     }
@@ -60,20 +59,21 @@ pub struct Inks {
 impl Inks {
     /// An ink for each letter of the text that is not white space, and as many more as are asked for.
     pub fn letters(&self) -> impl Iterator<Item = Ink> {
-        self.runs.iter().flat_map(|&(length, ink)| std::iter::repeat_n(ink, length)).chain(std::iter::repeat(self.font))
+        let in_runs = self.runs.iter().flat_map(|&(length, ink)| std::iter::repeat_n(ink, length));
+        in_runs.chain(std::iter::repeat(self.font))
     }
 }
 
 impl Book {
     /// Whether any cell may be crossed out as a whole. It reads no sheet.
     pub fn has_struck_font(&self) -> bool {
-        let root = self.styles().ok().and_then(|styles| styles.part.as_ref());
-        root.is_some_and(|(_, root)| root.list("fonts").iter().any(is_struck))
+        let Some(root) = self.styles_root() else { return false };
+        root.list("fonts").iter().any(is_struck)
     }
 
     /// The inks of a cell whose value has been read. Conditional formats are not worked out.
     pub fn inks(&self, id: SheetId, at: CellRef) -> Inks {
-        let Some(Inscription { font, string }) = self.look(id).ok().and_then(|look| look.inscription(at)) else {
+        let Some(InkSource { font, string }) = self.look(id).ok().and_then(|look| look.ink_source(at)) else {
             return Inks::default();
         };
         let string = match string {
@@ -81,12 +81,16 @@ impl Book {
             StoredText::Shared(index) => self.strings.runs(*index),
             StoredText::Inline(string) => Some(Element::clone(string)),
         };
+        let Some(string) = string else { return Inks { font: *font, runs: Vec::new() } };
+
         let colour = |colour: &Element| self.styles().ok()?.colour(colour, self);
-        let run = |run: &Element| {
-            let words = if run.is("t") { run } else { run.child("t").filter(|_| run.is("r"))? };
+        let mut runs = Vec::new();
+        for run in &string.children {
+            let Some(words) = words_of_run(run) else { continue };
             let length = decode(&words.text()).chars().filter(|letter| !letter.is_whitespace()).count();
-            Some((length, run.child("rPr").map_or(*font, |own| Ink::of(own, colour))))
-        };
-        Inks { font: *font, runs: string.iter().flat_map(|string| &string.children).filter_map(run).collect() }
+            let ink = run.child("rPr").map_or(*font, |own| Ink::of(own, colour));
+            runs.push((length, ink));
+        }
+        Inks { font: *font, runs }
     }
 }

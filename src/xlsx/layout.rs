@@ -23,17 +23,26 @@ pub(super) struct Skim {
 
 impl Skim {
     pub fn take(&mut self, piece: SheetPiece, formats: &[Option<NumberFormat>]) {
-        let (index, row) = match piece {
-            SheetPiece::Row(index, row) => (index, row),
-            SheetPiece::Section(section) => return self.sections.push(section),
-            SheetPiece::RowsStart(_) | SheetPiece::RowsEnd => return,
-        };
-        for formula in row.children.iter().filter_map(|cell| cell.children.first()).filter(|it| it.is("f")) {
+        match piece {
+            SheetPiece::Row(index, row) => self.take_row(index, &row, formats),
+            SheetPiece::Section(section) => self.sections.push(section),
+            SheetPiece::RowsStart(_) | SheetPiece::RowsEnd => {}
+        }
+    }
+
+    fn take_row(&mut self, index: u32, row: &Element, formats: &[Option<NumberFormat>]) {
+        // A formula comes before its cell's value.
+        let first_children = row.children.iter().filter_map(|cell| cell.children.first());
+        for formula in first_children.filter(|child| child.is("f")) {
             self.has_formulas = true;
-            self.arrays.extend(block_of(formula).filter(|_| !formula.has("t", "shared")));
+            if let Some(block) = block_of(formula)
+                && !formula.has("t", "shared")
+            {
+                self.arrays.push(block);
+            }
         }
         if !formats.is_empty() {
-            for (col, cell) in cells_of(&row) {
+            for (col, cell) in cells_of(row) {
                 let format = cell.number("s").unwrap_or(0);
                 if matches!(formats.get(format), Some(Some(_))) {
                     self.numbers.insert(CellRef::new(index, col), format);
@@ -50,8 +59,12 @@ pub(super) fn block_of(element: &Element) -> Option<CellRange> {
 
 /// The cells that a rule is for. Newer kinds of rule keep them in a child.
 pub(super) fn areas(rule: &Element) -> Option<Vec<CellRange>> {
-    let text = rule.get("sqref").or_else(|| Some(rule.child("sqref")?.text()))?;
-    text.split_whitespace().map(CellRange::parse).collect::<Option<Vec<_>>>().filter(|blocks| !blocks.is_empty())
+    let text = match rule.get("sqref") {
+        Some(text) => text,
+        None => rule.child("sqref")?.text(),
+    };
+    let blocks: Vec<CellRange> = text.split_whitespace().map(CellRange::parse).collect::<Option<_>>()?;
+    if blocks.is_empty() { None } else { Some(blocks) }
 }
 
 /// What Insert > Table makes.
@@ -108,7 +121,9 @@ impl Book {
             layout.is_sorted |= table.find("sortState").is_some();
             layout.tables.extend(ExcelTable::read(&table));
         }
-        parts("comments").for_each(|it| layout.remarks.extend(it.list("commentList").iter().filter_map(block_of)));
+        for comments in parts("comments") {
+            layout.remarks.extend(comments.list("commentList").iter().filter_map(block_of));
+        }
         for drawing in parts("drawing") {
             layout.drawings.extend(drawing.children.iter().filter_map(|anchor| anchor_cell(anchor.find("from")?)));
         }
@@ -117,7 +132,8 @@ impl Book {
 
     /// The format of a cell's number, if it is one that matters.
     fn number_format(&self, id: SheetId, at: CellRef) -> Option<&NumberFormat> {
-        self.number_formats().get(*self.skim(id).ok()?.numbers.get(&at)?)?.as_ref()
+        let format = *self.skim(id).ok()?.numbers.get(&at)?;
+        self.number_formats().get(format)?.as_ref()
     }
 
     /// Whether a cell shows its number as a percentage, so that 1 reads `100%`.
@@ -129,15 +145,16 @@ impl Book {
     pub fn shown(&self, id: SheetId, cell: &Cell) -> Option<(NumberFormat, String)> {
         let CellValue::Number(number) = cell.value else { return None };
         let format = self.number_format(id, cell.at)?;
-        let text = format.show(number, self.root.child("workbookPr").is_some_and(|it| it.flag("date1904")))?;
+        let from_1904 = self.root.child("workbookPr").is_some_and(|properties| properties.flag("date1904"));
+        let text = format.show(number, from_1904)?;
         Some((format.clone(), text))
     }
 
     /// Empty if no cell format has one.
     pub(super) fn number_formats(&self) -> &[Option<NumberFormat>] {
         self.number_formats.get_or_init(|| {
-            let all = self.styles().ok().and_then(|it| it.part.as_ref()).map(|(_, root)| NumberFormat::all(root));
-            all.filter(|all| all.iter().any(Option::is_some)).unwrap_or_default()
+            let all = self.styles_root().map(NumberFormat::all).unwrap_or_default();
+            if all.iter().any(Option::is_some) { all } else { Vec::new() }
         })
     }
 

@@ -8,11 +8,18 @@ use super::conditional::ConditionalFormat;
 use super::drawing::in_cell::Pointer;
 use super::error::Result;
 use super::geometry::{Axis, EMU_PER_PIXEL, EMU_PER_POINT, Emu, Geometry, emu};
-use super::ink::{Ink, Inscription};
+use super::ink::{Ink, InkSource};
+use super::layout::block_of;
 use super::rows::{RowReader, SheetPiece, cells_of};
 use super::styles::CellLook;
 use super::xml::Element;
 use crate::sorting::ColdSort;
+
+/// The height of a row, unless its sheet says otherwise.
+pub(super) const DEFAULT_ROW_POINTS: f64 = 15.0;
+/// The width of a column before its padding, unless its sheet says otherwise.
+const DEFAULT_COL_DIGITS: f64 = 8.0;
+const COL_PADDING_PIXELS: f64 = 5.0;
 
 /// Formats that the sheet sets directly. Conditional formats and table styles are not worked out.
 #[derive(Debug, Clone)]
@@ -25,7 +32,7 @@ pub struct SheetLook {
     rows: Vec<(u32, CellLook)>,
     cols: Vec<(RangeInclusive<u32>, CellLook)>,
     /// In order, the cells with something in them.
-    inscriptions: Vec<(CellRef, Inscription)>,
+    ink_sources: Vec<(CellRef, InkSource)>,
     /// The cells that may hold pictures.
     pub(super) pointers: Vec<(CellRef, Pointer)>,
     /// The relationship that leads to the sheet's drawing.
@@ -56,28 +63,38 @@ impl SheetLook {
         self.cols.iter().cloned()
     }
 
-    pub(super) fn inscription(&self, at: CellRef) -> Option<&Inscription> {
-        let index = self.inscriptions.binary_search_by_key(&at, |&(cell, _)| cell).ok()?;
-        Some(&self.inscriptions[index].1)
+    pub(super) fn ink_source(&self, at: CellRef) -> Option<&InkSource> {
+        let index = self.ink_sources.binary_search_by_key(&at, |&(cell, _)| cell).ok()?;
+        Some(&self.ink_sources[index].1)
     }
 
     fn inherited(&self, at: CellRef) -> CellLook {
         if let Ok(index) = self.rows.binary_search_by_key(&at.row, |&(row, _)| row) {
             return self.rows[index].1;
         }
-        let run = self.cols.get(self.cols.partition_point(|(cols, _)| *cols.end() < at.col));
-        run.filter(|(cols, _)| cols.contains(&at.col)).map(|&(_, look)| look).unwrap_or_default()
+        let index = self.cols.partition_point(|(cols, _)| *cols.end() < at.col);
+        match self.cols.get(index) {
+            Some((cols, look)) if cols.contains(&at.col) => *look,
+            _ => CellLook::default(),
+        }
     }
 
     pub(super) fn read(book: &Book, sheet: &Sheet) -> Result<Self> {
         let styles = book.styles()?;
         let formats = styles.looks(book);
-        let digit = styles.digit_width();
-        let geometry = default_geometry(&Element::default(), digit);
-        let (merges, conditional_formats, cells, rows, cols, inscriptions, pointers, drawing_link) = Default::default();
-        let look =
-            Self { geometry, merges, conditional_formats, cells, rows, cols, inscriptions, pointers, drawing_link };
-        let mut reader = LookReader { look, formats, inks: styles.inks(book), digit };
+        let digit_pixels = styles.digit_width();
+        let look = Self {
+            geometry: default_geometry(&Element::default(), digit_pixels),
+            merges: Vec::new(),
+            conditional_formats: Vec::new(),
+            cells: Vec::new(),
+            rows: Vec::new(),
+            cols: Vec::new(),
+            ink_sources: Vec::new(),
+            pointers: Vec::new(),
+            drawing_link: None,
+        };
+        let mut reader = LookReader { look, formats, inks: styles.inks(book), digit_pixels };
         if sheet.kind == SheetKind::Worksheet {
             book.package.stream(&sheet.part, |parser| {
                 let mut rows = RowReader::new(parser)?;
@@ -92,7 +109,7 @@ impl SheetLook {
             })?;
         }
         reader.look.cells.cold_sort_by_key(|&(cell, _)| cell);
-        reader.look.inscriptions.cold_sort_by_key(|&(cell, _)| cell);
+        reader.look.ink_sources.cold_sort_by_key(|&(cell, _)| cell);
         Ok(reader.look)
     }
 }
@@ -101,7 +118,8 @@ struct LookReader {
     look: SheetLook,
     formats: Vec<CellLook>,
     inks: Vec<Ink>,
-    digit: f64,
+    /// The width of a digit, in which column widths are counted.
+    digit_pixels: f64,
 }
 
 impl LookReader {
@@ -111,15 +129,15 @@ impl LookReader {
 
     fn section(&mut self, section: &Element) {
         match section.name() {
-            "sheetFormatPr" => self.look.geometry = default_geometry(section, self.digit),
+            "sheetFormatPr" => self.look.geometry = default_geometry(section, self.digit_pixels),
             "cols" => {
                 let mut cols: Vec<_> = section.children.iter().filter_map(|col| Some((span(col)?, col))).collect();
                 cols.cold_sort_by_key(|(span, _)| *span.start());
-                cols.into_iter().for_each(|(span, col)| self.col(span, col));
+                for (span, col) in cols {
+                    self.col(span, col);
+                }
             }
-            "mergeCells" => {
-                self.look.merges.extend(section.children.iter().filter_map(|m| CellRange::parse(&m.get("ref")?)));
-            }
+            "mergeCells" => self.look.merges.extend(section.children.iter().filter_map(block_of)),
             "conditionalFormatting" | "extLst" => {
                 self.look.conditional_formats.extend(ConditionalFormat::all_in(section));
             }
@@ -129,7 +147,11 @@ impl LookReader {
     }
 
     fn col(&mut self, span: RangeInclusive<u32>, col: &Element) {
-        let width = if col.flag("hidden") { Some(0) } else { col.real("width").map(|w| col_width(w, self.digit)) };
+        let width = if col.flag("hidden") {
+            Some(0)
+        } else {
+            col.real("width").map(|digits| col_width(digits, self.digit_pixels))
+        };
         if let Some(width) = width {
             self.look.geometry.cols.push(*span.start(), *span.end(), width);
         }
@@ -140,23 +162,34 @@ impl LookReader {
     }
 
     fn row(&mut self, index: u32, row: &Element) {
-        if let Some(height) = if row.flag("hidden") { Some(0) } else { row.real("ht").map(row_height) } {
+        let height = if row.flag("hidden") { Some(0) } else { row.real("ht").map(row_height) };
+        if let Some(height) = height {
             self.look.geometry.rows.push(index, index, height);
         }
-        if row.flag("customFormat") && self.look.rows.last().is_none_or(|&(last, _)| last < index) {
+        let is_in_order = self.look.rows.last().is_none_or(|&(last, _)| last < index);
+        if row.flag("customFormat") && is_in_order {
             self.look.rows.push((index, self.format(row, "s")));
         }
         for (col, cell) in cells_of(row) {
             let at = CellRef::new(index, col);
-            let look = self.format(cell, "s");
-            if at.is_on_sheet() && !(look.is_plain() && self.look.inherited(at).is_plain()) {
-                self.look.cells.push((at, look));
+            if at.is_on_sheet() {
+                self.cell(at, cell);
             }
-            if at.is_on_sheet() && !cell.children.is_empty() {
-                let font = self.inks.get(cell.number("s").unwrap_or(0)).copied().unwrap_or_default();
-                self.look.inscriptions.push((at, Inscription::of(cell, font)));
-                self.look.pointers.extend(Pointer::of(cell).map(|pointer| (at, pointer)));
-            }
+        }
+    }
+
+    fn cell(&mut self, at: CellRef, cell: &Element) {
+        let look = self.format(cell, "s");
+        if !look.is_plain() || !self.look.inherited(at).is_plain() {
+            self.look.cells.push((at, look));
+        }
+        if cell.children.is_empty() {
+            return;
+        }
+        let font = self.inks.get(cell.number("s").unwrap_or(0)).copied().unwrap_or_default();
+        self.look.ink_sources.push((at, InkSource::of(cell, font)));
+        if let Some(pointer) = Pointer::of(cell) {
+            self.look.pointers.push((at, pointer));
         }
     }
 }
@@ -164,12 +197,13 @@ impl LookReader {
 /// The columns that a `col` element describes.
 pub(super) fn span(col: &Element) -> Option<RangeInclusive<u32>> {
     let index = |key| Some(col.number::<u32>(key)?.saturating_sub(1).min(CellRef::LAST.col));
-    Some(index("min")?..=index("max")?).filter(|span| !span.is_empty())
+    let span = index("min")?..=index("max")?;
+    if span.is_empty() { None } else { Some(span) }
 }
 
 /// Excel draws columns in whole pixels.
-fn col_width(digits: f64, digit: f64) -> Emu {
-    emu((digits.clamp(0.0, 256.0) * digit + 0.5).floor()) * EMU_PER_PIXEL
+fn col_width(digits: f64, digit_pixels: f64) -> Emu {
+    emu((digits.clamp(0.0, 256.0) * digit_pixels + 0.5).floor()) * EMU_PER_PIXEL
 }
 
 fn row_height(points: f64) -> Emu {
@@ -177,12 +211,15 @@ fn row_height(points: f64) -> Emu {
 }
 
 /// The geometry of a sheet that has only this `sheetFormatPr`.
-pub(super) fn default_geometry(format: &Element, digit: f64) -> Geometry {
+fn default_geometry(format: &Element, digit_pixels: f64) -> Geometry {
     let given = |key| format.real(key).filter(|&size| size > 0.0);
     // Without a stated width, Excel pads the base width and rounds it up to a multiple of eight pixels.
-    let padded = ((given("baseColWidth").unwrap_or(8.0) * digit + 5.0) / 8.0).ceil() * 8.0 / digit;
+    let padded_pixels = given("baseColWidth").unwrap_or(DEFAULT_COL_DIGITS) * digit_pixels + COL_PADDING_PIXELS;
+    let padded_digits = (padded_pixels / 8.0).ceil() * 8.0 / digit_pixels;
+    let digits = given("defaultColWidth").unwrap_or(padded_digits);
+    let points = given("defaultRowHeight").unwrap_or(DEFAULT_ROW_POINTS);
     Geometry {
-        cols: Axis::new(col_width(given("defaultColWidth").unwrap_or(padded), digit), CellRef::LAST.col),
-        rows: Axis::new(row_height(given("defaultRowHeight").unwrap_or(15.0)), CellRef::LAST.row),
+        cols: Axis::new(col_width(digits, digit_pixels), CellRef::LAST.col),
+        rows: Axis::new(row_height(points), CellRef::LAST.row),
     }
 }

@@ -22,7 +22,7 @@
 //! let bytes = edit.to_bytes()?;
 //! ```
 //!
-//! Rows and columns count from 0. Lengths are EMU from the sheet's top left corner. An [`Error`] says the cause
+//! Rows and columns count from 0. Lengths are EMU from the sheet's top left corner. An [`XlsxError`] says the cause
 //! and the fix but not the workbook's name, which the caller puts before it.
 
 mod address;

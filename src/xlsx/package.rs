@@ -11,6 +11,15 @@ use super::error::{MAX_FILE_BYTES, MAX_PART_BYTES, Result, XlsxError};
 use super::xml::{Element, Parser};
 use crate::sorting::ColdSort;
 
+const ZIP_SIGNATURE: &[u8] = b"PK";
+/// How an old Office file starts, and an encrypted new one.
+const COMPOUND_FILE_SIGNATURE: &[u8] = &[0xD0, 0xCF, 0x11, 0xE0];
+const UTF16_MARK: &[u8] = &[0xFF, 0xFE];
+/// How much of a file is looked at to tell whether it is text.
+const BYTES_SAMPLED: usize = 2048;
+/// How much of a part [`Package::mentions`] unpacks at a time.
+const SEARCH_STEP_BYTES: u64 = 64 * 1024;
+
 /// The file's bytes, shared by every reader of a part.
 #[derive(Clone)]
 pub(super) struct SharedBytes(Arc<Vec<u8>>);
@@ -26,9 +35,15 @@ pub(super) type PartReader<'a> = BufReader<ZipFile<'a, Cursor<SharedBytes>>>;
 
 pub(super) struct Package {
     archive: Archive,
-    /// Each part's place in the archive and its stated size, by [`key`].
-    parts: HashMap<String, (usize, u64)>,
+    /// By [`key`].
+    parts: HashMap<String, PartEntry>,
     pub file_size: usize,
+}
+
+struct PartEntry {
+    /// Its place in the archive.
+    index: usize,
+    stated_size: u64,
 }
 
 /// Part names ignore letter case, and some programs write them with backslashes.
@@ -38,20 +53,21 @@ pub(super) fn key(part: &str) -> String {
 
 /// What a file that is not a zip archive seems to be.
 fn diagnose(bytes: &[u8]) -> XlsxError {
-    let head = &bytes[..bytes.len().min(2048)];
+    let head = &bytes[..bytes.len().min(BYTES_SAMPLED)];
+    let is_narrow_text = !head.contains(&0) && !head.starts_with(b"%PDF");
     if bytes.is_empty() {
         XlsxError::Empty
-    } else if bytes.starts_with(b"PK") {
+    } else if bytes.starts_with(ZIP_SIGNATURE) {
         XlsxError::Truncated
-    } else if bytes.starts_with(&[0xD0, 0xCF, 0x11, 0xE0]) {
-        let stream: Vec<u8> = "EncryptedPackage".bytes().flat_map(|b| [b, 0]).collect();
-        match memchr::memmem::find(bytes, &stream) {
+    } else if bytes.starts_with(COMPOUND_FILE_SIGNATURE) {
+        let stream_name_in_utf16: Vec<u8> = "EncryptedPackage".bytes().flat_map(|b| [b, 0]).collect();
+        match memchr::memmem::find(bytes, &stream_name_in_utf16) {
             Some(_) => XlsxError::Encrypted,
             None => XlsxError::OtherFormat("an old Excel 97-2003 workbook (.xls), or one encrypted with a password"),
         }
     } else if head.trim_ascii_start().starts_with(b"<") {
         XlsxError::OtherFormat("a web page or an XML file")
-    } else if !head.contains(&0) && !head.starts_with(b"%PDF") || head.starts_with(&[0xFF, 0xFE]) {
+    } else if is_narrow_text || head.starts_with(UTF16_MARK) {
         XlsxError::OtherFormat("a plain text or CSV file")
     } else {
         XlsxError::NotAWorkbook
@@ -64,7 +80,7 @@ impl Package {
         if file_size as u64 > MAX_FILE_BYTES {
             return Err(XlsxError::FileTooBig);
         }
-        if !bytes.starts_with(b"PK") {
+        if !bytes.starts_with(ZIP_SIGNATURE) {
             return Err(diagnose(&bytes));
         }
         let archive = ZipArchive::new(Cursor::new(SharedBytes(Arc::new(bytes)))).map_err(|_| XlsxError::Truncated)?;
@@ -78,7 +94,7 @@ impl Package {
             if entry.size() > MAX_PART_BYTES {
                 return Err(XlsxError::PartTooBig { part: name.replace(char::is_control, "") });
             }
-            parts.insert(key(&name), (index, entry.size()));
+            parts.insert(key(&name), PartEntry { index, stated_size: entry.size() });
         }
         Ok(Self { archive, parts, file_size })
     }
@@ -99,7 +115,7 @@ impl Package {
     /// The XML parts with this in their names, in order.
     pub fn parts_in(&self, name: &str) -> Vec<String> {
         let mut parts: Vec<_> =
-            self.parts.keys().filter(|it| it.contains(name) && it.ends_with(".xml")).cloned().collect();
+            self.parts.keys().filter(|part| part.contains(name) && part.ends_with(".xml")).cloned().collect();
         parts.cold_sort();
         parts
     }
@@ -107,43 +123,56 @@ impl Package {
     /// Whether any of these short texts is in the first `limit` bytes of a part. Much quicker than parsing it.
     pub fn mentions(&self, part: &str, texts: &[&str], limit: u64) -> bool {
         let mut archive = self.archive();
+        let Ok(reader) = self.reader(&mut archive, part) else { return false };
+        let mut reader = reader.take(limit);
         let mut window = Vec::new();
-        let Ok(mut reader) = self.reader(&mut archive, part).map(|reader| reader.take(limit)) else { return false };
+        // The end of each step is kept, as a text may run on into the next.
         let overlap = texts.iter().map(|text| text.len()).max().unwrap_or(0);
-        while reader.by_ref().take(1 << 16).read_to_end(&mut window).is_ok_and(|count| count > 0) {
+        loop {
+            let count = reader.by_ref().take(SEARCH_STEP_BYTES).read_to_end(&mut window).unwrap_or(0);
+            if count == 0 {
+                return false;
+            }
             if texts.iter().any(|text| memchr::memmem::find(&window, text.as_bytes()).is_some()) {
                 return true;
             }
             window.drain(..window.len().saturating_sub(overlap));
         }
-        false
     }
 
     /// The unpacked size that the archive states for a part.
     pub fn size(&self, part: &str) -> u64 {
-        self.parts.get(&key(part)).map_or(0, |&(_, size)| size)
+        self.parts.get(&key(part)).map_or(0, |entry| entry.stated_size)
     }
 
     /// A part's name as the archive spells it.
     pub fn stored_name(&self, part: &str) -> String {
-        let stored = self.parts.get(&key(part)).and_then(|&(index, _)| self.archive.name_for_index(index)?.ok());
-        stored.map_or_else(|| part.to_owned(), String::from)
+        if let Some(entry) = self.parts.get(&key(part))
+            && let Some(Ok(name)) = self.archive.name_for_index(entry.index)
+        {
+            return name.into();
+        }
+        part.to_owned()
     }
 
     pub fn reader<'a>(&self, archive: &'a mut Archive, part: &str) -> Result<PartReader<'a>> {
-        let &(index, _) = self.parts.get(&key(part)).ok_or_else(|| XlsxError::damaged(part, "it is missing"))?;
-        Ok(BufReader::new(archive.by_index(index).map_err(|why| XlsxError::damaged(part, why))?))
+        let entry = self.parts.get(&key(part)).ok_or_else(|| XlsxError::damaged(part, "it is missing"))?;
+        Ok(BufReader::new(archive.by_index(entry.index).map_err(|why| XlsxError::damaged(part, why))?))
     }
 
     /// Reading stops at a part's stated size. This finds out whether the true size is over the limit.
     fn is_too_big(&self, part: &str) -> Option<bool> {
-        let entry = self.archive.by_index_data(self.parts.get(&key(part))?.0).ok()?;
+        let entry = self.archive.by_index_data(self.parts.get(&key(part))?.index).ok()?;
         let bytes = self.bytes();
-        let mut rest = bytes.as_ref().get(usize::try_from(entry.header_start()).ok()?..)?;
-        let options = ZipReadOptions::new().ignore_crc32(true).override_compressed_size(entry.compressed_size());
-        let options = options.override_uncompressed_size(2 * MAX_PART_BYTES);
+        let start = usize::try_from(entry.header_start()).ok()?;
+        let mut rest = bytes.as_ref().get(start..)?;
+        let options = ZipReadOptions::new()
+            .ignore_crc32(true)
+            .override_compressed_size(entry.compressed_size())
+            .override_uncompressed_size(2 * MAX_PART_BYTES);
         let file = read_zipfile_from_stream_with_options(&mut rest, options).ok()??;
-        Some(std::io::copy(&mut file.take(MAX_PART_BYTES + 1), &mut std::io::sink()).ok()? > MAX_PART_BYTES)
+        let true_size = std::io::copy(&mut file.take(MAX_PART_BYTES + 1), &mut std::io::sink()).ok()?;
+        Some(true_size > MAX_PART_BYTES)
     }
 
     /// Lends `read` a parser at the start of a part.
@@ -164,11 +193,16 @@ impl Package {
 
     /// How often the parts refer to a file of this one's name. A list that cannot be read may do so.
     pub fn count_links_to(&self, part: &str) -> usize {
-        let name = |part: &str| key(part).rsplit('/').next().map(str::to_owned);
-        let count = |list: Element| {
-            list.children.iter().filter(|it| it.get("Target").is_some_and(|it| name(&it) == name(part))).count()
-        };
-        self.parts.keys().filter(|it| it.ends_with(".rels")).map(|list| self.tree(list).map_or(1, count)).sum()
+        let name = file_name(part);
+        let is_to_part = |link: &&Element| link.get("Target").is_some_and(|target| file_name(&target) == name);
+        let mut count = 0;
+        for list in self.parts.keys().filter(|list| list.ends_with(".rels")) {
+            count += match self.tree(list) {
+                Ok(links) => links.children.iter().filter(is_to_part).count(),
+                Err(_) => 1,
+            };
+        }
+        count
     }
 
     /// What `part` refers to. The package itself is the part `""`.
@@ -183,6 +217,12 @@ impl Package {
     }
 }
 
+/// The last step of a part's [`key`].
+fn file_name(part: &str) -> String {
+    key(part).rsplit('/').next().unwrap_or_default().to_owned()
+}
+
+/// The name of the part that lists what `part` refers to.
 pub(super) fn links_part(part: &str) -> String {
     let (folder, file) = part.split_at(part.rfind('/').map_or(0, |slash| slash + 1));
     format!("{folder}_rels/{file}.rels")
@@ -197,12 +237,18 @@ pub(super) struct Links {
 
 /// The last word of a relationship's type, which strict and transitional files share.
 pub(super) fn link_kind(link: &Element) -> String {
-    link.get("Type").and_then(|kind| kind.rsplit('/').next().map(str::to_owned)).unwrap_or_default()
+    let address = link.get("Type").unwrap_or_default();
+    address.rsplit('/').next().unwrap_or_default().to_owned()
 }
 
 impl Links {
     pub fn by_id(&self) -> HashMap<String, &Element> {
         self.root.children.iter().filter_map(|link| Some((link.get("Id")?.into_owned(), link))).collect()
+    }
+
+    /// The name of the part that the link with this id leads to.
+    pub fn target_of_id(&self, id: &str) -> Option<String> {
+        self.by_id().get(id).map(|link| self.target(link))
     }
 
     /// The parts linked as `kind`, such as `styles`.
@@ -216,6 +262,7 @@ impl Links {
         self.root.children = links.into_iter().filter(|link| key(&self.target(link)) != part).collect();
     }
 
+    /// The name of the part that a link leads to.
     pub fn target(&self, link: &Element) -> String {
         let target = link.get("Target").unwrap_or_default().replace('\\', "/");
         let mut path: Vec<&str> = if target.starts_with('/') { Vec::new() } else { self.from.split('/').collect() };
@@ -223,7 +270,9 @@ impl Links {
         for step in target.split('/') {
             match step {
                 "" | "." => {}
-                ".." => drop(path.pop()),
+                ".." => {
+                    path.pop();
+                }
                 _ => path.push(step),
             }
         }

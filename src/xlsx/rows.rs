@@ -30,11 +30,13 @@ impl<'a, R: BufRead> RowReader<'a, R> {
 
     pub fn next(&mut self) -> Result<Option<SheetPiece>> {
         let Some(element) = self.parser.open()? else {
-            return Ok(self.next_row.take().map(|_| SheetPiece::RowsEnd));
+            let was_among_rows = self.next_row.is_some();
+            self.next_row = None;
+            return Ok(was_among_rows.then_some(SheetPiece::RowsEnd));
         };
-        Ok(Some(match self.next_row {
+        let piece = match self.next_row {
             Some(next) => {
-                let row = element.number::<u32>("r").map_or(next, |r| r.saturating_sub(1));
+                let row = element.number::<u32>("r").map_or(next, |number| number.saturating_sub(1));
                 self.next_row = Some(row.saturating_add(1));
                 SheetPiece::Row(row, self.parser.finish(element)?)
             }
@@ -43,15 +45,18 @@ impl<'a, R: BufRead> RowReader<'a, R> {
                 SheetPiece::RowsStart(element)
             }
             None => SheetPiece::Section(self.parser.finish(element)?),
-        }))
+        };
+        Ok(Some(piece))
     }
 }
 
 /// The cells of a row with their columns, which a file may leave to be counted.
 pub(super) fn cells_of(row: &Element) -> impl Iterator<Item = (u32, &Element)> {
-    row.all("c").scan(0, |next: &mut u32, cell| {
-        let col = cell.get("r").and_then(|r| CellRef::parse(&r)).map_or(*next, |at| at.col);
-        *next = col.saturating_add(1);
-        Some((col, cell))
+    let mut next_col: u32 = 0;
+    row.all("c").map(move |cell| {
+        let stated = cell.get("r").and_then(|address| CellRef::parse(&address));
+        let col = stated.map_or(next_col, |at| at.col);
+        next_col = col.saturating_add(1);
+        (col, cell)
     })
 }

@@ -14,6 +14,10 @@ const DAYS: [&str; 7] = ["Saturday", "Sunday", "Monday", "Tuesday", "Wednesday",
 const LOCAL_DATE: &str = "d mmmm yyyy";
 /// The last day of the year 9999.
 const LAST_DAY: f64 = 2_958_465.0;
+const DAYS_FROM_1900_TO_1904: f64 = 1462.0;
+const SECONDS_PER_DAY: usize = 86_400;
+/// A longer run of one letter in a code is cut to this.
+const MAX_FIELD_LEN: usize = 31;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum NumberFormat {
@@ -28,35 +32,50 @@ pub enum NumberFormat {
 /// A run of one letter of a format's code, or something that is printed as it is.
 enum FormatPiece {
     Field(char, usize),
-    Half,
+    AmOrPm,
     Literal(char),
+}
+
+impl FormatPiece {
+    fn field_letter(&self) -> Option<char> {
+        match self {
+            Self::Field(letter, _) => Some(*letter),
+            Self::AmOrPm | Self::Literal(_) => None,
+        }
+    }
 }
 
 impl NumberFormat {
     /// That of each cell format, by its number.
     pub(super) fn all(styles: &Element) -> Vec<Option<Self>> {
-        let of = |format: &Element| {
-            let id: u32 = format.find("xf")?.number("numFmtId")?;
-            let own = styles.list("numFmts").iter().find(|own| own.number("numFmtId") == Some(id));
-            own.and_then(|own| own.get("formatCode"))
-                .or_else(|| built_in(id).map(Into::into))
-                .and_then(|it| Self::of(&it))
-        };
-        styles.list("cellXfs").iter().map(of).collect()
+        styles.list("cellXfs").iter().map(|format| Self::of_cell_format(format, styles)).collect()
+    }
+
+    fn of_cell_format(format: &Element, styles: &Element) -> Option<Self> {
+        let id: u32 = format.find("xf")?.number("numFmtId")?;
+        let own = styles.list("numFmts").iter().find(|own| own.number("numFmtId") == Some(id));
+        match own.and_then(|own| own.get("formatCode")) {
+            Some(code) => Self::of(&code),
+            None => Self::of(built_in(id)?),
+        }
     }
 
     fn of(code: &str) -> Option<Self> {
         let pieces = pieces(code);
-        let has = |letters: &str| {
-            pieces.iter().any(|it| matches!(it, FormatPiece::Field(letter, _) if letters.contains(*letter)))
-        };
-        match pieces[..] {
-            _ if code.to_lowercase().contains("general") => None,
-            _ if has("%") => Some(Self::Percent),
-            _ if has("ymdhs") => Some(Self::Date(code.to_owned())),
-            _ if has("e") && has("0") => Some(Self::Scientific),
-            [FormatPiece::Field('0', digits)] => Some(Self::Whole(digits)),
-            _ => None,
+        let has_any_of =
+            |letters: &str| pieces.iter().filter_map(FormatPiece::field_letter).any(|letter| letters.contains(letter));
+        if code.to_lowercase().contains("general") {
+            None
+        } else if has_any_of("%") {
+            Some(Self::Percent)
+        } else if has_any_of("ymdhs") {
+            Some(Self::Date(code.to_owned()))
+        } else if has_any_of("e") && has_any_of("0") {
+            Some(Self::Scientific)
+        } else if let [FormatPiece::Field('0', digits)] = pieces[..] {
+            Some(Self::Whole(digits))
+        } else {
+            None
         }
     }
 
@@ -64,7 +83,8 @@ impl NumberFormat {
     pub(super) fn show(&self, number: f64, from_1904: bool) -> Option<String> {
         match self {
             Self::Date(code) if (0.0..LAST_DAY).contains(&number) => {
-                Some(date(code, number + if from_1904 { 1462.0 } else { 0.0 }))
+                let offset = if from_1904 { DAYS_FROM_1900_TO_1904 } else { 0.0 };
+                Some(date(code, number + offset))
             }
             Self::Scientific => {
                 let text = format!("{number:.2E}");
@@ -72,6 +92,7 @@ impl NumberFormat {
                 Some(format!("{digits}E{:+03}", power.parse::<i32>().ok()?))
             }
             Self::Whole(digits) if *digits > 1 || number.fract() != 0.0 => {
+                // Adding nought turns -0 into 0.
                 Some(format!("{:0digits$}", number.round() + 0.0))
             }
             _ => None,
@@ -101,19 +122,28 @@ fn built_in(id: u32) -> Option<&'static str> {
 /// The first section of a code, without its colours and its locale.
 fn pieces(code: &str) -> Vec<FormatPiece> {
     let mut pieces = Vec::new();
+    // A control character stands in for these, so that their letters are not taken for fields.
     let code = code.replace("AM/PM", "\u{1}").replace("am/pm", "\u{1}");
     let mut rest = code.chars().peekable();
     while let Some(next) = rest.next() {
         match next.to_ascii_lowercase() {
             ';' => break,
-            '\u{1}' => pieces.push(FormatPiece::Half),
-            '"' => pieces.extend(rest.by_ref().take_while(|it| *it != '"').map(FormatPiece::Literal)),
+            '\u{1}' => pieces.push(FormatPiece::AmOrPm),
+            '"' => pieces.extend(rest.by_ref().take_while(|c| *c != '"').map(FormatPiece::Literal)),
             '\\' => pieces.extend(rest.next().map(FormatPiece::Literal)),
-            '_' | '*' => drop(rest.next()),
-            '[' => drop(rest.by_ref().find(|it| *it == ']')),
+            // The next character is only padding.
+            '_' | '*' => {
+                rest.next();
+            }
+            '[' => {
+                rest.find(|c| *c == ']');
+            }
             letter @ ('y' | 'm' | 'd' | 'h' | 's' | 'e' | '0' | '%') => {
-                let more = std::iter::from_fn(|| rest.next_if(|it| it.eq_ignore_ascii_case(&letter))).count();
-                pieces.push(FormatPiece::Field(letter, 1 + more.min(30)));
+                let mut len = 1;
+                while rest.next_if(|c| c.eq_ignore_ascii_case(&letter)).is_some() {
+                    len += 1;
+                }
+                pieces.push(FormatPiece::Field(letter, len.min(MAX_FIELD_LEN)));
             }
             _ => pieces.push(FormatPiece::Literal(next)),
         }
@@ -122,39 +152,48 @@ fn pieces(code: &str) -> Vec<FormatPiece> {
 }
 
 fn date(code: &str, serial: f64) -> String {
-    let seconds = (serial * 86_400.0).round() as usize;
-    let days = seconds / 86_400;
+    let seconds = (serial * SECONDS_PER_DAY as f64).round() as usize;
+    let days = seconds / SECONDS_PER_DAY;
     let hour = seconds / 3600 % 24;
     let minute = seconds / 60 % 60;
-    let day = calamine::ExcelDateTime::new(days as f64, calamine::ExcelDateTimeType::DateTime, false);
-    let (year, month, day, ..) = day.to_ymd_hms_milli();
-    let pieces = pieces(code);
+    let midnight = calamine::ExcelDateTime::new(days as f64, calamine::ExcelDateTimeType::DateTime, false);
+    let (year, month, day, ..) = midnight.to_ymd_hms_milli();
     let month = usize::from(month).clamp(1, 12);
-    let has_halves = pieces.iter().any(|piece| matches!(piece, FormatPiece::Half));
-    let letter = |piece: &FormatPiece| if let FormatPiece::Field(letter, _) = piece { Some(*letter) } else { None };
+
+    let pieces = pieces(code);
+    let has_am_or_pm = pieces.iter().any(|piece| matches!(piece, FormatPiece::AmOrPm));
+    let clock_hour = if has_am_or_pm { (hour + 11) % 12 + 1 } else { hour };
+
     let mut out = String::new();
     for (index, piece) in pieces.iter().enumerate() {
-        // The same letter is the minutes beside hours or seconds, and otherwise the month.
-        let is_time = pieces[..index].iter().rev().find_map(letter) == Some('h')
-            || pieces[index + 1..].iter().find_map(letter) == Some('s');
-        let name = |name: &'static str, len| if len == 3 { &name[..3] } else { name };
         let _ = match *piece {
             FormatPiece::Literal(character) => write!(out, "{character}"),
-            FormatPiece::Half => write!(out, "{}", if hour < 12 { "AM" } else { "PM" }),
+            FormatPiece::AmOrPm => write!(out, "{}", if hour < 12 { "AM" } else { "PM" }),
             FormatPiece::Field('y', ..=2) => write!(out, "{:02}", year % 100),
             FormatPiece::Field('y' | 'e', _) => write!(out, "{year}"),
-            FormatPiece::Field('m', len @ 3..) => write!(out, "{}", name(MONTHS[month - 1], len)),
-            FormatPiece::Field('m', len) => write!(out, "{:0len$}", if is_time { minute } else { month }),
-            FormatPiece::Field('d', len @ 3..) => write!(out, "{}", name(DAYS[days % 7], len)),
+            FormatPiece::Field('m', len @ 3..) => write!(out, "{}", name_for_field(MONTHS[month - 1], len)),
+            FormatPiece::Field('m', len) if means_minutes(&pieces, index) => write!(out, "{minute:0len$}"),
+            FormatPiece::Field('m', len) => write!(out, "{month:0len$}"),
+            FormatPiece::Field('d', len @ 3..) => write!(out, "{}", name_for_field(DAYS[days % 7], len)),
             FormatPiece::Field('d', len) => write!(out, "{day:0len$}"),
-            FormatPiece::Field('h', len) => {
-                write!(out, "{:0len$}", if has_halves { (hour + 11) % 12 + 1 } else { hour })
-            }
+            FormatPiece::Field('h', len) => write!(out, "{clock_hour:0len$}"),
             FormatPiece::Field('s', len) => write!(out, "{:0len$}", seconds % 60),
             FormatPiece::Field(other, len) => write!(out, "{}", other.to_string().repeat(len)),
         };
     }
     out
+}
+
+/// An `m` is the minutes beside hours or seconds, and otherwise the month.
+fn means_minutes(pieces: &[FormatPiece], index: usize) -> bool {
+    let before = pieces[..index].iter().rev().find_map(FormatPiece::field_letter);
+    let after = pieces[index + 1..].iter().find_map(FormatPiece::field_letter);
+    before == Some('h') || after == Some('s')
+}
+
+/// `mmm` and `ddd` show three letters of a name; longer fields show it all.
+fn name_for_field(name: &str, field_len: usize) -> &str {
+    if field_len == 3 { &name[..3] } else { name }
 }
 
 #[cfg(test)]

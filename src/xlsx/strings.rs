@@ -11,6 +11,7 @@ use super::xml::{Element, is_forbidden};
 
 /// A table no bigger than this is read once, whole.
 const SMALL_TABLE_BYTES: u64 = 2 * 1024 * 1024;
+const ESCAPE_LEN: usize = "_x000D_".len();
 
 pub(super) struct SharedStrings {
     part: Option<String>,
@@ -39,7 +40,8 @@ impl SharedStrings {
         wanted: &BTreeSet<usize>,
         likely: impl FnOnce() -> BTreeSet<usize>,
     ) -> Result<Arc<Vec<String>>> {
-        let (Some(part), Some(&last)) = (&self.part, wanted.last()) else { return Ok(Arc::default()) };
+        let Some(part) = &self.part else { return Ok(Arc::default()) };
+        let Some(&last) = wanted.last() else { return Ok(Arc::default()) };
         let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(whole) = &cache.whole {
             return Ok(Arc::clone(whole));
@@ -47,19 +49,18 @@ impl SharedStrings {
         if package.size(part) <= SMALL_TABLE_BYTES {
             let mut whole = Vec::new();
             cache.rich = read(package, part, usize::MAX, |_| true, |_, text| whole.push(text))?;
-            return Ok(Arc::clone(cache.whole.insert(Arc::new(whole))));
+            let whole = Arc::new(whole);
+            cache.whole = Some(Arc::clone(&whole));
+            return Ok(whole);
         }
         if wanted.iter().any(|index| !cache.picked.contains_key(index)) {
             let mut pick = if cache.picked.is_empty() { likely() } else { BTreeSet::new() };
             pick.extend(wanted);
             let end = pick.last().copied().unwrap_or(last);
-            let rich = read(
-                package,
-                part,
-                end,
-                |index| pick.contains(&index),
-                |index, text| drop(cache.picked.insert(index, text)),
-            )?;
+            let keep = |index, text| {
+                cache.picked.insert(index, text);
+            };
+            let rich = read(package, part, end, |index| pick.contains(&index), keep)?;
             cache.rich.extend(rich);
         }
         if !cache.picked.contains_key(&last) {
@@ -78,7 +79,16 @@ impl SharedStrings {
     }
 }
 
-/// Gives the wanted entries that have runs.
+/// The place of a cell's text in the shared string table, if that is where it is.
+pub(super) fn shared_index(cell: &Element) -> Option<usize> {
+    let value = cell.child("v")?;
+    if !cell.has("t", "s") {
+        return None;
+    }
+    value.text().trim().parse().ok()
+}
+
+/// Hands `keep` the text of each wanted entry up to `last`. Gives those of them that have runs.
 fn read(
     package: &Package,
     part: &str,
@@ -94,7 +104,9 @@ fn read(
                 Some(item) if is_wanted(index) => {
                     let item = parser.finish(item)?;
                     keep(index, rich_text(&item));
-                    rich.extend(item.child("r").is_some().then_some((index, item)));
+                    if item.child("r").is_some() {
+                        rich.insert(index, item);
+                    }
                 }
                 Some(_) => parser.skip()?,
                 None => break,
@@ -106,18 +118,26 @@ fn read(
 
 /// The words of a string, without its formatting or its phonetic guide.
 fn rich_text(item: &Element) -> String {
-    let runs = item.children.iter().filter_map(|child| match child.name() {
+    item.children.iter().filter_map(words_of_run).map(|words| decode(&words.text()).into_owned()).collect()
+}
+
+/// The `t` element of a child of a string: the child itself, or the one inside a run.
+pub(super) fn words_of_run(child: &Element) -> Option<&Element> {
+    match child.name() {
         "t" => Some(child),
         "r" => child.child("t"),
         _ => None,
-    });
-    runs.map(|run| decode(&run.text()).into_owned()).collect()
+    }
 }
 
-/// The code in an escape at the start of `text`.
-fn escape_at(text: &str) -> Option<u32> {
+/// The character that an escape at the start of `text` stands for.
+fn escape_at(text: &str) -> Option<char> {
     let digits = text.strip_prefix("_x")?.get(..5)?.strip_suffix('_')?;
-    digits.chars().try_fold(0, |code, digit| Some(code * 16 + digit.to_digit(16)?))
+    let mut code = 0;
+    for digit in digits.chars() {
+        code = code * 16 + digit.to_digit(16)?;
+    }
+    char::from_u32(code)
 }
 
 pub(super) fn decode(text: &str) -> Cow<'_, str> {
@@ -127,9 +147,13 @@ pub(super) fn decode(text: &str) -> Cow<'_, str> {
     let mut out = String::new();
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
-        let (c, len) = escape_at(rest).and_then(char::from_u32).map_or((first, first.len_utf8()), |c| (c, 7));
-        out.push(c);
-        rest = &rest[len..];
+        if let Some(escaped) = escape_at(rest) {
+            out.push(escaped);
+            rest = &rest[ESCAPE_LEN..];
+        } else {
+            out.push(first);
+            rest = &rest[first.len_utf8()..];
+        }
     }
     Cow::Owned(out)
 }
@@ -144,7 +168,8 @@ pub(super) fn encode(text: &str) -> Cow<'_, str> {
     for (at, c) in text.char_indices() {
         // The closing underscore may yet come from an escape of the character after, so it is not looked for.
         let digits = text[at..].strip_prefix("_x").and_then(|rest| rest.get(..4));
-        if is_special(c) || digits.is_some_and(|digits| digits.bytes().all(|b| b.is_ascii_hexdigit())) {
+        let looks_like_escape = digits.is_some_and(|digits| digits.bytes().all(|b| b.is_ascii_hexdigit()));
+        if is_special(c) || looks_like_escape {
             let _ = write!(out, "_x{:04X}_", u32::from(c));
         } else {
             out.push(c);

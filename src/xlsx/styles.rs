@@ -6,6 +6,13 @@ use super::error::Result;
 use super::ink::Ink;
 use super::xml::Element;
 
+/// The size of a font that states none.
+pub(super) const DEFAULT_FONT_POINTS: f64 = 11.0;
+const PIXELS_PER_INCH: f64 = 96.0;
+const POINTS_PER_INCH: f64 = 72.0;
+/// How hatching in automatic colours looks.
+const HATCHED_GREY: Rgb = Rgb(0xC0C0C0);
+
 /// How heavy a border is. Heavier sorts later.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum BorderWeight {
@@ -47,13 +54,20 @@ pub(super) struct Styles {
 
 impl Styles {
     pub fn read(book: &Book) -> Result<Self> {
-        let name = book.links.parts("styles").find(|part| book.package.has(part));
-        Ok(Self { part: name.map(|name| book.package.tree(&name).map(|root| (name, root))).transpose()? })
+        let Some(name) = book.links.parts("styles").find(|part| book.package.has(part)) else {
+            return Ok(Self { part: None });
+        };
+        let root = book.package.tree(&name)?;
+        Ok(Self { part: Some((name, root)) })
+    }
+
+    pub fn root(&self) -> Option<&Element> {
+        self.part.as_ref().map(|(_, root)| root)
     }
 
     /// The look of each cell format, by its number.
     pub fn looks(&self, book: &Book) -> Vec<CellLook> {
-        let Some((_, root)) = &self.part else { return Vec::new() };
+        let Some(root) = self.root() else { return Vec::new() };
         let colour = |element: &Element| self.colour(element, book);
         let fills: Vec<_> = root.list("fills").iter().map(|fill| fill_colour(fill, colour)).collect();
         let borders: Vec<_> = root.list("borders").iter().map(borders).collect();
@@ -69,65 +83,80 @@ impl Styles {
 
     /// The ink of each cell format, by its number.
     pub fn inks(&self, book: &Book) -> Vec<Ink> {
-        let Some((_, root)) = &self.part else { return Vec::new() };
-        let fonts: Vec<Ink> = root.list("fonts").iter().map(|font| Ink::of(font, |it| self.colour(it, book))).collect();
-        let ink = |format: &Element| fonts.get(format.find("xf")?.number::<usize>("fontId")?).copied();
+        let Some(root) = self.root() else { return Vec::new() };
+        let colour = |element: &Element| self.colour(element, book);
+        let fonts: Vec<Ink> = root.list("fonts").iter().map(|font| Ink::of(font, colour)).collect();
+        let ink = |format: &Element| fonts.get(font_id(format)?).copied();
         root.list("cellXfs").iter().map(|format| ink(format).unwrap_or_default()).collect()
     }
 
     /// The font of a cell format.
     pub fn font(&self, format: usize) -> Option<&Element> {
-        let (_, root) = self.part.as_ref()?;
-        root.list("fonts").get(root.list("cellXfs").get(format)?.find("xf")?.number::<usize>("fontId")?)
+        let root = self.root()?;
+        let format = root.list("cellXfs").get(format)?;
+        root.list("fonts").get(font_id(format)?)
     }
 
     /// The colour that an element such as `fgColor` gives.
     pub fn colour(&self, element: &Element, book: &Book) -> Option<Rgb> {
-        let colours = self.part.as_ref().and_then(|(_, root)| root.child("colors"));
-        colour::of_cell(element, colours.map_or(&[], |colours| colours.list("indexedColors")), || book.theme())
+        let colours = self.root().and_then(|root| root.child("colors"));
+        let palette = colours.map(|colours| colours.list("indexedColors")).unwrap_or_default();
+        colour::of_cell(element, palette, || book.theme())
     }
 
     /// The width in pixels of a digit of the default font, in which column widths are counted.
     pub fn digit_width(&self) -> f64 {
-        let font = self.part.as_ref().and_then(|(_, root)| root.list("fonts").first());
-        let size = font.and_then(|font| font.find("sz")?.real("val")).unwrap_or(11.0);
-        let ems = match font.and_then(|font| font.find("name")?.get("val")).as_deref() {
+        let font = self.root().and_then(|root| root.list("fonts").first());
+        let points = font.and_then(|font| font.find("sz")?.real("val")).unwrap_or(DEFAULT_FONT_POINTS);
+        let name = font.and_then(|font| font.find("name")?.get("val"));
+        let ems = match name.as_deref() {
             Some("Arial" | "Helvetica" | "Liberation Sans" | "Tahoma" | "Segoe UI" | "Aptos") => 0.556,
             Some("Verdana" | "DejaVu Sans") => 0.636,
             Some("Courier New") => 0.6,
             _ => 0.507,
         };
-        (size * ems * 96.0 / 72.0).round().clamp(3.0, 100.0)
+        (points * ems * PIXELS_PER_INCH / POINTS_PER_INCH).round().clamp(3.0, 100.0)
     }
 }
 
+fn font_id(format: &Element) -> Option<usize> {
+    format.find("xf")?.number("fontId")
+}
+
 fn fill_colour(fill: &Element, colour: impl Fn(&Element) -> Option<Rgb>) -> Option<Rgb> {
-    let Some(pattern) = fill.find("patternFill") else { return colour(fill.find("stop")?.child("color")?) };
+    let Some(pattern) = fill.find("patternFill") else {
+        // A gradient is known by its first colour.
+        return colour(fill.find("stop")?.child("color")?);
+    };
     let layer = |name| pattern.child(name).and_then(&colour);
     match &*pattern.get("patternType")? {
         "none" => None,
-        "solid" => layer("fgColor").or(Some(Rgb::BLACK)),
+        "solid" => Some(layer("fgColor").unwrap_or(Rgb::BLACK)),
         // Hatching: the paper's colour if it has one, else the ink's, which when automatic looks grey.
-        _ => (layer("bgColor").filter(|&paper| paper != Rgb::WHITE))
-            .or(layer("fgColor").filter(|&ink| ink != Rgb::BLACK))
-            .or(Some(Rgb(0xC0C0C0))),
+        _ => {
+            let paper = layer("bgColor").filter(|&paper| paper != Rgb::WHITE);
+            let ink = layer("fgColor").filter(|&ink| ink != Rgb::BLACK);
+            Some(paper.or(ink).unwrap_or(HATCHED_GREY))
+        }
     }
 }
 
 fn borders(border: &Element) -> Borders {
-    let side = |name| {
-        Some(match &*border.find(name)?.get("style")? {
-            "none" => return None,
-            "thin" => BorderWeight::Thin,
-            "thick" | "double" => BorderWeight::Thick,
-            style if style.starts_with("medium") || style == "slantDashDot" => BorderWeight::Medium,
-            _ => BorderWeight::Faint,
-        })
-    };
+    let side = |name| border_weight(border.find(name)?);
     Borders {
         left: side("left").or(side("start")),
         right: side("right").or(side("end")),
         top: side("top"),
         bottom: side("bottom"),
+    }
+}
+
+fn border_weight(side: &Element) -> Option<BorderWeight> {
+    match &*side.get("style")? {
+        "none" => None,
+        "thin" => Some(BorderWeight::Thin),
+        "thick" | "double" => Some(BorderWeight::Thick),
+        style if style.starts_with("medium") || style == "slantDashDot" => Some(BorderWeight::Medium),
+        _ => Some(BorderWeight::Faint),
     }
 }

@@ -33,12 +33,12 @@ impl Element {
     }
 
     /// A new element in this one's namespace.
-    pub fn kin(&self, tag: &str) -> Self {
+    pub fn new_element(&self, tag: &str) -> Self {
         Self::new([self.prefix(), tag].concat())
     }
 
     /// A copy without text or children.
-    pub fn shell(&self) -> Self {
+    pub fn empty_copy(&self) -> Self {
         Self { tag: self.tag.clone(), name_len: self.name_len, ..Self::default() }
     }
 
@@ -68,11 +68,11 @@ impl Element {
     }
 
     /// A copy with the prefix of `other` throughout, to stand in another part.
-    pub fn as_kin_of(&self, other: &Self) -> Self {
-        let mut copy = other.kin(&self.tag[self.prefix().len()..]);
+    pub fn with_prefix_of(&self, other: &Self) -> Self {
+        let mut copy = other.new_element(&self.tag[self.prefix().len()..]);
         copy.name_len = other.prefix().len() + self.name().len();
         copy.raw_text.clone_from(&self.raw_text);
-        copy.children = self.children.iter().map(|child| child.as_kin_of(other)).collect();
+        copy.children = self.children.iter().map(|child| child.with_prefix_of(other)).collect();
         copy
     }
 
@@ -97,7 +97,7 @@ impl Element {
     pub fn attributes(&self) -> impl Iterator<Item = Attribute<'_>> {
         let mut attributes = Attributes::new(&self.tag, self.name_len);
         attributes.with_checks(false);
-        attributes.map_while(std::result::Result::ok)
+        attributes.map_while(|attribute| attribute.ok())
     }
 
     pub fn get(&self, key: &str) -> Option<Cow<'_, str>> {
@@ -174,29 +174,37 @@ impl Element {
 
     pub fn walk(&self, visit: &mut impl FnMut(&Self)) {
         visit(self);
-        self.children.iter().for_each(|child| child.walk(visit));
+        for child in &self.children {
+            child.walk(visit);
+        }
     }
 
     pub fn walk_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
         visit(self);
-        self.children.iter_mut().for_each(|child| child.walk_mut(visit));
+        for child in &mut self.children {
+            child.walk_mut(visit);
+        }
     }
 
     /// The child named like `new`. If there is none, `new` goes after the last child that is one of `earlier`.
     pub fn ensure(&mut self, new: Self, earlier: &[&str]) -> &mut Self {
-        let index = self.children.iter().position(|child| child.is(new.name())).unwrap_or_else(|| {
-            let index = self.children.iter().rposition(|c| earlier.contains(&c.name())).map_or(0, |i| i + 1);
-            self.children.insert(index, new);
-            index
-        });
+        if let Some(index) = self.children.iter().position(|child| child.is(new.name())) {
+            return &mut self.children[index];
+        }
+        let last_earlier = self.children.iter().rposition(|child| earlier.contains(&child.name()));
+        let index = last_earlier.map_or(0, |index| index + 1);
+        self.children.insert(index, new);
         &mut self.children[index]
     }
 
     /// The prefix (with its colon) that this element binds to `namespace`; one like `wish` is bound if need be.
     pub fn bind(&mut self, namespace: &str, wish: &str) -> String {
-        let bound = self.attributes().find_map(|a| a.key.0.strip_prefix("xmlns:").filter(|_| a.value == namespace));
-        if let Some(prefix) = bound {
-            return format!("{prefix}:");
+        for attribute in self.attributes() {
+            if let Some(prefix) = attribute.key.0.strip_prefix("xmlns:")
+                && attribute.value == namespace
+            {
+                return format!("{prefix}:");
+            }
         }
         let mut prefix = wish.to_owned();
         while self.get(&format!("xmlns:{prefix}")).is_some() {
@@ -208,9 +216,11 @@ impl Element {
 
     /// Takes over the namespaces that `parent` declares, so as to stand outside it.
     pub fn inherit_namespaces(&mut self, parent: &Self) {
-        for a in parent.attributes().filter(|a| a.key.0 == "xmlns" || a.key.0.starts_with("xmlns:")) {
-            if self.get(a.key.0).is_none() {
-                self.set(a.key.0, unescaped(a));
+        for attribute in parent.attributes() {
+            let key = attribute.key.0;
+            let is_namespace = key == "xmlns" || key.starts_with("xmlns:");
+            if is_namespace && self.get(key).is_none() {
+                self.set(key, unescaped(attribute));
             }
         }
     }
@@ -225,12 +235,19 @@ impl Element {
 
     pub fn write(&self, out: &mut String) {
         if self.children.is_empty() && self.raw_text.is_empty() {
-            return out.extend(["<", &self.tag, "/>"]);
+            out.extend(["<", &self.tag, "/>"]);
+            return;
         }
         self.write_start(out);
         out.push_str(&self.raw_text);
-        self.children.iter().for_each(|child| child.write(out));
+        self.write_children(out);
         self.write_end(out);
+    }
+
+    pub fn write_children(&self, out: &mut String) {
+        for child in &self.children {
+            child.write(out);
+        }
     }
 
     pub fn to_document(&self) -> String {
@@ -308,8 +325,10 @@ impl<R: BufRead> Parser<R> {
         Ok(())
     }
 
+    /// As [`Parser::open`], and adds any text on the way to `text`.
     fn advance(&mut self, mut text: Option<&mut String>) -> Result<Option<Element>> {
-        if std::mem::take(&mut self.ends_at_once) {
+        if self.ends_at_once {
+            self.ends_at_once = false;
             self.depth -= 1;
             return Ok(None);
         }

@@ -35,6 +35,17 @@ fn extent(parent: &Element, name: &str) -> Option<[f64; 2]> {
     pair(parent, name, ["cx", "cy"]).map(|size| size.map(f64::abs))
 }
 
+/// How many of the sheet's units go to one of a group's own, along one side. Where the group gives its members no
+/// extent, their units are the sheet's.
+fn group_scale(size: f64, units: f64) -> f64 {
+    if units > 0.0 { size / units } else { 1.0 }
+}
+
+/// The middle of one side of a group, in its own units.
+fn group_middle(size: f64, units: f64) -> f64 {
+    if units > 0.0 { units / 2.0 } else { size / 2.0 }
+}
+
 impl Frame {
     /// The frame that an `xfrm` states, in the units of its parent.
     fn stated(xfrm: Option<&Element>) -> Self {
@@ -64,10 +75,12 @@ impl Frame {
         let Some([left, top]) = corner("from").or(pair(anchor, "pos", ["x", "y"])) else { return frame };
         let to_far_corner = corner("to").map(|[right, bottom]| [right - left, bottom - top]);
         let [across, down] = to_far_corner.or(extent(anchor, "ext")).unwrap_or([frame.width, frame.height]);
-        (frame.x, frame.y) = (left + across / 2.0, top + down / 2.0);
+        frame.x = left + across / 2.0;
+        frame.y = top + down / 2.0;
         (frame.width, frame.height) = frame.upright(across.abs(), down.abs());
         if frame.own_width == 0.0 && frame.own_height == 0.0 {
-            (frame.own_width, frame.own_height) = (frame.width, frame.height);
+            frame.own_width = frame.width;
+            frame.own_height = frame.height;
         }
         frame
     }
@@ -75,25 +88,27 @@ impl Frame {
     /// The frame of `member`, given that this is the frame of `group`.
     pub fn member(&self, group: &Element, member: &Element) -> Self {
         let inner = Self::stated(transform(member));
-        let outer = Self::stated(transform(group));
         let xfrm = transform(group);
-        let [across, down] = xfrm.and_then(|x| extent(x, "chExt")).unwrap_or([outer.width, outer.height]);
-        let [left, top] = xfrm
-            .and_then(|x| pair(x, "chOff", ["x", "y"]))
-            .unwrap_or([outer.x - outer.width / 2.0, outer.y - outer.height / 2.0]);
-        // Where the group gives its members no extent, their units are the sheet's.
-        let scale = |size: f64, units: f64| if units > 0.0 { size / units } else { 1.0 };
-        let middle = |size: f64, units: f64| if units > 0.0 { units / 2.0 } else { size / 2.0 };
+        let outer = Self::stated(xfrm);
+
+        // The group's box, in the units in which its members are placed.
+        let stated_extent = xfrm.and_then(|xfrm| extent(xfrm, "chExt"));
+        let stated_corner = xfrm.and_then(|xfrm| pair(xfrm, "chOff", ["x", "y"]));
+        let [across, down] = stated_extent.unwrap_or([outer.width, outer.height]);
+        let [left, top] = stated_corner.unwrap_or([outer.x - outer.width / 2.0, outer.y - outer.height / 2.0]);
+
+        let x = (inner.x - left - group_middle(self.width, across)) * group_scale(self.width, across);
+        let y = (inner.y - top - group_middle(self.height, down)) * group_scale(self.height, down);
+        let centre = self.point(x, y);
+
         let stretch = |width, height| {
-            let (by_x, by_y) = inner.upright(scale(width, across), scale(height, down));
+            let (by_x, by_y) = inner.upright(group_scale(width, across), group_scale(height, down));
             ((inner.width * by_x).min(MAX_EMU as f64), (inner.height * by_y).min(MAX_EMU as f64))
         };
-        let centre = self.point(
-            (inner.x - left - middle(self.width, across)) * scale(self.width, across),
-            (inner.y - top - middle(self.height, down)) * scale(self.height, down),
-        );
         let (width, height) = stretch(self.width, self.height);
         let (own_width, own_height) = stretch(self.own_width, self.own_height);
+
+        // A group that is flipped once turns its members the other way.
         let turn = if self.flip_h == self.flip_v { inner.rotation } else { -inner.rotation };
         Self {
             x: centre.x as f64,
@@ -109,8 +124,10 @@ impl Frame {
     }
 
     pub fn resize(&mut self, size: Size) {
-        (self.width, self.height) = (size.width.clamp(0, MAX_EMU) as f64, size.height.clamp(0, MAX_EMU) as f64);
-        (self.own_width, self.own_height) = (self.width, self.height);
+        self.width = size.width.clamp(0, MAX_EMU) as f64;
+        self.height = size.height.clamp(0, MAX_EMU) as f64;
+        self.own_width = self.width;
+        self.own_height = self.height;
     }
 
     pub fn scale(&mut self, factor: f64) {
@@ -139,20 +156,18 @@ impl Frame {
     /// The upright box round the turned one, or for a line round its diagonal.
     pub fn bounds(&self, is_line: bool) -> Rect {
         let centre = self.centre();
-        let reach = |y: f64| {
-            let corner = self.point(self.width / 2.0, y / 2.0);
-            ((corner.x - centre.x).abs(), (corner.y - centre.y).abs())
-        };
-        let a = reach(self.height);
-        let b = reach(if is_line { self.height } else { -self.height });
-        Rect::around(centre, Size { width: 2 * a.0.max(b.0), height: 2 * a.1.max(b.1) })
+        let corner = self.point(self.width / 2.0, self.height / 2.0);
+        let next_corner = if is_line { corner } else { self.point(self.width / 2.0, -self.height / 2.0) };
+        let reach_x = (corner.x - centre.x).abs().max((next_corner.x - centre.x).abs());
+        let reach_y = (corner.y - centre.y).abs().max((next_corner.y - centre.y).abs());
+        Rect::around(centre, Size { width: 2 * reach_x, height: 2 * reach_y })
     }
 }
 
 /// The distance of a `from` or `to` marker along one axis. As in Excel, an offset stops at its cell's far edge.
 fn along(marker: &Element, index: &str, offset: &str, axis: &Axis) -> f64 {
-    let number = |name| marker.child(name).and_then(|n| n.text().trim().parse::<f64>().ok()).unwrap_or(0.0);
-    let index = number(index) as u32;
-    let offset: Emu = emu(number(offset)).min(axis.size(index));
+    let number = |name| marker.child(name)?.text().trim().parse::<f64>().ok();
+    let index = number(index).unwrap_or(0.0) as u32;
+    let offset: Emu = emu(number(offset).unwrap_or(0.0)).min(axis.size(index));
     (axis.start(index) + offset).clamp(-MAX_EMU, MAX_EMU) as f64
 }

@@ -1,19 +1,28 @@
 //! Recognises the hand-drawn outlines, and those that LibreOffice made from presets, which are plainly a preset.
 
 use super::Outline;
+use super::frame::UNITS_PER_DEGREE;
 use crate::xlsx::xml::Element;
 
-/// A point of the path, with its box scaled to 1 by 1.
+/// The x and y of a point of the path, with its box scaled to 1 by 1.
 type PathPoint = [f64; 2];
 
 /// How far from its place, as a share of the box, a point may lie.
 const SLACK: f64 = 0.06;
+/// A rectangle covers more than this share of its box, even with round corners.
+const RECTANGLE_AREA: f64 = 0.85;
+/// A star's inner corners are nearer its middle than this share of the way to its points.
+const STAR_WAIST: f64 = 0.8;
+/// How many points stand for an arc.
+const ARC_STEPS: u8 = 8;
 
 /// The outline of a `custGeom`, and whether it is a line that rises to the right.
 pub fn classify(geometry: &Element) -> (Outline, bool) {
     let Some(path) = Path::read(geometry) else { return (Outline::Freeform, false) };
-    if let ([a, b], 0) = (&path.spots[..], path.curves) {
-        return (Outline::Line, (b[0] - a[0]) * (b[1] - a[1]) < 0.0);
+    if let [[from_x, from_y], [to_x, to_y]] = path.points[..]
+        && path.curves == 0
+    {
+        return (Outline::Line, (to_x - from_x) * (to_y - from_y) < 0.0);
     }
     (path.preset().map_or(Outline::Freeform, Outline::Preset), false)
 }
@@ -21,13 +30,23 @@ pub fn classify(geometry: &Element) -> (Outline, bool) {
 #[derive(Default)]
 struct Path {
     /// Where each stroke ends, and the middle of each curve.
-    spots: Vec<PathPoint>,
+    points: Vec<PathPoint>,
     curves: usize,
     closed: bool,
 }
 
+/// The least and the greatest distance of some points from a middle.
+struct RadiusRange {
+    least: f64,
+    greatest: f64,
+}
+
+fn distance(a: PathPoint, b: PathPoint) -> f64 {
+    (a[0] - b[0]).hypot(a[1] - b[1])
+}
+
 fn near(a: PathPoint, b: PathPoint) -> bool {
-    (a[0] - b[0]).hypot(a[1] - b[1]) < SLACK / 4.0
+    distance(a, b) < SLACK / 4.0
 }
 
 impl Path {
@@ -35,86 +54,130 @@ impl Path {
         let [source] = geometry.list("pathLst") else { return None };
         let mut path = Self::default();
         for step in &source.children {
-            let points: Vec<PathPoint> =
-                step.all("pt").map(|pt| Some([pt.real("x")?, pt.real("y")?])).collect::<Option<_>>()?;
-            match (step.name(), &points[..], path.spots.last().copied()) {
-                ("moveTo", &[to], None) | ("lnTo", &[to], Some(_)) => path.spots.push(to),
-                ("cubicBezTo", &[b, c, to], Some(from)) => {
-                    path.curve([0, 1].map(|i| (from[i] + 3.0 * (b[i] + c[i]) + to[i]) / 8.0), to);
-                }
-                ("quadBezTo", &[b, to], Some(from)) => {
-                    path.curve([0, 1].map(|i| (from[i] + 2.0 * b[i] + to[i]) / 4.0), to)
-                }
-                ("arcTo", _, Some(from)) => path.arc(step, from)?,
-                ("close", ..) => path.closed = true,
-                _ => return None,
-            }
+            path.add_step(step)?;
         }
-        for i in 0..2 {
-            let (low, high) = path.spots.iter().fold((f64::MAX, f64::MIN), |(lo, hi), s| (lo.min(s[i]), hi.max(s[i])));
-            path.spots.iter_mut().for_each(|spot| spot[i] = (spot[i] - low) / (high - low).max(1e-9));
-        }
-        path.spots.dedup_by(|a, b| near(*a, *b));
-        if path.spots.len() > 2 && near(*path.spots.first()?, *path.spots.last()?) {
-            path.spots.pop();
+        path.scale_to_box();
+
+        path.points.dedup_by(|a, b| near(*a, *b));
+        if path.points.len() > 2 && near(*path.points.first()?, *path.points.last()?) {
+            path.points.pop();
             path.closed = true;
         }
         Some(path)
     }
 
-    fn curve(&mut self, middle: PathPoint, to: PathPoint) {
-        self.spots.extend([middle, to]);
+    /// `None` if the step cannot be read, or starts a second outline.
+    fn add_step(&mut self, step: &Element) -> Option<()> {
+        let mut points = Vec::new();
+        for point in step.all("pt") {
+            points.push([point.real("x")?, point.real("y")?]);
+        }
+        match (step.name(), &points[..], self.points.last().copied()) {
+            ("moveTo", &[to], None) | ("lnTo", &[to], Some(_)) => self.points.push(to),
+            ("cubicBezTo", &[first, second, to], Some(from)) => {
+                let middle = [0, 1].map(|axis| (from[axis] + 3.0 * (first[axis] + second[axis]) + to[axis]) / 8.0);
+                self.add_curve(middle, to);
+            }
+            ("quadBezTo", &[control, to], Some(from)) => {
+                let middle = [0, 1].map(|axis| (from[axis] + 2.0 * control[axis] + to[axis]) / 4.0);
+                self.add_curve(middle, to);
+            }
+            ("arcTo", _, Some(from)) => self.add_arc(step, from)?,
+            ("close", ..) => self.closed = true,
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn add_curve(&mut self, middle: PathPoint, to: PathPoint) {
+        self.points.extend([middle, to]);
         self.curves += 1;
     }
 
-    fn arc(&mut self, arc: &Element, from: PathPoint) -> Option<()> {
-        let angle = |key| Some((arc.real(key)? / 60_000.0).to_radians());
+    fn add_arc(&mut self, arc: &Element, from: PathPoint) -> Option<()> {
+        let angle = |key| Some((arc.real(key)? / UNITS_PER_DEGREE).to_radians());
         let start = angle("stAng")?;
         let sweep = angle("swAng")?;
-        let wide = arc.real("wR")?;
-        let high = arc.real("hR")?;
-        for eighth in 1..=8 {
-            let to = start + sweep * f64::from(eighth) / 8.0;
-            self.spots.push([from[0] + wide * (to.cos() - start.cos()), from[1] + high * (to.sin() - start.sin())]);
+        let radius_x = arc.real("wR")?;
+        let radius_y = arc.real("hR")?;
+        for step in 1..=ARC_STEPS {
+            let to = start + sweep * f64::from(step) / f64::from(ARC_STEPS);
+            let x = from[0] + radius_x * (to.cos() - start.cos());
+            let y = from[1] + radius_y * (to.sin() - start.sin());
+            self.points.push([x, y]);
         }
         self.curves += 1;
         Some(())
     }
 
-    fn preset(&self) -> Option<String> {
-        let spots = &self.spots;
-        let at_edge = |n: f64| n.min(1.0 - n) < SLACK;
-        let at_middle = |n: f64| (n - 0.5).abs() < SLACK;
-        let radius = |s: &PathPoint| (s[0] - 0.5).hypot(s[1] - 0.5);
-        let name = match (spots.len(), self.curves) {
-            _ if !self.closed => return None,
-            (3, 0) => "triangle",
-            (4, 0) if self.area() > 0.85 && spots.iter().all(|s| at_edge(s[0]) && at_edge(s[1])) => "rect",
-            (4, 0) if spots.iter().all(|s| at_middle(s[0]) != at_middle(s[1])) => "diamond",
-            (n, curves)
-                if (curves > 0 && n >= 8 || n >= 12) && spots.iter().all(|s| (radius(s) - 0.5).abs() < SLACK / 2.0) =>
-            {
-                "ellipse"
+    fn scale_to_box(&mut self) {
+        for axis in 0..2 {
+            let low = self.points.iter().map(|point| point[axis]).fold(f64::MAX, f64::min);
+            let high = self.points.iter().map(|point| point[axis]).fold(f64::MIN, f64::max);
+            for point in &mut self.points {
+                point[axis] = (point[axis] - low) / (high - low).max(1e-9);
             }
-            (_, 4) if self.area() > 0.85 => "roundRect",
-            (n @ (8 | 10 | 12 | 14 | 16), 0) if self.is_star() => return Some(format!("star{}", n / 2)),
+        }
+    }
+
+    fn preset(&self) -> Option<String> {
+        if !self.closed {
+            return None;
+        }
+        let name = match (self.points.len(), self.curves) {
+            (3, 0) => "triangle",
+            (4, 0) if self.area() > RECTANGLE_AREA && self.keeps_to_corners() => "rect",
+            (4, 0) if self.keeps_to_middles_of_sides() => "diamond",
+            _ if self.is_ellipse() => "ellipse",
+            (_, 4) if self.area() > RECTANGLE_AREA => "roundRect",
+            (corners @ (8 | 10 | 12 | 14 | 16), 0) if self.is_star() => return Some(format!("star{}", corners / 2)),
             _ => return None,
         };
         Some(name.to_owned())
     }
 
+    fn keeps_to_corners(&self) -> bool {
+        let is_at_edge = |place: f64| place.min(1.0 - place) < SLACK;
+        self.points.iter().all(|&[x, y]| is_at_edge(x) && is_at_edge(y))
+    }
+
+    fn keeps_to_middles_of_sides(&self) -> bool {
+        let is_at_middle = |place: f64| (place - 0.5).abs() < SLACK;
+        self.points.iter().all(|&[x, y]| is_at_middle(x) != is_at_middle(y))
+    }
+
+    fn is_ellipse(&self) -> bool {
+        let fewest_points = if self.curves > 0 { 8 } else { 12 };
+        let is_on_circle = |point: &PathPoint| (distance(*point, [0.5, 0.5]) - 0.5).abs() < SLACK / 2.0;
+        self.points.len() >= fewest_points && self.points.iter().all(is_on_circle)
+    }
+
+    /// By the shoelace formula.
     fn area(&self) -> f64 {
-        let next = self.spots.iter().cycle().skip(1);
-        self.spots.iter().zip(next).map(|(a, b)| a[0] * b[1] - b[0] * a[1]).sum::<f64>().abs() / 2.0
+        let next = self.points.iter().cycle().skip(1);
+        let doubled: f64 = self.points.iter().zip(next).map(|(a, b)| a[0] * b[1] - b[0] * a[1]).sum();
+        doubled.abs() / 2.0
     }
 
     /// Whether the corners lie by turns on an outer ring and on a much smaller one.
     fn is_star(&self) -> bool {
-        let middle = [0, 1].map(|i| self.spots.iter().map(|s| s[i]).sum::<f64>() / self.spots.len() as f64);
-        let [a, b] = [0, 1].map(|first| {
-            let radii = self.spots.iter().skip(first).step_by(2).map(|s| (s[0] - middle[0]).hypot(s[1] - middle[1]));
-            radii.fold((f64::MAX, 0.0_f64), |(low, high), r| (low.min(r), high.max(r)))
-        });
-        a.1 - a.0 < SLACK && b.1 - b.0 < SLACK && a.1.min(b.1) < 0.8 * a.0.max(b.0)
+        let mean = |axis: usize| self.points.iter().map(|point| point[axis]).sum::<f64>() / self.points.len() as f64;
+        let middle = [mean(0), mean(1)];
+        let even = self.radii_of_every_other(0, middle);
+        let odd = self.radii_of_every_other(1, middle);
+        let are_rings = even.greatest - even.least < SLACK && odd.greatest - odd.least < SLACK;
+        let inner = even.greatest.min(odd.greatest);
+        let outer = even.least.max(odd.least);
+        are_rings && inner < STAR_WAIST * outer
+    }
+
+    fn radii_of_every_other(&self, first: usize, middle: PathPoint) -> RadiusRange {
+        let mut range = RadiusRange { least: f64::MAX, greatest: 0.0 };
+        for &point in self.points.iter().skip(first).step_by(2) {
+            let radius = distance(point, middle);
+            range.least = range.least.min(radius);
+            range.greatest = range.greatest.max(radius);
+        }
+        range
     }
 }

@@ -20,13 +20,14 @@ pub enum Pointer {
 
 impl Pointer {
     pub(in crate::xlsx) fn of(cell: &Element) -> Option<Self> {
-        let named = || {
-            let formula = cell.child("f")?.text();
-            // LibreOffice saves a function that it does not know in lower case.
-            let (_, rest) = formula.split_once("DISPIMG(\"").or_else(|| formula.split_once("dispimg(\""))?;
-            Some(rest.split_once('"')?.0.to_owned())
-        };
-        cell.number("vm").map(Self::RichValue).or_else(|| named().map(Self::Named))
+        if let Some(place) = cell.number("vm") {
+            return Some(Self::RichValue(place));
+        }
+        let formula = cell.child("f")?.text();
+        // LibreOffice saves a function that it does not know in lower case.
+        let (_, rest) = formula.split_once("DISPIMG(\"").or_else(|| formula.split_once("dispimg(\""))?;
+        let (name, _) = rest.split_once('"')?;
+        Some(Self::Named(name.to_owned()))
     }
 }
 
@@ -49,12 +50,12 @@ impl LinkedPart {
     }
 
     fn target(&self, book: &Book, id: &str) -> Option<String> {
-        let links = book.package.links(&self.name).ok()?;
-        links.by_id().get(id).map(|link| links.target(link))
+        book.package.links(&self.name).ok()?.target_of_id(id)
     }
 }
 
-struct Gallery<'a> {
+/// The parts that lead from a [`Pointer`] to its picture.
+struct PictureParts<'a> {
     book: &'a Book,
     metadata: LinkedPart,
     values: LinkedPart,
@@ -63,31 +64,68 @@ struct Gallery<'a> {
     named: LinkedPart,
 }
 
-impl Gallery<'_> {
-    fn rich_value(&self, place: usize) -> Option<CellPicture> {
-        let metadata = &self.metadata.root;
-        let block: usize = metadata.list("valueMetadata").get(place.checked_sub(1)?)?.child("rc")?.number("v")?;
-        let blocks = metadata.all("futureMetadata").find(|list| list.has("name", "XLRICHVALUE"))?;
-        let value = self.values.root.children.get(blocks.children.get(block)?.find("rvb")?.number::<usize>("i")?)?;
-        let structure = self.structures.root.children.get(value.number::<usize>("s")?)?;
-        let field = |name| structure.all("k").zip(value.all("v")).find(|(key, _)| key.has("n", name));
-        let image = || {
-            let index: usize = field("_rvRel:LocalImageIdentifier")?.1.text().trim().parse().ok()?;
-            self.images.target(self.book, &self.images.root.children.get(index)?.get_prefixed("id")?)
-        };
-        structure.get("t")?.to_lowercase().ends_with("image").then(|| CellPicture {
-            image: image().unwrap_or_default(),
-            alt_text: field("Text").map(|(_, words)| words.text().into_owned()).unwrap_or_default(),
-        })
+impl<'a> PictureParts<'a> {
+    fn read(book: &'a Book) -> Self {
+        Self {
+            book,
+            metadata: LinkedPart::read(book, "sheetMetadata"),
+            values: LinkedPart::read(book, "rdRichValue"),
+            structures: LinkedPart::read(book, "rdRichValueStructure"),
+            images: LinkedPart::read(book, "richValueRel"),
+            named: LinkedPart::read(book, "cellImage"),
+        }
     }
 
-    fn named(&self, name: &str) -> Option<CellPicture> {
-        let is_it = |entry: &&Element| entry.find("cNvPr").is_some_and(|identity| identity.has("name", name));
-        let entry = self.named.root.children.iter().find(is_it)?;
-        let image = || self.named.target(self.book, &entry.find("blip")?.get_prefixed("embed")?);
-        let alt_text = entry.find("cNvPr")?.get("descr").unwrap_or_default().into_owned();
-        Some(CellPicture { image: image().unwrap_or_default(), alt_text })
+    /// The rich value that a place in the value metadata leads to, by way of a block of "future" metadata.
+    fn rich_value(&self, place: usize) -> Option<&Element> {
+        let metadata = &self.metadata.root;
+        let entry = metadata.list("valueMetadata").get(place.checked_sub(1)?)?;
+        let block_index: usize = entry.child("rc")?.number("v")?;
+        let blocks = metadata.all("futureMetadata").find(|list| list.has("name", "XLRICHVALUE"))?;
+        let value_index: usize = blocks.children.get(block_index)?.find("rvb")?.number("i")?;
+        self.values.root.children.get(value_index)
     }
+
+    /// `None` if the value is not a picture.
+    fn rich_picture(&self, place: usize) -> Option<CellPicture> {
+        let value = self.rich_value(place)?;
+        let structure = self.structures.root.children.get(value.number::<usize>("s")?)?;
+        if !structure.get("t")?.to_lowercase().ends_with("image") {
+            return None;
+        }
+        let mut picture = CellPicture::default();
+        if let Some(identifier) = field(structure, value, "_rvRel:LocalImageIdentifier") {
+            picture.image = self.rich_image(identifier).unwrap_or_default();
+        }
+        if let Some(words) = field(structure, value, "Text") {
+            picture.alt_text = words.text().into_owned();
+        }
+        Some(picture)
+    }
+
+    fn rich_image(&self, identifier: &Element) -> Option<String> {
+        let index: usize = identifier.text().trim().parse().ok()?;
+        let link_id = self.images.root.children.get(index)?.get_prefixed("id")?;
+        self.images.target(self.book, &link_id)
+    }
+
+    fn named_picture(&self, name: &str) -> Option<CellPicture> {
+        let has_name = |entry: &&Element| entry.find("cNvPr").is_some_and(|identity| identity.has("name", name));
+        let entry = self.named.root.children.iter().find(has_name)?;
+        let alt_text = entry.find("cNvPr")?.get("descr").unwrap_or_default().into_owned();
+        Some(CellPicture { image: self.named_image(entry).unwrap_or_default(), alt_text })
+    }
+
+    fn named_image(&self, entry: &Element) -> Option<String> {
+        let link_id = entry.find("blip")?.get_prefixed("embed")?;
+        self.named.target(self.book, &link_id)
+    }
+}
+
+/// A field of a rich value, whose structure has the names of its fields in the same order.
+fn field<'e>(structure: &Element, value: &'e Element, name: &str) -> Option<&'e Element> {
+    let index = structure.all("k").position(|key| key.has("n", name))?;
+    value.all("v").nth(index)
 }
 
 /// The shapes of the sheet's drawing, followed by the pictures in its cells. `None` if it has none of those.
@@ -96,17 +134,19 @@ pub fn after(drawn: &[Shape], book: &Book, sheet: SheetId) -> Result<Option<Vec<
     if look.pointers.is_empty() {
         return Ok(None);
     }
-    let [metadata, values, structures, images, named] =
-        ["sheetMetadata", "rdRichValue", "rdRichValueStructure", "richValueRel", "cellImage"]
-            .map(|kind| LinkedPart::read(book, kind));
-    let gallery = Gallery { book, metadata, values, structures, images, named };
-    let pictures = look.pointers.iter().filter_map(|(at, pointer)| match pointer {
-        Pointer::RichValue(place) => Some((*at, gallery.rich_value(*place)?)),
-        Pointer::Named(name) => Some((*at, gallery.named(name).unwrap_or_default())),
-    });
-    let ids = (drawn.len()..).map(|index| ShapeId { sheet, index });
-    let pictures = ids.zip(pictures).map(|(id, (at, picture))| shape(id, at, picture, look));
-    Ok(Some(drawn.iter().cloned().chain(pictures).collect()))
+    let parts = PictureParts::read(book);
+    let mut shapes = drawn.to_vec();
+    for (at, pointer) in &look.pointers {
+        let picture = match pointer {
+            Pointer::RichValue(place) => parts.rich_picture(*place),
+            Pointer::Named(name) => Some(parts.named_picture(name).unwrap_or_default()),
+        };
+        if let Some(picture) = picture {
+            let id = ShapeId { sheet, index: shapes.len() };
+            shapes.push(shape(id, *at, picture, look));
+        }
+    }
+    Ok(Some(shapes))
 }
 
 fn shape(id: ShapeId, at: CellRef, CellPicture { image, alt_text }: CellPicture, look: &SheetLook) -> Shape {
@@ -114,9 +154,15 @@ fn shape(id: ShapeId, at: CellRef, CellPicture { image, alt_text }: CellPicture,
     let bounds = look.geometry.rect(block);
     let centre = bounds.centre();
     let size = Size { width: bounds.width(), height: bounds.height() };
-    let mut frame = Frame { x: centre.x as f64, y: centre.y as f64, ..Frame::default() };
-    (frame.width, frame.height) = (size.width as f64, size.height as f64);
-    (frame.own_width, frame.own_height) = (frame.width, frame.height);
+    let frame = Frame {
+        x: centre.x as f64,
+        y: centre.y as f64,
+        width: size.width as f64,
+        height: size.height as f64,
+        own_width: size.width as f64,
+        own_height: size.height as f64,
+        ..Frame::default()
+    };
     Shape {
         id,
         name: "Picture in cell".to_owned(),

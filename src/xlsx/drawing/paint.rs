@@ -27,20 +27,29 @@ pub fn stroke(shape: &Element, theme: &Theme) -> Option<Stroke> {
     Some(Stroke { colour, dashed: line.is_some_and(|line| line.children.iter().any(is_dashes)) })
 }
 
-/// The colour that a shape takes from its style when it states none. Style 0 is no paint at all.
+/// The colour that a shape takes from its style when it states none. Styles 0 and 1000 are no paint at all.
 fn styled(shape: &Element, reference: &str, theme: &Theme) -> Option<Rgb> {
     let reference = shape.at(&["style", reference])?;
-    theme.drawn(reference).filter(|_| !matches!(reference.number("idx"), Some(0 | 1000)))
+    match reference.number("idx") {
+        Some(0 | 1000) => None,
+        _ => theme.drawn(reference),
+    }
+}
+
+/// The colour nearest a gradient's middle. A fade to white is known by its other colour.
+fn gradient_colour(fill: &Element, theme: &Theme) -> Option<Rgb> {
+    let stops = fill.list("gsLst").iter().filter_map(|stop| Some((share(stop, "pos")?, theme.drawn(stop)?)));
+    let (_, colour) = stops.min_by_key(|&(at, colour)| {
+        let from_middle = ((at - 0.5).abs() * 1e5) as u64;
+        (colour == Rgb::WHITE, from_middle)
+    })?;
+    Some(colour)
 }
 
 fn colour(fill: &Element, theme: &Theme) -> Option<Rgb> {
     match fill.name() {
         "solidFill" => theme.drawn(fill),
-        "gradFill" => {
-            // A fade to white is known by its other colour.
-            let stops = fill.list("gsLst").iter().filter_map(|stop| Some((share(stop, "pos")?, theme.drawn(stop)?)));
-            stops.min_by_key(|&(at, colour)| (colour == Rgb::WHITE, ((at - 0.5).abs() * 1e5) as u64)).map(|(_, c)| c)
-        }
+        "gradFill" => gradient_colour(fill, theme),
         "pattFill" => {
             let layer = |name| theme.drawn(fill.child(name)?);
             layer("fgClr").filter(|&ink| ink != Rgb::WHITE).or(layer("bgClr"))

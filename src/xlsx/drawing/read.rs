@@ -24,16 +24,19 @@ impl Drawing {
             return Ok(None);
         }
         let look = book.look(sheet.id)?;
-        let link = look.drawing_link.as_ref().and_then(|id| links.by_id().get(id).copied());
-        let Some(part) = link.map(|link| links.target(link)) else { return Ok(None) };
+        let Some(link_id) = &look.drawing_link else { return Ok(None) };
+        let Some(part) = links.target_of_id(link_id) else { return Ok(None) };
         let root = book.package.tree(&part)?;
+
         let links = book.package.links(&part)?;
         let images = links.by_id().into_iter().map(|(id, link)| (id, links.target(link))).collect();
         let geometry = &look.geometry;
         let theme = book.theme();
         let mut reader =
             DrawingReader { sheet: sheet.id, geometry, theme, images, labels: Vec::new(), shapes: Vec::new() };
-        tree::members(&root).for_each(|member| reader.visit(member, Around::default()));
+        for member in tree::members(&root) {
+            reader.visit(member, Inherited::default());
+        }
         Ok(Some(Self { part, shapes: reader.shapes, root }))
     }
 }
@@ -59,7 +62,7 @@ impl Holder<'_> {
 
 /// What an element inherits from those round it.
 #[derive(Clone, Copy, Default)]
-struct Around<'a> {
+struct Inherited<'a> {
     holder: Holder<'a>,
     fill: Option<&'a Element>,
     hidden: bool,
@@ -77,31 +80,36 @@ struct DrawingReader<'a> {
 }
 
 impl DrawingReader<'_> {
-    fn visit<'e>(&mut self, element: &'e Element, mut around: Around<'e>) {
-        around.hidden |= tree::identity(element).is_some_and(|identity| identity.flag("hidden"));
+    fn visit<'e>(&mut self, element: &'e Element, mut inherited: Inherited<'e>) {
+        inherited.hidden |= tree::identity(element).is_some_and(|identity| identity.flag("hidden"));
         let mut parent = Some(element);
         let outer_labels = self.labels.len();
         match tree::role(element) {
-            ElementRole::Shape => return self.shapes.push(self.shape(element, &around)),
-            ElementRole::Anchor => around.holder = Holder::Anchor(element),
+            ElementRole::Shape => {
+                self.shapes.push(self.shape(element, &inherited));
+                return;
+            }
+            ElementRole::Anchor => inherited.holder = Holder::Anchor(element),
             ElementRole::Group => {
-                around.holder = Holder::Group(element, around.holder.frame_of(element, self.geometry));
+                inherited.holder = Holder::Group(element, inherited.holder.frame_of(element, self.geometry));
                 let labels = ["name", "title", "descr"].map(|key| label(element, key));
                 self.labels.extend(labels.into_iter().filter(|label| !label.is_empty()));
-                around.fill = tree::group_fill(element, around.fill);
-                around.group = around.group.or(Some(self.shapes.len()));
+                inherited.fill = tree::group_fill(element, inherited.fill);
+                inherited.group = inherited.group.or(Some(self.shapes.len()));
             }
             ElementRole::Alternatives => parent = tree::chosen(element),
             ElementRole::Detail => return,
         }
-        for member in parent.into_iter().flat_map(tree::members) {
-            self.visit(member, around);
+        if let Some(parent) = parent {
+            for member in tree::members(parent) {
+                self.visit(member, inherited);
+            }
         }
         self.labels.truncate(outer_labels);
     }
 
-    fn shape(&self, element: &Element, around: &Around<'_>) -> Shape {
-        let mut frame = around.holder.frame_of(element, self.geometry);
+    fn shape(&self, element: &Element, inherited: &Inherited<'_>) -> Shape {
+        let mut frame = inherited.holder.frame_of(element, self.geometry);
         let (outline, rises) = self.outline(element);
         let is_line = outline == Outline::Line;
         let stated = frame;
@@ -121,10 +129,10 @@ impl DrawingReader<'_> {
             rotation: frame.rotation,
             flip_h: stated.flip_h,
             flip_v: stated.flip_v,
-            fill: paint::fill(element, around.fill, self.theme).filter(|_| !is_line),
+            fill: if is_line { None } else { paint::fill(element, inherited.fill, self.theme) },
             stroke: paint::stroke(element, self.theme),
-            hidden: around.hidden,
-            group: around.group,
+            hidden: inherited.hidden,
+            group: inherited.group,
             group_labels: self.labels.iter().rev().cloned().collect(),
             outline,
             frame,
@@ -136,11 +144,7 @@ impl DrawingReader<'_> {
         let is_control = tree::identity(element).is_some_and(|identity| identity.find("compatExt").is_some());
         let preset = element.at(&["spPr", "prstGeom"]).and_then(|geometry| geometry.get("prst"));
         let outline = match (element.name(), preset) {
-            ("pic", _) => {
-                let link =
-                    element.find("blip").and_then(|blip| blip.get_prefixed("embed").or(blip.get_prefixed("link")));
-                Outline::Picture { image: link.and_then(|id| self.images.get(&*id).cloned()).unwrap_or_default() }
-            }
+            ("pic", _) => Outline::Picture { image: self.image(element).cloned().unwrap_or_default() },
             ("cxnSp", _) => Outline::Line,
             ("sp", _) if is_control => Outline::Other,
             ("sp", Some(name)) if matches!(&*name, "line" | "lineInv") => return (Outline::Line, name == "lineInv"),
@@ -154,6 +158,13 @@ impl DrawingReader<'_> {
         };
         (outline, false)
     }
+
+    /// The name of the part that a picture shows.
+    fn image(&self, picture: &Element) -> Option<&String> {
+        let blip = picture.find("blip")?;
+        let link_id = blip.get_prefixed("embed").or(blip.get_prefixed("link"))?;
+        self.images.get(&*link_id)
+    }
 }
 
 /// Not `flowChartConnector`, which is a circle.
@@ -165,11 +176,20 @@ fn label(shape: &Element, key: &str) -> String {
     tree::identity(shape).and_then(|identity| identity.get(key)).unwrap_or_default().into_owned()
 }
 
+/// Whether the shape has words, and they are all crossed out.
 fn is_struck(shape: &Element) -> bool {
-    let runs = shape.list("txBody").iter().flat_map(|paragraph| paragraph.all("r"));
-    let mut runs = runs.filter(|run| run.child("t").is_some_and(|words| !words.text().trim().is_empty())).peekable();
-    runs.peek().is_some()
-        && runs.all(|run| run.child("rPr").and_then(|it| it.get("strike")).is_some_and(|it| it != "noStrike"))
+    let mut has_words = false;
+    for run in shape.list("txBody").iter().flat_map(|paragraph| paragraph.all("r")) {
+        if run.child("t").is_none_or(|words| words.text().trim().is_empty()) {
+            continue;
+        }
+        let strike = run.child("rPr").and_then(|format| format.get("strike"));
+        if strike.is_none_or(|strike| strike == "noStrike") {
+            return false;
+        }
+        has_words = true;
+    }
+    has_words
 }
 
 fn text(shape: &Element) -> String {

@@ -30,7 +30,11 @@ pub fn members(parent: &Element) -> impl Iterator<Item = &Element> {
 
 /// The branch of an `mc:AlternateContent` that is read: the first with anything in it.
 pub fn chosen(alternatives: &Element) -> Option<&Element> {
-    alternatives.children.iter().find(|branch| members(branch).next().is_some())
+    alternatives.children.get(chosen_index(alternatives)?)
+}
+
+pub fn chosen_index(alternatives: &Element) -> Option<usize> {
+    alternatives.children.iter().position(|branch| members(branch).next().is_some())
 }
 
 /// How many shapes are read from an element.
@@ -59,5 +63,8 @@ pub fn fill(properties: &Element) -> Option<&Element> {
 
 /// The fill that a group offers its members, given the one offered to it.
 pub fn group_fill<'a>(group: &'a Element, offered: Option<&'a Element>) -> Option<&'a Element> {
-    group.child("grpSpPr").and_then(fill).filter(|fill| !fill.is("grpFill")).or(offered)
+    match group.child("grpSpPr").and_then(fill) {
+        Some(own) if !own.is("grpFill") => Some(own),
+        _ => offered,
+    }
 }

@@ -1,5 +1,7 @@
 //! What can be put in a cell, and the model of a sheet that we write whole.
 
+use std::fmt::Write;
+
 use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::colour::Rgb;
 use crate::xlsx::error::{Result, XlsxError};
@@ -8,6 +10,8 @@ use crate::xlsx::xml::escape;
 
 /// Excel's limit, in UTF-16 units.
 const MAX_CELL_TEXT: usize = 32_767;
+/// The most that a drop-down list's choices may come to, each with a comma before it, in UTF-16 units.
+const MAX_CHOICES_TEXT: usize = 254;
 
 /// Text is always stored as text, even if it looks like a number or a formula.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -69,20 +73,20 @@ impl Content {
 
     /// Writes a `c` element. Text goes inline, so the shared strings keep their bytes.
     pub(super) fn write(&self, prefix: &str, at: CellRef, format: usize, out: &mut String) {
-        use std::fmt::Write;
-        let p = prefix;
-        let _ = write!(out, "<{p}c r=\"{at}\"");
+        let _ = write!(out, "<{prefix}c r=\"{at}\"");
         if format != 0 {
             let _ = write!(out, " s=\"{format}\"");
         }
         match self {
             Self::Empty => out.push_str("/>"),
-            Self::Number(number) => drop(write!(out, "><{p}v>{number}</{p}v></{p}c>")),
+            Self::Number(number) => {
+                let _ = write!(out, "><{prefix}v>{number}</{prefix}v></{prefix}c>");
+            }
             Self::Text(text) => {
-                let space =
-                    if text.contains(['\n', '\t']) || text.trim() != text { " xml:space=\"preserve\"" } else { "" };
-                out.extend([" t=\"inlineStr\"><", p, "is><", p, "t", space, ">", &escape(&encode(text))]);
-                out.extend(["</", p, "t></", p, "is></", p, "c>"]);
+                let has_spacing = text.contains(['\n', '\t']) || text.trim() != text;
+                let space = if has_spacing { " xml:space=\"preserve\"" } else { "" };
+                out.extend([" t=\"inlineStr\"><", prefix, "is><", prefix, "t", space, ">", &escape(&encode(text))]);
+                out.extend(["</", prefix, "t></", prefix, "is></", prefix, "c>"]);
             }
         }
     }
@@ -147,7 +151,7 @@ impl DropDown {
         let mut choices = String::new();
         for choice in self.choices.iter().filter(|choice| !choice.contains(|c: char| c == ',' || c.is_control())) {
             let longer = format!("{choices},{}", choice.replace('"', "\"\""));
-            if longer.encode_utf16().count() <= 254 {
+            if longer.encode_utf16().count() <= MAX_CHOICES_TEXT {
                 choices = longer;
             }
         }
@@ -195,7 +199,10 @@ impl NewSheet {
 
     /// The headings and all beneath them, if they have filter buttons.
     pub(super) fn filtered(&self) -> Option<CellRange> {
-        let row = self.header_row.filter(|_| self.filter)?;
+        if !self.filter {
+            return None;
+        }
+        let row = self.header_row?;
         let last_col = self.rows.get(row as usize)?.len().checked_sub(1)? as u32;
         Some(CellRange::new(CellRef::new(row, 0), CellRef::new(self.extent().last.row, last_col)))
     }

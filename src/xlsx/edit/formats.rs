@@ -6,10 +6,16 @@ use super::content::{Content, Style};
 use super::output::{Dialect, Output, PartKind};
 use crate::xlsx::book::Book;
 use crate::xlsx::error::Result;
+use crate::xlsx::styles::DEFAULT_FONT_POINTS;
 use crate::xlsx::xml::Element;
 
 const SLATE: &str = "FF34495E";
+/// The lists of the styles part, in the order in which they must stand.
 const LISTS: [&str; 6] = ["numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs"];
+/// The built-in number format `0.00`.
+const TWO_PLACES_ID: u32 = 2;
+/// Number formats with lower ids are built in.
+const FIRST_CUSTOM_ID: u32 = 164;
 
 pub struct Formats<'a> {
     book: &'a Book,
@@ -41,12 +47,13 @@ impl<'a> Formats<'a> {
     pub fn wrapping(&mut self, index: usize) -> Result<usize> {
         let root = self.root()?;
         let formats = root.list("cellXfs");
-        let Some(format) = formats.get(index).or(formats.first()).and_then(|f| f.find("xf")) else { return Ok(index) };
+        let entry = formats.get(index).or(formats.first());
+        let Some(format) = entry.and_then(|entry| entry.find("xf")) else { return Ok(index) };
         if format.child("alignment").is_some_and(|alignment| alignment.flag("wrapText")) {
             return Ok(index);
         }
         let mut format = format.clone().with("applyAlignment", 1);
-        format.ensure(format.kin("alignment"), &[]).set("wrapText", 1);
+        format.ensure(format.new_element("alignment"), &[]).set("wrapText", 1);
         Ok(intern(root, "cellXfs", format))
     }
 
@@ -55,7 +62,10 @@ impl<'a> Formats<'a> {
         match &self.book.styles()?.part {
             Some((_, before)) if *before == root => Ok(()),
             Some((part, _)) => output.put(part, &root),
-            None => output.add(PartKind::Styles, output.workbook_part()).and_then(|(part, _)| output.put(&part, &root)),
+            None => {
+                let (part, _) = output.add(PartKind::Styles, output.workbook_part())?;
+                output.put(&part, &root)
+            }
         }
     }
 
@@ -63,8 +73,10 @@ impl<'a> Formats<'a> {
         let book = self.book;
         let styles = self.book.styles()?;
         Ok(self.root.get_or_insert_with(|| {
-            let empty = || Element::new("styleSheet").with("xmlns", Dialect::of(book).main);
-            let mut root = styles.part.as_ref().map_or_else(empty, |(_, root)| root.clone());
+            let mut root = match styles.root() {
+                Some(root) => root.clone(),
+                None => Element::new("styleSheet").with("xmlns", Dialect::of(book).main),
+            };
             add_defaults(&mut root);
             root
         }))
@@ -73,14 +85,16 @@ impl<'a> Formats<'a> {
 
 /// Excel gives the first entries of each list a fixed meaning, so they must be there before any of ours.
 fn add_defaults(root: &mut Element) {
-    let p = root.shell();
-    let pattern = |kind| p.kin("fill").with_child(p.kin("patternFill").with("patternType", kind));
-    let format = p.kin(r#"xf numFmtId="0" fontId="0" fillId="0" borderId="0""#);
-    let font = p.kin("font").with_child(p.kin(r#"sz val="11""#)).with_child(p.kin(r#"name val="Calibri""#));
+    let pattern = |kind| root.new_element("fill").with_child(root.new_element("patternFill").with("patternType", kind));
+    let format = root.new_element(r#"xf numFmtId="0" fontId="0" fillId="0" borderId="0""#);
+    let font = root
+        .new_element("font")
+        .with_child(root.new_element(r#"sz val="11""#))
+        .with_child(root.new_element(r#"name val="Calibri""#));
     let defaults = [
         ("fonts", vec![font]),
         ("fills", vec![pattern("none"), pattern("gray125")]),
-        ("borders", vec![p.kin("border")]),
+        ("borders", vec![root.new_element("border")]),
         ("cellStyleXfs", vec![format.clone()]),
         ("cellXfs", vec![format.with("xfId", 0)]),
     ];
@@ -94,7 +108,7 @@ fn add_defaults(root: &mut Element) {
 
 fn append(root: &mut Element, name: &str, entry: Element) -> usize {
     let earlier = LISTS.split(|list| *list == name).next().unwrap_or_default();
-    let list = root.ensure(root.kin(name), earlier);
+    let list = root.ensure(root.new_element(name), earlier);
     list.children.push(entry);
     list.set("count", list.children.len());
     list.children.len() - 1
@@ -103,23 +117,50 @@ fn append(root: &mut Element, name: &str, entry: Element) -> usize {
 /// The index of `entry` in a list. Spreadsheet programs rewrite our entries in their own way, but drop those
 /// that are no longer used, so looking for an exact match is enough to keep the part from growing.
 fn intern(root: &mut Element, name: &str, entry: Element) -> usize {
-    root.list(name).iter().position(|other| *other == entry).unwrap_or_else(|| append(root, name, entry))
+    match root.list(name).iter().position(|other| *other == entry) {
+        Some(index) => index,
+        None => append(root, name, entry),
+    }
 }
 
+/// The cell format for a style. What it refers to is added to the other lists.
 fn build(root: &mut Element, style: Style, is_number: bool) -> Element {
-    let p = root.shell();
-    let is_header = matches!(style, Style::Header | Style::HeaderRight);
-    let font = font(root, style).map_or(0, |font| intern(root, "fonts", font));
-    let fill = p.kin(r#"patternFill patternType="solid""#).with_child(p.kin("fgColor").with("rgb", SLATE));
-    let fill = if is_header { intern(root, "fills", p.kin("fill").with_child(fill)) } else { 0 };
-    let rule = p.kin(r#"top style="thin""#).with_child(p.kin("color").with("rgb", SLATE));
-    let border = if style == Style::Total { intern(root, "borders", p.kin("border").with_child(rule)) } else { 0 };
-    let number = match style {
-        Style::Signed => number_format(root, "+0;-0;0"),
-        Style::Decimal => 2,
+    let font = match font(root, style) {
+        Some(font) => intern(root, "fonts", font),
+        None => 0,
+    };
+    let fill = match style {
+        Style::Header | Style::HeaderRight => intern(root, "fills", slate_fill(root)),
         _ => 0,
     };
-    let alignment = p.kin(match style {
+    let border = match style {
+        Style::Total => intern(root, "borders", rule_above(root)),
+        _ => 0,
+    };
+    let number = match style {
+        Style::Signed => number_format(root, "+0;-0;0"),
+        Style::Decimal => TWO_PLACES_ID,
+        _ => 0,
+    };
+    let applied = r#"xfId="0" applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1""#;
+    let tag = format!(r#"xf numFmtId="{number}" fontId="{font}" fillId="{fill}" borderId="{border}" {applied}"#);
+    root.new_element(&tag).with_child(root.new_element(alignment_tag(style, is_number)))
+}
+
+fn slate_fill(root: &Element) -> Element {
+    let pattern = root
+        .new_element(r#"patternFill patternType="solid""#)
+        .with_child(root.new_element("fgColor").with("rgb", SLATE));
+    root.new_element("fill").with_child(pattern)
+}
+
+fn rule_above(root: &Element) -> Element {
+    let top = root.new_element(r#"top style="thin""#).with_child(root.new_element("color").with("rgb", SLATE));
+    root.new_element("border").with_child(top)
+}
+
+fn alignment_tag(style: Style, is_number: bool) -> &'static str {
+    match style {
         Style::Header => r#"alignment horizontal="left" vertical="center""#,
         Style::Left => r#"alignment horizontal="left" vertical="top""#,
         Style::HeaderRight => r#"alignment horizontal="right" vertical="center" indent="1""#,
@@ -128,10 +169,7 @@ fn build(root: &mut Element, style: Style, is_number: bool) -> Element {
         _ if is_number => r#"alignment horizontal="right" vertical="top" indent="1""#,
         Style::Title | Style::Heading => r#"alignment vertical="center""#,
         _ => r#"alignment vertical="top""#,
-    });
-    let applied = r#"xfId="0" applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1""#;
-    p.kin(&format!(r#"xf numFmtId="{number}" fontId="{font}" fillId="{fill}" borderId="{border}" {applied}"#))
-        .with_child(alignment)
+    }
 }
 
 /// A variant of the workbook's default font, if the style needs one.
@@ -145,29 +183,34 @@ fn font(root: &Element, style: Style) -> Option<Element> {
         _ => return None,
     };
     let default = root.list("fonts").first()?;
-    let size = default.find("sz").and_then(|size| size.real("val")).unwrap_or(11.0).clamp(6.0, 72.0);
+    let size = default.find("sz").and_then(|size| size.real("val")).unwrap_or(DEFAULT_FONT_POINTS);
+    let size = size.clamp(6.0, 72.0);
     let name = default.find("name").and_then(|name| name.get("val")).unwrap_or("Calibri".into());
-    let mut font = root.kin("font");
+    let mut font = root.new_element("font");
     font.children = vec![
-        root.kin(emphasis),
-        root.kin("sz").with("val", size + larger_by),
-        root.kin("color").with("rgb", colour),
-        root.kin("name").with("val", name),
+        root.new_element(emphasis),
+        root.new_element("sz").with("val", size + larger_by),
+        root.new_element("color").with("rgb", colour),
+        root.new_element("name").with("val", name),
     ];
     Some(font)
 }
 
+/// The id of the number format with this code, which is added if need be.
 fn number_format(root: &mut Element, code: &str) -> u32 {
     let known = root.list("numFmts").iter().find(|format| format.has("formatCode", code));
-    known.and_then(|format| format.number("numFmtId")).unwrap_or_else(|| {
-        // Ids below 164 are built in. Conditional formats have ids too, outside the list.
-        let mut id: u32 = 164;
-        root.walk(&mut |element| {
-            if let Some(used) = Some(element).filter(|e| e.is("numFmt")).and_then(|e| e.number::<u32>("numFmtId")) {
-                id = id.max(used.saturating_add(1));
-            }
-        });
-        append(root, "numFmts", root.kin("numFmt").with("numFmtId", id).with("formatCode", code));
-        id
-    })
+    if let Some(id) = known.and_then(|format| format.number("numFmtId")) {
+        return id;
+    }
+    // Conditional formats have ids too, outside the list.
+    let mut id = FIRST_CUSTOM_ID;
+    root.walk(&mut |element| {
+        if element.is("numFmt")
+            && let Some(used) = element.number::<u32>("numFmtId")
+        {
+            id = id.max(used.saturating_add(1));
+        }
+    });
+    append(root, "numFmts", root.new_element("numFmt").with("numFmtId", id).with("formatCode", code));
+    id
 }

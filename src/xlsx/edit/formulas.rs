@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::formula::copied;
+use crate::xlsx::layout::block_of;
 use crate::xlsx::xml::Element;
 
 #[derive(Default)]
@@ -18,7 +19,9 @@ impl Formulas {
     pub fn overwrite(&mut self, at: CellRef, cell: &Element) {
         let Some(formula) = cell.child("f") else { return };
         self.any_removed = true;
-        if let Some(group) = shared_group(formula).filter(|_| !formula.text().is_empty()) {
+        if let Some(group) = shared_group(formula)
+            && !formula.text().is_empty()
+        {
             self.orphaned.insert(group, (at, formula.text().into_owned()));
         }
     }
@@ -27,15 +30,11 @@ impl Formulas {
     /// gives way to its last results.
     pub fn mend(&mut self, at: CellRef, cell: &mut Element, is_edited: impl Fn(CellRange) -> bool) {
         let Some(formula) = cell.child_mut("f") else { return };
-        let is_sound = match shared_group(formula) {
-            Some(group) => {
-                let Some((first, text)) = self.orphaned.get(&group) else { return };
-                *formula = formula.kin("f").with_text(&copied(text, *first, at));
-                true
+        if let Some(group) = shared_group(formula) {
+            if let Some((first, text)) = self.orphaned.get(&group) {
+                *formula = formula.new_element("f").with_text(&copied(text, *first, at));
             }
-            None => !formula.get("ref").and_then(|block| CellRange::parse(&block)).is_some_and(is_edited),
-        };
-        if !is_sound {
+        } else if block_of(formula).is_some_and(is_edited) {
             cell.children.retain(|child| !child.is("f"));
             cell.unset("cm");
             self.any_removed = true;
@@ -43,6 +42,8 @@ impl Formulas {
     }
 }
 
-fn shared_group(formula: &Element) -> Option<String> {
-    formula.get("si").filter(|_| formula.has("t", "shared")).map(String::from)
+/// The number that the cells which share a formula have in common.
+pub fn shared_group(formula: &Element) -> Option<String> {
+    let group = formula.get("si")?;
+    if formula.has("t", "shared") { Some(group.into_owned()) } else { None }
 }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::Content;
+use super::runs::{new_run, text_of_run};
 use crate::xlsx::colour::Rgb;
 use crate::xlsx::ink::{Ink, is_struck};
-use crate::xlsx::strings::{decode, encode};
 use crate::xlsx::xml::Element;
 
 /// The order in which Excel writes the properties of a run.
@@ -38,44 +38,72 @@ impl Inking {
         row: &Element,
         font: Option<&Element>,
     ) -> Option<Element> {
-        let (Content::Text(text), plain) = (content, Element::default()) else { return None };
+        let Content::Text(text) = content else { return None };
+        let plain = Element::default();
         let font = font.unwrap_or(&plain);
-        if runs.is_none() && *self == Self::default() && !is_struck(font) {
+        let needs_no_runs = runs.is_none() && *self == Self::default() && !is_struck(font);
+        if needs_no_runs {
             return None;
         }
-        let run =
-            |run: &Element| (decode(&run.child("t").unwrap_or(run).text()).into_owned(), run.child("rPr").cloned());
-        let runs = runs.map_or_else(|| vec![(text.to_owned(), None)], |runs| runs.children.iter().map(run).collect());
-        let mut string = row.kin("is");
+
+        let mut string = row.new_element("is");
+        let Some(runs) = runs else {
+            self.add_runs(&mut string, text, 0, None, font);
+            return Some(string);
+        };
         let mut start = 0;
-        for (words, own) in runs {
-            let letters: Vec<(char, Ink)> = words.char_indices().map(|(at, it)| (it, self.at(start + at))).collect();
-            for part in letters.chunk_by(|(_, a), (_, b)| a == b) {
-                let ink = part[0].1;
-                let shown = own.as_ref().unwrap_or(font);
-                let is_right = ink.colour.is_none() && ink.is_struck == is_struck(shown);
-                let mut run = row.kin("r");
-                run.children.extend(if is_right { own.clone() } else { Some(inked(shown, ink, row)) });
-                let words: String = part.iter().map(|(letter, _)| letter).collect();
-                string.children.push(run.with_child(row.kin("t xml:space=\"preserve\"").with_text(&encode(&words))));
-            }
+        for run in &runs.children {
+            let words = text_of_run(run);
+            self.add_runs(&mut string, &words, start, run.child("rPr"), font);
             start += words.len();
         }
         Some(string)
     }
+
+    /// Adds `words` to `string`, with a run for each change of ink. They begin at byte `start` of the text, and are
+    /// in their `own` format or else in the cell's `font`.
+    fn add_runs(&self, string: &mut Element, words: &str, start: usize, own: Option<&Element>, font: &Element) {
+        let shown = own.unwrap_or(font);
+        let letters: Vec<(char, Ink)> =
+            words.char_indices().map(|(at, letter)| (letter, self.at(start + at))).collect();
+        for alike in letters.chunk_by(|(_, a), (_, b)| a == b) {
+            let (_, ink) = alike[0];
+            let is_right_already = ink.colour.is_none() && ink.is_struck == is_struck(shown);
+            let format = if is_right_already { own.cloned() } else { Some(inked(shown, ink, string)) };
+            let words: String = alike.iter().map(|(letter, _)| letter).collect();
+            string.children.push(new_run(string, format, &words));
+        }
+    }
 }
 
-/// A run inherits nothing from its cell's font, so it is given all of `format`.
-fn inked(format: &Element, ink: Ink, row: &Element) -> Element {
-    let property = |name: &&str| match (*name, ink.colour) {
-        ("strike", _) => Some(row.kin("strike").with("val", u8::from(ink.is_struck))),
-        ("color", Some(colour)) => Some(row.kin("color").with("rgb", format_args!("FF{colour}"))),
-        _ => {
-            let old = format.child(name).or_else(|| format.child("name").filter(|_| *name == "rFont"))?;
-            let keys = ["val", "rgb", "theme", "tint", "indexed", "auto"].into_iter();
-            let values = keys.filter_map(|key| Some((key, old.get(key)?)));
-            Some(values.fold(row.kin(name), |new, (key, value)| new.with(key, value)))
+/// The `rPr` for a run of `string`. A run inherits nothing from its cell's font, so it is given all of `format`.
+fn inked(format: &Element, ink: Ink, string: &Element) -> Element {
+    let mut properties = string.new_element("rPr");
+    for name in PROPERTIES {
+        let property = match (name, ink.colour) {
+            ("strike", _) => Some(string.new_element("strike").with("val", u8::from(ink.is_struck))),
+            ("color", Some(colour)) => Some(string.new_element("color").with("rgb", format_args!("FF{colour}"))),
+            _ => copied_property(format, name, string),
+        };
+        if let Some(property) = property {
+            properties.children.push(property);
         }
+    }
+    properties
+}
+
+fn copied_property(format: &Element, name: &str, string: &Element) -> Option<Element> {
+    let old = match format.child(name) {
+        Some(old) => old,
+        // What a run calls `rFont`, a cell's font calls `name`.
+        None if name == "rFont" => format.child("name")?,
+        None => return None,
     };
-    PROPERTIES.iter().filter_map(property).fold(row.kin("rPr"), Element::with_child)
+    let mut new = string.new_element(name);
+    for key in ["val", "rgb", "theme", "tint", "indexed", "auto"] {
+        if let Some(value) = old.get(key) {
+            new.set(key, value);
+        }
+    }
+    Some(new)
 }

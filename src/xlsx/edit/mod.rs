@@ -1,6 +1,7 @@
 //! Changes to a workbook, gathered and then written all at once. Parts that they do not touch keep their bytes.
 
 mod cells;
+mod columns;
 mod content;
 mod fit;
 mod follow;
@@ -24,10 +25,10 @@ mod validation;
 mod view;
 mod workbook;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::address::{CellRange, CellRef};
-use super::book::{Book, SheetId, SheetKind};
+use super::book::{Book, Sheet, SheetId, SheetKind};
 use super::drawing::ShapeId;
 use super::error::{Result, XlsxError};
 use super::geometry::{Emu, Point};
@@ -52,13 +53,20 @@ struct SheetEdits {
     replacement: Option<NewSheet>,
 }
 
+/// A name that is to be given to a cell.
+struct NewName {
+    name: String,
+    sheet: String,
+    at: CellRef,
+}
+
 /// Places and sizes are given in the geometry of the [`Book`] as it was read. Shapes that are anchored to cells
 /// then follow those cells if the same edit makes rows taller or columns wider.
 pub struct Edit<'a> {
     book: &'a Book,
     sheets: BTreeMap<SheetId, SheetEdits>,
     added: Vec<(String, NewSheet)>,
-    names: Vec<(String, String, CellRef)>,
+    names: Vec<NewName>,
     extension: Option<String>,
     recalculate: bool,
 }
@@ -113,27 +121,32 @@ impl<'a> Edit<'a> {
 
     /// Gives new choices to any drop-down list on these cells whose choices were typed in.
     pub fn relist(&mut self, sheet: SheetId, list: DropDown) {
-        self.sheet(sheet).cells.drop_downs.push(list);
+        self.sheet(sheet).cells.changed_drop_downs.push(list);
     }
 
     /// Puts a drop-down list on those of these cells that are below any that they have already.
-    pub fn offer(&mut self, sheet: SheetId, offer: ColumnDropDown) {
-        self.sheet(sheet).cells.offers.push(offer);
+    pub fn offer(&mut self, sheet: SheetId, drop_down: ColumnDropDown) {
+        self.sheet(sheet).cells.added_drop_downs.push(drop_down);
     }
 
     /// Has the workbook open at this sheet, scrolled down to `top`, with the cursor in a cell.
     pub fn open_at(&mut self, sheet: SheetId, top: u32, cursor: CellRef) {
         // Two sheets that are selected together both take whatever is typed.
-        let selected = Vec::from_iter(self.book.sheets().iter().filter(|it| view::is_selected(self.book, it)));
-        if !self.book.sheet(sheet).hidden && selected.iter().all(|it| it.kind == SheetKind::Worksheet) {
-            selected.into_iter().for_each(|it| self.sheet(it.id).cells.view = Some(View::Behind));
-            self.sheet(sheet).cells.view = Some(View::InFront { top, cursor });
+        let book = self.book;
+        let selected: Vec<&Sheet> = book.sheets().iter().filter(|other| view::is_selected(book, other)).collect();
+        let can_deselect = selected.iter().all(|other| other.kind == SheetKind::Worksheet);
+        if book.sheet(sheet).hidden || !can_deselect {
+            return;
         }
+        for other in selected {
+            self.sheet(other.id).cells.view = Some(View::Behind);
+        }
+        self.sheet(sheet).cells.view = Some(View::InFront { top, cursor });
     }
 
     /// Names a cell for use in formulas, unless the name is taken.
     pub fn define_name(&mut self, name: &str, sheet: &str, at: CellRef) {
-        self.names.push((name.to_owned(), sheet.to_owned(), at));
+        self.names.push(NewName { name: name.to_owned(), sheet: sheet.to_owned(), at });
     }
 
     /// Keeps the stored results of the formulas in these cells: see [`Book::rely_on`].
@@ -201,7 +214,8 @@ impl<'a> Edit<'a> {
     /// Deletes a picture of ours, and its image too unless the workbook shows that elsewhere.
     pub fn discard_picture(&mut self, picture: ShapeId) {
         let change = self.shape(picture);
-        (change.deleted, change.discarded) = (true, true);
+        change.deleted = true;
+        change.discarded = true;
     }
 
     /// Puts a shape in front of all others, those raised or added before it included.
@@ -223,8 +237,8 @@ impl<'a> Edit<'a> {
     pub fn duplicate_shape(&mut self, shape: ShapeId) -> Result<ShapeId> {
         let count = self.book.shapes(shape.sheet)?.len();
         let shapes = &mut self.sheet(shape.sheet).shapes;
-        let extra = shape.index.checked_sub(count).and_then(|index| shapes.extras.get(index).cloned());
-        Ok(ShapeId { index: shapes.add(extra.unwrap_or(ExtraShape::Copy(shape.index)), count), ..shape })
+        let extra = shapes.extra(shape.index, count).cloned().unwrap_or(ExtraShape::Copy(shape.index));
+        Ok(ShapeId { index: shapes.add(extra, count), ..shape })
     }
 
     /// Adds a shape at the front.
@@ -249,42 +263,33 @@ impl<'a> Edit<'a> {
     /// The edited workbook. The same edit of the same book gives the same bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let book = self.book;
-        let mut output = Output::new(self.book);
-        let mut formats = Formats::new(self.book);
-        let reshapes = self.sheets.iter().filter_map(|(id, edits)| Some((*id, edits.cells.reshape.as_ref()?)));
-        let follower = Follower { book, reshapes: reshapes.collect() };
-        let replaced = self.sheets.iter().filter(|(_, edits)| edits.replacement.is_some()).map(|(id, _)| *id);
-        let revisions = revision::of(&follower, self.changed(), &replaced.collect());
+        let mut output = Output::new(book);
+        let mut formats = Formats::new(book);
+        let follower = self.follower();
+        let revisions = revision::of(&follower, self.changed(), &self.replaced());
         follower.workbook(&mut output)?;
+
         let no_edits = SheetEdits::default();
         let no_revision = Revision::default();
-        for sheet in
-            book.sheets().iter().filter(|it| self.sheets.contains_key(&it.id) || revisions.contains_key(&it.id))
-        {
-            let edits = self.sheets.get(&sheet.id).unwrap_or(&no_edits);
-            let revision = revisions.get(&sheet.id).unwrap_or(&no_revision);
-            let refuse = |why| Err(XlsxError::Unwritable { place: format!("the sheet {}", sheet.name), why });
-            if sheet.kind != SheetKind::Worksheet {
-                return refuse("it is not a worksheet");
-            }
-            let new_drawing = shapes::write(book, sheet, &edits.shapes, &mut output)?;
-            if let Some(View::InFront { .. }) = edits.cells.view {
-                view::put_in_front(&mut output.workbook, sheet.id);
-            }
-            match &edits.replacement {
-                Some(_) if !edits.cells.is_empty() => return refuse("it cannot be both replaced and edited"),
-                Some(new) => new_sheet::replace(book, sheet, new, new_drawing, &mut formats, &mut output)?,
-                None if edits.cells.is_empty() && revision.is_empty() && new_drawing.is_none() => {}
-                None => {
-                    cells::write(&follower, sheet, (&edits.cells, revision), new_drawing, &mut formats, &mut output)?
-                }
+        for sheet in book.sheets() {
+            let edits = self.sheets.get(&sheet.id);
+            let revision = revisions.get(&sheet.id);
+            if edits.is_some() || revision.is_some() {
+                let edits = edits.unwrap_or(&no_edits);
+                let revision = revision.unwrap_or(&no_revision);
+                write_sheet(&follower, sheet, edits, revision, &mut formats, &mut output)?;
             }
         }
         for (name, sheet) in &self.added {
             new_sheet::add(name, sheet, &mut formats, &mut output)?;
         }
-        self.names.iter().for_each(|(name, sheet, at)| workbook::define(&mut output.workbook, name, sheet, *at));
-        self.extension.iter().try_for_each(|extension| output.label(extension))?;
+
+        for NewName { name, sheet, at } in &self.names {
+            workbook::define(&mut output.workbook, name, sheet, *at);
+        }
+        if let Some(extension) = &self.extension {
+            output.label(extension)?;
+        }
         if self.recalculate {
             workbook::ask_for_recalculation(&mut output.workbook);
         }
@@ -292,13 +297,32 @@ impl<'a> Edit<'a> {
         output.finish()
     }
 
+    fn follower(&self) -> Follower<'_> {
+        let reshapes = self.sheets.iter().filter_map(|(id, edits)| Some((*id, edits.cells.reshape.as_ref()?)));
+        Follower { book: self.book, reshapes: reshapes.collect() }
+    }
+
+    fn replaced(&self) -> BTreeSet<SheetId> {
+        self.sheets.iter().filter(|(_, edits)| edits.replacement.is_some()).map(|(id, _)| *id).collect()
+    }
+
     /// The cells that other formulas' results may be stale for.
     fn changed(&self) -> BTreeMap<SheetId, Changed> {
-        let changed = |edits: &SheetEdits| match &edits.cells {
-            cells if edits.replacement.is_some() || cells.reshape.is_some() => Some(Changed::All),
-            cells => cells.cells().next().map(|_| Changed::Cells(cells.cells().map(|(at, _)| at).collect())),
-        };
-        self.sheets.iter().filter(|_| self.recalculate).filter_map(|(id, edits)| Some((*id, changed(edits)?))).collect()
+        let mut changed = BTreeMap::new();
+        if !self.recalculate {
+            return changed;
+        }
+        for (&id, edits) in &self.sheets {
+            if edits.replacement.is_some() || edits.cells.reshape.is_some() {
+                changed.insert(id, Changed::All);
+                continue;
+            }
+            let cells: BTreeSet<CellRef> = edits.cells.cells().map(|(at, _)| at).collect();
+            if !cells.is_empty() {
+                changed.insert(id, Changed::Cells(cells));
+            }
+        }
+        changed
     }
 
     fn sheet(&mut self, id: SheetId) -> &mut SheetEdits {
@@ -307,5 +331,32 @@ impl<'a> Edit<'a> {
 
     fn shape(&mut self, id: ShapeId) -> &mut ShapeChange {
         self.sheet(id.sheet).shapes.changes.entry(id.index).or_default()
+    }
+}
+
+/// Writes whatever changes of a sheet that the book has: its drawing, and then its cells.
+fn write_sheet(
+    follower: &Follower<'_>,
+    sheet: &Sheet,
+    edits: &SheetEdits,
+    revision: &Revision,
+    formats: &mut Formats<'_>,
+    output: &mut Output<'_>,
+) -> Result<()> {
+    let book = follower.book;
+    let refuse = |why| Err(XlsxError::Unwritable { place: format!("the sheet {}", sheet.name), why });
+    if sheet.kind != SheetKind::Worksheet {
+        return refuse("it is not a worksheet");
+    }
+    let new_drawing = shapes::write(book, sheet, &edits.shapes, output)?;
+    if let Some(View::InFront { .. }) = edits.cells.view {
+        view::put_in_front(&mut output.workbook, sheet.id);
+    }
+    let keeps_its_bytes = edits.cells.is_empty() && revision.is_empty() && new_drawing.is_none();
+    match &edits.replacement {
+        Some(_) if !edits.cells.is_empty() => refuse("it cannot be both replaced and edited"),
+        Some(new) => new_sheet::replace(book, sheet, new, new_drawing, formats, output),
+        None if keeps_its_bytes => Ok(()),
+        None => cells::write(follower, sheet, &edits.cells, revision, new_drawing, formats, output),
     }
 }

@@ -73,17 +73,24 @@ impl NewShape {
     /// `root` is the drawing's, and `art` the prefix of DrawingML's main namespace. Its id is set later.
     pub(super) fn piece(&self, root: &Element, art: &str, index: usize) -> ShapePiece {
         let new = |tag: &str| Element::new([art, tag].concat());
-        let paint = |colour: Option<Rgb>| colour.map_or_else(|| new("noFill"), |colour| solid_fill(art, colour));
-        let mut line = new("ln").with("w", (self.stroke_points.clamp(0.0, 100.0) * EMU_PER_POINT as f64) as u32);
+        let paint = |colour: Option<Rgb>| match colour {
+            Some(colour) => solid_fill(art, colour),
+            None => new("noFill"),
+        };
+        let line_width = (self.stroke_points.clamp(0.0, 100.0) * EMU_PER_POINT as f64) as u32;
+        let mut line = new("ln").with("w", line_width);
         line.children.push(paint(self.stroke.map(|stroke| stroke.colour)));
-        line.children.extend(self.stroke.filter(|stroke| stroke.dashed).map(|_| new(r#"prstDash val="sysDash""#)));
-        let mut properties = root.kin("spPr");
+        if self.stroke.is_some_and(|stroke| stroke.dashed) {
+            line.children.push(new(r#"prstDash val="sysDash""#));
+        }
+        let mut properties = root.new_element("spPr");
         properties.children =
             vec![new("prstGeom").with("prst", &self.preset).with_child(new("avLst")), paint(self.fill), line];
 
         let name = if self.name.is_empty() { format!("Shape {}", index + 1) } else { self.name.clone() };
-        let identity = root.kin("nvSpPr").with_child(root.kin(r#"cNvPr id="0""#).with("name", name));
-        let mut element = root.kin("sp").with_child(identity.with_child(root.kin("cNvSpPr"))).with_child(properties);
+        let identity = root.new_element("nvSpPr").with_child(root.new_element(r#"cNvPr id="0""#).with("name", name));
+        let mut element =
+            root.new_element("sp").with_child(identity.with_child(root.new_element("cNvSpPr"))).with_child(properties);
         let frame = self.frame();
         let lettering = Lettering {
             ink: self.text_colour,

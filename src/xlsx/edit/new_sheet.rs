@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::cells::stored_width;
+use super::columns::stored_width;
 use super::content::{NewCell, NewSheet};
 use super::formats::Formats;
 use super::output::{Output, PartKind};
@@ -30,7 +30,7 @@ pub fn add(name: &str, new: &NewSheet, formats: &mut Formats<'_>, output: &mut O
     workbook::set_filter(&mut output.workbook, position, name, new.filtered());
     let mut root = Element::new("worksheet").with("xmlns", output.dialect.main);
     describe(&mut root, new, new.filtered(), false);
-    write(root, (name, &part), new, formats, output)
+    write(root, name, &part, new, formats, output)
 }
 
 pub fn replace(
@@ -60,47 +60,61 @@ pub fn replace(
     root.children.retain(|section| !REPLACED.contains(&section.name()));
     // A table has filter buttons of its own, which the sheet's may not overlap.
     let has_table = tables::refit(book, sheet, &mut root, new, output)?;
-    let filtered = new.filtered().filter(|_| !has_table);
+    let filtered = if has_table { None } else { new.filtered() };
     workbook::set_filter(&mut output.workbook, sheet.id.0, &sheet.name, filtered);
     describe(&mut root, new, filtered, is_selected);
     if let Some(id) = new_drawing {
         workbook::link_drawing(&mut root, &id, output.dialect.links);
     }
-    write(root, (&sheet.name, &sheet.part), new, formats, output)
+    write(root, &sheet.name, &sheet.part, new, formats, output)
 }
 
 /// Adds each section that the sheet lacks, with an empty `sheetData` to mark the place of the rows.
 fn describe(root: &mut Element, new: &NewSheet, filtered: Option<CellRange>, is_selected: bool) {
-    let p = root.shell();
-    let mut properties = p.kin("sheetPr");
-    properties.children.extend(new.tab_colour.map(|colour| p.kin("tabColor").with("rgb", format!("FF{colour}"))));
-    let mut lists = p.kin("dataValidations");
-    lists
-        .children
-        .extend(new.drop_downs.iter().filter_map(|list| Some(validation::rule(&p, list.cells, &list.formula()?))));
-    let sections = [
-        Some(properties.with_child(p.kin(r#"pageSetUpPr fitToPage="1""#))),
-        Some(p.kin("dimension").with("ref", new.extent())),
-        Some(p.kin("sheetViews").with_child(view(&p, new, is_selected))),
-        Some(p.kin("sheetFormatPr").with("defaultRowHeight", fit::LINE_POINTS)),
-        Some(p.kin("sheetData")),
-        filtered.map(|block| p.kin("autoFilter").with("ref", block)),
-        Some(lists.children.len()).filter(|&count| count > 0).map(|count| lists.with("count", count)),
-        Some(p.kin(r#"pageMargins left="0.5" right="0.5" top="0.6" bottom="0.6" header="0.3" footer="0.3""#)),
-        Some(p.kin(r#"pageSetup orientation="landscape" fitToHeight="0""#)),
-        // Text such as a single die would otherwise carry Excel's green warning corner.
-        Some(
-            p.kin("ignoredErrors")
-                .with_child(p.kin(r#"ignoredError numberStoredAsText="1""#).with("sqref", new.extent())),
-        ),
-    ];
-    for wanted in sections.into_iter().flatten() {
-        section(root, wanted);
+    section(root, properties(root, new));
+    section(root, root.new_element("dimension").with("ref", new.extent()));
+    section(root, root.new_element("sheetViews").with_child(view(root, new, is_selected)));
+    section(root, root.new_element("sheetFormatPr").with("defaultRowHeight", fit::LINE_POINTS));
+    section(root, root.new_element("sheetData"));
+    if let Some(block) = filtered {
+        section(root, root.new_element("autoFilter").with("ref", block));
     }
+    if let Some(rules) = validations(root, new) {
+        section(root, rules);
+    }
+    section(
+        root,
+        root.new_element(r#"pageMargins left="0.5" right="0.5" top="0.6" bottom="0.6" header="0.3" footer="0.3""#),
+    );
+    section(root, root.new_element(r#"pageSetup orientation="landscape" fitToHeight="0""#));
+
+    // Text such as a single die would otherwise carry Excel's green warning corner.
+    let ignored = root.new_element(r#"ignoredError numberStoredAsText="1""#).with("sqref", new.extent());
+    section(root, root.new_element("ignoredErrors").with_child(ignored));
 }
 
-fn view(p: &Element, new: &NewSheet, is_selected: bool) -> Element {
-    let mut view = p.kin(r#"sheetView workbookViewId="0""#);
+fn properties(root: &Element, new: &NewSheet) -> Element {
+    let mut properties = root.new_element("sheetPr");
+    if let Some(colour) = new.tab_colour {
+        properties.children.push(root.new_element("tabColor").with("rgb", format!("FF{colour}")));
+    }
+    properties.with_child(root.new_element(r#"pageSetUpPr fitToPage="1""#))
+}
+
+/// `None` if no drop-down list has any choices.
+fn validations(root: &Element, new: &NewSheet) -> Option<Element> {
+    let mut rules = root.new_element("dataValidations");
+    for list in &new.drop_downs {
+        if let Some(formula) = list.formula() {
+            rules.children.push(validation::rule(root, list.cells, &formula));
+        }
+    }
+    let count = rules.children.len();
+    if count == 0 { None } else { Some(rules.with("count", count)) }
+}
+
+fn view(root: &Element, new: &NewSheet, is_selected: bool) -> Element {
+    let mut view = root.new_element(r#"sheetView workbookViewId="0""#);
     if is_selected {
         view.set("tabSelected", 1);
     }
@@ -108,25 +122,27 @@ fn view(p: &Element, new: &NewSheet, is_selected: bool) -> Element {
         view.set("showGridLines", 0);
     }
     if let Some(row) = new.header_row.filter(|&row| row < MOST_FROZEN_ROWS) {
-        let pane = p.kin(r#"pane activePane="bottomLeft" state="frozen""#).with("ySplit", row + 1);
-        view.children =
-            vec![pane.with("topLeftCell", CellRef::new(row + 1, 0)), p.kin(r#"selection pane="bottomLeft""#)];
+        let mut pane = root.new_element(r#"pane activePane="bottomLeft" state="frozen""#);
+        pane.set("ySplit", row + 1);
+        pane.set("topLeftCell", CellRef::new(row + 1, 0));
+        view.children = vec![pane, root.new_element(r#"selection pane="bottomLeft""#)];
     }
     view
 }
 
-fn columns(p: &Element, widths: &[f64]) -> Element {
-    let mut cols = p.kin("cols");
+fn columns(root: &Element, widths: &[f64]) -> Element {
+    let mut cols = root.new_element("cols");
     for (&width, col) in widths.iter().zip(1..=CellRef::LAST.col + 1) {
-        cols.children
-            .push(p.kin(&format!(r#"col min="{col}" max="{col}" width="{}" customWidth="1""#, stored_width(width))));
+        let tag = format!(r#"col min="{col}" max="{col}" width="{}" customWidth="1""#, stored_width(width));
+        cols.children.push(root.new_element(&tag));
     }
     cols
 }
 
 fn write(
     mut root: Element,
-    (name, part): (&str, &str),
+    name: &str,
+    part: &str,
     new: &NewSheet,
     formats: &mut Formats<'_>,
     output: &mut Output<'_>,
@@ -134,9 +150,10 @@ fn write(
     let widths = fit::widths(new);
     let cols = columns(&root, &widths);
     section(&mut root, cols);
+
     let mut part = output.start(part)?;
     let mut text = DECLARATION.to_owned();
-    let p = root.prefix();
+    let prefix = root.prefix();
     root.write_start(&mut text);
     for section in &root.children {
         if !section.is("sheetData") {
@@ -145,23 +162,28 @@ fn write(
         }
         section.write_start(&mut text);
         for (cells, row) in new.rows.iter().zip(0..).filter(|(cells, _)| !cells.is_empty()) {
-            let height = fit::height(cells, &widths).map(|points| format!(r#" ht="{points}" customHeight="1""#));
-            let _ = write!(text, r#"<{p}row r="{}"{}>"#, row + 1, height.unwrap_or_default());
+            write_row_start(prefix, row, fit::height(cells, &widths), &mut text);
             for (cell, col) in cells.iter().zip(0..) {
                 let at = CellRef::new(row, col);
                 cell.content.check(name, at)?;
                 if *cell != NewCell::default() {
-                    cell.content.write(p, at, formats.of(cell.style, &cell.content)?, &mut text);
+                    cell.content.write(prefix, at, formats.of(cell.style, &cell.content)?, &mut text);
                 }
             }
-            text.extend(["</", p, "row>"]);
-            if text.len() > 1 << 16 {
-                part.take(&mut text)?;
-            }
+            text.extend(["</", prefix, "row>"]);
+            part.take_if_long(&mut text)?;
         }
         section.write_end(&mut text);
     }
     root.write_end(&mut text);
     part.take(&mut text)?;
     output.keep(part)
+}
+
+fn write_row_start(prefix: &str, row: u32, points: Option<f64>, out: &mut String) {
+    let _ = write!(out, r#"<{prefix}row r="{}""#, row + 1);
+    if let Some(points) = points {
+        let _ = write!(out, r#" ht="{points}" customHeight="1""#);
+    }
+    out.push('>');
 }

@@ -13,6 +13,10 @@ use crate::xlsx::package::{Links, key, links_part};
 use crate::xlsx::xml::Element;
 
 const TYPES_PART: &str = "[Content_Types].xml";
+/// How much XML is gathered before it is packed.
+const BUFFER_BYTES: usize = 64 * 1024;
+/// Room enough for what the archive says about one part.
+const ENTRY_OVERHEAD_BYTES: u64 = 512;
 
 /// The namespaces of one of the format's two dialects.
 pub struct Dialect {
@@ -51,6 +55,37 @@ pub enum PartKind {
     Png,
 }
 
+impl PartKind {
+    /// The name of the part with this number, from the workbook's folder.
+    fn name(self, number: u32) -> String {
+        match self {
+            Self::Worksheet => format!("worksheets/sheet{number}.xml"),
+            Self::Drawing => format!("drawings/drawing{number}.xml"),
+            Self::Styles if number == 1 => "styles.xml".to_owned(),
+            Self::Styles => format!("styles{number}.xml"),
+            Self::Png => format!("media/image{number}.png"),
+        }
+    }
+
+    fn link_kind(self) -> &'static str {
+        match self {
+            Self::Worksheet => "worksheet",
+            Self::Drawing => "drawing",
+            Self::Styles => "styles",
+            Self::Png => "image",
+        }
+    }
+
+    fn content_type(self) -> &'static str {
+        match self {
+            Self::Worksheet => "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml",
+            Self::Drawing => "application/vnd.openxmlformats-officedocument.drawing+xml",
+            Self::Styles => "application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml",
+            Self::Png => "image/png",
+        }
+    }
+}
+
 /// A part that is packed as it is written.
 pub struct PartWriter {
     name: String,
@@ -61,7 +96,14 @@ pub struct PartWriter {
 impl PartWriter {
     /// Packs and empties `text`.
     pub fn take(&mut self, text: &mut String) -> Result<()> {
-        self.write(text.as_bytes()).map(|()| text.clear())
+        self.write(text.as_bytes())?;
+        text.clear();
+        Ok(())
+    }
+
+    /// As [`PartWriter::take`], once there is enough to be worth packing.
+    pub fn take_if_long(&mut self, text: &mut String) -> Result<()> {
+        if text.len() > BUFFER_BYTES { self.take(text) } else { Ok(()) }
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
@@ -77,19 +119,30 @@ pub struct Output<'a> {
     book: &'a Book,
     pub dialect: &'static Dialect,
     pub workbook: Element,
+    /// The list of content types, once it has changed.
     types: Option<Element>,
     /// The relationships that have changed, by the part that has them.
     links: BTreeMap<String, Links>,
     /// By [`key`].
     parts: BTreeMap<String, PreparedZipFile>,
+    /// The book's parts that are not to be copied, by [`key`].
     removed: HashSet<String>,
+    /// The names that have been given to new parts.
     named: HashSet<String>,
 }
 
 impl<'a> Output<'a> {
     pub fn new(book: &'a Book) -> Self {
-        let (types, links, parts, removed, named) = Default::default();
-        Self { book, dialect: Dialect::of(book), workbook: book.root.clone(), types, links, parts, removed, named }
+        Self {
+            book,
+            dialect: Dialect::of(book),
+            workbook: book.root.clone(),
+            types: None,
+            links: BTreeMap::new(),
+            parts: BTreeMap::new(),
+            removed: HashSet::new(),
+            named: HashSet::new(),
+        }
     }
 
     pub fn workbook_part(&self) -> &'a str {
@@ -124,11 +177,9 @@ impl<'a> Output<'a> {
             "xlsm" => "application/vnd.ms-excel.sheet.macroEnabled.main+xml",
             _ => return Ok(()),
         };
-        let part = self.workbook_part();
-        let is_template = |entry: &Element| entry.get("ContentType").is_some_and(|it| it.contains(".template."));
+        let is_template = |entry: &Element| entry.get("ContentType").is_some_and(|kind| kind.contains(".template."));
         if self.book.package.tree(TYPES_PART).is_ok_and(|types| types.children.iter().any(is_template)) {
-            let types = self.types_without(part)?;
-            types.children.push(types.kin("Override").with("PartName", format!("/{part}")).with("ContentType", kind));
+            self.set_content_type(self.workbook_part(), kind)?;
         }
         Ok(())
     }
@@ -141,41 +192,27 @@ impl<'a> Output<'a> {
 
     /// Names a new part and links it from `from`. Gives its name and the link's id.
     pub fn add(&mut self, kind: PartKind, from: &str) -> Result<(String, String)> {
-        let xml = |kind: &str| ("xml", format!("application/vnd.openxmlformats-officedocument.{kind}+xml"));
-        let (stem, link_kind, (extension, content_type)) = match kind {
-            PartKind::Worksheet => ("worksheets/sheet", "worksheet", xml("spreadsheetml.worksheet")),
-            PartKind::Drawing => ("drawings/drawing", "drawing", xml("drawing")),
-            PartKind::Styles => ("styles", "styles", xml("spreadsheetml.styles")),
-            PartKind::Png => ("media/image", "image", ("png", "image/png".to_owned())),
-        };
-        let folder = self.workbook_part().trim_end_matches(|c| c != '/');
-        let numbered = |n| {
-            if n == 1 && stem == "styles" {
-                format!("{folder}styles.xml")
-            } else {
-                format!("{folder}{stem}{n}.{extension}")
-            }
-        };
-        let package = &self.book.package;
-        let is_free =
-            |name: &String| !package.has(name) && !package.has(&links_part(name)) && !self.named.contains(name);
-        let part = (1..).map(numbered).find(is_free).unwrap_or_default();
+        let part = self.free_name(kind);
         self.named.insert(part.clone());
+        self.set_content_type(&part, kind.content_type())?;
 
-        let types = self.types_without(&part)?;
-        types
-            .children
-            .push(types.kin("Override").with("PartName", format!("/{part}")).with("ContentType", content_type));
-
-        let link_type = format!("{}/{link_kind}", self.dialect.links);
+        let link_type = format!("{}/{}", self.dialect.links, kind.link_kind());
         let links = self.links(from)?;
         // A link to a part that is missing would now lead to the new one.
         links.remove(&part);
         let ids = links.by_id();
-        let id = (1..).map(|n| format!("rId{n}")).find(|id| !ids.contains_key(id)).unwrap_or_default();
-        let link = links.root.kin("Relationship").with("Id", &id).with("Type", link_type);
+        let id = (1..).map(|number| format!("rId{number}")).find(|id| !ids.contains_key(id)).unwrap_or_default();
+        let link = links.root.new_element("Relationship").with("Id", &id).with("Type", link_type);
         links.root.children.push(link.with("Target", relative(from, &part)));
         Ok((part, id))
+    }
+
+    fn free_name(&self, kind: PartKind) -> String {
+        let folder = self.workbook_part().trim_end_matches(|c| c != '/');
+        let package = &self.book.package;
+        let is_free =
+            |name: &String| !package.has(name) && !package.has(&links_part(name)) && !self.named.contains(name);
+        (1..).map(|number| format!("{folder}{}", kind.name(number))).find(is_free).unwrap_or_default()
     }
 
     /// Drops a part, with its content type and the link to it from `from`.
@@ -189,11 +226,26 @@ impl<'a> Output<'a> {
     /// Excel repairs a file whose calculation chain lists a cell with no formula, but rebuilds a missing chain quietly.
     pub fn forget_calculation_order(&mut self) -> Result<()> {
         let book = self.book;
-        book.links.parts("calcChain").try_for_each(|chain| self.remove(&chain, &book.links.from))
+        for chain in book.links.parts("calcChain") {
+            self.remove(&chain, &book.links.from)?;
+        }
+        Ok(())
     }
 
+    fn set_content_type(&mut self, part: &str, content_type: &str) -> Result<()> {
+        let types = self.types_without(part)?;
+        let entry =
+            types.new_element("Override").with("PartName", format!("/{part}")).with("ContentType", content_type);
+        types.children.push(entry);
+        Ok(())
+    }
+
+    /// Takes a part out of the list of content types, and gives the list.
     fn types_without(&mut self, part: &str) -> Result<&mut Element> {
-        let mut types = self.types.take().map_or_else(|| self.book.package.tree(TYPES_PART), Ok)?;
+        let mut types = match self.types.take() {
+            Some(types) => types,
+            None => self.book.package.tree(TYPES_PART)?,
+        };
         let part = key(part);
         types.children.retain(|entry| entry.get("PartName").is_none_or(|name| key(&name) != part));
         Ok(self.types.insert(types))
@@ -217,10 +269,11 @@ impl<'a> Output<'a> {
         }
         if let Some(mut types) = self.types.take() {
             // Some programs list each relationships part by name, which would leave a new one with no type.
-            if !types.all("Default").any(|entry| entry.get("Extension").is_some_and(|e| e.eq_ignore_ascii_case("rels")))
-            {
+            let is_for_links =
+                |entry: &Element| entry.get("Extension").is_some_and(|ending| ending.eq_ignore_ascii_case("rels"));
+            if !types.all("Default").any(is_for_links) {
                 let links = "application/vnd.openxmlformats-package.relationships+xml";
-                types.children.insert(0, types.kin("Default Extension=\"rels\"").with("ContentType", links));
+                types.children.insert(0, types.new_element("Default Extension=\"rels\"").with("ContentType", links));
             }
             self.put(TYPES_PART, &types)?;
         }
@@ -229,7 +282,7 @@ impl<'a> Output<'a> {
     }
 
     fn pack(mut self) -> Result<Vec<u8>> {
-        let added: u64 = self.parts.values().map(|part| part.compressed_size() + 512).sum();
+        let added: u64 = self.parts.values().map(|part| part.compressed_size() + ENTRY_OVERHEAD_BYTES).sum();
         let mut zip = ZipWriter::new(Cursor::new(Vec::with_capacity(self.book.package.file_size + added as usize)));
         let mut archive = self.book.package.archive();
         for index in 0..archive.len() {

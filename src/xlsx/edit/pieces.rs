@@ -37,17 +37,21 @@ impl Splitter<'_> {
             ElementRole::Detail => Vec::new(),
             ElementRole::Alternatives => self.alternatives(element, first, holder, fill),
             ElementRole::Anchor => {
-                let mut anchor = element.shell();
+                let mut anchor = element.empty_copy();
                 anchor.children.extend(element.child("clientData").cloned());
                 let mut pieces = self.members(element, first, Holder::Anchor(element), fill);
-                pieces.iter_mut().for_each(|piece| piece.anchor = Some(anchor.clone()));
+                for piece in &mut pieces {
+                    piece.anchor = Some(anchor.clone());
+                }
                 pieces
             }
             ElementRole::Group if (self.is_wanted)(shapes.clone()) => {
                 let holder = Holder::Group(element, holder.frame_of(element, self.geometry));
                 let mut pieces = self.members(element, first, holder, tree::group_fill(element, fill));
                 if tree::identity(element).is_some_and(|group| group.flag("hidden")) {
-                    pieces.iter_mut().for_each(|piece| hide(&mut piece.element));
+                    for piece in &mut pieces {
+                        hide(&mut piece.element);
+                    }
                 }
                 pieces
             }
@@ -72,7 +76,9 @@ impl Splitter<'_> {
             pieces.extend(self.pieces(member, first, holder, fill));
             first += tree::count(member);
         }
-        pieces.iter_mut().for_each(|piece| piece.element.inherit_namespaces(parent));
+        for piece in &mut pieces {
+            piece.element.inherit_namespaces(parent);
+        }
         pieces
     }
 
@@ -84,36 +90,50 @@ impl Splitter<'_> {
         holder: Holder<'_>,
         fill: Option<&Element>,
     ) -> Vec<ShapePiece> {
-        let branches: Vec<_> = element.children.iter().map(|b| (b, self.members(b, first, holder, fill))).collect();
-        let chosen = tree::chosen(element).and_then(|chosen| branches.iter().find(|(b, _)| std::ptr::eq(*b, chosen)));
-        let Some((_, chosen)) = chosen else { return Vec::new() };
-        let wrap = |(index, piece): (usize, &ShapePiece)| {
-            let mut wrapper = element.shell();
-            for (branch, twins) in &branches {
-                let twin = twins.get(index).filter(|_| twins.len() == chosen.len());
-                let mut branch = branch.shell();
-                branch.children.extend(twin.map(|twin| twin.element.clone()));
+        let Some(chosen_index) = tree::chosen_index(element) else { return Vec::new() };
+        let by_branch: Vec<Vec<ShapePiece>> =
+            element.children.iter().map(|branch| self.members(branch, first, holder, fill)).collect();
+        let chosen = &by_branch[chosen_index];
+
+        let mut wrapped = Vec::new();
+        for (index, piece) in chosen.iter().enumerate() {
+            let mut wrapper = element.empty_copy();
+            for (branch, twins) in element.children.iter().zip(&by_branch) {
+                let mut branch = branch.empty_copy();
+                if twins.len() == chosen.len() {
+                    branch.children.push(twins[index].element.clone());
+                }
                 wrapper.children.push(branch);
             }
             let mut anchor = piece.anchor.clone();
-            anchor.iter_mut().for_each(|anchor| anchor.inherit_namespaces(element));
-            ShapePiece { element: wrapper, anchor, frame: piece.frame, shapes: piece.shapes.clone() }
-        };
-        chosen.iter().enumerate().map(wrap).collect()
+            if let Some(anchor) = &mut anchor {
+                anchor.inherit_namespaces(element);
+            }
+            wrapped.push(ShapePiece { element: wrapper, anchor, frame: piece.frame, shapes: piece.shapes.clone() });
+        }
+        wrapped
     }
 }
 
 /// Visits the outermost shape or group of a piece, once for each branch that has it.
 pub fn each_twin(element: &mut Element, visit: &mut impl FnMut(&mut Element)) {
-    if tree::role(element) == ElementRole::Alternatives {
-        element.children.iter_mut().flat_map(|branch| &mut branch.children).for_each(|twin| each_twin(twin, visit));
-    } else {
+    if tree::role(element) != ElementRole::Alternatives {
         visit(element);
+        return;
+    }
+    for branch in &mut element.children {
+        for twin in &mut branch.children {
+            each_twin(twin, visit);
+        }
     }
 }
 
 fn hide(element: &mut Element) {
-    each_twin(element, &mut |twin| tree::identity_mut(twin).into_iter().for_each(|identity| identity.set("hidden", 1)));
+    each_twin(element, &mut |twin| {
+        if let Some(identity) = tree::identity_mut(twin) {
+            identity.set("hidden", 1);
+        }
+    });
 }
 
 /// Gives a shape or group the fill that it took from the group that it is leaving.
@@ -121,8 +141,11 @@ fn keep_fill(element: &mut Element, offered: Option<&Element>) {
     let is_group = tree::role(element) == ElementRole::Group;
     let Some(properties) = element.child_mut(if is_group { "grpSpPr" } else { "spPr" }) else { return };
     if let Some(fill) = properties.child_mut("grpFill") {
-        *fill = offered.cloned().unwrap_or_else(|| fill.kin("noFill"));
-    } else if let Some(offered) = offered.filter(|_| is_group && tree::fill(properties).is_none()) {
+        *fill = offered.cloned().unwrap_or_else(|| fill.new_element("noFill"));
+    } else if let Some(offered) = offered
+        && is_group
+        && tree::fill(properties).is_none()
+    {
         properties.ensure(offered.clone(), &["xfrm"]);
     }
 }

@@ -20,19 +20,20 @@ impl Placer<'_> {
         // Rounded as it will be written, so that a reader agrees on whether the shape lies on its side.
         frame.rotation = (frame.rotation * UNITS_PER_DEGREE).round() / UNITS_PER_DEGREE % 360.0;
         let (across, down) = frame.upright(frame.width, frame.height);
-        (frame.x, frame.y) = (frame.x.max(across / 2.0), frame.y.max(down / 2.0));
+        frame.x = frame.x.max(across / 2.0);
+        frame.y = frame.y.max(down / 2.0);
         let left = emu(frame.x - across / 2.0);
         let top = emu(frame.y - down / 2.0);
         let across = emu(across);
         let down = emu(down);
         each_twin(&mut element, &mut |twin| self.transform(twin, &frame));
 
-        let mut anchor = anchor.unwrap_or_else(|| self.root.kin("twoCellAnchor"));
-        let client_data = anchor.children.pop().unwrap_or_else(|| anchor.kin("clientData"));
-        let extent = anchor.kin("ext").with("cx", across).with("cy", down);
+        let mut anchor = anchor.unwrap_or_else(|| self.root.new_element("twoCellAnchor"));
+        let client_data = anchor.children.pop().unwrap_or_else(|| anchor.new_element("clientData"));
+        let extent = anchor.new_element("ext").with("cx", across).with("cy", down);
         let from = self.marker(&anchor, "from", left, top);
         let [start, end] = match anchor.name() {
-            "absoluteAnchor" => [anchor.kin("pos").with("x", left).with("y", top), extent],
+            "absoluteAnchor" => [anchor.new_element("pos").with("x", left).with("y", top), extent],
             "oneCellAnchor" => [from, extent],
             _ => [from, self.marker(&anchor, "to", left + across, top + down)],
         };
@@ -44,8 +45,8 @@ impl Placer<'_> {
         let (col, col_offset) = self.geometry.cols.locate(x);
         let (row, row_offset) = self.geometry.rows.locate(y);
         let fields = [("col", col.into()), ("colOff", col_offset), ("row", row.into()), ("rowOff", row_offset)];
-        let mut marker = anchor.kin(name);
-        marker.children.extend(fields.map(|(name, value)| anchor.kin(name).with_text(&value.to_string())));
+        let mut marker = anchor.new_element(name);
+        marker.children.extend(fields.map(|(name, value)| anchor.new_element(name).with_text(&value.to_string())));
         marker
     }
 
@@ -58,16 +59,25 @@ impl Placer<'_> {
             None => return,
         };
         // A group that does not state its members' units uses those of its own old box.
-        let units = [("chOff", "off"), ("chExt", "ext")].map(|(inner, outer)| {
-            xfrm.child(inner).cloned().or_else(|| Some(xfrm.child(outer)?.renamed(inner))).filter(|_| is_group)
-        });
+        let mut units = Vec::new();
+        if is_group {
+            for (inner, outer) in [("chOff", "off"), ("chExt", "ext")] {
+                if let Some(stated) = xfrm.child(inner) {
+                    units.push(stated.clone());
+                } else if let Some(own) = xfrm.child(outer) {
+                    units.push(own.renamed(inner));
+                }
+            }
+        }
+
         let left = emu(frame.x - frame.own_width / 2.0);
         let top = emu(frame.y - frame.own_height / 2.0);
         xfrm.children = vec![
             art("off").with("x", left.max(0)).with("y", top.max(0)),
             art("ext").with("cx", emu(frame.own_width)).with("cy", emu(frame.own_height)),
         ];
-        xfrm.children.extend(units.into_iter().flatten());
+        xfrm.children.extend(units);
+
         let turn = emu(frame.rotation * UNITS_PER_DEGREE);
         for (key, value) in [("rot", turn), ("flipH", frame.flip_h.into()), ("flipV", frame.flip_v.into())] {
             if value == 0 { xfrm.unset(key) } else { xfrm.set(key, value) }

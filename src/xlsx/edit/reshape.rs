@@ -1,6 +1,7 @@
 //! Where a sheet's cells go when rows or columns are inserted, or the rows of a list change places.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use crate::sorting::ColdSort;
 use crate::xlsx::address::{CellRange, CellRef};
@@ -40,6 +41,13 @@ pub enum Growth {
     Stays,
 }
 
+/// Neighbouring rows, both ends included.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct RowSpan {
+    top: u32,
+    bottom: u32,
+}
+
 impl List {
     pub(super) fn has_row(&self, row: u32) -> bool {
         row > self.block.first.row && row <= self.block.last.row
@@ -54,99 +62,147 @@ impl List {
         block.first.row == self.block.first.row && block.overlaps(self.block)
     }
 
+    /// The row's entry in `places`, if it has one.
     fn place(&self, row: u32) -> Option<Option<u32>> {
-        self.places.get(row.checked_sub(self.block.first.row + 1)? as usize).copied()
+        let index = row.checked_sub(self.block.first.row + 1)?;
+        self.places.get(index as usize).copied()
     }
 
+    /// Where those of these rows go that have a place and are not deleted.
+    fn places_of(&self, rows: RangeInclusive<u32>) -> impl Iterator<Item = u32> {
+        rows.filter_map(|row| self.place(row).flatten())
+    }
+
+    /// Where these rows go, if they are still neighbours there.
+    fn place_together(&self, rows: RangeInclusive<u32>) -> Option<RowSpan> {
+        let top = self.places_of(rows.clone()).min()?;
+        let bottom = self.places_of(rows.clone()).max()?;
+        let has_no_gap = (bottom - top) as usize + 1 == self.places_of(rows).count();
+        has_no_gap.then_some(RowSpan { top, bottom })
+    }
+
+    /// Whether the block holds all of the list's rows, in at least one of its columns.
     fn is_held_by(&self, CellRange { first, last }: CellRange) -> bool {
         let top = self.block.first.row + 1;
-        first.row <= top
-            && last.row >= self.block.last.row.max(top)
-            && (first.col <= self.block.last.col && last.col >= self.block.first.col)
-            && (first.row < last.row || first.col == last.col && self.has_row(top))
+        let has_every_row = first.row <= top && last.row >= self.block.last.row.max(top);
+        let shares_a_col = first.col <= self.block.last.col && last.col >= self.block.first.col;
+        // A block of one row runs across the list rather than down it, unless it is a single cell of a list of one.
+        let runs_down = first.row < last.row || (first.col == last.col && self.has_row(top));
+        has_every_row && shares_a_col && runs_down
     }
 
     /// Whether the block's rows go where the list's do.
     fn carries(&self, CellRange { first, last }: CellRange) -> bool {
         let is_inside = self.has_col(first.col) && self.has_col(last.col);
-        !self.places.is_empty() && (is_inside || first.col <= self.block.first.col && last.col >= self.block.last.col)
+        let has_every_col = first.col <= self.block.first.col && last.col >= self.block.last.col;
+        !self.places.is_empty() && (is_inside || has_every_col)
     }
 }
 
 impl Reshape {
     /// Whether any cell changes its address.
     pub(super) fn moves_cells(&self) -> bool {
-        self.cols.count > 0 || self.rows.iter().any(|it| it.count > 0) || self.reorders()
+        let inserts = self.cols.count > 0 || self.rows.iter().any(|insertion| insertion.count > 0);
+        inserts || self.reorders()
     }
 
     pub(super) fn reorders(&self) -> bool {
         self.list.as_ref().is_some_and(|list| !list.places.is_empty())
     }
 
+    /// The rows that the list's old ones go to, if they change places.
+    pub(super) fn list_places(&self) -> impl Iterator<Item = u32> {
+        let places = self.list.as_ref().map(|list| &list.places[..]).unwrap_or_default();
+        places.iter().flatten().copied()
+    }
+
     /// Where a row is after the insertions.
     pub fn row(&self, row: u32) -> u32 {
-        let above: u32 = self.rows.iter().filter(|it| it.at <= row).map(|it| it.count).sum();
-        row.saturating_add(above).min(CellRef::LAST.row)
+        let above = self.rows.iter().filter(|insertion| insertion.at <= row);
+        let inserted: u32 = above.map(|insertion| insertion.count).sum();
+        row.saturating_add(inserted).min(CellRef::LAST.row)
     }
 
     pub(super) fn col(&self, col: u32) -> u32 {
-        col.saturating_add(if self.cols.at <= col { self.cols.count } else { 0 }).min(CellRef::LAST.col)
+        let inserted = if self.cols.at <= col { self.cols.count } else { 0 };
+        col.saturating_add(inserted).min(CellRef::LAST.col)
     }
 
+    /// Where a cell is after the insertions, whatever becomes of the list.
     pub(super) fn shifted(&self, at: CellRef) -> CellRef {
         CellRef::new(self.row(at.row), self.col(at.col))
     }
 
     /// `None` if the cell is deleted.
     pub(super) fn cell(&self, at: CellRef) -> Option<CellRef> {
-        let place = self.list.as_ref().filter(|list| list.has_col(at.col)).and_then(|list| list.place(at.row));
-        Some(CellRef::new(place.unwrap_or(Some(self.row(at.row)))?, self.col(at.col)))
+        if let Some(list) = &self.list
+            && list.has_col(at.col)
+            && let Some(place) = list.place(at.row)
+        {
+            return place.map(|row| CellRef::new(row, self.col(at.col)));
+        }
+        Some(self.shifted(at))
     }
 
     /// The block that means what this one did. One whose rows are deleted or scattered stays where it is.
     pub(super) fn block(&self, block: CellRange, growth: Growth) -> CellRange {
-        let CellRange { mut first, mut last } = CellRange::new(self.shifted(block.first), self.shifted(block.last));
-        match &self.list {
-            Some(list) if growth == Growth::Grows && list.is_held_by(block) && first.row == block.first.row => {
-                last.row = last.row.max(list.last.row);
-            }
-            Some(list) if list.carries(block) && list.has_row(block.first.row) && list.has_row(block.last.row) => {
-                let rows = || (block.first.row..=block.last.row).filter_map(|row| list.place(row)?);
-                if let Some((top, bottom)) = rows().min().zip(rows().max())
-                    && (bottom - top) as usize + 1 == rows().count()
-                {
-                    (first.row, last.row) = (top, bottom);
-                }
-            }
-            _ => {}
+        let mut moved = CellRange::new(self.shifted(block.first), self.shifted(block.last));
+        let Some(list) = &self.list else { return moved };
+        let grows = growth == Growth::Grows && list.is_held_by(block) && moved.first.row == block.first.row;
+        let is_carried = list.carries(block) && list.has_row(block.first.row) && list.has_row(block.last.row);
+        if grows {
+            moved.last.row = moved.last.row.max(list.last.row);
+        } else if is_carried && let Some(rows) = list.place_together(block.first.row..=block.last.row) {
+            moved.first.row = rows.top;
+            moved.last.row = rows.bottom;
         }
-        CellRange { first, last }
+        moved
     }
 
     /// The blocks that hold the cells which this one did, for a format or a rule that may be in several pieces.
     pub(super) fn pieces(&self, block: CellRange, growth: Growth) -> Vec<CellRange> {
-        let scatters = |list: &&List| list.carries(block) && !(block.rows() > 1 && list.is_held_by(block));
-        let Some(list) = self.list.as_ref().filter(scatters) else {
-            return vec![self.block(block, if block.rows() > 1 { growth } else { Growth::Stays })];
+        let is_tall = block.rows() > 1;
+        let scatters = |list: &&List| {
+            let holds_list = is_tall && list.is_held_by(block);
+            list.carries(block) && !holds_list
         };
-        let top = list.block.first.row;
-        let bottom = list.block.last.row;
-        let inside = (block.first.row.max(top + 1)..=block.last.row.min(bottom)).filter_map(|row| list.place(row)?);
-        let mut runs: Vec<(u32, u32)> = inside.map(|row| (row, row)).collect();
-        runs.extend((block.first.row <= top).then(|| (block.first.row, block.last.row.min(top))));
-        runs.extend(
-            (block.last.row > bottom).then(|| (self.row(block.first.row.max(bottom + 1)), self.row(block.last.row))),
-        );
-        runs.cold_sort();
-        runs.dedup_by(|next, run| {
-            let joins = next.0 <= run.1 + 1;
-            run.1 = if joins { run.1.max(next.1) } else { run.1 };
-            joins
-        });
+        let Some(list) = self.list.as_ref().filter(scatters) else {
+            return vec![self.block(block, if is_tall { growth } else { Growth::Stays })];
+        };
         let left = self.col(block.first.col);
         let right = self.col(block.last.col);
-        runs.into_iter()
-            .map(|(top, bottom)| CellRange::new(CellRef::new(top, left), CellRef::new(bottom, right)))
+        let spans = joined(self.scattered_rows(block, list));
+        spans
+            .iter()
+            .map(|span| CellRange::new(CellRef::new(span.top, left), CellRef::new(span.bottom, right)))
             .collect()
     }
+
+    /// Where a block's rows go: those in the list one by one, and those above and below it together.
+    fn scattered_rows(&self, CellRange { first, last }: CellRange, list: &List) -> Vec<RowSpan> {
+        let headings = list.block.first.row;
+        let list_end = list.block.last.row;
+        let inside = list.places_of(first.row.max(headings + 1)..=last.row.min(list_end));
+        let mut spans: Vec<RowSpan> = inside.map(|row| RowSpan { top: row, bottom: row }).collect();
+        if first.row <= headings {
+            spans.push(RowSpan { top: first.row, bottom: last.row.min(headings) });
+        }
+        if last.row > list_end {
+            spans.push(RowSpan { top: self.row(first.row.max(list_end + 1)), bottom: self.row(last.row) });
+        }
+        spans
+    }
+}
+
+/// The same rows in order, in as few spans as will hold them.
+fn joined(mut spans: Vec<RowSpan>) -> Vec<RowSpan> {
+    spans.cold_sort();
+    let mut joined: Vec<RowSpan> = Vec::new();
+    for span in spans {
+        match joined.last_mut() {
+            Some(before) if span.top <= before.bottom + 1 => before.bottom = before.bottom.max(span.bottom),
+            _ => joined.push(span),
+        }
+    }
+    joined
 }

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::follow::Follower;
+use super::formulas::shared_group;
 use crate::sorting::ColdSort;
 use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::book::{Book, Sheet, SheetId};
@@ -17,6 +18,8 @@ use crate::xlsx::xml::Element;
 const BYTES_SEARCHED: u64 = 256 * 1024;
 /// A chain of formulas that runs back up the workbook more often than this is followed a sheet at a time.
 const MOST_PASSES: usize = 8;
+/// Names may go round in a circle, so one that is reached through so many others is taken to stand for every cell.
+const MOST_NESTED_NAMES: u8 = 2;
 const WHOLE_SHEET: CellRange = CellRange { first: CellRef::new(0, 0), last: CellRef::LAST };
 
 /// What is to be done to one sheet's formulas, by their cells as they were.
@@ -34,15 +37,20 @@ impl Revision {
     }
 
     pub fn apply(&self, at: CellRef, cell: &mut Element) {
-        if let Some((formula, text)) = cell.child_mut("f").zip(self.texts.get(&at)) {
+        if let Some(formula) = cell.child_mut("f")
+            && let Some(text) = self.texts.get(&at)
+        {
             if formula.has("t", "shared") {
-                ["t", "si", "ref"].into_iter().for_each(|key| formula.unset(key));
+                formula.unset("t");
+                formula.unset("si");
+                formula.unset("ref");
             }
             formula.set_text(text);
         }
         if self.stale.contains(&at) {
             cell.children.retain(|child| child.is("f"));
-            ["t", "vm"].into_iter().for_each(|key| cell.unset(key));
+            cell.unset("t");
+            cell.unset("vm");
         }
     }
 }
@@ -73,6 +81,30 @@ struct Formula {
     has_result: bool,
 }
 
+/// The cell that has the text of each group of shared formulas, and that text.
+type SharedTexts = HashMap<String, (CellRef, String)>;
+
+impl Formula {
+    /// `None` if the cell has no formula.
+    fn read(sheet: SheetId, at: CellRef, cell: &Element, shared: &mut SharedTexts) -> Option<Self> {
+        let element = cell.child("f")?;
+        let text = element.text().into_owned();
+        let has_result = cell.children.len() > 1;
+        let Some(group) = shared_group(element) else {
+            let fills = block_of(element).unwrap_or(at.into());
+            return Some(Self { sheet, at, text, shared_from: None, fills, has_result });
+        };
+        let (from, shared_text) = shared.entry(group).or_insert_with(|| (at, text.clone()));
+        let text = if text.is_empty() { formula::copied(shared_text, *from, at) } else { text };
+        Some(Self { sheet, at, text, shared_from: Some(*from), fills: at.into(), has_result })
+    }
+
+    /// The cell that has its text: its own, unless it is shared.
+    fn origin(&self) -> (SheetId, CellRef) {
+        (self.sheet, self.shared_from.unwrap_or(self.at))
+    }
+}
+
 /// `replaced` sheets lose their formulas anyway. With no `changed` cells, no result is taken to be stale.
 pub fn of(
     follower: &Follower<'_>,
@@ -85,14 +117,10 @@ pub fn of(
     if changed.is_empty() && follower.reshapes.is_empty() {
         return revisions;
     }
-    let limit = if follower.reshapes.is_empty() { BYTES_SEARCHED } else { u64::MAX };
     let names = NamedRanges::of(book);
     for sheet in book.worksheets().filter(|sheet| !replaced.contains(&sheet.id)) {
-        let mentions = |texts: &[&str], limit| book.package.mentions(&sheet.part, texts, limit);
         let is_edited = changed.contains_key(&sheet.id) || follower.reshapes.contains_key(&sheet.id);
-        if book.skimmed(sheet.id).get().is_none() && !mentions(&["<f", ":f", "location="], limit)
-            || !is_edited && !mentions(&names.ways_out(sheet.id), u64::MAX)
-        {
+        if !may_be_reached(follower, sheet, is_edited, &names) {
             continue;
         }
         // A sheet of the player's that is damaged is copied as it is.
@@ -102,28 +130,48 @@ pub fn of(
         follower.sections(sheet.id, &mut followed);
         revisions.entry(sheet.id).or_default().has_rules = followed != sections;
     }
+
     if !follower.reshapes.is_empty() {
-        let texts: Vec<String> =
-            formulas.iter().map(|it| follower.formula(&it.text, Some(it.sheet), Some(it.at.row))).collect();
-        let is_changed = |it: &Formula, text: &String| {
-            *text != it.text
-                || it.shared_from.is_some() && follower.reshapes.get(&it.sheet).is_some_and(|it| it.moves_cells())
-        };
-        let parted = formulas.iter().zip(&texts).filter(|(it, text)| is_changed(it, text));
-        let parted: BTreeSet<_> = parted.map(|(it, _)| (it.sheet, it.shared_from.unwrap_or(it.at))).collect();
-        for (it, text) in
-            formulas.iter().zip(texts).filter(|(it, _)| parted.contains(&(it.sheet, it.shared_from.unwrap_or(it.at))))
-        {
-            revisions.entry(it.sheet).or_default().texts.insert(it.at, text);
-        }
+        add_new_texts(follower, &formulas, &mut revisions);
     }
-    for it in
-        stale(&names, &formulas, changed).into_iter().filter(|it| it.has_result && !book.is_relied_on(it.sheet, it.at))
-    {
-        revisions.entry(it.sheet).or_default().stale.insert(it.at);
+    for formula in stale(&names, &formulas, changed) {
+        if formula.has_result && !book.is_relied_on(formula.sheet, formula.at) {
+            revisions.entry(formula.sheet).or_default().stale.insert(formula.at);
+        }
     }
     revisions.retain(|_, revision| !revision.is_empty());
     revisions
+}
+
+/// Whether a sheet may have a formula or a link that points at an edited sheet, judged without parsing it.
+fn may_be_reached(follower: &Follower<'_>, sheet: &Sheet, is_edited: bool, names: &NamedRanges<'_>) -> bool {
+    let book = follower.book;
+    let limit = if follower.reshapes.is_empty() { BYTES_SEARCHED } else { u64::MAX };
+    let is_skimmed = book.skimmed(sheet.id).get().is_some();
+    if !is_skimmed && !book.package.mentions(&sheet.part, &["<f", ":f", "location="], limit) {
+        return false;
+    }
+    is_edited || book.package.mentions(&sheet.part, &names.ways_out(sheet.id), u64::MAX)
+}
+
+/// Rewrites the formulas that point at cells which move. If one of those that share a text needs its own, all do.
+fn add_new_texts(follower: &Follower<'_>, formulas: &[Formula], revisions: &mut BTreeMap<SheetId, Revision>) {
+    let mut texts = Vec::with_capacity(formulas.len());
+    let mut rewritten = BTreeSet::new();
+    for formula in formulas {
+        let text = follower.formula(&formula.text, Some(formula.sheet), Some(formula.at.row));
+        let is_shared_and_may_move = formula.shared_from.is_some()
+            && follower.reshapes.get(&formula.sheet).is_some_and(|reshape| reshape.moves_cells());
+        if text != formula.text || is_shared_and_may_move {
+            rewritten.insert(formula.origin());
+        }
+        texts.push(text);
+    }
+    for (formula, text) in formulas.iter().zip(texts) {
+        if rewritten.contains(&formula.origin()) {
+            revisions.entry(formula.sheet).or_default().texts.insert(formula.at, text);
+        }
+    }
 }
 
 /// A sheet's formulas, each with a text of its own, and its sections.
@@ -136,37 +184,25 @@ fn read(book: &Book, sheet: &Sheet) -> Result<(Vec<Formula>, Element)> {
     }
     book.package.stream(&sheet.part, |parser| {
         let mut rows = RowReader::new(parser)?;
-        let mut shared = HashMap::<String, (CellRef, String)>::new();
+        let mut shared = SharedTexts::new();
         while let Some(piece) = rows.next()? {
-            let (index, row) = match piece {
-                SheetPiece::Row(index, row) if row.find("f").is_some() => (index, row),
-                SheetPiece::Section(section) => {
-                    sections.children.push(section);
-                    continue;
+            match piece {
+                SheetPiece::Row(index, row) if row.find("f").is_some() => {
+                    for (col, cell) in cells_of(&row) {
+                        if let Some(formula) = Formula::read(sheet.id, CellRef::new(index, col), cell, &mut shared) {
+                            formulas.push(formula);
+                        }
+                    }
                 }
-                _ => continue,
-            };
-            for (col, cell, formula) in cells_of(&row).filter_map(|(col, cell)| Some((col, cell, cell.child("f")?))) {
-                let at = CellRef::new(index, col);
-                let text = formula.text().into_owned();
-                let group = formula.get("si").filter(|_| formula.has("t", "shared"));
-                let first = group.map(|group| &*shared.entry(group.into_owned()).or_insert_with(|| (at, text.clone())));
-                formulas.push(Formula {
-                    sheet: sheet.id,
-                    at,
-                    shared_from: first.map(|(from, _)| *from),
-                    fills: block_of(formula).filter(|_| first.is_none()).unwrap_or(at.into()),
-                    text: first
-                        .filter(|_| text.is_empty())
-                        .map_or(text, |(from, text)| formula::copied(text, *from, at)),
-                    has_result: cell.children.len() > 1,
-                });
+                SheetPiece::Section(section) => sections.children.push(section),
+                _ => {}
             }
         }
         Ok((formulas, sections))
     })
 }
 
+/// The formulas whose results come from changed cells, directly or through other formulas.
 fn stale<'f>(
     names: &NamedRanges,
     formulas: &'f [Formula],
@@ -175,28 +211,38 @@ fn stale<'f>(
     if formulas.is_empty() || changed.is_empty() {
         return Vec::new();
     }
-    let mut fresh: Vec<_> = formulas.iter().map(|it| (it, names.sources(&it.text, it.sheet, 0))).collect();
+    let mut fresh: Vec<_> =
+        formulas.iter().map(|formula| (formula, names.sources(&formula.text, formula.sheet, 0))).collect();
     let mut stale = Vec::new();
     for pass in 0.. {
         let known = stale.len();
-        fresh.retain(|(formula, sources)| {
-            let is_stale = sources.iter().any(|(sheet, block)| changed.get(sheet).is_some_and(|it| it.touches(*block)));
-            if is_stale {
-                stale.push(*formula);
-                match changed.entry(formula.sheet).or_insert_with(|| Changed::Cells(BTreeSet::new())) {
-                    Changed::Cells(cells) if pass < MOST_PASSES && formula.fills == formula.at.into() => {
-                        cells.insert(formula.at);
-                    }
-                    whole => *whole = Changed::All,
-                }
+        let mut still_fresh = Vec::with_capacity(fresh.len());
+        for (formula, sources) in fresh {
+            let is_changed =
+                |(sheet, block): &(SheetId, CellRange)| changed.get(sheet).is_some_and(|cells| cells.touches(*block));
+            if sources.iter().any(is_changed) {
+                stale.push(formula);
+                mark_result_changed(formula, pass, &mut changed);
+            } else {
+                still_fresh.push((formula, sources));
             }
-            !is_stale
-        });
+        }
         if stale.len() == known {
             break;
         }
+        fresh = still_fresh;
     }
     stale
+}
+
+fn mark_result_changed(formula: &Formula, pass: usize, changed: &mut BTreeMap<SheetId, Changed>) {
+    let fills_one_cell = formula.fills == formula.at.into();
+    match changed.entry(formula.sheet).or_insert_with(|| Changed::Cells(BTreeSet::new())) {
+        Changed::Cells(cells) if pass < MOST_PASSES && fills_one_cell => {
+            cells.insert(formula.at);
+        }
+        whole_sheet => *whole_sheet = Changed::All,
+    }
 }
 
 /// What the workbook's names and Excel Tables stand for, by their names in lower case.
@@ -211,13 +257,16 @@ struct NamedRanges<'b> {
 impl<'b> NamedRanges<'b> {
     fn of(book: &'b Book) -> Self {
         let mut names = Self { book, tables: HashMap::new(), defined: HashMap::new(), spellings: Vec::new() };
-        for it in book.names() {
-            names.defined.entry(it.name.to_lowercase()).or_default().push(&it.formula);
-            names.spellings.push((it.name.clone(), it.target.map(|(sheet, _)| sheet)));
+        for defined in book.names() {
+            names.defined.entry(defined.name.to_lowercase()).or_default().push(&defined.formula);
+            names.spellings.push((defined.name.clone(), defined.target.map(|(sheet, _)| sheet)));
         }
-        for (sheet, links) in book.worksheets().filter_map(|it| Some((it.id, book.package.links(&it.part).ok()?))) {
+        for Sheet { id, part, .. } in book.worksheets() {
+            let sheet = *id;
+            let Ok(links) = book.package.links(part) else { continue };
             for table in links.parts("table").filter_map(|part| book.package.tree(&part).ok()) {
-                let Some((name, block)) = table.get("displayName").zip(block_of(&table)) else { continue };
+                let Some(name) = table.get("displayName") else { continue };
+                let Some(block) = block_of(&table) else { continue };
                 names.tables.insert(name.to_lowercase(), (sheet, block));
                 names.spellings.push((name.into_owned(), Some(sheet)));
             }
@@ -231,7 +280,7 @@ impl<'b> NamedRanges<'b> {
         ["!", "INDIRECT"].into_iter().chain(elsewhere.map(|(name, _)| &**name)).collect()
     }
 
-    /// The cells that a formula's result may come from.
+    /// The cells that a formula's result may come from. `depth` is how many names it was reached through.
     fn sources(&self, text: &str, home: SheetId, depth: u8) -> Vec<(SheetId, CellRange)> {
         let everywhere = |block| self.book.worksheets().map(move |sheet| (sheet.id, block));
         let mut sources = Vec::new();
@@ -240,22 +289,24 @@ impl<'b> NamedRanges<'b> {
                 Term::Cells(None, cells) => sources.push((home, cells.block())),
                 Term::Cells(Some(name), cells) if name.contains(':') => sources.extend(everywhere(cells.block())),
                 Term::Cells(Some(name), cells) => {
-                    sources.extend(self.book.sheet_named(&name).map(|it| (it.id, cells.block())))
+                    if let Some(sheet) = self.book.sheet_named(&name) {
+                        sources.push((sheet.id, cells.block()));
+                    }
                 }
                 Term::Column => sources.extend(self.tables.values().filter(|(sheet, _)| *sheet == home)),
-                Term::Function(name) if ["INDIRECT", "OFFSET"].iter().any(|it| name.eq_ignore_ascii_case(it)) => {
-                    sources.extend(everywhere(WHOLE_SHEET));
-                }
+                Term::Function(name) if can_reach_anywhere(name) => sources.extend(everywhere(WHOLE_SHEET)),
                 Term::Function(name) | Term::Name(name) => {
                     let name = name.to_lowercase();
-                    sources.extend(self.tables.get(&name));
-                    for meaning in self.defined.get(&name).into_iter().flatten() {
-                        // Names may go round in a circle.
-                        sources.extend(if depth < 2 {
-                            self.sources(meaning, home, depth + 1)
+                    if let Some(table) = self.tables.get(&name) {
+                        sources.push(*table);
+                    }
+                    let Some(meanings) = self.defined.get(&name) else { continue };
+                    for meaning in meanings {
+                        if depth < MOST_NESTED_NAMES {
+                            sources.extend(self.sources(meaning, home, depth + 1));
                         } else {
-                            everywhere(WHOLE_SHEET).collect()
-                        });
+                            sources.extend(everywhere(WHOLE_SHEET));
+                        }
                     }
                 }
             }
@@ -264,4 +315,9 @@ impl<'b> NamedRanges<'b> {
         sources.dedup();
         sources
     }
+}
+
+/// Whether a function works out for itself which cells to read.
+fn can_reach_anywhere(function: &str) -> bool {
+    function.eq_ignore_ascii_case("INDIRECT") || function.eq_ignore_ascii_case("OFFSET")
 }

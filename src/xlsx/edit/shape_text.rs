@@ -9,6 +9,13 @@ use crate::xlsx::xml::Element;
 
 pub const SMALL_POINTS: f64 = 8.0;
 const TYPEFACE: &str = "Calibri";
+/// The room that a letter needs, across and down, as shares of the font's size.
+const LETTER_WIDTH_EMS: f64 = 0.45;
+const LETTER_HEIGHT_EMS: f64 = 0.9;
+/// From one line to the next, likewise.
+const LINE_EMS: f64 = 1.2;
+/// A fill brighter than this, out of 255,000, takes black words.
+const LIGHT_FILL: u32 = 150_000;
 
 /// How to set words on a shape that has none of the player's own to take after.
 pub struct Lettering {
@@ -35,13 +42,15 @@ impl Lettering {
         let em = points * EMU_PER_POINT as f64;
         let columns = text.lines().map(str::width).max().unwrap_or(0) as f64;
         let lines = text.lines().count() as f64;
-        let fits = emu(columns * em * 0.45) <= self.room.width && emu(lines * em * 0.9) <= self.room.height;
+        let fits = emu(columns * em * LETTER_WIDTH_EMS) <= self.room.width
+            && emu(lines * em * LETTER_HEIGHT_EMS) <= self.room.height;
         let layout = new(r#"bodyPr lIns="0" tIns="0" rIns="0" upright="1""#);
         // A colour that was chosen was chosen to show on the fill.
         let (layout, behind) = if fits || self.ink.is_some() {
             (layout.with("bIns", 0).with("anchor", "ctr"), self.fill)
         } else {
-            (layout.with("bIns", -emu(lines * em * 1.2).min(i32::MAX.into())).with("anchor", "b"), None)
+            let caption_height = emu(lines * em * LINE_EMS).min(i32::MAX.into());
+            (layout.with("bIns", -caption_height).with("anchor", "b"), None)
         };
         let run = new("rPr").with("sz", (points * 100.0).round());
         let run = run.with_child(solid_fill(art, self.ink.unwrap_or(ink_on(behind))));
@@ -52,7 +61,8 @@ impl Lettering {
 /// Black or white, whichever shows better on a fill.
 fn ink_on(fill: Option<Rgb>) -> Rgb {
     let [r, g, b] = fill.unwrap_or(Rgb::WHITE).channels().map(u32::from);
-    if 299 * r + 587 * g + 114 * b > 150_000 { Rgb::BLACK } else { Rgb::WHITE }
+    let brightness = 299 * r + 587 * g + 114 * b;
+    if brightness > LIGHT_FILL { Rgb::BLACK } else { Rgb::WHITE }
 }
 
 /// Whether [`Lettering`] chose this layout, and so may choose again for other words.
@@ -66,6 +76,27 @@ pub fn solid_fill(art: &str, colour: Rgb) -> Element {
     Element::new(format!("{art}solidFill")).with_child(Element::new(format!("{art}srgbClr")).with("val", colour))
 }
 
+/// The `pPr` and `rPr` of a shape's words.
+struct WordFormats {
+    paragraph: Option<Element>,
+    run: Option<Element>,
+}
+
+impl WordFormats {
+    /// Those of the first words in a `txBody`, if the player set them.
+    fn of_player(body: &Element) -> Option<Self> {
+        if is_ours(body) {
+            return None;
+        }
+        for paragraph in body.all("p") {
+            if let Some(run) = paragraph.children.iter().find(|run| run.child("t").is_some()) {
+                return Some(Self { paragraph: paragraph.child("pPr").cloned(), run: run.child("rPr").cloned() });
+            }
+        }
+        None
+    }
+}
+
 /// Sets a shape's text, in the format of the words that the player gave it if there are any.
 pub fn set(shape: &mut Element, text: &str, art: &str, lettering: &Lettering) {
     if shape.is("cxnSp") && !text.is_empty() {
@@ -77,29 +108,30 @@ pub fn set(shape: &mut Element, text: &str, art: &str, lettering: &Lettering) {
     // Text that is linked to a cell would be put back on loading.
     shape.unset("textlink");
     let new = |tag: &str| Element::new([art, tag].concat());
-    let body = shape.ensure(shape.kin("txBody"), &["nvSpPr", "spPr", "style"]);
-    let worded = body.all("p").find_map(|p| Some((p, p.children.iter().find(|run| run.child("t").is_some())?)));
-    let kept = worded
-        .filter(|_| !is_ours(body))
-        .map(|(paragraph, run)| (paragraph.child("pPr").cloned(), run.child("rPr").cloned()));
+    let body = shape.ensure(shape.new_element("txBody"), &["nvSpPr", "spPr", "style"]);
+    let kept = WordFormats::of_player(body);
     let layout = body.ensure(new("bodyPr"), &[]);
-    let (paragraph_format, run_format) = kept.unwrap_or_else(|| {
-        let (fresh, run_format) = lettering.formats(text, art);
-        *layout = fresh;
-        (Some(new(r#"pPr algn="ctr""#)), Some(run_format))
-    });
+    let formats = match kept {
+        Some(formats) => formats,
+        None => {
+            let (our_layout, run) = lettering.formats(text, art);
+            *layout = our_layout;
+            WordFormats { paragraph: Some(new(r#"pPr algn="ctr""#)), run: Some(run) }
+        }
+    };
     for (key, value) in [("wrap", "none"), ("vertOverflow", "overflow"), ("horzOverflow", "overflow")] {
         layout.set(key, value);
     }
     // A shape that grew to fit its text would change its proportions.
     layout.children.retain(|child| !child.is("spAutoFit"));
+
     body.children.retain(|child| !child.is("p"));
     for line in text.split('\n').map(|line| line.trim_end_matches('\r')) {
         let mut paragraph = new("p");
-        paragraph.children.extend(paragraph_format.clone());
+        paragraph.children.extend(formats.paragraph.clone());
         if !line.is_empty() {
             let mut run = new("r");
-            run.children.extend(run_format.clone());
+            run.children.extend(formats.run.clone());
             paragraph.children.push(run.with_child(new("t").with_text(line)));
         }
         body.children.push(paragraph);
@@ -112,7 +144,7 @@ fn into_plain_line(connector: &mut Element) {
     if let Some(identity) = connector.child_mut("nvCxnSpPr") {
         *identity = identity.renamed("nvSpPr");
         if let Some(ties) = identity.child_mut("cNvCxnSpPr") {
-            *ties = ties.kin("cNvSpPr");
+            *ties = ties.new_element("cNvSpPr");
         }
     }
 }

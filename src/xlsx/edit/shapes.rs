@@ -18,6 +18,11 @@ use crate::xlsx::error::{Result, XlsxError};
 use crate::xlsx::geometry::Point;
 use crate::xlsx::xml::Element;
 
+/// Once a shape has an id as high as this, new ones take the lowest that are free.
+const HIGH_SHAPE_ID: u32 = 1 << 30;
+/// Excel numbers its shapes from 2.
+const FIRST_SHAPE_ID: u32 = 2;
+
 #[derive(Default)]
 pub struct ShapeChange {
     pub centre: Option<Point>,
@@ -38,9 +43,12 @@ impl ShapeChange {
 
     fn apply(&self, frame: &mut Frame) {
         if let Some(Point { x, y }) = self.centre {
-            (frame.x, frame.y) = (x as f64, y as f64);
+            frame.x = x as f64;
+            frame.y = y as f64;
         }
-        self.scale.into_iter().for_each(|factor| frame.scale(factor));
+        if let Some(factor) = self.scale {
+            frame.scale(factor);
+        }
     }
 
     fn needs_own_anchor(&self) -> bool {
@@ -75,6 +83,17 @@ impl ShapeEdits {
         self.raise(index);
         index
     }
+
+    /// The extra shape that an index stands for, if it is beyond the `existing` ones.
+    pub fn extra(&self, index: usize, existing: usize) -> Option<&ExtraShape> {
+        self.extras.get(index.checked_sub(existing)?)
+    }
+
+    fn discards_a_picture(&self, shapes: &[Shape]) -> bool {
+        let is_picture =
+            |index: usize| matches!(shapes.get(index), Some(Shape { outline: Outline::Picture { .. }, .. }));
+        self.changes.iter().any(|(&index, change)| change.discarded && is_picture(index))
+    }
 }
 
 /// Writes the sheet's drawing. If the part is new, gives the id by which the sheet must link to it.
@@ -83,37 +102,43 @@ pub fn write(book: &Book, sheet: &Sheet, edits: &ShapeEdits, output: &mut Output
         return Ok(None);
     }
     let drawing = book.drawing(sheet.id)?;
-    let old = drawing.map_or(&[][..], |drawing| &drawing.root.children);
     let shapes = book.shapes(sheet.id)?;
-    let mut root =
-        drawing.map_or_else(|| Element::new("xdr:wsDr").with("xmlns:xdr", output.dialect.drawing), |d| d.root.shell());
+    let old = drawing.map(|drawing| &drawing.root.children[..]).unwrap_or_default();
+    let mut root = match drawing {
+        Some(drawing) => drawing.root.empty_copy(),
+        None => Element::new("xdr:wsDr").with("xmlns:xdr", output.dialect.drawing),
+    };
     let (part, link) = match drawing {
         Some(drawing) => (drawing.part.clone(), None),
-        None => output.add(PartKind::Drawing, &sheet.part).map(|(part, id)| (part, Some(id)))?,
+        None => {
+            let (part, link) = output.add(PartKind::Drawing, &sheet.part)?;
+            (part, Some(link))
+        }
     };
     let art = root.bind(output.dialect.art, "a");
+
     let mut pictures = HashMap::new();
     for (extra, index) in edits.extras.iter().zip(shapes.len()..) {
         if let ExtraShape::Picture(picture) = extra {
-            let (image, link) = output.add(PartKind::Png, &part)?;
+            let image_link = picture.add_image(&part, output)?;
             let links = root.bind(output.dialect.links, "r");
-            let mut writer = output.start(&image)?;
-            writer.write(&picture.png).and_then(|()| output.keep(writer))?;
-            pictures.insert(index, picture.piece(&root, [&art, &links], &link, index));
+            pictures.insert(index, picture.piece(&root, &art, &links, &image_link, index));
         }
     }
-    let placer = Placer { geometry: &book.look(sheet.id)?.geometry, root: &root.shell(), art: &art };
+
+    let placer = Placer { geometry: &book.look(sheet.id)?.geometry, root: &root.empty_copy(), art: &art };
     let mut writer = ShapeWriter { edits, shapes, placer, layers: Vec::new(), untied: HashSet::new() };
     writer.check_text(sheet)?;
-    writer.existing(old);
-    writer.extras(old, pictures);
+    writer.add_existing(old);
+    writer.add_extras(old, pictures);
     writer.layers.cold_sort_by_key(|&(front, _)| front);
     root.children.extend(writer.layers.into_iter().map(|(_, anchor)| anchor));
     untie(&mut root, &writer.untied);
-    let is_picture = |index: &usize| matches!(shapes.get(*index), Some(Shape { outline: Outline::Picture { .. }, .. }));
-    if let Some(drawing) = drawing.filter(|_| edits.changes.iter().any(|(index, it)| it.discarded && is_picture(index)))
+
+    if let Some(drawing) = drawing
+        && edits.discards_a_picture(shapes)
     {
-        picture::drop_unshown(book, &part, [&drawing.root, &root], output)?;
+        picture::drop_unshown(book, &part, &drawing.root, &root, output)?;
     }
     output.put(&part, &root)?;
     Ok(link)
@@ -132,7 +157,7 @@ struct ShapeWriter<'a> {
 impl ShapeWriter<'_> {
     /// The shape that an index stands for or is a copy of.
     fn original(&self, index: usize) -> Option<&Shape> {
-        match index.checked_sub(self.shapes.len()).and_then(|extra| self.edits.extras.get(extra)) {
+        match self.edits.extra(index, self.shapes.len()) {
             Some(ExtraShape::Copy(source)) => self.shapes.get(*source),
             Some(ExtraShape::New(_) | ExtraShape::Picture(_)) => None,
             None => self.shapes.get(index),
@@ -140,24 +165,30 @@ impl ShapeWriter<'_> {
     }
 
     fn check_text(&self, sheet: &Sheet) -> Result<()> {
-        let worded =
-            self.edits.changes.iter().filter(|(_, c)| !c.deleted && c.text.as_ref().is_some_and(|t| !t.is_empty()));
-        match worded.filter_map(|(&index, _)| self.original(index)).find(|shape| !shape.can_hold_text()) {
-            Some(shape) => Err(XlsxError::Unwritable {
-                place: format!("{:?} on the sheet {}", shape.name, sheet.name),
-                why: "a picture or chart cannot show text. Use a shape instead",
-            }),
-            None => Ok(()),
+        for (&index, change) in &self.edits.changes {
+            let gives_words = !change.deleted && change.text.as_ref().is_some_and(|text| !text.is_empty());
+            if gives_words
+                && let Some(shape) = self.original(index)
+                && !shape.can_hold_text()
+            {
+                return Err(XlsxError::Unwritable {
+                    place: format!("{:?} on the sheet {}", shape.name, sheet.name),
+                    why: "a picture or chart cannot show text. Use a shape instead",
+                });
+            }
         }
+        Ok(())
     }
 
-    fn existing(&mut self, old: &[Element]) {
+    fn add_existing(&mut self, old: &[Element]) {
         let changes = &self.edits.changes;
         let is_wanted = |shapes: Range<usize>| changes.range(shapes).any(|(_, change)| change.needs_own_anchor());
         let splitter = Splitter { geometry: self.placer.geometry, is_wanted: &is_wanted };
         for (element, shapes) in numbered(old) {
             if is_wanted(shapes.clone()) {
-                splitter.split(element, shapes.start).into_iter().for_each(|piece| self.place(piece));
+                for piece in splitter.split(element, shapes.start) {
+                    self.place(piece);
+                }
             } else {
                 let mut element = element.clone();
                 self.relabel(&mut element, shapes.start);
@@ -166,23 +197,37 @@ impl ShapeWriter<'_> {
         }
     }
 
-    fn extras(&mut self, old: &[Element], mut pictures: HashMap<usize, ShapePiece>) {
-        let extras = &self.edits.extras;
-        let sources: HashSet<usize> = extras
-            .iter()
-            .filter_map(|extra| if let ExtraShape::Copy(source) = extra { Some(*source) } else { None })
-            .collect();
+    /// The pieces that copies are made from, by the shapes in them.
+    fn models(&self, old: &[Element]) -> HashMap<Range<usize>, ShapePiece> {
+        let mut sources = HashSet::new();
+        for extra in &self.edits.extras {
+            if let ExtraShape::Copy(source) = extra {
+                sources.insert(*source);
+            }
+        }
         let is_wanted = |mut shapes: Range<usize>| shapes.any(|index| sources.contains(&index));
         let splitter = Splitter { geometry: self.placer.geometry, is_wanted: &is_wanted };
-        let models: HashMap<Range<usize>, ShapePiece> = numbered(old)
-            .filter(|(_, shapes)| is_wanted(shapes.clone()))
-            .flat_map(|(element, shapes)| splitter.split(element, shapes.start))
-            .map(|piece| (piece.shapes.clone(), piece))
-            .collect();
+        let mut models = HashMap::new();
+        for (element, shapes) in numbered(old) {
+            if is_wanted(shapes.clone()) {
+                for piece in splitter.split(element, shapes.start) {
+                    models.insert(piece.shapes.clone(), piece);
+                }
+            }
+        }
+        models
+    }
+
+    fn add_extras(&mut self, old: &[Element], mut pictures: HashMap<usize, ShapePiece>) {
+        let models = self.models(old);
         let used = ids(old);
-        let first_try = used.iter().max().filter(|&&last| last < 1 << 30).map_or(2, |last| last + 1);
+        let first_try = match used.iter().max() {
+            Some(&highest) if highest < HIGH_SHAPE_ID => highest + 1,
+            _ => FIRST_SHAPE_ID,
+        };
         let free_ids = (first_try..).filter(|id| !used.contains(id));
-        for ((extra, index), id) in extras.iter().zip(self.shapes.len()..).zip(free_ids) {
+        let extras = self.edits.extras.iter().zip(self.shapes.len()..);
+        for ((extra, index), id) in extras.zip(free_ids) {
             let piece = match extra {
                 ExtraShape::New(shape) => Some(shape.piece(self.placer.root, self.placer.art, index)),
                 ExtraShape::Picture(_) => pictures.remove(&index),
@@ -190,22 +235,17 @@ impl ShapeWriter<'_> {
             };
             let Some(mut piece) = piece else { continue };
             piece.shapes = index..index + 1;
-            piece.element.walk_mut(&mut |element| {
-                // A copy is not tied to what its model is tied to, nor the shape that the creation id names.
-                element.children.retain(|child| !is_tie(child));
-                if element.is("cNvPr") {
-                    element.set("id", id);
-                    element.children.retain(|child| child.find("creationId").is_none());
-                }
-            });
+            give_own_identity(&mut piece.element, id);
             self.place(piece);
         }
     }
 
     fn place(&mut self, mut piece: ShapePiece) {
         let unchanged = ShapeChange::default();
-        let change =
-            self.edits.changes.get(&piece.shapes.start).filter(|_| piece.shapes.len() == 1).unwrap_or(&unchanged);
+        let change = match self.edits.changes.get(&piece.shapes.start) {
+            Some(change) if piece.shapes.len() == 1 => change,
+            _ => &unchanged,
+        };
         if change.shifts() || change.deleted {
             self.untied.extend(ids(std::slice::from_ref(&piece.element)));
             piece.element.walk_mut(&mut |element| element.children.retain(|child| !is_tie(child)));
@@ -227,10 +267,11 @@ impl ShapeWriter<'_> {
         match tree::role(element) {
             ElementRole::Shape => self.relabel_shape(element, first),
             ElementRole::Alternatives => {
-                for branch in
-                    element.children.iter_mut().filter(|b| tree::members(b).map(tree::count).sum::<usize>() == count)
-                {
-                    self.relabel_members(branch, first);
+                for branch in &mut element.children {
+                    let count_in_branch: usize = tree::members(branch).map(tree::count).sum();
+                    if count_in_branch == count {
+                        self.relabel_members(branch, first);
+                    }
                 }
             }
             ElementRole::Anchor | ElementRole::Group | ElementRole::Detail => self.relabel_members(element, first),
@@ -246,7 +287,9 @@ impl ShapeWriter<'_> {
 
     fn relabel_shape(&self, shape: &mut Element, index: usize) {
         let Some(change) = self.edits.changes.get(&index) else { return };
-        if let Some((name, identity)) = change.name.as_ref().zip(tree::identity_mut(shape)) {
+        if let Some(name) = &change.name
+            && let Some(identity) = tree::identity_mut(shape)
+        {
             identity.set("name", name);
         }
         if let Some(text) = &change.text {
@@ -255,35 +298,57 @@ impl ShapeWriter<'_> {
     }
 
     fn lettering(&self, index: usize, change: &ShapeChange) -> Lettering {
-        let extra = index.checked_sub(self.shapes.len()).and_then(|extra| self.edits.extras.get(extra));
-        let (preset, mut frame, fill) = match (self.original(index), extra) {
-            (Some(Shape { outline: Outline::Preset(preset), frame, fill, .. }), _) => (&**preset, *frame, *fill),
-            (Some(shape), _) => ("", shape.frame, shape.fill),
-            (None, Some(ExtraShape::New(shape))) => (&*shape.preset, shape.frame(), shape.fill),
-            (None, _) => Default::default(),
+        let lettering = |preset: &str, mut frame: Frame, fill| {
+            change.apply(&mut frame);
+            Lettering::new(preset, &frame, fill)
         };
-        change.apply(&mut frame);
-        Lettering::new(preset, &frame, fill)
+        if let Some(shape) = self.original(index) {
+            let preset = if let Outline::Preset(preset) = &shape.outline { preset } else { "" };
+            return lettering(preset, shape.frame, shape.fill);
+        }
+        match self.edits.extra(index, self.shapes.len()) {
+            Some(ExtraShape::New(shape)) => lettering(&shape.preset, shape.frame(), shape.fill),
+            _ => lettering("", Frame::default(), None),
+        }
     }
 }
 
 /// The children of a drawing, each with the indexes of its shapes.
 fn numbered(children: &[Element]) -> impl Iterator<Item = (&Element, Range<usize>)> {
-    children.iter().scan(0, |next, element| {
-        let first = std::mem::replace(next, *next + tree::count(element));
-        Some((element, first..*next))
+    let mut next = 0;
+    children.iter().map(move |element| {
+        let first = next;
+        next += tree::count(element);
+        (element, first..next)
     })
+}
+
+/// A copy is not tied to what its model is tied to, nor the shape that the creation id names.
+fn give_own_identity(shape: &mut Element, id: u32) {
+    shape.walk_mut(&mut |element| {
+        element.children.retain(|child| !is_tie(child));
+        if element.is("cNvPr") {
+            element.set("id", id);
+            element.children.retain(|child| child.find("creationId").is_none());
+        }
+    });
 }
 
 fn ids(elements: &[Element]) -> HashSet<u32> {
     let mut ids = HashSet::new();
     for element in elements {
-        element
-            .walk(&mut |inner| ids.extend(Some(inner).filter(|e| e.is("cNvPr")).and_then(|e| e.number::<u32>("id"))));
+        element.walk(&mut |inner| {
+            if inner.is("cNvPr")
+                && let Some(id) = inner.number("id")
+            {
+                ids.insert(id);
+            }
+        });
     }
     ids
 }
 
+/// Whether the element ties one end of a connector to a shape.
 fn is_tie(element: &Element) -> bool {
     matches!(element.name(), "stCxn" | "endCxn")
 }

@@ -7,7 +7,7 @@ use super::follow::{Follower, revise};
 use super::output::Output;
 use super::reshape::{Growth, List};
 use crate::xlsx::address::{CellRange, CellRef};
-use crate::xlsx::book::{Book, Sheet};
+use crate::xlsx::book::{Book, Sheet, SheetId};
 use crate::xlsx::error::{Result, XlsxError};
 use crate::xlsx::layout::{ExcelTable, block_of};
 use crate::xlsx::strings::{decode, encode};
@@ -22,34 +22,75 @@ struct TablePart {
 impl TablePart {
     fn read(book: &Book, part: String) -> Option<Self> {
         let root = book.package.tree(&part).ok()?;
-        Some(Self { block: CellRange::parse(&root.get("ref")?)?, part, root })
+        Some(Self { block: block_of(&root)?, part, root })
     }
 
     /// Moves the table to `block`, and has it take in the rows and columns that its list has gained.
     fn resize(&mut self, mut block: CellRange, list: Option<&List>) {
-        let has_total_row = ExcelTable::read(&self.root).is_some_and(|it| it.has_total_row);
-        if let Some((list, columns)) = list.zip(self.root.child_mut("tableColumns")) {
+        let has_total_row = ExcelTable::read(&self.root).is_some_and(|table| table.has_total_row);
+        if let Some(list) = list
+            && let Some(columns) = self.root.child_mut("tableColumns")
+        {
             if !has_total_row && list.last.row > list.block.last.row {
                 block.last.row = block.last.row.max(list.last.row);
             }
             while let Some(heading) = list.headings.get(&(block.last.col + 1)) {
-                let id = columns
-                    .children
-                    .iter()
-                    .filter_map(|it| it.number::<u32>("id"))
-                    .max()
-                    .unwrap_or(0)
-                    .saturating_add(1);
-                let name = encode(heading).replace('\n', "_x000a_");
-                columns.children.push(columns.kin("tableColumn").with("id", id).with("name", name));
-                columns.set("count", columns.children.len());
+                add_column(columns, heading);
                 block.last.col += 1;
             }
         }
-        if block != std::mem::replace(&mut self.block, block) {
-            self.root.set("ref", block);
-            block.last.row = block.last.row.saturating_sub(has_total_row.into());
-            self.root.child_mut("autoFilter").into_iter().for_each(|filter| filter.set("ref", block));
+        if block == self.block {
+            return;
+        }
+        self.block = block;
+        self.root.set("ref", block);
+        if let Some(filter) = self.root.child_mut("autoFilter") {
+            if has_total_row {
+                block.last.row = block.last.row.saturating_sub(1);
+            }
+            filter.set("ref", block);
+        }
+    }
+
+    /// Points its formulas, and the sort that it remembers, at the cells' new places.
+    fn follow_references(&mut self, follower: &Follower<'_>, sheet: SheetId) {
+        let reshape = follower.reshapes.get(&sheet);
+        let first_cell = CellRef::new(self.block.first.row + 1, 0);
+        self.root.walk_mut(&mut |element| match element.name() {
+            "calculatedColumnFormula" => revise(element, |text| follower.rule(text, sheet, first_cell, first_cell)),
+            "totalsRowFormula" => revise(element, |text| follower.formula(text, Some(sheet), None)),
+            "sortState" | "sortCondition" => {
+                if let Some(reshape) = reshape
+                    && let Some(old) = block_of(element)
+                {
+                    element.set("ref", reshape.block(old, Growth::Grows));
+                }
+            }
+            _ => {}
+        });
+    }
+
+    /// Notes the formula that fills each of its columns, unless that is an array.
+    fn add_calculated(&self, calculated: &mut BTreeMap<u32, String>) {
+        for (column, col) in self.root.list("tableColumns").iter().zip(self.block.first.col..) {
+            if let Some(formula) = column.child("calculatedColumnFormula")
+                && !formula.flag("array")
+            {
+                calculated.insert(col, formula.text().into_owned());
+            }
+        }
+    }
+
+    /// Has it take in every row of a new sheet down to the first gap. It must have at least one.
+    fn fit_to(&mut self, new: &NewSheet) {
+        let first = self.block.first;
+        let filled = new.rows.iter().skip(first.row as usize + 1).take_while(|row| !row.is_empty()).count();
+        self.block = CellRange::new(first, CellRef::new(first.row + filled.max(1) as u32, self.block.last.col));
+        self.root.set("ref", self.block);
+        self.root.unset("totalsRowCount");
+        self.root.children.retain(|child| !child.is("sortState"));
+        if let Some(filter) = self.root.child_mut("autoFilter") {
+            *filter = filter.empty_copy().with("ref", self.block);
         }
     }
 
@@ -59,6 +100,14 @@ impl TablePart {
         let name = |column: &Element| Content::from(&*decode(&column.get("name").unwrap_or_default()));
         columns.iter().zip(col..).map(move |(column, col)| (CellRef::new(row, col), name(column)))
     }
+}
+
+fn add_column(columns: &mut Element, heading: &str) {
+    let highest_id = columns.children.iter().filter_map(|column| column.number::<u32>("id")).max();
+    let id = highest_id.unwrap_or(0).saturating_add(1);
+    let name = encode(heading).replace('\n', "_x000a_");
+    columns.children.push(columns.new_element("tableColumn").with("id", id).with("name", name));
+    columns.set("count", columns.children.len());
 }
 
 /// Brings a sheet's tables into line with its new shape. Gives the formulas that fill the columns of the one over its
@@ -74,26 +123,14 @@ pub fn follow<'a>(
     let Ok(links) = book.package.links(&sheet.part) else { return Ok(calculated) };
     for mut table in links.parts("table").filter_map(|part| TablePart::read(book, part)) {
         let before = table.root.clone();
-        let reshape = follower.reshapes.get(&sheet.id);
-        let list = reshape.and_then(|it| it.list.as_ref()).filter(|list| list.is_under(table.block));
-        let first_row = table.block.first.row + 1;
-        table.root.walk_mut(&mut |it| match (it.name(), reshape.zip(block_of(it))) {
-            ("calculatedColumnFormula", _) => {
-                revise(it, |text| follower.rule(text, sheet.id, CellRef::new(first_row, 0), CellRef::new(first_row, 0)))
-            }
-            ("totalsRowFormula", _) => revise(it, |text| follower.formula(text, Some(sheet.id), None)),
-            ("sortState" | "sortCondition", Some((reshape, old))) => it.set("ref", reshape.block(old, Growth::Grows)),
-            _ => {}
-        });
-        if let Some(reshape) = reshape {
+        table.follow_references(follower, sheet.id);
+        if let Some(reshape) = follower.reshapes.get(&sheet.id) {
+            let list = reshape.list.as_ref().filter(|list| list.is_under(table.block));
             let moved = CellRange::new(reshape.shifted(table.block.first), reshape.shifted(table.block.last));
             table.resize(moved, list);
-        }
-        if list.is_some() {
-            let columns = table.root.list("tableColumns").iter().zip(table.block.first.col..);
-            let formulas = columns.filter_map(|(it, col)| Some((col, it.child("calculatedColumnFormula")?)));
-            calculated
-                .extend(formulas.filter(|(_, it)| !it.flag("array")).map(|(col, it)| (col, it.text().into_owned())));
+            if list.is_some() {
+                table.add_calculated(&mut calculated);
+            }
         }
         if table.root != before {
             output.put(&table.part, &table.root)?;
@@ -121,21 +158,13 @@ pub fn refit(
     let content = |at: CellRef| Some(&new.rows.get(at.row as usize)?.get(at.col as usize)?.content);
     let fits = |table: &TablePart| table.headings().all(|(at, heading)| content(at) == Some(&heading));
     for entry in std::mem::take(&mut list.children) {
-        let Some(part) = entry.get_prefixed("id").and_then(|id| Some(links.target(by_id.get(&*id)?))) else { continue };
+        let Some(link) = entry.get_prefixed("id").and_then(|id| by_id.get(&*id)) else { continue };
+        let part = links.target(link);
         let Some(mut table) = TablePart::read(book, part.clone()).filter(fits) else {
             output.remove(&part, &sheet.part)?;
             continue;
         };
-        // The table takes in every row down to the first gap, and must have at least one.
-        let first = table.block.first;
-        let filled = new.rows.iter().skip(first.row as usize + 1).take_while(|row| !row.is_empty()).count();
-        let block = CellRange::new(first, CellRef::new(first.row + filled.max(1) as u32, table.block.last.col));
-        table.root.set("ref", block);
-        table.root.unset("totalsRowCount");
-        table.root.children.retain(|child| !child.is("sortState"));
-        if let Some(filter) = table.root.child_mut("autoFilter") {
-            *filter = filter.shell().with("ref", block);
-        }
+        table.fit_to(new);
         output.put(&table.part, &table.root)?;
         list.children.push(entry);
     }

@@ -22,32 +22,55 @@ impl DropDown {
 
 /// Changes the choices of the lists on these cells that were typed in.
 pub fn relist(worksheet: &mut Element, lists: &[DropDown]) {
-    for rule in worksheet.child_mut("dataValidations").into_iter().flat_map(|rules| &mut rules.children) {
+    let Some(rules) = worksheet.child_mut("dataValidations") else { return };
+    for rule in &mut rules.children {
         let blocks = areas(rule).unwrap_or_default();
         let new = lists.iter().find(|list| blocks.iter().any(|block| block.overlaps(list.cells)));
-        let typed = rule.child_mut("formula1").filter(|formula| formula.text().starts_with('"'));
-        typed.zip(new.and_then(DropDown::formula)).into_iter().for_each(|(formula, text)| formula.set_text(&text));
+        let Some(choices) = new.and_then(DropDown::formula) else { continue };
+        if let Some(formula) = rule.child_mut("formula1")
+            && is_typed_in(&formula.text())
+        {
+            formula.set_text(&choices);
+        }
     }
+}
+
+/// Whether a rule's formula is the choices themselves, and not a way to find them.
+fn is_typed_in(formula: &str) -> bool {
+    formula.starts_with('"')
 }
 
 /// A cell can have only one rule, so the list begins below the last of its cells that has one.
 pub fn add(worksheet: &mut Element, ColumnDropDown { cells, formula }: &ColumnDropDown) {
-    let mut first = cells.first.row;
-    worksheet.walk(&mut |rule| {
-        let blocks = Some(rule).filter(|rule| rule.is("dataValidation")).and_then(areas).into_iter().flatten();
-        first = blocks.filter(|block| block.overlaps(*cells)).map(|block| block.last.row + 1).fold(first, u32::max);
-    });
-    if first <= cells.last.row {
-        let rules = worksheet.kin("dataValidations");
-        let rules = section(worksheet, rules);
-        let is_typed = formula.starts_with('"');
-        let formula = if is_typed { formula.clone() } else { formula.replace('#', &(first + 1).to_string()) };
-        rules.children.push(rule(rules, CellRange::new(CellRef { row: first, ..cells.first }, cells.last), &formula));
-        rules.set("count", rules.children.len());
+    let first_row = first_row_below_rules(worksheet, *cells);
+    if first_row > cells.last.row {
+        return;
     }
+    let cells = CellRange::new(CellRef { row: first_row, ..cells.first }, cells.last);
+    let formula =
+        if is_typed_in(formula) { formula.clone() } else { formula.replace('#', &(first_row + 1).to_string()) };
+    let rules = section(worksheet, worksheet.new_element("dataValidations"));
+    rules.children.push(rule(rules, cells, &formula));
+    rules.set("count", rules.children.len());
 }
 
-pub fn rule(kin: &Element, cells: CellRange, formula: &str) -> Element {
-    let list = kin.kin(r#"dataValidation type="list" allowBlank="1""#).with("sqref", cells);
-    list.with_child(kin.kin("formula1").with_text(formula))
+fn first_row_below_rules(worksheet: &Element, cells: CellRange) -> u32 {
+    let mut first_row = cells.first.row;
+    worksheet.walk(&mut |element| {
+        if !element.is("dataValidation") {
+            return;
+        }
+        for block in areas(element).unwrap_or_default() {
+            if block.overlaps(cells) {
+                first_row = first_row.max(block.last.row + 1);
+            }
+        }
+    });
+    first_row
+}
+
+/// The rule for a drop-down list. `model` is any element of the sheet.
+pub fn rule(model: &Element, cells: CellRange, formula: &str) -> Element {
+    let list = model.new_element(r#"dataValidation type="list" allowBlank="1""#).with("sqref", cells);
+    list.with_child(model.new_element("formula1").with_text(formula))
 }

@@ -27,7 +27,9 @@ fn a_cell_keeps_the_format_that_it_showed() {
     let book = sample.book();
     let cells = ["A1", "B1", "B2", "B7", "C7"].map(at);
     let after = sample.edited(|edit| {
-        cells.iter().for_each(|&cell| edit.set_wrapped_cell(FIRST, cell, "a\nb"));
+        for cell in cells {
+            edit.set_wrapped_cell(FIRST, cell, "a\nb");
+        }
         edit.set_cell_like(FIRST, at("E1"), 5, 0);
     });
     let old = book.look(FIRST).unwrap();
@@ -78,8 +80,10 @@ fn rows_only_grow_and_one_column_of_a_run_can_widen() {
         r#"<cols><col min="1" max="5" width="4"/><col min="6"/></cols><sheetData><row r="1" ht="60"/></sheetData>"#,
     );
     let after = sample.edited(|edit| {
-        (0..2).for_each(|row| edit.raise_row(FIRST, row, 2 * ROW));
-        [2, 7].into_iter().for_each(|col| edit.set_col_width(FIRST, col, 20.0));
+        edit.raise_row(FIRST, 0, 2 * ROW);
+        edit.raise_row(FIRST, 1, 2 * ROW);
+        edit.set_col_width(FIRST, 2, 20.0);
+        edit.set_col_width(FIRST, 7, 20.0);
     });
     let geometry = &after.book.look(FIRST).unwrap().geometry;
     assert_eq!([0, 1, 2].map(|row| geometry.row_height(row) / ROW), [4, 2, 1]);
@@ -105,13 +109,10 @@ fn prefixed_and_strict_files_are_edited_in_their_own_terms() {
     });
     assert_eq!((listing(&after.book), after.shapes().len()), (vec!["A1 x".to_owned()], 1));
     let sheet = after.part(SHEET);
-    assert!(
-        roxmltree::Document::parse(&sheet)
-            .unwrap()
-            .descendants()
-            .skip(1)
-            .all(|n| n.is_text() || n.tag_name().namespace().is_some())
-    );
+    let document = roxmltree::Document::parse(&sheet).unwrap();
+    for node in document.descendants().skip(1) {
+        assert!(node.is_text() || node.tag_name().namespace().is_some());
+    }
     for name in repair::parts(&after.bytes).keys() {
         assert!(![MAIN, LINKS, "drawingml/2006"].iter().any(|space| after.part(name).contains(space)), "{name}");
     }

@@ -2,22 +2,29 @@
 
 use super::*;
 
+const BOOK: &str = "xl/workbook.xml";
+const TABLE: &str = "xl/tables/table1.xml";
+
+fn plain() -> Sample {
+    Sample::rows("")
+}
+
+fn row(cells: &str) -> Sample {
+    Sample::rows(&format!(r#"<row r="1">{cells}</row>"#))
+}
+
+fn with_second_sheet(attributes: &str) -> Sample {
+    plain().swap(BOOK, "</sheets>", &format!(r#"<sheet {attributes} r:id="worksheet"/></sheets>"#))
+}
+
 #[test]
 fn the_checker_notices_each_kind_of_fault() {
-    const BOOK: &str = "xl/workbook.xml";
-    let plain = || Sample::rows("");
     let shape = sp(1, "", [0, 0, 9, 9], "");
-    let row = |cells: &str| Sample::rows(&format!(r#"<row r="1">{cells}</row>"#));
-    let second =
-        |sheet: &str| plain().swap(BOOK, "</sheets>", &format!(r#"<sheet {sheet} r:id="worksheet"/></sheets>"#));
     let print_area = r#"</sheets><definedNames><definedName name="_xlnm.Print_Area" localSheetId="0">Old!A1</definedName></definedNames>"#;
     let array = r#"<c r="A1"><f t="array" ref="A1:B1">1</f></c>"#.to_owned();
-    const TABLE: &str = "xl/tables/table1.xml";
-    let totalled = table_sheet().swap(TABLE, r#"ref="A1:B2""#, r#"ref="A1:B3" totalsRowCount="1""#).swap(
-        SHEET,
-        "</sheetData>",
-        &format!(r#"<row r="3">{}</row></sheetData>"#, text_cell("A3", "x")),
-    );
+    let third_row = format!(r#"<row r="3">{}</row></sheetData>"#, text_cell("A3", "x"));
+    let totalled = table_sheet().swap(TABLE, r#"ref="A1:B2""#, r#"ref="A1:B3" totalsRowCount="1""#);
+    let totalled = totalled.swap(SHEET, "</sheetData>", &third_row);
     let rules = r#"<dataValidations><dataValidation sqref="A1:A9"/></dataValidations>
         <extLst><ext><dataValidation><sqref>A9</sqref></dataValidation></ext></extLst>"#;
     let cases = [
@@ -27,8 +34,8 @@ fn the_checker_notices_each_kind_of_fault() {
             "links to missing",
             plain().swap("xl/_rels/workbook.xml.rels", "</", r#"<Relationship Target="lost.xml"/></"#),
         ),
-        ("sheet id used twice", second(r#"name="Log" sheetId="1""#)),
-        ("name MAP used twice", second(r#"name="MAP" sheetId="2""#)),
+        ("sheet id used twice", with_second_sheet(r#"name="Log" sheetId="1""#)),
+        ("name MAP used twice", with_second_sheet(r#"name="MAP" sheetId="2""#)),
         ("not allowed", plain().swap(BOOK, "Map", &"x".repeat(32))),
         ("wrong sheet", plain().swap(BOOK, "</sheets>", print_area)),
         ("has no formula", plain().book_part("calcChain", "xl/calcChain.xml", "calcChain", r#"<c r="A1" i="1"/>"#)),

@@ -75,19 +75,25 @@ fn a_flipped_line_rises_to_the_right() {
     assert_eq!(line.ends(), [Point { x: 1000, y: 1200 }, Point { x: 1400, y: 1000 }]);
 }
 
+/// The outline of a freeform with these steps.
+fn path(steps: String) -> Outline {
+    with(&format!("<a:custGeom><a:pathLst><a:path>{steps}</a:path></a:pathLst></a:custGeom>")).outline
+}
+
+fn step(kind: &str, (x, y): (i32, i32)) -> String {
+    format!(r#"<a:{kind}><a:pt x="{x}" y="{y}"/></a:{kind}>"#)
+}
+
+fn polygon(points: &[(i32, i32)]) -> Outline {
+    let mut steps = step("moveTo", points[0]);
+    for &point in &points[1..] {
+        steps += &step("lnTo", point);
+    }
+    path(steps + "<a:close/>")
+}
+
 #[test]
 fn freeforms_that_are_plainly_a_preset_are_called_so() {
-    let path = |steps: String| {
-        with(&format!("<a:custGeom><a:pathLst><a:path>{steps}</a:path></a:pathLst></a:custGeom>")).outline
-    };
-    let step = |kind: &str, (x, y): (i32, i32)| format!(r#"<a:{kind}><a:pt x="{x}" y="{y}"/></a:{kind}>"#);
-    let polygon = |points: &[(i32, i32)]| {
-        path(
-            step("moveTo", points[0])
-                + &points[1..].iter().map(|&p| step("lnTo", p)).collect::<String>()
-                + "<a:close/>",
-        )
-    };
     let preset = |name: &str| Outline::Preset(name.to_owned());
     assert_eq!(polygon(&[(0, 0), (90, 0), (90, 20), (0, 20), (0, 0)]), preset("rect"));
     assert_eq!(polygon(&[(0, 9), (5, 0), (9, 9)]), preset("triangle"));

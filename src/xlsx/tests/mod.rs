@@ -46,11 +46,9 @@ impl Sample {
         let spaces = r#"xmlns="http://schemas.openxmlformats.org/drawingml/2006/spreadsheetDrawing"
             xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"
             xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006""#;
-        Self::new(r#"<sheetData/><drawing r:id="drawing"/>"#).sheet_part("drawing", DRAWING, "wsDr", anchors).swap(
-            DRAWING,
-            &format!("xmlns=\"{MAIN}\""),
-            spaces,
-        )
+        let sample =
+            Self::new(r#"<sheetData/><drawing r:id="drawing"/>"#).sheet_part("drawing", DRAWING, "wsDr", anchors);
+        sample.swap(DRAWING, &format!("xmlns=\"{MAIN}\""), spaces)
     }
 
     /// Adds a part, linked by its absolute name with `kind` as the link's id.
@@ -89,13 +87,12 @@ impl Sample {
     /// Makes `A1:B2` a table headed `Turn`, `Text`.
     fn with_table(self) -> Self {
         let columns = r#"<autoFilter ref="A1:B2"/><tableColumns><tableColumn name="Turn"/><tableColumn name="Text"/></tableColumns>"#;
-        self.sheet_part("table", "xl/tables/table1.xml", r#"table ref="A1:B2""#, columns).swap(
-            SHEET,
-            "</worksheet>",
-            r#"<tableParts><tablePart r:id="table"/></tableParts></worksheet>"#,
-        )
+        let listed = r#"<tableParts><tablePart r:id="table"/></tableParts></worksheet>"#;
+        let sample = self.sheet_part("table", "xl/tables/table1.xml", r#"table ref="A1:B2""#, columns);
+        sample.swap(SHEET, "</worksheet>", listed)
     }
 
+    /// Replaces the first `old` in a part, which must have one.
     fn swap(mut self, part: &str, old: &str, new: &str) -> Self {
         let text = self.0.get_mut(part).unwrap();
         assert!(text.contains(old), "{part} lacks {old}");
@@ -152,7 +149,10 @@ fn at(text: &str) -> CellRef {
 
 /// The first sheet's cells as `A1 text` or `A1 3 =formula`.
 fn listing(book: &Book) -> Vec<String> {
-    let line = |c: Cell| format!("{} {}{}", c.at, c.value, c.formula.map(|f| format!(" ={f}")).unwrap_or_default());
+    let line = |cell: Cell| match cell.formula {
+        Some(formula) => format!("{} {} ={formula}", cell.at, cell.value),
+        None => format!("{} {}", cell.at, cell.value),
+    };
     book.cells(FIRST).unwrap().into_iter().map(line).collect()
 }
 

@@ -42,20 +42,29 @@ fn a_huge_part_is_refused_whatever_its_header_says() {
     let mut zip = zip::ZipWriter::new_append(Cursor::new(sample.bytes())).unwrap();
     zip.start_file(SHEET, zip::write::SimpleFileOptions::default().compression_level(Some(1))).unwrap();
     let megabyte = vec![b' '; 1 << 20];
-    (0..257).for_each(|_| zip.write_all(&megabyte).unwrap());
+    for _ in 0..257 {
+        zip.write_all(&megabyte).unwrap();
+    }
     let mut bytes = zip.finish().unwrap().into_inner();
     let too_big = XlsxError::PartTooBig { part: SHEET.to_owned() };
     assert_eq!(refusal(&bytes), too_big);
 
     let stated: Vec<usize> = memchr::memmem::find_iter(&bytes, &(257_u32 << 20).to_le_bytes()).collect();
-    stated.into_iter().for_each(|at| bytes[at..at + 4].copy_from_slice(&500_u32.to_le_bytes()));
+    for at in stated {
+        bytes[at..at + 4].copy_from_slice(&500_u32.to_le_bytes());
+    }
     assert_eq!(Book::from_bytes(bytes).unwrap().cells(FIRST), Err(too_big));
 }
 
 #[test]
 fn nesting_is_read_up_to_the_limit_and_refused_beyond_it() {
-    let nested =
-        |depth| (0..depth).fold(sp(1, "", [0, 0, 9, 9], ""), |inner, n| group(n + 2, "", [0, 0, 9, 9], [9, 9], &inner));
+    let nested = |depth| {
+        let mut shape = sp(1, "", [0, 0, 9, 9], "");
+        for level in 0..depth {
+            shape = group(level + 2, "", [0, 0, 9, 9], [9, 9], &shape);
+        }
+        shape
+    };
     let book = Sample::drawn(&absolute([0, 0, 9, 9], &nested(245))).book();
     let mut edit = Edit::new(&book);
     edit.move_shape(book.shapes(FIRST).unwrap()[0].id, Point { x: 50, y: 50 });

@@ -19,13 +19,18 @@ fn real_workbooks_survive_every_kind_of_edit() {
         let before = std::fs::read(&path).unwrap();
         let book = Book::from_bytes(before.clone()).unwrap();
         let mut edit = Edit::new(&book);
-        book.worksheets().for_each(|sheet| change(&book, sheet.id, &mut edit));
+        for sheet in book.worksheets() {
+            change(&book, sheet.id, &mut edit);
+        }
         edit.add_sheet("Showcase", sheets::showcase()).unwrap();
         edit.recalculate_on_load();
         if book.worksheets().any(|sheet| first_formula(&book, sheet.id).is_some()) {
             assert_only_results_are_dropped(&book, &before, &edit.to_bytes().unwrap());
         }
-        book.worksheets().for_each(|sheet| edit.rely_on(sheet.id, CellRange::new(CellRef::default(), CellRef::LAST)));
+
+        for sheet in book.worksheets() {
+            edit.rely_on(sheet.id, CellRange::new(CellRef::default(), CellRef::LAST));
+        }
         let after = edit.to_bytes().unwrap();
         if let Some(folder) = std::env::var_os("BOARDLESS_KEEP") {
             std::fs::write(Path::new(&folder).join(path.file_name().unwrap()), &after).unwrap();
@@ -33,7 +38,9 @@ fn real_workbooks_survive_every_kind_of_edit() {
         assert_eq!(repair::new_faults(&before, &after), [""; 0]);
         assert_other_parts_are_kept(&book, &before, &after);
         let edited = Book::from_bytes(after).unwrap();
-        book.worksheets().for_each(|sheet| compare(&book, &edited, sheet.id));
+        for sheet in book.worksheets() {
+            compare(&book, &edited, sheet.id);
+        }
     }
 }
 
@@ -44,9 +51,22 @@ fn first_formula(book: &Book, sheet: SheetId) -> Option<CellRef> {
     book.cells(sheet).unwrap().into_iter().find(|cell| cell.formula.is_some()).map(|cell| cell.at)
 }
 
+/// The cells that [`change`] writes to.
+fn written_cells(book: &Book, sheet: SheetId) -> Vec<CellRef> {
+    match first_formula(book, sheet) {
+        Some(formula) => vec![formula, WRITTEN],
+        None => vec![WRITTEN],
+    }
+}
+
+/// A sheet's cells that are among those `written`, and the others.
+fn split_cells(book: &Book, sheet: SheetId, written: &[CellRef]) -> (Vec<Cell>, Vec<Cell>) {
+    book.cells(sheet).unwrap().into_iter().partition(|cell| written.contains(&cell.at))
+}
+
 /// Of every four shapes, one is deleted and one moved.
 fn change(book: &Book, sheet: SheetId, edit: &mut Edit<'_>) {
-    for cell in first_formula(book, sheet).into_iter().chain([WRITTEN]) {
+    for cell in written_cells(book, sheet) {
         edit.set_wrapped_cell(sheet, cell, "ours");
     }
     for shape in book.shapes(sheet).unwrap().iter().filter(|shape| shape.outline != Outline::Other) {
@@ -63,10 +83,9 @@ fn assert_only_results_are_dropped(book: &Book, before: &[u8], after: &[u8]) {
     assert_eq!(repair::new_faults(before, after), [""; 0]);
     let edited = Book::from_bytes(after.to_vec()).unwrap();
     for sheet in book.worksheets().map(|sheet| sheet.id) {
-        let written = [first_formula(book, sheet), Some(WRITTEN)];
-        let [old, new] = [book, &edited].map(|it| {
-            Vec::from_iter(it.cells(sheet).unwrap().into_iter().filter(|it| !written.contains(&Some(it.at))))
-        });
+        let written = written_cells(book, sheet);
+        let (_, old) = split_cells(book, sheet, &written);
+        let (_, new) = split_cells(&edited, sheet, &written);
         assert_eq!(old.len(), new.len());
         for (old, new) in old.into_iter().zip(new).filter(|(old, new)| old != new) {
             assert!(old.formula.is_some(), "{old:?}");
@@ -76,11 +95,9 @@ fn assert_only_results_are_dropped(book: &Book, before: &[u8], after: &[u8]) {
 }
 
 fn compare(book: &Book, edited: &Book, sheet: SheetId) {
-    let written: Vec<_> = first_formula(book, sheet).into_iter().chain([WRITTEN]).collect();
-    let split =
-        |book: &Book| book.cells(sheet).unwrap().into_iter().partition::<Vec<_>, _>(|c| written.contains(&c.at));
-    let (_, old) = split(book);
-    let (ours, new) = split(edited);
+    let written = written_cells(book, sheet);
+    let (_, old) = split_cells(book, sheet, &written);
+    let (ours, new) = split_cells(edited, sheet, &written);
     assert!(old == new && ours.iter().filter(|cell| cell.value.to_string() == "ours").count() == written.len());
 
     let is_left = |shape: &&Shape| shape.outline == Outline::Other || shape.id.index % 4 != 2;

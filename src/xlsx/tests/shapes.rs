@@ -21,24 +21,29 @@ pub fn assert_looks_alike(a: &Shape, b: &Shape) {
     assert!(is_close && (a.rotation - b.rotation).abs() < 1e-3 && paint(a) == paint(b), "{a:?}\n{b:?}");
 }
 
+fn three_anchors_moved_to(centre: Point) -> Edited {
+    three_anchors().edited(|edit| {
+        for index in 0..3 {
+            edit.move_shape(nth(index), centre);
+        }
+    })
+}
+
 #[test]
 fn a_move_updates_offset_and_anchor_and_keeps_the_kind_of_anchor() {
-    let after = three_anchors().edited(|edit| (0..3).for_each(|index| edit.move_shape(nth(index), THERE)));
-    assert!(
-        after.shapes().iter().all(|shape| shape.bounds == Rect::around(THERE, Size { width: 2 * COL, height: ROW }))
-    );
+    let after = three_anchors_moved_to(THERE);
+    let bounds = Rect::around(THERE, Size { width: 2 * COL, height: ROW });
+    assert!(after.shapes().iter().all(|shape| shape.bounds == bounds));
     let xml = after.part(DRAWING);
     assert_eq!(xml.matches(&format!(r#"<a:off x="{}" y="{}"/>"#, THERE.x - COL, THERE.y - ROW / 2)).count(), 3);
-    assert!(
-        [r#"<twoCellAnchor editAs="oneCell">"#, "<oneCellAnchor>", "<absoluteAnchor>"]
-            .iter()
-            .all(|kind| xml.contains(kind))
-    );
+    for kind in [r#"<twoCellAnchor editAs="oneCell">"#, "<oneCellAnchor>", "<absoluteAnchor>"] {
+        assert!(xml.contains(kind));
+    }
 }
 
 #[test]
 fn a_shape_stops_at_the_edge_of_the_sheet() {
-    let after = three_anchors().edited(|edit| (0..3).for_each(|index| edit.move_shape(nth(index), Point::default())));
+    let after = three_anchors_moved_to(Point::default());
     assert!(after.shapes().iter().all(|shape| shape.centre == Point { x: COL, y: ROW / 2 }));
 }
 
@@ -67,7 +72,9 @@ fn members_left_behind_look_as_they_did_and_untouched_groups_stay_whole() {
             edit.delete_shape(nth(0));
             edit.move_shape(nth(4), THERE);
         });
-        book.shapes(FIRST).unwrap()[1..4].iter().zip(after.shapes()).for_each(|(a, b)| assert_looks_alike(a, b));
+        for (old, new) in book.shapes(FIRST).unwrap()[1..4].iter().zip(after.shapes()) {
+            assert_looks_alike(old, new);
+        }
         assert_eq!(after.shapes().iter().map(|shape| shape.group).collect::<Vec<_>>(), [None, Some(1), Some(1), None]);
         assert_eq!(after.shapes()[3].centre, THERE);
     }
@@ -126,8 +133,12 @@ fn both_branches_of_alternate_content_are_changed() {
 
 #[test]
 fn connectors_are_untied_only_from_shapes_that_go_or_move() {
-    let shapes = (1..=3).flat_map(|id| [sp(id, "", [0, 0, 9, 9], ""), connector(id + 10, id)]);
-    let after = Sample::drawn(&shapes.map(|shape| absolute([0, 0, 9, 9], &shape)).collect::<String>()).edited(|edit| {
+    let mut anchors = String::new();
+    for id in 1..=3 {
+        anchors += &absolute([0, 0, 9, 9], &sp(id, "", [0, 0, 9, 9], ""));
+        anchors += &absolute([0, 0, 9, 9], &connector(id + 10, id));
+    }
+    let after = Sample::drawn(&anchors).edited(|edit| {
         edit.delete_shape(nth(0));
         edit.move_shape(nth(2), THERE);
     });

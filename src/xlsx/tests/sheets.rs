@@ -21,7 +21,9 @@ pub fn showcase() -> NewSheet {
 fn log(headings: [&str; 2], rows: u32) -> NewSheet {
     let mut sheet = NewSheet { filter: true, ..NewSheet::default() };
     sheet.push_header(headings);
-    (1..=rows).for_each(|turn| sheet.rows.push(vec![turn.into(), "=1+1".into()]));
+    for turn in 1..=rows {
+        sheet.rows.push(vec![turn.into(), "=1+1".into()]);
+    }
     sheet
 }
 
