@@ -8,7 +8,7 @@ use crate::engine::commander::orders::{OrderAction, TurnOptions};
 use crate::engine::rules::Choice;
 use crate::sorting::ColdSort;
 use crate::words::Worded;
-use crate::workbook::sheets::{OrdersColumn as C, Table, free_name, namesakes};
+use crate::workbook::sheets::{OrdersColumn, Table, free_name, namesakes};
 use crate::workbook::{WorkbookBattle, nations, put};
 use crate::xlsx::{self, Book, CellRange, CellRef, ColumnDropDown, DropDown, Edit, NewSheet, Sheet, Style};
 
@@ -34,55 +34,82 @@ pub fn told(book: &Book) -> Vec<String> {
     pairs.map(|pair| pair[1].value.to_string()).collect()
 }
 
+/// `next_row` is where the next order goes.
 pub fn write(
     book: &Book,
-    (table, next_row): (&Table<C>, u32),
+    table: &Table<OrdersColumn>,
+    next_row: u32,
     battle: &WorkbookBattle,
     lines: &[BriefingLine],
     edit: &mut Edit,
 ) -> Result<(), xlsx::XlsxError> {
+    let old = lists_sheet(book);
+    let name = match old {
+        Some(old) => old.name.clone(),
+        None => free_name(book, SHEET),
+    };
+    edit.define_name(NAME, &name, CellRef::default());
+    put(book, old.map(|old| old.id), SHEET, hidden_sheet(battle, lines), edit)?;
+    offer_lists(table, next_row, battle, edit);
+    Ok(())
+}
+
+fn hidden_sheet(battle: &WorkbookBattle, lines: &[BriefingLine]) -> NewSheet {
     let mut sheet = NewSheet { hidden: true, widths: vec![14.0], ..NewSheet::default() };
     sheet.push_row(Style::Note, [HEADING]);
-    for (key, squares) in battle.prospect.as_deref().map(squares).unwrap_or_default() {
-        sheet.push_row(Style::Plain, [key].into_iter().chain(squares.iter().map(Square::to_string)));
+    if let Some(prospect) = &battle.prospect {
+        for (key, squares) in squares(prospect) {
+            sheet.push_row(Style::Plain, [key].into_iter().chain(squares.iter().map(Square::to_string)));
+        }
     }
     for line in lines {
         if let BriefingLine::Text(text, _) = line {
             sheet.push_row(Style::Plain, [TOLD, text]);
         }
     }
-    let old = lists_sheet(book);
-    edit.define_name(NAME, &old.map_or_else(|| free_name(book, SHEET), |old| old.name.clone()), CellRef::default());
-    put(book, old.map(|old| old.id), SHEET, sheet, edit)?;
+    sheet
+}
 
-    let last = (next_row / STRETCH * STRETCH + 2 * STRETCH).min(CellRef::LAST.row);
-    let cells =
-        |column| table.col(column).map(|col| CellRange::new(CellRef::new(next_row, col), CellRef::new(last, col)));
-    // `$B#`, or nothing for a column that the table lacks.
-    let own = |column| {
-        let letters = |col| CellRef::new(0, col).to_string().replace('1', "");
-        table.col(column).map_or(r#""""#.to_owned(), |col| format!("${}#", letters(col)))
+/// Puts the drop-down lists on the Orders sheet, from `next_row` down.
+fn offer_lists(table: &Table<OrdersColumn>, next_row: u32, battle: &WorkbookBattle, edit: &mut Edit) {
+    let last_row = (next_row / STRETCH * STRETCH + 2 * STRETCH).min(CellRef::LAST.row);
+    let cells_of = |column| {
+        let col = table.col(column)?;
+        Some(CellRange::new(CellRef::new(next_row, col), CellRef::new(last_row, col)))
     };
+
+    let wing = cell_in_own_row(table, OrdersColumn::Wing);
+    let move_to = cell_in_own_row(table, OrdersColumn::MoveTo);
     let keys = [
-        (C::Wing, r#""wing""#.to_owned()),
-        (C::MoveTo, format!(r#""move"&{}"#, own(C::Wing))),
-        (C::Target, format!(r#""target"&{}&{}"#, own(C::Wing), own(C::MoveTo))),
+        (OrdersColumn::Wing, r#""wing""#.to_owned()),
+        (OrdersColumn::MoveTo, format!(r#""move"&{wing}"#)),
+        (OrdersColumn::Target, format!(r#""target"&{wing}&{move_to}"#)),
     ];
     for (column, key) in keys {
-        cells(column)
-            .into_iter()
-            .for_each(|cells| edit.offer(table.sheet, ColumnDropDown { cells, formula: looked_up(&key) }));
+        if let Some(cells) = cells_of(column) {
+            edit.offer(table.sheet, ColumnDropDown { cells, formula: looked_up(&key) });
+        }
     }
+
     let sides = nations(&battle.setup()).into_iter().map(|(name, _)| name).collect();
     let actions = actions(battle).iter().map(OrderAction::to_string).collect();
-    for (column, choices) in [(C::Side, sides), (C::Action, actions)] {
-        let Some(list) = cells(column).map(|cells| DropDown { cells, choices }) else { continue };
-        list.offer().into_iter().for_each(|offer| edit.offer(table.sheet, offer));
-        if column == C::Action {
+    for (column, choices) in [(OrdersColumn::Side, sides), (OrdersColumn::Action, actions)] {
+        let Some(cells) = cells_of(column) else { continue };
+        let list = DropDown { cells, choices };
+        if let Some(offer) = list.offer() {
+            edit.offer(table.sheet, offer);
+        }
+        if column == OrdersColumn::Action {
             edit.relist(table.sheet, list);
         }
     }
-    Ok(())
+}
+
+/// `$B#`, or empty text for a column that the table lacks.
+fn cell_in_own_row(table: &Table<OrdersColumn>, column: OrdersColumn) -> String {
+    let Some(col) = table.col(column) else { return r#""""#.to_owned() };
+    let letters = CellRef::new(0, col).to_string().replace('1', "");
+    format!("${letters}#")
 }
 
 /// The cells after the key. For a key that has no row, it is the empty cell after the heading.
@@ -93,35 +120,48 @@ fn looked_up(key: &str) -> String {
 
 /// Each list of squares that is not empty, with its key.
 fn squares(prospect: &TurnOptions) -> Vec<(String, Vec<Square>)> {
-    let targets = |choices: &[Choice]| {
-        let mut squares = Vec::from_iter(choices.iter().filter_map(|choice| choice.square()));
-        squares.cold_sort();
-        squares.dedup();
-        squares
-    };
     let mut lists = vec![("wing".to_owned(), prospect.wings.iter().map(|wing| wing.square).collect())];
     for wing in &prospect.wings {
-        lists.push((format!("move{}", wing.square), wing.moves.iter().map(|(to, _)| *to).collect()));
-        lists.push((format!("target{}", wing.square), targets(&wing.here)));
-        lists.extend(wing.moves.iter().map(|(to, then)| (format!("target{}{to}", wing.square), targets(then))));
+        let from = wing.square;
+        lists.push((format!("move{from}"), wing.moves.iter().map(|(to, _)| *to).collect()));
+        lists.push((format!("target{from}"), targets(&wing.here)));
+        for (to, choices) in &wing.moves {
+            lists.push((format!("target{from}{to}"), targets(choices)));
+        }
     }
     lists.retain(|(_, squares)| !squares.is_empty());
     lists
 }
 
+fn targets(choices: &[Choice]) -> Vec<Square> {
+    let mut squares: Vec<Square> = choices.iter().filter_map(|choice| choice.square()).collect();
+    squares.cold_sort();
+    squares.dedup();
+    squares
+}
+
 /// Those that some wing could take now, or all if no orders are wanted.
 fn actions(battle: &WorkbookBattle) -> Vec<OrderAction> {
     let Some(prospect) = battle.prospect.as_deref() else { return OrderAction::ALL.to_vec() };
-    let all = || prospect.wings.iter().flat_map(|wing| wing.moves.iter().flat_map(|(_, then)| then).chain(&wing.here));
+    if wants_answer(battle) {
+        return OrderAction::ALL.iter().copied().filter(|action| action.is_answer()).collect();
+    }
     let is_legal = |action: &OrderAction| match action {
-        _ if action.is_answer() || wants_answer(battle) => action.is_answer() && wants_answer(battle),
-        OrderAction::Fire => all().any(|choice| matches!(choice, Choice::Fire(_))),
-        OrderAction::Search => all().any(|choice| matches!(choice, Choice::Search(_))),
-        OrderAction::Ring => all().any(|choice| *choice == Choice::Form(Posture::Ring)),
-        OrderAction::Line => all().any(|choice| *choice == Choice::Form(Posture::Line)),
+        OrderAction::Fire => any_wing_may(prospect, |choice| matches!(choice, Choice::Fire(_))),
+        OrderAction::Search => any_wing_may(prospect, |choice| matches!(choice, Choice::Search(_))),
+        OrderAction::Ring => any_wing_may(prospect, |choice| *choice == Choice::Form(Posture::Ring)),
+        OrderAction::Line => any_wing_may(prospect, |choice| *choice == Choice::Form(Posture::Line)),
         OrderAction::Commander => battle.chronicle().latest.scenario.rules.settings.commanders,
         OrderAction::Pass => prospect.may_pass,
-        _ => true,
+        _ => !action.is_answer(),
     };
     OrderAction::ALL.iter().copied().filter(is_legal).collect()
+}
+
+/// Whether some wing has such a choice, where it stands or after a move.
+fn any_wing_may(prospect: &TurnOptions, is_such: fn(&Choice) -> bool) -> bool {
+    prospect
+        .wings
+        .iter()
+        .any(|wing| wing.here.iter().any(is_such) || wing.moves.iter().any(|(_, choices)| choices.iter().any(is_such)))
 }

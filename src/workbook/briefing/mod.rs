@@ -14,7 +14,7 @@ use words::BriefingLine;
 use super::WorkbookBattle;
 use super::sheets::{OrdersColumn, Table, plain_cell, plain_content};
 use crate::problem::{Error, Problems};
-use crate::xlsx::{self, Book, Cell, CellRef, Content, EMU_PER_PIXEL, Edit, NewPicture, Point, Shape, Size, Style};
+use crate::xlsx::{self, Book, CellRef, Content, EMU_PER_PIXEL, Edit, NewPicture, Point, Size, Style};
 
 /// Draws the field as a PNG. Maps are made in a layer above this one.
 pub type Illustrator = fn(&WorkbookBattle) -> Result<Vec<u8>, Error>;
@@ -24,6 +24,11 @@ const MAP_NAME: &str = "Boardless map";
 const MAP_PIXELS: i64 = 600;
 /// So many of the last orders stay in view, for their Status.
 const ROWS_IN_VIEW: usize = 6;
+/// The briefing begins at least so many columns short of the sheet's edge, whatever the player has there.
+const COLS_KEPT_CLEAR: u32 = 20;
+/// Where a PNG gives its width and its height, in four bytes each.
+const PNG_WIDTH_AT: usize = 16;
+const PNG_HEIGHT_AT: usize = 20;
 
 #[cfg(any(test, feature = "page"))]
 pub fn is_briefed(bytes: &[u8]) -> bool {
@@ -41,23 +46,25 @@ pub fn renew(battle: &WorkbookBattle, bytes: Vec<u8>) -> Result<Vec<u8>, Error> 
     let free_col = clear(&book, &table, &mut edit)?;
     let (top, next_row) = rows_for(&book, &table)?;
     let lines = if battle.is_by_orders { words::of(battle, next_row) } else { Vec::new() };
+
     let mut at = CellRef::new(top, free_col + 1);
     for line in &lines {
         match line {
             BriefingLine::Text(text, style) => edit.set_styled_cell(table.sheet, at, text, *style),
             BriefingLine::Gap => {}
             BriefingLine::Map => {
-                let png = battle.illustrator.map(|draw| draw(battle)).transpose()?;
-                at.row = png.map_or(Ok(at.row), |png| add_map(&book, &table, at, png, &mut edit))?;
+                if let Some(draw) = battle.illustrator {
+                    at.row = add_map(&book, &table, at, draw(battle)?, &mut edit)?;
+                }
             }
         }
         at.row += 1;
     }
-    lists::write(&book, (&table, next_row), battle, &lines, &mut edit)?;
+
+    lists::write(&book, &table, next_row, battle, &lines, &mut edit)?;
     if battle.is_by_orders {
-        let first = [OrdersColumn::Wing, OrdersColumn::Action].map(|column| table.col(column));
-        let col = first[usize::from(words::wants_answer(battle))].unwrap_or_default();
-        edit.open_at(table.sheet, top, CellRef::new(next_row, col));
+        let first_to_fill = if words::wants_answer(battle) { OrdersColumn::Action } else { OrdersColumn::Wing };
+        edit.open_at(table.sheet, top, CellRef::new(next_row, table.col(first_to_fill).unwrap_or_default()));
     }
     Ok(edit.to_bytes()?)
 }
@@ -65,7 +72,13 @@ pub fn renew(battle: &WorkbookBattle, bytes: Vec<u8>) -> Result<Vec<u8>, Error> 
 /// The row that the briefing begins in, and the one for the next order.
 fn rows_for(book: &Book, table: &Table<OrdersColumn>) -> Result<(u32, u32), xlsx::XlsxError> {
     let last = table.rows().last().map_or(table.header_row, |row| row.number);
-    let next = table.all_rows().fold(last + 1, |next, note| next + u32::from(note.number == next));
+    // The next order goes below any notes that follow the last.
+    let mut next = last + 1;
+    for row in table.all_rows() {
+        if row.number == next {
+            next += 1;
+        }
+    }
     // A filter may hide the orders that are over.
     let geometry = &book.look(table.sheet)?.geometry;
     let shown = (table.header_row + 1..next).rev().take_while(|row| geometry.row_height(*row) > 0);
@@ -76,17 +89,29 @@ fn rows_for(book: &Book, table: &Table<OrdersColumn>) -> Result<(u32, u32), xlsx
 /// beyond all that is left.
 fn clear(book: &Book, table: &Table<OrdersColumn>, edit: &mut Edit) -> Result<u32, xlsx::XlsxError> {
     let told: HashSet<String> = lists::told(book).iter().map(|line| plain_content(&line.into())).collect();
-    let is_ours = |cell: &&Cell| cell.formula.is_none() && told.contains(&plain_cell(Some(cell)));
-    let (ours, theirs): (Vec<&Cell>, Vec<_>) = table.others().iter().partition(is_ours);
-    ours.iter().for_each(|cell| edit.set_styled_cell(table.sheet, cell.at, Content::Empty, Style::Plain));
-    let (maps, shapes): (Vec<&Shape>, Vec<_>) = book.shapes(table.sheet)?.iter().partition(|it| it.name == MAP_NAME);
-    maps.iter().for_each(|map| edit.discard_picture(map.id));
+    let mut taken_cols = Vec::new();
+    for cell in table.others() {
+        if cell.formula.is_none() && told.contains(&plain_cell(Some(cell))) {
+            edit.set_styled_cell(table.sheet, cell.at, Content::Empty, Style::Plain);
+        } else {
+            taken_cols.push(cell.at.col);
+        }
+    }
+
+    let shapes = book.shapes(table.sheet)?;
     let geometry = &book.look(table.sheet)?.geometry;
-    let drawn = shapes.iter().map(|shape| geometry.cell_at(Point { x: shape.bounds.right, y: 0 }).col);
-    let merged = table.merges().iter().filter(|it| it.last.row >= table.header_row).map(|it| it.last.col);
-    let taken = theirs.iter().map(|cell| cell.at.col).chain(drawn).chain(merged);
-    // Short of the sheet's edge, whatever the player has there.
-    Ok(taken.filter(|col| *col < CellRef::LAST.col - 20).max().unwrap_or_default() + 1)
+    for shape in shapes {
+        if shape.name == MAP_NAME {
+            edit.discard_picture(shape.id);
+        } else {
+            taken_cols.push(geometry.cell_at(Point { x: shape.bounds.right, y: 0 }).col);
+        }
+    }
+
+    let merges = table.merges().iter().filter(|merge| merge.last.row >= table.header_row);
+    taken_cols.extend(merges.map(|merge| merge.last.col));
+    let last_taken = taken_cols.into_iter().filter(|col| *col < CellRef::LAST.col - COLS_KEPT_CLEAR).max();
+    Ok(last_taken.unwrap_or_default() + 1)
 }
 
 /// Gives the last row that it covers.
@@ -98,11 +123,10 @@ fn add_map(
     edit: &mut Edit,
 ) -> Result<u32, xlsx::XlsxError> {
     let geometry = &book.look(table.sheet)?.geometry;
-    // A PNG gives its width and height here.
     let pixels = |from: usize| png.iter().skip(from).take(4).fold(0, |sum, byte| sum * 256 + i64::from(*byte)).max(1);
     let corner = geometry.rect(at);
     let width = MAP_PIXELS * EMU_PER_PIXEL;
-    let size = Size { width, height: width * pixels(20) / pixels(16) };
+    let size = Size { width, height: width * pixels(PNG_HEIGHT_AT) / pixels(PNG_WIDTH_AT) };
     let centre = Point { x: corner.left + size.width / 2, y: corner.top + size.height / 2 };
     let description = "The field as it stands, with the names of its squares and the latest moves.".to_owned();
     edit.add_picture(table.sheet, NewPicture { png, centre, size, name: MAP_NAME.to_owned(), description })?;

@@ -1,8 +1,8 @@
 //! What a briefing says. It follows from the battle alone, and not from where the last run began.
 
 use crate::engine::commander::Commander;
-use crate::engine::commander::orders::{Allowance, TurnOptions};
-use crate::engine::history::{PlayedRun, PlayedTurn};
+use crate::engine::commander::orders::Allowance;
+use crate::engine::history::PlayedTurn;
 use crate::engine::rules::Event;
 use crate::workbook::{WorkbookBattle, account};
 use crate::xlsx::Style;
@@ -18,57 +18,65 @@ pub enum BriefingLine {
 }
 
 pub fn wants_answer(battle: &WorkbookBattle) -> bool {
-    battle.prospect.as_ref().is_some_and(|it| matches!(it.allowance, Allowance::Reroll(_)))
+    battle.prospect.as_ref().is_some_and(|prospect| matches!(prospect.allowance, Allowance::Reroll(_)))
 }
 
 /// `next_row` is where the next order goes.
 pub fn of(battle: &WorkbookBattle, next_row: u32) -> Vec<BriefingLine> {
     let mut lines = Vec::new();
-    let rules = &battle.chronicle().latest.scenario.rules;
-    let row = next_row + 1;
-    let noun = account::noun(&rules.settings);
-    let mut options = battle.prospect.as_deref().map(account::options).unwrap_or_default();
-    let (heading, facts, task) = match battle.prospect.as_deref() {
-        None if battle.is_finished() => ("The battle is over".to_owned(), account::result(battle.chronicle()), None),
-        None => {
-            let heading = format!("The run has stopped before turn {}", battle.turn() + 1);
-            (heading, String::new(), Some(format!("Add any orders from row {row}.")))
-        }
-        Some(prospect) if wants_answer(battle) => {
-            let throw = prospect.so_far.last().map(|row| row.text.clone());
-            let facts = Vec::from_iter(throw.into_iter().chain(options.drain(..))).join("\n");
-            (
-                account::allowance(prospect, rules),
-                facts,
-                Some(format!("In row {row}, pick the Action re-roll or keep.")),
-            )
-        }
-        Some(prospect) => {
-            let side = if battle.commanders.0 == [Commander::Player; 2] { "its Side and " } else { "" };
-            let or_pass = if prospect.may_pass { ", or pick the Action pass" } else { "" };
-            let task = format!("From row {row}, give a row to each {noun} that is to act{or_pass}.");
-            let task = format!("{task}\nPick {side}its Wing, and then a Move to, a Target or both.");
-            (account::allowance(prospect, rules), String::new(), Some(task))
-        }
-    };
-    say(&mut lines, &format!("{heading}."), Style::Heading);
-    facts.lines().for_each(|line| say(&mut lines, line, Style::Plain));
-    if let Some(task) = task {
-        task.lines().for_each(|line| say(&mut lines, line, Style::Note));
-        say(&mut lines, "Then save this file, and give it to Boardless again.", Style::Note);
-    }
+    say_what_is_wanted(&mut lines, battle, next_row + 1);
+
     let news = news(battle);
     if !news.is_empty() {
         lines.push(BriefingLine::Gap);
-        say(&mut lines, "What has happened", Style::Bold);
-        news.iter().for_each(|line| say(&mut lines, line, Style::Plain));
+        say_list(&mut lines, "What has happened", &news);
     }
     lines.extend([BriefingLine::Gap, BriefingLine::Map]);
-    if !options.is_empty() {
-        say(&mut lines, &format!("What each {noun} may do"), Style::Bold);
-        options.iter().for_each(|line| say(&mut lines, line, Style::Plain));
+
+    if let Some(prospect) = battle.prospect.as_deref()
+        && !wants_answer(battle)
+    {
+        let options = account::options(prospect);
+        if !options.is_empty() {
+            let noun = account::noun(&battle.chronicle().latest.scenario.rules.settings);
+            say_list(&mut lines, &format!("What each {noun} may do"), &options);
+        }
     }
     lines
+}
+
+/// How things stand, and what the player is to do in `row`, which is numbered as the sheet shows it.
+fn say_what_is_wanted(lines: &mut Vec<BriefingLine>, battle: &WorkbookBattle, row: u32) {
+    let rules = &battle.chronicle().latest.scenario.rules;
+    match battle.prospect.as_deref() {
+        None if battle.is_finished() => {
+            say(lines, "The battle is over.", Style::Heading);
+            say_lines(lines, &account::result(battle.chronicle()), Style::Plain);
+            return;
+        }
+        None => {
+            say(lines, &format!("The run has stopped before turn {}.", battle.turn() + 1), Style::Heading);
+            say(lines, &format!("Add any orders from row {row}."), Style::Note);
+        }
+        Some(prospect) if wants_answer(battle) => {
+            say(lines, &format!("{}.", account::allowance(prospect, rules)), Style::Heading);
+            let mut facts = account::options(prospect);
+            if let Some(throw) = prospect.so_far.last() {
+                facts.insert(0, throw.text.clone());
+            }
+            say_lines(lines, &facts.join("\n"), Style::Plain);
+            say(lines, &format!("In row {row}, pick the Action re-roll or keep."), Style::Note);
+        }
+        Some(prospect) => {
+            say(lines, &format!("{}.", account::allowance(prospect, rules)), Style::Heading);
+            let noun = account::noun(&rules.settings);
+            let or_pass = if prospect.may_pass { ", or pick the Action pass" } else { "" };
+            say(lines, &format!("From row {row}, give a row to each {noun} that is to act{or_pass}."), Style::Note);
+            let side = if battle.commanders.0 == [Commander::Player; 2] { "its Side and " } else { "" };
+            say(lines, &format!("Pick {side}its Wing, and then a Move to, a Target or both."), Style::Note);
+        }
+    }
+    say(lines, "Then save this file, and give it to Boardless again.", Style::Note);
 }
 
 fn say(lines: &mut Vec<BriefingLine>, text: &str, style: Style) {
@@ -77,24 +85,47 @@ fn say(lines: &mut Vec<BriefingLine>, text: &str, style: Style) {
     lines.extend(textwrap::wrap(text, options).into_iter().map(|line| BriefingLine::Text(line.into_owned(), style)));
 }
 
+/// Each line of the text begins at the margin.
+fn say_lines(lines: &mut Vec<BriefingLine>, text: &str, style: Style) {
+    for line in text.lines() {
+        say(lines, line, style);
+    }
+}
+
+fn say_list(lines: &mut Vec<BriefingLine>, title: &str, items: &[String]) {
+    say(lines, title, Style::Bold);
+    for item in items {
+        say(lines, item, Style::Plain);
+    }
+}
+
 /// The turns from the last in which a player's side had its go, and what there has been of this one.
 fn news(battle: &WorkbookBattle) -> Vec<String> {
     let setup = battle.setup();
     let chronicle = battle.chronicle();
-    let turns = Vec::from_iter(chronicle.stages().flat_map(|stage| stage.turns.iter().map(move |turn| (stage, turn))));
-    let is_own = |(_, turn): &(&PlayedRun, &PlayedTurn)| {
-        turn.entries.iter().any(|entry| match entry.event {
-            Event::Command { side, .. } | Event::Activation { side, .. } | Event::Pass { side } => {
-                battle.commanders[side] == Commander::Player
-            }
-            _ => false,
-        })
-    };
-    let first = turns.iter().rposition(is_own).unwrap_or_default().max(turns.len().saturating_sub(MOST_TURNS));
-    let told = turns[first..].iter().map(|(stage, turn)| account::turn(turn, &setup, &stage.scenario.rules.events));
-    let so_far = battle.prospect.as_deref().and_then(|TurnOptions { turn, heard, .. }| {
-        let happenings = account::happenings(heard, &setup, &chronicle.latest.scenario.rules.events)?;
-        Some(format!("Turn {turn} so far, which only the map shows yet. {happenings}"))
-    });
-    told.chain(so_far).collect()
+    let mut turns = Vec::new();
+    for stage in chronicle.stages() {
+        turns.extend(stage.turns.iter().map(|turn| (turn, &stage.scenario.rules.events)));
+    }
+    let last_own = turns.iter().rposition(|(turn, _)| is_players_turn(battle, turn)).unwrap_or_default();
+    let first = last_own.max(turns.len().saturating_sub(MOST_TURNS));
+    let mut news: Vec<String> =
+        turns[first..].iter().map(|(turn, events)| account::turn(turn, &setup, events)).collect();
+
+    if let Some(prospect) = &battle.prospect
+        && let Some(happenings) = account::happenings(&prospect.heard, &setup, &chronicle.latest.scenario.rules.events)
+    {
+        news.push(format!("Turn {} so far, which only the map shows yet. {happenings}", prospect.turn));
+    }
+    news
+}
+
+/// Whether a player's side had its go in this turn.
+fn is_players_turn(battle: &WorkbookBattle, turn: &PlayedTurn) -> bool {
+    turn.entries.iter().any(|entry| match entry.event {
+        Event::Command { side, .. } | Event::Activation { side, .. } | Event::Pass { side } => {
+            battle.commanders[side] == Commander::Player
+        }
+        _ => false,
+    })
 }

@@ -1,5 +1,7 @@
 //! The armies counted: what each began with, lost and has left.
 
+use std::collections::BTreeMap;
+
 use crate::engine::battle::{Arm, PerSide, Setup, SideId, UnitSetup};
 use crate::sorting::ColdSort;
 use crate::words::Worded;
@@ -18,7 +20,9 @@ impl UnitCount {
 
     fn count(&mut self, unit: &UnitSetup) {
         self.start += 1;
-        self.lost += u32::from(unit.place.is_lost());
+        if unit.place.is_lost() {
+            self.lost += 1;
+        }
     }
 }
 
@@ -36,32 +40,40 @@ fn is_general(kind: &str) -> bool {
 }
 
 /// Francesia's foot and horse in their usual order, then other types by name, then guns and generals.
-fn place_of(kind: &str) -> (usize, &str) {
-    let place = Arm::words().position(|arm| arm == kind);
-    (place.map_or(2 * Arm::Artillery as usize - 1, |place| 2 * place), kind)
+fn type_order(kind: &str) -> (usize, &str) {
+    // The arms have the even ranks, which leaves an odd one before artillery for all other types.
+    let rank = match Arm::words().position(|arm| arm == kind) {
+        Some(place) => 2 * place,
+        None => 2 * Arm::Artillery as usize - 1,
+    };
+    (rank, kind)
 }
 
 /// By side, then with the side's own troops before its allies', then by type.
 pub fn forces_by_nation(setup: &Setup) -> Vec<ForceRow<'_>> {
     let mut units: Vec<&UnitSetup> = setup.units.iter().collect();
     units.cold_sort_by_key(|unit| {
-        (unit.side, unit.nation != setup.sides[unit.side].name, &unit.nation, place_of(&unit.kind))
+        let is_ally = unit.nation != setup.sides[unit.side].name;
+        (unit.side, is_ally, &unit.nation, type_order(&unit.kind))
     });
-    let like = units.chunk_by(|a, b| (a.side, &a.nation, &a.kind) == (b.side, &b.nation, &b.kind));
-    like.map(|units| {
+    let mut rows = Vec::new();
+    for alike in units.chunk_by(|a, b| a.side == b.side && a.nation == b.nation && a.kind == b.kind) {
         let mut strength = UnitCount::default();
-        units.iter().for_each(|unit| strength.count(unit));
-        ForceRow { side: units[0].side, nation: &units[0].nation, kind: &units[0].kind, strength }
-    })
-    .collect()
+        for unit in alike {
+            strength.count(unit);
+        }
+        let first = alike[0];
+        rows.push(ForceRow { side: first.side, nation: &first.nation, kind: &first.kind, strength });
+    }
+    rows
 }
 
 /// Both sides' strengths for each type that either has, and their totals, which leave out generals.
 pub fn losses_by_type(setup: &Setup) -> (Vec<(String, PerSide<UnitCount>)>, PerSide<UnitCount>) {
-    let mut types = std::collections::BTreeMap::<_, PerSide<UnitCount>>::new();
+    let mut types = BTreeMap::<_, PerSide<UnitCount>>::new();
     let mut total = PerSide::<UnitCount>::default();
     for unit in &setup.units {
-        types.entry(place_of(&unit.kind)).or_default()[unit.side].count(unit);
+        types.entry(type_order(&unit.kind)).or_default()[unit.side].count(unit);
         if !is_general(&unit.kind) {
             total[unit.side].count(unit);
         }

@@ -48,16 +48,15 @@ impl Luck {
         let mut luck = PerSide::<Self>::default();
         for stage in chronicle.stages() {
             // The last faces to hit with each modifier, which a re-roll replaces.
-            let mut before = HashMap::<i8, &[u8]>::new();
+            let mut last_faces = HashMap::<i8, &[u8]>::new();
             for (_, RolledEvent { event, dice }) in stage.entries().filter(|(_, entry)| !entry.dice.is_empty()) {
-                let rolled = match *event {
-                    Event::Volley { reroll, throw, .. } => match before.insert(throw.modifier, dice).filter(|_| reroll)
-                    {
-                        Some(before) => rolled_again(stage.scenario.rules.settings.reroll, throw, before, dice),
-                        None => dice.clone(),
-                    },
-                    _ => dice.clone(),
-                };
+                let mut rolled = dice.clone();
+                if let Event::Volley { reroll, throw, .. } = *event {
+                    let before = last_faces.insert(throw.modifier, dice);
+                    if reroll && let Some(before) = before {
+                        rolled = rolled_again(stage.scenario.rules.settings.reroll, throw, before, dice);
+                    }
+                }
                 if let Some(side) = roller(*event, stage.position()) {
                     luck[side].add(*event, &rolled);
                 }
@@ -68,8 +67,8 @@ impl Luck {
 
     /// The average face, if any die was rolled.
     pub fn average(&self) -> Option<f64> {
-        let (dice, pips) =
-            (1..).zip(self.faces).fold((0, 0), |(dice, pips), (face, count)| (dice + count, pips + face * count));
+        let dice: u32 = self.faces.iter().sum();
+        let pips: u32 = (1..).zip(self.faces).map(|(face, count)| face * count).sum();
         (dice > 0).then(|| f64::from(pips) / f64::from(dice))
     }
 
@@ -89,7 +88,8 @@ impl Luck {
 /// A re-roll's event has all the dice that now stand. These are the ones that were really rolled.
 fn rolled_again(rule: Reroll, throw: Throw, before: &[u8], now: &[u8]) -> Vec<u8> {
     let again = before.iter().zip(now).filter(|(old, _)| rule == Reroll::All || !throw.succeeds(**old));
-    again.map(|(_, new)| *new).take(if rule == Reroll::One { 1 } else { now.len() }).collect()
+    let most = if rule == Reroll::One { 1 } else { now.len() };
+    again.map(|(_, new)| *new).take(most).collect()
 }
 
 fn roller(event: Event, position: &Position) -> Option<SideId> {

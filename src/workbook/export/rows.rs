@@ -76,7 +76,10 @@ pub fn log(battle: &str, chronicle: &Chronicle) -> DataTable {
     let sides = &chronicle.latest.scenario.sides;
     let square = |square: Option<Square>| Content::from(square.map(|square| square.to_string()));
     for row in chronicle.log() {
-        let dice: String = row.dice.iter().flat_map(|face| [' ', char::from(b'0' + face)]).skip(1).collect();
+        let outcome = match row.outcome.parse::<i32>() {
+            Ok(number) => Content::from(number),
+            Err(_) => Content::from(&row.outcome),
+        };
         table.rows.push(vec![
             battle.into(),
             row.turn.into(),
@@ -86,13 +89,25 @@ pub fn log(battle: &str, chronicle: &Chronicle) -> DataTable {
             square(row.target),
             row.unit.into(),
             row.kind.into(),
-            dice.into(),
+            faces_text(&row.dice).into(),
             row.modifier.into(),
-            row.outcome.parse::<i32>().map_or_else(|_| (&row.outcome).into(), Content::from),
+            outcome,
             row.text.into(),
         ]);
     }
     table
+}
+
+/// `3 5 6`.
+fn faces_text(faces: &[u8]) -> String {
+    let mut text = String::new();
+    for face in faces {
+        if !text.is_empty() {
+            text.push(' ');
+        }
+        text.push(char::from(b'0' + face));
+    }
+    text
 }
 
 pub fn forces(battle: &str, setup: &Setup) -> DataTable {
@@ -110,15 +125,19 @@ pub fn board(setup: &Setup, rules: &Ruleset) -> DataTable {
     let letters = (0..setup.grid.columns()).map(|column| Square::new(column, 0).letter().to_string());
     let mut table = DataTable::new([String::new()].into_iter().chain(letters));
     let mut wings = BTreeMap::<Square, Vec<_>>::new();
-    for (square, unit) in setup.units.iter().filter_map(|unit| Some((unit.place.square()?, unit))) {
-        wings.entry(square).or_default().push(unit);
+    for unit in &setup.units {
+        if let Some(square) = unit.place.square() {
+            wings.entry(square).or_default().push(unit);
+        }
     }
     for row in 0..setup.grid.rows() {
-        let squares = (0..setup.grid.columns()).map(|column| Square::new(column, row)).map(|square| {
+        let mut cells = vec![Content::from(row + 1)];
+        for column in 0..setup.grid.columns() {
+            let square = Square::new(column, row);
             let ground = setup.ground.get(&square).copied().unwrap_or_default();
-            square_text(ground, wings.remove(&square).unwrap_or_default(), rules).into()
-        });
-        table.rows.push([(row + 1).into()].into_iter().chain(squares).collect());
+            cells.push(square_text(ground, wings.remove(&square).unwrap_or_default(), rules).into());
+        }
+        table.rows.push(cells);
     }
     table
 }

@@ -26,7 +26,10 @@ impl DataTable {
 
     /// UTF-8 with a byte-order mark, so that Excel reads it. Text that would start a formula gets an apostrophe.
     pub fn to_csv(&self, separator: Separator) -> Vec<u8> {
-        let (delimiter, point) = if separator == Separator::Comma { (b',', ".") } else { (b';', ",") };
+        let (delimiter, point) = match separator {
+            Separator::Comma => (b',', "."),
+            Separator::Semicolon => (b';', ","),
+        };
         let mut builder = csv::WriterBuilder::new();
         builder.delimiter(delimiter).terminator(csv::Terminator::CRLF).flexible(true);
         let mut writer = builder.from_writer("\u{FEFF}".as_bytes().to_vec());

@@ -18,31 +18,40 @@ pub const SHEET: &str = "Result";
 const MARK: &str = "Boardless writes columns A to H";
 /// The headings of the one section that has all of our columns.
 const FACES: [&str; 8] = ["Faces rolled", "1", "2", "3", "4", "5", "6", "Average"];
+/// The widths of the column of labels, and of the others unless a side's name needs more.
+const LABEL_WIDTH: f64 = 24.0;
+const FIGURE_WIDTH: f64 = 13.0;
+/// A column is widened for so many letters of a side's name at most.
+const LONGEST_NAME: usize = 30;
 
 /// Every row is there from the first turn, whether or not it has anything to say yet.
 pub fn sheet(title: &str, preset: Preset, seed: u64, chronicle: &Chronicle) -> NewSheet {
     let setup = &chronicle.latest.setup();
-    let widths = [24.0].into_iter().chain([13.0; FACES.len() - 1]).collect();
+    let mut widths = vec![FIGURE_WIDTH; FACES.len()];
+    widths[0] = LABEL_WIDTH;
     let mut sheet = NewSheet { widths, hide_gridlines: true, ..NewSheet::default() };
     let names = PerSide(setup.sides.0.each_ref().map(|side| side.name.as_str()));
     sheet.push_row(Style::Title, [title]);
-    sheet.push_row(
-        Style::Note,
-        [format!("{MARK}. Each figure keeps its cell, and anything of yours round them is kept.")],
-    );
+    let help = format!("{MARK}. Each figure keeps its cell, and anything of yours round them is kept.");
+    sheet.push_row(Style::Note, [help]);
     sheet.rows.push(Vec::new());
+
+    let winner = chronicle.outcome().and_then(|outcome| outcome.winner);
     let settings = &chronicle.latest.scenario.rules.settings;
     let changed = if preset.is_unchanged_in(settings) { "" } else { ", with house rules" };
     let facts = [
         ("Result", NewCell::new(verdict(chronicle), Style::Bold)),
-        ("Winner", chronicle.outcome().and_then(|outcome| Some(names[outcome.winner?])).into()),
+        ("Winner", winner.map(|side| names[side]).into()),
         ("Why", chronicle.reason().into()),
         ("Turns", NewCell::new(setup.progress.turn, Style::Left)),
         ("Seed", seed.to_string().into()),
         ("Rules", format!("{preset}{changed}").into()),
         ("Rules from", preset.credit().into()),
     ];
-    sheet.rows.extend(facts.map(|(label, value)| vec![NewCell::new(label, Style::Bold), value]));
+    for (label, value) in facts {
+        sheet.rows.push(vec![NewCell::new(label, Style::Bold), value]);
+    }
+
     push_losses(&mut sheet, setup, names);
     push_luck(&mut sheet, &Luck::of(chronicle), names);
     sheet
@@ -54,34 +63,42 @@ fn push_section(sheet: &mut NewSheet, title: &str, help: &str) {
     sheet.push_row(Style::Note, [help]);
 }
 
-fn push_headings<'a>(sheet: &mut NewSheet, headings: impl IntoIterator<Item = &'a str>) {
+fn push_headings(sheet: &mut NewSheet, headings: &[&str]) {
     let style = |col| if col == 0 { Style::Header } else { Style::HeaderRight };
-    sheet.rows.push((0..).zip(headings).map(|(col, text)| NewCell::new(text, style(col))).collect());
+    sheet.rows.push((0..).zip(headings).map(|(col, text)| NewCell::new(*text, style(col))).collect());
 }
 
-fn push_losses(sheet: &mut NewSheet, setup: &Setup, PerSide([first, second]): PerSide<&str>) {
-    push_section(
-        sheet,
-        "Losses",
-        &format!("In units. The difference is what {first} lost, less what {second} lost. Totals leave out generals."),
-    );
-    let headings = [first, second].map(|name| ["start", "lost", "left"].map(|what| format!("{name} {what}")));
-    let longest = first.chars().count().max(second.chars().count()).min(30) as f64;
-    sheet.widths[1..7].fill((longest + 8.0).max(13.0));
-    push_headings(
-        sheet,
-        ["Type"].into_iter().chain(headings.iter().flatten().map(String::as_str)).chain(["Difference"]),
-    );
+fn push_losses(sheet: &mut NewSheet, setup: &Setup, names: PerSide<&str>) {
+    let [first, second] = names.0;
+    let help =
+        format!("In units. The difference is what {first} lost, less what {second} lost. Totals leave out generals.");
+    push_section(sheet, "Losses", &help);
+
+    let of_sides = names.0.map(|name| ["start", "lost", "left"].map(|what| format!("{name} {what}")));
+    let of_sides = of_sides.as_flattened();
+    let longest = first.chars().count().max(second.chars().count()).min(LONGEST_NAME) as f64;
+    // The word after the name, and a margin.
+    sheet.widths[1..=of_sides.len()].fill((longest + 8.0).max(FIGURE_WIDTH));
+    let mut headings = vec!["Type"];
+    headings.extend(of_sides.iter().map(String::as_str));
+    headings.push("Difference");
+    push_headings(sheet, &headings);
+
     let (types, total) = losses_by_type(setup);
-    let row = |label: String, sides: PerSide<UnitCount>, style| {
-        let counts =
-            sides.0.into_iter().flat_map(|it| [it.start, it.lost, it.left()]).map(|count| NewCell::new(count, style));
-        let difference = i64::from(sides[SideId::First].lost) - i64::from(sides[SideId::Second].lost);
-        let difference = NewCell::new(difference, if style == Style::Plain { Style::Signed } else { style });
-        [NewCell::new(label, style)].into_iter().chain(counts).chain([difference]).collect()
-    };
-    sheet.rows.extend(types.into_iter().map(|(kind, sides)| row(capitalised(&kind), sides, Style::Plain)));
-    sheet.rows.push(row("Total".to_owned(), total, Style::Total));
+    for (kind, counts) in types {
+        sheet.rows.push(losses_row(&capitalised(&kind), counts, Style::Plain));
+    }
+    sheet.rows.push(losses_row("Total", total, Style::Total));
+}
+
+fn losses_row(label: &str, counts: PerSide<UnitCount>, style: Style) -> Vec<NewCell> {
+    let mut row = vec![NewCell::new(label, style)];
+    for count in counts.0 {
+        row.extend([count.start, count.lost, count.left()].map(|figure| NewCell::new(figure, style)));
+    }
+    let difference = i64::from(counts[SideId::First].lost) - i64::from(counts[SideId::Second].lost);
+    row.push(NewCell::new(difference, if style == Style::Plain { Style::Signed } else { style }));
+    row
 }
 
 fn push_luck(sheet: &mut NewSheet, luck: &PerSide<Luck>, names: PerSide<&str>) {
@@ -90,28 +107,26 @@ fn push_luck(sheet: &mut NewSheet, luck: &PerSide<Luck>, names: PerSide<&str>) {
         "Luck",
         "What each side's dice gave, against what such dice give on average. Dice that were rolled again count too.",
     );
-    for (what, tally) in [
-        ("Hits", (|luck| luck.hits) as fn(&Luck) -> DiceTally),
-        ("Saves", |luck| luck.saves),
-        ("Morale tests", |luck| luck.morale),
-    ] {
-        push_headings(sheet, [what, "Dice", "Made", "Expected", "Difference"]);
-        for side in SideId::BOTH {
-            let tally = tally(&luck[side]);
-            let [expected, surplus] = [tally.expected(), tally.surplus()].map(|it| NewCell::new(it, Style::Decimal));
-            sheet.rows.push(vec![names[side].into(), tally.dice.into(), tally.made.into(), expected, surplus]);
-        }
-        sheet.rows.push(Vec::new());
-    }
-    push_headings(sheet, FACES);
+    push_tallies(sheet, "Hits", PerSide::from_fn(|side| luck[side].hits), names);
+    push_tallies(sheet, "Saves", PerSide::from_fn(|side| luck[side].saves), names);
+    push_tallies(sheet, "Morale tests", PerSide::from_fn(|side| luck[side].morale), names);
+
+    push_headings(sheet, &FACES);
     for side in SideId::BOTH {
-        let faces = luck[side].faces.map(NewCell::from);
-        sheet.rows.push(
-            [names[side].into()]
-                .into_iter()
-                .chain(faces)
-                .chain([NewCell::new(luck[side].average(), Style::Decimal)])
-                .collect(),
-        );
+        let mut row = vec![NewCell::from(names[side])];
+        row.extend(luck[side].faces.map(NewCell::from));
+        row.push(NewCell::new(luck[side].average(), Style::Decimal));
+        sheet.rows.push(row);
     }
+}
+
+fn push_tallies(sheet: &mut NewSheet, what: &str, tallies: PerSide<DiceTally>, names: PerSide<&str>) {
+    push_headings(sheet, &[what, "Dice", "Made", "Expected", "Difference"]);
+    for side in SideId::BOTH {
+        let tally = tallies[side];
+        let expected = NewCell::new(tally.expected(), Style::Decimal);
+        let surplus = NewCell::new(tally.surplus(), Style::Decimal);
+        sheet.rows.push(vec![names[side].into(), tally.dice.into(), tally.made.into(), expected, surplus]);
+    }
+    sheet.rows.push(Vec::new());
 }

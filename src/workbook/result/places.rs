@@ -4,6 +4,11 @@ use super::{FACES, MARK, SHEET};
 use crate::workbook::sheets::{namesakes, plain_cell, plain_content};
 use crate::xlsx::{Book, Cell, CellRef, CellValue, NewCell, Sheet, Style};
 
+/// The line by which the sheet is known is looked for among so many cells.
+const CELLS_SEARCHED: usize = 5000;
+/// A line of help is known by so many letters. Its end has the sides' names, and may be another release's.
+const START_OF_HELP: usize = 20;
+
 pub struct OldResult<'b> {
     pub sheet: &'b Sheet,
     pub cells: Vec<Cell>,
@@ -43,16 +48,16 @@ impl ResultRowKind {
 impl<'b> OldResult<'b> {
     /// Our Result sheet, and not a player's own of that name.
     pub fn find(book: &'b Book) -> Option<Self> {
+        namesakes(book, SHEET).into_iter().find_map(|sheet| Self::read(book, sheet))
+    }
+
+    fn read(book: &Book, sheet: &'b Sheet) -> Option<Self> {
         let is_mark = |cell: &Cell| matches!(&cell.value, CellValue::Text(text) if text.starts_with(MARK));
-        namesakes(book, SHEET).into_iter().find_map(|sheet| {
-            let mark = book.first_cells(sheet.id, 5000).ok()?.into_iter().find(is_mark)?.at;
-            let mut old = Self { sheet, cells: book.cells(sheet.id).ok()?, mark: mark.row, cols: vec![mark.col] };
-            let faces = old.labels().find(|(_, label)| label == FACES[0]).map(|(row, _)| row);
-            let mut headings = old.cells.iter().filter(|cell| Some(cell.at.row) == faces && cell.at.col >= mark.col);
-            let cols = FACES.iter().map(|it| Some(headings.find(|cell| plain_cell(Some(cell)) == *it)?.at.col));
-            old.cols = cols.collect::<Option<_>>().unwrap_or_else(|| (mark.col..).take(FACES.len()).collect());
-            Some(old)
-        })
+        let first_cells = book.first_cells(sheet.id, CELLS_SEARCHED).ok()?;
+        let mark = first_cells.into_iter().find(is_mark)?.at;
+        let cells = book.cells(sheet.id).ok()?;
+        let cols = cols_of_faces(&cells, mark.col).unwrap_or_else(|| (mark.col..).take(FACES.len()).collect());
+        Some(Self { sheet, cells, mark: mark.row, cols })
     }
 
     /// The cell in a row and in one of our columns.
@@ -66,52 +71,93 @@ impl<'b> OldResult<'b> {
     }
 
     pub fn is_number(&self, row: u32, column: usize) -> bool {
-        self.cell(row, column).is_some_and(|it| it.formula.is_none() && plain_cell(Some(it)).parse::<f64>().is_ok())
+        self.cell(row, column)
+            .is_some_and(|cell| cell.formula.is_none() && plain_cell(Some(cell)).parse::<f64>().is_ok())
     }
 
     /// For each of the `lines`, the row that has it. They are known by their labels, so a player may space them out.
     pub fn rows_of(&self, lines: &[Vec<NewCell>]) -> Vec<Option<u32>> {
-        let mut free = Vec::from_iter(self.labels());
+        let mut free = FreeLabels(self.labels().collect());
         let mut rows = vec![None; lines.len()];
-        let mut take = |is_it: &dyn Fn(u32, &str) -> bool| {
-            Some(free.remove(free.iter().position(|(row, label)| is_it(*row, label))?).0)
-        };
-        let label = |index: usize| lines[index].first().map(|cell| plain_content(&cell.content)).unwrap_or_default();
-        let all = |line| (0..lines.len()).filter(move |index| ResultRowKind::of(&lines[*index]) == line);
-        for index in all(ResultRowKind::Title) {
-            rows[index] =
-                take(&|row, it| row < self.mark && it == label(index)).or_else(|| take(&|row, _| row + 1 == self.mark));
+        let lines_of = |kind| (0..lines.len()).filter(move |index| ResultRowKind::of(&lines[*index]) == kind);
+        for kind in [ResultRowKind::Title, ResultRowKind::Headings, ResultRowKind::Words, ResultRowKind::Fact] {
+            for index in lines_of(kind) {
+                rows[index] = self.take_row(kind, &label_of(&lines[index]), &mut free);
+            }
         }
-        for index in all(ResultRowKind::Headings) {
-            let has_headings =
-                |row| self.cell(row, 1).is_some() && (label(index) == FACES[0] || !self.is_number(row, 1));
-            rows[index] = take(&|row, it| row > self.mark && it == label(index) && has_headings(row));
-        }
-        let headings: Vec<u32> = all(ResultRowKind::Headings).filter_map(|index| rows[index]).collect();
-        for index in all(ResultRowKind::Words) {
-            // The end of a line of help has the sides' names, and may be another release's.
-            let start: String = label(index).chars().take(20).collect();
-            rows[index] = take(&|row, it| {
-                row >= self.mark && (it == label(index) || start.len() == 20 && it.starts_with(&start))
-            });
-        }
-        for index in all(ResultRowKind::Fact) {
-            rows[index] = take(&|row, it| row > self.mark && it == label(index));
-        }
-        for head in all(ResultRowKind::Headings) {
+
+        let heading_rows: Vec<u32> = lines_of(ResultRowKind::Headings).filter_map(|index| rows[index]).collect();
+        for head in lines_of(ResultRowKind::Headings) {
             let Some(top) = rows[head] else { continue };
-            let under = top + 1..headings.iter().copied().filter(|row| *row > top).min().unwrap_or(u32::MAX);
-            let figures = || {
-                (head + 1..lines.len()).take_while(|index| ResultRowKind::of(&lines[*index]) == ResultRowKind::Figures)
-            };
-            figures().for_each(|index| rows[index] = take(&|row, it| under.contains(&row) && it == label(index)));
+            let next_headings = heading_rows.iter().copied().filter(|row| *row > top).min();
+            let section = top + 1..next_headings.unwrap_or(u32::MAX);
+            let start = head + 1;
+            let count =
+                lines[start..].iter().take_while(|line| ResultRowKind::of(line) == ResultRowKind::Figures).count();
+            let figures = start..start + count;
+            for index in figures.clone() {
+                let label = label_of(&lines[index]);
+                rows[index] = free.take(&|row, text| section.contains(&row) && text == label);
+            }
+
             // A side may have been renamed, but each keeps its place. Only the types end in a total.
-            if figures().all(|index| lines[index][0].style != Style::Total) {
-                for (index, place) in figures().zip(under.start..) {
-                    rows[index] = rows[index].or_else(|| take(&|row, _| row == place && self.is_number(row, 1)));
+            let is_of_sides = figures.clone().all(|index| lines[index][0].style != Style::Total);
+            if is_of_sides {
+                for (index, place) in figures.zip(section.start..) {
+                    if rows[index].is_none() {
+                        rows[index] = free.take(&|row, _| row == place && self.is_number(row, 1));
+                    }
                 }
             }
         }
         rows
     }
+
+    /// The row of a line that does not stand under headings.
+    fn take_row(&self, kind: ResultRowKind, label: &str, free: &mut FreeLabels) -> Option<u32> {
+        match kind {
+            ResultRowKind::Title => {
+                let same_title = free.take(&|row, text| row < self.mark && text == label);
+                same_title.or_else(|| free.take(&|row, _| row + 1 == self.mark))
+            }
+            ResultRowKind::Headings => {
+                let has_headings = |row| self.cell(row, 1).is_some() && (label == FACES[0] || !self.is_number(row, 1));
+                free.take(&|row, text| row > self.mark && text == label && has_headings(row))
+            }
+            ResultRowKind::Words => {
+                let start: String = label.chars().take(START_OF_HELP).collect();
+                let starts_alike = |text: &str| start.len() == START_OF_HELP && text.starts_with(&start);
+                free.take(&|row, text| row >= self.mark && (text == label || starts_alike(text)))
+            }
+            ResultRowKind::Fact => free.take(&|row, text| row > self.mark && text == label),
+            ResultRowKind::Gap | ResultRowKind::Figures => None,
+        }
+    }
+}
+
+/// The rows that no line has been found in yet, each with its label.
+struct FreeLabels(Vec<(u32, String)>);
+
+impl FreeLabels {
+    fn take(&mut self, is_wanted: &dyn Fn(u32, &str) -> bool) -> Option<u32> {
+        let index = self.0.iter().position(|(row, label)| is_wanted(*row, label))?;
+        let (row, _) = self.0.remove(index);
+        Some(row)
+    }
+}
+
+fn label_of(line: &[NewCell]) -> String {
+    line.first().map(|cell| plain_content(&cell.content)).unwrap_or_default()
+}
+
+/// Where the headings of [`FACES`] stand, if they are all there, with the first in the column `left`.
+fn cols_of_faces(cells: &[Cell], left: u32) -> Option<Vec<u32>> {
+    let first = cells.iter().find(|cell| cell.at.col == left && plain_cell(Some(cell)) == FACES[0])?;
+    let mut rest = cells.iter().filter(|cell| cell.at.row == first.at.row && cell.at.col >= left);
+    let mut cols = Vec::new();
+    for heading in FACES {
+        let cell = rest.find(|cell| plain_cell(Some(cell)) == heading)?;
+        cols.push(cell.at.col);
+    }
+    Some(cols)
 }

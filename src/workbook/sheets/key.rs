@@ -1,6 +1,6 @@
 //! The Key sheet. The board knows what its rows mean.
 
-use super::{Column, DropDownWords, Table, owned};
+use super::{Column, DropDownWords, Table, name, owned};
 use crate::engine::rules::Ruleset;
 use crate::problem::Problems;
 use crate::words::{Worded, same, worded};
@@ -20,12 +20,12 @@ impl Column for KeyHeading {
     const HELP: &'static str = "What your own shapes stand for. An empty cell matches any; the most exact row wins.";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Means], &[Self::Shape, Self::Colour]];
 
-    fn choices(self, lists: DropDownWords) -> Vec<String> {
+    fn choices(self, words: DropDownWords) -> Vec<String> {
         match self {
             Self::Shape => Vec::new(),
             Self::Colour => owned(Hue::words()),
             Self::Size => owned(["small", "large"]),
-            Self::Means => owned(Meaning::words(lists.troops, lists.terrains)),
+            Self::Means => owned(Meaning::words(words.troops, words.terrains)),
         }
     }
 
@@ -42,23 +42,27 @@ impl Column for KeyHeading {
     }
 }
 
+impl KeyHeading {
+    fn of(column: KeyColumn) -> Self {
+        match column {
+            KeyColumn::Shape => Self::Shape,
+            KeyColumn::Colour => Self::Colour,
+            KeyColumn::Size => Self::Size,
+            KeyColumn::Means => Self::Means,
+        }
+    }
+}
+
 pub fn read_key(table: &Table<KeyHeading>, rules: &Ruleset, problems: &mut Problems) -> Vec<KeyRow> {
     use KeyHeading::{Colour, Means, Shape, Size};
     let mut key = Vec::new();
     for row in table.rows() {
-        let cells =
-            [Shape, Colour, Size, Means].map(|it| row.read(it, problems, super::table::name).unwrap_or_default());
-        match KeyRow::read(row.place(Shape), cells.each_ref().map(String::as_str), &rules.troops, &rules.terrains) {
+        let texts = [Shape, Colour, Size, Means].map(|column| row.read(column, problems, name).unwrap_or_default());
+        match KeyRow::read(row.place(Shape), texts.each_ref().map(String::as_str), &rules.troops, &rules.terrains) {
             Ok(read) => key.extend(read),
             Err(faults) => {
                 for (column, message) in faults {
-                    let heading = match column {
-                        KeyColumn::Shape => Shape,
-                        KeyColumn::Colour => Colour,
-                        KeyColumn::Size => Size,
-                        KeyColumn::Means => Means,
-                    };
-                    problems.error(row.place(heading), message);
+                    problems.error(row.place(KeyHeading::of(column)), message);
                 }
             }
         }

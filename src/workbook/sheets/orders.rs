@@ -1,7 +1,6 @@
 //! The Orders sheet: its rows in, and their Status out.
 
-use super::table::{Row, name};
-use super::{Column, DropDownWords, Table, TableWriter, WrittenColumn, blank, free_name, owned, pick};
+use super::{Column, DropDownWords, Row, Table, TableWriter, WrittenColumn, blank, free_name, name, owned, pick};
 use crate::engine::battle::{Grid, SideId, Square};
 use crate::engine::commander::orders::{Allowance, Order, OrderAction, OrderStatus, TurnOptions};
 use crate::problem::{Problem, Problems};
@@ -19,18 +18,16 @@ worded! {
     }
 }
 
-use OrdersColumn as C;
-
 impl Column for OrdersColumn {
     const SHEET: &'static str = "Orders";
     const HELP: &'static str = "One row for each order, carried out from the top. Wing, Move to and Target are squares, such as b2. Leave Status empty.";
     const NEEDED: &'static [&'static [Self]] =
-        &[&[C::Side, C::Wing], &[C::Wing, C::Action], &[C::MoveTo, C::Target, C::Action]];
+        &[&[Self::Side, Self::Wing], &[Self::Wing, Self::Action], &[Self::MoveTo, Self::Target, Self::Action]];
 
-    fn choices(self, lists: DropDownWords) -> Vec<String> {
+    fn choices(self, words: DropDownWords) -> Vec<String> {
         match self {
-            C::Side => lists.nations.to_vec(),
-            C::Action => owned(OrderAction::words()),
+            Self::Side => words.nations.to_vec(),
+            Self::Action => owned(OrderAction::words()),
             _ => Vec::new(),
         }
     }
@@ -38,9 +35,9 @@ impl Column for OrdersColumn {
     fn width(self) -> f64 {
         match self {
             // Narrow, so that a briefing is in view beside them.
-            C::Side => 14.0,
-            C::Action => 11.0,
-            C::Status => 42.0,
+            Self::Side => 14.0,
+            Self::Action => 11.0,
+            Self::Status => 42.0,
             _ => 8.5,
         }
     }
@@ -108,31 +105,30 @@ impl OrdersSheet {
         self.rows.clear();
         let undone = dropped.map(|turn| OrderStatus::Done { turn, shortfall: None }.to_string());
         for row in self.table.iter().flat_map(Table::rows) {
-            let status = row.text(C::Status);
-            let turn = status.rsplit(' ').next().and_then(|number| number.parse().ok());
-            let under_way =
-                turn.map(|turn| OrderStatus::UnderWay { turn }).filter(|it| fold(&it.to_string()) == fold(&status));
-            let revived =
-                under_way.is_some() || undone.as_deref().is_some_and(|it| status.split(';').next() == Some(it));
-            if revived || !C::is_spent(&row) {
-                let cause = format!(
-                    "Only \"done\" and \"lapsed\" stop an order, so this one stands, and \"{status}\" will be replaced."
-                );
-                let doubt =
-                    Problem::at(row.place(C::Status), format!("{cause} To call it off, type done or delete its row."));
-                if !revived && !WAITING.contains(&&*fold(&status)) && !problems.warnings.contains(&doubt) {
-                    problems.warnings.push(doubt);
+            let status = row.text(OrdersColumn::Status);
+            let under_way = read_under_way(&status);
+            let is_undone = undone.as_deref().is_some_and(|undone| status.split(';').next() == Some(undone));
+            let revived = under_way.is_some() || is_undone;
+            if !revived {
+                if OrdersColumn::is_spent(&row) {
+                    continue;
                 }
-                let order = read_order(&row, names, problems).map(|order| Order { status: under_way, ..order });
-                self.rows.extend(order.map(|order| OrderRow { order, row: Some(row.number), dragged: false, revived }));
+                warn_of_odd_status(&row, &status, problems);
+            }
+            if let Some(order) = read_order(&row, names, problems) {
+                let order = Order { status: under_way, ..order };
+                self.rows.push(OrderRow { order, row: Some(row.number), dragged: false, revived });
             }
         }
     }
 
     /// An order can be under way only in the turn that has been begun. Any other waits afresh.
     pub fn go_on_in(&mut self, begun: Option<u16>) {
+        let under_way = begun.map(|turn| OrderStatus::UnderWay { turn });
         for OrderRow { order, .. } in &mut self.rows {
-            order.status.take_if(|status| Some(&*status) != begun.map(|turn| OrderStatus::UnderWay { turn }).as_ref());
+            if order.status != under_way {
+                order.status = None;
+            }
         }
     }
 
@@ -140,20 +136,17 @@ impl OrdersSheet {
     pub fn add_drag(&mut self, Drag { side, from, to, joins }: Drag) {
         let is_for_wing =
             |order: &Order| order.side == side && (order.wing == Some(from) || order.wing == Some(to) && !joins);
-        let first = self.rows.iter_mut().find(|row| !row.dragged && is_for_wing(&row.order));
-        match first
-            .filter(|row| row.order.move_to.is_none_or(|square| square == to) && row.order.action.may_follow_move())
-        {
-            Some(row) => (row.order.wing, row.order.move_to, row.dragged) = (Some(from), Some(to), true),
-            None => {
-                let order = Order {
-                    side,
-                    wing: Some(from),
-                    move_to: Some(to),
-                    target: None,
-                    action: OrderAction::Assault,
-                    status: None,
-                };
+        let takes_the_move =
+            |order: &Order| order.move_to.is_none_or(|square| square == to) && order.action.may_follow_move();
+        match self.rows.iter_mut().find(|row| !row.dragged && is_for_wing(&row.order)) {
+            Some(row) if takes_the_move(&row.order) => {
+                row.order.wing = Some(from);
+                row.order.move_to = Some(to);
+                row.dragged = true;
+            }
+            _ => {
+                let action = OrderAction::Assault;
+                let order = Order { side, wing: Some(from), move_to: Some(to), target: None, action, status: None };
                 self.rows.push(OrderRow { order, row: None, dragged: true, revived: false });
             }
         }
@@ -163,107 +156,156 @@ impl OrdersSheet {
     pub fn write(
         &self,
         book: &Book,
-        lists: DropDownWords,
+        words: DropDownWords,
         wanted: Option<&TurnOptions>,
         edit: &mut Edit,
         problems: &mut Problems,
     ) -> Result<(), xlsx::XlsxError> {
-        let text = |order: &Order, column| match column {
-            C::Side => lists.nations.get(order.side as usize).cloned(),
-            C::Wing => order.wing.map(|square| square.to_string()),
-            C::MoveTo => order.move_to.map(|square| square.to_string()),
-            C::Status => order.status.as_ref().map(OrderStatus::to_string),
-            C::Target | C::Action => None,
-        };
         let Some(table) = &self.table else {
-            let mut sheet = blank::<C>(lists);
-            sheet.rows.extend(
-                self.rows.iter().map(|row| C::ALL.iter().map(|it| NewCell::from(text(&row.order, *it))).collect()),
-            );
-            return if wanted.is_some() || !self.rows.is_empty() {
-                edit.add_sheet(&free_name(book, C::SHEET), sheet)
-            } else {
-                Ok(())
-            };
+            if wanted.is_none() && self.rows.is_empty() {
+                return Ok(());
+            }
+            let mut sheet = blank::<OrdersColumn>(words);
+            for OrderRow { order, .. } in &self.rows {
+                let cells =
+                    OrdersColumn::ALL.iter().map(|column| NewCell::from(cell_text(order, *column, words.nations)));
+                sheet.rows.push(cells.collect());
+            }
+            return edit.add_sheet(&free_name(book, OrdersColumn::SHEET), sheet);
         };
-        let mut filler = TableWriter::new(table);
-        for OrderRow { order, row, dragged, revived } in &self.rows {
-            let number = row.unwrap_or_else(|| filler.new_row());
-            let columns = [
-                (C::Side, row.is_none()),
-                (C::Wing, *dragged),
-                (C::MoveTo, *dragged),
-                (C::Status, *revived || order.status.is_some()),
-            ];
-            for (column, _) in columns.into_iter().filter(|(_, changed)| *changed) {
-                filler.set(number, column, text(order, column).into(), edit);
+
+        let mut writer = TableWriter::new(table);
+        for row in &self.rows {
+            let number = row.row.unwrap_or_else(|| writer.new_row());
+            for &column in OrdersColumn::ALL.iter().filter(|column| row.is_out_of_date(**column)) {
+                writer.set(number, column, cell_text(&row.order, column, words.nations).into(), edit);
             }
         }
-        let wants_answer = wanted.is_some_and(|it| matches!(it.allowance, Allowance::Reroll(_)));
-        if wants_answer && table.col(C::Action).is_none() {
-            filler.set(table.header_row + 1, C::Action, Content::Empty, edit);
+        let wants_answer = wanted.is_some_and(|options| matches!(options.allowance, Allowance::Reroll(_)));
+        if wants_answer && table.col(OrdersColumn::Action).is_none() {
+            // Setting a cell adds its column.
+            writer.set(table.header_row + 1, OrdersColumn::Action, Content::Empty, edit);
         }
-        filler.finish(edit, problems);
+        writer.finish(edit, problems);
         Ok(())
     }
 }
 
-fn read_order(row: &Row<C>, OrderNames { nations, own, grid }: OrderNames, problems: &mut Problems) -> Option<Order> {
-    let before = problems.errors.len();
-    let side = own.filter(|_| row.is_empty(C::Side)).or_else(|| {
-        row.need(C::Side, "the side whose order it is", problems, |text| {
-            pick(&name(text)?, nations.iter().map(|(name, _)| name.as_str()), "one of the sides")
-                .map(|index| nations[index].1)
-        })
-    });
-    let square = |text: &str| match Square::parse(text) {
-        Some(square) if grid.contains(square) => Ok(square),
-        _ => {
-            let corner = Square::new(grid.columns() - 1, grid.rows() - 1);
-            Err(format!("\"{text}\" is not a square of this field. Give one from a1 to {corner}."))
+impl OrderRow {
+    fn is_out_of_date(&self, column: OrdersColumn) -> bool {
+        match column {
+            OrdersColumn::Side => self.row.is_none(),
+            OrdersColumn::Wing | OrdersColumn::MoveTo => self.dragged,
+            OrdersColumn::Status => self.revived || self.order.status.is_some(),
+            OrdersColumn::Target | OrdersColumn::Action => false,
         }
+    }
+}
+
+/// What we write in a column. Target and Action are only ever the player's to fill in.
+fn cell_text(order: &Order, column: OrdersColumn, nations: &[String]) -> Option<String> {
+    match column {
+        OrdersColumn::Side => nations.get(order.side as usize).cloned(),
+        OrdersColumn::Wing => order.wing.map(|square| square.to_string()),
+        OrdersColumn::MoveTo => order.move_to.map(|square| square.to_string()),
+        OrdersColumn::Status => order.status.as_ref().map(OrderStatus::to_string),
+        OrdersColumn::Target | OrdersColumn::Action => None,
+    }
+}
+
+/// The Status, if it is that of an order under way.
+fn read_under_way(text: &str) -> Option<OrderStatus> {
+    let turn = text.rsplit(' ').next()?.parse().ok()?;
+    let status = OrderStatus::UnderWay { turn };
+    (fold(&status.to_string()) == fold(text)).then_some(status)
+}
+
+/// A player may take any word under Status to stop an order.
+fn warn_of_odd_status(row: &Row<OrdersColumn>, status: &str, problems: &mut Problems) {
+    if WAITING.contains(&fold(status).as_str()) {
+        return;
+    }
+    let cause =
+        format!("Only \"done\" and \"lapsed\" stop an order, so this one stands, and \"{status}\" will be replaced.");
+    let doubt =
+        Problem::at(row.place(OrdersColumn::Status), format!("{cause} To call it off, type done or delete its row."));
+    if !problems.warnings.contains(&doubt) {
+        problems.warnings.push(doubt);
+    }
+}
+
+impl OrderNames<'_> {
+    fn read_side(&self, text: &str) -> Result<SideId, String> {
+        let index = pick(&name(text)?, self.nations.iter().map(|(name, _)| name.as_str()), "one of the sides")?;
+        let (_, side) = self.nations[index];
+        Ok(side)
+    }
+
+    fn read_square(&self, text: &str) -> Result<Square, String> {
+        match Square::parse(text) {
+            Some(square) if self.grid.contains(square) => Ok(square),
+            _ => {
+                let corner = Square::new(self.grid.columns() - 1, self.grid.rows() - 1);
+                Err(format!("\"{text}\" is not a square of this field. Give one from a1 to {corner}."))
+            }
+        }
+    }
+}
+
+fn read_order(row: &Row<OrdersColumn>, names: OrderNames, problems: &mut Problems) -> Option<Order> {
+    let errors_before = problems.errors.len();
+    let side = match names.own {
+        Some(own) if row.is_empty(OrdersColumn::Side) => Some(own),
+        _ => row.need(OrdersColumn::Side, "the side whose order it is", problems, |text| names.read_side(text)),
     };
-    let action = row.read(C::Action, problems, OrderAction::read).unwrap_or_default();
+    let square = |text: &str| names.read_square(text);
+    let action = row.read(OrdersColumn::Action, problems, OrderAction::read).unwrap_or_default();
     let wing = match action {
         OrderAction::Pass | OrderAction::Commander | OrderAction::Reroll | OrderAction::Keep => {
-            row.read(C::Wing, problems, square)
+            row.read(OrdersColumn::Wing, problems, square)
         }
-        _ => row.need(C::Wing, "the square that the wing stands in", problems, square),
+        _ => row.need(OrdersColumn::Wing, "the square that the wing stands in", problems, square),
     };
-    let move_to = row.read(C::MoveTo, problems, square).filter(|to| Some(*to) != wing);
-    let order =
-        Order { side: side?, wing, move_to, target: row.read(C::Target, problems, square), action, status: None };
-    if problems.errors.len() > before {
+    let move_to = row.read(OrdersColumn::MoveTo, problems, square).filter(|to| Some(*to) != wing);
+    let side = side?;
+    let target = row.read(OrdersColumn::Target, problems, square);
+    if problems.errors.len() > errors_before {
         return None;
     }
-    let (column, flaw) = match (action, order.move_to, order.target) {
-        (OrderAction::Assault, None, None) => (
-            C::Target,
-            "This order says nothing to do. Give a Move to or a Target, or the Action hold or pass.".to_owned(),
+
+    let order = Order { side, wing, move_to, target, action, status: None };
+    if let Some((column, message)) = flaw_in(&order) {
+        problems.error(row.place(column), message);
+        return None;
+    }
+    Some(order)
+}
+
+/// The column to blame and what to say, if an order's cells do not go together.
+fn flaw_in(order: &Order) -> Option<(OrdersColumn, String)> {
+    use OrderAction::{Assault, Commander, Fire, Keep, Line, Pass, Reroll, Ring, Search};
+    let action = order.action;
+    let has_move = order.move_to.is_some();
+    let has_target = order.target.is_some();
+    Some(match action {
+        Assault if !has_move && !has_target => {
+            let fix = "Give a Move to or a Target, or the Action hold or pass.";
+            (OrdersColumn::Target, format!("This order says nothing to do. {fix}"))
+        }
+        Fire | Search if !has_target => {
+            (OrdersColumn::Target, format!("An order to {action} needs a Target. Give its square."))
+        }
+        Commander if !has_move && !has_target => {
+            (OrdersColumn::MoveTo, "Give the square of the unit that the commander is to join.".to_owned())
+        }
+        Pass | Search | Ring | Line | Reroll | Keep if has_move => (
+            OrdersColumn::MoveTo,
+            format!("The Action {action} cannot go with a move. Give the move a row of its own."),
         ),
-        (OrderAction::Fire | OrderAction::Search, _, None) => {
-            (C::Target, format!("An order to {action} needs a Target. Give its square."))
-        }
-        (OrderAction::Commander, None, None) => {
-            (C::MoveTo, "Give the square of the unit that the commander is to join.".to_owned())
-        }
-        (
-            OrderAction::Pass
-            | OrderAction::Search
-            | OrderAction::Ring
-            | OrderAction::Line
-            | OrderAction::Reroll
-            | OrderAction::Keep,
-            Some(_),
-            _,
-        ) => (C::MoveTo, format!("The Action {action} cannot go with a move. Give the move a row of its own.")),
-        (
-            OrderAction::Pass | OrderAction::Ring | OrderAction::Line | OrderAction::Reroll | OrderAction::Keep,
-            _,
-            Some(_),
-        ) => (C::Target, format!("The Action {action} cannot go with an attack. Give the attack a row of its own.")),
-        _ => return Some(order),
-    };
-    problems.error(row.place(column), flaw);
-    None
+        Pass | Ring | Line | Reroll | Keep if has_target => (
+            OrdersColumn::Target,
+            format!("The Action {action} cannot go with an attack. Give the attack a row of its own."),
+        ),
+        _ => return None,
+    })
 }

@@ -11,7 +11,10 @@ use crate::engine::rules::{Combat, Preset, RulesEdition, Ruleset, Settings};
 use crate::problem::{Asked, Location, Problem, Problems};
 use crate::words::{Worded, fold, same, suggestion, worded};
 use crate::workbook::{BattleOptions, read_seed};
-use crate::xlsx::{Book, CellRange, CellRef, CellValue, DropDown, Edit, NewCell, NewSheet, Style};
+use crate::xlsx::{Book, Cell, CellRange, CellRef, CellValue, Content, DropDown, Edit, NewCell, NewSheet, Style};
+
+/// A value with more bytes than this is wrapped in its cell.
+const LONGEST_UNWRAPPED: usize = 24;
 
 worded! {
     pub enum RulesColumn {
@@ -26,7 +29,7 @@ impl Column for RulesColumn {
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Setting], &[Self::Value]];
 
     fn is_telltale(text: &str) -> bool {
-        names().any(|name| (name.contains('_') || name == "preset") && same(name, text))
+        setting_names().any(|name| (name.contains('_') || name == "preset") && same(name, text))
     }
 }
 
@@ -85,8 +88,14 @@ pub struct Terms {
     pub grid: Option<Grid>,
     /// Those that hold now.
     pub overrides: Vec<Override>,
-    /// The text of each setting that was given, and the cell or flag that gave it.
-    given: BTreeMap<&'static str, (String, Location)>,
+    given: BTreeMap<&'static str, GivenValue>,
+}
+
+/// The text of a setting, and the cell or flag that gave it.
+#[derive(Clone, Debug)]
+struct GivenValue {
+    text: String,
+    place: Location,
 }
 
 impl Terms {
@@ -107,90 +116,114 @@ impl Terms {
     }
 
     /// These terms, as the sheet gave them, with the flags of this run and of earlier ones laid over them.
-    pub fn overruled(self, options: &BattleOptions, earlier: &[Override], problems: &mut Problems) -> Self {
-        let mut terms = self;
-        let on_sheet = terms.given.clone();
-        let on_sheet = |name: &str| on_sheet.get(name).map(|(text, _)| text.clone()).unwrap_or_default();
-        let kept = earlier
-            .iter()
-            .filter(|it| it.sheet == on_sheet(&it.name))
-            .map(|it| (it.name.clone(), it.value.clone(), " of an earlier run"));
-        let seed = options.seed.map(|seed| (WorkbookSetting::Seed.to_string(), seed.to_string()));
-        for (name, value, when) in
-            kept.chain(options.set.iter().cloned().chain(seed).map(|(name, value)| (name, value, "")))
-        {
-            let place = Location::given(Asked::Set, &name, format_args!("{value}{when}"));
-            let Ok(name) = known(&name).map_err(|why| problems.error(&place, why)) else { continue };
-            terms.overrides.retain(|it| it.name != name);
-            // An empty value hands the setting back to the sheet.
-            if !value.is_empty() {
-                terms.overrides.push(Override { name: name.to_owned(), value, sheet: on_sheet(name) });
+    pub fn overruled(mut self, options: &BattleOptions, earlier: &[Override], problems: &mut Problems) -> Self {
+        for old in earlier {
+            if old.sheet == self.text_of(&old.name) {
+                self.add_override(&old.name, &old.value, " of an earlier run", problems);
             }
         }
-        for Override { name, value, .. } in &terms.overrides {
-            terms
-                .given
-                .extend(known(name).map(|name| (name, (value.clone(), Location::given(Asked::Set, name, value)))));
+        for (name, value) in &options.set {
+            self.add_override(name, value, "", problems);
         }
-        let text = |name: &str| terms.given.get(name).map_or("", |(text, _)| text);
-        let preset = Preset::from_word(text(WorkbookSetting::Preset.word())).unwrap_or_default();
-        let edition = RulesEdition::from_word(text("edition")).or(terms.begun_under).unwrap_or_default();
-        let usual = preset.usual(edition, Combat::from_word(text("combat")).unwrap_or(preset.settings().combat));
-        (terms.settings, terms.usual) = (usual.clone(), usual);
-        for (name, (text, place)) in terms.given.clone() {
-            if let Err(why) = terms.set(name, &text) {
+        if let Some(seed) = options.seed {
+            self.add_override(WorkbookSetting::Seed.word(), &seed.to_string(), "", problems);
+        }
+
+        for Override { name, value, .. } in &self.overrides {
+            if let Ok(name) = setting_name(name) {
+                let place = Location::given(Asked::Set, name, value);
+                self.given.insert(name, GivenValue { text: value.clone(), place });
+            }
+        }
+        self.apply_given(problems);
+        self
+    }
+
+    /// `when` follows the flag in a message. Call this while `given` has only what the sheet says.
+    fn add_override(&mut self, name: &str, value: &str, when: &str, problems: &mut Problems) {
+        let name = match setting_name(name) {
+            Ok(name) => name,
+            Err(why) => return problems.error(Location::given(Asked::Set, name, format_args!("{value}{when}")), why),
+        };
+        self.overrides.retain(|old| old.name != name);
+        // An empty value hands the setting back to the sheet.
+        if !value.is_empty() {
+            let sheet = self.text_of(name).to_owned();
+            self.overrides.push(Override { name: name.to_owned(), value: value.to_owned(), sheet });
+        }
+    }
+
+    /// Starts from the preset, and sets all that is given.
+    fn apply_given(&mut self, problems: &mut Problems) {
+        let preset = Preset::from_word(self.text_of(WorkbookSetting::Preset.word())).unwrap_or_default();
+        let edition = RulesEdition::from_word(self.text_of("edition")).or(self.begun_under).unwrap_or_default();
+        let combat = Combat::from_word(self.text_of("combat")).unwrap_or(preset.settings().combat);
+        self.usual = preset.usual(edition, combat);
+        self.settings = self.usual.clone();
+        for (name, GivenValue { text, place }) in self.given.clone() {
+            if let Err(why) = self.set(name, &text) {
                 problems.error(place, format!("{name}: {why}"));
             }
         }
-        if !terms.is_given("edition") && terms.settings.drop_idle_flank_bonus() {
+
+        if self.is_given("edition") {
+            return;
+        }
+        let has_dropped_bonus = self.settings.drop_idle_flank_bonus();
+        if has_dropped_bonus {
             let cause = "This battle began under edition 1, when flank_bonus counted only in viktory combat.";
             let message = format!("{cause} To have it count from now on, give edition a value on Rules.");
-            problems.warnings.push(Problem { place: terms.place_of("flank_bonus"), ..Problem::general(message) });
+            problems.warnings.push(Problem { place: self.place_of("flank_bonus"), ..Problem::general(message) });
         }
-        terms
     }
 
     pub fn is_given(&self, setting: &str) -> bool {
         self.given.contains_key(setting)
     }
 
+    /// Empty for a setting that is not given.
+    fn text_of(&self, setting: &str) -> &str {
+        self.given.get(setting).map_or("", |given| &given.text)
+    }
+
     fn take_rows(&mut self, book: &Book, table: &Table<RulesColumn>, problems: &mut Problems) {
-        use RulesColumn as C;
-        // A row without a value is a heading, or a setting left as the preset has it.
+        let shows_100_percent =
+            |cell: &Cell| cell.value == CellValue::Number(1.0) && book.shows_percent(table.sheet, cell.at);
         for row in table.rows() {
-            let Some(mut text) = row.read(C::Value, problems, |text| Ok(text.to_owned())) else { continue };
-            let Some(name) = row.need(C::Setting, "the name of the setting", problems, known) else { continue };
-            let is_whole = |cell: &crate::xlsx::Cell| {
-                cell.value == CellValue::Number(1.0) && book.shows_percent(table.sheet, cell.at)
+            // A row without a value is a heading, or a setting left as the preset has it.
+            let Some(mut text) = row.read(RulesColumn::Value, problems, |text| Ok(text.to_owned())) else { continue };
+            let Some(name) = row.need(RulesColumn::Setting, "the name of the setting", problems, setting_name) else {
+                continue;
             };
-            if Setting::named(name).is_some_and(|it| it.is_percent) && row.cell(C::Value).is_some_and(is_whole) {
+            let is_percent = Setting::named(name).is_some_and(|setting| setting.is_percent);
+            if is_percent && row.cell(RulesColumn::Value).is_some_and(shows_100_percent) {
                 text = "100".to_owned();
             }
-            if let Some((_, first)) = self.given.insert(name, (text, row.place(C::Value))) {
-                problems.error(
-                    row.place(C::Setting),
-                    format!("{name} is set already, at {first}. Delete one of the rows."),
-                );
+            if let Some(first) = self.given.insert(name, GivenValue { text, place: row.place(RulesColumn::Value) }) {
+                let message = format!("{name} is set already, at {}. Delete one of the rows.", first.place);
+                problems.error(row.place(RulesColumn::Setting), message);
             }
         }
     }
 
     fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
-        match WorkbookSetting::ALL.iter().find(|extra| extra.word() == name) {
-            None => Setting::named(name).map_or(Ok(()), |setting| setting.set(&mut self.settings, text))?,
-            Some(WorkbookSetting::Preset) => self.preset = Preset::read(text)?,
-            Some(WorkbookSetting::Title) => self.title = Some(super::table::name(text)?),
-            Some(WorkbookSetting::Seed) => self.seed = Some(read_seed(text)?),
-            Some(WorkbookSetting::TurnsPerRun) if fold(text) == "all" => {}
-            Some(WorkbookSetting::TurnsPerRun) => self.turns_per_run = Some(number(text, 1, MOST_TURNS.into())?),
-            Some(WorkbookSetting::DragOrders) => self.drag_orders = Switch::read(text)? == Switch::Yes,
-            Some(WorkbookSetting::Board)
-                if CellRange::parse(text).is_none() && CellRange::parse_with_sheet(text).is_none() =>
-            {
-                return Err(format!("\"{text}\" is not a range of cells such as B2:P10."));
+        let Some(setting) = WorkbookSetting::ALL.iter().find(|setting| setting.word() == name) else {
+            return Setting::named(name).map_or(Ok(()), |rule| rule.set(&mut self.settings, text));
+        };
+        match setting {
+            WorkbookSetting::Preset => self.preset = Preset::read(text)?,
+            WorkbookSetting::Title => self.title = Some(super::name(text)?),
+            WorkbookSetting::Seed => self.seed = Some(read_seed(text)?),
+            WorkbookSetting::TurnsPerRun if fold(text) == "all" => {}
+            WorkbookSetting::TurnsPerRun => self.turns_per_run = Some(number(text, 1, MOST_TURNS.into())?),
+            WorkbookSetting::DragOrders => self.drag_orders = Switch::read(text)? == Switch::Yes,
+            WorkbookSetting::Board => {
+                if CellRange::parse(text).is_none() && CellRange::parse_with_sheet(text).is_none() {
+                    return Err(format!("\"{text}\" is not a range of cells such as B2:P10."));
+                }
+                self.board = Some(text.to_owned());
             }
-            Some(WorkbookSetting::Board) => self.board = Some(text.to_owned()),
-            Some(WorkbookSetting::Grid) => {
+            WorkbookSetting::Grid => {
                 let wrong = || format!("\"{text}\" is not squares across and down, such as 5x3. The limit is 26 x 26.");
                 self.grid = Some(Grid::parse(text).ok_or_else(wrong)?);
             }
@@ -200,10 +233,9 @@ impl Terms {
 
     /// The cell or flag to blame for a setting: its own, or else the one that brought it in.
     pub fn place_of(&self, setting: &str) -> Option<Location> {
-        [setting, "combat", WorkbookSetting::Preset.word()]
-            .iter()
-            .find_map(|name| self.given.get(*name))
-            .map(|(_, place)| place.clone())
+        let suspects = [setting, "combat", WorkbookSetting::Preset.word()];
+        let given = suspects.iter().find_map(|name| self.given.get(*name))?;
+        Some(given.place.clone())
     }
 }
 
@@ -214,20 +246,21 @@ worded! {
     }
 }
 
-fn names() -> impl Iterator<Item = &'static str> {
+fn setting_names() -> impl Iterator<Item = &'static str> {
     WorkbookSetting::words().chain(SETTINGS.iter().map(|setting| setting.name))
 }
 
-fn known(name: &str) -> Result<&'static str, String> {
-    Setting::named(name)
-        .map(|setting| setting.name)
-        .or_else(|| WorkbookSetting::from_word(name).map(WorkbookSetting::word))
-        .ok_or_else(|| {
-            let near = Some(suggestion(name, names())).filter(|near| !near.is_empty());
-            let fix =
-                near.unwrap_or_else(|| " The Rules sheet of a new workbook lists those that there are.".to_owned());
-            format!("\"{name}\" is not a setting.{fix}")
-        })
+/// Our spelling of a setting's name.
+fn setting_name(typed: &str) -> Result<&'static str, String> {
+    if let Some(setting) = Setting::named(typed) {
+        return Ok(setting.name);
+    }
+    if let Some(setting) = WorkbookSetting::from_word(typed) {
+        return Ok(setting.word());
+    }
+    let near = suggestion(typed, setting_names());
+    let fix = if near.is_empty() { " The Rules sheet of a new workbook lists those that there are." } else { &near };
+    Err(format!("\"{typed}\" is not a setting.{fix}"))
 }
 
 /// The column of a new workbook that tells what an empty Value means.
@@ -235,54 +268,75 @@ const DEFAULTS: &str = "If left empty";
 
 /// That column is held against the preset that it fits best, since its formulas may have been pasted as values.
 fn warn_of_defaults(table: &Table<RulesColumn>, problems: &mut Problems) {
-    let is_usual = |usual: &Settings, name: &str, text: &str| {
-        let Some(setting) = Setting::named(name) else { return known(name).is_err() };
-        let mut typed = usual.clone();
-        setting.get(usual) == text || setting.set(&mut typed, text).is_ok() && typed == *usual
-    };
-    let rows: Vec<_> =
-        table.rows().filter_map(|row| Some((row, plain_cell(Some(row.other_cell(DEFAULTS)?))))).collect();
-    let named = Vec::from_iter(
-        rows.iter().filter_map(|(row, text)| Some((Setting::named(&row.text(RulesColumn::Setting))?, text))),
-    );
-    let misfits = |usual: &Settings| named.iter().filter(|(setting, text)| setting.get(usual) != **text).count();
-    let fits = |usual: &Settings| named.iter().all(|(setting, text)| setting.get(usual) == **text);
-    let Some(usual) = Preset::every_usual().find(fits).or_else(|| Preset::every_usual().min_by_key(misfits)) else {
-        return;
-    };
-    problems
-        .warnings
-        .extend(rows.iter().filter_map(|(row, _)| typed_as_default(row, |name, text| is_usual(&usual, name, text))));
+    let mut rows = Vec::new();
+    let mut defaults = Vec::new();
+    for row in table.rows() {
+        let Some(cell) = row.other_cell(DEFAULTS) else { continue };
+        rows.push(row);
+        if let Some(setting) = Setting::named(&row.text(RulesColumn::Setting)) {
+            defaults.push((setting, plain_cell(Some(cell))));
+        }
+    }
+
+    let fits = |usual: &Settings| defaults.iter().all(|(setting, text)| setting.get(usual) == *text);
+    let misfits = |usual: &Settings| defaults.iter().filter(|(setting, text)| setting.get(usual) != *text).count();
+    let best = Preset::every_usual().find(fits).or_else(|| Preset::every_usual().min_by_key(misfits));
+    let Some(usual) = best else { return };
+    for row in &rows {
+        problems.warnings.extend(typed_as_default(row, |name, text| is_usual(&usual, name, text)));
+    }
+}
+
+/// Whether the text gives a setting the value that it has anyway. A name that is no setting's passes.
+fn is_usual(usual: &Settings, name: &str, text: &str) -> bool {
+    let Some(setting) = Setting::named(name) else { return setting_name(name).is_err() };
+    let mut typed = usual.clone();
+    setting.get(usual) == text || setting.set(&mut typed, text).is_ok() && typed == *usual
 }
 
 /// A warning for a value that is typed beside an empty Value, in the column that only tells what that means.
 /// `is_usual` is given the setting and that column's text.
 pub fn typed_as_default(row: &Row<RulesColumn>, is_usual: impl FnOnce(&str, &str) -> bool) -> Option<Problem> {
-    let cell = row.other_cell(DEFAULTS).filter(|it| it.formula.is_none() && row.text(RulesColumn::Value).is_empty())?;
+    let cell = row.other_cell(DEFAULTS)?;
+    if cell.formula.is_some() || !row.text(RulesColumn::Value).is_empty() {
+        return None;
+    }
     let name = row.text(RulesColumn::Setting);
     let text = plain_cell(Some(cell));
     let Location::Cells { sheet, range } = row.place(RulesColumn::Value) else { return None };
+    if text.is_empty() || is_usual(&name, &text) {
+        return None;
+    }
     let message =
         format!("The column \"{DEFAULTS}\" is not read. To make {name} {text}, type that under Value, in {range}.");
-    (!text.is_empty() && !is_usual(&name, &text)).then(|| Problem::at(Location::cells(&sheet, cell.at), message))
+    Some(Problem::at(Location::cells(&sheet, cell.at), message))
 }
 
 /// Makes a player's table say what a sheet from [`rules_sheet`] does.
 pub fn restate_rules(table: &Table<RulesColumn>, sheet: &NewSheet, edit: &mut Edit) {
-    use RulesColumn as C;
-    let rows =
-        sheet.rows.iter().filter(|row| row.len() > 1).map(|row| (plain_content(&row[0].content), &row[1].content));
-    let mut values: BTreeMap<&str, _> = rows.filter_map(|(name, value)| Some((known(&name).ok()?, value))).collect();
-    let mut filler = TableWriter::new(table);
-    for (row, name) in table.rows().filter_map(|row| Some((row, known(&row.text(C::Setting)).ok()?))) {
-        let value = values.remove(name).cloned().unwrap_or_default();
-        if !holds(row.cell(C::Value), &value) {
-            // As text, since the cell may show a number as a percentage or a date.
-            filler.set(row.number, C::Value, plain_content(&value).into(), edit);
+    let mut values = BTreeMap::<&str, &Content>::new();
+    for row in &sheet.rows {
+        if let [name, value, ..] = row.as_slice()
+            && let Ok(name) = setting_name(&plain_content(&name.content))
+        {
+            values.insert(name, &value.content);
         }
     }
-    for (name, value) in values.into_iter().filter(|(_, value)| !plain_content(value).is_empty()) {
-        filler.append([(C::Setting, name.into()), (C::Value, plain_content(value).into())], edit);
+
+    let mut writer = TableWriter::new(table);
+    for row in table.rows() {
+        let Ok(name) = setting_name(&row.text(RulesColumn::Setting)) else { continue };
+        let value = values.remove(name).unwrap_or(&Content::Empty);
+        if !holds(row.cell(RulesColumn::Value), value) {
+            // As text, since the cell may show a number as a percentage or a date.
+            writer.set(row.number, RulesColumn::Value, plain_content(value).into(), edit);
+        }
+    }
+    for (name, value) in values {
+        let text = plain_content(value);
+        if !text.is_empty() {
+            writer.append([(RulesColumn::Setting, name.into()), (RulesColumn::Value, text.into())], edit);
+        }
     }
 }
 
@@ -293,45 +347,47 @@ pub fn rules_sheet(preset: Preset, settings: &Settings, extras: &[(&str, String)
     sheet.rows.pop();
     sheet.push_header(RulesColumn::words().chain(["What it does", "Whose rule"]));
     sheet.widths = vec![23.0, 26.0, 80.0, 12.0];
-    let mut push = |name: &str, value: String, help: String, origin: &str, choices: Vec<String>| {
-        let at = CellRef::new(sheet.rows.len() as u32, 1);
-        sheet.drop_downs.extend((!choices.is_empty()).then(|| DropDown { cells: CellRange::new(at, at), choices }));
-        let value = if value.len() > 24 { NewCell::new(value, Style::Wrapped) } else { typed(value) };
-        sheet.rows.push(vec![name.into(), value, NewCell::new(help, Style::Wrapped), origin.into()]);
-    };
-    let given = |wanted: &str| extras.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value.clone());
-    for &extra in WorkbookSetting::ALL {
-        let (usual, choices) = match extra {
+
+    let given = |wanted: &str| extras.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value.as_str());
+    for &setting in WorkbookSetting::ALL {
+        let (usual, choices) = match setting {
             WorkbookSetting::Preset => (preset.word(), owned(Preset::words())),
             WorkbookSetting::DragOrders => (Switch::No.word(), owned(Switch::words())),
             _ => ("", Vec::new()),
         };
-        push(
-            extra.word(),
-            given(extra.word()).unwrap_or_else(|| usual.to_owned()),
-            extra.help().to_owned(),
-            "",
-            choices,
-        );
+        let name = setting.word();
+        let value = given(name).unwrap_or(usual).to_owned();
+        push_setting(&mut sheet, name, value, setting.help(), "", choices);
     }
+
     let presets: Vec<Settings> = Preset::every_usual().collect();
     let usual = preset.usual(settings.edition, settings.combat);
     for setting in SETTINGS {
         let value = setting.get(settings);
-        let own = setting.get(&usual);
-        if value == own && !setting.matters_under(settings) {
+        let is_usual = value == setting.get(&usual);
+        if is_usual && !setting.matters_under(settings) {
             continue;
         }
+        let origin = if setting.origin == SettingOrigin::Source { "the source" } else { "our ruling" };
+        let choices = owned(setting.choices());
         // What tells the presets and editions apart is left empty, or choosing another would change nothing.
         let is_pinned = setting.name == "edition" || given(setting.name).is_some();
-        let follows = value == own && !is_pinned && presets.iter().any(|other| setting.get(other) != own);
-        let help = if follows {
-            format!("{} If empty, as the preset: {own} in {preset}.", setting.help)
+        let follows_preset = is_usual && !is_pinned && presets.iter().any(|other| setting.get(other) != value);
+        if follows_preset {
+            let help = format!("{} If empty, as the preset: {value} in {preset}.", setting.help);
+            push_setting(&mut sheet, setting.name, String::new(), &help, origin, choices);
         } else {
-            setting.help.to_owned()
-        };
-        let origin = if setting.origin == SettingOrigin::Source { "the source" } else { "our ruling" };
-        push(setting.name, if follows { String::new() } else { value }, help, origin, owned(setting.choices()));
+            push_setting(&mut sheet, setting.name, value, setting.help, origin, choices);
+        }
     }
     sheet
+}
+
+fn push_setting(sheet: &mut NewSheet, name: &str, value: String, help: &str, origin: &str, choices: Vec<String>) {
+    if !choices.is_empty() {
+        let at = CellRef::new(sheet.rows.len() as u32, 1);
+        sheet.drop_downs.push(DropDown { cells: CellRange::new(at, at), choices });
+    }
+    let value = if value.len() > LONGEST_UNWRAPPED { NewCell::new(value, Style::Wrapped) } else { typed(value) };
+    sheet.rows.push(vec![name.into(), value, NewCell::new(help, Style::Wrapped), origin.into()]);
 }

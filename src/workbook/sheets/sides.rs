@@ -1,7 +1,6 @@
 //! The Sides sheet: the two sides and their allies.
 
-use super::table::name;
-use super::{Column, DropDownWords, Table, WrittenColumn, blank, owned};
+use super::{Column, DropDownWords, Row, Table, WrittenColumn, blank, name, name_key, owned};
 use crate::engine::battle::{Edge, PerSide, Setup, SideId};
 use crate::engine::commander::Commander;
 use crate::engine::commander::orders::{FallBack, Policy, Rerolls};
@@ -31,14 +30,14 @@ impl Column for SidesColumn {
     const HELP: &'static str = "The two sides, and any allies. Command is -2 to +2. With Commander set to player, you give that side's orders.";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Side]];
 
-    fn choices(self, lists: DropDownWords) -> Vec<String> {
+    fn choices(self, words: DropDownWords) -> Vec<String> {
         match self {
             Self::Side | Self::Reserves => Vec::new(),
             Self::Colour => owned(Hue::words()),
             Self::Edge => owned(Edge::words()),
             Self::Command => owned(["-2", "-1", "0", "1", "2"]),
             Self::Commander => owned(Commander::words()),
-            Self::AllyOf => lists.nations.to_vec(),
+            Self::AllyOf => words.nations.to_vec(),
             Self::Rerolls => owned(Rerolls::words()),
             Self::FallBack => owned(FallBack::words()),
         }
@@ -53,7 +52,8 @@ impl Column for SidesColumn {
     }
 
     fn is_telltale(text: &str) -> bool {
-        Colour::read(text).is_ok() && text.parse::<f64>().is_err()
+        let is_colour = Colour::read(text).is_ok() && text.parse::<f64>().is_err();
+        is_colour
             || Edge::from_word(text).is_some()
             || Commander::from_word(text).is_some()
             || number::<i8>(text, -2, 2).is_ok()
@@ -76,6 +76,38 @@ pub struct SideRow {
     pub policy: Policy,
 }
 
+impl SideRow {
+    /// Without its ally, which can be known only when all the rows are read.
+    fn read(row: &Row<SidesColumn>, problems: &mut Problems) -> Self {
+        let name = row.need(SidesColumn::Side, "the name that its troops have on the board", problems, name);
+        let colour = row.read(SidesColumn::Colour, problems, Colour::read);
+        let edge = row.read(SidesColumn::Edge, problems, Edge::read);
+        let command = row.read(SidesColumn::Command, problems, |text| number(text, -2, 2));
+        let reserves =
+            row.read(SidesColumn::Reserves, problems, |text| number(text, 0, SidesSheet::MOST_RESERVES.into()));
+        let commander = row.read(SidesColumn::Commander, problems, Commander::read);
+        let rerolls = row.read(SidesColumn::Rerolls, problems, Rerolls::read).unwrap_or_default();
+        let fall_back = row.read(SidesColumn::FallBack, problems, FallBack::read).unwrap_or_default();
+        Self {
+            place: row.place(SidesColumn::Side),
+            nation: ListedNation { name: name.unwrap_or_default(), colour, edge, ally_of: None },
+            command: command.unwrap_or_default(),
+            reserves: reserves.unwrap_or_default(),
+            row: row.number,
+            commander,
+            policy: Policy { rerolls, fall_back },
+        }
+    }
+}
+
+/// A filled cell under Ally of.
+struct TypedAlliance {
+    /// The ally's place among the rows.
+    ally: usize,
+    side: String,
+    place: Location,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct SidesSheet {
     pub table: Option<Table<SidesColumn>>,
@@ -88,48 +120,29 @@ impl SidesSheet {
     pub const MOST_RESERVES: u16 = 999;
 
     pub fn read(table: Option<Table<SidesColumn>>, problems: &mut Problems) -> Self {
-        use SidesColumn as C;
         let mut rows = Vec::<SideRow>::new();
         let mut alliances = Vec::new();
         for row in table.iter().flat_map(Table::rows) {
-            let place = row.place(C::Side);
             if rows.len() == Self::MOST_ROWS {
-                problems.error(place, "The limit is 50 sides and allies. Delete the rows from here down.");
+                problems.error(
+                    row.place(SidesColumn::Side),
+                    "The limit is 50 sides and allies. Delete the rows from here down.",
+                );
                 break;
             }
-            let named = row.need(C::Side, "the name that its troops have on the board", problems, name);
-            let colour = row.read(C::Colour, problems, Colour::read);
-            let edge = row.read(C::Edge, problems, Edge::read);
-            let read = SideRow {
-                place,
-                nation: ListedNation { name: named.unwrap_or_default(), colour, edge, ally_of: None },
-                command: row.read(C::Command, problems, |text| number(text, -2, 2)).unwrap_or_default(),
-                reserves: row.read(C::Reserves, problems, |it| number(it, 0, Self::MOST_RESERVES.into())).unwrap_or(0),
-                row: row.number,
-                commander: row.read(C::Commander, problems, Commander::read),
-                policy: Policy {
-                    rerolls: row.read(C::Rerolls, problems, Rerolls::read).unwrap_or_default(),
-                    fall_back: row.read(C::FallBack, problems, FallBack::read).unwrap_or_default(),
-                },
-            };
-            let key = |name: &str| Some(fold(name)).filter(|key| !key.is_empty()).unwrap_or_else(|| name.to_owned());
-            if let Some(first) = rows.iter().find(|other| key(&other.nation.name) == key(&read.nation.name)) {
-                let twice = format!("{} is listed already, at {}.", read.nation.name, first.place);
-                problems.error(&read.place, format!("{twice} Delete one of the rows."));
-            } else if !read.nation.name.is_empty() {
-                alliances
-                    .extend(row.read(C::AllyOf, problems, name).map(|side| (rows.len(), side, row.place(C::AllyOf))));
-                rows.push(read);
+            let side_row = SideRow::read(&row, problems);
+            let key = name_key(&side_row.nation.name);
+            if let Some(first) = rows.iter().find(|other| name_key(&other.nation.name) == key) {
+                let twice = format!("{} is listed already, at {}.", side_row.nation.name, first.place);
+                problems.error(&side_row.place, format!("{twice} Delete one of the rows."));
+            } else if !side_row.nation.name.is_empty() {
+                if let Some(side) = row.read(SidesColumn::AllyOf, problems, name) {
+                    alliances.push(TypedAlliance { ally: rows.len(), side, place: row.place(SidesColumn::AllyOf) });
+                }
+                rows.push(side_row);
             }
         }
-        let is_side = |index: &usize| alliances.iter().all(|(ally, ..)| ally != index);
-        let sides: Vec<String> = (0..rows.len()).filter(is_side).map(|index| rows[index].nation.name.clone()).collect();
-        for (ally, side, place) in alliances {
-            let found = pick(&side, sides.iter().map(String::as_str), "one of the sides");
-            // A stand-in keeps one mistake from being reported again as a third side.
-            let found = found.map_err(|why| problems.error(place, why)).unwrap_or_default();
-            rows[ally].nation.ally_of = sides.get(found).cloned();
-        }
+        join_allies(&mut rows, alliances, problems);
         Self { table, rows }
     }
 
@@ -138,29 +151,58 @@ impl SidesSheet {
     }
 }
 
+/// Gives each ally its side. The sides are the rows that are nobody's ally.
+fn join_allies(rows: &mut [SideRow], alliances: Vec<TypedAlliance>, problems: &mut Problems) {
+    let is_side = |index: &usize| alliances.iter().all(|alliance| alliance.ally != *index);
+    let sides: Vec<String> = (0..rows.len()).filter(is_side).map(|index| rows[index].nation.name.clone()).collect();
+    for TypedAlliance { ally, side, place } in alliances {
+        let found = match pick(&side, sides.iter().map(String::as_str), "one of the sides") {
+            Ok(found) => found,
+            Err(why) => {
+                problems.error(place, why);
+                // A stand-in keeps one mistake from being reported again as a third side.
+                0
+            }
+        };
+        rows[ally].nation.ally_of = sides.get(found).cloned();
+    }
+}
+
 /// The place among `names` of the one that the player means. `Red` will do for `Reds`, unless both are there.
 pub fn pick<'a>(name: &str, names: impl Iterator<Item = &'a str> + Clone, what: &str) -> Result<usize, String> {
-    let folded = fold(name).replace("gray", "grey");
-    let exact = |other: &str| other == name || !folded.is_empty() && fold(other).replace("gray", "grey") == folded;
-    names.clone().position(exact).or_else(|| names.clone().position(|other| same(other, name))).ok_or_else(|| {
-        format!("\"{name}\" is not {what}, which are {}.{}", listed(names.clone(), "and"), suggestion(name, names))
+    pick_among(name, &names.collect::<Vec<_>>(), what)
+}
+
+#[inline(never)]
+fn pick_among(name: &str, names: &[&str], what: &str) -> Result<usize, String> {
+    let plain = |name: &str| fold(name).replace("gray", "grey");
+    let wanted = plain(name);
+    let is_exact = |other: &&str| *other == name || !wanted.is_empty() && plain(other) == wanted;
+    let found = names.iter().position(is_exact).or_else(|| names.iter().position(|other| same(other, name)));
+    found.ok_or_else(|| {
+        let near = suggestion(name, names.iter().copied());
+        format!("\"{name}\" is not {what}, which are {}.{near}", listed(names, "and"))
     })
+}
+
+/// A name is easier to read, and serves where it stands for that very shade.
+fn colour_cell(setup: &Setup, nation: &str) -> NewCell {
+    let text = |rgb| {
+        let hue = Hue::of(rgb);
+        if hue.rgb() == rgb { hue.to_string() } else { rgb.to_string() }
+    };
+    setup.colour_of(nation).map(text).into()
 }
 
 /// The sheet for a battle's sides and allies.
 pub fn sides_sheet(setup: &Setup, commanders: PerSide<Commander>, rules: &Ruleset) -> NewSheet {
     let nations = setup.sides.0.each_ref().map(|side| side.name.clone());
     let mut sheet = blank::<SidesColumn>(DropDownWords::of(rules, &nations));
-    // A name is easier to read, and serves where it stands for that very shade.
-    let colour = |name: &str| {
-        let text = |rgb| if Hue::of(rgb).rgb() == rgb { Hue::of(rgb).to_string() } else { rgb.to_string() };
-        NewCell::from(setup.colour_of(name).map(text))
-    };
     for id in SideId::BOTH {
         let side = &setup.sides[id];
         sheet.rows.push(vec![
             (&side.name).into(),
-            colour(&side.name),
+            colour_cell(setup, &side.name),
             side.edge.word().into(),
             NewCell::new(side.command, Style::Left),
             NewCell::new(setup.reserves[id], Style::Left),
@@ -168,7 +210,7 @@ pub fn sides_sheet(setup: &Setup, commanders: PerSide<Commander>, rules: &Rulese
         ]);
     }
     for ally in &setup.allies {
-        let mut row = vec![(&ally.name).into(), colour(&ally.name)];
+        let mut row = vec![(&ally.name).into(), colour_cell(setup, &ally.name)];
         row.resize(SidesColumn::AllyOf as usize, NewCell::default());
         row.push((&setup.sides[ally.side].name).into());
         sheet.rows.push(row);

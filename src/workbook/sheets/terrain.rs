@@ -22,8 +22,6 @@ worded! {
     }
 }
 
-use TerrainColumn as C;
-
 const OPEN: &str = "open";
 const LONGEST_NAME: usize = 40;
 
@@ -31,20 +29,29 @@ impl Column for TerrainColumn {
     const SHEET: &'static str = "Terrain";
     const HELP: &'static str = "Add a terrain and put its word in a square, or name a built-in one to change it. An empty cell keeps the value of what it counts as.";
     const NEEDED: &'static [&'static [Self]] = &[
-        &[C::Terrain],
-        &[C::CountsAs, C::Attack, C::Fire, C::Save, C::Pursuit, C::EndsMove, C::BlocksSight, C::Passable],
+        &[Self::Terrain],
+        &[
+            Self::CountsAs,
+            Self::Attack,
+            Self::Fire,
+            Self::Save,
+            Self::Pursuit,
+            Self::EndsMove,
+            Self::BlocksSight,
+            Self::Passable,
+        ],
     ];
 
     fn choices(self, _: DropDownWords) -> Vec<String> {
         match self {
-            C::CountsAs => owned([OPEN].into_iter().chain(Terrains::default().names())),
-            C::Pursuit | C::EndsMove | C::BlocksSight | C::Passable => owned(["yes", "no"]),
+            Self::CountsAs => owned([OPEN].into_iter().chain(Terrains::default().names())),
+            Self::Pursuit | Self::EndsMove | Self::BlocksSight | Self::Passable => owned(["yes", "no"]),
             _ => Vec::new(),
         }
     }
 
     fn width(self) -> f64 {
-        if matches!(self, C::Terrain | C::CountsAs) { 18.0 } else { 13.0 }
+        if matches!(self, Self::Terrain | Self::CountsAs) { 18.0 } else { 13.0 }
     }
 }
 
@@ -52,17 +59,21 @@ impl TerrainColumn {
     /// A row's value in this column, in a form that [`TerrainColumn::set`] reads, or nothing.
     pub fn get(self, row: &TerrainType) -> String {
         let modifier = |value: Option<i8>| value.map(|it| it.to_string()).unwrap_or_default();
-        let switch = |value: Option<bool>| value.map_or("", |it| if it { "yes" } else { "no" }).to_owned();
+        let switch = |value: Option<bool>| match value {
+            Some(true) => "yes".to_owned(),
+            Some(false) => "no".to_owned(),
+            None => String::new(),
+        };
         match self {
-            C::Terrain => row.name.clone(),
-            C::CountsAs => row.counts_as.map_or(OPEN, Worded::word).to_owned(),
-            C::Attack => modifier(row.attack),
-            C::Fire => modifier(row.fire),
-            C::Save => modifier(row.save),
-            C::Pursuit => switch(row.pursuit),
-            C::EndsMove => switch(row.ends_move),
-            C::BlocksSight => switch(row.blocks_sight),
-            C::Passable => switch(row.passable),
+            Self::Terrain => row.name.clone(),
+            Self::CountsAs => row.counts_as.map_or(OPEN, Worded::word).to_owned(),
+            Self::Attack => modifier(row.attack),
+            Self::Fire => modifier(row.fire),
+            Self::Save => modifier(row.save),
+            Self::Pursuit => switch(row.pursuit),
+            Self::EndsMove => switch(row.ends_move),
+            Self::BlocksSight => switch(row.blocks_sight),
+            Self::Passable => switch(row.passable),
         }
     }
 
@@ -72,38 +83,39 @@ impl TerrainColumn {
         let modifier = || number(text, -6, 6).map(Some);
         let switch = || yes_or_no(text).map(Some);
         match self {
-            C::Terrain => (row.name, row.counts_as) = (name(text)?, Terrain::from_word(text)),
-            C::CountsAs => {
-                let like = counts_as(text)?;
+            Self::Terrain => {
+                row.name = read_name(text)?;
+                row.counts_as = Terrain::from_word(text);
+            }
+            Self::CountsAs => {
+                let like = read_counts_as(text)?;
                 if row.changes().is_some_and(|own| Some(own) != like) {
                     let fix = "Empty this cell, or give the row a name of its own.";
                     return Err(format!("The terrain {} is built in, so it cannot count as another. {fix}", row.name));
                 }
                 row.counts_as = like;
             }
-            C::Attack => row.attack = modifier()?,
-            C::Fire => row.fire = modifier()?,
-            C::Save => row.save = modifier()?,
-            C::Pursuit => row.pursuit = switch()?,
-            C::EndsMove => row.ends_move = switch()?,
-            C::BlocksSight => row.blocks_sight = switch()?,
-            C::Passable => row.passable = switch()?,
+            Self::Attack => row.attack = modifier()?,
+            Self::Fire => row.fire = modifier()?,
+            Self::Save => row.save = modifier()?,
+            Self::Pursuit => row.pursuit = switch()?,
+            Self::EndsMove => row.ends_move = switch()?,
+            Self::BlocksSight => row.blocks_sight = switch()?,
+            Self::Passable => row.passable = switch()?,
         }
         Ok(())
     }
 }
 
 /// A name that can be told from its neighbours in a square.
-fn name(text: &str) -> Result<String, String> {
+fn read_name(text: &str) -> Result<String, String> {
     let name = super::name(text)?.to_lowercase();
     let is_plain = |c: char| c.is_alphanumeric() || matches!(c, ' ' | '-' | '\'' | '’' | '.');
+    let is_words = name.contains(char::is_alphabetic) && name.chars().all(is_plain);
+    let reads_as_two = name.contains(" and ") || name.contains(" with ");
     if matches!(fold(&name).as_str(), OPEN | "none") {
         Err("Open ground is the lack of terrain, so it cannot be changed. Give the row a name of its own.".to_owned())
-    } else if !name.contains(char::is_alphabetic)
-        || !name.chars().all(is_plain)
-        || name.contains(" and ")
-        || name.contains(" with ")
-    {
+    } else if !is_words || reads_as_two {
         let shown: String = name.chars().take(LONGEST_NAME).collect();
         Err(format!(
             "\"{shown}\" would not read as one terrain in a square. Use plain words, without \"and\", \"with\" or punctuation."
@@ -115,16 +127,16 @@ fn name(text: &str) -> Result<String, String> {
     }
 }
 
-fn counts_as(text: &str) -> Result<Option<Terrain>, String> {
-    match Terrain::from_word(text).filter(|it| *it != Terrain::NoFord) {
-        None if !matches!(fold(text).as_str(), OPEN | "openground" | "none" | "clear") => {
-            let usual = Terrains::default();
-            let all = listed([OPEN].into_iter().chain(usual.names()), "or");
-            let near = suggestion(text, usual.names());
-            Err(format!("\"{text}\" is not one of {all}.{near}"))
-        }
-        like => Ok(like),
+/// `None` is open ground.
+fn read_counts_as(text: &str) -> Result<Option<Terrain>, String> {
+    let like = Terrain::from_word(text).filter(|terrain| *terrain != Terrain::NoFord);
+    if like.is_some() || matches!(fold(text).as_str(), OPEN | "openground" | "none" | "clear") {
+        return Ok(like);
     }
+    let usual = Terrains::default();
+    let all = listed([OPEN].into_iter().chain(usual.names()), "or");
+    let near = suggestion(text, usual.names());
+    Err(format!("\"{text}\" is not one of {all}.{near}"))
 }
 
 /// Lays the sheet's rows over the edition's terrain.
@@ -132,24 +144,26 @@ pub fn read_terrains(table: &Table<TerrainColumn>, terrains: &mut Terrains, troo
     let mut seen = Vec::<(String, Location)>::new();
     for row in table.rows() {
         let mut kind = TerrainType::default();
-        let place = row.place(C::Terrain);
-        if row.need(C::Terrain, "the word for it on the board", problems, |it| C::Terrain.set(&mut kind, it)).is_none()
-        {
+        let place = row.place(TerrainColumn::Terrain);
+        let set_name = |text: &str| TerrainColumn::Terrain.set(&mut kind, text);
+        let Some(()) = row.need(TerrainColumn::Terrain, "the word for it on the board", problems, set_name) else {
             continue;
-        }
-        for &column in &C::ALL[1..] {
+        };
+        for &column in &TerrainColumn::ALL[1..] {
             row.read(column, problems, |text| column.set(&mut kind, text));
         }
+
         let name = kind.name.clone();
         if let Some((_, first)) = seen.iter().find(|(other, _)| same(other, &name)) {
-            problems
-                .error(&place, format!("The terrain {name} is listed already, at {first}. Delete one of the rows."));
+            let message = format!("The terrain {name} is listed already, at {first}. Delete one of the rows.");
+            problems.error(&place, message);
         } else if troops.find(&name).is_some() {
             problems.error(&place, format!("On a board, \"{name}\" means troops. Give the terrain another name."));
         } else if !terrains.put(kind) {
             let most = Terrains::MOST_OWN;
-            return problems
-                .error(&place, format!("The limit is {most} terrains of your own. Delete the rows from here down."));
+            let message = format!("The limit is {most} terrains of your own. Delete the rows from here down.");
+            problems.error(&place, message);
+            break;
         }
         seen.push((name, place));
     }
@@ -158,33 +172,46 @@ pub fn read_terrains(table: &Table<TerrainColumn>, terrains: &mut Terrains, troo
 impl Table<TerrainColumn> {
     /// Warns of each unusual value that the rules in force do not read, for the terrain that the field has.
     pub fn warn_of_unread(&self, rules: &Ruleset, field: Ground, problems: &mut Problems) {
-        let settings = &rules.settings;
-        let by_wings = rules.settings.combat == Combat::Viktory;
         for row in self.rows() {
-            let word = row.text(C::Terrain);
-            let mut kinds = rules.terrains.rows();
-            let is_there = rules.terrains.find(&word).is_some_and(|ground| field.includes(ground));
-            let Some(kind) = kinds.find(|kind| is_there && same(&kind.name, &word)) else { continue };
+            let word = row.text(TerrainColumn::Terrain);
+            if !rules.terrains.find(&word).is_some_and(|ground| field.includes(ground)) {
+                continue;
+            }
+            let Some(kind) = rules.terrains.rows().find(|kind| same(&kind.name, &word)) else { continue };
             let usual = rules.usual_terrain(kind.counts_as);
-            let unread = [
-                (C::Save, !by_wings && kind.save != Some(0), "Only viktory combat has saves. Use Attack and Fire."),
-                (C::Pursuit, !by_wings, "Only viktory combat has pursuit. To stop a charge, use Ends move or Attack."),
-                (C::BlocksSight, !settings.line_of_sight, "To have it count, set line_of_sight to yes on Rules."),
-            ];
-            for (column, _, fix) in unread.into_iter().filter(|(_, is_unread, _)| *is_unread) {
-                if ![String::new(), column.get(&usual)].contains(&column.get(kind)) {
-                    problems.warn(
-                        row.place(column),
-                        format!("Under these rules, {column} does nothing for {}. {fix}", kind.name),
-                    );
+            for column in [TerrainColumn::Save, TerrainColumn::Pursuit, TerrainColumn::BlocksSight] {
+                let Some(fix) = fix_for_unread(column, kind, rules) else { continue };
+                let value = column.get(kind);
+                if !value.is_empty() && value != column.get(&usual) {
+                    let message = format!("Under these rules, {column} does nothing for {}. {fix}", kind.name);
+                    problems.warn(row.place(column), message);
                 }
             }
         }
     }
 }
 
+/// What to do, if the rules do not read this column.
+fn fix_for_unread(column: TerrainColumn, kind: &TerrainType, rules: &Ruleset) -> Option<&'static str> {
+    let is_viktory = rules.settings.combat == Combat::Viktory;
+    match column {
+        TerrainColumn::Save if !is_viktory && kind.save != Some(0) => {
+            Some("Only viktory combat has saves. Use Attack and Fire.")
+        }
+        TerrainColumn::Pursuit if !is_viktory => {
+            Some("Only viktory combat has pursuit. To stop a charge, use Ends move or Attack.")
+        }
+        TerrainColumn::BlocksSight if !rules.settings.line_of_sight => {
+            Some("To have it count, set line_of_sight to yes on Rules.")
+        }
+        _ => None,
+    }
+}
+
 pub fn terrain_sheet(rules: &Ruleset) -> NewSheet {
-    let mut sheet = blank::<C>(DropDownWords::of(rules, &[]));
-    sheet.rows.extend(rules.terrains.rows().map(|row| C::ALL.iter().map(|column| typed(column.get(row))).collect()));
+    let mut sheet = blank::<TerrainColumn>(DropDownWords::of(rules, &[]));
+    for kind in rules.terrains.rows() {
+        sheet.rows.push(TerrainColumn::ALL.iter().map(|column| typed(column.get(kind))).collect());
+    }
     sheet
 }

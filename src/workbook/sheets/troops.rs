@@ -1,12 +1,11 @@
 //! The Troops sheet, which changes a combat system's troop types and adds to them.
 
-use super::table::{Row, name};
-use super::{Column, DropDownWords, Table, blank_with, owned, typed};
+use super::{Column, DropDownWords, Row, Table, blank_with, name, owned, typed};
 use crate::engine::battle::{Arm, Pace, Strength, TroopType, Troops, TypeId, Weapon};
 use crate::engine::rules::settings::number;
 use crate::engine::rules::{Combat, Ruleset};
 use crate::problem::{Location, Problems};
-use crate::words::{Worded, fold, worded};
+use crate::words::{Worded, fold, same, worded};
 use crate::xlsx::{NewCell, NewSheet, Style};
 
 worded! {
@@ -30,44 +29,42 @@ worded! {
     }
 }
 
-use TroopsColumn as C;
-
 impl Column for TroopsColumn {
     const SHEET: &'static str = "Troops";
     const HELP: &'static str =
         "Change a type, or add your own and put its name on the board. An empty cell keeps the usual value.";
     const NEEDED: &'static [&'static [Self]] = &[
-        &[C::Type],
+        &[Self::Type],
         &[
-            C::Strength,
-            C::Rating,
-            C::Move,
-            C::Range,
-            C::Fire,
-            C::CloseCombat,
-            C::Charge,
-            C::Weapon,
-            C::Pace,
-            C::Figure,
-            C::CountsAs,
-            C::Assault,
-            C::Shooting,
-            C::Save,
-            C::Hits,
+            Self::Strength,
+            Self::Rating,
+            Self::Move,
+            Self::Range,
+            Self::Fire,
+            Self::CloseCombat,
+            Self::Charge,
+            Self::Weapon,
+            Self::Pace,
+            Self::Figure,
+            Self::CountsAs,
+            Self::Assault,
+            Self::Shooting,
+            Self::Save,
+            Self::Hits,
         ],
     ];
 
     fn choices(self, _: DropDownWords) -> Vec<String> {
         match self {
-            C::Weapon => owned(Weapon::words().chain([NONE])),
-            C::Pace => owned(Pace::words().chain([NONE])),
-            C::CountsAs => owned(Arm::words().filter(|word| *word != Arm::General.word())),
+            Self::Weapon => owned(Weapon::words().chain([NONE])),
+            Self::Pace => owned(Pace::words().chain([NONE])),
+            Self::CountsAs => owned(Arm::words().filter(|word| *word != Arm::General.word())),
             _ => Vec::new(),
         }
     }
 
     fn width(self) -> f64 {
-        if matches!(self, C::Type | C::CountsAs | C::Figure) { 18.0 } else { 13.0 }
+        if matches!(self, Self::Type | Self::CountsAs | Self::Figure) { 18.0 } else { 13.0 }
     }
 
     fn is_telltale(text: &str) -> bool {
@@ -81,11 +78,20 @@ impl TroopsColumn {
     /// The columns that a combat system reads.
     pub fn under(combat: Combat) -> &'static [Self] {
         match combat {
-            Combat::Viktory => &[C::Type, C::CountsAs, C::Assault, C::Shooting, C::Save, C::Hits],
-            Combat::StrengthPoints => {
-                &[C::Type, C::Strength, C::Move, C::Range, C::Fire, C::CloseCombat, C::Charge, C::CountsAs]
+            Combat::Viktory => &[Self::Type, Self::CountsAs, Self::Assault, Self::Shooting, Self::Save, Self::Hits],
+            Combat::StrengthPoints => &[
+                Self::Type,
+                Self::Strength,
+                Self::Move,
+                Self::Range,
+                Self::Fire,
+                Self::CloseCombat,
+                Self::Charge,
+                Self::CountsAs,
+            ],
+            Combat::Rating => {
+                &[Self::Type, Self::Rating, Self::Move, Self::Weapon, Self::Pace, Self::Figure, Self::CountsAs]
             }
-            Combat::Rating => &[C::Type, C::Rating, C::Move, C::Weapon, C::Pace, C::Figure, C::CountsAs],
         }
     }
 
@@ -94,8 +100,10 @@ impl TroopsColumn {
     pub fn source(self, table: &Table<Self>) -> Self {
         let lacks = |columns: &[Self]| columns.iter().all(|it| table.col(*it).is_none());
         match self {
-            C::Rating if lacks(&[C::Rating, C::Range, C::Fire, C::Shooting, C::CloseCombat]) => C::Strength,
-            C::Fire if lacks(&[C::Fire, C::Assault, C::Save, C::Hits]) => C::Shooting,
+            Self::Rating if lacks(&[Self::Rating, Self::Range, Self::Fire, Self::Shooting, Self::CloseCombat]) => {
+                Self::Strength
+            }
+            Self::Fire if lacks(&[Self::Fire, Self::Assault, Self::Save, Self::Hits]) => Self::Shooting,
             _ => self,
         }
     }
@@ -103,71 +111,77 @@ impl TroopsColumn {
     /// The column that does this one's job under another combat system, or else what there is to say.
     fn counterpart(self, combat: Combat) -> Result<Self, &'static str> {
         match (combat, self) {
-            (Combat::Viktory, C::Strength | C::Rating | C::Figure) => Ok(C::Hits),
-            (Combat::Viktory, C::CloseCombat | C::Charge | C::Pace) => Ok(C::Assault),
-            (Combat::Viktory, C::Fire) => Ok(C::Shooting),
-            (Combat::Viktory, C::Move) => Err("All wings move alike, as wing_move on Rules says."),
+            (Combat::Viktory, Self::Strength | Self::Rating | Self::Figure) => Ok(Self::Hits),
+            (Combat::Viktory, Self::CloseCombat | Self::Charge | Self::Pace) => Ok(Self::Assault),
+            (Combat::Viktory, Self::Fire) => Ok(Self::Shooting),
+            (Combat::Viktory, Self::Move) => Err("All wings move alike, as wing_move on Rules says."),
             (Combat::Viktory, _) => {
                 Err("Only types that count as artillery or light infantry shoot, as far as Rules says.")
             }
-            (Combat::StrengthPoints, C::Assault) => Ok(C::CloseCombat),
-            (Combat::StrengthPoints, C::Shooting) => Ok(C::Fire),
-            (Combat::StrengthPoints, C::Weapon) => Ok(C::Range),
-            (Combat::StrengthPoints, C::Pace) => Ok(C::Charge),
-            (Combat::StrengthPoints, _) => Ok(C::Strength),
-            (Combat::Rating, C::Range | C::Fire | C::Shooting) => Ok(C::Weapon),
-            (Combat::Rating, C::Charge) => Ok(C::Pace),
-            (Combat::Rating, _) => Ok(C::Rating),
+            (Combat::StrengthPoints, Self::Assault) => Ok(Self::CloseCombat),
+            (Combat::StrengthPoints, Self::Shooting) => Ok(Self::Fire),
+            (Combat::StrengthPoints, Self::Weapon) => Ok(Self::Range),
+            (Combat::StrengthPoints, Self::Pace) => Ok(Self::Charge),
+            (Combat::StrengthPoints, _) => Ok(Self::Strength),
+            (Combat::Rating, Self::Range | Self::Fire | Self::Shooting) => Ok(Self::Weapon),
+            (Combat::Rating, Self::Charge) => Ok(Self::Pace),
+            (Combat::Rating, _) => Ok(Self::Rating),
         }
     }
 
     /// A type's value in this column, in a form that [`TroopsColumn::set`] reads.
     pub fn get(self, kind: &TroopType) -> String {
         match self {
-            C::Type => kind.name.clone(),
-            C::Strength | C::Rating | C::Hits => kind.strength.to_string(),
-            C::Assault => kind.assault.to_string(),
-            C::Shooting => kind.shooting.to_string(),
-            C::Save => kind.save.to_string(),
-            C::Move => kind.movement.to_string(),
-            C::Range => kind.range.to_string(),
-            C::Fire => kind.fire.to_string(),
-            C::CloseCombat => kind.close_combat.to_string(),
-            C::Charge => kind.charge.to_string(),
-            C::Weapon => kind.weapon.map_or(NONE, Worded::word).to_owned(),
-            C::Pace => kind.pace.map_or(NONE, Worded::word).to_owned(),
-            C::Figure => kind.figure.to_string(),
-            C::CountsAs => kind.arm.to_string(),
+            Self::Type => kind.name.clone(),
+            Self::Strength | Self::Rating | Self::Hits => kind.strength.to_string(),
+            Self::Assault => kind.assault.to_string(),
+            Self::Shooting => kind.shooting.to_string(),
+            Self::Save => kind.save.to_string(),
+            Self::Move => kind.movement.to_string(),
+            Self::Range => kind.range.to_string(),
+            Self::Fire => kind.fire.to_string(),
+            Self::CloseCombat => kind.close_combat.to_string(),
+            Self::Charge => kind.charge.to_string(),
+            Self::Weapon => kind.weapon.map_or(NONE, Worded::word).to_owned(),
+            Self::Pace => kind.pace.map_or(NONE, Worded::word).to_owned(),
+            Self::Figure => kind.figure.to_string(),
+            Self::CountsAs => kind.arm.to_string(),
         }
     }
 
     /// The error is a sentence that says what would do.
     pub fn set(self, kind: &mut TroopType, text: &str) -> Result<(), String> {
         let is_none = matches!(fold(text).as_str(), NONE | "no");
+        let number_or_none = |least, most| if is_none { Ok(0) } else { number(text, least, most) };
         let modifier = || if is_none { Ok(0) } else { number(text, -6, 6) };
         match self {
-            C::Type => kind.name = TroopType::plain(text, kind.arm).name,
-            C::Strength => kind.strength = Strength::points(number(text, 1, Strength::MOST.into())?),
-            C::Rating => {
-                kind.strength = Strength::parse(text).filter(|it| (1..=Strength::MOST).contains(&it.total())).ok_or_else(|| {
-                    format!("\"{text}\" is not a rating. Give 1 to 999 in all, as one number or as pikes and sleeves (23+12+12).")
-                })?;
-            }
-            C::Hits => kind.strength = Strength::points(number(text, 1, TroopType::MOST_HITS.into())?),
-            C::Assault => kind.assault = modifier()?,
-            C::Shooting => kind.shooting = modifier()?,
-            C::Save => kind.save = modifier()?,
-            C::Move => kind.movement = if is_none { 0 } else { number(text, 0, 25)? },
-            C::Range => kind.range = if is_none { 0 } else { number(text, 0, 50)? },
-            C::Fire => kind.fire = modifier()?,
-            C::CloseCombat => kind.close_combat = modifier()?,
-            C::Charge => kind.charge = modifier()?,
-            C::Weapon => kind.weapon = (!is_none).then(|| Weapon::read(text)).transpose()?,
-            C::Pace => kind.pace = (!is_none).then(|| Pace::read(text)).transpose()?,
-            C::Figure => kind.figure = number(text, 1, 99)?,
-            C::CountsAs => kind.arm = Arm::read(text)?,
+            Self::Type => kind.name = TroopType::plain(text, kind.arm).name,
+            Self::Strength => kind.strength = Strength::points(number(text, 1, Strength::MOST.into())?),
+            Self::Rating => kind.strength = read_rating(text)?,
+            Self::Hits => kind.strength = Strength::points(number(text, 1, TroopType::MOST_HITS.into())?),
+            Self::Assault => kind.assault = modifier()?,
+            Self::Shooting => kind.shooting = modifier()?,
+            Self::Save => kind.save = modifier()?,
+            Self::Move => kind.movement = number_or_none(0, 25)?,
+            Self::Range => kind.range = number_or_none(0, 50)?,
+            Self::Fire => kind.fire = modifier()?,
+            Self::CloseCombat => kind.close_combat = modifier()?,
+            Self::Charge => kind.charge = modifier()?,
+            Self::Weapon => kind.weapon = if is_none { None } else { Some(Weapon::read(text)?) },
+            Self::Pace => kind.pace = if is_none { None } else { Some(Pace::read(text)?) },
+            Self::Figure => kind.figure = number(text, 1, 99)?,
+            Self::CountsAs => kind.arm = Arm::read(text)?,
         }
         Ok(())
+    }
+}
+
+fn read_rating(text: &str) -> Result<Strength, String> {
+    match Strength::parse(text) {
+        Some(rating) if (1..=Strength::MOST).contains(&rating.total()) => Ok(rating),
+        _ => Err(format!(
+            "\"{text}\" is not a rating. Give 1 to 999 in all, as one number or as pikes and sleeves (23+12+12)."
+        )),
     }
 }
 
@@ -178,26 +192,18 @@ pub fn read_troops(table: Option<&Table<TroopsColumn>>, combat: Combat, problems
     let mut seen = Vec::<(String, Location)>::new();
     let Some(table) = table else { return troops };
     for row in table.rows() {
-        let Some(mut kind) = model(&row, &standard, combat, problems) else { continue };
-        for &column in &C::under(combat)[1..] {
-            row.read(column.source(table), problems, |text| match text.to_lowercase().split_once("if") {
-                // The rules' own table writes a charge as "+1 if it moved into contact".
-                Some((bonus, when)) if column == C::CloseCombat && when.contains("moved") => {
-                    kind.close_combat = 0;
-                    C::Charge.set(&mut kind, bonus)
-                }
-                _ => column.set(&mut kind, text),
-            });
+        let Some(mut kind) = starting_type(&row, &standard, combat, problems) else { continue };
+        for &column in &TroopsColumn::under(combat)[1..] {
+            row.read(column.source(table), problems, |text| set_as_typed(column, &mut kind, text));
         }
-        let place = row.place(C::Type);
+
+        let place = row.place(TroopsColumn::Type);
         let name = kind.name.clone();
-        if let Some((_, first)) = seen.iter().find(|(other, _)| crate::words::same(other, &name)) {
+        if let Some((_, first)) = seen.iter().find(|(other, _)| same(other, &name)) {
             problems.error(&place, format!("The type {name} is listed already, at {first}. Delete one of the rows."));
         } else if kind.arm == Arm::General {
-            problems.error(
-                &place,
-                "Generals neither fight nor take hits, so they cannot be a troop type. Delete this row.",
-            );
+            let message = "Generals neither fight nor take hits, so they cannot be a troop type. Delete this row.";
+            problems.error(&place, message);
         } else if !troops.put(kind) {
             problems.error(&place, "The limit is 250 troop types. Delete the rows from here down.");
             break;
@@ -207,65 +213,91 @@ pub fn read_troops(table: Option<&Table<TroopsColumn>>, combat: Combat, problems
     troops
 }
 
+/// As [`TroopsColumn::set`]. The rules' own table writes a charge under Close combat, as "+1 if it moved into contact".
+fn set_as_typed(column: TroopsColumn, kind: &mut TroopType, text: &str) -> Result<(), String> {
+    match text.to_lowercase().split_once("if") {
+        Some((bonus, when)) if column == TroopsColumn::CloseCombat && when.contains("moved") => {
+            kind.close_combat = 0;
+            TroopsColumn::Charge.set(kind, bonus)
+        }
+        _ => column.set(kind, text),
+    }
+}
+
 impl Table<TroopsColumn> {
     /// Warns of each unusual value that the combat system does not read, for the types that are `in_use`.
     pub fn warn_of_unread(&self, rules: &Ruleset, in_use: impl Fn(TypeId) -> bool, problems: &mut Problems) {
         let combat = rules.settings.combat;
-        let read: Vec<C> = C::under(combat).iter().map(|column| column.source(self)).collect();
+        let read: Vec<TroopsColumn> = TroopsColumn::under(combat).iter().map(|column| column.source(self)).collect();
         for row in self.rows() {
-            let Some(id) = rules.troops.find(&row.text(C::Type)).filter(|id| in_use(*id)) else { continue };
+            let Some(id) = rules.troops.find(&row.text(TroopsColumn::Type)).filter(|id| in_use(*id)) else { continue };
             let kind = &rules.troops[id];
-            for &column in C::ALL.iter().filter(|column| !read.contains(column) && !row.text(**column).is_empty()) {
-                let is_usual = |usual: &TroopType| {
-                    let mut typed = usual.clone();
-                    column.set(&mut typed, &row.text(column)).is_ok() && typed == *usual
-                };
-                let readers = Combat::ALL.iter().filter(|other| C::under(**other).contains(&column));
-                let mut usual =
-                    readers.filter_map(|it| model(&row, &it.standard_troops(), *it, &mut Problems::default()));
+            for &column in TroopsColumn::ALL {
+                if read.contains(&column) || row.text(column).is_empty() || is_usual(&row, column, kind) {
+                    continue;
+                }
                 let fix = match column.counterpart(combat) {
-                    _ if is_usual(kind) || usual.any(|usual| is_usual(&usual)) => continue,
                     Ok(other) if !row.text(other.source(self)).is_empty() => continue,
                     Ok(other) => format!("Use a column headed {other}."),
                     Err(why) => why.to_owned(),
                 };
-                problems.warn(
-                    row.place(column),
-                    format!("Under {combat} combat, {column} does nothing for {}. {fix}", kind.name),
-                );
+                let message = format!("Under {combat} combat, {column} does nothing for {}. {fix}", kind.name);
+                problems.warn(row.place(column), message);
             }
+
             let can_shoot = matches!(kind.arm, Arm::Artillery | Arm::LightInfantry);
             if combat == Combat::Viktory && kind.shooting != 0 && !can_shoot {
                 let fix = "Have it count as light infantry or artillery, or use Assault.";
-                problems.warn(
-                    row.place(C::Shooting),
-                    format!("As {}, {} never shoots, so Shooting does nothing. {fix}", kind.arm, kind.name),
-                );
+                let message = format!("As {}, {} never shoots, so Shooting does nothing. {fix}", kind.arm, kind.name);
+                problems.warn(row.place(TroopsColumn::Shooting), message);
             }
         }
     }
 }
 
+/// Whether a cell says only what its type has anyway, now or under some combat system that reads the column.
+fn is_usual(row: &Row<TroopsColumn>, column: TroopsColumn, kind: &TroopType) -> bool {
+    let text = row.text(column);
+    let changes_nothing = |usual: &TroopType| {
+        let mut typed = usual.clone();
+        column.set(&mut typed, &text).is_ok() && typed == *usual
+    };
+    if changes_nothing(kind) {
+        return true;
+    }
+    Combat::ALL.iter().filter(|combat| TroopsColumn::under(**combat).contains(&column)).any(|&combat| {
+        let usual = starting_type(row, &combat.standard_troops(), combat, &mut Problems::default());
+        usual.is_some_and(|usual| changes_nothing(&usual))
+    })
+}
+
 /// The type that a row starts from: the one that it names, or else one of the arm that it counts as.
-fn model(row: &Row<C>, standard: &Troops, combat: Combat, problems: &mut Problems) -> Option<TroopType> {
-    let word = row.need(C::Type, "the name of the troop type", problems, name)?;
+fn starting_type(
+    row: &Row<TroopsColumn>,
+    standard: &Troops,
+    combat: Combat,
+    problems: &mut Problems,
+) -> Option<TroopType> {
+    let word = row.need(TroopsColumn::Type, "the name of the troop type", problems, name)?;
     let abbreviated = || standard.named(Arm::from_word(&word)?.word());
     if let Some(known) = standard.named(&word).or_else(abbreviated) {
         return Some(standard[known].clone());
     }
-    let arm = Arm::from_word(&row.text(C::CountsAs)).or(Arm::from_word(&word));
-    let like = standard.find(&word).or_else(|| standard.of_arm(arm?));
-    let like = like.or_else(|| standard.find(word.rsplit(' ').next()?));
-    if like.is_none() && combat == Combat::Viktory && row.text(C::CountsAs).is_empty() {
+
+    let arm = Arm::from_word(&row.text(TroopsColumn::CountsAs)).or(Arm::from_word(&word));
+    let by_arm = || standard.of_arm(arm?);
+    let by_last_word = || standard.find(word.rsplit(' ').next()?);
+    let like = standard.find(&word).or_else(by_arm).or_else(by_last_word);
+    if like.is_none() && combat == Combat::Viktory && row.text(TroopsColumn::CountsAs).is_empty() {
         let fix = "Give infantry, militia, light infantry, cavalry or artillery in a column headed Counts as.";
-        problems.error(
-            row.place(C::CountsAs),
-            format!("Under viktory combat, {word} must fight as one of the five arms. {fix}"),
-        );
+        let message = format!("Under viktory combat, {word} must fight as one of the five arms. {fix}");
+        problems.error(row.place(TroopsColumn::CountsAs), message);
     }
-    let mut kind = standard[like.or(standard.of_arm(Arm::Infantry))?].clone();
+
+    let like = like.or(standard.of_arm(Arm::Infantry))?;
+    let mut kind = standard[like].clone();
     kind.arm = arm.unwrap_or(kind.arm);
-    C::Type.set(&mut kind, &word).ok()?;
+    TroopsColumn::Type.set(&mut kind, &word).ok()?;
     Some(kind)
 }
 
@@ -273,11 +305,17 @@ fn model(row: &Row<C>, standard: &Troops, combat: Combat, problems: &mut Problem
 /// nothing to show unless they are changed.
 pub fn troops_sheet(rules: &Ruleset) -> NewSheet {
     let combat = rules.settings.combat;
-    let plain = Combat::Viktory.standard_troops();
-    let mut sheet = blank_with(C::under(combat), DropDownWords::of(rules, &[]));
+    let columns = TroopsColumn::under(combat);
+    let mut sheet = blank_with(columns, DropDownWords::of(rules, &[]));
     let credit = if combat == Combat::Rating { ", but for the ratings of foot and horse" } else { "" };
-    sheet.rows[0] = vec![NewCell::new(format!("{} The figures are ours{credit}.", C::HELP), Style::Note)];
-    let listed = rules.troops.iter().filter(|kind| combat != Combat::Viktory || plain.iter().all(|arm| arm != *kind));
-    sheet.rows.extend(listed.map(|kind| C::under(combat).iter().map(|column| typed(column.get(kind))).collect()));
+    sheet.rows[0] = vec![NewCell::new(format!("{} The figures are ours{credit}.", TroopsColumn::HELP), Style::Note)];
+
+    let five_arms = Combat::Viktory.standard_troops();
+    for kind in rules.troops.iter() {
+        let is_plain_arm = combat == Combat::Viktory && five_arms.iter().any(|arm| arm == kind);
+        if !is_plain_arm {
+            sheet.rows.push(columns.iter().map(|column| typed(column.get(kind))).collect());
+        }
+    }
     sheet
 }

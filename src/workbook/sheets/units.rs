@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::table::name;
 use super::{Column, DropDownWords, Row, Table, WrittenColumn, blank, owned, typed};
 use crate::engine::battle::{
     Arm, Arrival, Condition, EntryPoint, Health, MOST_UNITS, Quality, Setup, Troops, TypeId, UnitPlace,
 };
 use crate::engine::rules::{Combat, Ruleset};
-use crate::problem::{Location, Problem, Problems};
+use crate::problem::{Location, Problems};
 use crate::sorting::ColdSort;
 use crate::words::{Worded, fold, suggestion, worded};
 use crate::xlsx::NewSheet;
@@ -31,10 +30,10 @@ impl Column for UnitsColumn {
     const NEEDED: &'static [&'static [Self]] =
         &[&[Self::Name, Self::Side], &[Self::Side, Self::Type], &[Self::Name, Self::Type]];
 
-    fn choices(self, lists: DropDownWords) -> Vec<String> {
+    fn choices(self, words: DropDownWords) -> Vec<String> {
         match self {
-            Self::Side => lists.nations.to_vec(),
-            Self::Type => owned(lists.troops.names()),
+            Self::Side => words.nations.to_vec(),
+            Self::Type => owned(words.troops.names()),
             Self::Quality => owned(Quality::words()),
             Self::Enters => owned(["random"]),
             Self::Name | Self::Strength | Self::Arrives => Vec::new(),
@@ -74,47 +73,41 @@ pub struct UnitRow {
 }
 
 pub fn read_units(table: &Table<UnitsColumn>, troops: &Troops, problems: &mut Problems) -> Vec<UnitRow> {
-    use UnitsColumn as C;
     let mut units = Vec::new();
     let mut seen = HashMap::new();
     for (count, row) in table.rows().enumerate() {
-        let name = row.read(C::Name, problems, name);
-        let place = row.place(if name.is_some() { C::Name } else { C::Type });
+        let name = row.read(UnitsColumn::Name, problems, super::name);
+        let place = row.place(if name.is_some() { UnitsColumn::Name } else { UnitsColumn::Type });
         if count == 2 * MOST_UNITS {
             problems.error(place, "This sheet lists far more than the limit of 1,000 units. Take some off.");
             break;
         }
-        let nation = row.read(C::Side, problems, super::table::name).map(|nation| (nation, row.place(C::Side)));
-        let kind = row.need(C::Type, "a troop type, such as infantry", problems, |text| {
-            troops
-                .find(text)
-                .ok_or_else(|| format!("\"{text}\" is not a troop type.{}", suggestion(text, troops.names())))
-        });
+        let nation =
+            row.read(UnitsColumn::Side, problems, super::name).map(|nation| (nation, row.place(UnitsColumn::Side)));
+        let kind =
+            row.need(UnitsColumn::Type, "a troop type, such as infantry", problems, |text| read_type(text, troops));
         let condition = Condition {
-            quality: row.read(C::Quality, problems, Quality::read).unwrap_or_default(),
-            health: row.read(C::Strength, problems, strength),
+            quality: row.read(UnitsColumn::Quality, problems, Quality::read).unwrap_or_default(),
+            health: row.read(UnitsColumn::Strength, problems, read_strength),
             ..Condition::default()
         };
-        let arrival = row.read(C::Arrives, problems, |text| {
-            Arrival::parse(text).ok_or_else(|| {
-                format!("\"{text}\" is neither a turn, such as 3, nor a roll, such as 5+ or 5+ from turn 3.")
-            })
-        });
-        let entry = row.read(C::Enters, problems, |text| {
-            EntryPoint::parse(text)
-                .ok_or_else(|| format!("\"{text}\" is neither a square, such as b1, nor \"random\"."))
-        });
+        let arrival = row.read(UnitsColumn::Arrives, problems, read_arrival);
+        let entry = row.read(UnitsColumn::Enters, problems, read_entry);
+
         if arrival.is_some() && nation.is_none() {
-            problems.error(row.place(C::Side), "This unit is still to come, but has no Side. Say whose it is.");
+            problems
+                .error(row.place(UnitsColumn::Side), "This unit is still to come, but has no Side. Say whose it is.");
         }
-        if name.is_none() && row.text(C::Arrives).is_empty() && kind.is_some() {
+        if let Some(name) = &name {
+            let key = (name_key(name), nation.as_ref().map(|(nation, _)| fold(nation)));
+            if let Some(first) = seen.insert(key, place.clone()) {
+                problems.error(&place, format!("This name is listed already, at {first}. Give each unit its own."));
+                continue;
+            }
+        } else if kind.is_some() && row.text(UnitsColumn::Arrives).is_empty() {
             problems.warn(&place, "This row has neither a Name nor Arrives, so it has no effect. Give it one of them.");
         }
-        let key = name.as_deref().map(|name| (name_key(name), nation.as_ref().map(|(nation, _)| fold(nation))));
-        if let Some(first) = key.and_then(|key| seen.insert(key, place.clone())) {
-            problems.error(&place, format!("This name is listed already, at {first}. Give each unit its own."));
-            continue;
-        }
+
         // A stand-in for a wrong type keeps the name known, so that the board does not report it as well.
         let kind = kind.or(troops.of_arm(Arm::Infantry)).unwrap_or(Troops::GENERAL);
         let coming = arrival.map(|arrival| UnitPlace::Coming(arrival, entry.unwrap_or(EntryPoint::Random)));
@@ -123,76 +116,100 @@ pub fn read_units(table: &Table<UnitsColumn>, troops: &Troops, problems: &mut Pr
     units
 }
 
-/// Warns of the first value in each column that the rules in force do not read.
-pub fn warn_of_unread(table: &Table<UnitsColumn>, rules: &Ruleset, problems: &mut Problems) {
-    use UnitsColumn as C;
-    let settings = &rules.settings;
-    let combat = rules.settings.combat;
-    let troops = || {
-        table
-            .rows()
-            .filter_map(|row| Some((row, rules.troops.find(&row.text(C::Type)).filter(|it| *it != Troops::GENERAL)?)))
-    };
-    let has_strength = |row: &Row<C>| Health::parse(&row.text(C::Strength)).is_some_and(|it| it.full > 1);
-    if let Some((row, _)) = troops().find(|(row, kind)| has_strength(row) && !rules.takes_damage(*kind)) {
-        let fix = "To make a unit tougher, give it a type of its own on the Troops sheet, with Hits.";
-        problems.warn(
-            row.place(C::Strength),
-            format!("Under {combat} combat one hit removes this type, so Strength does nothing. {fix}"),
-        );
-    }
-    let unread = |row: Row<C>| {
-        let quality = Quality::from_word(&row.text(C::Quality))?;
-        let fix = match (combat, quality) {
-            (Combat::Viktory, Quality::Elite) if (settings.elite_assault, settings.elite_save) == (0, 0) => {
-                "Set elite_assault or elite_save on Rules."
-            }
-            (Combat::Viktory, Quality::Raw) if (settings.raw_assault, settings.raw_save) == (0, 0) => {
-                "Set raw_assault or raw_save on Rules."
-            }
-            (Combat::Rating, Quality::Raw) if row.text(C::Strength).is_empty() => {
-                "To weaken a unit, give it a lower rating under Strength."
-            }
-            _ => return None,
-        };
-        Some(Problem::at(
-            row.place(C::Quality),
-            format!("Under these rules {quality} troops fight as trained ones do. {fix}"),
-        ))
-    };
-    problems.warnings.extend(troops().find_map(|(row, _)| unread(row)));
+fn read_type(text: &str, troops: &Troops) -> Result<TypeId, String> {
+    troops.find(text).ok_or_else(|| format!("\"{text}\" is not a troop type.{}", suggestion(text, troops.names())))
 }
 
-/// The form in which the names of units are compared.
-pub fn name_key(name: &str) -> String {
-    Some(fold(name)).filter(|key| !key.is_empty()).unwrap_or_else(|| name.to_owned())
-}
-
-fn strength(text: &str) -> Result<Health, String> {
+fn read_strength(text: &str) -> Result<Health, String> {
     match Health::parse(text) {
-        Some(health) if health.left.total() > 0 && health.left.total() <= health.full => Ok(health),
+        Some(health) if (1..=health.full).contains(&health.left.total()) => Ok(health),
         _ => Err(format!(
             "\"{text}\" is not a strength. Give 1 to 999, what is left of it (2/4), or pikes and sleeves (23+12+12)."
         )),
     }
 }
 
+fn read_arrival(text: &str) -> Result<Arrival, String> {
+    Arrival::parse(text)
+        .ok_or_else(|| format!("\"{text}\" is neither a turn, such as 3, nor a roll, such as 5+ or 5+ from turn 3."))
+}
+
+fn read_entry(text: &str) -> Result<EntryPoint, String> {
+    EntryPoint::parse(text).ok_or_else(|| format!("\"{text}\" is neither a square, such as b1, nor \"random\"."))
+}
+
+/// Warns of the first value in each column that the rules in force do not read.
+pub fn warn_of_unread(table: &Table<UnitsColumn>, rules: &Ruleset, problems: &mut Problems) {
+    let mut fighters = Vec::new();
+    for row in table.rows() {
+        if let Some(kind) = rules.troops.find(&row.text(UnitsColumn::Type))
+            && kind != Troops::GENERAL
+        {
+            fighters.push((row, kind));
+        }
+    }
+
+    let has_strength =
+        |row: &Row<UnitsColumn>| Health::parse(&row.text(UnitsColumn::Strength)).is_some_and(|health| health.full > 1);
+    if let Some((row, _)) = fighters.iter().find(|(row, kind)| has_strength(row) && !rules.takes_damage(*kind)) {
+        let combat = rules.settings.combat;
+        let fix = "To make a unit tougher, give it a type of its own on the Troops sheet, with Hits.";
+        let message = format!("Under {combat} combat one hit removes this type, so Strength does nothing. {fix}");
+        problems.warn(row.place(UnitsColumn::Strength), message);
+    }
+
+    for (row, _) in &fighters {
+        let Some(quality) = Quality::from_word(&row.text(UnitsColumn::Quality)) else { continue };
+        if let Some(fix) = fix_for_idle_quality(row, quality, rules) {
+            let message = format!("Under these rules {quality} troops fight as trained ones do. {fix}");
+            problems.warn(row.place(UnitsColumn::Quality), message);
+            break;
+        }
+    }
+}
+
+/// What to do, if the rules make nothing of the row's quality.
+fn fix_for_idle_quality(row: &Row<UnitsColumn>, quality: Quality, rules: &Ruleset) -> Option<&'static str> {
+    let settings = &rules.settings;
+    match (settings.combat, quality) {
+        (Combat::Viktory, Quality::Elite) if settings.elite_assault == 0 && settings.elite_save == 0 => {
+            Some("Set elite_assault or elite_save on Rules.")
+        }
+        (Combat::Viktory, Quality::Raw) if settings.raw_assault == 0 && settings.raw_save == 0 => {
+            Some("Set raw_assault or raw_save on Rules.")
+        }
+        (Combat::Rating, Quality::Raw) if row.text(UnitsColumn::Strength).is_empty() => {
+            Some("To weaken a unit, give it a lower rating under Strength.")
+        }
+        _ => None,
+    }
+}
+
+/// The form in which the names of units are compared.
+pub fn name_key(name: &str) -> String {
+    let key = fold(name);
+    if key.is_empty() { name.to_owned() } else { key }
+}
+
 /// The sheet for a battle's named units and those still to come, in the order of their `listed`.
 pub fn units_sheet(setup: &Setup, rules: &Ruleset) -> NewSheet {
-    let names = setup.sides.0.iter().map(|side| &side.name).chain(setup.allies.iter().map(|ally| &ally.name));
-    let mut sheet = blank::<UnitsColumn>(DropDownWords::of(rules, &names.cloned().collect::<Vec<_>>()));
+    let mut nations: Vec<String> = setup.sides.0.iter().map(|side| side.name.clone()).collect();
+    nations.extend(setup.allies.iter().map(|ally| ally.name.clone()));
+    let mut sheet = blank::<UnitsColumn>(DropDownWords::of(rules, &nations));
+
     let mut units: Vec<_> = setup.units.iter().filter(|unit| !unit.place.is_lost()).collect();
+    units.retain(|unit| unit.name.is_some() || unit.place.square().is_none());
     units.cold_sort_by_key(|unit| unit.listed);
-    for unit in units.into_iter().filter(|unit| unit.name.is_some() || unit.place.square().is_none()) {
+    for unit in units {
         let Condition { quality, health, .. } = unit.condition;
-        let health = health.map(|it| if it.damage() == 0 { it.left.to_string() } else { it.to_string() });
-        let mut row = vec![
-            unit.name.clone().into(),
-            (&unit.nation).into(),
-            (&unit.kind).into(),
-            (quality != Quality::default()).then(|| quality.word()).into(),
-            typed(health.unwrap_or_default()),
-        ];
+        let quality = if quality == Quality::default() { "" } else { quality.word() };
+        let strength = match health {
+            Some(health) if health.damage() == 0 => health.left.to_string(),
+            Some(health) => health.to_string(),
+            None => String::new(),
+        };
+        let mut row =
+            vec![unit.name.clone().into(), (&unit.nation).into(), (&unit.kind).into(), quality.into(), typed(strength)];
         if let UnitPlace::Coming(arrival, entry) = unit.place {
             row.extend([typed(arrival.to_string()), entry.to_string().into()]);
         }

@@ -52,34 +52,39 @@ pub struct Replayed {
 }
 
 /// Fails only if the workbook records no battle, or a later release's.
-pub fn audit(survey: WorkbookReading) -> Result<Audit, Error> {
+pub fn audit(reading: WorkbookReading) -> Result<Audit, Error> {
     let mut audit = Audit::default();
-    let stored = match record::find(&survey.book).map(|sheet| record::read(&survey.book, sheet)) {
+    let stored = match record::find(&reading.book).map(|sheet| record::read(&reading.book, sheet)) {
         Some(Ok(stored)) if !stored.record.runs.is_empty() => stored,
-        Some(Err(why)) if why.is_newer => return Err(survey.error(vec![Problem { fixes: Vec::new(), ..why.problem }])),
+        Some(Err(why)) if why.is_newer => {
+            return Err(reading.error(vec![Problem { fixes: Vec::new(), ..why.problem }]));
+        }
         Some(Err(why)) => {
             return Ok(Audit { differences: vec![why.problem], unchecked: vec![UNREPLAYED.into()], ..audit });
         }
         _ => {
             let none = "There is no battle to verify: no Record sheet here holds one.";
-            return Err(Error::new(format!("{none} Verify a workbook that Boardless has saved.")).in_file(&survey.name));
+            let message = format!("{none} Verify a workbook that Boardless has saved.");
+            return Err(Error::new(message).in_file(&reading.name));
         }
     };
-    let (Some(chronicle), Some(last)) = (replay::record(&stored, &mut audit.differences), stored.record.runs.last())
-    else {
+    let chronicle = replay::record(&stored, &mut audit.differences);
+    let (Some(chronicle), Some(last)) = (chronicle, stored.record.runs.last()) else {
         audit.unchecked.push(UNREPLAYED.to_owned());
         return Ok(audit);
     };
-    audit.differences.extend(terms::differences(&survey, last));
+
+    audit.differences.extend(terms::differences(&reading, last));
     let log = export::log("", &chronicle);
     let sentences = Sentences::new(&chronicle, stored.record.wording == record::wording(&log, &chronicle));
-    rows::check::<LogColumn>(&survey.book, &log, &sentences, &mut audit);
-    rows::check::<CasualtyColumn>(&survey.book, &export::casualties("", &chronicle), &sentences, &mut audit);
-    result::check(&survey, &chronicle, last.seed, &sentences, &mut audit);
+    rows::check::<LogColumn>(&reading.book, &log, &sentences, &mut audit);
+    rows::check::<CasualtyColumn>(&reading.book, &export::casualties("", &chronicle), &sentences, &mut audit);
+    result::check(&reading, &chronicle, last.seed, &sentences, &mut audit);
+
     for stage in chronicle.stages() {
-        audit.edits.extend(told(stage, stage.edits.clone(), true));
+        audit.edits.extend(hand_edits(stage, stage.edits.clone(), true));
     }
-    match edits_since(survey, last) {
+    match edits_since(reading, last) {
         Ok(edits) => audit.edits.extend(edits),
         Err(_) if !audit.differences.is_empty() => {
             audit.unchecked.push("The board, which cannot be held against this battle as things stand.".to_owned());
@@ -93,7 +98,7 @@ pub fn audit(survey: WorkbookReading) -> Result<Audit, Error> {
 const UNREPLAYED: &str = "The other sheets, because the Record cannot be replayed to its end.";
 
 /// Edits in the words of the Log. The stage's opening names their units.
-fn told(stage: &PlayedRun, edits: Vec<EditRecord>, logged: bool) -> Vec<HandEdit> {
+fn hand_edits(stage: &PlayedRun, edits: Vec<EditRecord>, logged: bool) -> Vec<HandEdit> {
     let scenario = stage.scenario.clone();
     let opening = stage.opening.clone();
     let latest = PlayedRun { scenario, opening, edits, verdict: Vec::new(), turns: Vec::new() };
@@ -102,16 +107,17 @@ fn told(stage: &PlayedRun, edits: Vec<EditRecord>, logged: bool) -> Vec<HandEdit
 }
 
 /// What the next run would log, but for new rules and a new seed, which are differences until it has.
-fn edits_since(survey: WorkbookReading, last: &RecordedRun) -> Result<Vec<HandEdit>, Error> {
-    let rules = survey.rules.clone();
+fn edits_since(reading: WorkbookReading, last: &RecordedRun) -> Result<Vec<HandEdit>, Error> {
+    let rules = reading.rules.clone();
     let battle =
-        WorkbookBattle::from_survey(survey, &BattleOptions::default()).map_err(|survey| survey.refusal(false))?;
-    let terms = changes::rule_changes(&last.rules, &rules).into_iter().map(changes::by_hand);
-    let terms: Vec<EditRecord> = terms.chain(changes::new_seed(last.seed, battle.seed())).collect();
-    let edits = battle.new_edits().iter().filter(|edit| !terms.contains(edit)).cloned().collect();
+        WorkbookBattle::from_survey(reading, &BattleOptions::default()).map_err(|reading| reading.refusal(false))?;
+    let rule_changes = changes::rule_changes(&last.rules, &rules);
+    let mut new_terms: Vec<EditRecord> = rule_changes.into_iter().map(changes::by_hand).collect();
+    new_terms.extend(changes::new_seed(last.seed, battle.seed()));
+    let edits = battle.new_edits().iter().filter(|edit| !new_terms.contains(edit)).cloned().collect();
     // A finished battle's own position knows nothing of units that were added afterwards.
     let standing = PlayedRun::replay(&RecordedRun::new(last.seed, rules, battle.standing().clone())).ok();
-    Ok(told(standing.as_ref().unwrap_or(&battle.chronicle().latest), edits, false))
+    Ok(hand_edits(standing.as_ref().unwrap_or(&battle.chronicle().latest), edits, false))
 }
 
 fn count(stored: &StoredRecord, chronicle: Chronicle, last: &RecordedRun) -> Replayed {
@@ -125,7 +131,9 @@ fn count(stored: &StoredRecord, chronicle: Chronicle, last: &RecordedRun) -> Rep
             replayed.dice += turn.dice.len();
             replayed.choices += turn.choices.len();
             replayed.own_dice += own;
-            replayed.own_turns.extend((own > 0).then_some(number));
+            if own > 0 {
+                replayed.own_turns.insert(number);
+            }
         }
     }
     replayed

@@ -43,61 +43,88 @@ fn replay(stored: &StoredRecord, found: &mut Vec<Problem>) -> Option<Chronicle> 
             }
         };
         let gap = match stages.last() {
-            Some(before) => gap((&runs[index - 1], before), (run, &stage)),
-            None => (run.opening.progress.turn > 0).then(|| "The runs before it are missing.".to_owned()),
+            Some(before) => gap(&runs[index - 1], before, run, &stage),
+            None if run.opening.progress.turn > 0 => Some("The runs before it are missing.".to_owned()),
+            None => None,
         };
-        let unlike = "This run's opening does not follow from the end of the last and the edits that are logged.";
-        found.extend(gap.map(|why| Problem::at(&places.run, format!("{unlike} {why}"))));
+        if let Some(why) = gap {
+            let unlike = "This run's opening does not follow from the end of the last and the edits that are logged.";
+            found.push(Problem::at(&places.run, format!("{unlike} {why}")));
+        }
         stages.push(stage);
     }
+
     let latest = stages.pop()?;
-    if let Some((end, due)) = stored.record.end.as_ref().map(|end| (end, latest.setup())).filter(|(a, b)| *a != b) {
-        let message = format!("The recorded turns do not lead to this position. {}", mismatch(end, &due));
-        found.push(Problem { place: stored.end_place.clone(), ..Problem::general(message) });
+    if let Some(end) = &stored.record.end {
+        let due = latest.setup();
+        if *end != due {
+            let message = format!("The recorded turns do not lead to this position. {}", mismatch(end, &due));
+            found.push(Problem { place: stored.end_place.clone(), ..Problem::general(message) });
+        }
     }
     Some(Chronicle { earlier: stages, latest })
 }
 
-/// What changed between two runs that the edits of the second do not account for.
-fn gap((last, before): (&RecordedRun, &PlayedRun), (run, stage): (&RecordedRun, &PlayedRun)) -> Option<String> {
-    let end = before.setup();
+/// What changed between two runs that the edits of the second do not account for. Each is given as it was recorded and
+/// as it was replayed.
+fn gap(last_run: &RecordedRun, last_stage: &PlayedRun, run: &RecordedRun, stage: &PlayedRun) -> Option<String> {
+    let end = last_stage.setup();
     let opening = &run.opening;
-    let then = &end.progress;
-    let now = &opening.progress;
-    let is_kept = |(index, was): (usize, &UnitSetup)| {
-        opening.units.get(index).is_some_and(|unit| !was.place.is_lost() || unit.place == was.place)
-    };
-    if !end.units.iter().enumerate().all(is_kept) {
+    if !keeps_units(&end, opening) {
         return Some("A unit has been left out, or a lost one brought back.".to_owned());
     }
+    if !keeps_progress(&end, opening, stage) {
+        let turn = end.progress.turn;
+        return Some(format!("It should go on from turn {turn}, with the same lulls, objectives and melees."));
+    }
+    let mut made: Vec<EditRecord> = changes::new_seed(last_run.seed, run.seed).into_iter().collect();
+    made.extend(changes::edits((last_stage, &end), (stage, opening)));
+    unmatched_edit(made, &run.edits, stage)
+}
+
+/// Whether every unit is still listed, and the lost are still lost.
+fn keeps_units(end: &Setup, opening: &Setup) -> bool {
+    let stays_lost = |(was, is): (&UnitSetup, &UnitSetup)| !was.place.is_lost() || is.place == was.place;
+    end.units.len() <= opening.units.len() && end.units.iter().zip(&opening.units).all(stays_lost)
+}
+
+fn keeps_progress(end: &Setup, opening: &Setup, stage: &PlayedRun) -> bool {
+    let then = &end.progress;
+    let now = &opening.progress;
     let is_held =
         |square, side| then.holders.get(&square) == Some(&side) || stage.opening.wing(square).has_troops_of(side);
-    let is_carried = (then.turn, then.lulls, then.leader, then.outcome)
-        == (now.turn, now.lulls, now.leader, now.outcome)
+    let is_same_moment =
+        then.turn == now.turn && then.lulls == now.lulls && then.leader == now.leader && then.outcome == now.outcome;
+    is_same_moment
         && now.holders.iter().all(|(square, side)| opening.grid.contains(*square) && is_held(*square, *side))
-        && now.melees.iter().all(|melee| then.melees.contains(melee));
-    if !is_carried {
-        return Some(format!("It should go on from turn {}, with the same lulls, objectives and melees.", then.turn));
-    }
-    let words =
-        |edit: &EditRecord| super::told(stage, vec![edit.clone()], true).pop().map(|it| it.text).unwrap_or_default();
-    let mut made = changes::edits((before, &end), (stage, opening));
-    made.splice(..0, changes::new_seed(last.seed, run.seed));
+        && now.melees.iter().all(|melee| then.melees.contains(melee))
+}
+
+/// Tells of the first edit that was made and not logged, or else of one that was logged and not made.
+fn unmatched_edit(mut made: Vec<EditRecord>, logged: &[EditRecord], stage: &PlayedRun) -> Option<String> {
     // A remark with few facts fits many, so it takes what the others leave.
     made.cold_sort_by_key(|edit| std::cmp::Reverse(facts_of(edit).len()));
-    let mut logged: Vec<&EditRecord> = run.edits.iter().collect();
+    let mut logged: Vec<&EditRecord> = logged.iter().collect();
     for edit in &made {
         let facts = facts_of(edit);
-        let is_remark = |edit: &EditRecord| matches!(edit, EditRecord::Remark(_));
-        let tells_it = |it: &&EditRecord| is_remark(edit) && is_remark(it) && facts_of(it).is_superset(&facts);
-        match logged.iter().position(|it| *it == edit).or_else(|| logged.iter().position(tells_it)) {
-            Some(index) => drop(logged.remove(index)),
-            None => return Some(format!("This is not logged: {}", words(edit))),
-        }
+        let tells_it = |other: &&EditRecord| is_remark(edit) && is_remark(other) && facts_of(other).is_superset(&facts);
+        let exact = logged.iter().position(|other| *other == edit);
+        let Some(index) = exact.or_else(|| logged.iter().position(tells_it)) else {
+            return Some(format!("This is not logged: {}", in_words(edit, stage)));
+        };
+        logged.remove(index);
     }
     // Remarks also quote replaced formulas, which no position shows.
-    let unmade = logged.into_iter().find(|edit| !matches!(edit, EditRecord::Remark(_)));
-    unmade.map(|edit| format!("This is logged, but was not done: {}", words(edit)))
+    let unmade = logged.into_iter().find(|edit| !is_remark(edit))?;
+    Some(format!("This is logged, but was not done: {}", in_words(unmade, stage)))
+}
+
+fn is_remark(edit: &EditRecord) -> bool {
+    matches!(edit, EditRecord::Remark(_))
+}
+
+fn in_words(edit: &EditRecord, stage: &PlayedRun) -> String {
+    super::hand_edits(stage, vec![edit.clone()], true).pop().map(|edit| edit.text).unwrap_or_default()
 }
 
 fn facts_of(edit: &EditRecord) -> BTreeSet<String> {
@@ -106,19 +133,18 @@ fn facts_of(edit: &EditRecord) -> BTreeSet<String> {
 
 /// The first way in which a recorded position is not the one that is due.
 fn mismatch(recorded: &Setup, due: &Setup) -> String {
-    if let Some((number, (_, unit))) = (1..).zip(recorded.units.iter().zip(&due.units)).find(|(_, (a, b))| a != b) {
+    if let Some(index) = recorded.units.iter().zip(&due.units).position(|(a, b)| a != b) {
+        let unit = &due.units[index];
         let place = match unit.place {
             UnitPlace::At(square) => format!("at {square}"),
             UnitPlace::Coming(..) => "still to come".to_owned(),
             UnitPlace::Lost(fate) => fate.to_string(),
         };
-        let condition = Some(unit.condition.to_string()).filter(|it| !it.is_empty()).map(|it| format!(" ({it})"));
-        return format!(
-            "Unit {number} should be {} {}{}, {place}.",
-            unit.nation,
-            unit.kind,
-            condition.unwrap_or_default()
-        );
+        let mut condition = unit.condition.to_string();
+        if !condition.is_empty() {
+            condition = format!(" ({condition})");
+        }
+        return format!("Unit {} should be {} {}{condition}, {place}.", index + 1, unit.nation, unit.kind);
     }
     let ending = match due.progress.outcome.map(|outcome| outcome.winner) {
         Some(Some(winner)) => format!("won by {}", due.sides[winner].name),

@@ -8,95 +8,171 @@ use crate::problem::{Location, Problem};
 use crate::sorting::ColdSort;
 use crate::words::{Worded, fold, listed};
 use crate::workbook::export;
-use crate::workbook::sheets::{Column, Table, WrittenColumn, plain_cell, plain_content};
-use crate::xlsx::{Book, CellRef, Content};
+use crate::workbook::sheets::{Table, WrittenColumn, plain_cell, plain_content};
+use crate::xlsx::{Book, CellRef};
 
 /// A row that is unlike a missing one in more cells than this is no altered copy of it.
 const MOST_ALTERED: usize = 4;
 /// An altered row is looked for among so many missing ones, which keeps a wholly wrong sheet quick.
 const MOST_SEARCHED: usize = 200;
+/// The column of the battle's title.
+const TITLE: usize = 0;
 
 /// `due` has the columns of `C::ALL`.
 pub fn check<C: WrittenColumn>(book: &Book, due: &export::DataTable, sentences: &Sentences, audit: &mut Audit) {
     let Some(table) = Table::<C>::written(book) else {
         let gone = "which is gone or has lost its headings. The next run makes it again from the Record.";
-        return audit.unchecked.push(format!("The {} sheet, {gone}", C::SHEET));
+        audit.unchecked.push(format!("The {} sheet, {gone}", C::SHEET));
+        return;
     };
-    let (columns, gone): (Vec<_>, Vec<_>) =
-        C::ALL.iter().copied().enumerate().partition(|(_, column)| table.col(*column).is_some());
-    if !gone.is_empty() {
-        let names = listed(gone.iter().map(|(_, column)| column.word()), "and");
-        audit.unchecked.push(format!("{names} on the {} sheet, which has no such column.", table.name));
-    }
-    let (numbers, found): (Vec<u32>, Vec<Vec<String>>) = table
-        .written_rows()
-        .map(|row| (row.number, columns.iter().map(|(_, column)| plain_cell(row.cell(*column))).collect::<Vec<_>>()))
-        .unzip();
-    // The first column is the battle's title. A player may change that, so its rows need only agree.
-    let title = commonest(found.iter().filter_map(|cells| cells.first())).cloned().unwrap_or_default();
-    let cell = |row: &[Content], index| {
-        if index == 0 { title.clone() } else { row.get(index).map(plain_content).unwrap_or_default() }
-    };
-    let due: Vec<Vec<String>> =
-        due.rows.iter().map(|row| columns.iter().map(|(index, _)| cell(row, *index)).collect()).collect();
-
-    let place = |row, column: C| Location::cells(&table.name, CellRef::new(row, table.col(column).unwrap_or(0)));
-    let prose = columns.iter().position(|(_, column)| is_prose(*column));
-    if let Some(at) = prose {
-        let ours: HashSet<&String> = due.iter().map(|cells| &cells[at]).collect();
-        let unlike = found.iter().position(|cells| !ours.contains(&cells[at]));
-        sentences.pass_over(unlike.map(|index| place(numbers[index], columns[at].1)), audit);
-    }
-    let [due_facts, found_facts] = [&due, &found].map(|rows| {
-        let mut rows = rows.clone();
-        prose.into_iter().for_each(|at| rows.iter_mut().for_each(|cells| cells[at] = sentences.gist(&cells[at])));
-        rows
-    });
-    let mut partners = pair(&due_facts, &found_facts);
-    let mut differences = Vec::new();
-    let mut missing: Vec<usize> = (0..due.len()).filter(|index| partners[*index].is_none()).collect();
-    let mut is_paired = vec![false; found.len()];
-    partners.iter().flatten().for_each(|index| is_paired[*index] = true);
-    for (index, cells) in found.iter().enumerate().filter(|(index, _)| !is_paired[*index]) {
-        let unlike = |other: usize| {
-            Vec::from_iter((0..cells.len()).filter(|at| due_facts[other][*at] != found_facts[index][*at]))
-        };
-        let near = missing.iter().take(MOST_SEARCHED).map(|other| unlike(*other)).enumerate();
-        let problem = match near.min_by_key(|(_, unlike)| unlike.len()).filter(|(_, it)| it.len() <= MOST_ALTERED) {
-            Some((nearest, unlike)) => {
-                let original = missing.remove(nearest);
-                let at = unlike.first().copied().unwrap_or(0);
-                partners[original] = Some(index);
-                Problem::at(place(numbers[index], columns[at].1), should_be(&cells[at], &due[original][at]))
-            }
-            None => Problem::at(
-                place(numbers[index], C::ALL[0]),
-                format!("The battle has no such row: {}.", summary(&columns, cells)),
-            ),
-        };
-        differences.push((numbers[index], problem));
-    }
-    let mut row = table.header_row + 1;
-    for (cells, partner) in due.iter().zip(partners) {
-        match partner {
-            Some(index) => row = numbers[index] + 1,
-            None => {
-                let message = format!("A row is missing here: {}.", summary(&columns, cells));
-                differences.push((row, Problem::at(place(row, C::ALL[0]), message)));
-            }
+    let mut columns = Vec::new();
+    let mut deleted = Vec::new();
+    for (index, &column) in C::ALL.iter().enumerate() {
+        match table.col(column) {
+            Some(col) => columns.push(CheckedColumn { index, heading: column.word(), col }),
+            None => deleted.push(column.word()),
         }
     }
-    differences.cold_sort_by_key(|(row, _)| *row);
-    audit.differences.extend(differences.into_iter().map(|(_, problem)| problem));
+    if !deleted.is_empty() {
+        let names = listed(deleted, "and");
+        audit.unchecked.push(format!("{names} on the {} sheet, which has no such column.", table.name));
+    }
+
+    let mut numbers = Vec::new();
+    let mut rows = Vec::new();
+    for row in table.written_rows() {
+        numbers.push(row.number);
+        rows.push(columns.iter().map(|column| plain_cell(row.cell(C::ALL[column.index]))).collect());
+    }
+    let title_col = table.col(C::ALL[TITLE]).unwrap_or_default();
+    let sheet = CheckedSheet { name: &table.name, header_row: table.header_row, title_col, columns, numbers, rows };
+    sheet.check(due, sentences, audit);
 }
 
-fn is_prose<C: Column>(column: C) -> bool {
-    column.word() == export::LogColumn::Text.word()
+/// One of our columns that the sheet still has.
+struct CheckedColumn {
+    /// Its place among all of ours.
+    index: usize,
+    heading: &'static str,
+    /// Where it stands.
+    col: u32,
+}
+
+impl CheckedColumn {
+    fn is_prose(&self) -> bool {
+        self.heading == export::LogColumn::Text.word()
+    }
+}
+
+/// What is found on a sheet.
+struct CheckedSheet<'t> {
+    name: &'t str,
+    header_row: u32,
+    /// Where a message about a whole row points.
+    title_col: u32,
+    columns: Vec<CheckedColumn>,
+    /// Where each of `rows` stands.
+    numbers: Vec<u32>,
+    /// Each has a text for each of `columns`.
+    rows: Vec<Vec<String>>,
+}
+
+impl CheckedSheet<'_> {
+    fn check(&self, due: &export::DataTable, sentences: &Sentences, audit: &mut Audit) {
+        let due = self.as_texts(due);
+        let prose = self.columns.iter().position(CheckedColumn::is_prose);
+        if let Some(prose) = prose {
+            let ours: HashSet<&String> = due.iter().map(|cells| &cells[prose]).collect();
+            let reworded = self.rows.iter().position(|cells| !ours.contains(&cells[prose]));
+            sentences.pass_over(reworded.map(|index| self.place(self.numbers[index], self.columns[prose].col)), audit);
+        }
+
+        let due_facts = with_gists(&due, prose, sentences);
+        let found_facts = with_gists(&self.rows, prose, sentences);
+        let mut partners = pair(&due_facts, &found_facts);
+        let mut missing: Vec<usize> = (0..due.len()).filter(|index| partners[*index].is_none()).collect();
+        let mut is_paired = vec![false; self.rows.len()];
+        for index in partners.iter().flatten() {
+            is_paired[*index] = true;
+        }
+
+        // Each with the number of its row.
+        let mut differences = Vec::new();
+        for index in (0..self.rows.len()).filter(|index| !is_paired[*index]) {
+            let cells = &self.rows[index];
+            let row = self.numbers[index];
+            let problem = if let Some(original) = take_original(&found_facts[index], &mut missing, &due_facts) {
+                partners[original] = Some(index);
+                let at = unlike_cells(&found_facts[index], &due_facts[original]).next().unwrap_or_default();
+                Problem::at(self.place(row, self.columns[at].col), should_be(&cells[at], &due[original][at]))
+            } else {
+                let message = format!("The battle has no such row: {}.", self.summary(cells));
+                Problem::at(self.place(row, self.title_col), message)
+            };
+            differences.push((row, problem));
+        }
+
+        let mut next_row = self.header_row + 1;
+        for (cells, partner) in due.iter().zip(partners) {
+            match partner {
+                Some(index) => next_row = self.numbers[index] + 1,
+                None => {
+                    let message = format!("A row is missing here: {}.", self.summary(cells));
+                    differences.push((next_row, Problem::at(self.place(next_row, self.title_col), message)));
+                }
+            }
+        }
+        differences.cold_sort_by_key(|(row, _)| *row);
+        audit.differences.extend(differences.into_iter().map(|(_, problem)| problem));
+    }
+
+    /// The rows that are due, in the form of those that were found.
+    fn as_texts(&self, due: &export::DataTable) -> Vec<Vec<String>> {
+        // A player may change the battle's title, so the rows need only agree on it.
+        let title = commonest(self.rows.iter().filter_map(|cells| cells.first())).cloned().unwrap_or_default();
+        let mut rows = Vec::with_capacity(due.rows.len());
+        for row in &due.rows {
+            let text = |column: &CheckedColumn| match column.index {
+                TITLE => title.clone(),
+                index => row.get(index).map(plain_content).unwrap_or_default(),
+            };
+            rows.push(self.columns.iter().map(text).collect());
+        }
+        rows
+    }
+
+    fn place(&self, row: u32, col: u32) -> Location {
+        Location::cells(self.name, CellRef::new(row, col))
+    }
+
+    /// `turn 3, phase assault, side Red`.
+    fn summary(&self, cells: &[String]) -> String {
+        let mut parts = Vec::new();
+        for (column, cell) in self.columns.iter().zip(cells) {
+            if column.index != TITLE && !column.is_prose() && !cell.is_empty() {
+                parts.push(format!("{} {cell}", fold(column.heading)));
+            }
+        }
+        parts.join(", ")
+    }
+}
+
+/// The rows, with only what is compared of the sentences in the column `prose`.
+fn with_gists(rows: &[Vec<String>], prose: Option<usize>, sentences: &Sentences) -> Vec<Vec<String>> {
+    let mut rows = rows.to_vec();
+    if let Some(prose) = prose {
+        for cells in &mut rows {
+            cells[prose] = sentences.gist(&cells[prose]);
+        }
+    }
+    rows
 }
 
 fn commonest<'t>(texts: impl Iterator<Item = &'t String>) -> Option<&'t String> {
     let mut counts = BTreeMap::<_, usize>::new();
-    texts.for_each(|text| *counts.entry(text).or_default() += 1);
+    for text in texts {
+        *counts.entry(text).or_default() += 1;
+    }
     counts.into_iter().max_by_key(|(_, count)| *count).map(|(text, _)| text)
 }
 
@@ -105,19 +181,27 @@ fn commonest<'t>(texts: impl Iterator<Item = &'t String>) -> Option<&'t String> 
 fn pair(due: &[Vec<String>], found: &[Vec<String>]) -> Vec<Option<usize>> {
     let head = due.iter().zip(found).take_while(|(a, b)| a == b).count();
     let tail = due[head..].iter().rev().zip(found[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let tail_start = found.len() - tail;
     let mut waiting: HashMap<&[String], VecDeque<usize>> = HashMap::new();
-    for (index, cells) in found.iter().enumerate().take(found.len() - tail).skip(head) {
+    for (index, cells) in (head..).zip(&found[head..tail_start]) {
         waiting.entry(cells).or_default().push_back(index);
     }
-    let middle = due[head..due.len() - tail].iter().map(|cells| waiting.get_mut(&cells[..])?.pop_front());
-    (0..head).map(Some).chain(middle).chain((found.len() - tail..found.len()).map(Some)).collect()
+
+    let mut partners: Vec<Option<usize>> = (0..head).map(Some).collect();
+    for cells in &due[head..due.len() - tail] {
+        partners.push(waiting.get_mut(cells.as_slice()).and_then(VecDeque::pop_front));
+    }
+    partners.extend((tail_start..found.len()).map(Some));
+    partners
 }
 
-/// `turn 3, phase assault, side Red`.
-fn summary<C: Column>(columns: &[(usize, C)], cells: &[String]) -> String {
-    let filled = columns
-        .iter()
-        .zip(cells)
-        .filter(|((index, column), cell)| *index > 0 && !cell.is_empty() && !is_prose(*column));
-    filled.map(|((_, column), cell)| format!("{} {cell}", fold(column.word()))).collect::<Vec<_>>().join(", ")
+/// Takes from the `missing` rows the one that these cells are an altered copy of, if any.
+fn take_original(cells: &[String], missing: &mut Vec<usize>, due: &[Vec<String>]) -> Option<usize> {
+    let counts = missing.iter().take(MOST_SEARCHED).map(|index| unlike_cells(cells, &due[*index]).count());
+    let (nearest, count) = counts.enumerate().min_by_key(|(_, count)| *count)?;
+    if count <= MOST_ALTERED { Some(missing.remove(nearest)) } else { None }
+}
+
+fn unlike_cells(found: &[String], due: &[String]) -> impl Iterator<Item = usize> {
+    (0..found.len()).filter(|at| found[*at] != due[*at])
 }

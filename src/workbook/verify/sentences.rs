@@ -27,11 +27,13 @@ impl Sentences {
 
     /// Owns up to the first of a sheet's sentences that is not ours, unless such were checked.
     pub fn pass_over(&self, unlike: Option<Location>, audit: &mut Audit) {
-        audit.unchecked.extend(unlike.filter(|_| !self.is_our_wording).map(|place| {
-            format!(
+        if let Some(place) = unlike
+            && !self.is_our_wording
+        {
+            audit.unchecked.push(format!(
                 "Sentences such as {place}, which another release may have worded. The facts beside them are checked."
-            )
-        }));
+            ));
+        }
     }
 }
 
