@@ -1,6 +1,6 @@
 //! The drop-down lists of the Orders sheet. What Move to and Target offer depends on the cells before them, so their
-//! choices are looked up on a hidden sheet: a row for each list, with its key first. That sheet also keeps the briefing's
-//! lines, by which the next run knows them from the player's own notes.
+//! choices are looked up on a hidden sheet: a row for each list, with its key first. That sheet also keeps the
+//! briefing's lines, by which the next run knows them from the player's own notes.
 
 use super::words::{BriefingLine, wants_answer};
 use crate::engine::battle::{Posture, Square};

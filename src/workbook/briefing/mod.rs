@@ -1,5 +1,5 @@
-//! What the Orders sheet tells a player who commands from the workbook: how things stand, what has happened and what each
-//! wing may do, beside the rows that are to be filled in, with a map and with drop-down lists of the legal choices.
+//! What the Orders sheet tells a player who commands from the workbook: how things stand, what has happened and what
+//! each wing may do, beside the rows that are to be filled in, with a map and drop-down lists of the legal choices.
 //!
 //! It is written in a pass of its own, over the workbook as it is saved, when all the player's cells have their places.
 
@@ -85,8 +85,8 @@ fn rows_for(book: &Book, table: &Table<OrdersColumn>) -> Result<(u32, u32), xlsx
     Ok((shown.take(ROWS_IN_VIEW).last().unwrap_or(next), next))
 }
 
-/// Clears the cells that still say what the last briefing did, wherever they are now, and its map. Gives the first column
-/// beyond all that is left.
+/// Clears the cells that still say what the last briefing did, wherever they are now, and its map. Gives the first
+/// column beyond all that is left.
 fn clear(book: &Book, table: &Table<OrdersColumn>, edit: &mut Edit) -> Result<u32, xlsx::XlsxError> {
     let told: HashSet<String> = lists::told(book).iter().map(|line| plain_content(&line.into())).collect();
     let mut taken_cols = Vec::new();
