@@ -28,7 +28,7 @@ pub fn of_the_expert() -> Tried<()> {
     let expert = each(100, "expert")?;
     let scripted = each(300_000, "attack")?;
     let ratio = expert / scripted;
-    let verdict = verdict(expert / scripted <= 20_000.0);
+    let verdict = verdict(ratio <= 20_000.0);
     println!(
         "A Grayrock battle with an expert takes {expert:.2} s, or {ratio:.0} scripted ones. Goal 20,000: {verdict}"
     );
@@ -37,11 +37,16 @@ pub fn of_the_expert() -> Tried<()> {
 
 pub fn of_great_armies() {
     for &preset in Preset::ALL.iter().filter(|preset| **preset != Preset::Francesia) {
-        let sketches = [lines(preset, 11, 50), lines(preset, 26, 300)];
-        let tries = (0..15).map(|_| sketches.each_ref().map(seconds_a_turn));
-        let [small, great] = tries.fold([f64::INFINITY; 2], |best, next| [0, 1].map(|nth| best[nth].min(next[nth])));
+        let small_battle = lines(preset, 11, 50);
+        let great_battle = lines(preset, 26, 300);
+        let mut small = f64::INFINITY;
+        let mut great = f64::INFINITY;
+        for _ in 0..15 {
+            small = small.min(seconds_a_turn(&small_battle));
+            great = great.min(seconds_a_turn(&great_battle));
+        }
         let ratio = great / small;
-        let verdict = verdict(great / small <= 10.0);
+        let verdict = verdict(ratio <= 10.0);
         println!(
             "{preset}: a turn of 600 units takes {:.1} ms, {ratio:.1} times that of 100. Goal 10: {verdict}",
             great * 1e3
@@ -53,13 +58,12 @@ pub fn of_great_armies() {
 fn lines(preset: Preset, width: usize, units: usize) -> Sketch {
     let rows = 2 * units.div_ceil(width) + 2;
     let mut sketch = Sketch::new(preset, &format!("{width}x{rows}"));
-    for (side, nth) in SideId::BOTH.into_iter().flat_map(|side| (0..units).map(move |nth| (side, nth))) {
-        let row = if side == RED { rows - 1 - nth / width } else { nth / width };
-        sketch.add(
-            side,
-            ["foot", "horse", "foot", "shot"][nth % 4],
-            UnitPlace::At(Square::new((nth % width) as u8, row as u8)),
-        );
+    for side in SideId::BOTH {
+        for nth in 0..units {
+            let row = if side == RED { rows - 1 - nth / width } else { nth / width };
+            let square = Square::new((nth % width) as u8, row as u8);
+            sketch.add(side, ["foot", "horse", "foot", "shot"][nth % 4], UnitPlace::At(square));
+        }
     }
     sketch
 }

@@ -26,18 +26,19 @@ use common::Tried;
 use engine::commander::scripted::Doctrine;
 use engine::rules::Preset;
 
-const JUDGEMENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/engine/commander/expert/judgement.txt");
+const NETWORK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/engine/commander/expert/network.txt");
 
 fn main() -> Tried<()> {
-    let words = Vec::from_iter(std::env::args().skip(1));
+    let words: Vec<String> = std::env::args().skip(1).collect();
     // `cargo test --all-targets` runs this too, unoptimised and without the flag.
     if !words.iter().any(|word| word == "--bench") {
         return Ok(());
     }
-    match &Vec::from_iter(words.iter().map(String::as_str).filter(|word| *word != "--bench"))[..] {
+    let words: Vec<&str> = words.iter().map(String::as_str).filter(|word| *word != "--bench").collect();
+    match &words[..] {
         [] => ["scripted", "expert", "habits", "costs"].into_iter().try_for_each(measure),
-        ["school", battles] => Ok(std::fs::write(JUDGEMENT, schooling::school(battles.parse()?))?),
-        ["tune", stand, game, battles] => tune(stand, game, battles.parse()?),
+        ["school", battles] => Ok(std::fs::write(NETWORK, schooling::school(battles.parse()?))?),
+        ["tune", doctrine, game, battles] => tune(doctrine, game, battles.parse()?),
         jobs => jobs.iter().copied().try_for_each(measure),
     }
 }
@@ -57,8 +58,8 @@ fn measure(job: &str) -> Tried<()> {
     Ok(())
 }
 
-fn tune(stand: &str, game: &str, battles: u64) -> Tried<()> {
-    let stand = match stand {
+fn tune(doctrine: &str, game: &str, battles: u64) -> Tried<()> {
+    let doctrine = match doctrine {
         "attack" => Doctrine::Attack,
         "defend" => Doctrine::Defend,
         "wary" => Doctrine::Wary,
@@ -69,6 +70,6 @@ fn tune(stand: &str, game: &str, battles: u64) -> Tried<()> {
         "civil-war" => &[Preset::Squared, Preset::Squared, Preset::PortableEcw, Preset::CombatRating],
         _ => return Err("tune for francesia or civil-war".into()),
     };
-    print!("{}", tuning::tune(stand, presets, battles));
+    print!("{}", tuning::tune(doctrine, presets, battles));
     Ok(())
 }

@@ -16,35 +16,41 @@ type Seated<'g> = &'g (dyn Contestant + Sync);
 
 impl MatchRecord {
     pub fn merge(&mut self, other: Self) {
-        (self.won, self.drawn, self.lost) = (self.won + other.won, self.drawn + other.drawn, self.lost + other.lost);
+        self.won += other.won;
+        self.drawn += other.drawn;
+        self.lost += other.lost;
         self.turns.extend(other.turns);
     }
 
     pub fn median_turns(&self) -> u16 {
         let mut turns = self.turns.clone();
-        *turns.select_nth_unstable(self.turns.len() / 2).1
+        let (_, median, _) = turns.select_nth_unstable(self.turns.len() / 2);
+        *median
     }
 }
 
-/// With unequal numbers the first general has the more.
-fn contest(preset: Preset, numbers: ForceRatio, [ours, theirs]: [Seated; 2], battles: u64) -> MatchRecord {
+/// With unequal numbers the first contestant has the more.
+fn contest(preset: Preset, ratio: ForceRatio, [ours, theirs]: [Seated; 2], battles: u64) -> MatchRecord {
     let next = AtomicU64::new(0);
     let work = || {
         let mut record = MatchRecord::default();
-        while let Some(nth) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|nth| *nth < battles) {
+        loop {
+            let nth = next.fetch_add(1, Ordering::Relaxed);
+            if nth >= battles {
+                return record;
+            }
             let seed = FIRST_FIELD + nth;
-            let side = if numbers == ForceRatio::Even && nth % 2 == 1 { BLUE } else { RED };
-            record.add(&field(preset, seed, numbers), side, [ours, theirs], seed..=seed);
+            let side = if ratio == ForceRatio::Even && nth % 2 == 1 { BLUE } else { RED };
+            record.add(&field(preset, seed, ratio), side, [ours, theirs], seed..=seed);
         }
-        record
     };
     std::thread::scope(|scope| {
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        let workers = Vec::from_iter((0..threads).map(|_| scope.spawn(work)));
+        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
         let mut all = MatchRecord::default();
-        workers
-            .into_iter()
-            .for_each(|worker| all.merge(worker.join().unwrap_or_else(|why| std::panic::resume_unwind(why))));
+        for worker in workers {
+            all.merge(worker.join().unwrap_or_else(|why| std::panic::resume_unwind(why)));
+        }
         all
     })
 }
@@ -74,21 +80,21 @@ fn battles(preset: Preset, francesia: u64, civil_war: u64) -> u64 {
 pub fn scripted() {
     for &preset in Preset::ALL {
         println!("{preset}");
-        let fight = |numbers, generals| contest(preset, numbers, generals, battles(preset, 10_000, 400));
+        let fight = |ratio, contestants| contest(preset, ratio, contestants, battles(preset, 10_000, 400));
         let record = fight(ForceRatio::Even, [&Attack, &Random]);
         let is_brisk = preset != Preset::Francesia || record.median_turns() < 15;
         print("attack v random", &record, "80% won", |[won, ..]| won >= 80.0 && is_brisk);
         print("attack v attack", &fight(ForceRatio::Even, [&Attack, &Attack]), "", |_| true);
         print("defend v attack", &fight(ForceRatio::Even, [&Defend, &Attack]), "", |_| true);
-        for (name, generals) in
+        for (name, contestants) in
             [("attack v defend", [&Attack as Seated, &Defend]), ("defend v defend", [&Defend, &Defend])]
         {
-            let record = fight(ForceRatio::ThreeToOne, generals);
+            let record = fight(ForceRatio::ThreeToOne, contestants);
             print(&format!("{name}, 3 to 1"), &record, "under 10% drawn", |[_, drawn, _]| drawn < 10.0);
         }
         for habit in &Habit::ALL {
-            for (numbers, odds) in [(ForceRatio::Even, ""), (ForceRatio::ThreeToTwo, ", 3 to 2")] {
-                let record = fight(numbers, [&Attack, habit]);
+            for (ratio, odds) in [(ForceRatio::Even, ""), (ForceRatio::ThreeToTwo, ", 3 to 2")] {
+                let record = fight(ratio, [&Attack, habit]);
                 print(&format!("attack v {}{odds}", habit.name()), &record, "at most 25% lost", |[.., lost]| {
                     lost <= 25.0
                 });

@@ -1,9 +1,9 @@
 //! Teaches the expert's judgement from battles that its habit fights, by temporal differences.
 
 use crate::engine::battle::{PerSide, SideId};
-use crate::engine::commander::expert::glance::PositionFeatures;
-use crate::engine::commander::expert::judgement::{IDEAS, ValueNetwork, layer};
-use crate::engine::commander::expert::outlook::{DELAY, DRAW};
+use crate::engine::commander::expert::features::PositionFeatures;
+use crate::engine::commander::expert::network::{ValueNetwork, WING_LAYER, layer};
+use crate::engine::commander::expert::outlook::{DELAY, worth_of_result};
 use crate::engine::commander::proving::{Contestant, fight};
 use crate::engine::commander::scripted::Doctrine;
 use crate::engine::commander::{Commander, Intention};
@@ -19,9 +19,13 @@ const TRACE: f32 = 0.5;
 /// In one turn of so many the pupil moves at random, so that it learns what bad positions are like too.
 const BLUNDERS: usize = 7;
 
-/// A position, and the chance that it should have been given.
-type Lesson = (PositionFeatures, f32);
+struct Lesson {
+    features: PositionFeatures,
+    /// The chance that the position should have been given.
+    wanted: f32,
+}
 
+/// Makes half of its choices at random.
 struct Blunderer<'g>(&'g dyn Contestant);
 
 impl Contestant for Blunderer<'_> {
@@ -33,47 +37,55 @@ impl Contestant for Blunderer<'_> {
     }
 }
 
-/// Gives the text of `judgement.txt`. Each term's lessons are learnt while the next term's battles are fought.
+/// Gives the text of `network.txt`. Each term's lessons are learnt while the next term's battles are fought.
 pub fn school(battles: u64) -> String {
-    let mut judgement = ValueNetwork::BLANK;
+    let mut network = ValueNetwork::BLANK;
     let mut dice = SeededDice::new(battles);
-    judgement.weights().for_each(|weight| *weight = dice.below(301) as f32 / 1500.0 - 0.1);
-    let mut adam = Adam([ValueNetwork::BLANK; 2]);
+    for weight in network.weights() {
+        *weight = dice.below(301) as f32 / 1500.0 - 0.1;
+    }
+
+    let mut adam = Adam { means: ValueNetwork::BLANK, squares: ValueNetwork::BLANK };
     let terms = battles.div_ceil(BATTLES_A_TERM);
     let mut lessons = Vec::new();
-    let mut error = 0.0;
     for term in 0..terms {
-        let judge = judgement.clone();
+        let judge = network.clone();
         let rate = RATE * (1.005 - term as f32 / terms as f32);
+        let last_term = std::mem::take(&mut lessons);
+        let mut error = 0.0;
         std::thread::scope(|scope| {
-            let mut last_term = std::mem::take(&mut lessons);
-            let judgement = &mut judgement;
-            let dice = &mut dice;
-            let adam = &mut adam;
-            scope.spawn(move || {
-                last_term.sort_by_cached_key(|_| dice.below(1 << 30));
-                for batch in last_term.chunks(BATCH) {
-                    let mut slopes = ValueNetwork::BLANK;
-                    batch.iter().for_each(|lesson| add_slopes(judgement, lesson, &mut slopes));
-                    adam.step(judgement, slopes, rate);
-                }
-            });
-            let dice = &mut SeededDice::new(mix(battles, term));
-            error = (0..BATTLES_A_TERM).map(|_| battle(&judge, dice, &mut lessons)).sum::<f32>();
+            scope.spawn(|| learn(&mut network, last_term, &mut adam, &mut dice, rate));
+            let mut battle_dice = SeededDice::new(mix(battles, term));
+            for _ in 0..BATTLES_A_TERM {
+                error += battle(&judge, &mut battle_dice, &mut lessons);
+            }
         });
         if term % terms.div_ceil(10) == 0 || term + 1 == terms {
             eprintln!("term {term}: squared error {:.4}", error / BATTLES_A_TERM as f32);
         }
     }
-    let numbers = Vec::from_iter(judgement.weights().map(|weight| ((*weight * 1000.0).round() as i32).to_string()));
-    numbers.chunks(IDEAS).map(|row| row.join(" ") + "\n").collect()
+
+    let numbers: Vec<_> = network.weights().map(|weight| ((*weight * 1000.0).round() as i32).to_string()).collect();
+    numbers.chunks(WING_LAYER).map(|row| row.join(" ") + "\n").collect()
+}
+
+/// Shuffles the lessons, and takes a step for each batch of them.
+fn learn(network: &mut ValueNetwork, mut lessons: Vec<Lesson>, adam: &mut Adam, dice: &mut SeededDice, rate: f32) {
+    lessons.sort_by_cached_key(|_| dice.below(1 << 30));
+    for batch in lessons.chunks(BATCH) {
+        let mut slopes = ValueNetwork::BLANK;
+        for lesson in batch {
+            add_slopes(network, lesson, &mut slopes);
+        }
+        adam.step(network, slopes, rate);
+    }
 }
 
 /// Gives the mean squared error of the judgement as to how the battle ended.
-fn battle(judgement: &ValueNetwork, dice: &mut SeededDice, lessons: &mut Vec<Lesson>) -> f32 {
-    let pupil: &dyn Contestant = Doctrine::Wary.temper(Combat::Viktory);
+fn battle(network: &ValueNetwork, dice: &mut SeededDice, lessons: &mut Vec<Lesson>) -> f32 {
+    let pupil: &dyn Contestant = Doctrine::Wary.weights(Combat::Viktory);
     let partners = Partners::of(Doctrine::Wary);
-    let Bout { sketch, side, partner, stand, seed } = partners.bout(Preset::Francesia, dice);
+    let Bout { sketch, side, partner, doctrine, seed } = partners.bout(Preset::Francesia, dice);
     let (scenario, position) = sketch.build();
     let mut game = Game::new(&scenario, position);
     let mut turns = Vec::new();
@@ -83,40 +95,48 @@ fn battle(judgement: &ValueNetwork, dice: &mut SeededDice, lessons: &mut Vec<Les
             break outcome;
         }
         let blunders = dice.below(BLUNDERS) == 0;
-        turns.push((PositionFeatures::at(&game, side, stand), blunders));
+        turns.push((PositionFeatures::at(&game, side, doctrine), blunders));
         let own = if blunders { &blunderer } else { pupil };
         fight(&mut game, PerSide::from_fn(|seat: SideId| if seat == side { own } else { partner }), mix(seed, 1), 1);
     };
-    let end = outcome.winner.map_or(DRAW, |winner| f32::from(u8::from(winner == side)));
+
+    let end = worth_of_result(outcome.winner, side);
     let mut next = end;
     let mut error = 0.0;
     let count = turns.len() as f32;
-    for (glance, blunders) in turns.into_iter().rev() {
-        let guess = judgement.chance(&glance);
-        let lesson = next * DELAY;
+    for (features, blunders) in turns.into_iter().rev() {
+        let guess = network.chance(&features);
+        let wanted = next * DELAY;
         error += (guess - end).powi(2) / count;
-        // What came of a blunder says nothing of the position before it.
-        next = if blunders { guess } else { guess + TRACE * (lesson - guess) };
-        lessons.extend((!blunders).then_some((glance, lesson)));
+        if blunders {
+            // What came of a blunder says nothing of the position before it.
+            next = guess;
+        } else {
+            next = guess + TRACE * (wanted - guess);
+            lessons.push(Lesson { features, wanted });
+        }
     }
     error
 }
 
 /// Back-propagation.
-fn add_slopes(judgement: &ValueNetwork, (glance, wanted): &Lesson, slopes: &mut ValueNetwork) {
-    let summary = judgement.summary(glance);
-    let thoughts = layer(&judgement.whole, &summary);
-    let error = judgement.conclude(&thoughts) - wanted;
-    let blame = std::array::from_fn(|nth| if thoughts[nth] > 0.0 { error * judgement.verdict[nth] } else { 0.0 });
-    add_products(std::array::from_mut(&mut slopes.verdict), &[error], &thoughts);
+fn add_slopes(network: &ValueNetwork, Lesson { features, wanted }: &Lesson, slopes: &mut ValueNetwork) {
+    let summary = network.summary(features);
+    let whole = layer(&network.whole, &summary);
+    let error = network.conclude(&whole) - wanted;
+    let blame = std::array::from_fn(|nth| if whole[nth] > 0.0 { error * network.output[nth] } else { 0.0 });
+    add_products(std::array::from_mut(&mut slopes.output), &[error], &whole);
     add_products(&mut slopes.whole, &summary, &blame);
-    for (side, wings) in glance.wings.iter().enumerate() {
-        let passed =
-            |nth: usize| judgement.whole[side * IDEAS + nth].iter().zip(blame).map(|(a, b)| a * b).sum::<f32>();
-        let passed: [f32; IDEAS] = std::array::from_fn(passed);
+
+    for (side, wings) in features.wings.iter().enumerate() {
+        let passed_back: [f32; WING_LAYER] = std::array::from_fn(|nth| {
+            let weights = &network.whole[side * WING_LAYER + nth];
+            weights.iter().zip(blame).map(|(weight, blame)| weight * blame).sum()
+        });
         for wing in wings {
-            let ideas = layer(&judgement.wings[side], wing);
-            let blame = std::array::from_fn(|nth| if ideas[nth] > 0.0 { passed[nth] * glance.share } else { 0.0 });
+            let values = layer(&network.wings[side], wing);
+            let blame =
+                std::array::from_fn(|nth| if values[nth] > 0.0 { passed_back[nth] * features.share } else { 0.0 });
             add_products(&mut slopes.wings[side], wing, &blame);
         }
     }
@@ -128,21 +148,25 @@ fn add_products<const IN: usize, const OUT: usize>(
     blame: &[f32; OUT],
 ) {
     for (row, input) in sums.iter_mut().zip(inputs) {
-        row.iter_mut().zip(blame).for_each(|(sum, blame)| *sum += input * blame);
+        for (sum, blame) in row.iter_mut().zip(blame) {
+            *sum += input * blame;
+        }
     }
 }
 
 /// Kingma and Ba's method: running means of each slope and of its square.
-struct Adam([ValueNetwork; 2]);
+struct Adam {
+    means: ValueNetwork,
+    squares: ValueNetwork,
+}
 
 impl Adam {
-    fn step(&mut self, judgement: &mut ValueNetwork, mut slopes: ValueNetwork, rate: f32) {
-        let [means, squares] = &mut self.0;
-        for (((weight, slope), mean), square) in
-            judgement.weights().zip(slopes.weights()).zip(means.weights()).zip(squares.weights())
-        {
+    fn step(&mut self, network: &mut ValueNetwork, mut slopes: ValueNetwork, rate: f32) {
+        let running = self.means.weights().zip(self.squares.weights());
+        for ((weight, slope), (mean, square)) in network.weights().zip(slopes.weights()).zip(running) {
             // The small terms keep a dead cell's means from sinking into numbers that are slow to multiply.
-            (*mean, *square) = (0.9 * *mean + 0.1 * *slope + 1e-12, 0.99 * *square + 0.01 * (*slope * *slope + 1e-6));
+            *mean = 0.9 * *mean + 0.1 * *slope + 1e-12;
+            *square = 0.99 * *square + 0.01 * (*slope * *slope + 1e-6);
             *weight -= rate * (*mean / square.sqrt() + 0.01 * *weight);
         }
     }

@@ -14,9 +14,9 @@ const FIRST_PRACTICE_FIELD: u64 = 1_000_000;
 pub struct Partners(&'static [(&'static dyn Contestant, usize)]);
 
 impl Partners {
-    pub fn of(stand: Doctrine) -> Self {
+    pub fn of(doctrine: Doctrine) -> Self {
         use Habit::*;
-        Self(match stand {
+        Self(match doctrine {
             Doctrine::Attack => &[
                 (&Attack, 6),
                 (&Defend, 2),
@@ -41,18 +41,30 @@ impl Partners {
         })
     }
 
+    /// The place in the list of a partner picked by lot.
+    fn draw(&self, dice: &mut SeededDice) -> usize {
+        let mut lot = dice.below(self.0.iter().map(|(_, times)| times).sum());
+        for (nth, &(_, times)) in self.0.iter().enumerate() {
+            if lot < times {
+                return nth;
+            }
+            lot -= times;
+        }
+        0
+    }
+
     pub fn bout(&self, preset: Preset, dice: &mut SeededDice) -> Bout {
-        let mut places = self.0.iter().enumerate().flat_map(|(nth, (_, times))| std::iter::repeat_n(nth, *times));
-        let nth = places.nth(dice.below(self.0.iter().map(|(_, times)| times).sum())).unwrap_or(0);
+        let nth = self.draw(dice);
+        let (partner, _) = self.0[nth];
         let seed = FIRST_PRACTICE_FIELD + dice.below(1 << 30) as u64;
-        let (numbers, side) = match dice.below(12) {
+        let (ratio, side) = match dice.below(12) {
             0 => (ForceRatio::ThreeToOne, RED),
             1 => (ForceRatio::ThreeToTwo, RED),
             2 => (ForceRatio::ThreeToTwo, BLUE),
             other => (ForceRatio::Even, [RED, BLUE][other % 2]),
         };
-        let stand = if nth == 0 { Doctrine::Attack } else { Doctrine::Defend };
-        Bout { sketch: field(preset, seed, numbers), side, partner: self.0[nth].0, stand, seed }
+        let doctrine = if nth == 0 { Doctrine::Attack } else { Doctrine::Defend };
+        Bout { sketch: field(preset, seed, ratio), side, partner, doctrine, seed }
     }
 }
 
@@ -62,6 +74,6 @@ pub struct Bout {
     pub side: SideId,
     pub partner: &'static dyn Contestant,
     /// What the expert should suppose the partner to be.
-    pub stand: Doctrine,
+    pub doctrine: Doctrine,
     pub seed: u64,
 }

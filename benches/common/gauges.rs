@@ -6,8 +6,8 @@ use crate::common::{PROGRAM, run};
 
 /// In KB, where there is GNU time to ask.
 pub fn peak_memory(words: &[String]) -> Option<u64> {
-    let [_, errors] = run(Command::new("time").args(["-f", "%M", PROGRAM]).args(words)).ok()?;
-    errors.lines().last()?.trim().parse().ok()
+    let printed = run(Command::new("time").args(["-f", "%M", PROGRAM]).args(words)).ok()?;
+    printed.errors.lines().last()?.trim().parse().ok()
 }
 
 /// The Python that `PYTHON` names, or the usual one, with numpy held to one thread and left to know its processor.

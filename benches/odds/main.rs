@@ -52,8 +52,9 @@ fn main() -> Tried<()> {
     row("sampled 12 v 10", [combat_rate, numpy_rate].map(speed), combat_rate / numpy_rate, 2.0);
     row("whole Grayrock battles", [battle_rate, numpy_rate].map(speed), battle_rate / numpy_rate, 0.05);
     println!("{:<28}{:>18}", "exact 500 v 500", time(huge));
-    let gains = (sampled / sampled_by_two, fought / fought_by_two);
-    println!("\nA second thread: combats go {:.2} times as fast, battles {:.2}.", gains.0, gains.1);
+    let combat_gain = sampled / sampled_by_two;
+    let battle_gain = fought / fought_by_two;
+    println!("\nA second thread: combats go {combat_gain:.2} times as fast, battles {battle_gain:.2}.");
     for runs in [2_000, 200_000] {
         let memory = peak_memory(&battles(runs, 1)).map_or("needs GNU time".to_owned(), |peak| format!("{peak} KB"));
         println!("Peak memory for {runs} battles: {memory}.");
@@ -83,6 +84,6 @@ fn sampling(runs: u32, jobs: u8) -> Vec<String> {
 
 /// Seconds for the job alone: starting Python and importing numpy are not counted.
 fn numpy(job: &str, size: u32) -> Tried<f64> {
-    let [seconds, _] = run(python().args([BASELINES, job, &size.to_string()]))?;
-    Ok(seconds.trim().parse()?)
+    let printed = run(python().args([BASELINES, job, &size.to_string()]))?;
+    Ok(printed.output.trim().parse()?)
 }

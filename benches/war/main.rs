@@ -24,13 +24,17 @@ fn main() -> Tried<()> {
     }
     let asked: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let parts = [("samples", samples as fn(&Path) -> _), ("size", size), ("memory", memory)];
-    let mut parts = parts.into_iter().filter(|(name, _)| asked.is_empty() || asked.iter().any(|it| it == name));
-    parts.try_for_each(|(_, part)| part(tempfile::tempdir()?.path()))
+    for (name, part) in parts {
+        if asked.is_empty() || asked.iter().any(|word| word == name) {
+            part(tempfile::tempdir()?.path())?;
+        }
+    }
+    Ok(())
 }
 
 fn json(folder: &Path, words: &str) -> Tried<Value> {
-    let [out, _] = run(Command::new(PROGRAM).current_dir(folder).args(words.split(' ')).arg("--json"))?;
-    Ok(serde_json::from_str(&out)?)
+    let printed = run(Command::new(PROGRAM).current_dir(folder).args(words.split(' ')).arg("--json"))?;
+    Ok(serde_json::from_str(&printed.output)?)
 }
 
 fn percent(share: f64) -> String {
@@ -42,8 +46,9 @@ fn figure(value: &Value) -> f64 {
 }
 
 fn shares(by_name: &Value) -> String {
-    let all = by_name.as_object().into_iter().flatten();
-    all.map(|(name, share)| format!("{name} {}", percent(figure(share)))).collect::<Vec<_>>().join(", ")
+    let Some(by_name) = by_name.as_object() else { return String::new() };
+    let shares: Vec<_> = by_name.iter().map(|(name, share)| format!("{name} {}", percent(figure(share)))).collect();
+    shares.join(", ")
 }
 
 fn samples(folder: &Path) -> Tried<()> {
@@ -72,8 +77,15 @@ fn samples(folder: &Path) -> Tried<()> {
     Ok(())
 }
 
-/// Seconds a season with every workbook written and with none, and the battles of a season.
-fn cost(folder: &Path, realms: usize) -> Tried<[f64; 3]> {
+/// What a season takes.
+struct SeasonCost {
+    /// Seconds with every workbook written, and with none.
+    written: f64,
+    sampled: f64,
+    battles: f64,
+}
+
+fn cost(folder: &Path, realms: usize) -> Tried<SeasonCost> {
     let mut written = f64::INFINITY;
     let mut battles = 0;
     for _ in 0..3 {
@@ -89,20 +101,24 @@ fn cost(folder: &Path, realms: usize) -> Tried<[f64; 3]> {
     workbooks::ring(&file, realms, SEASONS)?;
     let sampled =
         quickest(3, &["odds", &file.to_string_lossy(), "--jobs", "1", "--runs", &runs.to_string()].map(String::from))?;
-    Ok([written, sampled / runs as f64, battles as f64].map(|all| all / SEASONS as f64))
+    let seasons = SEASONS as f64;
+    Ok(SeasonCost {
+        written: written / seasons,
+        sampled: sampled / runs as f64 / seasons,
+        battles: battles as f64 / seasons,
+    })
 }
 
 fn size(folder: &Path) -> Tried<()> {
     let small = cost(folder, 5)?;
     let large = cost(folder, 50)?;
     println!("A season, with 50 provinces and 20 armies, then 500 and 200");
-    for (index, (what, scale)) in
-        [("campaign, ms", 1000.0), ("odds, ms", 1000.0), ("battles", 1.0)].into_iter().enumerate()
-    {
-        let small = small[index] * scale;
-        let large = large[index] * scale;
+    let compare = |what: &str, small: f64, large: f64| {
         println!("  {what}: {small:.1}, then {large:.1}, which is {:.1} times as much", large / small);
-    }
+    };
+    compare("campaign, ms", small.written * 1000.0, large.written * 1000.0);
+    compare("odds, ms", small.sampled * 1000.0, large.sampled * 1000.0);
+    compare("battles", small.battles, large.battles);
     Ok(())
 }
 

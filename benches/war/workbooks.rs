@@ -32,14 +32,19 @@ pub fn ring(path: &Path, realms: usize, seasons: usize) -> Tried<()> {
     let mut provinces = rows(&["Province|Neighbours|Owner|Centre"]);
     let mut armies = rows(&["Army|Nation|Province|Name|Type"]);
     let name = |rank: usize, file: usize| format!("P{}x{file}", rank % (2 * realms));
-    for (rank, file) in (0..2 * realms).flat_map(|rank| (0..5).map(move |file| (rank, file))) {
-        let own = name(rank, file);
-        let realm = format!("Realm {}", rank / 2);
-        let is_centre = file % 2 == 1;
-        let neighbours = [name(rank + 1, file), name(rank, (file + 1) % 5)].join(",");
-        provinces.push(format!("{own}|{neighbours}|{realm}|{}", if is_centre { "yes" } else { "no" }));
-        let units = (0..6).map(kind).chain(["general"]).enumerate().filter(|_| is_centre);
-        armies.extend(units.map(|(unit, kind)| format!("Host {own}|{realm}|{own}|Unit {own}x{unit}|{kind}")));
+    for rank in 0..2 * realms {
+        for file in 0..5 {
+            let own = name(rank, file);
+            let realm = format!("Realm {}", rank / 2);
+            let is_centre = file % 2 == 1;
+            let neighbours = [name(rank + 1, file), name(rank, (file + 1) % 5)].join(",");
+            provinces.push(format!("{own}|{neighbours}|{realm}|{}", if is_centre { "yes" } else { "no" }));
+            if is_centre {
+                for (unit, kind) in (0..6).map(kind).chain(["general"]).enumerate() {
+                    armies.push(format!("Host {own}|{realm}|{own}|Unit {own}x{unit}|{kind}"));
+                }
+            }
+        }
     }
     let rules = rows(&["Setting|Value", "war|map", "seed|1", "centres_to_win|500", &format!("season_limit|{seasons}")]);
     write(path, &[("Provinces", provinces), ("Armies", armies), ("Rules", rules)])
@@ -47,18 +52,12 @@ pub fn ring(path: &Path, realms: usize, seasons: usize) -> Tried<()> {
 
 /// Two armies of 30 that are restored after every battle.
 pub fn fixtures(path: &Path, battles: usize) -> Tried<()> {
-    let units = ["Red", "Blue"]
-        .into_iter()
-        .flat_map(|army| (0..30).map(move |unit| format!("{army}|{army} {unit}x|{}", kind(unit))));
-    let armies = rows(&["Army|Name|Type"]).into_iter().chain(units).collect();
-    let list = (0..battles).map(|battle| format!("B{battle}|Red|Blue"));
+    let mut armies = rows(&["Army|Name|Type"]);
+    for army in ["Red", "Blue"] {
+        armies.extend((0..30).map(|unit| format!("{army}|{army} {unit}x|{}", kind(unit))));
+    }
+    let mut list = rows(&["Battle|Attacker|Defender"]);
+    list.extend((0..battles).map(|battle| format!("B{battle}|Red|Blue")));
     let rules = rows(&["Setting|Value", "seed|1", "winner_returns|100%", "loser_returns|100%"]);
-    write(
-        path,
-        &[
-            ("Battles", rows(&["Battle|Attacker|Defender"]).into_iter().chain(list).collect()),
-            ("Armies", armies),
-            ("Rules", rules),
-        ],
-    )
+    write(path, &[("Battles", list), ("Armies", armies), ("Rules", rules)])
 }

@@ -26,9 +26,9 @@ fn main() -> Tried<()> {
     if !std::env::args().any(|word| word == "--bench") {
         return Ok(());
     }
-    let desk = tempfile::tempdir()?;
+    let folder = tempfile::tempdir()?;
     let grayrock = fs::read(GRAYROCK)?;
-    let pile = |name: &str, workbook: &[u8], count| Pile::new(desk.path().join(name), workbook, count);
+    let pile = |name: &str, workbook: &[u8], count| Pile::new(folder.path().join(name), workbook, count);
     let few = pile("few", &grayrock, FEW)?;
     let many = pile("many", &grayrock, MANY)?;
     let usual = pile("usual", &armies(1)?, FEW)?;
@@ -78,14 +78,16 @@ struct Pile {
 impl Pile {
     fn new(folder: PathBuf, workbook: &[u8], count: usize) -> Tried<Self> {
         fs::create_dir_all(folder.join("in"))?;
-        (0..count).try_for_each(|number| fs::write(folder.join(format!("in/{number}.xlsx")), workbook))?;
+        for number in 0..count {
+            fs::write(folder.join(format!("in/{number}.xlsx")), workbook)?;
+        }
         Ok(Self { folder, count })
     }
 
     /// The words of a batch that has everything still to do.
     fn call(&self, jobs: u8) -> Tried<Vec<String>> {
-        let [input, output] =
-            [self.folder.join("in"), emptied(&self.folder.join("out"))?].map(|it| it.display().to_string());
+        let input = self.folder.join("in").display().to_string();
+        let output = emptied(&self.folder.join("out"))?.display().to_string();
         Ok(vec![
             "batch".to_owned(),
             input,
@@ -102,8 +104,9 @@ impl Pile {
     /// Seconds for each of the workbooks that the last batch wrote.
     fn openpyxl(&self) -> Tried<f64> {
         let fought = (0..self.count).map(|number| self.folder.join(format!("out/{number}.xlsx")));
-        let [seconds, _] = run(python().arg(BASELINES).arg(emptied(&self.folder.join("resaved"))?).args(fought))?;
-        Ok(seconds.trim().parse()?)
+        let resaved = emptied(&self.folder.join("resaved"))?;
+        let printed = run(python().arg(BASELINES).arg(resaved).args(fought))?;
+        Ok(printed.output.trim().parse()?)
     }
 }
 

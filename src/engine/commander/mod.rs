@@ -47,10 +47,10 @@ impl Commander {
         match self {
             Self::Random => decision.choices[SeededDice::new(moment.private_seed()).below(decision.choices.len())],
             Self::Attack | Self::Player => {
-                scripted::decide(Doctrine::Attack.temper(game.settings().combat), game, decision, intention)
+                scripted::decide(Doctrine::Attack.weights(game.settings().combat), game, decision, intention)
             }
             Self::Defend => {
-                scripted::decide(Doctrine::Defend.temper(game.settings().combat), game, decision, intention)
+                scripted::decide(Doctrine::Defend.weights(game.settings().combat), game, decision, intention)
             }
             Self::Expert => expert::decide(game, decision, moment, 1),
         }

@@ -11,16 +11,21 @@ use crate::words::Worded;
 
 fn fought(sketch: &Sketch, mut commanders: [Commander; 2], seed: u64, turns: u16) -> (RecordedRun, PlayedRun) {
     let mut run = RecordedRun::new(seed, sketch.rules.clone(), sketch.setup.clone());
-    let mut stage = PlayedRun::replay(&run).unwrap();
-    stage.fight(&mut run, &mut commanders, Some(turns));
-    (run, stage)
+    let mut played = PlayedRun::replay(&run).unwrap();
+    played.fight(&mut run, &mut commanders, Some(turns));
+    (run, played)
 }
 
 /// Red's moves and attacks in the first turn, with Blue content to pass.
 fn reds_opening(sketch: &Sketch, seed: u64) -> Vec<Event> {
-    let (_, stage) = fought(sketch, [Attack, Defend], seed, 1);
+    let (_, played) = fought(sketch, [Attack, Defend], seed, 1);
     let by_red = |event: &Event| matches!(event, Event::Move { side: RED, .. } | Event::Attack { side: RED, .. });
-    stage.entries().map(|(_, RolledEvent { event, .. })| *event).filter(by_red).collect()
+    played.entries().map(|(_, RolledEvent { event, .. })| *event).filter(by_red).collect()
+}
+
+/// Those of the first twelve seeds' openings in which Red does anything.
+fn reds_openings(sketch: &Sketch) -> Vec<Vec<Event>> {
+    (0..12).map(|seed| reds_opening(sketch, seed)).filter(|opening| !opening.is_empty()).collect()
 }
 
 #[test]
@@ -28,7 +33,7 @@ fn an_attacker_falls_on_the_weak_wing_in_the_open() {
     let sketch = Sketch::new(Preset::Francesia, "3x3").ground("a1 woods; c1 woods");
     let sketch = sketch.red("b2 4 inf").blue("a1 4 inf; b1 militia").set("lull_limit=9");
     let wanted = Event::Attack { side: RED, from: square("b2"), target: square("b1"), close: true };
-    let openings: Vec<_> = (0..12).map(|seed| reds_opening(&sketch, seed)).filter(|it| !it.is_empty()).collect();
+    let openings = reds_openings(&sketch);
     assert!(!openings.is_empty() && openings.iter().all(|opening| opening[0] == wanted), "{openings:?}");
 }
 
@@ -36,21 +41,23 @@ fn an_attacker_falls_on_the_weak_wing_in_the_open() {
 fn guns_bombard_from_beyond_reach_of_a_stronger_enemy() {
     let sketch = Sketch::new(Preset::Francesia, "1x3").ground("a1 hill").red("a3 2 art").blue("a1 5 inf");
     let wanted = [Event::Attack { side: RED, from: square("a3"), target: square("a1"), close: false }];
-    let openings: Vec<_> = (0..12).map(|seed| reds_opening(&sketch, seed)).filter(|it| !it.is_empty()).collect();
+    let openings = reds_openings(&sketch);
     assert!(!openings.is_empty() && openings.iter().all(|opening| *opening == wanted), "{openings:?}");
 }
 
-/// How the first general does on that side, over so many battles.
-fn record(sketch: &Sketch, side: SideId, generals: [&dyn Contestant; 2], battles: u64) -> MatchRecord {
+/// How the first contestant does on that side, over so many battles.
+fn record(sketch: &Sketch, side: SideId, contestants: [&dyn Contestant; 2], battles: u64) -> MatchRecord {
     let mut record = MatchRecord::default();
-    record.add(sketch, side, generals, 0..battles);
+    record.add(sketch, side, contestants, 0..battles);
     record
 }
 
 /// How Red does in one battle on each of so many made-up fields.
-fn on_any_field(preset: Preset, numbers: ForceRatio, generals: [&dyn Contestant; 2], fields: u64) -> MatchRecord {
+fn on_any_field(preset: Preset, ratio: ForceRatio, contestants: [&dyn Contestant; 2], fields: u64) -> MatchRecord {
     let mut record = MatchRecord::default();
-    (0..fields).for_each(|seed| record.add(&field(preset, seed, numbers), RED, generals, seed..=seed));
+    for seed in 0..fields {
+        record.add(&field(preset, seed, ratio), RED, contestants, seed..=seed);
+    }
     record
 }
 
@@ -60,11 +67,12 @@ fn a_defender_does_not_open_the_battle_by_leaving_its_camp() {
     for army in
         [Sketch::grayrock(), lone.clone().blue("c1 3 inf, art, gen; a1 2 inf"), lone.blue("c1 2 inf; d1 4 inf, gen")]
     {
-        for (sketch, seed) in ["c1 camp", "c1 camp, objective"].map(|it| army.clone().ground(it)).iter().zip([0, 20]) {
-            for seed in seed..seed + 20 {
-                let (_, stage) = fought(sketch, [Attack, Defend], seed, 1);
+        for (ground, seeds) in [("c1 camp", 0..20), ("c1 camp, objective", 20..40)] {
+            let sketch = army.clone().ground(ground);
+            for seed in seeds {
+                let (_, played) = fought(&sketch, [Attack, Defend], seed, 1);
                 let leaves = |event| matches!(event, Event::Move { side: BLUE, from, .. } if from == square("c1"));
-                assert!(!stage.entries().any(|(_, entry)| leaves(entry.event)), "seed {seed}");
+                assert!(!played.entries().any(|(_, entry)| leaves(entry.event)), "seed {seed}");
             }
         }
     }
@@ -74,15 +82,19 @@ fn a_defender_does_not_open_the_battle_by_leaving_its_camp() {
 fn a_defender_does_not_give_up_its_objective_to_join_another_wing() {
     let sketch = Sketch::new(Preset::Francesia, "5x3").ground("c1 camp, objective; d1 hill");
     let sketch = sketch.red("c2 3 inf, gen; b3 3 inf").blue("c1 2 inf, gen; d1 3 inf");
-    let mut joinings = [0; 2];
+    let mut from_the_objective = 0;
+    let mut from_elsewhere = 0;
     for seed in 0..40 {
-        for (_, entry) in fought(&sketch, [Attack, Defend], seed, 2).1.entries() {
-            if let Event::Move { side: BLUE, from, joined: true, .. } = entry.event {
-                joinings[usize::from(from == square("c1"))] += 1;
+        let (_, played) = fought(&sketch, [Attack, Defend], seed, 2);
+        for (_, entry) in played.entries() {
+            match entry.event {
+                Event::Move { side: BLUE, from, joined: true, .. } if from == square("c1") => from_the_objective += 1,
+                Event::Move { side: BLUE, joined: true, .. } => from_elsewhere += 1,
+                _ => {}
             }
         }
     }
-    assert!(joinings[0] > 10 && joinings[1] == 0, "{joinings:?}");
+    assert!(from_elsewhere > 10 && from_the_objective == 0, "{from_elsewhere} and {from_the_objective}");
 }
 
 #[test]
@@ -134,9 +146,9 @@ fn a_gun_does_not_park_in_the_only_gap() {
     let sketch = Sketch::new(Preset::Squared, "7x7").ground(&walls).blue("a7 shot; b7 pike; c7 foot; g7 foot");
     let sketch = sketch.red("a1 foot; b1 foot, gen; c1 foot; d1 pistol horse; e1 shot; g1 artillery");
     for seed in 0..5 {
-        let (_, stage) = fought(&sketch, [Attack, Defend], seed, 40);
+        let (_, played) = fought(&sketch, [Attack, Defend], seed, 40);
         let closes = |event| matches!(event, Event::Move { side: RED, to, .. } if to == square("g5"));
-        assert!(stage.entries().any(|(_, entry)| closes(entry.event)), "seed {seed}");
+        assert!(played.entries().any(|(_, entry)| closes(entry.event)), "seed {seed}");
     }
 }
 
@@ -187,7 +199,8 @@ fn no_habit_pays_with_the_smaller_army() {
 #[test]
 fn a_great_army_in_line_advances_and_finds_its_way_round_a_lake() {
     let ranks = |rows: [u8; 2]| {
-        rows.map(|row| ('a'..='z').map(|file| format!("{file}{row} foot")).collect::<Vec<_>>().join(";")).join(";")
+        let rank = |row: u8| ('a'..='z').map(|file| format!("{file}{row} foot")).collect::<Vec<_>>().join(";");
+        rows.map(rank).join(";")
     };
     let lines = Sketch::new(Preset::Squared, "26x8").red(&ranks([7, 8])).blue(&ranks([1, 2]));
     assert!(reds_opening(&lines, 1).len() > 20);
@@ -195,8 +208,8 @@ fn a_great_army_in_line_advances_and_finds_its_way_round_a_lake() {
         .ground("a2 lake; b2 lake; c2 lake; a1 woods")
         .red("a3 5 inf")
         .blue("a1 inf");
-    let (_, stage) = fought(&lake, [Attack, Defend], 1, 40);
-    assert_eq!(stage.position().outcome.and_then(|outcome| outcome.winner), Some(RED));
+    let (_, played) = fought(&lake, [Attack, Defend], 1, 40);
+    assert_eq!(played.position().outcome.and_then(|outcome| outcome.winner), Some(RED));
 }
 
 #[test]
@@ -204,8 +217,8 @@ fn a_reserve_is_spent_on_a_bad_roll_and_kept_after_a_good_one() {
     let sketch = Sketch::new(Preset::Francesia, "1x2").red("a2 6 inf").blue("a1 6 militia").reserves(1, 0);
     let mut seen = [false; 2];
     for seed in 0..40 {
-        let (run, stage) = fought(&sketch, [Attack; 2], seed, 1);
-        let first = stage.entries().find_map(|(_, entry)| match entry.event {
+        let (run, played) = fought(&sketch, [Attack; 2], seed, 1);
+        let first = played.entries().find_map(|(_, entry)| match entry.event {
             Event::Volley { side: RED, hits, .. } => Some(hits),
             _ => None,
         });
@@ -221,7 +234,8 @@ fn the_expert_gives_legal_choices_under_every_mix_and_the_same_ones_each_time() 
     for seed in [1, 4, 6, 11] {
         let mut sketch = Sketch::random(seed);
         sketch.rules.settings.turn_limit = 1;
-        let [first, again] = [(); 2].map(|()| fought(&sketch, [Expert, Random], seed, 1).0);
+        let (first, _) = fought(&sketch, [Expert, Random], seed, 1);
+        let (again, _) = fought(&sketch, [Expert, Random], seed, 1);
         assert_eq!((first.turns.len(), &first), (1, &again));
     }
 }

@@ -26,7 +26,7 @@ pub struct PlayedTurn {
     pub end: Position,
 }
 
-/// A [`super::Run`], played.
+/// A [`super::RecordedRun`], played.
 #[derive(Clone, Debug)]
 pub struct PlayedRun {
     pub scenario: Scenario,
@@ -57,15 +57,17 @@ impl PlayedRun {
 
     /// Each loss with the number of its turn. A hand edit counts under the turn before it.
     pub fn losses(&self) -> impl Iterator<Item = (u16, Loss)> {
-        let edited = self.edits.iter().filter_map(|edit| {
-            let (unit, square, points, fate) = match *edit {
-                EditRecord::Removed { unit, square, points } => (unit, square, points, Fate::Removed),
-                EditRecord::Damaged { unit, square, points } => (unit, square, points, Fate::Damaged),
-                EditRecord::Moved { .. } | EditRecord::Added { .. } | EditRecord::Remark(_) => return None,
-            };
-            Some((self.opening.turn, Loss { unit, square, phase: LossPhase::Edit, fate, points }))
-        });
+        let edited = self.edits.iter().filter_map(loss_by_hand).map(|loss| (self.opening.turn, loss));
         edited.chain(self.entries().filter_map(|(turn, entry)| Some((turn, entry.event.loss()?))))
+    }
+}
+
+fn loss_by_hand(edit: &EditRecord) -> Option<Loss> {
+    let phase = LossPhase::Edit;
+    match *edit {
+        EditRecord::Removed { unit, square, points } => Some(Loss { unit, square, phase, fate: Fate::Removed, points }),
+        EditRecord::Damaged { unit, square, points } => Some(Loss { unit, square, phase, fate: Fate::Damaged, points }),
+        EditRecord::Moved { .. } | EditRecord::Added { .. } | EditRecord::Remark(_) => None,
     }
 }
 
@@ -103,31 +105,43 @@ impl Chronicle {
 
     /// Why the battle ended, as a sentence, or `None` if it has not.
     pub fn reason(&self) -> Option<String> {
-        let stage = &self.latest;
-        self.outcome().map(|outcome| Narrator::new(&stage.scenario, stage.position()).reason(outcome))
+        let played = &self.latest;
+        self.outcome().map(|outcome| Narrator::new(&played.scenario, played.position()).reason(outcome))
     }
 
     pub fn log(&self) -> Vec<LogRow> {
         let mut rows = Vec::new();
-        for stage in self.stages() {
-            let mut narrator = Narrator::new(&stage.scenario, &stage.opening);
-            rows.extend(stage.edits.iter().filter_map(|edit| narrator.edit_row(stage.opening.turn, edit)));
-            rows.extend(stage.entries().filter_map(|(turn, entry)| narrator.row(turn, entry)));
+        for played in self.stages() {
+            let mut narrator = Narrator::new(&played.scenario, &played.opening);
+            rows.extend(played.edits.iter().filter_map(|edit| narrator.edit_row(played.opening.turn, edit)));
+            for (turn, entry) in played.entries() {
+                if let Some(row) = narrator.row(turn, entry) {
+                    rows.push(row);
+                }
+            }
         }
         rows
     }
 
     pub fn casualties(&self) -> Vec<CasualtyRow> {
         let mut rows = Vec::new();
-        for stage in self.stages() {
-            let units = stage.setup().units;
-            rows.extend(stage.losses().filter_map(|(turn, Loss { unit: id, square, phase, fate, points })| {
-                let unit = units.get(id.index())?.clone();
-                let side = unit.side;
-                let nation = unit.nation;
-                let kind = unit.kind;
-                Some(CasualtyRow { id, turn, phase, side, nation, unit: unit.name, kind, square, fate, loss: points })
-            }));
+        for played in self.stages() {
+            let units = played.setup().units;
+            for (turn, loss) in played.losses() {
+                let Some(unit) = units.get(loss.unit.index()) else { continue };
+                rows.push(CasualtyRow {
+                    id: loss.unit,
+                    turn,
+                    phase: loss.phase,
+                    side: unit.side,
+                    nation: unit.nation.clone(),
+                    unit: unit.name.clone(),
+                    kind: unit.kind.clone(),
+                    square: loss.square,
+                    fate: loss.fate,
+                    loss: loss.points,
+                });
+            }
         }
         rows
     }

@@ -61,11 +61,16 @@ fn hits_scored(hits: u16) -> String {
     if hits == 0 { "no hits".to_owned() } else { counted(hits, "hit") }
 }
 
-fn either(yes: bool, [if_so, if_not]: [&'static str; 2]) -> &'static str {
-    if yes { if_so } else { if_not }
+fn passed_or_failed(passed: bool) -> &'static str {
+    if passed { "passed" } else { "failed" }
 }
 
 impl Narrator<'_> {
+    /// A row that says what a side did.
+    fn by_side(&self, side: SideId, phase: &'static str, what: &str) -> LogRow {
+        LogRow::new(phase, side, format!("{} {what}.", self.side(side)))
+    }
+
     /// A row about one unit. `say` gets the unit's title.
     fn about(&self, id: UnitId, phase: &'static str, say: impl FnOnce(&str) -> String) -> Option<LogRow> {
         let unit = self.unit(id)?;
@@ -96,32 +101,41 @@ impl Narrator<'_> {
     /// Must be given every event, in order.
     pub fn row(&mut self, turn: u16, RolledEvent { event, dice }: &RolledEvent) -> Option<LogRow> {
         self.follow(*event);
-        let row = self.turn_row(*event, dice).or_else(|| self.combat_row(*event, dice));
-        let row = row.or_else(|| self.option_row(*event, dice))?;
+        // Each of these knows some kinds of event, and gives `None` for the rest.
+        let row = self
+            .turn_row(*event, dice)
+            .or_else(|| self.volley_row(*event, dice))
+            .or_else(|| self.loss_row(*event))
+            .or_else(|| self.unit_combat_row(*event, dice))
+            .or_else(|| self.option_row(*event, dice))?;
         Some(LogRow { turn, dice: dice.clone(), ..row })
     }
 
     fn turn_row(&self, event: Event, dice: &[u8]) -> Option<LogRow> {
-        let by = |side, phase, what: String| LogRow::new(phase, side, format!("{} {what}.", self.side(side)));
         Some(match event {
-            Event::Initiative { side } => by(side, "initiative", format!("rolled {} for initiative", faces(dice, 0))),
-            Event::Pass { side } => by(side, "pass", "passed".to_owned()),
+            Event::Initiative { side } => {
+                self.by_side(side, "initiative", &format!("rolled {} for initiative", faces(dice, 0)))
+            }
+            Event::Pass { side } => self.by_side(side, "pass", "passed"),
             Event::Command { side, modifier, wings } => {
                 let text =
                     format!("attacked, and rolled {} for command: {}", faces(dice, modifier), counted(wings, "wing"));
-                by(side, "command", text).modified(modifier).giving(wings)
+                self.by_side(side, "command", &text).modified(modifier).giving(wings)
             }
             Event::Activation { side, allowed, needed } => {
-                let pool = needed
-                    .filter(|_| !dice.is_empty())
-                    .map(|it| format!("rolled {}, needing {it}, and ", faces(dice, 0)));
-                let text = format!("{}had {}", pool.unwrap_or_default(), counted(allowed, "activation"));
-                by(side, "activation", text).giving(allowed)
+                let pool = match needed {
+                    Some(needed) if !dice.is_empty() => format!("rolled {}, needing {needed}, and ", faces(dice, 0)),
+                    _ => String::new(),
+                };
+                let text = format!("{pool}had {}", counted(allowed, "activation"));
+                self.by_side(side, "activation", &text).giving(allowed)
             }
             Event::Move { side, from, to, kind, troops, joined } => {
                 let who = match troops {
-                    0 => either(kind == Movement::Commander, ["commander", "general"]),
-                    _ => either(self.scenario.rules.settings.stack_limit == 1 && troops == 1, ["unit", "wing"]),
+                    0 if kind == Movement::Commander => "commander",
+                    0 => "general",
+                    1 if self.scenario.rules.settings.stack_limit == 1 => "unit",
+                    _ => "wing",
                 };
                 let went = match kind {
                     Movement::March | Movement::Commander => "moved",
@@ -129,7 +143,7 @@ impl Narrator<'_> {
                     Movement::FallBack => "fell back",
                 };
                 let owner = possessive(self.side(side));
-                let joining = either(joined, [", joining the troops there", ""]);
+                let joining = if joined { ", joining the troops there" } else { "" };
                 LogRow::new(kind.word(), side, format!("{owner} {who} {went} from {from} to {to}{joining}."))
                     .between(from, to)
             }
@@ -142,7 +156,8 @@ impl Narrator<'_> {
         })
     }
 
-    fn combat_row(&self, event: Event, dice: &[u8]) -> Option<LogRow> {
+    /// Francesia's dice: those that hit, and those that save.
+    fn volley_row(&self, event: Event, dice: &[u8]) -> Option<LogRow> {
         Some(match event {
             Event::Volley { side, volley, from, target, throw, hits, reroll, follows } => {
                 let what = match volley {
@@ -157,20 +172,26 @@ impl Narrator<'_> {
                 let owner = possessive(self.side(side));
                 let rolled = faces(dice, throw.modifier);
                 let text = format!("{owner} {what}: {rolled}, needing {}, for {}.", throw.needed, hits_scored(hits));
-                let phase = either(reroll, ["reroll", volley.word()]);
+                let phase = if reroll { "reroll" } else { volley.word() };
                 LogRow::new(phase, side, text).between(from, target).modified(throw.modifier).giving(hits)
             }
             Event::Save { unit, square, throw, saved, tough, .. } => {
-                let end = either(
-                    saved,
-                    ["the hit was shaken off", either(tough, ["the unit was damaged", "the unit was lost"])],
-                );
-                let row =
-                    self.about(unit, "save", |it| format!("{it} at {square} {}: {end}.", needing(dice, throw)))?;
-                row.at(square)
-                    .modified(throw.modifier)
-                    .giving(either(saved, ["saved", either(tough, ["damaged", "removed"])]))
+                let (end, outcome) = if saved {
+                    ("the hit was shaken off", "saved")
+                } else if tough {
+                    ("the unit was damaged", "damaged")
+                } else {
+                    ("the unit was lost", "removed")
+                };
+                let say = |it: &str| format!("{it} at {square} {}: {end}.", needing(dice, throw));
+                self.about(unit, "save", say)?.at(square).modified(throw.modifier).giving(outcome)
             }
+            _ => return None,
+        })
+    }
+
+    fn loss_row(&self, event: Event) -> Option<LogRow> {
+        Some(match event {
             Event::Loss(Loss { unit, square, fate: Fate::Captured, .. }) => {
                 self.about(unit, "capture", |it| format!("{it} was captured at {square}."))?.at(square)
             }
@@ -188,21 +209,26 @@ impl Narrator<'_> {
                 };
                 self.about(unit, "loss", |it| format!("{it} at {square} {what}."))?.at(square).giving(fate)
             }
+            _ => return None,
+        })
+    }
+
+    /// The Civil War systems, in which one unit fights one unit.
+    fn unit_combat_row(&self, event: Event, dice: &[u8]) -> Option<LogRow> {
+        Some(match event {
             Event::Blow { unit, from, target, close, throw, hit } => {
-                let did = either(close, ["fought", "shot at"]);
-                let outcome = either(hit, ["hit", "miss"]);
+                let did = if close { "fought" } else { "shot at" };
+                let outcome = if hit { "hit" } else { "miss" };
                 let say =
                     |it: &str| format!("{it} at {from} {did} {target} and {}: a {outcome}.", needing(dice, throw));
-                self.about(unit, either(close, ["melee", "fire"]), say)?
-                    .between(from, target)
-                    .modified(throw.modifier)
-                    .giving(u8::from(hit))
+                let phase = if close { "melee" } else { "fire" };
+                self.about(unit, phase, say)?.between(from, target).modified(throw.modifier).giving(u8::from(hit))
             }
             Event::Nerve { unit, square, throw, held } => {
-                let end = either(held, ["to fall back or lose a point", "a point to be lost"]);
-                let row =
-                    self.about(unit, "save", |it| format!("{it} at {square} {}: {end}.", needing(dice, throw)))?;
-                row.at(square).modified(throw.modifier).giving(either(held, ["may fall back", "loses a point"]))
+                let end = if held { "to fall back or lose a point" } else { "a point to be lost" };
+                let outcome = if held { "may fall back" } else { "loses a point" };
+                let say = |it: &str| format!("{it} at {square} {}: {end}.", needing(dice, throw));
+                self.about(unit, "save", say)?.at(square).modified(throw.modifier).giving(outcome)
             }
             Event::Salvo { unit, from, target, band, firing, modifier, letter, points } => {
                 let charts = format!("rolled {}, effect {letter}, for {points} CR", faces(dice, modifier));
@@ -218,21 +244,18 @@ impl Narrator<'_> {
                 self.about(unit, "melee", say)?.between(from, target).modified(modifier).giving(result)
             }
             Event::UnitMorale { unit, square, throw, passed } => {
-                let end = either(passed, ["fought on", "gave way"]);
+                let end = if passed { "fought on" } else { "gave way" };
                 let say = |it: &str| format!("{it} at {square} {} for morale, and {end}.", needing(dice, throw));
-                self.about(unit, "morale", say)?
-                    .at(square)
-                    .modified(throw.modifier)
-                    .giving(either(passed, ["passed", "failed"]))
+                self.about(unit, "morale", say)?.at(square).modified(throw.modifier).giving(passed_or_failed(passed))
             }
             Event::Flight { unit, square, routed } => {
-                let outcome = either(routed, ["routed", "retired"]);
+                let outcome = if routed { "routed" } else { "retired" };
                 self.about(unit, "rout", |it| format!("{it} at {square} rolled {} and {outcome}.", faces(dice, 0)))?
                     .at(square)
                     .giving(outcome)
             }
             Event::Posture { unit, square, posture } => {
-                let shape = either(posture == Posture::Ring, ["a ring", "line"]);
+                let shape = if posture == Posture::Ring { "a ring" } else { "line" };
                 self.about(unit, "posture", |it| format!("{it} at {square} formed {shape}."))?
                     .at(square)
                     .giving(posture)
@@ -241,23 +264,28 @@ impl Narrator<'_> {
         })
     }
 
+    /// The optional rules.
     fn option_row(&self, event: Event, dice: &[u8]) -> Option<LogRow> {
-        let by = |side, phase, what: String| LogRow::new(phase, side, format!("{} {what}.", self.side(side)));
         let rolled = faces(dice, 0);
         Some(match event {
             Event::ArmyMorale { side, throw, passed } => {
-                let text =
-                    format!("{} for morale, and {}", needing(dice, throw), either(passed, ["stood", "withdrew"]));
-                by(side, "morale", text).modified(throw.modifier).giving(either(passed, ["passed", "failed"]))
+                let end = if passed { "stood" } else { "withdrew" };
+                let text = format!("{} for morale, and {end}", needing(dice, throw));
+                self.by_side(side, "morale", &text).modified(throw.modifier).giving(passed_or_failed(passed))
             }
             Event::Fortune { side, event } => {
                 let event = event.map(|event| &self.scenario.rules.events[event]);
-                let name = event.map_or("none", |it| &it.name);
-                let sides = [self.side(side), self.side(side.enemy())];
-                let mut row = by(side, "event", format!("rolled {rolled} for a random event: {name}")).giving(name);
-                let consequence = event.and_then(|it| it.consequence(sides)).map(|it| capitalised(&it) + ".");
-                for more in event.and_then(|it| it.told(sides)).into_iter().chain(consequence) {
-                    row.text = format!("{} {more}", row.text);
+                let name = event.map_or("none", |event| &event.name);
+                let text = format!("rolled {rolled} for a random event: {name}");
+                let mut row = self.by_side(side, "event", &text).giving(name);
+                if let Some(event) = event {
+                    let sides = [self.side(side), self.side(side.enemy())];
+                    if let Some(story) = event.told(sides) {
+                        row.text = format!("{} {story}", row.text);
+                    }
+                    if let Some(consequence) = event.consequence(sides) {
+                        row.text = format!("{} {}.", row.text, capitalised(&consequence));
+                    }
                 }
                 row
             }
@@ -266,9 +294,9 @@ impl Narrator<'_> {
                 self.about(unit, "pick", |it| format!("{name}: {it} at {square} was picked."))?.at(square).giving(name)
             }
             Event::Wade { side, from, to, throw, across } => {
-                let end = either(across, ["got through", "made no headway"]);
+                let end = if across { "got through" } else { "made no headway" };
                 let text = format!("{} to wade from {from} to {to}, and {end}", needing(dice, throw));
-                by(side, "wade", text).between(from, to).giving(either(across, ["passed", "failed"]))
+                self.by_side(side, "wade", &text).between(from, to).giving(passed_or_failed(across))
             }
             Event::Rally { unit, square, restored } => {
                 let say =
@@ -276,7 +304,7 @@ impl Narrator<'_> {
                 self.about(unit, "rally", say)?.at(square).giving(restored)
             }
             Event::Peril { general, square, fell } => {
-                let outcome = either(fell, ["hit", "unhurt"]);
+                let outcome = if fell { "hit" } else { "unhurt" };
                 let say = |it: &str| format!("{it} at {square} rolled {rolled} and was {outcome}.");
                 self.about(general, "commander", say)?.at(square).giving(outcome)
             }
@@ -285,17 +313,16 @@ impl Narrator<'_> {
                 self.about(general, "commander", |_| text)?.at(square).giving("replaced")
             }
             Event::Search { side, from, river, found } => {
-                let outcome = either(found, ["ford", "no ford"]);
-                let text =
-                    format!("searched {river} from {from} and rolled {rolled}: {}", either(found, ["a ford", outcome]));
-                by(side, "search", text).between(from, river).giving(outcome)
+                let outcome = if found { "ford" } else { "no ford" };
+                let finding = if found { "a ford" } else { "no ford" };
+                let text = format!("searched {river} from {from} and rolled {rolled}: {finding}");
+                self.by_side(side, "search", &text).between(from, river).giving(outcome)
             }
             Event::Awaited { side, needed, come } => {
-                let text = format!(
-                    "rolled {rolled} for reinforcements, needing {needed}: {}",
-                    either(come, ["they came", "not yet"])
-                );
-                by(side, "reinforcements", text).giving(either(come, ["arrived", "waiting"]))
+                let end = if come { "they came" } else { "not yet" };
+                let outcome = if come { "arrived" } else { "waiting" };
+                let text = format!("rolled {rolled} for reinforcements, needing {needed}: {end}");
+                self.by_side(side, "reinforcements", &text).giving(outcome)
             }
             Event::Arrival { unit, square } => {
                 self.about(unit, "arrival", |it| format!("{it} came on at {square}."))?.at(square)

@@ -1,9 +1,10 @@
 //! What a battle's Record holds, and the one replay that resuming, `verify` and write-ups share.
 //!
-//! A [`Run`] is an opening position with every die and choice since. Playing it through the rules gives a [`Stage`]:
-//! the events and the position after each turn. A battle's stages are its [`Chronicle`], from which the logs are made.
+//! A [`RecordedRun`] is an opening position with every die and choice since. Playing it through the rules gives a
+//! [`PlayedRun`]: the events and the position after each turn. A battle's played runs are its [`Chronicle`], from which
+//! the logs are made.
 //!
-//! To go on with a battle, [`Stage::replay`] its last run (a new one has no turns yet), then [`Stage::fight`].
+//! To go on with a battle, [`PlayedRun::replay`] its last run (a new one has no turns yet), then [`PlayedRun::fight`].
 
 mod chronicle;
 mod log;

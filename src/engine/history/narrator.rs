@@ -1,6 +1,6 @@
 //! Putting units and endings into words. It follows the losses as they fall, so it can speak in mid-turn.
 
-use crate::engine::battle::{Arm, Ending, Fate, Outcome, PerSide, Position, SideId, UnitId, UnitPlace, UnitSetup};
+use crate::engine::battle::{Arm, Ending, Fate, Outcome, Position, SideId, UnitId, UnitPlace, UnitSetup};
 use crate::engine::rules::{Event, Scenario, Volley};
 use crate::words::{Worded, counted, fold, possessive};
 
@@ -26,9 +26,11 @@ impl<'s> Narrator<'s> {
             Event::Volley { volley: Volley::Bombard, .. } => {}
             _ => self.approach = false,
         }
-        let gone = event.loss().filter(|loss| loss.fate != Fate::Damaged);
-        if let Some((unit, fate)) = gone.and_then(|loss| Some((self.units.get_mut(loss.unit.index())?, loss.fate))) {
-            unit.place = UnitPlace::Lost(fate);
+        if let Some(loss) = event.loss()
+            && loss.fate != Fate::Damaged
+            && let Some(unit) = self.units.get_mut(loss.unit.index())
+        {
+            unit.place = UnitPlace::Lost(loss.fate);
         }
     }
 
@@ -42,23 +44,21 @@ impl<'s> Narrator<'s> {
 
     /// How a sentence names a unit: `Bluderia's militia`, `General Hatch`, `Royal Guard (infantry)`.
     pub fn title(unit: &UnitSetup) -> String {
-        match &unit.name {
-            Some(name) if unit.kind != Arm::General.word() => format!("{name} ({})", unit.kind),
-            Some(name) if name.contains(' ') || fold(name).starts_with("general") => format!("{name} ({})", unit.kind),
-            Some(name) => format!("General {name}"),
-            None => format!("{} {}", possessive(&unit.nation), unit.kind),
-        }
+        let Some(name) = &unit.name else { return format!("{} {}", possessive(&unit.nation), unit.kind) };
+        let needs_a_rank =
+            unit.kind == Arm::General.word() && !name.contains(' ') && !fold(name).starts_with("general");
+        if needs_a_rank { format!("General {name}") } else { format!("{name} ({})", unit.kind) }
     }
 
+    /// `3 of 12 units`.
+    fn losses(&self, side: SideId) -> String {
+        let troops = self.units.iter().filter(|unit| unit.side == side && unit.kind != Arm::General.word());
+        let lost = troops.clone().filter(|unit| unit.place.is_lost()).count();
+        format!("{lost} of {}", counted(troops.count() as u64, "unit"))
+    }
+
+    /// Why the battle ended, as a sentence.
     pub fn reason(&self, Outcome { winner, ending }: Outcome) -> String {
-        let troops = |side| self.units.iter().filter(move |unit| unit.side == side && unit.kind != Arm::General.word());
-        let bill = PerSide::from_fn(|side| {
-            format!(
-                "{} of {}",
-                troops(side).filter(|unit| unit.place.is_lost()).count(),
-                counted(troops(side).count() as u64, "unit")
-            )
-        });
         let settings = &self.scenario.rules.settings;
         let stopped = match ending {
             Ending::Lull => format!("Neither side did anything for {}", counted(settings.lull_limit, "turn")),
@@ -75,12 +75,13 @@ impl<'s> Narrator<'s> {
             };
         };
         let loser = self.side(winner.enemy());
-        let lost = &bill[winner.enemy()];
         match ending {
             Ending::Destroyed => format!("{loser} had no troops left."),
             Ending::Secured => format!("{} held every objective, with no enemy next to any.", self.side(winner)),
             Ending::Broken if settings.morale => format!("{loser} failed a morale test and withdrew."),
-            Ending::Broken => format!("{loser} broke, having lost {lost} against {}.", bill[winner]),
+            Ending::Broken => {
+                format!("{loser} broke, having lost {} against {}.", self.losses(winner.enemy()), self.losses(winner))
+            }
             Ending::TurnLimit | Ending::Lull => format!("{stopped}, and {} held more objectives.", self.side(winner)),
         }
     }

@@ -58,7 +58,7 @@ pub trait Players {
     fn read(&mut self, _row: &LogRow) {}
 }
 
-/// Why [`Stage::fight`] came back.
+/// Why [`PlayedRun::fight`] came back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
     BattleOver,
@@ -100,27 +100,38 @@ impl PlayedRun {
         let mut verdict = Vec::new();
         game.review(&mut verdict);
         let opening = game.position().clone();
-        let mut stage = Self { scenario, edits: run.edits.clone(), verdict, opening, turns: Vec::new() };
-        let records = run.turns.iter().map(|record| (record, true));
-        for (record, whole) in records.chain(run.unfinished.iter().map(|record| (record, false))) {
-            let over = stage.position().outcome.is_some();
-            let PartTurn { turn, entries, used, end, flaw } = stage.play_turn(run.seed, record, &mut Absent);
-            let why = match (flaw, end) {
-                _ if over => "The battle was already over.".to_owned(),
-                (Some(flaw), _) => flaw,
-                (None, None) if whole => "The turn needs more dice or choices than are recorded.".to_owned(),
-                (None, _) if used != *record => "More dice or choices are recorded than the turn needs.".to_owned(),
-                (None, end) => {
-                    stage.turns.extend(end.filter(|_| whole).map(|end| PlayedTurn { number: turn, entries, end }));
-                    continue;
-                }
-            };
-            return Err(Divergence::Turn { stage: Box::new(stage), turn, why });
+        let mut played = Self { scenario, edits: run.edits.clone(), verdict, opening, turns: Vec::new() };
+
+        for (nth, record) in run.turns.iter().chain(&run.unfinished).enumerate() {
+            let is_finished = nth < run.turns.len();
+            let part = played.play_turn(run.seed, record, &mut Absent);
+            if let Some(why) = played.why_it_diverges(&part, record, is_finished) {
+                return Err(Divergence::Turn { stage: Box::new(played), turn: part.turn, why });
+            }
+            if is_finished && let Some(end) = part.end {
+                played.turns.push(PlayedTurn { number: part.turn, entries: part.entries, end });
+            }
         }
-        Ok(stage)
+        Ok(played)
     }
 
-    /// Fights on, for so many turns or to the end, and adds what is played to the run that this stage came from.
+    /// What is wrong with the record of the next turn, given what came of playing it.
+    fn why_it_diverges(&self, part: &PartTurn, record: &TurnRecord, is_finished: bool) -> Option<String> {
+        let why = if self.position().outcome.is_some() {
+            "The battle was already over."
+        } else if let Some(flaw) = &part.flaw {
+            flaw
+        } else if is_finished && part.end.is_none() {
+            "The turn needs more dice or choices than are recorded."
+        } else if part.used != *record {
+            "More dice or choices are recorded than the turn needs."
+        } else {
+            return None;
+        };
+        Some(why.to_owned())
+    }
+
+    /// Fights on, for so many turns or to the end, and adds what is played to the run that this was replayed from.
     pub fn fight(&mut self, run: &mut RecordedRun, players: &mut dyn Players, turns: Option<u16>) -> Halt {
         for _ in 0..turns.unwrap_or(u16::MAX) {
             if self.position().outcome.is_some() {
@@ -130,7 +141,9 @@ impl PlayedRun {
             let PartTurn { turn, entries, used, end, .. } = self.play_turn(run.seed, &begun, players);
             let Some(end) = end else {
                 let longer = if used.dice.len() < begun.dice.len() { begun } else { used };
-                run.unfinished = Some(longer).filter(|record| *record != TurnRecord::default());
+                if longer != TurnRecord::default() {
+                    run.unfinished = Some(longer);
+                }
                 return Halt::Stopped;
             };
             run.turns.push(used);
@@ -142,24 +155,30 @@ impl PlayedRun {
     fn play_turn(&self, seed: u64, recorded: &TurnRecord, players: &mut dyn Players) -> PartTurn {
         let turn = self.position().turn.saturating_add(1);
         let mut game = Game::new(&self.scenario, self.position().clone());
-        let sitting = RefCell::new(TurnRecorder {
+        let recorder = RefCell::new(TurnRecorder {
             narrator: players.reads().then(|| Narrator::new(&self.scenario, self.position())),
             players,
             recorded,
             seeded: SeededDice::for_turn(seed, turn),
             played: PartTurn { turn, entries: Vec::new(), used: TurnRecord::default(), end: None, flaw: None },
         });
-        let mut play = || {
-            sitting.borrow_mut().players.begin_turn(&game)?;
-            while game.advance(&mut &sitting, &mut &sitting)? == Pause::Decision {
-                sitting.borrow_mut().answer(&mut game, seed)?;
-            }
-            Ok::<_, Stop>(game.position().clone())
-        };
-        PartTurn { end: play().ok(), ..sitting.into_inner().played }
+        let end = play_to_the_end(&mut game, &recorder, seed).ok();
+        PartTurn { end, ..recorder.into_inner().played }
     }
 }
 
+/// Gives the position at the end of the turn.
+fn play_to_the_end(game: &mut Game, recorder: &RefCell<TurnRecorder>, seed: u64) -> Result<Position, Stop> {
+    recorder.borrow_mut().players.begin_turn(game)?;
+    let mut dice = recorder;
+    let mut sink = recorder;
+    while game.advance(&mut dice, &mut sink)? == Pause::Decision {
+        recorder.borrow_mut().answer(game, seed)?;
+    }
+    Ok(game.position().clone())
+}
+
+/// As much of a turn as was played.
 struct PartTurn {
     turn: u16,
     entries: Vec<RolledEvent>,
@@ -188,18 +207,14 @@ impl TurnRecorder<'_> {
     fn answer(&mut self, game: &mut Game, seed: u64) -> Result<(), Stop> {
         let decision = game.decision().ok_or(Stop)?;
         let made = self.played.used.choices.len();
+        let moment = DecisionPoint { seed, turn: self.played.turn, decision: made as u32 };
         let choice = match self.recorded.choices.get(made) {
             Some(choice) => *choice,
-            None => self.players.decide(
-                game,
-                decision,
-                DecisionPoint { seed, turn: self.played.turn, decision: made as u32 },
-            )?,
+            None => self.players.decide(game, decision, moment)?,
         };
         if !game.choose(choice) {
-            return Err(
-                self.refuse(format!("Choice {}, \"{choice}\", is not one that the rules allow there.", made + 1))
-            );
+            let flaw = format!("Choice {}, \"{choice}\", is not one that the rules allow there.", made + 1);
+            return Err(self.refuse(flaw));
         }
         self.played.used.choices.push(choice);
         Ok(())
@@ -210,33 +225,37 @@ impl Dice for &RefCell<TurnRecorder<'_>> {
     type Stop = Stop;
 
     fn roll(&mut self, roll: DieRequest) -> Result<u8, Stop> {
-        let sitting = &mut *self.borrow_mut();
-        let seeded = sitting.seeded.die();
-        let rolled = sitting.played.used.dice.len();
-        let die = match sitting.recorded.dice.get(rolled) {
+        let recorder = &mut *self.borrow_mut();
+        let seeded = recorder.seeded.die();
+        let rolled = recorder.played.used.dice.len();
+        let die = match recorder.recorded.dice.get(rolled) {
             Some(die) => *die,
-            None => {
-                sitting.players.roll(roll)?.map_or(Die { face: seeded, own: false }, |face| Die { face, own: true })
-            }
+            None => match recorder.players.roll(roll)? {
+                Some(face) => Die { face, own: true },
+                None => Die { face: seeded, own: false },
+            },
         };
         let Die { face, own } = die;
-        if !(1..=6).contains(&face) || !own && face != seeded {
+        let is_possible = (1..=6).contains(&face) && (own || face == seeded);
+        if !is_possible {
             let wanted = if own { "a die has six faces".to_owned() } else { format!("the seed gives {seeded}") };
-            return Err(sitting.refuse(format!("Die {} ({}) is a {face}, but {wanted}.", rolled + 1, roll.purpose)));
+            return Err(recorder.refuse(format!("Die {} ({}) is a {face}, but {wanted}.", rolled + 1, roll.purpose)));
         }
-        sitting.played.used.dice.push(die);
+        recorder.played.used.dice.push(die);
         Ok(face)
     }
 }
 
 impl EventSink for &RefCell<TurnRecorder<'_>> {
     fn note(&mut self, event: Event, dice: &[u8]) {
-        let sitting = &mut *self.borrow_mut();
+        let recorder = &mut *self.borrow_mut();
         let entry = RolledEvent { event, dice: dice.to_vec() };
-        sitting.players.hear(&entry);
-        if let Some(row) = sitting.narrator.as_mut().and_then(|narrator| narrator.row(sitting.played.turn, &entry)) {
-            sitting.players.read(&row);
+        recorder.players.hear(&entry);
+        if let Some(narrator) = &mut recorder.narrator
+            && let Some(row) = narrator.row(recorder.played.turn, &entry)
+        {
+            recorder.players.read(&row);
         }
-        sitting.played.entries.push(entry);
+        recorder.played.entries.push(entry);
     }
 }

@@ -54,8 +54,9 @@ fn column(winner: Option<SideId>) -> usize {
 impl Tally for BattleTally {
     fn merge(&mut self, other: Self) {
         self.runs += other.runs;
-        let pairs = self.outcomes.as_flattened_mut().iter_mut().zip(other.outcomes.as_flattened());
-        pairs.for_each(|(count, more)| *count += more);
+        for (count, more) in self.outcomes.as_flattened_mut().iter_mut().zip(other.outcomes.as_flattened()) {
+            *count += more;
+        }
         self.turns.merge(&other.turns);
         for side in SideId::BOTH {
             self.losses[side].merge(&other.losses[side]);
@@ -123,12 +124,12 @@ mod tests {
             let mut recorded = BattleTally::default();
             for seed in (0..sampling.runs).map(|run| sampling.seed_of(run)) {
                 let mut run = RecordedRun::new(seed, rules.clone(), setup.clone());
-                let mut stage = PlayedRun::replay(&run).unwrap();
-                stage.fight(&mut run, &mut Commanded, None);
+                let mut played = PlayedRun::replay(&run).unwrap();
+                played.fight(&mut run, &mut Commanded, None);
                 let mut game = Game::new(&scenario, position.clone());
                 let outcome = fight(&mut game, COMMANDERS, seed);
-                assert_eq!(game.position(), stage.position(), "{preset}, seed {seed}");
-                recorded.add(stage.position(), outcome);
+                assert_eq!(game.position(), played.position(), "{preset}, seed {seed}");
+                recorded.add(played.position(), outcome);
             }
             assert_eq!(sample_battles(&scenario, &position, COMMANDERS, sampling), recorded, "{preset}");
         }
@@ -141,8 +142,10 @@ mod tests {
         let mut sampling = Sampling::new(1027, 3);
         let mut shared = BattleTally::default();
         let alone = sample(sampling.clone());
-        let stretches = Vec::from_iter(std::iter::from_fn(|| sampling.take_stretch()));
-        stretches.into_iter().rev().for_each(|stretch| shared.merge(sample(stretch)));
+        let stretches: Vec<_> = std::iter::from_fn(|| sampling.take_stretch()).collect();
+        for stretch in stretches.into_iter().rev() {
+            shared.merge(sample(stretch));
+        }
         assert_eq!(alone, shared);
         let results = [Some(SideId::First), Some(SideId::Second), None].map(|winner| alone.won_by(winner).count);
         assert_eq!((results.iter().sum::<u64>(), alone.runs + shared.runs), (1027, 2 * 1027));

@@ -4,8 +4,7 @@ use std::str::FromStr;
 
 use super::Spread;
 use crate::engine::battle::{
-    Edge, Grid, Ground, MOST_TURNS, Melee, PerSide, Position, Setup, Side, SideId, Square, Unit, UnitPlace, UnitSetup,
-    Wing,
+    Edge, Grid, Ground, MOST_TURNS, PerSide, Position, Setup, Side, SideId, Square, Unit, UnitPlace, UnitSetup, Wing,
 };
 use crate::engine::rules::combat::viktory::{self, CombatRole, Engagement};
 use crate::engine::rules::{Choice, Combat, Game, Scenario, Volley};
@@ -31,9 +30,10 @@ impl FromStr for Rounds {
         if text.trim().eq_ignore_ascii_case("all") {
             return Ok(Self::ToTheEnd);
         }
-        let rounds = whole_number(text).and_then(|rounds| u16::try_from(rounds).ok());
-        let rounds = rounds.filter(|rounds| (1..=MOST_TURNS).contains(rounds));
-        rounds.map(Self::AtMost).ok_or_else(|| "give a number from 1 to 1000, or \"all\"".to_owned())
+        match whole_number(text).map(u16::try_from) {
+            Some(Ok(rounds @ 1..=MOST_TURNS)) => Ok(Self::AtMost(rounds)),
+            _ => Err("give a number from 1 to 1000, or \"all\"".to_owned()),
+        }
     }
 }
 
@@ -63,14 +63,14 @@ impl CombatWinner {
 /// The odds of a combat, whether worked out or sampled.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CombatOdds {
-    pub(super) verdicts: [f64; CombatWinner::ALL.len()],
+    pub(super) winners: [f64; CombatWinner::ALL.len()],
     /// The units that the attacker and the defender lose, from none to all.
     pub losses: [Spread; 2],
 }
 
 impl CombatOdds {
-    pub fn chance(&self, verdict: CombatWinner) -> f64 {
-        self.verdicts[verdict as usize]
+    pub fn chance(&self, winner: CombatWinner) -> f64 {
+        self.winners[winner as usize]
     }
 }
 
@@ -99,23 +99,26 @@ impl<'s> SingleCombat<'s> {
             let name = &scenario.sides[sides[0]].name;
             return Err(format!("{name} holds both {from} and {target}. Name an enemy square after the colon."));
         }
+
         let mut position = position.clone();
         position.reserves = PerSide::default();
         if scenario.rules.settings.combat == Combat::Viktory {
-            squares.into_iter().for_each(|square| position.inspire(square, false));
-            let hits: u32 =
-                squares.iter().flat_map(|it| position.troops_in(*it)).map(|it| u32::from(it.hits_left())).sum();
+            let mut hits = 0;
+            for square in squares {
+                position.inspire(square, false);
+                hits += position.troops_in(square).map(|unit| u32::from(unit.hits_left())).sum::<u32>();
+            }
             if hits > MOST_HITS {
                 return Err(format!(
                     "The two wings can take {hits} hits, and the limit for odds is 2,000. Make them smaller."
                 ));
             }
         }
-        let locked = [from, target].map(|square| position.wing(square).front());
-        let locked = |melee: &Melee| [Some(melee.attacker), Some(melee.defender)] == locked;
-        let goes_on = position.melees.iter().any(locked);
+
+        let fronts = squares.map(|square| position.wing(square).front());
+        let is_in_melee = position.melees.iter().any(|melee| [Some(melee.attacker), Some(melee.defender)] == fronts);
         let game = Game::new(scenario, position);
-        let assault = !fire_only && (goes_on || is_offered(&game, from, Choice::Assault(target)));
+        let assault = !fire_only && (is_in_melee || is_offered(&game, from, Choice::Assault(target)));
         if !assault && !is_offered(&game, from, Choice::Fire(target)) {
             return Err(why_not(&game, squares, fire_only));
         }
@@ -166,21 +169,24 @@ fn owner(scenario: &Scenario, position: &Position, square: Square) -> Result<Sid
         return Err(format!("Square {square} is off the field, which is {}. Choose one on it.", position.grid()));
     }
     let wing = position.wing(square);
-    wing.side().filter(|_| wing.troops() > 0).ok_or_else(|| {
-        let held = SideId::BOTH.map(|side| {
-            let squares: Vec<String> = position.troop_squares(side).map(|square| square.to_string()).collect();
-            let squares = if squares.is_empty() { "no square".to_owned() } else { squares.join(", ") };
-            format!("{} has troops in {squares}", scenario.sides[side].name)
-        });
-        format!("There are no troops in {square}. {}.", held.join("; "))
-    })
+    if let Some(side) = wing.side()
+        && wing.troops() > 0
+    {
+        return Ok(side);
+    }
+    let held = SideId::BOTH.map(|side| {
+        let squares: Vec<String> = position.troop_squares(side).map(|square| square.to_string()).collect();
+        let squares = if squares.is_empty() { "no square".to_owned() } else { squares.join(", ") };
+        format!("{} has troops in {squares}", scenario.sides[side].name)
+    });
+    Err(format!("There are no troops in {square}. {}.", held.join("; ")))
 }
 
 fn why_not(game: &Game, [from, target]: [Square; 2], fire_only: bool) -> String {
-    let in_melee = |square| game.position().wing(square).front().is_some_and(|it| game.position().is_in_melee(it));
+    let is_in_melee = game.position().wing(from).front().is_some_and(|unit| game.position().is_in_melee(unit));
     let distance = game.distance(from, target);
     let verb = if fire_only { "fire at" } else { "attack" };
-    let reason = if in_melee(from) {
+    let reason = if is_in_melee {
         "It is locked in a melee. For the odds of that, name the square of the unit that began it first.".to_owned()
     } else if distance == 1 && fire_only {
         "It has nothing that may shoot there.".to_owned()
@@ -202,7 +208,9 @@ pub fn facing_wings(
     let mut setup =
         Setup::new(Grid::new(1, 4)?, PerSide([side("Attacker", Edge::Bottom), side("Defender", Edge::Top)]));
     let squares = [Square::new(0, 2), Square::new(0, 1)];
-    setup.ground.extend((!defended.is_open()).then_some((squares[1], defended)));
+    if !defended.is_open() {
+        setup.ground.insert(squares[1], defended);
+    }
     for (side, square) in SideId::BOTH.into_iter().zip(squares) {
         setup.units.extend(muster(side, &setup.sides[side].name, UnitPlace::At(square)));
     }

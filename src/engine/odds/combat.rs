@@ -1,12 +1,12 @@
 //! One combat under any system, fought many times with every die rolled through the rules.
 
-use super::clash::is_offered;
+use super::clash::{Handful, is_offered};
 use super::sampling::Tally;
 use super::{CombatOdds, CombatWinner, Histogram, Rounds, Sampling, Share, SingleCombat};
 use crate::engine::battle::{PerSide, Position, UnitId};
 use crate::engine::commander::Commander;
 use crate::engine::history::DecisionPoint;
-use crate::engine::rules::combat::viktory::CombatRole;
+use crate::engine::rules::combat::viktory::{CombatRole, Engagement};
 use crate::engine::rules::{Combat, Game, NoEvents, SeededDice};
 use crate::words::Worded;
 
@@ -19,7 +19,7 @@ const HOPELESSLY_QUIET: u32 = 200;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CombatTally {
     pub runs: u64,
-    verdicts: [u64; CombatWinner::ALL.len()],
+    winners: [u64; CombatWinner::ALL.len()],
     losses: [Histogram; 2],
     troops: [u16; 2],
     gave_ground: [u64; 2],
@@ -28,8 +28,8 @@ pub struct CombatTally {
 }
 
 impl CombatTally {
-    pub fn ended_in(&self, verdict: CombatWinner) -> Share {
-        Share { count: self.verdicts[verdict as usize], runs: self.runs }
+    pub fn ended_in(&self, winner: CombatWinner) -> Share {
+        Share { count: self.winners[winner as usize], runs: self.runs }
     }
 
     /// The combats that the attacker's unit, and the defender's, left by falling back.
@@ -39,7 +39,7 @@ impl CombatTally {
 
     pub fn odds(&self) -> CombatOdds {
         CombatOdds {
-            verdicts: std::array::from_fn(|index| self.ended_in(CombatWinner::ALL[index]).chance()),
+            winners: std::array::from_fn(|index| self.ended_in(CombatWinner::ALL[index]).chance()),
             losses: [0, 1].map(|role| self.losses[role].spread(self.troops[role].into())),
         }
     }
@@ -47,8 +47,11 @@ impl CombatTally {
 
 impl Tally for CombatTally {
     fn merge(&mut self, other: Self) {
-        (self.runs, self.troops) = (self.runs + other.runs, other.troops);
-        self.verdicts.iter_mut().zip(other.verdicts).for_each(|(count, more)| *count += more);
+        self.runs += other.runs;
+        self.troops = other.troops;
+        for (count, more) in self.winners.iter_mut().zip(other.winners) {
+            *count += more;
+        }
         for role in [0, 1] {
             self.losses[role].merge(&other.losses[role]);
             self.damage[role].merge(&other.damage[role]);
@@ -67,11 +70,11 @@ impl SingleCombat<'_> {
             let seed = sampling.seed_of(runs.start);
             let dice = SeededDice::new(seed);
             let moment = DecisionPoint { seed, turn: 1, decision: 0 };
-            let mut bout = Bout { clash: self, game: self.game.clone(), dice, commanders, moment };
+            let mut repeated = RepeatedCombat { combat: self, game: self.game.clone(), dice, commanders, moment };
             let mut tally = CombatTally { troops: self.troops(self.position()), ..CombatTally::default() };
             for _ in runs {
-                bout.fight(rounds);
-                self.count(bout.game.position(), &mut tally);
+                repeated.fight(rounds);
+                self.count(repeated.game.position(), &mut tally);
             }
             tally
         })
@@ -97,9 +100,14 @@ impl SingleCombat<'_> {
         let troops = self.troops(self.position());
         let lost = self.sides.map(|side| end.army(side).lost - start.army(side).lost);
         tally.runs += 1;
-        tally.verdicts[CombatWinner::of([0, 1].map(|role| lost[role] < troops[role])) as usize] += 1;
-        tally.losses.iter_mut().zip(lost).for_each(|(losses, lost)| losses.add(lost.into()));
-        for (role, unit) in self.lone_units().into_iter().flatten().enumerate() {
+        let standing = [0, 1].map(|role| lost[role] < troops[role]);
+        tally.winners[CombatWinner::of(standing) as usize] += 1;
+        for (losses, lost) in tally.losses.iter_mut().zip(lost) {
+            losses.add(lost.into());
+        }
+
+        let Some(units) = self.lone_units() else { return };
+        for (role, unit) in units.into_iter().enumerate() {
             tally.damage[role].add(points(start, unit).saturating_sub(points(end, unit)).into());
             let moved = end.unit(unit).place.square().is_some_and(|square| square != self.squares[role]);
             tally.gave_ground[role] += u64::from(moved);
@@ -109,16 +117,22 @@ impl SingleCombat<'_> {
     /// Whether neither of two Francesia wings can remove a unit of the other.
     fn is_stalemate(&self, game: &Game) -> bool {
         let engagement = self.engagement();
-        [CombatRole::Attacker, CombatRole::Defender].into_iter().all(|role| {
-            let [own, enemy] = [role, role.other()].map(|role| self.squares[role as usize]);
-            let mut dice = [[0; 7]; 2];
-            let can_hit = |unit| {
-                self.add_dice(&engagement, role, unit, &mut dice);
-                dice.iter().any(|handful| handful[1..] != [0; 6])
-            };
-            !game.position().troops_in(own).any(can_hit)
-                || game.unit_at(enemy).is_none_or(|it| engagement.save(game, role.other(), it).sixths() == 6)
-        })
+        !self.can_remove_a_unit(game, &engagement, CombatRole::Attacker)
+            && !self.can_remove_a_unit(game, &engagement, CombatRole::Defender)
+    }
+
+    /// Whether the wing has a die that can hit, and the enemy's front unit a save that can fail.
+    fn can_remove_a_unit(&self, game: &Game, engagement: &Engagement, role: CombatRole) -> bool {
+        let mut dice = [Handful::default(); 2];
+        for unit in game.position().troops_in(self.squares[role as usize]) {
+            self.add_dice(engagement, role, unit, &mut dice);
+            let can_hit = dice.iter().any(|handful| handful[1..] != [0; 6]);
+            if can_hit {
+                let target = game.unit_at(self.squares[role.other() as usize]);
+                return target.is_some_and(|target| engagement.save(game, role.other(), target).sixths() != 6);
+            }
+        }
+        false
     }
 }
 
@@ -127,23 +141,23 @@ fn points(position: &Position, unit: UnitId) -> u16 {
 }
 
 /// A game in which the combat is fought over and over.
-struct Bout<'c, 's> {
-    clash: &'c SingleCombat<'s>,
+struct RepeatedCombat<'c, 's> {
+    combat: &'c SingleCombat<'s>,
     game: Game<'s>,
     dice: SeededDice,
     commanders: PerSide<Commander>,
     moment: DecisionPoint,
 }
 
-impl Bout<'_, '_> {
+impl RepeatedCombat<'_, '_> {
     #[inline]
     fn fight(&mut self, rounds: Rounds) {
         let rounds = match rounds {
             Rounds::AtMost(rounds) => rounds.into(),
             Rounds::ToTheEnd => u32::MAX,
         };
-        self.game.copy_from(&self.clash.game);
-        match self.clash.lone_units() {
+        self.game.copy_from(&self.combat.game);
+        match self.combat.lone_units() {
             None => self.fight_wings(rounds),
             Some(units) => self.fight_units(units, rounds),
         }
@@ -152,13 +166,13 @@ impl Bout<'_, '_> {
     #[inline]
     fn fight_wings(&mut self, mut rounds: u32) {
         // A wing that only fires may lose the means to in any round.
-        let stretch = if self.clash.assault { ROUNDS_AT_ONCE } else { 1 };
+        let stretch = if self.combat.assault { ROUNDS_AT_ONCE } else { 1 };
         loop {
-            let clash = self.clash;
+            let combat = self.combat;
             let now = stretch.min(rounds);
-            let Ok(()) = self.game.attack_repeatedly(clash.squares, clash.assault, now, &mut self.dice);
+            let Ok(()) = self.game.attack_repeatedly(combat.squares, combat.assault, now, &mut self.dice);
             rounds -= now;
-            if rounds == 0 || self.is_over() || clash.is_stalemate(&self.game) {
+            if rounds == 0 || self.is_over() || combat.is_stalemate(&self.game) {
                 break;
             }
         }
@@ -168,9 +182,9 @@ impl Bout<'_, '_> {
         let strength = |game: &Game| units.map(|unit| points(game.position(), unit));
         let mut quiet = 0;
         for _ in 0..rounds {
-            let Self { clash, game, dice, commanders, moment } = self;
+            let Self { combat, game, dice, commanders, moment } = self;
             let before = strength(game);
-            let Ok(()) = game.engage(clash.squares[0], clash.attack(), dice, &mut NoEvents, |game, decision| {
+            let Ok(()) = game.engage(combat.squares[0], combat.attack(), dice, &mut NoEvents, |game, decision| {
                 moment.decision = moment.decision.wrapping_add(1);
                 commanders[decision.side].decide(game, decision, *moment)
             });
@@ -184,8 +198,8 @@ impl Bout<'_, '_> {
     /// Whether a side has left its square, one way or another, or the attacker can fire no more.
     #[inline]
     fn is_over(&self) -> bool {
-        let Self { clash, game, .. } = self;
-        clash.troops(game.position()).contains(&0)
-            || !clash.assault && !is_offered(game, clash.squares[0], clash.attack())
+        let Self { combat, game, .. } = self;
+        combat.troops(game.position()).contains(&0)
+            || (!combat.assault && !is_offered(game, combat.squares[0], combat.attack()))
     }
 }

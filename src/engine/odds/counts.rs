@@ -13,7 +13,9 @@ impl Histogram {
 
     pub fn merge(&mut self, other: &Self) {
         self.make_room(other.0.len());
-        self.0.iter_mut().zip(&other.0).for_each(|(count, more)| *count += more);
+        for (count, more) in self.0.iter_mut().zip(&other.0) {
+            *count += more;
+        }
     }
 
     #[inline]
@@ -43,12 +45,15 @@ impl Spread {
 
     /// The least value that at least this share of results do not exceed. The share is above 0.
     pub fn quantile(&self, share: f64) -> usize {
-        let mut below = 0.0;
-        let reached = self.0.iter().position(|chance| {
-            below += chance;
-            below >= share - 1e-12
-        });
-        reached.unwrap_or(self.0.len().saturating_sub(1))
+        const ROUNDING: f64 = 1e-12;
+        let mut so_far = 0.0;
+        for (value, chance) in self.0.iter().enumerate() {
+            so_far += chance;
+            if so_far >= share - ROUNDING {
+                return value;
+            }
+        }
+        self.0.len().saturating_sub(1)
     }
 }
 
@@ -91,7 +96,9 @@ mod tests {
     #[test]
     fn a_histogram_gives_its_mean_and_quantiles() {
         let mut seen = Histogram::default();
-        [1, 1, 2, 4].into_iter().for_each(|value| seen.add(value));
+        for value in [1, 1, 2, 4] {
+            seen.add(value);
+        }
         let spread = seen.spread(5);
         assert_eq!(spread.0, [0.0, 0.5, 0.25, 0.0, 0.25, 0.0]);
         assert_eq!((spread.mean(), [0.05, 0.5, 0.6, 1.0].map(|it| spread.quantile(it))), (2.0, [1, 1, 2, 4]));

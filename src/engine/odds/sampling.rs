@@ -4,6 +4,10 @@ use std::ops::Range;
 
 use crate::engine::rules::mix;
 
+/// A few slow runs must still reach every worker, and many quick ones must not pay for a stretch each.
+const STRETCHES: u64 = 512;
+const LONGEST_STRETCH: u64 = 2048;
+
 /// How many runs to make, and from what seed.
 #[derive(Clone, Debug)]
 pub struct Sampling {
@@ -31,10 +35,10 @@ impl Sampling {
 
     /// Takes the next stretch off the front.
     pub fn take_stretch(&mut self) -> Option<Self> {
-        // A few slow runs must still reach every worker, and many quick ones must not pay for a stretch each.
-        let end = self.part.end.min(self.part.start + (self.runs / 512).clamp(1, 2048));
-        let part = std::mem::replace(&mut self.part.start, end)..end;
-        (!part.is_empty()).then_some(Self { part, ..*self })
+        let length = (self.runs / STRETCHES).clamp(1, LONGEST_STRETCH);
+        let part = self.part.start..self.part.end.min(self.part.start + length);
+        self.part.start = part.end;
+        if part.is_empty() { None } else { Some(Self { part, ..*self }) }
     }
 
     /// Adds up what `batch` makes of each stretch.

@@ -13,20 +13,26 @@ use crate::engine::rules::testing::{BLUE, RED, Sketch, random_tables, square};
 use crate::engine::rules::{Preset, Ruleset, Scenario, SeededDice, Settings};
 use crate::words::Worded;
 
-type Troops<'a> = &'a [(usize, &'a str)];
+type TroopCounts<'a> = &'a [(usize, &'a str)];
 
-struct Field {
+struct CombatField {
     scenario: Scenario,
     position: Position,
     squares: [Square; 2],
 }
 
-impl Field {
-    fn new(wings: [Troops; 2], terrain: &str, house_rules: &[(&str, &str)]) -> Self {
+impl CombatField {
+    fn new(wings: [TroopCounts; 2], terrain: &str, house_rules: &[(&str, &str)]) -> Self {
         Self::under(Settings::default(), wings, terrain, house_rules, 1)
     }
 
-    fn under(mut settings: Settings, wings: [Troops; 2], terrain: &str, rules: &[(&str, &str)], range: u8) -> Self {
+    fn under(
+        mut settings: Settings,
+        wings: [TroopCounts; 2],
+        terrain: &str,
+        rules: &[(&str, &str)],
+        range: u8,
+    ) -> Self {
         for (name, value) in rules {
             Setting::named(name).unwrap().set(&mut settings, value).unwrap();
         }
@@ -42,21 +48,21 @@ impl Field {
         Self { scenario, position, squares: [from, target] }
     }
 
-    fn clash(&self) -> SingleCombat<'_> {
+    fn combat(&self) -> SingleCombat<'_> {
         SingleCombat::new(&self.scenario, &self.position, self.squares, false).unwrap()
     }
 
     fn exact(&self, rounds: Rounds) -> CombatOdds {
-        self.clash().exact(rounds).unwrap()
+        self.combat().exact(rounds).unwrap()
     }
 
     fn sample(&self, rounds: Rounds, runs: u64) -> CombatTally {
-        self.clash().sample(rounds, PerSide::default(), Sampling::new(runs, 1))
+        self.combat().sample(rounds, PerSide::default(), Sampling::new(runs, 1))
     }
 }
 
 fn figures(odds: &CombatOdds) -> Vec<f64> {
-    [&odds.verdicts[..], &odds.losses[0].0, &odds.losses[1].0].concat()
+    [&odds.winners[..], &odds.losses[0].0, &odds.losses[1].0].concat()
 }
 
 #[track_caller]
@@ -68,8 +74,8 @@ fn assert_close(found: &[f64], wanted: &[f64], within: f64) {
 #[test]
 fn infantry_fought_to_the_end_agrees_with_other_calculators() {
     let odds = |attackers, defenders| {
-        let odds = Field::new([&[(attackers, "inf")], &[(defenders, "inf")]], "", &[]).exact(Rounds::ToTheEnd);
-        [CombatWinner::AttackerWins, CombatWinner::BothDestroyed].map(|verdict| odds.chance(verdict))
+        let odds = CombatField::new([&[(attackers, "inf")], &[(defenders, "inf")]], "", &[]).exact(Rounds::ToTheEnd);
+        [CombatWinner::AttackerWins, CombatWinner::BothDestroyed].map(|winner| odds.chance(winner))
     };
     assert_close(&odds(6, 6), &[0.493071075943, 0.013857848114], 1e-12);
     assert_close(&odds(12, 10), &[0.808756303767, 0.004349985514], 1e-12);
@@ -81,63 +87,65 @@ fn infantry_fought_to_the_end_agrees_with_other_calculators() {
 fn one_round_is_as_worked_out_by_hand() {
     // The gun kills with 1/3 x 2/3 and, failing that, with 1/3 x 2/3 against woods. The militia, if it is still
     // there, kills with 1/2 x 1/3 against a general.
-    let odds = Field::new([&[(1, "gun"), (1, "general")], &[(1, "militia")]], "woods", &[]).exact(Rounds::AtMost(1));
+    let odds =
+        CombatField::new([&[(1, "gun"), (1, "general")], &[(1, "militia")]], "woods", &[]).exact(Rounds::AtMost(1));
     let kill = 2.0 / 9.0;
     let reply = 1.0 / 6.0;
     let assault = [kill * (1.0 - reply), (1.0 - kill) * reply, kill * reply, (1.0 - kill) * (1.0 - reply)];
     let mut wanted = assault.map(|chance| (1.0 - kill) * chance);
     wanted[0] += kill;
-    assert_close(&odds.verdicts, &wanted, 1e-15);
+    assert_close(&odds.winners, &wanted, 1e-15);
 }
 
 #[test]
 fn many_rounds_come_to_the_same_as_the_end_and_lose_no_chance() {
-    let wing: Troops = &[(25, "militia"), (6, "light"), (14, "inf"), (8, "cav"), (4, "gun")];
-    let field = Field::new([wing, wing], "", &[("loss_order", "light, militia")]);
+    let wing: TroopCounts = &[(25, "militia"), (6, "light"), (14, "inf"), (8, "cav"), (4, "gun")];
+    let field = CombatField::new([wing, wing], "", &[("loss_order", "light, militia")]);
     let end = field.exact(Rounds::ToTheEnd);
     assert_close(&figures(&field.exact(Rounds::AtMost(1000))), &figures(&end), 1e-13);
-    assert_close(&[end.verdicts.iter().sum(), end.chance(CombatWinner::AttackerWins)], &[1.0, end.verdicts[1]], 1e-13);
+    assert_close(&[end.winners.iter().sum(), end.chance(CombatWinner::AttackerWins)], &[1.0, end.winners[1]], 1e-13);
 }
 
 #[test]
 fn a_large_mixed_combat_agrees_with_real_ones() {
-    let wings: [Troops; 2] = [&[(45, "militia"), (20, "inf"), (9, "gun")], &[(30, "militia"), (30, "cav"), (1, "gen")]];
-    let field = Field::new(wings, "", &[]);
+    let wings: [TroopCounts; 2] =
+        [&[(45, "militia"), (20, "inf"), (9, "gun")], &[(30, "militia"), (30, "cav"), (1, "gen")]];
+    let field = CombatField::new(wings, "", &[]);
     assert_agree(&field.exact(Rounds::ToTheEnd), &field.sample(Rounds::ToTheEnd, 3000));
 }
 
 #[test]
 fn a_combat_in_which_nobody_can_be_hurt_is_undecided() {
     for rule in [("assault_hit", "7"), ("save_on", "1")] {
-        let field = Field::new([&[(3, "inf")], &[(2, "inf")]], "", &[rule]);
-        assert_eq!(field.exact(Rounds::ToTheEnd).verdicts, [0.0, 0.0, 0.0, 1.0]);
-        assert_eq!(field.sample(Rounds::ToTheEnd, 10).odds().verdicts, [0.0, 0.0, 0.0, 1.0]);
+        let field = CombatField::new([&[(3, "inf")], &[(2, "inf")]], "", &[rule]);
+        assert_eq!(field.exact(Rounds::ToTheEnd).winners, [0.0, 0.0, 0.0, 1.0]);
+        assert_eq!(field.sample(Rounds::ToTheEnd, 10).odds().winners, [0.0, 0.0, 0.0, 1.0]);
     }
 }
 
 #[test]
 fn a_bombardment_stops_when_the_attackers_guns_are_lost() {
-    let wings: [Troops; 2] = [&[(1, "gun"), (1, "inf")], &[(1, "gun")]];
-    let odds = Field::under(Settings::default(), wings, "", &[("loss_order", "guns")], 2).exact(Rounds::ToTheEnd);
+    let wings: [TroopCounts; 2] = [&[(1, "gun"), (1, "inf")], &[(1, "gun")]];
+    let odds = CombatField::under(Settings::default(), wings, "", &[("loss_order", "guns")], 2).exact(Rounds::ToTheEnd);
     // Each gun kills one time in six, so the defender outlives the duel in 5 of the 11 ways that it can end.
-    assert_close(&odds.verdicts, &[6.0 / 11.0, 0.0, 0.0, 5.0 / 11.0], 1e-15);
+    assert_close(&odds.winners, &[6.0 / 11.0, 0.0, 0.0, 5.0 / 11.0], 1e-15);
 }
 
 #[test]
 fn a_strength_points_shot_costs_a_point_or_a_square() {
-    let field = Field::under(Preset::Squared.settings(), [&[(1, "foot")], &[(1, "pike")]], "", &[], 2);
+    let field = CombatField::under(Preset::Squared.settings(), [&[(1, "foot")], &[(1, "pike")]], "", &[], 2);
     let tally = field.sample(Rounds::AtMost(1), 20_000);
     let hurt = tally.damage[1].spread(1).0[1];
     let fell_back = tally.gave_ground()[1].chance();
     // Standing still it hits on 4+, and a trained unit then has no choice half the time.
     assert_close(&[hurt + fell_back], &[0.5], 0.015);
     assert!(hurt > 0.235 && tally.ended_in(CombatWinner::Undecided).count == 20_000);
-    assert_eq!(field.clash().exact(Rounds::AtMost(1)), None);
+    assert_eq!(field.combat().exact(Rounds::AtMost(1)), None);
 }
 
 #[test]
 fn a_melee_goes_on_until_a_unit_is_gone_or_retires() {
-    let field = Field::under(Preset::CombatRating.settings(), [&[(1, "lobsters")], &[(1, "horse")]], "", &[], 1);
+    let field = CombatField::under(Preset::CombatRating.settings(), [&[(1, "lobsters")], &[(1, "horse")]], "", &[], 1);
     let tally = field.sample(Rounds::ToTheEnd, 2000);
     let [attacker, defender] = tally.gave_ground().map(|share| share.count);
     assert!(defender > attacker && tally.ended_in(CombatWinner::AttackerWins).chance() > 0.4);
@@ -161,10 +169,8 @@ fn a_unit_of_several_hits_counts_once_when_it_is_removed() {
     let sketch =
         Sketch::new(Preset::Francesia, "1x2").set("return_fire=no").troop_type("guards", Arm::Infantry, [0, 0, 0, 2]);
     let (scenario, position) = sketch.red("a2 2 inf").blue("a1 guards").build();
-    let odds = SingleCombat::new(&scenario, &position, ["a2", "a1"].map(square), false)
-        .unwrap()
-        .exact(Rounds::AtMost(1))
-        .unwrap();
+    let combat = SingleCombat::new(&scenario, &position, ["a2", "a1"].map(square), false).unwrap();
+    let odds = combat.exact(Rounds::AtMost(1)).unwrap();
     // Both dice must hit and both saves fail.
     assert_close(&odds.losses[1].0, &[15.0 / 16.0, 1.0 / 16.0], 1e-15);
 }
@@ -180,8 +186,8 @@ fn with_random_tables(seed: u64, rules: &[(&str, &str)], from: Square) -> (Scena
     let Ruleset { troops, terrains, .. } = &sketch.rules.clone();
     // The player's own come last in both tables, and are drawn oftenest.
     let mut favouring_the_last = |count: usize| dice.below(count).max(dice.below(count));
-    let kinds = Vec::from_iter(troops.iter());
-    let grounds = Vec::from_iter(terrains.all().map(|(ground, _)| ground));
+    let kinds: Vec<_> = troops.iter().collect();
+    let grounds: Vec<_> = terrains.all().map(|(ground, _)| ground).collect();
     for (side, at) in [(RED, from), (BLUE, square("a1"))] {
         let parts = (0..favouring_the_last(3)).map(|_| grounds[favouring_the_last(grounds.len())]).collect::<Vec<_>>();
         let ground = parts.into_iter().filter(|it| !sketch.rules.going(*it).is(LandForm::IMPASSABLE)).collect();
@@ -248,11 +254,12 @@ proptest! {
         (range, fire_only) in select(&[(1, false), (1, false), (1, false), (1, true), (2, false)][..]),
         rounds in select(&[Rounds::AtMost(1), Rounds::AtMost(3), Rounds::ToTheEnd][..]),
     ) {
-        let field = Field::under(Settings::default(), [&attacker, &defender], terrain, &rules, range);
-        let clash = SingleCombat::new(&field.scenario, &field.position, field.squares, fire_only);
-        prop_assume!(clash.is_ok());
-        let clash = clash.unwrap();
-        assert_agree(&clash.exact(rounds).unwrap(), &clash.sample(rounds, PerSide::default(), Sampling::new(2000, 9)));
+        let field = CombatField::under(Settings::default(), [&attacker, &defender], terrain, &rules, range);
+        let combat = SingleCombat::new(&field.scenario, &field.position, field.squares, fire_only);
+        prop_assume!(combat.is_ok());
+        let combat = combat.unwrap();
+        let sampled = combat.sample(rounds, PerSide::default(), Sampling::new(2000, 9));
+        assert_agree(&combat.exact(rounds).unwrap(), &sampled);
     }
 
     #[test]
@@ -262,9 +269,10 @@ proptest! {
         rounds in select(&[Rounds::AtMost(1), Rounds::AtMost(3), Rounds::ToTheEnd][..]),
     ) {
         let (scenario, position) = with_random_tables(seed, &rules, square(from));
-        let clash = SingleCombat::new(&scenario, &position, [from, "a1"].map(square), fire_only);
-        prop_assume!(clash.is_ok());
-        let clash = clash.unwrap();
-        assert_agree(&clash.exact(rounds).unwrap(), &clash.sample(rounds, PerSide::default(), Sampling::new(1500, 9)));
+        let combat = SingleCombat::new(&scenario, &position, [from, "a1"].map(square), fire_only);
+        prop_assume!(combat.is_ok());
+        let combat = combat.unwrap();
+        let sampled = combat.sample(rounds, PerSide::default(), Sampling::new(1500, 9));
+        assert_agree(&combat.exact(rounds).unwrap(), &sampled);
     }
 }

@@ -26,7 +26,7 @@ impl Variation {
     /// The side's name and what of it is varied, or `None` for a setting. The error is a sentence.
     pub fn of_side(&self) -> Result<Option<(&str, SideValue)>, String> {
         match self.name.rsplit_once('.') {
-            Some((side, dial)) => Ok(Some((side.trim(), SideValue::read(dial)?))),
+            Some((side, value)) => Ok(Some((side.trim(), SideValue::read(value)?))),
             None if SideValue::from_word(&self.name).is_some() => {
                 Err(format!("Say whose, with the side's name and a dot: SIDE.{}.", self.name))
             }

@@ -10,6 +10,7 @@ pub struct TrialDice {
     seed: u64,
     /// Whether each square has luck of its own. Francesia has so few fights in a turn that it is better without.
     by_square: bool,
+    /// How many throws of each kind there have been. Kinds that hash alike share a count.
     throws: [u8; 64],
 }
 
@@ -21,8 +22,11 @@ impl TrialDice {
     /// A fraction whose base-six digits are the dice.
     #[inline]
     fn fraction(&mut self, roll: DieRequest) -> u64 {
-        let square =
-            roll.square.filter(|_| self.by_square).map_or(0, |it| 1 + u64::from(it.row) * 27 + u64::from(it.column));
+        let square = match roll.square {
+            Some(square) if self.by_square => 1 + u64::from(square.row) * 27 + u64::from(square.column),
+            _ => 0,
+        };
+        // Where, why and by whom, packed into one number.
         let kind = square << 6 | (roll.purpose as u64) << 1 | roll.side as u64;
         let throws = &mut self.throws[((kind + square * 23) % 64) as usize];
         *throws = throws.wrapping_add(1);
@@ -30,6 +34,7 @@ impl TrialDice {
     }
 }
 
+/// Takes the next die off the front of the fraction.
 #[inline]
 fn digit(fraction: &mut u64) -> u8 {
     let product = u128::from(*fraction) * 6;
@@ -56,7 +61,9 @@ impl Dice for TrialDice {
             }
             let face = digit(&mut fraction);
             hits += u16::from(throw.succeeds(face));
-            faces.iter_mut().for_each(|faces| faces.push(face));
+            if let Some(faces) = &mut faces {
+                faces.push(face);
+            }
         }
         Ok(hits)
     }

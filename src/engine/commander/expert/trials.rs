@@ -22,10 +22,20 @@ impl LineOfPlay {
         Self { choices, usual, scores: Vec::new() }
     }
 
+    /// Notes how it came out in one more trial.
+    pub fn add_score(&mut self, score: i64) {
+        self.scores.push(score);
+    }
+
     /// The sum of its leads over the other line, and the variance of that sum.
     fn lead_over(&self, other: &Self) -> (i64, i64) {
-        let leads = self.scores.iter().zip(&other.scores).map(|(ours, theirs)| ours - theirs);
-        let (sum, squares) = leads.fold((0, 0), |(sum, squares), lead| (sum + lead, squares + lead * lead));
+        let mut sum = 0;
+        let mut squares = 0;
+        for (ours, theirs) in self.scores.iter().zip(&other.scores) {
+            let lead = ours - theirs;
+            sum += lead;
+            squares += lead * lead;
+        }
         (sum, squares - sum * sum / self.scores.len().max(1) as i64)
     }
 }
@@ -54,9 +64,9 @@ impl Trials {
         self.lines.iter().all(|line| line.choices[0] == self.lines[0].choices[0])
     }
 
-    /// Gives every line one more trial. False if one of them could not be tried, which ends the race.
-    pub fn try_all(&mut self, mut score: impl FnMut(&LineOfPlay) -> Option<i64>) -> bool {
-        self.lines.iter_mut().all(|line| score(line).map(|score| line.scores.push(score)).is_some())
+    /// In each trial every one of them must be given a score.
+    pub fn lines_mut(&mut self) -> &mut [LineOfPlay] {
+        &mut self.lines
     }
 
     /// Drops the lines that two standard errors would not put clearly ahead, and any beyond the best `most`. The
@@ -68,8 +78,11 @@ impl Trials {
             let (lead, variance) = line.lead_over(&self.lines[0]);
             lead + 2 * (variance + SURPRISE * SURPRISE).isqrt() > TRIFLE * self.trials() as i64
         });
-        let rest = rest.into_iter().zip(1..).filter(|(line, place)| line.usual || *place < most);
-        self.lines.extend(rest.map(|(line, _)| line));
+        for (place, line) in (1..).zip(rest) {
+            if line.usual || place < most {
+                self.lines.push(line);
+            }
+        }
     }
 
     /// The leader's first choice, unless its lead over the usual line is as likely noise as insight.
@@ -91,8 +104,10 @@ mod tests {
     fn raced(trials: impl IntoIterator<Item = [i64; 2]>) -> Trials {
         let line = |choice| LineOfPlay::new([Some(choice), None], choice == Choice::Pass);
         let mut race = Trials::new(vec![line(Choice::Attack), line(Choice::Pass)]);
-        for scores in trials {
-            assert!(race.try_all(|line| Some(scores[usize::from(!line.usual)])));
+        for [passing, attacking] in trials {
+            for line in race.lines_mut() {
+                line.add_score(if line.usual { passing } else { attacking });
+            }
         }
         race.thin_to(2);
         race

@@ -61,8 +61,8 @@ pub struct Order {
 impl Order {
     /// Whether it is to do nothing.
     fn is_idle(&self) -> bool {
-        self.action == OrderAction::Pass
-            || self.action == OrderAction::Hold && self.move_to.is_none() && self.target.is_none()
+        let goes_nowhere = self.move_to.is_none() && self.target.is_none();
+        self.action == OrderAction::Pass || (self.action == OrderAction::Hold && goes_nowhere)
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -107,7 +107,7 @@ impl fmt::Display for Order {
             None if self.move_to.is_some() && self.action.may_follow_move() => String::new(),
             None => self.action.to_string(),
         };
-        let parts = [path.join(" to "), action];
-        f.write_str(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", "))
+        let comma = if path.is_empty() || action.is_empty() { "" } else { ", " };
+        write!(f, "{}{comma}{action}", path.join(" to "))
     }
 }

@@ -49,23 +49,34 @@ pub struct WingOptions {
 
 /// The wings that could still do something in this turn. `acting` has been activated but has not yet moved.
 pub(super) fn wing_options(game: &Game, side: SideId, acting: Option<Square>) -> Vec<WingOptions> {
-    let position = game.position();
-    let is_free = |square: &Square| {
-        game.is_free_to_act(*square) || position.wing(*square).is(WingMarks::ASSIGNED) || acting == Some(*square)
-    };
-    let options = |&square: &Square| {
-        let attacks = |from| {
-            let mut attacks = Vec::new();
-            game.each_attack(square, from, |attack| attacks.push(attack));
-            attacks
-        };
-        let mut moves = Vec::new();
+    let mut wings = Vec::new();
+    for &square in game.position().wings(side) {
+        let is_assigned = game.position().wing(square).is(WingMarks::ASSIGNED);
+        if game.is_free_to_act(square) || is_assigned || acting == Some(square) {
+            let options = options_of(game, side, square);
+            if !options.here.is_empty() || !options.moves.is_empty() {
+                wings.push(options);
+            }
+        }
+    }
+    wings
+}
+
+fn options_of(game: &Game, side: SideId, square: Square) -> WingOptions {
+    let mut moves = Vec::new();
+    game.each_destination(square, |to| {
         // A wing that joins another makes no attack of its own.
-        game.each_destination(square, |to| {
-            moves.push((to, if position.wing(to).has_troops_of(side) { Vec::new() } else { attacks(to) }));
-        });
-        WingOptions { square, here: attacks(square).into_iter().chain(game.other_work(square)).collect(), moves }
-    };
-    let wings = position.wings(side).iter().filter(|square| is_free(square)).map(options);
-    wings.filter(|wing| !wing.here.is_empty() || !wing.moves.is_empty()).collect()
+        let joins = game.position().wing(to).has_troops_of(side);
+        moves.push((to, if joins { Vec::new() } else { attacks_from(game, square, to) }));
+    });
+    let mut here = attacks_from(game, square, square);
+    here.extend(game.other_work(square));
+    WingOptions { square, here, moves }
+}
+
+/// The attacks that the wing could make if it stood in `from`.
+pub(super) fn attacks_from(game: &Game, wing: Square, from: Square) -> Vec<Choice> {
+    let mut attacks = Vec::new();
+    game.each_attack(wing, from, |attack| attacks.push(attack));
+    attacks
 }

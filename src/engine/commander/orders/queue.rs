@@ -1,5 +1,6 @@
 //! Which orders can be carried out now, which must wait and which never can be.
 
+use super::prospect::attacks_from;
 use super::{Order, OrderAction, OrderStatus};
 use crate::engine::battle::{Position, Posture, SideId, Square, WingMarks};
 use crate::engine::rules::{Choice, Event, Game, Movement};
@@ -7,6 +8,7 @@ use crate::engine::rules::{Choice, Event, Game, Movement};
 /// An order that has been taken up in this turn.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ActiveOrder {
+    /// Its place among the queue's orders.
     pub index: usize,
     /// Where its wing is now.
     pub at: Square,
@@ -25,9 +27,9 @@ enum Readiness {
 #[derive(Clone, Debug, Default)]
 pub(super) struct OrderQueue {
     pub orders: Vec<Order>,
-    pub tasks: Vec<ActiveOrder>,
+    pub active: Vec<ActiveOrder>,
     pub turn: u16,
-    /// The position that this turn began from.
+    /// The position that this turn began from, which is kept only if an order waits.
     start: Option<Position>,
 }
 
@@ -38,43 +40,49 @@ impl OrderQueue {
 
     pub fn begin_turn(&mut self, position: &Position) {
         self.orders = self.settled();
-        self.tasks.clear();
+        self.active.clear();
         self.turn = position.turn.saturating_add(1);
         for index in 0..self.orders.len() {
-            if self.orders[index].status.take_if(|status| matches!(status, OrderStatus::UnderWay { .. })).is_some() {
-                self.take_up(index, self.orders[index].wing.unwrap_or_default());
+            let order = &mut self.orders[index];
+            if matches!(order.status, Some(OrderStatus::UnderWay { .. })) {
+                order.status = None;
+                let at = order.wing.unwrap_or_default();
+                self.take_up(index, at);
             }
         }
-        self.start = self.orders.iter().any(|order| order.status.is_none()).then(|| position.clone());
+        let any_waits = self.orders.iter().any(|order| order.status.is_none());
+        self.start = any_waits.then(|| position.clone());
     }
 
-    /// As [`Queue::settled`], for a turn that has stopped in the middle of this side's go.
+    /// As [`Self::settled`], for a turn that has stopped in the middle of this side's go.
     pub fn interrupted(&self, side: SideId) -> Vec<Order> {
         let mut orders = self.settled();
-        for task in self.tasks.iter().filter(|task| self.orders[task.index].side == side) {
-            orders[task.index].status = Some(OrderStatus::UnderWay { turn: self.turn });
+        for active in self.active.iter().filter(|active| self.orders[active.index].side == side) {
+            orders[active.index].status = Some(OrderStatus::UnderWay { turn: self.turn });
         }
         orders
     }
 
     /// Takes the side's first waiting answer about a reserve point.
     pub fn answer(&mut self, side: SideId) -> Option<Choice> {
-        let is_it = |order: &Order| order.side == side && order.status.is_none() && order.action.is_answer();
-        let index = self.orders.iter().position(is_it)?;
+        let is_answer = |order: &Order| order.side == side && order.status.is_none() && order.action.is_answer();
+        let index = self.orders.iter().position(is_answer)?;
         self.finish(index);
         Some(if self.orders[index].action == OrderAction::Reroll { Choice::Reroll } else { Choice::Keep })
     }
 
-    /// The orders, with what came of this turn's tasks. One that came to nothing waits for another try.
+    /// The orders, with what came of those taken up in this turn. One that came to nothing waits for another try.
     pub fn settled(&self) -> Vec<Order> {
         let mut orders = self.orders.clone();
         let turn = self.turn;
-        for task in &self.tasks {
-            let order = &mut orders[task.index];
-            let missed =
-                order.target.filter(|_| !task.acted).map(|target| format!("no attack on {target} was possible"));
-            if task.moved || task.acted || order.is_idle() {
-                order.status = Some(OrderStatus::Done { turn, shortfall: missed });
+        for active in &self.active {
+            let order = &mut orders[active.index];
+            if active.moved || active.acted || order.is_idle() {
+                let shortfall = match order.target {
+                    Some(target) if !active.acted => Some(format!("no attack on {target} was possible")),
+                    _ => None,
+                };
+                order.status = Some(OrderStatus::Done { turn, shortfall });
             }
         }
         orders
@@ -83,7 +91,7 @@ impl OrderQueue {
     fn waiting(&self, side: SideId) -> impl Iterator<Item = usize> {
         let is_waiting = move |index: &usize| {
             let order = &self.orders[*index];
-            let is_taken_up = self.tasks.iter().any(|task| task.index == *index);
+            let is_taken_up = self.active.iter().any(|active| active.index == *index);
             order.side == side && order.status.is_none() && !order.action.is_answer() && !is_taken_up
         };
         (0..self.orders.len()).filter(is_waiting)
@@ -102,15 +110,15 @@ impl OrderQueue {
     }
 
     pub fn take_up(&mut self, index: usize, at: Square) -> ActiveOrder {
-        let task = ActiveOrder { index, at, moved: false, acted: false };
-        self.tasks.push(task);
-        task
+        let active = ActiveOrder { index, at, moved: false, acted: false };
+        self.active.push(active);
+        active
     }
 
-    /// The task of the wing in this square, and not of one that has only joined it.
-    pub fn task_at(&self, side: SideId, square: Square) -> Option<ActiveOrder> {
-        let here = self.tasks.iter().filter(|task| task.at == square && self.orders[task.index].side == side);
-        here.min_by_key(|task| task.moved).copied()
+    /// The order of the wing in this square, and not of one that has only joined it.
+    pub fn active_at(&self, side: SideId, square: Square) -> Option<ActiveOrder> {
+        let here = self.active.iter().filter(|active| active.at == square && self.orders[active.index].side == side);
+        here.min_by_key(|active| active.moved).copied()
     }
 
     /// The first order from the top that can be done now and that `suits`, with its square. Those before it that
@@ -124,7 +132,8 @@ impl OrderQueue {
     ) -> Option<(usize, Square)> {
         // A wing's orders are done in turn, and one may be for a square that an earlier one leads to.
         let mut held: Vec<Square> = Vec::new();
-        let mut expected: Vec<Square> = self.tasks.iter().flat_map(|task| leads_to(&self.orders[task.index])).collect();
+        let mut expected: Vec<Square> =
+            self.active.iter().flat_map(|active| leads_to(&self.orders[active.index])).collect();
         for index in self.waiting(side).collect::<Vec<_>>() {
             let order = &self.orders[index];
             let readiness = match order.wing {
@@ -136,7 +145,9 @@ impl OrderQueue {
                 Readiness::Never(why) => self.lapse(index, why),
                 _ if order.action == OrderAction::Pass => return None,
                 Readiness::Now(_) | Readiness::Later => {
-                    held.extend(order.wing);
+                    if let Some(wing) = order.wing {
+                        held.push(wing);
+                    }
                     expected.extend(leads_to(order));
                 }
             }
@@ -144,112 +155,125 @@ impl OrderQueue {
         None
     }
 
+    /// `expected` is the squares where earlier orders may leave a wing.
     fn examine(&self, game: &Game, order: &Order, acting: Option<Square>, expected: &[Square]) -> Readiness {
         let position = game.position();
         let named = match (order.action, order.wing) {
-            (OrderAction::Commander, _) => return posting(game, order, expected),
+            (OrderAction::Commander, _) => return examine_posting(game, order, expected),
             (OrderAction::Pass, _) | (_, None) => return Readiness::Now(Square::default()),
             (_, Some(square)) => square,
         };
         let Some(square) = self.locate(position, order.side, named) else {
-            let why = || Readiness::Never(format!("{} had no wing at {named}", game.scenario().sides[order.side].name));
-            return if expected.contains(&named) { Readiness::Later } else { why() };
+            if expected.contains(&named) {
+                return Readiness::Later;
+            }
+            return Readiness::Never(format!("{} had no wing at {named}", game.scenario().sides[order.side].name));
         };
+
         let wing = position.wing(square);
-        let has_order = self.tasks.iter().any(|task| task.at == square && !task.moved);
+        let has_order = self.active.iter().any(|active| active.at == square && !active.moved);
         let is_spent = wing.is(WingMarks::ACTIVATED) && acting != Some(square);
-        if has_order || is_spent || wing.front().is_some_and(|unit| position.is_in_melee(unit)) {
+        let is_in_melee = wing.front().is_some_and(|unit| position.is_in_melee(unit));
+        if has_order || is_spent || is_in_melee {
             return Readiness::Later;
         }
         if wing.troops() == 0 && game.settings().commanders {
             return Readiness::Never("a commander moves only by the Action commander".to_owned());
         }
-        let why = match (work(order), order.move_to.filter(|to| *to != square), order.target) {
-            (Some(work), ..) if game.other_work(square).any(|it| it == work) => return Readiness::Now(square),
-            (Some(work), ..) => format!("the unit at {square} could not {work}"),
-            (_, Some(_), _) if wing.is(WingMarks::JOINED) => return Readiness::Later,
-            (_, Some(to), _) => {
-                let mut is_legal = position.wing(to).is(WingMarks::ASSIGNED) && self.task_at(order.side, to).is_some();
-                game.each_destination(square, |other| is_legal |= other == to);
-                if is_legal {
-                    return Readiness::Now(square);
-                }
-                obstacle(game, square, to)
+
+        if let Some(work) = work(order) {
+            if game.other_work(square).any(|offered| offered == work) {
+                return Readiness::Now(square);
             }
-            (_, None, Some(target)) => {
-                let mut attacks = Vec::new();
-                game.each_attack(square, square, |attack| attacks.push(attack));
-                match attack(order, &attacks) {
-                    Some(_) => return Readiness::Now(square),
-                    None if !position.wing(target).has_troops_of(order.side.enemy()) => {
-                        format!("there were no enemy troops at {target}")
-                    }
-                    None if order.action == OrderAction::Fire => {
-                        format!("{square} had nothing that could fire on {target} from there")
-                    }
-                    None => format!("{target} was out of reach of {square}"),
-                }
-            }
-            (_, None, None) => return Readiness::Now(square),
-        };
-        Readiness::Never(why)
+            return Readiness::Never(format!("the unit at {square} could not {work}"));
+        }
+        match (order.move_to, order.target) {
+            (Some(to), _) if to != square => self.examine_move(game, order.side, square, to),
+            (_, Some(target)) => examine_attack(game, order, square, target),
+            (_, None) => Readiness::Now(square),
+        }
+    }
+
+    fn examine_move(&self, game: &Game, side: SideId, from: Square, to: Square) -> Readiness {
+        let position = game.position();
+        if position.wing(from).is(WingMarks::JOINED) {
+            return Readiness::Later;
+        }
+        // A wing there that has its orders may yet make room.
+        let mut is_legal = position.wing(to).is(WingMarks::ASSIGNED) && self.active_at(side, to).is_some();
+        game.each_destination(from, |other| is_legal |= other == to);
+        if is_legal { Readiness::Now(from) } else { Readiness::Never(obstacle(game, from, to)) }
     }
 
     /// The wing in the square, or else the one that began the turn there and has since been driven back.
     fn locate(&self, position: &Position, side: SideId, square: Square) -> Option<Square> {
-        let driven = || {
-            let unit = position.unit(self.start.as_ref()?.wing(square).front()?);
-            unit.place.square().filter(|now| unit.side == side && !position.wing(*now).is(WingMarks::ACTIVATED))
-        };
-        (position.wing(square).side() == Some(side)).then_some(square).or_else(driven)
+        if position.wing(square).side() == Some(side) {
+            return Some(square);
+        }
+        let unit = position.unit(self.start.as_ref()?.wing(square).front()?);
+        let now = unit.place.square()?;
+        let was_driven = unit.side == side && !position.wing(now).is(WingMarks::ACTIVATED);
+        was_driven.then_some(now)
     }
 
     /// Notes what the wings did. The rules do not ask about a choice that is forced, so this is the only sure way.
     /// While the recorded start of a turn is replayed, only the orders that were under way in it are followed.
     pub fn follow(&mut self, event: Event, is_replayed: bool) {
-        let is_under_way = |side, from| self.task_at(side, from).is_some();
+        let is_under_way = |side, from| self.active_at(side, from).is_some();
         match event {
             Event::Move { side, from, .. } | Event::Attack { side, from, .. } | Event::Search { side, from, .. }
                 if is_replayed && !is_under_way(side, from) => {}
             Event::Move { side, from, to, kind: Movement::March, .. } => {
-                if let Some(task) = self.doer(side, from, |order| order.move_to == Some(to)) {
-                    (task.at, task.moved) = (to, true);
+                if let Some(active) = self.carried_out(side, from, |order| order.move_to == Some(to)) {
+                    active.at = to;
+                    active.moved = true;
                 }
             }
             Event::Attack { side, from, target, .. } | Event::Search { side, from, river: target, .. } => {
-                if let Some(task) = self.doer(side, from, |order| order.target == Some(target)) {
-                    task.acted = true;
+                if let Some(active) = self.carried_out(side, from, |order| order.target == Some(target)) {
+                    active.acted = true;
                 }
             }
             Event::Posture { square, .. } => {
-                self.tasks.iter_mut().filter(|task| task.at == square).for_each(|task| task.acted = true);
+                for active in self.active.iter_mut().filter(|active| active.at == square) {
+                    active.acted = true;
+                }
             }
             Event::Move { side, to: square, kind: Movement::Commander, .. }
             | Event::Replacement { side, square, .. }
                 if !is_replayed =>
             {
-                let is_it = |order: &Order| order.action == OrderAction::Commander && post(order) == Some(square);
-                let sent = self.waiting(side).find(|index| is_it(&self.orders[*index]));
-                sent.into_iter().for_each(|index| self.finish(index));
+                let sends_him = |order: &Order| order.action == OrderAction::Commander && post(order) == Some(square);
+                let sent = self.waiting(side).find(|index| sends_him(&self.orders[*index]));
+                if let Some(index) = sent {
+                    self.finish(index);
+                }
             }
             _ => {}
         }
     }
 
-    /// The task that a wing has just carried out part of, taken up now if nothing was asked on the way.
-    fn doer(&mut self, side: SideId, at: Square, did: impl Fn(&Order) -> bool) -> Option<&mut ActiveOrder> {
-        if self.task_at(side, at).is_none() {
-            let first = self.waiting(side).find(|index| self.orders[*index].wing == Some(at));
-            self.take_up(first.filter(|index| did(&self.orders[*index]))?, at);
+    /// The order that a wing has just carried out part of, taken up now if nothing was asked on the way.
+    fn carried_out(&mut self, side: SideId, at: Square, did: impl Fn(&Order) -> bool) -> Option<&mut ActiveOrder> {
+        if self.active_at(side, at).is_none() {
+            let first = self.waiting(side).find(|index| self.orders[*index].wing == Some(at))?;
+            if !did(&self.orders[first]) {
+                return None;
+            }
+            self.take_up(first, at);
         }
-        let index = self.task_at(side, at).filter(|task| did(&self.orders[task.index]))?.index;
-        self.tasks.iter_mut().find(|task| task.index == index)
+        let index = self.active_at(side, at)?.index;
+        if !did(&self.orders[index]) {
+            return None;
+        }
+        self.active.iter_mut().find(|active| active.index == index)
     }
 }
 
 /// The squares where an order may leave its wing.
 fn leads_to(order: &Order) -> impl Iterator<Item = Square> + use<> {
-    order.move_to.into_iter().chain(order.target.filter(|_| order.action == OrderAction::Assault))
+    let advance = if order.action == OrderAction::Assault { order.target } else { None };
+    [order.move_to, advance].into_iter().flatten()
 }
 
 /// The unit that an order sends the commander to.
@@ -270,11 +294,29 @@ pub(super) fn work(order: &Order) -> Option<Choice> {
 /// The legal attack that an order asks for. Where only fire reaches, an order to assault opens fire.
 pub(super) fn attack(order: &Order, legal: &[Choice]) -> Option<Choice> {
     let target = order.target?;
-    let assault = (order.action != OrderAction::Fire).then_some(Choice::Assault(target));
-    assault.into_iter().chain([Choice::Fire(target)]).find(|attack| legal.contains(attack))
+    if order.action != OrderAction::Fire && legal.contains(&Choice::Assault(target)) {
+        Some(Choice::Assault(target))
+    } else if legal.contains(&Choice::Fire(target)) {
+        Some(Choice::Fire(target))
+    } else {
+        None
+    }
 }
 
-fn posting(game: &Game, order: &Order, expected: &[Square]) -> Readiness {
+fn examine_attack(game: &Game, order: &Order, from: Square, target: Square) -> Readiness {
+    if attack(order, &attacks_from(game, from, from)).is_some() {
+        return Readiness::Now(from);
+    }
+    Readiness::Never(if !game.position().wing(target).has_troops_of(order.side.enemy()) {
+        format!("there were no enemy troops at {target}")
+    } else if order.action == OrderAction::Fire {
+        format!("{from} had nothing that could fire on {target} from there")
+    } else {
+        format!("{target} was out of reach of {from}")
+    })
+}
+
+fn examine_posting(game: &Game, order: &Order, expected: &[Square]) -> Readiness {
     let side = order.side;
     let to = post(order).unwrap_or_default();
     Readiness::Never(match game.commander(side) {

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use super::prospect::wing_options;
 use super::queue::{OrderQueue, attack, work};
 use super::{Allowance, Order, OrderAction, PendingReroll, Policy, Rerolls, TurnOptions, WingOptions};
-use crate::engine::battle::{PerSide, SideId, Square};
+use crate::engine::battle::{PerSide, SideId, Square, WingMarks};
 use crate::engine::commander::Commander;
 use crate::engine::history::{DecisionPoint, LogRow, Players, RolledEvent, Stop};
 use crate::engine::rules::{Choice, Decision, Dice, DieRequest, Event, Game, Question, SeededDice};
@@ -60,26 +60,23 @@ pub struct Staff {
     /// This turn's events and rows of the log, which are kept only for a player.
     heard: Vec<RolledEvent>,
     so_far: Vec<LogRow>,
-    hitch: Option<StaffStop>,
+    stopped_by: Option<StaffStop>,
 }
 
 impl Staff {
     pub fn new(commanders: PerSide<Commander>, policies: PerSide<Policy>, orders: Vec<Order>) -> Self {
-        let queue = OrderQueue::new(orders);
-        let goes = PerSide::default();
-        let (turn_in_hand, heard, so_far) = Default::default();
         Self {
-            turn_in_hand,
+            turn_in_hand: TurnInHand::default(),
             commanders,
             policies,
-            queue,
+            queue: OrderQueue::new(orders),
             dice: None,
-            goes,
+            goes: PerSide::default(),
             live: false,
             going: None,
-            heard,
-            so_far,
-            hitch: None,
+            heard: Vec::new(),
+            so_far: Vec::new(),
+            stopped_by: None,
         }
     }
 
@@ -94,14 +91,19 @@ impl Staff {
     }
 
     pub fn hitch(&self) -> Option<&StaffStop> {
-        self.hitch.as_ref()
+        self.stopped_by.as_ref()
     }
 
     /// The orders that it was given, each with what has become of it.
     pub fn orders(&self, is_mid_turn: bool) -> Vec<Order> {
-        let is_between_goes = |it: &TurnOptions| !matches!(it.allowance, Allowance::Reroll(_));
-        let is_in_a_go = is_mid_turn && !matches!(&self.hitch, Some(StaffStop::NoOrders(it)) if is_between_goes(it));
-        self.going.filter(|_| is_in_a_go).map_or_else(|| self.queue.settled(), |side| self.queue.interrupted(side))
+        let is_between_goes = match &self.stopped_by {
+            Some(StaffStop::NoOrders(options)) => !matches!(options.allowance, Allowance::Reroll(_)),
+            _ => false,
+        };
+        match self.going {
+            Some(side) if is_mid_turn && !is_between_goes => self.queue.interrupted(side),
+            _ => self.queue.settled(),
+        }
     }
 
     /// The choice that the side's orders make, or `None` where that is left to its commander.
@@ -110,17 +112,14 @@ impl Staff {
         let is_player = self.commanders[side] == Commander::Player;
         let acting = match question {
             Question::Reroll { .. } | Question::GiveGround { .. } | Question::Event(_) => return Ok(None),
-            Question::Advance { wing, .. } => {
-                let task = self.queue.task_at(side, wing).filter(|task| task.acted);
-                let advances = task.map(|task| self.queue.orders[task.index].action == OrderAction::Assault);
-                return Ok(advances.map(|yes| if yes { Choice::Advance } else { Choice::Stay }));
-            }
+            Question::Advance { wing, .. } => return Ok(self.advance_by_orders(side, wing)),
             Question::Move { wing } | Question::Engage { wing } if game.position().wing(wing).side() != Some(side) => {
                 return Ok(None);
             }
             // An event's free activation must not carry a wing away from where its orders expect it.
             Question::Move { .. } | Question::Engage { .. } if self.goes[side].allowed.is_none() => {
-                return Ok((is_player || self.queue.has_waiting(side)).then_some(Choice::Stay));
+                let must_stay = is_player || self.queue.has_waiting(side);
+                return Ok(must_stay.then_some(Choice::Stay));
             }
             Question::Move { wing } | Question::Engage { wing } => Some(wing),
             _ => None,
@@ -132,7 +131,14 @@ impl Staff {
             }
             self.goes[side].ordered = Some(self.queue.has_waiting(side));
         }
-        Ok((self.goes[side].ordered == Some(true)).then(|| self.obey(game, decision)).flatten())
+        if self.goes[side].ordered == Some(true) { Ok(self.obey(game, decision)) } else { Ok(None) }
+    }
+
+    /// A wing that has attacked by order advances only if the order was to assault.
+    fn advance_by_orders(&self, side: SideId, wing: Square) -> Option<Choice> {
+        let active = self.queue.active_at(side, wing).filter(|active| active.acted)?;
+        let advances = self.queue.orders[active.index].action == OrderAction::Assault;
+        Some(if advances { Choice::Advance } else { Choice::Stay })
     }
 
     /// Whether the side has an order that can be done now.
@@ -150,53 +156,62 @@ impl Staff {
         let Decision { side, question, choices } = decision;
         match question {
             Question::Initiative { .. } => {
-                let busy = self.next_order(game, side, None, |_, _| true).is_some();
-                Some(if busy { Choice::Attack } else { Choice::Pass })
+                let is_busy = self.next_order(game, side, None, |_, _| true).is_some();
+                Some(if is_busy { Choice::Attack } else { Choice::Pass })
             }
-            Question::Activate { .. } | Question::Assign { .. } => {
-                let answer = |order: &Order, square| match order.action {
-                    OrderAction::Commander if matches!(question, Question::Assign { .. }) => Choice::KeepBack,
-                    OrderAction::Commander => Choice::Commander(square),
-                    _ => Choice::Activate(square),
-                };
-                let next = self.next_order(game, side, None, |order, square| choices.contains(&answer(order, square)));
-                let Some((index, square)) = next else { return Some(Choice::Done) };
-                let choice = answer(&self.queue.orders[index], square);
-                self.goes[side].begun = true;
-                if choice == Choice::Activate(square) {
-                    self.queue.take_up(index, square);
-                }
-                Some(choice)
-            }
-            Question::Commander { .. } => {
-                let sends = |order: &Order, to| {
-                    order.action == OrderAction::Commander && choices.contains(&Choice::Commander(to))
-                };
-                let next = self.queue.next(game, side, None, sends);
-                self.goes[side].begun |= next.is_some();
-                Some(next.map_or(Choice::Done, |(_, to)| Choice::Commander(to)))
-            }
-            Question::Direction => {
-                self.take_up_all(game, side);
-                let grid = game.position().grid();
-                let edge = game.scenario().sides[side].edge;
-                let own = self.queue.tasks.iter().filter(|task| self.queue.orders[task.index].side == side);
-                let files: Vec<u8> = own.map(|task| grid.file(task.at, edge)).collect();
-                Some(if files.first() > files.last() { Choice::FromRight } else { Choice::FromLeft })
-            }
+            Question::Activate { .. } | Question::Assign { .. } => Some(self.activate(game, decision)),
+            Question::Commander { .. } => Some(self.send_commander(game, side, choices)),
+            Question::Direction => Some(self.direction(game, side)),
             Question::Move { wing } => {
-                let order = self.order_of(game, side, wing);
-                let wanted = order.and_then(|order| work(order).or(order.move_to.map(Choice::Move)));
+                let Some(order) = self.order_of(game, side, wing) else { return Some(Choice::Stay) };
+                let wanted = work(order).or(order.move_to.map(Choice::Move));
                 Some(wanted.filter(|choice| choices.contains(choice)).unwrap_or(Choice::Stay))
             }
             Question::Engage { wing } => {
-                let is_in_place = |order: &&Order| order.move_to.is_none_or(|to| to == wing);
-                let order =
-                    self.order_of(game, side, wing).filter(is_in_place).filter(|it| it.action.may_follow_move());
-                Some(order.and_then(|order| attack(order, choices)).unwrap_or(Choice::NoAttack))
+                let Some(order) = self.order_of(game, side, wing) else { return Some(Choice::NoAttack) };
+                let is_in_place = order.move_to.is_none_or(|to| to == wing);
+                let wanted = if is_in_place && order.action.may_follow_move() { attack(order, choices) } else { None };
+                Some(wanted.unwrap_or(Choice::NoAttack))
             }
             _ => None,
         }
+    }
+
+    /// Spends an activation on the first order that the rules offer a way to begin.
+    fn activate(&mut self, game: &Game, decision: Decision) -> Choice {
+        let Decision { side, question, choices } = decision;
+        let choice_for = |order: &Order, square| match order.action {
+            OrderAction::Commander if matches!(question, Question::Assign { .. }) => Choice::KeepBack,
+            OrderAction::Commander => Choice::Commander(square),
+            _ => Choice::Activate(square),
+        };
+        let is_offered = |order: &Order, square| choices.contains(&choice_for(order, square));
+        let Some((index, square)) = self.next_order(game, side, None, is_offered) else { return Choice::Done };
+
+        let choice = choice_for(&self.queue.orders[index], square);
+        self.goes[side].begun = true;
+        if choice == Choice::Activate(square) {
+            self.queue.take_up(index, square);
+        }
+        choice
+    }
+
+    fn send_commander(&mut self, game: &Game, side: SideId, choices: &[Choice]) -> Choice {
+        let sends =
+            |order: &Order, to| order.action == OrderAction::Commander && choices.contains(&Choice::Commander(to));
+        let Some((_, to)) = self.queue.next(game, side, None, sends) else { return Choice::Done };
+        self.goes[side].begun = true;
+        Choice::Commander(to)
+    }
+
+    /// The wings act from the flank that the orders begin on.
+    fn direction(&mut self, game: &Game, side: SideId) -> Choice {
+        self.take_up_all(game, side);
+        let grid = game.position().grid();
+        let edge = game.scenario().sides[side].edge;
+        let own = self.queue.active.iter().filter(|active| self.queue.orders[active.index].side == side);
+        let files: Vec<u8> = own.map(|active| grid.file(active.at, edge)).collect();
+        if files.first() > files.last() { Choice::FromRight } else { Choice::FromLeft }
     }
 
     /// The next order that gives a wing something to do. Those to hold or pass are done on the way to it.
@@ -210,19 +225,19 @@ impl Staff {
         while !self.goes[side].ended {
             let (index, square) =
                 self.queue.next(game, side, acting, |order, at| order.is_idle() || suits(order, at))?;
-            match &self.queue.orders[index] {
-                order if !order.is_idle() => return Some((index, square)),
-                order if order.action == OrderAction::Hold => {
-                    self.queue.take_up(index, square);
+            let order = &self.queue.orders[index];
+            if !order.is_idle() {
+                return Some((index, square));
+            }
+            if order.action == OrderAction::Hold {
+                self.queue.take_up(index, square);
+                self.queue.finish(index);
+                self.goes[side].begun = true;
+            } else {
+                if !self.goes[side].begun {
                     self.queue.finish(index);
-                    self.goes[side].begun = true;
                 }
-                _ => {
-                    if !self.goes[side].begun {
-                        self.queue.finish(index);
-                    }
-                    self.goes[side].ended = true;
-                }
+                self.goes[side].ended = true;
             }
         }
         None
@@ -231,8 +246,7 @@ impl Staff {
     /// With activations enough for all, the rules give them out unasked. The orders are then taken up here.
     fn take_up_all(&mut self, game: &Game, side: SideId) {
         let is_assigned = |order: &Order, square| {
-            order.action != OrderAction::Commander
-                && game.position().wing(square).is(crate::engine::battle::WingMarks::ASSIGNED)
+            order.action != OrderAction::Commander && game.position().wing(square).is(WingMarks::ASSIGNED)
         };
         while let Some((index, square)) = self.next_order(game, side, None, is_assigned) {
             self.queue.take_up(index, square);
@@ -243,13 +257,14 @@ impl Staff {
     /// The order of a wing that is acting, which may have been activated unasked.
     fn order_of(&mut self, game: &Game, side: SideId, wing: Square) -> Option<&Order> {
         self.take_up_all(game, side);
-        let task = self.queue.task_at(side, wing).or_else(|| {
-            let suits = |order: &Order, square| square == wing && order.action != OrderAction::Commander;
-            let (index, _) = self.next_order(game, side, Some(wing), suits)?;
-            self.goes[side].begun = true;
-            Some(self.queue.take_up(index, wing))
-        })?;
-        self.queue.orders.get(task.index)
+        if let Some(active) = self.queue.active_at(side, wing) {
+            return self.queue.orders.get(active.index);
+        }
+        let suits = |order: &Order, square| square == wing && order.action != OrderAction::Commander;
+        let (index, _) = self.next_order(game, side, Some(wing), suits)?;
+        self.goes[side].begun = true;
+        self.queue.take_up(index, wing);
+        self.queue.orders.get(index)
     }
 
     fn ask_for_orders(
@@ -274,14 +289,17 @@ impl Staff {
     }
 
     fn stop(&mut self, game: &Game, decision: Decision, allowance: Allowance, wings: Vec<WingOptions>) -> Stop {
-        let setup = game.scenario().describe(game.position());
-        let heard = self.heard.clone();
-        let so_far = self.so_far.clone();
-        let turn = self.queue.turn;
-        let side = decision.side;
-        let may_pass = !must_act(decision);
-        let prospect = TurnOptions { turn, side, allowance, may_pass, setup, heard, so_far, wings };
-        self.hitch = Some(StaffStop::NoOrders(Box::new(prospect)));
+        let options = TurnOptions {
+            turn: self.queue.turn,
+            side: decision.side,
+            allowance,
+            may_pass: !must_act(decision),
+            setup: game.scenario().describe(game.position()),
+            heard: self.heard.clone(),
+            so_far: self.so_far.clone(),
+            wings,
+        };
+        self.stopped_by = Some(StaffStop::NoOrders(Box::new(options)));
         Stop
     }
 
@@ -291,8 +309,11 @@ impl Staff {
         let asks = self.commanders[side] == Commander::Player && self.policies[side].rerolls == Rerolls::Ask;
         match question {
             Question::Reroll { wing, target, score, .. } if asks && choice == Choice::Reroll => {
+                if let Some(answer) = self.queue.answer(side) {
+                    return Ok(answer);
+                }
                 let allowance = Allowance::Reroll(PendingReroll { wing, target, score });
-                self.queue.answer(side).ok_or_else(|| self.stop(game, decision, allowance, Vec::new()))
+                Err(self.stop(game, decision, allowance, Vec::new()))
             }
             _ => Ok(choice),
         }
@@ -300,14 +321,23 @@ impl Staff {
 
     /// The wings that the seed's next die will give, found on a copy so that the side may still pass.
     fn peek_at_command(&self, game: &Game, moment: DecisionPoint) -> Option<u16> {
-        let rolled = self.heard.iter().map(|entry| entry.dice.len()).sum();
         let mut seeded = SeededDice::for_turn(moment.seed, moment.turn);
-        let mut die = OneDie(std::iter::repeat_with(|| seeded.die()).nth(rolled));
+        let rolled: usize = self.heard.iter().map(|entry| entry.dice.len()).sum();
+        for _ in 0..rolled {
+            seeded.die();
+        }
+
         let mut game = game.clone();
+        if !game.choose(Choice::Attack) {
+            return None;
+        }
         let mut entries = Vec::<RolledEvent>::new();
         // Running out of dice after the one is expected.
-        let _ = game.choose(Choice::Attack) && game.advance(&mut die, &mut entries).is_ok();
-        entries.iter().find_map(|entry| if let Event::Command { wings, .. } = entry.event { Some(wings) } else { None })
+        let _ = game.advance(&mut OneDie(Some(seeded.die())), &mut entries);
+        entries.iter().find_map(|entry| match entry.event {
+            Event::Command { wings, .. } => Some(wings),
+            _ => None,
+        })
     }
 }
 
@@ -328,30 +358,35 @@ impl Dice for OneDie {
 impl Players for Staff {
     fn decide(&mut self, game: &Game, decision: Decision, moment: DecisionPoint) -> Result<Choice, Stop> {
         self.live = true;
-        let ordered = self.by_orders(game, decision, moment)?.filter(|choice| decision.choices.contains(choice));
-        let commander = self.commanders[decision.side];
-        let policy = self.policies[decision.side];
-        let choice = ordered.unwrap_or_else(|| policy.overrule(decision, commander.decide(game, decision, moment)));
+        let choice = match self.by_orders(game, decision, moment)? {
+            Some(ordered) if decision.choices.contains(&ordered) => ordered,
+            _ => {
+                let commanders_choice = self.commanders[decision.side].decide(game, decision, moment);
+                self.policies[decision.side].overrule(decision, commanders_choice)
+            }
+        };
         self.confirm(game, decision, choice)
     }
 
     fn roll(&mut self, roll: DieRequest) -> Result<Option<u8>, Stop> {
         self.live = true;
-        match self.dice.as_mut().map(VecDeque::pop_front) {
-            Some(None) => {
-                self.hitch = Some(StaffStop::NoDice { turn: self.queue.turn, roll });
-                Err(Stop)
-            }
-            listed => Ok(listed.flatten()),
-        }
+        let Some(dice) = &mut self.dice else { return Ok(None) };
+        let Some(die) = dice.pop_front() else {
+            self.stopped_by = Some(StaffStop::NoDice { turn: self.queue.turn, roll });
+            return Err(Stop);
+        };
+        Ok(Some(die))
     }
 
     fn begin_turn(&mut self, game: &Game) -> Result<(), Stop> {
         self.turn_in_hand.0.store(game.position().turn + 1, Ordering::Relaxed);
         self.queue.begin_turn(game.position());
-        (self.goes, self.live, self.going, self.hitch) = (PerSide::default(), false, None, None);
-        for task in &self.queue.tasks {
-            self.goes[self.queue.orders[task.index].side] = Go { ordered: Some(true), begun: true, ..Go::default() };
+        self.goes = PerSide::default();
+        self.live = false;
+        self.going = None;
+        self.stopped_by = None;
+        for active in &self.queue.active {
+            self.goes[self.queue.orders[active.index].side] = Go { ordered: Some(true), begun: true, ..Go::default() };
         }
         self.heard.clear();
         self.so_far.clear();
@@ -364,7 +399,8 @@ impl Players for Staff {
         }
         match entry.event {
             Event::Command { side, wings: allowed, .. } | Event::Activation { side, allowed, .. } => {
-                (self.goes[side].allowed, self.going) = (Some(allowed), Some(side));
+                self.goes[side].allowed = Some(allowed);
+                self.going = Some(side);
             }
             event if !self.queue.orders.is_empty() => self.queue.follow(event, !self.live),
             _ => {}

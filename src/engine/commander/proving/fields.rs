@@ -49,7 +49,15 @@ const FOR_FRANCESIA: &[&str] = &[
     "activation=alternate",
 ];
 
-struct Maker {
+#[derive(Clone, Copy)]
+struct PlacedUnit {
+    /// On Blue's half of the field.
+    square: Square,
+    kind: &'static str,
+    quality: Quality,
+}
+
+struct FieldMaker {
     sketch: Sketch,
     dice: SeededDice,
     /// Whether the far half is the near one turned round, and not its reflection.
@@ -57,7 +65,7 @@ struct Maker {
 }
 
 /// One field in eight is deep or wide, and one in three has house rules.
-pub fn field(preset: Preset, seed: u64, numbers: ForceRatio) -> Sketch {
+pub fn field(preset: Preset, seed: u64, ratio: ForceRatio) -> Sketch {
     let mut dice = SeededDice::new(mix(seed, preset as u64));
     let mut between = |least: usize, most: usize| least + dice.below(most + 1 - least);
     let (columns, rows) = match (between(1, 16), preset) {
@@ -67,7 +75,7 @@ pub fn field(preset: Preset, seed: u64, numbers: ForceRatio) -> Sketch {
         _ => (between(6, 10), between(5, 8)),
     };
     let turned = dice.die() <= 3;
-    let mut maker = Maker { sketch: Sketch::new(preset, &format!("{columns}x{rows}")), dice, turned };
+    let mut maker = FieldMaker { sketch: Sketch::new(preset, &format!("{columns}x{rows}")), dice, turned };
     let has_house_rules = maker.dice.die() <= 2;
     if has_house_rules {
         maker.house_rules();
@@ -75,11 +83,12 @@ pub fn field(preset: Preset, seed: u64, numbers: ForceRatio) -> Sketch {
     maker.scenery();
     maker.barrier();
     maker.objectives();
-    maker.armies(numbers, has_house_rules);
+    maker.armies(ratio, has_house_rules);
+    maker.staffs(ratio);
     maker.sketch
 }
 
-impl Maker {
+impl FieldMaker {
     fn pick<T: Copy>(&mut self, among: &[T]) -> T {
         among[self.dice.below(among.len())]
     }
@@ -138,7 +147,9 @@ impl Maker {
             _ => (Terrain::River, &[Terrain::River, Terrain::Bridge]),
         };
         self.sketch = self.sketch.clone().set(if kind == 2 { "rivers=fords" } else { "rivers=slow" });
-        (0..self.grid().columns()).for_each(|column| self.lay(Square::new(column, middle), &[barrier]));
+        for column in 0..self.grid().columns() {
+            self.lay(Square::new(column, middle), &[barrier]);
+        }
         for _ in 0..=self.dice.below(2) {
             let square = self.anywhere_in(middle);
             self.lay(square, gap);
@@ -155,8 +166,8 @@ impl Maker {
         };
         let across = (0..self.grid().columns()).map(|column| Square::new(column, row));
         let ground = |square: &Square| self.sketch.setup.ground.get(square).copied().unwrap_or_default();
-        let dry =
-            Vec::from_iter(across.filter(|it| !ground(it).has(Terrain::Impassable) && !ground(it).is_deep_water()));
+        let dry: Vec<_> =
+            across.filter(|it| !ground(it).has(Terrain::Impassable) && !ground(it).is_deep_water()).collect();
         let square = self.pick(&dry);
         for square in [square, self.twin(square)] {
             let ground = self.sketch.setup.ground.entry(square).or_default();
@@ -165,19 +176,33 @@ impl Maker {
     }
 
     /// Blue's army is Red's, or a part of it.
-    fn armies(&mut self, numbers: ForceRatio, varied: bool) {
-        let limit = usize::from(self.sketch.rules.settings.stack_limit);
+    fn armies(&mut self, ratio: ForceRatio, varied: bool) {
         let francesia = self.is_francesia();
         if francesia && varied {
             self.sketch = self.sketch.clone().troop_type("guards", Arm::Infantry, [1, 0, 0, 2]);
         }
+        let army = self.army(varied);
+        let generals = if francesia { self.pick(&[0, 1, 1, 1, 2]) } else { 1 };
+        let thirds = match ratio {
+            ForceRatio::Even => 3,
+            ForceRatio::ThreeToTwo => 2,
+            ForceRatio::ThreeToOne => 1,
+        };
+        self.deploy(RED, &army, generals);
+        self.deploy(BLUE, &army[..army.len() / 3 * thirds], generals.min(thirds));
+    }
+
+    /// Its number of units can be divided by three.
+    fn army(&mut self, varied: bool) -> Vec<PlacedUnit> {
+        let limit = usize::from(self.sketch.rules.settings.stack_limit);
+        let francesia = self.is_francesia();
         let kinds: &[&str] = match (francesia, varied) {
             (true, false) => &["inf", "inf", "inf", "inf", "inf", "militia", "light", "cav", "cav", "art"],
             (true, true) => &["inf", "inf", "inf", "guards", "militia", "light", "cav", "cav", "art"],
             _ => &["foot", "foot", "foot", "shot", "pike", "horse", "horse", "pistol horse", "dragoons", "art"],
         };
         let depth = if self.grid().rows() >= 6 { 2 } else { 1 };
-        let mut free = Vec::from_iter(self.grid().squares().filter(|square| square.row < depth));
+        let mut free: Vec<_> = self.grid().squares().filter(|square| square.row < depth).collect();
         let thirds = if francesia { self.pick(&[2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 7]) } else { 2 + self.dice.below(3) };
         let units = 3 * thirds;
         let wings = if francesia { (3 + self.dice.below(3)).max(units.div_ceil(limit)) } else { units };
@@ -185,39 +210,39 @@ impl Maker {
         let centre = self.anywhere_in(0).column.midpoint(self.grid().columns() / 2);
         free.cold_sort_by_key(|square| 2 * usize::from(square.column.abs_diff(centre)) + self.dice.below(5));
         free.truncate(wings);
+
         let mut army = Vec::new();
         let mut sizes = vec![0; free.len()];
         for nth in 0..units.min(free.len() * limit) / 3 * 3 {
-            let roomy = Vec::from_iter((0..free.len()).filter(|wing| sizes[*wing] < limit));
+            let roomy: Vec<_> = (0..free.len()).filter(|wing| sizes[*wing] < limit).collect();
             let wing = if nth < free.len() { nth } else { self.pick(&roomy) };
             sizes[wing] += 1;
             let quality = if varied || !francesia { self.pick(Quality::ALL) } else { Quality::Trained };
-            army.push((free[wing], self.pick(kinds), quality));
+            army.push(PlacedUnit { square: free[wing], kind: self.pick(kinds), quality });
         }
-        let generals = if francesia { self.pick(&[0, 1, 1, 1, 2]) } else { 1 };
-        let thirds = match numbers {
-            ForceRatio::Even => 3,
-            ForceRatio::ThreeToTwo => 2,
-            ForceRatio::ThreeToOne => 1,
-        };
-        self.deploy(RED, &army, generals);
-        self.deploy(BLUE, &army[..army.len() / 3 * thirds], generals.min(thirds));
-        // Staffs differ only where the armies do.
-        let staff = |dice: &mut SeededDice| {
-            if francesia { (dice.below(5) as u16, [0, 0, 1, -1][dice.below(4)]) } else { (0, 0) }
-        };
-        let first = staff(&mut self.dice);
-        let second = if numbers == ForceRatio::Even { first } else { staff(&mut self.dice) };
-        for (side, (reserves, command)) in [(RED, first), (BLUE, second)] {
-            (self.sketch.setup.reserves[side], self.sketch.setup.sides[side].command) = (reserves, command);
+        army
+    }
+
+    /// The generals go with the first units.
+    fn deploy(&mut self, side: SideId, army: &[PlacedUnit], generals: usize) {
+        let general = |unit: &PlacedUnit| PlacedUnit { kind: "general", quality: Quality::Trained, ..*unit };
+        for PlacedUnit { square, kind, quality } in army.iter().copied().chain(army[..generals].iter().map(general)) {
+            let place = UnitPlace::At(if side == RED { self.twin(square) } else { square });
+            self.sketch.add(side, kind, place).condition.quality = quality;
         }
     }
 
-    fn deploy(&mut self, side: SideId, army: &[(Square, &str, Quality)], generals: usize) {
-        let generals = army[..generals].iter().map(|(square, ..)| (*square, "general", Quality::Trained));
-        for (square, kind, quality) in army.iter().copied().chain(generals) {
-            let place = UnitPlace::At(if side == RED { self.twin(square) } else { square });
-            self.sketch.add(side, kind, place).condition.quality = quality;
+    /// Reserves and command ratings, which differ only where the armies do.
+    fn staffs(&mut self, ratio: ForceRatio) {
+        let mut reserves = 0;
+        let mut command = 0;
+        for side in [RED, BLUE] {
+            if self.is_francesia() && (side == RED || ratio != ForceRatio::Even) {
+                reserves = self.dice.below(5) as u16;
+                command = self.pick(&[0, 0, 1, -1]);
+            }
+            self.sketch.setup.reserves[side] = reserves;
+            self.sketch.setup.sides[side].command = command;
         }
     }
 }

@@ -37,15 +37,18 @@ impl Contestant for Habit {
 }
 
 /// Plays on for so many turns, or to the end.
-pub fn fight(game: &mut Game, generals: PerSide<&dyn Contestant>, seed: u64, turns: u16) {
-    (0..turns).find_map(|_| {
-        fight_turn(game, seed, |game, decision, moment, intention| {
-            generals[decision.side].choose(game, decision, moment, intention)
-        })
-    });
+pub fn fight(game: &mut Game, contestants: PerSide<&dyn Contestant>, seed: u64, turns: u16) {
+    for _ in 0..turns {
+        let outcome = fight_turn(game, seed, |game, decision, moment, intention| {
+            contestants[decision.side].choose(game, decision, moment, intention)
+        });
+        if outcome.is_some() {
+            break;
+        }
+    }
 }
 
-/// How one general's battles went.
+/// How one contestant's battles went.
 #[derive(Clone, Debug, Default)]
 pub struct MatchRecord {
     pub won: u32,
@@ -55,7 +58,7 @@ pub struct MatchRecord {
 }
 
 impl MatchRecord {
-    /// Fights the battle once for each seed, with the first general on the given side.
+    /// Fights the battle once for each seed, with the first contestant on the given side.
     pub fn add(
         &mut self,
         sketch: &Sketch,

@@ -42,29 +42,29 @@ pub struct Pull {
 
 impl Pull {
     #[inline]
-    fn of(step: i32, temper: &Weights) -> Self {
-        Self { step, focus: (step * temper.focus) >> 4, contact: (step * temper.contact) >> 4 }
+    fn of(step: i32, weights: &Weights) -> Self {
+        Self { step, focus: (step * weights.focus) >> 4, contact: (step * weights.contact) >> 4 }
     }
 
     /// In 64ths.
     #[inline]
     pub fn times(self, share: i32) -> Self {
-        let [step, focus, contact] = [self.step, self.focus, self.contact].map(|pull| (pull * share) >> 6);
-        Self { step, focus, contact }
+        Self { step: (self.step * share) >> 6, focus: (self.focus * share) >> 6, contact: (self.contact * share) >> 6 }
     }
 
     /// What it costs to be so many steps away, for troops who are in the battle within `close`.
     #[inline(always)]
     pub fn from(self, steps: i32, close: i32) -> i32 {
         let beyond = (steps - close).max(0);
-        self.step * beyond + ((self.focus * NEARNESS[beyond.min(63) as usize]) >> 8) + self.contact * (steps - beyond)
+        let nearness = NEARNESS[beyond.min(63) as usize];
+        self.step * beyond + ((self.focus * nearness) >> 8) + self.contact * (steps - beyond)
     }
 }
 
 pub struct Aggression<'g> {
     pub game: &'g Game<'g>,
     pub side: SideId,
-    pub temper: &'g Weights,
+    pub weights: &'g Weights,
     /// What a step nearer the enemy is worth.
     pub urge: i32,
     /// Towards the enemy.
@@ -84,59 +84,65 @@ pub struct Aggression<'g> {
 impl<'g> Aggression<'g> {
     /// `gap` is the steps between the armies, and `outshot` what the side loses on balance in a turn of shooting.
     #[inline(always)]
-    pub fn new(game: &'g Game<'g>, side: SideId, temper: &'g Weights, gap: i32, outshot: i32) -> Self {
+    pub fn new(game: &'g Game<'g>, side: SideId, weights: &'g Weights, gap: i32, outshot: i32) -> Self {
         let position = game.position();
         let settings = game.settings();
         let turn = i32::from(position.turn);
-        let left = i32::from(settings.turn_limit) - i32::from(position.turn);
+        let turns_left = i32::from(settings.turn_limit) - turn;
         let ours = position.army(side);
         let theirs = position.army(side.enemy());
         let lead = game.objective_lead(side);
-        let age = (turn.max(USUAL_TURNS - left) + (gap - 2).max(0) * 3 / 2).min(USUAL_TURNS);
+        let is_behind = i32::from(lead == Ordering::Less);
+
+        // The turn as it would be in a battle of the usual length, counting those that the march will take.
+        let age = (turn.max(USUAL_TURNS - turns_left) + (gap - 2).max(0) * 3 / 2).min(USUAL_TURNS);
         let lulls_left = i32::from(settings.lull_limit) - i32::from(position.lulls);
         let is_deadlocked = lead == Ordering::Equal && turn >= DEADLOCK && ours.coming == 0;
         let unease = if lead == Ordering::Greater || is_deadlocked { 0 } else { (3 - lulls_left).clamp(0, 2) };
         let present = i32::from(ours.present);
         let facing = i32::from(theirs.present);
-        let numbers = 16 * (present - facing) / (present + facing).max(1);
-        let is_behind = i32::from(lead == Ordering::Less);
-        let waiting = match lead {
-            Ordering::Greater => temper.contentment,
-            _ => {
-                temper.urge
-                    + temper.impatience * age / 4
-                    + temper.restlessness * unease
-                    + temper.confidence * numbers
-                    + temper.chagrin * is_behind * (16 + age) / 16
-            }
+        // In 16ths of the troops on the field.
+        let advantage = 16 * (present - facing) / (present + facing).max(1);
+        let usual_urge = if lead == Ordering::Greater {
+            weights.contentment
+        } else {
+            weights.urge
+                + weights.impatience * age / 4
+                + weights.restlessness * unease
+                + weights.confidence * advantage
+                + weights.chagrin * is_behind * (16 + age) / 16
         };
-        // No lull will come while the enemy has a target, and so time is on his side. The weaker army bears it until it hurts.
-        let sting = if outshot * left > 2 * UNIT && (numbers > 1 || ours.lost > theirs.lost) {
-            temper.sting * outshot.min(UNIT) / (UNIT / 6)
-                + temper.smart * i32::from(ours.lost.saturating_sub(theirs.lost).min(4))
+
+        // No lull will come while the enemy has a target, and so time is on his side. The weaker army bears it until it
+        // hurts.
+        let is_stung = outshot * turns_left > 2 * UNIT && (advantage > 1 || ours.lost > theirs.lost);
+        let sting = if is_stung {
+            let more_lost = i32::from(ours.lost.saturating_sub(theirs.lost).min(4));
+            weights.sting * outshot.min(UNIT) / (UNIT / 6) + weights.smart * more_lost
         } else {
             0
         };
+
         let may_secure = settings.secure_from > 0;
         let securing = if may_secure { CLOSING_TURNS + 2 + turn - i32::from(settings.secure_from) } else { 0 };
-        let closing = (CLOSING_TURNS - left).max(securing).clamp(0, CLOSING_TURNS);
+        let closing = (CLOSING_TURNS - turns_left).max(securing).clamp(0, CLOSING_TURNS);
         let hunger = match lead {
             _ if game.objectives().is_empty() => 0,
-            Ordering::Greater if !may_secure => temper.haste * closing,
-            _ => temper.hunger + temper.need * is_behind + temper.haste * closing,
+            Ordering::Greater if !may_secure => weights.haste * closing,
+            _ => weights.hunger + weights.need * is_behind + weights.haste * closing,
         };
-        let hope = || DESPAIRING.end - turn.max(turn * USUAL_TURNS / (turn + left).max(1));
-        let urge = (waiting + sting).max(0);
-        let pull = Pull { step: urge + temper.lagging * i32::from(urge > 0), ..Pull::of(urge, temper) };
+
+        let urge = (usual_urge + sting).max(0);
+        let pull = Pull { step: urge + weights.lagging * i32::from(urge > 0), ..Pull::of(urge, weights) };
         Self {
             game,
             side,
-            temper,
+            weights,
             urge,
             pull,
             hunger: hunger.max(0),
             grip: if sting > UNIT / 8 { 1 } else { 4 },
-            caution: if lead == Ordering::Less { (64 * hope() / DESPAIRING.len() as i32).clamp(0, 64) } else { 64 },
+            caution: if lead == Ordering::Less { caution_when_behind(turn, turns_left) } else { 64 },
             closing,
             unease,
         }
@@ -145,16 +151,19 @@ impl<'g> Aggression<'g> {
     /// How much more a loss dealt counts than a loss taken, in 64ths.
     #[inline]
     pub fn keenness(&self) -> i32 {
-        (self.temper.keenness + self.urge * self.temper.zeal / 64 + 2 * (64 - self.caution)).clamp(-32, 160)
+        (self.weights.keenness + self.urge * self.weights.zeal / 64 + 2 * (64 - self.caution)).clamp(-32, 160)
     }
 
     /// What an activation must gain for the side to take the turn. One that wants a fight does not let it lapse.
     #[inline]
     pub fn least_for_the_turn(&self, enemy_has_passed: bool) -> i32 {
-        match enemy_has_passed {
-            _ if self.unease == 2 && self.urge > 0 => -2 * UNIT,
-            true => self.temper.opportunity,
-            false => self.temper.denial,
+        let needs_a_fight = self.unease == 2 && self.urge > 0;
+        if needs_a_fight {
+            -2 * UNIT
+        } else if enemy_has_passed {
+            self.weights.opportunity
+        } else {
+            self.weights.denial
         }
     }
 
@@ -162,12 +171,17 @@ impl<'g> Aggression<'g> {
     #[inline]
     pub fn wanted(&self) -> impl Iterator<Item = Square> {
         let position = self.game.position();
-        self.game.objectives().iter().copied().filter(|objective| {
-            position.holder(*objective) != Some(self.side)
-                || self.closing > 0
-                    && position.wing(*objective).troops() == 0
-                    && (self.game.settings().secure_from > 0 || self.is_threatened(*objective))
+        self.game.objectives().iter().copied().filter(|&objective| {
+            if position.holder(objective) != Some(self.side) {
+                return true;
+            }
+            self.closing > 0 && position.wing(objective).troops() == 0 && self.needs_a_guard(objective)
         })
+    }
+
+    #[inline]
+    fn needs_a_guard(&self, objective: Square) -> bool {
+        self.game.settings().secure_from > 0 || self.is_threatened(objective)
     }
 
     fn is_threatened(&self, objective: Square) -> bool {
@@ -178,14 +192,13 @@ impl<'g> Aggression<'g> {
     #[inline]
     pub fn prize(&self, square: Square) -> i32 {
         let position = self.game.position();
-        let temper = self.temper;
-        let worth = if self.game.objectives().is_empty() || !position.ground(square).has(Terrain::Objective) {
+        if self.game.objectives().is_empty() || !position.ground(square).has(Terrain::Objective) {
             return 0;
-        } else if position.holder(square) != Some(self.side) {
-            temper.prize
+        }
+        let worth = if position.holder(square) != Some(self.side) {
+            self.weights.prize
         } else {
-            temper.garrison * self.grip / 4
-                * i32::from(self.game.settings().secure_from > 0 || self.is_threatened(square))
+            self.weights.garrison * self.grip / 4 * i32::from(self.needs_a_guard(square))
         };
         worth * (4 + self.closing) / 4
     }
@@ -194,9 +207,16 @@ impl<'g> Aggression<'g> {
     pub fn errand(&self, square: Square, steps: Option<i32>) -> i32 {
         let to_any = || self.game.objectives().iter().map(|objective| self.game.distance(square, *objective)).min();
         match steps {
-            Some(steps) if self.hunger > 0 => Pull::of(self.hunger, self.temper).from(steps, 0),
-            _ if self.urge == 0 => self.temper.muster * (to_any().map_or(0, i32::from) - 2).max(0),
+            Some(steps) if self.hunger > 0 => Pull::of(self.hunger, self.weights).from(steps, 0),
+            _ if self.urge == 0 => self.weights.muster * (to_any().map_or(0, i32::from) - 2).max(0),
             _ => 0,
         }
     }
+}
+
+/// In 64ths. It runs out over the [`DESPAIRING`] turns, which come sooner in a short battle.
+#[inline(always)]
+fn caution_when_behind(turn: i32, turns_left: i32) -> i32 {
+    let usual_turn = turn.max(turn * USUAL_TURNS / (turn + turns_left).max(1));
+    (64 * (DESPAIRING.end - usual_turn) / DESPAIRING.len() as i32).clamp(0, 64)
 }

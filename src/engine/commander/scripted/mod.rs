@@ -1,14 +1,18 @@
 //! The `attack` and `defend` commanders. They look one exchange ahead and score in integers.
 //!
 //! A planner knows what a wing can gain by moving and attacking under one kind of combat. This file turns its plans
-//! into answers to the rules' questions. What a commander cares for is its `temper`, and how much it wants a fight now
-//! is its `resolve`.
+//! into answers to the rules' questions. What a commander cares for is its [`Weights`], and how much it wants a fight
+//! now is its [`Aggression`].
+//!
+//! Sampled odds and the expert spend most of their time here. So a term that counts only on some condition is
+//! multiplied by it, as in `weight * i32::from(is_so)`, which needs no branch, and shares in 4ths, 16ths or 64ths are
+//! often taken by a shift.
 
 mod aggression;
+mod matchup;
 mod reserves;
 mod route;
 mod staff;
-mod survey;
 mod units;
 mod weights;
 mod wings;
@@ -20,14 +24,16 @@ use smallvec::SmallVec;
 use crate::engine::battle::{SideId, Square};
 use crate::engine::rules::{Choice, Combat, Decision, Game, Question};
 use aggression::Aggression;
+pub use matchup::{Matchup, Post, WingPower};
 pub use route::Routes;
-pub use survey::{Matchup, Post, WingPower};
 use units::UnitPlanner;
 pub use weights::{Doctrine, Weights};
 use wings::WingPlanner;
 
 /// What one unit is worth. Every score is on this scale.
 const UNIT: i32 = 360;
+/// For riding down a general who is alone.
+const CAPTURED_GENERAL: i32 = UNIT / 4;
 
 /// A choice, and what it is expected to gain.
 #[derive(Clone, Copy, Debug)]
@@ -50,8 +56,15 @@ impl ScoredChoice {
     }
 }
 
+/// The most that an activation could gain a wing.
+struct WingProspect {
+    gain: i32,
+    /// The move that [`Planner::best_move`] would then choose, if that is known by the way.
+    step: Option<Choice>,
+}
+
 trait Planner {
-    fn resolve(&self) -> &Aggression<'_>;
+    fn aggression(&self) -> &Aggression<'_>;
 
     /// Steps from the square to the nearest enemy.
     fn gap(&self, square: Square) -> i32;
@@ -65,9 +78,7 @@ trait Planner {
     /// How well placed the wing would be in the square, attacks aside.
     fn standing(&self, wing: Square, at: Square) -> i32;
 
-    /// The most that an activation could gain the wing, with the move that `best_move` would then choose, if that is
-    /// known by the way.
-    fn prospect(&self, wing: Square) -> (i32, Option<Choice>);
+    fn prospect(&self, wing: Square) -> WingProspect;
 }
 
 /// The wing that a side took the turn for, and the move that it was activated for, kept within a turn to save working
@@ -75,31 +86,45 @@ trait Planner {
 #[derive(Clone, Copy, Default)]
 pub struct Intention {
     activation: Option<(SideId, Choice)>,
-    step: Option<(SideId, Square, Choice)>,
+    step: Option<IntendedStep>,
+}
+
+#[derive(Clone, Copy)]
+struct IntendedStep {
+    side: SideId,
+    wing: Square,
+    choice: Choice,
 }
 
 #[inline]
-pub fn decide(temper: &Weights, game: &Game, decision: Decision, intention: &mut Intention) -> Choice {
+pub fn decide(weights: &Weights, game: &Game, decision: Decision, intention: &mut Intention) -> Choice {
     let Intention { activation, step } = std::mem::take(intention);
-    match (decision.question, activation, step) {
-        (Question::Activate { .. }, Some((side, choice)), _)
-            if side == decision.side && decision.choices.contains(&choice) =>
-        {
-            intention.step = step;
-            choice
+    let is_offered = |side, choice| side == decision.side && decision.choices.contains(&choice);
+    match decision.question {
+        Question::Activate { .. } => {
+            if let Some((side, choice)) = activation
+                && is_offered(side, choice)
+            {
+                intention.step = step;
+                return choice;
+            }
         }
-        (Question::Move { wing }, _, Some((side, square, choice)))
-            if wing == square && side == decision.side && decision.choices.contains(&choice) =>
-        {
-            choice
+        Question::Move { wing } => {
+            if let Some(step) = step
+                && step.wing == wing
+                && is_offered(step.side, step.choice)
+            {
+                return step.choice;
+            }
         }
-        (Question::Reroll { target, score, .. }, ..) => reserves::decide(game, decision.side, target, score),
-        _ => plan(temper, game, decision, intention),
+        Question::Reroll { target, score, .. } => return reserves::decide(game, decision.side, target, score),
+        _ => {}
     }
+    plan(weights, game, decision, intention)
 }
 
 #[inline(never)]
-fn plan(temper: &Weights, game: &Game, decision: Decision, intention: &mut Intention) -> Choice {
+fn plan(weights: &Weights, game: &Game, decision: Decision, intention: &mut Intention) -> Choice {
     let side = match decision.question {
         // A confused unit is weighed as its owner would weigh it, and then made to do the worst.
         Question::Move { wing } | Question::Engage { wing } | Question::Advance { wing, .. } => game.owner(wing),
@@ -107,11 +132,11 @@ fn plan(temper: &Weights, game: &Game, decision: Decision, intention: &mut Inten
     };
     match game.settings().combat {
         Combat::Viktory if wings::is_plain(game) => {
-            answer(&WingPlanner::<true>::new(game, side, temper), game, decision, intention)
+            answer(&WingPlanner::<true>::new(game, side, weights), game, decision, intention)
         }
-        Combat::Viktory => answer(&WingPlanner::<false>::new(game, side, temper), game, decision, intention),
+        Combat::Viktory => answer(&WingPlanner::<false>::new(game, side, weights), game, decision, intention),
         Combat::StrengthPoints | Combat::Rating => {
-            answer(&UnitPlanner::new(game, side, temper), game, decision, intention)
+            answer(&UnitPlanner::new(game, side, weights), game, decision, intention)
         }
     }
 }
@@ -121,21 +146,7 @@ fn answer(planner: &impl Planner, game: &Game, decision: Decision, intention: &m
     let Decision { side, question, choices } = decision;
     let sign = |wing| if game.owner(wing) == side { 1 } else { -1 };
     match question {
-        Question::Initiative { last } => {
-            let mut choices = SmallVec::<[Choice; SHORTLIST]>::new();
-            for &wing in game.position().wings(side).iter().filter(|wing| game.is_free_to_act(**wing)) {
-                choices.push(Choice::Activate(wing));
-            }
-            let plan = activate(planner, game, Decision { choices: &choices, ..decision }, intention);
-            if plan.gain <= 2 * planner.resolve().least_for_the_turn(last) {
-                *intention = Intention::default();
-                return Choice::Pass;
-            }
-            // The real choices may include sending the commander, or make another shortlist.
-            intention.activation =
-                (!game.settings().commanders && choices.len() <= SHORTLIST).then_some((side, plan.choice));
-            Choice::Attack
-        }
+        Question::Initiative { last } => attack_or_pass(planner, game, decision, last, intention),
         Question::Activate { .. } | Question::Assign { .. } => activate(planner, game, decision, intention).choice,
         Question::Move { wing } => planner.best_move(wing, choices, sign(wing)),
         Question::Engage { wing } => planner.best_attack(wing, choices, sign(wing)),
@@ -145,7 +156,7 @@ fn answer(planner: &impl Planner, game: &Game, decision: Decision, intention: &m
         }
         Question::GiveGround { wing, .. } => best(choices, |choice| match choice {
             Choice::FallBack(to) => planner.standing(wing, to),
-            _ => planner.standing(wing, wing) - units::point_value(game, wing, planner.resolve().temper),
+            _ => planner.standing(wing, wing) - units::point_value(game, wing, planner.aggression().weights),
         }),
         Question::Commander { .. } => best(choices, |choice| staff::weigh_posting(game, side, choice)),
         Question::Direction => staff::direction(game, side),
@@ -157,13 +168,40 @@ fn answer(planner: &impl Planner, game: &Game, decision: Decision, intention: &m
     }
 }
 
+/// Takes the turn if the best activation would gain enough.
+#[inline(always)]
+fn attack_or_pass(
+    planner: &impl Planner,
+    game: &Game,
+    decision: Decision,
+    enemy_has_passed: bool,
+    intention: &mut Intention,
+) -> Choice {
+    let side = decision.side;
+    let mut choices = SmallVec::<[Choice; SHORTLIST]>::new();
+    for &wing in game.position().wings(side).iter().filter(|wing| game.is_free_to_act(**wing)) {
+        choices.push(Choice::Activate(wing));
+    }
+    let best = activate(planner, game, Decision { choices: &choices, ..decision }, intention);
+    if best.gain <= 2 * planner.aggression().least_for_the_turn(enemy_has_passed) {
+        *intention = Intention::default();
+        return Choice::Pass;
+    }
+
+    // The real choices may include sending the commander, or make another shortlist.
+    let will_be_the_same = !game.settings().commanders && choices.len() <= SHORTLIST;
+    intention.activation = will_be_the_same.then_some((side, best.choice));
+    Choice::Attack
+}
+
+/// The first of the choices that weigh most.
 #[inline]
 fn best(choices: &[Choice], mut weigh: impl FnMut(Choice) -> i32) -> Choice {
-    let mut plan = ScoredChoice::nothing(choices.first().copied().unwrap_or(Choice::Done));
+    let mut best = ScoredChoice::nothing(choices.first().copied().unwrap_or(Choice::Done));
     for choice in choices {
-        plan.consider(*choice, weigh(*choice));
+        best.consider(*choice, weigh(*choice));
     }
-    plan.choice
+    best.choice
 }
 
 /// In a large army it chooses among this many wings, those nearest the enemy, unless none of them has anything to gain.
@@ -171,66 +209,76 @@ const SHORTLIST: usize = 12;
 /// In a great army it looks no further back than so many.
 const FOREMOST: usize = 36;
 
+/// What to spend an activation on. Gains are doubled, so that doing nothing can rank between no gain and the least.
 #[inline]
-fn activate(
-    planner: &impl Planner,
-    game: &Game,
-    Decision { side, question, choices }: Decision,
-    intention: &mut Intention,
-) -> ScoredChoice {
+fn activate(planner: &impl Planner, game: &Game, decision: Decision, intention: &mut Intention) -> ScoredChoice {
+    let Decision { side, question, choices } = decision;
     // An activation that is given out early costs nothing, and the field may have changed by its time.
-    let early = matches!(question, Question::Assign { .. });
-    let idle = if early { i32::MIN + 1 } else { 1 };
+    let is_early = matches!(question, Question::Assign { .. });
+    let idle_gain = if is_early { i32::MIN + 1 } else { 1 };
     let is_large = choices.len() > SHORTLIST;
     // With activations to spare, one that is spent on an idle wing saves weighing that wing again and again.
     let has_plenty = is_large && matches!(question, Question::Activate { left } if usize::from(left) >= choices.len());
     let choices = if is_large { Cow::from(nearest_first(planner, game, side, choices)) } else { Cow::from(choices) };
-    let mut plan = ScoredChoice::nothing(choices.first().copied().unwrap_or(Choice::Done));
+
+    let mut best = ScoredChoice::nothing(choices.first().copied().unwrap_or(Choice::Done));
     let mut weighed = 0;
     for &choice in choices.iter() {
-        let (gain, intended) = match choice {
+        let mut intended = None;
+        let gain = match choice {
             Choice::Activate(wing) => {
-                let (gain, step) = planner.prospect(wing);
+                let prospect = planner.prospect(wing);
                 weighed += 1;
-                (2 * gain, step.filter(|_| !early).map(|step| (side, wing, step)))
+                if !is_early {
+                    intended = prospect.step.map(|choice| IntendedStep { side, wing, choice });
+                }
+                2 * prospect.gain
             }
-            Choice::KeepBack => (i32::MAX, None),
-            Choice::Commander(_) => (2 * staff::weigh_posting(game, side, choice), None),
+            Choice::KeepBack => i32::MAX,
+            Choice::Commander(_) => 2 * staff::weigh_posting(game, side, choice),
             _ if has_plenty => continue,
-            _ => (idle, None),
+            _ => idle_gain,
         };
-        plan.consider(choice, gain);
-        if plan.choice == choice {
+        best.consider(choice, gain);
+        if best.choice == choice {
             intention.step = intended;
         }
-        if is_large && weighed >= SHORTLIST && (plan.gain > idle || has_plenty) {
+
+        let has_seen_enough = is_large && weighed >= SHORTLIST && (best.gain > idle_gain || has_plenty);
+        if has_seen_enough {
             break;
         }
     }
-    plan
+    best
 }
 
 /// The choices that are not wings, and then the foremost wings by their distance from the enemy.
 fn nearest_first(planner: &impl Planner, game: &Game, side: SideId, choices: &[Choice]) -> Vec<Choice> {
     let grid = game.position().grid();
-    let edge = game.scenario().sides[side.enemy()].edge;
-    let mut wings = Vec::with_capacity(choices.len());
-    let mut others = Vec::new();
+    let enemy_edge = game.scenario().sides[side.enemy()].edge;
+    // Numbers sort quickest, so each wing is packed into four bytes: its steps to the enemy, which are costly and
+    // filled in later, its depth from his edge, its row and its column.
+    let mut keys = Vec::with_capacity(choices.len());
+    let square_of = |key: u32| Square::new(key as u8, (key >> 8) as u8);
+    let mut ordered = Vec::new();
     for choice in choices {
         match *choice {
             Choice::Activate(wing) => {
-                wings.push(u32::from_be_bytes([0, grid.depth(wing, edge), wing.row, wing.column]))
+                keys.push(u32::from_be_bytes([0, grid.depth(wing, enemy_edge), wing.row, wing.column]));
             }
-            _ => others.push(*choice),
+            _ => ordered.push(*choice),
         }
     }
-    if wings.len() > FOREMOST {
-        wings.select_nth_unstable(FOREMOST);
-        wings.truncate(FOREMOST);
+    if keys.len() > FOREMOST {
+        keys.select_nth_unstable(FOREMOST);
+        keys.truncate(FOREMOST);
     }
-    let square = |key: u32| Square::new(key as u8, (key >> 8) as u8);
-    wings.iter_mut().for_each(|key| *key |= (planner.gap(square(*key)).min(255) as u32) << 24);
-    wings.sort_unstable();
-    others.extend(wings.into_iter().map(|key| Choice::Activate(square(key))));
-    others
+
+    for key in &mut keys {
+        let steps = planner.gap(square_of(*key)).min(255) as u32;
+        *key |= steps << 24;
+    }
+    keys.sort_unstable();
+    ordered.extend(keys.into_iter().map(|key| Choice::Activate(square_of(key))));
+    ordered
 }

@@ -4,19 +4,21 @@ use crate::engine::battle::{SideId, Square, Unit};
 use crate::engine::rules::settings::Reroll;
 use crate::engine::rules::{Choice, DiceScore, Game};
 
-/// Spends a point on a roll that is bad enough. The nearer the end and the more points in hand, the less bad it need be.
+/// Spends a point on a roll that is bad enough. The nearer the end and the more points in hand, the less bad it need
+/// be.
 #[inline]
 pub fn decide(game: &Game, side: SideId, target: Square, score: DiceScore) -> Choice {
-    let choosy = match game.settings().reroll {
+    // The gain that is worth a point however few are left.
+    let always_enough = match game.settings().reroll {
         Reroll::All => 6,
         Reroll::Misses => 10,
         Reroll::One => 3,
     };
-    let gain = i32::from(score.gain);
-    let enough_already = score.hits >= 3 * hits_left(game, target);
-    let to_go = game.losses_to_bear(side).min(game.losses_to_bear(side.enemy()));
-    let worthwhile = choosy.min(1 + 5 * i32::from(to_go) / (4 * i32::from(game.position().reserves[side].max(1))));
-    if gain >= worthwhile && !enough_already { Choice::Reroll } else { Choice::Keep }
+    let has_hits_to_spare = score.hits >= 3 * hits_left(game, target);
+    let losses_to_go = i32::from(game.losses_to_bear(side).min(game.losses_to_bear(side.enemy())));
+    let points = i32::from(game.position().reserves[side].max(1));
+    let least_gain = always_enough.min(1 + 5 * losses_to_go / (4 * points));
+    if i32::from(score.gain) >= least_gain && !has_hits_to_spare { Choice::Reroll } else { Choice::Keep }
 }
 
 #[inline]

@@ -35,9 +35,12 @@ impl Routes {
     pub fn to(game: &Game, side: SideId, goals: impl Iterator<Item = Square>) -> Option<Self> {
         let grid = game.position().grid();
         let mut steps = vec![NO_WAY; usize::from(grid.columns()) * usize::from(grid.rows())];
-        let mut open = SmallVec::<[Square; 128]>::from_iter(goals);
+        let mut open: SmallVec<[Square; 128]> = goals.collect();
+        for goal in &open {
+            steps[grid.index(*goal)] = 0;
+        }
+
         let mut next = 0;
-        open.iter().for_each(|goal| steps[grid.index(*goal)] = 0);
         while let Some(&square) = open.get(next) {
             let onward = steps[grid.index(square)].saturating_add(1 + toll(game, side, square));
             for beside in game.neighbours(square) {
@@ -83,9 +86,11 @@ fn toll(game: &Game, side: SideId, square: Square) -> u8 {
     let settings = game.settings();
     if game.is_passable(square) {
         u8::from(is_full(game, side, square)) * HOLD_UP + u8::from(game.is_wading(square)) * (1 + settings.wade_on / 3)
-    } else {
+    } else if settings.ford_on > 0 && game.may_hide_ford(square) {
         // A search takes an activation, and so many are needed on average.
-        6_u8.checked_div(settings.ford_on).filter(|_| game.may_hide_ford(square)).unwrap_or(NO_WAY)
+        6 / settings.ford_on
+    } else {
+        NO_WAY
     }
 }
 
@@ -97,23 +102,30 @@ pub struct Ways {
 }
 
 impl Ways {
-    pub fn new(resolve: &Aggression) -> Self {
-        let Aggression { game, side, hunger, .. } = *resolve;
+    pub fn new(aggression: &Aggression) -> Self {
+        let Aggression { game, side, hunger, .. } = *aggression;
         let to_enemy = Routes::to(game, side, game.position().troop_squares(side.enemy()));
-        Self { to_enemy, to_objective: (hunger > 0).then(|| Routes::to(game, side, resolve.wanted())).flatten() }
+        let to_objective = if hunger > 0 { Routes::to(game, side, aggression.wanted()) } else { None };
+        Self { to_enemy, to_objective }
     }
 
+    /// The steps from the square to the nearest enemy.
     #[inline]
-    pub fn gap(&self, resolve: &Aggression, square: Square) -> i32 {
-        let straight = || nearest_enemy(resolve.game, resolve.side, square).into();
-        self.to_enemy.as_ref().map_or_else(straight, |routes| routes.steps(square))
+    pub fn gap(&self, aggression: &Aggression, square: Square) -> i32 {
+        match &self.to_enemy {
+            Some(routes) => routes.steps(square),
+            None => nearest_enemy(aggression.game, aggression.side, square).into(),
+        }
     }
 
     /// What it costs to be in the square and not at an objective.
     #[inline(never)]
-    pub fn errand(&self, resolve: &Aggression, square: Square) -> i32 {
-        let straight = || resolve.wanted().map(|objective| resolve.game.distance(square, objective).into()).min();
-        resolve.errand(square, self.to_objective.as_ref().map_or_else(straight, |routes| Some(routes.steps(square))))
+    pub fn errand(&self, aggression: &Aggression, square: Square) -> i32 {
+        let steps = match &self.to_objective {
+            Some(routes) => Some(routes.steps(square)),
+            None => aggression.wanted().map(|objective| aggression.game.distance(square, objective).into()).min(),
+        };
+        aggression.errand(square, steps)
     }
 
     /// Whether a friend has no way to his goal but through the wing.
@@ -124,15 +136,19 @@ impl Ways {
     }
 
     /// What a search of the river is worth: only a side that wants to cross there opens a way over it.
-    pub fn search(&self, resolve: &Aggression, wing: Square, river: Square) -> i32 {
-        let worth = |routes: &Option<Routes>, step: i32| {
-            step * i32::from(routes.as_ref().is_some_and(|it| it.lead_through(resolve.game, resolve.side, wing, river)))
+    pub fn search(&self, aggression: &Aggression, wing: Square, river: Square) -> i32 {
+        let Aggression { game, side, weights, urge, hunger, .. } = *aggression;
+        let crosses = |routes: &Option<Routes>| {
+            routes.as_ref().is_some_and(|routes| routes.lead_through(game, side, wing, river))
         };
-        match worth(&self.to_enemy, resolve.urge * resolve.temper.fording / 16)
-            + worth(&self.to_objective, 2 * resolve.hunger)
-        {
-            0 => -1,
-            worth => worth,
+        let mut worth = 0;
+        if crosses(&self.to_enemy) {
+            worth += urge * weights.fording / 16;
         }
+        if crosses(&self.to_objective) {
+            worth += 2 * hunger;
+        }
+        // A search that leads nowhere is worse than none.
+        if worth == 0 { -1 } else { worth }
     }
 }

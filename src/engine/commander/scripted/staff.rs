@@ -6,17 +6,17 @@ use crate::engine::battle::{SideId, Square, WingMarks};
 use crate::engine::rules::{Choice, Effect, Game};
 
 /// A commander does most good with a sound unit that is about to fight.
-fn post(game: &Game, side: SideId, square: Square) -> i32 {
+fn worth_of_post(game: &Game, side: SideId, square: Square) -> i32 {
     let strength = game.unit_at(square).map_or(-2, |unit| i32::from(unit.health.left.total().min(3)));
     UNIT / 6 * strength - UNIT / 12 * i32::from(nearest_enemy(game, side, square).clamp(2, 6))
 }
 
 /// What sending the commander gains, over spending the activation on a unit.
 pub fn weigh_posting(game: &Game, side: SideId, choice: Choice) -> i32 {
-    match (choice, game.commander(side)) {
-        (Choice::Commander(to), Some((_, from))) => post(game, side, to) - post(game, side, from) - UNIT / 4,
-        (Choice::Commander(to), None) => post(game, side, to) + UNIT,
-        _ => 0,
+    let Choice::Commander(to) = choice else { return 0 };
+    match game.commander(side) {
+        Some((_, from)) => worth_of_post(game, side, to) - worth_of_post(game, side, from) - UNIT / 4,
+        None => worth_of_post(game, side, to) + UNIT,
     }
 }
 
@@ -27,7 +27,9 @@ pub fn direction(game: &Game, side: SideId) -> Choice {
     let acting = || position.wings(side).iter().filter(|square| position.wing(**square).is(WingMarks::ASSIGNED));
     let file = |square: &&Square| position.grid().file(**square, edge);
     let gap = |square: Option<&Square>| square.map(|square| nearest_enemy(game, side, *square));
-    if gap(acting().min_by_key(file)) <= gap(acting().max_by_key(file)) { Choice::FromLeft } else { Choice::FromRight }
+    let left_gap = gap(acting().min_by_key(file));
+    let right_gap = gap(acting().max_by_key(file));
+    if left_gap <= right_gap { Choice::FromLeft } else { Choice::FromRight }
 }
 
 /// How much the side that picks would like the event to befall the unit in the square.
@@ -43,7 +45,7 @@ pub fn weigh_pick(planner: &impl Planner, game: &Game, effect: Effect, square: S
                 + UNIT / 6 * i32::from(game.is_defensible(square))
         }
         Effect::Panic => engaged + UNIT / 4 * led - UNIT / 8 * i32::from(health.left.total()),
-        Effect::FreeActivation => planner.prospect(square).0,
+        Effect::FreeActivation => planner.prospect(square).gain,
         Effect::Rally => engaged + UNIT / 3 * i32::from(health.damage().min(2)),
         _ => engaged + i32::from(health.left.total()) + UNIT / 16 * i32::from(game.position().wing(square).troops()),
     }

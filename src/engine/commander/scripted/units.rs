@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use smallvec::SmallVec;
 
 use super::route::{Routes, Ways, nearest_enemy};
-use super::{Aggression, Planner, ScoredChoice, UNIT, Weights};
+use super::{Aggression, CAPTURED_GENERAL, Planner, ScoredChoice, UNIT, Weights, WingProspect};
 use crate::engine::battle::{Arm, Posture, SideId, Square};
 use crate::engine::rules::combat::combat_rating::{self, Salvo};
 use crate::engine::rules::combat::{Stance, strength_points};
@@ -16,22 +16,32 @@ const RATING: i32 = UNIT / 60;
 
 /// What the unit in the square would give up with one strength point.
 #[inline]
-pub fn point_value(game: &Game, square: Square, temper: &Weights) -> i32 {
-    let last = game.unit_at(square).is_some_and(|unit| unit.health.left.total() == 1);
-    let led = game.position().wing(square).has_general();
-    UNIT / 4 + i32::from(last) * temper.last_point + i32::from(led) * if last { UNIT / 3 } else { UNIT / 16 }
+pub fn point_value(game: &Game, square: Square, weights: &Weights) -> i32 {
+    let is_last = game.unit_at(square).is_some_and(|unit| unit.health.left.total() == 1);
+    let is_led = game.position().wing(square).has_general();
+    let risk_to_general = if is_last { UNIT / 3 } else { UNIT / 16 };
+    UNIT / 4 + i32::from(is_last) * weights.last_point + i32::from(is_led) * risk_to_general
 }
 
 /// No enemy farther off than this is reckoned a threat.
 const HORIZON: u8 = 6;
 /// So many shooters a side show who has the better of the shooting.
 const SHOOTERS: usize = 12;
+/// An army of more units than this is planned for more roughly.
 const GREAT_ARMY: usize = 30;
+/// A unit within so many steps of the enemy is in the battle.
+const IN_TOUCH: i32 = 3;
 
 pub struct UnitPlanner<'g> {
     game: &'g Game<'g>,
-    resolve: Aggression<'g>,
+    aggression: Aggression<'g>,
     ways: OnceCell<Ways>,
+}
+
+/// What an attack is expected to cost each side.
+struct AttackCosts {
+    defender: i32,
+    attacker: i32,
 }
 
 /// An enemy who could strike a unit somewhere within its move.
@@ -43,22 +53,22 @@ struct Menace {
 }
 
 impl<'g> UnitPlanner<'g> {
-    pub fn new(game: &'g Game<'g>, side: SideId, temper: &'g Weights) -> Self {
+    pub fn new(game: &'g Game<'g>, side: SideId, weights: &'g Weights) -> Self {
         let gap = gap_between_armies(game, side);
-        let resolve = |outshot| Aggression::new(game, side, temper, gap, outshot);
-        let mut planner = Self { game, resolve: resolve(0), ways: OnceCell::new() };
+        let aggression = |outshot| Aggression::new(game, side, weights, gap, outshot);
+        let mut planner = Self { game, aggression: aggression(0), ways: OnceCell::new() };
         // A side that is attacking anyway has no need to ask.
-        if planner.resolve.urge < temper.sting {
-            planner.resolve = resolve(planner.firepower(side.enemy()) - planner.firepower(side));
+        if planner.aggression.urge < weights.sting {
+            planner.aggression = aggression(planner.firepower(side.enemy()) - planner.firepower(side));
         }
         planner
     }
 
     /// A small army finds its way round its own units. In a great one, that would cost more than all else.
     fn ways(&self) -> &Ways {
-        let is_small = self.game.position().wings(self.resolve.side).len() <= GREAT_ARMY;
+        let is_small = self.game.position().wings(self.aggression.side).len() <= GREAT_ARMY;
         self.ways.get_or_init(|| {
-            if is_small || Routes::are_needed(self.game) { Ways::new(&self.resolve) } else { Ways::default() }
+            if is_small || Routes::are_needed(self.game) { Ways::new(&self.aggression) } else { Ways::default() }
         })
     }
 
@@ -68,25 +78,28 @@ impl<'g> UnitPlanner<'g> {
         shots.filter(|harm| *harm > 0).take(SHOOTERS).sum()
     }
 
-    /// What an attack would cost the defender, and then the attacker.
-    fn exchange(&self, attacker: Stance, defender: Stance, close: bool) -> (i32, i32) {
+    fn costs(&self, attacker: Stance, defender: Stance, close: bool) -> AttackCosts {
         let game = self.game;
         match (game.settings().combat, close) {
             (Combat::Rating, true) => self.melee(attacker, defender),
             (Combat::Rating, false) => {
-                let salvo = Salvo::aim(game, attacker, defender);
-                let points: u16 =
-                    salvo.map_or(0, |salvo| salvo.effects(game).map(|(_, points)| points.min(999)).iter().sum());
-                (i32::from(points) * self.resolve.temper.rating / 16, 0)
+                let points: u16 = match Salvo::aim(game, attacker, defender) {
+                    Some(salvo) => salvo.effects(game).map(|(_, points)| points.min(999)).iter().sum(),
+                    None => 0,
+                };
+                AttackCosts { defender: i32::from(points) * self.aggression.weights.rating / 16, attacker: 0 }
             }
             (_, true) => {
                 let [attack, defence] = attacker.blows(game, defender);
-                (
-                    self.hit(defender) * i32::from(attack.sixths()) / 6,
-                    self.hit(attacker) * i32::from(defence.sixths()) / 6,
-                )
+                AttackCosts {
+                    defender: self.hit(defender) * i32::from(attack.sixths()) / 6,
+                    attacker: self.hit(attacker) * i32::from(defence.sixths()) / 6,
+                }
             }
-            (_, false) => (self.hit(defender) * i32::from(attacker.shot(game, defender.from).sixths()) / 6, 0),
+            (_, false) => AttackCosts {
+                defender: self.hit(defender) * i32::from(attacker.shot(game, defender.from).sixths()) / 6,
+                attacker: 0,
+            },
         }
     }
 
@@ -94,19 +107,15 @@ impl<'g> UnitPlanner<'g> {
     #[inline(always)]
     fn hit(&self, stance: Stance) -> i32 {
         let game = self.game;
-        let point = game
-            .position()
-            .unit(stance.unit)
-            .place
-            .square()
-            .map_or(0, |square| point_value(game, square, self.resolve.temper));
-        let ground = if game.position().holder(stance.from).is_some() { point } else { self.resolve.temper.ground };
+        let square = game.position().unit(stance.unit).place.square();
+        let point = square.map_or(0, |square| point_value(game, square, self.aggression.weights));
+        let ground = if game.position().holder(stance.from).is_some() { point } else { self.aggression.weights.ground };
         let holds = i32::from(strength_points::nerve(game, stance.unit).sixths());
         (holds * ground + (6 - holds) * point) / 6
     }
 
     /// A melee goes on until one side gives way, so the chance of winning a round is taken as that of the whole.
-    fn melee(&self, attacker: Stance, defender: Stance) -> (i32, i32) {
+    fn melee(&self, attacker: Stance, defender: Stance) -> AttackCosts {
         let game = self.game;
         let ratings = combat_rating::melee_ratings(game, [attacker, defender], true);
         let modifiers = combat_rating::melee_modifiers(game, [attacker, defender]);
@@ -117,14 +126,14 @@ impl<'g> UnitPlanner<'g> {
             let shaky = 6 - i32::from(combat_rating::morale(game, unit).sixths());
             (UNIT / 2 + RATING * i32::from(game.position().unit(unit).health.left.total()) / 2) * (4 + shaky) / 12
         };
-        (stake(defender.unit) * wins / 100, stake(attacker.unit) * (100 - wins) / 100)
+        AttackCosts { defender: stake(defender.unit) * wins / 100, attacker: stake(attacker.unit) * (100 - wins) / 100 }
     }
 
     fn attack(&self, stance: Stance, choice: Choice) -> i32 {
         let Some(defender) = choice.square().and_then(|target| Stance::of(self.game, target)) else { return 0 };
-        let (deals, takes) = self.exchange(stance, defender, matches!(choice, Choice::Assault(_)));
-        let bounty = self.resolve.temper.bounty * i32::from(self.game.position().holder(defender.from).is_some());
-        deals + deals * (self.resolve.keenness() + bounty) / 64 - takes
+        let costs = self.costs(stance, defender, matches!(choice, Choice::Assault(_)));
+        let bounty = self.aggression.weights.bounty * i32::from(self.game.position().holder(defender.from).is_some());
+        costs.defender + costs.defender * (self.aggression.keenness() + bounty) / 64 - costs.attacker
     }
 
     fn attack_from(&self, wing: Square, from: Square) -> i32 {
@@ -133,18 +142,20 @@ impl<'g> UnitPlanner<'g> {
 
     /// The gain from the best attack or, unless it `may_close`, the harm that the best shot does.
     fn best_from(&self, wing: Square, from: Square, may_close: bool) -> i32 {
-        let (Some(stance), mut gain) = (Stance::of(self.game, wing), 0) else { return 0 };
+        let Some(stance) = Stance::of(self.game, wing) else { return 0 };
         let stance = Stance { from, came_from: (may_close && from != wing).then_some(wing), ..stance };
+        let mut best = 0;
         self.game.each_attack(wing, from, |choice| {
-            gain = gain.max(match choice {
+            let gain = match choice {
                 _ if may_close => self.attack(stance, choice),
                 Choice::Fire(target) => {
-                    Stance::of(self.game, target).map_or(0, |it| self.exchange(stance, it, false).0)
+                    Stance::of(self.game, target).map_or(0, |target| self.costs(stance, target, false).defender)
                 }
                 _ => 0,
-            })
+            };
+            best = best.max(gain);
         });
-        gain
+        best
     }
 
     fn menaces(&self, wing: Square) -> SmallVec<[Menace; 12]> {
@@ -152,13 +163,12 @@ impl<'g> UnitPlanner<'g> {
         let mut menaces = SmallVec::new();
         // One who falls back or advances goes a square, whatever his pace.
         let pace = game.pace(wing).max(1);
-        game.each_troops_near(self.resolve.side.enemy(), wing, HORIZON.saturating_add(pace), |square| {
+        game.each_troops_near(self.aggression.side.enemy(), wing, HORIZON.saturating_add(pace), |square| {
             let Some(stance) = Stance::of(game, square) else { return };
             let range = game.range(square).min(HORIZON);
             let charge = game.troop_type(stance.unit).movement.min(HORIZON) + 1;
-            if game.distance(square, wing) <= range.max(charge).saturating_add(pace)
-                && !game.position().is_in_melee(stance.unit)
-            {
+            let is_in_reach = game.distance(square, wing) <= range.max(charge).saturating_add(pace);
+            if is_in_reach && !game.position().is_in_melee(stance.unit) {
                 menaces.push(Menace { stance: Stance { came_from: None, ..stance }, range, charge });
             }
         });
@@ -168,23 +178,25 @@ impl<'g> UnitPlanner<'g> {
     /// What the enemy could do to the unit there: his worst blow, and all of them together.
     fn threat(&self, ours: Stance, menaces: &[Menace]) -> i32 {
         let game = self.game;
-        let temper = self.resolve.temper;
+        let weights = self.aggression.weights;
         let mut worst = 0;
         let mut all = 0;
         let mut shots = 0;
         for &Menace { stance, range, charge } in menaces {
             let distance = game.distance(stance.from, ours.from);
             let shoots = distance <= range && game.openings(stance.from, stance.from, ours.from).fire;
-            let mut harm = if shoots { self.exchange(stance, ours, false).0 } else { 0 };
+            let mut harm = if shoots { self.costs(stance, ours, false).defender } else { 0 };
             shots += harm;
             if distance <= charge {
-                let (deals, takes) =
-                    self.exchange(Stance { came_from: (distance > 1).then_some(stance.from), ..stance }, ours, true);
-                harm = harm.max(deals - takes);
+                let charging = Stance { came_from: (distance > 1).then_some(stance.from), ..stance };
+                let costs = self.costs(charging, ours, true);
+                harm = harm.max(costs.defender - costs.attacker);
             }
-            (worst, all) = (worst.max(harm), all + harm);
+            worst = worst.max(harm);
+            all += harm;
         }
-        (worst * temper.threat + all * temper.threats + shots * temper.galling) * self.resolve.caution / 1024
+        // The weights are in 16ths, and the caution in 64ths.
+        (worst * weights.threat + all * weights.threats + shots * weights.galling) * self.aggression.caution / (16 * 64)
     }
 
     /// A ring pays only against horse that could beat the line, with no foot near to shoot it down.
@@ -193,8 +205,9 @@ impl<'g> UnitPlanner<'g> {
         let rating = |square| self.game.unit_at(square).map_or(0, |it| it.health.left.total());
         let mut horse = false;
         let mut foot = false;
-        game.each_troops_near(self.resolve.side.enemy(), wing, 3, |enemy| {
-            if game.position().wing(enemy).front().is_some_and(|it| game.troop_type(it).pace.is_some()) {
+        game.each_troops_near(self.aggression.side.enemy(), wing, 3, |enemy| {
+            let is_horse = game.position().wing(enemy).front().is_some_and(|unit| game.troop_type(unit).pace.is_some());
+            if is_horse {
                 horse |= rating(enemy) * 5 >= rating(wing) * 4;
             } else {
                 foot |= game.distance(wing, enemy) <= 2;
@@ -206,21 +219,20 @@ impl<'g> UnitPlanner<'g> {
     /// Weighs each choice that the wing has when it is activated.
     fn weigher(&self, wing: Square) -> impl Fn(Choice) -> i32 {
         let game = self.game;
-        let temper = self.resolve.temper;
+        let weights = self.aggression.weights;
         let menaces = self.menaces(wing);
         let here = self.standing_among(wing, wing, &menaces);
-        let effort = temper.effort + temper.roots * self.resolve.grip / 4 * i32::from(game.is_defensible(wing));
+        let effort = weights.effort + weights.roots * self.aggression.grip / 4 * i32::from(game.is_defensible(wing));
         move |choice| match choice {
             Choice::Move(to) => {
-                let captures = i32::from(game.position().wing(to).has_general()) * UNIT / 4;
-                self.attack_from(wing, to) + self.standing_among(wing, to, &menaces) + captures
-                    - here
-                    - effort
-                    - temper.pride * i32::from(self.gap(to) > self.gap(wing))
+                let captures = i32::from(game.position().wing(to).has_general()) * CAPTURED_GENERAL;
+                let there = self.attack_from(wing, to) + self.standing_among(wing, to, &menaces) + captures;
+                let is_retreat = self.gap(to) > self.gap(wing);
+                there - here - effort - weights.pride * i32::from(is_retreat)
             }
             Choice::Form(posture) if self.wants_ring(wing) == (posture == Posture::Ring) => UNIT / 6,
             Choice::Form(_) => -1,
-            Choice::Search(river) => self.ways().search(&self.resolve, wing, river),
+            Choice::Search(river) => self.ways().search(&self.aggression, wing, river),
             _ => self.attack_from(wing, wing),
         }
     }
@@ -228,7 +240,7 @@ impl<'g> UnitPlanner<'g> {
     fn standing_among(&self, wing: Square, at: Square, menaces: &[Menace]) -> i32 {
         let game = self.game;
         let position = self.game.position();
-        let Aggression { side, temper, .. } = &self.resolve;
+        let Aggression { side, weights, .. } = &self.aggression;
         let Some(stance) = Stance::of(game, wing) else {
             // A general alone makes for the nearest unit.
             let gap = position.troop_squares(*side).map(|unit| game.distance(at, unit)).min();
@@ -242,23 +254,27 @@ impl<'g> UnitPlanner<'g> {
         let travel = if is_gun && shot > 0 && !in_the_way {
             0
         } else {
-            (self.resolve.pull.from(self.gap(at), 3) + self.ways().errand(&self.resolve, at)) << u8::from(in_the_way)
+            // A unit that holds up its friends is drawn on twice as hard.
+            let pull = self.aggression.pull.from(self.gap(at), IN_TOUCH) + self.ways().errand(&self.aggression, at);
+            pull << u8::from(in_the_way)
         };
-        self.resolve.prize(at)
-            + temper.cover * self.resolve.grip / 4 * i32::from(game.is_defensible(at))
-            + temper.line * i32::from(in_line)
-            + temper.field_of_fire * shot / 16
-            - temper.wading * i32::from(game.is_wading(at))
+        self.aggression.prize(at)
+            + weights.cover * self.aggression.grip / 4 * i32::from(game.is_defensible(at))
+            + weights.line * i32::from(in_line)
+            + weights.field_of_fire * shot / 16
+            - weights.wading * i32::from(game.is_wading(at))
             - self.threat(Stance { from: at, ..stance }, menaces)
             - travel
     }
 }
 
-/// Armies that are within two squares are as good as in touch, so the search ends there. It begins with the outer ranks.
+/// Armies that are within two squares are as good as in touch, so the search ends there. It begins with the outer
+/// ranks.
 fn gap_between_armies(game: &Game, side: SideId) -> i32 {
     let wings = game.position().wings(side);
     let mut gap = u8::MAX;
-    for wing in wings.iter().zip(wings.iter().rev()).flat_map(<[_; 2]>::from).take(wings.len().min(2 * GREAT_ARMY)) {
+    let from_both_ends = wings.iter().zip(wings.iter().rev()).flat_map(|(first, last)| [first, last]);
+    for wing in from_both_ends.take(wings.len().min(2 * GREAT_ARMY)) {
         gap = gap.min(nearest_enemy(game, side, *wing));
         if gap <= 2 {
             break;
@@ -268,12 +284,12 @@ fn gap_between_armies(game: &Game, side: SideId) -> i32 {
 }
 
 impl Planner for UnitPlanner<'_> {
-    fn resolve(&self) -> &Aggression<'_> {
-        &self.resolve
+    fn aggression(&self) -> &Aggression<'_> {
+        &self.aggression
     }
 
     fn gap(&self, square: Square) -> i32 {
-        self.ways().gap(&self.resolve, square)
+        self.ways().gap(&self.aggression, square)
     }
 
     fn best_move(&self, wing: Square, choices: &[Choice], sign: i32) -> Choice {
@@ -291,12 +307,17 @@ impl Planner for UnitPlanner<'_> {
         self.standing_among(wing, at, &self.menaces(wing))
     }
 
-    fn prospect(&self, wing: Square) -> (i32, Option<Choice>) {
+    fn prospect(&self, wing: Square) -> WingProspect {
         let weigh = self.weigher(wing);
         let reach = self.game.reach(wing);
-        let mut plan = ScoredChoice::nothing(Choice::Stay);
-        let choices = [Choice::Stay].into_iter().chain(reach.destinations().map(Choice::Move));
-        choices.chain(self.game.other_work(wing)).for_each(|choice| plan.consider(choice, weigh(choice)));
-        (plan.gain, Some(plan.choice))
+        let mut best = ScoredChoice::nothing(Choice::Stay);
+        best.consider(Choice::Stay, weigh(Choice::Stay));
+        for choice in reach.destinations().map(Choice::Move) {
+            best.consider(choice, weigh(choice));
+        }
+        for choice in self.game.other_work(wing) {
+            best.consider(choice, weigh(choice));
+        }
+        WingProspect { gain: best.gain, step: Some(best.choice) }
     }
 }

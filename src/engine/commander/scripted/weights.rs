@@ -12,24 +12,26 @@ pub enum Doctrine {
     Wary,
 }
 
-macro_rules! tempers {
+/// Declares [`Weights`] from a table with a row for each weight: its values where wings fight, by doctrine, and then
+/// where single units do.
+macro_rules! weights {
     ($($(#[doc = $help:literal])+ $name:ident: $wings:expr, $units:expr;)+) => {
         #[derive(Clone, Debug)]
         pub struct Weights { $($(#[doc = $help])+ pub $name: i32,)+ }
 
-        const fn of_wings(stand: usize) -> Weights {
-            Weights { $($name: $wings[stand],)+ }
+        const fn of_wings(doctrine: usize) -> Weights {
+            Weights { $($name: $wings[doctrine],)+ }
         }
 
-        const fn of_units(stand: usize) -> Weights {
-            Weights { $($name: $units[stand],)+ }
+        const fn of_units(doctrine: usize) -> Weights {
+            Weights { $($name: $units[doctrine],)+ }
         }
 
         #[cfg(test)]
         impl Weights {
             /// Each weight with its name, for tuning.
             #[allow(dead_code, reason = "only the benchmark tunes")]
-            pub fn weights(&mut self) -> Vec<(&'static str, &mut i32)> {
+            pub fn by_name(&mut self) -> Vec<(&'static str, &mut i32)> {
                 vec![$((stringify!($name), &mut self.$name),)+]
             }
         }
@@ -41,15 +43,16 @@ static OF_UNITS: [Weights; 3] = [of_units(0), of_units(1), of_units(2)];
 
 impl Doctrine {
     #[inline]
-    pub fn temper(self, combat: Combat) -> &'static Weights {
-        &(if combat == Combat::Viktory { &OF_WINGS } else { &OF_UNITS })[self as usize]
+    pub fn weights(self, combat: Combat) -> &'static Weights {
+        let by_doctrine = if combat == Combat::Viktory { &OF_WINGS } else { &OF_UNITS };
+        &by_doctrine[self as usize]
     }
 }
 
 const UNUSED: [i32; 3] = [0; 3];
 
 // Attack, defend and wary under Francesia combat, and then under Civil War combat.
-tempers! {
+weights! {
     /// The urge to fight at the start. It is what a step nearer the enemy is worth.
     urge: [14, -40, 0], [8, -40, 2];
     /// Added for every four turns gone.

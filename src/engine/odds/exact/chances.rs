@@ -26,11 +26,11 @@ impl LossChances {
     }
 
     pub fn odds(&self) -> CombatOdds {
-        let mut verdicts = [0.0; 4];
+        let mut winners = [0.0; 4];
         let mut losses = self.troops.map(|troops| vec![0.0; troops + 1]);
         for (attacker, row) in self.cells.chunks_exact(self.troops[1] + 1).enumerate() {
             for (defender, chance) in row.iter().enumerate() {
-                verdicts[CombatWinner::of([attacker < self.troops[0], defender < self.troops[1]]) as usize] += chance;
+                winners[CombatWinner::of([attacker < self.troops[0], defender < self.troops[1]]) as usize] += chance;
                 losses[0][attacker] += chance;
                 losses[1][defender] += chance;
             }
@@ -38,6 +38,6 @@ impl LossChances {
         // Rounding can take a certainty a hair past 1.
         let chance = |sum: f64| sum.min(1.0);
         let losses = losses.map(|sums| Spread(sums.into_iter().map(chance).collect()));
-        CombatOdds { verdicts: verdicts.map(chance), losses }
+        CombatOdds { winners: winners.map(chance), losses }
     }
 }

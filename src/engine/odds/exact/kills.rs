@@ -21,15 +21,22 @@ pub struct Kills<'t> {
 }
 
 impl Kills<'_> {
+    /// The chance of no kill.
     #[inline]
     pub fn none(self) -> f64 {
-        self.chances.first().copied().filter(|_| self.fewest == 0).unwrap_or(0.0)
+        match self.chances.first() {
+            Some(&chance) if self.fewest == 0 => chance,
+            _ => 0.0,
+        }
     }
 
     /// Without the chance of none.
     #[inline]
     pub fn some(self) -> Self {
-        if let (0, [_, rest @ ..]) = (self.fewest, self.chances) { Self { fewest: 1, chances: rest } } else { self }
+        match self.chances {
+            [_, rest @ ..] if self.fewest == 0 => Self { fewest: 1, chances: rest },
+            _ => self,
+        }
     }
 
     /// Without the ends that are less likely than this.
@@ -50,12 +57,14 @@ impl Kills<'_> {
     }
 }
 
+/// From the first chance that reaches the floor to the last.
 #[inline]
 fn above(chances: &[f64], floor: f64) -> Range<usize> {
     let end = chances.iter().rposition(|chance| *chance >= floor).map_or(0, |last| last + 1);
     chances[..end].iter().position(|chance| *chance >= floor).unwrap_or(0)..end
 }
 
+/// The kills that one wing suffers in one step, worked out as they are first asked for.
 pub struct Toll {
     /// By units lost: the faces that save the next unit, and how many units from it on have that same save.
     saves: Vec<u8>,
@@ -67,6 +76,7 @@ pub struct Toll {
     even: [KillTable; 7],
     /// By units lost: the kills that may reach units with another save.
     uneven: Vec<KillTable>,
+    /// Room for a list of kills that has been cut at the wing's last unit.
     capped: Vec<f64>,
 }
 
@@ -100,6 +110,7 @@ impl Toll {
         if kills.most() < self.alike[lost] {
             return kills;
         }
+
         if self.alike[lost] == left {
             // Hits beyond the last unit are wasted.
             let (short, all) = kills.chances.split_at(left.saturating_sub(kills.fewest));
@@ -108,6 +119,7 @@ impl Toll {
             self.capped.push(all.iter().sum());
             return Kills { fewest: kills.fewest.min(left), chances: &self.capped };
         }
+
         let uneven = &mut self.uneven[lost];
         if !uneven.has(handful) {
             // Counted from the strongest, which is where a combat starts.
@@ -135,17 +147,19 @@ struct KillTable {
 impl KillTable {
     fn new(saves: &[u8], handfuls: &[Handful], first: usize) -> Self {
         let mut table = Self { first, ..Self::default() };
-        let mut line = UnitsUnderFire::new(saves);
+        let mut units = UnitsUnderFire::new(saves);
         let mut rolled = Handful::default();
         for (index, handful) in handfuls.iter().enumerate() {
-            for (faces, (before, now)) in (0..).zip(rolled.into_iter().zip(*handful)).skip(1) {
-                (before..now).for_each(|_| line.roll(faces));
+            for faces in 1..7 {
+                for _ in rolled[faces]..handful[faces] {
+                    units.roll(faces as u8);
+                }
             }
             rolled = *handful;
             if index >= first {
                 let start = table.chances.len();
-                table.chances.extend_from_slice(&line.chances[line.live.clone()]);
-                table.rows.push((line.live.start, start..table.chances.len()));
+                table.chances.extend_from_slice(&units.chances[units.live.clone()]);
+                table.rows.push((units.live.start, start..table.chances.len()));
             }
         }
         table
@@ -174,6 +188,7 @@ struct UnitsUnderFire {
     chances: Vec<f64>,
     /// What the last die moved up to each number from the one before.
     moved: Vec<f64>,
+    /// The numbers whose chances have not vanished.
     live: Range<usize>,
 }
 

@@ -1,8 +1,8 @@
 //! The exact odds of a Francesia combat.
 //!
 //! Hits fall in a fixed order, so the state of a combat is two numbers: how many each side has taken. Given that, the
-//! two sides' next losses are independent, and a casualty [`Step`] passes the state's chance on to later ones.
-//! The dice counts, scores and saves all come from the rules.
+//! two sides' next losses are independent, and an [`ExactStep`] of casualties passes the state's chance on to later
+//! ones. The dice counts, scores and saves all come from the rules.
 
 mod chances;
 mod kills;
@@ -38,7 +38,7 @@ impl SingleCombat<'_> {
     }
 
     /// The wing after each number of unsaved hits short of all.
-    fn dwindling(&self, role: CombatRole) -> Vec<State> {
+    fn dwindling(&self, role: CombatRole) -> Vec<WingState> {
         let engagement = self.engagement();
         let mut wing = *self.wing(role);
         let mut states = Vec::new();
@@ -46,20 +46,27 @@ impl SingleCombat<'_> {
         for (lost, unit) in units.iter().enumerate() {
             let save = engagement.save(&self.game, role, unit).sixths();
             let goes_on = self.goes_on_with(&wing);
-            states.extend((0..unit.hits_left()).map(|_| State { lost, save, goes_on, dice: Default::default() }));
+            for _ in 0..unit.hits_left() {
+                states.push(WingState { lost, save, goes_on, dice: Default::default() });
+            }
             wing = wing.without(unit.arm);
         }
+
+        // A state rolls the dice of its front unit and of all behind it, so they are added up from the back.
         let mut dice = Default::default();
-        for (states, unit) in states.chunk_by_mut(|a, b| a.lost == b.lost).rev().zip(units.iter().rev()) {
+        let states_by_unit = states.chunk_by_mut(|a, b| a.lost == b.lost);
+        for (states, unit) in states_by_unit.rev().zip(units.iter().rev()) {
             self.add_dice(&engagement, role, unit, &mut dice);
-            states.iter_mut().for_each(|state| state.dice = dice);
+            for state in states {
+                state.dice = dice;
+            }
         }
         states
     }
 }
 
 /// A wing that has taken some hits.
-struct State {
+struct WingState {
     /// In units.
     lost: usize,
     /// The faces that save the next unit to be hit.
@@ -71,7 +78,7 @@ struct State {
 }
 
 /// The chances of each number of hits taken, as those of each number of units removed.
-fn in_units(hits: &Spread, states: &[State]) -> Spread {
+fn in_units(hits: &Spread, states: &[WingState]) -> Spread {
     let all = states.last().map_or(0, |last| last.lost + 1);
     let mut units = vec![0.0_f64; all + 1];
     for (chance, lost) in hits.0.iter().zip(states.iter().map(|state| state.lost).chain([all])) {
@@ -96,6 +103,7 @@ impl Solver {
             let mut changed = false;
             for step in &mut self.steps {
                 for (row, cells) in self.chances.rows() {
+                    // The row's chances are lifted out and spread anew, unless the combat is over there.
                     if row < self.attacks {
                         cells.swap_with_slice(&mut before);
                     }
@@ -122,29 +130,39 @@ impl Solver {
         let floor = chances.floor;
         let mut before_assault = vec![0.0; chances.troops[1] + 1];
         for (row, before_fire) in chances.rows() {
-            for lost @ [_, column] in (0..before_fire.len()).map(|column| [row, column]) {
-                if before_fire[column] + before_assault[column] < floor && !fire.owes(lost) && !assault.owes(lost) {
+            for column in 0..before_fire.len() {
+                let lost = [row, column];
+                let is_negligible =
+                    before_fire[column] + before_assault[column] < floor && !fire.owes(lost) && !assault.owes(lost);
+                if is_negligible {
                     continue;
                 }
+
                 let shot = fire.at(lost);
                 let slain = assault.at(lost);
                 let at_fire = before_fire[column] + slain.arrives();
                 let at_assault = before_assault[column] + shot.arrives();
                 let quiet_round = shot.none_fall() * slain.none_fall();
                 let goes_on = row < attacks && quiet_round < 1.0;
-                let (firings, assaults) = if goes_on {
-                    let firings = (at_fire + at_assault * slain.none_fall()) / (1.0 - quiet_round);
-                    (firings, at_assault + firings * shot.none_fall())
-                } else {
-                    (0.0, 0.0)
-                };
+                // How often each step is expected to be fought from this state.
+                let mut firings = 0.0;
+                let mut assaults = 0.0;
+                if goes_on {
+                    firings = (at_fire + at_assault * slain.none_fall()) / (1.0 - quiet_round);
+                    assaults = at_assault + firings * shot.none_fall();
+                }
+
                 shot.spread(firings, &mut before_assault);
                 slain.spread(assaults, before_fire);
                 if goes_on {
-                    (before_fire[column], before_assault[column]) = (0.0, 0.0);
+                    before_fire[column] = 0.0;
+                    before_assault[column] = 0.0;
                 }
             }
-            before_fire.iter_mut().zip(&mut before_assault).for_each(|(chance, more)| *chance += std::mem::take(more));
+            for (chance, more) in before_fire.iter_mut().zip(&mut before_assault) {
+                *chance += *more;
+                *more = 0.0;
+            }
             fire.leave(row);
             assault.leave(row);
         }

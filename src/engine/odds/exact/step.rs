@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::State;
+use super::WingState;
 use super::kills::{Kills, Toll, frailties};
 use crate::engine::odds::clash::Handful;
 
@@ -43,9 +43,11 @@ pub struct Exchange<'s> {
 }
 
 impl ExactStep {
-    pub fn new([attacker, defender]: &[Vec<State>; 2], nth: usize, floor: f64) -> Self {
-        let saves = |wing: &[State]| Vec::from_iter(wing.iter().map(|state| state.save));
-        let toll = |own: &[State], enemy: &[State]| Toll::new(saves(own), enemy.iter().map(|state| state.dice[nth]));
+    /// `nth` is 0 for the fire, and 1 for the assault.
+    pub fn new([attacker, defender]: &[Vec<WingState>; 2], nth: usize, floor: f64) -> Self {
+        let saves = |wing: &[WingState]| wing.iter().map(|state| state.save).collect::<Vec<_>>();
+        let toll =
+            |own: &[WingState], enemy: &[WingState]| Toll::new(saves(own), enemy.iter().map(|state| state.dice[nth]));
         let is_fought = attacker.iter().chain(defender).any(|state| state.dice[nth] != Handful::default());
         let rows = attacker.len() + 1;
         let columns = defender.len() + 1;
@@ -77,11 +79,15 @@ impl ExactStep {
     /// Rolls the dice that this row has and the next has not.
     pub fn leave(&mut self, row: usize) {
         let (Some([attacker, _]), Some(next)) = (&mut self.tolls, self.handfuls.get(row + 1)) else {
-            return self.owed.clear();
+            self.owed.clear();
+            return;
         };
         attacker.forget(row);
-        for (faces, (now, then)) in (0..).zip(self.handfuls[row].into_iter().zip(*next)).skip(1) {
-            (then..now).for_each(|_| self.owed.roll(row + 1, f64::from(faces), &self.frailty));
+        let handful = self.handfuls[row];
+        for faces in 1..7 {
+            for _ in next[faces]..handful[faces] {
+                self.owed.roll(row + 1, faces as f64, &self.frailty);
+            }
         }
     }
 }
@@ -95,7 +101,8 @@ impl Owed {
         if self.end_row > 0 {
             self.cells.fill(0.0);
         }
-        (self.columns, self.end_row) = (0..0, 0);
+        self.columns = 0..0;
+        self.end_row = 0;
     }
 
     /// What leaves one column is exactly what joins the next, so rounding does not leak chance over many dice.
@@ -116,7 +123,8 @@ impl Owed {
             let share = faces * frailty[column];
             for (chance, moved) in self.column(column, &rows).iter_mut().zip(&mut moved) {
                 let leaves = *chance * share;
-                (*chance, *moved) = (*chance - leaves + *moved, leaves);
+                *chance = *chance - leaves + *moved;
+                *moved = leaves;
             }
         }
     }
@@ -137,6 +145,7 @@ impl Exchange<'_> {
     /// Fights the step with this chance. What stays in the row goes there at once, with what was due.
     #[inline]
     pub fn spread(self, chance: f64, cells: &mut [f64]) {
+        // The attacker's losses lead down the table, and the defender's across it.
         let Self { lost: [row, column], kills: [down, across], due, owed } = self;
         let staying = due + chance * down.none();
         if staying >= owed.floor {
@@ -155,5 +164,7 @@ impl Exchange<'_> {
 
 #[inline]
 fn add_shares(cells: &mut [f64], chance: f64, shares: &[f64]) {
-    cells.iter_mut().zip(shares).for_each(|(cell, share)| *cell += chance * share);
+    for (cell, share) in cells.iter_mut().zip(shares) {
+        *cell += chance * share;
+    }
 }

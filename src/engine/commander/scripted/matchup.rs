@@ -1,6 +1,7 @@
 //! What a Francesia wing can expect from an enemy wing, wherever the two stand.
 //!
-//! Sampled odds spend most of their time here, hence the vectors, which reckon eight squares at once. Hits are in sixths and losses in 36ths of a unit.
+//! Sampled odds spend most of their time here, hence the vectors, which reckon eight squares at once. Hits are in
+//! sixths and losses in 36ths of a unit.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x8, mask16x8};
@@ -14,11 +15,14 @@ use crate::engine::rules::{Game, Settings};
 const LARGEST: u16 = 40;
 /// Worse than any attack.
 pub const NO_ATTACK: i16 = i16::MIN;
+/// The most that a unit is expected to lose, in 36ths: a little short of all, since dice are never sure.
+const MOST_LOST: i16 = 32;
 
 /// What a wing can do, and what can be done to it.
 #[derive(Clone, Copy)]
 pub struct WingPower {
     pub troops: i16,
+    /// The hits of its guns, and of its light infantry.
     pub bombard: i16,
     pub skirmish: i16,
     assault_dice: i16,
@@ -31,11 +35,11 @@ pub struct WingPower {
 }
 
 impl WingPower {
-    /// Code for `PLAIN` battles is compiled apart, so that their forces stay in registers.
+    /// Code for `PLAIN` battles is compiled apart, so that the figures stay in registers.
     #[inline(always)]
     pub fn of<const PLAIN: bool>(game: &Game, square: Square) -> Self {
-        let force = Self::by_arms(game, square);
-        if PLAIN || game.scenario().is_plain { force } else { force.unit_by_unit(game, square) }
+        let power = Self::by_arms(game, square);
+        if PLAIN || game.scenario().is_plain { power } else { power.unit_by_unit(game, square) }
     }
 
     #[inline(always)]
@@ -66,22 +70,22 @@ impl WingPower {
             return self;
         }
         let chances = &scenario.chances;
-        let mut force = Self { bombard: 0, skirmish: 0, ..self };
+        let modified = |faces: i16, modifier: i8| (faces + i16::from(modifier)).clamp(0, 6);
+        let mut power = Self { bombard: 0, skirmish: 0, ..self };
         let mut hits = 0;
         for (nth, unit) in game.position().troops_in(square).take(LARGEST.into()).enumerate() {
-            let prowess = scenario.rules.prowess(unit);
-            let with = |faces: i16, modifier: i8| (faces + i16::from(modifier)).clamp(0, 6);
-            force.bombard += i16::from(unit.arm == Arm::Artillery) * with(chances.bombard, prowess.shooting);
-            force.skirmish += i16::from(unit.arm == Arm::LightInfantry) * with(chances.skirmish, prowess.shooting);
-            force.dash += i16::from(viktory::assaults(game.settings(), unit.arm))
-                * (with(chances.assault, prowess.assault) - chances.assault);
+            let bonuses = scenario.rules.prowess(unit);
+            power.bombard += i16::from(unit.arm == Arm::Artillery) * modified(chances.bombard, bonuses.shooting);
+            power.skirmish += i16::from(unit.arm == Arm::LightInfantry) * modified(chances.skirmish, bonuses.shooting);
+            let dash = modified(chances.assault, bonuses.assault) - chances.assault;
+            power.dash += i16::from(viktory::assaults(game.settings(), unit.arm)) * dash;
             if nth == 0 {
-                force.frailty = with(self.frailty - ground, -prowess.save);
+                power.frailty = modified(self.frailty - ground, -bonuses.save);
             }
             hits += unit.hits_left() as i16;
         }
         // Rounded up, since a hit that can stand is never worthless.
-        Self { frailty: (force.frailty * self.troops + hits - 1).max(0) / hits.max(1), ..force }
+        Self { frailty: (power.frailty * self.troops + hits - 1).max(0) / hits.max(1), ..power }
     }
 
     /// As it shoots at ground that adds this to the dice.
@@ -96,6 +100,7 @@ impl WingPower {
         }
     }
 
+    /// The two wings as one.
     #[inline]
     pub fn with(self, other: Self) -> Self {
         // The frailer troops take the hits, but a general steadies them all.
@@ -115,13 +120,14 @@ impl WingPower {
     /// What the two would gain by joining: a big wing kills faster and so loses less, and a general or guns do more
     /// good in it.
     #[inline(always)]
-    pub fn gain_with(self, other: Self, temper: &Weights) -> i32 {
+    pub fn gain_with(self, other: Self, weights: &Weights) -> i32 {
         let brings = |it: Self, to: Self| {
-            let each = temper.leadership * i32::from(it.general & !to.general) + temper.escort * i32::from(it.bombard);
+            let each =
+                weights.leadership * i32::from(it.general & !to.general) + weights.escort * i32::from(it.bombard);
             each * i32::from(to.troops)
         };
-        temper.joining
-            + temper.concentration * i32::from(self.troops * other.troops)
+        weights.joining
+            + weights.concentration * i32::from(self.troops * other.troops)
             + brings(self, other)
             + brings(other, self)
     }
@@ -132,17 +138,18 @@ impl WingPower {
         self.bombard > self.troops
     }
 
-    /// What so many hits cost it: at most a little short of all, since dice are never sure.
+    /// What so many hits cost it.
     #[inline(always)]
     pub fn loses(self, hits: i16) -> i16 {
-        (hits * self.frailty).min(self.troops * 32)
+        (hits * self.frailty).min(self.troops * MOST_LOST)
     }
 
     #[inline(always)]
     fn loses_each<S: Simd>(self, hits: i16x8<S>) -> i16x8<S> {
-        (hits * self.frailty).min(self.troops * 32)
+        (hits * self.frailty).min(self.troops * MOST_LOST)
     }
 
+    /// The hits of all that it has in range.
     #[inline(always)]
     pub fn fire(self, settings: &Settings, distance: u8) -> i16 {
         self.bombard * i16::from(distance <= settings.bombard_range)
@@ -156,22 +163,11 @@ impl WingPower {
     }
 }
 
-/// The sixths of an assault die that hit troops in the square, and of a pursuit die by either side.
-#[inline(always)]
-fn exposure(game: &Game, square: Square) -> (i16, i16) {
-    let going = game.position().going(square);
-    let chances = &game.scenario().chances;
-    (
-        (chances.assault + i16::from(going.attack)).clamp(0, 6),
-        i16::from(!going.is(LandForm::STOPS_PURSUIT)) * chances.pursuit,
-    )
-}
-
 /// A wing where it stands.
 #[derive(Clone, Copy)]
 pub struct Post {
     pub square: Square,
-    pub force: WingPower,
+    pub power: WingPower,
     /// How much more its losses are worth than another wing's, in 64ths.
     pub bounty: i16,
 }
@@ -179,19 +175,28 @@ pub struct Post {
 impl Post {
     #[inline(always)]
     pub fn of<const PLAIN: bool>(game: &Game, square: Square) -> Self {
-        Self { square, force: WingPower::of::<PLAIN>(game, square), bounty: 0 }
+        Self { square, power: WingPower::of::<PLAIN>(game, square), bounty: 0 }
     }
 
     #[inline(always)]
-    pub fn as_target<const PLAIN: bool>(game: &Game, square: Square, temper: &Weights) -> Self {
+    pub fn as_target<const PLAIN: bool>(game: &Game, square: Square, weights: &Weights) -> Self {
         let post = Self::of::<PLAIN>(game, square);
         let holds = !game.objectives().is_empty() && game.position().holder(square).is_some();
-        let bounty = temper.bounty * i32::from(holds) + temper.giant_killing * i32::from(post.force.troops.min(8));
+        let bounty = weights.bounty * i32::from(holds) + weights.giant_killing * i32::from(post.power.troops.min(8));
         Self { bounty: bounty as i16, ..post }
     }
 }
 
-/// One of our forces against an enemy wing.
+/// What comes of shooting between two wings.
+#[derive(Clone, Copy)]
+pub struct FireGains {
+    /// Ours, or [`NO_ATTACK`] if we have nothing to fire with.
+    pub gain: i16,
+    /// What the enemy would gain by his fire, if anything.
+    pub galling: i16,
+}
+
+/// One of our wings against one of the enemy's.
 #[derive(Clone, Copy)]
 pub struct Matchup<'m> {
     game: &'m Game<'m>,
@@ -205,18 +210,18 @@ pub struct Matchup<'m> {
 impl<'m> Matchup<'m> {
     #[inline(always)]
     pub fn new<const PLAIN: bool>(game: &'m Game<'m>, ours: WingPower, enemy: &Post, keenness: i16) -> Self {
-        let ours = match if PLAIN { 0 } else { game.position().going(enemy.square).return_fire } {
-            0 => ours,
-            modifier => ours.shooting_at(&game.scenario().chances, modifier),
-        };
-        Self { game, ours, theirs: enemy.force, target: enemy.square, keenness: keenness + enemy.bounty }
+        let modifier = if PLAIN { 0 } else { game.position().going(enemy.square).return_fire };
+        let ours = if modifier == 0 { ours } else { ours.shooting_at(&game.scenario().chances, modifier) };
+        Self { game, ours, theirs: enemy.power, target: enemy.square, keenness: keenness + enemy.bounty }
     }
 
+    /// What it is worth to score these hits and suffer those of the reply.
     #[inline(always)]
     fn gain(&self, hits: i16, reply: i16) -> i16 {
         let deals = self.theirs.loses(hits);
-        deals + ((i32::from(deals) * i32::from(self.keenness)) >> 6) as i16
-            - self.ours.loses(reply * i16::from(self.game.scenario().chances.defender_replies))
+        let relish = ((i32::from(deals) * i32::from(self.keenness)) >> 6) as i16;
+        let takes = self.ours.loses(reply * i16::from(self.game.scenario().chances.defender_replies));
+        deals + relish - takes
     }
 
     /// The gain from an assault that has no river behind it and no flank before it.
@@ -227,44 +232,48 @@ impl<'m> Matchup<'m> {
 
     pub fn assault_from(&self, square: Square) -> i16 {
         let game = self.game;
-        let wading = self.game.is_wading(square);
-        self.assault_with(
-            game.flank_bonus(square, self.target, game.owner(self.target))
-                + i8::from(wading) * game.settings().river_modifier,
-            !wading,
-        )
+        let is_wading = game.is_wading(square);
+        let flank = game.flank_bonus(square, self.target, game.owner(self.target));
+        let river = i8::from(is_wading) * game.settings().river_modifier;
+        self.assault_with(flank + river, !is_wading)
     }
 
     #[inline(always)]
     fn assault_with(&self, modifier: i8, shoots: bool) -> i16 {
         let Self { ours, theirs, .. } = *self;
         let chances = &self.game.scenario().chances;
-        let (exposure, pursuit) = exposure(self.game, self.target);
+        let going = self.game.position().going(self.target);
+        // The faces on which an assault die hits the target, and on which a pursuit die of either side hits.
+        let exposure = (chances.assault + i16::from(going.attack)).clamp(0, 6);
         let exposure = if modifier == 0 { exposure } else { (exposure + i16::from(modifier)).clamp(0, 6) };
+        let pursuit = i16::from(!going.is(LandForm::STOPS_PURSUIT)) * chances.pursuit;
+
         let hits = (ours.bombard + ours.skirmish) * i16::from(shoots)
             + (ours.assault_dice * exposure + ours.dash).max(0)
             + ours.cavalry * pursuit;
-        self.gain(hits, theirs.reply(chances) + theirs.cavalry * i16::from(chances.defender_pursues) * pursuit)
+        let reply = theirs.reply(chances) + theirs.cavalry * i16::from(chances.defender_pursues) * pursuit;
+        self.gain(hits, reply)
     }
 
     pub fn is_in_sight_of(&self, square: Square) -> bool {
         self.game.sees(None, square, self.target)
     }
 
-    /// The gain from fire alone, or [`NO_ATTACK`], and what the enemy would gain by his, if anything.
+    /// The gains from fire alone.
     #[inline(always)]
-    pub fn fire_at(&self, distance: u8) -> (i16, i16) {
-        self.shooting(|force| force.fire(self.game.settings(), distance))
+    pub fn fire_at(&self, distance: u8) -> FireGains {
+        self.shooting(|power| power.fire(self.game.settings(), distance))
     }
 
-    /// The same, given the hits that a force scores.
+    /// The same, given the hits that a wing scores.
     #[inline(always)]
-    pub fn shooting(&self, hits: impl Fn(WingPower) -> i16) -> (i16, i16) {
+    pub fn shooting(&self, hits: impl Fn(WingPower) -> i16) -> FireGains {
         let ours = hits(self.ours);
         let theirs = hits(self.theirs);
         let replies = self.game.scenario().chances.defender_replies;
         let galling = self.ours.loses(theirs) - self.theirs.loses(ours) * i16::from(replies);
-        (if ours > 0 { self.gain(ours, theirs) } else { NO_ATTACK }, galling.max(0))
+        let gain = if ours > 0 { self.gain(ours, theirs) } else { NO_ATTACK };
+        FireGains { gain, galling: galling.max(0) }
     }
 }
 
@@ -274,6 +283,7 @@ pub const LANES: usize = 8;
 pub struct SquareLanes<S: Simd> {
     column: i16x8<S>,
     row: i16x8<S>,
+    /// The faces on which an assault die hits troops there, and on which a pursuit die does.
     exposure: i16x8<S>,
     pursuit: i16x8<S>,
     /// Above 0 where the ground helps to save, or hinders shots.
@@ -285,17 +295,22 @@ impl<S: Simd> SquareLanes<S> {
     #[inline(always)]
     pub fn of<const PLAIN: bool>(simd: S, game: &Game, squares: &[Square]) -> Self {
         let mut lanes = [[0; LANES]; 5];
+        let [column, row, attack, lie, shelter] = &mut lanes;
         for (lane, &square) in (0..LANES).zip(squares) {
             let going = game.position().going(square);
-            (lanes[0][lane], lanes[1][lane]) = (square.column.into(), square.row.into());
-            (lanes[2][lane], lanes[3][lane]) = (going.attack.into(), going.lie.bits().into());
-            lanes[4][lane] = if PLAIN { 0 } else { (going.save - going.return_fire).into() };
+            column[lane] = square.column.into();
+            row[lane] = square.row.into();
+            attack[lane] = going.attack.into();
+            lie[lane] = going.lie.bits().into();
+            shelter[lane] = if PLAIN { 0 } else { (going.save - going.return_fire).into() };
         }
         let [column, row, attack, lie, shelter] = lanes.map(|lanes| i16x8::load_array(simd, lanes));
-        let all = |value| i16x8::splat(simd, value);
+
+        let splat = |value| i16x8::splat(simd, value);
         let chances = &game.scenario().chances;
-        let exposure = (attack + chances.assault).max(all(0)).min(all(6));
-        let pursuit = (lie & i16::from(LandForm::STOPS_PURSUIT.bits())).simd_eq(0).select(all(chances.pursuit), all(0));
+        let exposure = (attack + chances.assault).max(splat(0)).min(splat(6));
+        let allows_pursuit = (lie & i16::from(LandForm::STOPS_PURSUIT.bits())).simd_eq(0);
+        let pursuit = allows_pursuit.select(splat(chances.pursuit), splat(0));
         Self { column, row, exposure, pursuit, shelter }
     }
 
@@ -312,12 +327,13 @@ impl<S: Simd> SquareLanes<S> {
         if game.settings().diagonals { across.max(down) } else { across + down }
     }
 
-    /// The hits with which the force would answer an assault on each square.
+    /// The hits with which the wing would answer an assault on each square.
     #[inline(always)]
-    pub fn reply(&self, game: &Game, force: WingPower) -> i16x8<S> {
+    pub fn reply(&self, game: &Game, power: WingPower) -> i16x8<S> {
         let chances = &game.scenario().chances;
-        let pursuers = force.cavalry * i16::from(chances.defender_pursues);
-        (self.pursuit * pursuers + force.reply(chances)) & -i16::from(chances.defender_replies)
+        let pursuers = power.cavalry * i16::from(chances.defender_pursues);
+        // True, negated, is a mask of all ones.
+        (self.pursuit * pursuers + power.reply(chances)) & -i16::from(chances.defender_replies)
     }
 
     /// What the enemy would gain by assaulting each square.

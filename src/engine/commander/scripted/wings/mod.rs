@@ -1,0 +1,251 @@
+//! Planning under Francesia combat: concentrate, use guns and cover, and fall on the weakest wing in reach.
+
+mod outlook;
+
+use smallvec::SmallVec;
+
+use super::matchup::{LANES, Matchup, NO_ATTACK, Post, WingPower};
+use super::route::{Routes, Ways};
+use super::{Aggression, CAPTURED_GENERAL, Planner, ScoredChoice, UNIT, Weights, WingProspect};
+use crate::engine::battle::{LandForm, SideId, Square, WingMarks};
+use crate::engine::rules::combat::viktory;
+use crate::engine::rules::{Choice, Game};
+use outlook::Outlook;
+
+/// Brings losses in 36ths to the common scale.
+const PER_36TH: i32 = UNIT / 36;
+/// A wing within so many steps of the enemy is in the battle.
+const IN_TOUCH: i32 = 2;
+
+type Posts = SmallVec<[Post; 8]>;
+
+/// It is compiled apart for battles that are [`is_plain`], as most are.
+pub struct WingPlanner<'g, const PLAIN: bool> {
+    game: &'g Game<'g>,
+    aggression: Aggression<'g>,
+    friends: Posts,
+    enemies: Posts,
+    ways: Ways,
+}
+
+/// No troops or terrain of the player's own, no obstacles, and no house rule that makes an attack's worth depend on
+/// where it comes from.
+#[inline]
+pub fn is_plain(game: &Game) -> bool {
+    game.scenario().is_plain && !Routes::are_needed(game) && depends_only_on_range(game)
+}
+
+#[inline]
+fn depends_only_on_range(game: &Game) -> bool {
+    let settings = game.settings();
+    settings.flank_bonus == 0
+        && !game.scenario().lie.contains(LandForm::SLOW_RIVER)
+        && settings.skirmish_range == 1
+        && settings.fire_only
+        && !settings.line_of_sight
+}
+
+impl<'g, const PLAIN: bool> WingPlanner<'g, PLAIN> {
+    #[inline(always)]
+    pub fn new(game: &'g Game<'g>, side: SideId, weights: &'g Weights) -> Self {
+        let mut friends = Posts::new();
+        let mut enemies = Posts::new();
+        for square in game.position().troop_squares(side) {
+            friends.push(Post::of::<PLAIN>(game, square));
+        }
+        for square in game.position().troop_squares(side.enemy()) {
+            enemies.push(Post::as_target::<PLAIN>(game, square, weights));
+        }
+        let standoff = standoff(game, &friends, &enemies);
+        let aggression = Aggression::new(game, side, weights, standoff.gap, standoff.outshot);
+        let ways = if !PLAIN && Routes::are_needed(game) { Ways::new(&aggression) } else { Ways::default() };
+        Self { game, aggression, friends, enemies, ways }
+    }
+
+    /// The wing's outlook where it is, and its best move. `squares` is its own square, and then those that it can
+    /// reach.
+    #[inline(always)]
+    fn options(&self, squares: &[Square], sign: i32) -> (Outlook, ScoredChoice) {
+        let wing = squares[0];
+        let weights = self.aggression.weights;
+        let power = WingPower::of::<PLAIN>(self.game, wing);
+        let in_cover = i32::from(self.game.is_defensible(wing));
+        let roots = weights.roots * self.aggression.grip * in_cover * i32::from(2 + power.troops.min(6)) / 16;
+        let effort = weights.effort + roots;
+
+        let mut best = ScoredChoice::nothing(Choice::Stay);
+        let mut here = None::<Outlook>;
+        for squares in squares.chunks(LANES) {
+            for (&to, &outlook) in squares.iter().zip(&self.outlooks(power, [wing; 2], squares)) {
+                match here {
+                    None => here = Some(outlook),
+                    Some(here) => {
+                        let is_retreat = outlook.steps > here.steps;
+                        let cost = effort + weights.pride * i32::from(is_retreat);
+                        best.consider(Choice::Move(to), sign * (self.march(power, wing, to, outlook) - cost));
+                    }
+                }
+            }
+        }
+        (here.unwrap_or_default(), best)
+    }
+
+    /// What a wing has once it has gone to the square and fought from there.
+    #[inline(always)]
+    fn march(&self, power: WingPower, from: Square, to: Square, outlook: Outlook) -> i32 {
+        let there = self.game.position().wing(to);
+        if there.troops() > 0 {
+            return self.join(power, from, to);
+        }
+        outlook.after_move() + outlook.standing + i32::from(there.has_general()) * CAPTURED_GENERAL
+    }
+
+    /// The same for a move into a friend's square.
+    #[inline(never)]
+    fn join(&self, power: WingPower, from: Square, to: Square) -> i32 {
+        let game = self.game;
+        let host = WingPower::of::<PLAIN>(game, to);
+        let before = self.outlook(host, [to, from], to);
+        let after = self.outlook(host.with(power), [to, from], to);
+
+        let host_may_attack = game.waiting_to_fight().iter().any(|slot| slot.square == to && slot.may_attack);
+        let attack = if !host_may_attack {
+            -after.shelling
+        } else if game.position().wing(to).is(WingMarks::EXPOSED) {
+            after.after_move() - before.after_move()
+        } else {
+            after.after_move() - before.attack.max(0)
+        };
+
+        // The joiner stands as well as the joined wing does, and the host gains what the joining saves it.
+        let errand = if game.objectives().is_empty() { 0 } else { self.ways.errand(&self.aggression, to) };
+        // Either wing could make the joining, so one that guards an objective waits for the other to come.
+        let deserts = self.aggression.prize(from) > self.aggression.prize(to);
+        let joining = if deserts { 0 } else { power.gain_with(host, self.aggression.weights) };
+        let travel = errand + self.aggression.pull.from(after.steps, IN_TOUCH);
+        attack + after.standing - before.standing - travel + joining
+    }
+
+    /// What a general alone gains by a move. He makes for the nearest troops that have none.
+    fn ride(&self, from: Square, to: Square) -> i32 {
+        let gap = |square| {
+            // Troops that have a general count as a step farther off.
+            let steps = |wing: &Post| self.game.distance(square, wing.square) + u8::from(wing.power.general);
+            i32::from(self.friends.iter().map(steps).min().unwrap_or(0))
+        };
+        (gap(from) - gap(to)) * UNIT / 4 - 1
+    }
+
+    /// What it costs the wing to make no attack: one that has just come under guns is shelled.
+    #[inline]
+    fn cost_of_no_attack(&self, wing: Square, power: WingPower) -> i16 {
+        let game = self.game;
+        if !game.position().wing(wing).is(WingMarks::EXPOSED) {
+            return 0;
+        }
+        match viktory::covering_guns(game, self.aggression.side.enemy(), wing) {
+            Some(guns) => power.loses(WingPower::of::<PLAIN>(game, guns).bombard),
+            None => 0,
+        }
+    }
+
+    /// What the best search for a ford is worth, if the wing can make any.
+    #[inline]
+    fn best_search(&self, wing: Square) -> Option<i32> {
+        let rivers = self.game.other_work(wing).filter_map(Choice::square);
+        rivers.map(|river| self.ways.search(&self.aggression, wing, river)).max()
+    }
+}
+
+/// How two armies face each other.
+struct Standoff {
+    /// The steps between them.
+    gap: i32,
+    /// How much better the enemy's best shot is than ours.
+    outshot: i32,
+}
+
+#[inline(always)]
+fn standoff(game: &Game, friends: &[Post], enemies: &[Post]) -> Standoff {
+    let settings = game.settings();
+    let mut gap = u8::MAX;
+    let mut best = 0;
+    let mut worst = 0;
+    for friend in friends {
+        for enemy in enemies {
+            let distance = game.distance(friend.square, enemy.square);
+            let ours = friend.power.fire(settings, distance);
+            let theirs = enemy.power.fire(settings, distance);
+            let balance = enemy.power.loses(ours) - friend.power.loses(theirs);
+            // A branch on the balance is hard to predict, so it is taken only where it saves tracing a line of sight.
+            if !settings.line_of_sight || (balance != 0 && game.sees(None, enemy.square, friend.square)) {
+                best = best.max(balance);
+                worst = worst.min(balance);
+            }
+            gap = gap.min(distance);
+        }
+    }
+    Standoff { gap: gap.into(), outshot: -i32::from(best + worst) * PER_36TH }
+}
+
+impl<const PLAIN: bool> Planner for WingPlanner<'_, PLAIN> {
+    fn aggression(&self) -> &Aggression<'_> {
+        &self.aggression
+    }
+
+    fn gap(&self, square: Square) -> i32 {
+        self.ways.gap(&self.aggression, square)
+    }
+
+    fn best_move(&self, wing: Square, choices: &[Choice], sign: i32) -> Choice {
+        if self.game.position().wing(wing).troops() == 0 {
+            return super::best(choices, |choice| choice.square().map_or(0, |to| sign * self.ride(wing, to)));
+        }
+        let (here, moving) = self.options(self.game.reach(wing).as_slice(), sign);
+        super::best(choices, |choice| match choice {
+            Choice::Stay => sign * here.staying(),
+            Choice::Search(river) => sign * (here.standing + self.ways.search(&self.aggression, wing, river)),
+            _ if choice == moving.choice => moving.gain,
+            _ => i32::MIN,
+        })
+    }
+
+    fn best_attack(&self, wing: Square, choices: &[Choice], sign: i32) -> Choice {
+        let game = self.game;
+        let power = WingPower::of::<PLAIN>(self.game, wing);
+        let keenness = self.aggression.keenness() as i16;
+        let matchup = |target| {
+            let enemy = self.enemies.iter().find(|enemy| enemy.square == target);
+            enemy.map(|enemy| Matchup::new::<PLAIN>(game, power, enemy, keenness))
+        };
+        super::best(choices, |choice| {
+            let gain = match choice {
+                Choice::Assault(target) => matchup(target).map_or(0, |it| it.assault_from(wing)),
+                Choice::Fire(target) => matchup(target).map_or(0, |it| it.fire_at(game.distance(wing, target)).gain),
+                _ => -self.cost_of_no_attack(wing, power),
+            };
+            sign * i32::from(gain)
+        })
+    }
+
+    fn standing(&self, wing: Square, at: Square) -> i32 {
+        self.outlook(WingPower::of::<PLAIN>(self.game, wing), [wing; 2], at).standing
+    }
+
+    fn prospect(&self, wing: Square) -> WingProspect {
+        let game = self.game;
+        if game.position().wing(wing).troops() == 0 {
+            let rides = game.reach(wing);
+            let gain = rides.destinations().map(|to| self.ride(wing, to)).fold(NO_ATTACK.into(), i32::max);
+            return WingProspect { gain, step: None };
+        }
+
+        let (here, moving) = self.options(game.reach(wing).as_slice(), 1);
+        let gain = here.attack.max(moving.gain.saturating_sub(here.standing));
+        if !PLAIN && let Some(search) = self.best_search(wing) {
+            return WingProspect { gain: gain.max(search), step: None };
+        }
+        let step = if moving.gain > here.staying() { moving.choice } else { Choice::Stay };
+        WingProspect { gain, step: Some(step) }
+    }
+}
