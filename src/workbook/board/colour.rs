@@ -21,29 +21,36 @@ worded! {
     }
 }
 
+/// A colour whose red, green and blue are no further apart than this has no hue.
+const GREY_CHROMA: i32 = 16;
+
 impl Hue {
     pub fn of(NationColour(rgb): NationColour) -> Self {
         let [red, green, blue] = rgb.map(i32::from);
         let most = red.max(green).max(blue);
         let least = red.min(green).min(blue);
         let chroma = most - least;
-        if most < 32 || chroma <= 16 || chroma * 9 <= most {
+        let is_dull = most < 32 || chroma <= GREY_CHROMA || chroma * 9 <= most;
+        if is_dull {
             return match most {
                 ..=55 => Self::Black,
-                236.. if chroma <= 16 => Self::White,
-                _ if chroma <= 16 || most < 200 => Self::Grey,
+                236.. if chroma <= GREY_CHROMA => Self::White,
+                _ if chroma <= GREY_CHROMA || most < 200 => Self::Grey,
                 _ => Self::of_tint([red, green, blue], most, least),
             };
         }
         Self::of_tint([red, green, blue], most, least)
     }
 
+    /// By its angle on the colour wheel. `most` and `least` are its strongest and weakest channels.
     fn of_tint([red, green, blue]: [i32; 3], most: i32, least: i32) -> Self {
         let chroma = (most - least).max(1);
-        let degrees = match most {
-            _ if most == red => 60 * (green - blue) / chroma,
-            _ if most == green => 120 + 60 * (blue - red) / chroma,
-            _ => 240 + 60 * (red - green) / chroma,
+        let degrees = if most == red {
+            60 * (green - blue) / chroma
+        } else if most == green {
+            120 + 60 * (blue - red) / chroma
+        } else {
+            240 + 60 * (red - green) / chroma
         };
         match degrees.rem_euclid(360) {
             ..15 | 345.. if least >= 150 => Self::Pink,
@@ -94,14 +101,17 @@ pub enum Colour {
 impl Colour {
     /// Reads `blue`, `dark gray` or `#2F5597`. The error is a sentence that says what would do.
     pub fn read(text: &str) -> Result<Self, String> {
+        if let Some(rgb) = NationColour::parse(text) {
+            return Ok(Self::Exact(rgb));
+        }
         let word = fold(text);
         let plain = ["dark", "light", "pale", "bright"].iter().find_map(|shade| word.strip_prefix(shade));
-        let named = Hue::from_word(plain.unwrap_or(&word)).map(Self::Named);
-        NationColour::parse(text).map(Self::Exact).or(named).ok_or_else(|| {
-            let all = listed(Hue::words(), "or");
-            let near = suggestion(text, Hue::words());
-            format!("\"{}\" is not a colour. Use {all}, or a hex value such as #2F5597.{near}", text.trim())
-        })
+        if let Some(hue) = Hue::from_word(plain.unwrap_or(&word)) {
+            return Ok(Self::Named(hue));
+        }
+        let all = listed(Hue::words(), "or");
+        let near = suggestion(text, Hue::words());
+        Err(format!("\"{}\" is not a colour. Use {all}, or a hex value such as #2F5597.{near}", text.trim()))
     }
 
     /// The exact value, or the usual shade of the name.

@@ -31,24 +31,26 @@ pub struct Hints {
 impl Hints {
     /// For a workbook that has nothing but a board.
     pub fn new(troops: Troops) -> Self {
-        let (skip, nations, units, key, terrains) = Default::default();
         Self {
             sheet: None,
             range: None,
             grid: None,
-            skip,
-            nations,
-            units,
-            key,
+            skip: Vec::new(),
+            nations: Vec::new(),
+            units: Vec::new(),
+            key: Vec::new(),
             troops,
-            terrains,
+            terrains: Terrains::default(),
             memory: None,
             restart: false,
         }
     }
 
     pub(super) fn edition(&self) -> BoardEdition {
-        self.memory.as_ref().filter(|_| !self.restart).map_or(BoardEdition::Second, |memory| memory.edition)
+        match &self.memory {
+            Some(memory) if !self.restart => memory.edition,
+            _ => BoardEdition::Second,
+        }
     }
 }
 

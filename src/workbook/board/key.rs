@@ -29,7 +29,8 @@ worded! {
 }
 
 worded! {
-    enum Other {
+/// The meanings that are neither troops nor terrain.
+enum OtherMeaning {
         Reserve = "reserve" | "reserve point",
         Ignore = "ignore" | "ignored" | "nothing" | "scenery" | "decoration",
     }
@@ -46,16 +47,16 @@ pub enum Meaning {
 
 impl Meaning {
     pub(super) fn from_word(text: &str, troops: &Troops, terrains: &Terrains) -> Option<Self> {
-        match Other::from_word(text) {
-            Some(Other::Reserve) => Some(Self::Reserve),
-            Some(Other::Ignore) => Some(Self::Ignore),
+        match OtherMeaning::from_word(text) {
+            Some(OtherMeaning::Reserve) => Some(Self::Reserve),
+            Some(OtherMeaning::Ignore) => Some(Self::Ignore),
             None => troops.find(text).map(Self::Unit).or_else(|| read_terrain(text, terrains).map(Self::Ground)),
         }
     }
 
     /// Everything that the Means column takes.
     pub fn words<'w>(troops: &'w Troops, terrains: &'w Terrains) -> impl Iterator<Item = &'w str> {
-        troops.names().chain(terrains.names()).chain(Other::words().map(|word| -> &str { word }))
+        troops.names().chain(terrains.names()).chain(OtherMeaning::words().map(|word| -> &str { word }))
     }
 }
 
@@ -94,20 +95,22 @@ impl KeyRow {
         let [shape, colour, size, means] =
             cells.map(|cell| Some(cell.trim()).filter(|cell| !matches!(fold(cell).as_str(), "" | "any")));
         let Some(means) = means else { return Ok(None) };
+
         let mut faults = Vec::new();
-        let colour =
-            colour.and_then(|text| Colour::read(text).map_err(|why| faults.push((KeyColumn::Colour, why))).ok());
-        let size = size.and_then(|text| ShapeSize::read(text).map_err(|why| faults.push((KeyColumn::Size, why))).ok());
-        let first_word = shape.and_then(|shape| Some(shape.split_once(' ')?.0));
-        if let Some(word) = first_word.filter(|word| Colour::read(word).is_ok() || ShapeSize::from_word(word).is_some())
+        let colour = unless_faulty(colour.map(Colour::read), KeyColumn::Colour, &mut faults);
+        let size = unless_faulty(size.map(ShapeSize::read), KeyColumn::Size, &mut faults);
+        if let Some(shape) = shape
+            && let Some((word, _)) = shape.split_once(' ')
+            && (Colour::read(word).is_ok() || ShapeSize::from_word(word).is_some())
         {
             faults.push((
                 KeyColumn::Shape,
                 format!("\"{word}\" is no part of a shape's name. Put it in the Colour or Size column."),
             ));
         }
+
         let form = shape.and_then(OutlineForm::from_word);
-        let outline = shape.filter(|_| form.is_none()).map(OutlineFamily::read);
+        let outline = if form.is_none() { shape.map(OutlineFamily::read) } else { None };
         let is_cell = outline.as_ref().is_some_and(|outline| outline.is("cell"));
         let is_guess = means.ends_with('?');
         match Meaning::from_word(means, troops, terrains) {
@@ -149,11 +152,38 @@ impl KeyRow {
         self.is_for_cells() && self.colour.is_none() && self.means == Meaning::Ignore
     }
 
-    /// More cells filled in is more exact; then a hex value beats a name, `circle` beats `oval`, and any row a guess.
-    pub(super) fn exactness(&self) -> (usize, bool, bool, bool) {
+    pub(super) fn exactness(&self) -> KeyExactness {
         let filled = [self.outline.is_some() || self.form.is_some(), self.colour.is_some(), self.size.is_some()];
-        let hex = matches!(self.colour, Some(Colour::Exact(_)));
-        (filled.iter().filter(|filled| **filled).count(), hex, self.form.is_some(), !self.is_guess)
+        KeyExactness {
+            filled_cells: filled.iter().filter(|filled| **filled).count(),
+            has_hex_colour: matches!(self.colour, Some(Colour::Exact(_))),
+            has_form: self.form.is_some(),
+            is_sure: !self.is_guess,
+        }
+    }
+}
+
+/// More cells filled in is more exact; then a hex value beats a name, `circle` beats `oval`, and any row a guess.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct KeyExactness {
+    filled_cells: usize,
+    has_hex_colour: bool,
+    has_form: bool,
+    is_sure: bool,
+}
+
+/// What a cell was read as. It is `None` if the cell is empty, or if its fault has been added to `faults`.
+fn unless_faulty<T>(
+    read: Option<Result<T, String>>,
+    column: KeyColumn,
+    faults: &mut Vec<(KeyColumn, String)>,
+) -> Option<T> {
+    match read? {
+        Ok(value) => Some(value),
+        Err(why) => {
+            faults.push((column, why));
+            None
+        }
     }
 }
 
@@ -178,7 +208,10 @@ impl ShapeLook {
 
     /// The cells Shape, Colour and Size of the Key row for shapes like this.
     pub fn cells(&self) -> [String; 3] {
-        let shape = self.form.map_or_else(|| self.outline.to_string(), |form| form.to_string());
+        let shape = match self.form {
+            Some(form) => form.to_string(),
+            None => self.outline.to_string(),
+        };
         let size = if self.is_cell() { String::new() } else { self.size.to_string() };
         [shape, self.colour.map(|rgb| rgb.to_string()).unwrap_or_default(), size]
     }

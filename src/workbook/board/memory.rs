@@ -58,44 +58,59 @@ const NONE: &str = "-";
 impl BoardMemory {
     /// The rows to store. A key may come more than once, and their order matters. Every key starts with `board`.
     pub fn to_rows(&self) -> Vec<(String, String)> {
-        let colour = |colour: Option<NationColour>| colour.map_or(NONE.to_owned(), |rgb| rgb.to_string());
-        let cells = |cuts: &[u32]| cuts.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
-        let mut rows = vec![
-            ("board sheet", self.sheet.clone()),
-            ("board field", self.field.clone()),
-            ("board squares", format!("{} by {}", cells(&self.cuts[0]), cells(&self.cuts[1]))),
-        ];
-        rows.extend((self.edition > BoardEdition::First).then(|| ("board reading", self.edition.to_string())));
-        rows.extend(self.landmark.clone().map(|range| ("board marks", range)));
-        rows.extend(self.given.clone().map(|range| ("board given", range)));
-        rows.extend(self.medium.map(|medium| ("board style", medium.to_string())));
-        rows.extend(self.nations.iter().map(|nation| {
+        let [widths, heights] = &self.cuts;
+        let mut rows = Vec::new();
+        let mut add = |key: &str, value: String| rows.push((key.to_owned(), value));
+
+        add("board sheet", self.sheet.clone());
+        add("board field", self.field.clone());
+        add("board squares", format!("{} by {}", sizes_text(widths), sizes_text(heights)));
+        if self.edition > BoardEdition::First {
+            add("board reading", self.edition.to_string());
+        }
+        if let Some(range) = &self.landmark {
+            add("board marks", range.clone());
+        }
+        if let Some(range) = &self.given {
+            add("board given", range.clone());
+        }
+        if let Some(medium) = self.medium {
+            add("board style", medium.to_string());
+        }
+
+        for nation in &self.nations {
             let stars = if nation.has_stars { "stars" } else { NONE };
-            ("board nation", format!("{} {} {stars} {}", nation.edge, colour(nation.colour), nation.name))
-        }));
-        let ink = |nation: &RememberedNation| Some(("board ink", format!("{} {}", nation.ink?, nation.name)));
-        rows.extend(self.nations.iter().filter_map(ink));
-        rows.extend(self.pictured.iter().map(|(square, ground)| ("board picture", format!("{square} {ground}"))));
-        rows.extend(self.owners.iter().map(|owner| match &owner.nation {
-            Some(nation) => ("board owner", format!("{} {} {nation}", owner.square, colour(owner.colour))),
-            None => ("board scenery", format!("{} {}", owner.square, colour(owner.colour))),
-        }));
-        rows.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+            add("board nation", format!("{} {} {stars} {}", nation.edge, colour_text(nation.colour), nation.name));
+        }
+        for nation in &self.nations {
+            if let Some(ink) = nation.ink {
+                add("board ink", format!("{ink} {}", nation.name));
+            }
+        }
+        for (square, ground) in &self.pictured {
+            add("board picture", format!("{square} {ground}"));
+        }
+        for Owner { square, colour, nation } in &self.owners {
+            let colour = colour_text(*colour);
+            match nation {
+                Some(nation) => add("board owner", format!("{square} {colour} {nation}")),
+                None => add("board scenery", format!("{square} {colour}")),
+            }
+        }
+        rows
     }
 
     /// Reads stored rows, passing over keys that are not ours. The error is the key of a row that is damaged.
     pub fn from_rows<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self, String> {
         let mut memory = Self::default();
         for (key, value) in rows {
-            memory.take(key.trim(), value).ok_or_else(|| key.to_owned())?;
+            memory.read_row(key.trim(), value).ok_or_else(|| key.to_owned())?;
         }
         Ok(memory)
     }
 
-    fn take(&mut self, key: &str, value: &str) -> Option<()> {
-        let colour = |text: &str| if text == NONE { Some(None) } else { NationColour::parse(text).map(Some) };
-        let cells =
-            |text: &str| text.split_whitespace().map(|n| n.parse().ok().filter(|n| *n > 0)).collect::<Option<_>>();
+    /// `None` if the row is damaged.
+    fn read_row(&mut self, key: &str, value: &str) -> Option<()> {
         match key {
             "board sheet" => self.sheet = value.to_owned(),
             "board reading" => self.edition = BoardEdition::from_word(value).unwrap_or(BoardEdition::Second),
@@ -105,13 +120,13 @@ impl BoardMemory {
             "board style" => self.medium = Some(Medium::from_word(value)?),
             "board squares" => {
                 let (across, down) = value.split_once("by")?;
-                self.cuts = [cells(across)?, cells(down)?];
+                self.cuts = [read_sizes(across)?, read_sizes(down)?];
             }
             "board nation" => {
                 let [edge, shade, stars, name] = value.splitn(4, ' ').collect::<Vec<_>>()[..] else { return None };
                 let name = name.to_owned();
                 let edge = Edge::from_word(edge)?;
-                let colour = colour(shade)?;
+                let colour = read_colour(shade)?;
                 self.nations.push(RememberedNation { name, colour, ink: None, edge, has_stars: stars != NONE });
             }
             "board ink" => {
@@ -125,13 +140,30 @@ impl BoardMemory {
             "board owner" | "board scenery" => {
                 let mut words = value.splitn(3, ' ');
                 let square = Square::parse(words.next()?)?;
-                let colour = colour(words.next()?)?;
+                let colour = read_colour(words.next()?)?;
                 self.owners.push(Owner { square, colour, nation: words.next().map(str::to_owned) });
             }
             _ => {}
         }
         Some(())
     }
+}
+
+fn colour_text(colour: Option<NationColour>) -> String {
+    colour.map_or(NONE.to_owned(), |rgb| rgb.to_string())
+}
+
+/// `None` if the text is damaged, and `Some(None)` if it says that there is no colour.
+fn read_colour(text: &str) -> Option<Option<NationColour>> {
+    if text == NONE { Some(None) } else { NationColour::parse(text).map(Some) }
+}
+
+fn sizes_text(sizes: &[u32]) -> String {
+    sizes.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")
+}
+
+fn read_sizes(text: &str) -> Option<Vec<u32>> {
+    text.split_whitespace().map(|size| size.parse().ok().filter(|size| *size > 0)).collect()
 }
 
 impl From<&Nation> for RememberedNation {

@@ -1,7 +1,7 @@
 //! The field sheet, in and out: where the grid is, what stands on it, and how to show what became of it.
 //!
 //! [`read`] turns a sheet of typed words, drawn shapes or both into a [`Board`]. [`write`] brings that sheet up
-//! to date with a later position, and gives the [`Memory`] that the next `read` needs in order to see exactly it.
+//! to date with a later position, and gives the [`BoardMemory`] that the next `read` needs in order to see exactly it.
 
 mod adopt;
 mod colour;
@@ -12,11 +12,11 @@ mod key;
 mod memory;
 mod nations;
 mod outline;
-mod page;
 mod painted;
 mod places;
 mod read;
 mod search;
+mod sheet;
 #[cfg(test)]
 mod tests;
 mod typed;
@@ -62,7 +62,8 @@ impl Board {
     /// The cell of a square, for messages: `Board!F8`.
     pub fn cell_of(&self, square: Square) -> Location {
         let typed = self.source.cells.iter().find(|cell| cell.square == square && cell.text.has_troops());
-        Location::cells(&self.sheet, typed.map_or(self.source.field.cells(square).first, |cell| cell.at))
+        let corner = self.source.field.cells(square).first;
+        Location::cells(&self.sheet, typed.map_or(corner, |cell| cell.at))
     }
 
     /// The cells of a square.
@@ -73,10 +74,22 @@ impl Board {
     /// Each look of shape and each odd shade of cell that means nothing known, with our best guess at it.
     pub fn unknown(&self) -> impl Iterator<Item = (&UnknownLook, Option<Terrain>)> {
         let shapes = &self.source.drawing.unknown;
-        shapes.iter().chain(&self.source.odd_shades).map(|group| {
-            let is_held = || self.counters.iter().any(|counter| group.squares.contains(&counter.square));
-            (group, drawn::guess(group, shapes).filter(|guess| *guess != Terrain::Impassable || !is_held()))
-        })
+        shapes.iter().chain(&self.source.odd_shades).map(|group| (group, self.guess_at(group)))
+    }
+
+    /// Ground that troops stand on is never guessed to be impassable.
+    fn guess_at(&self, group: &UnknownLook) -> Option<Terrain> {
+        let guess = drawn::guess(group, &self.source.drawing.unknown)?;
+        let is_held = |counter: &Counter| group.squares.contains(&counter.square);
+        if guess == Terrain::Impassable && self.counters.iter().any(is_held) {
+            return None;
+        }
+        Some(guess)
+    }
+
+    /// Each counter with its shape, or with `None` if it is typed.
+    fn counters_with_tokens(&self) -> impl Iterator<Item = (&Counter, Option<&drawn::Token>)> {
+        self.counters.iter().zip(self.source.tokens.iter().map(Option::as_ref))
     }
 
     /// What is typed in the squares that is neither troops nor terrain, in reading order.
@@ -86,8 +99,7 @@ impl Board {
 
     /// Each drawn counter with the colour of its shape, which may not be its nation's.
     pub fn painted_counters(&self) -> impl Iterator<Item = (&Counter, NationColour)> {
-        let shapes = self.counters.iter().zip(&self.source.tokens);
-        shapes.filter_map(|(counter, token)| Some((counter, token.as_ref()?.look.colour?)))
+        self.counters_with_tokens().filter_map(|(counter, token)| Some((counter, token?.look.colour?)))
     }
 
     /// What the next run needs in order to read this board, unchanged, the same way.

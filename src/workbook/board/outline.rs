@@ -72,11 +72,13 @@ impl OutlineFamily {
     /// Reads a name that a player typed. Excel has some 180 outlines, so an unknown one is taken as it stands.
     pub(super) fn read(text: &str) -> Self {
         let word = fold(text);
-        let is = |name: &&str| same_folded(&fold(name), &word);
-        let shown = KNOWN.iter().find(|(name, others, _)| is(name) || others.iter().any(is));
-        let known = shown.or_else(|| KNOWN.iter().find(|(.., presets)| presets.iter().any(is)));
-        let name = known.map(|(name, ..)| *name).or_else(|| PLAIN.split_whitespace().find(is));
-        Self(name.unwrap_or(text.trim()).to_owned())
+        let is_meant = |name: &&str| same_folded(&fold(name), &word);
+        let by_shown_name = KNOWN.iter().find(|(name, others, _)| is_meant(name) || others.iter().any(is_meant));
+        let known = by_shown_name.or_else(|| KNOWN.iter().find(|(.., presets)| presets.iter().any(is_meant)));
+        match known {
+            Some((name, ..)) => Self::named(name),
+            None => Self::named(PLAIN.split_whitespace().find(is_meant).unwrap_or(text.trim())),
+        }
     }
 
     pub(super) fn is(&self, name: &str) -> bool {
@@ -90,7 +92,7 @@ impl OutlineFamily {
     /// `None` for a name that we know, or else the nearest one as a sentence, which may be empty.
     pub(super) fn doubt(&self) -> Option<String> {
         let names = || KNOWN.iter().map(|(name, ..)| *name).chain(PLAIN.split_whitespace());
-        (!names().any(|name| name == self.0)).then(|| suggestion(&self.0, names()))
+        if names().any(|name| name == self.0) { None } else { Some(suggestion(&self.0, names())) }
     }
 }
 

@@ -9,6 +9,10 @@ use crate::words::{fold, same};
 const DESCRIPTIONS: &str = "dense thick light heavy open steep gentle low small large big deep shallow wide narrow \
     rocky wooded ruined walled fortified ploughed broken rough muddy enemy";
 
+/// Words that stay in lower case in the middle of a name.
+const LINKS: [&str; 9] = ["of", "the", "on", "upon", "de", "la", "le", "du", "am"];
+const MOST_WORDS_IN_NAME: usize = 4;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlaceName {
     pub square: Square,
@@ -32,36 +36,60 @@ impl Board {
         let terrains = &self.source.words.terrains;
         let typed = source.cells.iter().flat_map(|cell| cell.text.kept().map(|piece| (cell.square, piece)));
         let drawn = source.drawing.captions.iter().map(|(square, words)| (*square, words.as_str()));
-        let read = |(square, words): (Square, &str)| {
-            let names = names_in(&tidy(words).replace('\n', " "), self.ground.contains_key(&square), terrains);
-            names.into_iter().map(move |(of, called)| PlaceName { square, of, called })
-        };
-        typed.chain(drawn).flat_map(read).collect()
+
+        let mut places = Vec::new();
+        for (square, words) in typed.chain(drawn) {
+            let text = tidy(words).replace('\n', " ");
+            for (of, called) in names_in(&text, self.ground.contains_key(&square), terrains) {
+                places.push(PlaceName { square, of, called });
+            }
+        }
+        places
     }
 }
 
+/// Each name in the text, with the terrain that it is the name of.
 fn names_in(text: &str, has_terrain: bool, terrains: &Terrains) -> Vec<(Ground, Called)> {
     let text = text.trim();
-    let (head, aside) = text.split_once('(').map_or((text, ""), |(head, aside)| (head, aside.trim_end_matches(')')));
-    let Some(ground) = read_terrain(text, terrains).filter(|_| !text.contains(':')) else {
-        let (head, rest) = text.split_once(':').unwrap_or((text, ""));
-        if let Some(ground) = read_terrain(head, terrains) {
-            return Vec::from_iter(name(rest, terrains).map(|called| (ground, called)));
-        }
-        let note = if head.starts_with('(') { aside } else { text };
-        let is_feature = feature(note, terrains).is_some() && note.starts_with(char::is_alphabetic);
-        let called = match name(note, terrains) {
-            _ if is_feature && !note.contains([' ', ':']) => Some(Called::Noun(note.to_lowercase())),
-            called => called.filter(|_| has_terrain || is_feature),
-        };
-        return Vec::from_iter(called.map(|called| (Ground::OPEN, called)));
-    };
+    match read_terrain(text, terrains) {
+        Some(ground) if !text.contains(':') => names_in_terrain(text, ground, terrains),
+        _ => name_in_note(text, has_terrain, terrains).into_iter().collect(),
+    }
+}
+
+/// The text before a bracket, and the text in it.
+fn split_aside(text: &str) -> (&str, &str) {
+    let (head, aside) = text.split_once('(').unwrap_or((text, ""));
+    (head, aside.trim_end_matches(')'))
+}
+
+/// The name in `Town: Hemlock`, or in a note that is nothing but a name or a feature.
+fn name_in_note(text: &str, has_terrain: bool, terrains: &Terrains) -> Option<(Ground, Called)> {
+    let (head, rest) = text.split_once(':').unwrap_or((text, ""));
+    if let Some(ground) = read_terrain(head, terrains) {
+        return Some((ground, name(rest, terrains)?));
+    }
+
+    let note = if head.starts_with('(') { split_aside(text).1 } else { text };
+    let is_feature = feature(note, terrains).is_some() && note.starts_with(char::is_alphabetic);
+    if is_feature && !note.contains([' ', ':']) {
+        return Some((Ground::OPEN, Called::Noun(note.to_lowercase())));
+    }
+    if has_terrain || is_feature { Some((Ground::OPEN, name(note, terrains)?)) } else { None }
+}
+
+/// The names in a text that reads as `ground`: those among its words, then the one in its brackets.
+fn names_in_terrain(text: &str, ground: Ground, terrains: &Terrains) -> Vec<(Ground, Called)> {
+    let (head, aside) = split_aside(text);
     let parts = head.split([',', '&', '+', '/']).flat_map(|part| part.split(" and ")).flat_map(|it| it.split(" with "));
     let mut names: Vec<_> = parts.filter_map(|part| part_name(part.trim(), terrains)).collect();
+
     // `Bridge, River (the Amber)` names the river, and `Hill, Objective (Hemlock Ridge)` the whole place.
     let last = head.rsplit(',').next().and_then(|part| read_terrain(part, terrains)).unwrap_or(ground);
     let of = if last == Terrain::Objective.into() { Ground::OPEN } else { last };
-    names.extend(name(aside, terrains).map(|called| (of, called)));
+    if let Some(called) = name(aside, terrains) {
+        names.push((of, called));
+    }
     names
 }
 
@@ -70,14 +98,22 @@ fn part_name(part: &str, terrains: &Terrains) -> Option<(Ground, Called)> {
     let ground = read_terrain(part, terrains)?;
     let bare = without_article(part).unwrap_or(part);
     let is_plain = |word: &str| terrains.names().any(|plain| same(plain, word)) || same(word, "obj");
+    if is_plain(bare) || bare.split(' ').all(is_plain) {
+        return None;
+    }
+    // Of open ground, only a road is worth naming.
+    if ground.is_open() && !same(bare.rsplit(' ').next()?, "road") {
+        return None;
+    }
+
     let first = bare.split(' ').next().unwrap_or_default();
-    let called = match terrains.find(bare) {
-        _ if is_plain(bare) || bare.split(' ').all(is_plain) => return None,
-        _ if ground.is_open() && !same(bare.rsplit(' ').next()?, "road") => return None,
-        Some(_) => Called::Noun(bare.to_lowercase()),
-        None if is_description(first) || ground.is_open() => Called::Noun(bare.to_lowercase()),
-        None if bare.starts_with(char::is_lowercase) => Called::Noun(bare.to_owned()),
-        None => Called::Name(with_small_article(part)),
+    let is_common_noun = terrains.find(bare).is_some() || is_description(first) || ground.is_open();
+    let called = if is_common_noun {
+        Called::Noun(bare.to_lowercase())
+    } else if bare.starts_with(char::is_lowercase) {
+        Called::Noun(bare.to_owned())
+    } else {
+        Called::Name(with_small_article(part))
     };
     Some((ground, called))
 }
@@ -87,10 +123,12 @@ fn name(text: &str, terrains: &Terrains) -> Option<Called> {
     let text = text.trim().trim_matches(['"', '“', '”']);
     let bare = without_article(text).unwrap_or(text);
     let words: Vec<&str> = bare.split_whitespace().collect();
-    let is_link = |word: &str| ["of", "the", "on", "upon", "de", "la", "le", "du", "am"].contains(&word);
+    let is_link = |word: &str| LINKS.contains(&word);
     let is_proper = |word: &str| word.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase());
-    let is_wordy = !(1..=4).contains(&words.len()) || text.contains([':', '?', '!', '=', ',', '(']);
-    if is_wordy || terrains.names().any(|plain| same(plain, bare)) || words.iter().all(|word| is_description(word)) {
+    if !(1..=MOST_WORDS_IN_NAME).contains(&words.len()) || text.contains([':', '?', '!', '=', ',', '(']) {
+        return None;
+    }
+    if terrains.names().any(|plain| same(plain, bare)) || words.iter().all(|word| is_description(word)) {
         return None;
     }
     if words.iter().enumerate().any(|(at, word)| is_remark(&fold(word)) && !(at > 0 && is_link(word))) {
@@ -112,7 +150,10 @@ fn without_article(text: &str) -> Option<&str> {
 }
 
 fn with_small_article(text: &str) -> String {
-    without_article(text).map_or_else(|| text.to_owned(), |rest| format!("the {rest}"))
+    match without_article(text) {
+        Some(rest) => format!("the {rest}"),
+        None => text.to_owned(),
+    }
 }
 
 #[cfg(test)]

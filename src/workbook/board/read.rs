@@ -2,18 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::drawn::{self, DrawnBoard, Token, UnknownLook};
-use super::field::{self, Field, FoundField};
+use super::drawn::{self, DrawnBoard, DrawnCounter, Token, UnknownLook};
+use super::field::{self, Field, FoundField, area};
 use super::memory::{BoardEdition, Owner, RememberedNation};
-use super::nations::NationList;
-use super::page::BoardSheet;
+use super::nations::{NationId, NationList};
+use super::sheet::BoardSheet;
 use super::typed::{self, Inference, SideSearch, TypedCell, Vocabulary};
-use super::{Board, BoardMemory, Counter, Hints, Medium, painted, search};
+use super::{Board, BoardMemory, Counter, Hints, Medium, Nation, Troop, painted, search};
 use crate::engine::battle::{Ground, MOST_UNITS, Square};
 use crate::problem::{Fix, Problem, Problems};
 use crate::sorting::ColdSort;
 use crate::words::listed;
 use crate::xlsx::{Book, CellRange, Geometry, SheetId};
+
+/// How many squares a message names.
+const MOST_NAMED_SQUARES: usize = 12;
 
 /// Where on its sheet everything on a [`Board`] came from.
 #[derive(Clone, Debug)]
@@ -24,7 +27,7 @@ pub struct BoardSource {
     /// Those on the field.
     pub merges: Vec<CellRange>,
     pub words: Vocabulary,
-    pub roll: NationList,
+    pub nations: NationList,
     pub cells: Vec<TypedCell>,
     /// Without its counters, which are in `tokens`.
     pub drawing: DrawnBoard,
@@ -46,11 +49,22 @@ pub struct BoardSource {
 /// `None` means that no field was found. A board that came with errors is as much as could be read, and is good
 /// for finding further problems but not for fighting on.
 pub fn read(book: &Book, hints: &Hints, problems: &mut Problems) -> Option<Board> {
-    let forgetful =
-        (hints.restart && has_outlived_memory(book, hints)).then(|| Hints { memory: None, ..hints.clone() });
-    let hints = forgetful.as_ref().unwrap_or(hints);
-    let board = search::board(book, hints, problems).map_err(|problem| problems.errors.push(problem)).ok()?;
-    Some(if hints.edition() == BoardEdition::First { brought_up_to_date(board, book, hints, problems) } else { board })
+    let without_memory;
+    let hints = if hints.restart && has_outlived_memory(book, hints) {
+        without_memory = Hints { memory: None, ..hints.clone() };
+        &without_memory
+    } else {
+        hints
+    };
+
+    match search::board(book, hints, problems) {
+        Ok(board) if hints.edition() == BoardEdition::First => Some(brought_up_to_date(board, book, hints, problems)),
+        Ok(board) => Some(board),
+        Err(problem) => {
+            problems.errors.push(problem);
+            None
+        }
+    }
 }
 
 /// A battle that began under the first edition goes over to the second only if it sees the same position. Otherwise
@@ -59,20 +73,21 @@ fn brought_up_to_date(old: Board, book: &Book, hints: &Hints, problems: &mut Pro
     let memory = hints.memory.clone().map(|memory| BoardMemory { edition: BoardEdition::Second, ..memory });
     let mut found = Problems::default();
     let Ok(new) = search::board(book, &Hints { memory, ..hints.clone() }, &mut found) else { return old };
-    let contents = |board: &Board, square: Square| {
-        let counters = board.counters.iter().filter(|counter| counter.square == square);
-        let troops: Vec<_> = counters.map(|counter| (counter.nation.clone(), counter.troop.clone())).collect();
-        (board.ground.get(&square).copied(), troops)
+
+    let has_changed = |square: &Square| {
+        old.ground.get(square) != new.ground.get(square) || old.troops_in(*square) != new.troops_in(*square)
     };
-    let changed: Vec<Square> = old.grid.squares().filter(|it| contents(&old, *it) != contents(&new, *it)).collect();
+    let changed: Vec<Square> = old.grid.squares().filter(has_changed).collect();
     let Some(first) = changed.first() else {
         found.warnings.retain(|warning| !problems.warnings.contains(warning));
         problems.warnings.append(&mut found.warnings);
         return new;
     };
-    let squares = listed(changed.iter().take(12).map(Square::to_string), "and");
+
+    let squares = listed(changed.iter().take(MOST_NAMED_SQUARES).map(Square::to_string), "and");
     let message = format!(
-        "This battle was begun by an earlier release, and goes on as that read the board. A new battle would read {squares} differently."
+        "This battle was begun by an earlier release, and goes on as that read the board. A new battle would \
+         read {squares} differently."
     );
     problems.warnings.push(Problem::at(old.cell_of(*first), message).or(Fix::Restart));
     old
@@ -84,47 +99,30 @@ fn has_outlived_memory(book: &Book, hints: &Hints) -> bool {
     let mut problems = Problems::default();
     let Ok(board) = search::board(book, hints, &mut problems) else { return true };
     let has_newcomers = hints.nations.is_empty() && board.nations.len() > memory.nations.len();
-    let is_absent = |nation: &super::Nation| board.counters.iter().all(|counter| counter.nation != nation.name);
+    let is_absent = |nation: &Nation| board.counters.iter().all(|counter| counter.nation != nation.name);
     let has_strangers = !board.source.drawing.unclaimed.is_empty() || board.lacks_a_side();
     let is_replaced = board.nations.iter().any(is_absent) && has_strangers;
     has_newcomers || is_replaced || board.source.has_grown
 }
 
-/// `named` is the range of the defined name, and `range` that of the flag.
+/// `named` is the range of the defined name, and `given` that of the flag.
 pub(super) fn read_sheet(
-    page: &BoardSheet,
-    (named, range): (Option<CellRange>, Option<CellRange>),
+    sheet: &BoardSheet,
+    named: Option<CellRange>,
+    given: Option<CellRange>,
     hints: &Hints,
     problems: &mut Problems,
 ) -> Result<Board, Problem> {
-    let found = field::find(page, named, (range, hints.grid), hints.memory.as_ref(), problems)?;
-    let attempt = |inference: &Inference| {
-        let mut problems = Problems::default();
-        (read_field(page, (found.clone(), range), hints, inference, &mut problems), problems)
-    };
-    let mut best = attempt(&Inference::default());
-    if let Some(first) =
-        best.0.as_ref().ok().filter(|board| board.lacks_a_side() && hints.edition() > BoardEdition::First)
-    {
-        let known = first.nations.iter().map(|nation| nation.name.clone()).collect();
-        let present = first.present().into_iter().map(str::to_owned).collect();
-        let is_settled = first.source.roll.is_settled;
-        let mut inference = Inference { known, present, ..Inference::default() };
-        let has_armies = |board: &Result<Board, Problem>| board.as_ref().is_ok_and(|board| board.present().len() >= 2);
-        for reach in [SideSearch::Known, SideSearch::Colours, SideSearch::Black, SideSearch::Names] {
-            inference.reach = reach;
-            let next = attempt(&inference);
-            if reach <= SideSearch::Colours || has_armies(&next.0) {
-                best = next;
-            }
-            if is_settled || has_armies(&best.0) {
-                break;
-            }
-        }
+    let found = field::find(sheet, named, given, hints.grid, hints.memory.as_ref(), problems)?;
+    let reader = FieldReader { sheet, hints, found, given };
+
+    let mut best = reader.attempt(&Inference::default());
+    if hints.edition() > BoardEdition::First {
+        best = reader.search_for_sides(best);
     }
-    problems.errors.append(&mut best.1.errors);
-    problems.warnings.append(&mut best.1.warnings);
-    best.0
+    problems.errors.append(&mut best.problems.errors);
+    problems.warnings.append(&mut best.problems.warnings);
+    best.board
 }
 
 impl Board {
@@ -137,133 +135,267 @@ impl Board {
     fn lacks_a_side(&self) -> bool {
         self.source.cells.iter().any(|cell| cell.text.lacks_side)
     }
-}
 
-fn read_field(
-    page: &BoardSheet,
-    (FoundField { field, landmark, has_grown }, range): (FoundField, Option<CellRange>),
-    hints: &Hints,
-    inference: &Inference,
-    problems: &mut Problems,
-) -> Result<Board, Problem> {
-    let mut words = Vocabulary::new(&hints.troops, &hints.units);
-    let mut roll = NationList::new(hints);
-    (words.edition, words.terrains) = (hints.edition(), hints.terrains.clone());
-    let pictured = hints.memory.iter().flat_map(|memory| &memory.pictured);
-    let pictured =
-        &Vec::from_iter(pictured.filter_map(|(square, said)| Some((*square, words.terrains.read(said).ok()?))));
-    let cells = typed::read_cells((page, &field), (&words, inference), pictured, &mut roll, problems);
-    let items =
-        || cells.iter().flat_map(|cell| cell.text.troops.iter().map(move |(nation, item)| (cell, *nation, item)));
-    let count: usize = items().map(|(.., (count, _))| count).sum();
-    within_limit(count, page, &field)?;
-    let units =
-        || items().flat_map(|(cell, nation, (count, troop))| std::iter::repeat_n((cell, nation, troop), *count));
-    let standing: Vec<_> = units().map(|(cell, nation, _)| (nation, cell.square)).collect();
-    let mut guesses = Vec::new();
-    let mut drawing = drawn::read((page, &field), hints, &words, &mut roll, &standing, &mut guesses, problems);
-    within_limit(count + drawing.counters.len(), page, &field)?;
-
-    let counter = |nation, troop, square, place| Counter { nation: roll.name(nation).to_owned(), troop, square, place };
-    let typed =
-        units().map(|(cell, nation, troop)| (counter(nation, troop.clone(), cell.square, page.place(cell.at)), None));
-    let drawn = std::mem::take(&mut drawing.counters).into_iter();
-    let drawn = drawn.map(|(nation, troop, square, token)| {
-        (counter(nation, troop, square, page.place_of(&token.shape)), Some(token))
-    });
-    let mut counters: Vec<(Counter, Option<Token>)> = typed.chain(drawn).collect();
-    counters.cold_sort_by_key(|(counter, _)| counter.square);
-    let (counters, tokens): (Vec<Counter>, Vec<Option<Token>>) = counters.into_iter().unzip();
-
-    let mut ground = BTreeMap::<Square, Ground>::new();
-    lay(&mut ground, cells.iter().map(|cell| (cell.square, cell.text.ground)).chain(drawing.ground.iter().copied()));
-    let paint = match words.edition {
-        BoardEdition::First => painted::Paint::default(),
-        BoardEdition::Second => painted::read((page, &field), &hints.key, &roll, &ground, &mut guesses, problems),
-    };
-    lay(&mut ground, paint.ground);
-    drawn::warn_of_guesses(guesses, problems);
-    typed::find_features(page, &cells, &ground, problems);
-
-    let nations = roll.finish(|nation| drawing.stars.iter().filter(|(owner, _)| *owner == nation).count());
-    let merges: Vec<CellRange> =
-        page.look.merges.iter().copied().filter(|merge| field.range.contains(merge.first)).collect();
-    let is_for_shapes = !drawing.ground.is_empty() || (merges.is_empty() && field.cells(Square::default()).rows() > 1);
-    let full = full_squares(page, &field, &cells);
-    // Typed troops are drawn while they stand on a picture, and that does not make the board a drawn one.
-    let is_drawn = |(counter, token): (&Counter, &Option<Token>)| token.is_some() && !full.contains(&counter.square);
-    let medium = match hints.memory.as_ref().and_then(|memory| memory.medium) {
-        Some(Medium::Typed) if !counters.iter().zip(&tokens).any(is_drawn) => Medium::Typed,
-        _ if tokens.iter().any(Option::is_some) => Medium::Drawn,
-        _ if !tokens.is_empty() => Medium::Typed,
-        known => known.unwrap_or(if is_for_shapes { Medium::Drawn } else { Medium::Typed }),
-    };
-    let strays = counters.iter().zip(&tokens).filter_map(|(counter, token)| {
-        let colour = token.as_ref().filter(|token| token.is_stray)?.look.colour;
-        Some(Owner { square: counter.square, colour, nation: Some(counter.nation.clone()) })
-    });
-    let lost = cells.iter().filter_map(|cell| Some((cell.square, cell.lost_picture?)));
-    let mut pictured = BTreeMap::new();
-    lay(&mut pictured, drawing.pictured.iter().copied().chain(lost));
-    let memory = BoardMemory {
-        edition: words.edition,
-        pictured: pictured.into_iter().map(|(square, ground)| (square, words.terrains.say(ground))).collect(),
-        sheet: page.name.to_owned(),
-        field: field.range.to_string(),
-        cuts: field.sizes(),
-        landmark: landmark.map(|range| range.to_string()),
-        given: range.map(|range| range.to_string()),
-        medium: Some(medium),
-        nations: nations.iter().map(RememberedNation::from).collect(),
-        owners: strays
-            .chain(drawing.bystanders.iter().map(|&(square, colour)| Owner { square, colour, nation: None }))
-            .collect(),
-    };
-    let grid = field.grid;
-    let geometry = page.look.geometry.clone();
-    let size_matters = hints.key.iter().any(|row| row.size.is_some());
-    let source = BoardSource {
-        sheet: page.id,
-        field,
-        geometry,
-        merges,
-        words,
-        roll,
-        cells,
-        drawing,
-        odd_shades: paint.unknown,
-        full,
-        tokens,
-        size_matters,
-        has_grown,
-        has_key: !hints.key.is_empty(),
-        memory,
-    };
-    Ok(Board { sheet: page.name.to_owned(), grid, ground, nations, counters, medium, source })
-}
-
-/// Adds to the terrain that the squares have.
-fn lay(ground: &mut BTreeMap<Square, Ground>, more: impl IntoIterator<Item = (Square, Ground)>) {
-    for (square, more) in more.into_iter().filter(|(_, more)| !more.is_open()) {
-        *ground.entry(square).or_default() |= more;
+    /// The troops in a square, each with its nation.
+    fn troops_in(&self, square: Square) -> Vec<(&str, &Troop)> {
+        let counters = self.counters.iter().filter(|counter| counter.square == square);
+        counters.map(|counter| (counter.nation.as_str(), &counter.troop)).collect()
     }
 }
 
-fn full_squares(page: &BoardSheet, field: &Field, cells: &[TypedCell]) -> BTreeSet<Square> {
-    let area = |range: CellRange| u64::from(range.rows()) * u64::from(range.cols());
-    let is_full = |cells: &&[TypedCell]| {
-        let pictures = cells.iter().filter(|cell| cell.is_picture).map(|cell| area(page.block_of(cell.at)));
-        pictures.sum::<u64>() >= area(field.cells(cells[0].square))
-    };
-    cells.chunk_by(|a, b| a.square == b.square).filter(is_full).map(|cells| cells[0].square).collect()
+/// Reads what is on a field that has been found.
+struct FieldReader<'a> {
+    sheet: &'a BoardSheet<'a>,
+    hints: &'a Hints,
+    found: FoundField,
+    /// The range that the player gave.
+    given: Option<CellRange>,
 }
 
-fn within_limit(units: usize, page: &BoardSheet, field: &Field) -> Result<(), Problem> {
+/// One reading of the field. Its problems are told only if it is the one that is kept.
+struct FieldAttempt {
+    board: Result<Board, Problem>,
+    problems: Problems,
+}
+
+impl FieldAttempt {
+    fn has_armies(&self) -> bool {
+        self.board.as_ref().is_ok_and(|board| board.present().len() >= 2)
+    }
+}
+
+impl FieldReader<'_> {
+    fn attempt(&self, inference: &Inference) -> FieldAttempt {
+        let mut problems = Problems::default();
+        let board = self.read(inference, &mut problems);
+        FieldAttempt { board, problems }
+    }
+
+    /// If the first reading left troops without a side, reads again with ever bolder guesses until there are
+    /// two armies.
+    fn search_for_sides(&self, first: FieldAttempt) -> FieldAttempt {
+        let board = match &first.board {
+            Ok(board) if board.lacks_a_side() => board,
+            _ => return first,
+        };
+        let known = board.nations.iter().map(|nation| nation.name.clone()).collect();
+        let present = board.present().into_iter().map(str::to_owned).collect();
+        let is_settled = board.source.nations.is_settled;
+        let mut inference = Inference { known, present, ..Inference::default() };
+
+        let mut best = first;
+        for search in [SideSearch::Known, SideSearch::Colours, SideSearch::Black, SideSearch::Names] {
+            inference.search = search;
+            let next = self.attempt(&inference);
+            if search <= SideSearch::Colours || next.has_armies() {
+                best = next;
+            }
+            if is_settled || best.has_armies() {
+                break;
+            }
+        }
+        best
+    }
+
+    fn read(&self, inference: &Inference, problems: &mut Problems) -> Result<Board, Problem> {
+        let Self { sheet, hints, .. } = *self;
+        let field = &self.found.field;
+        let mut words = Vocabulary::new(&hints.troops, &hints.units);
+        words.edition = hints.edition();
+        words.terrains = hints.terrains.clone();
+        let mut nations = NationList::new(hints);
+
+        let pictured = remembered_pictures(hints);
+        let cells = typed::read_cells(sheet, field, &words, inference, &pictured, &mut nations, problems);
+        let items = cells.iter().flat_map(|cell| &cell.text.troops);
+        let typed_count: usize = items.map(|(_, (count, _))| count).sum();
+        within_limit(typed_count, sheet, field)?;
+
+        let mut guesses = Vec::new();
+        let shape_reader = drawn::FieldShapeReader { sheet, field, hints, words: &words };
+        let mut drawing = shape_reader.read(&mut nations, &typed_positions(&cells), &mut guesses, problems);
+        within_limit(typed_count + drawing.counters.len(), sheet, field)?;
+        let (counters, tokens) = all_counters(sheet, &cells, std::mem::take(&mut drawing.counters), &nations);
+
+        let mut ground = BTreeMap::new();
+        for cell in &cells {
+            lay(&mut ground, &[(cell.square, cell.text.ground)]);
+        }
+        lay(&mut ground, &drawing.ground);
+        let paint = match words.edition {
+            BoardEdition::First => painted::Paint::default(),
+            BoardEdition::Second => painted::read(sheet, field, &hints.key, &nations, &ground, &mut guesses, problems),
+        };
+        lay(&mut ground, &paint.ground);
+        drawn::warn_of_guesses(guesses, problems);
+        typed::find_features(sheet, &cells, &ground, problems);
+
+        let source = BoardSource {
+            sheet: sheet.id,
+            field: field.clone(),
+            geometry: sheet.look.geometry.clone(),
+            merges: sheet.look.merges.iter().copied().filter(|merge| field.range.contains(merge.first)).collect(),
+            full: full_squares(sheet, field, &cells),
+            words,
+            nations,
+            cells,
+            drawing,
+            odd_shades: paint.unknown,
+            tokens,
+            size_matters: hints.key.iter().any(|row| row.size.is_some()),
+            has_grown: self.found.has_grown,
+            has_key: !hints.key.is_empty(),
+            // Filled in once the board is whole.
+            memory: BoardMemory::default(),
+        };
+        let nations = source.nations.finish(&source.drawing.stars);
+        let medium = self.medium(&counters, &source);
+        let mut board =
+            Board { sheet: sheet.name.to_owned(), grid: field.grid, ground, nations, counters, medium, source };
+        board.source.memory = self.memory_of(&board);
+        Ok(board)
+    }
+
+    fn medium(&self, counters: &[Counter], source: &BoardSource) -> Medium {
+        let remembered = self.hints.memory.as_ref().and_then(|memory| memory.medium);
+        // Typed troops are drawn while they stand on a picture, and that does not make the board a drawn one.
+        let mut shapes = counters.iter().zip(&source.tokens).filter(|(_, token)| token.is_some());
+        if remembered == Some(Medium::Typed) && shapes.all(|(counter, _)| source.full.contains(&counter.square)) {
+            return Medium::Typed;
+        }
+        if source.tokens.iter().any(Option::is_some) {
+            return Medium::Drawn;
+        }
+        if !counters.is_empty() {
+            return Medium::Typed;
+        }
+
+        let has_squares_of_many_rows = source.merges.is_empty() && source.field.cells(Square::default()).rows() > 1;
+        let is_for_shapes = !source.drawing.ground.is_empty() || has_squares_of_many_rows;
+        remembered.unwrap_or(if is_for_shapes { Medium::Drawn } else { Medium::Typed })
+    }
+
+    fn memory_of(&self, board: &Board) -> BoardMemory {
+        let source = &board.source;
+        BoardMemory {
+            edition: source.words.edition,
+            pictured: pictures_to_remember(source),
+            sheet: board.sheet.clone(),
+            field: source.field.range.to_string(),
+            cuts: source.field.sizes(),
+            landmark: self.found.landmark.map(|range| range.to_string()),
+            given: self.given.map(|range| range.to_string()),
+            medium: Some(board.medium),
+            nations: board.nations.iter().map(RememberedNation::from).collect(),
+            owners: owners_to_remember(board),
+        }
+    }
+}
+
+/// The terrain that pictures in cells stood for at the last run.
+fn remembered_pictures(hints: &Hints) -> Vec<(Square, Ground)> {
+    let Some(memory) = &hints.memory else { return Vec::new() };
+    memory.pictured.iter().filter_map(|(square, said)| Some((*square, hints.terrains.read(said).ok()?))).collect()
+}
+
+/// The nation and square of each typed unit.
+fn typed_positions(cells: &[TypedCell]) -> Vec<(NationId, Square)> {
+    let mut positions = Vec::new();
+    for cell in cells {
+        for (nation, (count, _)) in &cell.text.troops {
+            positions.extend(std::iter::repeat_n((*nation, cell.square), *count));
+        }
+    }
+    positions
+}
+
+/// The typed and the drawn counters in reading order, and the shape of each.
+fn all_counters(
+    sheet: &BoardSheet,
+    cells: &[TypedCell],
+    drawn: Vec<DrawnCounter>,
+    nations: &NationList,
+) -> (Vec<Counter>, Vec<Option<Token>>) {
+    let mut counters = Vec::new();
+    for cell in cells {
+        for (nation, (count, troop)) in &cell.text.troops {
+            for _ in 0..*count {
+                let nation = nations.name(*nation).to_owned();
+                let place = sheet.place(cell.at);
+                counters.push((Counter { nation, troop: troop.clone(), square: cell.square, place }, None));
+            }
+        }
+    }
+    for DrawnCounter { nation, troop, square, token } in drawn {
+        let nation = nations.name(nation).to_owned();
+        let place = sheet.place_of(&token.shape);
+        counters.push((Counter { nation, troop, square, place }, Some(token)));
+    }
+    counters.cold_sort_by_key(|(counter, _)| counter.square);
+    counters.into_iter().unzip()
+}
+
+/// The terrain of the pictures in cells, in words, with that of those which another program has lost.
+fn pictures_to_remember(source: &BoardSource) -> Vec<(Square, String)> {
+    let mut pictured = BTreeMap::new();
+    lay(&mut pictured, &source.drawing.pictured);
+    for cell in &source.cells {
+        if let Some(ground) = cell.lost_picture {
+            lay(&mut pictured, &[(cell.square, ground)]);
+        }
+    }
+    pictured.into_iter().map(|(square, ground)| (square, source.words.terrains.say(ground))).collect()
+}
+
+/// Whose the shapes are that do not say so themselves.
+fn owners_to_remember(board: &Board) -> Vec<Owner> {
+    let mut owners = Vec::new();
+    for (counter, token) in board.counters_with_tokens() {
+        if let Some(token) = token
+            && token.is_stray
+        {
+            owners.push(Owner {
+                square: counter.square,
+                colour: token.look.colour,
+                nation: Some(counter.nation.clone()),
+            });
+        }
+    }
+    for &(square, colour) in &board.source.drawing.bystanders {
+        owners.push(Owner { square, colour, nation: None });
+    }
+    owners
+}
+
+/// Adds to the terrain that the squares have.
+fn lay(ground: &mut BTreeMap<Square, Ground>, more: &[(Square, Ground)]) {
+    for &(square, more) in more {
+        if !more.is_open() {
+            *ground.entry(square).or_default() |= more;
+        }
+    }
+}
+
+/// The squares that pictures fill.
+fn full_squares(sheet: &BoardSheet, field: &Field, cells: &[TypedCell]) -> BTreeSet<Square> {
+    let mut full = BTreeSet::new();
+    for cells in cells.chunk_by(|a, b| a.square == b.square) {
+        let square = cells[0].square;
+        let pictures = cells.iter().filter(|cell| cell.is_picture);
+        let covered: u64 = pictures.map(|cell| area(sheet.block_of(cell.at))).sum();
+        if covered >= area(field.cells(square)) {
+            full.insert(square);
+        }
+    }
+    full
+}
+
+fn within_limit(units: usize, sheet: &BoardSheet, field: &Field) -> Result<(), Problem> {
     if units <= MOST_UNITS {
         return Ok(());
     }
     let message = format!(
         "The field has {units} units, and the limit is 1,000. Let one unit stand for more men, or split the battle."
     );
-    Err(Problem::at(page.place(field.range), message))
+    Err(Problem::at(sheet.place(field.range), message))
 }

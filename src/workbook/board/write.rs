@@ -3,7 +3,7 @@
 use super::drawn::{self, Token};
 use super::memory::RememberedNation;
 use super::{Board, BoardMemory, Counter, Medium, Troop, WrittenBoard, typed};
-use crate::engine::battle::{Ground, NationColour, Setup, SideId, Square, UnitId};
+use crate::engine::battle::{Ground, NationColour, Setup, SideId, Square, UnitId, UnitSetup};
 use crate::problem::Problems;
 use crate::xlsx::{self, Edit};
 
@@ -32,43 +32,61 @@ pub fn write(
     edit: &mut Edit,
     problems: &mut Problems,
 ) -> Result<WrittenBoard, xlsx::XlsxError> {
-    let source = &board.source;
-    let mut counters = vec![None; setup.units.len()];
-    for (counter, unit) in board.counters.iter().zip(&source.tokens).zip(shown) {
-        if let Some(slot) = unit.and_then(|unit| counters.get_mut(unit.index())) {
-            *slot = Some(counter);
-        }
-    }
-    let medium_of = |nation: &str| {
-        let own = board.counters.iter().zip(&source.tokens).filter(|(counter, _)| counter.nation == nation);
-        own.map(|(_, token)| if token.is_some() { Medium::Drawn } else { Medium::Typed }).max().unwrap_or(board.medium)
-    };
     let mut memory = BoardMemory { nations: nations(board, setup), medium: Some(board.medium), ..board.memory() };
     if shown.iter().all(Option::is_none) {
         // Other armies need not be in the colours of these.
-        memory.nations.iter_mut().for_each(|nation| nation.ink = None);
+        for nation in &mut memory.nations {
+            nation.ink = None;
+        }
     }
-    let mut standing = Vec::new();
-    for (unit, counter) in setup.units.iter().zip(counters) {
+
+    let fielded = fielded_units(board, setup, shown, &memory, problems);
+    let (typed_ground, drawn_ground): (Vec<_>, Vec<_>) = added_ground(board, setup)
+        .into_iter()
+        .partition(|(square, _)| board.medium == Medium::Typed && !board.source.full.contains(square));
+
+    let formulas = typed::write_cells(board, &fielded, &typed_ground, edit, problems);
+    drawn::write(board, setup, &fielded, &drawn_ground, &mut memory, edit)?;
+    edit.recalculate_on_load();
+    Ok(WrittenBoard { memory, formulas })
+}
+
+fn fielded_units<'a>(
+    board: &'a Board,
+    setup: &'a Setup,
+    shown: &[Option<UnitId>],
+    memory: &BoardMemory,
+    problems: &mut Problems,
+) -> Vec<FieldedUnit<'a>> {
+    let source = &board.source;
+    let mut counter_of_unit = vec![None; setup.units.len()];
+    for (counter, unit) in board.counters_with_tokens().zip(shown) {
+        if let Some(slot) = unit.and_then(|unit| counter_of_unit.get_mut(unit.index())) {
+            *slot = Some(counter);
+        }
+    }
+
+    let mut fielded = Vec::new();
+    for (unit, counter) in setup.units.iter().zip(counter_of_unit) {
         let Some(square) = unit.place.square().filter(|square| board.grid.contains(*square)) else { continue };
         let Some(troop) = Troop::of(unit, &source.words.troops) else {
             problems.error(board.cell_of(square), format!("There is no troop type \"{}\" to put here.", unit.kind));
             continue;
         };
-        let (medium, token) = match counter {
-            Some((counter, Some(token))) => {
-                let is_same = counter.nation == unit.nation
-                    && (counter.troop.kind, &counter.troop.name) == (troop.kind, &troop.name);
-                (Medium::Drawn, Some((counter, token)).filter(|_| is_same))
+
+        let wanted = match counter {
+            Some((_, Some(_))) => Medium::Drawn,
+            Some((_, None)) => Medium::Typed,
+            None => medium_of_nation(board, &unit.nation),
+        };
+        let medium = medium_in(board, square, wanted);
+        let token = match counter {
+            Some((counter, Some(token))) if medium == Medium::Drawn && still_shows(counter, unit, &troop) => {
+                Some((counter, token))
             }
-            Some((_, None)) => (Medium::Typed, None),
-            None => (medium_of(&unit.nation), None),
+            _ => None,
         };
-        let (medium, token) = match medium {
-            Medium::Typed if source.full.contains(&square) => (Medium::Drawn, None),
-            Medium::Drawn if board.medium == Medium::Typed && !source.full.contains(&square) => (Medium::Typed, None),
-            _ => (medium, token),
-        };
+
         let room = source.field.rect(square, &source.geometry);
         if medium == Medium::Drawn && room.width().min(room.height()) == 0 {
             problems.error(
@@ -77,31 +95,58 @@ pub fn write(
             );
         }
         let ink = memory.nations.iter().find(|known| known.name == unit.nation).and_then(|known| known.ink);
-        standing.push(FieldedUnit { nation: &unit.nation, ink, side: unit.side, troop, square, medium, token });
+        fielded.push(FieldedUnit { nation: &unit.nation, ink, side: unit.side, troop, square, medium, token });
     }
-
-    let added = setup.ground.iter().filter(|(square, _)| board.grid.contains(**square)).map(|(square, ground)| {
-        let before = board.ground.get(square).copied().unwrap_or_default();
-        let parts = board.source.words.terrains.parts(*ground).map(|(part, _)| part);
-        (*square, parts.filter(|part| !before.includes(*part)).collect::<Ground>())
-    });
-    let (typed_ground, drawn_ground): (Vec<_>, Vec<_>) = added
-        .filter(|(_, ground)| !ground.is_open())
-        .partition(|(square, _)| board.medium == Medium::Typed && !source.full.contains(square));
-
-    let formulas = typed::write_cells(board, &standing, &typed_ground, edit, problems);
-    drawn::write(board, setup, &standing, &drawn_ground, &mut memory, edit)?;
-    edit.recalculate_on_load();
-    Ok(WrittenBoard { memory, formulas })
+    fielded
 }
 
+/// Drawn if any of the nation's counters is, and the board's own medium if it has none.
+fn medium_of_nation(board: &Board, nation: &str) -> Medium {
+    let own = board.counters_with_tokens().filter(|(counter, _)| counter.nation == nation);
+    own.map(|(_, token)| if token.is_some() { Medium::Drawn } else { Medium::Typed }).max().unwrap_or(board.medium)
+}
+
+/// Nothing can be typed in a square that pictures fill, and nothing is drawn elsewhere on a typed board.
+fn medium_in(board: &Board, square: Square, wanted: Medium) -> Medium {
+    if board.source.full.contains(&square) {
+        Medium::Drawn
+    } else if board.medium == Medium::Typed {
+        Medium::Typed
+    } else {
+        wanted
+    }
+}
+
+/// Whether the counter has the unit's nation, type and name.
+fn still_shows(counter: &Counter, unit: &UnitSetup, troop: &Troop) -> bool {
+    counter.nation == unit.nation && counter.troop.kind == troop.kind && counter.troop.name == troop.name
+}
+
+/// The terrain in `setup` that the board lacks.
+fn added_ground(board: &Board, setup: &Setup) -> Vec<(Square, Ground)> {
+    let mut added = Vec::new();
+    for (square, ground) in setup.ground.iter().filter(|(square, _)| board.grid.contains(**square)) {
+        let before = board.ground.get(square).copied().unwrap_or_default();
+        let parts = board.source.words.terrains.parts(*ground).map(|(part, _)| part);
+        let new: Ground = parts.filter(|part| !before.includes(*part)).collect();
+        if !new.is_open() {
+            added.push((*square, new));
+        }
+    }
+    added
+}
+
+/// The two sides, then their allies.
 fn nations(board: &Board, setup: &Setup) -> Vec<RememberedNation> {
     let sides = SideId::BOTH.map(|side| (&setup.sides[side].name, side));
-    let nation = |(name, side): (&String, SideId)| {
-        let known = board.nations.iter().find(|nation| nation.name == *name);
-        let (colour, has_stars) = known.map_or((None, false), |known| (known.colour, known.stars.is_some()));
-        let ink = known.and_then(|known| known.ink);
-        RememberedNation { name: name.clone(), colour, ink, edge: setup.sides[side].edge, has_stars }
-    };
-    sides.into_iter().chain(setup.allies.iter().map(|ally| (&ally.name, ally.side))).map(nation).collect()
+    let allies = setup.allies.iter().map(|ally| (&ally.name, ally.side));
+    let mut nations = Vec::new();
+    for (name, side) in sides.into_iter().chain(allies) {
+        let edge = setup.sides[side].edge;
+        nations.push(match board.nations.iter().find(|nation| nation.name == *name) {
+            Some(known) => RememberedNation { edge, ..known.into() },
+            None => RememberedNation { name: name.clone(), colour: None, ink: None, edge, has_stars: false },
+        });
+    }
+    nations
 }

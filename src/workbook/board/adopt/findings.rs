@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::engine::battle::{NationColour, Square};
+use crate::engine::battle::NationColour;
 use crate::problem::Problems;
 use crate::workbook::board::drawn::colour_name;
-use crate::workbook::board::{Board, Colour, Hints, ListedNation, Nation, ShapeLook, read};
+use crate::workbook::board::{Board, Colour, Hints, ListedNation, read};
 use crate::xlsx::Book;
 
 /// A row for the Key sheet.
@@ -26,86 +26,89 @@ pub fn read_for_adoption(book: &Book, hints: &Hints, problems: &mut Problems) ->
     let Some(mut board) = trial(hints.nations.clone()) else { return read(book, hints, problems) };
     let mut nations = hints.nations.clone();
     if !nations.is_empty() && hints.memory.is_none() {
-        let bare = trial(Vec::new());
-        nations
-            .iter_mut()
-            .filter(|nation| nation.ally_of.is_none())
-            .for_each(|side| side.colour = side.colour.or_else(|| supposed_colour(side, &board, bare.as_ref()?)));
+        if let Some(bare) = trial(Vec::new()) {
+            for side in nations.iter_mut().filter(|nation| nation.ally_of.is_none() && nation.colour.is_none()) {
+                side.colour = supposed_colour(side, &board, &bare);
+            }
+        }
         board = trial(nations.clone())?;
     }
-    let unclaimed = &board.source.drawing.unclaimed;
-    if !unclaimed.is_empty() {
-        let is_bare = nations.is_empty();
-        if is_bare {
-            let listed = |nation: &Nation| ListedNation {
-                name: nation.name.clone(),
-                colour: nation.colour.map(Colour::Exact),
-                edge: None,
-                ally_of: None,
-            };
-            nations = board.nations.iter().map(listed).collect();
+
+    if !board.source.drawing.unclaimed.is_empty() {
+        let settled = if nations.is_empty() { 1 } else { nations.len() };
+        if nations.is_empty() {
+            nations = board.nations.iter().map(|nation| new_row(nation.name.clone(), nation.colour)).collect();
         }
-        let sides = nations.len();
-        for &rgb in unclaimed {
-            let name = colour_name(rgb, board.nations.iter().filter_map(|nation| nation.colour));
-            let name = if nations.iter().any(|nation| nation.name == name) {
-                format!("{name} {}", nations.len())
-            } else {
-                name
-            };
-            nations.push(ListedNation { name, colour: Some(Colour::Exact(rgb)), edge: None, ally_of: None });
-        }
+        add_unclaimed(&mut nations, &board);
         let board = trial(nations.clone())?;
-        ally(&mut nations, if is_bare { 1 } else { sides }, &board);
+        make_allies(&mut nations, settled, &board);
     }
     read(book, &Hints { nations, ..hints.clone() }, problems)
 }
 
-/// For a side with neither colour nor troops: the colour of the counters at its edge.
+fn new_row(name: String, colour: Option<NationColour>) -> ListedNation {
+    ListedNation { name, colour: colour.map(Colour::Exact), edge: None, ally_of: None }
+}
+
+/// Adds a nation for each colour that looks like an army and is nobody's.
+fn add_unclaimed(nations: &mut Vec<ListedNation>, board: &Board) {
+    for &rgb in &board.source.drawing.unclaimed {
+        let mut name = colour_name(rgb, board.nations.iter().filter_map(|nation| nation.colour));
+        if nations.iter().any(|nation| nation.name == name) {
+            name = format!("{name} {}", nations.len());
+        }
+        nations.push(new_row(name, Some(rgb)));
+    }
+}
+
+/// For a side with neither colour nor troops: the colour of the counters at its edge. `bare` is the board as it
+/// reads without a Sides sheet.
 fn supposed_colour(side: &ListedNation, board: &Board, bare: &Board) -> Option<Colour> {
+    if board.counters.iter().any(|counter| counter.nation == side.name) {
+        return None;
+    }
     let edge = board.nations.iter().find(|nation| nation.name == side.name)?.edge;
+    let mut colourless = board.nations.iter().filter(|nation| nation.ally_of.is_none() && nation.colour.is_none());
+    let place = colourless.position(|nation| nation.name == side.name)?;
+
     let is_free = |rgb: &NationColour| board.nations.iter().all(|nation| nation.colour != Some(*rgb));
-    let has_troops = board.counters.iter().any(|counter| counter.nation == side.name);
     let mut free = bare.nations.iter().filter_map(|nation| Some((nation.edge, nation.colour.filter(is_free)?)));
-    let place = board
-        .nations
-        .iter()
-        .filter(|nation| nation.ally_of.is_none() && nation.colour.is_none())
-        .position(|nation| nation.name == side.name)?;
     let (_, rgb) = free.clone().find(|(theirs, _)| *theirs == edge).or_else(|| free.nth(place))?;
-    (!has_troops).then_some(Colour::Exact(rgb))
+    Some(Colour::Exact(rgb))
 }
 
 /// Makes allies of the nations from `settled` on. With only one settled, the second side is the first far from it.
-fn ally(nations: &mut [ListedNation], settled: usize, board: &Board) {
-    let centre = |nation: &ListedNation| {
-        let squares: Vec<Square> = board
-            .counters
-            .iter()
-            .filter(|counter| counter.nation == nation.name)
-            .map(|counter| counter.square)
-            .collect();
-        let mean = |of: fn(&Square) -> u8| {
-            squares.iter().map(|square| f64::from(of(square))).sum::<f64>() / squares.len().max(1) as f64
-        };
-        (mean(|square| square.column), mean(|square| square.row))
-    };
-    let centres: Vec<(f64, f64)> = nations.iter().map(centre).collect();
-    // Allies stand side by side along the length of the field, so distance across it counts for more.
-    let columns = f64::from(board.grid.columns());
-    let rows = f64::from(board.grid.rows());
-    let apart = |a: usize, b: usize| {
-        ((centres[a].0 - centres[b].0) / columns).hypot(2.0 * (centres[a].1 - centres[b].1) / rows)
-    };
+fn make_allies(nations: &mut [ListedNation], settled: usize, board: &Board) {
+    let centres: Vec<(f64, f64)> = nations.iter().map(|nation| centre_of(&nation.name, board)).collect();
+    let apart = |one: usize, other: usize| distance(centres[one], centres[other], board);
+
     let mut sides: Vec<usize> = (0..settled).filter(|index| nations[*index].ally_of.is_none()).collect();
     if let [first] = sides[..] {
         let farthest = (settled..nations.len()).map(|other| apart(first, other)).fold(0.0, f64::max);
-        sides.extend((settled..nations.len()).find(|other| apart(first, *other) * 1.5 >= farthest));
+        if let Some(second) = (settled..nations.len()).find(|other| apart(first, *other) * 1.5 >= farthest) {
+            sides.push(second);
+        }
     }
     for index in (settled..nations.len()).filter(|index| !sides.contains(index)) {
         let nearer = sides.iter().min_by(|a, b| apart(index, **a).total_cmp(&apart(index, **b)));
         nations[index].ally_of = nearer.map(|side| nations[*side].name.clone());
     }
+}
+
+/// The mean column and row of a nation's counters.
+fn centre_of(nation: &str, board: &Board) -> (f64, f64) {
+    let own = || board.counters.iter().filter(|counter| counter.nation == nation);
+    let count = own().count().max(1) as f64;
+    let columns: f64 = own().map(|counter| f64::from(counter.square.column)).sum();
+    let rows: f64 = own().map(|counter| f64::from(counter.square.row)).sum();
+    (columns / count, rows / count)
+}
+
+/// Allies stand side by side along the length of the field, so distance across it counts for more.
+fn distance((column, row): (f64, f64), (other_column, other_row): (f64, f64), board: &Board) -> f64 {
+    let along = (column - other_column) / f64::from(board.grid.columns());
+    let across = 2.0 * (row - other_row) / f64::from(board.grid.rows());
+    along.hypot(across)
 }
 
 impl Board {
@@ -123,27 +126,27 @@ impl Board {
     /// A row for each outline that the board's counters go by, saying what it means already.
     pub fn known_shapes(&self) -> Vec<KeyEntry> {
         let mut outlines = BTreeMap::<String, (BTreeSet<&str>, usize)>::new();
-        for (counter, token) in self.counters.iter().zip(&self.source.tokens) {
-            let Some(look): Option<&ShapeLook> = token
-                .as_ref()
-                .filter(|token| token.label.meaning.is_none() && token.dots.is_empty())
-                .map(|token| &token.look)
-            else {
+        for (counter, token) in self.counters_with_tokens() {
+            let Some(token) = token else { continue };
+            if token.label.meaning.is_some() || !token.dots.is_empty() {
                 continue;
-            };
-            let [shape, ..] = look.cells();
+            }
+            let [shape, ..] = token.look.cells();
             let (kinds, count) = outlines.entry(shape).or_default();
             kinds.insert(&self.source.words.troops[counter.troop.kind].name);
             *count += 1;
         }
-        let entry = |(shape, (kinds, count)): (String, (BTreeSet<&str>, usize))| {
-            let means = kinds.first().filter(|_| kinds.len() == 1)?.to_string();
-            Some(KeyEntry {
-                cells: [shape, String::new(), String::new()],
-                means: Some(means),
-                found: format!("{count} in the sides' colours"),
-            })
-        };
-        outlines.into_iter().filter_map(entry).collect()
+
+        let mut entries = Vec::new();
+        for (shape, (kinds, count)) in outlines {
+            if kinds.len() == 1 {
+                entries.push(KeyEntry {
+                    cells: [shape, String::new(), String::new()],
+                    means: kinds.first().map(ToString::to_string),
+                    found: format!("{count} in the sides' colours"),
+                });
+            }
+        }
+        entries
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::figure::FieldShape;
+use super::field_shape::FieldShape;
 use crate::engine::battle::{Arm, Troops};
 use crate::sorting::ColdSort;
 use crate::workbook::board::Meaning;
@@ -13,6 +13,10 @@ const IN_A_ROW: std::ops::RangeInclusive<usize> = 3..=6;
 const MOST_SPECKS: usize = 100;
 /// The dots of a row are no further apart than this many times their length.
 const SPACING: Emu = 3;
+/// Nor further apart than this many times the distance from either to its nearest neighbour.
+const UNEVENNESS: f64 = 1.7;
+/// Along a straight row, the way from end to end by any dot is at most this many times the direct one.
+const DETOUR: f64 = 1.15;
 
 /// A shape's part in a row of dots.
 #[derive(Clone, Debug, Default)]
@@ -31,46 +35,47 @@ pub fn is_speck(size: Size, square: Size) -> bool {
 }
 
 /// Finds the rows, and makes light infantry of their dots.
-pub fn join(figures: &mut [FieldShape], troops: &Troops) {
+pub fn join(shapes: &mut [FieldShape], troops: &Troops) {
     let mut specks = BTreeMap::<_, Vec<usize>>::new();
-    for (index, figure) in figures.iter().enumerate().filter(|(_, figure)| is_dot(figure, troops)) {
-        specks.entry((figure.square, figure.look.colour)).or_default().push(index);
+    for (index, shape) in shapes.iter().enumerate().filter(|(_, shape)| is_dot(shape, troops)) {
+        specks.entry((shape.square, shape.look.colour)).or_default().push(index);
     }
     for specks in specks.into_values().filter(|specks| specks.len() <= MOST_SPECKS) {
-        for mut row in rows(specks, figures) {
+        for mut row in rows(specks, shapes) {
             // The dot that has the unit's name or state speaks for the others.
             let has_words = |index: &usize| {
-                let label = &figures[*index].label;
+                let label = &shapes[*index].label;
                 label.meaning.is_some() || label.condition.is_some()
             };
             if row.iter().filter(|index| has_words(index)).count() > 1 {
                 continue;
             }
             row.cold_sort_by_key(|index| !has_words(index));
-            let others = row[1..].iter().map(|index| figures[*index].shape).collect();
+            let others = row[1..].iter().map(|index| shapes[*index].drawn).collect();
             for index in &row {
-                let figure = &mut figures[*index];
-                (figure.arm, figure.dots) = (Some(Arm::LightInfantry), Dots::Other);
-                figure.rows.retain(|row| !matches!(row.means, Meaning::Unit(_)));
+                let shape = &mut shapes[*index];
+                shape.arm = Some(Arm::LightInfantry);
+                shape.dots = Dots::Other;
+                shape.rows.retain(|row| !matches!(row.means, Meaning::Unit(_)));
             }
-            figures[row[0]].dots = Dots::First(others);
+            shapes[row[0]].dots = Dots::First(others);
         }
     }
 }
 
-fn is_dot(figure: &FieldShape, troops: &Troops) -> bool {
+fn is_dot(shape: &FieldShape, troops: &Troops) -> bool {
     let is_light = |kind| troops[kind].arm == Arm::LightInfantry || troops.of_arm(Arm::LightInfantry) == Some(kind);
-    let is_free = match (figure.label.meaning, figure.rows.first().map(|row| row.means)) {
+    let is_free = match (shape.label.meaning, shape.rows.first().map(|row| row.means)) {
         (Some(Meaning::Unit(kind)), _) => is_light(kind),
         (None, None | Some(Meaning::Unit(_))) => true,
         _ => false,
     };
-    let is_block = match figure.arm {
+    let is_block = match shape.arm {
         // Generals are small to begin with.
-        Some(Arm::General) => figure.shape.size.width <= 10 * EMU_PER_PIXEL,
+        Some(Arm::General) => shape.drawn.size.width <= 10 * EMU_PER_PIXEL,
         arm => matches!(arm, Some(Arm::Infantry | Arm::Cavalry | Arm::Militia)),
     };
-    figure.is_speck && figure.square.is_some() && is_block && is_free
+    shape.is_speck && shape.square.is_some() && is_block && is_free
 }
 
 fn apart(a: Point, b: Point) -> f64 {
@@ -78,14 +83,16 @@ fn apart(a: Point, b: Point) -> f64 {
 }
 
 /// The straight and evenly spaced rows among these specks.
-fn rows(mut specks: Vec<usize>, figures: &[FieldShape]) -> Vec<Vec<usize>> {
-    let centre = |index: usize| figures[index].shape.centre;
-    let length = |index: usize| figures[index].shape.size.width.max(figures[index].shape.size.height) as f64;
-    let reach = |&index: &usize| {
-        let others = specks.iter().filter(|other| **other != index).map(|other| apart(centre(index), centre(*other)));
-        (index, (others.fold(f64::MAX, f64::min) * 1.7).min(length(index) * SPACING as f64))
-    };
-    let reaches: BTreeMap<usize, f64> = specks.iter().map(reach).collect();
+fn rows(mut specks: Vec<usize>, shapes: &[FieldShape]) -> Vec<Vec<usize>> {
+    let centre = |index: usize| shapes[index].drawn.centre;
+    let mut reaches = BTreeMap::<usize, f64>::new();
+    for &index in &specks {
+        let others = specks.iter().filter(|other| **other != index);
+        let nearest = others.map(|other| apart(centre(index), centre(*other))).fold(f64::MAX, f64::min);
+        let Size { width, height } = shapes[index].drawn.size;
+        reaches.insert(index, (nearest * UNEVENNESS).min(width.max(height) as f64 * SPACING as f64));
+    }
+
     let mut rows = Vec::new();
     while let Some(first) = specks.pop() {
         let mut row = vec![first];
@@ -96,33 +103,34 @@ fn rows(mut specks: Vec<usize>, figures: &[FieldShape]) -> Vec<Vec<usize>> {
             next += 1;
         }
         row.cold_sort();
-        // Along a straight row, the way from end to end by any dot is hardly longer than the direct one.
-        let farthest = |from: Point| {
-            let centres = row.iter().map(|dot| centre(*dot));
-            centres.max_by(|a, b| apart(from, *a).total_cmp(&apart(from, *b))).unwrap_or(from)
-        };
-        let start = farthest(centre(first));
-        let end = farthest(start);
-        let is_in_line =
-            |dot: &usize| apart(start, centre(*dot)) + apart(centre(*dot), end) <= apart(start, end) * 1.15;
-        if IN_A_ROW.contains(&row.len()) && row.iter().all(is_in_line) {
-            rows.push(row);
+        if IN_A_ROW.contains(&row.len()) {
+            let centres: Vec<Point> = row.iter().map(|dot| centre(*dot)).collect();
+            if is_straight(&centres, centre(first)) {
+                rows.push(row);
+            }
         }
     }
     rows
 }
 
+/// Whether the dots lie in a line. Its ends are found by starting from any one of them.
+fn is_straight(dots: &[Point], any: Point) -> bool {
+    let farthest =
+        |from: Point| dots.iter().copied().max_by(|a, b| apart(from, *a).total_cmp(&apart(from, *b))).unwrap_or(from);
+    let start = farthest(any);
+    let end = farthest(start);
+    dots.iter().all(|dot| apart(start, *dot) + apart(*dot, end) <= apart(start, end) * DETOUR)
+}
+
 /// The box that a row of dots needs, with enough room round it that it cannot run into another.
 pub fn room(first: &Shape, others: &[Shape]) -> Rect {
     let margin = first.size.width.max(first.size.height) * (SPACING - 1) / 2;
-    let around = |dot: &Shape| {
-        let Rect { left, top, right, bottom } = dot.bounds;
-        Rect { left: left - margin, top: top - margin, right: right + margin, bottom: bottom + margin }
-    };
-    others.iter().map(around).fold(around(first), |a, b| Rect {
-        left: a.left.min(b.left),
-        top: a.top.min(b.top),
-        right: a.right.max(b.right),
-        bottom: a.bottom.max(b.bottom),
-    })
+    let mut room = first.bounds;
+    for dot in others {
+        room.left = room.left.min(dot.bounds.left);
+        room.top = room.top.min(dot.bounds.top);
+        room.right = room.right.max(dot.bounds.right);
+        room.bottom = room.bottom.max(dot.bounds.bottom);
+    }
+    Rect { left: room.left - margin, top: room.top - margin, right: room.right + margin, bottom: room.bottom + margin }
 }

@@ -7,6 +7,16 @@ use crate::xlsx::{EMU_PER_PIXEL, Emu, Point, Rect, Size};
 const GAP: Emu = 4 * EMU_PER_PIXEL;
 /// Between the counters of a rank, which would otherwise look like one bar.
 const INTERVAL: Emu = 7 * EMU_PER_PIXEL;
+/// Counters that do not fit shrink by this factor, again and again.
+const SHRINKING: f64 = 0.92;
+const MOST_SHRINKINGS: i32 = 80;
+
+/// Counters side by side.
+struct CounterRank {
+    widths: Vec<Emu>,
+    length: Emu,
+    thickness: Emu,
+}
 
 pub struct Formation {
     pub centres: Vec<Point>,
@@ -30,14 +40,26 @@ pub fn arrange(sizes: &[Size], square: Rect, edge: Edge, obstacles: &[Vec<Rect>]
         square.centre(),
         Size { width: square.width() - 2 * margin, height: square.height() - 2 * margin },
     );
-    let is_upright = matches!(edge, Edge::Top | Edge::Bottom);
-    let attempt = |room: Rect, scale: f64| {
-        let fit = |edge| ranks(sizes, room, edge, scale).map(|centres| Formation { centres, scale });
-        fit(edge).or_else(|| fit(if is_upright { Edge::Right } else { Edge::Bottom }))
-    };
-    let clear = obstacles.iter().flat_map(|obstacles| clearings(inner, obstacles)).find_map(|room| attempt(room, 1.0));
-    let shrunk = || (0..80).find_map(|step| attempt(inner, 0.92_f64.powi(step)));
-    clear.or_else(shrunk).unwrap_or_else(|| Formation { centres: vec![square.centre(); sizes.len()], scale: 1.0 })
+    for obstacles in obstacles {
+        for room in clearings(inner, obstacles) {
+            if let Some(formation) = fit(sizes, room, edge, 1.0) {
+                return formation;
+            }
+        }
+    }
+    for step in 0..MOST_SHRINKINGS {
+        if let Some(formation) = fit(sizes, inner, edge, SHRINKING.powi(step)) {
+            return formation;
+        }
+    }
+    Formation { centres: vec![square.centre(); sizes.len()], scale: 1.0 }
+}
+
+/// In ranks that face away from `edge` or, failing that, sideways.
+fn fit(sizes: &[Size], room: Rect, edge: Edge, scale: f64) -> Option<Formation> {
+    let sideways = if matches!(edge, Edge::Top | Edge::Bottom) { Edge::Right } else { Edge::Bottom };
+    let centres = ranks(sizes, room, edge, scale).or_else(|| ranks(sizes, room, sideways, scale))?;
+    Some(Formation { centres, scale })
 }
 
 /// The largest boxes within `room` that no obstacle reaches into, largest first.
@@ -70,22 +92,28 @@ fn ranks(sizes: &[Size], room: Rect, edge: Edge, scale: f64) -> Option<Vec<Point
     let (frontage, depth) = turned(room.width(), room.height());
     let gap = scaled(GAP);
     let interval = scaled(INTERVAL);
-    let mut ranks: Vec<(Vec<Emu>, Emu, Emu)> = Vec::new();
+
+    let mut ranks: Vec<CounterRank> = Vec::new();
     for size in sizes {
         let (wide, deep) = turned(scaled(size.width), scaled(size.height));
         match ranks.last_mut() {
-            Some((widths, length, thickness)) if *length + interval + wide <= frontage => {
-                widths.push(wide);
-                (*length, *thickness) = (*length + interval + wide, deep.max(*thickness));
+            Some(rank) if rank.length + interval + wide <= frontage => {
+                rank.widths.push(wide);
+                rank.length += interval + wide;
+                rank.thickness = rank.thickness.max(deep);
             }
-            _ if wide <= frontage => ranks.push((vec![wide], wide, deep)),
+            _ if wide <= frontage => ranks.push(CounterRank { widths: vec![wide], length: wide, thickness: deep }),
             _ => return None,
         }
     }
-    let needed = ranks.iter().map(|(.., thickness)| thickness + gap).sum::<Emu>() - gap;
+    let needed = ranks.iter().map(|rank| rank.thickness + gap).sum::<Emu>() - gap;
+    if needed > depth {
+        return None;
+    }
+
     let mut centres = Vec::new();
     let mut behind = -needed / 2;
-    for (widths, length, thickness) in ranks {
+    for CounterRank { widths, length, thickness } in ranks {
         let mut along = -length / 2;
         for wide in widths {
             let back = behind + thickness / 2;
@@ -96,5 +124,5 @@ fn ranks(sizes: &[Size], room: Rect, edge: Edge, scale: f64) -> Option<Vec<Point
         }
         behind += thickness + gap;
     }
-    (needed <= depth).then_some(centres)
+    Some(centres)
 }

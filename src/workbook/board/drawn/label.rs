@@ -1,11 +1,18 @@
 //! What a shape's text, alt text and name say about it.
 
 use crate::engine::battle::{Condition, Ground};
-use crate::words::{Worded, fold};
+use crate::words::{Worded, capitalised, fold};
 use crate::workbook::board::nations::{NationId, NationList};
 use crate::workbook::board::typed::{Vocabulary, is_note, split_brackets, tidy};
 use crate::workbook::board::{Hue, Meaning, Troop};
 use crate::xlsx::Shape;
+
+/// A longer text, in bytes, says nothing of what a shape is.
+const LONGEST_LABEL: usize = 400;
+/// How many spaces and colons are tried as the end of a side's name.
+const MOST_BREAKS: usize = 6;
+/// What may stand between a counter's words and its number.
+const BEFORE_NUMBER: [char; 4] = [' ', '#', '_', '-'];
 
 /// All that the words on a shape say, the text overruling the alt text and that the name.
 #[derive(Clone, Debug, Default)]
@@ -32,99 +39,148 @@ enum LabelSource {
 }
 
 impl ShapeLabel {
-    pub fn of(shape: &Shape, words: &Vocabulary, roll: &mut NationList) -> Self {
-        let text = read(&shape.text, LabelSource::Text, words, roll);
-        let alts = [&shape.alt_text, &shape.alt_title].map(|alt| (alt, read(alt, LabelSource::Alt, words, roll)));
-        let alt =
-            alts.into_iter().find(|(_, alt)| alt.meaning.is_some() || alt.nation.is_some() || alt.fault.is_some());
-        let (alt_words, alt) = alt.map_or((None, Self::default()), |(words, alt)| (Some(words), alt));
-        let name = read(&shape.name, LabelSource::Name, words, roll);
-        let ranked = [&text, &alt, &name];
-        let decisive = ranked
-            .into_iter()
-            .find(|label| label.meaning.is_some() || label.fault.is_some())
-            .cloned()
-            .unwrap_or_default();
-        let adds = |alt: &Self, other: &Self| {
-            (alt.meaning.is_some() && (alt.meaning, &alt.troop) != (other.meaning, &other.troop))
-                || (alt.nation.is_some() && alt.nation != other.nation)
+    pub fn of(shape: &Shape, words: &Vocabulary, nations: &mut NationList) -> Self {
+        let text = read(&shape.text, LabelSource::Text, words, nations);
+        let alt_text = read(&shape.alt_text, LabelSource::Alt, words, nations);
+        let alt_title = read(&shape.alt_title, LabelSource::Alt, words, nations);
+        let name = read(&shape.name, LabelSource::Name, words, nations);
+        let (alt_words, alt) = if alt_text.says_something() {
+            (Some(&shape.alt_text), alt_text)
+        } else if alt_title.says_something() {
+            (Some(&shape.alt_title), alt_title)
+        } else {
+            (None, Self::default())
         };
+
+        let ranked = [&text, &alt, &name];
+        let decisive = ranked.into_iter().find(|label| label.is_decisive()).cloned().unwrap_or_default();
         let is_overruled = text.meaning.is_some() && (alt.nation.is_none() || text.nation.is_some());
+        let alt_counts = !is_overruled && alt.adds_to(&name);
         Self {
             nation: ranked.iter().find_map(|label| label.nation),
             // We write a picture's state in its name, and cannot leave older alt text to overrule it.
             condition: text.condition.or(name.condition).or(alt.condition),
-            alt: alt_words.filter(|_| !is_overruled && adds(&alt, &name)).cloned(),
+            alt: if alt_counts { alt_words.cloned() } else { None },
             alt_has_condition: alt.condition.is_some(),
             name_has_condition: name.condition.is_some(),
             group: shape.group_labels.iter().find_map(|label| Some((words.terrain(label)?, label.clone()))),
             ..decisive
         }
     }
+
+    /// Whether it settles what the shape is, so that lesser labels do not.
+    fn is_decisive(&self) -> bool {
+        self.meaning.is_some() || self.fault.is_some()
+    }
+
+    fn says_something(&self) -> bool {
+        self.is_decisive() || self.nation.is_some()
+    }
+
+    /// Whether it gives a meaning or a nation that the other does not.
+    fn adds_to(&self, other: &Self) -> bool {
+        let adds_meaning = self.meaning.is_some() && (self.meaning != other.meaning || self.troop != other.troop);
+        let adds_nation = self.nation.is_some() && self.nation != other.nation;
+        adds_meaning || adds_nation
+    }
 }
 
 /// The words of a text, and the state that ends them: `Cav (2/3)`, or just `2/3`.
 pub fn split_condition(text: &str) -> (&str, Option<Condition>) {
-    let parse = |text: &str| Condition::parse(&tidy(text)).ok().filter(|_| !fold(text).is_empty());
-    let last_line = text.rsplit_once('\n').unwrap_or(("", text));
-    match split_brackets(text.trim()) {
-        (head, Some(inside)) if parse(inside).is_some() => (head, parse(inside)),
-        _ if last_line.1.contains('/') && parse(last_line.1).is_some() => (last_line.0.trim(), parse(last_line.1)),
-        _ => (text.trim(), None),
+    if let (head, Some(inside)) = split_brackets(text.trim())
+        && let Some(condition) = read_condition(inside)
+    {
+        return (head, Some(condition));
     }
+    let (head, last_line) = text.rsplit_once('\n').unwrap_or(("", text));
+    if last_line.contains('/')
+        && let Some(condition) = read_condition(last_line)
+    {
+        return (head.trim(), Some(condition));
+    }
+    (text.trim(), None)
 }
 
-fn read(text: &str, source: LabelSource, words: &Vocabulary, roll: &mut NationList) -> ShapeLabel {
-    if text.is_empty() || text.len() > 400 {
+fn read_condition(text: &str) -> Option<Condition> {
+    if fold(text).is_empty() {
+        return None;
+    }
+    Condition::parse(&tidy(text)).ok()
+}
+
+fn read(text: &str, source: LabelSource, words: &Vocabulary, nations: &mut NationList) -> ShapeLabel {
+    if text.is_empty() || text.len() > LONGEST_LABEL {
         return ShapeLabel::default();
     }
     let text = tidy(text);
     let (head, condition) = if words.lists(&text) { (text.trim(), None) } else { split_condition(&text) };
     let mut label = ShapeLabel { condition, ..ShapeLabel::default() };
+
     let line = head.replace('\n', " ");
     let mut rest = line.as_str();
-    if let Some((nation, after)) = side_before(&line, words, roll) {
-        (label.nation, rest) = (Some(nation), after);
-    } else if let Some((side, after)) = line.split_once(':').filter(|_| !words.lists(&line)) {
+    if let Some((nation, after)) = side_before(&line, words, nations) {
+        label.nation = Some(nation);
+        rest = after;
+    } else if let Some((side, after)) = line.split_once(':')
+        && !words.lists(&line)
+    {
         if is_note(side) {
             label.meaning = Some(Meaning::Ignore);
             return label;
         }
         if words.item(after, None).is_ok() && !fold(side).is_empty() {
-            (label.nation, rest) = (roll.find_or_add(side), after);
-            label.fault = label.nation.is_none().then(|| roll.stranger(side.trim()));
+            label.nation = nations.find_or_add(side);
+            if label.nation.is_none() {
+                label.fault = Some(nations.stranger(side.trim()));
+            }
+            rest = after;
         }
     }
+
     let rest = rest.trim();
-    // The 2 of `Cav 2` numbers the counter, as Excel numbers its shapes.
-    let unnumbered = rest.trim_end_matches(|c: char| c.is_ascii_digit());
-    let unnumbered = if unnumbered.ends_with([' ', '#', '_', '-']) || source == LabelSource::Name {
-        unnumbered.trim_end_matches([' ', '#', '_', '-'])
+    let unnumbered = without_number(rest, source);
+    let nation = label.nation.map(|nation| nations.name(nation));
+    if let Some(troop) = one_unit(rest, nation, words).or_else(|| one_unit(unnumbered, nation, words)) {
+        if label.nation.is_none()
+            && let Some(row) = troop.listed
+            && let Some(owner) = &words.units[row].nation
+        {
+            label.nation = nations.find_or_add(owner);
+        }
+        label.meaning = Some(Meaning::Unit(troop.kind));
+        label.troop = Some(troop);
+    } else if is_several(rest, words) {
+        let fix = "A shape stands for one unit: copy it once for each, or type the list in a cell.";
+        label.fault = Some(format!("\"{}\" is not one unit. {fix}", rest.chars().take(60).collect::<String>()));
+    } else if let Some(ground) = head.split(['\n', ';']).map(|line| words.terrain(line)).collect() {
+        label.meaning = Some(Meaning::Ground(ground));
     } else {
-        rest
-    };
-    let nation = label.nation.map(|nation| roll.name(nation).to_owned());
-    let item = |text: &str| words.item(text, nation.as_deref()).ok().filter(|_| words.terrains.find(text).is_none());
-    match item(rest).filter(|(count, _)| *count == 1).or_else(|| item(unnumbered)) {
-        Some((1, troop)) => {
-            let owner = troop.listed.and_then(|row| words.units[row].nation.as_deref());
-            label.nation = label.nation.or_else(|| roll.find_or_add(owner?));
-            (label.meaning, label.troop) = (Some(Meaning::Unit(troop.kind)), Some(troop));
-        }
-        _ if is_several(rest, words) => {
-            let fix = "A shape stands for one unit: copy it once for each, or type the list in a cell.";
-            label.fault = Some(format!("\"{}\" is not one unit. {fix}", rest.chars().take(60).collect::<String>()));
-        }
-        _ => {
-            let ground = head.split(['\n', ';']).map(|line| words.terrain(line)).collect::<Option<Ground>>();
-            let word = |text: &str| {
-                Meaning::from_word(text, &words.troops, &words.terrains)
-                    .filter(|meaning| !matches!(meaning, Meaning::Unit(_)))
-            };
-            label.meaning = ground.map(Meaning::Ground).or_else(|| word(rest)).or_else(|| word(unnumbered));
-        }
+        label.meaning = other_meaning(rest, words).or_else(|| other_meaning(unnumbered, words));
     }
     label
+}
+
+/// The 2 of `Cav 2` numbers the counter, as Excel numbers its shapes.
+fn without_number(text: &str, source: LabelSource) -> &str {
+    let head = text.trim_end_matches(|c: char| c.is_ascii_digit());
+    if head.ends_with(BEFORE_NUMBER) || source == LabelSource::Name {
+        head.trim_end_matches(BEFORE_NUMBER)
+    } else {
+        text
+    }
+}
+
+/// The troop, if the text is one unit and not also a terrain.
+fn one_unit(text: &str, nation: Option<&str>, words: &Vocabulary) -> Option<Troop> {
+    match words.item(text, nation) {
+        Ok((1, troop)) if words.terrains.find(text).is_none() => Some(troop),
+        _ => None,
+    }
+}
+
+/// What the text means, unless that is a unit.
+fn other_meaning(text: &str, words: &Vocabulary) -> Option<Meaning> {
+    Meaning::from_word(text, &words.troops, &words.terrains).filter(|meaning| !matches!(meaning, Meaning::Unit(_)))
 }
 
 fn is_several(text: &str, words: &Vocabulary) -> bool {
@@ -135,22 +191,25 @@ fn is_several(text: &str, words: &Vocabulary) -> bool {
 }
 
 /// The nation in `Bluderia: Cav`, `Bluderia cavalry` or `Bluderia`, and the rest.
-fn side_before<'t>(text: &'t str, words: &Vocabulary, roll: &mut NationList) -> Option<(NationId, &'t str)> {
+fn side_before<'t>(text: &'t str, words: &Vocabulary, nations: &mut NationList) -> Option<(NationId, &'t str)> {
     if words.lists(text) {
         return None;
     }
-    let breaks = text.match_indices([':', ' ']).take(6).map(|(at, mark)| (&text[..at], mark, &text[at + 1..]));
-    breaks.chain([(text, ":", "")]).find_map(|(side, mark, rest)| {
+    let breaks =
+        text.match_indices([':', ' ']).take(MOST_BREAKS).map(|(at, mark)| (&text[..at], mark, &text[at + 1..]));
+    // The whole text may be a side, as if a colon ended it.
+    for (side, mark, rest) in breaks.chain([(text, ":", "")]) {
         let is_unit = || words.item(rest, None).is_ok();
-        let known = roll.find(side).filter(|_| {
-            mark == ":"
-                || is_unit()
-                || Meaning::from_word(rest, &words.troops, &words.terrains) == Some(Meaning::Reserve)
-        });
-        let by_colour = || {
-            (Hue::from_word(side).is_some() && !roll.is_settled && is_unit())
-                .then(|| roll.find_or_add(&crate::words::capitalised(side)))?
-        };
-        Some((known.or_else(by_colour)?, rest))
-    })
+        let is_reserve = || Meaning::from_word(rest, &words.troops, &words.terrains) == Some(Meaning::Reserve);
+        if let Some(nation) = nations.find(side)
+            && (mark == ":" || is_unit() || is_reserve())
+        {
+            return Some((nation, rest));
+        }
+        let is_named_by_colour = Hue::from_word(side).is_some() && !nations.is_settled && is_unit();
+        if is_named_by_colour && let Some(nation) = nations.find_or_add(&capitalised(side)) {
+            return Some((nation, rest));
+        }
+    }
+    None
 }

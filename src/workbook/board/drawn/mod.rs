@@ -1,7 +1,7 @@
 //! Squares whose terrain and troops are drawn as shapes.
 
 mod dots;
-mod figure;
+mod field_shape;
 mod formation;
 mod guess;
 mod label;
@@ -18,7 +18,7 @@ mod write;
 pub use guess::guess;
 use palette::colour_for;
 pub use palette::colour_name;
-pub use read::read;
+pub use read::FieldShapeReader;
 pub use warnings::guesses as warn_of_guesses;
 pub use write::write;
 
@@ -32,7 +32,7 @@ use crate::xlsx::{Rect, Shape, ShapeId};
 /// What the shapes on and beside the field turned out to be.
 #[derive(Clone, Debug, Default)]
 pub struct DrawnBoard {
-    pub counters: Vec<(NationId, Troop, Square, Token)>,
+    pub counters: Vec<DrawnCounter>,
     pub ground: Vec<(Square, Ground)>,
     /// The part of `ground` that pictures in cells give.
     pub pictured: Vec<(Square, Ground)>,
@@ -54,6 +54,14 @@ pub struct DrawnBoard {
     pub taken: BTreeSet<NationColour>,
 }
 
+#[derive(Clone, Debug)]
+pub struct DrawnCounter {
+    pub nation: NationId,
+    pub troop: Troop,
+    pub square: Square,
+    pub token: Token,
+}
+
 /// The shape that is a counter.
 #[derive(Clone, Debug)]
 pub struct Token {
@@ -63,6 +71,7 @@ pub struct Token {
     pub is_stray: bool,
     /// It might read otherwise if it lost a little of its proportions, or came to stand among others like it.
     pub is_fragile: bool,
+    /// It is small enough to be a dot.
     pub is_speck: bool,
     /// The other dots, if it is the first of a row.
     pub dots: Vec<Shape>,

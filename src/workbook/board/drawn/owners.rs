@@ -8,52 +8,87 @@ use crate::workbook::board::memory::Owner;
 use crate::workbook::board::nations::{NationId, NationList};
 use crate::xlsx::{Point, Rect};
 
-/// Whether a shape in this square may be one that the last run knew, with that nation.
-type Fits<'a> = dyn Fn(Square, &Owner, Option<NationId>) -> bool + 'a;
+/// How many units of each nation stand in each square.
+type UnitsBySquare = BTreeMap<Square, BTreeMap<NationId, usize>>;
+
+/// Why a shape may be one that the last run knew.
+#[derive(Clone, Copy)]
+enum OwnerClue {
+    HasNotMoved,
+    IsWithFriends,
+    IsAlone,
+}
 
 /// The nation of each such counter, in order: as the last run knew it, or else by the company that it keeps.
 pub fn of_counters(
     strays: &[(Square, Option<NationColour>)],
     troops: &[(NationId, Square)],
     known: &[Owner],
-    roll: &NationList,
+    nations: &NationList,
 ) -> Vec<Option<NationId>> {
-    let mut company = BTreeMap::<Square, BTreeMap<NationId, usize>>::new();
-    troops.iter().for_each(|(nation, square)| *company.entry(*square).or_default().entry(*nation).or_default() += 1);
-    let company = |square: Square| {
-        let nations = company.get(&square)?;
-        let (&commonest, _) =
-            nations.iter().max_by_key(|(nation, count)| (**count, roll.side(**nation) == **nation))?;
-        nations.keys().all(|nation| roll.side(*nation) == roll.side(commonest)).then_some(commonest)
-    };
-    // An owner whose nation has since been renamed is as good as forgotten.
-    let resolve = |owner: &Owner| owner.nation.as_deref().map_or(Some(None), |name| roll.find(name).map(Some));
-    let mut known: Vec<(&Owner, Option<NationId>)> =
-        known.iter().filter_map(|owner| Some((owner, resolve(owner)?))).collect();
+    let mut units = UnitsBySquare::new();
+    for &(nation, square) in troops {
+        *units.entry(square).or_default().entry(nation).or_default() += 1;
+    }
+    let company = |square: Square| company_in(square, &units, nations);
+    let mut unmatched = with_nations(known, nations);
+
+    // The outer `None` is for a shape that has not been matched, and the inner for one that is nobody's.
     let mut owners: Vec<Option<Option<NationId>>> = vec![None; strays.len()];
-    let has_not_moved = |square, owner: &Owner, _| owner.square == square;
-    let is_with_friends = |square, _: &Owner, nation: Option<NationId>| {
-        nation.is_some_and(|nation| company(square).map(|with| roll.side(with)) == Some(roll.side(nation)))
-    };
-    let is_alone = |square, _: &Owner, _| company(square).is_none();
-    let tests: [&Fits; 3] = [&has_not_moved, &is_with_friends, &is_alone];
-    for test in tests {
-        for (&(square, colour), found) in strays.iter().zip(&mut owners).filter(|(_, found)| found.is_none()) {
-            let is_alike =
-                |owner: &Owner| owner.colour.zip(colour).map_or(owner.colour == colour, |(a, b)| same_shade(a, b));
-            let fits =
-                known.iter().enumerate().filter(|(_, (owner, nation))| is_alike(owner) && test(square, owner, *nation));
-            let nearest =
-                fits.min_by_key(|(_, (owner, _))| owner.square.distance(square, false)).map(|(index, _)| index);
-            *found = nearest.map(|index| known.remove(index).1);
+    for clue in [OwnerClue::HasNotMoved, OwnerClue::IsWithFriends, OwnerClue::IsAlone] {
+        for (&(square, colour), found) in strays.iter().zip(&mut owners) {
+            if found.is_some() {
+                continue;
+            }
+            let has_clue = |owner: &Owner, nation: Option<NationId>| match clue {
+                OwnerClue::HasNotMoved => owner.square == square,
+                OwnerClue::IsWithFriends => nation.is_some_and(|nation| {
+                    company(square).is_some_and(|with| nations.side(with) == nations.side(nation))
+                }),
+                OwnerClue::IsAlone => company(square).is_none(),
+            };
+            let fits = unmatched
+                .iter()
+                .enumerate()
+                .filter(|(_, (owner, nation))| are_alike(owner.colour, colour) && has_clue(owner, *nation));
+            if let Some((index, _)) = fits.min_by_key(|(_, (owner, _))| owner.square.distance(square, false)) {
+                let (_, nation) = unmatched.remove(index);
+                *found = Some(nation);
+            }
         }
     }
     strays.iter().zip(owners).map(|((square, _), found)| found.unwrap_or_else(|| company(*square))).collect()
 }
 
+/// The commonest nation in a square, if all who stand there are on one side.
+fn company_in(square: Square, units: &UnitsBySquare, nations: &NationList) -> Option<NationId> {
+    let counts = units.get(&square)?;
+    let (&commonest, _) = counts.iter().max_by_key(|(nation, count)| (**count, nations.side(**nation) == **nation))?;
+    counts.keys().all(|nation| nations.side(*nation) == nations.side(commonest)).then_some(commonest)
+}
+
+/// Each owner with its nation, if it has one. An owner whose nation has since been renamed is as good as forgotten.
+fn with_nations<'o>(owners: &'o [Owner], nations: &NationList) -> Vec<(&'o Owner, Option<NationId>)> {
+    let mut known = Vec::new();
+    for owner in owners {
+        let nation = owner.nation.as_deref().and_then(|name| nations.find(name));
+        if nation.is_some() || owner.nation.is_none() {
+            known.push((owner, nation));
+        }
+    }
+    known
+}
+
+fn are_alike(one: Option<NationColour>, other: Option<NationColour>) -> bool {
+    match (one, other) {
+        (Some(one), Some(other)) => same_shade(one, other),
+        _ => one == other,
+    }
+}
+
 /// The side whose edge is nearer.
-pub fn of_star(star: Point, field: Rect, roll: &NationList) -> Option<NationId> {
-    roll.sides().min_by_key(|side| match roll.edge(*side) {
+pub fn of_star(star: Point, field: Rect, nations: &NationList) -> Option<NationId> {
+    nations.sides().min_by_key(|side| match nations.edge(*side) {
         Edge::Top => (star.y - field.top).abs(),
         Edge::Bottom => (star.y - field.bottom).abs(),
         Edge::Left => (star.x - field.left).abs(),

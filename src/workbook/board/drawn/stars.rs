@@ -10,26 +10,38 @@ use crate::xlsx::{self, Edit, Point, Rect, Shape, Size};
 const MOST_DRAWN: usize = 40;
 
 /// Leaves `wanted` stars in place of `stars`, and says whether the board still shows the reserves.
+/// `colour` is for new stars, if there are none to copy.
 pub fn keep(
     board: &Board,
     stars: &[&Shape],
     wanted: usize,
-    (colour, edge): (Option<NationColour>, Edge),
+    colour: Option<NationColour>,
+    edge: Edge,
     edit: &mut Edit,
 ) -> Result<bool, xlsx::XlsxError> {
     let source = &board.source;
     if wanted <= stars.len() {
         let mut stars = stars.to_vec();
         stars.cold_sort_by_key(|star| star.centre.x + star.centre.y);
-        stars[wanted..].iter().for_each(|star| edit.delete_shape(star.id));
+        for star in &stars[wanted..] {
+            edit.delete_shape(star.id);
+        }
         return Ok(true);
     }
-    stars.iter().for_each(|star| edit.delete_shape(star.id));
+
+    // The whole row is laid out afresh.
+    for star in stars {
+        edit.delete_shape(star.id);
+    }
+    if wanted > MOST_DRAWN {
+        return Ok(false);
+    }
     let square = source.field.square_size(&source.geometry);
     let new = colour.map(|colour| stencil::star(colour, square));
-    let size = stars.first().map(|star| Size { width: star.bounds.width(), height: star.bounds.height() });
-    let Some(size) = size.or(new.as_ref().map(|new| new.size)).filter(|_| wanted <= MOST_DRAWN) else {
-        return Ok(false);
+    let size = match (stars.first(), &new) {
+        (Some(model), _) => Size { width: model.bounds.width(), height: model.bounds.height() },
+        (None, Some(new)) => new.size,
+        (None, None) => return Ok(false),
     };
     for centre in row(source.geometry.rect(source.field.range), square, edge, size, wanted) {
         let id = match (stars.first(), &new) {

@@ -7,19 +7,22 @@ use crate::words::capitalised;
 use crate::xlsx::{self, EMU_PER_PIXEL, Emu, NewShape, Point, Size, Stroke};
 
 /// The sizes here are in pixels, for a square of this size.
-const SQUARE: (f64, f64) = (192.0, 120.0);
+const SQUARE_WIDTH: f64 = 192.0;
+const SQUARE_HEIGHT: f64 = 120.0;
+/// In a larger square, shapes grow to no more than this many times their size.
+const MOST_GROWTH: f64 = 2.5;
 
 fn paint(NationColour([red, green, blue]): NationColour) -> xlsx::Rgb {
     xlsx::Rgb(u32::from_be_bytes([0, red, green, blue]))
 }
 
 fn sized((width, height): (f64, f64), square: Size) -> Size {
-    let pixel = (square.width as f64 / SQUARE.0).min(square.height as f64 / SQUARE.1);
-    let pixel = pixel.min(2.5 * EMU_PER_PIXEL as f64);
+    let pixel = (square.width as f64 / SQUARE_WIDTH).min(square.height as f64 / SQUARE_HEIGHT);
+    let pixel = pixel.min(MOST_GROWTH * EMU_PER_PIXEL as f64);
     Size { width: (width * pixel) as Emu, height: (height * pixel) as Emu }
 }
 
-/// The room that a shape's small text takes.
+/// The room that a shape's small text takes, at five and a half pixels to a letter and thirteen to a line.
 pub fn text_size(text: &str) -> Size {
     let letters = text.lines().map(UnicodeWidthStr::width).max().unwrap_or_default().min(60) as Emu;
     Size { width: letters * EMU_PER_PIXEL * 11 / 2, height: text.lines().count().min(6) as Emu * 13 * EMU_PER_PIXEL }

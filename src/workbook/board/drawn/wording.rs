@@ -28,6 +28,9 @@ impl Wording<'_> {
     /// Its own words with the new state after them, if that has changed, on as many lines as it has room for.
     pub fn text(&self) -> Option<String> {
         let shape = &self.token.shape;
+        if !self.has_changed() || !shape.can_hold_text() {
+            return None;
+        }
         let own = if self.words.lists(&shape.text) { &shape.text } else { split_condition(&shape.text).0 };
         let brackets = self.brackets();
         let width = shape.bounds.width() - 4 * EMU_PER_PIXEL;
@@ -41,7 +44,7 @@ impl Wording<'_> {
                 _ => lines.push(part.to_owned()),
             }
         }
-        (self.has_changed() && shape.can_hold_text()).then(|| lines.join("\n").trim().to_owned())
+        Some(lines.join("\n").trim().to_owned())
     }
 
     /// A new name, if the shape needs one to be sure of keeping its meaning.

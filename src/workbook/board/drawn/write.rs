@@ -1,9 +1,10 @@
 //! Moving, relabelling, adding and deleting shapes so that they show a position.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::colour_for;
-use super::figure::could_be_stretched;
+use super::field_shape::could_be_stretched;
 use super::formation::{self, holds, overlap};
 use super::wording::Wording;
 use super::{FixedShape, Token, dots, lookalikes, stars, stencil};
@@ -14,6 +15,14 @@ use crate::workbook::board::outline::OutlineFamily;
 use crate::workbook::board::write::FieldedUnit;
 use crate::workbook::board::{Board, BoardMemory, Counter, Medium};
 use crate::xlsx::{self, EMU_PER_PIXEL, Edit, Emu, Point, Rect, ShapeId, Size};
+
+/// The least room that a counter is given each way.
+const LEAST_ROOM: Emu = 6 * EMU_PER_PIXEL;
+/// The height of a line of typed troops.
+const TYPED_LINE: Emu = 20 * EMU_PER_PIXEL;
+/// New terrain is tried in so many rows of its square, and at so many steps along each.
+const TERRAIN_ROWS: i64 = 4;
+const TERRAIN_STEPS: i64 = 32;
 
 /// A counter that is ready to be put in its place.
 struct ReadyCounter<'a> {
@@ -44,28 +53,68 @@ struct CounterWriter<'a, 'b> {
 pub fn write(
     board: &Board,
     setup: &Setup,
-    standing: &[FieldedUnit],
+    fielded: &[FieldedUnit],
     ground: &[(Square, Ground)],
     memory: &mut BoardMemory,
     edit: &mut Edit,
 ) -> Result<(), xlsx::XlsxError> {
     let source = &board.source;
-    source.drawing.renames.iter().for_each(|(id, name)| edit.set_shape_name(*id, name));
-    let kept: BTreeSet<ShapeId> = standing.iter().filter_map(|unit| Some(unit.token?.1.shape.id)).collect();
-    let gone = source.tokens.iter().flatten().filter(|token| !kept.contains(&token.shape.id));
-    gone.flat_map(|token| token.dots.iter().chain([&token.shape])).for_each(|shape| edit.delete_shape(shape.id));
+    for (id, name) in &source.drawing.renames {
+        edit.set_shape_name(*id, name);
+    }
+    delete_unused_counters(board, fielded, edit);
     memory.owners.retain(|owner| owner.nation.is_none());
 
     let mut writer = CounterWriter { board, setup, memory, edit, fixtures: source.drawing.fixtures.clone() };
-    ground.iter().try_for_each(|(square, ground)| writer.draw_terrain(*square, *ground))?;
-    let mut wings = BTreeMap::<Square, Vec<&FieldedUnit>>::new();
-    standing.iter().for_each(|unit| wings.entry(unit.square).or_default().push(unit));
-    for (square, wing) in &wings {
-        let drawn = wing.iter().filter(|unit| unit.medium == Medium::Drawn);
-        let pieces = drawn.map(|unit| writer.piece(unit, wing)).collect::<Result<Vec<_>, _>>()?;
-        writer.place(*square, pieces, wing.iter().any(|unit| unit.medium == Medium::Typed));
+    for &(square, ground) in ground {
+        writer.draw_terrain(square, ground)?;
     }
-    writer.stars(standing)
+
+    let mut wings = BTreeMap::<Square, Vec<&FieldedUnit>>::new();
+    for unit in fielded {
+        wings.entry(unit.square).or_default().push(unit);
+    }
+    for (square, wing) in &wings {
+        let mut counters = Vec::new();
+        for unit in wing.iter().filter(|unit| unit.medium == Medium::Drawn) {
+            counters.push(writer.ready_counter(unit, wing)?);
+        }
+        writer.place(*square, counters, wing.iter().any(|unit| unit.medium == Medium::Typed));
+    }
+    writer.stars(fielded)
+}
+
+fn delete_unused_counters(board: &Board, fielded: &[FieldedUnit], edit: &mut Edit) {
+    let kept: BTreeSet<ShapeId> =
+        fielded.iter().filter_map(|unit| unit.token).map(|(_, token)| token.shape.id).collect();
+    for token in board.source.tokens.iter().flatten() {
+        if kept.contains(&token.shape.id) {
+            continue;
+        }
+        for shape in token.dots.iter().chain([&token.shape]) {
+            edit.delete_shape(shape.id);
+        }
+    }
+}
+
+/// Each dot of a row, and how far it is from the middle. Empty for any other counter.
+fn dot_offsets(token: &Token, middle: Point) -> Vec<(ShapeId, Point)> {
+    if token.dots.is_empty() {
+        return Vec::new();
+    }
+    let dots = token.dots.iter().chain([&token.shape]);
+    dots.map(|dot| (dot.id, Point { x: dot.centre.x - middle.x, y: dot.centre.y - middle.y })).collect()
+}
+
+/// The room that a counter needs with its text, in a square of this size.
+fn room_with_text(bounds: Rect, text: &str, square: Size) -> Size {
+    let words = stencil::text_size(text);
+    // Words that do not fit on a shape are put under it.
+    let caption = if words.width > bounds.width() { 2 * words.height } else { 0 };
+    Size {
+        width: bounds.width().max(words.width.min(square.width / 2)),
+        height: bounds.height() + caption.min(square.height / 4),
+    }
 }
 
 impl<'a> CounterWriter<'a, '_> {
@@ -77,46 +126,54 @@ impl<'a> CounterWriter<'a, '_> {
         Size { width: self.rect(square).width(), height: self.rect(square).height() }
     }
 
-    /// Along the foot of the square from the right, and on upwards.
     fn draw_terrain(&mut self, square: Square, ground: Ground) -> Result<(), xlsx::XlsxError> {
-        let rect = self.rect(square);
-        let gap = 2 * EMU_PER_PIXEL;
         for terrain in self.board.source.words.terrains.parts(ground) {
             let mut shape = stencil::terrain(terrain, self.size_of(square));
-            let Size { width, height } = shape.size;
-            let spot = |(up, back): (i64, i64)| Point {
-                x: rect.right - gap - width / 2 - back * width / 8,
-                y: rect.bottom - gap - height / 2 - up * (height + gap),
-            };
-            let is_free = |centre: &Point| {
-                let bounds = Rect::around(*centre, shape.size);
-                holds(rect, bounds)
-                    && !self.fixtures.iter().any(|fixture| {
-                        fixture.has_words && holds(rect, fixture.bounds) && overlap(fixture.bounds, bounds)
-                    })
-            };
-            shape.centre = (0..4)
-                .flat_map(|up| (0..32).map(move |back| (up, back)))
-                .map(spot)
-                .find(is_free)
-                .unwrap_or(rect.centre());
+            shape.centre = self.place_for_terrain(self.rect(square), shape.size);
             self.fixtures.push(FixedShape { bounds: Rect::around(shape.centre, shape.size), has_words: true });
             self.edit.add_shape(self.board.source.sheet, shape)?;
         }
         Ok(())
     }
 
+    /// Along the foot of the square from the right, and on upwards, clear of any words.
+    fn place_for_terrain(&self, square: Rect, size: Size) -> Point {
+        let gap = 2 * EMU_PER_PIXEL;
+        for up in 0..TERRAIN_ROWS {
+            for back in 0..TERRAIN_STEPS {
+                let centre = Point {
+                    x: square.right - gap - size.width / 2 - back * size.width / 8,
+                    y: square.bottom - gap - size.height / 2 - up * (size.height + gap),
+                };
+                let bounds = Rect::around(centre, size);
+                let is_in_the_way = |fixture: &FixedShape| {
+                    fixture.has_words && holds(square, fixture.bounds) && overlap(fixture.bounds, bounds)
+                };
+                if holds(square, bounds) && !self.fixtures.iter().any(is_in_the_way) {
+                    return centre;
+                }
+            }
+        }
+        square.centre()
+    }
+
     /// The unit's own shape, else a copy of a like one, else a new one; with the right words on it.
-    fn piece<'u>(&mut self, unit: &'u FieldedUnit, wing: &[&FieldedUnit]) -> Result<ReadyCounter<'u>, xlsx::XlsxError> {
+    fn ready_counter<'u>(
+        &mut self,
+        unit: &'u FieldedUnit,
+        wing: &[&FieldedUnit],
+    ) -> Result<ReadyCounter<'u>, xlsx::XlsxError> {
         let source = &self.board.source;
         let Some((counter, token)) = unit.token.or_else(|| self.model(unit)) else {
             return self.draw_counter(unit, wing);
         };
         let id = if unit.token.is_some() { token.shape.id } else { self.edit.duplicate_shape(token.shape.id)? };
         let has_moved = unit.token.is_none() || counter.square != unit.square;
-        let is_own =
-            |other: &&FieldedUnit| other.nation == unit.nation && other.token.is_none_or(|(_, token)| !token.is_stray);
-        let is_lonely = token.is_stray && !wing.iter().any(|other| is_own(other) && !std::ptr::eq(*other, unit));
+        // A shape that does not say whose it is goes by its company, and must be named if it has none.
+        let shows_nation =
+            |other: &FieldedUnit| other.nation == unit.nation && other.token.is_none_or(|(_, token)| !token.is_stray);
+        let is_lonely = token.is_stray && !wing.iter().any(|other| shows_nation(other) && !std::ptr::eq(*other, unit));
+
         let wording = Wording { words: &source.words, unit, counter, token };
         let text = wording.text();
         if let Some(text) = &text {
@@ -132,20 +189,11 @@ impl<'a> CounterWriter<'a, '_> {
                 nation: Some(unit.nation.to_owned()),
             });
         }
+
         let is_row = !token.dots.is_empty();
         let bounds = if is_row { dots::room(&token.shape, &token.dots) } else { token.shape.bounds };
-        let offset = |dot: &xlsx::Shape| {
-            (dot.id, Point { x: dot.centre.x - bounds.centre().x, y: dot.centre.y - bounds.centre().y })
-        };
-        let dots = token.dots.iter().chain([&token.shape]).filter(|_| is_row).map(offset).collect();
-        let room = stencil::text_size(text.as_ref().unwrap_or(&token.shape.text));
-        // Words that do not fit on a shape are put under it.
-        let caption = if room.width > bounds.width() { 2 * room.height } else { 0 };
-        let most = self.size_of(unit.square);
-        let size = Size {
-            width: bounds.width().max(room.width.min(most.width / 2)),
-            height: bounds.height() + caption.min(most.height / 4),
-        };
+        let dots = dot_offsets(token, bounds.centre());
+        let size = room_with_text(bounds, text.as_ref().unwrap_or(&token.shape.text), self.size_of(unit.square));
         let sure_name = (token.label.meaning.is_none() && !is_row).then(|| wording.full_name(is_lonely));
         // A name that ends in a number is Excel's, and no loss.
         let is_elastic = token.shape.name.ends_with(|c: char| c.is_ascii_digit())
@@ -156,22 +204,14 @@ impl<'a> CounterWriter<'a, '_> {
 
     /// A counter of the same nation and type that is nobody in particular.
     fn model(&self, unit: &FieldedUnit) -> Option<(&'a Counter, &'a Token)> {
-        let drawn = self
-            .board
-            .counters
-            .iter()
-            .zip(&self.board.source.tokens)
-            .filter_map(|(counter, token)| Some((counter, token.as_ref()?)));
+        let drawn = self.board.counters_with_tokens().filter_map(|(counter, token)| Some((counter, token?)));
         let alike = drawn.filter(|(counter, _)| counter.nation == unit.nation && counter.troop.kind == unit.troop.kind);
         let plain = alike.filter(|(counter, token)| {
             counter.troop.name.is_none() && unit.troop.name.is_none() && token.dots.is_empty()
         });
         plain.min_by_key(|(_, token)| {
-            (
-                token.is_stray,
-                token.shape.text.len(),
-                std::cmp::Reverse(token.shape.size.width + token.shape.size.height),
-            )
+            let Size { width, height } = token.shape.size;
+            (token.is_stray, token.shape.text.len(), Reverse(width + height))
         })
     }
 
@@ -190,13 +230,16 @@ impl<'a> CounterWriter<'a, '_> {
         // Types with strength to lose fight one to a square, and need room to show it.
         let is_alone = wing.iter().filter(|other| other.troop.kind != Troops::GENERAL).count() == 1
             && words.troops[troop.kind].strength.total() > 1;
-        let text = match is_plain && !is_alone {
-            true => String::new(),
-            false if is_alone => format!("{title}\n{}", brackets.trim()).trim().to_owned(),
-            false => format!("{title}{brackets}"),
+        let text = if is_alone {
+            format!("{title}\n{}", brackets.trim()).trim().to_owned()
+        } else if is_plain {
+            String::new()
+        } else {
+            format!("{title}{brackets}")
         };
-        let mut shape =
-            stencil::counter(arm, colour, &text, self.size_of(unit.square), self.setup.sides[unit.side].edge, is_alone);
+
+        let edge = self.setup.sides[unit.side].edge;
+        let mut shape = stencil::counter(arm, colour, &text, self.size_of(unit.square), edge, is_alone);
         // A name overrules the outline, so only where that might be taken for something else.
         if self.board.medium == Medium::Typed {
             shape.name = format!("{}: {title}", unit.nation);
@@ -211,37 +254,40 @@ impl<'a> CounterWriter<'a, '_> {
     }
 
     /// Leaves alone a square that nobody has come to, and keeps the formation of a wing that has come whole.
-    fn place(&mut self, square: Square, mut pieces: Vec<ReadyCounter>, has_typed_troops: bool) {
-        let Some(first) = pieces.first() else { return };
-        if pieces.iter().all(|piece| piece.was.is_some_and(|(was, _)| was == square)) {
+    fn place(&mut self, square: Square, mut counters: Vec<ReadyCounter>, has_typed_troops: bool) {
+        let Some(first) = counters.first() else { return };
+        if counters.iter().all(|counter| counter.was.is_some_and(|(was, _)| was == square)) {
             return;
         }
         let rect = self.rect(square);
         let edge = self.setup.sides[first.unit.side].edge;
         let obstacles = self.obstacles(square, has_typed_troops);
-        let troops = &self.board.source.words.troops;
-        let formation = self.marched(&pieces, rect, &obstacles[0]).unwrap_or_else(|| {
-            pieces.cold_sort_by_key(|piece| {
-                (troops[piece.unit.troop.kind].arm != Arm::LightInfantry, troops[piece.unit.troop.kind].arm, piece.id)
-            });
-            let least = 6 * EMU_PER_PIXEL;
-            let sizes: Vec<Size> = pieces
-                .iter()
-                .map(|piece| Size { width: piece.size.width.max(least), height: piece.size.height.max(least) })
-                .collect();
-            formation::arrange(&sizes, rect, edge, &obstacles)
-        });
-        for (piece, centre) in pieces.iter().zip(formation.centres) {
-            self.put(piece, centre, formation.scale);
+        let formation = match self.marched(&counters, rect, &obstacles[0]) {
+            Some(formation) => formation,
+            None => {
+                // Light infantry screens the rest.
+                counters.cold_sort_by_key(|counter| {
+                    let arm = self.board.source.words.troops[counter.unit.troop.kind].arm;
+                    (arm != Arm::LightInfantry, arm, counter.id)
+                });
+                let room = |size: Size| Size { width: size.width.max(LEAST_ROOM), height: size.height.max(LEAST_ROOM) };
+                let sizes: Vec<Size> = counters.iter().map(|counter| room(counter.size)).collect();
+                formation::arrange(&sizes, rect, edge, &obstacles)
+            }
+        };
+        for (counter, centre) in counters.iter().zip(formation.centres) {
+            self.put(counter, centre, formation.scale);
         }
     }
 
-    fn put(&mut self, piece: &ReadyCounter, centre: Point, scale: f64) {
+    fn put(&mut self, counter: &ReadyCounter, centre: Point, scale: f64) {
         let source = &self.board.source;
         let scaled = |length: Emu| (length as f64 * scale) as Emu;
-        let is_covered = self.fixtures.iter().any(|fixture| overlap(fixture.bounds, Rect::around(centre, piece.size)));
-        let whole = piece.dots.is_empty().then_some((piece.id, Point::default()));
-        for (id, offset) in piece.dots.iter().copied().chain(whole) {
+        let is_covered =
+            self.fixtures.iter().any(|fixture| overlap(fixture.bounds, Rect::around(centre, counter.size)));
+        let whole = [(counter.id, Point::default())];
+        let parts = if counter.dots.is_empty() { &whole[..] } else { &counter.dots };
+        for &(id, offset) in parts {
             self.edit.move_shape(id, Point { x: centre.x + scaled(offset.x), y: centre.y + scaled(offset.y) });
             if is_covered {
                 self.edit.bring_to_front(id);
@@ -250,33 +296,38 @@ impl<'a> CounterWriter<'a, '_> {
                 self.edit.scale_shape(id, scale);
             }
         }
+
         // A rank of tiny counters would pass for a row of dots. Another program may draw them smaller still.
         let least = |length: Emu| scaled(length) * 9 / 10;
-        let size = Size { width: least(piece.own_size.width), height: least(piece.own_size.height) };
+        let size = Size { width: least(counter.own_size.width), height: least(counter.own_size.height) };
         let is_speck = dots::is_speck(size, source.field.square_size(&source.geometry));
         let column = |aside: Emu| source.geometry.cell_at(Point { x: centre.x + aside, ..centre }).col;
-        let may_stretch = piece.is_elastic && column(-piece.size.width / 2) != column(piece.size.width / 2);
-        if (scale < 1.0 && source.size_matters) || is_speck || may_stretch {
-            piece.sure_name.iter().for_each(|name| self.edit.set_shape_name(piece.id, name));
+        let may_stretch = counter.is_elastic && column(-counter.size.width / 2) != column(counter.size.width / 2);
+        let may_be_misread = (scale < 1.0 && source.size_matters) || is_speck || may_stretch;
+        if may_be_misread && let Some(name) = &counter.sure_name {
+            self.edit.set_shape_name(counter.id, name);
         }
     }
 
     /// The wing as it stood in the square that it has come from, if it fits so here.
-    fn marched(&self, pieces: &[ReadyCounter], rect: Rect, obstacles: &[Rect]) -> Option<formation::Formation> {
-        let (from, _) = pieces.first()?.was?;
+    fn marched(&self, counters: &[ReadyCounter], rect: Rect, obstacles: &[Rect]) -> Option<formation::Formation> {
+        let (from, _) = counters.first()?.was?;
         let then = self.rect(from).centre();
         let now = rect.centre();
         let mut boxes: Vec<Rect> = Vec::new();
-        for piece in pieces {
-            let (_, was) = piece.was.filter(|(square, _)| *square == from)?;
+        for counter in counters {
+            let (_, was) = counter.was.filter(|(square, _)| *square == from)?;
             let bounds = Rect::around(
                 Point { x: was.centre().x - then.x + now.x, y: was.centre().y - then.y + now.y },
-                piece.size,
+                counter.size,
             );
             let is_clear = holds(rect, bounds)
                 && rect.contains(bounds.centre())
                 && !boxes.iter().chain(obstacles).any(|other| overlap(*other, bounds) || *other == bounds);
-            boxes.push(Some(bounds).filter(|_| is_clear)?);
+            if !is_clear {
+                return None;
+            }
+            boxes.push(bounds);
         }
         Some(formation::Formation { centres: boxes.into_iter().map(Rect::centre).collect(), scale: 1.0 })
     }
@@ -290,35 +341,49 @@ impl<'a> CounterWriter<'a, '_> {
         let mut worded = Vec::new();
         for fixture in self.fixtures.iter().filter(|fixture| overlap(fixture.bounds, rect)) {
             let is_small = area(fixture.bounds) * 2 < area(rect);
-            let caption = Rect::around(fixture.bounds.centre(), stencil::text_size("Blackwood"));
-            let bounds = if is_small { Some(fixture.bounds) } else { fixture.has_words.then_some(caption) };
-            all.extend(bounds);
-            worded.extend(bounds.filter(|_| fixture.has_words));
+            let bounds = if is_small {
+                fixture.bounds
+            } else if fixture.has_words {
+                // Of a large shape, only the words in its middle must stay in sight.
+                Rect::around(fixture.bounds.centre(), stencil::text_size("Blackwood"))
+            } else {
+                continue;
+            };
+            all.push(bounds);
+            if fixture.has_words {
+                worded.push(bounds);
+            }
         }
+
         let typed = source.cells.iter().filter(|cell| cell.square == square).map(|cell| source.geometry.rect(cell.at));
-        let lines = typed.filter(|cell| cell.height() < rect.height()).map(|cell| Rect { right: rect.right, ..cell });
-        for line in lines.chain(has_typed_troops.then_some(Rect { bottom: rect.top + 20 * EMU_PER_PIXEL, ..rect })) {
-            all.push(line);
-            worded.push(line);
+        let mut lines: Vec<Rect> =
+            typed.filter(|cell| cell.height() < rect.height()).map(|cell| Rect { right: rect.right, ..cell }).collect();
+        if has_typed_troops {
+            lines.push(Rect { bottom: rect.top + TYPED_LINE, ..rect });
         }
+        all.extend(&lines);
+        worded.extend(&lines);
         [all, worded]
     }
 
-    fn stars(&mut self, standing: &[FieldedUnit]) -> Result<(), xlsx::XlsxError> {
+    fn stars(&mut self, fielded: &[FieldedUnit]) -> Result<(), xlsx::XlsxError> {
         let board = self.board;
         let setup = self.setup;
         let owner = |nation: usize| {
-            SideId::BOTH.into_iter().find(|side| setup.sides[*side].name == board.source.roll.name(nation))
+            SideId::BOTH.into_iter().find(|side| setup.sides[*side].name == board.source.nations.name(nation))
         };
         let stars_of = |side| {
             board.source.drawing.stars.iter().filter(move |(nation, _)| owner(*nation) == side).map(|(_, star)| star)
         };
-        stars_of(None).for_each(|star| self.edit.delete_shape(star.id));
+        for star in stars_of(None) {
+            self.edit.delete_shape(star.id);
+        }
+
         for side in SideId::BOTH {
             let name = &setup.sides[side].name;
             let wanted = usize::from(setup.reserves[side]);
             let stars: Vec<_> = stars_of(Some(side)).collect();
-            let mut own = standing.iter().filter(|unit| unit.side == side).peekable();
+            let mut own = fielded.iter().filter(|unit| unit.side == side).peekable();
             let is_new_army = board.medium == Medium::Drawn
                 && own.peek().is_some()
                 && own.all(|unit| unit.medium == Medium::Drawn && unit.token.is_none());
@@ -328,7 +393,7 @@ impl<'a> CounterWriter<'a, '_> {
             }
             let colour = (stars.is_empty() && wanted > 0).then(|| colour_for(name, board, setup, self.memory));
             self.memory.nations[side as usize].has_stars =
-                stars::keep(board, &stars, wanted, (colour, setup.sides[side].edge), self.edit)?;
+                stars::keep(board, &stars, wanted, colour, setup.sides[side].edge, self.edit)?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{FieldAxis, Lines, median_length};
 use crate::engine::battle::Grid;
-use crate::workbook::board::page::BoardSheet;
+use crate::workbook::board::sheet::BoardSheet;
 use crate::xlsx::{BorderWeight, CellRange, CellRef, EMU_PER_PIXEL, Emu, Rgb};
 
 /// No field has more cells than this, so that a range of whole columns costs nothing to refuse.
@@ -18,18 +18,22 @@ pub fn area(range: CellRange) -> u64 {
 }
 
 /// The lines that the range's own formatting gives, if they make a clear grid.
-pub fn natural(page: &BoardSheet, range: CellRange) -> Option<Lines> {
+pub fn natural(sheet: &BoardSheet, range: CellRange) -> Option<Lines> {
     if area(range) > MOST_CELLS {
         return None;
     }
-    by_merges(page, range).or_else(|| match by_borders(page, range) {
+    if let Some(lines) = by_merges(sheet, range) {
+        return Some(lines);
+    }
+    if let Some(lines) = by_borders(sheet, range) {
         // Graph paper under a checkerboard: the little cells cannot be the squares.
-        Some(lines) if lines == by_cells(range) && !has_large_cells(page, range) => {
-            by_shade(page, range).or(Some(lines))
-        }
-        Some(lines) => Some(lines),
-        None => by_shade(page, range).or_else(|| has_large_cells(page, range).then(|| by_cells(range))),
-    })
+        let is_graph_paper = lines == by_cells(range) && !has_large_cells(sheet, range);
+        return if is_graph_paper { by_shade(sheet, range).or(Some(lines)) } else { Some(lines) };
+    }
+    if let Some(lines) = by_shade(sheet, range) {
+        return Some(lines);
+    }
+    has_large_cells(sheet, range).then(|| by_cells(range))
 }
 
 pub fn by_cells(range: CellRange) -> Lines {
@@ -50,63 +54,85 @@ fn evenly(span: Range<u32>, step: u32) -> Vec<u32> {
     (span.start..=span.end).step_by(step.max(1) as usize).collect()
 }
 
-fn has_large_cells(page: &BoardSheet, range: CellRange) -> bool {
+fn has_large_cells(sheet: &BoardSheet, range: CellRange) -> bool {
     let lines = by_cells(range);
-    FieldAxis::BOTH.iter().all(|axis| median_length(*axis, &lines[*axis as usize], &page.look.geometry) >= LEAST_SQUARE)
+    FieldAxis::BOTH
+        .iter()
+        .all(|axis| median_length(*axis, &lines[*axis as usize], &sheet.look.geometry) >= LEAST_SQUARE)
 }
 
-fn by_merges(page: &BoardSheet, range: CellRange) -> Option<Lines> {
+fn by_merges(sheet: &BoardSheet, range: CellRange) -> Option<Lines> {
     let inside = |merge: &&CellRange| range.contains(merge.first) && range.contains(merge.last);
-    let merges: Vec<CellRange> = page.look.merges.iter().filter(inside).copied().collect();
+    let merges: Vec<CellRange> = sheet.look.merges.iter().filter(inside).copied().collect();
     if merges.len() < 2 || merges.iter().map(|merge| area(*merge)).sum::<u64>() * 2 < area(range) {
         return None;
     }
-    let cut = |axis: FieldAxis| {
-        let spans = || merges.iter().map(|merge| axis.span(*merge));
-        let lines: BTreeSet<u32> = spans().chain([axis.span(range)]).flat_map(|span| [span.start, span.end]).collect();
-        let is_whole = spans().all(|span| lines.range(span).nth(1).is_none());
-        Some(lines.into_iter().collect::<Vec<_>>()).filter(|lines| is_whole && is_regular(page, axis, lines))
-    };
-    Some([cut(FieldAxis::Across)?, cut(FieldAxis::Down)?])
+    Some([merge_lines(sheet, FieldAxis::Across, range, &merges)?, merge_lines(sheet, FieldAxis::Down, range, &merges)?])
 }
 
-/// The ends of the range and, between them, each line along most of which `parts` holds of the cells on either side.
-fn lines_where(axis: FieldAxis, range: CellRange, parts: impl Fn(CellRef, CellRef) -> bool) -> Vec<u32> {
+/// The lines at which merged cells begin and end, if they are regular and none runs through a merged cell.
+fn merge_lines(sheet: &BoardSheet, axis: FieldAxis, range: CellRange, merges: &[CellRange]) -> Option<Vec<u32>> {
+    let spans = || merges.iter().map(|merge| axis.span(*merge));
+    let lines: BTreeSet<u32> = spans().chain([axis.span(range)]).flat_map(|span| [span.start, span.end]).collect();
+    if spans().any(|span| lines.range(span).nth(1).is_some()) {
+        return None;
+    }
+    let lines: Vec<u32> = lines.into_iter().collect();
+    is_regular(sheet, axis, &lines).then_some(lines)
+}
+
+/// The ends of the range and, between them, each line along most of which the cells on either side `are_parted`.
+fn lines_where(axis: FieldAxis, range: CellRange, are_parted: impl Fn(CellRef, CellRef) -> bool) -> Vec<u32> {
     let along = axis.span(range);
     let aside = axis.other().span(range);
-    let is_line = |at: &u32| {
-        let parted = aside.clone().filter(|aside| parts(axis.cell(at - 1, *aside), axis.cell(*at, *aside)));
-        parted.count() * 2 > aside.len()
-    };
-    [along.start].into_iter().chain((along.start + 1..along.end).filter(is_line)).chain([along.end]).collect()
+    let mut lines = vec![along.start];
+    for at in along.start + 1..along.end {
+        let parted = aside.clone().filter(|aside| are_parted(axis.cell(at - 1, *aside), axis.cell(at, *aside)));
+        if parted.count() * 2 > aside.len() {
+            lines.push(at);
+        }
+    }
+    lines.push(along.end);
+    lines
 }
 
-fn by_borders(page: &BoardSheet, range: CellRange) -> Option<Lines> {
-    let cut = |axis: FieldAxis, weight: BorderWeight| {
-        let lines = lines_where(axis, range, |before, after| {
-            let before = page.look.cell(before).borders;
-            let after = page.look.cell(after).borders;
-            Some(weight)
-                <= if axis == FieldAxis::Across { before.right.max(after.left) } else { before.bottom.max(after.top) }
-        });
-        Some(lines).filter(|lines| is_regular(page, axis, lines))
-    };
+fn by_borders(sheet: &BoardSheet, range: CellRange) -> Option<Lines> {
+    let mut cuts: Vec<Lines> = Vec::new();
+    for weight in [BorderWeight::Thick, BorderWeight::Medium, BorderWeight::Thin, BorderWeight::Faint] {
+        if let Some(across) = border_lines(sheet, FieldAxis::Across, range, weight)
+            && let Some(down) = border_lines(sheet, FieldAxis::Down, range, weight)
+        {
+            cuts.push([across, down]);
+        }
+    }
     // Heavy lines mark the squares where light ones mark the cells, but one heavy line down the middle does not.
-    let cuts = [BorderWeight::Thick, BorderWeight::Medium, BorderWeight::Thin, BorderWeight::Faint]
-        .into_iter()
-        .filter_map(|weight| Some([cut(FieldAxis::Across, weight)?, cut(FieldAxis::Down, weight)?]));
-    let cuts: Vec<Lines> = cuts.collect();
-    let heavy = cuts.iter().find(|[across, down]| across.len() > 2 && down.len() > 2 && across.len() + down.len() > 6);
-    heavy.or(cuts.last().filter(|lines| is_a_grid(page, lines))).cloned()
+    let is_more_than_quarters =
+        |[across, down]: &&Lines| across.len() > 2 && down.len() > 2 && across.len() + down.len() > 6;
+    let heaviest = cuts.iter().find(is_more_than_quarters);
+    heaviest.or(cuts.last().filter(|lines| is_a_grid(sheet, lines))).cloned()
 }
 
-fn by_shade(page: &BoardSheet, range: CellRange) -> Option<Lines> {
-    let shade = |at| page.look.cell(at).fill.unwrap_or(Rgb::WHITE);
+/// The lines that have a border of at least this weight, if they are regular.
+fn border_lines(sheet: &BoardSheet, axis: FieldAxis, range: CellRange, weight: BorderWeight) -> Option<Vec<u32>> {
+    let lines = lines_where(axis, range, |before, after| {
+        let before = sheet.look.cell(before).borders;
+        let after = sheet.look.cell(after).borders;
+        let border = match axis {
+            FieldAxis::Across => before.right.max(after.left),
+            FieldAxis::Down => before.bottom.max(after.top),
+        };
+        border >= Some(weight)
+    });
+    is_regular(sheet, axis, &lines).then_some(lines)
+}
+
+fn by_shade(sheet: &BoardSheet, range: CellRange) -> Option<Lines> {
+    let shade = |at| sheet.look.cell(at).fill.unwrap_or(Rgb::WHITE);
     let cut = |axis: FieldAxis| {
         let lines = lines_where(axis, range, |before, after| shade(before) != shade(after));
-        if is_regular(page, axis, &lines) { Some(lines) } else { mended(&lines) }
+        if is_regular(sheet, axis, &lines) { Some(lines) } else { mended(&lines) }
     };
-    Some([cut(FieldAxis::Across)?, cut(FieldAxis::Down)?]).filter(|lines| is_a_grid(page, lines))
+    Some([cut(FieldAxis::Across)?, cut(FieldAxis::Down)?]).filter(|lines| is_a_grid(sheet, lines))
 }
 
 /// The even lines behind ones that painted terrain has added to or hidden.
@@ -116,22 +142,28 @@ fn mended(lines: &[u32]) -> Option<Vec<u32>> {
     let steps = (1..=cells / 2).filter(|step| cells.is_multiple_of(*step));
     steps.map(|step| evenly(span.clone(), step)).find(|even| {
         let seen = even.iter().filter(|line| lines.binary_search(line).is_ok()).count();
-        seen == even.len() || (seen == lines.len() && (seen - 2) * 3 >= (even.len() - 2) * 2)
+        let are_all_seen = seen == even.len();
+        // Two thirds of the inner lines will do, if there are no others.
+        are_all_seen || (seen == lines.len() && (seen - 2) * 3 >= (even.len() - 2) * 2)
     })
 }
 
 /// Whether the squares are of one size, near enough, in cells or on the screen.
-fn is_regular(page: &BoardSheet, axis: FieldAxis, lines: &[u32]) -> bool {
-    let alike =
-        |sizes: Vec<Emu>| sizes.iter().max().zip(sizes.iter().min()).is_some_and(|(most, least)| most * 2 <= least * 3);
+fn is_regular(sheet: &BoardSheet, axis: FieldAxis, lines: &[u32]) -> bool {
     let spans = || lines.windows(2).map(|pair| pair[0]..pair[1]);
-    alike(spans().map(|span| Emu::from(span.end - span.start)).collect())
-        || alike(spans().map(|span| axis.length(span, &page.look.geometry)).collect())
+    are_alike(spans().map(|span| Emu::from(span.end - span.start)).collect())
+        || are_alike(spans().map(|span| axis.length(span, &sheet.look.geometry)).collect())
+}
+
+/// Whether the largest is at most half as large again as the smallest.
+fn are_alike(sizes: Vec<Emu>) -> bool {
+    let (Some(most), Some(least)) = (sizes.iter().max(), sizes.iter().min()) else { return false };
+    most * 2 <= least * 3
 }
 
 /// A single row or column of squares is a grid, but stripes across a block are not.
-fn is_a_grid(page: &BoardSheet, lines: &Lines) -> bool {
-    let length = |axis: FieldAxis| median_length(axis, &lines[axis as usize], &page.look.geometry);
+fn is_a_grid(sheet: &BoardSheet, lines: &Lines) -> bool {
+    let length = |axis: FieldAxis| median_length(axis, &lines[axis as usize], &sheet.look.geometry);
     let is_cut = |axis: &FieldAxis| match lines[*axis as usize][..] {
         [start, end] => end - start == 1 || length(*axis) * 2 <= length(axis.other()) * 3,
         _ => true,

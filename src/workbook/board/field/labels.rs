@@ -1,5 +1,6 @@
 //! Margin labels: a, b, c above the field and 1, 2, 3 beside it.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::find::{too_large, unclear};
@@ -8,69 +9,76 @@ use crate::engine::battle::Grid;
 use crate::problem::Problem;
 use crate::sorting::ColdSort;
 use crate::words::whole_number;
-use crate::workbook::board::page::BoardSheet;
+use crate::workbook::board::sheet::BoardSheet;
 use crate::xlsx::{Cell, CellRef};
 
-/// Labels in one row or column: where each is along it, and what it counts, from 1.
+/// How many of the longest runs along each axis are tried.
+const MOST_RUNS: usize = 200;
+/// How many cells wide a square is taken to be, at most, when a run has only one label.
+const WIDEST_LONE_SQUARE: u32 = 8;
+
+#[derive(Clone, Copy)]
+struct MarginLabel {
+    /// Its column in a run across, or its row in a run down.
+    at: u32,
+    /// What it counts, from 1.
+    count: u32,
+}
+
+/// Labels in one row or column.
 struct LabelRun {
     axis: FieldAxis,
+    /// The row of a run across, or the column of a run down.
     line: u32,
-    labels: Vec<(u32, u32)>,
+    labels: Vec<MarginLabel>,
 }
 
 /// The lines that the margin labels give, if the sheet has any.
-pub fn find(page: &BoardSheet) -> Option<Result<Lines, Problem>> {
-    let letters = runs(page, FieldAxis::Across);
-    let numbers = runs(page, FieldAxis::Down);
-    let pairs = letters.iter().flat_map(|letters| numbers.iter().map(move |numbers| [letters, numbers]));
-    let frames = pairs.filter(|[letters, numbers]| {
-        (letters.starts_by(numbers) || letters.ends_by(numbers))
-            && numbers.starts_by(letters)
-            && letters.labels.len() + numbers.labels.len() > 2
-    });
-    let runs =
-        frames.min_by_key(|runs| (std::cmp::Reverse(runs[0].labels.len() * runs[1].labels.len()), runs[1].line))?;
-    Some(lines(page, runs))
+pub fn find(sheet: &BoardSheet) -> Option<Result<Lines, Problem>> {
+    let letters = runs(sheet, FieldAxis::Across);
+    let numbers = runs(sheet, FieldAxis::Down);
+    let pairs = letters.iter().flat_map(|letters| numbers.iter().map(move |numbers| (letters, numbers)));
+    let frames = pairs.filter(|(letters, numbers)| make_a_frame(letters, numbers));
+    let (letters, numbers) =
+        frames.min_by_key(|(letters, numbers)| (Reverse(letters.labels.len() * numbers.labels.len()), numbers.line))?;
+    Some(lines(sheet, letters, numbers))
 }
 
-fn lines(page: &BoardSheet, runs: [&LabelRun; 2]) -> Result<Lines, Problem> {
-    let [letters, numbers] = runs;
-    let labelled = runs.map(|run| run.labels.len());
-    runs.iter().try_for_each(|run| run.check(page))?;
+/// Whether two runs meet at a top corner of a field.
+fn make_a_frame(letters: &LabelRun, numbers: &LabelRun) -> bool {
+    let meet = (letters.starts_by(numbers) || letters.ends_by(numbers)) && numbers.starts_by(letters);
+    meet && letters.labels.len() + numbers.labels.len() > 2
+}
+
+fn lines(sheet: &BoardSheet, letters: &LabelRun, numbers: &LabelRun) -> Result<Lines, Problem> {
+    letters.check(sheet)?;
+    numbers.check(sheet)?;
+    let labelled = [letters.labels.len(), numbers.labels.len()];
     if labelled.iter().any(|count| *count > Grid::LONGEST_SIDE.into()) {
-        return Err(too_large(page.place(letters.cell(letters.labels[0].0)), labelled));
+        return Err(too_large(sheet.place(letters.cell(letters.labels[0].at)), labelled));
     }
-    let width = letters.step().unwrap_or(1) * labelled[0] as u32;
+
+    let width = letters.step().unwrap_or(1) * letters.labels.len() as u32;
     let left = if letters.ends_by(numbers) {
-        numbers.line.saturating_sub(width).min(letters.labels[0].0)
+        numbers.line.saturating_sub(width).min(letters.labels[0].at)
     } else {
         numbers.line + 1
     };
     let corner = CellRef::new(letters.line + 1, left);
-    let shaded = block::largest(page, corner).and_then(|(_, lines)| lines);
-    if let Some(lines) = shaded.filter(|lines| letters.lies_along(&lines[0]) && numbers.lies_along(&lines[1])) {
-        let unlabelled = |run: &LabelRun| {
-            let at = run.cell(lines[run.axis as usize][run.labels.len()]);
-            let mirrored =
-                run.axis.cell(lines[run.axis as usize][run.labels.len()], lines[run.axis.other() as usize][0]);
-            let is_margin = page.cells_in(mirrored.into()).any(|cell| label(cell, run.axis.other()) == Some(1));
-            let is_like = page.look.cell(mirrored)
-                == page.look.cell(run.axis.cell(
-                    lines[run.axis as usize][run.labels.len().saturating_sub(2)],
-                    lines[run.axis.other() as usize][0],
-                ));
-            (is_like && !is_margin && page.cells_in(at.into()).next().is_none())
-                .then(|| run.missing(page, at, run.labels.len() as u32 + 1))
-        };
-        let fault = match counts(&lines) {
-            found if found == labelled => return Ok(lines),
-            [across, down] if [across - 1, down] == labelled => unlabelled(letters),
-            [across, down] if [across, down - 1] == labelled => unlabelled(numbers),
-            _ => None,
-        };
-        fault.map_or(Ok(()), Err)?;
+
+    // Shading that agrees with the labels says best where the squares begin and end.
+    if let Some((_, Some(shaded))) = block::largest(sheet, corner)
+        && letters.lies_along(&shaded[0])
+        && numbers.lies_along(&shaded[1])
+    {
+        match counts(&shaded) {
+            found if found == labelled => return Ok(shaded),
+            [across, down] if [across - 1, down] == labelled => letters.check_last_square(sheet, &shaded)?,
+            [across, down] if [across, down - 1] == labelled => numbers.check_last_square(sheet, &shaded)?,
+            _ => {}
+        }
     }
-    Ok([letters.lines(page, corner.col), numbers.lines(page, corner.row)])
+    Ok([letters.lines(sheet, corner.col), numbers.lines(sheet, corner.row)])
 }
 
 /// What a cell counts, if it is a label of this axis.
@@ -79,6 +87,7 @@ fn label(cell: &Cell, axis: FieldAxis) -> Option<u32> {
     let text = text.trim().trim_end_matches(['.', ')']);
     match (axis, text.to_ascii_lowercase().as_bytes()) {
         (FieldAxis::Across, [letter @ b'a'..=b'z']) => Some(u32::from(letter - b'a') + 1),
+        // `aa` follows `z`, but `an`, `as` and `at` are words.
         (FieldAxis::Across, [b'a', letter @ b'a'..=b'z']) if !matches!(letter, b'n' | b's' | b't') => {
             Some(u32::from(letter - b'a') + 27)
         }
@@ -89,40 +98,45 @@ fn label(cell: &Cell, axis: FieldAxis) -> Option<u32> {
     }
 }
 
-fn runs(page: &BoardSheet, axis: FieldAxis) -> Vec<LabelRun> {
-    let mut open = BTreeMap::<u32, Vec<(u32, u32)>>::new();
+/// The likely runs along an axis, longest first.
+fn runs(sheet: &BoardSheet, axis: FieldAxis) -> Vec<LabelRun> {
+    let mut open = BTreeMap::<u32, Vec<MarginLabel>>::new();
     let mut runs = Vec::new();
-    for cell in &page.cells {
+    for cell in &sheet.cells {
         let (line, at) =
             if axis == FieldAxis::Across { (cell.at.row, cell.at.col) } else { (cell.at.col, cell.at.row) };
-        let count = label(cell, axis);
-        let is_far = |run: &Vec<(u32, u32)>| match run[..] {
-            [.., (before, _), (last, so_far)] => at - last > (last - before) * 2 && count != Some(so_far + 1),
-            _ => false,
-        };
-        let starts_again = |run: &Vec<(u32, u32)>| {
-            count == Some(1) && run.first().is_some_and(|(_, first)| *first == 1) && run.len() > 1
-        };
-        if count.is_none() || open.get(&line).is_some_and(|run| is_far(run) || starts_again(run)) {
-            runs.extend(open.remove(&line).map(|labels| LabelRun { axis, line, labels }));
+        let next = label(cell, axis).map(|count| MarginLabel { at, count });
+        let ends_run = next.is_none_or(|next| open.get(&line).is_some_and(|run| begins_another(run, next)));
+        if ends_run && let Some(labels) = open.remove(&line) {
+            runs.push(LabelRun { axis, line, labels });
         }
-        if let Some(count) = count {
-            open.entry(line).or_default().push((at, count));
+        if let Some(next) = next {
+            open.entry(line).or_default().push(next);
         }
     }
     runs.extend(open.into_iter().map(|(line, labels)| LabelRun { axis, line, labels }));
     runs.retain(LabelRun::is_likely);
-    runs.cold_sort_by_key(|run| (std::cmp::Reverse(run.labels.len()), run.line));
-    runs.truncate(200);
+    runs.cold_sort_by_key(|run| (Reverse(run.labels.len()), run.line));
+    runs.truncate(MOST_RUNS);
     runs
+}
+
+/// Whether the next label in line is no part of the run: it is far off and out of turn, or it counts from 1 again.
+fn begins_another(run: &[MarginLabel], next: MarginLabel) -> bool {
+    let [.., before, last] = run else { return false };
+    let is_far = next.at - last.at > (last.at - before.at) * 2 && next.count != last.count + 1;
+    let starts_again = next.count == 1 && run[0].count == 1;
+    is_far || starts_again
 }
 
 impl LabelRun {
     /// Whether it counts up or down by ones, mostly, and comes near to 1.
     fn is_likely(&self) -> bool {
-        let steps = self.labels.windows(2).filter(|pair| (1..=2).contains(&pair[0].1.abs_diff(pair[1].1))).count();
-        let least = self.labels.iter().map(|(_, count)| *count).min();
-        steps * 2 + 1 >= self.labels.len() && (least == Some(1) || (least == Some(2) && steps > 0))
+        let steps =
+            self.labels.windows(2).filter(|pair| (1..=2).contains(&pair[0].count.abs_diff(pair[1].count))).count();
+        let least = self.labels.iter().map(|label| label.count).min();
+        let comes_near_one = least == Some(1) || (least == Some(2) && steps > 0);
+        steps * 2 + 1 >= self.labels.len() && comes_near_one
     }
 
     fn cell(&self, at: u32) -> CellRef {
@@ -131,68 +145,97 @@ impl LabelRun {
 
     /// The least distance between two labels.
     fn step(&self) -> Option<u32> {
-        self.labels.windows(2).map(|pair| pair[1].0 - pair[0].0).min()
+        self.labels.windows(2).map(|pair| pair[1].at - pair[0].at).min()
     }
 
     /// Whether its first label comes just after the line of the other run.
     fn starts_by(&self, other: &Self) -> bool {
-        let (at, count) = self.labels[0];
-        at > other.line && at - other.line <= self.step().unwrap_or(8) * count.min(2) + 2
+        let MarginLabel { at, count } = self.labels[0];
+        at > other.line && at - other.line <= self.step().unwrap_or(WIDEST_LONE_SQUARE) * count.min(2) + 2
     }
 
     /// Whether its last label comes just before the line of the other run, as with numbers in the right margin.
     fn ends_by(&self, other: &Self) -> bool {
-        let (at, _) = self.labels[self.labels.len() - 1];
+        let at = self.labels[self.labels.len() - 1].at;
         self.step().is_some_and(|step| other.line > at && other.line - at <= step)
     }
 
+    /// The label for a count: its letter across, or its number down.
     fn name(&self, count: u32) -> String {
+        // In base 36, the digit for 10 is `a`.
         match char::from_digit(count + 9, 36) {
             Some(letter) if self.axis == FieldAxis::Across => letter.to_string(),
             _ => count.to_string(),
         }
     }
 
-    fn missing(&self, page: &BoardSheet, at: CellRef, count: u32) -> Problem {
+    fn missing(&self, sheet: &BoardSheet, at: CellRef, count: u32) -> Problem {
         let label = self.name(count);
-        unclear(page.place(at), &format!("The margin label \"{label}\" is missing here. Type it in, or"))
+        unclear(sheet.place(at), &format!("The margin label \"{label}\" is missing here. Type it in, or"))
     }
 
-    fn check(&self, page: &BoardSheet) -> Result<(), Problem> {
+    /// Fails at the first label that is out of turn.
+    fn check(&self, sheet: &BoardSheet) -> Result<(), Problem> {
         let mut labels = (1..=u32::from(Grid::LONGEST_SIDE)).zip(&self.labels);
-        let Some((due, &(at, count))) = labels.find(|(due, (_, count))| due != count) else { return Ok(()) };
-        let gap = at.checked_sub(self.step().unwrap_or(1)).map(|at| self.cell(at));
-        match gap
-            .filter(|gap| count == due + 1 && page.cells_in((*gap).into()).all(|cell| label(cell, self.axis).is_none()))
+        let Some((due, &MarginLabel { at, count })) = labels.find(|(due, label)| *due != label.count) else {
+            return Ok(());
+        };
+
+        if count == due + 1
+            && let Some(before) = at.checked_sub(self.step().unwrap_or(1))
         {
-            Some(gap) => Err(self.missing(page, gap, due)),
-            None => {
-                let found = self.name(count);
-                let due = self.name(due);
-                let message = format!(
-                    "This margin label is \"{found}\" where \"{due}\" is due: squares are named from the top left. \
-                     Mend the labels, or"
-                );
-                Err(unclear(page.place(self.cell(at)), &message))
+            let gap = self.cell(before);
+            if sheet.cells_in(gap.into()).all(|cell| label(cell, self.axis).is_none()) {
+                return Err(self.missing(sheet, gap, due));
             }
         }
+        let found = self.name(count);
+        let due = self.name(due);
+        let message = format!(
+            "This margin label is \"{found}\" where \"{due}\" is due: squares are named from the top left. \
+             Mend the labels, or"
+        );
+        Err(unclear(sheet.place(self.cell(at)), &message))
+    }
+
+    /// The shading has one square more than this run has labels. Fails if that is a square like the rest, whose label
+    /// was left out, and not a margin.
+    fn check_last_square(&self, sheet: &BoardSheet, shaded: &Lines) -> Result<(), Problem> {
+        let along = &shaded[self.axis as usize];
+        let aside = shaded[self.axis.other() as usize][0];
+        let labelled = self.labels.len();
+        let label_cell = self.cell(along[labelled]);
+        let last_square = self.axis.cell(along[labelled], aside);
+        // Two back, where a chequerboard has the same shade.
+        let earlier_square = self.axis.cell(along[labelled.saturating_sub(2)], aside);
+
+        let is_margin = sheet.cells_in(last_square.into()).any(|cell| label(cell, self.axis.other()) == Some(1));
+        let is_like_the_rest = sheet.look.cell(last_square) == sheet.look.cell(earlier_square);
+        if is_like_the_rest && !is_margin && sheet.is_empty_at(label_cell) {
+            return Err(self.missing(sheet, label_cell, labelled as u32 + 1));
+        }
+        Ok(())
     }
 
     /// Whether each label is beside its own square.
     fn lies_along(&self, lines: &[u32]) -> bool {
         lines.len() > self.labels.len()
-            && self.labels.iter().zip(lines.windows(2)).all(|((at, _), square)| (square[0]..square[1]).contains(at))
+            && self
+                .labels
+                .iter()
+                .zip(lines.windows(2))
+                .all(|(label, square)| (square[0]..square[1]).contains(&label.at))
     }
 
     /// The lines by the labels alone. A label may stand at the start of its square or in the middle.
-    fn lines(&self, page: &BoardSheet, margin_end: u32) -> Vec<u32> {
-        let first = self.labels[0].0;
-        let last = self.labels[self.labels.len() - 1].0;
-        let merged = self.axis.span(page.block_of(self.cell(last)));
+    fn lines(&self, sheet: &BoardSheet, margin_end: u32) -> Vec<u32> {
+        let first = self.labels[0].at;
+        let last = self.labels[self.labels.len() - 1].at;
+        let merged = self.axis.span(sheet.block_of(self.cell(last)));
         let step = self.step().unwrap_or(1);
         let is_inset = merged.len() == 1 && first - margin_end < step;
         let inset = if is_inset { first - margin_end } else { 0 };
         let end = if merged.len() > 1 { merged.end } else { last - inset + step };
-        self.labels.iter().map(|(at, _)| at - inset).chain([end]).collect()
+        self.labels.iter().map(|label| label.at - inset).chain([end]).collect()
     }
 }

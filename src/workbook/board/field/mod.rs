@@ -7,6 +7,7 @@ mod labels;
 
 use std::ops::Range;
 
+pub use cuts::area;
 pub use find::{FoundField, find};
 
 use crate::engine::battle::{Grid, Square};
@@ -59,6 +60,7 @@ fn range_of([across, down]: &Lines) -> Option<CellRange> {
     Some(CellRange::new(CellRef::new(*down.first()?, *across.first()?), last))
 }
 
+/// How many squares there are across, and down.
 fn counts(lines: &Lines) -> [usize; 2] {
     lines.each_ref().map(|lines| lines.len().saturating_sub(1))
 }
@@ -75,19 +77,15 @@ impl Field {
     fn new(lines: Lines) -> Option<Self> {
         let [columns, rows] = counts(&lines);
         let range = range_of(&lines)?;
-        let is_on_sheet = range.last.row <= CellRef::LAST.row && range.last.col <= CellRef::LAST.col;
-        Some(Self { range, grid: Grid::new(columns, rows)?, lines }).filter(|_| is_on_sheet)
+        if range.last.row > CellRef::LAST.row || range.last.col > CellRef::LAST.col {
+            return None;
+        }
+        Some(Self { range, grid: Grid::new(columns, rows)?, lines })
     }
 
     /// The field whose squares have these widths and heights in cells.
     fn from_sizes(corner: CellRef, [widths, heights]: &[Vec<u32>; 2]) -> Option<Self> {
-        let lines = |start: u32, sizes: &[u32]| {
-            sizes.iter().try_fold(vec![start], |mut lines, size| {
-                lines.push(lines.last()?.checked_add(*size)?);
-                Some(lines)
-            })
-        };
-        Self::new([lines(corner.col, widths)?, lines(corner.row, heights)?])
+        Self::new([lines_from(corner.col, widths)?, lines_from(corner.row, heights)?])
     }
 
     /// The widths of the squares in cells, then their heights.
@@ -104,12 +102,19 @@ impl Field {
     }
 
     pub fn square_of(&self, cell: CellRef) -> Option<Square> {
+        if !self.range.contains(cell) {
+            return None;
+        }
+        let [across, down] = &self.lines;
         let index = |lines: &[u32], at: u32| (lines.partition_point(|line| *line <= at) - 1) as u8;
-        self.range.contains(cell).then(|| Square::new(index(&self.lines[0], cell.col), index(&self.lines[1], cell.row)))
+        Some(Square::new(index(across, cell.col), index(down, cell.row)))
     }
 
     pub fn square_at(&self, point: Point, geometry: &Geometry) -> Option<Square> {
-        geometry.rect(self.range).contains(point).then(|| self.square_of(geometry.cell_at(point)))?
+        if !geometry.rect(self.range).contains(point) {
+            return None;
+        }
+        self.square_of(geometry.cell_at(point))
     }
 
     pub fn rect(&self, square: Square, geometry: &Geometry) -> Rect {
@@ -131,6 +136,17 @@ impl Field {
         let corner = CellRef::new(first.row.saturating_sub(down), first.col.saturating_sub(across));
         CellRange::new(corner, CellRef::new(last.row + down, last.col + across))
     }
+}
+
+/// The lines of squares of these sizes, laid end to end from `start`.
+fn lines_from(start: u32, sizes: &[u32]) -> Option<Vec<u32>> {
+    let mut lines = vec![start];
+    let mut line = start;
+    for size in sizes {
+        line = line.checked_add(*size)?;
+        lines.push(line);
+    }
+    Some(lines)
 }
 
 fn median_length(axis: FieldAxis, lines: &[u32], geometry: &Geometry) -> Emu {

@@ -11,21 +11,24 @@ type SquareShade = Option<NationColour>;
 type Shaded = (Square, SquareShade);
 
 /// `main` has the shade of each square, in reading order.
-pub fn shades(grid: Grid, main: &[SquareShade], roll: &NationList) -> BTreeSet<NationColour> {
+pub fn shades(grid: Grid, main: &[SquareShade], nations: &NationList) -> BTreeSet<NationColour> {
     let squares: Vec<Shaded> = grid.squares().zip(main.iter().copied()).collect();
     // With no armies on the field yet, they may come to stand either way.
-    let edges = roll.sides().next().map_or(vec![Edge::Top, Edge::Left], |side| vec![roll.edge(side)]);
-    let shades = edges
-        .into_iter()
-        .find_map(|edge| armies_ground(edge, grid, &squares, roll))
-        .or_else(|| stripes(grid, &squares));
-    let shades = shades.unwrap_or_else(|| {
-        // Where so much is left white, whatever is painted is meant, even if there is more of it.
-        let grass = grass(&squares);
-        let is_bare = 3 * main.iter().filter(|shade| shade.is_none()).count() >= main.len();
-        if is_bare && grass.len() == 1 { BTreeSet::new() } else { grass }
-    });
+    let edges = match nations.sides().next() {
+        Some(side) => vec![nations.edge(side)],
+        None => vec![Edge::Top, Edge::Left],
+    };
+    let banded = edges.into_iter().find_map(|edge| armies_ground(edge, grid, &squares, nations));
+    let shades = banded.or_else(|| stripes(grid, &squares)).unwrap_or_else(|| plain_grass(&squares));
     shades.into_iter().flatten().collect()
+}
+
+/// The grass of a field with neither bands nor stripes.
+fn plain_grass(squares: &[Shaded]) -> BTreeSet<SquareShade> {
+    let grass = grass(squares);
+    // Where so much is left white, whatever is painted is meant, even if there is more of it.
+    let is_bare = 3 * squares.iter().filter(|(_, shade)| shade.is_none()).count() >= squares.len();
+    if is_bare && grass.len() == 1 { BTreeSet::new() } else { grass }
 }
 
 fn hue(shade: &SquareShade) -> Option<Hue> {
@@ -35,7 +38,9 @@ fn hue(shade: &SquareShade) -> Option<Hue> {
 /// Of two shades that are as common, the paler.
 fn commonest<'a>(squares: impl Iterator<Item = &'a Shaded>) -> Option<(SquareShade, usize)> {
     let mut counts = BTreeMap::<SquareShade, usize>::new();
-    squares.for_each(|(_, shade)| *counts.entry(*shade).or_default() += 1);
+    for (_, shade) in squares {
+        *counts.entry(*shade).or_default() += 1;
+    }
     let paleness = |shade: SquareShade| shade.map_or(u32::MAX, |rgb| rgb.0.iter().map(|part| u32::from(*part)).sum());
     counts.into_iter().max_by_key(|(shade, count)| (*count, paleness(*shade)))
 }
@@ -44,25 +49,32 @@ fn commonest<'a>(squares: impl Iterator<Item = &'a Shaded>) -> Option<(SquareSha
 fn grass(squares: &[Shaded]) -> BTreeSet<SquareShade> {
     let Some((first, count)) = commonest(squares.iter()) else { return BTreeSet::new() };
     let every_other = |parity| squares.iter().filter(move |(square, _)| (square.row + square.column) % 2 == parity);
-    let strays = |parity| every_other(parity).filter(|(_, shade)| *shade == first).count();
-    let between = u8::from(strays(1) * 2 <= count);
+    let like_first = |parity| every_other(parity).filter(|(_, shade)| *shade == first).count();
+    let other_parity = if like_first(1) * 2 <= count { 1 } else { 0 };
+
+    let mut shades = BTreeSet::from([first]);
     // Cutting and pasting troops takes a square's shade with them, so a chequerboard need not be perfect.
-    let second = commonest(every_other(between)).filter(|(_, count)| *count > 2 * strays(between));
-    [first].into_iter().chain(second.map(|(shade, _)| shade)).collect()
+    if let Some((second, count)) = commonest(every_other(other_parity))
+        && count > 2 * like_first(other_parity)
+    {
+        shades.insert(second);
+    }
+    shades
 }
 
 /// Two shades that alternate row by row, or column by column. One blue stripe is a river.
 fn stripes(grid: Grid, squares: &[Shaded]) -> Option<BTreeSet<SquareShade>> {
     [Edge::Top, Edge::Left].into_iter().find_map(|edge| {
-        let stripe = |parity| {
-            let own = || squares.iter().filter(move |(square, _)| grid.depth(*square, edge) % 2 == parity);
-            let is_stripe =
-                |(shade, count): &(SquareShade, usize)| count * 3 > own().count() * 2 && hue(shade) != Some(Hue::Blue);
-            commonest(own()).filter(is_stripe).map(|(shade, _)| shade)
-        };
-        let shades = BTreeSet::from([stripe(0)?, stripe(1)?]);
+        let shades = BTreeSet::from([stripe(grid, squares, edge, 0)?, stripe(grid, squares, edge, 1)?]);
         (shades.len() == 2 && ranks(grid, edge) >= 4).then_some(shades)
     })
+}
+
+/// The shade of more than two thirds of the even ranks from an edge, or of the odd ones.
+fn stripe(grid: Grid, squares: &[Shaded], edge: Edge, parity: u8) -> Option<SquareShade> {
+    let own = || squares.iter().filter(move |(square, _)| grid.depth(*square, edge) % 2 == parity);
+    let (shade, count) = commonest(own())?;
+    (count * 3 > own().count() * 2 && hue(&shade) != Some(Hue::Blue)).then_some(shade)
 }
 
 fn ranks(grid: Grid, edge: Edge) -> u8 {
@@ -78,14 +90,17 @@ struct EdgeBand {
 }
 
 impl EdgeBand {
-    fn along(edge: Edge, grid: Grid, squares: &[Shaded], roll: &NationList) -> Self {
+    fn along(edge: Edge, grid: Grid, squares: &[Shaded], nations: &NationList) -> Self {
         let rank = |depth| squares.iter().copied().filter(move |(square, _)| grid.depth(*square, edge) == depth);
         let shades = grass(&rank(0).collect::<Vec<_>>());
         let is_like =
             |depth: &u8| rank(*depth).filter(|(_, it)| shades.contains(it)).count() * 2 > rank(*depth).count();
         let depth = (0..ranks(grid, edge)).take_while(is_like).count() as u8;
+
+        // A pale red is pink.
         let tint = |hue: Hue| if hue == Hue::Pink { Hue::Red } else { hue };
-        let own = roll.sides().filter(|side| roll.edge(*side) == edge).filter_map(|side| roll.nations[side].colour);
+        let own =
+            nations.sides().filter(|side| nations.edge(*side) == edge).filter_map(|side| nations.all[side].colour);
         let own: Vec<Hue> = own.map(|colour| tint(Hue::of(colour.rgb()))).collect();
         let is_in_uniform = shades.iter().filter_map(hue).any(|hue| own.contains(&tint(hue)));
         Self { shades, depth, is_in_uniform }
@@ -94,9 +109,14 @@ impl EdgeBand {
 
 /// A band along each army's edge, and the ground between them. A band along one edge only is terrain, unless it is
 /// in that army's colour.
-fn armies_ground(edge: Edge, grid: Grid, squares: &[Shaded], roll: &NationList) -> Option<BTreeSet<SquareShade>> {
-    let [near, far] = [edge, edge.opposite()].map(|edge| EdgeBand::along(edge, grid, squares, roll));
-    let gap = ranks(grid, edge).checked_sub(near.depth + far.depth).filter(|_| near.depth.min(far.depth) > 0)?;
+fn armies_ground(edge: Edge, grid: Grid, squares: &[Shaded], nations: &NationList) -> Option<BTreeSet<SquareShade>> {
+    let near = EdgeBand::along(edge, grid, squares, nations);
+    let far = EdgeBand::along(edge.opposite(), grid, squares, nations);
+    let gap = ranks(grid, edge).checked_sub(near.depth + far.depth)?;
+    if near.depth == 0 || far.depth == 0 {
+        return None;
+    }
+
     let is_between = |(square, _): &Shaded| (near.depth..near.depth + gap).contains(&grid.depth(*square, edge));
     let mut middle = grass(&squares.iter().copied().filter(is_between).collect::<Vec<_>>());
     middle.retain(|shade| hue(shade) != Some(Hue::Blue));

@@ -6,7 +6,7 @@ use crate::engine::battle::{Ground, NationColour, Terrain, Terrains};
 use crate::words::{Worded, same};
 use crate::workbook::board::Hue;
 use crate::workbook::board::colour::same_shade;
-use crate::workbook::board::page::BoardSheet;
+use crate::workbook::board::sheet::BoardSheet;
 use crate::workbook::board::typed::{feature, read_terrain};
 use crate::xlsx::{CellRange, CellRef, CellValue};
 
@@ -15,6 +15,15 @@ const MOST_CELLS: usize = 2000;
 /// A legend may have a sheet to itself, with one of these words in its name.
 const SHEETS: [&str; 3] = ["legend", "key", "terrain"];
 const LARGEST_SHEET: u64 = 200_000;
+/// How many bytes of a caption are read.
+const LONGEST_CAPTION: usize = 200;
+
+/// The steps down and across from a caption to its swatch. There may be a narrow column between them.
+type Steps = &'static [(i32, i32)];
+const LEFT: Steps = &[(0, -1), (0, -2)];
+const RIGHT: Steps = &[(0, 1), (0, 2)];
+const ABOVE: Steps = &[(-1, 0)];
+const BELOW: Steps = &[(1, 0)];
 
 /// One of the field's shades.
 #[derive(Clone, Copy)]
@@ -32,81 +41,126 @@ pub enum Caption {
 }
 
 /// What the field's shades stand for.
-pub fn read(page: &BoardSheet, field: CellRange, shades: &[FieldShade]) -> BTreeMap<NationColour, Caption> {
-    let mut legend = on_sheet(page, Some(field), shades);
-    for sheet in page.book.worksheets().filter(|sheet| sheet.id != page.id) {
-        let left: Vec<FieldShade> =
-            shades.iter().copied().filter(|it| it.is_odd && !legend.contains_key(&it.rgb)).collect();
-        let is_named = || sheet.name.split(' ').any(|word| SHEETS.iter().any(|it| same(it, word)));
-        if !left.is_empty() && is_named() && page.book.sheet_bytes(sheet.id) <= LARGEST_SHEET {
-            legend.extend(
-                BoardSheet::open(page.book, sheet.id, page.terrains)
-                    .iter()
-                    .flat_map(|page| on_sheet(page, None, &left)),
-            );
+pub fn read(sheet: &BoardSheet, field: CellRange, shades: &[FieldShade]) -> BTreeMap<NationColour, Caption> {
+    let mut legend = LegendReader { sheet, field: Some(field), shades }.read();
+    for other in sheet.book.worksheets().filter(|other| other.id != sheet.id) {
+        let unexplained: Vec<FieldShade> =
+            shades.iter().copied().filter(|shade| shade.is_odd && !legend.contains_key(&shade.rgb)).collect();
+        if unexplained.is_empty() {
+            break;
+        }
+        let is_named = other.name.split(' ').any(|word| SHEETS.iter().any(|name| same(name, word)));
+        if is_named
+            && sheet.book.sheet_bytes(other.id) <= LARGEST_SHEET
+            && let Ok(other) = BoardSheet::open(sheet.book, other.id, sheet.terrains)
+        {
+            legend.extend(LegendReader { sheet: &other, field: None, shades: &unexplained }.read());
         }
     }
     legend
 }
 
-fn on_sheet(page: &BoardSheet, field: Option<CellRange>, shades: &[FieldShade]) -> BTreeMap<NationColour, Caption> {
-    let is_off_field = |at: CellRef| field.is_none_or(|field| !field.contains(at));
-    let on_field =
-        |shade: Option<NationColour>| shades.iter().find(|own| shade.is_some_and(|it| same_shade(own.rgb, it)));
-    let mut legend = BTreeMap::<NationColour, Option<Caption>>::new();
-    for cell in page.cells.iter().filter(|cell| is_off_field(cell.at)).take(MOST_CELLS) {
-        let CellValue::Text(text) = &cell.value else { continue };
-        let CellRange { first, last } = page.block_of(cell.at);
-        let own = page.shade(cell.at);
-        // A swatch is empty and stands out from its caption. There may be a narrow column between them.
-        let swatch = |steps: &[(i32, i32)], from: CellRef| {
-            let step = |&(down, across): &(i32, i32)| {
-                Some(CellRef::new(from.row.checked_add_signed(down)?, from.col.checked_add_signed(across)?))
-            };
-            let is_empty = |at: &CellRef| is_off_field(*at) && page.cells_in((*at).into()).next().is_none();
-            let cells = steps.iter().filter_map(step).map(|at| page.block_of(at).first);
-            cells.take_while(is_empty).filter_map(|at| page.shade(at)).find(|shade| Some(*shade) != own)
-        };
-        let left = swatch(&[(0, -1), (0, -2)], first);
-        let right = swatch(&[(0, 1), (0, 2)], CellRef { col: last.col, ..first });
-        let stacked = || swatch(&[(-1, 0)], first).or_else(|| swatch(&[(1, 0)], CellRef { row: last.row, ..first }));
-        let beside = left.or(right);
-        let is_painted = [left, own, beside.or_else(stacked)].into_iter().any(|shade| on_field(shade).is_some());
-        let painted = || {
-            let (caption, is_plain) = parts(text).next().and_then(|name| caption(name, page.terrains))?;
-            // A title such as Hemlock Ridge may be shaded like anything on the field.
-            let shade = (on_field(left).filter(|shade| is_plain || shade.is_odd))
-                .or_else(|| on_field(own).filter(|shade| is_plain && shade.is_odd))
-                .or_else(|| on_field(beside.or_else(|| stacked().filter(|_| is_plain))).filter(|shade| shade.is_odd));
-            Some((shade?.rgb, caption))
-        };
-        if let Some((shade, caption)) =
-            is_painted.then(painted).flatten().or_else(|| in_words(text, shades, page.terrains))
-        {
+/// Looks for a legend on one sheet.
+struct LegendReader<'a> {
+    sheet: &'a BoardSheet<'a>,
+    /// `None` if the field is on another sheet.
+    field: Option<CellRange>,
+    shades: &'a [FieldShade],
+}
+
+impl LegendReader<'_> {
+    fn read(&self) -> BTreeMap<NationColour, Caption> {
+        let mut legend = BTreeMap::<NationColour, Option<Caption>>::new();
+        for cell in self.sheet.cells.iter().filter(|cell| self.is_off_field(cell.at)).take(MOST_CELLS) {
+            let CellValue::Text(text) = &cell.value else { continue };
+            let entry = self.painted(cell.at, text).or_else(|| in_words(text, self.shades, self.sheet.terrains));
+            let Some((shade, caption)) = entry else { continue };
             // A shade with two captions is that of a table of terrain, and no legend.
             let known = legend.entry(shade).or_insert(Some(caption));
-            *known = known.filter(|known| *known == caption);
+            if *known != Some(caption) {
+                *known = None;
+            }
         }
+        legend.into_iter().filter_map(|(shade, caption)| Some((shade, caption?))).collect()
     }
-    legend.into_iter().filter_map(|(shade, caption)| Some((shade, caption?))).collect()
+
+    fn is_off_field(&self, at: CellRef) -> bool {
+        self.field.is_none_or(|field| !field.contains(at))
+    }
+
+    /// The field's shade that is the same as this one.
+    fn on_field(&self, shade: Option<NationColour>) -> Option<&FieldShade> {
+        let shade = shade?;
+        self.shades.iter().find(|own| same_shade(own.rgb, shade))
+    }
+
+    /// The shade of a swatch, which is empty and stands out from the shade of its caption.
+    fn swatch(&self, from: CellRef, steps: Steps, caption_shade: Option<NationColour>) -> Option<NationColour> {
+        for &(down, across) in steps {
+            let step = CellRef::new(from.row.checked_add_signed(down)?, from.col.checked_add_signed(across)?);
+            let at = self.sheet.block_of(step).first;
+            if !self.is_off_field(at) || !self.sheet.is_empty_at(at) {
+                return None;
+            }
+            let shade = self.sheet.shade(at);
+            if shade.is_some() && shade != caption_shade {
+                return shade;
+            }
+        }
+        None
+    }
+
+    /// The entry whose caption is in this cell, if the cell or a swatch by it is painted like the field.
+    fn painted(&self, at: CellRef, text: &str) -> Option<(NationColour, Caption)> {
+        let CellRange { first, last } = self.sheet.block_of(at);
+        let own = self.sheet.shade(at);
+        let left = self.swatch(first, LEFT, own);
+        let beside = left.or_else(|| self.swatch(CellRef { col: last.col, ..first }, RIGHT, own));
+        let nearest = beside
+            .or_else(|| self.swatch(first, ABOVE, own))
+            .or_else(|| self.swatch(CellRef { row: last.row, ..first }, BELOW, own));
+        if self.on_field(own).is_none() && self.on_field(nearest).is_none() {
+            return None;
+        }
+
+        // A title such as Hemlock Ridge may be shaded like anything on the field.
+        let (caption, is_plain) = caption(parts(text).next()?, self.sheet.terrains)?;
+        if let Some(shade) = self.on_field(left)
+            && (is_plain || shade.is_odd)
+        {
+            return Some((shade.rgb, caption));
+        }
+        if is_plain
+            && let Some(shade) = self.on_field(own)
+            && shade.is_odd
+        {
+            return Some((shade.rgb, caption));
+        }
+        let shade = self.on_field(if is_plain { nearest } else { beside })?;
+        shade.is_odd.then_some((shade.rgb, caption))
+    }
 }
 
 /// The phrases of `= Woods`, `Woods: half speed` or `Green - woods`.
 fn parts(text: &str) -> impl Iterator<Item = &str> {
-    let parts = text.get(..200).unwrap_or(text).split(" - ").flat_map(|it| it.split([':', '=', '–', '(', '\n']));
+    let text = text.get(..LONGEST_CAPTION).unwrap_or(text);
+    let parts = text.split(" - ").flat_map(|part| part.split([':', '=', '–', '(', '\n']));
     parts.filter(|part| part.contains(char::is_alphabetic))
 }
 
 /// With whether it is a plain word and not a place's name.
 fn caption(name: &str, terrains: &Terrains) -> Option<(Caption, bool)> {
-    let ground =
-        read_terrain(name, terrains).map(|it| (Caption::Ground(it), it.is_open() || terrains.read(name).is_ok()));
-    ground.or_else(|| Some((Caption::Feature(feature(name, terrains)?), !name.trim().contains(' '))))
+    if let Some(ground) = read_terrain(name, terrains) {
+        return Some((Caption::Ground(ground), ground.is_open() || terrains.read(name).is_ok()));
+    }
+    Some((Caption::Feature(feature(name, terrains)?), !name.trim().contains(' ')))
 }
 
 /// `Green = woods` or `Hills (brown)`, if only one odd shade has that hue.
 fn in_words(text: &str, shades: &[FieldShade], terrains: &Terrains) -> Option<(NationColour, Caption)> {
-    shades.iter().find(|shade| shade.is_odd)?;
+    if !shades.iter().any(|shade| shade.is_odd) {
+        return None;
+    }
     let mut parts = parts(text);
     let first = parts.next()?;
     let second = parts.next()?;

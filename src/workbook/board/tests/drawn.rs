@@ -4,20 +4,10 @@ use rust_xlsxwriter::{Image, ObjectMovement};
 
 use super::*;
 use crate::problem::Location;
-use crate::xlsx::CellRef;
 
+/// Hints with a blue and a red side, and a Key of these rows.
 fn keyed(rows: &[[&str; 4]]) -> Hints {
-    let row = |(index, cells): (usize, &[&str; 4])| {
-        KeyRow::read(
-            Location::cells("Key", CellRef::new(index as u32 + 1, 0)),
-            *cells,
-            &bare().troops,
-            &bare().terrains,
-        )
-        .unwrap()
-        .unwrap()
-    };
-    Hints { key: rows.iter().enumerate().map(row).collect(), ..with_sides(&[("Blue", "blue"), ("Red", "red")]) }
+    Hints { key: super::keyed(rows).key, ..with_sides(&[("Blue", "blue"), ("Red", "red")]) }
 }
 
 fn units_in(square: &str, board: &Board) -> Vec<String> {

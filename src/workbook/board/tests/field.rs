@@ -31,7 +31,11 @@ fn what_touches_the_field_or_is_painted_on_it_does_not_change_it() {
         &["A3:Q3", "A22:Q22", "A3:A22", "Q3:Q22"],
     ];
     for ranges in extras {
-        let book = usual(|sheet| ranges.iter().for_each(|range| paint(sheet, range, &shade(0x9D_C3E6))));
+        let book = usual(|sheet| {
+            for range in ranges {
+                paint(sheet, range, &shade(0x9D_C3E6));
+            }
+        });
         assert_eq!(field(&book, &bare()), "5x3 B4:P21", "{ranges:?}");
     }
 }
@@ -59,7 +63,9 @@ fn a_merged_title_over_bordered_cells_is_not_a_row_of_squares() {
 #[test]
 fn every_other_square_may_be_left_white() {
     let book = book(|sheet| {
-        ["B2:C3", "F2:G3", "D4:E5", "B6:C7", "F6:G7"].iter().for_each(|range| paint(sheet, range, &shade(0xA9_D08E)))
+        for range in ["B2:C3", "F2:G3", "D4:E5", "B6:C7", "F6:G7"] {
+            paint(sheet, range, &shade(0xA9_D08E));
+        }
     });
     assert_eq!(field(&book, &bare()), "3x3 B2:G7");
 }
@@ -67,8 +73,12 @@ fn every_other_square_may_be_left_white() {
 #[test]
 fn labels_may_stand_in_the_middle_of_their_squares() {
     let book = book(|sheet| {
-        (0..4).for_each(|n| _ = sheet.write(1, 3 + 3 * n, ["A", "B", "C", "D"][usize::from(n)]).unwrap());
-        (0..2).for_each(|n| _ = sheet.write(4 + 5 * n, 1, (n + 1).to_string()).unwrap());
+        for (col, letter) in [(3, "A"), (6, "B"), (9, "C"), (12, "D")] {
+            sheet.write(1, col, letter).unwrap();
+        }
+        for (row, number) in [(4, "1"), (9, "2")] {
+            sheet.write(row, 1, number).unwrap();
+        }
     });
     assert_eq!(field(&book, &bare()), "4x2 C3:N12");
 }
@@ -157,9 +167,13 @@ fn squares_of_one_cell_may_be_shaded_as_their_terrain() {
     let large = |shades: &[(&str, u32)]| {
         book(|sheet| {
             sheet.set_column_range_width(0, 9, 24).unwrap();
-            (1..4).for_each(|row| _ = sheet.set_row_height(row, 70).unwrap());
+            for row in 1..4 {
+                sheet.set_row_height(row, 70).unwrap();
+            }
             paint(sheet, "B2:F4", &shade(0xA9_D08E));
-            shades.iter().for_each(|(range, colour)| paint(sheet, range, &shade(*colour)));
+            for (range, colour) in shades {
+                paint(sheet, range, &shade(*colour));
+            }
         })
     };
     let river = 0x9D_C3E6;

@@ -55,27 +55,30 @@ fn boxed() -> Format {
 
 fn paint(sheet: &mut Worksheet, range: &str, format: &Format) {
     let xlsx::CellRange { first, last } = xlsx::CellRange::parse(range).unwrap();
-    for (row, col) in (first.row..=last.row).flat_map(|row| (first.col..=last.col).map(move |col| (row, col))) {
-        sheet.write_blank(row, col as u16, format).unwrap();
+    for row in first.row..=last.row {
+        for col in first.col..=last.col {
+            sheet.write_blank(row, col as u16, format).unwrap();
+        }
     }
 }
 
 /// Hints with a Key of these rows.
 fn keyed(rows: &[[&str; 4]]) -> Hints {
-    let row = |(index, cells): (u32, &[&str; 4])| {
-        KeyRow::read(Location::cells("Key", xlsx::CellRef::new(index, 0)), *cells, &bare().troops, &bare().terrains)
-            .unwrap()
-            .unwrap()
-    };
-    Hints { key: (1..).zip(rows).map(row).collect(), ..bare() }
+    let mut hints = bare();
+    for (row, cells) in (1..).zip(rows) {
+        let place = Location::cells("Key", xlsx::CellRef::new(row, 0));
+        hints.key.push(KeyRow::read(place, *cells, &hints.troops, &hints.terrains).unwrap().unwrap());
+    }
+    hints
 }
 
 /// `woods b1 and c3`, or `- b1` with no guess, for each thing that is unknown.
 fn guesses(board: &Board) -> Vec<String> {
-    let guess = |(group, guess): (&UnknownLook, Option<Terrain>)| {
-        format!("{} {}", guess.map_or("-".to_owned(), |it| it.to_string()), group.whereabouts())
-    };
-    let mut guesses: Vec<String> = board.unknown().map(guess).collect();
+    let mut guesses = Vec::new();
+    for (group, guess) in board.unknown() {
+        let guess = guess.map_or("-".to_owned(), |terrain| terrain.to_string());
+        guesses.push(format!("{guess} {}", group.whereabouts()));
+    }
     guesses.sort();
     guesses
 }
@@ -84,8 +87,9 @@ fn guesses(board: &Board) -> Vec<String> {
 fn marched(board: &Board, moves: &[(&str, &str)]) -> Setup {
     let mut setup = setup_of(board);
     for unit in &mut setup.units {
-        let to = moves.iter().find(|(from, _)| Square::parse(from) == unit.place.square());
-        unit.place = to.map_or(unit.place, |(_, to)| UnitPlace::At(Square::parse(to).unwrap()));
+        if let Some((_, to)) = moves.iter().find(|(from, _)| Square::parse(from) == unit.place.square()) {
+            unit.place = UnitPlace::At(Square::parse(to).unwrap());
+        }
     }
     setup
 }
@@ -145,7 +149,11 @@ fn saying(text: &str, shape: NewShape) -> NewShape {
 }
 
 fn with_shapes(book: &Book, shapes: impl IntoIterator<Item = NewShape>) -> Book {
-    edited(book, |edit| shapes.into_iter().for_each(|shape| _ = edit.add_shape(book.sheets()[0].id, shape).unwrap()))
+    edited(book, |edit| {
+        for shape in shapes {
+            edit.add_shape(book.sheets()[0].id, shape).unwrap();
+        }
+    })
 }
 
 fn edited(book: &Book, change: impl FnOnce(&mut Edit)) -> Book {
@@ -187,21 +195,13 @@ fn assert_one(messages: &[String], parts: &[&str]) {
 
 /// `b1 Blue general Hatch`, for each counter, sorted.
 fn units(board: &Board) -> Vec<String> {
-    let mut units: Vec<String> = board
-        .counters
-        .iter()
-        .map(|counter| {
-            let Troop { kind, name, condition, .. } = &counter.troop;
-            let kind = &board.source.words.troops[*kind].name;
-            let words = format!(
-                "{} {} {kind} {} {condition}",
-                counter.square,
-                counter.nation,
-                name.as_deref().unwrap_or_default()
-            );
-            words.split_whitespace().collect::<Vec<_>>().join(" ")
-        })
-        .collect();
+    let mut units = Vec::new();
+    for Counter { nation, troop, square, .. } in &board.counters {
+        let kind = &board.source.words.troops[troop.kind].name;
+        let name = troop.name.as_deref().unwrap_or_default();
+        let words = format!("{square} {nation} {kind} {name} {}", troop.condition);
+        units.push(words.split_whitespace().collect::<Vec<_>>().join(" "));
+    }
     units.sort();
     units
 }

@@ -288,5 +288,5 @@ fn a_date_in_a_square_stays_that_date_when_troops_join_it() {
     });
     let board = clean(&book, &bare());
     let (next, hints) = written(&book, &bare(), &board, &marched(&board, &[("a1", "b1")]));
-    assert_eq!(Vec::from_iter(clean(&next, &hints).notes()), [(Square::new(1, 0), "18 Jun")]);
+    assert_eq!(clean(&next, &hints).notes().collect::<Vec<_>>(), [(Square::new(1, 0), "18 Jun")]);
 }

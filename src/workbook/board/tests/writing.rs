@@ -12,7 +12,9 @@ fn at(square: &str) -> UnitPlace {
 }
 
 fn march(setup: &mut Setup, from: &str, to: UnitPlace) {
-    setup.units.iter_mut().filter(|unit| unit.place == at(from)).for_each(|unit| unit.place = to);
+    for unit in setup.units.iter_mut().filter(|unit| unit.place == at(from)) {
+        unit.place = to;
+    }
 }
 
 fn cell(book: &Book, cell: &str) -> String {
@@ -56,7 +58,7 @@ fn a_formula_in_a_changed_square_is_replaced_with_a_warning() {
     let mut setup = setup_of(&board);
     march(&mut setup, "a1", at("b1"));
     let written = write(&board, &setup, &[], &mut Edit::new(&book), &mut problems).unwrap();
-    let formulas = Vec::from_iter(written.formulas.into_iter().map(|(cell, formula)| (cell.to_string(), formula)));
+    let formulas: Vec<_> = written.formulas.into_iter().map(|(cell, formula)| (cell.to_string(), formula)).collect();
     assert_eq!(formulas, [("Board!B2".to_owned(), "=\"Blue: \"&2&\" Inf\"".to_owned())]);
     assert_eq!(problems.warnings.len(), 1);
 }
@@ -66,11 +68,9 @@ fn a_black_general_stays_his_sides_when_left_alone_and_scenery_stays_scenery() {
     let book = drawn_book([shape("c3", "ellipse", (16, 16), 0), shape("c2", "ellipse", (16, 16), 0)]);
     let board = reading(&book, &bare()).board.unwrap();
     let mut setup = setup_of(&board);
-    setup
-        .units
-        .iter_mut()
-        .filter(|unit| unit.nation == "Red" && unit.kind == "infantry")
-        .for_each(|unit| unit.place = at("c2"));
+    for unit in setup.units.iter_mut().filter(|unit| unit.nation == "Red" && unit.kind == "infantry") {
+        unit.place = at("c2");
+    }
     let (after, hints) = written(&book, &bare(), &board, &setup);
     assert_eq!(
         units(&reading(&after, &hints).board.unwrap()),
@@ -83,11 +83,9 @@ fn scenery_does_not_become_a_side_when_an_army_is_gone() {
     let book = sample("drawn-scenery");
     let board = reading(&book, &bare()).board.unwrap();
     let mut setup = setup_of(&board);
-    setup
-        .units
-        .iter_mut()
-        .filter(|unit| unit.nation == "Blue")
-        .for_each(|unit| unit.place = UnitPlace::Lost(Fate::Removed));
+    for unit in setup.units.iter_mut().filter(|unit| unit.nation == "Blue") {
+        unit.place = UnitPlace::Lost(Fate::Removed);
+    }
     setup.reserves[SideId::First] = 0;
     let (after, hints) = written(&book, &with_sides(&[("Blue", "blue"), ("Grey", "grey")]), &board, &setup);
     let board = reading(&after, &hints).board.unwrap();
@@ -118,7 +116,9 @@ fn new_nations_take_the_place_of_the_old() {
                 ..setup.sides[side].clone()
             };
         }
-        setup.units.iter_mut().for_each(|unit| unit.nation = setup.sides[unit.side].name.clone());
+        for unit in &mut setup.units {
+            unit.nation = setup.sides[unit.side].name.clone();
+        }
         let (after, hints) = written(&book, &bare(), &board, &setup);
         assert_shows(&after, &hints, &setup);
     }
@@ -151,12 +151,9 @@ fn assert_shows(book: &Book, hints: &Hints, setup: &Setup) -> Board {
 /// Checks that the counters of these squares are inside them and clear of one another.
 fn assert_tidy(board: &Board, squares: &[Square]) {
     let source = &board.source;
-    let boxes: Vec<(Square, Rect)> = board
-        .counters
-        .iter()
-        .zip(&source.tokens)
-        .filter_map(|(counter, token)| Some((counter.square, token.as_ref()?.shape.bounds)))
-        .collect();
+    let drawn = board.counters_with_tokens();
+    let boxes: Vec<(Square, Rect)> =
+        drawn.filter_map(|(counter, token)| Some((counter.square, token?.shape.bounds))).collect();
     for (index, (square, a)) in boxes.iter().enumerate().filter(|(_, (square, _))| squares.contains(square)) {
         let room = source.field.rect(*square, &source.geometry);
         assert!(

@@ -36,12 +36,17 @@ impl Inked {
                 _ => inked.live.push(letter),
             }
             was_struck = ink.is_struck;
-            if !ink.is_struck && letter.is_alphanumeric() && colours.last() != Some(&ink.colour) {
+            let is_live_letter = !ink.is_struck && letter.is_alphanumeric();
+            if is_live_letter && colours.last() != Some(&ink.colour) {
                 colours.push(ink.colour);
             }
         }
         let mut colours = colours.into_iter().map(|colour| NationColour(colour.map_or([0; 3], |rgb| rgb.channels())));
-        inked.colour = colours.next().filter(|first| colours.all(|other| Hue::of(other) == Hue::of(*first)));
+        if let Some(first) = colours.next()
+            && colours.all(|other| Hue::of(other) == Hue::of(first))
+        {
+            inked.colour = Some(first);
+        }
         inked
     }
 }

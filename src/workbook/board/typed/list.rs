@@ -10,6 +10,10 @@ use crate::workbook::board::memory::BoardEdition;
 
 /// A name on Units may hold this many commas and "and"s.
 const MOST_JOINS: usize = 5;
+/// How like a known word another must be, from 0 to 1, to be taken for a slip.
+pub const SLIP_LIKENESS: f64 = 0.75;
+/// The signs in `2x Inf` and `Inf x2`.
+const TIMES: [char; 4] = ['x', 'X', '×', '*'];
 const NUMBERS: [&str; 12] =
     ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
 
@@ -24,10 +28,18 @@ pub struct Troop {
     pub condition: Condition,
 }
 
+impl Troop {
+    /// One that has no row on Units.
+    pub(in crate::workbook::board) fn unlisted(kind: TypeId, name: Option<String>, condition: Condition) -> Self {
+        Self { kind, name, listed: None, condition }
+    }
+}
+
 /// One item of a list: so many of a troop.
 pub type Item = (usize, Troop);
 
-/// Why an item cannot be read. Most text is tried as troops, so the search for a near word waits for [`Vocabulary::explain`].
+/// Why an item cannot be read. Most text is tried as troops, so the search for a near word waits for
+/// [`Vocabulary::explain`].
 #[derive(Clone, Debug)]
 pub enum ItemFault {
     Unknown(String),
@@ -40,7 +52,8 @@ impl From<String> for ItemFault {
     }
 }
 
-/// The words that a list may use: the troop types and the names on Units, and the terrain that they must not be taken for.
+/// The words that a list may use: the troop types and the names on Units, and the terrain that they must not
+/// be taken for.
 #[derive(Clone, Debug)]
 pub struct Vocabulary {
     pub troops: Troops,
@@ -54,9 +67,11 @@ impl Vocabulary {
     pub fn new(troops: &Troops, units: &[ListedUnit]) -> Self {
         let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, unit) in units.iter().enumerate() {
-            let short = after_rank(&unit.name).filter(|_| unit.kind == Troops::GENERAL);
-            for name in [Some(unit.name.as_str()), short].into_iter().flatten().map(name_key) {
-                by_name.entry(name).or_default().push(index);
+            by_name.entry(name_key(&unit.name)).or_default().push(index);
+            if unit.kind == Troops::GENERAL
+                && let Some(short) = after_rank(&unit.name)
+            {
+                by_name.entry(name_key(short)).or_default().push(index);
             }
         }
         by_name.remove("");
@@ -80,15 +95,20 @@ impl Vocabulary {
         let mut items = Vec::new();
         let mut next = 0;
         while let Some(part) = parts.get(next) {
+            // A name on Units such as `Horse and Foot` spans several parts, so the longest run that is one wins.
             let joined = |last: usize| &text[part.start..parts[last].end];
-            let is_name = |last: &usize| self.listed(joined(*last), nation).is_some();
-            let is_whole =
-                |last: &usize| is_name(last) || self.listed(split_brackets(joined(*last)).0, nation).is_some();
-            let last = (next + 1..parts.len().min(next + MOST_JOINS + 1)).rev().find(is_whole).unwrap_or(next);
+            let mut later = next + 1..parts.len().min(next + MOST_JOINS + 1);
+            let last = later.rfind(|last| self.is_listed_item(joined(*last), nation)).unwrap_or(next);
             items.push(self.item(joined(last), nation));
             next = last + 1;
         }
         items
+    }
+
+    /// Whether the text, with or without its brackets, is a name on Units.
+    fn is_listed_item(&self, text: &str, nation: Option<&str>) -> bool {
+        let (head, _) = split_brackets(text);
+        self.listed(text, nation).is_some() || self.listed(head, nation).is_some()
     }
 
     /// Whether the text is a name on Units.
@@ -98,19 +118,25 @@ impl Vocabulary {
 
     /// The row of Units with this name, or for a general his name after `Gen`: the nation's own, if there is one.
     pub fn listed(&self, name: &str, nation: Option<&str>) -> Option<usize> {
-        let general = |row: &&usize| self.units[**row].kind == Troops::GENERAL;
-        let rows: Vec<&usize> = match self.by_name.get(&name_key(name)) {
-            Some(rows) => rows.iter().collect(),
-            None => self.by_name.get(&name_key(after_rank(name)?))?.iter().filter(general).collect(),
+        let is_general = |row: &usize| self.units[*row].kind == Troops::GENERAL;
+        let rows: Vec<usize> = match self.by_name.get(&name_key(name)) {
+            Some(rows) => rows.clone(),
+            None => self.by_name.get(&name_key(after_rank(name)?))?.iter().copied().filter(is_general).collect(),
         };
-        let own = rows.iter().find(|row| self.belongs(***row, nation));
+        if let Some(own) = rows.iter().find(|row| self.belongs(**row, nation)) {
+            return Some(*own);
+        }
         // Another nation's unit may be called `Militia`, and any nation may have a general called Smith.
         let is_free = self.troops.find(name).is_some() || after_rank(name).is_some();
-        own.or(rows.first().filter(|_| !is_free)).map(|row| **row)
+        if is_free { None } else { rows.first().copied() }
     }
 
+    /// Whether a row of Units may be this nation's.
     fn belongs(&self, row: usize, nation: Option<&str>) -> bool {
-        nation.zip(self.units[row].nation.as_deref()).is_none_or(|(nation, owner)| same(nation, owner))
+        match (nation, &self.units[row].nation) {
+            (Some(nation), Some(owner)) => same(nation, owner),
+            _ => true,
+        }
     }
 
     pub fn item(&self, text: &str, nation: Option<&str>) -> Result<Item, ItemFault> {
@@ -133,9 +159,7 @@ impl Vocabulary {
         if let Some(row) = self.listed(head, nation) {
             return Ok((1, self.named(row, condition, nation)?));
         }
-        let counted = split_count(head).and_then(|(count, rest)| Some((count, self.troop(rest, condition, nation)?)));
-        let whole = self.troops.find(head).map(|kind| (1, Troop { kind, name: None, listed: None, condition }));
-        match whole.or(counted).or_else(|| Some((1, self.troop(head, condition, nation)?))) {
+        match self.counted_troop(head, condition, nation) {
             Some((count, _)) if count > MOST_UNITS => {
                 Err(format!("\"{text}\" is over the limit of 1,000 units in a battle.").into())
             }
@@ -153,6 +177,19 @@ impl Vocabulary {
             Some(item) => Ok(item),
             None => Err(ItemFault::Unknown(text.to_owned())),
         }
+    }
+
+    /// An item without its brackets. A type whose name has a number in it is not cut into a count and the rest.
+    fn counted_troop(&self, text: &str, condition: Condition, nation: Option<&str>) -> Option<Item> {
+        if let Some(kind) = self.troops.find(text) {
+            return Some((1, Troop::unlisted(kind, None, condition)));
+        }
+        if let Some((count, rest)) = split_count(text)
+            && let Some(troop) = self.troop(rest, condition, nation)
+        {
+            return Some((count, troop));
+        }
+        Some((1, self.troop(text, condition, nation)?))
     }
 
     fn named(&self, row: usize, shown: Condition, nation: Option<&str>) -> Result<Troop, ItemFault> {
@@ -185,45 +222,58 @@ impl Vocabulary {
 
     /// An item without its count or brackets: `Inf`, `elite foot`, `Gen Hatch`, `Inf "Old Guard"`.
     fn troop(&self, text: &str, mut condition: Condition, nation: Option<&str>) -> Option<Troop> {
-        let plain = |kind, name: Option<&str>, condition| Troop {
-            kind,
-            name: name.map(str::to_owned),
-            listed: None,
-            condition,
-        };
-        let unit = |text: &str| {
-            let units = text.rsplit_once(' ').filter(|(_, last)| same(last, "unit")).map(|(kind, _)| kind);
-            self.troops.find(text).or_else(|| self.troops.find(units?))
-        };
-        if let Some(kind) =
-            unit(text).filter(|_| !text.contains(|c: char| c.is_ascii_digit() && self.troops.named(text).is_none()))
-        {
-            return Some(plain(kind, None, condition));
+        if let Some(kind) = self.troop_type(text) {
+            let has_stray_number = text.contains(|c: char| c.is_ascii_digit()) && self.troops.named(text).is_none();
+            if !has_stray_number {
+                return Some(Troop::unlisted(kind, None, condition));
+            }
         }
         if let Some(row) = self.listed(text, nation) {
             return self.named(row, condition, nation).ok();
         }
-        if let Some((kind, name)) =
-            text.split_once('"').and_then(|(kind, name)| Some((unit(kind)?, name.strip_suffix('"')?)))
-        {
-            let name = name.replace("\"\"", "\"");
-            let row =
-                self.listed(&name, nation).filter(|row| self.units[*row].kind == kind && self.belongs(*row, nation));
-            return row
-                .map_or(Some(plain(kind, Some(&name), condition)), |row| self.named(row, condition, nation).ok());
+        if let Some((kind, name)) = self.quoted_name(text) {
+            return match self.listed(&name, nation) {
+                Some(row) if self.units[row].kind == kind && self.belongs(row, nation) => {
+                    self.named(row, condition, nation).ok()
+                }
+                _ => Some(Troop::unlisted(kind, Some(name), condition)),
+            };
         }
         if let Some(name) = after_rank(text) {
-            // `Gen Hatch 2 Inf` has lost a comma, and must not pass for one man's name.
-            let words: Vec<&str> = name.split(' ').collect();
-            let runs_on = split_items(name, self.edition).len() > split_items(name, BoardEdition::First).len()
-                || words.windows(2).any(|pair| pair[0].parse::<u16>().is_ok() && self.troops.find(pair[1]).is_some());
-            // A full stop ends the list, unless it ends `Jr.` or an initial.
-            let name = if words.last().is_some_and(|last| last.len() > 4) { name.trim_end_matches('.') } else { name };
-            return (!runs_on).then(|| plain(Troops::GENERAL, Some(name), condition));
+            return self.general(name, condition);
         }
         let (quality, rest) = text.split_once(' ')?;
         condition.quality = Quality::from_word(quality)?;
-        Some(plain(unit(rest)?, None, condition))
+        Some(Troop::unlisted(self.troop_type(rest)?, None, condition))
+    }
+
+    /// The type in `Inf` or `infantry units`.
+    fn troop_type(&self, text: &str) -> Option<TypeId> {
+        if let Some(kind) = self.troops.find(text) {
+            return Some(kind);
+        }
+        let (kind, last) = text.rsplit_once(' ')?;
+        if same(last, "unit") { self.troops.find(kind) } else { None }
+    }
+
+    /// The type and the name in `Inf "Old Guard"`.
+    fn quoted_name(&self, text: &str) -> Option<(TypeId, String)> {
+        let (kind, name) = text.split_once('"')?;
+        Some((self.troop_type(kind)?, name.strip_suffix('"')?.replace("\"\"", "\"")))
+    }
+
+    /// A general who is not on Units, from the words after his rank.
+    fn general(&self, name: &str, condition: Condition) -> Option<Troop> {
+        // `Gen Hatch 2 Inf` has lost a comma, and must not pass for one man's name.
+        let words: Vec<&str> = name.split(' ').collect();
+        let has_stroke = split_items(name, self.edition).len() > split_items(name, BoardEdition::First).len();
+        let is_counted = |pair: &[&str]| pair[0].parse::<u16>().is_ok() && self.troops.find(pair[1]).is_some();
+        if has_stroke || words.windows(2).any(is_counted) {
+            return None;
+        }
+        // A full stop ends the list, unless it ends `Jr.` or an initial.
+        let name = if words.last().is_some_and(|last| last.len() > 4) { name.trim_end_matches('.') } else { name };
+        Some(Troop::unlisted(Troops::GENERAL, Some(name.to_owned()), condition))
     }
 
     /// The troops that a general's name may have swallowed: the `Art` of `Hatch - Art`.
@@ -243,7 +293,7 @@ impl Vocabulary {
         // Every counter with words of its own comes here, and Units may list a thousand names.
         let initial = |word: &str| word.chars().next().map(|letter| letter.to_ascii_lowercase());
         let near = self.known_words().filter(|known| initial(known) == initial(word));
-        closest(word, near).filter(|(_, likeness)| *likeness >= 0.75).map(|(word, _)| word)
+        closest(word, near).filter(|(_, likeness)| *likeness >= SLIP_LIKENESS).map(|(word, _)| word)
     }
 
     pub fn explain(&self, fault: ItemFault) -> String {
@@ -251,7 +301,7 @@ impl Vocabulary {
             ItemFault::Said(sentence) => return sentence.clone(),
             ItemFault::Unknown(text) => text,
         };
-        let head = split_brackets(text).0;
+        let (head, _) = split_brackets(text);
         let word = split_count(head).map_or(head, |(_, rest)| rest);
         let shown: String = text.chars().take(60).collect();
         if self.terrain(text).is_some() {
@@ -280,8 +330,11 @@ pub fn after_rank(text: &str) -> Option<&str> {
 
 /// The text before the brackets that end it, and what is in them.
 pub fn split_brackets(text: &str) -> (&str, Option<&str>) {
-    let split = text.trim_end_matches(['.', ' ']).strip_suffix(')').and_then(|text| text.rsplit_once('('));
-    split.map_or((text.trim(), None), |(head, inside)| (head.trim(), Some(inside)))
+    let unclosed = text.trim_end_matches(['.', ' ']).strip_suffix(')');
+    match unclosed.and_then(|text| text.rsplit_once('(')) {
+        Some((head, inside)) => (head.trim(), Some(inside)),
+        None => (text.trim(), None),
+    }
 }
 
 /// The count in `2 Inf`, `2x Inf`, `two guns`, `Inf x2` or `Inf 2`, and the rest.
@@ -291,16 +344,18 @@ fn split_count(text: &str) -> Option<(usize, &str)> {
     let rest = text.trim_start_matches(is_digit);
     if let Some(count) = number(&text[..text.len() - rest.len()]) {
         let rest = rest.trim_start();
-        let rest = rest.strip_prefix(['x', 'X', '×', '*']).unwrap_or(rest).trim_start();
+        let rest = rest.strip_prefix(TIMES).unwrap_or(rest).trim_start();
         return rest.starts_with(char::is_alphanumeric).then_some((count, rest));
     }
     let rest = text.trim_end_matches('.').trim_end_matches(is_digit);
     if let Some(count) = number(text[rest.len()..].trim_end_matches('.')) {
         let rest = rest.trim_end();
-        let times = rest.strip_suffix(['x', 'X', '×', '*']).map(str::trim_end);
-        return times
-            .or(Some(rest).filter(|rest| after_rank(rest).is_none() && !rest.ends_with('-')))
-            .map(|rest| (count, rest));
+        if let Some(rest) = rest.strip_suffix(TIMES) {
+            return Some((count, rest.trim_end()));
+        }
+        // The number in `Gen Hatch 2` or `Inf-2` is part of a name.
+        let is_name = after_rank(rest).is_some() || rest.ends_with('-');
+        return if is_name { None } else { Some((count, rest)) };
     }
     let (word, rest) = text.split_once(' ')?;
     NUMBERS.iter().position(|number| number.eq_ignore_ascii_case(word)).map(|index| (index + 1, rest))

@@ -46,12 +46,17 @@ pub fn read_list(text: &str, troops: &Troops) -> Result<Vec<Troop>, Vec<String>>
 pub fn square_text<'a>(ground: Ground, units: impl IntoIterator<Item = &'a UnitSetup>, rules: &Ruleset) -> String {
     let units: Vec<(&str, Troop)> =
         units.into_iter().filter_map(|unit| Some((unit.nation.as_str(), Troop::of(unit, &rules.troops)?))).collect();
-    let terrain = (!ground.is_open()).then(|| terrain_text(ground, &rules.terrains));
     let mut words = Vocabulary::new(&rules.troops, &[]);
     words.terrains.clone_from(&rules.terrains);
-    let wings = wings(&words, units.iter().map(|(nation, troop)| (*nation, troop)));
-    let lines = wings.into_iter().map(|(nation, items)| format!("{nation}: {}", items.join(", ")));
-    terrain.into_iter().chain(lines).collect::<Vec<_>>().join("\n")
+
+    let mut lines = Vec::new();
+    if !ground.is_open() {
+        lines.push(terrain_text(ground, &rules.terrains));
+    }
+    for (nation, items) in wings(&words, units.iter().map(|(nation, troop)| (*nation, troop))) {
+        lines.push(format!("{nation}: {}", items.join(", ")));
+    }
+    lines.join("\n")
 }
 
 pub(super) fn terrain_text(ground: Ground, terrains: &Terrains) -> String {
@@ -79,10 +84,12 @@ pub(super) fn tidy(text: &str) -> String {
     let mut tidy = String::with_capacity(text.len());
     for letter in text.replace("_x000D_", "\n").nfc() {
         match letter {
+            // Invisible spaces, direction marks and soft hyphens.
             '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}' | '\u{AD}' | '\u{2060}' => {}
             '\r' | '\n' | '\u{B}' | '\u{2028}' | '\u{2029}' => tidy.push('\n'),
             '“' | '”' | '„' => tidy.push('"'),
             '、' => tidy.push(','),
+            // The full-width forms of ASCII.
             '\u{FF01}'..='\u{FF5E}' => tidy.extend(letter.nfkc()),
             _ if letter.is_whitespace() && tidy.ends_with(' ') => {}
             _ if letter.is_whitespace() => tidy.push(' '),
@@ -102,7 +109,8 @@ fn top_level(line: &str) -> impl Iterator<Item = (usize, char)> {
             (None, '"') if last_quote > Some(at) => awaited = Some('"'),
             (None, '(') if last_bracket > Some(at) => awaited = Some(')'),
             (None, _) => return true,
-            (Some(closer), _) => awaited = awaited.filter(|_| letter != closer),
+            (Some(closer), _) if letter == closer => awaited = None,
+            (Some(_), _) => {}
         }
         false
     })

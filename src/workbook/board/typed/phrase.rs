@@ -33,28 +33,37 @@ impl Vocabulary {
         let kind = self.type_word(troop.kind);
         let Some(name) = &troop.name else { return kind };
         let name = super::tidy(name).replace('\n', " ");
-        let reads_back = |text: &String| {
-            let read = self.list(text, Some(nation));
-            let is_it = |read: &Troop| {
-                read.kind == troop.kind
-                    && (read.name == troop.name
-                        || (read.listed.is_some() && read.listed == self.listed(&name, Some(nation))))
-            };
-            let is_doubtful = troop.kind == Troops::GENERAL && self.swallowed_by(&name).is_some() && !self.lists(&name);
-            !text.contains([';', ':'])
-                && !is_doubtful
-                && self.terrain(text).is_none()
-                && matches!(&read[..], [Ok((1, read))] if is_it(read))
-        };
-        let ranked = (troop.kind == Troops::GENERAL && after_rank(&name).is_none()).then(|| format!("{kind} {name}"));
-        let mut plain = ranked.into_iter().chain([name.clone()]);
-        plain.find(reads_back).unwrap_or_else(|| format!("{kind} \"{}\"", name.replace('"', "\"\"")))
+
+        if troop.kind == Troops::GENERAL && after_rank(&name).is_none() {
+            let ranked = format!("{kind} {name}");
+            if self.reads_back(&ranked, troop, &name, nation) {
+                return ranked;
+            }
+        }
+        if self.reads_back(&name, troop, &name, nation) {
+            return name;
+        }
+        format!("{kind} \"{}\"", name.replace('"', "\"\""))
+    }
+
+    /// Whether `text` reads as this one unit and raises no doubt. `name` is the unit's name, tidied.
+    fn reads_back(&self, text: &str, troop: &Troop, name: &str, nation: &str) -> bool {
+        let is_doubtful = troop.kind == Troops::GENERAL && self.swallowed_by(name).is_some() && !self.lists(name);
+        if is_doubtful || text.contains([';', ':']) || self.terrain(text).is_some() {
+            return false;
+        }
+        let items = self.list(text, Some(nation));
+        let [Ok((1, read))] = &items[..] else { return false };
+        let is_same_row = || read.listed.is_some() && read.listed == self.listed(name, Some(nation));
+        read.kind == troop.kind && (read.name == troop.name || is_same_row())
     }
 
     /// One unit without its brackets. It has a count of 1 where Units has a name that is also the type's.
     pub fn alone(&self, troop: &Troop, nation: &str) -> String {
-        let title = Some(self.title(troop, nation)).filter(|title| title != "Art" || troop.name.is_some());
-        let title = title.unwrap_or_else(|| "Artillery".to_owned());
+        let mut title = self.title(troop, nation);
+        if title == "Art" && troop.name.is_none() {
+            title = "Artillery".to_owned();
+        }
         if troop.name.is_none() && self.listed(&title, Some(nation)).is_some() { format!("1 {title}") } else { title }
     }
 
@@ -78,16 +87,18 @@ impl Vocabulary {
             (self.troops[troop.kind].arm, troop.kind, troop.name.clone(), troop.condition.to_string())
         });
         let is_alone = wing.iter().filter(|troop| troop.kind != Troops::GENERAL).count() == 1;
-        wing.chunk_by(|a, b| a.name.is_none() && a == b)
-            .map(|alike| {
-                let troop = alike[0];
-                let brackets = self.brackets(alike[0], nation);
-                let needs_no_count = alike.len() == 1 && (is_alone || troop.kind == Troops::GENERAL);
-                match troop.name.is_some() || needs_no_count {
-                    true => format!("{}{brackets}", self.alone(troop, nation)),
-                    false => format!("{} {}{brackets}", alike.len(), self.title(troop, nation)),
-                }
-            })
-            .collect()
+
+        let mut items = Vec::new();
+        for alike in wing.chunk_by(|a, b| a.name.is_none() && a == b) {
+            let troop = alike[0];
+            let brackets = self.brackets(troop, nation);
+            let needs_no_count = alike.len() == 1 && (is_alone || troop.kind == Troops::GENERAL);
+            if troop.name.is_some() || needs_no_count {
+                items.push(format!("{}{brackets}", self.alone(troop, nation)));
+            } else {
+                items.push(format!("{} {}{brackets}", alike.len(), self.title(troop, nation)));
+            }
+        }
+        items
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::list::Item;
 use super::split_brackets;
 use super::text::SquareReader;
 use crate::engine::battle::{Ground, NationColour, Quality};
@@ -28,109 +29,168 @@ pub enum SideSearch {
 /// What a first reading of the board, with its shapes, has found.
 #[derive(Clone, Debug, Default)]
 pub struct Inference {
-    pub reach: SideSearch,
+    pub search: SideSearch,
+    /// The names of all the nations.
     pub known: Vec<String>,
     /// The nations that had troops. Words in their colours are captions and notes.
     pub present: Vec<String>,
 }
 
-/// Troops, with the terrain that was typed before their side.
-pub struct SidedTroops<'t> {
+/// The side of some troops, with the terrain that was typed before it.
+pub struct TypedSide<'t> {
+    /// The words for that terrain.
     pub lead: &'t str,
     pub ground: Ground,
     pub nation: NationId,
+}
+
+impl TypedSide<'_> {
+    /// With no terrain before it.
+    pub fn bare(nation: NationId) -> Self {
+        Self { lead: "", ground: Ground::OPEN, nation }
+    }
+}
+
+pub struct SidedTroops<'t> {
+    pub side: TypedSide<'t>,
     pub list: Cow<'t, str>,
 }
 
 const DASHES: [char; 5] = ['-', '–', '—', '=', ' '];
+/// How many dashes and spaces, from either end, are tried as the end of a side's name.
+const MOST_CUTS: usize = 8;
+const MOST_WORDS_IN_SIDE: usize = 3;
 
 impl SquareReader<'_> {
     /// Reads `Red 2 Inf`, `Blue - 2 Inf`, `2 Inf - Blue`, `Art (Blue)`, `2 Red Inf` and the like.
     pub(super) fn named_without_colon<'t>(&mut self, piece: &'t str) -> Option<SidedTroops<'t>> {
-        let cut = |(at, mark): (usize, &str)| {
-            let before = &piece[..at];
-            let after = &piece[at + mark.len()..];
-            (before.trim_end_matches(DASHES), after.trim_start_matches(DASHES), mark != " ")
-        };
-        let first =
-            piece.match_indices(DASHES).take(8).map(cut).map(|(side, list, is_dashed)| {
-                (side, list, is_dashed || list.starts_with(|c: char| c.is_ascii_digit()))
-            });
-        let last = piece.rmatch_indices(DASHES).take(8).map(cut).map(|(list, side, is_dashed)| (side, list, is_dashed));
-        let (list, side) = split_brackets(piece);
-        let bracketed = side.map(|side| (side.trim(), list, true));
-        let at_an_end =
-            bracketed.into_iter().chain(first).chain(last).map(|(side, list, it)| (side, Cow::from(list), it));
-        let counted = piece.split(' ').nth(1).filter(|_| piece.starts_with(|c: char| c.is_ascii_digit()));
-        let inside = counted.into_iter().map(|side| (side, piece.replace(&format!(" {side} "), " ").into(), false));
-        at_an_end.chain(inside).find_map(|(side, list, is_apart)| {
-            let known = self.known_side(side);
-            // Only a side that is plainly set apart can be a new name: `Heavy Cav` has none.
-            if (known.is_none() && !self.may_be_side(side, is_apart)) || !self.is_surely_troops(&list) {
-                return None;
+        // The side is in brackets.
+        if let (list, Some(side)) = split_brackets(piece)
+            && let Some(troops) = self.sided(side.trim(), list.into(), true)
+        {
+            return Some(troops);
+        }
+        // The side comes first.
+        for (at, mark) in piece.match_indices(DASHES).take(MOST_CUTS) {
+            let (side, list) = cut(piece, at, mark);
+            let is_apart = mark != " " || starts_with_digit(list);
+            if let Some(troops) = self.sided(side, list.into(), is_apart) {
+                return Some(troops);
             }
-            let new = || Some(("", Ground::OPEN, self.roll.find_or_add(&capitalised(side))?));
-            let (lead, ground, nation) = known.or_else(new)?;
-            Some(SidedTroops { lead, ground, nation, list })
-        })
+        }
+        // The side comes last.
+        for (at, mark) in piece.rmatch_indices(DASHES).take(MOST_CUTS) {
+            let (list, side) = cut(piece, at, mark);
+            if let Some(troops) = self.sided(side, list.into(), mark != " ") {
+                return Some(troops);
+            }
+        }
+        // The side comes after the count.
+        if !starts_with_digit(piece) {
+            return None;
+        }
+        let side = piece.split(' ').nth(1)?;
+        self.sided(side, piece.replace(&format!(" {side} "), " ").into(), false)
+    }
+
+    /// The troops, if `name` can be a side and `list` is surely troops.
+    fn sided<'t>(&mut self, name: &'t str, list: Cow<'t, str>, is_apart: bool) -> Option<SidedTroops<'t>> {
+        let known = self.known_side(name);
+        let is_side = known.is_some() || self.may_be_side(name, is_apart);
+        if !is_side || !self.is_surely_troops(&list) {
+            return None;
+        }
+        let side = match known {
+            Some(side) => side,
+            None => TypedSide::bare(self.nations.find_or_add(&capitalised(name))?),
+        };
+        Some(SidedTroops { side, list })
     }
 
     fn may_be_side(&self, name: &str, is_apart: bool) -> bool {
-        let Inference { reach, known, .. } = self.inference;
-        let is_name = || {
-            name.starts_with(char::is_uppercase)
-                && !name.contains(|c: char| c.is_ascii_digit() || c == ',')
-                && name.split(' ').count() <= 3
-                && Quality::from_word(name).is_none()
-                && self.words.terrain(name).is_none()
-                && !self.reads_as_troops(name)
-        };
-        known.iter().any(|known| same(known, name))
-            || (*reach >= SideSearch::Colours && Hue::from_word(name).is_some())
-            || (*reach == SideSearch::Names && is_apart && is_name())
+        let Inference { search, known, .. } = self.inference;
+        if known.iter().any(|known| same(known, name)) {
+            return true;
+        }
+        if *search >= SideSearch::Colours && Hue::from_word(name).is_some() {
+            return true;
+        }
+        // Only a side that is plainly set apart can be a new name: `Heavy Cav` has none.
+        *search == SideSearch::Names && is_apart && self.looks_like_a_name(name)
+    }
+
+    fn looks_like_a_name(&self, name: &str) -> bool {
+        name.starts_with(char::is_uppercase)
+            && !name.contains(|c: char| c.is_ascii_digit() || c == ',')
+            && name.split(' ').count() <= MOST_WORDS_IN_SIDE
+            && Quality::from_word(name).is_none()
+            && self.words.terrain(name).is_none()
+            && !self.reads_as_troops(name)
     }
 
     /// `Red general wounded` is a remark, and not a general of that name.
     fn is_surely_troops(&self, list: &str) -> bool {
-        let is_remark = |name: &str| !name.contains(char::is_uppercase);
-        let items = self.words.list(list, None);
-        let is_sure = |item: &Result<super::list::Item, _>| {
-            item.as_ref()
-                .is_ok_and(|(_, troop)| troop.listed.is_some() || !troop.name.as_deref().is_some_and(is_remark))
+        let is_sure = |(_, troop): &Item| {
+            troop.listed.is_some() || troop.name.as_deref().is_none_or(|name| name.contains(char::is_uppercase))
         };
-        !items.is_empty() && items.iter().all(is_sure)
+        let items = self.words.list(list, None);
+        !items.is_empty() && items.iter().all(|item| item.as_ref().is_ok_and(is_sure))
     }
 
     /// The nation whose troops are typed in this colour.
     pub(super) fn inked_in(&mut self, ink: NationColour, list: &str) -> Option<NationId> {
-        let hue = Hue::of(ink);
-        let Inference { reach, present, .. } = self.inference;
-        let nearest = |colour: &dyn Fn(&KnownNation) -> Option<NationColour>| {
-            let colours = self.roll.nations.iter().enumerate().filter_map(|(id, it)| Some((id, colour(it)?)));
-            colours
-                .filter(|(_, own)| Hue::of(*own) == hue)
-                .min_by_key(|(_, own)| difference(*own, ink))
-                .map(|(id, _)| id)
-        };
-        let is_absent = |nation: &KnownNation| !present.contains(&nation.name);
-        let listed = |nation: &KnownNation| nation.colour.filter(|_| *reach > SideSearch::Known && is_absent(nation));
-        let found = nearest(&|nation| nation.ink.or(listed(nation).map(Colour::rgb)));
-        if let Some(id) = found.filter(|id| self.roll.nations[*id].ink.is_some()) {
+        let nearest = self.nearest_in_ink(ink);
+        if let Some(id) = nearest
+            && self.nations.all[id].ink.is_some()
+        {
             return Some(id);
         }
-        let has_coloured_enemy = || self.roll.nations.iter().any(|nation| nation.ink.is_some());
-        let is_telling = if hue == Hue::Black {
-            *reach == SideSearch::Black && has_coloured_enemy()
-        } else {
-            *reach > SideSearch::Known
-        };
-        if !is_telling || !self.is_surely_troops(list) {
+
+        let hue = Hue::of(ink);
+        if !self.may_tell_side(hue) || !self.is_surely_troops(list) {
             return None;
         }
-        let id = found.or_else(|| self.roll.find_or_add(&capitalised(hue.word())))?;
-        let nation = Some(&mut self.roll.nations[id]).filter(|nation| is_absent(nation))?;
+        let id = nearest.or_else(|| self.nations.find_or_add(&capitalised(hue.word())))?;
+        let nation = &mut self.nations.all[id];
+        if self.inference.present.contains(&nation.name) {
+            return None;
+        }
         nation.ink = Some(ink);
-        nation.colour = nation.colour.filter(|colour| matches!(colour, Colour::Exact(_))).or(Some(Colour::Exact(ink)));
+        if nation.exact_colour().is_none() {
+            nation.colour = Some(Colour::Exact(ink));
+        }
         Some(id)
     }
+
+    /// Of the nations that write in this hue, the one with the nearest shade.
+    fn nearest_in_ink(&self, ink: NationColour) -> Option<NationId> {
+        let hue = Hue::of(ink);
+        let inks = self.nations.all.iter().enumerate().filter_map(|(id, nation)| Some((id, self.ink_of(nation)?)));
+        let (id, _) = inks.filter(|(_, own)| Hue::of(*own) == hue).min_by_key(|(_, own)| difference(*own, ink))?;
+        Some(id)
+    }
+
+    /// The colour that a nation writes in. One that has no troops yet is supposed to write in that of its counters.
+    fn ink_of(&self, nation: &KnownNation) -> Option<NationColour> {
+        let may_suppose = self.inference.search > SideSearch::Known && !self.inference.present.contains(&nation.name);
+        if nation.ink.is_none() && may_suppose { nation.colour.map(Colour::rgb) } else { nation.ink }
+    }
+
+    /// Whether the search has gone far enough for words of this hue to say whose they are.
+    fn may_tell_side(&self, hue: Hue) -> bool {
+        if hue != Hue::Black {
+            return self.inference.search > SideSearch::Known;
+        }
+        let has_coloured_enemy = self.nations.all.iter().any(|nation| nation.ink.is_some());
+        self.inference.search == SideSearch::Black && has_coloured_enemy
+    }
+}
+
+/// The text on either side of a dash or space, without any others that touch it.
+fn cut<'t>(piece: &'t str, at: usize, mark: &str) -> (&'t str, &'t str) {
+    (piece[..at].trim_end_matches(DASHES), piece[at + mark.len()..].trim_start_matches(DASHES))
+}
+
+pub(super) fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
 }

@@ -10,6 +10,15 @@ const REMARKS: &str = "a an at in on to by of for from into onto over under near
     gen general col colonel lord sir captain major";
 const OPEN: [&str; 7] = ["open", "open ground", "open field", "clear", "plain", "no mans land", "road"];
 
+/// A longer text, in bytes, is never terrain.
+const LONGEST_TERRAIN: usize = 200;
+/// The most words in the name of a place.
+const MOST_WORDS: usize = 4;
+/// How like a terrain a word by itself must be, from 0 to 1, to be taken for a slip.
+const WORD_LIKENESS: f64 = 0.74;
+/// One slip turns many a short word into another, so in a phrase only a long word counts.
+const PHRASE_LIKENESS: f64 = 0.79;
+
 /// Things on battlefields that the rules have no terrain for, by the terrain that is most like them.
 const FEATURES: [(Terrain, &str); 9] = [
     (
@@ -57,22 +66,27 @@ pub fn feature(text: &str, terrains: &Terrains) -> Option<Terrain> {
         return Some(*terrain);
     }
     let name = text.split('(').next()?;
-    let words: Vec<String> = name.split([' ', ',', '-', '/']).map(fold).filter(|it| !it.is_empty()).take(5).collect();
-    let is_remark = |word: &String| is_remark(word) && word != "keep";
-    if words.len() > 4 || words.iter().any(is_remark) || words.len() > 1 && words[0] == "keep" {
+    let words = name.split([' ', ',', '-', '/']).map(fold).filter(|word| !word.is_empty());
+    let words: Vec<String> = words.take(MOST_WORDS + 1).collect();
+    // `The old keep` is a place, but `keep the mill` is an order.
+    let is_order = words.len() > 1 && words[0] == "keep";
+    let has_remark = words.iter().any(|word| is_remark(word) && word != "keep");
+    if words.len() > MOST_WORDS || has_remark || is_order {
         return None;
     }
-    let like = |word: &String| {
-        let found = FEATURES.iter().find(|(_, things)| things.split_whitespace().any(|it| same_folded(it, word)));
-        found.map(|(terrain, _)| *terrain)
-    };
-    let like = words.iter().rev().find_map(like).or_else(|| like(&words.concat()))?;
+    let like = words.iter().rev().find_map(|word| feature_word(word)).or_else(|| feature_word(&words.concat()))?;
     Some(if terrains.find(like.word()).is_some() { like } else { Terrain::Camp })
+}
+
+fn feature_word(word: &str) -> Option<Terrain> {
+    let (terrain, _) =
+        FEATURES.iter().find(|(_, things)| things.split_whitespace().any(|thing| same_folded(thing, word)))?;
+    Some(*terrain)
 }
 
 /// The terrain that the whole text names, if it names nothing else.
 pub fn read_terrain(text: &str, terrains: &Terrains) -> Option<Ground> {
-    if text.len() > 200 {
+    if text.len() > LONGEST_TERRAIN {
         return None;
     }
     let text = text.to_lowercase();
@@ -80,40 +94,55 @@ pub fn read_terrain(text: &str, terrains: &Terrains) -> Option<Ground> {
     let text = text.replace(" and ", ",").replace(" with ", ",");
     let parts = text.split([',', '&', '+', '/']).filter(|part| !fold(part).is_empty());
     let found: Vec<Ground> = parts.map(|part| phrase(part, terrains)).collect::<Option<_>>()?;
-    let aside = terrains.find(aside);
-    (!found.is_empty()).then(|| found.into_iter().chain(aside).collect())
+    if found.is_empty() {
+        return None;
+    }
+    let ground: Ground = found.into_iter().collect();
+    Some(ground | terrains.find(aside).unwrap_or_default())
 }
 
+/// The terrain that one phrase names: `woods`, `the old forest`, `river Tweed`.
 fn phrase(text: &str, terrains: &Terrains) -> Option<Ground> {
-    let known = terrains.find(text).or_else(|| OPEN.iter().any(|open| same(open, text)).then_some(Ground::OPEN));
-    if known.is_some() {
-        return known;
+    if let Some(known) = terrains.find(text) {
+        return Some(known);
+    }
+    if OPEN.iter().any(|open| same(open, text)) {
+        return Some(Ground::OPEN);
     }
     let words: Vec<String> = text.split_whitespace().map(fold).filter(|word| !word.is_empty()).collect();
     let words = match words.split_first()? {
         (first, rest) if first == "the" => rest,
         _ => &words,
     };
-    let is_remark = |word: &String| word == "the" || is_remark(word);
-    let is_number = |word: &String| word.bytes().all(|b| b.is_ascii_digit());
+
     let terrain = |word: &String| if word == "wooded" { Some(Terrain::Woods.into()) } else { terrains.find(word) };
-    // A terrain of the player's may have a name of several words, as in `Old Sunken Road`.
-    let is_own = |ground: &Ground| ground.built_in().is_open();
-    let own = (0..words.len().min(5)).find_map(|skip| terrains.find(&words[skip..].concat()).filter(is_own));
     let first = terrain(words.first()?);
-    let last = own.or_else(|| terrains.find(words.last()?));
     // `Church Hill` is a hill, but `wooded hill` and `river bridge` are both things.
     let is_plain = |word: &String| word == "wooded" || terrains.names().any(|plain| same(plain, word));
     if words.iter().all(is_plain) {
         return words.iter().map(terrain).collect();
     }
+
+    let last = terrain_at_end(words, terrains);
     match words {
         [_, of, name @ ..] if first.is_some() && of == "of" && (1..=2).contains(&name.len()) => first,
-        _ if words.len() > 4 || words.iter().any(is_remark) => None,
-        [_, number] if is_number(number) => first,
+        _ if words.len() > MOST_WORDS || words.iter().any(|word| word == "the" || is_remark(word)) => None,
+        [_, number] if number.bytes().all(|byte| byte.is_ascii_digit()) => first,
         [head, _] if last.is_none() && matches!(head.as_str(), "river" | "lake") => first,
         _ => last,
     }
+}
+
+/// A terrain of the player's may have a name of several words, as in `Old Sunken Road`.
+fn terrain_at_end(words: &[String], terrains: &Terrains) -> Option<Ground> {
+    for skipped in 0..words.len().min(MOST_WORDS + 1) {
+        if let Some(ground) = terrains.find(&words[skipped..].concat())
+            && ground.built_in().is_open()
+        {
+            return Some(ground);
+        }
+    }
+    terrains.find(words.last()?)
 }
 
 /// The terrain that a short text, which did not read as terrain, may have been meant for.
@@ -123,10 +152,15 @@ pub fn terrain_like<'t>(text: &str, terrains: &'t Terrains) -> Option<&'t str> {
     if words.len() > 3 || text.starts_with('(') || words.iter().any(is_remark) {
         return None;
     }
-    // One slip turns many a short word into another, so in a phrase only a long word counts.
-    let enough = if words.len() == 1 { 0.74 } else { 0.79 };
-    let near = |word: &&str| closest(word, terrains.spellings()).filter(|(_, likeness)| *likeness >= enough);
-    let own =
-        closest(text, terrains.own_rows().map(|(_, row)| row.name.as_str())).filter(|(_, likeness)| *likeness >= 0.79);
-    own.or_else(|| words.iter().find_map(near)).map(|(word, _)| word)
+    let own_names = terrains.own_rows().map(|(_, row)| row.name.as_str());
+    if let Some((name, likeness)) = closest(text, own_names)
+        && likeness >= PHRASE_LIKENESS
+    {
+        return Some(name);
+    }
+    let enough = if words.len() == 1 { WORD_LIKENESS } else { PHRASE_LIKENESS };
+    words.iter().find_map(|word| {
+        let (near, likeness) = closest(word, terrains.spellings())?;
+        (likeness >= enough).then_some(near)
+    })
 }

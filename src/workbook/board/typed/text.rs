@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::inked::Inked;
-use super::list::Item;
-use super::sides::{Inference, SidedTroops};
+use super::list::{Item, SLIP_LIKENESS};
+use super::sides::{Inference, SidedTroops, TypedSide, starts_with_digit};
 use super::{Vocabulary, feature, terrain_like, tidy, top_level};
 use crate::engine::battle::{Ground, NationColour, Troops};
 use crate::words::{closest, fold, same};
@@ -14,6 +14,14 @@ use crate::xlsx::Inks;
 
 /// What comes before the colon of a note, and so is never a side.
 const NOTES: [&str; 10] = ["note", "nb", "remark", "comment", "memo", "reminder", "todo", "example", "eg", "order"];
+
+/// So that a long note costs little, only so many of its colons, breaks and words are looked at.
+const MOST_COLONS: usize = 4;
+const MOST_BREAKS_IN_HEAD: usize = 5;
+const MOST_BREAKS_IN_NOTE: usize = 6;
+const MOST_WORDS: usize = 40;
+/// How many letters of the player's text a message quotes.
+const MOST_QUOTED: usize = 60;
 
 pub fn is_note(head: &str) -> bool {
     NOTES.iter().any(|note| same(note, head))
@@ -53,7 +61,7 @@ pub struct OpenList {
 
 pub struct SquareReader<'a> {
     pub words: &'a Vocabulary,
-    pub roll: &'a mut NationList,
+    pub nations: &'a mut NationList,
     pub inference: &'a Inference,
     pub open: Option<OpenList>,
 }
@@ -68,14 +76,17 @@ impl SquareReader<'_> {
             for (end, width) in semicolons(line).chain([(line.len(), 0)]) {
                 let typed = &line[start..end];
                 let inked = Inked::new(typed, &mut inks);
-                // The semicolon has an ink too.
-                inks.by_ref().take(width.min(1)).for_each(drop);
+                if width > 0 {
+                    // The semicolon has an ink too.
+                    inks.next();
+                }
                 // In a cell that names a side, colour is only ornament.
-                let ink =
-                    inked.colour.filter(|_| text.troops.iter().all(|(id, _)| self.roll.nations[*id].ink.is_some()));
+                let names_a_side = text.troops.iter().any(|(id, _)| self.nations.all[*id].ink.is_none());
+                let ink = if names_a_side { None } else { inked.colour };
                 let lead = self.piece(tidy(&inked.live).trim(), ink, &mut text);
-                let struck: Vec<&str> = inked.struck.iter().map(|words| &typed[words.clone()]).collect();
-                text.warnings.extend(struck.iter().filter_map(|words| self.left_out(words)));
+                for words in &inked.struck {
+                    text.warnings.extend(self.left_out(&typed[words.clone()]));
+                }
                 text.keep(typed, lead, &inked.struck, start == 0);
                 start = end + width;
             }
@@ -87,14 +98,13 @@ impl SquareReader<'_> {
     fn left_out(&self, words: &str) -> Option<String> {
         let words = tidy(words.trim_matches([',', ' ']));
         let list = words.rsplit(':').next().unwrap_or(&words).trim();
-        (self.looks_like_troops(list) || self.words.terrain(&words).is_some_and(|ground| !ground.is_open())).then(
-            || {
-                format!(
-                    "\"{}\" is crossed out, so it is left out. Delete it, or take off the strikethrough.",
-                    short(&words)
-                )
-            },
-        )
+        let would_count =
+            self.looks_like_troops(list) || self.words.terrain(&words).is_some_and(|ground| !ground.is_open());
+        if !would_count {
+            return None;
+        }
+        let words = short(&words);
+        Some(format!("\"{words}\" is crossed out, so it is left out. Delete it, or take off the strikethrough."))
     }
 
     /// Takes in one piece. If it is troops, gives the terrain that stood before them.
@@ -103,75 +113,81 @@ impl SquareReader<'_> {
             return None;
         }
         let open = self.open.take();
-        let colons = || {
-            top_level(piece)
-                .filter(|(_, letter)| *letter == ':')
-                .take(4)
-                .map(|(at, _)| (&piece[..at], &piece[at + 1..]))
-        };
-        let known = colons().find_map(|(head, list)| Some((self.known_side(head)?, head, list)));
-        if let Some(((lead, ground, nation), head, list)) = known {
-            self.roll.respell(nation, head);
-            text.ground |= ground;
-            self.troops(nation, list, list.trim().is_empty(), text);
-            return Some(lead.to_owned());
+        for (head, list) in at_colons(piece) {
+            if let Some(side) = self.known_side(head) {
+                self.nations.respell(side.nation, head);
+                text.ground |= side.ground;
+                self.troops(side.nation, list, list.trim().is_empty(), text);
+                return Some(side.lead.to_owned());
+            }
         }
-        if let Some((head, rest)) = colons().next() {
-            return self.headed(piece, head.trim(), rest.trim(), text);
+        match at_colons(piece).next() {
+            Some((head, rest)) => self.headed(piece, head.trim(), rest.trim(), text),
+            None => self.unheaded(piece, open, ink, text),
         }
+    }
+
+    /// A piece with no colon. `open` is the list that it may go on with.
+    fn unheaded(
+        &mut self,
+        piece: &str,
+        open: Option<OpenList>,
+        ink: Option<NationColour>,
+        text: &mut SquareText,
+    ) -> Option<String> {
+        let follows_comma = open.is_some_and(|open| open.has_comma);
         // A General Hill on Units does not stop `Hill` from being a hill.
-        let is_terrain = self.words.terrains.find(piece).is_some() && !open.is_some_and(|open| open.has_comma);
+        let is_terrain = self.words.terrains.find(piece).is_some() && !follows_comma;
         let is_troops = !is_terrain && self.reads_as_troops(piece);
-        let ground = self.words.terrain(piece).filter(|_| !is_troops);
-        let is_due = |open: &OpenList| {
-            is_troops
-                || (ground.is_none() && !piece.starts_with('(') && (open.has_comma || self.looks_like_troops(piece)))
-        };
-        let open = open.filter(is_due);
-        if self.words.edition > BoardEdition::First && ground.is_none() {
-            if let Some(SidedTroops { lead, ground, nation, list }) =
-                (!is_troops).then(|| self.named_without_colon(piece)).flatten()
-            {
-                text.ground |= ground;
-                self.troops(nation, &list, false, text);
-                return Some(lead.to_owned());
+        if !is_troops && let Some(ground) = self.words.terrain(piece) {
+            text.ground |= ground;
+            if self.counts_troops(piece) {
+                let fix = "If it has troops in it, put them on a line of their own.";
+                text.warnings.push(format!("\"{}\" is taken as the name of a place. {fix}", short(piece)));
             }
-            if let Some(nation) = ink.filter(|_| is_troops && open.is_none()).and_then(|ink| self.inked_in(ink, piece))
-            {
-                self.troops(nation, piece, false, text);
-                return Some(String::new());
-            }
+            return None;
         }
-        match (open, ground) {
-            (Some(open), _) => {
+
+        let infers_sides = self.words.edition > BoardEdition::First;
+        if infers_sides
+            && !is_troops
+            && let Some(SidedTroops { side, list }) = self.named_without_colon(piece)
+        {
+            text.ground |= side.ground;
+            self.troops(side.nation, &list, false, text);
+            return Some(side.lead.to_owned());
+        }
+        if let Some(open) = open {
+            let goes_on = is_troops || (!piece.starts_with('(') && (follows_comma || self.looks_like_troops(piece)));
+            if goes_on {
                 self.troops(open.nation, piece, open.is_column, text);
                 return Some(String::new());
             }
-            (None, Some(ground)) => {
-                text.ground |= ground;
-                text.warnings.extend(self.counts_troops(piece).then(|| {
-                    let fix = "If it has troops in it, put them on a line of their own.";
-                    format!("\"{}\" is taken as the name of a place. {fix}", short(piece))
-                }));
-            }
-            (None, None) => {
-                text.notes.push(piece.to_owned());
-                text.lacks_side |= self.ends_in_troops(piece);
-                text.warnings.extend(self.doubt(piece));
-            }
         }
+        if infers_sides
+            && is_troops
+            && let Some(ink) = ink
+            && let Some(nation) = self.inked_in(ink, piece)
+        {
+            self.troops(nation, piece, false, text);
+            return Some(String::new());
+        }
+
+        text.notes.push(piece.to_owned());
+        text.lacks_side |= self.ends_in_troops(piece);
+        text.warnings.extend(self.doubt(piece));
         None
     }
 
     /// The nation that ends `head`, and any terrain before it: `Woods, Bluderia`.
-    pub(super) fn known_side<'t>(&self, head: &'t str) -> Option<(&'t str, Ground, NationId)> {
-        let whole = self.roll.find(head).map(|nation| ("", Ground::OPEN, nation));
-        whole.or_else(|| {
-            head.rmatch_indices([' ', ',', ':']).take(5).find_map(|(at, _)| {
-                let nation = self.roll.find(&head[at..])?;
-                let lead = head[..at].trim_end_matches([' ', ',', ':', '-']);
-                Some((lead, self.words.terrain(lead)?, nation))
-            })
+    pub(super) fn known_side<'t>(&self, head: &'t str) -> Option<TypedSide<'t>> {
+        if let Some(nation) = self.nations.find(head) {
+            return Some(TypedSide::bare(nation));
+        }
+        head.rmatch_indices([' ', ',', ':']).take(MOST_BREAKS_IN_HEAD).find_map(|(at, _)| {
+            let nation = self.nations.find(&head[at..])?;
+            let lead = head[..at].trim_end_matches([' ', ',', ':', '-']);
+            Some(TypedSide { lead, ground: self.words.terrain(lead)?, nation })
         })
     }
 
@@ -188,49 +204,75 @@ impl SquareReader<'_> {
             }
             return None;
         }
-        let is_list = items.iter().any(Result::is_ok)
-            || (rest.starts_with(|c: char| c.is_ascii_digit())
-                && self.words.slip_for(rest.split(',').next().unwrap_or(rest)).is_some());
+
+        let is_list = items.iter().any(Result::is_ok) || self.starts_with_counted_slip(rest);
         let ground = if same(head, "terrain") {
             self.words.terrain(rest)
+        } else if is_list {
+            None
         } else {
-            self.words.terrain(head).filter(|_| !is_list)
+            self.words.terrain(head)
         };
         if let Some(ground) = ground {
             let more = self.words.terrain(rest).unwrap_or_default();
             text.ground |= ground | more;
             return None;
         }
-        let is_slip =
-            self.roll.is_closed && closest(head, self.roll.names()).is_some_and(|(_, likeness)| likeness >= 0.75);
-        if !is_list && !is_slip {
-            let fix = match self.words.terrain(rest) {
-                Some(_) => Some("If it is terrain, put the terrain on a line of its own."),
-                None if same(head, "terrain") => Some("It is no terrain that the rules know."),
-                None => self
-                    .looks_like_troops(rest)
-                    .then_some("It looks like troops. If it is not, start it with \"Note:\"."),
-            };
+
+        if !is_list && !self.is_slip_for_a_side(head) {
             text.notes.push(piece.to_owned());
-            text.warnings.extend(fix.map(|fix| format!("\"{}\" is kept as a note. {fix}", short(piece))));
+            if let Some(fix) = self.fix_for_headed_note(head, rest) {
+                text.warnings.push(format!("\"{}\" is kept as a note. {fix}", short(piece)));
+            }
             return None;
         }
-        let split = head.rsplit_once(',').and_then(|(lead, name)| Some((lead, self.words.terrain(lead)?, name)));
-        let (lead, ground, name) = split.unwrap_or(("", Ground::OPEN, head));
-        text.ground |= ground;
-        match self.roll.find_or_add(name) {
+
+        // What is left is troops of a new side, with perhaps some terrain before its name.
+        let (lead, name) = if let Some((lead, name)) = head.rsplit_once(',')
+            && let Some(ground) = self.words.terrain(lead)
+        {
+            text.ground |= ground;
+            (lead, name)
+        } else {
+            ("", head)
+        };
+        match self.nations.find_or_add(name) {
             Some(nation) => self.troops(nation, rest, false, text),
             None => {
-                text.errors.push(self.roll.stranger(&short(name)));
+                text.errors.push(self.nations.stranger(&short(name)));
                 text.errors.extend(items.into_iter().filter_map(Result::err).map(|fault| self.words.explain(fault)));
             }
         }
         Some(lead.to_owned())
     }
 
+    /// Whether the first item is like `2 Infantyr`.
+    fn starts_with_counted_slip(&self, list: &str) -> bool {
+        starts_with_digit(list) && self.words.slip_for(list.split(',').next().unwrap_or(list)).is_some()
+    }
+
+    /// Whether the name is nearly one on the Sides sheet.
+    fn is_slip_for_a_side(&self, name: &str) -> bool {
+        self.nations.is_closed
+            && closest(name, self.nations.names()).is_some_and(|(_, likeness)| likeness >= SLIP_LIKENESS)
+    }
+
+    /// What to tell the player of a note with a colon, if it may not have been meant as one.
+    fn fix_for_headed_note(&self, head: &str, rest: &str) -> Option<&'static str> {
+        if self.words.terrain(rest).is_some() {
+            Some("If it is terrain, put the terrain on a line of its own.")
+        } else if same(head, "terrain") {
+            Some("It is no terrain that the rules know.")
+        } else if self.looks_like_troops(rest) {
+            Some("It looks like troops. If it is not, start it with \"Note:\".")
+        } else {
+            None
+        }
+    }
+
     fn troops(&mut self, nation: NationId, list: &str, is_column: bool, text: &mut SquareText) {
         let is_nobody = matches!(fold(list).as_str(), "none" | "empty" | "nil");
-        for item in self.words.list(if is_nobody { "" } else { list }, Some(self.roll.name(nation))) {
+        for item in self.words.list(if is_nobody { "" } else { list }, Some(self.nations.name(nation))) {
             match item {
                 Ok(item) => {
                     text.warnings.extend(self.swallowing(&item, list));
@@ -245,17 +287,24 @@ impl SquareReader<'_> {
 
     /// The warning for a general whose name may have run on into the next item.
     fn swallowing(&self, (_, troop): &Item, list: &str) -> Option<String> {
-        let name = troop.name.as_deref().filter(|_| troop.kind == Troops::GENERAL && troop.listed.is_none())?;
-        let word =
-            self.words.swallowed_by(name).filter(|_| !list.contains(&format!("\"{}\"", name.replace('"', "\"\""))))?;
+        if troop.kind != Troops::GENERAL || troop.listed.is_some() {
+            return None;
+        }
+        let name = troop.name.as_deref()?;
+        let word = self.words.swallowed_by(name)?;
+        let quoted = format!("\"{}\"", name.replace('"', "\"\""));
+        if list.contains(&quoted) {
+            return None;
+        }
         Some(format!(
-            "\"{name}\" is taken as the name of one general. If \"{word}\" is troops, put a comma before it. If not, put the name in quotes."
+            "\"{name}\" is taken as the name of one general. If \"{word}\" is troops, put a comma before it. \
+             If not, put the name in quotes."
         ))
     }
 
     /// Whether it is troops but for what may be a side's name at either end.
     fn ends_in_troops(&self, piece: &str) -> bool {
-        let cuts = piece.match_indices([' ', '-', '(']).take(6);
+        let cuts = piece.match_indices([' ', '-', '(']).take(MOST_BREAKS_IN_NOTE);
         let lists = cuts.flat_map(|(at, _)| [&piece[..at], &piece[at + 1..]]).chain([piece]);
         !piece.starts_with('(') && lists.into_iter().any(|list| self.reads_as_troops(list))
     }
@@ -266,7 +315,7 @@ impl SquareReader<'_> {
     }
 
     fn looks_like_troops(&self, piece: &str) -> bool {
-        let words: Vec<&str> = piece.split([' ', ',']).take(40).collect();
+        let words: Vec<&str> = piece.split([' ', ',']).take(MOST_WORDS).collect();
         let is_counted = |pair: &[&str]| pair[0].parse::<u16>().is_ok() && self.words.slip_for(pair[1]).is_some();
         let is_slip = words.len() <= 3 && piece.len() > 4 && self.words.slip_for(piece).is_some();
         is_slip || words.windows(2).any(is_counted) || self.words.list(piece, None).iter().any(Result::is_ok)
@@ -274,36 +323,54 @@ impl SquareReader<'_> {
 
     /// Whether a number has a type of troops after it, with a word at most between them.
     fn counts_troops(&self, piece: &str) -> bool {
-        let words = piece.split([' ', ',']).take(40).skip_while(|word| word.parse::<u8>().is_err());
+        let words = piece.split([' ', ',']).take(MOST_WORDS).skip_while(|word| word.parse::<u8>().is_err());
         words.skip(1).take(2).any(|word| self.words.troops.find(word).is_some())
+    }
+
+    /// Whether it is a side's name, a space and something like a list.
+    fn lacks_only_a_colon(&self, piece: &str) -> bool {
+        let Some((side, list)) = piece.split_once(' ') else { return false };
+        self.nations.find(side).is_some() && (starts_with_digit(list) || self.reads_as_troops(list))
     }
 
     /// The warning for a note that may not have been meant as one.
     fn doubt(&self, piece: &str) -> Option<String> {
         let shown = short(piece);
-        let after_side = piece.split_once(' ').filter(|(side, _)| self.roll.find(side).is_some()).map(|(_, list)| list);
-        let is_list = |list: &str| list.starts_with(|c: char| c.is_ascii_digit()) || self.reads_as_troops(list);
-        if !piece.starts_with('(')
-            && (self.looks_like_troops(piece) || self.counts_troops(piece) || after_side.is_some_and(is_list))
-        {
-            let side = self.roll.names().next().unwrap_or("Red");
+        let may_be_troops = !piece.starts_with('(')
+            && (self.looks_like_troops(piece) || self.counts_troops(piece) || self.lacks_only_a_colon(piece));
+        if may_be_troops {
+            let side = self.nations.names().next().unwrap_or("Red");
             return Some(format!(
                 "\"{shown}\" looks like troops but is kept as a note. Troops need their side and a colon before them, \
                  as in \"{side}: 2 Inf, 1 Cav\". To keep the note without this warning, start it with \"Note:\"."
             ));
         }
-        let near =
-            terrain_like(piece, &self.words.terrains).filter(|_| feature(piece, &self.words.terrains).is_none())?;
+        let near = terrain_like(piece, &self.words.terrains)?;
+        if feature(piece, &self.words.terrains).is_some() {
+            return None;
+        }
         Some(format!("\"{shown}\" is kept as a note. Did you mean \"{near}\"? If not, start it with \"Note:\"."))
     }
 }
 
+/// The text before and after each colon.
+fn at_colons(piece: &str) -> impl Iterator<Item = (&str, &str)> {
+    let colons = top_level(piece).filter(|(_, letter)| *letter == ':').take(MOST_COLONS);
+    colons.map(|(at, _)| (&piece[..at], &piece[at + 1..]))
+}
+
 /// The pieces of a text that we have put together, each with the semicolon or line break that ends it.
-pub fn pieces(text: &str) -> impl Iterator<Item = &str> {
-    text.split_inclusive('\n').flat_map(|line| {
-        let ends = semicolons(line).map(|(at, width)| at + width).chain([line.len()]);
-        ends.scan(0, move |start, end| Some(&line[std::mem::replace(start, end)..end]))
-    })
+pub fn pieces(text: &str) -> Vec<&str> {
+    let mut pieces = Vec::new();
+    for line in text.split_inclusive('\n') {
+        let mut start = 0;
+        for (at, width) in semicolons(line) {
+            pieces.push(&line[start..at + width]);
+            start = at + width;
+        }
+        pieces.push(&line[start..]);
+    }
+    pieces
 }
 
 /// Where each is, and its length.
@@ -311,8 +378,9 @@ fn semicolons(line: &str) -> impl Iterator<Item = (usize, usize)> {
     top_level(line).filter(|(_, letter)| matches!(letter, ';' | '；')).map(|(at, letter)| (at, letter.len_utf8()))
 }
 
+/// As much of a text as a message quotes.
 pub fn short(text: &str) -> String {
-    text.trim().chars().take(60).collect()
+    text.trim().chars().take(MOST_QUOTED).collect()
 }
 
 impl SquareText {
@@ -321,8 +389,11 @@ impl SquareText {
         let Some(lead) = lead else {
             let indent = typed.len() - typed.trim_start().len();
             let struck: Vec<_> = struck.iter().map(|words| words.start - indent..words.end - indent).collect();
-            self.struck.extend((!struck.is_empty()).then(|| (typed.trim().to_owned(), struck)));
-            return self.pieces.push(TextPiece { kept: typed.to_owned(), has_troops: false, starts_line });
+            if !struck.is_empty() {
+                self.struck.push((typed.trim().to_owned(), struck));
+            }
+            self.pieces.push(TextPiece { kept: typed.to_owned(), has_troops: false, starts_line });
+            return;
         };
         self.pieces.push(TextPiece { kept: lead, has_troops: true, starts_line });
         let struck = struck.iter().map(|words| typed[words.clone()].trim_matches([',', ' ']));
@@ -343,7 +414,7 @@ impl SquareText {
 
     /// The text with these lines where its troops were, or after the rest if it had none.
     pub fn with_troops(&self, troops: &[String]) -> String {
-        let mut troops = Some(troops).filter(|troops| !troops.is_empty());
+        let mut unplaced = troops;
         let mut lines: Vec<String> = Vec::new();
         for line in self.pieces.chunk_by(|_, next| !next.starts_line) {
             if !line.iter().any(|piece| piece.has_troops) {
@@ -352,15 +423,23 @@ impl SquareText {
             }
             let mut parts = Vec::new();
             for piece in line {
-                parts.extend(Some(piece.kept.trim().to_owned()).filter(|kept| !kept.is_empty()));
-                parts.extend(troops.take_if(|_| piece.has_troops).map(|troops| troops.join("\n")));
+                let kept = piece.kept.trim();
+                if !kept.is_empty() {
+                    parts.push(kept.to_owned());
+                }
+                if piece.has_troops && !unplaced.is_empty() {
+                    parts.push(unplaced.join("\n"));
+                    unplaced = &[];
+                }
             }
-            lines.extend((!parts.is_empty()).then(|| parts.join("; ")));
+            if !parts.is_empty() {
+                lines.push(parts.join("; "));
+            }
         }
         while lines.last().is_some_and(|line| line.trim().is_empty()) {
             lines.pop();
         }
-        lines.extend(troops.unwrap_or_default().iter().cloned());
+        lines.extend_from_slice(unplaced);
         lines.join("\n")
     }
 }

@@ -4,34 +4,50 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use unicode_width::UnicodeWidthStr;
 
+use super::reink::reinked;
 use super::text::SquareText;
 use super::{Troop, TypedCell, terrain_text, wings};
 use crate::engine::battle::{Ground, Square};
 use crate::problem::{Location, Problems};
 use crate::workbook::board::write::FieldedUnit;
 use crate::workbook::board::{Board, Medium};
-use crate::xlsx::{CellRange, CellRef, EMU_PER_PIXEL, Edit, Emu};
+use crate::xlsx::{CellRange, CellRef, EMU_PER_PIXEL, Edit, Emu, Rect};
 
 /// The room that a letter and a line of ordinary text take.
 const LETTER: Emu = 7 * EMU_PER_PIXEL;
 const LINE: Emu = 20 * EMU_PER_PIXEL;
+/// How many of a square's cells are searched for an empty one.
+const MOST_SEARCHED: usize = 500;
+
+/// The typed troops of one square, each with its nation.
+#[derive(Default)]
+struct SquareTroops<'a> {
+    before: Vec<(&'a str, &'a Troop)>,
+    after: Vec<(&'a str, &'a Troop)>,
+}
+
+/// The new text of a cell.
+struct RetypedCell {
+    text: String,
+    wraps: bool,
+}
 
 /// Gives the place and the text of each formula that was replaced.
 pub fn write_cells(
     board: &Board,
-    standing: &[FieldedUnit],
+    fielded: &[FieldedUnit],
     ground: &[(Square, Ground)],
     edit: &mut Edit,
     problems: &mut Problems,
 ) -> Vec<(Location, String)> {
     let source = &board.source;
     edit.rely_on(source.sheet, source.field.range);
-    let mut squares = BTreeMap::<Square, [Vec<(&str, &Troop)>; 2]>::new();
-    for (counter, _) in board.counters.iter().zip(&source.tokens).filter(|(_, token)| token.is_none()) {
-        squares.entry(counter.square).or_default()[0].push((&counter.nation, &counter.troop));
+    let mut squares = BTreeMap::<Square, SquareTroops>::new();
+    for (counter, _) in board.counters_with_tokens().filter(|(_, token)| token.is_none()) {
+        squares.entry(counter.square).or_default().before.push((&counter.nation, &counter.troop));
     }
-    for unit in standing.iter().filter(|unit| unit.medium == Medium::Typed) {
-        squares.entry(unit.square).or_default()[1].push((unit.nation, &unit.troop));
+    for unit in fielded.iter().filter(|unit| unit.medium == Medium::Typed) {
+        squares.entry(unit.square).or_default().after.push((unit.nation, &unit.troop));
     }
     let ground: BTreeMap<Square, Ground> = ground.iter().copied().collect();
     for square in ground.keys() {
@@ -39,16 +55,16 @@ pub fn write_cells(
     }
 
     let mut formulas = Vec::new();
-    for (square, wings_then_and_now) in squares {
-        let [before, after] = wings_then_and_now.map(|units| wings(&source.words, units.into_iter()));
+    for (square, troops) in squares {
+        let before = wings(&source.words, troops.before.into_iter());
+        let after = wings(&source.words, troops.after.into_iter());
         if before == after && !ground.contains_key(&square) {
             continue;
         }
-        let first = source.cells.partition_point(|cell| cell.square < square);
-        let cells = &source.cells[first..source.cells.partition_point(|cell| cell.square <= square)];
-        let spot = SquareCells { board, range: source.field.cells(square), cells };
-        for (at, text, wraps) in spot.retyped(ground.get(&square).copied(), &after) {
-            if let Some(formula) = cells.iter().find(|cell| cell.at == at).and_then(|cell| cell.formula.as_ref()) {
+        let cells = SquareCells::of(board, square);
+        for (at, RetypedCell { text, wraps }) in cells.retyped(ground.get(&square).copied(), &after) {
+            let old = cells.filled.iter().find(|cell| cell.at == at);
+            if let Some(formula) = old.and_then(|cell| cell.formula.as_ref()) {
                 let place = Location::cells(&board.sheet, at);
                 problems.warn(
                     &place,
@@ -58,11 +74,10 @@ pub fn write_cells(
                 );
                 formulas.push((place, format!("={formula}")));
             }
-            let (text, inking) =
-                super::reink::reinked(&text, cells.iter().find(|cell| cell.at == at), square, standing);
+            let (text, inking) = reinked(&text, old, square, fielded);
             edit.ink_cell(source.sheet, at, inking);
             if wraps && !text.is_empty() {
-                spot.make_room(at, &text, edit);
+                cells.make_room(at, &text, edit);
                 edit.set_wrapped_cell(source.sheet, at, text);
             } else {
                 edit.set_cell(source.sheet, at, text);
@@ -77,54 +92,74 @@ struct SquareCells<'a> {
     board: &'a Board,
     range: CellRange,
     /// Those that hold something.
-    cells: &'a [TypedCell],
+    filled: &'a [TypedCell],
 }
 
-impl SquareCells<'_> {
-    /// Each cell that changes, its new text, and whether that must wrap.
-    fn retyped(&self, ground: Option<Ground>, wings: &[(&str, Vec<String>)]) -> Vec<(CellRef, String, bool)> {
-        let with_troops = || self.cells.iter().filter(|cell| cell.text.has_troops());
-        let mut changes: BTreeMap<CellRef, (String, bool)> =
-            with_troops().map(|cell| (cell.at, (cell.text.with_troops(&[]), false))).collect();
-        let lines = |width: Emu| {
-            ground
-                .map(|ground| terrain_text(ground, &self.board.source.words.terrains))
-                .into_iter()
-                .chain(wings.iter().flat_map(|(nation, items)| folded(nation, items, width)))
-                .collect::<Vec<_>>()
-        };
+impl<'a> SquareCells<'a> {
+    fn of(board: &'a Board, square: Square) -> Self {
+        let cells = &board.source.cells;
+        let start = cells.partition_point(|cell| cell.square < square);
+        let end = cells.partition_point(|cell| cell.square <= square);
+        Self { board, range: board.source.field.cells(square), filled: &cells[start..end] }
+    }
+
+    /// Each cell that changes, with its new text.
+    fn retyped(&self, ground: Option<Ground>, wings: &[(&str, Vec<String>)]) -> BTreeMap<CellRef, RetypedCell> {
+        let mut changes = BTreeMap::new();
+        for cell in self.filled.iter().filter(|cell| cell.text.has_troops()) {
+            changes.insert(cell.at, RetypedCell { text: cell.text.with_troops(&[]), wraps: false });
+        }
 
         // In a square of many small cells, a line to a row reads better than one tall, narrow cell.
-        let geometry = &self.board.source.geometry;
-        let short_lines = lines(geometry.rect(self.range).width());
-        let is_taken = |row: &u32| {
-            self.cells
-                .iter()
-                .any(|cell| cell.at.row == *row && changes.get(&cell.at).is_none_or(|(rest, _)| !rest.is_empty()))
-        };
-        let free: Vec<u32> =
-            (self.range.first.row..=self.range.last.row).filter(|row| !is_taken(row)).take(short_lines.len()).collect();
-        let is_merged = self.board.source.merges.iter().any(|merge| self.range.contains(merge.first));
-        if self.range.first != self.range.last && !is_merged && free.len() == short_lines.len() {
-            let cells = free.into_iter().map(|row| CellRef::new(row, self.range.first.col));
-            changes.extend(cells.zip(short_lines.into_iter().map(|line| (line, false))));
-        } else if let lines @ [_, ..] = &lines(Emu::MAX)[..] {
-            let (at, text) = match with_troops().next() {
-                Some(cell) => (cell.at, cell.text.with_troops(lines)),
-                None => self.home(lines),
-            };
-            changes.insert(at, (text, true));
+        let source = &self.board.source;
+        let short_lines = self.lines(ground, wings, source.geometry.rect(self.range).width());
+        let free_rows = self.free_rows(&changes, short_lines.len());
+        let is_merged = source.merges.iter().any(|merge| self.range.contains(merge.first));
+        let has_many_cells = self.range.first != self.range.last && !is_merged;
+        if has_many_cells && free_rows.len() == short_lines.len() {
+            for (row, text) in free_rows.into_iter().zip(short_lines) {
+                changes.insert(CellRef::new(row, self.range.first.col), RetypedCell { text, wraps: false });
+            }
+            return changes;
         }
-        changes.into_iter().map(|(at, (text, wraps))| (at, text, wraps)).collect()
+
+        let lines = self.lines(ground, wings, Emu::MAX);
+        if !lines.is_empty() {
+            let (at, text) = match self.filled.iter().find(|cell| cell.text.has_troops()) {
+                Some(cell) => (cell.at, cell.text.with_troops(&lines)),
+                None => self.home(&lines),
+            };
+            changes.insert(at, RetypedCell { text, wraps: true });
+        }
+        changes
+    }
+
+    /// The new terrain, then the troops on lines no wider than `width`.
+    fn lines(&self, ground: Option<Ground>, wings: &[(&str, Vec<String>)], width: Emu) -> Vec<String> {
+        let mut lines = Vec::new();
+        if let Some(ground) = ground {
+            lines.push(terrain_text(ground, &self.board.source.words.terrains));
+        }
+        for (nation, items) in wings {
+            lines.extend(folded(nation, items, width));
+        }
+        lines
+    }
+
+    /// The first rows, up to `wanted` of them, that are empty once these changes are made.
+    fn free_rows(&self, changes: &BTreeMap<CellRef, RetypedCell>, wanted: usize) -> Vec<u32> {
+        let stays_filled = |cell: &TypedCell| changes.get(&cell.at).is_none_or(|change| !change.text.is_empty());
+        let is_free = |row: &u32| !self.filled.iter().any(|cell| cell.at.row == *row && stays_filled(cell));
+        (self.range.first.row..=self.range.last.row).filter(is_free).take(wanted).collect()
     }
 
     /// The cell for troops that have come to a square: the first that is empty, or else the first with plain text.
     fn home(&self, lines: &[String]) -> (CellRef, String) {
         let CellRange { first, last } = self.range;
-        let filled: BTreeSet<CellRef> = self.cells.iter().map(|cell| cell.at).collect();
+        let filled: BTreeSet<CellRef> = self.filled.iter().map(|cell| cell.at).collect();
         let all = (first.row..=last.row).flat_map(|row| (first.col..=last.col).map(move |col| CellRef::new(row, col)));
-        let empty = all.take(500).find(|at| !filled.contains(at) && self.block(*at).first == *at);
-        let plain = self.cells.iter().min_by_key(|cell| (cell.is_picture, cell.formula.is_some(), cell.is_number));
+        let empty = all.take(MOST_SEARCHED).find(|at| !filled.contains(at) && self.block(*at).first == *at);
+        let plain = self.filled.iter().min_by_key(|cell| (cell.is_picture, cell.formula.is_some(), cell.is_number));
         match (empty, plain) {
             (None, Some(cell)) => (cell.at, cell.text.with_troops(lines)),
             (empty, _) => (empty.unwrap_or(first), SquareText::default().with_troops(lines)),
@@ -144,7 +179,7 @@ impl SquareCells<'_> {
         let lines = text.lines().map(|line| textwrap::wrap(line, letters).len()).sum::<usize>();
         let lack = LINE * lines as Emu - rect.height();
         let field = source.geometry.rect(source.field.range);
-        let is_in_the_way = |bounds: crate::xlsx::Rect| {
+        let is_in_the_way = |bounds: Rect| {
             bounds.bottom > rect.top
                 && bounds.left < field.right
                 && bounds.right > field.left

@@ -16,9 +16,12 @@ const THIN: f64 = 2.5;
 const ROUND: f64 = 1.25;
 /// Sizes are stored rounded, so a shape drawn to exactly a limit may be a hair beyond it.
 const HAIR: f64 = 0.005;
+/// How much wider LibreOffice may make a column.
+const STRETCH: i64 = 24 * EMU_PER_PIXEL;
 
 pub struct FieldShape<'a> {
-    pub shape: &'a Shape,
+    /// The shape as the sheet has it.
+    pub drawn: &'a Shape,
     /// The square under its centre.
     pub square: Option<Square>,
     pub look: ShapeLook,
@@ -64,8 +67,8 @@ impl<'a> FieldShape<'a> {
             "oval" if is_round(shape) => (Some(OutlineForm::Circle), Some(Arm::General)),
             _ => (None, None),
         };
-        let paint =
-            shape.fill.or(shape.stroke.map(|stroke| stroke.colour)).filter(|_| !is_caption && !outline.is("picture"));
+        let has_colour = !is_caption && !outline.is("picture");
+        let paint = if has_colour { shape.fill.or(shape.stroke.map(|stroke| stroke.colour)) } else { None };
         let is_large = length(shape) * 2.0 > size.width.min(size.height) as f64;
         let look = ShapeLook {
             outline,
@@ -73,41 +76,40 @@ impl<'a> FieldShape<'a> {
             colour: paint.map(|rgb| NationColour(rgb.channels())),
             size: if is_large { ShapeSize::Large } else { ShapeSize::Small },
         };
+
         let fits = length(shape) <= (size.width.max(size.height) + EMU_PER_PIXEL) as f64;
         let could_be_counter = fits && !is_caption && (shape.fill.is_some() || is_dashed);
         let mut rows: Vec<&KeyRow> = key.iter().filter(|row| row.covers(&look)).collect();
         rows.cold_sort_by_key(|row| std::cmp::Reverse(row.exactness()));
-        let arm = arm.filter(|_| could_be_counter);
+        let arm = if could_be_counter { arm } else { None };
         let is_speck = is_speck(shape.size, size);
-        Self { shape, square, look, label, could_be_counter, arm, rows, is_speck, dots: Dots::None, is_tree: false }
+        Self {
+            drawn: shape,
+            square,
+            look,
+            label,
+            could_be_counter,
+            arm,
+            rows,
+            is_speck,
+            dots: Dots::None,
+            is_tree: false,
+        }
     }
 
     /// Whether a spreadsheet program that redraws it a little out of proportion could change what it means.
     pub fn is_borderline(&self) -> bool {
         let limit = if self.look.outline.is("oval") { ROUND } else { THIN };
         matches!(self.look.form, Some(OutlineForm::Thin | OutlineForm::Fat | OutlineForm::Circle))
-            && (proportion(self.shape) / limit - 1.0).abs() < 0.1
+            && (proportion(self.drawn) / limit - 1.0).abs() < 0.1
     }
 
     /// The squares that it covers as terrain.
     pub fn covered(&self, field: &Field, geometry: &Geometry) -> Vec<Square> {
-        let shape = self.shape;
-        let bounds = self.shape.bounds;
-        if shape.cell.is_some() {
+        let bounds = self.drawn.bounds;
+        if self.drawn.cell.is_some() {
             return self.square.into_iter().collect();
         }
-        let is_strip = shape.outline == xlsx::Outline::Line || proportion(shape) >= THIN - HAIR;
-        let breadth = if shape.outline == xlsx::Outline::Line { 0.0 } else { length(shape) / proportion(shape) };
-        let covers = |square: &Square| {
-            let rect = field.rect(*square, geometry);
-            // An end that only touches the next square does not cross it.
-            let is_crossed = || length_inside(shape.ends(), rect) > rect.width().min(rect.height()) as f64 / 20.0;
-            let is_under = || {
-                bounds.contains(rect.centre())
-                    && (!is_strip || distance_to(shape.ends(), rect.centre()) * 2.0 <= breadth)
-            };
-            Some(*square) == self.square || is_under() || (is_strip && is_crossed())
-        };
         let whole = geometry.rect(field.range);
         let nearest = |x: i64, y: i64| {
             let point = Point { x: x.min(whole.right - 1).max(whole.left), y: y.min(whole.bottom - 1).max(whole.top) };
@@ -117,8 +119,27 @@ impl<'a> FieldShape<'a> {
         let last = nearest(bounds.right, bounds.bottom);
         let squares = (first.row..=last.row)
             .flat_map(|row| (first.column..=last.column).map(move |column| Square::new(column, row)));
-        squares.filter(covers).collect()
+        squares
+            .filter(|square| Some(*square) == self.square || covers(self.drawn, field.rect(*square, geometry)))
+            .collect()
     }
+}
+
+/// Whether a shape lies over the middle of a square or, if it is a strip, crosses it.
+fn covers(shape: &Shape, square: Rect) -> bool {
+    let is_line = shape.outline == xlsx::Outline::Line;
+    let is_strip = is_line || proportion(shape) >= THIN - HAIR;
+    let is_round_middle = shape.bounds.contains(square.centre());
+    if !is_strip {
+        return is_round_middle;
+    }
+
+    let breadth = if is_line { 0.0 } else { length(shape) / proportion(shape) };
+    if is_round_middle && distance_to(shape.ends(), square.centre()) * 2.0 <= breadth {
+        return true;
+    }
+    // An end that only touches the next square does not cross it.
+    length_inside(shape.ends(), square) > square.width().min(square.height()) as f64 / 20.0
 }
 
 fn length(shape: &Shape) -> f64 {
@@ -131,7 +152,7 @@ fn length(shape: &Shape) -> f64 {
 pub fn could_be_stretched(outline: &OutlineFamily, size: xlsx::Size) -> bool {
     let limit = if outline.is("oval") { ROUND } else { THIN };
     let is_long = |width: i64| width.max(size.height) as f64 >= width.min(size.height) as f64 * limit;
-    (outline.is("oval") || outline.is("rectangle")) && is_long(size.width) != is_long(size.width + 24 * EMU_PER_PIXEL)
+    (outline.is("oval") || outline.is("rectangle")) && is_long(size.width) != is_long(size.width + STRETCH)
 }
 
 /// Its long side over its short one.
@@ -157,12 +178,15 @@ fn distance_to([from, to]: [Point; 2], point: Point) -> f64 {
 
 /// How much of a straight line lies in a box.
 fn length_inside([from, to]: [Point; 2], rect: Rect) -> f64 {
+    // How far along the line, from 0 to 1, it enters the box and leaves it.
     let mut enters = 0.0_f64;
     let mut leaves = 1.0_f64;
     for (from, to, sides) in [(from.x, to.x, rect.left..rect.right), (from.y, to.y, rect.top..rect.bottom)] {
         if from != to {
-            let [a, b] = [sides.start, sides.end].map(|side| (side - from) as f64 / (to - from) as f64);
-            (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+            let at_start = (sides.start - from) as f64 / (to - from) as f64;
+            let at_end = (sides.end - from) as f64 / (to - from) as f64;
+            enters = enters.max(at_start.min(at_end));
+            leaves = leaves.min(at_start.max(at_end));
         } else if !sides.contains(&from) {
             return 0.0;
         }

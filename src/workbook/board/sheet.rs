@@ -49,6 +49,10 @@ impl<'a> BoardSheet<'a> {
         rows.iter().take_while(move |cell| cell.at <= range.last).filter(move |cell| range.contains(cell.at))
     }
 
+    pub fn is_empty_at(&self, at: CellRef) -> bool {
+        self.cells_in(at.into()).next().is_none()
+    }
+
     pub fn texts_in(&self, range: CellRange) -> impl Iterator<Item = &str> {
         self.cells_in(range)
             .filter_map(|cell| if let CellValue::Text(text) = &cell.value { Some(text.as_str()) } else { None })
@@ -66,7 +70,10 @@ impl<'a> BoardSheet<'a> {
 
     /// A cell's value as the sheet shows it.
     pub fn text(&self, cell: &Cell) -> String {
-        self.book.shown(self.id, cell).map_or_else(|| cell.value.to_string(), |(_, text)| text)
+        match self.book.shown(self.id, cell) {
+            Some((_, text)) => text,
+            None => cell.value.to_string(),
+        }
     }
 
     pub fn inks(&self, at: CellRef) -> Inks {
