@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::Desk;
+use crate::support::{Desk, assert_says};
 
 const BOARD: &[&str] = &["| Blue: 4 Inf, Gen |", "||", "| Red: 3 Inf, 2 Cav |"];
 const TABLES: [&str; 3] = ["results.csv", "casualties.csv", "summary.xlsx"];
@@ -45,7 +45,9 @@ fn a_rerun_does_only_what_is_missing_and_ends_with_the_same_books() {
     let desk = desk_with(&["in/a.xlsx", "in/b.xlsx", "in/c.xlsx"]);
     let seed = desk.json("batch in -o out")["seed"].clone();
     desk.ok(&format!("batch in -o whole --seed {seed}"));
-    TABLES.iter().chain(&["b.xlsx"]).for_each(|name| fs::remove_file(desk.path("out").join(name)).unwrap());
+    for name in TABLES.into_iter().chain(["b.xlsx"]) {
+        fs::remove_file(desk.path("out").join(name)).unwrap();
+    }
     assert_eq!(each(&desk, "batch in -o out", "work"), ["done before", "fought", "done before"]);
     for name in TABLES {
         assert_eq!(desk.bytes(&format!("out/{name}")), desk.bytes(&format!("whole/{name}")), "{name}");
@@ -68,10 +70,8 @@ fn the_books_agree_with_the_workbooks() {
         assert_eq!([&row[6], &row[9], &row[10]].map(|it| it.parse::<i32>().unwrap()), [blue, red, blue - red]);
     }
     let totals = desk.sheet("out/summary.xlsx", "Totals");
-    assert_eq!(
-        totals.iter().find(|row| row[0] == "Red").unwrap()[6],
-        (lost("a", "Red") + lost("b", "Red")).to_string()
-    );
+    let red = totals.iter().find(|row| row[0] == "Red").unwrap();
+    assert_eq!(red[6], (lost("a", "Red") + lost("b", "Red")).to_string());
     assert!(desk.part("out/summary.xlsx", "xl/charts/chart1.xml").contains("barChart"));
 }
 
@@ -81,11 +81,7 @@ fn a_bad_file_is_reported_and_the_rest_go_on() {
     desk.write("in/bad.xlsx", &[("Board", &["Blue: 2 Infntry|", "|Red: Cav"])]);
     let ran = desk.run("batch in missing.xlsx -o out");
     assert_eq!(ran.code, 1);
-    assert!(
-        ran.err.contains("bad.xlsx") && ran.err.contains("Board!B2") && ran.err.contains("missing.xlsx"),
-        "{}",
-        ran.err
-    );
+    assert_says(&ran.err, &["bad.xlsx", "Board!B2", "missing.xlsx"]);
     assert_eq!(desk.csv("out/results.csv").len(), 2);
     assert!(desk.refused("batch in -o new --set brake_at=5").contains("break_at"));
     assert!(desk.refused("batch nothing/*.xlsx -o new").contains("No file matches"));

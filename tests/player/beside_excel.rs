@@ -2,16 +2,20 @@
 
 use std::fs;
 
-use crate::support::{Desk, project};
+use crate::support::{Desk, borrowed, project};
 
 const MARK: &str = "[ZoneTransfer]\r\nZoneId=3\r\n";
 
 /// With `a.xlsx`, and a campaign whose first battle is on it and whose second is not.
 pub fn with_war(desk: Desk) -> Desk {
     fs::copy(project("tests/boards/grayrock-typed.xlsx"), desk.path("a.xlsx")).unwrap();
-    let units = (0..12).map(|n| format!("{}|No {n}|{}", ["Red", "Blue"][n % 2], ["inf", "inf", "cav"][n % 3]));
-    let armies = Vec::from_iter(["Army|Name|Type".to_owned()].into_iter().chain(units));
-    let armies = Vec::from_iter(armies.iter().map(String::as_str));
+    let mut armies = vec!["Army|Name|Type".to_owned()];
+    for number in 0..12 {
+        let army = ["Red", "Blue"][number % 2];
+        let kind = ["inf", "inf", "cav"][number % 3];
+        armies.push(format!("{army}|No {number}|{kind}"));
+    }
+    let armies = borrowed(&armies);
     let battles = ["Battle|Field|Attacker|Defender", "First|a.xlsx|Red|Blue", "Second|random|Blue|Red"];
     desk.write("war.xlsx", &[("Armies", &armies), ("Battles", &battles), ("Rules", &["Setting|Value", "seed|2"])]);
     desk
@@ -56,8 +60,10 @@ fn what_is_made_from_a_downloaded_workbook_is_marked_as_downloaded_and_nothing_e
 pub fn marks_follow_downloads(desk: Desk) {
     let desk = with_war(desk);
     let stream = |name: &str| desk.path(&format!("{name}:Zone.Identifier"));
-    let is_marked =
-        |name: &str| desk.path(name).exists().then(|| fs::read(stream(name)).is_ok_and(|it| it == MARK.as_bytes()));
+    let is_marked = |name: &str| {
+        assert!(desk.path(name).exists(), "{name} is not among {:?}", desk.tree());
+        fs::read(stream(name)).is_ok_and(|mark| mark == MARK.as_bytes())
+    };
     fs::copy(desk.path("a.xlsx"), desk.path("own.xlsx")).unwrap();
     fs::write(stream("a.xlsx"), MARK).unwrap();
     for call in
@@ -66,14 +72,14 @@ pub fn marks_follow_downloads(desk: Desk) {
         desk.ok(call);
     }
     for name in ["a.xlsx", "a.backup.xlsx", "b.xlsx", "a.adopted.xlsx", "fought/a.xlsx", "war-battles/01-first.xlsx"] {
-        assert_eq!(is_marked(name), Some(true), "{name} among {:?}", desk.tree());
+        assert!(is_marked(name), "{name}");
     }
     for name in ["fought/own.xlsx", "w.xlsx", "war-battles/02-second.xlsx"] {
-        assert_eq!(is_marked(name), Some(false), "{name} among {:?}", desk.tree());
+        assert!(!is_marked(name), "{name}");
     }
     fs::write(stream("war.xlsx"), MARK).unwrap();
     desk.ok("campaign war.xlsx -o v.xlsx");
-    assert_eq!(is_marked("v.xlsx"), Some(true));
+    assert!(is_marked("v.xlsx"));
 }
 
 #[test]
@@ -81,7 +87,9 @@ fn several_files_or_a_folder_are_a_batch_in_a_new_folder_beside_them() {
     let desk = Desk::new();
     fs::create_dir(desk.path("turn 3")).unwrap();
     let dropped = ["turn 3/a.xlsx", "turn 3/b.xlsx"].map(|name| desk.path(name).display().to_string());
-    dropped.iter().for_each(|name| _ = fs::copy(project("tests/boards/grayrock-typed.xlsx"), name).unwrap());
+    for name in &dropped {
+        fs::copy(project("tests/boards/grayrock-typed.xlsx"), name).unwrap();
+    }
     for folder in ["turn 3/fought", "turn 3/fought-2"] {
         assert_eq!(desk.run_with(&[&dropped[0], &dropped[1]], "").code, 0);
         assert_eq!(desk.csv(&format!("{folder}/results.csv")).len(), 3);

@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::repair;
-use crate::support::{Desk, project};
+use crate::support::{Desk, borrowed, project};
 
 fn expected() -> BTreeMap<String, Value> {
     serde_json::from_slice(&std::fs::read(project("tests/boards/expected.json")).unwrap()).unwrap()
@@ -22,12 +22,14 @@ pub fn units(board: &Value) -> Vec<String> {
 }
 
 fn reserves(board: &Value) -> Value {
-    board["sides"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|side| (side["name"].as_str().unwrap(), side["reserves"].clone()))
-        .collect()
+    let sides = board["sides"].as_array().unwrap();
+    sides.iter().map(|side| (side["name"].as_str().unwrap(), side["reserves"].clone())).collect()
+}
+
+fn has_two_armies(board: &Value) -> bool {
+    let units = board["units"].as_array().unwrap();
+    let troops: Vec<_> = units.iter().filter(|unit| unit["type"] != "general").collect();
+    troops.iter().any(|unit| unit["side"] != troops[0]["side"])
 }
 
 /// Fights `name` into `out`, and checks that the file is sound and shows the position that the battle ended in.
@@ -40,19 +42,18 @@ pub fn fight(desk: &Desk, name: &str, out: &str, flags: &str) {
     // board.csv is made from the position and not from the sheet, so as a typed board it is a second witness.
     let lines: Vec<String> =
         desk.csv(&format!("{out}.csv/board.csv"))[1..].iter().map(|row| row[1..].join("|")).collect();
-    desk.write("witness.xlsx", &[("Board", &lines.iter().map(String::as_str).collect::<Vec<_>>())]);
+    desk.write("witness.xlsx", &[("Board", &borrowed(&lines))]);
     let after = desk.json(&format!("check {out}"));
     // A board with one army is no battle to read, and then the count of losses below is the only check.
-    let troops = || after["units"].as_array().unwrap().iter().filter(|unit| unit["type"] != "general");
-    if troops().any(|unit| troops().any(|other| other["side"] != unit["side"])) {
+    if has_two_armies(&after) {
         assert_eq!(units(&after), units(&desk.json("check witness.xlsx")), "{name}");
     }
+
     let lost = desk.csv(&format!("{out}.csv/casualties.csv")).len() - 1;
-    assert_eq!((units(&after).len() + lost, &after["terrain"]), (units(&before).len(), &before["terrain"]), "{name}");
-    assert!(
-        after["warnings"].as_array().unwrap().len() <= before["warnings"].as_array().unwrap().len(),
-        "{name}: {after}"
-    );
+    assert_eq!(units(&after).len() + lost, units(&before).len(), "{name}");
+    assert_eq!(after["terrain"], before["terrain"], "{name}");
+    let warnings = |board: &Value| board["warnings"].as_array().unwrap().len();
+    assert!(warnings(&after) <= warnings(&before), "{name}: {after}");
 }
 
 #[test]
@@ -62,10 +63,14 @@ fn every_sample_reads_as_expected() {
         for key in ["columns", "rows", "terrain"] {
             assert_eq!(board[key], expected[key], "{name}");
         }
-        assert_eq!((units(&board), reserves(&board)), (units(&expected), expected["reserves"].clone()), "{name}");
-        let warns = !board["warnings"].as_array().unwrap().is_empty();
-        assert!(expected["warns"].as_bool().is_none_or(|expected| expected == warns), "{name}: {}", board["warnings"]);
-        for general in expected["names"].as_array().into_iter().flatten() {
+        assert_eq!(units(&board), units(&expected), "{name}");
+        assert_eq!(reserves(&board), expected["reserves"], "{name}");
+        if let Some(should_warn) = expected["warns"].as_bool() {
+            let warns = !board["warnings"].as_array().unwrap().is_empty();
+            assert_eq!(warns, should_warn, "{name}: {}", board["warnings"]);
+        }
+        let Some(generals) = expected["names"].as_array() else { continue };
+        for general in generals {
             assert!(board["units"].as_array().unwrap().iter().any(|unit| unit["name"] == *general), "{name}");
         }
     }
@@ -224,13 +229,20 @@ fn real_workbooks_resolve_and_keep_every_part_that_the_battle_did_not_change() {
 /// The lists that new sheets must join, and the board and Sides with the board's drawing.
 fn parts_of_the_battle(desk: &Desk, name: &str) -> Vec<String> {
     let lists = ["[Content_Types].xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/styles.xml"];
-    let sheets = desk.sheet_names(name).into_iter().filter(|sheet| ["Board", "Sides"].contains(&sheet.as_str()));
-    let sheets: Vec<String> = sheets.map(|sheet| desk.part_of(name, &sheet)).collect();
+    let mut ours = lists.map(str::to_owned).to_vec();
     let file = |part: &str| Path::new(part).file_name().unwrap().to_str().unwrap().to_owned();
     let parts = repair::parts(&desk.bytes(name));
-    let links = |sheet: &String| parts.get(&format!("xl/worksheets/_rels/{}.rels", file(sheet)));
-    let links: String = sheets.iter().filter_map(links).map(|links| String::from_utf8_lossy(links)).collect();
-    let drawings =
-        parts.keys().filter(|part| part.contains("drawings/") && links.contains(&format!("/{}", file(part))));
-    drawings.cloned().chain(sheets).chain(lists.map(str::to_owned)).collect()
+    for sheet in desk.sheet_names(name) {
+        if sheet != "Board" && sheet != "Sides" {
+            continue;
+        }
+        let sheet = desk.part_of(name, &sheet);
+        if let Some(links) = parts.get(&format!("xl/worksheets/_rels/{}.rels", file(&sheet))) {
+            let links = String::from_utf8_lossy(links);
+            let drawings = parts.keys().filter(|part| part.contains("drawings/"));
+            ours.extend(drawings.filter(|part| links.contains(&format!("/{}", file(part)))).cloned());
+        }
+        ours.push(sheet);
+    }
+    ours
 }

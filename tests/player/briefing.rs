@@ -12,13 +12,17 @@ const SIDES: (&str, &[&str]) = ("Sides", &["Side|Commander", "Red|player", "Blue
 /// All that the sheet has beyond the table, as one text.
 fn briefing(desk: &Desk, file: &str) -> String {
     let rows = desk.sheet(file, "Orders");
-    Vec::from_iter(rows.iter().flat_map(|row| row.iter().skip(6)).flat_map(|it| it.split_whitespace())).join(" ")
+    let beyond_table = rows.iter().flat_map(|row| row.iter().skip(6));
+    let words: Vec<&str> = beyond_table.flat_map(|cell| cell.split_whitespace()).collect();
+    words.join(" ")
 }
 
 /// The choices of the drop-down list that has this key.
 fn list(desk: &Desk, file: &str, key: &str) -> String {
-    let row = desk.sheet(file, "Order Lists").into_iter().find(|row| row[0] == key);
-    row.map(|row| row[1..].join(" ").trim().to_owned()).unwrap_or_default()
+    match desk.sheet(file, "Order Lists").iter().find(|row| row[0] == key) {
+        Some(row) => row[1..].join(" ").trim().to_owned(),
+        None => String::new(),
+    }
 }
 
 fn images(desk: &Desk, file: &str) -> usize {
@@ -28,10 +32,14 @@ fn images(desk: &Desk, file: &str) -> usize {
 /// Types a row where the briefing says to, from its Wing on.
 fn order(desk: &Desk, file: &str, cells: &str) {
     let told = briefing(desk, file);
-    let row = told.split_once(" row ").unwrap().1.split([',', '.']).next().unwrap().to_owned();
+    let (_, rest) = told.split_once(" row ").unwrap();
+    let row = rest.split([',', '.']).next().unwrap();
     work_on(desk, file, "Orders", |sheet| {
-        let cells = ('B'..).zip(cells.split('|')).filter(|(_, text)| !text.is_empty());
-        cells.for_each(|(col, text)| sheet.type_in(at(&format!("{col}{row}")), text));
+        for (col, text) in ('B'..).zip(cells.split('|')) {
+            if !text.is_empty() {
+                sheet.type_in(at(&format!("{col}{row}")), text);
+            }
+        }
     });
 }
 
@@ -66,21 +74,18 @@ fn each_briefing_replaces_the_last_and_nothing_of_the_players() {
     order(&desk, "b.xlsx", "b4|b3|b1");
     work_on(&desk, "b.xlsx", "Orders", |sheet| {
         sheet.type_in(at("H4"), "Typed over a line");
-        sheet.shift(|mut at| {
-            at.0 += 2;
-            at
-        });
+        sheet.shift(|(row, col)| (row + 2, col));
     });
     desk.ok("b.xlsx -o c.xlsx --strict");
     let told = briefing(&desk, "c.xlsx");
     assert!(told.contains("Typed over a line") && told.contains("Turn 1. Red: b4 to b3, b3 fires on b1."), "{told}");
-    assert_eq!(
-        (told.matches("may activate").count(), told.contains("Turn 1: Red"), images(&desk, "c.xlsx")),
-        (1, false, 1)
-    );
+    assert_eq!(told.matches("may activate").count(), 1);
+    assert!(!told.contains("Turn 1: Red"), "{told}");
+    assert_eq!(images(&desk, "c.xlsx"), 1);
 
     desk.ok("c.xlsx -o d.xlsx --commander Red=attack");
-    assert_eq!((briefing(&desk, "d.xlsx"), images(&desk, "d.xlsx")), ("Typed over a line".to_owned(), 0));
+    assert_eq!(briefing(&desk, "d.xlsx"), "Typed over a line");
+    assert_eq!(images(&desk, "d.xlsx"), 0);
     assert_eq!(new_faults(&desk.bytes("c.xlsx"), &desk.bytes("d.xlsx")), [""; 0]);
 }
 
@@ -110,10 +115,8 @@ fn a_battle_of_any_preset_can_be_played_from_the_drop_downs_alone() {
     for battle in BATTLES {
         let desk = desk_with(battle);
         let side = desk.json("check in.xlsx")["sides"][1]["name"].as_str().unwrap().to_owned();
-        assert_eq!(
-            desk.run_with(&["in.xlsx", "--seed=1", "-o", "b.xlsx", &format!("--commander={side}=player")], "").code,
-            0
-        );
+        let commander = format!("--commander={side}=player");
+        assert_eq!(desk.run_with(&["in.xlsx", "--seed=1", "-o", "b.xlsx", &commander], "").code, 0);
         for _ in 0..3 {
             let first = |key: &str| list(&desk, "b.xlsx", key).split(' ').next().unwrap().to_owned();
             let wing = first("wing");
@@ -158,7 +161,8 @@ fn a_player_who_asks_to_be_is_asked_before_a_reserve_is_spent() {
         order(&desk, "b.xlsx", &format!("|||{answer}"));
         desk.ok(&format!("b.xlsx --turns 1 --dice {dice} -o c.xlsx --strict"));
         let statuses = [1, 2].map(|row| desk.sheet("c.xlsx", "Orders")[row][5].clone());
-        assert_eq!((statuses, &*desk.sheet("c.xlsx", "Sides")[1][2]), (["done in turn 1"; 2].map(String::from), left));
+        assert_eq!(statuses, ["done in turn 1"; 2]);
+        assert_eq!(desk.sheet("c.xlsx", "Sides")[1][2], left);
     }
 }
 
@@ -167,9 +171,8 @@ fn a_side_without_a_player_cannot_be_asked_and_is_told_so() {
     let desk = Desk::new();
     desk.write("a.xlsx", &[BOARD, ("Sides", &["Side|Reserves|Re-rolls", "Red|3|ask", "Blue"])]);
     let result = desk.json("a.xlsx --seed 1");
-    assert!(
-        result["finished"] == true && result["warnings"][0].as_str().unwrap().contains("only a player can be asked")
-    );
+    assert_eq!(result["finished"], true);
+    assert!(result["warnings"][0].as_str().unwrap().contains("only a player can be asked"));
 }
 
 #[test]

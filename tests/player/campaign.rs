@@ -11,7 +11,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Desk, project};
+use crate::support::{Desk, Rows, assert_says, borrowed, column_at, fill_column, project};
 
 const FILE: &str = "war.xlsx";
 const GO: &str = "campaign war.xlsx --in-place";
@@ -22,9 +22,12 @@ fn war(units: usize, battles: &[&str], rules: &[&str]) -> Desk {
     let mut armies = vec!["Army|Nation|Name|Type|Quality|Wing|Status".to_owned()];
     for army in ["Red", "Blue", "Green"] {
         armies.push(format!("{army}||Lord {army}|general"));
-        armies.extend((1..=units).map(|n| format!("{army}||{army} No {n}|{}", ["cav", "inf", "inf", "guns"][n % 4])));
+        for number in 1..=units {
+            let kind = ["cav", "inf", "inf", "guns"][number % 4];
+            armies.push(format!("{army}||{army} No {number}|{kind}"));
+        }
     }
-    with_armies(&armies.iter().map(String::as_str).collect::<Vec<_>>(), battles, rules)
+    with_armies(&borrowed(&armies), battles, rules)
 }
 
 fn with_armies(armies: &[&str], battles: &[&str], rules: &[&str]) -> Desk {
@@ -38,9 +41,12 @@ fn with_armies(armies: &[&str], battles: &[&str], rules: &[&str]) -> Desk {
 /// The cells under a heading, which may be in any row.
 fn column(desk: &Desk, file: &str, sheet: &str, heading: &str) -> Vec<String> {
     let rows = desk.sheet(file, sheet);
-    let find = |(row, cells): (usize, &Vec<String>)| Some((row, cells.iter().position(|cell| cell == heading)?));
-    let (row, col) = rows.iter().enumerate().find_map(find).unwrap_or_else(|| panic!("{sheet} has no {heading}"));
-    rows[row + 1..].iter().map(|cells| cells[col].clone()).collect()
+    for (row, cells) in rows.iter().enumerate() {
+        if let Some(col) = cells.iter().position(|cell| cell == heading) {
+            return column_at(&rows[row + 1..], col);
+        }
+    }
+    panic!("{sheet} has no {heading}")
 }
 
 fn text(value: &Value) -> &str {
@@ -61,14 +67,15 @@ fn with_status(desk: &Desk, status: &str) -> Vec<String> {
 fn the_sample_is_the_same_at_one_go_or_a_battle_at_a_time() {
     let whole = Desk::new();
     let stepped = Desk::new();
-    [&whole, &stepped].iter().for_each(|desk| drop(desk.ok("new war.xlsx --campaign")));
+    whole.ok("new war.xlsx --campaign");
+    stepped.ok("new war.xlsx --campaign");
     let input = whole.bytes(FILE);
     let told = whole.json("campaign war.xlsx --seed 3 --csv csv --strict");
     assert_eq!((text(&told["output"]), whole.bytes(FILE)), ("war.battle-06.xlsx", input));
     stepped.ok("campaign war.xlsx --seed 3 --battles 1");
-    (1..6).for_each(|fought| {
-        drop(stepped.ok(&format!("campaign war.battle-0{fought}.xlsx --battles 1 --csv csv --force")))
-    });
+    for fought in 1..6 {
+        stepped.ok(&format!("campaign war.battle-0{fought}.xlsx --battles 1 --csv csv --force"));
+    }
     for file in ["results", "standings", "units", "casualties"].map(|name| format!("csv/{name}.csv")) {
         assert_eq!(whole.csv(&file), stepped.csv(&file));
     }
@@ -108,6 +115,27 @@ fn a_full_share_restores_the_armies() {
     assert!(column(&desk, FILE, "Service", "Strength").iter().all(String::is_empty));
 }
 
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct UnitStrength {
+    name: String,
+    left: Option<u64>,
+    full: Option<u64>,
+}
+
+/// The units that are in a battle's workbook or are still to come, sorted.
+fn strengths(desk: &Desk, battle: &Value) -> Vec<UnitStrength> {
+    let board = desk.json(&format!("check {}", text(&battle["file"])));
+    let mut units = Vec::new();
+    for list in ["units", "coming"] {
+        for unit in board[list].as_array().unwrap() {
+            let name = unit["name"].to_string();
+            units.push(UnitStrength { name, left: unit["strength"].as_u64(), full: unit["full_strength"].as_u64() });
+        }
+    }
+    units.sort();
+    units
+}
+
 #[test]
 fn survivors_and_their_damage_carry_over() {
     let desk = war(
@@ -117,16 +145,9 @@ fn survivors_and_their_damage_carry_over() {
     );
     let first = desk.json(&format!("{GO} --battles 1"))["battles"][0].clone();
     let second = desk.json(&format!("{GO} --set-up"))["waiting"].clone();
-    let units = |battle: &Value| {
-        let board = desk.json(&format!("check {}", text(&battle["file"])));
-        let units = ["units", "coming"].into_iter().flat_map(|key| board[key].as_array().unwrap().clone());
-        let mut units: Vec<_> =
-            units.map(|it| (it["name"].to_string(), it["strength"].as_u64(), it["full_strength"].as_u64())).collect();
-        units.sort();
-        units
-    };
-    assert_eq!(units(&first), units(&second));
-    assert!(units(&second).len() < 16 && units(&second).iter().any(|(_, left, full)| left < full));
+    let carried_over = strengths(&desk, &second);
+    assert_eq!(strengths(&desk, &first), carried_over);
+    assert!(carried_over.len() < 16 && carried_over.iter().any(|unit| unit.left < unit.full));
 }
 
 #[test]
@@ -202,9 +223,8 @@ fn every_problem_is_told_at_once_with_its_cell() {
     let message = with_armies(&armies, &battles, &["winer_returns|5", "break_at|500"]).refused(GO);
     let cells =
         ["Armies!C2", "Armies!D3", "Armies!B4", "Armies!A5", "Battles!B2", "Battles!D2", "Battles!C3", "Battles!G4"];
-    for cell in cells.into_iter().chain(["Rules!A3", "Rules!B4"]) {
-        assert!(message.contains(cell), "{cell} in {message}");
-    }
+    assert_says(&message, &cells);
+    assert_says(&message, &["Rules!A3", "Rules!B4"]);
 }
 
 #[test]
@@ -214,8 +234,12 @@ fn renamed_sorted_and_deleted_rows_leave_the_books_whole() {
     let lost = with_status(&desk, "lost").len();
     desk.retype(FILE, "Armies", |rows| {
         rows[1..].reverse();
-        rows[1..].iter_mut().for_each(|row| row[2] += " bis");
-        rows.iter_mut().filter(|row| row[0] == "Red").for_each(|row| row[0] = "Crimson".into());
+        for row in &mut rows[1..] {
+            row[2] += " bis";
+            if row[0] == "Red" {
+                row[0] = "Crimson".into();
+            }
+        }
     });
     desk.retype(FILE, "Battles", |rows| {
         rows[1][0] = "Opening".into();
@@ -239,7 +263,8 @@ fn books_that_were_changed_by_hand_are_refused() {
 
 #[test]
 fn a_campaign_in_every_format_goes_on() {
-    ["tests/frozen/campaign-format-1", "tests/frozen/campaign-format-2"].into_iter().for_each(goes_on);
+    goes_on("tests/frozen/campaign-format-1");
+    goes_on("tests/frozen/campaign-format-2");
 }
 
 fn goes_on(frozen: &str) {

@@ -44,7 +44,7 @@ pub struct Sheet<'d> {
     desk: &'d Desk,
     file: String,
     part: String,
-    /// Every part of the package.
+    /// Every part of the package but the images.
     parts: BTreeMap<String, String>,
     images: BTreeMap<String, Vec<u8>>,
     pub cells: BTreeMap<At, Cell>,
@@ -60,48 +60,96 @@ fn words(node: Node) -> String {
 
 /// The value of the first such attribute after `start`.
 fn attribute(xml: &str, start: &str, key: &str) -> Option<String> {
-    Some(xml.split_once(start)?.1.split_once(&format!("{key}=\""))?.1.split('"').next()?.to_owned())
+    let (_, after_start) = xml.split_once(start)?;
+    let (_, after_key) = after_start.split_once(&format!("{key}=\""))?;
+    let (value, _) = after_key.split_once('"')?;
+    Some(value.to_owned())
+}
+
+impl Cell {
+    /// Reads a `c` element. `strings` are the workbook's shared strings.
+    fn read(node: Node, strings: &[String]) -> Self {
+        let child = |name| all(node, name).next().map(|it| it.text().unwrap_or_default().to_owned());
+        let text = match (node.attribute("t"), child("v")) {
+            (Some("s"), Some(index)) => strings[index.parse::<usize>().unwrap()].clone(),
+            (_, Some(value)) => value,
+            (_, None) => words(node),
+        };
+        let format = node.attribute("s").map_or(0, |it| it.parse().unwrap());
+        Self { text, formula: child("f"), format, comment: None }
+    }
+
+    fn xml(&self, at: At) -> String {
+        let text = escape(&self.text);
+        let formula = match &self.formula {
+            Some(formula) => format!("<f>{}</f>", escape(formula)),
+            None => String::new(),
+        };
+        let rest = if text.is_empty() {
+            format!(">{formula}")
+        } else if self.text.parse::<f64>().is_ok() {
+            format!(">{formula}<v>{text}</v>")
+        } else if formula.is_empty() {
+            format!(r#" t="inlineStr"><is><t xml:space="preserve">{text}</t></is>"#)
+        } else {
+            format!(r#" t="str">{formula}<v>{text}</v>"#)
+        };
+        format!(r#"<c r="{}" s="{}"{rest}</c>"#, name(at), self.format)
+    }
 }
 
 impl<'d> Sheet<'d> {
     pub fn open(desk: &'d Desk, file: &str, sheet: &str) -> Self {
-        let (images, parts): (BTreeMap<_, _>, _) =
-            repair::parts(&desk.bytes(file)).into_iter().partition(|(name, _)| name.ends_with(".png"));
-        let parts = parts.into_iter().map(|(name, bytes)| (name, String::from_utf8(bytes).unwrap())).collect();
-        let mut sheet =
-            Self { desk, file: file.into(), part: desk.part_of(file, sheet), parts, images, cells: BTreeMap::new() };
-        let strings = sheet.parts.get("xl/sharedStrings.xml").map(|xml| Document::parse(xml).unwrap());
-        let strings: Vec<String> = strings.iter().flat_map(|it| all(it.root(), "si")).map(words).collect();
-        for node in all(Document::parse(&sheet.parts[&sheet.part]).unwrap().root(), "c") {
-            let child = |name| all(node, name).next().map(|it| it.text().unwrap_or_default().to_owned());
-            let text = match (node.attribute("t"), child("v")) {
-                (Some("s"), Some(index)) => strings[index.parse::<usize>().unwrap()].clone(),
-                (_, value) => value.unwrap_or_else(|| words(node)),
-            };
-            let format = node.attribute("s").map_or(0, |it| it.parse().unwrap());
-            sheet
-                .cells
-                .insert(at(node.attribute("r").unwrap()), Cell { text, formula: child("f"), format, comment: None });
-        }
-        if let Some(part) = sheet.linked("comments") {
-            for node in all(Document::parse(&sheet.parts[&part]).unwrap().root(), "comment") {
-                sheet.cells.entry(at(node.attribute("ref").unwrap())).or_default().comment = Some(words(node));
+        let mut parts = BTreeMap::new();
+        let mut images = BTreeMap::new();
+        for (name, bytes) in repair::parts(&desk.bytes(file)) {
+            if name.ends_with(".png") {
+                images.insert(name, bytes);
+            } else {
+                parts.insert(name, String::from_utf8(bytes).unwrap());
             }
         }
+        let part = desk.part_of(file, sheet);
+        let mut sheet = Self { desk, file: file.into(), part, parts, images, cells: BTreeMap::new() };
+        sheet.read_cells();
+        sheet.read_comments();
         sheet
+    }
+
+    fn read_cells(&mut self) {
+        let strings: Vec<String> = match self.parts.get("xl/sharedStrings.xml") {
+            Some(xml) => all(Document::parse(xml).unwrap().root(), "si").map(words).collect(),
+            None => Vec::new(),
+        };
+        let xml = Document::parse(&self.parts[&self.part]).unwrap();
+        for node in all(xml.root(), "c") {
+            self.cells.insert(at(node.attribute("r").unwrap()), Cell::read(node, &strings));
+        }
+    }
+
+    fn read_comments(&mut self) {
+        let Some(part) = self.linked("comments") else { return };
+        let xml = Document::parse(&self.parts[&part]).unwrap();
+        for node in all(xml.root(), "comment") {
+            let cell = self.cells.entry(at(node.attribute("ref").unwrap())).or_default();
+            cell.comment = Some(words(node));
+        }
     }
 
     fn links_part(&self) -> String {
         self.part.replace("worksheets/", "worksheets/_rels/") + ".rels"
     }
 
+    /// The name of the sheet's first linked part of this kind.
     fn linked(&self, kind: &str) -> Option<String> {
         let links = Document::parse(self.parts.get(&self.links_part())?).unwrap();
-        let link =
-            links.descendants().find(|it| it.attribute("Type").is_some_and(|it| it.ends_with(&format!("/{kind}"))))?;
-        Some(link.attribute("Target")?.replace("../", "/xl/")[1..].to_owned())
+        let ending = format!("/{kind}");
+        let link = links.descendants().find(|link| link.attribute("Type").is_some_and(|it| it.ends_with(&ending)))?;
+        let from_root = link.attribute("Target")?.replace("../", "/xl/");
+        Some(from_root[1..].to_owned())
     }
 
+    /// Links the sheet to a new part of this kind, and gives its name.
     fn link(&mut self, kind: &str) -> String {
         let part = format!("xl/{kind}-{}", self.part.rsplit('/').next().unwrap());
         let empty =
@@ -130,14 +178,17 @@ impl<'d> Sheet<'d> {
 
     #[track_caller]
     pub fn find(&self, text: &str) -> At {
-        *self.cells.iter().find(|(_, cell)| cell.text == text).unwrap_or_else(|| panic!("no cell has {text}")).0
+        match self.cells.iter().find(|(_, cell)| cell.text == text) {
+            Some((at, _)) => *at,
+            None => panic!("no cell has {text}"),
+        }
     }
 
     /// Text that starts with `=` is a formula.
     pub fn type_in(&mut self, at: At, text: &str) {
         let cell = self.cells.entry(at).or_default();
-        let formula = text.strip_prefix('=').map(str::to_owned);
-        (cell.text, cell.formula) = (if formula.is_some() { "0" } else { text }.to_owned(), formula);
+        cell.formula = text.strip_prefix('=').map(str::to_owned);
+        cell.text = if cell.formula.is_some() { "0".to_owned() } else { text.to_owned() };
     }
 
     /// Gives a cell a format that no other has, and returns its number.
@@ -155,10 +206,12 @@ impl<'d> Sheet<'d> {
 
     /// Puts the rows of a block in this order, each given by its old row.
     pub fn sort(&mut self, [first, last]: [At; 2], order: &[u32]) {
-        let is_inside = |at: &At| (first.0..=last.0).contains(&at.0) && (first.1..=last.1).contains(&at.1);
-        let place = |row| first.0 + order.iter().position(|it| *it == row).unwrap() as u32;
-        let cells = std::mem::take(&mut self.cells).into_iter();
-        self.cells = cells.map(|(at, cell)| (if is_inside(&at) { (place(at.0), at.1) } else { at }, cell)).collect();
+        for ((mut row, col), cell) in std::mem::take(&mut self.cells) {
+            if (first.0..=last.0).contains(&row) && (first.1..=last.1).contains(&col) {
+                row = first.0 + order.iter().position(|old| *old == row).unwrap() as u32;
+            }
+            self.cells.insert((row, col), cell);
+        }
     }
 
     /// Inserts rows or columns in a sheet with no Table, formulas or drop-down lists.
@@ -206,24 +259,22 @@ impl<'d> Sheet<'d> {
     pub fn set_filter(&mut self, block: Option<[At; 2]>) {
         let xml = self.parts.get_mut(&self.part).unwrap();
         if let Some(start) = xml.find("<autoFilter") {
-            xml.replace_range(start..start + xml[start..].find("/>").unwrap() + 2, "");
+            let length = xml[start..].find("/>").unwrap() + "/>".len();
+            xml.replace_range(start..start + length, "");
         }
         if let Some([first, last]) = block {
-            *xml = xml
-                .replace("</sheetData>", &format!(r#"</sheetData><autoFilter ref="{}:{}"/>"#, name(first), name(last)));
+            let filter = format!(r#"</sheetData><autoFilter ref="{}:{}"/>"#, name(first), name(last));
+            *xml = xml.replace("</sheetData>", &filter);
         }
     }
 
     /// Makes a Table, or resizes the one that there is. `last` is the end of its rows, with any Total Row below that.
     pub fn set_table(&mut self, [first, last]: [At; 2], has_total_row: bool) {
         self.set_filter(None);
-        let part = self.linked("table").unwrap_or_else(|| {
-            let list = format!(
-                r#"<tableParts count="1"><tablePart xmlns:r="{LINKS}" r:id="table"/></tableParts></worksheet>"#
-            );
-            self.replace(&self.part.clone(), "</worksheet>", &list);
-            self.link("table")
-        });
+        let part = match self.linked("table") {
+            Some(part) => part,
+            None => self.link_table(),
+        };
         let id: String = self.part.matches(char::is_numeric).collect();
         let column = |col| format!(r#"<tableColumn id="{}" name="{}"/>"#, col + 1, escape(self.text((first.0, col))));
         let mut columns: String = (first.1..=last.1).map(column).collect();
@@ -232,7 +283,8 @@ impl<'d> Sheet<'d> {
             self.type_in((last.0 + 1, first.1), "Total");
         }
         let totals = u32::from(has_total_row);
-        let [from, to] = [first, last].map(name);
+        let from = name(first);
+        let to = name(last);
         let end = name((last.0 + totals, last.1));
         let count = last.1 - first.1 + 1;
         let table = format!(
@@ -241,48 +293,60 @@ impl<'d> Sheet<'d> {
         self.parts.insert(part, table);
     }
 
+    fn link_table(&mut self) -> String {
+        let list =
+            format!(r#"<tableParts count="1"><tablePart xmlns:r="{LINKS}" r:id="table"/></tableParts></worksheet>"#);
+        self.replace(&self.part.clone(), "</worksheet>", &list);
+        self.link("table")
+    }
+
     pub fn save(mut self) {
-        let mut rows = BTreeMap::<u32, String>::new();
-        let mut comments = String::new();
-        for (&at, Cell { text, formula, format, comment }) in &self.cells {
-            let place = name(at);
-            let is_number = text.parse::<f64>().is_ok();
-            let text = escape(text);
-            let formula = formula.as_ref().map(|it| format!("<f>{}</f>", escape(it))).unwrap_or_default();
-            let rest = match (&*formula, &*text) {
-                (_, "") => format!(">{formula}"),
-                _ if is_number => format!(">{formula}<v>{text}</v>"),
-                ("", _) => format!(r#" t="inlineStr"><is><t xml:space="preserve">{text}</t></is>"#),
-                _ => format!(r#" t="str">{formula}<v>{text}</v>"#),
-            };
-            *rows.entry(at.0).or_default() += &format!(r#"<c r="{place}" s="{format}"{rest}</c>"#);
-            comments.extend(
-                comment
-                    .iter()
-                    .map(|it| format!(r#"<comment ref="{place}" authorId="0"><text><t>{it}</t></text></comment>"#)),
-            );
-        }
-        if !comments.is_empty() {
-            let part = self.linked("comments").unwrap_or_else(|| self.link("comments"));
-            let xml = format!(
-                r#"<comments xmlns="{MAIN}"><authors><author>Me</author></authors><commentList>{comments}</commentList></comments>"#
-            );
-            self.parts.insert(part, xml);
-        }
-        let rows: String =
-            rows.into_iter().map(|(row, cells)| format!(r#"<row r="{}">{cells}</row>"#, row + 1)).collect();
-        let xml = self.parts.get_mut(&self.part).unwrap();
-        xml.replace_range(
-            xml.find("<sheetData>").unwrap() + "<sheetData>".len()..xml.find("</sheetData>").unwrap(),
-            &rows,
-        );
+        self.write_comments();
+        self.write_cells();
+
         let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
         let options = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-        for (name, bytes) in self.parts.into_iter().map(|(name, text)| (name, text.into_bytes())).chain(self.images) {
+        let texts = self.parts.into_iter().map(|(name, text)| (name, text.into_bytes()));
+        for (name, bytes) in texts.chain(self.images) {
             zip.start_file(name, options).unwrap();
             zip.write_all(&bytes).unwrap();
         }
         std::fs::write(self.desk.path(&self.file), zip.finish().unwrap().into_inner()).unwrap();
+    }
+
+    fn write_comments(&mut self) {
+        let mut comments = String::new();
+        for (&at, cell) in &self.cells {
+            if let Some(text) = &cell.comment {
+                comments +=
+                    &format!(r#"<comment ref="{}" authorId="0"><text><t>{text}</t></text></comment>"#, name(at));
+            }
+        }
+        if comments.is_empty() {
+            return;
+        }
+        let part = match self.linked("comments") {
+            Some(part) => part,
+            None => self.link("comments"),
+        };
+        let xml = format!(
+            r#"<comments xmlns="{MAIN}"><authors><author>Me</author></authors><commentList>{comments}</commentList></comments>"#
+        );
+        self.parts.insert(part, xml);
+    }
+
+    fn write_cells(&mut self) {
+        let mut rows = BTreeMap::<u32, String>::new();
+        for (&at, cell) in &self.cells {
+            *rows.entry(at.0).or_default() += &cell.xml(at);
+        }
+        let data: String =
+            rows.into_iter().map(|(row, cells)| format!(r#"<row r="{}">{cells}</row>"#, row + 1)).collect();
+
+        let xml = self.parts.get_mut(&self.part).unwrap();
+        let start = xml.find("<sheetData>").unwrap() + "<sheetData>".len();
+        let end = xml.find("</sheetData>").unwrap();
+        xml.replace_range(start..end, &data);
     }
 }
 

@@ -95,7 +95,11 @@ fn adopt_fills_in_its_guesses_and_marks_them() {
     let (desk, board) = adopted("unlabelled-camp");
     assert_eq!(board["terrain"], json!({"b1": ["woods"], "c1": ["camp"], "d1": ["hill"]}));
     assert_eq!(desk.sheet("own.xlsx", "Key").iter().filter(|row| row[3].ends_with('?')).count(), 5);
-    desk.retype("own.xlsx", "Key", |rows| rows.iter_mut().for_each(|row| row[3] = row[3].replace('?', "")));
+    desk.retype("own.xlsx", "Key", |rows| {
+        for row in rows {
+            row[3] = row[3].replace('?', "");
+        }
+    });
     assert_eq!(checked(&desk, "own.xlsx", &[])["terrain"], board["terrain"]);
 }
 
@@ -119,11 +123,8 @@ fn a_redoubt_is_not_open_ground_in_silence() {
     assert_eq!(checked(&desk, "in.xlsx", &[])["terrain"]["b1"], json!(["redoubt"]));
     let board = checked(&desk, "in.xlsx --set edition=1", &["b1 is open ground"]);
     assert_eq!(board["notes"], json!([{"square": "b1", "text": "Redoubt"}]));
-    assert!(
-        desk.ok("check in.xlsx --set edition=1")
-            .out
-            .contains("Kept as notes, with no effect on the battle:\n  b1: Redoubt")
-    );
+    let told = desk.ok("check in.xlsx --set edition=1").out;
+    assert!(told.contains("Kept as notes, with no effect on the battle:\n  b1: Redoubt"));
 }
 
 #[test]
@@ -201,7 +202,8 @@ fn a_counter_whose_words_are_crossed_out_does_not_fight() {
     desk.ok("new in.xlsx --drawn --preset portable-ecw");
     let before = units(&checked(&desk, "in.xlsx", &[])).len();
     desk.patch("in.xlsx", "xl/drawings/drawing1.xml", |xml| {
-        let run = xml[..xml.rfind("<a:t>Foot").unwrap()].rfind("<a:rPr").unwrap() + "<a:rPr".len();
+        let words = xml.rfind("<a:t>Foot").unwrap();
+        let run = xml[..words].rfind("<a:rPr").unwrap() + "<a:rPr".len();
         format!("{} strike=\"sngStrike\"{}", &xml[..run], &xml[run..])
     });
     assert_eq!(units(&checked(&desk, "in.xlsx", &["crossed out"])).len(), before - 1);

@@ -4,7 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, project};
+use crate::resume::recorded;
+use crate::support::{Desk, assert_says, borrowed, project};
 
 const FILE: &str = "battle.xlsx";
 const TROOPS: (&str, &[&str]) = ("Troops", &["Type|Counts as|Assault|Shooting|Save|Hits", "Guards|infantry|1||1|2"]);
@@ -33,11 +34,6 @@ fn warnings(desk: &Desk, line: &str) -> Vec<String> {
     desk.json(line)["warnings"].as_array().unwrap().iter().map(|it| it.as_str().unwrap().to_owned()).collect()
 }
 
-#[track_caller]
-fn assert_says(text: &str, facts: &[&str]) {
-    facts.iter().for_each(|fact| assert!(text.contains(fact), "{fact} is not in:\n{text}"));
-}
-
 /// The rows of the Log in a phase: side, square, dice, modifier and outcome.
 fn logged(desk: &Desk, file: &str, phase: &str) -> Vec<[String; 5]> {
     let rows = desk.sheet(file, "Log");
@@ -48,7 +44,7 @@ fn logged(desk: &Desk, file: &str, phase: &str) -> Vec<[String; 5]> {
 }
 
 fn edition(desk: &Desk, file: &str) -> String {
-    desk.sheet(file, "Record").into_iter().rfind(|row| row[0] == "setting" && row[2] == "edition").unwrap()[3].clone()
+    recorded(desk, file, "edition")
 }
 
 #[test]
@@ -141,15 +137,17 @@ fn every_mistake_in_a_table_is_told_with_its_cell() {
 
 #[test]
 fn tables_past_their_limits_are_refused() {
-    let rows = |heading: &str, row: fn(usize) -> String| {
-        [heading.to_owned()].into_iter().chain((0..300).map(row)).collect::<Vec<_>>()
+    let mut terrain = vec!["Terrain|Attack".to_owned()];
+    let mut events = vec!["Dice|Event|Effect".to_owned()];
+    for number in 0..300 {
+        terrain.push(format!("zone {number}|1"));
+        events.push(format!("7|E{number}|panic"));
+    }
+    let refusal = |sheet: &str, rows: &[String]| {
+        with_sheets(&["Blue: Inf", "Red: Inf"], &[(sheet, &borrowed(rows))]).refused("check battle.xlsx")
     };
-    let terrain = rows("Terrain|Attack", |n| format!("zone {n}|1"));
-    let events = rows("Dice|Event|Effect", |n| format!("7|E{n}|panic"));
-    let [terrain, events] = [&terrain, &events].map(|rows| Vec::from_iter(rows.iter().map(String::as_str)));
-    let refusal = |sheet| with_sheets(&["Blue: Inf", "Red: Inf"], &[sheet]).refused("check battle.xlsx");
-    assert_says(&refusal(("Terrain", &terrain)), &["Terrain!A34", "limit is 32"]);
-    assert_says(&refusal(("Events", &events)), &["Events!A3"]);
+    assert_says(&refusal("Terrain", &terrain), &["Terrain!A34", "limit is 32"]);
+    assert_says(&refusal("Events", &events), &["Events!A3"]);
 }
 
 #[test]
@@ -158,7 +156,9 @@ fn a_players_own_sheets_of_those_names_are_left_alone() {
         [("Terrain", &["Terrain|Bought from", "Hill|a show"]), ("Events", &["Date|Event", "May|Salute"])];
     let desk = with_sheets(&["Blue: Inf", "Red: Inf"], &own);
     desk.ok("resolve battle.xlsx --strict -o out.xlsx");
-    own.iter().for_each(|(sheet, _)| assert_eq!(desk.sheet("out.xlsx", sheet), desk.sheet(FILE, sheet)));
+    for (sheet, _) in own {
+        assert_eq!(desk.sheet("out.xlsx", sheet), desk.sheet(FILE, sheet));
+    }
     assert_says(
         &warnings(&with_case("eventsheet"), "check battle.xlsx").concat(),
         &["Events!C1", "not read", "words only"],
@@ -174,19 +174,31 @@ fn the_sources_events_are_the_rows_of_the_templates_sheet() {
         .filter(|row| !row[0].is_empty())
         .map(|row| row[..2].join(": "))
         .collect();
-    let high = ["Confusion", "Commander Indisposed", "Panic", "Brilliant Colonel", "Rally", "Inspiring Speech"];
-    let high = (1..).zip(high).map(|(die, name)| format!("double 4-6, then {die}: {name}"));
-    let low = ["double 1-3, then 1-3: Inspired Command", "double 1-3, then 4-6: Poor Command"].map(str::to_owned);
-    assert_eq!(rows, Vec::from_iter(low.into_iter().chain(high)));
+    let expected = [
+        "double 1-3, then 1-3: Inspired Command",
+        "double 1-3, then 4-6: Poor Command",
+        "double 4-6, then 1: Confusion",
+        "double 4-6, then 2: Commander Indisposed",
+        "double 4-6, then 3: Panic",
+        "double 4-6, then 4: Brilliant Colonel",
+        "double 4-6, then 5: Rally",
+        "double 4-6, then 6: Inspiring Speech",
+    ];
+    assert_eq!(rows, expected);
 
     // It is the sheet that is rolled on: with other names there, the same battle is told with those.
     desk.ok("resolve battle.xlsx --seed 2 -o usual.xlsx");
     desk.retype(FILE, "Events", |rows| {
-        rows[3..].iter_mut().filter(|row| !row[0].is_empty()).for_each(|row| row[1] += "!")
+        for row in rows[3..].iter_mut().filter(|row| !row[0].is_empty()) {
+            row[1] += "!";
+        }
     });
     desk.ok("resolve battle.xlsx --seed 2 -o renamed.xlsx");
     let mut usual = logged(&desk, "usual.xlsx", "event");
-    assert!(usual.iter_mut().filter(|row| row[4] != "none").map(|row| row[4] += "!").count() > 0);
+    assert!(usual.iter().any(|row| row[4] != "none"));
+    for row in usual.iter_mut().filter(|row| row[4] != "none") {
+        row[4] += "!";
+    }
     assert_eq!(logged(&desk, "renamed.xlsx", "event"), usual);
 }
 
@@ -241,11 +253,9 @@ fn the_civil_war_faults_are_mended_in_a_new_battle() {
 fn a_battle_keeps_its_edition_until_another_is_set_or_it_begins_again() {
     let desk = Desk::new();
     fs::copy(project("tests/frozen/format-1-portable-ecw.xlsx"), desk.path(FILE)).unwrap();
-    let players = Vec::from_iter(
-        [0, 1].map(|side| desk.json("check battle.xlsx")["sides"][side]["name"].as_str().map(str::to_owned)),
-    );
-    let players: String = players.into_iter().flatten().map(|name| format!(" --commander {name}=attack")).collect();
-    let go = |line: &str| desk.ok(&format!("resolve {line} --turns 1{players}"));
+    let sides = &desk.json("check battle.xlsx")["sides"];
+    let flags = [0, 1].map(|side| format!("--commander {}=attack", sides[side]["name"].as_str().unwrap()));
+    let go = |line: &str| desk.ok(&format!("resolve {line} --turns 1 {}", flags.join(" ")));
     go("battle.xlsx -o on.xlsx");
     go("on.xlsx -o further.xlsx");
     go("on.xlsx --set edition=2 -o changed.xlsx");
@@ -297,8 +307,10 @@ fn a_campaigns_own_sheets_hold_in_every_battle_and_damage_carries_over() {
         ],
     );
     let mut armies = vec!["Army|Name|Type".to_owned()];
-    armies.extend(["Red", "Blue"].iter().flat_map(|army| (1..=6).map(move |n| format!("{army}|{army} No {n}|guards"))));
-    let armies = Vec::from_iter(armies.iter().map(String::as_str));
+    for army in ["Red", "Blue"] {
+        armies.extend((1..=6).map(|number| format!("{army}|{army} No {number}|guards")));
+    }
+    let armies = borrowed(&armies);
     let battles = ["Battle|Field|Attacker|Defender", "One|lane.xlsx|Red|Blue", "Two|woods|Blue|Red"];
     let rules = ["Setting|Value", "seed|1", "winner_returns|0", "loser_returns|0", "break_at|30"];
     let troops: (&str, &[&str]) = ("Troops", &["Type|Counts as|Hits", "Guards|infantry|5"]);
@@ -306,10 +318,8 @@ fn a_campaigns_own_sheets_hold_in_every_battle_and_damage_carries_over() {
     let files = battle_files(&desk, &desk.json("campaign war.xlsx --in-place --strict"));
     assert_eq!(files.len(), 2);
     for file in &files {
-        assert_eq!(
-            (desk.json(&format!("verify {file}"))["verified"].clone(), edition(&desk, file)),
-            (true.into(), "2".into())
-        );
+        assert_eq!(desk.json(&format!("verify {file}"))["verified"], true);
+        assert_eq!(edition(&desk, file), "2");
         assert_eq!(logged(&desk, file, "event")[0][4], "Rain");
     }
     assert_eq!(desk.sheet(&files[0], "Terrain")[1][..3], ["Marsh", "1", "1"]);

@@ -28,7 +28,8 @@ fn a_combat_to_the_end_has_the_known_odds_and_every_loss() {
     let odds = Desk::new().json(&format!("{DUEL} --rounds all"));
     assert!((number(&odds["attacker_wins"]) - 0.808756303767).abs() < 1e-12);
     assert!((number(&odds["both_destroyed"]) - 0.004349985514).abs() < 1e-12);
-    assert_eq!((&odds["undecided"], &odds["exact"]), (&json!(0.0), &json!(true)));
+    assert_eq!(odds["undecided"], json!(0.0));
+    assert_eq!(odds["exact"], true);
     for (key, units) in [("attacker_losses", 12), ("defender_losses", 10)] {
         assert_eq!(odds[key].as_array().unwrap().len(), units + 1);
         assert!((total(&odds[key]) - 1.0).abs() < 1e-12);
@@ -57,7 +58,8 @@ fn a_sampled_combat_is_near_the_exact_one_whatever_the_jobs() {
     let [alone, shared] = [1, 3].map(|jobs| desk.json(&format!("{DUEL} --rounds all --runs 5000 --jobs {jobs}")));
     assert_eq!(alone, shared);
     assert!((number(&alone["attacker_wins"]) - 0.8088).abs() < 0.025);
-    assert_eq!((&alone["runs"], &alone["exact"]), (&json!(5000), &json!(false)));
+    assert_eq!(alone["runs"], 5000);
+    assert_eq!(alone["exact"], false);
 }
 
 #[test]
@@ -157,7 +159,8 @@ fn a_varied_row_is_the_odds_with_that_value_set() {
     let desk = skirmish(&[]);
     let table = desk.json("odds field.xlsx --runs 200 --vary break_at=25,75");
     let set = desk.json("odds field.xlsx --runs 200 --set break_at=75");
-    assert_eq!((&table["rows"][1]["value"], &table["rows"][1]["turns"]), (&json!(75), &set["turns"]));
+    assert_eq!(table["rows"][1]["value"], 75);
+    assert_eq!(table["rows"][1]["turns"], set["turns"]);
     assert_ne!(table["rows"][0]["turns"], set["turns"]);
 }
 

@@ -8,7 +8,8 @@ use crate::support::Desk;
 fn given(desk: &Desk, file: &str) -> Vec<(String, Vec<u8>)> {
     assert_eq!(desk.run_with(&["open", file, "-o", "page.html", "--force"], "").code, 0);
     let page = String::from_utf8(desk.bytes("page.html")).unwrap();
-    let json = page.rsplit_once("id=\"given\">").unwrap().1.split_once("</script>").unwrap().0;
+    let (_, rest) = page.rsplit_once("id=\"given\">").unwrap();
+    let (json, _) = rest.split_once("</script>").unwrap();
     assert!(!json.contains('<'), "{json}");
     let files: Vec<(String, String)> = serde_json::from_str(json).unwrap();
     files.into_iter().map(|(name, text)| (name, BASE64_STANDARD.decode(text).unwrap())).collect()

@@ -1,6 +1,6 @@
 //! Orders, and playing a side from the workbook.
 
-use crate::support::Desk;
+use crate::support::{Desk, column_at};
 
 const BOARD: (&str, &[&str]) = ("Board", &["|Blue: 6 Inf|", "||", "||", "Red: 2 Inf|Red: 3 Inf, Guns|Red: Cav"]);
 const HEADINGS: &str = "Side|Wing|Move to|Target|Action|Status";
@@ -86,9 +86,9 @@ fn a_players_side_stops_the_run_until_it_has_orders_and_the_roll_stands() {
     assert!(desk.ok("b.xlsx").out.contains("nothing was written") && desk.files() == ["a.xlsx", "b.xlsx"]);
     assert_eq!(desk.json("b.xlsx -o c.xlsx")["reason"], "Turn 1: Red may activate 2 wings");
     desk.retype("c.xlsx", "Orders", |rows| {
-        rows.extend(
-            [["Red", "a4", "a3"], ["Red", "c4", "c3"], ["Red", "b4", "b3"]].map(|row| row.map(String::from).to_vec()),
-        );
+        for order in [["Red", "a4", "a3"], ["Red", "c4", "c3"], ["Red", "b4", "b3"]] {
+            rows.push(order.map(String::from).to_vec());
+        }
     });
     desk.ok("c.xlsx --turns 1 -o d.xlsx --strict");
     assert_eq!(statuses(&desk, "d.xlsx"), ["done in turn 1", "done in turn 1", ""]);
@@ -137,7 +137,7 @@ fn orders_send_the_commander_and_set_the_order_of_the_files() {
     assert_eq!(deeds(&desk, "b.xlsx", &["move", "commander"]), ["1 commander a5 b5", "1 move c5 c4", "1 move b5 c5"]);
     let sheet = desk.sheet("b.xlsx", "Orders");
     assert_eq!(
-        sheet.iter().map(|row| &row[4]).collect::<Vec<_>>(),
+        column_at(&sheet, 4),
         ["Status", "done in turn 1", "done in turn 1", "done in turn 1", "done in turn 1"]
     );
 }

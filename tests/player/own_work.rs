@@ -5,7 +5,7 @@ mod saving;
 
 use crate::excel::{Sheet, at, block, work_on};
 use crate::repair;
-use crate::support::{Desk, Ran, project};
+use crate::support::{Desk, Ran, column_at, project};
 
 const OUT: &str = "out.xlsx";
 
@@ -51,7 +51,8 @@ fn sorted_rows_keep_their_order_and_their_remarks() {
     let desk = fought("casualties-sorted", "");
     let before = desk.sheet("casualties-sorted.xlsx", "Casualties");
     let after = desk.sheet(OUT, "Casualties");
-    assert_eq!((&after[..before.len()], after.len() as u32), (&before[..], rows_of(&desk, "casualties") + 1));
+    assert_eq!(after[..before.len()], before);
+    assert_eq!(after.len() as u32, rows_of(&desk, "casualties") + 1);
     assert_eq!(Sheet::open(&desk, OUT, "Casualties").filter(), Some([at("A1"), (after.len() as u32 - 1, 10)]));
 }
 
@@ -79,7 +80,8 @@ fn what_stands_below_stays_if_there_is_room_and_moves_down_if_not() {
 
     let desk = desk_with(&["formula-on-result.xlsx"]);
     work_on(&desk, "formula-on-result.xlsx", "Casualties", |sheet| {
-        [("A10", "All"), ("J10", "=SUM(J2:J8)")].into_iter().for_each(|(cell, text)| sheet.type_in(at(cell), text));
+        sheet.type_in(at("A10"), "All");
+        sheet.type_in(at("J10"), "=SUM(J2:J8)");
     });
     work_on(&desk, "formula-on-result.xlsx", "Mine", |sheet| {
         sheet.type_in(at("B3"), "=Casualties!J10+SUM(Casualties!$J$2:$J$8)")
@@ -96,7 +98,8 @@ fn a_total_row_moves_down() {
     let desk = fought("casualties-total-row", "");
     let sheet = Sheet::open(&desk, OUT, "Casualties");
     let total = rows_of(&desk, "casualties") + 1;
-    assert_eq!((sheet.table(), sheet.find("Total")), (Some(([at("A1"), (total, 10)], true)), (total, 0)));
+    assert_eq!(sheet.table(), Some(([at("A1"), (total, 10)], true)));
+    assert_eq!(sheet.find("Total"), (total, 0));
     assert_eq!(sheet.cells[&(total, 9)].formula.as_deref(), Some("SUBTOTAL(109,Cas[Loss])"));
     assert!(total > 8 && sheet.text(at("K2")) == "first blood");
 }
@@ -118,15 +121,15 @@ fn a_sheet_kept_by_hand_is_left_alone_whatever_its_headings() {
     let own = ["Battle|Turn|Phase|Side|Nation|Unit|Type|Square|Fate|Loss", "Old|1|fire|Red|Red||infantry|a1|removed|1"];
     desk.write("a.xlsx", &[("Board", &["Red: 3 Inf|", "|", "|Blue: 3 Inf"]), ("Casualties", &own)]);
     let before = desk.sheet("a.xlsx", "Casualties");
-    (0..2).for_each(|_| drop(desk.ok("resolve a.xlsx --turns 1 --seed 1 --in-place")));
+    for _ in 0..2 {
+        desk.ok("resolve a.xlsx --turns 1 --seed 1 --in-place");
+    }
     assert_eq!(desk.sheet("a.xlsx", "Casualties"), before);
 }
 
 #[test]
 fn a_figure_keeps_its_cell_on_result_and_has_a_name() {
-    let labels = |desk: &Desk, file| {
-        desk.sheet(file, "Result").into_iter().skip(3).map(|row| row[0].clone()).collect::<Vec<_>>()
-    };
+    let labels = |desk: &Desk, file| column_at(&desk.sheet(file, "Result")[3..], 0);
     let desk = fought("formula-on-result", "");
     let before = labels(&desk, "formula-on-result.xlsx");
     let after = labels(&desk, OUT);
@@ -199,10 +202,9 @@ fn orders_take_status_into_their_table_and_push_a_neighbour_aside() {
     work_on(&desk, "a.xlsx", "Orders", |sheet| sheet.set_table(block("A1:C2"), false));
     run(&desk, "resolve a.xlsx --seed 1");
     let sheet = Sheet::open(&desk, OUT, "Orders");
-    assert_eq!(
-        (sheet.table(), sheet.find("Status"), sheet.find("flank")),
-        (Some((block("A1:D2"), false)), at("D1"), at("F2"))
-    );
+    assert_eq!(sheet.table(), Some((block("A1:D2"), false)));
+    assert_eq!(sheet.find("Status"), at("D1"));
+    assert_eq!(sheet.find("flank"), at("F2"));
 }
 
 #[test]
@@ -222,10 +224,12 @@ fn a_result_is_dropped_if_it_is_stale_unless_it_is_read_again() {
     let desk = desk_with(&["stale-formula.xlsx"]);
     let file = "stale-formula.xlsx";
     work_on(&desk, file, "Tally", |sheet| {
-        [("A2", "=LEN(A1)"), ("A3", "=Board!A2-1")].into_iter().for_each(|(cell, text)| sheet.type_in(at(cell), text));
+        sheet.type_in(at("A2"), "=LEN(A1)");
+        sheet.type_in(at("A3"), "=Board!A2-1");
     });
     work_on(&desk, file, "Sides", |sheet| {
-        [("H1", "Command"), ("H2", "=0*Tally!A2")].into_iter().for_each(|(cell, text)| sheet.type_in(at(cell), text))
+        sheet.type_in(at("H1"), "Command");
+        sheet.type_in(at("H2"), "=0*Tally!A2");
     });
     run(&desk, &format!("resolve {file} --seed 1"));
     let tally = Sheet::open(&desk, OUT, "Tally");
@@ -267,7 +271,8 @@ fn a_note_on_a_record_is_quoted_before_it_is_lost() {
     {
         let desk = desk_with(&[file]);
         work_on(&desk, file, record, |sheet| {
-            [("H1", "above"), ("B900", "below")].into_iter().for_each(|(cell, text)| sheet.type_in(at(cell), text));
+            sheet.type_in(at("H1"), "above");
+            sheet.type_in(at("B900"), "below");
         });
         let refusal = desk.refused(&format!("{command} {file} --strict"));
         for words in ["!H1", "\"above\" is not kept", "!B900", "\"below\" is not kept"] {

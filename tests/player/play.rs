@@ -29,11 +29,15 @@ fn duel(commander: &str) -> Desk {
 
 /// Every question has a first and a second choice, so each of these lines answers one.
 pub fn answers(lines: std::ops::Range<u64>) -> String {
-    lines.map(|line| if line.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 63 == 0 { "1\n" } else { "2\n" }).collect()
+    // The top bit of a multiple of the golden ratio follows no short pattern.
+    const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+    lines.map(|line| if line.wrapping_mul(GOLDEN_RATIO) >> 63 == 0 { "1\n" } else { "2\n" }).collect()
 }
 
 fn play(desk: &Desk, line: &str, input: &str) -> Ran {
-    desk.run_with(&["play"].into_iter().chain(line.split_whitespace()).collect::<Vec<_>>(), input)
+    let mut words = vec!["play"];
+    words.extend(line.split_whitespace());
+    desk.run_with(&words, input)
 }
 
 #[track_caller]
@@ -60,19 +64,26 @@ fn a_whole_battle_against_a_commander_verifies_under_every_preset() {
     }
 }
 
+/// The paragraphs of a game's output that offer choices.
+fn questions(out: &str) -> Vec<&str> {
+    out.split("\n\n").filter(|part| part.contains("\n  1  ")).collect()
+}
+
+fn without_answer(question: &str) -> String {
+    let (asked, _) = question.rsplit_once('>').unwrap();
+    asked.to_owned()
+}
+
 #[test]
 fn stopping_in_mid_turn_and_going_on_equals_one_sitting() {
-    let last_question = |out: &str| out.rsplit("\n\n").find(|part| part.contains("\n  1  ")).map(str::to_owned);
-    let first_question = |out: &str| out.split("\n\n").find(|part| part.contains("\n  1  ")).map(str::to_owned);
-    let unanswered = |question: Option<String>| question.unwrap().rsplit_once('>').unwrap().0.to_owned();
     for battle in BATTLES {
         let desk = desk_with(battle);
         played(&desk, "in.xlsx --side both --seed 2 -o whole.xlsx", &answers(0..40));
         let mut out = played(&desk, "in.xlsx --side both --seed 2 --in-place", &answers(0..3));
         for lines in [3..4, 4..11, 11..40] {
-            let asked = unanswered(last_question(&out));
+            let asked = without_answer(questions(&out).last().unwrap());
             out = played(&desk, "in.xlsx --side both --in-place", &answers(lines));
-            assert_eq!(unanswered(first_question(&out)), asked, "{battle}");
+            assert_eq!(without_answer(questions(&out)[0]), asked, "{battle}");
         }
         for sheet in ["Log", "Record"] {
             assert_eq!(desk.sheet("in.xlsx", sheet), desk.sheet("whole.xlsx", sheet), "{battle}: {sheet}");
@@ -202,8 +213,7 @@ fn an_interrupt_a_hang_up_and_a_request_to_terminate_all_save() {
         let mut game = waiting_game(&desk);
         // Held open, or the end of input would be what stops the game.
         let _input = game.stdin.take();
-        let kill = format!("kill -{signal} {}", game.id());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        crate::support::send_signal(&game, signal);
         assert_eq!(game.wait().unwrap().code(), Some(0), "{signal}");
         assert_eq!(desk.json("verify out.xlsx")["own_dice"], 1, "{signal}");
     }
@@ -253,7 +263,7 @@ fn an_earlier_turns_file_that_the_player_has_changed_or_opened_is_left_alone() {
         let desk = Desk::new();
         let mut game = after_three_turns(&desk, flags);
         std::fs::write(desk.path(touched), "mine").unwrap();
-        let before = Vec::from_iter(desk.files().into_iter().map(|name| (desk.bytes(&name), name)));
+        let before: Vec<_> = desk.files().into_iter().map(|name| (desk.bytes(&name), name)).collect();
         game.stdin.as_mut().unwrap().write_all("pass\n".repeat(4).as_bytes()).unwrap();
         assert_eq!(game.wait_with_output().unwrap().status.code(), Some(code), "{touched}");
         assert!(before.iter().all(|(bytes, name)| desk.bytes(name) == *bytes), "{touched}");

@@ -1,6 +1,6 @@
 //! `boardless report`.
 
-use crate::support::Desk;
+use crate::support::{Desk, assert_says};
 
 const QUICK: &str = "report fought.xlsx -o out --runs 4";
 
@@ -29,12 +29,7 @@ fn the_folder_has_the_write_up_every_map_in_both_formats_and_the_csv_files() {
     let before = desk.bytes("fought.xlsx");
     let result = desk.json(&format!("{QUICK} --semicolons"));
     let html = text(&desk, "out/report.html");
-    assert!(
-        ["Miller's &lt;Ford&gt;", "Синие", "General Müller", "Tea &amp; biscuits", "Blackwood Forest"]
-            .iter()
-            .all(|it| html.contains(it)),
-        "{html}"
-    );
+    assert_says(&html, &["Miller's &lt;Ford&gt;", "Синие", "General Müller", "Tea &amp; biscuits", "Blackwood Forest"]);
     assert!(!html.contains("<script") && !html.contains("<style") && !html.contains("<link"));
     for picture in result["pictures"].as_array().unwrap().iter().map(|name| name.as_str().unwrap()) {
         assert!(html.contains(&format!(r#"src="{picture}""#)) && desk.path("out").join(picture).is_file(), "{picture}");
@@ -60,10 +55,9 @@ fn the_post_begins_with_a_moving_picture_of_every_turn() {
     }
     // The opening is whole, and then the one turn and the end each change a part of it.
     let whole = usize::from(decoder.width()) * usize::from(decoder.height());
-    assert!(
-        matches!(frames[..], [first, turn, end] if first == whole && end > 0 && (1..whole / 2).contains(&turn)),
-        "{frames:?}"
-    );
+    let [opening, turn, end] = frames[..] else { panic!("not three frames: {frames:?}") };
+    assert_eq!(opening, whole);
+    assert!((1..whole / 2).contains(&turn) && end > 0, "{frames:?}");
 }
 
 #[test]
@@ -87,13 +81,7 @@ fn an_interrupted_write_up_leaves_nothing_behind() {
         assert!(report.try_wait().unwrap().is_none());
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
-    assert!(
-        std::process::Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", report.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
+    crate::support::send_signal(&report, "INT");
     assert_eq!((report.wait().unwrap().code(), desk.files()), (Some(130), before));
 }
 
@@ -159,7 +147,7 @@ fn a_campaign_links_each_battles_write_up_and_outlives_a_lost_workbook() {
         "## The standings",
         "## The bill",
     ];
-    assert!(parts.iter().all(|part| post.contains(part)), "{post}");
+    assert_says(&post, &parts);
     for path in ["01-the-ford/report.md", "01-the-ford/01-the-ford-end.png"] {
         assert!(post.contains(&format!("]({path})")) && desk.path("out").join(path).is_file(), "{post}");
     }
@@ -208,5 +196,5 @@ fn a_chronicle_uses_the_players_own_columns_and_a_battle_knows_its_place_in_it()
         "commanding for the Tories",
         "## What followed",
     ];
-    assert!(parts.iter().all(|part| battle.contains(part)), "{battle}");
+    assert_says(&battle, &parts);
 }

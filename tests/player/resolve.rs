@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::json;
-
 use crate::repair;
 use crate::support::Desk;
 
@@ -13,10 +11,9 @@ const EXAMPLE: &str = "resolve worked-example.xlsx --turns 1 --dice 5,2,3,6,5,4,
 fn the_worked_example_comes_out_die_for_die() {
     let desk = Desk::with_board("worked-example.xlsx");
     let result = desk.json(&format!("{EXAMPLE} --csv out"));
-    assert_eq!(
-        [&result["output"], &result["winner"], &result["turns"]],
-        [&json!("worked-example.turn-01.xlsx"), &json!("Red"), &json!(1)]
-    );
+    assert_eq!(result["output"], "worked-example.turn-01.xlsx");
+    assert_eq!(result["winner"], "Red");
+    assert_eq!(result["turns"], 1);
     let log: Vec<String> = desk.csv("out/log.csv").iter().map(|row| row[2..11].join(",")).collect();
     assert_eq!(
         log,
@@ -57,6 +54,29 @@ fn the_result_sheet_gives_losses_by_type_and_luck() {
     }
 }
 
+/// A count of units by side and type.
+#[derive(Debug, Default, PartialEq)]
+struct Tally(BTreeMap<(String, String), usize>);
+
+impl Tally {
+    fn of_board(desk: &Desk, file: &str) -> Self {
+        let board = desk.json(&format!("check {file} --strict"));
+        let mut tally = Self::default();
+        for unit in board["units"].as_array().unwrap() {
+            tally.add(unit["side"].as_str().unwrap(), unit["type"].as_str().unwrap());
+        }
+        tally
+    }
+
+    fn add(&mut self, side: &str, kind: &str) {
+        *self.0.entry((side.to_owned(), kind.to_owned())).or_default() += 1;
+    }
+
+    fn count(&self, side: &str, kind: &str) -> usize {
+        self.0.get(&(side.to_owned(), kind.to_owned())).copied().unwrap_or(0)
+    }
+}
+
 #[test]
 fn start_is_survivors_plus_casualties_on_the_board_the_sheets_and_the_files() {
     for (seed, name) in
@@ -65,41 +85,33 @@ fn start_is_survivors_plus_casualties_on_the_board_the_sheets_and_the_files() {
         let desk = Desk::with_board(name);
         assert_eq!(desk.json(&format!("resolve {name} --seed {seed} -o out.xlsx --csv csv"))["finished"], true);
         assert_eq!(repair::faults(&desk.bytes("out.xlsx")), [""; 0]);
-        let count = |pairs: Vec<(String, String)>| {
-            pairs.into_iter().fold(BTreeMap::new(), |mut counts, pair| {
-                *counts.entry(pair).or_insert(0) += 1;
-                counts
-            })
-        };
-        let standing = |file: &str| {
-            let units = desk.json(&format!("check {file} --strict"))["units"].as_array().unwrap().clone();
-            count(
-                units
-                    .iter()
-                    .map(|it| (it["side"].as_str().unwrap().to_owned(), it["type"].as_str().unwrap().to_owned()))
-                    .collect(),
-            )
-        };
+
         let casualties = desk.csv("csv/casualties.csv");
+        let mut lost = Tally::default();
+        for row in &casualties[1..] {
+            lost.add(&row[3], &row[6]);
+        }
         let log = desk.csv("csv/log.csv");
-        let lost = count(casualties[1..].iter().map(|row| (row[3].clone(), row[6].clone())).collect());
-        let fell = log.iter().filter(|row| row[10] == "removed" || row[2] == "capture");
-        assert_eq!(count(fell.map(|row| (row[3].clone(), row[7].clone())).collect()), lost);
-        let start = standing(name);
-        let left = standing("out.xlsx");
+        let mut fell = Tally::default();
+        for row in log.iter().filter(|row| row[10] == "removed" || row[2] == "capture") {
+            fell.add(&row[3], &row[7]);
+        }
+        assert_eq!(fell, lost);
+
+        let start = Tally::of_board(&desk, name);
+        let left = Tally::of_board(&desk, "out.xlsx");
         let forces = desk.csv("csv/forces.csv");
-        assert_eq!(forces.len() - 1, start.len());
+        assert_eq!(forces.len() - 1, start.0.len());
         for row in &forces[1..] {
-            let counts = [&start, &lost, &left]
-                .map(|counts| counts.get(&(row[1].clone(), row[3].clone())).copied().unwrap_or(0));
+            let counts = [&start, &lost, &left].map(|tally| tally.count(&row[1], &row[3]));
             assert_eq!(row[4..], counts.map(|count| count.to_string()), "{name}");
             assert_eq!(counts[0], counts[1] + counts[2]);
         }
-        let ours = |sheet: &str| {
-            if name == "typed-habits.xlsx" && sheet == "Log" { "Battle Log".to_owned() } else { sheet.to_owned() }
-        };
-        assert_eq!(desk.sheet("out.xlsx", &ours("Casualties"))[1..], casualties[1..]);
-        assert_eq!(desk.sheet("out.xlsx", &ours("Log"))[1..], log[1..]);
+
+        // That workbook has a Log of the player's own.
+        let log_sheet = if name == "typed-habits.xlsx" { "Battle Log" } else { "Log" };
+        assert_eq!(desk.sheet("out.xlsx", "Casualties")[1..], casualties[1..]);
+        assert_eq!(desk.sheet("out.xlsx", log_sheet)[1..], log[1..]);
     }
 }
 
@@ -171,7 +183,7 @@ fn killed_at_any_moment_it_leaves_the_old_file_or_the_whole_new_one() {
         child.kill().unwrap();
         child.wait().unwrap();
         let left = desk.bytes(call[0]);
-        assert!(left == old || left == new && desk.bytes("grayrock-drawn.backup.xlsx") == old);
+        assert!(left == old || (left == new && desk.bytes("grayrock-drawn.backup.xlsx") == old));
     }
 }
 

@@ -27,8 +27,11 @@ fn edits(desk: &Desk) -> Vec<String> {
         .collect()
 }
 
-fn recorded(desk: &Desk, file: &str, setting: &str) -> String {
-    desk.sheet(file, "Record").into_iter().rfind(|row| row[0] == "setting" && row[2] == setting).unwrap().swap_remove(3)
+/// The last value that a workbook's Record has for a setting.
+pub fn recorded(desk: &Desk, file: &str, setting: &str) -> String {
+    let record = desk.sheet(file, "Record");
+    let row = record.iter().rfind(|row| row[0] == "setting" && row[2] == setting).unwrap();
+    row[3].clone()
 }
 
 #[test]
@@ -48,8 +51,10 @@ fn a_drawn_battle_fought_a_turn_at_a_time_is_the_one_fought_at_one_go() {
 fn each_change_to_the_board_is_logged_and_a_unit_that_is_gone_is_lost() {
     let desk = begun();
     desk.retype("b.xlsx", "Board", |rows| {
-        (rows[1][1], rows[1][3]) = ("Blue: 3 Inf, Gen".into(), "Blue: Cav, Inf".into());
-        (rows[2][2], rows[5][3]) = ("Woods\nBlue: Guard".into(), "Red: Cav, Light".into());
+        rows[1][1] = "Blue: 3 Inf, Gen".into();
+        rows[1][3] = "Blue: Cav, Inf".into();
+        rows[2][2] = "Woods\nBlue: Guard".into();
+        rows[5][3] = "Red: Cav, Light".into();
     });
     let expected = [
         "the ground at b2 changed from open to woods.",
@@ -71,7 +76,8 @@ fn each_change_to_the_board_is_logged_and_a_unit_that_is_gone_is_lost() {
 fn each_change_to_the_tables_is_logged() {
     let desk = begun();
     desk.retype("b.xlsx", "Sides", |rows| {
-        (rows[1][1], rows[2][2]) = ("2".into(), "5".into());
+        rows[1][1] = "2".into();
+        rows[2][2] = "5".into();
         rows.swap(1, 2);
     });
     desk.retype("b.xlsx", "Rules", |rows| rows[1][1] = "20".into());
@@ -98,7 +104,9 @@ fn a_side_may_be_renamed_and_a_lost_unit_may_stay_on_units() {
     let desk = begun();
     for sheet in ["Board", "Sides", "Units", "Orders"] {
         desk.retype("b.xlsx", sheet, |rows| {
-            rows.iter_mut().flatten().for_each(|cell| *cell = cell.replace("Red", "Rebels").replace("Guard, ", ""))
+            for cell in rows.iter_mut().flatten() {
+                *cell = cell.replace("Red", "Rebels").replace("Guard, ", "");
+            }
         });
     }
     assert_eq!(edits(&desk), ["the name of a side changed from Red to Rebels.", "Guard (infantry) left c1, as lost."]);
@@ -136,7 +144,9 @@ fn a_finished_battle_writes_nothing_until_it_is_restarted() {
     let result = desk.json("b.xlsx --set turn_limit=2 -o c.xlsx");
     let files = desk.files();
     let again = desk.json("c.xlsx -o d.xlsx --csv out");
-    assert_eq!((&again["reason"], &again["finished"], desk.files()), (&result["reason"], &true.into(), files));
+    assert_eq!(again["reason"], result["reason"]);
+    assert_eq!(again["finished"], true);
+    assert_eq!(desk.files(), files);
     assert_eq!(desk.json("c.xlsx --restart --turns 1 -o d.xlsx")["turns"], 1);
     assert!(desk.sheet("d.xlsx", "Log")[1..].iter().all(|row| row[1] == "1"));
 }
@@ -144,9 +154,13 @@ fn a_finished_battle_writes_nothing_until_it_is_restarted() {
 #[test]
 fn edits_that_break_an_army_end_the_battle() {
     let desk = begun();
-    desk.retype("b.xlsx", "Board", |rows| (rows[1][1], rows[1][3]) = (String::new(), "Blue: Guard".into()));
+    desk.retype("b.xlsx", "Board", |rows| {
+        rows[1][1].clear();
+        rows[1][3] = "Blue: Guard".into();
+    });
     let result = desk.json("b.xlsx -o c.xlsx");
-    assert_eq!((&result["winner"], &result["turns"]), (&"Red".into(), &1.into()));
+    assert_eq!(result["winner"], "Red");
+    assert_eq!(result["turns"], 1);
     assert_eq!(desk.json("c.xlsx")["output"], serde_json::Value::Null);
 }
 
@@ -164,11 +178,16 @@ fn the_logs_are_made_again_and_a_players_column_beside_them_is_kept() {
     desk.ok("b.xlsx -o whole.xlsx");
     desk.retype("b.xlsx", "Log", |rows| {
         rows.truncate(2);
-        rows.iter_mut().zip(["My remarks", "a cold dawn"]).for_each(|(row, text)| row.insert(2, text.into()));
+        rows[0].insert(2, "My remarks".into());
+        rows[1].insert(2, "a cold dawn".into());
     });
     desk.ok("b.xlsx -o c.xlsx --strict");
     let mut log = desk.sheet("c.xlsx", "Log");
-    assert_eq!(log.iter_mut().map(|row| row.remove(2)).collect::<Vec<_>>()[..3], ["My remarks", "a cold dawn", ""]);
+    let mut remarks = Vec::new();
+    for row in &mut log {
+        remarks.push(row.remove(2));
+    }
+    assert_eq!(remarks[..3], ["My remarks", "a cold dawn", ""]);
     assert_eq!(log, desk.sheet("whole.xlsx", "Log"));
 }
 

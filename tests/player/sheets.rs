@@ -1,8 +1,6 @@
 //! The tables that a player fills in, as they are really typed, and their mistakes.
 
-use serde_json::json;
-
-use crate::support::Desk;
+use crate::support::{Desk, assert_says, column_at};
 
 const BOARD: (&str, &[&str]) = ("Board", &["|Red: 3 Inf, Guard|", "||", "Blue: 2 Cav|Blue: 3 Inf|"]);
 const GUARD: (&str, &[&str]) = ("Units", &["Name|Side|Type", "Guard|Red|infantry"]);
@@ -71,10 +69,7 @@ fn what_would_otherwise_be_passed_over_in_silence_is_warned_of() {
     ];
     desk.write("a.xlsx", &[BOARD, ("Units", &units), sheets[0], sheets[1], sheets[2]]);
     let warnings = desk.json("check a.xlsx")["warnings"].to_string();
-    assert!(
-        ["Sides!B1", "Rules!A1", "Orders!A1", "Units!A3"].iter().all(|place| warnings.contains(place)),
-        "{warnings}"
-    );
+    assert_says(&warnings, &["Sides!B1", "Rules!A1", "Orders!A1", "Units!A3"]);
     desk.refused("resolve a.xlsx --strict");
 }
 
@@ -84,7 +79,7 @@ fn the_preset_is_applied_first_whatever_the_order_of_rows() {
     let rules = ["Setting|Value", "events|no", "preset|portable ecw", "turns_per_run|3"];
     desk.write("a.xlsx", &[("Board", &["Red: Foot|", "|", "|Blue: Foot"]), ("Rules", &rules)]);
     assert_eq!(desk.json("a.xlsx --seed 1 --csv out")["turns"], 3);
-    let phases: Vec<String> = desk.csv("out/log.csv").into_iter().map(|row| row[2].clone()).collect();
+    let phases = column_at(&desk.csv("out/log.csv"), 2);
     assert!(phases.contains(&"activation".to_owned()) && !phases.contains(&"event".to_owned()));
 }
 
@@ -112,13 +107,13 @@ fn troops_are_changed_and_added_within_bounds() {
     let troops = ["Type|Strength|Move|Close combat", "Clubmen|2|1|-1", "foot|6", "horse|||+1 if it moved into contact"];
     desk.write("a.xlsx", &[board, rules, ("Troops", &troops)]);
     let units = desk.json("check a.xlsx --strict")["units"].clone();
-    assert_eq!(
-        [0, 1, 2].map(|it| (units[it]["type"].clone(), units[it]["strength"].clone())),
-        [("clubmen", 2), ("foot", 6), ("horse", 3)].map(|(a, b)| (json!(a), json!(b)))
-    );
+    for (index, (kind, strength)) in [("clubmen", 2), ("foot", 6), ("horse", 3)].into_iter().enumerate() {
+        assert_eq!(units[index]["type"], kind);
+        assert_eq!(units[index]["strength"], strength);
+    }
     desk.write("b.xlsx", &[board, rules, ("Troops", &["Type|Strength|Move|Fire", "Clubmen|0|26|7"])]);
     let message = desk.refused("check b.xlsx");
-    assert!(["Troops!B2", "Troops!C2", "Troops!D2"].iter().all(|place| message.contains(place)), "{message}");
+    assert_says(&message, &["Troops!B2", "Troops!C2", "Troops!D2"]);
 }
 
 #[test]
@@ -141,5 +136,5 @@ fn an_ally_fights_for_its_side_under_its_own_name_and_shares_its_reserves() {
     let rerolls: Vec<String> =
         desk.csv("out/log.csv").into_iter().filter(|row| row[2] == "reroll").map(|row| row[3].clone()).collect();
     assert_eq!(rerolls, ["Red"; 3]);
-    assert_eq!(desk.sheet("out.xlsx", "Sides")[1..].iter().map(|row| &row[1]).collect::<Vec<_>>(), ["0", "0", "4"]);
+    assert_eq!(column_at(&desk.sheet("out.xlsx", "Sides")[1..], 1), ["0", "0", "4"]);
 }

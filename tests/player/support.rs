@@ -1,29 +1,69 @@
 //! A folder to work in, the program to run there, and workbooks to make, change and read.
 
+use std::fs;
 use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
 
 use calamine::Reader;
 use serde_json::Value;
+
+/// The cells of a sheet or a CSV file, as text.
+pub type Rows = Vec<Vec<String>>;
 
 /// A file of the project, by its path from the crate's root.
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// A temporary folder, and the words that start the program in it.
-pub struct Desk(tempfile::TempDir, Vec<PathBuf>);
+/// The Rust files in a folder and in its folders.
+pub fn sources(folder: &Path) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            files.extend(sources(&path));
+        } else if path.extension().is_some_and(|it| it == "rs") {
+            files.push(path);
+        }
+    }
+    files
+}
+
+/// Rows that were built up, as [`Desk::write`] takes them.
+pub fn borrowed(rows: &[String]) -> Vec<&str> {
+    rows.iter().map(String::as_str).collect()
+}
+
+/// One cell of each row.
+pub fn column_at(rows: &[Vec<String>], col: usize) -> Vec<String> {
+    rows.iter().map(|row| row[col].clone()).collect()
+}
+
+/// Types the same text in one cell of each row.
+pub fn fill_column(rows: &mut [Vec<String>], col: usize, text: &str) {
+    for row in rows {
+        row[col] = text.to_owned();
+    }
+}
+
+#[track_caller]
+pub fn assert_says(text: &str, facts: &[&str]) {
+    for fact in facts {
+        assert!(text.contains(fact), "{fact} is not in:\n{text}");
+    }
+}
 
 /// Starts a command with pipes, and gives it this input, which stays open. Returns once it has printed `until`.
-pub fn start(command: &mut std::process::Command, input: &str, until: &str) -> std::process::Child {
-    use std::process::Stdio;
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+pub fn start(command: &mut Command, input: &str, until: &str) -> Child {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
     child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
     read_until(&mut child, until);
     child
 }
 
-pub fn read_until(child: &mut std::process::Child, until: &str) {
+fn read_until(child: &mut Child, until: &str) {
     let mut seen = Vec::new();
     while !seen.ends_with(until.as_bytes()) {
         let mut byte = [0];
@@ -31,6 +71,28 @@ pub fn read_until(child: &mut std::process::Child, until: &str) {
         assert!(read.is_ok(), "it never printed {until}:\n{}", String::from_utf8_lossy(&seen));
         seen.extend(byte);
     }
+}
+
+/// Sends a signal, such as `INT`, to a program that a test has started.
+#[cfg(unix)]
+pub fn send_signal(child: &Child, signal: &str) {
+    let kill = format!("kill -{signal} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+/// The value of `attribute` on the first element whose `key` is `wanted`.
+fn look_up(xml: &str, key: &str, wanted: &str, attribute: &str) -> String {
+    let tree = roxmltree::Document::parse(xml).unwrap();
+    let node = tree.descendants().find(|node| node.attribute(key) == Some(wanted)).unwrap();
+    let found = node.attributes().find(|it| it.name() == attribute).unwrap();
+    found.value().to_owned()
+}
+
+/// A temporary folder, and the program to run in it.
+pub struct Desk {
+    folder: tempfile::TempDir,
+    /// The words that start the program.
+    program: Vec<PathBuf>,
 }
 
 /// What a call of the program gave.
@@ -46,28 +108,29 @@ impl Desk {
         Self::with_program(vec![env!("CARGO_BIN_EXE_boardless").into()])
     }
 
-    pub fn with_program(words: Vec<PathBuf>) -> Self {
-        Self(tempfile::tempdir().unwrap(), words)
+    pub fn with_program(program: Vec<PathBuf>) -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), program }
     }
 
     /// A desk with a copy of one of tests/boards, under its own name.
     pub fn with_board(name: &str) -> Self {
         let desk = Self::new();
-        std::fs::write(desk.path(name), std::fs::read(project("tests/boards").join(name)).unwrap()).unwrap();
+        let board = fs::read(project("tests/boards").join(name)).unwrap();
+        fs::write(desk.path(name), board).unwrap();
         desk
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn bytes(&self, name: &str) -> Vec<u8> {
-        std::fs::read(self.path(name)).unwrap()
+        fs::read(self.path(name)).unwrap()
     }
 
     /// The names in the folder, in order.
     pub fn files(&self) -> Vec<String> {
-        let entries = std::fs::read_dir(self.0.path()).unwrap();
+        let entries = fs::read_dir(self.folder.path()).unwrap();
         let mut names: Vec<_> = entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
@@ -75,13 +138,19 @@ impl Desk {
 
     /// The files in it and in its folders, by their paths from it.
     pub fn tree(&self) -> Vec<String> {
-        let pattern = glob::glob(&format!("{}/**/*", self.0.path().display())).unwrap().flatten();
-        pattern.filter(|it| it.is_file()).map(|it| it.strip_prefix(&self.0).unwrap().display().to_string()).collect()
+        let pattern = format!("{}/**/*", self.folder.path().display());
+        let mut files = Vec::new();
+        for path in glob::glob(&pattern).unwrap().flatten() {
+            if path.is_file() {
+                files.push(path.strip_prefix(&self.folder).unwrap().display().to_string());
+            }
+        }
+        files
     }
 
-    pub fn command(&self) -> std::process::Command {
-        let mut command = std::process::Command::new(&self.1[0]);
-        command.args(&self.1[1..]).current_dir(self.0.path()).env("NO_COLOR", "1");
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.program[0]);
+        command.args(&self.program[1..]).current_dir(self.folder.path()).env("NO_COLOR", "1");
         command
     }
 
@@ -125,10 +194,11 @@ impl Desk {
         let mut book = rust_xlsxwriter::Workbook::new();
         for (title, rows) in sheets {
             let sheet = book.add_worksheet().set_name(*title).unwrap();
-            let margin = u16::from(*title == "Board");
-            for (row, cells) in (u32::from(margin)..).zip(*rows) {
-                for (col, text) in (margin..).zip(cells.split('|').map(str::trim)) {
-                    if margin == 1 {
+            let has_margin = *title == "Board";
+            let first: u16 = if has_margin { 1 } else { 0 };
+            for (row, cells) in (u32::from(first)..).zip(*rows) {
+                for (col, text) in (first..).zip(cells.split('|').map(str::trim)) {
+                    if has_margin {
                         sheet.write(0, col, char::from(b'a' + col as u8 - 1).to_string()).unwrap();
                         sheet.write(row, 0, row).unwrap();
                     }
@@ -151,7 +221,7 @@ impl Desk {
     }
 
     /// A sheet's cells as text, from A1.
-    pub fn sheet(&self, name: &str, sheet: &str) -> Vec<Vec<String>> {
+    pub fn sheet(&self, name: &str, sheet: &str) -> Rows {
         let range = self.open(name).worksheet_range(sheet).unwrap();
         let (rows, cols) = range.end().unwrap_or_default();
         let cell = |row, col| range.get_value((row, col)).map(ToString::to_string).unwrap_or_default();
@@ -159,7 +229,7 @@ impl Desk {
     }
 
     /// Changes the cells of one sheet as a player would. Other sheets keep their bytes; this one loses its formats.
-    pub fn retype(&self, name: &str, sheet: &str, change: impl FnOnce(&mut Vec<Vec<String>>)) {
+    pub fn retype(&self, name: &str, sheet: &str, change: impl FnOnce(&mut Rows)) {
         let mut rows = self.sheet(name, sheet);
         change(&mut rows);
         let mut data = String::new();
@@ -181,15 +251,12 @@ impl Desk {
 
     /// The name of a sheet's part in the package.
     pub fn part_of(&self, name: &str, sheet: &str) -> String {
-        let value = |part: &str, (key, wanted): (&str, &str), attribute: &str| {
-            let xml = self.part(name, part);
-            let tree = roxmltree::Document::parse(&xml).unwrap();
-            let node = tree.descendants().find(|node| node.attribute(key) == Some(wanted)).unwrap();
-            node.attributes().find(|it| it.name() == attribute).unwrap().value().to_owned()
-        };
-        let id = value("xl/workbook.xml", ("name", sheet), "id");
-        let target = value("xl/_rels/workbook.xml.rels", ("Id", &id), "Target");
-        target.strip_prefix('/').map_or_else(|| format!("xl/{target}"), str::to_owned)
+        let id = look_up(&self.part(name, "xl/workbook.xml"), "name", sheet, "id");
+        let target = look_up(&self.part(name, "xl/_rels/workbook.xml.rels"), "Id", &id, "Target");
+        match target.strip_prefix('/') {
+            Some(from_root) => from_root.to_owned(),
+            None => format!("xl/{target}"),
+        }
     }
 
     /// The text of one part of a workbook's package.
@@ -211,11 +278,11 @@ impl Desk {
         }
         new.start_file(part, zip::write::SimpleFileOptions::default()).unwrap();
         new.write_all(changed.as_bytes()).unwrap();
-        std::fs::write(self.path(name), new.finish().unwrap().into_inner()).unwrap();
+        fs::write(self.path(name), new.finish().unwrap().into_inner()).unwrap();
     }
 
     /// The rows of a CSV file, its header first. It must begin with a byte-order mark.
-    pub fn csv(&self, name: &str) -> Vec<Vec<String>> {
+    pub fn csv(&self, name: &str) -> Rows {
         let bytes = self.bytes(name);
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).expect("a byte-order mark");
         let rows = csv::ReaderBuilder::new().has_headers(false).from_reader(text).into_records();

@@ -3,7 +3,7 @@
 use rust_xlsxwriter::{Format, Workbook};
 
 use crate::excel::{at, work_on};
-use crate::support::{Desk, project};
+use crate::support::{Desk, assert_says, column_at, project};
 
 const FILE: &str = "a.xlsx";
 const BOARD: (&str, &[&str]) = ("Board", &["Red: 3 Inf, Guard, Rifles|", "|", "|Blue: 3 Inf"]);
@@ -23,7 +23,7 @@ fn a_roster_with_a_total_row_or_a_merged_column_is_read() {
     for name in ["totals-row", "merged-column"] {
         let desk = sample(name);
         desk.ok("campaign a.xlsx --battles 1 --seed 1 --strict --csv csv --in-place");
-        let armies: Vec<String> = desk.csv("csv/units.csv").into_iter().skip(1).map(|row| row[0].clone()).collect();
+        let armies = column_at(&desk.csv("csv/units.csv")[1..], 0);
         assert_eq!(armies, [["Ashby"; 5], ["Thornmark"; 5]].concat(), "{name}");
         desk.ok("campaign a.xlsx --strict");
     }
@@ -62,10 +62,8 @@ fn what_looks_meant_and_is_not_read_is_warned_of() {
     ];
     desk.write(FILE, &[("Board", &["Red: Inf|", "|Blue: Inf"]), sheets[0], sheets[1], sheets[2]]);
     let warnings = warnings(&desk);
-    assert!(
-        warnings.contains("Units!A1") && warnings.contains("Teams!A1") && !warnings.contains("Painting"),
-        "{warnings}"
-    );
+    assert_says(&warnings, &["Units!A1", "Teams!A1"]);
+    assert!(!warnings.contains("Painting"), "{warnings}");
 
     desk.ok("new war.xlsx --campaign");
     work_on(&desk, "war.xlsx", "Rules", |sheet| sheet.type_in((sheet.find("loser_returns").0, 2), "80%"));
@@ -104,13 +102,8 @@ fn a_strength_that_became_a_date_is_explained_on_a_campaigns_roster() {
     let battles = [["Battle", "Attacker", "Defender"], ["One", "Ash", "Elm"]];
     book.add_worksheet().set_name("Battles").unwrap().write_row_matrix(0, 0, battles).unwrap();
     let armies = book.add_worksheet().set_name("Armies").unwrap();
-    armies
-        .write_row_matrix(
-            0,
-            0,
-            [["Army", "Name", "Type", "Strength"], ["Ash", "A", "foot", ""], ["Elm", "B", "foot", ""]],
-        )
-        .unwrap();
+    let roster = [["Army", "Name", "Type", "Strength"], ["Ash", "A", "foot", ""], ["Elm", "B", "foot", ""]];
+    armies.write_row_matrix(0, 0, roster).unwrap();
     for (row, number) in [(1, 46057), (2, 3)] {
         armies.write_with_format(row, 3, number, &Format::new().set_num_format_index(16)).unwrap();
     }

@@ -17,17 +17,16 @@ fn position(desk: &Desk, file: &str) -> (Vec<String>, Value) {
 
 /// The words on the board, in its cells and on its shapes.
 fn board_text(desk: &Desk, file: &str) -> String {
-    let drawings = repair::parts(&desk.bytes(file)).into_iter().filter(|(name, _)| name.starts_with("xl/drawings/d"));
-    let shapes = drawings.map(|(_, xml)| {
-        let xml = String::from_utf8(xml).unwrap();
-        let tree = roxmltree::Document::parse(&xml).unwrap();
-        tree.descendants()
-            .filter(|node| node.has_tag_name("t"))
-            .filter_map(|node| node.text())
-            .collect::<Vec<_>>()
-            .join("\n")
-    });
-    desk.sheet(file, "Board").concat().into_iter().chain(shapes).collect::<Vec<_>>().join("\n")
+    let mut texts = desk.sheet(file, "Board").concat();
+    for (name, bytes) in repair::parts(&desk.bytes(file)) {
+        if name.starts_with("xl/drawings/d") {
+            let xml = String::from_utf8(bytes).unwrap();
+            let tree = roxmltree::Document::parse(&xml).unwrap();
+            let runs = tree.descendants().filter(|node| node.has_tag_name("t"));
+            texts.extend(runs.filter_map(|run| run.text()).map(str::to_owned));
+        }
+    }
+    texts.join("\n")
 }
 
 fn set_rule(desk: &Desk, file: &str, name: &str, value: &str) {
@@ -37,7 +36,8 @@ fn set_rule(desk: &Desk, file: &str, name: &str, value: &str) {
 /// Fights `start.xlsx` for some turns into `half.xlsx`, and on into `end.xlsx`. That must be the battle of one run.
 fn fight_in_two_runs(desk: &Desk, seed: u64, turns: u64) {
     let half = desk.json(&format!("resolve start.xlsx -o half.xlsx --seed {seed} --turns {turns} --strict"));
-    assert_eq!((&half["turns"], &half["finished"]), (&turns.into(), &false.into()));
+    assert_eq!(half["turns"], turns);
+    assert_eq!(half["finished"], false);
     assert_eq!(desk.json("resolve half.xlsx -o end.xlsx --strict")["finished"], true);
     desk.ok(&format!("resolve start.xlsx -o whole.xlsx --seed {seed}"));
     assert_eq!(position(desk, "end.xlsx"), position(desk, "whole.xlsx"));

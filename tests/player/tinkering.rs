@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::excel::{At, Cell, Sheet, block, name};
 use crate::repair;
-use crate::support::Desk;
+use crate::support::{Desk, borrowed};
 
 const FILE: &str = "mine.xlsx";
 
@@ -65,19 +65,32 @@ struct Extent {
     keys: Vec<u16>,
 }
 
+/// The column of a heading in this row.
+fn find_heading(sheet: &Sheet, row: u32, heading: &str) -> Option<u16> {
+    (0..40).find(|col| sheet.text((row, *col)) == heading)
+}
+
+/// Whether a cell in a key column makes its row one of the table's, and not a note or a Total Row.
+fn is_key(text: &str) -> bool {
+    let is_players = text.starts_with("mine") || text.starts_with("Tota");
+    !text.is_empty() && !is_players
+}
+
 impl Extent {
     fn of(sheet: &Sheet, target: Target) -> Self {
-        let has = |row, heading: &str| (0..40).find(|col| sheet.text((row, *col)) == heading);
-        let top = (0..20).find(|row| target.key.iter().all(|it| has(*row, it).is_some())).unwrap();
-        let keys: Vec<u16> = target.key.iter().map(|it| has(top, it).unwrap()).collect();
-        let is_row = |row| {
-            keys.iter().take(2).all(|col| {
-                !matches!(sheet.text((row, *col)).get(..4), Some("mine" | "Tota"))
-                    && !sheet.text((row, *col)).is_empty()
-            })
-        };
-        let bottom = (top..).find(|row| !is_row(row + 1)).unwrap();
-        Self { top, bottom, right: (0..).find(|col| sheet.text((top, col + 1)).is_empty()).unwrap(), keys }
+        let has_headings = |row| target.key.iter().all(|heading| find_heading(sheet, row, heading).is_some());
+        let top = (0..20).find(|row| has_headings(*row)).unwrap();
+        let keys: Vec<u16> = target.key.iter().map(|heading| find_heading(sheet, top, heading).unwrap()).collect();
+
+        let mut bottom = top;
+        while keys.iter().take(2).all(|col| is_key(sheet.text((bottom + 1, *col)))) {
+            bottom += 1;
+        }
+        let mut right = 0;
+        while !sheet.text((top, right + 1)).is_empty() {
+            right += 1;
+        }
+        Self { top, bottom, right, keys }
     }
 
     fn key(&self, sheet: &Sheet, row: u32) -> Vec<String> {
@@ -89,10 +102,14 @@ impl Extent {
     }
 }
 
+/// Does one thing at random to a table. Gives it back if it must be looked for after a run.
 fn tinker(sheet: &mut Sheet, target: Target, tag: String, dice: &mut Xoshiro256PlusPlus) -> Option<Work> {
     let mut extent = Extent::of(sheet, target);
     let Extent { top, bottom, right, .. } = extent;
-    let row = (bottom > top).then(|| dice.random_range(top + 1..=bottom))?;
+    if bottom == top {
+        return None;
+    }
+    let row = dice.random_range(top + 1..=bottom);
     let key = extent.key(sheet, row);
     let cell = (row, dice.random_range(0..=right));
     let filled = sheet.cells.iter().filter(|(_, it)| !it.text.is_empty() || it.formula.is_some());
@@ -102,10 +119,12 @@ fn tinker(sheet: &mut Sheet, target: Target, tag: String, dice: &mut Xoshiro256P
     // Nothing but the cells and the filter would have to be moved.
     let is_bare =
         sheet.table().is_none() && sheet.drop_downs().is_empty() && sheet.cells.values().all(|it| it.formula.is_none());
+    let may_be_pointed_at = target.may_be_sorted && target.sheet != "Armies";
+
     match dice.random_range(0..14) {
         10 if is_bare => {
             let col = dice.random_range(1..=right);
-            sheet.shift(|at| (at.0, at.1 + u16::from(at.1 >= col)));
+            sheet.shift(|at| if at.1 >= col { (at.0, at.1 + 1) } else { at });
             sheet.type_in((top, col), &format!("Heading of {tag}"));
             sheet.type_in((row, col), &tag);
             return Some(Work::Remark(tag, key));
@@ -137,7 +156,11 @@ fn tinker(sheet: &mut Sheet, target: Target, tag: String, dice: &mut Xoshiro256P
                 sheet.sort([(top + 1, 0), (bottom, right)], &order);
             }
         }
-        4 => sheet.set_table(extent.block(), has_total_row || lowest == bottom && dice.random()),
+        4 => {
+            let has_room_below = lowest == bottom;
+            let gets_total_row = has_total_row || (has_room_below && dice.random());
+            sheet.set_table(extent.block(), gets_total_row);
+        }
         5 if sheet.table().is_none() => sheet.set_filter(Some(extent.block())),
         6 if sheet.cells.get(&cell).is_none_or(|it| it.comment.is_none()) => {
             sheet.cells.entry(cell).or_default().comment = Some(tag.clone());
@@ -149,7 +172,7 @@ fn tinker(sheet: &mut Sheet, target: Target, tag: String, dice: &mut Xoshiro256P
             sheet.type_in(below, &tag);
             return Some(Work::NoteBelow(tag));
         }
-        9 if target.may_be_sorted && target.sheet != "Armies" && dice.random_ratio(1, 3) => {
+        9 if may_be_pointed_at && dice.random_ratio(1, 3) => {
             let tag = format!("{tag} points");
             sheet.type_in(below, &tag);
             sheet.type_in((below.0, 1), &format!("={}", name((row, 0))));
@@ -181,7 +204,8 @@ fn check(sheet: &Sheet, target: Target, work: &[Work], story: &str) {
             Work::Pointer(tag, key) => assert_eq!(extent.key(sheet, block(&formula(tag))[0].0), *key, "{story}"),
             Work::DropDown(tag, key) => {
                 let rows = sheet.drop_downs().into_iter().filter(|(_, choice)| choice == tag);
-                assert_eq!(Vec::from_iter(rows.map(|(at, _)| extent.key(sheet, at.0))), [&key[..]], "{story}");
+                let keys: Vec<_> = rows.map(|(at, _)| extent.key(sheet, at.0)).collect();
+                assert_eq!(keys, [&key[..]], "{story}");
             }
             Work::Title(tag) => assert!(sheet.find(tag).0 < extent.top, "{story}"),
             Work::NoteBelow(tag) => assert!(sheet.find(tag).0 > extent.bottom, "{story}"),
@@ -191,8 +215,8 @@ fn check(sheet: &Sheet, target: Target, work: &[Work], story: &str) {
         }
     }
     if let Some((held, has_total_row)) = sheet.table() {
-        let last = (extent.bottom + u32::from(has_total_row), extent.right);
-        assert_eq!(held, [(extent.top, 0), last], "{story}, {}", target.sheet);
+        let last_row = if has_total_row { extent.bottom + 1 } else { extent.bottom };
+        assert_eq!(held, [(extent.top, 0), (last_row, extent.right)], "{story}, {}", target.sheet);
     }
     assert!(sheet.filter().is_none_or(|[_, last]| last.0 == extent.bottom), "{story}, {}", target.sheet);
 }
@@ -200,7 +224,7 @@ fn check(sheet: &Sheet, target: Target, work: &[Work], story: &str) {
 /// Makes each of the `runs` after some tinkering, and the last with its CSV files.
 fn play(desk: &Desk, targets: &[Target], runs: &[&str], seed: u64) {
     let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let mut work = Vec::from_iter(targets.iter().map(|_| Vec::new()));
+    let mut work: Vec<Vec<Work>> = targets.iter().map(|_| Vec::new()).collect();
     for (round, run) in runs.iter().enumerate() {
         let story = format!("seed {seed}, round {round}");
         let names = desk.sheet_names(FILE);
@@ -210,12 +234,15 @@ fn play(desk: &Desk, targets: &[Target], runs: &[&str], seed: u64) {
             // The first order of a roster is the order in which its armies deploy.
             let target = Target { may_be_sorted: target.may_be_sorted && round > 0, ..target };
             for step in 0..3 {
-                work.extend(tinker(&mut sheet, target, format!("mine {round}.{step}"), &mut dice));
+                if let Some(done) = tinker(&mut sheet, target, format!("mine {round}.{step}"), &mut dice) {
+                    work.push(done);
+                }
             }
             // A highlight may have been painted over by a later one.
-            work.retain(
-                |it| !matches!(it, Work::Highlight(format, _) if sheet.cells.values().all(|it| it.format != *format)),
-            );
+            work.retain(|done| match done {
+                Work::Highlight(format, _) => sheet.cells.values().any(|cell| cell.format == *format),
+                _ => true,
+            });
             sheet.save();
         }
         let ran = desk.run(&format!("{run} {FILE} --in-place --strict --csv round-{round}"));
@@ -245,8 +272,8 @@ fn whatever_is_done_to_a_battles_sheets_is_kept_and_changes_nothing() {
         desk.ok(&format!("{first} {FILE} --turns 4 -o untouched.xlsx --csv untouched"));
         play(&desk, &BATTLE, &[&format!("{first} --turns 2"), "resolve --turns 1", "resolve --turns 1"], seed);
         for table in ["log", "casualties", "board"] {
-            let [ours, untouched] = ["round-2", "untouched"].map(|it| desk.csv(&format!("{it}/{table}.csv")));
-            assert_eq!(ours, untouched, "seed {seed}");
+            let untouched = desk.csv(&format!("untouched/{table}.csv"));
+            assert_eq!(desk.csv(&format!("round-2/{table}.csv")), untouched, "seed {seed}");
         }
         assert_eq!(desk.sheet(FILE, "Result"), desk.sheet("untouched.xlsx", "Result"), "seed {seed}");
         desk.ok(&format!("verify {FILE}"));
@@ -255,17 +282,18 @@ fn whatever_is_done_to_a_battles_sheets_is_kept_and_changes_nothing() {
 
 #[test]
 fn whatever_is_done_to_a_campaigns_sheets_is_kept_and_changes_nothing() {
-    let units =
-        |army: &str| ["infantry", "cavalry", "artillery", "militia"].map(|kind| format!("{army}|{army} {kind}|{kind}"));
-    let armies = [&["Army|Name|Type".to_owned()][..], &units("Ash"), &units("Elm"), &units("Oak")].concat();
+    let mut armies = vec!["Army|Name|Type".to_owned()];
+    for army in ["Ash", "Elm", "Oak"] {
+        for kind in ["infantry", "cavalry", "artillery", "militia"] {
+            armies.push(format!("{army}|{army} {kind}|{kind}"));
+        }
+    }
     let battles = ["Battle|Attacker|Defender", "First|Ash|Elm", "Second|Oak|Ash", "Third|Elm|Oak"];
     for seed in seeds(4) {
-        let [untouched, desk] = [Desk::new(), Desk::new()];
+        let untouched = Desk::new();
+        let desk = Desk::new();
         for desk in [&untouched, &desk] {
-            desk.write(
-                FILE,
-                &[("Battles", &battles), ("Armies", &armies.iter().map(String::as_str).collect::<Vec<_>>())],
-            );
+            desk.write(FILE, &[("Battles", &battles), ("Armies", &borrowed(&armies))]);
         }
         let run = format!("campaign --seed {seed} --set turn_limit=8");
         untouched.ok(&format!("{run} {FILE} --csv round-2"));

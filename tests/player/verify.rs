@@ -3,9 +3,11 @@
 use serde_json::Value;
 
 use crate::play::{BATTLES, desk_with};
-use crate::support::{Desk, project};
+use crate::support::{Desk, Rows, fill_column, project};
 
-type Rows = Vec<Vec<String>>;
+/// The columns of the Log that have a row's dice and its sentence.
+const DICE: usize = 8;
+const TEXT: usize = 11;
 
 /// A desk with a finished battle as `out.xlsx`.
 fn fought(battle: &str) -> Desk {
@@ -33,28 +35,45 @@ fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "{text:?} lacks {part:?}");
 }
 
+/// The first row of a Record that starts so, if its check in the second column is left out.
 fn row_of(rows: &Rows, start: &[&str]) -> usize {
-    let values = |row: &Vec<String>| [&row[..1], &row[2..]].concat();
-    rows.iter().position(|row| values(row).iter().zip(start).all(|(a, b)| a == b)).unwrap()
+    let starts_so = |row: &Vec<String>| {
+        let values = [&row[..1], &row[2..]].concat();
+        values.iter().zip(start).all(|(value, wanted)| value == wanted)
+    };
+    rows.iter().position(starts_so).unwrap()
 }
 
 fn another_face(dice: &str) -> String {
     format!("{}{}", if dice.starts_with('6') { 1 } else { 6 }, &dice[1..])
 }
 
+/// The check of a Record's row: an FNV-1a hash of its texts, as six letters.
+fn check_of(texts: &[String]) -> String {
+    const FNV_OFFSET: u32 = 0x811C_9DC5;
+    const FNV_PRIME: u32 = 0x0100_0193;
+    const LETTERS: &[u8; 16] = b"bcdfghjkmnpqrstv";
+
+    let mut hash = FNV_OFFSET;
+    for text in texts {
+        for byte in text.bytes().filter(u8::is_ascii_graphic).chain(*b"|") {
+            hash = (hash ^ u32::from(byte)).wrapping_mul(FNV_PRIME);
+        }
+    }
+    let folded = hash ^ (hash >> 24);
+    (0..6).map(|place| char::from(LETTERS[(folded >> (4 * place)) as usize % LETTERS.len()])).collect()
+}
+
 /// Gives each row of a Record the check that suits it, so that only the replay can tell that it was changed.
 fn reseal(rows: &mut Rows) {
     let first = row_of(rows, &["boardless format"]);
-    let mut before = String::new();
+    let mut check_before = String::new();
     for row in &mut rows[first..] {
-        let filled = row.iter().rposition(|cell| !cell.is_empty()).unwrap().max(1);
-        let texts = [&before, &row[0]].into_iter().chain(&row[2..=filled]);
-        let counts = u8::is_ascii_graphic;
-        let bytes = texts.flat_map(|text| text.bytes().filter(counts).chain(*b"|"));
-        let hash = bytes.fold(0x811C_9DC5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
-        let digit = |place| char::from(b"bcdfghjkmnpqrstv"[((hash ^ hash >> 24) >> (4 * place)) as usize & 15]);
-        before = (0..6).map(digit).collect();
-        row[1].clone_from(&before);
+        let last_filled = row.iter().rposition(|cell| !cell.is_empty()).unwrap().max(1);
+        let mut texts = vec![check_before, row[0].clone()];
+        texts.extend_from_slice(&row[2..=last_filled]);
+        row[1] = check_of(&texts);
+        check_before = row[1].clone();
     }
 }
 
@@ -65,11 +84,11 @@ fn under_every_preset_a_battle_verifies_until_a_die_or_a_casualty_is_touched() {
         let out = desk.ok("verify out.xlsx").out;
         assert!(out.contains("Every die came from the seed.") && !out.contains("Not checked"), "{out}");
         let log = desk.sheet("out.xlsx", "Log");
-        let row = log.iter().rposition(|row| !row[8].is_empty()).unwrap();
-        let dice = &log[row][8];
-        let bent = another_face(&log[row][8]);
+        let row = log.iter().rposition(|row| !row[DICE].is_empty()).unwrap();
+        let dice = &log[row][DICE];
+        let bent = another_face(dice);
         assert_eq!(
-            found(&desk, "Log", |rows| rows[row][8].clone_from(&bent)),
+            found(&desk, "Log", |rows| rows[row][DICE].clone_from(&bent)),
             format!("Log!I{}: This cell has \"{bent}\", but it should have \"{dice}\".", row + 1)
         );
         assert_has(&found(&desk, "Casualties", |rows| drop(rows.remove(1))), "A row is missing here: turn ");
@@ -80,7 +99,7 @@ fn under_every_preset_a_battle_verifies_until_a_die_or_a_casualty_is_touched() {
 fn deleted_altered_and_added_rows_are_named() {
     let desk = fought("battles/grayrock");
     assert_has(&found(&desk, "Log", |rows| drop(rows.remove(2))), "Log!A3: A row is missing here: turn 1, phase");
-    assert_has(&found(&desk, "Log", |rows| rows[4][11] = "A famous day.".into()), "Log!L5: ");
+    assert_has(&found(&desk, "Log", |rows| rows[4][TEXT] = "A famous day.".into()), "Log!L5: ");
     assert_has(&found(&desk, "Log", |rows| rows.insert(2, rows[1].clone())), "Log!A3: The battle has no such row");
     assert_has(&found(&desk, "Log", |rows| rows[4][0] = "Another".into()), "Log!A5: ");
     assert_has(&found(&desk, "Casualties", |rows| rows[1][8] = "damaged".into()), "Casualties!I2: ");
@@ -192,8 +211,10 @@ fn an_opening_must_follow_from_the_last_end_and_its_edits() {
 fn sorting_and_columns_or_notes_of_the_players_own_are_no_tampering() {
     let desk = fought("battles/village");
     desk.retype("out.xlsx", "Log", |rows| {
-        rows[1..].sort_by(|a, b| b[11].cmp(&a[11]));
-        rows.iter_mut().for_each(|row| row.insert(2, "Mine".into()));
+        rows[1..].sort_by(|a, b| b[TEXT].cmp(&a[TEXT]));
+        for row in rows.iter_mut() {
+            row.insert(2, "Mine".into());
+        }
         rows.push(vec!["What a day".into()]);
     });
     assert_eq!(desk.json("verify out.xlsx")["unchecked"], serde_json::json!([]));
@@ -202,7 +223,11 @@ fn sorting_and_columns_or_notes_of_the_players_own_are_no_tampering() {
 #[test]
 fn sheets_and_columns_that_are_gone_are_said_to_be_unchecked() {
     let desk = fought("battles/grayrock");
-    desk.retype("out.xlsx", "Log", |rows| rows.iter_mut().for_each(|row| row.truncate(11)));
+    desk.retype("out.xlsx", "Log", |rows| {
+        for row in rows {
+            row.truncate(TEXT);
+        }
+    });
     desk.patch("out.xlsx", "xl/workbook.xml", |xml| xml.replace("\"Casualties\"", "\"Old\""));
     let out = desk.ok("verify out.xlsx").out;
     assert_has(&out, "Not checked:\n  Text on the Log sheet, which has no such column.\n  The Casualties sheet");
@@ -210,10 +235,15 @@ fn sheets_and_columns_that_are_gone_are_said_to_be_unchecked() {
 
 /// As another release might have put them.
 fn reword(desk: &Desk, file: &str) {
-    desk.retype(file, "Log", |rows| rows[1..].iter_mut().for_each(|row| row[11] = "So it was, in 1642.".into()));
+    desk.retype(file, "Log", |rows| fill_column(&mut rows[1..], TEXT, "So it was, in 1642."));
     desk.retype(file, "Result", |rows| {
-        rows.iter_mut().filter(|row| ["Result", "Why"].contains(&&*row[0])).for_each(|row| row[1] = "A day.".into());
-        rows.iter_mut().filter(|row| row[0] == "Hits").for_each(|row| row[2] = "Scored".into());
+        for row in rows {
+            match row[0].as_str() {
+                "Result" | "Why" => row[1] = "A day.".into(),
+                "Hits" => row[2] = "Scored".into(),
+                _ => {}
+            }
+        }
     });
 }
 
@@ -230,35 +260,41 @@ fn another_releases_sentences_are_no_tampering_but_its_facts_still_count() {
         reword(&desk, file);
         assert_has(&desk.ok(&format!("verify {file}")).out, "Sentences such as Log!L2, which another release");
     }
-    assert_has(&found(&desk, "Log", |rows| rows[1][8] = another_face(&rows[1][8])), "Log!I2: ");
+    assert_has(&found(&desk, "Log", |rows| rows[1][DICE] = another_face(&rows[1][DICE])), "Log!I2: ");
 }
 
 #[test]
 fn a_sentence_of_this_release_may_be_put_another_way_but_must_keep_its_facts() {
     let desk = fought("battles/grayrock");
     desk.retype("out.xlsx", "Log", |rows| {
-        rows[1..].iter_mut().for_each(|it| it[11] = it[11].replace("rolled", "threw"))
+        for row in &mut rows[1..] {
+            row[TEXT] = row[TEXT].replace("rolled", "threw");
+        }
     });
     assert_eq!(desk.json("verify out.xlsx")["unchecked"], serde_json::json!([]));
-    assert_has(&found(&desk, "Log", |rows| rows[1][11] = rows[1][11].replace(char::is_numeric, "9")), "Log!L2: ");
+    assert_has(&found(&desk, "Log", |rows| rows[1][TEXT] = rows[1][TEXT].replace(char::is_numeric, "9")), "Log!L2: ");
+}
+
+/// Replaces words throughout a sheet, and reseals it if it is a Record.
+fn retell(rows: &mut Rows, old: &str, new: &str) {
+    for cell in rows.iter_mut().flatten() {
+        *cell = cell.replace(old, new);
+    }
+    if rows.iter().any(|row| row[0] == "wording") {
+        reseal(rows);
+    }
 }
 
 #[test]
 fn a_remark_in_other_words_still_accounts_for_its_change() {
     let desk = begun_by_orders();
     desk.ok("resolve out.xlsx --turns 0 --seed 9 --set save_on=5 --in-place");
-    let retell = |rows: &mut Rows, [old, new]: [&str; 2]| {
-        rows.iter_mut().flatten().for_each(|cell| *cell = cell.replace(old, new));
-        rows.iter().any(|row| row[0] == "wording").then(|| reseal(rows));
-    };
     for sheet in ["Record", "Log"] {
-        desk.retype("out.xlsx", sheet, |rows| retell(rows, ["changed from", "was taken from"]));
+        desk.retype("out.xlsx", sheet, |rows| retell(rows, "changed from", "was taken from"));
     }
     assert_has(&desk.ok("verify out.xlsx").out, "save_on was taken from 4 to 5.");
-    assert_has(
-        &found(&desk, "Record", |rows| retell(rows, ["4 to 5", "4 to 6"])),
-        "not logged: save_on changed from 4 to 5",
-    );
+    let difference = found(&desk, "Record", |rows| retell(rows, "4 to 5", "4 to 6"));
+    assert_has(&difference, "not logged: save_on changed from 4 to 5");
 }
 
 #[test]
@@ -280,12 +316,10 @@ fn a_later_releases_setting_is_reported_as_that() {
 fn a_decimal_point_that_is_taken_out_is_found() {
     let desk = fought("templates/combat-rating");
     let record = desk.sheet("out.xlsx", "Record");
-    let (row, col) =
-        (0..).zip(&record).find_map(|(row, it)| Some((row, it.iter().position(|cell| cell == "16.5")?))).unwrap();
-    assert_has(
-        &found(&desk, "Record", |rows| rows[row][col] = "165".into()),
-        &format!("Record!A{}: This row", row + 1),
-    );
+    let row = record.iter().position(|row| row.iter().any(|cell| cell == "16.5")).unwrap();
+    let col = record[row].iter().position(|cell| cell == "16.5").unwrap();
+    let difference = found(&desk, "Record", |rows| rows[row][col] = "165".into());
+    assert_has(&difference, &format!("Record!A{}: This row", row + 1));
 }
 
 #[test]

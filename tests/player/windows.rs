@@ -7,7 +7,7 @@ use std::process::{Child, Command};
 use crate::beside_excel::{marks_follow_downloads, with_war};
 use crate::play::{answers, standing_off};
 use crate::repair::parts;
-use crate::support::{Desk, project, start};
+use crate::support::{Desk, borrowed, fill_column, project, start};
 
 fn program(name: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("WINDOWS_PROGRAMS").expect("scripts/test-windows sets this")).join(name)
@@ -37,9 +37,11 @@ fn close(desk: &Desk, mut console: Child) {
 
 /// Each call must succeed and print the same on both systems, and the files must then be the same.
 fn assert_alike(desks: &[Desk; 2], calls: &[&str]) {
+    let input = answers(0..3000).replace('\n', "\r\n");
     for call in calls {
+        let words: Vec<&str> = call.split(' ').collect();
         let [ours, theirs] = desks.each_ref().map(|desk| {
-            let ran = desk.run_with(&Vec::from_iter(call.split(' ')), &answers(0..3000).replace('\n', "\r\n"));
+            let ran = desk.run_with(&words, &input);
             assert_eq!(ran.code, 0, "{call}\n{}", ran.err);
             [ran.out, ran.err].map(|text| text.replace('\\', "/"))
         });
@@ -49,7 +51,7 @@ fn assert_alike(desks: &[Desk; 2], calls: &[&str]) {
     // A new workbook's zip names the system that made it, and a batch's memory has checks of its bytes.
     for file in desks[0].tree().iter().filter(|file| !file.ends_with(".boardless-batch.json")) {
         let [ours, theirs] = desks.each_ref().map(|desk| desk.bytes(file));
-        assert!(ours == theirs || file.ends_with(".xlsx") && parts(&ours) == parts(&theirs), "{file} differs");
+        assert!(ours == theirs || (file.ends_with(".xlsx") && parts(&ours) == parts(&theirs)), "{file} differs");
     }
 }
 
@@ -57,7 +59,9 @@ fn assert_alike(desks: &[Desk; 2], calls: &[&str]) {
 #[ignore = "needs Wine"]
 fn every_command_gives_the_same_results_with_names_in_any_alphabet() {
     let desks = [Desk::new(), windows()];
-    desks.iter().for_each(|desk| fs::create_dir(desk.path("Бой")).unwrap());
+    for desk in &desks {
+        fs::create_dir(desk.path("Бой")).unwrap();
+    }
     let calls = [
         "new Бой/Lützen.xlsx --drawn",
         "new Бой/関ヶ原.xlsx --preset portable-ecw",
@@ -121,7 +125,9 @@ fn names_that_windows_forbids_get_a_plain_message() {
         ("a.xlsx --csv aux", "keeps the name AUX"),
         ("batch a.xlsx -o etc.", "end with a dot"),
     ];
-    calls.iter().for_each(|(call, why)| assert!(desk.refused(call).contains(why), "{call}: {}", desk.run(call).err));
+    for (call, why) in calls {
+        assert!(desk.refused(call).contains(why), "{call}: {}", desk.run(call).err);
+    }
 }
 
 #[test]
@@ -129,7 +135,9 @@ fn names_that_windows_forbids_get_a_plain_message() {
 fn paths_of_260_characters_or_more_work() {
     let desks = [Desk::new(), windows()];
     let deep = ["the-long-war-of-the-grayrock-succession"; 8].join("/");
-    desks.iter().for_each(|desk| fs::create_dir_all(desk.path(&deep)).unwrap());
+    for desk in &desks {
+        fs::create_dir_all(desk.path(&deep)).unwrap();
+    }
     let calls = [
         "new @/a.xlsx",
         "resolve @/a.xlsx --seed 1 --turns 1 --in-place --csv @/csv",
@@ -137,7 +145,8 @@ fn paths_of_260_characters_or_more_work() {
         "new @/war.xlsx --campaign",
         "campaign @/war.xlsx --seed 1 --battles 1",
     ];
-    assert_alike(&desks, &calls.map(|call| call.replace('@', &deep)).each_ref().map(String::as_str));
+    let calls = calls.map(|call| call.replace('@', &deep));
+    assert_alike(&desks, &borrowed(&calls));
 }
 
 #[test]
@@ -148,7 +157,7 @@ fn a_campaign_goes_on_when_it_is_carried_to_the_other_system() {
         let first = with_war(first);
         fs::create_dir(first.path("Fields")).unwrap();
         fs::rename(first.path("a.xlsx"), first.path("Fields/Åby.xlsx")).unwrap();
-        first.retype("war.xlsx", "Battles", |rows| rows[1..].iter_mut().for_each(|row| row[1] = r"fields\åby".into()));
+        first.retype("war.xlsx", "Battles", |rows| fill_column(&mut rows[1..], 1, r"fields\åby"));
         first.ok("campaign war.xlsx --battles 1 --set-up --in-place");
         fs::rename(first.path(""), second.path("moved")).unwrap();
         ends.push(second.json("campaign moved/war.xlsx --finish --in-place").to_string().replace(r"\\", "/"));

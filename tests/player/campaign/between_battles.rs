@@ -21,7 +21,8 @@ fn lost_by(desk: &Desk, army: &str) -> usize {
 fn typed_losses_fall_on_units_that_the_dice_pick() {
     let desk = with_losses(8, &["First|open|Red|Blue|Blue|5|2"], &NONE_RETURN);
     let battle = &desk.json(&format!("{GO} --strict"))["battles"][0];
-    assert_eq!((text(&battle["fought"]), &battle["difference"]), ("on the table", &3.into()));
+    assert_eq!(battle["fought"], "on the table");
+    assert_eq!(battle["difference"], 3);
     assert_eq!([lost_by(&desk, "Red"), lost_by(&desk, "Blue"), lost_by(&desk, "Lord")], [5, 2, 0]);
     assert_eq!(column(&desk, FILE, "Casualties", "Unit").len(), 7);
 }
@@ -30,15 +31,20 @@ fn typed_losses_fall_on_units_that_the_dice_pick() {
 fn a_typed_number_takes_in_those_who_are_known_to_be_lost() {
     let desk = with_losses(6, &["First|open|Red|Blue"], &NONE_RETURN);
     let file = set_up(&desk).unwrap();
-    ["Red No 1", "Red No 2"].iter().for_each(|name| kill(&desk, &file, name));
+    kill(&desk, &file, "Red No 1");
+    kill(&desk, &file, "Red No 2");
     for (winner, lost, fault) in [("", "3", "no Winner"), ("Red", "1", "lost 2 units"), ("Red", "7", "only 6 units")] {
-        desk.retype(FILE, "Battles", |rows| (rows[1][4], rows[1][5]) = (winner.into(), lost.into()));
+        desk.retype(FILE, "Battles", |rows| {
+            rows[1][4] = winner.into();
+            rows[1][5] = lost.into();
+        });
         let message = desk.refused(GO);
         assert!(message.contains("Battles!F2") && message.contains(fault), "{message}");
     }
     desk.retype(FILE, "Battles", |rows| rows[1][5] = "3".into());
     desk.ok(GO);
-    assert_eq!((with_status(&desk, "lost")[..2].join(", "), lost_by(&desk, "")), ("Red No 1, Red No 2".into(), 3));
+    assert_eq!(with_status(&desk, "lost")[..2], ["Red No 1", "Red No 2"]);
+    assert_eq!(lost_by(&desk, ""), 3);
 }
 
 #[test]
@@ -47,7 +53,9 @@ fn a_list_of_fixtures_has_neither_experience_nor_recruits_unless_it_asks() {
         let battles = ["First|open|Red|Blue|Red|1|1", "Second|open|Red|Blue|Red|0|0"];
         let desk = with_losses(4, &battles, &[&NONE_RETURN[..], rules].concat());
         desk.retype(FILE, "Armies", |rows| {
-            rows[1..].iter_mut().filter(|row| row[3] != "general").for_each(|row| row[4] = "raw".into())
+            for row in rows[1..].iter_mut().filter(|row| row[3] != "general") {
+                row[4] = "raw".into();
+            }
         });
         desk.ok(GO);
         let rows = desk.sheet(FILE, "Armies");

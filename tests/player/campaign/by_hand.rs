@@ -39,15 +39,16 @@ fn a_battle_fought_with_boardless_is_found_and_counted_once() {
 fn a_battle_on_the_table_costs_those_who_were_deleted() {
     let desk = war(6, &TWO, &NONE_RETURN);
     let file = set_up(&desk).unwrap();
-    ["Red No 2", "Red No 5", "Blue No 1", "Lord Blue"].iter().for_each(|name| kill(&desk, &file, name));
+    for name in ["Red No 2", "Red No 5", "Blue No 1", "Lord Blue"] {
+        kill(&desk, &file, name);
+    }
     desk.retype(FILE, "Battles", |rows| rows[1][7] = "Green".into());
     assert!(desk.refused(GO).contains("Battles!H2"));
     desk.retype(FILE, "Battles", |rows| rows[1][7] = "red".into());
     let battle = &desk.json(&format!("{GO} --battles 0"))["battles"][0];
-    assert_eq!(
-        (text(&battle["fought"]), text(&battle["winner"]), &battle["difference"]),
-        ("on the table", "Red", &1.into())
-    );
+    assert_eq!(battle["fought"], "on the table");
+    assert_eq!(battle["winner"], "Red");
+    assert_eq!(battle["difference"], 1);
     assert_eq!(with_status(&desk, "lost"), ["Red No 2", "Red No 5", "Blue No 1"]);
     assert_eq!(with_status(&desk, "captured"), ["Lord Blue"]);
     desk.retype(FILE, "Battles", |rows| rows[1][7] = "Blue".into());
@@ -71,6 +72,7 @@ fn of_two_results_the_player_must_choose() {
 fn a_side_that_the_player_commands_makes_the_campaign_wait() {
     let desk = war(6, &TWO, &[]);
     let told = desk.json(&format!("{GO} --commander Green=player"));
-    assert_eq!((told["battles"].as_array().unwrap().len(), text(&told["waiting"]["battle"])), (1, "Second"));
+    assert_eq!(told["battles"].as_array().unwrap().len(), 1);
+    assert_eq!(told["waiting"]["battle"], "Second");
     assert_eq!(desk.json(&format!("{GO} --finish"))["finished"], true);
 }

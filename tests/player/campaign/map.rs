@@ -53,10 +53,8 @@ fn a_run_stops_for_a_players_orders_and_says_what_is_possible() {
             {"army": "Rebels", "realm": "Gray", "province": "Ford", "units": 2},
         ],
     });
-    assert_eq!(
-        (&told["war"], &told["orders_wanted"][1]["armies"][0]["moves"]),
-        (&expected, &json!(["Crag", "Fen", "Moor"]))
-    );
+    assert_eq!(told["war"], expected);
+    assert_eq!(told["orders_wanted"][1]["armies"][0]["moves"], json!(["Crag", "Fen", "Moor"]));
     assert_eq!(desk.sheet(FILE, "Moves")[2], ["1", " 1ST bluderian", "move", "moor", "entered Moor"]);
     assert_eq!(column(&desk, FILE, "Armies", "Province"), ["Moor", "Moor", "Ford", "Ford"]);
     assert_eq!(column(&desk, FILE, "Provinces", "Owner"), ["Blue", "Blue", "Gray", "Gray", ""]);
@@ -89,7 +87,7 @@ fn every_mistake_is_told_with_its_cell_and_nothing_is_written() {
         "Moves!C5",
         "Moves!D6",
     ];
-    cells.iter().for_each(|cell| assert!(message.contains(cell), "{cell} in {message}"));
+    assert_says(&message, &cells);
 }
 
 #[test]
@@ -100,7 +98,11 @@ fn an_order_that_comes_too_late_or_has_become_impossible_is_not_passed_over() {
     assert!(desk.refused(GO).contains("Moves!D4"));
     desk.retype(FILE, "Moves", |rows| rows[3][0] = "1".into());
     assert!(desk.refused(GO).contains("Moves!A4: The orders of season 1 have been given"));
-    desk.retype(FILE, "Moves", |rows| (rows[1][2], rows[1][3], rows[3]) = ("move".into(), "Ford".into(), Vec::new()));
+    desk.retype(FILE, "Moves", |rows| {
+        rows[1][2] = "move".into();
+        rows[1][3] = "Ford".into();
+        rows[3].clear();
+    });
     assert!(desk.refused(GO).contains("Moves!A2: The orders of season 1 have been given"));
 }
 
@@ -117,16 +119,15 @@ fn the_players_notes_make_way_for_the_rows_that_a_war_adds() {
 fn the_player_may_overrule_an_owner_or_a_position_and_rename_an_army() {
     let desk = with_moves(&["1|Rebels|hold", "1|1st Bluderian|hold"]);
     desk.ok(GO);
-    desk.retype(FILE, "Provinces", |rows| rows[4..].iter_mut().for_each(|row| row[2] = "blue".into()));
+    desk.retype(FILE, "Provinces", |rows| fill_column(&mut rows[4..], 2, "blue"));
     desk.retype(FILE, "Armies", |rows| {
         rows[4][2] = "Moor".into();
-        rows[3..].iter_mut().for_each(|row| row[0] = "Patriots".into());
+        fill_column(&mut rows[3..], 0, "Patriots");
     });
     let war = &desk.json(&format!("{GO} --strict"))["war"];
-    assert_eq!(
-        (&war["winner"], &war["armies"][1]["army"], &war["armies"][1]["province"]),
-        (&json!("Blue"), &json!("Patriots"), &json!("Moor"))
-    );
+    assert_eq!(war["winner"], "Blue");
+    assert_eq!(war["armies"][1]["army"], "Patriots");
+    assert_eq!(war["armies"][1]["province"], "Moor");
 }
 
 #[test]
@@ -142,22 +143,22 @@ fn a_battle_on_the_table_decides_its_province_and_an_army_moved_meanwhile_stays_
         desk.retype(FILE, "Armies", |rows| rows[1][2] = if is_moved { "Fen" } else { "Moor" }.into());
         let war = &desk.json(&format!("{GO} --strict"))["war"];
         let army = war["armies"].as_array().unwrap().iter().find(|it| it["army"] == "1st Bluderian").unwrap();
-        assert_eq!(
-            (text(&army["province"]), text(&war["owners"]["Crag"]), &war["season"]),
-            (province, owner, &2.into())
-        );
+        assert_eq!(army["province"], province);
+        assert_eq!(war["owners"]["Crag"], owner);
+        assert_eq!(war["season"], 2);
     }
 }
 
 #[test]
 fn a_map_past_its_limits_is_refused() {
     let many = |heading: &str, count: usize| {
-        Vec::from_iter([heading.to_owned()].into_iter().chain((0..count).map(|it| format!("N{it}"))))
+        let mut rows = vec![heading.to_owned()];
+        rows.extend((0..count).map(|number| format!("N{number}")));
+        rows
     };
     let provinces = many(PROVINCES[0], 501);
     let realms = many(REALMS[0], 51);
-    let [provinces, realms] = [&provinces, &realms].map(|rows| Vec::from_iter(rows.iter().map(String::as_str)));
-    let message = with_sheets(&provinces, &ARMIES, &realms, &[]).refused(GO);
+    let message = with_sheets(&borrowed(&provinces), &ARMIES, &borrowed(&realms), &[]).refused(GO);
     assert!(message.contains("Provinces!A502: The limit is 500") && message.contains("Realms!A52: The limit is 50"));
 }
 
@@ -170,8 +171,10 @@ fn each_sample_has_odds_and_a_chronicle() {
         desk.ok(&format!("new war.xlsx --campaign --war {war}"));
         let odds = desk.json("odds war.xlsx --runs 4 --strict");
         let wins: Vec<f64> = odds["wins"].as_object().unwrap().values().map(|it| it.as_f64().unwrap()).collect();
-        assert_eq!((wins.len(), wins.iter().sum::<f64>() + odds["draw"].as_f64().unwrap()), (rivals, 1.0));
-        assert_eq!((desk.json("odds war.xlsx --runs 4 --jobs 1"), desk.files()), (odds, vec![FILE.to_owned()]));
+        assert_eq!(wins.len(), rivals);
+        assert_eq!(wins.iter().sum::<f64>() + odds["draw"].as_f64().unwrap(), 1.0);
+        assert_eq!(desk.json("odds war.xlsx --runs 4 --jobs 1"), odds);
+        assert_eq!(desk.files(), [FILE]);
         desk.ok(&format!("{GO} {step} --strict"));
         let pictures = desk.json("report war.xlsx -o story --runs 1")["pictures"].clone();
         let pictures: Vec<&str> = pictures.as_array().unwrap().iter().map(text).collect();

@@ -12,12 +12,15 @@ fn politics(battles: &[&str], rules: &[&str]) -> Desk {
         armies.push(format!("{army}|Lord {army}|general"));
         armies.extend((1..=12).map(|number| format!("{army}|{army} No {number}|infantry")));
     }
-    let armies: Vec<&str> = armies.iter().map(String::as_str).collect();
+    let armies = borrowed(&armies);
     let rules = [&["Setting|Value", "seed|11", "war|politics"], rules].concat();
-    let battles = [&["Battle|Attacker|Defender|Winner|Attacker lost|Defender lost|Action|Roll"], battles].concat();
+    let schedule = [&["Battle|Attacker|Defender|Winner|Attacker lost|Defender lost|Action|Roll"], battles].concat();
+    let mut sheets = vec![("Armies", &armies[..]), ("Rules", &rules[..])];
+    if !battles.is_empty() {
+        sheets.push(("Battles", &schedule));
+    }
     let desk = Desk::new();
-    let sheets = [("Armies", &armies[..]), ("Rules", &rules), ("Battles", &battles)];
-    desk.write(FILE, &sheets[..if battles.len() > 1 { 3 } else { 2 }]);
+    desk.write(FILE, &sheets);
     desk
 }
 
@@ -31,12 +34,15 @@ fn the_authors_seven_battles_give_four_tokens_to_one() {
     let actions = ["claim", "claim", "agitate", "claim", "agitate", "claim", "agitate"];
     // The program chooses as he did, when it is left to.
     for is_typed in [true, false] {
-        let row =
-            |nth: usize| format!("Battle {nth}|||{}|||{}|4", winners[nth], if is_typed { actions[nth] } else { "" });
-        let rows: Vec<String> = (0..7).map(row).collect();
-        let desk = politics(&rows.iter().map(String::as_str).collect::<Vec<_>>(), &[]);
+        let mut rows = Vec::new();
+        for (nth, winner) in winners.iter().enumerate() {
+            let action = if is_typed { actions[nth] } else { "" };
+            rows.push(format!("Battle {nth}|||{winner}|||{action}|4"));
+        }
+        let desk = politics(&borrowed(&rows), &[]);
         let war = after_its_rows(&desk, 7);
-        assert_eq!((&war["tokens"], &war["over"]), (&json!({"Grayrock": 4, "Bluderia": 1}), &json!(false)));
+        assert_eq!(war["tokens"], json!({"Grayrock": 4, "Bluderia": 1}));
+        assert_eq!(war["over"], false);
         assert_eq!(column(&desk, FILE, "Battles", "Action"), actions);
         assert_eq!(column(&desk, FILE, "Battles", "Attacker")[1..], winners[..6]);
         assert_eq!(column(&desk, FILE, "War", "Tokens"), ["4", "1"]);
@@ -47,7 +53,7 @@ fn the_authors_seven_battles_give_four_tokens_to_one() {
 fn demoralisation(before: u8, winner_lost: u8, loser_lost: u8) -> [u64; 2] {
     let desk = politics(&["First|||draw"], &[]);
     desk.ok(&format!("{GO} --battles 1"));
-    desk.retype(FILE, "War", |rows| rows[1..].iter_mut().for_each(|row| row[2] = before.to_string()));
+    desk.retype(FILE, "War", |rows| fill_column(&mut rows[1..], 2, &before.to_string()));
     let row = format!("Second|Bluderia|Grayrock|Grayrock|{loser_lost}|{winner_lost}");
     desk.retype(FILE, "Battles", |rows| rows.push(row.split('|').map(String::from).collect()));
     let war = after_its_rows(&desk, 1);
@@ -90,12 +96,10 @@ fn demoralisation_costs_command_or_else_makes_units_raw() {
 #[test]
 fn units_that_are_marked_on_armies_are_the_losses_and_both_armies_are_made_up() {
     let desk = politics(&["First|Grayrock|Bluderia|Grayrock"], &["loser_returns|0"]);
-    desk.retype(FILE, "Armies", |rows| rows[15..18].iter_mut().for_each(|row| row[3] = "lost".into()));
+    desk.retype(FILE, "Armies", |rows| fill_column(&mut rows[15..18], 3, "lost"));
     let told = desk.json(&format!("{GO} --battles 1"));
-    assert_eq!(
-        (&told["battles"][0]["defender"]["lost"], &told["war"]["demoralisation"]["Bluderia"]),
-        (&3.into(), &1.into())
-    );
+    assert_eq!(told["battles"][0]["defender"]["lost"], 3);
+    assert_eq!(told["war"]["demoralisation"]["Bluderia"], 1);
     assert!(told["standings"].as_array().unwrap().iter().all(|army| army["units_ready"] == 12));
     assert_eq!(column(&desk, FILE, "Armies", "Quality")[26..], ["raw"; 3]);
 }
@@ -116,10 +120,7 @@ fn mistakes_are_refused_with_their_cells() {
     let desk = politics(&["A|||Grayrock|||claim", "B|||Grayrock|||claim", "C|||Grayrock|||claim"], &[]);
     assert!(desk.refused(GO).contains("Battles!G4: No token is uncontrolled"));
     let message = politics(&["A|||Grayrock|||bribe|7", "B||||2"], &["army_size|0"]).refused(GO);
-    assert!(
-        ["Battles!G2", "Battles!H2", "Battles!E3", "Rules!B4"].iter().all(|cell| message.contains(cell)),
-        "{message}"
-    );
+    assert_says(&message, &["Battles!G2", "Battles!H2", "Battles!E3", "Rules!B4"]);
     assert!(war(2, &[], &["war|politics"]).refused(GO).contains("Armies!A8: A war of politics is between two armies"));
     desk.ok(&format!("{GO} --battles 1"));
     assert!(desk.refused(&format!("{GO} --set war=fixtures")).contains("began with war set to politics"));
@@ -131,9 +132,11 @@ fn mistakes_are_refused_with_their_cells() {
 
 #[test]
 fn a_war_with_no_battles_sheet_is_the_same_at_one_go_or_in_steps() {
-    let [whole, stepped] = [(); 2].map(|()| politics(&[], &["battle_limit|3"]));
+    let whole = politics(&[], &["battle_limit|3"]);
+    let stepped = politics(&[], &["battle_limit|3"]);
     let told = whole.json(&format!("{GO} --strict --csv csv"));
-    assert_eq!((&told["war"]["over"], &told["finished"]), (&true.into(), &true.into()));
+    assert_eq!(told["war"]["over"], true);
+    assert_eq!(told["finished"], true);
     while stepped.json(&format!("{GO} --battles 1 --strict"))["finished"] == false {}
     for sheet in ["Battles", "Armies", "War", "Service", "Campaign Record"] {
         assert_eq!(whole.sheet(FILE, sheet), stepped.sheet(FILE, sheet), "{sheet}");

@@ -46,15 +46,19 @@ fn step() -> impl Strategy<Value = Step> {
 }
 
 fn take(desk: &Desk, step: Step, number: usize) {
-    let armies = |change: &dyn Fn(&mut Vec<Vec<String>>)| desk.retype(FILE, "Armies", change);
+    let armies = |change: &dyn Fn(&mut Rows)| desk.retype(FILE, "Armies", change);
     match step {
-        Step::Fight(battles) => drop(desk.ok(&format!("{GO} --finish --battles {battles}"))),
+        Step::Fight(battles) => {
+            desk.ok(&format!("{GO} --finish --battles {battles}"));
+        }
         Step::Killed => {
             let before = desk.bytes(FILE);
             desk.ok(&format!("{GO} --battles 2"));
             fs::write(desk.path(FILE), before).unwrap();
         }
-        Step::SetUp => drop(set_up(desk)),
+        Step::SetUp => {
+            set_up(desk);
+        }
         Step::ByHand | Step::OnTheTable(_) => {
             let Some(file) = set_up(desk) else { return };
             if let Step::OnTheTable(victim) = step {
@@ -82,35 +86,46 @@ fn roster(desk: &Desk) -> BTreeMap<String, String> {
 }
 
 fn check_books(desk: &Desk) {
+    // Columns of units.csv.
+    const ARMY: usize = 0;
+    const NAME: usize = 2;
+    const STATUS: usize = 4;
+    const TIMES_LOST: usize = 8;
+    const HISTORY: usize = 9;
+    // Columns of casualties.csv.
+    const BATTLE: usize = 0;
+    const FATE: usize = 8;
+
     let told = desk.json(&format!("{GO} --finish --csv csv"));
     let units = desk.csv("csv/units.csv").split_off(1);
-    let casualties = desk.csv("csv/casualties.csv").split_off(1);
-    let booked: BTreeMap<_, _> = units.iter().map(|row| (row[2].clone(), row[0].clone())).collect();
-    assert_eq!((booked, units.len()), (roster(desk), roster(desk).len()));
+    let booked: BTreeMap<_, _> = units.iter().map(|row| (row[NAME].clone(), row[ARMY].clone())).collect();
+    assert_eq!(booked, roster(desk));
+    assert_eq!(units.len(), booked.len());
+
+    let mut losses = 0;
     for row in &units {
-        let lost = row[8].parse::<usize>().unwrap();
-        let back = row[9].matches("returned").count() + row[9].matches("escaped").count();
-        assert_eq!(lost, back + usize::from(row[4] != "ready"), "{row:?}");
+        let lost: usize = row[TIMES_LOST].parse().unwrap();
+        let back = row[HISTORY].matches("returned").count() + row[HISTORY].matches("escaped").count();
+        let still_away = if row[STATUS] == "ready" { 0 } else { 1 };
+        assert_eq!(lost, back + still_away, "{row:?}");
+        losses += lost;
     }
-    let is_death = |row: &&Vec<String>| row[8] != "damaged";
-    assert_eq!(
-        casualties.iter().filter(is_death).count(),
-        units.iter().map(|row| row[8].parse::<usize>().unwrap()).sum::<usize>()
-    );
+    let mut deaths = desk.csv("csv/casualties.csv").split_off(1);
+    deaths.retain(|row| row[FATE] != "damaged");
+    assert_eq!(deaths.len(), losses);
+
     let battles = told["battles"].as_array().unwrap();
-    assert_eq!(
-        battles.iter().map(|it| text(&it["battle"])).collect::<Vec<_>>(),
-        ["One", "Two", "Three", "Four", "Five"]
-    );
+    let names: Vec<_> = battles.iter().map(|it| text(&it["battle"])).collect();
+    assert_eq!(names, ["One", "Two", "Three", "Four", "Five"]);
     for battle in battles.iter().filter(|battle| !battle["file"].is_null()) {
         let name = text(&battle["battle"]);
         let mut began = fielded(desk, battle);
-        let served = units.iter().filter(|row| row[9].contains(&format!("{name} ("))).count();
         began.sort();
         began.dedup();
+        let served = units.iter().filter(|row| row[HISTORY].contains(&format!("{name} ("))).count();
         let board = desk.json(&format!("check {}", text(&battle["file"])));
         let left = board["units"].as_array().unwrap().len() + board["coming"].as_array().unwrap().len();
-        let dead = casualties.iter().filter(is_death).filter(|row| row[0] == name).count();
+        let dead = deaths.iter().filter(|row| row[BATTLE] == name).count();
         assert_eq!((served, left + dead), (began.len(), began.len()), "{name}");
     }
 }

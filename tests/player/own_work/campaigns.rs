@@ -3,6 +3,7 @@
 use super::{OUT, desk_with, run, sheet_xml};
 use crate::excel::{Sheet, at, block, work_on};
 use crate::repair;
+use crate::support::column_at;
 
 const STANDINGS: &str = "standings-own-column.xlsx";
 
@@ -24,7 +25,9 @@ fn own_cells_follow_an_army_up_the_standings_even_if_it_is_renamed() {
     let desk = desk_with(&[STANDINGS]);
     for sheet in ["Armies", "Battles", "Sides"] {
         work_on(&desk, STANDINGS, sheet, |sheet| {
-            sheet.cells.values_mut().filter(|it| it.text == "Grayrock").for_each(|it| it.text = "Rebels".to_owned());
+            for cell in sheet.cells.values_mut().filter(|cell| cell.text == "Grayrock") {
+                cell.text = "Rebels".to_owned();
+            }
         });
     }
     run(&desk, &format!("campaign {STANDINGS} --csv csv --strict"));
@@ -38,12 +41,15 @@ fn own_cells_follow_an_army_up_the_standings_even_if_it_is_renamed() {
 
 #[test]
 fn standings_keep_their_order_if_the_player_sorted_them_or_wrote_apart_from_them() {
-    let armies = |rows: Vec<Vec<String>>| rows.into_iter().map(|row| row[0].clone()).collect::<Vec<_>>();
+    let armies = |rows: Vec<Vec<String>>| column_at(&rows, 0);
     for is_sorted in [true, false] {
         let desk = desk_with(&[STANDINGS]);
-        work_on(&desk, STANDINGS, "Standings", |sheet| match is_sorted {
-            true => sheet.sort(block("A2:K5"), &[3, 1, 4, 2]),
-            false => sheet.type_in(at("N3"), "a note"),
+        work_on(&desk, STANDINGS, "Standings", |sheet| {
+            if is_sorted {
+                sheet.sort(block("A2:K5"), &[3, 1, 4, 2]);
+            } else {
+                sheet.type_in(at("N3"), "a note");
+            }
         });
         let warnings = run(&desk, &format!("campaign {STANDINGS}")).err;
         assert_eq!(armies(desk.sheet(OUT, "Standings")), armies(desk.sheet(STANDINGS, "Standings")));
@@ -67,9 +73,7 @@ fn a_merged_status_is_parted_when_its_units_fare_differently() {
     let merges = r#"</sheetData><mergeCells count="1"><mergeCell ref="D2:D7"/></mergeCells>"#;
     desk.patch("a.xlsx", &desk.part_of("a.xlsx", "Armies"), |xml| xml.replace("</sheetData>", merges));
     run(&desk, "campaign a.xlsx --seed 1 --csv csv --set winner_returns=0 --set loser_returns=0");
-    let statuses =
-        |rows: Vec<Vec<String>>, col: usize| rows[1..].iter().map(|row| row[col].clone()).collect::<Vec<_>>();
-    assert_eq!(statuses(desk.sheet(OUT, "Armies"), 3), statuses(desk.csv("csv/units.csv"), 4));
+    assert_eq!(column_at(&desk.sheet(OUT, "Armies")[1..], 3), column_at(&desk.csv("csv/units.csv")[1..], 4));
     assert!(!sheet_xml(&desk, "Armies").contains("mergeCell"));
 }
 
@@ -87,7 +91,8 @@ fn a_fields_table_and_drop_downs_outlast_the_new_armies() {
     let battle = "war-battles/01-blackwood-camp.xlsx";
     assert_eq!(repair::faults(&desk.bytes(battle)), [""; 0]);
     let sides = Sheet::open(&desk, battle, "Sides");
-    assert_eq!((sides.table(), sides.find("Edge")), (Some((block("A1:F3"), false)), at("E1")));
+    assert_eq!(sides.table(), Some((block("A1:F3"), false)));
+    assert_eq!(sides.find("Edge"), at("E1"));
     assert!(desk.part(battle, &desk.part_of(battle, "Sides")).contains("<xm:sqref>B2:B3<"));
     desk.ok(&format!("verify {battle}"));
 }

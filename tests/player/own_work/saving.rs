@@ -50,8 +50,10 @@ fn a_file_that_changed_during_play_is_not_replaced() {
     let ended = game.wait_with_output().unwrap();
     let message = String::from_utf8(ended.stderr).unwrap();
     let kept = "grayrock-typed.turn-00.xlsx";
-    assert!(ended.status.code() == Some(1) && message.contains("has changed") && message.contains(kept), "{message}");
-    assert!(desk.bytes(file) == changed && desk.files() == [kept, file]);
+    assert_eq!(ended.status.code(), Some(1), "{message}");
+    assert!(message.contains("has changed") && message.contains(kept), "{message}");
+    assert!(desk.bytes(file) == changed);
+    assert_eq!(desk.files(), [kept, file]);
     desk.ok(&format!("verify {kept}"));
 }
 
