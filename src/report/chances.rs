@@ -20,6 +20,8 @@ const FEWEST_READINGS: usize = 4;
 /// The sampling that one write-up may do, in the units of [`cost_of_a_run`]: a few seconds' worth.
 const BUDGET: u64 = 20_000_000;
 const MOST_TURNING_POINTS: usize = 3;
+/// The least change in a side's chance that can be a turning point, however many runs were made.
+const LEAST_SWING: f64 = 0.08;
 
 /// The chances in one position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,6 +34,7 @@ pub struct PositionChances {
 }
 
 impl PositionChances {
+    /// The chance that neither side wins.
     pub fn draw(self) -> f64 {
         (1.0 - self.wins[SideId::First] - self.wins[SideId::Second]).max(0.0)
     }
@@ -77,47 +80,43 @@ impl ChancesByTurn {
             Commander::Expert | Commander::Player => Commander::Attack,
             scripted => scripted,
         });
-        let mut positions: Vec<(&Scenario, &Position)> = Vec::new();
-        for stage in chronicle.stages() {
-            let is_new =
-                |(last, end): &(&Scenario, &Position)| last.rules != stage.scenario.rules || **end != stage.opening;
-            if positions.last().is_none_or(is_new) {
-                positions.push((&stage.scenario, &stage.opening));
-            }
-            positions.extend(stage.turns.iter().map(|turn| (&stage.scenario, &turn.end)));
-        }
+        let positions = positions_of(chronicle);
         let start = course::first_stage(chronicle);
-        let affordable = match runs {
+        let affordable_runs = match runs {
             Some(_) => u64::from(u32::MAX),
             None => BUDGET / cost_of_a_run(&start.scenario, &start.opening, commanders),
         };
-        let last = positions.len() - 1;
-        let most_readings = (affordable / FEWEST_RUNS) as usize;
+        let most_readings = (affordable_runs / FEWEST_RUNS) as usize;
         if most_readings < positions.len().min(FEWEST_READINGS) {
             return Self::default();
         }
-        let stride = last.div_ceil(most_readings.max(2) - 1).max(1);
-        let chosen = || positions.iter().enumerate().filter(|(index, _)| index % stride == 0 || *index == last);
-        let each = (affordable / chosen().count() as u64 / 100 * 100).clamp(FEWEST_RUNS, MOST_RUNS);
-        let runs = runs.map_or(each, |runs| runs.get().into());
-        let read = |(_, (scenario, position)): &(usize, &(&Scenario, &Position))| {
-            let tally = sample_battles(scenario, position, commanders, Sampling::new(runs, SEED));
-            let wins = PerSide::from_fn(|side| tally.won_by(Some(side)).chance());
-            PositionChances { turn: position.turn, wins, is_final: position.outcome.is_some() }
+
+        let chosen = evenly_spaced(&positions, most_readings);
+        let runs = match runs {
+            Some(runs) => u64::from(runs.get()),
+            None => {
+                let whole_hundreds = affordable_runs / chosen.len() as u64 / 100 * 100;
+                whole_hundreds.clamp(FEWEST_RUNS, MOST_RUNS)
+            }
         };
-        workers.announce(task, chosen().count());
-        Self { readings: workers.map(&Vec::from_iter(chosen()), read), runs }
+        workers.announce(task, chosen.len());
+        Self { readings: workers.map(&chosen, |position| position.chances(commanders, runs)), runs }
     }
 
     /// The largest swings, in the order of their turns. One that sampling alone could account for is none.
     pub fn turning_points(&self, chronicle: &Chronicle) -> Vec<Swing> {
-        let least = (1.5 / (self.runs as f64).sqrt()).max(0.08);
-        let swing = |pair: &[PositionChances]| {
-            let [before, after] = *pair else { return None };
-            Some(Swing { turn: course::bloodiest(chronicle, before.turn + 1..=after.turn)?, before, after })
-        };
-        let mut swings: Vec<Swing> =
-            self.readings.windows(2).filter_map(swing).filter(|it| it.size() >= least).collect();
+        let sampling_noise = 1.5 / (self.runs as f64).sqrt();
+        let least = sampling_noise.max(LEAST_SWING);
+        let mut swings = Vec::new();
+        for pair in self.readings.windows(2) {
+            let before = pair[0];
+            let after = pair[1];
+            let Some(turn) = course::bloodiest(chronicle, before.turn + 1..=after.turn) else { continue };
+            let swing = Swing { turn, before, after };
+            if swing.size() >= least {
+                swings.push(swing);
+            }
+        }
         swings.cold_sort_by(|a, b| b.size().total_cmp(&a.size()));
         swings.truncate(MOST_TURNING_POINTS);
         swings.cold_sort_by_key(|swing| swing.turn);
@@ -125,17 +124,65 @@ impl ChancesByTurn {
     }
 }
 
+/// A position that the battle passed through, with the scenario that it was played under.
+#[derive(Clone, Copy)]
+struct SampledPosition<'c> {
+    scenario: &'c Scenario,
+    position: &'c Position,
+}
+
+impl SampledPosition<'_> {
+    fn chances(self, commanders: PerSide<Commander>, runs: u64) -> PositionChances {
+        let Self { scenario, position } = self;
+        let tally = sample_battles(scenario, position, commanders, Sampling::new(runs, SEED));
+        let wins = PerSide::from_fn(|side| tally.won_by(Some(side)).chance());
+        PositionChances { turn: position.turn, wins, is_final: position.outcome.is_some() }
+    }
+}
+
+/// The opening, the end of each turn, and whatever a hand edit made of one.
+fn positions_of(chronicle: &Chronicle) -> Vec<SampledPosition<'_>> {
+    let mut positions: Vec<SampledPosition> = Vec::new();
+    for stage in chronicle.stages() {
+        let scenario = &stage.scenario;
+        let is_unchanged = positions
+            .last()
+            .is_some_and(|last| last.scenario.rules == scenario.rules && *last.position == stage.opening);
+        if !is_unchanged {
+            positions.push(SampledPosition { scenario, position: &stage.opening });
+        }
+        for turn in &stage.turns {
+            positions.push(SampledPosition { scenario, position: &turn.end });
+        }
+    }
+    positions
+}
+
+/// No more than `most` of them, but always the first and the last.
+fn evenly_spaced<'c>(positions: &[SampledPosition<'c>], most: usize) -> Vec<SampledPosition<'c>> {
+    let last = positions.len() - 1;
+    let stride = last.div_ceil(most.max(2) - 1).max(1);
+    let indices = (0..=last).filter(|index| index % stride == 0 || *index == last);
+    indices.map(|index| positions[index]).collect()
+}
+
 /// Counted and not timed, so that every machine makes the same runs. Each wing that acts weighs each enemy wing.
 fn cost_of_a_run(scenario: &Scenario, position: &Position, commanders: PerSide<Commander>) -> u64 {
-    let wings = SideId::BOTH.map(|side| position.wings(side).len() + usize::from(position.army(side).coming));
-    let wings = wings[0] + wings[1];
+    const SHORT_BATTLE_TURNS: u64 = 5;
+    const TRIAL_RUNS: u64 = 4;
+    let mut wings = 0;
+    for side in SideId::BOTH {
+        wings += position.wings(side).len() + usize::from(position.army(side).coming);
+    }
     let squares = position.grid().squares().count();
     let acting = if scenario.rules.settings.activation == Activation::Wings { wings.min(3) } else { wings };
-    let a_turn = (position.units().count() + acting * (wings + squares / 8)).max(1) as u64;
+    let cost_of_a_turn = (position.units().count() + acting * (wings + squares / 8)).max(1) as u64;
+
     // The trial that finds how long a battle lasts must not be a long wait itself.
-    if a_turn * 5 * FEWEST_RUNS * FEWEST_READINGS as u64 > BUDGET {
+    if cost_of_a_turn * SHORT_BATTLE_TURNS * FEWEST_RUNS * FEWEST_READINGS as u64 > BUDGET {
         return BUDGET;
     }
-    let trial = sample_battles(scenario, position, commanders, Sampling::new(4, SEED));
-    a_turn * (trial.turns.spread(0).mean() - f64::from(position.turn)).max(1.0) as u64
+    let trial = sample_battles(scenario, position, commanders, Sampling::new(TRIAL_RUNS, SEED));
+    let turns_left = (trial.turns.spread(0).mean() - f64::from(position.turn)).max(1.0);
+    cost_of_a_turn * turns_left as u64
 }

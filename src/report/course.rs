@@ -23,16 +23,22 @@ impl ReportedTurn<'_> {
         self.events().filter_map(Event::loss)
     }
 
+    fn points_lost(&self) -> u32 {
+        self.losses().map(|loss| u32::from(loss.points)).sum()
+    }
+
     pub fn setup(&self) -> Setup {
         self.stage.scenario.describe(&self.turn.end)
     }
 }
 
+/// The turns of one stage.
 pub fn steps_of(stage: &PlayedRun) -> impl Iterator<Item = ReportedTurn<'_>> {
     let befores = std::iter::once(&stage.opening).chain(stage.turns.iter().map(|turn| &turn.end));
     stage.turns.iter().zip(befores).map(move |(turn, before)| ReportedTurn { stage, before, turn })
 }
 
+/// Every turn of the battle.
 pub fn steps(chronicle: &Chronicle) -> impl Iterator<Item = ReportedTurn<'_>> {
     chronicle.stages().flat_map(steps_of)
 }
@@ -43,6 +49,7 @@ pub fn first_stage(chronicle: &Chronicle) -> &PlayedRun {
 
 /// The turn among these in which most was lost.
 pub fn bloodiest(chronicle: &Chronicle, turns: RangeInclusive<u16>) -> Option<u16> {
-    let among = steps(chronicle).filter(|step| turns.contains(&step.turn.number));
-    among.max_by_key(|step| step.losses().map(|loss| u32::from(loss.points)).sum::<u32>()).map(|step| step.turn.number)
+    let among = steps(chronicle).filter(|played| turns.contains(&played.turn.number));
+    let bloodiest = among.max_by_key(ReportedTurn::points_lost)?;
+    Some(bloodiest.turn.number)
 }

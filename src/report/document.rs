@@ -49,12 +49,24 @@ impl CaptionedPicture {
     /// Where the picture is: beside the write-up, or at the address to which it was uploaded.
     pub fn address(&self, image_base: Option<&str>) -> String {
         let Some(base) = image_base else { return self.path.clone() };
-        let safe = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~:/?#@!$&*+,;=%".contains(&byte);
-        let encode = |byte| if safe(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
-        let base: String = base.trim().bytes().map(encode).collect();
+        let base = percent_encoded(base.trim());
         let joint = if base.is_empty() || base.ends_with(['/', '=']) { "" } else { "/" };
-        format!("{base}{joint}{}", self.path.rsplit('/').next().unwrap_or_default())
+        let file_name = self.path.rsplit('/').next().unwrap_or_default();
+        format!("{base}{joint}{file_name}")
     }
+}
+
+/// With nothing left in it that could end an address in any format.
+fn percent_encoded(address: &str) -> String {
+    let mut encoded = String::new();
+    for byte in address.bytes() {
+        if byte.is_ascii_alphanumeric() || b"-._~:/?#@!$&*+,;=%".contains(&byte) {
+            encoded.push(char::from(byte));
+        } else {
+            encoded += &format!("%{byte:02X}");
+        }
+    }
+    encoded
 }
 
 #[cfg(test)]

@@ -6,10 +6,12 @@ use super::chances::ChancesByTurn;
 use super::map::BattleMap;
 use super::story::wording::tidy;
 use super::{ImageFormat, Picture, ReportSubject, Scenery, chart, course};
-use crate::engine::battle::Fate;
+use crate::engine::battle::{Fate, Setup};
 use crate::engine::commander::orders::Allowance;
-use crate::engine::rules::{Event, Loss};
+use crate::engine::history::{Chronicle, PlayedRun};
+use crate::engine::rules::{Event, Loss, Ruleset};
 use crate::problem::Error;
+use crate::words::Worded;
 use crate::workbook::WorkbookBattle;
 
 /// A film of a longer battle has only every second turn, or every third.
@@ -43,91 +45,131 @@ impl Illustration {
         if self == Self::Film { self.file_name(subject, "gif") } else { self.file_name(subject, ImageFormat::Png) }
     }
 
-    /// `None` for the film, and for a turn that the battle did not have.
-    pub fn draw(self, subject: &ReportSubject, chances: &ChancesByTurn) -> Option<Picture> {
-        if self != Self::Chances {
-            return self.map(subject, |map| map.draw());
+    /// The name and the bytes of its file in each format.
+    pub fn files(self, subject: &ReportSubject, chances: &ChancesByTurn) -> Result<Vec<(String, Vec<u8>)>, Error> {
+        let mut files = Vec::new();
+        if let Some(picture) = self.draw(subject, chances) {
+            for format in ImageFormat::ALL {
+                files.push((self.file_name(subject, format), picture.bytes(*format)?));
+            }
         }
-        let title = &tidy(subject.title);
-        let chronicle = subject.chronicle;
-        Some(chart::draw(title, &chronicle.latest.setup(), chances, &chances.turning_points(chronicle)))
+        Ok(files)
     }
 
-    fn map(self, subject: &ReportSubject, draw: impl FnOnce(&BattleMap) -> Picture) -> Option<Picture> {
+    /// `None` for the film, and for a turn that the battle did not have.
+    pub fn draw(self, subject: &ReportSubject, chances: &ChancesByTurn) -> Option<Picture> {
+        let title = tidy(subject.title);
         let chronicle = subject.chronicle;
-        let (stage, setup, moment, events, losses) = match self {
+        if self == Self::Chances {
+            return Some(chart::draw(&title, &chronicle.latest.setup(), chances, &chances.turning_points(chronicle)));
+        }
+        Some(self.moment(chronicle)?.map(&title, &subject.scenery).draw())
+    }
+
+    /// `None` unless it is a map of something that happened.
+    fn moment(self, chronicle: &Chronicle) -> Option<MapMoment<'_>> {
+        match self {
             Self::Opening => {
                 let stage = course::first_stage(chronicle);
-                let setup = stage.scenario.describe(&stage.opening);
-                (stage, setup, "The opening position".to_owned(), Vec::new(), Vec::new())
+                Some(MapMoment::new("The opening position".to_owned(), stage, stage.scenario.describe(&stage.opening)))
             }
             Self::Turn(turn) => {
-                let step = course::steps(chronicle).find(|step| step.turn.number == turn)?;
-                let events: Vec<Event> = step.events().collect();
-                (step.stage, step.setup(), format!("Turn {turn}"), events, step.losses().collect())
+                let played = course::steps(chronicle).find(|played| played.turn.number == turn)?;
+                let mut moment = MapMoment::new(format!("Turn {turn}"), played.stage, played.setup());
+                moment.events = played.events().collect();
+                moment.losses = played.losses().collect();
+                Some(moment)
             }
             Self::End => {
                 let stage = &chronicle.latest;
-                let turn = chronicle.latest.position().turn;
-                let all = chronicle.stages().flat_map(|stage| stage.losses()).map(|(_, loss)| loss);
-                let fallen: Vec<Loss> = all.filter(|loss| loss.fate != Fate::Damaged).collect();
-                let moment = if chronicle.outcome().is_some() { "The end, after" } else { "After" };
-                (stage, stage.setup(), format!("{moment} turn {turn}"), Vec::new(), fallen)
+                let after = if chronicle.outcome().is_some() { "The end, after" } else { "After" };
+                let mut moment =
+                    MapMoment::new(format!("{after} turn {}", stage.position().turn), stage, stage.setup());
+                let losses = chronicle.stages().flat_map(|stage| stage.losses()).map(|(_, loss)| loss);
+                moment.losses = losses.filter(|loss| loss.fate != Fate::Damaged).collect();
+                Some(moment)
             }
-            Self::Film | Self::Chances => return None,
-        };
-        let title = &tidy(subject.title);
-        let rules = &stage.scenario.rules;
-        let scenery = &subject.scenery;
-        Some(draw(&BattleMap {
-            title,
-            moment: &moment,
-            setup: &setup,
-            rules,
-            scenery,
-            events: &events,
-            losses: &losses,
-        }))
+            Self::Film | Self::Chances => None,
+        }
+    }
+}
+
+/// Owns what a [`BattleMap`] shows of one moment.
+struct MapMoment<'c> {
+    /// Such as "Turn 3".
+    name: String,
+    setup: Setup,
+    rules: &'c Ruleset,
+    events: Vec<Event>,
+    losses: Vec<Loss>,
+}
+
+impl<'c> MapMoment<'c> {
+    fn new(name: String, stage: &'c PlayedRun, setup: Setup) -> Self {
+        Self { name, setup, rules: &stage.scenario.rules, events: Vec::new(), losses: Vec::new() }
+    }
+
+    fn map<'m>(&'m self, title: &'m str, scenery: &'m Scenery) -> BattleMap<'m> {
+        let Self { name, setup, rules, events, losses } = self;
+        BattleMap { title, moment: name, setup, rules, scenery, events, losses }
     }
 }
 
 /// The pictures of the film: the opening, each turn in which anything was done, and the end.
 pub fn frames(subject: &ReportSubject) -> Vec<Picture> {
     let chronicle = subject.chronicle;
-    let grid = subject.chronicle.latest.opening.grid();
-    let is_shown = |event: Event| {
-        matches!(event, Event::Move { .. } | Event::Attack { .. } | Event::Arrival { .. } | Event::Loss(_))
-    };
     // A field that was changed by hand for one of another size cannot share a frame with the last.
-    let steps = course::steps(chronicle).filter(|step| step.before.grid() == grid && step.events().any(is_shown));
-    let turns = Vec::from_iter(steps.map(|step| Illustration::Turn(step.turn.number)));
+    let grid = chronicle.latest.opening.grid();
+    let mut turns = Vec::new();
+    for played in course::steps(chronicle) {
+        if played.before.grid() == grid && played.events().any(changes_the_map) {
+            turns.push(Illustration::Turn(played.turn.number));
+        }
+    }
+
+    let mut shown = Vec::new();
+    if course::first_stage(chronicle).opening.grid() == grid {
+        shown.push(Illustration::Opening);
+    }
+    // Counted from the end, so that the last turn is never left out.
     let stride = turns.len().div_ceil(MOST_FRAMES).max(1);
-    let opening = (course::first_stage(chronicle).opening.grid() == grid).then_some(Illustration::Opening);
-    let all = opening.into_iter().chain(turns.into_iter().rev().step_by(stride).rev()).chain([Illustration::End]);
-    all.filter_map(|frame| frame.map(subject, |map| map.draw_frame())).collect()
+    shown.extend(turns.into_iter().rev().step_by(stride).rev());
+    shown.push(Illustration::End);
+
+    let title = tidy(subject.title);
+    let moments = shown.into_iter().filter_map(|frame| frame.moment(chronicle));
+    moments.map(|moment| moment.map(&title, &subject.scenery).draw_for_film()).collect()
+}
+
+fn changes_the_map(event: Event) -> bool {
+    matches!(event, Event::Move { .. } | Event::Attack { .. } | Event::Arrival { .. } | Event::Loss(_))
 }
 
 /// For the Orders sheet: the field as the player must take it, with the moves of the last turn and of this one so far.
 pub fn orders_map(battle: &WorkbookBattle) -> Result<Vec<u8>, Error> {
     let stage = &battle.chronicle().latest;
     let prospect = battle.prospect.as_deref();
-    let is_in_combat = prospect.is_some_and(|it| matches!(it.allowance, Allowance::Reroll(_)));
-    let last = stage.turns.last().filter(|_| !is_in_combat);
-    let entries = last.iter().flat_map(|turn| &turn.entries).chain(prospect.iter().flat_map(|it| &it.heard));
-    let events = Vec::from_iter(entries.map(|entry| entry.event));
-    let losses = Vec::from_iter(events.iter().filter_map(|event| event.loss()));
-    let moment = match (prospect, last) {
+    let is_in_combat = prospect.is_some_and(|prospect| matches!(prospect.allowance, Allowance::Reroll(_)));
+    let last_turn = if is_in_combat { None } else { stage.turns.last() };
+    let name = match (prospect, last_turn) {
         (Some(now), Some(last)) => {
             format!("Turn {}, with what has been done since turn {} began", now.turn, last.number)
         }
         (Some(now), None) => format!("Turn {}", now.turn),
         (None, _) => format!("After turn {}", battle.turn()),
     };
-    let setup = &prospect.map_or_else(|| stage.setup(), |it| it.setup.clone());
-    let title = &tidy(&battle.title);
-    let rules = &stage.scenario.rules;
-    let scenery = &Scenery::of(battle);
-    BattleMap { title, moment: &moment, setup, rules, scenery, events: &events, losses: &losses }
-        .draw()
-        .bytes(ImageFormat::Png)
+    let setup = match prospect {
+        Some(now) => now.setup.clone(),
+        None => stage.setup(),
+    };
+
+    let mut moment = MapMoment::new(name, stage, setup);
+    if let Some(last) = last_turn {
+        moment.events.extend(last.entries.iter().map(|entry| entry.event));
+    }
+    if let Some(now) = prospect {
+        moment.events.extend(now.heard.iter().map(|entry| entry.event));
+    }
+    moment.losses = moment.events.iter().filter_map(|event| event.loss()).collect();
+    moment.map(&tidy(&battle.title), &Scenery::of(battle)).draw().bytes(ImageFormat::Png)
 }

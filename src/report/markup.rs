@@ -2,7 +2,14 @@
 
 /// Escaped for an element or an attribute, without the control characters that XML forbids.
 pub fn xml(text: &str) -> String {
-    let allowed = |c: &char| (!c.is_control() || *c == '\n') && !matches!(c, '\u{FFFE}' | '\u{FFFF}');
-    let text: String = text.replace('\t', " ").chars().filter(allowed).collect();
+    let text: String = text.replace('\t', " ").chars().filter(is_allowed).collect();
     quick_xml::escape::partial_escape(text).replace('"', "&quot;")
+}
+
+fn is_allowed(character: &char) -> bool {
+    match character {
+        '\n' => true,
+        '\u{FFFE}' | '\u{FFFF}' => false,
+        _ => !character.is_control(),
+    }
 }

@@ -51,6 +51,8 @@ use story::voice::Register;
 
 /// A longer battle gets maps only of the turns that its write-up shows.
 const MOST_TURNS_MAPPED: u16 = 60;
+/// Pictures are drawn so many at a time, so that a thousand maps are never in memory together.
+const PICTURES_AT_ONCE: usize = 16;
 
 /// A battle to write up.
 pub struct ReportSubject<'b> {
@@ -84,12 +86,21 @@ impl<'b> ReportSubject<'b> {
     /// The side whose dispatch is asked for, if any is. An ally's is its side's. The error says what would do.
     fn writer(&self, voice: &Voice) -> Result<Option<SideId>, String> {
         let Setup { sides, allies, .. } = self.chronicle.latest.setup();
-        let own = SideId::BOTH.map(|side| (&*sides[side].name, side));
-        let (names, sides): (Vec<&str>, Vec<SideId>) =
-            own.into_iter().chain(allies.iter().map(|ally| (&*ally.name, ally.side))).unzip();
+        let mut names: Vec<&str> = SideId::BOTH.map(|side| &*sides[side].name).to_vec();
+        let mut their_sides = SideId::BOTH.to_vec();
+        for ally in &allies {
+            names.push(&ally.name);
+            their_sides.push(ally.side);
+        }
+        let named = voice.writer(&names)?;
+        if voice.register != Register::Dispatch {
+            return Ok(None);
+        }
         let winner = self.chronicle.outcome().and_then(|outcome| outcome.winner);
-        let side = voice.writer(&names)?.map(|at| sides[at]).or(winner).unwrap_or_default();
-        Ok((voice.register == Register::Dispatch).then_some(side))
+        Ok(Some(match named {
+            Some(index) => their_sides[index],
+            None => winner.unwrap_or_default(),
+        }))
     }
 }
 
@@ -109,8 +120,15 @@ pub struct WriteUpOptions {
 
 impl Default for WriteUpOptions {
     fn default() -> Self {
-        let (format, voice, separator) = Default::default();
-        Self { format, voice, dice_notes: true, every_turn: false, image_base: None, runs: None, separator }
+        Self {
+            format: Format::default(),
+            voice: Voice::default(),
+            dice_notes: true,
+            every_turn: false,
+            image_base: None,
+            runs: None,
+            separator: Separator::default(),
+        }
     }
 }
 
@@ -135,6 +153,7 @@ pub fn write(
     write_as(subject, options, writer, workers, add).map(|(written, _)| written)
 }
 
+/// [`write()`], as the dispatch of `writer` if there is one. Also gives what a campaign remembers of the battle.
 fn write_as(
     subject: &ReportSubject,
     options: &WriteUpOptions,
@@ -145,45 +164,61 @@ fn write_as(
     for (name, table) in export::TABLES.into_iter().zip(export::tables(subject.title, subject.chronicle)) {
         add(name, &table.to_csv(options.separator))?;
     }
-    let task = |doing: &str| format!("{}: {doing}", story::wording::tidy(subject.title));
-    let weighing = task("weighing each turn");
-    let chances = ChancesByTurn::sample(subject.chronicle, subject.commanders, options.runs, (workers, &weighing));
-    let Story { document, illustrations, legacy, .. } = story::tell(subject, options, writer, &chances);
-    let mut illustrations = BTreeSet::from_iter(illustrations);
+    let task = task_name(subject, "weighing each turn");
+    let chances = ChancesByTurn::sample(subject.chronicle, subject.commanders, options.runs, (workers, &task));
+    let Story { document, illustrations, legacy: memory, .. } = story::tell(subject, options, writer, &chances);
+    write_pictures(subject, illustrations.into_iter().collect(), &chances, workers, add)?;
+    Ok((finish(&document, options, add)?, memory))
+}
+
+/// For the progress bar.
+fn task_name(subject: &ReportSubject, doing: &str) -> String {
+    format!("{}: {doing}", story::wording::tidy(subject.title))
+}
+
+/// Makes the pictures that the write-up shows and, unless the battle was long, a map of every turn.
+fn write_pictures(
+    subject: &ReportSubject,
+    mut wanted: BTreeSet<Illustration>,
+    chances: &ChancesByTurn,
+    workers: &dyn Workers,
+    add: FileSink,
+) -> Result<(), Error> {
     if subject.chronicle.latest.position().turn <= MOST_TURNS_MAPPED {
-        illustrations.extend(course::steps(subject.chronicle).map(|step| Illustration::Turn(step.turn.number)));
+        wanted.extend(course::steps(subject.chronicle).map(|played| Illustration::Turn(played.turn.number)));
     }
-    let frames = if illustrations.remove(&Illustration::Film) { illustrations::frames(subject) } else { Vec::new() };
-    workers.announce(&task("drawing the maps"), illustrations.len() + frames.len());
-    let draw = |illustration: &Illustration| {
-        let picture = illustration.draw(subject, &chances);
-        let file = |(picture, format): (&Picture, &ImageFormat)| {
-            Ok((illustration.file_name(subject, format), picture.bytes(*format)?))
-        };
-        picture.iter().cycle().zip(ImageFormat::ALL).map(file).collect::<Result<Vec<_>, Error>>()
-    };
-    // A few at a time, so that a thousand maps are never in memory together.
-    for some in Vec::from_iter(illustrations).chunks(16) {
-        for (name, bytes) in
-            workers.map(some, draw).into_iter().collect::<Result<Vec<_>, Error>>()?.into_iter().flatten()
-        {
+    let has_film = wanted.remove(&Illustration::Film);
+    let frames = if has_film { illustrations::frames(subject) } else { Vec::new() };
+    let stills: Vec<Illustration> = wanted.into_iter().collect();
+    workers.announce(&task_name(subject, "drawing the maps"), stills.len() + frames.len());
+
+    for batch in stills.chunks(PICTURES_AT_ONCE) {
+        let mut files = Vec::new();
+        for drawn in workers.map(batch, |still| still.files(subject, chances)) {
+            files.extend(drawn?);
+        }
+        for (name, bytes) in files {
             add(&name, &bytes)?;
         }
     }
     if !frames.is_empty() {
         add(&Illustration::Film.shown_name(subject), &Picture::film(&frames, workers)?)?;
     }
-    Ok((finish(&document, options, add)?, legacy))
+    Ok(())
 }
 
-fn finish(
-    document: &Document,
-    WriteUpOptions { format, image_base, .. }: &WriteUpOptions,
-    add: FileSink,
-) -> Result<WrittenReport, Error> {
-    add(format.file_name(), format.render(document, image_base.as_deref()).as_bytes())?;
-    let picture = |block: &Block| if let Block::Figure(figure) = block { Some(figure.path.clone()) } else { None };
-    Ok(WrittenReport { warnings: Vec::new(), pictures: document.blocks.iter().filter_map(picture).collect() })
+/// Makes the write-up's own file.
+fn finish(document: &Document, options: &WriteUpOptions, add: FileSink) -> Result<WrittenReport, Error> {
+    let text = options.format.render(document, options.image_base.as_deref());
+    add(options.format.file_name(), text.as_bytes())?;
+
+    let mut pictures = Vec::new();
+    for block in &document.blocks {
+        if let Block::Figure(figure) = block {
+            pictures.push(figure.path.clone());
+        }
+    }
+    Ok(WrittenReport { pictures, warnings: Vec::new() })
 }
 
 /// A title as part of a file's name that is safe in any address.

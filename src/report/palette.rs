@@ -10,6 +10,7 @@ const RED: NationColour = NationColour([0xC0, 0x39, 0x2B]);
 /// Colours with less [`difference`] than this are not told apart at a glance.
 const ALIKE: u32 = 100;
 
+/// The colour that is `share` of the way from one to the other.
 pub fn blend(NationColour(from): NationColour, NationColour(to): NationColour, share: f32) -> NationColour {
     NationColour([0, 1, 2].map(|i| (f32::from(from[i]) * (1.0 - share) + f32::from(to[i]) * share).round() as u8))
 }
@@ -26,6 +27,16 @@ fn difference(NationColour(a): NationColour, NationColour(b): NationColour) -> u
 /// Plainly lighter or darker.
 fn shaded(colour: NationColour) -> NationColour {
     blend(colour, if lightness(colour) > 0.55 { INK } else { PAPER }, 0.5)
+}
+
+/// Blue or red, whichever is less like it.
+fn unlike(colour: NationColour) -> NationColour {
+    if difference(colour, BLUE) >= difference(colour, RED) { BLUE } else { RED }
+}
+
+/// The colour that a side was given, or else the one that it is named after.
+fn chosen_colour(side: &Side) -> Option<NationColour> {
+    side.colour.or_else(|| Hue::from_word(&side.name).map(Hue::rgb))
 }
 
 /// How one nation's counters and arrows are painted.
@@ -54,6 +65,7 @@ pub fn side_colours(setup: &Setup) -> PerSide<NationColour> {
     PerSide::from_fn(|side| Liveries::of(setup).side(side).line())
 }
 
+/// The [`Livery`] of every nation in a battle.
 pub struct Liveries<'s> {
     setup: &'s Setup,
     sides: PerSide<NationColour>,
@@ -61,13 +73,12 @@ pub struct Liveries<'s> {
 
 impl<'s> Liveries<'s> {
     pub fn of(setup: &'s Setup) -> Self {
-        let unlike = |other| if difference(other, BLUE) >= difference(other, RED) { BLUE } else { RED };
-        let [first, second] = SideId::BOTH.map(|side| {
-            let Side { name, colour, .. } = &setup.sides[side];
-            colour.or_else(|| Hue::from_word(name).map(Hue::rgb))
-        });
-        let first = first.unwrap_or_else(|| second.map_or(BLUE, unlike));
-        let second = second.unwrap_or_else(|| unlike(first));
+        let (first, second) = match SideId::BOTH.map(|side| chosen_colour(&setup.sides[side])) {
+            [Some(first), Some(second)] => (first, second),
+            [Some(first), None] => (first, unlike(first)),
+            [None, Some(second)] => (unlike(second), second),
+            [None, None] => (BLUE, RED),
+        };
         let second = if difference(first, second) < ALIKE { shaded(second) } else { second };
         Self { setup, sides: PerSide([first, second]) }
     }
@@ -85,9 +96,8 @@ impl<'s> Liveries<'s> {
 
     /// An ally without a colour gets a shade of its side's.
     pub fn nation(&self, side: SideId, nation: &str) -> Livery {
-        match self.setup.allies.iter().find(|ally| ally.name == nation) {
-            Some(ally) => Livery::new(ally.colour.unwrap_or_else(|| blend(self.sides[side], PAPER, 0.35)), side),
-            None => self.side(side),
-        }
+        let Some(ally) = self.setup.allies.iter().find(|ally| ally.name == nation) else { return self.side(side) };
+        let colour = ally.colour.unwrap_or_else(|| blend(self.sides[side], PAPER, 0.35));
+        Livery::new(colour, side)
     }
 }

@@ -16,20 +16,24 @@ pub struct Scenery {
 impl Scenery {
     pub fn of(battle: &WorkbookBattle) -> Self {
         let standing = battle.standing();
-        let mut colours = BTreeMap::new();
-        let odd =
-            battle.board.painted_counters().filter(|(it, colour)| standing.colour_of(&it.nation) != Some(*colour));
         let troops = &battle.chronicle().latest.scenario.rules.troops;
-        for (counter, colour) in odd {
-            let is_it = |id: &UnitId| {
-                let unit = &standing.units[id.index()];
-                (unit.place.square(), &unit.nation, &unit.name)
-                    == (Some(counter.square), &counter.nation, &counter.troop.name)
-                    && unit.kind == troops[counter.troop.kind].name
-                    && !colours.contains_key(id)
-            };
-            let unit = (0..standing.units.len() as u16).map(UnitId).find(is_it);
-            colours.extend(unit.map(|unit| (unit, colour)));
+        let mut colours = BTreeMap::new();
+        for (counter, colour) in battle.board.painted_counters() {
+            if standing.colour_of(&counter.nation) == Some(colour) {
+                continue;
+            }
+            // The colour goes to the first unit that the counter could stand for and that has none yet.
+            for (index, unit) in standing.units.iter().enumerate() {
+                let id = UnitId(index as u16);
+                let could_be_it = unit.place.square() == Some(counter.square)
+                    && unit.nation == counter.nation
+                    && unit.name == counter.troop.name
+                    && unit.kind == troops[counter.troop.kind].name;
+                if could_be_it && !colours.contains_key(&id) {
+                    colours.insert(id, colour);
+                    break;
+                }
+            }
         }
         Self { places: battle.board.place_names(), colours }
     }

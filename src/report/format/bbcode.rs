@@ -14,7 +14,7 @@ fn block(block: &Block, image_base: Option<&str>) -> String {
         Block::Aside(text) => format!("[i]{}[/i]", inert(text)),
         Block::Quote(text) => format!("[quote]{}[/quote]", inert(text)),
         Block::List(items) => list(items.iter().map(|item| inert(item))),
-        Block::Table(table) => list(table.rows.iter().map(|it| row(table, it))),
+        Block::Table(table) => list(table.rows.iter().map(|row| row_in_words(table, row))),
         Block::Figure(figure) => {
             format!("[img]{}[/img]\n[i]{}[/i]", figure.address(image_base), inert(&figure.caption))
         }
@@ -27,25 +27,34 @@ fn list(items: impl Iterator<Item = String>) -> String {
 }
 
 /// `Bluderia, infantry: start 5, lost 2, left 3`.
-fn row(table: &TextTable, TextRow { cells, is_total }: &TextRow) -> String {
-    let labels: Vec<&str> = cells.iter().take(table.labels).map(String::as_str).filter(|it| !it.is_empty()).collect();
-    let figures = table.header.iter().zip(cells).skip(table.labels);
+fn row_in_words(table: &TextTable, row: &TextRow) -> String {
+    let labels = row.cells.iter().take(table.labels);
+    let labels: Vec<&str> = labels.map(String::as_str).filter(|label| !label.is_empty()).collect();
+    let figures = table.header.iter().zip(&row.cells).skip(table.labels);
     let figures: Vec<String> = figures.map(|(name, figure)| format!("{} {figure}", name.to_lowercase())).collect();
     let text = inert(&format!("{}: {}", labels.join(", "), figures.join(", ")));
-    if *is_total { format!("[b]{text}[/b]") } else { text }
+    if row.is_total { format!("[b]{text}[/b]") } else { text }
 }
 
 /// BBCode has no escape that all forums know, so whatever could be a tag gets a space of no width after its bracket.
 fn inert(text: &str) -> String {
     let mut parts = text.split('[');
-    let first = parts.next().unwrap_or_default().to_owned();
-    parts.fold(first, |safe, part| {
-        let after_name =
-            part.trim_start_matches('/').trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '*');
-        let has_attribute = after_name.split(']').next().is_some_and(|inside| inside.contains('='));
-        let could_be_tag = after_name.trim_start().starts_with(']') || has_attribute;
-        safe + if could_be_tag { "[\u{200B}" } else { "[" } + part
-    })
+    let mut safe = parts.next().unwrap_or_default().to_owned();
+    for after_bracket in parts {
+        safe.push('[');
+        if could_be_tag(after_bracket) {
+            safe.push('\u{200B}');
+        }
+        safe += after_bracket;
+    }
+    safe
+}
+
+fn could_be_tag(after_bracket: &str) -> bool {
+    let from_name = after_bracket.trim_start_matches('/');
+    let after_name = from_name.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '*');
+    let has_attribute = after_name.split(']').next().is_some_and(|inside| inside.contains('='));
+    after_name.trim_start().starts_with(']') || has_attribute
 }
 
 #[cfg(test)]

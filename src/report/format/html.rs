@@ -1,7 +1,7 @@
 //! A whole page, whose body also survives pasting into Blogger or WordPress: no script, no style sheet, and each block
 //! on one line, because those editors turn a line break into `<br>`. Fonts and colours are left to the blog's theme.
 
-use crate::report::document::{Block, Document, TextRow, TextTable};
+use crate::report::document::{Block, Document, TextTable};
 use crate::report::markup::xml;
 
 const RULE: &str = "border-bottom:1px solid #bbb";
@@ -50,17 +50,20 @@ fn block(block: &Block, image_base: Option<&str>) -> String {
 }
 
 fn table(table: &TextTable) -> String {
-    let line = |tag: &str, cells: &[String], is_total: bool| {
-        let cell = |(column, text): (usize, &String)| {
-            let align = if column < table.labels { "left" } else { "right" };
-            let text = if is_total { format!("<strong>{}</strong>", xml(text)) } else { xml(text) };
-            format!(r#"<{tag} style="text-align:{align};padding:3px 4px;{RULE}">{text}</{tag}>"#)
-        };
-        format!("<tr>{}</tr>", cells.iter().enumerate().map(cell).collect::<String>())
-    };
-    let rows: String = table.rows.iter().map(|TextRow { cells, is_total }| line("td", cells, *is_total)).collect();
+    let header = table_row("th", &table.header, table.labels, false);
+    let rows: String = table.rows.iter().map(|row| table_row("td", &row.cells, table.labels, row.is_total)).collect();
     format!(
-        r#"<div style="overflow-x:auto"><table style="border-collapse:collapse;width:100%;font-size:85%"><thead>{}</thead><tbody>{rows}</tbody></table></div>"#,
-        line("th", &table.header, false)
+        r#"<div style="overflow-x:auto"><table style="border-collapse:collapse;width:100%;font-size:85%"><thead>{header}</thead><tbody>{rows}</tbody></table></div>"#
     )
+}
+
+/// The first `labels` cells are set to the left, and the rest to the right.
+fn table_row(tag: &str, cells: &[String], labels: usize, is_bold: bool) -> String {
+    let mut row = String::new();
+    for (column, text) in cells.iter().enumerate() {
+        let align = if column < labels { "left" } else { "right" };
+        let text = if is_bold { format!("<strong>{}</strong>", xml(text)) } else { xml(text) };
+        row += &format!(r#"<{tag} style="text-align:{align};padding:3px 4px;{RULE}">{text}</{tag}>"#);
+    }
+    format!("<tr>{row}</tr>")
 }

@@ -27,14 +27,20 @@ fn block(block: &Block, image_base: Option<&str>) -> String {
 }
 
 fn table(table: &TextTable) -> String {
-    let row = |cells: &[String], bold: bool| {
-        let cell =
-            |text: &String| if bold && !text.is_empty() { format!("**{}**", escaped(text)) } else { escaped(text) };
-        format!("| {} |", cells.iter().map(cell).collect::<Vec<_>>().join(" | "))
-    };
-    let rule = (0..table.header.len()).map(|column| if column < table.labels { "|:--" } else { "|--:" });
-    let top = [row(&table.header, false), rule.chain(["|"]).collect()];
-    top.into_iter().chain(table.rows.iter().map(|it| row(&it.cells, it.is_total))).collect::<Vec<_>>().join("\n")
+    let mut rule = String::new();
+    for column in 0..table.header.len() {
+        rule += if column < table.labels { "|:--" } else { "|--:" };
+    }
+    let mut lines = vec![table_row(&table.header, false), rule + "|"];
+    lines.extend(table.rows.iter().map(|row| table_row(&row.cells, row.is_total)));
+    lines.join("\n")
+}
+
+fn table_row(cells: &[String], is_bold: bool) -> String {
+    let cell =
+        |text: &String| if is_bold && !text.is_empty() { format!("**{}**", escaped(text)) } else { escaped(text) };
+    let cells: Vec<String> = cells.iter().map(cell).collect();
+    format!("| {} |", cells.join(" | "))
 }
 
 /// Text that Markdown will show as it is.

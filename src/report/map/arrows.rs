@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::MapLayout;
 use super::wings::WingDrawing;
-use crate::engine::battle::{SideId, Square};
+use crate::engine::battle::{NationColour, SideId, Square};
 use crate::engine::rules::{Event, Movement};
 use crate::report::palette::Livery;
 use crate::report::picture::{Canvas, CanvasPoint, INK, PAPER};
@@ -22,143 +22,208 @@ worded! {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BattleArrow {
-    pub action: ArrowKind,
+    pub kind: ArrowKind,
     pub side: SideId,
     pub from: Square,
     pub to: Square,
 }
 
-/// An advance has no arrow of its own, as it follows the attack's.
-pub fn of(events: &[Event]) -> BTreeSet<BattleArrow> {
-    let arrow = |event: &Event| {
-        let (action, side, from, to) = match *event {
-            Event::Move { kind: Movement::March, side, from, to, .. } => (ArrowKind::Move, side, from, to),
-            Event::Move { kind: Movement::FallBack, side, from, to, .. } => (ArrowKind::FallBack, side, from, to),
-            Event::Attack { close: true, side, from, target } => (ArrowKind::Attack, side, from, target),
+impl BattleArrow {
+    /// An advance has no arrow of its own, as it follows the attack's.
+    fn of(event: &Event) -> Option<Self> {
+        let arrow = match *event {
+            Event::Move { kind: Movement::March, side, from, to, .. } => Self { kind: ArrowKind::Move, side, from, to },
+            Event::Move { kind: Movement::FallBack, side, from, to, .. } => {
+                Self { kind: ArrowKind::FallBack, side, from, to }
+            }
+            Event::Attack { close: true, side, from, target } => {
+                Self { kind: ArrowKind::Attack, side, from, to: target }
+            }
             Event::Attack { side, from, target, .. } | Event::ApproachFire { side, from, target } => {
-                (ArrowKind::Fire, side, from, target)
+                Self { kind: ArrowKind::Fire, side, from, to: target }
             }
             _ => return None,
         };
-        (from != to).then_some(BattleArrow { action, side, from, to })
-    };
-    events.iter().filter_map(arrow).collect()
+        (arrow.from != arrow.to).then_some(arrow)
+    }
+
+    /// Whether they join the same two squares, either way round.
+    fn runs_along(&self, other: &Self) -> bool {
+        let ends = [self.from, self.to];
+        ends == [other.from, other.to] || ends == [other.to, other.from]
+    }
+}
+
+pub fn of(events: &[Event]) -> BTreeSet<BattleArrow> {
+    events.iter().filter_map(BattleArrow::of).collect()
 }
 
 pub fn draw(
     canvas: &mut Canvas,
-    sheet: &MapLayout,
+    layout: &MapLayout,
     arrows: &BTreeSet<BattleArrow>,
     wings: &BTreeMap<Square, WingDrawing>,
 ) {
-    let size = (sheet.cell / 100.0).clamp(0.38, 1.1);
-    for &BattleArrow { action, side, from, to } in arrows {
-        let start = sheet.area(from).centre();
-        let end = sheet.area(to).centre();
+    let cell = layout.cell;
+    let scale = (cell / 100.0).clamp(0.38, 1.1);
+    for arrow in arrows {
+        let start = layout.area(arrow.from).centre();
+        let end = layout.area(arrow.to).centre();
         let way = (end - start).unit();
-        let shares_path = arrows.iter().filter(|it| [[from, to], [to, from]].contains(&[it.from, it.to])).count() > 1;
-        let lane = match action {
-            _ if !shares_path => 0.0,
-            ArrowKind::Attack => 0.16,
-            ArrowKind::Fire => 0.3,
-            ArrowKind::Move | ArrowKind::FallBack => 0.36,
-        };
-        let aside = way.right() * (lane * sheet.cell);
-        // An arrow stops short of the counters in a square, and runs to the middle of one that is empty.
-        let clearance = |square| {
-            let edge = |size: CanvasPoint| (size.x / way.x.abs()).min(size.y / way.y.abs()) / 2.0 + 1.5;
-            wings.get(&square).map_or(0.08 * sheet.cell, |wing| edge(wing.footprint.size))
-        };
-        let gap = (end - start).length();
-        let head =
-            clearance(to).clamp(if action == ArrowKind::Attack { 0.22 * sheet.cell } else { 0.0 }, 0.42 * sheet.cell);
-        let tail = clearance(from).min(gap - head - 0.36 * sheet.cell);
-        let start = start + way * tail + aside;
-        let end = end - way * head + aside;
-        action.draw(canvas, start, end, size, sheet.palette.side(side));
+
+        let shares_path = arrows.iter().any(|other| other != arrow && other.runs_along(arrow));
+        let lane = if shares_path { arrow.kind.lane() } else { 0.0 };
+        let aside = way.right() * (lane * cell);
+
+        let least_head_room = if arrow.kind == ArrowKind::Attack { 0.22 * cell } else { 0.0 };
+        let head_room = clearance(wings.get(&arrow.to), way, cell).clamp(least_head_room, 0.42 * cell);
+        let most_tail_room = (end - start).length() - head_room - 0.36 * cell;
+        let tail_room = clearance(wings.get(&arrow.from), way, cell).min(most_tail_room);
+
+        let tail = start + way * tail_room + aside;
+        let head = end - way * head_room + aside;
+        arrow.kind.draw(canvas, tail, head, scale, layout.liveries.side(arrow.side));
     }
 }
 
+/// How far from the middle of a square an arrow ends: short of any counters, or else almost at the middle.
+fn clearance(wing: Option<&WingDrawing>, way: CanvasPoint, cell: f32) -> f32 {
+    let Some(wing) = wing else { return 0.08 * cell };
+    let size = wing.footprint.size;
+    (size.x / way.x.abs()).min(size.y / way.y.abs()) / 2.0 + 1.5
+}
+
 impl ArrowKind {
-    pub fn draw(self, canvas: &mut Canvas, from: CanvasPoint, to: CanvasPoint, size: f32, livery: Livery) {
-        let length = (to - from).length();
-        let straight = (to - from).unit();
-        let bend = from.towards(to, 0.5) + straight.right() * (length * if self == Self::Fire { 0.16 } else { 0.09 });
-        let way = (to - bend).unit();
-        let across = way.right() * size;
+    /// How far it keeps to the right of a path that it shares, as a share of a square.
+    fn lane(self) -> f32 {
+        match self {
+            Self::Attack => 0.16,
+            Self::Fire => 0.3,
+            Self::Move | Self::FallBack => 0.36,
+        }
+    }
+
+    pub fn draw(self, canvas: &mut Canvas, from: CanvasPoint, to: CanvasPoint, scale: f32, livery: Livery) {
+        let curve = ArrowCurve::new(self, from, to, scale);
         let colour = livery.line();
-        let mut outlined = |path: &str, fill| {
-            canvas.draw(format!(
-                r#"<path d="{path}" fill="none" stroke="{PAPER}" stroke-width="{:.1}"/><path d="{path}" fill="{fill}" stroke="{INK}" stroke-width="{:.1}"/>"#,
-                3.6 * size.sqrt(),
-                0.8 * size.sqrt()
-            ));
-        };
-        let neck = to - way * ((if self == Self::Attack { 18.0 } else { 11.0 }) * size).min(length * 0.6);
-        let shaft = format!("M{from}Q{bend} {neck}");
-        let line = |colour, width: f32, dashes: &str| {
-            format!(
-                r#"<path d="{shaft}" fill="none" stroke="{colour}" stroke-width="{:.1}" stroke-dasharray="{dashes}" stroke-linecap="round"/>"#,
-                width * size
-            )
-        };
-        let over = match self {
-            Self::Attack => {
-                let [left, right] = [-1.0, 1.0].map(|hand| across * hand);
-                let outline = format!(
-                    "M{}Q{} {}L{} {to} {} {}Q{} {}L{}z",
-                    from + left * 8.0,
-                    bend + left * 5.0,
-                    neck + left * 5.0,
-                    neck + left * 13.0 - way * (2.0 * size),
-                    neck + right * 13.0 - way * (2.0 * size),
-                    neck + right * 5.0,
-                    bend + right * 5.0,
-                    from + right * 8.0,
-                    from + straight * (5.0 * size),
-                );
-                outlined(&outline, livery.colour);
-                let stripe = format!("M{}Q{bend} {}", from + straight * (8.0 * size), neck + way * (5.0 * size));
-                let width = 3.2 * size;
-                let stripe =
-                    |core| format!(r#"<path d="{stripe}" fill="none" stroke="{core}" stroke-width="{width:.1}"/>"#);
-                livery.core.map(stripe).unwrap_or_default()
+        match self {
+            Self::Attack => curve.draw_broad(canvas, livery),
+            Self::Fire => curve.draw_shot(canvas, livery),
+            Self::Move if livery.core.is_some() => {
+                let hollow = curve.shaft(colour, 4.4, SOLID) + &curve.shaft(PAPER, 1.3, SOLID);
+                curve.draw_slender(canvas, &hollow, livery);
             }
-            Self::Move | Self::FallBack => {
-                let head = format!("M{to}L{} {}z", neck + across * 6.5, neck - across * 6.5);
-                let fill = if livery.core.is_some() { PAPER } else { colour };
-                let head =
-                    format!(r#"<path d="{head}" fill="{fill}" stroke="{colour}" stroke-width="{:.1}"/>"#, 1.8 * size);
-                let dashes = format!("{:.1} {:.1}", 4.0 * size, 6.5 * size);
-                let shaft = match self {
-                    Self::Move if livery.core.is_some() => line(colour, 4.4, "none") + &line(PAPER, 1.3, "none"),
-                    Self::Move => line(colour, 3.6, "none"),
-                    _ => line(colour, 3.2, &dashes),
-                };
-                line(PAPER, 6.6, "none") + &shaft + &head
+            Self::Move => curve.draw_slender(canvas, &curve.shaft(colour, 3.6, SOLID), livery),
+            Self::FallBack => {
+                let dashes = format!("{:.1} {:.1}", 4.0 * scale, 6.5 * scale);
+                curve.draw_slender(canvas, &curve.shaft(colour, 3.2, &dashes), livery);
             }
-            Self::Fire => {
-                let middle = to - way * (4.0 * size);
-                let ray = |n: u8| {
-                    let (y, x) = (f32::from(n) * std::f32::consts::PI / 8.0).sin_cos();
-                    format!(
-                        "{} ",
-                        middle + (way * x + way.right() * y) * (size * if n.is_multiple_of(2) { 9.5 } else { 4.6 })
-                    )
-                };
-                outlined(&format!("M{}z", (0..16).map(ray).collect::<String>()), livery.colour);
-                let dots = format!("0 {:.1}", 5.2 * size);
-                let heart = livery.core.map(|core| {
-                    format!(
-                        r#"<circle cx="{:.1}" cy="{:.1}" r="{:.1}" fill="{core}"/>"#,
-                        middle.x,
-                        middle.y,
-                        2.6 * size
-                    )
-                });
-                line(PAPER, 5.4, &dots) + &line(colour, 3.2, &dots) + &heart.unwrap_or_default()
-            }
-        };
-        canvas.draw(over);
+        }
+    }
+}
+
+/// The dashes of an unbroken line.
+const SOLID: &str = "none";
+
+/// The line that an arrow follows on the page, which bows a little to its right.
+#[derive(Clone, Copy)]
+struct ArrowCurve {
+    from: CanvasPoint,
+    /// The control point of the curve.
+    bend: CanvasPoint,
+    /// Where the shaft meets the head.
+    neck: CanvasPoint,
+    to: CanvasPoint,
+    /// The way that the head points.
+    way: CanvasPoint,
+    scale: f32,
+}
+
+impl ArrowCurve {
+    fn new(kind: ArrowKind, from: CanvasPoint, to: CanvasPoint, scale: f32) -> Self {
+        let bow = if kind == ArrowKind::Fire { 0.16 } else { 0.09 };
+        let head_length = if kind == ArrowKind::Attack { 18.0 } else { 11.0 };
+        let length = (to - from).length();
+        let bend = from.towards(to, 0.5) + (to - from).unit().right() * (length * bow);
+        let way = (to - bend).unit();
+        let neck = to - way * (head_length * scale).min(length * 0.6);
+        Self { from, bend, neck, to, way, scale }
+    }
+
+    fn shaft(&self, colour: NationColour, width: f32, dashes: &str) -> String {
+        let Self { from, bend, neck, scale, .. } = *self;
+        format!(
+            r#"<path d="M{from}Q{bend} {neck}" fill="none" stroke="{colour}" stroke-width="{:.1}" stroke-dasharray="{dashes}" stroke-linecap="round"/>"#,
+            width * scale
+        )
+    }
+
+    /// A shape edged in ink, and that in paper.
+    fn draw_outlined(&self, canvas: &mut Canvas, path: &str, fill: NationColour) {
+        let halo = 3.6 * self.scale.sqrt();
+        let edge = 0.8 * self.scale.sqrt();
+        canvas.draw(format!(
+            r#"<path d="{path}" fill="none" stroke="{PAPER}" stroke-width="{halo:.1}"/><path d="{path}" fill="{fill}" stroke="{INK}" stroke-width="{edge:.1}"/>"#
+        ));
+    }
+
+    /// With a barbed head and a notched tail, and a stripe if the livery has a core.
+    fn draw_broad(&self, canvas: &mut Canvas, livery: Livery) {
+        let Self { from, bend, neck, to, way, scale } = *self;
+        let straight = (to - from).unit();
+        let right = way.right() * scale;
+        let left = right * -1.0;
+        let outline = format!(
+            "M{}Q{} {}L{} {to} {} {}Q{} {}L{}z",
+            from + left * 8.0,
+            bend + left * 5.0,
+            neck + left * 5.0,
+            neck + left * 13.0 - way * (2.0 * scale),
+            neck + right * 13.0 - way * (2.0 * scale),
+            neck + right * 5.0,
+            bend + right * 5.0,
+            from + right * 8.0,
+            from + straight * (5.0 * scale),
+        );
+        self.draw_outlined(canvas, &outline, livery.colour);
+
+        let mut stripe = String::new();
+        if let Some(core) = livery.core {
+            let path = format!("M{}Q{bend} {}", from + straight * (8.0 * scale), neck + way * (5.0 * scale));
+            stripe = format!(r#"<path d="{path}" fill="none" stroke="{core}" stroke-width="{:.1}"/>"#, 3.2 * scale);
+        }
+        canvas.draw(stripe);
+    }
+
+    /// The given shaft on a band of paper, with a small head.
+    fn draw_slender(&self, canvas: &mut Canvas, shaft: &str, livery: Livery) {
+        let Self { neck, to, way, scale, .. } = *self;
+        let colour = livery.line();
+        let fill = if livery.core.is_some() { PAPER } else { colour };
+        let barb = way.right() * scale * 6.5;
+        let path = format!("M{to}L{} {}z", neck + barb, neck - barb);
+        let head = format!(r#"<path d="{path}" fill="{fill}" stroke="{colour}" stroke-width="{:.1}"/>"#, 1.8 * scale);
+        canvas.draw(self.shaft(PAPER, 6.6, SOLID) + shaft + &head);
+    }
+
+    /// A dotted line that ends in a burst.
+    fn draw_shot(&self, canvas: &mut Canvas, livery: Livery) {
+        let Self { to, way, scale, .. } = *self;
+        let middle = to - way * (4.0 * scale);
+        let mut burst = String::new();
+        for corner in 0..16u8 {
+            let (y, x) = (f32::from(corner) * std::f32::consts::PI / 8.0).sin_cos();
+            let radius = if corner.is_multiple_of(2) { 9.5 } else { 4.6 };
+            burst += &format!("{} ", middle + (way * x + way.right() * y) * (scale * radius));
+        }
+        self.draw_outlined(canvas, &format!("M{burst}z"), livery.colour);
+
+        let dots = format!("0 {:.1}", 5.2 * scale);
+        let mut elements = self.shaft(PAPER, 5.4, &dots) + &self.shaft(livery.line(), 3.2, &dots);
+        if let Some(core) = livery.core {
+            let CanvasPoint { x, y } = middle;
+            elements += &format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="{:.1}" fill="{core}"/>"#, 2.6 * scale);
+        }
+        canvas.draw(elements);
     }
 }

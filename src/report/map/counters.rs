@@ -7,6 +7,13 @@ use crate::report::picture::{Anchor, Area, Canvas, CanvasPoint, INK, PAPER, Pen,
 /// The room that a counter of scale 1 needs.
 pub const SLOT: CanvasPoint = point(46.0, 21.0);
 
+const GOLD: NationColour = NationColour([0xF4, 0xCE, 0x46]);
+// The paths of the marks on a counter.
+const TEAR: &str = "M1-10l-5 9 3 2-4 9h4l5-10-3-2 4-8z";
+const STAR: &str = "M0-7.5l2 5 5.3.2-4.1 3.4 1.4 5.2L0 3.4l-4.6 2.9 1.4-5.2-4.1-3.4 5.3-.2z";
+const WEDGE: &str = "M-5-4h10L0 5z";
+const DISC: &str = "M-7 0a7 7 0 1 0 0-.01z";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MapCounter {
     pub arm: Arm,
@@ -19,33 +26,61 @@ pub struct MapCounter {
     pub is_damaged: bool,
 }
 
-/// The SVG elements of a shape that faces up the page: its outline, and its hollow middle.
-fn shape(arm: Arm, posture: Posture) -> (String, String) {
-    let block = |width, height, round: f32| {
-        let area = Area::around(CanvasPoint::default(), point(width, height));
-        let rect = |area: Area, round: f32| format!(r#"rect {area} rx="{round}""#);
-        (rect(area, round), rect(area.grown(-height * 0.32), (round - 3.0).max(0.0)))
-    };
-    let dots = |radius: f32| {
-        let dot = |x: f32| format!("M{} 0a{radius} {radius} 0 1 0 0-.01z", x - radius);
-        format!(r#"path d="{}""#, [-15.0, -5.0, 5.0, 15.0].map(dot).concat())
-    };
-    let circle = |radius: f32| format!(r#"circle r="{radius}""#);
-    match arm {
-        _ if posture == Posture::Ring => {
-            let spike = |n: u8| {
-                let (y, x) = (f32::from(n) * std::f32::consts::PI / 12.0).sin_cos();
-                format!("{} ", point(x, y) * if n.is_multiple_of(2) { 11.5 } else { 7.5 })
-            };
-            (format!(r#"path d="M{}z""#, (0..24).map(spike).collect::<String>()), circle(3.6))
+/// A shape that faces up the page. Each part is the name and attributes of an SVG element, without its paint.
+struct CounterShape {
+    outline: String,
+    /// What is hollow in the second side's counters.
+    middle: String,
+}
+
+impl CounterShape {
+    fn of(arm: Arm, posture: Posture) -> Self {
+        if posture == Posture::Ring {
+            return Self { outline: spiked_ring(), middle: circle(3.6) };
         }
-        Arm::Infantry => block(40.0, 11.0, 0.0),
-        Arm::Militia => block(34.0, 13.0, 6.5),
-        Arm::Cavalry => block(24.0, 16.0, 0.0),
-        Arm::LightInfantry => (dots(4.0), dots(1.7)),
-        Arm::Artillery => (r#"path d="M0-9L10 8H-10z""#.to_owned(), r#"path d="M0-1.5L4.2 5H-4.2z""#.to_owned()),
-        Arm::General => (circle(7.5), circle(3.2)),
+        match arm {
+            Arm::Infantry => Self::block(40.0, 11.0, 0.0),
+            Arm::Militia => Self::block(34.0, 13.0, 6.5),
+            Arm::Cavalry => Self::block(24.0, 16.0, 0.0),
+            Arm::LightInfantry => Self { outline: four_dots(4.0), middle: four_dots(1.7) },
+            Arm::Artillery => Self {
+                outline: r#"path d="M0-9L10 8H-10z""#.to_owned(),
+                middle: r#"path d="M0-1.5L4.2 5H-4.2z""#.to_owned(),
+            },
+            Arm::General => Self { outline: circle(7.5), middle: circle(3.2) },
+        }
     }
+
+    fn block(width: f32, height: f32, rounding: f32) -> Self {
+        let area = Area::around(CanvasPoint::default(), point(width, height));
+        Self {
+            outline: rectangle(area, rounding),
+            middle: rectangle(area.grown(-height * 0.32), (rounding - 3.0).max(0.0)),
+        }
+    }
+}
+
+fn rectangle(area: Area, rounding: f32) -> String {
+    format!(r#"rect {area} rx="{rounding}""#)
+}
+
+fn circle(radius: f32) -> String {
+    format!(r#"circle r="{radius}""#)
+}
+
+fn four_dots(radius: f32) -> String {
+    let dot = |x: f32| format!("M{} 0a{radius} {radius} 0 1 0 0-.01z", x - radius);
+    format!(r#"path d="{}""#, [-15.0, -5.0, 5.0, 15.0].map(dot).concat())
+}
+
+fn spiked_ring() -> String {
+    let mut corners = String::new();
+    for corner in 0..24u8 {
+        let (y, x) = (f32::from(corner) * std::f32::consts::PI / 12.0).sin_cos();
+        let radius = if corner.is_multiple_of(2) { 11.5 } else { 7.5 };
+        corners += &format!("{} ", point(x, y) * radius);
+    }
+    format!(r#"path d="M{corners}z""#)
 }
 
 impl MapCounter {
@@ -67,7 +102,7 @@ impl MapCounter {
 
     /// Draws it with its back to the edge.
     pub fn draw(self, canvas: &mut Canvas, at: CanvasPoint, scale: f32, edge: Edge) {
-        let (outline, middle) = shape(self.arm, self.posture);
+        let CounterShape { outline, middle } = CounterShape::of(self.arm, self.posture);
         let line = 0.9 / scale.sqrt();
         let halo = 4.4 / scale.sqrt();
         let core = self.livery.core.map(|core| format!(r#"<{middle} fill="{core}"/>"#)).unwrap_or_default();
@@ -81,33 +116,34 @@ impl MapCounter {
 
     /// They stay upright: the badge at one end, the quality at the other, and damage as a tear across the middle.
     fn draw_marks(self, canvas: &mut Canvas, at: CanvasPoint, scale: f32, edge: Edge) {
-        let ahead = facing(edge);
-        let end = point(ahead.y.abs(), ahead.x.abs()) * ((self.reach() - 5.0).max(8.0) * scale);
-        let mut mark = |at: CanvasPoint, path: &str, fill: NationColour| {
-            canvas.draw(format!(
-                r#"<path transform="translate({at}) scale({scale:.2})" d="{path}" fill="{fill}" stroke="{INK}" stroke-width=".8"/>"#
-            ));
-        };
+        let end = along(edge) * ((self.reach() - 5.0).max(8.0) * scale);
         if self.is_damaged {
-            mark(at, "M1-10l-5 9 3 2-4 9h4l5-10-3-2 4-8z", PAPER);
+            mark(canvas, at, scale, TEAR, PAPER);
         }
         match self.quality {
-            Quality::Elite => mark(
-                at + end,
-                "M0-7.5l2 5 5.3.2-4.1 3.4 1.4 5.2L0 3.4l-4.6 2.9 1.4-5.2-4.1-3.4 5.3-.2z",
-                NationColour([0xF4, 0xCE, 0x46]),
-            ),
-            Quality::Raw => mark(at + end, "M-5-4h10L0 5z", PAPER),
+            Quality::Elite => mark(canvas, at + end, scale, STAR, GOLD),
+            Quality::Raw => mark(canvas, at + end, scale, WEDGE, PAPER),
             Quality::Trained => {}
         }
         if let Some(letter) = self.badge {
-            mark(at - end, "M-7 0a7 7 0 1 0 0-.01z", PAPER);
-            canvas.write(
-                &letter.to_string(),
-                at - end,
-                Pen::new(Typeface::Label, 10.0 * scale).anchored(Anchor::Middle),
-            );
+            mark(canvas, at - end, scale, DISC, PAPER);
+            let pen = Pen::new(Typeface::Label, 10.0 * scale).anchored(Anchor::Middle);
+            canvas.write(&letter.to_string(), at - end, pen);
         }
+    }
+}
+
+fn mark(canvas: &mut Canvas, at: CanvasPoint, scale: f32, path: &str, fill: NationColour) {
+    canvas.draw(format!(
+        r#"<path transform="translate({at}) scale({scale:.2})" d="{path}" fill="{fill}" stroke="{INK}" stroke-width=".8"/>"#
+    ));
+}
+
+/// The way that the ranks of an army on this edge run: across the page or down it.
+pub fn along(edge: Edge) -> CanvasPoint {
+    match edge {
+        Edge::Top | Edge::Bottom => point(1.0, 0.0),
+        Edge::Left | Edge::Right => point(0.0, 1.0),
     }
 }
 
@@ -124,7 +160,8 @@ pub fn facing(edge: Edge) -> CanvasPoint {
 /// A flag about 22 high at scale 1. One that nobody holds is an empty, dashed outline.
 pub fn flag(canvas: &mut Canvas, at: CanvasPoint, scale: f32, holder: Option<Livery>) {
     let cloth = "M-7-10q4-2 8 0t8 0v11q-4 2-8 0t-8 0z";
-    let (colour, dashes) = holder.map_or((PAPER, "2 1.4"), |livery| (livery.colour, "none"));
+    let colour = holder.map_or(PAPER, |livery| livery.colour);
+    let dashes = if holder.is_some() { "none" } else { "2 1.4" };
     let core = holder.and_then(|livery| livery.core);
     let core = core.map(|core| format!(r#"<path d="M-3.5-6.5h9v4h-9z" fill="{core}"/>"#)).unwrap_or_default();
     canvas.draw(format!(

@@ -2,53 +2,78 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::regions::{centre, outline, wobble};
+use super::regions::{SIDE, centre, outline, wobble};
 use super::rivers::RiverNetwork;
 use crate::engine::battle::{Edge, Grid, Ground, Square, Terrain, Terrains};
 use crate::report::picture::{Area, Canvas, CanvasPoint, point};
 
 pub const SYMBOLS: &str = include_str!("symbols.svg");
-pub const OPEN: &str = "#F1EAD0";
+const OPEN_GROUND: &str = "#F1EAD0";
+/// How far from the middle of a river a symbol must stand.
+const RIVER_BANK: f32 = 21.0;
 
-/// Terrain that is a wash with symbols on it: its colour, its symbols, and how many stand in a row across a square.
-const COVER: [(Terrain, &str, [&str; 3], u8); 5] = [
-    (Terrain::Rough, "#DDD3A6", ["scrub", "stones", "scrub"], 4),
-    (Terrain::Woods, "#C2D19B", ["tree", "fir", "tree"], 5),
-    (Terrain::Camp, "#E6D7AE", ["tent"; 3], 3),
-    (Terrain::Town, "#DFCDB2", ["house"; 3], 3),
-    (Terrain::Impassable, "#9B958A", ["crag"; 3], 4),
+/// Terrain that is a wash of colour with symbols on it.
+struct GroundCover {
+    terrain: Terrain,
+    wash: &'static str,
+    /// Each place gets one of these, by chance.
+    symbols: [&'static str; 3],
+    /// How many stand in a row across a square.
+    across: u8,
+}
+
+const COVERS: [GroundCover; 5] = [
+    GroundCover { terrain: Terrain::Rough, wash: "#DDD3A6", symbols: ["scrub", "stones", "scrub"], across: 4 },
+    GroundCover { terrain: Terrain::Woods, wash: "#C2D19B", symbols: ["tree", "fir", "tree"], across: 5 },
+    GroundCover { terrain: Terrain::Camp, wash: "#E6D7AE", symbols: ["tent"; 3], across: 3 },
+    GroundCover { terrain: Terrain::Town, wash: "#DFCDB2", symbols: ["house"; 3], across: 3 },
+    GroundCover { terrain: Terrain::Impassable, wash: "#9B958A", symbols: ["crag"; 3], across: 4 },
 ];
 
-/// Draws a field whose squares will be `cell` across on the page. The smaller they are, the fewer and larger the symbols.
-pub fn draw(canvas: &mut Canvas, grid: Grid, ground: &BTreeMap<Square, Ground>, edge: Edge, cell: f32) {
-    let with =
-        |terrain| ground.iter().filter(|(_, it)| shows(**it, terrain)).map(|(at, _)| *at).collect::<BTreeSet<_>>();
-    hills(canvas, &with(Terrain::Hill), cell);
-    for (terrain, wash, ..) in COVER {
-        let path = outline(&with(terrain), 4.0, terrain as u64);
+/// Fills an area with a field whose squares are `cell` across on the page. The smaller they are, the fewer and larger
+/// the symbols. `edge` is either army's.
+pub fn draw(canvas: &mut Canvas, area: Area, grid: Grid, ground: &BTreeMap<Square, Ground>, edge: Edge, cell: f32) {
+    // Within the inner picture each square is `SIDE` across.
+    let width = f32::from(grid.columns()) * SIDE;
+    let height = f32::from(grid.rows()) * SIDE;
+    canvas.draw(format!(r#"<rect {area} fill="{OPEN_GROUND}"/><svg {area} viewBox="0 0 {width} {height}">"#));
+
+    hills(canvas, &squares_showing(ground, Terrain::Hill), cell);
+    for GroundCover { terrain, wash, .. } in COVERS {
+        let path = outline(&squares_showing(ground, terrain), 4.0, terrain as u64);
         if !path.is_empty() {
             canvas.draw(format!(r#"<path d="{path}" fill="{wash}" fill-opacity=".62"/>"#));
         }
     }
-    for square in with(Terrain::Enclosure) {
+    for square in squares_showing(ground, Terrain::Enclosure) {
         fields(canvas, square, cell);
     }
-    let is_fenced = |(_, it): &(&Square, &Ground)| it.has(Terrain::Camp) && it.has(Terrain::Enclosure);
-    palisade(canvas, &ground.iter().filter(is_fenced).map(|(at, _)| *at).collect(), cell);
-    earthworks(canvas, &with(Terrain::Redoubt), cell);
-    let rivers =
-        RiverNetwork::new(grid, ground, if matches!(edge, Edge::Top | Edge::Bottom) { (1, 0) } else { (0, 1) });
+    let mut fenced_camps = squares_showing(ground, Terrain::Camp);
+    fenced_camps.retain(|square| ground[square].has(Terrain::Enclosure));
+    palisade(canvas, &fenced_camps, cell);
+    earthworks(canvas, &squares_showing(ground, Terrain::Redoubt), cell);
+
+    let between_armies = if matches!(edge, Edge::Top | Edge::Bottom) { (1, 0) } else { (0, 1) };
+    let rivers = RiverNetwork::new(grid, ground, between_armies);
     rivers.draw(canvas);
-    let towns = with(Terrain::Town);
-    for (square, ground) in ground {
-        let has_church = grid.neighbours(*square, true).all(|next| next > *square || !towns.contains(&next));
-        scenery(canvas, *square, *ground, &rivers.course(*square), has_church, cell);
+
+    let towns = squares_showing(ground, Terrain::Town);
+    for (&square, &terrain) in ground {
+        // Only the first square of a town has its church.
+        let has_church = grid.neighbours(square, true).all(|next| next > square || !towns.contains(&next));
+        scatter_symbols(canvas, square, terrain, &rivers.course(square), has_church, cell);
     }
+    canvas.draw("</svg>");
+}
+
+fn squares_showing(ground: &BTreeMap<Square, Ground>, terrain: Terrain) -> BTreeSet<Square> {
+    ground.iter().filter(|(_, ground)| shows(**ground, terrain)).map(|(square, _)| *square).collect()
 }
 
 /// The buildings and the fence of a camp are its huts and its palisade, and not a village and fields.
 fn shows(ground: Ground, terrain: Terrain) -> bool {
-    ground.has(terrain) && !(ground.has(Terrain::Camp) && matches!(terrain, Terrain::Town | Terrain::Enclosure))
+    let is_part_of_camp = ground.has(Terrain::Camp) && matches!(terrain, Terrain::Town | Terrain::Enclosure);
+    ground.has(terrain) && !is_part_of_camp
 }
 
 /// The terrain of a square that has a sign of its own in the key.
@@ -59,22 +84,23 @@ pub fn as_drawn(ground: Ground, terrains: &Terrains) -> Ground {
 
 /// Stakes on a rail, round all the squares that lie together.
 fn palisade(canvas: &mut Canvas, squares: &BTreeSet<Square>, cell: f32) {
+    if squares.is_empty() {
+        return;
+    }
     let path = outline(squares, 4.0, Terrain::Camp as u64);
     let weight = weight(cell);
     for (colour, width, gap) in [("#6B4E2E", 1.4, 0.9), ("#54432F", 3.8, 5.0), ("#C9A36A", 2.2, 5.0)] {
-        if !squares.is_empty() {
-            canvas.draw(format!(
-                r#"<path d="{path}" fill="none" stroke="{colour}" stroke-width="{:.1}" stroke-dasharray="0 {:.1}" stroke-linecap="round"/>"#,
-                width * weight,
-                gap * weight
-            ));
-        }
+        canvas.draw(format!(
+            r#"<path d="{path}" fill="none" stroke="{colour}" stroke-width="{:.1}" stroke-dasharray="0 {:.1}" stroke-linecap="round"/>"#,
+            width * weight,
+            gap * weight
+        ));
     }
 }
 
 /// Whether counters would be hard to make out against it.
 pub fn has_scenery(ground: &Ground) -> bool {
-    ground.has(Terrain::Enclosure) || COVER.iter().any(|(terrain, ..)| ground.has(*terrain))
+    ground.has(Terrain::Enclosure) || COVERS.iter().any(|cover| ground.has(cover.terrain))
 }
 
 /// How much to thicken a line so that it still shows in a small square.
@@ -100,11 +126,19 @@ fn hills(canvas: &mut Canvas, squares: &BTreeSet<Square>, cell: f32) {
 
 /// A bastioned rampart round each square, with its ditch.
 fn earthworks(canvas: &mut Canvas, squares: &BTreeSet<Square>, cell: f32) {
-    const QUARTER: [(f32, f32); 5] = [(-22.0, -36.0), (22.0, -36.0), (26.0, -43.0), (46.0, -46.0), (43.0, -26.0)];
+    /// One wall and the bastion at its end, from the middle of the square.
+    const WALL: [CanvasPoint; 5] =
+        [point(-22.0, -36.0), point(22.0, -36.0), point(26.0, -43.0), point(46.0, -46.0), point(43.0, -26.0)];
     for square in squares {
-        let turned = |turns| QUARTER.map(|corner| (0..turns).fold(corner, |(x, y), _| (-y, x)));
-        let corners = (0..4).flat_map(turned).map(|(x, y)| format!("{} ", centre(*square) + point(x, y)));
-        let path = format!("M{}z", corners.collect::<String>());
+        let mut corners = String::new();
+        let mut wall = WALL;
+        for _ in 0..4 {
+            for corner in wall {
+                corners += &format!("{} ", centre(*square) + corner);
+            }
+            wall = wall.map(CanvasPoint::right);
+        }
+        let path = format!("M{corners}z");
         for (fill, colour, width) in [("#E3D3A8", "#6B5A40", 5.0), ("none", "#C2A670", 3.2)] {
             canvas.draw(format!(
                 r#"<path d="{path}" fill="{fill}" stroke="{colour}" stroke-width="{:.1}" stroke-linejoin="round"/>"#,
@@ -117,64 +151,93 @@ fn earthworks(canvas: &mut Canvas, squares: &BTreeSet<Square>, cell: f32) {
 /// Three ploughed fields with hedges round them.
 fn fields(canvas: &mut Canvas, square: Square, cell: f32) {
     let middle = centre(square);
-    let whole = Area::around(centre(square), point(86.0, 86.0));
-    let at = |across, down| {
-        let at = whole.at(across, down);
-        at + point(wobble(at, 1), wobble(at, 2)) * 2.5
-    };
-    let split = 0.5 + wobble(middle, 3) * 0.16;
-    let step = 0.5 + wobble(middle, 4) * 0.14;
-    let [a, b, c, d] = [at(0.0, 0.0), at(1.0, 0.0), at(1.0, 1.0), at(0.0, 1.0)];
-    let top = a.towards(b, split);
-    let bottom = d.towards(c, split + 0.06);
-    let right = b.towards(c, step);
-    let fork = top.towards(bottom, step + 0.04);
-    let plots =
-        [([a, top, bottom, d], "#DCDDA4"), ([top, b, right, fork], "#EBDC9E"), ([fork, right, c, bottom], "#CFD9A2")];
-    for (index, ([a, b, c, d], crop)) in plots.into_iter().enumerate() {
-        canvas.draw(format!(r#"<path d="M{a}L{b} {c} {d}z" fill="{crop}" fill-opacity=".75"/>"#));
-        let [a, b, c, d] = if index == 1 { [b, c, d, a] } else { [a, b, c, d] };
-        let count = (((b - a).length() / (5.5 * weight(cell))) as u8).max(2);
-        let furrow = |n: u8| f32::from(n) / f32::from(count);
-        let furrows: String =
-            (1..count).map(furrow).map(|n| format!("M{}L{}", a.towards(b, n), d.towards(c, n))).collect();
-        canvas.draw(format!(r##"<path d="{furrows}" stroke="#B5A968" stroke-width="{:.1}"/>"##, 0.55 * weight(cell)));
-    }
-    let hedges = format!("M{a}L{b} {c} {d}zM{top}L{bottom}M{fork}L{right}");
-    for (colour, width, dashes) in [("#56703C", 4.6, "0 3.6"), ("#8CAB68", 3.0, "0 3.6")] {
+    let whole = Area::around(middle, point(86.0, 86.0));
+    let top_left = jogged(whole.at(0.0, 0.0), 2.5);
+    let top_right = jogged(whole.at(1.0, 0.0), 2.5);
+    let bottom_right = jogged(whole.at(1.0, 1.0), 2.5);
+    let bottom_left = jogged(whole.at(0.0, 1.0), 2.5);
+
+    // One hedge runs from top to bottom, and another forks from it to the right.
+    let across = 0.5 + wobble(middle, 3) * 0.16;
+    let down = 0.5 + wobble(middle, 4) * 0.14;
+    let top = top_left.towards(top_right, across);
+    let bottom = bottom_left.towards(bottom_right, across + 0.06);
+    let right = top_right.towards(bottom_right, down);
+    let fork = top.towards(bottom, down + 0.04);
+
+    crop(canvas, [top_left, top, bottom, bottom_left], "#DCDDA4");
+    furrows(canvas, [top_left, top], [bottom_left, bottom], cell);
+    crop(canvas, [top, top_right, right, fork], "#EBDC9E");
+    furrows(canvas, [top_right, right], [top, fork], cell);
+    crop(canvas, [fork, right, bottom_right, bottom], "#CFD9A2");
+    furrows(canvas, [fork, right], [bottom, bottom_right], cell);
+
+    let hedges = format!("M{top_left}L{top_right} {bottom_right} {bottom_left}zM{top}L{bottom}M{fork}L{right}");
+    for (colour, width) in [("#56703C", 4.6), ("#8CAB68", 3.0)] {
         canvas.draw(format!(
-            r#"<path d="{hedges}" fill="none" stroke="{colour}" stroke-width="{:.1}" stroke-dasharray="{dashes}" stroke-linecap="round"/>"#,
+            r#"<path d="{hedges}" fill="none" stroke="{colour}" stroke-width="{:.1}" stroke-dasharray="0 3.6" stroke-linecap="round"/>"#,
             width * weight(cell).sqrt()
         ));
     }
-    for corner in [a, c, top, right] {
+    for corner in [top_left, bottom_right, top, right] {
         canvas.stamp("bush", corner, 1.3);
     }
 }
 
+fn crop(canvas: &mut Canvas, corners: [CanvasPoint; 4], colour: &str) {
+    let [a, b, c, d] = corners;
+    canvas.draw(format!(r#"<path d="M{a}L{b} {c} {d}z" fill="{colour}" fill-opacity=".75"/>"#));
+}
+
+/// Lines from one side of a field to the side opposite. Each side is given by its ends.
+fn furrows(canvas: &mut Canvas, from: [CanvasPoint; 2], to: [CanvasPoint; 2], cell: f32) {
+    let count = (((from[1] - from[0]).length() / (5.5 * weight(cell))) as u8).max(2);
+    let mut path = String::new();
+    for furrow in 1..count {
+        let share = f32::from(furrow) / f32::from(count);
+        path += &format!("M{}L{}", from[0].towards(from[1], share), to[0].towards(to[1], share));
+    }
+    canvas.draw(format!(r##"<path d="{path}" stroke="#B5A968" stroke-width="{:.1}"/>"##, 0.55 * weight(cell)));
+}
+
+/// Moved by no more than `most` each way, as if placed by hand.
+fn jogged(at: CanvasPoint, most: f32) -> CanvasPoint {
+    at + point(wobble(at, 1), wobble(at, 2)) * most
+}
+
 /// Symbols in staggered rows, back to front, shared among the square's kinds of cover and clear of the water.
-fn scenery(canvas: &mut Canvas, square: Square, ground: Ground, water: &[CanvasPoint], has_church: bool, cell: f32) {
-    let covers: Vec<_> = COVER.iter().filter(|(terrain, ..)| shows(ground, *terrain)).collect();
-    let Some(most) = covers.iter().map(|(.., across)| *across).min() else { return };
-    let across = most.min((cell / 15.0) as u8).max(2);
+fn scatter_symbols(
+    canvas: &mut Canvas,
+    square: Square,
+    ground: Ground,
+    water: &[CanvasPoint],
+    has_church: bool,
+    cell: f32,
+) {
+    let covers: Vec<&GroundCover> = COVERS.iter().filter(|cover| shows(ground, cover.terrain)).collect();
+    let Some(most_across) = covers.iter().map(|cover| cover.across).min() else { return };
+    let across = most_across.min((cell / 15.0) as u8).max(2);
     let gap = 82.0 / f32::from(across);
+    let largest = if cell > 80.0 { 1.15 } else { 2.0 };
+    let scale = (gap / 19.0).clamp(1.0, largest);
+    let offset = |index: u8, count: u8| (f32::from(index) - f32::from(count - 1) / 2.0) * gap;
+
     let mut placed = 0;
-    let scale = (gap / 19.0).clamp(1.0, 2.0).min(if cell > 80.0 { 1.15 } else { 2.0 });
     for row in 0..across {
         let in_row = if across > 3 { across - row % 2 } else { across };
         for column in 0..in_row {
-            let offset = |index: u8, count: u8| (f32::from(index) - f32::from(count - 1) / 2.0) * gap;
             let slot = centre(square) + point(offset(column, in_row), offset(row, across));
-            let at = slot + point(wobble(slot, 1), wobble(slot, 2)) * (gap * 0.17);
-            if water.iter().any(|wet| (*wet - at).length() < 21.0) {
+            let at = jogged(slot, gap * 0.17);
+            if water.iter().any(|wet| (*wet - at).length() < RIVER_BANK) {
                 continue;
             }
-            let (terrain, _, symbols, _) = covers[placed % covers.len()];
-            let is_church = has_church && *terrain == Terrain::Town && placed / covers.len() == 1;
-            let symbol = match terrain {
-                _ if is_church => "church",
+            let cover = covers[placed % covers.len()];
+            let is_second_of_its_cover = placed / covers.len() == 1;
+            let symbol = match cover.terrain {
+                Terrain::Town if has_church && is_second_of_its_cover => "church",
                 Terrain::Camp if ground.has(Terrain::Town) && (row + column) % 2 == 1 => "hut",
-                _ => symbols[((wobble(slot, 3) + 1.0) * 1.49) as usize],
+                // From 0 to just under 3.
+                _ => cover.symbols[((wobble(slot, 3) + 1.0) * 1.49) as usize],
             };
             canvas.stamp(symbol, at, scale * (1.0 + wobble(slot, 4) * 0.1));
             placed += 1;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::MapLayout;
 use super::counters::{MapCounter, cross};
+use super::{MapLayout, ROOM_FOR_WORDS};
 use crate::engine::battle::{Arm, Edge, Fate, SideId, Square};
 use crate::engine::rules::Loss;
 use crate::report::palette::Livery;
@@ -28,61 +28,99 @@ pub struct LossPlate {
     pub lost: LossMeasure,
 }
 
-pub fn draw(canvas: &mut Canvas, sheet: &MapLayout, losses: &[Loss]) {
-    let mut squares = BTreeMap::<Square, Vec<Loss>>::new();
-    losses.iter().for_each(|loss| squares.entry(loss.square).or_default().push(*loss));
-    let height = (sheet.cell * 0.17).clamp(8.0, 17.0);
-    for (square, losses) in squares {
-        let area = sheet.area(square).grown(-GAP);
-        let room = area.size.x * 0.86;
-        let rows = if sheet.wings.contains_key(&square) { 1.0 } else { 3.0 };
-        let all = |by_kind| SideId::BOTH.into_iter().flat_map(|side| tallies(sheet, side, &losses, by_kind)).collect();
-        let by_kind: Vec<LossPlate> = all(true);
-        let width: f32 = by_kind.iter().map(|tally| tally.width(canvas, height) + GAP).sum();
-        // In a small square it stands on the top edge, clear of the counters.
-        let mut right = area.at(1.0, 0.0) + point(0.0, if sheet.cell < 44.0 { -1.0 } else { height / 2.0 });
-        let mut used = 0.0;
-        for tally in if width <= room * rows || by_kind.len() == 1 { by_kind } else { all(false) } {
-            let width = tally.width(canvas, height);
-            if used > 0.0 && used + width > room {
-                (used, right.y) = (0.0, right.y + height + GAP);
-            }
-            tally.draw(canvas, right - point(used + width / 2.0, 0.0), height);
-            used += width + GAP;
-        }
+pub fn draw(canvas: &mut Canvas, layout: &MapLayout, losses: &[Loss]) {
+    let mut by_square = BTreeMap::<Square, Vec<Loss>>::new();
+    for loss in losses {
+        by_square.entry(loss.square).or_default().push(*loss);
+    }
+    for (square, losses) in by_square {
+        draw_in_square(canvas, layout, square, &losses);
     }
 }
 
-/// One side's part of the losses.
-fn tallies(sheet: &MapLayout, side: SideId, losses: &[Loss], by_kind: bool) -> Vec<LossPlate> {
-    let own = || {
-        losses
-            .iter()
-            .filter_map(|loss| Some((loss, sheet.setup.units.get(loss.unit.index()).filter(|it| it.side == side)?)))
-    };
-    let gone = own().filter(|(loss, _)| loss.fate != Fate::Damaged);
-    let mut gone: Vec<MapCounter> = gone.map(|(_, unit)| sheet.counter(unit)).collect();
+/// In rows from the top right corner.
+fn draw_in_square(canvas: &mut Canvas, layout: &MapLayout, square: Square, losses: &[Loss]) {
+    let height = (layout.cell * 0.17).clamp(8.0, 17.0);
+    let area = layout.area(square).grown(-GAP);
+    let room = area.size.x * 0.86;
+    let rows = if layout.wings.contains_key(&square) { 1.0 } else { 3.0 };
+
+    let mut shown = plates(layout, losses, false);
+    let whole_width: f32 = shown.iter().map(|plate| plate.width(canvas, height) + GAP).sum();
+    if whole_width > room * rows && shown.len() > 1 {
+        shown = plates(layout, losses, true);
+    }
+
+    // In a small square they stand on the top edge, clear of the counters.
+    let down = if layout.cell < ROOM_FOR_WORDS { -1.0 } else { height / 2.0 };
+    let mut right = area.at(1.0, 0.0) + point(0.0, down);
+    let mut used = 0.0;
+    for plate in shown {
+        let width = plate.width(canvas, height);
+        if used > 0.0 && used + width > room {
+            used = 0.0;
+            right.y = right.y + height + GAP;
+        }
+        plate.draw(canvas, right - point(used + width / 2.0, 0.0), height);
+        used += width + GAP;
+    }
+}
+
+fn plates(layout: &MapLayout, losses: &[Loss], is_cramped: bool) -> Vec<LossPlate> {
+    let mut plates = Vec::new();
+    for side in SideId::BOTH {
+        for lost in lost_by(layout, side, losses, is_cramped) {
+            plates.push(LossPlate { livery: layout.liveries.side(side), lost });
+        }
+    }
+    plates
+}
+
+/// One side's part of the losses. Damage is shown only if the side lost no troops outright.
+fn lost_by(layout: &MapLayout, side: SideId, losses: &[Loss], is_cramped: bool) -> Vec<LossMeasure> {
+    let mut gone = Vec::new();
+    let mut points = 0;
+    for loss in losses {
+        let Some(unit) = layout.setup.units.get(loss.unit.index()) else { continue };
+        if unit.side != side {
+            continue;
+        }
+        if loss.fate == Fate::Damaged {
+            points += u32::from(loss.points);
+        } else {
+            gone.push(layout.counter(unit));
+        }
+    }
     gone.cold_sort_by_key(|counter| (counter.arm, counter.livery.colour, counter.badge, counter.quality));
+
     let troops = gone.iter().filter(|counter| counter.arm != Arm::General).count();
     let mut lost: Vec<LossMeasure> =
         gone.chunk_by(|a, b| a == b).map(|same| LossMeasure::Units(same[0], same.len())).collect();
-    if !by_kind && troops > 0 && lost.len() > 1 {
+    if troops == 0 {
+        if points > 0 {
+            lost.push(LossMeasure::Points(points));
+        }
+    } else if is_cramped && lost.len() > 1 {
         lost = vec![LossMeasure::Mixed(troops)];
     }
-    let points: u32 =
-        own().filter(|(loss, _)| loss.fate == Fate::Damaged).map(|(loss, _)| u32::from(loss.points)).sum();
-    lost.extend((troops == 0 && points > 0).then_some(LossMeasure::Points(points)));
-    lost.into_iter().map(|lost| LossPlate { livery: sheet.palette.side(side), lost }).collect()
+    lost
 }
 
 impl LossPlate {
-    /// The width of its sign, and its figure.
-    fn parts(&self, height: f32) -> (f32, String) {
-        let figure = |count: usize| if count > 1 { count.to_string() } else { String::new() };
+    /// The width of the crossed-out counter, or of the cross alone.
+    fn sign_width(&self, height: f32) -> f32 {
         match self.lost {
-            LossMeasure::Units(counter, count) => ((counter.reach() / 15.5).max(0.7) * height, figure(count)),
-            LossMeasure::Mixed(count) => (0.7 * height, count.to_string()),
-            LossMeasure::Points(points) => (0.0, format!("−{points}")),
+            LossMeasure::Units(counter, _) => (counter.reach() / 15.5).max(0.7) * height,
+            LossMeasure::Mixed(_) => 0.7 * height,
+            LossMeasure::Points(_) => 0.0,
+        }
+    }
+
+    fn figure(&self) -> Option<String> {
+        match self.lost {
+            LossMeasure::Units(_, 0 | 1) => None,
+            LossMeasure::Units(_, count) | LossMeasure::Mixed(count) => Some(count.to_string()),
+            LossMeasure::Points(points) => Some(format!("−{points}")),
         }
     }
 
@@ -91,13 +129,14 @@ impl LossPlate {
     }
 
     fn width(&self, canvas: &mut Canvas, height: f32) -> f32 {
-        let (sign, figure) = self.parts(height);
-        let lettering = if figure.is_empty() { 0.0 } else { canvas.measure(&figure, Self::pen(height)) + height * 0.1 };
-        sign + lettering + height * 0.36
+        let figure_width = match self.figure() {
+            Some(figure) => canvas.measure(&figure, Self::pen(height)) + height * 0.1,
+            None => 0.0,
+        };
+        self.sign_width(height) + figure_width + height * 0.36
     }
 
     pub fn draw(&self, canvas: &mut Canvas, centre: CanvasPoint, height: f32) {
-        let (sign, figure) = self.parts(height);
         let plate = Area::around(centre, point(self.width(canvas, height), height));
         canvas.draw(format!(
             r#"<rect {plate} rx="{:.1}" fill="{PAPER}" stroke="{}" stroke-width="{:.1}"/>"#,
@@ -105,15 +144,18 @@ impl LossPlate {
             self.livery.line(),
             height * 0.07
         ));
+
         let left = plate.at(0.0, 0.5) + point(height * 0.18, 0.0);
+        let sign_width = self.sign_width(height);
+        let sign_centre = left + point(sign_width / 2.0, 0.0);
         if let LossMeasure::Units(counter, _) = self.lost {
-            counter.draw(canvas, left + point(sign / 2.0, 0.0), height / 31.0, Edge::Bottom);
+            counter.draw(canvas, sign_centre, height / 31.0, Edge::Bottom);
         }
-        if sign > 0.0 {
-            cross(canvas, left + point(sign / 2.0, 0.0), height * 0.27);
+        if sign_width > 0.0 {
+            cross(canvas, sign_centre, height * 0.27);
         }
-        if !figure.is_empty() {
-            canvas.write(&figure, left + point(sign + height * 0.08, 0.0), Self::pen(height));
+        if let Some(figure) = self.figure() {
+            canvas.write(&figure, left + point(sign_width + height * 0.08, 0.0), Self::pen(height));
         }
     }
 }

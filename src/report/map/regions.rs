@@ -20,78 +20,139 @@ pub fn wobble(at: CanvasPoint, salt: u64) -> f32 {
     (mix(place, salt) % 2001) as f32 / 1000.0 - 1.0
 }
 
-/// A corner of the grid, and the step along a square's side from it with the square on the right hand.
-type SquareSide = ((i16, i16), (i16, i16));
+/// One side of a square, run along with the square on the right hand.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct SquareSide {
+    /// The corner of the grid at which it begins.
+    start: (i16, i16),
+    /// The way from there to its other end.
+    step: (i16, i16),
+}
+
+impl SquareSide {
+    /// The side that begins where this one ends.
+    fn followed_by(self, step: (i16, i16)) -> Self {
+        let (x, y) = self.start;
+        let (dx, dy) = self.step;
+        Self { start: (x + dx, y + dy), step }
+    }
+
+    fn straight_on(self) -> Self {
+        self.followed_by(self.step)
+    }
+
+    fn turn_right(self) -> Self {
+        let (dx, dy) = self.step;
+        self.followed_by((-dy, dx))
+    }
+
+    fn turn_left(self) -> Self {
+        let (dx, dy) = self.step;
+        self.followed_by((dy, -dx))
+    }
+
+    /// The same side, as the square beyond it has it.
+    fn reversed(self) -> Self {
+        let (dx, dy) = self.step;
+        self.followed_by((-dx, -dy))
+    }
+}
 
 /// The loops that bound the squares.
 fn boundaries(squares: &BTreeSet<Square>) -> Vec<Vec<SquareSide>> {
     let mut sides = BTreeSet::new();
     for square in squares {
-        let x = i16::from(square.column);
-        let y = i16::from(square.row);
-        for ((x, y), (dx, dy)) in
-            [((x, y), (1, 0)), ((x + 1, y), (0, 1)), ((x + 1, y + 1), (-1, 0)), ((x, y + 1), (0, -1))]
-        {
+        let mut side = SquareSide { start: (square.column.into(), square.row.into()), step: (1, 0) };
+        for _ in 0..4 {
             // A side that two squares share is no boundary.
-            if !sides.remove(&((x + dx, y + dy), (-dx, -dy))) {
-                sides.insert(((x, y), (dx, dy)));
+            let was_shared = sides.remove(&side.reversed());
+            if !was_shared {
+                sides.insert(side);
             }
+            side = side.turn_right();
         }
     }
     let mut loops = Vec::new();
     while let Some(first) = sides.pop_first() {
-        let next = |&((x, y), (dx, dy)): &SquareSide| {
-            // Turning right first keeps apart squares that touch only at a corner.
-            let onward = [(-dy, dx), (dx, dy), (dy, -dx)].map(|step| ((x + dx, y + dy), step));
-            onward.into_iter().find(|side| *side == first || sides.remove(side)).filter(|side| *side != first)
-        };
-        loops.push(std::iter::successors(Some(first), next).collect());
+        loops.push(take_loop(first, &mut sides));
     }
     loops
 }
 
+/// Follows a boundary round to `first` again, and takes what it passes out of `sides`.
+fn take_loop(first: SquareSide, sides: &mut BTreeSet<SquareSide>) -> Vec<SquareSide> {
+    let mut boundary = vec![first];
+    let mut last = first;
+    loop {
+        // Turning right first keeps apart squares that touch only at a corner.
+        let onward = [last.turn_right(), last.straight_on(), last.turn_left()];
+        match onward.into_iter().find(|side| *side == first || sides.contains(side)) {
+            Some(next) if next != first => last = next,
+            _ => return boundary,
+        }
+        sides.remove(&last);
+        boundary.push(last);
+    }
+}
+
 /// An SVG path round the squares, `inset` within their bounds. Paths at different insets nest, like contours.
 pub fn outline(squares: &BTreeSet<Square>, inset: f32, salt: u64) -> String {
-    let vector = |(x, y): (i16, i16)| point(x.into(), y.into());
+    boundaries(squares).iter().map(|sides| smooth(&points_within(sides, inset, salt))).collect()
+}
+
+/// Two points for each side of a loop: one by its first corner, and one by its middle.
+fn points_within(sides: &[SquareSide], inset: f32, salt: u64) -> Vec<CanvasPoint> {
+    let count = sides.len();
+    let step_of = |index: usize| vector(sides[index % count].step);
     let slack = SIDE / 2.0 - inset;
-    let mut path = String::new();
-    for sides in boundaries(squares) {
-        let mut points = Vec::new();
-        let steps = |back: usize| sides.iter().cycle().skip(back).map(|(_, step)| *step);
-        let runs = steps(sides.len() - 2).zip(steps(sides.len() - 1)).zip(steps(1));
-        for (&(corner, step), ((earlier, before), after)) in sides.iter().zip(runs) {
-            // The longer the sides that meet at a corner, the wider it is swept.
-            let sweep = 0.05 * f32::from(u8::from(earlier == before) + u8::from(step == after));
-            let corner = vector(corner) * SIDE;
-            let step = vector(step);
-            let before = vector(before);
-            let depth = |at| inset + wobble(at, salt) * (1.5 + slack * 0.09);
-            let turn = (step.right() + before.right()) * if step == before { 0.5 } else { 1.0 };
-            let rounding = match before.right() {
-                right if right == step => slack * (0.2 + sweep),
-                _ if step == before => 3.0,
-                _ => -inset * 0.3,
-            };
-            let middle = corner + step * (SIDE / 2.0);
-            points.push(corner + turn * (depth(corner) + rounding));
-            points.push(middle + step.right() * depth(middle));
-        }
-        path += &smooth(&points);
+    let depth = |at| inset + wobble(at, salt) * (1.5 + slack * 0.09);
+
+    let mut points = Vec::new();
+    for (index, side) in sides.iter().enumerate() {
+        let earlier = step_of(index + count - 2);
+        let before = step_of(index + count - 1);
+        let step = step_of(index);
+        let after = step_of(index + 1);
+
+        // The longer the sides that meet at a corner, the wider it is swept.
+        let sweep = match (earlier == before, step == after) {
+            (true, true) => 0.1,
+            (true, false) | (false, true) => 0.05,
+            (false, false) => 0.0,
+        };
+        let runs_straight = step == before;
+        let rounding = if step == before.right() {
+            slack * (0.2 + sweep)
+        } else if runs_straight {
+            3.0
+        } else {
+            -inset * 0.3
+        };
+        let inwards = (step.right() + before.right()) * if runs_straight { 0.5 } else { 1.0 };
+        let corner = vector(side.start) * SIDE;
+        let middle = corner + step * (SIDE / 2.0);
+        points.push(corner + inwards * (depth(corner) + rounding));
+        points.push(middle + step.right() * depth(middle));
     }
-    path
+    points
+}
+
+fn vector((x, y): (i16, i16)) -> CanvasPoint {
+    point(x.into(), y.into())
 }
 
 /// A closed curve through the points.
 fn smooth(points: &[CanvasPoint]) -> String {
     let at = |index: usize| points[index % points.len()];
-    let handle = |index: usize, length: f32| (at(index + 1) - at(index + points.len() - 1)).unit() * (length * 0.36);
-    let curves = (0..points.len()).map(|index| {
+    let heading = |index: usize| (at(index + 1) - at(index + points.len() - 1)).unit();
+    let mut path = format!("M{}", at(0));
+    for index in 0..points.len() {
         let from = at(index);
         let to = at(index + 1);
-        let length = (to - from).length();
-        format!("C{} {} {to}", from + handle(index, length), to - handle(index + 1, length))
-    });
-    format!("M{}{}z", at(0), curves.collect::<String>())
+        let pull = (to - from).length() * 0.36;
+        path += &format!("C{} {} {to}", from + heading(index) * pull, to - heading(index + 1) * pull);
+    }
+    path + "z"
 }
 
 #[cfg(test)]

@@ -8,7 +8,13 @@ use crate::report::picture::{Canvas, CanvasPoint, point};
 
 const WATER: Ground = Ground::of(&[Terrain::River, Terrain::Bridge, Terrain::Ford, Terrain::NoFord]);
 
+/// The terrain that has a symbol on the water. Only the first that a square has is shown.
+const CROSSINGS: [(Terrain, &str); 3] =
+    [(Terrain::Bridge, "bridge"), (Terrain::Ford, "ford"), (Terrain::NoFord, "no-ford")];
+
+/// So many columns to the right, and so many rows down.
 type RiverStep = (i8, i8);
+const HERE: RiverStep = (0, 0);
 const STRAIGHT: [RiverStep; 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 const DIAGONAL: [RiverStep; 4] = [(-1, -1), (1, -1), (-1, 1), (1, 1)];
 
@@ -16,11 +22,22 @@ const DIAGONAL: [RiverStep; 4] = [(-1, -1), (1, -1), (-1, 1), (1, 1)];
 struct RiverStretch([CanvasPoint; 4]);
 
 impl RiverStretch {
+    /// The point so far along it, from 0 to 1.
     fn at(&self, share: f32) -> CanvasPoint {
         let [a, b, c, d] = self.0;
-        let [ab, bc, cd] = [a.towards(b, share), b.towards(c, share), c.towards(d, share)];
+        let ab = a.towards(b, share);
+        let bc = b.towards(c, share);
+        let cd = c.towards(d, share);
         ab.towards(bc, share).towards(bc.towards(cd, share), share)
     }
+}
+
+/// Where a river leaves a square.
+#[derive(Clone, Copy)]
+struct RiverMouth {
+    at: CanvasPoint,
+    /// The control point, within the square, that sets the river's heading there.
+    control: CanvasPoint,
 }
 
 pub struct RiverNetwork<'g> {
@@ -41,80 +58,108 @@ impl<'g> RiverNetwork<'g> {
     }
 
     fn is_wet(&self, square: Square, step: RiverStep) -> bool {
-        self.beside(square, step).and_then(|next| self.ground.get(&next)).is_some_and(|it| it.has_any(WATER))
+        let Some(next) = self.beside(square, step) else { return false };
+        self.ground.get(&next).is_some_and(|ground| ground.has_any(WATER))
     }
 
     /// The ways by which the river leaves a square.
     fn exits(&self, square: Square) -> Vec<RiverStep> {
-        let wet = |step| self.is_wet(square, step);
-        let cuts_corner = |&(x, y): &RiverStep| wet((x, y)) && !wet((x, 0)) && !wet((0, y));
-        let mut exits: Vec<RiverStep> = STRAIGHT.into_iter().filter(|step| wet(*step)).collect();
-        exits.extend(DIAGONAL.into_iter().filter(cuts_corner));
-        let off_field = |step: &RiverStep| self.beside(square, *step).is_none();
+        let mut exits: Vec<RiverStep> = STRAIGHT.into_iter().filter(|step| self.is_wet(square, *step)).collect();
+        for (x, y) in DIAGONAL {
+            let goes_round_corner = self.is_wet(square, (x, 0)) || self.is_wet(square, (0, y));
+            if self.is_wet(square, (x, y)) && !goes_round_corner {
+                exits.push((x, y));
+            }
+        }
         match exits[..] {
-            [] => exits.extend([self.across, (-self.across.0, -self.across.1)]),
+            [] => {
+                let (x, y) = self.across;
+                exits.extend([(x, y), (-x, -y)]);
+            }
+            // A river that ends at the edge of the field runs off it, as nearly straight on as it can.
             [(x, y)] => {
-                let onward = STRAIGHT.into_iter().filter(off_field).min_by_key(|step| step.0 * x + step.1 * y);
-                exits.extend(onward);
+                let off_field = STRAIGHT.into_iter().filter(|step| self.beside(square, *step).is_none());
+                if let Some(onward) = off_field.min_by_key(|(off_x, off_y)| off_x * x + off_y * y) {
+                    exits.push(onward);
+                }
             }
             _ => {}
         }
         exits
     }
 
-    fn reaches(&self, square: Square) -> Vec<RiverStretch> {
-        if !self.is_wet(square, (0, 0)) {
+    /// Both squares work out the same place and heading for the mouth between them, so the river has no kink.
+    fn mouth(&self, square: Square, exit: RiverStep) -> RiverMouth {
+        let (x, y) = exit;
+        let out = point(x.into(), y.into());
+        let border = centre(square) + out * (SIDE / 2.0);
+        let heading = (out + out.right() * (wobble(border, 2) * 0.55)).unit();
+        let sideways = if x == 0 || y == 0 { point(out.y.abs(), out.x.abs()) } else { CanvasPoint::default() };
+        let mut at = border + sideways * (wobble(border, 1) * 9.0);
+
+        // A river that leads nowhere must not spill into a dry square.
+        let leads_nowhere = self.beside(square, exit).is_some() && !self.is_wet(square, exit);
+        if leads_nowhere {
+            at = at - out * 15.0;
+        }
+        RiverMouth { at, control: at - heading * 34.0 }
+    }
+
+    fn stretches(&self, square: Square) -> Vec<RiverStretch> {
+        if !self.is_wet(square, HERE) {
             return Vec::new();
         }
-        // Both squares work out the same place and heading for the mouth between them, so the river has no kink.
-        let mouth = |(x, y): RiverStep| {
-            let out = point(x.into(), y.into());
-            let at = centre(square) + out * (SIDE / 2.0);
-            let sideways = if x == 0 || y == 0 { point(out.y.abs(), out.x.abs()) } else { CanvasPoint::default() };
-            let heading = (out + out.right() * (wobble(at, 2) * 0.55)).unit();
-            let at = at + sideways * (wobble(at, 1) * 9.0);
-            // A river that leads nowhere must not spill into a dry square.
-            let is_dry = self.beside(square, (x, y)).is_some() && !self.is_wet(square, (x, y));
-            let at = if is_dry { at - out * 15.0 } else { at };
-            (at, at - heading * 34.0)
-        };
         let middle = centre(square);
-        let mouths: Vec<_> = self.exits(square).into_iter().map(mouth).collect();
+        let mouths: Vec<RiverMouth> = self.exits(square).into_iter().map(|exit| self.mouth(square, exit)).collect();
         match mouths[..] {
-            [(from, first), (to, second)] => vec![RiverStretch([from, first, second, to])],
-            [(from, first)] => vec![RiverStretch([from, first, middle, middle.towards(from, -0.55)])],
-            _ => mouths.iter().map(|&(from, first)| RiverStretch([from, first, middle, middle])).collect(),
+            [from, to] => vec![RiverStretch([from.at, from.control, to.control, to.at])],
+            [only] => vec![RiverStretch([only.at, only.control, middle, middle.towards(only.at, -0.55)])],
+            _ => mouths.iter().map(|mouth| RiverStretch([mouth.at, mouth.control, middle, middle])).collect(),
         }
     }
 
     /// Points along the water in a square, for scenery to keep away from.
     pub fn course(&self, square: Square) -> Vec<CanvasPoint> {
-        self.reaches(square).iter().flat_map(|reach| (0..=8u8).map(|n| reach.at(f32::from(n) / 8.0))).collect()
+        let mut points = Vec::new();
+        for stretch in self.stretches(square) {
+            points.extend((0..=8u8).map(|eighths| stretch.at(f32::from(eighths) / 8.0)));
+        }
+        points
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
-        let reaches = self.ground.keys().flat_map(|square| self.reaches(*square));
-        let path: String = reaches.map(|RiverStretch([a, b, c, d])| format!("M{a}C{b} {c} {d}")).collect();
+        let mut path = String::new();
+        // Four wet squares in a block have water between them, and not an island.
+        let mut lakes = String::new();
+        for &square in self.ground.keys() {
+            for RiverStretch([a, b, c, d]) in self.stretches(square) {
+                path += &format!("M{a}C{b} {c} {d}");
+            }
+            if [HERE, (1, 0), (0, 1), (1, 1)].into_iter().all(|step| self.is_wet(square, step)) {
+                lakes += &format!("M{}h{SIDE}v{SIDE}h-{SIDE}z", centre(square));
+            }
+        }
         if path.is_empty() {
             return;
         }
-        let is_broad = |square: &&Square| [(0, 0), (1, 0), (0, 1), (1, 1)].iter().all(|it| self.is_wet(**square, *it));
-        let broads: String =
-            self.ground.keys().filter(is_broad).map(|it| format!("M{}h{SIDE}v{SIDE}h-{SIDE}z", centre(*it))).collect();
+
         for (colour, width) in [("#DCE3C2", 33.0), ("#5587A3", 23.0), ("#A9CBDA", 20.5), ("#BFDAE4", 11.0)] {
             let paint = format!(r#"stroke="{colour}" stroke-width="{width}" stroke-linecap="round""#);
             canvas
-                .draw(format!(r#"<path d="{path}" fill="none" {paint}/><path d="{broads}" fill="{colour}" {paint}/>"#));
+                .draw(format!(r#"<path d="{path}" fill="none" {paint}/><path d="{lakes}" fill="{colour}" {paint}/>"#));
         }
-        for (&square, ground) in self.ground {
-            let crossings = [(Terrain::Bridge, "bridge"), (Terrain::Ford, "ford"), (Terrain::NoFord, "no-ford")];
-            let symbol = crossings.into_iter().find(|(terrain, _)| ground.has(*terrain));
-            if let (Some((_, symbol)), Some(reach)) = (symbol, self.reaches(square).first()) {
-                let heading = (reach.at(0.55) - reach.at(0.45)).degrees();
-                let place = format!("translate({}) rotate({heading:.0})", reach.at(0.5));
-                canvas.transformed(&place, |canvas| canvas.stamp(symbol, CanvasPoint::default(), 1.15));
-            }
+        for (&square, &ground) in self.ground {
+            self.draw_crossing(canvas, square, ground);
         }
+    }
+
+    fn draw_crossing(&self, canvas: &mut Canvas, square: Square, ground: Ground) {
+        let Some((_, symbol)) = CROSSINGS.into_iter().find(|(terrain, _)| ground.has(*terrain)) else { return };
+        let stretches = self.stretches(square);
+        let Some(stretch) = stretches.first() else { return };
+        let heading = (stretch.at(0.55) - stretch.at(0.45)).degrees();
+        let place = format!("translate({}) rotate({heading:.0})", stretch.at(0.5));
+        canvas.transformed(&place, |canvas| canvas.stamp(symbol, CanvasPoint::default(), 1.15));
     }
 }
 
@@ -127,7 +172,9 @@ mod tests {
         let square = |name| Square::parse(name).unwrap();
         let ground = ["a2", "b2", "b3", "c4", "d4"].map(|name| (square(name), Ground::of(&[Terrain::River]))).into();
         let rivers = RiverNetwork::new(Grid::new(4, 5).unwrap(), &ground, (1, 0));
-        let ends = |name| rivers.reaches(square(name)).iter().flat_map(|it| [it.0[0], it.0[3]]).collect::<Vec<_>>();
+        let ends = |name| -> Vec<CanvasPoint> {
+            rivers.stretches(square(name)).into_iter().flat_map(|RiverStretch([from, .., to])| [from, to]).collect()
+        };
         for (one, next) in [("a2", "b2"), ("b2", "b3"), ("b3", "c4"), ("c4", "d4")] {
             assert!(ends(one).iter().any(|end| ends(next).contains(end)), "{one} does not meet {next}");
         }

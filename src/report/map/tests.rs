@@ -1,13 +1,13 @@
 use super::*;
+use crate::engine::battle::{NationColour, UnitId};
 use crate::engine::rules::Preset;
 use crate::engine::rules::testing::{BLUE, RED, Sketch};
 use crate::report::ImageFormat;
+use crate::report::palette::Liveries;
 
 fn svg(sketch: &Sketch) -> String {
-    String::from_utf8(
-        board_map("Hemlock", &sketch.setup, &sketch.rules, &Scenery::default()).bytes(ImageFormat::Svg).unwrap(),
-    )
-    .unwrap()
+    let map = board_map("Hemlock", &sketch.setup, &sketch.rules, &Scenery::default());
+    String::from_utf8(map.bytes(ImageFormat::Svg).unwrap()).unwrap()
 }
 
 /// Every line of text that is drawn.
@@ -57,7 +57,8 @@ fn the_legend_has_only_what_the_map_shows() {
 fn sides_of_one_colour_differ_in_shade_and_in_marking() {
     for colour in ["FFFFFF", "000000", "2F5597"].map(NationColour::parse) {
         let mut setup = Sketch::grayrock().setup;
-        (setup.sides[RED].colour, setup.sides[BLUE].colour) = (colour, colour);
+        setup.sides[RED].colour = colour;
+        setup.sides[BLUE].colour = colour;
         let [first, second] = SideId::BOTH.map(|side| Liveries::of(&setup).side(side));
         assert!(first.colour != second.colour && first.core.is_none() && second.core.is_some());
     }

@@ -1,7 +1,7 @@
 //! What stands in a square: each counter if there is room, else each kind with a count, else one counter and a total.
 
-use super::MapLayout;
-use super::counters::{MapCounter, SLOT, facing};
+use super::counters::{MapCounter, SLOT, along, facing};
+use super::{MapLayout, ROOM_FOR_WORDS};
 use crate::engine::battle::{Arm, Edge, Health, Square, UnitSetup};
 use crate::engine::rules::Combat;
 use crate::report::picture::{Anchor, Area, Canvas, CanvasPoint, INK, PAPER, Pen, Typeface, point};
@@ -9,16 +9,19 @@ use crate::sorting::ColdSort;
 use crate::words::capitalised;
 
 /// Below this scale the shapes cannot be told apart.
-const SMALLEST: f32 = 0.42;
-/// A square narrower than this has no room for words.
-const ROOM_FOR_WORDS: f32 = 44.0;
+const SMALLEST_SCALE: f32 = 0.42;
+/// At this scale every unit keeps a counter of its own, even if counting them by kind would make the counters larger.
+const CLEAR_SCALE: f32 = 0.55;
+const LARGEST_SCALE: f32 = 1.15;
+/// The height of a line of text, for each of its size.
 const LEADING: f32 = 1.15;
 
 /// One square's counters with their strength and names, laid out.
 pub struct WingDrawing<'u> {
     block: CounterBlock,
+    /// Of a unit that has a gauge.
     health: Option<Health>,
-    labels: Vec<(String, Pen)>,
+    labels: Vec<WingLabel>,
     cell: f32,
     /// What it covers on the page.
     pub footprint: Area,
@@ -27,29 +30,27 @@ pub struct WingDrawing<'u> {
 }
 
 impl<'u> WingDrawing<'u> {
-    pub fn new(canvas: &mut Canvas, sheet: &MapLayout, square: Square, units: &[&'u UnitSetup]) -> Self {
-        let cell = sheet.cell;
-        let side = units.first().map(|unit| unit.side).unwrap_or_default();
-        let troops: Vec<&UnitSetup> = units.iter().copied().filter(|it| sheet.arm(it) != Arm::General).collect();
-        let alone = match troops[..] {
-            [unit] if sheet.rules.settings.combat != Combat::Viktory => Some(unit),
-            _ => None,
-        };
-        let (labels, unwritten) = labels(canvas, sheet, units, alone);
-        let below =
-            alone.map_or(0.0, |_| gauge_height(cell)) + labels.iter().map(|(_, pen)| pen.size * LEADING).sum::<f32>();
+    pub fn new(canvas: &mut Canvas, layout: &MapLayout, square: Square, units: &[&'u UnitSetup]) -> Self {
+        let cell = layout.cell;
+        let lone = lone_unit(layout, units);
+        let (labels, unwritten) = labels(canvas, layout, units, lone);
+        let gauge = if lone.is_some() { gauge_height(cell) } else { 0.0 };
+        let below = gauge + labels.iter().map(WingLabel::height).sum::<f32>();
+
         let room = point(cell * 0.8, (cell * 0.78 - below).max(cell * 0.28));
-        let largest = (cell / if alone.is_some() { 72.0 } else { 116.0 }).clamp(SMALLEST, 1.15);
-        let block = CounterBlock::of(sheet, units, room, sheet.setup.sides[side].edge, largest, alone.is_some());
-        let width = labels.iter().map(|(text, pen)| canvas.measure(text, *pen)).fold(block.size.x, f32::max);
-        let size = point(width.max(cell * 0.3), block.size.y + below);
-        let footprint = Area::around(sheet.area(square).at(0.5, 0.52), size);
-        Self { block, health: alone.map(|unit| sheet.health(unit)), labels, cell, footprint, unwritten }
+        let block = CounterBlock::of(layout, units, room, lone.is_some());
+
+        let mut width = block.size.x.max(cell * 0.3);
+        for label in &labels {
+            width = width.max(canvas.measure(&label.text, label.pen));
+        }
+        let footprint = Area::around(layout.area(square).at(0.5, 0.52), point(width, block.size.y + below));
+        Self { block, health: lone.map(|unit| layout.health(unit)), labels, cell, footprint, unwritten }
     }
 
     /// Whether one counter stands for units of several kinds.
     pub fn is_summed(&self) -> bool {
-        self.block.summed
+        self.block.is_summed
     }
 
     /// Pales the scenery behind it.
@@ -63,72 +64,122 @@ impl<'u> WingDrawing<'u> {
 
     pub fn draw(&self, canvas: &mut Canvas) {
         let mut top = self.footprint.at(0.5, 0.0);
-        let mut next = |height: f32| {
-            top.y += height;
-            top - point(0.0, height / 2.0)
-        };
-        self.block.draw(canvas, next(self.block.size.y));
+        self.block.draw(canvas, take_row(&mut top, self.block.size.y));
         if let Some(health) = self.health {
-            strength(canvas, health, next(gauge_height(self.cell)), self.cell);
+            draw_gauge(canvas, health, take_row(&mut top, gauge_height(self.cell)), self.cell);
         }
-        for (text, pen) in &self.labels {
-            canvas.write(text, next(pen.size * LEADING), *pen);
+        for label in &self.labels {
+            canvas.write(&label.text, take_row(&mut top, label.height()), label.pen);
         }
     }
+}
+
+/// Moves `top` down past a row, and gives the middle of the row.
+fn take_row(top: &mut CanvasPoint, height: f32) -> CanvasPoint {
+    top.y += height;
+    *top - point(0.0, height / 2.0)
+}
+
+/// The unit whose strength is shown under its counter: the only one besides generals, under rules that count strength.
+fn lone_unit<'u>(layout: &MapLayout, units: &[&'u UnitSetup]) -> Option<&'u UnitSetup> {
+    let troops: Vec<&UnitSetup> = units.iter().copied().filter(|unit| !layout.is_general(unit)).collect();
+    match troops[..] {
+        [unit] if layout.rules.settings.combat != Combat::Viktory => Some(unit),
+        _ => None,
+    }
+}
+
+/// One line of text under the counters.
+struct WingLabel {
+    text: String,
+    pen: Pen,
+}
+
+impl WingLabel {
+    fn height(&self) -> f32 {
+        self.pen.size * LEADING
+    }
+}
+
+/// The lines under the counters, and the names that are not among them.
+fn labels<'u>(
+    canvas: &mut Canvas,
+    layout: &MapLayout,
+    units: &[&'u UnitSetup],
+    lone: Option<&UnitSetup>,
+) -> (Vec<WingLabel>, Vec<&'u str>) {
+    let pen = Pen::new(Typeface::Label, (layout.cell * 0.12).clamp(7.5, 9.5)).anchored(Anchor::Middle).haloed();
+    let room = layout.cell - 5.0;
+    let lines = room_for_lines(layout.cell, units.len());
+
+    let mut labelled: Vec<&UnitSetup> =
+        units.iter().copied().filter(|unit| unit.name.is_some() || lone == Some(*unit)).collect();
+    // A lone unit is labelled before its general. In a wing the generals matter most.
+    labelled.cold_sort_by_key(|unit| if lone.is_some() { layout.is_general(unit) } else { !layout.is_general(unit) });
+
+    let mut labels = Vec::new();
+    let mut unwritten = Vec::new();
+    for (index, &unit) in labelled.iter().enumerate() {
+        // A unit may have one line while any is free, and more only if that leaves one for each unit after it.
+        let free = lines.saturating_sub(labels.len());
+        let waiting = labelled.len() - index - 1;
+        let allowed = free.saturating_sub(waiting).max(free.min(1));
+
+        if let Some(name) = unit.name.as_deref() {
+            if let Some(name_lines) = fitted(canvas, name, pen, room, allowed) {
+                labels.extend(name_lines);
+                continue;
+            }
+            unwritten.push(name);
+        }
+        if lone == Some(unit) {
+            let italic = Pen { face: Typeface::Italic, ..pen };
+            labels.extend(fitted(canvas, &capitalised(&unit.kind), italic, room, allowed).unwrap_or_default());
+        }
+    }
+    (labels, unwritten)
+}
+
+/// How many lines of text a square has room for under so many counters.
+fn room_for_lines(cell: f32, units: usize) -> usize {
+    if cell < ROOM_FOR_WORDS {
+        return 0;
+    }
+    let most = if units > 4 { 3.0 } else { 4.0 };
+    (cell / 23.0).clamp(2.0, most) as usize
+}
+
+/// The whole text in one line or two, or `None` if it would be too small to read.
+fn fitted(canvas: &mut Canvas, text: &str, pen: Pen, room: f32, most_lines: usize) -> Option<Vec<WingLabel>> {
+    if most_lines == 0 {
+        return None;
+    }
+    if let Some(pen) = canvas.fit(text, pen, room, 7.5) {
+        return Some(vec![WingLabel { text: text.to_owned(), pen }]);
+    }
+    if most_lines == 1 {
+        return None;
+    }
+    let breaks = text.match_indices(' ').map(|(at, _)| text.split_at(at));
+    let (first, second) = breaks.min_by_key(|(first, second)| first.len().abs_diff(second.len()))?;
+    let second = second.trim();
+    let first_pen = canvas.fit(first, pen, room, 7.0)?;
+    let second_pen = canvas.fit(second, pen, room, 7.0)?;
+    let pen = Pen { size: first_pen.size.min(second_pen.size), ..pen };
+    Some(vec![WingLabel { text: first.to_owned(), pen }, WingLabel { text: second.to_owned(), pen }])
 }
 
 fn gauge_height(cell: f32) -> f32 {
     (cell * 0.13).clamp(4.0, 11.0)
 }
 
-/// The lines under the counters, and the names that are not among them.
-fn labels<'u>(
-    canvas: &mut Canvas,
-    sheet: &MapLayout,
-    units: &[&'u UnitSetup],
-    alone: Option<&UnitSetup>,
-) -> (Vec<(String, Pen)>, Vec<&'u str>) {
-    let pen = Pen::new(Typeface::Label, (sheet.cell * 0.12).clamp(7.5, 9.5)).anchored(Anchor::Middle).haloed();
-    let most = if units.len() > 4 { 3.0 } else { 4.0 };
-    let lines = if sheet.cell < ROOM_FOR_WORDS { 0 } else { (sheet.cell / 23.0).clamp(2.0, most) as usize };
-    let mut labels = Vec::new();
-    let mut unwritten = Vec::new();
-    let room = sheet.cell - 5.0;
-    // A lone unit is labelled before its general. In a wing the generals matter most.
-    let mut labelled: Vec<_> = units.iter().filter(|unit| unit.name.is_some() || alone == Some(**unit)).collect();
-    labelled.cold_sort_by_key(|unit| (sheet.arm(unit) == Arm::General) == alone.is_some());
-    for (index, unit) in labelled.iter().enumerate() {
-        let spare = lines.saturating_sub(labels.len());
-        let waiting = labelled.len() - index - 1;
-        let spare = spare.saturating_sub(waiting).max(spare.min(1));
-        let kind = |canvas: &mut Canvas| {
-            let pen = Pen { face: Typeface::Italic, ..pen };
-            fitted(canvas, &capitalised(&unit.kind), pen, room, spare).filter(|_| alone == Some(**unit))
-        };
-        let named = unit.name.as_deref().and_then(|name| fitted(canvas, name, pen, room, spare));
-        unwritten.extend(unit.name.as_deref().filter(|_| named.is_none()));
-        labels.extend(named.or_else(|| kind(canvas)).unwrap_or_default());
-    }
-    (labels, unwritten)
-}
-
-/// The whole text in one line or two, or `None` if it would be too small to read.
-fn fitted(canvas: &mut Canvas, text: &str, pen: Pen, room: f32, lines: usize) -> Option<Vec<(String, Pen)>> {
-    if let Some(pen) = canvas.fit(text, pen, room, 7.5) {
-        return (lines > 0).then(|| vec![(text.to_owned(), pen)]);
-    }
-    let breaks = text.match_indices(' ').filter(|_| lines > 1).map(|(at, _)| text.split_at(at));
-    let (first, second) = breaks.min_by_key(|(first, second)| first.len().abs_diff(second.len()))?;
-    let size = canvas.fit(first, pen, room, 7.0)?.size.min(canvas.fit(second.trim(), pen, room, 7.0)?.size);
-    Some([first, second.trim()].map(|line| (line.to_owned(), Pen { size, ..pen })).into())
-}
-
 /// A few strength points as pips, and more as a figure or, in a small square, a bar.
-fn strength(canvas: &mut Canvas, health: Health, at: CanvasPoint, cell: f32) {
+fn draw_gauge(canvas: &mut Canvas, health: Health, at: CanvasPoint, cell: f32) {
     let height = gauge_height(cell);
     let left = health.left.total();
-    let full = health.full.max(health.left.total()).max(1);
-    if full <= 6 {
+    let full = health.full.max(left).max(1);
+    let has_few_points = full <= 6;
+    if has_few_points {
         let gap = (height * 0.85).min(cell * 0.8 / f32::from(full));
         let back = Area::around(at, point(gap * f32::from(full) + 1.0, gap + 0.5));
         canvas.draw(format!(r#"<rect {back} rx="{:.1}" fill="{PAPER}"/>"#, gap / 2.0));
@@ -154,94 +205,131 @@ fn strength(canvas: &mut Canvas, health: Health, at: CanvasPoint, cell: f32) {
     }
 }
 
-/// Counters in ranks, each standing for a number of units.
+/// A counter that stands for a number of units.
+#[derive(Clone, Copy)]
+struct CounterGroup {
+    counter: MapCounter,
+    count: usize,
+}
+
+impl CounterGroup {
+    /// At scale 1, with room beside the counter for its count.
+    fn width(&self) -> f32 {
+        let count_width = if self.count > 1 { 15.0 + 10.0 * self.count.to_string().len() as f32 } else { 0.0 };
+        self.counter.reach() * 2.0 + 6.0 + count_width
+    }
+}
+
+fn rank_width(rank: &[CounterGroup]) -> f32 {
+    rank.iter().map(CounterGroup::width).sum()
+}
+
+/// Ranks that are no wider than `front`, unless one group alone is.
+fn form_ranks(groups: &[CounterGroup], front: f32) -> Vec<Vec<CounterGroup>> {
+    let mut ranks: Vec<Vec<CounterGroup>> = Vec::new();
+    let mut used = 0.0;
+    for &group in groups {
+        used += group.width();
+        match ranks.last_mut() {
+            Some(rank) if used <= front => rank.push(group),
+            _ => {
+                ranks.push(vec![group]);
+                used = group.width();
+            }
+        }
+    }
+    ranks
+}
+
+/// Counters in ranks.
 struct CounterBlock {
-    ranks: Vec<Vec<(MapCounter, usize)>>,
+    ranks: Vec<Vec<CounterGroup>>,
     scale: f32,
+    /// The edge that they have their backs to.
     edge: Edge,
     /// On the page.
     size: CanvasPoint,
     /// One counter, with the number of units of all kinds under it.
-    summed: bool,
-}
-
-/// The room beside a counter for its count, at scale 1.
-fn count_width(count: usize) -> f32 {
-    if count > 1 { 15.0 + 10.0 * count.to_string().len() as f32 } else { 0.0 }
-}
-
-fn width(&(counter, count): &(MapCounter, usize)) -> f32 {
-    counter.reach() * 2.0 + 6.0 + count_width(count)
+    is_summed: bool,
 }
 
 impl CounterBlock {
-    fn of(sheet: &MapLayout, units: &[&UnitSetup], room: CanvasPoint, edge: Edge, largest: f32, alone: bool) -> Self {
-        let singly: Vec<_> = units.iter().map(|unit| (sheet.counter(unit), 1)).collect();
-        let kinds: Vec<_> = singly.chunk_by(|a, b| a == b).map(|same| (same[0].0, same.len())).collect();
+    fn of(layout: &MapLayout, units: &[&UnitSetup], room: CanvasPoint, is_lone: bool) -> Self {
+        let cell_at_scale_one = if is_lone { 72.0 } else { 116.0 };
+        let largest = (layout.cell / cell_at_scale_one).clamp(SMALLEST_SCALE, LARGEST_SCALE);
+        let side = units.first().map(|unit| unit.side).unwrap_or_default();
+        let edge = layout.setup.sides[side].edge;
         // Counts and labels read across the page, so only single counters are drawn up side-on.
         let upright = if matches!(edge, Edge::Top) { Edge::Top } else { Edge::Bottom };
-        let each = Self::arranged(&singly, room, if alone { upright } else { edge }, largest);
-        if each.scale >= 0.55 || singly.len() <= 2 {
-            return each;
+
+        let singles: Vec<_> =
+            units.iter().map(|unit| CounterGroup { counter: layout.counter(unit), count: 1 }).collect();
+        let one_by_one = Self::arranged(&singles, room, if is_lone { upright } else { edge }, largest);
+        if one_by_one.scale >= CLEAR_SCALE || singles.len() <= 2 {
+            return one_by_one;
         }
+
+        let runs = singles.chunk_by(|a, b| a.counter == b.counter);
+        let kinds: Vec<_> = runs.map(|run| CounterGroup { counter: run[0].counter, count: run.len() }).collect();
         let by_kind = Self::arranged(&kinds, room, upright, largest);
-        if each.scale.max(by_kind.scale) >= SMALLEST {
-            return if each.scale >= by_kind.scale { each } else { by_kind };
-        }
-        let troops = || kinds.iter().filter(|(counter, _)| counter.arm != Arm::General);
-        let (commonest, _) = troops().max_by_key(|(_, count)| *count).unwrap_or(&kinds[0]);
-        let total = troops().map(|(_, count)| count).sum::<usize>().max(1);
-        let scale = (room.x / SLOT.x).min(largest);
-        let size = SLOT * scale + point(0.0, 8.0);
-        Self { ranks: vec![vec![(*commonest, total)]], scale, edge: upright, size, summed: true }
+        let larger = if one_by_one.scale >= by_kind.scale { one_by_one } else { by_kind };
+        if larger.scale >= SMALLEST_SCALE { larger } else { Self::summed(&kinds, room, upright, largest) }
     }
 
-    /// In the number of ranks that lets the counters be largest.
-    fn arranged(counters: &[(MapCounter, usize)], room: CanvasPoint, edge: Edge, largest: f32) -> Self {
-        let turned =
-            |size: CanvasPoint| if matches!(edge, Edge::Left | Edge::Right) { point(size.y, size.x) } else { size };
-        let with_front = |front: f32| {
-            let mut ranks = Vec::<Vec<_>>::new();
-            let mut used = 0.0;
-            for counter in counters {
-                used += width(counter);
-                match ranks.last_mut() {
-                    Some(rank) if used <= front => rank.push(*counter),
-                    _ => {
-                        ranks.push(vec![*counter]);
-                        used = width(counter);
-                    }
-                }
+    /// The commonest counter, with the number of all the troops.
+    fn summed(kinds: &[CounterGroup], room: CanvasPoint, edge: Edge, largest: f32) -> Self {
+        let troops = kinds.iter().filter(|group| group.counter.arm != Arm::General);
+        let commonest = troops.clone().max_by_key(|group| group.count).unwrap_or(&kinds[0]);
+        let total: usize = troops.map(|group| group.count).sum();
+        let group = CounterGroup { counter: commonest.counter, count: total.max(1) };
+        let scale = (room.x / SLOT.x).min(largest);
+        let size = SLOT * scale + point(0.0, 8.0);
+        Self { ranks: vec![vec![group]], scale, edge, size, is_summed: true }
+    }
+
+    /// In the number of ranks that lets the counters be largest. Other things being equal, two abreast.
+    fn arranged(groups: &[CounterGroup], room: CanvasPoint, edge: Edge, largest: f32) -> Self {
+        let mut best = Self::scaled_to_fit(form_ranks(groups, 2.0 * SLOT.x), room, edge, largest);
+        for slots in [1.5, 1.0, 2.5, 3.0, 3.5, 4.0] {
+            let block = Self::scaled_to_fit(form_ranks(groups, slots * SLOT.x), room, edge, largest);
+            if block.scale > best.scale {
+                best = block;
             }
-            let widest = ranks.iter().map(|rank| rank.iter().map(width).sum::<f32>()).fold(1.0, f32::max);
-            let size = turned(point(widest, ranks.len() as f32 * SLOT.y));
-            let scale = (room.x / size.x).min(room.y / size.y).min(largest);
-            Self { ranks, scale, edge, size: size * scale, summed: false }
-        };
-        let wider = [1.5, 1.0, 2.5, 3.0, 3.5, 4.0].map(|slots| with_front(slots * SLOT.x));
-        wider.into_iter().fold(with_front(2.0 * SLOT.x), |best, next| if next.scale > best.scale { next } else { best })
+        }
+        best
+    }
+
+    fn scaled_to_fit(ranks: Vec<Vec<CounterGroup>>, room: CanvasPoint, edge: Edge, largest: f32) -> Self {
+        let front = ranks.iter().map(|rank| rank_width(rank)).fold(1.0, f32::max);
+        let depth = ranks.len() as f32 * SLOT.y;
+        let size = if matches!(edge, Edge::Left | Edge::Right) { point(depth, front) } else { point(front, depth) };
+        let scale = (room.x / size.x).min(room.y / size.y).min(largest);
+        Self { ranks, scale, edge, size: size * scale, is_summed: false }
     }
 
     fn draw(&self, canvas: &mut Canvas, centre: CanvasPoint) {
-        let ahead = facing(self.edge);
         let scale = self.scale;
-        let along = point(ahead.y.abs(), ahead.x.abs());
         let pen = Pen::new(Typeface::Label, (scale * 14.0).max(7.5)).haloed();
-        if let (true, Some(&(counter, total))) = (self.summed, self.ranks.iter().flatten().next()) {
+        if self.is_summed {
+            let CounterGroup { counter, count } = self.ranks[0][0];
             counter.draw(canvas, centre - point(0.0, 4.0), scale, self.edge);
-            canvas.write(&total.to_string(), centre + point(0.0, SLOT.y * scale / 2.0), pen.anchored(Anchor::Middle));
+            canvas.write(&count.to_string(), centre + point(0.0, SLOT.y * scale / 2.0), pen.anchored(Anchor::Middle));
             return;
         }
+
+        let ahead = facing(self.edge);
+        let along = along(self.edge);
         for (index, rank) in self.ranks.iter().enumerate() {
             let depth = ((self.ranks.len() - 1) as f32 / 2.0 - index as f32) * SLOT.y;
-            let mut offset = -rank.iter().map(width).sum::<f32>() / 2.0;
-            for item @ &(counter, count) in rank {
+            let mut offset = -rank_width(rank) / 2.0;
+            for group in rank {
+                let CounterGroup { counter, count } = *group;
                 let at = centre + (ahead * depth + along * (offset + counter.reach() + 3.0)) * scale;
                 counter.draw(canvas, at, scale, self.edge);
                 if count > 1 {
                     canvas.write(&format!("×{count}"), at + along * ((counter.reach() + 3.0) * scale), pen);
                 }
-                offset += width(item);
+                offset += group.width();
             }
         }
     }

@@ -14,6 +14,10 @@ pub const SOFT_INK: NationColour = NationColour([0x6E, 0x60, 0x4B]);
 
 /// No line on the page has room for more letters, and a name may be a whole essay.
 const LONGEST_LINE: usize = 200;
+/// Half the height of a capital letter, for each of a pen's size.
+const HALF_CAPITAL: f32 = 0.36;
+/// The width of the space between words, for each of a pen's size.
+const WORD_SPACE: f32 = 0.33;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Anchor {
@@ -51,17 +55,29 @@ impl Pen {
     }
 }
 
-struct Lettered {
+struct OutlinedLine {
     outline: TextOutline,
     /// Its number among the picture's definitions, once it has been drawn.
     id: Option<usize>,
+}
+
+/// Every line that has been measured or written, since making an outline is slow.
+#[derive(Default)]
+struct OutlineCache(HashMap<(Typeface, String), OutlinedLine>);
+
+impl OutlineCache {
+    fn line(&mut self, text: &str, face: Typeface) -> &mut OutlinedLine {
+        let text: String = text.chars().take(LONGEST_LINE).collect();
+        let entry = self.0.entry((face, text));
+        entry.or_insert_with_key(|(_, text)| OutlinedLine { outline: TextOutline::of(text, face), id: None })
+    }
 }
 
 #[derive(Default)]
 pub struct Canvas {
     definitions: Vec<String>,
     body: Vec<String>,
-    lettered: HashMap<(Typeface, String), Lettered>,
+    outlines: OutlineCache,
 }
 
 impl Canvas {
@@ -85,27 +101,23 @@ impl Canvas {
         self.draw("</g>");
     }
 
-    fn letter<'l>(all: &'l mut HashMap<(Typeface, String), Lettered>, text: &str, face: Typeface) -> &'l mut Lettered {
-        let text: String = text.chars().take(LONGEST_LINE).collect();
-        all.entry((face, text))
-            .or_insert_with_key(|(_, text)| Lettered { outline: TextOutline::of(text, face), id: None })
-    }
-
+    /// The width of one line.
     pub fn measure(&mut self, text: &str, pen: Pen) -> f32 {
-        Self::letter(&mut self.lettered, text, pen.face).outline.width * pen.size / EM
+        self.outlines.line(text, pen.face).outline.width * pen.size / EM
     }
 
     /// Writes one line with the middle of its capitals level with `at`, and gives its width.
     pub fn write(&mut self, text: &str, mut at: CanvasPoint, pen: Pen) -> f32 {
-        let Lettered { outline, id } = Self::letter(&mut self.lettered, text, pen.face);
-        let id = *id.get_or_insert_with(|| {
-            let id = self.definitions.len();
-            self.definitions.push(format!(r#"<path id="t{id}" d="{}"/>"#, outline.path));
-            id
-        });
+        let line = self.outlines.line(text, pen.face);
+        let id = line.id.unwrap_or(self.definitions.len());
+        if line.id.is_none() {
+            line.id = Some(id);
+            self.definitions.push(format!(r#"<path id="t{id}" d="{}"/>"#, line.outline.path));
+        }
+
         let scale = pen.size / EM;
-        let width = outline.width * pen.size / EM;
-        at.y += pen.size * 0.36;
+        let width = line.outline.width * pen.size / EM;
+        at.y += pen.size * HALF_CAPITAL;
         at.x -= match pen.anchor {
             Anchor::Start => 0.0,
             Anchor::Middle => width / 2.0,
@@ -121,7 +133,8 @@ impl Canvas {
 
     /// The pen made as small as `smallest` if that is what it takes to fit the text in, or `None` if it won't do.
     pub fn fit(&mut self, text: &str, pen: Pen, room: f32, smallest: f32) -> Option<Pen> {
-        let size = pen.size * (room / self.measure(text, pen).max(1.0)).min(1.0);
+        let shrinkage = (room / self.measure(text, pen).max(1.0)).min(1.0);
+        let size = pen.size * shrinkage;
         (size >= smallest.min(pen.size)).then_some(Pen { size, ..pen })
     }
 
@@ -132,34 +145,36 @@ impl Canvas {
         while self.measure(&short, pen) > room && letters.len() > 1 {
             let fitting = letters.len() as f32 * room / self.measure(&short, pen);
             letters.truncate((fitting as usize).clamp(1, letters.len() - 1));
-            short = format!("{}…", String::from_iter(&letters).trim_end());
+            let kept: String = letters.iter().collect();
+            short = format!("{}…", kept.trim_end());
         }
         short
     }
 
-    /// Breaks text between words, into lines that fit.
+    /// Breaks text between words, into lines that fit. What is too much for the last line is cut short.
     pub fn wrap(&mut self, text: &str, pen: Pen, room: f32, most_lines: usize) -> Vec<String> {
         let mut lines = Vec::<String>::new();
         let mut used = 0.0;
         for word in text.split(' ').filter(|word| !word.is_empty()) {
-            let width = self.measure(word, pen) + pen.size * 0.33;
-            let full = lines.len() >= most_lines;
+            let width = self.measure(word, pen) + pen.size * WORD_SPACE;
+            let is_on_last_line = lines.len() >= most_lines;
             match lines.last_mut() {
-                Some(line) if used + width <= room || full => line.extend([" ", word]),
+                Some(line) if used + width <= room || is_on_last_line => line.extend([" ", word]),
                 _ => {
                     lines.push(word.to_owned());
                     used = 0.0;
                 }
             }
             used += width;
-            if full && used > room {
+            if is_on_last_line && used > room {
                 break;
             }
         }
         lines.iter().map(|line| self.shorten(line, pen, room)).collect()
     }
 
-    /// The title and description are for readers who cannot see the picture.
+    /// `density` is the pixels of a PNG for each of the page. The title and description are for readers who cannot
+    /// see the picture.
     pub fn finish(self, height: f32, density: f32, title: &str, description: &str) -> Picture {
         let height = height.ceil();
         let title = xml(title);

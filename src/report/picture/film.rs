@@ -14,8 +14,14 @@ use crate::workers::Workers;
 const DENSITY: f32 = 1.5;
 /// The last colour of the palette stands for a pixel that is as it was in the frame before.
 const UNCHANGED: u8 = 255;
-/// In hundredths of a second: the first picture, each one after it, and the last.
-const PAUSES: [u16; 3] = [200, 110, 400];
+// In hundredths of a second.
+const FIRST_PAUSE: u16 = 200;
+const PAUSE: u16 = 110;
+const LAST_PAUSE: u16 = 400;
+/// Frames are drawn so many at a time, since each is megabytes until it is packed.
+const FRAMES_AT_ONCE: usize = 8;
+/// Red, green, blue and opacity.
+const PIXEL_BYTES: usize = 4;
 
 /// They must all be of one size.
 pub fn film(pictures: &[Picture], workers: &dyn Workers) -> Result<Vec<u8>, PictureError> {
@@ -26,63 +32,94 @@ pub fn film(pictures: &[Picture], workers: &dyn Workers) -> Result<Vec<u8>, Pict
     let mut palette = GifPalette::of(&ends);
     let mut encoder = Encoder::new(Vec::new(), width, height, &palette.colours())?;
     encoder.set_repeat(Repeat::Infinite)?;
+
     let mut shown = vec![UNCHANGED; usize::from(width) * usize::from(height)];
-    let mut count = 0;
-    // A few at a time, since a frame is megabytes until it is packed.
-    for some in pictures.chunks(8) {
-        for pixels in workers.map(some, |picture| picture.pixels(DENSITY)) {
+    let mut number = 0;
+    for batch in pictures.chunks(FRAMES_AT_ONCE) {
+        for pixels in workers.map(batch, |picture| picture.pixels(DENSITY)) {
             let pixels = pixels?;
-            if pixels.data().len() != 4 * shown.len() {
+            if pixels.data().len() != PIXEL_BYTES * shown.len() {
                 return Err("its frames differ in size".into());
             }
-            let change = |(pixel, shown): (&[u8], &mut u8)| match palette.index(pixel) {
-                index if index == std::mem::replace(shown, index) => UNCHANGED,
-                index => index,
-            };
-            let buffer = Vec::from_iter(pixels.data().chunks_exact(4).zip(&mut shown).map(change)).into();
-            count += 1;
-            let delay = PAUSES[usize::from(count > 1) + usize::from(count == pictures.len())];
-            let dispose = DisposalMethod::Keep;
-            let transparent = Some(UNCHANGED);
-            encoder.write_frame(&Frame { width, height, buffer, delay, dispose, transparent, ..Frame::default() })?;
+            number += 1;
+            encoder.write_frame(&Frame {
+                width,
+                height,
+                buffer: changes(&pixels, &mut shown, &mut palette).into(),
+                delay: pause(number, pictures.len()),
+                dispose: DisposalMethod::Keep,
+                transparent: Some(UNCHANGED),
+                ..Frame::default()
+            })?;
         }
     }
     Ok(encoder.into_inner()?)
 }
 
+/// How long a frame is shown. They are numbered from 1.
+fn pause(number: usize, frames: usize) -> u16 {
+    match (number == 1, number == frames) {
+        (true, false) => FIRST_PAUSE,
+        (false, true) => LAST_PAUSE,
+        _ => PAUSE,
+    }
+}
+
+/// The frame that turns what is `shown` into `pixels`. Brings `shown` up to date.
+fn changes(pixels: &Pixmap, shown: &mut [u8], palette: &mut GifPalette) -> Vec<u8> {
+    let mut frame = vec![UNCHANGED; shown.len()];
+    for ((pixel, shown), change) in pixels.data().chunks_exact(PIXEL_BYTES).zip(shown).zip(&mut frame) {
+        let index = palette.index(pixel);
+        if index != *shown {
+            *shown = index;
+            *change = index;
+        }
+    }
+    frame
+}
+
 struct GifPalette {
     network: NeuQuant,
-    known: HashMap<[u8; 4], u8>,
-    last: ([u8; 4], u8),
+    /// The index of each colour that has been looked up.
+    known: HashMap<[u8; PIXEL_BYTES], u8>,
+    /// Most pixels are like the one before.
+    last_pixel: [u8; PIXEL_BYTES],
+    last_index: u8,
 }
 
 impl GifPalette {
     /// It learns from each colour that there is, by no more than a few pixels, so that a lone counter keeps its
     /// colour against acres of paper.
     fn of(samples: &[Pixmap]) -> Self {
-        let mut seen = HashMap::<&[u8], u8>::new();
-        let mut lesson = Vec::new();
-        for run in samples.iter().flat_map(|it| it.data().chunks_exact(4)).collect::<Vec<_>>().chunk_by(|a, b| a == b) {
-            let taught = seen.entry(run[0]).or_default();
-            let more = run.len().min(usize::from(200 - *taught));
-            *taught += more as u8;
-            lesson.extend(run[..more].concat());
+        const MOST_OF_A_COLOUR: u8 = 200;
+        const LEARNS_FROM_ONE_IN: i32 = 3;
+        let pixels: Vec<&[u8]> = samples.iter().flat_map(|sample| sample.data().chunks_exact(PIXEL_BYTES)).collect();
+        let mut counts = HashMap::<&[u8], u8>::new();
+        let mut training = Vec::new();
+        for run in pixels.chunk_by(|a, b| a == b) {
+            let count = counts.entry(run[0]).or_default();
+            let more = run.len().min(usize::from(MOST_OF_A_COLOUR - *count));
+            *count += more as u8;
+            training.extend(run[..more].concat());
         }
+
+        let network = NeuQuant::new(LEARNS_FROM_ONE_IN, UNCHANGED.into(), &training);
         let NationColour([red, green, blue]) = PAPER;
-        let network = NeuQuant::new(3, UNCHANGED.into(), &lesson);
-        let paper = [red, green, blue, 255];
-        Self { last: (paper, network.index_of(&paper) as u8), network, known: HashMap::new() }
+        let paper = [red, green, blue, u8::MAX];
+        Self { last_pixel: paper, last_index: network.index_of(&paper) as u8, network, known: HashMap::new() }
     }
 
+    /// With black in the place of [`UNCHANGED`].
     fn colours(&self) -> Vec<u8> {
         [self.network.color_map_rgb(), vec![0; 3]].concat()
     }
 
     fn index(&mut self, pixel: &[u8]) -> u8 {
-        if pixel != self.last.0 {
+        if pixel != self.last_pixel {
             let pixel = [pixel[0], pixel[1], pixel[2], pixel[3]];
-            self.last = (pixel, *self.known.entry(pixel).or_insert_with(|| self.network.index_of(&pixel) as u8));
+            self.last_pixel = pixel;
+            self.last_index = *self.known.entry(pixel).or_insert_with(|| self.network.index_of(&pixel) as u8);
         }
-        self.last.1
+        self.last_index
     }
 }

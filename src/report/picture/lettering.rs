@@ -78,8 +78,8 @@ impl TextOutline {
         }
     }
 
+    /// Adds a path, in whole numbers. Only a move is measured from the origin: the rest are from where the pen is.
     fn trace(&mut self, path: &tiny_skia::Path) {
-        let whole = |point: &tiny_skia::Point| (point.x.round() as i32, point.y.round() as i32);
         let mut pen = (0, 0);
         for segment in path.segments() {
             let (command, points): (char, &[tiny_skia::Point]) = match segment {
@@ -89,14 +89,15 @@ impl TextOutline {
                 PathSegment::CubicTo(first, second, to) => ('c', &[first, second, to]),
                 PathSegment::Close => ('z', &[]),
             };
-            let origin = if command == 'M' { (0, 0) } else { pen };
-            let mut gap = command;
-            for (x, y) in points.iter().map(whole) {
-                let _ = write!(self.path, "{gap}{} {}", x - origin.0, y - origin.1);
-                (pen, gap) = ((x, y), ' ');
-            }
-            if points.is_empty() {
-                self.path.push(command);
+            self.path.push(command);
+            let (from_x, from_y) = if command == 'M' { (0, 0) } else { pen };
+            let mut gap = "";
+            for point in points {
+                let x = point.x.round() as i32;
+                let y = point.y.round() as i32;
+                let _ = write!(self.path, "{gap}{} {}", x - from_x, y - from_y);
+                pen = (x, y);
+                gap = " ";
             }
         }
     }

@@ -42,8 +42,12 @@ impl Picture {
     pub fn bytes(&self, format: ImageFormat) -> Result<Vec<u8>, Error> {
         match format {
             ImageFormat::Svg => Ok(self.svg.clone().into_bytes()),
-            ImageFormat::Png => self.pixels(self.density).and_then(|it| Ok(it.encode_png()?)).map_err(undrawn),
+            ImageFormat::Png => self.png().map_err(undrawn),
         }
+    }
+
+    fn png(&self) -> Result<Vec<u8>, PictureError> {
+        Ok(self.pixels(self.density)?.encode_png()?)
     }
 
     /// A GIF that shows each in turn, over and over.
@@ -53,9 +57,9 @@ impl Picture {
 
     fn pixels(&self, density: f32) -> Result<tiny_skia::Pixmap, PictureError> {
         let tree = usvg::Tree::from_str(&self.svg, &usvg::Options::default(), &usvg::Resolvers::default())?;
-        let pixels = |length: f32| (length * density) as u32;
-        let mut pixmap = tiny_skia::Pixmap::new(pixels(tree.size().width()), pixels(tree.size().height()))
-            .ok_or("it has no size")?;
+        let width = (tree.size().width() * density) as u32;
+        let height = (tree.size().height() * density) as u32;
+        let mut pixmap = tiny_skia::Pixmap::new(width, height).ok_or("it has no size")?;
         resvg::render(&tree, tiny_skia::Transform::from_scale(density, density), &mut pixmap.as_mut());
         Ok(pixmap)
     }
