@@ -1,31 +1,76 @@
 //! One fight: who went for whom, and what came of it.
 
 use super::Teller;
-use super::deeds::{Act, Clash, ClashKind, Deed};
-use super::fact::{Fact, FactValue};
+use super::deeds::{Clash, ClashKind, Deed, damage};
+use super::fact::Fact;
 use super::labels::UnitLabel;
 use super::wings::Party;
-use crate::engine::battle::{Arm, Ending, Fate, LandForm, Outcome, SideId, UnitId};
+use crate::engine::battle::{Arm, Ending, Fate, Outcome, SideId, Square, UnitId};
 use crate::engine::rules::{Event, Movement, Volley};
 
-impl Teller<'_> {
+/// The reader keeps a fight in mind for so many turns.
+const TURNS_IN_MIND: u16 = 2;
+
+/// What a fight has in common with the last one told.
+#[derive(Clone, Copy, Default)]
+pub struct Echo {
+    same_attacker: bool,
+    same_defender: bool,
+    /// The attackers and the defenders have changed places.
+    is_reversed: bool,
+}
+
+impl Echo {
+    pub fn is_any(self) -> bool {
+        self.same_attacker || self.same_defender || self.is_reversed
+    }
+}
+
+impl<'t> Teller<'t> {
     pub(super) fn clash(&mut self, at: usize, clash: &Clash) {
         let deed = &self.deeds[at];
         self.say(self.onset(at, clash));
-        let results = self.result(at, clash);
-        let sequels = || self.deeds[at + 1..].iter().take_while(|next| next.cause == Some(at));
-        // To say who drew first blood, or that a general fell, is to say that the defenders were hurt.
-        let has_fall = self.plot.in_full.is_empty() && sequels().any(|next| matches!(next.act, Act::Fall { .. }));
-        let is_said = (self.opens_with_first_blood(at) || has_fall)
-            && matches!(&results[..], [only] if only.topic == "hurt" && only.get("own_points").is_none());
-        let is_said = is_said || self.plot.stands.contains_key(&at) && results.iter().all(|it| it.topic == "harmless");
-        results.into_iter().filter(|_| !is_said).for_each(|fact| self.say(fact));
+        let results = self.results(at, clash);
+        if !self.goes_without_saying(at, &results) {
+            for fact in results {
+                self.say(fact);
+            }
+        }
         self.epitaph(deed);
-        let place = self.spot(deed.stage, clash.defender.square);
-        let advanced = clash.moved(&clash.attacker, Movement::Advance).is_some() && self.cast.by_wings;
-        if advanced && place.is_landmark && !sequels().any(|next| matches!(next.act, Act::Seizure { .. })) {
+
+        let has_advanced = self.cast.by_wings && clash.moved(&clash.attacker, Movement::Advance).is_some();
+        let is_seizure = self.consequences(at).any(|next| next.seized().is_some());
+        if has_advanced && !is_seizure && self.spot(deed.stage, clash.defender.square).is_landmark {
             self.say(self.about("advance", deed, clash));
         }
+        self.praise_defenders(at, clash);
+
+        if self.is_blow_by_blow() {
+            self.note_dice(self.dice_of(deed, clash));
+        } else if self.plot.climax == Some(at) {
+            self.remark_on_dice(self.dice_in_brief(deed, clash));
+        }
+    }
+
+    /// The deeds that one brought about.
+    pub(super) fn consequences(&self, at: usize) -> impl Iterator<Item = &'t Deed<'t>> + use<'t> {
+        self.deeds[at + 1..].iter().take_while(move |next| next.cause == Some(at))
+    }
+
+    /// Whether the sentences round a fight's results already imply them.
+    fn goes_without_saying(&self, at: usize, results: &[Fact]) -> bool {
+        if self.plot.stands.contains_key(&at) && results.iter().all(|it| it.topic == "harmless") {
+            return true;
+        }
+        // To say who drew first blood, or that a general fell, is to say that the defenders were hurt.
+        let has_fall = !self.is_blow_by_blow() && self.consequences(at).any(|next| next.fall().is_some());
+        let are_only_hurt = matches!(results, [only] if only.topic == "hurt" && only.get("own_points").is_none());
+        are_only_hurt && (self.opens_with_first_blood(at) || has_fall)
+    }
+
+    /// For a stand that ends with this fight, or for holding against the odds.
+    fn praise_defenders(&mut self, at: usize, clash: &Clash) {
+        let deed = &self.deeds[at];
         if let Some(&(first, attacks)) = self.plot.stands.get(&at) {
             let mut later =
                 self.deeds[at + 1..].iter().take_while(|it| it.turn <= deed.turn + 1).filter_map(Deed::clash);
@@ -33,103 +78,139 @@ impl Teller<'_> {
             let fact = self.about("stand", deed, clash).telling("attacks", attacks).tag("doomed", is_doomed);
             self.say(Fact { span: self.deeds[first].span.start..deed.span.end, ..fact });
         } else if self.plot.defiance == Some(at) {
-            let [ours, theirs] = [&clash.attacker, &clash.defender].map(|party| party.troops.len());
-            self.say(self.about("odds_defied", deed, clash).with("attackers", ours).with("defenders", theirs));
-        }
-        if !self.plot.in_full.is_empty() {
-            self.noted(self.dice_of(deed, clash));
-        } else if self.plot.climax == Some(at) {
-            self.remark_on_dice(self.dice_in_brief(deed, clash));
+            let fact = self
+                .about("odds_defied", deed, clash)
+                .with("attackers", clash.attacker.troops.len())
+                .with("defenders", clash.defender.troops.len());
+            self.say(fact);
         }
     }
 
     pub(super) fn opens_with_first_blood(&self, at: usize) -> bool {
-        self.plot.first_blood == Some(at) && self.plot.in_full.is_empty()
+        self.plot.first_blood == Some(at) && !self.is_blow_by_blow()
     }
 
-    /// Whether the fight has the same attackers as the last one told, and the same defenders, or has them reversed. Only
-    /// a fight that the reader has only just been told of counts.
-    pub(super) fn echoes(&self, at: usize) -> ([bool; 2], bool) {
-        let last =
-            self.last_clash.filter(|last| self.deeds[*last].turn + 2 >= self.deeds[at].turn && self.prose.length() > 0);
-        let Some((last, clash)) = last.and_then(|last| Some((&self.deeds[last], self.deeds[at].clash()?))) else {
-            return Default::default();
-        };
-        let [struck, suffered] = last.clash().map_or([None; 2], |last| [last.attacker.wing, last.defender.wing]);
-        let [attacker, defender] = [clash.attacker.wing, clash.defender.wing];
-        let is_alike =
-            last.clash().is_some_and(|last| (last.manner == ClashKind::Fire) == (clash.manner == ClashKind::Fire));
-        let is_at_once = last.turn == self.deeds[at].turn;
-        let same = [struck == attacker, suffered == defender && (is_at_once || struck == attacker)];
-        (if is_alike { same } else { [false; 2] }, [suffered, struck] == [attacker, defender])
+    /// Only a fight that the reader has only just been told of can be echoed.
+    pub(super) fn echo(&self, at: usize) -> Echo {
+        let Some(last_at) = self.last_clash else { return Echo::default() };
+        let last_deed = &self.deeds[last_at];
+        let deed = &self.deeds[at];
+        if last_deed.turn + TURNS_IN_MIND < deed.turn || self.prose.length() == 0 {
+            return Echo::default();
+        }
+        let (Some(last), Some(clash)) = (last_deed.clash(), deed.clash()) else { return Echo::default() };
+
+        let is_alike = (last.manner == ClashKind::Fire) == (clash.manner == ClashKind::Fire);
+        let same_attacker = is_alike && last.attacker.wing == clash.attacker.wing;
+        let follows_on = same_attacker || last_deed.turn == deed.turn;
+        Echo {
+            same_attacker,
+            same_defender: is_alike && follows_on && last.defender.wing == clash.defender.wing,
+            is_reversed: last.defender.wing == clash.attacker.wing && last.attacker.wing == clash.defender.wing,
+        }
     }
 
     /// Whether the reader would know the party by its name.
     pub(super) fn is_known(&self, party: &Party) -> bool {
-        self.cast.label(party).is_some_and(|label| *label != UnitLabel::Nameless)
+        self.cast.is_known(party)
     }
 
     pub(super) fn with_parties(&self, fact: Fact, Clash { attacker, defender, manner, .. }: &Clash) -> Fact {
-        let fact = fact.with("who", attacker).with("whom", defender).with("side", attacker.side);
         let is_charge = *manner != ClashKind::Fire && self.cast.is_all(&attacker.troops, Arm::Cavalry);
-        fact.with("enemy", defender.side)
+        fact.with("who", attacker)
+            .with("whom", defender)
+            .with_sides(attacker.side)
             .tag("horse", is_charge)
             .tag("known_who", self.is_known(attacker))
             .tag("known_whom", self.is_known(defender))
     }
 
     fn about(&self, topic: &'static str, deed: &Deed, clash: &Clash) -> Fact {
-        let fact = self.with_parties(Fact::of(topic, &deed.span), clash).tag("fire", clash.manner == ClashKind::Fire);
-        fact.with("place", self.spot(deed.stage, clash.defender.square))
+        self.with_parties(Fact::of(topic, &deed.span), clash)
+            .tag("fire", clash.manner == ClashKind::Fire)
+            .with("place", self.spot(deed.stage, clash.defender.square))
     }
 
-    fn onset(&self, at: usize, clash @ Clash { attacker, defender, .. }: &Clash) -> Fact {
+    /// How the fight began.
+    fn onset(&self, at: usize, clash: &Clash) -> Fact {
         let deed = &self.deeds[at];
         let topic = match clash.manner {
             ClashKind::Assault => "assault",
             ClashKind::Melee => "melee",
             ClashKind::Fire => "fire",
         };
-        let bombards =
-            |event| matches!(event, Event::Volley { volley: Volley::Bombard, side, .. } if side == attacker.side);
+        let echo = self.echo(at);
+        let fact = self
+            .about(topic, deed, clash)
+            .with_turn("turn", deed.turn)
+            .maybe("tries", self.tries(at, clash))
+            .maybe("general", self.leader_to_name(&clash.attacker))
+            .tag("again", echo.same_attacker && echo.same_defender)
+            .tag("switch", echo.same_attacker && !echo.same_defender)
+            .tag("joins", !echo.same_attacker && echo.same_defender)
+            .tag("counter", echo.is_reversed);
+        let fact = self.with_approach(fact, deed, clash);
+        let fact = self.with_weapons(fact, clash);
+        self.with_numbers(fact, at, clash)
+    }
+
+    /// How often these attackers have assaulted these defenders, if that is worth saying.
+    fn tries(&self, at: usize, clash: &Clash) -> Option<usize> {
+        if clash.manner != ClashKind::Assault || self.plot.stands.contains_key(&at) {
+            return None;
+        }
+        let likeness = |it: &Clash| (it.manner, it.attacker.wing, it.defender.wing);
+        let so_far = self.deeds[..=at].iter().filter_map(Deed::clash);
+        let tries = so_far.filter(|it| likeness(it) == likeness(clash)).count();
+        (tries > 1).then_some(tries)
+    }
+
+    /// The party's senior general, if that is a name which the party does not go by already.
+    fn leader_to_name(&self, party: &Party) -> Option<UnitId> {
+        let general = *party.generals.last()?;
+        let is_its_label = self.cast.label(party) == Some(&UnitLabel::Led(general));
+        (self.cast.is_named(general) && !is_its_label).then_some(general)
+    }
+
+    /// The landmarks that the attackers came from and stood in.
+    fn with_approach(&self, mut fact: Fact, deed: &Deed, clash: &Clash) -> Fact {
+        let stance = self.spot(deed.stage, clash.attacker.square);
+        let target = self.spot(deed.stage, clash.defender.square);
+        if let Some(square) = clash.came_from {
+            fact = fact.tag("moved", true);
+            let from = self.spot(deed.stage, square);
+            let is_elsewhere = from.name != stance.name && from.name != target.name;
+            if from.is_landmark && is_elsewhere {
+                fact = fact.with("from", from).tag("sally", deed.stage.is_cover(square));
+            }
+        }
+        if stance.is_landmark && stance.name != target.name {
+            fact = fact.with("stance", stance);
+        }
+        fact
+    }
+
+    fn with_weapons(&self, fact: Fact, clash: &Clash) -> Fact {
+        let attacker = &clash.attacker;
         let is_battery = self.cast.is_all(&attacker.troops, Arm::Artillery);
-        let (same, is_counter) = self.echoes(at);
-        let is_uneven = attacker.troops.len() >= 2 * defender.troops.len().max(2) && self.plot.defiance != Some(at);
-        let is_alike = |it: &&Clash| {
-            (it.manner, it.attacker.wing, it.defender.wing) == (clash.manner, attacker.wing, defender.wing)
-        };
-        let tries = self.deeds[..=at].iter().filter_map(Deed::clash).filter(is_alike).count();
-        let counts_tries = clash.manner == ClashKind::Assault && tries > 1 && !self.plot.stands.contains_key(&at);
-        let from = clash.came_from.map(|it| self.spot(deed.stage, it));
-        let stance = self.spot(deed.stage, attacker.square);
-        let target = self.spot(deed.stage, defender.square);
-        let from = from.filter(|it| it.is_landmark && it.name != stance.name && it.name != target.name);
-        let left_cover = from.as_ref().is_some_and(|it| deed.stage.1.opening.going(it.square).is(LandForm::COVER));
-        let is_led = |general: &&UnitId| {
-            self.cast.is_named(**general) && self.cast.label(attacker) != Some(&UnitLabel::Led(**general))
-        };
-        let fact = self.about(topic, deed, clash).with("turn", FactValue::Turn(deed.turn));
-        fact.maybe("tries", counts_tries.then_some(tries))
-            .maybe("from", from)
-            .maybe("stance", Some(stance).filter(|it| it.is_landmark && it.name != target.name))
-            .maybe("general", attacker.generals.last().filter(is_led).copied())
-            .tag("battery", is_battery)
-            .tag("guns", !is_battery && clash.events().any(bombards))
-            .tag("skirmish", self.cast.by_wings && !clash.events().any(bombards))
+        let has_bombarded = clash
+            .events()
+            .any(|event| matches!(event, Event::Volley { volley: Volley::Bombard, side, .. } if side == attacker.side));
+        fact.tag("battery", is_battery)
+            .tag("guns", !is_battery && has_bombarded)
+            .tag("skirmish", self.cast.by_wings && !has_bombarded)
             .tag("volley", !self.cast.by_wings && !is_battery)
-            .tag("moved", clash.came_from.is_some())
-            .tag("sally", left_cover)
-            .tag(
-                "remnant",
-                defender.wing.is_some_and(|it| self.cast.wings[it.0].troops.len() >= 3 * defender.troops.len()),
-            )
-            .maybe("attackers", is_uneven.then_some(attacker.troops.len()))
-            .maybe("defenders", is_uneven.then_some(defender.troops.len()))
-            .tag("outnumbered", attacker.troops.len() * 2 <= defender.troops.len())
-            .tag("again", same == [true, true])
-            .tag("switch", same == [true, false])
-            .tag("joins", same == [false, true])
-            .tag("counter", is_counter)
+    }
+
+    fn with_numbers(&self, mut fact: Fact, at: usize, clash: &Clash) -> Fact {
+        let attackers = clash.attacker.troops.len();
+        let defenders = clash.defender.troops.len();
+        // Where the odds were defied, the numbers come afterwards.
+        if attackers >= 2 * defenders.max(2) && self.plot.defiance != Some(at) {
+            fact = fact.with("attackers", attackers).with("defenders", defenders);
+        }
+        let is_remnant = clash.defender.wing.is_some_and(|wing| self.cast.wings[wing.0].troops.len() >= 3 * defenders);
+        fact.tag("remnant", is_remnant).tag("outnumbered", attackers * 2 <= defenders)
     }
 
     /// Whether a deed's losses were the last of an army that broke by them.
@@ -146,75 +227,93 @@ impl Teller<'_> {
         losses.filter(|loss| party.troops.contains(&loss.unit)).count() > 1 && !self.cast.by_wings
     }
 
-    fn result(&self, at: usize, clash @ Clash { attacker, defender, .. }: &Clash) -> Vec<Fact> {
+    /// What came of it. The attackers' lost units are what they `paid`, and the defenders' what they `dealt`.
+    fn results(&self, at: usize, clash: &Clash) -> Vec<Fact> {
+        let Clash { attacker, defender, .. } = clash;
         let deed = &self.deeds[at];
-        let [paid, dealt] = [attacker, defender].map(|party| clash.gone(party));
-        let [bled, hurt] = [attacker, defender].map(|party| {
-            clash.losses_of(party).filter(|it| it.fate == Fate::Damaged).map(|it| usize::from(it.points)).sum::<usize>()
-        });
-        let about = |topic| {
-            let fact = self.about(topic, deed, clash).maybe("points", (hurt > 0).then_some(hurt));
-            fact.maybe("own_points", (bled > 0).then_some(bled))
-        };
-        // Where the party is the unit, to say that it was destroyed says all.
-        let ended = |topic, party: &Party, slot, gone: &Vec<UnitId>| {
-            let is_single = !self.cast.by_wings && gone.len() == 1
-                || matches!(self.cast.label(party), Some(UnitLabel::Unit(it)) if *gone == [*it]);
-            let routed = clash.losses_of(party).any(|loss| loss.fate == Fate::Routed);
-            let fact = about(topic).tag("single", is_single).tag("routed", routed).tag("worn", self.is_worn(at, party));
-            if is_single { fact.with(slot, gone.clone()) } else { fact.telling(slot, gone.clone()) }
-        };
-        let [recoiled, driven] = [attacker, defender].map(|party| clash.moved(party, Movement::FallBack));
-        let back = |square| {
-            Some(self.spot(deed.stage, square))
-                .filter(|it| it.is_landmark && it.name != self.spot(deed.stage, defender.square).name)
-        };
-        let is_heavy = |party: &Party, points: usize| {
-            3 * points >= self.cast.position.unit(party.troops[0]).health.full.into() && points > 1
-        };
-        let fact = match (clash.wipes_out(attacker), clash.wipes_out(defender)) {
-            (true, true) => {
-                let wiped = ended("wiped", defender, "dealt", &dealt);
-                return vec![wiped, ended("shattered", attacker, "paid", &paid).tag("too", true)];
-            }
+        let paid = clash.gone(attacker);
+        let dealt = clash.gone(defender);
+        let about = |topic| self.about_result(topic, deed, clash);
+        let wiped = || self.with_end_of(about("wiped"), "dealt", at, clash, defender);
+        let shattered = || self.with_end_of(about("shattered"), "paid", at, clash, attacker);
+
+        match (clash.wipes_out(attacker), clash.wipes_out(defender)) {
+            (true, true) => vec![wiped(), shattered().tag("too", true)],
+            (false, true) if paid.is_empty() => vec![wiped()],
             (false, true) => {
-                let price = (!paid.is_empty())
-                    .then(|| about("price").telling("paid", paid).tag("fatal", self.is_fatal(at, attacker.side)));
-                return [ended("wiped", defender, "dealt", &dealt)].into_iter().chain(price).collect();
+                vec![wiped(), about("price").telling("paid", paid).tag("fatal", self.is_fatal(at, attacker.side))]
             }
-            (true, false) => {
-                let gain = (!dealt.is_empty()).then(|| about("consolation").telling("dealt", dealt));
-                return [ended("shattered", attacker, "paid", &paid)].into_iter().chain(gain).collect();
+            (true, false) if dealt.is_empty() => vec![shattered()],
+            (true, false) => vec![shattered(), about("consolation").telling("dealt", dealt)],
+            (false, false) => vec![match (paid.is_empty(), dealt.is_empty()) {
+                (false, false) => self.with_trade(about("traded"), paid, dealt),
+                (true, false) => about("dealt").telling("dealt", dealt),
+                (false, true) => about("paid").telling("paid", paid),
+                (true, true) => self.result_with_no_unit_lost(deed, clash),
+            }],
+        }
+    }
+
+    /// A fact about the fight, with the points that each party's surviving units lost.
+    fn about_result(&self, topic: &'static str, deed: &Deed, clash: &Clash) -> Fact {
+        let mut fact = self.about(topic, deed, clash);
+        for (slot, party) in [("points", &clash.defender), ("own_points", &clash.attacker)] {
+            let points = damage(clash.losses_of(party));
+            if points > 0 {
+                fact = fact.with(slot, points);
             }
-            _ if !paid.is_empty() && !dealt.is_empty() => {
-                let fact =
-                    about("traded").tag("better", dealt.len() > paid.len()).tag("worse", dealt.len() < paid.len());
-                match self.are_alike(&paid, &dealt) {
-                    true => fact.tag("alike", true).telling("each", dealt),
-                    false => fact.telling("paid", paid).telling("dealt", dealt),
-                }
-            }
-            _ if !dealt.is_empty() => about("dealt").telling("dealt", dealt),
-            _ if !paid.is_empty() => about("paid").telling("paid", paid),
-            _ => match (recoiled, driven) {
-                (Some(_), Some(_)) => about("parted"),
-                (None, Some(to)) => about("driven").maybe("back", back(to)),
-                (Some(to), None) => about("recoiled").maybe("back", back(to)),
-                (None, None) if bled + hurt == 0 => about("harmless"),
-                (None, None) => {
-                    about("hurt").tag("heavy", is_heavy(defender, hurt)).tag("costly", is_heavy(attacker, bled))
-                }
-            },
+        }
+        fact
+    }
+
+    /// Gives the units of a party that was wiped out, in a slot.
+    fn with_end_of(&self, fact: Fact, slot: &'static str, at: usize, clash: &Clash, party: &Party) -> Fact {
+        let gone = clash.gone(party);
+        let is_its_label = matches!(self.cast.label(party), Some(UnitLabel::Unit(unit)) if gone == [*unit]);
+        let is_single = is_its_label || (!self.cast.by_wings && gone.len() == 1);
+        let routed = clash.losses_of(party).any(|loss| loss.fate == Fate::Routed);
+        let fact = fact.tag("single", is_single).tag("routed", routed).tag("worn", self.is_worn(at, party));
+        // Where the party is the unit, to say that it was destroyed says all.
+        if is_single { fact.with(slot, gone) } else { fact.telling(slot, gone) }
+    }
+
+    fn with_trade(&self, fact: Fact, paid: Vec<UnitId>, dealt: Vec<UnitId>) -> Fact {
+        let fact = fact.tag("better", dealt.len() > paid.len()).tag("worse", dealt.len() < paid.len());
+        if self.are_alike(&paid, &dealt) {
+            fact.tag("alike", true).telling("each", dealt)
+        } else {
+            fact.telling("paid", paid).telling("dealt", dealt)
+        }
+    }
+
+    fn result_with_no_unit_lost(&self, deed: &Deed, clash: &Clash) -> Fact {
+        let Clash { attacker, defender, .. } = clash;
+        let about = |topic| self.about_result(topic, deed, clash);
+        let landmark_behind = |square: Square| {
+            let spot = self.spot(deed.stage, square);
+            (spot.is_landmark && spot.name != self.spot(deed.stage, defender.square).name).then_some(spot)
         };
-        vec![fact]
+        let own_points = damage(clash.losses_of(attacker));
+        let points = damage(clash.losses_of(defender));
+        match (clash.moved(attacker, Movement::FallBack), clash.moved(defender, Movement::FallBack)) {
+            (Some(_), Some(_)) => about("parted"),
+            (None, Some(to)) => about("driven").maybe("back", landmark_behind(to)),
+            (Some(to), None) => about("recoiled").maybe("back", landmark_behind(to)),
+            (None, None) if own_points + points == 0 => about("harmless"),
+            (None, None) => about("hurt")
+                .tag("heavy", self.is_heavy(defender, points))
+                .tag("costly", self.is_heavy(attacker, own_points)),
+        }
+    }
+
+    /// Whether the points are more than one, and a third of a unit's full strength.
+    fn is_heavy(&self, party: &Party, points: usize) -> bool {
+        3 * points >= self.cast.position.unit(party.troops[0]).health.full.into() && points > 1
     }
 
     /// Whether two sides' losses would be told in the same words.
     pub(super) fn are_alike(&self, ours: &[UnitId], theirs: &[UnitId]) -> bool {
-        let kinds = |units: &[UnitId]| {
-            let kinds = self.cast.by_kind(units).into_iter().map(|same| (&self.cast.unit(same[0]).kind, same.len()));
-            units.iter().all(|id| self.cast.is_plain(*id)).then(|| kinds.collect::<Vec<_>>())
-        };
-        kinds(ours).is_some() && kinds(ours) == kinds(theirs)
+        let are_plain = ours.iter().chain(theirs).all(|id| self.cast.is_plain(*id));
+        are_plain && self.cast.count_kinds(ours) == self.cast.count_kinds(theirs)
     }
 }

@@ -2,21 +2,22 @@
 
 use std::ops::Range;
 
-use super::Teller;
 use super::deeds::{Act, Clash, ClashKind, Deed};
-use super::fact::{Fact, FactValue};
+use super::fact::Fact;
 use super::interlude::InterludeContext;
 use super::plot::Chapter;
 use super::voice::Register;
-use crate::engine::battle::{Ending, Fate, SideId, Square};
+use super::{Teller, side_with_more};
+use crate::engine::battle::{Ending, Fate, PerSide, SideId, Square};
 use crate::engine::rules::{Event, Game};
-use crate::report::course::steps;
 use crate::report::illustrations::Illustration;
 
 /// A paragraph of so many words ends when the turn does.
 const FULL_PARAGRAPH: usize = 45;
 /// One of so many ends at the next deed.
 const LONG_PARAGRAPH: usize = 80;
+/// Between them, the sides must have lost so many units for the score to be given.
+const FEWEST_LOSSES_TO_SCORE: usize = 4;
 
 /// The last deed that was told, as far as the next needs to know of it.
 #[derive(Clone, Copy)]
@@ -43,88 +44,98 @@ impl Teller<'_> {
         let deeds = self.deeds;
         let plot = self.plot;
         let first = self.opening().turn + 1;
-        // The turns from `untold` on have had nothing said of them, and `next` is the first of their deeds.
-        let mut untold = first;
-        let mut next = 0;
+        // The turns from `untold_turn` on have had nothing said of them, and `untold_deed` is the first of their deeds.
+        let mut untold_turn = first;
+        let mut untold_deed = 0;
         let mut last = None::<LastDeed>;
-        let mut planned = 0;
-        let mut on_the_brink = [false; 2];
+        let mut last_planned_turn = 0;
+        let mut on_the_brink = PerSide([false; 2]);
+        // It begins before the first turn, since there may be edits to tell of.
         for turn in first - 1..=self.last_turn() {
-            let own = deeds.partition_point(|it| it.turn < turn)..deeds.partition_point(|it| it.turn <= turn);
-            let told = Vec::from_iter(plot.told.range(own.clone()).copied());
             let chapter = plot.chapters.get(&turn);
-            let has_note = turn >= first && self.subject.notes.iter().any(|note| note.turn == Some(turn));
             if let Some(chapter @ (Chapter::Episode(_) | Chapter::Opening)) = chapter {
                 self.begin_chapter(*chapter, turn);
                 last = None;
-                if turn == first && plot.in_full.is_empty() {
-                    planned = self.plans();
+                if turn == first && !self.is_blow_by_blow() {
+                    last_planned_turn = self.plans();
                 }
             }
-            let is_last = turn == self.last_turn();
+
+            let own = deeds.partition_point(|it| it.turn < turn)..deeds.partition_point(|it| it.turn <= turn);
+            let (edits, told): (Vec<usize>, Vec<usize>) =
+                plot.told.range(own.clone()).partition(|at| deeds[**at].is_edits());
+            let has_note = turn >= first && self.subject.notes.iter().any(|note| note.turn == Some(turn));
             let has_heading = chapter == Some(&Chapter::Turn);
-            if told.is_empty() && !(has_note || is_last || has_heading) {
+            let is_passed_over = !has_heading && told.is_empty();
+            // Edits and notes come after their turn, which may have been one to pass over.
+            let has_something_after = !edits.is_empty() || has_note || turn == self.last_turn();
+            if is_passed_over && !has_something_after {
                 continue;
             }
+
             if chapter == Some(&Chapter::Sequel) {
                 self.begin_chapter(Chapter::Sequel, turn);
             }
-            // Edits come after their turn, which may have been one to pass over.
-            let is_passed_over = !has_heading && told.iter().all(|at| matches!(deeds[*at].act, Act::Edits));
-            let (until, end) = if is_passed_over { (turn + 1, own.end) } else { (turn, own.start) };
-            if self.interlude(untold..until, next..end, planned) {
+            let has_interlude = if is_passed_over {
+                self.interlude(untold_turn..turn + 1, untold_deed..own.end, last_planned_turn)
+            } else {
+                self.interlude(untold_turn..turn, untold_deed..own.start, last_planned_turn)
+            };
+            if has_interlude {
                 last = None;
             }
+            untold_turn = turn + 1;
+            untold_deed = own.end;
+
             if has_heading {
                 self.begin_chapter(Chapter::Turn, turn);
             }
-            let (edits, told): (Vec<usize>, Vec<usize>) =
-                told.into_iter().partition(|at| matches!(deeds[*at].act, Act::Edits));
             if !is_passed_over {
-                self.turn(turn, own.clone(), &told, &mut last);
+                self.turn(turn, own, &told, &mut last);
                 self.brink(turn, &mut on_the_brink);
             }
-            (untold, next) = (turn + 1, own.end);
             self.close_turn(turn, has_note);
-            edits.into_iter().for_each(|at| self.edits(&deeds[at]));
+            for at in edits {
+                self.edits(&deeds[at]);
+            }
         }
     }
 
+    /// `own` is the places of all the turn's deeds, and `told` those that get sentences of their own.
     fn turn(&mut self, turn: u16, own: Range<usize>, told: &[usize], last: &mut Option<LastDeed>) {
-        let deeds = self.deeds;
-        let has_heading = self.plot.chapters.get(&turn) == Some(&Chapter::Turn);
         let mut has_begun = false;
         let mut was_preamble = false;
         for &at in told {
-            let deed = &deeds[at];
-            let now = LastDeed::of(&deeds[at]);
-            let goes_with_last = deed.cause.is_some() || self.is_told_with_last(at);
-            if !goes_with_last {
-                // What is only a sequel needs no word to say when it was, and stays in the paragraph.
-                let is_sequel = self.echoes(at) != Default::default()
-                    || matches!(deed.act, Act::Succession { .. } | Act::Other(..));
-                let is_sequel = is_sequel || was_preamble;
-                let is_apart = self.is(Register::Plain) && !has_begun;
-                let room = if has_begun || is_sequel { LONG_PARAGRAPH } else { FULL_PARAGRAPH };
-                if is_apart || self.prose.length() >= room {
-                    self.prose.end_paragraph();
-                }
-                self.prose.break_off();
+            let deed = &self.deeds[at];
+            let stands_alone = deed.cause.is_none() && !self.is_told_with_last(at);
+            if stands_alone {
+                let is_minor = matches!(deed.act, Act::Succession { .. } | Act::Other(..));
+                let is_sequel = was_preamble || is_minor || self.echo(at).is_any();
+                self.make_room(has_begun, is_sequel);
+
+                // What is only a sequel needs no word to say when it was, nor does what comes straight after a heading.
+                let has_heading = self.plot.chapters.get(&turn) == Some(&Chapter::Turn);
+                let is_time_known = if has_begun { is_sequel } else { has_heading };
                 if self.opens_with_first_blood(at) {
                     self.prose.lead_with(self.first_blood(deed));
-                } else if if has_begun { !is_sequel } else { !has_heading } {
+                } else if !is_time_known {
                     self.prose.lead_with(self.when(deed, *last));
                 }
             }
-            if self.deed(at) {
-                (has_begun, was_preamble) = (true, matches!(deed.act, Act::Other(..) | Act::Chance { .. }));
-                if !goes_with_last {
-                    (*last, self.last_clash) = (Some(now), deed.clash().map(|_| at));
+
+            let was_told = self.deed(at);
+            if was_told {
+                has_begun = true;
+                was_preamble = matches!(deed.act, Act::Other(..) | Act::Chance { .. });
+                if stands_alone {
+                    *last = Some(LastDeed::of(deed));
+                    self.last_clash = deed.clash().is_some().then_some(at);
                 }
             }
             self.prose.drop_lead();
         }
-        let rest = Vec::from_iter(own.filter(|at| !self.plot.told.contains(at)));
+
+        let rest: Vec<usize> = own.filter(|at| !self.plot.told.contains(at)).collect();
         if !has_begun && self.plot.in_full.contains(&turn) {
             self.turn_in_brief(turn, &rest);
             *last = None;
@@ -133,86 +144,106 @@ impl Teller<'_> {
         }
     }
 
+    /// Ends the sentence before a deed, and the paragraph too if it is time. A sequel stays in it if it can.
+    fn make_room(&mut self, has_turn_begun: bool, is_sequel: bool) {
+        let is_apart = self.is(Register::Plain) && !has_turn_begun;
+        let room = if has_turn_begun || is_sequel { LONG_PARAGRAPH } else { FULL_PARAGRAPH };
+        if is_apart || self.prose.length() >= room {
+            self.prose.end_paragraph();
+        }
+        self.prose.break_off();
+    }
+
     fn first_blood(&self, deed: &Deed) -> Fact {
-        let bled = |side: SideId| deed.losses().iter().any(|it| self.cast.unit(it.unit).side == side);
-        let drawer = SideId::BOTH.into_iter().find(|side| !bled(*side) && deed.clash().is_some());
-        let fact = Fact::of("first_blood", &deed.span);
-        let first = self.opening().turn + 1;
-        let is_attacker = deed.clash().map(|clash| clash.attacker.side) == drawer;
-        let fact = fact.with("turn", FactValue::Turn(deed.turn)).maybe("side", drawer.filter(|_| is_attacker));
-        fact.tag("panic", deed.clash().is_none()).tag("late", deed.turn > first + 2).tag("early", deed.turn == first)
+        let first_turn = self.opening().turn + 1;
+        let mut fact = deed.dated_fact("first_blood");
+        if let Some(clash) = deed.clash() {
+            let has_bled = |side: SideId| deed.losses().iter().any(|it| self.cast.unit(it.unit).side == side);
+            let unhurt = SideId::BOTH.into_iter().find(|side| !has_bled(*side));
+            if unhurt == Some(clash.attacker.side) {
+                fact = fact.with("side", clash.attacker.side);
+            }
+        }
+        fact.tag("panic", deed.clash().is_none())
+            .tag("late", deed.turn > first_turn + 2)
+            .tag("early", deed.turn == first_turn)
     }
 
     fn when(&self, deed: &Deed, last: Option<LastDeed>) -> Fact {
-        let now = LastDeed::of(deed);
-        let fact = |topic| Fact::of(topic, &deed.span).with("turn", FactValue::Turn(deed.turn));
-        match last {
-            Some(last) if last.turn == now.turn => {
-                let apart = last.square.zip(now.square).map(|(then, now)| then.distance(now, true));
-                let is_reply = last.side.zip(now.side).is_some_and(|(then, now)| then != now);
-                fact("when_same")
-                    .tag("elsewhere", apart > Some(2))
-                    .tag("reply", is_reply && apart <= Some(1))
-                    .tag("apart", apart > Some(1))
-            }
-            Some(last) if last.turn + 1 == now.turn => fact("when_next"),
-            Some(last) => fact("when").with("gap", usize::from(now.turn - last.turn)),
-            None => fact("when"),
-        }
-        .tag("early", deed.turn <= self.opening().turn + 3)
-        .tag("last", now.turn == self.last_turn() && self.subject.chronicle.outcome().is_some())
+        let fact = match last {
+            Some(last) if last.turn == deed.turn => meanwhile(deed, last),
+            Some(last) if last.turn + 1 == deed.turn => deed.dated_fact("when_next"),
+            Some(last) => deed.dated_fact("when").with("gap", usize::from(deed.turn - last.turn)),
+            None => deed.dated_fact("when"),
+        };
+        fact.tag("early", deed.turn <= self.opening().turn + 3)
+            .tag("last", deed.turn == self.last_turn() && self.subject.chronicle.outcome().is_some())
     }
 
     /// Warns, once, that one more loss would break an army.
-    fn brink(&mut self, turn: u16, is_told: &mut [bool; 2]) {
-        let step = steps(self.subject.chronicle).find(|step| step.turn.number == turn);
-        let Some(step) = step.filter(|step| step.turn.end.outcome.is_none() && turn < self.last_turn()) else { return };
+    fn brink(&mut self, turn: u16, is_told: &mut PerSide<bool>) {
+        let Some(step) = self.step_of(turn) else { return };
+        if step.turn.end.outcome.is_some() || turn >= self.last_turn() {
+            return;
+        }
         let game = Game::new(&step.stage.scenario, step.turn.end.clone());
-        let has_bled = |side| step.turn.end.army(side).lost > step.before.army(side).lost;
-        let is_near = |side| game.losses_to_break(side) == Some(1);
-        let fresh = SideId::BOTH.into_iter().find(|side| is_near(*side) && has_bled(*side) && !is_told[*side as usize]);
-        if let Some(side) = fresh {
-            *is_told = SideId::BOTH.map(is_near);
-            let fact = Fact::new("brink").with("side", side).tag("both", is_near(side.enemy()));
-            self.say(fact.with("after", FactValue::Turn(turn)));
+        let is_near = PerSide::from_fn(|side| game.losses_to_break(side) == Some(1));
+        for side in SideId::BOTH {
+            let has_bled = step.turn.end.army(side).lost > step.before.army(side).lost;
+            if is_near[side] && has_bled && !is_told[side] {
+                let fact = Fact::new("brink").with("side", side).tag("both", is_near[side.enemy()]);
+                self.say(fact.with_turn("after", turn));
+                *is_told = is_near;
+                return;
+            }
         }
     }
 
     /// How the losses stand at the end of a chapter, once there are enough to speak of.
     fn score(&mut self, turn: u16) {
-        let Some(step) = steps(self.subject.chronicle).find(|step| step.turn.number == turn) else { return };
+        let Some(step) = self.step_of(turn) else { return };
         let lost = |side| usize::from(step.turn.end.army(side).lost);
-        let side = SideId::BOTH[usize::from(lost(SideId::Second) > lost(SideId::First))];
+        let side = side_with_more(lost);
         let ours = lost(side);
         let theirs = lost(side.enemy());
         let game = Game::new(&step.stage.scenario, step.turn.end.clone());
-        if ours + theirs >= 4 && SideId::BOTH.iter().all(|side| game.losses_to_break(*side) != Some(1)) {
-            let fact =
-                Fact::new("so_far").with("side", side).with("enemy", side.enemy()).with("after", FactValue::Turn(turn));
-            let fact = fact.with("lost", ours).with("other_lost", theirs).tag("level", ours == theirs);
-            self.prose.break_off();
-            self.say(fact.tag("uneven", ours >= 2 * theirs));
+        let is_near_the_brink = |side: &SideId| game.losses_to_break(*side) == Some(1);
+        if ours + theirs < FEWEST_LOSSES_TO_SCORE || SideId::BOTH.iter().any(is_near_the_brink) {
+            return;
         }
+        let fact = Fact::new("so_far")
+            .with_sides(side)
+            .with_turn("after", turn)
+            .with("lost", ours)
+            .with("other_lost", theirs)
+            .tag("level", ours == theirs)
+            .tag("uneven", ours >= 2 * theirs);
+        self.prose.break_off();
+        self.say(fact);
     }
 
     fn close_turn(&mut self, turn: u16, has_note: bool) {
         self.swing(turn);
-        if matches!(self.plot.chapters.get(&(turn + 1)), Some(Chapter::Episode(_))) && turn > self.opening().turn {
+        let ends_episode = matches!(self.plot.chapters.get(&(turn + 1)), Some(Chapter::Episode(_)));
+        if ends_episode && turn > self.opening().turn {
             self.score(turn);
         }
         if has_note {
             self.notes(|of| of == Some(turn));
         }
+
         // A map waits for the end of a paragraph, or at the latest for the end of its chapter.
-        let due = self.plot.mapped.range(turn..).next().filter(|(latest, shown)| {
-            let is_time = **latest == turn || has_note || self.prose.length() >= FULL_PARAGRAPH;
-            **shown <= turn && is_time && !self.illustrations.contains(&Illustration::Turn(**shown))
-        });
-        if let Some((_, &turn)) = due {
-            let chief = self.plot.chief(self.deeds, |_, deed| deed.turn == turn);
-            let fact = self.headline("caption_turn", chief.filter(|_| self.plot.in_full.is_empty()));
-            self.show(Illustration::Turn(turn), fact.with("turn", FactValue::Turn(turn)));
+        let Some((&latest, &mapped)) = self.plot.mapped.range(turn..).next() else { return };
+        let is_waiting = mapped <= turn && !self.illustrations.contains(&Illustration::Turn(mapped));
+        let is_time = latest == turn || has_note || self.prose.length() >= FULL_PARAGRAPH;
+        if is_waiting && is_time {
+            let chief = if self.is_blow_by_blow() { None } else { self.chief_of_turn(mapped) };
+            self.show(Illustration::Turn(mapped), self.headline("caption_turn", chief).with_turn("turn", mapped));
         }
+    }
+
+    fn chief_of_turn(&self, turn: u16) -> Option<usize> {
+        self.plot.chief(self.deeds, |_, deed| deed.turn == turn)
     }
 
     fn begin_chapter(&mut self, chapter: Chapter, turn: u16) {
@@ -223,34 +254,44 @@ impl Teller<'_> {
             Chapter::Sequel => Fact::new("heading_sequel").tag("last", is_last && outcome.is_some()),
             Chapter::Episode(chief) => {
                 let is_first = turn == self.opening().turn + 1;
-                let broke = outcome.filter(|it| is_last && !is_first && matches!(it.ending, Ending::Broken));
-                let fact = self.headline("heading", Some(chief)).tag("first", is_first && !is_last);
-                fact.maybe("broken", broke.and_then(|outcome| outcome.winner).map(SideId::enemy))
+                let mut fact = self.headline("heading", Some(chief)).tag("first", is_first && !is_last);
+                let is_broken = outcome.is_some_and(|it| it.ending == Ending::Broken);
+                if is_last && !is_first && is_broken {
+                    fact = fact.maybe("broken", self.winner().map(SideId::enemy));
+                }
+                fact
             }
             Chapter::Turn => {
-                let own = || self.deeds.iter().filter(|deed| deed.turn == turn);
-                let fled = |deed: &Deed| matches!(deed.act, Act::Other(it, _) if matches!(it.event, Event::ArmyMorale { passed: false, .. }));
-                let fact = self.headline("heading", self.plot.chief(self.deeds, |_, deed| deed.turn == turn));
-                let fact = match fact.tags.is_empty() {
-                    true if own().any(fled) => fact.tag("withdrew", true),
-                    true if own().any(|deed| deed.clash().is_some()) => fact.tag("harmless", true),
-                    true if own().any(|deed| matches!(deed.act, Act::March { .. })) => fact.tag("marching", true),
-                    true => fact.tag("quiet", true),
-                    false => fact,
-                };
-                let words = self.as_editor(|prose| prose.title(fact));
-                Fact::new("heading_turn").with("turn", FactValue::Turn(turn)).with("words", words)
+                let headline = self.headline_of_turn(turn);
+                let words = self.as_editor(|prose| prose.title(headline));
+                Fact::new("heading_turn").with_turn("turn", turn).with("words", words)
             }
         };
         self.heading(fact);
     }
 
+    fn headline_of_turn(&self, turn: u16) -> Fact {
+        if let Some(chief) = self.chief_of_turn(turn) {
+            return self.headline("heading", Some(chief));
+        }
+        let own = || self.deeds.iter().filter(|deed| deed.turn == turn);
+        let kind = if own().any(|deed| matches!(deed.other_event(), Some(Event::ArmyMorale { passed: false, .. }))) {
+            "withdrew"
+        } else if own().any(|deed| deed.clash().is_some()) {
+            "harmless"
+        } else if own().any(Deed::is_march) {
+            "marching"
+        } else {
+            "quiet"
+        };
+        Fact::new("heading").tag(kind, true)
+    }
+
     /// What a deed would be remembered by. It has one tag for its kind.
     fn headline(&self, topic: &'static str, chief: Option<usize>) -> Fact {
         let Some(at) = chief else { return Fact::new(topic) };
-        let follows = || self.deeds[at..].iter().skip(1).take_while(|deed| deed.cause == Some(at));
-        let fall = follows().find(|deed| matches!(deed.act, Act::Fall { .. }));
-        let deed = fall.or(follows().next()).unwrap_or(&self.deeds[at]);
+        let fall = self.consequences(at).find(|deed| deed.fall().is_some());
+        let deed = fall.or(self.consequences(at).next()).unwrap_or(&self.deeds[at]);
         let fact = Fact::of(topic, &deed.span);
         let place = |square| self.spot(deed.stage, square);
         match &deed.act {
@@ -276,4 +317,19 @@ impl Teller<'_> {
             _ => fact.tag("panic", true),
         }
     }
+}
+
+/// When a deed was, beside the last one told of the same turn.
+fn meanwhile(deed: &Deed, last: LastDeed) -> Fact {
+    let now = LastDeed::of(deed);
+    // Deeds that have no square count as close together.
+    let distance = match (last.square, now.square) {
+        (Some(then), Some(now)) => then.distance(now, true),
+        _ => 0,
+    };
+    let is_other_side = matches!((last.side, now.side), (Some(then), Some(now)) if then != now);
+    deed.dated_fact("when_same")
+        .tag("elsewhere", distance > 2)
+        .tag("reply", is_other_side && distance <= 1)
+        .tag("apart", distance > 1)
 }

@@ -43,7 +43,9 @@ impl Fact {
     }
 
     pub fn tag(mut self, tag: &'static str, holds: bool) -> Self {
-        self.tags.extend(holds.then_some(tag));
+        if holds {
+            self.tags.push(tag);
+        }
         self
     }
 
@@ -58,14 +60,35 @@ impl Fact {
     }
 
     pub fn maybe(self, slot: &'static str, value: Option<impl Into<FactValue>>) -> Self {
-        value.into_iter().fold(self, |fact, value| fact.with(slot, value))
+        match value {
+            Some(value) => self.with(slot, value),
+            None => self,
+        }
+    }
+
+    /// Gives the side that it is about, and its enemy.
+    pub fn with_sides(self, side: SideId) -> Self {
+        self.with("side", side).with("enemy", side.enemy())
+    }
+
+    pub fn with_turn(self, slot: &'static str, turn: u16) -> Self {
+        self.with(slot, FactValue::Turn(turn))
     }
 
     /// Gives a value that the sentence must use.
     pub fn telling(self, slot: &'static str, value: impl Into<FactValue>) -> Self {
         let mut fact = self.with(slot, value);
-        fact.vital.extend(fact.get(slot).map(|_| slot));
+        if fact.get(slot).is_some() {
+            fact.vital.push(slot);
+        }
         fact
+    }
+
+    pub fn place(&self, slot: &str) -> Option<&NamedSquare> {
+        match self.get(slot) {
+            Some(FactValue::Place(spot)) => Some(spot),
+            _ => None,
+        }
     }
 
     pub fn get(&self, slot: &str) -> Option<&FactValue> {

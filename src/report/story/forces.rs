@@ -1,17 +1,15 @@
 //! Who met whom, and how the armies were drawn up.
 
-use super::Teller;
 use super::cast::spoken;
-use super::deeds::{Act, Deed};
 use super::fact::Fact;
 use super::labels::{flank, place_in_line};
 use super::places::compass;
 use super::voice::Register;
 use super::wings::StoryWing;
 use super::wording::{Noun, regiment, several};
+use super::{Teller, side_with_more};
 use crate::engine::battle::{Arm, Quality, SideId, UnitId, UnitPlace};
 use crate::engine::rules::{Activation, Combat};
-use crate::report::course::first_stage;
 use crate::report::document::Block;
 use crate::report::illustrations::Illustration;
 use crate::sorting::ColdSort;
@@ -21,56 +19,64 @@ use crate::words::{Worded, listed};
 const MOST_WINGS: usize = 4;
 const MOST_IN_A_WING: usize = 2;
 const MOST_NAMES: usize = 8;
+/// A winner whose chance was ever less than this has come back from defeat.
+const ALL_BUT_LOST: f64 = 0.2;
+const MOST_TURNS_IN_A_QUICK_BATTLE: usize = 6;
+const FEWEST_TURNS_IN_A_LONG_BATTLE: usize = 18;
+
+/// An army as the battle began.
+struct OpeningArmy {
+    side: SideId,
+    /// The most senior first.
+    generals: Vec<UnitId>,
+    /// Those `present` and those `coming` together.
+    troops: Vec<UnitId>,
+    present: Vec<UnitId>,
+    coming: Vec<UnitId>,
+}
+
+impl OpeningArmy {
+    /// The troops that it is introduced with.
+    fn listed(&self) -> &[UnitId] {
+        if self.present.is_empty() { &self.troops } else { &self.present }
+    }
+
+    fn fact(&self, topic: &'static str) -> Fact {
+        Fact::new(topic).with("side", self.side)
+    }
+}
 
 impl Teller<'_> {
-    /// The side's generals and its troops, with those still to come.
-    fn mustered(&self, side: SideId) -> (Vec<UnitId>, Vec<UnitId>) {
-        let mut army = Vec::from_iter(self.opening().units().filter(|(_, it)| it.side == side && !it.place.is_lost()));
-        army.cold_sort_by_key(|(_, unit)| std::cmp::Reverse(unit.rank * u16::from(unit.is_general())));
-        army.into_iter().map(|(id, _)| id).partition(|id| self.cast.is_general(*id))
+    fn opening_army(&self, side: SideId) -> OpeningArmy {
+        let field = self.opening();
+        let mut units: Vec<_> = field.units().filter(|(_, it)| it.side == side && !it.place.is_lost()).collect();
+        units.cold_sort_by_key(|(_, unit)| std::cmp::Reverse(if unit.is_general() { unit.rank } else { 0 }));
+        let units: Vec<UnitId> = units.into_iter().map(|(id, _)| id).collect();
+        let (generals, troops) = self.cast.generals_and_troops(&units);
+        let (coming, present) = troops.iter().partition(|id| matches!(field.unit(**id).place, UnitPlace::Coming(..)));
+        OpeningArmy { side, generals, troops, present, coming }
     }
 
     /// A historian does not give the ending away, but a commander begins with it.
     pub(super) fn introduction(&mut self) {
-        let prizes = self.prizes();
-        let outcome = self.subject.chronicle.outcome();
-        let prize = if let [only] = &prizes[..] { Some(only.clone()) } else { None };
-        let holder = prize.as_ref().and_then(|it| self.opening().holder(it.square));
-        let size = |side| self.mustered(side).1.len();
-        let side = holder.map_or(SideId::BOTH[usize::from(size(SideId::Second) > size(SideId::First))], SideId::enemy);
-        let [ours, theirs] = [side, side.enemy()].map(size);
         if let Some(writer) = self.prose.ours {
             self.notes(|turn| turn.is_none());
-            let salutation = self.prose.caption(Fact::new("salutation"));
-            self.prose.add([Block::Paragraph(salutation)]);
-            let fact = Fact::new("report")
-                .with("side", writer)
-                .with("foe", Noun::nation(&self.cast.setup.sides[writer.enemy()].name));
-            self.say(self.with_verdict(fact.maybe("place", prize.clone()), writer).tag("unbegun", !self.has_begun()));
+            self.begin_dispatch(writer);
         }
         self.stakes();
-        let fact = Fact::new("lead")
-            .with("side", side)
-            .with("enemy", side.enemy())
-            .with("count", ours)
-            .with("other_count", theirs);
-        let fact = fact
-            .maybe("place", prize)
-            .tag("held", holder.is_some())
-            .tag("awaiting", self.opening().awaits_reinforcements())
-            .tag("even", ours == theirs);
         self.prose.break_off();
-        self.say(
-            fact.tag("stronger", ours > theirs)
-                .tag("weaker", ours < theirs)
-                .tag("lopsided", ours.max(theirs) * 2 >= ours.min(theirs) * 3),
-        );
-        if self.is(Register::Plain) || outcome.is_none() && self.is(Register::Historian) {
-            let fact =
-                Fact::new("length").with("turns", usize::from(self.last_turn())).tag("unfinished", outcome.is_none());
-            self.say(fact.tag("unbegun", self.last_turn() == 0));
+        self.say(self.meeting());
+
+        let is_unfinished = self.subject.chronicle.outcome().is_none();
+        if self.is(Register::Plain) || (is_unfinished && self.is(Register::Historian)) {
+            let turns = usize::from(self.last_turn());
+            self.say(
+                Fact::new("length").with("turns", turns).tag("unfinished", is_unfinished).tag("unbegun", turns == 0),
+            );
         }
-        if let Some(teaser) = self.teaser().filter(|_| self.is(Register::Historian)) {
+        if self.is(Register::Historian)
+            && let Some(teaser) = self.teaser()
+        {
             self.prose.break_off();
             self.say(teaser);
         }
@@ -80,23 +86,60 @@ impl Teller<'_> {
         self.remarks();
     }
 
+    fn begin_dispatch(&mut self, writer: SideId) {
+        let salutation = self.prose.caption(Fact::new("salutation"));
+        self.prose.add([Block::Paragraph(salutation)]);
+        let fact = Fact::new("report")
+            .with("side", writer)
+            .with("foe", Noun::nation(&self.cast.setup.sides[writer.enemy()].name))
+            .maybe("place", self.sole_prize())
+            .tag("unbegun", !self.has_begun());
+        self.say(self.with_verdict(fact, writer));
+    }
+
+    /// Who met whom. It is told of the side that had the objective to take, or else of the stronger.
+    fn meeting(&self) -> Fact {
+        let prize = self.sole_prize();
+        let holder = prize.as_ref().and_then(|it| self.opening().holder(it.square));
+        let size = |side| self.opening_army(side).troops.len();
+        let side = match holder {
+            Some(holder) => holder.enemy(),
+            None => side_with_more(size),
+        };
+        let ours = size(side);
+        let theirs = size(side.enemy());
+        Fact::new("lead")
+            .with_sides(side)
+            .with("count", ours)
+            .with("other_count", theirs)
+            .maybe("place", prize)
+            .tag("held", holder.is_some())
+            .tag("awaiting", self.opening().awaits_reinforcements())
+            .tag("even", ours == theirs)
+            .tag("stronger", ours > theirs)
+            .tag("weaker", ours < theirs)
+            .tag("lopsided", ours.max(theirs) * 2 >= ours.min(theirs) * 3)
+    }
+
     /// A reason to read on, which does not say who won.
     fn teaser(&self) -> Option<Fact> {
         let winner = self.subject.chronicle.outcome()?.winner;
-        let count = |wanted: fn(&Act) -> bool| self.deeds.iter().filter(|deed: &&Deed| wanted(&deed.act)).count();
-        let changes = count(|act| matches!(act, Act::Seizure { was_held: true, .. }));
-        let falls = count(|act| matches!(act, Act::Fall { .. }));
-        let was_lost = winner.is_some_and(|side| self.chances.readings.iter().skip(1).any(|it| it.wins[side] < 0.2));
-        let [first, second] = SideId::BOTH.map(|side| self.cast.position.army(side));
-        let fact = Fact::new("teaser");
+        let changes = self.deeds.iter().filter(|deed| deed.is_wresting()).count();
+        let falls = self.deeds.iter().filter(|deed| deed.fall().is_some()).count();
+        let was_all_but_lost =
+            |side: SideId| self.chances.readings.iter().skip(1).any(|it| it.wins[side] < ALL_BUT_LOST);
+        let armies = SideId::BOTH.map(|side| self.cast.position.army(side));
+        let is_bloody = armies.iter().all(|army| army.lost * 2 >= army.total());
         let turns = usize::from(self.last_turn());
-        Some(match &self.prizes()[..] {
-            [only] if changes > 1 => fact.with("place", only.clone()).with("changes", changes),
-            _ if was_lost => fact.tag("comeback", true),
+
+        let fact = Fact::new("teaser");
+        Some(match self.sole_prize() {
+            Some(prize) if changes > 1 => fact.with("place", prize).with("changes", changes),
+            _ if winner.is_some_and(was_all_but_lost) => fact.tag("comeback", true),
             _ if falls > 1 => fact.with("generals", falls),
-            _ if first.lost * 2 >= first.total() && second.lost * 2 >= second.total() => fact.tag("bloody", true),
-            _ if (1..=6).contains(&turns) => fact.with("turns", turns).tag("quick", true),
-            _ if turns >= 18 => fact.with("turns", turns).tag("long", true),
+            _ if is_bloody => fact.tag("bloody", true),
+            _ if (1..=MOST_TURNS_IN_A_QUICK_BATTLE).contains(&turns) => fact.with("turns", turns).tag("quick", true),
+            _ if turns >= FEWEST_TURNS_IN_A_LONG_BATTLE => fact.with("turns", turns).tag("long", true),
             _ => return None,
         })
     }
@@ -117,172 +160,219 @@ impl Teller<'_> {
 
     fn army(&mut self, side: SideId, is_second: bool) {
         let cast = self.cast;
-        let field = self.opening();
-        let stage = first_stage(self.subject.chronicle);
-        let (generals, troops) = self.mustered(side);
-        let (coming, present): (Vec<UnitId>, Vec<UnitId>) =
-            troops.iter().partition(|id| matches!(field.unit(**id).place, UnitPlace::Coming(..)));
+        let army = self.opening_army(side);
+        let edge = self.first_stage().run.scenario.sides[side].edge;
         let mut wings: Vec<&StoryWing> = cast.wings.iter().filter(|it| it.side == side && it.came.is_none()).collect();
-        wings.cold_sort_by_key(|wing| field.grid().file(wing.square, stage.scenario.sides[side].edge));
-        let parts: Option<Vec<&str>> = wings.iter().map(|wing| place_in_line(cast, wing)).collect();
-        let parts = parts.filter(|_| cast.by_wings && (2..=MOST_WINGS).contains(&wings.len()));
-        let fact = |topic| Fact::new(topic).with("side", side);
-        let named = Vec::from_iter(generals.iter().copied().filter(|id| cast.is_named(*id)));
-        let named = if named.iter().all(|id| self.prose.ours == Some(side) && cast.writers[side] == Some(*id)) {
-            Vec::new()
-        } else {
-            named
-        };
-        let kinds = |troops: &[UnitId]| {
-            Vec::from_iter(cast.by_kind(troops).iter().map(|it| (&cast.unit(it[0]).kind, it.len())))
-        };
-        let corps =
-            Some(&cast.setup.sides[side].name).filter(|name| **name != cast.homelands[side] && !present.is_empty());
-        let is_mirror =
-            is_second && !field.awaits_reinforcements() && kinds(&troops) == kinds(&self.mustered(side.enemy()).1);
-        let listed_troops = if present.is_empty() { &troops } else { &present };
-        self.say(
-            fact("army")
-                .with("edge", compass(stage.scenario.sides[side].edge))
-                .with("count", listed_troops.len())
-                .telling("general", named.clone())
-                .maybe("troops", (parts.is_none() || !self.is(Register::Plain)).then(|| listed_troops.clone()))
-                .tag("marching", present.is_empty())
-                .tag(
-                    "prompt",
-                    self.deeds.iter().any(|it| {
-                        it.turn == field.turn + 1 && matches!(it.act, Act::Arrival { side: whose, .. } if whose == side)
-                    }),
-                )
-                .telling(
-                    "corps",
-                    Noun::nation(corps.filter(|_| self.is(Register::Historian)).map_or("", String::as_str)),
-                )
-                .tag("mirror", is_mirror)
-                .tag("second", is_second),
-        );
+        wings.cold_sort_by_key(|wing| self.opening().grid().file(wing.square, edge));
+        let parts = self.parts_of_line(&wings);
+
+        let mut fact = self.overview(&army, is_second).with("edge", compass(edge));
+        // The plain account lists the troops wing by wing if it can.
+        if parts.is_none() || !self.is(Register::Plain) {
+            fact = fact.with("troops", army.listed().to_vec());
+        }
+        self.say(fact);
         self.prose.break_off();
-        let mut posts =
-            Vec::from_iter(wings.iter().zip(parts.iter().flatten()).filter_map(|(wing, part)| self.wing(wing, part)));
-        if !self.is(Register::Plain) {
-            posts.cold_sort_by_key(|post| post.get("general").is_none());
-        }
-        posts.into_iter().for_each(|post| self.say(post));
-        if parts.is_none() {
-            self.notables(side, listed_troops);
-            self.line(side, &wings);
-        }
-        for quality in [Quality::Elite, Quality::Raw] {
-            let graded = Vec::from_iter(troops.iter().copied().filter(|id| field.unit(*id).quality == quality));
-            let fact = fact("quality").tag(quality.word(), true).tag("all", graded.len() == troops.len());
-            // `the militia`, if it is all of them and no others.
-            let kind = graded.first().map(|id| &cast.unit(*id).kind).filter(|kind| {
-                troops.iter().all(|id| {
-                    (cast.unit(*id).kind == **kind) == graded.contains(id)
-                        && !(graded.contains(id) && cast.is_named(*id))
-                })
-            });
-            let fact = fact.maybe("kind", kind.map(|kind| spoken(kind)));
-            if !graded.is_empty() {
-                self.say(
-                    fact.tag("most", graded.len() * 2 > troops.len())
-                        .tag("many", graded.len() > 3)
-                        .with("troops", graded),
-                );
+
+        match parts {
+            Some(parts) => self.wings(&wings, &parts),
+            None => {
+                self.notables(side, army.listed());
+                self.line(side, &wings);
             }
         }
-        for ally in cast.setup.allies.iter().filter(|ally| ally.side == side && ally.name != cast.homelands[side]) {
-            let sent = Vec::from_iter(present.iter().copied().filter(|id| cast.unit(*id).nation == ally.name));
+        self.troops_of_quality(&army, Quality::Elite);
+        self.troops_of_quality(&army, Quality::Raw);
+        self.allies(&army);
+        self.reinforcements(&army);
+        if self.is(Register::Plain) {
+            self.means(&army);
+        }
+    }
+
+    /// The place in the line of each wing, if the army is to be described wing by wing.
+    fn parts_of_line(&self, wings: &[&StoryWing]) -> Option<Vec<&'static str>> {
+        if !self.cast.by_wings || !(2..=MOST_WINGS).contains(&wings.len()) {
+            return None;
+        }
+        wings.iter().map(|wing| place_in_line(self.cast, wing)).collect()
+    }
+
+    /// Its generals who have names, unless that would be only the writer of the dispatch.
+    fn generals_to_name(&self, army: &OpeningArmy) -> Vec<UnitId> {
+        let named = self.cast.named_among(&army.generals);
+        let is_writer = |id: &UnitId| self.prose.ours == Some(army.side) && self.cast.writers[army.side] == Some(*id);
+        if named.iter().all(is_writer) { Vec::new() } else { named }
+    }
+
+    fn overview(&self, army: &OpeningArmy, is_second: bool) -> Fact {
+        let cast = self.cast;
+        let side = army.side;
+        let field = self.opening();
+        let is_mirror = is_second
+            && !field.awaits_reinforcements()
+            && cast.count_kinds(&army.troops) == cast.count_kinds(&self.opening_army(side.enemy()).troops);
+        let is_prompt = self.deeds.iter().any(|deed| deed.turn == field.turn + 1 && deed.is_arrival_of(side));
+        let fact = army
+            .fact("army")
+            .with("count", army.listed().len())
+            .telling("general", self.generals_to_name(army))
+            .tag("marching", army.present.is_empty())
+            .tag("prompt", is_prompt)
+            .tag("mirror", is_mirror)
+            .tag("second", is_second);
+
+        // An army that the story calls by its nation has a name of its own too.
+        let name = &cast.setup.sides[side].name;
+        let has_own_name = *name != cast.homelands[side] && !army.present.is_empty();
+        if has_own_name && self.is(Register::Historian) { fact.telling("corps", Noun::nation(name)) } else { fact }
+    }
+
+    fn troops_of_quality(&mut self, army: &OpeningArmy, quality: Quality) {
+        let cast = self.cast;
+        let troops = &army.troops;
+        let graded: Vec<UnitId> =
+            troops.iter().copied().filter(|id| self.opening().unit(*id).quality == quality).collect();
+        let Some(&first) = graded.first() else { return };
+
+        // `the militia`, if it is all of them and no others.
+        let kind = &cast.unit(first).kind;
+        let is_whole_kind = troops.iter().all(|id| (cast.unit(*id).kind == *kind) == graded.contains(id));
+        let goes_by_kind = is_whole_kind && !graded.iter().any(|id| cast.is_named(*id));
+        let fact = army
+            .fact("quality")
+            .maybe("kind", goes_by_kind.then_some(spoken(kind)))
+            .tag(quality.word(), true)
+            .tag("all", graded.len() == troops.len())
+            .tag("most", graded.len() * 2 > troops.len())
+            .tag("many", graded.len() > 3)
+            .with("troops", graded);
+        self.say(fact);
+    }
+
+    fn allies(&mut self, army: &OpeningArmy) {
+        let cast = self.cast;
+        for ally in &cast.setup.allies {
+            if ally.side != army.side || ally.name == cast.homelands[army.side] {
+                continue;
+            }
+            let sent: Vec<_> = army.present.iter().copied().filter(|id| cast.unit(*id).nation == ally.name).collect();
             if !sent.is_empty() {
-                self.say(
-                    fact("allies")
-                        .with("ally", Noun::nation(&ally.name))
-                        .with("count", sent.len())
-                        .with("troops", sent),
-                );
+                let fact = army.fact("allies").with("ally", Noun::nation(&ally.name));
+                self.say(fact.with("count", sent.len()).with("troops", sent));
             }
         }
-        if !coming.is_empty() && !present.is_empty() {
-            let mut allies = cast.setup.allies.iter().filter(|ally| ally.name != cast.homelands[side]);
-            let ally = allies.find(|ally| coming.iter().all(|id| cast.unit(*id).nation == ally.name));
-            let fact = fact("coming").maybe("ally", ally.map(|it| Noun::nation(&it.name)));
-            self.say(fact.with("count", coming.len()).with("troops", coming));
+    }
+
+    fn reinforcements(&mut self, army: &OpeningArmy) {
+        if army.coming.is_empty() || army.present.is_empty() {
+            return;
         }
-        let settings = &stage.scenario.rules.settings;
-        let rating = stage.scenario.sides[side].command;
-        let reserves = field.reserves[side];
-        let rating = (rating != 0 && settings.activation == Activation::Wings)
-            .then(|| format!("a command rating of {rating:+}"));
-        let reserves = (reserves > 0 && settings.combat == Combat::Viktory).then(|| several(reserves, "reserve point"));
-        let unnamed = (named.is_empty() && !generals.is_empty()).then(|| several(generals.len(), "general"));
-        let means = listed(unnamed.into_iter().chain(rating).chain(reserves), "and");
-        if self.is(Register::Plain) && !means.is_empty() {
-            self.say(fact("means").with("means", means));
+        let cast = self.cast;
+        let mut allies = cast.setup.allies.iter().filter(|ally| ally.name != cast.homelands[army.side]);
+        let ally = allies.find(|ally| army.coming.iter().all(|id| cast.unit(*id).nation == ally.name));
+        let fact = army.fact("coming").maybe("ally", ally.map(|it| Noun::nation(&it.name)));
+        self.say(fact.with("count", army.coming.len()).with("troops", army.coming.clone()));
+    }
+
+    /// What the army has besides its troops.
+    fn means(&mut self, army: &OpeningArmy) {
+        let scenario = &self.first_stage().run.scenario;
+        let settings = &scenario.rules.settings;
+        let mut means = Vec::new();
+        if !army.generals.is_empty() && self.generals_to_name(army).is_empty() {
+            means.push(several(army.generals.len(), "general"));
+        }
+        let rating = scenario.sides[army.side].command;
+        if rating != 0 && settings.activation == Activation::Wings {
+            means.push(format!("a command rating of {rating:+}"));
+        }
+        let reserves = self.opening().reserves[army.side];
+        if reserves > 0 && settings.combat == Combat::Viktory {
+            means.push(several(reserves, "reserve point"));
+        }
+        if !means.is_empty() {
+            self.say(army.fact("means").with("means", listed(means, "and")));
+        }
+    }
+
+    fn wings(&mut self, wings: &[&StoryWing], parts: &[&str]) {
+        let mut facts: Vec<Fact> = wings.iter().zip(parts).filter_map(|(wing, part)| self.wing(wing, part)).collect();
+        if !self.is(Register::Plain) {
+            facts.cold_sort_by_key(|fact| fact.get("general").is_none());
+        }
+        for fact in facts {
+            self.say(fact);
         }
     }
 
     /// `None` if nothing about it stands out.
     fn wing(&self, wing: &StoryWing, part: &str) -> Option<Fact> {
         let cast = self.cast;
-        let spot = self.spot((0, first_stage(self.subject.chronicle)), wing.square);
-        let leader = wing.generals.last().copied().filter(|id| cast.is_named(*id));
-        let fact = Fact::new("wing")
+        let mut fact = Fact::new("wing")
             .with("side", wing.side)
             .with("part", part)
             .tag("centre", part.ends_with("centre") || part == "reserve");
-        let fact = if spot.is_landmark { fact.telling("place", spot) } else { fact }
-            .telling("general", Vec::from_iter(leader));
+        let spot = self.spot(self.first_stage(), wing.square);
+        if spot.is_landmark {
+            fact = fact.telling("place", spot);
+        }
+        if let Some(&leader) = wing.generals.last()
+            && cast.is_named(leader)
+        {
+            fact = fact.telling("general", leader);
+        }
         if self.is(Register::Plain) {
             return Some(fact.telling("troops", wing.troops.clone()));
         }
+
         // Where every unit has a name, a roll call would be only a list, so the best of them stand for the rest.
-        let mut named = Vec::from_iter(wing.troops.iter().copied().filter(|id| cast.is_named(*id)));
+        let mut named = cast.named_among(&wing.troops);
         if named.len() > MOST_IN_A_WING {
             named.retain(|id| cast.quality(*id) == Quality::Elite);
             named.truncate(MOST_IN_A_WING);
         }
         let is_whole = named.len() == wing.troops.len();
-        let named = named.iter().filter_map(|id| cast.unit(*id).name.as_deref()).map(regiment);
-        // The guns or the horse, if it has all that the army has on the field and they have no names.
-        let arms = [Arm::Artillery, Arm::Cavalry].into_iter().filter_map(|arm| {
-            let all = Vec::from_iter(
-                self.mustered(wing.side)
-                    .1
-                    .into_iter()
-                    .filter(|id| cast.arm(*id) == arm && self.opening().unit(*id).place.square().is_some()),
-            );
-            let is_own =
-                all.iter().all(|id| wing.troops.contains(id) && !cast.is_named(*id)) && cast.by_kind(&all).len() == 1;
-            is_own.then(|| format!("the {}", spoken(&cast.unit(all[0]).kind)))
-        });
-        let members = Noun::new(listed(named.chain(arms), "and"), true);
+        let names = named.iter().filter_map(|id| cast.unit(*id).name.as_deref()).map(regiment);
+        let arms = [Arm::Artillery, Arm::Cavalry].into_iter().filter_map(|arm| self.whole_arm_in(wing, arm));
+        let members = Noun::new(listed(names.chain(arms), "and"), true);
         let fact = fact.telling("members", members).with("troops", wing.troops.clone()).tag("whole", is_whole);
         (!fact.vital.is_empty()).then_some(fact)
+    }
+
+    /// `the guns` or `the horse`, if the wing has all that the army has on the field and they have no names.
+    fn whole_arm_in(&self, wing: &StoryWing, arm: Arm) -> Option<String> {
+        let cast = self.cast;
+        let mut all = self.opening_army(wing.side).troops;
+        all.retain(|id| cast.arm(*id) == arm && self.opening().unit(*id).place.square().is_some());
+        let is_own = all.iter().all(|id| wing.troops.contains(id) && !cast.is_named(*id));
+        let is_one_kind = cast.by_kind(&all).len() == 1;
+        (is_own && is_one_kind).then(|| format!("the {}", spoken(&cast.unit(all[0]).kind)))
     }
 
     /// What stands out in a line of single units.
     fn line(&mut self, side: SideId, wings: &[&StoryWing]) {
         let cast = self.cast;
-        let field = self.opening();
-        let (horse, rest): (Vec<&StoryWing>, Vec<&StoryWing>) =
-            wings.iter().partition(|it| cast.is_all(&it.troops, Arm::Cavalry));
-        let flanks = Vec::from_iter(horse.iter().map(|wing| flank(cast, wing)));
-        let on = |hand| flanks.contains(&Some(hand));
-        if !rest.is_empty() && !horse.is_empty() && !flanks.contains(&None) {
-            let hand = if on("left") { "left" } else { "right" };
-            self.say(
-                Fact::new("horse_posted").with("side", side).with("hand", hand).tag("both", on("left") && on("right")),
-            );
+        let horse = wings.iter().filter(|wing| cast.is_all(&wing.troops, Arm::Cavalry));
+        let flanks: Vec<Option<&str>> = horse.map(|wing| flank(cast, wing)).collect();
+        let is_mixed = !flanks.is_empty() && flanks.len() < wings.len();
+        if is_mixed && !flanks.contains(&None) {
+            let is_on_left = flanks.contains(&Some("left"));
+            let is_on_both = is_on_left && flanks.contains(&Some("right"));
+            let hand = if is_on_left { "left" } else { "right" };
+            self.say(Fact::new("horse_posted").with("side", side).with("hand", hand).tag("both", is_on_both));
         }
-        let garrison = wings.iter().find(|wing| field.holder(wing.square) == Some(side) && !self.prizes().is_empty());
-        if let Some(wing) = garrison {
-            let place = self.spot((0, first_stage(self.subject.chronicle)), wing.square);
-            self.say(Fact::new("garrison").with("side", side).with("troops", wing.troops.clone()).with("place", place));
+
+        if let Some(garrison) = wings.iter().find(|wing| self.opening().holder(wing.square) == Some(side))
+            && !self.prizes().is_empty()
+        {
+            let fact = Fact::new("garrison").with("side", side).with("troops", garrison.troops.clone());
+            self.say(fact.with("place", self.spot(self.first_stage(), garrison.square)));
         }
     }
 
     fn notables(&mut self, side: SideId, troops: &[UnitId]) {
-        let mut named = Vec::from_iter(troops.iter().copied().filter(|id| self.cast.is_named(*id)));
+        let mut named = self.cast.named_among(troops);
         let is_all = named.len() == troops.len() && named.len() <= MOST_NAMES;
         named.truncate(MOST_NAMES);
         if !named.is_empty() {

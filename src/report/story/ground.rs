@@ -6,8 +6,7 @@ use super::Teller;
 use super::fact::Fact;
 use super::places::{Landmark, NamedSquare, bearing, centre_of, quarter};
 use super::wording::{Noun, indefinite, several};
-use crate::engine::battle::Terrain;
-use crate::report::course::first_stage;
+use crate::engine::battle::{Square, Terrain};
 use crate::sorting::ColdSort;
 use crate::words::{listed, plural};
 
@@ -18,34 +17,46 @@ const MOST_PRIZES: usize = 4;
 impl Teller<'_> {
     /// The objectives that count.
     pub(super) fn prizes(&self) -> Vec<NamedSquare> {
-        let stage = first_stage(self.subject.chronicle);
-        let marks = self.gazetteers[0].landmarks.iter().filter(|it| it.is_objective && stage.scenario.has_objectives());
-        marks.map(|mark| self.spot((0, stage), mark.squares[0])).collect()
+        let stage = self.first_stage();
+        if !stage.run.scenario.has_objectives() {
+            return Vec::new();
+        }
+        let marks = self.gazetteers[0].landmarks.iter().filter(|mark| mark.is_objective);
+        marks.map(|mark| self.spot(stage, mark.squares[0])).collect()
+    }
+
+    /// The objective, if only one counts.
+    pub(super) fn sole_prize(&self) -> Option<NamedSquare> {
+        if let [only] = &self.prizes()[..] { Some(only.clone()) } else { None }
     }
 
     pub(super) fn ground(&mut self) {
-        let gazetteer = &self.gazetteers[0];
         let grid = self.opening().grid();
         let prizes = self.prizes();
-        let is_water = |mark: &Landmark| matches!(mark.terrain, Some(Terrain::River | Terrain::Bridge | Terrain::Ford));
-        let (water, land): (Vec<&Landmark>, Vec<&Landmark>) = gazetteer.landmarks.iter().partition(|it| is_water(it));
-        let hub = land.iter().find(|mark| matches!(&prizes[..], [only] if only.square == mark.squares[0]));
-        // The end of a ridge is not a feature of its own.
-        let is_apart =
-            |mark: &&&Landmark| !mark.name.contains("ern end of ") && hub.is_none_or(|it| it.squares != mark.squares);
-        let features = self.features(land.iter().filter(is_apart).copied(), hub.copied());
-        let is_bare = features.is_empty() && hub.is_none() && water.is_empty();
-        let fact = Fact::new(if is_bare { "ground_bare" } else { "ground" })
-            .with("features", features.clone())
+        let (water, land): (Vec<&Landmark>, Vec<&Landmark>) = self.gazetteers[0]
+            .landmarks
+            .iter()
+            .partition(|mark| matches!(mark.terrain, Some(Terrain::River | Terrain::Bridge | Terrain::Ford)));
+        // The field is described from its one objective, if that is on dry land.
+        let hub = match &prizes[..] {
+            [only] => land.iter().copied().find(|mark| mark.squares[0] == only.square),
+            _ => None,
+        };
+        let features = self.features(&land, hub);
+        let has_land = hub.is_some() || !features.is_empty();
+        let is_bare = !has_land && water.is_empty();
+
+        let mut fact = Fact::new(if is_bare { "ground_bare" } else { "ground" })
+            .with("features", features)
+            .with("columns", usize::from(grid.columns()))
+            .with("rows", usize::from(grid.rows()))
             .tag("several", land.len() > 1);
-        let fact = fact.with("columns", usize::from(grid.columns())).with("rows", usize::from(grid.rows()));
-        match hub.map(|hub| quarter(grid, &hub.squares)) {
-            Some(part) => {
-                let fact = fact.telling("place", prizes[0].clone()).tag("central", part == "centre");
-                self.say(fact.with("quarter", part));
-            }
-            None if is_bare || !features.is_empty() => self.say(fact),
-            None => {}
+        if let Some(hub) = hub {
+            let part = quarter(grid, &hub.squares);
+            fact = fact.telling("place", prizes[0].clone()).with("quarter", part).tag("central", part == "centre");
+        }
+        if has_land || is_bare {
+            self.say(fact);
         }
         if !water.is_empty() {
             self.river(&water);
@@ -62,31 +73,37 @@ impl Teller<'_> {
     }
 
     /// `Blackwood to the west and a hill to the east`, as seen from the hub if there is one.
-    fn features<'m>(&mut self, marks: impl Iterator<Item = &'m Landmark>, hub: Option<&Landmark>) -> String {
-        let grid = self.opening().grid();
+    fn features(&mut self, land: &[&Landmark], hub: Option<&Landmark>) -> String {
+        // The ways in which each kind of feature lies, by whether its name is a common noun, and by that name.
         let mut kinds = BTreeMap::<(bool, &str), Vec<&str>>::new();
-        for mark in marks {
-            let way = hub
-                .map_or(quarter(grid, &mark.squares), |hub| bearing(centre_of(&hub.squares), centre_of(&mark.squares)));
-            kinds.entry((mark.proper.is_none(), mark.proper.as_ref().unwrap_or(&mark.noun))).or_default().push(way);
-        }
-        let feature = |((is_common, noun), mut ways): ((bool, &str), Vec<&str>)| {
-            let what = match ways.len() {
-                _ if !is_common => noun.to_owned(),
-                1 => indefinite(noun),
-                _ if indefinite(noun) == noun => noun.to_owned(),
-                _ => plural(noun),
+        for mark in land {
+            // The end of a ridge is not a feature of its own.
+            if mark.name.contains("ern end of ") || hub.is_some_and(|hub| hub.squares == mark.squares) {
+                continue;
+            }
+            let way = match hub {
+                Some(hub) => bearing(centre_of(&hub.squares), centre_of(&mark.squares)),
+                None => quarter(self.opening().grid(), &mark.squares),
             };
+            let name = mark.proper.as_ref().unwrap_or(&mark.noun);
+            kinds.entry((mark.proper.is_none(), name)).or_default().push(way);
+        }
+
+        let mut features = Vec::new();
+        for ((is_common, name), mut ways) in kinds.into_iter().take(MOST_FEATURES) {
+            let what = if is_common { one_or_some(name, ways.len()) } else { name.to_owned() };
             ways.cold_sort();
             ways.dedup();
-            let fact =
-                Fact::new("feature").telling("what", what).tag("flanking", hub.is_some() && ways == ["east", "west"]);
-            let fact = fact
+            let is_scattered = ways.len() > 2 || (ways.len() > 1 && ways.contains(&"centre"));
+            let fact = Fact::new("feature")
+                .telling("what", what)
+                .tag("flanking", hub.is_some() && ways == ["east", "west"])
                 .tag("central", ways == ["centre"])
-                .tag("scattered", ways.len() > 2 || ways.len() > 1 && ways.contains(&"centre"));
-            self.prose.phrase(fact.with("way", listed(ways, "and")))
-        };
-        let features = Vec::from_iter(kinds.into_iter().take(MOST_FEATURES).map(feature));
+                .tag("scattered", is_scattered)
+                .with("way", listed(ways, "and"));
+            features.push(self.prose.phrase(fact));
+        }
+
         let has_ands = features.len() > 1 && features.iter().any(|it| it.contains(" and "));
         match features.split_last() {
             Some((last, rest)) if has_ands => format!("{}, and {last}", rest.join(", ")),
@@ -95,30 +112,38 @@ impl Teller<'_> {
     }
 
     fn river(&mut self, water: &[&Landmark]) {
-        let field = self.opening();
-        let gazetteer = &self.gazetteers[0];
-        let crossing = |terrain: Terrain| {
-            let marks = Vec::from_iter(water.iter().filter(|mark| mark.terrain == Some(terrain)));
-            match &marks[..] {
-                [] => None,
-                few if few.len() <= 2 && few.iter().all(|it| it.proper.is_some()) => {
-                    Some(listed(few.iter().map(|it| &it.name), "and"))
-                }
-                [only] => Some(indefinite(&only.noun)),
-                many => Some(several(many.len(), &terrain.to_string())),
-            }
+        let grid = self.opening().grid();
+        let crossings = [Terrain::Bridge, Terrain::Ford].into_iter().filter_map(|terrain| crossings(water, terrain));
+        let squares: Vec<&Square> = water.iter().flat_map(|mark| &mark.squares).collect();
+        let is_in_every_column = (0..grid.columns()).all(|column| squares.iter().any(|it| it.column == column));
+        let is_in_every_row = (0..grid.rows()).all(|row| squares.iter().any(|it| it.row == row));
+
+        let reaches = || water.iter().filter(|mark| mark.terrain == Some(Terrain::River));
+        let river = match &self.gazetteers[0].river {
+            Some(name) if reaches().any(|mark| mark.noun == "river") => name.clone(),
+            _ => indefinite(reaches().next().map_or("river", |mark| &mark.noun)),
         };
-        let crossings = listed([Terrain::Bridge, Terrain::Ford].into_iter().filter_map(crossing), "and");
-        let squares = || water.iter().flat_map(|mark| &mark.squares);
-        let spans = |of: fn(&crate::engine::battle::Square) -> u8, length: u8| {
-            (0..length).all(|at| squares().any(|it| of(it) == at))
-        };
-        let is_across = spans(|it| it.column, field.grid().columns()) || spans(|it| it.row, field.grid().rows());
-        let is_named = water.iter().any(|it| it.terrain == Some(Terrain::River) && it.noun == "river");
-        let river = match &gazetteer.river {
-            Some(name) if is_named => name.clone(),
-            _ => indefinite(water.iter().find(|it| it.terrain == Some(Terrain::River)).map_or("river", |it| &it.noun)),
-        };
-        self.say(Fact::new("river").with("river", river).telling("crossings", crossings).tag("across", is_across));
+        let fact = Fact::new("river").with("river", river).telling("crossings", listed(crossings, "and"));
+        self.say(fact.tag("across", is_in_every_column || is_in_every_row));
+    }
+}
+
+/// `a hill`, `hills`, `rough ground`.
+fn one_or_some(noun: &str, count: usize) -> String {
+    let one = indefinite(noun);
+    let is_uncountable = one == noun;
+    if count == 1 || is_uncountable { one } else { plural(noun) }
+}
+
+/// The bridges or the fords, if there are any: `Stone Bridge`, `a ford`, `three bridges`.
+fn crossings(water: &[&Landmark], terrain: Terrain) -> Option<String> {
+    let marks: Vec<_> = water.iter().filter(|mark| mark.terrain == Some(terrain)).collect();
+    match &marks[..] {
+        [] => None,
+        few if few.len() <= 2 && few.iter().all(|it| it.proper.is_some()) => {
+            Some(listed(few.iter().map(|it| &it.name), "and"))
+        }
+        [only] => Some(indefinite(&only.noun)),
+        many => Some(several(many.len(), &terrain.to_string())),
     }
 }

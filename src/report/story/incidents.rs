@@ -1,22 +1,20 @@
 //! Every deed but a fight: a general's fall, an objective taken, a march, a stroke of chance.
 
 use super::Teller;
-use super::deeds::{Act, ClashKind, Deed};
+use super::deeds::{Act, ClashKind, Deed, damage};
 use super::dice::{faces, needing};
-use super::fact::{Fact, FactValue};
+use super::fact::Fact;
 use super::voice::Register;
 use super::wings::Party;
 use super::wording::{Noun, tidy};
-use crate::engine::battle::{Arm, Fate, LandForm, Posture, SideId, Square, Terrain, UnitId};
-use crate::engine::history::RolledEvent;
+use crate::engine::battle::{Arm, Fate, Posture, SideId, Square, UnitId};
+use crate::engine::history::{PlayedTurn, RolledEvent};
 use crate::engine::rules::{Effect, Event, EventTable, Loss, LossPhase, RandomEvent};
-use crate::report::course::steps;
 
 impl Teller<'_> {
     /// False if there was nothing to say of it.
     pub(super) fn deed(&mut self, at: usize) -> bool {
         let deed = &self.deeds[at];
-        let fact = |topic| Fact::of(topic, &deed.span).with("turn", FactValue::Turn(deed.turn));
         match &deed.act {
             Act::Clash(clash) => self.clash(at, clash),
             Act::Fall { .. } if self.is_told_with_last(at) => {}
@@ -25,44 +23,13 @@ impl Teller<'_> {
             Act::March { party, to, joined, merged, .. } => {
                 self.say(self.march(deed, party, *to, joined.as_ref()).tag("absorbs", party.wing == *merged));
             }
-            Act::Posting { general, host } => self.say(fact("posting").telling("general", *general).with("who", host)),
-            Act::Succession { general, host } => {
-                let side = host.side;
-                let earlier =
-                    self.cast.successors.range(..general).filter(|id| self.cast.unit(**id).side == side).count();
-                let is_writer = self.prose.ours.is_some_and(|ours| self.cast.writers[ours] == Some(*general));
-                let fact = fact("succession").with("side", side).with("who", host).tag("me", is_writer);
-                let is_prompt = self.deeds[..at]
-                    .iter()
-                    .rev()
-                    .take_while(|it| it.turn == deed.turn)
-                    .any(|it| matches!(it.act, Act::Fall { .. }));
-                self.say(
-                    fact.tag("prompt", is_prompt)
-                        .tag("again", earlier > 0)
-                        .with("place", self.spot(deed.stage, host.square)),
-                );
+            Act::Posting { general, host } => {
+                self.say(deed.dated_fact("posting").telling("general", *general).with("who", host));
             }
-            Act::Arrival { side, units, square } => {
-                let (generals, troops): (Vec<UnitId>, Vec<UnitId>) =
-                    units.iter().partition(|id| self.cast.is_general(**id));
-                let is_first = !self.deeds[..at]
-                    .iter()
-                    .any(|it| matches!(it.act, Act::Arrival { side: whose, .. } if whose == *side));
-                let is_army = is_first && self.opening().army(*side).present == 0;
-                let is_all = units.iter().filter(|id| !self.cast.is_general(**id)).count()
-                    == usize::from(self.opening().army(*side).coming);
-                let fact =
-                    fact("arrival").with("side", *side).tag("army", is_army).tag("all", is_all).tag("more", !is_first);
-                let fact = fact.with("place", self.spot(deed.stage, *square));
-                // The reader has had the list of an army that was all still to come.
-                self.say(match is_army && is_all {
-                    true => fact,
-                    false => fact.telling("troops", troops).telling("general", generals),
-                });
-            }
+            Act::Succession { general, host } => self.say(self.succession(at, *general, host)),
+            Act::Arrival { side, units, square } => self.say(self.arrival(at, *side, units, *square)),
             Act::Chance { side, event, victim, entry, .. } => {
-                return self.chance(deed, *side, &deed.stage.1.scenario.rules.events[*event], victim.as_ref(), entry);
+                return self.chance(deed, *side, &deed.stage.run.scenario.rules.events[*event], victim.as_ref(), entry);
             }
             Act::Other(entry, party) => return self.other(at, entry, party.as_ref()),
             Act::Edits => return false,
@@ -70,103 +37,141 @@ impl Teller<'_> {
         true
     }
 
+    fn succession(&self, at: usize, general: UnitId, host: &Party) -> Fact {
+        let deed = &self.deeds[at];
+        let side = host.side;
+        let is_again = self.cast.successors.range(..general).any(|id| self.cast.unit(*id).side == side);
+        let is_writer = self.prose.ours.is_some_and(|ours| self.cast.writers[ours] == Some(general));
+        let mut earlier_in_turn = self.deeds[..at].iter().rev().take_while(|it| it.turn == deed.turn);
+        deed.dated_fact("succession")
+            .with("side", side)
+            .with("who", host)
+            .with("place", self.spot(deed.stage, host.square))
+            .tag("me", is_writer)
+            .tag("prompt", earlier_in_turn.any(|it| it.fall().is_some()))
+            .tag("again", is_again)
+    }
+
+    fn arrival(&self, at: usize, side: SideId, units: &[UnitId], square: Square) -> Fact {
+        let deed = &self.deeds[at];
+        let (generals, troops) = self.cast.generals_and_troops(units);
+        let at_the_start = self.opening().army(side);
+        let is_first = !self.deeds[..at].iter().any(|it| it.is_arrival_of(side));
+        let is_army = is_first && at_the_start.present == 0;
+        let is_all = troops.len() == usize::from(at_the_start.coming);
+        let fact = deed
+            .dated_fact("arrival")
+            .with("side", side)
+            .with("place", self.spot(deed.stage, square))
+            .tag("army", is_army)
+            .tag("all", is_all)
+            .tag("more", !is_first);
+        // The reader has had the list of an army that was all still to come.
+        if is_army && is_all { fact } else { fact.telling("troops", troops).telling("general", generals) }
+    }
+
     /// Generals who are taken together are told of together.
     pub(super) fn is_told_with_last(&self, at: usize) -> bool {
-        let fate = |at: usize| match self.deeds[at].act {
-            Act::Fall { loss, .. } => Some((loss.square, loss.fate)),
-            _ => None,
-        };
-        at > 0
-            && self.deeds[at - 1].span.end == self.deeds[at].span.start
-            && fate(at).is_some()
-            && fate(at) == fate(at - 1)
+        let Some(last) = self.deeds[..at].last() else { return false };
+        let deed = &self.deeds[at];
+        let (Some(last_loss), Some(loss)) = (last.fall(), deed.fall()) else { return false };
+        let is_alike = last_loss.square == loss.square && last_loss.fate == loss.fate;
+        is_alike && last.span.end == deed.span.start
     }
 
     fn fall(&mut self, at: usize, loss: Loss, host: Option<&Party>) {
         let deed = &self.deeds[at];
         let side = self.cast.unit(loss.unit).side;
-        let with =
-            (at + 1..self.deeds.len()).take_while(|next| self.is_told_with_last(*next)).map(|next| &self.deeds[next]);
-        let fallen = |deed: &Deed| if let Act::Fall { loss, .. } = deed.act { Some(loss.unit) } else { None };
-        let generals: Vec<UnitId> = [deed].into_iter().chain(with).filter_map(fallen).collect();
+        let companions = (at + 1..self.deeds.len()).take_while(|next| self.is_told_with_last(*next)).count();
+        let together = &self.deeds[at..=at + companions];
+        let generals: Vec<UnitId> = together.iter().filter_map(Deed::fall).map(|loss| loss.unit).collect();
         let cause = deed.cause.and_then(|cause| self.deeds[cause].clash());
-        let fact = Fact::of("fall", &(deed.span.start..deed.span.start + generals.len())).with("side", side);
+        let fact = Fact::of("fall", &(deed.span.start..deed.span.start + generals.len()))
+            .with("side", side)
+            .telling("general", generals)
+            .maybe("who", host)
+            .with("place", self.spot(deed.stage, loss.square))
+            .tag("captured", loss.fate == Fate::Captured)
+            .tag("panic", loss.phase == LossPhase::Event)
+            .tag("alone", loss.phase == LossPhase::Move)
+            .tag("fire", cause.is_some_and(|clash| clash.manner == ClashKind::Fire))
+            .tag("leading", cause.is_some_and(|it| it.manner != ClashKind::Fire && it.attacker.side == side))
+            .tag("successor", self.cast.successors.contains(&loss.unit));
         self.prose.break_off();
-        self.say(
-            fact.telling("general", generals)
-                .maybe("who", host)
-                .with("place", self.spot(deed.stage, loss.square))
-                .tag("captured", loss.fate == Fate::Captured)
-                .tag("panic", loss.phase == LossPhase::Event)
-                .tag("alone", loss.phase == LossPhase::Move)
-                .tag("fire", cause.is_some_and(|clash| clash.manner == ClashKind::Fire))
-                .tag("leading", cause.is_some_and(|it| it.manner != ClashKind::Fire && it.attacker.side == side))
-                .tag("successor", self.cast.successors.contains(&loss.unit)),
-        );
-        let peril = |entry: &&RolledEvent| matches!(entry.event, Event::Peril { general, fell: true, .. } if general == loss.unit);
-        let Some(step) = steps(self.subject.chronicle).find(|step| step.turn.number == deed.turn) else { return };
-        let is_first =
-            !self.deeds[..at].iter().any(|it| matches!(it.act, Act::Fall { loss, .. } if loss.fate != Fate::Captured));
-        if let Some(entry) = step.turn.entries.iter().find(peril).filter(|_| is_first || !self.plot.in_full.is_empty())
-        {
-            let needed = deed.stage.1.scenario.rules.settings.commander_falls_on;
-            let fact = Fact::of("dice_peril", &deed.span)
-                .with("turn", FactValue::Turn(deed.turn))
-                .with("dice", faces(&entry.dice));
-            self.remark_on_dice(fact.with("needed", needed.to_string()).tag("exact", needed == 6));
+        self.say(fact);
+
+        if let Some(step) = self.step_of(deed.turn) {
+            self.remark_on_peril(at, loss.unit, step.turn);
+            self.leaderless(at, side, step.turn);
         }
-        let end = &step.turn.end;
-        let others = end.units().filter(|(_, it)| it.side == side && it.is_general() && !it.place.is_lost());
-        if others.count() == 0 && end.outcome.is_none() {
-            let is_replaced = |it: &Deed| matches!(&it.act, Act::Succession { host, .. } if host.side == side);
-            let is_for_good = !self.deeds[at..].iter().any(is_replaced) && self.cast.writers[side].is_none();
-            self.say(Fact::of("leaderless", &deed.span).with("side", side).tag("for_good", is_for_good));
+    }
+
+    /// The die that felled a general. A story gives only the first.
+    fn remark_on_peril(&mut self, at: usize, fallen: UnitId, turn: &PlayedTurn) {
+        let is_first = !self.deeds[..at].iter().any(Deed::is_fall_in_action);
+        if !is_first && !self.is_blow_by_blow() {
+            return;
         }
+        let is_fatal = |event| matches!(event, Event::Peril { general, fell: true, .. } if general == fallen);
+        let Some(entry) = turn.entries.iter().find(|entry| is_fatal(entry.event)) else { return };
+        let deed = &self.deeds[at];
+        let needed = deed.stage.run.scenario.rules.settings.commander_falls_on;
+        let fact = deed.dated_fact("dice_peril").with("dice", faces(&entry.dice));
+        self.remark_on_dice(fact.with("needed", needed.to_string()).tag("exact", needed == 6));
+    }
+
+    /// Says so if a side has to fight on with no general after this turn.
+    fn leaderless(&mut self, at: usize, side: SideId, turn: &PlayedTurn) {
+        let has_general = turn.end.units().any(|(_, it)| it.side == side && it.is_general() && !it.place.is_lost());
+        if has_general || turn.end.outcome.is_some() {
+            return;
+        }
+        let is_replaced = |it: &Deed| matches!(&it.act, Act::Succession { host, .. } if host.side == side);
+        let is_for_good = !self.deeds[at..].iter().any(is_replaced) && self.cast.writers[side].is_none();
+        self.say(Fact::of("leaderless", &self.deeds[at].span).with("side", side).tag("for_good", is_for_good));
     }
 
     fn seizure(&self, at: usize, party: &Party, was_held: bool) -> Fact {
         let deed = &self.deeds[at];
-        let is_here = |it: &&Deed| matches!(&it.act, Act::Seizure { party: other, .. } if other.square == party.square);
-        let earlier = Vec::from_iter(self.deeds[..at].iter().filter(is_here));
-        let changes = earlier.iter().filter(|it| matches!(it.act, Act::Seizure { was_held: true, .. })).count() + 1;
-        let had_it =
-            earlier.len() > 1 || !earlier.is_empty() && self.opening().holder(party.square) == Some(party.side);
-        Fact::of("seizure", &deed.span)
-            .with("who", party)
-            .with("side", party.side)
-            .with("enemy", party.side.enemy())
+        let earlier: Vec<&Deed> = self.deeds[..at].iter().filter(|it| it.seized() == Some(party.square)).collect();
+        let changes = earlier.iter().filter(|it| it.is_wresting()).count() + 1;
+        let had_it = match earlier.len() {
+            0 => false,
+            1 => self.opening().holder(party.square) == Some(party.side),
+            _ => true,
+        };
+        let is_fought = deed.cause.is_some();
+        let fact = if is_fought { Fact::of("seizure", &deed.span) } else { deed.dated_fact("seizure") };
+        fact.with("who", party)
+            .with_sides(party.side)
             .telling("place", self.spot(deed.stage, party.square))
-            .maybe("turn", deed.cause.is_none().then_some(FactValue::Turn(deed.turn)))
             .maybe("changes", (was_held && changes > 2).then_some(changes))
             .tag("known_who", self.is_known(party))
-            .tag("fought", deed.cause.is_some())
+            .tag("fought", is_fought)
             .tag("wrested", was_held)
             .tag("regained", had_it && was_held)
     }
 
     fn march(&self, deed: &Deed, party: &Party, to: Square, joined: Option<&Party>) -> Fact {
-        let grid = deed.stage.1.opening.grid();
-        let edge = deed.stage.1.scenario.sides[party.side].edge;
+        let run = deed.stage.run;
+        let depth = |square| run.opening.grid().depth(square, run.scenario.sides[party.side].edge);
         let from = self.spot(deed.stage, party.square);
         let place = self.spot(deed.stage, to);
-        let [was, now] = [party.square, to].map(|square| grid.depth(square, edge));
-        let opening = &deed.stage.1.opening;
-        let is_same = from.name == place.name;
-        let is_worth_holding =
-            opening.going(party.square).is(LandForm::COVER) || opening.ground(party.square).has(Terrain::Objective);
-        Fact::of(if joined.is_some() && !party.troops.is_empty() { "junction" } else { "march" }, &deed.span)
+        let is_within = from.name == place.name;
+        let gives_up_ground = deed.stage.is_worth_holding(party.square) && !is_within;
+        let topic = if joined.is_some() && !party.troops.is_empty() { "junction" } else { "march" };
+        deed.dated_fact(topic)
             .with("who", party)
             .maybe("whom", joined)
-            .with("turn", FactValue::Turn(deed.turn))
-            .tag("within", is_same)
-            .maybe("from", Some(from).filter(|_| is_worth_holding && !is_same))
+            .maybe("from", gives_up_ground.then_some(from))
             .with("place", place)
+            .tag("within", is_within)
             .tag("horse", self.cast.is_all(&party.troops, Arm::Cavalry))
-            .tag("forward", now > was)
-            .tag("back", now < was)
+            .tag("forward", depth(to) > depth(party.square))
+            .tag("back", depth(to) < depth(party.square))
     }
 
-    /// In the player's own sentence if it has one, and then by what it did.
+    /// In the player's own sentence if it has one, and then by what it did. False if there was nothing to say.
     fn chance(
         &mut self,
         deed: &Deed,
@@ -175,70 +180,84 @@ impl Teller<'_> {
         victim: Option<&Party>,
         entry: &RolledEvent,
     ) -> bool {
-        let names = [side, side.enemy()].map(|it| Noun::nation(&self.cast.setup.sides[it].name).subject);
-        let names = [names[0].as_str(), names[1].as_str()];
-        let fact = |topic| Fact::of(topic, &deed.span).with("turn", FactValue::Turn(deed.turn)).with("side", side);
-        let is_the_sources =
-            EventTable::default().rows().iter().any(|it| (&it.name, it.effect) == (&event.name, event.effect));
+        // An event's second victim is a deed of its own, but the event is announced only once.
         let is_roll = matches!(entry.event, Event::Fortune { .. });
-        let named = fact("chance").telling("event", tidy(&event.name)).maybe("effect", event.consequence(names));
-        let mut is_told = true;
-        match event.told(names).map(|sentence| tidy(&sentence)) {
-            _ if !is_roll => {}
-            Some(sentence) if self.prose.is_fresh(&sentence) && !self.is(Register::Dispatch) => {
-                self.say(fact("own_event").telling("sentence", sentence));
-            }
-            _ if self.is(Register::Dispatch) && victim.is_some() => is_told = false,
-            _ if !is_the_sources => self.say(named),
-            _ if event.effect == Effect::Command => self.say(fact("command_mood").tag("inspired", event.amount > 0)),
-            _ if event.effect == Effect::Indisposed && deed.stage.1.scenario.rules.settings.commanders => {
-                self.say(fact("indisposed"))
-            }
-            _ => is_told = false,
+        let mut is_told = !is_roll;
+        if is_roll && let Some(fact) = self.announcement(deed, side, event, victim.is_some()) {
+            self.say(fact);
+            is_told = true;
         }
-        let topic = match event.effect {
-            Effect::Panic if !deed.losses().is_empty() => Some("panic"),
-            Effect::Confusion => Some("confusion"),
-            Effect::FreeActivation => Some("free_action"),
-            Effect::Speech => Some("speech"),
-            _ => None,
-        };
-        if let Some((topic, victim)) = topic.zip(victim) {
-            let points =
-                deed.losses().iter().filter(|it| it.fate == Fate::Damaged).map(|it| usize::from(it.points)).sum();
-            let fact =
-                Fact::of(topic, &deed.span).with("who", victim).with("side", victim.side).tag("source", is_the_sources);
-            let fact =
-                fact.with("place", self.spot(deed.stage, victim.square)).telling("lost", Vec::from_iter(deed.gone()));
-            self.say(fact.maybe("points", Some::<usize>(points).filter(|it| *it > 0)));
+        if let Some(victim) = victim
+            && let Some(fact) = self.effect_on(victim, deed, event)
+        {
+            self.say(fact);
             self.epitaph(deed);
             is_told = true;
         }
         if is_told && is_roll && self.plot.in_full.contains(&deed.turn) {
-            self.noted(format!("turn {}: {}, on {}", deed.turn, tidy(&event.name), faces(&entry.dice)));
+            self.note_dice(format!("turn {}: {}, on {}", deed.turn, tidy(&event.name), faces(&entry.dice)));
         }
         is_told
     }
 
+    /// That a random event came about, unless what it did to its victim will say enough.
+    fn announcement(&self, deed: &Deed, side: SideId, event: &RandomEvent, has_victim: bool) -> Option<Fact> {
+        let names = [side, side.enemy()].map(|it| Noun::nation(&self.cast.setup.sides[it].name).subject);
+        let names = [names[0].as_str(), names[1].as_str()];
+        let fact = |topic| deed.dated_fact(topic).with("side", side);
+
+        if self.is(Register::Dispatch) {
+            if has_victim {
+                return None;
+            }
+        } else if let Some(sentence) = event.told(names).map(|sentence| tidy(&sentence))
+            && self.prose.is_fresh(&sentence)
+        {
+            return Some(fact("own_event").telling("sentence", sentence));
+        }
+        if !is_standard(event) {
+            return Some(fact("chance").telling("event", tidy(&event.name)).maybe("effect", event.consequence(names)));
+        }
+        match event.effect {
+            Effect::Command => Some(fact("command_mood").tag("inspired", event.amount > 0)),
+            Effect::Indisposed if deed.stage.run.scenario.rules.settings.commanders => Some(fact("indisposed")),
+            _ => None,
+        }
+    }
+
+    fn effect_on(&self, victim: &Party, deed: &Deed, event: &RandomEvent) -> Option<Fact> {
+        let topic = match event.effect {
+            Effect::Panic if !deed.losses().is_empty() => "panic",
+            Effect::Confusion => "confusion",
+            Effect::FreeActivation => "free_action",
+            Effect::Speech => "speech",
+            _ => return None,
+        };
+        let points = damage(deed.losses().iter());
+        let fact = Fact::of(topic, &deed.span)
+            .with("who", victim)
+            .with("side", victim.side)
+            .with("place", self.spot(deed.stage, victim.square))
+            .telling("lost", deed.gone().collect::<Vec<_>>())
+            .maybe("points", (points > 0).then_some(points))
+            .tag("source", is_standard(event));
+        Some(fact)
+    }
+
+    /// False if there was nothing to say.
     fn other(&mut self, at: usize, RolledEvent { event, dice }: &RolledEvent, party: Option<&Party>) -> bool {
         let deed = &self.deeds[at];
-        let fact = |topic| Fact::of(topic, &deed.span).with("turn", FactValue::Turn(deed.turn)).maybe("who", party);
-        let river = || self.gazetteers[deed.stage.0].river.clone().unwrap_or_else(|| "the river".to_owned());
+        let fact = |topic| deed.dated_fact(topic).maybe("who", party);
+        let river = || self.gazetteers[deed.stage.index].river.as_deref().unwrap_or("the river");
         let (fact, rolled) = match *event {
             Event::Command { side, .. } => {
-                self.say(
-                    fact("initiative")
-                        .with("side", side)
-                        .with("enemy", side.enemy())
-                        .tag("passed", self.was_passed(deed)),
-                );
-                self.noted(self.dice_of_command(deed.turn, side));
+                self.say(fact("initiative").with_sides(side).tag("passed", has_pass_in_turn(deed)));
+                self.note_dice(self.dice_of_command(deed.turn, side));
                 self.prose.break_off();
                 return true;
             }
             Event::ArmyMorale { side, throw, passed } => {
-                let is_test = |it: &&Deed| matches!(it.act, Act::Other(it, _) if matches!(it.event, Event::ArmyMorale { side: whose, .. } if whose == side));
-                let tests = self.deeds[..at].iter().filter(is_test).count();
+                let tests = morale_tests(&self.deeds[..at], side);
                 let fact = fact(if passed { "morale_held" } else { "morale_failed" }).with("side", side);
                 (fact.maybe("tests", (tests > 0).then_some(tests)), Some(needing(dice, throw)))
             }
@@ -254,17 +273,29 @@ impl Teller<'_> {
             Event::Posture { posture, .. } => (fact("posture").tag("ring", posture == Posture::Ring), None),
             _ => return false,
         };
+
         let is_decisive = fact.topic == "morale_failed";
         self.say(fact);
-        if let Some(rolled) = rolled.filter(|_| is_decisive || self.plot.in_full.contains(&deed.turn)) {
-            let fact = Fact::of("dice_roll", &deed.span).with("turn", FactValue::Turn(deed.turn));
-            self.remark_on_dice(fact.with("throw", rolled).tag("morale", is_decisive));
+        if let Some(rolled) = rolled
+            && (is_decisive || self.plot.in_full.contains(&deed.turn))
+        {
+            self.remark_on_dice(deed.dated_fact("dice_roll").with("throw", rolled).tag("morale", is_decisive));
         }
         true
     }
+}
 
-    fn was_passed(&self, deed: &Deed) -> bool {
-        let turn = deed.stage.1.turns.iter().filter(|turn| turn.number == deed.turn);
-        turn.flat_map(|turn| &turn.entries).any(|entry| matches!(entry.event, Event::Pass { .. }))
-    }
+/// Whether the event is in the table that comes with the rules, which the phrasebook has sentences for.
+fn is_standard(event: &RandomEvent) -> bool {
+    EventTable::default().rows().iter().any(|row| row.name == event.name && row.effect == event.effect)
+}
+
+fn morale_tests(deeds: &[Deed], tested: SideId) -> usize {
+    let events = deeds.iter().filter_map(Deed::other_event);
+    events.filter(|event| matches!(event, Event::ArmyMorale { side, .. } if *side == tested)).count()
+}
+
+fn has_pass_in_turn(deed: &Deed) -> bool {
+    let turn = deed.stage.run.turns.iter().filter(|turn| turn.number == deed.turn);
+    turn.flat_map(|turn| &turn.entries).any(|entry| matches!(entry.event, Event::Pass { .. }))
 }

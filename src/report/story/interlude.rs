@@ -3,17 +3,20 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::Teller;
-use super::deeds::{Act, Clash, ClashKind, Deed};
+use super::deeds::{Clash, ClashKind, Deed, NumberedStage};
 use super::fact::{Fact, FactValue};
 use super::voice::Register;
 use super::wording::tidy;
+use super::{Teller, side_with_more};
 use crate::engine::battle::{Fate, PerSide, SideId, UnitId};
 use crate::engine::history::EditRecord;
 use crate::engine::rules::LossPhase;
 
 /// A story passes in silence over fewer turns than this, if no unit was lost in them.
-const TURNS_WORTH_A_WORD: u16 = 3;
+const TURNS_WORTH_A_WORD: usize = 3;
+const TURNS_IN_A_LONG_STRETCH: usize = 5;
+/// After a paragraph of more words than this, an interlude begins a new one.
+const SHORT_PARAGRAPH: usize = 35;
 
 /// What the reader has been told of the turns in which some losses fell.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,8 +29,8 @@ pub enum InterludeContext {
     Alone(u16),
 }
 
-/// The key that most of the items have, if it has most of them, with those items.
-fn commonest<T, K: Ord>(items: impl Iterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<T> {
+/// The items that share a key, if they are more than half of all the items.
+fn majority<T, K: Ord>(items: impl Iterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<T> {
     let mut groups = BTreeMap::<K, Vec<T>>::new();
     let mut total = 0;
     for item in items {
@@ -41,18 +44,20 @@ impl Teller<'_> {
     /// Sums up turns that have been passed over. Those up to `planned` have been told as the armies' plans. False if
     /// it had nothing to say.
     pub(super) fn interlude(&mut self, mut turns: Range<u16>, deeds: Range<usize>, planned: u16) -> bool {
-        let mut deeds = Vec::from_iter(deeds.filter(|at| !matches!(self.deeds[*at].act, Act::Edits)));
-        let gone = Vec::from_iter(deeds.iter().flat_map(|at| self.deeds[*at].gone()));
-        let has_toll = !gone.is_empty() && (turns.len() >= TURNS_WORTH_A_WORD.into() || !self.is_trifle(&gone));
+        let mut deeds: Vec<usize> = deeds.filter(|at| !self.deeds[*at].is_edits()).collect();
+        let gone: Vec<UnitId> = deeds.iter().flat_map(|at| self.deeds[*at].gone()).collect();
+        let has_toll = !gone.is_empty() && (turns.len() >= TURNS_WORTH_A_WORD || !self.is_trifle(&gone));
         if !has_toll {
             turns.start = turns.start.max(planned + 1);
             deeds.retain(|at| turns.contains(&self.deeds[*at].turn));
         }
         let is_plain = self.is(Register::Plain);
-        if turns.is_empty() || !(has_toll || is_plain || turns.len() >= TURNS_WORTH_A_WORD.into()) {
+        let is_worth_a_word = has_toll || is_plain || turns.len() >= TURNS_WORTH_A_WORD;
+        if turns.is_empty() || !is_worth_a_word {
             return false;
         }
-        if is_plain || self.prose.length() > 35 {
+
+        if is_plain || self.prose.length() > SHORT_PARAGRAPH {
             self.prose.end_paragraph();
         }
         self.prose.break_off();
@@ -78,139 +83,195 @@ impl Teller<'_> {
         spans().map(|it| it.start).min().unwrap_or(0)..spans().map(|it| it.end).max().unwrap_or(0)
     }
 
+    /// One sentence for the deeds of some turns.
     fn stretch(&self, turns: Range<u16>, places: &[usize]) -> Fact {
         let deeds = || places.iter().map(|at| &self.deeds[*at]);
-        let clashes = || deeds().filter_map(|deed| Some((deed, deed.clash()?)));
-        let assaults = || clashes().filter(|(_, clash)| clash.manner == ClashKind::Assault);
-        let topic = match clashes().next() {
-            None => "stretch_quiet",
-            Some(_) if clashes().all(|(_, clash)| clash.manner == ClashKind::Fire) => "stretch_fire",
-            Some(_) => "stretch",
+        let clashes: Vec<(&Deed, &Clash)> = deeds().filter_map(|deed| Some((deed, deed.clash()?))).collect();
+        let topic = if clashes.is_empty() {
+            "stretch_quiet"
+        } else if clashes.iter().all(|(_, clash)| clash.manner == ClashKind::Fire) {
+            "stretch_fire"
+        } else {
+            "stretch"
         };
-        let spot = |(deed, clash): &(&Deed, &Clash)| self.spot(deed.stage, clash.defender.square);
-        let hottest = commonest(clashes(), |it| spot(it).name);
-        let duel = commonest(assaults(), |(_, clash)| (clash.attacker.wing, clash.defender.wing));
-        let pressing = commonest(clashes(), |(_, clash)| clash.attacker.side);
-        let is_slack = clashes().count() < turns.len().max(2);
-        let is_one_sided = !is_slack && pressing.len() * 4 >= clashes().count() * 3;
-        let fact = Fact::of(topic, &self.span_of(places))
-            .with("first", FactValue::Turn(turns.start))
-            .with("last", FactValue::Turn(turns.end - 1))
+        let is_slack = clashes.len() < turns.len().max(2);
+        let mut fact = Fact::of(topic, &self.span_of(places))
+            .with_turn("first", turns.start)
+            .with_turn("last", turns.end - 1)
             .with("turns", turns.len())
             .tag("one", turns.len() == 1)
             .tag("two", turns.len() == 2)
-            .tag("long", turns.len() >= 5)
-            .tag("marching", deeds().any(|deed| matches!(deed.act, Act::March { .. })))
+            .tag("long", turns.len() >= TURNS_IN_A_LONG_STRETCH)
+            .tag("marching", deeds().any(Deed::is_march))
             .tag("bloodless", deeds().all(|deed| deed.losses().is_empty()))
-            .tag("slack", is_slack)
-            .maybe("place", hottest.first().map(spot).filter(|it| it.is_landmark))
-            .maybe("side", pressing.first().filter(|_| is_one_sided).map(|(_, clash)| clash.attacker.side));
-        // The losses that follow would be taken for those of the pair, so they must be.
-        let is_all = duel.iter().flat_map(|(deed, _)| deed.gone()).count() == deeds().flat_map(Deed::gone).count();
-        match &duel[..] {
-            [(_, clash), _, ..] if is_all && self.is_known(&clash.attacker) && self.is_known(&clash.defender) => {
-                fact.with("who", &clash.attacker).with("whom", &clash.defender).with("attacks", duel.len())
-            }
-            _ => fact,
+            .tag("slack", is_slack);
+
+        // Where most of the fighting was.
+        let spots = clashes.iter().map(|(deed, clash)| self.spot(deed.stage, clash.defender.square));
+        let hottest = majority(spots, |spot| spot.name.clone()).into_iter().next();
+        fact = fact.maybe("place", hottest.filter(|spot| spot.is_landmark));
+
+        // The side that began three quarters of it.
+        let pressing = majority(clashes.iter().map(|(_, clash)| clash.attacker.side), |side| *side);
+        if !is_slack && pressing.len() * 4 >= clashes.len() * 3 {
+            fact = fact.maybe("side", pressing.first().copied());
         }
+
+        // The pair of wings that most of the assaults were between. The losses that follow would be taken for those
+        // of the pair, so they must be.
+        let assaults = clashes.iter().filter(|(_, clash)| clash.manner == ClashKind::Assault);
+        let duel = majority(assaults, |(_, clash)| (clash.attacker.wing, clash.defender.wing));
+        let has_all_losses =
+            duel.iter().flat_map(|(deed, _)| deed.gone()).count() == deeds().flat_map(Deed::gone).count();
+        if let [(_, clash), _, ..] = duel[..]
+            && has_all_losses
+            && self.is_known(&clash.attacker)
+            && self.is_known(&clash.defender)
+        {
+            fact = fact.with("who", &clash.attacker).with("whom", &clash.defender).with("attacks", duel.len());
+        }
+        fact
     }
 
     /// In a story of many units, the loss of one that has no name can be left to the table.
     fn is_trifle(&self, gone: &[UnitId]) -> bool {
-        self.plot.in_full.is_empty() && self.cast.by_wings && matches!(gone, [only] if !self.cast.is_named(*only))
+        let is_one_nameless = matches!(gone, [only] if !self.cast.is_named(*only));
+        is_one_nameless && self.cast.by_wings && !self.is_blow_by_blow()
     }
 
     /// What deeds that were not told cost each side.
-    pub(super) fn toll(&mut self, deeds: &[usize], setting: InterludeContext) {
-        let is_elsewhere = setting == InterludeContext::Beside;
-        let turn = if let InterludeContext::Alone(turn) = setting { Some(FactValue::Turn(turn)) } else { None };
-        let cast = self.cast;
-        let all = self.deeds;
-        let losses = || deeds.iter().flat_map(|at| all[*at].losses());
-        let own = |side| losses().filter(move |loss| cast.unit(loss.unit).side == side);
-        let gone =
-            PerSide::from_fn(|side| Vec::from_iter(own(side).filter(|it| it.fate != Fate::Damaged).map(|it| it.unit)));
-        let points = PerSide::from_fn(|side| own(side).map(|loss| usize::from(loss.points)).sum::<usize>());
-        let worse = |side: &SideId| (gone[*side].len(), points[*side]);
-        let side = SideId::BOTH.into_iter().rev().max_by_key(worse).unwrap_or_default();
-        let fact = |topic| {
-            Fact::of(topic, &self.span_of(deeds))
-                .with("side", side)
-                .with("enemy", side.enemy())
-                .tag("elsewhere", is_elsewhere)
-                .tag("brief", turn.is_some())
-                .maybe("turn", turn.clone())
-        };
-        let lost = gone[side].clone();
-        let other = gone[side.enemy()].clone();
-        let [ours, theirs] = [side, side.enemy()].map(|side| points[side]);
-        let fact = match lost.is_empty() {
-            false if is_elsewhere && self.is_trifle(&gone.0.concat()) => return,
-            false if self.are_alike(&lost, &other) => fact("toll").telling("each", lost),
-            false => fact("toll").telling("lost", lost).telling("other", other),
-            true if ours == 0 || is_elsewhere && !self.is(Register::Plain) => return,
-            true => fact("attrition")
+    pub(super) fn toll(&mut self, deeds: &[usize], context: InterludeContext) {
+        let mut gone = PerSide::<Vec<UnitId>>::default();
+        let mut points = PerSide([0; 2]);
+        for loss in deeds.iter().flat_map(|at| self.deeds[*at].losses()) {
+            let side = self.cast.unit(loss.unit).side;
+            points[side] += usize::from(loss.points);
+            if loss.fate != Fate::Damaged {
+                gone[side].push(loss.unit);
+            }
+        }
+        // It is told of the side that came off worse.
+        let side = side_with_more(|side| (gone[side].len(), points[side]));
+        let is_elsewhere = context == InterludeContext::Beside;
+        let span = self.span_of(deeds);
+
+        let mut fact = if gone[side].is_empty() {
+            let ours = points[side];
+            let theirs = points[side.enemy()];
+            if ours == 0 || (is_elsewhere && !self.is(Register::Plain)) {
+                return;
+            }
+            Fact::of("attrition", &span)
                 .with("points", ours)
                 .with("other_points", theirs)
                 .tag("uneven", ours >= 2 * theirs && ours > 1)
-                .tag("unanswered", theirs == 0),
+                .tag("unanswered", theirs == 0)
+        } else {
+            if is_elsewhere && self.is_trifle(&gone.0.concat()) {
+                return;
+            }
+            let lost = gone[side].clone();
+            let other = gone[side.enemy()].clone();
+            if self.are_alike(&lost, &other) {
+                Fact::of("toll", &span).telling("each", lost)
+            } else {
+                Fact::of("toll", &span).telling("lost", lost).telling("other", other)
+            }
         };
-        self.say(fact);
+        if let InterludeContext::Alone(turn) = context {
+            fact = fact.tag("brief", true).with("turn", FactValue::Turn(turn));
+        }
+        self.say(fact.with_sides(side).tag("elsewhere", is_elsewhere));
     }
 
     /// What the player changed before a stage.
     pub(super) fn edits(&mut self, deed: &Deed) {
-        let cast = self.cast;
-        let (index, stage) = deed.stage;
-        // Other remarks are about the workbook, not the battle.
-        let changed = |text: &str| text.strip_prefix("By hand: ").filter(|it| !it.starts_with("the seed")).map(tidy);
-        if stage.edits.iter().all(|edit| matches!(edit, EditRecord::Remark(text) if changed(text).is_none())) {
+        let edits = &deed.stage.run.edits;
+        if edits.iter().all(|edit| matches!(edit, EditRecord::Remark(text) if change_by_hand(text).is_none())) {
             return;
         }
-        let fact = |topic| Fact::of(topic, &deed.span).with("after", FactValue::Turn(deed.turn));
         self.prose.end_paragraph();
-        self.say(fact("edits").tag("unbegun", deed.turn == 0));
-        let removed = stage.losses().filter(|(_, it)| it.phase == LossPhase::Edit && it.fate != Fate::Damaged);
-        let removed = Vec::from_iter(removed.map(|(_, loss)| loss.unit));
-        let units = |of: fn(&EditRecord) -> Option<UnitId>| Vec::from_iter(stage.edits.iter().filter_map(of));
-        let lists = [
-            ("edit_removed", removed),
-            (
-                "edit_damaged",
-                units(|edit| if let EditRecord::Damaged { unit, .. } = edit { Some(*unit) } else { None }),
-            ),
-            ("edit_added", units(|edit| if let EditRecord::Added { unit, .. } = edit { Some(*unit) } else { None })),
-            ("edit_moved", units(|edit| if let EditRecord::Moved { unit, .. } = edit { Some(*unit) } else { None })),
-        ];
-        for ((topic, units), side) in lists.iter().flat_map(|list| SideId::BOTH.map(|side| (list, side))) {
-            let own = units.iter().filter(|id| cast.unit(**id).side == side);
-            let (generals, troops): (Vec<UnitId>, Vec<UnitId>) = own.partition(|id| cast.is_general(**id));
-            let mut squares = Vec::from_iter(troops.iter().filter_map(|id| stage.opening.unit(*id).place.square()));
-            squares.dedup();
-            let place = if let [only] = squares[..] { Some(self.spot(deed.stage, only)) } else { None };
-            for (slot, units) in
-                [("troops", troops), ("general", generals)].into_iter().filter(|(_, it)| !it.is_empty())
-            {
-                self.say(fact(topic).with("side", side).telling(slot, units).maybe("place", place.clone()));
+        self.say(about_edits("edits", deed).tag("unbegun", deed.turn == 0));
+
+        for (topic, units) in edited_units(deed.stage) {
+            for side in SideId::BOTH {
+                self.edits_to_units(about_edits(topic, deed), deed.stage, side, &units);
             }
         }
-        let before =
-            index.checked_sub(1).and_then(|index| self.subject.chronicle.stages().nth(index)).map(|it| it.position());
-        let before = before.filter(|it| it.grid() == stage.opening.grid() && stage.scenario.has_objectives());
-        for square in before.iter().flat_map(|it| it.grid().squares()) {
-            let holder =
-                stage.opening.holder(square).filter(|side| before.is_some_and(|it| it.holder(square) != Some(*side)));
-            if let Some(side) = holder {
-                self.say(fact("edit_seizure").with("side", side).telling("place", self.spot(deed.stage, square)));
-            }
-        }
-        // They are the Log's own words, of rules and squares, which no commander would write.
-        for edit in stage.edits.iter().filter(|_| self.prose.ours.is_none()).collect::<Vec<_>>() {
-            if let Some(remark) = if let EditRecord::Remark(text) = edit { changed(text) } else { None } {
-                self.prose.verbatim(&remark);
+        self.edits_to_objectives(deed);
+        // Remarks are the Log's own words, of rules and squares, which no commander would write.
+        if self.prose.ours.is_none() {
+            for edit in edits {
+                if let EditRecord::Remark(text) = edit
+                    && let Some(remark) = change_by_hand(text)
+                {
+                    self.prose.verbatim(&remark);
+                }
             }
         }
         self.prose.end_paragraph();
         self.last_clash = None;
     }
+
+    /// Says the fact of those of the units that are the side's troops, and then of its generals.
+    fn edits_to_units(&mut self, fact: Fact, stage: NumberedStage, side: SideId, units: &[UnitId]) {
+        let own: Vec<UnitId> = units.iter().copied().filter(|id| self.cast.unit(*id).side == side).collect();
+        let (generals, troops) = self.cast.generals_and_troops(&own);
+        let mut squares: Vec<_> = troops.iter().filter_map(|id| stage.run.opening.unit(*id).place.square()).collect();
+        squares.dedup();
+        let place = if let [only] = squares[..] { Some(self.spot(stage, only)) } else { None };
+        let fact = fact.with("side", side).maybe("place", place);
+        for (slot, units) in [("troops", troops), ("general", generals)] {
+            if !units.is_empty() {
+                self.say(fact.clone().telling(slot, units));
+            }
+        }
+    }
+
+    /// The objectives that changed hands by the edits.
+    fn edits_to_objectives(&mut self, deed: &Deed) {
+        let NumberedStage { index, run } = deed.stage;
+        let Some(previous) = index.checked_sub(1).and_then(|it| self.subject.chronicle.stages().nth(it)) else {
+            return;
+        };
+        let before = previous.position();
+        if before.grid() != run.opening.grid() || !run.scenario.has_objectives() {
+            return;
+        }
+        for square in before.grid().squares() {
+            if let Some(side) = run.opening.holder(square)
+                && before.holder(square) != Some(side)
+            {
+                let place = self.spot(deed.stage, square);
+                self.say(about_edits("edit_seizure", deed).with("side", side).telling("place", place));
+            }
+        }
+    }
+}
+
+fn about_edits(topic: &'static str, deed: &Deed) -> Fact {
+    Fact::of(topic, &deed.span).with_turn("after", deed.turn)
+}
+
+/// What a remark says was changed. Other remarks are about the workbook, not the battle.
+fn change_by_hand(remark: &str) -> Option<String> {
+    remark.strip_prefix("By hand: ").filter(|change| !change.starts_with("the seed")).map(tidy)
+}
+
+/// The units that were changed before a stage, by the topic for what was done to them.
+fn edited_units(stage: NumberedStage) -> [(&'static str, Vec<UnitId>); 4] {
+    let removals = stage.run.losses().filter(|(_, loss)| loss.phase == LossPhase::Edit && loss.fate != Fate::Damaged);
+    let removed = removals.map(|(_, loss)| loss.unit).collect();
+    let mut damaged = Vec::new();
+    let mut added = Vec::new();
+    let mut moved = Vec::new();
+    for edit in &stage.run.edits {
+        match edit {
+            EditRecord::Damaged { unit, .. } => damaged.push(*unit),
+            EditRecord::Added { unit, .. } => added.push(*unit),
+            EditRecord::Moved { unit, .. } => moved.push(*unit),
+            _ => {}
+        }
+    }
+    [("edit_removed", removed), ("edit_damaged", damaged), ("edit_added", added), ("edit_moved", moved)]
 }

@@ -1,8 +1,8 @@
 //! Who had the better of the dice.
 
-use super::Teller;
 use super::fact::Fact;
 use super::voice::Register;
+use super::{Teller, side_with_more};
 use crate::engine::battle::{PerSide, SideId};
 use crate::engine::rules::{Combat, Event};
 use crate::report::course;
@@ -14,15 +14,17 @@ const VARIANCE_OF_A_HIT: f64 = 0.24;
 const VARIANCE_OF_A_FACE: f64 = 35.0 / 12.0;
 /// An average of fewer dice says nothing.
 const FEWEST_DICE: u32 = 12;
+/// In standard deviations, an edge under which the luck was even, and one from which it was marked.
+const SLIGHT_EDGE: f64 = 0.7;
+const MARKED_EDGE: f64 = 1.7;
 
 /// How far the first side was ahead, in standard deviations: on hits and saves, or where there are none on every die.
 fn edge(PerSide([first, second]): PerSide<Luck>) -> Option<f64> {
     let surplus = |it: Luck| it.hits.surplus() + it.saves.surplus();
-    let dice = |it: Luck| it.hits.dice + it.saves.dice;
-    if dice(first) + dice(second) > 0 {
-        return Some(
-            (surplus(first) - surplus(second)) / (f64::from(dice(first) + dice(second)) * VARIANCE_OF_A_HIT).sqrt(),
-        );
+    let dice = first.hits.dice + first.saves.dice + second.hits.dice + second.saves.dice;
+    if dice > 0 {
+        let deviation = (f64::from(dice) * VARIANCE_OF_A_HIT).sqrt();
+        return Some((surplus(first) - surplus(second)) / deviation);
     }
     if first.faces.iter().chain(&second.faces).sum::<u32>() < FEWEST_DICE {
         return None;
@@ -37,20 +39,30 @@ impl Teller<'_> {
         let Some(edge) = edge(luck) else { return };
         let lucky = if edge >= 0.0 { SideId::First } else { SideId::Second };
         self.heading(Fact::new("heading_luck"));
-        let fact = Fact::new("luck").with("side", lucky).with("enemy", lucky.enemy());
-        self.say(self.with_verdict(fact.tag("even", edge.abs() < 0.7).tag("marked", edge.abs() >= 1.7), lucky));
+        let fact = Fact::new("luck")
+            .with_sides(lucky)
+            .tag("even", edge.abs() < SLIGHT_EDGE)
+            .tag("marked", edge.abs() >= MARKED_EDGE);
+        self.say(self.with_verdict(fact, lucky));
         for side in [lucky, lucky.enemy()] {
             self.fortunes(side, luck[side], side != lucky);
         }
-        let moves = |by: SideId| {
-            let entries = course::steps(self.subject.chronicle).flat_map(|step| &step.turn.entries);
-            entries.filter(|entry| matches!(entry.event, Event::Command { side, .. } if side == by)).count()
-        };
-        let side = SideId::BOTH[usize::from(moves(SideId::Second) > moves(SideId::First))];
-        let [ours, theirs] = [side, side.enemy()].map(moves);
+        self.initiatives();
+    }
+
+    /// How often each side won the right to move.
+    fn initiatives(&mut self) {
+        let mut moves = PerSide([0_usize; 2]);
+        for entry in course::steps(self.subject.chronicle).flat_map(|step| &step.turn.entries) {
+            if let Event::Command { side, .. } = entry.event {
+                moves[side] += 1;
+            }
+        }
+        let side = side_with_more(|side| moves[side]);
+        let ours = moves[side];
+        let theirs = moves[side.enemy()];
         if theirs > 0 && (self.is(Register::Plain) || ours >= 2 * theirs) {
-            let fact = Fact::new("luck_moves").with("side", side).with("enemy", side.enemy());
-            self.say(fact.with("moves", ours).with("other_moves", theirs));
+            self.say(Fact::new("luck_moves").with_sides(side).with("moves", ours).with("other_moves", theirs));
         }
     }
 
@@ -66,10 +78,10 @@ impl Teller<'_> {
             let saves = counted(luck.saves.made, if is_francesia { "save" } else { "nerve test" });
             fact = fact.telling("saves", saves).with("saves_par", par(luck.saves));
         }
-        match luck.average() {
-            _ if !fact.vital.is_empty() => self.say(fact),
-            Some(average) => self.say(fact.telling("average", format!("{average:.1}"))),
-            None => {}
+        if !fact.vital.is_empty() {
+            self.say(fact);
+        } else if let Some(average) = luck.average() {
+            self.say(fact.telling("average", format!("{average:.1}")));
         }
     }
 }

@@ -17,6 +17,7 @@ mod incidents;
 mod interlude;
 mod labels;
 mod luck;
+mod namer;
 mod odds;
 mod outcome;
 pub(super) mod phrasebook;
@@ -25,20 +26,25 @@ mod plan;
 mod plot;
 pub(super) mod prose;
 pub(super) mod saga;
+mod stands;
 pub(super) mod voice;
+mod walk;
+mod weight;
 pub(super) mod wings;
 pub(super) mod wording;
 
+use std::collections::BTreeSet;
+
 use super::chances::{ChancesByTurn, Swing};
-use super::course::{bloodiest, first_stage, steps};
+use super::course::{ReportedTurn, bloodiest, first_stage, steps};
 use super::document::{Block, CaptionedPicture, Document};
 use super::illustrations::Illustration;
 use super::{ReportSubject, WriteUpOptions};
 use crate::engine::battle::{Position, SideId, Square, Terrain};
-use crate::engine::history::PlayedRun;
+use crate::engine::history::Chronicle;
 use crate::engine::rules::mix;
 use cast::Cast;
-use deeds::Deed;
+use deeds::{Deed, NumberedStage};
 use fact::Fact;
 use places::{Gazetteer, NamedSquare};
 use plot::{Plot, PlotInputs};
@@ -83,8 +89,8 @@ pub(super) fn tell(
     chances: &ChancesByTurn,
 ) -> Story {
     let chronicle = subject.chronicle;
-    let (deeds, muster) = deeds::of(chronicle);
-    let cast = Cast::of(chronicle, muster.wings);
+    let (deeds, wings) = walk::deeds_and_wings(chronicle);
+    let cast = Cast::of(chronicle, wings);
     let turning_points = chances.turning_points(chronicle);
     let register = match (options.voice.register, writer) {
         (Register::Dispatch, None) => Register::Historian,
@@ -92,21 +98,31 @@ pub(super) fn tell(
     };
     let first_turn = first_stage(chronicle).opening.turn + 1;
     let last_turn = chronicle.latest.position().turn;
+    let mut turning_turns: BTreeSet<u16> = turning_points.iter().map(|swing| swing.turn).collect();
     // Without chances to go by, the bloodiest turn stands in for the turning points.
     let has_bled = steps(chronicle).any(|step| step.losses().next().is_some());
-    let stand_in = bloodiest(chronicle, first_turn..=last_turn).filter(|_| turning_points.is_empty() && has_bled);
-    let brief = PlotInputs {
+    if turning_points.is_empty()
+        && has_bled
+        && let Some(turn) = bloodiest(chronicle, first_turn..=last_turn)
+    {
+        turning_turns.insert(turn);
+    }
+    let inputs = PlotInputs {
         register,
         every_turn: options.every_turn,
-        turning_points: turning_points.iter().map(|swing| swing.turn).chain(stand_in).collect(),
+        turning_points: turning_turns,
         noted: subject.notes.iter().filter_map(|note| note.turn).collect(),
         first_turn,
         last_turn,
     };
-    let gazetteer = |stage: &PlayedRun| Gazetteer::new(&stage.scenario, &stage.opening, &subject.scenery.places);
-    let dice = steps(chronicle).take(2).flat_map(|step| &step.turn.entries).flat_map(|entry| &entry.dice);
-    let mut prose = Prose::new(Some(&cast), dice.fold(0, |seed, face| mix(seed, (*face).into())), cast.names());
-    (prose.register, prose.ours) = (register, writer);
+
+    let gazetteers: Vec<Gazetteer> = chronicle
+        .stages()
+        .map(|stage| Gazetteer::new(&stage.scenario, &stage.opening, &subject.scenery.places))
+        .collect();
+    let mut prose = Prose::new(Some(&cast), seed_for_words(chronicle), cast.names());
+    prose.register = register;
+    prose.ours = writer;
     let teller = Teller {
         subject,
         options,
@@ -114,14 +130,30 @@ pub(super) fn tell(
         turning_points: &turning_points,
         cast: &cast,
         deeds: &deeds,
-        plot: &Plot::of(&deeds, &cast, &brief),
-        gazetteers: &Vec::from_iter(chronicle.stages().map(gazetteer)),
+        plot: &Plot::of(&deeds, &cast, &inputs),
+        gazetteers: &gazetteers,
         prose,
         illustrations: Vec::new(),
         last_clash: None,
         mourned: Vec::new(),
     };
     teller.tell()
+}
+
+/// From the dice of the first two turns, so that a battle keeps its words as it is fought on.
+fn seed_for_words(chronicle: &Chronicle) -> u64 {
+    let mut seed = 0;
+    for step in steps(chronicle).take(2) {
+        for face in step.turn.entries.iter().flat_map(|entry| &entry.dice) {
+            seed = mix(seed, (*face).into());
+        }
+    }
+    seed
+}
+
+/// The side that has more of something, or the first if they are level.
+fn side_with_more<T: PartialOrd>(amount: impl Fn(SideId) -> T) -> SideId {
+    if amount(SideId::Second) > amount(SideId::First) { SideId::Second } else { SideId::First }
 }
 
 impl<'t> Teller<'t> {
@@ -135,11 +167,12 @@ impl<'t> Teller<'t> {
         self.outcome();
         // A commander's dispatch has been signed, and what follows is the blogger's own.
         if self.is(Register::Dispatch) {
-            (self.prose.register, self.prose.ours) = (Register::Historian, None);
+            self.prose.register = Register::Historian;
+            self.prose.ours = None;
         }
         self.sequel();
         self.chart();
-        self.bill();
+        self.casualties();
         self.luck();
         let preset = self.subject.preset;
         let played = &self.subject.chronicle.latest.scenario.rules.settings;
@@ -182,12 +215,14 @@ impl<'t> Teller<'t> {
 
     /// For what stands round a dispatch, and is not in its writer's words.
     fn as_editor<T>(&mut self, write: impl FnOnce(&mut Prose) -> T) -> T {
-        let speaker = (self.prose.register, self.prose.ours.take());
+        let register = self.prose.register;
+        let ours = self.prose.ours.take();
         if self.is(Register::Dispatch) {
             self.prose.register = Register::Historian;
         }
         let written = write(&mut self.prose);
-        (self.prose.register, self.prose.ours) = speaker;
+        self.prose.register = register;
+        self.prose.ours = ours;
         written
     }
 
@@ -196,19 +231,37 @@ impl<'t> Teller<'t> {
         self.prose.add(notes.filter_map(|note| quotation(&note.text)));
     }
 
-    /// The dice of a turn that is told blow by blow, unless they are turned off. A commander knows nothing of dice.
-    fn noted(&mut self, note: String) {
-        if self.options.dice_notes && !self.is(Register::Dispatch) && !note.is_empty() {
+    /// A commander knows nothing of dice.
+    fn shows_dice(&self) -> bool {
+        self.options.dice_notes && !self.is(Register::Dispatch)
+    }
+
+    /// Whether any turns are told blow by blow, as in the plain account, and not all of them as a story.
+    fn is_blow_by_blow(&self) -> bool {
+        !self.plot.in_full.is_empty()
+    }
+
+    /// The dice of a turn that is told blow by blow, unless they are turned off.
+    fn note_dice(&mut self, note: String) {
+        if self.shows_dice() && !note.is_empty() {
             self.prose.verbatim(&format!("[{}.]", self.prose.capital(&note)));
         }
     }
 
     /// A word on the dice of a great moment. In a story it waits for the end of the paragraph.
     fn remark_on_dice(&mut self, fact: Fact) {
-        if self.options.dice_notes && !self.is(Register::Dispatch) {
+        if self.shows_dice() {
             let note = self.prose.title(fact);
-            if self.plot.in_full.is_empty() { self.prose.footnote(note) } else { self.noted(note) }
+            if self.is_blow_by_blow() { self.note_dice(note) } else { self.prose.footnote(note) }
         }
+    }
+
+    fn step_of(&self, turn: u16) -> Option<ReportedTurn<'t>> {
+        steps(self.subject.chronicle).find(|step| step.turn.number == turn)
+    }
+
+    fn winner(&self) -> Option<SideId> {
+        self.subject.chronicle.outcome()?.winner
     }
 
     fn opening(&self) -> &'t Position {
@@ -224,16 +277,21 @@ impl<'t> Teller<'t> {
     }
 
     /// A square, as it was in one of the battle's stages.
-    fn spot(&self, (index, stage): (usize, &PlayedRun), square: Square) -> NamedSquare {
+    fn spot(&self, stage: NumberedStage, square: Square) -> NamedSquare {
         let has_ford = |field: &Position| field.grid().contains(square) && field.ground(square).has(Terrain::Ford);
-        match has_ford(stage.position()) && !has_ford(&stage.opening) {
-            true => NamedSquare::new_ford(square),
-            false => self.gazetteers[index].spot(square),
+        if has_ford(stage.run.position()) && !has_ford(&stage.run.opening) {
+            NamedSquare::new_ford(square)
+        } else {
+            self.gazetteers[stage.index].spot(square)
         }
     }
 
-    fn latest(&self) -> (usize, &'t PlayedRun) {
-        (self.gazetteers.len() - 1, &self.subject.chronicle.latest)
+    fn first_stage(&self) -> NumberedStage<'t> {
+        NumberedStage { index: 0, run: first_stage(self.subject.chronicle) }
+    }
+
+    fn latest_stage(&self) -> NumberedStage<'t> {
+        NumberedStage { index: self.gazetteers.len() - 1, run: &self.subject.chronicle.latest }
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Teller;
-use super::deeds::{Act, Clash, ClashKind, Deed};
-use super::fact::{Fact, FactValue};
+use super::deeds::{ClashKind, Deed};
+use super::fact::Fact;
 use super::places::NamedSquare;
 use super::voice::Register;
 use super::wings::{Party, WingId};
@@ -18,6 +18,10 @@ use crate::words::listed;
 
 /// More names than this would be a list, and not a mention.
 const MOST_MENTIONS: usize = 4;
+const MOST_OBJECTIVES_NAMED: usize = 3;
+const MOST_NAMES_IN_THE_BEST_WING: usize = 2;
+/// So many units must have been lost in one way for a moral to be drawn from it.
+const FEWEST_FOR_A_MORAL: usize = 3;
 
 impl Teller<'_> {
     pub(super) fn outcome(&mut self) {
@@ -27,7 +31,7 @@ impl Teller<'_> {
         match chronicle.outcome() {
             Some(outcome) => self.verdict(outcome),
             None => {
-                self.say(Fact::new("unfinished").with("after", FactValue::Turn(turn)).tag("unbegun", turn == 0));
+                self.say(Fact::new("unfinished").with_turn("after", turn).tag("unbegun", turn == 0));
                 if turn > 0 {
                     self.say(self.tally("tally", self.prose.ours.unwrap_or_default()));
                 }
@@ -46,7 +50,7 @@ impl Teller<'_> {
         self.notes(|of| of.is_some_and(|of| of > turn));
         if turn > 0 || chronicle.stages().any(|stage| !stage.edits.is_empty()) {
             let has_fallen = SideId::BOTH.into_iter().any(|side| chronicle.latest.position().army(side).lost > 0);
-            let fact = Fact::new("caption_end").with("after", FactValue::Turn(turn)).tag("fallen", has_fallen);
+            let fact = Fact::new("caption_end").with_turn("after", turn).tag("fallen", has_fallen);
             self.show(Illustration::End, fact.tag("unfinished", chronicle.outcome().is_none()));
         }
     }
@@ -62,20 +66,15 @@ impl Teller<'_> {
 
     /// Both sides' losses, and what a side's say of its day.
     fn tally(&self, topic: &'static str, side: SideId) -> Fact {
-        let [ours, theirs] = [side, side.enemy()].map(|side| self.cast.position.army(side));
-        let fact = Fact::new(topic)
-            .with("side", side)
-            .with("enemy", side.enemy())
-            .with("after", FactValue::Turn(self.last_turn()));
-        let counts = [
-            ("lost", ours.lost),
-            ("total", ours.total()),
-            ("other_lost", theirs.lost),
-            ("other_total", theirs.total()),
-        ];
-        counts
-            .into_iter()
-            .fold(fact, |fact, (slot, count)| fact.with(slot, usize::from(count)))
+        let ours = self.cast.position.army(side);
+        let theirs = self.cast.position.army(side.enemy());
+        Fact::new(topic)
+            .with_sides(side)
+            .with_turn("after", self.last_turn())
+            .with("lost", usize::from(ours.lost))
+            .with("total", usize::from(ours.total()))
+            .with("other_lost", usize::from(theirs.lost))
+            .with("other_total", usize::from(theirs.total()))
             .tag("unscathed", ours.lost == 0)
             .tag("bloodless", ours.lost + theirs.lost == 0)
             .tag("level", ours.lost == theirs.lost)
@@ -98,11 +97,14 @@ impl Teller<'_> {
         };
         // It is told from the loser's side.
         let side = winner.map_or(self.prose.ours.unwrap_or_default(), SideId::enemy);
-        let fact = self.tally(topic, side).tag("drawn", winner.is_none()).tag("lull", ending == Ending::Lull);
-        let prize = if let [only] = &self.prizes()[..] { Some(only.clone()) } else { None };
-        self.say(
-            fact.tag("destroyed", ending == Ending::Destroyed).maybe("place", prize.filter(|_| self.latest().0 == 0)),
-        );
+        let prize = if self.latest_stage().index == 0 { self.sole_prize() } else { None };
+        let fact = self
+            .tally(topic, side)
+            .maybe("place", prize)
+            .tag("drawn", winner.is_none())
+            .tag("lull", ending == Ending::Lull)
+            .tag("destroyed", ending == Ending::Destroyed);
+        self.say(fact);
         self.prose.break_off();
         match winner {
             Some(winner) if ["end_broken", "end_destroyed"].contains(&topic) => self.say(self.tally("cost", winner)),
@@ -111,70 +113,92 @@ impl Teller<'_> {
         }
     }
 
+    /// Who holds the objectives.
     fn objectives(&mut self) {
-        let stage = self.latest();
-        let field = self.cast.position;
-        // An army that has fled holds nothing, whatever the last square it stood in.
-        let fled = field.outcome.filter(|it| matches!(it.ending, Ending::Broken | Ending::Destroyed));
-        let counts =
-            |side: &SideId| stage.1.scenario.has_objectives() && fled.is_none_or(|it| it.winner == Some(*side));
-        let is_told = !self.is(Register::Plain)
-            && self.prizes().len() == 1
-            && stage.0 == 0
-            && field.outcome.is_some_and(|it| fled.is_none() && it.winner.is_some());
-        for side in SideId::BOTH.into_iter().filter(counts).filter(|_| !is_told) {
-            let held = Vec::from_iter(field.grid().squares().filter(|square| field.holder(*square) == Some(side)));
-            let is_seized =
-                |deed: &Deed| matches!(&deed.act, Act::Seizure { party, .. } if held.contains(&party.square));
-            let is_kept = stage.0 == 0 && !self.deeds.iter().any(is_seized);
-            let fact = Fact::new("held").with("side", side).with("count", held.len()).tag("kept", is_kept);
-            let fact = fact.tag("unfinished", field.outcome.is_none());
-            // The reader has only now been told of its capture.
-            let is_news = |deed: &Deed| deed.turn == self.last_turn() && is_seized(deed);
-            match &Vec::from_iter(held.iter().map(|square| self.spot(stage, *square)))[..] {
-                [] => {}
-                [_] if !self.is(Register::Plain) && self.deeds.iter().any(is_news) => {}
-                [only] => self.say(fact.telling("places", Noun::place(only.name.clone()))),
-                few if few.len() <= 3 => {
-                    self.say(fact.telling("places", Noun::new(listed(few.iter().map(|it| &it.name), "and"), true)))
-                }
-                _ => self.say(fact),
+        let stage = self.latest_stage();
+        if !stage.run.scenario.has_objectives() {
+            return;
+        }
+        let outcome = self.cast.position.outcome;
+        let rout = outcome.filter(|it| matches!(it.ending, Ending::Broken | Ending::Destroyed));
+        let is_won_on_objectives = rout.is_none() && outcome.is_some_and(|it| it.winner.is_some());
+        let is_in_the_verdict = is_won_on_objectives && stage.index == 0 && self.prizes().len() == 1;
+        if is_in_the_verdict && !self.is(Register::Plain) {
+            return;
+        }
+        for side in SideId::BOTH {
+            // An army that has fled holds nothing, whatever the last square it stood in.
+            if rout.is_none_or(|it| it.winner == Some(side)) {
+                self.objectives_held_by(side);
             }
+        }
+    }
+
+    fn objectives_held_by(&mut self, side: SideId) {
+        let stage = self.latest_stage();
+        let field = self.cast.position;
+        let held: Vec<_> = field.grid().squares().filter(|square| field.holder(*square) == Some(side)).collect();
+        let is_seizure = |deed: &Deed| deed.seized().is_some_and(|square| held.contains(&square));
+        let is_kept = stage.index == 0 && !self.deeds.iter().any(is_seizure);
+        let is_only_now_told = self.deeds.iter().any(|deed| deed.turn == self.last_turn() && is_seizure(deed));
+        let fact = Fact::new("held")
+            .with("side", side)
+            .with("count", held.len())
+            .tag("kept", is_kept)
+            .tag("unfinished", field.outcome.is_none());
+
+        let names: Vec<String> = held.iter().map(|square| self.spot(stage, *square).name).collect();
+        match &names[..] {
+            [] => {}
+            [_] if is_only_now_told && !self.is(Register::Plain) => {}
+            [only] => self.say(fact.telling("places", Noun::place(only.clone()))),
+            few if few.len() <= MOST_OBJECTIVES_NAMED => {
+                self.say(fact.telling("places", Noun::new(listed(few, "and"), true)));
+            }
+            _ => self.say(fact),
         }
     }
 
     /// Where or how the loser's units were lost, if most of them went one way.
     fn moral(&mut self) {
-        let Some(side) = self.subject.chronicle.outcome().and_then(|outcome| outcome.winner).map(SideId::enemy) else {
-            return;
-        };
-        let gone = self.deeds.iter().filter_map(|deed| Some((deed, deed.clash()?))).flat_map(|(deed, clash)| {
-            let own = [&clash.attacker, &clash.defender].into_iter().filter(move |party| party.side == side);
-            own.flat_map(|party| clash.gone(party)).map(move |_| (deed, clash))
-        });
-        let gone = Vec::from_iter(gone);
-        let total = usize::from(self.cast.position.army(side).lost);
-        let place = |(deed, clash): &(&Deed, &Clash)| self.spot(deed.stage, clash.defender.square);
-        let at = |spot: &NamedSquare| gone.iter().filter(|it| place(it).name == spot.name).count();
-        let grave = gone.iter().map(place).filter(|spot| spot.is_landmark).max_by_key(at);
-        let count = |wanted: &dyn Fn(&Clash) -> bool| gone.iter().filter(|(_, clash)| wanted(clash)).count();
-        let fact = Fact::new("moral").with("side", side).with("enemy", side.enemy()).with("lost", total);
-        let causes = [
-            (count(&|it| it.manner == ClashKind::Fire), fact.clone().tag("fire", true)),
-            (
-                count(&|it| it.manner != ClashKind::Fire && it.attacker.side == side),
-                fact.clone().tag("attacking", true),
-            ),
-            (grave.as_ref().map_or(0, at), fact.maybe("place", grave)),
-        ];
-        let chief = causes
-            .into_iter()
-            .max_by_key(|(count, _)| *count)
-            .filter(|(count, _)| *count >= 3 && count * 5 >= total * 3);
-        if let Some((count, fact)) = chief {
-            self.say(fact.with("most", count).tag("all", count == total));
-            self.prose.break_off();
+        let Some(side) = self.winner().map(SideId::enemy) else { return };
+        let mut by_fire = 0;
+        let mut in_attacks = 0;
+        // One for each unit that was lost in a fight.
+        let mut places = Vec::new();
+        for deed in self.deeds {
+            let Some(clash) = deed.clash() else { continue };
+            let is_attacker = clash.attacker.side == side;
+            let lost = clash.gone(if is_attacker { &clash.attacker } else { &clash.defender }).len();
+            if clash.manner == ClashKind::Fire {
+                by_fire += lost;
+            } else if is_attacker {
+                in_attacks += lost;
+            }
+            for _ in 0..lost {
+                places.push(self.spot(deed.stage, clash.defender.square));
+            }
         }
+        let lost_at = |spot: &NamedSquare| places.iter().filter(|it| it.name == spot.name).count();
+        let grave = places.iter().filter(|spot| spot.is_landmark).max_by_key(|spot| lost_at(spot));
+        let at_the_grave = grave.map_or(0, lost_at);
+
+        let total = usize::from(self.cast.position.army(side).lost);
+        let most = by_fire.max(in_attacks).max(at_the_grave);
+        let is_three_fifths = most * 5 >= total * 3;
+        if most < FEWEST_FOR_A_MORAL || !is_three_fifths {
+            return;
+        }
+        let fact = Fact::new("moral").with_sides(side).with("lost", total).with("most", most).tag("all", most == total);
+        let fact = if most == at_the_grave {
+            fact.maybe("place", grave.cloned())
+        } else if most == in_attacks {
+            fact.tag("attacking", true)
+        } else {
+            fact.tag("fire", true)
+        };
+        self.say(fact);
+        self.prose.break_off();
     }
 
     /// Each wing that destroyed any units, as it last fought, with how many.
@@ -182,62 +206,92 @@ impl Teller<'_> {
         let mut scores = BTreeMap::<WingId, (&Party, usize)>::new();
         for clash in self.deeds.iter().filter_map(Deed::clash) {
             for (party, enemy) in [(&clash.attacker, &clash.defender), (&clash.defender, &clash.attacker)] {
-                if let (Some(wing), count @ 1..) = (party.wing, clash.gone(enemy).len()) {
-                    let score = scores.entry(wing).or_insert((party, 0));
-                    *score = (party, score.1 + count);
+                let destroyed = clash.gone(enemy).len();
+                if destroyed > 0
+                    && let Some(wing) = party.wing
+                {
+                    let earlier = scores.get(&wing).map_or(0, |(_, score)| *score);
+                    scores.insert(wing, (party, earlier + destroyed));
                 }
             }
         }
         scores.into_values().collect()
     }
 
+    /// A dispatch honours only its own side.
+    fn may_honour(&self, side: SideId) -> bool {
+        self.prose.ours.is_none_or(|ours| ours == side)
+    }
+
+    fn is_on_the_field(&self, unit: UnitId) -> bool {
+        self.cast.position.unit(unit).place.square().is_some()
+    }
+
     /// The wing that did most, and what became of the units that have names.
     fn honours(&mut self) {
-        let cast = self.cast;
-        let ours = self.prose.ours;
-        let is_ours = |side| ours.is_none_or(|ours| ours == side);
-        let mut scores = Vec::from_iter(
-            self.scores().into_iter().filter(|(it, _)| is_ours(it.side)).map(|(it, score)| (it.clone(), score)),
-        );
-        scores.cold_sort_by_key(|(_, score)| std::cmp::Reverse(*score));
-        let is_clear = |score: usize| {
-            score >= if cast.by_wings { 3 } else { 2 } && scores.get(1).is_none_or(|next| next.1 < score)
-        };
-        let best = scores.first().filter(|(party, score)| is_clear(*score) && self.is_known(party));
-        let stands = |id: &UnitId| cast.position.unit(*id).place.square().is_some();
-        if let Some((party, score)) = best {
-            let fact = self.with_verdict(Fact::new("honours").with("who", party).with("score", *score), party.side);
-            let named =
-                party.troops.iter().copied().filter(|id| cast.is_named(*id) && party.troops.len() > 1 && stands(id));
-            let named = Vec::from_iter(named);
-            self.say(
-                fact.tag("perished", !party.troops.iter().any(stands))
-                    .maybe("named", (named.len() <= 2).then_some(named)),
-            );
+        let mut honoured = Vec::new();
+        if let Some((party, score)) = self.best_wing() {
+            honoured.clone_from(&party.troops);
+            self.say(self.honours_of(party, score));
         }
-        let parties = || self.deeds.iter().filter_map(Deed::clash).flat_map(|it| [&it.attacker, &it.defender]);
-        let has_fought = |id: &UnitId| parties().any(|party| party.troops.contains(id));
-        let loser = cast.position.outcome.and_then(|it| it.winner).map_or(SideId::Second, SideId::enemy);
-        for side in [loser.enemy(), loser].into_iter().filter(|side| is_ours(*side) && cast.position.outcome.is_some())
-        {
-            let is_told = |id: &UnitId| best.is_some_and(|(party, _)| party.troops.contains(id));
-            let named = cast.troops(side).filter(|id| cast.is_named(*id) && stands(id) && !is_told(id));
-            let (fought, idle): (Vec<UnitId>, Vec<UnitId>) = named.partition(has_fought);
-            let is_remnant =
-                fought.len() == usize::from(cast.position.army(side).present) && cast.position.army(side).lost > 0;
-            for (topic, units) in [("survivors", fought), ("idle", idle)] {
-                if (1..=MOST_MENTIONS).contains(&units.len()) && self.has_begun() {
-                    let is_whole = units.iter().all(|id| cast.position.unit(*id).health.damage() == 0);
-                    let fact = self
-                        .with_verdict(Fact::new(topic).with("side", side), side)
-                        .tag("remnant", is_remnant && side == loser);
-                    self.say(
-                        fact.tag("battered", units.iter().all(|id| cast.position.unit(*id).health.damage() > 0))
-                            .tag("whole", is_whole)
-                            .with("named", units),
-                    );
-                }
+
+        let Some(outcome) = self.cast.position.outcome else { return };
+        let loser = outcome.winner.map_or(SideId::Second, SideId::enemy);
+        for side in [loser.enemy(), loser] {
+            if self.may_honour(side) && self.has_begun() {
+                self.survivors(side, side == loser, &honoured);
             }
+        }
+    }
+
+    /// The wing that destroyed more than any other, with how many, if that is enough and the reader knows it.
+    fn best_wing(&self) -> Option<(&Party, usize)> {
+        let mut scores = self.scores();
+        scores.retain(|(party, _)| self.may_honour(party.side));
+        scores.cold_sort_by_key(|(_, score)| std::cmp::Reverse(*score));
+        let &(party, score) = scores.first()?;
+        let enough = if self.cast.by_wings { 3 } else { 2 };
+        let is_unrivalled = scores.get(1).is_none_or(|(_, next)| *next < score);
+        (score >= enough && is_unrivalled && self.is_known(party)).then_some((party, score))
+    }
+
+    fn honours_of(&self, party: &Party, score: usize) -> Fact {
+        let mut named = self.cast.named_among(&party.troops);
+        named.retain(|id| self.is_on_the_field(*id));
+        let mut fact = Fact::new("honours")
+            .with("who", party)
+            .with("score", score)
+            .tag("perished", !party.troops.iter().any(|id| self.is_on_the_field(*id)));
+        if party.troops.len() > 1 && named.len() <= MOST_NAMES_IN_THE_BEST_WING {
+            fact = fact.with("named", named);
+        }
+        self.with_verdict(fact, party.side)
+    }
+
+    /// The side's named units that are still on the field: those that fought, and those that did not.
+    fn survivors(&mut self, side: SideId, is_loser: bool, already_told: &[UnitId]) {
+        let cast = self.cast;
+        let is_due = |id: &UnitId| cast.is_named(*id) && self.is_on_the_field(*id) && !already_told.contains(id);
+        let has_fought = |id: &UnitId| {
+            let mut clashes = self.deeds.iter().filter_map(Deed::clash);
+            clashes.any(|clash| clash.attacker.troops.contains(id) || clash.defender.troops.contains(id))
+        };
+        let (fought, idle): (Vec<UnitId>, Vec<UnitId>) = cast.troops(side).filter(is_due).partition(has_fought);
+        let army = cast.position.army(side);
+        let is_remnant = is_loser && fought.len() == usize::from(army.present) && army.lost > 0;
+
+        for (topic, units) in [("survivors", fought), ("idle", idle)] {
+            if !(1..=MOST_MENTIONS).contains(&units.len()) {
+                continue;
+            }
+            let damaged = units.iter().filter(|id| cast.position.unit(**id).health.damage() > 0).count();
+            let fact = Fact::new(topic)
+                .with("side", side)
+                .tag("remnant", is_remnant)
+                .tag("battered", damaged == units.len())
+                .tag("whole", damaged == 0)
+                .with("named", units);
+            self.say(self.with_verdict(fact, side));
         }
     }
 

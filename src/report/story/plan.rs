@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::Teller;
 use super::deeds::{Act, ClashKind, Deed};
-use super::fact::{Fact, FactValue};
-use super::places::NamedSquare;
+use super::fact::Fact;
+use super::places::{Landmark, NamedSquare};
 use super::wings::{Party, StoryWing, WingId};
 use crate::engine::battle::{Arm, SideId, Square};
 use crate::sorting::ColdSort;
@@ -25,25 +25,20 @@ impl Teller<'_> {
     pub(super) fn plans(&mut self) -> u16 {
         let limit = self.opening().turn + LONGEST_OPENING;
         let is_over = |deed: &Deed| {
-            deed.turn > limit
-                || deed.stage.0 > 0
-                || deed.clash().is_some_and(|clash| clash.manner == ClashKind::Assault)
+            let is_assault = deed.clash().is_some_and(|clash| clash.manner == ClashKind::Assault);
+            is_assault || deed.turn > limit || deed.stage.index > 0
         };
         let deeds = &self.deeds[..self.deeds.iter().position(is_over).unwrap_or(self.deeds.len())];
         let Some(last) = deeds.last() else { return 0 };
-        let [first, second] = SideId::BOTH.map(|side| self.plan(side, deeds));
-        let mut plans = Vec::from_iter(first.into_iter().chain(second));
+        let mut plans: Vec<Fact> = SideId::BOTH.into_iter().filter_map(|side| self.plan(side, deeds)).collect();
         // Whoever moved sets the scene, and whoever waited answers it.
         plans.cold_sort_by_key(|plan| plan.topic == "plan_waited");
-        let goal = |plan: &Fact| match (plan.topic, plan.get("place")) {
-            ("plan_advance", Some(FactValue::Place(spot))) => Some(Some(spot.clone())),
-            ("plan_advance", _) => Some(None),
-            _ => None,
-        };
+
+        let are_all = |topic| plans.iter().all(|plan| plan.topic == topic);
         match &plans[..] {
-            [first, second] if [first, second].iter().all(|plan| plan.topic == "plan_waited") => return 0,
-            [first, second] if goal(first).is_some() && goal(first) == goal(second) => {
-                self.say(Fact::of("plan_race", &first.span).maybe("place", goal(first).flatten()));
+            [_, _] if are_all("plan_waited") => return 0,
+            [first, second] if are_all("plan_advance") && first.place("place") == second.place("place") => {
+                self.say(Fact::of("plan_race", &first.span).maybe("place", first.place("place").cloned()));
             }
             _ => {
                 for (index, plan) in plans.into_iter().enumerate() {
@@ -55,79 +50,120 @@ impl Teller<'_> {
         last.turn
     }
 
+    /// What the side did in the deeds of the opening.
     fn plan(&self, side: SideId, deeds: &[Deed]) -> Option<Fact> {
+        let last = deeds.last()?;
+        let first_wings = self.cast.wings.iter().filter(|wing| self.is_first_wing_of(side, wing));
+        let army: usize = first_wings.map(|wing| wing.troops.len()).sum();
+        if army == 0 {
+            return None;
+        }
+        let fact = |topic| Fact::of(topic, &(0..last.span.end)).with_sides(side);
+        let thrusts = self.thrusts(side, deeds);
+        let Some(chief) = thrusts.first() else {
+            // One turn in which it never had the chance to move shows nothing.
+            let has_shown = last.turn > self.opening().turn + 1;
+            return has_shown.then(|| self.with_waiting(fact("plan_waited"), side, deeds));
+        };
+
+        let moving: usize = thrusts.iter().map(|it| it.party.troops.len()).sum();
+        let is_chief_known = self.is_known(chief.party);
+        let is_most_of_army = moving * 4 >= army * 3 || (!is_chief_known && moving * 2 > army);
+        let is_all_horse = thrusts.iter().all(|it| self.cast.is_all(&it.party.troops, Arm::Cavalry));
+        let topic = if thrusts.len() > 2 && is_most_of_army {
+            "plan_advance"
+        } else if thrusts.len() > 1 && is_all_horse && moving < army {
+            "plan_horse"
+        } else if !is_chief_known {
+            "plan_forward"
+        } else {
+            return Some(self.with_thrusts(fact("plan_thrust"), side, &thrusts, moving < army));
+        };
+        Some(fact(topic).maybe("place", self.goal(side, &thrusts)))
+    }
+
+    /// An army that was all still to come is taken as it stood once it had.
+    fn is_first_wing_of(&self, side: SideId, wing: &StoryWing) -> bool {
         let opening = self.opening();
-        let stage = deeds.first()?.stage;
-        let span = 0..deeds.last()?.span.end;
-        // An army that was all still to come is taken as it stood once it had.
-        let began = (opening.army(side).present == 0).then_some(opening.turn + 1);
-        let is_first = |wing: &StoryWing| wing.side == side && wing.came == began;
+        let came = (opening.army(side).present == 0).then_some(opening.turn + 1);
+        wing.side == side && wing.came == came
+    }
+
+    /// The side's wings that went forward: those that the reader knows first, and then the furthest and the largest.
+    fn thrusts<'d>(&self, side: SideId, deeds: &'d [Deed]) -> Vec<Thrust<'d>> {
         let mut marches = BTreeMap::<WingId, Thrust>::new();
         for deed in deeds {
             if let Act::March { party: party @ Party { wing: Some(wing), .. }, to, .. } = &deed.act
                 && party.side == side
-                && is_first(&self.cast.wings[wing.0])
+                && self.is_first_wing_of(side, &self.cast.wings[wing.0])
             {
                 marches.entry(*wing).or_insert(Thrust { party, to: *to }).to = *to;
             }
         }
-        let army = self.cast.wings.iter().filter(|wing| is_first(wing)).map(|wing| wing.troops.len()).sum();
-        let army = Some::<usize>(army).filter(|army| *army > 0)?;
-        let depth = |square| opening.grid().depth(square, stage.1.scenario.sides[side].edge);
-        let has_moved = deeds.iter().any(|deed| matches!(&deed.act, Act::March { party, .. } if party.side == side));
-        let mut thrusts = Vec::from_iter(marches.into_values());
-        thrusts.retain(|it| depth(it.to) > depth(it.party.square));
-        thrusts.cold_sort_by_key(|it| {
-            std::cmp::Reverse((
-                self.is_known(it.party),
-                usize::from(depth(it.to) - depth(it.party.square)) * it.party.troops.len(),
-            ))
+        let edge = self.first_stage().run.scenario.sides[side].edge;
+        let depth = |square| self.opening().grid().depth(square, edge);
+        let mut thrusts: Vec<Thrust> =
+            marches.into_values().filter(|it| depth(it.to) > depth(it.party.square)).collect();
+        thrusts.cold_sort_by_key(|thrust| {
+            let gained = usize::from(depth(thrust.to) - depth(thrust.party.square));
+            std::cmp::Reverse((self.is_known(thrust.party), gained * thrust.party.troops.len()))
         });
-        let fact = |topic| Fact::of(topic, &span).with("side", side).with("enemy", side.enemy());
-        let moving: usize = thrusts.iter().map(|it| it.party.troops.len()).sum();
-        let Some(chief) = thrusts.first() else {
-            let held = opening.troop_squares(side).find(|it| opening.holder(*it) == Some(side)).filter(|_| !has_moved);
-            // One turn in which it never had the chance to move shows nothing.
-            let has_shown = deeds.last()?.turn > opening.turn + 1;
-            return has_shown.then(|| {
-                fact("plan_waited").tag("still", !has_moved).maybe("place", held.map(|it| self.spot(stage, it)))
-            });
-        };
-        let goal = |thrusts: &[Thrust]| self.goal(deeds, side, thrusts);
-        if thrusts.len() > 2 && (moving * 4 >= army * 3 || !self.is_known(chief.party) && moving * 2 > army) {
-            return Some(fact("plan_advance").maybe("place", goal(&thrusts)));
+        thrusts
+    }
+
+    /// Says whether the side stood quite still, and in which objective.
+    fn with_waiting(&self, fact: Fact, side: SideId, deeds: &[Deed]) -> Fact {
+        if deeds.iter().any(|deed| matches!(&deed.act, Act::March { party, .. } if party.side == side)) {
+            return fact;
         }
-        let is_horse = |it: &Thrust| self.cast.is_all(&it.party.troops, Arm::Cavalry);
-        if thrusts.len() > 1 && thrusts.iter().all(is_horse) && moving < army {
-            return Some(fact("plan_horse").maybe("place", goal(&thrusts)));
+        let opening = self.opening();
+        let held = opening.troop_squares(side).find(|square| opening.holder(*square) == Some(side));
+        fact.tag("still", true).maybe("place", held.map(|square| self.spot(self.first_stage(), square)))
+    }
+
+    /// Gives the chief thrust, and the second if the reader knows that wing too, each with its goal.
+    fn with_thrusts(&self, mut fact: Fact, side: SideId, thrusts: &[Thrust], have_others_stayed: bool) -> Fact {
+        let place = self.goal(side, &thrusts[..1]);
+        let mut told = 1;
+        if let Some(second) = thrusts.get(1).filter(|it| self.is_known(it.party)) {
+            told = 2;
+            let other = self.goal(side, &thrusts[1..2]);
+            let is_together = other.as_ref().map(|it| &it.name) == place.as_ref().map(|it| &it.name);
+            fact = fact.telling("also", second.party);
+            fact = if is_together { fact.tag("together", true) } else { fact.maybe("other", other) };
         }
-        if !self.is_known(chief.party) {
-            return Some(fact("plan_forward").maybe("place", goal(&thrusts)));
-        }
-        let place = goal(&thrusts[..1]);
-        let second = thrusts.get(1).filter(|it| self.is_known(it.party));
-        let other = second.and_then(|_| goal(&thrusts[1..2]));
-        let is_together = second.is_some() && other.as_ref().map(|it| &it.name) == place.as_ref().map(|it| &it.name);
-        let fact = fact("plan_thrust").with("who", chief.party).maybe("place", place).tag("together", is_together);
-        let fact = second.iter().fold(fact, |fact, it| fact.telling("also", it.party));
-        let told = 1 + usize::from(second.is_some());
-        Some(fact.maybe("other", other.filter(|_| !is_together)).tag("alone", thrusts.len() == told && moving < army))
+        fact.with("who", thrusts[0].party)
+            .maybe("place", place)
+            .tag("alone", thrusts.len() == told && have_others_stayed)
     }
 
     /// The landmark that the wings all made for: one that they reached, or else the nearest that they drew nearer to.
-    fn goal(&self, deeds: &[Deed], side: SideId, thrusts: &[Thrust]) -> Option<NamedSquare> {
-        let stage = deeds.first()?.stage;
-        let marks = self.gazetteers[0].landmarks.iter().filter_map(|mark| {
-            let away = |square: Square| mark.squares.iter().map(|it| usize::from(it.distance(square, false))).min();
-            let [was, now] = [|it: &Thrust| it.party.square, |it: &Thrust| it.to]
-                .map(|end| thrusts.iter().filter_map(|it| away(end(it))).sum::<usize>());
-            let holds = |side| mark.squares.iter().any(|it| self.opening().wing(*it).has_troops_of(side));
-            let is_aim = now < was && now <= 2 * thrusts.len() && !holds(side);
-            // A march on an objective or on the enemy needs no other reason.
-            let draw = if mark.is_objective { 2 * thrusts.len() - 1 } else { usize::from(holds(side.enemy())) };
-            let is_wanted = mark.is_objective || holds(side.enemy()) || now == 0;
-            (is_aim && is_wanted).then_some((2 * now as isize - draw as isize, mark.squares[0]))
-        });
-        marks.min().map(|(_, square)| self.spot(stage, square))
+    fn goal(&self, side: SideId, thrusts: &[Thrust]) -> Option<NamedSquare> {
+        let marks = self.gazetteers[0].landmarks.iter();
+        let (_, square) = marks.filter_map(|it| Some((self.remoteness(it, side, thrusts)?, it.squares[0]))).min()?;
+        Some(self.spot(self.first_stage(), square))
+    }
+
+    /// The lower it is, the likelier that the wings made for this landmark. `None` if they did not.
+    fn remoteness(&self, mark: &Landmark, side: SideId, thrusts: &[Thrust]) -> Option<isize> {
+        let away = |square: Square| mark.squares.iter().map(|it| usize::from(it.distance(square, false))).min();
+        let was: usize = thrusts.iter().filter_map(|thrust| away(thrust.party.square)).sum();
+        let now: usize = thrusts.iter().filter_map(|thrust| away(thrust.to)).sum();
+        let has_troops_of = |side| mark.squares.iter().any(|it| self.opening().wing(*it).has_troops_of(side));
+        let has_drawn_near = now < was && now <= 2 * thrusts.len();
+        if !has_drawn_near || has_troops_of(side) {
+            return None;
+        }
+        // A march on an objective or on the enemy needs no other reason.
+        let attraction = if mark.is_objective {
+            2 * thrusts.len() - 1
+        } else if has_troops_of(side.enemy()) {
+            1
+        } else if now == 0 {
+            0
+        } else {
+            return None;
+        };
+        Some(2 * now as isize - attraction as isize)
     }
 }

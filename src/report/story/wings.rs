@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::engine::battle::{Position, SideId, Square, Unit, UnitId};
 use crate::sorting::ColdSort;
 
-/// A wing's place in [`Muster::wings`].
+/// A wing's place in [`StoryWings::all`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct WingId(pub usize);
 
@@ -36,14 +36,14 @@ pub struct Party {
 pub struct StoryWings<'c> {
     /// The last position, which has everyone who took part.
     everyone: &'c Position,
-    pub wings: Vec<StoryWing>,
+    pub all: Vec<StoryWing>,
     field: BTreeMap<Square, Vec<UnitId>>,
     wing_of: BTreeMap<UnitId, WingId>,
 }
 
 impl<'c> StoryWings<'c> {
     pub fn new(everyone: &'c Position) -> Self {
-        Self { everyone, wings: Vec::new(), field: BTreeMap::new(), wing_of: BTreeMap::new() }
+        Self { everyone, all: Vec::new(), field: BTreeMap::new(), wing_of: BTreeMap::new() }
     }
 
     pub fn side_of(&self, unit: UnitId) -> SideId {
@@ -55,51 +55,71 @@ impl<'c> StoryWings<'c> {
     }
 
     pub fn party(&self, side: SideId, square: Square) -> Party {
-        let there = self.field.get(&square).into_iter().flatten().copied().filter(|id| self.side_of(*id) == side);
-        let (mut generals, troops): (Vec<UnitId>, Vec<UnitId>) = there.partition(|id| self.is_general(*id));
+        let there = self.field.get(&square).map(Vec::as_slice).unwrap_or_default();
+        let own = there.iter().copied().filter(|id| self.side_of(*id) == side);
+        let (mut generals, troops): (Vec<UnitId>, Vec<UnitId>) = own.partition(|id| self.is_general(*id));
         generals.cold_sort_by_key(|id| (self.everyone.unit(*id).rank, *id));
         Party { side, square, wing: troops.iter().find_map(|id| self.wing_of.get(id)).copied(), troops, generals }
     }
 
-    /// Takes up a position. After changes by hand, a wing's name stays with the largest part of it.
+    /// Takes up a position.
     pub fn regroup(&mut self, position: &Position) {
-        let came = (!self.field.is_empty()).then_some(position.turn);
+        let came = if self.field.is_empty() { None } else { Some(position.turn) };
         self.field.clear();
-        for (id, square) in position.units().filter_map(|(id, unit)| Some((id, unit.place.square()?))) {
-            self.field.entry(square).or_default().push(id);
-        }
-        let mut parts = BTreeMap::<(WingId, Square), usize>::new();
-        for (square, units) in &self.field {
-            for wing in units.iter().filter_map(|id| self.wing_of.get(id)) {
-                *parts.entry((*wing, *square)).or_default() += 1;
+        for (id, unit) in position.units() {
+            if let Some(square) = unit.place.square() {
+                self.field.entry(square).or_default().push(id);
             }
         }
-        let mut parts = Vec::from_iter(parts);
+
+        let heirs = self.heirs();
+        for side in SideId::BOTH {
+            for square in position.troop_squares(side) {
+                let party = self.party(side, square);
+                let wing = match heirs.get(&square) {
+                    Some(wing) => *wing,
+                    None => self.raise(&party, came),
+                };
+                self.enlist(&party, wing);
+            }
+        }
+    }
+
+    /// The wing whose name goes on in each square. After changes by hand, it stays with the largest part of the wing.
+    fn heirs(&self) -> BTreeMap<Square, WingId> {
+        let mut sizes = BTreeMap::<(WingId, Square), usize>::new();
+        for (square, units) in &self.field {
+            for wing in units.iter().filter_map(|id| self.wing_of.get(id)) {
+                *sizes.entry((*wing, *square)).or_default() += 1;
+            }
+        }
+        let mut parts: Vec<_> = sizes.into_iter().collect();
         parts.cold_sort_by_key(|((wing, _), size)| std::cmp::Reverse((self.seniority(*wing), *size)));
-        let mut heirs = BTreeMap::<Square, WingId>::new();
+
+        let mut heirs = BTreeMap::new();
         for ((wing, square), _) in parts {
             if heirs.values().all(|heir| *heir != wing) {
                 heirs.entry(square).or_insert(wing);
             }
         }
-        for side in SideId::BOTH {
-            for square in position.troop_squares(side) {
-                let party = self.party(side, square);
-                let wing = heirs.get(&square).copied().unwrap_or_else(|| self.raise(&party, came));
-                self.wing_of.extend(party.troops.iter().map(|id| (*id, wing)));
-            }
-        }
+        heirs
     }
 
     fn raise(&mut self, party: &Party, came: Option<u16>) -> WingId {
         let Party { side, square, troops, generals, .. } = party.clone();
-        self.wings.push(StoryWing { side, square, troops, generals, came });
-        WingId(self.wings.len() - 1)
+        self.all.push(StoryWing { side, square, troops, generals, came });
+        WingId(self.all.len() - 1)
+    }
+
+    fn enlist(&mut self, party: &Party, wing: WingId) {
+        for unit in &party.troops {
+            self.wing_of.insert(*unit, wing);
+        }
     }
 
     /// The rank of its named general, if it has one.
     fn seniority(&self, wing: WingId) -> Option<u16> {
-        let ranks = self.wings[wing.0].generals.iter().map(|id| self.everyone.unit(*id).rank);
+        let ranks = self.all[wing.0].generals.iter().map(|id| self.everyone.unit(*id).rank);
         ranks.filter(|rank| *rank > Unit::UNNAMED_GENERAL).max()
     }
 
@@ -109,18 +129,17 @@ impl<'c> StoryWings<'c> {
         let host = self.party(party.side, to).wing;
         let movers = self.field.remove(&party.square).unwrap_or_default();
         self.field.entry(to).or_default().extend(movers);
-        if let Some(wing) = party
-            .wing
-            .into_iter()
-            .chain(host)
-            .max_by_key(|wing| (self.seniority(*wing), self.wings[wing.0].troops.len() > 1))
-        {
-            self.wing_of.extend(self.party(party.side, to).troops.into_iter().map(|id| (id, wing)));
+
+        let claim = |wing: &WingId| (self.seniority(*wing), self.all[wing.0].troops.len() > 1);
+        if let Some(wing) = [party.wing, host].into_iter().flatten().max_by_key(claim) {
+            self.enlist(&self.party(party.side, to), wing);
         }
     }
 
     pub fn remove(&mut self, unit: UnitId) {
-        self.field.values_mut().for_each(|units| units.retain(|id| *id != unit));
+        for units in self.field.values_mut() {
+            units.retain(|id| *id != unit);
+        }
     }
 
     pub fn post(&mut self, general: UnitId, square: Square) {
@@ -135,10 +154,15 @@ impl<'c> StoryWings<'c> {
         if party.troops.is_empty() {
             return;
         }
-        let id = party.wing.unwrap_or_else(|| self.raise(&party, Some(turn)));
-        self.wing_of.extend(party.troops.iter().map(|unit| (*unit, id)));
-        if let Some(wing) = self.wings.get_mut(id.0).filter(|wing| wing.came == Some(turn)) {
-            (wing.troops, wing.generals) = (party.troops, party.generals);
+        let id = match party.wing {
+            Some(id) => id,
+            None => self.raise(&party, Some(turn)),
+        };
+        self.enlist(&party, id);
+        let wing = &mut self.all[id.0];
+        if wing.came == Some(turn) {
+            wing.troops = party.troops;
+            wing.generals = party.generals;
         }
     }
 }
