@@ -19,6 +19,7 @@ pub struct OpenCampaign<'s> {
     /// The battles that had been fought when it was opened, the one that waited, and how its war stood.
     pub fought_before: usize,
     waited: Option<Meeting>,
+    waited_in: Option<FileName>,
     pub(super) war_before: Option<War>,
 }
 
@@ -94,7 +95,8 @@ impl<'s> OpenCampaign<'s> {
         let mut campaign = Campaign::open(store, name, options)?;
         campaign.illustrator = Some(crate::report::orders_map);
         let CampaignState { battles, waiting, war, .. } = &campaign.state;
-        Ok(Self { fought_before: battles.len(), waited: waiting.clone(), war_before: war.clone(), campaign })
+        let waited_in = waiting.as_ref().and_then(|meeting| campaign.file_of(meeting)).cloned();
+        Ok(Self { fought_before: battles.len(), waited: waiting.clone(), waited_in, war_before: war.clone(), campaign })
     }
 
     /// Fails if there are any, and the options were strict.
@@ -142,7 +144,9 @@ impl<'s> OpenCampaign<'s> {
         let folder = self.target(destination)?.0.folder();
         let mut output = None;
         let state = &self.campaign.state;
-        if state.battles.len() > self.fought_before || state.waiting != self.waited || state.war != self.war_before {
+        let waits_in = state.waiting.as_ref().and_then(|meeting| self.campaign.file_of(meeting));
+        let waits_as_before = state.waiting == self.waited && waits_in == self.waited_in.as_ref();
+        if state.battles.len() > self.fought_before || !waits_as_before || state.war != self.war_before {
             let (name, overwrite) = self.target(&self.safe_destination(destination))?;
             self.campaign.stage(&name, overwrite, &mut *files)?;
             output = Some(name);
@@ -192,7 +196,7 @@ impl<'s> OpenCampaign<'s> {
     pub fn view(&self, saved: Option<&SavedWorkbook>) -> CampaignView {
         let Campaign { title, state, warnings, .. } = &self.campaign;
         let remaining = self.campaign.remaining();
-        let file = |meeting: &Meeting| meeting.file.as_ref().map(FileName::to_string);
+        let file = |meeting: &Meeting| self.campaign.file_of(meeting).map(FileName::to_string);
         let party = |it: &FoughtBattle, side| {
             let army = it.meeting.army(side).to_owned();
             let support = it.meeting.supports(side).to_vec();

@@ -2,9 +2,9 @@
 
 use super::campaign::account;
 use super::{ByName, FileName, OpenCampaign, Worded, counted};
+use crate::campaign::Campaign;
 use crate::campaign::war::War;
 use crate::campaign::war::map::{MapArmy, MapWar, Theatre};
-use crate::campaign::{Campaign, CampaignSetting};
 
 /// The `war` of `campaign --json`.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -80,7 +80,7 @@ pub(super) fn choices(theatre: &Theatre, force: &MapArmy, forces: &[MapArmy]) ->
 
 impl OpenCampaign<'_> {
     pub(super) fn map(&self) -> Option<(&Theatre, &MapWar)> {
-        self.campaign.charter.theatre.as_ref().zip(self.campaign.state.map())
+        self.campaign.setup.theatre.as_ref().zip(self.campaign.state.map())
     }
 
     /// The map, if the next thing to happen on it is a season's orders.
@@ -124,7 +124,7 @@ impl OpenCampaign<'_> {
                 let units = self.campaign.state.ready(name).filter(|unit| !unit.is_general()).count();
                 rows.push(row(name, &[&score.tokens[side], &score.demoralisation[side], &units]));
             }
-            rows.push(row("Uncontrolled", &[&score.uncontrolled(&self.campaign.charter.settings), &"", &""]));
+            rows.push(row("Uncontrolled", &[&score.uncontrolled(&self.campaign.setup.settings), &"", &""]));
         } else if let Some((theatre, _)) = self.map() {
             let powers = theatre.powers(&self.campaign.state);
             rows.push(row("", &[&"Centres", &"Provinces", &"Armies", &"Units", &"Commander"]));
@@ -137,14 +137,14 @@ impl OpenCampaign<'_> {
 
     /// How far it has got, in a few words, or the sentence that says how its war ended.
     pub fn standing(&self) -> String {
-        let Campaign { state, charter, .. } = &self.campaign;
+        let Campaign { state, setup, .. } = &self.campaign;
         let fought = state.battles.len() as u64;
         let remaining = self.campaign.remaining().len() as u64;
         match (self.campaign.verdict(), self.map(), self.leader().filter(|_| remaining == 0)) {
             (Some(verdict), ..) => verdict.told,
             (_, Some((theatre, map)), _) => {
-                let limit = charter.settings.count(CampaignSetting::SeasonLimit);
-                let needed = theatre.centres_to_win(&charter.settings);
+                let limit = setup.settings.season_limit;
+                let needed = theatre.centres_to_win(&setup.settings);
                 let stage = if map.under_way().is_some() { "is under way" } else { "is next" };
                 format!(
                     "Season {} of {limit} {stage}; {} will win the war",
@@ -173,7 +173,7 @@ impl OpenCampaign<'_> {
     /// All that has happened in order, or only what has since the campaign was opened.
     pub fn dispatches(&self, only_new: bool) -> Vec<WarNews> {
         let state = &self.campaign.state;
-        let settings = &self.campaign.charter.settings;
+        let settings = &self.campaign.setup.settings;
         let mut all = Vec::new();
         let before = self.war_before.as_ref().filter(|_| only_new);
         let first = if only_new { self.fought_before } else { 0 };
@@ -209,7 +209,7 @@ impl OpenCampaign<'_> {
                 .for_each(|site| tell_up_to((2 * usize::from(site.season)).saturating_sub(1), &mut all));
             let lines = [account(battle, state), self.action_after(index).unwrap_or_default()].concat();
             let name = battle.meeting.name.clone();
-            let file = battle.meeting.file.as_ref().map(FileName::to_string);
+            let file = self.campaign.file_of(&battle.meeting).map(FileName::to_string);
             all.push(WarNews { number: Some(index + 1), name, lines, file });
         }
         tell_up_to(usize::MAX, &mut all);

@@ -2,53 +2,34 @@
 //!
 //! ```text
 //! let mut campaign = Campaign::open(store, name, &options)?;  // its sheets, matched with its books
-//! let mut run = campaign.begin(&Plan::default(), folder)?;    // takes in a hand-fought battle
+//! let mut run = campaign.begin(&CampaignPlan::default(), folder)?;    // takes in a hand-fought battle
 //! while campaign.step(&mut run)?.is_some() {}                 // fights on
 //! campaign.stage(output, overwrite, files)?;                  // the battles' workbooks, then the campaign's
 //! ```
+//!
+//! It has three parts, each of which uses only those before it: [`rules`] say how it goes, in plain values; [`sheets`]
+//! read and write its workbook; and [`run`] fights each battle in a workbook, over a store.
 //!
 //! The Armies sheet is the truth about how each unit stands, as the board is in a battle. What has happened is in the
 //! [`CampaignState`], which the Campaign Record sheet keeps. A battle counts once it is there, and not before.
 //! The battles are the rows of a list, or a [`war`] brings them about.
 
-mod advance;
-mod aftermath;
-mod charter;
-mod conduct;
-mod deploy;
-mod dice;
-mod experience;
-mod field;
-mod forecast;
-mod ground;
-mod handover;
-mod line_up;
-mod look_ahead;
-mod open;
-mod outline;
-mod record;
-mod recruits;
-mod remarks;
-mod roster;
-mod schedule;
-mod settings;
-mod starter;
-mod state;
-mod table_result;
-mod tables;
+mod rules;
+mod run;
+mod sheets;
 #[cfg(test)]
 pub mod tests;
-#[cfg(any(test, feature = "page"))]
-mod typing;
-pub mod war;
-mod write;
 
-pub use advance::RunInProgress;
-pub use conduct::CampaignPlan;
-pub use forecast::{Forecast, ForecastResult};
-pub use open::{Campaign, is_campaign, is_only_campaign};
-pub use remarks::{Annotations, Remarks};
-pub use settings::{CampaignSetting, check_settings};
-pub use starter::{starter, war_starter};
-pub use state::{ATTACKER, CampaignState, DEFENDER, FoughtBattle, FoughtBy, Meeting};
-pub use tables::ArmyStanding;
+pub use rules::forecast::ForecastResult;
+pub use rules::standings::ArmyStanding;
+pub use rules::state::{ATTACKER, CampaignState, DEFENDER, FoughtBattle, FoughtBy, Meeting};
+pub use rules::war;
+pub use run::Campaign;
+pub use run::advance::{CampaignPlan, RunInProgress};
+pub use run::forecast::CampaignForecast;
+pub use sheets::read::{is_campaign, is_only_campaign};
+pub use sheets::remarks::{Annotations, Remarks};
+pub use sheets::settings::check_settings;
+pub use sheets::starter::{starter, war_starter};
+#[cfg(any(test, feature = "page"))]
+pub use sheets::write::CampaignWriter;

@@ -57,7 +57,7 @@ pub fn write_campaign(
 }
 
 fn reopen(campaign: &Campaign, fought: &FoughtBattle) -> Result<Option<WorkbookBattle>, Error> {
-    let Some(path) = &fought.meeting.file else { return Ok(None) };
+    let Some(path) = campaign.file_of(&fought.meeting) else { return Ok(None) };
     let battle = campaign.store.battle(path)?;
     if battle.turn() != fought.turns || fought.manner != FoughtBy::OnTheTable && !battle.is_finished() {
         return Err(Error::new("it is no longer the battle that the campaign counted.").in_file(path));

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::answer::{OddsAnswer, OddsFigures, Probability, many};
 use crate::app::{BattleOptions, ByName, Error, FileName, Problem, Store, Workers};
 use crate::campaign::war::WarEnding;
-use crate::campaign::{Campaign, Forecast, ForecastResult};
+use crate::campaign::{Campaign, CampaignForecast, ForecastResult};
 use crate::engine::odds::{Histogram, Sampling, Share};
 use crate::sorting::ColdSort;
 use crate::words::{Worded, capitalised, counted, listed};
@@ -44,7 +44,7 @@ struct FutureSummary {
 }
 
 pub struct WarSample {
-    forecast: Forecast,
+    forecast: CampaignForecast,
     file: FileName,
     /// What is asked, and where the campaign stands.
     subject: String,
@@ -75,7 +75,7 @@ impl WarSample {
         let forecast = campaign.forecast()?;
         campaign.check_strictly()?;
         let state = &campaign.state;
-        let theatre = campaign.charter.theatre.as_ref();
+        let theatre = campaign.setup.theatre.as_ref();
         let realms =
             theatre.map(|it| it.realms.as_listed().into_iter().map(|realm| it.realms[realm].name.clone()).collect());
         let sides = state.politics().map(|politics| politics.sides.to_vec());
@@ -95,7 +95,7 @@ impl WarSample {
             file: file.clone(),
             subject: format!("{}: {}", campaign.title, listed(&rivals, "and")),
             start,
-            war: campaign.charter.settings.war.word(),
+            war: campaign.state.war_kind().word(),
             is_over: campaign.is_over(),
             wins: vec![0; rivals.len() + 1],
             rivals,

@@ -15,7 +15,7 @@ use crate::app::{
 };
 use crate::campaign::war::map::{MapOrder, RealmCommander};
 use crate::campaign::war::politics::PoliticalAction;
-use crate::campaign::{ArmyStanding, Campaign};
+use crate::campaign::{ArmyStanding, CampaignWriter};
 use crate::sorting::ColdSort;
 
 view! {
@@ -137,15 +137,16 @@ impl PageSession {
     }
 
     /// Changes cells of the campaign's workbook, as the player would in a spreadsheet.
-    fn type_in(&self, typing: impl FnOnce(&Campaign) -> Result<Vec<u8>, Error>) -> Result<(), Error> {
+    fn type_in(&self, typing: impl FnOnce(&CampaignWriter) -> Result<Vec<u8>, Error>) -> Result<(), Error> {
         let campaign = self.open_campaign()?.campaign;
-        self.files.save(&campaign.path, &typing(&campaign)?, Overwrite::Replace)?;
+        self.files.save(&campaign.path, &typing(&campaign.writer())?, Overwrite::Replace)?;
         self.open_campaign().map(drop)
     }
 
     /// The workbook of the battle that waits.
     fn waiting(&self) -> Result<Option<BattleBookmark>, Error> {
-        let file = self.open_campaign()?.campaign.state.waiting.and_then(|waiting| waiting.file);
+        let campaign = self.open_campaign()?.campaign;
+        let file = campaign.state.waiting.as_ref().and_then(|waiting| campaign.file_of(waiting));
         Ok(file.map(|file| BattleBookmark { file: file.to_string(), ..BattleBookmark::default() }))
     }
 
@@ -248,7 +249,7 @@ impl PageSession {
             EngagementView { name, account: lines, file: file.filter(|file| self.files.has(&file.into())) }
         });
         let roll = |army: &str| {
-            let units = state.units.iter().filter(|unit| unit.army == army && unit.row.is_some());
+            let units = state.units.iter().filter(|unit| unit.army == army && unit.is_on_roll);
             let units = units.map(|it| {
                 let quality = Some(it.quality).filter(|quality| *quality != Default::default());
                 let kind = quality.map_or_else(|| it.kind.clone(), |quality| format!("{quality} {}", it.kind));
@@ -257,7 +258,7 @@ impl PageSession {
             RosterView { army: army.to_owned(), units: units.collect() }
         };
         let waiting = state.waiting.as_ref().map(|meeting| {
-            let battle = meeting.file.as_ref().and_then(|file| self.files.battle(file).ok());
+            let battle = campaign.campaign.file_of(meeting).and_then(|file| self.files.battle(file).ok());
             let rules = battle.as_ref().map(|it| (it.standing(), &it.chronicle().latest.scenario.rules));
             NextBattleView {
                 name: meeting.name.clone(),

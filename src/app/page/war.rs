@@ -70,11 +70,7 @@ pub fn politics(campaign: &Campaign) -> Option<PoliticsView> {
     let to_act = politics.to_act().filter(|_| !campaign.is_over()).zip(campaign.state.battles.last());
     let to_act = to_act.map(|(side, battle)| ActionView {
         question: format!("What does {} make of its victory at {}?", politics.sides[side], battle.meeting.name),
-        choices: politics
-            .choices(&campaign.charter.settings)
-            .into_iter()
-            .map(|(it, offer)| (it.word(), offer))
-            .collect(),
+        choices: politics.choices(&campaign.setup.settings).into_iter().map(|(it, offer)| (it.word(), offer)).collect(),
     });
     Some(PoliticsView { chart: svg(&tokens::chart(campaign, politics)), to_act })
 }
@@ -108,7 +104,7 @@ pub fn land(open: &OpenCampaign) -> Option<LandView> {
         realms: realms.collect(),
         commanders: RealmCommander::words().collect(),
         seasons: map.finished(),
-        season: campaign.charter.settings.season_name(map.finished() + 1),
+        season: campaign.setup.settings.season_name(map.finished() + 1),
         orders: open.between_seasons().map(|_| orders(theatre, map, &scene.forces)),
         faults: campaign.faults_in_orders().iter().map(plain).collect(),
         is_others_battle: is_others_battle(open),

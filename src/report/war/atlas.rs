@@ -181,7 +181,7 @@ impl<'t> Atlas<'t> {
 <path id="rill" d="M-9-2q3-3 6 0t6 0t6 0M-9 2q3-3 6 0t6 0t6 0" fill="none" stroke="#4F86A6" stroke-linecap="round"/>"##
         ));
         for (province, region) in self.theatre.land.provinces.iter().zip(&self.regions) {
-            let field = province.field.as_ref().map(|(field, _)| fold(field)).unwrap_or_default();
+            let field = province.field.as_ref().map(|field| fold(&field.name)).unwrap_or_default();
             let (symbols, gap) = match field.as_str() {
                 "woods" => (["tree", "fir"], 9.0),
                 "ridge" | "hemlockridge" => (["knoll"; 2], 15.0),

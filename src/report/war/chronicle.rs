@@ -31,7 +31,7 @@ struct Chronicler<'c, 's> {
 /// Adds the war's own pictures. `None` for a list of fixtures.
 pub fn annals(campaign: &Campaign, add: FileSink) -> Result<Option<WarPassages>, Error> {
     let mut chronicler = Chronicler { campaign, passages: Vec::new(), blocks: Vec::new(), add };
-    let credit = match (campaign.state.politics(), campaign.charter.theatre.as_ref().zip(campaign.state.map())) {
+    let credit = match (campaign.state.politics(), campaign.setup.theatre.as_ref().zip(campaign.state.map())) {
         (Some(politics), _) => chronicler.politics(politics).map(|()| POLITICS_CREDIT)?,
         (_, Some((theatre, map))) => chronicler.map(theatre, map).map(|()| MAP_CREDIT)?,
         _ => return Ok(None),
@@ -117,7 +117,7 @@ impl Chronicler<'_, '_> {
         let atlas = Atlas::of(theatre);
         let realms = theatre.realms.as_listed();
         let state = &campaign.state;
-        let settings = &campaign.charter.settings;
+        let settings = &campaign.setup.settings;
         let land = &theatre.land;
         let names = listed(realms.iter().map(|realm| &theatre.realms[*realm].name), "and");
         let provinces = several(land.provinces.len(), "province");

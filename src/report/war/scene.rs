@@ -55,7 +55,7 @@ impl Scene {
         let title = if campaign.is_over() {
             "The end of the war".to_owned()
         } else {
-            campaign.charter.settings.season_name(next)
+            campaign.setup.settings.season_name(next)
         };
         Self { title, arrows: arrows.collect(), owners, forces, battles: Vec::new() }
     }
@@ -98,7 +98,7 @@ impl Scene {
         battles.cold_sort();
         battles.dedup();
         Self {
-            title: campaign.charter.settings.season_name(number),
+            title: campaign.setup.settings.season_name(number),
             owners: theatre.owners(&owners),
             forces: marches.iter().filter_map(force).collect(),
             arrows: marches.iter().filter_map(arrow).collect(),

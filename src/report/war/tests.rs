@@ -7,7 +7,7 @@ use crate::report::ImageFormat;
 /// The share of neighbours that have a border on the map, and the picture.
 fn drawn(store: &crate::app::MemoryStore) -> (f32, String) {
     let campaign = open(store, 1);
-    let theatre = campaign.charter.theatre.as_ref().unwrap();
+    let theatre = campaign.setup.theatre.as_ref().unwrap();
     let atlas = Atlas::of(theatre);
     let land = &theatre.land;
     let pairs: Vec<_> =

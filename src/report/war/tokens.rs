@@ -10,7 +10,7 @@ const MOST_COLUMNS: usize = 31;
 
 /// One side's tokens hang from the top and the other's stand on the bottom. The uncontrolled are between them.
 pub fn chart(campaign: &Campaign, politics: &Politics) -> Picture {
-    let settings = &campaign.charter.settings;
+    let settings = &campaign.setup.settings;
     let mut canvas = Canvas::default();
     let mut scores: Vec<_> = (1..).zip(&politics.rounds).map(|(number, it)| (format!("{number}"), it.score)).collect();
     if scores.last().is_none_or(|(_, last)| last.tokens != politics.score.tokens) {

@@ -1,15 +1,17 @@
 //! The settings of the Rules sheet. Each is declared once, in `table.rs`; the parser, the templates, `--set` and
-//! the manual all come from there.
+//! the manual all come from there. A campaign declares its own with the same macro.
 
+mod declare;
 mod edition;
 mod preset;
 mod table;
 mod value;
 
+pub(crate) use declare::{setting_kind, settings};
 pub use edition::RulesEdition;
 pub use preset::Preset;
 pub use table::{CommanderActivation, Indisposed, IvFrom, Pursuit, Reroll, RiverRule, SETTINGS, Settings};
-pub use value::{Tenths, number, percent, yes_or_no};
+pub use value::{SettingValue, Tenths, number, percent, yes_or_no};
 
 use super::{Activation, Combat};
 use crate::words::{fold, is_spelt};
@@ -33,41 +35,55 @@ pub enum Scope {
     CivilWar,
 }
 
-/// One row of the Rules sheet.
-pub struct Setting {
+/// One row of a Rules sheet, which gives one field of `Values`. Unless the types say otherwise, it is a battle's.
+pub struct Setting<Values = Settings, Games = Scope, Origin = SettingOrigin> {
     pub name: &'static str,
+    /// What else a player may call it.
+    pub other_names: &'static [&'static str],
     pub help: &'static str,
-    pub origin: SettingOrigin,
-    pub scope: Scope,
+    pub origin: Origin,
+    pub scope: Games,
     /// Whether the value is a share in hundredths, which a spreadsheet may hold as a fraction.
     pub is_percent: bool,
-    read: fn(&mut Settings, &str) -> Result<(), String>,
-    text: fn(&Settings) -> String,
-    choices: fn() -> Vec<&'static str>,
+    pub(crate) read: fn(&mut Values, &str) -> Result<(), String>,
+    pub(crate) text: fn(&Values) -> String,
+    pub(crate) choices: fn() -> Vec<&'static str>,
 }
 
-impl Setting {
-    /// The setting of this name, in any case or spacing.
-    pub fn named(name: &str) -> Option<&'static Self> {
-        SETTINGS.iter().find(|setting| setting.name == name).or_else(|| {
-            let name = fold(name);
-            SETTINGS.iter().find(|setting| is_spelt(setting.name, &name))
-        })
+impl<Values, Games, Origin> Setting<Values, Games, Origin> {
+    /// The setting of this name in a table, in any case or spacing.
+    pub fn find(table: &'static [Self], name: &str) -> Option<&'static Self> {
+        if let Some(exact) = table.iter().find(|setting| setting.name == name) {
+            return Some(exact);
+        }
+        let folded = fold(name);
+        table.iter().find(|setting| setting.answers_to(&folded))
+    }
+
+    fn answers_to(&self, folded: &str) -> bool {
+        is_spelt(self.name, folded) || self.other_names.iter().any(|name| is_spelt(name, folded))
     }
 
     /// Gives it the value that a player typed. The error is a sentence that says what would do.
-    pub fn set(&self, settings: &mut Settings, text: &str) -> Result<(), String> {
+    pub fn set(&self, settings: &mut Values, text: &str) -> Result<(), String> {
         (self.read)(settings, text)
     }
 
-    /// Its value, in a form that [`Setting::set`] reads.
-    pub fn get(&self, settings: &Settings) -> String {
+    /// Its value, in a form that [`Setting::set`] reads. If it has none, the words for what that means.
+    pub fn get(&self, settings: &Values) -> String {
         (self.text)(settings)
     }
 
     /// Every value that it can have, or none where it is a number or a list.
     pub fn choices(&self) -> Vec<&'static str> {
         (self.choices)()
+    }
+}
+
+impl Setting {
+    /// A battle's setting of this name, in any case or spacing.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::find(SETTINGS, name)
     }
 
     pub fn matters_under(&self, settings: &Settings) -> bool {
@@ -135,7 +151,8 @@ mod tests {
     #[test]
     fn options_that_need_strength_points_are_refused_without_them() {
         let settings = Settings { commanders: true, events: true, morale: true, ..Settings::default() };
-        assert_eq!(Vec::from_iter(settings.conflicts().iter().map(|it| it.0)), ["commanders"]);
+        let names: Vec<_> = settings.conflicts().into_iter().map(|(name, _)| name).collect();
+        assert_eq!(names, ["commanders"]);
         let settings = Settings { combat: Combat::Rating, ..Settings::default() };
         assert_eq!(settings.conflicts()[0].0, "stack_limit");
     }

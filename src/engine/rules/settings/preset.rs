@@ -19,7 +19,8 @@ impl Preset {
     /// What its empty Values mean once the edition and the combat system are chosen.
     pub fn usual(self, edition: RulesEdition, combat: Combat) -> Settings {
         let own = self.settings();
-        Settings { combat: own.combat, ..Settings { combat, ..own }.under(edition) }
+        let rulings = Settings { combat, ..own }.under(edition);
+        Settings { combat: own.combat, ..rulings }
     }
 
     /// Those of every preset, under every edition and combat system.

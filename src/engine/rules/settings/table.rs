@@ -1,7 +1,7 @@
 //! Every setting: its name, type, default, whose rule it is, and a line of help.
 
-use super::value::{LossOrder, Penalty, SettingValue, Tenths, number, percent};
-use super::{RulesEdition, Scope, Setting, SettingOrigin};
+use super::value::{LossOrder, Penalty, Tenths};
+use super::{RulesEdition, Scope, Setting, settings};
 use crate::engine::battle::{Ground, MOST_TURNS, MOST_UNITS, Terrain};
 use crate::engine::rules::{Activation, Combat};
 use crate::words::worded;
@@ -50,67 +50,16 @@ worded! {
     }
 }
 
-/// How one kind of value is read, written and offered. The kinds are `any`, `number(a, b)` and `percent(a, b)`.
-macro_rules! kind {
-    (read any $text:ident) => {
-        SettingValue::read($text)
-    };
-    (read $reader:ident $text:ident $least:expr, $most:expr) => {
-        $reader($text, $least as i64, $most as i64)
-    };
-    (text any $value:expr) => {
-        SettingValue::text(&$value)
-    };
-    (text $reader:ident $value:expr) => {
-        $value.to_string()
-    };
-    (choices any $type:ty) => {
-        <$type as SettingValue>::choices
-    };
-    (choices $reader:ident $type:ty) => {
-        Vec::new
-    };
-    (is_percent percent) => {
-        true
-    };
-    (is_percent $reader:ident) => {
-        false
-    };
-}
-
-macro_rules! settings {
-    ($($scope:expr => {
-        $($name:ident: $type:ty = $default:expr, $kind:ident$(($least:expr, $most:expr))?, $origin:ident, $help:literal;)+
-    })+) => {
-        /// The rules in force. The default is Francesia.
-        #[derive(Clone, Debug, PartialEq, Eq)]
-        pub struct Settings { $($(#[doc = $help] pub $name: $type,)+)+ }
-
-        impl Default for Settings {
-            fn default() -> Self {
-                Self { $($($name: $default,)+)+ }
-            }
-        }
-
-        /// In the order of the Rules sheet.
-        pub static SETTINGS: &[Setting] = &[$($(Setting {
-            name: stringify!($name),
-            help: $help,
-            origin: SettingOrigin::$origin,
-            scope: $scope,
-            is_percent: kind!(is_percent $kind),
-            read: |settings, text| kind!(read $kind text $($least, $most)?).map(|value| settings.$name = value),
-            text: |settings| kind!(text $kind settings.$name),
-            choices: kind!(choices $kind $type),
-        },)+)+];
-    };
-}
-
 const COVER: Ground = Ground::of(&[Terrain::Woods, Terrain::Hill, Terrain::Camp, Terrain::Town, Terrain::Enclosure]);
 const BROKEN_GROUND: Ground = Ground::of(&[Terrain::Rough, Terrain::River]);
 const CLOSE_GROUND: Ground = Ground::of(&[Terrain::Woods, Terrain::Town, Terrain::Enclosure, Terrain::Rough]);
 
 settings! {
+    /// The rules in force. The default is Francesia.
+    pub struct Settings;
+    /// In the order of the Rules sheet.
+    pub static SETTINGS: &[Setting];
+
     Scope::Always => {
         edition: RulesEdition = RulesEdition::Second, any, Ruling,
             "Which edition of our rulings the other settings follow. A battle keeps the one that it began under.";

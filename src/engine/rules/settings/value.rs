@@ -6,7 +6,8 @@ use crate::engine::battle::{Arm, Ground, Terrains, Troops, TypeId};
 use crate::sorting::ColdSort;
 use crate::words::{Worded, fold, listed, same, suggestion, whole_number};
 
-pub(super) trait SettingValue: Sized {
+/// A type that a setting of the kind `any` may have.
+pub trait SettingValue: Sized {
     /// The error is a sentence that says what would do.
     fn read(text: &str) -> Result<Self, String>;
     fn text(&self) -> String;
@@ -53,6 +54,16 @@ impl SettingValue for bool {
     }
 }
 
+impl SettingValue for String {
+    fn read(text: &str) -> Result<Self, String> {
+        Ok(text.to_owned())
+    }
+
+    fn text(&self) -> String {
+        self.clone()
+    }
+}
+
 impl SettingValue for Ground {
     fn read(text: &str) -> Result<Self, String> {
         Ground::read(text).map_err(|why| format!("{why} Terrain of your own is changed on the Terrain sheet."))
@@ -73,8 +84,12 @@ impl Penalty {
 
 impl SettingValue for Penalty {
     fn read(text: &str) -> Result<Self, String> {
-        let switch = |why| yes_or_no(text).map(|on| if on { Self::USUAL } else { Self(0) }).map_err(|_| why);
-        number(text, -6, 6).map(Self).or_else(switch)
+        match (number(text, -6, 6), yes_or_no(text)) {
+            (Ok(modifier), _) => Ok(Self(modifier)),
+            (Err(_), Ok(true)) => Ok(Self::USUAL),
+            (Err(_), Ok(false)) => Ok(Self(0)),
+            (Err(why), Err(_)) => Err(why),
+        }
     }
 
     fn text(&self) -> String {
@@ -104,13 +119,18 @@ pub fn percent(text: &str, least: i64, most: i64) -> Result<u16, String> {
 pub struct Tenths(pub u16);
 
 impl Tenths {
+    const MOST: f64 = 9990.0;
+
     pub fn read(text: &str) -> Result<Self, String> {
         let plain = text.trim().trim_end_matches(['"', '”', '″']).replace(',', ".");
-        let tenths = plain.parse::<f64>().ok().map(|value| value * 10.0);
-        tenths
-            .filter(|tenths| (0.0..=9990.0).contains(tenths) && (tenths - tenths.round()).abs() < 1e-6)
-            .map(|tenths| Self(tenths.round() as u16))
-            .ok_or_else(|| format!("\"{}\" is not a number from 0 to 999 with one decimal at most.", text.trim()))
+        if let Ok(value) = plain.parse::<f64>() {
+            let tenths = value * 10.0;
+            let is_whole = (tenths - tenths.round()).abs() < 1e-6;
+            if is_whole && (0.0..=Self::MOST).contains(&tenths) {
+                return Ok(Self(tenths.round() as u16));
+            }
+        }
+        Err(format!("\"{}\" is not a number from 0 to 999 with one decimal at most.", text.trim()))
     }
 }
 
@@ -156,15 +176,18 @@ impl LossOrder {
         self.types().find(|(_, word)| troops.find(word) == Some(kind)).map(|(place, _)| place)
     }
 
+    /// The words that are not arms, each with its place.
     fn types(&self) -> impl Iterator<Item = (u8, &String)> {
         (0..).zip(&self.words).filter(|(_, word)| self.arms.iter().all(|arm| arm.word() != *word))
     }
 
     /// A sentence about the first word that is none of these types.
     pub fn fault(&self, troops: &Troops) -> Option<String> {
-        let (_, word) = self.types().find(|(_, word)| troops.find(word).is_none_or(|it| it == Troops::GENERAL))?;
+        const MOST_OFFERED: usize = 20;
+        let is_unknown = |word: &str| troops.find(word).is_none_or(|kind| kind == Troops::GENERAL);
+        let (_, word) = self.types().find(|(_, word)| is_unknown(word))?;
         let names = || troops.iter().map(|kind| kind.name.as_str());
-        let all = listed(names().take(20), "or");
+        let all = listed(names().take(MOST_OFFERED), "or");
         let near = suggestion(word, names());
         Some(format!("\"{word}\" is not one of {all}. Put commas between them.{near}"))
     }

@@ -1,0 +1,46 @@
+//! What the rules find wrong with the player's armies, fixtures and orders.
+
+use crate::engine::battle::SideId;
+
+/// What a fault is about, so that the workbook can name its cell. A `usize` is a place in one of the setup's lists.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum CampaignSubject {
+    /// A battle as a whole, by its name.
+    Battle(String),
+    Fixture(usize, FixturePart),
+    /// All the units together.
+    Roster,
+    /// The type of the unit that has this roll number.
+    UnitType(u32),
+    RecruitType(usize),
+    /// The `usual_field` setting.
+    UsualField,
+    ProvinceField(usize),
+    /// The army that an order is given to.
+    OrderArmy(usize),
+    /// The province or the army that an order sends it to.
+    OrderTarget(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FixturePart {
+    Name,
+    Field,
+    Winner,
+    Losses(SideId),
+    Action,
+    Roll,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CampaignFault {
+    pub subject: CampaignSubject,
+    /// Whole sentences: the cause, then the fix.
+    pub message: String,
+}
+
+impl CampaignFault {
+    pub fn new(subject: CampaignSubject, message: impl Into<String>) -> Self {
+        Self { subject, message: message.into() }
+    }
+}

@@ -1,0 +1,85 @@
+//! How the armies have fared, over all their battles.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::state::{ATTACKER, CampaignState, DEFENDER, FoughtBattle};
+use crate::engine::battle::SideId;
+use crate::sorting::ColdSort;
+
+/// How one army has fared. A support shares its side's result. Counts of units leave out generals.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ArmyStanding {
+    pub army: String,
+    #[serde(skip)]
+    pub nation: String,
+    pub won: u32,
+    pub drawn: u32,
+    pub lost: u32,
+    pub units_lost: u32,
+    #[serde(skip)]
+    pub units_returned: u32,
+    pub units_ready: u32,
+    /// What its enemies lost, less what its own side did.
+    pub difference: i64,
+}
+
+impl ArmyStanding {
+    fn count(&mut self, battle: &FoughtBattle, side: SideId) {
+        *match battle.winner {
+            None => &mut self.drawn,
+            Some(winner) if winner == side => &mut self.won,
+            Some(_) => &mut self.lost,
+        } += 1;
+        self.difference += if side == DEFENDER { battle.difference() } else { -battle.difference() };
+        for part in battle.meeting.parts.iter().filter(|part| part.army == self.army && !part.is_general) {
+            self.units_lost += u32::from(part.is_lost());
+            self.units_returned += u32::from(battle.returned.contains(&part.unit));
+        }
+    }
+
+    fn rank(&self) -> Reverse<(u32, u32, i64)> {
+        Reverse((self.won, self.drawn, self.difference))
+    }
+}
+
+impl CampaignState {
+    /// By victories, then draws, then the difference in losses.
+    pub fn standings(&self) -> Vec<ArmyStanding> {
+        let armies = self.armies();
+        let places: HashMap<&str, usize> = armies.iter().copied().zip(0..).collect();
+        let mut standings: Vec<ArmyStanding> =
+            armies.into_iter().map(|army| ArmyStanding { army: army.to_owned(), ..ArmyStanding::default() }).collect();
+        for unit in self.units.iter().rev() {
+            let standing = &mut standings[places[&*unit.army]];
+            standing.nation.clone_from(&unit.nation);
+            standing.units_ready += u32::from(unit.is_ready() && !unit.is_general());
+        }
+        for battle in &self.battles {
+            let [attackers, defenders] = &battle.meeting.armies.0;
+            attackers.iter().for_each(|army| standings[places[&**army]].count(battle, ATTACKER));
+            let defenders = defenders.iter().filter(|army| !attackers.contains(army));
+            defenders.for_each(|army| standings[places[&**army]].count(battle, DEFENDER));
+        }
+        standings.cold_sort_by_key(ArmyStanding::rank);
+        standings
+    }
+
+    /// The army at the top of the standings, unless it is level with the next.
+    pub fn leader(&self) -> Option<String> {
+        let standings = self.standings();
+        let first = standings.first().filter(|first| standings.get(1).is_none_or(|next| next.rank() != first.rank()));
+        first.map(|first| first.army.clone())
+    }
+
+    /// The names of the units with these roll numbers.
+    pub fn names_of(&self, numbers: &[u32]) -> Vec<&str> {
+        self.units.iter().filter(|unit| numbers.contains(&unit.number)).map(|unit| &*unit.name).collect()
+    }
+
+    /// The names of those who came back after a battle.
+    pub fn returned_after(&self, battle: &FoughtBattle) -> Vec<&str> {
+        self.names_of(&battle.returned)
+    }
+}

@@ -1,0 +1,61 @@
+//! The provinces of a map, and which are next to which.
+
+use std::collections::HashMap;
+use std::ops::Index;
+
+use crate::campaign::rules::fixture::NamedField;
+use crate::campaign::rules::names::name_key;
+
+#[derive(Clone, Debug)]
+pub struct Province {
+    pub name: String,
+    /// In order.
+    pub neighbours: Vec<usize>,
+    pub is_centre: bool,
+    pub field: Option<NamedField>,
+    /// Across and down, in any units.
+    pub at: Option<[f32; 2]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Land {
+    /// In the order of their names, so that the order in which the player lists them changes nothing.
+    pub provinces: Vec<Province>,
+    /// By each name, and by its key.
+    places: HashMap<String, usize>,
+}
+
+impl Index<usize> for Land {
+    type Output = Province;
+
+    fn index(&self, place: usize) -> &Province {
+        &self.provinces[place]
+    }
+}
+
+impl Land {
+    pub fn new(provinces: Vec<Province>) -> Self {
+        let mut places = HashMap::new();
+        for (place, province) in provinces.iter().enumerate() {
+            places.insert(name_key(&province.name), place);
+            places.insert(province.name.clone(), place);
+        }
+        Self { provinces, places }
+    }
+
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.places.get(name).or_else(|| self.places.get(&name_key(name))).copied()
+    }
+
+    pub fn are_neighbours(&self, one: usize, other: usize) -> bool {
+        self[one].neighbours.binary_search(&other).is_ok()
+    }
+
+    pub fn neighbours(&self, place: usize) -> impl Iterator<Item = usize> + Clone {
+        self[place].neighbours.iter().copied()
+    }
+
+    pub fn centres(&self) -> usize {
+        self.provinces.iter().filter(|province| province.is_centre).count()
+    }
+}

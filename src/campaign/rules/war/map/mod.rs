@@ -1,0 +1,250 @@
+//! A war on a map of provinces, after "Welcome to Francesia", which adapts Diplomacy.
+//!
+//! A season has three parts. All [`orders`] are plotted at once, which gives its clashes ([`marches`]). Those are
+//! fought one battle at a time, and a run may stop between any two. Only when the last is settled does any army change
+//! its province ([`close`]), so a season that is under way is no more than its orders and who has been beaten.
+
+mod close;
+mod land;
+mod marches;
+mod news;
+mod orders;
+mod realms;
+mod score;
+mod strategy;
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use crate::campaign::rules::state::{ATTACKER, CampaignState, FoughtBattle};
+use crate::words::worded;
+
+pub use land::{Land, Province};
+pub use orders::{MapOrder, TypedOrder, ValidMove};
+pub use realms::{Realm, RealmCommander, Realms};
+pub use score::RealmHoldings;
+
+/// What the player lays down for a war on a map.
+#[derive(Clone)]
+pub struct Theatre {
+    pub land: Land,
+    pub realms: Realms,
+    /// The player's, for every season. Of two friends who enter one province, the earlier in this list gets there.
+    pub orders: Vec<TypedOrder>,
+}
+
+/// Provinces, realms and armies go by their names, which outlast any change to the map.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct MapWar {
+    /// The realm of each province that has one.
+    pub owners: BTreeMap<String, String>,
+    /// The province of each army: where it began the season, if one is under way.
+    pub stations: BTreeMap<String, String>,
+    pub seasons: Vec<Season>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Season {
+    /// The provinces whose owners were not as the last season left them. For the first, that is all that have one.
+    pub ceded: Vec<(String, Option<String>)>,
+    /// One for each army, in the order that they were given.
+    pub marches: Vec<March>,
+    /// Those that have yet to be settled.
+    pub clashes: VecDeque<ProvinceContest>,
+    pub is_over: bool,
+    /// The provinces that changed hands at its end, with their new owners.
+    pub taken: Vec<(String, String)>,
+    pub levies: Vec<Levy>,
+}
+
+/// An army's order for a season, and what came of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct March {
+    pub army: String,
+    pub realm: String,
+    pub from: String,
+    pub order: MapOrder,
+    /// A province, or the army supported. Empty for a hold.
+    pub to: String,
+    pub outcome: Option<MarchOutcome>,
+    pub setback: Option<Setback>,
+    /// Where the season left it. `None` until then, and if it left the map.
+    pub end: Option<String>,
+    /// Its troops as the season began, and after its battles.
+    pub units: [u32; 2],
+}
+
+worded! {
+    /// What became of an order, where that is not plain from the order itself.
+    pub enum MarchOutcome {
+/// A friend whose order came first entered the same province.
+        Forestalled = "forestalled",
+        /// A friend stayed in the province.
+        Blocked = "blocked",
+        /// The army that it marched against got to its own province first.
+        Met = "met",
+        /// A supporter was attacked itself.
+        Cut = "cut",
+        /// A supporter lent its units to a battle.
+        Lent = "lent",
+    }
+}
+
+worded! {
+    pub enum Setback {
+        /// It lost as the attacker.
+        Repulsed = "repulsed",
+        /// It lost as the defender.
+        Dislodged = "dislodged",
+        Surrendered = "surrendered",
+        Destroyed = "destroyed",
+        /// The player moved it while the season was under way.
+        Recalled = "recalled",
+    }
+}
+
+/// The armies that want one province.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ProvinceContest {
+    pub province: String,
+    /// The one that has it so far.
+    pub holder: String,
+    pub attackers: VecDeque<String>,
+}
+
+/// Something that was done to an army at the end of a year.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Levy {
+    pub kind: LevyKind,
+    pub army: String,
+    pub realm: String,
+    pub province: String,
+    /// The troops that joined, or were sent home.
+    pub units: u32,
+}
+
+worded! {
+    pub enum LevyKind {
+        Disbanded = "disbanded",
+        MadeUp = "made up",
+        Raised = "raised",
+    }
+}
+
+/// An army that is on the map. Its realm and its province are places in the theatre's lists.
+#[derive(Clone, Debug)]
+pub struct MapArmy {
+    pub army: String,
+    pub realm: usize,
+    pub at: usize,
+    /// Its ready troops.
+    pub units: u32,
+}
+
+impl March {
+    /// The province that it holds, or fights for.
+    pub fn goal(&self) -> &str {
+        if self.order == MapOrder::Move && self.outcome.is_none() { &self.to } else { &self.from }
+    }
+}
+
+impl Season {
+    fn march_mut(&mut self, army: &str) -> Option<&mut March> {
+        self.marches.iter_mut().find(|march| march.army == army)
+    }
+
+    /// Ends the first clash's next attack.
+    fn settle(&mut self, attacker_wins: bool) {
+        let Some(clash) = self.clashes.front_mut() else { return };
+        let Some(mut loser) = clash.attackers.pop_front() else { return };
+        if attacker_wins {
+            std::mem::swap(&mut loser, &mut clash.holder);
+        }
+        if clash.attackers.is_empty() {
+            self.clashes.pop_front();
+        }
+        let setback = if attacker_wins { Setback::Dislodged } else { Setback::Repulsed };
+        self.march_mut(&loser).into_iter().for_each(|march| march.setback = Some(setback));
+    }
+}
+
+impl MapWar {
+    pub fn finished(&self) -> usize {
+        self.seasons.len() - usize::from(self.under_way().is_some())
+    }
+
+    pub fn under_way(&self) -> Option<&Season> {
+        self.seasons.last().filter(|season| !season.is_over)
+    }
+
+    /// The owners as so many seasons left them, by the books alone.
+    pub fn owners_after(&self, seasons: usize) -> BTreeMap<String, String> {
+        let mut owners = BTreeMap::new();
+        for season in self.seasons.iter().take(seasons) {
+            season.cede(&mut owners);
+            owners.extend(season.taken.iter().cloned());
+        }
+        owners
+    }
+
+    /// A draw is the defender's.
+    pub fn after(&mut self, fought: &FoughtBattle) {
+        let Some(season) = self.seasons.last_mut().filter(|_| fought.meeting.site.is_some()) else { return };
+        for support in fought.meeting.armies.0.iter().flat_map(|armies| armies.iter().skip(1)) {
+            season.march_mut(support).into_iter().for_each(|march| march.outcome = Some(MarchOutcome::Lent));
+        }
+        season.settle(fought.winner == Some(ATTACKER));
+    }
+
+    pub fn rename(&mut self, was: &str, now: &str) {
+        if let Some(province) = self.stations.remove(was) {
+            self.stations.insert(now.to_owned(), province);
+        }
+        for Season { marches, clashes, levies, .. } in &mut self.seasons {
+            let marching = marches
+                .iter_mut()
+                .flat_map(|it| [Some(&mut it.army), (it.order == MapOrder::Support).then_some(&mut it.to)]);
+            let clashing = clashes.iter_mut().flat_map(|it| it.attackers.iter_mut().chain([&mut it.holder]));
+            let names = marching.flatten().chain(clashing).chain(levies.iter_mut().map(|it| &mut it.army));
+            names.filter(|name| *name == was).for_each(|name| now.clone_into(name));
+        }
+    }
+}
+
+impl Season {
+    /// Changes the owners that the last season left into those that this one began with.
+    pub fn cede(&self, owners: &mut BTreeMap<String, String>) {
+        for (province, realm) in &self.ceded {
+            match realm {
+                Some(realm) => owners.insert(province.clone(), realm.clone()),
+                None => owners.remove(province),
+            };
+        }
+    }
+}
+
+impl Theatre {
+    /// The armies that have troops and a province, in the order of their names.
+    pub fn forces(&self, state: &CampaignState) -> Vec<MapArmy> {
+        let mut troops = HashMap::<&str, (&str, u32)>::new();
+        for unit in state.units.iter().filter(|unit| unit.is_ready() && !unit.is_general()) {
+            troops.entry(&unit.army).or_insert((&unit.nation, 0)).1 += 1;
+        }
+        let force = |(army, province): (&String, &String)| {
+            let (nation, units) = *troops.get(&**army)?;
+            Some(MapArmy { army: army.clone(), realm: self.realms.find(nation)?, at: self.land.find(province)?, units })
+        };
+        state.map().iter().flat_map(|map| &map.stations).filter_map(force).collect()
+    }
+
+    /// The realm of each province.
+    pub fn owners(&self, owners: &BTreeMap<String, String>) -> Vec<Option<usize>> {
+        self.land.provinces.iter().map(|province| self.realms.find(owners.get(&province.name)?)).collect()
+    }
+
+    /// For each province, the place among the forces of the one that is in it.
+    pub fn occupants(&self, forces: &[MapArmy]) -> Vec<Option<usize>> {
+        let mut occupants = vec![None; self.land.provinces.len()];
+        forces.iter().enumerate().for_each(|(index, force)| occupants[force.at] = Some(index));
+        occupants
+    }
+}

@@ -1,0 +1,165 @@
+//! The player's orders, and whether they can be carried out.
+
+use std::collections::{HashMap, HashSet};
+
+use super::realms::RealmCommander;
+use super::{MapArmy, Theatre};
+use crate::campaign::rules::fault::{CampaignFault, CampaignSubject};
+use crate::campaign::rules::names::name_key;
+use crate::words::{listed, suggestion, worded};
+
+worded! {
+    pub enum MapOrder {
+        Hold = "hold" | "stay" | "stand" | "defend" | "h",
+        Move = "move" | "march" | "attack" | "go" | "move to" | "m",
+        Support = "support" | "help" | "s",
+    }
+}
+
+/// As it is typed. Its names are looked up when its season comes, since armies come and go.
+#[derive(Clone, Debug)]
+pub struct TypedOrder {
+    /// From 1.
+    pub season: usize,
+    pub army: String,
+    pub order: Option<MapOrder>,
+    pub to: Option<String>,
+    /// For a move to a province that the map does not have, a sentence that says so.
+    pub unknown_province: Option<String>,
+}
+
+/// An order that can be carried out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValidMove {
+    Hold,
+    /// To this province.
+    Move(usize),
+    /// This one of the forces.
+    Support(usize),
+}
+
+impl Theatre {
+    /// The orders that the player has given for a season, in order, each with its place among the forces. Then
+    /// what is wrong with the rest.
+    pub fn typed_orders(&self, season: usize, forces: &[MapArmy]) -> (Vec<(usize, ValidMove)>, Vec<CampaignFault>) {
+        let typed: Vec<_> = self.orders.iter().enumerate().filter(|(_, typed)| typed.season == season).collect();
+        if typed.is_empty() {
+            return Default::default();
+        }
+        let by_name: HashMap<String, usize> = (0..).zip(forces).map(|(at, it)| (name_key(&it.army), at)).collect();
+        let find = |name: &str| {
+            by_name.get(&name_key(name)).copied().ok_or_else(|| {
+                let near = suggestion(name, forces.iter().map(|it| &*it.army));
+                format!("No army called \"{name}\" is on the map in season {season}.{near}")
+            })
+        };
+        let mut orders = Vec::new();
+        let mut faults = Vec::new();
+        for (place, typed) in typed {
+            match find(&typed.army).map(|own| (own, self.intent(typed, own, forces, &find))) {
+                Ok((own, Ok(intent))) => orders.push((own, intent, place)),
+                Ok((_, Err(why))) => faults.push(CampaignFault::new(CampaignSubject::OrderTarget(place), why)),
+                Err(why) => faults.push(CampaignFault::new(CampaignSubject::OrderArmy(place), why)),
+            }
+        }
+        let intents: HashMap<usize, ValidMove> = orders.iter().map(|(own, intent, _)| (*own, *intent)).collect();
+        orders.retain(|(own, intent, place)| {
+            let ValidMove::Support(other) = *intent else { return true };
+            let fault = self.fault_in_support(&forces[*own], &forces[other], intents.get(&other).copied());
+            fault.map(|why| faults.push(CampaignFault::new(CampaignSubject::OrderTarget(*place), why))).is_none()
+        });
+        (orders.into_iter().map(|(own, intent, _)| (own, intent)).collect(), faults)
+    }
+
+    fn intent(
+        &self,
+        typed: &TypedOrder,
+        own: usize,
+        forces: &[MapArmy],
+        find: &dyn Fn(&str) -> Result<usize, String>,
+    ) -> Result<ValidMove, String> {
+        let MapArmy { army, at, realm, .. } = &forces[own];
+        let land = &self.land;
+        let Some(to) = &typed.to else { return Ok(ValidMove::Hold) };
+        let here = &land[*at].name;
+        let province = land.find(to);
+        match self.kind_of(typed) {
+            MapOrder::Hold if province == Some(*at) => Ok(ValidMove::Hold),
+            MapOrder::Hold => Err(format!("An army that holds stays in {here}. Clear this, or give another Order.")),
+            MapOrder::Move => match province.ok_or_else(|| typed.unknown_province.clone().unwrap_or_default())? {
+                to if land.are_neighbours(*at, to) => Ok(ValidMove::Move(to)),
+                to if to == *at => Err(format!("{army} is in {here} already. Give it another province, or hold.")),
+                to => {
+                    let ways = listed(land.neighbours(*at).map(|it| &land[it].name), "or");
+                    let ways =
+                        if ways.is_empty() { "It cannot move.".to_owned() } else { format!("It may move to {ways}.") };
+                    Err(format!("{army} is in {here}, which is not next to {}. {ways}", land[to].name))
+                }
+            },
+            MapOrder::Support => {
+                let other = find(to).or_else(|why| forces.iter().position(|it| Some(it.at) == province).ok_or(why))?;
+                match &forces[other] {
+                    _ if other == own => Err(format!("{army} cannot support itself. Name another army.")),
+                    friend if self.realms.are_friends(*realm, friend.realm) => Ok(ValidMove::Support(other)),
+                    enemy => Err(format!("{} is an enemy. Name an army of the same realm, or an ally's.", enemy.army)),
+                }
+            }
+        }
+    }
+
+    /// A supporter must be next to the battle, which is where the other army is or where it goes.
+    fn fault_in_support(&self, own: &MapArmy, other: &MapArmy, its_order: Option<ValidMove>) -> Option<String> {
+        let could_reach = match its_order {
+            Some(ValidMove::Move(to)) => self.land.are_neighbours(own.at, to),
+            None if self.realms[other.realm].ruler != RealmCommander::Player => self.is_within_reach(own, other),
+            _ => false,
+        };
+        let army = &own.army;
+        let here = &self.land[own.at].name;
+        (!could_reach && !self.land.are_neighbours(own.at, other.at)).then(|| {
+            format!("{army} is in {here}, which is not next to where {} is or goes. A support must be.", other.army)
+        })
+    }
+
+    /// Whether there is any order for the other army that would let this one support it.
+    pub fn is_within_reach(&self, own: &MapArmy, other: &MapArmy) -> bool {
+        let places = self.land.neighbours(other.at).chain([other.at]);
+        own.at != other.at && { places }.any(|place| self.land.are_neighbours(own.at, place))
+    }
+
+    /// The realms that the player commands, and that have armies and no orders for the season.
+    pub fn lacking_orders(&self, season: usize, forces: &[MapArmy]) -> Vec<usize> {
+        let ordered: HashSet<String> =
+            self.orders.iter().filter(|it| it.season == season).map(|it| name_key(&it.army)).collect();
+        let lacks = |realm: &usize| {
+            let mut own = forces.iter().filter(|force| force.realm == *realm).peekable();
+            self.realms[*realm].ruler == RealmCommander::Player
+                && own.peek().is_some()
+                && own.all(|force| !ordered.contains(&name_key(&force.army)))
+        };
+        self.realms.as_listed().into_iter().filter(lacks).collect()
+    }
+
+    /// What an army's order for a season says, whether or not it can be carried out.
+    #[cfg(any(test, feature = "page"))]
+    pub fn order_of(&self, army: &str, season: usize) -> Option<(MapOrder, String)> {
+        let typed =
+            self.orders.iter().find(|typed| typed.season == season && name_key(&typed.army) == name_key(army))?;
+        let to = typed.to.as_ref().map(|to| self.land.find(to).map_or(to, |place| &self.land[place].name));
+        Some((self.kind_of(typed), to.cloned().unwrap_or_default()))
+    }
+
+    /// With no Order, its To says which is meant.
+    fn kind_of(&self, typed: &TypedOrder) -> MapOrder {
+        let by_target = |to: &String| if self.land.find(to).is_some() { MapOrder::Move } else { MapOrder::Support };
+        typed.order.or(typed.to.as_ref().map(by_target)).unwrap_or(MapOrder::Hold)
+    }
+
+    /// The friends that an army might support.
+    pub fn supportable<'f>(&self, own: &MapArmy, forces: &'f [MapArmy]) -> Vec<&'f MapArmy> {
+        forces
+            .iter()
+            .filter(|it| self.realms.are_friends(own.realm, it.realm) && self.is_within_reach(own, it))
+            .collect()
+    }
+}

@@ -1,0 +1,183 @@
+//! A war for political tokens, after Kaptain Kobold's "The Campaign for Alto Peru" and "Proclamations".
+
+mod action;
+#[cfg(test)]
+mod tests;
+
+use super::{WarEnding, WarResult};
+use crate::campaign::rules::course::{CampaignRules, RemainingPlan};
+use crate::campaign::rules::dice::{CampaignRoll, shuffle};
+use crate::campaign::rules::fixture::{Fixture, NamedField};
+use crate::campaign::rules::settings::CampaignSettings;
+use crate::campaign::rules::state::{ATTACKER, DEFENDER, FoughtBattle, Meeting};
+use crate::engine::battle::SideId;
+use crate::words::{counted, possessive};
+
+pub use action::{ActionTaken, PoliticalAction};
+
+/// With no map, battles take their names from these.
+#[rustfmt::skip]
+const PLACES: [&str; 40] = [
+    "Alder Cross", "Ashcombe", "Barrow Down", "Beacon Edge", "Birchmoor", "Bramble End", "Candlewick", "Chalk Hollow",
+    "Coldharbour", "Crow's Nest", "Dunmere", "Elder Lane", "Fallow Green", "Fox Covert", "Gallows Corner", "Hangman's Acre",
+    "Hare Warren", "Heron Reach", "Ivy Gate", "Kestrel Rise", "Larkfield", "Long Meadow", "Maiden's Well", "Mill Lane",
+    "Nettlebed", "Oxmoor", "Pedlar's Way", "Quarry Bank", "Raven's Cross", "Rook's Farm", "Saltmarket", "Shepherd's Rest",
+    "Sloe Common", "Tanner's Green", "Thistledown", "Three Elms", "Wether Fold", "Whin Common", "Windmill Acre", "Yew Corner",
+];
+
+/// Each pair is in the order of [`Politics::sides`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PoliticalScore {
+    pub tokens: [u16; 2],
+    pub demoralisation: [u16; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Politics {
+    /// The two armies. The first attacks in the first battle.
+    pub sides: [String; 2],
+    pub score: PoliticalScore,
+    pub rounds: Vec<PoliticalRound>,
+}
+
+/// A battle, and what it did to the war.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PoliticalRound {
+    /// Its place among the books' battles.
+    pub battle: usize,
+    /// A place among the sides. `None` after a draw.
+    pub winner: Option<usize>,
+    /// `None` after a draw, and until the winner has acted.
+    pub deed: Option<ActionTaken>,
+    /// As it left things.
+    pub score: PoliticalScore,
+}
+
+/// What the winner's points fall by and the loser's rise by, when the loser has lost so many more units.
+fn demoralisation(difference: i64, settings: &CampaignSettings) -> [u16; 2] {
+    let reaches = |margin: u16| difference >= margin.into();
+    if difference < 1 {
+        [0, 0]
+    } else {
+        [settings.clear_defeat, settings.heavy_defeat].map(|margin| 1 + u16::from(reaches(margin)))
+    }
+}
+
+impl PoliticalScore {
+    pub fn uncontrolled(self, settings: &CampaignSettings) -> u16 {
+        let all = 2 * settings.tokens_each + settings.tokens_uncontrolled;
+        all.saturating_sub(self.tokens[0] + self.tokens[1])
+    }
+}
+
+impl Politics {
+    /// As it stands before the first battle.
+    pub fn begin(sides: [String; 2], settings: &CampaignSettings) -> Self {
+        let score = PoliticalScore { tokens: [settings.tokens_each; 2], ..PoliticalScore::default() };
+        Self { sides, score, rounds: Vec::new() }
+    }
+
+    fn side_of(&self, army: &str) -> Option<usize> {
+        self.sides.iter().position(|side| side == army)
+    }
+
+    /// That of a battle, by its place in the books.
+    pub fn round_of(&self, battle: usize) -> Option<&PoliticalRound> {
+        self.rounds.binary_search_by_key(&battle, |round| round.battle).ok().map(|index| &self.rounds[index])
+    }
+
+    /// The side that has won the last battle and has yet to act.
+    pub fn to_act(&self) -> Option<usize> {
+        self.rounds.last().filter(|round| round.deed.is_none())?.winner
+    }
+
+    /// The last winner attacks.
+    pub fn attacker(&self) -> usize {
+        self.rounds.iter().rev().find_map(|round| round.winner).unwrap_or(0)
+    }
+
+    /// How much its demoralisation takes from an army's command.
+    pub fn gloom(&self, army: &str, settings: &CampaignSettings) -> u16 {
+        self.side_of(army).map_or(0, |side| self.score.demoralisation[side] / settings.points_per_command)
+    }
+
+    /// A sentence for the winner's action and one for the score, once it has acted.
+    pub fn told(&self, round: &PoliticalRound) -> Option<[String; 2]> {
+        let winner = round.winner?;
+        let [first, second] = &self.sides;
+        let [tokens, points] =
+            [round.score.tokens, round.score.demoralisation].map(|[a, b]| format!("{first} {a}, {second} {b}"));
+        Some([
+            round.deed?.told(&self.sides[winner], &self.sides[1 - winner]),
+            format!("Tokens: {tokens}. Demoralisation: {points}."),
+        ])
+    }
+
+    /// Gives a meeting whichever of the two armies its fixture does not name.
+    pub fn fill_in(&self, meeting: &mut Meeting) {
+        let named = |side| self.side_of(meeting.army(side));
+        let attacker = named(ATTACKER).or(named(DEFENDER).map(|side| 1 - side)).unwrap_or_else(|| self.attacker());
+        for (side, own) in [(ATTACKER, attacker), (DEFENDER, 1 - attacker)] {
+            if meeting.armies[side].is_empty() {
+                meeting.armies[side].push(self.sides[own].clone());
+            }
+        }
+    }
+
+    pub fn after(&mut self, fought: &FoughtBattle, battle: usize, settings: &CampaignSettings) {
+        let winner = fought.winner_name().and_then(|army| self.side_of(army));
+        if let Some((winner, side)) = winner.zip(fought.winner) {
+            let lost = |side: SideId| i64::from(fought.strength(side).lost);
+            let [fall, rise] = demoralisation(lost(side.enemy()) - lost(side), settings);
+            let points = &mut self.score.demoralisation;
+            (points[winner], points[1 - winner]) = (points[winner].saturating_sub(fall), points[1 - winner] + rise);
+        }
+        self.rounds.push(PoliticalRound { battle, winner, deed: None, score: self.score });
+    }
+
+    pub fn verdict(&self, settings: &CampaignSettings) -> Option<WarResult> {
+        let [first, second] = self.score.tokens;
+        let last = self.rounds.last();
+        let leader = (first != second).then_some(usize::from(second > first));
+        let has_proclaimed = |round: &&PoliticalRound| {
+            round.deed.is_some_and(|it| it.action == PoliticalAction::Proclaim && it.succeeds())
+        };
+        let (winner, ending) = match last.filter(has_proclaimed) {
+            Some(round) => (round.winner, WarEnding::Proclamation),
+            None if first == 0 || second == 0 => (leader, WarEnding::NoTokens),
+            None if self.to_act().is_none() && self.rounds.len() >= settings.battle_limit.into() => {
+                (leader, WarEnding::BattleLimit)
+            }
+            None => return None,
+        };
+        let battles = counted(self.rounds.len() as u64, "battle");
+        let told = match (winner.map(|side| (&self.sides[side], &self.sides[1 - side])), ending) {
+            (None, _) => format!("The war ended in stalemate after {battles}, with the tokens level."),
+            (Some((winner, _)), WarEnding::Proclamation) => {
+                format!("{} proclamation won the war, after {battles}.", possessive(winner))
+            }
+            (Some((winner, loser)), WarEnding::NoTokens) => {
+                format!("{winner} won the war after {battles}: {loser} had no tokens left.")
+            }
+            (Some((winner, _)), _) => {
+                format!(
+                    "{winner} won the war at its limit of {battles}, by {} tokens to {}.",
+                    first.max(second),
+                    first.min(second)
+                )
+            }
+        };
+        Some(WarResult { winner: winner.map(|side| self.sides[side].clone()), ending, told })
+    }
+}
+
+impl CampaignRules<'_> {
+    /// The war's next battle. Its armies are filled in when they meet.
+    pub fn next_round(&self, course: &mut RemainingPlan) -> Fixture {
+        let mut places = PLACES;
+        shuffle(&mut places, &mut CampaignRoll::Name.dice(self.state.seed));
+        let again = places[self.state.battles.len() % places.len()];
+        let place = places.into_iter().find(|place| course.is_free(place)).unwrap_or(again);
+        Fixture::new(course.name_for(place), NamedField::usual(&self.setup.settings))
+    }
+}

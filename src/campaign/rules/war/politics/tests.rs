@@ -1,0 +1,37 @@
+use super::*;
+use crate::campaign::rules::war::WarKind;
+
+fn settings() -> CampaignSettings {
+    CampaignSettings::usual(WarKind::Politics)
+}
+
+fn war(tokens: [u16; 2], demoralisation: [u16; 2]) -> Politics {
+    let score = PoliticalScore { tokens, demoralisation };
+    let rounds = vec![PoliticalRound { battle: 0, winner: Some(0), deed: None, score }];
+    Politics { sides: ["Grayrock", "Bluderia"].map(str::to_owned), score, rounds }
+}
+
+#[test]
+fn the_authors_proclamation_needed_five_or_less() {
+    let offer = |tokens, points| {
+        war(tokens, points).choices(&settings()).into_iter().find(|it| it.0 == PoliticalAction::Proclaim).map(|it| it.1)
+    };
+    assert!(offer([4, 1], [1, 3]).unwrap().starts_with("On 5 or less"));
+    assert!(offer([5, 1], [0, 9]).unwrap().starts_with("On 5 or less"));
+    assert!(offer([3, 2], [1, 2]).unwrap().starts_with("On 2 or less"));
+    assert_eq!(offer([3, 2], [2, 0]), None);
+}
+
+#[test]
+fn each_action_moves_the_tokens_that_it_should() {
+    let after = |action, roll| war([3, 2], [0, 0]).score.after(0, ActionTaken { action, roll }).tokens;
+    assert_eq!(after(PoliticalAction::Claim, None), [4, 2]);
+    assert_eq!([4, 5].map(|die| after(PoliticalAction::Agitate, Some([die, 4]))), [[3, 1], [3, 2]]);
+    assert_eq!([2, 3].map(|die| after(PoliticalAction::Seize, Some([die, 2]))), [[4, 1], [3, 2]]);
+    assert_eq!([1, 2].map(|die| after(PoliticalAction::Proclaim, Some([die, 1]))), [[3, 2], [2, 2]]);
+}
+
+#[test]
+fn every_two_points_take_one_from_command() {
+    assert_eq!([0, 1, 2, 3, 4].map(|points| war([2, 2], [0, points]).gloom("Bluderia", &settings())), [0, 0, 1, 1, 2]);
+}

@@ -1,0 +1,228 @@
+//! Going on with a campaign in its workbooks: the battle that waits, and then each that comes.
+
+use super::handover;
+use super::{Campaign, NewFile};
+use crate::campaign::rules::aftermath;
+use crate::campaign::rules::course::{CampaignRules, RemainingPlan, RunLimits};
+use crate::campaign::rules::fault::{CampaignFault, CampaignSubject, FixturePart};
+use crate::campaign::rules::state::{FoughtBy, Meeting};
+use crate::campaign::rules::war::WarKind;
+use crate::engine::battle::SideId;
+use crate::engine::commander::Commander;
+use crate::file_name::{FileName, TURN};
+use crate::problem::{Asked, Error, Location, Problem};
+use crate::workbook::WorkbookBattle;
+
+/// How far to go in one run.
+#[derive(Clone, Debug, Default)]
+pub struct CampaignPlan {
+    /// The most battles to settle, not counting one that the player has fought. `None` for all.
+    pub battles: Option<usize>,
+    /// The most seasons to finish, on a map. One that is under way is the first of them.
+    pub seasons: Option<usize>,
+    /// Then set the next battle up, for the player to fight.
+    pub set_up: bool,
+    /// The workbook in which the player fought the battle that waits.
+    pub result: Option<FileName>,
+    /// Fight the battle that waits after all, from where the player left it.
+    pub finish: bool,
+    /// In a war of politics, stop where a winner has no Action, so that the player can be asked for one.
+    pub ask_action: bool,
+}
+
+impl CampaignPlan {
+    fn limits(&self) -> RunLimits {
+        RunLimits { battles: self.battles, seasons: self.seasons, set_up: self.set_up, ask_action: self.ask_action }
+    }
+}
+
+/// A run that has begun. It goes a battle at a time, so that a front end can show progress.
+pub struct RunInProgress {
+    course: RemainingPlan,
+    /// Where the battles' workbooks are to go.
+    folder: FileName,
+    /// What had been done before it, and the most that it will do: seasons on a map, and otherwise battles.
+    before: usize,
+    pub size: usize,
+}
+
+impl Campaign<'_> {
+    /// Takes in a battle that the player has fought. Neither this nor [`Campaign::step`] writes anything: the battles'
+    /// workbooks are made for a campaign that will be saved in `folder`.
+    pub fn begin(&mut self, plan: &CampaignPlan, folder: &FileName) -> Result<RunInProgress, Error> {
+        let mut faults = self.look_ahead();
+        if plan.seasons.is_some() && self.state.map().is_none() {
+            faults.push(Problem::general("Only a war on a map has seasons. Ask for a number of battles."));
+        }
+        if !faults.is_empty() {
+            return Err(self.error(faults));
+        }
+        let course = RemainingPlan::new(&plan.limits(), &self.setup, &self.state);
+        let folder = folder.within(&self.workbook.origin.battles_folder());
+        match (self.state.waiting.take(), &plan.result) {
+            (Some(meeting), _) => self.collect(meeting, plan, &folder)?,
+            (None, Some(_)) => {
+                let why = "No battle is waiting for a result. Give the campaign as it was saved when one was set up.";
+                return Err(self.error(vec![Problem::at(Asked::Result, why)]));
+            }
+            (None, None) => {}
+        }
+        let before = self.done();
+        let settings = &self.setup.settings;
+        let size = match self.state.war_kind() {
+            WarKind::Fixtures => self.setup.to_come(&self.state).count().min(course.battles),
+            WarKind::Politics => usize::from(settings.battle_limit).saturating_sub(before).min(course.battles),
+            WarKind::Map => {
+                usize::from(settings.season_limit).min(course.last_season.unwrap_or(usize::MAX)).saturating_sub(before)
+            }
+        };
+        Ok(RunInProgress { course, folder, before, size })
+    }
+
+    /// Settles one more battle or sets it up, and gives how much of the run is done. `None` once it is over.
+    pub fn step(&mut self, advance: &mut RunInProgress) -> Result<Option<usize>, Error> {
+        let RunInProgress { course, folder, .. } = advance;
+        let Some(fixture) = self.carry_out(|rules| rules.next(course))? else {
+            self.warn_of_leftovers();
+            return Ok(None);
+        };
+        let meeting = self.carry_out(|rules| Ok(rules.meet(&fixture)))?;
+        if let Some(mut meeting) = self.carry_out(|rules| rules.settle_unfought(meeting))? {
+            let (mut battle, name, field) = self.set_up(&fixture, &mut meeting)?;
+            if course.battles > 0 {
+                battle.fight(battle.staff(), None);
+            }
+            let name = format!("{:02}-{name}", self.state.battles.len() + 1);
+            self.keep(meeting, battle, &field, &folder.join(&name))?;
+        }
+        course.battles = course.battles.saturating_sub(1);
+        self.repack();
+        Ok(Some((self.done() - advance.before).min(advance.size)))
+    }
+
+    /// A battle's names are allocated among the large buffers that packed its workbook, and keep the system's allocator
+    /// from using those again: 0.4 MB a battle under glibc. Copying them together now and then sets the buffers free.
+    fn repack(&mut self) {
+        const EVERY: usize = 25;
+        if let Some(first) = self.state.battles.len().checked_sub(EVERY).filter(|first| first % EVERY == 0) {
+            let copies = self.state.battles[first..].to_vec();
+            self.state.battles.splice(first.., copies);
+        }
+    }
+
+    fn done(&self) -> usize {
+        self.state.map().map_or(self.state.battles.len(), |map| map.finished())
+    }
+
+    /// Has the rules do something, and gives each of their warnings and any fault its cell.
+    fn carry_out<T>(&mut self, deed: impl FnOnce(&mut CampaignRules) -> Result<T, CampaignFault>) -> Result<T, Error> {
+        let mut warnings = Vec::new();
+        let mut rules =
+            CampaignRules { setup: &self.setup, state: &mut self.state, warnings: &mut warnings, is_trial: false };
+        let outcome = deed(&mut rules);
+        self.warn_of(warnings);
+        outcome.map_err(|fault| self.error(vec![self.sheets().problem(fault)]))
+    }
+
+    fn warn_of(&mut self, faults: Vec<CampaignFault>) {
+        for fault in faults {
+            // A full roll is met after every battle, and is told once.
+            let is_told_once = fault.subject == CampaignSubject::Roster;
+            let warning = self.sheets().problem(fault);
+            if !(is_told_once && self.warnings.contains(&warning)) {
+                self.warnings.push(warning);
+            }
+        }
+    }
+
+    /// Rows that a war which is over will never come to.
+    fn warn_of_leftovers(&mut self) {
+        if let Some(row) = self.verdict().and_then(|_| self.setup.to_come(&self.state).next()) {
+            let why = format!("The war is over, so {} and any battles below it are not fought.", row.name);
+            self.warnings.push(Problem::at(self.sheets().place_in(row, FixturePart::Name), why));
+        }
+    }
+
+    /// Takes in the battle that was set up, if the player has decided it. Otherwise it goes on waiting.
+    fn collect(&mut self, meeting: Meeting, plan: &CampaignPlan, folder: &FileName) -> Result<(), Error> {
+        let typed = self.carry_out(|rules| rules.typed_winner(&meeting))?;
+        let known: Vec<&FileName> = self.state.meetings().filter_map(|it| self.file_of(it)).collect();
+        let set_up_in = self.file_of(&meeting).cloned().unwrap_or_default();
+        let (path, mut battle) = match &plan.result {
+            Some(path) => handover::named(self.store, &meeting, path)?,
+            None => handover::search(self.store, &meeting, &set_up_in, &self.path.folder(), &known)?,
+        };
+        // One that is not within the campaign's folder would be left behind when that is moved.
+        let is_outside =
+            |it: &FileName| !self.store.is_within(&self.path.folder(), it) && !self.store.is_within(folder, it);
+        let kept = if plan.result.is_some() && is_outside(&path) { folder.join(&path.last()) } else { path.clone() };
+        self.warnings.extend(battle.warnings.iter().map(|it| it.told_at(Location::named(&path), "")));
+        let own = battle.is_finished().then(|| aftermath::winner(&meeting, battle.chronicle()));
+        let fixture = self.setup.fixture(&meeting.name);
+        let losses =
+            fixture.and_then(|it| Some(self.sheets().place_in(it, FixturePart::Losses(it.side_with_losses()?))));
+        let (manner, winner) = match (typed, own, losses) {
+            (Some(typed), Some(own), _) if battle.was_finished() && typed == own => (FoughtBy::ByHand, own),
+            (Some(typed), ..) => (FoughtBy::OnTheTable, typed),
+            (None, Some(own), _) => (FoughtBy::ByHand, own),
+            (None, None, Some(place)) => {
+                let why = "This battle has its losses, but no Winner. Give that too, or clear this.";
+                return Err(self.error(vec![Problem::at(place, why)]));
+            }
+            (None, None, None) if plan.finish => {
+                for side in SideId::BOTH {
+                    let own = Some(battle.commanders[side]).filter(|commander| *commander != Commander::Player);
+                    battle.commanders[side] =
+                        self.setup.commanders.get(meeting.army(side)).copied().or(own).unwrap_or_default();
+                }
+                battle.fight(battle.staff(), None);
+                let name = kept.labelled(TURN, battle.turn().into());
+                return self.keep(meeting, battle, &path, &name);
+            }
+            (None, None, None) => {
+                self.state.waiting = Some(meeting);
+                return Ok(());
+            }
+        };
+        if battle.was_finished() && manner == FoughtBy::OnTheTable {
+            let why = format!("This has another result for {}. The Winner that was typed overrules it.", meeting.name);
+            self.warnings.push(Problem::at(Location::named(&path), why));
+        }
+        let file = if kept == path { path } else { self.file(self.store.read(&path)?, &path, &kept) };
+        self.workbook.files.insert(meeting.name.clone(), file);
+        self.carry_out(|rules| rules.take_in(meeting, battle.chronicle(), manner, winner))
+    }
+
+    /// Notes a battle's workbook for saving, and gives the name that it will have.
+    ///
+    /// A file that is there already may belong to another copy of the campaign, so it is never replaced. If it is this
+    /// very battle, as after a run that was cut short, it serves again.
+    fn file(&mut self, mut bytes: Vec<u8>, source: &FileName, wanted: &FileName) -> FileName {
+        let serves = |path: &FileName| !self.store.has(path) || self.store.holds(path, &bytes);
+        let path = wanted.and_copies().find(serves).unwrap_or_default();
+        if !self.store.has(&path) {
+            bytes.shrink_to_fit();
+            self.made.push(NewFile { path: path.clone(), bytes, source: source.clone() });
+        }
+        path
+    }
+
+    /// Takes in the battle's result, or else leaves it waiting for the player.
+    fn keep(
+        &mut self,
+        meeting: Meeting,
+        mut battle: WorkbookBattle,
+        source: &FileName,
+        wanted: &FileName,
+    ) -> Result<(), Error> {
+        battle.illustrator = self.illustrator;
+        let file = self.file(battle.to_bytes()?, source, wanted);
+        self.workbook.files.insert(meeting.name.clone(), file);
+        if !battle.is_finished() {
+            self.state.waiting = Some(meeting);
+            return Ok(());
+        }
+        let winner = aftermath::winner(&meeting, battle.chronicle());
+        self.carry_out(|rules| rules.take_in(meeting, battle.chronicle(), FoughtBy::Resolved, winner))
+    }
+}

@@ -1,0 +1,227 @@
+//! From a row's Field to a workbook with the two armies on it.
+
+use super::Campaign;
+use crate::campaign::rules::fault::FixturePart;
+use crate::campaign::rules::fixture::Fixture;
+use crate::campaign::rules::ground;
+use crate::campaign::rules::line_up::CampaignField;
+use crate::campaign::rules::names::name_key;
+use crate::campaign::rules::state::Meeting;
+use crate::campaign::sheets::colours::paint;
+use crate::campaign::sheets::starter::built_in_names;
+use crate::engine::battle::{Edge, Side, UnitSetup};
+use crate::engine::rules::settings::SETTINGS;
+use crate::engine::rules::{EventTable, Preset};
+use crate::file_name::FileName;
+use crate::problem::{Error, Problem, Problems};
+use crate::seeds;
+use crate::words::{Worded, listed, same, slug, suggestion};
+use crate::workbook::board::{Board, Medium};
+use crate::workbook::sheets::{Column, RulesColumn, Table, WorkbookSetting, restate_rules, rules_sheet};
+use crate::workbook::template::{BATTLES, Design, FIELDS};
+use crate::workbook::{BattleOptions, FieldOrigin, WorkbookBattle, WorkbookReading, put, rules_from};
+use crate::xlsx::{Book, Edit};
+
+impl Campaign<'_> {
+    /// The field, read under the battle's rules: its own, then the campaign's, the row's Preset and `--set`.
+    /// The legend of a built-in field takes the colours of any `sides`.
+    pub(super) fn read_field(&self, fixture: &Fixture, sides: &[Side]) -> Result<WorkbookReading, Vec<Problem>> {
+        let field = fixture.field_name();
+        let place = &self.sheets().place_of(&fixture.field.named_by);
+        let preset = fixture.preset.map(|preset| (WorkbookSetting::Preset.to_string(), preset.to_string()));
+        let settings = &self.workbook.terms;
+        let set: Vec<_> = settings.rules.iter().cloned().chain(preset).chain(settings.flagged.clone()).collect();
+        let options =
+            BattleOptions { set, restart: true, begun_under: Some(self.state.edition), ..BattleOptions::default() };
+        let design = if fixture.has_random_field() {
+            let is_spread = rules_from(&options.set).is_ok_and(|rules| rules.settings.stack_limit == 1);
+            let seed = seeds::for_battle(self.state.seed, &name_key(&fixture.name));
+            // With the rules of the field that has a river, since this one may.
+            FIELDS.design("river").map(|design| {
+                let grid = ground::grid(is_spread).unwrap_or(design.setup.grid);
+                design.with_ground(grid, ground::roll(grid, seed))
+            })
+        } else {
+            FIELDS.design(field).or_else(|_| BATTLES.design(field))
+        };
+        // A bare word is a built-in field first, so that a campaign means the same in any folder.
+        let medium = settings.counters.unwrap_or(Medium::Typed);
+        let is_built_in = design.is_ok();
+        let (bytes, path) = match (design, self.find_field(field)) {
+            (Ok(mut design), _) => {
+                design.title.clone_from(&fixture.name);
+                design
+                    .setup
+                    .sides
+                    .0
+                    .iter_mut()
+                    .zip(sides.iter().rev())
+                    .for_each(|(own, side)| own.colour = side.colour);
+                (built_in(design, medium, &options), "field.xlsx".into())
+            }
+            (_, Some(path)) => (self.store.read(&path), path),
+            _ => {
+                let names = built_in_names;
+                let fix = format!("Give a workbook's path from this one's folder, or {}.", listed(names(), "or"));
+                return Err(vec![Problem::at(
+                    place,
+                    format!("There is no field \"{field}\". {fix}{}", suggestion(field, names())),
+                )]);
+            }
+        };
+        let options = if is_built_in { options } else { self.store.options_for(&path, &options) };
+        let open = |bytes| WorkbookReading::open(bytes, &path, &options);
+        let reading = match bytes {
+            Ok(bytes) if self.workbook.house_rules.sheets().next().is_some() => {
+                // The field's own rules say how the campaign's sheets are to be read.
+                let settings = open(bytes.clone()).map(|reading| reading.terms.settings).unwrap_or_default();
+                let mut found = Problems::default();
+                self.workbook.house_rules.read(&settings, &mut found);
+                if !found.errors.is_empty() {
+                    return Err(found.errors);
+                }
+                self.workbook.house_rules.copy_into(bytes, &settings).and_then(open)
+            }
+            bytes => bytes.and_then(open),
+        };
+        let problems = match reading {
+            Ok(mut reading) if reading.problems.errors.is_empty() => {
+                reading.board.iter_mut().filter(|_| is_built_in).for_each(|board| board.medium = medium);
+                let conflicts = reading.rules.conflicts();
+                if conflicts.is_empty() {
+                    return Ok(reading);
+                }
+                conflicts.into_iter().map(|(_, why)| Problem::general(why)).collect()
+            }
+            Ok(reading) => reading.problems.errors,
+            Err(error) => error.problems,
+        };
+        Err(problems.iter().map(|problem| problem.told_at(place, &format!("In {field}, "))).collect())
+    }
+
+    pub(super) fn find_field(&self, field: &str) -> Option<FileName> {
+        let field = if cfg!(windows) { field.to_owned() } else { field.replace('\\', "/") };
+        let names = ["", ".xlsx", ".xlsm"].map(|extension| format!("{field}{extension}"));
+        let folders = [&self.path.folder(), &self.workbook.origin.home];
+        let paths = || folders.iter().flat_map(|folder| names.iter().map(|name| folder.within(name)));
+        paths().find(|path| self.store.is_file(path)).or_else(|| self.moved(&field, &names))
+    }
+
+    /// A field that was named on another computer: in other letter case, or by a whole path that is not this one's.
+    fn moved(&self, field: &str, names: &[String]) -> Option<FileName> {
+        let is_whole = field.starts_with(['/', '\\']) || field.as_bytes().get(1) == Some(&b':');
+        names.iter().find_map(|name| {
+            let mut steps = name.split(['/', '\\']).filter(|step| !matches!(*step, "" | "."));
+            let steps: Vec<&str> = if is_whole { steps.next_back().into_iter().collect() } else { steps.collect() };
+            let into = |folder: FileName, step: &&str| {
+                let is_it = |it: &FileName| it.last().to_lowercase() == step.to_lowercase();
+                let found = self.store.list(&folder).ok()?.into_iter().find(is_it);
+                Some(folder.within(&found.map_or_else(|| (*step).to_owned(), |it| it.last())))
+            };
+            steps.iter().try_fold(self.path.folder(), into).filter(|path| self.store.is_file(path))
+        })
+    }
+
+    /// The battle, ready to fight, in a workbook that needs nothing from the campaign, with a name for that and the
+    /// name of its field. Fills in the parts of the meeting.
+    pub(super) fn set_up(
+        &self,
+        fixture: &Fixture,
+        meeting: &mut Meeting,
+    ) -> Result<(WorkbookBattle, String, FileName), Error> {
+        let read = |sides: &[Side]| self.read_field(fixture, sides).map_err(|problems| self.error(problems));
+        let field = read(&[])?;
+        let board = field.board.as_ref().ok_or_else(|| self.error(field.problems.errors.clone()))?;
+        let lined_up = self.setup.line_up(&self.state, meeting, &campaign_field(board), &field.rules);
+        let (mut setup, commanders) = lined_up.map_err(|faults| self.error(self.sheets().problems(faults)))?;
+        paint(&mut setup, &self.setup, &self.state, board);
+        let is_drawn = self.workbook.terms.counters == Some(Medium::Drawn);
+        let reading = if is_drawn { read(&setup.sides.0)? } else { field };
+        let failed = |problems: Vec<Problem>| {
+            let place = self.sheets().place_in(fixture, FixturePart::Name);
+            let blame = |it: &Problem| it.told_at(&place, &format!("{} cannot be set up. ", fixture.name));
+            self.error(problems.iter().map(blame).collect())
+        };
+        let is_built_in = built_in_names().any(|name| same(name, fixture.field_name()));
+        let origin = if is_built_in { FieldOrigin::BuiltIn } else { FieldOrigin::Player };
+        let extension = reading.name.workbook_extension();
+        let bytes =
+            reading.redeploy(&setup, commanders, origin).and_then(|bytes| with_rules(bytes, &reading, meeting, origin));
+        let name = format!("{}.{extension}", slug(&meeting.name, |_| true));
+        let battle = bytes.and_then(|bytes| WorkbookBattle::open(bytes, &(&name).into(), &BattleOptions::default()));
+        let battle = battle.map_err(|error| failed(error.problems))?;
+        // A name that reads as something else, or scenery in an army's colour, would put the books out.
+        let found = battle.setup().units;
+        let is_there = |unit: &&UnitSetup| found.iter().any(|it| (&it.name, it.side) == (&unit.name, unit.side));
+        match setup.units.iter().find(|unit| !is_there(unit)).and_then(|unit| unit.name.as_ref()) {
+            Some(name) => Err(failed(vec![Problem::general(format!(
+                "\"{name}\" is not understood on a board. Give it a plainer name."
+            ))])),
+            None if found.len() != setup.units.len() => {
+                let why =
+                    "Some of the field's scenery reads as troops. Give the armies other colours on a Sides sheet.";
+                Err(failed(vec![Problem::general(why)]))
+            }
+            None => Ok((battle, name, reading.name)),
+        }
+    }
+}
+
+/// What the rules need to know of a board.
+pub(super) fn campaign_field(board: &Board) -> CampaignField {
+    // The built-in fields' sides are mere placeholders, with no counters.
+    let nations = if board.counters.is_empty() { &[] } else { &board.nations[..] };
+    CampaignField {
+        grid: board.grid,
+        ground: board.ground.clone(),
+        edges: nations.iter().map(|nation| (nation.name.clone(), nation.edge)).collect(),
+        first_edge: board.nations.first().map_or(Edge::Top, |nation| nation.edge),
+    }
+}
+
+/// A sample battle's troops are left out, and its house rules are kept under any preset.
+fn built_in(mut design: Design, medium: Medium, options: &BattleOptions) -> Result<Vec<u8>, Error> {
+    let preset = options.set.iter().rev().find(|(name, _)| name == WorkbookSetting::Preset.word());
+    let preset = preset.and_then(|(_, preset)| Preset::from_word(preset)).unwrap_or(design.preset);
+    let usual = design.preset.settings();
+    let mut settings = preset.settings();
+    for setting in SETTINGS.iter().filter(|it| it.get(&design.rules.settings) != it.get(&usual)) {
+        setting.set(&mut settings, &setting.get(&design.rules.settings)).map_err(Error::new)?;
+    }
+    if settings.combat != design.rules.settings.combat {
+        design.rules.troops = settings.combat.standard_troops();
+    }
+    (design.preset, design.rules.settings, design.about) = (preset, settings, String::new());
+    design.setup.units.clear();
+    design.workbook(medium)
+}
+
+/// The workbook with a Rules sheet that says all that the battle is fought under.
+fn with_rules(
+    bytes: Vec<u8>,
+    reading: &WorkbookReading,
+    meeting: &Meeting,
+    origin: FieldOrigin,
+) -> Result<Vec<u8>, Error> {
+    let book = Book::from_bytes(bytes)?;
+    let terms = &reading.terms;
+    let extras = [
+        (WorkbookSetting::Title, Some(meeting.name.clone())),
+        (WorkbookSetting::Seed, Some(meeting.seed.to_string())),
+        (WorkbookSetting::TurnsPerRun, terms.turns_per_run.map(|turns| turns.to_string())),
+        (WorkbookSetting::DragOrders, terms.drag_orders.then(|| "yes".to_owned())),
+        (WorkbookSetting::Board, terms.board.clone()),
+        (WorkbookSetting::Grid, terms.grid.map(|grid| grid.to_string())),
+    ];
+    let mut extras: Vec<_> = extras.into_iter().filter_map(|(extra, value)| Some((extra.word(), value?))).collect();
+    // Left empty, it would be turned on by the Events sheet.
+    extras.extend((reading.rules.events != EventTable::default()).then(|| ("events", String::new())));
+    let old = Table::<RulesColumn>::named(&book, &mut Problems::default());
+    let mut edit = Edit::new(&book);
+    let sheet = rules_sheet(terms.preset, &reading.rules.settings, &extras);
+    match old {
+        Some(old) if origin == FieldOrigin::Player => restate_rules(&old, &sheet, &mut edit),
+        _ => put(&book, old.map(|table| table.sheet), RulesColumn::SHEET, sheet, &mut edit)?,
+    }
+    Ok(edit.to_bytes()?)
+}

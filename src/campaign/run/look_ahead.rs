@@ -1,0 +1,91 @@
+//! The faults that a campaign would meet further on, found before anything is fought.
+
+use std::collections::HashSet;
+
+use super::Campaign;
+use crate::campaign::rules::fault::CampaignSubject;
+use crate::campaign::rules::fixture::Fixture;
+use crate::campaign::rules::roster::RosterUnit;
+use crate::engine::battle::Troops;
+use crate::engine::rules::Combat;
+use crate::problem::{Problem, Problems};
+use crate::words::{Worded, suggestion};
+use crate::workbook::WorkbookReading;
+use crate::workbook::sheets::read_troops;
+
+impl Campaign<'_> {
+    /// A battle for each field and preset that may still be fought over.
+    pub(super) fn fields_ahead(&self) -> Vec<Fixture> {
+        let rows = self.setup.to_come(&self.state).filter(|it| it.winner.is_none()).cloned();
+        let of_war =
+            self.setup.fields_of_war(&self.state).into_iter().map(|field| Fixture::new(self.title.clone(), field));
+        let mut seen = HashSet::new();
+        rows.chain(of_war).filter(|it| seen.insert((it.field.name.clone(), it.preset))).collect()
+    }
+
+    /// The faults of those fields, of the types of units and recruits, and of the next season's orders.
+    pub(super) fn look_ahead(&mut self) -> Vec<Problem> {
+        let mut errors = Vec::new();
+        let mut tables = Vec::<Troops>::new();
+        for fixture in &self.fields_ahead() {
+            match self.read_field(fixture, &[]) {
+                Ok(reading) => {
+                    let place = self.sheets().place_of(&fixture.field.named_by);
+                    let in_field = |it: &Problem| it.told_at(&place, &format!("In {}, ", fixture.field.name));
+                    self.warnings.extend(reading.problems.warnings.iter().map(in_field));
+                    self.warn_of_unread(&reading);
+                    tables.push(reading.rules.troops);
+                }
+                Err(mut problems) => {
+                    // A fault in the campaign's own sheets is met on every field.
+                    problems.retain(|problem| !errors.contains(problem));
+                    errors.append(&mut problems);
+                }
+            }
+        }
+        // A recruit may come to any field, and has no row of its own to be blamed in.
+        for (place, draft) in self.setup.recruits.0.iter().enumerate() {
+            if let Some(troops) = tables.iter().find(|troops| troops.find(&draft.kind).is_none()) {
+                let kind = &draft.kind;
+                let near = suggestion(&draft.kind, troops.names());
+                let fix = "Add it to a Troops sheet, or choose another.";
+                let cell = self.sheets().place_of(&CampaignSubject::RecruitType(place));
+                errors.push(Problem::at(cell, format!("\"{kind}\" is not a troop type. {fix}{near}")));
+            }
+        }
+        // With a faulty sheet, or no battle left to fight, its types have not come by way of any field.
+        let own =
+            |combat: &Combat| read_troops(self.workbook.house_rules.troops.as_ref(), *combat, &mut Problems::default());
+        tables.extend(Combat::ALL.iter().map(own));
+        let is_unknown =
+            |unit: &&RosterUnit| !unit.kind.is_empty() && tables.iter().all(|it| it.find(&unit.kind).is_none());
+        for unit in self.state.units.iter().filter(|unit| unit.is_ready()).filter(is_unknown) {
+            let kind = &unit.kind;
+            let near = suggestion(&unit.kind, tables.iter().flat_map(Troops::names));
+            let cell = self.sheets().place_of(&CampaignSubject::UnitType(unit.number));
+            errors.push(Problem::at(cell, format!("\"{kind}\" is not a troop type.{near}")));
+        }
+        errors.extend(self.faults_in_orders());
+        errors
+    }
+
+    /// Those of the season that is to begin next, unless one is under way or the war is over.
+    pub fn faults_in_orders(&self) -> Vec<Problem> {
+        let map = self.state.map().filter(|map| map.under_way().is_none() && self.verdict().is_none());
+        let Some((theatre, map)) = self.setup.theatre.as_ref().zip(map) else { return Vec::new() };
+        let (_, faults) = theatre.typed_orders(map.seasons.len() + 1, &theatre.forces(&self.state));
+        self.sheets().problems(faults)
+    }
+
+    /// Warns, once, of values on the campaign's own sheets that the rules of this field do not read.
+    fn warn_of_unread(&mut self, field: &WorkbookReading) {
+        let rules = &field.rules;
+        let mut found = Problems::default();
+        let kinds: HashSet<&str> = self.state.units.iter().map(|unit| unit.kind.as_str()).collect();
+        let kinds: HashSet<_> = kinds.into_iter().filter_map(|kind| rules.troops.find(kind)).collect();
+        let ground = field.board.iter().flat_map(|board| board.ground.values().copied()).collect();
+        self.workbook.house_rules.warn_of_unread(rules, |kind| kinds.contains(&kind), ground, &mut found);
+        found.warnings.retain(|warning| !self.warnings.contains(warning));
+        self.warnings.append(&mut found.warnings);
+    }
+}

@@ -1,0 +1,93 @@
+//! Opening a campaign: reading its workbook, and finding the files and commanders that go with it.
+
+use std::collections::HashMap;
+
+use super::Campaign;
+use crate::campaign::rules::experience::count_victories;
+use crate::campaign::rules::names::pick;
+use crate::campaign::rules::state::CampaignState;
+use crate::campaign::rules::war::map::{RealmCommander, Theatre};
+use crate::campaign::sheets::CampaignWorkbook;
+use crate::campaign::sheets::read::{CampaignReading, read_campaign};
+use crate::engine::commander::Commander;
+use crate::file_name::FileName;
+use crate::problem::{Asked, Error, Location, Problem, Problems};
+use crate::store::Store;
+use crate::words::Worded;
+use crate::workbook::BattleOptions;
+use crate::xlsx::Book;
+
+impl<'s> Campaign<'s> {
+    /// Writes nothing, and opens no other file. The error has every problem that was found.
+    pub fn open(store: &'s dyn Store, path: &FileName, options: &BattleOptions) -> Result<Self, Error> {
+        let bytes = store.read(path)?;
+        let book = Book::from_bytes(bytes.clone()).map_err(|error| Error::from(error).in_file(path))?;
+        let mut problems = Problems::default();
+        problems.warnings.extend(store.caution(path));
+        let reading = read_campaign(book, path, options, &mut problems).map_err(|error| error.in_file(path))?;
+
+        let CampaignReading { mut workbook, mut setup, mut state } = reading;
+        count_victories(&mut state);
+        find_moved_battles(&mut workbook, store, &path.folder());
+        setup.commanders = appoint(options, &state, setup.theatre.as_mut(), &mut problems);
+        let campaign = Self {
+            store,
+            title: workbook.terms.title.clone().unwrap_or_else(|| workbook.origin.name.clone()),
+            state,
+            setup,
+            warnings: problems.warnings,
+            path: path.clone(),
+            bytes,
+            workbook,
+            made: Vec::new(),
+            illustrator: None,
+            strict: options.strict,
+        };
+        if problems.errors.is_empty() { Ok(campaign) } else { Err(campaign.with_faults_ahead(problems.errors)) }
+    }
+
+    /// An error for these problems, and for any that the battles still to come would meet.
+    fn with_faults_ahead(mut self, mut errors: Vec<Problem>) -> Error {
+        errors.append(&mut self.look_ahead());
+        self.error(errors)
+    }
+}
+
+/// A battle's workbook that is not where the books have it may have come along to another computer, where its old
+/// folder or drive means nothing.
+fn find_moved_battles(workbook: &mut CampaignWorkbook, store: &dyn Store, folder: &FileName) {
+    let folders = [folder.within(&workbook.origin.battles_folder()), folder.clone()];
+    for file in workbook.files.values_mut().filter(|file| !store.is_file(file)) {
+        let name = file.last().rsplit('\\').next().unwrap_or_default().to_owned();
+        if let Some(found) = folders.iter().map(|folder| folder.within(&name)).find(|it| store.is_file(it)) {
+            *file = found;
+        }
+    }
+}
+
+/// On a map, `--commander` for a realm says who gives its orders, or else how its battles are fought.
+fn appoint(
+    options: &BattleOptions,
+    state: &CampaignState,
+    mut theatre: Option<&mut Theatre>,
+    problems: &mut Problems,
+) -> HashMap<String, Commander> {
+    let names = state.armies();
+    let mut commanders = HashMap::new();
+    for (name, commander) in &options.commanders {
+        if let Some(realm) = theatre.as_mut().and_then(|it| it.realms.find(name).map(|at| &mut it.realms.all[at])) {
+            let ruler = RealmCommander::from_word(commander.word());
+            realm.ruler = ruler.unwrap_or_default();
+            commanders.extend(ruler.is_none().then(|| (realm.name.clone(), *commander)));
+            continue;
+        }
+        match pick(name, names.iter().copied(), "one of the armies") {
+            Ok(index) => drop(commanders.insert(names[index].to_owned(), *commander)),
+            Err(why) => {
+                let why = theatre.as_ref().and_then(|it| it.realms.read(name).err()).unwrap_or(why);
+                problems.error(Location::given(Asked::Commander, name, commander), why);
+            }
+        }
+    }
+    commanders
+}

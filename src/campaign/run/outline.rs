@@ -1,0 +1,91 @@
+//! What a front end needs to know of a campaign beyond its books.
+
+use super::Campaign;
+use crate::campaign::rules::fixture::FixtureArmy;
+use crate::campaign::rules::war::WarResult;
+use crate::campaign::sheets::colours::hue_in;
+use crate::campaign::sheets::remarks::Annotations;
+use crate::engine::battle::{NationColour, SideId};
+use crate::file_name::FileName;
+use crate::words::listed;
+use crate::workbook::board::Hue;
+
+impl Campaign<'_> {
+    /// The workbooks that it reads beside its own: its fields, and its battles with any copies that have got further.
+    pub fn belongings(&self) -> Vec<FileName> {
+        let mut named: Vec<_> = self.setup.fixtures.iter().map(|fixture| fixture.field.clone()).collect();
+        named.extend(self.setup.fields_of_war(&self.state));
+        let fields = named.iter().filter_map(|field| self.find_field(field.name.trim_matches('"')));
+        let battles = self.state.meetings().filter_map(|meeting| self.file_of(meeting)).cloned();
+        let waiting = self.state.waiting.iter().filter_map(|meeting| self.file_of(meeting));
+        let copies = waiting.flat_map(|file| self.store.workbooks_in(&file.folder()));
+        fields.chain(battles).chain(copies).filter(|name| self.store.is_file(name)).collect()
+    }
+
+    /// What the player has written in the workbook for its own sake.
+    pub fn annotations(&self) -> Annotations {
+        self.workbook.annotations(&self.setup, &self.state)
+    }
+
+    /// Each battle that has not been set up: its name, and who is to meet whom.
+    pub fn fixtures_to_come(&self) -> Vec<[String; 2]> {
+        let named = |party: &FixtureArmy| match (party.army(&self.state), party) {
+            (Some(army), _) => army.to_owned(),
+            (_, FixtureArmy::WinnerOf(battle)) => format!("the winner of {battle}"),
+            (_, FixtureArmy::LoserOf(battle) | FixtureArmy::Army(battle)) => format!("the loser of {battle}"),
+        };
+        let told = self.setup.to_come(&self.state).map(|fixture| {
+            let [attacker, defender] = SideId::BOTH.map(|side| listed(fixture.parties[side].iter().map(named), "and"));
+            let is_left_open = attacker.is_empty() || defender.is_empty();
+            [fixture.name.clone(), if is_left_open { String::new() } else { format!("{attacker} against {defender}") }]
+        });
+        told.collect()
+    }
+
+    /// The names of the battles that have a row and no result yet.
+    pub fn remaining(&self) -> Vec<&str> {
+        self.state
+            .waiting
+            .iter()
+            .map(|it| &*it.name)
+            .chain(self.setup.to_come(&self.state).map(|it| &*it.name))
+            .collect()
+    }
+
+    /// `None` while a war goes on, and for a list of fixtures.
+    pub fn verdict(&self) -> Option<WarResult> {
+        self.setup.verdict(&self.state)
+    }
+
+    pub fn is_over(&self) -> bool {
+        if self.state.war.is_some() { self.verdict().is_some() } else { self.remaining().is_empty() }
+    }
+
+    /// A colour for each of two armies, as their battles give them.
+    pub fn colours(&self, armies: &[String; 2]) -> [NationColour; 2] {
+        let own = |army: &String| {
+            let nation = self.state.units.iter().find(|unit| unit.army == *army).map_or(army, |unit| &unit.nation);
+            self.setup.colour(army).or_else(|| self.setup.colour(nation)).or_else(|| hue_in(nation).map(Hue::rgb))
+        };
+        let first = own(&armies[0]).unwrap_or(Hue::Blue.rgb());
+        let second = own(&armies[1]).into_iter().chain([Hue::Red, Hue::Blue].map(Hue::rgb)).find(|it| *it != first);
+        [first, second.unwrap_or(first)]
+    }
+
+    /// The battle that waits, or else the one that is next unless orders or an action come first.
+    #[cfg(any(test, feature = "page"))]
+    pub fn next_meeting(&self) -> Option<crate::campaign::rules::state::Meeting> {
+        use crate::campaign::rules::course::{CampaignRules, RemainingPlan, RunLimits};
+        let is_between_seasons = self.state.map().is_some_and(|map| map.under_way().is_none());
+        if self.state.waiting.is_some() || is_between_seasons && self.remaining().is_empty() {
+            return self.state.waiting.clone();
+        }
+        let setup = &self.setup;
+        let state = &mut self.state.clone();
+        let mut course =
+            RemainingPlan::new(&RunLimits { seasons: Some(1), ask_action: true, ..RunLimits::default() }, setup, state);
+        let mut rules = CampaignRules { setup, state, warnings: &mut Vec::new(), is_trial: false };
+        let fixture = rules.next(&mut course).ok()??;
+        Some(rules.meet(&fixture))
+    }
+}

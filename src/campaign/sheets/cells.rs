@@ -1,0 +1,87 @@
+//! Where on the sheets each thing in the rules' lists was typed.
+
+use super::armies::{ArmiesColumn, ArmiesSheet};
+use super::battles::BattlesColumn;
+use super::moves::MovesColumn;
+use super::provinces::ProvincesColumn;
+use super::realms::RealmsColumn;
+use crate::campaign::rules::fault::{CampaignFault, CampaignSubject, FixturePart};
+use crate::campaign::rules::fixture::Fixture;
+use crate::problem::{Location, Problem};
+use crate::workbook::sheets::{Column, Table};
+use crate::xlsx::CellRef;
+
+/// The tables that a campaign's setup was read from.
+#[derive(Clone)]
+pub struct CampaignSheets {
+    pub armies: ArmiesSheet,
+    pub battles: ListSheet<BattlesColumn>,
+    pub map: Option<MapSheets>,
+    /// The cell of each type of recruit.
+    pub recruit_types: Vec<Location>,
+    /// The cell or flag that gives `usual_field`, or else its name.
+    pub usual_field: Location,
+}
+
+#[derive(Clone)]
+pub struct MapSheets {
+    pub provinces: ListSheet<ProvincesColumn>,
+    #[cfg_attr(not(any(test, feature = "page")), expect(dead_code, reason = "only the page writes on it"))]
+    pub realms: Option<ListSheet<RealmsColumn>>,
+    pub moves: ListSheet<MovesColumn>,
+}
+
+/// A table that was read into a list.
+#[derive(Clone)]
+pub struct ListSheet<C> {
+    pub table: Table<C>,
+    /// The row of each item of the list.
+    pub rows: Vec<u32>,
+}
+
+impl<C: Column> ListSheet<C> {
+    /// That of an item, by its place in the list. For a column that the sheet lacks, it is the first of its row.
+    pub fn cell(&self, place: usize, column: C) -> Location {
+        let number = self.rows[place];
+        if let Some(col) = self.table.col(column) {
+            return Location::cells(&self.table.name, CellRef::new(number, col));
+        }
+        match self.table.rows().find(|row| row.number == number) {
+            Some(row) => row.place(column),
+            None => Location::sheet(&self.table.name),
+        }
+    }
+}
+
+impl CampaignSheets {
+    pub fn problem(&self, fault: CampaignFault) -> Problem {
+        Problem::at(self.place_of(&fault.subject), fault.message)
+    }
+
+    pub fn problems(&self, faults: Vec<CampaignFault>) -> Vec<Problem> {
+        faults.into_iter().map(|fault| self.problem(fault)).collect()
+    }
+
+    pub fn place_of(&self, subject: &CampaignSubject) -> Location {
+        match (subject, &self.map) {
+            (CampaignSubject::Battle(name), _) => Location::named(name),
+            (CampaignSubject::Fixture(place, part), _) => self.battles.cell(*place, BattlesColumn::of(*part)),
+            (CampaignSubject::Roster, _) => Location::sheet(ArmiesColumn::SHEET),
+            (CampaignSubject::UnitType(unit), _) => self.armies.cell(*unit, ArmiesColumn::Type),
+            (CampaignSubject::RecruitType(place), _) => self.recruit_types[*place].clone(),
+            (CampaignSubject::UsualField, _) => self.usual_field.clone(),
+            (CampaignSubject::ProvinceField(place), Some(map)) => map.provinces.cell(*place, ProvincesColumn::Field),
+            (CampaignSubject::OrderArmy(place), Some(map)) => map.moves.cell(*place, MovesColumn::Army),
+            (CampaignSubject::OrderTarget(place), Some(map)) => map.moves.cell(*place, MovesColumn::To),
+            (CampaignSubject::ProvinceField(_), None) => Location::sheet(ProvincesColumn::SHEET),
+            (CampaignSubject::OrderArmy(_) | CampaignSubject::OrderTarget(_), None) => {
+                Location::sheet(MovesColumn::SHEET)
+            }
+        }
+    }
+
+    /// The cell of one part of a fixture, or the battle's name if it has no row.
+    pub fn place_in(&self, fixture: &Fixture, part: FixturePart) -> Location {
+        self.place_of(&fixture.subject(part))
+    }
+}

@@ -1,0 +1,95 @@
+//! The tables that say how a war on a map stands.
+
+use super::WAR_SHEET;
+use super::moves::MovesColumn;
+use super::tables::table;
+use crate::campaign::rules::state::CampaignState;
+use crate::campaign::rules::war::WarResult;
+use crate::campaign::rules::war::map::{RealmHoldings, Theatre};
+use crate::words::{Worded, worded};
+use crate::workbook::export::DataTable;
+use crate::workbook::sheets::{Column, WrittenColumn};
+use crate::xlsx::Content;
+
+worded! {
+    pub enum MapColumn {
+        Realm = "Realm",
+        Season = "Season",
+        Centres = "Centres",
+        Provinces = "Provinces",
+        Armies = "Armies",
+        Units = "Units",
+        Result = "Result",
+        Holds = "Holds",
+        Stations = "Stations",
+    }
+}
+
+impl Column for MapColumn {
+    const SHEET: &'static str = WAR_SHEET;
+    const NEEDED: &'static [&'static [Self]] = &[&[Self::Realm], &[Self::Centres], &[Self::Holds, Self::Stations]];
+
+    fn width(self) -> f64 {
+        if matches!(self, Self::Holds | Self::Stations) { 60.0 } else { 0.0 }
+    }
+}
+
+impl WrittenColumn for MapColumn {
+    const FILLED: &'static [Self] = &[Self::Realm, Self::Season, Self::Centres, Self::Armies];
+    const KEYS: &'static [&'static [Self]] = &[&[Self::Realm]];
+    const CHANGING: &'static [Self] = Self::ALL.split_at(1).1;
+}
+
+/// The War sheet.
+pub fn score(theatre: &Theatre, state: &CampaignState, verdict: Option<WarResult>) -> DataTable {
+    let powers = theatre.powers(state);
+    let forces = theatre.forces(state);
+    let (season, owners) = state.map().map(|map| (map.finished(), theatre.owners(&map.owners))).unwrap_or_default();
+    table::<MapColumn>(theatre.realms.as_listed().into_iter().map(|realm| {
+        let name = &theatre.realms[realm].name;
+        let RealmHoldings { centres, provinces, armies, units } = powers[realm];
+        let holds = theatre.land.provinces.iter().zip(&owners).filter(|(_, owner)| **owner == Some(realm));
+        let stations = forces.iter().filter(|force| force.realm == realm);
+        let lists = [
+            Vec::from_iter(holds.map(|(province, _)| province.name.clone())),
+            Vec::from_iter(stations.map(|it| format!("{} in {} ({})", it.army, theatre.land[it.at].name, it.units))),
+        ];
+        let figures = [season as u32, centres, provinces, armies, units].map(Content::from);
+        let result = verdict.as_ref().map(|verdict| verdict.word_for(name));
+        // A cell holds only so much.
+        let lists = lists.map(|list| Content::from(list.join(", ").chars().take(16_000).collect::<String>()));
+        [name.into()].into_iter().chain(figures).chain([result.into()]).chain(lists).collect()
+    }))
+}
+
+/// Each province with its owner and any army, and every order that has been given.
+pub fn logs(theatre: &Theatre, state: &CampaignState) -> Vec<(&'static str, DataTable)> {
+    let Some(map) = state.map() else { return Vec::new() };
+    let forces = theatre.forces(state);
+    let mut provinces = DataTable::new(["province", "centre", "owner", "army", "realm", "units"]);
+    for (province, occupant) in theatre.land.provinces.iter().zip(theatre.occupants(&forces)) {
+        let force = occupant.map(|it| &forces[it]);
+        let centre = if province.is_centre { "yes" } else { "no" };
+        let army = force.map(|it| &it.army);
+        let realm = force.map(|it| &theatre.realms[it.realm].name);
+        let owner = map.owners.get(&province.name);
+        let units = force.map(|it| it.units);
+        provinces.rows.push(vec![
+            (&province.name).into(),
+            centre.into(),
+            owner.into(),
+            army.into(),
+            realm.into(),
+            units.into(),
+        ]);
+    }
+    let marches = (1_u32..).zip(&map.seasons).flat_map(|(number, season)| {
+        season.marches.iter().map(move |it| {
+            let words = [&it.army, it.order.word(), &it.to, &it.status(season), &it.realm, &it.from];
+            [number.into()].into_iter().chain(words.map(Content::from)).chain([it.end.as_ref().into()]).collect()
+        })
+    });
+    let mut moves = table::<MovesColumn>(marches);
+    moves.headings.extend(["realm", "from", "end"].map(str::to_owned));
+    vec![("provinces.csv", provinces), ("moves.csv", moves)]
+}

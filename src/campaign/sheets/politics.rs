@@ -1,0 +1,130 @@
+//! The War sheet of a war of politics. It is written after each run, and read before the next.
+
+use super::WAR_SHEET;
+use super::armies::{ArmiesColumn, ArmiesSheet};
+use crate::campaign::rules::names::{name_key, pick};
+use crate::campaign::rules::roster::RosterUnit;
+use crate::campaign::rules::settings::CampaignSettings;
+use crate::campaign::rules::state::CampaignState;
+use crate::campaign::rules::war::War;
+use crate::campaign::rules::war::politics::{PoliticalScore, Politics};
+use crate::engine::rules::settings::number;
+use crate::problem::{Location, Problems};
+use crate::words::{listed, worded};
+use crate::workbook::sheets::{Column, Table, WrittenColumn};
+use crate::xlsx::{Book, Content};
+
+worded! {
+    pub enum PoliticsColumn {
+        Side = "Side" | "army",
+        Tokens = "Tokens",
+        Demoralisation = "Demoralisation" | "demoralization" | "demoralisation points" | "demoralization points",
+        Uncontrolled = "Uncontrolled",
+        Result = "Result",
+    }
+}
+
+impl Column for PoliticsColumn {
+    const SHEET: &'static str = WAR_SHEET;
+    const NEEDED: &'static [&'static [Self]] = &[&[Self::Side], &[Self::Tokens, Self::Demoralisation]];
+
+    fn width(self) -> f64 {
+        0.0
+    }
+}
+
+impl WrittenColumn for PoliticsColumn {
+    const KEYS: &'static [&'static [Self]] = &[&[Self::Side]];
+    const CHANGING: &'static [Self] = &[Self::Tokens, Self::Demoralisation, Self::Uncontrolled, Self::Result];
+}
+
+/// Begins the war unless it has begun, and lays the sheet's score over the books'. `known_as` are the names that the
+/// last run wrote.
+pub fn take_in(
+    book: &Book,
+    armies: &ArmiesSheet,
+    known_as: Option<[String; 2]>,
+    settings: &CampaignSettings,
+    state: &mut CampaignState,
+    problems: &mut Problems,
+) {
+    let mut firsts: Vec<&RosterUnit> = Vec::new();
+    for unit in state.units.iter().filter(|unit| unit.is_on_roll) {
+        if firsts.len() < 4 && firsts.iter().all(|first| first.army != unit.army) {
+            firsts.push(unit);
+        }
+    }
+    let mut politics = match (state.politics(), &firsts[..]) {
+        (Some(politics), _) => politics.clone(),
+        (None, [first, second, ..]) => Politics::begin([first.army.clone(), second.army.clone()], settings),
+        (None, _) => {
+            problems.error(
+                Location::sheet(&armies.table.name),
+                "A war of politics needs two armies. List the units of both.",
+            );
+            // With no sides, so that the other sheets are still checked as a war's.
+            state.war = Some(War::Politics(Politics::begin(Default::default(), settings)));
+            return;
+        }
+    };
+    let between = format!("A war of politics is between two armies, here {}.", listed(&politics.sides, "and"));
+    for stranger in firsts.iter().filter(|first| !politics.sides.contains(&first.army)) {
+        let fix = format!("Put the units of {} into one of them: they keep their Nation.", stranger.army);
+        problems.error(armies.cell(stranger.number, ArmiesColumn::Army), format!("{between} {fix}"));
+    }
+    for gone in politics.sides.iter().filter(|side| firsts.len() < 2 && firsts.iter().all(|first| first.army != **side))
+    {
+        problems.error(Location::sheet(&armies.table.name), format!("{between} Give {gone} at least one unit."));
+    }
+    if let Some(table) = Table::find(book, problems) {
+        read_score(&mut politics, &table, known_as, settings, problems);
+    }
+    state.war = Some(War::Politics(politics));
+}
+
+fn read_score(
+    politics: &mut Politics,
+    table: &Table<PoliticsColumn>,
+    known_as: Option<[String; 2]>,
+    settings: &CampaignSettings,
+    problems: &mut Problems,
+) {
+    use PoliticsColumn as C;
+    let all = PoliticalScore::default().uncontrolled(settings);
+    let before = politics.score;
+    let mut seen = [None, None];
+    let mut changed = None;
+    for row in table.rows().filter(|row| !row.is_empty(C::Tokens) || !row.is_empty(C::Demoralisation)) {
+        let side = row.need(C::Side, "one of the two armies", problems, |text| {
+            let formerly = known_as.iter().flatten().position(|name| name_key(name) == name_key(text));
+            pick(text, politics.sides.iter().map(String::as_str), "one of the sides").or_else(|why| formerly.ok_or(why))
+        });
+        let Some(side) = side else { continue };
+        if let Some(first) = seen[side].replace(row.place(C::Side)) {
+            let twice = format!("{} is listed already, at {first}.", politics.sides[side]);
+            problems.error(row.place(C::Side), format!("{twice} Delete one of the rows."));
+        }
+        let [tokens, points] =
+            [C::Tokens, C::Demoralisation].map(|it| row.read(it, problems, |text| number(text, 0, 9999)));
+        politics.score.tokens[side] = tokens.unwrap_or(before.tokens[side]);
+        politics.score.demoralisation[side] = points.unwrap_or(before.demoralisation[side]);
+        changed = (politics.score.tokens[side] > before.tokens[side]).then(|| row.place(C::Tokens)).or(changed);
+    }
+    let held = politics.score.tokens[0] + politics.score.tokens[1];
+    if let Some(place) = changed.filter(|_| held > all) {
+        let fix = "Give fewer, or raise tokens_uncontrolled on Rules.";
+        problems.error(place, format!("The two sides would have {held} tokens, and there are only {all}. {fix}"));
+    }
+}
+
+/// With the columns of [`PoliticsColumn`].
+pub fn rows(politics: &Politics, settings: &CampaignSettings) -> Vec<Vec<Content>> {
+    let score = politics.score;
+    let verdict = politics.verdict(settings);
+    let row = |(side, name): (usize, &String)| {
+        let figures = [score.tokens[side], score.demoralisation[side], score.uncontrolled(settings)];
+        let result = verdict.as_ref().map(|verdict| verdict.word_for(name));
+        [name.into()].into_iter().chain(figures.map(Content::from)).chain([result.into()]).collect()
+    };
+    politics.sides.iter().enumerate().map(row).collect()
+}

@@ -1,0 +1,109 @@
+//! The Realms sheet. Without one, each nation on Armies is a realm.
+
+use std::collections::BTreeMap;
+
+use super::cells::ListSheet;
+use super::colours::free_colour;
+use crate::campaign::rules::names::name_key;
+use crate::campaign::rules::roster::RosterUnit;
+use crate::campaign::rules::war::map::{Realm, RealmCommander, Realms};
+use crate::engine::battle::NationColour;
+use crate::problem::{Location, Problems};
+use crate::words::{Worded, worded};
+use crate::workbook::board::Colour;
+use crate::workbook::sheets::{Column, Table, name};
+
+const MOST_REALMS: usize = 50;
+
+worded! {
+    pub enum RealmsColumn {
+        Realm = "Realm" | "nation" | "country" | "name",
+        Colour = "Colour" | "color",
+        Commander = "Commander",
+        AllyOf = "Ally of" | "ally" | "allied to" | "allied with",
+    }
+}
+
+impl Column for RealmsColumn {
+    const SHEET: &'static str = "Realms";
+    const NEEDED: &'static [&'static [Self]] = &[&[Self::Realm]];
+
+    fn is_colour(self) -> bool {
+        self == Self::Colour
+    }
+}
+
+#[derive(Default)]
+struct RealmRow {
+    name: String,
+    row: Option<(u32, Location)>,
+    colour: Option<NationColour>,
+    ruler: RealmCommander,
+    ally_of: Option<(String, Location)>,
+}
+
+pub fn take_in(
+    table: Option<Table<RealmsColumn>>,
+    units: &[RosterUnit],
+    problems: &mut Problems,
+) -> (Option<ListSheet<RealmsColumn>>, Realms) {
+    let listed = if let Some(table) = &table { read(table, problems) } else { nations(units, problems) };
+    let listed: Vec<RealmRow> = listed.into_values().collect();
+    let mut used: Vec<NationColour> = listed.iter().filter_map(|it| it.colour).collect();
+    let rows: Vec<u32> = listed.iter().filter_map(|realm| Some(realm.row.as_ref()?.0)).collect();
+    let mut all = Vec::new();
+    for (alliance, RealmRow { name, row, colour, ruler, .. }) in listed.iter().enumerate() {
+        let colour = colour.unwrap_or_else(|| free_colour(name, &used));
+        used.push(colour);
+        let listed = row.as_ref().map(|(own, _)| rows.iter().filter(|other| *other < own).count());
+        all.push(Realm { name: name.clone(), listed, colour, ruler: *ruler, alliance });
+    }
+    let mut realms = Realms::new(all);
+    for (own, (ally, place)) in listed.iter().enumerate().filter_map(|(own, it)| Some((own, it.ally_of.as_ref()?))) {
+        match realms.read(ally) {
+            Ok(other) if other == own => problems.error(place, "A realm is not its own ally. Name another, or none."),
+            Ok(other) => realms.ally(own, other),
+            Err(why) => problems.error(place, why),
+        }
+    }
+    (table.map(|table| ListSheet { table, rows }), realms)
+}
+
+fn nations(units: &[RosterUnit], problems: &mut Problems) -> BTreeMap<String, RealmRow> {
+    let mut listed = BTreeMap::new();
+    for unit in units.iter().filter(|unit| unit.is_on_roll) {
+        let key = name_key(&unit.nation);
+        if listed.len() == MOST_REALMS && !listed.contains_key(&key) {
+            problems.error(Location::sheet("Armies"), "The limit is 50 realms. Give each army's realm as its Nation.");
+            break;
+        }
+        listed.entry(key).or_insert_with(|| RealmRow { name: unit.nation.clone(), ..RealmRow::default() });
+    }
+    listed
+}
+
+fn read(table: &Table<RealmsColumn>, problems: &mut Problems) -> BTreeMap<String, RealmRow> {
+    use RealmsColumn as C;
+    let mut listed = BTreeMap::<String, RealmRow>::new();
+    for row in table.rows() {
+        let place = row.place(C::Realm);
+        if listed.len() == MOST_REALMS {
+            problems.error(place, "The limit is 50 realms. Delete the rows from here down.");
+            break;
+        }
+        let Some(named) = row.need(C::Realm, "the name that its armies have as their Nation", problems, name) else {
+            continue;
+        };
+        let realm = RealmRow {
+            row: Some((row.number, place.clone())),
+            colour: row.read(C::Colour, problems, Colour::read).map(Colour::rgb),
+            ruler: row.read(C::Commander, problems, RealmCommander::read).unwrap_or_default(),
+            ally_of: row.read(C::AllyOf, problems, name).map(|ally| (ally, row.place(C::AllyOf))),
+            name: named,
+        };
+        if let Some(RealmRow { name, row: Some((_, first)), .. }) = listed.insert(name_key(&realm.name), realm) {
+            problems.error(place, format!("{name} is listed already, at {first}. Delete one of the rows."));
+        }
+    }
+    listed
+}

@@ -1,0 +1,226 @@
+//! The Campaign Record sheet: the books, as rows of text that any spreadsheet program keeps.
+//!
+//! Released workbooks depend on this: add entries, or values at the end of one, but change none without raising
+//! [`FORMAT`]. The last row is a check of all the others.
+
+use std::collections::HashMap;
+
+use super::CampaignWorkbook;
+use super::war_record;
+use crate::campaign::rules::roster::RosterUnit;
+use crate::campaign::rules::state::{
+    BattleSite, CampaignCasualty, CampaignState, FoughtBattle, FoughtBy, Meeting, UnitService,
+};
+use crate::engine::battle::{Health, SideId};
+use crate::engine::rules::RulesEdition;
+use crate::file_name::FileName;
+use crate::problem::{Location, Problem, Problems};
+use crate::seeds;
+use crate::words::Worded;
+use crate::workbook::record::rows::{RecordRows, RecordValues, checked, or_empty, scan, strays};
+use crate::workbook::sheets::Override;
+use crate::xlsx::{Book, CellRef, NewSheet, Rgb, Sheet, Style};
+
+pub const SHEET: &str = "Campaign Record";
+const FORMAT: u32 = 3;
+/// A list of fixtures needs nothing that came later, so the releases before wars can still go on with it.
+const FORMAT_OF_FIXTURES: u32 = 2;
+const FORMAT_ENTRY: &str = "boardless campaign format";
+const WAY_OUT: &str = "Go back to an earlier copy of the workbook. Or delete the sheet: each unit's Status and each \
+                       battle's Winner then stand as they are, but the logs start afresh.";
+const SIDES: [&str; 2] = ["attacker", "defender"];
+
+/// Where a campaign came from, and what it was asked for there.
+#[derive(Default)]
+pub struct CampaignOrigin {
+    /// The campaign's name when it has no title: that of the file that it began in.
+    pub name: String,
+    /// The folder that it began in, where its fields are looked for if they are not beside the workbook.
+    pub home: FileName,
+    /// From `--set` and `--seed`.
+    pub overrides: Vec<Override>,
+}
+
+impl CampaignOrigin {
+    /// The name of the folder beside the workbook that has its battles.
+    pub fn battles_folder(&self) -> String {
+        format!("{}-battles", FileName::from(&self.name).last())
+    }
+}
+
+/// All that the sheet holds.
+#[derive(Default)]
+pub struct CampaignRecord {
+    pub origin: CampaignOrigin,
+    pub state: CampaignState,
+    /// The workbook of each of the state's meetings, if it has one.
+    pub files: Vec<Option<FileName>>,
+}
+
+/// Known by its first entry, whatever the player has called it.
+pub fn find(book: &Book) -> Option<&Sheet> {
+    book.worksheets().find(|sheet| {
+        book.first_cells(sheet.id, 3).is_ok_and(|cells| cells.iter().any(|cell| cell.value.to_string() == FORMAT_ENTRY))
+    })
+}
+
+fn check<'r>(format: u32, rows: impl Iterator<Item = &'r Vec<String>>) -> String {
+    let cells =
+        rows.flat_map(|row| row.iter().enumerate()).filter(|(_, cell)| checked(cell, format, "").next().is_some());
+    format!("x{:016x}", seeds::hash(cells.flat_map(|(col, cell)| checked(cell, format, "").chain([col as u8]))))
+}
+
+/// The way to a file from the folder that the workbook is to be saved in.
+pub type Way<'w> = &'w dyn Fn(&FileName) -> String;
+
+fn add_meeting(rows: &mut RecordRows, meeting: &Meeting, files: &HashMap<String, FileName>, way_to: Way) {
+    rows.add(
+        "battle",
+        &[&meeting.name, &meeting.field, &meeting.seed, &or_empty(files.get(&meeting.name).map(way_to))],
+    );
+    meeting.site.iter().for_each(|site| rows.add("site", &[&site.season, &site.province]));
+    for side in SideId::BOTH {
+        meeting.armies[side].iter().for_each(|army| rows.add("army", &[&SIDES[side as usize], army]));
+    }
+    for UnitService { unit, side, army, name, flag, is_general, fate } in &meeting.parts {
+        let rank = if *is_general { "general" } else { "troops" };
+        rows.add("part", &[unit, &SIDES[*side as usize], army, name, flag, &rank, &or_empty(*fate)]);
+    }
+}
+
+fn add_result(rows: &mut RecordRows, battle: &FoughtBattle) {
+    let winner = or_empty(battle.winner.map(|side| SIDES[side as usize]));
+    rows.add("result", &[&battle.manner, &winner, &battle.reason, &battle.turns]);
+    for CampaignCasualty { unit, turn, phase, side, nation, name, kind, square, fate, loss } in &battle.casualties {
+        let unit = or_empty(*unit);
+        let side = SIDES[*side as usize];
+        rows.add("casualty", &[&unit, turn, phase, &side, nation, name, kind, square, fate, loss]);
+    }
+    battle.returned.iter().for_each(|unit| rows.add("returned", &[unit]));
+    battle.promoted.iter().for_each(|(unit, quality)| rows.add("promoted", &[unit, quality]));
+    battle.recruits.iter().for_each(|unit| rows.add("recruit", &[unit]));
+}
+
+pub fn sheet(workbook: &CampaignWorkbook, state: &CampaignState, way_to: Way) -> NewSheet {
+    let CampaignWorkbook { origin, files, .. } = workbook;
+    let mut rows = RecordRows::default();
+    let format = if state.war.is_some() { FORMAT } else { FORMAT_OF_FIXTURES };
+    rows.add(FORMAT_ENTRY, &[&format]);
+    rows.add("campaign", &[&origin.name, &state.seed, &way_to(&origin.home)]);
+    rows.add("edition", &[&state.edition]);
+    origin.overrides.iter().for_each(|it| rows.add("set", &[&it.name, &it.value, &it.sheet]));
+    for RosterUnit { number, army, nation, name, kind, status, health, measure, is_on_roll, .. } in &state.units {
+        let roll = if *is_on_roll { "on the roll" } else { "struck off" };
+        rows.add("unit", &[number, army, nation, name, kind, status, &or_empty(*health), &or_empty(*measure), &roll]);
+    }
+    for battle in &state.battles {
+        add_meeting(&mut rows, &battle.meeting, files, way_to);
+        add_result(&mut rows, battle);
+    }
+    state.waiting.iter().for_each(|meeting| add_meeting(&mut rows, meeting, files, way_to));
+    state.war.iter().for_each(|war| war_record::add(&mut rows, war));
+    rows.add("check", &[&check(format, rows.0.iter())]);
+    let widths = [26.0].into_iter().chain([18.0; 10]).collect();
+    let mut sheet = NewSheet { widths, tab_colour: Some(Rgb(0x00A6_A6A6)), ..NewSheet::default() };
+    sheet.push_row(Style::Note, ["Boardless keeps the campaign's books here. Leave this sheet as it is."]);
+    rows.0.into_iter().for_each(|row| sheet.push_row(Style::Plain, row));
+    sheet
+}
+
+/// The books of a workbook that is in this folder.
+pub fn read(book: &Book, sheet: &Sheet, folder: &FileName, problems: &mut Problems) -> Result<CampaignRecord, Problem> {
+    let at = |row: u32, why: &str| Problem::at(Location::cells(&sheet.name, CellRef::new(row, 0)), why);
+    let mut rows = scan(book, sheet).map_err(|why| at(0, &format!("{why}.")))?;
+    let place =
+        |entry| rows.iter().position(|(_, row)| row.first().is_some_and(|it| it == entry)).unwrap_or(rows.len());
+    let start = place(FORMAT_ENTRY);
+    let last = place("check");
+    problems.warnings.extend(strays(sheet, &rows, start..last + 1));
+    rows.drain(..start);
+    rows.iter_mut().filter(|(_, row)| row.len() < 2).for_each(|(_, row)| row.resize(2, String::new()));
+    let newer = |row, sign: &str| {
+        at(row, &format!("This campaign was saved by a newer Boardless, {sign}. Update the program."))
+    };
+    let format = rows.first().and_then(|(_, row)| row[1].parse().ok()).unwrap_or(FORMAT);
+    if format > FORMAT {
+        return Err(newer(rows[0].0, &format!("in format {format}")));
+    }
+    let end = rows.iter().position(|(_, row)| row[0] == "check");
+    let Some(end) = end.filter(|end| rows[*end].1[1] == check(format, rows[..*end].iter().map(|(_, row)| row))) else {
+        let why = format!("The campaign's books have been changed by hand, and cannot be trusted. {WAY_OUT}");
+        return Err(Problem::at(Location::sheet(&sheet.name), why));
+    };
+    let mut record = CampaignRecord::default();
+    record.state.edition = RulesEdition::First;
+    for (number, mut row) in rows.into_iter().take(end) {
+        row.resize(16, String::new());
+        take(&mut record, &row, folder).ok_or_else(|| newer(number, "with a row that this one does not know"))?;
+    }
+    Ok(record)
+}
+
+fn take(record: &mut CampaignRecord, row: &[String], folder: &FileName) -> Option<()> {
+    let CampaignRecord { origin, state, files } = record;
+    let text = |col: usize| row[col].clone();
+    let side = |col: usize| SideId::BOTH.into_iter().find(|side| SIDES[*side as usize] == row[col]);
+    match row[0].as_str() {
+        "campaign" => {
+            origin.name = text(1);
+            state.seed = row[2].parse().ok()?;
+            origin.home = folder.within(&row[3]);
+        }
+        "edition" => state.edition = RulesEdition::from_word(&row[1])?,
+        "set" => origin.overrides.push(Override { name: text(1), value: text(2), sheet: text(3) }),
+        "unit" => state.units.push(RosterUnit {
+            number: row[1].parse().ok()?,
+            army: text(2),
+            nation: text(3),
+            name: text(4),
+            kind: text(5),
+            status: Worded::from_word(&row[6])?,
+            health: Health::parse(&row[7]),
+            measure: Worded::from_word(&row[8]),
+            is_on_roll: row[9] != "struck off",
+            ..RosterUnit::default()
+        }),
+        // A battle waits until its result is read.
+        "battle" => {
+            let seed = row[3].parse().ok()?;
+            files.push((!row[4].is_empty()).then(|| folder.within(&row[4])));
+            state.waiting = Some(Meeting { name: text(1), field: text(2), seed, ..Meeting::default() });
+        }
+        "site" => state.waiting.as_mut()?.site = Some(BattleSite { season: row[1].parse().ok()?, province: text(2) }),
+        "army" => state.waiting.as_mut()?.armies[side(1)?].push(text(2)),
+        "part" => state.waiting.as_mut()?.parts.push(UnitService {
+            unit: row[1].parse().ok()?,
+            side: side(2)?,
+            army: text(3),
+            name: text(4),
+            flag: text(5),
+            is_general: row[6] == "general",
+            fate: Worded::from_word(&row[7]),
+        }),
+        "result" => {
+            let battle =
+                FoughtBattle::bloodless(state.waiting.take()?, FoughtBy::from_word(&row[1])?, side(2), text(3));
+            state.battles.push(FoughtBattle { turns: row[4].parse().ok()?, ..battle });
+        }
+        "casualty" => state.battles.last_mut()?.casualties.push(CampaignCasualty {
+            unit: row[1].parse().ok(),
+            turn: row[2].parse().ok()?,
+            phase: text(3),
+            side: side(4)?,
+            nation: text(5),
+            name: text(6),
+            kind: text(7),
+            square: text(8),
+            fate: Worded::from_word(&row[9])?,
+            loss: row[10].parse().ok()?,
+        }),
+        "returned" => state.battles.last_mut()?.returned.push(row[1].parse().ok()?),
+        "promoted" => state.battles.last_mut()?.promoted.push((row[1].parse().ok()?, Worded::from_word(&row[2])?)),
+        "recruit" => state.battles.last_mut()?.recruits.push(row[1].parse().ok()?),
+        entry => war_record::take(&mut state.war, entry, RecordValues(&row[1..]), state.battles.len())?,
+    }
+    Some(())
+}

@@ -1,0 +1,263 @@
+//! A campaign's Rules sheet: its own settings, and any rules for all of its battles.
+
+use std::collections::BTreeMap;
+
+use crate::campaign::rules::settings::{CAMPAIGN_SETTINGS, CampaignSetting, CampaignSettings};
+use crate::campaign::rules::war::WarKind;
+use crate::engine::rules::settings::{SETTINGS, Setting};
+use crate::problem::{Asked, Error, Location, Problems};
+use crate::words::{Worded, closest, worded};
+use crate::workbook::board::Medium;
+use crate::workbook::sheets::{Override, RulesColumn, Table, Terms, WorkbookSetting, name, typed_as_default};
+use crate::workbook::{BattleOptions, read_seed};
+use crate::xlsx::{Book, CellValue};
+
+/// What an empty `preset` means.
+pub const USUAL_PRESET: &str = "the field's own";
+const USUAL_FIELD: &str = "usual_field";
+
+worded! {
+/// The settings that say how a campaign is opened and kept, and that its rules do not read.
+pub enum CampaignWorkbookSetting {
+Title = "title",
+Seed = "seed",
+War = "war",
+Counters = "counters",
+}
+}
+
+/// A setting that is the campaign's, and not its battles'.
+#[derive(Clone, Copy)]
+pub enum OwnSetting {
+    Workbook(CampaignWorkbookSetting),
+    Rule(&'static CampaignSetting),
+}
+
+impl OwnSetting {
+    /// In the order of a new Rules sheet.
+    pub fn all() -> Vec<Self> {
+        let first = [CampaignWorkbookSetting::Title, CampaignWorkbookSetting::Seed, CampaignWorkbookSetting::War];
+        let mut all = first.map(Self::Workbook).to_vec();
+        for setting in CAMPAIGN_SETTINGS {
+            // The two that are about fields stand together.
+            if setting.name == USUAL_FIELD {
+                all.push(Self::Workbook(CampaignWorkbookSetting::Counters));
+            }
+            all.push(Self::Rule(setting));
+        }
+        all
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        match CampaignWorkbookSetting::from_word(name) {
+            Some(own) => Some(Self::Workbook(own)),
+            None => Setting::find(CAMPAIGN_SETTINGS, name).map(Self::Rule),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Workbook(own) => own.word(),
+            Self::Rule(setting) => setting.name,
+        }
+    }
+
+    pub fn is_read_in(self, war: WarKind) -> bool {
+        match self {
+            Self::Workbook(_) => true,
+            Self::Rule(setting) => setting.scope.is_none_or(|only| only == war),
+        }
+    }
+
+    /// What an empty cell means in this kind of war.
+    pub fn if_left_empty(self, war: WarKind) -> String {
+        match self {
+            Self::Workbook(CampaignWorkbookSetting::Title) => "the file's name".to_owned(),
+            Self::Workbook(CampaignWorkbookSetting::Seed) => "one is drawn".to_owned(),
+            Self::Workbook(CampaignWorkbookSetting::War) => WarKind::default().to_string(),
+            Self::Workbook(CampaignWorkbookSetting::Counters) => Medium::Typed.to_string(),
+            Self::Rule(setting) => {
+                let usual = setting.get(&CampaignSettings::usual(war));
+                let is_number = usual.starts_with(|c: char| c.is_ascii_digit());
+                if setting.is_percent && is_number { format!("{usual}%") } else { usual }
+            }
+        }
+    }
+
+    pub fn help(self, war: WarKind) -> &'static str {
+        match self {
+            Self::Workbook(CampaignWorkbookSetting::Title) => "The campaign's name in results and write-ups.",
+            Self::Workbook(CampaignWorkbookSetting::Seed) => "The same number gives the same campaign.",
+            Self::Workbook(CampaignWorkbookSetting::War) => {
+                "Whether you list the battles, or a war of politics or on a map makes them."
+            }
+            Self::Workbook(CampaignWorkbookSetting::Counters) => {
+                "Whether the built-in fields show troops as words, or drawn as shapes."
+            }
+            Self::Rule(setting) if setting.name == "army_size" && war == WarKind::Map => {
+                "The units that armies are raised with, and made up to."
+            }
+            Self::Rule(setting) => setting.help,
+        }
+    }
+}
+
+/// What the settings say of the campaign's workbook, and of those of its battles.
+#[derive(Default)]
+pub struct CampaignTerms {
+    pub title: Option<String>,
+    pub counters: Option<Medium>,
+    /// The sheet's rules for battles, which a row's Preset overrules.
+    pub rules: Vec<(String, String)>,
+    /// Those of `--set`, which overrule that too.
+    pub flagged: Vec<(String, String)>,
+}
+
+/// The Rules sheet and `--set`, as they were read. What is not given depends on the kind of war, settled later.
+#[derive(Default)]
+pub struct SettingsReading {
+    pub terms: CampaignTerms,
+    pub seed: Option<u64>,
+    /// The kind that is asked for.
+    pub war: WarKind,
+    /// The rules' settings with their texts, which are known to be sound. A later one overrules an earlier.
+    given: Vec<(&'static CampaignSetting, String)>,
+    /// Where each of the campaign's own was given, by its name.
+    places: BTreeMap<&'static str, Location>,
+}
+
+impl SettingsReading {
+    /// Brings `overrides` up to date with this run's flags. One holds until its cell on the sheet is changed.
+    pub fn read(book: &Book, options: &BattleOptions, overrides: &mut Vec<Override>, problems: &mut Problems) -> Self {
+        let mut settings = Self::default();
+        let mut on_sheet = BTreeMap::<&str, (String, Location)>::new();
+        let table = Table::<RulesColumn>::find(book, problems);
+        for (table, row) in table.iter().flat_map(|table| table.rows().map(move |row| (table, row))) {
+            let is_usual = |name: &str, text: &str| match OwnSetting::named(name) {
+                Some(own) => WarKind::ALL.iter().any(|war| own.if_left_empty(*war) == text),
+                None => text == USUAL_PRESET || known(name).is_err(),
+            };
+            problems.warnings.extend(typed_as_default(&row, is_usual));
+            let Some(text) = row.read(RulesColumn::Value, problems, name) else { continue };
+            let Some(setting) = row.need(RulesColumn::Setting, "the name of the setting", problems, known) else {
+                continue;
+            };
+            let is_whole = row.cell(RulesColumn::Value).is_some_and(|cell| {
+                cell.value == CellValue::Number(1.0)
+                    && (book.shows_percent(table.sheet, cell.at) || setting.ends_with("_returns"))
+            });
+            let text = if is_whole { "100".to_owned() } else { text };
+            let place = row.place(RulesColumn::Value);
+            match settings.set(setting, &text, &place) {
+                Ok(rule) => settings.terms.rules.extend(rule),
+                Err(why) => problems.error(&place, why),
+            }
+            if let Some((_, first)) = on_sheet.insert(setting, (text, place.clone())) {
+                problems.error(place, format!("{setting} is set already, at {first}. Delete one of the rows."));
+            }
+        }
+        let on_sheet = |name: &str| on_sheet.get(name).map(|(text, _)| text.clone()).unwrap_or_default();
+        overrides.retain(|it| it.sheet == on_sheet(&it.name));
+        let seed = options.seed.map(|seed| (CampaignWorkbookSetting::Seed.to_string(), seed.to_string()));
+        for (name, value) in options.set.iter().cloned().chain(seed) {
+            let Ok(name) = known(&name).map_err(|why| problems.error(Location::given(Asked::Set, &name, &value), why))
+            else {
+                continue;
+            };
+            overrides.retain(|it| it.name != name);
+            overrides.extend((!value.is_empty()).then(|| Override {
+                name: name.to_owned(),
+                value,
+                sheet: on_sheet(name),
+            }));
+        }
+        for Override { name, value, .. } in overrides {
+            let place = Location::given(Asked::Set, name, &value);
+            match settings.set(name, value, &place) {
+                Ok(rule) => settings.terms.flagged.extend(rule),
+                Err(why) => problems.error(place, why),
+            }
+        }
+        settings
+    }
+
+    /// The kind of war to go on with, which is any that has `begun`. Warns of settings that this kind does not read.
+    pub fn settle_war(&self, begun: Option<WarKind>, problems: &mut Problems) -> WarKind {
+        let war = begun.unwrap_or(self.war);
+        if war != self.war
+            && let Some(place) = self.places.get(CampaignWorkbookSetting::War.word())
+        {
+            let fix = "Put that back or, to begin afresh with these armies, delete the Campaign Record sheet.";
+            problems.error(place, format!("This campaign began with war set to {war}, and goes on so. {fix}"));
+        }
+        for setting in CAMPAIGN_SETTINGS {
+            if let (Some(only), Some(place)) = (setting.scope, self.places.get(setting.name))
+                && only != war
+            {
+                problems.warn(place, format!("{} has no effect unless war is {only}.", setting.name));
+            }
+        }
+        war
+    }
+
+    /// Those that were given, and for the rest what is usual in this kind of war.
+    pub fn settings_for(&self, war: WarKind) -> CampaignSettings {
+        let mut settings = CampaignSettings::usual(war);
+        for (setting, text) in &self.given {
+            setting.set(&mut settings, text).ok();
+        }
+        settings
+    }
+
+    pub fn place_of_usual_field(&self) -> Location {
+        self.places.get(USUAL_FIELD).cloned().unwrap_or_else(|| Location::named(USUAL_FIELD))
+    }
+
+    /// Gives back a setting that is the battles' and not the campaign's.
+    fn set(&mut self, name: &str, text: &str, place: &Location) -> Result<Option<(String, String)>, String> {
+        let Some(own) = OwnSetting::named(name) else {
+            let rule = (name.to_owned(), text.to_owned());
+            let fault = check_settings(std::slice::from_ref(&rule)).err().and_then(|it| it.problems.into_iter().next());
+            return fault.map_or(Ok(Some(rule)), |fault| Err(fault.message));
+        };
+        self.places.insert(own.name(), place.clone());
+        let named = |why: String| format!("{name}: {why}");
+        match own {
+            OwnSetting::Workbook(CampaignWorkbookSetting::Title) => self.terms.title = Some(text.to_owned()),
+            OwnSetting::Workbook(CampaignWorkbookSetting::Seed) => self.seed = Some(read_seed(text)?),
+            OwnSetting::Workbook(CampaignWorkbookSetting::War) => self.war = WarKind::read(text).map_err(named)?,
+            OwnSetting::Workbook(CampaignWorkbookSetting::Counters) => self.terms.counters = Some(Medium::read(text)?),
+            OwnSetting::Rule(setting) => {
+                setting.set(&mut CampaignSettings::default(), text).map_err(named)?;
+                self.given.push((setting, text.to_owned()));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn known(setting: &str) -> Result<&'static str, String> {
+    let of_battles = || {
+        Setting::named(setting)
+            .map(|it| it.name)
+            .or_else(|| WorkbookSetting::from_word(setting).map(WorkbookSetting::word))
+    };
+    let own = OwnSetting::named(setting).map(OwnSetting::name);
+    own.or_else(of_battles).ok_or_else(|| {
+        let names = OwnSetting::all()
+            .into_iter()
+            .map(OwnSetting::name)
+            .chain(WorkbookSetting::words())
+            .chain(SETTINGS.iter().map(|it| it.name));
+        let near = closest(setting, names).filter(|(_, likeness)| *likeness >= 0.5);
+        let fix = "The Rules sheet of a new campaign lists a campaign's own.".to_owned();
+        format!("\"{setting}\" is not a setting. {}", near.map_or(fix, |(near, _)| format!("Did you mean \"{near}\"?")))
+    })
+}
+
+/// Refuses a faulty `--set` once, and not once for every battle.
+pub fn check_settings(set: &[(String, String)]) -> Result<(), Error> {
+    let mut problems = Problems::default();
+    Terms::default().overruled(&BattleOptions { set: set.to_vec(), ..BattleOptions::default() }, &[], &mut problems);
+    if problems.errors.is_empty() { Ok(()) } else { Err(problems.errors.into()) }
+}

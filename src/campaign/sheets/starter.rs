@@ -1,0 +1,290 @@
+//! The workbooks of `new --campaign`: the Grayrock Revolution as each kind of war, from the files in `battles/src`.
+
+use rust_xlsxwriter::{Format, XlsxError};
+use serde::Deserialize;
+
+use super::armies::ArmiesColumn;
+use super::battles::BattlesColumn;
+use super::moves::{MovesColumn, moves_sheet};
+use super::provinces::ProvincesColumn;
+use super::realms::RealmsColumn;
+use super::recruits::RecruitsColumn;
+use super::settings::{CampaignWorkbookSetting, OwnSetting, USUAL_PRESET};
+use crate::campaign::rules::fixture::RANDOM_FIELD;
+use crate::campaign::rules::roster::{ArmyWing, UnitStatus};
+use crate::campaign::rules::war::WarKind;
+use crate::campaign::rules::war::map::RealmCommander;
+use crate::campaign::rules::war::politics::PoliticalAction;
+use crate::engine::battle::{Arm, Quality};
+use crate::engine::commander::Commander;
+use crate::engine::rules::Preset;
+use crate::problem::Error;
+use crate::words::Worded;
+use crate::workbook::board::{Hue, Medium};
+use crate::workbook::sheets::{Column, RulesColumn, SidesColumn};
+use crate::workbook::template::table::{SHIFT, bind, cell, dress};
+use crate::workbook::template::{BATTLES, FIELDS};
+use crate::xlsx::{CellRange, CellRef, DropDown, NewSheet, Style};
+
+const SPARE: usize = 8;
+
+/// The words that stand for a field by themselves.
+pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+    [RANDOM_FIELD].into_iter().chain(FIELDS.names()).chain(BATTLES.names())
+}
+
+type StarterRows = Vec<Vec<String>>;
+
+/// Each table's rows, with their cells in the order of its columns.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct StarterSource {
+    title: String,
+    rules: StarterRows,
+    sides: StarterRows,
+    armies: StarterRows,
+    battles: StarterRows,
+    recruits: StarterRows,
+    realms: StarterRows,
+    provinces: StarterRows,
+}
+
+/// That of a list of fixtures.
+pub fn starter(preset: Option<Preset>, counters: Option<Medium>) -> Result<Vec<u8>, Error> {
+    war_starter(WarKind::Fixtures, preset, counters)
+}
+
+/// The bytes of the workbook, which are the same every time.
+pub fn war_starter(war: WarKind, preset: Option<Preset>, counters: Option<Medium>) -> Result<Vec<u8>, Error> {
+    let failed = |why: &dyn std::fmt::Display| Error::new(format!("The workbook could not be made: {why}"));
+    let source = match war {
+        WarKind::Fixtures => include_str!("../../../battles/src/grayrock-campaign.toml"),
+        WarKind::Politics => include_str!("../../../battles/src/grayrock-politics.toml"),
+        WarKind::Map => include_str!("../../../battles/src/grayrock-map.toml"),
+    };
+    let source: StarterSource = toml::from_str(source).map_err(|why| failed(&why))?;
+    let rules = rules_sheet(war, &source, preset, counters);
+    build(war, source, rules).map_err(|why| failed(&why))
+}
+
+fn build(war: WarKind, source: StarterSource, rules: NewSheet) -> Result<Vec<u8>, XlsxError> {
+    let StarterSource { sides, armies, battles, recruits, realms, provinces, .. } = source;
+    let names = |rows: &StarterRows| {
+        let mut names: Vec<String> = rows.iter().filter_map(|row| row.first().cloned()).collect();
+        names.dedup();
+        names
+    };
+    let nations = names(&sides);
+    let army_names = names(&armies);
+    let places = names(&provinces);
+    let first = SHIFT + 2;
+    let last = SHIFT + 1 + (armies.len() + SPARE) as u32;
+    let mut roster = dress(ArmiesColumn::SHEET, armies_sheet(war, armies, [&army_names, &nations, &places]), SPARE)?;
+    // Excel would take 2/4 for a date.
+    let col = armies_columns(war).iter().position(|it| *it == ArmiesColumn::Strength).unwrap_or_default() as u16;
+    let as_text = |format: Format| format.set_num_format("@");
+    roster.set_column_format(col, &as_text(Format::new()))?.set_range_format(
+        first,
+        col,
+        last,
+        col,
+        &as_text(cell()),
+    )?;
+    let mut sheets = Vec::new();
+    if war == WarKind::Map {
+        let mut moves = moves_sheet();
+        moves
+            .drop_downs
+            .extend([list(MovesColumn::Army as u32, army_names.clone()), list(MovesColumn::To as u32, places)]);
+        sheets.push(dress(RealmsColumn::SHEET, realms_sheet(realms, &nations), SPARE / 2)?);
+        sheets.push(dress(MovesColumn::SHEET, moves, 4 * SPARE)?);
+        sheets.push(dress(ProvincesColumn::SHEET, provinces_sheet(provinces, &nations), SPARE / 2)?);
+    }
+    let spare = if war == WarKind::Fixtures { SPARE } else { 4 * SPARE };
+    sheets.extend([dress(BattlesColumn::SHEET, battles_sheet(war, battles, &army_names), spare)?, roster]);
+    sheets.push(dress(SidesColumn::SHEET, sides_sheet(war, sides), SPARE / 2)?);
+    if !recruits.is_empty() {
+        sheets.push(dress(RecruitsColumn::SHEET, recruits_sheet(recruits, &nations), SPARE / 2)?);
+    }
+    sheets.push(dress(RulesColumn::SHEET, rules, SPARE / 2)?);
+    bind(sheets)
+}
+
+fn list(col: u32, choices: Vec<String>) -> DropDown {
+    DropDown { cells: CellRange::new(CellRef::new(2, col), CellRef::new(500, col)), choices }
+}
+
+/// Each column is its heading, its width and its list of choices.
+fn sheet(help: &str, columns: Vec<(&str, u8, Vec<String>)>, rows: StarterRows) -> NewSheet {
+    let mut sheet = NewSheet::default();
+    sheet.push_row(Style::Note, [help]);
+    sheet.push_header(columns.iter().map(|(heading, ..)| *heading));
+    rows.into_iter().for_each(|row| sheet.push_row(Style::Plain, row));
+    for (col, (_, width, choices)) in (0..).zip(columns) {
+        sheet.widths.push(width.into());
+        sheet.drop_downs.extend((!choices.is_empty()).then(|| list(col, choices)));
+    }
+    sheet
+}
+
+fn words<W: Worded>() -> Vec<String> {
+    W::words().map(str::to_owned).collect()
+}
+
+fn fields() -> Vec<String> {
+    built_in_names().map(str::to_owned).collect()
+}
+
+pub fn battles_sheet(war: WarKind, rows: StarterRows, armies: &[String]) -> NewSheet {
+    use BattlesColumn as C;
+    let is_politics = war == WarKind::Politics;
+    let column = |column: &C| {
+        let (width, choices) = match column {
+            C::AttackerSupport | C::DefenderSupport if is_politics => return None,
+            C::Action | C::Roll if !is_politics => return None,
+            C::Battle => (22, Vec::new()),
+            C::Field => (if war == WarKind::Fixtures { 16 } else { 11 }, fields()),
+            C::Attacker | C::Defender if war == WarKind::Fixtures => (27, armies.to_vec()),
+            C::Attacker | C::Defender | C::AttackerSupport | C::DefenderSupport | C::Winner => (20, armies.to_vec()),
+            C::Preset => (14, words::<Preset>()),
+            C::Action => (11, words::<PoliticalAction>()),
+            C::Roll => (7, Vec::new()),
+            C::AttackerLost | C::DefenderLost | C::Order => (14, Vec::new()),
+        };
+        Some((column.word(), width, choices))
+    };
+    let on_the_table = "For a battle that you fought on the table, type the Winner and how many units each side lost.";
+    let help = match war {
+        WarKind::Fixtures => format!(
+            "Fought from the top by: boardless campaign FILE. Add --battles 1 for one at a time, or --set-up to fight \
+             the next yourself. A Field is a built-in one, or a workbook's path from this folder. An army may be \
+             \"winner of\" or \"loser of\" an earlier battle; after a draw the defender goes on as the winner. \
+             {on_the_table} Order fought is filled in for you."
+        ),
+        WarKind::Politics => format!(
+            "The war adds a row for each battle: boardless campaign FILE. Add --battles 1 for one at a time, or --set-up \
+             to fight the next yourself. {on_the_table} Type the winner's Action and Roll too, or leave them to the \
+             program. A row of your own is fought next, and needs only a name."
+        ),
+        WarKind::Map => format!(
+            "The war adds a row for each battle that the moves bring about. With --set-up, the next one waits for you. \
+             {on_the_table}"
+        ),
+    };
+    sheet(&help, C::ALL.iter().filter_map(column).collect(), rows)
+}
+
+fn armies_columns(war: WarKind) -> Vec<ArmiesColumn> {
+    let mut columns: Vec<_> = ArmiesColumn::ALL.iter().copied().filter(|it| *it != ArmiesColumn::Province).collect();
+    columns.splice(2..2, (war == WarKind::Map).then_some(ArmiesColumn::Province));
+    columns
+}
+
+fn armies_sheet(war: WarKind, rows: StarterRows, [armies, nations, provinces]: [&[String]; 3]) -> NewSheet {
+    use ArmiesColumn as C;
+    let column = |column: C| match column {
+        C::Army => (column.word(), 20, armies.to_vec()),
+        C::Nation => (column.word(), 14, nations.to_vec()),
+        C::Province => (column.word(), 16, provinces.to_vec()),
+        C::Name => (column.word(), 28, Vec::new()),
+        C::Type => (column.word(), 16, words::<Arm>()),
+        C::Quality => (column.word(), 11, words::<Quality>()),
+        C::Wing => (column.word(), 11, words::<ArmyWing>()),
+        C::Status => (column.word(), 12, words::<UnitStatus>()),
+        C::Strength | C::Number => (column.word(), 12, Vec::new()),
+    };
+    let more = match war {
+        WarKind::Fixtures => "",
+        WarKind::Politics => " The war adds its recruits at the bottom.",
+        WarKind::Map => {
+            " An army's realm is its Nation. To put it somewhere else, change Province in any one of its rows."
+        }
+    };
+    let help = format!(
+        "A row for each unit and general; add recruits at any time. With no Wing, one is chosen. Status and Strength are \
+         brought up to date after each battle, and you may change them: only the ready take the field. Roll number is \
+         filled in for you.{more}"
+    );
+    sheet(&help, armies_columns(war).into_iter().map(column).collect(), rows)
+}
+
+fn sides_sheet(war: WarKind, rows: StarterRows) -> NewSheet {
+    use SidesColumn as C;
+    let mut columns = vec![
+        (C::Side.word(), 22, Vec::new()),
+        (C::Colour.word(), 14, words::<Hue>()),
+        (C::Command.word(), 14, Vec::new()),
+        (C::Reserves.word(), 14, Vec::new()),
+        (C::Commander.word(), 14, words::<Commander>()),
+    ];
+    // A realm has its colour on Realms.
+    columns.retain(|(heading, ..)| war != WarKind::Map || *heading != C::Colour.word());
+    let help = "How any army or nation fights its battles. Command is -2 to +2, and Reserves are for each battle. With no \
+                Commander an army attacks or defends as Battles says; with player, its battles wait for you.";
+    sheet(help, columns, rows)
+}
+
+fn recruits_sheet(rows: StarterRows, nations: &[String]) -> NewSheet {
+    use RecruitsColumn as C;
+    let troops = words::<Arm>().into_iter().filter(|arm| arm != Arm::General.word()).collect();
+    let columns = vec![
+        (C::Type.word(), 20, troops),
+        (C::Weight.word(), 12, Vec::new()),
+        (C::Nation.word(), 18, nations.to_vec()),
+        (C::Called.word(), 24, Vec::new()),
+    ];
+    let help = "What recruits turn out to be: a type with twice the Weight comes twice as often. A nation that has rows of \
+                its own uses only those. Recruits follow their nation's numbered units, as 5th Grayrock Foot does the \
+                4th, unless Called gives another word.";
+    sheet(help, columns, rows)
+}
+
+fn realms_sheet(rows: StarterRows, realms: &[String]) -> NewSheet {
+    use RealmsColumn as C;
+    let columns = vec![
+        (C::Realm.word(), 24, Vec::new()),
+        (C::Colour.word(), 16, words::<Hue>()),
+        (C::Commander.word(), 16, words::<RealmCommander>()),
+        (C::AllyOf.word(), 24, realms.to_vec()),
+    ];
+    let help = "To command a realm, set its Commander to player, and give its orders on Moves. An attack realm plays to \
+                win, and a random one wanders. Then: boardless campaign FILE. Add --seasons 1 for one season at a time.";
+    sheet(help, columns, rows)
+}
+
+fn provinces_sheet(rows: StarterRows, realms: &[String]) -> NewSheet {
+    use ProvincesColumn as C;
+    let column = |column: &C| match column {
+        C::Province => (column.word(), 18, Vec::new()),
+        C::Neighbours => (column.word(), 72, Vec::new()),
+        C::Owner => (column.word(), 14, realms.to_vec()),
+        C::Centre => (column.word(), 9, ["yes", "no"].map(str::to_owned).into()),
+        C::Field => (column.word(), 11, fields()),
+        C::X | C::Y => (column.word(), 7, Vec::new()),
+    };
+    let help = "Neighbours have commas between them, and one mention joins both. A realm keeps an army for each Centre that \
+                it owns. Owner is brought up to date after each season, and you may change it. With no Field, the ground \
+                is rolled for each battle. X (across) and Y (down) place a province on the map, and may be left empty.";
+    sheet(help, C::ALL.iter().map(column).collect(), rows)
+}
+
+fn rules_sheet(war: WarKind, source: &StarterSource, preset: Option<Preset>, counters: Option<Medium>) -> NewSheet {
+    let mut rows = StarterRows::new();
+    for own in OwnSetting::all().into_iter().filter(|own| own.is_read_in(war)) {
+        let value = match own {
+            OwnSetting::Workbook(CampaignWorkbookSetting::Title) => &source.title,
+            OwnSetting::Workbook(CampaignWorkbookSetting::War) if war != WarKind::Fixtures => war.word(),
+            OwnSetting::Workbook(CampaignWorkbookSetting::Counters) => counters.map_or("", Worded::word),
+            _ => "",
+        };
+        rows.push([own.name(), value, &own.if_left_empty(war), own.help(war)].map(str::to_owned).into());
+    }
+    let preset =
+        ["preset", preset.map_or("", Worded::word), USUAL_PRESET, "The rules for each battle that has no Preset."];
+    rows.push(preset.map(str::to_owned).into());
+    rows.extend(source.rules.clone());
+
+    let columns = [("Setting", 22), ("Value", 28), ("If left empty", 18), ("Help", 76)];
+    let help = "Any setting of a battle's Rules sheet may be added below. It then holds for every battle.";
+    sheet(help, columns.map(|(heading, width)| (heading, width, Vec::new())).into(), rows)
+}

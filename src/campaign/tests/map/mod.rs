@@ -1,0 +1,58 @@
+//! The rules of the map, with each battle's result decided by the test and not by a fight.
+
+mod random_maps;
+mod rulings;
+
+use crate::app::MemoryStore;
+use crate::campaign::rules::course::{CampaignRules, RemainingPlan, RunLimits};
+use crate::campaign::tests::stored;
+use crate::campaign::{Campaign, FoughtBattle, FoughtBy, Meeting};
+use crate::engine::battle::SideId;
+
+/// The rows of each sheet, with `/` between them. An army is `name realm province`, and perhaps its number of units.
+#[derive(Clone, Copy, Default)]
+struct Sheets<'s> {
+    provinces: &'s str,
+    realms: &'s str,
+    armies: &'s str,
+    moves: &'s str,
+    rules: &'s str,
+}
+
+impl Sheets<'_> {
+    fn store(self) -> MemoryStore {
+        let mut armies = "Army|Nation|Province|Name|Type".to_owned();
+        for words in self.armies.split('/').map(|army| Vec::from_iter(army.split_whitespace())) {
+            let [army, realm, province, ..] = words[..] else { continue };
+            let units = words.get(3).map_or(6, |units| units.parse().unwrap());
+            armies.extend((0..units).map(|unit| format!("\n{army}|{realm}|{province}|{army} No {unit}|infantry")));
+        }
+        let sheet = |headings: &str, rows: &str| format!("{headings}\n{}", rows.replace('/', "\n"));
+        stored(&[
+            ("Provinces", sheet("Province|Neighbours|Owner|Centre", self.provinces)),
+            ("Realms", sheet("Realm|Commander|Ally of", self.realms)),
+            ("Moves", sheet("Season|Army|Order|To", self.moves)),
+            ("Rules", sheet("Setting|Value\nwar|map", self.rules)),
+            ("Armies", armies),
+        ])
+    }
+}
+
+/// Plays one season, in which the judge says who wins each battle. Gives the battles.
+fn season(campaign: &mut Campaign, mut judge: impl FnMut(&Meeting) -> Option<SideId>) -> Vec<Meeting> {
+    let mut course =
+        RemainingPlan::new(&RunLimits { seasons: Some(1), ..RunLimits::default() }, &campaign.setup, &campaign.state);
+    let mut rules = CampaignRules {
+        setup: &campaign.setup,
+        state: &mut campaign.state,
+        warnings: &mut Vec::new(),
+        is_trial: false,
+    };
+    let mut meetings = Vec::new();
+    while let Some(fixture) = rules.next(&mut course).unwrap() {
+        let meeting = rules.meet(&fixture);
+        rules.enter(FoughtBattle::bloodless(meeting.clone(), FoughtBy::Declared, judge(&meeting), String::new()));
+        meetings.push(meeting);
+    }
+    meetings
+}
