@@ -1,7 +1,7 @@
 //! Measures how well the commanders play and what they cost, and trains them: `cargo bench --bench commanders -- JOB`.
 //!
 //! The jobs `scripted`, `expert`, `habits` and `costs` run if none is named; `tenfold` is slow. The seeds are fixed, so
-//! all figures but the times are the same on any machine. `docs/architecture.md` tells of `tune` and `school`.
+//! all figures but the times are the same on any machine. `docs/contributing.md` tells of `tune` and `school`.
 
 // The engine is no part of the library's interface, so it is compiled in, with its aids for tests.
 #[path = "../../src/engine/mod.rs"]
