@@ -34,90 +34,126 @@ const LINES: [&[&str]; 5] = [
 
 pub fn of(cast: &Cast) -> Vec<UnitLabel> {
     let choices: Vec<Vec<UnitLabel>> = cast.wings.iter().map(|wing| choices(cast, wing)).collect();
-    let sort = |wing: &StoryWing| {
-        let unit = cast.unit(wing.troops[0]);
-        (unit.side, &unit.kind, &unit.nation)
-    };
-    let label = |(index, wing): (usize, &StoryWing)| {
-        let is_shared = |label: &UnitLabel| {
-            let mut others = cast.wings.iter().zip(&choices).enumerate().filter(|(at, _)| *at != index);
-            others.any(|(_, (other, theirs))| match label {
-                // A named unit is never called by its type, but "the Royalist horse" would still take it in.
-                UnitLabel::Kind("") => other.troops.iter().any(|id| {
-                    let unit = cast.unit(*id);
-                    (unit.side, &unit.kind, &unit.nation) == sort(wing)
-                }),
-                UnitLabel::Kind(_) | UnitLabel::Flank(_) => sort(other) == sort(wing) && theirs.contains(label),
-                _ => other.side == wing.side && theirs.contains(label),
-            })
+    let mut labels = Vec::new();
+    for (index, wing) in cast.wings.iter().enumerate() {
+        let is_own = |label: &&UnitLabel| {
+            let mut others = (0..cast.wings.len()).filter(|other| *other != index);
+            !others.any(|other| would_take_in(cast, label, wing, &cast.wings[other], &choices[other]))
         };
-        choices[index].iter().find(|label| !is_shared(label)).cloned().unwrap_or(UnitLabel::Nameless)
+        labels.push(choices[index].iter().find(is_own).cloned().unwrap_or(UnitLabel::Nameless));
+    }
+    labels
+}
+
+/// Whether a label for one wing could be taken to mean another, which has these choices of its own.
+fn would_take_in(cast: &Cast, label: &UnitLabel, wing: &StoryWing, other: &StoryWing, choices: &[UnitLabel]) -> bool {
+    let first = cast.unit(wing.troops[0]);
+    let is_same_sort = |id: &UnitId| {
+        let unit = cast.unit(*id);
+        unit.side == first.side && unit.kind == first.kind && unit.nation == first.nation
     };
-    cast.wings.iter().enumerate().map(label).collect()
+    match label {
+        // A named unit is never called by its type, but "the Royalist horse" would still take it in.
+        UnitLabel::Kind("") => other.troops.iter().any(is_same_sort),
+        UnitLabel::Kind(_) | UnitLabel::Flank(_) => is_same_sort(&other.troops[0]) && choices.contains(label),
+        _ => other.side == wing.side && choices.contains(label),
+    }
 }
 
 /// What the wing could be known by, the best first.
 fn choices(cast: &Cast, wing: &StoryWing) -> Vec<UnitLabel> {
     let first = wing.troops[0];
     let mut choices = Vec::new();
-    let is_one_kind = wing.troops.iter().all(|id| cast.unit(*id).kind == cast.unit(first).kind);
-    if cast.by_wings {
-        choices.extend(wing.generals.last().copied().filter(|id| cast.is_named(*id)).map(UnitLabel::Led));
+    if cast.by_wings
+        && let Some(&general) = wing.generals.last()
+        && cast.is_named(general)
+    {
+        choices.push(UnitLabel::Led(general));
     }
-    choices.extend((wing.troops.len() == 1 && cast.is_named(first)).then_some(UnitLabel::Unit(first)));
-    choices.extend(is_one_kind.then_some(UnitLabel::Kind("")));
+    if wing.troops.len() == 1 && cast.is_named(first) {
+        choices.push(UnitLabel::Unit(first));
+    }
+    if cast.are_of_kind(&wing.troops, &cast.unit(first).kind) {
+        choices.push(UnitLabel::Kind(""));
+    }
+
     if cast.by_wings {
-        let is_allys = wing.troops.iter().all(|id| cast.unit(*id).nation != cast.homelands[wing.side]);
-        choices.extend(place_in_line(cast, wing).map(UnitLabel::Part));
-        choices.extend(wing.came.map(|_| UnitLabel::Part(if is_allys { ALLIES } else { "reinforcements" })));
+        if let Some(part) = place_in_line(cast, wing) {
+            choices.push(UnitLabel::Part(part));
+        }
+        if wing.came.is_some() {
+            let is_allys = wing.troops.iter().all(|id| cast.is_allys(*id));
+            choices.push(UnitLabel::Part(if is_allys { ALLIES } else { "reinforcements" }));
+        }
     } else {
-        choices.extend(
-            Some(cast.quality(first)).filter(|it| *it != Quality::Trained).map(|it| UnitLabel::Kind(it.word())),
-        );
-        choices.extend(flank(cast, wing).filter(|_| cast.arm(first) == Arm::Cavalry).map(UnitLabel::Flank));
+        if cast.quality(first) != Quality::Trained {
+            choices.push(UnitLabel::Kind(cast.quality(first).word()));
+        }
+        if cast.arm(first) == Arm::Cavalry
+            && let Some(hand) = flank(cast, wing)
+        {
+            choices.push(UnitLabel::Flank(hand));
+        }
     }
     choices
 }
 
-/// How far along its own edge each of the side's first wings stood, from its left, and how far forward.
-fn line(cast: &Cast, side: SideId) -> Vec<(u8, u8)> {
+/// Where a wing stood when the battle began.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct PostInLine {
+    /// How far along its own edge, from its left.
+    file: u8,
+    /// How far forward.
+    depth: u8,
+}
+
+/// The side's first wings, from its left.
+fn line(cast: &Cast, side: SideId) -> Vec<PostInLine> {
     let wings = cast.wings.iter().filter(|wing| wing.side == side);
-    let mut line: Vec<_> = wings.filter_map(|wing| stance(cast, wing)).collect();
+    let mut line: Vec<_> = wings.filter_map(|wing| post(cast, wing)).collect();
     line.cold_sort();
     line
 }
 
-fn stance(cast: &Cast, wing: &StoryWing) -> Option<(u8, u8)> {
+fn post(cast: &Cast, wing: &StoryWing) -> Option<PostInLine> {
     let grid = cast.setup.grid;
     let edge = cast.setup.sides[wing.side].edge;
     let stood = wing.came.is_none() && grid.contains(wing.square);
-    stood.then(|| (grid.file(wing.square, edge), grid.depth(wing.square, edge)))
+    stood.then(|| PostInLine { file: grid.file(wing.square, edge), depth: grid.depth(wing.square, edge) })
 }
 
 /// `left`, `centre`, `reserve`: as its own army sees it.
 pub fn place_in_line(cast: &Cast, wing: &StoryWing) -> Option<&'static str> {
-    let (file, depth) = stance(cast, wing)?;
+    let own = post(cast, wing)?;
     let line = line(cast, wing.side);
-    let mut files: Vec<u8> = line.iter().map(|(file, _)| *file).collect();
+    let mut files: Vec<u8> = line.iter().map(|post| post.file).collect();
     files.dedup();
-    let at = files.iter().position(|it| *it == file)?;
+    let at = files.iter().position(|file| *file == own.file)?;
+    if line.iter().any(|other| other.file == own.file && other.depth > own.depth) {
+        return Some("reserve");
+    }
     match LINES.get(files.len() - 1) {
-        _ if line.iter().any(|other| other.0 == file && other.1 > depth) => Some("reserve"),
         Some(parts) => Some(parts[at]),
         None if at == 0 => Some("far left"),
-        None => (at == files.len() - 1).then_some("far right"),
+        None if at == files.len() - 1 => Some("far right"),
+        None => None,
     }
 }
 
 /// The outer third of its army's line that a unit began in, if it began in one.
 pub fn flank(cast: &Cast, wing: &StoryWing) -> Option<&'static str> {
-    let (file, _) = stance(cast, wing)?;
+    let own = post(cast, wing)?;
     let line = line(cast, wing.side);
-    let left = line.first()?.0;
-    let right = line.last()?.0;
-    match (u16::from(file - left) * 3, u16::from(right - left)) {
-        (_, ..=1) => None,
-        (along, width) if along < width => Some("left"),
-        (along, width) => (along > 2 * width).then_some("right"),
+    let left = line.first()?.file;
+    let width = u16::from(line.last()?.file - left);
+    let along = u16::from(own.file - left);
+    if width <= 1 {
+        None
+    } else if 3 * along < width {
+        Some("left")
+    } else if 3 * along > 2 * width {
+        Some("right")
+    } else {
+        None
     }
 }

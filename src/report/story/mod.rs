@@ -1,6 +1,6 @@
 //! The story of a battle. It says only what the events show.
 //!
-//! The events are gathered into [`deeds`], and the [`plot`] picks those that mattered. A [`Teller`] states each as a
+//! A [`walk`] gathers the events into [`deeds`], and the [`plot`] picks those that mattered. A [`Teller`] states each as a
 //! [`fact`], and [`prose`] finds words for it in the [`phrasebook`], with names from the [`cast`] and the [`places`].
 
 pub(super) mod campaign;

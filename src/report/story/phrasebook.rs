@@ -52,15 +52,15 @@ impl Phrase {
         let mut pieces = Vec::new();
         for part in text.trim_start().split_inclusive('}') {
             let (words, slot) = part.trim_end_matches('}').split_once('{').unwrap_or((part, ""));
-            pieces.extend((!words.is_empty()).then(|| PhrasePiece::Words(words.to_owned())));
+            if !words.is_empty() {
+                pieces.push(PhrasePiece::Words(words.to_owned()));
+            }
             let optional = slot.ends_with('?');
             let slot = slot.trim_end_matches('?');
             let (name, form) = slot.split_once(':').unwrap_or((slot, ""));
-            pieces.extend((!name.is_empty()).then(|| PhrasePiece::Slot {
-                name: name.into(),
-                form: form.into(),
-                optional,
-            }));
+            if !name.is_empty() {
+                pieces.push(PhrasePiece::Slot { name: name.into(), form: form.into(), optional });
+            }
         }
         Self { register, needs: needs.collect(), pieces }
     }
@@ -75,6 +75,16 @@ impl Phrase {
 
     pub fn uses(&self, slot: &str) -> bool {
         self.slots().any(|(name, _)| name == slot)
+    }
+
+    /// Whether it has this tag, either way.
+    pub fn depends_on(&self, tag: &str) -> bool {
+        self.needs.iter().any(|(own, _)| own == tag)
+    }
+
+    /// How many things must be so of a fact for it to be used.
+    pub fn particulars(&self) -> u64 {
+        self.needs.iter().filter(|(tag, must)| *must && tag != "game" && tag != "timed").count() as u64
     }
 
     /// Whether it carries on the sentence before it.

@@ -59,8 +59,14 @@ pub struct NamedSquare {
 impl NamedSquare {
     /// One that was found in the course of the battle.
     pub fn new_ford(square: Square) -> Self {
-        let [name, at, into] = ["the", "at the", "to the"].map(|lead| format!("{lead} new-found ford"));
-        Self { square, name, at, into, is_landmark: true, terrain: Some(Terrain::Ford) }
+        Self {
+            square,
+            name: "the new-found ford".to_owned(),
+            at: "at the new-found ford".to_owned(),
+            into: "to the new-found ford".to_owned(),
+            is_landmark: true,
+            terrain: Some(Terrain::Ford),
+        }
     }
 }
 
@@ -80,28 +86,19 @@ impl Gazetteer {
         let terrains = &scenario.rules.terrains;
         let is_upright = matches!(scenario.sides[SideId::First].edge, Edge::Top | Edge::Bottom);
         let flanks = if is_upright { ["west", "east"] } else { ["north", "south"] };
-        let mut waiting: BTreeMap<Square, Landmark> =
-            grid.squares().filter_map(|it| Some((it, feature(it, position.ground(it), terrains, names)?))).collect();
-        let mut seeds = Vec::from_iter(waiting.keys().copied());
-        seeds.cold_sort_by_key(|square| waiting[square].proper.is_none());
-        let mut landmarks = Vec::new();
-        for seed in seeds {
-            let Some(mut mark) = waiting.remove(&seed) else { continue };
-            let mut reached = 0;
-            while let Some(&square) = mark.squares.get(reached) {
-                for next in grid.neighbours(square, false) {
-                    if waiting.get(&next).is_some_and(|other| mark.takes_in(other)) {
-                        mark.squares.extend(waiting.remove(&next).map(|_| next));
-                    }
-                }
-                reached += 1;
-            }
-            landmarks.push(mark);
-        }
+        let singles = grid.squares().filter_map(|it| Some((it, feature(it, position.ground(it), terrains, names)?)));
+        let mut landmarks = join_neighbours(singles.collect(), grid);
         let river = river_name(names);
-        christen(&mut landmarks, grid, river.as_deref());
-        let of_square = landmarks.iter().enumerate().flat_map(|(at, it)| it.squares.iter().map(move |it| (*it, at)));
-        Self { grid, flanks, of_square: of_square.collect(), landmarks, river }
+        for index in 0..landmarks.len() {
+            landmarks[index].name = shortest_name(&landmarks, index, grid, river.as_deref());
+        }
+        let mut of_square = BTreeMap::new();
+        for (index, mark) in landmarks.iter().enumerate() {
+            for square in &mark.squares {
+                of_square.insert(*square, index);
+            }
+        }
+        Self { grid, flanks, landmarks, of_square, river }
     }
 
     pub fn landmark(&self, square: Square) -> Option<&Landmark> {
@@ -119,58 +116,81 @@ impl Gazetteer {
             let into = format!("{way} {name}");
             return NamedSquare { square, name: name.clone(), at, into, is_landmark: true, terrain: *terrain };
         }
-        let near = self.grid.neighbours(square, true).filter_map(|next| Some((next, self.landmark(next)?)));
-        // The best bearing is from a place that the reader knows, and that is right beside the square.
-        let fame = |(next, it): &(Square, &Landmark)| {
-            (
-                it.is_objective,
-                next.distance(square, false) == 1,
-                it.proper.is_some(),
-                it.terrain != Some(Terrain::River),
-            )
-        };
-        let (name, at) = match near.max_by_key(fame) {
-            Some((next, mark)) => {
-                let side = bearing(centre_of(&[next]), centre_of(&[square]));
-                let at = match mark.terrain {
-                    Some(Terrain::Hill) => format!("below {}", mark.name),
-                    Some(Terrain::Town | Terrain::Camp) => format!("outside {}", mark.name),
-                    Some(Terrain::River) => format!("by {}", mark.name),
-                    _ if next.distance(square, false) > 1
-                        || mark.name.contains("ern ")
-                        || mark.name.contains(" in the ") =>
-                    {
-                        format!("near {}", mark.name)
-                    }
-                    _ => format!("{side} of {}", mark.name),
-                };
-                (format!("the ground {at}"), at)
-            }
+        let (name, at) = match self.beside_landmark(square) {
+            Some(at) => (format!("the ground {at}"), at),
             None => {
-                let quarter = quarter(self.grid, &[square]);
-                let (within, name) = match self.flanks.iter().find(|flank| quarter.contains(**flank)) {
-                    Some(flank) => ("on", format!("the {flank}ern flank")),
-                    None if quarter == "centre" => ("in", "the middle of the field".to_owned()),
-                    None => ("in", format!("the {quarter} of the field")),
-                };
-                (name.clone(), format!("{within} {name}"))
+                let (within, name) = self.part_of_field(square);
+                let at = format!("{within} {name}");
+                (name, at)
             }
         };
         NamedSquare { square, into: format!("to {name}"), name, at, is_landmark: false, terrain: None }
+    }
+
+    /// `below the hill`, `north of the woods`, if the square has a landmark next to it.
+    fn beside_landmark(&self, square: Square) -> Option<String> {
+        let is_right_beside = |next: Square| next.distance(square, false) == 1;
+        let near = self.grid.neighbours(square, true).filter_map(|next| Some((next, self.landmark(next)?)));
+        // The best bearing is from a place that the reader knows, and that is right beside the square.
+        let (next, mark) = near.max_by_key(|(next, mark)| {
+            (mark.is_objective, is_right_beside(*next), mark.proper.is_some(), mark.terrain != Some(Terrain::River))
+        })?;
+        let name = &mark.name;
+        let has_own_bearing = name.contains("ern ") || name.contains(" in the ");
+        Some(match mark.terrain {
+            Some(Terrain::Hill) => format!("below {name}"),
+            Some(Terrain::Town | Terrain::Camp) => format!("outside {name}"),
+            Some(Terrain::River) => format!("by {name}"),
+            _ if has_own_bearing || !is_right_beside(next) => format!("near {name}"),
+            _ => format!("{} of {name}", bearing(centre_of(&[next]), centre_of(&[square]))),
+        })
+    }
+
+    /// `on` and `the western flank`.
+    fn part_of_field(&self, square: Square) -> (&'static str, String) {
+        let quarter = quarter(self.grid, &[square]);
+        match self.flanks.iter().find(|flank| quarter.contains(**flank)) {
+            Some(flank) => ("on", format!("the {flank}ern flank")),
+            None if quarter == "centre" => ("in", "the middle of the field".to_owned()),
+            None => ("in", format!("the {quarter} of the field")),
+        }
     }
 }
 
 impl Landmark {
     fn takes_in(&self, other: &Self) -> bool {
         let is_crossing = matches!(self.terrain, Some(Terrain::Bridge | Terrain::Ford));
-        (self.terrain, &self.noun) == (other.terrain, &other.noun)
-            && !(self.is_objective || other.is_objective || is_crossing)
-            && (other.proper.is_none() || other.proper == self.proper)
+        let stays_apart = self.is_objective || other.is_objective || is_crossing;
+        let is_alike = self.terrain == other.terrain && self.noun == other.noun;
+        let has_other_name = other.proper.is_some() && other.proper != self.proper;
+        is_alike && !stays_apart && !has_other_name
     }
 
     fn touches(&self, other: &Self) -> bool {
         self.squares.iter().any(|own| other.squares.iter().any(|it| own.distance(*it, false) == 1))
     }
+}
+
+/// Grows landmarks of one square each into whole woods and ridges. Those with names grow first.
+fn join_neighbours(mut waiting: BTreeMap<Square, Landmark>, grid: Grid) -> Vec<Landmark> {
+    let mut seeds: Vec<Square> = waiting.keys().copied().collect();
+    seeds.cold_sort_by_key(|square| waiting[square].proper.is_none());
+    let mut landmarks = Vec::new();
+    for seed in seeds {
+        let Some(mut mark) = waiting.remove(&seed) else { continue };
+        let mut reached = 0;
+        while let Some(&square) = mark.squares.get(reached) {
+            for next in grid.neighbours(square, false) {
+                if waiting.get(&next).is_some_and(|other| mark.takes_in(other)) {
+                    waiting.remove(&next);
+                    mark.squares.push(next);
+                }
+            }
+            reached += 1;
+        }
+        landmarks.push(mark);
+    }
+    landmarks
 }
 
 fn is_rivers(name: &PlaceName) -> bool {
@@ -193,15 +213,25 @@ fn feature(square: Square, ground: Ground, terrains: &Terrains, names: &[PlaceNa
     let chief = own.map_or(ground, |(part, _)| part);
     let usual = FEATURES.iter().find(|(terrain, ..)| chief.has(*terrain));
     let terrain = usual.map(|(terrain, ..)| *terrain);
+    let mut proper = None;
+    let mut players_noun = None;
     // A name is the whole square's, unless it is that of the river under a bridge.
-    let here = || names.iter().filter(|it| it.square == square && (!is_rivers(it) || terrain == Some(Terrain::River)));
-    let proper = here().find_map(|it| if let Called::Name(name) = &it.called { Some(name) } else { None });
-    let fits = |it: &&PlaceName| it.of.is_open() || terrain.is_none_or(|terrain| it.of.has(terrain));
-    let noun =
-        here().filter(fits).find_map(|it| if let Called::Noun(noun) = &it.called { Some(&**noun) } else { None });
-    let is_wooded_hill = terrain == Some(Terrain::Hill) && ground.has(Terrain::Woods);
-    let noun = noun.or(own.map(|(_, row)| &*row.name)).or(is_wooded_hill.then_some("wooded hill"));
-    let noun = noun.or(usual.map(|(_, noun, _)| *noun)).or(proper.map(|_| "place"))?;
+    for name in names.iter().filter(|it| it.square == square && (!is_rivers(it) || terrain == Some(Terrain::River))) {
+        let fits = name.of.is_open() || terrain.is_none_or(|terrain| name.of.has(terrain));
+        match &name.called {
+            Called::Name(name) if proper.is_none() => proper = Some(name),
+            Called::Noun(noun) if players_noun.is_none() && fits => players_noun = Some(&**noun),
+            _ => {}
+        }
+    }
+    let noun = match (players_noun, own, usual) {
+        (Some(noun), ..) => noun,
+        (_, Some((_, row)), _) => &*row.name,
+        _ if terrain == Some(Terrain::Hill) && ground.has(Terrain::Woods) => "wooded hill",
+        (.., Some((_, noun, _))) => *noun,
+        _ if proper.is_some() => "place",
+        _ => return None,
+    };
     let within = match usual {
         _ if noun.ends_with("marsh") || ["swamp", "bog", "sunken road"].contains(&noun) => "in",
         _ if ["wall", "fence", "hedge", "hedgerow", "farm", "mill", "church", "barricade"].contains(&noun) => "at",
@@ -220,59 +250,80 @@ fn feature(square: Square, ground: Ground, terrains: &Terrains, names: &[PlaceNa
     })
 }
 
-/// Gives each landmark the shortest name that tells it from the others.
-fn christen(landmarks: &mut [Landmark], grid: Grid, river: Option<&str>) {
-    let name = |(index, mark): (usize, &Landmark)| {
-        let others = || landmarks.iter().enumerate().filter(move |(at, _)| *at != index).map(|(_, other)| other);
-        let is_whole = |other: &&Landmark| other.proper.is_some() && other.noun == mark.noun && other.touches(mark);
-        match (&mark.proper, mark.terrain) {
-            (Some(proper), _) => return proper.clone(),
-            (None, Some(Terrain::River)) if !mark.is_objective => {
-                return river.map_or_else(|| format!("the {}", mark.noun), str::to_owned);
-            }
-            (None, Some(Terrain::Hill | Terrain::Woods | Terrain::Town)) if !mark.is_objective => {
-                if let Some(Landmark { proper: Some(whole), squares, .. }) = others().find(is_whole) {
-                    let last = whole.rsplit(' ').next().filter(|last| Terrain::from_word(last).is_some());
-                    let whole = last.map_or_else(|| whole.clone(), |last| format!("the {}", last.to_lowercase()));
-                    return format!("the {}ern end of {whole}", bearing(centre_of(squares), centre_of(&mark.squares)));
-                }
-            }
-            _ => {}
-        }
-        let is_alike = |other: &&Landmark| other.noun == mark.noun && other.proper.is_none();
-        let rivals: Vec<&Landmark> = others().filter(is_alike).collect();
-        let own = centre_of(&mark.squares);
-        let mut theirs = rivals.iter().map(|it| centre_of(&it.squares));
-        let is_furthest = |(x, y): (f32, f32)| theirs.clone().all(|it| (own.0 - it.0) * x + (own.1 - it.1) * y >= 1.0);
-        let ways = [("west", (-1.0, 0.0)), ("east", (1.0, 0.0)), ("north", (0.0, -1.0)), ("south", (0.0, 1.0))];
-        let way = ways.into_iter().find(|(_, way)| is_furthest(*way));
-        let part = quarter(grid, &mark.squares);
-        let is_alone = rivals.iter().all(|it| quarter(grid, &it.squares) != part);
-        match way {
-            _ if theirs.next().is_none() => format!("the {}", mark.noun),
-            Some((way, _)) => format!("the {way}ern {}", mark.noun),
-            None if is_alone && part == "centre" => format!("the central {}", mark.noun),
-            None if is_alone && part.contains('-') => format!("the {part}ern {}", mark.noun),
-            // It matters which objective is meant, even if nothing but its square will tell.
-            None if mark.is_objective && !is_alone => {
-                counted_off(mark, &rivals).unwrap_or_else(|| format!("the {} at {}", mark.noun, mark.squares[0]))
-            }
-            None => format!("the {} in the {part}", mark.noun),
-        }
+/// The shortest name that tells one of the landmarks from the others.
+fn shortest_name(landmarks: &[Landmark], index: usize, grid: Grid, river: Option<&str>) -> String {
+    let mark = &landmarks[index];
+    if let Some(proper) = &mark.proper {
+        return proper.clone();
+    }
+    let alike = landmarks.iter().enumerate().filter(|(at, other)| *at != index && other.noun == mark.noun);
+    let (named, rivals): (Vec<&Landmark>, Vec<&Landmark>) =
+        alike.map(|(_, other)| other).partition(|other| other.proper.is_some());
+    let name = match mark.terrain {
+        _ if mark.is_objective => None,
+        Some(Terrain::River) => Some(river.map_or_else(|| format!("the {}", mark.noun), str::to_owned)),
+        Some(Terrain::Hill | Terrain::Woods | Terrain::Town) => as_end_of_another(mark, &named),
+        _ => None,
     };
-    let names: Vec<String> = landmarks.iter().enumerate().map(name).collect();
-    landmarks.iter_mut().zip(names).for_each(|(mark, name)| mark.name = name);
+    name.unwrap_or_else(|| among_rivals(mark, &rivals, grid))
 }
 
-/// `the second bridge from the west`, if none of the others is level with it.
-fn counted_off(mark: &Landmark, rivals: &[&Landmark]) -> Option<String> {
-    let along = |it: &Landmark, axis: usize| <[f32; 2]>::from(centre_of(&it.squares))[axis];
-    ["west", "north"].into_iter().enumerate().find_map(|(axis, edge)| {
-        let leads = || rivals.iter().map(|it| along(mark, axis) - along(it, axis));
-        let place =
-            ["second", "third", "fourth", "fifth"].get(leads().filter(|it| *it > 0.0).count().checked_sub(1)?)?;
-        leads().all(|lead| lead.abs() >= 1.0).then(|| format!("the {place} {} from the {edge}", mark.noun))
-    })
+/// `the eastern end of the ridge`, if it touches one of its own kind that has a name.
+fn as_end_of_another(mark: &Landmark, named: &[&Landmark]) -> Option<String> {
+    let whole = named.iter().find(|other| other.touches(mark))?;
+    let proper = whole.proper.as_ref()?;
+    let name = match proper.rsplit(' ').next() {
+        Some(last) if Terrain::from_word(last).is_some() => format!("the {}", last.to_lowercase()),
+        _ => proper.clone(),
+    };
+    Some(format!("the {}ern end of {name}", bearing(centre_of(&whole.squares), centre_of(&mark.squares))))
+}
+
+/// A name by the compass, which tells it from the others of its kind that have no names.
+fn among_rivals(mark: &Landmark, rivals: &[&Landmark], grid: Grid) -> String {
+    let noun = &mark.noun;
+    if rivals.is_empty() {
+        return format!("the {noun}");
+    }
+    let leads: Vec<(f32, f32)> = rivals.iter().map(|rival| lead_over(mark, rival)).collect();
+    for (way, x, y) in [("west", -1.0, 0.0), ("east", 1.0, 0.0), ("north", 0.0, -1.0), ("south", 0.0, 1.0)] {
+        let is_furthest = leads.iter().all(|(east, south)| east * x + south * y >= 1.0);
+        if is_furthest {
+            return format!("the {way}ern {noun}");
+        }
+    }
+
+    let part = quarter(grid, &mark.squares);
+    let is_alone = rivals.iter().all(|rival| quarter(grid, &rival.squares) != part);
+    if is_alone && part == "centre" {
+        format!("the central {noun}")
+    } else if is_alone && part.contains('-') {
+        format!("the {part}ern {noun}")
+    } else if mark.is_objective && !is_alone {
+        // It matters which objective is meant, even if nothing but its square will tell.
+        let (east, south): (Vec<f32>, Vec<f32>) = leads.into_iter().unzip();
+        match (counted_off(&east), counted_off(&south)) {
+            (Some(nth), _) => format!("the {nth} {noun} from the west"),
+            (None, Some(nth)) => format!("the {nth} {noun} from the north"),
+            (None, None) => format!("the {noun} at {}", mark.squares[0]),
+        }
+    } else {
+        format!("the {noun} in the {part}")
+    }
+}
+
+/// How far east and how far south of another a landmark is, in squares.
+fn lead_over(mark: &Landmark, other: &Landmark) -> (f32, f32) {
+    let (x, y) = centre_of(&mark.squares);
+    let (other_x, other_y) = centre_of(&other.squares);
+    (x - other_x, y - other_y)
+}
+
+/// A landmark's place in a row, from `second` to `fifth`, by its leads over the others, if none is level with it.
+fn counted_off(leads: &[f32]) -> Option<&'static str> {
+    let before = leads.iter().filter(|lead| **lead > 0.0).count();
+    let is_clear = leads.iter().all(|lead| lead.abs() >= 1.0);
+    (is_clear && (1..5).contains(&before)).then(|| wording::ORDINALS[before])
 }
 
 pub fn centre_of(squares: &[Square]) -> (f32, f32) {
@@ -333,7 +384,7 @@ mod tests {
             called: Called::Name(name.to_owned()),
         };
         let (scenario, position) = sketch.build();
-        let gazetteer = Gazetteer::new(&scenario, &position, &Vec::from_iter(names.iter().map(named)));
+        let gazetteer = Gazetteer::new(&scenario, &position, &names.iter().map(named).collect::<Vec<_>>());
         asked.split(' ').map(|at| gazetteer.spot(square(at)).at).collect::<Vec<_>>().join("; ")
     }
 

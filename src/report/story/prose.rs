@@ -17,13 +17,21 @@ const MOST_REPEATS: u8 = 2;
 /// A sentence of more letters than this is not carried on.
 const LONG_SENTENCE: usize = 105;
 
+/// A slot of a phrase, with the words that went into it.
+#[cfg(test)]
+#[derive(Debug)]
+pub struct FilledSlot {
+    pub slot: &'static str,
+    pub form: &'static str,
+    pub words: String,
+}
+
 /// A fact as it was put, for the tests to hold against the log.
 #[cfg(test)]
 #[derive(Debug)]
 pub struct ToldFact {
     pub fact: Fact,
-    /// Each slot that was filled, with its form and its words.
-    pub filled: Vec<(&'static str, &'static str, String)>,
+    pub filled: Vec<FilledSlot>,
     pub text: String,
 }
 
@@ -32,8 +40,19 @@ pub struct ToldFact {
 struct FilledPhrase {
     phrase: Option<&'static Phrase>,
     text: String,
-    filled: Vec<(&'static str, &'static str, String)>,
+    #[cfg(test)]
+    filled: Vec<FilledSlot>,
+    /// What the reader will have in mind if it is kept.
     mentions: Mentions,
+}
+
+/// One way of putting a fact as a sentence.
+struct DraftSentence<'f> {
+    /// The words that say when it happened, with the fact that they put.
+    lead: Option<(&'f Fact, FilledPhrase)>,
+    body: FilledPhrase,
+    /// The two together.
+    text: String,
 }
 
 pub struct Prose<'p> {
@@ -44,7 +63,7 @@ pub struct Prose<'p> {
     /// Differs from battle to battle, so that they don't all choose the same words.
     seed: u64,
     /// Names that begin with a small letter, and keep it at the start of a sentence.
-    humble: Vec<String>,
+    lowercase_names: Vec<String>,
     blocks: Vec<Block>,
     /// The sentences of the open paragraph, without their full stops.
     sentences: Vec<String>,
@@ -54,8 +73,11 @@ pub struct Prose<'p> {
     /// What the next sentence begins with, to say when it happened.
     lead: Option<Fact>,
     mentions: Mentions,
+    /// How often each phrase has been used. Phrases are told apart by their addresses in [`PHRASES`].
     uses: HashMap<*const Phrase, u32>,
+    /// By topic.
     last_used: HashMap<&'static str, *const Phrase>,
+    /// How often each sentence has been written.
     said: HashMap<String, u8>,
     #[cfg(test)]
     pub lines: Vec<ToldFact>,
@@ -68,7 +90,7 @@ impl<'p> Prose<'p> {
             register: Register::default(),
             ours: None,
             seed,
-            humble: names.filter(|name| name.starts_with(char::is_lowercase) && !name.starts_with("the ")).collect(),
+            lowercase_names: names.filter(|it| it.starts_with(char::is_lowercase) && !it.starts_with("the ")).collect(),
             blocks: Vec::new(),
             sentences: Vec::new(),
             footnotes: Vec::new(),
@@ -90,9 +112,13 @@ impl<'p> Prose<'p> {
 
     pub fn end_paragraph(&mut self) {
         let notes = std::mem::take(&mut self.footnotes).join(". ");
-        self.sentences.extend((!notes.is_empty()).then(|| format!("[{notes}.]")));
-        let paragraph = std::mem::take(&mut self.sentences).into_iter().map(stopped).collect::<Vec<_>>().join(" ");
-        self.blocks.extend((!paragraph.is_empty()).then_some(Block::Paragraph(paragraph)));
+        if !notes.is_empty() {
+            self.sentences.push(format!("[{notes}.]"));
+        }
+        let paragraph = self.sentences.drain(..).map(stopped).collect::<Vec<_>>().join(" ");
+        if !paragraph.is_empty() {
+            self.blocks.push(Block::Paragraph(paragraph));
+        }
         self.mentions.forget_paragraph();
         self.may_run_on = false;
     }
@@ -112,7 +138,9 @@ impl<'p> Prose<'p> {
     pub fn heading(&mut self, fact: Fact) {
         self.end_paragraph();
         let text = self.title(fact);
-        self.add((!text.is_empty()).then_some(Block::Heading(text)));
+        if !text.is_empty() {
+            self.add([Block::Heading(text)]);
+        }
     }
 
     /// A fact as a heading, or as the start of a caption. It introduces nobody.
@@ -130,14 +158,17 @@ impl<'p> Prose<'p> {
 
     /// A fact as part of another.
     pub fn phrase(&mut self, fact: Fact) -> String {
-        let ways = self.ways(&fact, false);
-        let draft = ways.first().map_or_else(|| self.nothing(), |way| self.draft(way, &fact));
-        self.keep(fact, draft)
+        let filled = match self.ways(&fact, false).first() {
+            Some(way) => self.fill(way, &fact),
+            None => self.nothing(),
+        };
+        self.keep(&fact, filled)
     }
 
     /// The next sentence begins by saying when it happened, unless it gives the turn itself.
     pub fn lead_with(&mut self, when: Fact) {
-        (self.lead, self.may_run_on) = (Some(when), false);
+        self.lead = Some(when);
+        self.may_run_on = false;
     }
 
     pub fn footnote(&mut self, text: String) {
@@ -163,52 +194,76 @@ impl<'p> Prose<'p> {
 
     pub fn say(&mut self, fact: Fact) {
         let lead = self.lead.take();
-        let is_timed = |way: &Phrase| way.uses("turn");
         let fact = fact.tag("timed", lead.is_some());
-        let mut ways = self.ways(&fact, self.may_run_on);
-        // A sentence gives its own turn only in place of a lead that gives nothing else.
-        ways.cold_sort_by_key(|way| {
-            is_timed(way) && lead.as_ref().is_none_or(|lead| lead.topic != "when" || lead.tags.contains(&"last"))
-        });
-        // If every way has been used up, it can still be told apart by when it happened.
         let once_more = Fact::of("once_more", &fact.span).maybe("turn", fact.get("turn").cloned());
-        let leads = lead
-            .iter()
-            .chain([&once_more])
-            .flat_map(|when| self.ways(when, false).into_iter().map(move |way| Some((when, way))));
-        let openings = lead.is_none().then_some(None).into_iter().chain(leads);
-        let attempt = |(opening, way): (Option<(&Fact, &'static Phrase)>, &'static Phrase)| {
-            let opening = opening.filter(|_| !is_timed(way)).map(|(when, way)| (when.clone(), self.draft(way, when)));
-            let draft = self.draft(way, &fact);
-            let start = opening.as_ref().map(|(_, it)| it.text.as_str()).filter(|it| !it.is_empty());
-            (start.map_or_else(|| draft.text.clone(), |start| format!("{start} {}", draft.text)), opening, draft)
-        };
-        let mut chosen = None;
-        let mut first = None;
-        for attempt in openings.flat_map(|opening| ways.iter().map(move |way| (opening, *way))).map(attempt) {
-            if attempt.2.phrase.is_some_and(Phrase::runs_on) || self.is_fresh(&attempt.0) {
-                chosen = Some(attempt);
-                break;
-            }
-            first.get_or_insert(attempt);
+        let DraftSentence { lead, body, text } = self.best_sentence(&fact, lead.as_ref(), &once_more);
+
+        let runs_on = body.phrase.is_some_and(Phrase::runs_on);
+        if let Some((when, filled)) = lead {
+            self.keep(when, filled);
         }
-        let (text, opening, draft) = chosen.or(first).unwrap_or_else(|| (String::new(), None, self.nothing()));
-        let runs_on = draft.phrase.is_some_and(Phrase::runs_on);
-        if let Some((when, draft)) = opening {
-            self.keep(when, draft);
+        self.keep(&fact, body);
+        if text.is_empty() {
+            return;
         }
-        self.keep(fact, draft);
         match self.sentences.last_mut() {
-            _ if text.is_empty() => return,
             Some(last) if runs_on => last.push_str(&text),
             _ => self.write(&text),
         }
         self.may_run_on = !runs_on && text.len() < LONG_SENTENCE && !text.ends_with('.');
     }
 
+    /// The best that has not been said too often. If every way has been used up, the fact can still be told apart by
+    /// when it happened, which `once_more` says. Failing that, it is the best of all.
+    fn best_sentence<'f>(&self, fact: &Fact, lead: Option<&'f Fact>, once_more: &'f Fact) -> DraftSentence<'f> {
+        let mut ways = self.ways(fact, self.may_run_on);
+        // A sentence gives its own turn only in place of a lead that gives nothing else.
+        let is_only_the_turn = lead.is_some_and(|lead| lead.topic == "when" && !lead.tags.contains(&"last"));
+        ways.cold_sort_by_key(|way| way.uses("turn") && !is_only_the_turn);
+
+        let mut best_stale = None;
+        for when in [lead, Some(once_more)] {
+            let openings = match when {
+                Some(when) => self.ways(when, false).into_iter().map(|way| Some((when, way))).collect(),
+                None => vec![None],
+            };
+            for opening in openings {
+                for way in &ways {
+                    let sentence = self.draft(opening, way, fact);
+                    if way.runs_on() || self.is_fresh(&sentence.text) {
+                        return sentence;
+                    }
+                    best_stale.get_or_insert(sentence);
+                }
+            }
+        }
+        best_stale.unwrap_or_else(|| DraftSentence { lead: None, body: self.nothing(), text: String::new() })
+    }
+
+    /// A phrase that gives its own turn does without the opening.
+    fn draft<'f>(
+        &self,
+        opening: Option<(&'f Fact, &'static Phrase)>,
+        way: &'static Phrase,
+        fact: &Fact,
+    ) -> DraftSentence<'f> {
+        let lead = match opening {
+            Some((when, phrase)) if !way.uses("turn") => Some((when, self.fill(phrase, when))),
+            _ => None,
+        };
+        let body = self.fill(way, fact);
+        let text = match &lead {
+            Some((_, start)) if !start.text.is_empty() => format!("{} {}", start.text, body.text),
+            _ => body.text.clone(),
+        };
+        DraftSentence { lead, body, text }
+    }
+
     fn write(&mut self, text: &str) {
         let text = self.capital(text);
-        sentences_in(&text).for_each(|sentence| *self.said.entry(sentence).or_default() += 1);
+        for sentence in sentences_in(&text) {
+            *self.said.entry(sentence).or_default() += 1;
+        }
         self.sentences.push(text);
     }
 
@@ -220,7 +275,7 @@ impl<'p> Prose<'p> {
         let begins = |name: &String| {
             text.strip_prefix(name.as_str()).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
         };
-        if self.humble.iter().any(begins) { text.to_owned() } else { capitalised(text) }
+        if self.lowercase_names.iter().any(begins) { text.to_owned() } else { capitalised(text) }
     }
 
     /// Whether a tag holds. Some go without saying: whose deed it is, and what kind of place it was done in.
@@ -230,127 +285,155 @@ impl<'p> Prose<'p> {
             Some(FactValue::Party(party)) => Some(party.side),
             _ => None,
         };
-        let spot = if let Some(FactValue::Place(spot)) = fact.get("place") { Some(spot) } else { None };
+        let spot = fact.place("place");
         match (tag, Terrain::ALL.iter().find(|terrain| terrain.word() == tag)) {
-            ("ours", _) => side.is_some() && side == self.ours,
-            ("theirs", _) => side.is_some() && side.map(SideId::enemy) == self.ours,
+            ("ours", _) => side.is_some_and(|side| self.ours == Some(side)),
+            ("theirs", _) => side.is_some_and(|side| self.ours == Some(side.enemy())),
             ("landmark", _) => spot.is_some_and(|spot| spot.is_landmark),
             (_, Some(terrain)) => spot.is_some_and(|spot| spot.terrain == Some(*terrain)),
             _ => fact.tags.contains(&tag) || fact.get(tag).is_some(),
         }
     }
 
+    /// Whether the phrase is this voice's own, or one of the historian's that it may borrow.
+    fn is_in_voice(&self, way: &Phrase) -> bool {
+        match (way.register, self.register) {
+            // A commander knows nothing of turns and points, so borrows no sentence that speaks of them.
+            (Register::Historian, Register::Dispatch) => {
+                !way.depends_on("game") && !way.uses("turn") && !way.uses("after")
+            }
+            (Register::Historian, _) => true,
+            (its, ours) => its == ours,
+        }
+    }
+
+    /// Whether the phrase is true of the fact, and says all of it that must be said.
+    fn fits(&self, way: &Phrase, fact: &Fact) -> bool {
+        way.needs.iter().all(|(tag, must)| tag == "game" || self.holds(tag, fact) == *must)
+            && way.slots().all(|(slot, optional)| optional || fact.get(slot).is_some())
+            && fact.vital.iter().all(|slot| way.uses(slot))
+    }
+
     /// The phrases that are true of the fact, the best first: the least used, with an edge for the most particular.
     fn ways(&self, fact: &Fact, may_run_on: bool) -> Vec<&'static Phrase> {
-        let is_dispatch = self.register == Register::Dispatch;
-        let suits = |way: &&Phrase| {
-            // A commander knows nothing of turns and points, so borrows no sentence that speaks of them.
-            let is_of_the_game =
-                || way.needs.iter().any(|(tag, _)| tag == "game") || way.uses("turn") || way.uses("after");
-            (way.register == self.register || way.register == Register::Historian && !(is_dispatch && is_of_the_game()))
-                && way.needs.iter().all(|(tag, must)| tag == "game" || self.holds(tag, fact) == *must)
-                && way.slots().all(|(slot, optional)| optional || fact.get(slot).is_some())
-                && fact.vital.iter().all(|slot| way.uses(slot))
-                && (may_run_on || !way.runs_on())
-        };
-        let mut ways: Vec<(u64, &Phrase)> =
-            (0..).zip(PHRASES.get(fact.topic).into_iter().flatten()).filter(|(_, way)| suits(way)).collect();
-        let seed = fact.topic.bytes().fold(self.seed ^ fact.span.start as u64, |seed, letter| mix(seed, letter.into()));
-        let has_own = |tag: &&str| {
-            ways.iter().any(|(_, way)| way.register == self.register && way.needs.iter().any(|it| it.0 == **tag))
-        };
+        let Some(all) = PHRASES.get(fact.topic) else { return Vec::new() };
+        let mut ways = Vec::new();
+        for (index, way) in all.iter().enumerate() {
+            if self.is_in_voice(way) && self.fits(way, fact) && (may_run_on || !way.runs_on()) {
+                ways.push((index as u64, way));
+            }
+        }
+
+        let mut seed = self.seed ^ fact.span.start as u64;
+        for letter in fact.topic.bytes() {
+            seed = mix(seed, letter.into());
+        }
+        let takes_sides = |way: &Phrase| way.depends_on("ours") || way.depends_on("theirs");
         // How much more worn than the voice's own phrases the historian's are taken to be.
         let reluctance = match self.register {
             Register::Plain => 1000,
-            _ if ["ours", "theirs"].iter().any(has_own) => 3,
+            _ if ways.iter().any(|(_, way)| way.register == self.register && takes_sides(way)) => 3,
             _ => 1,
         };
         ways.cold_sort_by_key(|(index, way)| {
-            let key = std::ptr::from_ref(*way);
-            let is_borrowed = way.register != self.register;
-            let uses =
-                self.uses.get(&key).copied().unwrap_or(0) + u32::from(self.last_used.get(fact.topic) == Some(&key));
-            let particular =
-                way.needs.iter().filter(|(tag, must)| *must && !["game", "timed"].contains(&&**tag)).count() as u64;
-            let wear = uses * 2 + reluctance * u32::from(is_borrowed);
-            (wear, mix(seed, *index) % 1000 / (1 + 2 * particular))
+            let for_borrowing = if way.register == self.register { 0 } else { reluctance };
+            let lot = mix(seed, *index) % 1000;
+            (self.wear(way, fact.topic) + for_borrowing, lot / (1 + 2 * way.particulars()))
         });
         ways.into_iter().map(|(_, way)| way).collect()
+    }
+
+    /// Two for each use of the phrase, and two more if it was the last used for its topic.
+    fn wear(&self, way: &Phrase, topic: &str) -> u32 {
+        let key = std::ptr::from_ref(way);
+        let uses = self.uses.get(&key).copied().unwrap_or(0);
+        if self.last_used.get(topic) == Some(&key) { 2 * uses + 2 } else { 2 * uses }
     }
 
     fn nothing(&self) -> FilledPhrase {
         FilledPhrase { mentions: self.mentions.clone(), ..FilledPhrase::default() }
     }
 
-    fn draft(&self, phrase: &'static Phrase, fact: &Fact) -> FilledPhrase {
-        let mut draft = FilledPhrase { phrase: Some(phrase), ..self.nothing() };
-        draft.mentions.owner = draft.mentions.owner.take().filter(|_| phrase.runs_on());
-        // Troops that the reader knows need no bearings from a landmark every time.
-        let is_stale = |value: &&FactValue| match value {
-            FactValue::Place(spot) if !spot.is_landmark && fact.tags.contains(&"known_whom") => {
-                self.mentions.places.contains(&spot.name)
-            }
-            // "Gave up the hill to join the left below the hill" says it twice.
-            FactValue::Place(spot) if matches!(fact.get("from"), Some(FactValue::Place(from)) if phrase.uses("from") && spot.name.ends_with(&from.name)) => {
-                true
-            }
-            FactValue::Place(spot) => self.mentions.place == spot.name,
-            _ => false,
-        };
+    fn fill(&self, phrase: &'static Phrase, fact: &Fact) -> FilledPhrase {
+        let mut filled = FilledPhrase { phrase: Some(phrase), ..self.nothing() };
+        if !phrase.runs_on() {
+            filled.mentions.owner = None;
+        }
         let mut begins_sentence = false;
         for piece in &phrase.pieces {
             match piece {
                 PhrasePiece::Words(words) => {
-                    draft.text += words;
+                    filled.text += words;
                     begins_sentence = words.ends_with(". ");
                 }
                 PhrasePiece::Slot { name, form, optional } => {
-                    let Some(value) = fact.get(name).filter(|value| !optional || !is_stale(value)) else {
-                        draft.text.truncate(draft.text.trim_end().len());
+                    let is_wanted = |value: &&FactValue| !optional || !self.is_stale(value, phrase, fact);
+                    let Some(value) = fact.get(name).filter(is_wanted) else {
+                        filled.text.truncate(filled.text.trim_end().len());
                         continue;
                     };
-                    let words = self.words(value, (name, form), &mut draft.mentions);
-                    draft.text += &if begins_sentence { self.capital(&words) } else { words.clone() };
-                    draft.filled.push((name, form, words));
+                    let words = self.words(value, name, form, &mut filled.mentions);
+                    if begins_sentence {
+                        filled.text += &self.capital(&words);
+                    } else {
+                        filled.text += &words;
+                    }
+                    #[cfg(test)]
+                    filled.filled.push(FilledSlot { slot: name, form, words });
                 }
             }
         }
-        draft
+        filled
     }
 
-    fn words(&self, value: &FactValue, (slot, form): (&str, &str), mentions: &mut Mentions) -> String {
-        let noun = match (value, self.cast) {
-            (FactValue::Count(count), _) => return counting(*count, form),
-            (FactValue::Turn(turn), _) => return turn.to_string(),
-            (FactValue::Chance(chance), _) => return percent(*chance),
-            (FactValue::Words(noun), _) => noun.clone(),
-            (FactValue::Place(spot), _) => {
+    /// Whether the value is a place that need not be named again.
+    fn is_stale(&self, value: &FactValue, phrase: &Phrase, fact: &Fact) -> bool {
+        let FactValue::Place(spot) = value else { return false };
+        // Troops that the reader knows need no bearings from a landmark every time.
+        if !spot.is_landmark && fact.tags.contains(&"known_whom") {
+            return self.mentions.places.contains(&spot.name);
+        }
+        // "Gave up the hill to join the left below the hill" says it twice.
+        let repeats_from =
+            fact.place("from").is_some_and(|from| phrase.uses("from") && spot.name.ends_with(&from.name));
+        repeats_from || self.mentions.place == spot.name
+    }
+
+    fn words(&self, value: &FactValue, slot: &str, form: &str, mentions: &mut Mentions) -> String {
+        match value {
+            FactValue::Count(count) => counting(*count, form),
+            FactValue::Turn(turn) => turn.to_string(),
+            FactValue::Chance(chance) => percent(*chance),
+            FactValue::Words(noun) => noun.form(form),
+            FactValue::Place(spot) => {
                 if slot == "place" {
                     mentions.place.clone_from(&spot.name);
                     mentions.places.insert(spot.name.clone());
                 }
                 match form {
-                    "at" => return spot.at.clone(),
-                    "into" => return spot.into.clone(),
-                    _ => Noun::place(spot.name.clone()),
+                    "at" => spot.at.clone(),
+                    "into" => spot.into.clone(),
+                    _ => Noun::place(spot.name.clone()).form(form),
                 }
             }
-            (value, Some(cast)) => cast.noun(value, (slot, form), (self.register, self.ours), mentions),
-            (_, None) => return String::new(),
-        };
-        noun.form(form)
+            FactValue::Side(_) | FactValue::Party(_) | FactValue::Units(_) => match self.cast {
+                Some(cast) => cast.noun(value, (slot, form), (self.register, self.ours), mentions).form(form),
+                None => String::new(),
+            },
+        }
     }
 
-    fn keep(&mut self, fact: Fact, FilledPhrase { phrase, text, filled: _filled, mentions }: FilledPhrase) -> String {
-        debug_assert!(phrase.is_some(), "the phrasebook has nothing for {fact:?}");
-        if let Some(phrase) = phrase.map(std::ptr::from_ref) {
+    /// Notes that a phrase has been used, and gives its words.
+    fn keep(&mut self, fact: &Fact, filled: FilledPhrase) -> String {
+        debug_assert!(filled.phrase.is_some(), "the phrasebook has nothing for {fact:?}");
+        if let Some(phrase) = filled.phrase.map(std::ptr::from_ref) {
             *self.uses.entry(phrase).or_default() += 1;
             self.last_used.insert(fact.topic, phrase);
         }
-        self.mentions = mentions;
+        self.mentions = filled.mentions;
         #[cfg(test)]
-        self.lines.push(ToldFact { fact, filled: _filled, text: text.clone() });
-        text
+        self.lines.push(ToldFact { fact: fact.clone(), filled: filled.filled, text: filled.text.clone() });
+        filled.text
     }
 }
 

@@ -26,32 +26,38 @@ impl Voice {
         if let Some(register) = Register::from_word(text) {
             return Self { register, side: None };
         }
-        let is_dispatch = |(head, _): &(&str, &str)| Register::from_word(head) == Some(Register::Dispatch);
-        let side = text.split_once([':', '=', ' ']).filter(is_dispatch).map_or(text, |(_, side)| side);
+        let side = match text.split_once([':', '=', ' ']) {
+            Some((head, side)) if Register::from_word(head) == Some(Register::Dispatch) => side,
+            _ => text,
+        };
         Self { register: Register::Dispatch, side: Some(side.trim().to_owned()) }
     }
 
     /// What `read` takes for each voice that these sides give, with its description.
     pub fn choices<'s>(sides: impl IntoIterator<Item = &'s str>) -> Vec<(String, String)> {
-        let dispatch = |side| (format!("dispatch:{side}"), format!("A dispatch from {}", super::wording::nation(side)));
-        let [historian, plain] = [(Register::Historian, "A historian's story"), (Register::Plain, "A plain account")]
-            .map(|(register, label)| (register.to_string(), label.to_owned()));
-        [historian].into_iter().chain(sides.into_iter().map(dispatch)).chain([plain]).collect()
+        let mut choices = vec![(Register::Historian.to_string(), "A historian's story".to_owned())];
+        for side in sides {
+            choices.push((format!("dispatch:{side}"), format!("A dispatch from {}", super::wording::nation(side))));
+        }
+        choices.push((Register::Plain.to_string(), "A plain account".to_owned()));
+        choices
     }
 
     /// The place among the sides of the one that it names, if it names any. The error says what would do.
     pub(in crate::report) fn writer(&self, sides: &[&str]) -> Result<Option<usize>, String> {
         let Some(wanted) = &self.side else { return Ok(None) };
         let bare = wanted.strip_prefix("the ").unwrap_or(wanted);
-        let found = sides.iter().position(|side| side == wanted);
-        found.or_else(|| sides.iter().position(|side| same(side, wanted) || same(side, bare))).map(Some).ok_or_else(
-            || {
-                let near =
-                    suggestion(wanted, Register::words().map(|word| -> &str { word }).chain(sides.iter().copied()));
-                let sides = listed(sides, "or");
-                format!("\"{wanted}\" is not a voice. Give historian or plain, or for a dispatch give {sides}.{near}")
-            },
-        )
+        let exact = sides.iter().position(|side| side == wanted);
+        let loose = sides.iter().position(|side| same(side, wanted) || same(side, bare));
+        if let Some(place) = exact.or(loose) {
+            return Ok(Some(place));
+        }
+
+        let mut voices: Vec<&str> = Register::words().collect();
+        voices.extend(sides);
+        let near = suggestion(wanted, voices);
+        let sides = listed(sides, "or");
+        Err(format!("\"{wanted}\" is not a voice. Give historian or plain, or for a dispatch give {sides}.{near}"))
     }
 }
 

@@ -118,15 +118,20 @@ pub fn nation(name: &str) -> String {
 pub fn owning(name: &str) -> String {
     let with_article = nation(name);
     let word = fold(name);
-    match with_article.strip_suffix('s') {
-        _ if !name.contains(' ') && name.is_ascii() && name.len() > 4 && name.ends_with("ia") => format!("the {name}n"),
-        _ if with_article == name || name.contains(' ') => possessive(&with_article),
-        Some(stem) if has_ending(&word, "ists ans heads ites rebels federals anters liers ates xons") => {
-            stem.to_owned()
-        }
-        _ if is_people(&word) => with_article,
-        _ => possessive(&with_article),
+    let is_one_word = !name.contains(' ');
+    let ends_like_bluderia = name.is_ascii() && name.len() > 4 && name.ends_with("ia");
+    if is_one_word && ends_like_bluderia {
+        return format!("the {name}n");
     }
+    if with_article == name || !is_one_word {
+        return possessive(&with_article);
+    }
+    if has_ending(&word, "ists ans heads ites rebels federals anters liers ates xons")
+        && let Some(singular) = with_article.strip_suffix('s')
+    {
+        return singular.to_owned();
+    }
+    if is_people(&word) { with_article } else { possessive(&with_article) }
 }
 
 /// `the Royal Guard`, `the 1st Foot`, `Rupert's Horse`, `Battery A`.
@@ -139,7 +144,8 @@ pub fn regiment(name: &str) -> String {
         || name.ends_with("men");
     let is_royal = is_among(name.split(' ').next().unwrap_or_default(), "King's Queen's Prince's Emperor's Duke's");
     let is_numbered = name.starts_with(|c: char| c.is_ascii_digit()) && name.contains(' ');
-    let takes_the = is_royal || is_numbered || could_take_the(name) && is_title && !is_label;
+    let is_common_title = could_take_the(name) && is_title && !is_label;
+    let takes_the = is_royal || is_numbered || is_common_title;
     if takes_the { format!("the {name}") } else { name.to_owned() }
 }
 
@@ -162,10 +168,9 @@ pub fn place(name: &str) -> String {
 
 /// `a hill`, `an orchard`, `woods`, `rough ground`.
 pub fn indefinite(noun: &str) -> String {
-    match noun {
-        _ if is_plural(&head(noun)) || is_among(&head(noun), "ground scrub woodland mud sand water") => noun.to_owned(),
-        _ => with_article(noun),
-    }
+    let head = head(noun);
+    let is_uncountable = is_among(&head, "ground scrub woodland mud sand water");
+    if is_plural(&head) || is_uncountable { noun.to_owned() } else { with_article(noun) }
 }
 
 pub fn with_article(noun: &str) -> String {
@@ -198,26 +203,41 @@ impl Noun {
     }
 
     pub fn nation(name: &str) -> Self {
-        let is_many = nation(name) != name && is_people(&head(name)) || is_plural(&head(name));
-        Self { attributive: owning(name), ..Self::new(nation(name), is_many) }
+        let subject = nation(name);
+        let head = head(name);
+        let is_many = is_plural(&head) || (subject != name && is_people(&head));
+        Self { attributive: owning(name), ..Self::new(subject, is_many) }
     }
 
     pub fn place(name: String) -> Self {
-        let before = [" in the ", " at ", " below ", " outside ", " by ", " near ", " to the "];
-        let head = head(before.iter().fold(&*name, |name, it| name.split(it).next().unwrap_or(name)));
-        let is_many = is_plural(&head) && name.starts_with("the ");
+        // "The woods in the north" is as many as "the woods".
+        let mut thing = name.as_str();
+        for preposition in [" in the ", " at ", " below ", " outside ", " by ", " near ", " to the "] {
+            thing = thing.split(preposition).next().unwrap_or(thing);
+        }
+        let is_many = is_plural(&head(thing)) && name.starts_with("the ");
         Self::new(name, is_many)
     }
 
     /// `we`, `us`, `our`.
     pub fn pronoun([subject, object, owner]: [&str; 3], is_plural: bool) -> Self {
-        let [subject, object, possessive] = [subject, object, owner].map(str::to_owned);
-        Self { subject, object, attributive: possessive.clone(), possessive, is_plural }
+        Self {
+            subject: subject.to_owned(),
+            object: object.to_owned(),
+            possessive: owner.to_owned(),
+            attributive: owner.to_owned(),
+            is_plural,
+        }
+    }
+
+    /// `Royalist`, if it has an adjective and not only a possessive.
+    fn adjective(&self) -> Option<&str> {
+        if self.attributive == self.possessive { None } else { self.attributive.strip_prefix("the ") }
     }
 
     /// Something of its own, with the adjective where English puts it: `the raw Royalist foot`, `Essex's raw foot`.
     pub fn owned(&self, adjective: &str, thing: &str) -> String {
-        match self.attributive.strip_prefix("the ").filter(|_| self.attributive != self.possessive) {
+        match self.adjective() {
             _ if adjective.is_empty() => format!("{} {thing}", self.attributive),
             Some(people) => format!("the {adjective} {people} {thing}"),
             None => format!("{} {adjective} {thing}", self.attributive),
@@ -226,19 +246,18 @@ impl Noun {
 
     /// `Royalist foot`, `Essex's foot`: to follow "a regiment of".
     pub fn some(&self, thing: &str) -> String {
-        let people = self.attributive.strip_prefix("the ").filter(|_| self.attributive != self.possessive);
-        format!("{} {thing}", people.unwrap_or(&self.attributive))
+        format!("{} {thing}", self.adjective().unwrap_or(&self.attributive))
     }
 
     pub fn form(&self, form: &str) -> String {
         let by_number = |one: &str, many: &str| if self.is_plural { many } else { one }.to_owned();
+        let is_first_person = self.subject == "we" || self.subject == "I";
         match form {
             "obj" => self.object.clone(),
-            "self" => self
-                .object
-                .strip_suffix("me")
-                .filter(|_| self.subject != self.object)
-                .map_or_else(|| self.object.clone(), |rest| format!("{rest}myself")),
+            "self" => match self.object.strip_suffix("me") {
+                Some(others) if self.subject != self.object => format!("{others}myself"),
+                _ => self.object.clone(),
+            },
             "s" => self.possessive.clone(),
             "own" => self.attributive.clone(),
             "army" if is_among(&head(&self.subject), "army corps host force legion division brigade horde") => {
@@ -247,11 +266,9 @@ impl Noun {
             "army" => self.owned("", "army"),
             "whose" => self.some("").trim_end().to_owned(),
             "was" => by_number("was", "were"),
-            "they" | "them" | "their" if ["we", "I"].contains(&&*self.subject) => self.form(match form {
-                "they" => "",
-                "them" => "obj",
-                _ => "s",
-            }),
+            "they" if is_first_person => self.subject.clone(),
+            "them" if is_first_person => self.object.clone(),
+            "their" if is_first_person => self.possessive.clone(),
             "they" => by_number("it", "they"),
             "them" => by_number("it", "them"),
             "their" => by_number("its", "their"),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::witness::{Witness, sorted};
 use super::*;
 use crate::engine::battle::{Arm, Ending, Square};
-use crate::engine::rules::{Event, Game, LossPhase, Movement};
+use crate::engine::rules::{Event, Game, Loss, LossPhase, Movement};
 use crate::report::story::fact::{Fact, FactValue};
 use crate::report::story::places::NamedSquare;
 use crate::report::story::wings::Party;
@@ -171,7 +171,9 @@ impl Claim<'_> {
                 is_in_it = self.log.is_tangled || own.iter().any(|id| party.troops.contains(id));
             }
             let is_in_fight = self.log.seen[at].event.loss().is_some_and(|loss| loss.phase != LossPhase::Event);
-            score += self.log.gone(&(at..at + 1), party.side.enemy()).len() * usize::from(is_in_it && is_in_fight);
+            if is_in_it && is_in_fight {
+                score += self.log.gone(&(at..at + 1), party.side.enemy()).len();
+            }
         }
         score
     }
@@ -198,7 +200,9 @@ impl Claim<'_> {
                 (Event::Fortune { .. }, _) => false,
                 _ => counts,
             };
-            total += usize::from(counts) * log.gone(&(at..at + 1), self.side()).len();
+            if counts {
+                total += log.gone(&(at..at + 1), self.side()).len();
+            }
         }
         // The log does not say which other squares of a terrain go by the same name.
         let is_alone = |spot: &NamedSquare| {
@@ -267,13 +271,14 @@ impl Claim<'_> {
         assert!(match topic {
             _ if ONSETS.contains(&topic) || RESULTS.contains(&topic) => return self.fight(),
             "fall" => {
-                let losses = Vec::from_iter(log.losses(span));
-                sorted(losses.iter().map(|it| it.unit).collect()) == self.units("general")
-                    && losses.iter().all(|it| Some(it.square) == self.place() && log.side(it.unit) == self.side())
-                    && losses.iter().all(|it| {
-                        (it.fate == Fate::Captured, it.phase == LossPhase::Event)
-                            == (self.has("captured"), self.has("panic"))
-                    })
+                let is_as_told = |loss: Loss| {
+                    Some(loss.square) == self.place()
+                        && log.side(loss.unit) == self.side()
+                        && (loss.fate == Fate::Captured) == self.has("captured")
+                        && (loss.phase == LossPhase::Event) == self.has("panic")
+                };
+                let fallen = sorted(log.losses(span).map(|loss| loss.unit).collect());
+                fallen == self.units("general") && log.losses(span).all(is_as_told)
             }
             "leaderless" if self.has("for_good") =>
                 log.end.units().all(|(_, it)| it.side != self.side() || !it.is_general() || it.place.is_lost()),
@@ -317,12 +322,8 @@ impl Claim<'_> {
             }
             "wing" => {
                 let opening = &course::first_stage(log.chronicle).opening;
-                let squares = BTreeSet::from_iter(
-                    [self.units("troops"), self.units("general")]
-                        .concat()
-                        .iter()
-                        .map(|id| opening.unit(*id).place.square()),
-                );
+                let members = [self.units("troops"), self.units("general")].concat();
+                let squares: BTreeSet<_> = members.iter().map(|id| opening.unit(*id).place.square()).collect();
                 squares.len() == 1 && self.place().is_none_or(|place| squares.contains(&Some(place)))
             }
             "army" =>

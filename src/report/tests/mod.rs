@@ -33,8 +33,12 @@ fn sketch(preset: Preset) -> Sketch {
 }
 
 fn renamed(mut sketch: Sketch, names: [&str; 2]) -> Sketch {
-    [sketch.setup.sides[RED].name, sketch.setup.sides[BLUE].name] = names.map(str::to_owned);
-    sketch.setup.units.iter_mut().for_each(|unit| unit.nation = names[unit.side as usize].to_owned());
+    for side in [RED, BLUE] {
+        sketch.setup.sides[side].name = names[side as usize].to_owned();
+    }
+    for unit in &mut sketch.setup.units {
+        unit.nation = names[unit.side as usize].to_owned();
+    }
     sketch
 }
 
@@ -49,11 +53,13 @@ fn fought(sketch: &Sketch, seed: u64, turns: Option<u16>) -> Chronicle {
 fn edited(chronicle: Chronicle, seed: u64) -> Chronicle {
     let mut setup = chronicle.latest.setup();
     let position = chronicle.latest.position();
-    let present =
-        |(id, unit): (UnitId, &crate::engine::battle::Unit)| Some((id, unit.place.square()?, unit.health.left.total()));
-    let Some((unit, square, points)) = position.units().find_map(present).filter(|_| position.outcome.is_none()) else {
+    if position.outcome.is_some() {
+        return chronicle;
+    }
+    let Some((unit, square)) = position.units().find_map(|(id, unit)| Some((id, unit.place.square()?))) else {
         return chronicle;
     };
+    let points = position.unit(unit).health.left.total();
     setup.units[unit.index()].place = UnitPlace::Lost(Fate::Removed);
     let edits = vec![EditRecord::Removed { unit, square, points }];
     let mut run = RecordedRun { edits, ..RecordedRun::new(seed, chronicle.latest.scenario.rules.clone(), setup) };
@@ -63,11 +69,16 @@ fn edited(chronicle: Chronicle, seed: u64) -> Chronicle {
 }
 
 fn subject<'b>(chronicle: &'b Chronicle, notes: &'b [Note]) -> ReportSubject<'b> {
-    let (preset, commanders) = Default::default();
-    let slug = "hemlock-ridge".to_owned();
-    let scenery = Scenery::default();
-    let context = None;
-    ReportSubject { title: "Hemlock Ridge", slug, chronicle, notes, preset, commanders, scenery, context }
+    ReportSubject {
+        title: "Hemlock Ridge",
+        slug: "hemlock-ridge".to_owned(),
+        chronicle,
+        notes,
+        preset: Preset::default(),
+        commanders: PerSide::default(),
+        scenery: Scenery::default(),
+        context: None,
+    }
 }
 
 /// The first side's chance after each turn from 0, as if it had been sampled.

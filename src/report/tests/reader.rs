@@ -6,7 +6,8 @@ use super::witness::sorted;
 use crate::engine::battle::{Setup, SideId, Square, UnitId};
 use crate::report::document::{Block, Document};
 use crate::report::story::fact::FactValue;
-use crate::report::story::prose::ToldFact;
+use crate::report::story::prose::{FilledSlot, ToldFact};
+use crate::report::story::wings::Party;
 use crate::report::story::wording::{NUMBERS, ORDINALS};
 
 pub fn words(text: &str) -> Vec<String> {
@@ -31,20 +32,24 @@ fn named(text: &str, setup: &Setup) -> Vec<UnitId> {
 fn read_list(text: &str, setup: &Setup) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
     for item in text.replace(" and ", ", ").split(", ") {
-        let (kind, count) = match named(item, setup)[..] {
-            [unit] => (&*setup.units[unit.index()].kind, 1),
-            _ => {
-                let (count, rest) = item.split_once(' ').unwrap();
-                let kind = item.split_once(" of ").map(|it| it.1).or(rest.strip_suffix(" regiment"));
-                (
-                    kind.unwrap_or("artillery"),
-                    if ["a", "an", "another"].contains(&count) { 1 } else { figure(count).unwrap() },
-                )
-            }
-        };
+        let (kind, count) = read_item(item, setup);
         *counts.entry(kind.to_owned()).or_default() += count;
     }
     counts
+}
+
+/// One item of such a list, as a type and how many there are of it.
+fn read_item<'t>(item: &'t str, setup: &'t Setup) -> (&'t str, usize) {
+    if let [unit] = named(item, setup)[..] {
+        return (&setup.units[unit.index()].kind, 1);
+    }
+    let (count, rest) = item.split_once(' ').unwrap();
+    let count = if ["a", "an", "another"].contains(&count) { 1 } else { figure(count).unwrap() };
+    let kind = match item.split_once(" of ") {
+        Some((_, kind)) => kind,
+        None => rest.strip_suffix(" regiment").unwrap_or("artillery"),
+    };
+    (kind, count)
 }
 
 pub struct Reader<'r> {
@@ -70,8 +75,10 @@ impl Reader<'_> {
     }
 
     pub fn read(&mut self, ToldFact { fact, filled, text, .. }: &ToldFact) {
-        for (slot, form, said) in filled.iter().filter(|it| !["was", "they", "them", "their", "which"].contains(&it.1))
-        {
+        for FilledSlot { slot, form, words: said } in filled {
+            if ["was", "they", "them", "their", "which"].contains(form) {
+                continue;
+            }
             assert!(text.to_lowercase().contains(&said.to_lowercase()));
             let units = &self.setup.units;
             match fact.get(slot).unwrap() {
@@ -86,44 +93,12 @@ impl Reader<'_> {
                     self.last_named = Some(*side);
                 }
                 FactValue::Party(party) => {
-                    // "The left" is the side's that the sentence has named before it.
-                    let is_short = !SideId::BOTH.iter().any(|side| self.is_of(said, *side));
-                    assert!(if is_short {
-                        self.last_named == Some(party.side)
-                    } else {
-                        self.is_of(said, party.side) && !self.is_of(said, party.side.enemy())
-                    });
-                    self.last_named = Some(party.side);
-                    let is_in_it = |id: &UnitId| party.troops.contains(id) || units[id.index()].kind == "general";
-                    assert!(named(said, self.setup).iter().all(is_in_it));
                     let slot = if *slot == "also" { "who" } else { slot };
-                    let is_nameless = is_short || !fact.tags.contains(&&*format!("known_{slot}"));
-                    if let Some(wing) = party.wing.filter(|_| !is_nameless && *form != "s") {
-                        assert_eq!(
-                            *self.wings.entry(said.clone()).or_insert(wing.0),
-                            wing.0,
-                            "two wings have one name"
-                        );
-                    }
+                    let is_known = fact.tags.contains(&format!("known_{slot}").as_str());
+                    self.read_party(said, party, is_known && *form != "s");
                 }
-                FactValue::Units(generals) if units[generals[0].index()].kind == "general" => {
-                    let names = sorted(named(said, self.setup));
-                    let side = units[generals[0].index()].side;
-                    assert!(self.is_of(said, side) && names.iter().all(|id| generals.contains(id)));
-                    let mine = usize::from(words(said).iter().any(|it| ["i", "me", "my", "myself"].contains(&&**it)));
-                    let is_one = said.ends_with(" general") || said.ends_with(" commander");
-                    let others = words(said).iter().find_map(|word| figure(word)).unwrap_or(usize::from(is_one));
-                    assert_eq!(names.len() + mine + others, generals.len());
-                }
-                FactValue::Units(troops) => {
-                    let mut kinds = BTreeMap::new();
-                    troops.iter().for_each(|id| *kinds.entry(units[id.index()].kind.clone()).or_default() += 1);
-                    match said.strip_suffix(" units") {
-                        Some(count) => assert_eq!(figure(count), Some(troops.len())),
-                        None => assert_eq!(read_list(said, self.setup), kinds),
-                    }
-                    assert!(named(said, self.setup).iter().all(|id| troops.contains(id)));
-                }
+                FactValue::Units(ids) if units[ids[0].index()].kind == "general" => self.read_generals(said, ids),
+                FactValue::Units(troops) => self.read_troops(said, troops),
                 FactValue::Place(spot) => {
                     assert!([&spot.name, &spot.at, &spot.into].iter().any(|it| said.starts_with(*it)))
                 }
@@ -134,6 +109,53 @@ impl Reader<'_> {
                 FactValue::Words(_) => {}
             }
         }
+    }
+
+    /// With `is_its_name`, no other wing may have been called so.
+    fn read_party(&mut self, said: &str, party: &Party, is_its_name: bool) {
+        // "The left" is the side's that the sentence has named before it.
+        let is_short = !SideId::BOTH.iter().any(|side| self.is_of(said, *side));
+        if is_short {
+            assert_eq!(self.last_named, Some(party.side));
+        } else {
+            assert!(self.is_of(said, party.side) && !self.is_of(said, party.side.enemy()));
+        }
+        self.last_named = Some(party.side);
+
+        let is_in_it = |id: &UnitId| party.troops.contains(id) || self.setup.units[id.index()].kind == "general";
+        assert!(named(said, self.setup).iter().all(is_in_it));
+        if is_its_name
+            && !is_short
+            && let Some(wing) = party.wing
+        {
+            assert_eq!(*self.wings.entry(said.to_owned()).or_insert(wing.0), wing.0, "two wings have one name");
+        }
+    }
+
+    fn read_generals(&self, said: &str, generals: &[UnitId]) {
+        let names = sorted(named(said, self.setup));
+        let side = self.setup.units[generals[0].index()].side;
+        assert!(self.is_of(said, side) && names.iter().all(|id| generals.contains(id)));
+
+        let has_writer = words(said).iter().any(|word| ["i", "me", "my", "myself"].contains(&word.as_str()));
+        let unnamed = match words(said).iter().find_map(|word| figure(word)) {
+            Some(count) => count,
+            None if said.ends_with(" general") || said.ends_with(" commander") => 1,
+            None => 0,
+        };
+        assert_eq!(names.len() + unnamed + usize::from(has_writer), generals.len());
+    }
+
+    fn read_troops(&self, said: &str, troops: &[UnitId]) {
+        let mut kinds = BTreeMap::new();
+        for id in troops {
+            *kinds.entry(self.setup.units[id.index()].kind.clone()).or_default() += 1;
+        }
+        match said.strip_suffix(" units") {
+            Some(count) => assert_eq!(figure(count), Some(troops.len())),
+            None => assert_eq!(read_list(said, self.setup), kinds),
+        }
+        assert!(named(said, self.setup).iter().all(|id| troops.contains(id)));
     }
 }
 

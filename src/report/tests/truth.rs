@@ -25,7 +25,7 @@ fn check_nothing_is_left_out(lines: &[ToldFact], log: &Witness, chances: &Chance
         }
         _ => Vec::new(),
     };
-    let mut told = Vec::from_iter(claims().flat_map(told));
+    let mut told: Vec<UnitId> = claims().flat_map(told).collect();
     // "Each side lost a regiment of foot" gives one side's, and the other's must be the same in kind.
     for claim in claims().filter(|claim| claim.fact.topic == "toll") {
         for unit in claim.units("each") {
@@ -49,10 +49,12 @@ fn check_times(lines: &[ToldFact], log: &Witness) {
             ("when_same", _) => assert_eq!(turn, last),
             ("when_next", _) => assert_eq!(turn, last + 1),
             ("when", Some(FactValue::Count(gap))) => assert_eq!(usize::from(turn - last), *gap),
-            (topic, _)
-                if topic.starts_with("plan")
-                    || ["heading", "caption_turn", "once_more", "when", "first_blood"].contains(&topic) => {}
-            _ => assert!(std::mem::replace(&mut last, turn) <= turn, "{} is out of order", fact.topic),
+            ("heading" | "caption_turn" | "once_more" | "when" | "first_blood", _) => {}
+            (topic, _) if topic.starts_with("plan") => {}
+            (topic, _) => {
+                assert!(last <= turn, "{topic} is out of order");
+                last = turn;
+            }
         }
     }
 }
@@ -64,15 +66,17 @@ fn check_table(document: &Document, log: &Witness) {
     let table =
         document.blocks.iter().find_map(|block| if let Block::Table(table) = block { Some(table) } else { None });
     for row in &table.unwrap().rows {
-        let is_counted = |(id, unit): &(usize, &crate::engine::battle::UnitSetup)| {
-            unit.nation == row.cells[0]
-                && match &*row.cells[1] {
-                    "All units" => unit.kind != "general",
-                    "Successors" => *id >= began,
-                    kind => crate::words::same(&unit.kind, kind) && *id < began,
-                }
-        };
-        let units = BTreeSet::from_iter(setup.units.iter().enumerate().filter(is_counted).map(|(id, _)| id));
+        let mut units = BTreeSet::new();
+        for (id, unit) in setup.units.iter().enumerate() {
+            let is_of_kind = match row.cells[1].as_str() {
+                "All units" => unit.kind != "general",
+                "Successors" => id >= began,
+                kind => crate::words::same(&unit.kind, kind) && id < began,
+            };
+            if is_of_kind && unit.nation == row.cells[0] {
+                units.insert(id);
+            }
+        }
         let lost = casualties.iter().filter(|it| units.contains(&it.id.index()) && it.fate != Fate::Damaged).count();
         let start = if row.cells[1] == "Successors" { "–".to_owned() } else { units.len().to_string() };
         assert_eq!(row.cells[2..], [start, lost.to_string(), (units.len() - lost).to_string()]);
@@ -131,7 +135,9 @@ fn seeds() -> std::ops::Range<u64> {
 }
 
 fn check_preset(preset: Preset) {
-    seeds().for_each(|seed| check(&mut sketch(preset), seed));
+    for seed in seeds() {
+        check(&mut sketch(preset), seed);
+    }
 }
 
 #[test]
@@ -156,5 +162,7 @@ fn each_voice_tells_the_truth_under_combat_rating() {
 
 #[test]
 fn each_voice_tells_the_truth_under_any_mix_of_rules() {
-    seeds().for_each(|seed| check(&mut renamed(Sketch::random(seed), ["Royalists", "Bluderia"]), seed));
+    for seed in seeds() {
+        check(&mut renamed(Sketch::random(seed), ["Royalists", "Bluderia"]), seed);
+    }
 }

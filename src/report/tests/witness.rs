@@ -33,20 +33,23 @@ impl<'c> Witness<'c> {
         let end = chronicle.latest.position();
         let mut seen = Vec::new();
         for stage in chronicle.stages() {
-            let mut field = Vec::from_iter(stage.opening.units().map(|(_, unit)| unit.place.square()));
+            let mut field: Vec<_> = stage.opening.units().map(|(_, unit)| unit.place.square()).collect();
             field.resize(end.units().count(), None);
             let counts =
                 |it: &Square| stage.scenario.has_objectives() && stage.opening.ground(*it).has(Terrain::Objective);
-            let mut holders =
-                BTreeMap::from_iter(end.grid().squares().filter(counts).map(|it| (it, stage.opening.holder(it))));
+            let mut holders: BTreeMap<_, _> =
+                end.grid().squares().filter(counts).map(|it| (it, stage.opening.holder(it))).collect();
             for turn in &stage.turns {
                 for event in turn.entries.iter().map(|entry| entry.event) {
                     let before = field.clone();
-                    let entered = follow(event, &mut field, end).filter(|(square, _)| holders.contains_key(square));
-                    let seized = entered.and_then(|(square, side)| {
-                        let old = holders.insert(square, Some(side)).flatten();
-                        (old != Some(side)).then_some((square, side, old.is_some()))
-                    });
+                    let mut seized = None;
+                    if let Some((square, side)) = follow(event, &mut field, end)
+                        && let Some(holder) = holders.get_mut(&square)
+                        && *holder != Some(side)
+                    {
+                        seized = Some((square, side, holder.is_some()));
+                        *holder = Some(side);
+                    }
                     seen.push(Sighting { turn: turn.number, stage, event, field: before, seized });
                 }
                 // The witness is itself held against the rules.
@@ -117,22 +120,26 @@ pub fn sorted(mut units: Vec<UnitId>) -> Vec<UnitId> {
 
 /// Moves the units. Gives the square that troops have entered, if any have.
 fn follow(event: Event, field: &mut [Option<Square>], end: &Position) -> Option<(Square, SideId)> {
-    let own = |side, square| {
-        Vec::from_iter(end.units().filter(|(id, it)| it.side == side && field[id.index()] == Some(square)))
+    let own = |side, square| -> Vec<UnitId> {
+        end.units().filter(|(id, it)| it.side == side && field[id.index()] == Some(square)).map(|(id, _)| id).collect()
     };
     let (movers, to) = match event {
         Event::Move { side, from, to, kind: Movement::Commander, .. } => {
-            (Vec::from_iter(own(side, from).into_iter().max_by_key(|(_, unit)| unit.rank)), Some(to))
+            let senior = own(side, from).into_iter().max_by_key(|id| end.unit(*id).rank)?;
+            (vec![senior], to)
         }
-        Event::Move { side, from, to, .. } => (own(side, from), Some(to)),
-        Event::Arrival { unit, square } | Event::Replacement { general: unit, square, .. } => {
-            (vec![(unit, end.unit(unit))], Some(square))
+        Event::Move { side, from, to, .. } => (own(side, from), to),
+        Event::Arrival { unit, square } | Event::Replacement { general: unit, square, .. } => (vec![unit], square),
+        _ => {
+            if let Some(loss) = event.loss().filter(|loss| loss.fate != Fate::Damaged) {
+                field[loss.unit.index()] = None;
+            }
+            return None;
         }
-        _ => (
-            Vec::from_iter(event.loss().filter(|it| it.fate != Fate::Damaged).map(|it| (it.unit, end.unit(it.unit)))),
-            None,
-        ),
     };
-    movers.iter().for_each(|(id, _)| field[id.index()] = to);
-    to.zip(movers.iter().find(|(_, unit)| !unit.is_general()).map(|(_, unit)| unit.side))
+    for id in &movers {
+        field[id.index()] = Some(to);
+    }
+    let troops = movers.iter().map(|id| end.unit(*id)).find(|unit| !unit.is_general())?;
+    Some((to, troops.side))
 }
