@@ -104,8 +104,11 @@ impl Claim<'_> {
             ("teaser", "generals") => log.losses(&whole).filter(|it| log.is_general(it.unit)).count(),
             ("teaser", "changes") => log.seen.iter().filter(|it| it.seized.is_some_and(|(.., held)| held)).count(),
             ("dice_fight", "hits" | "saved") => {
-                let is_it = |it| matches!(it, Event::Save { unit, saved, .. } if log.side(unit) != side() && (saved || slot.ends_with("hits")));
-                count(&is_it, span.clone())
+                let is_counted = |event| match event {
+                    Event::Save { unit, saved, .. } => log.side(unit) != side() && (saved || slot.ends_with("hits")),
+                    _ => false,
+                };
+                count(&is_counted, span.clone())
             }
             ("so_far", "lost") => {
                 let step = course::steps(log.chronicle).find(|step| step.turn.number == self.turn("after"));
@@ -268,7 +271,7 @@ impl Claim<'_> {
                 _ => false,
             })
         };
-        assert!(match topic {
+        let is_true = match topic {
             _ if ONSETS.contains(&topic) || RESULTS.contains(&topic) => return self.fight(),
             "fall" => {
                 let is_as_told = |loss: Loss| {
@@ -280,29 +283,43 @@ impl Claim<'_> {
                 let fallen = sorted(log.losses(span).map(|loss| loss.unit).collect());
                 fallen == self.units("general") && log.losses(span).all(is_as_told)
             }
-            "leaderless" if self.has("for_good") =>
-                log.end.units().all(|(_, it)| it.side != self.side() || !it.is_general() || it.place.is_lost()),
+            "leaderless" if self.has("for_good") => {
+                log.end.units().all(|(_, it)| it.side != self.side() || !it.is_general() || it.place.is_lost())
+            }
             "seizure" => log.seen[span.start].seized == Some((self.place().unwrap(), self.side(), self.has("wrested"))),
-            "succession" =>
-                matches!(self.event(), Event::Replacement { side, square, .. } if (side, Some(square)) == (self.side(), self.place())),
+            "succession" => match self.event() {
+                Event::Replacement { side, square, .. } => side == self.side() && Some(square) == self.place(),
+                _ => false,
+            },
             "arrival" => [self.units("troops"), self.units("general")]
                 .concat()
                 .iter()
                 .all(|id| log.has(span, |it| matches!(it, Event::Arrival { unit, .. } if unit == *id))),
-            "march" | "junction" =>
-                matches!(self.event(), Event::Move { from, to, joined, .. } if (from, Some(to)) == (self.party("who").square, self.place()) && (joined || topic == "march")),
-            "morale_held" | "morale_failed" =>
-                matches!(self.event(), Event::ArmyMorale { side, passed, .. } if (side, passed) == (self.side(), topic == "morale_held")),
-            "search" =>
-                matches!(self.event(), Event::Search { side, found, .. } if (side, found) == (self.side(), self.has("found"))),
+            "march" | "junction" => match self.event() {
+                Event::Move { from, to, joined, .. } => {
+                    let is_its_route = from == self.party("who").square && Some(to) == self.place();
+                    is_its_route && (joined || topic == "march")
+                }
+                _ => false,
+            },
+            "morale_held" | "morale_failed" => match self.event() {
+                Event::ArmyMorale { side, passed, .. } => side == self.side() && passed == (topic == "morale_held"),
+                _ => false,
+            },
+            "search" => match self.event() {
+                Event::Search { side, found, .. } => side == self.side() && found == self.has("found"),
+                _ => false,
+            },
             "initiative" => matches!(self.event(), Event::Command { side, .. } if side == self.side()),
-            "panic" =>
+            "panic" => {
                 log.gone(span, self.side()) == self.units("lost")
-                    && log.losses(span).all(|it| it.phase == LossPhase::Event),
-            "first_blood" =>
-                log.losses(&(0..span.start)).all(|it| log.is_general(it.unit)) && log.losses(span).next().is_some(),
+                    && log.losses(span).all(|it| it.phase == LossPhase::Event)
+            }
+            "first_blood" => {
+                log.losses(&(0..span.start)).all(|it| log.is_general(it.unit)) && log.losses(span).next().is_some()
+            }
             "stand" => log.seen[span.clone()].iter().all(
-                |it| !matches!(it.event, Event::Move { from, troops: 1.., .. } if from == self.party("whom").square)
+                |it| !matches!(it.event, Event::Move { from, troops: 1.., .. } if from == self.party("whom").square),
             ),
             "stretch_quiet" => !turns().any(is_fight),
             "stretch_fire" | "stretch" => {
@@ -326,9 +343,10 @@ impl Claim<'_> {
                 let squares: BTreeSet<_> = members.iter().map(|id| opening.unit(*id).place.square()).collect();
                 squares.len() == 1 && self.place().is_none_or(|place| squares.contains(&Some(place)))
             }
-            "army" =>
+            "army" => {
                 self.units("troops").is_empty()
-                    || self.units("troops") == self.army(self.side(), |it| it != self.has("marching")),
+                    || self.units("troops") == self.army(self.side(), |it| it != self.has("marching"))
+            }
             "end_broken" | "end_withdrew" | "end_both_broke" => ended(&[Ending::Broken]),
             "end_destroyed" => ended(&[Ending::Destroyed]),
             "end_ruin" => ended(&[Ending::Broken, Ending::Destroyed]),
@@ -342,7 +360,8 @@ impl Claim<'_> {
                 !log.end.unit(*id).place.is_lost() && has_fought == (topic == "survivors")
             }),
             _ => true,
-        });
+        };
+        assert!(is_true, "{topic}");
     }
 
     pub fn check(&self) {

@@ -84,13 +84,13 @@ fn subject<'b>(chronicle: &'b Chronicle, notes: &'b [Note]) -> ReportSubject<'b>
 /// The first side's chance after each turn from 0, as if it had been sampled.
 fn given(chronicle: &Chronicle, mut chance: impl FnMut(u16) -> f64) -> ChancesByTurn {
     let last = chronicle.latest.position().turn;
-    let reading = |turn| match chronicle.outcome().filter(|_| turn == last) {
-        Some(outcome) => PositionChances {
+    let reading = |turn| match chronicle.outcome() {
+        Some(outcome) if turn == last => PositionChances {
             turn,
             wins: PerSide::from_fn(|side| f64::from(outcome.winner == Some(side))),
             is_final: true,
         },
-        None => {
+        _ => {
             let first = chance(turn);
             PositionChances { turn, wins: PerSide([first, 1.0 - first]), is_final: false }
         }
