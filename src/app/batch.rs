@@ -87,13 +87,15 @@ impl<'s> OpenBatch<'s> {
         let store = self.store;
         let all = self.outputs.write_up();
         let write_up = |settled: &SettledBattle, battle: &WorkbookBattle| {
-            let own = all.clone().map(|all| WriteUp { folder: all.folder.join(&settled.output.stem()), ..all });
-            let Some(own) = own.filter(|own| settled.work != BatchWork::Kept || !store.has(&own.name())) else {
+            let Some(all) = &all else { return Ok(()) };
+            let own = WriteUp { folder: all.folder.join(&settled.output.stem()), ..all.clone() };
+            if settled.work == BatchWork::Kept && store.has(&own.name()) {
                 return Ok(());
-            };
+            }
             let mut files = store.files();
             own.add_battle(battle, store, &Alone, &mut *files)?;
-            files.commit().map(drop)
+            files.commit()?;
+            Ok(())
         };
         self.batch.step(battles as usize, workers, write_up) as u64
     }
@@ -147,10 +149,13 @@ impl SettledView {
 
 impl BatchView {
     pub fn summary(&self) -> String {
-        let counts =
-            BatchWork::ALL.iter().map(|work| (self.battles.iter().filter(|it| it.work == work.word()).count(), work));
-        let counts = counts.filter(|(count, work)| *count > 0 || **work == BatchWork::Fought);
-        let counts = listed(counts.map(|(count, work)| format!("{count} {work}")), "and");
-        format!("{counts}. The workbooks, {} are in {}", listed(TABLES, "and"), self.output)
+        let mut counts = Vec::new();
+        for work in BatchWork::ALL {
+            let count = self.battles.iter().filter(|battle| battle.work == work.word()).count();
+            if count > 0 || *work == BatchWork::Fought {
+                counts.push(format!("{count} {work}"));
+            }
+        }
+        format!("{}. The workbooks, {} are in {}", listed(counts, "and"), listed(TABLES, "and"), self.output)
     }
 }

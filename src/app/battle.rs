@@ -100,10 +100,10 @@ impl OpenBattle {
 
     /// The field now, which is in mid-turn if the battle has stopped for orders.
     pub fn field(&self) -> FieldView {
-        FieldView::of(
-            &self.battle.prospect.as_ref().map_or_else(|| self.battle.setup(), |it| it.setup.clone()),
-            self.rules(),
-        )
+        match &self.battle.prospect {
+            Some(options) => FieldView::of(&options.setup, self.rules()),
+            None => FieldView::of(&self.battle.setup(), self.rules()),
+        }
     }
 
     /// The field as the board showed it when it was opened.
@@ -112,8 +112,8 @@ impl OpenBattle {
     }
 
     pub fn map_as_read(&self, format: ImageFormat) -> Result<Vec<u8>, Error> {
-        report::board_map(self.title(), self.battle.standing(), self.rules(), &report::Scenery::of(&self.battle))
-            .bytes(format)
+        let scenery = report::Scenery::of(&self.battle);
+        report::board_map(self.title(), self.battle.standing(), self.rules(), &scenery).bytes(format)
     }
 
     /// Fights on for so many turns, to the end, or until a side that the player commands needs orders.
@@ -161,17 +161,21 @@ impl OpenBattle {
 
     pub fn result(&self, saved: Option<&SavedWorkbook>) -> ResultView {
         let battle = &self.battle;
-        let prospect = self.battle.prospect.as_deref();
-        let reason = battle.chronicle().reason().or_else(|| Some(account::allowance(prospect?, self.rules())));
+        let options = battle.prospect.as_deref();
+        let reason = match (battle.chronicle().reason(), options) {
+            (Some(reason), _) => reason,
+            (None, Some(options)) => account::allowance(options, self.rules()),
+            (None, None) => "The battle goes on.".to_owned(),
+        };
         ResultView {
             output: saved.map(|saved| saved.name.to_string()),
             seed: battle.seed(),
             turns: battle.turn(),
             finished: battle.is_finished(),
             winner: battle.winner().map(str::to_owned),
-            reason: reason.unwrap_or_else(|| "The battle goes on.".to_owned()),
+            reason,
             ending: battle.chronicle().outcome().map(|outcome| outcome.ending.to_string()),
-            awaiting_orders: prospect.map(|prospect| prospect.setup.sides[prospect.side].name.clone()),
+            awaiting_orders: options.map(|options| options.setup.sides[options.side].name.clone()),
             warnings: texts(&battle.warnings),
         }
     }
@@ -183,7 +187,10 @@ impl OpenBattle {
 
     /// A line for the changes that were made by hand, if any were.
     pub fn changes(&self) -> Option<String> {
-        let count = Some(self.battle.new_edits().len() as u64).filter(|count| *count > 0)?;
+        let count = self.battle.new_edits().len() as u64;
+        if count == 0 {
+            return None;
+        }
         Some(format!("{} by hand since the last run, now in the Log.", counted(count, "change")))
     }
 
@@ -191,17 +198,25 @@ impl OpenBattle {
     pub fn account(&self) -> Vec<String> {
         let battle = &self.battle;
         let setup = self.battle.setup();
-        let mut lines = Vec::from_iter(self.changes());
-        let fought = Vec::from_iter(battle.chronicle().latest.turns.iter().filter(|it| it.number > self.first_turn));
+        let mut lines = Vec::new();
+        if let Some(changes) = self.changes() {
+            lines.push(changes);
+        }
+
+        let turns = &battle.chronicle().latest.turns;
+        let fought: Vec<_> = turns.iter().filter(|turn| turn.number > self.first_turn).collect();
         let (untold, told) = fought.split_at(fought.len().saturating_sub(MOST_TOLD));
-        lines.extend(untold.last().map(|last| format!("The Log has the turns up to {}.", last.number)));
+        if let Some(last) = untold.last() {
+            lines.push(format!("The Log has the turns up to {}.", last.number));
+        }
         lines.extend(told.iter().map(|turn| account::turn(turn, &setup, &self.rules().events)));
+
         for order in battle.orders() {
             let status = order.status.as_ref().map_or("waiting".to_owned(), ToString::to_string);
             lines.push(format!("Order for {} ({order}): {status}.", setup.sides[order.side].name));
         }
-        if let Some(TurnOptions { turn, so_far, .. }) =
-            self.battle.prospect.as_deref().filter(|it| !it.so_far.is_empty())
+        if let Some(TurnOptions { turn, so_far, .. }) = battle.prospect.as_deref()
+            && !so_far.is_empty()
         {
             lines.push(format!("Turn {turn} so far, which the workbook will show once the turn is over:"));
             lines.extend(so_far.iter().map(|row| format!("  {}", row.text)));
@@ -211,7 +226,8 @@ impl OpenBattle {
 
     /// If it has stopped for orders: a line for what each wing may do, and an example of a row of Orders.
     pub fn orders_wanted(&self) -> Option<(Vec<String>, String)> {
-        self.battle.prospect.as_deref().map(|it| (account::options(it), account::example(it)))
+        let options = self.battle.prospect.as_deref()?;
+        Some((account::options(options), account::example(options)))
     }
 
     /// The player's workbook, brought up to date.
@@ -236,8 +252,8 @@ impl OpenBattle {
 
     /// The destination, or else beside the input if that would be replaced and has changed since it was read.
     pub fn safe_destination(&self, store: &dyn Store, destination: &Destination) -> Destination {
-        let survey = &self.battle.survey;
-        destination.unless_changed(store, &survey.name, survey.book.bytes().as_ref())
+        let reading = &self.battle.survey;
+        destination.unless_changed(store, &reading.name, reading.book.bytes().as_ref())
     }
 
     /// Adds the bytes of [`OpenBattle::workbook`] to files that are written together. Gives their name.
@@ -249,7 +265,8 @@ impl OpenBattle {
         files: &mut dyn StagedFiles,
     ) -> Result<FileName, Error> {
         let (name, overwrite) = self.target(store, &self.safe_destination(store, destination))?;
-        add_workbook(files, &self.battle.survey.name, (&name, overwrite), bytes).map(|()| name)
+        add_workbook(files, &self.battle.survey.name, &name, overwrite, bytes)?;
+        Ok(name)
     }
 
     /// Adds the CSV files and the write-up to files that are written together.
@@ -260,7 +277,9 @@ impl OpenBattle {
         workers: &dyn Workers,
         files: &mut dyn StagedFiles,
     ) -> Result<(), Error> {
-        outputs.write_up().map(|write_up| write_up.add_battle(&self.battle, store, workers, files)).transpose()?;
+        if let Some(write_up) = outputs.write_up() {
+            write_up.add_battle(&self.battle, store, workers, files)?;
+        }
         outputs.add_csv(store, files, || {
             export::TABLES.into_iter().zip(export::tables(self.title(), self.battle.chronicle()))
         })

@@ -92,21 +92,31 @@ impl OpenBattle {
     fn unit(&self, unit: &UnitSetup) -> UnitView {
         let rules = self.rules();
         let side = &self.battle.standing().sides[unit.side].name;
-        let full = rules.troops.find(&unit.kind).map(|kind| rules.full_health(kind, unit.condition.quality));
-        let has_points = rules.troops.find(&unit.kind).is_some_and(|kind| rules.takes_damage(kind));
-        let health = unit.condition.health.or(full).filter(|_| has_points);
-        let coming = if let UnitPlace::Coming(arrival, entry) = unit.place { Some((arrival, entry)) } else { None };
-        let details = [
-            ("square", unit.place.square().map(|square| square.to_string().into())),
-            ("arrives", coming.map(|(arrival, _)| arrival.to_string().into())),
-            ("enters", coming.map(|(_, entry)| entry.to_string().into())),
-            ("name", unit.name.as_deref().map(Into::into)),
-            ("nation", (unit.nation != *side).then(|| unit.nation.as_str().into())),
-            ("strength", health.map(|health| health.left.total().into())),
-            ("full_strength", health.map(|health| health.full.into())),
-            ("condition", Some(unit.condition.to_string()).filter(|it| !it.is_empty()).map(Into::into)),
-        ];
-        let details = ByName::of(details.into_iter().filter_map(|(key, detail)| Some((key, detail?))));
-        UnitView { side: side.clone(), kind: unit.kind.clone(), details }
+        let mut details: Vec<(&str, serde_json::Value)> = Vec::new();
+        if let Some(square) = unit.place.square() {
+            details.push(("square", square.to_string().into()));
+        }
+        if let UnitPlace::Coming(arrival, entry) = unit.place {
+            details.push(("arrives", arrival.to_string().into()));
+            details.push(("enters", entry.to_string().into()));
+        }
+        if let Some(name) = unit.name.as_deref() {
+            details.push(("name", name.into()));
+        }
+        if unit.nation != *side {
+            details.push(("nation", unit.nation.as_str().into()));
+        }
+        if let Some(kind) = rules.troops.find(&unit.kind)
+            && rules.takes_damage(kind)
+        {
+            let health = unit.condition.health.unwrap_or(rules.full_health(kind, unit.condition.quality));
+            details.push(("strength", health.left.total().into()));
+            details.push(("full_strength", health.full.into()));
+        }
+        let condition = unit.condition.to_string();
+        if !condition.is_empty() {
+            details.push(("condition", condition.into()));
+        }
+        UnitView { side: side.clone(), kind: unit.kind.clone(), details: ByName::of(details) }
     }
 }

@@ -28,7 +28,7 @@ pub struct CampaignRun<'r, 's> {
     open: &'r mut OpenCampaign<'s>,
     destination: &'r Destination,
     outputs: &'r ExtraOutputs,
-    advance: RunInProgress,
+    progress: RunInProgress,
     done: usize,
     /// The files of a run so long that it has begun to hand them over. None has its name until all do.
     files: Option<Box<dyn StagedFiles + 's>>,
@@ -101,7 +101,8 @@ impl<'s> OpenCampaign<'s> {
 
     /// Fails if there are any, and the options were strict.
     pub fn warnings(&self) -> Result<&[Problem], Error> {
-        self.campaign.check_strictly().map(|()| &self.campaign.warnings[..])
+        self.campaign.check_strictly()?;
+        Ok(&self.campaign.warnings)
     }
 
     fn target(&self, destination: &Destination) -> Result<(FileName, Overwrite), Error> {
@@ -117,11 +118,14 @@ impl<'s> OpenCampaign<'s> {
         outputs: &'r ExtraOutputs,
     ) -> Result<CampaignRun<'r, 's>, Error> {
         let store = self.campaign.store;
-        let folder = self.target(destination)?.0.folder();
-        let write_up = outputs.write_up().filter(|write_up| store.is_folder(&write_up.folder));
-        write_up.map(|write_up| store.check(&write_up.name(), write_up.overwrite)).transpose()?;
-        let advance = self.campaign.begin(plan, &folder)?;
-        Ok(CampaignRun { open: self, destination, outputs, advance, done: 0, files: None, end: None })
+        let (name, _) = self.target(destination)?;
+        if let Some(write_up) = outputs.write_up()
+            && store.is_folder(&write_up.folder)
+        {
+            store.check(&write_up.name(), write_up.overwrite)?;
+        }
+        let progress = self.campaign.begin(plan, &name.folder())?;
+        Ok(CampaignRun { open: self, destination, outputs, progress, done: 0, files: None, end: None })
     }
 
     /// The whole of a plan at one go.
@@ -141,21 +145,29 @@ impl<'s> OpenCampaign<'s> {
         mut files: Box<dyn StagedFiles + 's>,
     ) -> Result<Option<SavedWorkbook>, Error> {
         let store = self.campaign.store;
-        let folder = self.target(destination)?.0.folder();
+        let (intended, _) = self.target(destination)?;
         let mut output = None;
-        let state = &self.campaign.state;
-        let waits_in = state.waiting.as_ref().and_then(|meeting| self.campaign.file_of(meeting));
-        let waits_as_before = state.waiting == self.waited && waits_in == self.waited_in.as_ref();
-        if state.battles.len() > self.fought_before || !waits_as_before || state.war != self.war_before {
+        if self.has_moved_on() {
             let (name, overwrite) = self.target(&self.safe_destination(destination))?;
             self.campaign.stage(&name, overwrite, &mut *files)?;
             output = Some(name);
         }
         self.campaign.check_strictly()?;
-        outputs.add_csv(store, &mut *files, || self.campaign.tables(&folder))?;
+        outputs.add_csv(store, &mut *files, || self.campaign.tables(&intended.folder()))?;
         let backup = files.commit()?.pop();
-        let saved = output.map(|name| SavedWorkbook { name, backup });
-        saved.iter().try_for_each(|saved| destination.confirm(&self.campaign.path, saved)).map(|()| saved)
+
+        let Some(name) = output else { return Ok(None) };
+        let saved = SavedWorkbook { name, backup };
+        destination.confirm(&self.campaign.path, &saved)?;
+        Ok(Some(saved))
+    }
+
+    /// Whether anything has happened since it was opened.
+    fn has_moved_on(&self) -> bool {
+        let state = &self.campaign.state;
+        let waits_in = state.waiting.as_ref().and_then(|meeting| self.campaign.file_of(meeting));
+        let waits_as_before = state.waiting == self.waited && waits_in == self.waited_in.as_ref();
+        state.battles.len() > self.fought_before || !waits_as_before || state.war != self.war_before
     }
 
     fn safe_destination(&self, destination: &Destination) -> Destination {
@@ -167,11 +179,15 @@ impl<'s> OpenCampaign<'s> {
         let Campaign { store, path, state, .. } = &self.campaign;
         let here = path.numbered(BATTLE).map_or([state.battles.len() as u32, 0], |(_, numbers)| numbers);
         let is_new = |name: &FileName| saved.is_some_and(|saved| store.whole(&saved.name) == store.whole(name));
-        let copies = store.workbooks_in(&path.folder()).into_iter().filter_map(|name| {
-            let (stem, numbers) = name.numbered(BATTLE)?;
-            (stem == path.plain_stem(BATTLE) && numbers > here && !is_new(&name)).then_some((numbers, name))
-        });
-        copies.max().map(|(_, name)| name)
+        let mut later = Vec::new();
+        for name in store.workbooks_in(&path.folder()) {
+            let Some((stem, numbers)) = name.numbered(BATTLE) else { continue };
+            let is_further_on = stem == path.plain_stem(BATTLE) && numbers > here;
+            if is_further_on && !is_new(&name) {
+                later.push((numbers, name));
+            }
+        }
+        later.into_iter().max().map(|(_, name)| name)
     }
 
     /// The other workbooks that it reads.
@@ -185,7 +201,8 @@ impl<'s> OpenCampaign<'s> {
     }
 
     pub fn leader(&self) -> Option<String> {
-        self.campaign.state.leader().filter(|_| !self.campaign.state.battles.is_empty())
+        let state = &self.campaign.state;
+        if state.battles.is_empty() { None } else { state.leader() }
     }
 
     /// Who attacks whom in the battle that waits.
@@ -197,15 +214,10 @@ impl<'s> OpenCampaign<'s> {
         let Campaign { title, state, warnings, .. } = &self.campaign;
         let remaining = self.campaign.remaining();
         let file = |meeting: &Meeting| self.campaign.file_of(meeting).map(FileName::to_string);
-        let party = |it: &FoughtBattle, side| {
-            let army = it.meeting.army(side).to_owned();
-            let support = it.meeting.supports(side).to_vec();
-            PartyView { army, support, start: it.strength(side).start, lost: it.strength(side).lost }
-        };
         let battles = state.battles.iter().map(|battle| FoughtView {
             battle: battle.meeting.name.clone(),
-            attacker: party(battle, ATTACKER),
-            defender: party(battle, DEFENDER),
+            attacker: PartyView::of(battle, ATTACKER),
+            defender: PartyView::of(battle, DEFENDER),
             winner: battle.winner_name().map(str::to_owned),
             fought: battle.manner.word(),
             reason: battle.reason.clone(),
@@ -230,10 +242,22 @@ impl<'s> OpenCampaign<'s> {
     }
 }
 
+impl PartyView {
+    fn of(battle: &FoughtBattle, side: SideId) -> Self {
+        let strength = battle.strength(side);
+        Self {
+            army: battle.meeting.army(side).to_owned(),
+            support: battle.meeting.supports(side).to_vec(),
+            start: strength.start,
+            lost: strength.lost,
+        }
+    }
+}
+
 impl CampaignRun<'_, '_> {
     /// The most that there is to do: seasons on a map, and otherwise battles. A war may end sooner.
     pub fn size(&self) -> u64 {
-        self.advance.size as u64
+        self.progress.size as u64
     }
 
     /// Does one more of them, and gives how many it did: none, once the run is over.
@@ -242,7 +266,8 @@ impl CampaignRun<'_, '_> {
         while self.end.is_none() && self.done == before {
             match self.fight_one() {
                 Ok(Some(done)) => self.done = done,
-                end => self.end = Some(end.map(drop)),
+                Ok(None) => self.end = Some(Ok(())),
+                Err(error) => self.end = Some(Err(error)),
             }
         }
         (self.done - before) as u64
@@ -252,18 +277,21 @@ impl CampaignRun<'_, '_> {
     /// The write-up is left for afterwards, since it reads the battles' workbooks as they were saved.
     pub fn save(mut self) -> Result<Option<SavedWorkbook>, Error> {
         while self.step() > 0 {}
-        self.end.transpose()?;
+        if let Some(Err(error)) = self.end {
+            return Err(error);
+        }
         let files = self.files.unwrap_or_else(|| self.open.campaign.store.files());
         self.open.save(self.destination, self.outputs, files)
     }
 
     fn fight_one(&mut self) -> Result<Option<usize>, Error> {
-        const MOST_HELD: usize = 8 << 20;
+        const MOST_BYTES_HELD: usize = 8 << 20;
         let campaign = &mut self.open.campaign;
-        if self.files.is_some() || campaign.unstaged() > MOST_HELD {
-            campaign.stage_battles(&mut **self.files.get_or_insert_with(|| campaign.store.files()))?;
+        if self.files.is_some() || campaign.unstaged() > MOST_BYTES_HELD {
+            let files = self.files.get_or_insert_with(|| campaign.store.files());
+            campaign.stage_battles(files.as_mut())?;
         }
-        campaign.step(&mut self.advance)
+        campaign.step(&mut self.progress)
     }
 }
 
@@ -276,24 +304,31 @@ pub(super) fn account(battle: &FoughtBattle, state: &CampaignState) -> Vec<Strin
     let meeting = &battle.meeting;
     let mut lines = vec![format!("{}: {}.", meeting.name, parties(meeting))];
     let verdict = battle.winner_name().map_or("A draw".to_owned(), |winner| format!("Victory for {winner}"));
-    let bill =
-        |side| format!("{} {} of {}", meeting.army(side), battle.strength(side).lost, battle.strength(side).start);
-    let bill = format!("Units lost: {}.", SideId::BOTH.map(bill).join(", "));
+    let losses = SideId::BOTH.map(|side| {
+        let strength = battle.strength(side);
+        format!("{} {} of {}", meeting.army(side), strength.lost, strength.start)
+    });
+    let losses = format!("Units lost: {}.", losses.join(", "));
     lines.push(match battle.manner {
         FoughtBy::Walkover => format!("A walkover for {}: {}.", battle.winner_word(), battle.reason),
         FoughtBy::Declared => format!("{verdict}, as typed on Battles. It was not set up, so no losses are counted."),
-        FoughtBy::OnTheTable => format!("{verdict}, on the table. {bill}"),
-        FoughtBy::Resolved | FoughtBy::ByHand => format!("{verdict} after {}. {bill}", counted(battle.turns, "turn")),
+        FoughtBy::OnTheTable => format!("{verdict}, on the table. {losses}"),
+        FoughtBy::Resolved | FoughtBy::ByHand => format!("{verdict} after {}. {losses}", counted(battle.turns, "turn")),
     });
+
     let returned = state.returned_after(battle);
-    lines.extend((!returned.is_empty()).then(|| format!("Back with the colours: {}.", listed(returned, "and"))));
-    for quality in [Quality::Trained, Quality::Elite] {
-        let units: Vec<u32> = battle.promoted.iter().filter(|it| it.1 == quality).map(|it| it.0).collect();
-        lines.extend((!units.is_empty()).then(|| format!("Now {quality}: {}.", listed(state.names_of(&units), "and"))));
+    if !returned.is_empty() {
+        lines.push(format!("Back with the colours: {}.", listed(returned, "and")));
     }
-    lines.extend(
-        (!battle.recruits.is_empty())
-            .then(|| format!("Recruits: {}.", listed(state.names_of(&battle.recruits), "and"))),
-    );
+    for quality in [Quality::Trained, Quality::Elite] {
+        let promoted = battle.promoted.iter().filter(|(_, to)| *to == quality);
+        let units: Vec<u32> = promoted.map(|(unit, _)| *unit).collect();
+        if !units.is_empty() {
+            lines.push(format!("Now {quality}: {}.", listed(state.names_of(&units), "and")));
+        }
+    }
+    if !battle.recruits.is_empty() {
+        lines.push(format!("Recruits: {}.", listed(state.names_of(&battle.recruits), "and")));
+    }
     lines
 }

@@ -55,7 +55,8 @@ impl Destination {
             Self::Again(name) => (name.clone(), Overwrite::Replace),
             Self::File { name, force } => (check_name(store, input, name)?, Overwrite::forced(*force)),
         };
-        store.check(&name, overwrite).map(|()| (name, overwrite))
+        store.check(&name, overwrite)?;
+        Ok((name, overwrite))
     }
 
     /// This destination, or else beside the input if that would be replaced and is no longer the bytes `as_read`.
@@ -81,7 +82,7 @@ impl Destination {
     ) -> Result<SavedWorkbook, Error> {
         let (name, overwrite) = self.settle(store, input, usual)?;
         let mut files = store.files();
-        add_workbook(&mut *files, input, (&name, overwrite), bytes)?;
+        add_workbook(&mut *files, input, &name, overwrite, bytes)?;
         Ok(SavedWorkbook { backup: files.commit()?.pop(), name })
     }
 }
@@ -90,7 +91,8 @@ impl Destination {
 pub(super) fn add_workbook(
     files: &mut dyn StagedFiles,
     input: &FileName,
-    (name, overwrite): (&FileName, Overwrite),
+    name: &FileName,
+    overwrite: Overwrite,
     bytes: &[u8],
 ) -> Result<(), Error> {
     if name.extension() == input.extension() {
@@ -131,11 +133,14 @@ impl ExtraOutputs {
         files: &mut dyn StagedFiles,
         tables: impl FnOnce() -> T,
     ) -> Result<(), Error> {
-        let is_apart = |csv: &&FileName| self.write_up.as_ref().is_none_or(|it| store.whole(it) != store.whole(csv));
-        let Some(folder) = self.csv.as_ref().filter(is_apart) else { return Ok(()) };
+        let Some(folder) = &self.csv else { return Ok(()) };
+        if self.write_up.as_ref().is_some_and(|write_up| store.whole(write_up) == store.whole(folder)) {
+            return Ok(());
+        }
         files.folder(folder)?;
-        tables()
-            .into_iter()
-            .try_for_each(|(name, it)| files.add(&folder.join(name), &it.to_csv(self.separator), self.overwrite))
+        for (name, table) in tables() {
+            files.add(&folder.join(name), &table.to_csv(self.separator), self.overwrite)?;
+        }
+        Ok(())
     }
 }

@@ -4,7 +4,7 @@ use super::{Hue, SideId, Worded, counted};
 use crate::engine::battle::{Arm, Ground, Setup, UnitPlace, UnitSetup};
 use crate::engine::rules::Ruleset;
 use crate::workbook::board::square_text;
-use crate::workbook::export;
+use crate::workbook::export::{self, ForceRow};
 
 view! {
     pub struct FieldView {
@@ -44,15 +44,18 @@ impl FieldView {
         let grid = setup.grid;
         let mut wings = vec![Vec::<&UnitSetup>::new(); grid.squares().count()];
         for unit in &setup.units {
-            unit.place.square().filter(|it| grid.contains(*it)).inspect(|square| wings[grid.index(*square)].push(unit));
+            if let Some(square) = unit.place.square()
+                && grid.contains(square)
+            {
+                wings[grid.index(square)].push(unit);
+            }
         }
         let squares = grid.squares().zip(wings).map(|(square, units)| SquareView {
             name: square.to_string(),
-            terrain: setup
-                .ground
-                .get(&square)
-                .filter(|it| !it.is_open())
-                .map(|it| rules.terrains.say(*it))
+            terrain: match setup.ground.get(&square) {
+                Some(ground) if !ground.is_open() => rules.terrains.say(*ground),
+                _ => String::new(),
+            },
                 .unwrap_or_default(),
             side: units.first().map(|unit| unit.side),
             count: units.iter().filter(|unit| unit.kind != Arm::General.word()).count(),
@@ -70,35 +73,42 @@ impl FieldView {
 }
 
 fn forces(setup: &Setup) -> Vec<ForceView> {
-    let all = export::forces_by_nation(setup);
-    let nations = all.chunk_by(|a, b| (a.side, a.nation) == (b.side, b.nation)).map(|forces| {
-        let side = forces[0].side;
-        let nation = forces[0].nation;
-        let own = &setup.sides[forces[0].side];
-        let types = forces.iter().filter(|force| force.strength.left() > 0).map(|force| match force.strength.left() {
-            count if force.kind == Arm::General.word() => counted(count, force.kind),
-            count => format!("{count} {}", force.kind),
-        });
-        let types = types.collect::<Vec<_>>().join(", ");
-        let troops = match setup
-            .units
-            .iter()
-            .filter(|it| it.nation == nation && matches!(it.place, UnitPlace::Coming(..)))
-            .count()
-        {
-            _ if types.is_empty() => "none left".to_owned(),
-            0 => types,
-            coming => format!("{types}; {coming} of them still to come"),
-        };
+    let rows = export::forces_by_nation(setup);
+    let mut forces = Vec::new();
+    for nation_rows in rows.chunk_by(|a, b| a.side == b.side && a.nation == b.nation) {
+        let ForceRow { side, nation, .. } = nation_rows[0];
+        let own = &setup.sides[side];
         let about = if nation == own.name {
-            format!("{} edge, command {:+}, {}", own.edge, own.command, counted(setup.reserves[side], "reserve"))
-                .replace("+0", "0")
+            let reserves = counted(setup.reserves[side], "reserve");
+            format!("{} edge, command {:+}, {reserves}", own.edge, own.command).replace("+0", "0")
         } else {
             format!("ally of {}", own.name)
         };
-        ForceView { side, name: nation.to_owned(), about, troops }
-    });
-    nations.collect()
+        forces.push(ForceView { side, name: nation.to_owned(), about, troops: troops_left(setup, nation, nation_rows) });
+    }
+    forces
+}
+
+/// `4 infantry, 1 general; 2 of them still to come`.
+fn troops_left(setup: &Setup, nation: &str, rows: &[ForceRow]) -> String {
+    let mut types = Vec::new();
+    for row in rows {
+        match row.strength.left() {
+            0 => {}
+            count if row.kind == Arm::General.word() => types.push(counted(count, row.kind)),
+            count => types.push(format!("{count} {}", row.kind)),
+        }
+    }
+    if types.is_empty() {
+        return "none left".to_owned();
+    }
+
+    let types = types.join(", ");
+    let is_coming = |unit: &&UnitSetup| unit.nation == nation && matches!(unit.place, UnitPlace::Coming(..));
+    match setup.units.iter().filter(is_coming).count() {
+        0 => types,
+        coming => format!("{types}; {coming} of them still to come"),
+    }
 }
 
 impl serde::Serialize for SideId {

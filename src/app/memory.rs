@@ -31,8 +31,14 @@ impl MemoryStore {
 fn key(name: &FileName) -> String {
     let name = name.to_string();
     let mut steps = Vec::new();
-    for step in name.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")) {
-        if step == ".." { steps.truncate(steps.len().saturating_sub(1)) } else { steps.push(step) }
+    for step in name.split(['/', '\\']) {
+        match step {
+            "" | "." => {}
+            ".." => {
+                steps.pop();
+            }
+            _ => steps.push(step),
+        }
     }
     steps.join("/")
 }
@@ -43,8 +49,11 @@ impl Store for MemoryStore {
     }
 
     fn kind(&self, name: &FileName) -> Option<FileKind> {
-        let is_file = self.contents().contains_key(&key(name));
-        if is_file { Some(FileKind::File) } else { self.list(name).ok()?.first().map(|_| FileKind::Folder) }
+        if self.contents().contains_key(&key(name)) {
+            return Some(FileKind::File);
+        }
+        let has_files = !self.list(name).ok()?.is_empty();
+        has_files.then_some(FileKind::Folder)
     }
 
     fn list(&self, folder: &FileName) -> Result<Vec<FileName>, String> {
@@ -60,27 +69,36 @@ impl Store for MemoryStore {
     }
 
     fn check(&self, name: &FileName, overwrite: Overwrite) -> Result<(), Error> {
-        let is_in_the_way = self.is_folder(name) || overwrite == Overwrite::Never && self.has(name);
+        let is_in_the_way = self.is_folder(name) || (overwrite == Overwrite::Never && self.has(name));
         if is_in_the_way { Err(Error::new(format!("cannot write {name}: it already exists."))) } else { Ok(()) }
     }
 
     fn files(&self) -> Box<dyn StagedFiles + '_> {
-        Box::new((self, Vec::new()))
+        Box::new(StagedInMemory { store: self, files: Vec::new() })
     }
 }
 
-impl StagedFiles for (&MemoryStore, Vec<(String, Vec<u8>)>) {
+struct StagedInMemory<'s> {
+    store: &'s MemoryStore,
+    /// Each under its [`key`].
+    files: Vec<(String, Vec<u8>)>,
+}
+
+impl StagedFiles for StagedInMemory<'_> {
     fn folder(&mut self, _: &FileName) -> Result<(), Error> {
         Ok(())
     }
 
     fn add(&mut self, name: &FileName, bytes: &[u8], overwrite: Overwrite) -> Result<(), Error> {
-        self.0.check(name, overwrite).map(|()| self.1.push((key(name), bytes.to_vec())))
+        self.store.check(name, overwrite)?;
+        self.files.push((key(name), bytes.to_vec()));
+        Ok(())
     }
 
     fn commit(self: Box<Self>) -> Result<Vec<FileName>, Error> {
-        self.0.changed.lock().unwrap_or_else(PoisonError::into_inner).extend(self.1.iter().map(|(key, _)| key.clone()));
-        self.0.contents().extend(self.1);
+        let keys = self.files.iter().map(|(key, _)| key.clone());
+        self.store.changed.lock().unwrap_or_else(PoisonError::into_inner).extend(keys);
+        self.store.contents().extend(self.files);
         Ok(Vec::new())
     }
 }

@@ -2,9 +2,9 @@
 //! bytes, or through a [`Store`]. It is public for our own front ends, and is no part of the library's promise.
 //!
 //! ```text
-//! let reading = Reading::open(bytes, &name, &options)?;   // what could be read, with its diagnostics
+//! let reading = BattleReading::open(bytes, &name, &options)?; // what could be read, with its diagnostics
 //! let mut battle = reading.start()?;
-//! battle.fight(turns);                                    // or `Play`, which asks a person for decisions
+//! battle.fight(turns); // or `Play`, which asks a person for decisions
 //! let bytes = battle.workbook()?;
 //! ```
 

@@ -51,7 +51,7 @@ impl Verification {
             seed: replayed.map(|it| it.seed),
             turns: latest.map(|stage| stage.position().turn),
             finished: replayed.map(|it| it.chronicle.outcome().is_some()),
-            winner: latest.and_then(|stage| Some(stage.scenario.sides[stage.position().outcome?.winner?].name.clone())),
+            winner: replayed.and_then(winner),
             dice: replayed.map(|it| it.dice),
             decisions: replayed.map(|it| it.choices),
             own_dice: replayed.map(|it| it.own_dice),
@@ -65,36 +65,55 @@ impl Verification {
     }
 }
 
+fn winner(replayed: &Replayed) -> Option<String> {
+    let latest = &replayed.chronicle.latest;
+    let side = latest.position().outcome?.winner?;
+    Some(latest.scenario.sides[side].name.clone())
+}
+
 fn account(audit: &Audit) -> Vec<String> {
     let mut lines = Vec::new();
-    if let Some(replayed @ Replayed { chronicle, seed, dice, choices, .. }) = &audit.replayed {
+    if let Some(replayed) = &audit.replayed {
+        let Replayed { chronicle, seed, dice, choices, .. } = replayed;
         let begun = if replayed.is_in_mid_turn { ", and another has been begun" } else { "" };
         let verdict = export::verdict(chronicle);
         let choices = counted(*choices as u64, "decision");
         lines.push(format!("{verdict}{begun}.\nReplayed with seed {seed}: {dice} dice and {choices}."));
         lines.push(own_dice(replayed));
-        lines.extend(audit.edits.is_empty().then(|| "No hand edits were found.".to_owned()));
+        if audit.edits.is_empty() {
+            lines.push("No hand edits were found.".to_owned());
+        }
     }
-    let mut list = |heading: &str, items: Vec<String>| {
-        lines.extend((!items.is_empty()).then(|| format!("{heading}:\n  {}", items.join("\n  "))));
-    };
-    let edits = |logged| audit.edits.iter().filter(move |edit| edit.logged == logged);
-    list(
-        "Hand edits between runs",
-        edits(true).map(|it| format!("after turn {}: {}", it.after_turn, it.text)).collect(),
-    );
-    list("Hand edits since the last run", edits(false).map(|edit| edit.text.clone()).collect());
-    list("Not checked", audit.unchecked.clone());
-    let untold = audit.differences.len().saturating_sub(MOST_TOLD);
-    let more = (untold > 0).then(|| format!("and {untold} more"));
-    list(
-        "What does not follow",
-        audit.differences.iter().take(MOST_TOLD).map(Problem::to_string).chain(more).collect(),
-    );
-    lines.extend(
-        audit.differences.is_empty().then(|| "Verified: the battle follows from its dice and decisions.".into()),
-    );
+
+    let mut between_runs = Vec::new();
+    let mut since_last_run = Vec::new();
+    for edit in &audit.edits {
+        if edit.logged {
+            between_runs.push(format!("after turn {}: {}", edit.after_turn, edit.text));
+        } else {
+            since_last_run.push(edit.text.clone());
+        }
+    }
+    add_list(&mut lines, "Hand edits between runs", &between_runs);
+    add_list(&mut lines, "Hand edits since the last run", &since_last_run);
+    add_list(&mut lines, "Not checked", &audit.unchecked);
+
+    let mut differences: Vec<String> = audit.differences.iter().take(MOST_TOLD).map(Problem::to_string).collect();
+    if audit.differences.len() > MOST_TOLD {
+        differences.push(format!("and {} more", audit.differences.len() - MOST_TOLD));
+    }
+    add_list(&mut lines, "What does not follow", &differences);
+    if differences.is_empty() {
+        lines.push("Verified: the battle follows from its dice and decisions.".to_owned());
+    }
     lines
+}
+
+/// Adds the items under their heading, if there are any.
+fn add_list(lines: &mut Vec<String>, heading: &str, items: &[String]) {
+    if !items.is_empty() {
+        lines.push(format!("{heading}:\n  {}", items.join("\n  ")));
+    }
 }
 
 fn own_dice(Replayed { own_dice, own_turns, .. }: &Replayed) -> String {

@@ -62,9 +62,22 @@ pub struct WarNews {
 }
 
 impl WarNews {
-    fn news(name: String, lines: Vec<String>) -> Self {
-        Self { number: None, lines: [vec![name.clone()], lines].concat(), name, file: None }
+    /// News of something other than a battle.
+    fn headed(name: String, mut lines: Vec<String>) -> Self {
+        lines.insert(0, name.clone());
+        Self { number: None, name, lines, file: None }
     }
+}
+
+/// Each season gives two items of news, its orders and then its ending. This is how many there have been.
+fn season_items(map: &MapWar) -> usize {
+    map.seasons.len() + map.finished()
+}
+
+fn score_row(name: &str, figures: &[&dyn ToString]) -> Vec<String> {
+    let mut row = vec![name.to_owned()];
+    row.extend(figures.iter().map(|figure| figure.to_string()));
+    row
 }
 
 pub(super) fn choices(theatre: &Theatre, force: &MapArmy, forces: &[MapArmy]) -> ArmyChoices {
@@ -80,13 +93,15 @@ pub(super) fn choices(theatre: &Theatre, force: &MapArmy, forces: &[MapArmy]) ->
 
 impl OpenCampaign<'_> {
     pub(super) fn map(&self) -> Option<(&Theatre, &MapWar)> {
-        self.campaign.setup.theatre.as_ref().zip(self.campaign.state.map())
+        Some((self.campaign.setup.theatre.as_ref()?, self.campaign.state.map()?))
     }
 
     /// The map, if the next thing to happen on it is a season's orders.
     pub(super) fn between_seasons(&self) -> Option<(&Theatre, &MapWar)> {
-        let is_clear = self.campaign.remaining().is_empty() && !self.campaign.is_over();
-        self.map().filter(|(_, map)| map.under_way().is_none() && is_clear)
+        let (theatre, map) = self.map()?;
+        let has_no_battles_left = self.campaign.remaining().is_empty();
+        let is_between = has_no_battles_left && !self.campaign.is_over() && map.under_way().is_none();
+        is_between.then_some((theatre, map))
     }
 
     pub(super) fn score(&self) -> Option<WarScore> {
@@ -94,42 +109,42 @@ impl OpenCampaign<'_> {
         let over = verdict.is_some();
         let winner = verdict.and_then(|verdict| verdict.winner);
         if let Some(politics) = self.campaign.state.politics() {
-            let [tokens, demoralisation] = [politics.score.tokens, politics.score.demoralisation]
-                .map(|it| ByName::of(politics.sides.iter().zip(it)));
+            let tokens = ByName::of(politics.sides.iter().zip(politics.score.tokens));
+            let demoralisation = ByName::of(politics.sides.iter().zip(politics.score.demoralisation));
             return Some(WarScore::Politics { over, winner, tokens, demoralisation });
         }
+
         let (theatre, map) = self.map()?;
-        let owners = ByName::of(theatre.land.provinces.iter().map(|it| (&it.name, map.owners.get(&it.name).cloned())));
-        let armies =
-            theatre.forces(&self.campaign.state).into_iter().map(|MapArmy { army, realm, at, units }| StationedArmy {
-                army,
-                realm: theatre.realms[realm].name.clone(),
-                province: theatre.land[at].name.clone(),
-                units,
-            });
-        Some(WarScore::Map { over, winner, season: map.finished(), owners, armies: armies.collect() })
+        let provinces = theatre.land.provinces.iter().map(|province| &province.name);
+        let owners = ByName::of(provinces.map(|name| (name, map.owners.get(name).cloned())));
+        let mut armies = Vec::new();
+        for MapArmy { army, realm, at, units } in theatre.forces(&self.campaign.state) {
+            let realm = theatre.realms[realm].name.clone();
+            let province = theatre.land[at].name.clone();
+            armies.push(StationedArmy { army, realm, province, units });
+        }
+        Some(WarScore::Map { over, winner, season: map.finished(), owners, armies })
     }
 
     /// The war's score with its headings, a row for each side or realm.
     pub fn score_table(&self) -> Vec<Vec<String>> {
-        let row = |name: &str, rest: &[&dyn ToString]| {
-            [name.to_owned()].into_iter().chain(rest.iter().map(|it| it.to_string())).collect()
-        };
         let mut rows = Vec::new();
         if let Some(politics) = self.campaign.state.politics() {
-            let sides = &politics.sides;
             let score = politics.score;
-            rows.push(row("", &[&"Tokens", &"Demoralisation", &"Units"]));
-            for (side, name) in sides.iter().enumerate() {
+            rows.push(score_row("", &[&"Tokens", &"Demoralisation", &"Units"]));
+            for (side, name) in politics.sides.iter().enumerate() {
                 let units = self.campaign.state.ready(name).filter(|unit| !unit.is_general()).count();
-                rows.push(row(name, &[&score.tokens[side], &score.demoralisation[side], &units]));
+                rows.push(score_row(name, &[&score.tokens[side], &score.demoralisation[side], &units]));
             }
-            rows.push(row("Uncontrolled", &[&score.uncontrolled(&self.campaign.setup.settings), &"", &""]));
+            rows.push(score_row("Uncontrolled", &[&score.uncontrolled(&self.campaign.setup.settings), &"", &""]));
         } else if let Some((theatre, _)) = self.map() {
-            let powers = theatre.powers(&self.campaign.state);
-            rows.push(row("", &[&"Centres", &"Provinces", &"Armies", &"Units", &"Commander"]));
-            for (realm, it) in theatre.realms.as_listed().into_iter().map(|it| (&theatre.realms[it], powers[it])) {
-                rows.push(row(&realm.name, &[&it.centres, &it.provinces, &it.armies, &it.units, &realm.ruler.word()]));
+            let holdings = theatre.powers(&self.campaign.state);
+            rows.push(score_row("", &[&"Centres", &"Provinces", &"Armies", &"Units", &"Commander"]));
+            for index in theatre.realms.as_listed() {
+                let realm = &theatre.realms[index];
+                let held = holdings[index];
+                let commander = realm.ruler.word();
+                rows.push(score_row(&realm.name, &[&held.centres, &held.provinces, &held.armies, &held.units, &commander]));
             }
         }
         rows
@@ -138,22 +153,24 @@ impl OpenCampaign<'_> {
     /// How far it has got, in a few words, or the sentence that says how its war ended.
     pub fn standing(&self) -> String {
         let Campaign { state, setup, .. } = &self.campaign;
+        if let Some(verdict) = self.campaign.verdict() {
+            return verdict.told;
+        }
+        if let Some((theatre, map)) = self.map() {
+            let season = map.finished() + 1;
+            let limit = setup.settings.season_limit;
+            let stage = if map.under_way().is_some() { "is under way" } else { "is next" };
+            let needed = counted(theatre.centres_to_win(&setup.settings), "centre");
+            return format!("Season {season} of {limit} {stage}; {needed} will win the war");
+        }
+
         let fought = state.battles.len() as u64;
+        if state.war.is_some() {
+            return format!("The war goes on after {}", counted(fought, "battle"));
+        }
         let remaining = self.campaign.remaining().len() as u64;
-        match (self.campaign.verdict(), self.map(), self.leader().filter(|_| remaining == 0)) {
-            (Some(verdict), ..) => verdict.told,
-            (_, Some((theatre, map)), _) => {
-                let limit = setup.settings.season_limit;
-                let needed = theatre.centres_to_win(&setup.settings);
-                let stage = if map.under_way().is_some() { "is under way" } else { "is next" };
-                format!(
-                    "Season {} of {limit} {stage}; {} will win the war",
-                    map.finished() + 1,
-                    counted(needed, "centre")
-                )
-            }
-            _ if state.war.is_some() => format!("The war goes on after {}", counted(fought, "battle")),
-            (.., Some(leader)) => format!("{leader} comes out on top, after {}", counted(fought, "battle")),
+        match self.leader() {
+            Some(leader) if remaining == 0 => format!("{leader} comes out on top, after {}", counted(fought, "battle")),
             _ => format!("{fought} of {} fought", counted(fought + remaining, "battle")),
         }
     }
@@ -162,59 +179,63 @@ impl OpenCampaign<'_> {
         let Some((theatre, map)) = self.between_seasons() else { return Vec::new() };
         let season = map.seasons.len() + 1;
         let forces = theatre.forces(&self.campaign.state);
-        let wanted = |realm: usize| {
-            let armies =
-                forces.iter().filter(|force| force.realm == realm).map(|force| choices(theatre, force, &forces));
-            OrdersWanted { realm: theatre.realms[realm].name.clone(), season, armies: armies.collect() }
-        };
-        theatre.lacking_orders(season, &forces).into_iter().map(wanted).collect()
+        let mut wanted = Vec::new();
+        for realm in theatre.lacking_orders(season, &forces) {
+            let own = forces.iter().filter(|force| force.realm == realm);
+            let armies = own.map(|force| choices(theatre, force, &forces)).collect();
+            wanted.push(OrdersWanted { realm: theatre.realms[realm].name.clone(), season, armies });
+        }
+        wanted
     }
 
     /// All that has happened in order, or only what has since the campaign was opened.
     pub fn dispatches(&self, only_new: bool) -> Vec<WarNews> {
         let state = &self.campaign.state;
-        let settings = &self.campaign.setup.settings;
-        let mut all = Vec::new();
-        let before = self.war_before.as_ref().filter(|_| only_new);
-        let first = if only_new { self.fought_before } else { 0 };
-        if let Some(War::Politics(before)) = before
+        let war_before = if only_new { self.war_before.as_ref() } else { None };
+        let first_battle = if only_new { self.fought_before } else { 0 };
+        let mut news = Vec::new();
+
+        // The winner of the last battle that was told may not have acted until now.
+        if let Some(War::Politics(before)) = war_before
             && before.to_act().is_some()
         {
-            let last = first.saturating_sub(1);
-            all.extend(
-                self.action_after(last)
-                    .map(|lines| WarNews::news(format!("After {}", state.battles[last].meeting.name), lines)),
-            );
-        }
-        // Each season gives two items, its orders and its ending, and these are counted together.
-        let items = |map: &MapWar| map.seasons.len() + map.finished();
-        let mut told = if let Some(War::Map(before)) = before { items(before) } else { 0 };
-        let mut tell_up_to = |count: usize, all: &mut Vec<WarNews>| {
-            let Some((theatre, map)) = self.map() else { return };
-            for item in told..count.min(items(map)) {
-                let number = item / 2 + 1;
-                let season = &map.seasons[item / 2];
-                all.push(match item % 2 {
-                    0 => WarNews::news(settings.season_name(number), season.orders_told()),
-                    _ => WarNews::news(format!("The end of season {number}"), season.ending_told(theatre)),
-                });
+            let last = first_battle.saturating_sub(1);
+            if let Some(lines) = self.action_after(last) {
+                news.push(WarNews::headed(format!("After {}", state.battles[last].meeting.name), lines));
             }
-            told = told.max(count);
-        };
-        for (index, battle) in state.battles.iter().enumerate().skip(first) {
-            battle
-                .meeting
-                .site
-                .iter()
-                .for_each(|site| tell_up_to((2 * usize::from(site.season)).saturating_sub(1), &mut all));
-            let lines = [account(battle, state), self.action_after(index).unwrap_or_default()].concat();
+        }
+
+        let mut items_told = if let Some(War::Map(before)) = war_before { season_items(before) } else { 0 };
+        for (index, battle) in state.battles.iter().enumerate().skip(first_battle) {
+            if let Some(site) = &battle.meeting.site {
+                let up_to_its_orders = (2 * usize::from(site.season)).saturating_sub(1);
+                self.tell_seasons(items_told..up_to_its_orders, &mut news);
+                items_told = items_told.max(up_to_its_orders);
+            }
+            let mut lines = account(battle, state);
+            lines.extend(self.action_after(index).unwrap_or_default());
             let name = battle.meeting.name.clone();
             let file = self.campaign.file_of(&battle.meeting).map(FileName::to_string);
-            all.push(WarNews { number: Some(index + 1), name, lines, file });
+            news.push(WarNews { number: Some(index + 1), name, lines, file });
         }
-        tell_up_to(usize::MAX, &mut all);
-        all.retain(|dispatch| dispatch.lines.len() > 1);
-        all
+        self.tell_seasons(items_told..usize::MAX, &mut news);
+
+        // A heading by itself is no news.
+        news.retain(|item| item.lines.len() > 1);
+        news
+    }
+
+    /// Adds those of these [`season_items`] that have happened.
+    fn tell_seasons(&self, items: std::ops::Range<usize>, news: &mut Vec<WarNews>) {
+        let Some((theatre, map)) = self.map() else { return };
+        for item in items.start..items.end.min(season_items(map)) {
+            let number = item / 2 + 1;
+            let season = &map.seasons[item / 2];
+            news.push(match item % 2 {
+                0 => WarNews::headed(self.campaign.setup.settings.season_name(number), season.orders_told()),
+                _ => WarNews::headed(format!("The end of season {number}"), season.ending_told(theatre)),
+            });
+        }
     }
 
     fn action_after(&self, battle: usize) -> Option<Vec<String>> {

@@ -39,7 +39,8 @@ impl WriteUp {
     ) -> Result<SavedWriteUp, Error> {
         let mut files = store.files();
         let written = self.add_battle(&battle.battle, store, workers, &mut *files)?;
-        files.commit().map(|_| written)
+        files.commit()?;
+        Ok(written)
     }
 
     /// It reads the battles' workbooks, so the campaign must have been saved. With `strict`, a warning is an error.
@@ -51,7 +52,8 @@ impl WriteUp {
         if strict && !written.warnings.is_empty() {
             return Err(Error::from(written.warnings).in_file(&campaign.path));
         }
-        files.commit().map(|_| SavedWriteUp { voices: Voice::choices(campaign.state.armies()), ..written })
+        files.commit()?;
+        Ok(SavedWriteUp { voices: Voice::choices(campaign.state.armies()), ..written })
     }
 
     pub(super) fn add_battle(

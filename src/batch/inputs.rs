@@ -27,16 +27,19 @@ pub struct BatchInputs<'s> {
 
 impl<'s> BatchInputs<'s> {
     pub fn find(store: &'s dyn Store, asked: &[FileName], output: &FileName) -> Self {
-        let (files, missing, skipped) = Default::default();
-        let mut inputs = Self { store, files, missing, skipped, output: store.whole(output) };
+        let output = store.whole(output);
+        let mut inputs = Self { store, files: BTreeMap::new(), missing: Vec::new(), skipped: Vec::new(), output };
         for path in asked {
             // Windows leaves patterns to the program.
-            let pattern = Some(path.to_string()).filter(|text| text.contains(['*', '?', '[']) && !store.has(path));
-            match pattern {
-                Some(pattern) => inputs.expand(&pattern),
-                None if store.is_folder(path) => inputs.search(path),
-                None if store.has(path) => inputs.take(path, true),
-                None => inputs.miss(path, "There is no such file or folder. Check its spelling."),
+            let text = path.to_string();
+            if text.contains(['*', '?', '[']) && !store.has(path) {
+                inputs.expand(&text);
+            } else if store.is_folder(path) {
+                inputs.search(path);
+            } else if store.has(path) {
+                inputs.take(path, true);
+            } else {
+                inputs.miss(path, "There is no such file or folder. Check its spelling.");
             }
         }
         inputs.drop_earlier_turns();
@@ -48,21 +51,29 @@ impl<'s> BatchInputs<'s> {
     }
 
     fn expand(&mut self, pattern: &str) {
-        // Brackets may be no more than part of a folder's name.
-        let found = Some(self.store.matching(pattern)).filter(|found| !found.is_empty());
-        let found = found.unwrap_or_else(|| self.store.matching(&pattern.replace('[', "[[]")));
+        let mut found = self.store.matching(pattern);
+        if found.is_empty() {
+            // Brackets may be no more than part of a folder's name.
+            found = self.store.matching(&pattern.replace('[', "[[]"));
+        }
         if found.is_empty() {
             self.miss(&pattern.into(), "No file matches this. Check its spelling.");
         }
-        found.iter().for_each(|path| self.look_at(path));
+        for path in &found {
+            self.look_at(path);
+        }
     }
 
     fn search(&mut self, folder: &FileName) {
-        let store = self.store;
-        let is_shown = |path: &&FileName| !path.last().starts_with('.') && store.kind(path) != Some(FileKind::Shortcut);
-        match store.list(folder) {
-            Ok(found) => found.iter().filter(is_shown).for_each(|path| self.look_at(path)),
-            Err(why) => self.miss(folder, format!("This folder cannot be read: {why}.")),
+        let found = match self.store.list(folder) {
+            Ok(found) => found,
+            Err(why) => return self.miss(folder, format!("This folder cannot be read: {why}.")),
+        };
+        for path in &found {
+            let is_hidden = path.last().starts_with('.');
+            if !is_hidden && self.store.kind(path) != Some(FileKind::Shortcut) {
+                self.look_at(path);
+            }
         }
     }
 
@@ -88,24 +99,29 @@ impl<'s> BatchInputs<'s> {
 
     /// `hemlock.xlsx` and `hemlock.turn-07.xlsx` in one folder are one battle, which must not be counted twice.
     fn drop_earlier_turns(&mut self) {
-        let stage = |path: &FileName| {
-            let (name, turn) = path.numbered(TURN).unwrap_or_else(|| (path.stem(), [0, 0]));
-            (path.beside(&format!("{name}.{}", path.extension())), turn)
-        };
         let mut latest = HashMap::<FileName, ([u32; 2], FileName)>::new();
         for path in self.files.keys() {
-            let (battle, turn) = stage(path);
-            let best = latest.entry(battle).or_insert_with(|| (turn, path.clone()));
-            *best = best.clone().max((turn, path.clone()));
+            let (battle, turn) = battle_and_turn(path);
+            // The paths come in order, so the last of equals is kept.
+            if latest.get(&battle).is_none_or(|(latest_turn, _)| turn >= *latest_turn) {
+                latest.insert(battle, (turn, path.clone()));
+            }
         }
         self.files.retain(|path, input| {
-            let (battle, turn) = stage(path);
-            let later = latest.get(&battle).filter(|(last, _)| *last > turn && !input.is_named);
-            self.skipped.extend(later.map(|(_, later)| {
-                let why = format!("Skipped, since {} is the same battle further on.", later.last());
-                Problem::at(Location::named(&input.path), why)
-            }));
-            later.is_none()
+            let (battle, turn) = battle_and_turn(path);
+            let Some((latest_turn, later)) = latest.get(&battle) else { return true };
+            if input.is_named || turn >= *latest_turn {
+                return true;
+            }
+            let why = format!("Skipped, since {} is the same battle further on.", later.last());
+            self.skipped.push(Problem::at(Location::named(&input.path), why));
+            false
         });
     }
+}
+
+/// The path without its turn, and the numbers that were in it.
+fn battle_and_turn(path: &FileName) -> (FileName, [u32; 2]) {
+    let (name, turn) = path.numbered(TURN).unwrap_or_else(|| (path.stem(), [0, 0]));
+    (path.beside(&format!("{name}.{}", path.extension())), turn)
 }

@@ -36,8 +36,11 @@ impl Ledger {
     /// Without a ledger that can be read, each battle is fought again and compared with its output. Nothing is lost.
     pub fn read(store: &dyn Store, folder: &FileName) -> Self {
         let read = store.read(&folder.join(FILE)).ok().and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
-        let mut ledger =
-            read.filter(|ledger| ledger.format == FORMAT).unwrap_or(Self { format: FORMAT, ..Self::default() });
+        let mut ledger = match read {
+            Some(ledger) if ledger.format == FORMAT => ledger,
+            _ => Self { format: FORMAT, ..Self::default() },
+        };
+        // An output is a bare name, so that no ledger can lead out of its folder.
         ledger.battles.retain(|_, entry| FileName::from(&entry.output).last() == entry.output);
         ledger
     }
@@ -52,18 +55,17 @@ impl Ledger {
 
     /// Finds an output's name for each input that has none yet. Inputs with one name are told apart by their folders.
     /// A name once given is kept, whatever later runs add, unless its input is gone.
-    pub fn name(&mut self, store: &dyn Store, folder: &FileName, inputs: &[(String, FileName)], reserved: &[&str]) {
-        // Most players' disks ignore letter case.
+    pub fn name_outputs(&mut self, store: &dyn Store, folder: &FileName, inputs: &[(String, FileName)], reserved: &[&str]) {
+        // Names are compared in lower case, since most players' disks ignore letter case.
         let own_name = |path: &FileName| path.last().to_lowercase();
-        let asked: HashSet<&String> = inputs.iter().map(|(key, _)| key).collect();
-        let moved: Vec<_> =
-            self.battles.keys().filter(|it| !asked.contains(it) && !store.has(&folder.join(it))).cloned().collect();
-        let mut moved: HashMap<String, LedgerLine> =
-            moved.iter().filter_map(|key| self.battles.remove(key)).map(|it| (it.output.to_lowercase(), it)).collect();
+        let mut moved = self.remove_gone(store, folder, inputs);
         let mut taken: HashSet<String> = self.battles.values().map(|entry| entry.output.to_lowercase()).collect();
         taken.extend(reserved.iter().map(|name| (*name).to_owned()));
         let mut namesakes = HashMap::<String, u32>::new();
-        inputs.iter().for_each(|(_, path)| *namesakes.entry(own_name(path)).or_default() += 1);
+        for (_, path) in inputs {
+            *namesakes.entry(own_name(path)).or_default() += 1;
+        }
+
         let mut copies = HashMap::<String, u32>::new();
         for (key, path) in inputs {
             if self.battles.contains_key(key) {
@@ -87,5 +89,19 @@ impl Ledger {
             let check = moved.remove(&output.to_lowercase()).and_then(|entry| entry.check);
             self.battles.insert(key.clone(), LedgerLine { output, check });
         }
+    }
+
+    /// Takes out the lines whose inputs are gone, perhaps only moved. Gives them by their outputs' names in lower case.
+    fn remove_gone(&mut self, store: &dyn Store, folder: &FileName, inputs: &[(String, FileName)]) -> HashMap<String, LedgerLine> {
+        let asked: HashSet<&String> = inputs.iter().map(|(key, _)| key).collect();
+        let mut gone = HashMap::new();
+        self.battles.retain(|key, entry| {
+            let is_there = asked.contains(key) || store.has(&folder.join(key));
+            if !is_there {
+                gone.insert(entry.output.to_lowercase(), entry.clone());
+            }
+            is_there
+        });
+        gone
     }
 }

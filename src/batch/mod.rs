@@ -70,11 +70,26 @@ pub struct Batch<'s> {
     options: BattleOptions,
     force: bool,
     ledger: Ledger,
-    /// Each with its key in the ledger.
-    jobs: Vec<(String, BatchInput)>,
+    jobs: Vec<BatchJob>,
     /// How many of the jobs have been done.
     done: usize,
     results: BatchResults,
+}
+
+struct BatchJob {
+    /// The input's key in the ledger.
+    key: String,
+    input: BatchInput,
+}
+
+/// What a worker hands back of one battle.
+#[derive(Clone)]
+struct FinishedJob {
+    settled: SettledBattle,
+    /// The [`checksum`] of its input.
+    check: u64,
+    /// What the caller found wanting in it.
+    fault: Option<Error>,
 }
 
 impl<'s> Batch<'s> {
@@ -88,15 +103,20 @@ impl<'s> Batch<'s> {
     ) -> Result<Self, Error> {
         let BatchInputs { files, missing, skipped, .. } = BatchInputs::find(store, asked, folder);
         if files.is_empty() {
-            let fix = "Give .xlsx files, or folders that have some. Those in the output folder are skipped.";
-            let why = missing.iter().map(|(_, why)| Problem::general(why.to_string())).chain(skipped);
-            let none = missing.is_empty().then(|| Problem::general(format!("No workbooks were found. {fix}")));
-            return Err(why.chain(none).collect::<Vec<_>>().into());
+            let mut problems: Vec<Problem> = missing.iter().map(|(_, why)| Problem::general(why.to_string())).collect();
+            problems.extend(skipped);
+            if missing.is_empty() {
+                let fix = "Give .xlsx files, or folders that have some. Those in the output folder are skipped.";
+                problems.push(Problem::general(format!("No workbooks were found. {fix}")));
+            }
+            return Err(problems.into());
         }
         let mut made = store.files();
         made.folder(folder)?;
         let overwrite = Overwrite::forced(force || Ledger::is_in(store, folder));
-        TABLES.iter().try_for_each(|name| store.check(&folder.join(name), overwrite))?;
+        for name in TABLES {
+            store.check(&folder.join(name), overwrite)?;
+        }
 
         let mut ledger = Ledger::read(store, folder);
         let seed = options.seed.take().or(ledger.seed).unwrap_or(options.fresh_seed);
@@ -104,12 +124,14 @@ impl<'s> Batch<'s> {
             ledger.seed = Some(seed);
         }
         let keys: Vec<_> = files.keys().map(|path| (store.relative(folder, path), path.clone())).collect();
-        ledger.name(store, folder, &keys, &TABLES);
-        let jobs: Vec<_> = keys.into_iter().map(|(key, _)| key).zip(files.into_values()).collect();
+        ledger.name_outputs(store, folder, &keys, &TABLES);
+        let jobs: Vec<_> = keys.into_iter().zip(files.into_values()).map(|((key, _), input)| BatchJob { key, input }).collect();
         // Noted before any is fought, so that a run that is cut short leaves outputs that the next can trust.
-        for (key, input) in &jobs {
-            if let Some(entry) = ledger.battles.get_mut(key).filter(|entry| !store.has(&folder.join(&entry.output))) {
-                entry.check = store.read(&input.path).ok().map(|bytes| check(&bytes, &options));
+        for job in &jobs {
+            if let Some(entry) = ledger.battles.get_mut(&job.key)
+                && !store.has(&folder.join(&entry.output))
+            {
+                entry.check = store.read(&job.input.path).ok().map(|bytes| checksum(&bytes, &options));
             }
         }
         ledger.write(store, folder)?;
@@ -140,60 +162,75 @@ impl<'s> Batch<'s> {
         workers: &dyn Workers,
         then: impl Fn(&SettledBattle, &WorkbookBattle) -> Result<(), Error> + Sync,
     ) -> usize {
-        let round = &self.jobs[self.done..self.jobs.len().min(self.done + most.min(ROUND * workers.count()))];
-        let done = workers.map(round, |(key, input)| {
-            let bytes = self.store.read(&input.path)?;
-            let check = check(&bytes, &self.options);
-            let done = self.ledger.battles.get(key).map_or(Ok(None), |entry| self.settle(input, (bytes, check), entry));
-            done.map(|done| done.map(|(settled, battle)| (then(&settled, &battle).err(), settled, check)))
+        let end = self.jobs.len().min(self.done + most.min(ROUND * workers.count()));
+        let round = &self.jobs[self.done..end];
+        let outcomes = workers.map(round, |job| -> Result<Option<FinishedJob>, Error> {
+            let bytes = self.store.read(&job.input.path)?;
+            let check = checksum(&bytes, &self.options);
+            let Some(entry) = self.ledger.battles.get(&job.key) else { return Ok(None) };
+            let Some(battle) = self.open(&job.input.path, bytes)? else { return Ok(None) };
+            let (settled, battle) = self.settle(&job.input.path, battle, check, entry)?;
+            let fault = then(&settled, &battle).err();
+            Ok(Some(FinishedJob { settled, check, fault }))
         });
+
         // What is kept of each battle lies scattered among the compressor's freed buffers, which glibc then cannot use
         // again: 200 KB a battle. Copying it together sets them free.
-        for ((key, input), done) in round.iter().zip(done.iter().cloned()) {
-            let mut fail = |why: Error| self.results.failed.push((input.path.clone(), why.in_file(&input.path)));
-            match done {
-                Ok(Some((wanting, settled, check))) => {
-                    wanting.map(fail);
-                    self.ledger.battles.entry(key.clone()).and_modify(|entry| entry.check = Some(check));
+        for (job, outcome) in round.iter().zip(outcomes.iter().cloned()) {
+            let path = &job.input.path;
+            match outcome {
+                Ok(Some(FinishedJob { settled, check, fault })) => {
+                    if let Some(why) = fault {
+                        self.results.failed.push((path.clone(), why.in_file(path)));
+                    }
+                    if let Some(entry) = self.ledger.battles.get_mut(&job.key) {
+                        entry.check = Some(check);
+                    }
                     self.results.settled.push(settled);
                 }
-                Ok(None) => {
-                    self.results.notices.push(Problem::at(Location::named(&input.path), "Skipped: it is a campaign."))
-                }
-                Err(why) => fail(why),
+                Ok(None) => self.results.notices.push(Problem::at(Location::named(path), "Skipped: it is a campaign.")),
+                Err(why) => self.results.failed.push((path.clone(), why.in_file(path))),
             }
         }
-        self.done += round.len();
+        self.done = end;
         round.len()
     }
 
-    /// `None` for a campaign's workbook.
-    fn settle(
-        &self,
-        input: &BatchInput,
-        (bytes, check): (Vec<u8>, u64),
-        entry: &LedgerLine,
-    ) -> Result<Option<(SettledBattle, WorkbookBattle)>, Error> {
-        let store = self.store;
-        let path = &input.path;
-        let output = self.folder.join(&entry.output);
-        let mut survey = WorkbookReading::open(bytes, path, &store.options_for(path, &self.options))?;
-        if is_only_campaign(&survey.book) {
+    /// `None` for a campaign's workbook. A battle that has no seed of its own gets one from the batch's.
+    fn open(&self, path: &FileName, bytes: Vec<u8>) -> Result<Option<WorkbookBattle>, Error> {
+        let mut reading = WorkbookReading::open(bytes, path, &self.store.options_for(path, &self.options))?;
+        if is_only_campaign(&reading.book) {
             return Ok(None);
         }
-        if survey.terms.seed.is_none() && survey.record().is_none() {
-            survey.terms.seed = Some(seeds::for_battle(self.seed, &path.stem()));
+        if reading.terms.seed.is_none() && reading.record().is_none() {
+            reading.terms.seed = Some(seeds::for_battle(self.seed, &path.stem()));
         }
-        let mut battle =
-            WorkbookBattle::from_survey(survey, &self.options).map_err(|it| it.refusal(self.options.strict))?;
+        match WorkbookBattle::from_survey(reading, &self.options) {
+            Ok(battle) => Ok(Some(battle)),
+            Err(reading) => Err(reading.refusal(self.options.strict)),
+        }
+    }
+
+    /// Fights the battle and writes its output, unless an earlier run has. Gives the battle as its output has it.
+    fn settle(
+        &self,
+        path: &FileName,
+        mut battle: WorkbookBattle,
+        check: u64,
+        entry: &LedgerLine,
+    ) -> Result<(SettledBattle, WorkbookBattle), Error> {
+        let store = self.store;
+        let output = self.folder.join(&entry.output);
         let is_there = !self.force && store.has(&output);
-        if is_there
-            && entry.check == Some(check)
-            && let Some(mut done) = store.battle(&output).ok().filter(|it| follows(it, &battle))
+        let is_up_to_date = is_there && entry.check == Some(check);
+        if is_up_to_date
+            && let Ok(mut done) = store.battle(&output)
+            && follows(&done, &battle)
         {
             done.warnings = battle.warnings;
-            return Ok(Some((SettledBattle::of(&done, path, output, BatchWork::Kept), done)));
+            return Ok((SettledBattle::of(&done, path, output, BatchWork::Kept), done));
         }
+
         let (bytes, mut work) = if battle.was_finished() {
             (store.read(path)?, BatchWork::Copied)
         } else {
@@ -201,8 +238,11 @@ impl<'s> Batch<'s> {
             battle.illustrator = self.illustrator;
             (battle.to_bytes()?, BatchWork::Fought)
         };
+
         if store.holds(&output, &bytes) {
-            work = if self.force { work } else { BatchWork::Kept };
+            if !self.force {
+                work = BatchWork::Kept;
+            }
         } else if is_there {
             let why = "The workbook, the seed or the flags have changed since it was written, or it is another file.";
             let why = format!("{output} is in the way, and is not counted. {why} Delete it, or choose another folder.");
@@ -213,7 +253,7 @@ impl<'s> Batch<'s> {
             files.made_from(path);
             files.commit()?;
         }
-        Ok(Some((SettledBattle::of(&battle, path, output, work), battle)))
+        Ok((SettledBattle::of(&battle, path, output, work), battle))
     }
 
     /// Writes the three tables. One that the player has changed since the last run is kept as a backup.
@@ -226,21 +266,19 @@ impl<'s> Batch<'s> {
         let mut files = self.store.files();
         for (name, bytes) in TABLES.into_iter().zip(made) {
             let path = self.folder.join(name);
-            let new = seeds::hash(bytes.iter().copied());
-            let old = self.store.read(&path).ok().map(seeds::hash);
-            let ours = self.ledger.tables.insert(name.into(), new);
-            if old != Some(new) {
-                files.add(
-                    &path,
-                    &bytes,
-                    if self.force || old == ours { Overwrite::Replace } else { Overwrite::KeepBackup },
-                )?;
+            let new_hash = seeds::hash(bytes.iter().copied());
+            let hash_on_disk = self.store.read(&path).ok().map(seeds::hash);
+            let hash_as_written = self.ledger.tables.insert(name.into(), new_hash);
+            if hash_on_disk != Some(new_hash) {
+                let is_untouched = hash_on_disk == hash_as_written;
+                let overwrite = if self.force || is_untouched { Overwrite::Replace } else { Overwrite::KeepBackup };
+                files.add(&path, &bytes, overwrite)?;
             }
         }
-        let kept = |backup: FileName| {
-            Problem::at(Location::named(backup), "This keeps the changes that were made to the old table.")
-        };
-        self.results.notices.extend(files.commit()?.into_iter().map(kept));
+        for backup in files.commit()? {
+            let notice = "This keeps the changes that were made to the old table.";
+            self.results.notices.push(Problem::at(Location::named(backup), notice));
+        }
         self.ledger.write(self.store, &self.folder)?;
         Ok(self.results)
     }
@@ -285,17 +323,18 @@ impl SettledBattle {
 /// Whether `done` is the battle that `input` begins.
 fn follows(done: &WorkbookBattle, input: &WorkbookBattle) -> bool {
     let opening = |battle: &WorkbookBattle| {
-        let stage = battle.chronicle().stages().next()?;
-        Some(stage.scenario.describe(&stage.opening))
+        let first_run = battle.chronicle().stages().next()?;
+        Some(first_run.scenario.describe(&first_run.opening))
     };
     done.seed() == input.seed() && done.turn() >= input.turn() && opening(done) == opening(input)
 }
 
 /// Changes when the input does, or the flags that it is fought with.
-fn check(input: &[u8], options: &BattleOptions) -> u64 {
-    let set = options.set.iter().map(|(name, value)| format!("{name}={value}"));
-    let commanders = options.commanders.iter().map(|(side, kind)| format!("{side}={}", kind.word()));
-    let field = [options.sheet.clone(), options.board.clone(), options.grid.map(|grid| grid.to_string())];
-    let flags = set.chain(commanders).chain(field.map(Option::unwrap_or_default)).collect::<Vec<_>>().join("\n");
-    seeds::hash(input.iter().copied().chain(flags.into_bytes()))
+fn checksum(input: &[u8], options: &BattleOptions) -> u64 {
+    let mut flags: Vec<String> = options.set.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    flags.extend(options.commanders.iter().map(|(side, kind)| format!("{side}={}", kind.word())));
+    flags.push(options.sheet.clone().unwrap_or_default());
+    flags.push(options.board.clone().unwrap_or_default());
+    flags.push(options.grid.map(|grid| grid.to_string()).unwrap_or_default());
+    seeds::hash(input.iter().copied().chain(flags.join("\n").into_bytes()))
 }

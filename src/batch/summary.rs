@@ -21,6 +21,55 @@ const HEADER_ROW: u32 = 2;
 /// More bars than this could not be told apart.
 const MOST_CHARTED: usize = 12;
 const LONGEST_TEXT: usize = 2000;
+/// In points. Excel allows no row higher than so many lines.
+const LINE_HEIGHT: u32 = 15;
+const MOST_LINES: usize = 27;
+
+const LIGHT_GREY: u32 = 0xB8_C2CC;
+const RED: u32 = 0xC0_504D;
+
+/// The columns of Totals that are charted.
+const WON: u16 = 2;
+const DRAWN: u16 = 3;
+const LOST: u16 = 4;
+const UNITS_LOST: u16 = 6;
+const ENEMY_UNITS_LOST: u16 = 7;
+
+#[derive(Default)]
+struct SideTotals {
+    battles: i64,
+    won: i64,
+    drawn: i64,
+    lost: i64,
+    units: i64,
+    units_lost: i64,
+    enemy_units_lost: i64,
+}
+
+impl SideTotals {
+    fn add(&mut self, battle: &SettledBattle, side: SideId) {
+        self.battles += 1;
+        if battle.ending.is_some() {
+            match battle.winner {
+                Some(winner) if winner == side => self.won += 1,
+                Some(_) => self.lost += 1,
+                None => self.drawn += 1,
+            }
+        }
+        self.units += i64::from(battle.strength[side].start);
+        self.units_lost += i64::from(battle.strength[side].lost);
+        self.enemy_units_lost += i64::from(battle.strength[side.enemy()].lost);
+    }
+
+    fn difference(&self) -> i64 {
+        self.enemy_units_lost - self.units_lost
+    }
+
+    /// In the order of the sheet's columns, after the side's name.
+    fn figures(&self) -> [i64; 8] {
+        [self.battles, self.won, self.drawn, self.lost, self.units, self.units_lost, self.enemy_units_lost, self.difference()]
+    }
+}
 
 pub fn workbook(results: &BatchResults, seed: u64) -> Result<Vec<u8>, XlsxError> {
     let mut sheets = vec![totals_sheet(results, seed)?];
@@ -46,19 +95,15 @@ pub fn workbook(results: &BatchResults, seed: u64) -> Result<Vec<u8>, XlsxError>
 }
 
 /// A row for each side, the most victorious first.
-fn totals(battles: &[SettledBattle]) -> Vec<(&str, [i64; 8])> {
-    let mut sides = BTreeMap::<&str, [i64; 8]>::new();
-    for (battle, side) in battles.iter().flat_map(|battle| SideId::BOTH.map(|side| (battle, side))) {
-        let own = battle.strength[side];
-        let enemy = battle.strength[side.enemy()];
-        let came_to = |winner| i64::from(battle.ending.is_some() && battle.winner == winner);
-        let [won, drawn, lost] = [Some(side), None, Some(side.enemy())].map(came_to);
-        let [units, losses, inflicted] = [own.start, own.lost, enemy.lost].map(i64::from);
-        let figures = [1, won, drawn, lost, units, losses, inflicted, inflicted - losses];
-        sides.entry(&battle.sides[side]).or_default().iter_mut().zip(figures).for_each(|(sum, it)| *sum += it);
+fn totals(battles: &[SettledBattle]) -> Vec<(&str, SideTotals)> {
+    let mut sides = BTreeMap::<&str, SideTotals>::new();
+    for battle in battles {
+        for side in SideId::BOTH {
+            sides.entry(&battle.sides[side]).or_default().add(battle, side);
+        }
     }
     let mut sides: Vec<_> = sides.into_iter().collect();
-    sides.cold_sort_by_key(|(_, [_, won, .., difference])| Reverse((*won, *difference)));
+    sides.cold_sort_by_key(|(_, totals)| Reverse((totals.won, totals.difference())));
     sides
 }
 
@@ -75,20 +120,16 @@ fn totals_sheet(results: &BatchResults, seed: u64) -> Result<Worksheet, XlsxErro
         "enemy_units_lost",
         "difference",
     ]);
-    let row =
-        |(side, figures): &(&str, [i64; 8])| [(*side).into()].into_iter().chain(figures.map(Content::from)).collect();
-    table.rows = sides.iter().map(row).collect();
-    let unfinished = results.settled.iter().filter(|battle| battle.ending.is_none()).count();
-    let others = [(unfinished, "not yet finished"), (results.failed.len(), "on the Problems sheet")];
-    let others: String = others.iter().filter(|it| it.0 > 0).map(|(count, what)| format!(" {count} {what}.")).collect();
-    let help = format!(
-        "{}, with seed {seed}.{others} The difference is the enemy's losses less the side's own.",
-        counted(results.settled.len() as u64, "battle")
-    );
-    let mut sheet = sheet(TOTALS, &help, &[28, 12, 12, 12, 12, 12, 13, 20, 14], &table)?;
+    for (side, totals) in &sides {
+        let mut row = vec![Content::from(*side)];
+        row.extend(totals.figures().map(Content::from));
+        table.rows.push(row);
+    }
+    let mut sheet = sheet(TOTALS, &totals_help(results, seed), &[28, 12, 12, 12, 12, 12, 13, 20, 14], &table)?;
     if sides.is_empty() {
         return Ok(sheet);
     }
+
     let first = HEADER_ROW + 1;
     let last = HEADER_ROW + sides.len() as u32;
     let total = Format::new().set_indent(1).set_bold().set_border_top(FormatBorder::Medium).set_border_top_color(SLATE);
@@ -97,15 +138,28 @@ fn totals_sheet(results: &BatchResults, seed: u64) -> Result<Worksheet, XlsxErro
     // Each battle is in two rows, so their sum would mislead.
     sheet.write_blank(last + 1, 1, &total)?;
     for (index, col) in (1..8).zip(2..) {
-        let sum: i64 = sides.iter().map(|(_, figures)| figures[index]).sum();
+        let sum: i64 = sides.iter().map(|(_, totals)| totals.figures()[index]).sum();
         let formula = Formula::new(format!("SUM({})", utility::cell_range(first, col, last, col)));
         sheet.write_with_format(last + 1, col, formula.set_result(sum.to_string()), &total)?;
     }
+
     let rows = [first, HEADER_ROW + sides.len().min(MOST_CHARTED) as u32];
-    let results = chart("Battles won, drawn and lost", rows, &[(2, SLATE), (3, 0xB8_C2CC), (4, 0xC0_504D)]);
-    let losses = chart("Units lost", rows, &[(7, SLATE), (6, 0xC0_504D)]);
+    let results = chart("Battles won, drawn and lost", rows, &[(WON, SLATE), (DRAWN, LIGHT_GREY), (LOST, RED)]);
+    let losses = chart("Units lost", rows, &[(ENEMY_UNITS_LOST, SLATE), (UNITS_LOST, RED)]);
     sheet.insert_chart(last + 3, 0, &results)?.insert_chart_with_offset(last + 3, 4, &losses, 20, 0)?;
     Ok(sheet)
+}
+
+fn totals_help(results: &BatchResults, seed: u64) -> String {
+    let mut help = format!("{}, with seed {seed}.", counted(results.settled.len() as u64, "battle"));
+    let unfinished = results.settled.iter().filter(|battle| battle.ending.is_none()).count();
+    if unfinished > 0 {
+        help += &format!(" {unfinished} not yet finished.");
+    }
+    if !results.failed.is_empty() {
+        help += &format!(" {} on the Problems sheet.", results.failed.len());
+    }
+    help + " The difference is the enemy's losses less the side's own."
 }
 
 /// Columns for the sides in these rows, with a series for each column of the sheet and its colour.
@@ -135,14 +189,11 @@ fn sheet(name: &str, help: &str, widths: &[u16], table: &DataTable) -> Result<Wo
         let column = || table.rows.iter().filter_map(|row| row.get(usize::from(col)));
         let align =
             if matches!(column().next(), Some(Content::Number(_))) { FormatAlign::Right } else { FormatAlign::Left };
-        sheet.write_with_format(
-            HEADER_ROW,
-            col,
-            capitalised(&heading.replace('_', " ")),
-            &header().set_align(align).set_indent(1),
-        )?;
-        let format =
-            cell().set_align(align).set_indent(1).set_num_format(if heading == "difference" { "+0;-0;0" } else { "0" });
+        let title = capitalised(&heading.replace('_', " "));
+        sheet.write_with_format(HEADER_ROW, col, title, &header().set_align(align).set_indent(1))?;
+
+        let number_format = if heading == "difference" { "+0;-0;0" } else { "0" };
+        let format = cell().set_align(align).set_indent(1).set_num_format(number_format);
         for (row, content) in (HEADER_ROW + 1..).zip(column()) {
             match content {
                 Content::Number(number) => sheet.write_with_format(row, col, *number, &format)?,
@@ -159,8 +210,9 @@ fn sheet(name: &str, help: &str, widths: &[u16], table: &DataTable) -> Result<Wo
             Content::Text(text) => textwrap::wrap(text, usize::from(*width) - 2).len(),
             _ => 1,
         };
-        if let Some(lines @ 2..) = cells.iter().zip(widths).map(lines).max() {
-            sheet.set_row_height(row, 15 * lines.min(27) as u32)?;
+        let most_lines = cells.iter().zip(widths).map(lines).max().unwrap_or(1);
+        if most_lines > 1 {
+            sheet.set_row_height(row, LINE_HEIGHT * most_lines.min(MOST_LINES) as u32)?;
         }
     }
     sheet.set_freeze_panes(HEADER_ROW + 1, 0)?.set_repeat_rows(HEADER_ROW, HEADER_ROW)?;

@@ -9,11 +9,16 @@ use crate::words::Worded;
 use crate::workbook::export::{CasualtyColumn, DataTable};
 use crate::xlsx::Content;
 
+/// Excel would round a number of more than 15 digits.
+const LEAST_ROUNDED: u64 = 10_u64.pow(15);
+
 /// Battles with one title go by the names of their outputs, so that each row of the books belongs to one battle.
 pub fn tell_apart(battles: &mut [SettledBattle]) {
     for rename in [FileName::stem, FileName::last] {
         let mut titles = HashMap::<String, u32>::new();
-        battles.iter().for_each(|battle| *titles.entry(battle.name.to_lowercase()).or_default() += 1);
+        for battle in battles.iter() {
+            *titles.entry(battle.name.to_lowercase()).or_default() += 1;
+        }
         for battle in battles.iter_mut().filter(|battle| titles.get(&battle.name.to_lowercase()) != Some(&1)) {
             battle.name = rename(&battle.output);
         }
@@ -21,12 +26,9 @@ pub fn tell_apart(battles: &mut [SettledBattle]) {
 }
 
 pub fn results(battles: &[SettledBattle]) -> DataTable {
-    let sides = ["first_side", "first_start", "first_lost", "second_side", "second_start", "second_lost"];
-    let mut table = DataTable::new(["battle", "winner", "reason", "turns"].into_iter().chain(sides).chain([
-        "difference",
-        "seed",
-        "file",
-    ]));
+    let mut table = DataTable::new([
+        "battle", "winner", "reason", "turns", "first_side", "first_start", "first_lost", "second_side", "second_start", "second_lost", "difference", "seed", "file",
+    ]);
     for battle in battles {
         let reason = battle.ending.map_or("unfinished", Worded::word);
         let mut row = vec![(&battle.name).into(), battle.winner_name().into(), reason.into(), battle.turns.into()];
@@ -37,8 +39,7 @@ pub fn results(battles: &[SettledBattle]) -> DataTable {
                 battle.strength[side].lost.into(),
             ]);
         }
-        // A longer number would be rounded.
-        let seed = if battle.seed < 10_u64.pow(15) { battle.seed.into() } else { battle.seed.to_string().into() };
+        let seed = if battle.seed < LEAST_ROUNDED { battle.seed.into() } else { battle.seed.to_string().into() };
         row.extend([battle.difference().into(), seed, battle.output.last().into()]);
         table.rows.push(row);
     }
@@ -48,9 +49,11 @@ pub fn results(battles: &[SettledBattle]) -> DataTable {
 pub fn casualties(battles: &[SettledBattle]) -> DataTable {
     let mut table = DataTable::new(CasualtyColumn::words().map(str::to_lowercase));
     for battle in battles {
-        let named =
-            |row: &Vec<Content>| [(&battle.name).into()].into_iter().chain(row.iter().skip(1).cloned()).collect();
-        table.rows.extend(battle.casualties.rows.iter().map(named));
+        for row in &battle.casualties.rows {
+            let mut named = vec![Content::from(&battle.name)];
+            named.extend(row.iter().skip(1).cloned());
+            table.rows.push(named);
+        }
     }
     table
 }

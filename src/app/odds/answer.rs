@@ -70,8 +70,11 @@ pub(super) enum OddsFigures {
 impl OddsAnswer {
     /// The chances of the two sides, or of the likeliest and the least likely of a war's realms.
     pub(super) fn rivals(&self) -> [f64; 2] {
-        let OddsFigures::War(_) = self.figures else { return [0, 1].map(|side| self.results[side].chance) };
-        let wins = || self.results.iter().rev().skip(1).map(|figure| figure.chance);
+        if !matches!(self.figures, OddsFigures::War(_)) {
+            return [self.results[0].chance, self.results[1].chance];
+        }
+        // The last result is that nobody wins.
+        let wins = || self.results.iter().rev().skip(1).map(|result| result.chance);
         [wins().fold(0.0, f64::max), wins().fold(1.0, f64::min)]
     }
 
@@ -81,28 +84,36 @@ impl OddsAnswer {
 
     pub(super) fn table(&self) -> DataTable {
         let mut table = DataTable::new(["measure", "value", "chance", "low", "high"]);
-        let details = self.details.iter().map(|(title, figures)| (*title, figures));
-        for (title, figures) in [("Result", &self.results)].into_iter().chain(details) {
-            let row =
-                |it: &Probability| [title, &it.label].map(Content::from).into_iter().chain(it.numbers()).collect();
-            table.rows.extend(figures.iter().map(row));
+        add_chances(&mut table, "Result", &self.results);
+        if let Some((title, chances)) = &self.details {
+            add_chances(&mut table, title, chances);
         }
         for (title, spread) in &self.spreads {
-            table.rows.extend((0u32..).zip(&spread.0).map(|(value, chance)| {
-                vec![title.into(), value.into(), (*chance).into(), Content::Empty, Content::Empty]
-            }));
+            for (value, chance) in (0u32..).zip(&spread.0) {
+                table.rows.push(vec![title.into(), value.into(), (*chance).into(), Content::Empty, Content::Empty]);
+            }
         }
         table
     }
 }
 
+fn add_chances(table: &mut DataTable, title: &str, chances: &[Probability]) {
+    for probability in chances {
+        let mut row = vec![Content::from(title), Content::from(&probability.label)];
+        row.extend(probability.numbers());
+        table.rows.push(row);
+    }
+}
+
 /// Only what is certain shows as 100%, and only what never happens as 0%.
 pub fn percent(chance: f64, decimals: usize) -> String {
+    // A sum of exact chances may fall this far short of 1.
+    const ROUNDING_ERROR: f64 = 1e-13;
     let percent = chance * 100.0;
     let least = 0.1f64.powi(decimals as i32);
     if percent > 0.0 && percent < least / 2.0 {
         format!("<{least:.decimals$}%")
-    } else if chance < 1.0 - 1e-13 && percent >= 100.0 - least / 2.0 {
+    } else if chance < 1.0 - ROUNDING_ERROR && percent >= 100.0 - least / 2.0 {
         format!(">{:.decimals$}%", 100.0 - least)
     } else {
         format!("{percent:.decimals$}%")
@@ -117,10 +128,14 @@ pub fn bars(spread: &Spread) -> Vec<(String, f64)> {
     let high = spread.quantile(0.998);
     let step = (high - low + 1).div_ceil(MOST_BARS);
     let bar = |start: usize| {
-        let first = if start == low { chances.iter().position(|chance| *chance > 0.0) } else { None };
-        let last = if start + step > high { chances.iter().rposition(|chance| *chance > 0.0) } else { None };
-        let first = first.unwrap_or(start);
-        let last = last.unwrap_or(start + step - 1);
+        let mut first = start;
+        let mut last = start + step - 1;
+        if first == low {
+            first = chances.iter().position(|chance| *chance > 0.0).unwrap_or(first);
+        }
+        if last >= high {
+            last = chances.iter().rposition(|chance| *chance > 0.0).unwrap_or(last);
+        }
         let label = if first == last { first.to_string() } else { format!("{first}-{last}") };
         (label, chances.iter().take(last + 1).skip(first).sum::<f64>())
     };

@@ -33,6 +33,7 @@ struct Results<T> {
     draw: T,
 }
 
+/// The attack commander stands in for a player.
 pub fn commanders(case: &OddsCase) -> PerSide<Commander> {
     PerSide(case.commanders.0.map(|it| if it == Commander::Player { Commander::Attack } else { it }))
 }
@@ -61,14 +62,19 @@ pub fn answer(case: &OddsCase, tally: &BattleTally) -> OddsAnswer {
         turns: turns.0.clone(),
         losses: by_side(case, |side| losses[side].0.clone()),
     };
-    let wins =
-        SideId::BOTH.map(|side| Probability::sampled(format!("{} wins", case.name(side)), tally.won_by(Some(side))));
-    let losses = SideId::BOTH.map(|side| (format!("{} units lost", case.name(side)), losses[side].clone()));
+    let mut results = Vec::new();
+    let mut spreads = vec![("Turns".to_owned(), turns)];
+    for side in SideId::BOTH {
+        let name = case.name(side);
+        results.push(Probability::sampled(format!("{name} wins"), tally.won_by(Some(side))));
+        spreads.push((format!("{name} units lost"), losses[side].clone()));
+    }
+    results.push(Probability::sampled("Draw", tally.won_by(None)));
     OddsAnswer {
         heading: heading(case, tally.runs),
-        results: wins.into_iter().chain([Probability::sampled("Draw", tally.won_by(None))]).collect(),
+        results,
         details: Some(("How it ends", how_it_ends(case, tally))),
-        spreads: [("Turns".to_owned(), turns)].into_iter().chain(losses).collect(),
+        spreads,
         notes: notes(case),
         figures: OddsFigures::Battle(figures),
     }
@@ -88,23 +94,29 @@ fn heading(case: &OddsCase, runs: u64) -> [String; 2] {
 
 /// Each way that some battle ended, the commonest first.
 fn how_it_ends(case: &OddsCase, tally: &BattleTally) -> Vec<Probability> {
-    let winners = [Some(SideId::First), Some(SideId::Second), None];
-    let outcomes = Ending::ALL.iter().flat_map(|&ending| winners.map(|winner| Outcome { winner, ending }));
-    let figure = |outcome: Outcome| {
-        let label = match (outcome.ending, outcome.winner) {
-            (Ending::Broken | Ending::Destroyed, Some(winner)) => {
-                format!("{} is {}", case.name(winner.enemy()), outcome.ending)
+    let mut chances = Vec::new();
+    for &ending in Ending::ALL {
+        for winner in [Some(SideId::First), Some(SideId::Second), None] {
+            let outcome = Outcome { winner, ending };
+            let share = tally.ended_in(outcome);
+            if share.chance() > 0.0 {
+                chances.push(Probability::sampled(outcome_label(case, outcome), share));
             }
-            (Ending::Broken | Ending::Destroyed, None) => format!("Both are {}", outcome.ending),
-            (Ending::Secured, Some(winner)) => format!("Objectives secured by {}", case.name(winner)),
-            (ending, Some(winner)) => format!("{}, won by {}", capitalised(ending.word()), case.name(winner)),
-            (ending, None) => format!("{}, drawn", capitalised(ending.word())),
-        };
-        Probability::sampled(label, tally.ended_in(outcome))
-    };
-    let mut figures: Vec<Probability> = outcomes.map(figure).filter(|figure| figure.chance > 0.0).collect();
-    figures.cold_sort_by(|a, b| b.chance.total_cmp(&a.chance));
-    figures
+        }
+    }
+    chances.cold_sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    chances
+}
+
+fn outcome_label(case: &OddsCase, outcome: Outcome) -> String {
+    let ending = outcome.ending;
+    match (ending, outcome.winner) {
+        (Ending::Broken | Ending::Destroyed, Some(winner)) => format!("{} is {ending}", case.name(winner.enemy())),
+        (Ending::Broken | Ending::Destroyed, None) => format!("Both are {ending}"),
+        (Ending::Secured, Some(winner)) => format!("Objectives secured by {}", case.name(winner)),
+        (_, Some(winner)) => format!("{}, won by {}", capitalised(ending.word()), case.name(winner)),
+        (_, None) => format!("{}, drawn", capitalised(ending.word())),
+    }
 }
 
 fn notes(case: &OddsCase) -> Vec<String> {

@@ -13,6 +13,10 @@ use crate::workbook::{self, BattleOptions, WorkbookReading};
 
 /// Used where nothing gives a seed, so that asking twice gives the same figures.
 const USUAL_SEED: u64 = 1;
+const USUAL_COMBATS: u64 = 100_000;
+const USUAL_BATTLES: u64 = 20_000;
+/// The expert takes far longer over a battle.
+const USUAL_BATTLES_WITH_EXPERT: u64 = 100;
 
 #[derive(Clone)]
 pub struct OddsCase {
@@ -37,7 +41,7 @@ impl OddsCase {
                     Some((bytes, name)) => rules_in(&WorkbookReading::open(bytes.clone(), name, options)?)?,
                     None => workbook::rules_from(&options.set)?,
                 };
-                Self::from_wings([attacker, defender], terrain, rules, options)
+                Self::from_wings(attacker, defender, terrain, rules, options)
             }
         }
     }
@@ -49,11 +53,11 @@ impl OddsCase {
         attack: Option<[Square; 2]>,
     ) -> Result<Self, Error> {
         let battle = OpenBattle::open(bytes.to_vec(), file, options)?.battle;
-        let stage = &battle.chronicle().latest;
+        let latest = &battle.chronicle().latest;
         Ok(Self {
             file: Some(file.clone()),
-            scenario: stage.scenario.clone(),
-            position: stage.position().clone(),
+            scenario: latest.scenario.clone(),
+            position: latest.position().clone(),
             commanders: battle.commanders,
             seed: battle.stated_seed().unwrap_or(USUAL_SEED),
             orders_wait: battle.has_orders_waiting(),
@@ -64,20 +68,29 @@ impl OddsCase {
     }
 
     fn from_wings(
-        [attacker, defender]: [&str; 2],
+        attacker: &str,
+        defender: &str,
         terrain: &str,
         rules: Ruleset,
         options: &BattleOptions,
     ) -> Result<Self, Error> {
         let mut problems = Vec::new();
-        let wings = [(Asked::Attacker, attacker), (Asked::Defender, defender)].map(|(flag, text)| {
-            let wing = read_wing(text, &rules);
-            wing.map_err(|faults| problems.extend(faults.into_iter().map(|fault| Problem::at(flag, fault))))
-        });
-        let ground = read_ground(terrain, &rules);
-        let ground = ground.map_err(|fault| problems.push(Problem::at(Asked::Terrain, fault)));
-        let ([Ok(attacker), Ok(defender)], Ok(ground)) = (wings, ground) else { return Err(problems.into()) };
-        let wings = PerSide([attacker, defender]);
+        let mut wings = PerSide([Vec::new(), Vec::new()]);
+        for (side, flag, text) in [(SideId::First, Asked::Attacker, attacker), (SideId::Second, Asked::Defender, defender)] {
+            match read_wing(text, &rules) {
+                Ok(wing) => wings[side] = wing,
+                Err(faults) => problems.extend(faults.into_iter().map(|fault| Problem::at(flag, fault))),
+            }
+        }
+        let ground = match read_ground(terrain, &rules) {
+            Ok(ground) if problems.is_empty() => ground,
+            Ok(_) => return Err(problems.into()),
+            Err(fault) => {
+                problems.push(Problem::at(Asked::Terrain, fault));
+                return Err(problems.into());
+            }
+        };
+
         let field = facing_wings(ground, |side, nation, place| {
             let unit = |troop: &Troop| UnitSetup {
                 name: troop.name.clone(),
@@ -90,7 +103,8 @@ impl OddsCase {
         let (scenario, position) = deploy(rules, &setup)?;
         let mut commanders = PerSide::default();
         for (name, commander) in &options.commanders {
-            commanders[side_named(&scenario, name).map_err(|why| Problem::at(Asked::Commander, why))?] = *commander;
+            let side = side_named(&scenario, name).map_err(|why| Problem::at(Asked::Commander, why))?;
+            commanders[side] = *commander;
         }
         Ok(Self {
             file: None,
@@ -108,19 +122,26 @@ impl OddsCase {
     /// `None` where the odds can be worked out exactly.
     pub fn usual_runs(&self) -> Option<u64> {
         match self.attack {
-            Some(_) => (self.scenario.rules.settings.combat != Combat::Viktory).then_some(100_000),
-            None if self.commanders.0.contains(&Commander::Expert) => Some(100),
-            None => Some(20_000),
+            Some(_) if self.scenario.rules.settings.combat == Combat::Viktory => None,
+            Some(_) => Some(USUAL_COMBATS),
+            None if self.commanders.0.contains(&Commander::Expert) => Some(USUAL_BATTLES_WITH_EXPERT),
+            None => Some(USUAL_BATTLES),
         }
     }
 
     /// The combat that is asked about, if one is.
     pub fn clash(&self, fire_only: bool) -> Result<Option<SingleCombat<'_>>, Error> {
-        let clash = self.attack.map(|squares| SingleCombat::new(&self.scenario, &self.position, squares, fire_only));
-        let assault = |squares| SingleCombat::new(&self.scenario, &self.position, squares, false).is_ok();
-        let fixes = || Vec::from_iter(self.attack.is_some_and(assault).then_some(Fix::Assault));
-        clash.transpose().map_err(|why| match &self.file {
-            Some(file) => Error::from(Problem { fixes: fixes(), ..Problem::at(Asked::Attack, why) }).in_file(file),
+        let Some(squares) = self.attack else { return Ok(None) };
+        let why = match SingleCombat::new(&self.scenario, &self.position, squares, fire_only) {
+            Ok(combat) => return Ok(Some(combat)),
+            Err(why) => why,
+        };
+        Err(match &self.file {
+            Some(file) => {
+                let could_assault = SingleCombat::new(&self.scenario, &self.position, squares, false).is_ok();
+                let fixes = if could_assault { vec![Fix::Assault] } else { Vec::new() };
+                Error::from(Problem { fixes, ..Problem::at(Asked::Attack, why) }).in_file(file)
+            }
             None if fire_only => Problem::general("The attacker has nothing that may shoot.").or(Fix::Assault).into(),
             None => Error::new("The attacker may neither charge nor shoot. Choose other troops for it."),
         })
@@ -145,10 +166,10 @@ pub fn side_named(scenario: &Scenario, name: &str) -> Result<SideId, String> {
     pick(name, names, "one of the sides").map(|place| SideId::BOTH[place])
 }
 
-/// Whatever is wrong with the workbook's board.
-fn rules_in(survey: &WorkbookReading) -> Result<Ruleset, Error> {
-    let faults = survey.faults_in_rules();
-    if faults.is_empty() { Ok(survey.rules.clone()) } else { Err(survey.error(faults)) }
+/// The workbook's rules, no matter what is wrong with its board.
+fn rules_in(reading: &WorkbookReading) -> Result<Ruleset, Error> {
+    let faults = reading.faults_in_rules();
+    if faults.is_empty() { Ok(reading.rules.clone()) } else { Err(reading.error(faults)) }
 }
 
 fn read_wing(text: &str, rules: &Ruleset) -> Result<Vec<Troop>, Vec<String>> {
@@ -164,6 +185,9 @@ fn read_wing(text: &str, rules: &Ruleset) -> Result<Vec<Troop>, Vec<String>> {
 }
 
 fn read_ground(text: &str, rules: &Ruleset) -> Result<Ground, String> {
-    let ground = Some(rules.terrains.read(text)?).filter(|ground| !rules.going(*ground).is(LandForm::IMPASSABLE));
-    ground.ok_or_else(|| "No troops can stand on impassable ground. Choose other terrain.".to_owned())
+    let ground = rules.terrains.read(text)?;
+    if rules.going(ground).is(LandForm::IMPASSABLE) {
+        return Err("No troops can stand on impassable ground. Choose other terrain.".to_owned());
+    }
+    Ok(ground)
 }

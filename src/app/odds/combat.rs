@@ -10,6 +10,10 @@ use crate::engine::odds::{CombatTally, CombatWinner, Rounds, SingleCombat};
 use crate::engine::rules::Combat;
 use crate::words::{Worded, capitalised, counted};
 
+/// Their places in a combat's pairs of values.
+const ATTACKER: usize = 0;
+const DEFENDER: usize = 1;
+
 #[derive(PartialEq, Serialize)]
 pub struct CombatFigures {
     #[serde(flatten)]
@@ -45,69 +49,81 @@ struct Damage {
 /// Exact, unless there is a tally. `None` if there is not, and the combat system has no exact odds.
 pub fn answer(
     case: &OddsCase,
-    clash: &SingleCombat,
+    combat: &SingleCombat,
     rounds: Rounds,
     tally: Option<&CombatTally>,
 ) -> Option<OddsAnswer> {
-    let odds = tally.map(CombatTally::odds).or_else(|| clash.exact(rounds))?;
-    let names = clash.sides.map(|side| case.name(side));
-    let figure = |&verdict: &CombatWinner| Probability {
-        label: match verdict {
-            CombatWinner::AttackerWins | CombatWinner::DefenderWins => format!("{} wins", names[verdict as usize]),
-            _ => capitalised(verdict.word()),
-        },
-        chance: odds.chance(verdict),
-        interval: tally.map(|tally| tally.ended_in(verdict).interval()),
+    let (odds, method) = match tally {
+        Some(tally) => (tally.odds(), format!("Sampled: {}, seed {}.", many(tally.runs, "combat"), case.seed)),
+        None => (combat.exact(rounds)?, "The odds are exact.".to_owned()),
     };
-    let method = tally.map(|it| format!("Sampled: {}, seed {}.", many(it.runs, "combat"), case.seed));
-    let method = format!("{} {}", length(clash, rounds), method.as_deref().unwrap_or("The odds are exact."));
-    let hurt = tally.filter(|_| case.scenario.rules.settings.combat != Combat::Viktory);
-    let spreads = hurt.map_or_else(|| odds.losses.clone(), |tally| tally.damage.each_ref().map(|it| it.spread(0)));
+    let names = combat.sides.map(|side| case.name(side));
+    let result = |&winner: &CombatWinner| Probability {
+        label: match winner {
+            CombatWinner::AttackerWins | CombatWinner::DefenderWins => format!("{} wins", names[winner as usize]),
+            _ => capitalised(winner.word()),
+        },
+        chance: odds.chance(winner),
+        interval: tally.map(|tally| tally.ended_in(winner).interval()),
+    };
+
+    let mut notes = vec!["A side wins if it alone has troops left.".to_owned(), "Reserves are left out.".to_owned()];
+    let mut measure = "units";
+    let mut spreads = odds.losses.clone();
+    let mut damage = None;
+    let mut details = None;
+    if let Some(tally) = tally
+        && case.scenario.rules.settings.combat != Combat::Viktory
+    {
+        notes.push("Giving ground ends the combat. The attacker has not moved this turn.".to_owned());
+        measure = "points";
+        spreads = tally.damage.each_ref().map(|points| points.spread(0));
+        let gave_ground = tally.gave_ground();
+        damage = Some(Damage {
+            attacker_gave_ground: gave_ground[ATTACKER].chance(),
+            attacker_points_lost: spreads[ATTACKER].0.clone(),
+            defender_gave_ground: gave_ground[DEFENDER].chance(),
+            defender_points_lost: spreads[DEFENDER].0.clone(),
+        });
+        let chances = [ATTACKER, DEFENDER].map(|role| Probability::sampled(names[role], gave_ground[role]));
+        details = Some(("Gives ground", chances.into()));
+    }
+
     let figures = CombatFigures {
-        chances: by_verdict(|verdict| odds.chance(verdict)),
-        attacker_losses: odds.losses[0].0.clone(),
-        defender_losses: odds.losses[1].0.clone(),
-        action: action(clash),
+        chances: by_winner(|winner| odds.chance(winner)),
+        attacker_losses: odds.losses[ATTACKER].0.clone(),
+        defender_losses: odds.losses[DEFENDER].0.clone(),
+        action: action(combat),
         rounds: if let Rounds::AtMost(rounds) = rounds { rounds.into() } else { "all".into() },
         exact: tally.is_none(),
-        sample: tally.map(|it| SamplingFigures {
-            runs: it.runs,
+        sample: tally.map(|tally| SamplingFigures {
+            runs: tally.runs,
             seed: case.seed,
-            intervals: by_verdict(|verdict| it.ended_in(verdict).interval()),
+            intervals: by_winner(|winner| tally.ended_in(winner).interval()),
         }),
-        damage: hurt.map(|tally| Damage {
-            attacker_gave_ground: tally.gave_ground()[0].chance(),
-            attacker_points_lost: spreads[0].0.clone(),
-            defender_gave_ground: tally.gave_ground()[1].chance(),
-            defender_points_lost: spreads[1].0.clone(),
-        }),
+        damage,
     };
-    let (what, giving) = if hurt.is_some() { ("points", Some(GIVING_GROUND)) } else { ("units", None) };
-    let notes = ["A side wins if it alone has troops left.", "Reserves are left out."].into_iter().chain(giving);
+    let wings = format!("{}\n{}", wing_line(case, combat, ATTACKER), wing_line(case, combat, DEFENDER));
     Some(OddsAnswer {
-        heading: [forces(case, clash), method],
-        results: CombatWinner::ALL.iter().map(figure).collect(),
-        details: hurt.map(|it| {
-            ("Gives ground", [0, 1].map(|role| Probability::sampled(names[role], it.gave_ground()[role])).into())
-        }),
-        spreads: names.map(|name| format!("{name} {what} lost")).into_iter().zip(spreads).collect(),
+        heading: [wings, format!("{} {method}", length(combat, rounds))],
+        results: CombatWinner::ALL.iter().map(result).collect(),
+        details,
+        spreads: names.map(|name| format!("{name} {measure} lost")).into_iter().zip(spreads).collect(),
         figures: OddsFigures::Combat(figures),
-        notes: notes.map(str::to_owned).collect(),
+        notes,
     })
 }
 
-const GIVING_GROUND: &str = "Giving ground ends the combat. The attacker has not moved this turn.";
-
-fn by_verdict<T>(value: impl Fn(CombatWinner) -> T) -> ByName<T> {
-    ByName::of(CombatWinner::ALL.iter().map(|verdict| (verdict.word().replace(' ', "_"), value(*verdict))))
+fn by_winner<T>(value: impl Fn(CombatWinner) -> T) -> ByName<T> {
+    ByName::of(CombatWinner::ALL.iter().map(|winner| (winner.word().replace(' ', "_"), value(*winner))))
 }
 
-fn action(clash: &SingleCombat) -> &'static str {
-    if clash.assault { "assault" } else { "fire" }
+fn action(combat: &SingleCombat) -> &'static str {
+    if combat.assault { "assault" } else { "fire" }
 }
 
-fn length(clash: &SingleCombat, rounds: Rounds) -> String {
-    let action = action(clash);
+fn length(combat: &SingleCombat, rounds: Rounds) -> String {
+    let action = action(combat);
     match rounds {
         Rounds::AtMost(1) => format!("One round of {action}."),
         Rounds::AtMost(rounds) => format!("Up to {} of {action}.", counted(rounds, "round")),
@@ -115,24 +131,26 @@ fn length(clash: &SingleCombat, rounds: Rounds) -> String {
     }
 }
 
-/// A line for each wing, with its units in the order in which they take hits.
-fn forces(case: &OddsCase, clash: &SingleCombat) -> String {
-    let line = |role: usize| {
-        let square = clash.squares[role];
-        let position = clash.position();
-        let units = position.members(square).map(|id| case.scenario.describe_unit(position, id));
-        let kinds: Vec<String> = units
-            .map(|unit| match unit.condition.to_string() {
-                condition if condition.is_empty() => unit.kind,
-                condition => format!("{} ({condition})", unit.kind),
-            })
-            .collect();
-        let items: Vec<String> = kinds.chunk_by(String::eq).map(|same| format!("{} {}", same.len(), same[0])).collect();
-        let mut place = Vec::from_iter(case.file.as_ref().map(|_| square.to_string()));
-        place.extend(case.scenario.rules.terrains.parts(position.ground(square)).map(|(_, name)| name.to_owned()));
-        let place = if place.is_empty() { String::new() } else { format!(" ({})", place.join(", ")) };
-        let verb = if case.file.is_some() { [" attacks", " defends"][role] } else { "" };
-        format!("{}{verb}{place}: {}", case.name(clash.sides[role]), items.join(", "))
-    };
-    format!("{}\n{}", line(0), line(1))
+/// One of the wings, with its units in the order in which they take hits.
+fn wing_line(case: &OddsCase, combat: &SingleCombat, role: usize) -> String {
+    let square = combat.squares[role];
+    let position = combat.position();
+    let mut kinds = Vec::new();
+    for id in position.members(square) {
+        let unit = case.scenario.describe_unit(position, id);
+        let condition = unit.condition.to_string();
+        kinds.push(if condition.is_empty() { unit.kind } else { format!("{} ({condition})", unit.kind) });
+    }
+    let items: Vec<String> = kinds.chunk_by(String::eq).map(|same| format!("{} {}", same.len(), same[0])).collect();
+
+    // Two wings by themselves are named for their roles, and their squares mean nothing to the player.
+    let mut verb = "";
+    let mut place = Vec::new();
+    if case.file.is_some() {
+        verb = if role == ATTACKER { " attacks" } else { " defends" };
+        place.push(square.to_string());
+    }
+    place.extend(case.scenario.rules.terrains.parts(position.ground(square)).map(|(_, name)| name.to_owned()));
+    let place = if place.is_empty() { String::new() } else { format!(" ({})", place.join(", ")) };
+    format!("{}{verb}{place}: {}", case.name(combat.sides[role]), items.join(", "))
 }

@@ -77,13 +77,18 @@ impl OddsJob {
     pub fn new(question: OddsQuestion) -> Result<Self, Error> {
         let mut case = OddsCase::open(&question, &question.options)?;
         let warnings = std::mem::take(&mut case.warnings);
-        let cases = question.vary.as_ref().map(|variation| what_if::cases(&question, &case, variation)).transpose()?;
-        let sample = |case: OddsCase| {
-            case.clash(question.fire_only)?;
-            let left = question.runs.or_else(|| case.usual_runs()).map(|runs| Sampling::new(runs, case.seed));
-            Ok(CaseSample { case, left, battles: BattleTally::default(), combats: CombatTally::default() })
+        let cases = match &question.vary {
+            Some(variation) => what_if::cases(&question, &case, variation)?,
+            None => vec![case],
         };
-        let samples = cases.unwrap_or_else(|| vec![case]).into_iter().map(sample).collect::<Result<_, Error>>()?;
+        let mut samples = Vec::new();
+        for case in cases {
+            // A combat that cannot be fought is refused before any work is done.
+            case.clash(question.fire_only)?;
+            let runs = question.runs.or(case.usual_runs());
+            let left = runs.map(|runs| Sampling::new(runs, case.seed));
+            samples.push(CaseSample { case, left, battles: BattleTally::default(), combats: CombatTally::default() });
+        }
         let OddsQuestion { rounds, fire_only, vary, .. } = question;
         Ok(Self { rounds, fire_only, vary, warnings, samples, wars: Vec::new() })
     }
@@ -119,43 +124,64 @@ impl OddsJob {
 
     /// Makes about so many more runs of each case, and gives how many in all. None are left once that is 0.
     pub fn step(&mut self, runs: u64, workers: &dyn Workers) -> u64 {
-        let mut made = self.wars.iter_mut().map(|war| war.step(runs, workers)).sum();
-        for CaseSample { case, left, battles, combats } in &mut self.samples {
-            let Some(left) = left else { continue };
-            let first = left.part.start;
-            let clash = case.clash(self.fire_only).ok().flatten();
-            let next = || (left.part.start - first < runs).then(|| left.take_stretch()).flatten();
-            let stretches: Vec<Sampling> = std::iter::from_fn(next).collect();
-            let rounds = self.rounds;
-            let commanders = battle::commanders(case);
-            match clash {
-                Some(clash) => {
-                    let tallies = workers.map(&stretches, |it| clash.sample(rounds, case.commanders, it.clone()));
-                    tallies.into_iter().for_each(|tally| combats.merge(tally));
-                }
-                None => {
-                    let sample = |it: &Sampling| sample_battles(&case.scenario, &case.position, commanders, it.clone());
-                    workers.map(&stretches, sample).into_iter().for_each(|tally| battles.merge(tally));
-                }
-            }
-            made += left.part.start - first;
+        let mut made = 0;
+        for war in &mut self.wars {
+            made += war.step(runs, workers);
+        }
+        for sample in &mut self.samples {
+            made += sample.step(runs, self.rounds, self.fire_only, workers);
         }
         made
     }
 
     /// The odds, by the runs that have been made.
     pub fn odds(&self) -> Result<Odds, Error> {
-        let answer = |CaseSample { case, left, battles, combats }: &CaseSample| match case.clash(self.fire_only)? {
-            Some(clash) => combat::answer(case, &clash, self.rounds, left.as_ref().map(|_| combats))
-                .ok_or_else(|| Error::new("These odds can only be sampled. Give a number of runs.")),
-            None => Ok(battle::answer(case, battles)),
-        };
-        let answers = self.samples.iter().map(answer).chain(self.wars.iter().map(WarSample::answer));
-        let mut answers: Vec<OddsAnswer> = answers.collect::<Result<_, _>>()?;
+        let mut answers = Vec::new();
+        for sample in &self.samples {
+            answers.push(sample.answer(self.rounds, self.fire_only)?);
+        }
+        for war in &self.wars {
+            answers.push(war.answer()?);
+        }
         Ok(match &self.vary {
             Some(variation) => Odds::Several(Comparison::new(variation, answers)),
             None => Odds::One(Box::new(answers.swap_remove(0))),
         })
+    }
+}
+
+impl CaseSample {
+    /// Makes about so many more runs, and gives how many.
+    fn step(&mut self, runs: u64, rounds: Rounds, fire_only: bool, workers: &dyn Workers) -> u64 {
+        let Some(left) = &mut self.left else { return 0 };
+        let first = left.part.start;
+        let mut stretches = Vec::new();
+        while left.part.start - first < runs {
+            let Some(stretch) = left.take_stretch() else { break };
+            stretches.push(stretch);
+        }
+
+        let case = &self.case;
+        if let Ok(Some(combat)) = case.clash(fire_only) {
+            let sample = |stretch: &Sampling| combat.sample(rounds, case.commanders, stretch.clone());
+            for tally in workers.map(&stretches, sample) {
+                self.combats.merge(tally);
+            }
+        } else {
+            let commanders = battle::commanders(case);
+            let sample = |stretch: &Sampling| sample_battles(&case.scenario, &case.position, commanders, stretch.clone());
+            for tally in workers.map(&stretches, sample) {
+                self.battles.merge(tally);
+            }
+        }
+        left.part.start - first
+    }
+
+    fn answer(&self, rounds: Rounds, fire_only: bool) -> Result<OddsAnswer, Error> {
+        let Some(combat) = self.case.clash(fire_only)? else { return Ok(battle::answer(&self.case, &self.battles)) };
+        let tally = if self.left.is_some() { Some(&self.combats) } else { None };
+        combat::answer(&self.case, &combat, rounds, tally)
+            .ok_or_else(|| Error::new("These odds can only be sampled. Give a number of runs."))
     }
 }
 

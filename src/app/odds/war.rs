@@ -5,13 +5,17 @@ use serde::Serialize;
 use super::answer::{OddsAnswer, OddsFigures, Probability, many};
 use crate::app::{BattleOptions, ByName, Error, FileName, Problem, Store, Workers};
 use crate::campaign::war::WarEnding;
-use crate::campaign::{Campaign, CampaignForecast, ForecastResult};
+use crate::campaign::{Campaign, CampaignForecast, CampaignState, ForecastResult};
 use crate::engine::odds::{Histogram, Sampling, Share};
 use crate::sorting::ColdSort;
 use crate::words::{Worded, capitalised, counted, listed};
 
 /// Used unless the workbook gives a seed, so that asking twice gives the same figures.
 const USUAL_SEED: u64 = 1;
+const USUAL_RUNS: u64 = 1000;
+/// The expert takes far longer over a battle.
+const USUAL_RUNS_WITH_EXPERT: u64 = 10;
+const MOST_RUNS_IN_A_STEP: u64 = 4096;
 
 #[derive(PartialEq, Serialize)]
 pub struct WarFigures {
@@ -74,34 +78,21 @@ impl WarSample {
         let mut campaign = Campaign::open(store, file, &BattleOptions { fresh_seed: USUAL_SEED, ..options.clone() })?;
         let forecast = campaign.forecast()?;
         campaign.check_strictly()?;
-        let state = &campaign.state;
-        let theatre = campaign.setup.theatre.as_ref();
-        let realms =
-            theatre.map(|it| it.realms.as_listed().into_iter().map(|realm| it.realms[realm].name.clone()).collect());
-        let sides = state.politics().map(|politics| politics.sides.to_vec());
-        let rivals: Vec<String> =
-            realms.or(sides).unwrap_or_else(|| state.armies().into_iter().map(str::to_owned).collect());
-        let start = match (state.map().map(|map| map.seasons.len()), state.battles.len() as u64) {
-            (None | Some(0), 0) => "from the start".to_owned(),
-            (Some(season), _) if state.map().is_some_and(|map| map.under_way().is_some()) => {
-                format!("from within season {season}")
-            }
-            (Some(season), _) => format!("from the end of season {season}"),
-            (None, battles) => format!("after {}", counted(battles, "battle")),
-        };
+        let rivals = rivals(&campaign);
+        let usual_runs = if forecast.has_expert() { USUAL_RUNS_WITH_EXPERT } else { USUAL_RUNS };
         let sample = Self {
-            left: Sampling::new(runs.unwrap_or(if forecast.has_expert() { 10 } else { 1000 }), state.seed),
+            left: Sampling::new(runs.unwrap_or(usual_runs), campaign.state.seed),
             forecast,
             file: file.clone(),
             subject: format!("{}: {}", campaign.title, listed(&rivals, "and")),
-            start,
+            start: starting_point(&campaign.state),
             war: campaign.state.war_kind().word(),
             is_over: campaign.is_over(),
             wins: vec![0; rivals.len() + 1],
             rivals,
             endings: Default::default(),
             battles: Histogram::default(),
-            seasons: theatre.map(|_| Histogram::default()),
+            seasons: campaign.setup.theatre.is_some().then(Histogram::default),
             fault: None,
         };
         Ok((sample, campaign.warnings))
@@ -109,7 +100,10 @@ impl WarSample {
 
     fn play(&self, run: u64) -> Result<FutureSummary, Vec<Problem>> {
         let ForecastResult { state, verdict } = self.forecast.play(self.left.seed_of(run))?;
-        let (ending, winner) = verdict.map_or_else(|| (None, state.leader()), |it| (Some(it.ending), it.winner));
+        let (ending, winner) = match verdict {
+            Some(verdict) => (Some(verdict.ending), verdict.winner),
+            None => (None, state.leader()),
+        };
         let winner = self.rivals.iter().position(|rival| Some(rival) == winner.as_ref());
         Ok(FutureSummary {
             winner,
@@ -121,70 +115,137 @@ impl WarSample {
 
     /// Gives how many more runs it made.
     pub fn step(&mut self, runs: u64, workers: &dyn Workers) -> u64 {
+        if self.fault.is_some() {
+            return 0;
+        }
         let start = self.left.part.start;
-        let runs = if self.fault.is_some() { 0 } else { runs.min(4096) };
-        let runs: Vec<u64> = (start..self.left.part.end.min(start + runs)).collect();
+        let end = self.left.part.end.min(start + runs.min(MOST_RUNS_IN_A_STEP));
+        let runs: Vec<u64> = (start..end).collect();
         for outcome in workers.map(&runs, |run| self.play(*run)) {
             match outcome {
-                Ok(FutureSummary { winner, ending, battles, seasons }) => {
-                    self.wins[winner.unwrap_or(self.rivals.len())] += 1;
-                    ending.into_iter().for_each(|ending| self.endings[ending as usize] += 1);
-                    self.battles.add(battles);
-                    self.seasons.iter_mut().zip(seasons).for_each(|(all, seasons)| all.add(seasons));
-                }
-                Err(fault) => self.fault = self.fault.take().or(Some(fault)),
+                Ok(future) => self.count(&future),
+                Err(fault) if self.fault.is_none() => self.fault = Some(fault),
+                Err(_) => {}
             }
         }
         self.left.part.start += runs.len() as u64;
         runs.len() as u64
     }
 
+    fn count(&mut self, future: &FutureSummary) {
+        self.wins[future.winner.unwrap_or(self.rivals.len())] += 1;
+        if let Some(ending) = future.ending {
+            self.endings[ending as usize] += 1;
+        }
+        self.battles.add(future.battles);
+        if let (Some(histogram), Some(seasons)) = (&mut self.seasons, future.seasons) {
+            histogram.add(seasons);
+        }
+    }
+
+    fn runs_made(&self) -> u64 {
+        self.left.part.start
+    }
+
+    fn share(&self, count: u64) -> Share {
+        Share { count, runs: self.runs_made() }
+    }
+
+    fn wins(&self) -> impl Iterator<Item = (&String, Share)> {
+        self.rivals.iter().zip(&self.wins).map(|(rival, count)| (rival, self.share(*count)))
+    }
+
+    fn draws(&self) -> Share {
+        self.share(self.wins[self.rivals.len()])
+    }
+
+    /// Each way that some run ended.
+    fn endings(&self) -> impl Iterator<Item = (WarEnding, Share)> {
+        let seen = WarEnding::ALL.iter().zip(self.endings).filter(|(_, count)| *count > 0);
+        seen.map(|(ending, count)| (*ending, self.share(count)))
+    }
+
+    fn figures(&self) -> WarFigures {
+        let battles = self.battles.spread(0);
+        let seasons = self.seasons.as_ref().map(|seasons| seasons.spread(0));
+        WarFigures {
+            runs: self.runs_made(),
+            wins: ByName::of(self.wins().map(|(rival, share)| (rival, share.chance()))),
+            draw: self.draws().chance(),
+            intervals: Intervals {
+                wins: ByName::of(self.wins().map(|(rival, share)| (rival, share.interval()))),
+                draw: self.draws().interval(),
+            },
+            seed: self.left.seed,
+            war: self.war,
+            endings: ByName::of(self.endings().map(|(ending, share)| (ending, share.chance()))),
+            mean_battles: battles.mean(),
+            battles: battles.0,
+            mean_seasons: seasons.as_ref().map(|spread| spread.mean()),
+            seasons: seasons.map(|spread| spread.0),
+        }
+    }
+
     pub fn answer(&self) -> Result<OddsAnswer, Error> {
         if let Some(fault) = &self.fault {
             return Err(Error::from(fault.clone()).in_file(&self.file));
         }
-        let runs = self.left.part.start;
-        let share = |count: u64| Share { count, runs };
-        let nobody = self.wins[self.rivals.len()];
-        let wins = || self.rivals.iter().zip(&self.wins).map(|(rival, count)| (rival, share(*count)));
-        let endings = || WarEnding::ALL.iter().zip(self.endings).filter(|(_, count)| *count > 0);
-        let battles = self.battles.spread(0);
-        let seasons = self.seasons.as_ref().map(|it| it.spread(0));
-        let figures = WarFigures {
-            runs,
-            wins: ByName::of(wins().map(|(rival, share)| (rival, share.chance()))),
-            draw: share(nobody).chance(),
-            intervals: Intervals {
-                wins: ByName::of(wins().map(|(rival, share)| (rival, share.interval()))),
-                draw: share(nobody).interval(),
-            },
-            seed: self.left.seed,
-            war: self.war,
-            endings: ByName::of(endings().map(|(ending, count)| (ending, share(count).chance()))),
-            mean_battles: battles.mean(),
-            battles: battles.0.clone(),
-            mean_seasons: seasons.as_ref().map(|it| it.mean()),
-            seasons: seasons.as_ref().map(|it| it.0.clone()),
-        };
-        let mut details: Vec<Probability> =
-            endings().map(|(it, count)| Probability::sampled(capitalised(it.word()), share(count))).collect();
-        details.cold_sort_by(|a, b| b.chance.total_cmp(&a.chance));
-        let is_war = !details.is_empty();
+        let mut results: Vec<Probability> =
+            self.wins().map(|(rival, share)| Probability::sampled(format!("{rival} wins"), share)).collect();
+        results.push(Probability::sampled("Nobody wins", self.draws()));
+
+        let mut endings: Vec<Probability> =
+            self.endings().map(|(ending, share)| Probability::sampled(capitalised(ending.word()), share)).collect();
+        endings.cold_sort_by(|a, b| b.chance.total_cmp(&a.chance));
+        let is_war = !endings.is_empty();
+
+        let mut spreads = Vec::new();
         let mut notes = self.forecast.notes();
-        notes.extend(
-            (!is_war).then(|| "A list of fixtures is won by the army that heads the standings at its end.".to_owned()),
-        );
-        notes.extend(self.is_over.then(|| "This campaign is over, so every run gives its result.".to_owned()));
-        let spreads = seasons.map(|it| ("Seasons".to_owned(), it)).into_iter().chain([("Battles".to_owned(), battles)]);
-        let results = wins().map(|(rival, share)| Probability::sampled(format!("{rival} wins"), share));
-        let sampled = many(runs, if is_war { "war" } else { "campaign" });
+        if is_war {
+            if let Some(seasons) = &self.seasons {
+                spreads.push(("Seasons".to_owned(), seasons.spread(0)));
+            }
+            spreads.push(("Battles".to_owned(), self.battles.spread(0)));
+        } else {
+            notes.push("A list of fixtures is won by the army that heads the standings at its end.".to_owned());
+        }
+        if self.is_over {
+            notes.push("This campaign is over, so every run gives its result.".to_owned());
+        }
+
+        let sampled = many(self.runs_made(), if is_war { "war" } else { "campaign" });
         Ok(OddsAnswer {
             heading: [self.subject.clone(), format!("Sampled: {sampled} {}, seed {}.", self.start, self.left.seed)],
-            results: results.chain([Probability::sampled("Nobody wins", share(nobody))]).collect(),
-            details: is_war.then_some(("How it ends", details)),
-            spreads: spreads.filter(|_| is_war).collect(),
-            figures: OddsFigures::War(figures),
+            results,
+            details: is_war.then_some(("How it ends", endings)),
+            spreads,
+            figures: OddsFigures::War(self.figures()),
             notes,
         })
+    }
+}
+
+fn rivals(campaign: &Campaign) -> Vec<String> {
+    if let Some(theatre) = &campaign.setup.theatre {
+        let realms = &theatre.realms;
+        return realms.as_listed().into_iter().map(|realm| realms[realm].name.clone()).collect();
+    }
+    match campaign.state.politics() {
+        Some(politics) => politics.sides.to_vec(),
+        None => campaign.state.armies().into_iter().map(str::to_owned).collect(),
+    }
+}
+
+/// Where the runs begin, as a phrase.
+fn starting_point(state: &CampaignState) -> String {
+    let battles = state.battles.len() as u64;
+    let season = state.map().map_or(0, |map| map.seasons.len());
+    if battles == 0 && season == 0 {
+        return "from the start".to_owned();
+    }
+    match state.map() {
+        Some(map) if map.under_way().is_some() => format!("from within season {season}"),
+        Some(_) => format!("from the end of season {season}"),
+        None => format!("after {}", counted(battles, "battle")),
     }
 }

@@ -17,7 +17,7 @@ use crate::xlsx::Content;
 pub fn cases(question: &OddsQuestion, case: &OddsCase, variation: &Variation) -> Result<Vec<OddsCase>, Error> {
     let of_side = variation.of_side().map_err(|why| Problem::at(Asked::Vary, why))?;
     match of_side {
-        Some((side, dial)) => variation.values.iter().map(|value| with_dial(case, side, dial, value)).collect(),
+        Some((side, varied)) => variation.values.iter().map(|value| with_side_value(case, side, varied, value)).collect(),
         None => of_settings(&question.options, variation, |options| OddsCase::open(question, options)),
     }
 }
@@ -28,26 +28,30 @@ pub fn of_settings<T>(
     variation: &Variation,
     open: impl Fn(&BattleOptions) -> Result<T, Error>,
 ) -> Result<Vec<T>, Error> {
-    let with = |value: &String| {
+    let mut opened = Vec::new();
+    for value in &variation.values {
         let mut options = options.clone();
         options.set.push((variation.name.clone(), value.clone()));
-        open(&options)
-    };
-    variation.values.iter().map(with).collect::<Result<_, _>>().map_err(|mut error| {
-        for problem in &mut error.problems {
-            if let Some(Location::Asked(asked @ Asked::Set, _)) = &mut problem.place {
-                *asked = Asked::Vary;
-            }
-        }
-        error
-    })
+        opened.push(open(&options).map_err(blame_variation)?);
+    }
+    Ok(opened)
 }
 
-fn with_dial(case: &OddsCase, side: &str, dial: SideValue, value: &str) -> Result<OddsCase, Error> {
+/// The value was tried as a setting, but the player gave it as one to vary.
+fn blame_variation(mut error: Error) -> Error {
+    for problem in &mut error.problems {
+        if let Some(Location::Asked(asked @ Asked::Set, _)) = &mut problem.place {
+            *asked = Asked::Vary;
+        }
+    }
+    error
+}
+
+fn with_side_value(case: &OddsCase, side: &str, varied: SideValue, value: &str) -> Result<OddsCase, Error> {
     let wrong = |why| Problem::at(Asked::Vary, why);
     let side = side_named(&case.scenario, side).map_err(wrong)?;
     let mut setup = case.scenario.describe(&case.position);
-    match dial {
+    match varied {
         SideValue::Command => setup.sides[side].command = number(value, -2, 2).map_err(wrong)?,
         SideValue::Reserves => setup.reserves[side] = number(value, 0, 1000).map_err(wrong)?,
     }
@@ -78,11 +82,15 @@ pub struct ComparisonRow {
 impl Comparison {
     pub(super) fn new(variation: &Variation, answers: Vec<OddsAnswer>) -> Self {
         let fairest = fairest(answers.iter().map(OddsAnswer::rivals));
-        let row = |(index, (answer, typed)): (usize, (OddsAnswer, &String))| {
-            let value = whole_number(typed).map_or_else(|| typed.as_str().into(), Value::from);
-            ComparisonRow { answer, typed: typed.clone(), value, fairest: fairest == Some(index) }
-        };
-        let rows: Vec<ComparisonRow> = answers.into_iter().zip(&variation.values).enumerate().map(row).collect();
+        let mut rows = Vec::new();
+        for (answer, typed) in answers.into_iter().zip(&variation.values) {
+            let value = match whole_number(typed) {
+                Some(number) => Value::from(number),
+                None => Value::from(typed.as_str()),
+            };
+            let is_fairest = fairest == Some(rows.len());
+            rows.push(ComparisonRow { answer, typed: typed.clone(), value, fairest: is_fairest });
+        }
         let notes = rows.first().map(|row| row.answer.notes.clone()).unwrap_or_default();
         Self { vary: variation.name.clone(), fairest: fairest.map(|index| rows[index].value.clone()), rows, notes }
     }
@@ -95,7 +103,8 @@ impl Comparison {
 
     /// The averages that every row has. They differ only if the combat system is what varies.
     pub fn averages(&self) -> Vec<&str> {
-        let titles = self.rows.iter().take(1).flat_map(|row| &row.answer.spreads).map(|(title, _)| title.as_str());
+        let Some(first) = self.rows.first() else { return Vec::new() };
+        let titles = first.answer.spreads.iter().map(|(title, _)| title.as_str());
         titles.filter(|title| self.rows.iter().all(|row| row.answer.mean(title).is_some())).collect()
     }
 
@@ -110,20 +119,31 @@ impl Comparison {
     pub fn notes(&self) -> Vec<String> {
         let reach = |it: &Probability| it.interval.map(|[low, high]| (it.chance - low).max(high - it.chance));
         let widest = self.rows.iter().flat_map(|row| &row.answer.results).filter_map(reach).reduce(f64::max);
-        let margin = widest.map(|widest| (widest * 1000.0).ceil() / 10.0);
-        let margin = margin.map(|it| format!("With 95% confidence, each chance is within {it:.1} points."));
-        margin.into_iter().chain(self.notes.iter().cloned()).collect()
+        let mut notes = self.notes.clone();
+        if let Some(widest) = widest {
+            // In percentage points, rounded up to one decimal.
+            let margin = (widest * 1000.0).ceil() / 10.0;
+            notes.insert(0, format!("With 95% confidence, each chance is within {margin:.1} points."));
+        }
+        notes
     }
 
     pub(super) fn table(&self) -> DataTable {
-        let results = self.rows.iter().take(1).flat_map(|row| &row.answer.results);
         let averages = self.averages();
         let mut table = DataTable::new([self.vary.as_str(), "fairest"]);
-        table.headings.extend(results.flat_map(|it| ["", " low", " high"].map(|end| format!("{}{end}", it.label))));
+        if let Some(first) = self.rows.first() {
+            for Probability { label, .. } in &first.answer.results {
+                table.headings.extend([label.clone(), format!("{label} low"), format!("{label} high")]);
+            }
+        }
         table.headings.extend(averages.iter().copied().map(str::to_owned));
+
         for ComparisonRow { answer, typed, value, fairest } in &self.rows {
-            let mut row =
-                vec![value.as_f64().map_or_else(|| typed.into(), Content::Number), fairest.then_some("yes").into()];
+            let value = match value.as_f64() {
+                Some(number) => Content::Number(number),
+                None => typed.into(),
+            };
+            let mut row = vec![value, fairest.then_some("yes").into()];
             row.extend(answer.results.iter().flat_map(Probability::numbers));
             row.extend(averages.iter().map(|title| answer.mean(title).into()));
             table.rows.push(row);

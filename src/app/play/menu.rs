@@ -142,32 +142,38 @@ impl Menu<'_> {
     /// The guns that would shell the wing for halting in the square.
     fn guns(&self, wing: Square, square: Square) -> Option<Square> {
         let is_shelled = self.game.settings().combat == Combat::Viktory && self.game.position().wing(wing).troops() > 0;
-        viktory::covering_guns(self.game, self.game.owner(wing).enemy(), square).filter(|_| is_shelled)
+        if !is_shelled {
+            return None;
+        }
+        viktory::covering_guns(self.game, self.game.owner(wing).enemy(), square)
     }
 
     fn march(&self, wing: Square, to: Square) -> String {
         let position = self.game.position();
         let side = self.game.owner(wing);
         let there = position.wing(to);
-        let meeting = match there.side() {
-            Some(owner) if owner == side => format!("joins {}", self.troops(to)),
-            Some(_) => format!("captures {}", self.troops(to)),
-            None => String::new(),
-        };
+        let mut phrases = vec![self.ground(to)];
+        if position.ground(to).has(Terrain::Objective)
+            && let Some(holder) = position.holder(to)
+        {
+            phrases.push(format!("held by {}", self.name(holder)));
+        }
+        if let Some(owner) = there.side() {
+            let verb = if owner == side { "joins" } else { "captures" };
+            phrases.push(format!("{verb} {}", self.troops(to)));
+        }
+        if self.game.must_wade(wing) {
+            phrases.push(format!("needs {}+ to wade, and takes the whole activation", self.game.settings().wade_on));
+        }
+
         let may_attack = there.troops() == 0 && position.wing(wing).troops() > 0;
         let attacks = if may_attack { self.reach("can then attack", wing, to) } else { String::new() };
-        let shelled = self.guns(wing, to).filter(|_| attacks.is_empty());
-        let wades = |score| format!("needs {score}+ to wade, and takes the whole activation");
-        let wading = self.game.must_wade(wing).then(|| wades(self.game.settings().wade_on));
-        let holder = position.holder(to).filter(|_| position.ground(to).has(Terrain::Objective));
-        parts([
-            self.ground(to),
-            holder.map(|side| format!("held by {}", self.name(side))).unwrap_or_default(),
-            meeting,
-            wading.unwrap_or_default(),
-            attacks,
-            shelled.map(|guns| format!("under the guns at {guns}")).unwrap_or_default(),
-        ])
+        if !attacks.is_empty() {
+            phrases.push(attacks);
+        } else if let Some(guns) = self.guns(wing, to) {
+            phrases.push(format!("under the guns at {guns}"));
+        }
+        parts(phrases)
     }
 
     fn name(&self, side: SideId) -> &str {
@@ -227,18 +233,24 @@ impl Menu<'_> {
     /// Each side's dice in these steps, as the wings stand now.
     fn volleys(&self, from: Square, target: Square, steps: &[Volley]) -> Option<String> {
         let engagement = Engagement::new(self.game, from, target, steps.contains(&Volley::Assault));
-        let dice = |role, square| {
-            let mut throws = Vec::new();
-            let mut handfuls = Vec::new();
-            for step in steps {
-                engagement.handfuls(self.game, (*step, role), square, &mut handfuls);
-                throws.extend(handfuls.iter().map(|(it, _)| format!("{} on {}", counted(it.dice, "die"), score(*it))));
+        let attack = self.dice_of(&engagement, CombatRole::Attacker, from, steps)?;
+        Some(match self.dice_of(&engagement, CombatRole::Defender, target, steps) {
+            Some(reply) => format!("{attack} against {reply}"),
+            None => format!("{attack}, no reply"),
+        })
+    }
+
+    /// `2 dice on 4+ and 1 die on 6`. `None` if the wing throws none.
+    fn dice_of(&self, engagement: &Engagement, role: CombatRole, wing: Square, steps: &[Volley]) -> Option<String> {
+        let mut throws = Vec::new();
+        let mut handfuls = Vec::new();
+        for step in steps {
+            engagement.handfuls(self.game, (*step, role), wing, &mut handfuls);
+            for (throw, _) in &handfuls {
+                throws.push(format!("{} on {}", counted(throw.dice, "die"), score(*throw)));
             }
-            Some(listed(throws, "and")).filter(|text| !text.is_empty())
-        };
-        let reply =
-            dice(CombatRole::Defender, target).map_or(", no reply".to_owned(), |dice| format!(" against {dice}"));
-        Some(format!("{}{reply}", dice(CombatRole::Attacker, from)?))
+        }
+        if throws.is_empty() { None } else { Some(listed(throws, "and")) }
     }
 }
 
@@ -251,8 +263,11 @@ fn score(throw: Throw) -> String {
     }
 }
 
-fn parts<const N: usize>(parts: [String; N]) -> String {
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ")
+/// Joins those that are not empty.
+fn parts(phrases: impl Into<Vec<String>>) -> String {
+    let mut phrases = phrases.into();
+    phrases.retain(|phrase| !phrase.is_empty());
+    phrases.join("; ")
 }
 
 fn event_question(effect: Effect, settings: &Settings) -> String {

@@ -102,9 +102,11 @@ impl OpenBattle {
 
 impl Play {
     /// Settles who plays a side that has no seat, and warns of orders that a seat overrules.
-    pub fn new(OpenBattle { battle, .. }: &mut OpenBattle, seats: PerSide<bool>) -> Self {
+    pub fn new(open: &mut OpenBattle, seats: PerSide<bool>) -> Self {
+        let battle = &mut open.battle;
         let setup = battle.setup();
-        for (side, name) in SideId::BOTH.map(|side| (side, &setup.sides[side].name)) {
+        for side in SideId::BOTH {
+            let name = &setup.sides[side].name;
             if seats[side] && battle.orders().any(|order| order.side == side && order.is_waiting()) {
                 let message = format!("{name} has orders waiting. At the prompt they are not carried out for you.");
                 battle.warnings.push(Problem::general(message));
@@ -116,8 +118,16 @@ impl Play {
             }
         }
         let turn = CurrentTurn { number: 0, staff: battle.staff(), heard: Vec::new(), rows: Vec::new(), setup };
-        let (own_dice, listed, answers, in_hand, earlier) = Default::default();
-        Self { seats, own_dice, listed, turn, wanted: None, answers, in_hand, earlier }
+        Self {
+            seats,
+            own_dice: PerSide([false; 2]),
+            listed: None,
+            turn,
+            wanted: None,
+            answers: VecDeque::new(),
+            in_hand: VecDeque::new(),
+            earlier: Vec::new(),
+        }
     }
 
     /// `You command Red, against the attack commander.`
@@ -179,8 +189,10 @@ impl Play {
             Some(Wanted::Dice(roll)) => self.in_hand = typed::dice(line, roll.dice)?.into_iter().map(Some).collect(),
             Some(Wanted::Choice(side, question, choices)) => {
                 let decision = Decision { side: *side, question: *question, choices };
-                let several = typed::assignments(line, decision);
-                self.answers = several.unwrap_or_else(|| Ok(vec![typed::choice(line, decision)?]))?.into();
+                self.answers = match typed::assignments(line, decision) {
+                    Some(several) => several?.into(),
+                    None => VecDeque::from([typed::choice(line, decision)?]),
+                };
                 self.earlier.push((open.battle.begun().clone(), self.turn.clone()));
             }
         }
@@ -191,7 +203,9 @@ impl Play {
     /// Takes back the last answer, unless a die has been rolled since. The next advance asks again.
     pub fn undo(&mut self, open: &mut OpenBattle) -> Result<(), String> {
         let refusal = "There is nothing to take back: a choice stands once a die has been rolled.";
-        (*open.battle.begun(), self.turn) = self.earlier.pop().ok_or(refusal)?;
+        let (record, turn) = self.earlier.pop().ok_or(refusal)?;
+        *open.battle.begun() = record;
+        self.turn = turn;
         self.answers.clear();
         self.wanted = None;
         Ok(())
@@ -209,11 +223,15 @@ pub(super) fn at_the_decision<T>(
     open: &mut OpenBattle,
     look: impl FnOnce(&Game, Decision, DecisionPoint) -> T,
 ) -> Option<T> {
-    struct Onlooker<F, T>(Option<F>, Option<T>);
+    /// Looks at the first decision that comes, and stops the battle there.
+    struct Onlooker<F, T> {
+        look: Option<F>,
+        seen: Option<T>,
+    }
 
     impl<T, F: FnOnce(&Game, Decision, DecisionPoint) -> T> Players for Onlooker<F, T> {
         fn decide(&mut self, game: &Game, decision: Decision, moment: DecisionPoint) -> Result<Choice, Stop> {
-            self.1 = self.0.take().map(|look| look(game, decision, moment));
+            self.seen = self.look.take().map(|look| look(game, decision, moment));
             Err(Stop)
         }
 
@@ -222,12 +240,12 @@ pub(super) fn at_the_decision<T>(
         }
     }
 
-    let mut onlooker = Onlooker(Some(look), None);
+    let mut onlooker = Onlooker { look: Some(look), seen: None };
     open.battle.fight_with(&mut onlooker, Some(1));
-    onlooker.1
+    onlooker.seen
 }
 
-/// One advance.
+/// Answers the battle's questions during one [`Play::advance`].
 struct PlayAdvance<'p> {
     play: &'p mut Play,
     watch: &'p mut dyn FnMut(News) -> bool,
@@ -242,24 +260,31 @@ impl Players for PlayAdvance<'_> {
         let play = &mut *self.play;
         play.turn.setup = game.scenario().describe(game.position());
         if !play.seats[decision.side] {
-            return if (self.watch)(News::Thinking) {
-                play.turn.staff.decide(game, decision, moment)
-            } else {
-                Err(Stop)
-            };
+            let may_go_on = (self.watch)(News::Thinking);
+            if !may_go_on {
+                return Err(Stop);
+            }
+            return play.turn.staff.decide(game, decision, moment);
         }
-        play.answers.pop_front().filter(|answer| decision.choices.contains(answer)).ok_or_else(|| {
-            play.answers.clear();
-            play.wanted = Some(Wanted::Choice(decision.side, decision.question, decision.choices.to_vec()));
-            Stop
-        })
+        match play.answers.pop_front() {
+            Some(answer) if decision.choices.contains(&answer) => Ok(answer),
+            _ => {
+                play.answers.clear();
+                play.wanted = Some(Wanted::Choice(decision.side, decision.question, decision.choices.to_vec()));
+                Err(Stop)
+            }
+        }
     }
 
     fn roll(&mut self, roll: DieRequest) -> Result<Option<u8>, Stop> {
         let play = &mut *self.play;
         // The staff have no dice, but learn from this that the replayed part of a turn is over.
         play.turn.staff.roll(roll)?;
-        let given = play.listed.as_mut().and_then(VecDeque::pop_front).map(Some).or_else(|| play.in_hand.pop_front());
+        // `Some(None)` is a die that the player has left to the seed.
+        let given = match play.listed.as_mut().and_then(VecDeque::pop_front) {
+            Some(face) => Some(Some(face)),
+            None => play.in_hand.pop_front(),
+        };
         let has_run_out = play.listed.is_some() && !play.own_dice.0.contains(&true);
         if given.is_none() && (has_run_out || play.own_dice[roll.side]) {
             play.wanted = Some(Wanted::Dice(roll));
@@ -277,8 +302,10 @@ impl Players for PlayAdvance<'_> {
         if turn.number > position.turn {
             return Ok(());
         }
-        (turn.number, turn.setup) = (position.turn + 1, game.scenario().describe(position));
-        (turn.heard, turn.rows) = Default::default();
+        turn.number = position.turn + 1;
+        turn.setup = game.scenario().describe(position);
+        turn.heard.clear();
+        turn.rows.clear();
         self.play.earlier.clear();
         let standing = SideId::BOTH.map(|side| {
             let army = position.army(side);
@@ -293,11 +320,14 @@ impl Players for PlayAdvance<'_> {
     fn hear(&mut self, entry: &RolledEvent) {
         let turn = &mut self.play.turn;
         self.told += 1;
-        self.is_loss = (self.told > turn.heard.len()).then(|| entry.event.loss().is_some());
-        if self.is_loss.is_some() {
-            turn.heard.push(entry.clone());
-            turn.staff.hear(entry);
+        let is_replayed = self.told <= turn.heard.len();
+        if is_replayed {
+            self.is_loss = None;
+            return;
         }
+        self.is_loss = Some(entry.event.loss().is_some());
+        turn.heard.push(entry.clone());
+        turn.staff.hear(entry);
     }
 
     fn reads(&self) -> bool {

@@ -4,6 +4,9 @@ use crate::engine::battle::{Posture, Square};
 use crate::engine::rules::{Choice, Decision, Question};
 use crate::words::{counted, fold, listed};
 
+/// The most characters of a line that an error repeats.
+const LONGEST_QUOTE: usize = 40;
+
 /// The choice with this number, text form or square, or the only one that begins so.
 pub fn choice(line: &str, decision: Decision) -> Result<Choice, String> {
     let choices = decision.choices;
@@ -16,37 +19,62 @@ pub fn choice(line: &str, decision: Decision) -> Result<Choice, String> {
     if verb.is_empty() && square.is_none() {
         return Err(how);
     }
-    let fitting = |fits: &dyn Fn(&str) -> bool| -> Vec<Choice> {
-        let is_there = |choice: &Choice| square.is_none() || place(*choice, decision.question) == square;
-        let is_named = |choice: &Choice| fits(&fold(choice.verb()));
-        choices.iter().copied().filter(is_there).filter(is_named).collect()
-    };
-    let by_other_word = || -> Vec<Choice> {
-        let is_called = |choice: &Choice| other_words(*choice, decision.question).contains(&verb.as_str());
-        fitting(&|_| true).into_iter().filter(is_called).collect()
-    };
-    let readings = [fitting(&|word| word == verb), by_other_word(), fitting(&|word| word.starts_with(&verb))];
-    match readings.iter().find(|found| !found.is_empty()).map(Vec::as_slice) {
-        Some([only]) => Ok(*only),
-        Some(several) => Err(format!("That could be {}. Which?", listed(several.iter().map(Choice::to_string), "or"))),
-        None => Err(format!("\"{}\" is not one of the choices. {how}", line.chars().take(40).collect::<String>())),
+    match fitting_choices(&verb, square, decision).as_slice() {
+        [] => {
+            let quote: String = line.chars().take(LONGEST_QUOTE).collect();
+            Err(format!("\"{quote}\" is not one of the choices. {how}"))
+        }
+        [only] => Ok(*only),
+        several => Err(format!("That could be {}. Which?", listed(several.iter().map(Choice::to_string), "or"))),
     }
+}
+
+/// The choices at the square that have this verb; failing that, those that it is another word for; failing that,
+/// those whose verb begins so.
+fn fitting_choices(verb: &str, square: Option<Square>, decision: Decision) -> Vec<Choice> {
+    let mut by_verb = Vec::new();
+    let mut by_other_word = Vec::new();
+    let mut by_beginning = Vec::new();
+    for &choice in decision.choices {
+        if square.is_some() && place(choice, decision.question) != square {
+            continue;
+        }
+        let own_verb = fold(choice.verb());
+        if own_verb == verb {
+            by_verb.push(choice);
+        } else if other_words(choice, decision.question).contains(&verb) {
+            by_other_word.push(choice);
+        } else if own_verb.starts_with(verb) {
+            by_beginning.push(choice);
+        }
+    }
+    [by_verb, by_other_word, by_beginning].into_iter().find(|found| !found.is_empty()).unwrap_or_default()
 }
 
 /// Several activations to give out at once, as `a7 b7 c7`. `None` if the line is not of that form.
 pub fn assignments(line: &str, decision: Decision) -> Option<Result<Vec<Choice>, String>> {
     let Question::Assign { left } = decision.question else { return None };
-    let squares = line.split([' ', ',']).filter(|word| !word.is_empty()).map(Square::parse);
-    let squares: Vec<Square> = squares.collect::<Option<_>>().filter(|squares: &Vec<_>| squares.len() > 1)?;
+    let words = line.split([' ', ',']).filter(|word| !word.is_empty());
+    let squares: Vec<Square> = words.map(Square::parse).collect::<Option<_>>()?;
+    if squares.len() < 2 {
+        return None;
+    }
     if squares.len() > usize::from(left) {
         return Some(Err(format!("You have only {} to give out.", counted(left, "activation"))));
     }
-    let assign = |(index, square): (usize, &Square)| match Choice::Activate(*square) {
-        _ if squares[..index].contains(square) => Err(format!("{square} is named twice.")),
-        choice if decision.choices.contains(&choice) => Ok(choice),
-        _ => Err(format!("{square} is not one of the choices.")),
-    };
-    Some(squares.iter().enumerate().map(assign).collect())
+
+    let mut choices = Vec::new();
+    for square in squares {
+        let choice = Choice::Activate(square);
+        if choices.contains(&choice) {
+            return Some(Err(format!("{square} is named twice.")));
+        }
+        if !decision.choices.contains(&choice) {
+            return Some(Err(format!("{square} is not one of the choices.")));
+        }
+        choices.push(choice);
+    }
+    Some(Ok(choices))
 }
 
 /// `Move to B2` is `move` and b2.
@@ -90,13 +118,14 @@ fn other_words(choice: Choice, question: Question) -> &'static [&'static str] {
 
 /// Up to so many faces, as `4 2 6`, `4,2,6` or `426`.
 pub fn dice(line: &str, most: u16) -> Result<Vec<u8>, String> {
-    let marks = line.chars().filter(|mark| !mark.is_whitespace() && !matches!(mark, ',' | ';'));
-    let faces: Option<Vec<u8>> = marks.map(|mark| matches!(mark, '1'..='6').then(|| mark as u8 - b'0')).collect();
-    match faces.filter(|faces| !faces.is_empty()) {
-        Some(faces) if faces.len() <= usize::from(most) => Ok(faces),
-        Some(faces) => Err(format!("That is {} dice, and this throw needs {}.", faces.len(), counted(most, "die"))),
-        None => Err("Type each die as a number from 1 to 6, or press Enter to have them rolled.".to_owned()),
+    let marks: Vec<char> = line.chars().filter(|mark| !mark.is_whitespace() && !matches!(mark, ',' | ';')).collect();
+    if marks.is_empty() || !marks.iter().all(|mark| matches!(mark, '1'..='6')) {
+        return Err("Type each die as a number from 1 to 6, or press Enter to have them rolled.".to_owned());
     }
+    if marks.len() > usize::from(most) {
+        return Err(format!("That is {} dice, and this throw needs {}.", marks.len(), counted(most, "die")));
+    }
+    Ok(marks.into_iter().map(|mark| mark as u8 - b'0').collect())
 }
 
 #[cfg(test)]
