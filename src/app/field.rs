@@ -4,7 +4,7 @@ use super::{Hue, SideId, Worded, counted};
 use crate::engine::battle::{Arm, Ground, Setup, UnitPlace, UnitSetup};
 use crate::engine::rules::Ruleset;
 use crate::workbook::board::square_text;
-use crate::workbook::export::{self, ForceRow};
+use crate::workbook::export;
 
 view! {
     pub struct FieldView {
@@ -56,7 +56,6 @@ impl FieldView {
                 Some(ground) if !ground.is_open() => rules.terrains.say(*ground),
                 _ => String::new(),
             },
-                .unwrap_or_default(),
             side: units.first().map(|unit| unit.side),
             count: units.iter().filter(|unit| unit.kind != Arm::General.word()).count(),
             troops: square_text(Ground::OPEN, units, rules),
@@ -76,7 +75,17 @@ fn forces(setup: &Setup) -> Vec<ForceView> {
     let rows = export::forces_by_nation(setup);
     let mut forces = Vec::new();
     for nation_rows in rows.chunk_by(|a, b| a.side == b.side && a.nation == b.nation) {
-        let ForceRow { side, nation, .. } = nation_rows[0];
+        let side = nation_rows[0].side;
+        let nation = nation_rows[0].nation;
+        let mut types = Vec::new();
+        for row in nation_rows {
+            match row.strength.left() {
+                0 => {}
+                count if row.kind == Arm::General.word() => types.push(counted(count, row.kind)),
+                count => types.push(format!("{count} {}", row.kind)),
+            }
+        }
+
         let own = &setup.sides[side];
         let about = if nation == own.name {
             let reserves = counted(setup.reserves[side], "reserve");
@@ -84,21 +93,13 @@ fn forces(setup: &Setup) -> Vec<ForceView> {
         } else {
             format!("ally of {}", own.name)
         };
-        forces.push(ForceView { side, name: nation.to_owned(), about, troops: troops_left(setup, nation, nation_rows) });
+        forces.push(ForceView { side, name: nation.to_owned(), about, troops: troops_left(setup, nation, &types) });
     }
     forces
 }
 
 /// `4 infantry, 1 general; 2 of them still to come`.
-fn troops_left(setup: &Setup, nation: &str, rows: &[ForceRow]) -> String {
-    let mut types = Vec::new();
-    for row in rows {
-        match row.strength.left() {
-            0 => {}
-            count if row.kind == Arm::General.word() => types.push(counted(count, row.kind)),
-            count => types.push(format!("{count} {}", row.kind)),
-        }
-    }
+fn troops_left(setup: &Setup, nation: &str, types: &[String]) -> String {
     if types.is_empty() {
         return "none left".to_owned();
     }

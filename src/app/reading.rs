@@ -93,7 +93,7 @@ fn adoption_account(adoption: &Adoption) -> Vec<String> {
 }
 
 /// Refuses a campaign's workbook.
-pub(super) fn read_as_battle(bytes: Vec<u8>, name: &FileName, options: &BattleOptions) -> Result<WorkbookReading, Error> {
+fn read_as_battle(bytes: Vec<u8>, name: &FileName, options: &BattleOptions) -> Result<WorkbookReading, Error> {
     let reading = WorkbookReading::open(bytes, name, options)?;
     if is_only_campaign(&reading.book) {
         return Err(reading.error(vec![Problem::general("This is a campaign, not a battle.").or(Fix::AsCampaign)]));

@@ -144,7 +144,10 @@ impl OpenCampaign<'_> {
                 let realm = &theatre.realms[index];
                 let held = holdings[index];
                 let commander = realm.ruler.word();
-                rows.push(score_row(&realm.name, &[&held.centres, &held.provinces, &held.armies, &held.units, &commander]));
+                rows.push(score_row(
+                    &realm.name,
+                    &[&held.centres, &held.provinces, &held.armies, &held.units, &commander],
+                ));
             }
         }
         rows

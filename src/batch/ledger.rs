@@ -55,7 +55,13 @@ impl Ledger {
 
     /// Finds an output's name for each input that has none yet. Inputs with one name are told apart by their folders.
     /// A name once given is kept, whatever later runs add, unless its input is gone.
-    pub fn name_outputs(&mut self, store: &dyn Store, folder: &FileName, inputs: &[(String, FileName)], reserved: &[&str]) {
+    pub fn name_outputs(
+        &mut self,
+        store: &dyn Store,
+        folder: &FileName,
+        inputs: &[(String, FileName)],
+        reserved: &[&str],
+    ) {
         // Names are compared in lower case, since most players' disks ignore letter case.
         let own_name = |path: &FileName| path.last().to_lowercase();
         let mut moved = self.remove_gone(store, folder, inputs);
@@ -92,7 +98,12 @@ impl Ledger {
     }
 
     /// Takes out the lines whose inputs are gone, perhaps only moved. Gives them by their outputs' names in lower case.
-    fn remove_gone(&mut self, store: &dyn Store, folder: &FileName, inputs: &[(String, FileName)]) -> HashMap<String, LedgerLine> {
+    fn remove_gone(
+        &mut self,
+        store: &dyn Store,
+        folder: &FileName,
+        inputs: &[(String, FileName)],
+    ) -> HashMap<String, LedgerLine> {
         let asked: HashSet<&String> = inputs.iter().map(|(key, _)| key).collect();
         let mut gone = HashMap::new();
         self.battles.retain(|key, entry| {

@@ -125,7 +125,8 @@ impl<'s> Batch<'s> {
         }
         let keys: Vec<_> = files.keys().map(|path| (store.relative(folder, path), path.clone())).collect();
         ledger.name_outputs(store, folder, &keys, &TABLES);
-        let jobs: Vec<_> = keys.into_iter().zip(files.into_values()).map(|((key, _), input)| BatchJob { key, input }).collect();
+        let jobs: Vec<_> =
+            keys.into_iter().zip(files.into_values()).map(|((key, _), input)| BatchJob { key, input }).collect();
         // Noted before any is fought, so that a run that is cut short leaves outputs that the next can trust.
         for job in &jobs {
             if let Some(entry) = ledger.battles.get_mut(&job.key)

@@ -67,7 +67,16 @@ impl SideTotals {
 
     /// In the order of the sheet's columns, after the side's name.
     fn figures(&self) -> [i64; 8] {
-        [self.battles, self.won, self.drawn, self.lost, self.units, self.units_lost, self.enemy_units_lost, self.difference()]
+        [
+            self.battles,
+            self.won,
+            self.drawn,
+            self.lost,
+            self.units,
+            self.units_lost,
+            self.enemy_units_lost,
+            self.difference(),
+        ]
     }
 }
 

@@ -27,7 +27,19 @@ pub fn tell_apart(battles: &mut [SettledBattle]) {
 
 pub fn results(battles: &[SettledBattle]) -> DataTable {
     let mut table = DataTable::new([
-        "battle", "winner", "reason", "turns", "first_side", "first_start", "first_lost", "second_side", "second_start", "second_lost", "difference", "seed", "file",
+        "battle",
+        "winner",
+        "reason",
+        "turns",
+        "first_side",
+        "first_start",
+        "first_lost",
+        "second_side",
+        "second_start",
+        "second_lost",
+        "difference",
+        "seed",
+        "file",
     ]);
     for battle in battles {
         let reason = battle.ending.map_or("unfinished", Worded::word);

@@ -76,7 +76,9 @@ impl OddsCase {
     ) -> Result<Self, Error> {
         let mut problems = Vec::new();
         let mut wings = PerSide([Vec::new(), Vec::new()]);
-        for (side, flag, text) in [(SideId::First, Asked::Attacker, attacker), (SideId::Second, Asked::Defender, defender)] {
+        for (side, flag, text) in
+            [(SideId::First, Asked::Attacker, attacker), (SideId::Second, Asked::Defender, defender)]
+        {
             match read_wing(text, &rules) {
                 Ok(wing) => wings[side] = wing,
                 Err(faults) => problems.extend(faults.into_iter().map(|fault| Problem::at(flag, fault))),

@@ -169,7 +169,8 @@ impl CaseSample {
             }
         } else {
             let commanders = battle::commanders(case);
-            let sample = |stretch: &Sampling| sample_battles(&case.scenario, &case.position, commanders, stretch.clone());
+            let sample =
+                |stretch: &Sampling| sample_battles(&case.scenario, &case.position, commanders, stretch.clone());
             for tally in workers.map(&stretches, sample) {
                 self.battles.merge(tally);
             }

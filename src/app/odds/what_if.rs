@@ -17,7 +17,9 @@ use crate::xlsx::Content;
 pub fn cases(question: &OddsQuestion, case: &OddsCase, variation: &Variation) -> Result<Vec<OddsCase>, Error> {
     let of_side = variation.of_side().map_err(|why| Problem::at(Asked::Vary, why))?;
     match of_side {
-        Some((side, varied)) => variation.values.iter().map(|value| with_side_value(case, side, varied, value)).collect(),
+        Some((side, varied)) => {
+            variation.values.iter().map(|value| with_side_value(case, side, varied, value)).collect()
+        }
         None => of_settings(&question.options, variation, |options| OddsCase::open(question, options)),
     }
 }
