@@ -1,5 +1,6 @@
 //! Going on with a campaign in its workbooks: the battle that waits, and then each that comes.
 
+use super::field::BattleToFight;
 use super::handover;
 use super::{Campaign, NewFile};
 use crate::campaign::rules::aftermath;
@@ -41,8 +42,9 @@ pub struct RunInProgress {
     course: RemainingPlan,
     /// Where the battles' workbooks are to go.
     folder: FileName,
-    /// What had been done before it, and the most that it will do: seasons on a map, and otherwise battles.
+    /// What had been done before it: seasons on a map, and otherwise battles.
     before: usize,
+    /// The most that it will do, in the same measure.
     pub size: usize,
 }
 
@@ -57,6 +59,7 @@ impl Campaign<'_> {
         if !faults.is_empty() {
             return Err(self.error(faults));
         }
+
         let course = RemainingPlan::new(&plan.limits(), &self.setup, &self.state);
         let folder = folder.within(&self.workbook.origin.battles_folder());
         match (self.state.waiting.take(), &plan.result) {
@@ -67,44 +70,48 @@ impl Campaign<'_> {
             }
             (None, None) => {}
         }
+
         let before = self.done();
         let settings = &self.setup.settings;
         let size = match self.state.war_kind() {
             WarKind::Fixtures => self.setup.to_come(&self.state).count().min(course.battles),
             WarKind::Politics => usize::from(settings.battle_limit).saturating_sub(before).min(course.battles),
             WarKind::Map => {
-                usize::from(settings.season_limit).min(course.last_season.unwrap_or(usize::MAX)).saturating_sub(before)
+                let last_season = usize::from(settings.season_limit).min(course.last_season.unwrap_or(usize::MAX));
+                last_season.saturating_sub(before)
             }
         };
         Ok(RunInProgress { course, folder, before, size })
     }
 
     /// Settles one more battle or sets it up, and gives how much of the run is done. `None` once it is over.
-    pub fn step(&mut self, advance: &mut RunInProgress) -> Result<Option<usize>, Error> {
-        let RunInProgress { course, folder, .. } = advance;
+    pub fn step(&mut self, run: &mut RunInProgress) -> Result<Option<usize>, Error> {
+        let RunInProgress { course, folder, .. } = run;
         let Some(fixture) = self.carry_out(|rules| rules.next(course))? else {
             self.warn_of_leftovers();
             return Ok(None);
         };
         let meeting = self.carry_out(|rules| Ok(rules.meet(&fixture)))?;
         if let Some(mut meeting) = self.carry_out(|rules| rules.settle_unfought(meeting))? {
-            let (mut battle, name, field) = self.set_up(&fixture, &mut meeting)?;
+            let BattleToFight { mut battle, file_name, field } = self.set_up(&fixture, &mut meeting)?;
             if course.battles > 0 {
                 battle.fight(battle.staff(), None);
             }
-            let name = format!("{:02}-{name}", self.state.battles.len() + 1);
+            let name = format!("{:02}-{file_name}", self.state.battles.len() + 1);
             self.keep(meeting, battle, &field, &folder.join(&name))?;
         }
         course.battles = course.battles.saturating_sub(1);
         self.repack();
-        Ok(Some((self.done() - advance.before).min(advance.size)))
+        Ok(Some((self.done() - run.before).min(run.size)))
     }
 
     /// A battle's names are allocated among the large buffers that packed its workbook, and keep the system's allocator
     /// from using those again: 0.4 MB a battle under glibc. Copying them together now and then sets the buffers free.
     fn repack(&mut self) {
         const EVERY: usize = 25;
-        if let Some(first) = self.state.battles.len().checked_sub(EVERY).filter(|first| first % EVERY == 0) {
+        let fought = self.state.battles.len();
+        if fought > 0 && fought.is_multiple_of(EVERY) {
+            let first = fought - EVERY;
             let copies = self.state.battles[first..].to_vec();
             self.state.battles.splice(first.., copies);
         }
@@ -137,7 +144,9 @@ impl Campaign<'_> {
 
     /// Rows that a war which is over will never come to.
     fn warn_of_leftovers(&mut self) {
-        if let Some(row) = self.verdict().and_then(|_| self.setup.to_come(&self.state).next()) {
+        if self.verdict().is_some()
+            && let Some(row) = self.setup.to_come(&self.state).next()
+        {
             let why = format!("The war is over, so {} and any battles below it are not fought.", row.name);
             self.warnings.push(Problem::at(self.sheets().place_in(row, FixturePart::Name), why));
         }
@@ -146,51 +155,74 @@ impl Campaign<'_> {
     /// Takes in the battle that was set up, if the player has decided it. Otherwise it goes on waiting.
     fn collect(&mut self, meeting: Meeting, plan: &CampaignPlan, folder: &FileName) -> Result<(), Error> {
         let typed = self.carry_out(|rules| rules.typed_winner(&meeting))?;
-        let known: Vec<&FileName> = self.state.meetings().filter_map(|it| self.file_of(it)).collect();
-        let set_up_in = self.file_of(&meeting).cloned().unwrap_or_default();
-        let (path, mut battle) = match &plan.result {
-            Some(path) => handover::named(self.store, &meeting, path)?,
-            None => handover::search(self.store, &meeting, &set_up_in, &self.path.folder(), &known)?,
-        };
+        let (path, mut battle) = self.find_result(&meeting, plan)?;
         // One that is not within the campaign's folder would be left behind when that is moved.
-        let is_outside =
-            |it: &FileName| !self.store.is_within(&self.path.folder(), it) && !self.store.is_within(folder, it);
-        let kept = if plan.result.is_some() && is_outside(&path) { folder.join(&path.last()) } else { path.clone() };
-        self.warnings.extend(battle.warnings.iter().map(|it| it.told_at(Location::named(&path), "")));
+        let is_copied_in = plan.result.is_some() && self.is_outside(&path, folder);
+        let kept = if is_copied_in { folder.join(&path.last()) } else { path.clone() };
+        self.warnings.extend(battle.warnings.iter().map(|warning| warning.told_at(Location::named(&path), "")));
+
+        // Each is `None` if it has no result, and `Some(None)` for a draw.
         let own = battle.is_finished().then(|| aftermath::winner(&meeting, battle.chronicle()));
-        let fixture = self.setup.fixture(&meeting.name);
-        let losses =
-            fixture.and_then(|it| Some(self.sheets().place_in(it, FixturePart::Losses(it.side_with_losses()?))));
-        let (manner, winner) = match (typed, own, losses) {
-            (Some(typed), Some(own), _) if battle.was_finished() && typed == own => (FoughtBy::ByHand, own),
-            (Some(typed), ..) => (FoughtBy::OnTheTable, typed),
-            (None, Some(own), _) => (FoughtBy::ByHand, own),
-            (None, None, Some(place)) => {
-                let why = "This battle has its losses, but no Winner. Give that too, or clear this.";
-                return Err(self.error(vec![Problem::at(place, why)]));
-            }
-            (None, None, None) if plan.finish => {
-                for side in SideId::BOTH {
-                    let own = Some(battle.commanders[side]).filter(|commander| *commander != Commander::Player);
-                    battle.commanders[side] =
-                        self.setup.commanders.get(meeting.army(side)).copied().or(own).unwrap_or_default();
+        let (fought_by, winner) = match (typed, own) {
+            (Some(typed), Some(own)) if battle.was_finished() && typed == own => (FoughtBy::ByHand, own),
+            (Some(typed), _) => (FoughtBy::OnTheTable, typed),
+            (None, Some(own)) => (FoughtBy::ByHand, own),
+            (None, None) => {
+                self.refuse_typed_losses(&meeting)?;
+                if !plan.finish {
+                    self.state.waiting = Some(meeting);
+                    return Ok(());
                 }
-                battle.fight(battle.staff(), None);
+                self.fight_to_the_end(&meeting, &mut battle);
                 let name = kept.labelled(TURN, battle.turn().into());
                 return self.keep(meeting, battle, &path, &name);
             }
-            (None, None, None) => {
-                self.state.waiting = Some(meeting);
-                return Ok(());
-            }
         };
-        if battle.was_finished() && manner == FoughtBy::OnTheTable {
+
+        if battle.was_finished() && fought_by == FoughtBy::OnTheTable {
             let why = format!("This has another result for {}. The Winner that was typed overrules it.", meeting.name);
             self.warnings.push(Problem::at(Location::named(&path), why));
         }
         let file = if kept == path { path } else { self.file(self.store.read(&path)?, &path, &kept) };
         self.workbook.files.insert(meeting.name.clone(), file);
-        self.carry_out(|rules| rules.take_in(meeting, battle.chronicle(), manner, winner))
+        self.carry_out(|rules| rules.take_in(meeting, battle.chronicle(), fought_by, winner))
+    }
+
+    fn find_result(&self, meeting: &Meeting, plan: &CampaignPlan) -> Result<handover::BattleCopy, Error> {
+        if let Some(path) = &plan.result {
+            return handover::named(self.store, meeting, path);
+        }
+        let known: Vec<&FileName> = self.state.meetings().filter_map(|other| self.file_of(other)).collect();
+        let set_up_in = self.file_of(meeting).cloned().unwrap_or_default();
+        handover::search(self.store, meeting, &set_up_in, &self.path.folder(), &known)
+    }
+
+    fn is_outside(&self, file: &FileName, battles_folder: &FileName) -> bool {
+        !self.store.is_within(&self.path.folder(), file) && !self.store.is_within(battles_folder, file)
+    }
+
+    /// For a battle that has no result.
+    fn refuse_typed_losses(&self, meeting: &Meeting) -> Result<(), Error> {
+        if let Some(fixture) = self.setup.fixture(&meeting.name)
+            && let Some(side) = fixture.side_with_losses()
+        {
+            let place = self.sheets().place_in(fixture, FixturePart::Losses(side));
+            let why = "This battle has its losses, but no Winner. Give that too, or clear this.";
+            return Err(self.error(vec![Problem::at(place, why)]));
+        }
+        Ok(())
+    }
+
+    /// Takes the battle over from the player.
+    fn fight_to_the_end(&self, meeting: &Meeting, battle: &mut WorkbookBattle) {
+        for side in SideId::BOTH {
+            if let Some(appointed) = self.setup.commanders.get(meeting.army(side)) {
+                battle.commanders[side] = *appointed;
+            } else if battle.commanders[side] == Commander::Player {
+                battle.commanders[side] = Commander::default();
+            }
+        }
+        battle.fight(battle.staff(), None);
     }
 
     /// Notes a battle's workbook for saving, and gives the name that it will have.

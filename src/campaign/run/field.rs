@@ -9,7 +9,7 @@ use crate::campaign::rules::names::name_key;
 use crate::campaign::rules::state::Meeting;
 use crate::campaign::sheets::colours::paint;
 use crate::campaign::sheets::starter::built_in_names;
-use crate::engine::battle::{Edge, Side, UnitSetup};
+use crate::engine::battle::{Edge, Setup, Side, UnitSetup};
 use crate::engine::rules::settings::SETTINGS;
 use crate::engine::rules::{EventTable, Preset};
 use crate::file_name::FileName;
@@ -22,71 +22,60 @@ use crate::workbook::template::{BATTLES, Design, FIELDS};
 use crate::workbook::{BattleOptions, FieldOrigin, WorkbookBattle, WorkbookReading, put, rules_from};
 use crate::xlsx::{Book, Edit};
 
+/// A battle that is ready to fight, in a workbook that needs nothing from the campaign.
+pub(super) struct BattleToFight {
+    pub battle: WorkbookBattle,
+    pub file_name: String,
+    /// The workbook of its field.
+    pub field: FileName,
+}
+
 impl Campaign<'_> {
     /// The field, read under the battle's rules: its own, then the campaign's, the row's Preset and `--set`.
     /// The legend of a built-in field takes the colours of any `sides`.
     pub(super) fn read_field(&self, fixture: &Fixture, sides: &[Side]) -> Result<WorkbookReading, Vec<Problem>> {
         let field = fixture.field_name();
         let place = &self.sheets().place_of(&fixture.field.named_by);
-        let preset = fixture.preset.map(|preset| (WorkbookSetting::Preset.to_string(), preset.to_string()));
-        let settings = &self.workbook.terms;
-        let set: Vec<_> = settings.rules.iter().cloned().chain(preset).chain(settings.flagged.clone()).collect();
-        let options =
-            BattleOptions { set, restart: true, begun_under: Some(self.state.edition), ..BattleOptions::default() };
-        let design = if fixture.has_random_field() {
-            let is_spread = rules_from(&options.set).is_ok_and(|rules| rules.settings.stack_limit == 1);
-            let seed = seeds::for_battle(self.state.seed, &name_key(&fixture.name));
-            // With the rules of the field that has a river, since this one may.
-            FIELDS.design("river").map(|design| {
-                let grid = ground::grid(is_spread).unwrap_or(design.setup.grid);
-                design.with_ground(grid, ground::roll(grid, seed))
-            })
-        } else {
-            FIELDS.design(field).or_else(|_| BATTLES.design(field))
-        };
+        let options = self.options_for(fixture);
+        let medium = self.workbook.terms.counters.unwrap_or(Medium::Typed);
+
         // A bare word is a built-in field first, so that a campaign means the same in any folder.
-        let medium = settings.counters.unwrap_or(Medium::Typed);
-        let is_built_in = design.is_ok();
-        let (bytes, path) = match (design, self.find_field(field)) {
-            (Ok(mut design), _) => {
-                design.title.clone_from(&fixture.name);
-                design
-                    .setup
-                    .sides
-                    .0
-                    .iter_mut()
-                    .zip(sides.iter().rev())
-                    .for_each(|(own, side)| own.colour = side.colour);
-                (built_in(design, medium, &options), "field.xlsx".into())
+        let design = self.built_in_design(fixture, &options);
+        let is_built_in = design.is_some();
+        let (bytes, path) = if let Some(mut design) = design {
+            design.title.clone_from(&fixture.name);
+            for (own, side) in design.setup.sides.0.iter_mut().zip(sides.iter().rev()) {
+                own.colour = side.colour;
             }
-            (_, Some(path)) => (self.store.read(&path), path),
-            _ => {
-                let names = built_in_names;
-                let fix = format!("Give a workbook's path from this one's folder, or {}.", listed(names(), "or"));
-                return Err(vec![Problem::at(
-                    place,
-                    format!("There is no field \"{field}\". {fix}{}", suggestion(field, names())),
-                )]);
-            }
+            (built_in(design, medium, &options), "field.xlsx".into())
+        } else if let Some(path) = self.find_field(field) {
+            (self.store.read(&path), path)
+        } else {
+            return Err(vec![Problem::at(place, no_such_field(field))]);
         };
+
         let options = if is_built_in { options } else { self.store.options_for(&path, &options) };
         let open = |bytes| WorkbookReading::open(bytes, &path, &options);
+        let house_rules = &self.workbook.house_rules;
         let reading = match bytes {
-            Ok(bytes) if self.workbook.house_rules.sheets().next().is_some() => {
+            Ok(bytes) if house_rules.sheets().next().is_some() => {
                 // The field's own rules say how the campaign's sheets are to be read.
                 let settings = open(bytes.clone()).map(|reading| reading.terms.settings).unwrap_or_default();
                 let mut found = Problems::default();
-                self.workbook.house_rules.read(&settings, &mut found);
+                house_rules.read(&settings, &mut found);
                 if !found.errors.is_empty() {
                     return Err(found.errors);
                 }
-                self.workbook.house_rules.copy_into(bytes, &settings).and_then(open)
+                house_rules.copy_into(bytes, &settings).and_then(open)
             }
             bytes => bytes.and_then(open),
         };
+
         let problems = match reading {
             Ok(mut reading) if reading.problems.errors.is_empty() => {
-                reading.board.iter_mut().filter(|_| is_built_in).for_each(|board| board.medium = medium);
+                if is_built_in && let Some(board) = &mut reading.board {
+                    board.medium = medium;
+                }
                 let conflicts = reading.rules.conflicts();
                 if conflicts.is_empty() {
                     return Ok(reading);
@@ -99,36 +88,72 @@ impl Campaign<'_> {
         Err(problems.iter().map(|problem| problem.told_at(place, &format!("In {field}, "))).collect())
     }
 
+    /// Of two settings with one name, the later overrules the earlier.
+    fn options_for(&self, fixture: &Fixture) -> BattleOptions {
+        let terms = &self.workbook.terms;
+        let mut set = terms.rules.clone();
+        if let Some(preset) = fixture.preset {
+            set.push((WorkbookSetting::Preset.to_string(), preset.to_string()));
+        }
+        set.extend_from_slice(&terms.flagged);
+        BattleOptions { set, restart: true, begun_under: Some(self.state.edition), ..BattleOptions::default() }
+    }
+
+    /// `None` unless the fixture's field is a built-in one, or is to be rolled.
+    fn built_in_design(&self, fixture: &Fixture, options: &BattleOptions) -> Option<Design> {
+        if !fixture.has_random_field() {
+            let field = fixture.field_name();
+            return FIELDS.design(field).or_else(|_| BATTLES.design(field)).ok();
+        }
+        let is_spread = rules_from(&options.set).is_ok_and(|rules| rules.settings.stack_limit == 1);
+        let seed = seeds::for_battle(self.state.seed, &name_key(&fixture.name));
+        // With the rules of the field that has a river, since this one may.
+        let design = FIELDS.design("river").ok()?;
+        let grid = ground::grid(is_spread).unwrap_or(design.setup.grid);
+        Some(design.with_ground(grid, ground::roll(grid, seed)))
+    }
+
     pub(super) fn find_field(&self, field: &str) -> Option<FileName> {
         let field = if cfg!(windows) { field.to_owned() } else { field.replace('\\', "/") };
         let names = ["", ".xlsx", ".xlsm"].map(|extension| format!("{field}{extension}"));
         let folders = [&self.path.folder(), &self.workbook.origin.home];
-        let paths = || folders.iter().flat_map(|folder| names.iter().map(|name| folder.within(name)));
-        paths().find(|path| self.store.is_file(path)).or_else(|| self.moved(&field, &names))
+        let mut paths = folders.iter().flat_map(|folder| names.iter().map(|name| folder.within(name)));
+        paths.find(|path| self.store.is_file(path)).or_else(|| self.moved(&field, &names))
     }
 
     /// A field that was named on another computer: in other letter case, or by a whole path that is not this one's.
     fn moved(&self, field: &str, names: &[String]) -> Option<FileName> {
         let is_whole = field.starts_with(['/', '\\']) || field.as_bytes().get(1) == Some(&b':');
-        names.iter().find_map(|name| {
-            let mut steps = name.split(['/', '\\']).filter(|step| !matches!(*step, "" | "."));
-            let steps: Vec<&str> = if is_whole { steps.next_back().into_iter().collect() } else { steps.collect() };
-            let into = |folder: FileName, step: &&str| {
-                let is_it = |it: &FileName| it.last().to_lowercase() == step.to_lowercase();
-                let found = self.store.list(&folder).ok()?.into_iter().find(is_it);
-                Some(folder.within(&found.map_or_else(|| (*step).to_owned(), |it| it.last())))
-            };
-            steps.iter().try_fold(self.path.folder(), into).filter(|path| self.store.is_file(path))
-        })
+        for name in names {
+            let mut steps: Vec<&str> = name.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")).collect();
+            if is_whole {
+                // Only the file's own name means anything here.
+                steps.drain(..steps.len().saturating_sub(1));
+            }
+            if let Some(path) = self.follow_in_any_case(&steps)
+                && self.store.is_file(&path)
+            {
+                return Some(path);
+            }
+        }
+        None
     }
 
-    /// The battle, ready to fight, in a workbook that needs nothing from the campaign, with a name for that and the
-    /// name of its field. Fills in the parts of the meeting.
-    pub(super) fn set_up(
-        &self,
-        fixture: &Fixture,
-        meeting: &mut Meeting,
-    ) -> Result<(WorkbookBattle, String, FileName), Error> {
+    /// Where these steps lead from the campaign's folder. `None` if a folder on the way cannot be listed.
+    fn follow_in_any_case(&self, steps: &[&str]) -> Option<FileName> {
+        let mut path = self.path.folder();
+        for step in steps {
+            let entries = self.store.list(&path).ok()?;
+            path = match entries.iter().find(|entry| entry.last().to_lowercase() == step.to_lowercase()) {
+                Some(entry) => path.within(&entry.last()),
+                None => path.within(step),
+            };
+        }
+        Some(path)
+    }
+
+    /// Puts the armies on their field, and fills in the parts of the meeting.
+    pub(super) fn set_up(&self, fixture: &Fixture, meeting: &mut Meeting) -> Result<BattleToFight, Error> {
         let read = |sides: &[Side]| self.read_field(fixture, sides).map_err(|problems| self.error(problems));
         let field = read(&[])?;
         let board = field.board.as_ref().ok_or_else(|| self.error(field.problems.errors.clone()))?;
@@ -137,34 +162,47 @@ impl Campaign<'_> {
         paint(&mut setup, &self.setup, &self.state, board);
         let is_drawn = self.workbook.terms.counters == Some(Medium::Drawn);
         let reading = if is_drawn { read(&setup.sides.0)? } else { field };
-        let failed = |problems: Vec<Problem>| {
-            let place = self.sheets().place_in(fixture, FixturePart::Name);
-            let blame = |it: &Problem| it.told_at(&place, &format!("{} cannot be set up. ", fixture.name));
-            self.error(problems.iter().map(blame).collect())
-        };
+
         let is_built_in = built_in_names().any(|name| same(name, fixture.field_name()));
         let origin = if is_built_in { FieldOrigin::BuiltIn } else { FieldOrigin::Player };
-        let extension = reading.name.workbook_extension();
-        let bytes =
-            reading.redeploy(&setup, commanders, origin).and_then(|bytes| with_rules(bytes, &reading, meeting, origin));
-        let name = format!("{}.{extension}", slug(&meeting.name, |_| true));
-        let battle = bytes.and_then(|bytes| WorkbookBattle::open(bytes, &(&name).into(), &BattleOptions::default()));
-        let battle = battle.map_err(|error| failed(error.problems))?;
-        // A name that reads as something else, or scenery in an army's colour, would put the books out.
-        let found = battle.setup().units;
-        let is_there = |unit: &&UnitSetup| found.iter().any(|it| (&it.name, it.side) == (&unit.name, unit.side));
-        match setup.units.iter().find(|unit| !is_there(unit)).and_then(|unit| unit.name.as_ref()) {
-            Some(name) => Err(failed(vec![Problem::general(format!(
-                "\"{name}\" is not understood on a board. Give it a plainer name."
-            ))])),
-            None if found.len() != setup.units.len() => {
-                let why =
-                    "Some of the field's scenery reads as troops. Give the armies other colours on a Sides sheet.";
-                Err(failed(vec![Problem::general(why)]))
-            }
-            None => Ok((battle, name, reading.name)),
+        let file_name = format!("{}.{}", slug(&meeting.name, |_| true), reading.name.workbook_extension());
+        let failed = |error: Error| self.cannot_set_up(fixture, &error.problems);
+        let bytes = reading.redeploy(&setup, commanders, origin).map_err(failed)?;
+        let bytes = with_rules(bytes, &reading, meeting, origin).map_err(failed)?;
+        let battle = WorkbookBattle::open(bytes, &(&file_name).into(), &BattleOptions::default()).map_err(failed)?;
+
+        if let Some(why) = misreading(&setup, &battle.setup().units) {
+            return Err(self.cannot_set_up(fixture, &[Problem::general(why)]));
         }
+        Ok(BattleToFight { battle, file_name, field: reading.name })
     }
+
+    fn cannot_set_up(&self, fixture: &Fixture, problems: &[Problem]) -> Error {
+        let place = self.sheets().place_in(fixture, FixturePart::Name);
+        let lead = format!("{} cannot be set up. ", fixture.name);
+        self.error(problems.iter().map(|problem| problem.told_at(&place, &lead)).collect())
+    }
+}
+
+fn no_such_field(field: &str) -> String {
+    let fix = format!("Give a workbook's path from this one's folder, or {}.", listed(built_in_names(), "or"));
+    format!("There is no field \"{field}\". {fix}{}", suggestion(field, built_in_names()))
+}
+
+/// Why the units that were `found` on a board are not those that were written there. A name that reads as something
+/// else, or scenery in an army's colour, would put the books out.
+fn misreading(written: &Setup, found: &[UnitSetup]) -> Option<String> {
+    let is_found = |unit: &UnitSetup| found.iter().any(|other| other.name == unit.name && other.side == unit.side);
+    if let Some(missing) = written.units.iter().find(|unit| !is_found(unit))
+        && let Some(name) = &missing.name
+    {
+        return Some(format!("\"{name}\" is not understood on a board. Give it a plainer name."));
+    }
+    if found.len() != written.units.len() {
+        let why = "Some of the field's scenery reads as troops. Give the armies other colours on a Sides sheet.";
+        return Some(why.to_owned());
+    }
+    None
 }
 
 /// What the rules need to know of a board.
@@ -191,7 +229,9 @@ fn built_in(mut design: Design, medium: Medium, options: &BattleOptions) -> Resu
     if settings.combat != design.rules.settings.combat {
         design.rules.troops = settings.combat.standard_troops();
     }
-    (design.preset, design.rules.settings, design.about) = (preset, settings, String::new());
+    design.preset = preset;
+    design.rules.settings = settings;
+    design.about.clear();
     design.setup.units.clear();
     design.workbook(medium)
 }
@@ -214,8 +254,11 @@ fn with_rules(
         (WorkbookSetting::Grid, terms.grid.map(|grid| grid.to_string())),
     ];
     let mut extras: Vec<_> = extras.into_iter().filter_map(|(extra, value)| Some((extra.word(), value?))).collect();
-    // Left empty, it would be turned on by the Events sheet.
-    extras.extend((reading.rules.events != EventTable::default()).then(|| ("events", String::new())));
+    if reading.rules.events != EventTable::default() {
+        // Left empty, it would be turned on by the Events sheet.
+        extras.push(("events", String::new()));
+    }
+
     let old = Table::<RulesColumn>::named(&book, &mut Problems::default());
     let mut edit = Edit::new(&book);
     let sheet = rules_sheet(terms.preset, &reading.rules.settings, &extras);

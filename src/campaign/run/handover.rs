@@ -35,26 +35,27 @@ pub fn search(
     let mut folders = vec![file.folder(), also.clone()];
     folders.dedup_by_key(|folder| store.whole(folder));
     let mut copies = Vec::new();
-    for path in folders.iter().flat_map(|it| store.workbooks_in(it)).filter(|path| !known.contains(&store.whole(path)))
-    {
+    for path in folders.iter().flat_map(|folder| store.workbooks_in(folder)) {
+        if known.contains(&store.whole(&path)) {
+            continue;
+        }
         let has_its_name = path.plain_stem(TURN) == file.plain_stem(TURN);
         // `03-ford-2` is the `03-ford` of another copy of the campaign.
-        let is_another = !has_its_name && unnumbered(&path) == unnumbered(file);
-        match (!is_another).then(|| store.battle(&path)) {
-            Some(Ok(battle)) if is_of(meeting, &battle) && (has_its_name || battle.seed() == meeting.seed) => {
+        if !has_its_name && unnumbered(&path) == unnumbered(file) {
+            continue;
+        }
+        match store.battle(&path) {
+            Ok(battle) if is_of(meeting, &battle) && (has_its_name || battle.seed() == meeting.seed) => {
                 copies.push((path, battle));
             }
             // A mistake in the very file that has the result must not pass for a battle with no losses.
-            Some(Err(error)) if has_its_name => return Err(error),
+            Err(error) if has_its_name => return Err(error),
             _ => {}
         }
     }
-    let progress = |(_, battle): &BattleCopy| {
-        let edits: usize = battle.chronicle().stages().map(|stage| stage.edits.len()).sum();
-        if battle.was_finished() { (u16::MAX, true) } else { (battle.turn(), edits > 0) }
-    };
-    let furthest = copies.iter().map(progress).max();
-    copies.retain(|copy| Some(progress(copy)) == furthest);
+
+    let furthest = copies.iter().map(|(_, battle)| progress(battle)).max();
+    copies.retain(|(_, battle)| Some(progress(battle)) == furthest);
     copies.dedup_by_key(|(_, battle)| battle.setup());
     if copies.len() > 1 {
         let names = listed(copies.iter().map(|(path, _)| path.to_string()), "and");
@@ -68,10 +69,20 @@ pub fn search(
     })
 }
 
+/// How far a copy has got, to compare with others: its turn, and then whether the player has edited it.
+fn progress(battle: &WorkbookBattle) -> (u16, bool) {
+    if battle.was_finished() {
+        return (u16::MAX, true);
+    }
+    let is_edited = battle.chronicle().stages().any(|run| !run.edits.is_empty());
+    (battle.turn(), is_edited)
+}
+
 fn unnumbered(path: &FileName) -> String {
     path.plain_stem(TURN).trim_end_matches(|c: char| c.is_ascii_digit() || c == '-').to_owned()
 }
 
+/// Whether the battle has units of both the meeting's sides, and its seed or its name.
 fn is_of(meeting: &Meeting, battle: &WorkbookBattle) -> bool {
     let ids = identify(meeting, battle.chronicle());
     let has_some = |side| meeting.parts.iter().zip(&ids).any(|(part, id)| part.side == side && id.is_some());

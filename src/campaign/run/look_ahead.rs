@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use super::Campaign;
 use crate::campaign::rules::fault::CampaignSubject;
 use crate::campaign::rules::fixture::Fixture;
-use crate::campaign::rules::roster::RosterUnit;
 use crate::engine::battle::Troops;
 use crate::engine::rules::Combat;
 use crate::problem::{Problem, Problems};
@@ -16,11 +15,15 @@ use crate::workbook::sheets::read_troops;
 impl Campaign<'_> {
     /// A battle for each field and preset that may still be fought over.
     pub(super) fn fields_ahead(&self) -> Vec<Fixture> {
-        let rows = self.setup.to_come(&self.state).filter(|it| it.winner.is_none()).cloned();
-        let of_war =
-            self.setup.fields_of_war(&self.state).into_iter().map(|field| Fixture::new(self.title.clone(), field));
+        let undecided = self.setup.to_come(&self.state).filter(|fixture| fixture.winner.is_none());
+        let mut fixtures: Vec<Fixture> = undecided.cloned().collect();
+        for field in self.setup.fields_of_war(&self.state) {
+            fixtures.push(Fixture::new(self.title.clone(), field));
+        }
+        // Only the first of each field and preset stays.
         let mut seen = HashSet::new();
-        rows.chain(of_war).filter(|it| seen.insert((it.field.name.clone(), it.preset))).collect()
+        fixtures.retain(|fixture| seen.insert((fixture.field.name.clone(), fixture.preset)));
+        fixtures
     }
 
     /// The faults of those fields, of the types of units and recruits, and of the next season's orders.
@@ -43,36 +46,49 @@ impl Campaign<'_> {
                 }
             }
         }
-        // A recruit may come to any field, and has no row of its own to be blamed in.
-        for (place, draft) in self.setup.recruits.0.iter().enumerate() {
-            if let Some(troops) = tables.iter().find(|troops| troops.find(&draft.kind).is_none()) {
-                let kind = &draft.kind;
-                let near = suggestion(&draft.kind, troops.names());
+        self.check_recruit_types(&tables, &mut errors);
+
+        // With a faulty sheet, or no battle left to fight, its types have not come by way of any field.
+        for combat in Combat::ALL {
+            tables.push(read_troops(self.workbook.house_rules.troops.as_ref(), *combat, &mut Problems::default()));
+        }
+        self.check_unit_types(&tables, &mut errors);
+        errors.extend(self.faults_in_orders());
+        errors
+    }
+
+    /// A recruit may come to any field, and has no row of its own to be blamed in, so its type must be in every table.
+    fn check_recruit_types(&self, tables: &[Troops], errors: &mut Vec<Problem>) {
+        for (place, recruit) in self.setup.recruits.0.iter().enumerate() {
+            let kind = &recruit.kind;
+            if let Some(troops) = tables.iter().find(|troops| troops.find(kind).is_none()) {
+                let near = suggestion(kind, troops.names());
                 let fix = "Add it to a Troops sheet, or choose another.";
                 let cell = self.sheets().place_of(&CampaignSubject::RecruitType(place));
                 errors.push(Problem::at(cell, format!("\"{kind}\" is not a troop type. {fix}{near}")));
             }
         }
-        // With a faulty sheet, or no battle left to fight, its types have not come by way of any field.
-        let own =
-            |combat: &Combat| read_troops(self.workbook.house_rules.troops.as_ref(), *combat, &mut Problems::default());
-        tables.extend(Combat::ALL.iter().map(own));
-        let is_unknown =
-            |unit: &&RosterUnit| !unit.kind.is_empty() && tables.iter().all(|it| it.find(&unit.kind).is_none());
-        for unit in self.state.units.iter().filter(|unit| unit.is_ready()).filter(is_unknown) {
+    }
+
+    /// A unit's type must be in at least one table.
+    fn check_unit_types(&self, tables: &[Troops], errors: &mut Vec<Problem>) {
+        for unit in self.state.units.iter().filter(|unit| unit.is_ready()) {
             let kind = &unit.kind;
-            let near = suggestion(&unit.kind, tables.iter().flat_map(Troops::names));
+            if kind.is_empty() || tables.iter().any(|troops| troops.find(kind).is_some()) {
+                continue;
+            }
+            let near = suggestion(kind, tables.iter().flat_map(Troops::names));
             let cell = self.sheets().place_of(&CampaignSubject::UnitType(unit.number));
             errors.push(Problem::at(cell, format!("\"{kind}\" is not a troop type.{near}")));
         }
-        errors.extend(self.faults_in_orders());
-        errors
     }
 
     /// Those of the season that is to begin next, unless one is under way or the war is over.
     pub fn faults_in_orders(&self) -> Vec<Problem> {
-        let map = self.state.map().filter(|map| map.under_way().is_none() && self.verdict().is_none());
-        let Some((theatre, map)) = self.setup.theatre.as_ref().zip(map) else { return Vec::new() };
+        let (Some(theatre), Some(map)) = (&self.setup.theatre, self.state.map()) else { return Vec::new() };
+        if map.under_way().is_some() || self.verdict().is_some() {
+            return Vec::new();
+        }
         let (_, faults) = theatre.typed_orders(map.seasons.len() + 1, &theatre.forces(&self.state));
         self.sheets().problems(faults)
     }

@@ -58,7 +58,8 @@ impl<'s> Campaign<'s> {
 fn find_moved_battles(workbook: &mut CampaignWorkbook, store: &dyn Store, folder: &FileName) {
     let folders = [folder.within(&workbook.origin.battles_folder()), folder.clone()];
     for file in workbook.files.values_mut().filter(|file| !store.is_file(file)) {
-        let name = file.last().rsplit('\\').next().unwrap_or_default().to_owned();
+        let last = file.last();
+        let name = last.rsplit('\\').next().unwrap_or_default().to_owned();
         if let Some(found) = folders.iter().map(|folder| folder.within(&name)).find(|it| store.is_file(it)) {
             *file = found;
         }
@@ -75,17 +76,24 @@ fn appoint(
     let names = state.armies();
     let mut commanders = HashMap::new();
     for (name, commander) in &options.commanders {
-        if let Some(realm) = theatre.as_mut().and_then(|it| it.realms.find(name).map(|at| &mut it.realms.all[at])) {
+        if let Some(theatre) = &mut theatre
+            && let Some(place) = theatre.realms.find(name)
+        {
+            let realm = &mut theatre.realms.all[place];
             let ruler = RealmCommander::from_word(commander.word());
             realm.ruler = ruler.unwrap_or_default();
-            commanders.extend(ruler.is_none().then(|| (realm.name.clone(), *commander)));
+            if ruler.is_none() {
+                commanders.insert(realm.name.clone(), *commander);
+            }
             continue;
         }
         match pick(name, names.iter().copied(), "one of the armies") {
-            Ok(index) => drop(commanders.insert(names[index].to_owned(), *commander)),
-            Err(why) => {
-                let why = theatre.as_ref().and_then(|it| it.realms.read(name).err()).unwrap_or(why);
-                problems.error(Location::given(Asked::Commander, name, commander), why);
+            Ok(index) => {
+                commanders.insert(names[index].to_owned(), *commander);
+            }
+            Err(not_an_army) => {
+                let not_a_realm = theatre.as_ref().and_then(|theatre| theatre.realms.read(name).err());
+                problems.error(Location::given(Asked::Commander, name, commander), not_a_realm.unwrap_or(not_an_army));
             }
         }
     }

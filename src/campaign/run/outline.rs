@@ -16,10 +16,15 @@ impl Campaign<'_> {
         let mut named: Vec<_> = self.setup.fixtures.iter().map(|fixture| fixture.field.clone()).collect();
         named.extend(self.setup.fields_of_war(&self.state));
         let fields = named.iter().filter_map(|field| self.find_field(field.name.trim_matches('"')));
-        let battles = self.state.meetings().filter_map(|meeting| self.file_of(meeting)).cloned();
-        let waiting = self.state.waiting.iter().filter_map(|meeting| self.file_of(meeting));
-        let copies = waiting.flat_map(|file| self.store.workbooks_in(&file.folder()));
-        fields.chain(battles).chain(copies).filter(|name| self.store.is_file(name)).collect()
+        let mut files: Vec<FileName> = fields.collect();
+        files.extend(self.state.meetings().filter_map(|meeting| self.file_of(meeting)).cloned());
+        if let Some(waiting) = &self.state.waiting
+            && let Some(file) = self.file_of(waiting)
+        {
+            files.extend(self.store.workbooks_in(&file.folder()));
+        }
+        files.retain(|file| self.store.is_file(file));
+        files
     }
 
     /// What the player has written in the workbook for its own sake.
@@ -34,22 +39,24 @@ impl Campaign<'_> {
             (_, FixtureArmy::WinnerOf(battle)) => format!("the winner of {battle}"),
             (_, FixtureArmy::LoserOf(battle) | FixtureArmy::Army(battle)) => format!("the loser of {battle}"),
         };
-        let told = self.setup.to_come(&self.state).map(|fixture| {
+        let mut fixtures = Vec::new();
+        for fixture in self.setup.to_come(&self.state) {
             let [attacker, defender] = SideId::BOTH.map(|side| listed(fixture.parties[side].iter().map(named), "and"));
             let is_left_open = attacker.is_empty() || defender.is_empty();
-            [fixture.name.clone(), if is_left_open { String::new() } else { format!("{attacker} against {defender}") }]
-        });
-        told.collect()
+            let pairing = if is_left_open { String::new() } else { format!("{attacker} against {defender}") };
+            fixtures.push([fixture.name.clone(), pairing]);
+        }
+        fixtures
     }
 
     /// The names of the battles that have a row and no result yet.
     pub fn remaining(&self) -> Vec<&str> {
-        self.state
-            .waiting
-            .iter()
-            .map(|it| &*it.name)
-            .chain(self.setup.to_come(&self.state).map(|it| &*it.name))
-            .collect()
+        let mut names = Vec::new();
+        if let Some(waiting) = &self.state.waiting {
+            names.push(waiting.name.as_str());
+        }
+        names.extend(self.setup.to_come(&self.state).map(|fixture| fixture.name.as_str()));
+        names
     }
 
     /// `None` while a war goes on, and for a list of fixtures.
@@ -63,13 +70,20 @@ impl Campaign<'_> {
 
     /// A colour for each of two armies, as their battles give them.
     pub fn colours(&self, armies: &[String; 2]) -> [NationColour; 2] {
-        let own = |army: &String| {
-            let nation = self.state.units.iter().find(|unit| unit.army == *army).map_or(army, |unit| &unit.nation);
-            self.setup.colour(army).or_else(|| self.setup.colour(nation)).or_else(|| hue_in(nation).map(Hue::rgb))
+        let first = self.own_colour(&armies[0]).unwrap_or(Hue::Blue.rgb());
+        let second = match self.own_colour(&armies[1]) {
+            Some(own) if own != first => own,
+            _ if first == Hue::Red.rgb() => Hue::Blue.rgb(),
+            _ => Hue::Red.rgb(),
         };
-        let first = own(&armies[0]).unwrap_or(Hue::Blue.rgb());
-        let second = own(&armies[1]).into_iter().chain([Hue::Red, Hue::Blue].map(Hue::rgb)).find(|it| *it != first);
-        [first, second.unwrap_or(first)]
+        [first, second]
+    }
+
+    /// As on Sides, for the army or else its nation, or else the one that its nation's name begins with.
+    fn own_colour(&self, army: &str) -> Option<NationColour> {
+        let nation = self.state.units.iter().find(|unit| unit.army == army).map_or(army, |unit| &unit.nation);
+        let chosen = self.setup.colour(army).or_else(|| self.setup.colour(nation));
+        chosen.or_else(|| hue_in(nation).map(Hue::rgb))
     }
 
     /// The battle that waits, or else the one that is next unless orders or an action come first.
@@ -77,13 +91,17 @@ impl Campaign<'_> {
     pub fn next_meeting(&self) -> Option<crate::campaign::rules::state::Meeting> {
         use crate::campaign::rules::course::{CampaignRules, RemainingPlan, RunLimits};
         let is_between_seasons = self.state.map().is_some_and(|map| map.under_way().is_none());
-        if self.state.waiting.is_some() || is_between_seasons && self.remaining().is_empty() {
+        if self.state.waiting.is_some() {
             return self.state.waiting.clone();
         }
+        if is_between_seasons && self.remaining().is_empty() {
+            return None;
+        }
+
         let setup = &self.setup;
         let state = &mut self.state.clone();
-        let mut course =
-            RemainingPlan::new(&RunLimits { seasons: Some(1), ask_action: true, ..RunLimits::default() }, setup, state);
+        let limits = RunLimits { seasons: Some(1), ask_action: true, ..RunLimits::default() };
+        let mut course = RemainingPlan::new(&limits, setup, state);
         let mut rules = CampaignRules { setup, state, warnings: &mut Vec::new(), is_trial: false };
         let fixture = rules.next(&mut course).ok()??;
         Some(rules.meet(&fixture))

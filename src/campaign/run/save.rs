@@ -18,16 +18,19 @@ impl Campaign<'_> {
         let bytes = bytes.map_err(|why| Error::from(why).in_file(&self.path))?;
         self.warnings.append(&mut problems.warnings);
         self.check_strictly()?;
-        files.add(output, &bytes, overwrite).map(|()| files.made_from(&self.path))
+        files.add(output, &bytes, overwrite)?;
+        files.made_from(&self.path);
+        Ok(())
     }
 
     pub fn stage_battles(&mut self, files: &mut dyn StagedFiles) -> Result<(), Error> {
-        self.made.drain(..).try_for_each(|NewFile { path, bytes, source }| {
+        for NewFile { path, bytes, source } in self.made.drain(..) {
             files.folder(&path.folder())?;
             files.add(&path, &bytes, Overwrite::Never)?;
-            [&source, &self.path].into_iter().for_each(|source| files.made_from(source));
-            Ok(())
-        })
+            files.made_from(&source);
+            files.made_from(&self.path);
+        }
+        Ok(())
     }
 
     /// The bytes of the battles' workbooks that have yet to be staged.

@@ -78,26 +78,33 @@ pub fn take_in(
     let mut rows = HashMap::new();
     let known = pair(&entries, &state.units, problems);
     let mut old: Vec<Option<RosterUnit>> = std::mem::take(&mut state.units).into_iter().map(Some).collect();
-    let mut last = old.iter().flatten().map(|unit| unit.number).max().unwrap_or(0);
+    let mut last_number = old.iter().flatten().map(|unit| unit.number).max().unwrap_or(0);
+    // For each old army, the army that each of its units is in now.
     let mut transfers = BTreeMap::<String, Vec<String>>::new();
     let old_armies: Vec<String> = old.iter().flatten().map(|unit| unit.army.clone()).collect();
+
     for (RosterRow { mut unit, has_status, row, .. }, known) in in_old_order(entries.into_iter().zip(known).collect()) {
         if let Some(was) = known.and_then(|index| old[index].take()) {
             unit.number = was.number;
-            unit.status = if has_status { unit.status } else { was.status };
+            if !has_status {
+                unit.status = was.status;
+            }
             unit.is_marked = unit.is_gone() && was.is_ready();
             if table.col(ArmiesColumn::Strength).is_none() || unit.health == was.health {
-                (unit.health, unit.measure) = (was.health, was.measure);
+                unit.health = was.health;
+                unit.measure = was.measure;
             }
             transfers.entry(was.army).or_default().push(unit.army.clone());
         } else {
-            last = last.saturating_add(1);
-            (unit.number, unit.is_marked) = (last, unit.is_gone() && state.battles.is_empty());
+            last_number = last_number.saturating_add(1);
+            unit.number = last_number;
+            unit.is_marked = unit.is_gone() && state.battles.is_empty();
         }
         rows.insert(unit.number, row);
         state.units.push(unit);
     }
     state.units.extend(old.into_iter().flatten().map(|unit| RosterUnit { is_on_roll: false, ..unit }));
+
     // An army all of whose units are under one new name has been renamed, and keeps its past.
     for (was, mut now) in transfers {
         now.dedup();
@@ -121,39 +128,51 @@ fn in_old_order(rows: Vec<(RosterRow, Option<usize>)>) -> impl Iterator<Item = (
     is_known.into_iter().filter_map(move |is_known| if is_known { known.next() } else { recruits.next() })
 }
 
+/// What a unit's name may be used only once within.
+#[derive(PartialEq, Eq, Hash)]
+enum NameScope {
+    Army(String),
+    Nation(String),
+}
+
 fn read(table: &Table<ArmiesColumn>, war: WarKind, problems: &mut Problems) -> Vec<RosterRow> {
-    use ArmiesColumn as C;
     let mut entries = Vec::new();
     let mut seen = HashMap::new();
     let mut spellings = HashMap::<String, String>::new();
     let mut as_first_spelt = |name: String| spellings.entry(name_key(&name)).or_insert(name).clone();
-    // A row with nothing but what we wrote in it has been cleared by the player.
-    let is_unit = |texts: [String; 2]| texts.iter().any(|text| !text.is_empty());
-    for row in table.rows().filter(|row| is_unit([C::Name, C::Type].map(|column| row.text(column)))) {
-        let place = row.place(C::Name);
+    for row in table.rows() {
+        // A row with nothing but what we wrote in it has been cleared by the player.
+        if row.text(ArmiesColumn::Name).is_empty() && row.text(ArmiesColumn::Type).is_empty() {
+            continue;
+        }
+        let place = row.place(ArmiesColumn::Name);
         if entries.len() == MOST_UNITS {
             problems.error(place, "The limit is 20,000 units in a campaign. Delete the rows from here down.");
             break;
         }
-        let army = row.need(C::Army, "the army that it marches with", problems, name).map(&mut as_first_spelt);
-        let nation = row.read(C::Nation, problems, name).map(&mut as_first_spelt);
-        let named = row.need(C::Name, "each unit and general a name of its own", problems, name);
-        let status = row.read(C::Status, problems, UnitStatus::read);
+        let army =
+            row.need(ArmiesColumn::Army, "the army that it marches with", problems, name).map(&mut as_first_spelt);
+        let nation = row.read(ArmiesColumn::Nation, problems, name).map(&mut as_first_spelt);
+        let named = row.need(ArmiesColumn::Name, "each unit and general a name of its own", problems, name);
+        let status = row.read(ArmiesColumn::Status, problems, UnitStatus::read);
         let unit = RosterUnit {
-            number: row.read(C::Number, problems, |text| number(text, 1, 999_999)).unwrap_or(0),
-            kind: row.need(C::Type, "a troop type, such as infantry, or general", problems, name).unwrap_or_default(),
-            quality: row.read(C::Quality, problems, Quality::read).unwrap_or_default(),
-            wing: row.read(C::Wing, problems, ArmyWing::read),
+            number: row.read(ArmiesColumn::Number, problems, |text| number(text, 1, 999_999)).unwrap_or(0),
+            kind: row
+                .need(ArmiesColumn::Type, "a troop type, such as infantry, or general", problems, name)
+                .unwrap_or_default(),
+            quality: row.read(ArmiesColumn::Quality, problems, Quality::read).unwrap_or_default(),
+            wing: row.read(ArmiesColumn::Wing, problems, ArmyWing::read),
             status: status.unwrap_or_default(),
-            health: row.read(C::Strength, problems, strength),
+            health: row.read(ArmiesColumn::Strength, problems, strength),
             is_on_roll: true,
-            is_disbanded: war == WarKind::Map && same(&row.text(C::Status), DISBANDED),
+            is_disbanded: war == WarKind::Map && same(&row.text(ArmiesColumn::Status), DISBANDED),
             ..RosterUnit::default()
         };
-        let Some((army, name)) = army.zip(named) else { continue };
+        let (Some(army), Some(name)) = (army, named) else { continue };
         let unit = RosterUnit { nation: nation.unwrap_or_else(|| army.clone()), army, name, ..unit };
-        let keys =
-            [(true, &unit.army), (false, &unit.nation)].map(|(it, owner)| (it, owner.clone(), name_key(&unit.name)));
+
+        let scopes = [NameScope::Army(unit.army.clone()), NameScope::Nation(unit.nation.clone())];
+        let keys = scopes.map(|scope| (scope, name_key(&unit.name)));
         if let Some(first) = keys.iter().find_map(|key| seen.get(key)) {
             let fix = "A unit is in one army, once: delete one of the rows, or give this one a name of its own.";
             problems.error(place, format!("{} is listed already, at {first}. {fix}", unit.name));
@@ -172,31 +191,48 @@ fn strength(text: &str) -> Result<Health, String> {
     })
 }
 
-/// For each row, its place among the `old` units: by its army and name, else its roll number, else its nation and name.
+/// A way to tell that a row is one of the books' units.
+#[derive(Clone, Copy, PartialEq)]
+enum UnitMatch {
+    NumberAndName,
+    ArmyAndName,
+    Number,
+    NationAndName,
+}
+
+impl UnitMatch {
+    const SUREST_FIRST: [Self; 4] = [Self::NumberAndName, Self::ArmyAndName, Self::Number, Self::NationAndName];
+
+    /// A unit that has been struck off is known only by its number.
+    fn key(self, unit: &RosterUnit) -> Option<(String, String)> {
+        match self {
+            Self::NumberAndName => Some((unit.number.to_string(), name_key(&unit.name))),
+            Self::Number => Some((unit.number.to_string(), String::new())),
+            Self::ArmyAndName | Self::NationAndName if !unit.is_on_roll => None,
+            Self::ArmyAndName => Some((name_key(&unit.army), name_key(&unit.name))),
+            Self::NationAndName => Some((name_key(&unit.nation), name_key(&unit.name))),
+        }
+    }
+}
+
+/// For each row, its place among the `old` units.
 fn pair(entries: &[RosterRow], old: &[RosterUnit], problems: &mut Problems) -> Vec<Option<usize>> {
     let has_numbers = entries.iter().any(|entry| entry.unit.number != 0);
     let mut pairs = vec![None; entries.len()];
     let mut taken = HashMap::<usize, &RosterRow>::new();
-    type Key = fn(&RosterUnit) -> Option<(String, String)>;
-    let keys: [Key; 4] = [
-        |unit| Some((unit.number.to_string(), name_key(&unit.name))),
-        |unit| unit.is_on_roll.then(|| (name_key(&unit.army), name_key(&unit.name))),
-        |unit| Some((unit.number.to_string(), String::new())),
-        |unit| unit.is_on_roll.then(|| (name_key(&unit.nation), name_key(&unit.name))),
-    ];
-    for (pass, key) in keys.into_iter().enumerate() {
+    for way in UnitMatch::SUREST_FIRST {
         let by_key: HashMap<_, usize> =
-            old.iter().enumerate().filter_map(|(at, unit)| Some((key(unit)?, at))).collect();
+            old.iter().enumerate().filter_map(|(at, unit)| Some((way.key(unit)?, at))).collect();
         for (entry, pair) in entries.iter().zip(&mut pairs).filter(|(_, pair)| pair.is_none()) {
-            let Some(&index) = key(&entry.unit).and_then(|key| by_key.get(&key)) else { continue };
+            let Some(&index) = way.key(&entry.unit).and_then(|key| by_key.get(&key)) else { continue };
             // A fresh row under the name of a dead unit raises it anew.
-            let is_raised =
-                has_numbers && entry.unit.number == 0 && !entry.has_status && old[index].status != UnitStatus::Ready;
+            let is_fresh = has_numbers && entry.unit.number == 0 && !entry.has_status;
+            let is_raised = is_fresh && old[index].status != UnitStatus::Ready;
             match taken.get(&index) {
-                Some(first) if pass == 0 => {
+                Some(first) if way == UnitMatch::NumberAndName => {
                     let twice = format!("{} is in two armies: see {}.", entry.unit.name, first.place);
-                    problems
-                        .error(&entry.place, format!("{twice} Delete one row, or clear the new unit's Roll number."));
+                    let fix = "Delete one row, or clear the new unit's Roll number.";
+                    problems.error(&entry.place, format!("{twice} {fix}"));
                 }
                 None if !is_raised => {
                     taken.insert(index, entry);

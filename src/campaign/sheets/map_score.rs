@@ -45,21 +45,36 @@ pub fn score(theatre: &Theatre, state: &CampaignState, verdict: Option<WarResult
     let powers = theatre.powers(state);
     let forces = theatre.forces(state);
     let (season, owners) = state.map().map(|map| (map.finished(), theatre.owners(&map.owners))).unwrap_or_default();
-    table::<MapColumn>(theatre.realms.as_listed().into_iter().map(|realm| {
+    let mut rows = Vec::new();
+    for realm in theatre.realms.as_listed() {
         let name = &theatre.realms[realm].name;
         let RealmHoldings { centres, provinces, armies, units } = powers[realm];
-        let holds = theatre.land.provinces.iter().zip(&owners).filter(|(_, owner)| **owner == Some(realm));
-        let stations = forces.iter().filter(|force| force.realm == realm);
-        let lists = [
-            Vec::from_iter(holds.map(|(province, _)| province.name.clone())),
-            Vec::from_iter(stations.map(|it| format!("{} in {} ({})", it.army, theatre.land[it.at].name, it.units))),
-        ];
-        let figures = [season as u32, centres, provinces, armies, units].map(Content::from);
-        let result = verdict.as_ref().map(|verdict| verdict.word_for(name));
-        // A cell holds only so much.
-        let lists = lists.map(|list| Content::from(list.join(", ").chars().take(16_000).collect::<String>()));
-        [name.into()].into_iter().chain(figures).chain([result.into()]).chain(lists).collect()
-    }))
+        let held = theatre.land.provinces.iter().zip(&owners).filter(|(_, owner)| **owner == Some(realm));
+        let holds: Vec<String> = held.map(|(province, _)| province.name.clone()).collect();
+        let mut stations = Vec::new();
+        for force in forces.iter().filter(|force| force.realm == realm) {
+            stations.push(format!("{} in {} ({})", force.army, theatre.land[force.at].name, force.units));
+        }
+        rows.push(vec![
+            name.into(),
+            (season as u32).into(),
+            centres.into(),
+            provinces.into(),
+            armies.into(),
+            units.into(),
+            verdict.as_ref().map(|verdict| verdict.word_for(name)).into(),
+            list_cell(&holds),
+            list_cell(&stations),
+        ]);
+    }
+    table::<MapColumn>(rows)
+}
+
+fn list_cell(list: &[String]) -> Content {
+    /// A cell holds only so much.
+    const MOST_CHARACTERS: usize = 16_000;
+    let text: String = list.join(", ").chars().take(MOST_CHARACTERS).collect();
+    text.into()
 }
 
 /// Each province with its owner and any army, and every order that has been given.
@@ -83,12 +98,22 @@ pub fn logs(theatre: &Theatre, state: &CampaignState) -> Vec<(&'static str, Data
             units.into(),
         ]);
     }
-    let marches = (1_u32..).zip(&map.seasons).flat_map(|(number, season)| {
-        season.marches.iter().map(move |it| {
-            let words = [&it.army, it.order.word(), &it.to, &it.status(season), &it.realm, &it.from];
-            [number.into()].into_iter().chain(words.map(Content::from)).chain([it.end.as_ref().into()]).collect()
-        })
-    });
+
+    let mut marches = Vec::new();
+    for (number, season) in (1_u32..).zip(&map.seasons) {
+        for march in &season.marches {
+            marches.push(vec![
+                number.into(),
+                march.army.as_str().into(),
+                march.order.word().into(),
+                march.to.as_str().into(),
+                march.status(season).into(),
+                march.realm.as_str().into(),
+                march.from.as_str().into(),
+                march.end.as_ref().into(),
+            ]);
+        }
+    }
     let mut moves = table::<MovesColumn>(marches);
     moves.headings.extend(["realm", "from", "end"].map(str::to_owned));
     vec![("provinces.csv", provinces), ("moves.csv", moves)]

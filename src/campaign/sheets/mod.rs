@@ -57,6 +57,6 @@ struct OpeningState {
     /// The names that the last run wrote, and what each is now. `None` for a new campaign.
     names: Option<HashMap<String, String>>,
     battles: usize,
-    /// The seasons that had been finished, and those that had been begun.
-    seasons: [usize; 2],
+    seasons_finished: usize,
+    seasons_begun: usize,
 }

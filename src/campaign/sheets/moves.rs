@@ -12,6 +12,9 @@ use crate::words::{Worded, worded};
 use crate::workbook::sheets::{Column, Row, Table, name};
 use crate::xlsx::{CellRange, CellRef, DropDown, NewSheet, Style};
 
+/// The lowest row that offers the list of orders.
+const LAST_ROW_WITH_CHOICES: u32 = 2000;
+
 worded! {
     pub enum MovesColumn {
         Season = "Season",
@@ -46,7 +49,7 @@ pub fn moves_sheet() -> NewSheet {
     sheet.push_row(Style::Note, [MovesColumn::HELP]);
     sheet.push_header(MovesColumn::words());
     let col = MovesColumn::Order as u32;
-    let cells = CellRange::new(CellRef::new(2, col), CellRef::new(2000, col));
+    let cells = CellRange::new(CellRef::new(2, col), CellRef::new(LAST_ROW_WITH_CHOICES, col));
     sheet.drop_downs.push(DropDown { cells, choices: MapOrder::words().map(str::to_owned).collect() });
     sheet
 }
@@ -59,41 +62,49 @@ pub fn read(
     provinces: &str,
     problems: &mut Problems,
 ) -> (ListSheet<MovesColumn>, Vec<TypedOrder>) {
-    use MovesColumn as C;
     let mut rows = Vec::new();
     let mut orders = Vec::new();
     let mut seen = HashMap::new();
     let next = map.seasons.len() + 1;
-    let marches =
-        (1..).zip(&map.seasons).flat_map(|(number, season)| season.marches.iter().map(move |it| (number, it)));
-    let played: HashMap<_, _> = marches.map(|(number, march)| ((number, name_key(&march.army)), march)).collect();
-    for row in table.rows().filter(|row| [C::Army, C::Order, C::To].iter().any(|it| !row.is_empty(*it))) {
-        let season = row.read(C::Season, problems, |text| number(text, 1, 9999)).unwrap_or(next);
-        let Some(army) = row.need(C::Army, "the army that has this order", problems, name) else { continue };
-        let order = row.read(C::Order, problems, MapOrder::read);
-        let to = row.read(C::To, problems, name);
+    let mut played = HashMap::new();
+    for (number, season) in (1..).zip(&map.seasons) {
+        for march in &season.marches {
+            played.insert((number, name_key(&march.army)), march);
+        }
+    }
+
+    for row in table.rows() {
+        if [MovesColumn::Army, MovesColumn::Order, MovesColumn::To].iter().all(|column| row.is_empty(*column)) {
+            continue;
+        }
+        let season = row.read(MovesColumn::Season, problems, |text| number(text, 1, 9999)).unwrap_or(next);
+        let Some(army) = row.need(MovesColumn::Army, "the army that has this order", problems, name) else { continue };
+        let order = row.read(MovesColumn::Order, problems, MapOrder::read);
+        let to = row.read(MovesColumn::To, problems, name);
         let key = (season, name_key(&army));
-        let places = [C::Army, C::To].map(|it| row.place(it));
+        let army_cell = row.place(MovesColumn::Army);
         let unknown_province = match (order, &to) {
             (Some(MapOrder::Move), Some(to)) if season >= next => province_named(to, land, provinces).err(),
             _ => None,
         };
         if season < next {
             // It is history unless it says other than what the army did, as an old row does that has been typed over.
-            let places = |march: &March| to.as_ref().and_then(|to| land.find(to)).zip(land.find(&march.to));
-            let differs = |march: &&March| {
-                order.is_some_and(|it| it != march.order)
-                    || march.order == MapOrder::Move && places(march).is_some_and(|(typed, done)| typed != done)
+            let is_new_order = match played.get(&key) {
+                Some(march) => differs_from(march, order, to.as_deref(), land),
+                None => row.is_empty(MovesColumn::Status) && table.col(MovesColumn::Status).is_some(),
             };
-            if played.get(&key).map_or(row.is_empty(C::Status) && table.col(C::Status).is_some(), differs) {
+            if is_new_order {
                 let fix = format!("Give {next} or later for a new order, or else delete the row.");
-                problems.error(row.place(C::Season), format!("The orders of season {season} have been given. {fix}"));
+                problems.error(
+                    row.place(MovesColumn::Season),
+                    format!("The orders of season {season} have been given. {fix}"),
+                );
             }
-        } else if let Some(first) = seen.insert(key, places[0].clone()) {
+        } else if let Some(first) = seen.insert(key, army_cell.clone()) {
             let twice = format!("{army} has an order for season {season} already, at {first}.");
-            problems.error(&places[0], format!("{twice} Delete one of the rows."));
+            problems.error(army_cell, format!("{twice} Delete one of the rows."));
         } else if let Some(why) = &unknown_province {
-            problems.error(&places[1], why);
+            problems.error(row.place(MovesColumn::To), why);
             continue;
         } else if to.is_none() && order.is_some_and(|order| order != MapOrder::Hold) {
             let wanted = if order == Some(MapOrder::Move) {
@@ -101,11 +112,25 @@ pub fn read(
             } else {
                 "the army that it supports"
             };
-            problems.error(&places[1], format!("This row has no To. Give {wanted}."));
+            problems.error(row.place(MovesColumn::To), format!("This row has no To. Give {wanted}."));
             continue;
         }
         rows.push(row.number);
         orders.push(TypedOrder { season, army, order, to, unknown_province });
     }
     (ListSheet { table, rows }, orders)
+}
+
+/// Whether what is typed in a row says other than what the army did.
+fn differs_from(march: &March, order: Option<MapOrder>, to: Option<&str>, land: &Land) -> bool {
+    if order.is_some_and(|order| order != march.order) {
+        return true;
+    }
+    if march.order != MapOrder::Move {
+        return false;
+    }
+    match (to.and_then(|to| land.find(to)), land.find(&march.to)) {
+        (Some(typed), Some(done)) => typed != done,
+        _ => false,
+    }
 }

@@ -48,12 +48,7 @@ pub fn take_in(
     state: &mut CampaignState,
     problems: &mut Problems,
 ) {
-    let mut firsts: Vec<&RosterUnit> = Vec::new();
-    for unit in state.units.iter().filter(|unit| unit.is_on_roll) {
-        if firsts.len() < 4 && firsts.iter().all(|first| first.army != unit.army) {
-            firsts.push(unit);
-        }
-    }
+    let firsts = first_of_each_army(&state.units);
     let mut politics = match (state.politics(), &firsts[..]) {
         (Some(politics), _) => politics.clone(),
         (None, [first, second, ..]) => Politics::begin([first.army.clone(), second.army.clone()], settings),
@@ -67,19 +62,35 @@ pub fn take_in(
             return;
         }
     };
+
     let between = format!("A war of politics is between two armies, here {}.", listed(&politics.sides, "and"));
     for stranger in firsts.iter().filter(|first| !politics.sides.contains(&first.army)) {
         let fix = format!("Put the units of {} into one of them: they keep their Nation.", stranger.army);
         problems.error(armies.cell(stranger.number, ArmiesColumn::Army), format!("{between} {fix}"));
     }
-    for gone in politics.sides.iter().filter(|side| firsts.len() < 2 && firsts.iter().all(|first| first.army != **side))
-    {
-        problems.error(Location::sheet(&armies.table.name), format!("{between} Give {gone} at least one unit."));
+    for side in &politics.sides {
+        let is_gone = firsts.len() < 2 && firsts.iter().all(|first| first.army != *side);
+        if is_gone {
+            problems.error(Location::sheet(&armies.table.name), format!("{between} Give {side} at least one unit."));
+        }
     }
+
     if let Some(table) = Table::find(book, problems) {
         read_score(&mut politics, &table, known_as, settings, problems);
     }
     state.war = Some(War::Politics(politics));
+}
+
+/// The first unit of each of the first few armies, which are enough to show that there are too many.
+fn first_of_each_army(units: &[RosterUnit]) -> Vec<&RosterUnit> {
+    const MOST_ARMIES: usize = 4;
+    let mut firsts: Vec<&RosterUnit> = Vec::new();
+    for unit in units.iter().filter(|unit| unit.is_on_roll) {
+        if firsts.len() < MOST_ARMIES && firsts.iter().all(|first| first.army != unit.army) {
+            firsts.push(unit);
+        }
+    }
+    firsts
 }
 
 fn read_score(
@@ -89,29 +100,37 @@ fn read_score(
     settings: &CampaignSettings,
     problems: &mut Problems,
 ) {
-    use PoliticsColumn as C;
     let all = PoliticalScore::default().uncontrolled(settings);
     let before = politics.score;
     let mut seen = [None, None];
-    let mut changed = None;
-    for row in table.rows().filter(|row| !row.is_empty(C::Tokens) || !row.is_empty(C::Demoralisation)) {
-        let side = row.need(C::Side, "one of the two armies", problems, |text| {
+    // The last cell that gives a side more tokens than it had.
+    let mut raised = None;
+    for row in table
+        .rows()
+        .filter(|row| !row.is_empty(PoliticsColumn::Tokens) || !row.is_empty(PoliticsColumn::Demoralisation))
+    {
+        let side = row.need(PoliticsColumn::Side, "one of the two armies", problems, |text| {
             let formerly = known_as.iter().flatten().position(|name| name_key(name) == name_key(text));
             pick(text, politics.sides.iter().map(String::as_str), "one of the sides").or_else(|why| formerly.ok_or(why))
         });
         let Some(side) = side else { continue };
-        if let Some(first) = seen[side].replace(row.place(C::Side)) {
+        if let Some(first) = seen[side].replace(row.place(PoliticsColumn::Side)) {
             let twice = format!("{} is listed already, at {first}.", politics.sides[side]);
-            problems.error(row.place(C::Side), format!("{twice} Delete one of the rows."));
+            problems.error(row.place(PoliticsColumn::Side), format!("{twice} Delete one of the rows."));
         }
-        let [tokens, points] =
-            [C::Tokens, C::Demoralisation].map(|it| row.read(it, problems, |text| number(text, 0, 9999)));
+        let tokens = row.read(PoliticsColumn::Tokens, problems, |text| number(text, 0, 9999));
+        let points = row.read(PoliticsColumn::Demoralisation, problems, |text| number(text, 0, 9999));
         politics.score.tokens[side] = tokens.unwrap_or(before.tokens[side]);
         politics.score.demoralisation[side] = points.unwrap_or(before.demoralisation[side]);
-        changed = (politics.score.tokens[side] > before.tokens[side]).then(|| row.place(C::Tokens)).or(changed);
+        if politics.score.tokens[side] > before.tokens[side] {
+            raised = Some(row.place(PoliticsColumn::Tokens));
+        }
     }
+
     let held = politics.score.tokens[0] + politics.score.tokens[1];
-    if let Some(place) = changed.filter(|_| held > all) {
+    if held > all
+        && let Some(place) = raised
+    {
         let fix = "Give fewer, or raise tokens_uncontrolled on Rules.";
         problems.error(place, format!("The two sides would have {held} tokens, and there are only {all}. {fix}"));
     }
@@ -121,10 +140,15 @@ fn read_score(
 pub fn rows(politics: &Politics, settings: &CampaignSettings) -> Vec<Vec<Content>> {
     let score = politics.score;
     let verdict = politics.verdict(settings);
-    let row = |(side, name): (usize, &String)| {
-        let figures = [score.tokens[side], score.demoralisation[side], score.uncontrolled(settings)];
-        let result = verdict.as_ref().map(|verdict| verdict.word_for(name));
-        [name.into()].into_iter().chain(figures.map(Content::from)).chain([result.into()]).collect()
-    };
-    politics.sides.iter().enumerate().map(row).collect()
+    let mut rows = Vec::new();
+    for (side, name) in politics.sides.iter().enumerate() {
+        rows.push(vec![
+            name.into(),
+            score.tokens[side].into(),
+            score.demoralisation[side].into(),
+            score.uncontrolled(settings).into(),
+            verdict.as_ref().map(|verdict| verdict.word_for(name)).into(),
+        ]);
+    }
+    rows
 }

@@ -14,6 +14,8 @@ use crate::words::{same, suggestion, worded};
 use crate::workbook::sheets::{Column, Row, Table, name};
 
 const MOST_PROVINCES: usize = 500;
+/// The largest X or Y, either way from zero.
+const FURTHEST: f32 = 1e7;
 /// Words for a province that has no owner, or no neighbours.
 const NONE: [&str; 6] = ["none", "nobody", "no one", "neutral", "unowned", "uncontrolled"];
 
@@ -42,24 +44,24 @@ pub struct ProvincesReading {
 }
 
 pub fn read(table: Table<ProvincesColumn>, realms: &Realms, problems: &mut Problems) -> ProvincesReading {
-    use ProvincesColumn as C;
-    let mut rows = BTreeMap::<String, (Row<C>, Province)>::new();
+    let mut rows = BTreeMap::<String, (Row<ProvincesColumn>, Province)>::new();
     let mut owners = BTreeMap::new();
     for row in table.rows() {
-        let place = row.place(C::Province);
+        let place = row.place(ProvincesColumn::Province);
         if rows.len() == MOST_PROVINCES {
             problems.error(place, "The limit is 500 provinces. Delete the rows from here down.");
             break;
         }
         let Some(province) = read_province(&row, problems) else { continue };
-        let owner = |text: &str| realms.read(text).map(Some).or_else(|why| is_none(text).then_some(None).ok_or(why));
-        let owner = row.read(C::Owner, problems, owner).flatten();
-        owners.extend(owner.map(|realm| (province.name.clone(), realms[realm].name.clone())));
+        if let Some(Some(realm)) = row.read(ProvincesColumn::Owner, problems, |text| read_owner(text, realms)) {
+            owners.insert(province.name.clone(), realms[realm].name.clone());
+        }
         if let Some((first, twin)) = rows.insert(name_key(&province.name), (row, province)) {
-            let twice = format!("{} is listed already, at {}.", twin.name, first.place(C::Province));
+            let twice = format!("{} is listed already, at {}.", twin.name, first.place(ProvincesColumn::Province));
             problems.error(place, format!("{twice} Give each province one row, and a name of its own."));
         }
     }
+
     let (rows, mut provinces): (Vec<_>, Vec<_>) = rows.into_values().unzip();
     // A province's place in the list is known only now that they are in order.
     for (place, province) in provinces.iter_mut().enumerate() {
@@ -73,12 +75,21 @@ pub fn read(table: Table<ProvincesColumn>, realms: &Realms, problems: &mut Probl
         let why = "No province is a resource centre, so no realm could keep an army. Put yes under Centre for some.";
         problems.error(Location::sheet(&table.name), why);
     }
-    let owners = table.col(C::Owner).is_some().then_some(owners);
+    let owners = table.col(ProvincesColumn::Owner).is_some().then_some(owners);
     let rows = rows.iter().map(|row| row.number).collect();
     ProvincesReading { sheet: ListSheet { table, rows }, land, owners }
 }
 
-/// One mention joins both.
+/// `None` for nobody.
+fn read_owner(text: &str, realms: &Realms) -> Result<Option<usize>, String> {
+    match realms.read(text) {
+        Ok(realm) => Ok(Some(realm)),
+        Err(_) if is_none(text) => Ok(None),
+        Err(why) => Err(why),
+    }
+}
+
+/// Gives the provinces their neighbours. One mention joins both.
 fn join(land: &mut Land, rows: &[Row<ProvincesColumn>], sheet: &str, problems: &mut Problems) {
     let column = ProvincesColumn::Neighbours;
     for (own, row) in rows.iter().enumerate() {
@@ -94,7 +105,8 @@ fn join(land: &mut Land, rows: &[Row<ProvincesColumn>], sheet: &str, problems: &
     for (province, row) in land.provinces.iter_mut().zip(rows) {
         province.neighbours.cold_sort();
         province.neighbours.dedup();
-        if province.neighbours.is_empty() && row.is_empty(column) && rows.len() > 1 {
+        let is_cut_off = province.neighbours.is_empty() && rows.len() > 1;
+        if is_cut_off && row.is_empty(column) {
             let why = format!("{} has no neighbours, so no army can enter or leave it.", province.name);
             problems.warn(row.place(column), format!("{why} Name some here, or put none."));
         }
@@ -109,8 +121,9 @@ fn read_list(text: &str, land: &Land, sheet: &str) -> Result<Vec<usize>, String>
             None if is_none(piece) => {}
             None => {
                 let names = piece.strip_prefix("and ").unwrap_or(piece).split(" and ").flat_map(|it| it.split('&'));
-                places
-                    .extend(names.map(|name| province_named(name.trim(), land, sheet)).collect::<Result<Vec<_>, _>>()?);
+                for name in names {
+                    places.push(province_named(name.trim(), land, sheet)?);
+                }
             }
         }
     }
@@ -131,30 +144,36 @@ fn is_none(text: &str) -> bool {
 
 /// It has no neighbours yet, and its field is not yet told which province names it.
 fn read_province(row: &Row<ProvincesColumn>, problems: &mut Problems) -> Option<Province> {
-    use ProvincesColumn as C;
-    let named =
-        row.need(C::Province, "each province a name of its own", problems, |text| match text.contains([',', ';']) {
-            true => {
-                Err("Commas part the names under Neighbours, so a province cannot have one. Leave it out.".to_owned())
-            }
-            false => name(text),
-        });
-    let [x, y] = [C::X, C::Y].map(|column| {
-        row.read(column, problems, |text| {
-            let number = text.replace(',', ".").replace('−', "-").parse::<f32>().ok().filter(|it| it.abs() <= 1e7);
-            number.ok_or_else(|| format!("\"{text}\" is not a place on the map. Give a number, or leave it empty."))
-        })
-    });
-    if row.is_empty(C::X) != row.is_empty(C::Y) {
-        problems.error(row.place(if x.is_some() { C::Y } else { C::X }), "Give both X and Y, or neither.");
+    let named = row.need(ProvincesColumn::Province, "each province a name of its own", problems, province_name);
+    let x = row.read(ProvincesColumn::X, problems, coordinate);
+    let y = row.read(ProvincesColumn::Y, problems, coordinate);
+    if row.is_empty(ProvincesColumn::X) != row.is_empty(ProvincesColumn::Y) {
+        problems.error(
+            row.place(if x.is_some() { ProvincesColumn::Y } else { ProvincesColumn::X }),
+            "Give both X and Y, or neither.",
+        );
     }
     Some(Province {
         neighbours: Vec::new(),
-        is_centre: row.read(C::Centre, problems, yes_or_no).unwrap_or(false),
-        field: row.read(C::Field, problems, |text| {
+        is_centre: row.read(ProvincesColumn::Centre, problems, yes_or_no).unwrap_or(false),
+        field: row.read(ProvincesColumn::Field, problems, |text| {
             Ok(NamedField { name: text.to_owned(), named_by: CampaignSubject::ProvinceField(0) })
         }),
         at: x.zip(y).map(<[f32; 2]>::from),
         name: named?,
     })
+}
+
+fn province_name(text: &str) -> Result<String, String> {
+    if text.contains([',', ';']) {
+        return Err("Commas part the names under Neighbours, so a province cannot have one. Leave it out.".to_owned());
+    }
+    name(text)
+}
+
+fn coordinate(text: &str) -> Result<f32, String> {
+    match text.replace(',', ".").replace('−', "-").parse::<f32>() {
+        Ok(number) if number.abs() <= FURTHEST => Ok(number),
+        _ => Err(format!("\"{text}\" is not a place on the map. Give a number, or leave it empty.")),
+    }
 }

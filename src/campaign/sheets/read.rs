@@ -36,12 +36,14 @@ pub struct CampaignReading {
 /// Whether the workbook has a campaign's sheets. A war need not have Battles yet.
 pub fn is_campaign(book: &Book) -> bool {
     let problems = &mut Problems::default();
-    let is_war = || {
-        SettingsReading::read(book, &BattleOptions::default(), &mut Vec::new(), &mut Problems::default()).war
-            != WarKind::Fixtures
-    };
-    Table::<ArmiesColumn>::named(book, problems).is_some()
-        && (Table::<BattlesColumn>::named(book, problems).is_some() || is_war())
+    if Table::<ArmiesColumn>::named(book, problems).is_none() {
+        return false;
+    }
+    if Table::<BattlesColumn>::named(book, problems).is_some() {
+        return true;
+    }
+    let settings = SettingsReading::read(book, &BattleOptions::default(), &mut Vec::new(), problems);
+    settings.war != WarKind::Fixtures
 }
 
 /// Whether it is a campaign's with no battle's Board beside. Its tables could otherwise be taken for one.
@@ -56,9 +58,12 @@ pub fn read_campaign(
     options: &BattleOptions,
     problems: &mut Problems,
 ) -> Result<CampaignReading, Error> {
-    let stored = record::find(&book).map(|sheet| record::read(&book, sheet, &path.folder(), problems)).transpose()?;
+    let stored = record::find(&book);
     let is_new = stored.is_none();
-    let CampaignRecord { mut origin, mut state, files } = stored.unwrap_or_else(|| new_record(path, options));
+    let CampaignRecord { mut origin, mut state, files } = match stored {
+        Some(sheet) => record::read(&book, sheet, &path.folder(), problems)?,
+        None => new_record(path, options),
+    };
 
     let given = SettingsReading::read(&book, options, &mut origin.overrides, problems);
     let war = given.settle_war(state.war.is_some().then(|| state.war_kind()), problems);
@@ -68,43 +73,50 @@ pub fn read_campaign(
     let book = with_sheets_for(war, book)?;
     let armies = need::<ArmiesColumn>(&book, problems);
     let battles = need::<BattlesColumn>(&book, problems);
-    let map_tables = (war == WarKind::Map).then(|| need(&book, problems).zip(need(&book, problems)));
-    let (Some(armies), Some(battles), None | Some(Some(_))) = (armies, battles, &map_tables) else {
-        return Err([&problems.errors[..], &problems.warnings[..]].concat().into());
-    };
+    let map_tables = if war == WarKind::Map { need(&book, problems).zip(need(&book, problems)) } else { None };
+    let (Some(armies), Some(battles)) = (armies, battles) else { return Err(all_of(problems)) };
+    if war == WarKind::Map && map_tables.is_none() {
+        return Err(all_of(problems));
+    }
     let house_rules = HouseRules::find(&book, problems);
 
     // What the last run wrote, before the sheets are laid over it.
     let units = state.units.clone();
     let meetings = state.meetings().map(|meeting| meeting.name.clone()).collect();
-    let station = |unit: &RosterUnit| Some((unit.number, state.map()?.stations.get(&unit.army)?.clone()));
-    let stations = units.iter().filter_map(station).collect();
+    let stations = stations_by_unit(&state);
     let known_as = state.politics().map(|it| it.sides.clone());
 
     let armies = armies::take_in(armies, war, &mut state, problems);
     if war == WarKind::Politics {
         politics::take_in(&book, &armies, known_as, &settings, &mut state, problems);
     }
-    let (map, theatre) = map_tables
-        .flatten()
-        .map(|(provinces, moves)| stations::take_in(&book, &armies, provinces, moves, &stations, &mut state, problems))
-        .unzip();
+    let mut map = None;
+    let mut theatre = None;
+    if let Some((provinces, moves)) = map_tables {
+        let (sheets, read) = stations::take_in(&book, &armies, provinces, moves, &stations, &mut state, problems);
+        map = Some(sheets);
+        theatre = Some(read);
+    }
     let (battles, fixtures) = battles::take_in(battles, &settings, &mut state, problems);
+
     // Only now do the battles have the names that they keep for this run.
     let files = state.meetings().zip(files).filter_map(|(meeting, file)| Some((meeting.name.clone(), file?))).collect();
     let opening = OpeningState {
         names: (!is_new).then(|| names_now(&units, meetings, &state)),
         battles: state.battles.len(),
-        seasons: state.map().map(|map| [map.finished(), map.seasons.len()]).unwrap_or_default(),
+        seasons_finished: state.map().map_or(0, |map| map.finished()),
+        seasons_begun: state.map().map_or(0, |map| map.seasons.len()),
     };
 
     let mut nations: Vec<&str> = state.units.iter().map(|unit| &*unit.nation).collect();
-    nations.extend(theatre.iter().flat_map(|it| &it.realms.all).map(|realm| &*realm.name));
+    if let Some(theatre) = &theatre {
+        nations.extend(theatre.realms.all.iter().map(|realm| &*realm.name));
+    }
     nations.cold_sort();
     nations.dedup();
     let sides = SidesSheet::read(Table::find(&book, problems), problems);
     check_sides(&sides, [state.armies(), nations.clone()].concat(), problems);
-    let recruiting = settings.army_size.and_then(|_| Table::find(&book, problems));
+    let recruiting = if settings.army_size.is_some() { Table::find(&book, problems) } else { None };
     let (recruit_types, recruits) = recruits::read(recruiting, &nations, problems);
 
     let sheets = CampaignSheets { armies, battles, map, recruit_types, usual_field: given.place_of_usual_field() };
@@ -113,6 +125,23 @@ pub fn read_campaign(
     let setup = CampaignSetup { settings, fixtures, sides, commanders: HashMap::new(), recruits, theatre };
     let workbook = CampaignWorkbook { book, sheets, house_rules, terms: given.terms, origin, files, opening };
     Ok(CampaignReading { workbook, setup, state })
+}
+
+/// The errors and then the warnings, one of which may say why a sheet was not found.
+fn all_of(problems: &Problems) -> Error {
+    [&problems.errors[..], &problems.warnings[..]].concat().into()
+}
+
+/// The province of each unit's army, by the unit's roll number.
+fn stations_by_unit(state: &CampaignState) -> HashMap<u32, String> {
+    let mut stations = HashMap::new();
+    let Some(map) = state.map() else { return stations };
+    for unit in &state.units {
+        if let Some(province) = map.stations.get(&unit.army) {
+            stations.insert(unit.number, province.clone());
+        }
+    }
+    stations
 }
 
 fn new_record(path: &FileName, options: &BattleOptions) -> CampaignRecord {
@@ -138,15 +167,15 @@ fn side_terms(sheet: SidesSheet) -> Vec<SideTerms> {
 fn with_sheets_for(war: WarKind, book: Book) -> Result<Book, xlsx::XlsxError> {
     let mut edit = Edit::new(&book);
     let lacks = |name: &str| namesakes(&book, name).is_empty();
-    let wanted =
-        [war != WarKind::Fixtures && lacks(BattlesColumn::SHEET), war == WarKind::Map && lacks(MovesColumn::SHEET)];
-    if wanted[0] {
+    let needs_battles = war != WarKind::Fixtures && lacks(BattlesColumn::SHEET);
+    let needs_moves = war == WarKind::Map && lacks(MovesColumn::SHEET);
+    if needs_battles {
         edit.add_sheet(BattlesColumn::SHEET, starter::battles_sheet(war, Vec::new(), &[]))?;
     }
-    if wanted[1] {
+    if needs_moves {
         edit.add_sheet(MovesColumn::SHEET, moves::moves_sheet())?;
     }
-    if wanted.contains(&true) { Book::from_bytes(edit.to_bytes()?) } else { Ok(book) }
+    if needs_battles || needs_moves { Book::from_bytes(edit.to_bytes()?) } else { Ok(book) }
 }
 
 /// What has become of the names of these units, their armies and nations, and these battles.
@@ -159,14 +188,17 @@ fn names_now(units: &[RosterUnit], battles: Vec<String>, state: &CampaignState) 
             names.insert(was.clone(), is.clone());
         }
     };
-    for (was, is) in units.iter().map(|was| (was, now.get(&was.number).copied().unwrap_or(was))) {
+    for was in units {
+        let is = now.get(&was.number).copied().unwrap_or(was);
         note(&was.name, &is.name);
         // A unit that is transferred does not rename its army.
         let is_renamed = !armies.contains(&&*was.army);
         note(&was.army, if is_renamed { &is.army } else { &was.army });
         note(&was.nation, if is_renamed || was.nation != was.army { &is.nation } else { &was.nation });
     }
-    battles.iter().zip(state.meetings()).for_each(|(was, is)| note(was, &is.name));
+    for (was, is) in battles.iter().zip(state.meetings()) {
+        note(was, &is.name);
+    }
     names
 }
 
@@ -192,7 +224,8 @@ fn check_sides(sides: &SidesSheet, names: Vec<&str>, problems: &mut Problems) {
 /// A result is counted once, so what is retyped in its row afterwards changes nothing.
 fn check_results(fixtures: &[Fixture], sheets: &CampaignSheets, state: &CampaignState, problems: &mut Problems) {
     let places: HashMap<&str, usize> = (0..).zip(&state.battles).map(|(at, it)| (&*it.meeting.name, at)).collect();
-    for (fixture, &index) in fixtures.iter().filter_map(|it| Some((it, places.get(&*it.name)?))) {
+    for fixture in fixtures {
+        let Some(&index) = places.get(&*fixture.name) else { continue };
         let battle = &state.battles[index];
         let deed = state.politics().and_then(|it| it.round_of(index)?.deed);
         let mut stands = |part: FixturePart, what: String, fix: &str| {

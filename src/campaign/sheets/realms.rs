@@ -36,6 +36,7 @@ impl Column for RealmsColumn {
 #[derive(Default)]
 struct RealmRow {
     name: String,
+    /// Its number and its first cell. `None` for a nation that is only on Armies.
     row: Option<(u32, Location)>,
     colour: Option<NationColour>,
     ruler: RealmCommander,
@@ -50,16 +51,19 @@ pub fn take_in(
     let listed = if let Some(table) = &table { read(table, problems) } else { nations(units, problems) };
     let listed: Vec<RealmRow> = listed.into_values().collect();
     let mut used: Vec<NationColour> = listed.iter().filter_map(|it| it.colour).collect();
-    let rows: Vec<u32> = listed.iter().filter_map(|realm| Some(realm.row.as_ref()?.0)).collect();
+    let rows: Vec<u32> = listed.iter().filter_map(|realm| realm.row.as_ref()).map(|(number, _)| *number).collect();
+
     let mut all = Vec::new();
     for (alliance, RealmRow { name, row, colour, ruler, .. }) in listed.iter().enumerate() {
         let colour = colour.unwrap_or_else(|| free_colour(name, &used));
         used.push(colour);
-        let listed = row.as_ref().map(|(own, _)| rows.iter().filter(|other| *other < own).count());
-        all.push(Realm { name: name.clone(), listed, colour, ruler: *ruler, alliance });
+        let rows_above = row.as_ref().map(|(own, _)| rows.iter().filter(|other| *other < own).count());
+        all.push(Realm { name: name.clone(), listed: rows_above, colour, ruler: *ruler, alliance });
     }
+
     let mut realms = Realms::new(all);
-    for (own, (ally, place)) in listed.iter().enumerate().filter_map(|(own, it)| Some((own, it.ally_of.as_ref()?))) {
+    for (own, realm) in listed.iter().enumerate() {
+        let Some((ally, place)) = &realm.ally_of else { continue };
         match realms.read(ally) {
             Ok(other) if other == own => problems.error(place, "A realm is not its own ally. Name another, or none."),
             Ok(other) => realms.ally(own, other),
@@ -83,22 +87,23 @@ fn nations(units: &[RosterUnit], problems: &mut Problems) -> BTreeMap<String, Re
 }
 
 fn read(table: &Table<RealmsColumn>, problems: &mut Problems) -> BTreeMap<String, RealmRow> {
-    use RealmsColumn as C;
     let mut listed = BTreeMap::<String, RealmRow>::new();
     for row in table.rows() {
-        let place = row.place(C::Realm);
+        let place = row.place(RealmsColumn::Realm);
         if listed.len() == MOST_REALMS {
             problems.error(place, "The limit is 50 realms. Delete the rows from here down.");
             break;
         }
-        let Some(named) = row.need(C::Realm, "the name that its armies have as their Nation", problems, name) else {
+        let Some(named) =
+            row.need(RealmsColumn::Realm, "the name that its armies have as their Nation", problems, name)
+        else {
             continue;
         };
         let realm = RealmRow {
             row: Some((row.number, place.clone())),
-            colour: row.read(C::Colour, problems, Colour::read).map(Colour::rgb),
-            ruler: row.read(C::Commander, problems, RealmCommander::read).unwrap_or_default(),
-            ally_of: row.read(C::AllyOf, problems, name).map(|ally| (ally, row.place(C::AllyOf))),
+            colour: row.read(RealmsColumn::Colour, problems, Colour::read).map(Colour::rgb),
+            ruler: row.read(RealmsColumn::Commander, problems, RealmCommander::read).unwrap_or_default(),
+            ally_of: row.read(RealmsColumn::AllyOf, problems, name).map(|ally| (ally, row.place(RealmsColumn::AllyOf))),
             name: named,
         };
         if let Some(RealmRow { name, row: Some((_, first)), .. }) = listed.insert(name_key(&realm.name), realm) {

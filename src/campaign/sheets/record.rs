@@ -17,7 +17,8 @@ use crate::file_name::FileName;
 use crate::problem::{Location, Problem, Problems};
 use crate::seeds;
 use crate::words::Worded;
-use crate::workbook::record::rows::{RecordRows, RecordValues, checked, or_empty, scan, strays};
+use crate::workbook::record::old_formats::UNNAMED_EDITION;
+use crate::workbook::record::rows::{RecordRows, RecordValues, checked, or_empty, place_of, scan, strays};
 use crate::workbook::sheets::Override;
 use crate::xlsx::{Book, CellRef, NewSheet, Rgb, Sheet, Style};
 
@@ -29,6 +30,8 @@ const FORMAT_ENTRY: &str = "boardless campaign format";
 const WAY_OUT: &str = "Go back to an earlier copy of the workbook. Or delete the sheet: each unit's Status and each \
                        battle's Winner then stand as they are, but the logs start afresh.";
 const SIDES: [&str; 2] = ["attacker", "defender"];
+/// No entry has more cells than this. A shorter row is padded to it, so that any cell can be read.
+const ROW_LENGTH: usize = 16;
 
 /// Where a campaign came from, and what it was asked for there.
 #[derive(Default)]
@@ -64,23 +67,27 @@ pub fn find(book: &Book) -> Option<&Sheet> {
     })
 }
 
+/// A hash of each cell that has anything to check, with its column.
 fn check<'r>(format: u32, rows: impl Iterator<Item = &'r Vec<String>>) -> String {
-    let cells =
-        rows.flat_map(|row| row.iter().enumerate()).filter(|(_, cell)| checked(cell, format, "").next().is_some());
-    format!("x{:016x}", seeds::hash(cells.flat_map(|(col, cell)| checked(cell, format, "").chain([col as u8]))))
+    let cells = rows.flat_map(|row| row.iter().enumerate());
+    let filled = cells.filter(|(_, cell)| checked(cell, format, "").next().is_some());
+    let bytes = filled.flat_map(|(col, cell)| checked(cell, format, "").chain([col as u8]));
+    format!("x{:016x}", seeds::hash(bytes))
 }
 
 /// The way to a file from the folder that the workbook is to be saved in.
 pub type Way<'w> = &'w dyn Fn(&FileName) -> String;
 
 fn add_meeting(rows: &mut RecordRows, meeting: &Meeting, files: &HashMap<String, FileName>, way_to: Way) {
-    rows.add(
-        "battle",
-        &[&meeting.name, &meeting.field, &meeting.seed, &or_empty(files.get(&meeting.name).map(way_to))],
-    );
-    meeting.site.iter().for_each(|site| rows.add("site", &[&site.season, &site.province]));
+    let file = or_empty(files.get(&meeting.name).map(way_to));
+    rows.add("battle", &[&meeting.name, &meeting.field, &meeting.seed, &file]);
+    if let Some(site) = &meeting.site {
+        rows.add("site", &[&site.season, &site.province]);
+    }
     for side in SideId::BOTH {
-        meeting.armies[side].iter().for_each(|army| rows.add("army", &[&SIDES[side as usize], army]));
+        for army in &meeting.armies[side] {
+            rows.add("army", &[&SIDES[side as usize], army]);
+        }
     }
     for UnitService { unit, side, army, name, flag, is_general, fate } in &meeting.parts {
         let rank = if *is_general { "general" } else { "troops" };
@@ -96,19 +103,37 @@ fn add_result(rows: &mut RecordRows, battle: &FoughtBattle) {
         let side = SIDES[*side as usize];
         rows.add("casualty", &[&unit, turn, phase, &side, nation, name, kind, square, fate, loss]);
     }
-    battle.returned.iter().for_each(|unit| rows.add("returned", &[unit]));
-    battle.promoted.iter().for_each(|(unit, quality)| rows.add("promoted", &[unit, quality]));
-    battle.recruits.iter().for_each(|unit| rows.add("recruit", &[unit]));
+    for unit in &battle.returned {
+        rows.add("returned", &[unit]);
+    }
+    for (unit, quality) in &battle.promoted {
+        rows.add("promoted", &[unit, quality]);
+    }
+    for unit in &battle.recruits {
+        rows.add("recruit", &[unit]);
+    }
 }
 
 pub fn sheet(workbook: &CampaignWorkbook, state: &CampaignState, way_to: Way) -> NewSheet {
+    let widths = [26.0].into_iter().chain([18.0; 10]).collect();
+    let mut sheet = NewSheet { widths, tab_colour: Some(Rgb(0x00A6_A6A6)), ..NewSheet::default() };
+    sheet.push_row(Style::Note, ["Boardless keeps the campaign's books here. Leave this sheet as it is."]);
+    for row in entries(workbook, state, way_to).0 {
+        sheet.push_row(Style::Plain, row);
+    }
+    sheet
+}
+
+fn entries(workbook: &CampaignWorkbook, state: &CampaignState, way_to: Way) -> RecordRows {
     let CampaignWorkbook { origin, files, .. } = workbook;
     let mut rows = RecordRows::default();
     let format = if state.war.is_some() { FORMAT } else { FORMAT_OF_FIXTURES };
     rows.add(FORMAT_ENTRY, &[&format]);
     rows.add("campaign", &[&origin.name, &state.seed, &way_to(&origin.home)]);
     rows.add("edition", &[&state.edition]);
-    origin.overrides.iter().for_each(|it| rows.add("set", &[&it.name, &it.value, &it.sheet]));
+    for Override { name, value, sheet } in &origin.overrides {
+        rows.add("set", &[name, value, sheet]);
+    }
     for RosterUnit { number, army, nation, name, kind, status, health, measure, is_on_roll, .. } in &state.units {
         let roll = if *is_on_roll { "on the roll" } else { "struck off" };
         rows.add("unit", &[number, army, nation, name, kind, status, &or_empty(*health), &or_empty(*measure), &roll]);
@@ -117,27 +142,30 @@ pub fn sheet(workbook: &CampaignWorkbook, state: &CampaignState, way_to: Way) ->
         add_meeting(&mut rows, &battle.meeting, files, way_to);
         add_result(&mut rows, battle);
     }
-    state.waiting.iter().for_each(|meeting| add_meeting(&mut rows, meeting, files, way_to));
-    state.war.iter().for_each(|war| war_record::add(&mut rows, war));
+    if let Some(meeting) = &state.waiting {
+        add_meeting(&mut rows, meeting, files, way_to);
+    }
+    if let Some(war) = &state.war {
+        war_record::add(&mut rows, war);
+    }
     rows.add("check", &[&check(format, rows.0.iter())]);
-    let widths = [26.0].into_iter().chain([18.0; 10]).collect();
-    let mut sheet = NewSheet { widths, tab_colour: Some(Rgb(0x00A6_A6A6)), ..NewSheet::default() };
-    sheet.push_row(Style::Note, ["Boardless keeps the campaign's books here. Leave this sheet as it is."]);
-    rows.0.into_iter().for_each(|row| sheet.push_row(Style::Plain, row));
-    sheet
+    rows
 }
 
 /// The books of a workbook that is in this folder.
 pub fn read(book: &Book, sheet: &Sheet, folder: &FileName, problems: &mut Problems) -> Result<CampaignRecord, Problem> {
     let at = |row: u32, why: &str| Problem::at(Location::cells(&sheet.name, CellRef::new(row, 0)), why);
     let mut rows = scan(book, sheet).map_err(|why| at(0, &format!("{why}.")))?;
-    let place =
-        |entry| rows.iter().position(|(_, row)| row.first().is_some_and(|it| it == entry)).unwrap_or(rows.len());
-    let start = place(FORMAT_ENTRY);
-    let last = place("check");
+    let start = place_of(FORMAT_ENTRY, &rows).unwrap_or(rows.len());
+    let last = place_of("check", &rows).unwrap_or(rows.len());
     problems.warnings.extend(strays(sheet, &rows, start..last + 1));
     rows.drain(..start);
-    rows.iter_mut().filter(|(_, row)| row.len() < 2).for_each(|(_, row)| row.resize(2, String::new()));
+    for (_, row) in &mut rows {
+        if row.len() < 2 {
+            row.resize(2, String::new());
+        }
+    }
+
     let newer = |row, sign: &str| {
         at(row, &format!("This campaign was saved by a newer Boardless, {sign}. Update the program."))
     };
@@ -145,20 +173,29 @@ pub fn read(book: &Book, sheet: &Sheet, folder: &FileName, problems: &mut Proble
     if format > FORMAT {
         return Err(newer(rows[0].0, &format!("in format {format}")));
     }
-    let end = rows.iter().position(|(_, row)| row[0] == "check");
-    let Some(end) = end.filter(|end| rows[*end].1[1] == check(format, rows[..*end].iter().map(|(_, row)| row))) else {
+    let Some(end) = place_of_sound_check(&rows, format) else {
         let why = format!("The campaign's books have been changed by hand, and cannot be trusted. {WAY_OUT}");
         return Err(Problem::at(Location::sheet(&sheet.name), why));
     };
+
     let mut record = CampaignRecord::default();
-    record.state.edition = RulesEdition::First;
+    record.state.edition = UNNAMED_EDITION;
     for (number, mut row) in rows.into_iter().take(end) {
-        row.resize(16, String::new());
+        row.resize(ROW_LENGTH, String::new());
         take(&mut record, &row, folder).ok_or_else(|| newer(number, "with a row that this one does not know"))?;
     }
     Ok(record)
 }
 
+/// `None` if there is no check, or it is not that of the rows above it.
+fn place_of_sound_check(rows: &[(u32, Vec<String>)], format: u32) -> Option<usize> {
+    let place = place_of("check", rows)?;
+    let (_, written) = &rows[place];
+    let expected = check(format, rows[..place].iter().map(|(_, row)| row));
+    (written[1] == expected).then_some(place)
+}
+
+/// Adds one entry to the record. `None` if it cannot be read.
 fn take(record: &mut CampaignRecord, row: &[String], folder: &FileName) -> Option<()> {
     let CampaignRecord { origin, state, files } = record;
     let text = |col: usize| row[col].clone();

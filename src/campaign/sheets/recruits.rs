@@ -31,31 +31,43 @@ pub fn read(
     nations: &[&str],
     problems: &mut Problems,
 ) -> (Vec<Location>, Recruits) {
-    use RecruitsColumn as C;
-    let mut drafts = Vec::new();
-    let nation = |text: &str| {
-        let key = Some(name_key(text)).filter(|key| nations.iter().any(|it| name_key(it) == *key));
-        key.ok_or_else(|| format!("No army is of the nation \"{text}\".{}", suggestion(text, nations.to_vec())))
-    };
-    for (index, row) in table.iter().flat_map(Table::rows).enumerate() {
+    let Some(table) = table else { return (Vec::new(), Recruits(Vec::new())) };
+    let mut recruits = Vec::new();
+    for (index, row) in table.rows().enumerate() {
         if index == MOST_ROWS {
-            problems.error(row.place(C::Type), "The limit is 500 kinds of recruit. Delete the rows from here down.");
+            problems.error(
+                row.place(RecruitsColumn::Type),
+                "The limit is 500 kinds of recruit. Delete the rows from here down.",
+            );
             break;
         }
-        let troops = |text: &str| match Arm::from_word(text) {
-            Some(Arm::General) => Err("Generals are appointed as they are needed. Give a type of troops.".to_owned()),
-            _ => name(text),
-        };
-        let kind = row.need(C::Type, "a troop type, such as infantry", problems, troops);
-        let weight = row.need(C::Weight, "how often it is raised, such as 3", problems, |it| number(it, 0, 1000));
-        let nation = row.read(C::Nation, problems, nation);
-        let called = row.read(C::Called, problems, name);
+        let kind = row.need(RecruitsColumn::Type, "a troop type, such as infantry", problems, troop_type);
+        let weight = row
+            .need(RecruitsColumn::Weight, "how often it is raised, such as 3", problems, |text| number(text, 0, 1000));
+        let nation = row.read(RecruitsColumn::Nation, problems, |text| nation_key(text, nations));
+        let called = row.read(RecruitsColumn::Called, problems, name);
         if let (Some(kind), Some(weight @ 1..)) = (kind, weight) {
-            drafts.push((row.place(C::Type), RecruitType { kind, weight, nation, called }));
+            recruits.push((row.place(RecruitsColumn::Type), RecruitType { kind, weight, nation, called }));
         }
     }
     // So that sorting the sheet changes nothing.
-    drafts.cold_sort_by_key(|(_, draft)| (name_key(&draft.kind), draft.called.clone(), draft.weight));
-    let (cells, types) = drafts.into_iter().unzip();
+    recruits.cold_sort_by_key(|(_, recruit)| (name_key(&recruit.kind), recruit.called.clone(), recruit.weight));
+    let (cells, types) = recruits.into_iter().unzip();
     (cells, Recruits(types))
+}
+
+fn troop_type(text: &str) -> Result<String, String> {
+    match Arm::from_word(text) {
+        Some(Arm::General) => Err("Generals are appointed as they are needed. Give a type of troops.".to_owned()),
+        _ => name(text),
+    }
+}
+
+fn nation_key(text: &str, nations: &[&str]) -> Result<String, String> {
+    let key = name_key(text);
+    if nations.iter().any(|nation| name_key(nation) == key) {
+        Ok(key)
+    } else {
+        Err(format!("No army is of the nation \"{text}\".{}", suggestion(text, nations.to_vec())))
+    }
 }

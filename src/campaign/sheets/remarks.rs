@@ -7,7 +7,7 @@ use super::armies::ArmiesColumn;
 use super::battles::BattlesColumn;
 use crate::campaign::rules::names::name_key;
 use crate::campaign::rules::setup::CampaignSetup;
-use crate::campaign::rules::state::CampaignState;
+use crate::campaign::rules::state::{CampaignState, FoughtBattle};
 use crate::problem::Problems;
 use crate::words::{Worded, same, worded};
 use crate::workbook::sheets::{Column, Table};
@@ -34,6 +34,9 @@ worded! {
             | "honours" | "battle honours",
     }
 }
+
+/// A stake that has more words than this is taken for a note.
+const MOST_WORDS_IN_A_STAKE: usize = 8;
 
 /// What the player has to say of one battle.
 #[derive(Clone, Debug, Default)]
@@ -66,6 +69,14 @@ impl Annotations {
 impl CampaignWorkbook {
     pub fn annotations(&self, setup: &CampaignSetup, state: &CampaignState) -> Annotations {
         let mut all = Annotations::default();
+        self.read_beside_battles(&mut all);
+        self.read_beside_units(&mut all);
+        add_centres_at_stake(&mut all, setup, state);
+        self.read_notes_sheet(&mut all, state);
+        all
+    }
+
+    fn read_beside_battles(&self, all: &mut Annotations) {
         for row in self.sheets.battles.table.rows() {
             let remarks = all.battles.entry(name_key(&row.text(BattlesColumn::Battle))).or_default();
             for (heading, text) in row.own_cells(&self.book) {
@@ -80,36 +91,61 @@ impl CampaignWorkbook {
                 }
             }
         }
+    }
+
+    fn read_beside_units(&self, all: &mut Annotations) {
         for row in self.sheets.armies.table.rows() {
-            let notes =
-                row.own_cells(&self.book).into_iter().filter(|(it, _)| Heading::from_word(it) == Some(Heading::Prose));
-            all.units.extend(notes.map(|(_, text)| (row.text(ArmiesColumn::Name), text)));
+            for (heading, text) in row.own_cells(&self.book) {
+                if Heading::from_word(&heading) == Some(Heading::Prose) {
+                    all.units.push((row.text(ArmiesColumn::Name), text));
+                }
+            }
         }
-        for (meeting, site) in state.meetings().filter_map(|it| Some((it, it.site.as_ref()?))) {
-            let land = setup.theatre.as_ref().map(|theatre| &theatre.land);
-            let is_centre = land.is_some_and(|land| land.find(&site.province).is_some_and(|it| land[it].is_centre));
-            let stake = &mut all.battles.entry(name_key(&meeting.name)).or_default().stake;
-            *stake = stake.take().or(is_centre.then(|| format!("the centre of {}", site.province)));
-        }
-        let notes = Table::<CampaignNotesColumn>::named(&self.book, &mut Problems::default());
-        for row in notes.iter().flat_map(Table::all_rows) {
+    }
+
+    fn read_notes_sheet(&self, all: &mut Annotations, state: &CampaignState) {
+        let Some(notes) = Table::<CampaignNotesColumn>::named(&self.book, &mut Problems::default()) else { return };
+        for row in notes.all_rows() {
             let about = row.text(CampaignNotesColumn::Battle);
             let note = row.text(CampaignNotesColumn::Note);
-            // A battle is given by its name, or by its number in the order fought.
-            let number = about.trim_start_matches(|c: char| !c.is_ascii_digit()).parse::<usize>().ok();
-            let by_name = state.battles.iter().find(|it| same(&it.meeting.name, &about));
-            let is_to_come = all.battles.contains_key(&name_key(&about));
-            match by_name.or_else(|| state.battles.get(number.filter(|_| !is_to_come)?.checked_sub(1)?)) {
-                _ if note.is_empty() => {}
+            if note.is_empty() {
+                continue;
+            }
+            match fought_battle(&about, all, state) {
                 Some(battle) => all.battles.entry(name_key(&battle.meeting.name)).or_default().notes.push(note),
                 None if about.is_empty() => all.notes.push(note),
                 None => all.notes.push(format!("{about}: {note}")),
             }
         }
-        all
     }
 }
 
+/// A battle for a resource centre has that as its stake, unless the player has given another.
+fn add_centres_at_stake(all: &mut Annotations, setup: &CampaignSetup, state: &CampaignState) {
+    let land = setup.theatre.as_ref().map(|theatre| &theatre.land);
+    for meeting in state.meetings() {
+        let Some(site) = &meeting.site else { continue };
+        let is_centre = land.is_some_and(|land| land.find(&site.province).is_some_and(|place| land[place].is_centre));
+        let remarks = all.battles.entry(name_key(&meeting.name)).or_default();
+        if is_centre && remarks.stake.is_none() {
+            remarks.stake = Some(format!("the centre of {}", site.province));
+        }
+    }
+}
+
+/// A battle is given by its name, or by its number in the order fought.
+fn fought_battle<'s>(about: &str, all: &Annotations, state: &'s CampaignState) -> Option<&'s FoughtBattle> {
+    if let Some(battle) = state.battles.iter().find(|battle| same(&battle.meeting.name, about)) {
+        return Some(battle);
+    }
+    let is_to_come = all.battles.contains_key(&name_key(about));
+    if is_to_come {
+        return None;
+    }
+    let number: usize = about.trim_start_matches(|c: char| !c.is_ascii_digit()).parse().ok()?;
+    state.battles.get(number.checked_sub(1)?)
+}
+
 fn is_sentence(text: &str) -> bool {
-    text.ends_with(['.', '!', '?']) || text.split_whitespace().count() > 8
+    text.ends_with(['.', '!', '?']) || text.split_whitespace().count() > MOST_WORDS_IN_A_STAKE
 }

@@ -15,15 +15,17 @@ use crate::xlsx::{Book, CellValue};
 /// What an empty `preset` means.
 pub const USUAL_PRESET: &str = "the field's own";
 const USUAL_FIELD: &str = "usual_field";
+/// How like a setting's name a mistake must be, for that name to be suggested.
+const LEAST_LIKENESS: f64 = 0.5;
 
 worded! {
-/// The settings that say how a campaign is opened and kept, and that its rules do not read.
-pub enum CampaignWorkbookSetting {
-Title = "title",
-Seed = "seed",
-War = "war",
-Counters = "counters",
-}
+    /// The settings that say how a campaign is opened and kept, and that its rules do not read.
+    pub enum CampaignWorkbookSetting {
+        Title = "title",
+        Seed = "seed",
+        War = "war",
+        Counters = "counters",
+    }
 }
 
 /// A setting that is the campaign's, and not its battles'.
@@ -126,51 +128,15 @@ pub struct SettingsReading {
     places: BTreeMap<&'static str, Location>,
 }
 
+/// The text and the cell of each setting on the sheet, by its name.
+type SheetSettings = BTreeMap<&'static str, (String, Location)>;
+
 impl SettingsReading {
     /// Brings `overrides` up to date with this run's flags. One holds until its cell on the sheet is changed.
     pub fn read(book: &Book, options: &BattleOptions, overrides: &mut Vec<Override>, problems: &mut Problems) -> Self {
         let mut settings = Self::default();
-        let mut on_sheet = BTreeMap::<&str, (String, Location)>::new();
-        let table = Table::<RulesColumn>::find(book, problems);
-        for (table, row) in table.iter().flat_map(|table| table.rows().map(move |row| (table, row))) {
-            let is_usual = |name: &str, text: &str| match OwnSetting::named(name) {
-                Some(own) => WarKind::ALL.iter().any(|war| own.if_left_empty(*war) == text),
-                None => text == USUAL_PRESET || known(name).is_err(),
-            };
-            problems.warnings.extend(typed_as_default(&row, is_usual));
-            let Some(text) = row.read(RulesColumn::Value, problems, name) else { continue };
-            let Some(setting) = row.need(RulesColumn::Setting, "the name of the setting", problems, known) else {
-                continue;
-            };
-            let is_whole = row.cell(RulesColumn::Value).is_some_and(|cell| {
-                cell.value == CellValue::Number(1.0)
-                    && (book.shows_percent(table.sheet, cell.at) || setting.ends_with("_returns"))
-            });
-            let text = if is_whole { "100".to_owned() } else { text };
-            let place = row.place(RulesColumn::Value);
-            match settings.set(setting, &text, &place) {
-                Ok(rule) => settings.terms.rules.extend(rule),
-                Err(why) => problems.error(&place, why),
-            }
-            if let Some((_, first)) = on_sheet.insert(setting, (text, place.clone())) {
-                problems.error(place, format!("{setting} is set already, at {first}. Delete one of the rows."));
-            }
-        }
-        let on_sheet = |name: &str| on_sheet.get(name).map(|(text, _)| text.clone()).unwrap_or_default();
-        overrides.retain(|it| it.sheet == on_sheet(&it.name));
-        let seed = options.seed.map(|seed| (CampaignWorkbookSetting::Seed.to_string(), seed.to_string()));
-        for (name, value) in options.set.iter().cloned().chain(seed) {
-            let Ok(name) = known(&name).map_err(|why| problems.error(Location::given(Asked::Set, &name, &value), why))
-            else {
-                continue;
-            };
-            overrides.retain(|it| it.name != name);
-            overrides.extend((!value.is_empty()).then(|| Override {
-                name: name.to_owned(),
-                value,
-                sheet: on_sheet(name),
-            }));
-        }
+        let on_sheet = settings.read_sheet(book, problems);
+        update_overrides(overrides, options, &on_sheet, problems);
         for Override { name, value, .. } in overrides {
             let place = Location::given(Asked::Set, name, &value);
             match settings.set(name, value, &place) {
@@ -179,6 +145,34 @@ impl SettingsReading {
             }
         }
         settings
+    }
+
+    fn read_sheet(&mut self, book: &Book, problems: &mut Problems) -> SheetSettings {
+        let mut on_sheet = SheetSettings::new();
+        let Some(table) = Table::<RulesColumn>::find(book, problems) else { return on_sheet };
+        for row in table.rows() {
+            problems.warnings.extend(typed_as_default(&row, is_usual));
+            let Some(text) = row.read(RulesColumn::Value, problems, name) else { continue };
+            let Some(setting) = row.need(RulesColumn::Setting, "the name of the setting", problems, known) else {
+                continue;
+            };
+            // A spreadsheet keeps 100% as the number 1.
+            let is_hundred_percent = row.cell(RulesColumn::Value).is_some_and(|cell| {
+                cell.value == CellValue::Number(1.0)
+                    && (book.shows_percent(table.sheet, cell.at) || setting.ends_with("_returns"))
+            });
+            let text = if is_hundred_percent { "100".to_owned() } else { text };
+
+            let place = row.place(RulesColumn::Value);
+            match self.set(setting, &text, &place) {
+                Ok(rule) => self.terms.rules.extend(rule),
+                Err(why) => problems.error(&place, why),
+            }
+            if let Some((_, first)) = on_sheet.insert(setting, (text, place.clone())) {
+                problems.error(place, format!("{setting} is set already, at {first}. Delete one of the rows."));
+            }
+        }
+        on_sheet
     }
 
     /// The kind of war to go on with, which is any that has `begun`. Warns of settings that this kind does not read.
@@ -217,8 +211,12 @@ impl SettingsReading {
     fn set(&mut self, name: &str, text: &str, place: &Location) -> Result<Option<(String, String)>, String> {
         let Some(own) = OwnSetting::named(name) else {
             let rule = (name.to_owned(), text.to_owned());
-            let fault = check_settings(std::slice::from_ref(&rule)).err().and_then(|it| it.problems.into_iter().next());
-            return fault.map_or(Ok(Some(rule)), |fault| Err(fault.message));
+            if let Err(error) = check_settings(std::slice::from_ref(&rule))
+                && let Some(fault) = error.problems.into_iter().next()
+            {
+                return Err(fault.message);
+            }
+            return Ok(Some(rule));
         };
         self.places.insert(own.name(), place.clone());
         let named = |why: String| format!("{name}: {why}");
@@ -236,23 +234,60 @@ impl SettingsReading {
     }
 }
 
+/// Drops those whose cells have changed since, and puts this run's flags in. A flag with no value only drops one.
+fn update_overrides(
+    overrides: &mut Vec<Override>,
+    options: &BattleOptions,
+    on_sheet: &SheetSettings,
+    problems: &mut Problems,
+) {
+    let text_on_sheet = |name: &str| on_sheet.get(name).map(|(text, _)| text.clone()).unwrap_or_default();
+    overrides.retain(|old| old.sheet == text_on_sheet(&old.name));
+
+    let mut flags = options.set.clone();
+    if let Some(seed) = options.seed {
+        flags.push((CampaignWorkbookSetting::Seed.to_string(), seed.to_string()));
+    }
+    for (typed, value) in flags {
+        match known(&typed) {
+            Ok(name) => {
+                overrides.retain(|old| old.name != name);
+                if !value.is_empty() {
+                    overrides.push(Override { name: name.to_owned(), value, sheet: text_on_sheet(name) });
+                }
+            }
+            Err(why) => problems.error(Location::given(Asked::Set, &typed, &value), why),
+        }
+    }
+}
+
+/// Whether the text under If left empty is one that we may have written, or is beside no setting at all.
+fn is_usual(name: &str, text: &str) -> bool {
+    match OwnSetting::named(name) {
+        Some(own) => WarKind::ALL.iter().any(|war| own.if_left_empty(*war) == text),
+        None => text == USUAL_PRESET || known(name).is_err(),
+    }
+}
+
+/// The proper name of a setting, the campaign's or its battles'.
 fn known(setting: &str) -> Result<&'static str, String> {
-    let of_battles = || {
-        Setting::named(setting)
-            .map(|it| it.name)
-            .or_else(|| WorkbookSetting::from_word(setting).map(WorkbookSetting::word))
+    if let Some(own) = OwnSetting::named(setting) {
+        return Ok(own.name());
+    }
+    if let Some(rule) = Setting::named(setting) {
+        return Ok(rule.name);
+    }
+    if let Some(of_workbook) = WorkbookSetting::from_word(setting) {
+        return Ok(of_workbook.word());
+    }
+
+    let own_names = OwnSetting::all().into_iter().map(OwnSetting::name);
+    let names = own_names.chain(WorkbookSetting::words()).chain(SETTINGS.iter().map(|rule| rule.name));
+    let fix = match closest(setting, names) {
+        Some((near, likeness)) if likeness >= LEAST_LIKENESS => format!("Did you mean \"{near}\"?"),
+        _ => "The Rules sheet of a new campaign lists a campaign's own.".to_owned(),
     };
-    let own = OwnSetting::named(setting).map(OwnSetting::name);
-    own.or_else(of_battles).ok_or_else(|| {
-        let names = OwnSetting::all()
-            .into_iter()
-            .map(OwnSetting::name)
-            .chain(WorkbookSetting::words())
-            .chain(SETTINGS.iter().map(|it| it.name));
-        let near = closest(setting, names).filter(|(_, likeness)| *likeness >= 0.5);
-        let fix = "The Rules sheet of a new campaign lists a campaign's own.".to_owned();
-        format!("\"{setting}\" is not a setting. {}", near.map_or(fix, |(near, _)| format!("Did you mean \"{near}\"?")))
-    })
+    Err(format!("\"{setting}\" is not a setting. {fix}"))
 }
 
 /// Refuses a faulty `--set` once, and not once for every battle.

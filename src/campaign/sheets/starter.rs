@@ -1,6 +1,6 @@
 //! The workbooks of `new --campaign`: the Grayrock Revolution as each kind of war, from the files in `battles/src`.
 
-use rust_xlsxwriter::{Format, XlsxError};
+use rust_xlsxwriter::{Format, Worksheet, XlsxError};
 use serde::Deserialize;
 
 use super::armies::ArmiesColumn;
@@ -26,7 +26,10 @@ use crate::workbook::template::table::{SHIFT, bind, cell, dress};
 use crate::workbook::template::{BATTLES, FIELDS};
 use crate::xlsx::{CellRange, CellRef, DropDown, NewSheet, Style};
 
+/// The empty rows that are ruled below a table, for the player to fill.
 const SPARE: usize = 8;
+/// The lowest row that offers its column's choices.
+const LAST_ROW_WITH_CHOICES: u32 = 500;
 
 /// The words that stand for a field by themselves.
 pub fn built_in_names() -> impl Iterator<Item = &'static str> {
@@ -69,39 +72,25 @@ pub fn war_starter(war: WarKind, preset: Option<Preset>, counters: Option<Medium
 
 fn build(war: WarKind, source: StarterSource, rules: NewSheet) -> Result<Vec<u8>, XlsxError> {
     let StarterSource { sides, armies, battles, recruits, realms, provinces, .. } = source;
-    let names = |rows: &StarterRows| {
-        let mut names: Vec<String> = rows.iter().filter_map(|row| row.first().cloned()).collect();
-        names.dedup();
-        names
-    };
-    let nations = names(&sides);
-    let army_names = names(&armies);
-    let places = names(&provinces);
-    let first = SHIFT + 2;
-    let last = SHIFT + 1 + (armies.len() + SPARE) as u32;
-    let mut roster = dress(ArmiesColumn::SHEET, armies_sheet(war, armies, [&army_names, &nations, &places]), SPARE)?;
-    // Excel would take 2/4 for a date.
-    let col = armies_columns(war).iter().position(|it| *it == ArmiesColumn::Strength).unwrap_or_default() as u16;
-    let as_text = |format: Format| format.set_num_format("@");
-    roster.set_column_format(col, &as_text(Format::new()))?.set_range_format(
-        first,
-        col,
-        last,
-        col,
-        &as_text(cell()),
-    )?;
+    let nations = names_in(&sides);
+    let army_names = names_in(&armies);
+    let places = names_in(&provinces);
+    let roster_rows = armies.len() + SPARE;
+    let mut roster = dress(ArmiesColumn::SHEET, armies_sheet(war, armies, &army_names, &nations, &places), SPARE)?;
+    keep_strength_as_text(&mut roster, war, roster_rows)?;
+
     let mut sheets = Vec::new();
     if war == WarKind::Map {
         let mut moves = moves_sheet();
-        moves
-            .drop_downs
-            .extend([list(MovesColumn::Army as u32, army_names.clone()), list(MovesColumn::To as u32, places)]);
+        moves.drop_downs.push(list(MovesColumn::Army as u32, army_names.clone()));
+        moves.drop_downs.push(list(MovesColumn::To as u32, places));
         sheets.push(dress(RealmsColumn::SHEET, realms_sheet(realms, &nations), SPARE / 2)?);
         sheets.push(dress(MovesColumn::SHEET, moves, 4 * SPARE)?);
         sheets.push(dress(ProvincesColumn::SHEET, provinces_sheet(provinces, &nations), SPARE / 2)?);
     }
     let spare = if war == WarKind::Fixtures { SPARE } else { 4 * SPARE };
-    sheets.extend([dress(BattlesColumn::SHEET, battles_sheet(war, battles, &army_names), spare)?, roster]);
+    sheets.push(dress(BattlesColumn::SHEET, battles_sheet(war, battles, &army_names), spare)?);
+    sheets.push(roster);
     sheets.push(dress(SidesColumn::SHEET, sides_sheet(war, sides), SPARE / 2)?);
     if !recruits.is_empty() {
         sheets.push(dress(RecruitsColumn::SHEET, recruits_sheet(recruits, &nations), SPARE / 2)?);
@@ -110,19 +99,55 @@ fn build(war: WarKind, source: StarterSource, rules: NewSheet) -> Result<Vec<u8>
     bind(sheets)
 }
 
-fn list(col: u32, choices: Vec<String>) -> DropDown {
-    DropDown { cells: CellRange::new(CellRef::new(2, col), CellRef::new(500, col)), choices }
+/// Those in the first column, where the rows of each stand together.
+fn names_in(rows: &StarterRows) -> Vec<String> {
+    let mut names: Vec<String> = rows.iter().filter_map(|row| row.first().cloned()).collect();
+    names.dedup();
+    names
 }
 
-/// Each column is its heading, its width and its list of choices.
-fn sheet(help: &str, columns: Vec<(&str, u8, Vec<String>)>, rows: StarterRows) -> NewSheet {
+/// Excel would take 2/4 for a date.
+fn keep_strength_as_text(roster: &mut Worksheet, war: WarKind, rows: usize) -> Result<(), XlsxError> {
+    const AS_TEXT: &str = "@";
+    let first = SHIFT + 2;
+    let last = SHIFT + 1 + rows as u32;
+    let col = armies_columns(war).iter().position(|it| *it == ArmiesColumn::Strength).unwrap_or_default() as u16;
+    roster.set_column_format(col, &Format::new().set_num_format(AS_TEXT))?;
+    roster.set_range_format(first, col, last, col, &cell().set_num_format(AS_TEXT))?;
+    Ok(())
+}
+
+fn list(col: u32, choices: Vec<String>) -> DropDown {
+    DropDown { cells: CellRange::new(CellRef::new(2, col), CellRef::new(LAST_ROW_WITH_CHOICES, col)), choices }
+}
+
+struct StarterColumn {
+    heading: &'static str,
+    width: u8,
+    /// Empty for a column that has no drop-down.
+    choices: Vec<String>,
+}
+
+fn plain(column: impl Worded, width: u8) -> StarterColumn {
+    with_choices(column, width, Vec::new())
+}
+
+fn with_choices(column: impl Worded, width: u8, choices: Vec<String>) -> StarterColumn {
+    StarterColumn { heading: column.word(), width, choices }
+}
+
+fn sheet(help: &str, columns: Vec<StarterColumn>, rows: StarterRows) -> NewSheet {
     let mut sheet = NewSheet::default();
     sheet.push_row(Style::Note, [help]);
-    sheet.push_header(columns.iter().map(|(heading, ..)| *heading));
-    rows.into_iter().for_each(|row| sheet.push_row(Style::Plain, row));
-    for (col, (_, width, choices)) in (0..).zip(columns) {
+    sheet.push_header(columns.iter().map(|column| column.heading));
+    for row in rows {
+        sheet.push_row(Style::Plain, row);
+    }
+    for (col, StarterColumn { width, choices, .. }) in (0..).zip(columns) {
         sheet.widths.push(width.into());
-        sheet.drop_downs.extend((!choices.is_empty()).then(|| list(col, choices)));
+        if !choices.is_empty() {
+            sheet.drop_downs.push(list(col, choices));
+        }
     }
     sheet
 }
@@ -136,23 +161,28 @@ fn fields() -> Vec<String> {
 }
 
 pub fn battles_sheet(war: WarKind, rows: StarterRows, armies: &[String]) -> NewSheet {
-    use BattlesColumn as C;
     let is_politics = war == WarKind::Politics;
-    let column = |column: &C| {
+    let mut columns = Vec::new();
+    for &column in BattlesColumn::ALL {
         let (width, choices) = match column {
-            C::AttackerSupport | C::DefenderSupport if is_politics => return None,
-            C::Action | C::Roll if !is_politics => return None,
-            C::Battle => (22, Vec::new()),
-            C::Field => (if war == WarKind::Fixtures { 16 } else { 11 }, fields()),
-            C::Attacker | C::Defender if war == WarKind::Fixtures => (27, armies.to_vec()),
-            C::Attacker | C::Defender | C::AttackerSupport | C::DefenderSupport | C::Winner => (20, armies.to_vec()),
-            C::Preset => (14, words::<Preset>()),
-            C::Action => (11, words::<PoliticalAction>()),
-            C::Roll => (7, Vec::new()),
-            C::AttackerLost | C::DefenderLost | C::Order => (14, Vec::new()),
+            BattlesColumn::AttackerSupport | BattlesColumn::DefenderSupport if is_politics => continue,
+            BattlesColumn::Action | BattlesColumn::Roll if !is_politics => continue,
+            BattlesColumn::Battle => (22, Vec::new()),
+            BattlesColumn::Field => (if war == WarKind::Fixtures { 16 } else { 11 }, fields()),
+            BattlesColumn::Attacker | BattlesColumn::Defender if war == WarKind::Fixtures => (27, armies.to_vec()),
+            BattlesColumn::Attacker
+            | BattlesColumn::Defender
+            | BattlesColumn::AttackerSupport
+            | BattlesColumn::DefenderSupport
+            | BattlesColumn::Winner => (20, armies.to_vec()),
+            BattlesColumn::Preset => (14, words::<Preset>()),
+            BattlesColumn::Action => (11, words::<PoliticalAction>()),
+            BattlesColumn::Roll => (7, Vec::new()),
+            BattlesColumn::AttackerLost | BattlesColumn::DefenderLost | BattlesColumn::Order => (14, Vec::new()),
         };
-        Some((column.word(), width, choices))
-    };
+        columns.push(with_choices(column, width, choices));
+    }
+
     let on_the_table = "For a battle that you fought on the table, type the Winner and how many units each side lost.";
     let help = match war {
         WarKind::Fixtures => format!(
@@ -171,27 +201,35 @@ pub fn battles_sheet(war: WarKind, rows: StarterRows, armies: &[String]) -> NewS
              {on_the_table}"
         ),
     };
-    sheet(&help, C::ALL.iter().filter_map(column).collect(), rows)
+    sheet(&help, columns, rows)
 }
 
 fn armies_columns(war: WarKind) -> Vec<ArmiesColumn> {
     let mut columns: Vec<_> = ArmiesColumn::ALL.iter().copied().filter(|it| *it != ArmiesColumn::Province).collect();
-    columns.splice(2..2, (war == WarKind::Map).then_some(ArmiesColumn::Province));
+    if war == WarKind::Map {
+        // After Army and Nation.
+        columns.insert(2, ArmiesColumn::Province);
+    }
     columns
 }
 
-fn armies_sheet(war: WarKind, rows: StarterRows, [armies, nations, provinces]: [&[String]; 3]) -> NewSheet {
-    use ArmiesColumn as C;
-    let column = |column: C| match column {
-        C::Army => (column.word(), 20, armies.to_vec()),
-        C::Nation => (column.word(), 14, nations.to_vec()),
-        C::Province => (column.word(), 16, provinces.to_vec()),
-        C::Name => (column.word(), 28, Vec::new()),
-        C::Type => (column.word(), 16, words::<Arm>()),
-        C::Quality => (column.word(), 11, words::<Quality>()),
-        C::Wing => (column.word(), 11, words::<ArmyWing>()),
-        C::Status => (column.word(), 12, words::<UnitStatus>()),
-        C::Strength | C::Number => (column.word(), 12, Vec::new()),
+fn armies_sheet(
+    war: WarKind,
+    rows: StarterRows,
+    armies: &[String],
+    nations: &[String],
+    provinces: &[String],
+) -> NewSheet {
+    let column = |column: ArmiesColumn| match column {
+        ArmiesColumn::Army => with_choices(column, 20, armies.to_vec()),
+        ArmiesColumn::Nation => with_choices(column, 14, nations.to_vec()),
+        ArmiesColumn::Province => with_choices(column, 16, provinces.to_vec()),
+        ArmiesColumn::Name => plain(column, 28),
+        ArmiesColumn::Type => with_choices(column, 16, words::<Arm>()),
+        ArmiesColumn::Quality => with_choices(column, 11, words::<Quality>()),
+        ArmiesColumn::Wing => with_choices(column, 11, words::<ArmyWing>()),
+        ArmiesColumn::Status => with_choices(column, 12, words::<UnitStatus>()),
+        ArmiesColumn::Strength | ArmiesColumn::Number => plain(column, 12),
     };
     let more = match war {
         WarKind::Fixtures => "",
@@ -209,29 +247,26 @@ fn armies_sheet(war: WarKind, rows: StarterRows, [armies, nations, provinces]: [
 }
 
 fn sides_sheet(war: WarKind, rows: StarterRows) -> NewSheet {
-    use SidesColumn as C;
-    let mut columns = vec![
-        (C::Side.word(), 22, Vec::new()),
-        (C::Colour.word(), 14, words::<Hue>()),
-        (C::Command.word(), 14, Vec::new()),
-        (C::Reserves.word(), 14, Vec::new()),
-        (C::Commander.word(), 14, words::<Commander>()),
-    ];
+    let mut columns = vec![plain(SidesColumn::Side, 22)];
     // A realm has its colour on Realms.
-    columns.retain(|(heading, ..)| war != WarKind::Map || *heading != C::Colour.word());
+    if war != WarKind::Map {
+        columns.push(with_choices(SidesColumn::Colour, 14, words::<Hue>()));
+    }
+    columns.push(plain(SidesColumn::Command, 14));
+    columns.push(plain(SidesColumn::Reserves, 14));
+    columns.push(with_choices(SidesColumn::Commander, 14, words::<Commander>()));
     let help = "How any army or nation fights its battles. Command is -2 to +2, and Reserves are for each battle. With no \
                 Commander an army attacks or defends as Battles says; with player, its battles wait for you.";
     sheet(help, columns, rows)
 }
 
 fn recruits_sheet(rows: StarterRows, nations: &[String]) -> NewSheet {
-    use RecruitsColumn as C;
     let troops = words::<Arm>().into_iter().filter(|arm| arm != Arm::General.word()).collect();
     let columns = vec![
-        (C::Type.word(), 20, troops),
-        (C::Weight.word(), 12, Vec::new()),
-        (C::Nation.word(), 18, nations.to_vec()),
-        (C::Called.word(), 24, Vec::new()),
+        with_choices(RecruitsColumn::Type, 20, troops),
+        plain(RecruitsColumn::Weight, 12),
+        with_choices(RecruitsColumn::Nation, 18, nations.to_vec()),
+        plain(RecruitsColumn::Called, 24),
     ];
     let help = "What recruits turn out to be: a type with twice the Weight comes twice as often. A nation that has rows of \
                 its own uses only those. Recruits follow their nation's numbered units, as 5th Grayrock Foot does the \
@@ -240,12 +275,11 @@ fn recruits_sheet(rows: StarterRows, nations: &[String]) -> NewSheet {
 }
 
 fn realms_sheet(rows: StarterRows, realms: &[String]) -> NewSheet {
-    use RealmsColumn as C;
     let columns = vec![
-        (C::Realm.word(), 24, Vec::new()),
-        (C::Colour.word(), 16, words::<Hue>()),
-        (C::Commander.word(), 16, words::<RealmCommander>()),
-        (C::AllyOf.word(), 24, realms.to_vec()),
+        plain(RealmsColumn::Realm, 24),
+        with_choices(RealmsColumn::Colour, 16, words::<Hue>()),
+        with_choices(RealmsColumn::Commander, 16, words::<RealmCommander>()),
+        with_choices(RealmsColumn::AllyOf, 24, realms.to_vec()),
     ];
     let help = "To command a realm, set its Commander to player, and give its orders on Moves. An attack realm plays to \
                 win, and a random one wanders. Then: boardless campaign FILE. Add --seasons 1 for one season at a time.";
@@ -253,19 +287,18 @@ fn realms_sheet(rows: StarterRows, realms: &[String]) -> NewSheet {
 }
 
 fn provinces_sheet(rows: StarterRows, realms: &[String]) -> NewSheet {
-    use ProvincesColumn as C;
-    let column = |column: &C| match column {
-        C::Province => (column.word(), 18, Vec::new()),
-        C::Neighbours => (column.word(), 72, Vec::new()),
-        C::Owner => (column.word(), 14, realms.to_vec()),
-        C::Centre => (column.word(), 9, ["yes", "no"].map(str::to_owned).into()),
-        C::Field => (column.word(), 11, fields()),
-        C::X | C::Y => (column.word(), 7, Vec::new()),
+    let column = |column: ProvincesColumn| match column {
+        ProvincesColumn::Province => plain(column, 18),
+        ProvincesColumn::Neighbours => plain(column, 72),
+        ProvincesColumn::Owner => with_choices(column, 14, realms.to_vec()),
+        ProvincesColumn::Centre => with_choices(column, 9, ["yes", "no"].map(str::to_owned).into()),
+        ProvincesColumn::Field => with_choices(column, 11, fields()),
+        ProvincesColumn::X | ProvincesColumn::Y => plain(column, 7),
     };
     let help = "Neighbours have commas between them, and one mention joins both. A realm keeps an army for each Centre that \
                 it owns. Owner is brought up to date after each season, and you may change it. With no Field, the ground \
                 is rolled for each battle. X (across) and Y (down) place a province on the map, and may be left empty.";
-    sheet(help, C::ALL.iter().map(column).collect(), rows)
+    sheet(help, ProvincesColumn::ALL.iter().copied().map(column).collect(), rows)
 }
 
 fn rules_sheet(war: WarKind, source: &StarterSource, preset: Option<Preset>, counters: Option<Medium>) -> NewSheet {
@@ -286,5 +319,6 @@ fn rules_sheet(war: WarKind, source: &StarterSource, preset: Option<Preset>, cou
 
     let columns = [("Setting", 22), ("Value", 28), ("If left empty", 18), ("Help", 76)];
     let help = "Any setting of a battle's Rules sheet may be added below. It then holds for every battle.";
-    sheet(help, columns.map(|(heading, width)| (heading, width, Vec::new())).into(), rows)
+    let columns = columns.map(|(heading, width)| StarterColumn { heading, width, choices: Vec::new() });
+    sheet(help, columns.into(), rows)
 }

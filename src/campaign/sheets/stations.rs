@@ -15,7 +15,7 @@ use crate::campaign::rules::war::map::{Land, MapWar, Realms, Theatre};
 use crate::problem::{Location, Problems};
 use crate::sorting::ColdSort;
 use crate::words::suggestion;
-use crate::workbook::sheets::Table;
+use crate::workbook::sheets::{Row, Table};
 use crate::xlsx::Book;
 
 /// Begins the war unless it has begun. `written` has the Province that the last run wrote for each roll number.
@@ -32,18 +32,50 @@ pub fn take_in(
     let ProvincesReading { sheet: provinces, land, owners } = provinces::read(provinces, &realms, problems);
     let mut map = state.map().cloned().unwrap_or_default();
     map.owners = owners.unwrap_or(map.owners);
-    map.stations = StationReader { armies, provinces: &provinces.table.name, land: &land, realms: &realms, written }
-        .stations(&state.units, &map, problems);
-    let named = map.under_way().into_iter().flat_map(|it| &it.marches).flat_map(|it| [&*it.from, it.goal()]);
-    if let Some(gone) = { named }.find(|name| land.find(name).is_none()) {
+    let reader = StationReader { armies, provinces: &provinces.table.name, land: &land, realms: &realms, written };
+    map.stations = reader.stations(&state.units, &map, problems);
+    if let Some(gone) = missing_province(&map, &land) {
         let cause =
             format!("Season {} is under way, and has an army in {gone}, which is not listed.", map.seasons.len());
-        problems
-            .error(Location::sheet(&provinces.table.name), format!("{cause} Put it back until the season is over."));
+        let fix = "Put it back until the season is over.";
+        problems.error(Location::sheet(&provinces.table.name), format!("{cause} {fix}"));
     }
     let (moves, orders) = moves::read(moves, &map, &land, &provinces.table.name, problems);
     state.war = Some(War::Map(map));
     (MapSheets { provinces, realms: realms_sheet, moves }, Theatre { land, realms, orders })
+}
+
+/// A province that the season under way needs, and that the land no longer has.
+fn missing_province<'m>(map: &'m MapWar, land: &Land) -> Option<&'m str> {
+    let mut needed = map.under_way()?.marches.iter().flat_map(|march| [&*march.from, march.goal()]);
+    needed.find(|name| land.find(name).is_none())
+}
+
+/// A province, with the unit whose row gives it.
+#[derive(Clone, Copy)]
+struct UnitInProvince<'u> {
+    unit: &'u RosterUnit,
+    at: usize,
+}
+
+/// What one army's rows have under Province. The player may have typed in one row only, and a unit that is transferred
+/// may bring its old cell along.
+#[derive(Default)]
+struct ProvinceCells<'u> {
+    typed: Vec<UnitInProvince<'u>>,
+    /// The first that the last run wrote, or that is in the row of a unit which is gone.
+    left_over: Option<UnitInProvince<'u>>,
+    /// Whether any names no province.
+    is_faulty: bool,
+}
+
+struct PlacedArmy<'u> {
+    army: &'u str,
+    at: usize,
+    is_typed: bool,
+    /// Those that say where it is.
+    row: Option<u32>,
+    cell: Location,
 }
 
 struct StationReader<'m> {
@@ -61,49 +93,81 @@ impl StationReader<'_> {
         let mut by_army = BTreeMap::<&str, Vec<&RosterUnit>>::new();
         let mut living: Vec<&RosterUnit> = units.iter().filter(|unit| unit.is_on_roll).collect();
         living.cold_sort_by_key(|unit| self.armies.row_of(unit));
-        living.into_iter().for_each(|unit| by_army.entry(&unit.army).or_default().push(unit));
+        for unit in living {
+            by_army.entry(&unit.army).or_default().push(unit);
+        }
+
         let mut placed = Vec::new();
         for (army, units) in by_army {
             let Some(first) = units.iter().find(|unit| unit.is_ready() && !unit.is_general()) else { continue };
             self.check_realm(first, &units, problems);
-            // The player may have typed in one row only, and a unit that is transferred may bring its old cell along.
-            let mut typed = Vec::new();
-            let mut left = Vec::new();
-            let mut is_faulty = false;
-            for (unit, row) in units.iter().filter_map(|unit| Some((*unit, rows.get(&self.armies.row_of(unit)?)?))) {
-                let is_ours = self
-                    .written
-                    .get(&unit.number)
-                    .is_some_and(|it| name_key(it) == name_key(&row.text(ArmiesColumn::Province)));
-                let mut found = Problems::default();
-                let at = row
-                    .read(ArmiesColumn::Province, &mut found, |text| province_named(text, self.land, self.provinces));
-                if !found.errors.is_empty() && !std::mem::replace(&mut is_faulty, true) {
-                    problems.errors.append(&mut found.errors);
-                }
-                if is_ours || unit.is_gone() { &mut left } else { &mut typed }.extend(at.map(|at| (at, unit)));
-            }
-            let cell = |unit: &RosterUnit| self.armies.cell(unit.number, ArmiesColumn::Province);
-            if let Some((other, unit)) = typed.iter().find(|(at, _)| *at != typed[0].0) {
-                let here = &self.land[*other].name;
-                let there = &self.land[typed[0].0].name;
-                let cause = format!("{army} is in {here} here, and in {there} at {}.", cell(typed[0].1));
-                problems.error(cell(unit), format!("{cause} An army is in one province."));
-            }
-            let booked = map.stations.get(army).and_then(|province| Some((self.land.find(province)?, *first)));
-            match typed.first().copied().or(booked).or(left.first().copied()) {
-                Some((at, unit)) => placed.push((!typed.is_empty(), self.armies.row_of(unit), at, army, cell(unit))),
-                None if is_faulty => {}
-                None => {
-                    problems.error(cell(first), format!("{army} is in no province. Give one in a Province column."))
-                }
+            let cells = self.read_cells(&units, &rows, problems);
+            self.check_agreement(army, &cells.typed, problems);
+
+            let typed = cells.typed.first().copied();
+            let booked = map.stations.get(army).and_then(|province| self.land.find(province));
+            let booked = booked.map(|at| UnitInProvince { unit: first, at });
+            if let Some(UnitInProvince { unit, at }) = typed.or(booked).or(cells.left_over) {
+                let row = self.armies.row_of(unit);
+                placed.push(PlacedArmy { army, at, is_typed: typed.is_some(), row, cell: self.cell(unit) });
+            } else if !cells.is_faulty {
+                problems.error(self.cell(first), format!("{army} is in no province. Give one in a Province column."));
             }
         }
+        self.one_to_a_province(placed, problems)
+    }
+
+    fn cell(&self, unit: &RosterUnit) -> Location {
+        self.armies.cell(unit.number, ArmiesColumn::Province)
+    }
+
+    /// Reports only the first faulty cell of an army.
+    fn read_cells<'u>(
+        &self,
+        units: &[&'u RosterUnit],
+        rows: &HashMap<u32, Row<ArmiesColumn>>,
+        problems: &mut Problems,
+    ) -> ProvinceCells<'u> {
+        let mut cells = ProvinceCells::default();
+        for &unit in units {
+            let Some(row) = self.armies.row_of(unit).and_then(|number| rows.get(&number)) else { continue };
+            let mut found = Problems::default();
+            let at =
+                row.read(ArmiesColumn::Province, &mut found, |text| province_named(text, self.land, self.provinces));
+            if !found.errors.is_empty() && !cells.is_faulty {
+                cells.is_faulty = true;
+                problems.errors.append(&mut found.errors);
+            }
+
+            let Some(at) = at else { continue };
+            let written = self.written.get(&unit.number);
+            let is_ours = written.is_some_and(|name| name_key(name) == name_key(&row.text(ArmiesColumn::Province)));
+            if is_ours || unit.is_gone() {
+                cells.left_over.get_or_insert(UnitInProvince { unit, at });
+            } else {
+                cells.typed.push(UnitInProvince { unit, at });
+            }
+        }
+        cells
+    }
+
+    fn check_agreement(&self, army: &str, typed: &[UnitInProvince], problems: &mut Problems) {
+        let Some(first) = typed.first() else { return };
+        if let Some(other) = typed.iter().find(|other| other.at != first.at) {
+            let here = &self.land[other.at].name;
+            let there = &self.land[first.at].name;
+            let cause = format!("{army} is in {here} here, and in {there} at {}.", self.cell(first.unit));
+            problems.error(self.cell(other.unit), format!("{cause} An army is in one province."));
+        }
+    }
+
+    /// Gives the name of each army's province.
+    fn one_to_a_province(&self, mut placed: Vec<PlacedArmy>, problems: &mut Problems) -> BTreeMap<String, String> {
         // Of two in one province, it is the one that has just been put there that is at fault.
-        placed.cold_sort_by_key(|(is_typed, row, ..)| (*is_typed, *row));
+        placed.cold_sort_by_key(|army| (army.is_typed, army.row));
         let mut stations = BTreeMap::new();
         let mut occupants = HashMap::new();
-        for (.., at, army, cell) in placed {
+        for PlacedArmy { army, at, cell, .. } in placed {
             let province = &self.land[at].name;
             if let Some((first, first_cell)) = occupants.insert(at, (army, cell.clone())) {
                 let cause = format!("{army} is in {province}, and so is {first} at {first_cell}.");

@@ -7,8 +7,9 @@ use super::politics::PoliticsColumn;
 use super::record::Way;
 use super::write::CampaignWriter;
 use super::{map_score, politics};
-use crate::campaign::rules::state::{ATTACKER, DEFENDER, FoughtBattle, UnitService};
-use crate::engine::battle::{Fate, SideId};
+use crate::campaign::rules::roster::RosterUnit;
+use crate::campaign::rules::state::{ATTACKER, CampaignCasualty, DEFENDER, FoughtBattle, UnitService};
+use crate::engine::battle::Fate;
 use crate::words::{Worded, listed, worded};
 use crate::workbook::export::DataTable;
 use crate::workbook::sheets::{Column, Row, WrittenColumn};
@@ -138,8 +139,9 @@ impl WrittenColumn for LossesColumn {
 }
 
 /// Its headings are those of a CSV file.
-pub fn table<C: Worded>(rows: impl Iterator<Item = Vec<Content>>) -> DataTable {
-    DataTable { rows: rows.collect(), ..DataTable::new(C::words().map(|word| word.to_lowercase().replace(' ', "_"))) }
+pub fn table<C: Worded>(rows: Vec<Vec<Content>>) -> DataTable {
+    let headings = C::words().map(|word| word.to_lowercase().replace(' ', "_"));
+    DataTable { rows, ..DataTable::new(headings) }
 }
 
 impl CampaignWriter<'_> {
@@ -151,128 +153,183 @@ impl CampaignWriter<'_> {
             ("units.csv", self.service()),
             ("casualties.csv", self.casualties()),
         ];
-        tables.extend(self.score().map(|score| ("war.csv", score)));
-        tables.extend(self.setup.theatre.iter().flat_map(|theatre| map_score::logs(theatre, self.state)));
+        if let Some(score) = self.score() {
+            tables.push(("war.csv", score));
+        }
+        if let Some(theatre) = &self.setup.theatre {
+            tables.extend(map_score::logs(theatre, self.state));
+        }
         tables
     }
 
     /// For the War sheet.
     pub fn score(&self) -> Option<DataTable> {
         if let Some(war) = self.state.politics() {
-            return Some(table::<PoliticsColumn>(politics::rows(war, &self.setup.settings).into_iter()));
+            return Some(table::<PoliticsColumn>(politics::rows(war, &self.setup.settings)));
         }
         Some(map_score::score(self.setup.theatre.as_ref()?, self.state, self.setup.verdict(self.state)))
     }
 
     pub fn results(&self, way_to: Way) -> DataTable {
         let row = |battle: &FoughtBattle| result_row(battle, self.workbook.files.get(&battle.meeting.name).map(way_to));
-        table::<ResultsColumn>(self.state.battles.iter().map(row))
+        table::<ResultsColumn>(self.state.battles.iter().map(row).collect())
     }
 
     pub fn casualties(&self) -> DataTable {
-        table::<LossesColumn>(self.state.battles.iter().flat_map(casualty_rows))
+        let mut rows = Vec::new();
+        for battle in &self.state.battles {
+            rows.extend(battle.casualties.iter().map(|casualty| casualty_row(battle, casualty)));
+        }
+        table::<LossesColumn>(rows)
     }
 
     pub fn standings(&self) -> DataTable {
-        let standings = self.state.standings().into_iter().map(|it| {
-            let counts = [
-                it.won + it.drawn + it.lost,
-                it.won,
-                it.drawn,
-                it.lost,
-                it.units_lost,
-                it.units_returned,
-                it.units_ready,
-            ];
-            [it.army, it.nation]
-                .map(Content::from)
-                .into_iter()
-                .chain(counts.map(Content::from))
-                .chain([it.difference.into()])
-                .collect()
-        });
-        table::<StandingsColumn>(standings)
+        let mut rows = Vec::new();
+        for standing in self.state.standings() {
+            rows.push(vec![
+                standing.army.into(),
+                standing.nation.into(),
+                (standing.won + standing.drawn + standing.lost).into(),
+                standing.won.into(),
+                standing.drawn.into(),
+                standing.lost.into(),
+                standing.units_lost.into(),
+                standing.units_returned.into(),
+                standing.units_ready.into(),
+                standing.difference.into(),
+            ]);
+        }
+        table::<StandingsColumn>(rows)
     }
 
     pub fn service(&self) -> DataTable {
-        let mut careers = HashMap::<u32, Vec<(&FoughtBattle, Option<&UnitService>)>>::new();
+        let mut careers = HashMap::<u32, Vec<CareerStep>>::new();
         for battle in &self.state.battles {
             let parts = &battle.meeting.parts;
-            parts.iter().for_each(|part| careers.entry(part.unit).or_default().push((battle, Some(part))));
-            let escaped = battle.returned.iter().filter(|unit| parts.iter().all(|part| part.unit != **unit));
-            escaped.for_each(|unit| careers.entry(*unit).or_default().push((battle, None)));
+            for part in parts {
+                careers.entry(part.unit).or_default().push(CareerStep { battle, part: Some(part) });
+            }
+            for unit in &battle.returned {
+                if parts.iter().all(|part| part.unit != *unit) {
+                    careers.entry(*unit).or_default().push(CareerStep { battle, part: None });
+                }
+            }
         }
-        table::<ServiceColumn>(self.state.units.iter().filter_map(|unit| {
-            let career = careers.remove(&unit.number).or(unit.is_on_roll.then(Vec::new))?;
-            let count = |counts: fn(&FoughtBattle, &UnitService) -> bool| {
-                Content::from(career.iter().filter(|(battle, part)| part.is_some_and(|it| counts(battle, it))).count())
-            };
-            // A cell holds only so much, and the latest battles matter most.
-            let told = career[career.len().saturating_sub(100)..].iter().map(|(battle, part)| deeds(battle, *part));
-            let status = if unit.is_on_roll { unit.status_word() } else { "struck off" };
-            let words =
-                [&*unit.army, &unit.nation, &unit.name, &unit.kind, status, &unit.strength().replace('/', " of ")];
-            let counts = [
-                count(|_, _| true),
-                count(|battle, part| battle.winner == Some(part.side)),
-                count(|_, part| part.is_lost()),
-            ];
-            Some(
-                words
-                    .map(Content::from)
-                    .into_iter()
-                    .chain(counts)
-                    .chain([told.collect::<Vec<_>>().join("; ").into()])
-                    .collect(),
-            )
-        }))
+
+        let mut rows = Vec::new();
+        for unit in &self.state.units {
+            let career = careers.remove(&unit.number).unwrap_or_default();
+            if unit.is_on_roll || !career.is_empty() {
+                rows.push(service_row(unit, &career));
+            }
+        }
+        table::<ServiceColumn>(rows)
     }
+}
+
+/// A battle in a unit's past.
+struct CareerStep<'b> {
+    battle: &'b FoughtBattle,
+    /// `None` for a prisoner that took no part, and escaped afterwards.
+    part: Option<&'b UnitService>,
+}
+
+impl CareerStep<'_> {
+    fn is_victory(&self) -> bool {
+        self.part.is_some_and(|part| self.battle.winner == Some(part.side))
+    }
+
+    fn is_loss(&self) -> bool {
+        self.part.is_some_and(|part| part.is_lost())
+    }
+
+    /// `Stony Ford (victory, removed, returned)`.
+    fn told(&self) -> String {
+        let battle = self.battle;
+        let name = &battle.meeting.name;
+        let Some(part) = self.part else { return format!("escaped after {name}") };
+        let result = match battle.winner {
+            None => "draw",
+            Some(winner) if winner == part.side => "victory",
+            Some(_) => "defeat",
+        };
+        let promoted = battle.promoted.iter().find(|(unit, _)| *unit == part.unit);
+        let promotion = promoted.map(|(_, quality)| format!("now {quality}"));
+        let words = [Some(result), part.fate.map(Worded::word), afterwards(battle, part), promotion.as_deref()];
+        let words: Vec<&str> = words.into_iter().flatten().collect();
+        format!("{name} ({})", words.join(", "))
+    }
+}
+
+fn service_row(unit: &RosterUnit, career: &[CareerStep]) -> Vec<Content> {
+    /// A cell holds only so much, and the latest battles matter most.
+    const MOST_TOLD: usize = 100;
+    let latest = &career[career.len().saturating_sub(MOST_TOLD)..];
+    let told: Vec<String> = latest.iter().map(CareerStep::told).collect();
+    let status = if unit.is_on_roll { unit.status_word() } else { "struck off" };
+    vec![
+        unit.army.as_str().into(),
+        unit.nation.as_str().into(),
+        unit.name.as_str().into(),
+        unit.kind.as_str().into(),
+        status.into(),
+        unit.strength().replace('/', " of ").into(),
+        career.iter().filter(|step| step.part.is_some()).count().into(),
+        career.iter().filter(|step| step.is_victory()).count().into(),
+        career.iter().filter(|step| step.is_loss()).count().into(),
+        told.join("; ").into(),
+    ]
 }
 
 fn result_row(battle: &FoughtBattle, file: Option<String>) -> Vec<Content> {
     let meeting = &battle.meeting;
-    let words = [&*meeting.name, &meeting.field, meeting.army(ATTACKER), meeting.army(DEFENDER), battle.winner_word()];
-    let mut row: Vec<Content> =
-        words.into_iter().chain([battle.manner.word(), &battle.reason]).map(Content::from).collect();
-    row.push(battle.turns.into());
-    row.extend(
-        SideId::BOTH.map(|side| battle.strength(side)).into_iter().flat_map(|it| [it.start.into(), it.lost.into()]),
-    );
-    row.push(battle.difference().into());
-    row.extend(SideId::BOTH.map(|side| listed(meeting.supports(side), "and").into()));
-    row.push(file.into());
-    row
+    let attacker = battle.strength(ATTACKER);
+    let defender = battle.strength(DEFENDER);
+    vec![
+        meeting.name.as_str().into(),
+        meeting.field.as_str().into(),
+        meeting.army(ATTACKER).into(),
+        meeting.army(DEFENDER).into(),
+        battle.winner_word().into(),
+        battle.manner.word().into(),
+        battle.reason.as_str().into(),
+        battle.turns.into(),
+        attacker.start.into(),
+        attacker.lost.into(),
+        defender.start.into(),
+        defender.lost.into(),
+        battle.difference().into(),
+        listed(meeting.supports(ATTACKER), "and").into(),
+        listed(meeting.supports(DEFENDER), "and").into(),
+        file.into(),
+    ]
 }
 
-fn casualty_rows(battle: &FoughtBattle) -> impl Iterator<Item = Vec<Content>> {
-    battle.casualties.iter().map(|it| {
-        let part = battle.meeting.parts.iter().find(|part| Some(part.unit) == it.unit);
-        let words =
-            [&*it.phase, battle.meeting.army(it.side), &it.nation, &it.name, &it.kind, &it.square, it.fate.word()];
-        let afterwards = part.filter(|_| it.fate != Fate::Damaged).and_then(|part| afterwards(battle, part));
-        let last = [it.loss.into(), part.map(|part| &part.army).into(), afterwards.into()];
-        [(&battle.meeting.name).into(), it.turn.into()]
-            .into_iter()
-            .chain(words.map(Content::from))
-            .chain(last)
-            .collect()
-    })
+fn casualty_row(battle: &FoughtBattle, casualty: &CampaignCasualty) -> Vec<Content> {
+    let part = battle.meeting.parts.iter().find(|part| Some(part.unit) == casualty.unit);
+    let afterwards = match part {
+        Some(part) if casualty.fate != Fate::Damaged => afterwards(battle, part),
+        _ => None,
+    };
+    vec![
+        battle.meeting.name.as_str().into(),
+        casualty.turn.into(),
+        casualty.phase.as_str().into(),
+        battle.meeting.army(casualty.side).into(),
+        casualty.nation.as_str().into(),
+        casualty.name.as_str().into(),
+        casualty.kind.as_str().into(),
+        casualty.square.as_str().into(),
+        casualty.fate.word().into(),
+        casualty.loss.into(),
+        part.map(|part| &part.army).into(),
+        afterwards.into(),
+    ]
 }
 
 fn afterwards(battle: &FoughtBattle, part: &UnitService) -> Option<&'static str> {
-    battle.returned.contains(&part.unit).then_some(if part.fate == Some(Fate::Captured) {
-        "escaped"
-    } else {
-        "returned"
-    })
-}
-
-/// `Stony Ford (victory, removed, returned)`.
-fn deeds(battle: &FoughtBattle, part: Option<&UnitService>) -> String {
-    let name = &battle.meeting.name;
-    let Some(part) = part else { return format!("escaped after {name}") };
-    let result = battle.winner.map_or("draw", |winner| if winner == part.side { "victory" } else { "defeat" });
-    let promotion = battle.promoted.iter().find(|(unit, _)| *unit == part.unit).map(|(_, now)| format!("now {now}"));
-    let words = [Some(result), part.fate.map(Worded::word), afterwards(battle, part), promotion.as_deref()];
-    format!("{name} ({})", words.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    if !battle.returned.contains(&part.unit) {
+        return None;
+    }
+    Some(if part.fate == Some(Fate::Captured) { "escaped" } else { "returned" })
 }

@@ -15,13 +15,17 @@ use crate::xlsx::{Content, Edit, NewSheet, Style};
 
 impl CampaignWriter<'_> {
     /// Cells in the row of a battle, which gets a new one if the player has deleted its own.
-    fn in_row_of(&self, battle: &str, cells: Vec<(BattlesColumn, Content)>) -> Result<Vec<u8>, Error> {
+    fn in_row_of(&self, battle: &str, mut cells: Vec<(BattlesColumn, Content)>) -> Result<Vec<u8>, Error> {
         let mut edit = Edit::new(&self.workbook.book);
         let battles = &self.workbook.sheets.battles;
         let mut writer = TableWriter::new(&battles.table);
-        match self.setup.fixture(battle).and_then(|fixture| fixture.listed).map(|place| battles.rows[place]) {
-            Some(row) => cells.into_iter().for_each(|(column, content)| writer.set(row, column, content, &mut edit)),
-            None => writer.append([(BattlesColumn::Battle, battle.into())].into_iter().chain(cells), &mut edit),
+        if let Some(place) = self.setup.fixture(battle).and_then(|fixture| fixture.listed) {
+            for (column, content) in cells {
+                writer.set(battles.rows[place], column, content, &mut edit);
+            }
+        } else {
+            cells.insert(0, (BattlesColumn::Battle, battle.into()));
+            writer.append(cells, &mut edit);
         }
         Ok(edit.to_bytes()?)
     }
@@ -29,59 +33,71 @@ impl CampaignWriter<'_> {
     /// For the battle that waits. A side's losses are a number where the dice are to say who.
     pub fn with_result(&self, winner: Option<SideId>, losses: [Option<u16>; 2]) -> Result<Vec<u8>, Error> {
         let meeting = self.state.waiting.as_ref().ok_or_else(|| Error::new("No battle is waiting for a result."))?;
-        let winner = (BattlesColumn::Winner, winner.map_or("draw", |side| meeting.army(side)).into());
-        let losses =
-            BattlesColumn::LOST.0.into_iter().zip(losses).filter_map(|(column, lost)| Some((column, lost?.into())));
-        self.in_row_of(&meeting.name, [winner].into_iter().chain(losses).collect())
+        let mut cells = vec![(BattlesColumn::Winner, winner.map_or("draw", |side| meeting.army(side)).into())];
+        for (column, lost) in BattlesColumn::LOST.0.into_iter().zip(losses) {
+            if let Some(lost) = lost {
+                cells.push((column, lost.into()));
+            }
+        }
+        self.in_row_of(&meeting.name, cells)
     }
 
     /// For the winner of the last battle.
     pub fn with_action(&self, action: Option<PoliticalAction>, roll: Option<u8>) -> Result<Vec<u8>, Error> {
-        let last = self.state.politics().and_then(|politics| politics.to_act()).and(self.state.battles.last());
-        let last = last.ok_or_else(|| Error::new("No winner is waiting to act."))?;
-        let cells = [(BattlesColumn::Action, action.map(Worded::word).into()), (BattlesColumn::Roll, roll.into())];
-        self.in_row_of(
-            &last.meeting.name,
-            cells.into_iter().filter(|(_, content)| *content != Content::Empty).collect(),
-        )
+        let to_act = self.state.politics().and_then(|politics| politics.to_act());
+        let (Some(_), Some(last)) = (to_act, self.state.battles.last()) else {
+            return Err(Error::new("No winner is waiting to act."));
+        };
+        let mut cells = Vec::new();
+        if let Some(action) = action {
+            cells.push((BattlesColumn::Action, action.word().into()));
+        }
+        if let Some(roll) = roll {
+            cells.push((BattlesColumn::Roll, roll.into()));
+        }
+        self.in_row_of(&last.meeting.name, cells)
     }
 
     /// For the next season. Each takes the place of any order that its army has.
     pub fn with_orders(&self, orders: &[(String, MapOrder, String)]) -> Result<Vec<u8>, Error> {
-        use MovesColumn as C;
-        let (theatre, map) = self.setup.theatre.as_ref().zip(self.state.map()).ok_or_else(no_map)?;
+        let (Some(theatre), Some(map)) = (&self.setup.theatre, self.state.map()) else { return Err(no_map()) };
         let mut edit = Edit::new(&self.workbook.book);
         let moves = &self.workbook.sheets.map.as_ref().ok_or_else(no_map)?.moves;
         let mut writer = TableWriter::new(&moves.table);
         let season = map.seasons.len() + 1;
         for (army, order, to) in orders {
             let old = theatre.orders.iter().position(|it| it.season == season && name_key(&it.army) == name_key(army));
-            let row = old.map_or_else(|| writer.new_row(), |old| moves.rows[old]);
-            let cells = [
-                (C::Season, season.into()),
-                (C::Army, army.into()),
-                (C::Order, order.word().into()),
-                (C::To, to.into()),
-            ];
-            cells.into_iter().for_each(|(column, content)| writer.set(row, column, content, &mut edit));
+            let row = match old {
+                Some(place) => moves.rows[place],
+                None => writer.new_row(),
+            };
+            writer.set(row, MovesColumn::Season, season.into(), &mut edit);
+            writer.set(row, MovesColumn::Army, army.into(), &mut edit);
+            writer.set(row, MovesColumn::Order, order.word().into(), &mut edit);
+            writer.set(row, MovesColumn::To, to.into(), &mut edit);
         }
         Ok(edit.to_bytes()?)
     }
 
     pub fn with_ruler(&self, realm: &str, ruler: RealmCommander) -> Result<Vec<u8>, Error> {
-        use RealmsColumn as C;
         let realms = &self.setup.theatre.as_ref().ok_or_else(no_map)?.realms;
         let mut edit = Edit::new(&self.workbook.book);
         let chosen = realms.read(realm).map_err(Error::new)?;
         if let Some(sheet) = self.workbook.sheets.map.as_ref().and_then(|map| map.realms.as_ref()) {
-            TableWriter::new(&sheet.table).set(sheet.rows[chosen], C::Commander, ruler.word().into(), &mut edit);
+            TableWriter::new(&sheet.table).set(
+                sheet.rows[chosen],
+                RealmsColumn::Commander,
+                ruler.word().into(),
+                &mut edit,
+            );
         } else {
             let mut sheet = NewSheet::default();
-            sheet.push_header([C::Realm, C::Commander].map(Worded::word));
+            sheet.push_header([RealmsColumn::Realm, RealmsColumn::Commander].map(Worded::word));
             for (place, realm) in realms.all.iter().enumerate() {
-                sheet.push_row(Style::Plain, [&realm.name, if place == chosen { ruler } else { realm.ruler }.word()]);
+                let commander = if place == chosen { ruler } else { realm.ruler };
+                sheet.push_row(Style::Plain, [&realm.name, commander.word()]);
             }
-            crate::workbook::put(&self.workbook.book, None, C::SHEET, sheet, &mut edit)?;
+            crate::workbook::put(&self.workbook.book, None, RealmsColumn::SHEET, sheet, &mut edit)?;
         }
         Ok(edit.to_bytes()?)
     }

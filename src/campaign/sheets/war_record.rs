@@ -20,7 +20,9 @@ fn add_politics(rows: &mut RecordRows, Politics { sides, score, rounds }: &Polit
         |score: &PoliticalScore| score.tokens.into_iter().chain(score.demoralisation).map(|it| it.to_string());
     rows.add_all("politics", figures(score).chain(sides.clone()));
     for PoliticalRound { battle, winner, deed, score } in rounds {
-        let [die, needed] = [0, 1].map(|index| or_empty(deed.and_then(|deed| deed.roll).map(|roll| roll[index])));
+        let roll = deed.and_then(|deed| deed.roll);
+        let die = or_empty(roll.map(|[die, _]| die));
+        let needed = or_empty(roll.map(|[_, needed]| needed));
         let rest = [battle.to_string(), or_empty(*winner), or_empty(deed.map(|deed| deed.action)), die, needed];
         rows.add_all("round", figures(score).chain(rest));
     }
@@ -28,58 +30,89 @@ fn add_politics(rows: &mut RecordRows, Politics { sides, score, rounds }: &Polit
 
 fn add_map(rows: &mut RecordRows, MapWar { owners, stations, seasons }: &MapWar) {
     rows.add("map", &[]);
-    owners.iter().for_each(|(province, realm)| rows.add("owner", &[province, realm]));
-    stations.iter().for_each(|(army, province)| rows.add("station", &[army, province]));
-    for (number, Season { ceded, marches, clashes, is_over, taken, levies }) in (1..).zip(seasons) {
-        rows.add("season", &[&number, &if *is_over { "over" } else { "under way" }]);
-        ceded.iter().for_each(|(province, realm)| rows.add("ceded", &[province, &or_empty(realm.as_ref())]));
-        for March { army, realm, from, order, to, outcome, setback, end, units: [before, after] } in marches {
-            let outcome = or_empty(*outcome);
-            let setback = or_empty(*setback);
-            let end = or_empty(end.as_ref());
-            rows.add("march", &[army, realm, from, order, to, &outcome, &setback, &end, before, after]);
+    for (province, realm) in owners {
+        rows.add("owner", &[province, realm]);
+    }
+    for (army, province) in stations {
+        rows.add("station", &[army, province]);
+    }
+    for (number, season) in (1..).zip(seasons) {
+        add_season(rows, number, season);
+    }
+}
+
+fn add_season(rows: &mut RecordRows, number: usize, season: &Season) {
+    let Season { ceded, marches, clashes, is_over, taken, levies } = season;
+    let progress = if *is_over { "over" } else { "under way" };
+    rows.add("season", &[&number, &progress]);
+    for (province, realm) in ceded {
+        rows.add("ceded", &[province, &or_empty(realm.as_ref())]);
+    }
+    for March { army, realm, from, order, to, outcome, setback, end, units: [before, after] } in marches {
+        let outcome = or_empty(*outcome);
+        let setback = or_empty(*setback);
+        let end = or_empty(end.as_ref());
+        rows.add("march", &[army, realm, from, order, to, &outcome, &setback, &end, before, after]);
+    }
+    for ProvinceContest { province, holder, attackers } in clashes {
+        rows.add("clash", &[province, holder]);
+        for army in attackers {
+            rows.add("attacker", &[army]);
         }
-        for ProvinceContest { province, holder, attackers } in clashes {
-            rows.add("clash", &[province, holder]);
-            attackers.iter().for_each(|army| rows.add("attacker", &[army]));
-        }
-        taken.iter().for_each(|(province, realm)| rows.add("taken", &[province, realm]));
-        for Levy { kind, army, realm, province, units } in levies {
-            rows.add("levy", &[kind, army, realm, province, units]);
-        }
+    }
+    for (province, realm) in taken {
+        rows.add("taken", &[province, realm]);
+    }
+    for Levy { kind, army, realm, province, units } in levies {
+        rows.add("levy", &[kind, army, realm, province, units]);
     }
 }
 
 /// `None` if the entry is a war's and cannot be read. `battles` is how many the books have.
 pub fn take(war: &mut Option<War>, entry: &str, row: RecordValues, battles: usize) -> Option<()> {
-    let text = |col: usize| row.text(col).to_owned();
-    let filled = |col: usize| Some(text(col)).filter(|it| !it.is_empty());
-    let score = || {
-        Some(PoliticalScore {
-            tokens: [row.number(0)?, row.number(1)?],
-            demoralisation: [row.number(2)?, row.number(3)?],
-        })
-    };
     match (entry, war) {
         ("politics", war) => {
-            *war = Some(War::Politics(Politics { sides: [text(4), text(5)], score: score()?, rounds: Vec::new() }))
+            let sides = [row.text(4).to_owned(), row.text(5).to_owned()];
+            *war = Some(War::Politics(Politics { sides, score: read_score(row)?, rounds: Vec::new() }));
         }
-        ("round", Some(War::Politics(politics))) => politics.rounds.push(PoliticalRound {
-            battle: row.number(4).filter(|battle| *battle < battles)?,
-            winner: row.maybe(5, |side| side.parse().ok().filter(|side| *side < 2))?,
-            deed: row
-                .maybe(6, Worded::from_word)?
-                .map(|action| ActionTaken { action, roll: row.number(7).zip(row.number(8)).map(Into::into) }),
-            score: score()?,
-        }),
+        ("round", Some(War::Politics(politics))) => politics.rounds.push(read_round(row, battles)?),
         ("map", war) => *war = Some(War::Map(MapWar::default())),
-        ("owner", Some(War::Map(map))) => drop(map.owners.insert(text(0), text(1))),
-        ("station", Some(War::Map(map))) => drop(map.stations.insert(text(0), text(1))),
-        ("season", Some(War::Map(map))) => {
-            map.seasons.push(Season { is_over: row.text(1) == "over", ..Season::default() })
+        (_, Some(War::Map(map))) => take_for_map(map, entry, row)?,
+        _ => {}
+    }
+    Some(())
+}
+
+fn read_score(row: RecordValues) -> Option<PoliticalScore> {
+    Some(PoliticalScore { tokens: [row.number(0)?, row.number(1)?], demoralisation: [row.number(2)?, row.number(3)?] })
+}
+
+fn read_round(row: RecordValues, battles: usize) -> Option<PoliticalRound> {
+    let roll = match (row.number(7), row.number(8)) {
+        (Some(die), Some(needed)) => Some([die, needed]),
+        _ => None,
+    };
+    Some(PoliticalRound {
+        battle: row.number(4).filter(|battle| *battle < battles)?,
+        winner: row.maybe(5, |side| side.parse().ok().filter(|side| *side < 2))?,
+        deed: row.maybe(6, Worded::from_word)?.map(|action| ActionTaken { action, roll }),
+        score: read_score(row)?,
+    })
+}
+
+fn take_for_map(map: &mut MapWar, entry: &str, row: RecordValues) -> Option<()> {
+    let text = |col: usize| row.text(col).to_owned();
+    let filled = |col: usize| Some(text(col)).filter(|text| !text.is_empty());
+    match entry {
+        "owner" => {
+            map.owners.insert(text(0), text(1));
         }
-        ("ceded", Some(War::Map(map))) => map.seasons.last_mut()?.ceded.push((text(0), filled(1))),
-        ("march", Some(War::Map(map))) => map.seasons.last_mut()?.marches.push(March {
+        "station" => {
+            map.stations.insert(text(0), text(1));
+        }
+        "season" => map.seasons.push(Season { is_over: row.text(1) == "over", ..Season::default() }),
+        "ceded" => map.seasons.last_mut()?.ceded.push((text(0), filled(1))),
+        "march" => map.seasons.last_mut()?.marches.push(March {
             army: text(0),
             realm: text(1),
             from: text(2),
@@ -90,16 +123,13 @@ pub fn take(war: &mut Option<War>, entry: &str, row: RecordValues, battles: usiz
             end: filled(7),
             units: [row.number(8)?, row.number(9)?],
         }),
-        ("clash", Some(War::Map(map))) => {
-            map.seasons.last_mut()?.clashes.push_back(ProvinceContest {
-                province: text(0),
-                holder: text(1),
-                attackers: VecDeque::new(),
-            });
+        "clash" => {
+            let contest = ProvinceContest { province: text(0), holder: text(1), attackers: VecDeque::new() };
+            map.seasons.last_mut()?.clashes.push_back(contest);
         }
-        ("attacker", Some(War::Map(map))) => map.seasons.last_mut()?.clashes.back_mut()?.attackers.push_back(text(0)),
-        ("taken", Some(War::Map(map))) => map.seasons.last_mut()?.taken.push((text(0), text(1))),
-        ("levy", Some(War::Map(map))) => map.seasons.last_mut()?.levies.push(Levy {
+        "attacker" => map.seasons.last_mut()?.clashes.back_mut()?.attackers.push_back(text(0)),
+        "taken" => map.seasons.last_mut()?.taken.push((text(0), text(1))),
+        "levy" => map.seasons.last_mut()?.levies.push(Levy {
             kind: Worded::from_word(row.text(0))?,
             army: text(1),
             realm: text(2),

@@ -31,7 +31,7 @@ use crate::xlsx;
 use crate::xlsx::{Content, Edit};
 
 /// Fills in a table that we share with the player, and warns of any formula that this replaces.
-struct Clerk<'c, 'b, C> {
+struct SharedTableWriter<'c, 'b, C> {
     writer: TableWriter<'c, C>,
     edit: &'c mut Edit<'b>,
     problems: &'c mut Problems,
@@ -39,7 +39,7 @@ struct Clerk<'c, 'b, C> {
     first_new: Option<u32>,
 }
 
-impl<'c, 'b, C: Column> Clerk<'c, 'b, C> {
+impl<'c, 'b, C: Column> SharedTableWriter<'c, 'b, C> {
     fn new(table: &'c Table<C>, edit: &'c mut Edit<'b>, problems: &'c mut Problems) -> Self {
         Self { writer: TableWriter::new(table), edit, problems, first_new: None }
     }
@@ -47,13 +47,14 @@ impl<'c, 'b, C: Column> Clerk<'c, 'b, C> {
     /// Leaves the cell alone if its text `is_meant` the same.
     fn update(&mut self, cell: (u32, C), content: impl Into<Content>, is_meant: impl Fn(&str) -> bool) {
         let content = content.into();
-        if self.first_new.is_some_and(|first| cell.0 >= first) {
+        let (row, column) = cell;
+        if self.first_new.is_some_and(|first| row >= first) {
             if content != Content::Empty {
-                self.writer.set(cell.0, cell.1, content, self.edit);
+                self.writer.set(row, column, content, self.edit);
             }
-        } else if let Some((cell, formula)) = self.writer.update(cell, content, is_meant, self.edit) {
-            self.problems
-                .warn(cell, format!("Its formula was replaced by what the campaign has come to. It was ={formula}"));
+        } else if let Some((place, formula)) = self.writer.update(cell, content, is_meant, self.edit) {
+            let why = format!("Its formula was replaced by what the campaign has come to. It was ={formula}");
+            self.problems.warn(place, why);
         }
     }
 
@@ -87,7 +88,7 @@ impl CampaignWriter<'_> {
     /// The workbook, for a file that has this extension.
     pub fn to_bytes(&self, extension: &str, way_to: Way, problems: &mut Problems) -> Result<Vec<u8>, xlsx::XlsxError> {
         let book = &self.workbook.book;
-        let mut edit = Edit::new(&self.workbook.book);
+        let mut edit = Edit::new(book);
         problems.warnings.extend(signature_warning(book));
         self.write_armies(&mut edit, problems);
         self.write_battles(&mut edit, problems);
@@ -97,32 +98,31 @@ impl CampaignWriter<'_> {
             write_owners(&sheets.provinces, theatre, map, &mut edit, problems);
             self.write_moves(&sheets.moves, theatre, map, &mut edit, problems);
         }
-        // The player may have begun a war with a score of his own there.
-        let none = HashMap::new();
-        let earlier = EarlierRows::Same(self.workbook.opening.names.as_ref().unwrap_or(&none));
-        match self.score() {
-            Some(score) if self.state.map().is_some() => {
-                write_table(book, Table::<MapColumn>::written(book), score, earlier, &mut edit, problems)?;
-            }
-            Some(score) => {
-                write_table(book, Table::<PoliticsColumn>::written(book), score, earlier, &mut edit, problems)?
-            }
-            None => {}
-        }
+
+        self.write_score(&mut edit, problems)?;
         self.write_table::<ResultsColumn>(self.results(way_to), &mut edit, problems)?;
         self.write_table::<StandingsColumn>(self.standings(), &mut edit, problems)?;
         self.write_table::<ServiceColumn>(self.service(), &mut edit, problems)?;
         self.write_table::<LossesColumn>(self.casualties(), &mut edit, problems)?;
-        put(
-            book,
-            record::find(book).map(|sheet| sheet.id),
-            record::SHEET,
-            record::sheet(self.workbook, self.state, way_to),
-            &mut edit,
-        )?;
+
+        let old_record = record::find(book).map(|sheet| sheet.id);
+        put(book, old_record, record::SHEET, record::sheet(self.workbook, self.state, way_to), &mut edit)?;
         edit.save_as(extension);
         edit.recalculate_on_load();
         edit.to_bytes()
+    }
+
+    fn write_score(&self, edit: &mut Edit, problems: &mut Problems) -> Result<(), xlsx::XlsxError> {
+        let Some(score) = self.score() else { return Ok(()) };
+        let book = &self.workbook.book;
+        // The player may have begun a war with a score of his own there.
+        let none = HashMap::new();
+        let earlier = EarlierRows::Same(self.workbook.opening.names.as_ref().unwrap_or(&none));
+        if self.state.map().is_some() {
+            write_table(book, Table::<MapColumn>::written(book), score, earlier, edit, problems)
+        } else {
+            write_table(book, Table::<PoliticsColumn>::written(book), score, earlier, edit, problems)
+        }
     }
 
     fn write_table<C: WrittenColumn>(
@@ -131,113 +131,128 @@ impl CampaignWriter<'_> {
         edit: &mut Edit,
         problems: &mut Problems,
     ) -> Result<(), xlsx::XlsxError> {
-        let old = Table::<C>::written(&self.workbook.book);
-        if let Some(old) =
-            old.as_ref().filter(|old| self.workbook.opening.names.is_none() && old.written_rows().next().is_some())
+        let book = &self.workbook.book;
+        let names = self.workbook.opening.names.as_ref();
+        let old = Table::<C>::written(book);
+        if names.is_none()
+            && let Some(old) = &old
+            && old.written_rows().next().is_some()
         {
             let cause = format!("The workbook has no {} sheet, so this is a new campaign", record::SHEET);
             problems.warn(Location::sheet(&old.name), format!("{cause}, and its rows replace those here."));
         }
-        write_table(
-            &self.workbook.book,
-            old,
-            table,
-            self.workbook.opening.names.as_ref().map_or(EarlierRows::Other, EarlierRows::Same),
-            edit,
-            problems,
-        )
+        write_table(book, old, table, names.map_or(EarlierRows::Other, EarlierRows::Same), edit, problems)
     }
 
     fn write_armies(&self, edit: &mut Edit, problems: &mut Problems) {
-        use ArmiesColumn as C;
         let armies = &self.workbook.sheets.armies;
         let table = &armies.table;
-        let stations = self.setup.theatre.as_ref().zip(self.state.map());
         let rows: HashMap<u32, _> = table.rows().map(|row| (row.number, row)).collect();
-        let station =
-            |unit: &RosterUnit| stations.and_then(|(_, map)| map.stations.get(&unit.army)).filter(|_| !unit.is_gone());
-        let mut clerk = Clerk::new(table, edit, problems);
+        let mut writer = SharedTableWriter::new(table, edit, problems);
         for unit in self.state.units.iter().filter(|unit| unit.is_on_roll) {
             let Some(old) = armies.row_of(unit).and_then(|row| rows.get(&row)) else {
-                let nation = Some(&*unit.nation).filter(|it| *it != unit.army || table.col(C::Nation).is_some());
-                let quality = Some(unit.quality.word()).filter(|_| !unit.is_general());
-                let words = [
-                    (C::Army, &*unit.army),
-                    (C::Name, &unit.name),
-                    (C::Type, &unit.kind),
-                    (C::Status, unit.status_word()),
-                ];
-                let rest =
-                    [(C::Nation, nation.into()), (C::Quality, quality.into()), (C::Province, station(unit).into())];
-                let figures = [(C::Strength, unit.strength().into()), (C::Number, unit.number.into())];
-                clerk.append(words.map(|(column, word)| (column, word.into())).into_iter().chain(rest).chain(figures));
+                writer.append(self.recruit_cells(unit));
                 continue;
             };
             let row = old.number;
-            clerk.update((row, C::Status), unit.status_word(), |it| UnitStatus::from_word(it) == Some(unit.status));
-            clerk.update((row, C::Strength), unit.strength(), |it| Health::parse(it) == unit.health);
-            clerk.count((row, C::Number), Some(unit.number));
-            if Quality::from_word(&old.text(C::Quality)).unwrap_or_default() != unit.quality {
-                clerk.update((row, C::Quality), unit.quality.word(), |_| false);
+            writer.update((row, ArmiesColumn::Status), unit.status_word(), |it| {
+                UnitStatus::from_word(it) == Some(unit.status)
+            });
+            writer.update((row, ArmiesColumn::Strength), unit.strength(), |it| Health::parse(it) == unit.health);
+            writer.count((row, ArmiesColumn::Number), Some(unit.number));
+            if Quality::from_word(&old.text(ArmiesColumn::Quality)).unwrap_or_default() != unit.quality {
+                writer.update((row, ArmiesColumn::Quality), unit.quality.word(), |_| false);
             }
+
+            let station = self.station_of(unit);
             // An army that is wholly at rest is off the map, and keeps the province that it will come back in.
-            if let Some((theatre, _)) = stations.filter(|_| station(unit).is_some() || unit.is_gone()) {
-                let place = |name: &str| theatre.land.find(name);
-                clerk.update((row, C::Province), station(unit), |it| {
-                    place(it) == station(unit).and_then(|it| place(it))
-                });
+            let is_at_rest = station.is_none() && !unit.is_gone();
+            if !is_at_rest && let Some(Theatre { land, .. }) = &self.setup.theatre {
+                let place = station.and_then(|name| land.find(name));
+                writer.update((row, ArmiesColumn::Province), station, |text| land.find(text) == place);
             }
         }
-        clerk.finish();
+        writer.finish();
+    }
+
+    /// The province of a unit that is on the map.
+    fn station_of(&self, unit: &RosterUnit) -> Option<&String> {
+        if unit.is_gone() {
+            return None;
+        }
+        self.state.map()?.stations.get(&unit.army)
+    }
+
+    /// The row of a unit that has none yet.
+    fn recruit_cells(&self, unit: &RosterUnit) -> [(ArmiesColumn, Content); 9] {
+        let shows_nation =
+            unit.nation != unit.army || self.workbook.sheets.armies.table.col(ArmiesColumn::Nation).is_some();
+        let nation = if shows_nation { unit.nation.as_str().into() } else { Content::Empty };
+        let quality = if unit.is_general() { Content::Empty } else { unit.quality.word().into() };
+        [
+            (ArmiesColumn::Army, unit.army.as_str().into()),
+            (ArmiesColumn::Name, unit.name.as_str().into()),
+            (ArmiesColumn::Type, unit.kind.as_str().into()),
+            (ArmiesColumn::Status, unit.status_word().into()),
+            (ArmiesColumn::Nation, nation),
+            (ArmiesColumn::Quality, quality),
+            (ArmiesColumn::Province, self.station_of(unit).into()),
+            (ArmiesColumn::Strength, unit.strength().into()),
+            (ArmiesColumn::Number, unit.number.into()),
+        ]
     }
 
     fn write_battles(&self, edit: &mut Edit, problems: &mut Problems) {
-        use BattlesColumn as C;
-        let places: HashMap<&str, _> = self.state.meetings().enumerate().map(|it| (&*it.1.name, it)).collect();
+        let meetings = self.state.meetings().enumerate();
+        let places: HashMap<&str, _> = meetings.map(|(index, meeting)| (&*meeting.name, (index, meeting))).collect();
         let battles = &self.workbook.sheets.battles;
-        let mut clerk = Clerk::new(&battles.table, edit, problems);
+        let mut writer = SharedTableWriter::new(&battles.table, edit, problems);
         for (fixture, &row) in self.setup.fixtures.iter().zip(&battles.rows) {
             let Some(&(index, meeting)) = places.get(&*fixture.name) else {
-                clerk.count((row, C::Order), None);
+                writer.count((row, BattlesColumn::Order), None);
                 continue;
             };
-            for (side, column) in [(ATTACKER, C::Attacker), (DEFENDER, C::Defender)] {
-                clerk.update((row, column), meeting.army(side), |text| !text.is_empty());
+            for (side, column) in [(ATTACKER, BattlesColumn::Attacker), (DEFENDER, BattlesColumn::Defender)] {
+                writer.update((row, column), meeting.army(side), |text| !text.is_empty());
             }
-            self.write_result(&mut clerk, row, index);
-            self.warn_of_unused(fixture, index, clerk.problems);
+            self.write_result(&mut writer, row, index);
+            self.warn_of_unused(fixture, index, writer.problems);
         }
+
         // A row that the player has deleted stays so.
         let listed: HashSet<&str> = self.setup.fixtures.iter().map(|it| &*it.name).collect();
         let made = self.state.meetings().enumerate().skip(self.workbook.opening.battles);
         for (index, meeting) in made.filter(|(_, meeting)| !listed.contains(&*meeting.name)) {
-            let row = clerk.new_row();
-            terms(meeting).into_iter().for_each(|(column, text)| clerk.update((row, column), text, |_| false));
-            self.write_result(&mut clerk, row, index);
+            let row = writer.new_row();
+            for (column, text) in terms(meeting) {
+                writer.update((row, column), text, |_| false);
+            }
+            self.write_result(&mut writer, row, index);
         }
-        clerk.finish();
+        writer.finish();
     }
 
-    fn write_result(&self, clerk: &mut Clerk<BattlesColumn>, row: u32, index: usize) {
-        use BattlesColumn as C;
+    fn write_result(&self, writer: &mut SharedTableWriter<BattlesColumn>, row: u32, index: usize) {
         if let Some(battle) = self.state.battles.get(index) {
             let is_meant = |text: &str| {
                 text == battle.winner_word() || read_winner(text, &battle.meeting, self.state) == Ok(battle.winner)
             };
-            clerk.update((row, C::Winner), battle.winner_word(), is_meant);
-            for side in
-                SideId::BOTH.into_iter().filter(|_| self.state.war.is_some() && battle.manner != FoughtBy::Walkover)
-            {
-                clerk.count((row, C::LOST[side]), Some(battle.strength(side).lost));
+            writer.update((row, BattlesColumn::Winner), battle.winner_word(), is_meant);
+            if self.state.war.is_some() && battle.manner != FoughtBy::Walkover {
+                for side in SideId::BOTH {
+                    writer.count((row, BattlesColumn::LOST[side]), Some(battle.strength(side).lost));
+                }
             }
         }
         if let Some(deed) = self.state.politics().and_then(|politics| politics.round_of(index)?.deed) {
-            clerk.update((row, C::Action), deed.action.word(), |text| {
+            writer.update((row, BattlesColumn::Action), deed.action.word(), |text| {
                 PoliticalAction::from_word(text) == Some(deed.action)
             });
-            deed.roll.into_iter().for_each(|[die, _]| clerk.count((row, C::Roll), Some(die.into())));
+            if let Some([die, _]) = deed.roll {
+                writer.count((row, BattlesColumn::Roll), Some(die.into()));
+            }
         }
-        clerk.count((row, C::Order), Some(index as u32 + 1));
+        writer.count((row, BattlesColumn::Order), Some(index as u32 + 1));
     }
 
     /// An Action or a Roll that this run's battle turned out to have no use for.
@@ -264,37 +279,44 @@ impl CampaignWriter<'_> {
         edit: &mut Edit,
         problems: &mut Problems,
     ) {
-        use MovesColumn as C;
         let keys = theatre.orders.iter().map(|order| (order.season, name_key(&order.army)));
         let rows: HashMap<_, u32> = keys.zip(moves.rows.iter().copied()).collect();
-        let [finished, begun] = self.workbook.opening.seasons;
-        let mut clerk = Clerk::new(&moves.table, edit, problems);
+        let finished = self.workbook.opening.seasons_finished;
+        let begun = self.workbook.opening.seasons_begun;
+        let mut writer = SharedTableWriter::new(&moves.table, edit, problems);
         for (number, season) in (1..).zip(&map.seasons).skip(finished) {
             for march in &season.marches {
-                let row = rows.get(&(number, name_key(&march.army))).copied();
-                let Some(row) = row.or_else(|| (number > begun).then(|| clerk.new_row())) else { continue };
-                clerk.count((row, C::Season), Some(number as u32));
-                for (column, text) in [(C::Army, &*march.army), (C::Order, march.order.word()), (C::To, &march.to)] {
-                    clerk.update((row, column), text, |typed| !typed.is_empty());
+                let row = match rows.get(&(number, name_key(&march.army))) {
+                    Some(row) => *row,
+                    None if number > begun => writer.new_row(),
+                    // An earlier run wrote its row, and the player has deleted it.
+                    None => continue,
+                };
+                writer.count((row, MovesColumn::Season), Some(number as u32));
+                for (column, text) in [
+                    (MovesColumn::Army, &*march.army),
+                    (MovesColumn::Order, march.order.word()),
+                    (MovesColumn::To, &march.to),
+                ] {
+                    writer.update((row, column), text, |typed| !typed.is_empty());
                 }
                 let status = march.status(season);
-                clerk.update((row, C::Status), &status, |text| text == status);
+                writer.update((row, MovesColumn::Status), &status, |text| text == status);
             }
         }
-        clerk.finish();
+        writer.finish();
     }
 }
 
 /// The cells of a row for a battle that the war has brought about.
 fn terms(meeting: &Meeting) -> [(BattlesColumn, String); 6] {
-    use BattlesColumn as C;
     [
-        (C::Battle, meeting.name.clone()),
-        (C::Field, meeting.field.clone()),
-        (C::Attacker, meeting.army(ATTACKER).to_owned()),
-        (C::Defender, meeting.army(DEFENDER).to_owned()),
-        (C::AttackerSupport, meeting.supports(ATTACKER).join(", ")),
-        (C::DefenderSupport, meeting.supports(DEFENDER).join(", ")),
+        (BattlesColumn::Battle, meeting.name.clone()),
+        (BattlesColumn::Field, meeting.field.clone()),
+        (BattlesColumn::Attacker, meeting.army(ATTACKER).to_owned()),
+        (BattlesColumn::Defender, meeting.army(DEFENDER).to_owned()),
+        (BattlesColumn::AttackerSupport, meeting.supports(ATTACKER).join(", ")),
+        (BattlesColumn::DefenderSupport, meeting.supports(DEFENDER).join(", ")),
     ]
 }
 
@@ -305,10 +327,10 @@ fn write_owners(
     edit: &mut Edit,
     problems: &mut Problems,
 ) {
-    let mut clerk = Clerk::new(&provinces.table, edit, problems);
+    let mut writer = SharedTableWriter::new(&provinces.table, edit, problems);
     for (&row, owner) in provinces.rows.iter().zip(theatre.owners(&map.owners)) {
         let name = owner.map(|owner| &theatre.realms[owner].name);
-        clerk.update((row, ProvincesColumn::Owner), name, |text| theatre.realms.read(text).ok() == owner);
+        writer.update((row, ProvincesColumn::Owner), name, |text| theatre.realms.read(text).ok() == owner);
     }
-    clerk.finish();
+    writer.finish();
 }
