@@ -4,7 +4,9 @@ use super::document::{Block, CaptionedPicture};
 use super::illustrations::Illustration;
 use super::map::BattleMap;
 use super::story::campaign::{CampaignChapter, story_of};
-use super::story::saga::{BattleMemory, CampaignContext, CampaignSoFar, Honours, army};
+use super::story::saga::{BattleMemory, CampaignContext, CampaignSoFar, Honours, army, battle_name};
+use super::story::voice::Voice;
+use super::story::wording::tidy;
 use super::{FileSink, ImageFormat, ReportSubject, WriteUpOptions, WrittenReport, finish, slug};
 use crate::campaign::{Annotations, Campaign, FoughtBattle, FoughtBy};
 use crate::engine::battle::{PerSide, SideId};
@@ -22,44 +24,58 @@ pub fn write_campaign(
     workers: &dyn Workers,
     add: FileSink,
 ) -> Result<WrittenReport, Error> {
+    // A voice that names none of the armies is refused before anything is written.
     options.voice.writer(&campaign.state.armies()).map_err(Error::new)?;
+
+    let annotations = campaign.annotations();
     let mut chapters = Vec::new();
     let mut warnings = Vec::new();
-    let annotations = campaign.annotations();
     let mut honours = Honours::default();
     for (index, fought) in campaign.state.battles.iter().enumerate() {
-        let battle = reopen(campaign, fought).unwrap_or_else(|why| {
-            warnings.push(Problem::at(
-                Location::named(&fought.meeting.name),
-                format!("It has no map and no write-up of its own. {why}"),
-            ));
-            None
-        });
-        let (shown, BattleMemory { feats, crux }) = match &battle {
-            Some(battle) => {
-                let pasts = honours.of(fought, &battle.setup());
-                let slug = format!("{:02}-{}", index + 1, slug(&fought.meeting.name));
-                let subject = ReportSubject { title: &fought.meeting.name, slug, ..ReportSubject::of(battle) };
-                let context = Some(CampaignContext { pasts, ..context(campaign, index, &subject, &annotations) });
-                write_battle(fought, &ReportSubject { context, ..subject }, options, workers, add)?
+        let name = &fought.meeting.name;
+        let mut chapter = CampaignChapter { fought, crux: None, shown: Vec::new() };
+        match reopen(campaign, fought) {
+            Ok(Some(battle)) => {
+                let setup = battle.setup();
+                let slug = format!("{:02}-{}", index + 1, slug(name));
+                let mut subject = ReportSubject { title: name, slug, ..ReportSubject::of(&battle) };
+                let pasts = honours.of(fought, &setup);
+                subject.context = Some(CampaignContext { pasts, ..context(campaign, index, &subject, &annotations) });
+
+                // A game on the table left no story in its workbook, only a board.
+                if fought.manner == FoughtBy::OnTheTable {
+                    chapter.shown.push(draw_board(&subject, add)?);
+                } else {
+                    let (shown, memory) = write_battle(fought, &subject, options, workers, add)?;
+                    chapter.shown = shown;
+                    chapter.crux = memory.crux;
+                    honours.note_feats(fought, &setup, memory.feats);
+                }
             }
-            None => Default::default(),
-        };
-        honours.take_in(fought, battle.map(|battle| battle.setup()).as_ref().map(|setup| (setup, feats)));
-        chapters.push(CampaignChapter { fought, crux, shown });
+            Ok(None) => {}
+            Err(why) => {
+                let message = format!("It has no map and no write-up of its own. {why}");
+                warnings.push(Problem::at(Location::named(name), message));
+            }
+        }
+        honours.note_returns(fought);
+        chapters.push(chapter);
     }
-    let annals = super::war::annals(campaign, add)?;
-    let document = story_of(campaign, &annotations, options.voice.register, chapters, annals);
+
+    let passages = super::war::war_passages(campaign, add)?;
+    let document = story_of(campaign, &annotations, options.voice.register, chapters, passages);
     for (name, table) in campaign.tables(dir) {
         add(name, &table.to_csv(options.separator))?;
     }
     Ok(WrittenReport { warnings, ..finish(&document, options, add)? })
 }
 
+/// `None` for a battle that never had a workbook.
 fn reopen(campaign: &Campaign, fought: &FoughtBattle) -> Result<Option<WorkbookBattle>, Error> {
     let Some(path) = campaign.file_of(&fought.meeting) else { return Ok(None) };
     let battle = campaign.store.battle(path)?;
-    if battle.turn() != fought.turns || fought.manner != FoughtBy::OnTheTable && !battle.is_finished() {
+    let is_over = fought.manner == FoughtBy::OnTheTable || battle.is_finished();
+    if battle.turn() != fought.turns || !is_over {
         return Err(Error::new("it is no longer the battle that the campaign counted.").in_file(path));
     }
     Ok(Some(battle))
@@ -74,15 +90,35 @@ fn side_in(battle: &ReportSubject, fought: &FoughtBattle, side: SideId) -> SideI
 fn context(campaign: &Campaign, index: usize, battle: &ReportSubject, annotations: &Annotations) -> CampaignContext {
     let fought = &campaign.state.battles[index];
     // The story may call an army by its nation, but its record is its own.
-    let sides = PerSide::from_fn(|side| match fought.meeting.army(side) {
-        name if fought.meeting.parts.iter().any(|part| part.flag == name) => side_in(battle, fought, side).into(),
-        name => army(name).into(),
+    let sides = PerSide::from_fn(|side| {
+        let name = fought.meeting.army(side);
+        let is_name_in_story = fought.meeting.parts.iter().any(|part| part.flag == name);
+        if is_name_in_story { side_in(battle, fought, side).into() } else { army(name).into() }
     });
-    let remarks = annotations.of_battle(&fought.meeting.name);
-    CampaignSoFar { state: &campaign.state, index, sides }.context(&campaign.title, remarks, &campaign.remaining())
+    let so_far = CampaignSoFar { state: &campaign.state, index, sides };
+    so_far.context(&campaign.title, annotations.of_battle(&fought.meeting.name), &campaign.remaining())
 }
 
-/// Gives the map and the link that go in the campaign's story.
+/// Adds a map of the board as it was left, and gives the figure that goes in the campaign's story.
+fn draw_board(subject: &ReportSubject, add: FileSink) -> Result<Block, Error> {
+    let name = tidy(subject.title);
+    let latest = &subject.chronicle.latest;
+    let map = BattleMap {
+        title: &name,
+        moment: "The board as it was left",
+        setup: &latest.setup(),
+        rules: &latest.scenario.rules,
+        scenery: &subject.scenery,
+        events: &[],
+        losses: &[],
+    }
+    .draw();
+    let path = Illustration::End.shown_name(subject);
+    add(&path, &map.bytes(ImageFormat::Png)?)?;
+    Ok(Block::Figure(CaptionedPicture { path, caption: format!("{name}: the board as it was left.") }))
+}
+
+/// Writes a battle up in its own folder, and gives the map and the link that go in the campaign's story.
 fn write_battle(
     fought: &FoughtBattle,
     subject: &ReportSubject,
@@ -90,38 +126,34 @@ fn write_battle(
     workers: &dyn Workers,
     add: FileSink,
 ) -> Result<(Vec<Block>, BattleMemory), Error> {
-    let ReportSubject { title, slug, scenery, .. } = subject;
+    let folder = &subject.slug;
+    let writer = writer_of(fought, subject, &options.voice)?;
+    let add_in_folder = &mut |name: &str, bytes: &[u8]| add(&format!("{folder}/{name}"), bytes);
+    let (written, memory) = super::write_as(subject, options, writer, workers, add_in_folder)?;
+
+    let mut shown = Vec::new();
     let picture = Illustration::End.shown_name(subject);
-    let name = super::story::wording::tidy(title);
-    let stage = &subject.chronicle.latest;
-    // A game on the table left no story in its workbook, only a board.
-    if fought.manner == FoughtBy::OnTheTable {
-        let setup = &stage.setup();
-        let rules = &stage.scenario.rules;
-        let moment = "The board as it was left";
-        let map = BattleMap { title: &name, moment, setup, rules, scenery, events: &[], losses: &[] }.draw();
-        add(&picture, &map.bytes(ImageFormat::Png)?)?;
-        let figure = CaptionedPicture { path: picture, caption: format!("{name}: the board as it was left.") };
-        return Ok((vec![Block::Figure(figure)], BattleMemory::default()));
+    if written.pictures.contains(&picture) {
+        let caption = format!("{}: the field at the end.", tidy(subject.title));
+        shown.push(Block::Figure(CaptionedPicture { path: format!("{folder}/{picture}"), caption }));
     }
-    // An army writes dispatches of its own battles, and the historian tells the others.
-    let has_army = |side: &SideId| {
-        let armies = Vec::from_iter(fought.meeting.armies[*side].iter().map(String::as_str));
-        matches!(options.voice.writer(&armies), Ok(Some(_)))
-    };
-    let writer = match options.voice.side {
-        Some(_) => SideId::BOTH.into_iter().find(has_army).map(|side| side_in(subject, fought, side)),
-        None => subject.writer(&options.voice).map_err(Error::new)?,
-    };
-    let add = &mut |name: &str, bytes: &[u8]| add(&format!("{slug}/{name}"), bytes);
-    let (written, legacy) = super::write_as(subject, options, writer, workers, add)?;
-    let map = written.pictures.contains(&picture).then(|| CaptionedPicture {
-        path: format!("{slug}/{picture}"),
-        caption: format!("{name}: the field at the end."),
+    shown.push(Block::Link {
+        text: format!("The full story of {}", battle_name(fought)),
+        path: format!("{folder}/{}", options.format.file_name()),
     });
-    let link = Block::Link {
-        text: format!("The full story of {}", super::story::saga::battle_name(fought)),
-        path: format!("{slug}/{}", options.format.file_name()),
-    };
-    Ok((map.map(Block::Figure).into_iter().chain([link]).collect(), legacy))
+    Ok((shown, memory))
+}
+
+/// An army writes dispatches of its own battles, and the historian tells the others.
+fn writer_of(fought: &FoughtBattle, subject: &ReportSubject, voice: &Voice) -> Result<Option<SideId>, Error> {
+    if voice.side.is_none() {
+        return subject.writer(voice).map_err(Error::new);
+    }
+    for side in SideId::BOTH {
+        let armies: Vec<&str> = fought.meeting.armies[side].iter().map(String::as_str).collect();
+        if let Ok(Some(_)) = voice.writer(&armies) {
+            return Ok(Some(side_in(subject, fought, side)));
+        }
+    }
+    Ok(None)
 }

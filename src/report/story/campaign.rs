@@ -17,6 +17,10 @@ use crate::words::{Worded, listed};
 /// More names than this in one breath are counted instead.
 const MOST_NAMES: usize = 6;
 const MOST_UNIT_NOTES: usize = 40;
+/// A battle's result begins a new paragraph if what led up to it is longer than this.
+const LONG_PARAGRAPH: usize = 45;
+const MOST_TURNS_OF_QUICK_BATTLE: u16 = 6;
+const LEAST_TURNS_OF_LONG_BATTLE: u16 = 16;
 
 pub struct CampaignChapter<'c> {
     pub fought: &'c FoughtBattle,
@@ -32,50 +36,43 @@ pub fn story_of(
     annotations: &Annotations,
     register: Register,
     chapters: Vec<CampaignChapter>,
-    mut annals: Option<WarPassages>,
+    mut passages: Option<WarPassages>,
 ) -> Document {
     let state = &campaign.state;
     let remaining = campaign.remaining();
-    let names = state.armies().into_iter().chain(state.units.iter().map(|unit| &*unit.name)).map(tidy);
-    let mut prose = Prose::new(None, state.seed, names);
-    prose.register = if register == Register::Plain { register } else { Register::Historian };
-    let mut of_war = |prose: &mut Prose| prose.add(annals.as_mut().and_then(WarPassages::next).unwrap_or_default());
-    let armies = Vec::from_iter(state.armies().into_iter().map(|name| army(name).subject));
     let is_war = state.war.is_some();
+    let battles = chapters.len();
+    let unit_names = state.units.iter().map(|unit| &*unit.name);
+    let mut prose = Prose::new(None, state.seed, state.armies().into_iter().chain(unit_names).map(tidy));
+    prose.register = if register == Register::Plain { register } else { Register::Historian };
+
     if !is_war {
-        let fact = Fact::new("campaign_lead").with("count", armies.len()).tag("pair", armies.len() == 2);
-        prose.say(
-            fact.telling("armies", if armies.len() <= MOST_NAMES { listed(&armies, "and") } else { String::new() }),
-        );
-        let fact = Fact::new("campaign_length").with("battles", chapters.len()).tag("unbegun", chapters.is_empty());
-        prose.say(fact.maybe("left", Some(remaining.len()).filter(|left| *left > 0)));
+        introduce(&mut prose, state, battles, remaining.len());
     }
-    of_war(&mut prose);
+    add_war_passage(&mut prose, &mut passages);
     prose.add(annotations.notes.iter().filter_map(|note| quotation(note)));
-    let count = chapters.len();
+
     for (index, CampaignChapter { fought, crux, shown }) in chapters.into_iter().enumerate() {
-        of_war(&mut prose);
-        prose.add([Block::Heading(format!("Battle {}: {}", index + 1, tidy(&fought.meeting.name)))]);
         let sides = PerSide::from_fn(|side| FactValue::Words(army(fought.meeting.army(side))));
-        let saga = CampaignSoFar { state, index, sides };
+        let so_far = CampaignSoFar { state, index, sides };
         let remarks = annotations.of_battle(&fought.meeting.name);
-        battle(&mut prose, &saga, &remarks, crux, index + 1 == count && remaining.is_empty() && !is_war);
-        of_war(&mut prose);
-        prose.add(remarked(&remarks).into_iter().chain(shown));
+        let is_last = index + 1 == battles && remaining.is_empty() && !is_war;
+
+        add_war_passage(&mut prose, &mut passages);
+        prose.add([Block::Heading(format!("Battle {}: {}", index + 1, tidy(&fought.meeting.name)))]);
+        tell_battle(&mut prose, &so_far, &remarks, crux, is_last);
+        add_war_passage(&mut prose, &mut passages);
+        prose.add(remarked(&remarks));
+        prose.add(shown);
     }
-    of_war(&mut prose);
+
+    add_war_passage(&mut prose, &mut passages);
     if !state.battles.is_empty() && !is_war {
-        reckoning(&mut prose, state, remaining.is_empty());
+        let standings = state.standings();
+        tell_standings(&mut prose, state, &standings, remaining.is_empty());
+        tell_bill(&mut prose, state, &standings);
     }
-    if !annotations.units.is_empty() {
-        let notes = annotations
-            .units
-            .iter()
-            .take(MOST_UNIT_NOTES)
-            .map(|(name, note)| format!("{}: {}", tidy(name), tidy(note)));
-        prose.heading(Fact::new("heading_rolls"));
-        prose.add([Block::List(notes.collect())]);
-    }
+    list_unit_notes(&mut prose, annotations);
     if !remaining.is_empty() {
         prose.heading(Fact::new("heading_to_come"));
         prose.add([Block::List(remaining.into_iter().map(tidy).collect())]);
@@ -85,130 +82,224 @@ pub fn story_of(
     Document { title: tidy(&campaign.title), blocks: prose.finish() }
 }
 
-fn battle(prose: &mut Prose, saga: &CampaignSoFar, remarks: &Remarks, crux: Option<Fact>, is_last: bool) {
-    let fought = &saga.state.battles[saga.index];
-    let about = |topic, side: SideId| {
-        Fact::new(topic).with("side", saga.sides[side].clone()).with("enemy", saga.sides[side.enemy()].clone())
-    };
+/// Adds the next of the war's own passages, if the campaign is a war.
+fn add_war_passage(prose: &mut Prose, passages: &mut Option<WarPassages>) {
+    if let Some(passage) = passages.as_mut().and_then(WarPassages::next) {
+        prose.add(passage);
+    }
+}
+
+/// Who fought, and how many battles.
+fn introduce(prose: &mut Prose, state: &CampaignState, battles: usize, to_come: usize) {
+    let armies: Vec<String> = state.armies().into_iter().map(|name| army(name).subject).collect();
+    let mut lead = Fact::new("campaign_lead").with("count", armies.len()).tag("pair", armies.len() == 2);
+    if armies.len() <= MOST_NAMES {
+        lead = lead.telling("armies", listed(&armies, "and"));
+    }
+    prose.say(lead);
+
+    let mut length = Fact::new("campaign_length").with("battles", battles).tag("unbegun", battles == 0);
+    if to_come > 0 {
+        length = length.with("left", to_come);
+    }
+    prose.say(length);
+}
+
+fn list_unit_notes(prose: &mut Prose, annotations: &Annotations) {
+    if annotations.units.is_empty() {
+        return;
+    }
+    let notes = annotations.units.iter().take(MOST_UNIT_NOTES);
+    let items = notes.map(|(name, note)| format!("{}: {}", tidy(name), tidy(note))).collect();
+    prose.heading(Fact::new("heading_rolls"));
+    prose.add([Block::List(items)]);
+}
+
+fn tell_battle(prose: &mut Prose, so_far: &CampaignSoFar, remarks: &Remarks, crux: Option<Fact>, is_last: bool) {
+    let fought = so_far.fought();
     if fought.manner == FoughtBy::Walkover {
-        return prose.say(about("walkover", fought.winner.unwrap_or_default()).tag("nobody", fought.winner.is_none()));
+        prose.say(so_far.about("walkover", fought.winner.unwrap_or_default()).tag("nobody", fought.winner.is_none()));
+        return;
     }
-    let [ours, theirs] = SideId::BOTH.map(|side| fought.strength(side).start as usize);
-    let help = |side| listed(fought.meeting.supports(side).iter().map(|it| army(it).subject), "and");
-    let onset = saga.setting("campaign_onset", remarks).tag("opening", saga.index == 0);
-    let onset = match ours + theirs {
-        0 => onset,
-        _ => onset.with("count", ours).with("other_count", theirs).tag("even", ours == theirs),
-    };
-    prose.say(onset.tag("stronger", ours > theirs).tag("weaker", ours < theirs));
-    if !(help(ATTACKER) + &help(DEFENDER)).is_empty() {
-        prose.break_off();
-        prose.say(about("supports", ATTACKER).telling("help", help(ATTACKER)).telling("other_help", help(DEFENDER)));
-    }
-    // The chapter before has only just said how each came off.
-    let is_news = |fact: &Fact| fact.topic != "form" || fact.get("run").is_some();
-    for fact in saga.stakes(remarks, is_last).into_iter().filter(is_news) {
-        prose.break_off();
-        prose.say(Fact {
-            tags: fact.tags.iter().copied().filter(|tag| !["second", "alike"].contains(tag)).collect(),
-            ..fact
-        });
-    }
+
+    tell_onset(prose, so_far, remarks);
+    tell_stakes(prose, so_far.stakes(remarks, is_last));
     prose.break_off();
-    if let Some(crux) = crux.filter(|_| prose.register != Register::Plain) {
+    if let Some(crux) = crux
+        && prose.register != Register::Plain
+    {
         prose.say(crux);
     }
-    if prose.length() > 45 {
+
+    if prose.length() > LONG_PARAGRAPH {
         prose.end_paragraph();
     }
     prose.break_off();
+    // A draw is told from the attacker's side.
     let side = fought.winner.unwrap_or(ATTACKER);
-    let [ours, theirs] = [side, side.enemy()].map(|side| fought.strength(side));
-    let ending = Ending::from_word(&fought.reason);
-    let fact = about("campaign_result", side).maybe("turns", (fought.turns > 0).then_some(usize::from(fought.turns)));
-    prose.say(
-        fact.tag("drawn", fought.winner.is_none())
-            .tag("table", fought.manner == FoughtBy::OnTheTable)
-            .tag("declared", fought.manner == FoughtBy::Declared)
-            .tag("broke", ending == Some(Ending::Broken))
-            .tag("destroyed", ending == Some(Ending::Destroyed))
-            .tag("ground", matches!(ending, Some(Ending::Secured | Ending::TurnLimit | Ending::Lull)))
-            .tag("quick", (1..=6).contains(&fought.turns))
-            .tag("long", fought.turns >= 16)
-            .tag("upset", ours.start * 5 <= theirs.start * 4 && ours.start > 0)
-            .tag("defending", side == DEFENDER),
-    );
-    if ours.lost + theirs.lost > 0 {
-        let fact =
-            about("campaign_toll", side).with("lost", ours.lost as usize).with("other_lost", theirs.lost as usize);
-        let fact = fact.tag("level", ours.lost == theirs.lost).tag("unscathed", ours.lost == 0);
-        let is_won = fought.winner.is_some() && ours.lost != theirs.lost;
-        prose.say(
-            fact.tag("cheap", is_won && ours.lost * 3 <= theirs.lost)
-                .tag("dear", is_won && ours.lost * 2 >= ours.start),
-        );
-    }
-    for fact in fallen(saga.state, fought).into_iter().chain(saga.aftermath()) {
+    tell_result(prose, so_far, side);
+    tell_toll(prose, so_far, side);
+    tell_fallen(prose, so_far.state, fought);
+    for fact in so_far.aftermath() {
         prose.say(fact);
     }
 }
 
-/// The generals who were lost, and any elite troops that were lost for good.
-fn fallen(state: &CampaignState, fought: &FoughtBattle) -> Vec<Fact> {
-    let parts = || fought.meeting.parts.iter();
-    let generals = |fate| {
-        Vec::from_iter(parts().filter(|it| it.is_general && it.fate == Some(fate)).map(|it| general(&tidy(&it.name))))
-    };
-    let is_elite = |number| state.units.iter().any(|unit| unit.number == number && unit.quality == Quality::Elite);
-    let elite =
-        parts().filter(|it| !it.is_general && it.is_lost() && is_elite(it.unit) && !fought.returned.contains(&it.unit));
-    let elite = Vec::from_iter(elite.take(MOST_NAMES).map(|part| regiment(&tidy(&part.name))));
-    let lists = [
-        ("generals_taken", generals(Fate::Captured)),
-        ("generals_fell", generals(Fate::Removed)),
-        ("elite_lost", elite),
-    ];
-    let fact = |(topic, names): (&'static str, Vec<String>)| {
-        let is_plural = names.len() > 1 || topic == "elite_lost";
-        (!names.is_empty()).then(|| Fact::new(topic).with("names", Noun::new(listed(&names, "and"), is_plural)))
-    };
-    lists.into_iter().filter_map(fact).collect()
+/// Who attacked whom, in what strength, and with whose help.
+fn tell_onset(prose: &mut Prose, so_far: &CampaignSoFar, remarks: &Remarks) {
+    let fought = so_far.fought();
+    let attackers = fought.strength(ATTACKER).start as usize;
+    let defenders = fought.strength(DEFENDER).start as usize;
+    let mut onset = so_far.setting("campaign_onset", remarks).tag("opening", so_far.index == 0);
+    if attackers + defenders > 0 {
+        onset = onset.with("count", attackers).with("other_count", defenders).tag("even", attackers == defenders);
+    }
+    prose.say(onset.tag("stronger", attackers > defenders).tag("weaker", attackers < defenders));
+
+    let supporters = |side| listed(fought.meeting.supports(side).iter().map(|name| army(name).subject), "and");
+    let help = supporters(ATTACKER);
+    let other_help = supporters(DEFENDER);
+    if !help.is_empty() || !other_help.is_empty() {
+        prose.break_off();
+        prose.say(so_far.about("supports", ATTACKER).telling("help", help).telling("other_help", other_help));
+    }
 }
 
-/// The standings, and the bill.
-fn reckoning(prose: &mut Prose, state: &CampaignState, is_over: bool) {
-    let standings = state.standings();
-    let table = |header: &[&str], figures: fn(&ArmyStanding) -> [u32; 3]| {
-        let row = |it: &ArmyStanding| TextRow {
-            cells: [tidy(&it.army)].into_iter().chain(figures(it).map(|figure| figure.to_string())).collect(),
-            is_total: false,
-        };
-        Block::Table(TextTable {
-            header: header.iter().map(|it| (*it).to_owned()).collect(),
-            labels: 1,
-            rows: standings.iter().map(row).collect(),
-        })
-    };
+fn tell_stakes(prose: &mut Prose, stakes: Vec<Fact>) {
+    for mut fact in stakes {
+        // The chapter before has only just said how each came off.
+        if fact.topic == "form" && fact.get("run").is_none() {
+            continue;
+        }
+        // These lean on the sentence before, which may have been left out.
+        fact.tags.retain(|tag| !["second", "alike"].contains(tag));
+        prose.break_off();
+        prose.say(fact);
+    }
+}
+
+fn tell_result(prose: &mut Prose, so_far: &CampaignSoFar, side: SideId) {
+    let fought = so_far.fought();
+    let ours = fought.strength(side);
+    let theirs = fought.strength(side.enemy());
+    let was_outnumbered = ours.start > 0 && ours.start * 5 <= theirs.start * 4;
+    let ending = Ending::from_word(&fought.reason);
+
+    let mut fact = so_far
+        .about("campaign_result", side)
+        .tag("drawn", fought.winner.is_none())
+        .tag("table", fought.manner == FoughtBy::OnTheTable)
+        .tag("declared", fought.manner == FoughtBy::Declared)
+        .tag("broke", ending == Some(Ending::Broken))
+        .tag("destroyed", ending == Some(Ending::Destroyed))
+        .tag("ground", matches!(ending, Some(Ending::Secured | Ending::TurnLimit | Ending::Lull)))
+        .tag("quick", (1..=MOST_TURNS_OF_QUICK_BATTLE).contains(&fought.turns))
+        .tag("long", fought.turns >= LEAST_TURNS_OF_LONG_BATTLE)
+        .tag("upset", was_outnumbered)
+        .tag("defending", side == DEFENDER);
+    if fought.turns > 0 {
+        fact = fact.with("turns", usize::from(fought.turns));
+    }
+    prose.say(fact);
+}
+
+fn tell_toll(prose: &mut Prose, so_far: &CampaignSoFar, side: SideId) {
+    let fought = so_far.fought();
+    let ours = fought.strength(side);
+    let theirs = fought.strength(side.enemy());
+    if ours.lost + theirs.lost == 0 {
+        return;
+    }
+
+    let is_uneven_victory = fought.winner.is_some() && ours.lost != theirs.lost;
+    let fact = so_far
+        .about("campaign_toll", side)
+        .with("lost", ours.lost as usize)
+        .with("other_lost", theirs.lost as usize)
+        .tag("level", ours.lost == theirs.lost)
+        .tag("unscathed", ours.lost == 0)
+        .tag("cheap", is_uneven_victory && ours.lost * 3 <= theirs.lost)
+        .tag("dear", is_uneven_victory && ours.lost * 2 >= ours.start);
+    prose.say(fact);
+}
+
+/// The generals who were lost, and any elite troops that were lost for good.
+fn tell_fallen(prose: &mut Prose, state: &CampaignState, fought: &FoughtBattle) {
+    let parts = &fought.meeting.parts;
+    for (topic, fate) in [("generals_taken", Fate::Captured), ("generals_fell", Fate::Removed)] {
+        let generals = parts.iter().filter(|part| part.is_general && part.fate == Some(fate));
+        let names: Vec<String> = generals.map(|part| general(&tidy(&part.name))).collect();
+        if !names.is_empty() {
+            prose.say(Fact::new(topic).with("names", Noun::new(listed(&names, "and"), names.len() > 1)));
+        }
+    }
+
+    let is_elite = |number| state.units.iter().any(|unit| unit.number == number && unit.quality == Quality::Elite);
+    let lost_for_good = parts.iter().filter(|part| part.is_lost() && !fought.returned.contains(&part.unit));
+    let elite = lost_for_good.filter(|part| !part.is_general && is_elite(part.unit));
+    let names: Vec<String> = elite.take(MOST_NAMES).map(|part| regiment(&tidy(&part.name))).collect();
+    if !names.is_empty() {
+        prose.say(Fact::new("elite_lost").with("names", Noun::new(listed(&names, "and"), true)));
+    }
+}
+
+fn tell_standings(prose: &mut Prose, state: &CampaignState, standings: &[ArmyStanding], is_over: bool) {
     prose.heading(Fact::new("heading_standings"));
     let mut verdict = Fact::new("standings").tag("over", is_over);
-    if let Some(first) = standings.first().filter(|_| state.leader().is_some()) {
+    if let Some(first) = standings.first()
+        && state.leader().is_some()
+    {
         let battles = (first.won + first.drawn + first.lost) as usize;
-        verdict = verdict.with("side", army(&first.army)).with("wins", first.won as usize).with("battles", battles);
-        verdict = verdict.tag("unbeaten", first.lost == 0 && battles > 1).tag("winless", first.won == 0);
+        verdict = verdict
+            .with("side", army(&first.army))
+            .with("wins", first.won as usize)
+            .with("battles", battles)
+            .tag("unbeaten", first.lost == 0 && battles > 1)
+            .tag("winless", first.won == 0);
     }
     prose.say(verdict);
-    prose.add([table(&["Army", "Won", "Drawn", "Lost"], |it| [it.won, it.drawn, it.lost])]);
-    prose.heading(Fact::new("heading_bill"));
-    let toll = |fought: &&FoughtBattle| (fought.strength(ATTACKER).lost + fought.strength(DEFENDER).lost) as usize;
-    let total: usize = state.battles.iter().map(|fought| toll(&fought)).sum();
-    prose.say(Fact::new("campaign_bill").with("count", total));
-    let is_worst = |worst: &&FoughtBattle| {
-        state.battles.iter().filter(|it| toll(it) == toll(worst)).count() == 1 && toll(worst) < total
-    };
-    if let Some(worst) = state.battles.iter().max_by_key(toll).filter(is_worst) {
-        prose.say(Fact::new("bloodiest").with("battle", battle_name(worst)).with("count", toll(&worst)));
+
+    let mut rows = Vec::new();
+    for standing in standings {
+        rows.push(row_of_figures(tidy(&standing.army), &[standing.won, standing.drawn, standing.lost]));
     }
-    prose.add([table(&["Army", "Units lost", "Came back", "Ready now"], |it| {
-        [it.units_lost, it.units_returned, it.units_ready]
-    })]);
+    prose.add([table_of_figures(&["Army", "Won", "Drawn", "Lost"], rows)]);
+}
+
+/// What the campaign cost.
+fn tell_bill(prose: &mut Prose, state: &CampaignState, standings: &[ArmyStanding]) {
+    let total: u32 = state.battles.iter().map(units_lost).sum();
+    prose.heading(Fact::new("heading_bill"));
+    prose.say(Fact::new("campaign_bill").with("count", total as usize));
+
+    if let Some(worst) = state.battles.iter().max_by_key(|fought| units_lost(fought)) {
+        let toll = units_lost(worst);
+        let is_tied = state.battles.iter().filter(|fought| units_lost(fought) == toll).count() > 1;
+        if !is_tied && toll < total {
+            prose.say(Fact::new("bloodiest").with("battle", battle_name(worst)).with("count", toll as usize));
+        }
+    }
+
+    let mut rows = Vec::new();
+    for standing in standings {
+        let figures = [standing.units_lost, standing.units_returned, standing.units_ready];
+        rows.push(row_of_figures(tidy(&standing.army), &figures));
+    }
+    prose.add([table_of_figures(&["Army", "Units lost", "Came back", "Ready now"], rows)]);
+}
+
+/// By both sides, counting those that came back.
+pub fn units_lost(fought: &FoughtBattle) -> u32 {
+    fought.strength(ATTACKER).lost + fought.strength(DEFENDER).lost
+}
+
+pub fn row_of_figures(name: String, figures: &[u32]) -> TextRow {
+    let mut cells = vec![name];
+    cells.extend(figures.iter().map(u32::to_string));
+    TextRow { cells, is_total: false }
+}
+
+pub fn table_of_figures(header: &[&str], rows: Vec<TextRow>) -> Block {
+    let header = header.iter().map(|heading| (*heading).to_owned()).collect();
+    Block::Table(TextTable { header, labels: 1, rows })
 }

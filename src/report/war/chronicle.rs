@@ -1,13 +1,14 @@
 //! What a war adds to its campaign's chronicle: seasons and maps, or actions and tokens, and its ending.
 
 use super::{Atlas, Scene, tokens};
-use crate::campaign::war::map::{MapWar, Theatre};
+use crate::campaign::war::map::{MapWar, RealmHoldings, Theatre};
 use crate::campaign::war::politics::Politics;
-use crate::campaign::{ATTACKER, Campaign, CampaignState, DEFENDER, FoughtBattle};
+use crate::campaign::{Campaign, CampaignState, FoughtBattle};
 use crate::engine::battle::SideId;
 use crate::problem::Error;
-use crate::report::document::{Block, CaptionedPicture, TextRow, TextTable};
+use crate::report::document::{Block, CaptionedPicture};
 use crate::report::picture::{ImageFormat, Picture};
+use crate::report::story::campaign::{row_of_figures, table_of_figures, units_lost};
 use crate::report::story::wording::{number, several};
 use crate::report::{FileSink, slug};
 use crate::words::listed;
@@ -28,45 +29,47 @@ struct Chronicler<'c, 's> {
     add: FileSink<'c>,
 }
 
+#[derive(Clone, Copy, Default)]
+struct WinsAndLosses {
+    won: u32,
+    lost: u32,
+}
+
 /// Adds the war's own pictures. `None` for a list of fixtures.
-pub fn annals(campaign: &Campaign, add: FileSink) -> Result<Option<WarPassages>, Error> {
+pub fn war_passages(campaign: &Campaign, add: FileSink) -> Result<Option<WarPassages>, Error> {
     let mut chronicler = Chronicler { campaign, passages: Vec::new(), blocks: Vec::new(), add };
-    let credit = match (campaign.state.politics(), campaign.setup.theatre.as_ref().zip(campaign.state.map())) {
-        (Some(politics), _) => chronicler.politics(politics).map(|()| POLITICS_CREDIT)?,
-        (_, Some((theatre, map))) => chronicler.map(theatre, map).map(|()| MAP_CREDIT)?,
-        _ => return Ok(None),
+    let credit = if let Some(politics) = campaign.state.politics() {
+        chronicler.tell_political_war(politics)?;
+        POLITICS_CREDIT
+    } else if let (Some(theatre), Some(map)) = (&campaign.setup.theatre, campaign.state.map()) {
+        chronicler.tell_map_war(theatre, map)?;
+        MAP_CREDIT
+    } else {
+        return Ok(None);
     };
-    chronicler.honours();
+
+    chronicler.tell_bill();
     chronicler.blocks.push(Block::Aside(credit.to_owned()));
     chronicler.end_passage();
     Ok(Some(chronicler.passages.into_iter()))
 }
 
-fn table(header: &[&str], labels: usize, rows: impl Iterator<Item = Vec<String>>) -> Block {
-    let rows = rows.map(|cells| TextRow { cells, is_total: false }).collect();
-    Block::Table(TextTable { header: header.iter().map(|it| (*it).to_owned()).collect(), labels, rows })
-}
-
 impl Chronicler<'_, '_> {
-    fn say(&mut self, sentences: impl IntoIterator<Item = String>) {
-        let paragraph = Vec::from_iter(sentences).join(" ");
-        self.blocks.extend((!paragraph.is_empty()).then_some(Block::Paragraph(paragraph)));
+    /// Adds the sentences as one paragraph, if there are any.
+    fn say(&mut self, sentences: &[String]) {
+        let paragraph = sentences.join(" ");
+        if !paragraph.is_empty() {
+            self.blocks.push(Block::Paragraph(paragraph));
+        }
     }
 
     fn show(&mut self, picture: &Picture, name: &str, caption: String) -> Result<(), Error> {
         let path = |format: ImageFormat| format!("{}-{name}.{format}", slug(&self.campaign.title));
-        [ImageFormat::Png, ImageFormat::Svg]
-            .into_iter()
-            .try_for_each(|it| (self.add)(&path(it), &picture.bytes(it)?))?;
+        for format in [ImageFormat::Png, ImageFormat::Svg] {
+            (self.add)(&path(format), &picture.bytes(format)?)?;
+        }
         self.blocks.push(Block::Figure(CaptionedPicture { path: path(ImageFormat::Png), caption }));
         Ok(())
-    }
-
-    /// The last heading, and how the war ended or that it has not.
-    fn verdict(&mut self) {
-        let told = self.campaign.verdict().map(|verdict| verdict.told);
-        self.blocks.push(Block::Heading(if told.is_some() { "The peace" } else { "How things stand" }.to_owned()));
-        self.say([told.unwrap_or_else(|| "The war goes on.".to_owned())]);
     }
 
     fn end_passage(&mut self) {
@@ -74,131 +77,179 @@ impl Chronicler<'_, '_> {
     }
 
     /// Leaves room for the next battle, and says what followed from it.
-    fn battle(&mut self, after: impl IntoIterator<Item = String>) {
+    fn pass_battle(&mut self, after: &[String]) {
         self.end_passage();
         self.say(after);
         self.end_passage();
     }
 
-    fn politics(&mut self, politics: &Politics) -> Result<(), Error> {
+    /// How the war ended, or that it has not.
+    fn tell_verdict(&mut self) {
+        let (heading, sentence) = match self.campaign.verdict() {
+            Some(result) => ("The peace", result.told),
+            None => ("How things stand", "The war goes on.".to_owned()),
+        };
+        self.blocks.push(Block::Heading(heading.to_owned()));
+        self.say(&[sentence]);
+    }
+
+    fn tell_political_war(&mut self, politics: &Politics) -> Result<(), Error> {
         let campaign = self.campaign;
         let [first, second] = &politics.sides;
-        self.say([
+        self.say(&[
             format!("This is the story of the war between {first} and {second}."),
             "It was fought for the country's goodwill: each victory let its winner bid for one of the political tokens, \
              and a side that had none left would be finished."
                 .to_owned(),
         ]);
         self.end_passage();
+
         for index in 0..campaign.state.battles.len() {
-            self.battle(politics.round_of(index).and_then(|round| politics.told(round)).into_iter().flatten());
+            match politics.round_of(index).and_then(|round| politics.told(round)) {
+                Some(sentences) => self.pass_battle(&sentences),
+                None => self.pass_battle(&[]),
+            }
         }
-        self.verdict();
-        self.show(
-            &tokens::chart(campaign, politics),
-            "tokens",
-            "Who held the political tokens after each battle.".to_owned(),
-        )?;
-        let row = |(side, name): (usize, &String)| {
-            let won = politics.rounds.iter().filter(|round| round.winner == Some(side)).count() as u16;
-            let figures = [won, politics.score.tokens[side], politics.score.demoralisation[side]];
-            [name.clone()].into_iter().chain(figures.map(|it| it.to_string())).collect()
-        };
-        self.blocks.push(table(
-            &["Side", "Battles won", "Tokens", "Demoralisation"],
-            1,
-            politics.sides.iter().enumerate().map(row),
-        ));
+
+        self.tell_verdict();
+        let caption = "Who held the political tokens after each battle.";
+        self.show(&tokens::chart(campaign, politics), "tokens", caption.to_owned())?;
+        self.blocks.push(sides_table(politics));
         Ok(())
     }
 
-    fn map(&mut self, theatre: &Theatre, map: &MapWar) -> Result<(), Error> {
+    fn tell_map_war(&mut self, theatre: &Theatre, map: &MapWar) -> Result<(), Error> {
         let campaign = self.campaign;
         let atlas = Atlas::of(theatre);
+        self.introduce_map_war(theatre);
+        self.tell_seasons(&atlas, map)?;
+
+        self.tell_verdict();
+        let caption = if campaign.is_over() { "The land at the peace." } else { "The land as it stands." };
+        self.show(&atlas.draw(&Scene::now(campaign, theatre, map)), "map", caption.to_owned())?;
+        self.blocks.push(realms_table(theatre, &campaign.state));
+        Ok(())
+    }
+
+    fn introduce_map_war(&mut self, theatre: &Theatre) {
         let realms = theatre.realms.as_listed();
-        let state = &campaign.state;
-        let settings = &campaign.setup.settings;
-        let land = &theatre.land;
         let names = listed(realms.iter().map(|realm| &theatre.realms[*realm].name), "and");
-        let provinces = several(land.provinces.len(), "province");
-        let needed = theatre.centres_to_win(settings);
-        self.say([
+        let provinces = several(theatre.land.provinces.len(), "province");
+        let centres = several(theatre.land.centres(), "centre");
+        let needed = number(theatre.centres_to_win(&self.campaign.setup.settings));
+        self.say(&[
             format!("This is the story of the war of {names}, for a land of {provinces}."),
-            format!(
-                "Its wealth lay in {}, each of which could keep one army in the field.",
-                several(land.centres(), "centre")
-            ),
-            format!("The first realm to hold {} would be master of it all.", number(needed)),
+            format!("Its wealth lay in {centres}, each of which could keep one army in the field."),
+            format!("The first realm to hold {needed} would be master of it all."),
         ]);
         self.end_passage();
-        let mut battles = (0..state.battles.len()).peekable();
+    }
+
+    fn tell_seasons(&mut self, atlas: &Atlas, map: &MapWar) -> Result<(), Error> {
+        let campaign = self.campaign;
+        let theatre = atlas.theatre;
+        let mut battles = campaign.state.battles.iter().peekable();
         for (number, season) in (1..).zip(&map.seasons) {
-            self.blocks.push(Block::Heading(settings.season_name(number)));
+            self.blocks.push(Block::Heading(campaign.setup.settings.season_name(number)));
             let scene = Scene::of_season(campaign, theatre, map, number);
             self.show(&atlas.draw(&scene), &format!("season-{number:02}"), format!("The moves of season {number}."))?;
             self.blocks.push(Block::List(season.orders_told()));
-            // A battle that the player has listed belongs to no season, and is told with the next.
-            let is_due = |index: &usize| {
-                state.battles[*index].meeting.site.as_ref().is_none_or(|it| usize::from(it.season) <= number)
-            };
-            while battles.next_if(is_due).is_some() {
-                self.battle(None);
+
+            while battles.next_if(|fought| is_due(fought, number)).is_some() {
+                self.pass_battle(&[]);
             }
+
             let ending = season.ending_told(theatre);
-            self.blocks.extend((!ending.is_empty()).then(|| Block::Heading(format!("The end of season {number}"))));
-            self.say(ending);
+            if !ending.is_empty() {
+                self.blocks.push(Block::Heading(format!("The end of season {number}")));
+                self.say(&ending);
+            }
         }
-        battles.for_each(|_| self.battle(None));
-        self.verdict();
-        let caption = if campaign.is_over() { "The land at the peace." } else { "The land as it stands." };
-        self.show(&atlas.draw(&Scene::now(campaign, theatre, map)), "map", caption.to_owned())?;
-        let powers = theatre.powers(state);
-        let mut results = vec![[0; 2]; realms.len()];
-        for (fought, side) in state.battles.iter().flat_map(|fought| SideId::BOTH.map(|side| (fought, side))) {
-            let realm = nation(state, fought.meeting.army(side)).and_then(|nation| theatre.realms.find(nation));
-            realm
-                .zip(fought.winner)
-                .into_iter()
-                .for_each(|(realm, winner)| results[realm][usize::from(winner != side)] += 1);
+        for _ in battles {
+            self.pass_battle(&[]);
         }
-        let row = |realm: usize| {
-            let it = powers[realm];
-            let [won, lost] = results[realm];
-            let figures = [it.centres, it.provinces, it.armies, it.units, won, lost];
-            [theatre.realms[realm].name.clone()].into_iter().chain(figures.map(|it| it.to_string())).collect()
-        };
-        let header = ["Realm", "Centres", "Provinces", "Armies", "Units", "Battles won", "Battles lost"];
-        self.blocks.push(table(&header, 1, realms.into_iter().map(row)));
         Ok(())
     }
 
     /// The cost, and who came out of it best.
-    fn honours(&mut self) {
+    fn tell_bill(&mut self) {
         let state = &self.campaign.state;
-        let toll = |fought: &FoughtBattle| fought.strength(ATTACKER).lost + fought.strength(DEFENDER).lost;
-        let total: u32 = state.battles.iter().map(toll).sum();
-        let Some(worst) = state.battles.iter().rev().max_by_key(|it| toll(it)).filter(|_| total > 0) else { return };
+        let total: u32 = state.battles.iter().map(units_lost).sum();
+        if total == 0 {
+            return;
+        }
         let battles = several(state.battles.len(), "battle");
-        let mut sentences =
-            vec![format!("In {battles} the armies lost {}, counting those that came back.", several(total, "unit"))];
-        sentences.extend(
-            (toll(worst) < total)
-                .then(|| format!("None was bloodier than {}, with {}.", worst.meeting.name, number(toll(worst)))),
-        );
-        let best = state.units.iter().rev().max_by_key(|unit| unit.victories).filter(|unit| unit.victories > 1);
-        sentences.extend(best.map(|it| {
-            format!(
-                "No general won more often than {} of {}, with {}.",
-                it.name,
-                it.nation,
-                several(it.victories, "victory")
-            )
-        }));
+        let units = several(total, "unit");
+        let mut sentences = vec![format!("In {battles} the armies lost {units}, counting those that came back.")];
+
+        // Both lists are searched backwards, so that a tie goes to the first.
+        if let Some(worst) = state.battles.iter().rev().max_by_key(|fought| units_lost(fought))
+            && units_lost(worst) < total
+        {
+            sentences.push(format!(
+                "None was bloodier than {}, with {}.",
+                worst.meeting.name,
+                number(units_lost(worst))
+            ));
+        }
+        if let Some(best) = state.units.iter().rev().max_by_key(|unit| unit.victories)
+            && best.victories > 1
+        {
+            let victories = several(best.victories, "victory");
+            sentences
+                .push(format!("No general won more often than {} of {}, with {victories}.", best.name, best.nation));
+        }
+
         self.blocks.push(Block::Heading("The bill".to_owned()));
-        self.say(sentences);
+        self.say(&sentences);
     }
 }
 
-fn nation<'s>(state: &'s CampaignState, army: &str) -> Option<&'s str> {
-    state.units.iter().find(|unit| unit.army == army).map(|unit| &*unit.nation)
+/// Whether it is told by the end of this season. A battle that the player has listed belongs to no season, and is told
+/// with the next.
+fn is_due(fought: &FoughtBattle, season: usize) -> bool {
+    fought.meeting.site.as_ref().is_none_or(|site| usize::from(site.season) <= season)
+}
+
+fn sides_table(politics: &Politics) -> Block {
+    let score = &politics.score;
+    let mut rows = Vec::new();
+    for (side, name) in politics.sides.iter().enumerate() {
+        let won = politics.rounds.iter().filter(|round| round.winner == Some(side)).count() as u32;
+        rows.push(row_of_figures(name.clone(), &[won, score.tokens[side].into(), score.demoralisation[side].into()]));
+    }
+    table_of_figures(&["Side", "Battles won", "Tokens", "Demoralisation"], rows)
+}
+
+fn realms_table(theatre: &Theatre, state: &CampaignState) -> Block {
+    let holdings = theatre.powers(state);
+    let results = results_by_realm(theatre, state);
+    let mut rows = Vec::new();
+    for realm in theatre.realms.as_listed() {
+        let RealmHoldings { centres, provinces, armies, units } = holdings[realm];
+        let WinsAndLosses { won, lost } = results[realm];
+        rows.push(row_of_figures(theatre.realms[realm].name.clone(), &[centres, provinces, armies, units, won, lost]));
+    }
+    table_of_figures(&["Realm", "Centres", "Provinces", "Armies", "Units", "Battles won", "Battles lost"], rows)
+}
+
+fn results_by_realm(theatre: &Theatre, state: &CampaignState) -> Vec<WinsAndLosses> {
+    let mut results = vec![WinsAndLosses::default(); theatre.realms.all.len()];
+    for fought in &state.battles {
+        let Some(winner) = fought.winner else { continue };
+        for side in SideId::BOTH {
+            let Some(realm) = realm_of(theatre, state, fought.meeting.army(side)) else { continue };
+            if side == winner {
+                results[realm].won += 1;
+            } else {
+                results[realm].lost += 1;
+            }
+        }
+    }
+    results
+}
+
+fn realm_of(theatre: &Theatre, state: &CampaignState, army: &str) -> Option<usize> {
+    let unit = state.units.iter().find(|unit| unit.army == army)?;
+    theatre.realms.find(&unit.nation)
 }

@@ -12,87 +12,165 @@ use crate::sorting::ColdSort;
 const ROUNDS: usize = 80;
 /// No two are closer than this.
 const ELBOW_ROOM: f32 = 0.62;
+/// A length below this is as good as none, and is not divided by.
+const TINY: f32 = 1e-6;
+
+/// A province that the player has put somewhere.
+struct PlacedProvince {
+    province: usize,
+    at: CanvasPoint,
+}
 
 /// A point for each province, with neighbours about 1 apart.
 pub fn sites(land: &Land) -> Vec<CanvasPoint> {
-    let given: Vec<Option<CanvasPoint>> = land.provinces.iter().map(|it| it.at.map(|[x, y]| point(x, y))).collect();
+    let given: Vec<Option<CanvasPoint>> =
+        land.provinces.iter().map(|province| province.at.map(|[x, y]| point(x, y))).collect();
     let mut sites: Vec<CanvasPoint> = given.iter().flatten().copied().collect();
-    if sites.len() < given.len() || spacing(land, &sites) < 1e-6 {
-        sites = settle(&steps(land), &given);
+    if sites.len() < given.len() || spacing(land, &sites) < TINY {
+        sites = settle(&steps_between(land), &given);
     }
+
     // However far off one has been put, the map is no wider than all its provinces in a row.
     let [least, most] = bounds(sites.iter().copied());
-    let scale = 1.0 / spacing(land, &sites).max((most - least).length() / (sites.len() + 4) as f32).max(1e-6);
-    sites.iter_mut().for_each(|site| *site = (*site - least) * scale);
+    let least_spacing = (most - least).length() / (sites.len() + 4) as f32;
+    let scale = 1.0 / spacing(land, &sites).max(least_spacing).max(TINY);
+    for site in &mut sites {
+        *site = (*site - least) * scale;
+    }
+
     keep_apart(&mut sites);
     sites
 }
 
 /// The median length of a border crossing, or where there are none of the way to the nearest province.
 fn spacing(land: &Land, sites: &[CanvasPoint]) -> f32 {
-    let apart = |a: usize, b: usize| (sites[a] - sites[b]).length();
-    let mut lengths: Vec<f32> = (0..sites.len()).flat_map(|a| land.neighbours(a).map(move |b| apart(a, b))).collect();
-    if lengths.is_empty() {
-        lengths.extend(
-            (0..sites.len()).filter_map(|a| (0..sites.len()).filter(|b| *b != a).map(|b| apart(a, b)).reduce(f32::min)),
-        );
+    let apart = |own: usize, other: usize| (sites[own] - sites[other]).length();
+    let mut lengths = Vec::new();
+    for own in 0..sites.len() {
+        lengths.extend(land.neighbours(own).map(|other| apart(own, other)));
     }
+    if lengths.is_empty() {
+        for own in 0..sites.len() {
+            let others = (0..sites.len()).filter(|other| *other != own);
+            if let Some(nearest) = others.map(|other| apart(own, other)).reduce(f32::min) {
+                lengths.push(nearest);
+            }
+        }
+    }
+
     lengths.cold_sort_by(f32::total_cmp);
     lengths.get(lengths.len() / 2).copied().unwrap_or(1.0)
 }
 
 /// The moves from each province to each other. Those that no march joins are put a good way off.
-fn steps(land: &Land) -> Vec<Vec<f32>> {
-    let count = land.provinces.len();
-    let from = |start: usize| {
-        let mut steps = vec![None; count];
-        let mut queue = VecDeque::from([(start, 0_u16)]);
-        while let Some((place, far)) = queue.pop_front() {
-            if steps[place].is_none() {
-                steps[place] = Some(far);
-                queue.extend(land.neighbours(place).map(|next| (next, far + 1)));
-            }
+fn steps_between(land: &Land) -> Vec<Vec<f32>> {
+    let by_land: Vec<Vec<Option<u16>>> = (0..land.provinces.len()).map(|start| steps_from(land, start)).collect();
+    let longest = by_land.iter().flatten().flatten().max();
+    let overseas = longest.map_or(2, |longest| longest / 2 + 2);
+    let filled = |row: Vec<Option<u16>>| row.into_iter().map(|steps| f32::from(steps.unwrap_or(overseas))).collect();
+    by_land.into_iter().map(filled).collect()
+}
+
+/// The fewest moves to each province, if any march reaches it.
+fn steps_from(land: &Land, start: usize) -> Vec<Option<u16>> {
+    let mut steps = vec![None; land.provinces.len()];
+    let mut queue = VecDeque::from([(start, 0_u16)]);
+    while let Some((place, so_far)) = queue.pop_front() {
+        if steps[place].is_none() {
+            steps[place] = Some(so_far);
+            queue.extend(land.neighbours(place).map(|next| (next, so_far + 1)));
         }
-        steps
-    };
-    let all: Vec<Vec<Option<u16>>> = (0..count).map(from).collect();
-    let overseas = all.iter().flatten().flatten().max().map_or(2, |most| most / 2 + 2);
-    all.into_iter().map(|row| row.into_iter().map(|far| far.unwrap_or(overseas).into()).collect()).collect()
+    }
+    steps
 }
 
 /// Moves each province again and again to where its distances best fit its steps, which is stress majorisation.
+/// Those that the player has placed stay put, unless they are all in one spot and so give no scale.
 fn settle(steps: &[Vec<f32>], given: &[Option<CanvasPoint>]) -> Vec<CanvasPoint> {
-    let all = 0..steps.len();
-    let furthest = |far: &dyn Fn(usize) -> f32| all.clone().max_by(|a, b| far(*a).total_cmp(&far(*b))).unwrap_or(0);
-    // The first guess has the two ends of the land at left and right, and its other two at top and bottom.
-    let west = furthest(&|it| steps[0][it]);
-    let east = furthest(&|it| steps[west][it]);
-    let north = furthest(&|it| steps[west][it].min(steps[east][it]));
-    let south = furthest(&|it| steps[north][it] + steps[west][it].min(steps[east][it]));
-    let guess = |it: usize| {
-        point(steps[west][it] - steps[east][it], steps[north][it] - steps[south][it]) * 0.5 + nudge(it) * 0.3
-    };
-    let placed: Vec<(usize, CanvasPoint)> =
-        given.iter().enumerate().filter_map(|(it, at)| Some((it, (*at)?))).collect();
-    let pairs = || placed.iter().flat_map(|a| placed.iter().map(move |b| ((a.1 - b.1).length(), steps[a.0][b.0])));
-    let unit = pairs().map(|it| it.0).sum::<f32>() / pairs().map(|it| it.1).sum::<f32>().max(1.0);
-    let pinned = |it: usize| given[it].filter(|_| unit > 1e-6).map(|at| at * (1.0 / unit));
-    let beside_pinned = |it: usize| {
-        let nearest = placed.iter().min_by(|a, b| steps[it][a.0].total_cmp(&steps[it][b.0]))?;
-        Some(pinned(nearest.0)? + nudge(it) * steps[it][nearest.0])
-    };
-    let mut sites: Vec<CanvasPoint> = all.clone().map(|it| beside_pinned(it).unwrap_or_else(|| guess(it))).collect();
-    for own in (0..ROUNDS).flat_map(|_| all.clone()).filter(|own| pinned(*own).is_none() && steps.len() > 1) {
-        let mut sum = CanvasPoint::default();
-        let mut weights = 0.0;
-        for (other, far) in steps[own].iter().enumerate().filter(|(other, _)| *other != own) {
-            let weight = 1.0 / (far * far);
-            sum = sum + (sites[other] + (sites[own] - sites[other]).unit() * *far) * weight;
-            weights += weight;
+    let mut placed = Vec::new();
+    for (province, at) in given.iter().enumerate() {
+        if let Some(at) = *at {
+            placed.push(PlacedProvince { province, at });
         }
-        sites[own] = sum * (1.0 / weights);
+    }
+
+    let step_length = step_length(steps, &placed);
+    let has_scale = step_length > TINY;
+    let mut sites = if has_scale { guess_from_placed(steps, &placed, step_length) } else { guess_from_steps(steps) };
+    if sites.len() <= 1 {
+        return sites;
+    }
+
+    for _ in 0..ROUNDS {
+        for own in 0..sites.len() {
+            let is_pinned = has_scale && given[own].is_some();
+            if !is_pinned {
+                sites[own] = best_fit(&sites, own, &steps[own]);
+            }
+        }
     }
     sites
+}
+
+/// How long one move is in the player's own units, on average.
+fn step_length(steps: &[Vec<f32>], placed: &[PlacedProvince]) -> f32 {
+    let mut total_length = 0.0;
+    let mut total_steps = 0.0;
+    for one in placed {
+        for other in placed {
+            total_length += (one.at - other.at).length();
+            total_steps += steps[one.province][other.province];
+        }
+    }
+    total_length / f32::max(total_steps, 1.0)
+}
+
+/// A first guess that has each province beside the nearest one that the player has placed.
+fn guess_from_placed(steps: &[Vec<f32>], placed: &[PlacedProvince], step_length: f32) -> Vec<CanvasPoint> {
+    let mut sites = Vec::new();
+    for (own, steps_to) in steps.iter().enumerate() {
+        if let Some(nearest) = placed.iter().min_by(|a, b| steps_to[a.province].total_cmp(&steps_to[b.province])) {
+            sites.push(nearest.at * (1.0 / step_length) + nudge(own) * steps_to[nearest.province]);
+        }
+    }
+    sites
+}
+
+/// A first guess that has the two ends of the land at left and right, and its other two at top and bottom.
+fn guess_from_steps(steps: &[Vec<f32>]) -> Vec<CanvasPoint> {
+    let count = steps.len();
+    let west = furthest(count, &|place| steps[0][place]);
+    let east = furthest(count, &|place| steps[west][place]);
+    let from_either_end = |place: usize| steps[west][place].min(steps[east][place]);
+    let north = furthest(count, &from_either_end);
+    let south = furthest(count, &|place| steps[north][place] + from_either_end(place));
+
+    let guess = |place: usize| {
+        let across = steps[west][place] - steps[east][place];
+        let down = steps[north][place] - steps[south][place];
+        point(across, down) * 0.5 + nudge(place) * 0.3
+    };
+    (0..count).map(guess).collect()
+}
+
+/// Which of so many provinces is furthest by this measure.
+fn furthest(count: usize, distance: &dyn Fn(usize) -> f32) -> usize {
+    (0..count).max_by(|a, b| distance(*a).total_cmp(&distance(*b))).unwrap_or(0)
+}
+
+/// The mean of where each other province would have this one, with the nearer counting for more.
+fn best_fit(sites: &[CanvasPoint], own: usize, steps_to: &[f32]) -> CanvasPoint {
+    let mut sum = CanvasPoint::default();
+    let mut weights = 0.0;
+    for (other, &steps) in steps_to.iter().enumerate() {
+        if other != own {
+            let wanted = sites[other] + (sites[own] - sites[other]).unit() * steps;
+            let weight = 1.0 / (steps * steps);
+            sum = sum + wanted * weight;
+            weights += weight;
+        }
+    }
+    sum * (1.0 / weights)
 }
 
 /// A small step in a direction of its own, to part points that would otherwise fall together.
@@ -103,11 +181,15 @@ fn nudge(index: usize) -> CanvasPoint {
 fn keep_apart(sites: &mut [CanvasPoint]) {
     for _ in 0..ROUNDS {
         let mut has_moved = false;
-        for (a, b) in (0..sites.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            let gap = sites[a] - sites[b];
-            if gap.length() < ELBOW_ROOM {
-                let push = (gap + nudge(a) * 0.01).unit() * ((ELBOW_ROOM - gap.length()) * 0.5 + 0.01);
-                (sites[a], sites[b], has_moved) = (sites[a] + push, sites[b] - push, true);
+        for own in 0..sites.len() {
+            for other in 0..own {
+                let gap = sites[own] - sites[other];
+                if gap.length() < ELBOW_ROOM {
+                    let push = (gap + nudge(own) * 0.01).unit() * ((ELBOW_ROOM - gap.length()) * 0.5 + 0.01);
+                    sites[own] = sites[own] + push;
+                    sites[other] = sites[other] - push;
+                    has_moved = true;
+                }
             }
         }
         if !has_moved {

@@ -18,12 +18,14 @@ const BADGES: [&str; 6] = [
     "M-10-10h20v20h-20z",
 ];
 const LEGEND_ROW: f32 = 25.0;
+const MOST_LEGEND_COLUMNS: usize = 4;
 
+/// Whether dark ink shows better on it than light. The eye is keenest for green, and least keen for blue.
 fn is_pale(NationColour([red, green, blue]): NationColour) -> bool {
     3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue) > 1550
 }
 
-fn define(canvas: &mut Canvas) {
+fn define_symbols(canvas: &mut Canvas) {
     canvas.define(format!(
         r##"<g id="centre" stroke="{INK}" stroke-width=".8"><path d="M-9 8v-12h2v2h2v-2h1v-5h2v2h1.2v-2h1.6v2h1.2v-2h2v5h1v2h2v-2h2v12z" fill="#E9C861"/><path d="M-2 8v-4a2 2 0 0 1 4 0v4z" fill="{INK}"/><path d="M-4-4v12M4-4v12" stroke-width=".4"/></g>
 <g id="swords" stroke-linecap="round"><circle r="9.5" fill="{PAPER}" stroke="#9E1B1B" stroke-width="1.5"/><path d="M-5.3 5.3l10.6-10.6M5.3 5.3l-10.6-10.6M-5 1.4l3.6 3.6M5 1.4l-3.6 3.6" stroke="{INK}" stroke-width="1.5"/></g>"##
@@ -31,140 +33,178 @@ fn define(canvas: &mut Canvas) {
 }
 
 /// A realm's badge, with a figure on it.
-fn badge(canvas: &mut Canvas, theatre: &Theatre, realm: usize, (at, scale): (CanvasPoint, f32), figure: &str) {
+fn draw_badge(canvas: &mut Canvas, theatre: &Theatre, realm: usize, at: CanvasPoint, scale: f32, figure: &str) {
     let shape = BADGES[realm % BADGES.len()];
     let colour = theatre.realms[realm].colour;
+    let ink = if is_pale(colour) { INK } else { PAPER };
     canvas.transformed(&format!("translate({at}) scale({scale})"), |canvas| {
-        canvas.draw(format!(r#"<path d="{shape}" transform="translate(1.2 1.6)" fill="{INK}" stroke="{INK}" stroke-width="3" opacity=".3"/>"#));
+        let shadow = format!(r#"fill="{INK}" stroke="{INK}" stroke-width="3" opacity=".3""#);
+        canvas.draw(format!(r#"<path d="{shape}" transform="translate(1.2 1.6)" {shadow}/>"#));
         canvas.draw(format!(r#"<path d="{shape}" fill="none" stroke="{PAPER}" stroke-width="3.4"/>"#));
         canvas.draw(format!(r#"<path d="{shape}" fill="{colour}" stroke="{}"/>"#, blend(colour, INK, 0.6)));
-        let pen = Pen::new(Typeface::Label, 12.0).anchored(Anchor::Middle).coloured(if is_pale(colour) { INK } else { PAPER });
+
+        let pen = Pen::new(Typeface::Label, 12.0).anchored(Anchor::Middle).coloured(ink);
         let pen = canvas.fit(figure, pen, 16.0, 1.0).unwrap_or(pen);
         canvas.write(figure, point(0.0, -0.3), pen);
     });
 }
 
 /// `2nd` for the 2nd Army of the North, and otherwise as much of its name as there is room for.
-fn tag(canvas: &mut Canvas, army: &str, pen: Pen) -> String {
-    let first = army.split(' ').next().filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
-    canvas.shorten(first.unwrap_or(army), pen, 62.0)
+fn army_tag(canvas: &mut Canvas, army: &str, pen: Pen) -> String {
+    let ordinal = army.split(' ').next().filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+    canvas.shorten(ordinal.unwrap_or(army), pen, 62.0)
 }
 
 /// The way between neighbours that do not touch.
-pub fn route(canvas: &mut Canvas, [from, bend, to]: [CanvasPoint; 3]) {
+pub fn draw_route(canvas: &mut Canvas, from: CanvasPoint, bend: CanvasPoint, to: CanvasPoint) {
     let pen = r##"stroke="#8A5A2B" stroke-width="1.7" stroke-dasharray="5 3.5" fill="none""##;
     canvas.draw(format!(r#"<path d="M{from}Q{bend} {to}" {pen}/>"#));
 }
 
-/// The `names` go over the arrows, and under the armies.
-pub fn draw(canvas: &mut Canvas, atlas: &Atlas, scene: &Scene, names: impl FnOnce(&mut Canvas)) {
-    define(canvas);
+/// Where an army stands in a province: below the name, and to the right of the castle if it is a centre.
+fn army_post(atlas: &Atlas, place: usize) -> CanvasPoint {
+    let across = if atlas.theatre.land[place].is_centre { 12.0 } else { 0.0 };
+    atlas.regions[place].heart + point(across, 6.0)
+}
+
+/// The arrows and the centres.
+pub fn draw_under_names(canvas: &mut Canvas, atlas: &Atlas, scene: &Scene) {
+    define_symbols(canvas);
     let theatre = atlas.theatre;
-    let beside = |place: usize, across: f32| {
-        atlas.regions[place].heart + point(if theatre.land[place].is_centre { across } else { 0.0 }, 6.0)
-    };
-    let post = |place: usize| beside(place, 12.0);
-    let is_held = |place: usize| scene.forces.iter().any(|force| force.at == place);
-    for &MarchArrow { stroke, realm, from, to } in &scene.arrows {
-        // Its head must be clear of the name above, the centre to the left, the swords to the right and the tag below.
-        let way = (post(to) - post(from)).unit();
-        let is_by_centre = way.x > 0.5 && theatre.land[to].is_centre;
-        let is_by_swords = way.x < -0.5 && scene.battles.contains(&to) && is_held(to);
-        let short: f32 = if way.y > 0.3 || is_by_centre || is_by_swords { 21.0 } else { 12.0 * way.y.abs() };
-        // Between close neighbours it is better to be seen at all.
-        let short = short.min((post(to) - post(from)).length() - 62.0).max(-8.0);
-        arrow(canvas, stroke, [post(from), post(to) - way * short], theatre.realms[realm].colour);
+    for arrow in &scene.arrows {
+        let from = army_post(atlas, arrow.from);
+        let to = arrow_end(atlas, scene, arrow);
+        draw_arrow(canvas, arrow.stroke, from, to, theatre.realms[arrow.realm].colour);
     }
-    for place in (0..atlas.regions.len()).filter(|place| theatre.land[*place].is_centre) {
-        canvas.stamp("centre", beside(place, -13.0), 1.0);
-    }
-    names(canvas);
-    let pen = Pen::new(Typeface::Label, 7.5).anchored(Anchor::Middle).haloed();
-    for force in &scene.forces {
-        badge(canvas, theatre, force.realm, (post(force.at), 1.0), &force.units.to_string());
-        let tag = tag(canvas, &force.army, pen);
-        canvas.write(&tag, post(force.at) + point(0.0, 18.5), pen);
-    }
-    for &place in &scene.battles {
-        canvas.stamp("swords", post(place) + point(20.0, 6.0) * f32::from(is_held(place)), 1.0);
+    for (place, region) in atlas.regions.iter().enumerate() {
+        if theatre.land[place].is_centre {
+            canvas.stamp("centre", region.heart + point(-13.0, 6.0), 1.0);
+        }
     }
 }
 
+/// The armies and the battles.
+pub fn draw_over_names(canvas: &mut Canvas, atlas: &Atlas, scene: &Scene) {
+    let pen = Pen::new(Typeface::Label, 7.5).anchored(Anchor::Middle).haloed();
+    for force in &scene.forces {
+        let post = army_post(atlas, force.at);
+        draw_badge(canvas, atlas.theatre, force.realm, post, 1.0, &force.units.to_string());
+        let tag = army_tag(canvas, &force.army, pen);
+        canvas.write(&tag, post + point(0.0, 18.5), pen);
+    }
+    for &place in &scene.battles {
+        let aside = if scene.has_army_in(place) { point(20.0, 6.0) } else { point(0.0, 0.0) };
+        canvas.stamp("swords", army_post(atlas, place) + aside, 1.0);
+    }
+}
+
+/// An arrow's head must be clear of the name above, the centre to the left, the swords to the right and the tag below.
+fn arrow_end(atlas: &Atlas, scene: &Scene, arrow: &MarchArrow) -> CanvasPoint {
+    let from = army_post(atlas, arrow.from);
+    let to = army_post(atlas, arrow.to);
+    let way = (to - from).unit();
+
+    let is_by_name = way.y > 0.3;
+    let is_by_centre = way.x > 0.5 && atlas.theatre.land[arrow.to].is_centre;
+    let is_by_swords = way.x < -0.5 && scene.battles.contains(&arrow.to) && scene.has_army_in(arrow.to);
+    let short_by: f32 = if is_by_name || is_by_centre || is_by_swords { 21.0 } else { 12.0 * way.y.abs() };
+    // Between close neighbours it is better to be seen at all.
+    let short_by = short_by.min((to - from).length() - 62.0).max(-8.0);
+    to - way * short_by
+}
+
 /// It bows to its own right, so that two between the same provinces do not cross.
-fn arrow(canvas: &mut Canvas, stroke: MarchStroke, [from, to]: [CanvasPoint; 2], colour: NationColour) {
+fn draw_arrow(canvas: &mut Canvas, stroke: MarchStroke, from: CanvasPoint, to: CanvasPoint, colour: NationColour) {
     let to = if stroke == MarchStroke::Halted { from.towards(to, 0.62) } else { to };
     let bend = from.towards(to, 0.5) + (to - from).right() * 0.16;
     let start = from + (bend - from).unit() * 12.0;
     let way = (to - bend).unit();
-    let tip = to - way * 14.0;
     let side = way.right();
-    let ink = blend(colour, INK, if is_pale(colour) { 0.45 } else { 0.2 });
-    let neck = tip - way * if stroke == MarchStroke::Move { 10.0 } else { 3.0 };
-    let (head, width, dashes) = match stroke {
-        MarchStroke::Move => (format!("M{tip}L{}L{}z", neck - way + side * 7.0, neck - way - side * 7.0), 4.6, "none"),
-        MarchStroke::Halted => (
-            format!("M{}L{}L{}L{}z", tip + side * 6.0, tip - side * 6.0, neck - side * 6.0, neck + side * 6.0),
-            2.6,
-            "none",
-        ),
-        MarchStroke::Support => {
-            (format!("M{}a3.6 3.6 0 0 1 0 7.2a3.6 3.6 0 0 1 0-7.2z", neck - point(0.0, 3.6)), 2.4, "4.5 3")
+    let tip = to - way * 14.0;
+    let head_length = if stroke == MarchStroke::Move { 10.0 } else { 3.0 };
+    let neck = tip - way * head_length;
+
+    // A point, a bar or a dot.
+    let head = match stroke {
+        MarchStroke::Move => format!("M{tip}L{}L{}z", neck - way + side * 7.0, neck - way - side * 7.0),
+        MarchStroke::Halted => {
+            format!("M{}L{}L{}L{}z", tip + side * 6.0, tip - side * 6.0, neck - side * 6.0, neck + side * 6.0)
         }
+        MarchStroke::Support => format!("M{}a3.6 3.6 0 0 1 0 7.2a3.6 3.6 0 0 1 0-7.2z", neck - point(0.0, 3.6)),
+    };
+    let (width, dashes) = match stroke {
+        MarchStroke::Move => (4.6, "none"),
+        MarchStroke::Halted => (2.6, "none"),
+        MarchStroke::Support => (2.4, "4.5 3"),
     };
     let shaft = format!(r#"d="M{start}Q{bend} {neck}" fill="none""#);
-    canvas.draw(format!(r#"<g stroke="{PAPER}" opacity=".85"><path {shaft} stroke-width="{}"/><path d="{head}" stroke-width="2.4"/></g>"#, width + 2.4));
-    canvas.draw(format!(r#"<path {shaft} stroke="{ink}" stroke-width="{width}" stroke-dasharray="{dashes}"/><path d="{head}" fill="{ink}"/>"#));
+
+    let halo = format!(r#"<path {shaft} stroke-width="{}"/><path d="{head}" stroke-width="2.4"/>"#, width + 2.4);
+    canvas.draw(format!(r#"<g stroke="{PAPER}" opacity=".85">{halo}</g>"#));
+    let ink = blend(colour, INK, if is_pale(colour) { 0.45 } else { 0.2 });
+    let pen = format!(r#"stroke="{ink}" stroke-width="{width}" stroke-dasharray="{dashes}""#);
+    canvas.draw(format!(r#"<path {shaft} {pen}/><path d="{head}" fill="{ink}"/>"#));
 }
 
-fn columns(theatre: &Theatre) -> usize {
-    theatre.realms.all.len().clamp(1, 4)
+fn legend_columns(theatre: &Theatre) -> usize {
+    theatre.realms.all.len().clamp(1, MOST_LEGEND_COLUMNS)
 }
 
 pub fn legend_height(theatre: &Theatre) -> f32 {
-    (theatre.realms.all.len().div_ceil(columns(theatre)) + 1) as f32 * LEGEND_ROW + 4.0
+    let rows_of_realms = theatre.realms.all.len().div_ceil(legend_columns(theatre));
+    (rows_of_realms + 1) as f32 * LEGEND_ROW + 4.0
 }
 
-/// Each realm with its centres, and then the signs.
-pub fn legend(canvas: &mut Canvas, theatre: &Theatre, scene: &Scene, top: f32) {
-    let columns = columns(theatre);
+/// Each realm with its centres, and then a row of signs.
+pub fn draw_legend(canvas: &mut Canvas, theatre: &Theatre, scene: &Scene, top: f32) {
+    let columns = legend_columns(theatre);
     let realms = theatre.realms.as_listed();
     let width = (WIDTH - 28.0) / columns as f32;
     for (nth, &realm) in realms.iter().enumerate() {
         let at = point(26.0 + width * (nth % columns) as f32, top + LEGEND_ROW * (nth / columns) as f32);
-        badge(canvas, theatre, realm, (at, 0.72), "");
-        let centres = theatre
-            .land
-            .provinces
-            .iter()
-            .zip(&scene.owners)
-            .filter(|(it, owner)| it.is_centre && **owner == Some(realm));
+        draw_badge(canvas, theatre, realm, at, 0.72, "");
+
         let pen = Pen::new(Typeface::Title, 11.5);
-        let centres = counted(centres.count() as u64, "centre");
         let name = canvas.shorten(&theatre.realms[realm].name, pen, width - 30.0);
         canvas.write(&name, at + point(15.0, -5.0), pen);
-        canvas.write(&centres, at + point(15.0, 6.5), Pen::new(Typeface::Plain, 9.5).coloured(SOFT_INK));
+
+        let provinces = theatre.land.provinces.iter().zip(&scene.owners);
+        let centres = provinces.filter(|(province, owner)| province.is_centre && **owner == Some(realm)).count();
+        let pen = Pen::new(Typeface::Plain, 9.5).coloured(SOFT_INK);
+        canvas.write(&counted(centres as u64, "centre"), at + point(15.0, 6.5), pen);
     }
+
+    let rows = realms.len().div_ceil(columns);
+    draw_signs(canvas, top + 2.0 + LEGEND_ROW * rows as f32);
+}
+
+fn draw_signs(canvas: &mut Canvas, y: f32) {
     let pen = Pen::new(Typeface::Italic, 9.5).coloured(SOFT_INK);
-    let mut at = point(26.0, top + 2.0);
-    at.y += LEGEND_ROW * realms.len().div_ceil(columns) as f32;
-    let mut name = |canvas: &mut Canvas, draw: &dyn Fn(&mut Canvas, CanvasPoint), words: &str| {
-        draw(canvas, at);
-        at.x += canvas.write(words, at + point(15.0, 0.0), pen) + 37.0;
-    };
-    name(canvas, &|canvas, at| canvas.stamp("centre", at, 0.75), "centre");
-    name(canvas, &|canvas, at| canvas.stamp("swords", at, 0.75), "battle");
-    name(canvas, &|canvas, at| canvas.stamp("crag", at, 0.75), "no way");
-    name(canvas, &|canvas, at| route(canvas, [at - point(11.0, 0.0), at, at + point(11.0, 0.0)]), "route");
+    let mut at = point(26.0, y);
+    for (symbol, words) in [("centre", "centre"), ("swords", "battle"), ("crag", "no way")] {
+        canvas.stamp(symbol, at, 0.75);
+        at = label_sign(canvas, at, words, pen);
+    }
+
+    draw_route(canvas, at - point(11.0, 0.0), at, at + point(11.0, 0.0));
+    at = label_sign(canvas, at, "route", pen);
+
     for (stroke, words) in
         [(MarchStroke::Move, "move"), (MarchStroke::Support, "support"), (MarchStroke::Halted, "halted")]
     {
+        // A halted arrow stops part of the way, so it must aim further to come out as long.
         let end = point(if stroke == MarchStroke::Halted { 70.0 } else { 31.0 }, 0.0);
-        let sign = |canvas: &mut Canvas| arrow(canvas, stroke, [point(-31.0, 0.0), end], SOFT_INK);
-        name(
-            canvas,
-            &|canvas, at| canvas.transformed(&format!("translate({}) scale(.6)", at - point(0.0, 2.0)), sign),
-            words,
-        );
+        canvas.transformed(&format!("translate({}) scale(.6)", at - point(0.0, 2.0)), |canvas| {
+            draw_arrow(canvas, stroke, point(-31.0, 0.0), end, SOFT_INK);
+        });
+        at = label_sign(canvas, at, words, pen);
     }
-    canvas.write("An army shows its units.", point(WIDTH - 14.0, at.y), pen.anchored(Anchor::End));
+
+    canvas.write("An army shows its units.", point(WIDTH - 14.0, y), pen.anchored(Anchor::End));
+}
+
+/// Writes beside the sign that is at `at`, and gives the place for the next.
+fn label_sign(canvas: &mut Canvas, at: CanvasPoint, words: &str, pen: Pen) -> CanvasPoint {
+    let taken = canvas.write(words, at + point(15.0, 0.0), pen) + 37.0;
+    point(at.x + taken, at.y)
 }

@@ -14,5 +14,5 @@ mod tests;
 pub mod tokens;
 
 pub use atlas::Atlas;
-pub(super) use chronicle::{WarPassages, annals};
+pub(super) use chronicle::{WarPassages, war_passages};
 pub use scene::Scene;

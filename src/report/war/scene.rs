@@ -1,6 +1,6 @@
 //! What one picture of the map shows.
 
-use crate::campaign::war::map::{MapArmy, MapOrder, MapWar, March, MarchOutcome, Theatre, ValidMove};
+use crate::campaign::war::map::{MapArmy, MapOrder, MapWar, March, MarchOutcome, Season, Theatre, ValidMove};
 use crate::campaign::{Campaign, CampaignState};
 use crate::sorting::ColdSort;
 
@@ -39,75 +39,98 @@ impl Scene {
         if map.under_way().is_some() {
             return Self { owners, forces, ..Self::of_season(campaign, theatre, map, next) };
         }
-        let orders = if campaign.is_over() { Vec::new() } else { theatre.typed_orders(next, &forces).0 };
-        let goal = |army: usize| match orders.iter().find(|(own, _)| *own == army) {
-            Some((_, ValidMove::Move(to))) => *to,
-            _ => forces[army].at,
-        };
-        let arrows = orders.iter().filter_map(|&(own, intent)| {
-            let (stroke, to) = match intent {
-                ValidMove::Hold => return None,
-                ValidMove::Move(to) => (MarchStroke::Move, to),
-                ValidMove::Support(other) => (MarchStroke::Support, goal(other)),
-            };
-            Some(MarchArrow { stroke, realm: forces[own].realm, from: forces[own].at, to })
-        });
-        let title = if campaign.is_over() {
-            "The end of the war".to_owned()
+
+        let (title, arrows) = if campaign.is_over() {
+            ("The end of the war".to_owned(), Vec::new())
         } else {
-            campaign.setup.settings.season_name(next)
+            let (orders, _) = theatre.typed_orders(next, &forces);
+            (campaign.setup.settings.season_name(next), arrows_of_orders(&orders, &forces))
         };
-        Self { title, arrows: arrows.collect(), owners, forces, battles: Vec::new() }
+        Self { title, owners, forces, arrows, battles: Vec::new() }
     }
 
     /// As a season began, with its moves and its battles. It is counted from 1. Whatever the player has since taken
     /// off the sheets is left out.
     pub fn of_season(campaign: &Campaign, theatre: &Theatre, map: &MapWar, number: usize) -> Self {
-        let land = &theatre.land;
-        let mut owners = map.owners_after(number.saturating_sub(1));
         let season = map.seasons.get(number.wrapping_sub(1));
-        season.iter().for_each(|season| season.cede(&mut owners));
-        let marches = season.map_or(&[][..], |season| &season.marches);
-        let force = |it: &March| {
-            Some(MapArmy {
-                army: it.army.clone(),
-                realm: theatre.realms.find(&it.realm)?,
-                at: land.find(&it.from)?,
-                units: it.units[0],
-            })
-        };
-        let arrow = |it: &March| {
-            let (stroke, to) = match (it.order, it.outcome) {
-                (MapOrder::Move, None) => (MarchStroke::Move, &*it.to),
-                (MapOrder::Move, Some(_)) => (MarchStroke::Halted, &*it.to),
-                // One that had no battle to go to would only clutter the map.
-                (MapOrder::Support, outcome)
-                    if outcome == Some(MarchOutcome::Lent) || outcome.is_none() && !season?.is_over =>
-                {
-                    (MarchStroke::Support, marches.iter().find(|other| other.army == it.to)?.goal())
-                }
-                _ => return None,
-            };
-            let MapArmy { realm, at: from, .. } = force(it)?;
-            let to = land.find(to)?;
-            land.are_neighbours(from, to).then_some(MarchArrow { stroke, realm, from, to })
-        };
-        let to_come = season.iter().flat_map(|season| &season.clashes).map(|clash| &*clash.province);
-        let mut battles: Vec<usize> =
-            sites(&campaign.state, number).chain(to_come).filter_map(|it| land.find(it)).collect();
-        battles.cold_sort();
-        battles.dedup();
+        let mut owners = map.owners_after(number.saturating_sub(1));
+        let mut forces = Vec::new();
+        let mut arrows = Vec::new();
+        if let Some(season) = season {
+            season.cede(&mut owners);
+            forces = season.marches.iter().filter_map(|march| army_before(theatre, march)).collect();
+            arrows = season.marches.iter().filter_map(|march| arrow_of_march(theatre, season, march)).collect();
+        }
+
         Self {
             title: campaign.setup.settings.season_name(number),
             owners: theatre.owners(&owners),
-            forces: marches.iter().filter_map(force).collect(),
-            arrows: marches.iter().filter_map(arrow).collect(),
-            battles,
+            forces,
+            arrows,
+            battles: fought_over(&campaign.state, theatre, number, season),
         }
+    }
+
+    pub(super) fn has_army_in(&self, province: usize) -> bool {
+        self.forces.iter().any(|force| force.at == province)
     }
 }
 
-fn sites(state: &CampaignState, season: usize) -> impl Iterator<Item = &str> {
-    let all = state.meetings().filter_map(|meeting| meeting.site.as_ref());
-    all.filter(move |site| usize::from(site.season) == season).map(|site| &*site.province)
+/// Each order comes with its army's place in `forces`.
+fn arrows_of_orders(orders: &[(usize, ValidMove)], forces: &[MapArmy]) -> Vec<MarchArrow> {
+    let goal = |army: usize| match orders.iter().find(|(own, _)| *own == army) {
+        Some((_, ValidMove::Move(to))) => *to,
+        _ => forces[army].at,
+    };
+    let mut arrows = Vec::new();
+    for &(own, order) in orders {
+        let (stroke, to) = match order {
+            ValidMove::Hold => continue,
+            ValidMove::Move(to) => (MarchStroke::Move, to),
+            ValidMove::Support(other) => (MarchStroke::Support, goal(other)),
+        };
+        arrows.push(MarchArrow { stroke, realm: forces[own].realm, from: forces[own].at, to });
+    }
+    arrows
+}
+
+/// The army as it stood before it marched.
+fn army_before(theatre: &Theatre, march: &March) -> Option<MapArmy> {
+    let realm = theatre.realms.find(&march.realm)?;
+    let at = theatre.land.find(&march.from)?;
+    Some(MapArmy { army: march.army.clone(), realm, at, units: march.units[0] })
+}
+
+fn arrow_of_march(theatre: &Theatre, season: &Season, march: &March) -> Option<MarchArrow> {
+    // Support that had no battle to go to would only clutter the map.
+    let may_yet_be_lent = march.outcome.is_none() && !season.is_over;
+    let is_support_shown = march.outcome == Some(MarchOutcome::Lent) || may_yet_be_lent;
+    let (stroke, goal) = match march.order {
+        MapOrder::Move if march.outcome.is_none() => (MarchStroke::Move, &*march.to),
+        MapOrder::Move => (MarchStroke::Halted, &*march.to),
+        MapOrder::Support if is_support_shown => {
+            let supported = season.marches.iter().find(|other| other.army == march.to)?;
+            (MarchStroke::Support, supported.goal())
+        }
+        _ => return None,
+    };
+
+    let MapArmy { realm, at: from, .. } = army_before(theatre, march)?;
+    let to = theatre.land.find(goal)?;
+    theatre.land.are_neighbours(from, to).then_some(MarchArrow { stroke, realm, from, to })
+}
+
+/// The provinces where the season's battles have been fought or are still to be, each once.
+fn fought_over(state: &CampaignState, theatre: &Theatre, number: usize, season: Option<&Season>) -> Vec<usize> {
+    let sites = state.meetings().filter_map(|meeting| meeting.site.as_ref());
+    let mut names: Vec<&str> =
+        sites.filter(|site| usize::from(site.season) == number).map(|site| &*site.province).collect();
+    if let Some(season) = season {
+        names.extend(season.clashes.iter().map(|contest| &*contest.province));
+    }
+
+    let mut provinces: Vec<usize> = names.into_iter().filter_map(|name| theatre.land.find(name)).collect();
+    provinces.cold_sort();
+    provinces.dedup();
+    provinces
 }
