@@ -8,7 +8,7 @@ use super::fault::{CampaignFault, CampaignSubject};
 use super::line_up::health_under;
 use super::names::name_key;
 use super::roster::{RosterUnit, UnitStatus};
-use super::state::{CampaignCasualty, FoughtBattle, FoughtBy, Meeting};
+use super::state::{CampaignCasualty, FoughtBattle, FoughtBy, Meeting, UnitService};
 use crate::engine::battle::{Fate, Health, SideId, UnitPlace, UnitSetup};
 use crate::engine::history::Chronicle;
 use crate::engine::rules::{Combat, LossPhase, Ruleset};
@@ -24,18 +24,28 @@ pub fn identify(meeting: &Meeting, battle: &Chronicle) -> Vec<Option<usize>> {
     let first = battle.earlier.first().map(|stage| stage.setup().units);
     let mut by_name = HashMap::<String, Vec<(usize, &UnitSetup)>>::new();
     for (index, unit) in first.iter().flatten().enumerate().chain(last.iter().enumerate()) {
-        unit.name.iter().for_each(|name| by_name.entry(name_key(name)).or_default().push((index, unit)));
+        if let Some(name) = &unit.name {
+            by_name.entry(name_key(name)).or_default().push((index, unit));
+        }
     }
+
     let mut taken = HashSet::new();
     let mut found = vec![None; meeting.parts.len()];
+    // Namesakes under the same flag are matched first, and then any on the same side.
     for by_flag in [true, false] {
-        for (part, found) in meeting.parts.iter().zip(&mut found).filter(|(_, found)| found.is_none()) {
-            let namesakes = by_name.get(&name_key(&part.name)).into_iter().flatten();
-            let is_it = |unit: &UnitSetup| if by_flag { unit.nation == part.flag } else { unit.side == part.side };
-            let free = namesakes.filter(|(index, unit)| is_it(unit) && !taken.contains(index)).map(|(index, _)| *index);
+        for (part, found) in meeting.parts.iter().zip(&mut found) {
+            if found.is_some() {
+                continue;
+            }
+            let Some(namesakes) = by_name.get(&name_key(&part.name)) else { continue };
+            let matches = |unit: &UnitSetup| if by_flag { unit.nation == part.flag } else { unit.side == part.side };
+            let free = namesakes.iter().filter(|(index, unit)| matches(unit) && !taken.contains(index));
             // One that was deleted and then put back is there twice.
-            *found = free.min_by_key(|index| last.get(*index).is_none_or(|unit| unit.place.is_lost()));
-            taken.extend(*found);
+            let is_lost = |index: &usize| last.get(*index).is_none_or(|unit| unit.place.is_lost());
+            *found = free.map(|(index, _)| *index).min_by_key(is_lost);
+            if let Some(index) = *found {
+                taken.insert(index);
+            }
         }
     }
     found
@@ -44,7 +54,9 @@ pub fn identify(meeting: &Meeting, battle: &Chronicle) -> Vec<Option<usize>> {
 /// The side of the meeting that has won the battle, whose own sides the player may have put in another order.
 pub fn winner(meeting: &Meeting, battle: &Chronicle) -> Option<SideId> {
     let own = battle.outcome()?.winner?;
-    SideId::BOTH.into_iter().find(|side| meeting.army(*side) == battle.latest.scenario.sides[own].name).or(Some(own))
+    let name = &battle.latest.scenario.sides[own].name;
+    let namesake = SideId::BOTH.into_iter().find(|side| meeting.army(*side) == *name);
+    Some(namesake.unwrap_or(own))
 }
 
 impl CampaignRules<'_> {
@@ -58,57 +70,58 @@ impl CampaignRules<'_> {
         let ids = identify(&meeting, battle);
         let end = battle.latest.setup();
         let rules = &battle.latest.scenario.rules;
-        let share = |side: SideId| self.setup.settings.returning(winner.map(|winner| winner == side));
         let mut roll = taking_part(&mut self.state.units, &meeting);
         let mut casualties = casualties(&meeting, &ids, battle, &roll);
         for (part, id) in meeting.parts.iter_mut().zip(&ids) {
-            let (now, Some(unit)) = (id.and_then(|id| end.units.get(id)), roll.get_mut(&part.unit)) else { continue };
-            part.fate = match now.map(|now| (now, now.place)) {
-                Some((_, UnitPlace::Lost(fate))) => Some(fate),
-                // All were ready when the battle was set up, so one that Armies has as lost was lost in it.
-                Some((now, _)) if !unit.is_gone() => {
-                    carry_damage(unit, now, rules, share(part.side), manner).then_some(Fate::Damaged)
+            let Some(unit) = roll.get_mut(&part.unit) else { continue };
+            let at_end = id.and_then(|id| end.units.get(id));
+            part.fate = match at_end {
+                Some(UnitSetup { place: UnitPlace::Lost(fate), .. }) => Some(*fate),
+                // All were ready when the battle was set up, so one that the roll has as lost was lost in it.
+                Some(survivor) if !unit.is_gone() => {
+                    let share = self.setup.settings.returning(winner.map(|winner| winner == part.side));
+                    let is_hurt = carry_damage(unit, survivor, rules, share, manner);
+                    is_hurt.then_some(Fate::Damaged)
                 }
                 _ => {
-                    casualties.push(vanished(unit, part.side));
-                    casualties.last().map(|it| it.fate)
+                    let loss = vanished(unit, part.side);
+                    let fate = loss.fate;
+                    casualties.push(loss);
+                    Some(fate)
                 }
             };
-            // In Francesia a general is never hit, so one that is taken off the table has been captured.
-            if part.is_general && part.is_lost() && rules.settings.combat == Combat::Viktory {
-                part.fate = Some(Fate::Captured);
-                casualties.iter_mut().filter(|it| it.unit == Some(part.unit)).for_each(|it| it.fate = Fate::Captured);
-            }
             if part.is_lost() {
-                unit.status = if part.fate == Some(Fate::Captured) { UnitStatus::Captured } else { UnitStatus::Lost };
-                unit.is_marked = false;
+                mark_lost(unit, part, &mut casualties, rules);
             }
         }
-        let is_stranger = |(id, unit): &(usize, &UnitSetup)| {
-            !ids.contains(&Some(*id)) && !unit.place.is_lost() && unit.kind != "general"
+        self.warn_of_strangers(&meeting, &ids, &end.units);
+
+        let reason = match battle.outcome() {
+            Some(outcome) if manner != FoughtBy::OnTheTable => outcome.ending.to_string(),
+            _ => PLAYERS_WORD.to_owned(),
         };
-        let strangers: Vec<_> = end
-            .units
-            .iter()
-            .enumerate()
-            .filter(is_stranger)
-            .map(|(_, it)| it.name.as_ref().unwrap_or(&it.kind))
-            .collect();
-        if !strangers.is_empty() {
-            let message = format!(
-                "Not on the roll, so not carried over: {}. Add any that should be to Armies.",
-                listed(strangers, "and")
-            );
-            self.warnings.push(CampaignFault::new(CampaignSubject::Battle(meeting.name.clone()), message));
-        }
-        let ending = battle.outcome().filter(|_| manner != FoughtBy::OnTheTable).map(|it| it.ending.to_string());
-        let reason = ending.unwrap_or_else(|| PLAYERS_WORD.to_owned());
         let turns = battle.latest.position().turn;
         let mut fought = FoughtBattle { turns, casualties, ..FoughtBattle::bloodless(meeting, manner, winner, reason) };
         self.add_typed_losses(&mut fought)?;
         self.recover(&mut fought);
         self.enter(fought);
         Ok(())
+    }
+
+    /// Troops who ended the battle on the field and are not on the roll go no further.
+    fn warn_of_strangers(&mut self, meeting: &Meeting, ids: &[Option<usize>], units: &[UnitSetup]) {
+        let mut strangers = Vec::new();
+        for (id, unit) in units.iter().enumerate() {
+            let is_stranger = !ids.contains(&Some(id)) && !unit.place.is_lost() && unit.kind != "general";
+            if is_stranger {
+                strangers.push(unit.name.as_ref().unwrap_or(&unit.kind));
+            }
+        }
+        if !strangers.is_empty() {
+            let names = listed(strangers, "and");
+            let message = format!("Not on the roll, so not carried over: {names}. Add any that should be to Armies.");
+            self.warnings.push(CampaignFault::new(CampaignSubject::Battle(meeting.name.clone()), message));
+        }
     }
 
     /// Exactly the share of each side's lost comes back, to the nearest unit; the dice say only which. Fallen generals
@@ -118,24 +131,48 @@ impl CampaignRules<'_> {
         for side in SideId::BOTH {
             let share = self.setup.settings.returning(battle.winner.map(|winner| winner == side));
             for generals in [false, true] {
-                let lost = battle.meeting.parts.iter().filter(|part| part.side == side && part.is_general == generals);
-                let lost = lost.filter(|part| part.is_lost() && !(generals && part.fate == Some(Fate::Captured)));
-                let mut lost: Vec<u32> = lost.map(|part| part.unit).collect();
-                for _ in 0..(lost.len() * usize::from(share) + 50) / 100 {
+                let own = battle.meeting.parts.iter().filter(|part| part.side == side && part.is_general == generals);
+                let mut lost: Vec<u32> = own.filter(|part| may_return(part)).map(|part| part.unit).collect();
+                let returning = (lost.len() * usize::from(share) + 50) / 100;
+                for _ in 0..returning {
                     battle.returned.push(lost.remove(dice.below(lost.len())));
                 }
             }
+
             let chance = usize::from(self.setup.settings.escape_chance.unwrap_or(share));
-            let is_prisoner =
-                |unit: &&RosterUnit| unit.status == UnitStatus::Captured && unit.is_on_roll && unit.is_general();
-            let prisoners =
-                self.state.units.iter().filter(is_prisoner).filter(|it| battle.meeting.armies[side].contains(&it.army));
-            battle.returned.extend(prisoners.filter(|_| dice.below(100) < chance).map(|unit| unit.number));
+            for unit in &self.state.units {
+                let is_prisoner = unit.status == UnitStatus::Captured && unit.is_on_roll && unit.is_general();
+                if !is_prisoner || !battle.meeting.armies[side].contains(&unit.army) {
+                    continue;
+                }
+                if dice.below(100) < chance {
+                    battle.returned.push(unit.number);
+                }
+            }
         }
         for unit in self.state.units.iter_mut().filter(|unit| battle.returned.contains(&unit.number)) {
-            (unit.status, unit.is_disbanded) = (UnitStatus::Ready, false);
+            unit.status = UnitStatus::Ready;
+            unit.is_disbanded = false;
         }
     }
+}
+
+/// Whether it is among the lost of whom a share comes back. A captured general must escape instead.
+fn may_return(part: &UnitService) -> bool {
+    let is_prisoner = part.is_general && part.fate == Some(Fate::Captured);
+    part.is_lost() && !is_prisoner
+}
+
+fn mark_lost(unit: &mut RosterUnit, part: &mut UnitService, casualties: &mut [CampaignCasualty], rules: &Ruleset) {
+    // In Francesia a general is never hit, so one that is taken off the table has been captured.
+    if part.is_general && rules.settings.combat == Combat::Viktory {
+        part.fate = Some(Fate::Captured);
+        for casualty in casualties.iter_mut().filter(|casualty| casualty.unit == Some(part.unit)) {
+            casualty.fate = Fate::Captured;
+        }
+    }
+    unit.status = if part.fate == Some(Fate::Captured) { UnitStatus::Captured } else { UnitStatus::Lost };
+    unit.is_marked = false;
 }
 
 /// The units of a battle, by their roll numbers.
@@ -157,22 +194,26 @@ fn casualties(
 ) -> Vec<CampaignCasualty> {
     let parts: HashMap<usize, _> =
         ids.iter().zip(&meeting.parts).filter_map(|(id, part)| Some(((*id)?, part))).collect();
-    let rows = battle.casualties().into_iter().map(|row| {
-        let part = parts.get(&row.id.index());
+    let casualties = battle.casualties().into_iter().map(|entry| {
+        let part = parts.get(&entry.id.index());
+        let unit = part.and_then(|part| roll.get(&part.unit));
         CampaignCasualty {
             unit: part.map(|part| part.unit),
-            turn: row.turn,
-            phase: row.phase.to_string(),
-            side: part.map_or(row.side, |part| part.side),
-            nation: part.and_then(|part| roll.get(&part.unit)).map_or(row.nation, |unit| unit.nation.clone()),
-            name: part.map(|part| part.name.clone()).or(row.unit).unwrap_or_default(),
-            kind: row.kind,
-            square: row.square.to_string(),
-            fate: row.fate,
-            loss: row.loss,
+            turn: entry.turn,
+            phase: entry.phase.to_string(),
+            side: part.map_or(entry.side, |part| part.side),
+            nation: unit.map_or(entry.nation, |unit| unit.nation.clone()),
+            name: match part {
+                Some(part) => part.name.clone(),
+                None => entry.unit.unwrap_or_default(),
+            },
+            kind: entry.kind,
+            square: entry.square.to_string(),
+            fate: entry.fate,
+            loss: entry.loss,
         }
     });
-    rows.collect()
+    casualties.collect()
 }
 
 /// Leaves a survivor with its damage, less the returning share of the points that it lost here. True if it lost any.
@@ -182,12 +223,14 @@ fn carry_damage(unit: &mut RosterUnit, now: &UnitSetup, rules: &Ruleset, share: 
     let start = health_under(unit, kind, rules).unwrap_or(usual);
     let end = now.condition.health.unwrap_or(usual);
     if manner == FoughtBy::OnTheTable && end.left.total() > start.left.total() {
-        // The damage was typed on Armies and not on the board.
+        // The damage was typed on the roll and not on the board.
         return true;
     }
     let lost = start.left.total().saturating_sub(end.left.total());
     let back = (u32::from(lost) * u32::from(share) / 100) as u16;
-    if end.left.total() != start.left.total() && (lost == 0 || back < lost) {
+    let has_changed = end.left.total() != start.left.total();
+    let is_made_good = lost > 0 && back >= lost;
+    if has_changed && !is_made_good {
         let left = end.left.scaled_to((end.left.total() + back).min(end.full));
         unit.health = Some(Health { left, ..end }).filter(|health| *health != usual);
         unit.measure = unit.health.map(|_| rules.settings.combat);
@@ -195,7 +238,8 @@ fn carry_damage(unit: &mut RosterUnit, now: &UnitSetup, rules: &Ruleset, share: 
     lost > 0
 }
 
-/// A loss that no battle's workbook shows: it was marked on Armies or typed as a number, or the battle was begun again.
+/// A loss that the battle itself does not show: it was marked on the roll or typed as a number, or the battle was
+/// begun again.
 pub fn vanished(unit: &RosterUnit, side: SideId) -> CampaignCasualty {
     CampaignCasualty {
         unit: Some(unit.number),

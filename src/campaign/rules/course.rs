@@ -8,6 +8,7 @@ use super::fixture::{Fixture, read_winner};
 use super::names::name_key;
 use super::setup::CampaignSetup;
 use super::state::{ATTACKER, CampaignState, DEFENDER, FoughtBattle, FoughtBy, Meeting};
+use super::war::map::SeasonBattle;
 use super::war::{War, WarKind};
 use crate::engine::battle::SideId;
 use crate::seeds;
@@ -22,7 +23,7 @@ pub struct RunLimits {
     pub seasons: Option<usize>,
     /// Then set the next battle up, for the player to fight.
     pub set_up: bool,
-    /// In a war of politics, stop where a winner has no Action, so that the player can be asked for one.
+    /// In a war of politics, stop where a winner has no action typed, so that the player can be asked for one.
     pub ask_action: bool,
 }
 
@@ -41,13 +42,15 @@ pub struct RemainingPlan {
 }
 
 impl RemainingPlan {
-    pub fn new(plan: &RunLimits, setup: &CampaignSetup, state: &CampaignState) -> Self {
+    pub fn new(limits: &RunLimits, setup: &CampaignSetup, state: &CampaignState) -> Self {
         let names = setup.fixtures.iter().map(|it| &it.name).chain(state.meetings().map(|it| &it.name));
+        let only_sets_up = limits.set_up && limits.seasons.is_none();
+        let finished = state.map().map_or(0, |map| map.finished());
         Self {
-            battles: plan.battles.unwrap_or(if plan.set_up && plan.seasons.is_none() { 0 } else { usize::MAX }),
-            last_season: plan.seasons.map(|more| more.saturating_add(state.map().map_or(0, |map| map.finished()))),
-            set_up: plan.set_up,
-            ask_action: plan.ask_action,
+            battles: limits.battles.unwrap_or(if only_sets_up { 0 } else { usize::MAX }),
+            last_season: limits.seasons.map(|more| more.saturating_add(finished)),
+            set_up: limits.set_up,
+            ask_action: limits.ask_action,
             fixtures: setup.to_come(state).cloned().collect(),
             names: names.map(|name| name_key(name)).collect(),
         }
@@ -60,9 +63,16 @@ impl RemainingPlan {
     /// `Glumport`, then `Second Glumport`.
     pub fn name_for(&mut self, place: &str) -> String {
         const LATER: [&str; 9] = ["Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth", "Tenth"];
-        let later = LATER.into_iter().map(str::to_owned).chain((11..).map(ordinal));
-        let mut names = [place.to_owned()].into_iter().chain(later.map(|count| format!("{count} {place}")));
-        names.find(|name| self.names.insert(name_key(name))).unwrap_or_default()
+        let mut name = place.to_owned();
+        let mut repeats = 0;
+        while !self.names.insert(name_key(&name)) {
+            name = match LATER.get(repeats as usize) {
+                Some(word) => format!("{word} {place}"),
+                None => format!("{} {place}", ordinal(repeats + 2_u32)),
+            };
+            repeats += 1;
+        }
+        name
     }
 }
 
@@ -75,48 +85,81 @@ pub struct CampaignRules<'c> {
 }
 
 impl CampaignRules<'_> {
-    /// Goes on as far as the next battle, if the course has room for one.
-    pub fn next(&mut self, course: &mut RemainingPlan) -> Result<Option<Fixture>, CampaignFault> {
-        while self.state.waiting.is_none() && self.take_action(course.ask_action)? {
+    /// Goes on as far as the next battle, if the plan has room for one.
+    pub fn next(&mut self, plan: &mut RemainingPlan) -> Result<Option<Fixture>, CampaignFault> {
+        while self.state.waiting.is_none() {
+            let has_acted = self.take_action(plan.ask_action)?;
+            if !has_acted {
+                break;
+            }
             let clash = self.next_clash();
             if self.setup.verdict(self.state).is_some() {
                 break;
             }
-            let seasons_left = course.last_season.zip(self.state.map()).map(|(last, map)| last > map.finished());
-            if seasons_left == Some(false) {
-                course.battles = 0;
+
+            let mut owes_season = false;
+            if let (Some(last), Some(map)) = (plan.last_season, self.state.map()) {
+                owes_season = last > map.finished();
+                if !owes_season {
+                    plan.battles = 0;
+                }
             }
-            let goes_on = course.battles > 0 || course.set_up;
-            return Ok(match (self.state.war_kind(), clash) {
-                _ if !course.fixtures.is_empty() => goes_on.then(|| course.fixtures.pop_front()).flatten(),
-                (WarKind::Fixtures, _) => None,
-                (WarKind::Politics, _) => goes_on.then(|| self.next_round(course)),
-                (WarKind::Map, Some(clash)) => goes_on.then(|| self.fixture_for(clash, course)),
-                (WarKind::Map, None) if (goes_on || seasons_left == Some(true)) && self.begin_season() => continue,
-                (WarKind::Map, None) => None,
-            });
+            let wants_battle = plan.battles > 0 || plan.set_up;
+            let is_between_seasons = self.state.map().is_some() && clash.is_none() && plan.fixtures.is_empty();
+            if !is_between_seasons {
+                return Ok(if wants_battle { self.next_fixture(clash, plan) } else { None });
+            }
+            if !wants_battle && !owes_season {
+                break;
+            }
+            let has_begun = self.begin_season();
+            if !has_begun {
+                break;
+            }
         }
         Ok(None)
     }
 
+    /// The player's own fixtures come before any that the war brings about.
+    fn next_fixture(&self, clash: Option<SeasonBattle>, plan: &mut RemainingPlan) -> Option<Fixture> {
+        if let Some(fixture) = plan.fixtures.pop_front() {
+            return Some(fixture);
+        }
+        match self.state.war_kind() {
+            WarKind::Fixtures => None,
+            WarKind::Politics => Some(self.next_round(plan)),
+            WarKind::Map => Some(self.fixture_for(clash?, plan)),
+        }
+    }
+
     /// The armies that a fixture comes to, now that the battles before it are decided.
     pub fn meet(&mut self, fixture: &Fixture) -> Meeting {
-        let name = fixture.name.clone();
-        let field = fixture.field.name.clone();
-        let site = fixture.site.clone();
-        let seed = seeds::for_battle(self.state.seed, &name_key(&name));
-        let mut meeting = Meeting { seed, name, field, site, ..Meeting::default() };
         let state = &*self.state;
+        let mut meeting = Meeting {
+            seed: seeds::for_battle(state.seed, &name_key(&fixture.name)),
+            name: fixture.name.clone(),
+            field: fixture.field.name.clone(),
+            site: fixture.site.clone(),
+            ..Meeting::default()
+        };
         let armies = |side: SideId| fixture.parties[side].iter().filter_map(|party| party.army(state));
-        SideId::BOTH.into_iter().for_each(|side| meeting.armies[side].extend(armies(side).next().map(str::to_owned)));
-        state.politics().into_iter().for_each(|politics| politics.fill_in(&mut meeting));
-        for (side, army) in SideId::BOTH.into_iter().flat_map(|side| armies(side).skip(1).map(move |army| (side, army)))
-        {
-            if meeting.armies.0.iter().flatten().any(|present| present == army) {
-                let why = format!("{army} is in this battle already, so does not come as a support too.");
-                self.warnings.push(fixture.fault(FixturePart::Name, why));
-            } else if state.can_fight(army) {
+        for side in SideId::BOTH {
+            if let Some(army) = armies(side).next() {
                 meeting.armies[side].push(army.to_owned());
+            }
+        }
+        if let Some(politics) = state.politics() {
+            politics.fill_in(&mut meeting);
+        }
+
+        for side in SideId::BOTH {
+            for support in armies(side).skip(1) {
+                if meeting.armies.0.iter().flatten().any(|present| present == support) {
+                    let why = format!("{support} is in this battle already, so does not come as a support too.");
+                    self.warnings.push(fixture.fault(FixturePart::Name, why));
+                } else if state.can_fight(support) {
+                    meeting.armies[side].push(support.to_owned());
+                }
             }
         }
         meeting
@@ -125,7 +168,8 @@ impl CampaignRules<'_> {
     /// Enters the result of a meeting that needs no fighting, or else gives the meeting back.
     pub fn settle_unfought(&mut self, meeting: Meeting) -> Result<Option<Meeting>, CampaignFault> {
         if let Some(winner) = self.typed_winner(&meeting)? {
-            return self.declare(meeting, winner).map(|()| None);
+            self.declare(meeting, winner)?;
+            return Ok(None);
         }
         let attacker = meeting.army(ATTACKER);
         let defender = meeting.army(DEFENDER);
@@ -140,7 +184,7 @@ impl CampaignRules<'_> {
         Ok(None)
     }
 
-    /// What the player has typed as the Winner, if anything.
+    /// The winner that the player has typed, if any. `Some(None)` is a draw.
     pub fn typed_winner(&self, meeting: &Meeting) -> Result<Option<Option<SideId>>, CampaignFault> {
         let Some(fixture) = self.setup.fixture(&meeting.name) else { return Ok(None) };
         let Some(typed) = &fixture.winner else { return Ok(None) };

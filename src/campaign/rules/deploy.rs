@@ -29,51 +29,80 @@ pub fn deploy(setup: &Setup, edge: Edge, rules: &Ruleset, units: &[(Arm, Option<
     let limit = rules.settings.stack_limit.into();
     let wings = assign(units, limit);
     let mut places = vec![UnitPlace::Coming(RESERVE, EntryPoint::Random); units.len()];
-    // A unit from each wing in turn, so that no wing takes all the room; and generals last, to join troops.
-    let mut counts = BTreeMap::<ArmyWing, usize>::new();
-    let mut order: Vec<_> = (0..units.len()).filter(|index| wings[*index] != ArmyWing::Reserve).collect();
-    order.cold_sort_by_key(|index| (units[*index].0 == Arm::General, units[*index].1.is_none()));
-    let mut turn_of = |index: usize| *counts.entry(wings[index]).and_modify(|count| *count += 1).or_default();
-    let mut order: Vec<_> =
-        order.into_iter().map(|index| (units[index].0 == Arm::General, turn_of(index), index)).collect();
-    order.cold_sort_by_key(|&(is_general, turn, index)| (is_general, turn, wings[index] != ArmyWing::Centre));
-    for (is_general, _, index) in order {
+    for index in placing_order(units, &wings) {
+        let (arm, named_wing) = units[index];
         let wing = wings[index];
-        let is_ordered = units[index].1.is_some();
-        // A wing over the limit may be set up, except where a square holds one unit.
-        let square = match is_general {
-            true => zone.nearest(wing, |troops| troops > 0),
-            false => zone.nearest(wing, |troops| troops < limit || is_ordered && limit > 1),
+        let square = if arm == Arm::General {
+            zone.nearest(wing, |troops| troops > 0)
+        } else {
+            // A wing that the player names may be over the limit, except where a square holds one unit.
+            let may_crowd = named_wing.is_some() && limit > 1;
+            zone.nearest(wing, |troops| troops < limit || may_crowd)
         };
-        square.iter().for_each(|square| *zone.troops.entry(*square).or_default() += usize::from(!is_general));
-        places[index] = square.map_or_else(|| UnitPlace::Coming(OVERFLOW, zone.entry(wing)), UnitPlace::At);
+        let Some(square) = square else {
+            places[index] = UnitPlace::Coming(OVERFLOW, zone.entry(wing));
+            continue;
+        };
+        places[index] = UnitPlace::At(square);
+        if arm != Arm::General {
+            *zone.troops.entry(square).or_default() += 1;
+        }
     }
     places
+}
+
+/// A unit from each wing in turn, so that no wing takes all the room; and generals last, to join troops.
+fn placing_order(units: &[(Arm, Option<ArmyWing>)], wings: &[ArmyWing]) -> Vec<usize> {
+    let is_general = |index: usize| units[index].0 == Arm::General;
+    let has_named_wing = |index: usize| units[index].1.is_some();
+    let mut order: Vec<_> = (0..units.len()).filter(|index| wings[*index] != ArmyWing::Reserve).collect();
+    order.cold_sort_by_key(|&index| (is_general(index), !has_named_wing(index)));
+
+    let mut counts = BTreeMap::<ArmyWing, usize>::new();
+    let mut turns = vec![0; units.len()];
+    for &index in &order {
+        let count = counts.entry(wings[index]).or_default();
+        turns[index] = *count;
+        *count += 1;
+    }
+    order.cold_sort_by_key(|&index| (is_general(index), turns[index], wings[index] != ArmyWing::Centre));
+    order
 }
 
 /// Guns in the centre and horse on the flanks, while those have room; then foot to whichever wing is weakest.
 fn assign(units: &[(Arm, Option<ArmyWing>)], limit: usize) -> Vec<ArmyWing> {
     let mut wings: Vec<ArmyWing> = units.iter().map(|(_, wing)| wing.unwrap_or(ArmyWing::Centre)).collect();
+    // Generals are counted apart from troops, under `true`.
     let mut counts = BTreeMap::<(bool, ArmyWing), usize>::new();
-    for (arm, wing) in units.iter().filter_map(|(arm, wing)| Some((arm, (*wing)?))) {
-        *counts.entry((*arm == Arm::General, wing)).or_default() += 1;
+    for &(arm, named_wing) in units {
+        if let Some(wing) = named_wing {
+            *counts.entry((arm == Arm::General, wing)).or_default() += 1;
+        }
     }
     let troops = units.iter().filter(|(arm, wing)| *arm != Arm::General && *wing != Some(ArmyWing::Reserve)).count();
-    let share = troops.div_ceil(3).max(limit.min(2));
+    let share = troops.div_ceil(WINGS.len()).max(limit.min(2));
+
     for arm in [Arm::Artillery, Arm::Cavalry, Arm::LightInfantry, Arm::Militia, Arm::Infantry, Arm::General] {
-        for (wing, _) in wings.iter_mut().zip(units).filter(|(_, unit)| **unit == (arm, None)) {
-            let count = |wing: ArmyWing| counts.get(&(arm == Arm::General, wing)).copied().unwrap_or(0);
-            let suits = |wing: ArmyWing| match arm {
-                Arm::Artillery => wing == ArmyWing::Centre,
-                Arm::Cavalry => wing != ArmyWing::Centre,
-                _ => true,
-            };
-            *wing =
-                WINGS.into_iter().min_by_key(|it| (!(suits(*it) && count(*it) < share), count(*it))).unwrap_or(*wing);
-            *counts.entry((arm == Arm::General, *wing)).or_default() += 1;
+        let is_general = arm == Arm::General;
+        for index in (0..units.len()).filter(|index| units[*index] == (arm, None)) {
+            let best = WINGS.into_iter().min_by_key(|&wing| {
+                let count = counts.get(&(is_general, wing)).copied().unwrap_or(0);
+                let is_preferred = suits(arm, wing) && count < share;
+                (!is_preferred, count)
+            });
+            wings[index] = best.unwrap_or(ArmyWing::Centre);
+            *counts.entry((is_general, wings[index])).or_default() += 1;
         }
     }
     wings
+}
+
+fn suits(arm: Arm, wing: ArmyWing) -> bool {
+    match arm {
+        Arm::Artillery => wing == ArmyWing::Centre,
+        Arm::Cavalry => wing != ArmyWing::Centre,
+        _ => true,
+    }
 }
 
 impl<'s> Zone<'s> {

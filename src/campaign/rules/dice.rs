@@ -19,12 +19,17 @@ pub enum CampaignRoll {
     Levies,
 }
 
+/// Puts the campaign's rolls past the number of any turn.
+const FIRST_STREAM: u64 = 1 << 32;
+
 impl CampaignRoll {
     pub fn dice(self, seed: u64) -> SeededDice {
-        SeededDice::new(mix(seed, (1 << 32) + self as u64))
+        SeededDice::new(mix(seed, FIRST_STREAM + self as u64))
     }
 }
 
 pub fn shuffle<T>(items: &mut [T], dice: &mut SeededDice) {
-    (1..items.len()).rev().for_each(|last| items.swap(last, dice.below(last + 1)));
+    for last in (1..items.len()).rev() {
+        items.swap(last, dice.below(last + 1));
+    }
 }

@@ -21,7 +21,9 @@ pub fn count_victories(state: &mut CampaignState) {
     for part in state.battles.iter().flat_map(victors).filter(|part| part.is_general) {
         *victories.entry(part.unit).or_default() += 1;
     }
-    state.units.iter_mut().for_each(|unit| unit.victories = victories.get(&unit.number).copied().unwrap_or(0));
+    for unit in &mut state.units {
+        unit.victories = victories.get(&unit.number).copied().unwrap_or(0);
+    }
 }
 
 impl CampaignSetup {
@@ -40,11 +42,11 @@ impl CampaignRules<'_> {
         let mut promoted = Vec::new();
         for part in victors(fought) {
             let Some(unit) = roll.get_mut(&part.unit) else { continue };
+            if part.is_general {
+                unit.victories += 1;
+                continue;
+            }
             let (needed, next) = match unit.quality {
-                _ if part.is_general => {
-                    unit.victories += 1;
-                    continue;
-                }
                 Quality::Raw => (settings.trained_on, Quality::Trained),
                 Quality::Trained => (settings.elite_on, Quality::Elite),
                 Quality::Elite => continue,

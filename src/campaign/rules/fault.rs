@@ -2,7 +2,7 @@
 
 use crate::engine::battle::SideId;
 
-/// What a fault is about, so that the workbook can name its cell. A `usize` is a place in one of the setup's lists.
+/// What a fault is about, so that the player can be shown where. A `usize` is a place in one of the setup's lists.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CampaignSubject {
     /// A battle as a whole, by its name.

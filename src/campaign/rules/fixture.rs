@@ -123,19 +123,27 @@ impl Fixture {
     }
 }
 
-/// The side that a typed Winner means: by any of its armies, or by a nation that is on that side alone.
-pub fn read_winner(text: &str, meeting: &Meeting, state: &CampaignState) -> Result<Option<SideId>, String> {
-    let has_army = |side: &SideId| pick(text, meeting.armies[*side].iter().map(String::as_str), "").is_ok();
-    let is_exact = |side: &SideId| meeting.armies[*side].iter().any(|army| name_key(army) == name_key(text));
-    let has_nation = |side: &SideId| {
-        let units = state.units.iter().filter(|unit| meeting.armies[*side].contains(&unit.army));
-        units.into_iter().any(|unit| same(&unit.nation, text))
-    };
-    for is_meant in [&is_exact as &dyn Fn(&SideId) -> bool, &has_army, &has_nation] {
-        if let [side] = SideId::BOTH.into_iter().filter(is_meant).collect::<Vec<_>>()[..] {
-            return Ok(Some(side));
-        }
+/// The side that passes a test, if the other does not.
+fn only_side(passes: &dyn Fn(SideId) -> bool) -> Option<SideId> {
+    match (passes(ATTACKER), passes(DEFENDER)) {
+        (true, false) => Some(ATTACKER),
+        (false, true) => Some(DEFENDER),
+        _ => None,
     }
+}
+
+/// The side that a typed winner means: by any of its armies, or by a nation that is on that side alone.
+pub fn read_winner(text: &str, meeting: &Meeting, state: &CampaignState) -> Result<Option<SideId>, String> {
+    let has_exact_army = |side: SideId| meeting.armies[side].iter().any(|army| name_key(army) == name_key(text));
+    let has_like_army = |side: SideId| pick(text, meeting.armies[side].iter().map(String::as_str), "").is_ok();
+    let has_nation = |side: SideId| {
+        state.units.iter().any(|unit| meeting.armies[side].contains(&unit.army) && same(&unit.nation, text))
+    };
+    let tests: [&dyn Fn(SideId) -> bool; 3] = [&has_exact_army, &has_like_army, &has_nation];
+    if let Some(side) = tests.into_iter().find_map(only_side) {
+        return Ok(Some(side));
+    }
+
     match TypedWinner::from_word(text) {
         Some(TypedWinner::Attacker) => Ok(Some(ATTACKER)),
         Some(TypedWinner::Defender) => Ok(Some(DEFENDER)),

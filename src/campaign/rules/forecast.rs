@@ -1,17 +1,17 @@
-//! The rest of a campaign, played out under other dice and with no workbooks.
+//! The rest of a campaign, played out under other dice and with nothing saved.
 
 use std::collections::HashMap;
 
 use super::course::{CampaignRules, RemainingPlan, RunLimits};
 use super::fault::{CampaignFault, CampaignSubject, FixturePart};
 use super::fixture::{Fixture, FixtureArmy, NamedField};
-use super::line_up::CampaignField;
+use super::line_up::{CampaignField, usual_commander};
 use super::setup::CampaignSetup;
 use super::state::{CampaignState, FoughtBy, Meeting};
 use super::war::WarResult;
 use super::war::map::RealmCommander;
 use super::{aftermath, ground};
-use crate::engine::battle::PerSide;
+use crate::engine::battle::{PerSide, SideId};
 use crate::engine::commander::Commander;
 use crate::engine::commander::orders::Staff;
 use crate::engine::history::{Chronicle, PlayedRun, RecordedRun};
@@ -52,9 +52,11 @@ impl Forecast {
         let mut state = CampaignState { seed, ..self.state.clone() };
         let setup = &self.setup;
         let mut rules = CampaignRules { setup, state: &mut state, warnings: &mut Vec::new(), is_trial: true };
-        self.waiting.iter().try_for_each(|fixture| self.settle(fixture, &mut rules))?;
-        let mut course = RemainingPlan::new(&RunLimits::default(), setup, rules.state);
-        while let Some(fixture) = rules.next(&mut course).map_err(|fault| vec![fault])? {
+        if let Some(fixture) = &self.waiting {
+            self.settle(fixture, &mut rules)?;
+        }
+        let mut plan = RemainingPlan::new(&RunLimits::default(), setup, rules.state);
+        while let Some(fixture) = rules.next(&mut plan).map_err(|fault| vec![fault])? {
             self.settle(&fixture, &mut rules)?;
         }
         Ok(ForecastResult { verdict: setup.verdict(&state), state })
@@ -83,11 +85,12 @@ impl Forecast {
         if fixture.has_random_field() {
             setup.ground = ground::roll(setup.grid, meeting.seed);
         }
-        for (commander, is_attacker) in
-            commanders.0.iter_mut().zip([true, false]).filter(|(it, _)| **it == Commander::Player)
-        {
-            *commander = if is_attacker { Commander::Attack } else { Commander::Defend };
+        for side in SideId::BOTH {
+            if commanders[side] == Commander::Player {
+                commanders[side] = usual_commander(side);
+            }
         }
+
         let mut run = RecordedRun::new(meeting.seed, rules.clone(), setup);
         let mut latest = PlayedRun::replay(&run).map_err(|_| refusal())?;
         latest.fight(&mut run, &mut Staff::new(commanders, PerSide::default(), Vec::new()), None);
@@ -102,19 +105,25 @@ impl Forecast {
 
     /// What the futures take for granted.
     pub fn notes(&self) -> Vec<String> {
-        let realms =
-            self.setup.theatre.iter().flat_map(|it| &it.realms.all).filter(|it| it.ruler == RealmCommander::Player);
+        let mut players: Vec<&str> = Vec::new();
+        if let Some(theatre) = &self.setup.theatre {
+            let realms = theatre.realms.all.iter().filter(|realm| realm.ruler == RealmCommander::Player);
+            players.extend(realms.map(|realm| realm.name.as_str()));
+        }
         let sides = self.setup.sides.iter().filter(|side| side.commander == Some(Commander::Player));
-        let mut players: Vec<&str> = realms.map(|it| &*it.name).chain(sides.map(|side| &*side.name)).collect();
+        players.extend(sides.map(|side| side.name.as_str()));
         players.cold_sort();
         players.dedup();
-        let stand_in = format!(
-            "The program stands in for the player of {}, but for orders that are given.",
-            listed(&players, "and")
-        );
-        let afresh =
-            self.waiting.iter().map(|it| format!("{} is set up, and is fought from its start each time.", it.name));
-        (!players.is_empty()).then_some(stand_in).into_iter().chain(afresh).collect()
+
+        let mut notes = Vec::new();
+        if !players.is_empty() {
+            let players = listed(&players, "and");
+            notes.push(format!("The program stands in for the player of {players}, but for orders that are given."));
+        }
+        if let Some(fixture) = &self.waiting {
+            notes.push(format!("{} is set up, and is fought from its start each time.", fixture.name));
+        }
+        notes
     }
 }
 

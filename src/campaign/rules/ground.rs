@@ -39,19 +39,24 @@ pub fn roll(grid: Grid, seed: u64) -> BTreeMap<Square, Ground> {
         1 => {
             lay(middle, Ground::of(&[Terrain::Bridge, Terrain::River]));
             let ford = dice.below(middle.column.into()) as u8;
-            [ford, last.column - ford]
-                .into_iter()
-                .for_each(|column| lay(Square::new(column, middle.row), Ground::of(&[Terrain::Ford, Terrain::River])));
-            (0..=last.column).for_each(|column| lay(Square::new(column, middle.row), Terrain::River.into()));
+            for column in [ford, last.column - ford] {
+                lay(Square::new(column, middle.row), Ground::of(&[Terrain::Ford, Terrain::River]));
+            }
+            for column in 0..=last.column {
+                lay(Square::new(column, middle.row), Terrain::River.into());
+            }
         }
         2 | 3 => lay(middle, Terrain::Town.into()),
         _ => {}
     }
+
     let is_home = |it: &Square| it.row < (grid.rows() / 3).max(1) && (1..last.column).contains(&it.column);
     let mut sites: Vec<Square> = grid.squares().filter(|it| it.row <= middle.row && !is_home(it)).collect();
     shuffle(&mut sites, &mut dice);
     let count = sites.len() / 6 + 1 + dice.below(2);
-    sites.into_iter().take(count).for_each(|site| lay(site, country[dice.below(country.len())].into()));
+    for site in sites.into_iter().take(count) {
+        lay(site, country[dice.below(country.len())].into());
+    }
     ground
 }
 
@@ -66,7 +71,8 @@ mod tests {
         for grid in [false, true].map(|is_spread| grid(is_spread).unwrap()) {
             let fields: Vec<_> = (0..200).map(|seed| roll(grid, seed)).collect();
             for ground in &fields {
-                let rank = |row: u8| Vec::from_iter((0..grid.columns()).map(|it| ground.get(&Square::new(it, row))));
+                let rank =
+                    |row: u8| -> Vec<_> { (0..grid.columns()).map(|it| ground.get(&Square::new(it, row))).collect() };
                 let from_top: Vec<_> = (0..grid.rows()).map(rank).collect();
                 let mirrored: Vec<_> = (0..grid.rows()).rev().map(rank).collect();
                 let turned: Vec<Vec<_>> = mirrored.iter().map(|rank| rank.iter().rev().copied().collect()).collect();

@@ -6,16 +6,19 @@ use super::deploy::deploy;
 use super::fault::{CampaignFault, CampaignSubject};
 use super::names::name_key;
 use super::roster::RosterUnit;
-use super::setup::CampaignSetup;
+use super::setup::{CampaignSetup, SideTerms};
 use super::state::{ATTACKER, CampaignState, DEFENDER, Meeting, UnitService};
 use crate::engine::battle::{
     Ally, Condition, Edge, Grid, Ground, Health, PerSide, Quality, Setup, Side, SideId, Square, TroopType, TypeId,
-    UnitPlace, UnitSetup,
+    UnitSetup,
 };
 use crate::engine::commander::Commander;
 use crate::engine::rules::{Activation, Combat, Ruleset};
 use crate::sorting::ColdSort;
 use crate::words::suggestion;
+
+/// The most that an army's command can be above or below the usual.
+const MOST_COMMAND: i32 = 2;
 
 /// What lining up needs to know of a field.
 pub struct CampaignField {
@@ -29,10 +32,15 @@ pub struct CampaignField {
 
 impl UnitService {
     pub fn of(unit: &RosterUnit, side: SideId) -> Self {
-        let army = unit.army.clone();
-        let name = unit.name.clone();
-        let flag = unit.nation.clone();
-        Self { unit: unit.number, side, army, name, flag, is_general: unit.is_general(), fate: None }
+        Self {
+            unit: unit.number,
+            side,
+            army: unit.army.clone(),
+            name: unit.name.clone(),
+            flag: unit.nation.clone(),
+            is_general: unit.is_general(),
+            fate: None,
+        }
     }
 }
 
@@ -48,7 +56,8 @@ impl CampaignSetup {
         let mut all = Vec::new();
         for (index, army) in armies.iter().enumerate() {
             let mut units: Vec<_> = state.units.iter().filter(|unit| unit.army == *army && is_present(unit)).collect();
-            if index > 0 && state.map().is_some() {
+            let is_support = index > 0;
+            if is_support && state.map().is_some() {
                 units.retain(|unit| !unit.is_general());
                 units.cold_sort_by_key(|unit| (unit.is_ready(), std::cmp::Reverse(unit.quality)));
                 units.truncate(self.settings.support_units.into());
@@ -67,65 +76,134 @@ impl CampaignSetup {
         rules: &Ruleset,
     ) -> Result<(Setup, PerSide<Commander>), Vec<CampaignFault>> {
         let units = PerSide::from_fn(|side| self.fielded(state, &meeting.armies[side], RosterUnit::is_ready));
-        // An army's own terms, or else its nation's.
-        let terms =
-            |side: SideId| self.terms_of(meeting.army(side)).or_else(|| self.terms_of(&units[side].first()?.nation));
-        let edges = edges(field, meeting, &units);
-        // In a war an army stands for its nation, and so is not told as having that nation for an ally.
-        let own_nation = |side: SideId| units[side].first().map(|unit| &unit.nation).filter(|_| state.war.is_some());
-        let side = |side: SideId| Side {
-            name: meeting.army(side).to_owned(),
-            colour: own_nation(side).and_then(|it| self.colour(meeting.army(side)).or_else(|| self.colour(it))),
-            edge: edges[side],
-            command: terms(side).map_or(0, |terms| terms.command),
-        };
-        let mut setup = Setup::new(field.grid, PerSide::from_fn(side));
+        let line_up = CampaignLineUp { campaign: self, state, meeting, units, rules };
+        let edges = edges(field, meeting, &line_up.units);
+        let mut setup = Setup::new(field.grid, PerSide::from_fn(|side| line_up.side(side, edges[side])));
         setup.ground = field.ground.clone();
-        setup.reserves = PerSide::from_fn(|side| terms(side).map_or(0, |terms| terms.reserves));
+        setup.reserves = PerSide::from_fn(|side| line_up.terms(side).map_or(0, |terms| terms.reserves));
+
         let mut parts = Vec::new();
-        let mut errors = Vec::new();
+        let mut faults = Vec::new();
         for side in SideId::BOTH {
-            let mut known = Vec::new();
-            for &unit in &units[side] {
-                match rules.troops.find(&unit.kind) {
-                    Some(kind) => known.push((unit, kind)),
-                    None => errors.push(unknown_type(unit, meeting, rules)),
-                }
-            }
-            let arms: Vec<_> = known.iter().map(|(unit, kind)| (rules.troops[*kind].arm, unit.wing)).collect();
-            let places = deploy(&setup, edges[side], rules, &arms);
             let first = setup.units.len();
-            for ((unit, kind), place) in known.into_iter().zip(places) {
-                // A nation that is on both sides goes by the names of its armies.
-                let is_split = meeting.armies[side.enemy()].contains(&unit.nation)
-                    || units[side.enemy()].iter().any(|enemy| enemy.nation == unit.nation);
-                let flag = match meeting.armies[side].first() {
-                    Some(army) if own_nation(side) == Some(&unit.nation) => army,
-                    _ if is_split => &unit.army,
-                    _ => &unit.nation,
-                };
-                enlist(&mut setup, (unit, kind), (side, flag), place, rules);
-                parts.push(UnitService { flag: flag.clone(), ..UnitService::of(unit, side) });
-            }
-            let mut command = i32::from(setup.sides[side].command) + self.veteran_generals(&units[side]);
-            let gloom = state.politics().map_or(0, |politics| politics.gloom(meeting.army(side), &self.settings));
-            if rules.settings.activation == Activation::Wings {
-                command -= i32::from(gloom);
-            } else {
-                dishearten(&mut setup.units[first..], gloom.into());
-            }
-            setup.sides[side].command = command.clamp(-2, 2) as i8;
+            line_up.add_units(side, &mut setup, &mut parts, &mut faults);
+            line_up.adjust_command(side, &mut setup, first);
         }
-        let commander = |side: SideId| {
-            let usual = if side == ATTACKER { Commander::Attack } else { Commander::Defend };
-            let of_realm = || self.commanders.get(&units[side].first()?.nation).filter(|_| state.map().is_some());
-            let appointed = self.commanders.get(meeting.army(side)).or_else(of_realm);
-            appointed.copied().or(terms(side).and_then(|terms| terms.commander)).unwrap_or(usual)
-        };
-        let commanders = PerSide::from_fn(commander);
+        let commanders = PerSide::from_fn(|side| line_up.commander(side));
         meeting.parts = parts;
-        if errors.is_empty() { Ok((setup, commanders)) } else { Err(errors) }
+        if faults.is_empty() { Ok((setup, commanders)) } else { Err(faults) }
     }
+}
+
+/// A meeting, with the units that take the field for each side.
+struct CampaignLineUp<'c> {
+    campaign: &'c CampaignSetup,
+    state: &'c CampaignState,
+    meeting: &'c Meeting,
+    units: PerSide<Vec<&'c RosterUnit>>,
+    rules: &'c Ruleset,
+}
+
+impl CampaignLineUp<'_> {
+    fn nation(&self, side: SideId) -> Option<&str> {
+        self.units[side].first().map(|unit| unit.nation.as_str())
+    }
+
+    /// In a war an army stands for its nation, and so is not told as having that nation for an ally.
+    fn nation_at_war(&self, side: SideId) -> Option<&str> {
+        if self.state.war.is_some() { self.nation(side) } else { None }
+    }
+
+    /// An army's own terms, or else its nation's.
+    fn terms(&self, side: SideId) -> Option<&SideTerms> {
+        self.campaign.terms_of(self.meeting.army(side)).or_else(|| self.campaign.terms_of(self.nation(side)?))
+    }
+
+    fn side(&self, side: SideId, edge: Edge) -> Side {
+        let army = self.meeting.army(side);
+        let colour = match self.nation_at_war(side) {
+            Some(nation) => self.campaign.colour(army).or_else(|| self.campaign.colour(nation)),
+            None => None,
+        };
+        Side { name: army.to_owned(), colour, edge, command: self.terms(side).map_or(0, |terms| terms.command) }
+    }
+
+    /// The side or ally that a unit fights under.
+    fn flag<'f>(&'f self, unit: &'f RosterUnit, side: SideId) -> &'f str {
+        if self.nation_at_war(side) == Some(unit.nation.as_str()) {
+            return self.meeting.army(side);
+        }
+        // A nation that is on both sides goes by the names of its armies.
+        let is_split = self.meeting.armies[side.enemy()].contains(&unit.nation)
+            || self.units[side.enemy()].iter().any(|enemy| enemy.nation == unit.nation);
+        if is_split { &unit.army } else { &unit.nation }
+    }
+
+    fn add_units(
+        &self,
+        side: SideId,
+        setup: &mut Setup,
+        parts: &mut Vec<UnitService>,
+        faults: &mut Vec<CampaignFault>,
+    ) {
+        let rules = self.rules;
+        let mut known = Vec::new();
+        for &unit in &self.units[side] {
+            match rules.troops.find(&unit.kind) {
+                Some(kind) => known.push((unit, kind)),
+                None => faults.push(unknown_type(unit, self.meeting, rules)),
+            }
+        }
+        let arms: Vec<_> = known.iter().map(|(unit, kind)| (rules.troops[*kind].arm, unit.wing)).collect();
+        let places = deploy(setup, setup.sides[side].edge, rules, &arms);
+
+        for ((unit, kind), place) in known.into_iter().zip(places) {
+            let flag = self.flag(unit, side);
+            if flag != setup.sides[side].name && setup.allies.iter().all(|ally| ally.name != flag) {
+                setup.allies.push(Ally { name: flag.to_owned(), colour: None, side });
+            }
+            let health = health_under(unit, kind, rules);
+            setup.units.push(UnitSetup {
+                name: Some(unit.name.clone()),
+                listed: u16::try_from(setup.units.len()).ok(),
+                condition: Condition { quality: unit.quality, health, ..Condition::default() },
+                ..UnitSetup::new(side, flag, &rules.troops[kind].name, place)
+            });
+            parts.push(UnitService { flag: flag.to_owned(), ..UnitService::of(unit, side) });
+        }
+    }
+
+    /// For veteran generals and for demoralisation. The side's units are those from `first_unit` on.
+    fn adjust_command(&self, side: SideId, setup: &mut Setup, first_unit: usize) {
+        let mut command = i32::from(setup.sides[side].command) + self.campaign.veteran_generals(&self.units[side]);
+        let army = self.meeting.army(side);
+        let gloom = self.state.politics().map_or(0, |politics| politics.gloom(army, &self.campaign.settings));
+        if self.rules.settings.activation == Activation::Wings {
+            command -= i32::from(gloom);
+        } else {
+            dishearten(&mut setup.units[first_unit..], gloom.into());
+        }
+        setup.sides[side].command = command.clamp(-MOST_COMMAND, MOST_COMMAND) as i8;
+    }
+
+    /// The one that this run gives the army or its realm, or else that of its terms, or else the usual.
+    fn commander(&self, side: SideId) -> Commander {
+        let appointed = &self.campaign.commanders;
+        if let Some(commander) = appointed.get(self.meeting.army(side)) {
+            return *commander;
+        }
+        if self.state.map().is_some()
+            && let Some(realm) = self.nation(side)
+            && let Some(commander) = appointed.get(realm)
+        {
+            return *commander;
+        }
+        self.terms(side).and_then(|terms| terms.commander).unwrap_or(usual_commander(side))
+    }
+}
+
+pub(super) fn usual_commander(side: SideId) -> Commander {
+    if side == ATTACKER { Commander::Attack } else { Commander::Defend }
 }
 
 fn unknown_type(unit: &RosterUnit, meeting: &Meeting, rules: &Ruleset) -> CampaignFault {
@@ -141,53 +219,42 @@ fn dishearten(units: &mut [UnitSetup], count: usize) {
     let is_open_to_it = |unit: &&mut UnitSetup| unit.kind != "general" && unit.condition.quality != Quality::Raw;
     let mut troops: Vec<_> = units.iter_mut().rev().filter(is_open_to_it).collect();
     troops.cold_sort_by_key(|unit| unit.condition.quality);
-    troops.into_iter().take(count).for_each(|unit| unit.condition.quality = Quality::Raw);
-}
-
-fn enlist(
-    setup: &mut Setup,
-    (unit, kind): (&RosterUnit, TypeId),
-    (side, flag): (SideId, &str),
-    place: UnitPlace,
-    rules: &Ruleset,
-) {
-    if flag != setup.sides[side].name && setup.allies.iter().all(|ally| ally.name != flag) {
-        setup.allies.push(Ally { name: flag.to_owned(), colour: None, side });
+    for unit in troops.into_iter().take(count) {
+        unit.condition.quality = Quality::Raw;
     }
-    setup.units.push(UnitSetup {
-        name: Some(unit.name.clone()),
-        listed: u16::try_from(setup.units.len()).ok(),
-        condition: Condition { quality: unit.quality, health: health_under(unit, kind, rules), ..Condition::default() },
-        ..UnitSetup::new(side, flag, &rules.troops[kind].name, place)
-    });
 }
 
 /// The unit's strength in these rules' points. Damage from another system's battle carries over as a share.
 pub fn health_under(unit: &RosterUnit, kind: TypeId, rules: &Ruleset) -> Option<Health> {
     let combat = rules.settings.combat;
-    let health = unit.health.filter(|_| rules.takes_damage(kind))?;
-    // A strength that was typed for a Civil War battle may be far more than any unit's hits.
-    if unit
-        .measure
-        .map_or(combat != Combat::Viktory || health.full <= TroopType::MOST_HITS, |measure| measure == combat)
-    {
+    let health = unit.health?;
+    if !rules.takes_damage(kind) {
+        return None;
+    }
+    let is_in_these_points = match unit.measure {
+        Some(measure) => measure == combat,
+        // A strength that was typed for a Civil War battle may be far more than any unit's hits.
+        None => combat != Combat::Viktory || health.full <= TroopType::MOST_HITS,
+    };
+    if is_in_these_points {
         return Some(health);
     }
+
     let usual = rules.full_health(kind, unit.quality);
-    let [left, full, whole] = [health.left.total(), health.full.max(1), usual.full].map(u32::from);
+    let left = u32::from(health.left.total());
+    let full = u32::from(health.full.max(1));
+    let whole = u32::from(usual.full);
     let left = ((left * whole + full / 2) / full).clamp(1, whole.max(1)) as u16;
     Some(Health { left: usual.left.scaled_to(left), ..usual }).filter(|health| *health != usual)
 }
 
 /// An army keeps the edge that the field gives its name. Otherwise the defender takes that of the field's first side.
 fn edges(field: &CampaignField, meeting: &Meeting, units: &PerSide<Vec<&RosterUnit>>) -> PerSide<Edge> {
-    let own = |side: SideId| {
-        let names = [meeting.army(side)].into_iter().chain(units[side].first().map(|unit| &*unit.nation));
-        names
-            .into_iter()
-            .find_map(|name| field.edges.iter().find(|(nation, _)| name_key(nation) == name_key(name)))
-            .map(|(_, edge)| *edge)
+    let edge_of = |name: &str| {
+        let (_, edge) = field.edges.iter().find(|(nation, _)| name_key(nation) == name_key(name))?;
+        Some(*edge)
     };
+    let own = |side: SideId| edge_of(meeting.army(side)).or_else(|| edge_of(&units[side].first()?.nation));
     let defender = own(DEFENDER).or(own(ATTACKER).map(Edge::opposite)).unwrap_or(field.first_edge);
     PerSide::from_fn(|side| if side == DEFENDER { defender } else { defender.opposite() })
 }

@@ -13,7 +13,12 @@ use crate::sorting::ColdSort;
 use crate::words::{Worded, capitalised, ordinal};
 
 /// Each type with its weight, for a nation that is given none.
-const USUAL: [(Arm, u16); 4] = [(Arm::Infantry, 5), (Arm::LightInfantry, 1), (Arm::Cavalry, 2), (Arm::Artillery, 1)];
+const USUAL_TYPES: [(Arm, u16); 4] =
+    [(Arm::Infantry, 5), (Arm::LightInfantry, 1), (Arm::Cavalry, 2), (Arm::Artillery, 1)];
+/// A name that begins with a number as high as this is not one of a series.
+const SERIES_LIMIT: u32 = 1_000_000;
+/// How often a general's name is rolled before it is given one more surname.
+const TRIES_PER_SURNAME: usize = 24;
 #[rustfmt::skip]
 const SURNAMES: [&str; 32] = [
     "Aldous", "Bellamy", "Brandt", "Carew", "Corvin", "Dacre", "Devereux", "Eckhart", "Fairlie", "Gaunt", "Harcourt",
@@ -33,28 +38,53 @@ pub struct RecruitType {
 #[derive(Clone, Debug, Default)]
 pub struct Recruits(pub Vec<RecruitType>);
 
+/// A type that a recruit may turn out to be.
+#[derive(Clone, Copy)]
+struct RecruitChance<'r> {
+    kind: &'r str,
+    /// What such units are called, if the player has said.
+    called: Option<&'r str>,
+    weight: u16,
+}
+
 impl Recruits {
-    /// A type, and what such units are called if the player has said.
-    fn roll(&self, nation: &str, dice: &mut SeededDice) -> (&str, Option<&str>) {
-        let rows_of = |nation: Option<String>| {
-            let rows = self.0.iter().filter(|draft| draft.nation == nation);
-            Some(Vec::from_iter(rows.map(|it| (&*it.kind, it.called.as_deref(), it.weight))))
-                .filter(|it| !it.is_empty())
-        };
-        let usual = || USUAL.map(|(arm, weight)| (arm.word(), None, weight)).into();
-        let rows = rows_of(Some(name_key(nation))).or_else(|| rows_of(None)).unwrap_or_else(usual);
-        let mut score = dice.below(rows.iter().map(|(.., weight)| usize::from(*weight)).sum());
-        let drawn =
-            rows.into_iter().find(|(.., weight)| score.checked_sub((*weight).into()).map(|it| score = it).is_none());
-        drawn.map_or((Arm::Infantry.word(), None), |(kind, called, _)| (kind, called))
+    fn listed_for(&self, nation: Option<&str>) -> Vec<RecruitChance<'_>> {
+        let own = self.0.iter().filter(|it| it.nation.as_deref() == nation);
+        own.map(|it| RecruitChance { kind: &it.kind, called: it.called.as_deref(), weight: it.weight }).collect()
+    }
+
+    /// One of the nation's own types, or else of those for every nation, or else of the usual ones.
+    fn roll(&self, nation: &str, dice: &mut SeededDice) -> RecruitChance<'_> {
+        let mut chances = self.listed_for(Some(&name_key(nation)));
+        if chances.is_empty() {
+            chances = self.listed_for(None);
+        }
+        if chances.is_empty() {
+            chances = USUAL_TYPES.map(|(arm, weight)| RecruitChance { kind: arm.word(), called: None, weight }).into();
+        }
+
+        let mut score = dice.below(chances.iter().map(|chance| usize::from(chance.weight)).sum());
+        for chance in chances {
+            let weight = usize::from(chance.weight);
+            if score < weight {
+                return chance;
+            }
+            score -= weight;
+        }
+        RecruitChance { kind: Arm::Infantry.word(), called: None, weight: 0 }
     }
 }
 
 /// `5th Grayrock Foot` is the fifth of `Grayrock Foot`.
 pub fn numbered(name: &str) -> Option<(u32, &str)> {
-    let (first, series) = name.split_once(' ').filter(|_| name.starts_with(|c: char| c.is_ascii_digit()))?;
-    let digits = ["st", "nd", "rd", "th"].iter().find_map(|end| first.to_lowercase().strip_suffix(end)?.parse().ok());
-    Some((digits.filter(|number| *number < 1_000_000)?, series))
+    if !name.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let (first_word, series) = name.split_once(' ')?;
+    let first_word = first_word.to_lowercase();
+    let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| first_word.strip_suffix(ending))?;
+    let number = digits.parse().ok()?;
+    (number < SERIES_LIMIT).then_some((number, series))
 }
 
 /// The same for every spelling of an arm.
@@ -74,7 +104,7 @@ fn usual_name(kind: &str) -> String {
 
 /// Where recruits come from. No name that the campaign has known is given again.
 pub struct Depot<'d> {
-    table: &'d Recruits,
+    recruits: &'d Recruits,
     units: &'d mut Vec<RosterUnit>,
     warnings: &'d mut Vec<CampaignFault>,
     dice: SeededDice,
@@ -84,41 +114,46 @@ pub struct Depot<'d> {
     /// By the key of a series of units or armies.
     highest: HashMap<String, u32>,
     /// The series that each nation has for each type, and under `None` for its armies.
-    manners: HashMap<(String, Option<String>), String>,
+    series: HashMap<(String, Option<String>), String>,
+    /// The keys of their names.
     generals: HashSet<String>,
-    /// The nations that have had generals.
-    led: HashSet<String>,
+    nations_with_generals: HashSet<String>,
 }
 
 impl CampaignRules<'_> {
     pub fn depot(&mut self, seed: u64) -> Depot<'_> {
-        let (mut highest, mut manners, mut generals, mut led) =
-            <(HashMap<_, u32>, HashMap<_, _>, HashSet<_>, HashSet<_>)>::default();
         let mut by_number: Vec<&RosterUnit> = self.state.units.iter().collect();
         by_number.cold_sort_by_key(|unit| unit.number);
+
+        let mut highest = HashMap::<String, u32>::new();
+        let mut series = HashMap::new();
+        let mut generals = HashSet::new();
+        let mut nations_with_generals = HashSet::new();
         for unit in &by_number {
             for (name, is_army) in [(&unit.name, false), (&unit.army, true)] {
-                let Some((number, series)) = numbered(name) else { continue };
-                highest.entry(name_key(series)).and_modify(|it| *it = number.max(*it)).or_insert(number);
-                let sort = (!is_army).then(|| kind_key(&unit.kind));
-                manners.entry((unit.nation.clone(), sort)).or_insert_with(|| series.to_owned());
+                let Some((number, its_series)) = numbered(name) else { continue };
+                let highest = highest.entry(name_key(its_series)).or_default();
+                *highest = number.max(*highest);
+                let kind = if is_army { None } else { Some(kind_key(&unit.kind)) };
+                series.entry((unit.nation.clone(), kind)).or_insert_with(|| its_series.to_owned());
             }
             if unit.is_general() {
                 generals.insert(name_key(&unit.name));
-                led.insert(unit.nation.clone());
+                nations_with_generals.insert(unit.nation.clone());
             }
         }
+
         Depot {
             last_number: by_number.last().map_or(0, |unit| unit.number),
             room: MOST_UNITS.saturating_sub(by_number.iter().filter(|unit| unit.is_on_roll).count()),
-            table: &self.setup.recruits,
+            recruits: &self.setup.recruits,
             units: &mut self.state.units,
             warnings: self.warnings,
             dice: CampaignRoll::Recruits.dice(seed),
             highest,
-            manners,
+            series,
             generals,
-            led,
+            nations_with_generals,
         }
     }
 }
@@ -138,46 +173,60 @@ impl Depot<'_> {
 
     /// A new army's name, and the roll numbers of its units. It has a general if its nation has had any.
     pub fn raise(&mut self, nation: &str, size: usize) -> (String, Vec<u32>) {
-        let series = self.manners.get(&(nation.to_owned(), None)).cloned();
+        let series = self.series.get(&(nation.to_owned(), None)).cloned();
         let army = self.next_of(&series.unwrap_or_else(|| format!("{nation} Army")));
-        let units = self.enlist(&army, nation, self.led.contains(nation), size);
+        let units = self.enlist(&army, nation, self.nations_with_generals.contains(nation), size);
         (army, units)
     }
 
     fn enlist(&mut self, army: &str, nation: &str, with_general: bool, troops: usize) -> Vec<u32> {
-        let first = self.last_number + 1;
-        let count = troops + usize::from(with_general);
+        let count = if with_general { troops + 1 } else { troops };
         if count > self.room {
             let why = "The limit of 20,000 units leaves no room for recruits. Delete the rows of some of the lost.";
             let warning = CampaignFault::new(CampaignSubject::Roster, why);
-            self.warnings.extend((!self.warnings.contains(&warning)).then_some(warning));
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
             return Vec::new();
         }
-        for is_general in (0..count).map(|index| with_general && index == 0) {
-            let (name, kind, quality) = if is_general {
-                (self.general(), Arm::General.word(), Quality::default())
-            } else {
-                let (kind, called) = self.table.roll(nation, &mut self.dice);
-                let own = || self.manners.get(&(nation.to_owned(), Some(kind_key(kind)))).cloned();
-                let series = called.map(|called| format!("{nation} {called}")).or_else(own);
-                (self.next_of(&series.unwrap_or_else(|| format!("{nation} {}", usual_name(kind)))), kind, Quality::Raw)
-            };
-            (self.last_number, self.room) = (self.last_number + 1, self.room - 1);
-            let army = army.to_owned();
-            let nation = nation.to_owned();
-            let kind = kind.to_owned();
-            self.units.push(RosterUnit {
-                number: self.last_number,
-                army,
-                nation,
-                name,
-                kind,
-                quality,
-                is_on_roll: true,
-                ..RosterUnit::default()
-            });
+
+        let first = self.last_number + 1;
+        if with_general {
+            let name = self.name_general();
+            self.enrol(army, nation, name, Arm::General.word(), Quality::default());
+        }
+        for _ in 0..troops {
+            let recruit = self.recruits.roll(nation, &mut self.dice);
+            let name = self.next_of(&self.series_for(nation, recruit));
+            self.enrol(army, nation, name, recruit.kind, Quality::Raw);
         }
         (first..=self.last_number).collect()
+    }
+
+    fn enrol(&mut self, army: &str, nation: &str, name: String, kind: &str, quality: Quality) {
+        self.last_number += 1;
+        self.room -= 1;
+        self.units.push(RosterUnit {
+            number: self.last_number,
+            army: army.to_owned(),
+            nation: nation.to_owned(),
+            name,
+            kind: kind.to_owned(),
+            quality,
+            is_on_roll: true,
+            ..RosterUnit::default()
+        });
+    }
+
+    /// The one that the player has named, or else the one that the nation has for the type, or else a new one.
+    fn series_for(&self, nation: &str, recruit: RecruitChance) -> String {
+        if let Some(called) = recruit.called {
+            return format!("{nation} {called}");
+        }
+        match self.series.get(&(nation.to_owned(), Some(kind_key(recruit.kind)))) {
+            Some(series) => series.clone(),
+            None => format!("{nation} {}", usual_name(recruit.kind)),
+        }
     }
 
     fn next_of(&mut self, series: &str) -> String {
@@ -187,11 +236,16 @@ impl Depot<'_> {
     }
 
     /// Once the surnames have run out they are joined in twos, then threes.
-    fn general(&mut self) -> String {
-        let names = (0..).map(|tried: usize| {
-            let parts: Vec<_> = (0..=tried / 24).map(|_| SURNAMES[self.dice.below(SURNAMES.len())]).collect();
-            format!("General {}", parts.join("-"))
-        });
-        { names }.find(|name| self.generals.insert(name_key(name))).unwrap_or_default()
+    fn name_general(&mut self) -> String {
+        let mut tries = 0;
+        loop {
+            let count = 1 + tries / TRIES_PER_SURNAME;
+            let surnames: Vec<_> = (0..count).map(|_| SURNAMES[self.dice.below(SURNAMES.len())]).collect();
+            let name = format!("General {}", surnames.join("-"));
+            if self.generals.insert(name_key(&name)) {
+                return name;
+            }
+            tries += 1;
+        }
     }
 }

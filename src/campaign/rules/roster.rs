@@ -78,28 +78,37 @@ impl RosterUnit {
 
     /// As the player would type it: nothing at full strength.
     pub fn strength(&self) -> String {
-        self.health.map(|it| if it.damage() == 0 { it.left.to_string() } else { it.to_string() }).unwrap_or_default()
+        match self.health {
+            None => String::new(),
+            Some(health) if health.damage() == 0 => health.left.to_string(),
+            Some(health) => health.to_string(),
+        }
     }
 }
 
 impl CampaignState {
     /// The army keeps its past under its new name.
     pub fn rename_army(&mut self, was: &str, now: &str) {
-        let change = |army: &mut String| {
-            if army == was {
-                now.clone_into(army);
-            }
-        };
-        self.units.iter_mut().for_each(|unit| change(&mut unit.army));
-        self.war.iter_mut().for_each(|war| war.rename(was, now));
-        for meeting in self.meetings_mut() {
-            meeting
-                .armies
-                .0
-                .iter_mut()
-                .flatten()
-                .chain(meeting.parts.iter_mut().map(|part| &mut part.army))
-                .for_each(change);
+        for unit in &mut self.units {
+            rename_if_same(&mut unit.army, was, now);
         }
+        if let Some(war) = &mut self.war {
+            war.rename(was, now);
+        }
+        for meeting in self.meetings_mut() {
+            for army in meeting.armies.0.iter_mut().flatten() {
+                rename_if_same(army, was, now);
+            }
+            for part in &mut meeting.parts {
+                rename_if_same(&mut part.army, was, now);
+            }
+        }
+    }
+}
+
+/// Changes a name to `now`, if it is `was`.
+pub(super) fn rename_if_same(name: &mut String, was: &str, now: &str) {
+    if name == was {
+        now.clone_into(name);
     }
 }

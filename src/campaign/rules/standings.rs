@@ -27,11 +27,11 @@ pub struct ArmyStanding {
 
 impl ArmyStanding {
     fn count(&mut self, battle: &FoughtBattle, side: SideId) {
-        *match battle.winner {
-            None => &mut self.drawn,
-            Some(winner) if winner == side => &mut self.won,
-            Some(_) => &mut self.lost,
-        } += 1;
+        match battle.winner {
+            None => self.drawn += 1,
+            Some(winner) if winner == side => self.won += 1,
+            Some(_) => self.lost += 1,
+        }
         self.difference += if side == DEFENDER { battle.difference() } else { -battle.difference() };
         for part in battle.meeting.parts.iter().filter(|part| part.army == self.army && !part.is_general) {
             self.units_lost += u32::from(part.is_lost());
@@ -58,9 +58,12 @@ impl CampaignState {
         }
         for battle in &self.battles {
             let [attackers, defenders] = &battle.meeting.armies.0;
-            attackers.iter().for_each(|army| standings[places[&**army]].count(battle, ATTACKER));
-            let defenders = defenders.iter().filter(|army| !attackers.contains(army));
-            defenders.for_each(|army| standings[places[&**army]].count(battle, DEFENDER));
+            for army in attackers {
+                standings[places[army.as_str()]].count(battle, ATTACKER);
+            }
+            for army in defenders.iter().filter(|army| !attackers.contains(army)) {
+                standings[places[army.as_str()]].count(battle, DEFENDER);
+            }
         }
         standings.cold_sort_by_key(ArmyStanding::rank);
         standings
@@ -68,9 +71,11 @@ impl CampaignState {
 
     /// The army at the top of the standings, unless it is level with the next.
     pub fn leader(&self) -> Option<String> {
-        let standings = self.standings();
-        let first = standings.first().filter(|first| standings.get(1).is_none_or(|next| next.rank() != first.rank()));
-        first.map(|first| first.army.clone())
+        match self.standings().as_slice() {
+            [] => None,
+            [first, second, ..] if first.rank() == second.rank() => None,
+            [first, ..] => Some(first.army.clone()),
+        }
     }
 
     /// The names of the units with these roll numbers.

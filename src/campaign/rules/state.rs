@@ -54,7 +54,7 @@ pub struct UnitService {
     /// As they were then.
     pub army: String,
     pub name: String,
-    /// The side or ally that it belongs to in the battle's workbook.
+    /// The side or ally that it belongs to in the battle itself.
     pub flag: String,
     pub is_general: bool,
     /// `None` if it came through unhurt.
@@ -71,9 +71,9 @@ worded! {
     /// How a result came about.
     pub enum FoughtBy {
         Resolved = "resolved",
-        /// The player fought its workbook with Boardless.
+        /// The player fought it with Boardless.
         ByHand = "by hand",
-        /// The player named the winner. Any dead were deleted from its board, marked on Armies, or given as a number.
+        /// The player named the winner. Any dead were deleted from its board, marked on the roll, or given as a number.
         OnTheTable = "on the table",
         /// The player named the winner of a battle that was never set up.
         Declared = "declared",
@@ -105,7 +105,7 @@ pub struct BattleStrength {
     pub lost: u32,
 }
 
-/// A row of the casualty log.
+/// An entry in the casualty log.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CampaignCasualty {
     /// `None` for one that is not on the roll, such as a commander's replacement.
@@ -143,8 +143,17 @@ impl Meeting {
 impl FoughtBattle {
     /// A result with no fighting, and so no losses.
     pub fn bloodless(meeting: Meeting, manner: FoughtBy, winner: Option<SideId>, reason: String) -> Self {
-        let (casualties, returned, promoted, recruits) = Default::default();
-        Self { meeting, manner, winner, reason, turns: 0, casualties, returned, promoted, recruits }
+        Self {
+            meeting,
+            manner,
+            winner,
+            reason,
+            turns: 0,
+            casualties: Vec::new(),
+            returned: Vec::new(),
+            promoted: Vec::new(),
+            recruits: Vec::new(),
+        }
     }
 
     pub fn winner_name(&self) -> Option<&str> {

@@ -1,4 +1,4 @@
-//! The losses of a battle that was fought on the table: marked on Armies, or typed as numbers beside the Winner.
+//! The losses of a battle that was fought on the table: marked on the roll, or typed as numbers in its fixture.
 
 use super::aftermath::{PLAYERS_WORD, taking_part, vanished};
 use super::course::CampaignRules;
@@ -10,33 +10,41 @@ use crate::engine::battle::{Fate, SideId};
 use crate::words::counted;
 
 impl CampaignRules<'_> {
-    /// Enters a battle that has a Winner and was never set up. On a list of fixtures it is bloodless, unless it has
-    /// losses typed.
+    /// Enters a battle that has a typed winner and was never set up. On a list of fixtures it is bloodless, unless it
+    /// has losses typed.
     pub fn declare(&mut self, meeting: Meeting, winner: Option<SideId>) -> Result<(), CampaignFault> {
-        let typed = self.setup.fixture(&meeting.name).is_some_and(|it| it.side_with_losses().is_some());
+        let has_typed_losses = self.setup.fixture(&meeting.name).is_some_and(|it| it.side_with_losses().is_some());
         let mut fought = FoughtBattle::bloodless(meeting, FoughtBy::Declared, winner, PLAYERS_WORD.to_owned());
-        let counts_marks = typed || self.state.war.is_some();
+        let counts_marks = has_typed_losses || self.state.war.is_some();
         if counts_marks || self.setup.settings.experience {
-            for side in SideId::BOTH {
-                let is_present = |unit: &RosterUnit| unit.is_ready() || counts_marks && unit.is_marked;
-                for unit in self.setup.fielded(self.state, &fought.meeting.armies[side], is_present) {
-                    let loss = unit.is_marked.then(|| vanished(unit, side));
-                    fought
-                        .meeting
-                        .parts
-                        .push(UnitService { fate: loss.as_ref().map(|it| it.fate), ..UnitService::of(unit, side) });
-                    fought.casualties.extend(loss);
-                }
-            }
-            taking_part(&mut self.state.units, &fought.meeting).into_values().for_each(|unit| unit.is_marked = false);
+            self.add_parts(&mut fought, counts_marks);
         }
-        if typed || !fought.casualties.is_empty() {
+        if has_typed_losses || !fought.casualties.is_empty() {
             fought.manner = FoughtBy::OnTheTable;
             self.add_typed_losses(&mut fought)?;
             self.recover(&mut fought);
         }
         self.enter(fought);
         Ok(())
+    }
+
+    /// Notes who took part. With `counts_marks`, those whom the player has marked as lost were lost here.
+    fn add_parts(&mut self, fought: &mut FoughtBattle, counts_marks: bool) {
+        let is_present = |unit: &RosterUnit| unit.is_ready() || (counts_marks && unit.is_marked);
+        for side in SideId::BOTH {
+            for unit in self.setup.fielded(self.state, &fought.meeting.armies[side], is_present) {
+                let mut part = UnitService::of(unit, side);
+                if unit.is_marked {
+                    let loss = vanished(unit, side);
+                    part.fate = Some(loss.fate);
+                    fought.casualties.push(loss);
+                }
+                fought.meeting.parts.push(part);
+            }
+        }
+        for unit in taking_part(&mut self.state.units, &fought.meeting).into_values() {
+            unit.is_marked = false;
+        }
     }
 
     /// A typed number is the whole of a side's losses. The dice pick those who are not known already.
@@ -49,23 +57,24 @@ impl CampaignRules<'_> {
             let known = fought.strength(side);
             if typed > known.start as usize && !self.is_trial {
                 let cause = format!("{party} had only {} in this battle.", counted(known.start, "unit"));
-                return Err(fixture
-                    .fault(FixturePart::Losses(side), format!("{cause} Give that many or fewer, without generals.")));
+                let why = format!("{cause} Give that many or fewer, without generals.");
+                return Err(fixture.fault(FixturePart::Losses(side), why));
             }
             if typed < known.lost as usize && !self.is_trial {
                 let cause = format!("{party} lost {} by the board and by Armies.", counted(known.lost, "unit"));
-                return Err(fixture.fault(
-                    FixturePart::Losses(side),
-                    format!("{cause} Give that many or more, or leave this empty."),
-                ));
+                let why = format!("{cause} Give that many or more, or leave this empty.");
+                return Err(fixture.fault(FixturePart::Losses(side), why));
             }
+
             let mut roll = taking_part(&mut self.state.units, &fought.meeting);
             let is_standing = |part: &&mut UnitService| part.side == side && !part.is_general && !part.is_lost();
             let mut standing: Vec<_> = fought.meeting.parts.iter_mut().filter(is_standing).collect();
             shuffle(&mut standing, &mut dice);
             for part in standing.into_iter().take(typed.saturating_sub(known.lost as usize)) {
                 let Some(unit) = roll.get_mut(&part.unit) else { continue };
-                (unit.status, part.fate, fought.manner) = (UnitStatus::Lost, Some(Fate::Removed), FoughtBy::OnTheTable);
+                unit.status = UnitStatus::Lost;
+                part.fate = Some(Fate::Removed);
+                fought.manner = FoughtBy::OnTheTable;
                 fought.casualties.push(vanished(unit, side));
             }
         }

@@ -1,4 +1,5 @@
-//! The sample campaigns, and workbooks in memory for the tests of wars. A campaign as players meet it is tested in `tests/player`.
+//! The sample campaigns, and workbooks in memory for the tests of wars. A campaign as players meet it is tested in
+//! `tests/player`.
 
 mod map;
 
@@ -49,10 +50,7 @@ fn a_sampled_war_is_the_war_of_its_seed() {
 #[test]
 fn the_committed_campaigns_are_up_to_date() {
     for (war, name) in [(WarKind::Fixtures, "campaign"), (WarKind::Politics, "politics"), (WarKind::Map, "map")] {
-        assert_up_to_date(
-            &format!("battles/grayrock-{name}.xlsx"),
-            &super::war_starter(war, None, None).unwrap(),
-            parts,
-        );
+        let starter = super::war_starter(war, None, None).unwrap();
+        assert_up_to_date(&format!("battles/grayrock-{name}.xlsx"), &starter, parts);
     }
 }

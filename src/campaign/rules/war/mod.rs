@@ -6,6 +6,7 @@
 pub mod map;
 pub mod politics;
 
+use super::roster::rename_if_same;
 use super::setup::CampaignSetup;
 use super::state::CampaignState;
 use crate::words::worded;
@@ -32,7 +33,9 @@ impl War {
     pub fn rename(&mut self, army: &str, now: &str) {
         match self {
             Self::Politics(politics) => {
-                politics.sides.iter_mut().filter(|side| *side == army).for_each(|side| now.clone_into(side));
+                for side in &mut politics.sides {
+                    rename_if_same(side, army, now);
+                }
             }
             Self::Map(map) => map.rename(army, now),
         }
@@ -63,7 +66,11 @@ worded! {
 impl WarResult {
     /// How it went for one side.
     pub fn word_for(&self, side: &str) -> &'static str {
-        self.winner.as_ref().map_or("stalemate", |winner| if winner == side { "won" } else { "lost" })
+        match &self.winner {
+            None => "stalemate",
+            Some(winner) if winner == side => "won",
+            Some(_) => "lost",
+        }
     }
 }
 
@@ -98,7 +105,10 @@ impl CampaignState {
 impl CampaignSetup {
     /// `None` while the war goes on, and for a list of fixtures.
     pub fn verdict(&self, state: &CampaignState) -> Option<WarResult> {
-        match state.war.as_ref().filter(|_| state.waiting.is_none())? {
+        if state.waiting.is_some() {
+            return None;
+        }
+        match state.war.as_ref()? {
             War::Politics(politics) => politics.verdict(&self.settings),
             War::Map(_) => self.theatre.as_ref()?.verdict(state, &self.settings),
         }

@@ -22,10 +22,13 @@ struct Sheets<'s> {
 impl Sheets<'_> {
     fn store(self) -> MemoryStore {
         let mut armies = "Army|Nation|Province|Name|Type".to_owned();
-        for words in self.armies.split('/').map(|army| Vec::from_iter(army.split_whitespace())) {
+        for line in self.armies.split('/') {
+            let words: Vec<&str> = line.split_whitespace().collect();
             let [army, realm, province, ..] = words[..] else { continue };
             let units = words.get(3).map_or(6, |units| units.parse().unwrap());
-            armies.extend((0..units).map(|unit| format!("\n{army}|{realm}|{province}|{army} No {unit}|infantry")));
+            for unit in 0..units {
+                armies += &format!("\n{army}|{realm}|{province}|{army} No {unit}|infantry");
+            }
         }
         let sheet = |headings: &str, rows: &str| format!("{headings}\n{}", rows.replace('/', "\n"));
         stored(&[
@@ -40,8 +43,8 @@ impl Sheets<'_> {
 
 /// Plays one season, in which the judge says who wins each battle. Gives the battles.
 fn season(campaign: &mut Campaign, mut judge: impl FnMut(&Meeting) -> Option<SideId>) -> Vec<Meeting> {
-    let mut course =
-        RemainingPlan::new(&RunLimits { seasons: Some(1), ..RunLimits::default() }, &campaign.setup, &campaign.state);
+    let limits = RunLimits { seasons: Some(1), ..RunLimits::default() };
+    let mut plan = RemainingPlan::new(&limits, &campaign.setup, &campaign.state);
     let mut rules = CampaignRules {
         setup: &campaign.setup,
         state: &mut campaign.state,
@@ -49,7 +52,7 @@ fn season(campaign: &mut Campaign, mut judge: impl FnMut(&Meeting) -> Option<Sid
         is_trial: false,
     };
     let mut meetings = Vec::new();
-    while let Some(fixture) = rules.next(&mut course).unwrap() {
+    while let Some(fixture) = rules.next(&mut plan).unwrap() {
         let meeting = rules.meet(&fixture);
         rules.enter(FoughtBattle::bloodless(meeting.clone(), FoughtBy::Declared, judge(&meeting), String::new()));
         meetings.push(meeting);

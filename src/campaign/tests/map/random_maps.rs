@@ -16,34 +16,40 @@ use crate::engine::rules::SeededDice;
 fn random_war(seed: u64, provinces: usize, realms: usize) -> MemoryStore {
     let mut dice = SeededDice::new(seed);
     let mut below = |count: usize| dice.below(count);
-    let [mut land, mut rulers, mut armies, mut moves] = <[String; 4]>::default();
+    let mut land = String::new();
+    let mut armies = String::new();
+    let mut moves = String::new();
     for place in 0..provinces {
-        let neighbours =
-            Vec::from_iter((0..[1, 1, 2, 3, 0][below(5)].min(place)).map(|_| format!("P{}", below(place))));
+        let count = [1, 1, 2, 3, 0][below(5)].min(place);
+        let neighbours: Vec<String> = (0..count).map(|_| format!("P{}", below(place))).collect();
         let owner = if below(3) == 0 { String::new() } else { format!("R{}", below(realms)) };
-        land += &format!(
-            "P{place}|{}|{owner}|{}/",
-            neighbours.join(","),
-            if place == 0 || below(2) == 0 { "yes" } else { "no" }
-        );
+        let centre = if place == 0 || below(2) == 0 { "yes" } else { "no" };
+        land += &format!("P{place}|{}|{owner}|{centre}/", neighbours.join(","));
         if place == 0 || below(3) > 0 {
             armies += &format!("A{place} R{} P{place} {}/", below(realms), 1 + below(7));
-            for season in (2..5).filter(|_| below(2) == 0).collect::<Vec<_>>() {
+            let seasons_with_orders: Vec<_> = (2..5).filter(|_| below(2) == 0).collect();
+            for season in seasons_with_orders {
                 let (order, to) = [("move", 'P'), ("support", 'A')][below(2)];
                 moves += &format!("{season}|A{place}|{order}|{to}{}/", below(provinces));
             }
         }
     }
+
+    let mut commanders = String::new();
     for realm in 0..realms {
         let ally = if realm > 0 && below(4) == 0 { format!("R{}", below(realm)) } else { String::new() };
-        rulers += &format!("R{realm}|{}|{ally}/", ["attack", "random", "random", "player"][below(4)]);
+        commanders += &format!("R{realm}|{}|{ally}/", ["attack", "random", "random", "player"][below(4)]);
     }
-    let rules = &format!(
-        "season_limit|8/centres_to_win|{provinces}/seasons_per_year|{}/army_size|{}",
-        1 + below(3),
-        2 + below(4)
-    );
-    Sheets { provinces: &land, realms: &rulers, armies: &armies, moves: &moves, rules }.store()
+    let seasons_per_year = 1 + below(3);
+    let army_size = 2 + below(4);
+    let rules =
+        format!("season_limit|8/centres_to_win|{provinces}/seasons_per_year|{seasons_per_year}/army_size|{army_size}");
+    Sheets { provinces: &land, realms: &commanders, armies: &armies, moves: &moves, rules: &rules }.store()
+}
+
+fn are_all_different<T: Eq + std::hash::Hash>(mut items: impl Iterator<Item = T>) -> bool {
+    let mut seen = HashSet::new();
+    items.all(|item| seen.insert(item))
 }
 
 /// Follows each army from season to season, and gives where they all end.
@@ -67,7 +73,7 @@ fn follow_armies(theatre: &Theatre, start: &CampaignState, end: &CampaignState) 
                 LevyKind::MadeUp => assert_eq!(stations[&levy.army], levy.province),
             }
         }
-        assert_eq!(HashSet::<&String>::from_iter(stations.values()).len(), stations.len(), "two in one province");
+        assert!(are_all_different(stations.values()), "two in one province");
     }
     stations
 }
@@ -75,22 +81,26 @@ fn follow_armies(theatre: &Theatre, start: &CampaignState, end: &CampaignState) 
 fn count_units(start: &CampaignState, end: &CampaignState) {
     let identity = |unit: &RosterUnit| (unit.number, unit.army.clone(), unit.name.clone());
     assert!(start.units.iter().map(identity).eq(end.units.iter().take(start.units.len()).map(identity)));
-    assert_eq!(HashSet::<u32>::from_iter(end.units.iter().map(|unit| unit.number)).len(), end.units.len());
-    assert_eq!(HashSet::<&String>::from_iter(end.units.iter().map(|unit| &unit.name)).len(), end.units.len());
+    assert!(are_all_different(end.units.iter().map(|unit| unit.number)));
+    assert!(are_all_different(end.units.iter().map(|unit| &unit.name)));
+
     let map = end.map().unwrap();
     let mut troops = start.units.len() as i64;
     for battle in &end.battles {
         let parts = &battle.meeting.parts;
-        assert_eq!(HashSet::<u32>::from_iter(parts.iter().map(|part| part.unit)).len(), parts.len());
+        assert!(are_all_different(parts.iter().map(|part| part.unit)));
         troops += battle.returned.len() as i64 - parts.iter().filter(|part| part.is_lost()).count() as i64;
     }
     for season in &map.seasons {
-        troops -= season.marches.iter().filter(|it| it.end.is_none()).map(|it| i64::from(it.units[1])).sum::<i64>();
-        troops += season
-            .levies
-            .iter()
-            .map(|it| i64::from(it.units) * if it.kind == LevyKind::Disbanded { -1 } else { 1 })
-            .sum::<i64>();
+        for march in season.marches.iter().filter(|march| march.end.is_none()) {
+            troops -= i64::from(march.units[1]);
+        }
+        for levy in &season.levies {
+            match levy.kind {
+                LevyKind::Disbanded => troops -= i64::from(levy.units),
+                LevyKind::MadeUp | LevyKind::Raised => troops += i64::from(levy.units),
+            }
+        }
     }
     let ready: Vec<&RosterUnit> = end.units.iter().filter(|unit| unit.is_ready()).collect();
     assert_eq!(ready.len() as i64, troops);

@@ -17,10 +17,13 @@ const CROSS: Sheets = Sheets {
 /// Where each army stands, or how it left the map.
 fn stations(campaign: &Campaign) -> String {
     let marches = &campaign.state.map().unwrap().seasons.last().unwrap().marches;
-    let told = marches
-        .iter()
-        .map(|it| format!("{} {}", it.army, it.end.clone().or(it.setback.map(|it| it.to_string())).unwrap()));
-    Vec::from_iter(BTreeSet::from_iter(told)).join(", ")
+    let mut told = Vec::new();
+    for march in marches {
+        let end = march.end.clone().unwrap_or_else(|| march.setback.unwrap().to_string());
+        told.push(format!("{} {end}", march.army));
+    }
+    told.sort();
+    told.join(", ")
 }
 
 fn parties(meeting: &Meeting) -> String {
@@ -32,12 +35,13 @@ fn outcomes(sheets: Sheets, winner: Option<SideId>) -> Vec<String> {
     let store = sheets.store();
     let mut campaign = open(&store, 0);
     let start = campaign.state.clone();
-    let mut outcome = |seed| {
+    let mut outcomes = BTreeSet::new();
+    for seed in 0..40 {
         campaign.state = crate::campaign::CampaignState { seed, ..start.clone() };
-        let battles = season(&mut campaign, |_| winner).iter().map(parties).collect::<Vec<_>>();
-        format!("{}: {}", battles.join("; "), stations(&campaign))
-    };
-    Vec::from_iter(BTreeSet::from_iter((0..40).map(&mut outcome)))
+        let battles: Vec<_> = season(&mut campaign, |_| winner).iter().map(parties).collect();
+        outcomes.insert(format!("{}: {}", battles.join("; "), stations(&campaign)));
+    }
+    outcomes.into_iter().collect()
 }
 
 #[test]
@@ -119,7 +123,8 @@ fn a_province_goes_to_whoever_ends_a_season_in_it_allies_aside() {
         Sheets { provinces, armies: "A Red South/B Red Attic", moves: "1|A|move|Hub/1|B|move|North", ..CROSS }.store();
     let mut campaign = open(&store, 1);
     season(&mut campaign, |_| None);
-    let owners = Vec::from_iter(campaign.state.map().unwrap().owners.iter().map(|(at, realm)| format!("{at} {realm}")));
+    let map = campaign.state.map().unwrap();
+    let owners: Vec<_> = map.owners.iter().map(|(province, realm)| format!("{province} {realm}")).collect();
     assert_eq!(owners, ["Hub Pink", "North Red", "South Blue"]);
 }
 
@@ -132,7 +137,7 @@ fn after_a_year_armies_are_made_up_raised_and_disbanded() {
     let mut campaign = open(&store, 1);
     let forces = |campaign: &Campaign| {
         let forces = campaign.setup.theatre.as_ref().unwrap().forces(&campaign.state);
-        Vec::from_iter(forces.iter().map(|it| format!("{} {}", it.army, it.units)))
+        forces.iter().map(|force| format!("{} {}", force.army, force.units)).collect::<Vec<_>>()
     };
     season(&mut campaign, |_| None);
     assert_eq!(forces(&campaign), ["Away 3", "Big 5", "Home 2", "Small 4"]);

@@ -1,9 +1,9 @@
 //! From a season's orders to its battles.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use super::orders::{MapOrder, ValidMove};
-use super::{MapArmy, March, MarchOutcome, ProvinceContest, Season, Theatre};
+use super::{MapArmy, MapWar, March, MarchOutcome, ProvinceContest, Season, Theatre};
 use crate::campaign::rules::course::{CampaignRules, RemainingPlan};
 use crate::campaign::rules::dice::{CampaignRoll, shuffle};
 use crate::campaign::rules::fixture::{Fixture, FixtureArmy, NamedField};
@@ -19,91 +19,182 @@ pub struct SeasonBattle {
     pub armies: PerSide<Vec<String>>,
 }
 
+/// A season's moves, as it is worked out which of them go ahead. Forces and provinces go by their places.
+struct SeasonPlot<'p> {
+    theatre: &'p Theatre,
+    forces: &'p [MapArmy],
+    occupants: Vec<Option<usize>>,
+    /// A force that moves has a goal, until it is stopped.
+    goals: Vec<Option<usize>>,
+    outcomes: Vec<Option<MarchOutcome>>,
+    /// The first force to be sent into a province, by its alliance and the province.
+    entering: HashMap<(usize, usize), usize>,
+}
+
 impl Theatre {
     /// Each force must have one order.
     fn plot(&self, forces: &[MapArmy], orders: &[(usize, ValidMove)], dice: &mut SeededDice) -> Season {
-        let alliance = |own: usize| self.realms[forces[own].realm].alliance;
-        let occupants = self.occupants(forces);
-        // An army that moves has a goal, until it is stopped.
-        let mut goals = vec![None; forces.len()];
-        let mut outcomes = vec![None; forces.len()];
-        let mut entering = HashMap::new();
-        for &(own, intent) in orders {
-            let ValidMove::Move(to) = intent else { continue };
-            match *entering.entry((alliance(own), to)).or_insert(own) == own {
-                true => goals[own] = Some(to),
-                false => outcomes[own] = Some(MarchOutcome::Forestalled),
+        let mut plot = SeasonPlot {
+            theatre: self,
+            forces,
+            occupants: self.occupants(forces),
+            goals: vec![None; forces.len()],
+            outcomes: vec![None; forces.len()],
+            entering: HashMap::new(),
+        };
+        plot.set_out(orders);
+        plot.meet_head_on(dice);
+        plot.block_behind_friends();
+        let clashes = plot.clashes(dice);
+        let marches = orders.iter().map(|&(own, order)| plot.march(own, order)).collect();
+        Season { marches, clashes, ..Season::default() }
+    }
+}
+
+impl SeasonPlot<'_> {
+    fn alliance(&self, own: usize) -> usize {
+        self.theatre.realms[self.forces[own].realm].alliance
+    }
+
+    fn stop(&mut self, own: usize, why: MarchOutcome) {
+        self.goals[own] = None;
+        self.outcomes[own] = Some(why);
+    }
+
+    /// Of friends who are sent into one province, only the first goes.
+    fn set_out(&mut self, orders: &[(usize, ValidMove)]) {
+        for &(own, order) in orders {
+            let ValidMove::Move(to) = order else { continue };
+            let first = *self.entering.entry((self.alliance(own), to)).or_insert(own);
+            if first == own {
+                self.goals[own] = Some(to);
+            } else {
+                self.outcomes[own] = Some(MarchOutcome::Forestalled);
             }
         }
-        for own in 0..forces.len() {
-            let is_coming = |other: &usize| goals[*other] == Some(forces[own].at) && alliance(*other) != alliance(own);
-            if let Some(other) = goals[own].and_then(|to| occupants[to]).filter(is_coming) {
+    }
+
+    /// Of two enemies who march against each other, a die says which is met before it has left.
+    fn meet_head_on(&mut self, dice: &mut SeededDice) {
+        for (own, force) in self.forces.iter().enumerate() {
+            let Some(to) = self.goals[own] else { continue };
+            let Some(other) = self.occupants[to] else { continue };
+            if self.goals[other] == Some(force.at) && self.alliance(other) != self.alliance(own) {
                 let met = if dice.die() > 3 { own } else { other };
-                (goals[met], outcomes[met]) = (None, Some(MarchOutcome::Met));
+                self.stop(met, MarchOutcome::Met);
             }
         }
-        let mut staying: Vec<usize> = (0..forces.len()).filter(|own| goals[*own].is_none()).collect();
+    }
+
+    /// A force that stays stops a friend who would enter its province, and that friend stops the next in turn.
+    fn block_behind_friends(&mut self) {
+        let mut staying: Vec<usize> = (0..self.forces.len()).filter(|own| self.goals[*own].is_none()).collect();
         while let Some(own) = staying.pop() {
-            if let Some(&friend) = entering.get(&(alliance(own), forces[own].at)).filter(|it| goals[**it].is_some()) {
-                (goals[friend], outcomes[friend]) = (None, Some(MarchOutcome::Blocked));
+            if let Some(&friend) = self.entering.get(&(self.alliance(own), self.forces[own].at))
+                && self.goals[friend].is_some()
+            {
+                self.stop(friend, MarchOutcome::Blocked);
                 staying.push(friend);
             }
         }
+    }
+
+    /// A province is held by any force that stayed in it, or else by the first to enter, as the dice fall.
+    fn clashes(&mut self, dice: &mut SeededDice) -> VecDeque<ProvinceContest> {
         let mut entrants = BTreeMap::<usize, Vec<usize>>::new();
-        (0..).zip(&goals).for_each(|(own, goal)| goal.iter().for_each(|to| entrants.entry(*to).or_default().push(own)));
-        let mut season = Season::default();
-        for (province, mut armies) in entrants {
-            shuffle(&mut armies, dice);
-            let garrison = occupants[province].filter(|own| goals[*own].is_none());
-            let mut armies = garrison.into_iter().chain(armies).map(|own| forces[own].army.clone());
-            let holder = armies.next().unwrap_or_default();
-            let attackers = armies.collect();
-            let clash = ProvinceContest { province: self.land[province].name.clone(), holder, attackers };
-            if !clash.attackers.is_empty() {
-                garrison.into_iter().for_each(|own| outcomes[own] = outcomes[own].or(Some(MarchOutcome::Cut)));
-                season.clashes.push_back(clash);
+        for (own, goal) in self.goals.iter().enumerate() {
+            if let Some(to) = *goal {
+                entrants.entry(to).or_default().push(own);
             }
         }
-        let march = |&(own, intent): &(usize, ValidMove)| {
-            let MapArmy { army, realm, at, units } = &forces[own];
-            let name = |place: usize| self.land[place].name.clone();
-            let (order, to) = match intent {
-                ValidMove::Hold => (MapOrder::Hold, String::new()),
-                ValidMove::Move(to) => (MapOrder::Move, name(to)),
-                ValidMove::Support(other) => (MapOrder::Support, forces[other].army.clone()),
+
+        let name = |own: &usize| self.forces[*own].army.clone();
+        let mut clashes = VecDeque::new();
+        for (province, armies) in &mut entrants {
+            shuffle(armies, dice);
+            let garrison = self.occupants[*province].filter(|own| self.goals[*own].is_none());
+            let (holder, attackers) = match garrison {
+                Some(garrison) => {
+                    self.outcomes[garrison].get_or_insert(MarchOutcome::Cut);
+                    (garrison, &armies[..])
+                }
+                None => (armies[0], &armies[1..]),
             };
-            let army = army.clone();
-            let realm = self.realms[*realm].name.clone();
-            let outcome = outcomes[own];
-            let outcome = outcome.filter(|_| order != MapOrder::Hold);
-            March { army, realm, from: name(*at), order, to, outcome, setback: None, end: None, units: [*units; 2] }
+            if !attackers.is_empty() {
+                clashes.push_back(ProvinceContest {
+                    province: self.theatre.land[*province].name.clone(),
+                    holder: name(&holder),
+                    attackers: attackers.iter().map(name).collect(),
+                });
+            }
+        }
+        clashes
+    }
+
+    fn march(&self, own: usize, given: ValidMove) -> March {
+        let force = &self.forces[own];
+        let land = &self.theatre.land;
+        let (order, to) = match given {
+            ValidMove::Hold => (MapOrder::Hold, String::new()),
+            ValidMove::Move(to) => (MapOrder::Move, land[to].name.clone()),
+            ValidMove::Support(other) => (MapOrder::Support, self.forces[other].army.clone()),
         };
-        Season { marches: orders.iter().map(march).collect(), ..season }
+        March {
+            army: force.army.clone(),
+            realm: self.theatre.realms[force.realm].name.clone(),
+            from: land[force.at].name.clone(),
+            order,
+            to,
+            outcome: if order == MapOrder::Hold { None } else { self.outcomes[own] },
+            setback: None,
+            end: None,
+            units: [force.units; 2],
+        }
+    }
+}
+
+impl MapWar {
+    /// The provinces whose owners are not as the last season left them, each with any owner that it now has.
+    fn ceded(&self) -> Vec<(String, Option<String>)> {
+        let known = self.owners_after(self.seasons.len());
+        let mut ceded = Vec::new();
+        for province in known.keys() {
+            if !self.owners.contains_key(province) {
+                ceded.push((province.clone(), None));
+            }
+        }
+        for (province, realm) in &self.owners {
+            if known.get(province) != Some(realm) {
+                ceded.push((province.clone(), Some(realm.clone())));
+            }
+        }
+        ceded
     }
 }
 
 impl CampaignRules<'_> {
     /// Plots the next season, unless a player's orders are lacking or cannot be carried out.
     pub fn begin_season(&mut self) -> bool {
-        let Some((theatre, map)) = self.setup.theatre.as_ref().zip(self.state.map()) else { return false };
+        let (Some(theatre), Some(map)) = (&self.setup.theatre, self.state.map()) else { return false };
         let number = map.seasons.len() + 1;
         let forces = theatre.forces(self.state);
-        let (mut orders, mut faults) = theatre.typed_orders(number, &forces);
-        if !self.is_trial && (!faults.is_empty() || !theatre.lacking_orders(number, &forces).is_empty()) {
-            faults
-                .iter_mut()
-                .for_each(|it| it.message.insert_str(0, &format!("The war stops before season {number}. ")));
-            self.warnings.append(&mut faults);
+        let (mut orders, faults) = theatre.typed_orders(number, &forces);
+        let must_wait = !self.is_trial && (!faults.is_empty() || !theatre.lacking_orders(number, &forces).is_empty());
+        if must_wait {
+            for mut fault in faults {
+                fault.message.insert_str(0, &format!("The war stops before season {number}. "));
+                self.warnings.push(fault);
+            }
             return false;
         }
+
         let seed = mix(self.state.seed, number as u64);
-        theatre.complete_orders((&forces, map), &self.setup.settings, (seed, self.is_trial), &mut orders);
+        self.complete_orders(theatre, map, &forces, seed, &mut orders);
         let mut season = theatre.plot(&forces, &orders, &mut CampaignRoll::Marches.dice(seed));
-        let known = map.owners_after(map.seasons.len());
-        let freed = known.keys().filter(|it| !map.owners.contains_key(*it)).map(|it| (it.clone(), None));
-        let given = map.owners.iter().filter(|(province, realm)| known.get(*province) != Some(realm));
-        season.ceded = freed.chain(given.map(|(province, realm)| (province.clone(), Some(realm.clone())))).collect();
-        self.state.map_mut().map(|map| map.seasons.push(season)).is_some()
+        season.ceded = map.ceded();
+        let Some(map) = self.state.map_mut() else { return false };
+        map.seasons.push(season);
+        true
     }
 
     /// Passes over any attack that has lost one of its armies, and closes the season if no other is left.
@@ -116,24 +207,9 @@ impl CampaignRules<'_> {
                 self.close_season(theatre);
                 return None;
             };
-            let place = |name: &str| theatre.land.find(name);
-            let is_present = |march: &&March| {
-                map.stations.get(&march.army).is_some_and(|it| place(it) == place(&march.from))
-                    && self.state.can_fight(&march.army)
-            };
-            let party = |army: &String| {
-                season.marches.iter().find(|march| march.army == *army).filter(is_present)?;
-                let is_beside = |it: &&March| {
-                    place(&it.from).zip(place(province)).is_some_and(|(a, b)| theatre.land.are_neighbours(a, b))
-                };
-                let supports = season.marches.iter().filter(|it| it.order == MapOrder::Support && it.to == *army);
-                let supports =
-                    supports.filter(|it| it.outcome != Some(MarchOutcome::Cut)).filter(is_beside).filter(is_present);
-                let mut supports: Vec<String> = supports.map(|it| it.army.clone()).collect();
-                supports.cold_sort();
-                Some([army.clone()].into_iter().chain(supports).collect())
-            };
-            match (attackers.front().and_then(party), party(holder)) {
+            let attacker = attackers.front().and_then(|army| self.party(theatre, season, army, province));
+            let defender = self.party(theatre, season, holder, province);
+            match (attacker, defender) {
                 (Some(attacker), Some(defender)) => {
                     let site = BattleSite { season: map.seasons.len() as u16, province: province.clone() };
                     return Some(SeasonBattle { site, armies: PerSide([attacker, defender]) });
@@ -143,12 +219,47 @@ impl CampaignRules<'_> {
         }
     }
 
-    pub fn fixture_for(&self, SeasonBattle { site, armies }: SeasonBattle, course: &mut RemainingPlan) -> Fixture {
-        let own = self.setup.theatre.as_ref().and_then(|it| it.land[it.land.find(&site.province)?].field.clone());
-        let field = own.unwrap_or_else(|| NamedField::usual(&self.setup.settings));
-        let mut fixture = Fixture::new(course.name_for(&site.province), field);
-        fixture.parties = PerSide(armies.0.map(|armies| armies.into_iter().map(FixtureArmy::Army).collect()));
-        fixture.site = Some(site);
+    /// An army, and then those that support it in a battle for this province. `None` if it is not there to fight.
+    fn party(&self, theatre: &Theatre, season: &Season, army: &str, province: &str) -> Option<Vec<String>> {
+        let own = season.marches.iter().find(|march| march.army == army)?;
+        if !self.is_present(theatre, own) {
+            return None;
+        }
+        let land = &theatre.land;
+        let is_beside = |march: &March| match (land.find(&march.from), land.find(province)) {
+            (Some(from), Some(site)) => land.are_neighbours(from, site),
+            _ => false,
+        };
+
+        let mut party = vec![army.to_owned()];
+        for march in season.marches.iter().filter(|march| march.order == MapOrder::Support && march.to == army) {
+            let can_come =
+                march.outcome != Some(MarchOutcome::Cut) && is_beside(march) && self.is_present(theatre, march);
+            if can_come {
+                party.push(march.army.clone());
+            }
+        }
+        party[1..].cold_sort();
+        Some(party)
+    }
+
+    /// Whether an army still has troops, and is where it began the season.
+    fn is_present(&self, theatre: &Theatre, march: &March) -> bool {
+        let Some(station) = self.state.map().and_then(|map| map.stations.get(&march.army)) else { return false };
+        theatre.land.find(station) == theatre.land.find(&march.from) && self.state.can_fight(&march.army)
+    }
+
+    pub fn fixture_for(&self, battle: SeasonBattle, plan: &mut RemainingPlan) -> Fixture {
+        let province = &battle.site.province;
+        let field = self.field_of(province).unwrap_or_else(|| NamedField::usual(&self.setup.settings));
+        let mut fixture = Fixture::new(plan.name_for(province), field);
+        fixture.parties = PerSide(battle.armies.0.map(|armies| armies.into_iter().map(FixtureArmy::Army).collect()));
+        fixture.site = Some(battle.site);
         fixture
+    }
+
+    fn field_of(&self, province: &str) -> Option<NamedField> {
+        let land = &self.setup.theatre.as_ref()?.land;
+        land[land.find(province)?].field.clone()
     }
 }

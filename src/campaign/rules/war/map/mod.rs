@@ -6,6 +6,7 @@
 
 mod close;
 mod land;
+mod levies;
 mod marches;
 mod news;
 mod orders;
@@ -15,10 +16,12 @@ mod strategy;
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
+use crate::campaign::rules::roster::rename_if_same;
 use crate::campaign::rules::state::{ATTACKER, CampaignState, FoughtBattle};
 use crate::words::worded;
 
 pub use land::{Land, Province};
+pub use marches::SeasonBattle;
 pub use orders::{MapOrder, TypedOrder, ValidMove};
 pub use realms::{Realm, RealmCommander, Realms};
 pub use score::RealmHoldings;
@@ -76,7 +79,7 @@ pub struct March {
 worded! {
     /// What became of an order, where that is not plain from the order itself.
     pub enum MarchOutcome {
-/// A friend whose order came first entered the same province.
+        /// A friend whose order came first entered the same province.
         Forestalled = "forestalled",
         /// A friend stayed in the province.
         Blocked = "blocked",
@@ -163,13 +166,44 @@ impl Season {
             self.clashes.pop_front();
         }
         let setback = if attacker_wins { Setback::Dislodged } else { Setback::Repulsed };
-        self.march_mut(&loser).into_iter().for_each(|march| march.setback = Some(setback));
+        if let Some(march) = self.march_mut(&loser) {
+            march.setback = Some(setback);
+        }
+    }
+
+    /// Changes the owners that the last season left into those that this one began with.
+    pub fn cede(&self, owners: &mut BTreeMap<String, String>) {
+        for (province, realm) in &self.ceded {
+            match realm {
+                Some(realm) => owners.insert(province.clone(), realm.clone()),
+                None => owners.remove(province),
+            };
+        }
+    }
+
+    fn rename(&mut self, was: &str, now: &str) {
+        for march in &mut self.marches {
+            rename_if_same(&mut march.army, was, now);
+            if march.order == MapOrder::Support {
+                rename_if_same(&mut march.to, was, now);
+            }
+        }
+        for clash in &mut self.clashes {
+            rename_if_same(&mut clash.holder, was, now);
+            for attacker in &mut clash.attackers {
+                rename_if_same(attacker, was, now);
+            }
+        }
+        for levy in &mut self.levies {
+            rename_if_same(&mut levy.army, was, now);
+        }
     }
 }
 
 impl MapWar {
+    /// The count of seasons that are over.
     pub fn finished(&self) -> usize {
-        self.seasons.len() - usize::from(self.under_way().is_some())
+        if self.under_way().is_some() { self.seasons.len() - 1 } else { self.seasons.len() }
     }
 
     pub fn under_way(&self) -> Option<&Season> {
@@ -188,9 +222,14 @@ impl MapWar {
 
     /// A draw is the defender's.
     pub fn after(&mut self, fought: &FoughtBattle) {
-        let Some(season) = self.seasons.last_mut().filter(|_| fought.meeting.site.is_some()) else { return };
+        if fought.meeting.site.is_none() {
+            return;
+        }
+        let Some(season) = self.seasons.last_mut() else { return };
         for support in fought.meeting.armies.0.iter().flat_map(|armies| armies.iter().skip(1)) {
-            season.march_mut(support).into_iter().for_each(|march| march.outcome = Some(MarchOutcome::Lent));
+            if let Some(march) = season.march_mut(support) {
+                march.outcome = Some(MarchOutcome::Lent);
+            }
         }
         season.settle(fought.winner == Some(ATTACKER));
     }
@@ -199,25 +238,8 @@ impl MapWar {
         if let Some(province) = self.stations.remove(was) {
             self.stations.insert(now.to_owned(), province);
         }
-        for Season { marches, clashes, levies, .. } in &mut self.seasons {
-            let marching = marches
-                .iter_mut()
-                .flat_map(|it| [Some(&mut it.army), (it.order == MapOrder::Support).then_some(&mut it.to)]);
-            let clashing = clashes.iter_mut().flat_map(|it| it.attackers.iter_mut().chain([&mut it.holder]));
-            let names = marching.flatten().chain(clashing).chain(levies.iter_mut().map(|it| &mut it.army));
-            names.filter(|name| *name == was).for_each(|name| now.clone_into(name));
-        }
-    }
-}
-
-impl Season {
-    /// Changes the owners that the last season left into those that this one began with.
-    pub fn cede(&self, owners: &mut BTreeMap<String, String>) {
-        for (province, realm) in &self.ceded {
-            match realm {
-                Some(realm) => owners.insert(province.clone(), realm.clone()),
-                None => owners.remove(province),
-            };
+        for season in &mut self.seasons {
+            season.rename(was, now);
         }
     }
 }
@@ -225,15 +247,17 @@ impl Season {
 impl Theatre {
     /// The armies that have troops and a province, in the order of their names.
     pub fn forces(&self, state: &CampaignState) -> Vec<MapArmy> {
+        let Some(map) = state.map() else { return Vec::new() };
         let mut troops = HashMap::<&str, (&str, u32)>::new();
         for unit in state.units.iter().filter(|unit| unit.is_ready() && !unit.is_general()) {
-            troops.entry(&unit.army).or_insert((&unit.nation, 0)).1 += 1;
+            let (_nation, count) = troops.entry(&unit.army).or_insert((&unit.nation, 0));
+            *count += 1;
         }
         let force = |(army, province): (&String, &String)| {
-            let (nation, units) = *troops.get(&**army)?;
+            let (nation, units) = *troops.get(army.as_str())?;
             Some(MapArmy { army: army.clone(), realm: self.realms.find(nation)?, at: self.land.find(province)?, units })
         };
-        state.map().iter().flat_map(|map| &map.stations).filter_map(force).collect()
+        map.stations.iter().filter_map(force).collect()
     }
 
     /// The realm of each province.
@@ -244,7 +268,9 @@ impl Theatre {
     /// For each province, the place among the forces of the one that is in it.
     pub fn occupants(&self, forces: &[MapArmy]) -> Vec<Option<usize>> {
         let mut occupants = vec![None; self.land.provinces.len()];
-        forces.iter().enumerate().for_each(|(index, force)| occupants[force.at] = Some(index));
+        for (index, force) in forces.iter().enumerate() {
+            occupants[force.at] = Some(index);
+        }
         occupants
     }
 }

@@ -17,30 +17,55 @@ impl CampaignSettings {
             3 | 4 => &["spring", "summer", "autumn", "winter"],
             _ => &[],
         };
-        format!("Season {number}: {}year {year}", names.get(nth).map(|name| format!("{name} of ")).unwrap_or_default())
+        match names.get(nth) {
+            Some(name) => format!("Season {number}: {name} of year {year}"),
+            None => format!("Season {number}: year {year}"),
+        }
     }
 }
 
 impl March {
     /// What has come of the order so far.
     pub fn status(&self, season: &Season) -> String {
+        let mut told = Vec::new();
+        told.extend(self.progress(season));
+        if season.is_over {
+            told.extend(self.misfortune());
+        }
+        told.join("; ")
+    }
+
+    /// `None` if there is only its setback to tell.
+    fn progress(&self, season: &Season) -> Option<String> {
         let from = &self.from;
         let to = &self.to;
-        let done = match (self.order, self.outcome) {
-            (_, Some(MarchOutcome::Forestalled)) => {
-                Some(format!("cancelled: a friend higher on Moves was entering {to}"))
-            }
-            (_, Some(MarchOutcome::Blocked)) => Some(format!("cancelled: a friend stayed in {to}")),
-            (_, Some(MarchOutcome::Met)) => Some(format!("met by the enemy in {from}")),
-            (_, Some(MarchOutcome::Cut)) => Some("attacked, so lent no units".to_owned()),
-            (_, Some(MarchOutcome::Lent)) => Some("lent its units".to_owned()),
-            _ if !season.is_over => Some("under way".to_owned()),
-            _ if self.setback.is_some() => None,
-            (MapOrder::Hold, _) => Some(format!("held {from}")),
-            (MapOrder::Move, _) => Some(format!("entered {to}")),
-            (MapOrder::Support, _) => Some(format!("stood by: {to} fought no battle next to {from}")),
-        };
-        done.into_iter().chain(self.misfortune().filter(|_| season.is_over)).collect::<Vec<_>>().join("; ")
+        Some(match (self.order, self.outcome) {
+            (_, Some(MarchOutcome::Forestalled)) => format!("cancelled: a friend higher on Moves was entering {to}"),
+            (_, Some(MarchOutcome::Blocked)) => format!("cancelled: a friend stayed in {to}"),
+            (_, Some(MarchOutcome::Met)) => format!("met by the enemy in {from}"),
+            (_, Some(MarchOutcome::Cut)) => "attacked, so lent no units".to_owned(),
+            (_, Some(MarchOutcome::Lent)) => "lent its units".to_owned(),
+            _ if !season.is_over => "under way".to_owned(),
+            _ if self.setback.is_some() => return None,
+            (MapOrder::Hold, _) => format!("held {from}"),
+            (MapOrder::Move, _) => format!("entered {to}"),
+            (MapOrder::Support, _) => format!("stood by: {to} fought no battle next to {from}"),
+        })
+    }
+
+    /// Its setback as a sentence, unless that was the player's doing.
+    fn setback_told(&self) -> Option<String> {
+        let setback = self.setback?;
+        let army = capitalised(&with_article(&self.army));
+        let goal = self.goal();
+        let end = self.end.as_deref().unwrap_or_default();
+        Some(match setback {
+            Setback::Destroyed => format!("{army} was no more."),
+            Setback::Surrendered => format!("{army} had no way out of {goal}, and surrendered."),
+            Setback::Recalled => return None,
+            _ if end == self.from => format!("{army} went back to {end}."),
+            _ => format!("{army} retreated to {end}."),
+        })
     }
 
     fn misfortune(&self) -> Option<String> {
@@ -86,43 +111,62 @@ impl Season {
 
     /// Sentences for its retreats, conquests and levies.
     pub fn ending_told(&self, theatre: &Theatre) -> Vec<String> {
-        let beaten = self.marches.iter().filter(|_| self.is_over).filter_map(|march| {
-            let army = capitalised(&with_article(&march.army));
-            let goal = march.goal();
-            let end = march.end.as_deref().unwrap_or_default();
-            Some(match march.setback? {
-                Setback::Destroyed => format!("{army} was no more."),
-                Setback::Surrendered => format!("{army} had no way out of {goal}, and surrendered."),
-                Setback::Recalled => return None,
-                _ if end == march.from => format!("{army} went back to {end}."),
-                _ => format!("{army} retreated to {end}."),
-            })
-        });
-        let mut told: Vec<String> = beaten.collect();
-        let realms = || theatre.realms.as_listed().into_iter().map(|realm| &theatre.realms[realm].name);
-        for realm in realms() {
-            let is_centre = |name: &str| theatre.land.find(name).is_some_and(|place| theatre.land[place].is_centre);
-            let taken = self.taken.iter().filter(|(_, owner)| owner == realm).map(|(province, _)| province);
-            let (centres, others): (Vec<_>, Vec<_>) = taken.partition(|it| is_centre(it));
-            let centres = (!centres.is_empty()).then(|| {
-                format!("the centre{} of {}", if centres.len() > 1 { "s" } else { "" }, listed(&centres, "and"))
-            });
-            let taken: Vec<String> = others.into_iter().cloned().chain(centres).collect();
-            told.extend((!taken.is_empty()).then(|| format!("{realm} took {}.", listed(taken, "and"))));
+        let mut told = Vec::new();
+        if self.is_over {
+            told.extend(self.marches.iter().filter_map(March::setback_told));
         }
-        for realm in realms() {
-            let of = |kind| self.levies.iter().filter(move |levy| levy.realm == *realm && levy.kind == kind);
-            let disbanded = listed(of(LevyKind::Disbanded).map(|it| with_article(&it.army)), "and");
-            let raised =
-                listed(of(LevyKind::Raised).map(|it| format!("{} in {}", with_article(&it.army), it.province)), "and");
-            let recruits: u32 = of(LevyKind::MadeUp).map(|levy| levy.units).sum();
-            told.extend(
-                (!disbanded.is_empty()).then(|| format!("For want of centres, {realm} disbanded {disbanded}.")),
-            );
-            told.extend((!raised.is_empty()).then(|| format!("{realm} raised {raised}.")));
-            let joined = format!("{} armies were made up with {}.", possessive(realm), counted(recruits, "new unit"));
-            told.extend((recruits > 0).then(|| capitalised(&joined)));
+        let realms = theatre.realms.as_listed();
+        for &realm in &realms {
+            self.tell_conquests(&theatre.realms[realm].name, theatre, &mut told);
+        }
+        for &realm in &realms {
+            self.tell_levies(&theatre.realms[realm].name, &mut told);
         }
         told
+    }
+
+    fn tell_conquests(&self, realm: &str, theatre: &Theatre, told: &mut Vec<String>) {
+        let mut taken = Vec::new();
+        let mut centres = Vec::new();
+        for (province, _) in self.taken.iter().filter(|(_, owner)| owner == realm) {
+            if theatre.land.find(province).is_some_and(|place| theatre.land[place].is_centre) {
+                centres.push(province);
+            } else {
+                taken.push(province.clone());
+            }
+        }
+        if !centres.is_empty() {
+            let noun = if centres.len() > 1 { "centres" } else { "centre" };
+            taken.push(format!("the {noun} of {}", listed(&centres, "and")));
+        }
+        if !taken.is_empty() {
+            told.push(format!("{realm} took {}.", listed(taken, "and")));
+        }
+    }
+
+    fn tell_levies(&self, realm: &str, told: &mut Vec<String>) {
+        let mut disbanded = Vec::new();
+        let mut raised = Vec::new();
+        let mut recruits: u32 = 0;
+        for levy in self.levies.iter().filter(|levy| levy.realm == realm) {
+            match levy.kind {
+                LevyKind::Disbanded => disbanded.push(with_article(&levy.army)),
+                LevyKind::Raised => raised.push(format!("{} in {}", with_article(&levy.army), levy.province)),
+                LevyKind::MadeUp => recruits += levy.units,
+            }
+        }
+
+        let disbanded = listed(disbanded, "and");
+        if !disbanded.is_empty() {
+            told.push(format!("For want of centres, {realm} disbanded {disbanded}."));
+        }
+        let raised = listed(raised, "and");
+        if !raised.is_empty() {
+            told.push(format!("{realm} raised {raised}."));
+        }
+        if recruits > 0 {
+            let joined = format!("{} armies were made up with {}.", possessive(realm), counted(recruits, "new unit"));
+            told.push(capitalised(&joined));
+        }
     }
 }

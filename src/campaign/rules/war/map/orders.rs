@@ -38,6 +38,15 @@ pub enum ValidMove {
     Support(usize),
 }
 
+/// A typed order that can be carried out, unless it is a support that turns out to be too far away.
+struct CheckedOrder {
+    /// Its army's place among the forces.
+    own: usize,
+    order: ValidMove,
+    /// Its place in the player's list.
+    listed: usize,
+}
+
 impl Theatre {
     /// The orders that the player has given for a season, in order, each with its place among the forces. Then
     /// what is wrong with the rest.
@@ -53,58 +62,83 @@ impl Theatre {
                 format!("No army called \"{name}\" is on the map in season {season}.{near}")
             })
         };
-        let mut orders = Vec::new();
+
+        let mut checked = Vec::new();
         let mut faults = Vec::new();
-        for (place, typed) in typed {
-            match find(&typed.army).map(|own| (own, self.intent(typed, own, forces, &find))) {
-                Ok((own, Ok(intent))) => orders.push((own, intent, place)),
-                Ok((_, Err(why))) => faults.push(CampaignFault::new(CampaignSubject::OrderTarget(place), why)),
-                Err(why) => faults.push(CampaignFault::new(CampaignSubject::OrderArmy(place), why)),
+        for (listed, typed) in typed {
+            let own = match find(&typed.army) {
+                Ok(own) => own,
+                Err(why) => {
+                    faults.push(CampaignFault::new(CampaignSubject::OrderArmy(listed), why));
+                    continue;
+                }
+            };
+            match self.check_order(typed, own, forces, &find) {
+                Ok(order) => checked.push(CheckedOrder { own, order, listed }),
+                Err(why) => faults.push(CampaignFault::new(CampaignSubject::OrderTarget(listed), why)),
             }
         }
-        let intents: HashMap<usize, ValidMove> = orders.iter().map(|(own, intent, _)| (*own, *intent)).collect();
-        orders.retain(|(own, intent, place)| {
-            let ValidMove::Support(other) = *intent else { return true };
-            let fault = self.fault_in_support(&forces[*own], &forces[other], intents.get(&other).copied());
-            fault.map(|why| faults.push(CampaignFault::new(CampaignSubject::OrderTarget(*place), why))).is_none()
-        });
-        (orders.into_iter().map(|(own, intent, _)| (own, intent)).collect(), faults)
+
+        // A support can be judged only when the order of the army that it supports is known.
+        let by_force: HashMap<usize, ValidMove> = checked.iter().map(|it| (it.own, it.order)).collect();
+        let mut orders = Vec::new();
+        for CheckedOrder { own, order, listed } in checked {
+            if let ValidMove::Support(other) = order
+                && let Some(why) = self.fault_in_support(&forces[own], &forces[other], by_force.get(&other).copied())
+            {
+                faults.push(CampaignFault::new(CampaignSubject::OrderTarget(listed), why));
+            } else {
+                orders.push((own, order));
+            }
+        }
+        (orders, faults)
     }
 
-    fn intent(
+    fn check_order(
         &self,
         typed: &TypedOrder,
         own: usize,
         forces: &[MapArmy],
         find: &dyn Fn(&str) -> Result<usize, String>,
     ) -> Result<ValidMove, String> {
-        let MapArmy { army, at, realm, .. } = &forces[own];
-        let land = &self.land;
+        let force = &forces[own];
         let Some(to) = &typed.to else { return Ok(ValidMove::Hold) };
-        let here = &land[*at].name;
-        let province = land.find(to);
+        let here = &self.land[force.at].name;
+        let province = self.land.find(to);
         match self.kind_of(typed) {
-            MapOrder::Hold if province == Some(*at) => Ok(ValidMove::Hold),
+            MapOrder::Hold if province == Some(force.at) => Ok(ValidMove::Hold),
             MapOrder::Hold => Err(format!("An army that holds stays in {here}. Clear this, or give another Order.")),
-            MapOrder::Move => match province.ok_or_else(|| typed.unknown_province.clone().unwrap_or_default())? {
-                to if land.are_neighbours(*at, to) => Ok(ValidMove::Move(to)),
-                to if to == *at => Err(format!("{army} is in {here} already. Give it another province, or hold.")),
-                to => {
-                    let ways = listed(land.neighbours(*at).map(|it| &land[it].name), "or");
-                    let ways =
-                        if ways.is_empty() { "It cannot move.".to_owned() } else { format!("It may move to {ways}.") };
-                    Err(format!("{army} is in {here}, which is not next to {}. {ways}", land[to].name))
-                }
+            MapOrder::Move => match province {
+                Some(province) => self.check_move(force, province),
+                None => Err(typed.unknown_province.clone().unwrap_or_default()),
             },
             MapOrder::Support => {
+                // The army may be given by its own name, or by that of its province.
                 let other = find(to).or_else(|why| forces.iter().position(|it| Some(it.at) == province).ok_or(why))?;
-                match &forces[other] {
-                    _ if other == own => Err(format!("{army} cannot support itself. Name another army.")),
-                    friend if self.realms.are_friends(*realm, friend.realm) => Ok(ValidMove::Support(other)),
-                    enemy => Err(format!("{} is an enemy. Name an army of the same realm, or an ally's.", enemy.army)),
+                if other == own {
+                    Err(format!("{} cannot support itself. Name another army.", force.army))
+                } else if self.realms.are_friends(force.realm, forces[other].realm) {
+                    Ok(ValidMove::Support(other))
+                } else {
+                    Err(format!("{} is an enemy. Name an army of the same realm, or an ally's.", forces[other].army))
                 }
             }
         }
+    }
+
+    fn check_move(&self, force: &MapArmy, to: usize) -> Result<ValidMove, String> {
+        let land = &self.land;
+        if land.are_neighbours(force.at, to) {
+            return Ok(ValidMove::Move(to));
+        }
+        let army = &force.army;
+        let here = &land[force.at].name;
+        if to == force.at {
+            return Err(format!("{army} is in {here} already. Give it another province, or hold."));
+        }
+        let ways = listed(land.neighbours(force.at).map(|way| &land[way].name), "or");
+        let fix = if ways.is_empty() { "It cannot move.".to_owned() } else { format!("It may move to {ways}.") };
+        Err(format!("{army} is in {here}, which is not next to {}. {fix}", land[to].name))
     }
 
     /// A supporter must be next to the battle, which is where the other army is or where it goes.
@@ -114,17 +148,18 @@ impl Theatre {
             None if self.realms[other.realm].ruler != RealmCommander::Player => self.is_within_reach(own, other),
             _ => false,
         };
+        if could_reach || self.land.are_neighbours(own.at, other.at) {
+            return None;
+        }
         let army = &own.army;
         let here = &self.land[own.at].name;
-        (!could_reach && !self.land.are_neighbours(own.at, other.at)).then(|| {
-            format!("{army} is in {here}, which is not next to where {} is or goes. A support must be.", other.army)
-        })
+        Some(format!("{army} is in {here}, which is not next to where {} is or goes. A support must be.", other.army))
     }
 
     /// Whether there is any order for the other army that would let this one support it.
     pub fn is_within_reach(&self, own: &MapArmy, other: &MapArmy) -> bool {
-        let places = self.land.neighbours(other.at).chain([other.at]);
-        own.at != other.at && { places }.any(|place| self.land.are_neighbours(own.at, place))
+        let mut places = self.land.neighbours(other.at).chain([other.at]);
+        own.at != other.at && places.any(|place| self.land.are_neighbours(own.at, place))
     }
 
     /// The realms that the player commands, and that have armies and no orders for the season.
@@ -149,10 +184,14 @@ impl Theatre {
         Some((self.kind_of(typed), to.cloned().unwrap_or_default()))
     }
 
-    /// With no Order, its To says which is meant.
+    /// Where the player has not said which kind it is, its target does.
     fn kind_of(&self, typed: &TypedOrder) -> MapOrder {
-        let by_target = |to: &String| if self.land.find(to).is_some() { MapOrder::Move } else { MapOrder::Support };
-        typed.order.or(typed.to.as_ref().map(by_target)).unwrap_or(MapOrder::Hold)
+        match (typed.order, &typed.to) {
+            (Some(order), _) => order,
+            (None, Some(to)) if self.land.find(to).is_some() => MapOrder::Move,
+            (None, Some(_)) => MapOrder::Support,
+            (None, None) => MapOrder::Hold,
+        }
     }
 
     /// The friends that an army might support.

@@ -71,7 +71,10 @@ impl Realms {
 
     /// The error is a sentence.
     pub fn read(&self, text: &str) -> Result<usize, String> {
-        self.find(text).map_or_else(|| pick(text, self.all.iter().map(|it| &*it.name), "one of the realms"), Ok)
+        match self.find(text) {
+            Some(place) => Ok(place),
+            None => pick(text, self.all.iter().map(|realm| realm.name.as_str()), "one of the realms"),
+        }
     }
 
     /// A realm is its own friend.

@@ -19,17 +19,20 @@ pub struct RealmHoldings {
 impl Theatre {
     /// For each realm.
     pub fn powers(&self, state: &CampaignState) -> Vec<RealmHoldings> {
-        let mut powers = vec![RealmHoldings::default(); self.realms.all.len()];
+        let mut holdings = vec![RealmHoldings::default(); self.realms.all.len()];
         let owners = state.map().map(|map| self.owners(&map.owners)).unwrap_or_default();
-        for (province, owner) in self.land.provinces.iter().zip(owners).filter_map(|(it, owner)| Some((it, owner?))) {
-            powers[owner].provinces += 1;
-            powers[owner].centres += u32::from(province.is_centre);
+        for (province, owner) in self.land.provinces.iter().zip(owners) {
+            let Some(owner) = owner else { continue };
+            holdings[owner].provinces += 1;
+            if province.is_centre {
+                holdings[owner].centres += 1;
+            }
         }
         for force in self.forces(state) {
-            powers[force.realm].armies += 1;
-            powers[force.realm].units += force.units;
+            holdings[force.realm].armies += 1;
+            holdings[force.realm].units += force.units;
         }
-        powers
+        holdings
     }
 
     pub fn centres_to_win(&self, settings: &CampaignSettings) -> u32 {
@@ -38,25 +41,28 @@ impl Theatre {
 
     /// A war is judged at the end of a season, so never before its first.
     pub fn verdict(&self, state: &CampaignState, settings: &CampaignSettings) -> Option<WarResult> {
-        let seasons =
-            state.map().filter(|map| map.under_way().is_none()).map(|map| map.finished()).filter(|it| *it > 0)?;
-        let powers = self.powers(state);
+        let map = state.map()?;
+        let seasons = map.finished();
+        if seasons == 0 || map.under_way().is_some() {
+            return None;
+        }
+        let holdings = self.powers(state);
         let realms = &self.realms;
-        let most = powers.iter().map(|power| power.centres).max()?;
-        let leaders: Vec<usize> = realms.as_listed().into_iter().filter(|it| powers[*it].centres == most).collect();
-        let is_enemy = |realm: &usize| !realms.are_friends(*realm, leaders[0]);
-        let mut enemies = (0..powers.len()).filter(is_enemy).map(|realm| powers[realm]).peekable();
-        let is_alone = enemies.peek().is_some() && enemies.all(|enemy| enemy.centres + enemy.armies == 0);
+        let most = holdings.iter().map(|held| held.centres).max()?;
+        let leaders: Vec<usize> = realms.as_listed().into_iter().filter(|it| holdings[*it].centres == most).collect();
+
         // One more season could bring a battle for each province.
         let has_no_room = state.battles.len() + self.land.provinces.len() > MOST_BATTLES;
-        let ending = match leaders.len() {
-            1 if most >= self.centres_to_win(settings) => WarEnding::Centres,
-            _ if is_alone && powers.iter().map(|it| it.centres as usize).sum::<usize>() == self.land.centres() => {
-                WarEnding::NoEnemy
-            }
-            _ if seasons >= settings.season_limit.into() || has_no_room => WarEnding::SeasonLimit,
-            _ => return None,
+        let ending = if leaders.len() == 1 && most >= self.centres_to_win(settings) {
+            WarEnding::Centres
+        } else if self.has_conquered_all(leaders[0], &holdings) {
+            WarEnding::NoEnemy
+        } else if seasons >= settings.season_limit.into() || has_no_room {
+            WarEnding::SeasonLimit
+        } else {
+            return None;
         };
+
         let names = listed(leaders.iter().map(|realm| &realms[*realm].name), "and");
         let seasons = counted(seasons as u64, "season");
         let share = format!("{most} of the {} centres", self.land.centres());
@@ -69,5 +75,21 @@ impl Theatre {
             _ => format!("The war ended after {seasons} with no winner: {names} each had {share}."),
         };
         Some(WarResult { winner: (leaders.len() == 1).then_some(names), ending, told })
+    }
+
+    /// Whether a realm had enemies, none of whom has a centre or an army left, and no centre is without an owner.
+    fn has_conquered_all(&self, realm: usize, holdings: &[RealmHoldings]) -> bool {
+        let mut has_enemies = false;
+        for (other, held) in holdings.iter().enumerate() {
+            if self.realms.are_friends(other, realm) {
+                continue;
+            }
+            if held.centres > 0 || held.armies > 0 {
+                return false;
+            }
+            has_enemies = true;
+        }
+        let owned: u32 = holdings.iter().map(|held| held.centres).sum();
+        has_enemies && owned as usize == self.land.centres()
     }
 }

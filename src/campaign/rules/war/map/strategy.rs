@@ -6,9 +6,9 @@ use std::collections::VecDeque;
 use super::orders::ValidMove;
 use super::realms::RealmCommander;
 use super::{MapArmy, MapWar, Theatre};
+use crate::campaign::rules::course::CampaignRules;
 use crate::campaign::rules::dice::CampaignRoll;
 use crate::campaign::rules::names::name_key;
-use crate::campaign::rules::settings::CampaignSettings;
 use crate::engine::rules::{SeededDice, mix};
 use crate::seeds;
 use crate::sorting::ColdSort;
@@ -21,6 +21,16 @@ const DEFEAT: i32 = 35;
 const STEP: i32 = 22;
 /// How much of a score is left to the dice, so that a realm cannot be read like a book.
 const WHIM: usize = 14;
+/// What it is worth to enter a province that is not the realm's own.
+const ABROAD: i32 = 4;
+/// The chance in a hundred of losing an empty centre, with no enemy beside it, with one, and with more.
+const CHANCE_OF_LOSING: [i32; 3] = [0, 45, 65];
+/// An attack with this chance in a hundred needs no more support.
+const SAFE_CHANCE: i32 = 80;
+/// The distance of a province from which no centre can be reached.
+const OUT_OF_REACH: i32 = 1000;
+/// A friend who attacks needs support as much as one with this many enemies beside it.
+const ATTACK_DANGER: usize = 3;
 
 /// What all realms know, and the orders that have been given so far.
 struct Council<'c> {
@@ -28,99 +38,146 @@ struct Council<'c> {
     forces: &'c [MapArmy],
     owners: Vec<Option<usize>>,
     occupants: Vec<Option<usize>>,
-    lent: u32,
-    size: u32,
+    support_units: u32,
+    army_size: u32,
     /// Armies are made up and raised after this season.
     ends_year: bool,
+    /// For each force.
     given: Vec<Option<ValidMove>>,
     /// The same, in the order that they were given.
     orders: &'c mut Vec<(usize, ValidMove)>,
 }
 
-impl Theatre {
+/// A move that an army might be given.
+#[derive(Clone, Copy)]
+struct PossibleMarch {
+    own: usize,
+    to: usize,
+    /// What the dice add to its score.
+    whim: i32,
+}
+
+/// What a move is worth, and who should support it.
+struct MarchWorth {
+    score: i32,
+    supports: Vec<usize>,
+}
+
+impl CampaignRules<'_> {
     /// Adds an order for each force that has none. In a trial the program stands in for players who have given none.
-    pub fn complete_orders(
+    pub(super) fn complete_orders(
         &self,
-        (forces, map): (&[MapArmy], &MapWar),
-        settings: &CampaignSettings,
-        (seed, is_trial): (u64, bool),
+        theatre: &Theatre,
+        map: &MapWar,
+        forces: &[MapArmy],
+        seed: u64,
         orders: &mut Vec<(usize, ValidMove)>,
     ) {
+        let settings = &self.setup.settings;
+        let mut given = vec![None; forces.len()];
+        for &(own, order) in orders.iter() {
+            given[own] = Some(order);
+        }
         let mut council = Council {
-            theatre: self,
+            theatre,
             forces,
-            owners: self.owners(&map.owners),
-            occupants: self.occupants(forces),
-            lent: settings.support_units.into(),
-            size: settings.army_size.unwrap_or_default().into(),
-            ends_year: (map.seasons.len() + 1) % usize::from(settings.seasons_per_year) == 0,
-            given: vec![None; forces.len()],
+            owners: theatre.owners(&map.owners),
+            occupants: theatre.occupants(forces),
+            support_units: settings.support_units.into(),
+            army_size: settings.army_size.unwrap_or_default().into(),
+            ends_year: (map.seasons.len() + 1).is_multiple_of(settings.seasons_per_year.into()),
+            given,
             orders,
         };
-        council.orders.iter().for_each(|(own, intent)| council.given[*own] = Some(*intent));
-        let mut armies = vec![Vec::new(); self.realms.all.len()];
-        forces.iter().enumerate().for_each(|(own, force)| armies[force.realm].push(own));
-        for (realm, mut armies) in armies.into_iter().enumerate() {
-            let has_spoken = armies.iter().any(|own| council.given[*own].is_some());
-            armies.retain(|own| council.given[*own].is_none());
-            let dice =
-                &mut CampaignRoll::Plans.dice(mix(seed, seeds::hash(name_key(&self.realms[realm].name).bytes())));
-            match self.realms[realm].ruler {
-                _ if armies.is_empty() => {}
-                RealmCommander::Player if has_spoken || !is_trial => {
-                    armies.into_iter().for_each(|own| council.give(own, ValidMove::Hold))
-                }
-                RealmCommander::Random => {
-                    armies.into_iter().for_each(|own| council.give(own, council.at_random(own, dice)))
-                }
-                RealmCommander::Attack | RealmCommander::Player => council.play_to_win(realm, &armies, dice),
-            }
+
+        let mut armies_by_realm = vec![Vec::new(); theatre.realms.all.len()];
+        for (own, force) in forces.iter().enumerate() {
+            armies_by_realm[force.realm].push(own);
+        }
+        for (realm, armies) in armies_by_realm.into_iter().enumerate() {
+            council.order_realm(realm, armies, seed, self.is_trial);
         }
     }
 }
 
 /// The chance in a hundred that so many units beat so many. Numbers count for much more than their ratio.
 fn chance(attackers: u32, defenders: u32) -> i32 {
-    let [ours, theirs] = [attackers, defenders].map(|units| u64::from(units.min(1000)).pow(4));
+    // The cap keeps the sums from overflowing.
+    let might = |units: u32| u64::from(units.min(1000)).pow(4);
+    let ours = might(attackers);
+    let theirs = might(defenders);
     (100 * ours / (ours + theirs).max(1)) as i32
 }
 
 impl Council<'_> {
-    fn give(&mut self, own: usize, intent: ValidMove) {
-        self.given[own] = Some(intent);
-        self.orders.push((own, intent));
+    fn order_realm(&mut self, realm: usize, mut armies: Vec<usize>, seed: u64, is_trial: bool) {
+        let has_spoken = armies.iter().any(|own| self.given[*own].is_some());
+        armies.retain(|own| self.given[*own].is_none());
+        if armies.is_empty() {
+            return;
+        }
+
+        let realms = &self.theatre.realms;
+        let mut dice = CampaignRoll::Plans.dice(mix(seed, seeds::hash(name_key(&realms[realm].name).bytes())));
+        match realms[realm].ruler {
+            RealmCommander::Player if has_spoken || !is_trial => {
+                for own in armies {
+                    self.give(own, ValidMove::Hold);
+                }
+            }
+            RealmCommander::Random => {
+                for own in armies {
+                    self.give(own, self.at_random(own, &mut dice));
+                }
+            }
+            RealmCommander::Attack | RealmCommander::Player => self.play_to_win(realm, &armies, &mut dice),
+        }
+    }
+
+    fn give(&mut self, own: usize, order: ValidMove) {
+        self.given[own] = Some(order);
+        self.orders.push((own, order));
     }
 
     fn is_friend(&self, realm: usize, other: usize) -> bool {
         self.theatre.realms.are_friends(realm, self.forces[other].realm)
     }
 
-    /// The armies next to a province that are the realm's friends, or else its enemies.
-    fn beside(&self, place: usize, realm: usize, friends: bool) -> impl Iterator<Item = usize> {
-        let armies = self.theatre.land.neighbours(place).filter_map(|it| self.occupants[it]);
-        armies.filter(move |other| self.is_friend(realm, *other) == friends)
+    fn armies_beside(&self, place: usize) -> impl Iterator<Item = usize> {
+        self.theatre.land.neighbours(place).filter_map(|it| self.occupants[it])
+    }
+
+    fn friends_beside(&self, place: usize, realm: usize) -> impl Iterator<Item = usize> {
+        self.armies_beside(place).filter(move |other| self.is_friend(realm, *other))
+    }
+
+    fn enemies_beside(&self, place: usize, realm: usize) -> impl Iterator<Item = usize> {
+        self.armies_beside(place).filter(move |other| !self.is_friend(realm, *other))
     }
 
     /// Holding, each move and each support of a neighbour are all as likely.
     fn at_random(&self, own: usize, dice: &mut SeededDice) -> ValidMove {
         let MapArmy { at, realm, .. } = self.forces[own];
         let moves = self.theatre.land.neighbours(at).map(ValidMove::Move);
-        let all: Vec<_> =
-            moves.chain(self.beside(at, realm, true).map(ValidMove::Support)).chain([ValidMove::Hold]).collect();
+        let supports = self.friends_beside(at, realm).map(ValidMove::Support);
+        let all: Vec<_> = moves.chain(supports).chain([ValidMove::Hold]).collect();
         all[dice.below(all.len())]
     }
 
+    /// Whether it is a centre that the realm could win.
     fn is_prize(&self, place: usize, realm: usize) -> bool {
         self.theatre.land[place].is_centre
-            && self.owners[place].is_none_or(|it| !self.theatre.realms.are_friends(it, realm))
+            && self.owners[place].is_none_or(|owner| !self.theatre.realms.are_friends(owner, realm))
     }
 
     /// How many moves each province is from the nearest centre that the realm could win.
     fn distances(&self, realm: usize) -> Vec<i32> {
         let land = &self.theatre.land;
-        let mut distances: Vec<i32> =
-            (0..land.provinces.len()).map(|it| if self.is_prize(it, realm) { 0 } else { 1000 }).collect();
-        let mut queue: VecDeque<usize> = (0..distances.len()).filter(|it| distances[*it] == 0).collect();
+        let mut distances = vec![OUT_OF_REACH; land.provinces.len()];
+        let mut queue: VecDeque<usize> = (0..distances.len()).filter(|place| self.is_prize(*place, realm)).collect();
+        for &prize in &queue {
+            distances[prize] = 0;
+        }
         while let Some(place) = queue.pop_front() {
             for next in land.neighbours(place) {
                 if distances[next] > distances[place] + 1 {
@@ -132,98 +189,160 @@ impl Council<'_> {
         distances
     }
 
-    /// What the realm stands to lose by leaving a province empty, if the enemy in `but` is kept busy.
-    fn risk(&self, place: usize, realm: usize, but: Option<usize>) -> i32 {
-        let is_worth_it = self.theatre.land[place].is_centre;
-        let enemies = self.beside(place, realm, false).filter(|enemy| Some(self.forces[*enemy].at) != but).count();
-        match (is_worth_it, self.is_prize(place, realm)) {
-            (false, _) => 0,
-            // It wins a centre that it stands in only by staying there.
-            (true, true) => CENTRE,
-            (true, false) => CENTRE * [0, 45, 65][enemies.min(2)] / 100,
+    /// What the realm stands to lose by leaving a province empty, if any enemy in `attacked` is kept busy.
+    fn risk(&self, place: usize, realm: usize, attacked: Option<usize>) -> i32 {
+        if !self.theatre.land[place].is_centre {
+            return 0;
         }
+        // It wins a centre that it stands in only by staying there.
+        if self.is_prize(place, realm) {
+            return CENTRE;
+        }
+        let enemies = self.enemies_beside(place, realm).filter(|enemy| Some(self.forces[*enemy].at) != attacked);
+        CENTRE * CHANCE_OF_LOSING[enemies.count().min(2)] / 100
     }
 
     /// Where a friend will be, as far as that is settled.
     fn goal(&self, friend: usize) -> Option<usize> {
-        self.given[friend].map(|intent| if let ValidMove::Move(to) = intent { to } else { self.forces[friend].at })
+        match self.given[friend]? {
+            ValidMove::Move(to) => Some(to),
+            ValidMove::Hold | ValidMove::Support(_) => Some(self.forces[friend].at),
+        }
     }
 
-    /// What a move is worth, and who should support it. `None` if a friend is in the way.
-    fn weigh(&self, own: usize, to: usize, distances: &[i32]) -> Option<(i32, Vec<usize>)> {
-        let MapArmy { at, realm, units, .. } = self.forces[own];
-        let (friend, enemy) = match self.occupants[to] {
-            Some(other) if self.is_friend(realm, other) => (Some(other), None),
-            other => (None, other),
+    /// Whether a friend of the realm may stay in a province, or is entering it.
+    fn is_friend_in_the_way(&self, place: usize, realm: usize) -> bool {
+        if let Some(other) = self.occupants[place]
+            && self.is_friend(realm, other)
+        {
+            // A friend who attacks from there may need the way back.
+            let may_stay = self.goal(other).is_none_or(|goal| self.occupants[goal].is_some());
+            if may_stay {
+                return true;
+            }
+        }
+        self.friends_beside(place, realm).any(|friend| self.goal(friend) == Some(place))
+    }
+
+    /// The units that an army would lend as a support.
+    fn lent_by(&self, army: usize) -> u32 {
+        self.forces[army].units.min(self.support_units)
+    }
+
+    /// The units to expect in a province: its defender's and half of what could be lent to it, or else those of the
+    /// strongest enemy who could enter it too.
+    fn opposition(&self, place: usize, realm: usize, defender: Option<usize>) -> u32 {
+        let Some(defender) = defender else {
+            return self.enemies_beside(place, realm).map(|rival| self.forces[rival].units).max().unwrap_or(0);
         };
-        // A friend who attacks from there may need the way back.
-        let stays = |friend: usize| self.goal(friend).is_none_or(|goal| self.occupants[goal].is_some());
-        if friend.is_some_and(stays) || self.beside(to, realm, true).any(|other| self.goal(other) == Some(to)) {
+        let its_friends = self.friends_beside(place, self.forces[defender].realm);
+        self.forces[defender].units + its_friends.map(|friend| self.lent_by(friend)).sum::<u32>() / 2
+    }
+
+    /// `None` if a friend is in the way.
+    fn weigh(&self, own: usize, to: usize, distances: &[i32]) -> Option<MarchWorth> {
+        let MapArmy { at, realm, units, .. } = self.forces[own];
+        if self.is_friend_in_the_way(to, realm) {
             return None;
         }
-        let lent = |other: usize| self.forces[other].units.min(self.lent);
-        let rivals = || self.beside(to, realm, false);
-        let opposed = match enemy {
-            Some(enemy) => {
-                let its_friends = self.beside(to, self.forces[enemy].realm, true);
-                self.forces[enemy].units + its_friends.map(lent).sum::<u32>() / 2
+        let defender = self.occupants[to].filter(|other| !self.is_friend(realm, *other));
+        let opposition = self.opposition(to, realm, defender);
+
+        let mut supports = Vec::new();
+        let mut strength = units;
+        if defender.is_some() {
+            for friend in self.friends_beside(to, realm) {
+                let is_free = friend != own && self.given[friend].is_none() && self.forces[friend].realm == realm;
+                if is_free && chance(strength, opposition) < SAFE_CHANCE {
+                    supports.push(friend);
+                    strength += self.lent_by(friend);
+                }
             }
-            None => rivals().map(|rival| self.forces[rival].units).max().unwrap_or(0),
-        };
-        let is_free =
-            |other: &usize| *other != own && self.given[*other].is_none() && self.forces[*other].realm == realm;
+        }
+        let mut failure = 100 - chance(strength, opposition);
+        if defender.is_none() {
+            // An empty province is fought for only if a rival enters it too.
+            failure /= 2;
+        }
+
         let gain = if self.is_prize(to, realm) {
             CENTRE
         } else {
             self.risk(to, realm, None) + STEP * (distances[at] - distances[to])
         };
-        let mut helpers = Vec::new();
-        let mut strength = units;
-        for helper in self.beside(to, realm, true).filter(is_free).filter(|_| enemy.is_some()) {
-            if chance(strength, opposed) < 80 {
-                helpers.push(helper);
-                strength += lent(helper);
-            }
+        let mut score = (gain * (100 - failure) - DEFEAT * failure) / 100 - self.risk(at, realm, Some(to));
+        if self.ends_year && self.owners[at] == Some(realm) {
+            // It would be made up if it stayed at home.
+            score -= self.army_size.saturating_sub(units) as i32 * failure / 10;
         }
-        // An empty province is fought for only if a rival enters it too.
-        let fails = (100 - chance(strength, opposed)) / if enemy.is_some() { 1 } else { 2 };
-        let is_abroad = |place: usize| self.owners[place] != Some(realm);
-        let recruits =
-            if self.ends_year && !is_abroad(at) { self.size.saturating_sub(units) as i32 * fails / 10 } else { 0 };
-        let score = (gain * (100 - fails) - DEFEAT * fails) / 100 - self.risk(at, realm, Some(to)) - recruits;
-        Some((score + 4 * i32::from(is_abroad(to)), helpers))
+        if self.owners[to] != Some(realm) {
+            score += ABROAD;
+        }
+        Some(MarchWorth { score, supports })
     }
 
     /// The best moves are ordered first, each with the supports that it needs. The rest stand by their neighbours.
     fn play_to_win(&mut self, realm: usize, armies: &[usize], dice: &mut SeededDice) {
         let distances = self.distances(realm);
-        let land = &self.theatre.land;
-        let moves = armies.iter().flat_map(|own| land.neighbours(self.forces[*own].at).map(move |to| (*own, to)));
-        let mut moves: Vec<_> = moves.map(|(own, to)| (own, to, dice.below(WHIM) as i32)).collect();
+        let mut marches = Vec::new();
+        for &own in armies {
+            for to in self.theatre.land.neighbours(self.forces[own].at) {
+                marches.push(PossibleMarch { own, to, whim: dice.below(WHIM) as i32 });
+            }
+        }
         // The second round is for those who can follow a friend, now that it has moved.
         for _ in 0..2 {
-            moves.cold_sort_by_key(|&(own, to, whim)| Reverse(self.weigh(own, to, &distances).map(|it| it.0 + whim)));
-            for &(own, to, whim) in &moves {
-                let weighed = self.given[own].is_none().then(|| self.weigh(own, to, &distances)).flatten();
-                let Some((_, helpers)) = weighed.filter(|(score, _)| score + whim > WHIM as i32 / 2) else { continue };
-                self.give(own, ValidMove::Move(to));
-                helpers.into_iter().for_each(|helper| self.give(helper, ValidMove::Support(own)));
-            }
+            self.give_best_marches(&mut marches, &distances);
         }
+
         for &own in armies {
-            let at = self.forces[own].at;
-            let near = land.neighbours(at).flat_map(|it| self.beside(it, realm, true).chain(self.occupants[it]));
-            let need = |friend: usize| {
-                let place = self.goal(friend).unwrap_or(self.forces[friend].at);
-                let is_attack = self.occupants[place].is_some_and(|other| !self.is_friend(realm, other));
-                let danger = 3 * usize::from(is_attack) + self.beside(place, realm, false).count();
-                (danger > 0 && land.are_neighbours(at, place))
-                    .then_some((danger + usize::from(land[place].is_centre), friend))
-            };
-            let neediest = near.filter(|other| *other != own && self.is_friend(realm, *other)).filter_map(need).max();
             if self.given[own].is_none() {
-                self.give(own, neediest.map_or(ValidMove::Hold, |(_, friend)| ValidMove::Support(friend)));
+                self.give(own, self.neediest_friend(own).map_or(ValidMove::Hold, ValidMove::Support));
             }
         }
+    }
+
+    fn give_best_marches(&mut self, marches: &mut [PossibleMarch], distances: &[i32]) {
+        marches.cold_sort_by_key(|march| {
+            let worth = self.weigh(march.own, march.to, distances);
+            Reverse(worth.map(|worth| worth.score + march.whim))
+        });
+        for &PossibleMarch { own, to, whim } in marches.iter() {
+            if self.given[own].is_some() {
+                continue;
+            }
+            let Some(worth) = self.weigh(own, to, distances) else { continue };
+            if worth.score + whim > WHIM as i32 / 2 {
+                self.give(own, ValidMove::Move(to));
+                for support in worth.supports {
+                    self.give(support, ValidMove::Support(own));
+                }
+            }
+        }
+    }
+
+    /// Of the friends that an army could support, the one in most danger. The last of equals is taken.
+    fn neediest_friend(&self, own: usize) -> Option<usize> {
+        let MapArmy { at, realm, .. } = self.forces[own];
+        let neighbours = self.theatre.land.neighbours(at);
+        let near = neighbours.flat_map(|place| self.armies_beside(place).chain(self.occupants[place]));
+        let friends = near.filter(|other| *other != own && self.is_friend(realm, *other));
+        let (_, friend) = friends.filter_map(|friend| Some((self.need(friend, own)?, friend))).max()?;
+        Some(friend)
+    }
+
+    /// How much a friend needs an army's support. `None` if it is in no danger, or will be out of reach.
+    fn need(&self, friend: usize, own: usize) -> Option<usize> {
+        let MapArmy { at, realm, .. } = self.forces[own];
+        let land = &self.theatre.land;
+        let place = self.goal(friend).unwrap_or(self.forces[friend].at);
+        let mut danger = self.enemies_beside(place, realm).count();
+        if self.occupants[place].is_some_and(|other| !self.is_friend(realm, other)) {
+            danger += ATTACK_DANGER;
+        }
+        if danger == 0 || !land.are_neighbours(at, place) {
+            return None;
+        }
+        Some(if land[place].is_centre { danger + 1 } else { danger })
     }
 }

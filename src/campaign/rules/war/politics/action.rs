@@ -10,6 +10,8 @@ use crate::words::{possessive, worded};
 
 /// A proclamation fails on a 6, whatever the lead.
 const SUREST: u8 = 5;
+/// To need this score or less is an even chance.
+const EVENS: u8 = 3;
 /// The program proclaims after this battle at the soonest, since a war of two or three is hardly worth setting up.
 const EARLIEST_PROCLAMATION: usize = 4;
 
@@ -34,12 +36,17 @@ impl ActionTaken {
         self.roll.is_none_or(|[die, needed]| die <= needed)
     }
 
+    pub(super) fn wins_the_war(self) -> bool {
+        self.action == PoliticalAction::Proclaim && self.succeeds()
+    }
+
     /// As a sentence.
     pub fn told(self, winner: &str, loser: &str) -> String {
-        let needed = |needed| {
-            if needed == 0 { "when no die would do".to_owned() } else { format!("needing {}", or_less(needed)) }
+        let roll = match self.roll {
+            None => String::new(),
+            Some([die, 0]) => format!(" (a {die}, when no die would do)"),
+            Some([die, needed]) => format!(" (a {die}, needing {})", or_less(needed)),
         };
-        let roll = self.roll.map(|[die, most]| format!(" (a {die}, {})", needed(most))).unwrap_or_default();
         let losers = possessive(loser);
         match (self.action, self.succeeds()) {
             (PoliticalAction::Claim, _) => format!("{winner} claimed an uncontrolled token."),
@@ -82,21 +89,19 @@ impl PoliticalScore {
     /// down to its own last and must gamble.
     fn sensible(self, side: usize, may_end_it: bool, settings: &CampaignSettings) -> PoliticalAction {
         let needed = |action| self.needed(side, action, settings).unwrap_or_default();
-        let is_likely = may_end_it && needed(PoliticalAction::Proclaim) > 3;
-        let is_on_the_ropes = self.tokens[1 - side] == 1;
-        match self.uncontrolled(settings) {
-            _ if is_likely
-                && is_on_the_ropes
-                && needed(PoliticalAction::Agitate) >= needed(PoliticalAction::Proclaim) =>
-            {
-                PoliticalAction::Agitate
-            }
-            _ if is_likely => PoliticalAction::Proclaim,
-            1.. => PoliticalAction::Claim,
-            _ if needed(PoliticalAction::Seize) >= needed(PoliticalAction::Agitate) => PoliticalAction::Seize,
-            _ if self.tokens[side] == 1 && needed(PoliticalAction::Seize) > 0 => PoliticalAction::Seize,
-            _ => PoliticalAction::Agitate,
+        let agitate = needed(PoliticalAction::Agitate);
+        let seize = needed(PoliticalAction::Seize);
+        let proclaim = needed(PoliticalAction::Proclaim);
+
+        if may_end_it && proclaim > EVENS {
+            let agitating_does_as_well = self.tokens[1 - side] == 1 && agitate >= proclaim;
+            return if agitating_does_as_well { PoliticalAction::Agitate } else { PoliticalAction::Proclaim };
         }
+        if self.uncontrolled(settings) > 0 {
+            return PoliticalAction::Claim;
+        }
+        let must_gamble = self.tokens[side] == 1 && seize > 0;
+        if seize >= agitate || must_gamble { PoliticalAction::Seize } else { PoliticalAction::Agitate }
     }
 
     pub fn after(mut self, side: usize, deed: ActionTaken) -> Self {
@@ -119,42 +124,37 @@ impl Politics {
     pub fn choices(&self, settings: &CampaignSettings) -> Vec<(PoliticalAction, String)> {
         let Some(side) = self.to_act() else { return Vec::new() };
         let enemys = possessive(&self.sides[1 - side]);
-        let choice = |action| {
-            let needed = self.score.needed(side, action, settings).map(|it| (it > 0).then(|| or_less(it)));
-            let offer = match (action, needed) {
-                (PoliticalAction::Claim, _) if self.score.uncontrolled(settings) > 0 => {
-                    "Take an uncontrolled token. No roll.".to_owned()
-                }
-                (PoliticalAction::Agitate, Some(Some(die))) => {
-                    format!("On {die}, one of {enemys} tokens becomes uncontrolled.")
-                }
-                (PoliticalAction::Seize, Some(Some(die))) => format!("On {die}, take one of {enemys} tokens."),
-                (PoliticalAction::Proclaim, Some(Some(die))) => {
-                    format!("On {die}, win the war. Otherwise give up a token.")
-                }
-                _ => return None,
-            };
-            Some((action, offer))
-        };
-        [PoliticalAction::Claim, PoliticalAction::Agitate, PoliticalAction::Seize, PoliticalAction::Proclaim]
-            .into_iter()
-            .filter_map(choice)
-            .collect()
+        let mut choices = Vec::new();
+        if self.score.uncontrolled(settings) > 0 {
+            choices.push((PoliticalAction::Claim, "Take an uncontrolled token. No roll.".to_owned()));
+        }
+        for (action, effect) in [
+            (PoliticalAction::Agitate, format!("one of {enemys} tokens becomes uncontrolled.")),
+            (PoliticalAction::Seize, format!("take one of {enemys} tokens.")),
+            (PoliticalAction::Proclaim, "win the war. Otherwise give up a token.".to_owned()),
+        ] {
+            let needed = self.score.needed(side, action, settings).unwrap_or_default();
+            if needed > 0 {
+                choices.push((action, format!("On {}, {effect}", or_less(needed))));
+            }
+        }
+        choices
     }
 }
 
 impl CampaignRules<'_> {
-    /// Has a winner act, by the Action and Roll of its battle's fixture or else as seems sensible. False if the player
+    /// Has a winner act, by the action and roll of its battle's fixture or else as seems sensible. False if the player
     /// is to be asked first.
     pub fn take_action(&mut self, asks: bool) -> Result<bool, CampaignFault> {
         let setup = self.setup;
         let settings = &self.setup.settings;
-        let to_act = self.state.politics().filter(|it| it.verdict(settings).is_none());
-        let Some(((side, politics), fought)) =
-            to_act.and_then(|it| it.to_act().zip(Some(it))).zip(self.state.battles.last())
-        else {
+        let Some(politics) = self.state.politics() else { return Ok(true) };
+        if politics.verdict(settings).is_some() {
             return Ok(true);
-        };
+        }
+        let Some(side) = politics.to_act() else { return Ok(true) };
+        let Some(fought) = self.state.battles.last() else { return Ok(true) };
+
         let fixture = setup.fixture(&fought.meeting.name);
         let score = politics.score;
         let mut action = fixture.and_then(|fixture| fixture.action);
@@ -173,19 +173,21 @@ impl CampaignRules<'_> {
             }
             action = None;
         }
-        // A player who has typed later results has seen the war go on.
-        let is_last = || setup.to_come(self.state).all(|later| later.winner.is_none());
-        let may_end_it = || politics.rounds.len() >= EARLIEST_PROCLAMATION && is_last();
-        let action = action.unwrap_or_else(|| score.sensible(side, may_end_it(), settings));
+
+        let action = action.unwrap_or_else(|| {
+            // A player who has typed later results has seen the war go on.
+            let may_end_it = politics.rounds.len() >= EARLIEST_PROCLAMATION
+                && setup.to_come(self.state).all(|later| later.winner.is_none());
+            score.sensible(side, may_end_it, settings)
+        });
         let die = roll.unwrap_or_else(|| CampaignRoll::Action.dice(fought.meeting.seed).die());
-        let deed = ActionTaken { action, roll: score.needed(side, action, settings).map(|needed| [die, needed]) };
+        let taken = ActionTaken { action, roll: score.needed(side, action, settings).map(|needed| [die, needed]) };
         if let Some(War::Politics(politics)) = &mut self.state.war {
-            politics.score = score.after(side, deed);
-            politics
-                .rounds
-                .last_mut()
-                .into_iter()
-                .for_each(|round| (round.deed, round.score) = (Some(deed), politics.score));
+            politics.score = score.after(side, taken);
+            if let Some(round) = politics.rounds.last_mut() {
+                round.deed = Some(taken);
+                round.score = politics.score;
+            }
         }
         Ok(true)
     }

@@ -4,6 +4,8 @@ mod action;
 #[cfg(test)]
 mod tests;
 
+use std::cmp::Ordering;
+
 use super::{WarEnding, WarResult};
 use crate::campaign::rules::course::{CampaignRules, RemainingPlan};
 use crate::campaign::rules::dice::{CampaignRoll, shuffle};
@@ -54,19 +56,28 @@ pub struct PoliticalRound {
 }
 
 /// What the winner's points fall by and the loser's rise by, when the loser has lost so many more units.
-fn demoralisation(difference: i64, settings: &CampaignSettings) -> [u16; 2] {
-    let reaches = |margin: u16| difference >= margin.into();
+fn demoralisation(difference: i64, settings: &CampaignSettings) -> (u16, u16) {
     if difference < 1 {
-        [0, 0]
-    } else {
-        [settings.clear_defeat, settings.heavy_defeat].map(|margin| 1 + u16::from(reaches(margin)))
+        return (0, 0);
     }
+    let fall = if difference >= settings.clear_defeat.into() { 2 } else { 1 };
+    let rise = if difference >= settings.heavy_defeat.into() { 2 } else { 1 };
+    (fall, rise)
 }
 
 impl PoliticalScore {
     pub fn uncontrolled(self, settings: &CampaignSettings) -> u16 {
         let all = 2 * settings.tokens_each + settings.tokens_uncontrolled;
         all.saturating_sub(self.tokens[0] + self.tokens[1])
+    }
+
+    /// The side with more tokens.
+    fn leader(self) -> Option<usize> {
+        match self.tokens[0].cmp(&self.tokens[1]) {
+            Ordering::Greater => Some(0),
+            Ordering::Less => Some(1),
+            Ordering::Equal => None,
+        }
     }
 }
 
@@ -105,8 +116,9 @@ impl Politics {
     pub fn told(&self, round: &PoliticalRound) -> Option<[String; 2]> {
         let winner = round.winner?;
         let [first, second] = &self.sides;
-        let [tokens, points] =
-            [round.score.tokens, round.score.demoralisation].map(|[a, b]| format!("{first} {a}, {second} {b}"));
+        let by_side = |pair: [u16; 2]| format!("{first} {}, {second} {}", pair[0], pair[1]);
+        let tokens = by_side(round.score.tokens);
+        let points = by_side(round.score.demoralisation);
         Some([
             round.deed?.told(&self.sides[winner], &self.sides[1 - winner]),
             format!("Tokens: {tokens}. Demoralisation: {points}."),
@@ -115,8 +127,11 @@ impl Politics {
 
     /// Gives a meeting whichever of the two armies its fixture does not name.
     pub fn fill_in(&self, meeting: &mut Meeting) {
-        let named = |side| self.side_of(meeting.army(side));
-        let attacker = named(ATTACKER).or(named(DEFENDER).map(|side| 1 - side)).unwrap_or_else(|| self.attacker());
+        let attacker = match (self.side_of(meeting.army(ATTACKER)), self.side_of(meeting.army(DEFENDER))) {
+            (Some(attacker), _) => attacker,
+            (None, Some(defender)) => 1 - defender,
+            (None, None) => self.attacker(),
+        };
         for (side, own) in [(ATTACKER, attacker), (DEFENDER, 1 - attacker)] {
             if meeting.armies[side].is_empty() {
                 meeting.armies[side].push(self.sides[own].clone());
@@ -126,58 +141,54 @@ impl Politics {
 
     pub fn after(&mut self, fought: &FoughtBattle, battle: usize, settings: &CampaignSettings) {
         let winner = fought.winner_name().and_then(|army| self.side_of(army));
-        if let Some((winner, side)) = winner.zip(fought.winner) {
+        if let (Some(winner), Some(side)) = (winner, fought.winner) {
             let lost = |side: SideId| i64::from(fought.strength(side).lost);
-            let [fall, rise] = demoralisation(lost(side.enemy()) - lost(side), settings);
+            let (fall, rise) = demoralisation(lost(side.enemy()) - lost(side), settings);
             let points = &mut self.score.demoralisation;
-            (points[winner], points[1 - winner]) = (points[winner].saturating_sub(fall), points[1 - winner] + rise);
+            points[winner] = points[winner].saturating_sub(fall);
+            points[1 - winner] += rise;
         }
         self.rounds.push(PoliticalRound { battle, winner, deed: None, score: self.score });
     }
 
     pub fn verdict(&self, settings: &CampaignSettings) -> Option<WarResult> {
-        let [first, second] = self.score.tokens;
-        let last = self.rounds.last();
-        let leader = (first != second).then_some(usize::from(second > first));
-        let has_proclaimed = |round: &&PoliticalRound| {
-            round.deed.is_some_and(|it| it.action == PoliticalAction::Proclaim && it.succeeds())
+        let is_at_limit = self.to_act().is_none() && self.rounds.len() >= settings.battle_limit.into();
+        let (winner, ending) = match self.rounds.last() {
+            Some(round) if round.deed.is_some_and(ActionTaken::wins_the_war) => (round.winner, WarEnding::Proclamation),
+            _ if self.score.tokens.contains(&0) => (self.score.leader(), WarEnding::NoTokens),
+            _ if is_at_limit => (self.score.leader(), WarEnding::BattleLimit),
+            _ => return None,
         };
-        let (winner, ending) = match last.filter(has_proclaimed) {
-            Some(round) => (round.winner, WarEnding::Proclamation),
-            None if first == 0 || second == 0 => (leader, WarEnding::NoTokens),
-            None if self.to_act().is_none() && self.rounds.len() >= settings.battle_limit.into() => {
-                (leader, WarEnding::BattleLimit)
-            }
-            None => return None,
-        };
-        let battles = counted(self.rounds.len() as u64, "battle");
-        let told = match (winner.map(|side| (&self.sides[side], &self.sides[1 - side])), ending) {
-            (None, _) => format!("The war ended in stalemate after {battles}, with the tokens level."),
-            (Some((winner, _)), WarEnding::Proclamation) => {
-                format!("{} proclamation won the war, after {battles}.", possessive(winner))
-            }
-            (Some((winner, loser)), WarEnding::NoTokens) => {
-                format!("{winner} won the war after {battles}: {loser} had no tokens left.")
-            }
-            (Some((winner, _)), _) => {
-                format!(
-                    "{winner} won the war at its limit of {battles}, by {} tokens to {}.",
-                    first.max(second),
-                    first.min(second)
-                )
-            }
-        };
+        let told = self.ending_told(winner, ending);
         Some(WarResult { winner: winner.map(|side| self.sides[side].clone()), ending, told })
+    }
+
+    fn ending_told(&self, winner: Option<usize>, ending: WarEnding) -> String {
+        let battles = counted(self.rounds.len() as u64, "battle");
+        let Some(side) = winner else {
+            return format!("The war ended in stalemate after {battles}, with the tokens level.");
+        };
+        let winner = &self.sides[side];
+        let loser = &self.sides[1 - side];
+        match ending {
+            WarEnding::Proclamation => format!("{} proclamation won the war, after {battles}.", possessive(winner)),
+            WarEnding::NoTokens => format!("{winner} won the war after {battles}: {loser} had no tokens left."),
+            _ => {
+                let more = self.score.tokens[side];
+                let fewer = self.score.tokens[1 - side];
+                format!("{winner} won the war at its limit of {battles}, by {more} tokens to {fewer}.")
+            }
+        }
     }
 }
 
 impl CampaignRules<'_> {
     /// The war's next battle. Its armies are filled in when they meet.
-    pub fn next_round(&self, course: &mut RemainingPlan) -> Fixture {
+    pub fn next_round(&self, plan: &mut RemainingPlan) -> Fixture {
         let mut places = PLACES;
         shuffle(&mut places, &mut CampaignRoll::Name.dice(self.state.seed));
         let again = places[self.state.battles.len() % places.len()];
-        let place = places.into_iter().find(|place| course.is_free(place)).unwrap_or(again);
-        Fixture::new(course.name_for(place), NamedField::usual(&self.setup.settings))
+        let place = places.into_iter().find(|place| plan.is_free(place)).unwrap_or(again);
+        Fixture::new(plan.name_for(place), NamedField::usual(&self.setup.settings))
     }
 }

@@ -14,7 +14,9 @@ fn war(tokens: [u16; 2], demoralisation: [u16; 2]) -> Politics {
 #[test]
 fn the_authors_proclamation_needed_five_or_less() {
     let offer = |tokens, points| {
-        war(tokens, points).choices(&settings()).into_iter().find(|it| it.0 == PoliticalAction::Proclaim).map(|it| it.1)
+        let choices = war(tokens, points).choices(&settings());
+        let (_, offer) = choices.into_iter().find(|(action, _)| *action == PoliticalAction::Proclaim)?;
+        Some(offer)
     };
     assert!(offer([4, 1], [1, 3]).unwrap().starts_with("On 5 or less"));
     assert!(offer([5, 1], [0, 9]).unwrap().starts_with("On 5 or less"));

@@ -1,0 +1,119 @@
+//! The end of a year: each realm disbands or raises armies to match its centres, and makes up those that are at home.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::{Levy, LevyKind, MapArmy, Theatre};
+use crate::campaign::rules::course::CampaignRules;
+use crate::campaign::rules::dice::{CampaignRoll, shuffle};
+use crate::campaign::rules::recruits::Depot;
+use crate::campaign::rules::roster::UnitStatus;
+use crate::engine::rules::SeededDice;
+use crate::sorting::ColdSort;
+
+/// The map as the year ends, and the levies that have been made so far.
+struct YearEnd<'y> {
+    theatre: &'y Theatre,
+    owners: Vec<Option<usize>>,
+    occupants: Vec<Option<usize>>,
+    army_size: u16,
+    depot: Depot<'y>,
+    dice: SeededDice,
+    levies: Vec<Levy>,
+}
+
+impl YearEnd<'_> {
+    /// The realm keeps an army for each of its centres, the strongest first. New ones are raised in empty centres.
+    fn levy_realm(&mut self, realm: usize, mut armies: Vec<&MapArmy>, mut centres: Vec<usize>) {
+        let size = self.army_size;
+        shuffle(&mut armies, &mut self.dice);
+        armies.cold_sort_by_key(|force| Reverse(force.units));
+        let wanting = centres.len().saturating_sub(armies.len());
+        for (rank, force) in armies.into_iter().enumerate() {
+            if rank >= centres.len() {
+                self.note(LevyKind::Disbanded, realm, &force.army, force.at, force.units);
+            } else if self.owners[force.at] == Some(realm) {
+                let joined = self.depot.make_up(&force.army, size.into());
+                let troops = u32::from(size).saturating_sub(force.units);
+                if !joined.is_empty() && troops > 0 {
+                    self.note(LevyKind::MadeUp, realm, &force.army, force.at, troops);
+                }
+            }
+        }
+
+        centres.retain(|centre| self.occupants[*centre].is_none());
+        shuffle(&mut centres, &mut self.dice);
+        for centre in centres.into_iter().take(wanting) {
+            let (army, joined) = self.depot.raise(&self.theatre.realms[realm].name, size.into());
+            if !joined.is_empty() && size > 0 {
+                self.note(LevyKind::Raised, realm, &army, centre, size.into());
+            }
+        }
+    }
+
+    fn note(&mut self, kind: LevyKind, realm: usize, army: &str, province: usize, units: u32) {
+        self.levies.push(Levy {
+            kind,
+            army: army.to_owned(),
+            realm: self.theatre.realms[realm].name.clone(),
+            province: self.theatre.land[province].name.clone(),
+            units,
+        });
+    }
+}
+
+impl CampaignRules<'_> {
+    /// Makes the year's levies, and notes them in the season that has just closed.
+    pub(super) fn levy(&mut self, theatre: &Theatre, seed: u64) {
+        let Some(map) = self.state.map() else { return };
+        let owners = theatre.owners(&map.owners);
+        let forces = theatre.forces(self.state);
+
+        let mut armies = vec![Vec::new(); theatre.realms.all.len()];
+        for force in &forces {
+            armies[force.realm].push(force);
+        }
+        let mut centres = vec![Vec::new(); theatre.realms.all.len()];
+        for (place, owner) in owners.iter().enumerate() {
+            if let Some(owner) = *owner
+                && theatre.land[place].is_centre
+            {
+                centres[owner].push(place);
+            }
+        }
+
+        let mut year = YearEnd {
+            theatre,
+            owners,
+            occupants: theatre.occupants(&forces),
+            army_size: self.setup.settings.army_size.unwrap_or_default(),
+            depot: self.depot(seed),
+            dice: CampaignRoll::Levies.dice(seed),
+            levies: Vec::new(),
+        };
+        for (realm, (armies, centres)) in armies.into_iter().zip(centres).enumerate() {
+            year.levy_realm(realm, armies, centres);
+        }
+        let levies = year.levies;
+        self.enter_levies(levies);
+    }
+
+    /// Sends the disbanded home, and puts the new armies on the map.
+    fn enter_levies(&mut self, levies: Vec<Levy>) {
+        let disbanded: HashSet<&str> =
+            levies.iter().filter(|levy| levy.kind == LevyKind::Disbanded).map(|levy| levy.army.as_str()).collect();
+        for unit in self.state.units.iter_mut().filter(|unit| unit.is_ready() && disbanded.contains(&*unit.army)) {
+            unit.status = UnitStatus::Lost;
+            unit.is_disbanded = true;
+        }
+
+        let Some(map) = self.state.map_mut() else { return };
+        map.stations.retain(|army, _| !disbanded.contains(army.as_str()));
+        for levy in levies.iter().filter(|levy| levy.kind == LevyKind::Raised) {
+            map.stations.insert(levy.army.clone(), levy.province.clone());
+        }
+        if let Some(season) = map.seasons.last_mut() {
+            season.levies = levies;
+        }
+    }
+}
