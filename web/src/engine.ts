@@ -2,7 +2,7 @@
 
 import type { Bytes, FromWorker, NamedBytes, Outcome, Progress } from "./messages";
 import type { Refusal, Reply, Request } from "./views";
-import DeskWorker from "./worker?worker&inline";
+import SessionWorker from "./worker?worker&inline";
 
 /** The request was turned down, and nothing has changed. */
 export class Refused extends Error {
@@ -23,10 +23,17 @@ export function fromBase64(text: string): Bytes {
 
 async function unpack(): Promise<Bytes> {
   const packed = new Blob([fromBase64(document.getElementById("engine")?.textContent ?? "")]);
-  return new Uint8Array(await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+  const unpacked = packed.stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Uint8Array(await new Response(unpacked).arrayBuffer());
 }
 
 let wasm: Promise<Bytes> | undefined;
+
+/** It is unpacked once, for all the workers. */
+function sharedWasm(): Promise<Bytes> {
+  wasm ??= unpack();
+  return wasm;
+}
 
 export interface Extras {
   files?: NamedBytes[];
@@ -43,10 +50,10 @@ interface Waiting {
 }
 
 export class Engine {
-  private readonly worker = new DeskWorker();
+  private readonly worker = new SessionWorker();
   /** The worker answers in the order in which it is asked. */
   private readonly waiting: Waiting[] = [];
-  private readonly started = (wasm ??= unpack()).then((bytes) => this.worker.postMessage({ wasm: bytes }));
+  private readonly started = sharedWasm().then((bytes) => this.worker.postMessage({ wasm: bytes }));
   /** Why it can be used no more, once it has crashed or been stopped. */
   end: Error | undefined;
 

@@ -14,9 +14,12 @@ function isSpreadsheet(name: string): boolean {
   return /\.(xls[xmb]?|ods)$/i.test(name) && !/(^|\/)(~\$|\.)/.test(name);
 }
 
+/** Reads the files, and numbers any whose name is taken. */
 async function named(files: [string, File][]): Promise<NamedBytes[]> {
   const read = new Map<string, Bytes>();
-  for (const [name, file] of files.filter(([name]) => !name.includes("/") || isSpreadsheet(name))) {
+  for (const [name, file] of files) {
+    const isInFolder = name.includes("/");
+    if (isInFolder && !isSpreadsheet(name)) continue;
     let free = name;
     for (let copy = 2; read.has(free); copy++) free = name.replace(/(\.[^./]*)?$/, `-${copy}$1`);
     read.set(free, await bytesOf(file));
@@ -42,7 +45,9 @@ async function walk(entry: FileSystemEntry): Promise<[string, File][]> {
     const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
     return [[entry.fullPath.slice(1), file]];
   }
-  const [reader, found] = [(entry as FileSystemDirectoryEntry).createReader(), [] as [string, File][]];
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const found: [string, File][] = [];
+  // A folder gives its entries some at a time.
   for (;;) {
     const some = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
     if (some.length === 0) return found;

@@ -3,25 +3,31 @@ import type { Answer } from "./engine";
 import { session } from "./session";
 import type { FormsView, Reply, Request } from "./views";
 
-/** The answer to a question that changes nothing, asked again whenever the desk changes. The old one stands meanwhile. */
+/** A slider asks faster than maps are drawn, so only what is still wanted so many milliseconds later is sent. */
+const SETTLING_TIME = 10;
+
+/** The answer to a question that changes nothing, asked again whenever the view changes. The old one stands meanwhile. */
 export function useLook<Kind extends Reply["reply"]>(
   kind: Kind,
   request: Request | null,
 ): Answer<Kind>["reply"] | undefined {
   const [reply, setReply] = useState<Answer<Kind>["reply"]>();
-  const [json, desk] = [JSON.stringify(request), session.state.desk];
+  const json = JSON.stringify(request);
+  const { view } = session.state;
   useEffect(() => {
     let isWanted = true;
     const asked = JSON.parse(json) as Request | null;
-    // A slider asks faster than maps are drawn, so only what is still wanted a moment later is sent.
     const timer = setTimeout(() => {
-      if (asked) void session.look(kind, asked).then((answer) => isWanted && setReply(answer?.reply));
-    }, 10);
+      if (!asked) return;
+      void session.look(kind, asked).then((answer) => {
+        if (isWanted) setReply(answer?.reply);
+      });
+    }, SETTLING_TIME);
     return (): void => {
       isWanted = false;
       clearTimeout(timer);
     };
-  }, [kind, json, desk]);
+  }, [kind, json, view]);
   return request ? reply : undefined;
 }
 

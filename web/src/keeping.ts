@@ -38,15 +38,19 @@ interface Schema extends DBSchema {
 /** Work that the player has a copy of is forgotten once so much newer work is kept. Unsaved work never is. */
 const MOST_SAVED = 8;
 
+/** How long to wait for another tab to let go of some work, in milliseconds. */
+const LOCK_WAIT = 700;
+
 let opened: Promise<IDBPDatabase<Schema>> | undefined;
 
 function database(): Promise<IDBPDatabase<Schema>> {
-  return (opened ??= openDB<Schema>("boardless", 1, {
+  opened ??= openDB<Schema>("boardless", 1, {
     upgrade(database): void {
       database.createObjectStore("labels", { keyPath: "id" });
       database.createObjectStore("contents");
     },
-  }));
+  });
+  return opened;
 }
 
 export function newId(): string {
@@ -55,35 +59,41 @@ export function newId(): string {
 
 /** The newest first. */
 export async function labels(): Promise<Label[]> {
-  return (await (await database()).getAll("labels")).sort((a, b) => b.when - a.when);
+  const all = await (await database()).getAll("labels");
+  return all.sort((a, b) => b.when - a.when);
 }
 
 export async function fetchKept(id: string): Promise<[Label, Contents] | undefined> {
-  const deal = (await database()).transaction(["labels", "contents"]);
+  const transaction = (await database()).transaction(["labels", "contents"]);
   const [label, contents] = await Promise.all([
-    deal.objectStore("labels").get(id),
-    deal.objectStore("contents").get(id),
+    transaction.objectStore("labels").get(id),
+    transaction.objectStore("contents").get(id),
   ]);
   return label && contents && [label, contents];
 }
 
 /** Gives the label that it was kept under: a new one, if another tab has kept other work under the old. */
 export async function keep(label: Label, contents: Contents): Promise<Label> {
-  const deal = (await database()).transaction(["labels", "contents"], "readwrite");
+  const transaction = (await database()).transaction(["labels", "contents"], "readwrite");
   const write = async (): Promise<Label> => {
-    const there = await deal.objectStore("labels").get(label.id);
+    const there = await transaction.objectStore("labels").get(label.id);
     const id = there && there.revision !== label.revision ? newId() : label.id;
     const kept = { ...label, id, revision: label.revision + 1, when: Date.now() };
-    await deal.objectStore("contents").put(contents, id);
-    await deal.objectStore("labels").put(kept);
+    await transaction.objectStore("contents").put(contents, id);
+    await transaction.objectStore("labels").put(kept);
     return kept;
   };
-  return (await Promise.all([write(), deal.done]))[0];
+  const [kept] = await Promise.all([write(), transaction.done]);
+  return kept;
 }
 
 export async function forget(id: string): Promise<void> {
-  const deal = (await database()).transaction(["labels", "contents"], "readwrite");
-  await Promise.all([deal.objectStore("labels").delete(id), deal.objectStore("contents").delete(id), deal.done]);
+  const transaction = (await database()).transaction(["labels", "contents"], "readwrite");
+  await Promise.all([
+    transaction.objectStore("labels").delete(id),
+    transaction.objectStore("contents").delete(id),
+    transaction.done,
+  ]);
 }
 
 export async function tidy(): Promise<void> {
@@ -106,7 +116,10 @@ export async function claim(id: string): Promise<boolean> {
       });
     // After a reload the old page takes a moment to let go. Where there are no locks, the revision guards the work.
     Promise.resolve()
-      .then(() => navigator.locks.request(`boardless ${id}`, { signal: AbortSignal.timeout(700) }, hold))
-      .catch((error: unknown) => resolve(!(error instanceof DOMException && error.name === "TimeoutError")));
+      .then(() => navigator.locks.request(`boardless ${id}`, { signal: AbortSignal.timeout(LOCK_WAIT) }, hold))
+      .catch((error: unknown) => {
+        const isHeldElsewhere = error instanceof DOMException && error.name === "TimeoutError";
+        resolve(!isHeldElsewhere);
+      });
   });
 }

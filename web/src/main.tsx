@@ -12,8 +12,11 @@ async function start(page: HTMLElement): Promise<void> {
   session.onChange = (): void => render(<Page state={session.state} />, page);
   session.onChange();
   tidy().catch(() => session.set({ isUnkept: true }));
-  const [id, files] = [location.hash.slice(1), given()];
-  if (id === "start" || (id && (await session.resume(id)))) return;
+  const id = location.hash.slice(1);
+  const files = given();
+  if (id === "start") return;
+  const isResumed = id !== "" && (await session.resume(id));
+  if (isResumed) return;
   if (files.length > 0) session.open(Promise.resolve({ files }));
 }
 
@@ -22,7 +25,10 @@ addEventListener("dragover", (event) => {
   event.preventDefault();
   document.body.classList.add("awaits-drop");
 });
-addEventListener("dragleave", (event) => event.relatedTarget ?? document.body.classList.remove("awaits-drop"));
+addEventListener("dragleave", (event) => {
+  const hasLeftPage = event.relatedTarget === null;
+  if (hasLeftPage) document.body.classList.remove("awaits-drop");
+});
 addEventListener("drop", (event) => {
   document.body.classList.remove("awaits-drop");
   if (!event.dataTransfer?.types.includes("Files")) return;

@@ -7,15 +7,15 @@ export type NamedBytes = [name: string, bytes: Bytes];
 
 export interface Order {
   request: Request;
-  /** Files to put on the desk first. */
+  /** Files to put in the session first. */
   files: NamedBytes[];
-  /** They go on a new desk, which takes the old one's place unless the request is refused. */
+  /** They go in a new session, which takes the old one's place unless the request is refused. */
   fresh: boolean;
 }
 
 export interface Outcome {
   reply: Reply;
-  /** Every file on the desk, those that have changed, and those that are for the player. */
+  /** Every file in the session, those that have changed, and those that are for the player. */
   names: string[];
   changed: NamedBytes[];
   handed: NamedBytes[];

@@ -4,7 +4,7 @@ import { type Answer, Engine, type Extras, Refused, Stopped } from "./engine";
 import { type Arrival, areSame, bytesOf, download } from "./files";
 import { claim, type Contents, fetchKept, keep, type Label, newId } from "./keeping";
 import type { NamedBytes, Progress } from "./messages";
-import type { Amendment, BattleStep, CampaignStep, DeskView, Refusal, Reply, Request, Sample } from "./views";
+import type { Amendment, BattleStep, CampaignStep, Refusal, Reply, Request, SampleKind, SessionView } from "./views";
 
 export interface Notice {
   text: string;
@@ -16,7 +16,7 @@ export interface Notice {
 export interface State {
   label?: Label;
   contents?: Contents;
-  desk?: DeskView;
+  view?: SessionView;
   /** Counts the things that have been opened, so that screens know to begin afresh. */
   opening: number;
   busy?: Progress;
@@ -48,7 +48,10 @@ export class Session {
 
   /** One job at a time. What goes wrong in one is told to the player, and gives `undefined`. */
   private inTurn<T>(lead: string, job: () => Promise<T>, isQuiet = false): Promise<T | undefined> {
-    if (!isQuiet && this.awaited++ === 0) this.set({ busy: WORKING });
+    if (!isQuiet) {
+      this.awaited++;
+      if (this.awaited === 1) this.set({ busy: WORKING });
+    }
     const run = async (): Promise<T | undefined> => {
       try {
         if (this.engine.end) await this.recover();
@@ -57,7 +60,10 @@ export class Session {
         this.report(error, lead);
         return undefined;
       } finally {
-        if (!isQuiet) this.set({ busy: --this.awaited > 0 ? WORKING : undefined });
+        if (!isQuiet) {
+          this.awaited--;
+          this.set({ busy: this.awaited > 0 ? WORKING : undefined });
+        }
       }
     };
     const done = this.queue.then(run);
@@ -78,7 +84,7 @@ export class Session {
     const { contents } = this.state;
     if (!contents) return;
     const request: Request = { ask: "resume", bookmark: contents.bookmark };
-    await this.engine.ask("desk", request, { files: [...contents.files], fresh: true });
+    await this.engine.ask("view", request, { files: [...contents.files], fresh: true });
   }
 
   stop(): void {
@@ -86,20 +92,25 @@ export class Session {
   }
 
   private async send(request: Request, extras: Extras, label: Label, old?: Partial<Contents>): Promise<void> {
-    const onProgress = (busy: Progress): void => (this.awaited > 0 ? this.set({ busy }) : undefined);
-    const { reply, names, changed } = await this.engine.ask("desk", request, { ...extras, onProgress });
-    const all = new Map([...(old?.files ?? []), ...(extras.files ?? []), ...changed]);
-    const there = new Set(names);
-    const files = new Map([...all].filter(([name]) => there.has(name)));
-    const { bookmark, title, standing } = reply.desk;
+    const onProgress = (busy: Progress): void => {
+      if (this.awaited > 0) this.set({ busy });
+    };
+    const { reply, names, changed } = await this.engine.ask("view", request, { ...extras, onProgress });
+
+    // The worker sends only the files that have changed, and the names of all that are left.
+    const known = new Map([...(old?.files ?? []), ...(extras.files ?? []), ...changed]);
+    const left = new Set(names);
+    const files = new Map([...known].filter(([name]) => left.has(name)));
+
+    const { bookmark, title, standing } = reply.view;
     const unsaved = label.unsaved || (!extras.fresh && changed.length > 0);
     const contents = { files, bookmark, link: old?.link };
-    const kept = await this.kept({ ...label, title, standing, unsaved }, contents);
+    const kept = await this.keepInBrowser({ ...label, title, standing, unsaved }, contents);
     const opening = this.state.opening + (extras.fresh ? 1 : 0);
-    this.set({ ...kept, contents, desk: reply.desk, opening, notice: undefined });
+    this.set({ ...kept, contents, view: reply.view, opening, notice: undefined });
   }
 
-  private async kept(label: Label, contents: Contents): Promise<Pick<State, "label" | "isUnkept">> {
+  private async keepInBrowser(label: Label, contents: Contents): Promise<Pick<State, "label" | "isUnkept">> {
     try {
       // Not every browser that holds a file will keep hold of it.
       const kept = await keep(label, contents).catch(() => keep(label, { ...contents, link: undefined }));
@@ -132,7 +143,7 @@ export class Session {
     });
   }
 
-  openSample(sample: Sample): void {
+  openSample(sample: SampleKind): void {
     void this.inTurn("That could not be made.", () =>
       this.begin({ ask: "new", sample, seed: freshSeed() }, { files: [] }),
     );
@@ -160,16 +171,16 @@ export class Session {
     void this.inTurn("", async () => {
       if (!this.mayLeave()) return;
       history.replaceState(null, "", "#start");
-      this.set({ label: undefined, contents: undefined, desk: undefined, notice: undefined });
+      this.set({ label: undefined, contents: undefined, view: undefined, notice: undefined });
       await claim(newId());
     });
   }
 
-  /** True if it was done. With `seen`, only if the desk is still as the player saw it, so a double click counts once. */
-  async change(request: Request, files: NamedBytes[] = [], seen?: DeskView): Promise<boolean> {
+  /** True if it was done. With `seen`, only if the view is still as the player saw it, so a double click counts once. */
+  async change(request: Request, files: NamedBytes[] = [], seen?: SessionView): Promise<boolean> {
     const done = await this.inTurn("That could not be done.", async () => {
-      const { label, contents, desk } = this.state;
-      if (!label || (seen && seen !== desk)) return false;
+      const { label, contents, view } = this.state;
+      if (!label || (seen && seen !== view)) return false;
       await this.send(request, { files }, label, contents);
       return true;
     });
@@ -177,7 +188,7 @@ export class Session {
   }
 
   step(step: BattleStep): void {
-    void this.change({ ask: "battle", step }, [], step.step === "answer" ? this.state.desk : undefined);
+    void this.change({ ask: "battle", step }, [], step.step === "answer" ? this.state.view : undefined);
   }
 
   amend(amendment: Amendment): Promise<boolean> {
@@ -193,51 +204,61 @@ export class Session {
     return this.inTurn("That could not be shown.", () => this.engine.ask(kind, request), isQuiet);
   }
 
-  /** Gives a worker a copy of the desk, for long work that changes nothing. */
+  /** Gives a worker a copy of the session, for long work that changes nothing. */
   async lend(engine: Engine): Promise<void> {
     const { contents } = this.state;
     if (!contents) throw new Stopped();
     const { battle, home } = contents.bookmark;
-    const seat = battle && { ...battle, seats: [false, false] as [boolean, boolean] };
-    const bookmark = { ...contents.bookmark, battle: seat, home: battle ? null : home };
-    await engine.ask("desk", { ask: "resume", bookmark }, { files: [...contents.files], fresh: true });
+    const uncommanded = battle && { ...battle, seats: [false, false] as [boolean, boolean] };
+    const bookmark = { ...contents.bookmark, battle: uncommanded, home: battle ? null : home };
+    await engine.ask("view", { ask: "resume", bookmark }, { files: [...contents.files], fresh: true });
   }
 
   private async markSaved(contents = this.state.contents): Promise<void> {
     const { label } = this.state;
-    if (label && contents) this.set({ ...(await this.kept({ ...label, unsaved: false }, contents)), contents });
+    if (!label || !contents) return;
+    const kept = await this.keepInBrowser({ ...label, unsaved: false }, contents);
+    this.set({ ...kept, contents });
   }
 
   /** `isAll` if the player then has the whole of the work. */
   download(request: Request, isAll: boolean): void {
     void this.inTurn("That could not be downloaded.", async () => {
-      (await this.engine.ask("handed", request)).handed.forEach(download);
+      const { handed } = await this.engine.ask("handed", request);
+      for (const file of handed) download(file);
       if (isAll) await this.markSaved();
     });
   }
 
   /** Writes the battle over the file that it came from, unless that has changed since it was read. */
   saveToFile(): void {
-    void this.inTurn(
-      "The file could not be written. If it is open in Excel, close it there and try again.",
-      async () => {
-        const { contents } = this.state;
-        const [link, bytes] = [contents?.link, contents?.files.get(contents.bookmark.battle?.file ?? "")];
-        if (!contents || !link || !bytes) return;
-        if ((await link.handle.requestPermission({ mode: "readwrite" })) !== "granted") return;
-        if (!areSame(await bytesOf(await link.handle.getFile()), link.seen)) return this.offerChanges(link.handle);
-        const writer = await link.handle.createWritable();
-        await writer.write(bytes);
-        await writer.close();
-        const original = link.original ?? link.seen;
-        await this.markSaved({ ...contents, link: { ...link, seen: bytes, original } });
-        const action = {
-          label: "Download it as it was",
-          run: (): void => download([`before ${link.handle.name}`, original]),
-        };
-        this.set({ notice: { text: `Saved to ${link.handle.name}.`, action } });
-      },
-    );
+    const lead = "The file could not be written. If it is open in Excel, close it there and try again.";
+    void this.inTurn(lead, () => this.writeLinkedFile());
+  }
+
+  private async writeLinkedFile(): Promise<void> {
+    const { contents } = this.state;
+    if (!contents) return;
+    const { link } = contents;
+    const bytes = contents.files.get(contents.bookmark.battle?.file ?? "");
+    if (!link || !bytes) return;
+
+    const permission = await link.handle.requestPermission({ mode: "readwrite" });
+    if (permission !== "granted") return;
+    const onDisk = await bytesOf(await link.handle.getFile());
+    if (!areSame(onDisk, link.seen)) return this.offerChanges(link.handle);
+
+    const writer = await link.handle.createWritable();
+    await writer.write(bytes);
+    await writer.close();
+
+    const original = link.original ?? link.seen;
+    await this.markSaved({ ...contents, link: { ...link, seen: bytes, original } });
+    const action = {
+      label: "Download it as it was",
+      run: (): void => download([`before ${link.handle.name}`, original]),
+    };
+    this.set({ notice: { text: `Saved to ${link.handle.name}.`, action } });
   }
 
   private offerChanges(handle: FileSystemFileHandle): void {

@@ -2,8 +2,6 @@
 
 export const MOST_BYTES = 104857600;
 
-export type Action = { label: string, amendment: Amendment, };
-
 export type ActionView = { question: string,
 /**
  * Each action, and what it would bring.
@@ -20,7 +18,35 @@ moves: Array<string>, supports: Array<string>, };
 
 export type ArmyOrder = { choices: ArmyChoices, order: string, to: string, };
 
+export type ArmyStanding = { army: string, won: number, drawn: number, lost: number, units_lost: number, units_ready: number,
+/**
+ * What its enemies lost, less what its own side did.
+ */
+difference: number, };
+
 export type ArmyView = { name: string, colour: string, commander: string, start: number, lost: number, reserves: number, };
+
+export type BatchScreenView = { heading: string, folder: string, battles: Array<EngagementView>, faults: Array<string>, };
+
+export type BattleBookmark = { file: string, seed: string | null, sheet: string | null, restart: boolean,
+/**
+ * Settings that an earlier run overruled, and that the sheet has back.
+ */
+released: Array<string>,
+/**
+ * Sides, each with the word for the commander that it is to have.
+ */
+appointed: Array<[string, string]>,
+/**
+ * The sides that the player commands at the prompt.
+ */
+seats: [boolean, boolean],
+/**
+ * The sides whose dice the player rolls.
+ */
+own_dice: [boolean, boolean], };
+
+export type BattleHome = { "kind": "campaign", file: string, seed: string | null, } | { "kind": "many", folder: string, };
 
 export type BattleStep = { "step": "fight", turns: number | null, } | { "step": "command", seats: [boolean, boolean], own_dice: [boolean, boolean], } | { "step": "answer", lines: Array<string>, } | { "step": "undo" } | { "step": "amend", amendment: Amendment, } | { "step": "undo_amendment" };
 
@@ -30,7 +56,25 @@ export type BattleView = { file: string, title: string, standing: string, readin
  */
 course: CourseView | null, prompt: PromptView | null, can_undo_amendment: boolean, };
 
-export type Bookmark = { fresh_seed: number, home: Home | null, battle: Seat | null, };
+export type Bookmark = { fresh_seed: number, home: BattleHome | null, battle: BattleBookmark | null, };
+
+export type CampaignScreenView = { title: string, standing: string, seed: string,
+/**
+ * While there is an error, nothing below is known.
+ */
+diagnostics: Array<Diagnostic>, notices: Array<string>, standings: Array<ArmyStanding>, armies: Array<RosterView>, fought: Array<EngagementView>, waiting: NextBattleView | null,
+/**
+ * The next battle's name and who is to meet whom, and then the same for any rows below it.
+ */
+next: [string, string] | null, to_come: Array<[string, string]>, is_over: boolean,
+/**
+ * Nothing has happened yet, so the seed may be changed.
+ */
+is_fresh: boolean,
+/**
+ * A war's score, with its headings.
+ */
+score: Array<Array<string>>, politics: PoliticsView | null, land: LandView | null, };
 
 export type CampaignStep = { "step": "fight", battles: number | null, } | { "step": "command" } | { "step": "set_up" } | { "step": "table_result", winner: number | null, lost: Array<number>, losses: [number | null, number | null], } | { "step": "act", action: string | null, roll: number | null, } | { "step": "appoint", realm: string, commander: string, } | { "step": "order", army: string, order: string, to: string, } | { "step": "march" } | { "step": "fight_others" } | { "step": "finish_season" } | { "step": "take_in" } | { "step": "seed", seed: string, };
 
@@ -66,23 +110,19 @@ verdict: [string, string] | null, sides: [ArmyView, ArmyView],
  */
 turns: Array<string>, now: MomentView, };
 
-export type DeskView = { bookmark: Bookmark,
-/**
- * For the list of unfinished work.
- */
-title: string, standing: string, battle: BattleView | null, campaign: WarView | null, many: ManyView | null, };
-
-export type Diagnostic = { severity: Severity, place: string | null, spot: Spot | null, message: string, actions: Array<Action>,
+export type Diagnostic = { severity: Severity, place: string | null, spot: Highlight | null, message: string, actions: Array<DiagnosticAction>,
 /**
  * The player should mark the field on the sheet.
  */
 wants_field: boolean, };
 
-export type Doubt = { question: string, looks: Array<[string, string, string]>, spot: Spot,
+export type DiagnosticAction = { label: string, amendment: Amendment, };
+
+export type Doubt = { question: string, looks: Array<[string, string, string]>, spot: Highlight,
 /**
  * Our best guess is first.
  */
-answers: Array<Meaning>,
+answers: Array<MeaningChoice>,
 /**
  * The same, a look at a time, where several looks seem to make one thing.
  */
@@ -90,19 +130,9 @@ parts: Array<Doubt>, };
 
 export type EngagementView = { name: string, account: Array<string>,
 /**
- * Its workbook, if that is on the desk.
+ * Its workbook, if that is among the files.
  */
 file: string | null, };
-
-export type Entry = { name: string, label: string, value: string,
-/**
- * None where anything may be typed.
- */
-choices: Array<string>, help: string,
-/**
- * It is not as the preset has it.
- */
-is_changed: boolean, };
 
 export type FieldView = { columns: number, rows: number, sides: [string, string],
 /**
@@ -116,15 +146,25 @@ export type ForceView = { side: SideId, name: string,
  */
 about: string, troops: string, };
 
+export type FormField = { name: string, label: string, value: string,
+/**
+ * None where anything may be typed.
+ */
+choices: Array<string>, help: string,
+/**
+ * It is not as the preset has it.
+ */
+is_changed: boolean, };
+
 export type FormsView = { nations: Array<NationForm>,
 /**
  * The preset, the title and the like.
  */
-workbook: Array<Entry>,
+workbook: Array<FormField>,
 /**
  * The settings that matter under these rules, and the rest.
  */
-rules: Array<Entry>, idle: Array<Entry>,
+rules: Array<FormField>, idle: Array<FormField>,
 /**
  * Troops, Terrain and Events.
  */
@@ -134,7 +174,11 @@ tables: Array<TableForm>, units: Array<CounterView>, troop_types: Array<string>,
  */
 what_ifs: Array<[string, string, string]>, };
 
-export type Home = { "kind": "campaign", file: string, seed: string | null, } | { "kind": "many", folder: string, };
+export type Highlight = { sheet: string, shapes: Array<number>,
+/**
+ * Top row, left column, bottom row and right column, from 0.
+ */
+cells: Array<[number, number, number, number]>, };
 
 export type LandView = {
 /**
@@ -164,21 +208,25 @@ is_others_battle: boolean, };
 
 export type LineView = { turn: number, side: SideId | null, text: string, dice: Array<number>, is_loss: boolean, };
 
-export type ManyView = { heading: string, folder: string, battles: Array<EngagementView>, faults: Array<string>, };
-
 export type MapView = { svg: string,
 /**
  * The left, top, width and height of the field, as shares of the picture.
  */
 frame: [number, number, number, number], field: FieldView, };
 
-export type Meaning = { label: string, word: string, };
+export type MeaningChoice = { label: string, word: string, };
 
 export type MomentView = { map: MapView, lines: Array<LineView>, };
 
-export type NationForm = { name: string, entries: Array<Entry>, };
+export type NationForm = { name: string, entries: Array<FormField>, };
 
-export type OddsQuestion = {
+export type NextBattleView = { name: string, parties: string,
+/**
+ * The attacker and the defender.
+ */
+armies: [string, string], map: MapView | null, units: Array<CounterView>, };
+
+export type OddsRequest = {
 /**
  * Two squares of the battle, or else two lists of troops and the defender's ground.
  */
@@ -204,7 +252,15 @@ runs: [number, number],
  */
 rows: Array<OddsRow>, details: [string, Array<Chance>] | null, spreads: Array<SpreadView>, notes: Array<string>, };
 
-export type Offer = {
+export type OfferKind = "wing" | "move" | "attack" | "other";
+
+export type PoliticsView = {
+/**
+ * An SVG picture.
+ */
+chart: string, to_act: ActionView | null, };
+
+export type PromptOffer = {
 /**
  * What to answer.
  */
@@ -218,15 +274,7 @@ square: string | null, kind: OfferKind,
  */
 odds: [string, string] | null, };
 
-export type OfferKind = "wing" | "move" | "attack" | "other";
-
-export type PoliticsView = {
-/**
- * An SVG picture.
- */
-chart: string, to_act: ActionView | null, };
-
-export type PromptView = { side: SideId, question: string, offers: Array<Offer>,
+export type PromptView = { side: SideId, question: string, offers: Array<PromptOffer>,
 /**
  * The square of the wing that the question is about.
  */
@@ -260,35 +308,33 @@ export type RealmView = { name: string, colour: string, commander: string, };
 
 export type Refusal = { file: string | null, problems: Array<Diagnostic>, };
 
-export type Reply = { "reply": "refused", why: Refusal, } | { "reply": "desk", desk: DeskView, } | { "reply": "samples", samples: Array<SampleView>, } | { "reply": "sheet", sheet: SheetView, } | { "reply": "turn", moment: MomentView, } | { "reply": "season", svg: string, } | { "reply": "forms", forms: FormsView, } | { "reply": "hint", choice: string | null, } | { "reply": "verified", verified: boolean, account: Array<string>, } | { "reply": "odds", odds: OddsView, } | { "reply": "write_up", text: string, folder: string, warnings: Array<Diagnostic>,
+export type Reply = { "reply": "refused", why: Refusal, } | { "reply": "view", view: SessionView, } | { "reply": "samples", samples: Array<SampleView>, } | { "reply": "sheet", sheet: SheetView, } | { "reply": "turn", moment: MomentView, } | { "reply": "season", svg: string, } | { "reply": "forms", forms: FormsView, } | { "reply": "hint", choice: string | null, } | { "reply": "verified", verified: boolean, account: Array<string>, } | { "reply": "odds", odds: OddsView, } | { "reply": "write_up", text: string, folder: string, warnings: Array<Diagnostic>,
 /**
  * Each voice that may be asked for, with its description.
  */
 voices: Array<[string, string]>, } | { "reply": "handed" };
 
-export type Request = { "ask": "take", seed: number, } | { "ask": "new", sample: Sample, seed: number, } | { "ask": "resume", bookmark: Bookmark, } | { "ask": "visit", file: string, } | { "ask": "leave" } | { "ask": "battle", step: BattleStep, } | { "ask": "campaign", step: CampaignStep, } | { "ask": "samples" } | { "ask": "sheet", name: string | null, } | { "ask": "turn", turn: number, } | { "ask": "season", number: number, } | { "ask": "forms" } | { "ask": "hint" } | { "ask": "verify" } | { "ask": "odds", question: OddsQuestion, } | { "ask": "more_odds", runs: number, } | { "ask": "write_up", style: Style, } | { "ask": "workbook" } | { "ask": "zip", folder: string | null, };
+export type Request = { "ask": "take", seed: number, } | { "ask": "new", sample: SampleKind, seed: number, } | { "ask": "resume", bookmark: Bookmark, } | { "ask": "visit", file: string, } | { "ask": "leave" } | { "ask": "battle", step: BattleStep, } | { "ask": "campaign", step: CampaignStep, } | { "ask": "samples" } | { "ask": "sheet", name: string | null, } | { "ask": "turn", turn: number, } | { "ask": "season", number: number, } | { "ask": "forms" } | { "ask": "hint" } | { "ask": "verify" } | { "ask": "odds", question: OddsRequest, } | { "ask": "more_odds", runs: number, } | { "ask": "write_up", style: WriteUpStyle, } | { "ask": "workbook" } | { "ask": "zip", folder: string | null, };
 
-export type RollView = { army: string,
+export type RosterView = { army: string,
 /**
  * Each unit's name, type, status and strength.
  */
 units: Array<[string, string, string, string]>, };
 
-export type Run = { text: string, colour: string | null, is_struck: boolean, };
+export type SampleKind = { "kind": "battle", name: string, } | { "kind": "template", preset: string, drawn: boolean, } | { "kind": "campaign", preset: string, war: string, };
 
-export type Sample = { "kind": "battle", name: string, } | { "kind": "template", preset: string, drawn: boolean, } | { "kind": "campaign", preset: string, war: string, };
-
-export type SampleView = { sample: Sample, title: string, about: string, rules: string,
+export type SampleView = { sample: SampleKind, title: string, about: string, rules: string,
 /**
  * The opening position, for a sample battle.
  */
 map: MapView | null, };
 
-export type Seat = { file: string, seed: string | null, sheet: string | null, restart: boolean,
+export type SessionView = { bookmark: Bookmark,
 /**
- * Settings that an earlier run overruled, and that the sheet has back.
+ * For the list of unfinished work.
  */
-released: Array<string>, appointed: Array<[string, string]>, seats: [boolean, boolean], own_dice: [boolean, boolean], };
+title: string, standing: string, battle: BattleView | null, campaign: CampaignScreenView | null, many: BatchScreenView | null, };
 
 export type Severity = "error" | "warning";
 
@@ -296,7 +342,7 @@ export type ShapeView = { index: number,
 /**
  * A preset's name in the file, or `line`, `picture` or `freeform`.
  */
-outline: string, centre: [number, number], size: [number, number], rotation: number, flip: [boolean, boolean], fill: string | null, stroke: string | null, dashed: boolean, lines: Array<Array<Run>>, };
+outline: string, centre: [number, number], size: [number, number], rotation: number, flip: [boolean, boolean], fill: string | null, stroke: string | null, dashed: boolean, lines: Array<Array<TextRun>>, };
 
 export type SheetView = { name: string,
 /**
@@ -318,19 +364,13 @@ borders: Array<[number, number, number, number, number]>,
 /**
  * Each cell's lines, and their runs.
  */
-texts: Array<[[number, number, number, number], Array<Array<Run>>]>, shapes: Array<ShapeView>,
+texts: Array<[[number, number, number, number], Array<Array<TextRun>>]>, shapes: Array<ShapeView>,
 /**
  * The cells of each square that was found.
  */
 squares: Array<[number, number, number, number]>, };
 
 export type SideId = 0 | 1;
-
-export type Spot = { sheet: string, shapes: Array<number>,
-/**
- * Top row, left column, bottom row and right column, from 0.
- */
-cells: Array<[number, number, number, number]>, };
 
 export type SpreadView = { title: string, bars: Array<Chance>, };
 
@@ -348,40 +388,12 @@ troops: string,
  */
 count: number, };
 
-export type Standing = { army: string, won: number, drawn: number, lost: number, units_lost: number, units_ready: number,
-/**
- * What its enemies lost, less what its own side did.
- */
-difference: number, };
-
-export type Style = { format: string, voice: string, every_turn: boolean, dice_notes: boolean, image_base: string, };
-
 export type TableForm = { sheet: string, help: string, columns: Array<ColumnForm>,
 /**
  * The number of each row on the sheet, and its cell under each of the columns.
  */
 rows: Array<[number, Array<string>]>, };
 
-export type WaitingBattle = { name: string, parties: string,
-/**
- * The attacker and the defender.
- */
-armies: [string, string], map: MapView | null, units: Array<CounterView>, };
+export type TextRun = { text: string, colour: string | null, is_struck: boolean, };
 
-export type WarView = { title: string, standing: string, seed: string,
-/**
- * While there is an error, nothing below is known.
- */
-diagnostics: Array<Diagnostic>, notices: Array<string>, standings: Array<Standing>, armies: Array<RollView>, fought: Array<EngagementView>, waiting: WaitingBattle | null,
-/**
- * The next battle's name and who is to meet whom, and then the same for any rows below it.
- */
-next: [string, string] | null, to_come: Array<[string, string]>, is_over: boolean,
-/**
- * Nothing has happened yet, so the seed may be changed.
- */
-is_fresh: boolean,
-/**
- * A war's score, with its headings.
- */
-score: Array<Array<string>>, politics: PoliticsView | null, land: LandView | null, };
+export type WriteUpStyle = { format: string, voice: string, every_turn: boolean, dice_notes: boolean, image_base: string, };

@@ -1,4 +1,4 @@
-// Runs the Rust desk away from the page, so that the page stays alive however long it thinks.
+// Runs the Rust session away from the page, so that the page stays alive however long it thinks.
 
 import init, { Shell } from "../generated/shell";
 import type { FromWorker, Order, Outcome, ToWorker } from "./messages";
@@ -8,14 +8,14 @@ import type { Reply } from "./views";
 const QUIET = 80;
 
 let ready: Promise<unknown> = Promise.resolve();
-let desk: Shell | undefined;
+let current: Shell | undefined;
 
 function tell(message: FromWorker): void {
   self.postMessage(message);
 }
 
 function carryOut({ request, files, fresh }: Order): Outcome {
-  const shell = fresh || !desk ? new Shell() : desk;
+  const shell = fresh || !current ? new Shell() : current;
   for (const [name, bytes] of files) shell.put(name, bytes);
   let told = -QUIET;
   const json = shell.answer(JSON.stringify(request), (text: string, done: number, all: number) => {
@@ -25,9 +25,13 @@ function carryOut({ request, files, fresh }: Order): Outcome {
   });
   const reply = JSON.parse(json) as Reply;
   const outcome = { reply, names: shell.names(), changed: shell.changed(), handed: shell.handed() };
-  const kept = fresh && reply.reply === "refused" ? desk : shell;
-  for (const other of new Set([desk, shell])) if (other !== kept) other?.free();
-  desk = kept;
+
+  // Of an old session and a fresh one, only one lives on.
+  const kept = fresh && reply.reply === "refused" ? current : shell;
+  for (const other of new Set([current, shell])) {
+    if (other !== kept) other?.free();
+  }
+  current = kept;
   return outcome;
 }
 

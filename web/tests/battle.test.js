@@ -66,7 +66,8 @@ inBrowsers((test) => {
       const [, side] = await newBattle(player, preset);
       await player.press("Fight one turn");
       const { units, columns, terrain } = JSON.parse(player.program(`check ${await player.download()} --json`));
-      const [first, last] = [units.find((unit) => unit.side === side), units.findLast((unit) => unit.side !== side)];
+      const first = units.find((unit) => unit.side === side);
+      const last = units.findLast((unit) => unit.side !== side);
       const free = [..."abcdefghijklmnop".slice(0, columns)]
         .map((column) => column + first.square.slice(1))
         .filter((square) => !terrain[square] && units.every((unit) => unit.square !== square));

@@ -44,7 +44,8 @@ async function measure(player) {
 
   await player.choose(file);
   await player.press("Odds");
-  let [odds, oddsPause] = [Infinity, 0];
+  let odds = Infinity;
+  let oddsPause = 0;
   for (let run = 0; run < 3; run++) {
     await player.press("One combat");
     await player.press("What if");

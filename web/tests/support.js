@@ -65,7 +65,8 @@ export function inBrowsers(declare, names = (process.env.BROWSERS ?? "chromium")
 
 /** Runs in the page, before it does. It catches downloads, which the two browsers put in different places. */
 function catchDownloads() {
-  const [blobs, address] = [new Map(), URL.createObjectURL];
+  const blobs = new Map();
+  const address = URL.createObjectURL;
   window.downloads = [];
   URL.createObjectURL = (blob) => {
     const url = address(blob);
@@ -228,7 +229,8 @@ export class Player {
   assertSame(ours, programs) {
     if (readFileSync(this.path(ours)).equals(readFileSync(this.path(programs)))) return;
     const partsOf = (name) => (/\.xls.$/.test(name) ? this.unzip(name) : { text: readFileSync(this.path(name)) });
-    const [left, right] = [ours, programs].map(partsOf);
+    const left = partsOf(ours);
+    const right = partsOf(programs);
     for (const part of Object.keys(right)) {
       const [a, b] = [left[part] ?? [], right[part]].map((bytes) => Buffer.from(bytes).toString());
       const from = Math.max(0, a.split("").findIndex((letter, index) => letter !== b[index]) - 100);

@@ -1,7 +1,7 @@
 //! Making the player's changes in the workbook. One that would spoil a sound workbook is refused, and changes nothing.
 
+use super::battle_session::BattleSession;
 use super::requests::{Amendment, BattleBookmark};
-use super::table::BattleSession;
 use crate::app::{Commander, Error, Square, Worded};
 use crate::engine::battle::{Fate, Setup, UnitPlace, UnitSetup};
 use crate::workbook::board::read_list;
@@ -14,61 +14,72 @@ const MOST_UNDONE: usize = 30;
 impl BattleSession {
     pub fn amend(&mut self, amendment: Amendment) -> Result<(), Error> {
         // What is open was read before it was fought on.
-        let before = Self::read(self.bytes.clone(), self.seat.clone(), self.fresh_seed)?;
-        let mut seat = self.seat.clone();
-        let bytes = before.amended(&amendment, &mut seat)?;
-        let after = Self::read(bytes, seat, self.fresh_seed)?;
+        let before = self.with_bytes(self.bytes.clone())?;
+        let mut bookmark = self.bookmark.clone();
+        let bytes = before.amended(&amendment, &mut bookmark)?;
+        let after = Self::read(bytes, bookmark, self.fresh_seed)?;
         if before.read.is_ok() {
             after.battle()?;
         }
+
         let mut earlier = std::mem::take(&mut self.earlier);
         earlier.drain(..earlier.len().saturating_sub(MOST_UNDONE - 1));
-        earlier.push((before.bytes, before.seat));
+        earlier.push((before.bytes, before.bookmark));
         *self = after;
         self.earlier = earlier;
         Ok(())
     }
 
-    fn amended(&self, amendment: &Amendment, seat: &mut BattleBookmark) -> Result<Vec<u8>, Error> {
-        let survey = self.survey();
+    /// Reads another state of the workbook under the same bookmark.
+    fn with_bytes(&self, bytes: Vec<u8>) -> Result<Self, Error> {
+        Self::read(bytes, self.bookmark.clone(), self.fresh_seed)
+    }
+
+    /// The workbook with the change made. Whatever part of it is not for the workbook goes in the bookmark.
+    fn amended(&self, amendment: &Amendment, bookmark: &mut BattleBookmark) -> Result<Vec<u8>, Error> {
+        let reading = self.reading();
         match amendment {
-            Amendment::Meanings { meanings } => return survey.with_meanings(meanings),
-            Amendment::Note { index, turn, text } => return survey.with_note(*index, *turn, text),
+            Amendment::Meanings { meanings } => reading.with_meanings(meanings),
+            Amendment::Note { index, turn, text } => reading.with_note(*index, *turn, text),
             Amendment::Row { sheet, row, cells } => {
-                return survey.with_row(HouseSheet::read(sheet).map_err(Error::new)?, *row, cells);
+                reading.with_row(HouseSheet::read(sheet).map_err(Error::new)?, *row, cells)
             }
-            Amendment::Adopt => return survey.adopted(),
+            Amendment::Adopt => reading.adopted(),
             Amendment::Side { nation, column, value } => {
-                return self.with_side(nation, SidesColumn::read(column).map_err(Error::new)?, value.trim(), seat);
+                self.with_side(nation, SidesColumn::read(column).map_err(Error::new)?, value.trim(), bookmark)
             }
             Amendment::Field { sheet, range, columns, rows } => {
                 let board = format!("'{}'!{}", sheet.replace('\'', "''"), range.trim());
                 let grid = format!("{columns}x{rows}");
-                seat.sheet = None;
-                return survey
-                    .with_settings(&[(WorkbookSetting::Board.word(), &board), (WorkbookSetting::Grid.word(), &grid)]);
+                bookmark.sheet = None;
+                reading.with_settings(&[(WorkbookSetting::Board.word(), &board), (WorkbookSetting::Grid.word(), &grid)])
             }
             Amendment::Setting { name, value } if name == WorkbookSetting::Seed.word() => {
-                seat.seed = Some(value.trim().to_owned()).filter(|seed| !seed.is_empty());
+                bookmark.seed = Some(value.trim().to_owned()).filter(|seed| !seed.is_empty());
+                Ok(self.bytes.clone())
             }
             Amendment::Setting { name, value } => {
-                seat.released.extend(survey.terms.overrides.iter().map(|it| it.name.clone()).find(|it| it == name));
-                return survey.with_settings(&[(name, value.trim())]);
-            }
-            Amendment::Sheet { name } => seat.sheet = Some(name.clone()),
-            Amendment::Restart => {
-                *seat = BattleBookmark {
-                    file: seat.file.clone(),
-                    sheet: seat.sheet.clone(),
-                    restart: true,
-                    ..BattleBookmark::default()
+                if reading.terms.overrides.iter().any(|overridden| overridden.name == *name) {
+                    bookmark.released.push(name.clone());
                 }
+                reading.with_settings(&[(name, value.trim())])
             }
-            Amendment::Move { units, to } => return self.with_units(units, UnitPlace::At(square(to)?)),
-            Amendment::Remove { units } => return self.with_units(units, UnitPlace::Lost(Fate::Removed)),
-            Amendment::Add { nation, troops, square: at } => return self.with_troops(nation, troops, square(at)?),
+            Amendment::Sheet { name } => {
+                bookmark.sheet = Some(name.clone());
+                Ok(self.bytes.clone())
+            }
+            Amendment::Restart => {
+                *bookmark = BattleBookmark {
+                    sheet: bookmark.sheet.clone(),
+                    restart: true,
+                    ..BattleBookmark::of_file(bookmark.file.clone())
+                };
+                Ok(self.bytes.clone())
+            }
+            Amendment::Move { units, to } => self.with_units(units, UnitPlace::At(read_square(to)?)),
+            Amendment::Remove { units } => self.with_units(units, UnitPlace::Lost(Fate::Removed)),
+            Amendment::Add { nation, troops, square } => self.with_troops(nation, troops, read_square(square)?),
         }
-        Ok(self.bytes.clone())
     }
 
     fn with_side(
@@ -76,79 +87,87 @@ impl BattleSession {
         nation: &str,
         column: SidesColumn,
         value: &str,
-        seat: &mut BattleBookmark,
+        bookmark: &mut BattleBookmark,
     ) -> Result<Vec<u8>, Error> {
-        let survey = self.survey();
-        if survey.sides.row(nation).is_none() {
-            let adopted = Self::read(survey.adopted()?, self.seat.clone(), self.fresh_seed)?;
-            let has_row = adopted.survey().sides.row(nation).is_some();
-            let refusal = || Err(Error::new(format!("{nation} has no row on the Sides sheet. Give it one in Excel.")));
-            return if has_row { adopted.with_side(nation, column, value, seat) } else { refusal() };
-        }
-        let Ok(open) = &self.read else { return survey.with_side_cell(nation, column, value) };
-        let side = nations(open.battle.standing()).into_iter().take(2).find(|(name, _)| name == nation).map(|it| it.1);
-        match (column, side) {
-            (SidesColumn::Side, _) if value.is_empty() => Err(Error::new("A side needs a name.")),
-            (SidesColumn::Side, _) => {
-                let bytes = open.battle.with_name(nation, value)?;
-                let renamed = Self::read(bytes.clone(), self.seat.clone(), self.fresh_seed)?;
-                let count = |setup: &Setup, name: &str| {
-                    setup.units.iter().filter(|unit| unit.nation == name && unit.place.square().is_some()).count()
-                };
-                let is_whole =
-                    count(renamed.battle()?.battle.standing(), value) == count(open.battle.standing(), nation);
-                let why = format!(
-                    "Some of {nation}'s counters have its name on them, or \"{value}\" cannot be read on a board."
-                );
-                if is_whole {
-                    Ok(bytes)
-                } else {
-                    Err(Error::new(format!("{why} Rename it in Excel, or try a plainer name.")))
-                }
+        let reading = self.reading();
+        if reading.sides.row(nation).is_none() {
+            let adopted = self.with_bytes(reading.adopted()?)?;
+            if adopted.reading().sides.row(nation).is_none() {
+                return Err(Error::new(format!("{nation} has no row on the Sides sheet. Give it one in Excel.")));
             }
+            return adopted.with_side(nation, column, value, bookmark);
+        }
+
+        let Ok(open) = &self.read else { return reading.with_side_cell(nation, column, value) };
+        // The two sides come before any allies.
+        let side = nations(open.battle.standing()).into_iter().take(2).find(|(name, _)| name == nation);
+        let has_stars = open.battle.board.nations.iter().any(|it| it.name == nation && it.stars.is_some());
+        match (column, side) {
+            (SidesColumn::Side, _) => self.with_name(nation, value),
             // Stars on the board count before the sheet's figure.
-            (SidesColumn::Reserves, Some(side))
-                if open.battle.board.nations.iter().any(|it| it.name == nation && it.stars.is_some()) =>
-            {
+            (SidesColumn::Reserves, Some((_, side))) if has_stars => {
                 let mut setup = open.battle.standing().clone();
                 setup.reserves[side] = crate::engine::rules::settings::number(value, 0, 999).map_err(Error::new)?;
-                let starred = Self::read(open.battle.with_position(&setup)?, self.seat.clone(), self.fresh_seed)?;
-                starred.survey().with_side_cell(nation, column, value)
+                let starred = self.with_bytes(open.battle.with_position(&setup)?)?;
+                starred.reading().with_side_cell(nation, column, value)
             }
             (SidesColumn::Commander, Some(_)) => {
                 // An earlier run's appointment gives way only to a cell that changes.
-                let is_unchanged =
-                    survey.sides.row(nation).and_then(|row| row.commander) == Commander::from_word(value);
-                seat.appointed.retain(|(name, _)| name != nation);
-                seat.appointed.extend(is_unchanged.then(|| (nation.to_owned(), value.to_owned())));
-                survey.with_side_cell(nation, column, value)
+                let on_sheet = reading.sides.row(nation).and_then(|row| row.commander);
+                bookmark.appointed.retain(|(name, _)| name != nation);
+                if on_sheet == Commander::from_word(value) {
+                    bookmark.appointed.push((nation.to_owned(), value.to_owned()));
+                }
+                reading.with_side_cell(nation, column, value)
             }
-            _ => survey.with_side_cell(nation, column, value),
+            _ => reading.with_side_cell(nation, column, value),
         }
+    }
+
+    /// Renames a nation, unless some of its counters would no longer be read as its own.
+    fn with_name(&self, nation: &str, new_name: &str) -> Result<Vec<u8>, Error> {
+        if new_name.is_empty() {
+            return Err(Error::new("A side needs a name."));
+        }
+        let battle = &self.battle()?.battle;
+        let renamed = self.with_bytes(battle.with_name(nation, new_name)?)?;
+        if units_on_field(renamed.battle()?.battle.standing(), new_name) != units_on_field(battle.standing(), nation) {
+            return Err(Error::new(format!(
+                "Some of {nation}'s counters have its name on them, or \"{new_name}\" cannot be read on a board. \
+                 Rename it in Excel, or try a plainer name."
+            )));
+        }
+        Ok(renamed.bytes)
     }
 
     /// The position that the board shows, unless it is too late to change it.
     fn position(&self) -> Result<Setup, Error> {
         let open = self.battle()?;
-        let over = || Error::new("The battle is over. To change the field, first begin a new battle from it.");
-        if open.battle.is_finished() { Err(over()) } else { Ok(open.battle.standing().clone()) }
+        if open.battle.is_finished() {
+            return Err(Error::new("The battle is over. To change the field, first begin a new battle from it."));
+        }
+        Ok(open.battle.standing().clone())
     }
 
     fn with_units(&self, units: &[usize], place: UnitPlace) -> Result<Vec<u8>, Error> {
         let mut setup = self.position()?;
-        let is_on_field = place.square().is_none_or(|square| setup.grid.contains(square));
+        let is_valid_place = place.square().is_none_or(|square| setup.grid.contains(square));
         for index in units {
-            let unit = setup.units.get_mut(*index).filter(|unit| unit.place.square().is_some() && is_on_field);
-            unit.ok_or_else(|| Error::new("That is not on the field."))?.place = place;
+            match setup.units.get_mut(*index) {
+                Some(unit) if unit.place.square().is_some() && is_valid_place => unit.place = place,
+                _ => return Err(not_on_the_field()),
+            }
         }
         self.battle()?.battle.with_position(&setup)
     }
 
     fn with_troops(&self, nation: &str, list: &str, square: Square) -> Result<Vec<u8>, Error> {
         let mut setup = self.position()?;
-        let troops = &self.survey().rules.troops;
-        let side = nations(&setup).into_iter().find(|(name, _)| name == nation).filter(|_| setup.grid.contains(square));
-        let (_, side) = side.ok_or_else(|| Error::new("That is not on the field."))?;
+        if !setup.grid.contains(square) {
+            return Err(not_on_the_field());
+        }
+        let (_, side) = nations(&setup).into_iter().find(|(name, _)| name == nation).ok_or_else(not_on_the_field)?;
+        let troops = &self.reading().rules.troops;
         for troop in read_list(list, troops).map_err(|faults| Error::new(faults.join(" ")))? {
             let unit = UnitSetup::new(side, nation, &troops[troop.kind].name, UnitPlace::At(square));
             setup.units.push(UnitSetup { name: troop.name, condition: troop.condition, ..unit });
@@ -157,6 +176,14 @@ impl BattleSession {
     }
 }
 
-pub fn square(text: &str) -> Result<Square, Error> {
+fn units_on_field(setup: &Setup, nation: &str) -> usize {
+    setup.units.iter().filter(|unit| unit.nation == nation && unit.place.square().is_some()).count()
+}
+
+fn not_on_the_field() -> Error {
+    Error::new("That is not on the field.")
+}
+
+pub fn read_square(text: &str) -> Result<Square, Error> {
     Square::parse(text).ok_or_else(|| Error::new(format!("\"{text}\" is not a square, such as b2.")))
 }

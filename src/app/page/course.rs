@@ -54,14 +54,15 @@ view! {
     }
 }
 
-pub fn map(title: &str, moment: &str, setup: &Setup, rules: &Ruleset, events: &[Event], losses: &[Loss]) -> MapView {
-    view_of(&BattleMap { title, moment, setup, rules, scenery: &Scenery::default(), events, losses })
+/// A position alone, with no moves or losses.
+pub fn map(title: &str, setup: &Setup, rules: &Ruleset) -> MapView {
+    map_view(&BattleMap { title, moment: "", setup, rules, scenery: &Scenery::default(), events: &[], losses: &[] })
 }
 
-fn view_of(map @ &BattleMap { setup, rules, .. }: &BattleMap) -> MapView {
+fn map_view(map: &BattleMap) -> MapView {
     let (picture, frame) = map.draw_framed();
     let svg = String::from_utf8(picture.bytes(ImageFormat::Svg).unwrap_or_default()).unwrap_or_default();
-    MapView { svg, frame, field: FieldView::of(setup, rules) }
+    MapView { svg, frame, field: FieldView::of(map.setup, map.rules) }
 }
 
 fn line(row: &LogRow) -> LineView {
@@ -74,56 +75,91 @@ fn lines_of(open: &OpenBattle, turn: u16) -> Vec<LineView> {
 }
 
 fn events_of(open: &OpenBattle, turn: u16) -> Vec<Event> {
-    let turns = open.battle.chronicle().stages().flat_map(|stage| &stage.turns);
-    turns.filter(|it| it.number == turn).flat_map(|it| &it.entries).map(|entry| entry.event).collect()
+    let mut events = Vec::new();
+    for played in open.battle.chronicle().stages().flat_map(|stage| &stage.turns) {
+        if played.number == turn {
+            events.extend(played.entries.iter().map(|entry| entry.event));
+        }
+    }
+    events
 }
 
-fn drawn(open: &OpenBattle, moment: &str, setup: &Setup, events: &[Event]) -> MapView {
+fn map_with_events(open: &OpenBattle, moment: &str, setup: &Setup, events: &[Event]) -> MapView {
     let losses: Vec<Loss> = events.iter().filter_map(|event| event.loss()).collect();
     let scenery = &Scenery::of(&open.battle);
-    view_of(&BattleMap { title: open.title(), moment, setup, rules: open.rules(), scenery, events, losses: &losses })
+    map_view(&BattleMap { title: open.title(), moment, setup, rules: open.rules(), scenery, events, losses: &losses })
+}
+
+/// The last position on record that is no later than `turn`.
+fn setup_after(open: &OpenBattle, turn: u16) -> Setup {
+    let mut latest = None;
+    for stage in open.battle.chronicle().stages() {
+        let ends = stage.turns.iter().map(|played| &played.end);
+        for position in std::iter::once(&stage.opening).chain(ends) {
+            if position.turn <= turn {
+                latest = Some((stage, position));
+            }
+        }
+    }
+    match latest {
+        Some((stage, position)) => stage.scenario.describe(position),
+        None => open.battle.setup(),
+    }
 }
 
 /// The field at the end of a turn, after any hand edits, with that turn's moves and losses.
 pub fn after(open: &OpenBattle, turn: u16) -> MomentView {
-    let positions = open.battle.chronicle().stages().flat_map(|stage| {
-        [&stage.opening].into_iter().chain(stage.turns.iter().map(|it| &it.end)).map(move |position| (stage, position))
-    });
-    let setup =
-        positions.filter(|(_, position)| position.turn <= turn).last().map(|(stage, it)| stage.scenario.describe(it));
     let moment = if turn == 0 { "The opening position".to_owned() } else { format!("Turn {turn}") };
-    let map = drawn(open, &moment, &setup.unwrap_or_else(|| open.battle.setup()), &events_of(open, turn));
+    let map = map_with_events(open, &moment, &setup_after(open, turn), &events_of(open, turn));
     MomentView { map, lines: lines_of(open, turn) }
 }
 
 /// In mid-turn. Until anything has moved, the arrows are those of the turn before.
 fn during(open: &OpenBattle, play: &Play) -> MomentView {
-    let turn = open.battle.turn();
-    let events = Vec::from_iter(play.turn.heard.iter().map(|entry| entry.event));
+    let last_turn = open.battle.turn();
+    let mut moment = format!("Turn {}", last_turn + 1);
+    let mut events: Vec<Event> = play.turn.heard.iter().map(|entry| entry.event).collect();
     let has_moved =
         events.iter().any(|event| matches!(event, Event::Move { .. } | Event::Attack { .. }) || event.loss().is_some());
-    let (moment, events) = match has_moved || turn == 0 {
-        true => (format!("Turn {}", turn + 1), events),
-        false => (format!("Turn {}, with the moves of turn {turn}", turn + 1), events_of(open, turn)),
-    };
-    let lines = lines_of(open, turn).into_iter().chain(play.turn.rows.iter().map(line)).collect();
-    MomentView { map: drawn(open, &moment, &play.turn.setup, &events), lines }
+    if !has_moved && last_turn > 0 {
+        moment = format!("{moment}, with the moves of turn {last_turn}");
+        events = events_of(open, last_turn);
+    }
+
+    let mut lines = lines_of(open, last_turn);
+    lines.extend(play.turn.rows.iter().map(line));
+    MomentView { map: map_with_events(open, &moment, &play.turn.setup, &events), lines }
 }
 
 pub fn view(open: &OpenBattle, play: Option<&Play>) -> CourseView {
     let battle = &open.battle;
-    let chronicle = open.battle.chronicle();
-    let setup = play.map_or_else(|| battle.setup(), |play| play.turn.setup.clone());
+    let chronicle = battle.chronicle();
+    let setup = match play {
+        Some(play) => play.turn.setup.clone(),
+        None => battle.setup(),
+    };
+    let now = match play {
+        Some(play) => during(open, play),
+        None => after(open, battle.turn()),
+    };
+
+    let mut turns = Vec::new();
+    for stage in chronicle.stages() {
+        for turn in &stage.turns {
+            turns.push(account::turn(turn, &setup, &stage.scenario.rules.events));
+        }
+    }
+
     let (_, total) = export::losses_by_type(&setup);
     let colours = crate::report::side_colours(&setup);
-    let army = |side: SideId| ArmyView {
+    let sides = SideId::BOTH.map(|side| ArmyView {
         name: setup.sides[side].name.clone(),
         colour: colours[side].to_string(),
         commander: crate::app::Worded::word(battle.commanders[side]),
         start: total[side].start,
         lost: total[side].lost,
         reserves: setup.reserves[side],
-    };
+    });
     CourseView {
         rules: battle.preset.to_string(),
         credit: battle.preset.credit(),
@@ -131,11 +167,8 @@ pub fn view(open: &OpenBattle, play: Option<&Play>) -> CourseView {
         turn: battle.turn(),
         has_begun: battle.turn() > 0 || play.is_some(),
         verdict: chronicle.reason().map(|reason| [export::verdict(chronicle), reason]),
-        sides: SideId::BOTH.map(army),
-        turns: chronicle
-            .stages()
-            .flat_map(|stage| stage.turns.iter().map(|turn| account::turn(turn, &setup, &stage.scenario.rules.events)))
-            .collect(),
-        now: play.map_or_else(|| after(open, battle.turn()), |play| during(open, play)),
+        sides,
+        turns,
+        now,
     }
 }

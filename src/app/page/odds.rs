@@ -1,8 +1,8 @@
 //! The odds as bars and charts, refined a step at a time.
 
-use super::amending::square;
+use super::amending::read_square;
+use super::battle_session::BattleSession;
 use super::requests::OddsRequest;
-use super::table::BattleSession;
 use crate::app::odds::{Odds, OddsAnswer, OddsJob, OddsQuestion, OddsSubject, Probability, Rounds, percent};
 use crate::app::{Alone, Error, Separator};
 
@@ -39,63 +39,83 @@ view! {
     }
 }
 
-pub fn job(asked: &OddsRequest, table: &BattleSession) -> Result<OddsJob, Error> {
-    let refused = |why: String| Error::new(format!("{}.", crate::words::capitalised(&why)));
-    let bytes = table.bytes.clone();
-    let name = (&table.seat.file).into();
-    let mut options = table.seat.options(table.fresh_seed)?;
+pub fn job(asked: &OddsRequest, session: &BattleSession) -> Result<OddsJob, Error> {
+    let bytes = session.bytes.clone();
+    let name = session.bookmark.file_name();
+    let mut options = session.bookmark.options(session.fresh_seed)?;
     let forces = match asked.wings.clone() {
         // Two wings fight under this battle's rules, and with its seed.
         Some([attacker, defender, terrain]) => {
-            (options.seed, options.commanders) = (table.battle().ok().map(|open| open.battle.seed()), Vec::new());
+            options.seed = session.battle().ok().map(|open| open.battle.seed());
+            options.commanders.clear();
             OddsSubject::Wings { attacker, defender, terrain, rules_of: Some((bytes, name)) }
         }
         None => OddsSubject::Workbook { bytes, name },
     };
-    let attack = asked.attack.as_ref().map(|[from, to]| Ok::<_, Error>([square(from)?, square(to)?])).transpose()?;
-    let rounds = if asked.rounds.is_empty() { Rounds::AtMost(1) } else { asked.rounds.parse().map_err(refused)? };
-    let vary = (!asked.vary.is_empty()).then(|| asked.vary.parse()).transpose().map_err(refused)?;
+    let attack = match &asked.attack {
+        Some([from, to]) => Some([read_square(from)?, read_square(to)?]),
+        None => None,
+    };
+    let rounds = if asked.rounds.is_empty() { Rounds::AtMost(1) } else { asked.rounds.parse().map_err(as_sentence)? };
+    let vary = if asked.vary.is_empty() { None } else { Some(asked.vary.parse().map_err(as_sentence)?) };
     OddsJob::new(OddsQuestion { forces, options, attack, rounds, fire_only: asked.fire_only, runs: None, vary })
+}
+
+fn as_sentence(why: String) -> Error {
+    Error::new(format!("{}.", crate::words::capitalised(&why)))
 }
 
 /// The CSV file is handed over once the odds are final.
 pub fn step(job: &mut OddsJob, runs: u32, handed: &mut Vec<(String, Vec<u8>)>) -> Result<OddsView, Error> {
     job.step(runs.max(1).into(), &Alone);
     let odds = job.odds()?;
-    let runs = [job.done(), job.size()];
-    handed.extend((runs[0] == runs[1]).then(|| ("odds.csv".to_owned(), odds.table().to_csv(Separator::Comma))));
-    let row = |answer: &OddsAnswer, value, is_fairest| OddsRow { value, is_fairest, results: chances(&answer.results) };
-    Ok(match odds {
+    if job.done() == job.size() {
+        handed.push(("odds.csv".to_owned(), odds.table().to_csv(Separator::Comma)));
+    }
+    Ok(view(odds, [job.done(), job.size()]))
+}
+
+fn view(odds: Odds, runs: [u64; 2]) -> OddsView {
+    match odds {
         Odds::One(answer) => OddsView {
             runs,
-            rows: vec![row(&answer, None, false)],
+            rows: vec![odds_row(&answer, None, false)],
             details: answer.details.as_ref().map(|(title, figures)| (*title, chances(figures))),
-            spreads: answer.spreads.iter().map(|(title, it)| spread(title, it)).collect(),
+            spreads: answer.spreads.iter().map(|(title, spread)| spread_view(title, spread)).collect(),
             heading: answer.heading,
             notes: answer.notes,
         },
-        Odds::Several(all) => OddsView {
-            heading: all.rows[0].answer.heading.clone(),
-            runs,
-            rows: all.rows.iter().map(|it| row(&it.answer, Some(it.typed.clone()), it.fairest)).collect(),
-            details: None,
-            spreads: Vec::new(),
-            notes: all.warning().into_iter().chain([all.fairness().to_owned()]).chain(all.notes()).collect(),
-        },
-    })
+        Odds::Several(comparison) => {
+            let mut notes = Vec::new();
+            notes.extend(comparison.warning());
+            notes.push(comparison.fairness().to_owned());
+            notes.extend(comparison.notes());
+            let rows = comparison.rows.iter().map(|row| odds_row(&row.answer, Some(row.typed.clone()), row.fairest));
+            OddsView {
+                heading: comparison.rows[0].answer.heading.clone(),
+                runs,
+                rows: rows.collect(),
+                details: None,
+                spreads: Vec::new(),
+                notes,
+            }
+        }
+    }
+}
+
+fn odds_row(answer: &OddsAnswer, value: Option<String>, is_fairest: bool) -> OddsRow {
+    OddsRow { value, is_fairest, results: chances(&answer.results) }
 }
 
 fn chances(figures: &[Probability]) -> Vec<Chance> {
-    let chance = |it: &Probability| Chance {
-        label: it.label.clone(),
-        chance: it.chance,
-        percent: it.percent(),
-        interval: it.range(),
-    };
-    figures.iter().map(chance).collect()
+    figures.iter().map(chance_of).collect()
 }
 
-fn spread(title: &str, spread: &crate::app::odds::Spread) -> SpreadView {
+fn chance_of(figure: &Probability) -> Chance {
+    Chance { label: figure.label.clone(), chance: figure.chance, percent: figure.percent(), interval: figure.range() }
+}
+
+fn spread_view(title: &str, spread: &crate::app::odds::Spread) -> SpreadView {
     let bar = |(label, chance)| Chance { label, chance, percent: percent(chance, 1), interval: None };
     SpreadView {
         title: format!("{title}: {:.1} on average", spread.mean()),

@@ -57,24 +57,26 @@ pub fn answer(play: &mut Play, open: &mut OpenBattle, lines: &[String]) -> Resul
 
 pub fn view(play: &Play, open: &mut OpenBattle) -> Option<PromptView> {
     let prompt = play.prompt(open)?;
-    let faces = &account::faces(&play.turn.heard);
-    let decided = at_the_decision(open, |game, decision, _| {
-        let throw = match decision.question {
-            Question::Reroll { .. } => faces.clone(),
-            _ => Vec::new(),
-        };
-        (offers(&Menu { game, decision, faces }), actor(decision.question), throw)
-    });
-    let (offers, actor, throw) = decided.unwrap_or_default();
-    Some(PromptView {
+    let mut view = PromptView {
         side: prompt.side,
         question: prompt.question,
-        offers,
-        actor: actor.map(|square| square.to_string()),
+        offers: Vec::new(),
+        actor: None,
         dice_wanted: prompt.dice,
-        throw,
+        throw: Vec::new(),
         can_undo: !play.earlier.is_empty(),
-    })
+    };
+
+    // A prompt for dice is no decision, and has none of these.
+    let faces = &account::faces(&play.turn.heard);
+    at_the_decision(open, |game, decision, _| {
+        view.offers = offers(&Menu { game, decision, faces });
+        view.actor = actor(decision.question).map(|square| square.to_string());
+        if matches!(decision.question, Question::Reroll { .. }) {
+            view.throw.clone_from(faces);
+        }
+    });
+    Some(view)
 }
 
 fn actor(question: Question) -> Option<Square> {
@@ -91,10 +93,12 @@ fn actor(question: Question) -> Option<Square> {
 fn offers(menu: &Menu) -> Vec<PromptOffer> {
     let Decision { question, choices, .. } = menu.decision;
     let mut offers: Vec<PromptOffer> = choices.iter().map(|choice| offer(menu, *choice)).collect();
-    if let (Question::Move { wing }, true) = (question, choices.contains(&Choice::Stay)) {
+    if let Question::Move { wing } = question
+        && choices.contains(&Choice::Stay)
+    {
         menu.game.each_attack(wing, wing, |attack| {
-            offers
-                .push(PromptOffer { lines: vec![Choice::Stay.to_string(), attack.to_string()], ..offer(menu, attack) });
+            let lines = vec![Choice::Stay.to_string(), attack.to_string()];
+            offers.push(PromptOffer { lines, ..offer(menu, attack) });
         });
     }
     offers
@@ -121,28 +125,35 @@ fn offer(menu: &Menu, choice: Choice) -> PromptOffer {
         Choice::Reroll => "Roll again".to_owned(),
         _ => capitalised(&choice.to_string()),
     };
-    let odds = actor(question).zip(square).filter(|_| kind == OfferKind::Attack);
+    let odds = match (kind, actor(question), square) {
+        (OfferKind::Attack, Some(from), Some(target)) => {
+            odds_of(menu.game, [from, target], matches!(choice, Choice::Fire(_)))
+        }
+        _ => None,
+    };
     PromptOffer {
         lines: vec![choice.to_string()],
         label,
         meaning: menu.meaning(choice),
         square: square.map(|square| square.to_string()),
         kind,
-        odds: odds.and_then(|(from, target)| odds_of(menu.game, [from, target], matches!(choice, Choice::Fire(_)))),
+        odds,
     }
 }
 
+/// The odds of one round, in brief and in a sentence.
 fn odds_of(game: &Game, squares: [Square; 2], fire_only: bool) -> Option<[String; 2]> {
-    let clash = SingleCombat::new(game.scenario(), game.position(), squares, fire_only).ok()?;
+    let combat = SingleCombat::new(game.scenario(), game.position(), squares, fire_only).ok()?;
     let once = Rounds::AtMost(1);
-    let (odds, [ours, theirs]) = match clash.exact(once) {
+    let (odds, losses) = match combat.exact(once) {
         Some(odds) => (odds.clone(), odds.losses),
         None => {
-            let tally = clash.sample(once, PerSide::default(), Sampling::new(RUNS, 1));
+            let tally = combat.sample(once, PerSide::default(), Sampling::new(RUNS, 1));
             (tally.odds(), tally.damage.each_ref().map(|damage| damage.spread(0)))
         }
     };
-    let [dealt, taken] = [theirs, ours].map(|spread| percent((1.0 - spread.0[0]).max(0.0), 0));
+    // The attacker's losses come first, and a spread begins with the chance of none.
+    let [taken, dealt] = losses.map(|spread| percent((1.0 - spread.0[0]).max(0.0), 0));
     let destroyed = percent(odds.chance(CombatWinner::AttackerWins) + odds.chance(CombatWinner::BothDestroyed), 0);
     Some([
         format!("{dealt} v {taken}"),

@@ -1,8 +1,8 @@
 //! How the board was understood, and each doubt about it as a question with answers to click.
 
+use super::battle_session::BattleSession;
 use super::course::{MapView, map};
 use super::requests::Amendment;
-use super::table::BattleSession;
 use crate::app::{Error, Problem, Square, Worded, listed};
 use crate::engine::battle::Terrain;
 use crate::engine::rules::Ruleset;
@@ -10,6 +10,9 @@ use crate::problem::{Fix, Location};
 use crate::sorting::ColdSort;
 use crate::words::capitalised;
 use crate::workbook::board::{Board, UnknownLook};
+
+/// The most sheets that are offered as buttons.
+const MOST_SHEETS: usize = 12;
 
 view! {
     pub struct ReadingView {
@@ -91,14 +94,28 @@ pub fn diagnostic(problem: &Problem, severity: Severity) -> Diagnostic {
         _ => None,
     };
     let place = problem.place.as_ref().filter(|place| !matches!(place, Location::Asked(..))).map(Location::to_string);
-    let advice = problem.fixes.iter().filter_map(|fix| -> Option<&str> { advice(fix) });
+    let mut sentences = vec![problem.message.as_str()];
+    for fix in &problem.fixes {
+        if let Some(advice) = advice(fix) {
+            sentences.push(advice);
+        }
+    }
     Diagnostic {
         severity,
         place,
         spot,
-        message: [problem.message.as_str()].into_iter().chain(advice).collect::<Vec<_>>().join(" "),
+        message: sentences.join(" "),
         actions: problem.fixes.iter().flat_map(actions).collect(),
         wants_field: problem.fixes.contains(&Fix::Field),
+    }
+}
+
+/// A problem with its place, for a list that has no buttons.
+pub fn in_one_line(problem: &Problem) -> String {
+    let Diagnostic { place, message, .. } = diagnostic(problem, Severity::Warning);
+    match place {
+        Some(place) => format!("{place}: {message}"),
+        None => message,
     }
 }
 
@@ -128,48 +145,69 @@ fn actions(fix: &Fix) -> Vec<DiagnosticAction> {
             vec![action("Begin a new battle from this board", Amendment::Restart)]
         }
         Fix::Sheet(name) => vec![sheet(name)],
-        Fix::Sheets(names) => names.iter().take(12).map(sheet).collect(),
+        Fix::Sheets(names) => names.iter().take(MOST_SHEETS).map(sheet).collect(),
         Fix::Sides => vec![action("Use our best guess at the sides", Amendment::Adopt)],
         _ => Vec::new(),
     }
 }
 
-pub fn view(table: &BattleSession) -> ReadingView {
-    let survey = table.survey();
-    let open = table.read.as_ref().ok();
-    let board = open.map(|open| &open.battle.board).or(survey.board.as_ref());
-    let setup = open.map(|open| open.battle.standing().clone()).or_else(|| survey.glimpse());
-    let warnings = open.map_or(&survey.problems.warnings[..], |open| open.warnings());
-    // Those are asked as doubts.
-    let warnings = warnings.iter().filter(|it| !it.fixes.iter().any(|fix| matches!(fix, Fix::Key(_))));
-    let errors = survey.problems.errors.iter().map(|problem| diagnostic(problem, Severity::Error));
-    let summary = board.map(|board| {
-        let columns = board.grid.columns();
-        let rows = board.grid.rows();
-        let counters = board.counters.len() as u64;
-        format!(
-            "{columns} by {rows} squares on the sheet \"{}\", with {}.",
-            board.sheet,
-            crate::app::counted(counters, "counter")
-        )
-    });
-    ReadingView {
-        map: setup.map(|setup| map("As we understand it", "", &setup, &survey.rules, &[], &[])),
-        summary: summary.unwrap_or_else(|| "No field has been found yet.".to_owned()),
-        notes: board.iter().flat_map(|board| board.notes()).map(|(square, note)| format!("{square}: {note}")).collect(),
-        doubts: board.map(|board| doubts(board, &survey.rules)).unwrap_or_default(),
-        diagnostics: errors.chain(warnings.map(|problem| diagnostic(problem, Severity::Warning))).collect(),
+pub fn view(session: &BattleSession) -> ReadingView {
+    let reading = session.reading();
+    let setup = match &session.read {
+        Ok(open) => Some(open.battle.standing().clone()),
+        Err(_) => reading.glimpse(),
+    };
+    let mut view = ReadingView {
+        map: setup.map(|setup| map("As we understand it", &setup, &reading.rules)),
+        summary: "No field has been found yet.".to_owned(),
+        notes: Vec::new(),
+        doubts: Vec::new(),
+        diagnostics: diagnostics(session),
+    };
+    if let Some(board) = session.board() {
+        view.summary = summary(board);
+        for (square, note) in board.notes() {
+            view.notes.push(format!("{square}: {note}"));
+        }
+        view.doubts = doubts(board, &reading.rules);
     }
+    view
+}
+
+fn summary(board: &Board) -> String {
+    let columns = board.grid.columns();
+    let rows = board.grid.rows();
+    let counters = crate::app::counted(board.counters.len() as u64, "counter");
+    format!("{columns} by {rows} squares on the sheet \"{}\", with {counters}.", board.sheet)
+}
+
+/// The errors, and then the warnings.
+fn diagnostics(session: &BattleSession) -> Vec<Diagnostic> {
+    let problems = &session.reading().problems;
+    let warnings = match &session.read {
+        Ok(open) => open.warnings(),
+        Err(_) => &problems.warnings[..],
+    };
+    let mut diagnostics: Vec<_> = problems.errors.iter().map(|error| diagnostic(error, Severity::Error)).collect();
+    for warning in warnings {
+        let is_asked_as_doubt = warning.fixes.iter().any(|fix| matches!(fix, Fix::Key(_)));
+        if !is_asked_as_doubt {
+            diagnostics.push(diagnostic(warning, Severity::Warning));
+        }
+    }
+    diagnostics
 }
 
 /// Looks that stand together and seem to be the same thing are one question.
 fn doubts(board: &Board, rules: &Ruleset) -> Vec<Doubt> {
     let mut groups: Vec<(Vec<&UnknownLook>, Option<Terrain>)> = Vec::new();
     for (unknown, guess) in board.unknown() {
-        let meets = |other: &&UnknownLook| other.squares.iter().any(|square| unknown.squares.contains(square));
-        match groups.iter_mut().find(|(others, theirs)| guess.is_some() && *theirs == guess && others.iter().any(meets))
-        {
-            Some((others, _)) => others.push(unknown),
+        let alike = groups.iter_mut().find(|(group, group_guess)| {
+            let is_same_guess = guess.is_some() && *group_guess == guess;
+            is_same_guess && group.iter().any(|other| share_a_square(other, unknown))
+        });
+        match alike {
+            Some((group, _)) => group.push(unknown),
             None => groups.push((vec![unknown], guess)),
         }
     }
@@ -177,27 +215,59 @@ fn doubts(board: &Board, rules: &Ruleset) -> Vec<Doubt> {
     groups.iter().map(|(group, guess)| doubt(board, group, *guess, rules)).collect()
 }
 
+fn share_a_square(one: &UnknownLook, other: &UnknownLook) -> bool {
+    one.squares.iter().any(|square| other.squares.contains(square))
+}
+
 fn doubt(board: &Board, group: &[&UnknownLook], guess: Option<Terrain>, rules: &Ruleset) -> Doubt {
     let squares: Vec<Square> = group.iter().flat_map(|unknown| unknown.squares.clone()).collect();
     let place = UnknownLook { squares: squares.clone(), ..group[0].clone() }.whereabouts();
-    let shapes: Vec<u32> = group.iter().flat_map(|unknown| &unknown.shapes).map(|shape| shape.index as u32).collect();
-    let named = |unknown: &&UnknownLook| {
-        let look = unknown.look.to_string().replace("fat ", "").replace("solid ", "").replace("small ", "");
-        let look = if unknown.shapes.is_empty() { look.replace("large ", "") } else { look };
-        if unknown.squares.len() > 1 { format!("{look}s") } else { look }
-    };
     let verb = if squares.len() > 1 { "are" } else { "is" };
-    let what = listed(group.iter().map(named), "and");
-    let cells = squares.iter().filter(|_| shapes.is_empty()).map(|square| corners(board.cells_of(*square))).collect();
-    let meaning = |word: &str| MeaningChoice { label: capitalised(word), word: word.to_owned() };
-    let decoration = MeaningChoice { label: "Only decoration".to_owned(), word: "ignore".to_owned() };
-    let terrain = rules.terrains.names().filter(|name| Some(*name) != guess.map(Terrain::word));
-    let others = terrain.chain(rules.troops.names().filter(|_| !shapes.is_empty())).map(meaning);
+    let what = listed(group.iter().map(|unknown| plain_name(unknown)), "and");
+
+    // A look that has no shapes is a shade of the cells.
+    let shapes: Vec<u32> = group.iter().flat_map(|unknown| &unknown.shapes).map(|shape| shape.index as u32).collect();
+    let is_shade = shapes.is_empty();
+    let cells =
+        if is_shade { squares.iter().map(|square| corners(board.cells_of(*square))).collect() } else { Vec::new() };
+
+    let mut parts = Vec::new();
+    if group.len() > 1 {
+        parts.extend(group.iter().map(|one| doubt(board, &[one], guess, rules)));
+    }
     Doubt {
         question: format!("What {verb} the {what} in {place}?"),
         looks: group.iter().map(|unknown| unknown.look.cells()).collect(),
-        answers: guess.map(|guess| meaning(guess.word())).into_iter().chain([decoration]).chain(others).collect(),
-        parts: group.iter().filter(|_| group.len() > 1).map(|one| doubt(board, &[one], guess, rules)).collect(),
+        answers: meanings(guess, is_shade, rules),
+        parts,
         spot: Highlight { sheet: board.sheet.clone(), shapes, cells },
     }
+}
+
+/// A look without the words that a player would not use for it.
+fn plain_name(unknown: &UnknownLook) -> String {
+    let mut name = unknown.look.to_string().replace("fat ", "").replace("solid ", "").replace("small ", "");
+    if unknown.shapes.is_empty() {
+        name = name.replace("large ", "");
+    }
+    if unknown.squares.len() > 1 {
+        name.push('s');
+    }
+    name
+}
+
+/// What a look might stand for, with our guess first. A shade cannot be troops.
+fn meanings(guess: Option<Terrain>, is_shade: bool, rules: &Ruleset) -> Vec<MeaningChoice> {
+    let meaning = |word: &str| MeaningChoice { label: capitalised(word), word: word.to_owned() };
+    let guess = guess.map(Terrain::word);
+    let mut meanings = Vec::new();
+    if let Some(guess) = guess {
+        meanings.push(meaning(guess));
+    }
+    meanings.push(MeaningChoice { label: "Only decoration".to_owned(), word: "ignore".to_owned() });
+    meanings.extend(rules.terrains.names().filter(|name| Some(*name) != guess).map(meaning));
+    if !is_shade {
+        meanings.extend(rules.troops.names().map(meaning));
+    }
+    meanings
 }

@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::campaign::{BatchScreenView, CampaignScreenView};
+use super::batch::BatchScreenView;
+use super::battle_session::BattleView;
+use super::campaign_view::CampaignScreenView;
 use super::course::MomentView;
 use super::forms::FormsView;
 use super::odds::OddsView;
 use super::reading::{Diagnostic, Refusal};
 use super::sheet::SheetView;
 use super::start::SampleView;
-use super::table::BattleView;
 
 /// Declares what the page sends. A view may carry such a thing, for the page to send back.
 macro_rules! asked {
@@ -23,7 +24,7 @@ macro_rules! asked {
 asked! {
     #[serde(tag = "ask", rename_all = "snake_case")]
     pub enum Request {
-        /// Opens whatever files have been put on the desk. `seed` is a fresh one.
+        /// Opens whatever files have been put in the session. `seed` is a fresh one.
         Take { seed: u32 },
         New { sample: SampleKind, seed: u32 },
         Resume { bookmark: Bookmark },
@@ -135,7 +136,7 @@ asked! {
         pub image_base: String,
     }
 
-    /// Where the player is among the desk's files.
+    /// Where the player is among the session's files. Browsers keep its JSON, so no name in it may change.
     #[derive(Default)]
     pub struct Bookmark {
         pub fresh_seed: u32,
@@ -159,8 +160,11 @@ asked! {
         pub restart: bool,
         /// Settings that an earlier run overruled, and that the sheet has back.
         pub released: Vec<String>,
+        /// Sides, each with the word for the commander that it is to have.
         pub appointed: Vec<(String, String)>,
+        /// The sides that the player commands at the prompt.
         pub seats: [bool; 2],
+        /// The sides whose dice the player rolls.
         pub own_dice: [bool; 2],
     }
 }
@@ -172,8 +176,8 @@ pub enum Reply {
     Refused {
         why: Refusal,
     },
-    Desk {
-        desk: Box<SessionView>,
+    View {
+        view: Box<SessionView>,
     },
     Samples {
         samples: Vec<SampleView>,

@@ -1,16 +1,23 @@
 //! One of the player's own sheets, for the page to draw: its cells and its shapes, in pixels.
 
+use super::battle_session::BattleSession;
 use super::reading::corners;
-use super::table::BattleSession;
 use crate::app::Error;
 use crate::problem::Location;
 use crate::xlsx::{
-    self, Book, BorderWeight, Cell, CellRange, CellRef, EMU_PER_PIXEL, Emu, Ink, Inks, Outline, Shape, Sheet,
+    self, Book, BorderWeight, Cell, CellRange, CellRef, EMU_PER_PIXEL, Emu, Ink, Inks, Outline, Shape, Sheet, SheetLook,
 };
 
-/// The most rows or columns that are drawn, and the fewest.
-const MOST: u32 = 400;
-const FEWEST: u32 = 12;
+/// The most rows or columns that are drawn.
+const MOST_ROWS_OR_COLUMNS: u32 = 400;
+/// A sheet without a field is drawn at least as far as this row and this column.
+const LEAST_LAST_ROW: u32 = 18;
+const LEAST_LAST_COLUMN: u32 = 12;
+const MOST_CELLS: usize = 20_000;
+const MOST_SHAPES: usize = 5000;
+/// How much of the text of a cell or a shape is shown.
+const MOST_LINES: usize = 8;
+const MOST_LETTERS: usize = 200;
 
 view! {
     pub struct SheetView {
@@ -58,20 +65,30 @@ view! {
 fn lines(text: &str, inks: &Inks) -> Vec<Vec<TextRun>> {
     let mut inks = inks.letters();
     let mut ink = Ink::default();
-    let line = |line: &str| {
-        let mut inked = |letter: char| {
-            ink = if letter.is_whitespace() { ink } else { inks.next().unwrap_or_default() };
-            (letter, ink)
-        };
-        let letters: Vec<(char, Ink)> = line.chars().map(&mut inked).collect();
-        let run = |run: &[(char, Ink)]| TextRun {
-            text: run.iter().map(|(letter, _)| letter).collect(),
-            colour: run[0].1.colour.map(css),
-            is_struck: run[0].1.is_struck,
-        };
-        letters[..letters.len().min(200)].chunk_by(|a, b| a.1 == b.1).map(run).collect()
-    };
-    text.lines().take(8).map(line).collect()
+    let mut lines = Vec::new();
+    for line in text.lines().take(MOST_LINES) {
+        let mut letters = Vec::new();
+        for letter in line.chars() {
+            // A space has no ink of its own.
+            if !letter.is_whitespace() {
+                ink = inks.next().unwrap_or_default();
+            }
+            letters.push((letter, ink));
+        }
+        letters.truncate(MOST_LETTERS);
+        lines.push(letters.chunk_by(|(_, one), (_, next)| one == next).map(text_run).collect());
+    }
+    lines
+}
+
+/// The letters are all in one ink, and there is at least one.
+fn text_run(letters: &[(char, Ink)]) -> TextRun {
+    let (_, ink) = letters[0];
+    TextRun {
+        text: letters.iter().map(|(letter, _)| letter).collect(),
+        colour: ink.colour.map(css),
+        is_struck: ink.is_struck,
+    }
 }
 
 fn pixels(length: Emu) -> f32 {
@@ -82,94 +99,138 @@ fn css(colour: xlsx::Rgb) -> String {
     format!("#{:06X}", colour.0)
 }
 
-pub fn view(table: &BattleSession, name: Option<&str>) -> Result<SheetView, Error> {
-    let survey = table.survey();
-    let book = &table.survey().book;
-    let board = table.read.as_ref().ok().map(|open| &open.battle.board).or(survey.board.as_ref());
-    let blamed = survey.problems.errors.iter().find_map(|problem| match problem.place.as_ref()? {
-        Location::Cells { sheet, .. } | Location::Shape { sheet, .. } | Location::Sheet(sheet) => Some(sheet.as_str()),
-        _ => None,
-    });
-    let name = name.or(board.map(|board| board.sheet.as_str())).or(table.seat.sheet.as_deref()).or(blamed);
-    let likeliest = || book.worksheets().find(|it| book.has_drawing(it.id)).or_else(|| book.worksheets().next());
-    let sheet = name.and_then(|name| book.sheet_named(name)).or_else(likeliest);
+/// Without a name: the board's sheet, the one that the player chose, the one with an error, or else the likeliest.
+pub fn view(session: &BattleSession, name: Option<&str>) -> Result<SheetView, Error> {
+    let book = &session.reading().book;
+    let board = session.board();
+    let board_sheet = board.map(|board| board.sheet.as_str());
+    let name = name.or(board_sheet).or(session.bookmark.sheet.as_deref()).or(sheet_with_error(session));
+    let sheet = name.and_then(|name| book.sheet_named(name)).or_else(|| likeliest_sheet(book));
     let sheet = sheet.ok_or_else(|| Error::new("This workbook has no sheet of cells."))?;
-    let squares =
-        board.filter(|board| board.sheet == sheet.name).map(|board| board.grid.squares().map(|it| board.cells_of(it)));
-    Ok(drawn(book, sheet, squares.into_iter().flatten().collect())?)
+
+    let squares = match board {
+        Some(board) if board.sheet == sheet.name => board.grid.squares().map(|square| board.cells_of(square)).collect(),
+        _ => Vec::new(),
+    };
+    Ok(sheet_view(book, sheet, squares)?)
 }
 
-fn drawn(book: &Book, sheet: &Sheet, squares: Vec<CellRange>) -> Result<SheetView, xlsx::XlsxError> {
+fn sheet_with_error(session: &BattleSession) -> Option<&str> {
+    session.reading().problems.errors.iter().find_map(|problem| match problem.place.as_ref()? {
+        Location::Cells { sheet, .. } | Location::Shape { sheet, .. } | Location::Sheet(sheet) => Some(sheet.as_str()),
+        _ => None,
+    })
+}
+
+fn likeliest_sheet(book: &Book) -> Option<&Sheet> {
+    book.worksheets().find(|sheet| book.has_drawing(sheet.id)).or_else(|| book.worksheets().next())
+}
+
+fn sheet_view(book: &Book, sheet: &Sheet, squares: Vec<CellRange>) -> Result<SheetView, xlsx::XlsxError> {
     let look = book.look(sheet.id)?;
-    let mut cells = book.first_cells(sheet.id, 20_000)?;
+    let cells = book.first_cells(sheet.id, MOST_CELLS)?;
     let geometry = &look.geometry;
-    let shapes = book.shapes(sheet.id)?.iter().filter(|shape| !shape.hidden);
-    let reach = |shape: &Shape| geometry.cell_at(xlsx::Point { x: shape.bounds.right, y: shape.bounds.bottom });
-    let used =
-        cells.iter().map(|cell| cell.at).chain(look.styled_cells().map(|(at, _)| at)).chain(shapes.clone().map(reach));
-    let range = match squares.iter().copied().reduce(CellRange::union) {
-        // The field, with half a square round it for labels and stars.
-        Some(field) => {
-            let down = squares[0].rows().div_ceil(2) + 1;
-            let across = squares[0].cols().div_ceil(2);
-            let first = CellRef::new(field.first.row.saturating_sub(down), field.first.col.saturating_sub(across));
-            CellRange::new(first, CellRef::new(field.last.row + down - 1, field.last.col + across))
-        }
-        None => {
-            let near =
-                used.filter(|at| at.row < MOST && at.col < MOST).map(|at| CellRef::new(at.row + 1, at.col + 1).into());
-            near.fold(CellRange::new(CellRef::default(), CellRef::new(FEWEST + FEWEST / 2, FEWEST)), CellRange::union)
-        }
-    };
+    let shapes: Vec<&Shape> = book.shapes(sheet.id)?.iter().filter(|shape| !shape.hidden).collect();
+    let range = within_limits(field_with_margin(&squares).unwrap_or_else(|| used_range(look, &cells, &shapes)));
     let CellRange { first, last } = range;
-    let last = CellRef::new(
-        last.row.min(first.row + MOST).min(CellRef::LAST.row),
-        last.col.min(first.col + MOST).min(CellRef::LAST.col),
-    );
-    let range = CellRange::new(first, last);
-    let whole = geometry.rect(range);
-    let mut fills = Vec::<([u32; 4], String)>::new();
+
+    let mut fills = Vec::new();
     let mut borders = Vec::new();
-    for at in (first.row..=last.row).flat_map(|row| (first.col..=last.col).map(move |col| CellRef::new(row, col))) {
-        let own = look.cell(at);
-        let rect = geometry.rect(at);
-        match (own.fill.map(css), fills.last_mut()) {
-            (Some(fill), Some(([row, _, _, col], run))) if (*row, *col + 1) == (at.row, at.col) && *run == fill => {
-                *col += 1
+    for row in first.row..=last.row {
+        for col in first.col..=last.col {
+            let at = CellRef::new(row, col);
+            if let Some(fill) = look.cell(at).fill {
+                add_fill(&mut fills, at, css(fill));
             }
-            (fill, _) => fills.extend(fill.map(|fill| (corners(at.into()), fill))),
+            add_borders(&mut borders, look, at);
         }
-        let [left, top, right, bottom] = [rect.left, rect.top, rect.right, rect.bottom].map(pixels);
-        let lines = own.borders;
-        let sides = [
-            (lines.left, [left, top, left, bottom]),
-            (lines.right, [right, top, right, bottom]),
-            (lines.top, [left, top, right, top]),
-            (lines.bottom, [left, bottom, right, bottom]),
-        ];
-        borders.extend(sides.into_iter().filter_map(|(weight, [a, b, c, d])| Some([a, b, c, d, width(weight?)])));
     }
-    cells.retain(|cell| range.contains(cell.at));
-    let block = |at: CellRef| look.merges.iter().copied().find(|merge| merge.first == at).unwrap_or(at.into());
-    let text = |cell: &Cell| {
-        let shown = book.shown(sheet.id, cell).map_or_else(|| cell.value.to_string(), |(_, shown)| shown);
-        lines(&shown, &book.inks(sheet.id, cell.at))
-    };
-    let columns =
-        (first.col..=last.col).map(|col| geometry.rect(CellRef::new(first.row, col)).left).chain([whole.right]);
-    let rows = (first.row..=last.row).map(|row| geometry.rect(CellRef::new(row, first.col)).top).chain([whole.bottom]);
+
+    let mut texts = Vec::new();
+    for cell in cells.iter().filter(|cell| range.contains(cell.at)) {
+        let merge = look.merges.iter().copied().find(|merge| merge.first == cell.at);
+        let shown = match book.shown(sheet.id, cell) {
+            Some((_, shown)) => shown,
+            None => cell.value.to_string(),
+        };
+        texts.push((corners(merge.unwrap_or(cell.at.into())), lines(&shown, &book.inks(sheet.id, cell.at))));
+    }
+
+    let whole = geometry.rect(range);
+    let lefts = (first.col..=last.col).map(|col| geometry.rect(CellRef::new(first.row, col)).left);
+    let tops = (first.row..=last.row).map(|row| geometry.rect(CellRef::new(row, first.col)).top);
     Ok(SheetView {
         name: sheet.name.clone(),
         names: book.worksheets().map(|sheet| sheet.name.clone()).collect(),
         origin: [first.row, first.col],
-        columns: columns.map(pixels).collect(),
-        rows: rows.map(pixels).collect(),
+        columns: lefts.chain([whole.right]).map(pixels).collect(),
+        rows: tops.chain([whole.bottom]).map(pixels).collect(),
         fills,
         borders,
-        texts: cells.iter().map(|cell| (corners(block(cell.at)), text(cell))).collect(),
-        shapes: shapes.take(5000).map(shape).collect(),
+        texts,
+        shapes: shapes.into_iter().take(MOST_SHAPES).map(shape_view).collect(),
         squares: squares.into_iter().map(corners).collect(),
     })
+}
+
+/// The field, with half a square round it for labels and stars.
+fn field_with_margin(squares: &[CellRange]) -> Option<CellRange> {
+    let field = squares.iter().copied().reduce(CellRange::union)?;
+    let down = squares[0].rows().div_ceil(2) + 1;
+    let across = squares[0].cols().div_ceil(2);
+    let first = CellRef::new(field.first.row.saturating_sub(down), field.first.col.saturating_sub(across));
+    Some(CellRange::new(first, CellRef::new(field.last.row + down - 1, field.last.col + across)))
+}
+
+/// From A1 to just past all that is on the sheet, leaving out what is too far off to be drawn.
+fn used_range(look: &SheetLook, cells: &[Cell], shapes: &[&Shape]) -> CellRange {
+    let filled = cells.iter().map(|cell| cell.at);
+    let styled = look.styled_cells().map(|(at, _)| at);
+    let shape_ends =
+        shapes.iter().map(|shape| look.geometry.cell_at(xlsx::Point { x: shape.bounds.right, y: shape.bounds.bottom }));
+    let mut range = CellRange::new(CellRef::default(), CellRef::new(LEAST_LAST_ROW, LEAST_LAST_COLUMN));
+    for at in filled.chain(styled).chain(shape_ends) {
+        if at.row < MOST_ROWS_OR_COLUMNS && at.col < MOST_ROWS_OR_COLUMNS {
+            range = range.union(CellRef::new(at.row + 1, at.col + 1).into());
+        }
+    }
+    range
+}
+
+fn within_limits(range: CellRange) -> CellRange {
+    let CellRange { first, last } = range;
+    let last_row = last.row.min(first.row + MOST_ROWS_OR_COLUMNS).min(CellRef::LAST.row);
+    let last_col = last.col.min(first.col + MOST_ROWS_OR_COLUMNS).min(CellRef::LAST.col);
+    CellRange::new(first, CellRef::new(last_row, last_col))
+}
+
+/// Neighbours in a row that have one colour are drawn as one block.
+fn add_fill(fills: &mut Vec<([u32; 4], String)>, at: CellRef, colour: String) {
+    if let Some(([row, _, _, last_col], last_colour)) = fills.last_mut() {
+        let is_neighbour = *row == at.row && *last_col + 1 == at.col;
+        if is_neighbour && *last_colour == colour {
+            *last_col = at.col;
+            return;
+        }
+    }
+    fills.push((corners(at.into()), colour));
+}
+
+fn add_borders(borders: &mut Vec<[f32; 5]>, look: &SheetLook, at: CellRef) {
+    let rect = look.geometry.rect(at);
+    let [left, top, right, bottom] = [rect.left, rect.top, rect.right, rect.bottom].map(pixels);
+    let weights = look.cell(at).borders;
+    let sides = [
+        (weights.left, [left, top, left, bottom]),
+        (weights.right, [right, top, right, bottom]),
+        (weights.top, [left, top, right, top]),
+        (weights.bottom, [left, bottom, right, bottom]),
+    ];
+    for (weight, [x1, y1, x2, y2]) in sides {
+        if let Some(weight) = weight {
+            borders.push([x1, y1, x2, y2, width(weight)]);
+        }
+    }
 }
 
 fn width(weight: BorderWeight) -> f32 {
@@ -181,7 +242,7 @@ fn width(weight: BorderWeight) -> f32 {
     }
 }
 
-fn shape(shape: &Shape) -> ShapeView {
+fn shape_view(shape: &Shape) -> ShapeView {
     let outline = match &shape.outline {
         Outline::Preset(preset) => preset,
         Outline::Line => "line",

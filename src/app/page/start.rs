@@ -17,38 +17,47 @@ view! {
 
 /// The sample battles, and then a new battle under each preset.
 pub fn samples() -> Result<Vec<SampleView>, Error> {
-    let battle = |name: &str| {
+    let mut samples = Vec::new();
+    for name in BATTLES.names() {
         let Design { title, about, preset, setup, rules, .. } = BATTLES.design(name)?;
-        let sample = SampleKind::Battle { name: name.to_owned() };
-        let map = Some(map("", "", &setup, &rules, &[], &[]));
-        Ok(SampleView { sample, title, about, rules: preset.word(), map })
-    };
-    let templates = Preset::ALL.iter().map(|preset| {
-        let sample = SampleKind::Template { preset: preset.to_string(), drawn: true };
-        Ok(SampleView {
-            sample,
+        samples.push(SampleView {
+            sample: SampleKind::Battle { name: name.to_owned() },
+            title,
+            about,
+            rules: preset.word(),
+            map: Some(map("", &setup, &rules)),
+        });
+    }
+    for preset in Preset::ALL {
+        samples.push(SampleView {
+            sample: SampleKind::Template { preset: preset.to_string(), drawn: true },
             title: preset.to_string(),
             about: preset.credit().to_owned(),
             rules: preset.word(),
             map: None,
-        })
-    });
-    BATTLES.names().map(battle).chain(templates).collect()
+        });
+    }
+    Ok(samples)
 }
 
 pub fn workbook(sample: &SampleKind) -> Result<(FileName, Vec<u8>), Error> {
-    let preset = |word: &str| Preset::read(word).map_err(Error::new);
     let (name, bytes) = match sample {
-        SampleKind::Battle { name } => (name.as_str(), BATTLES.design(name).and_then(|it| it.workbook(it.medium))),
-        SampleKind::Template { preset: word, drawn } => {
-            ("battle", Design::template(preset(word)?)?.workbook(if *drawn { Medium::Drawn } else { Medium::Typed }))
+        SampleKind::Battle { name } => {
+            let design = BATTLES.design(name)?;
+            (name.as_str(), design.workbook(design.medium)?)
         }
-        SampleKind::Campaign { preset: word, war } => {
+        SampleKind::Template { preset, drawn } => {
+            let preset = Preset::read(preset).map_err(Error::new)?;
+            let medium = if *drawn { Medium::Drawn } else { Medium::Typed };
+            ("battle", Design::template(preset)?.workbook(medium)?)
+        }
+        SampleKind::Campaign { preset, war } => {
             let war = WarKind::read(war).map_err(Error::new)?;
-            let preset = preset(word)?;
+            let preset = Preset::read(preset).map_err(Error::new)?;
+            let unusual_preset = if preset == Preset::default() { None } else { Some(preset) };
             let name = if war == WarKind::Fixtures { "campaign" } else { "war" };
-            (name, war_starter(war, Some(preset).filter(|it| *it != Preset::default()), None))
+            (name, war_starter(war, unusual_preset, None)?)
         }
     };
-    Ok((format!("{name}.xlsx").into(), bytes?))
+    Ok((format!("{name}.xlsx").into(), bytes))
 }

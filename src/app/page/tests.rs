@@ -1,4 +1,4 @@
-//! The desk as the page uses it. `web/tests` drives the page itself.
+//! The session as the page uses it. `web/tests` drives the page itself.
 
 use std::collections::BTreeMap;
 
@@ -34,9 +34,9 @@ fn the_pages_types_are_up_to_date() {
 }
 
 #[track_caller]
-fn ask(desk: &mut PageSession, request: Request) -> SessionView {
-    match desk.answer(request, &mut |_, _| ()) {
-        Reply::Desk { desk } => *desk,
+fn ask(session: &mut PageSession, request: Request) -> SessionView {
+    match session.answer(request, &mut |_, _| ()) {
+        Reply::View { view } => *view,
         other => panic!("{}", serde_json::to_string(&other).unwrap()),
     }
 }
@@ -46,10 +46,13 @@ fn amend(amendment: Amendment) -> Request {
 }
 
 fn with_board(name: &str) -> PageSession {
-    let mut desk = PageSession::default();
-    desk.files.contents().insert(format!("{name}.xlsx"), std::fs::read(format!("tests/boards/{name}.xlsx")).unwrap());
-    ask(&mut desk, Request::Take { seed: 7 });
-    desk
+    let mut session = PageSession::default();
+    session
+        .files
+        .contents()
+        .insert(format!("{name}.xlsx"), std::fs::read(format!("tests/boards/{name}.xlsx")).unwrap());
+    ask(&mut session, Request::Take { seed: 7 });
+    session
 }
 
 fn squares(view: SessionView) -> Vec<crate::app::SquareView> {
@@ -57,33 +60,26 @@ fn squares(view: SessionView) -> Vec<crate::app::SquareView> {
 }
 
 #[test]
-fn another_desk_takes_up_every_prompt_under_every_preset() {
+fn another_session_takes_up_every_prompt_under_every_preset() {
     for preset in crate::app::Preset::ALL {
-        let mut desk = PageSession::default();
-        ask(
-            &mut desk,
-            Request::New { sample: SampleKind::Template { preset: preset.to_string(), drawn: false }, seed: 3 },
-        );
-        let mut view = ask(
-            &mut desk,
-            Request::Battle { step: BattleStep::Command { seats: [true, false], own_dice: [true, false] } },
-        );
+        let mut session = PageSession::default();
+        let sample = SampleKind::Template { preset: preset.to_string(), drawn: false };
+        ask(&mut session, Request::New { sample, seed: 3 });
+        let step = BattleStep::Command { seats: [true, false], own_dice: [true, false] };
+        let mut view = ask(&mut session, Request::Battle { step });
         for _ in 0..12 {
             let mut other = PageSession::default();
             let prompt = view.battle.unwrap().prompt.unwrap();
-            other.files.contents().clone_from(&desk.files.contents());
+            other.files.contents().clone_from(&session.files.contents());
             let again = ask(&mut other, Request::Resume { bookmark: view.bookmark }).battle.unwrap().prompt.unwrap();
             assert_eq!((&again.question, &again.offers), (&prompt.question, &prompt.offers), "{preset}");
-            let lines = prompt
-                .offers
-                .last()
-                .filter(|it| it.odds.is_some())
-                .or(prompt.offers.first())
-                .map(|it| it.lines.clone());
-            view = ask(
-                &mut desk,
-                Request::Battle { step: BattleStep::Answer { lines: lines.unwrap_or(vec!["5".into()]) } },
-            );
+
+            let attack = prompt.offers.last().filter(|offer| offer.odds.is_some());
+            let lines = match attack.or(prompt.offers.first()) {
+                Some(offer) => offer.lines.clone(),
+                None => vec!["5".into()],
+            };
+            view = ask(&mut session, Request::Battle { step: BattleStep::Answer { lines } });
         }
     }
 }
@@ -91,22 +87,22 @@ fn another_desk_takes_up_every_prompt_under_every_preset() {
 #[test]
 fn a_side_is_renamed_and_its_counters_changed_whether_typed_or_drawn() {
     for name in ["grayrock-typed", "grayrock-drawn", "drawn-bare"] {
-        let mut desk = with_board(name);
-        ask(&mut desk, Request::Battle { step: BattleStep::Fight { turns: Some(1) } });
-        let forms = forms::view(desk.table().unwrap());
+        let mut session = with_board(name);
+        ask(&mut session, Request::Battle { step: BattleStep::Fight { turns: Some(1) } });
+        let forms = forms::view(session.battle_session().unwrap());
         let nation = forms.nations[0].name.clone();
         let unit = &forms.units[0];
         let count = |squares: &[crate::app::SquareView]| squares.iter().map(|square| square.count).sum::<usize>();
-        let before = count(&squares(desk.view()));
-        ask(&mut desk, amend(Amendment::Side { nation, column: "Side".into(), value: "Old Nord".into() }));
+        let before = count(&squares(session.view()));
+        ask(&mut session, amend(Amendment::Side { nation, column: "Side".into(), value: "Old Nord".into() }));
         ask(
-            &mut desk,
+            &mut session,
             amend(Amendment::Add { nation: "Old Nord".into(), troops: "2 cav".into(), square: "a2".into() }),
         );
-        let after = squares(ask(&mut desk, amend(Amendment::Remove { units: vec![unit.index] })));
+        let after = squares(ask(&mut session, amend(Amendment::Remove { units: vec![unit.index] })));
         assert_eq!((count(&after), after[5].troops.as_str()), (before + 1, "Old Nord: 2 Cav"), "{name}");
-        ask(&mut desk, Request::Battle { step: BattleStep::Fight { turns: None } });
-        let Reply::Verified { verified: true, account } = desk.answer(Request::Verify, &mut |_, _| ()) else {
+        ask(&mut session, Request::Battle { step: BattleStep::Fight { turns: None } });
+        let Reply::Verified { verified: true, account } = session.answer(Request::Verify, &mut |_, _| ()) else {
             panic!("{name}")
         };
         assert!(account.concat().contains("Old Nord's cavalry joined at a2"), "{name}: {account:?}");
@@ -115,70 +111,73 @@ fn a_side_is_renamed_and_its_counters_changed_whether_typed_or_drawn() {
 
 #[test]
 fn a_change_that_would_spoil_the_workbook_is_refused_and_changes_nothing() {
-    let mut desk = with_board("grayrock-typed");
-    let before = desk.view();
-    let files = desk.files.contents().clone();
-    let enemy = forms::view(desk.table().unwrap()).units.pop().unwrap().square;
+    let mut session = with_board("grayrock-typed");
+    let before = session.view();
+    let files = session.files.contents().clone();
+    let enemy = forms::view(session.battle_session().unwrap()).units.pop().unwrap().square;
     for amendment in [
         Amendment::Setting { name: "save_on".into(), value: "banana".into() },
         Amendment::Move { units: vec![0], to: enemy },
     ] {
-        assert!(matches!(desk.answer(amend(amendment), &mut |_, _| ()), Reply::Refused { .. }));
-        assert!(desk.view() == before && *desk.files.contents() == files);
+        assert!(matches!(session.answer(amend(amendment), &mut |_, _| ()), Reply::Refused { .. }));
+        assert!(session.view() == before && *session.files.contents() == files);
     }
 }
 
 #[test]
 fn rows_of_the_three_tables_are_added_changed_refused_and_removed() {
-    let mut desk = with_board("grayrock-typed");
+    let mut session = with_board("grayrock-typed");
     let row = |sheet: &str, row, cells: &[(&str, &str)]| {
         let cells = cells.iter().map(|(heading, text)| ((*heading).to_owned(), (*text).to_owned())).collect();
         amend(Amendment::Row { sheet: sheet.to_owned(), row, cells })
     };
-    let rules = |desk: &mut PageSession| desk.table().unwrap().survey().rules.clone();
-    let usual = rules(&mut desk);
-    ask(&mut desk, row("Troops", None, &[("Type", "Guards"), ("Counts as", "infantry"), ("Hits", "2")]));
-    ask(&mut desk, row("Terrain", None, &[("Terrain", "woods"), ("Attack", "-2")]));
-    ask(&mut desk, row("Events", None, &[("Dice", "2-3"), ("Event", "Rain"), ("Effect", "fire"), ("Amount", "-1")]));
-    let tables = forms::view(desk.table().unwrap()).tables;
+    let rules = |session: &mut PageSession| session.battle_session().unwrap().reading().rules.clone();
+    let usual = rules(&mut session);
+    ask(&mut session, row("Troops", None, &[("Type", "Guards"), ("Counts as", "infantry"), ("Hits", "2")]));
+    ask(&mut session, row("Terrain", None, &[("Terrain", "woods"), ("Attack", "-2")]));
+    ask(&mut session, row("Events", None, &[("Dice", "2-3"), ("Event", "Rain"), ("Effect", "fire"), ("Amount", "-1")]));
+    let tables = forms::view(session.battle_session().unwrap()).tables;
     assert_eq!(tables[0].rows[0].1, ["Guards", "infantry", "", "", "", "2"]);
     let [troops, terrain, events] = [0, 1, 2].map(|table| Some(tables[table].rows[0].0));
-    ask(&mut desk, row("Troops", troops, &[("Hits", "3")]));
-    let changed = rules(&mut desk);
+    ask(&mut session, row("Troops", troops, &[("Hits", "3")]));
+    let changed = rules(&mut session);
     assert_eq!(changed.troops[changed.troops.find("guards").unwrap()].strength.total(), 3);
     assert_eq!(changed.going(changed.terrains.read("woods").unwrap()).attack, -2);
     assert!(changed.settings.events && changed.events.rows()[0].name == "Rain");
 
-    let refusal = desk.answer(row("Troops", troops, &[("Hits", "10")]), &mut |_, _| ());
-    assert!(serde_json::to_string(&refusal).unwrap().contains("from 1 to 9") && rules(&mut desk) == changed);
+    let refusal = session.answer(row("Troops", troops, &[("Hits", "10")]), &mut |_, _| ());
+    assert!(serde_json::to_string(&refusal).unwrap().contains("from 1 to 9") && rules(&mut session) == changed);
     for (table, number) in tables.iter().zip([troops, terrain, events]) {
         let emptied: Vec<_> = table.columns.iter().map(|column| (column.heading.as_str(), "")).collect();
-        ask(&mut desk, row(&table.sheet, number, &emptied));
+        ask(&mut session, row(&table.sheet, number, &emptied));
     }
-    assert_eq!(rules(&mut desk), usual);
+    assert_eq!(rules(&mut session), usual);
 }
 
 #[test]
 fn a_table_that_the_workbook_lacks_is_changed_as_it_is_shown() {
-    let mut desk = with_board("worked-example");
-    ask(&mut desk, amend(Amendment::Setting { name: "events".to_owned(), value: "yes".to_owned() }));
-    let (number, cells) = forms::view(desk.table().unwrap()).tables[2].rows[4].clone();
+    let mut session = with_board("worked-example");
+    ask(&mut session, amend(Amendment::Setting { name: "events".to_owned(), value: "yes".to_owned() }));
+    let (number, cells) = forms::view(session.battle_session().unwrap()).tables[2].rows[4].clone();
     assert_eq!(cells[..4], ["double 4-6, then 3", "Panic", "panic", "1"]);
     let cells = vec![("Amount".to_owned(), "2".to_owned())];
-    ask(&mut desk, amend(Amendment::Row { sheet: "Events".to_owned(), row: Some(number), cells }));
-    let events = desk.table().unwrap().survey().rules.events.clone();
-    assert_eq!(Vec::from_iter(events.rows().iter().map(|event| event.amount)), [1, -1, 0, 0, 2, 0, 2, 1]);
+    ask(&mut session, amend(Amendment::Row { sheet: "Events".to_owned(), row: Some(number), cells }));
+    let events = session.battle_session().unwrap().reading().rules.events.clone();
+    let amounts: Vec<_> = events.rows().iter().map(|event| event.amount).collect();
+    assert_eq!(amounts, [1, -1, 0, 0, 2, 0, 2, 1]);
 }
 
 #[test]
 fn a_fight_that_stops_for_orders_leaves_a_briefing_until_the_prompt_is_answered() {
-    let mut desk = with_board("grayrock-typed");
-    desk.table.as_mut().unwrap().read.as_mut().ok().unwrap().battle.commanders.0[0] = crate::app::Commander::Player;
-    let is_briefed = |desk: &PageSession| crate::workbook::is_briefed(&desk.files.contents()["grayrock-typed.xlsx"]);
-    let view = ask(&mut desk, Request::Battle { step: BattleStep::Fight { turns: None } });
-    assert!(view.battle.unwrap().prompt.is_some() && is_briefed(&desk));
-    ask(&mut desk, Request::Resume { bookmark: view.bookmark });
-    assert!(is_briefed(&desk));
-    ask(&mut desk, Request::Battle { step: BattleStep::Answer { lines: vec!["1".to_owned()] } });
-    assert!(!is_briefed(&desk));
+    let mut session = with_board("grayrock-typed");
+    let open = session.battle_session().unwrap().read.as_mut().ok().unwrap();
+    open.battle.commanders.0[0] = crate::app::Commander::Player;
+    let is_briefed =
+        |session: &PageSession| crate::workbook::is_briefed(&session.files.contents()["grayrock-typed.xlsx"]);
+    let view = ask(&mut session, Request::Battle { step: BattleStep::Fight { turns: None } });
+    assert!(view.battle.unwrap().prompt.is_some() && is_briefed(&session));
+    ask(&mut session, Request::Resume { bookmark: view.bookmark });
+    assert!(is_briefed(&session));
+    ask(&mut session, Request::Battle { step: BattleStep::Answer { lines: vec!["1".to_owned()] } });
+    assert!(!is_briefed(&session));
 }

@@ -1,6 +1,6 @@
-//! A campaign's war on the desk: its picture, and the orders or the action that it waits for.
+//! A campaign's war on the page: its picture, and the orders or the action that it waits for.
 
-use super::campaign::plain;
+use super::reading::in_one_line;
 use crate::app::war::{ArmyChoices, choices};
 use crate::app::{Error, ImageFormat, OpenCampaign, Worded, counted};
 use crate::campaign::Campaign;
@@ -67,11 +67,17 @@ fn svg(picture: &Picture) -> String {
 
 pub fn politics(campaign: &Campaign) -> Option<PoliticsView> {
     let politics = campaign.state.politics()?;
-    let to_act = politics.to_act().filter(|_| !campaign.is_over()).zip(campaign.state.battles.last());
-    let to_act = to_act.map(|(side, battle)| ActionView {
-        question: format!("What does {} make of its victory at {}?", politics.sides[side], battle.meeting.name),
-        choices: politics.choices(&campaign.setup.settings).into_iter().map(|(it, offer)| (it.word(), offer)).collect(),
-    });
+    let mut to_act = None;
+    if let Some(side) = politics.to_act()
+        && let Some(battle) = campaign.state.battles.last()
+        && !campaign.is_over()
+    {
+        let choices = politics.choices(&campaign.setup.settings).into_iter();
+        to_act = Some(ActionView {
+            question: format!("What does {} make of its victory at {}?", politics.sides[side], battle.meeting.name),
+            choices: choices.map(|(action, offer)| (action.word(), offer)).collect(),
+        });
+    }
     Some(PoliticsView { chart: svg(&tokens::chart(campaign, politics)), to_act })
 }
 
@@ -80,35 +86,41 @@ pub fn land(open: &OpenCampaign) -> Option<LandView> {
     let (theatre, map) = open.map()?;
     let atlas = Atlas::of(theatre);
     let scene = Scene::now(campaign, theatre, map);
-    let province = |place: usize| {
-        let own = &theatre.land[place];
-        let force = scene.forces.iter().find(|force| force.at == place);
-        let owner = scene.owners[place].map_or("nobody", |realm| &theatre.realms[realm].name);
-        let army =
-            force.map(|it| format!(" {} is here, with {}.", it.army, counted(it.units, "unit"))).unwrap_or_default();
-        let told = format!("{}{}, held by {owner}.{army}", own.name, if own.is_centre { ", a centre" } else { "" });
-        ProvinceView {
-            name: own.name.clone(),
-            outline: atlas.outline(place),
-            told,
-            army: force.map(|it| it.army.clone()),
-        }
-    };
-    let realms = theatre.realms.as_listed().into_iter().map(|realm| &theatre.realms[realm]);
-    let realms =
-        realms.map(|it| RealmView { name: it.name.clone(), colour: it.colour.to_string(), commander: it.ruler.word() });
+    let provinces = (0..theatre.land.provinces.len()).map(|place| province(theatre, &atlas, &scene, place));
+    let realms = theatre.realms.as_listed().into_iter().map(|index| {
+        let realm = &theatre.realms[index];
+        RealmView { name: realm.name.clone(), colour: realm.colour.to_string(), commander: realm.ruler.word() }
+    });
+    let wants_orders = open.between_seasons().is_some();
     Some(LandView {
         svg: svg(&atlas.draw(&scene)),
         size: atlas.size(),
-        provinces: (0..theatre.land.provinces.len()).map(province).collect(),
+        provinces: provinces.collect(),
         realms: realms.collect(),
         commanders: RealmCommander::words().collect(),
         seasons: map.finished(),
         season: campaign.setup.settings.season_name(map.finished() + 1),
-        orders: open.between_seasons().map(|_| orders(theatre, map, &scene.forces)),
-        faults: campaign.faults_in_orders().iter().map(plain).collect(),
+        orders: wants_orders.then(|| orders(theatre, map, &scene.forces)),
+        faults: campaign.faults_in_orders().iter().map(in_one_line).collect(),
         is_others_battle: is_others_battle(open),
     })
+}
+
+fn province(theatre: &Theatre, atlas: &Atlas, scene: &Scene, place: usize) -> ProvinceView {
+    let province = &theatre.land[place];
+    let centre = if province.is_centre { ", a centre" } else { "" };
+    let owner = scene.owners[place].map_or("nobody", |realm| &theatre.realms[realm].name);
+    let mut told = format!("{}{centre}, held by {owner}.", province.name);
+    let force = scene.forces.iter().find(|force| force.at == place);
+    if let Some(force) = force {
+        told = format!("{told} {} is here, with {}.", force.army, counted(force.units, "unit"));
+    }
+    ProvinceView {
+        name: province.name.clone(),
+        outline: atlas.outline(place),
+        told,
+        army: force.map(|force| force.army.clone()),
+    }
 }
 
 /// The picture of a season's moves.
@@ -117,30 +129,36 @@ pub fn season(open: &OpenCampaign, number: usize) -> Result<String, Error> {
     Ok(svg(&Atlas::of(theatre).draw(&Scene::of_season(&open.campaign, theatre, map, number))))
 }
 
-fn players<'f>(theatre: &Theatre, forces: &'f [MapArmy]) -> impl Iterator<Item = &'f MapArmy> {
-    forces.iter().filter(|force| theatre.realms[force.realm].ruler == RealmCommander::Player)
+fn players_armies<'f>(theatre: &Theatre, forces: &'f [MapArmy]) -> Vec<&'f MapArmy> {
+    forces.iter().filter(|force| theatre.realms[force.realm].ruler == RealmCommander::Player).collect()
 }
 
 fn orders(theatre: &Theatre, map: &MapWar, forces: &[MapArmy]) -> Vec<ArmyOrder> {
-    let order = |force: &MapArmy| {
-        let (order, to) =
-            theatre.order_of(&force.army, map.seasons.len() + 1).unwrap_or((MapOrder::Hold, String::new()));
-        ArmyOrder { choices: choices(theatre, force, forces), order: order.word(), to }
-    };
-    players(theatre, forces).map(order).collect()
+    let next_season = map.seasons.len() + 1;
+    let mut orders = Vec::new();
+    for force in players_armies(theatre, forces) {
+        let (order, to) = theatre.order_of(&force.army, next_season).unwrap_or((MapOrder::Hold, String::new()));
+        orders.push(ArmyOrder { choices: choices(theatre, force, forces), order: order.word(), to });
+    }
+    orders
 }
 
 /// An order to hold for each of the player's armies that has none.
 pub fn holds(open: &OpenCampaign) -> Vec<(String, MapOrder, String)> {
     let Some((theatre, map)) = open.between_seasons() else { return Vec::new() };
+    let next_season = map.seasons.len() + 1;
     let forces = theatre.forces(&open.campaign.state);
-    let idle = players(theatre, &forces).filter(|force| theatre.order_of(&force.army, map.seasons.len() + 1).is_none());
-    idle.map(|force| (force.army.clone(), MapOrder::Hold, String::new())).collect()
+    let mut idle = players_armies(theatre, &forces);
+    idle.retain(|force| theatre.order_of(&force.army, next_season).is_none());
+    idle.iter().map(|force| (force.army.clone(), MapOrder::Hold, String::new())).collect()
 }
 
+/// The player has armies, and none of them is in the next battle.
 pub fn is_others_battle(open: &OpenCampaign) -> bool {
-    let Some(((theatre, _), meeting)) = open.map().zip(open.campaign.next_meeting()) else { return false };
+    let Some((theatre, _)) = open.map() else { return false };
+    let Some(meeting) = open.campaign.next_meeting() else { return false };
     let forces = theatre.forces(&open.campaign.state);
-    let own: Vec<&MapArmy> = players(theatre, &forces).collect();
-    !own.is_empty() && own.iter().all(|force| meeting.armies.0.iter().all(|armies| !armies.contains(&force.army)))
+    let own = players_armies(theatre, &forces);
+    let takes_part = |force: &&MapArmy| meeting.armies.0.iter().any(|armies| armies.contains(&force.army));
+    !own.is_empty() && !own.iter().any(takes_part)
 }

@@ -39,7 +39,7 @@ impl Shell {
     #[wasm_bindgen(unchecked_return_type = "[string, Uint8Array<ArrayBuffer>][]")]
     pub fn changed(&self) -> Array {
         let names = self.0.files.take_changed();
-let files = self.0.files.contents();
+        let files = self.0.files.contents();
         names.iter().filter_map(|name| Some(named(name, files.get(name)?))).collect()
     }
 

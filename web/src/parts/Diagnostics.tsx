@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { session } from "../session";
-import type { Diagnostic, Spot } from "../views";
+import type { Diagnostic, Highlight } from "../views";
 
 interface Props {
   diagnostics: Diagnostic[];
   /** Given where the workbook's own sheet is in view: a problem can then be pointed at, and mended. */
-  onPoint?: (spot: Spot) => void;
+  onPoint?: (spot: Highlight) => void;
 }
 
 const MOST_SHOWN = 50;

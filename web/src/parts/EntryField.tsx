@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useEffect, useId, useRef } from "preact/hooks";
-import type { Entry } from "../views";
+import type { FormField } from "../views";
 
 interface Props {
-  entry: Pick<Entry, "label" | "value"> & Partial<Entry>;
+  entry: Pick<FormField, "label" | "value"> & Partial<FormField>;
   /** False if the value was refused. */
   onChange: (value: string) => Promise<boolean>;
 }
@@ -21,7 +21,9 @@ export function EntryField({ entry, onChange }: Props): JSX.Element {
   // The control is left to itself between changes, so that what is being typed outlives a redrawing.
   useEffect(() => show(box.current, value), [value, choices.length]);
   const send = ({ currentTarget }: { currentTarget: { value: string } }): void => {
-    void onChange(currentTarget.value).then((isTaken) => isTaken || show(box.current, value));
+    void onChange(currentTarget.value).then((isTaken) => {
+      if (!isTaken) show(box.current, value);
+    });
   };
   const common = { id, onChange: send, "aria-describedby": help ? `${id}-help` : undefined };
   return (

@@ -26,6 +26,12 @@ const ARROWS: Record<string, [number, number] | undefined> = {
   ArrowDown: [0, 1],
 };
 
+const MOST_ZOOM = 4;
+/** A field with no more squares than this along either edge needs no closer look. */
+const SMALL_FIELD = 8;
+/** The most squares that are told of in the map's text for screen readers. */
+const MOST_DESCRIBED = 60;
+
 /** As an image, in which nothing of a player's could ever be run. */
 export function pictureOf(map: Pick<MapView, "svg">): string {
   return `data:image/svg+xml,${encodeURIComponent(map.svg)}`;
@@ -37,13 +43,16 @@ export function contentsOf({ name, terrain, troops }: SquareView): string {
 
 /** Moves the focus to the nearest lit square in an arrow's direction. */
 function steer(event: KeyboardEvent): void {
-  const [way, from] = [ARROWS[event.key], event.target];
+  const way = ARROWS[event.key];
+  const from = event.target;
   if (!way || !(from instanceof HTMLElement) || !from.parentElement) return;
   event.preventDefault();
   const distance = (to: HTMLElement): number => {
-    const [across, down] = [to.offsetLeft - from.offsetLeft, to.offsetTop - from.offsetTop];
+    const across = to.offsetLeft - from.offsetLeft;
+    const down = to.offsetTop - from.offsetTop;
     const ahead = across * way[0] + down * way[1];
-    return ahead > 1 ? ahead + 2 * Math.abs(across * way[1] + down * way[0]) : Infinity;
+    const aside = Math.abs(across * way[1] + down * way[0]);
+    return ahead > 1 ? ahead + 2 * aside : Infinity;
   };
   const ahead = [...from.parentElement.querySelectorAll("button")].filter((to) => distance(to) < Infinity);
   ahead.sort((a, b) => distance(a) - distance(b))[0]?.focus();
@@ -51,9 +60,8 @@ function steer(event: KeyboardEvent): void {
 
 /** Brings a square to the middle of a map that is seen closely, unless it is well in view already. */
 function centre(viewport: HTMLElement | null, square: string | undefined): void {
-  const [frame, box] = [viewport, viewport?.querySelector(`[data-square="${square}"]`)].map((it) =>
-    it?.getBoundingClientRect(),
-  );
+  const frame = viewport?.getBoundingClientRect();
+  const box = viewport?.querySelector(`[data-square="${square}"]`)?.getBoundingClientRect();
   if (!frame || !box) return;
   const across = box.left - frame.left - (frame.width - box.width) / 2;
   const down = box.top - frame.top - (frame.height - box.height) / 2;
@@ -70,8 +78,8 @@ export function FieldMap({ map, mark, actor, onPick }: Props): JSX.Element {
   const first = marks.findIndex(Boolean);
   const viewport = useRef<HTMLDivElement>(null);
   const manned = squares.filter((square) => square.troops);
-  const heart = actor ?? (squares[first] ?? manned[Math.floor(manned.length / 4)])?.name;
-  useEffect(() => centre(viewport.current, heart), [zoom, heart]);
+  const squareInView = actor ?? (squares[first] ?? manned[Math.floor(manned.length / 4)])?.name;
+  useEffect(() => centre(viewport.current, squareInView), [zoom, squareInView]);
   return (
     <figure class="map">
       <div
@@ -83,7 +91,7 @@ export function FieldMap({ map, mark, actor, onPick }: Props): JSX.Element {
         <div class="plate" style={{ width: `${zoom * 100}%` }}>
           <img
             src={source}
-            alt={`The field, ${columns} by ${rows} squares. ${manned.slice(0, 60).map(contentsOf).join(". ")}`}
+            alt={`The field, ${columns} by ${rows} squares. ${manned.slice(0, MOST_DESCRIBED).map(contentsOf).join(". ")}`}
             draggable={false}
           />
           <div
@@ -98,7 +106,8 @@ export function FieldMap({ map, mark, actor, onPick }: Props): JSX.Element {
             }}
           >
             {squares.map((square, index) => {
-              const [own, acts] = [marks[index], square.name === actor ? " actor" : ""];
+              const own = marks[index];
+              const acts = square.name === actor ? " actor" : "";
               if (!own)
                 return <span key={square.name} class={acts} data-square={square.name} title={contentsOf(square)} />;
               return (
@@ -118,9 +127,9 @@ export function FieldMap({ map, mark, actor, onPick }: Props): JSX.Element {
           </div>
         </div>
       </div>
-      {Math.max(columns, rows) > 8 && (
+      {Math.max(columns, rows) > SMALL_FIELD && (
         <div class="row zoom">
-          <button disabled={zoom >= 4} onClick={() => setZoom(zoom + 1)}>
+          <button disabled={zoom >= MOST_ZOOM} onClick={() => setZoom(zoom + 1)}>
             Look closer
           </button>
           <button disabled={zoom === 1} onClick={() => setZoom(1)}>

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import type { Run, ShapeView, SheetView, Spot } from "../views";
+import type { Highlight, ShapeView, SheetView, TextRun } from "../views";
 
 /** Top row, left column, bottom row and right column. */
 export type Cells = [number, number, number, number];
@@ -10,8 +10,8 @@ export type Cells = [number, number, number, number];
 interface Props {
   sheet: SheetView;
   /** Each is pinned with its number. */
-  pins: Spot[];
-  lit?: Spot;
+  pins: Highlight[];
+  lit?: Highlight;
   /** The field that is being marked, and its squares across and down. */
   marking?: { cells?: Cells; grid: [number, number]; onDrag: (cells: Cells) => void };
 }
@@ -40,8 +40,24 @@ const CORNERS: Record<string, string | undefined> = {
 const CLOUD =
   "M12 34a17 19 0 0 1 22-22a19 20 0 0 1 32-3a17 18 0 0 1 24 22a18 22 0 0 1-2 40a20 20 0 0 1-28 18a20 20 0 0 1-32-1A17 18 0 0 1 8 68a17 20 0 0 1 4-34z";
 
+/** How round the corners of a box are, as a share of its shorter side. */
+const ROUNDNESS: Record<string, number | undefined> = { roundRect: 0.25, freeform: 0.5 };
+
+/** As shares of the size of the type. */
+const LETTER_WIDTH = 0.54;
+const LINE_HEIGHT = 1.2;
+/** How much wider and taller than a shape its highlight is, in pixels. */
+const HIGHLIGHT_MARGIN = 6;
+
 function columnName(column: number): string {
   return (column >= 26 ? columnName(Math.floor(column / 26) - 1) : "") + String.fromCharCode(65 + (column % 26));
+}
+
+/** From 0. The name is in capitals. */
+function columnNumber(name: string): number {
+  let number = 0;
+  for (const letter of name) number = number * 26 + (letter.charCodeAt(0) - "A".charCodeAt(0) + 1);
+  return number - 1;
 }
 
 export function rangeOf([top, left, bottom, right]: Cells): string {
@@ -51,26 +67,26 @@ export function rangeOf([top, left, bottom, right]: Cells): string {
 /** Only for showing a range as it is typed. */
 export function cellsOf(range: string): Cells | undefined {
   const [, left, top, right, bottom] = /^([A-Z]+)(\d+):([A-Z]+)(\d+)$/.exec(range.trim().toUpperCase()) ?? [];
-  const column = (name: string): number => [...name].reduce((sum, it) => sum * 26 + it.charCodeAt(0) - 64, 0) - 1;
-  if (!left || !right || column(right) < column(left) || Number(bottom) < Number(top)) return undefined;
-  return [Number(top) - 1, column(left), Number(bottom) - 1, column(right)];
+  if (!left || !right) return undefined;
+  const isBackwards = columnNumber(right) < columnNumber(left) || Number(bottom) < Number(top);
+  if (isBackwards) return undefined;
+  return [Number(top) - 1, columnNumber(left), Number(bottom) - 1, columnNumber(right)];
 }
 
-function Words({ lines, box, size }: { lines: Run[][]; box: Box; size: number }): JSX.Element {
+function Words({ lines, box, size }: { lines: TextRun[][]; box: Box; size: number }): JSX.Element {
   const longest = Math.max(...lines.map((line) => line.reduce((sum, run) => sum + run.text.length, 0)));
   // Words in a narrow cell run on over its neighbours, as in Excel. In a square they are made to fit.
   const isRoomy = box.height > 2.2 * size;
-  const fitted = isRoomy
-    ? Math.max(size / 2, Math.min(size, box.width / longest / 0.54, box.height / lines.length / 1.2))
-    : size;
-  const [x, isCentred] = [box.x + box.width / 2, isRoomy || longest * size * 0.54 < box.width];
+  const largestThatFits = Math.min(size, box.width / longest / LETTER_WIDTH, box.height / lines.length / LINE_HEIGHT);
+  const fitted = isRoomy ? Math.max(size / 2, largestThatFits) : size;
+  const isCentred = isRoomy || longest * size * LETTER_WIDTH < box.width;
   return (
     <text font-size={fitted} text-anchor={isCentred ? "middle" : "start"}>
       {lines.map((line, index) => (
         <tspan
           key={index}
-          x={isCentred ? x : box.x + 2}
-          y={box.y + box.height / 2 + (index - lines.length / 2 + 0.8) * fitted * 1.2}
+          x={isCentred ? box.x + box.width / 2 : box.x + 2}
+          y={box.y + box.height / 2 + (index - lines.length / 2 + 0.8) * fitted * LINE_HEIGHT}
         >
           {line.map(({ text, colour, is_struck }, index) => (
             <tspan key={index} fill={colour ?? undefined} text-decoration={is_struck ? "line-through" : undefined}>
@@ -85,15 +101,15 @@ function Words({ lines, box, size }: { lines: Run[][]; box: Box; size: number })
 
 function Shape({ shape }: { shape: ShapeView }): JSX.Element {
   const { outline, centre, size, rotation, flip, fill, stroke, dashed, lines } = shape;
-  const [width, height] = [Math.max(size[0], 0.01), Math.max(size[1], 0.01)];
+  const width = Math.max(size[0], 0.01);
+  const height = Math.max(size[1], 0.01);
   const corners = CORNERS[outline.replace(/^star\d+$/, "star")];
   const figure = (): JSX.Element => {
     if (outline === "line") return <path d="M0 0L100 100" />;
     if (outline === "ellipse") return <circle cx="50" cy="50" r="50" />;
     if (outline === "cloud") return <path d={CLOUD} />;
     if (corners) return <polygon points={corners} />;
-    const round = { roundRect: 0.25, freeform: 0.5 }[outline as "roundRect" | "freeform"] ?? 0;
-    const radius = 100 * round * Math.min(width, height);
+    const radius = 100 * (ROUNDNESS[outline] ?? 0) * Math.min(width, height);
     return <rect width="100" height="100" rx={radius / width} ry={radius / height} />;
   };
   const scale = `${(width / 100) * (flip[0] ? -1 : 1)} ${(height / 100) * (flip[1] ? -1 : 1)}`;
@@ -117,19 +133,25 @@ function Shape({ shape }: { shape: ShapeView }): JSX.Element {
 
 function boxOf({ origin, columns, rows }: SheetView, [top, left, bottom, right]: Cells): Box {
   const edge = (edges: number[], index: number): number => edges[Math.max(0, Math.min(edges.length - 1, index))] ?? 0;
-  const [x, y] = [edge(columns, left - origin[1]), edge(rows, top - origin[0])];
+  const x = edge(columns, left - origin[1]);
+  const y = edge(rows, top - origin[0]);
   return { x, y, width: edge(columns, right + 1 - origin[1]) - x, height: edge(rows, bottom + 1 - origin[0]) - y };
 }
 
-function boxesOf(sheet: SheetView, spot: Spot): Box[] {
+/** An upright box that holds the shape, however it is turned. */
+function boxAround({ centre, size, rotation }: ShapeView): Box {
+  const radians = (rotation * Math.PI) / 180;
+  const cos = Math.abs(Math.cos(radians));
+  const sin = Math.abs(Math.sin(radians));
+  const width = size[0] * cos + size[1] * sin + HIGHLIGHT_MARGIN;
+  const height = size[0] * sin + size[1] * cos + HIGHLIGHT_MARGIN;
+  return { x: centre[0] - width / 2, y: centre[1] - height / 2, width, height };
+}
+
+function boxesOf(sheet: SheetView, spot: Highlight): Box[] {
   if (spot.sheet !== sheet.name) return [];
   const shapes = sheet.shapes.filter((shape) => spot.shapes.includes(shape.index));
-  const round = ({ centre, size, rotation }: ShapeView): Box => {
-    const [cos, sin] = [Math.abs(Math.cos((rotation * Math.PI) / 180)), Math.abs(Math.sin((rotation * Math.PI) / 180))];
-    const [width, height] = [size[0] * cos + size[1] * sin + 6, size[0] * sin + size[1] * cos + 6];
-    return { x: centre[0] - width / 2, y: centre[1] - height / 2, width, height };
-  };
-  return [...shapes.map(round), ...spot.cells.map((cells) => boxOf(sheet, cells))];
+  return [...shapes.map(boxAround), ...spot.cells.map((cells) => boxOf(sheet, cells))];
 }
 
 function Contents({ sheet, whole }: { sheet: SheetView; whole: Box }): JSX.Element {
@@ -165,7 +187,8 @@ function Contents({ sheet, whole }: { sheet: SheetView; whole: Box }): JSX.Eleme
 
 /** The letters of the columns and the numbers of the rows, in the first of each. */
 function Margins({ sheet: { origin, columns, rows } }: { sheet: SheetView }): JSX.Element {
-  const [left = 0, top = 0] = [columns[0], rows[0]];
+  const left = columns[0] ?? 0;
+  const top = rows[0] ?? 0;
   return (
     <g class="margins">
       {columns.slice(1).map((x, index) => (
@@ -182,6 +205,12 @@ function Margins({ sheet: { origin, columns, rows } }: { sheet: SheetView }): JS
   );
 }
 
+/** The row or column that a coordinate falls in, or else the nearest. */
+function indexAt(edges: number[], at: number): number {
+  const index = edges.slice(0, -1).findLastIndex((edge) => edge <= at);
+  return Math.max(0, index);
+}
+
 export function SheetPicture({ sheet, pins, lit, marking }: Props): JSX.Element {
   const from = useRef<[number, number] | null>(null);
   const whole = useMemo(() => boxOf(sheet, [0, 0, Infinity, Infinity]), [sheet]);
@@ -190,16 +219,12 @@ export function SheetPicture({ sheet, pins, lit, marking }: Props): JSX.Element 
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(
       (currentTarget as SVGSVGElement).getScreenCTM()?.inverse(),
     );
-    const index = (edges: number[], at: number): number =>
-      Math.max(
-        0,
-        edges.slice(0, -1).findLastIndex((edge) => edge <= at),
-      );
-    return [sheet.origin[0] + index(sheet.rows, y), sheet.origin[1] + index(sheet.columns, x)];
+    return [sheet.origin[0] + indexAt(sheet.rows, y), sheet.origin[1] + indexAt(sheet.columns, x)];
   };
   const drag = (event: PointerEvent): void => {
     if (!from.current) return;
-    const [[row, column], [toRow, toColumn]] = [from.current, cellAt(event)];
+    const [row, column] = from.current;
+    const [toRow, toColumn] = cellAt(event);
     marking?.onDrag([
       Math.min(row, toRow),
       Math.min(column, toColumn),

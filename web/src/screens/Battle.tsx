@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Tabs } from "../parts/Tabs";
 import { session } from "../session";
-import type { BattleView, DeskView } from "../views";
+import type { BattleView, SessionView } from "../views";
 import { Change } from "./Change";
 import { Fight } from "./Fight";
 import { Odds } from "./Odds";
@@ -14,20 +14,20 @@ import { WriteUp } from "./WriteUp";
 const LEAVES = ["Reading", "Battle", "Change", "Odds", "Write-up"] as const;
 type Leaf = (typeof LEAVES)[number];
 
-export function Battle({ battle, desk }: { battle: BattleView; desk: DeskView }): JSX.Element {
+export function Battle({ battle, view }: { battle: BattleView; view: SessionView }): JSX.Element {
   const { course, reading, prompt } = battle;
   const queries = reading.doubts.length + reading.diagnostics.length;
   const [wanted, setLeaf] = useState<Leaf>(queries > 0 && !prompt && !course?.has_begun ? "Reading" : "Battle");
   const leaves = LEAVES.filter((leaf) => course !== null || leaf === "Reading" || leaf === "Change");
   const leaf = leaves.includes(wanted) ? wanted : "Reading";
-  const seats = desk.bookmark.battle ?? undefined;
+  const bookmark = view.bookmark.battle ?? undefined;
   return (
     <>
       <div class="heading">
         <div>
-          {(desk.campaign ?? desk.many) && (
+          {(view.campaign ?? view.many) && (
             <button class="link" onClick={() => void session.change({ ask: "leave" })}>
-              {desk.campaign ? "Back to the campaign" : "Back to all the battles"}
+              {view.campaign ? "Back to the campaign" : "Back to all the battles"}
             </button>
           )}
           <h1>{battle.title}</h1>
@@ -38,12 +38,12 @@ export function Battle({ battle, desk }: { battle: BattleView; desk: DeskView })
       {leaf === "Reading" && (
         <Reading battle={battle} onDone={() => setLeaf("Battle")} onStay={() => setLeaf("Reading")} />
       )}
-      {leaf === "Battle" && course && seats && (
+      {leaf === "Battle" && course && bookmark && (
         <Fight
           course={course}
           prompt={prompt}
-          seat={seats}
-          isInCampaign={desk.campaign !== null}
+          bookmark={bookmark}
+          isInCampaign={view.campaign !== null}
           onWriteUp={() => setLeaf("Write-up")}
         />
       )}

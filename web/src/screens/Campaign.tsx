@@ -7,7 +7,7 @@ import { EntryField } from "../parts/EntryField";
 import { FieldMap } from "../parts/FieldMap";
 import { Tabs } from "../parts/Tabs";
 import { session } from "../session";
-import type { CampaignStep, WaitingBattle, WarView } from "../views";
+import type { CampaignScreenView, CampaignStep, NextBattleView } from "../views";
 import { Engagements } from "./Many";
 import { MapWar } from "./MapWar";
 import { CampaignOdds } from "./Odds";
@@ -16,16 +16,20 @@ import { WriteUp } from "./WriteUp";
 
 const LEAVES = ["Battles", "Armies", "Odds", "Write-up"] as const;
 
-function TableResult({ waiting, onDone }: { waiting: WaitingBattle; onDone: () => void }): JSX.Element {
+function TableResult({ waiting, onDone }: { waiting: NextBattleView; onDone: () => void }): JSX.Element {
   const send = (event: SubmitEvent): void => {
     event.preventDefault();
     const form = new FormData(event.currentTarget as HTMLFormElement);
-    const winner = form.get("winner") ? Number(form.get("winner")) : null;
-    const count = (side: number): number | null =>
-      form.get(`losses${side}`) ? Number(form.get(`losses${side}`)) : null;
-    void session
-      .campaign({ step: "table_result", winner, lost: form.getAll("lost").map(Number), losses: [count(0), count(1)] })
-      .then((isDone) => isDone && onDone());
+    const numberIn = (name: string): number | null => (form.get(name) ? Number(form.get(name)) : null);
+    const step: CampaignStep = {
+      step: "table_result",
+      winner: numberIn("winner"),
+      lost: form.getAll("lost").map(Number),
+      losses: [numberIn("losses0"), numberIn("losses1")],
+    };
+    void session.campaign(step).then((isDone) => {
+      if (isDone) onDone();
+    });
   };
   return (
     <div class="pair">
@@ -71,25 +75,25 @@ function TableResult({ waiting, onDone }: { waiting: WaitingBattle; onDone: () =
   );
 }
 
-function Seed({ war }: { war: WarView }): JSX.Element | null {
-  if (!war.is_fresh) return null;
+function Seed({ campaign }: { campaign: CampaignScreenView }): JSX.Element | null {
+  if (!campaign.is_fresh) return null;
   return (
     <div class="entries">
       <EntryField
-        entry={{ label: "Seed", value: war.seed }}
+        entry={{ label: "Seed", value: campaign.seed }}
         onChange={(seed) => session.campaign({ step: "seed", seed })}
       />
     </div>
   );
 }
 
-function Next({ war, onTable }: { war: WarView; onTable: () => void }): JSX.Element {
-  const { next, land, politics } = war;
+function Next({ campaign, onTable }: { campaign: CampaignScreenView; onTable: () => void }): JSX.Element {
+  const { next, land, politics } = campaign;
   if (politics?.to_act) return <Act asked={politics.to_act} />;
-  if (war.is_over) {
+  if (campaign.is_over) {
     return (
       <section class="card orders">
-        <h2 class="verdict">{war.standing}</h2>
+        <h2 class="verdict">{campaign.standing}</h2>
         <p>
           {land || politics
             ? "The war is over. Its chronicle is under Write-up."
@@ -99,7 +103,8 @@ function Next({ war, onTable }: { war: WarView; onTable: () => void }): JSX.Elem
     );
   }
   const onTheTable = async (): Promise<void> => {
-    if (war.waiting || (await session.campaign({ step: "set_up" }))) onTable();
+    const isSetUp = campaign.waiting !== null || (await session.campaign({ step: "set_up" }));
+    if (isSetUp) onTable();
   };
   const step = (step: CampaignStep) => (): void => void session.campaign(step);
   return (
@@ -127,14 +132,15 @@ function Next({ war, onTable }: { war: WarView; onTable: () => void }): JSX.Elem
           <button onClick={step({ step: "fight", battles: null })}>Fight to the end</button>
         )}
       </div>
-      {!land && <Seed war={war} />}
+      {!land && <Seed campaign={campaign} />}
     </section>
   );
 }
 
 /** A war's score. On a map, each realm's row has the choice of who commands it. */
-function Score({ war }: { war: WarView }): JSX.Element {
-  const [[, ...headings] = [], ...rows] = war.score;
+function Score({ campaign }: { campaign: CampaignScreenView }): JSX.Element {
+  const headings = campaign.score[0]?.slice(1) ?? [];
+  const rows = campaign.score.slice(1);
   const appoint = (realm: string, commander: string): void =>
     void session.campaign({ step: "appoint", realm, commander });
   return (
@@ -142,7 +148,7 @@ function Score({ war }: { war: WarView }): JSX.Element {
       <table class="figures score">
         <thead>
           <tr>
-            <th>{war.land ? "Realm" : "Side"}</th>
+            <th>{campaign.land ? "Realm" : "Side"}</th>
             {headings.map((heading) => (
               <th key={heading}>{heading}</th>
             ))}
@@ -150,14 +156,14 @@ function Score({ war }: { war: WarView }): JSX.Element {
         </thead>
         <tbody>
           {rows.map(([name = "", ...figures], index) => {
-            const realm = war.land?.realms[index];
+            const realm = campaign.land?.realms[index];
             return (
               <tr key={name}>
                 <th scope="row">
                   {realm && <span class="swatch" style={{ background: realm.colour }} />}
                   {name}
                 </th>
-                {figures.slice(0, realm && -1).map((figure, index) => (
+                {(realm ? figures.slice(0, -1) : figures).map((figure, index) => (
                   <td key={index}>{figure}</td>
                 ))}
                 {realm && (
@@ -165,10 +171,10 @@ function Score({ war }: { war: WarView }): JSX.Element {
                     <select
                       aria-label={`Commander of ${name}`}
                       value={realm.commander}
-                      disabled={war.is_over}
+                      disabled={campaign.is_over}
                       onChange={({ currentTarget }) => appoint(name, currentTarget.value)}
                     >
-                      {war.land?.commanders.map((word) => (
+                      {campaign.land?.commanders.map((word) => (
                         <option key={word}>{word}</option>
                       ))}
                     </select>
@@ -183,7 +189,7 @@ function Score({ war }: { war: WarView }): JSX.Element {
   );
 }
 
-function Standings({ war }: { war: WarView }): JSX.Element {
+function Standings({ campaign }: { campaign: CampaignScreenView }): JSX.Element {
   return (
     <section class="card scrolls" tabIndex={0} aria-label="Standings">
       <h2>Standings</h2>
@@ -196,7 +202,7 @@ function Standings({ war }: { war: WarView }): JSX.Element {
           </tr>
         </thead>
         <tbody>
-          {war.standings.map(({ army, won, drawn, lost, units_lost, units_ready }) => (
+          {campaign.standings.map(({ army, won, drawn, lost, units_lost, units_ready }) => (
             <tr key={army}>
               <th scope="row">{army}</th>
               {[won, drawn, lost, units_lost, units_ready].map((figure, index) => (
@@ -210,10 +216,10 @@ function Standings({ war }: { war: WarView }): JSX.Element {
   );
 }
 
-function Armies({ war }: { war: WarView }): JSX.Element {
+function Armies({ campaign }: { campaign: CampaignScreenView }): JSX.Element {
   return (
     <div class="pair">
-      {war.armies.map(({ army, units }) => (
+      {campaign.armies.map(({ army, units }) => (
         <section key={army} class="card">
           <h2>{army}</h2>
           <table class="roll">
@@ -236,7 +242,7 @@ function Armies({ war }: { war: WarView }): JSX.Element {
 /** Fields, or a battle that was fought elsewhere. They go beside the campaign's workbook. */
 function AddFiles(): JSX.Element {
   const add = async (files: Promise<NamedBytes[]>): Promise<void> => {
-    const home = session.state.desk?.bookmark.home;
+    const home = session.state.view?.bookmark.home;
     const folder = home?.kind === "campaign" ? home.file.replace(/[^/]*$/, "") : "";
     await session.campaign(
       { step: "take_in" },
@@ -252,19 +258,19 @@ function AddFiles(): JSX.Element {
   );
 }
 
-export function Campaign({ war }: { war: WarView }): JSX.Element {
+export function Campaign({ campaign }: { campaign: CampaignScreenView }): JSX.Element {
   const [leaf, setLeaf] = useState<(typeof LEAVES)[number]>("Battles");
   const [isOnTable, setOnTable] = useState(false);
-  const isSound = war.diagnostics.every((it) => it.severity !== "error");
-  const next = <Next war={war} onTable={() => setOnTable(true)} />;
-  const isWar = war.score.length > 0;
+  const isSound = campaign.diagnostics.every((it) => it.severity !== "error");
+  const next = <Next campaign={campaign} onTable={() => setOnTable(true)} />;
+  const isWar = campaign.score.length > 0;
   const story = (
     <div class="stack">
-      {war.fought.length > 0 && <h2>{isWar ? "The news, latest first" : "Fought"}</h2>}
-      {war.fought.length > 0 && <Engagements battles={isWar ? war.fought.toReversed() : war.fought} />}
-      {war.to_come.length > 0 && <h2>Still to come</h2>}
+      {campaign.fought.length > 0 && <h2>{isWar ? "The news, latest first" : "Fought"}</h2>}
+      {campaign.fought.length > 0 && <Engagements battles={isWar ? campaign.fought.toReversed() : campaign.fought} />}
+      {campaign.to_come.length > 0 && <h2>Still to come</h2>}
       <ol class="ledger">
-        {war.to_come.map(([name, parties]) => (
+        {campaign.to_come.map(([name, parties]) => (
           <li key={name}>
             <div>
               <b>{name}</b>
@@ -276,11 +282,12 @@ export function Campaign({ war }: { war: WarView }): JSX.Element {
     </div>
   );
   const battles = (): JSX.Element => {
-    if (isOnTable && war.waiting) return <TableResult waiting={war.waiting} onDone={() => setOnTable(false)} />;
-    if (war.land) {
+    if (isOnTable && campaign.waiting)
+      return <TableResult waiting={campaign.waiting} onDone={() => setOnTable(false)} />;
+    if (campaign.land) {
       return (
-        <MapWar land={war.land} next={next} seed={<Seed war={war} />}>
-          <Score war={war} />
+        <MapWar land={campaign.land} next={next} seed={<Seed campaign={campaign} />}>
+          <Score campaign={campaign} />
           {story}
           <AddFiles />
         </MapWar>
@@ -290,8 +297,8 @@ export function Campaign({ war }: { war: WarView }): JSX.Element {
       <div class="pair">
         <div class="stack">
           {next}
-          {isWar ? <Score war={war} /> : <Standings war={war} />}
-          {war.politics && <TokenChart politics={war.politics} />}
+          {isWar ? <Score campaign={campaign} /> : <Standings campaign={campaign} />}
+          {campaign.politics && <TokenChart politics={campaign.politics} />}
           <AddFiles />
         </div>
         {story}
@@ -302,23 +309,23 @@ export function Campaign({ war }: { war: WarView }): JSX.Element {
     <>
       <div class="heading">
         <div>
-          <h1>{war.title}</h1>
+          <h1>{campaign.title}</h1>
           <small>
-            {isWar ? "A war" : "A campaign"} · {war.standing}
+            {isWar ? "A war" : "A campaign"} · {campaign.standing}
           </small>
         </div>
         {isSound && <Tabs label="This campaign" names={LEAVES} current={leaf} onPick={setLeaf} />}
       </div>
       <div class="stack">
-        <Diagnostics diagnostics={war.diagnostics} />
-        {war.notices.map((notice) => (
+        <Diagnostics diagnostics={campaign.diagnostics} />
+        {campaign.notices.map((notice) => (
           <p key={notice} class="card" role="status">
             {notice}
           </p>
         ))}
         {!isSound && <AddFiles />}
         {isSound && leaf === "Battles" && battles()}
-        {isSound && leaf === "Armies" && <Armies war={war} />}
+        {isSound && leaf === "Armies" && <Armies campaign={campaign} />}
         {isSound && leaf === "Odds" && <CampaignOdds />}
         {isSound && leaf === "Write-up" && <WriteUp />}
       </div>

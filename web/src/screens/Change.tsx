@@ -8,7 +8,7 @@ import { contentsOf, FieldMap } from "../parts/FieldMap";
 import { HouseTable } from "../parts/HouseTable";
 import { Tabs } from "../parts/Tabs";
 import { session } from "../session";
-import type { BattleView, Entry, FormsView, MapView } from "../views";
+import type { BattleView, FormField, FormsView, MapView } from "../views";
 
 const PARTS = ["Counters", "Sides", "Rules", "Troops", "Terrain", "Events"] as const;
 
@@ -24,16 +24,19 @@ function Counters({ map, forms }: { map: MapView; forms: FormsView }): JSX.Eleme
     setMoving(false);
   };
   const pick = (to: string): void => {
-    if (isMoving && to !== square)
-      void session.amend({ amend: "move", units, to }).then((isDone) => isDone && choose(to));
-    else choose(to);
+    if (!isMoving || to === square) return choose(to);
+    void session.amend({ amend: "move", units, to }).then((isDone) => {
+      if (isDone) choose(to);
+    });
   };
   const add = (event: SubmitEvent): void => {
     event.preventDefault();
     const form = new FormData(event.currentTarget as HTMLFormElement);
-    const [nation, troops] = [form.get("nation") as string, form.get("troops") as string];
+    const nation = form.get("nation") as string;
+    const troops = form.get("troops") as string;
     if (square) void session.amend({ amend: "add", nation, troops, square });
   };
+  const heading = square ? `Square ${square}` : "Click a square";
   const owner = map.field.squares.find((it) => it.name === square)?.side ?? 0;
   return (
     <div class="fight">
@@ -45,9 +48,7 @@ function Counters({ map, forms }: { map: MapView; forms: FormsView }): JSX.Eleme
         />
       </div>
       <section class="card orders">
-        <h2 aria-live="polite">
-          {isMoving ? "Click the square to move them to" : square ? `Square ${square}` : "Click a square"}
-        </h2>
+        <h2 aria-live="polite">{isMoving ? "Click the square to move them to" : heading}</h2>
         {!square && (
           <p>
             Move, add or remove counters, as you would in Excel. Once the battle has begun, each change is logged, and a
@@ -115,7 +116,7 @@ function Counters({ map, forms }: { map: MapView; forms: FormsView }): JSX.Eleme
   );
 }
 
-function Settings({ entries }: { entries: Entry[] }): JSX.Element {
+function Settings({ entries }: { entries: FormField[] }): JSX.Element {
   return (
     <div class="entries wide">
       {entries.map((entry) => (

@@ -5,7 +5,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { Die } from "../parts/Die";
 import { contentsOf, type Mark } from "../parts/FieldMap";
 import { session } from "../session";
-import type { CourseView, Offer, PromptView, Seat, SquareView } from "../views";
+import type { BattleBookmark, CourseView, PromptOffer, PromptView, SquareView } from "../views";
 
 interface Command {
   /** The question, and the answers that are no square. */
@@ -35,7 +35,11 @@ function isTyping({ target }: KeyboardEvent): boolean {
   return target instanceof HTMLSelectElement || (target instanceof HTMLInputElement && target.type !== "range");
 }
 
-export function useCommand(prompt: PromptView | null, course: CourseView, seat: Seat): Command | undefined {
+export function useCommand(
+  prompt: PromptView | null,
+  course: CourseView,
+  bookmark: BattleBookmark,
+): Command | undefined {
   const [kept, setAside] = useState<Aside>({ prompt });
   const aside: Aside = kept.prompt === prompt ? kept : { prompt };
   const { hint, square, faces = [] } = aside;
@@ -45,8 +49,10 @@ export function useCommand(prompt: PromptView | null, course: CourseView, seat: 
     if (faces.length + 1 === prompt?.dice_wanted) answer([[...faces, face].join(" ")]);
     else setAside({ ...aside, faces: [...faces, face] });
   };
-  const undo = (): void =>
-    faces.length > 0 ? setAside({ ...aside, faces: faces.slice(0, -1) }) : session.step({ step: "undo" });
+  const undo = (): void => {
+    if (faces.length > 0) setAside({ ...aside, faces: faces.slice(0, -1) });
+    else session.step({ step: "undo" });
+  };
   const canUndo = faces.length > 0 || prompt?.can_undo === true;
   const askHint = (): void =>
     void session
@@ -59,7 +65,8 @@ export function useCommand(prompt: PromptView | null, course: CourseView, seat: 
   }, [prompt]);
   useEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
-      if (!prompt || event.ctrlKey || event.altKey || event.metaKey || isTyping(event)) return;
+      const isForBrowser = event.ctrlKey || event.altKey || event.metaKey;
+      if (!prompt || isForBrowser || isTyping(event)) return;
       const number = /^[1-9]$/.test(event.key) ? Number(event.key) : 0;
       const offer = offers[number - 1];
       if (prompt.dice_wanted > 0 && FACES.includes(number)) roll(number);
@@ -72,8 +79,8 @@ export function useCommand(prompt: PromptView | null, course: CourseView, seat: 
   });
   if (!prompt) return undefined;
 
-  const isHinted = (offer: Offer): boolean => offer.lines.length === 1 && offer.lines[0] === hint;
-  const button = (offer: Offer): JSX.Element => (
+  const isHinted = (offer: PromptOffer): boolean => offer.lines.length === 1 && offer.lines[0] === hint;
+  const button = (offer: PromptOffer): JSX.Element => (
     <button
       key={offer.lines.join()}
       class={`offer ${offer.kind}${isHinted(offer) ? " hinted" : ""}`}
@@ -85,8 +92,9 @@ export function useCommand(prompt: PromptView | null, course: CourseView, seat: 
       <small>{[offer.meaning, offer.odds?.[1]].filter(Boolean).join(". ")}</small>
     </button>
   );
-  const at = (name: string): Offer[] => offers.filter((offer) => offer.square === name);
-  const [plain, placed] = [offers.filter((offer) => !offer.square), offers.filter((offer) => offer.square)];
+  const at = (name: string): PromptOffer[] => offers.filter((offer) => offer.square === name);
+  const plain = offers.filter((offer) => !offer.square);
+  const placed = offers.filter((offer) => offer.square);
   // An answer that leaves the wing where it is has no obvious square, so it is a button too.
   const near = square
     ? at(square)
@@ -134,7 +142,7 @@ export function useCommand(prompt: PromptView | null, course: CourseView, seat: 
         </button>
         <button
           class="link"
-          onClick={() => session.step({ step: "command", seats: [false, false], own_dice: seat.own_dice })}
+          onClick={() => session.step({ step: "command", seats: [false, false], own_dice: bookmark.own_dice })}
         >
           Give up command
         </button>
@@ -157,7 +165,8 @@ export function useCommand(prompt: PromptView | null, course: CourseView, seat: 
       const here = at(view.name);
       const first = here[0];
       if (!first) return undefined;
-      const label = `${here.map((offer) => [offer.label, offer.odds?.[1]].filter(Boolean).join(": ")).join(", or ")} (${contentsOf(view)})`;
+      const answers = here.map((offer) => [offer.label, offer.odds?.[1]].filter(Boolean).join(": "));
+      const label = `${answers.join(", or ")} (${contentsOf(view)})`;
       return {
         look: first.kind,
         label,

@@ -7,18 +7,21 @@ import { Die } from "../parts/Die";
 import { EntryField } from "../parts/EntryField";
 import { FieldMap } from "../parts/FieldMap";
 import { session } from "../session";
-import type { CourseView, LineView, PromptView, Seat } from "../views";
+import type { BattleBookmark, CourseView, LineView, PromptView } from "../views";
 import { useCommand } from "./Command";
 
 interface Props {
   course: CourseView;
   prompt: PromptView | null;
-  seat: Seat;
+  bookmark: BattleBookmark;
   isInCampaign: boolean;
   onWriteUp: () => void;
 }
 
 type Pair = [boolean, boolean];
+
+/** The most dice that are drawn beside a line of the log. */
+const MOST_DICE = 24;
 
 function Armies({ course }: { course: CourseView }): JSX.Element {
   return (
@@ -45,8 +48,9 @@ function Armies({ course }: { course: CourseView }): JSX.Element {
 function TakeCommand({ course }: { course: CourseView }): JSX.Element {
   const [dice, setDice] = useState(0);
   const take = (seats: Pair): void => {
-    const own_dice: Pair = [[false, false] as Pair, seats, [true, true] as Pair][dice] ?? seats;
-    session.step({ step: "command", seats, own_dice });
+    // In the order of the options under Dice.
+    const ownDice: Pair[] = [[false, false], seats, [true, true]];
+    session.step({ step: "command", seats, own_dice: ownDice[dice] ?? seats });
   };
   return (
     <>
@@ -76,7 +80,7 @@ function TakeCommand({ course }: { course: CourseView }): JSX.Element {
   );
 }
 
-function Outcome({ course, isInCampaign, onWriteUp }: Omit<Props, "prompt" | "seat">): JSX.Element {
+function Outcome({ course, isInCampaign, onWriteUp }: Omit<Props, "prompt" | "bookmark">): JSX.Element {
   const [account, setAccount] = useState<string[]>();
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
@@ -122,7 +126,8 @@ interface LogProps {
 function Log({ course, lines, onTurn }: LogProps): JSX.Element {
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    const [log, last] = [box.current, [...(box.current?.querySelectorAll<HTMLElement>(".told") ?? [])].at(-1)];
+    const log = box.current;
+    const last = [...(log?.querySelectorAll<HTMLElement>(".told") ?? [])].at(-1);
     if (log && last) log.scrollTop = last.offsetTop + last.offsetHeight - log.clientHeight + 12;
   }, [lines]);
   const last = Math.max(course.turn, lines.at(-1)?.turn ?? 0);
@@ -147,7 +152,7 @@ function Log({ course, lines, onTurn }: LogProps): JSX.Element {
           >
             {text}
             <span class="dice" aria-hidden="true">
-              {dice.slice(0, 24).map((face, index) => (
+              {dice.slice(0, MOST_DICE).map((face, index) => (
                 <Die key={index} face={face} />
               ))}
             </span>
@@ -166,14 +171,14 @@ function Log({ course, lines, onTurn }: LogProps): JSX.Element {
   );
 }
 
-export function Fight({ course, prompt, seat, isInCampaign, onWriteUp }: Props): JSX.Element {
+export function Fight({ course, prompt, bookmark, isInCampaign, onWriteUp }: Props): JSX.Element {
   const [looked, setLooked] = useState<{ turn: number; course: CourseView }>();
   const now = course.turn + (prompt ? 1 : 0);
   // Any new step brings the view back to the present.
   const turn = looked?.course === course ? looked.turn : now;
   const past = useLook("turn", turn < now ? { ask: "turn", turn } : null)?.moment;
   const { map, lines } = past ?? course.now;
-  const command = useCommand(turn === now ? prompt : null, course, seat);
+  const command = useCommand(turn === now ? prompt : null, course, bookmark);
   const onTurn = (turn: number): void => setLooked({ turn, course });
   const panel = (): JSX.Element => {
     if (course.verdict) return <Outcome course={course} isInCampaign={isInCampaign} onWriteUp={onWriteUp} />;

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { session } from "../session";
-import type { EngagementView, ManyView } from "../views";
+import type { BatchScreenView, EngagementView } from "../views";
 
 /** Battles that have been fought, each with a way into it. */
 export function Engagements({ battles }: { battles: EngagementView[] }): JSX.Element {
@@ -25,7 +25,7 @@ export function Engagements({ battles }: { battles: EngagementView[] }): JSX.Ele
   );
 }
 
-export function Many({ many }: { many: ManyView }): JSX.Element {
+export function Many({ many }: { many: BatchScreenView }): JSX.Element {
   return (
     <>
       <div class="heading">

@@ -87,22 +87,20 @@ function Land({ land, offer }: { land: LandView; offer: (province: ProvinceView)
 /** The same orders as the map offers, in a list. */
 function OrderList({ own: { choices, order, to } }: { own: ArmyOrder }): JSX.Element {
   const all = [
-    ["hold", ""],
-    ...choices.moves.map((province) => ["move", province]),
-    ...choices.supports.map((army) => ["support", army]),
+    { order: "hold", to: "" },
+    ...choices.moves.map((province) => ({ order: "move", to: province })),
+    ...choices.supports.map((army) => ({ order: "support", to: army })),
   ];
-  if (!all.some((it) => it[0] === order && it[1] === to)) all.push([order, to]);
-  const pick = (index: number): void => give(choices.army, all[index]?.[0] ?? "hold", all[index]?.[1]);
+  const isGiven = (option: { order: string; to: string }): boolean => option.order === order && option.to === to;
+  if (!all.some(isGiven)) all.push({ order, to });
+  const pick = (index: number): void => give(choices.army, all[index]?.order ?? "hold", all[index]?.to);
   return (
     <label class="entry">
       <span>
         {choices.army} <small>in {choices.province}</small>
       </span>
-      <select
-        value={all.findIndex((it) => it[0] === order && it[1] === to)}
-        onChange={({ currentTarget }) => pick(currentTarget.selectedIndex)}
-      >
-        {all.map(([order, to], index) => (
+      <select value={all.findIndex(isGiven)} onChange={({ currentTarget }) => pick(currentTarget.selectedIndex)}>
+        {all.map(({ order, to }, index) => (
           <option key={index} value={index}>
             {order === "move" ? "move to" : order} {to}
           </option>

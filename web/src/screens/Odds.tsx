@@ -9,10 +9,10 @@ import type { NamedBytes } from "../messages";
 import { contentsOf, FieldMap } from "../parts/FieldMap";
 import { Tabs } from "../parts/Tabs";
 import { session } from "../session";
-import type { Chance, CourseView, OddsQuestion, OddsRow, OddsView } from "../views";
+import type { Chance, CourseView, OddsRequest, OddsRow, OddsView } from "../views";
 
 const KINDS = ["The battle", "One combat", "What if"] as const;
-const WHOLE: OddsQuestion = { attack: null, wings: null, rounds: "", fire_only: false, vary: "" };
+const WHOLE: OddsRequest = { attack: null, wings: null, rounds: "", fire_only: false, vary: "" };
 /** A step should take about so many milliseconds. */
 const STEP = 200;
 
@@ -25,11 +25,11 @@ interface Sampling {
 }
 
 /** Works the odds out in a worker of their own, and refines them until they are final or stopped. */
-function useOdds(question: OddsQuestion | null): Sampling {
+function useOdds(question: OddsRequest | null): Sampling {
   const [sampling, setSampling] = useState<Sampling>({});
   const json = JSON.stringify(question);
   useEffect(() => {
-    const asked = JSON.parse(json) as OddsQuestion | null;
+    const asked = JSON.parse(json) as OddsRequest | null;
     setSampling({});
     if (!asked) return undefined;
     const engine = new Engine();
@@ -41,11 +41,13 @@ function useOdds(question: OddsQuestion | null): Sampling {
       setSampling({ stop });
       await session.lend(engine);
       let answer = await engine.ask("odds", { ask: "odds", question: asked });
-      for (let runs = 1; answer.handed.length === 0;) {
+      let runs = 1;
+      // The CSV file is handed over once the odds are final.
+      while (answer.handed.length === 0) {
         setSampling({ odds: answer.reply.odds, stop });
         const began = performance.now();
         answer = await engine.ask("odds", { ask: "more_odds", runs });
-        runs = performance.now() - began < STEP ? runs * 2 : runs;
+        if (performance.now() - began < STEP) runs *= 2;
       }
       engine.stop();
       setSampling({ odds: answer.reply.odds, csv: answer.handed[0] });
@@ -151,7 +153,7 @@ function Figures({ odds, colours }: { odds: OddsView; colours: string[] }): JSX.
   );
 }
 
-function Results({ question, colours }: { question: OddsQuestion | null; colours: string[] }): JSX.Element | null {
+function Results({ question, colours }: { question: OddsRequest | null; colours: string[] }): JSX.Element | null {
   const { odds, csv, refusal, stop } = useOdds(question);
   if (refusal)
     return (
@@ -188,13 +190,14 @@ function textsOf(event: SubmitEvent): (name: string) => string {
 
 function Combat({ course }: { course: CourseView }): JSX.Element {
   const [[from, to], setSquares] = useState<string[]>([]);
-  const [wings, setWings] = useState<OddsQuestion["wings"]>(null);
+  const [wings, setWings] = useState<OddsRequest["wings"]>(null);
   const [terms, setTerms] = useState({ rounds: "1", fire_only: false });
   const { map } = course.now;
   const attacker = map.field.squares.find((square) => square.name === from)?.side ?? 0;
+  const isChoosingTarget = Boolean(from) && !to;
   const pick = (name: string): void => {
     const isEnemy = map.field.squares.some((square) => square.name === name && square.side !== attacker);
-    setSquares(from && !to && isEnemy ? [from, name] : [name]);
+    setSquares(from && isChoosingTarget && isEnemy ? [from, name] : [name]);
     setWings(null);
   };
   const ask = (event: SubmitEvent): void => {
@@ -202,7 +205,7 @@ function Combat({ course }: { course: CourseView }): JSX.Element {
     setWings([text("attacker"), text("defender"), text("terrain")]);
     setSquares([]);
   };
-  const attack: OddsQuestion["attack"] = from && to ? [from, to] : null;
+  const attack: OddsRequest["attack"] = from && to ? [from, to] : null;
   const colours = course.sides.map((side) => side.colour);
   return (
     <div class="pair">
@@ -210,19 +213,15 @@ function Combat({ course }: { course: CourseView }): JSX.Element {
         map={map}
         actor={from}
         onPick={pick}
-        mark={(it) =>
-          it.count > 0
-            ? {
-                look: from && !to && it.side !== attacker ? "attack" : "plain",
-                label: contentsOf(it),
-                isChosen: it.name === to,
-              }
-            : undefined
-        }
+        mark={(square) => {
+          if (square.count === 0) return undefined;
+          const look = isChoosingTarget && square.side !== attacker ? "attack" : "plain";
+          return { look, label: contentsOf(square), isChosen: square.name === to };
+        }}
       />
       <div class="stack">
         <section class="card">
-          <h2 aria-live="polite">{from && !to ? "Now click its target" : "Click the attacker on the map"}</h2>
+          <h2 aria-live="polite">{isChoosingTarget ? "Now click its target" : "Click the attacker on the map"}</h2>
           <div class="entries">
             <label class="entry">
               Rounds

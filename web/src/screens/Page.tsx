@@ -28,9 +28,9 @@ function NoticeBox({ notice: { text, why, isFault, action } }: { notice: Notice 
   );
 }
 
-function Downloads({ state: { desk, contents } }: { state: State }): JSX.Element | null {
-  if (!desk) return null;
-  const { battle, campaign, many } = desk;
+function Downloads({ state: { view, contents } }: { state: State }): JSX.Element | null {
+  if (!view) return null;
+  const { battle, campaign, many } = view;
   const link = !campaign && !many ? contents?.link : undefined;
   return (
     <>
@@ -53,17 +53,17 @@ function Downloads({ state: { desk, contents } }: { state: State }): JSX.Element
 }
 
 export function Page({ state }: { state: State }): JSX.Element {
-  const { desk, busy, notice, isUnkept, opening } = state;
+  const { view, busy, notice, isUnkept, opening } = state;
   const input = useRef<HTMLInputElement>(null);
-  const title = desk?.battle?.title ?? desk?.title;
+  const title = view?.battle?.title ?? view?.title;
   useEffect(() => {
     document.title = title ? `${title} - Boardless` : "Boardless";
     scrollTo(0, 0);
   }, [title, opening]);
   const screen = (): JSX.Element => {
-    if (desk?.battle) return <Battle key={`${opening} ${desk.battle.file}`} battle={desk.battle} desk={desk} />;
-    if (desk?.campaign) return <Campaign key={opening} war={desk.campaign} />;
-    if (desk?.many) return <Many many={desk.many} />;
+    if (view?.battle) return <Battle key={`${opening} ${view.battle.file}`} battle={view.battle} view={view} />;
+    if (view?.campaign) return <Campaign key={opening} campaign={view.campaign} />;
+    if (view?.many) return <Many many={view.many} />;
     return <Start onChoose={() => input.current?.click()} />;
   };
   return (
@@ -86,7 +86,7 @@ export function Page({ state }: { state: State }): JSX.Element {
               if (files.length > 0) session.open(chosen(files).then((files) => ({ files })));
             }}
           />
-          {desk && <button onClick={() => input.current?.click()}>Open another</button>}
+          {view && <button onClick={() => input.current?.click()}>Open another</button>}
           <Downloads state={state} />
         </div>
       </header>

@@ -8,7 +8,7 @@ import { EntryField } from "../parts/EntryField";
 import { FieldMap } from "../parts/FieldMap";
 import { cellsOf, rangeOf, SheetPicture } from "../parts/SheetPicture";
 import { session } from "../session";
-import type { BattleView, Doubt, Spot } from "../views";
+import type { BattleView, Doubt, Highlight, NationForm } from "../views";
 
 interface Props {
   battle: BattleView;
@@ -22,15 +22,13 @@ function settle(answers: [Doubt, string][]): void {
   void session.amend({ amend: "meanings", meanings });
 }
 
-function Question({
-  doubt,
-  number,
-  onPoint,
-}: {
+interface QuestionProps {
   doubt: Doubt;
   number?: number;
-  onPoint: (spot: Spot) => void;
-}): JSX.Element {
+  onPoint: (spot: Highlight) => void;
+}
+
+function Question({ doubt, number, onPoint }: QuestionProps): JSX.Element {
   const [isApart, setApart] = useState(false);
   const [guess, ...others] = doubt.answers;
   if (isApart)
@@ -77,20 +75,45 @@ function Question({
   );
 }
 
+function SideNames({ nations }: { nations: NationForm[] }): JSX.Element {
+  const fields: JSX.Element[] = [];
+  for (const [index, { name: nation, entries }] of nations.entries()) {
+    for (const entry of entries) {
+      if (entry.name !== "Side" && entry.name !== "Ally of") continue;
+      const label = entry.name === "Side" ? `${nation}’s name` : `${nation} is an ally of`;
+      fields.push(
+        <EntryField
+          key={`${index} ${entry.name}`}
+          entry={{ ...entry, label, help: "" }}
+          onChange={(value) => session.amend({ amend: "side", nation, column: entry.name, value })}
+        />,
+      );
+    }
+  }
+  return (
+    <section class="card">
+      <h2>Name the sides</h2>
+      <div class="entries">{fields}</div>
+    </section>
+  );
+}
+
 export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
   const { map, summary, notes, doubts, diagnostics } = battle.reading;
   const [name, setName] = useState<string | null>(null);
-  const [pointed, setPointed] = useState<Spot>();
+  const [pointed, setPointed] = useState<Highlight>();
   const [wantsMarking, setMarking] = useState(false);
   const [range, setRange] = useState("");
   const [grid, setGrid] = useState<[number, number]>([5, 3]);
-  const [sheet, forms] = [useLook("sheet", { ask: "sheet", name })?.sheet, useForms()];
+  const sheet = useLook("sheet", { ask: "sheet", name })?.sheet;
+  const forms = useForms();
   const isMarking = wantsMarking || diagnostics.some((it) => it.wants_field);
   // Until such a fault is mended, an ally's troops may be among the doubts.
   const areGuessesSound = diagnostics.every((it) => it.severity === "warning" || it.actions.length === 0);
-  const spots = [...doubts.flatMap((doubt) => [doubt, ...doubt.parts]), ...diagnostics].flatMap((it) => it.spot ?? []);
+  const doubtsAndParts = doubts.flatMap((doubt) => [doubt, ...doubt.parts]);
+  const spots = [...doubtsAndParts, ...diagnostics].flatMap((it) => it.spot ?? []);
   const lit = pointed && spots.includes(pointed) ? pointed : spots[0];
-  const point = (spot: Spot): void => {
+  const point = (spot: Highlight): void => {
     setPointed(spot);
     if (spot.sheet !== sheet?.name) setName(spot.sheet);
   };
@@ -218,28 +241,7 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
           <p class="account">{notes.join("\n")}</p>
         </section>
       )}
-      {forms && forms.nations.length > 0 && (
-        <section class="card">
-          <h2>Name the sides</h2>
-          <div class="entries">
-            {forms.nations.flatMap(({ name: nation, entries }, index) =>
-              entries
-                .filter((entry) => entry.name === "Side" || entry.name === "Ally of")
-                .map((entry) => (
-                  <EntryField
-                    key={`${index} ${entry.name}`}
-                    entry={{
-                      ...entry,
-                      label: entry.name === "Side" ? `${nation}’s name` : `${nation} is an ally of`,
-                      help: "",
-                    }}
-                    onChange={(value) => session.amend({ amend: "side", nation, column: entry.name, value })}
-                  />
-                )),
-            )}
-          </div>
-        </section>
-      )}
+      {forms && forms.nations.length > 0 && <SideNames nations={forms.nations} />}
     </div>
   );
 }

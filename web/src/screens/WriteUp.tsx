@@ -8,7 +8,7 @@ import { useLook } from "../hooks";
 import type { Bytes } from "../messages";
 import { Diagnostics } from "../parts/Diagnostics";
 import { session } from "../session";
-import type { Diagnostic, Style } from "../views";
+import type { Diagnostic, WriteUpStyle } from "../views";
 
 interface Written {
   text: string;
@@ -37,7 +37,7 @@ function addressOf(name: string, bytes: Bytes): Promise<string> {
 }
 
 /** The write-up, and while a new one is being made a way to stop that. */
-function useWritten(style: Style): [Written | undefined, (() => void) | undefined] {
+function useWritten(style: WriteUpStyle): [Written | undefined, (() => void) | undefined] {
   const [written, setWritten] = useState<Written>();
   const [working, setWorking] = useState<Engine>();
   const { contents } = session.state;
@@ -53,7 +53,9 @@ function useWritten(style: Style): [Written | undefined, (() => void) | undefine
     };
     setWorking(engine);
     write()
-      .catch((error: unknown) => error instanceof Stopped || session.report(error, "It could not be written up."))
+      .catch((error: unknown) => {
+        if (!(error instanceof Stopped)) session.report(error, "It could not be written up.");
+      })
       .finally(() => setWorking((now) => (now === engine ? undefined : now)));
     return (): void => engine.stop();
   }, [style, files]);
@@ -81,7 +83,9 @@ function embedded({ text, pictures }: Written, isPreview: boolean): string {
   }
   // The other battles' write-ups are only in the zip.
   for (const link of body.querySelectorAll("p > a:only-child:not(:has(img))")) link.parentElement?.remove();
-  for (const box of isPreview ? body.querySelectorAll("div") : []) box.tabIndex = 0;
+  if (isPreview) {
+    for (const box of body.querySelectorAll("div")) box.tabIndex = 0;
+  }
   return body.innerHTML;
 }
 
@@ -101,10 +105,12 @@ function Notes({ lastTurn }: { lastTurn: number }): JSX.Element {
   const add = (event: SubmitEvent): void => {
     event.preventDefault();
     const form = event.currentTarget as HTMLFormElement;
-    const [turn, text] = ["turn", "text"].map((name) => new FormData(form).get(name) as string);
-    void session
-      .amend({ amend: "note", index: null, turn: turn ? Number(turn) : null, text: text ?? "" })
-      .then((isDone) => isDone && form.reset());
+    const typed = new FormData(form);
+    const turn = typed.get("turn") as string;
+    const text = typed.get("text") as string;
+    void session.amend({ amend: "note", index: null, turn: turn ? Number(turn) : null, text }).then((isDone) => {
+      if (isDone) form.reset();
+    });
   };
   return (
     <section class="card stack">
@@ -144,7 +150,7 @@ function Notes({ lastTurn }: { lastTurn: number }): JSX.Element {
 
 /** `lastTurn` is given for a battle, which takes notes, and not for a campaign. */
 export function WriteUp({ lastTurn }: { lastTurn?: number }): JSX.Element {
-  const [style, setStyle] = useState<Style>({
+  const [style, setStyle] = useState<WriteUpStyle>({
     format: "html",
     voice: "historian",
     every_turn: false,

@@ -1,0 +1,276 @@
+//! The battle that is open: read, fought or commanded, and saved among the session's files after every step.
+
+use super::ProgressListener;
+use super::course::{self, CourseView};
+use super::prompt::{self, PromptView};
+use super::reading::{self, ReadingView};
+use super::requests::{BattleBookmark, BattleStep};
+use crate::app::play::{Halt, News, Play};
+use crate::app::{
+    BattleOptions, BattleReading, Commander, Error, FileName, MemoryStore, OpenBattle, Overwrite, PerSide, SideId,
+    Store, Worded, read_seed,
+};
+use crate::workbook::board::Board;
+use crate::workbook::{WorkbookReading, export, is_briefed};
+
+pub struct BattleSession {
+    pub bookmark: BattleBookmark,
+    pub fresh_seed: u32,
+    /// The workbook as it is saved now.
+    pub bytes: Vec<u8>,
+    /// The battle, or as much as could be read of a workbook that cannot be fought.
+    pub read: Result<OpenBattle, Box<WorkbookReading>>,
+    play: Option<Play>,
+    /// How things were before each amendment since the battle was last fought on.
+    pub earlier: Vec<(Vec<u8>, BattleBookmark)>,
+}
+
+view! {
+    pub struct BattleView {
+        pub file: String,
+        pub title: String,
+        pub standing: String,
+        pub reading: ReadingView,
+        /// None until the workbook can be fought.
+        pub course: Option<CourseView>,
+        pub prompt: Option<PromptView>,
+        pub can_undo_amendment: bool,
+    }
+}
+
+impl BattleBookmark {
+    /// For a battle of which nothing more has been said.
+    pub fn of_file(file: String) -> Self {
+        Self { file, ..Self::default() }
+    }
+
+    pub fn file_name(&self) -> FileName {
+        FileName::from(&self.file)
+    }
+
+    pub fn options(&self, fresh_seed: u32) -> Result<BattleOptions, Error> {
+        let appointed =
+            self.appointed.iter().filter_map(|(side, kind)| Some((side.clone(), Commander::from_word(kind)?)));
+        Ok(BattleOptions {
+            seed: self.seed.as_deref().map(read_seed).transpose().map_err(Error::new)?,
+            fresh_seed: fresh_seed.into(),
+            sheet: self.sheet.clone(),
+            restart: self.restart,
+            set: self.released.iter().map(|name| (name.clone(), String::new())).collect(),
+            commanders: appointed.collect(),
+            ..BattleOptions::default()
+        })
+    }
+}
+
+impl BattleSession {
+    /// Takes the battle up where its bookmark left it.
+    pub fn open(
+        files: &MemoryStore,
+        bookmark: BattleBookmark,
+        fresh_seed: u32,
+        progress: ProgressListener,
+    ) -> Result<Self, Error> {
+        let mut session = Self::read(files.read(&bookmark.file_name())?, bookmark, fresh_seed)?;
+        session.play_to_prompt(files, progress)?;
+        Ok(session)
+    }
+
+    pub fn read(bytes: Vec<u8>, bookmark: BattleBookmark, fresh_seed: u32) -> Result<Self, Error> {
+        let opened = BattleReading::open(bytes.clone(), &bookmark.file_name(), &bookmark.options(fresh_seed)?)?;
+        Ok(Self {
+            bookmark,
+            fresh_seed,
+            bytes,
+            read: opened.read.map(OpenBattle::new),
+            play: None,
+            earlier: Vec::new(),
+        })
+    }
+
+    /// The board, if one was found, even in a workbook that cannot be fought.
+    pub fn board(&self) -> Option<&Board> {
+        match &self.read {
+            Ok(open) => Some(&open.battle.board),
+            Err(reading) => reading.board.as_ref(),
+        }
+    }
+
+    pub fn reading(&self) -> &WorkbookReading {
+        match &self.read {
+            Ok(open) => &open.battle.survey,
+            Err(reading) => reading,
+        }
+    }
+
+    pub fn battle(&self) -> Result<&OpenBattle, Error> {
+        self.read.as_ref().map_err(|reading| reading.refusal(false))
+    }
+
+    fn battle_mut(&mut self) -> Result<&mut OpenBattle, Error> {
+        self.read.as_mut().map_err(|reading| reading.refusal(false))
+    }
+
+    /// The name to download it under, which has the turn once there has been one.
+    pub fn usual_name(&self) -> FileName {
+        match &self.read {
+            Ok(open) if open.battle.turn() > 0 => open.usual_name(),
+            _ => self.bookmark.file_name(),
+        }
+    }
+
+    pub fn step(&mut self, step: BattleStep, files: &MemoryStore, progress: ProgressListener) -> Result<(), Error> {
+        match step {
+            BattleStep::Fight { turns } => return self.fight(turns, files, progress),
+            BattleStep::Amend { amendment } => {
+                self.amend(amendment)?;
+                self.store_bytes(files)?;
+            }
+            BattleStep::UndoAmendment => {
+                self.undo_amendment()?;
+                self.store_bytes(files)?;
+            }
+            BattleStep::Command { seats, own_dice } => {
+                self.battle()?;
+                self.bookmark.seats = seats;
+                self.bookmark.own_dice = own_dice;
+                self.play = None;
+                self.earlier.clear();
+            }
+            BattleStep::Answer { lines } => {
+                let (play, open) = self.at_prompt()?;
+                prompt::answer(play, open, &lines).map_err(Error::new)?;
+                self.earlier.clear();
+            }
+            BattleStep::Undo => {
+                let (play, open) = self.at_prompt()?;
+                play.undo(open).map_err(Error::new)?;
+                self.earlier.clear();
+            }
+        }
+        self.play_to_prompt(files, progress)
+    }
+
+    fn at_prompt(&mut self) -> Result<(&mut Play, &mut OpenBattle), Error> {
+        match (&mut self.play, &mut self.read) {
+            (Some(play), Ok(open)) => Ok((play, open)),
+            _ => Err(Error::new("Nothing is being asked.")),
+        }
+    }
+
+    fn undo_amendment(&mut self) -> Result<(), Error> {
+        let (bytes, bookmark) = self.earlier.pop().ok_or_else(|| Error::new("There is no change to take back."))?;
+        let earlier = std::mem::take(&mut self.earlier);
+        *self = Self::read(bytes, bookmark, self.fresh_seed)?;
+        self.earlier = earlier;
+        Ok(())
+    }
+
+    /// Plays on to the next question for the player, if they command a side.
+    fn play_to_prompt(&mut self, files: &MemoryStore, progress: ProgressListener) -> Result<(), Error> {
+        let BattleBookmark { seats, own_dice, .. } = self.bookmark;
+        let Ok(open) = &mut self.read else { return Ok(()) };
+        if !seats.contains(&true) || open.battle.is_finished() {
+            return Ok(());
+        }
+
+        let turn_before = open.battle.turn();
+        let begun_before = open.battle.begun().clone();
+        let play = self.play.get_or_insert_with(|| Play::new(open, PerSide(seats)));
+        play.own_dice = PerSide(own_dice);
+        let halt = play.advance(open, None, &mut |news| {
+            if matches!(news, News::Thinking) {
+                progress("The enemy is thinking", None);
+            }
+            true
+        });
+        if halt == Halt::BattleOver {
+            self.play = None;
+            self.bookmark.seats = [false; 2];
+        }
+
+        // Until they answer here, they may as well do so on the Orders sheet.
+        let has_gone_on = open.battle.turn() != turn_before || *open.battle.begun() != begun_before;
+        if has_gone_on || !is_briefed(&self.bytes) {
+            self.save(files)?;
+        }
+        Ok(())
+    }
+
+    /// The commanders take over from the player. A side that wants orders and has none is asked for at the prompt.
+    fn fight(&mut self, turns: Option<u16>, files: &MemoryStore, progress: ProgressListener) -> Result<(), Error> {
+        let was_seated = PerSide(self.bookmark.seats);
+        let open = self.battle_mut()?;
+        if open.battle.is_finished() && open.was_finished() {
+            return Ok(());
+        }
+        for side in SideId::BOTH {
+            if was_seated[side] && open.battle.commanders[side] == Commander::Player {
+                open.battle.commanders[side] = Commander::Attack;
+            }
+        }
+
+        for _ in 0..turns.unwrap_or(u16::MAX) {
+            progress(&format!("Fighting turn {}", open.battle.turn() + 1), None);
+            open.fight(Some(1));
+            if open.battle.is_finished() || open.battle.prospect.is_some() {
+                break;
+            }
+        }
+
+        let wants_orders = open.battle.prospect.is_some();
+        self.bookmark.seats =
+            SideId::BOTH.map(|side| wants_orders && open.battle.commanders[side] == Commander::Player);
+        self.play = None;
+        self.earlier.clear();
+        self.save(files)?;
+        self.play_to_prompt(files, progress)
+    }
+
+    fn save(&mut self, files: &MemoryStore) -> Result<(), Error> {
+        self.bytes = self.battle_mut()?.workbook()?;
+        // The Record now has all else that was in the bookmark.
+        let BattleBookmark { seats, own_dice, .. } = self.bookmark;
+        self.bookmark = BattleBookmark { seats, own_dice, ..BattleBookmark::of_file(self.bookmark.file.clone()) };
+        self.store_bytes(files)
+    }
+
+    fn store_bytes(&self, files: &MemoryStore) -> Result<(), Error> {
+        files.save(&self.bookmark.file_name(), &self.bytes, Overwrite::Replace)?;
+        Ok(())
+    }
+
+    pub fn hint(&mut self) -> Option<String> {
+        let (play, open) = self.at_prompt().ok()?;
+        let index = play.hint(open)?;
+        Some(play.prompt(open)?.choices.swap_remove(index).text)
+    }
+
+    pub fn view(&mut self) -> BattleView {
+        let prompt = self.at_prompt().ok().and_then(|(play, open)| prompt::view(play, open));
+        let play = if prompt.is_some() { self.play.as_ref() } else { None };
+        let name = self.bookmark.file_name();
+        let title = match &self.read {
+            Ok(open) => open.title().to_owned(),
+            Err(_) => name.stem(),
+        };
+        BattleView {
+            file: name.last(),
+            title,
+            standing: self.standing(prompt.is_some()),
+            reading: reading::view(self),
+            course: self.read.as_ref().ok().map(|open| course::view(open, play)),
+            prompt,
+            can_undo_amendment: !self.earlier.is_empty(),
+        }
+    }
+
+    fn standing(&self, is_at_prompt: bool) -> String {
+        let Ok(open) = &self.read else { return "Still to be read rightly".to_owned() };
+        match open.battle.turn() {
+            0 if is_at_prompt => "In the first turn".to_owned(),
+            0 if !open.battle.is_finished() => "Not yet begun".to_owned(),
+            _ => export::verdict(open.battle.chronicle()),
+        }
+    }
+}

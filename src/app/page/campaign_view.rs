@@ -1,0 +1,139 @@
+//! A campaign as its screen shows it.
+
+use super::course::{MapView, map};
+use super::forms::{CounterView, counters};
+use super::reading::{Diagnostic, Severity, diagnostic, refusal};
+use super::war::{self, LandView, PoliticsView};
+use crate::app::campaign::parties;
+use crate::app::{Error, FileName, MemoryStore, OpenCampaign, SideId, Store, WarNews};
+use crate::campaign::{ArmyStanding, Campaign};
+use crate::sorting::ColdSort;
+
+view! {
+    #[derive(Default)]
+    pub struct CampaignScreenView {
+        pub title: String,
+        pub standing: String,
+        pub seed: String,
+        /// While there is an error, nothing below is known.
+        pub diagnostics: Vec<Diagnostic>,
+        pub notices: Vec<String>,
+        pub standings: Vec<ArmyStanding>,
+        pub armies: Vec<RosterView>,
+        pub fought: Vec<EngagementView>,
+        pub waiting: Option<NextBattleView>,
+        /// The next battle's name and who is to meet whom, and then the same for any rows below it.
+        pub next: Option<[String; 2]>,
+        pub to_come: Vec<[String; 2]>,
+        pub is_over: bool,
+        /// Nothing has happened yet, so the seed may be changed.
+        pub is_fresh: bool,
+        /// A war's score, with its headings.
+        pub score: Vec<Vec<String>>,
+        pub politics: Option<PoliticsView>,
+        pub land: Option<LandView>,
+    }
+
+    pub struct RosterView {
+        pub army: String,
+        /// Each unit's name, type, status and strength.
+        pub units: Vec<[String; 4]>,
+    }
+
+    pub struct EngagementView {
+        pub name: String,
+        pub account: Vec<String>,
+        /// Its workbook, if that is among the files.
+        pub file: Option<String>,
+    }
+
+    pub struct NextBattleView {
+        pub name: String,
+        pub parties: String,
+        /// The attacker and the defender.
+        pub armies: [String; 2],
+        pub map: Option<MapView>,
+        pub units: Vec<CounterView>,
+    }
+}
+
+/// For a campaign that cannot be opened.
+pub fn of_mistakes(error: &Error) -> CampaignScreenView {
+    CampaignScreenView {
+        title: error.file.as_ref().map(FileName::stem).unwrap_or_default(),
+        standing: "Its sheets have mistakes".to_owned(),
+        diagnostics: refusal(error).problems,
+        ..CampaignScreenView::default()
+    }
+}
+
+pub fn view(open: &OpenCampaign, files: &MemoryStore, notices: &[String]) -> CampaignScreenView {
+    let summary = open.view(None);
+    let campaign = &open.campaign;
+    let state = &campaign.state;
+
+    let next = campaign.next_meeting();
+    let mut to_come = open.to_come();
+    if let Some(next) = &next {
+        to_come.retain(|[name, _]| *name != next.name);
+    }
+
+    // On a map, the armies that can still fight come first.
+    let mut armies = state.armies();
+    armies.cold_sort_by_key(|army| state.map().is_some() && !state.can_fight(army));
+
+    CampaignScreenView {
+        standing: open.standing(),
+        title: summary.title.clone(),
+        seed: summary.seed.to_string(),
+        diagnostics: campaign.warnings.iter().map(|warning| diagnostic(warning, Severity::Warning)).collect(),
+        notices: notices.to_vec(),
+        standings: summary.standings.clone(),
+        armies: armies.into_iter().map(|army| roster(campaign, army)).collect(),
+        fought: open.dispatches(false).into_iter().map(|news| engagement(news, files)).collect(),
+        waiting: waiting_battle(open, files),
+        next: next.map(|next| [next.name.clone(), parties(&next)]),
+        to_come,
+        is_over: summary.finished,
+        is_fresh: state.meetings().next().is_none() && state.map().is_none_or(|map| map.seasons.is_empty()),
+        score: open.score_table(),
+        politics: war::politics(campaign),
+        land: war::land(open),
+    }
+}
+
+fn engagement(news: WarNews, files: &MemoryStore) -> EngagementView {
+    let WarNews { name, mut lines, file, .. } = news;
+    lines.retain(|line| *line != name);
+    EngagementView { name, account: lines, file: file.filter(|file| files.has(&file.into())) }
+}
+
+fn roster(campaign: &Campaign, army: &str) -> RosterView {
+    let mut units = Vec::new();
+    for unit in campaign.state.units.iter().filter(|unit| unit.army == army && unit.is_on_roll) {
+        let is_ordinary = unit.quality == Default::default();
+        let kind = if is_ordinary { unit.kind.clone() } else { format!("{} {}", unit.quality, unit.kind) };
+        units.push([unit.name.clone(), kind, unit.status_word().to_owned(), unit.strength()]);
+    }
+    RosterView { army: army.to_owned(), units }
+}
+
+/// It has a map and units only if its workbook is among the files, and can be read.
+fn waiting_battle(open: &OpenCampaign, files: &MemoryStore) -> Option<NextBattleView> {
+    let meeting = open.campaign.state.waiting.as_ref()?;
+    let mut view = NextBattleView {
+        name: meeting.name.clone(),
+        parties: open.waiting_parties().unwrap_or_default(),
+        armies: SideId::BOTH.map(|side| meeting.army(side).to_owned()),
+        map: None,
+        units: Vec::new(),
+    };
+    if let Some(file) = open.campaign.file_of(meeting)
+        && let Ok(battle) = files.battle(file)
+    {
+        let setup = battle.standing();
+        view.map = Some(map(&meeting.name, setup, &battle.chronicle().latest.scenario.rules));
+        view.units = counters(setup);
+    }
+    Some(view)
+}
