@@ -29,12 +29,17 @@ pub fn roll(grid: Grid, seed: u64) -> BTreeMap<Square, Ground> {
     let middle = Square::new(grid.columns() / 2, grid.rows() / 2);
     let country = COUNTRIES[dice.below(COUNTRIES.len())];
     let is_turned = dice.die() > 2;
-    let twin = |it: Square| Square::new(if is_turned { last.column - it.column } else { it.column }, last.row - it.row);
+    let twin = |square: Square| {
+        let column = if is_turned { last.column - square.column } else { square.column };
+        Square::new(column, last.row - square.row)
+    };
     let mut lay = |square: Square, terrain: Ground| {
         for square in [square, twin(square)] {
             ground.entry(square).or_insert(terrain);
         }
     };
+
+    // A river across the middle, with a bridge and two fords; or a town; or neither. What is laid first stays.
     match dice.die() {
         1 => {
             lay(middle, Ground::of(&[Terrain::Bridge, Terrain::River]));

@@ -34,8 +34,12 @@ impl ArmyStanding {
         }
         self.difference += if side == DEFENDER { battle.difference() } else { -battle.difference() };
         for part in battle.meeting.parts.iter().filter(|part| part.army == self.army && !part.is_general) {
-            self.units_lost += u32::from(part.is_lost());
-            self.units_returned += u32::from(battle.returned.contains(&part.unit));
+            if part.is_lost() {
+                self.units_lost += 1;
+            }
+            if battle.returned.contains(&part.unit) {
+                self.units_returned += 1;
+            }
         }
     }
 
@@ -54,7 +58,9 @@ impl CampaignState {
         for unit in self.units.iter().rev() {
             let standing = &mut standings[places[&*unit.army]];
             standing.nation.clone_from(&unit.nation);
-            standing.units_ready += u32::from(unit.is_ready() && !unit.is_general());
+            if unit.is_ready() && !unit.is_general() {
+                standing.units_ready += 1;
+            }
         }
         for battle in &self.battles {
             let [attackers, defenders] = &battle.meeting.armies.0;

@@ -104,8 +104,8 @@ impl PoliticalScore {
         if seize >= agitate || must_gamble { PoliticalAction::Seize } else { PoliticalAction::Agitate }
     }
 
-    pub fn after(mut self, side: usize, deed: ActionTaken) -> Self {
-        let (own, enemy): (i16, i16) = match (deed.action, deed.succeeds()) {
+    pub fn after(mut self, side: usize, taken: ActionTaken) -> Self {
+        let (own, enemy): (i16, i16) = match (taken.action, taken.succeeds()) {
             (PoliticalAction::Claim, _) => (1, 0),
             (PoliticalAction::Agitate, true) => (0, -1),
             (PoliticalAction::Seize, true) => (1, -1),
