@@ -251,6 +251,30 @@ macro_rules! worded {
 }
 pub(crate) use worded;
 
+/// The same for every way of typing one name.
+pub fn name_key(name: &str) -> String {
+    let folded = fold(name);
+    if folded.is_empty() { name.to_owned() } else { folded }
+}
+
+/// The place among `names` of the one that the player means. `Red` will do for `Reds`, unless both are there.
+/// The error is a sentence which says that the name is not `what` they are.
+pub fn pick<'a>(name: &str, names: impl Iterator<Item = &'a str>, what: &str) -> Result<usize, String> {
+    pick_among(name, &names.collect::<Vec<_>>(), what)
+}
+
+#[inline(never)]
+fn pick_among(name: &str, names: &[&str], what: &str) -> Result<usize, String> {
+    let plain = |name: &str| fold(name).replace("gray", "grey");
+    let wanted = plain(name);
+    let is_exact = |other: &&str| *other == name || !wanted.is_empty() && plain(other) == wanted;
+    let found = names.iter().position(is_exact).or_else(|| names.iter().position(|other| same(other, name)));
+    found.ok_or_else(|| {
+        let near = suggestion(name, names.iter().copied());
+        format!("\"{name}\" is not {what}, which are {}.{near}", listed(names, "and"))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -90,17 +90,22 @@ impl OpenBattle {
 
     /// Whether it has stopped for orders just where its workbook had.
     pub fn is_stuck(&self) -> bool {
-        self.battle.prospect.is_some() && self.battle.is_as_recorded()
+        self.battle.turn_options.is_some() && self.battle.is_as_recorded()
     }
 
-    /// The changes that were made by hand since the last run, and the orders that were waiting.
-    pub fn changes_and_orders(&self) -> [usize; 2] {
-        [self.battle.new_edits().len(), self.battle.orders().count()]
+    /// How many changes were made by hand since the last run.
+    pub fn changes_by_hand(&self) -> usize {
+        self.battle.new_edits().len()
+    }
+
+    /// How many orders were waiting.
+    pub fn orders_waiting(&self) -> usize {
+        self.battle.orders().count()
     }
 
     /// The field now, which is in mid-turn if the battle has stopped for orders.
     pub fn field(&self) -> FieldView {
-        match &self.battle.prospect {
+        match &self.battle.turn_options {
             Some(options) => FieldView::of(&options.setup, self.rules()),
             None => FieldView::of(&self.battle.setup(), self.rules()),
         }
@@ -124,7 +129,7 @@ impl OpenBattle {
     /// As [`OpenBattle::fight`], with every die from this list. After a shortage the battle should not be saved.
     pub fn fight_with_dice(&mut self, turns: Option<u16>, dice: &[u8]) -> Result<Option<DiceShortage>, Error> {
         let staff = self.fight_by(self.battle.staff().with_dice(dice), turns);
-        if let Some(&StaffStop::NoDice { turn, roll }) = staff.hitch() {
+        if let Some(&StaffStop::NoDice { turn, roll }) = staff.stopped_by() {
             let purpose = account::purpose(roll, &self.battle.setup());
             return Ok(Some(DiceShortage {
                 turn,
@@ -161,7 +166,7 @@ impl OpenBattle {
 
     pub fn result(&self, saved: Option<&SavedWorkbook>) -> ResultView {
         let battle = &self.battle;
-        let options = battle.prospect.as_deref();
+        let options = battle.turn_options.as_deref();
         let reason = match (battle.chronicle().reason(), options) {
             (Some(reason), _) => reason,
             (None, Some(options)) => account::allowance(options, self.rules()),
@@ -215,7 +220,7 @@ impl OpenBattle {
             let status = order.status.as_ref().map_or("waiting".to_owned(), ToString::to_string);
             lines.push(format!("Order for {} ({order}): {status}.", setup.sides[order.side].name));
         }
-        if let Some(TurnOptions { turn, so_far, .. }) = battle.prospect.as_deref()
+        if let Some(TurnOptions { turn, so_far, .. }) = battle.turn_options.as_deref()
             && !so_far.is_empty()
         {
             lines.push(format!("Turn {turn} so far, which the workbook will show once the turn is over:"));
@@ -226,7 +231,7 @@ impl OpenBattle {
 
     /// If it has stopped for orders: a line for what each wing may do, and an example of a row of Orders.
     pub fn orders_wanted(&self) -> Option<(Vec<String>, String)> {
-        let options = self.battle.prospect.as_deref()?;
+        let options = self.battle.turn_options.as_deref()?;
         Some((account::options(options), account::example(options)))
     }
 
@@ -237,22 +242,22 @@ impl OpenBattle {
 
     /// The name that it is saved under beside its input.
     pub fn usual_name(&self) -> FileName {
-        self.battle.survey.name.labelled(TURN, self.battle.turn().into())
+        self.battle.reading.name.labelled(TURN, self.battle.turn().into())
     }
 
     /// The file that would be written now. It fails early if that is bound to fail.
     pub fn target(&self, store: &dyn Store, destination: &Destination) -> Result<(FileName, Overwrite), Error> {
-        destination.settle(store, &self.battle.survey.name, &self.usual_name())
+        destination.settle(store, &self.battle.reading.name, &self.usual_name())
     }
 
     pub fn save(&mut self, store: &dyn Store, destination: &Destination) -> Result<SavedWorkbook, Error> {
         let bytes = self.workbook()?;
-        destination.save(store, &self.battle.survey.name, &self.usual_name(), &bytes)
+        destination.save(store, &self.battle.reading.name, &self.usual_name(), &bytes)
     }
 
     /// The destination, or else beside the input if that would be replaced and has changed since it was read.
     pub fn safe_destination(&self, store: &dyn Store, destination: &Destination) -> Destination {
-        let reading = &self.battle.survey;
+        let reading = &self.battle.reading;
         destination.unless_changed(store, &reading.name, reading.book.bytes().as_ref())
     }
 
@@ -265,7 +270,7 @@ impl OpenBattle {
         files: &mut dyn StagedFiles,
     ) -> Result<FileName, Error> {
         let (name, overwrite) = self.target(store, &self.safe_destination(store, destination))?;
-        add_workbook(files, &self.battle.survey.name, &name, overwrite, bytes)?;
+        add_workbook(files, &self.battle.reading.name, &name, overwrite, bytes)?;
         Ok(name)
     }
 

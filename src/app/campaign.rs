@@ -81,12 +81,12 @@ view! {
 
 impl<'s> OpenCampaign<'s> {
     /// Whether the bytes are a workbook with a campaign's sheets.
-    pub fn is_in(bytes: Vec<u8>) -> bool {
+    pub fn is_campaign(bytes: Vec<u8>) -> bool {
         Book::from_bytes(bytes).is_ok_and(|book| is_campaign(&book))
     }
 
     /// Whether it has no battle's Board beside them.
-    pub fn is_alone_in(bytes: Vec<u8>) -> bool {
+    pub fn is_only_campaign(bytes: Vec<u8>) -> bool {
         Book::from_bytes(bytes).is_ok_and(|book| is_only_campaign(&book))
     }
 
@@ -191,8 +191,8 @@ impl<'s> OpenCampaign<'s> {
     }
 
     /// The other workbooks that it reads.
-    pub fn belongings(&self) -> Vec<FileName> {
-        self.campaign.belongings()
+    pub fn linked_workbooks(&self) -> Vec<FileName> {
+        self.campaign.linked_workbooks()
     }
 
     /// Each battle that has not been set up: its name, and who is to meet whom.
@@ -219,7 +219,7 @@ impl<'s> OpenCampaign<'s> {
             attacker: PartyView::of(battle, ATTACKER),
             defender: PartyView::of(battle, DEFENDER),
             winner: battle.winner_name().map(str::to_owned),
-            fought: battle.manner.word(),
+            fought: battle.fought_by.word(),
             reason: battle.reason.clone(),
             turns: battle.turns,
             difference: battle.difference(),
@@ -309,7 +309,7 @@ pub(super) fn account(battle: &FoughtBattle, state: &CampaignState) -> Vec<Strin
         format!("{} {} of {}", meeting.army(side), strength.lost, strength.start)
     });
     let losses = format!("Units lost: {}.", losses.join(", "));
-    lines.push(match battle.manner {
+    lines.push(match battle.fought_by {
         FoughtBy::Walkover => format!("A walkover for {}: {}.", battle.winner_word(), battle.reason),
         FoughtBy::Declared => format!("{verdict}, as typed on Battles. It was not set up, so no losses are counted."),
         FoughtBy::OnTheTable => format!("{verdict}, on the table. {losses}"),

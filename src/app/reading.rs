@@ -27,13 +27,13 @@ impl BattleReading {
     /// Fails only if the bytes are no workbook, or a campaign's.
     pub fn open(bytes: Vec<u8>, name: &FileName, options: &BattleOptions) -> Result<Self, Error> {
         let reading = read_as_battle(bytes, name, options)?;
-        Ok(Self { read: WorkbookBattle::from_survey(reading, options), options: options.clone() })
+        Ok(Self { read: WorkbookBattle::from_reading(reading, options), options: options.clone() })
     }
 
     /// As much of the field as could be read of a battle that cannot be fought.
-    pub fn glimpse(&self) -> Option<FieldView> {
+    pub fn partial_field(&self) -> Option<FieldView> {
         let reading = self.read.as_ref().err()?;
-        Some(FieldView::of(&reading.glimpse()?, &reading.rules))
+        Some(FieldView::of(&reading.partial_position()?, &reading.rules))
     }
 
     /// The error has every problem that was found.

@@ -49,7 +49,7 @@ impl Verification {
         Ok(Self {
             verified: audit.differences.is_empty(),
             seed: replayed.map(|it| it.seed),
-            turns: latest.map(|stage| stage.position().turn),
+            turns: latest.map(|run| run.position().turn),
             finished: replayed.map(|it| it.chronicle.outcome().is_some()),
             winner: replayed.and_then(winner),
             dice: replayed.map(|it| it.dice),

@@ -80,14 +80,14 @@ fn score_row(name: &str, figures: &[&dyn ToString]) -> Vec<String> {
     row
 }
 
-pub(super) fn choices(theatre: &Theatre, force: &MapArmy, forces: &[MapArmy]) -> ArmyChoices {
+pub(super) fn choices(theatre: &Theatre, map_army: &MapArmy, armies: &[MapArmy]) -> ArmyChoices {
     let name = |place: usize| theatre.land[place].name.clone();
     ArmyChoices {
-        army: force.army.clone(),
-        province: name(force.at),
-        units: force.units,
-        moves: theatre.land.neighbours(force.at).map(name).collect(),
-        supports: theatre.supportable(force, forces).into_iter().map(|friend| friend.army.clone()).collect(),
+        army: map_army.army.clone(),
+        province: name(map_army.at),
+        units: map_army.units,
+        moves: theatre.land.neighbours(map_army.at).map(name).collect(),
+        supports: theatre.supportable(map_army, armies).into_iter().map(|friend| friend.army.clone()).collect(),
     }
 }
 
@@ -105,9 +105,9 @@ impl OpenCampaign<'_> {
     }
 
     pub(super) fn score(&self) -> Option<WarScore> {
-        let verdict = self.campaign.verdict();
-        let over = verdict.is_some();
-        let winner = verdict.and_then(|verdict| verdict.winner);
+        let result = self.campaign.result();
+        let over = result.is_some();
+        let winner = result.and_then(|result| result.winner);
         if let Some(politics) = self.campaign.state.politics() {
             let tokens = ByName::of(politics.sides.iter().zip(politics.score.tokens));
             let demoralisation = ByName::of(politics.sides.iter().zip(politics.score.demoralisation));
@@ -118,7 +118,7 @@ impl OpenCampaign<'_> {
         let provinces = theatre.land.provinces.iter().map(|province| &province.name);
         let owners = ByName::of(provinces.map(|name| (name, map.owners.get(name).cloned())));
         let mut armies = Vec::new();
-        for MapArmy { army, realm, at, units } in theatre.forces(&self.campaign.state) {
+        for MapArmy { army, realm, at, units } in theatre.armies(&self.campaign.state) {
             let realm = theatre.realms[realm].name.clone();
             let province = theatre.land[at].name.clone();
             armies.push(StationedArmy { army, realm, province, units });
@@ -138,12 +138,12 @@ impl OpenCampaign<'_> {
             }
             rows.push(score_row("Uncontrolled", &[&score.uncontrolled(&self.campaign.setup.settings), &"", &""]));
         } else if let Some((theatre, _)) = self.map() {
-            let holdings = theatre.powers(&self.campaign.state);
+            let holdings = theatre.holdings(&self.campaign.state);
             rows.push(score_row("", &[&"Centres", &"Provinces", &"Armies", &"Units", &"Commander"]));
             for index in theatre.realms.as_listed() {
                 let realm = &theatre.realms[index];
                 let held = holdings[index];
-                let commander = realm.ruler.word();
+                let commander = realm.commander.word();
                 rows.push(score_row(
                     &realm.name,
                     &[&held.centres, &held.provinces, &held.armies, &held.units, &commander],
@@ -156,8 +156,8 @@ impl OpenCampaign<'_> {
     /// How far it has got, in a few words, or the sentence that says how its war ended.
     pub fn standing(&self) -> String {
         let Campaign { state, setup, .. } = &self.campaign;
-        if let Some(verdict) = self.campaign.verdict() {
-            return verdict.told;
+        if let Some(result) = self.campaign.result() {
+            return result.sentence;
         }
         if let Some((theatre, map)) = self.map() {
             let season = map.finished() + 1;
@@ -181,18 +181,18 @@ impl OpenCampaign<'_> {
     pub(super) fn orders_wanted(&self) -> Vec<OrdersWanted> {
         let Some((theatre, map)) = self.between_seasons() else { return Vec::new() };
         let season = map.seasons.len() + 1;
-        let forces = theatre.forces(&self.campaign.state);
+        let armies = theatre.armies(&self.campaign.state);
         let mut wanted = Vec::new();
-        for realm in theatre.lacking_orders(season, &forces) {
-            let own = forces.iter().filter(|force| force.realm == realm);
-            let armies = own.map(|force| choices(theatre, force, &forces)).collect();
+        for realm in theatre.lacking_orders(season, &armies) {
+            let own = armies.iter().filter(|map_army| map_army.realm == realm);
+            let armies = own.map(|map_army| choices(theatre, map_army, &armies)).collect();
             wanted.push(OrdersWanted { realm: theatre.realms[realm].name.clone(), season, armies });
         }
         wanted
     }
 
     /// All that has happened in order, or only what has since the campaign was opened.
-    pub fn dispatches(&self, only_new: bool) -> Vec<WarNews> {
+    pub fn news(&self, only_new: bool) -> Vec<WarNews> {
         let state = &self.campaign.state;
         let war_before = if only_new { self.war_before.as_ref() } else { None };
         let first_battle = if only_new { self.fought_before } else { 0 };

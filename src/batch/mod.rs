@@ -206,7 +206,7 @@ impl<'s> Batch<'s> {
         if reading.terms.seed.is_none() && reading.record().is_none() {
             reading.terms.seed = Some(seeds::for_battle(self.seed, &path.stem()));
         }
-        match WorkbookBattle::from_survey(reading, &self.options) {
+        match WorkbookBattle::from_reading(reading, &self.options) {
             Ok(battle) => Ok(Some(battle)),
             Err(reading) => Err(reading.refusal(self.options.strict)),
         }
@@ -324,7 +324,7 @@ impl SettledBattle {
 /// Whether `done` is the battle that `input` begins.
 fn follows(done: &WorkbookBattle, input: &WorkbookBattle) -> bool {
     let opening = |battle: &WorkbookBattle| {
-        let first_run = battle.chronicle().stages().next()?;
+        let first_run = battle.chronicle().runs().next()?;
         Some(first_run.scenario.describe(&first_run.opening))
     };
     done.seed() == input.seed() && done.turn() >= input.turn() && opening(done) == opening(input)

@@ -93,7 +93,7 @@ pub fn run(args: CampaignArgs) -> Done {
 fn tell(args: &CampaignArgs, campaign: &OpenCampaign, saved: Option<&SavedWorkbook>) {
     let view = campaign.view(saved);
     console::say(format_args!("{}, with seed {}", view.title, view.seed));
-    for WarNews { number, mut lines, file, .. } in campaign.dispatches(true) {
+    for WarNews { number, mut lines, file, .. } in campaign.news(true) {
         let lead = number.map(|number| format!("{number}. ")).unwrap_or_default();
         lines.extend(file);
         console::say(format_args!("\n{lead}{}", lines.join("\n   ")));

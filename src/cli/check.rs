@@ -33,9 +33,9 @@ pub fn run(args: CheckArgs) -> Done {
     let options = Disk.options_for(&args.file, &args.fighting.options());
     let reading = meanwhile("Reading", || BattleReading::open(Disk.read(&args.file)?, &args.file, &options))?;
     if !args.json.json
-        && let Some(glimpse) = reading.glimpse()
+        && let Some(partial_field) = reading.partial_field()
     {
-        console::show(format_args!("What could be read:\n{}", field::draw(&glimpse)));
+        console::show(format_args!("What could be read:\n{}", field::draw(&partial_field)));
     }
     let battle = reading.start()?;
     console::warn(battle.warnings());
@@ -84,10 +84,11 @@ fn tell(args: &CheckArgs, battle: &OpenBattle) {
         console::say(battle.verdict());
     }
 
-    let [changes, orders] = battle.changes_and_orders();
+    let changes = battle.changes_by_hand();
     if changes > 0 {
         console::say(format_args!("{} by hand since the last run.", counted(changes as u64, "change")));
     }
+    let orders = battle.orders_waiting();
     if orders > 0 {
         console::say(format_args!("{} waiting.", counted(orders as u64, "order")));
     }

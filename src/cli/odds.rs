@@ -137,9 +137,9 @@ fn check_flags(args: &OddsArgs) -> Done {
 fn job(args: &OddsArgs) -> Result<OddsJob, Error> {
     if !args.is_combat()
         && let Some(file) = &args.file
-        && Disk.read(file).is_ok_and(OpenCampaign::is_alone_in)
+        && Disk.read(file).is_ok_and(OpenCampaign::is_only_campaign)
     {
-        return OddsJob::of_campaign((&Disk, file), &args.fighting.options(), args.runs, args.vary.clone());
+        return OddsJob::of_campaign(&Disk, file, &args.fighting.options(), args.runs, args.vary.clone());
     }
     OddsJob::new(question(args)?)
 }
@@ -149,7 +149,7 @@ fn question(args: &OddsArgs) -> Result<OddsQuestion, Error> {
         Some(name) => Some((Disk.read(name)?, name.clone())),
         None => None,
     };
-    let forces = match workbook {
+    let subject = match workbook {
         Some((bytes, name)) if args.attacker.is_none() => OddsSubject::Workbook { bytes, name },
         rules_of => OddsSubject::Wings {
             attacker: args.attacker.clone().unwrap_or_default(),
@@ -160,7 +160,7 @@ fn question(args: &OddsArgs) -> Result<OddsQuestion, Error> {
     };
     let caution = args.file.as_ref().and_then(|file| Disk.caution(file));
     Ok(OddsQuestion {
-        forces,
+        subject,
         options: BattleOptions { caution, ..args.fighting.options() },
         attack: args.attack,
         rounds: args.rounds(),

@@ -49,9 +49,9 @@ fn files_of(file: &FileName) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let mut names = vec![Disk.whole(file)];
     console::warn(Disk.caution(file));
     // Any mistakes on its sheets are for the page to show.
-    if OpenCampaign::is_in(bytes.clone()) {
+    if OpenCampaign::is_campaign(bytes.clone()) {
         if let Ok(campaign) = OpenCampaign::open(&Disk, file, &BattleOptions::default()) {
-            names.extend(campaign.belongings().iter().map(|name| Disk.whole(name)));
+            names.extend(campaign.linked_workbooks().iter().map(|name| Disk.whole(name)));
         }
     } else {
         BattleReading::open(bytes, file, &BattleOptions::default())?;

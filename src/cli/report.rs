@@ -63,7 +63,7 @@ pub fn run(args: ReportArgs) -> Done {
 
     let reading = args.reading.options();
     let bytes = Disk.read(&args.file)?;
-    let written = if OpenCampaign::is_in(bytes.clone()) {
+    let written = if OpenCampaign::is_campaign(bytes.clone()) {
         let campaign = meanwhile("Reading", || OpenCampaign::open(&Disk, &args.file, &reading))?;
         console::warn(campaign.warnings()?);
         if campaign.fought_before == 0 {

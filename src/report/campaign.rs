@@ -7,7 +7,7 @@ use super::story::campaign::{CampaignChapter, story_of};
 use super::story::saga::{BattleMemory, CampaignContext, CampaignSoFar, Honours, army, battle_name};
 use super::story::voice::Voice;
 use super::story::wording::tidy;
-use super::{FileSink, ImageFormat, ReportSubject, WriteUpOptions, WrittenReport, finish, slug};
+use super::{FileSink, ImageFormat, ReportSubject, WriteUpOptions, WrittenReport, slug, write_document};
 use crate::campaign::{Annotations, Campaign, FoughtBattle, FoughtBy};
 use crate::engine::battle::{PerSide, SideId};
 use crate::file_name::FileName;
@@ -43,7 +43,7 @@ pub fn write_campaign(
                 subject.context = Some(CampaignContext { pasts, ..context(campaign, index, &subject, &annotations) });
 
                 // A game on the table left no story in its workbook, only a board.
-                if fought.manner == FoughtBy::OnTheTable {
+                if fought.fought_by == FoughtBy::OnTheTable {
                     chapter.shown.push(draw_board(&subject, add)?);
                 } else {
                     let (shown, memory) = write_battle(fought, &subject, options, workers, add)?;
@@ -67,14 +67,14 @@ pub fn write_campaign(
     for (name, table) in campaign.tables(dir) {
         add(name, &table.to_csv(options.separator))?;
     }
-    Ok(WrittenReport { warnings, ..finish(&document, options, add)? })
+    Ok(WrittenReport { warnings, ..write_document(&document, options, add)? })
 }
 
 /// `None` for a battle that never had a workbook.
 fn reopen(campaign: &Campaign, fought: &FoughtBattle) -> Result<Option<WorkbookBattle>, Error> {
     let Some(path) = campaign.file_of(&fought.meeting) else { return Ok(None) };
     let battle = campaign.store.battle(path)?;
-    let is_over = fought.manner == FoughtBy::OnTheTable || battle.is_finished();
+    let is_over = fought.fought_by == FoughtBy::OnTheTable || battle.is_finished();
     if battle.turn() != fought.turns || !is_over {
         return Err(Error::new("it is no longer the battle that the campaign counted.").in_file(path));
     }

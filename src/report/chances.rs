@@ -74,14 +74,15 @@ impl ChancesByTurn {
         chronicle: &Chronicle,
         played_by: PerSide<Commander>,
         runs: Option<NonZeroU32>,
-        (workers, task): (&dyn Workers, &str),
+        workers: &dyn Workers,
+        task: &str,
     ) -> Self {
         let commanders = PerSide::from_fn(|side| match played_by[side] {
             Commander::Expert | Commander::Player => Commander::Attack,
             scripted => scripted,
         });
         let positions = positions_of(chronicle);
-        let start = course::first_stage(chronicle);
+        let start = course::first_run(chronicle);
         let affordable_runs = match runs {
             Some(_) => u64::from(u32::MAX),
             None => BUDGET / cost_of_a_run(&start.scenario, &start.opening, commanders),
@@ -143,15 +144,14 @@ impl SampledPosition<'_> {
 /// The opening, the end of each turn, and whatever a hand edit made of one.
 fn positions_of(chronicle: &Chronicle) -> Vec<SampledPosition<'_>> {
     let mut positions: Vec<SampledPosition> = Vec::new();
-    for stage in chronicle.stages() {
-        let scenario = &stage.scenario;
-        let is_unchanged = positions
-            .last()
-            .is_some_and(|last| last.scenario.rules == scenario.rules && *last.position == stage.opening);
+    for run in chronicle.runs() {
+        let scenario = &run.scenario;
+        let is_unchanged =
+            positions.last().is_some_and(|last| last.scenario.rules == scenario.rules && *last.position == run.opening);
         if !is_unchanged {
-            positions.push(SampledPosition { scenario, position: &stage.opening });
+            positions.push(SampledPosition { scenario, position: &run.opening });
         }
-        for turn in &stage.turns {
+        for turn in &run.turns {
             positions.push(SampledPosition { scenario, position: &turn.end });
         }
     }

@@ -1,4 +1,4 @@
-//! A battle's turns in one run, across the stages that hand edits cut it into.
+//! A battle's turns in one sequence, across the runs that hand edits cut it into.
 
 use std::ops::RangeInclusive;
 
@@ -9,7 +9,7 @@ use crate::engine::rules::{Event, Loss};
 /// One turn, with what it was played under and from.
 #[derive(Clone, Copy)]
 pub struct ReportedTurn<'c> {
-    pub stage: &'c PlayedRun,
+    pub run: &'c PlayedRun,
     pub before: &'c Position,
     pub turn: &'c PlayedTurn,
 }
@@ -28,28 +28,28 @@ impl ReportedTurn<'_> {
     }
 
     pub fn setup(&self) -> Setup {
-        self.stage.scenario.describe(&self.turn.end)
+        self.run.scenario.describe(&self.turn.end)
     }
 }
 
-/// The turns of one stage.
-pub fn steps_of(stage: &PlayedRun) -> impl Iterator<Item = ReportedTurn<'_>> {
-    let befores = std::iter::once(&stage.opening).chain(stage.turns.iter().map(|turn| &turn.end));
-    stage.turns.iter().zip(befores).map(move |(turn, before)| ReportedTurn { stage, before, turn })
+/// The turns of one run.
+pub fn turns_of(run: &PlayedRun) -> impl Iterator<Item = ReportedTurn<'_>> {
+    let befores = std::iter::once(&run.opening).chain(run.turns.iter().map(|turn| &turn.end));
+    run.turns.iter().zip(befores).map(move |(turn, before)| ReportedTurn { run, before, turn })
 }
 
 /// Every turn of the battle.
-pub fn steps(chronicle: &Chronicle) -> impl Iterator<Item = ReportedTurn<'_>> {
-    chronicle.stages().flat_map(steps_of)
+pub fn turns(chronicle: &Chronicle) -> impl Iterator<Item = ReportedTurn<'_>> {
+    chronicle.runs().flat_map(turns_of)
 }
 
-pub fn first_stage(chronicle: &Chronicle) -> &PlayedRun {
+pub fn first_run(chronicle: &Chronicle) -> &PlayedRun {
     chronicle.earlier.first().unwrap_or(&chronicle.latest)
 }
 
 /// The turn among these in which most was lost.
-pub fn bloodiest(chronicle: &Chronicle, turns: RangeInclusive<u16>) -> Option<u16> {
-    let among = steps(chronicle).filter(|played| turns.contains(&played.turn.number));
+pub fn bloodiest(chronicle: &Chronicle, numbers: RangeInclusive<u16>) -> Option<u16> {
+    let among = turns(chronicle).filter(|played| numbers.contains(&played.turn.number));
     let bloodiest = among.max_by_key(ReportedTurn::points_lost)?;
     Some(bloodiest.turn.number)
 }

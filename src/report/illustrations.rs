@@ -70,22 +70,21 @@ impl Illustration {
     fn moment(self, chronicle: &Chronicle) -> Option<MapMoment<'_>> {
         match self {
             Self::Opening => {
-                let stage = course::first_stage(chronicle);
-                Some(MapMoment::new("The opening position".to_owned(), stage, stage.scenario.describe(&stage.opening)))
+                let run = course::first_run(chronicle);
+                Some(MapMoment::new("The opening position".to_owned(), run, run.scenario.describe(&run.opening)))
             }
             Self::Turn(turn) => {
-                let played = course::steps(chronicle).find(|played| played.turn.number == turn)?;
-                let mut moment = MapMoment::new(format!("Turn {turn}"), played.stage, played.setup());
+                let played = course::turns(chronicle).find(|played| played.turn.number == turn)?;
+                let mut moment = MapMoment::new(format!("Turn {turn}"), played.run, played.setup());
                 moment.events = played.events().collect();
                 moment.losses = played.losses().collect();
                 Some(moment)
             }
             Self::End => {
-                let stage = &chronicle.latest;
+                let run = &chronicle.latest;
                 let after = if chronicle.outcome().is_some() { "The end, after" } else { "After" };
-                let mut moment =
-                    MapMoment::new(format!("{after} turn {}", stage.position().turn), stage, stage.setup());
-                let losses = chronicle.stages().flat_map(|stage| stage.losses()).map(|(_, loss)| loss);
+                let mut moment = MapMoment::new(format!("{after} turn {}", run.position().turn), run, run.setup());
+                let losses = chronicle.runs().flat_map(|run| run.losses()).map(|(_, loss)| loss);
                 moment.losses = losses.filter(|loss| loss.fate != Fate::Damaged).collect();
                 Some(moment)
             }
@@ -105,8 +104,8 @@ struct MapMoment<'c> {
 }
 
 impl<'c> MapMoment<'c> {
-    fn new(name: String, stage: &'c PlayedRun, setup: Setup) -> Self {
-        Self { name, setup, rules: &stage.scenario.rules, events: Vec::new(), losses: Vec::new() }
+    fn new(name: String, run: &'c PlayedRun, setup: Setup) -> Self {
+        Self { name, setup, rules: &run.scenario.rules, events: Vec::new(), losses: Vec::new() }
     }
 
     fn map<'m>(&'m self, title: &'m str, scenery: &'m Scenery) -> BattleMap<'m> {
@@ -121,14 +120,14 @@ pub fn frames(subject: &ReportSubject) -> Vec<Picture> {
     // A field that was changed by hand for one of another size cannot share a frame with the last.
     let grid = chronicle.latest.opening.grid();
     let mut turns = Vec::new();
-    for played in course::steps(chronicle) {
+    for played in course::turns(chronicle) {
         if played.before.grid() == grid && played.events().any(changes_the_map) {
             turns.push(Illustration::Turn(played.turn.number));
         }
     }
 
     let mut shown = Vec::new();
-    if course::first_stage(chronicle).opening.grid() == grid {
+    if course::first_run(chronicle).opening.grid() == grid {
         shown.push(Illustration::Opening);
     }
     // Counted from the end, so that the last turn is never left out.
@@ -147,27 +146,27 @@ fn changes_the_map(event: Event) -> bool {
 
 /// For the Orders sheet: the field as the player must take it, with the moves of the last turn and of this one so far.
 pub fn orders_map(battle: &WorkbookBattle) -> Result<Vec<u8>, Error> {
-    let stage = &battle.chronicle().latest;
-    let prospect = battle.prospect.as_deref();
-    let is_in_combat = prospect.is_some_and(|prospect| matches!(prospect.allowance, Allowance::Reroll(_)));
-    let last_turn = if is_in_combat { None } else { stage.turns.last() };
-    let name = match (prospect, last_turn) {
+    let run = &battle.chronicle().latest;
+    let turn_options = battle.turn_options.as_deref();
+    let is_in_combat = turn_options.is_some_and(|turn_options| matches!(turn_options.allowance, Allowance::Reroll(_)));
+    let last_turn = if is_in_combat { None } else { run.turns.last() };
+    let name = match (turn_options, last_turn) {
         (Some(now), Some(last)) => {
             format!("Turn {}, with what has been done since turn {} began", now.turn, last.number)
         }
         (Some(now), None) => format!("Turn {}", now.turn),
         (None, _) => format!("After turn {}", battle.turn()),
     };
-    let setup = match prospect {
+    let setup = match turn_options {
         Some(now) => now.setup.clone(),
-        None => stage.setup(),
+        None => run.setup(),
     };
 
-    let mut moment = MapMoment::new(name, stage, setup);
+    let mut moment = MapMoment::new(name, run, setup);
     if let Some(last) = last_turn {
         moment.events.extend(last.entries.iter().map(|entry| entry.event));
     }
-    if let Some(now) = prospect {
+    if let Some(now) = turn_options {
         moment.events.extend(now.heard.iter().map(|entry| entry.event));
     }
     moment.losses = moment.events.iter().filter_map(|event| event.loss()).collect();

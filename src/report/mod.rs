@@ -165,10 +165,10 @@ fn write_as(
         add(name, &table.to_csv(options.separator))?;
     }
     let task = task_name(subject, "weighing each turn");
-    let chances = ChancesByTurn::sample(subject.chronicle, subject.commanders, options.runs, (workers, &task));
-    let Story { document, illustrations, legacy: memory, .. } = story::tell(subject, options, writer, &chances);
+    let chances = ChancesByTurn::sample(subject.chronicle, subject.commanders, options.runs, workers, &task);
+    let Story { document, illustrations, memory, .. } = story::tell(subject, options, writer, &chances);
     write_pictures(subject, illustrations.into_iter().collect(), &chances, workers, add)?;
-    Ok((finish(&document, options, add)?, memory))
+    Ok((write_document(&document, options, add)?, memory))
 }
 
 /// For the progress bar.
@@ -185,7 +185,7 @@ fn write_pictures(
     add: FileSink,
 ) -> Result<(), Error> {
     if subject.chronicle.latest.position().turn <= MOST_TURNS_MAPPED {
-        wanted.extend(course::steps(subject.chronicle).map(|played| Illustration::Turn(played.turn.number)));
+        wanted.extend(course::turns(subject.chronicle).map(|played| Illustration::Turn(played.turn.number)));
     }
     let has_film = wanted.remove(&Illustration::Film);
     let frames = if has_film { illustrations::frames(subject) } else { Vec::new() };
@@ -208,7 +208,7 @@ fn write_pictures(
 }
 
 /// Makes the write-up's own file.
-fn finish(document: &Document, options: &WriteUpOptions, add: FileSink) -> Result<WrittenReport, Error> {
+fn write_document(document: &Document, options: &WriteUpOptions, add: FileSink) -> Result<WrittenReport, Error> {
     let text = options.format.render(document, options.image_base.as_deref());
     add(options.format.file_name(), text.as_bytes())?;
 

@@ -111,12 +111,12 @@ fn setting_change(table: &Table<RulesColumn>, name: &str, value: &str) -> RowCha
 impl WorkbookBattle {
     /// With its board showing this position, whose units keep the ids that they have in [`Self::standing`].
     pub fn with_position(&self, setup: &Setup) -> Amended {
-        self.redrawn(setup, Edit::new(&self.survey.book))
+        self.redrawn(setup, Edit::new(&self.reading.book))
     }
 
     /// With a side or an ally under another name, in the tables and wherever its troops are typed.
     pub fn with_name(&self, old: &str, new: &str) -> Amended {
-        let book = &self.survey.book;
+        let book = &self.reading.book;
         let mut edit = Edit::new(book);
         rename(book, &[SidesColumn::Side, SidesColumn::AllyOf], old, new, &mut edit);
         rename(book, &[UnitsColumn::Side], old, new, &mut edit);

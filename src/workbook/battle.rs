@@ -22,11 +22,11 @@ pub struct WorkbookBattle {
     pub commanders: PerSide<Commander>,
     pub notes: Vec<Note>,
     pub turns_per_run: Option<u16>,
-    pub survey: WorkbookReading,
+    pub reading: WorkbookReading,
     pub board: Board,
     pub(super) state: ResumedBattle,
     /// What a side may do, if the last fight stopped for its orders.
-    pub prospect: Option<Box<TurnOptions>>,
+    pub turn_options: Option<Box<TurnOptions>>,
     /// The last fight was by a player's orders, so the Orders sheet is to say how things stand.
     pub(super) is_by_orders: bool,
     pub illustrator: Option<Illustrator>,
@@ -37,11 +37,11 @@ impl WorkbookBattle {
     /// The error has every problem that was found.
     pub fn open(bytes: Vec<u8>, name: &FileName, options: &BattleOptions) -> Result<Self, Error> {
         let reading = WorkbookReading::open(bytes, name, options)?;
-        Self::from_survey(reading, options).map_err(|reading| reading.refusal(options.strict))
+        Self::from_reading(reading, options).map_err(|reading| reading.refusal(options.strict))
     }
 
     /// A reading that cannot be fought comes back, with every problem that was found.
-    pub fn from_survey(mut reading: WorkbookReading, options: &BattleOptions) -> Result<Self, Box<WorkbookReading>> {
+    pub fn from_reading(mut reading: WorkbookReading, options: &BattleOptions) -> Result<Self, Box<WorkbookReading>> {
         let Some(board) = reading.board.take() else { return Err(Box::new(reading)) };
         let mut problems = std::mem::take(&mut reading.problems);
         let resumed = resume::open(&reading, &board, options, &mut problems);
@@ -61,17 +61,17 @@ impl WorkbookBattle {
             commanders: state.commanders,
             notes: std::mem::take(&mut reading.notes),
             turns_per_run: reading.terms.turns_per_run,
-            survey: reading,
+            reading,
             board,
             state,
-            prospect: None,
+            turn_options: None,
             is_by_orders: false,
             illustrator: None,
             strict: options.strict,
         })
     }
 
-    /// The battle so far. Its `latest` stage has the scenario, and the position to go on from.
+    /// The battle so far. Its `latest` run has the scenario, and the position to go on from.
     pub fn chronicle(&self) -> &Chronicle {
         &self.state.chronicle
     }
@@ -98,7 +98,7 @@ impl WorkbookBattle {
 
     /// The seed, unless it has only now been drawn.
     pub fn stated_seed(&self) -> Option<u64> {
-        let is_stated = self.survey.terms.seed.is_some() || self.survey.record().is_some();
+        let is_stated = self.reading.terms.seed.is_some() || self.reading.record().is_some();
         is_stated.then(|| self.seed())
     }
 
@@ -119,10 +119,10 @@ impl WorkbookBattle {
     /// Whether saving would give the workbook nothing that it does not have.
     pub fn is_as_recorded(&self) -> bool {
         let ResumedBattle { record, run, orders, .. } = &self.state;
-        let Some(stored) = self.survey.record() else { return false };
+        let Some(stored) = self.reading.record() else { return false };
         let has_same_runs = stored.runs.split_last() == Some((run, &record.runs[..]));
         let has_same_flags = stored.overrides == record.overrides && stored.appointments == record.appointments;
-        let has_our_sheets = orders.table.is_some() && briefing::lists_sheet(&self.survey.book).is_some();
+        let has_our_sheets = orders.table.is_some() && briefing::lists_sheet(&self.reading.book).is_some();
         let are_orders_untouched = orders.rows.iter().all(|row| row.order.is_waiting() && !row.dragged);
         has_same_runs && has_same_flags && has_our_sheets && are_orders_untouched
     }
@@ -146,14 +146,14 @@ impl WorkbookBattle {
     /// The usual players: each side's orders, and then its commander.
     pub fn staff(&self) -> Staff {
         let sides = &self.chronicle().latest.scenario.sides;
-        let policy = |side| self.survey.sides.row(&sides[side].name).map(|row| row.policy).unwrap_or_default();
+        let policy = |side| self.reading.sides.row(&sides[side].name).map(|row| row.policy).unwrap_or_default();
         Staff::new(self.commanders, PerSide::from_fn(policy), self.orders().cloned().collect())
     }
 
     /// Lets the staff fight on, for so many turns, to the end, or until they lack something. Gives them back.
     pub fn fight(&mut self, mut staff: Staff, turns: Option<u16>) -> Staff {
         self.fight_with(&mut staff, turns);
-        self.debrief(&staff);
+        self.note_orders(&staff);
         self.is_by_orders = self.commanders.0.contains(&Commander::Player);
         staff
     }
@@ -168,12 +168,12 @@ impl WorkbookBattle {
     }
 
     /// Takes note of the orders that the staff carried out, for the Orders sheet.
-    pub fn debrief(&mut self, staff: &Staff) {
+    pub fn note_orders(&mut self, staff: &Staff) {
         let orders = staff.orders(self.state.run.unfinished.is_some());
         for (row, order) in self.state.orders.rows.iter_mut().zip(orders) {
             row.order = order;
         }
-        self.prospect = match staff.hitch() {
+        self.turn_options = match staff.stopped_by() {
             Some(StaffStop::NoOrders(options)) => Some(options.clone()),
             _ => None,
         };
@@ -184,14 +184,14 @@ impl WorkbookBattle {
     #[expect(clippy::wrong_self_convention, reason = "writing adds to the log and the warnings")]
     pub fn to_bytes(&mut self) -> Result<Vec<u8>, Error> {
         let mut problems = Problems::default();
-        let bytes = write::workbook(self, &mut problems).map_err(|why| Error::from(why).in_file(&self.survey.name))?;
-        let bytes = briefing::renew(self, bytes).map_err(|why| why.in_file(&self.survey.name))?;
+        let bytes = write::workbook(self, &mut problems).map_err(|why| Error::from(why).in_file(&self.reading.name))?;
+        let bytes = briefing::renew(self, bytes).map_err(|why| why.in_file(&self.reading.name))?;
 
         if self.strict {
             problems.errors.append(&mut problems.warnings);
         }
         problems.warnings.retain(|warning| !self.warnings.contains(warning));
         self.warnings.append(&mut problems.warnings);
-        if problems.errors.is_empty() { Ok(bytes) } else { Err(self.survey.error(problems.errors)) }
+        if problems.errors.is_empty() { Ok(bytes) } else { Err(self.reading.error(problems.errors)) }
     }
 }

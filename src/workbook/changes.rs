@@ -9,9 +9,9 @@ use crate::engine::rules::settings::SETTINGS;
 use crate::engine::rules::{Game, Ruleset};
 use crate::words::listed;
 
-/// Every difference between the end of one run and the opening of the next, each with its description. Each run
-/// comes with that position of it.
-pub fn edits((before, old): (&PlayedRun, &Setup), (after, new): (&PlayedRun, &Setup)) -> Vec<EditRecord> {
+/// Every difference between the end of one run and the opening of the next, each with its description. `old` is
+/// the end of `before`, and `new` the opening of `after`.
+pub fn edits(before: &PlayedRun, old: &Setup, after: &PlayedRun, new: &Setup) -> Vec<EditRecord> {
     let old_rules = &before.scenario.rules;
     let new_rules = &after.scenario.rules;
     let mut remarks = rule_changes(old_rules, new_rules);

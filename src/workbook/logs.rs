@@ -66,7 +66,7 @@ impl WrittenColumn for LogColumn {
 
 /// Gives the check of the sentences that it wrote.
 pub fn write(battle: &WorkbookBattle, edit: &mut Edit, problems: &mut Problems) -> Result<String, XlsxError> {
-    let book = &battle.survey.book;
+    let book = &battle.reading.book;
     let title = &battle.title;
     let chronicle = battle.chronicle();
 
@@ -84,7 +84,7 @@ pub fn write(battle: &WorkbookBattle, edit: &mut Edit, problems: &mut Problems) 
         problems.warn(Location::sheet(&old.name), message);
     }
 
-    let new_names = battle.survey.record().map(|record| new_names(battle, record, old_log.as_ref()));
+    let new_names = battle.reading.record().map(|record| new_names(battle, record, old_log.as_ref()));
     let earlier = new_names.as_ref().map_or(EarlierRows::Other, EarlierRows::Same);
     let mut sheet = result::sheet(title, battle.preset, battle.seed(), chronicle);
     sheet.tab_colour = Some(TAB_COLOUR);

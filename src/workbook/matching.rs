@@ -3,11 +3,11 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
-use super::sheets::name_key;
 use crate::engine::battle::{Condition, UnitId, UnitPlace, UnitSetup};
 use crate::engine::history::RecordedRun;
 use crate::engine::rules::Ruleset;
 use crate::sorting::ColdSort;
+use crate::words::name_key;
 
 /// Old units and new ones, paired off pass by pass.
 struct Pairing<'u> {

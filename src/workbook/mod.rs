@@ -42,4 +42,4 @@ pub use options::{BattleOptions, read_seed};
 pub use reading::{WorkbookReading, rules_from};
 pub use sheets::Note;
 pub use shown_position::nations;
-pub use write::{FieldOrigin, put, signature_warning};
+pub use write::{FieldOrigin, put_sheet, signature_warning};

@@ -3,7 +3,7 @@
 use super::board::{self, Board, Hints, ListedUnit};
 use super::record::{self, Record, StoredRecord};
 use super::sheets::{
-    self, Column, Note, OrdersSheet, RulesColumn, SidesSheet, Table, Terms, UnitRow, UnitsColumn, namesakes, pick,
+    self, Column, Note, OrdersSheet, RulesColumn, SidesSheet, Table, Terms, UnitRow, UnitsColumn, namesakes,
 };
 use super::shown_position::ShownPosition;
 use super::{BattleOptions, HouseRules, HouseSheet, briefing, logs, warnings};
@@ -11,7 +11,7 @@ use crate::engine::battle::{Ground, Setup};
 use crate::engine::rules::{Combat, EventTable, Ruleset};
 use crate::file_name::FileName;
 use crate::problem::{Asked, Error, Location, Problem, Problems};
-use crate::words::Worded;
+use crate::words::{Worded, pick};
 use crate::xlsx::Book;
 
 #[derive(Debug)]
@@ -55,7 +55,7 @@ impl WorkbookReading {
         let begun_under = last_run.map(|run| run.rules.settings.edition);
 
         let rules_table = Table::find(&book, problems);
-        let mut terms = Terms::read(&book, rules_table.as_ref(), options, (overrides, begun_under), problems);
+        let mut terms = Terms::read(&book, rules_table.as_ref(), options, overrides, begun_under, problems);
         let house_rules = HouseRules::find(&book, problems);
         let rules = read_rules(&book, &house_rules, &mut terms, problems);
 
@@ -144,7 +144,7 @@ impl WorkbookReading {
     }
 
     /// As much of the position as could be read, whatever is wrong with it, if there are two sides.
-    pub fn glimpse(&self) -> Option<Setup> {
+    pub fn partial_position(&self) -> Option<Setup> {
         let board = self.board.as_ref()?;
         let position = ShownPosition::new(self, board, &[], None, &mut Problems::default())?;
         Some(position.setup)

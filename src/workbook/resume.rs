@@ -3,7 +3,7 @@
 
 use super::board::Board;
 use super::record::{Record, StoredRecord};
-use super::sheets::{OrderNames, OrdersSheet, Override, pick};
+use super::sheets::{OrderNames, OrdersSheet, Override};
 use super::shown_position::{ShownPosition, nations};
 use super::{BattleOptions, WorkbookReading, changes, warnings};
 use crate::engine::battle::{PerSide, Setup, SideId, UnitId};
@@ -11,7 +11,7 @@ use crate::engine::commander::Commander;
 use crate::engine::history::{Chronicle, Divergence, EditRecord, PlayedRun, RecordedRun, TurnRecord};
 use crate::engine::rules::{FaultSubject, Scenario};
 use crate::problem::{Asked, Fix, Location, Problem, Problems};
-use crate::words::Worded;
+use crate::words::{Worded, pick};
 
 /// What opening a battle finds, beyond its [`WorkbookReading`].
 pub struct ResumedBattle {
@@ -103,7 +103,7 @@ pub fn open(
             edits.extend(changes::new_seed(last.seed, seed));
         }
         if !is_unchanged {
-            edits.extend(changes::edits((before, &end), (&latest, &run.opening)));
+            edits.extend(changes::edits(before, &end, &latest, &run.opening));
         }
         if was_finished && !edits.is_empty() {
             let message = "The battle is over, so changes made since then have no effect.";
@@ -170,8 +170,8 @@ fn replay(stored: &StoredRecord, reading: &WorkbookReading) -> Result<Vec<Played
                 let why = faults.first().map_or("", |fault| &fault.message);
                 return Err(unreplayable(&places.run, why));
             }
-            Err(Divergence::Turn { stage, why, .. }) => {
-                let place = places.turns.get(stage.turns.len()).unwrap_or(&places.run);
+            Err(Divergence::Turn { played, why, .. }) => {
+                let place = places.turns.get(played.turns.len()).unwrap_or(&places.run);
                 return Err(unreplayable(place, &why));
             }
         }

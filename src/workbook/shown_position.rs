@@ -5,12 +5,12 @@ use std::collections::{HashMap, HashSet};
 use super::WorkbookReading;
 use super::board::{Board, Colour, Counter, Hue, Nation};
 use super::matching;
-use super::sheets::{SidesSheet, UnitRow, name_key, pick};
+use super::sheets::{SidesSheet, UnitRow};
 use crate::engine::battle::{Ally, Fate, NationColour, PerSide, Setup, Side, SideId, UnitId, UnitPlace, UnitSetup};
 use crate::engine::history::RecordedRun;
 use crate::engine::rules::{FaultSubject, SetupFault};
 use crate::problem::{Location, Problem, Problems};
-use crate::words::{Worded, listed};
+use crate::words::{Worded, listed, name_key, pick};
 
 pub struct ShownPosition {
     pub setup: Setup,

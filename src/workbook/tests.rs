@@ -140,7 +140,7 @@ fn whatever_a_player_is_told_the_side_may_do_is_done_when_ordered() {
         let mut battle = open(workbook(Sketch::random(seed), commanders), seed);
         let mut dice = SeededDice::new(seed);
         let mut staff = fight(&mut battle, None);
-        while let Some(StaffStop::NoOrders(options)) = staff.hitch().cloned() {
+        while let Some(StaffStop::NoOrders(options)) = staff.stopped_by().cloned() {
             let order = any_order(&options, &mut dice);
             staff = Staff::new(commanders, PerSide::default(), vec![order.clone()]);
             battle.fight_with(&mut staff, None);
@@ -201,9 +201,9 @@ fn workbook_for_player(seed: u64, rerolls: &str) -> Vec<u8> {
     sketch.setup.reserves = PerSide([5; 2]);
     let enemy = if seed.is_multiple_of(2) { Commander::Attack } else { Commander::Player };
     let battle = open(workbook(sketch, PerSide([Commander::Player, enemy])), seed);
-    let sides = battle.survey.sides.table.as_ref().unwrap();
-    let mut edit = Edit::new(&battle.survey.book);
-    for row in battle.survey.sides.rows.iter().filter(|row| row.commander == Some(Commander::Player)) {
+    let sides = battle.reading.sides.table.as_ref().unwrap();
+    let mut edit = Edit::new(&battle.reading.book);
+    for row in battle.reading.sides.rows.iter().filter(|row| row.commander == Some(Commander::Player)) {
         TableWriter::new(sides).set(row.row, SidesColumn::Rerolls, rerolls.into(), &mut edit);
     }
     edit.to_bytes().unwrap()
@@ -235,7 +235,7 @@ fn commanded(seed: u64, rerolls: &str) -> CommandedBattle {
         fight(&mut battle, None);
         let book = Book::from_bytes(battle.to_bytes().unwrap()).unwrap();
         let table = Table::<OrdersColumn>::named(&book, &mut Problems::default()).unwrap();
-        let Some(options) = battle.prospect.as_deref() else {
+        let Some(options) = battle.turn_options.as_deref() else {
             let orders = table.rows().filter(|row| row.text(OrdersColumn::Action) != "re-roll");
             let statuses = orders.map(|row| row.text(OrdersColumn::Status)).collect();
             return CommandedBattle { turns: battle.state.run.turns.clone(), statuses, questions };

@@ -14,7 +14,7 @@ use crate::problem::{Error, Location, Problem, Problems};
 use crate::xlsx::{Book, CellRange, CellRef, DropDown, Edit, NewSheet, SheetId, XlsxError};
 
 pub fn workbook(battle: &mut WorkbookBattle, problems: &mut Problems) -> Result<Vec<u8>, XlsxError> {
-    let reading = &battle.survey;
+    let reading = &battle.reading;
     let book = &reading.book;
     let setup = battle.setup();
     let mut edit = Edit::new(book);
@@ -41,12 +41,12 @@ pub fn workbook(battle: &mut WorkbookBattle, problems: &mut Problems) -> Result<
 
     let names = nation_names(&setup);
     let words = DropDownWords::of(&reading.rules, &names);
-    battle.state.orders.write(book, words, battle.prospect.as_deref(), &mut edit, problems)?;
+    battle.state.orders.write(book, words, battle.turn_options.as_deref(), &mut edit, problems)?;
     let wording = logs::write(battle, &mut edit, problems)?;
 
     let mut record = Record { memory, wording, end: Some(setup), ..battle.state.record.clone() };
     record.runs.push(battle.state.run.clone());
-    put(book, record::find(book).map(|sheet| sheet.id), record::SHEET, record.sheet(), &mut edit)?;
+    put_sheet(book, record::find(book).map(|sheet| sheet.id), record::SHEET, record.sheet(), &mut edit)?;
     edit.recalculate_on_load();
     edit.to_bytes()
 }
@@ -62,7 +62,13 @@ pub fn signature_warning(book: &Book) -> Option<Problem> {
 }
 
 /// Replaces a sheet of ours, or adds it under a name that is free.
-pub fn put(book: &Book, old: Option<SheetId>, name: &str, sheet: NewSheet, edit: &mut Edit) -> Result<(), XlsxError> {
+pub fn put_sheet(
+    book: &Book,
+    old: Option<SheetId>,
+    name: &str,
+    sheet: NewSheet,
+    edit: &mut Edit,
+) -> Result<(), XlsxError> {
     match old {
         Some(id) => edit.replace_sheet(id, sheet),
         None => edit.add_sheet(&free_name(book, name), sheet)?,
@@ -94,7 +100,7 @@ fn write_reserves(
         if share == row.reserves {
             continue;
         }
-        let replaced = writer.update((row.row, SidesColumn::Reserves), share.into(), |_| false, edit);
+        let replaced = writer.update(row.row, SidesColumn::Reserves, share.into(), |_| false, edit);
         if let Some((cell, formula)) = replaced {
             problems.warn(&cell, "Its formula was replaced by the reserve points that are left. The Log quotes it.");
             formulas.push((cell, formula));
@@ -121,7 +127,7 @@ fn replace_rows<C: sheets::WrittenColumn>(
 ) -> Result<(), XlsxError> {
     let old = match old {
         Some(old) if origin == FieldOrigin::Player => old,
-        _ => return put(book, old.map(|old| old.sheet), C::SHEET, sheet, edit),
+        _ => return put_sheet(book, old.map(|old| old.sheet), C::SHEET, sheet, edit),
     };
     let first_row = sheet.header_row.map_or(0, |row| row as usize + 1);
     // The field itself is not changed, so nothing that its copy lacks is lost.
@@ -131,7 +137,7 @@ fn replace_rows<C: sheets::WrittenColumn>(
         let Some(column) = C::ALL.get(cells.first.col as usize) else { continue };
         let Some(col) = old.col(*column) else { continue };
         let cells = CellRange::from(CellRef::new(old.header_row + 1, col));
-        edit.relist(old.sheet, DropDown { cells, choices });
+        edit.change_drop_down(old.sheet, DropDown { cells, choices });
     }
     Ok(())
 }

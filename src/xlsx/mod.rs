@@ -54,8 +54,8 @@ pub use colour::Rgb;
 pub use conditional::ConditionalFormat;
 pub use drawing::{Outline, Shape, ShapeId, Stroke};
 pub use edit::{
-    ColumnDropDown, Content, DropDown, Edit, Inking, Insertion, List, NewCell, NewPicture, NewShape, NewSheet, Reshape,
-    Style,
+    ColumnDropDown, Content, DropDown, Edit, Inking, Insertion, NewCell, NewPicture, NewShape, NewSheet, Reshape,
+    ReshapedList, Style,
 };
 #[cfg(any(test, feature = "native"))]
 pub use error::MAX_FILE_BYTES;

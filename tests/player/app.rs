@@ -42,7 +42,7 @@ fn a_battle_is_fought_verified_and_written_up_in_memory() {
 /// Samples 60 battles, `stride` at a time. Gives the runs of each step, and the answer as JSON.
 fn odds_in_steps(stride: u64) -> (Vec<u64>, String) {
     let question = OddsQuestion {
-        forces: OddsSubject::Workbook { bytes: sample(), name: "g.xlsx".into() },
+        subject: OddsSubject::Workbook { bytes: sample(), name: "g.xlsx".into() },
         options: seeded(),
         attack: None,
         rounds: Rounds::AtMost(1),

@@ -1,8 +1,6 @@
 //! The layers of `docs/architecture.md`, held against the source.
 
-use std::path::{Path, PathBuf};
-
-use crate::support::project;
+use crate::support::{project, sources};
 
 /// Each may use only those before it. `campaign` by itself is what that module re-exports, so its parts cannot use it.
 const LAYERS: [&str; 19] = [
@@ -29,14 +27,6 @@ const LAYERS: [&str; 19] = [
 /// What only `native` and `cli` may touch.
 const OUTSIDE: [&str; 8] =
     ["std::fs", "std::thread", "std::time", "std::env", "std::process", "SysRng", "print!", "println!"];
-
-fn sources(path: &Path) -> Vec<PathBuf> {
-    match std::fs::read_dir(path) {
-        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
-        Err(_) if path.extension().is_some_and(|extension| extension == "rs") => vec![path.to_owned()],
-        Err(_) => Vec::new(),
-    }
-}
 
 /// The layer that a module or an item is in, given the steps of its path. The crate's root has an empty name.
 fn layer_of(steps: &[&str]) -> String {
@@ -129,14 +119,17 @@ fn a_breach_is_noticed() {
 fn a_breach_within_the_campaign_is_noticed() {
     let in_rules = |source| breaches("campaign/rules/state", source);
     assert_eq!(in_rules("use super::roster::RosterUnit;\nuse crate::engine::battle;"), [""; 0]);
-    assert_eq!(in_rules("crate::xlsx::Book, crate::workbook::put, crate::store::Store"), ["xlsx", "workbook", "store"]);
+    assert_eq!(
+        in_rules("crate::xlsx::Book, crate::workbook::put_sheet, crate::store::Store"),
+        ["xlsx", "workbook", "store"]
+    );
     assert_eq!(in_rules("crate::file_name::FileName, crate::problem::Location"), ["file_name", "problem"]);
     assert_eq!(in_rules("use crate::campaign::sheets::record;"), ["campaign/sheets"]);
     assert_eq!(in_rules("use super::super::run::Campaign;"), ["campaign/run"]);
     assert_eq!(in_rules("use crate::campaign::Campaign;\nuse super::super::{run, sheets};"), ["campaign", "campaign"]);
 
     let in_sheets = |source| breaches("campaign/sheets", source);
-    assert_eq!(in_sheets("use super::rules::state;\nuse crate::workbook::put;"), [""; 0]);
+    assert_eq!(in_sheets("use super::rules::state;\nuse crate::workbook::put_sheet;"), [""; 0]);
     assert_eq!(in_sheets("use super::run::Campaign;\nuse crate::store::Store;"), ["campaign/run", "store"]);
 }
 

@@ -7,8 +7,8 @@ use crate::engine::commander::Commander;
 use crate::engine::odds::{SingleCombat, facing_wings};
 use crate::engine::rules::{Combat, Ruleset, Scenario};
 use crate::problem::{Error, Fix, Problem};
+use crate::words::pick;
 use crate::workbook::board::{Troop, read_list};
-use crate::workbook::sheets::pick;
 use crate::workbook::{self, BattleOptions, WorkbookReading};
 
 /// Used where nothing gives a seed, so that asking twice gives the same figures.
@@ -34,7 +34,7 @@ pub struct OddsCase {
 
 impl OddsCase {
     pub fn open(question: &OddsQuestion, options: &BattleOptions) -> Result<Self, Error> {
-        match &question.forces {
+        match &question.subject {
             OddsSubject::Workbook { bytes, name } => Self::from_workbook(bytes, name, options, question.attack),
             OddsSubject::Wings { attacker, defender, terrain, rules_of } => {
                 let rules = match rules_of {

@@ -35,7 +35,7 @@ pub enum OddsSubject {
 
 #[derive(Clone)]
 pub struct OddsQuestion {
-    pub forces: OddsSubject,
+    pub subject: OddsSubject,
     pub options: BattleOptions,
     /// The attacker's square and the defender's, to ask about one combat in a workbook.
     pub attack: Option<[Square; 2]>,
@@ -95,7 +95,8 @@ impl OddsJob {
 
     /// The odds of the rest of a campaign. Nothing is written.
     pub fn of_campaign(
-        (store, name): (&dyn Store, &FileName),
+        store: &dyn Store,
+        name: &FileName,
         options: &BattleOptions,
         runs: Option<u64>,
         vary: Option<Variation>,

@@ -99,9 +99,9 @@ impl WarSample {
     }
 
     fn play(&self, run: u64) -> Result<FutureSummary, Vec<Problem>> {
-        let ForecastResult { state, verdict } = self.forecast.play(self.left.seed_of(run))?;
-        let (ending, winner) = match verdict {
-            Some(verdict) => (Some(verdict.ending), verdict.winner),
+        let ForecastResult { state, result } = self.forecast.play(self.left.seed_of(run))?;
+        let (ending, winner) = match result {
+            Some(result) => (Some(result.ending), result.winner),
             None => (None, state.leader()),
         };
         let winner = self.rivals.iter().position(|rival| Some(rival) == winner.as_ref());

@@ -98,7 +98,7 @@ impl BattleSession {
 
     pub fn reading(&self) -> &WorkbookReading {
         match &self.read {
-            Ok(open) => &open.battle.survey,
+            Ok(open) => &open.battle.reading,
             Err(reading) => reading,
         }
     }
@@ -213,12 +213,12 @@ impl BattleSession {
         for _ in 0..turns.unwrap_or(u16::MAX) {
             progress(&format!("Fighting turn {}", open.battle.turn() + 1), None);
             open.fight(Some(1));
-            if open.battle.is_finished() || open.battle.prospect.is_some() {
+            if open.battle.is_finished() || open.battle.turn_options.is_some() {
                 break;
             }
         }
 
-        let wants_orders = open.battle.prospect.is_some();
+        let wants_orders = open.battle.turn_options.is_some();
         self.bookmark.seats =
             SideId::BOTH.map(|side| wants_orders && open.battle.commanders[side] == Commander::Player);
         self.play = None;

@@ -32,7 +32,7 @@ impl PageSession {
 
     pub(super) fn campaign_odds(&self) -> Result<OddsJob, Error> {
         let (file, options) = self.home().ok_or_else(no_campaign)?;
-        OddsJob::of_campaign((&self.files, &file), &options, None, None)
+        OddsJob::of_campaign(&self.files, &file, &options, None, None)
     }
 
     fn advance(&mut self, plan: &CampaignPlan, progress: ProgressListener) -> Result<(), Error> {
@@ -144,8 +144,9 @@ impl PageSession {
                 self.type_in(|campaign| campaign.with_action(action, roll))?;
                 self.advance(&CampaignPlan { ask_action: false, ..no_battles }, progress)
             }
-            CampaignStep::Appoint { realm, commander } => self
-                .type_in(|campaign| campaign.with_ruler(&realm, RealmCommander::read(&commander).map_err(Error::new)?)),
+            CampaignStep::Appoint { realm, commander } => self.type_in(|campaign| {
+                campaign.with_realm_commander(&realm, RealmCommander::read(&commander).map_err(Error::new)?)
+            }),
             CampaignStep::Order { army, order, to } => self
                 .type_in(|campaign| campaign.with_orders(&[(army, MapOrder::read(&order).map_err(Error::new)?, to)])),
             CampaignStep::March => {

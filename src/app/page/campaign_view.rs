@@ -90,7 +90,7 @@ pub fn view(open: &OpenCampaign, files: &MemoryStore, notices: &[String]) -> Cam
         notices: notices.to_vec(),
         standings: summary.standings.clone(),
         armies: armies.into_iter().map(|army| roster(campaign, army)).collect(),
-        fought: open.dispatches(false).into_iter().map(|news| engagement(news, files)).collect(),
+        fought: open.news(false).into_iter().map(|news| engagement(news, files)).collect(),
         waiting: waiting_battle(open, files),
         next: next.map(|next| [next.name.clone(), parties(&next)]),
         to_come,

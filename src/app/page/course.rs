@@ -76,7 +76,7 @@ fn lines_of(open: &OpenBattle, turn: u16) -> Vec<LineView> {
 
 fn events_of(open: &OpenBattle, turn: u16) -> Vec<Event> {
     let mut events = Vec::new();
-    for played in open.battle.chronicle().stages().flat_map(|stage| &stage.turns) {
+    for played in open.battle.chronicle().runs().flat_map(|run| &run.turns) {
         if played.number == turn {
             events.extend(played.entries.iter().map(|entry| entry.event));
         }
@@ -93,16 +93,16 @@ fn map_with_events(open: &OpenBattle, moment: &str, setup: &Setup, events: &[Eve
 /// The last position on record that is no later than `turn`.
 fn setup_after(open: &OpenBattle, turn: u16) -> Setup {
     let mut latest = None;
-    for stage in open.battle.chronicle().stages() {
-        let ends = stage.turns.iter().map(|played| &played.end);
-        for position in std::iter::once(&stage.opening).chain(ends) {
+    for run in open.battle.chronicle().runs() {
+        let ends = run.turns.iter().map(|played| &played.end);
+        for position in std::iter::once(&run.opening).chain(ends) {
             if position.turn <= turn {
-                latest = Some((stage, position));
+                latest = Some((run, position));
             }
         }
     }
     match latest {
-        Some((stage, position)) => stage.scenario.describe(position),
+        Some((run, position)) => run.scenario.describe(position),
         None => open.battle.setup(),
     }
 }
@@ -144,9 +144,9 @@ pub fn view(open: &OpenBattle, play: Option<&Play>) -> CourseView {
     };
 
     let mut turns = Vec::new();
-    for stage in chronicle.stages() {
-        for turn in &stage.turns {
-            turns.push(account::turn(turn, &setup, &stage.scenario.rules.events));
+    for run in chronicle.runs() {
+        for turn in &run.turns {
+            turns.push(account::turn(turn, &setup, &run.scenario.rules.events));
         }
     }
 

@@ -129,7 +129,7 @@ impl PageSession {
     /// Of the files that hold a campaign, the one whose name tells of the most battles.
     fn furthest_campaign<'n>(&self, names: &'n [FileName]) -> Option<&'n FileName> {
         let campaigns =
-            names.iter().filter(|name| !name.is_litter() && self.files.read(name).is_ok_and(OpenCampaign::is_in));
+            names.iter().filter(|name| !name.is_litter() && self.files.read(name).is_ok_and(OpenCampaign::is_campaign));
         campaigns.max_by_key(|name| {
             let battles = name.numbered(crate::file_name::BATTLE).map(|(_, number)| number);
             (name.is_workbook(), battles)

@@ -43,7 +43,7 @@ pub fn job(asked: &OddsRequest, session: &BattleSession) -> Result<OddsJob, Erro
     let bytes = session.bytes.clone();
     let name = session.bookmark.file_name();
     let mut options = session.bookmark.options(session.fresh_seed)?;
-    let forces = match asked.wings.clone() {
+    let subject = match asked.wings.clone() {
         // Two wings fight under this battle's rules, and with its seed.
         Some([attacker, defender, terrain]) => {
             options.seed = session.battle().ok().map(|open| open.battle.seed());
@@ -58,7 +58,7 @@ pub fn job(asked: &OddsRequest, session: &BattleSession) -> Result<OddsJob, Erro
     };
     let rounds = if asked.rounds.is_empty() { Rounds::AtMost(1) } else { asked.rounds.parse().map_err(as_sentence)? };
     let vary = if asked.vary.is_empty() { None } else { Some(asked.vary.parse().map_err(as_sentence)?) };
-    OddsJob::new(OddsQuestion { forces, options, attack, rounds, fire_only: asked.fire_only, runs: None, vary })
+    OddsJob::new(OddsQuestion { subject, options, attack, rounds, fire_only: asked.fire_only, runs: None, vary })
 }
 
 fn as_sentence(why: String) -> Error {

@@ -155,7 +155,7 @@ pub fn view(session: &BattleSession) -> ReadingView {
     let reading = session.reading();
     let setup = match &session.read {
         Ok(open) => Some(open.battle.standing().clone()),
-        Err(_) => reading.glimpse(),
+        Err(_) => reading.partial_position(),
     };
     let mut view = ReadingView {
         map: setup.map(|setup| map("As we understand it", &setup, &reading.rules)),

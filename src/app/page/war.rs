@@ -89,7 +89,7 @@ pub fn land(open: &OpenCampaign) -> Option<LandView> {
     let provinces = (0..theatre.land.provinces.len()).map(|place| province(theatre, &atlas, &scene, place));
     let realms = theatre.realms.as_listed().into_iter().map(|index| {
         let realm = &theatre.realms[index];
-        RealmView { name: realm.name.clone(), colour: realm.colour.to_string(), commander: realm.ruler.word() }
+        RealmView { name: realm.name.clone(), colour: realm.colour.to_string(), commander: realm.commander.word() }
     });
     let wants_orders = open.between_seasons().is_some();
     Some(LandView {
@@ -100,7 +100,7 @@ pub fn land(open: &OpenCampaign) -> Option<LandView> {
         commanders: RealmCommander::words().collect(),
         seasons: map.finished(),
         season: campaign.setup.settings.season_name(map.finished() + 1),
-        orders: wants_orders.then(|| orders(theatre, map, &scene.forces)),
+        orders: wants_orders.then(|| orders(theatre, map, &scene.armies)),
         faults: campaign.faults_in_orders().iter().map(in_one_line).collect(),
         is_others_battle: is_others_battle(open),
     })
@@ -111,15 +111,15 @@ fn province(theatre: &Theatre, atlas: &Atlas, scene: &Scene, place: usize) -> Pr
     let centre = if province.is_centre { ", a centre" } else { "" };
     let owner = scene.owners[place].map_or("nobody", |realm| &theatre.realms[realm].name);
     let mut told = format!("{}{centre}, held by {owner}.", province.name);
-    let force = scene.forces.iter().find(|force| force.at == place);
-    if let Some(force) = force {
-        told = format!("{told} {} is here, with {}.", force.army, counted(force.units, "unit"));
+    let map_army = scene.armies.iter().find(|map_army| map_army.at == place);
+    if let Some(map_army) = map_army {
+        told = format!("{told} {} is here, with {}.", map_army.army, counted(map_army.units, "unit"));
     }
     ProvinceView {
         name: province.name.clone(),
         outline: atlas.outline(place),
         told,
-        army: force.map(|force| force.army.clone()),
+        army: map_army.map(|map_army| map_army.army.clone()),
     }
 }
 
@@ -129,16 +129,16 @@ pub fn season(open: &OpenCampaign, number: usize) -> Result<String, Error> {
     Ok(svg(&Atlas::of(theatre).draw(&Scene::of_season(&open.campaign, theatre, map, number))))
 }
 
-fn players_armies<'f>(theatre: &Theatre, forces: &'f [MapArmy]) -> Vec<&'f MapArmy> {
-    forces.iter().filter(|force| theatre.realms[force.realm].ruler == RealmCommander::Player).collect()
+fn players_armies<'f>(theatre: &Theatre, armies: &'f [MapArmy]) -> Vec<&'f MapArmy> {
+    armies.iter().filter(|map_army| theatre.realms[map_army.realm].commander == RealmCommander::Player).collect()
 }
 
-fn orders(theatre: &Theatre, map: &MapWar, forces: &[MapArmy]) -> Vec<ArmyOrder> {
+fn orders(theatre: &Theatre, map: &MapWar, armies: &[MapArmy]) -> Vec<ArmyOrder> {
     let next_season = map.seasons.len() + 1;
     let mut orders = Vec::new();
-    for force in players_armies(theatre, forces) {
-        let (order, to) = theatre.order_of(&force.army, next_season).unwrap_or((MapOrder::Hold, String::new()));
-        orders.push(ArmyOrder { choices: choices(theatre, force, forces), order: order.word(), to });
+    for map_army in players_armies(theatre, armies) {
+        let (order, to) = theatre.order_of(&map_army.army, next_season).unwrap_or((MapOrder::Hold, String::new()));
+        orders.push(ArmyOrder { choices: choices(theatre, map_army, armies), order: order.word(), to });
     }
     orders
 }
@@ -147,18 +147,18 @@ fn orders(theatre: &Theatre, map: &MapWar, forces: &[MapArmy]) -> Vec<ArmyOrder>
 pub fn holds(open: &OpenCampaign) -> Vec<(String, MapOrder, String)> {
     let Some((theatre, map)) = open.between_seasons() else { return Vec::new() };
     let next_season = map.seasons.len() + 1;
-    let forces = theatre.forces(&open.campaign.state);
-    let mut idle = players_armies(theatre, &forces);
-    idle.retain(|force| theatre.order_of(&force.army, next_season).is_none());
-    idle.iter().map(|force| (force.army.clone(), MapOrder::Hold, String::new())).collect()
+    let armies = theatre.armies(&open.campaign.state);
+    let mut idle = players_armies(theatre, &armies);
+    idle.retain(|map_army| theatre.order_of(&map_army.army, next_season).is_none());
+    idle.iter().map(|map_army| (map_army.army.clone(), MapOrder::Hold, String::new())).collect()
 }
 
 /// The player has armies, and none of them is in the next battle.
 pub fn is_others_battle(open: &OpenCampaign) -> bool {
     let Some((theatre, _)) = open.map() else { return false };
     let Some(meeting) = open.campaign.next_meeting() else { return false };
-    let forces = theatre.forces(&open.campaign.state);
-    let own = players_armies(theatre, &forces);
-    let takes_part = |force: &&MapArmy| meeting.armies.0.iter().any(|armies| armies.contains(&force.army));
+    let armies = theatre.armies(&open.campaign.state);
+    let own = players_armies(theatre, &armies);
+    let takes_part = |map_army: &&MapArmy| meeting.armies.0.iter().any(|armies| armies.contains(&map_army.army));
     !own.is_empty() && !own.iter().any(takes_part)
 }

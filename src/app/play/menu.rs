@@ -245,7 +245,7 @@ impl Menu<'_> {
         let mut throws = Vec::new();
         let mut handfuls = Vec::new();
         for step in steps {
-            engagement.handfuls(self.game, (*step, role), wing, &mut handfuls);
+            engagement.handfuls(self.game, *step, role, wing, &mut handfuls);
             for (throw, _) in &handfuls {
                 throws.push(format!("{} on {}", counted(throw.dice, "die"), score(*throw)));
             }

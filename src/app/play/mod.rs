@@ -15,8 +15,7 @@ use crate::engine::commander::orders::Staff;
 pub use crate::engine::history::Halt;
 use crate::engine::history::{DecisionPoint, LogRow, Players, RolledEvent, Stop, TurnRecord};
 use crate::engine::rules::{Choice, Decision, DieRequest, Game, Question};
-use crate::words::fold;
-use crate::workbook::sheets::pick;
+use crate::words::{fold, pick};
 
 view! {
     /// What the battle waits for.
@@ -93,7 +92,7 @@ impl OpenBattle {
             match pick(name, nations.iter().map(|(name, _)| name.as_str()), "one of the sides") {
                 Ok(index) => seats[nations[index].1] = true,
                 Err(_) if fold(name) == "both" => seats = PerSide([true; 2]),
-                Err(why) => return Err(self.battle.survey.error(vec![Problem::at(Asked::Side, why)])),
+                Err(why) => return Err(self.battle.reading.error(vec![Problem::at(Asked::Side, why)])),
             }
         }
         Ok(seats)
@@ -142,7 +141,7 @@ impl Play {
     pub fn advance(&mut self, open: &mut OpenBattle, turns: Option<u16>, watch: &mut dyn FnMut(News) -> bool) -> Halt {
         self.wanted = None;
         let halt = open.battle.fight_with(&mut PlayAdvance { play: self, watch, told: 0, is_loss: None }, turns);
-        open.battle.debrief(&self.turn.staff);
+        open.battle.note_orders(&self.turn.staff);
         if halt != Halt::Stopped {
             self.earlier.clear();
         }

@@ -4,16 +4,15 @@ use std::collections::{HashMap, HashSet};
 
 use super::course::CampaignRules;
 use super::dice::CampaignRoll;
-use super::fault::{CampaignFault, CampaignSubject};
+use super::fault::{CampaignFault, CampaignSubject, FaultCause};
 use super::line_up::health_under;
-use super::names::name_key;
 use super::roster::{RosterUnit, UnitStatus};
 use super::state::{CampaignCasualty, FoughtBattle, FoughtBy, Meeting, UnitService};
 use crate::engine::battle::{Fate, Health, SideId, UnitPlace, UnitSetup};
 use crate::engine::history::Chronicle;
 use crate::engine::rules::{Combat, LossPhase, Ruleset};
 use crate::sorting::ColdSort;
-use crate::words::{Worded, listed};
+use crate::words::{Worded, name_key};
 
 /// The reason for a result that was typed.
 pub const PLAYERS_WORD: &str = "the player's word";
@@ -21,7 +20,7 @@ pub const PLAYERS_WORD: &str = "the player's word";
 /// For each part, its unit's place in the battle. Units are known by the names that they began or ended with.
 pub fn identify(meeting: &Meeting, battle: &Chronicle) -> Vec<Option<usize>> {
     let last = battle.latest.setup().units;
-    let first = battle.earlier.first().map(|stage| stage.setup().units);
+    let first = battle.earlier.first().map(|run| run.setup().units);
     let mut by_name = HashMap::<String, Vec<(usize, &UnitSetup)>>::new();
     for (index, unit) in first.iter().flatten().enumerate().chain(last.iter().enumerate()) {
         if let Some(name) = &unit.name {
@@ -64,7 +63,7 @@ impl CampaignRules<'_> {
         &mut self,
         mut meeting: Meeting,
         battle: &Chronicle,
-        manner: FoughtBy,
+        fought_by: FoughtBy,
         winner: Option<SideId>,
     ) -> Result<(), CampaignFault> {
         let ids = identify(&meeting, battle);
@@ -80,7 +79,7 @@ impl CampaignRules<'_> {
                 // All were ready when the battle was set up, so one that the roll has as lost was lost in it.
                 Some(survivor) if !unit.is_gone() => {
                     let share = self.setup.settings.returning(winner.map(|winner| winner == part.side));
-                    let is_hurt = carry_damage(unit, survivor, rules, share, manner);
+                    let is_hurt = carry_damage(unit, survivor, rules, share, fought_by);
                     is_hurt.then_some(Fate::Damaged)
                 }
                 _ => {
@@ -97,11 +96,12 @@ impl CampaignRules<'_> {
         self.warn_of_strangers(&meeting, &ids, &end.units);
 
         let reason = match battle.outcome() {
-            Some(outcome) if manner != FoughtBy::OnTheTable => outcome.ending.to_string(),
+            Some(outcome) if fought_by != FoughtBy::OnTheTable => outcome.ending.to_string(),
             _ => PLAYERS_WORD.to_owned(),
         };
         let turns = battle.latest.position().turn;
-        let mut fought = FoughtBattle { turns, casualties, ..FoughtBattle::bloodless(meeting, manner, winner, reason) };
+        let mut fought =
+            FoughtBattle { turns, casualties, ..FoughtBattle::bloodless(meeting, fought_by, winner, reason) };
         self.add_typed_losses(&mut fought)?;
         self.recover(&mut fought);
         self.enter(fought);
@@ -114,13 +114,12 @@ impl CampaignRules<'_> {
         for (id, unit) in units.iter().enumerate() {
             let is_stranger = !ids.contains(&Some(id)) && !unit.place.is_lost() && unit.kind != "general";
             if is_stranger {
-                strangers.push(unit.name.as_ref().unwrap_or(&unit.kind));
+                strangers.push(unit.name.as_ref().unwrap_or(&unit.kind).clone());
             }
         }
         if !strangers.is_empty() {
-            let names = listed(strangers, "and");
-            let message = format!("Not on the roll, so not carried over: {names}. Add any that should be to Armies.");
-            self.warnings.push(CampaignFault::new(CampaignSubject::Battle(meeting.name.clone()), message));
+            let subject = CampaignSubject::Battle(meeting.name.clone());
+            self.warnings.push(CampaignFault { subject, cause: FaultCause::NotOnRoll(strangers) });
         }
     }
 
@@ -217,12 +216,12 @@ fn casualties(
 }
 
 /// Leaves a survivor with its damage, less the returning share of the points that it lost here. True if it lost any.
-fn carry_damage(unit: &mut RosterUnit, now: &UnitSetup, rules: &Ruleset, share: u16, manner: FoughtBy) -> bool {
+fn carry_damage(unit: &mut RosterUnit, now: &UnitSetup, rules: &Ruleset, share: u16, fought_by: FoughtBy) -> bool {
     let Some(kind) = rules.troops.find(&now.kind).filter(|kind| rules.takes_damage(*kind)) else { return false };
     let usual = rules.full_health(kind, now.condition.quality);
     let start = health_under(unit, kind, rules).unwrap_or(usual);
     let end = now.condition.health.unwrap_or(usual);
-    if manner == FoughtBy::OnTheTable && end.left.total() > start.left.total() {
+    if fought_by == FoughtBy::OnTheTable && end.left.total() > start.left.total() {
         // The damage was typed on the roll and not on the board.
         return true;
     }

@@ -5,14 +5,13 @@ use std::collections::{HashSet, VecDeque};
 
 use super::fault::{CampaignFault, FixturePart};
 use super::fixture::{Fixture, read_winner};
-use super::names::name_key;
 use super::setup::CampaignSetup;
 use super::state::{ATTACKER, CampaignState, DEFENDER, FoughtBattle, FoughtBy, Meeting};
 use super::war::map::SeasonBattle;
 use super::war::{War, WarKind};
 use crate::engine::battle::SideId;
 use crate::seeds;
-use crate::words::ordinal;
+use crate::words::{name_key, ordinal};
 
 /// How far to go in one run.
 #[derive(Clone, Debug, Default)]
@@ -93,7 +92,7 @@ impl CampaignRules<'_> {
                 break;
             }
             let clash = self.next_clash();
-            if self.setup.verdict(self.state).is_some() {
+            if self.setup.result(self.state).is_some() {
                 break;
             }
 

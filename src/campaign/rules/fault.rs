@@ -32,15 +32,29 @@ pub enum FixturePart {
     Roll,
 }
 
+/// What is wrong. One that cannot be told without speaking of the sheets is left for them to put into words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FaultCause {
+    /// Whole sentences: the cause, then the fix.
+    InWords(String),
+    /// The names of troops who ended a battle on the field and are not on the roll.
+    NotOnRoll(Vec<String>),
+    /// The losses that were typed for a party are fewer than it is known to have `lost`.
+    TooFewLosses { party: String, lost: u32 },
+    /// A unit's type is not among a battle's. The `suggestion` is as [`crate::words::suggestion`] gives it.
+    UnknownType { kind: String, battle: String, suggestion: String },
+    /// The roll has no room for recruits.
+    RollIsFull,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CampaignFault {
     pub subject: CampaignSubject,
-    /// Whole sentences: the cause, then the fix.
-    pub message: String,
+    pub cause: FaultCause,
 }
 
 impl CampaignFault {
     pub fn new(subject: CampaignSubject, message: impl Into<String>) -> Self {
-        Self { subject, message: message.into() }
+        Self { subject, cause: FaultCause::InWords(message.into()) }
     }
 }

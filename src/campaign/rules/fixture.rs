@@ -1,13 +1,12 @@
 //! A battle that is yet to be fought: one of the player's list, or one that a war brings about.
 
 use super::fault::{CampaignFault, CampaignSubject, FixturePart};
-use super::names::{name_key, pick};
 use super::settings::CampaignSettings;
 use super::state::{ATTACKER, BattleSite, CampaignState, DEFENDER, Meeting};
 use super::war::politics::PoliticalAction;
 use crate::engine::battle::{PerSide, SideId};
 use crate::engine::rules::Preset;
-use crate::words::{Worded, listed, same, suggestion, worded};
+use crate::words::{Worded, listed, name_key, pick, same, suggestion, worded};
 
 /// A large map brings about far more than anyone would list.
 pub const MOST_BATTLES: usize = 10_000;

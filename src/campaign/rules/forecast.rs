@@ -32,7 +32,7 @@ pub struct Forecast {
 pub struct ForecastResult {
     pub state: CampaignState,
     /// `None` for a list of fixtures, which is won by whoever heads the standings.
-    pub verdict: Option<WarResult>,
+    pub result: Option<WarResult>,
 }
 
 impl Forecast {
@@ -59,7 +59,7 @@ impl Forecast {
         while let Some(fixture) = rules.next(&mut plan).map_err(|fault| vec![fault])? {
             self.settle(&fixture, &mut rules)?;
         }
-        Ok(ForecastResult { verdict: setup.verdict(&state), state })
+        Ok(ForecastResult { result: setup.result(&state), state })
     }
 
     fn settle(&self, fixture: &Fixture, rules: &mut CampaignRules) -> Result<(), Vec<CampaignFault>> {
@@ -107,7 +107,7 @@ impl Forecast {
     pub fn notes(&self) -> Vec<String> {
         let mut players: Vec<&str> = Vec::new();
         if let Some(theatre) = &self.setup.theatre {
-            let realms = theatre.realms.all.iter().filter(|realm| realm.ruler == RealmCommander::Player);
+            let realms = theatre.realms.all.iter().filter(|realm| realm.commander == RealmCommander::Player);
             players.extend(realms.map(|realm| realm.name.as_str()));
         }
         let sides = self.setup.sides.iter().filter(|side| side.commander == Some(Commander::Player));

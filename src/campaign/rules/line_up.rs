@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::deploy::deploy;
-use super::fault::{CampaignFault, CampaignSubject};
-use super::names::name_key;
+use super::fault::{CampaignFault, CampaignSubject, FaultCause};
 use super::roster::RosterUnit;
 use super::setup::{CampaignSetup, SideTerms};
 use super::state::{ATTACKER, CampaignState, DEFENDER, Meeting, UnitService};
@@ -15,7 +14,7 @@ use crate::engine::battle::{
 use crate::engine::commander::Commander;
 use crate::engine::rules::{Activation, Combat, Ruleset};
 use crate::sorting::ColdSort;
-use crate::words::suggestion;
+use crate::words::{name_key, suggestion};
 
 /// The most that an army's command can be above or below the usual.
 const MOST_COMMAND: i32 = 2;
@@ -177,11 +176,12 @@ impl CampaignLineUp<'_> {
     fn adjust_command(&self, side: SideId, setup: &mut Setup, first_unit: usize) {
         let mut command = i32::from(setup.sides[side].command) + self.campaign.veteran_generals(&self.units[side]);
         let army = self.meeting.army(side);
-        let gloom = self.state.politics().map_or(0, |politics| politics.gloom(army, &self.campaign.settings));
+        let command_penalty =
+            self.state.politics().map_or(0, |politics| politics.command_penalty(army, &self.campaign.settings));
         if self.rules.settings.activation == Activation::Wings {
-            command -= i32::from(gloom);
+            command -= i32::from(command_penalty);
         } else {
-            dishearten(&mut setup.units[first_unit..], gloom.into());
+            dishearten(&mut setup.units[first_unit..], command_penalty.into());
         }
         setup.sides[side].command = command.clamp(-MOST_COMMAND, MOST_COMMAND) as i8;
     }
@@ -207,11 +207,12 @@ pub(super) fn usual_commander(side: SideId) -> Commander {
 }
 
 fn unknown_type(unit: &RosterUnit, meeting: &Meeting, rules: &Ruleset) -> CampaignFault {
-    let kind = &unit.kind;
-    let near = suggestion(&unit.kind, rules.troops.names());
-    let fix = "Add it to a Troops sheet, here or in that field, or choose another.";
-    let why = format!("\"{kind}\" is not a troop type at {}. {fix}{near}", meeting.name);
-    CampaignFault::new(CampaignSubject::UnitType(unit.number), why)
+    let cause = FaultCause::UnknownType {
+        kind: unit.kind.clone(),
+        battle: meeting.name.clone(),
+        suggestion: suggestion(&unit.kind, rules.troops.names()),
+    };
+    CampaignFault { subject: CampaignSubject::UnitType(unit.number), cause }
 }
 
 /// Makes so many units raw for this battle: the last of the trained, and then of the elite.

@@ -14,7 +14,6 @@ pub mod fixture;
 pub mod forecast;
 pub mod ground;
 pub mod line_up;
-pub mod names;
 pub mod recruits;
 pub mod roster;
 pub mod settings;

@@ -4,13 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::course::CampaignRules;
 use super::dice::CampaignRoll;
-use super::fault::{CampaignFault, CampaignSubject};
-use super::names::name_key;
+use super::fault::{CampaignFault, CampaignSubject, FaultCause};
 use super::roster::{MOST_UNITS, RosterUnit, UnitStatus};
 use crate::engine::battle::{Arm, Quality};
 use crate::engine::rules::SeededDice;
 use crate::sorting::ColdSort;
-use crate::words::{Worded, capitalised, ordinal};
+use crate::words::{Worded, capitalised, name_key, ordinal};
 
 /// Each type with its weight, for a nation that is given none.
 const USUAL_TYPES: [(Arm, u16); 4] =
@@ -182,8 +181,7 @@ impl Depot<'_> {
     fn enlist(&mut self, army: &str, nation: &str, with_general: bool, troops: usize) -> Vec<u32> {
         let count = if with_general { troops + 1 } else { troops };
         if count > self.room {
-            let why = "The limit of 20,000 units leaves no room for recruits. Delete the rows of some of the lost.";
-            let warning = CampaignFault::new(CampaignSubject::Roster, why);
+            let warning = CampaignFault { subject: CampaignSubject::Roster, cause: FaultCause::RollIsFull };
             if !self.warnings.contains(&warning) {
                 self.warnings.push(warning);
             }

@@ -3,13 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::fixture::{Fixture, NamedField};
-use super::names::name_key;
 use super::recruits::Recruits;
 use super::settings::CampaignSettings;
 use super::state::CampaignState;
 use super::war::map::Theatre;
 use crate::engine::battle::NationColour;
 use crate::engine::commander::Commander;
+use crate::words::name_key;
 
 #[derive(Clone)]
 pub struct CampaignSetup {

@@ -1,11 +1,10 @@
 //! All that a campaign remembers: its units, and the battles that have been fought.
 
-use super::names::name_key;
 use super::roster::RosterUnit;
 use super::war::War;
 use crate::engine::battle::{Fate, PerSide, Quality, SideId};
 use crate::engine::rules::RulesEdition;
-use crate::words::{listed, worded};
+use crate::words::{listed, name_key, worded};
 
 pub const ATTACKER: SideId = SideId::First;
 pub const DEFENDER: SideId = SideId::Second;
@@ -84,7 +83,7 @@ worded! {
 #[derive(Clone, Debug, PartialEq)]
 pub struct FoughtBattle {
     pub meeting: Meeting,
-    pub manner: FoughtBy,
+    pub fought_by: FoughtBy,
     /// `None` for a draw, or if neither army was left to fight.
     pub winner: Option<SideId>,
     pub reason: String,
@@ -142,10 +141,10 @@ impl Meeting {
 
 impl FoughtBattle {
     /// A result with no fighting, and so no losses.
-    pub fn bloodless(meeting: Meeting, manner: FoughtBy, winner: Option<SideId>, reason: String) -> Self {
+    pub fn bloodless(meeting: Meeting, fought_by: FoughtBy, winner: Option<SideId>, reason: String) -> Self {
         Self {
             meeting,
-            manner,
+            fought_by,
             winner,
             reason,
             turns: 0,
@@ -162,7 +161,7 @@ impl FoughtBattle {
 
     /// The winner's name, or else the word for there being none.
     pub fn winner_word(&self) -> &str {
-        self.winner_name().unwrap_or(if self.manner == FoughtBy::Walkover { "nobody" } else { "draw" })
+        self.winner_name().unwrap_or(if self.fought_by == FoughtBy::Walkover { "nobody" } else { "draw" })
     }
 
     /// In units, without generals.

@@ -3,7 +3,7 @@
 use super::aftermath::{PLAYERS_WORD, taking_part, vanished};
 use super::course::CampaignRules;
 use super::dice::{CampaignRoll, shuffle};
-use super::fault::{CampaignFault, FixturePart};
+use super::fault::{CampaignFault, FaultCause, FixturePart};
 use super::roster::{RosterUnit, UnitStatus};
 use super::state::{FoughtBattle, FoughtBy, Meeting, UnitService};
 use crate::engine::battle::{Fate, SideId};
@@ -20,7 +20,7 @@ impl CampaignRules<'_> {
             self.add_parts(&mut fought, counts_marks);
         }
         if has_typed_losses || !fought.casualties.is_empty() {
-            fought.manner = FoughtBy::OnTheTable;
+            fought.fought_by = FoughtBy::OnTheTable;
             self.add_typed_losses(&mut fought)?;
             self.recover(&mut fought);
         }
@@ -61,9 +61,8 @@ impl CampaignRules<'_> {
                 return Err(fixture.fault(FixturePart::Losses(side), why));
             }
             if typed < known.lost as usize && !self.is_trial {
-                let cause = format!("{party} lost {} by the board and by Armies.", counted(known.lost, "unit"));
-                let why = format!("{cause} Give that many or more, or leave this empty.");
-                return Err(fixture.fault(FixturePart::Losses(side), why));
+                let cause = FaultCause::TooFewLosses { party: party.to_string(), lost: known.lost };
+                return Err(CampaignFault { subject: fixture.subject(FixturePart::Losses(side)), cause });
             }
 
             let mut roll = taking_part(&mut self.state.units, &fought.meeting);
@@ -74,7 +73,7 @@ impl CampaignRules<'_> {
                 let Some(unit) = roll.get_mut(&part.unit) else { continue };
                 unit.status = UnitStatus::Lost;
                 part.fate = Some(Fate::Removed);
-                fought.manner = FoughtBy::OnTheTable;
+                fought.fought_by = FoughtBy::OnTheTable;
                 fought.casualties.push(vanished(unit, side));
             }
         }

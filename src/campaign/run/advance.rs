@@ -144,7 +144,7 @@ impl Campaign<'_> {
 
     /// Rows that a war which is over will never come to.
     fn warn_of_leftovers(&mut self) {
-        if self.verdict().is_some()
+        if self.result().is_some()
             && let Some(row) = self.setup.to_come(&self.state).next()
         {
             let why = format!("The war is over, so {} and any battles below it are not fought.", row.name);

@@ -5,7 +5,6 @@ use crate::campaign::rules::fault::FixturePart;
 use crate::campaign::rules::fixture::Fixture;
 use crate::campaign::rules::ground;
 use crate::campaign::rules::line_up::CampaignField;
-use crate::campaign::rules::names::name_key;
 use crate::campaign::rules::state::Meeting;
 use crate::campaign::sheets::colours::paint;
 use crate::campaign::sheets::starter::built_in_names;
@@ -15,11 +14,11 @@ use crate::engine::rules::{EventTable, Preset};
 use crate::file_name::FileName;
 use crate::problem::{Error, Problem, Problems};
 use crate::seeds;
-use crate::words::{Worded, listed, same, slug, suggestion};
+use crate::words::{Worded, listed, name_key, same, slug, suggestion};
 use crate::workbook::board::{Board, Medium};
 use crate::workbook::sheets::{Column, RulesColumn, Table, WorkbookSetting, restate_rules, rules_sheet};
 use crate::workbook::template::{BATTLES, Design, FIELDS};
-use crate::workbook::{BattleOptions, FieldOrigin, WorkbookBattle, WorkbookReading, put, rules_from};
+use crate::workbook::{BattleOptions, FieldOrigin, WorkbookBattle, WorkbookReading, put_sheet, rules_from};
 use crate::xlsx::{Book, Edit};
 
 /// A battle that is ready to fight, in a workbook that needs nothing from the campaign.
@@ -264,7 +263,7 @@ fn with_rules(
     let sheet = rules_sheet(terms.preset, &reading.rules.settings, &extras);
     match old {
         Some(old) if origin == FieldOrigin::Player => restate_rules(&old, &sheet, &mut edit),
-        _ => put(&book, old.map(|table| table.sheet), RulesColumn::SHEET, sheet, &mut edit)?,
+        _ => put_sheet(&book, old.map(|table| table.sheet), RulesColumn::SHEET, sheet, &mut edit)?,
     }
     Ok(edit.to_bytes()?)
 }

@@ -1,13 +1,12 @@
 //! Finding the battle that the player has fought by hand. `resolve` and `play` save it under another name.
 
 use crate::campaign::rules::aftermath::identify;
-use crate::campaign::rules::names::name_key;
 use crate::campaign::rules::state::Meeting;
 use crate::engine::battle::SideId;
 use crate::file_name::{FileName, TURN};
 use crate::problem::{Error, Fix, Problem};
 use crate::store::Store;
-use crate::words::listed;
+use crate::words::{listed, name_key};
 use crate::workbook::WorkbookBattle;
 
 pub type BattleCopy = (FileName, WorkbookBattle);
@@ -74,7 +73,7 @@ fn progress(battle: &WorkbookBattle) -> (u16, bool) {
     if battle.was_finished() {
         return (u16::MAX, true);
     }
-    let is_edited = battle.chronicle().stages().any(|run| !run.edits.is_empty());
+    let is_edited = battle.chronicle().runs().any(|run| !run.edits.is_empty());
     (battle.turn(), is_edited)
 }
 

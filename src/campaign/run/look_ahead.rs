@@ -86,10 +86,10 @@ impl Campaign<'_> {
     /// Those of the season that is to begin next, unless one is under way or the war is over.
     pub fn faults_in_orders(&self) -> Vec<Problem> {
         let (Some(theatre), Some(map)) = (&self.setup.theatre, self.state.map()) else { return Vec::new() };
-        if map.under_way().is_some() || self.verdict().is_some() {
+        if map.under_way().is_some() || self.result().is_some() {
             return Vec::new();
         }
-        let (_, faults) = theatre.typed_orders(map.seasons.len() + 1, &theatre.forces(&self.state));
+        let (_, faults) = theatre.typed_orders(map.seasons.len() + 1, &theatre.armies(&self.state));
         self.sheets().problems(faults)
     }
 

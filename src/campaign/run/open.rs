@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::Campaign;
 use crate::campaign::rules::experience::count_victories;
-use crate::campaign::rules::names::pick;
 use crate::campaign::rules::state::CampaignState;
 use crate::campaign::rules::war::map::{RealmCommander, Theatre};
 use crate::campaign::sheets::CampaignWorkbook;
@@ -13,7 +12,7 @@ use crate::engine::commander::Commander;
 use crate::file_name::FileName;
 use crate::problem::{Asked, Error, Location, Problem, Problems};
 use crate::store::Store;
-use crate::words::Worded;
+use crate::words::{Worded, pick};
 use crate::workbook::BattleOptions;
 use crate::xlsx::Book;
 
@@ -80,9 +79,9 @@ fn appoint(
             && let Some(place) = theatre.realms.find(name)
         {
             let realm = &mut theatre.realms.all[place];
-            let ruler = RealmCommander::from_word(commander.word());
-            realm.ruler = ruler.unwrap_or_default();
-            if ruler.is_none() {
+            let realm_commander = RealmCommander::from_word(commander.word());
+            realm.commander = realm_commander.unwrap_or_default();
+            if realm_commander.is_none() {
                 commanders.insert(realm.name.clone(), *commander);
             }
             continue;

@@ -12,7 +12,7 @@ use crate::workbook::board::Hue;
 
 impl Campaign<'_> {
     /// The workbooks that it reads beside its own: its fields, and its battles with any copies that have got further.
-    pub fn belongings(&self) -> Vec<FileName> {
+    pub fn linked_workbooks(&self) -> Vec<FileName> {
         let mut named: Vec<_> = self.setup.fixtures.iter().map(|fixture| fixture.field.clone()).collect();
         named.extend(self.setup.fields_of_war(&self.state));
         let fields = named.iter().filter_map(|field| self.find_field(field.name.trim_matches('"')));
@@ -60,12 +60,12 @@ impl Campaign<'_> {
     }
 
     /// `None` while a war goes on, and for a list of fixtures.
-    pub fn verdict(&self) -> Option<WarResult> {
-        self.setup.verdict(&self.state)
+    pub fn result(&self) -> Option<WarResult> {
+        self.setup.result(&self.state)
     }
 
     pub fn is_over(&self) -> bool {
-        if self.state.war.is_some() { self.verdict().is_some() } else { self.remaining().is_empty() }
+        if self.state.war.is_some() { self.result().is_some() } else { self.remaining().is_empty() }
     }
 
     /// A colour for each of two armies, as their battles give them.

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::campaign::rules::names::name_key;
 use crate::campaign::rules::roster::{ArmyWing, DISBANDED, MOST_UNITS, RosterUnit, UnitStatus};
 use crate::campaign::rules::state::CampaignState;
 use crate::campaign::rules::war::WarKind;
@@ -10,7 +9,7 @@ use crate::engine::battle::{Health, Quality};
 use crate::engine::rules::settings::number;
 use crate::problem::{Location, Problems};
 use crate::sorting::ColdSort;
-use crate::words::{Worded, same, worded};
+use crate::words::{Worded, name_key, same, worded};
 use crate::workbook::sheets::{Column, Row, Table, name};
 use crate::xlsx::CellRef;
 

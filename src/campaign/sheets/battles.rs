@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use super::cells::ListSheet;
 use crate::campaign::rules::fault::{CampaignSubject, FixturePart};
 use crate::campaign::rules::fixture::{Fixture, FixtureArmy, MOST_BATTLES, NamedField, OPEN_FIELD};
-use crate::campaign::rules::names::{name_key, pick};
 use crate::campaign::rules::settings::CampaignSettings;
 use crate::campaign::rules::state::{ATTACKER, CampaignState, DEFENDER, Meeting};
 use crate::campaign::rules::war::WarKind;
@@ -15,7 +14,7 @@ use crate::engine::rules::Preset;
 use crate::engine::rules::settings::number;
 use crate::problem::{Location, Problems};
 use crate::sorting::ColdSort;
-use crate::words::{Worded, suggestion, worded};
+use crate::words::{Worded, name_key, pick, suggestion, worded};
 use crate::workbook::sheets::{Column, Row, Table, name};
 
 const MOST_FIXTURES: usize = 1000;

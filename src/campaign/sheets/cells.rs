@@ -5,9 +5,10 @@ use super::battles::BattlesColumn;
 use super::moves::MovesColumn;
 use super::provinces::ProvincesColumn;
 use super::realms::RealmsColumn;
-use crate::campaign::rules::fault::{CampaignFault, CampaignSubject, FixturePart};
+use crate::campaign::rules::fault::{CampaignFault, CampaignSubject, FaultCause, FixturePart};
 use crate::campaign::rules::fixture::Fixture;
 use crate::problem::{Location, Problem};
+use crate::words::{counted, listed};
 use crate::workbook::sheets::{Column, Table};
 use crate::xlsx::CellRef;
 
@@ -53,9 +54,31 @@ impl<C: Column> ListSheet<C> {
     }
 }
 
+/// Whole sentences: the cause, then the fix.
+fn in_words(cause: FaultCause) -> String {
+    match cause {
+        FaultCause::InWords(message) => message,
+        FaultCause::NotOnRoll(names) => {
+            let names = listed(names, "and");
+            format!("Not on the roll, so not carried over: {names}. Add any that should be to Armies.")
+        }
+        FaultCause::TooFewLosses { party, lost } => {
+            let cause = format!("{party} lost {} by the board and by Armies.", counted(lost, "unit"));
+            format!("{cause} Give that many or more, or leave this empty.")
+        }
+        FaultCause::UnknownType { kind, battle, suggestion } => {
+            let fix = "Add it to a Troops sheet, here or in that field, or choose another.";
+            format!("\"{kind}\" is not a troop type at {battle}. {fix}{suggestion}")
+        }
+        FaultCause::RollIsFull => {
+            "The limit of 20,000 units leaves no room for recruits. Delete the rows of some of the lost.".to_owned()
+        }
+    }
+}
+
 impl CampaignSheets {
     pub fn problem(&self, fault: CampaignFault) -> Problem {
-        Problem::at(self.place_of(&fault.subject), fault.message)
+        Problem::at(self.place_of(&fault.subject), in_words(fault.cause))
     }
 
     pub fn problems(&self, faults: Vec<CampaignFault>) -> Vec<Problem> {

@@ -1,10 +1,9 @@
 //! The colours of counters and realms, where the player has chosen none.
 
-use crate::campaign::rules::names::name_key;
 use crate::campaign::rules::setup::CampaignSetup;
 use crate::campaign::rules::state::CampaignState;
 use crate::engine::battle::{NationColour, Setup, SideId};
-use crate::words::{Worded, fold};
+use crate::words::{Worded, fold, name_key};
 use crate::workbook::board::{Board, Hue};
 
 const PALETTE: [Hue; 9] =

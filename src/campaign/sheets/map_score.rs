@@ -1,8 +1,8 @@
 //! The tables that say how a war on a map stands.
 
-use super::WAR_SHEET;
 use super::moves::MovesColumn;
 use super::tables::table;
+use super::{WAR_SHEET, march_status};
 use crate::campaign::rules::state::CampaignState;
 use crate::campaign::rules::war::WarResult;
 use crate::campaign::rules::war::map::{RealmHoldings, Theatre};
@@ -41,19 +41,19 @@ impl WrittenColumn for MapColumn {
 }
 
 /// The War sheet.
-pub fn score(theatre: &Theatre, state: &CampaignState, verdict: Option<WarResult>) -> DataTable {
-    let powers = theatre.powers(state);
-    let forces = theatre.forces(state);
+pub fn score(theatre: &Theatre, state: &CampaignState, result: Option<WarResult>) -> DataTable {
+    let holdings = theatre.holdings(state);
+    let map_armies = theatre.armies(state);
     let (season, owners) = state.map().map(|map| (map.finished(), theatre.owners(&map.owners))).unwrap_or_default();
     let mut rows = Vec::new();
     for realm in theatre.realms.as_listed() {
         let name = &theatre.realms[realm].name;
-        let RealmHoldings { centres, provinces, armies, units } = powers[realm];
+        let RealmHoldings { centres, provinces, armies, units } = holdings[realm];
         let held = theatre.land.provinces.iter().zip(&owners).filter(|(_, owner)| **owner == Some(realm));
         let holds: Vec<String> = held.map(|(province, _)| province.name.clone()).collect();
         let mut stations = Vec::new();
-        for force in forces.iter().filter(|force| force.realm == realm) {
-            stations.push(format!("{} in {} ({})", force.army, theatre.land[force.at].name, force.units));
+        for map_army in map_armies.iter().filter(|map_army| map_army.realm == realm) {
+            stations.push(format!("{} in {} ({})", map_army.army, theatre.land[map_army.at].name, map_army.units));
         }
         rows.push(vec![
             name.into(),
@@ -62,7 +62,7 @@ pub fn score(theatre: &Theatre, state: &CampaignState, verdict: Option<WarResult
             provinces.into(),
             armies.into(),
             units.into(),
-            verdict.as_ref().map(|verdict| verdict.word_for(name)).into(),
+            result.as_ref().map(|result| result.word_for(name)).into(),
             list_cell(&holds),
             list_cell(&stations),
         ]);
@@ -80,15 +80,15 @@ fn list_cell(list: &[String]) -> Content {
 /// Each province with its owner and any army, and every order that has been given.
 pub fn logs(theatre: &Theatre, state: &CampaignState) -> Vec<(&'static str, DataTable)> {
     let Some(map) = state.map() else { return Vec::new() };
-    let forces = theatre.forces(state);
+    let map_armies = theatre.armies(state);
     let mut provinces = DataTable::new(["province", "centre", "owner", "army", "realm", "units"]);
-    for (province, occupant) in theatre.land.provinces.iter().zip(theatre.occupants(&forces)) {
-        let force = occupant.map(|it| &forces[it]);
+    for (province, occupant) in theatre.land.provinces.iter().zip(theatre.occupants(&map_armies)) {
+        let map_army = occupant.map(|it| &map_armies[it]);
         let centre = if province.is_centre { "yes" } else { "no" };
-        let army = force.map(|it| &it.army);
-        let realm = force.map(|it| &theatre.realms[it.realm].name);
+        let army = map_army.map(|it| &it.army);
+        let realm = map_army.map(|it| &theatre.realms[it.realm].name);
         let owner = map.owners.get(&province.name);
-        let units = force.map(|it| it.units);
+        let units = map_army.map(|it| it.units);
         provinces.rows.push(vec![
             (&province.name).into(),
             centre.into(),
@@ -107,7 +107,7 @@ pub fn logs(theatre: &Theatre, state: &CampaignState) -> Vec<(&'static str, Data
                 march.army.as_str().into(),
                 march.order.word().into(),
                 march.to.as_str().into(),
-                march.status(season).into(),
+                march_status::status(march, season).into(),
                 march.realm.as_str().into(),
                 march.from.as_str().into(),
                 march.end.as_ref().into(),

@@ -10,6 +10,7 @@ mod battles;
 pub mod cells;
 pub mod colours;
 mod map_score;
+mod march_status;
 mod moves;
 mod politics;
 mod provinces;

@@ -4,11 +4,10 @@ use std::collections::HashMap;
 
 use super::cells::ListSheet;
 use super::provinces::province_named;
-use crate::campaign::rules::names::name_key;
 use crate::campaign::rules::war::map::{Land, MapOrder, MapWar, March, TypedOrder};
 use crate::engine::rules::settings::number;
 use crate::problem::Problems;
-use crate::words::{Worded, worded};
+use crate::words::{Worded, name_key, worded};
 use crate::workbook::sheets::{Column, Row, Table, name};
 use crate::xlsx::{CellRange, CellRef, DropDown, NewSheet, Style};
 

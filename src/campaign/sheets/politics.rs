@@ -2,7 +2,6 @@
 
 use super::WAR_SHEET;
 use super::armies::{ArmiesColumn, ArmiesSheet};
-use crate::campaign::rules::names::{name_key, pick};
 use crate::campaign::rules::roster::RosterUnit;
 use crate::campaign::rules::settings::CampaignSettings;
 use crate::campaign::rules::state::CampaignState;
@@ -10,7 +9,7 @@ use crate::campaign::rules::war::War;
 use crate::campaign::rules::war::politics::{PoliticalScore, Politics};
 use crate::engine::rules::settings::number;
 use crate::problem::{Location, Problems};
-use crate::words::{listed, worded};
+use crate::words::{listed, name_key, pick, worded};
 use crate::workbook::sheets::{Column, Table, WrittenColumn};
 use crate::xlsx::{Book, Content};
 
@@ -139,7 +138,7 @@ fn read_score(
 /// With the columns of [`PoliticsColumn`].
 pub fn rows(politics: &Politics, settings: &CampaignSettings) -> Vec<Vec<Content>> {
     let score = politics.score;
-    let verdict = politics.verdict(settings);
+    let result = politics.result(settings);
     let mut rows = Vec::new();
     for (side, name) in politics.sides.iter().enumerate() {
         rows.push(vec![
@@ -147,7 +146,7 @@ pub fn rows(politics: &Politics, settings: &CampaignSettings) -> Vec<Vec<Content
             score.tokens[side].into(),
             score.demoralisation[side].into(),
             score.uncontrolled(settings).into(),
-            verdict.as_ref().map(|verdict| verdict.word_for(name)).into(),
+            result.as_ref().map(|result| result.word_for(name)).into(),
         ]);
     }
     rows

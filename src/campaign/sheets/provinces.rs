@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use super::cells::ListSheet;
 use crate::campaign::rules::fault::CampaignSubject;
 use crate::campaign::rules::fixture::NamedField;
-use crate::campaign::rules::names::name_key;
 use crate::campaign::rules::war::map::{Land, Province, Realms};
 use crate::engine::rules::settings::yes_or_no;
 use crate::problem::{Location, Problems};
 use crate::sorting::ColdSort;
-use crate::words::{same, suggestion, worded};
+use crate::words::{name_key, same, suggestion, worded};
 use crate::workbook::sheets::{Column, Row, Table, name};
 
 const MOST_PROVINCES: usize = 500;

@@ -12,7 +12,6 @@ use super::{CampaignWorkbook, OpeningState};
 use super::{armies, battles, moves, politics, record, recruits, starter, stations};
 use crate::campaign::rules::fault::FixturePart;
 use crate::campaign::rules::fixture::{Fixture, read_winner};
-use crate::campaign::rules::names::name_key;
 use crate::campaign::rules::roster::RosterUnit;
 use crate::campaign::rules::setup::{CampaignSetup, SideTerms};
 use crate::campaign::rules::state::CampaignState;
@@ -21,7 +20,7 @@ use crate::engine::battle::SideId;
 use crate::file_name::{BATTLE, FileName};
 use crate::problem::{Error, Fix, Problem, Problems};
 use crate::sorting::ColdSort;
-use crate::words::{listed, suggestion};
+use crate::words::{listed, name_key, suggestion};
 use crate::workbook::sheets::{Column, SidesSheet, Table, namesakes};
 use crate::workbook::{BattleOptions, HouseRules};
 use crate::xlsx;
@@ -227,7 +226,7 @@ fn check_results(fixtures: &[Fixture], sheets: &CampaignSheets, state: &Campaign
     for fixture in fixtures {
         let Some(&index) = places.get(&*fixture.name) else { continue };
         let battle = &state.battles[index];
-        let deed = state.politics().and_then(|it| it.round_of(index)?.deed);
+        let action_taken = state.politics().and_then(|it| it.round_of(index)?.action_taken);
         let mut stands = |part: FixturePart, what: String, fix: &str| {
             let cause = format!("{} is in the books with {what}, and that stands.", fixture.name);
             problems.warn(sheets.place_in(fixture, part), format!("{cause} {fix}, or go back to an earlier copy."));
@@ -251,11 +250,11 @@ fn check_results(fixtures: &[Fixture], sheets: &CampaignSheets, state: &Campaign
                 );
             }
         }
-        let Some(deed) = deed else { continue };
-        if fixture.action.is_some_and(|typed| typed != deed.action) {
-            stands(FixturePart::Action, format!("the Action {}", deed.action), "Change the score on War");
+        let Some(action_taken) = action_taken else { continue };
+        if fixture.action.is_some_and(|typed| typed != action_taken.action) {
+            stands(FixturePart::Action, format!("the Action {}", action_taken.action), "Change the score on War");
         }
-        if let (Some(typed), Some([die, _])) = (fixture.roll, deed.roll)
+        if let (Some(typed), Some([die, _])) = (fixture.roll, action_taken.roll)
             && typed != die
         {
             stands(FixturePart::Roll, format!("the Roll {die}"), "Change the score on War");

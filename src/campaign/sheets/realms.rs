@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 
 use super::cells::ListSheet;
 use super::colours::free_colour;
-use crate::campaign::rules::names::name_key;
 use crate::campaign::rules::roster::RosterUnit;
 use crate::campaign::rules::war::map::{Realm, RealmCommander, Realms};
 use crate::engine::battle::NationColour;
 use crate::problem::{Location, Problems};
-use crate::words::{Worded, worded};
+use crate::words::{Worded, name_key, worded};
 use crate::workbook::board::Colour;
 use crate::workbook::sheets::{Column, Table, name};
 
@@ -39,7 +38,7 @@ struct RealmRow {
     /// Its number and its first cell. `None` for a nation that is only on Armies.
     row: Option<(u32, Location)>,
     colour: Option<NationColour>,
-    ruler: RealmCommander,
+    commander: RealmCommander,
     ally_of: Option<(String, Location)>,
 }
 
@@ -54,11 +53,11 @@ pub fn take_in(
     let rows: Vec<u32> = listed.iter().filter_map(|realm| realm.row.as_ref()).map(|(number, _)| *number).collect();
 
     let mut all = Vec::new();
-    for (alliance, RealmRow { name, row, colour, ruler, .. }) in listed.iter().enumerate() {
+    for (alliance, RealmRow { name, row, colour, commander, .. }) in listed.iter().enumerate() {
         let colour = colour.unwrap_or_else(|| free_colour(name, &used));
         used.push(colour);
         let rows_above = row.as_ref().map(|(own, _)| rows.iter().filter(|other| *other < own).count());
-        all.push(Realm { name: name.clone(), listed: rows_above, colour, ruler: *ruler, alliance });
+        all.push(Realm { name: name.clone(), listed: rows_above, colour, commander: *commander, alliance });
     }
 
     let mut realms = Realms::new(all);
@@ -102,7 +101,7 @@ fn read(table: &Table<RealmsColumn>, problems: &mut Problems) -> BTreeMap<String
         let realm = RealmRow {
             row: Some((row.number, place.clone())),
             colour: row.read(RealmsColumn::Colour, problems, Colour::read).map(Colour::rgb),
-            ruler: row.read(RealmsColumn::Commander, problems, RealmCommander::read).unwrap_or_default(),
+            commander: row.read(RealmsColumn::Commander, problems, RealmCommander::read).unwrap_or_default(),
             ally_of: row.read(RealmsColumn::AllyOf, problems, name).map(|ally| (ally, row.place(RealmsColumn::AllyOf))),
             name: named,
         };

@@ -97,7 +97,7 @@ fn add_meeting(rows: &mut RecordRows, meeting: &Meeting, files: &HashMap<String,
 
 fn add_result(rows: &mut RecordRows, battle: &FoughtBattle) {
     let winner = or_empty(battle.winner.map(|side| SIDES[side as usize]));
-    rows.add("result", &[&battle.manner, &winner, &battle.reason, &battle.turns]);
+    rows.add("result", &[&battle.fought_by, &winner, &battle.reason, &battle.turns]);
     for CampaignCasualty { unit, turn, phase, side, nation, name, kind, square, fate, loss } in &battle.casualties {
         let unit = or_empty(*unit);
         let side = SIDES[*side as usize];

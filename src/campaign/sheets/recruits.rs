@@ -1,12 +1,11 @@
 //! The Recruits sheet.
 
-use crate::campaign::rules::names::name_key;
 use crate::campaign::rules::recruits::{RecruitType, Recruits};
 use crate::engine::battle::Arm;
 use crate::engine::rules::settings::number;
 use crate::problem::{Location, Problems};
 use crate::sorting::ColdSort;
-use crate::words::{Worded, suggestion, worded};
+use crate::words::{Worded, name_key, suggestion, worded};
 use crate::workbook::sheets::{Column, Table, name};
 
 const MOST_ROWS: usize = 500;

@@ -5,11 +5,10 @@ use std::collections::HashMap;
 use super::CampaignWorkbook;
 use super::armies::ArmiesColumn;
 use super::battles::BattlesColumn;
-use crate::campaign::rules::names::name_key;
 use crate::campaign::rules::setup::CampaignSetup;
 use crate::campaign::rules::state::{CampaignState, FoughtBattle};
 use crate::problem::Problems;
-use crate::words::{Worded, same, worded};
+use crate::words::{Worded, name_key, same, worded};
 use crate::workbook::sheets::{Column, Table};
 
 worded! {

@@ -7,14 +7,13 @@ use super::cells::MapSheets;
 use super::moves::MovesColumn;
 use super::provinces::{ProvincesColumn, ProvincesReading, province_named};
 use super::{moves, provinces, realms};
-use crate::campaign::rules::names::name_key;
 use crate::campaign::rules::roster::RosterUnit;
 use crate::campaign::rules::state::CampaignState;
 use crate::campaign::rules::war::War;
 use crate::campaign::rules::war::map::{Land, MapWar, Realms, Theatre};
 use crate::problem::{Location, Problems};
 use crate::sorting::ColdSort;
-use crate::words::suggestion;
+use crate::words::{name_key, suggestion};
 use crate::workbook::sheets::{Row, Table};
 use crate::xlsx::Book;
 

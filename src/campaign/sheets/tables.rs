@@ -167,7 +167,7 @@ impl CampaignWriter<'_> {
         if let Some(war) = self.state.politics() {
             return Some(table::<PoliticsColumn>(politics::rows(war, &self.setup.settings)));
         }
-        Some(map_score::score(self.setup.theatre.as_ref()?, self.state, self.setup.verdict(self.state)))
+        Some(map_score::score(self.setup.theatre.as_ref()?, self.state, self.setup.result(self.state)))
     }
 
     pub fn results(&self, way_to: Way) -> DataTable {
@@ -291,7 +291,7 @@ fn result_row(battle: &FoughtBattle, file: Option<String>) -> Vec<Content> {
         meeting.army(ATTACKER).into(),
         meeting.army(DEFENDER).into(),
         battle.winner_word().into(),
-        battle.manner.word().into(),
+        battle.fought_by.word().into(),
         battle.reason.as_str().into(),
         battle.turns.into(),
         attacker.start.into(),

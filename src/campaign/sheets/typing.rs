@@ -4,12 +4,11 @@ use super::battles::BattlesColumn;
 use super::moves::MovesColumn;
 use super::realms::RealmsColumn;
 use super::write::CampaignWriter;
-use crate::campaign::rules::names::name_key;
 use crate::campaign::rules::war::map::{MapOrder, RealmCommander};
 use crate::campaign::rules::war::politics::PoliticalAction;
 use crate::engine::battle::SideId;
 use crate::problem::Error;
-use crate::words::Worded;
+use crate::words::{Worded, name_key};
 use crate::workbook::sheets::{Column, TableWriter};
 use crate::xlsx::{Content, Edit, NewSheet, Style};
 
@@ -79,7 +78,7 @@ impl CampaignWriter<'_> {
         Ok(edit.to_bytes()?)
     }
 
-    pub fn with_ruler(&self, realm: &str, ruler: RealmCommander) -> Result<Vec<u8>, Error> {
+    pub fn with_realm_commander(&self, realm: &str, commander: RealmCommander) -> Result<Vec<u8>, Error> {
         let realms = &self.setup.theatre.as_ref().ok_or_else(no_map)?.realms;
         let mut edit = Edit::new(&self.workbook.book);
         let chosen = realms.read(realm).map_err(Error::new)?;
@@ -87,17 +86,17 @@ impl CampaignWriter<'_> {
             TableWriter::new(&sheet.table).set(
                 sheet.rows[chosen],
                 RealmsColumn::Commander,
-                ruler.word().into(),
+                commander.word().into(),
                 &mut edit,
             );
         } else {
             let mut sheet = NewSheet::default();
             sheet.push_header([RealmsColumn::Realm, RealmsColumn::Commander].map(Worded::word));
             for (place, realm) in realms.all.iter().enumerate() {
-                let commander = if place == chosen { ruler } else { realm.ruler };
+                let commander = if place == chosen { commander } else { realm.commander };
                 sheet.push_row(Style::Plain, [&realm.name, commander.word()]);
             }
-            crate::workbook::put(&self.workbook.book, None, RealmsColumn::SHEET, sheet, &mut edit)?;
+            crate::workbook::put_sheet(&self.workbook.book, None, RealmsColumn::SHEET, sheet, &mut edit)?;
         }
         Ok(edit.to_bytes()?)
     }

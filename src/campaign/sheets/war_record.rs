@@ -19,11 +19,12 @@ fn add_politics(rows: &mut RecordRows, Politics { sides, score, rounds }: &Polit
     let figures =
         |score: &PoliticalScore| score.tokens.into_iter().chain(score.demoralisation).map(|it| it.to_string());
     rows.add_all("politics", figures(score).chain(sides.clone()));
-    for PoliticalRound { battle, winner, deed, score } in rounds {
-        let roll = deed.and_then(|deed| deed.roll);
+    for PoliticalRound { battle, winner, action_taken, score } in rounds {
+        let roll = action_taken.and_then(|taken| taken.roll);
         let die = or_empty(roll.map(|[die, _]| die));
         let needed = or_empty(roll.map(|[_, needed]| needed));
-        let rest = [battle.to_string(), or_empty(*winner), or_empty(deed.map(|deed| deed.action)), die, needed];
+        let rest =
+            [battle.to_string(), or_empty(*winner), or_empty(action_taken.map(|taken| taken.action)), die, needed];
         rows.add_all("round", figures(score).chain(rest));
     }
 }
@@ -42,7 +43,7 @@ fn add_map(rows: &mut RecordRows, MapWar { owners, stations, seasons }: &MapWar)
 }
 
 fn add_season(rows: &mut RecordRows, number: usize, season: &Season) {
-    let Season { ceded, marches, clashes, is_over, taken, levies } = season;
+    let Season { ceded, marches, contests, is_over, taken, levies } = season;
     let progress = if *is_over { "over" } else { "under way" };
     rows.add("season", &[&number, &progress]);
     for (province, realm) in ceded {
@@ -54,7 +55,7 @@ fn add_season(rows: &mut RecordRows, number: usize, season: &Season) {
         let end = or_empty(end.as_ref());
         rows.add("march", &[army, realm, from, order, to, &outcome, &setback, &end, before, after]);
     }
-    for ProvinceContest { province, holder, attackers } in clashes {
+    for ProvinceContest { province, holder, attackers } in contests {
         rows.add("clash", &[province, holder]);
         for army in attackers {
             rows.add("attacker", &[army]);
@@ -95,7 +96,7 @@ fn read_round(row: RecordValues, battles: usize) -> Option<PoliticalRound> {
     Some(PoliticalRound {
         battle: row.number(4).filter(|battle| *battle < battles)?,
         winner: row.maybe(5, |side| side.parse().ok().filter(|side| *side < 2))?,
-        deed: row.maybe(6, Worded::from_word)?.map(|action| ActionTaken { action, roll }),
+        action_taken: row.maybe(6, Worded::from_word)?.map(|action| ActionTaken { action, roll }),
         score: read_score(row)?,
     })
 }
@@ -125,9 +126,9 @@ fn take_for_map(map: &mut MapWar, entry: &str, row: RecordValues) -> Option<()> 
         }),
         "clash" => {
             let contest = ProvinceContest { province: text(0), holder: text(1), attackers: VecDeque::new() };
-            map.seasons.last_mut()?.clashes.push_back(contest);
+            map.seasons.last_mut()?.contests.push_back(contest);
         }
-        "attacker" => map.seasons.last_mut()?.clashes.back_mut()?.attackers.push_back(text(0)),
+        "attacker" => map.seasons.last_mut()?.contests.back_mut()?.attackers.push_back(text(0)),
         "taken" => map.seasons.last_mut()?.taken.push((text(0), text(1))),
         "levy" => map.seasons.last_mut()?.levies.push(Levy {
             kind: Worded::from_word(row.text(0))?,

@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::CampaignWorkbook;
 use super::armies::ArmiesColumn;
 use super::battles::BattlesColumn;
 use super::cells::ListSheet;
@@ -13,9 +12,9 @@ use super::provinces::ProvincesColumn;
 use super::record;
 use super::record::Way;
 use super::tables::{LossesColumn, ResultsColumn, ServiceColumn, StandingsColumn};
+use super::{CampaignWorkbook, march_status};
 use crate::campaign::rules::fault::FixturePart;
 use crate::campaign::rules::fixture::{Fixture, read_winner};
-use crate::campaign::rules::names::name_key;
 use crate::campaign::rules::roster::{RosterUnit, UnitStatus};
 use crate::campaign::rules::setup::CampaignSetup;
 use crate::campaign::rules::state::{ATTACKER, CampaignState, DEFENDER, FoughtBy, Meeting};
@@ -23,10 +22,10 @@ use crate::campaign::rules::war::map::{MapWar, Theatre};
 use crate::campaign::rules::war::politics::PoliticalAction;
 use crate::engine::battle::{Health, Quality, SideId};
 use crate::problem::{Location, Problems};
-use crate::words::{Worded, whole_number};
+use crate::words::{Worded, name_key, whole_number};
 use crate::workbook::export::DataTable;
 use crate::workbook::sheets::{Column, EarlierRows, Table, TableWriter, WrittenColumn};
-use crate::workbook::{put, signature_warning, write_table};
+use crate::workbook::{put_sheet, signature_warning, write_table};
 use crate::xlsx;
 use crate::xlsx::{Content, Edit};
 
@@ -45,14 +44,13 @@ impl<'c, 'b, C: Column> SharedTableWriter<'c, 'b, C> {
     }
 
     /// Leaves the cell alone if its text `is_meant` the same.
-    fn update(&mut self, cell: (u32, C), content: impl Into<Content>, is_meant: impl Fn(&str) -> bool) {
+    fn update(&mut self, row: u32, column: C, content: impl Into<Content>, is_meant: impl Fn(&str) -> bool) {
         let content = content.into();
-        let (row, column) = cell;
         if self.first_new.is_some_and(|first| row >= first) {
             if content != Content::Empty {
                 self.writer.set(row, column, content, self.edit);
             }
-        } else if let Some((place, formula)) = self.writer.update(cell, content, is_meant, self.edit) {
+        } else if let Some((place, formula)) = self.writer.update(row, column, content, is_meant, self.edit) {
             let why = format!("Its formula was replaced by what the campaign has come to. It was ={formula}");
             self.problems.warn(place, why);
         }
@@ -64,8 +62,8 @@ impl<'c, 'b, C: Column> SharedTableWriter<'c, 'b, C> {
         row
     }
 
-    fn count(&mut self, cell: (u32, C), count: Option<u32>) {
-        self.update(cell, count, |text| whole_number(text) == count.map(i64::from));
+    fn count(&mut self, row: u32, column: C, count: Option<u32>) {
+        self.update(row, column, count, |text| whole_number(text) == count.map(i64::from));
     }
 
     fn append(&mut self, cells: impl IntoIterator<Item = (C, Content)>) {
@@ -106,7 +104,7 @@ impl CampaignWriter<'_> {
         self.write_table::<LossesColumn>(self.casualties(), &mut edit, problems)?;
 
         let old_record = record::find(book).map(|sheet| sheet.id);
-        put(book, old_record, record::SHEET, record::sheet(self.workbook, self.state, way_to), &mut edit)?;
+        put_sheet(book, old_record, record::SHEET, record::sheet(self.workbook, self.state, way_to), &mut edit)?;
         edit.save_as(extension);
         edit.recalculate_on_load();
         edit.to_bytes()
@@ -155,13 +153,13 @@ impl CampaignWriter<'_> {
                 continue;
             };
             let row = old.number;
-            writer.update((row, ArmiesColumn::Status), unit.status_word(), |it| {
+            writer.update(row, ArmiesColumn::Status, unit.status_word(), |it| {
                 UnitStatus::from_word(it) == Some(unit.status)
             });
-            writer.update((row, ArmiesColumn::Strength), unit.strength(), |it| Health::parse(it) == unit.health);
-            writer.count((row, ArmiesColumn::Number), Some(unit.number));
+            writer.update(row, ArmiesColumn::Strength, unit.strength(), |it| Health::parse(it) == unit.health);
+            writer.count(row, ArmiesColumn::Number, Some(unit.number));
             if Quality::from_word(&old.text(ArmiesColumn::Quality)).unwrap_or_default() != unit.quality {
-                writer.update((row, ArmiesColumn::Quality), unit.quality.word(), |_| false);
+                writer.update(row, ArmiesColumn::Quality, unit.quality.word(), |_| false);
             }
 
             let station = self.station_of(unit);
@@ -169,7 +167,7 @@ impl CampaignWriter<'_> {
             let is_at_rest = station.is_none() && !unit.is_gone();
             if !is_at_rest && let Some(Theatre { land, .. }) = &self.setup.theatre {
                 let place = station.and_then(|name| land.find(name));
-                writer.update((row, ArmiesColumn::Province), station, |text| land.find(text) == place);
+                writer.update(row, ArmiesColumn::Province, station, |text| land.find(text) == place);
             }
         }
         writer.finish();
@@ -209,11 +207,11 @@ impl CampaignWriter<'_> {
         let mut writer = SharedTableWriter::new(&battles.table, edit, problems);
         for (fixture, &row) in self.setup.fixtures.iter().zip(&battles.rows) {
             let Some(&(index, meeting)) = places.get(&*fixture.name) else {
-                writer.count((row, BattlesColumn::Order), None);
+                writer.count(row, BattlesColumn::Order, None);
                 continue;
             };
             for (side, column) in [(ATTACKER, BattlesColumn::Attacker), (DEFENDER, BattlesColumn::Defender)] {
-                writer.update((row, column), meeting.army(side), |text| !text.is_empty());
+                writer.update(row, column, meeting.army(side), |text| !text.is_empty());
             }
             self.write_result(&mut writer, row, index);
             self.warn_of_unused(fixture, index, writer.problems);
@@ -225,7 +223,7 @@ impl CampaignWriter<'_> {
         for (index, meeting) in made.filter(|(_, meeting)| !listed.contains(&*meeting.name)) {
             let row = writer.new_row();
             for (column, text) in terms(meeting) {
-                writer.update((row, column), text, |_| false);
+                writer.update(row, column, text, |_| false);
             }
             self.write_result(&mut writer, row, index);
         }
@@ -237,22 +235,22 @@ impl CampaignWriter<'_> {
             let is_meant = |text: &str| {
                 text == battle.winner_word() || read_winner(text, &battle.meeting, self.state) == Ok(battle.winner)
             };
-            writer.update((row, BattlesColumn::Winner), battle.winner_word(), is_meant);
-            if self.state.war.is_some() && battle.manner != FoughtBy::Walkover {
+            writer.update(row, BattlesColumn::Winner, battle.winner_word(), is_meant);
+            if self.state.war.is_some() && battle.fought_by != FoughtBy::Walkover {
                 for side in SideId::BOTH {
-                    writer.count((row, BattlesColumn::LOST[side]), Some(battle.strength(side).lost));
+                    writer.count(row, BattlesColumn::LOST[side], Some(battle.strength(side).lost));
                 }
             }
         }
-        if let Some(deed) = self.state.politics().and_then(|politics| politics.round_of(index)?.deed) {
-            writer.update((row, BattlesColumn::Action), deed.action.word(), |text| {
-                PoliticalAction::from_word(text) == Some(deed.action)
+        if let Some(action_taken) = self.state.politics().and_then(|politics| politics.round_of(index)?.action_taken) {
+            writer.update(row, BattlesColumn::Action, action_taken.action.word(), |text| {
+                PoliticalAction::from_word(text) == Some(action_taken.action)
             });
-            if let Some([die, _]) = deed.roll {
-                writer.count((row, BattlesColumn::Roll), Some(die.into()));
+            if let Some([die, _]) = action_taken.roll {
+                writer.count(row, BattlesColumn::Roll, Some(die.into()));
             }
         }
-        writer.count((row, BattlesColumn::Order), Some(index as u32 + 1));
+        writer.count(row, BattlesColumn::Order, Some(index as u32 + 1));
     }
 
     /// An Action or a Roll that this run's battle turned out to have no use for.
@@ -292,16 +290,16 @@ impl CampaignWriter<'_> {
                     // An earlier run wrote its row, and the player has deleted it.
                     None => continue,
                 };
-                writer.count((row, MovesColumn::Season), Some(number as u32));
+                writer.count(row, MovesColumn::Season, Some(number as u32));
                 for (column, text) in [
                     (MovesColumn::Army, &*march.army),
                     (MovesColumn::Order, march.order.word()),
                     (MovesColumn::To, &march.to),
                 ] {
-                    writer.update((row, column), text, |typed| !typed.is_empty());
+                    writer.update(row, column, text, |typed| !typed.is_empty());
                 }
-                let status = march.status(season);
-                writer.update((row, MovesColumn::Status), &status, |text| text == status);
+                let status = march_status::status(march, season);
+                writer.update(row, MovesColumn::Status, &status, |text| text == status);
             }
         }
         writer.finish();
@@ -330,7 +328,7 @@ fn write_owners(
     let mut writer = SharedTableWriter::new(&provinces.table, edit, problems);
     for (&row, owner) in provinces.rows.iter().zip(theatre.owners(&map.owners)) {
         let name = owner.map(|owner| &theatre.realms[owner].name);
-        writer.update((row, ProvincesColumn::Owner), name, |text| theatre.realms.read(text).ok() == owner);
+        writer.update(row, ProvincesColumn::Owner, name, |text| theatre.realms.read(text).ok() == owner);
     }
     writer.finish();
 }

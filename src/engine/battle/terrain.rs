@@ -154,12 +154,12 @@ pub struct Going {
     /// Added to shots that answer an attack from it. Cover does not count against those, but the Fire column does.
     pub return_fire: i8,
     pub save: i8,
-    pub lie: LandForm,
+    pub land_form: LandForm,
 }
 
 impl Going {
     #[inline(always)]
     pub fn is(self, any: LandForm) -> bool {
-        self.lie.intersects(any)
+        self.land_form.intersects(any)
     }
 }

@@ -95,7 +95,7 @@ pub struct Chronicle {
 }
 
 impl Chronicle {
-    pub fn stages(&self) -> impl Iterator<Item = &PlayedRun> {
+    pub fn runs(&self) -> impl Iterator<Item = &PlayedRun> {
         self.earlier.iter().chain([&self.latest])
     }
 
@@ -111,7 +111,7 @@ impl Chronicle {
 
     pub fn log(&self) -> Vec<LogRow> {
         let mut rows = Vec::new();
-        for played in self.stages() {
+        for played in self.runs() {
             let mut narrator = Narrator::new(&played.scenario, &played.opening);
             rows.extend(played.edits.iter().filter_map(|edit| narrator.edit_row(played.opening.turn, edit)));
             for (turn, entry) in played.entries() {
@@ -125,7 +125,7 @@ impl Chronicle {
 
     pub fn casualties(&self) -> Vec<CasualtyRow> {
         let mut rows = Vec::new();
-        for played in self.stages() {
+        for played in self.runs() {
             let units = played.setup().units;
             for (turn, loss) in played.losses() {
                 let Some(unit) = units.get(loss.unit.index()) else { continue };

@@ -280,7 +280,7 @@ impl Narrator<'_> {
                 let mut row = self.by_side(side, "event", &text).giving(name);
                 if let Some(event) = event {
                     let sides = [self.side(side), self.side(side.enemy())];
-                    if let Some(story) = event.told(sides) {
+                    if let Some(story) = event.sentence_for(sides) {
                         row.text = format!("{} {story}", row.text);
                     }
                     if let Some(consequence) = event.consequence(sides) {

@@ -71,9 +71,9 @@ pub enum Halt {
 #[derive(Clone, Debug)]
 pub enum Divergence {
     Opening(Vec<SetupFault>),
-    /// `stage` has the turns that did follow.
+    /// `played` has the turns that did follow.
     Turn {
-        stage: Box<PlayedRun>,
+        played: Box<PlayedRun>,
         turn: u16,
         why: String,
     },
@@ -106,7 +106,7 @@ impl PlayedRun {
             let is_finished = nth < run.turns.len();
             let part = played.play_turn(run.seed, record, &mut Absent);
             if let Some(why) = played.why_it_diverges(&part, record, is_finished) {
-                return Err(Divergence::Turn { stage: Box::new(played), turn: part.turn, why });
+                return Err(Divergence::Turn { played: Box::new(played), turn: part.turn, why });
             }
             if is_finished && let Some(end) = part.end {
                 played.turns.push(PlayedTurn { number: part.turn, entries: part.entries, end });

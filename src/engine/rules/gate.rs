@@ -53,13 +53,13 @@ impl Scenario {
             && rules.terrains.rows().all(|row| row.save.is_none() && row.fire.is_none());
         let scenario = Self {
             is_plain,
-            chances: DieFaces::under(&rules.settings),
+            die_faces: DieFaces::under(&rules.settings),
             sides: setup.sides.clone(),
             allies: setup.allies.clone(),
             identities: setup.units.iter().map(identity).collect(),
             marching,
             objectives: if rules.settings.objectives { objectives(setup) } else { Vec::new() },
-            lie: setup.ground.keys().map(|square| position.going(*square).lie).collect(),
+            land_form: setup.ground.keys().map(|square| position.going(*square).land_form).collect(),
             rules,
         };
         Ok((scenario, position))
@@ -178,7 +178,7 @@ fn is_tough(rules: &Ruleset, kind: TypeId) -> bool {
 /// `has_own_tier` if the loss order names the unit's type.
 fn traits(rules: &Ruleset, unit: &Unit, has_own_tier: bool) -> UnitTraits {
     let is_tough = is_tough(rules, unit.kind);
-    let is_distinct = is_tough || has_own_tier || rules.prowess(unit) != DiceBonuses::default();
+    let is_distinct = is_tough || has_own_tier || rules.dice_bonuses(unit) != DiceBonuses::default();
     let mut traits = UnitTraits::empty();
     traits.set(UnitTraits::DISTINCT, is_distinct);
     traits.set(UnitTraits::TOUGH, is_tough);
@@ -279,7 +279,7 @@ fn rank(rules: &Ruleset, setup: &Setup, units: &mut [Unit]) {
         let ally = setup.allies.iter().position(|ally| ally.name == named.nation);
         let listing = named.name.as_ref().map(|name| (named.listed.map(Reverse), Reverse(name)));
         let condition = (unit.quality, unit.health.full);
-        let DiceBonuses { save, assault, .. } = rules.prowess(unit);
+        let DiceBonuses { save, assault, .. } = rules.dice_bonuses(unit);
         (unit.tier, save, assault, listing, ally, unit.kind, condition, named.listed)
     });
 

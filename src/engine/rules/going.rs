@@ -44,15 +44,15 @@ impl Ruleset {
         let stated = self.stated_rows(ground);
         let rows: Vec<TerrainType> = stated.iter().map(|row| row.or(&self.usual_terrain(row.counts_as))).collect();
 
-        let mut lie = LandForm::empty();
-        lie.set(LandForm::COVER, stated.iter().any(|row| self.gives_cover(row)));
-        lie.set(LandForm::STOPS_PURSUIT, rows.iter().any(|row| row.pursuit == Some(false)));
-        lie.set(LandForm::ENDS_MOVE, rows.iter().any(|row| row.ends_move == Some(true)));
-        lie.set(LandForm::BLOCKS_SIGHT, rows.iter().any(|row| row.blocks_sight == Some(true)));
-        lie.set(LandForm::IMPASSABLE, rows.iter().any(|row| row.passable == Some(false)));
+        let mut land_form = LandForm::empty();
+        land_form.set(LandForm::COVER, stated.iter().any(|row| self.gives_cover(row)));
+        land_form.set(LandForm::STOPS_PURSUIT, rows.iter().any(|row| row.pursuit == Some(false)));
+        land_form.set(LandForm::ENDS_MOVE, rows.iter().any(|row| row.ends_move == Some(true)));
+        land_form.set(LandForm::BLOCKS_SIGHT, rows.iter().any(|row| row.blocks_sight == Some(true)));
+        land_form.set(LandForm::IMPASSABLE, rows.iter().any(|row| row.passable == Some(false)));
         if ground.is_deep_water() {
-            lie.set(LandForm::UNFORDED, self.settings.rivers == RiverRule::Fords);
-            lie.set(LandForm::SLOW_RIVER, self.settings.rivers == RiverRule::Slow);
+            land_form.set(LandForm::UNFORDED, self.settings.rivers == RiverRule::Fords);
+            land_form.set(LandForm::SLOW_RIVER, self.settings.rivers == RiverRule::Slow);
         }
 
         Going {
@@ -60,7 +60,7 @@ impl Ruleset {
             fire: rows.iter().filter_map(|row| row.fire).min().unwrap_or(0),
             return_fire: stated.iter().filter_map(|row| row.fire).min().unwrap_or(0),
             save: rows.iter().filter_map(|row| row.save).max().unwrap_or(0),
-            lie,
+            land_form,
         }
     }
 

@@ -54,7 +54,7 @@ impl Ruleset {
     }
 
     #[inline]
-    pub fn prowess(&self, unit: &Unit) -> DiceBonuses {
+    pub fn dice_bonuses(&self, unit: &Unit) -> DiceBonuses {
         let kind = &self.troops[unit.kind];
         let settings = &self.settings;
         if settings.combat != Combat::Viktory || unit.is_general() {
@@ -102,10 +102,10 @@ pub struct Scenario {
     /// The objective squares, where objectives count.
     pub(super) objectives: Vec<Square>,
     /// All that the field's terrain does anywhere at the start.
-    pub lie: LandForm,
+    pub land_form: LandForm,
     /// No unit differs from its arm, and no terrain has a Save or Fire of its own.
     pub is_plain: bool,
-    pub chances: DieFaces,
+    pub die_faces: DieFaces,
 }
 
 impl Scenario {

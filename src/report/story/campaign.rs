@@ -94,7 +94,7 @@ fn introduce(prose: &mut Prose, state: &CampaignState, battles: usize, to_come: 
     let armies: Vec<String> = state.armies().into_iter().map(|name| army(name).subject).collect();
     let mut lead = Fact::new("campaign_lead").with("count", armies.len()).tag("pair", armies.len() == 2);
     if armies.len() <= MOST_NAMES {
-        lead = lead.telling("armies", listed(&armies, "and"));
+        lead = lead.with_required("armies", listed(&armies, "and"));
     }
     prose.say(lead);
 
@@ -117,7 +117,7 @@ fn list_unit_notes(prose: &mut Prose, annotations: &Annotations) {
 
 fn tell_battle(prose: &mut Prose, so_far: &CampaignSoFar, remarks: &Remarks, crux: Option<Fact>, is_last: bool) {
     let fought = so_far.fought();
-    if fought.manner == FoughtBy::Walkover {
+    if fought.fought_by == FoughtBy::Walkover {
         prose.say(so_far.about("walkover", fought.winner.unwrap_or_default()).tag("nobody", fought.winner.is_none()));
         return;
     }
@@ -161,7 +161,9 @@ fn tell_onset(prose: &mut Prose, so_far: &CampaignSoFar, remarks: &Remarks) {
     let other_help = supporters(DEFENDER);
     if !help.is_empty() || !other_help.is_empty() {
         prose.break_off();
-        prose.say(so_far.about("supports", ATTACKER).telling("help", help).telling("other_help", other_help));
+        prose.say(
+            so_far.about("supports", ATTACKER).with_required("help", help).with_required("other_help", other_help),
+        );
     }
 }
 
@@ -188,8 +190,8 @@ fn tell_result(prose: &mut Prose, so_far: &CampaignSoFar, side: SideId) {
     let mut fact = so_far
         .about("campaign_result", side)
         .tag("drawn", fought.winner.is_none())
-        .tag("table", fought.manner == FoughtBy::OnTheTable)
-        .tag("declared", fought.manner == FoughtBy::Declared)
+        .tag("table", fought.fought_by == FoughtBy::OnTheTable)
+        .tag("declared", fought.fought_by == FoughtBy::Declared)
         .tag("broke", ending == Some(Ending::Broken))
         .tag("destroyed", ending == Some(Ending::Destroyed))
         .tag("ground", matches!(ending, Some(Ending::Secured | Ending::TurnLimit | Ending::Lull)))

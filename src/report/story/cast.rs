@@ -62,13 +62,13 @@ impl<'c> Cast<'c> {
         tidy_names(&mut setup);
         let position = chronicle.latest.position();
         let mut successors = BTreeSet::new();
-        for entry in course::steps(chronicle).flat_map(|step| &step.turn.entries) {
+        for entry in course::turns(chronicle).flat_map(|step| &step.turn.entries) {
             if let Event::Replacement { general, .. } = entry.event {
                 successors.insert(general);
             }
         }
         let writers = PerSide::from_fn(|side| senior_general(position, side));
-        let by_wings = course::first_stage(chronicle).scenario.rules.settings.combat == Combat::Viktory;
+        let by_wings = course::first_run(chronicle).scenario.rules.settings.combat == Combat::Viktory;
         let homelands = PerSide::from_fn(|side| sole_nation(&setup, side).unwrap_or(&setup.sides[side].name).clone());
         let mut cast = Self { setup, position, wings, labels: Vec::new(), homelands, successors, writers, by_wings };
         cast.labels = labels::of(&cast);
@@ -171,8 +171,10 @@ impl<'c> Cast<'c> {
     pub fn noun(
         &self,
         value: &FactValue,
-        (slot, form): (&str, &str),
-        (register, ours): (Register, Option<SideId>),
+        slot: &str,
+        form: &str,
+        register: Register,
+        ours: Option<SideId>,
         mentions: &mut Mentions,
     ) -> Noun {
         // A pronoun introduces nobody.

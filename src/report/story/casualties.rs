@@ -88,7 +88,7 @@ impl Teller<'_> {
     /// Those with names, in the order in which they were lost.
     fn fallen(&self) -> Vec<Fact> {
         let mut facts = Vec::new();
-        for (index, run) in self.subject.chronicle.stages().enumerate() {
+        for (index, run) in self.subject.chronicle.runs().enumerate() {
             for (turn, loss) in run.losses().filter(|(_, loss)| loss.fate != Fate::Damaged) {
                 let unit = self.cast.unit(loss.unit);
                 let Some(name) = unit.name.as_deref() else { continue };

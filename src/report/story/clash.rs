@@ -75,7 +75,7 @@ impl<'t> Teller<'t> {
             let mut later =
                 self.deeds[at + 1..].iter().take_while(|it| it.turn <= deed.turn + 1).filter_map(Deed::clash);
             let is_doomed = later.any(|it| it.defender.wing == clash.defender.wing && !it.is_withstood());
-            let fact = self.about("stand", deed, clash).telling("attacks", attacks).tag("doomed", is_doomed);
+            let fact = self.about("stand", deed, clash).with_required("attacks", attacks).tag("doomed", is_doomed);
             self.say(Fact { span: self.deeds[first].span.start..deed.span.end, ..fact });
         } else if self.plot.defiance == Some(at) {
             let fact = self
@@ -100,7 +100,7 @@ impl<'t> Teller<'t> {
         }
         let (Some(last), Some(clash)) = (last_deed.clash(), deed.clash()) else { return Echo::default() };
 
-        let is_alike = (last.manner == ClashKind::Fire) == (clash.manner == ClashKind::Fire);
+        let is_alike = (last.kind == ClashKind::Fire) == (clash.kind == ClashKind::Fire);
         let same_attacker = is_alike && last.attacker.wing == clash.attacker.wing;
         let follows_on = same_attacker || last_deed.turn == deed.turn;
         Echo {
@@ -115,8 +115,8 @@ impl<'t> Teller<'t> {
         self.cast.is_known(party)
     }
 
-    pub(super) fn with_parties(&self, fact: Fact, Clash { attacker, defender, manner, .. }: &Clash) -> Fact {
-        let is_charge = *manner != ClashKind::Fire && self.cast.is_all(&attacker.troops, Arm::Cavalry);
+    pub(super) fn with_parties(&self, fact: Fact, Clash { attacker, defender, kind, .. }: &Clash) -> Fact {
+        let is_charge = *kind != ClashKind::Fire && self.cast.is_all(&attacker.troops, Arm::Cavalry);
         fact.with("who", attacker)
             .with("whom", defender)
             .with_sides(attacker.side)
@@ -127,14 +127,14 @@ impl<'t> Teller<'t> {
 
     fn about(&self, topic: &'static str, deed: &Deed, clash: &Clash) -> Fact {
         self.with_parties(Fact::of(topic, &deed.span), clash)
-            .tag("fire", clash.manner == ClashKind::Fire)
+            .tag("fire", clash.kind == ClashKind::Fire)
             .with("place", self.spot(deed.stage, clash.defender.square))
     }
 
     /// How the fight began.
     fn onset(&self, at: usize, clash: &Clash) -> Fact {
         let deed = &self.deeds[at];
-        let topic = match clash.manner {
+        let topic = match clash.kind {
             ClashKind::Assault => "assault",
             ClashKind::Melee => "melee",
             ClashKind::Fire => "fire",
@@ -156,10 +156,10 @@ impl<'t> Teller<'t> {
 
     /// How often these attackers have assaulted these defenders, if that is worth saying.
     fn tries(&self, at: usize, clash: &Clash) -> Option<usize> {
-        if clash.manner != ClashKind::Assault || self.plot.stands.contains_key(&at) {
+        if clash.kind != ClashKind::Assault || self.plot.stands.contains_key(&at) {
             return None;
         }
-        let likeness = |it: &Clash| (it.manner, it.attacker.wing, it.defender.wing);
+        let likeness = |it: &Clash| (it.kind, it.attacker.wing, it.defender.wing);
         let so_far = self.deeds[..=at].iter().filter_map(Deed::clash);
         let tries = so_far.filter(|it| likeness(it) == likeness(clash)).count();
         (tries > 1).then_some(tries)
@@ -241,14 +241,14 @@ impl<'t> Teller<'t> {
             (true, true) => vec![wiped(), shattered().tag("too", true)],
             (false, true) if paid.is_empty() => vec![wiped()],
             (false, true) => {
-                vec![wiped(), about("price").telling("paid", paid).tag("fatal", self.is_fatal(at, attacker.side))]
+                vec![wiped(), about("price").with_required("paid", paid).tag("fatal", self.is_fatal(at, attacker.side))]
             }
             (true, false) if dealt.is_empty() => vec![shattered()],
-            (true, false) => vec![shattered(), about("consolation").telling("dealt", dealt)],
+            (true, false) => vec![shattered(), about("consolation").with_required("dealt", dealt)],
             (false, false) => vec![match (paid.is_empty(), dealt.is_empty()) {
                 (false, false) => self.with_trade(about("traded"), paid, dealt),
-                (true, false) => about("dealt").telling("dealt", dealt),
-                (false, true) => about("paid").telling("paid", paid),
+                (true, false) => about("dealt").with_required("dealt", dealt),
+                (false, true) => about("paid").with_required("paid", paid),
                 (true, true) => self.result_with_no_unit_lost(deed, clash),
             }],
         }
@@ -274,15 +274,15 @@ impl<'t> Teller<'t> {
         let routed = clash.losses_of(party).any(|loss| loss.fate == Fate::Routed);
         let fact = fact.tag("single", is_single).tag("routed", routed).tag("worn", self.is_worn(at, party));
         // Where the party is the unit, to say that it was destroyed says all.
-        if is_single { fact.with(slot, gone) } else { fact.telling(slot, gone) }
+        if is_single { fact.with(slot, gone) } else { fact.with_required(slot, gone) }
     }
 
     fn with_trade(&self, fact: Fact, paid: Vec<UnitId>, dealt: Vec<UnitId>) -> Fact {
         let fact = fact.tag("better", dealt.len() > paid.len()).tag("worse", dealt.len() < paid.len());
         if self.are_alike(&paid, &dealt) {
-            fact.tag("alike", true).telling("each", dealt)
+            fact.tag("alike", true).with_required("each", dealt)
         } else {
-            fact.telling("paid", paid).telling("dealt", dealt)
+            fact.with_required("paid", paid).with_required("dealt", dealt)
         }
     }
 

@@ -186,7 +186,7 @@ impl Teller<'_> {
         if step.turn.end.outcome.is_some() || turn >= self.last_turn() {
             return;
         }
-        let game = Game::new(&step.stage.scenario, step.turn.end.clone());
+        let game = Game::new(&step.run.scenario, step.turn.end.clone());
         let is_near = PerSide::from_fn(|side| game.losses_to_break(side) == Some(1));
         for side in SideId::BOTH {
             let has_bled = step.turn.end.army(side).lost > step.before.army(side).lost;
@@ -206,7 +206,7 @@ impl Teller<'_> {
         let side = side_with_more(lost);
         let ours = lost(side);
         let theirs = lost(side.enemy());
-        let game = Game::new(&step.stage.scenario, step.turn.end.clone());
+        let game = Game::new(&step.run.scenario, step.turn.end.clone());
         let is_near_the_brink = |side: &SideId| game.losses_to_break(*side) == Some(1);
         if ours + theirs < FEWEST_LOSSES_TO_SCORE || SideId::BOTH.iter().any(is_near_the_brink) {
             return;
@@ -306,7 +306,7 @@ impl Teller<'_> {
                 .with("place", place(party.square)),
             Act::Arrival { side, .. } => fact.tag("arrival", true).with("side", *side),
             Act::Clash(clash) => {
-                let kind = match clash.manner {
+                let kind = match clash.kind {
                     _ if self.plot.stands.contains_key(&at) => "stand",
                     ClashKind::Fire => "fire",
                     _ => "assault",

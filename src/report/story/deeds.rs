@@ -19,7 +19,7 @@ pub enum ClashKind {
 
 #[derive(Clone, Debug)]
 pub struct Clash<'c> {
-    pub manner: ClashKind,
+    pub kind: ClashKind,
     pub attacker: Party,
     pub defender: Party,
     /// Where the attacker marched from, if it moved before it fought.
@@ -77,14 +77,14 @@ impl Clash<'_> {
     /// Whether the defenders held against twice their numbers, and gave at least as good as they got.
     pub fn defies_odds(&self) -> bool {
         let is_outnumbered = self.attacker.troops.len() >= (2 * self.defender.troops.len()).max(3);
-        self.manner == ClashKind::Assault
+        self.kind == ClashKind::Assault
             && is_outnumbered
             && self.is_withstood()
             && self.gone(&self.attacker).len() >= self.gone(&self.defender).len()
     }
 }
 
-/// One of a chronicle's stages, with its place among them.
+/// One of a chronicle's runs, with its place among them: a stage of the story.
 #[derive(Clone, Copy, Debug)]
 pub struct NumberedStage<'c> {
     pub index: usize,

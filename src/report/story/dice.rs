@@ -8,7 +8,7 @@ use super::fact::Fact;
 use crate::engine::battle::{PerSide, SideId};
 use crate::engine::history::RolledEvent;
 use crate::engine::rules::{Event, Throw};
-use crate::report::course::steps;
+use crate::report::course::turns;
 use crate::words::counted;
 
 /// More than this would fill a line.
@@ -120,7 +120,7 @@ impl Teller<'_> {
         }
         if hits + other_hits > 0 {
             return fact
-                .telling("hits", hits)
+                .with_required("hits", hits)
                 .with("other_hits", other_hits)
                 .with("saved", hits_saved)
                 .tag("unsaved", hits_saved == 0)
@@ -129,12 +129,12 @@ impl Teller<'_> {
 
         for RolledEvent { event, dice } in &clash.entries {
             fact = match *event {
-                Event::Blow { unit, throw, .. } if is_own(unit) => fact.telling("throw", needing(dice, throw)),
+                Event::Blow { unit, throw, .. } if is_own(unit) => fact.with_required("throw", needing(dice, throw)),
                 Event::Salvo { unit, band, .. } if is_own(unit) => {
-                    fact.telling("throw", faces(dice)).telling("range", band.to_string())
+                    fact.with_required("throw", faces(dice)).with_required("range", band.to_string())
                 }
-                Event::Melee { unit, score, .. } if is_own(unit) => fact.telling("score", score.to_string()),
-                Event::Melee { score, .. } => fact.telling("other_score", score.to_string()),
+                Event::Melee { unit, score, .. } if is_own(unit) => fact.with_required("score", score.to_string()),
+                Event::Melee { score, .. } => fact.with_required("other_score", score.to_string()),
                 _ => fact,
             };
         }
@@ -145,8 +145,8 @@ impl Teller<'_> {
     pub(super) fn dice_of_command(&self, turn: u16, attacker: SideId) -> String {
         let mut initiative = PerSide([0; 2]);
         let mut command = String::new();
-        let steps = steps(self.subject.chronicle).filter(|step| step.turn.number == turn);
-        for RolledEvent { event, dice } in steps.flat_map(|step| &step.turn.entries) {
+        let turns = turns(self.subject.chronicle).filter(|step| step.turn.number == turn);
+        for RolledEvent { event, dice } in turns.flat_map(|step| &step.turn.entries) {
             match *event {
                 Event::Initiative { side } => initiative[side] = dice.first().copied().unwrap_or_default(),
                 Event::Command { wings, modifier, .. } => {

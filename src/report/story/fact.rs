@@ -28,14 +28,14 @@ pub struct Fact {
     pub tags: Vec<&'static str>,
     pub slots: Vec<(&'static str, FactValue)>,
     /// The slots that no sentence may leave out.
-    pub vital: Vec<&'static str>,
+    pub required: Vec<&'static str>,
     /// The events that it tells of, as in a deed.
     pub span: Range<usize>,
 }
 
 impl Fact {
     pub fn new(topic: &'static str) -> Self {
-        Self { topic, tags: Vec::new(), slots: Vec::new(), vital: Vec::new(), span: 0..0 }
+        Self { topic, tags: Vec::new(), slots: Vec::new(), required: Vec::new(), span: 0..0 }
     }
 
     pub fn of(topic: &'static str, span: &Range<usize>) -> Self {
@@ -76,10 +76,10 @@ impl Fact {
     }
 
     /// Gives a value that the sentence must use.
-    pub fn telling(self, slot: &'static str, value: impl Into<FactValue>) -> Self {
+    pub fn with_required(self, slot: &'static str, value: impl Into<FactValue>) -> Self {
         let mut fact = self.with(slot, value);
         if fact.get(slot).is_some() {
-            fact.vital.push(slot);
+            fact.required.push(slot);
         }
         fact
     }

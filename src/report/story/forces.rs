@@ -216,7 +216,7 @@ impl Teller<'_> {
         let fact = army
             .fact("army")
             .with("count", army.listed().len())
-            .telling("general", self.generals_to_name(army))
+            .with_required("general", self.generals_to_name(army))
             .tag("marching", army.present.is_empty())
             .tag("prompt", is_prompt)
             .tag("mirror", is_mirror)
@@ -225,7 +225,11 @@ impl Teller<'_> {
         // An army that the story calls by its nation has a name of its own too.
         let name = &cast.setup.sides[side].name;
         let has_own_name = *name != cast.homelands[side] && !army.present.is_empty();
-        if has_own_name && self.is(Register::Historian) { fact.telling("corps", Noun::nation(name)) } else { fact }
+        if has_own_name && self.is(Register::Historian) {
+            fact.with_required("corps", Noun::nation(name))
+        } else {
+            fact
+        }
     }
 
     fn troops_of_quality(&mut self, army: &OpeningArmy, quality: Quality) {
@@ -315,15 +319,15 @@ impl Teller<'_> {
             .tag("centre", part.ends_with("centre") || part == "reserve");
         let spot = self.spot(self.first_stage(), wing.square);
         if spot.is_landmark {
-            fact = fact.telling("place", spot);
+            fact = fact.with_required("place", spot);
         }
         if let Some(&leader) = wing.generals.last()
             && cast.is_named(leader)
         {
-            fact = fact.telling("general", leader);
+            fact = fact.with_required("general", leader);
         }
         if self.is(Register::Plain) {
-            return Some(fact.telling("troops", wing.troops.clone()));
+            return Some(fact.with_required("troops", wing.troops.clone()));
         }
 
         // Where every unit has a name, a roll call would be only a list, so the best of them stand for the rest.
@@ -336,8 +340,8 @@ impl Teller<'_> {
         let names = named.iter().filter_map(|id| cast.unit(*id).name.as_deref()).map(regiment);
         let arms = [Arm::Artillery, Arm::Cavalry].into_iter().filter_map(|arm| self.whole_arm_in(wing, arm));
         let members = Noun::new(listed(names.chain(arms), "and"), true);
-        let fact = fact.telling("members", members).with("troops", wing.troops.clone()).tag("whole", is_whole);
-        (!fact.vital.is_empty()).then_some(fact)
+        let fact = fact.with_required("members", members).with("troops", wing.troops.clone()).tag("whole", is_whole);
+        (!fact.required.is_empty()).then_some(fact)
     }
 
     /// `the guns` or `the horse`, if the wing has all that the army has on the field and they have no names.

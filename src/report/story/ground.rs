@@ -53,7 +53,8 @@ impl Teller<'_> {
             .tag("several", land.len() > 1);
         if let Some(hub) = hub {
             let part = quarter(grid, &hub.squares);
-            fact = fact.telling("place", prizes[0].clone()).with("quarter", part).tag("central", part == "centre");
+            fact =
+                fact.with_required("place", prizes[0].clone()).with("quarter", part).tag("central", part == "centre");
         }
         if has_land || is_bare {
             self.say(fact);
@@ -65,7 +66,7 @@ impl Teller<'_> {
             [] | [_] => {}
             few if few.len() <= MOST_PRIZES => {
                 let names = Noun::new(listed(few.iter().map(|it| &it.name), "and"), true);
-                self.say(Fact::new("prizes").telling("places", names).with("count", few.len()));
+                self.say(Fact::new("prizes").with_required("places", names).with("count", few.len()));
             }
             many => self.say(Fact::new("prizes").with("count", many.len())),
         }
@@ -96,7 +97,7 @@ impl Teller<'_> {
             ways.dedup();
             let is_scattered = ways.len() > 2 || (ways.len() > 1 && ways.contains(&"centre"));
             let fact = Fact::new("feature")
-                .telling("what", what)
+                .with_required("what", what)
                 .tag("flanking", hub.is_some() && ways == ["east", "west"])
                 .tag("central", ways == ["centre"])
                 .tag("scattered", is_scattered)
@@ -123,7 +124,7 @@ impl Teller<'_> {
             Some(name) if reaches().any(|mark| mark.noun == "river") => name.clone(),
             _ => indefinite(reaches().next().map_or("river", |mark| &mark.noun)),
         };
-        let fact = Fact::new("river").with("river", river).telling("crossings", listed(crossings, "and"));
+        let fact = Fact::new("river").with("river", river).with_required("crossings", listed(crossings, "and"));
         self.say(fact.tag("across", is_in_every_column || is_in_every_row));
     }
 }

@@ -24,7 +24,7 @@ impl Teller<'_> {
                 self.say(self.march(deed, party, *to, joined.as_ref()).tag("absorbs", party.wing == *merged));
             }
             Act::Posting { general, host } => {
-                self.say(deed.dated_fact("posting").telling("general", *general).with("who", host));
+                self.say(deed.dated_fact("posting").with_required("general", *general).with("who", host));
             }
             Act::Succession { general, host } => self.say(self.succession(at, *general, host)),
             Act::Arrival { side, units, square } => self.say(self.arrival(at, *side, units, *square)),
@@ -67,7 +67,7 @@ impl Teller<'_> {
             .tag("all", is_all)
             .tag("more", !is_first);
         // The reader has had the list of an army that was all still to come.
-        if is_army && is_all { fact } else { fact.telling("troops", troops).telling("general", generals) }
+        if is_army && is_all { fact } else { fact.with_required("troops", troops).with_required("general", generals) }
     }
 
     /// Generals who are taken together are told of together.
@@ -88,14 +88,14 @@ impl Teller<'_> {
         let cause = deed.cause.and_then(|cause| self.deeds[cause].clash());
         let fact = Fact::of("fall", &(deed.span.start..deed.span.start + generals.len()))
             .with("side", side)
-            .telling("general", generals)
+            .with_required("general", generals)
             .maybe("who", host)
             .with("place", self.spot(deed.stage, loss.square))
             .tag("captured", loss.fate == Fate::Captured)
             .tag("panic", loss.phase == LossPhase::Event)
             .tag("alone", loss.phase == LossPhase::Move)
-            .tag("fire", cause.is_some_and(|clash| clash.manner == ClashKind::Fire))
-            .tag("leading", cause.is_some_and(|it| it.manner != ClashKind::Fire && it.attacker.side == side))
+            .tag("fire", cause.is_some_and(|clash| clash.kind == ClashKind::Fire))
+            .tag("leading", cause.is_some_and(|it| it.kind != ClashKind::Fire && it.attacker.side == side))
             .tag("successor", self.cast.successors.contains(&loss.unit));
         self.prose.break_off();
         self.say(fact);
@@ -144,7 +144,7 @@ impl Teller<'_> {
         let fact = if is_fought { Fact::of("seizure", &deed.span) } else { deed.dated_fact("seizure") };
         fact.with("who", party)
             .with_sides(party.side)
-            .telling("place", self.spot(deed.stage, party.square))
+            .with_required("place", self.spot(deed.stage, party.square))
             .maybe("changes", (was_held && changes > 2).then_some(changes))
             .tag("known_who", self.is_known(party))
             .tag("fought", is_fought)
@@ -210,13 +210,15 @@ impl Teller<'_> {
             if has_victim {
                 return None;
             }
-        } else if let Some(sentence) = event.told(names).map(|sentence| tidy(&sentence))
+        } else if let Some(sentence) = event.sentence_for(names).map(|sentence| tidy(&sentence))
             && self.prose.is_fresh(&sentence)
         {
-            return Some(fact("own_event").telling("sentence", sentence));
+            return Some(fact("own_event").with_required("sentence", sentence));
         }
         if !is_standard(event) {
-            return Some(fact("chance").telling("event", tidy(&event.name)).maybe("effect", event.consequence(names)));
+            return Some(
+                fact("chance").with_required("event", tidy(&event.name)).maybe("effect", event.consequence(names)),
+            );
         }
         match event.effect {
             Effect::Command => Some(fact("command_mood").tag("inspired", event.amount > 0)),
@@ -238,7 +240,7 @@ impl Teller<'_> {
             .with("who", victim)
             .with("side", victim.side)
             .with("place", self.spot(deed.stage, victim.square))
-            .telling("lost", deed.gone().collect::<Vec<_>>())
+            .with_required("lost", deed.gone().collect::<Vec<_>>())
             .maybe("points", (points > 0).then_some(points))
             .tag("source", is_standard(event));
         Some(fact)

@@ -89,7 +89,7 @@ impl Teller<'_> {
         let clashes: Vec<(&Deed, &Clash)> = deeds().filter_map(|deed| Some((deed, deed.clash()?))).collect();
         let topic = if clashes.is_empty() {
             "stretch_quiet"
-        } else if clashes.iter().all(|(_, clash)| clash.manner == ClashKind::Fire) {
+        } else if clashes.iter().all(|(_, clash)| clash.kind == ClashKind::Fire) {
             "stretch_fire"
         } else {
             "stretch"
@@ -119,7 +119,7 @@ impl Teller<'_> {
 
         // The pair of wings that most of the assaults were between. The losses that follow would be taken for those
         // of the pair, so they must be.
-        let assaults = clashes.iter().filter(|(_, clash)| clash.manner == ClashKind::Assault);
+        let assaults = clashes.iter().filter(|(_, clash)| clash.kind == ClashKind::Assault);
         let duel = majority(assaults, |(_, clash)| (clash.attacker.wing, clash.defender.wing));
         let has_all_losses =
             duel.iter().flat_map(|(deed, _)| deed.gone()).count() == deeds().flat_map(Deed::gone).count();
@@ -173,9 +173,9 @@ impl Teller<'_> {
             let lost = gone[side].clone();
             let other = gone[side.enemy()].clone();
             if self.are_alike(&lost, &other) {
-                Fact::of("toll", &span).telling("each", lost)
+                Fact::of("toll", &span).with_required("each", lost)
             } else {
-                Fact::of("toll", &span).telling("lost", lost).telling("other", other)
+                Fact::of("toll", &span).with_required("lost", lost).with_required("other", other)
             }
         };
         if let InterludeContext::Alone(turn) = context {
@@ -223,7 +223,7 @@ impl Teller<'_> {
         let fact = fact.with("side", side).maybe("place", place);
         for (slot, units) in [("troops", troops), ("general", generals)] {
             if !units.is_empty() {
-                self.say(fact.clone().telling(slot, units));
+                self.say(fact.clone().with_required(slot, units));
             }
         }
     }
@@ -231,7 +231,7 @@ impl Teller<'_> {
     /// The objectives that changed hands by the edits.
     fn edits_to_objectives(&mut self, deed: &Deed) {
         let NumberedStage { index, run } = deed.stage;
-        let Some(previous) = index.checked_sub(1).and_then(|it| self.subject.chronicle.stages().nth(it)) else {
+        let Some(previous) = index.checked_sub(1).and_then(|it| self.subject.chronicle.runs().nth(it)) else {
             return;
         };
         let before = previous.position();
@@ -243,7 +243,7 @@ impl Teller<'_> {
                 && before.holder(square) != Some(side)
             {
                 let place = self.spot(deed.stage, square);
-                self.say(about_edits("edit_seizure", deed).with("side", side).telling("place", place));
+                self.say(about_edits("edit_seizure", deed).with("side", side).with_required("place", place));
             }
         }
     }

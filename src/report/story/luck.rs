@@ -53,7 +53,7 @@ impl Teller<'_> {
     /// How often each side won the right to move.
     fn initiatives(&mut self) {
         let mut moves = PerSide([0_usize; 2]);
-        for entry in course::steps(self.subject.chronicle).flat_map(|step| &step.turn.entries) {
+        for entry in course::turns(self.subject.chronicle).flat_map(|step| &step.turn.entries) {
             if let Event::Command { side, .. } = entry.event {
                 moves[side] += 1;
             }
@@ -72,16 +72,16 @@ impl Teller<'_> {
         let mut fact =
             Fact::new("luck_figures").with("side", side).tag("nerve", !is_francesia).tag("second", is_second);
         if luck.hits.dice > 0 {
-            fact = fact.telling("hits", counted(luck.hits.made, "hit")).with("par", par(luck.hits));
+            fact = fact.with_required("hits", counted(luck.hits.made, "hit")).with("par", par(luck.hits));
         }
         if luck.saves.dice > 0 {
             let saves = counted(luck.saves.made, if is_francesia { "save" } else { "nerve test" });
-            fact = fact.telling("saves", saves).with("saves_par", par(luck.saves));
+            fact = fact.with_required("saves", saves).with("saves_par", par(luck.saves));
         }
-        if !fact.vital.is_empty() {
+        if !fact.required.is_empty() {
             self.say(fact);
         } else if let Some(average) = luck.average() {
-            self.say(fact.telling("average", format!("{average:.1}")));
+            self.say(fact.with_required("average", format!("{average:.1}")));
         }
     }
 }

@@ -36,7 +36,7 @@ pub(super) mod wording;
 use std::collections::BTreeSet;
 
 use super::chances::{ChancesByTurn, Swing};
-use super::course::{ReportedTurn, bloodiest, first_stage, steps};
+use super::course::{ReportedTurn, bloodiest, first_run, turns};
 use super::document::{Block, CaptionedPicture, Document};
 use super::illustrations::Illustration;
 use super::{ReportSubject, WriteUpOptions};
@@ -58,7 +58,7 @@ pub(super) struct Story {
     pub document: Document,
     pub illustrations: Vec<Illustration>,
     /// What a campaign remembers of it.
-    pub legacy: BattleMemory,
+    pub memory: BattleMemory,
     #[cfg(test)]
     pub lines: Vec<prose::ToldFact>,
 }
@@ -96,11 +96,11 @@ pub(super) fn tell(
         (Register::Dispatch, None) => Register::Historian,
         (register, _) => register,
     };
-    let first_turn = first_stage(chronicle).opening.turn + 1;
+    let first_turn = first_run(chronicle).opening.turn + 1;
     let last_turn = chronicle.latest.position().turn;
     let mut turning_turns: BTreeSet<u16> = turning_points.iter().map(|swing| swing.turn).collect();
     // Without chances to go by, the bloodiest turn stands in for the turning points.
-    let has_bled = steps(chronicle).any(|step| step.losses().next().is_some());
+    let has_bled = turns(chronicle).any(|step| step.losses().next().is_some());
     if turning_points.is_empty()
         && has_bled
         && let Some(turn) = bloodiest(chronicle, first_turn..=last_turn)
@@ -116,10 +116,8 @@ pub(super) fn tell(
         last_turn,
     };
 
-    let gazetteers: Vec<Gazetteer> = chronicle
-        .stages()
-        .map(|stage| Gazetteer::new(&stage.scenario, &stage.opening, &subject.scenery.places))
-        .collect();
+    let gazetteers: Vec<Gazetteer> =
+        chronicle.runs().map(|run| Gazetteer::new(&run.scenario, &run.opening, &subject.scenery.places)).collect();
     let mut prose = Prose::new(Some(&cast), seed_for_words(chronicle), cast.names());
     prose.register = register;
     prose.ours = writer;
@@ -143,7 +141,7 @@ pub(super) fn tell(
 /// From the dice of the first two turns, so that a battle keeps its words as it is fought on.
 fn seed_for_words(chronicle: &Chronicle) -> u64 {
     let mut seed = 0;
-    for step in steps(chronicle).take(2) {
+    for step in turns(chronicle).take(2) {
         for face in step.turn.entries.iter().flat_map(|entry| &entry.dice) {
             seed = mix(seed, (*face).into());
         }
@@ -179,7 +177,7 @@ impl<'t> Teller<'t> {
         self.aside(Fact::new("credit").with("rules", preset.credit()).tag("changed", !preset.is_unchanged_in(played)));
         Story {
             document: Document { title: tidy(self.subject.title), blocks: self.prose.finish() },
-            legacy: self.legacy(),
+            memory: self.memory(),
             illustrations: self.illustrations,
             #[cfg(test)]
             lines: self.prose.lines,
@@ -257,7 +255,7 @@ impl<'t> Teller<'t> {
     }
 
     fn step_of(&self, turn: u16) -> Option<ReportedTurn<'t>> {
-        steps(self.subject.chronicle).find(|step| step.turn.number == turn)
+        turns(self.subject.chronicle).find(|step| step.turn.number == turn)
     }
 
     fn winner(&self) -> Option<SideId> {
@@ -265,7 +263,7 @@ impl<'t> Teller<'t> {
     }
 
     fn opening(&self) -> &'t Position {
-        &first_stage(self.subject.chronicle).opening
+        &first_run(self.subject.chronicle).opening
     }
 
     fn last_turn(&self) -> u16 {
@@ -287,7 +285,7 @@ impl<'t> Teller<'t> {
     }
 
     fn first_stage(&self) -> NumberedStage<'t> {
-        NumberedStage { index: 0, run: first_stage(self.subject.chronicle) }
+        NumberedStage { index: 0, run: first_run(self.subject.chronicle) }
     }
 
     fn latest_stage(&self) -> NumberedStage<'t> {

@@ -71,7 +71,7 @@ impl Teller<'_> {
             .with("other_chance", FactValue::Chance(theirs))
             .tag("close", ours - theirs < NARROW_LEAD)
             .tag("sure", ours >= SURE_CHANCE);
-        if reading.draw() >= SLIM_CHANCE { fact.telling("draw", FactValue::Chance(reading.draw())) } else { fact }
+        if reading.draw() >= SLIM_CHANCE { fact.with_required("draw", FactValue::Chance(reading.draw())) } else { fact }
     }
 
     /// The chances in a battle that is still going on.
@@ -93,7 +93,7 @@ impl Teller<'_> {
                 self.lowest_ebb(winner, first);
             }
             let turns = listed(self.turning_points.iter().map(|swing| swing.turn.to_string()), "and");
-            self.say(Fact::new("odds_swings").telling("list", turns).tag("one", self.turning_points.len() == 1));
+            self.say(Fact::new("odds_swings").with_required("list", turns).tag("one", self.turning_points.len() == 1));
             self.show(Illustration::Chances, Fact::new("caption_chances"));
         } else if first.is_final {
             return;

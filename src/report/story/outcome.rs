@@ -48,7 +48,7 @@ impl Teller<'_> {
             self.sign(side);
         }
         self.notes(|of| of.is_some_and(|of| of > turn));
-        if turn > 0 || chronicle.stages().any(|stage| !stage.edits.is_empty()) {
+        if turn > 0 || chronicle.runs().any(|run| !run.edits.is_empty()) {
             let has_fallen = SideId::BOTH.into_iter().any(|side| chronicle.latest.position().army(side).lost > 0);
             let fact = Fact::new("caption_end").with_turn("after", turn).tag("fallen", has_fallen);
             self.show(Illustration::End, fact.tag("unfinished", chronicle.outcome().is_none()));
@@ -83,9 +83,9 @@ impl Teller<'_> {
     }
 
     fn verdict(&mut self, Outcome { winner, ending }: Outcome) {
-        let stage = &self.subject.chronicle.latest;
-        let withdrew = stage.entries().any(|(_, entry)| matches!(entry.event, Event::ArmyMorale { passed: false, .. }));
-        let breaks = |side| Game::new(&stage.scenario, stage.position().clone()).losses_to_break(side) == Some(0);
+        let run = &self.subject.chronicle.latest;
+        let withdrew = run.entries().any(|(_, entry)| matches!(entry.event, Event::ArmyMorale { passed: false, .. }));
+        let breaks = |side| Game::new(&run.scenario, run.position().clone()).losses_to_break(side) == Some(0);
         let topic = match (ending, winner) {
             (Ending::TurnLimit | Ending::Lull, _) | (Ending::Secured, None) => "end_stopped",
             (_, None) => "end_ruin",
@@ -151,9 +151,9 @@ impl Teller<'_> {
         match &names[..] {
             [] => {}
             [_] if is_only_now_told && !self.is(Register::Plain) => {}
-            [only] => self.say(fact.telling("places", Noun::place(only.clone()))),
+            [only] => self.say(fact.with_required("places", Noun::place(only.clone()))),
             few if few.len() <= MOST_OBJECTIVES_NAMED => {
-                self.say(fact.telling("places", Noun::new(listed(few, "and"), true)));
+                self.say(fact.with_required("places", Noun::new(listed(few, "and"), true)));
             }
             _ => self.say(fact),
         }
@@ -170,7 +170,7 @@ impl Teller<'_> {
             let Some(clash) = deed.clash() else { continue };
             let is_attacker = clash.attacker.side == side;
             let lost = clash.gone(if is_attacker { &clash.attacker } else { &clash.defender }).len();
-            if clash.manner == ClashKind::Fire {
+            if clash.kind == ClashKind::Fire {
                 by_fire += lost;
             } else if is_attacker {
                 in_attacks += lost;
@@ -304,7 +304,7 @@ impl Teller<'_> {
             && cast.army(side).any(|id| cast.is_general(id) && cast.unit(id).place.is_lost());
         let fact = Fact::new("signature").with("army", Noun::nation(&cast.setup.sides[side].name));
         let signature =
-            self.prose.title(fact.telling("name", name.unwrap_or_default()).tag("succeeded", has_succeeded));
+            self.prose.title(fact.with_required("name", name.unwrap_or_default()).tag("succeeded", has_succeeded));
         self.prose.add([Block::Paragraph(signature)]);
     }
 }

@@ -25,7 +25,7 @@ impl Teller<'_> {
     pub(super) fn plans(&mut self) -> u16 {
         let limit = self.opening().turn + LONGEST_OPENING;
         let is_over = |deed: &Deed| {
-            let is_assault = deed.clash().is_some_and(|clash| clash.manner == ClashKind::Assault);
+            let is_assault = deed.clash().is_some_and(|clash| clash.kind == ClashKind::Assault);
             is_assault || deed.turn > limit || deed.stage.index > 0
         };
         let deeds = &self.deeds[..self.deeds.iter().position(is_over).unwrap_or(self.deeds.len())];
@@ -129,7 +129,7 @@ impl Teller<'_> {
             told = 2;
             let other = self.goal(side, &thrusts[1..2]);
             let is_together = other.as_ref().map(|it| &it.name) == place.as_ref().map(|it| &it.name);
-            fact = fact.telling("also", second.party);
+            fact = fact.with_required("also", second.party);
             fact = if is_together { fact.tag("together", true) } else { fact.maybe("other", other) };
         }
         fact.with("who", thrusts[0].party)

@@ -311,7 +311,7 @@ impl<'p> Prose<'p> {
     fn fits(&self, way: &Phrase, fact: &Fact) -> bool {
         way.needs.iter().all(|(tag, must)| tag == "game" || self.holds(tag, fact) == *must)
             && way.slots().all(|(slot, optional)| optional || fact.get(slot).is_some())
-            && fact.vital.iter().all(|slot| way.uses(slot))
+            && fact.required.iter().all(|slot| way.uses(slot))
     }
 
     /// The phrases that are true of the fact, the best first: the least used, with an edge for the most particular.
@@ -417,7 +417,7 @@ impl<'p> Prose<'p> {
                 }
             }
             FactValue::Side(_) | FactValue::Party(_) | FactValue::Units(_) => match self.cast {
-                Some(cast) => cast.noun(value, (slot, form), (self.register, self.ours), mentions).form(form),
+                Some(cast) => cast.noun(value, slot, form, self.register, self.ours, mentions).form(form),
                 None => String::new(),
             },
         }

@@ -68,7 +68,7 @@ fn stays(clash: &Clash, party: &Party) -> bool {
 
 /// Whether it was an attack at close quarters that left the defenders where they stood.
 fn is_beaten_off(deed: &Deed, clash: &Clash) -> bool {
-    if clash.manner == ClashKind::Fire || !clash.is_withstood() || !stays(clash, &clash.defender) {
+    if clash.kind == ClashKind::Fire || !clash.is_withstood() || !stays(clash, &clash.defender) {
         return false;
     }
     // A melee by combat ratings goes on until one side gives way, so only then has an attack been withstood.

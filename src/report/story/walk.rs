@@ -17,13 +17,13 @@ pub fn deeds_and_wings(chronicle: &Chronicle) -> (Vec<Deed<'_>>, Vec<StoryWing>)
         holders: BTreeMap::new(),
         locked: Vec::new(),
         open: None,
-        stage: NumberedStage { index: 0, run: course::first_stage(chronicle) },
+        stage: NumberedStage { index: 0, run: course::first_run(chronicle) },
         turn: 0,
         at: 0,
     };
-    for (index, run) in chronicle.stages().enumerate() {
+    for (index, run) in chronicle.runs().enumerate() {
         walk.begin(NumberedStage { index, run });
-        for step in course::steps_of(run) {
+        for step in course::turns_of(run) {
             walk.through(step);
         }
     }
@@ -132,7 +132,7 @@ impl<'c> Walk<'c> {
         let attacker = self.wings.party(side, from);
         let defender = self.wings.party(side.enemy(), target);
         let is_theirs = |it: &Melee| attacker.troops.contains(&it.attacker) && defender.troops.contains(&it.defender);
-        let manner = if !close {
+        let kind = if !close {
             ClashKind::Fire
         } else if let Some(at) = self.locked.iter().position(is_theirs) {
             self.locked.remove(at);
@@ -141,7 +141,7 @@ impl<'c> Walk<'c> {
             ClashKind::Assault
         };
         let came_from = self.claim_approach(&attacker);
-        let clash = Clash { manner, attacker, defender, came_from, entries: Vec::new(), losses: Vec::new() };
+        let clash = Clash { kind, attacker, defender, came_from, entries: Vec::new(), losses: Vec::new() };
         self.add_open(Act::Clash(clash));
     }
 

@@ -55,7 +55,7 @@ fn of_clash(deed: &Deed, clash: &Clash, cast: &Cast) -> u32 {
     if deed.stage.is_objective(defender.square) {
         weight += FOR_AN_OBJECTIVE;
     }
-    if clash.manner != ClashKind::Fire {
+    if clash.kind != ClashKind::Fire {
         weight += AT_CLOSE_QUARTERS;
     }
     weight

@@ -69,10 +69,8 @@ impl Claim<'_> {
 
     /// The side's troops at the start, of which it is asked whether they were on the field.
     fn army(&self, side: SideId, wanted: impl Fn(bool) -> bool) -> Vec<UnitId> {
-        let own = course::first_stage(self.log.chronicle)
-            .opening
-            .units()
-            .filter(|(_, it)| it.side == side && !it.is_general());
+        let own =
+            course::first_run(self.log.chronicle).opening.units().filter(|(_, it)| it.side == side && !it.is_general());
         own.filter(|(_, it)| wanted(it.place.square().is_some())).map(|(id, _)| id).collect()
     }
 
@@ -111,7 +109,7 @@ impl Claim<'_> {
                 count(&is_counted, span.clone())
             }
             ("so_far", "lost") => {
-                let step = course::steps(log.chronicle).find(|step| step.turn.number == self.turn("after"));
+                let step = course::turns(log.chronicle).find(|step| step.turn.number == self.turn("after"));
                 step.unwrap().turn.end.army(side()).lost.into()
             }
             ("moral", "most") => self.most_lost(),
@@ -265,7 +263,7 @@ impl Claim<'_> {
         let marched = |forward: bool| {
             log.seen[span.clone()].iter().any(|it| match it.event {
                 Event::Move { side, from, to, kind: Movement::March, troops: 1.., .. } if side == self.side() => {
-                    let depth = |square| log.end.grid().depth(square, it.stage.scenario.sides[side].edge);
+                    let depth = |square| log.end.grid().depth(square, it.run.scenario.sides[side].edge);
                     !forward || depth(to) > depth(from)
                 }
                 _ => false,
@@ -334,11 +332,11 @@ impl Claim<'_> {
             "plan_waited" => !self.has("still") || !marched(false),
             "plan_advance" | "plan_thrust" | "plan_horse" | "plan_forward" => marched(true),
             "brink" => {
-                let step = course::steps(log.chronicle).find(|step| step.turn.number == self.turn("after")).unwrap();
-                Game::new(&step.stage.scenario, step.turn.end.clone()).losses_to_break(self.side()) == Some(1)
+                let step = course::turns(log.chronicle).find(|step| step.turn.number == self.turn("after")).unwrap();
+                Game::new(&step.run.scenario, step.turn.end.clone()).losses_to_break(self.side()) == Some(1)
             }
             "wing" => {
-                let opening = &course::first_stage(log.chronicle).opening;
+                let opening = &course::first_run(log.chronicle).opening;
                 let members = [self.units("troops"), self.units("general")].concat();
                 let squares: BTreeSet<_> = members.iter().map(|id| opening.unit(*id).place.square()).collect();
                 squares.len() == 1 && self.place().is_none_or(|place| squares.contains(&Some(place)))

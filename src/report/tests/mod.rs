@@ -129,7 +129,7 @@ fn the_three_largest_swings_are_the_turning_points() {
 fn the_chances_end_in_the_result_and_are_the_same_whoever_stood_in() {
     let chronicle = edited(fought(&sketch(Preset::Francesia), 2, Some(2)), 2);
     let sample = |commander| {
-        ChancesByTurn::sample(&chronicle, PerSide([commander; 2]), NonZeroU32::new(10), (&Alone, "")).readings
+        ChancesByTurn::sample(&chronicle, PerSide([commander; 2]), NonZeroU32::new(10), &Alone, "").readings
     };
     let readings = sample(Commander::Expert);
     let last = chronicle.latest.position().turn;
@@ -160,7 +160,7 @@ fn a_battle_too_big_to_sample_is_told_by_its_bloodiest_turn() {
         horde = horde.red(&format!("{letter}{} inf", 14 + row)).blue(&format!("{letter}{} inf", 13 - row));
     }
     assert!(
-        ChancesByTurn::sample(&fought(&horde, 2, Some(0)), PerSide::default(), None, (&Alone, "")).readings.is_empty()
+        ChancesByTurn::sample(&fought(&horde, 2, Some(0)), PerSide::default(), None, &Alone, "").readings.is_empty()
     );
 
     let chronicle = fought(&sketch(Preset::Francesia), 2, None);

@@ -62,7 +62,7 @@ fn check_times(lines: &[ToldFact], log: &Witness) {
 fn check_table(document: &Document, log: &Witness) {
     let setup = log.chronicle.latest.setup();
     let casualties = &log.casualties;
-    let began = course::first_stage(log.chronicle).opening.units().count();
+    let began = course::first_run(log.chronicle).opening.units().count();
     let table =
         document.blocks.iter().find_map(|block| if let Block::Table(table) = block { Some(table) } else { None });
     for row in &table.unwrap().rows {

@@ -10,7 +10,7 @@ use crate::engine::rules::{Event, Loss, Movement};
 /// An event, and how things stood when it came.
 pub struct Sighting<'c> {
     pub turn: u16,
-    pub stage: &'c PlayedRun,
+    pub run: &'c PlayedRun,
     pub event: Event,
     /// Where each unit and general was.
     pub field: Vec<Option<Square>>,
@@ -32,14 +32,13 @@ impl<'c> Witness<'c> {
     pub fn of(chronicle: &'c Chronicle) -> Self {
         let end = chronicle.latest.position();
         let mut seen = Vec::new();
-        for stage in chronicle.stages() {
-            let mut field: Vec<_> = stage.opening.units().map(|(_, unit)| unit.place.square()).collect();
+        for run in chronicle.runs() {
+            let mut field: Vec<_> = run.opening.units().map(|(_, unit)| unit.place.square()).collect();
             field.resize(end.units().count(), None);
-            let counts =
-                |it: &Square| stage.scenario.has_objectives() && stage.opening.ground(*it).has(Terrain::Objective);
+            let counts = |it: &Square| run.scenario.has_objectives() && run.opening.ground(*it).has(Terrain::Objective);
             let mut holders: BTreeMap<_, _> =
-                end.grid().squares().filter(counts).map(|it| (it, stage.opening.holder(it))).collect();
-            for turn in &stage.turns {
+                end.grid().squares().filter(counts).map(|it| (it, run.opening.holder(it))).collect();
+            for turn in &run.turns {
                 for event in turn.entries.iter().map(|entry| entry.event) {
                     let before = field.clone();
                     let mut seized = None;
@@ -50,7 +49,7 @@ impl<'c> Witness<'c> {
                         seized = Some((square, side, holder.is_some()));
                         *holder = Some(side);
                     }
-                    seen.push(Sighting { turn: turn.number, stage, event, field: before, seized });
+                    seen.push(Sighting { turn: turn.number, run, event, field: before, seized });
                 }
                 // The witness is itself held against the rules.
                 assert!(turn.end.units().all(|(id, unit)| unit.place.square() == field[id.index()]));

@@ -84,9 +84,9 @@ impl Chronicler<'_, '_> {
     }
 
     /// How the war ended, or that it has not.
-    fn tell_verdict(&mut self) {
-        let (heading, sentence) = match self.campaign.verdict() {
-            Some(result) => ("The peace", result.told),
+    fn tell_result(&mut self) {
+        let (heading, sentence) = match self.campaign.result() {
+            Some(result) => ("The peace", result.sentence),
             None => ("How things stand", "The war goes on.".to_owned()),
         };
         self.blocks.push(Block::Heading(heading.to_owned()));
@@ -111,7 +111,7 @@ impl Chronicler<'_, '_> {
             }
         }
 
-        self.tell_verdict();
+        self.tell_result();
         let caption = "Who held the political tokens after each battle.";
         self.show(&tokens::chart(campaign, politics), "tokens", caption.to_owned())?;
         self.blocks.push(sides_table(politics));
@@ -124,7 +124,7 @@ impl Chronicler<'_, '_> {
         self.introduce_map_war(theatre);
         self.tell_seasons(&atlas, map)?;
 
-        self.tell_verdict();
+        self.tell_result();
         let caption = if campaign.is_over() { "The land at the peace." } else { "The land as it stands." };
         self.show(&atlas.draw(&Scene::now(campaign, theatre, map)), "map", caption.to_owned())?;
         self.blocks.push(realms_table(theatre, &campaign.state));
@@ -222,7 +222,7 @@ fn sides_table(politics: &Politics) -> Block {
 }
 
 fn realms_table(theatre: &Theatre, state: &CampaignState) -> Block {
-    let holdings = theatre.powers(state);
+    let holdings = theatre.holdings(state);
     let results = results_by_realm(theatre, state);
     let mut rows = Vec::new();
     for realm in theatre.realms.as_listed() {

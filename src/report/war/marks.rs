@@ -86,10 +86,10 @@ pub fn draw_under_names(canvas: &mut Canvas, atlas: &Atlas, scene: &Scene) {
 /// The armies and the battles.
 pub fn draw_over_names(canvas: &mut Canvas, atlas: &Atlas, scene: &Scene) {
     let pen = Pen::new(Typeface::Label, 7.5).anchored(Anchor::Middle).haloed();
-    for force in &scene.forces {
-        let post = army_post(atlas, force.at);
-        draw_badge(canvas, atlas.theatre, force.realm, post, 1.0, &force.units.to_string());
-        let tag = army_tag(canvas, &force.army, pen);
+    for map_army in &scene.armies {
+        let post = army_post(atlas, map_army.at);
+        draw_badge(canvas, atlas.theatre, map_army.realm, post, 1.0, &map_army.units.to_string());
+        let tag = army_tag(canvas, &map_army.army, pen);
         canvas.write(&tag, post + point(0.0, 18.5), pen);
     }
     for &place in &scene.battles {

@@ -1,6 +1,6 @@
 //! What one picture of the map shows.
 
-use crate::campaign::war::map::{MapArmy, MapOrder, MapWar, March, MarchOutcome, Season, Theatre, ValidMove};
+use crate::campaign::war::map::{MapArmy, MapOrder, MapWar, March, MarchOutcome, Season, Theatre, ValidOrder};
 use crate::campaign::{Campaign, CampaignState};
 use crate::sorting::ColdSort;
 
@@ -23,7 +23,7 @@ pub struct MarchArrow {
 pub struct Scene {
     pub title: String,
     pub owners: Vec<Option<usize>>,
-    pub forces: Vec<MapArmy>,
+    pub armies: Vec<MapArmy>,
     pub arrows: Vec<MarchArrow>,
     /// The provinces that are fought over.
     pub battles: Vec<usize>,
@@ -35,18 +35,18 @@ impl Scene {
         let state = &campaign.state;
         let next = map.finished() + 1;
         let owners = theatre.owners(&map.owners);
-        let forces = theatre.forces(state);
+        let armies = theatre.armies(state);
         if map.under_way().is_some() {
-            return Self { owners, forces, ..Self::of_season(campaign, theatre, map, next) };
+            return Self { owners, armies, ..Self::of_season(campaign, theatre, map, next) };
         }
 
         let (title, arrows) = if campaign.is_over() {
             ("The end of the war".to_owned(), Vec::new())
         } else {
-            let (orders, _) = theatre.typed_orders(next, &forces);
-            (campaign.setup.settings.season_name(next), arrows_of_orders(&orders, &forces))
+            let (orders, _) = theatre.typed_orders(next, &armies);
+            (campaign.setup.settings.season_name(next), arrows_of_orders(&orders, &armies))
         };
-        Self { title, owners, forces, arrows, battles: Vec::new() }
+        Self { title, owners, armies, arrows, battles: Vec::new() }
     }
 
     /// As a season began, with its moves and its battles. It is counted from 1. Whatever the player has since taken
@@ -54,42 +54,42 @@ impl Scene {
     pub fn of_season(campaign: &Campaign, theatre: &Theatre, map: &MapWar, number: usize) -> Self {
         let season = map.seasons.get(number.wrapping_sub(1));
         let mut owners = map.owners_after(number.saturating_sub(1));
-        let mut forces = Vec::new();
+        let mut armies = Vec::new();
         let mut arrows = Vec::new();
         if let Some(season) = season {
             season.cede(&mut owners);
-            forces = season.marches.iter().filter_map(|march| army_before(theatre, march)).collect();
+            armies = season.marches.iter().filter_map(|march| army_before(theatre, march)).collect();
             arrows = season.marches.iter().filter_map(|march| arrow_of_march(theatre, season, march)).collect();
         }
 
         Self {
             title: campaign.setup.settings.season_name(number),
             owners: theatre.owners(&owners),
-            forces,
+            armies,
             arrows,
             battles: fought_over(&campaign.state, theatre, number, season),
         }
     }
 
     pub(super) fn has_army_in(&self, province: usize) -> bool {
-        self.forces.iter().any(|force| force.at == province)
+        self.armies.iter().any(|map_army| map_army.at == province)
     }
 }
 
-/// Each order comes with its army's place in `forces`.
-fn arrows_of_orders(orders: &[(usize, ValidMove)], forces: &[MapArmy]) -> Vec<MarchArrow> {
+/// Each order comes with its army's place in `armies`.
+fn arrows_of_orders(orders: &[(usize, ValidOrder)], armies: &[MapArmy]) -> Vec<MarchArrow> {
     let goal = |army: usize| match orders.iter().find(|(own, _)| *own == army) {
-        Some((_, ValidMove::Move(to))) => *to,
-        _ => forces[army].at,
+        Some((_, ValidOrder::Move(to))) => *to,
+        _ => armies[army].at,
     };
     let mut arrows = Vec::new();
     for &(own, order) in orders {
         let (stroke, to) = match order {
-            ValidMove::Hold => continue,
-            ValidMove::Move(to) => (MarchStroke::Move, to),
-            ValidMove::Support(other) => (MarchStroke::Support, goal(other)),
+            ValidOrder::Hold => continue,
+            ValidOrder::Move(to) => (MarchStroke::Move, to),
+            ValidOrder::Support(other) => (MarchStroke::Support, goal(other)),
         };
-        arrows.push(MarchArrow { stroke, realm: forces[own].realm, from: forces[own].at, to });
+        arrows.push(MarchArrow { stroke, realm: armies[own].realm, from: armies[own].at, to });
     }
     arrows
 }
@@ -126,7 +126,7 @@ fn fought_over(state: &CampaignState, theatre: &Theatre, number: usize, season: 
     let mut names: Vec<&str> =
         sites.filter(|site| usize::from(site.season) == number).map(|site| &*site.province).collect();
     if let Some(season) = season {
-        names.extend(season.clashes.iter().map(|contest| &*contest.province));
+        names.extend(season.contests.iter().map(|contest| &*contest.province));
     }
 
     let mut provinces: Vec<usize> = names.into_iter().filter_map(|name| theatre.land.find(name)).collect();

@@ -9,7 +9,7 @@ use crate::engine::rules::Choice;
 use crate::sorting::ColdSort;
 use crate::words::Worded;
 use crate::workbook::sheets::{OrdersColumn, Table, free_name, namesakes};
-use crate::workbook::{WorkbookBattle, nations, put};
+use crate::workbook::{WorkbookBattle, nations, put_sheet};
 use crate::xlsx::{self, Book, CellRange, CellRef, ColumnDropDown, DropDown, Edit, NewSheet, Sheet, Style};
 
 const SHEET: &str = "Order Lists";
@@ -49,7 +49,7 @@ pub fn write(
         None => free_name(book, SHEET),
     };
     edit.define_name(NAME, &name, CellRef::default());
-    put(book, old.map(|old| old.id), SHEET, hidden_sheet(battle, lines), edit)?;
+    put_sheet(book, old.map(|old| old.id), SHEET, hidden_sheet(battle, lines), edit)?;
     offer_lists(table, next_row, battle, edit);
     Ok(())
 }
@@ -57,8 +57,8 @@ pub fn write(
 fn hidden_sheet(battle: &WorkbookBattle, lines: &[BriefingLine]) -> NewSheet {
     let mut sheet = NewSheet { hidden: true, widths: vec![14.0], ..NewSheet::default() };
     sheet.push_row(Style::Note, [HEADING]);
-    if let Some(prospect) = &battle.prospect {
-        for (key, squares) in squares(prospect) {
+    if let Some(turn_options) = &battle.turn_options {
+        for (key, squares) in squares(turn_options) {
             sheet.push_row(Style::Plain, [key].into_iter().chain(squares.iter().map(Square::to_string)));
         }
     }
@@ -87,7 +87,7 @@ fn offer_lists(table: &Table<OrdersColumn>, next_row: u32, battle: &WorkbookBatt
     ];
     for (column, key) in keys {
         if let Some(cells) = cells_of(column) {
-            edit.offer(table.sheet, ColumnDropDown { cells, formula: looked_up(&key) });
+            edit.add_drop_down(table.sheet, ColumnDropDown { cells, formula: looked_up(&key) });
         }
     }
 
@@ -97,10 +97,10 @@ fn offer_lists(table: &Table<OrdersColumn>, next_row: u32, battle: &WorkbookBatt
         let Some(cells) = cells_of(column) else { continue };
         let list = DropDown { cells, choices };
         if let Some(offer) = list.offer() {
-            edit.offer(table.sheet, offer);
+            edit.add_drop_down(table.sheet, offer);
         }
         if column == OrdersColumn::Action {
-            edit.relist(table.sheet, list);
+            edit.change_drop_down(table.sheet, list);
         }
     }
 }
@@ -119,9 +119,9 @@ fn looked_up(key: &str) -> String {
 }
 
 /// Each list of squares that is not empty, with its key.
-fn squares(prospect: &TurnOptions) -> Vec<(String, Vec<Square>)> {
-    let mut lists = vec![("wing".to_owned(), prospect.wings.iter().map(|wing| wing.square).collect())];
-    for wing in &prospect.wings {
+fn squares(turn_options: &TurnOptions) -> Vec<(String, Vec<Square>)> {
+    let mut lists = vec![("wing".to_owned(), turn_options.wings.iter().map(|wing| wing.square).collect())];
+    for wing in &turn_options.wings {
         let from = wing.square;
         lists.push((format!("move{from}"), wing.moves.iter().map(|(to, _)| *to).collect()));
         lists.push((format!("target{from}"), targets(&wing.here)));
@@ -142,25 +142,25 @@ fn targets(choices: &[Choice]) -> Vec<Square> {
 
 /// Those that some wing could take now, or all if no orders are wanted.
 fn actions(battle: &WorkbookBattle) -> Vec<OrderAction> {
-    let Some(prospect) = battle.prospect.as_deref() else { return OrderAction::ALL.to_vec() };
+    let Some(turn_options) = battle.turn_options.as_deref() else { return OrderAction::ALL.to_vec() };
     if wants_answer(battle) {
         return OrderAction::ALL.iter().copied().filter(|action| action.is_answer()).collect();
     }
     let is_legal = |action: &OrderAction| match action {
-        OrderAction::Fire => any_wing_may(prospect, |choice| matches!(choice, Choice::Fire(_))),
-        OrderAction::Search => any_wing_may(prospect, |choice| matches!(choice, Choice::Search(_))),
-        OrderAction::Ring => any_wing_may(prospect, |choice| *choice == Choice::Form(Posture::Ring)),
-        OrderAction::Line => any_wing_may(prospect, |choice| *choice == Choice::Form(Posture::Line)),
+        OrderAction::Fire => any_wing_may(turn_options, |choice| matches!(choice, Choice::Fire(_))),
+        OrderAction::Search => any_wing_may(turn_options, |choice| matches!(choice, Choice::Search(_))),
+        OrderAction::Ring => any_wing_may(turn_options, |choice| *choice == Choice::Form(Posture::Ring)),
+        OrderAction::Line => any_wing_may(turn_options, |choice| *choice == Choice::Form(Posture::Line)),
         OrderAction::Commander => battle.chronicle().latest.scenario.rules.settings.commanders,
-        OrderAction::Pass => prospect.may_pass,
+        OrderAction::Pass => turn_options.may_pass,
         _ => !action.is_answer(),
     };
     OrderAction::ALL.iter().copied().filter(is_legal).collect()
 }
 
 /// Whether some wing has such a choice, where it stands or after a move.
-fn any_wing_may(prospect: &TurnOptions, is_such: fn(&Choice) -> bool) -> bool {
-    prospect
+fn any_wing_may(turn_options: &TurnOptions, is_such: fn(&Choice) -> bool) -> bool {
+    turn_options
         .wings
         .iter()
         .any(|wing| wing.here.iter().any(is_such) || wing.moves.iter().any(|(_, choices)| choices.iter().any(is_such)))

@@ -37,7 +37,7 @@ pub fn is_briefed(bytes: &[u8]) -> bool {
 
 /// Takes away the last briefing, and gives a new one if the battle is being fought by a player's orders.
 pub fn renew(battle: &WorkbookBattle, bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
-    if !battle.is_by_orders && lists::told(&battle.survey.book).is_empty() {
+    if !battle.is_by_orders && lists::told(&battle.reading.book).is_empty() {
         return Ok(bytes);
     }
     let book = Book::from_bytes(bytes.clone())?;

@@ -18,7 +18,7 @@ pub enum BriefingLine {
 }
 
 pub fn wants_answer(battle: &WorkbookBattle) -> bool {
-    battle.prospect.as_ref().is_some_and(|prospect| matches!(prospect.allowance, Allowance::Reroll(_)))
+    battle.turn_options.as_ref().is_some_and(|turn_options| matches!(turn_options.allowance, Allowance::Reroll(_)))
 }
 
 /// `next_row` is where the next order goes.
@@ -33,10 +33,10 @@ pub fn of(battle: &WorkbookBattle, next_row: u32) -> Vec<BriefingLine> {
     }
     lines.extend([BriefingLine::Gap, BriefingLine::Map]);
 
-    if let Some(prospect) = battle.prospect.as_deref()
+    if let Some(turn_options) = battle.turn_options.as_deref()
         && !wants_answer(battle)
     {
-        let options = account::options(prospect);
+        let options = account::options(turn_options);
         if !options.is_empty() {
             let noun = account::noun(&battle.chronicle().latest.scenario.rules.settings);
             say_list(&mut lines, &format!("What each {noun} may do"), &options);
@@ -48,7 +48,7 @@ pub fn of(battle: &WorkbookBattle, next_row: u32) -> Vec<BriefingLine> {
 /// How things stand, and what the player is to do in `row`, which is numbered as the sheet shows it.
 fn say_what_is_wanted(lines: &mut Vec<BriefingLine>, battle: &WorkbookBattle, row: u32) {
     let rules = &battle.chronicle().latest.scenario.rules;
-    match battle.prospect.as_deref() {
+    match battle.turn_options.as_deref() {
         None if battle.is_finished() => {
             say(lines, "The battle is over.", Style::Heading);
             say_lines(lines, &account::result(battle.chronicle()), Style::Plain);
@@ -58,19 +58,19 @@ fn say_what_is_wanted(lines: &mut Vec<BriefingLine>, battle: &WorkbookBattle, ro
             say(lines, &format!("The run has stopped before turn {}.", battle.turn() + 1), Style::Heading);
             say(lines, &format!("Add any orders from row {row}."), Style::Note);
         }
-        Some(prospect) if wants_answer(battle) => {
-            say(lines, &format!("{}.", account::allowance(prospect, rules)), Style::Heading);
-            let mut facts = account::options(prospect);
-            if let Some(throw) = prospect.so_far.last() {
+        Some(turn_options) if wants_answer(battle) => {
+            say(lines, &format!("{}.", account::allowance(turn_options, rules)), Style::Heading);
+            let mut facts = account::options(turn_options);
+            if let Some(throw) = turn_options.so_far.last() {
                 facts.insert(0, throw.text.clone());
             }
             say_lines(lines, &facts.join("\n"), Style::Plain);
             say(lines, &format!("In row {row}, pick the Action re-roll or keep."), Style::Note);
         }
-        Some(prospect) => {
-            say(lines, &format!("{}.", account::allowance(prospect, rules)), Style::Heading);
+        Some(turn_options) => {
+            say(lines, &format!("{}.", account::allowance(turn_options, rules)), Style::Heading);
             let noun = account::noun(&rules.settings);
-            let or_pass = if prospect.may_pass { ", or pick the Action pass" } else { "" };
+            let or_pass = if turn_options.may_pass { ", or pick the Action pass" } else { "" };
             say(lines, &format!("From row {row}, give a row to each {noun} that is to act{or_pass}."), Style::Note);
             let side = if battle.commanders.0 == [Commander::Player; 2] { "its Side and " } else { "" };
             say(lines, &format!("Pick {side}its Wing, and then a Move to, a Target or both."), Style::Note);
@@ -104,18 +104,19 @@ fn news(battle: &WorkbookBattle) -> Vec<String> {
     let setup = battle.setup();
     let chronicle = battle.chronicle();
     let mut turns = Vec::new();
-    for stage in chronicle.stages() {
-        turns.extend(stage.turns.iter().map(|turn| (turn, &stage.scenario.rules.events)));
+    for run in chronicle.runs() {
+        turns.extend(run.turns.iter().map(|turn| (turn, &run.scenario.rules.events)));
     }
     let last_own = turns.iter().rposition(|(turn, _)| is_players_turn(battle, turn)).unwrap_or_default();
     let first = last_own.max(turns.len().saturating_sub(MOST_TURNS));
     let mut news: Vec<String> =
         turns[first..].iter().map(|(turn, events)| account::turn(turn, &setup, events)).collect();
 
-    if let Some(prospect) = &battle.prospect
-        && let Some(happenings) = account::happenings(&prospect.heard, &setup, &chronicle.latest.scenario.rules.events)
+    if let Some(turn_options) = &battle.turn_options
+        && let Some(happenings) =
+            account::happenings(&turn_options.heard, &setup, &chronicle.latest.scenario.rules.events)
     {
-        news.push(format!("Turn {} so far, which only the map shows yet. {happenings}", prospect.turn));
+        news.push(format!("Turn {} so far, which only the map shows yet. {happenings}", turn_options.turn));
     }
     news
 }

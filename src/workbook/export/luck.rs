@@ -46,18 +46,18 @@ pub struct Luck {
 impl Luck {
     pub fn of(chronicle: &Chronicle) -> PerSide<Self> {
         let mut luck = PerSide::<Self>::default();
-        for stage in chronicle.stages() {
+        for run in chronicle.runs() {
             // The last faces to hit with each modifier, which a re-roll replaces.
             let mut last_faces = HashMap::<i8, &[u8]>::new();
-            for (_, RolledEvent { event, dice }) in stage.entries().filter(|(_, entry)| !entry.dice.is_empty()) {
+            for (_, RolledEvent { event, dice }) in run.entries().filter(|(_, entry)| !entry.dice.is_empty()) {
                 let mut rolled = dice.clone();
                 if let Event::Volley { reroll, throw, .. } = *event {
                     let before = last_faces.insert(throw.modifier, dice);
                     if reroll && let Some(before) = before {
-                        rolled = rolled_again(stage.scenario.rules.settings.reroll, throw, before, dice);
+                        rolled = rolled_again(run.scenario.rules.settings.reroll, throw, before, dice);
                     }
                 }
-                if let Some(side) = roller(*event, stage.position()) {
+                if let Some(side) = roller(*event, run.position()) {
                     luck[side].add(*event, &rolled);
                 }
             }

@@ -34,11 +34,11 @@ pub use notes::{Note, NotesColumn, read_notes};
 pub use orders::{Drag, OrderNames, OrdersColumn, OrdersSheet};
 pub use overtyped::{is_typed_over, warn_of_typing};
 pub use rules::{Override, RulesColumn, Terms, WorkbookSetting, restate_rules, rules_sheet, typed_as_default};
-pub use sides::{SidesColumn, SidesSheet, pick, sides_sheet};
+pub use sides::{SidesColumn, SidesSheet, sides_sheet};
 pub use table::{Row, Table, TableWriter, name, rewrite};
 pub use terrain::{TerrainColumn, read_terrains, terrain_sheet};
 pub use troops::{TroopsColumn, read_troops, troops_sheet};
-pub use units::{UnitRow, UnitsColumn, name_key, read_units, units_sheet, warn_of_unread};
+pub use units::{UnitRow, UnitsColumn, read_units, units_sheet, warn_of_unread};
 
 use self::column::{Schema, indices, schema};
 use crate::engine::battle::{Terrains, Troops};

@@ -1,10 +1,10 @@
 //! The Orders sheet: its rows in, and their Status out.
 
-use super::{Column, DropDownWords, Row, Table, TableWriter, WrittenColumn, blank, free_name, name, owned, pick};
+use super::{Column, DropDownWords, Row, Table, TableWriter, WrittenColumn, blank, free_name, name, owned};
 use crate::engine::battle::{Grid, SideId, Square};
 use crate::engine::commander::orders::{Allowance, Order, OrderAction, OrderStatus, TurnOptions};
 use crate::problem::{Problem, Problems};
-use crate::words::{Worded, fold, worded};
+use crate::words::{Worded, fold, pick, worded};
 use crate::xlsx::{self, Book, Content, Edit, NewCell};
 
 worded! {

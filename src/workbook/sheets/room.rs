@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::raw_table::RawTable;
-use crate::xlsx::{Cell, CellRange, CellRef, CellValue, ExcelTable, Insertion, List, Reshape, blocks_named};
+use crate::xlsx::{Cell, CellRange, CellRef, CellValue, ExcelTable, Insertion, Reshape, ReshapedList, blocks_named};
 
 pub(super) struct Room {
     /// The headings and rows, with the player's columns that touch them: what Excel would sort together.
@@ -103,7 +103,7 @@ impl Room {
         Some(Reshape {
             rows: self.rows_needed(last_row).into_iter().collect(),
             cols: Insertion { at: self.new_col, count: if is_tight { count } else { 0 } },
-            list: Some(List { block: self.block, last, places: places.to_vec(), headings }),
+            list: Some(ReshapedList { block: self.block, last, places: places.to_vec(), headings }),
         })
     }
 }

@@ -104,7 +104,8 @@ impl Terms {
         book: &Book,
         table: Option<&Table<RulesColumn>>,
         options: &BattleOptions,
-        (earlier, begun_under): (&[Override], Option<RulesEdition>),
+        earlier: &[Override],
+        begun_under: Option<RulesEdition>,
         problems: &mut Problems,
     ) -> Self {
         let mut terms = Self { begun_under: begun_under.or(options.begun_under), ..Self::default() };

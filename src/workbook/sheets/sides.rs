@@ -1,13 +1,13 @@
 //! The Sides sheet: the two sides and their allies.
 
-use super::{Column, DropDownWords, Row, Table, WrittenColumn, blank, name, name_key, owned};
+use super::{Column, DropDownWords, Row, Table, WrittenColumn, blank, name, owned};
 use crate::engine::battle::{Edge, PerSide, Setup, SideId};
 use crate::engine::commander::Commander;
 use crate::engine::commander::orders::{FallBack, Policy, Rerolls};
 use crate::engine::rules::Ruleset;
 use crate::engine::rules::settings::number;
 use crate::problem::{Location, Problems};
-use crate::words::{Worded, fold, listed, same, suggestion, worded};
+use crate::words::{Worded, name_key, pick, worded};
 use crate::workbook::board::{Colour, Hue, ListedNation};
 use crate::xlsx::{NewCell, NewSheet, Style};
 
@@ -166,23 +166,6 @@ fn join_allies(rows: &mut [SideRow], alliances: Vec<TypedAlliance>, problems: &m
         };
         rows[ally].nation.ally_of = sides.get(found).cloned();
     }
-}
-
-/// The place among `names` of the one that the player means. `Red` will do for `Reds`, unless both are there.
-pub fn pick<'a>(name: &str, names: impl Iterator<Item = &'a str> + Clone, what: &str) -> Result<usize, String> {
-    pick_among(name, &names.collect::<Vec<_>>(), what)
-}
-
-#[inline(never)]
-fn pick_among(name: &str, names: &[&str], what: &str) -> Result<usize, String> {
-    let plain = |name: &str| fold(name).replace("gray", "grey");
-    let wanted = plain(name);
-    let is_exact = |other: &&str| *other == name || !wanted.is_empty() && plain(other) == wanted;
-    let found = names.iter().position(is_exact).or_else(|| names.iter().position(|other| same(other, name)));
-    found.ok_or_else(|| {
-        let near = suggestion(name, names.iter().copied());
-        format!("\"{name}\" is not {what}, which are {}.{near}", listed(names, "and"))
-    })
 }
 
 /// A name is easier to read, and serves where it stands for that very shade.

@@ -191,7 +191,8 @@ impl<'t, C: Column> TableWriter<'t, C> {
     /// Gives the place and the text of a formula that is replaced.
     pub fn update(
         &mut self,
-        (row, column): (u32, C),
+        row: u32,
+        column: C,
         content: Content,
         is_meant: impl Fn(&str) -> bool,
         edit: &mut Edit,

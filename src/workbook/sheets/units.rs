@@ -9,7 +9,7 @@ use crate::engine::battle::{
 use crate::engine::rules::{Combat, Ruleset};
 use crate::problem::{Location, Problems};
 use crate::sorting::ColdSort;
-use crate::words::{Worded, fold, suggestion, worded};
+use crate::words::{Worded, fold, name_key, suggestion, worded};
 use crate::xlsx::NewSheet;
 
 worded! {
@@ -183,12 +183,6 @@ fn fix_for_idle_quality(row: &Row<UnitsColumn>, quality: Quality, rules: &Rulese
         }
         _ => None,
     }
-}
-
-/// The form in which the names of units are compared.
-pub fn name_key(name: &str) -> String {
-    let key = fold(name);
-    if key.is_empty() { name.to_owned() } else { key }
 }
 
 /// The sheet for a battle's named units and those still to come, in the order of their `listed`.

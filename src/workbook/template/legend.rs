@@ -102,7 +102,7 @@ impl Legend {
         for (index, terrain) in (0u16..).zip(TERRAIN) {
             let row = below + u32::from(index / 2);
             let col = self.col() + index % 2;
-            put((row, col), stencil::terrain((terrain.into(), terrain.word()), square))?;
+            put((row, col), stencil::terrain(terrain.into(), terrain.word(), square))?;
         }
         Ok(())
     }

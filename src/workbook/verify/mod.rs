@@ -81,8 +81,8 @@ pub fn audit(reading: WorkbookReading) -> Result<Audit, Error> {
     rows::check::<CasualtyColumn>(&reading.book, &export::casualties("", &chronicle), &sentences, &mut audit);
     result::check(&reading, &chronicle, last.seed, &sentences, &mut audit);
 
-    for stage in chronicle.stages() {
-        audit.edits.extend(hand_edits(stage, stage.edits.clone(), true));
+    for run in chronicle.runs() {
+        audit.edits.extend(hand_edits(run, run.edits.clone(), true));
     }
     match edits_since(reading, last) {
         Ok(edits) => audit.edits.extend(edits),
@@ -97,10 +97,10 @@ pub fn audit(reading: WorkbookReading) -> Result<Audit, Error> {
 
 const UNREPLAYED: &str = "The other sheets, because the Record cannot be replayed to its end.";
 
-/// Edits in the words of the Log. The stage's opening names their units.
-fn hand_edits(stage: &PlayedRun, edits: Vec<EditRecord>, logged: bool) -> Vec<HandEdit> {
-    let scenario = stage.scenario.clone();
-    let opening = stage.opening.clone();
+/// Edits in the words of the Log. The run's opening names their units.
+fn hand_edits(run: &PlayedRun, edits: Vec<EditRecord>, logged: bool) -> Vec<HandEdit> {
+    let scenario = run.scenario.clone();
+    let opening = run.opening.clone();
     let latest = PlayedRun { scenario, opening, edits, verdict: Vec::new(), turns: Vec::new() };
     let rows = Chronicle { earlier: Vec::new(), latest }.log().into_iter();
     rows.map(|row| HandEdit { after_turn: row.turn, text: row.text.replacen("By hand: ", "", 1), logged }).collect()
@@ -110,7 +110,7 @@ fn hand_edits(stage: &PlayedRun, edits: Vec<EditRecord>, logged: bool) -> Vec<Ha
 fn edits_since(reading: WorkbookReading, last: &RecordedRun) -> Result<Vec<HandEdit>, Error> {
     let rules = reading.rules.clone();
     let battle =
-        WorkbookBattle::from_survey(reading, &BattleOptions::default()).map_err(|reading| reading.refusal(false))?;
+        WorkbookBattle::from_reading(reading, &BattleOptions::default()).map_err(|reading| reading.refusal(false))?;
     let rule_changes = changes::rule_changes(&last.rules, &rules);
     let mut new_terms: Vec<EditRecord> = rule_changes.into_iter().map(changes::by_hand).collect();
     new_terms.extend(changes::new_seed(last.seed, battle.seed()));

@@ -27,23 +27,23 @@ pub fn record(stored: &StoredRecord, differences: &mut Vec<Problem>) -> Option<C
 
 fn replay(stored: &StoredRecord, found: &mut Vec<Problem>) -> Option<Chronicle> {
     let runs = &stored.record.runs;
-    let mut stages = Vec::<PlayedRun>::new();
+    let mut played_runs = Vec::<PlayedRun>::new();
     for (index, (run, places)) in runs.iter().zip(&stored.places).enumerate() {
-        let stage = match PlayedRun::replay(run) {
-            Ok(stage) => stage,
+        let played = match PlayedRun::replay(run) {
+            Ok(played) => played,
             Err(Divergence::Opening(faults)) => {
                 let why = faults.into_iter().next().map(|fault| fault.message).unwrap_or_default();
                 found.push(Problem::at(&places.run, format!("This run's opening is not a legal one. {why}")));
                 return None;
             }
-            Err(Divergence::Turn { stage, turn, why, .. }) => {
-                let place = places.turns.get(stage.turns.len()).unwrap_or(&places.run);
+            Err(Divergence::Turn { played, turn, why, .. }) => {
+                let place = places.turns.get(played.turns.len()).unwrap_or(&places.run);
                 found.push(Problem::at(place, format!("Turn {turn} does not follow. {why}")));
                 return None;
             }
         };
-        let gap = match stages.last() {
-            Some(before) => gap(&runs[index - 1], before, run, &stage),
+        let gap = match played_runs.last() {
+            Some(before) => gap(&runs[index - 1], before, run, &played),
             None if run.opening.progress.turn > 0 => Some("The runs before it are missing.".to_owned()),
             None => None,
         };
@@ -51,10 +51,10 @@ fn replay(stored: &StoredRecord, found: &mut Vec<Problem>) -> Option<Chronicle> 
             let unlike = "This run's opening does not follow from the end of the last and the edits that are logged.";
             found.push(Problem::at(&places.run, format!("{unlike} {why}")));
         }
-        stages.push(stage);
+        played_runs.push(played);
     }
 
-    let latest = stages.pop()?;
+    let latest = played_runs.pop()?;
     if let Some(end) = &stored.record.end {
         let due = latest.setup();
         if *end != due {
@@ -62,24 +62,24 @@ fn replay(stored: &StoredRecord, found: &mut Vec<Problem>) -> Option<Chronicle> 
             found.push(Problem { place: stored.end_place.clone(), ..Problem::general(message) });
         }
     }
-    Some(Chronicle { earlier: stages, latest })
+    Some(Chronicle { earlier: played_runs, latest })
 }
 
 /// What changed between two runs that the edits of the second do not account for. Each is given as it was recorded and
 /// as it was replayed.
-fn gap(last_run: &RecordedRun, last_stage: &PlayedRun, run: &RecordedRun, stage: &PlayedRun) -> Option<String> {
-    let end = last_stage.setup();
+fn gap(last_run: &RecordedRun, last_played: &PlayedRun, run: &RecordedRun, played: &PlayedRun) -> Option<String> {
+    let end = last_played.setup();
     let opening = &run.opening;
     if !keeps_units(&end, opening) {
         return Some("A unit has been left out, or a lost one brought back.".to_owned());
     }
-    if !keeps_progress(&end, opening, stage) {
+    if !keeps_progress(&end, opening, played) {
         let turn = end.progress.turn;
         return Some(format!("It should go on from turn {turn}, with the same lulls, objectives and melees."));
     }
     let mut made: Vec<EditRecord> = changes::new_seed(last_run.seed, run.seed).into_iter().collect();
-    made.extend(changes::edits((last_stage, &end), (stage, opening)));
-    unmatched_edit(made, &run.edits, stage)
+    made.extend(changes::edits(last_played, &end, played, opening));
+    unmatched_edit(made, &run.edits, played)
 }
 
 /// Whether every unit is still listed, and the lost are still lost.
@@ -88,11 +88,11 @@ fn keeps_units(end: &Setup, opening: &Setup) -> bool {
     end.units.len() <= opening.units.len() && end.units.iter().zip(&opening.units).all(stays_lost)
 }
 
-fn keeps_progress(end: &Setup, opening: &Setup, stage: &PlayedRun) -> bool {
+fn keeps_progress(end: &Setup, opening: &Setup, played: &PlayedRun) -> bool {
     let then = &end.progress;
     let now = &opening.progress;
     let is_held =
-        |square, side| then.holders.get(&square) == Some(&side) || stage.opening.wing(square).has_troops_of(side);
+        |square, side| then.holders.get(&square) == Some(&side) || played.opening.wing(square).has_troops_of(side);
     let is_same_moment =
         then.turn == now.turn && then.lulls == now.lulls && then.leader == now.leader && then.outcome == now.outcome;
     is_same_moment
@@ -101,7 +101,7 @@ fn keeps_progress(end: &Setup, opening: &Setup, stage: &PlayedRun) -> bool {
 }
 
 /// Tells of the first edit that was made and not logged, or else of one that was logged and not made.
-fn unmatched_edit(mut made: Vec<EditRecord>, logged: &[EditRecord], stage: &PlayedRun) -> Option<String> {
+fn unmatched_edit(mut made: Vec<EditRecord>, logged: &[EditRecord], played: &PlayedRun) -> Option<String> {
     // A remark with few facts fits many, so it takes what the others leave.
     made.cold_sort_by_key(|edit| std::cmp::Reverse(facts_of(edit).len()));
     let mut logged: Vec<&EditRecord> = logged.iter().collect();
@@ -110,21 +110,21 @@ fn unmatched_edit(mut made: Vec<EditRecord>, logged: &[EditRecord], stage: &Play
         let tells_it = |other: &&EditRecord| is_remark(edit) && is_remark(other) && facts_of(other).is_superset(&facts);
         let exact = logged.iter().position(|other| *other == edit);
         let Some(index) = exact.or_else(|| logged.iter().position(tells_it)) else {
-            return Some(format!("This is not logged: {}", in_words(edit, stage)));
+            return Some(format!("This is not logged: {}", in_words(edit, played)));
         };
         logged.remove(index);
     }
     // Remarks also quote replaced formulas, which no position shows.
     let unmade = logged.into_iter().find(|edit| !is_remark(edit))?;
-    Some(format!("This is logged, but was not done: {}", in_words(unmade, stage)))
+    Some(format!("This is logged, but was not done: {}", in_words(unmade, played)))
 }
 
 fn is_remark(edit: &EditRecord) -> bool {
     matches!(edit, EditRecord::Remark(_))
 }
 
-fn in_words(edit: &EditRecord, stage: &PlayedRun) -> String {
-    super::hand_edits(stage, vec![edit.clone()], true).pop().map(|edit| edit.text).unwrap_or_default()
+fn in_words(edit: &EditRecord, played: &PlayedRun) -> String {
+    super::hand_edits(played, vec![edit.clone()], true).pop().map(|edit| edit.text).unwrap_or_default()
 }
 
 fn facts_of(edit: &EditRecord) -> BTreeSet<String> {

@@ -16,7 +16,7 @@ pub struct Sentences {
 
 impl Sentences {
     pub fn new(chronicle: &Chronicle, is_our_wording: bool) -> Self {
-        let sides = chronicle.stages().flat_map(|stage| &stage.scenario.sides.0);
+        let sides = chronicle.runs().flat_map(|run| &run.scenario.sides.0);
         Self { names: sides.flat_map(|side| words(&side.name)).map(fold).collect(), is_our_wording }
     }
 

@@ -172,7 +172,7 @@ fn edit_sections(worksheet: &mut Element, edits: &CellEdits) {
         merges.set("count", merges.children.len());
         workbook::remove_if_empty(worksheet, "mergeCells");
     }
-    validation::relist(worksheet, &edits.changed_drop_downs);
+    validation::change_drop_downs(worksheet, &edits.changed_drop_downs);
     for drop_down in &edits.added_drop_downs {
         validation::add(worksheet, drop_down);
     }

@@ -40,7 +40,7 @@ pub use inking::Inking;
 pub use new_shape::NewShape;
 use output::Output;
 pub use picture::NewPicture;
-pub use reshape::{Insertion, List, Reshape};
+pub use reshape::{Insertion, Reshape, ReshapedList};
 use revision::{Changed, Revision};
 use shapes::{ExtraShape, ShapeChange, ShapeEdits};
 pub use validation::ColumnDropDown;
@@ -120,12 +120,12 @@ impl<'a> Edit<'a> {
     }
 
     /// Gives new choices to any drop-down list on these cells whose choices were typed in.
-    pub fn relist(&mut self, sheet: SheetId, list: DropDown) {
+    pub fn change_drop_down(&mut self, sheet: SheetId, list: DropDown) {
         self.sheet(sheet).cells.changed_drop_downs.push(list);
     }
 
     /// Puts a drop-down list on those of these cells that are below any that they have already.
-    pub fn offer(&mut self, sheet: SheetId, drop_down: ColumnDropDown) {
+    pub fn add_drop_down(&mut self, sheet: SheetId, drop_down: ColumnDropDown) {
         self.sheet(sheet).cells.added_drop_downs.push(drop_down);
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::reshape::{Growth, List, Reshape};
+use super::reshape::{Growth, Reshape, ReshapedList};
 use crate::xlsx::address::CellRef;
 use crate::xlsx::formula;
 use crate::xlsx::layout::block_of;
@@ -74,7 +74,7 @@ impl<'a> Relocator<'a> {
         if reshape.reorders() { None } else { self.rest(&row).next() }
     }
 
-    fn sample_formats(&mut self, row: &Element, list: &List) {
+    fn sample_formats(&mut self, row: &Element, list: &ReshapedList) {
         self.sampled += 1;
         for (col, cell) in cells_of(row).filter(|(col, _)| list.has_col(*col)) {
             let counts = self.formats.entry(self.reshape.col(col)).or_default();
@@ -108,7 +108,7 @@ impl<'a> Relocator<'a> {
         })
     }
 
-    fn is_new(&self, list: &List, row: u32) -> bool {
+    fn is_new(&self, list: &ReshapedList, row: u32) -> bool {
         let is_old = if list.places.is_empty() { list.has_row(row) } else { self.taken.contains(&row) };
         let is_in_list = row > list.block.first.row && row <= list.last.row;
         is_in_list && !is_old

@@ -15,7 +15,7 @@ pub struct Insertion {
 
 /// Rows under a row of headings.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct List {
+pub struct ReshapedList {
     /// From its headings to its last row, as it was.
     pub block: CellRange,
     /// Its last cell now.
@@ -31,7 +31,7 @@ pub struct Reshape {
     /// None is inside a list that has `places`.
     pub rows: Vec<Insertion>,
     pub cols: Insertion,
-    pub list: Option<List>,
+    pub list: Option<ReshapedList>,
 }
 
 /// Whether a block that holds all of a list's rows is to hold those that are added too.
@@ -48,7 +48,7 @@ struct RowSpan {
     bottom: u32,
 }
 
-impl List {
+impl ReshapedList {
     pub(super) fn has_row(&self, row: u32) -> bool {
         row > self.block.first.row && row <= self.block.last.row
     }
@@ -162,7 +162,7 @@ impl Reshape {
     /// The blocks that hold the cells which this one did, for a format or a rule that may be in several pieces.
     pub(super) fn pieces(&self, block: CellRange, growth: Growth) -> Vec<CellRange> {
         let is_tall = block.rows() > 1;
-        let scatters = |list: &&List| {
+        let scatters = |list: &&ReshapedList| {
             let holds_list = is_tall && list.is_held_by(block);
             list.carries(block) && !holds_list
         };
@@ -179,7 +179,7 @@ impl Reshape {
     }
 
     /// Where a block's rows go: those in the list one by one, and those above and below it together.
-    fn scattered_rows(&self, CellRange { first, last }: CellRange, list: &List) -> Vec<RowSpan> {
+    fn scattered_rows(&self, CellRange { first, last }: CellRange, list: &ReshapedList) -> Vec<RowSpan> {
         let headings = list.block.first.row;
         let list_end = list.block.last.row;
         let inside = list.places_of(first.row.max(headings + 1)..=last.row.min(list_end));

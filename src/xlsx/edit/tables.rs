@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::content::{Content, NewSheet};
 use super::follow::{Follower, revise};
 use super::output::Output;
-use super::reshape::{Growth, List};
+use super::reshape::{Growth, ReshapedList};
 use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::book::{Book, Sheet, SheetId};
 use crate::xlsx::error::{Result, XlsxError};
@@ -26,7 +26,7 @@ impl TablePart {
     }
 
     /// Moves the table to `block`, and has it take in the rows and columns that its list has gained.
-    fn resize(&mut self, mut block: CellRange, list: Option<&List>) {
+    fn resize(&mut self, mut block: CellRange, list: Option<&ReshapedList>) {
         let has_total_row = ExcelTable::read(&self.root).is_some_and(|table| table.has_total_row);
         if let Some(list) = list
             && let Some(columns) = self.root.child_mut("tableColumns")

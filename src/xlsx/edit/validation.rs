@@ -21,7 +21,7 @@ impl DropDown {
 }
 
 /// Changes the choices of the lists on these cells that were typed in.
-pub fn relist(worksheet: &mut Element, lists: &[DropDown]) {
+pub fn change_drop_downs(worksheet: &mut Element, lists: &[DropDown]) {
     let Some(rules) = worksheet.child_mut("dataValidations") else { return };
     for rule in &mut rules.children {
         let blocks = areas(rule).unwrap_or_default();

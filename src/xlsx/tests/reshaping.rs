@@ -13,7 +13,7 @@ fn list(sections: &str) -> Sample {
 fn ranked_again() -> Reshape {
     let block = CellRange::parse("A1:B4").unwrap();
     let places = vec![Some(3), Some(1), Some(2)];
-    let list = List { block, last: at("B6"), places, headings: BTreeMap::new() };
+    let list = ReshapedList { block, last: at("B6"), places, headings: BTreeMap::new() };
     Reshape { rows: vec![Insertion { at: 4, count: 2 }], list: Some(list), ..Reshape::default() }
 }
 
@@ -39,7 +39,7 @@ fn rules_links_and_heights_follow_their_rows() {
 #[test]
 fn a_validation_does_not_grow_into_another() {
     let rules = r#"<dataValidations><dataValidation sqref="A2:A4"/><dataValidation sqref="A6:A9"/></dataValidations>"#;
-    let list = List { last: at("B7"), places: Vec::new(), ..ranked_again().list.unwrap() };
+    let list = ReshapedList { last: at("B7"), places: Vec::new(), ..ranked_again().list.unwrap() };
     let reshape = Reshape { list: Some(list), ..Reshape::default() };
     assert!(self::list(rules).edited(|edit| edit.reshape(FIRST, reshape)).part(SHEET).contains(rules));
 }

@@ -1,4 +1,4 @@
-//! A war on a map as players meet it. Its rules are tested beside them, in `src/campaign/war/map`.
+//! A war on a map as players meet it. Its rules are tested in `src/campaign/tests/map`.
 
 use serde_json::json;
 

@@ -34,7 +34,7 @@ enum Step {
     Sort,
 }
 
-fn random_war(seed: u32, provinces: &[Province], rulers: &[&str], first_moves: &[usize]) -> Desk {
+fn random_war(seed: u32, provinces: &[Province], commanders: &[&str], first_moves: &[usize]) -> Desk {
     let mut land = vec!["Province|Neighbours|Owner|Centre".to_owned()];
     let mut armies = vec!["Army|Nation|Province|Name|Type".to_owned()];
     let mut moves = vec!["Season|Army|Order|To".to_owned()];
@@ -59,8 +59,8 @@ fn random_war(seed: u32, provinces: &[Province], rulers: &[&str], first_moves: &
     }
 
     let mut realms = vec!["Realm|Commander".to_owned()];
-    for (realm, ruler) in rulers.iter().enumerate() {
-        realms.push(format!("R{realm}|{ruler}"));
+    for (realm, commander) in commanders.iter().enumerate() {
+        realms.push(format!("R{realm}|{commander}"));
     }
     let seed = format!("seed|{seed}");
     let season_limit = format!("season_limit|{SEASONS}");
@@ -139,12 +139,12 @@ proptest! {
     fn a_war_in_steps_keeps_the_same_books_as_one_at_one_go(
         seed in 0..1000_u32,
         provinces in prop::collection::vec(province(), 4..9),
-        rulers in prop::collection::vec(prop::sample::select(&["attack", "random"][..]), REALMS),
+        commanders in prop::collection::vec(prop::sample::select(&["attack", "random"][..]), REALMS),
         first_moves in prop::collection::vec(0..2_usize, 0..9),
         steps in prop::collection::vec(prop::sample::select(&[Step::Season, Step::Battle, Step::ByHand, Step::ByHand, Step::Sort][..]), 3..7),
     ) {
-        let whole = random_war(seed, &provinces, &rulers, &first_moves);
-        let stepped = random_war(seed, &provinces, &rulers, &first_moves);
+        let whole = random_war(seed, &provinces, &commanders, &first_moves);
+        let stepped = random_war(seed, &provinces, &commanders, &first_moves);
         for step in [Step::ByHand].into_iter().chain(steps).chain([Step::Season; SEASONS]) {
             take(&stepped, step);
         }

@@ -49,7 +49,7 @@ pub struct WarResult {
     pub winner: Option<String>,
     pub ending: WarEnding,
     /// Who won and why, as a sentence.
-    pub told: String,
+    pub sentence: String,
 }
 
 worded! {
@@ -104,13 +104,13 @@ impl CampaignState {
 
 impl CampaignSetup {
     /// `None` while the war goes on, and for a list of fixtures.
-    pub fn verdict(&self, state: &CampaignState) -> Option<WarResult> {
+    pub fn result(&self, state: &CampaignState) -> Option<WarResult> {
         if state.waiting.is_some() {
             return None;
         }
         match state.war.as_ref()? {
-            War::Politics(politics) => politics.verdict(&self.settings),
-            War::Map(_) => self.theatre.as_ref()?.verdict(state, &self.settings),
+            War::Politics(politics) => politics.result(&self.settings),
+            War::Map(_) => self.theatre.as_ref()?.result(state, &self.settings),
         }
     }
 }

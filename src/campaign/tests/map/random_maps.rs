@@ -119,7 +119,7 @@ proptest! {
         let forecast = campaign.forecast().unwrap();
         for future in (0..3).map(|seed| forecast.play(seed).unwrap()) {
             let map = future.state.map().unwrap();
-            prop_assert!(future.verdict.is_some() && map.seasons.len() <= 8);
+            prop_assert!(future.result.is_some() && map.seasons.len() <= 8);
             let stations = follow_armies(campaign.setup.theatre.as_ref().unwrap(), &campaign.state, &future.state);
             prop_assert_eq!((&stations, &map.owners_after(8)), (&map.stations, &map.owners));
             count_units(&campaign.state, &future.state);

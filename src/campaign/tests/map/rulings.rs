@@ -135,28 +135,28 @@ fn after_a_year_armies_are_made_up_raised_and_disbanded() {
     let moves = "1|Home/2|Home/1|Big/2|Big";
     let store = Sheets { provinces, armies, moves, ..CROSS }.store();
     let mut campaign = open(&store, 1);
-    let forces = |campaign: &Campaign| {
-        let forces = campaign.setup.theatre.as_ref().unwrap().forces(&campaign.state);
-        forces.iter().map(|force| format!("{} {}", force.army, force.units)).collect::<Vec<_>>()
+    let armies = |campaign: &Campaign| {
+        let armies = campaign.setup.theatre.as_ref().unwrap().armies(&campaign.state);
+        armies.iter().map(|army| format!("{} {}", army.army, army.units)).collect::<Vec<_>>()
     };
     season(&mut campaign, |_| None);
-    assert_eq!(forces(&campaign), ["Away 3", "Big 5", "Home 2", "Small 4"]);
+    assert_eq!(armies(&campaign), ["Away 3", "Big 5", "Home 2", "Small 4"]);
     season(&mut campaign, |_| None);
-    assert_eq!(forces(&campaign), ["1st Red Army 6", "Away 3", "Big 6", "Home 6"]);
+    assert_eq!(armies(&campaign), ["1st Red Army 6", "Away 3", "Big 6", "Home 6"]);
     assert!(["B", "C"].contains(&&*campaign.state.map().unwrap().stations["1st Red Army"]));
 }
 
 #[test]
 fn more_than_half_the_centres_wins_and_otherwise_the_most_at_the_limit() {
-    let verdict = |moves: &str, rules: &str| {
+    let result = |moves: &str, rules: &str| {
         let provinces = "A|B|Red|yes/B|C|Red|yes/C|D||yes/D||Blue|yes";
         let store = Sheets { provinces, armies: "X Red B/Y Blue D", moves, rules, ..CROSS }.store();
         let mut campaign = open(&store, 1);
         season(&mut campaign, |_| None);
-        campaign.verdict().map(|verdict| format!("{:?} by {}", verdict.winner, verdict.ending))
+        campaign.result().map(|result| format!("{:?} by {}", result.winner, result.ending))
     };
-    assert_eq!(verdict("1|X/1|Y", ""), None);
-    assert_eq!(verdict("1|X|move|C/1|Y", "").unwrap(), "Some(\"Red\") by enough centres");
-    assert_eq!(verdict("1|X/1|Y", "season_limit|1").unwrap(), "Some(\"Red\") by season limit");
-    assert_eq!(verdict("1|X/1|Y|move|C", "season_limit|1").unwrap(), "None by season limit");
+    assert_eq!(result("1|X/1|Y", ""), None);
+    assert_eq!(result("1|X|move|C/1|Y", "").unwrap(), "Some(\"Red\") by enough centres");
+    assert_eq!(result("1|X/1|Y", "season_limit|1").unwrap(), "Some(\"Red\") by season limit");
+    assert_eq!(result("1|X/1|Y|move|C", "season_limit|1").unwrap(), "None by season limit");
 }

@@ -50,7 +50,9 @@ impl PositionFeatures {
 
 /// Lanchester's measure: how fast it kills, times how long it lasts. A wing of six is about 1.
 fn strength(game: &Game, power: WingPower) -> f32 {
-    f32::from(power.troops) * f32::from(power.reply(&game.scenario().chances)) / f32::from(power.frailty.max(1)) / 48.0
+    f32::from(power.troops) * f32::from(power.reply(&game.scenario().die_faces))
+        / f32::from(power.frailty.max(1))
+        / 48.0
 }
 
 /// What joining would add to the strength of two wings: nothing, if they may not join.
@@ -174,7 +176,7 @@ fn wing(
     let going = position.going(square);
     let size = |sixths: i16, usual: f32| f32::from(sixths) * scale / usual;
     let troops = size(power.troops, 4.0);
-    let hits = size(power.reply(&game.scenario().chances), 14.0);
+    let hits = size(power.reply(&game.scenario().die_faces), 14.0);
     let units = |losses: Option<i16>| size(losses.unwrap_or(0), 36.0);
     [
         1.0,

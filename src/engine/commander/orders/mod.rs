@@ -1,15 +1,15 @@
 //! A side's written orders, and the staff who carry them out. An order only ever picks among the rules' own choices.
 
 mod policy;
-mod prospect;
 mod queue;
 mod staff;
+mod turn_options;
 
 use std::fmt;
 
 pub use policy::{FallBack, Policy, Rerolls};
-pub use prospect::{Allowance, PendingReroll, TurnOptions, WingOptions};
 pub use staff::{Staff, StaffStop, TurnInHand};
+pub use turn_options::{Allowance, PendingReroll, TurnOptions, WingOptions};
 
 use crate::engine::battle::{SideId, Square};
 use crate::words::worded;

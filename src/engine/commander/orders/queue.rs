@@ -1,6 +1,6 @@
 //! Which orders can be carried out now, which must wait and which never can be.
 
-use super::prospect::attacks_from;
+use super::turn_options::attacks_from;
 use super::{Order, OrderAction, OrderStatus};
 use crate::engine::battle::{Position, Posture, SideId, Square, WingMarks};
 use crate::engine::rules::{Choice, Event, Game, Movement};

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, Ordering};
 
-use super::prospect::wing_options;
 use super::queue::{OrderQueue, attack, work};
+use super::turn_options::wing_options;
 use super::{Allowance, Order, OrderAction, PendingReroll, Policy, Rerolls, TurnOptions, WingOptions};
 use crate::engine::battle::{PerSide, SideId, Square, WingMarks};
 use crate::engine::commander::Commander;
@@ -90,7 +90,7 @@ impl Staff {
         self.dice.as_ref().map_or(0, VecDeque::len)
     }
 
-    pub fn hitch(&self) -> Option<&StaffStop> {
+    pub fn stopped_by(&self) -> Option<&StaffStop> {
         self.stopped_by.as_ref()
     }
 

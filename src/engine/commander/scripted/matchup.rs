@@ -44,18 +44,18 @@ impl WingPower {
 
     #[inline(always)]
     fn by_arms(game: &Game, square: Square) -> Self {
-        let chances = &game.scenario().chances;
+        let die_faces = &game.scenario().die_faces;
         let wing = game.position().wing(square);
         let count = |arm| wing.count(arm).min(LARGEST) as i16;
         let front = wing.front().map_or(Arm::Infantry, |unit| game.position().unit(unit).arm);
         Self {
             troops: wing.troops().min(LARGEST) as i16,
-            bombard: count(Arm::Artillery) * chances.bombard,
-            skirmish: count(Arm::LightInfantry) * chances.skirmish,
+            bombard: count(Arm::Artillery) * die_faces.bombard,
+            skirmish: count(Arm::LightInfantry) * die_faces.skirmish,
             assault_dice: viktory::assault_dice(game.settings(), wing).min(LARGEST) as i16,
             dash: 0,
             cavalry: count(Arm::Cavalry),
-            frailty: chances.falls[usize::from(wing.has_general())][front as usize],
+            frailty: die_faces.falls[usize::from(wing.has_general())][front as usize],
             general: wing.has_general(),
         }
     }
@@ -69,15 +69,16 @@ impl WingPower {
         if ground == 0 && game.position().wing(square).is_plain() {
             return self;
         }
-        let chances = &scenario.chances;
+        let die_faces = &scenario.die_faces;
         let modified = |faces: i16, modifier: i8| (faces + i16::from(modifier)).clamp(0, 6);
         let mut power = Self { bombard: 0, skirmish: 0, ..self };
         let mut hits = 0;
         for (nth, unit) in game.position().troops_in(square).take(LARGEST.into()).enumerate() {
-            let bonuses = scenario.rules.prowess(unit);
-            power.bombard += i16::from(unit.arm == Arm::Artillery) * modified(chances.bombard, bonuses.shooting);
-            power.skirmish += i16::from(unit.arm == Arm::LightInfantry) * modified(chances.skirmish, bonuses.shooting);
-            let dash = modified(chances.assault, bonuses.assault) - chances.assault;
+            let bonuses = scenario.rules.dice_bonuses(unit);
+            power.bombard += i16::from(unit.arm == Arm::Artillery) * modified(die_faces.bombard, bonuses.shooting);
+            power.skirmish +=
+                i16::from(unit.arm == Arm::LightInfantry) * modified(die_faces.skirmish, bonuses.shooting);
+            let dash = modified(die_faces.assault, bonuses.assault) - die_faces.assault;
             power.dash += i16::from(viktory::assaults(game.settings(), unit.arm)) * dash;
             if nth == 0 {
                 power.frailty = modified(self.frailty - ground, -bonuses.save);
@@ -90,12 +91,12 @@ impl WingPower {
 
     /// As it shoots at ground that adds this to the dice.
     #[inline(never)]
-    fn shooting_at(self, chances: &DieFaces, modifier: i8) -> Self {
+    fn shooting_at(self, die_faces: &DieFaces, modifier: i8) -> Self {
         let scaled =
             |hits: i16, faces: i16| (hits + hits * i16::from(modifier) / faces.max(1)).clamp(0, 6 * self.troops);
         Self {
-            bombard: scaled(self.bombard, chances.bombard),
-            skirmish: scaled(self.skirmish, chances.skirmish),
+            bombard: scaled(self.bombard, die_faces.bombard),
+            skirmish: scaled(self.skirmish, die_faces.skirmish),
             ..self
         }
     }
@@ -158,8 +159,8 @@ impl WingPower {
 
     /// The hits with which it answers an assault, pursuit aside.
     #[inline(always)]
-    pub fn reply(self, chances: &DieFaces) -> i16 {
-        self.bombard + self.skirmish + self.assault_dice * chances.assault + self.dash
+    pub fn reply(self, die_faces: &DieFaces) -> i16 {
+        self.bombard + self.skirmish + self.assault_dice * die_faces.assault + self.dash
     }
 }
 
@@ -211,7 +212,7 @@ impl<'m> Matchup<'m> {
     #[inline(always)]
     pub fn new<const PLAIN: bool>(game: &'m Game<'m>, ours: WingPower, enemy: &Post, keenness: i16) -> Self {
         let modifier = if PLAIN { 0 } else { game.position().going(enemy.square).return_fire };
-        let ours = if modifier == 0 { ours } else { ours.shooting_at(&game.scenario().chances, modifier) };
+        let ours = if modifier == 0 { ours } else { ours.shooting_at(&game.scenario().die_faces, modifier) };
         Self { game, ours, theirs: enemy.power, target: enemy.square, keenness: keenness + enemy.bounty }
     }
 
@@ -220,7 +221,7 @@ impl<'m> Matchup<'m> {
     fn gain(&self, hits: i16, reply: i16) -> i16 {
         let deals = self.theirs.loses(hits);
         let relish = ((i32::from(deals) * i32::from(self.keenness)) >> 6) as i16;
-        let takes = self.ours.loses(reply * i16::from(self.game.scenario().chances.defender_replies));
+        let takes = self.ours.loses(reply * i16::from(self.game.scenario().die_faces.defender_replies));
         deals + relish - takes
     }
 
@@ -241,17 +242,17 @@ impl<'m> Matchup<'m> {
     #[inline(always)]
     fn assault_with(&self, modifier: i8, shoots: bool) -> i16 {
         let Self { ours, theirs, .. } = *self;
-        let chances = &self.game.scenario().chances;
+        let die_faces = &self.game.scenario().die_faces;
         let going = self.game.position().going(self.target);
         // The faces on which an assault die hits the target, and on which a pursuit die of either side hits.
-        let exposure = (chances.assault + i16::from(going.attack)).clamp(0, 6);
+        let exposure = (die_faces.assault + i16::from(going.attack)).clamp(0, 6);
         let exposure = if modifier == 0 { exposure } else { (exposure + i16::from(modifier)).clamp(0, 6) };
-        let pursuit = i16::from(!going.is(LandForm::STOPS_PURSUIT)) * chances.pursuit;
+        let pursuit = i16::from(!going.is(LandForm::STOPS_PURSUIT)) * die_faces.pursuit;
 
         let hits = (ours.bombard + ours.skirmish) * i16::from(shoots)
             + (ours.assault_dice * exposure + ours.dash).max(0)
             + ours.cavalry * pursuit;
-        let reply = theirs.reply(chances) + theirs.cavalry * i16::from(chances.defender_pursues) * pursuit;
+        let reply = theirs.reply(die_faces) + theirs.cavalry * i16::from(die_faces.defender_pursues) * pursuit;
         self.gain(hits, reply)
     }
 
@@ -270,7 +271,7 @@ impl<'m> Matchup<'m> {
     pub fn shooting(&self, hits: impl Fn(WingPower) -> i16) -> FireGains {
         let ours = hits(self.ours);
         let theirs = hits(self.theirs);
-        let replies = self.game.scenario().chances.defender_replies;
+        let replies = self.game.scenario().die_faces.defender_replies;
         let galling = self.ours.loses(theirs) - self.theirs.loses(ours) * i16::from(replies);
         let gain = if ours > 0 { self.gain(ours, theirs) } else { NO_ATTACK };
         FireGains { gain, galling: galling.max(0) }
@@ -295,29 +296,29 @@ impl<S: Simd> SquareLanes<S> {
     #[inline(always)]
     pub fn of<const PLAIN: bool>(simd: S, game: &Game, squares: &[Square]) -> Self {
         let mut lanes = [[0; LANES]; 5];
-        let [column, row, attack, lie, shelter] = &mut lanes;
+        let [column, row, attack, land_form, shelter] = &mut lanes;
         for (lane, &square) in (0..LANES).zip(squares) {
             let going = game.position().going(square);
             column[lane] = square.column.into();
             row[lane] = square.row.into();
             attack[lane] = going.attack.into();
-            lie[lane] = going.lie.bits().into();
+            land_form[lane] = going.land_form.bits().into();
             shelter[lane] = if PLAIN { 0 } else { (going.save - going.return_fire).into() };
         }
-        let [column, row, attack, lie, shelter] = lanes.map(|lanes| i16x8::load_array(simd, lanes));
+        let [column, row, attack, land_form, shelter] = lanes.map(|lanes| i16x8::load_array(simd, lanes));
 
         let splat = |value| i16x8::splat(simd, value);
-        let chances = &game.scenario().chances;
-        let exposure = (attack + chances.assault).max(splat(0)).min(splat(6));
-        let allows_pursuit = (lie & i16::from(LandForm::STOPS_PURSUIT.bits())).simd_eq(0);
-        let pursuit = allows_pursuit.select(splat(chances.pursuit), splat(0));
+        let die_faces = &game.scenario().die_faces;
+        let exposure = (attack + die_faces.assault).max(splat(0)).min(splat(6));
+        let allows_pursuit = (land_form & i16::from(LandForm::STOPS_PURSUIT.bits())).simd_eq(0);
+        let pursuit = allows_pursuit.select(splat(die_faces.pursuit), splat(0));
         Self { column, row, exposure, pursuit, shelter }
     }
 
     /// The squares that give cover.
     #[inline(always)]
     pub fn cover(&self, game: &Game) -> mask16x8<S> {
-        (self.exposure - self.shelter).simd_lt(game.scenario().chances.assault)
+        (self.exposure - self.shelter).simd_lt(game.scenario().die_faces.assault)
     }
 
     #[inline(always)]
@@ -330,10 +331,10 @@ impl<S: Simd> SquareLanes<S> {
     /// The hits with which the wing would answer an assault on each square.
     #[inline(always)]
     pub fn reply(&self, game: &Game, power: WingPower) -> i16x8<S> {
-        let chances = &game.scenario().chances;
-        let pursuers = power.cavalry * i16::from(chances.defender_pursues);
+        let die_faces = &game.scenario().die_faces;
+        let pursuers = power.cavalry * i16::from(die_faces.defender_pursues);
         // True, negated, is a mask of all ones.
-        (self.pursuit * pursuers + power.reply(chances)) & -i16::from(chances.defender_replies)
+        (self.pursuit * pursuers + power.reply(die_faces)) & -i16::from(die_faces.defender_replies)
     }
 
     /// What the enemy would gain by assaulting each square.

@@ -28,7 +28,7 @@ impl Routes {
     /// Whether straight-line distances can mislead on this field.
     #[inline]
     pub fn are_needed(game: &Game) -> bool {
-        game.scenario().lie.intersects(LandForm::IMPASSABLE.union(LandForm::UNFORDED).union(LandForm::SLOW_RIVER))
+        game.scenario().land_form.intersects(LandForm::IMPASSABLE.union(LandForm::UNFORDED).union(LandForm::SLOW_RIVER))
     }
 
     /// Round impassable ground, over bridges, and past friends who are in the way. `None` if there is no goal.

@@ -220,7 +220,7 @@ pub struct RandomEvent {
 
 impl RandomEvent {
     /// The player's sentence, with these names for `{side}` and `{enemy}`.
-    pub fn told(&self, [side, enemy]: [&str; 2]) -> Option<String> {
+    pub fn sentence_for(&self, [side, enemy]: [&str; 2]) -> Option<String> {
         if self.sentence.is_empty() {
             return None;
         }

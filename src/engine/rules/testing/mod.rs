@@ -131,11 +131,11 @@ impl Sketch {
     }
 
     /// Plays whole turns with exactly these dice and choices (`"attack, stay, assault b1"`), and no others.
-    pub fn play(&self, turns: u16, dice: &[u8], choices: &str) -> Played {
+    pub fn play(&self, turns: u16, dice: &[u8], choices: &str) -> PlayedSketch {
         let (scenario, position) = self.build();
         let mut game = Game::new(&scenario, position);
         let mut entries = Vec::<RolledEvent>::new();
-        let mut dice = Given(dice.iter().copied().collect());
+        let mut dice = GivenDice(dice.iter().copied().collect());
         let mut choices = choices.split(',').filter(|it| !it.trim().is_empty()).map(|it| Choice::parse(it).unwrap());
         let last = game.position().turn + turns;
         let mut offered = Vec::new();
@@ -153,7 +153,11 @@ impl Sketch {
             }
         }
         assert_eq!((dice.0, choices.next()), (VecDeque::new(), None), "left over after {entries:#?}");
-        Played { end: scenario.describe(game.position()), events: entries.iter().map(|it| it.event).collect(), offered }
+        PlayedSketch {
+            end: scenario.describe(game.position()),
+            events: entries.iter().map(|it| it.event).collect(),
+            offered,
+        }
     }
 }
 
@@ -163,14 +167,14 @@ fn split_count(item: &str) -> Option<(u32, &str)> {
     Some((count.parse().ok()?, kind))
 }
 
-pub struct Played {
+pub struct PlayedSketch {
     pub end: Setup,
     pub events: Vec<Event>,
     /// Each decision that was asked: whose it was, and its choices.
     pub offered: Vec<(SideId, Vec<Choice>)>,
 }
 
-impl Played {
+impl PlayedSketch {
     /// What stands in a square: `foot (3/4), general`.
     pub fn at(&self, name: &str) -> String {
         let there = self.end.units.iter().filter(|unit| unit.place == UnitPlace::At(square(name)));
@@ -180,9 +184,9 @@ impl Played {
 }
 
 /// Dice that show the given faces, and then stop.
-pub struct Given(pub VecDeque<u8>);
+pub struct GivenDice(pub VecDeque<u8>);
 
-impl Dice for Given {
+impl Dice for GivenDice {
     type Stop = DieRequest;
 
     fn roll(&mut self, request: DieRequest) -> Result<u8, DieRequest> {

@@ -6,7 +6,7 @@ fn field() -> Sketch {
     skirmish(Preset::CombatRating, "3x5")
 }
 
-fn ratings(played: &Played) -> Vec<u16> {
+fn ratings(played: &PlayedSketch) -> Vec<u16> {
     let rating = |event: &Event| match *event {
         Event::Melee { rating, .. } => Some(rating),
         _ => None,

@@ -4,7 +4,7 @@ fn field() -> Sketch {
     Sketch::new(Preset::Francesia, "3x3").set("break_at=100")
 }
 
-fn volleys(played: &Played) -> Vec<(SideId, Volley, u16)> {
+fn volleys(played: &PlayedSketch) -> Vec<(SideId, Volley, u16)> {
     let volley = |event: &Event| match *event {
         Event::Volley { side, volley, hits, .. } => Some((side, volley, hits)),
         _ => None,

@@ -11,11 +11,11 @@ mod strength_points;
 mod terrain;
 mod troops;
 
-use super::testing::{BLUE, Played, RED, Sketch, square};
+use super::testing::{BLUE, PlayedSketch, RED, Sketch, square};
 use super::{Choice, Event, Preset, Volley};
 use crate::engine::battle::{Ending, Fate, Outcome, SideId};
 
-impl Played {
+impl PlayedSketch {
     fn allowances(&self) -> Vec<(SideId, u16)> {
         let allowance = |event: &Event| match *event {
             Event::Activation { side, allowed, .. } | Event::Command { side, wings: allowed, .. } => {

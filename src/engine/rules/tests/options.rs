@@ -8,7 +8,7 @@ fn eventful(red: &str) -> Sketch {
     sketch
 }
 
-fn with_event(sketch: &Sketch, dice: &[u8], choices: &str) -> Played {
+fn with_event(sketch: &Sketch, dice: &[u8], choices: &str) -> PlayedSketch {
     sketch.play(1, &[dice, &[1, 2, 1]].concat(), choices)
 }
 

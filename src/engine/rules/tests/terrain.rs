@@ -87,6 +87,6 @@ fn thirty_two_terrains_fit_in_one_square() {
     }
     let all = sketch.rules.terrains.read(&names.join(", ")).unwrap();
     assert_eq!(sketch.rules.terrains.say(all), names.join(", "));
-    assert_eq!(sketch.rules.going(all).lie, LandForm::BLOCKS_SIGHT);
+    assert_eq!(sketch.rules.going(all).land_form, LandForm::BLOCKS_SIGHT);
     assert!(!sketch.rules.terrains.put(TerrainType { name: "one more".to_owned(), ..TerrainType::default() }));
 }

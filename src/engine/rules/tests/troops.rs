@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::engine::battle::Arm;
-use crate::engine::rules::testing::Given;
+use crate::engine::rules::testing::GivenDice;
 use crate::engine::rules::{Decision, DiceScore, Game, NoEvents, Question, Scenario};
 
 fn field(settings: &str) -> Sketch {
@@ -15,12 +15,12 @@ fn field(settings: &str) -> Sketch {
 }
 
 /// Red, in a2, assaults a1. Blue does nothing in its own go.
-fn assault(sketch: &Sketch, dice: &[u8], choices: &str) -> Played {
+fn assault(sketch: &Sketch, dice: &[u8], choices: &str) -> PlayedSketch {
     sketch.play(1, dice, &format!("activate a2, assault a1, {choices}, done"))
 }
 
 /// The dice, modifier and hits of each volley.
-fn handfuls(played: &Played) -> Vec<(u16, i8, u16)> {
+fn handfuls(played: &PlayedSketch) -> Vec<(u16, i8, u16)> {
     let handful = |event: &Event| match *event {
         Event::Volley { throw, hits, .. } => Some((throw.dice, throw.modifier, hits)),
         _ => None,
@@ -44,7 +44,7 @@ fn shooting_goes_to_fire_and_assault_to_the_assault_and_the_pursuit() {
 #[test]
 fn quality_counts_from_the_second_edition_and_by_its_own_settings() {
     let fight = |settings| assault(&field(settings).red("a2 inf (elite)").blue("a1 militia (raw), gen"), &[6; 4], "");
-    let figures = |played: Played| [played.modifiers(), played.saves()].concat();
+    let figures = |played: PlayedSketch| [played.modifiers(), played.saves()].concat();
     assert_eq!(figures(fight("edition=2")), [1, 0, -1, 0]);
     assert_eq!(figures(fight("edition=1")), [0, 0, 0, 0]);
     assert_eq!(figures(fight("edition=1; elite_save=2; raw_assault=-1")), [0, -1, 0, 2]);
@@ -101,7 +101,7 @@ fn one_reserve_point_covers_every_row_of_a_step() {
 fn a_reroll_is_weighed_over_the_whole_step() {
     let (scenario, position) = field("return_fire=no").reserves(1, 0).red("a2 grenadiers, inf").blue("a1 inf").build();
     let mut game = Game::new(&scenario, position);
-    let mut dice = Given([2, 1].into());
+    let mut dice = GivenDice([2, 1].into());
     let mut asked = None;
     let keep = |_: &Game, decision: Decision| {
         asked = Some(decision.question);

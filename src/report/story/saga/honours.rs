@@ -10,7 +10,7 @@ use crate::report::story::deeds::{Act, ClashKind, Deed};
 use crate::report::story::fact::{Fact, FactValue};
 use crate::report::story::voice::Register;
 use crate::report::story::wings::Party;
-use crate::workbook::sheets::name_key;
+use crate::words::name_key;
 
 const MOST_VETERANS: usize = 2;
 
@@ -152,7 +152,7 @@ impl Teller<'_> {
         self.say(self.past("epitaph", vec![unit], past).tag("sole", deed.gone().count() == 1));
     }
 
-    pub(in crate::report::story) fn legacy(&self) -> BattleMemory {
+    pub(in crate::report::story) fn memory(&self) -> BattleMemory {
         BattleMemory { feats: self.feats(), crux: self.crux_for_campaign() }
     }
 
@@ -197,7 +197,7 @@ impl Teller<'_> {
 
         let mut mentions = Default::default();
         let mut noun =
-            |party: &Party, form| self.cast.noun(&party.into(), ("", form), (Register::Historian, None), &mut mentions);
+            |party: &Party, form| self.cast.noun(&party.into(), "", form, Register::Historian, None, &mut mentions);
         let attackers_lost = clash.gone(&clash.attacker).len();
         let defenders_lost = clash.gone(&clash.defender).len();
         let fact = Fact::new("crux")
@@ -206,7 +206,7 @@ impl Teller<'_> {
             .with("place", self.spot(deed.stage, clash.defender.square))
             .with("turn", FactValue::Turn(deed.turn))
             .with("count", attackers_lost + defenders_lost)
-            .tag("fire", clash.manner == ClashKind::Fire)
+            .tag("fire", clash.kind == ClashKind::Fire)
             .tag("wiped", clash.wipes_out(&clash.defender))
             .tag("shattered", clash.wipes_out(&clash.attacker))
             .tag("repulsed", clash.is_withstood() && attackers_lost > defenders_lost)

@@ -105,7 +105,7 @@ impl CampaignSoFar<'_> {
         let army = self.fought().meeting.army(side);
         let mut record = Vec::new();
         for battle in self.state.battles[..among].iter().rev() {
-            if battle.manner == FoughtBy::Walkover {
+            if battle.fought_by == FoughtBy::Walkover {
                 continue;
             }
             let Some(own) = SideId::BOTH.into_iter().find(|side| was_on_side(army, battle, *side)) else { continue };
@@ -130,7 +130,10 @@ impl CampaignSoFar<'_> {
         let date: Vec<String> = remarks.when.iter().map(|(heading, text)| part_of_date(heading, text)).collect();
         let is_day = remarks.when.iter().any(|(heading, text)| names_a_day(heading, text));
         let province = remarks.place.as_deref().map(tidy).unwrap_or_default();
-        self.about(topic, ATTACKER).telling("date", date.join(" ")).tag("day", is_day).telling("province", province)
+        self.about(topic, ATTACKER)
+            .with_required("date", date.join(" "))
+            .tag("day", is_day)
+            .with_required("province", province)
     }
 
     /// How the two armies came to it, and what hung on it.
@@ -201,7 +204,7 @@ impl CampaignSoFar<'_> {
     /// `None` unless there is something to remark on.
     fn winners_record(&self) -> Option<Fact> {
         let winner = self.fought().winner?;
-        if self.fought().manner == FoughtBy::Walkover {
+        if self.fought().fought_by == FoughtBy::Walkover {
             return None;
         }
         // The winner's record begins with this battle, and the loser's with the one before.
@@ -256,7 +259,7 @@ impl CampaignSoFar<'_> {
             return None;
         }
         let fact = Fact::new("returned").with("count", names.len());
-        Some(if names.len() <= MOST_NAMES { fact.telling("names", listed(&names, "and")) } else { fact })
+        Some(if names.len() <= MOST_NAMES { fact.with_required("names", listed(&names, "and")) } else { fact })
     }
 
     /// For a battle's own write-up, which cannot lean on the chronicle round it.

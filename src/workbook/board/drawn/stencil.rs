@@ -78,7 +78,7 @@ pub fn star(colour: NationColour, square: Size) -> NewShape {
 }
 
 /// A piece of terrain with its name on it.
-pub fn terrain((ground, name): (Ground, &str), square: Size) -> NewShape {
+pub fn terrain(ground: Ground, name: &str, square: Size) -> NewShape {
     let (preset, fill) = ground.iter().next().map_or(("flowChartTerminator", 0xD9_D9B8), |terrain| match terrain {
         Terrain::Woods => ("cloud", 0x38_6B24),
         Terrain::Hill => ("ellipse", 0xBF_9000),

@@ -127,8 +127,8 @@ impl<'a> CounterWriter<'a, '_> {
     }
 
     fn draw_terrain(&mut self, square: Square, ground: Ground) -> Result<(), xlsx::XlsxError> {
-        for terrain in self.board.source.words.terrains.parts(ground) {
-            let mut shape = stencil::terrain(terrain, self.size_of(square));
+        for (part, name) in self.board.source.words.terrains.parts(ground) {
+            let mut shape = stencil::terrain(part, name, self.size_of(square));
             shape.centre = self.place_for_terrain(self.rect(square), shape.size);
             self.fixtures.push(FixedShape { bounds: Rect::around(shape.centre, shape.size), has_words: true });
             self.edit.add_shape(self.board.source.sheet, shape)?;

@@ -67,11 +67,11 @@ impl Vocabulary {
     pub fn new(troops: &Troops, units: &[ListedUnit]) -> Self {
         let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, unit) in units.iter().enumerate() {
-            by_name.entry(name_key(&unit.name)).or_default().push(index);
+            by_name.entry(unit_name_key(&unit.name)).or_default().push(index);
             if unit.kind == Troops::GENERAL
                 && let Some(short) = after_rank(&unit.name)
             {
-                by_name.entry(name_key(short)).or_default().push(index);
+                by_name.entry(unit_name_key(short)).or_default().push(index);
             }
         }
         by_name.remove("");
@@ -113,15 +113,15 @@ impl Vocabulary {
 
     /// Whether the text is a name on Units.
     pub fn lists(&self, text: &str) -> bool {
-        self.by_name.contains_key(&name_key(text))
+        self.by_name.contains_key(&unit_name_key(text))
     }
 
     /// The row of Units with this name, or for a general his name after `Gen`: the nation's own, if there is one.
     pub fn listed(&self, name: &str, nation: Option<&str>) -> Option<usize> {
         let is_general = |row: &usize| self.units[*row].kind == Troops::GENERAL;
-        let rows: Vec<usize> = match self.by_name.get(&name_key(name)) {
+        let rows: Vec<usize> = match self.by_name.get(&unit_name_key(name)) {
             Some(rows) => rows.clone(),
-            None => self.by_name.get(&name_key(after_rank(name)?))?.iter().copied().filter(is_general).collect(),
+            None => self.by_name.get(&unit_name_key(after_rank(name)?))?.iter().copied().filter(is_general).collect(),
         };
         if let Some(own) = rows.iter().find(|row| self.belongs(**row, nation)) {
             return Some(*own);
@@ -317,7 +317,7 @@ impl Vocabulary {
     }
 }
 
-fn name_key(name: &str) -> String {
+fn unit_name_key(name: &str) -> String {
     fold(&name.replace('&', "and"))
 }
 

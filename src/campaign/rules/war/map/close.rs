@@ -42,54 +42,54 @@ impl Theatre {
     /// Where each force ends the season, or `None` if it has nowhere to go. Notes what befell it in its march.
     fn place(
         &self,
-        forces: &[MapArmy],
+        armies: &[MapArmy],
         marches: &mut [March],
         owners: &[Option<usize>],
         dice: &mut SeededDice,
     ) -> Vec<Option<usize>> {
         let land = &self.land;
-        let mut marching = self.still_marching(forces, marches);
-        let mut ends = SeasonEnds { provinces: vec![None; forces.len()], is_taken: vec![false; land.provinces.len()] };
+        let mut marching = self.still_marching(armies, marches);
+        let mut ends = SeasonEnds { provinces: vec![None; armies.len()], is_taken: vec![false; land.provinces.len()] };
 
         // Those whom the player has put somewhere are there, whoever else wanted it.
-        for (own, force) in forces.iter().enumerate() {
+        for (own, army) in armies.iter().enumerate() {
             if marching.binary_search_by_key(&own, |it| it.own).is_err() {
-                ends.put(own, force.at);
+                ends.put(own, army.at);
             }
         }
-        for force in marching.iter_mut().filter(|force| force.march.setback.is_none()) {
-            let has_room = ends.put(force.own, force.goal);
+        for army in marching.iter_mut().filter(|army| army.march.setback.is_none()) {
+            let has_room = ends.put(army.own, army.goal);
             if !has_room {
-                force.march.setback = Some(Setback::Dislodged);
+                army.march.setback = Some(Setback::Dislodged);
             }
         }
 
         // A beaten attacker goes back to where it came from, if it can. The rest of the beaten retreat.
         let mut retreating = Vec::new();
-        for force in marching.iter().filter(|force| force.march.setback.is_some()) {
-            let from = forces[force.own].at;
-            let goes_back = force.goal != from && !ends.is_taken[from];
+        for army in marching.iter().filter(|army| army.march.setback.is_some()) {
+            let from = armies[army.own].at;
+            let goes_back = army.goal != from && !ends.is_taken[from];
             if goes_back {
-                ends.put(force.own, from);
+                ends.put(army.own, from);
             } else {
-                retreating.push(force);
+                retreating.push(army);
             }
         }
         // None retreats by a way that any army came.
-        let approaches: HashSet<(usize, usize)> = marching.iter().map(|it| (forces[it.own].at, it.goal)).collect();
+        let approaches: HashSet<(usize, usize)> = marching.iter().map(|it| (armies[it.own].at, it.goal)).collect();
         shuffle(&mut retreating, dice);
         for &MarchingForce { own, goal, .. } in retreating {
             let is_open = |way: &usize| !ends.is_taken[*way] && !approaches.contains(&(*way, goal));
             let mut ways: Vec<usize> = land.neighbours(goal).filter(is_open).collect();
             shuffle(&mut ways, dice);
-            if let Some(way) = ways.into_iter().min_by_key(|way| self.refuge_rank(owners[*way], forces[own].realm)) {
+            if let Some(way) = ways.into_iter().min_by_key(|way| self.refuge_rank(owners[*way], armies[own].realm)) {
                 ends.put(own, way);
             }
         }
 
         for MarchingForce { own, march, .. } in marching {
             march.end = ends.provinces[own].map(|place| land[place].name.clone());
-            march.units[1] = forces[own].units;
+            march.units[1] = armies[own].units;
             if march.end.is_none() {
                 march.setback = Some(Setback::Surrendered);
             }
@@ -98,9 +98,9 @@ impl Theatre {
     }
 
     /// In the order of the forces. Ends the marches of the rest, who have been destroyed or moved by the player.
-    fn still_marching<'m>(&self, forces: &[MapArmy], marches: &'m mut [March]) -> Vec<MarchingForce<'m>> {
+    fn still_marching<'m>(&self, armies: &[MapArmy], marches: &'m mut [March]) -> Vec<MarchingForce<'m>> {
         let land = &self.land;
-        let by_army: HashMap<&str, usize> = (0..).zip(forces).map(|(own, force)| (&*force.army, own)).collect();
+        let by_army: HashMap<&str, usize> = (0..).zip(armies).map(|(own, army)| (&*army.army, own)).collect();
         let mut marching = Vec::new();
         for march in marches {
             let (Some(&own), Some(goal)) = (by_army.get(march.army.as_str()), land.find(march.goal())) else {
@@ -108,14 +108,14 @@ impl Theatre {
                 march.units[1] = 0;
                 continue;
             };
-            if land.find(&march.from) == Some(forces[own].at) {
+            if land.find(&march.from) == Some(armies[own].at) {
                 marching.push(MarchingForce { own, goal, march });
             } else {
                 march.setback = Some(Setback::Recalled);
-                march.end = Some(land[forces[own].at].name.clone());
+                march.end = Some(land[armies[own].at].name.clone());
             }
         }
-        marching.cold_sort_by_key(|force| force.own);
+        marching.cold_sort_by_key(|army| army.own);
         marching
     }
 
@@ -132,29 +132,29 @@ impl Theatre {
 
 impl CampaignRules<'_> {
     pub fn close_season(&mut self, theatre: &Theatre) {
-        let forces = theatre.forces(self.state);
+        let armies = theatre.armies(self.state);
         let campaign_seed = self.state.seed;
         let Some(map) = self.state.map_mut() else { return };
         let number = map.seasons.len();
         let seed = mix(campaign_seed, number as u64);
         let owners = theatre.owners(&map.owners);
         let Some(season) = map.seasons.last_mut() else { return };
-        let ends = theatre.place(&forces, &mut season.marches, &owners, &mut CampaignRoll::Retreats.dice(seed));
+        let ends = theatre.place(&armies, &mut season.marches, &owners, &mut CampaignRoll::Retreats.dice(seed));
 
         map.stations.clear();
-        for (force, end) in forces.iter().zip(ends) {
+        for (army, end) in armies.iter().zip(ends) {
             let Some(end) = end else { continue };
             let province = &theatre.land[end].name;
-            map.stations.insert(force.army.clone(), province.clone());
-            if owners[end].is_none_or(|owner| !theatre.realms.are_friends(owner, force.realm)) {
-                season.taken.push((province.clone(), theatre.realms[force.realm].name.clone()));
+            map.stations.insert(army.army.clone(), province.clone());
+            if owners[end].is_none_or(|owner| !theatre.realms.are_friends(owner, army.realm)) {
+                season.taken.push((province.clone(), theatre.realms[army.realm].name.clone()));
             }
         }
         map.owners.extend(season.taken.iter().cloned());
         season.is_over = true;
 
         let gone = season.marches.iter().filter(|it| it.end.is_none()).map(|it| it.army.clone()).collect();
-        self.take_prisoners(gone, &forces);
+        self.take_prisoners(gone, &armies);
 
         let ends_year = number % usize::from(self.setup.settings.seasons_per_year) == 0;
         if ends_year {
@@ -163,10 +163,10 @@ impl CampaignRules<'_> {
     }
 
     /// All who are left in the armies that have gone from the map are captured.
-    fn take_prisoners(&mut self, mut gone: HashSet<String>, forces: &[MapArmy]) {
+    fn take_prisoners(&mut self, mut gone: HashSet<String>, armies: &[MapArmy]) {
         // An army whose troops are only resting has left the map, and has not been beaten.
         for unit in self.state.units.iter().filter(|unit| unit.status == UnitStatus::Resting && unit.is_on_roll) {
-            if forces.iter().all(|force| force.army != unit.army) {
+            if armies.iter().all(|army| army.army != unit.army) {
                 gone.remove(&unit.army);
             }
         }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Index;
 
 use crate::campaign::rules::fixture::NamedField;
-use crate::campaign::rules::names::name_key;
+use crate::words::name_key;
 
 #[derive(Clone, Debug)]
 pub struct Province {

@@ -27,16 +27,16 @@ impl YearEnd<'_> {
     fn levy_realm(&mut self, realm: usize, mut armies: Vec<&MapArmy>, mut centres: Vec<usize>) {
         let size = self.army_size;
         shuffle(&mut armies, &mut self.dice);
-        armies.cold_sort_by_key(|force| Reverse(force.units));
+        armies.cold_sort_by_key(|map_army| Reverse(map_army.units));
         let wanting = centres.len().saturating_sub(armies.len());
-        for (rank, force) in armies.into_iter().enumerate() {
+        for (rank, map_army) in armies.into_iter().enumerate() {
             if rank >= centres.len() {
-                self.note(LevyKind::Disbanded, realm, &force.army, force.at, force.units);
-            } else if self.owners[force.at] == Some(realm) {
-                let joined = self.depot.make_up(&force.army, size.into());
-                let troops = u32::from(size).saturating_sub(force.units);
+                self.note(LevyKind::Disbanded, realm, &map_army.army, map_army.at, map_army.units);
+            } else if self.owners[map_army.at] == Some(realm) {
+                let joined = self.depot.make_up(&map_army.army, size.into());
+                let troops = u32::from(size).saturating_sub(map_army.units);
                 if !joined.is_empty() && troops > 0 {
-                    self.note(LevyKind::MadeUp, realm, &force.army, force.at, troops);
+                    self.note(LevyKind::MadeUp, realm, &map_army.army, map_army.at, troops);
                 }
             }
         }
@@ -67,11 +67,11 @@ impl CampaignRules<'_> {
     pub(super) fn levy(&mut self, theatre: &Theatre, seed: u64) {
         let Some(map) = self.state.map() else { return };
         let owners = theatre.owners(&map.owners);
-        let forces = theatre.forces(self.state);
+        let armies = theatre.armies(self.state);
 
-        let mut armies = vec![Vec::new(); theatre.realms.all.len()];
-        for force in &forces {
-            armies[force.realm].push(force);
+        let mut armies_by_realm = vec![Vec::new(); theatre.realms.all.len()];
+        for map_army in &armies {
+            armies_by_realm[map_army.realm].push(map_army);
         }
         let mut centres = vec![Vec::new(); theatre.realms.all.len()];
         for (place, owner) in owners.iter().enumerate() {
@@ -85,13 +85,13 @@ impl CampaignRules<'_> {
         let mut year = YearEnd {
             theatre,
             owners,
-            occupants: theatre.occupants(&forces),
+            occupants: theatre.occupants(&armies),
             army_size: self.setup.settings.army_size.unwrap_or_default(),
             depot: self.depot(seed),
             dice: CampaignRoll::Levies.dice(seed),
             levies: Vec::new(),
         };
-        for (realm, (armies, centres)) in armies.into_iter().zip(centres).enumerate() {
+        for (realm, (armies, centres)) in armies_by_realm.into_iter().zip(centres).enumerate() {
             year.levy_realm(realm, armies, centres);
         }
         let levies = year.levies;

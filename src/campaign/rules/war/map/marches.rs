@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use super::orders::{MapOrder, ValidMove};
+use super::orders::{MapOrder, ValidOrder};
 use super::{MapArmy, MapWar, March, MarchOutcome, ProvinceContest, Season, Theatre};
 use crate::campaign::rules::course::{CampaignRules, RemainingPlan};
 use crate::campaign::rules::dice::{CampaignRoll, shuffle};
+use crate::campaign::rules::fault::FaultCause;
 use crate::campaign::rules::fixture::{Fixture, FixtureArmy, NamedField};
 use crate::campaign::rules::state::BattleSite;
 use crate::engine::battle::PerSide;
@@ -22,7 +23,7 @@ pub struct SeasonBattle {
 /// A season's moves, as it is worked out which of them go ahead. Forces and provinces go by their places.
 struct SeasonPlot<'p> {
     theatre: &'p Theatre,
-    forces: &'p [MapArmy],
+    armies: &'p [MapArmy],
     occupants: Vec<Option<usize>>,
     /// A force that moves has a goal, until it is stopped.
     goals: Vec<Option<usize>>,
@@ -33,27 +34,27 @@ struct SeasonPlot<'p> {
 
 impl Theatre {
     /// Each force must have one order.
-    fn plot(&self, forces: &[MapArmy], orders: &[(usize, ValidMove)], dice: &mut SeededDice) -> Season {
+    fn plot(&self, armies: &[MapArmy], orders: &[(usize, ValidOrder)], dice: &mut SeededDice) -> Season {
         let mut plot = SeasonPlot {
             theatre: self,
-            forces,
-            occupants: self.occupants(forces),
-            goals: vec![None; forces.len()],
-            outcomes: vec![None; forces.len()],
+            armies,
+            occupants: self.occupants(armies),
+            goals: vec![None; armies.len()],
+            outcomes: vec![None; armies.len()],
             entering: HashMap::new(),
         };
         plot.set_out(orders);
         plot.meet_head_on(dice);
         plot.block_behind_friends();
-        let clashes = plot.clashes(dice);
+        let contests = plot.contests(dice);
         let marches = orders.iter().map(|&(own, order)| plot.march(own, order)).collect();
-        Season { marches, clashes, ..Season::default() }
+        Season { marches, contests, ..Season::default() }
     }
 }
 
 impl SeasonPlot<'_> {
     fn alliance(&self, own: usize) -> usize {
-        self.theatre.realms[self.forces[own].realm].alliance
+        self.theatre.realms[self.armies[own].realm].alliance
     }
 
     fn stop(&mut self, own: usize, why: MarchOutcome) {
@@ -62,9 +63,9 @@ impl SeasonPlot<'_> {
     }
 
     /// Of friends who are sent into one province, only the first goes.
-    fn set_out(&mut self, orders: &[(usize, ValidMove)]) {
+    fn set_out(&mut self, orders: &[(usize, ValidOrder)]) {
         for &(own, order) in orders {
-            let ValidMove::Move(to) = order else { continue };
+            let ValidOrder::Move(to) = order else { continue };
             let first = *self.entering.entry((self.alliance(own), to)).or_insert(own);
             if first == own {
                 self.goals[own] = Some(to);
@@ -76,10 +77,10 @@ impl SeasonPlot<'_> {
 
     /// Of two enemies who march against each other, a die says which is met before it has left.
     fn meet_head_on(&mut self, dice: &mut SeededDice) {
-        for (own, force) in self.forces.iter().enumerate() {
+        for (own, map_army) in self.armies.iter().enumerate() {
             let Some(to) = self.goals[own] else { continue };
             let Some(other) = self.occupants[to] else { continue };
-            if self.goals[other] == Some(force.at) && self.alliance(other) != self.alliance(own) {
+            if self.goals[other] == Some(map_army.at) && self.alliance(other) != self.alliance(own) {
                 let met = if dice.die() > 3 { own } else { other };
                 self.stop(met, MarchOutcome::Met);
             }
@@ -88,9 +89,9 @@ impl SeasonPlot<'_> {
 
     /// A force that stays stops a friend who would enter its province, and that friend stops the next in turn.
     fn block_behind_friends(&mut self) {
-        let mut staying: Vec<usize> = (0..self.forces.len()).filter(|own| self.goals[*own].is_none()).collect();
+        let mut staying: Vec<usize> = (0..self.armies.len()).filter(|own| self.goals[*own].is_none()).collect();
         while let Some(own) = staying.pop() {
-            if let Some(&friend) = self.entering.get(&(self.alliance(own), self.forces[own].at))
+            if let Some(&friend) = self.entering.get(&(self.alliance(own), self.armies[own].at))
                 && self.goals[friend].is_some()
             {
                 self.stop(friend, MarchOutcome::Blocked);
@@ -100,7 +101,7 @@ impl SeasonPlot<'_> {
     }
 
     /// A province is held by any force that stayed in it, or else by the first to enter, as the dice fall.
-    fn clashes(&mut self, dice: &mut SeededDice) -> VecDeque<ProvinceContest> {
+    fn contests(&mut self, dice: &mut SeededDice) -> VecDeque<ProvinceContest> {
         let mut entrants = BTreeMap::<usize, Vec<usize>>::new();
         for (own, goal) in self.goals.iter().enumerate() {
             if let Some(to) = *goal {
@@ -108,8 +109,8 @@ impl SeasonPlot<'_> {
             }
         }
 
-        let name = |own: &usize| self.forces[*own].army.clone();
-        let mut clashes = VecDeque::new();
+        let name = |own: &usize| self.armies[*own].army.clone();
+        let mut contests = VecDeque::new();
         for (province, armies) in &mut entrants {
             shuffle(armies, dice);
             let garrison = self.occupants[*province].filter(|own| self.goals[*own].is_none());
@@ -121,34 +122,34 @@ impl SeasonPlot<'_> {
                 None => (armies[0], &armies[1..]),
             };
             if !attackers.is_empty() {
-                clashes.push_back(ProvinceContest {
+                contests.push_back(ProvinceContest {
                     province: self.theatre.land[*province].name.clone(),
                     holder: name(&holder),
                     attackers: attackers.iter().map(name).collect(),
                 });
             }
         }
-        clashes
+        contests
     }
 
-    fn march(&self, own: usize, given: ValidMove) -> March {
-        let force = &self.forces[own];
+    fn march(&self, own: usize, given: ValidOrder) -> March {
+        let map_army = &self.armies[own];
         let land = &self.theatre.land;
         let (order, to) = match given {
-            ValidMove::Hold => (MapOrder::Hold, String::new()),
-            ValidMove::Move(to) => (MapOrder::Move, land[to].name.clone()),
-            ValidMove::Support(other) => (MapOrder::Support, self.forces[other].army.clone()),
+            ValidOrder::Hold => (MapOrder::Hold, String::new()),
+            ValidOrder::Move(to) => (MapOrder::Move, land[to].name.clone()),
+            ValidOrder::Support(other) => (MapOrder::Support, self.armies[other].army.clone()),
         };
         March {
-            army: force.army.clone(),
-            realm: self.theatre.realms[force.realm].name.clone(),
-            from: land[force.at].name.clone(),
+            army: map_army.army.clone(),
+            realm: self.theatre.realms[map_army.realm].name.clone(),
+            from: land[map_army.at].name.clone(),
             order,
             to,
             outcome: if order == MapOrder::Hold { None } else { self.outcomes[own] },
             setback: None,
             end: None,
-            units: [force.units; 2],
+            units: [map_army.units; 2],
         }
     }
 }
@@ -177,20 +178,22 @@ impl CampaignRules<'_> {
     pub fn begin_season(&mut self) -> bool {
         let (Some(theatre), Some(map)) = (&self.setup.theatre, self.state.map()) else { return false };
         let number = map.seasons.len() + 1;
-        let forces = theatre.forces(self.state);
-        let (mut orders, faults) = theatre.typed_orders(number, &forces);
-        let must_wait = !self.is_trial && (!faults.is_empty() || !theatre.lacking_orders(number, &forces).is_empty());
+        let armies = theatre.armies(self.state);
+        let (mut orders, faults) = theatre.typed_orders(number, &armies);
+        let must_wait = !self.is_trial && (!faults.is_empty() || !theatre.lacking_orders(number, &armies).is_empty());
         if must_wait {
             for mut fault in faults {
-                fault.message.insert_str(0, &format!("The war stops before season {number}. "));
+                if let FaultCause::InWords(message) = &mut fault.cause {
+                    message.insert_str(0, &format!("The war stops before season {number}. "));
+                }
                 self.warnings.push(fault);
             }
             return false;
         }
 
         let seed = mix(self.state.seed, number as u64);
-        self.complete_orders(theatre, map, &forces, seed, &mut orders);
-        let mut season = theatre.plot(&forces, &orders, &mut CampaignRoll::Marches.dice(seed));
+        self.complete_orders(theatre, map, &armies, seed, &mut orders);
+        let mut season = theatre.plot(&armies, &orders, &mut CampaignRoll::Marches.dice(seed));
         season.ceded = map.ceded();
         let Some(map) = self.state.map_mut() else { return false };
         map.seasons.push(season);
@@ -203,7 +206,7 @@ impl CampaignRules<'_> {
         loop {
             let map = self.state.map()?;
             let season = map.under_way()?;
-            let Some(ProvinceContest { province, holder, attackers }) = season.clashes.front() else {
+            let Some(ProvinceContest { province, holder, attackers }) = season.contests.front() else {
                 self.close_season(theatre);
                 return None;
             };

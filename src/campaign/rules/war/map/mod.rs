@@ -1,6 +1,6 @@
 //! A war on a map of provinces, after "Welcome to Francesia", which adapts Diplomacy.
 //!
-//! A season has three parts. All [`orders`] are plotted at once, which gives its clashes ([`marches`]). Those are
+//! A season has three parts. All [`orders`] are plotted at once, which gives its contests ([`marches`]). Those are
 //! fought one battle at a time, and a run may stop between any two. Only when the last is settled does any army change
 //! its province ([`close`]), so a season that is under way is no more than its orders and who has been beaten.
 
@@ -22,7 +22,7 @@ use crate::words::worded;
 
 pub use land::{Land, Province};
 pub use marches::SeasonBattle;
-pub use orders::{MapOrder, TypedOrder, ValidMove};
+pub use orders::{MapOrder, TypedOrder, ValidOrder};
 pub use realms::{Realm, RealmCommander, Realms};
 pub use score::RealmHoldings;
 
@@ -52,7 +52,7 @@ pub struct Season {
     /// One for each army, in the order that they were given.
     pub marches: Vec<March>,
     /// Those that have yet to be settled.
-    pub clashes: VecDeque<ProvinceContest>,
+    pub contests: VecDeque<ProvinceContest>,
     pub is_over: bool,
     /// The provinces that changed hands at its end, with their new owners.
     pub taken: Vec<(String, String)>,
@@ -155,15 +155,15 @@ impl Season {
         self.marches.iter_mut().find(|march| march.army == army)
     }
 
-    /// Ends the first clash's next attack.
+    /// Ends the first contest's next attack.
     fn settle(&mut self, attacker_wins: bool) {
-        let Some(clash) = self.clashes.front_mut() else { return };
-        let Some(mut loser) = clash.attackers.pop_front() else { return };
+        let Some(contest) = self.contests.front_mut() else { return };
+        let Some(mut loser) = contest.attackers.pop_front() else { return };
         if attacker_wins {
-            std::mem::swap(&mut loser, &mut clash.holder);
+            std::mem::swap(&mut loser, &mut contest.holder);
         }
-        if clash.attackers.is_empty() {
-            self.clashes.pop_front();
+        if contest.attackers.is_empty() {
+            self.contests.pop_front();
         }
         let setback = if attacker_wins { Setback::Dislodged } else { Setback::Repulsed };
         if let Some(march) = self.march_mut(&loser) {
@@ -188,9 +188,9 @@ impl Season {
                 rename_if_same(&mut march.to, was, now);
             }
         }
-        for clash in &mut self.clashes {
-            rename_if_same(&mut clash.holder, was, now);
-            for attacker in &mut clash.attackers {
+        for contest in &mut self.contests {
+            rename_if_same(&mut contest.holder, was, now);
+            for attacker in &mut contest.attackers {
                 rename_if_same(attacker, was, now);
             }
         }
@@ -246,18 +246,18 @@ impl MapWar {
 
 impl Theatre {
     /// The armies that have troops and a province, in the order of their names.
-    pub fn forces(&self, state: &CampaignState) -> Vec<MapArmy> {
+    pub fn armies(&self, state: &CampaignState) -> Vec<MapArmy> {
         let Some(map) = state.map() else { return Vec::new() };
         let mut troops = HashMap::<&str, (&str, u32)>::new();
         for unit in state.units.iter().filter(|unit| unit.is_ready() && !unit.is_general()) {
             let (_nation, count) = troops.entry(&unit.army).or_insert((&unit.nation, 0));
             *count += 1;
         }
-        let force = |(army, province): (&String, &String)| {
+        let map_army = |(army, province): (&String, &String)| {
             let (nation, units) = *troops.get(army.as_str())?;
             Some(MapArmy { army: army.clone(), realm: self.realms.find(nation)?, at: self.land.find(province)?, units })
         };
-        map.stations.iter().filter_map(force).collect()
+        map.stations.iter().filter_map(map_army).collect()
     }
 
     /// The realm of each province.
@@ -266,10 +266,10 @@ impl Theatre {
     }
 
     /// For each province, the place among the forces of the one that is in it.
-    pub fn occupants(&self, forces: &[MapArmy]) -> Vec<Option<usize>> {
+    pub fn occupants(&self, armies: &[MapArmy]) -> Vec<Option<usize>> {
         let mut occupants = vec![None; self.land.provinces.len()];
-        for (index, force) in forces.iter().enumerate() {
-            occupants[force.at] = Some(index);
+        for (index, map_army) in armies.iter().enumerate() {
+            occupants[map_army.at] = Some(index);
         }
         occupants
     }

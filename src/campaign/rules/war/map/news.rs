@@ -1,4 +1,4 @@
-//! A season in words, for the log of moves, the front ends and the chronicle.
+//! A season in words, for the front ends and the chronicle.
 
 use super::orders::MapOrder;
 use super::{LevyKind, March, MarchOutcome, Season, Setback, Theatre};
@@ -25,34 +25,6 @@ impl CampaignSettings {
 }
 
 impl March {
-    /// What has come of the order so far.
-    pub fn status(&self, season: &Season) -> String {
-        let mut told = Vec::new();
-        told.extend(self.progress(season));
-        if season.is_over {
-            told.extend(self.misfortune());
-        }
-        told.join("; ")
-    }
-
-    /// `None` if there is only its setback to tell.
-    fn progress(&self, season: &Season) -> Option<String> {
-        let from = &self.from;
-        let to = &self.to;
-        Some(match (self.order, self.outcome) {
-            (_, Some(MarchOutcome::Forestalled)) => format!("cancelled: a friend higher on Moves was entering {to}"),
-            (_, Some(MarchOutcome::Blocked)) => format!("cancelled: a friend stayed in {to}"),
-            (_, Some(MarchOutcome::Met)) => format!("met by the enemy in {from}"),
-            (_, Some(MarchOutcome::Cut)) => "attacked, so lent no units".to_owned(),
-            (_, Some(MarchOutcome::Lent)) => "lent its units".to_owned(),
-            _ if !season.is_over => "under way".to_owned(),
-            _ if self.setback.is_some() => return None,
-            (MapOrder::Hold, _) => format!("held {from}"),
-            (MapOrder::Move, _) => format!("entered {to}"),
-            (MapOrder::Support, _) => format!("stood by: {to} fought no battle next to {from}"),
-        })
-    }
-
     /// Its setback as a sentence, unless that was the player's doing.
     fn setback_told(&self) -> Option<String> {
         let setback = self.setback?;
@@ -65,18 +37,6 @@ impl March {
             Setback::Recalled => return None,
             _ if end == self.from => format!("{army} went back to {end}."),
             _ => format!("{army} retreated to {end}."),
-        })
-    }
-
-    fn misfortune(&self) -> Option<String> {
-        let goal = self.goal();
-        let end = self.end.as_deref().unwrap_or_default();
-        Some(match self.setback? {
-            Setback::Destroyed => "left with no troops".to_owned(),
-            Setback::Surrendered => format!("beaten in {goal}, and surrendered"),
-            Setback::Recalled => format!("moved by hand to {end}"),
-            _ if end == self.from => format!("beaten in {goal}, and went back to {end}"),
-            _ => format!("beaten in {goal}, and retreated to {end}"),
         })
     }
 }

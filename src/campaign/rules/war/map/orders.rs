@@ -5,8 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::realms::RealmCommander;
 use super::{MapArmy, Theatre};
 use crate::campaign::rules::fault::{CampaignFault, CampaignSubject};
-use crate::campaign::rules::names::name_key;
-use crate::words::{listed, suggestion, worded};
+use crate::words::{listed, name_key, suggestion, worded};
 
 worded! {
     pub enum MapOrder {
@@ -30,7 +29,7 @@ pub struct TypedOrder {
 
 /// An order that can be carried out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ValidMove {
+pub enum ValidOrder {
     Hold,
     /// To this province.
     Move(usize),
@@ -42,7 +41,7 @@ pub enum ValidMove {
 struct CheckedOrder {
     /// Its army's place among the forces.
     own: usize,
-    order: ValidMove,
+    order: ValidOrder,
     /// Its place in the player's list.
     listed: usize,
 }
@@ -50,15 +49,15 @@ struct CheckedOrder {
 impl Theatre {
     /// The orders that the player has given for a season, in order, each with its place among the forces. Then
     /// what is wrong with the rest.
-    pub fn typed_orders(&self, season: usize, forces: &[MapArmy]) -> (Vec<(usize, ValidMove)>, Vec<CampaignFault>) {
+    pub fn typed_orders(&self, season: usize, armies: &[MapArmy]) -> (Vec<(usize, ValidOrder)>, Vec<CampaignFault>) {
         let typed: Vec<_> = self.orders.iter().enumerate().filter(|(_, typed)| typed.season == season).collect();
         if typed.is_empty() {
             return Default::default();
         }
-        let by_name: HashMap<String, usize> = (0..).zip(forces).map(|(at, it)| (name_key(&it.army), at)).collect();
+        let by_name: HashMap<String, usize> = (0..).zip(armies).map(|(at, it)| (name_key(&it.army), at)).collect();
         let find = |name: &str| {
             by_name.get(&name_key(name)).copied().ok_or_else(|| {
-                let near = suggestion(name, forces.iter().map(|it| &*it.army));
+                let near = suggestion(name, armies.iter().map(|it| &*it.army));
                 format!("No army called \"{name}\" is on the map in season {season}.{near}")
             })
         };
@@ -73,18 +72,18 @@ impl Theatre {
                     continue;
                 }
             };
-            match self.check_order(typed, own, forces, &find) {
+            match self.check_order(typed, own, armies, &find) {
                 Ok(order) => checked.push(CheckedOrder { own, order, listed }),
                 Err(why) => faults.push(CampaignFault::new(CampaignSubject::OrderTarget(listed), why)),
             }
         }
 
         // A support can be judged only when the order of the army that it supports is known.
-        let by_force: HashMap<usize, ValidMove> = checked.iter().map(|it| (it.own, it.order)).collect();
+        let by_force: HashMap<usize, ValidOrder> = checked.iter().map(|it| (it.own, it.order)).collect();
         let mut orders = Vec::new();
         for CheckedOrder { own, order, listed } in checked {
-            if let ValidMove::Support(other) = order
-                && let Some(why) = self.fault_in_support(&forces[own], &forces[other], by_force.get(&other).copied())
+            if let ValidOrder::Support(other) = order
+                && let Some(why) = self.fault_in_support(&armies[own], &armies[other], by_force.get(&other).copied())
             {
                 faults.push(CampaignFault::new(CampaignSubject::OrderTarget(listed), why));
             } else {
@@ -98,54 +97,54 @@ impl Theatre {
         &self,
         typed: &TypedOrder,
         own: usize,
-        forces: &[MapArmy],
+        armies: &[MapArmy],
         find: &dyn Fn(&str) -> Result<usize, String>,
-    ) -> Result<ValidMove, String> {
-        let force = &forces[own];
-        let Some(to) = &typed.to else { return Ok(ValidMove::Hold) };
-        let here = &self.land[force.at].name;
+    ) -> Result<ValidOrder, String> {
+        let map_army = &armies[own];
+        let Some(to) = &typed.to else { return Ok(ValidOrder::Hold) };
+        let here = &self.land[map_army.at].name;
         let province = self.land.find(to);
         match self.kind_of(typed) {
-            MapOrder::Hold if province == Some(force.at) => Ok(ValidMove::Hold),
+            MapOrder::Hold if province == Some(map_army.at) => Ok(ValidOrder::Hold),
             MapOrder::Hold => Err(format!("An army that holds stays in {here}. Clear this, or give another Order.")),
             MapOrder::Move => match province {
-                Some(province) => self.check_move(force, province),
+                Some(province) => self.check_move(map_army, province),
                 None => Err(typed.unknown_province.clone().unwrap_or_default()),
             },
             MapOrder::Support => {
                 // The army may be given by its own name, or by that of its province.
-                let other = find(to).or_else(|why| forces.iter().position(|it| Some(it.at) == province).ok_or(why))?;
+                let other = find(to).or_else(|why| armies.iter().position(|it| Some(it.at) == province).ok_or(why))?;
                 if other == own {
-                    Err(format!("{} cannot support itself. Name another army.", force.army))
-                } else if self.realms.are_friends(force.realm, forces[other].realm) {
-                    Ok(ValidMove::Support(other))
+                    Err(format!("{} cannot support itself. Name another army.", map_army.army))
+                } else if self.realms.are_friends(map_army.realm, armies[other].realm) {
+                    Ok(ValidOrder::Support(other))
                 } else {
-                    Err(format!("{} is an enemy. Name an army of the same realm, or an ally's.", forces[other].army))
+                    Err(format!("{} is an enemy. Name an army of the same realm, or an ally's.", armies[other].army))
                 }
             }
         }
     }
 
-    fn check_move(&self, force: &MapArmy, to: usize) -> Result<ValidMove, String> {
+    fn check_move(&self, map_army: &MapArmy, to: usize) -> Result<ValidOrder, String> {
         let land = &self.land;
-        if land.are_neighbours(force.at, to) {
-            return Ok(ValidMove::Move(to));
+        if land.are_neighbours(map_army.at, to) {
+            return Ok(ValidOrder::Move(to));
         }
-        let army = &force.army;
-        let here = &land[force.at].name;
-        if to == force.at {
+        let army = &map_army.army;
+        let here = &land[map_army.at].name;
+        if to == map_army.at {
             return Err(format!("{army} is in {here} already. Give it another province, or hold."));
         }
-        let ways = listed(land.neighbours(force.at).map(|way| &land[way].name), "or");
+        let ways = listed(land.neighbours(map_army.at).map(|way| &land[way].name), "or");
         let fix = if ways.is_empty() { "It cannot move.".to_owned() } else { format!("It may move to {ways}.") };
         Err(format!("{army} is in {here}, which is not next to {}. {fix}", land[to].name))
     }
 
     /// A supporter must be next to the battle, which is where the other army is or where it goes.
-    fn fault_in_support(&self, own: &MapArmy, other: &MapArmy, its_order: Option<ValidMove>) -> Option<String> {
+    fn fault_in_support(&self, own: &MapArmy, other: &MapArmy, its_order: Option<ValidOrder>) -> Option<String> {
         let could_reach = match its_order {
-            Some(ValidMove::Move(to)) => self.land.are_neighbours(own.at, to),
-            None if self.realms[other.realm].ruler != RealmCommander::Player => self.is_within_reach(own, other),
+            Some(ValidOrder::Move(to)) => self.land.are_neighbours(own.at, to),
+            None if self.realms[other.realm].commander != RealmCommander::Player => self.is_within_reach(own, other),
             _ => false,
         };
         if could_reach || self.land.are_neighbours(own.at, other.at) {
@@ -163,14 +162,14 @@ impl Theatre {
     }
 
     /// The realms that the player commands, and that have armies and no orders for the season.
-    pub fn lacking_orders(&self, season: usize, forces: &[MapArmy]) -> Vec<usize> {
+    pub fn lacking_orders(&self, season: usize, armies: &[MapArmy]) -> Vec<usize> {
         let ordered: HashSet<String> =
             self.orders.iter().filter(|it| it.season == season).map(|it| name_key(&it.army)).collect();
         let lacks = |realm: &usize| {
-            let mut own = forces.iter().filter(|force| force.realm == *realm).peekable();
-            self.realms[*realm].ruler == RealmCommander::Player
+            let mut own = armies.iter().filter(|map_army| map_army.realm == *realm).peekable();
+            self.realms[*realm].commander == RealmCommander::Player
                 && own.peek().is_some()
-                && own.all(|force| !ordered.contains(&name_key(&force.army)))
+                && own.all(|map_army| !ordered.contains(&name_key(&map_army.army)))
         };
         self.realms.as_listed().into_iter().filter(lacks).collect()
     }
@@ -195,8 +194,8 @@ impl Theatre {
     }
 
     /// The friends that an army might support.
-    pub fn supportable<'f>(&self, own: &MapArmy, forces: &'f [MapArmy]) -> Vec<&'f MapArmy> {
-        forces
+    pub fn supportable<'f>(&self, own: &MapArmy, armies: &'f [MapArmy]) -> Vec<&'f MapArmy> {
+        armies
             .iter()
             .filter(|it| self.realms.are_friends(own.realm, it.realm) && self.is_within_reach(own, it))
             .collect()

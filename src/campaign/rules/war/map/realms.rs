@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Index;
 
-use crate::campaign::rules::names::{name_key, pick};
 use crate::engine::battle::NationColour;
 use crate::sorting::ColdSort;
-use crate::words::worded;
+use crate::words::{name_key, pick, worded};
 
 worded! {
     /// Who gives a realm's orders.
@@ -25,7 +24,7 @@ pub struct Realm {
     /// Its place in the player's list of realms, if there is one.
     pub listed: Option<usize>,
     pub colour: NationColour,
-    pub ruler: RealmCommander,
+    pub commander: RealmCommander,
     /// The same for all who are allied, however distantly.
     pub alliance: usize,
 }

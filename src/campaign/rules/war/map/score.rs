@@ -18,7 +18,7 @@ pub struct RealmHoldings {
 
 impl Theatre {
     /// For each realm.
-    pub fn powers(&self, state: &CampaignState) -> Vec<RealmHoldings> {
+    pub fn holdings(&self, state: &CampaignState) -> Vec<RealmHoldings> {
         let mut holdings = vec![RealmHoldings::default(); self.realms.all.len()];
         let owners = state.map().map(|map| self.owners(&map.owners)).unwrap_or_default();
         for (province, owner) in self.land.provinces.iter().zip(owners) {
@@ -28,9 +28,9 @@ impl Theatre {
                 holdings[owner].centres += 1;
             }
         }
-        for force in self.forces(state) {
-            holdings[force.realm].armies += 1;
-            holdings[force.realm].units += force.units;
+        for army in self.armies(state) {
+            holdings[army.realm].armies += 1;
+            holdings[army.realm].units += army.units;
         }
         holdings
     }
@@ -40,13 +40,13 @@ impl Theatre {
     }
 
     /// A war is judged at the end of a season, so never before its first.
-    pub fn verdict(&self, state: &CampaignState, settings: &CampaignSettings) -> Option<WarResult> {
+    pub fn result(&self, state: &CampaignState, settings: &CampaignSettings) -> Option<WarResult> {
         let map = state.map()?;
         let seasons = map.finished();
         if seasons == 0 || map.under_way().is_some() {
             return None;
         }
-        let holdings = self.powers(state);
+        let holdings = self.holdings(state);
         let realms = &self.realms;
         let most = holdings.iter().map(|held| held.centres).max()?;
         let leaders: Vec<usize> = realms.as_listed().into_iter().filter(|it| holdings[*it].centres == most).collect();
@@ -66,7 +66,7 @@ impl Theatre {
         let names = listed(leaders.iter().map(|realm| &realms[*realm].name), "and");
         let seasons = counted(seasons as u64, "season");
         let share = format!("{most} of the {} centres", self.land.centres());
-        let told = match (leaders.len(), ending) {
+        let sentence = match (leaders.len(), ending) {
             (1, WarEnding::Centres) => format!("{names} won the war after {seasons}, with {share}."),
             (1, WarEnding::NoEnemy) => {
                 format!("{names} won the war after {seasons}: no enemy was left, and it had {share}.")
@@ -74,7 +74,7 @@ impl Theatre {
             (1, _) => format!("{names} won the war at its limit of {seasons}, with {share}."),
             _ => format!("The war ended after {seasons} with no winner: {names} each had {share}."),
         };
-        Some(WarResult { winner: (leaders.len() == 1).then_some(names), ending, told })
+        Some(WarResult { winner: (leaders.len() == 1).then_some(names), ending, sentence })
     }
 
     /// Whether a realm had enemies, none of whom has a centre or an army left, and no centre is without an owner.

@@ -3,15 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use super::orders::ValidMove;
+use super::orders::ValidOrder;
 use super::realms::RealmCommander;
 use super::{MapArmy, MapWar, Theatre};
 use crate::campaign::rules::course::CampaignRules;
 use crate::campaign::rules::dice::CampaignRoll;
-use crate::campaign::rules::names::name_key;
 use crate::engine::rules::{SeededDice, mix};
 use crate::seeds;
 use crate::sorting::ColdSort;
+use crate::words::name_key;
 
 /// What a centre is worth. Scores are whole numbers, so that every machine gives the same orders.
 const CENTRE: i32 = 100;
@@ -35,7 +35,7 @@ const ATTACK_DANGER: usize = 3;
 /// What all realms know, and the orders that have been given so far.
 struct Council<'c> {
     theatre: &'c Theatre,
-    forces: &'c [MapArmy],
+    armies: &'c [MapArmy],
     owners: Vec<Option<usize>>,
     occupants: Vec<Option<usize>>,
     support_units: u32,
@@ -43,9 +43,9 @@ struct Council<'c> {
     /// Armies are made up and raised after this season.
     ends_year: bool,
     /// For each force.
-    given: Vec<Option<ValidMove>>,
+    given: Vec<Option<ValidOrder>>,
     /// The same, in the order that they were given.
-    orders: &'c mut Vec<(usize, ValidMove)>,
+    orders: &'c mut Vec<(usize, ValidOrder)>,
 }
 
 /// A move that an army might be given.
@@ -69,20 +69,20 @@ impl CampaignRules<'_> {
         &self,
         theatre: &Theatre,
         map: &MapWar,
-        forces: &[MapArmy],
+        armies: &[MapArmy],
         seed: u64,
-        orders: &mut Vec<(usize, ValidMove)>,
+        orders: &mut Vec<(usize, ValidOrder)>,
     ) {
         let settings = &self.setup.settings;
-        let mut given = vec![None; forces.len()];
+        let mut given = vec![None; armies.len()];
         for &(own, order) in orders.iter() {
             given[own] = Some(order);
         }
         let mut council = Council {
             theatre,
-            forces,
+            armies,
             owners: theatre.owners(&map.owners),
-            occupants: theatre.occupants(forces),
+            occupants: theatre.occupants(armies),
             support_units: settings.support_units.into(),
             army_size: settings.army_size.unwrap_or_default().into(),
             ends_year: (map.seasons.len() + 1).is_multiple_of(settings.seasons_per_year.into()),
@@ -91,11 +91,11 @@ impl CampaignRules<'_> {
         };
 
         let mut armies_by_realm = vec![Vec::new(); theatre.realms.all.len()];
-        for (own, force) in forces.iter().enumerate() {
-            armies_by_realm[force.realm].push(own);
+        for (own, map_army) in armies.iter().enumerate() {
+            armies_by_realm[map_army.realm].push(own);
         }
-        for (realm, armies) in armies_by_realm.into_iter().enumerate() {
-            council.order_realm(realm, armies, seed, self.is_trial);
+        for (realm, own_armies) in armies_by_realm.into_iter().enumerate() {
+            council.order_realm(realm, own_armies, seed, self.is_trial);
         }
     }
 }
@@ -110,37 +110,37 @@ fn chance(attackers: u32, defenders: u32) -> i32 {
 }
 
 impl Council<'_> {
-    fn order_realm(&mut self, realm: usize, mut armies: Vec<usize>, seed: u64, is_trial: bool) {
-        let has_spoken = armies.iter().any(|own| self.given[*own].is_some());
-        armies.retain(|own| self.given[*own].is_none());
-        if armies.is_empty() {
+    fn order_realm(&mut self, realm: usize, mut own_armies: Vec<usize>, seed: u64, is_trial: bool) {
+        let has_spoken = own_armies.iter().any(|own| self.given[*own].is_some());
+        own_armies.retain(|own| self.given[*own].is_none());
+        if own_armies.is_empty() {
             return;
         }
 
         let realms = &self.theatre.realms;
         let mut dice = CampaignRoll::Plans.dice(mix(seed, seeds::hash(name_key(&realms[realm].name).bytes())));
-        match realms[realm].ruler {
+        match realms[realm].commander {
             RealmCommander::Player if has_spoken || !is_trial => {
-                for own in armies {
-                    self.give(own, ValidMove::Hold);
+                for own in own_armies {
+                    self.give(own, ValidOrder::Hold);
                 }
             }
             RealmCommander::Random => {
-                for own in armies {
+                for own in own_armies {
                     self.give(own, self.at_random(own, &mut dice));
                 }
             }
-            RealmCommander::Attack | RealmCommander::Player => self.play_to_win(realm, &armies, &mut dice),
+            RealmCommander::Attack | RealmCommander::Player => self.play_to_win(realm, &own_armies, &mut dice),
         }
     }
 
-    fn give(&mut self, own: usize, order: ValidMove) {
+    fn give(&mut self, own: usize, order: ValidOrder) {
         self.given[own] = Some(order);
         self.orders.push((own, order));
     }
 
     fn is_friend(&self, realm: usize, other: usize) -> bool {
-        self.theatre.realms.are_friends(realm, self.forces[other].realm)
+        self.theatre.realms.are_friends(realm, self.armies[other].realm)
     }
 
     fn armies_beside(&self, place: usize) -> impl Iterator<Item = usize> {
@@ -156,11 +156,11 @@ impl Council<'_> {
     }
 
     /// Holding, each move and each support of a neighbour are all as likely.
-    fn at_random(&self, own: usize, dice: &mut SeededDice) -> ValidMove {
-        let MapArmy { at, realm, .. } = self.forces[own];
-        let moves = self.theatre.land.neighbours(at).map(ValidMove::Move);
-        let supports = self.friends_beside(at, realm).map(ValidMove::Support);
-        let all: Vec<_> = moves.chain(supports).chain([ValidMove::Hold]).collect();
+    fn at_random(&self, own: usize, dice: &mut SeededDice) -> ValidOrder {
+        let MapArmy { at, realm, .. } = self.armies[own];
+        let moves = self.theatre.land.neighbours(at).map(ValidOrder::Move);
+        let supports = self.friends_beside(at, realm).map(ValidOrder::Support);
+        let all: Vec<_> = moves.chain(supports).chain([ValidOrder::Hold]).collect();
         all[dice.below(all.len())]
     }
 
@@ -198,15 +198,15 @@ impl Council<'_> {
         if self.is_prize(place, realm) {
             return CENTRE;
         }
-        let enemies = self.enemies_beside(place, realm).filter(|enemy| Some(self.forces[*enemy].at) != attacked);
+        let enemies = self.enemies_beside(place, realm).filter(|enemy| Some(self.armies[*enemy].at) != attacked);
         CENTRE * CHANCE_OF_LOSING[enemies.count().min(2)] / 100
     }
 
     /// Where a friend will be, as far as that is settled.
     fn goal(&self, friend: usize) -> Option<usize> {
         match self.given[friend]? {
-            ValidMove::Move(to) => Some(to),
-            ValidMove::Hold | ValidMove::Support(_) => Some(self.forces[friend].at),
+            ValidOrder::Move(to) => Some(to),
+            ValidOrder::Hold | ValidOrder::Support(_) => Some(self.armies[friend].at),
         }
     }
 
@@ -226,22 +226,22 @@ impl Council<'_> {
 
     /// The units that an army would lend as a support.
     fn lent_by(&self, army: usize) -> u32 {
-        self.forces[army].units.min(self.support_units)
+        self.armies[army].units.min(self.support_units)
     }
 
     /// The units to expect in a province: its defender's and half of what could be lent to it, or else those of the
     /// strongest enemy who could enter it too.
     fn opposition(&self, place: usize, realm: usize, defender: Option<usize>) -> u32 {
         let Some(defender) = defender else {
-            return self.enemies_beside(place, realm).map(|rival| self.forces[rival].units).max().unwrap_or(0);
+            return self.enemies_beside(place, realm).map(|rival| self.armies[rival].units).max().unwrap_or(0);
         };
-        let its_friends = self.friends_beside(place, self.forces[defender].realm);
-        self.forces[defender].units + its_friends.map(|friend| self.lent_by(friend)).sum::<u32>() / 2
+        let its_friends = self.friends_beside(place, self.armies[defender].realm);
+        self.armies[defender].units + its_friends.map(|friend| self.lent_by(friend)).sum::<u32>() / 2
     }
 
     /// `None` if a friend is in the way.
     fn weigh(&self, own: usize, to: usize, distances: &[i32]) -> Option<MarchWorth> {
-        let MapArmy { at, realm, units, .. } = self.forces[own];
+        let MapArmy { at, realm, units, .. } = self.armies[own];
         if self.is_friend_in_the_way(to, realm) {
             return None;
         }
@@ -252,7 +252,7 @@ impl Council<'_> {
         let mut strength = units;
         if defender.is_some() {
             for friend in self.friends_beside(to, realm) {
-                let is_free = friend != own && self.given[friend].is_none() && self.forces[friend].realm == realm;
+                let is_free = friend != own && self.given[friend].is_none() && self.armies[friend].realm == realm;
                 if is_free && chance(strength, opposition) < SAFE_CHANCE {
                     supports.push(friend);
                     strength += self.lent_by(friend);
@@ -282,11 +282,11 @@ impl Council<'_> {
     }
 
     /// The best moves are ordered first, each with the supports that it needs. The rest stand by their neighbours.
-    fn play_to_win(&mut self, realm: usize, armies: &[usize], dice: &mut SeededDice) {
+    fn play_to_win(&mut self, realm: usize, own_armies: &[usize], dice: &mut SeededDice) {
         let distances = self.distances(realm);
         let mut marches = Vec::new();
-        for &own in armies {
-            for to in self.theatre.land.neighbours(self.forces[own].at) {
+        for &own in own_armies {
+            for to in self.theatre.land.neighbours(self.armies[own].at) {
                 marches.push(PossibleMarch { own, to, whim: dice.below(WHIM) as i32 });
             }
         }
@@ -295,9 +295,9 @@ impl Council<'_> {
             self.give_best_marches(&mut marches, &distances);
         }
 
-        for &own in armies {
+        for &own in own_armies {
             if self.given[own].is_none() {
-                self.give(own, self.neediest_friend(own).map_or(ValidMove::Hold, ValidMove::Support));
+                self.give(own, self.neediest_friend(own).map_or(ValidOrder::Hold, ValidOrder::Support));
             }
         }
     }
@@ -313,9 +313,9 @@ impl Council<'_> {
             }
             let Some(worth) = self.weigh(own, to, distances) else { continue };
             if worth.score + whim > WHIM as i32 / 2 {
-                self.give(own, ValidMove::Move(to));
+                self.give(own, ValidOrder::Move(to));
                 for support in worth.supports {
-                    self.give(support, ValidMove::Support(own));
+                    self.give(support, ValidOrder::Support(own));
                 }
             }
         }
@@ -323,7 +323,7 @@ impl Council<'_> {
 
     /// Of the friends that an army could support, the one in most danger. The last of equals is taken.
     fn neediest_friend(&self, own: usize) -> Option<usize> {
-        let MapArmy { at, realm, .. } = self.forces[own];
+        let MapArmy { at, realm, .. } = self.armies[own];
         let neighbours = self.theatre.land.neighbours(at);
         let near = neighbours.flat_map(|place| self.armies_beside(place).chain(self.occupants[place]));
         let friends = near.filter(|other| *other != own && self.is_friend(realm, *other));
@@ -333,9 +333,9 @@ impl Council<'_> {
 
     /// How much a friend needs an army's support. `None` if it is in no danger, or will be out of reach.
     fn need(&self, friend: usize, own: usize) -> Option<usize> {
-        let MapArmy { at, realm, .. } = self.forces[own];
+        let MapArmy { at, realm, .. } = self.armies[own];
         let land = &self.theatre.land;
-        let place = self.goal(friend).unwrap_or(self.forces[friend].at);
+        let place = self.goal(friend).unwrap_or(self.armies[friend].at);
         let mut danger = self.enemies_beside(place, realm).count();
         if self.occupants[place].is_some_and(|other| !self.is_friend(realm, other)) {
             danger += ATTACK_DANGER;

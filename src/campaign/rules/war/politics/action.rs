@@ -149,7 +149,7 @@ impl CampaignRules<'_> {
         let setup = self.setup;
         let settings = &self.setup.settings;
         let Some(politics) = self.state.politics() else { return Ok(true) };
-        if politics.verdict(settings).is_some() {
+        if politics.result(settings).is_some() {
             return Ok(true);
         }
         let Some(side) = politics.to_act() else { return Ok(true) };
@@ -185,7 +185,7 @@ impl CampaignRules<'_> {
         if let Some(War::Politics(politics)) = &mut self.state.war {
             politics.score = score.after(side, taken);
             if let Some(round) = politics.rounds.last_mut() {
-                round.deed = Some(taken);
+                round.action_taken = Some(taken);
                 round.score = politics.score;
             }
         }

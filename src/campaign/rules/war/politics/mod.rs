@@ -50,7 +50,7 @@ pub struct PoliticalRound {
     /// A place among the sides. `None` after a draw.
     pub winner: Option<usize>,
     /// `None` after a draw, and until the winner has acted.
-    pub deed: Option<ActionTaken>,
+    pub action_taken: Option<ActionTaken>,
     /// As it left things.
     pub score: PoliticalScore,
 }
@@ -99,7 +99,7 @@ impl Politics {
 
     /// The side that has won the last battle and has yet to act.
     pub fn to_act(&self) -> Option<usize> {
-        self.rounds.last().filter(|round| round.deed.is_none())?.winner
+        self.rounds.last().filter(|round| round.action_taken.is_none())?.winner
     }
 
     /// The last winner attacks.
@@ -108,7 +108,7 @@ impl Politics {
     }
 
     /// How much its demoralisation takes from an army's command.
-    pub fn gloom(&self, army: &str, settings: &CampaignSettings) -> u16 {
+    pub fn command_penalty(&self, army: &str, settings: &CampaignSettings) -> u16 {
         self.side_of(army).map_or(0, |side| self.score.demoralisation[side] / settings.points_per_command)
     }
 
@@ -120,7 +120,7 @@ impl Politics {
         let tokens = by_side(round.score.tokens);
         let points = by_side(round.score.demoralisation);
         Some([
-            round.deed?.told(&self.sides[winner], &self.sides[1 - winner]),
+            round.action_taken?.told(&self.sides[winner], &self.sides[1 - winner]),
             format!("Tokens: {tokens}. Demoralisation: {points}."),
         ])
     }
@@ -148,19 +148,21 @@ impl Politics {
             points[winner] = points[winner].saturating_sub(fall);
             points[1 - winner] += rise;
         }
-        self.rounds.push(PoliticalRound { battle, winner, deed: None, score: self.score });
+        self.rounds.push(PoliticalRound { battle, winner, action_taken: None, score: self.score });
     }
 
-    pub fn verdict(&self, settings: &CampaignSettings) -> Option<WarResult> {
+    pub fn result(&self, settings: &CampaignSettings) -> Option<WarResult> {
         let is_at_limit = self.to_act().is_none() && self.rounds.len() >= settings.battle_limit.into();
         let (winner, ending) = match self.rounds.last() {
-            Some(round) if round.deed.is_some_and(ActionTaken::wins_the_war) => (round.winner, WarEnding::Proclamation),
+            Some(round) if round.action_taken.is_some_and(ActionTaken::wins_the_war) => {
+                (round.winner, WarEnding::Proclamation)
+            }
             _ if self.score.tokens.contains(&0) => (self.score.leader(), WarEnding::NoTokens),
             _ if is_at_limit => (self.score.leader(), WarEnding::BattleLimit),
             _ => return None,
         };
-        let told = self.ending_told(winner, ending);
-        Some(WarResult { winner: winner.map(|side| self.sides[side].clone()), ending, told })
+        let sentence = self.ending_told(winner, ending);
+        Some(WarResult { winner: winner.map(|side| self.sides[side].clone()), ending, sentence })
     }
 
     fn ending_told(&self, winner: Option<usize>, ending: WarEnding) -> String {

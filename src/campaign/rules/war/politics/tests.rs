@@ -7,7 +7,7 @@ fn settings() -> CampaignSettings {
 
 fn war(tokens: [u16; 2], demoralisation: [u16; 2]) -> Politics {
     let score = PoliticalScore { tokens, demoralisation };
-    let rounds = vec![PoliticalRound { battle: 0, winner: Some(0), deed: None, score }];
+    let rounds = vec![PoliticalRound { battle: 0, winner: Some(0), action_taken: None, score }];
     Politics { sides: ["Grayrock", "Bluderia"].map(str::to_owned), score, rounds }
 }
 
@@ -35,5 +35,8 @@ fn each_action_moves_the_tokens_that_it_should() {
 
 #[test]
 fn every_two_points_take_one_from_command() {
-    assert_eq!([0, 1, 2, 3, 4].map(|points| war([2, 2], [0, points]).gloom("Bluderia", &settings())), [0, 0, 1, 1, 2]);
+    assert_eq!(
+        [0, 1, 2, 3, 4].map(|points| war([2, 2], [0, points]).command_penalty("Bluderia", &settings())),
+        [0, 0, 1, 1, 2]
+    );
 }

@@ -39,7 +39,7 @@ pub fn is_plain(game: &Game) -> bool {
 fn depends_only_on_range(game: &Game) -> bool {
     let settings = game.settings();
     settings.flank_bonus == 0
-        && !game.scenario().lie.contains(LandForm::SLOW_RIVER)
+        && !game.scenario().land_form.contains(LandForm::SLOW_RIVER)
         && settings.skirmish_range == 1
         && settings.fire_only
         && !settings.line_of_sight

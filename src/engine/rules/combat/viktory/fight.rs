@@ -377,7 +377,7 @@ fn roll_by_modifier<D: Dice, S: EventSink>(
     request: DieRequest,
 ) -> Result<u16, D::Stop> {
     let mut handfuls = std::mem::take(&mut context.handfuls);
-    engagement.handfuls(context, (volley, role), from, &mut handfuls);
+    engagement.handfuls(context, volley, role, from, &mut handfuls);
 
     let side = request.side;
     let mut faces = Vec::new();

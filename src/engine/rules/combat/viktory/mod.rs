@@ -136,7 +136,7 @@ impl Engagement {
             return None;
         }
 
-        let bonuses = game.scenario.rules.prowess(unit);
+        let bonuses = game.scenario.rules.dice_bonuses(unit);
         let own = if volley.is_close() { bonuses.assault } else { bonuses.shooting };
         Some(Throw { modifier: throw.modifier + own + game.inspiration(unit), ..throw })
     }
@@ -145,7 +145,8 @@ impl Engagement {
     pub fn handfuls(
         &self,
         game: &Game,
-        (volley, role): (Volley, CombatRole),
+        volley: Volley,
+        role: CombatRole,
         square: Square,
         list: &mut Vec<(Throw, u16)>,
     ) {
@@ -168,7 +169,7 @@ impl Engagement {
 
     #[inline]
     pub fn save(&self, game: &Game, role: CombatRole, unit: &Unit) -> Throw {
-        save(game.settings(), unit.arm, self.save[role as usize] + game.scenario.rules.prowess(unit).save)
+        save(game.settings(), unit.arm, self.save[role as usize] + game.scenario.rules.dice_bonuses(unit).save)
     }
 }
 
