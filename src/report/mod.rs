@@ -38,7 +38,6 @@ use crate::engine::commander::Commander;
 use crate::engine::history::Chronicle;
 use crate::engine::rules::Preset;
 use crate::problem::{Error, Problem};
-use crate::words::Worded;
 use crate::workbook::export::{self, Separator};
 use crate::workbook::{Note, WorkbookBattle};
 use crate::workers::Workers;

@@ -14,6 +14,7 @@ use crate::engine::battle::{Arrival, EntryPoint, Fate, SideId, UnitId, UnitPlace
 use crate::engine::history::{EditRecord, PlayedRun, RecordedRun};
 use crate::engine::rules::SeededDice;
 use crate::engine::rules::testing::{BLUE, RED, Sketch};
+use crate::words::Worded;
 use crate::workers::Alone;
 
 /// A battle under each preset, with what that preset is known for.
