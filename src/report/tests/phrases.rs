@@ -1,5 +1,7 @@
 //! What a contributor may get wrong in the phrasebook.
 
+use std::path::Path;
+
 use super::reader::{figure, words};
 use crate::report::story::phrasebook::{PHRASES, PhrasePiece};
 
@@ -19,10 +21,23 @@ fn a_phrase_has_no_figure_of_its_own_and_takes_nobody_for_a_man_or_a_woman() {
     }
 }
 
+/// All the Rust in a folder and its subfolders.
+fn code_in(folder: &Path) -> String {
+    let mut code = String::new();
+    for entry in std::fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            code += &code_in(&path);
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            code += &std::fs::read_to_string(path).unwrap();
+        }
+    }
+    code
+}
+
 #[test]
 fn every_topic_tag_and_slot_is_one_that_the_code_gives() {
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/report/story")).unwrap();
-    let code: String = files.filter_map(|file| std::fs::read_to_string(file.unwrap().path()).ok()).collect();
+    let code = code_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/report/story"));
     // These are the words of the engine's own enums.
     let words = ["elite", "raw", "removed", "camp", "town", "objective"];
     for (topic, phrases) in PHRASES.iter() {
