@@ -24,8 +24,6 @@ use crate::xlsx::{Book, CellRef, NewSheet, Rgb, Sheet, Style};
 
 pub const SHEET: &str = "Campaign Record";
 const FORMAT: u32 = 3;
-/// A list of fixtures needs nothing that came later, so the releases before wars can still go on with it.
-const FORMAT_OF_FIXTURES: u32 = 2;
 const FORMAT_ENTRY: &str = "boardless campaign format";
 const WAY_OUT: &str = "Go back to an earlier copy of the workbook. Or delete the sheet: each unit's Status and each \
                        battle's Winner then stand as they are, but the logs start afresh.";
@@ -127,8 +125,7 @@ pub fn sheet(workbook: &CampaignWorkbook, state: &CampaignState, way_to: Way) ->
 fn entries(workbook: &CampaignWorkbook, state: &CampaignState, way_to: Way) -> RecordRows {
     let CampaignWorkbook { origin, files, .. } = workbook;
     let mut rows = RecordRows::default();
-    let format = if state.war.is_some() { FORMAT } else { FORMAT_OF_FIXTURES };
-    rows.add(FORMAT_ENTRY, &[&format]);
+    rows.add(FORMAT_ENTRY, &[&FORMAT]);
     rows.add("campaign", &[&origin.name, &state.seed, &way_to(&origin.home)]);
     rows.add("edition", &[&state.edition]);
     for Override { name, value, sheet } in &origin.overrides {
@@ -148,7 +145,7 @@ fn entries(workbook: &CampaignWorkbook, state: &CampaignState, way_to: Way) -> R
     if let Some(war) = &state.war {
         war_record::add(&mut rows, war);
     }
-    rows.add("check", &[&check(format, rows.0.iter())]);
+    rows.add("check", &[&check(FORMAT, rows.0.iter())]);
     rows
 }
 

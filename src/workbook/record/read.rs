@@ -206,7 +206,7 @@ impl Preamble {
 
     fn rules(mut self) -> Option<Ruleset> {
         if !self.names_edition {
-            old_formats::upgrade_settings(&mut self.settings);
+            old_formats::drop_idle_flank_bonus(&mut self.settings);
         }
         let troops = Troops::new(self.troops);
         let events = EventTable::new(self.events);

@@ -10,6 +10,7 @@ use crate::engine::rules::settings::{SETTINGS, Setting, SettingOrigin, number};
 use crate::engine::rules::{Combat, Preset, RulesEdition, Ruleset, Settings};
 use crate::problem::{Asked, Location, Problem, Problems};
 use crate::words::{Worded, fold, same, suggestion, worded};
+use crate::workbook::record::old_formats;
 use crate::workbook::{BattleOptions, read_seed};
 use crate::xlsx::{Book, Cell, CellRange, CellRef, CellValue, Content, DropDown, Edit, NewCell, NewSheet, Style};
 
@@ -170,7 +171,7 @@ impl Terms {
         if self.is_given("edition") {
             return;
         }
-        let has_dropped_bonus = self.settings.drop_idle_flank_bonus();
+        let has_dropped_bonus = old_formats::drop_idle_flank_bonus(&mut self.settings);
         if has_dropped_bonus {
             let cause = "This battle began under edition 1, when flank_bonus counted only in viktory combat.";
             let message = format!("{cause} To have it count from now on, give edition a value on Rules.");

@@ -47,7 +47,7 @@ pub fn sheet(design: &Design) -> Result<Worksheet, XlsxError> {
     settings.extend(idle);
 
     let mut plain = NewSheet { widths: WIDTHS.into(), ..NewSheet::default() };
-    plain.push_row(Style::Note, [HELP]);
+    plain.push_row(Style::Note, [format!("{HELP} \"If left empty\" is for edition {}.", chosen.edition)]);
     plain.push_header(RulesColumn::words().chain(OWN_COLUMNS));
     let mut push = |cells: [&str; 6], choices: Vec<&str>| {
         if !choices.is_empty() {
@@ -82,9 +82,10 @@ pub fn sheet(design: &Design) -> Result<Worksheet, XlsxError> {
         let row = first + 1 + settings.iter().position(|setting| setting.name == name).unwrap_or_default() as u32;
         format!("IF($B${row}=\"\",$C${row},$B${row})")
     };
-    let [edition, activation, combat] = ["edition", "activation", "combat"].map(in_force);
-    for (row, setting) in (first..).zip(&settings).filter(|(_, setting)| setting.name != "edition") {
-        if let Some(formula) = usual_value(setting, &edition, &combat) {
+    let activation = in_force("activation");
+    let combat = in_force("combat");
+    for (row, setting) in (first..).zip(&settings) {
+        if let Some(formula) = usual_value(setting, chosen.edition, &combat) {
             sheet.write_with_format(row, PRESETS_VALUE, formula.set_result(setting.get(&usual)), &table::cell())?;
         }
     }
@@ -98,13 +99,11 @@ pub fn sheet(design: &Design) -> Result<Worksheet, XlsxError> {
     Ok(sheet)
 }
 
-/// A formula for what an empty Value means, unless that is always the same. `edition` and `combat` are formulas too.
-fn usual_value(setting: &Setting, edition: &str, combat: &str) -> Option<Formula> {
-    let preset = format!("$B${}", FIRST_ROW + 1);
-    let value = |preset, edition, combat| format!("\"{}\"", setting.get(&Preset::usual(preset, edition, combat)));
-    let by_preset = |edition, combat| choose(&preset, |it: Preset| value(it, edition, combat));
-    let formula =
-        choose(&format!("{edition}&\"\""), |it: RulesEdition| choose(combat, |system: Combat| by_preset(it, system)));
+/// A formula for what an empty Value means, unless that is always the same. `combat` is a formula too.
+fn usual_value(setting: &Setting, edition: RulesEdition, combat: &str) -> Option<Formula> {
+    let preset_cell = format!("$B${}", FIRST_ROW + 1);
+    let value = |preset, system| format!("\"{}\"", setting.get(&Preset::usual(preset, edition, system)));
+    let formula = choose(combat, |system: Combat| choose(&preset_cell, |preset: Preset| value(preset, system)));
     formula.starts_with("IF(").then(|| Formula::new(formula))
 }
 

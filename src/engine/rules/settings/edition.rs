@@ -35,14 +35,4 @@ impl Settings {
             ..self
         }
     }
-
-    /// The first release took a `flank_bonus` under Civil War combat, and never counted it. This takes such a one
-    /// out of a battle that names no edition, and tells whether there was one.
-    pub fn drop_idle_flank_bonus(&mut self) -> bool {
-        let is_idle = self.edition == RulesEdition::First && self.combat != Combat::Viktory && self.flank_bonus != 0;
-        if is_idle {
-            self.flank_bonus = 0;
-        }
-        is_idle
-    }
 }
