@@ -119,7 +119,7 @@ export class Player {
   /** What the program prints, in the player's folder. */
   program(words, input = "") {
     const args = Array.isArray(words) ? words : words.split(" ");
-    const program = process.env.BOARDLESS ?? project("target/debug/boardless");
+    const program = process.env.BOARDLESS ?? project("target/release/boardless");
     return execFileSync(program, args, { cwd: this.folder, input, encoding: "utf8", stdio: "pipe" });
   }
 
