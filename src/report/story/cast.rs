@@ -62,7 +62,7 @@ impl<'c> Cast<'c> {
         tidy_names(&mut setup);
         let position = chronicle.latest.position();
         let mut successors = BTreeSet::new();
-        for entry in course::turns(chronicle).flat_map(|step| &step.turn.entries) {
+        for entry in course::turns(chronicle).flat_map(|reported| &reported.turn.entries) {
             if let Event::Replacement { general, .. } = entry.event {
                 successors.insert(general);
             }

@@ -1,7 +1,7 @@
 //! The casualty table, and the named units and generals among the fallen.
 
 use super::Teller;
-use super::deeds::NumberedStage;
+use super::deeds::NumberedRun;
 use super::fact::Fact;
 use super::voice::Register;
 use crate::engine::battle::{Arm, Fate, SideId};
@@ -88,8 +88,8 @@ impl Teller<'_> {
     /// Those with names, in the order in which they were lost.
     fn fallen(&self) -> Vec<Fact> {
         let mut facts = Vec::new();
-        for (index, run) in self.subject.chronicle.runs().enumerate() {
-            for (turn, loss) in run.losses().filter(|(_, loss)| loss.fate != Fate::Damaged) {
+        for (index, played) in self.subject.chronicle.runs().enumerate() {
+            for (turn, loss) in played.losses().filter(|(_, loss)| loss.fate != Fate::Damaged) {
                 let unit = self.cast.unit(loss.unit);
                 let Some(name) = unit.name.as_deref() else { continue };
                 let fate = match loss.fate {
@@ -102,7 +102,7 @@ impl Teller<'_> {
                     .with("nation", unit.nation.as_str())
                     .with("kind", unit.kind.as_str())
                     .with_turn("turn", turn)
-                    .with("place", self.spot(NumberedStage { index, run }, loss.square))
+                    .with("place", self.spot(NumberedRun { index, played }, loss.square))
                     .tag(fate, true);
                 facts.push(fact);
             }

@@ -4,6 +4,7 @@ use super::Teller;
 use super::deeds::{Clash, ClashKind, Deed, damage};
 use super::fact::Fact;
 use super::labels::UnitLabel;
+use super::stands::Stand;
 use super::wings::Party;
 use crate::engine::battle::{Arm, Ending, Fate, Outcome, SideId, Square, UnitId};
 use crate::engine::rules::{Event, Movement, Volley};
@@ -40,7 +41,7 @@ impl<'t> Teller<'t> {
 
         let has_advanced = self.cast.by_wings && clash.moved(&clash.attacker, Movement::Advance).is_some();
         let is_seizure = self.consequences(at).any(|next| next.seized().is_some());
-        if has_advanced && !is_seizure && self.spot(deed.stage, clash.defender.square).is_landmark {
+        if has_advanced && !is_seizure && self.spot(deed.run, clash.defender.square).is_landmark {
             self.say(self.about("advance", deed, clash));
         }
         self.praise_defenders(at, clash);
@@ -71,7 +72,7 @@ impl<'t> Teller<'t> {
     /// For a stand that ends with this fight, or for holding against the odds.
     fn praise_defenders(&mut self, at: usize, clash: &Clash) {
         let deed = &self.deeds[at];
-        if let Some(&(first, attacks)) = self.plot.stands.get(&at) {
+        if let Some(&Stand { first, attacks }) = self.plot.stands.get(&at) {
             let mut later =
                 self.deeds[at + 1..].iter().take_while(|it| it.turn <= deed.turn + 1).filter_map(Deed::clash);
             let is_doomed = later.any(|it| it.defender.wing == clash.defender.wing && !it.is_withstood());
@@ -110,25 +111,20 @@ impl<'t> Teller<'t> {
         }
     }
 
-    /// Whether the reader would know the party by its name.
-    pub(super) fn is_known(&self, party: &Party) -> bool {
-        self.cast.is_known(party)
-    }
-
     pub(super) fn with_parties(&self, fact: Fact, Clash { attacker, defender, kind, .. }: &Clash) -> Fact {
         let is_charge = *kind != ClashKind::Fire && self.cast.is_all(&attacker.troops, Arm::Cavalry);
         fact.with("who", attacker)
             .with("whom", defender)
             .with_sides(attacker.side)
             .tag("horse", is_charge)
-            .tag("known_who", self.is_known(attacker))
-            .tag("known_whom", self.is_known(defender))
+            .tag("known_who", self.cast.is_known(attacker))
+            .tag("known_whom", self.cast.is_known(defender))
     }
 
     fn about(&self, topic: &'static str, deed: &Deed, clash: &Clash) -> Fact {
         self.with_parties(Fact::of(topic, &deed.span), clash)
             .tag("fire", clash.kind == ClashKind::Fire)
-            .with("place", self.spot(deed.stage, clash.defender.square))
+            .with("place", self.spot(deed.run, clash.defender.square))
     }
 
     /// How the fight began.
@@ -174,14 +170,14 @@ impl<'t> Teller<'t> {
 
     /// The landmarks that the attackers came from and stood in.
     fn with_approach(&self, mut fact: Fact, deed: &Deed, clash: &Clash) -> Fact {
-        let stance = self.spot(deed.stage, clash.attacker.square);
-        let target = self.spot(deed.stage, clash.defender.square);
+        let stance = self.spot(deed.run, clash.attacker.square);
+        let target = self.spot(deed.run, clash.defender.square);
         if let Some(square) = clash.came_from {
             fact = fact.tag("moved", true);
-            let from = self.spot(deed.stage, square);
+            let from = self.spot(deed.run, square);
             let is_elsewhere = from.name != stance.name && from.name != target.name;
             if from.is_landmark && is_elsewhere {
-                fact = fact.with("from", from).tag("sally", deed.stage.is_cover(square));
+                fact = fact.with("from", from).tag("sally", deed.run.is_cover(square));
             }
         }
         if stance.is_landmark && stance.name != target.name {
@@ -290,8 +286,8 @@ impl<'t> Teller<'t> {
         let Clash { attacker, defender, .. } = clash;
         let about = |topic| self.about_result(topic, deed, clash);
         let landmark_behind = |square: Square| {
-            let spot = self.spot(deed.stage, square);
-            (spot.is_landmark && spot.name != self.spot(deed.stage, defender.square).name).then_some(spot)
+            let spot = self.spot(deed.run, square);
+            (spot.is_landmark && spot.name != self.spot(deed.run, defender.square).name).then_some(spot)
         };
         let own_points = damage(clash.losses_of(attacker));
         let points = damage(clash.losses_of(defender));

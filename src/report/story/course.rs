@@ -182,14 +182,14 @@ impl Teller<'_> {
 
     /// Warns, once, that one more loss would break an army.
     fn brink(&mut self, turn: u16, is_told: &mut PerSide<bool>) {
-        let Some(step) = self.step_of(turn) else { return };
-        if step.turn.end.outcome.is_some() || turn >= self.last_turn() {
+        let Some(reported) = self.reported_turn(turn) else { return };
+        if reported.turn.end.outcome.is_some() || turn >= self.last_turn() {
             return;
         }
-        let game = Game::new(&step.run.scenario, step.turn.end.clone());
+        let game = Game::new(&reported.run.scenario, reported.turn.end.clone());
         let is_near = PerSide::from_fn(|side| game.losses_to_break(side) == Some(1));
         for side in SideId::BOTH {
-            let has_bled = step.turn.end.army(side).lost > step.before.army(side).lost;
+            let has_bled = reported.turn.end.army(side).lost > reported.before.army(side).lost;
             if is_near[side] && has_bled && !is_told[side] {
                 let fact = Fact::new("brink").with("side", side).tag("both", is_near[side.enemy()]);
                 self.say(fact.with_turn("after", turn));
@@ -201,12 +201,12 @@ impl Teller<'_> {
 
     /// How the losses stand at the end of a chapter, once there are enough to speak of.
     fn score(&mut self, turn: u16) {
-        let Some(step) = self.step_of(turn) else { return };
-        let lost = |side| usize::from(step.turn.end.army(side).lost);
+        let Some(reported) = self.reported_turn(turn) else { return };
+        let lost = |side| usize::from(reported.turn.end.army(side).lost);
         let side = side_with_more(lost);
         let ours = lost(side);
         let theirs = lost(side.enemy());
-        let game = Game::new(&step.run.scenario, step.turn.end.clone());
+        let game = Game::new(&reported.run.scenario, reported.turn.end.clone());
         let is_near_the_brink = |side: &SideId| game.losses_to_break(*side) == Some(1);
         if ours + theirs < FEWEST_LOSSES_TO_SCORE || SideId::BOTH.iter().any(is_near_the_brink) {
             return;
@@ -293,7 +293,7 @@ impl Teller<'_> {
         let fall = self.consequences(at).find(|deed| deed.fall().is_some());
         let deed = fall.or(self.consequences(at).next()).unwrap_or(&self.deeds[at]);
         let fact = Fact::of(topic, &deed.span);
-        let place = |square| self.spot(deed.stage, square);
+        let place = |square| self.spot(deed.run, square);
         match &deed.act {
             Act::Fall { loss, .. } => {
                 let fact = fact.tag(if loss.fate == Fate::Captured { "captured" } else { "fell" }, true);

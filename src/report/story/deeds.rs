@@ -84,20 +84,20 @@ impl Clash<'_> {
     }
 }
 
-/// One of a chronicle's runs, with its place among them: a stage of the story.
+/// One of a chronicle's runs, with its place among them.
 #[derive(Clone, Copy, Debug)]
-pub struct NumberedStage<'c> {
+pub struct NumberedRun<'c> {
     pub index: usize,
-    pub run: &'c PlayedRun,
+    pub played: &'c PlayedRun,
 }
 
-impl NumberedStage<'_> {
+impl NumberedRun<'_> {
     pub fn is_objective(self, square: Square) -> bool {
-        self.run.opening.ground(square).has(Terrain::Objective)
+        self.played.opening.ground(square).has(Terrain::Objective)
     }
 
     pub fn is_cover(self, square: Square) -> bool {
-        self.run.opening.going(square).is(LandForm::COVER)
+        self.played.opening.going(square).is(LandForm::COVER)
     }
 
     pub fn is_worth_holding(self, square: Square) -> bool {
@@ -151,7 +151,7 @@ pub enum Act<'c> {
         entry: &'c RolledEvent,
     },
     Other(&'c RolledEvent, Option<Party>),
-    /// The player's changes before the deed's stage.
+    /// The player's changes before the deed's run.
     Edits,
 }
 
@@ -159,7 +159,7 @@ pub enum Act<'c> {
 pub struct Deed<'c> {
     /// For edits, the turn before them.
     pub turn: u16,
-    pub stage: NumberedStage<'c>,
+    pub run: NumberedRun<'c>,
     /// Its events, counted through all the turns of the battle.
     pub span: Range<usize>,
     pub act: Act<'c>,
@@ -185,7 +185,7 @@ impl<'c> Deed<'c> {
         self.losses().iter().filter(|loss| loss.fate != Fate::Damaged).map(|loss| loss.unit)
     }
 
-    pub fn has_gone(&self) -> bool {
+    pub fn cost_a_unit(&self) -> bool {
         self.gone().next().is_some()
     }
 

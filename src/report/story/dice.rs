@@ -145,8 +145,8 @@ impl Teller<'_> {
     pub(super) fn dice_of_command(&self, turn: u16, attacker: SideId) -> String {
         let mut initiative = PerSide([0; 2]);
         let mut command = String::new();
-        let turns = turns(self.subject.chronicle).filter(|step| step.turn.number == turn);
-        for RolledEvent { event, dice } in turns.flat_map(|step| &step.turn.entries) {
+        let turns = turns(self.subject.chronicle).filter(|reported| reported.turn.number == turn);
+        for RolledEvent { event, dice } in turns.flat_map(|reported| &reported.turn.entries) {
             match *event {
                 Event::Initiative { side } => initiative[side] = dice.first().copied().unwrap_or_default(),
                 Event::Command { wings, modifier, .. } => {

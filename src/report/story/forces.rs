@@ -161,7 +161,7 @@ impl Teller<'_> {
     fn army(&mut self, side: SideId, is_second: bool) {
         let cast = self.cast;
         let army = self.opening_army(side);
-        let edge = self.first_stage().run.scenario.sides[side].edge;
+        let edge = self.first_run().played.scenario.sides[side].edge;
         let mut wings: Vec<&StoryWing> = cast.wings.iter().filter(|it| it.side == side && it.came.is_none()).collect();
         wings.cold_sort_by_key(|wing| self.opening().grid().file(wing.square, edge));
         let parts = self.parts_of_line(&wings);
@@ -281,7 +281,7 @@ impl Teller<'_> {
 
     /// What the army has besides its troops.
     fn means(&mut self, army: &OpeningArmy) {
-        let scenario = &self.first_stage().run.scenario;
+        let scenario = &self.first_run().played.scenario;
         let settings = &scenario.rules.settings;
         let mut means = Vec::new();
         if !army.generals.is_empty() && self.generals_to_name(army).is_empty() {
@@ -317,7 +317,7 @@ impl Teller<'_> {
             .with("side", wing.side)
             .with("part", part)
             .tag("centre", part.ends_with("centre") || part == "reserve");
-        let spot = self.spot(self.first_stage(), wing.square);
+        let spot = self.spot(self.first_run(), wing.square);
         if spot.is_landmark {
             fact = fact.with_required("place", spot);
         }
@@ -371,7 +371,7 @@ impl Teller<'_> {
             && !self.prizes().is_empty()
         {
             let fact = Fact::new("garrison").with("side", side).with("troops", garrison.troops.clone());
-            self.say(fact.with("place", self.spot(self.first_stage(), garrison.square)));
+            self.say(fact.with("place", self.spot(self.first_run(), garrison.square)));
         }
     }
 

@@ -17,12 +17,12 @@ const MOST_PRIZES: usize = 4;
 impl Teller<'_> {
     /// The objectives that count.
     pub(super) fn prizes(&self) -> Vec<NamedSquare> {
-        let stage = self.first_stage();
-        if !stage.run.scenario.has_objectives() {
+        let run = self.first_run();
+        if !run.played.scenario.has_objectives() {
             return Vec::new();
         }
         let marks = self.gazetteers[0].landmarks.iter().filter(|mark| mark.is_objective);
-        marks.map(|mark| self.spot(stage, mark.squares[0])).collect()
+        marks.map(|mark| self.spot(run, mark.squares[0])).collect()
     }
 
     /// The objective, if only one counts.

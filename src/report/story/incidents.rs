@@ -29,7 +29,13 @@ impl Teller<'_> {
             Act::Succession { general, host } => self.say(self.succession(at, *general, host)),
             Act::Arrival { side, units, square } => self.say(self.arrival(at, *side, units, *square)),
             Act::Chance { side, event, victim, entry, .. } => {
-                return self.chance(deed, *side, &deed.stage.run.scenario.rules.events[*event], victim.as_ref(), entry);
+                return self.chance(
+                    deed,
+                    *side,
+                    &deed.run.played.scenario.rules.events[*event],
+                    victim.as_ref(),
+                    entry,
+                );
             }
             Act::Other(entry, party) => return self.other(at, entry, party.as_ref()),
             Act::Edits => return false,
@@ -46,7 +52,7 @@ impl Teller<'_> {
         deed.dated_fact("succession")
             .with("side", side)
             .with("who", host)
-            .with("place", self.spot(deed.stage, host.square))
+            .with("place", self.spot(deed.run, host.square))
             .tag("me", is_writer)
             .tag("prompt", earlier_in_turn.any(|it| it.fall().is_some()))
             .tag("again", is_again)
@@ -62,7 +68,7 @@ impl Teller<'_> {
         let fact = deed
             .dated_fact("arrival")
             .with("side", side)
-            .with("place", self.spot(deed.stage, square))
+            .with("place", self.spot(deed.run, square))
             .tag("army", is_army)
             .tag("all", is_all)
             .tag("more", !is_first);
@@ -90,7 +96,7 @@ impl Teller<'_> {
             .with("side", side)
             .with_required("general", generals)
             .maybe("who", host)
-            .with("place", self.spot(deed.stage, loss.square))
+            .with("place", self.spot(deed.run, loss.square))
             .tag("captured", loss.fate == Fate::Captured)
             .tag("panic", loss.phase == LossPhase::Event)
             .tag("alone", loss.phase == LossPhase::Move)
@@ -100,9 +106,9 @@ impl Teller<'_> {
         self.prose.break_off();
         self.say(fact);
 
-        if let Some(step) = self.step_of(deed.turn) {
-            self.remark_on_peril(at, loss.unit, step.turn);
-            self.leaderless(at, side, step.turn);
+        if let Some(reported) = self.reported_turn(deed.turn) {
+            self.remark_on_peril(at, loss.unit, reported.turn);
+            self.leaderless(at, side, reported.turn);
         }
     }
 
@@ -115,7 +121,7 @@ impl Teller<'_> {
         let is_fatal = |event| matches!(event, Event::Peril { general, fell: true, .. } if general == fallen);
         let Some(entry) = turn.entries.iter().find(|entry| is_fatal(entry.event)) else { return };
         let deed = &self.deeds[at];
-        let needed = deed.stage.run.scenario.rules.settings.commander_falls_on;
+        let needed = deed.run.played.scenario.rules.settings.commander_falls_on;
         let fact = deed.dated_fact("dice_peril").with("dice", faces(&entry.dice));
         self.remark_on_dice(fact.with("needed", needed.to_string()).tag("exact", needed == 6));
     }
@@ -144,21 +150,21 @@ impl Teller<'_> {
         let fact = if is_fought { Fact::of("seizure", &deed.span) } else { deed.dated_fact("seizure") };
         fact.with("who", party)
             .with_sides(party.side)
-            .with_required("place", self.spot(deed.stage, party.square))
+            .with_required("place", self.spot(deed.run, party.square))
             .maybe("changes", (was_held && changes > 2).then_some(changes))
-            .tag("known_who", self.is_known(party))
+            .tag("known_who", self.cast.is_known(party))
             .tag("fought", is_fought)
             .tag("wrested", was_held)
             .tag("regained", had_it && was_held)
     }
 
     fn march(&self, deed: &Deed, party: &Party, to: Square, joined: Option<&Party>) -> Fact {
-        let run = deed.stage.run;
-        let depth = |square| run.opening.grid().depth(square, run.scenario.sides[party.side].edge);
-        let from = self.spot(deed.stage, party.square);
-        let place = self.spot(deed.stage, to);
+        let played = deed.run.played;
+        let depth = |square| played.opening.grid().depth(square, played.scenario.sides[party.side].edge);
+        let from = self.spot(deed.run, party.square);
+        let place = self.spot(deed.run, to);
         let is_within = from.name == place.name;
-        let gives_up_ground = deed.stage.is_worth_holding(party.square) && !is_within;
+        let gives_up_ground = deed.run.is_worth_holding(party.square) && !is_within;
         let topic = if joined.is_some() && !party.troops.is_empty() { "junction" } else { "march" };
         deed.dated_fact(topic)
             .with("who", party)
@@ -222,7 +228,7 @@ impl Teller<'_> {
         }
         match event.effect {
             Effect::Command => Some(fact("command_mood").tag("inspired", event.amount > 0)),
-            Effect::Indisposed if deed.stage.run.scenario.rules.settings.commanders => Some(fact("indisposed")),
+            Effect::Indisposed if deed.run.played.scenario.rules.settings.commanders => Some(fact("indisposed")),
             _ => None,
         }
     }
@@ -239,7 +245,7 @@ impl Teller<'_> {
         let fact = Fact::of(topic, &deed.span)
             .with("who", victim)
             .with("side", victim.side)
-            .with("place", self.spot(deed.stage, victim.square))
+            .with("place", self.spot(deed.run, victim.square))
             .with_required("lost", deed.gone().collect::<Vec<_>>())
             .maybe("points", (points > 0).then_some(points))
             .tag("source", is_standard(event));
@@ -250,7 +256,7 @@ impl Teller<'_> {
     fn other(&mut self, at: usize, RolledEvent { event, dice }: &RolledEvent, party: Option<&Party>) -> bool {
         let deed = &self.deeds[at];
         let fact = |topic| deed.dated_fact(topic).maybe("who", party);
-        let river = || self.gazetteers[deed.stage.index].river.as_deref().unwrap_or("the river");
+        let river = || self.gazetteers[deed.run.index].river.as_deref().unwrap_or("the river");
         let (fact, rolled) = match *event {
             Event::Command { side, .. } => {
                 self.say(fact("initiative").with_sides(side).tag("passed", has_pass_in_turn(deed)));
@@ -298,6 +304,6 @@ fn morale_tests(deeds: &[Deed], tested: SideId) -> usize {
 }
 
 fn has_pass_in_turn(deed: &Deed) -> bool {
-    let turn = deed.stage.run.turns.iter().filter(|turn| turn.number == deed.turn);
+    let turn = deed.run.played.turns.iter().filter(|turn| turn.number == deed.turn);
     turn.flat_map(|turn| &turn.entries).any(|entry| matches!(entry.event, Event::Pass { .. }))
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::deeds::{Clash, ClashKind, Deed, NumberedStage};
-use super::fact::{Fact, FactValue};
+use super::deeds::{Clash, ClashKind, Deed, NumberedRun};
+use super::fact::Fact;
 use super::voice::Register;
 use super::wording::tidy;
 use super::{Teller, side_with_more};
@@ -107,7 +107,7 @@ impl Teller<'_> {
             .tag("slack", is_slack);
 
         // Where most of the fighting was.
-        let spots = clashes.iter().map(|(deed, clash)| self.spot(deed.stage, clash.defender.square));
+        let spots = clashes.iter().map(|(deed, clash)| self.spot(deed.run, clash.defender.square));
         let hottest = majority(spots, |spot| spot.name.clone()).into_iter().next();
         fact = fact.maybe("place", hottest.filter(|spot| spot.is_landmark));
 
@@ -125,8 +125,8 @@ impl Teller<'_> {
             duel.iter().flat_map(|(deed, _)| deed.gone()).count() == deeds().flat_map(Deed::gone).count();
         if let [(_, clash), _, ..] = duel[..]
             && has_all_losses
-            && self.is_known(&clash.attacker)
-            && self.is_known(&clash.defender)
+            && self.cast.is_known(&clash.attacker)
+            && self.cast.is_known(&clash.defender)
         {
             fact = fact.with("who", &clash.attacker).with("whom", &clash.defender).with("attacks", duel.len());
         }
@@ -179,23 +179,23 @@ impl Teller<'_> {
             }
         };
         if let InterludeContext::Alone(turn) = context {
-            fact = fact.tag("brief", true).with("turn", FactValue::Turn(turn));
+            fact = fact.tag("brief", true).with_turn("turn", turn);
         }
         self.say(fact.with_sides(side).tag("elsewhere", is_elsewhere));
     }
 
-    /// What the player changed before a stage.
+    /// What the player changed before a run.
     pub(super) fn edits(&mut self, deed: &Deed) {
-        let edits = &deed.stage.run.edits;
+        let edits = &deed.run.played.edits;
         if edits.iter().all(|edit| matches!(edit, EditRecord::Remark(text) if change_by_hand(text).is_none())) {
             return;
         }
         self.prose.end_paragraph();
         self.say(about_edits("edits", deed).tag("unbegun", deed.turn == 0));
 
-        for (topic, units) in edited_units(deed.stage) {
+        for (topic, units) in edited_units(deed.run) {
             for side in SideId::BOTH {
-                self.edits_to_units(about_edits(topic, deed), deed.stage, side, &units);
+                self.edits_to_units(about_edits(topic, deed), deed.run, side, &units);
             }
         }
         self.edits_to_objectives(deed);
@@ -214,12 +214,12 @@ impl Teller<'_> {
     }
 
     /// Says the fact of those of the units that are the side's troops, and then of its generals.
-    fn edits_to_units(&mut self, fact: Fact, stage: NumberedStage, side: SideId, units: &[UnitId]) {
+    fn edits_to_units(&mut self, fact: Fact, run: NumberedRun, side: SideId, units: &[UnitId]) {
         let own: Vec<UnitId> = units.iter().copied().filter(|id| self.cast.unit(*id).side == side).collect();
         let (generals, troops) = self.cast.generals_and_troops(&own);
-        let mut squares: Vec<_> = troops.iter().filter_map(|id| stage.run.opening.unit(*id).place.square()).collect();
+        let mut squares: Vec<_> = troops.iter().filter_map(|id| run.played.opening.unit(*id).place.square()).collect();
         squares.dedup();
-        let place = if let [only] = squares[..] { Some(self.spot(stage, only)) } else { None };
+        let place = if let [only] = squares[..] { Some(self.spot(run, only)) } else { None };
         let fact = fact.with("side", side).maybe("place", place);
         for (slot, units) in [("troops", troops), ("general", generals)] {
             if !units.is_empty() {
@@ -230,19 +230,19 @@ impl Teller<'_> {
 
     /// The objectives that changed hands by the edits.
     fn edits_to_objectives(&mut self, deed: &Deed) {
-        let NumberedStage { index, run } = deed.stage;
+        let NumberedRun { index, played } = deed.run;
         let Some(previous) = index.checked_sub(1).and_then(|it| self.subject.chronicle.runs().nth(it)) else {
             return;
         };
         let before = previous.position();
-        if before.grid() != run.opening.grid() || !run.scenario.has_objectives() {
+        if before.grid() != played.opening.grid() || !played.scenario.has_objectives() {
             return;
         }
         for square in before.grid().squares() {
-            if let Some(side) = run.opening.holder(square)
+            if let Some(side) = played.opening.holder(square)
                 && before.holder(square) != Some(side)
             {
-                let place = self.spot(deed.stage, square);
+                let place = self.spot(deed.run, square);
                 self.say(about_edits("edit_seizure", deed).with("side", side).with_required("place", place));
             }
         }
@@ -258,14 +258,14 @@ fn change_by_hand(remark: &str) -> Option<String> {
     remark.strip_prefix("By hand: ").filter(|change| !change.starts_with("the seed")).map(tidy)
 }
 
-/// The units that were changed before a stage, by the topic for what was done to them.
-fn edited_units(stage: NumberedStage) -> [(&'static str, Vec<UnitId>); 4] {
-    let removals = stage.run.losses().filter(|(_, loss)| loss.phase == LossPhase::Edit && loss.fate != Fate::Damaged);
+/// The units that were changed before a run, by the topic for what was done to them.
+fn edited_units(run: NumberedRun) -> [(&'static str, Vec<UnitId>); 4] {
+    let removals = run.played.losses().filter(|(_, loss)| loss.phase == LossPhase::Edit && loss.fate != Fate::Damaged);
     let removed = removals.map(|(_, loss)| loss.unit).collect();
     let mut damaged = Vec::new();
     let mut added = Vec::new();
     let mut moved = Vec::new();
-    for edit in &stage.run.edits {
+    for edit in &run.played.edits {
         match edit {
             EditRecord::Damaged { unit, .. } => damaged.push(*unit),
             EditRecord::Added { unit, .. } => added.push(*unit),

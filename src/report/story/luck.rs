@@ -53,7 +53,7 @@ impl Teller<'_> {
     /// How often each side won the right to move.
     fn initiatives(&mut self) {
         let mut moves = PerSide([0_usize; 2]);
-        for entry in course::turns(self.subject.chronicle).flat_map(|step| &step.turn.entries) {
+        for entry in course::turns(self.subject.chronicle).flat_map(|reported| &reported.turn.entries) {
             if let Event::Command { side, .. } = entry.event {
                 moves[side] += 1;
             }

@@ -44,12 +44,12 @@ use crate::engine::battle::{Position, SideId, Square, Terrain};
 use crate::engine::history::Chronicle;
 use crate::engine::rules::mix;
 use cast::Cast;
-use deeds::{Deed, NumberedStage};
+use deeds::{Deed, NumberedRun};
 use fact::Fact;
 use places::{Gazetteer, NamedSquare};
 use plot::{Plot, PlotInputs};
 use prose::Prose;
-use saga::{BattleMemory, Feat};
+use saga::{BattleMemory, PastFeat};
 use voice::Register;
 use wording::tidy;
 
@@ -71,14 +71,14 @@ struct Teller<'t> {
     cast: &'t Cast<'t>,
     deeds: &'t [Deed<'t>],
     plot: &'t Plot,
-    /// One for each stage, since the player may have changed the ground.
+    /// One for each run, since the player may have changed the ground.
     gazetteers: &'t [Gazetteer],
     prose: Prose<'t>,
     illustrations: Vec<Illustration>,
     /// The last fight that was told.
     last_clash: Option<usize>,
     /// The feats of earlier battles that have been recalled when a unit was lost.
-    mourned: Vec<&'t (Feat, String)>,
+    mourned: Vec<&'t PastFeat>,
 }
 
 /// With a `writer`, it is that side's dispatch.
@@ -100,7 +100,7 @@ pub(super) fn tell(
     let last_turn = chronicle.latest.position().turn;
     let mut turning_turns: BTreeSet<u16> = turning_points.iter().map(|swing| swing.turn).collect();
     // Without chances to go by, the bloodiest turn stands in for the turning points.
-    let has_bled = turns(chronicle).any(|step| step.losses().next().is_some());
+    let has_bled = turns(chronicle).any(|reported| reported.losses().next().is_some());
     if turning_points.is_empty()
         && has_bled
         && let Some(turn) = bloodiest(chronicle, first_turn..=last_turn)
@@ -141,8 +141,8 @@ pub(super) fn tell(
 /// From the dice of the first two turns, so that a battle keeps its words as it is fought on.
 fn seed_for_words(chronicle: &Chronicle) -> u64 {
     let mut seed = 0;
-    for step in turns(chronicle).take(2) {
-        for face in step.turn.entries.iter().flat_map(|entry| &entry.dice) {
+    for reported in turns(chronicle).take(2) {
+        for face in reported.turn.entries.iter().flat_map(|entry| &entry.dice) {
             seed = mix(seed, (*face).into());
         }
     }
@@ -254,8 +254,8 @@ impl<'t> Teller<'t> {
         }
     }
 
-    fn step_of(&self, turn: u16) -> Option<ReportedTurn<'t>> {
-        turns(self.subject.chronicle).find(|step| step.turn.number == turn)
+    fn reported_turn(&self, turn: u16) -> Option<ReportedTurn<'t>> {
+        turns(self.subject.chronicle).find(|reported| reported.turn.number == turn)
     }
 
     fn winner(&self) -> Option<SideId> {
@@ -274,22 +274,22 @@ impl<'t> Teller<'t> {
         self.last_turn() > self.opening().turn
     }
 
-    /// A square, as it was in one of the battle's stages.
-    fn spot(&self, stage: NumberedStage, square: Square) -> NamedSquare {
+    /// A square, as it was in one of the battle's runs.
+    fn spot(&self, run: NumberedRun, square: Square) -> NamedSquare {
         let has_ford = |field: &Position| field.grid().contains(square) && field.ground(square).has(Terrain::Ford);
-        if has_ford(stage.run.position()) && !has_ford(&stage.run.opening) {
+        if has_ford(run.played.position()) && !has_ford(&run.played.opening) {
             NamedSquare::new_ford(square)
         } else {
-            self.gazetteers[stage.index].spot(square)
+            self.gazetteers[run.index].spot(square)
         }
     }
 
-    fn first_stage(&self) -> NumberedStage<'t> {
-        NumberedStage { index: 0, run: first_run(self.subject.chronicle) }
+    fn first_run(&self) -> NumberedRun<'t> {
+        NumberedRun { index: 0, played: first_run(self.subject.chronicle) }
     }
 
-    fn latest_stage(&self) -> NumberedStage<'t> {
-        NumberedStage { index: self.gazetteers.len() - 1, run: &self.subject.chronicle.latest }
+    fn latest_run(&self) -> NumberedRun<'t> {
+        NumberedRun { index: self.gazetteers.len() - 1, played: &self.subject.chronicle.latest }
     }
 }
 

@@ -97,7 +97,7 @@ impl Teller<'_> {
         };
         // It is told from the loser's side.
         let side = winner.map_or(self.prose.ours.unwrap_or_default(), SideId::enemy);
-        let prize = if self.latest_stage().index == 0 { self.sole_prize() } else { None };
+        let prize = if self.latest_run().index == 0 { self.sole_prize() } else { None };
         let fact = self
             .tally(topic, side)
             .maybe("place", prize)
@@ -115,14 +115,14 @@ impl Teller<'_> {
 
     /// Who holds the objectives.
     fn objectives(&mut self) {
-        let stage = self.latest_stage();
-        if !stage.run.scenario.has_objectives() {
+        let run = self.latest_run();
+        if !run.played.scenario.has_objectives() {
             return;
         }
         let outcome = self.cast.position.outcome;
         let rout = outcome.filter(|it| matches!(it.ending, Ending::Broken | Ending::Destroyed));
         let is_won_on_objectives = rout.is_none() && outcome.is_some_and(|it| it.winner.is_some());
-        let is_in_the_verdict = is_won_on_objectives && stage.index == 0 && self.prizes().len() == 1;
+        let is_in_the_verdict = is_won_on_objectives && run.index == 0 && self.prizes().len() == 1;
         if is_in_the_verdict && !self.is(Register::Plain) {
             return;
         }
@@ -135,11 +135,11 @@ impl Teller<'_> {
     }
 
     fn objectives_held_by(&mut self, side: SideId) {
-        let stage = self.latest_stage();
+        let run = self.latest_run();
         let field = self.cast.position;
         let held: Vec<_> = field.grid().squares().filter(|square| field.holder(*square) == Some(side)).collect();
         let is_seizure = |deed: &Deed| deed.seized().is_some_and(|square| held.contains(&square));
-        let is_kept = stage.index == 0 && !self.deeds.iter().any(is_seizure);
+        let is_kept = run.index == 0 && !self.deeds.iter().any(is_seizure);
         let is_only_now_told = self.deeds.iter().any(|deed| deed.turn == self.last_turn() && is_seizure(deed));
         let fact = Fact::new("held")
             .with("side", side)
@@ -147,7 +147,7 @@ impl Teller<'_> {
             .tag("kept", is_kept)
             .tag("unfinished", field.outcome.is_none());
 
-        let names: Vec<String> = held.iter().map(|square| self.spot(stage, *square).name).collect();
+        let names: Vec<String> = held.iter().map(|square| self.spot(run, *square).name).collect();
         match &names[..] {
             [] => {}
             [_] if is_only_now_told && !self.is(Register::Plain) => {}
@@ -176,7 +176,7 @@ impl Teller<'_> {
                 in_attacks += lost;
             }
             for _ in 0..lost {
-                places.push(self.spot(deed.stage, clash.defender.square));
+                places.push(self.spot(deed.run, clash.defender.square));
             }
         }
         let lost_at = |spot: &NamedSquare| places.iter().filter(|it| it.name == spot.name).count();
@@ -252,7 +252,7 @@ impl Teller<'_> {
         let &(party, score) = scores.first()?;
         let enough = if self.cast.by_wings { 3 } else { 2 };
         let is_unrivalled = scores.get(1).is_none_or(|(_, next)| *next < score);
-        (score >= enough && is_unrivalled && self.is_known(party)).then_some((party, score))
+        (score >= enough && is_unrivalled && self.cast.is_known(party)).then_some((party, score))
     }
 
     fn honours_of(&self, party: &Party, score: usize) -> Fact {

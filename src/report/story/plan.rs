@@ -26,7 +26,7 @@ impl Teller<'_> {
         let limit = self.opening().turn + LONGEST_OPENING;
         let is_over = |deed: &Deed| {
             let is_assault = deed.clash().is_some_and(|clash| clash.kind == ClashKind::Assault);
-            is_assault || deed.turn > limit || deed.stage.index > 0
+            is_assault || deed.turn > limit || deed.run.index > 0
         };
         let deeds = &self.deeds[..self.deeds.iter().position(is_over).unwrap_or(self.deeds.len())];
         let Some(last) = deeds.last() else { return 0 };
@@ -67,7 +67,7 @@ impl Teller<'_> {
         };
 
         let moving: usize = thrusts.iter().map(|it| it.party.troops.len()).sum();
-        let is_chief_known = self.is_known(chief.party);
+        let is_chief_known = self.cast.is_known(chief.party);
         let is_most_of_army = moving * 4 >= army * 3 || (!is_chief_known && moving * 2 > army);
         let is_all_horse = thrusts.iter().all(|it| self.cast.is_all(&it.party.troops, Arm::Cavalry));
         let topic = if thrusts.len() > 2 && is_most_of_army {
@@ -100,13 +100,13 @@ impl Teller<'_> {
                 marches.entry(*wing).or_insert(Thrust { party, to: *to }).to = *to;
             }
         }
-        let edge = self.first_stage().run.scenario.sides[side].edge;
+        let edge = self.first_run().played.scenario.sides[side].edge;
         let depth = |square| self.opening().grid().depth(square, edge);
         let mut thrusts: Vec<Thrust> =
             marches.into_values().filter(|it| depth(it.to) > depth(it.party.square)).collect();
         thrusts.cold_sort_by_key(|thrust| {
             let gained = usize::from(depth(thrust.to) - depth(thrust.party.square));
-            std::cmp::Reverse((self.is_known(thrust.party), gained * thrust.party.troops.len()))
+            std::cmp::Reverse((self.cast.is_known(thrust.party), gained * thrust.party.troops.len()))
         });
         thrusts
     }
@@ -118,14 +118,14 @@ impl Teller<'_> {
         }
         let opening = self.opening();
         let held = opening.troop_squares(side).find(|square| opening.holder(*square) == Some(side));
-        fact.tag("still", true).maybe("place", held.map(|square| self.spot(self.first_stage(), square)))
+        fact.tag("still", true).maybe("place", held.map(|square| self.spot(self.first_run(), square)))
     }
 
     /// Gives the chief thrust, and the second if the reader knows that wing too, each with its goal.
     fn with_thrusts(&self, mut fact: Fact, side: SideId, thrusts: &[Thrust], have_others_stayed: bool) -> Fact {
         let place = self.goal(side, &thrusts[..1]);
         let mut told = 1;
-        if let Some(second) = thrusts.get(1).filter(|it| self.is_known(it.party)) {
+        if let Some(second) = thrusts.get(1).filter(|it| self.cast.is_known(it.party)) {
             told = 2;
             let other = self.goal(side, &thrusts[1..2]);
             let is_together = other.as_ref().map(|it| &it.name) == place.as_ref().map(|it| &it.name);
@@ -141,7 +141,7 @@ impl Teller<'_> {
     fn goal(&self, side: SideId, thrusts: &[Thrust]) -> Option<NamedSquare> {
         let marks = self.gazetteers[0].landmarks.iter();
         let (_, square) = marks.filter_map(|it| Some((self.remoteness(it, side, thrusts)?, it.squares[0]))).min()?;
-        Some(self.spot(self.first_stage(), square))
+        Some(self.spot(self.first_run(), square))
     }
 
     /// The lower it is, the likelier that the wings made for this landmark. `None` if they did not.

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::cast::Cast;
 use super::deeds::{Act, Clash, Deed};
+use super::stands::{self, Stand};
 use super::voice::Register;
+use super::weight;
 use super::wings::Party;
-use super::{stands, weight};
 use crate::engine::battle::SideId;
 use crate::engine::rules::{Effect, Event, mix};
 use crate::sorting::ColdSort;
@@ -57,8 +58,8 @@ pub struct Plot {
     /// By their places among the deeds.
     pub told: BTreeSet<usize>,
     pub first_blood: Option<usize>,
-    /// By the last attack of each stand, the first of them and how many there were.
-    pub stands: BTreeMap<usize, (usize, usize)>,
+    /// By the last attack of each.
+    pub stands: BTreeMap<usize, Stand>,
     /// The best of the fights in which the defenders held against the odds, if they made no longer stand.
     pub defiance: Option<usize>,
     /// The fight whose dice are worth a remark.
@@ -109,8 +110,8 @@ impl Plot {
                 self.weights[cause] += self.weights[at];
             }
         }
-        for (&last, &(_, attacks)) in &self.stands {
-            self.weights[last] += weight::ATTACK_IN_A_STAND * attacks as u32;
+        for (&last, stand) in &self.stands {
+            self.weights[last] += weight::ATTACK_IN_A_STAND * stand.attacks as u32;
         }
     }
 
@@ -138,7 +139,7 @@ impl Plot {
             let matters = match &deed.act {
                 Act::Seizure { .. } | Act::Fall { .. } | Act::Succession { .. } | Act::Edits => true,
                 Act::Arrival { side, .. } => !is_as_good_as_deployed(deed, *side, inputs.first_turn),
-                Act::Chance { .. } => deed.has_gone(),
+                Act::Chance { .. } => deed.cost_a_unit(),
                 Act::Other(entry, _) => match entry.event {
                     Event::ArmyMorale { side, passed, .. } => {
                         let is_first_test = tested.insert(side);
@@ -157,7 +158,7 @@ impl Plot {
             }
         }
 
-        let last_blow = deeds.iter().rposition(Deed::has_gone);
+        let last_blow = deeds.iter().rposition(Deed::cost_a_unit);
         self.told.extend([self.first_blood, last_blow, self.defiance].into_iter().flatten());
         self.told.extend(self.stands.keys());
         for turn in inputs.turning_points.union(&inputs.noted) {
@@ -179,7 +180,7 @@ impl Plot {
                 continue;
             }
             // Where a side has only a handful of units, each of them is of note.
-            let cost_one_of_few = !cast.by_wings && deeds[at].has_gone();
+            let cost_one_of_few = !cast.by_wings && deeds[at].cost_a_unit();
             let is_of_note = self.weights[at] >= weight::OF_NOTE || cost_one_of_few;
             let room = if is_of_note { most } else { FEWEST_CLASHES };
             if count < room {
@@ -200,7 +201,7 @@ impl Plot {
                 Act::March { party, joined: Some(host), merged, .. } if count < MOST_JUNCTIONS => {
                     let are_known = cast.is_known(party) && cast.is_known(host);
                     let is_missed = [party, host].iter().any(|it| it.wing != *merged && met.contains(&it.wing));
-                    let needs_a_word = is_missed || deed.stage.is_worth_holding(party.square);
+                    let needs_a_word = is_missed || deed.run.is_worth_holding(party.square);
                     if are_known && needs_a_word && !self.told.contains(&at) {
                         self.told.insert(at);
                         count += 1;
@@ -219,7 +220,7 @@ impl Plot {
         let mut quoted = Vec::new();
         for (at, deed) in deeds.iter().enumerate() {
             let Act::Chance { event: id, victim, .. } = &deed.act else { continue };
-            let event = &deed.stage.run.scenario.rules.events[*id];
+            let event = &deed.run.played.scenario.rules.events[*id];
 
             let is_quotable = !event.sentence.is_empty() && register != Register::Dispatch;
             let is_timely = told_turns.contains(&deed.turn) || is_short_story;
@@ -354,8 +355,8 @@ impl Plot {
 
 /// An army that all comes on in the first turn is as good as deployed.
 fn is_as_good_as_deployed(arrival: &Deed, side: SideId, first_turn: u16) -> bool {
-    let run = arrival.stage.run;
-    let after_first_turn = run.turns.first().map_or(&run.opening, |turn| &turn.end);
-    let all_came_at_once = run.opening.army(side).present == 0 && after_first_turn.army(side).coming == 0;
+    let played = arrival.run.played;
+    let after_first_turn = played.turns.first().map_or(&played.opening, |turn| &turn.end);
+    let all_came_at_once = played.opening.army(side).present == 0 && after_first_turn.army(side).coming == 0;
     arrival.turn <= first_turn && all_came_at_once
 }

@@ -12,8 +12,14 @@ use crate::sorting::ColdSort;
 const FEWEST_ATTACKS: usize = 3;
 const MOST_STANDS: usize = 2;
 
-/// By the place among the deeds of each stand's last attack: that of its first, and how many attacks there were.
-pub fn of(deeds: &[Deed]) -> BTreeMap<usize, (usize, usize)> {
+pub struct Stand {
+    /// The place among the deeds of its first attack.
+    pub first: usize,
+    pub attacks: usize,
+}
+
+/// By the place among the deeds of each stand's last attack.
+pub fn of(deeds: &[Deed]) -> BTreeMap<usize, Stand> {
     let mut runs = runs_of_attacks(deeds);
     runs.retain(|attacks| attacks.len() >= FEWEST_ATTACKS);
     runs.cold_sort_by_key(|attacks| Reverse(attacks.len()));
@@ -21,7 +27,7 @@ pub fn of(deeds: &[Deed]) -> BTreeMap<usize, (usize, usize)> {
     let mut stands = BTreeMap::new();
     for attacks in runs.iter().take(MOST_STANDS) {
         if let [first, .., last] = attacks[..] {
-            stands.insert(last, (first, attacks.len()));
+            stands.insert(last, Stand { first, attacks: attacks.len() });
         }
     }
     stands
@@ -73,5 +79,5 @@ fn is_beaten_off(deed: &Deed, clash: &Clash) -> bool {
     }
     // A melee by combat ratings goes on until one side gives way, so only then has an attack been withstood.
     let has_given_way = clash.wipes_out(&clash.attacker) || clash.fell_back(&clash.attacker);
-    has_given_way || deed.stage.run.scenario.rules.settings.combat != Combat::Rating
+    has_given_way || deed.run.played.scenario.rules.settings.combat != Combat::Rating
 }

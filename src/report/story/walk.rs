@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::deeds::{Act, Clash, ClashKind, Deed, NumberedStage};
+use super::deeds::{Act, Clash, ClashKind, Deed, NumberedRun};
 use super::wings::{Party, StoryWing, StoryWings};
 use crate::engine::battle::{Fate, Melee, SideId, Square, UnitId};
 use crate::engine::history::{Chronicle, PlayedRun, RolledEvent};
@@ -17,14 +17,14 @@ pub fn deeds_and_wings(chronicle: &Chronicle) -> (Vec<Deed<'_>>, Vec<StoryWing>)
         holders: BTreeMap::new(),
         locked: Vec::new(),
         open: None,
-        stage: NumberedStage { index: 0, run: course::first_run(chronicle) },
+        run: NumberedRun { index: 0, played: course::first_run(chronicle) },
         turn: 0,
         at: 0,
     };
-    for (index, run) in chronicle.runs().enumerate() {
-        walk.begin(NumberedStage { index, run });
-        for step in course::turns_of(run) {
-            walk.through(step);
+    for (index, played) in chronicle.runs().enumerate() {
+        walk.begin(NumberedRun { index, played });
+        for reported in course::turns_of(played) {
+            walk.through(reported);
         }
     }
     (walk.deeds, walk.wings.all)
@@ -39,7 +39,7 @@ struct Walk<'c> {
     locked: Vec<Melee>,
     /// The fight, march or random event that losses now belong to.
     open: Option<usize>,
-    stage: NumberedStage<'c>,
+    run: NumberedRun<'c>,
     turn: u16,
     /// The place of the event in hand, counted through all the turns of the battle.
     at: usize,
@@ -47,7 +47,7 @@ struct Walk<'c> {
 
 impl<'c> Walk<'c> {
     fn add(&mut self, act: Act<'c>, cause: Option<usize>) {
-        self.deeds.push(Deed { turn: self.turn, stage: self.stage, span: self.at..self.at + 1, act, cause });
+        self.deeds.push(Deed { turn: self.turn, run: self.run, span: self.at..self.at + 1, act, cause });
     }
 
     /// Adds a deed that the events after it may belong to.
@@ -56,23 +56,23 @@ impl<'c> Walk<'c> {
         self.add(act, None);
     }
 
-    fn begin(&mut self, stage: NumberedStage<'c>) {
-        let PlayedRun { opening, scenario, edits, .. } = stage.run;
-        self.stage = stage;
+    fn begin(&mut self, run: NumberedRun<'c>) {
+        let PlayedRun { opening, scenario, edits, .. } = run.played;
+        self.run = run;
         self.turn = opening.turn;
         self.wings.regroup(opening);
         if !edits.is_empty() {
-            self.deeds.push(Deed { turn: self.turn, stage, span: self.at..self.at, act: Act::Edits, cause: None });
+            self.deeds.push(Deed { turn: self.turn, run, span: self.at..self.at, act: Act::Edits, cause: None });
         }
-        let counts = |square: &Square| scenario.has_objectives() && stage.is_objective(*square);
+        let counts = |square: &Square| scenario.has_objectives() && run.is_objective(*square);
         self.holders = opening.grid().squares().filter(counts).map(|it| (it, opening.holder(it))).collect();
     }
 
-    fn through(&mut self, step: ReportedTurn<'c>) {
-        self.turn = step.turn.number;
+    fn through(&mut self, reported: ReportedTurn<'c>) {
+        self.turn = reported.turn.number;
         self.open = None;
-        self.locked = step.before.melees.clone();
-        for entry in &step.turn.entries {
+        self.locked = reported.before.melees.clone();
+        for entry in &reported.turn.entries {
             self.take_in(entry);
             self.at += 1;
         }

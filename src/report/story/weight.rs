@@ -52,7 +52,7 @@ fn of_clash(deed: &Deed, clash: &Clash, cast: &Cast) -> u32 {
     if weight == 0 {
         return 0;
     }
-    if deed.stage.is_objective(defender.square) {
+    if deed.run.is_objective(defender.square) {
         weight += FOR_AN_OBJECTIVE;
     }
     if clash.kind != ClashKind::Fire {

@@ -1,11 +1,13 @@
 //! One fact of a story, held against the log. A figure that nothing here checks fails the test.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-use super::witness::{Witness, sorted};
+use super::witness::{SeenFight, SeenSeizure, Witness, sorted};
 use super::*;
 use crate::engine::battle::{Arm, Ending, Square};
 use crate::engine::rules::{Event, Game, Loss, LossPhase, Movement};
+use crate::report::course::ReportedTurn;
 use crate::report::story::fact::{Fact, FactValue};
 use crate::report::story::places::NamedSquare;
 use crate::report::story::wings::Party;
@@ -56,11 +58,16 @@ impl Claim<'_> {
     }
 
     fn place(&self) -> Option<Square> {
-        if let Some(FactValue::Place(spot)) = self.fact.get("place") { Some(spot.square) } else { None }
+        self.fact.place("place").map(|spot| spot.square)
     }
 
     fn turn(&self, slot: &str) -> u16 {
         if let Some(FactValue::Turn(turn)) = self.fact.get(slot) { *turn } else { panic!("no {slot}") }
+    }
+
+    /// The turn that the fact is told of as coming after.
+    fn turn_before(&self) -> ReportedTurn<'_> {
+        course::turns(self.log.chronicle).find(|reported| reported.turn.number == self.turn("after")).unwrap()
     }
 
     fn event(&self) -> Event {
@@ -75,13 +82,17 @@ impl Claim<'_> {
     }
 
     /// The fights at close quarters in which the two parties' troops met, or in which any attacked the second.
-    fn assaults(&self, span: std::ops::Range<usize>, by_who: bool) -> usize {
-        let shares = |units: &[UnitId], slot| match self.log.is_tangled {
-            true => self.log.side(units[0]) == self.party(slot).side,
-            false => units.iter().any(|id| self.party(slot).troops.contains(id)),
+    fn assaults(&self, span: Range<usize>, by_who: bool) -> usize {
+        let is_party = |units: &[UnitId], slot| {
+            if self.log.is_tangled {
+                self.log.side(units[0]) == self.party(slot).side
+            } else {
+                units.iter().any(|id| self.party(slot).troops.contains(id))
+            }
         };
-        let fights = span.filter_map(|at| self.log.fight(at));
-        fights.filter(|(who, whom, close)| *close && shares(whom, "whom") && (!by_who || shares(who, "who"))).count()
+        let assaults = span.filter_map(|at| self.log.fight(at)).filter(|fight| fight.is_close);
+        let on_whom = assaults.filter(|fight| is_party(&fight.defenders, "whom"));
+        on_whom.filter(|fight| !by_who || is_party(&fight.attackers, "who")).count()
     }
 
     fn figure(&self, slot: &str, said: usize) {
@@ -90,7 +101,7 @@ impl Claim<'_> {
         let topic = self.fact.topic;
         let side = || if slot.starts_with("other") { self.side().enemy() } else { self.side() };
         let whole = 0..log.seen.len();
-        let count = |wanted: &dyn Fn(Event) -> bool, span: std::ops::Range<usize>| {
+        let count = |wanted: &dyn Fn(Event) -> bool, span: Range<usize>| {
             log.seen[span].iter().filter(|it| wanted(it.event)).count()
         };
         // A wing may have been joined by troops that had fought apart, and a melee's later rounds are no new attack.
@@ -100,7 +111,7 @@ impl Claim<'_> {
             ("army", "count") => self.army(side(), |present| present != self.has("marching")).len(),
             ("coming", "count") => self.army(side(), |present| !present).len(),
             ("teaser", "generals") => log.losses(&whole).filter(|it| log.is_general(it.unit)).count(),
-            ("teaser", "changes") => log.seen.iter().filter(|it| it.seized.is_some_and(|(.., held)| held)).count(),
+            ("teaser", "changes") => log.wrested_before(whole.end).count(),
             ("dice_fight", "hits" | "saved") => {
                 let is_counted = |event| match event {
                     Event::Save { unit, saved, .. } => log.side(unit) != side() && (saved || slot.ends_with("hits")),
@@ -108,10 +119,7 @@ impl Claim<'_> {
                 };
                 count(&is_counted, span.clone())
             }
-            ("so_far", "lost") => {
-                let step = course::turns(log.chronicle).find(|step| step.turn.number == self.turn("after"));
-                step.unwrap().turn.end.army(side()).lost.into()
-            }
+            ("so_far", "lost") => self.turn_before().turn.end.army(side()).lost.into(),
             ("moral", "most") => self.most_lost(),
             ("length" | "teaser", "turns") => log.end.turn.into(),
             (_, "columns") => log.end.grid().columns().into(),
@@ -148,10 +156,7 @@ impl Claim<'_> {
                 count(&|it| matches!(it, Event::ArmyMorale { side: whose, .. } if whose == side()), 0..span.start)
             }
             (_, "moves") => count(&|it| matches!(it, Event::Command { side: whose, .. } if whose == side()), whole),
-            (_, "changes") => log.seen[..span.end]
-                .iter()
-                .filter(|it| it.seized.is_some_and(|(at, _, held)| held && Some(at) == self.place()))
-                .count(),
+            (_, "changes") => log.wrested_before(span.end).filter(|square| Some(*square) == self.place()).count(),
             (_, "score") => at_most(self.score()),
             (_, "runs") => self.chances.runs as usize,
             // It is held against the turn of the sentence before.
@@ -167,8 +172,8 @@ impl Claim<'_> {
         let mut is_in_it = false;
         let mut score = 0;
         for at in 0..self.log.seen.len() {
-            if let Some((who, whom, _)) = self.log.fight(at) {
-                let own = if self.log.side(who[0]) == party.side { who } else { whom };
+            if let Some(SeenFight { attackers, defenders, .. }) = self.log.fight(at) {
+                let own = if self.log.side(attackers[0]) == party.side { attackers } else { defenders };
                 is_in_it = self.log.is_tangled || own.iter().any(|id| party.troops.contains(id));
             }
             let is_in_fight = self.log.seen[at].event.loss().is_some_and(|loss| loss.phase != LossPhase::Event);
@@ -219,56 +224,81 @@ impl Claim<'_> {
         let log = self.log;
         let span = &self.fact.span;
         let topic = self.fact.topic;
-        let (attackers, defenders, close) = log.fight(span.start).unwrap();
-        let [who, whom] = ["who", "whom"].map(|slot| self.party(slot));
-        assert_eq!([sorted(who.troops.clone()), sorted(whom.troops.clone())], [attackers.clone(), defenders.clone()]);
-        assert_eq!((self.place(), self.has("fire"), self.side()), (Some(whom.square), !close, who.side));
-        assert_eq!(self.has("horse"), close && attackers.iter().all(|id| log.end.unit(*id).arm == Arm::Cavalry));
-        let [paid, dealt] = [who, whom].map(|party| log.gone(span, party.side));
-        let [recoiled, driven] = [who, whom].map(|party| log.moved(span, party.side, Movement::FallBack));
+        let SeenFight { attackers, defenders, is_close } = log.fight(span.start).unwrap();
+        let who = self.party("who");
+        let whom = self.party("whom");
+        assert_eq!(sorted(who.troops.clone()), attackers);
+        assert_eq!(sorted(whom.troops.clone()), defenders);
+        assert_eq!(self.place(), Some(whom.square));
+        assert_eq!(self.has("fire"), !is_close);
+        assert_eq!(self.side(), who.side);
+        assert_eq!(self.has("horse"), is_close && attackers.iter().all(|id| log.end.unit(*id).arm == Arm::Cavalry));
+
+        let paid = log.gone(span, who.side);
+        let dealt = log.gone(span, whom.side);
         for (slot, logged) in [("paid", &paid), ("dealt", &dealt), ("each", &dealt)] {
             assert!(self.units(slot).is_empty() || self.units(slot) == *logged, "{slot}");
         }
+
+        let recoiled = log.moved(span, who.side, Movement::FallBack);
+        let driven = log.moved(span, whom.side, Movement::FallBack);
         let routed = |units: &[UnitId]| log.losses(span).any(|it| it.fate == Fate::Routed && units.contains(&it.unit));
-        assert!(match topic {
-            "assault" | "melee" | "fire" => (topic == "fire") != close,
+        let is_true = match topic {
+            "assault" | "melee" => is_close,
+            "fire" => !is_close,
             "wiped" => dealt == defenders && self.has("routed") == routed(&defenders),
             "shattered" => paid == attackers && self.has("routed") == routed(&attackers),
-            "traded" => (self.has("better"), self.has("worse")) == (dealt.len() > paid.len(), dealt.len() < paid.len()),
+            "traded" => {
+                self.has("better") == (dealt.len() > paid.len()) && self.has("worse") == (dealt.len() < paid.len())
+            }
             "dealt" => paid.is_empty() && dealt != defenders && !driven,
             "paid" => dealt.is_empty() && paid != attackers,
-            "driven" | "recoiled" | "parted" => (recoiled, driven) == (topic != "driven", topic != "recoiled"),
-            "hurt" => !(recoiled || driven) && paid.len() + dealt.len() == 0,
+            "driven" => !recoiled && driven,
+            "recoiled" => recoiled && !driven,
+            "parted" => recoiled && driven,
+            "hurt" => !(recoiled || driven) && paid.is_empty() && dealt.is_empty(),
             "harmless" => !(recoiled || driven) && log.losses(span).next().is_none(),
             "advance" => log.moved(span, who.side, Movement::Advance),
             "odds_defied" => dealt != defenders,
             _ => true,
-        });
+        };
+        assert!(is_true, "{topic}");
+    }
+
+    /// Whether the battle ended in one of these ways. An ending is told from the loser's side.
+    fn ended(&self, endings: &[Ending]) -> bool {
+        let winner = if self.has("drawn") { None } else { Some(self.side().enemy()) };
+        self.log.chronicle.outcome().is_some_and(|it| endings.contains(&it.ending) && it.winner == winner)
+    }
+
+    /// Whether a stretch of turns had the kind of fighting, and the losses, that it is said to have had.
+    fn is_stretch_as_told(&self) -> bool {
+        let turns = self.turn("first")..=self.turn("last");
+        let events = || self.log.seen.iter().filter(|it| turns.contains(&it.turn)).map(|it| it.event);
+        let has_fight = events().any(|it| matches!(it, Event::Attack { .. } | Event::ApproachFire { .. }));
+        if self.fact.topic == "stretch_quiet" {
+            return !has_fight;
+        }
+        let has_assault = events().any(|it| matches!(it, Event::Attack { close: true, .. }));
+        let is_bloodless = events().all(|it| it.loss().is_none());
+        has_fight && has_assault == (self.fact.topic == "stretch") && is_bloodless == self.has("bloodless")
+    }
+
+    /// Whether any of the side's troops marched.
+    fn marched(&self, only_forward: bool) -> bool {
+        self.log.seen[self.fact.span.clone()].iter().any(|it| match it.event {
+            Event::Move { side, from, to, kind: Movement::March, troops: 1.., .. } if side == self.side() => {
+                let depth = |square| self.log.end.grid().depth(square, it.run.scenario.sides[side].edge);
+                !only_forward || depth(to) > depth(from)
+            }
+            _ => false,
+        })
     }
 
     fn deed(&self) {
         let log = self.log;
         let span = &self.fact.span;
         let topic = self.fact.topic;
-        let outcome = log.chronicle.outcome();
-        let ended = |endings: &[Ending]| {
-            let winner = (!self.has("drawn")).then(|| self.side().enemy());
-            outcome.is_some_and(|it| endings.contains(&it.ending) && it.winner == winner)
-        };
-        let is_fight = |event| matches!(event, Event::Attack { .. } | Event::ApproachFire { .. });
-        let turns = || {
-            let turns = self.turn("first")..=self.turn("last");
-            log.seen.iter().filter(move |it| turns.contains(&it.turn)).map(|it| it.event)
-        };
-        let marched = |forward: bool| {
-            log.seen[span.clone()].iter().any(|it| match it.event {
-                Event::Move { side, from, to, kind: Movement::March, troops: 1.., .. } if side == self.side() => {
-                    let depth = |square| log.end.grid().depth(square, it.run.scenario.sides[side].edge);
-                    !forward || depth(to) > depth(from)
-                }
-                _ => false,
-            })
-        };
         let is_true = match topic {
             _ if ONSETS.contains(&topic) || RESULTS.contains(&topic) => return self.fight(),
             "fall" => {
@@ -284,7 +314,11 @@ impl Claim<'_> {
             "leaderless" if self.has("for_good") => {
                 log.end.units().all(|(_, it)| it.side != self.side() || !it.is_general() || it.place.is_lost())
             }
-            "seizure" => log.seen[span.start].seized == Some((self.place().unwrap(), self.side(), self.has("wrested"))),
+            "seizure" => {
+                let told =
+                    SeenSeizure { square: self.place().unwrap(), side: self.side(), was_held: self.has("wrested") };
+                log.seen[span.start].seized == Some(told)
+            }
             "succession" => match self.event() {
                 Event::Replacement { side, square, .. } => side == self.side() && Some(square) == self.place(),
                 _ => false,
@@ -316,24 +350,20 @@ impl Claim<'_> {
             "first_blood" => {
                 log.losses(&(0..span.start)).all(|it| log.is_general(it.unit)) && log.losses(span).next().is_some()
             }
-            "stand" => log.seen[span.clone()].iter().all(
-                |it| !matches!(it.event, Event::Move { from, troops: 1.., .. } if from == self.party("whom").square),
-            ),
-            "stretch_quiet" => !turns().any(is_fight),
-            "stretch_fire" | "stretch" => {
-                turns().any(is_fight)
-                    && turns().any(|it| matches!(it, Event::Attack { close: true, .. })) == (topic == "stretch")
-                    && turns().all(|it| it.loss().is_none()) == self.has("bloodless")
+            "stand" => {
+                let square = self.party("whom").square;
+                !log.has(span, |it| matches!(it, Event::Move { from, troops: 1.., .. } if from == square))
             }
+            "stretch_quiet" | "stretch_fire" | "stretch" => self.is_stretch_as_told(),
             "toll" => {
                 let lists = [("lost", self.side()), ("each", self.side()), ("other", self.side().enemy())];
                 lists.iter().all(|(slot, side)| self.units(slot).iter().all(|id| log.gone(span, *side).contains(id)))
             }
-            "plan_waited" => !self.has("still") || !marched(false),
-            "plan_advance" | "plan_thrust" | "plan_horse" | "plan_forward" => marched(true),
+            "plan_waited" => !self.has("still") || !self.marched(false),
+            "plan_advance" | "plan_thrust" | "plan_horse" | "plan_forward" => self.marched(true),
             "brink" => {
-                let step = course::turns(log.chronicle).find(|step| step.turn.number == self.turn("after")).unwrap();
-                Game::new(&step.run.scenario, step.turn.end.clone()).losses_to_break(self.side()) == Some(1)
+                let ReportedTurn { run, turn, .. } = self.turn_before();
+                Game::new(&run.scenario, turn.end.clone()).losses_to_break(self.side()) == Some(1)
             }
             "wing" => {
                 let opening = &course::first_run(log.chronicle).opening;
@@ -345,18 +375,16 @@ impl Claim<'_> {
                 self.units("troops").is_empty()
                     || self.units("troops") == self.army(self.side(), |it| it != self.has("marching"))
             }
-            "end_broken" | "end_withdrew" | "end_both_broke" => ended(&[Ending::Broken]),
-            "end_destroyed" => ended(&[Ending::Destroyed]),
-            "end_ruin" => ended(&[Ending::Broken, Ending::Destroyed]),
-            "end_secured" => ended(&[Ending::Secured]),
-            "end_stopped" => ended(&[Ending::Lull, Ending::TurnLimit]),
-            "unfinished" => outcome.is_none(),
-            "survivors" | "idle" => self.units("named").iter().all(|id| {
-                let has_fought = (0..log.seen.len())
-                    .filter_map(|at| log.fight(at))
-                    .any(|(who, whom, _)| who.contains(id) || whom.contains(id));
-                !log.end.unit(*id).place.is_lost() && has_fought == (topic == "survivors")
-            }),
+            "end_broken" | "end_withdrew" | "end_both_broke" => self.ended(&[Ending::Broken]),
+            "end_destroyed" => self.ended(&[Ending::Destroyed]),
+            "end_ruin" => self.ended(&[Ending::Broken, Ending::Destroyed]),
+            "end_secured" => self.ended(&[Ending::Secured]),
+            "end_stopped" => self.ended(&[Ending::Lull, Ending::TurnLimit]),
+            "unfinished" => log.chronicle.outcome().is_none(),
+            "survivors" | "idle" => self
+                .units("named")
+                .iter()
+                .all(|id| !log.end.unit(*id).place.is_lost() && log.has_fought(*id) == (topic == "survivors")),
             _ => true,
         };
         assert!(is_true, "{topic}");
@@ -371,12 +399,8 @@ impl Claim<'_> {
                     assert_eq!(*turn, log.seen[self.fact.span.start].turn)
                 }
                 FactValue::Chance(chance) => {
-                    assert!(
-                        self.chances
-                            .readings
-                            .iter()
-                            .any(|it| [it.draw(), it.wins[RED], it.wins[BLUE]].contains(chance))
-                    );
+                    let mut readings = self.chances.readings.iter();
+                    assert!(readings.any(|it| [it.draw(), it.wins[RED], it.wins[BLUE]].contains(chance)));
                 }
                 FactValue::Place(spot) => {
                     assert!(spot.terrain.is_none_or(|terrain| log.end.ground(spot.square).has(terrain)))

@@ -55,13 +55,14 @@ fn bbcode() {
 
 #[test]
 fn names_come_out_as_typed_and_never_as_markup() {
-    let [html, markdown, bbcode] = [Format::Html, Format::Markdown, Format::BbCode].map(|it| rendered(it, None));
-    assert!(
-        !html.contains("<b>")
-            && !markdown.contains("<b>")
-            && !markdown.contains("*Own*")
-            && !bbcode.contains("[i]Guard")
-    );
+    let html = rendered(Format::Html, None);
+    let markdown = rendered(Format::Markdown, None);
+    let bbcode = rendered(Format::BbCode, None);
+    assert!(!html.contains("<b>"));
+    assert!(!markdown.contains("<b>"));
+    assert!(!markdown.contains("*Own*"));
+    assert!(!bbcode.contains("[i]Guard"));
+
     let unescaped = |text: &str| quick_xml::escape::unescape(text).unwrap().into_owned();
     for shown in [unescaped(&html), unescaped(&markdown).replace('\\', ""), bbcode.replace('\u{200B}', "")] {
         assert!(NAMES.iter().all(|name| shown.contains(name)), "{shown}");

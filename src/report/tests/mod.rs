@@ -151,18 +151,20 @@ fn a_stand_in_for_the_expert_is_owned_up_to() {
         );
         Format::Markdown.render(&document, None).contains("standing in for the expert")
     };
-    assert!(says_so(PerSide([Commander::Attack, Commander::Expert])) && !says_so(PerSide::default()));
+    assert!(says_so(PerSide([Commander::Attack, Commander::Expert])));
+    assert!(!says_so(PerSide::default()));
 }
 
 #[test]
 fn a_battle_too_big_to_sample_is_told_by_its_bloodiest_turn() {
     let mut horde = Sketch::new(Preset::Squared, "26x26");
-    for (letter, row) in ('a'..='z').flat_map(|letter| [0, 1].map(|row| (letter, row))) {
-        horde = horde.red(&format!("{letter}{} inf", 14 + row)).blue(&format!("{letter}{} inf", 13 - row));
+    for letter in 'a'..='z' {
+        for row in [0, 1] {
+            horde = horde.red(&format!("{letter}{} inf", 14 + row)).blue(&format!("{letter}{} inf", 13 - row));
+        }
     }
-    assert!(
-        ChancesByTurn::sample(&fought(&horde, 2, Some(0)), PerSide::default(), None, &Alone, "").readings.is_empty()
-    );
+    let chances = ChancesByTurn::sample(&fought(&horde, 2, Some(0)), PerSide::default(), None, &Alone, "");
+    assert!(chances.readings.is_empty());
 
     let chronicle = fought(&sketch(Preset::Francesia), 2, None);
     let document = told(&subject(&chronicle, &[]), &voiced("plain"), &ChancesByTurn::default());
@@ -190,13 +192,16 @@ fn each_note_follows_its_turn_and_none_is_dropped() {
 fn dice_notes_are_all_that_is_in_brackets_and_can_be_turned_off() {
     for preset in Preset::ALL {
         let chronicle = fought(&sketch(*preset), 3, Some(8));
-        let [with, without] = [true, false].map(|dice_notes| {
+        let html = |dice_notes| {
             let options = WriteUpOptions { dice_notes, every_turn: true, ..WriteUpOptions::default() };
             Format::Html.render(&told(&subject(&chronicle, &[]), &options, &ChancesByTurn::default()), None)
-        });
+        };
+        let with = html(true);
+        let without = html(false);
         let outside: String =
             with.split(" [").map(|part| part.split_once(']').map_or(part, |(_, rest)| rest)).collect();
-        assert!(with != without && outside == without, "{with}\n{without}");
+        assert_ne!(with, without);
+        assert_eq!(outside, without);
     }
 }
 

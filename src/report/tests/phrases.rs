@@ -13,8 +13,8 @@ fn a_phrase_has_no_figure_of_its_own_and_takes_nobody_for_a_man_or_a_woman() {
         for piece in phrases.iter().flat_map(|phrase| &phrase.pieces) {
             let PhrasePiece::Words(text) = piece else { continue };
             let is_barred = |word: &&String| {
-                figure(word).is_some() && !idioms.contains(&word.as_str())
-                    || ["he", "him", "his", "she", "her"].contains(&word.as_str())
+                let is_figure = figure(word).is_some() && !idioms.contains(&word.as_str());
+                is_figure || ["he", "him", "his", "she", "her"].contains(&word.as_str())
             };
             assert_eq!(words(text).iter().find(is_barred), None, "{topic}: {text}");
         }

@@ -14,8 +14,22 @@ pub struct Sighting<'c> {
     pub event: Event,
     /// Where each unit and general was.
     pub field: Vec<Option<Square>>,
-    /// The objective that changed hands by it, with its new holder and whether it had one before.
-    pub seized: Option<(Square, SideId, bool)>,
+    pub seized: Option<SeenSeizure>,
+}
+
+/// An objective that changed hands by an event.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct SeenSeizure {
+    pub square: Square,
+    pub side: SideId,
+    pub was_held: bool,
+}
+
+/// The troops in a fight as it began.
+pub struct SeenFight {
+    pub attackers: Vec<UnitId>,
+    pub defenders: Vec<UnitId>,
+    pub is_close: bool,
 }
 
 pub struct Witness<'c> {
@@ -46,7 +60,7 @@ impl<'c> Witness<'c> {
                         && let Some(holder) = holders.get_mut(&square)
                         && *holder != Some(side)
                     {
-                        seized = Some((square, side, holder.is_some()));
+                        seized = Some(SeenSeizure { square, side, was_held: holder.is_some() });
                         *holder = Some(side);
                     }
                     seen.push(Sighting { turn: turn.number, run, event, field: before, seized });
@@ -77,14 +91,27 @@ impl<'c> Witness<'c> {
         there.map(|(id, _)| id).filter(|id| self.side(*id) == side && !self.is_general(*id)).collect()
     }
 
-    /// The attackers and the defenders, if the event began a fight, and whether it was at close quarters.
-    pub fn fight(&self, at: usize) -> Option<(Vec<UnitId>, Vec<UnitId>, bool)> {
-        let (side, from, target, close) = match self.seen[at].event {
+    /// The fight that an event began, if it began one.
+    pub fn fight(&self, at: usize) -> Option<SeenFight> {
+        let (side, from, target, is_close) = match self.seen[at].event {
             Event::Attack { side, from, target, close } => (side, from, target, close),
             Event::ApproachFire { side, from, target } => (side, from, target, false),
             _ => return None,
         };
-        Some((self.troops(at, side, from), self.troops(at, side.enemy(), target), close))
+        let attackers = self.troops(at, side, from);
+        let defenders = self.troops(at, side.enemy(), target);
+        Some(SeenFight { attackers, defenders, is_close })
+    }
+
+    pub fn has_fought(&self, unit: UnitId) -> bool {
+        let mut fights = (0..self.seen.len()).filter_map(|at| self.fight(at));
+        fights.any(|fight| fight.attackers.contains(&unit) || fight.defenders.contains(&unit))
+    }
+
+    /// The objectives that were taken from the enemy by the events before this one.
+    pub fn wrested_before(&self, at: usize) -> impl Iterator<Item = Square> {
+        let seizures = self.seen[..at].iter().filter_map(|it| it.seized);
+        seizures.filter(|seizure| seizure.was_held).map(|seizure| seizure.square)
     }
 
     pub fn losses(&self, span: &Range<usize>) -> impl Iterator<Item = Loss> {
@@ -108,7 +135,7 @@ impl<'c> Witness<'c> {
     }
 
     pub fn moved(&self, span: &Range<usize>, mover: SideId, movement: Movement) -> bool {
-        self.has(span, |event| matches!(event, Event::Move { side, kind, .. } if (side, kind) == (mover, movement)))
+        self.has(span, |event| matches!(event, Event::Move { side, kind, .. } if side == mover && kind == movement))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::campaign::FoughtBattle;
 use crate::engine::battle::{Fate, Setup, SideId, UnitId};
 use crate::report::story::Teller;
 use crate::report::story::deeds::{Act, ClashKind, Deed};
-use crate::report::story::fact::{Fact, FactValue};
+use crate::report::story::fact::Fact;
 use crate::report::story::voice::Register;
 use crate::report::story::wings::Party;
 use crate::words::name_key;
@@ -175,9 +175,9 @@ impl Teller<'_> {
         for (at, deed) in self.deeds.iter().enumerate() {
             match (&deed.act, self.plot.stands.get(&at)) {
                 (Act::Seizure { party, was_held: true }, _) => {
-                    honour(party, Feat::Took(self.spot(deed.stage, party.square).name));
+                    honour(party, Feat::Took(self.spot(deed.run, party.square).name));
                 }
-                (Act::Clash(clash), Some((_, attacks))) => honour(&clash.defender, Feat::Withstood(*attacks)),
+                (Act::Clash(clash), Some(stand)) => honour(&clash.defender, Feat::Withstood(stand.attacks)),
                 _ => {}
             }
         }
@@ -186,11 +186,11 @@ impl Teller<'_> {
 
     /// The weightiest fight that cost a unit and, if the battle had a winner, went the winner's way.
     fn crux_for_campaign(&self) -> Option<Fact> {
-        let winner = self.subject.chronicle.outcome().and_then(|outcome| outcome.winner);
+        let winner = self.winner();
         let chief = self.plot.chief(self.deeds, |_, deed| {
             let Some(clash) = deed.clash() else { return false };
             let suits_result = winner.is_none() || clash.favours() == winner;
-            suits_result && deed.gone().next().is_some()
+            suits_result && deed.cost_a_unit()
         })?;
         let deed = &self.deeds[chief];
         let clash = deed.clash()?;
@@ -203,8 +203,8 @@ impl Teller<'_> {
         let fact = Fact::new("crux")
             .with("who", noun(&clash.attacker, ""))
             .with("whom", noun(&clash.defender, "obj"))
-            .with("place", self.spot(deed.stage, clash.defender.square))
-            .with("turn", FactValue::Turn(deed.turn))
+            .with("place", self.spot(deed.run, clash.defender.square))
+            .with_turn("turn", deed.turn)
             .with("count", attackers_lost + defenders_lost)
             .tag("fire", clash.kind == ClashKind::Fire)
             .tag("wiped", clash.wipes_out(&clash.defender))

@@ -4,7 +4,7 @@ mod honours;
 
 use std::collections::BTreeMap;
 
-pub use honours::{BattleMemory, Feat, Honours, PastFeat};
+pub use honours::{BattleMemory, Honours, PastFeat};
 
 use super::fact::{Fact, FactValue};
 use super::wording::{Noun, general, regiment, tidy};
