@@ -29,8 +29,8 @@ worded! {
 }
 
 worded! {
-/// The meanings that are neither troops nor terrain.
-enum OtherMeaning {
+    /// The meanings that are neither troops nor terrain.
+    enum OtherMeaning {
         Reserve = "reserve" | "reserve point",
         Ignore = "ignore" | "ignored" | "nothing" | "scenery" | "decoration",
     }

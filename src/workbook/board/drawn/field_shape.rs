@@ -129,13 +129,13 @@ impl<'a> FieldShape<'a> {
 fn covers(shape: &Shape, square: Rect) -> bool {
     let is_line = shape.outline == xlsx::Outline::Line;
     let is_strip = is_line || proportion(shape) >= THIN - HAIR;
-    let is_round_middle = shape.bounds.contains(square.centre());
+    let is_over_middle = shape.bounds.contains(square.centre());
     if !is_strip {
-        return is_round_middle;
+        return is_over_middle;
     }
 
     let breadth = if is_line { 0.0 } else { length(shape) / proportion(shape) };
-    if is_round_middle && distance_to(shape.ends(), square.centre()) * 2.0 <= breadth {
+    if is_over_middle && distance_to(shape.ends(), square.centre()) * 2.0 <= breadth {
         return true;
     }
     // An end that only touches the next square does not cross it.

@@ -10,10 +10,6 @@ fn keyed(rows: &[[&str; 4]]) -> Hints {
     Hints { key: super::keyed(rows).key, ..with_sides(&[("Blue", "blue"), ("Red", "red")]) }
 }
 
-fn units_in(square: &str, board: &Board) -> Vec<String> {
-    units(board).iter().filter_map(|unit| unit.strip_prefix(square)).map(|unit| unit.trim().to_owned()).collect()
-}
-
 #[test]
 fn outlines_are_told_apart_at_their_limits() {
     let turned = NewShape { rotation: 70.0, ..shape("a1", "rect", (25, 10), BLUE) };
@@ -40,7 +36,8 @@ fn hollow_long_and_other_coloured_shapes_are_not_troops() {
     };
     let book = drawn_book([hollow, shape("c2", "rect", (400, 10), BLUE), shape("e2", "triangle", (18, 18), 0x37_5623)]);
     let Reading { board, warnings, .. } = reading(&book, &keyed(&[]));
-    assert_eq!((board.unwrap().counters.len(), warnings.len()), (2, 3));
+    assert_eq!(board.unwrap().counters.len(), 2);
+    assert_eq!(warnings.len(), 3);
 }
 
 #[test]
@@ -85,7 +82,8 @@ fn a_third_colour_of_troops_points_to_adopt_and_may_be_an_ally() {
     let mut hints = with_sides(&[("France", "blue"), ("Britain", "red"), ("Hanover", "purple")]);
     hints.nations[2].ally_of = Some("Britain".into());
     let board = clean(&book, &hints);
-    assert_eq!((units_in("e3", &board).len(), board.nations[2].edge), (3, Edge::Bottom));
+    assert_eq!(units_in("e3", &board).len(), 3);
+    assert_eq!(board.nations[2].edge, Edge::Bottom);
 }
 
 #[test]
@@ -107,11 +105,11 @@ fn a_star_in_neither_colour_belongs_to_the_nearer_edge() {
 #[test]
 fn a_legend_beside_the_field_is_ignored() {
     let legend = ["rect", "triangle", "ellipse", "star5"].map(|preset| shape("f1", preset, (20, 20), BLUE));
-    let board = clean(
-        &drawn_book(legend.into_iter().chain([saying("Woods", shape("f2", "cloud", (70, 30), 0x54_8235))])),
-        &bare(),
-    );
-    assert_eq!((board.counters.len(), board.ground.len(), board.nations[0].stars), (2, 0, None));
+    let woods = saying("Woods", shape("f2", "cloud", (70, 30), 0x54_8235));
+    let board = clean(&drawn_book(legend.into_iter().chain([woods])), &bare());
+    assert_eq!(board.counters.len(), 2);
+    assert!(board.ground.is_empty());
+    assert_eq!(board.nations[0].stars, None);
 }
 
 #[test]
@@ -119,14 +117,14 @@ fn words_on_a_shape_that_cannot_be_followed_are_reported() {
     let counter = |text| reading(&drawn_book([saying(text, shape("a1", "rect", (56, 10), BLUE))]), &bare());
     assert_one(&counter("3 Inf").errors, &["Board!C7, shape", "one unit"]);
     assert_one(&counter("Cavlary").warnings, &["infantry by its outline", "Did you mean \"cavalry\"?"]);
-    assert_eq!(counter("42nd").warnings, [""; 0]);
+    assert_eq!(counter("42nd").warnings, NO_MESSAGES);
 }
 
 /// A field with a picture in b1 and one in b3, the second anchored absolutely.
 pub(super) fn picture_book(alt_texts: [&str; 2]) -> Book {
     let png = resvg::tiny_skia::Pixmap::new(30, 30).unwrap().encode_png().unwrap();
     book(|sheet| {
-        checker(sheet, (3, 1), (5, 3), (3, 6));
+        checker(sheet);
         for (row, alt) in [4, 16].into_iter().zip(alt_texts) {
             let image = Image::new_from_buffer(&png)
                 .unwrap()
@@ -159,13 +157,9 @@ fn a_dashed_line_a_touch_darker_than_the_counters_is_one_of_them() {
 
 #[test]
 fn every_wrong_cell_of_a_key_row_is_named() {
-    let faults = KeyRow::read(
-        Location::sheet("Key"),
-        ["green triangle", "gren", "huge", "wods"],
-        &bare().troops,
-        &bare().terrains,
-    )
-    .unwrap_err();
+    let Hints { troops, terrains, .. } = bare();
+    let cells = ["green triangle", "gren", "huge", "wods"];
+    let faults = KeyRow::read(Location::sheet("Key"), cells, &troops, &terrains).unwrap_err();
     let columns: Vec<KeyColumn> = faults.iter().map(|(column, _)| *column).collect();
     assert_eq!(columns, [KeyColumn::Colour, KeyColumn::Size, KeyColumn::Shape, KeyColumn::Means]);
 }

@@ -7,14 +7,15 @@ use super::*;
 fn field(book: &Book, hints: &Hints) -> String {
     let Reading { board, errors, mut warnings } = reading(book, hints);
     warnings.retain(|warning| !warning.contains("Shape \"cell\", Colour"));
-    assert_eq!((errors, warnings), (vec![], vec![]));
+    assert_eq!(errors, NO_MESSAGES);
+    assert_eq!(warnings, NO_MESSAGES);
     let board = board.unwrap();
     format!("{} {}", board.grid, board.source.field.range)
 }
 
 fn usual(more: impl FnOnce(&mut Worksheet)) -> Book {
     book(|sheet| {
-        checker(sheet, (3, 1), (5, 3), (3, 6));
+        checker(sheet);
         more(sheet);
     })
 }
@@ -193,10 +194,12 @@ fn squares_of_one_cell_may_be_shaded_as_their_terrain() {
 #[test]
 fn heavy_borders_mark_the_squares_among_light_ones() {
     let book = book(|sheet| {
-        for (row, col) in (0..6).flat_map(|row| (0..8).map(move |col| (row, col))) {
-            let weight = |is_edge| if is_edge { FormatBorder::Medium } else { FormatBorder::Thin };
-            let format = boxed().set_border_top(weight(row % 3 == 0)).set_border_left(weight(col % 2 == 0));
-            sheet.write_blank(row + 1, col + 1, &format).unwrap();
+        let weight = |is_edge| if is_edge { FormatBorder::Medium } else { FormatBorder::Thin };
+        for row in 0..6 {
+            for col in 0..8 {
+                let format = boxed().set_border_top(weight(row % 3 == 0)).set_border_left(weight(col % 2 == 0));
+                sheet.write_blank(row + 1, col + 1, &format).unwrap();
+            }
         }
     });
     assert_eq!(field(&book, &bare()), "4x2 B2:I7");
@@ -205,11 +208,11 @@ fn heavy_borders_mark_the_squares_among_light_ones() {
 #[test]
 fn whole_rows_and_columns_of_shading_make_a_field_where_they_cross() {
     let book = book(|sheet| {
-        for n in 1..5 {
-            sheet.set_column_format(n, &shade(0xA9_D08E)).unwrap().set_column_width(n, 24).unwrap();
+        for col in 1..5 {
+            sheet.set_column_format(col, &shade(0xA9_D08E)).unwrap().set_column_width(col, 24).unwrap();
         }
-        for n in 1..4 {
-            sheet.set_row_format(n, &shade(0xC6_E0B4)).unwrap().set_row_height(n, 70).unwrap();
+        for row in 1..4 {
+            sheet.set_row_format(row, &shade(0xC6_E0B4)).unwrap().set_row_height(row, 70).unwrap();
         }
     });
     assert_eq!(field(&book, &bare()), "4x3 B2:E4");
@@ -217,20 +220,20 @@ fn whole_rows_and_columns_of_shading_make_a_field_where_they_cross() {
 
 #[test]
 fn a_battle_keeps_its_field_and_nations_but_a_restart_takes_new_ones() {
-    let armies = |columns, [top, bottom]: [&str; 2]| {
+    let armies = |columns, top: &str, bottom: &str| {
         book(|sheet| {
             label(sheet, columns, 2);
             sheet.write(1, 1, format!("{top}: Inf")).unwrap().write(2, 1, format!("{bottom}: Inf")).unwrap();
         })
     };
-    let going_on = Hints { memory: Some(clean(&armies(3, ["Blue", "Red"]), &bare()).memory()), ..bare() };
-    let Reading { board, warnings, .. } = reading(&armies(4, ["Blue", "Red"]), &going_on);
+    let going_on = Hints { memory: Some(clean(&armies(3, "Blue", "Red"), &bare()).memory()), ..bare() };
+    let Reading { board, warnings, .. } = reading(&armies(4, "Blue", "Red"), &going_on);
     assert_eq!(board.unwrap().grid.columns(), 3);
     assert_one(&warnings, &["began on B2:D3", "--restart"]);
 
     let restart = Hints { restart: true, ..going_on };
-    assert_eq!(field(&armies(4, ["Blue", "Red"]), &restart), "4x2 B2:E3");
-    assert_eq!(clean(&armies(3, ["Scots", "English"]), &restart).nations.len(), 2);
+    assert_eq!(field(&armies(4, "Blue", "Red"), &restart), "4x2 B2:E3");
+    assert_eq!(clean(&armies(3, "Scots", "English"), &restart).nations.len(), 2);
 }
 
 #[test]

@@ -29,11 +29,6 @@ fn inked_book(squares: &[(&str, &[(Format, &str)])]) -> Book {
     })
 }
 
-fn text_at(book: &Book, cell: &str) -> String {
-    let cells = book.cells(book.sheets()[0].id).unwrap();
-    cells.iter().find(|it| it.at.to_string() == cell).map(|it| it.value.to_string()).unwrap_or_default()
-}
-
 #[test]
 fn sides_are_told_by_the_colour_of_their_words_and_written_back_so() {
     let book = inked_book(&[
@@ -43,10 +38,9 @@ fn sides_are_told_by_the_colour_of_their_words_and_written_back_so() {
     ]);
     let board = clean(&book, &bare());
     let (next, hints) = written(&book, &bare(), &board, &marched(&board, &[("b1", "a1"), ("c3", "b1")]));
-    assert_eq!(
-        ["B2", "C2", "D4"].map(|cell| text_at(&next, cell)),
-        ["Woods\n2 Inf, 1 Cav, Gen Hatch", "Artillery", ""]
-    );
+    assert_eq!(text_at(&next, "B2"), "Woods\n2 Inf, 1 Cav, Gen Hatch");
+    assert_eq!(text_at(&next, "C2"), "Artillery");
+    assert_eq!(text_at(&next, "D4"), "");
     let expected =
         ["a1 Red cavalry", "a1 Red general Hatch", "a1 Red infantry", "a1 Red infantry", "b1 Blue artillery"];
     for hints in [hints, bare()] {
@@ -90,12 +84,15 @@ fn what_is_crossed_out_is_left_out_and_stays_so() {
     let Reading { board, errors, warnings } = reading(&book, &bare());
     let board = board.unwrap();
     assert_eq!(units(&board), ["a1 Red artillery", "a1 Red infantry", "c1 Red infantry", "c3 Blue infantry"]);
-    assert!(errors.is_empty() && board.ground.is_empty() && warnings.len() == 3, "{warnings:#?}");
+    assert!(board.ground.is_empty());
+    assert_eq!(errors, NO_MESSAGES);
+    assert_eq!(warnings.len(), 3, "{warnings:#?}");
     assert_one(&warnings[..1], &["Board!B2", "\"2 Cav\" is crossed out"]);
 
     // The living come to cells whose font is struck, and to one that names them already.
     let (next, hints) = written(&book, &bare(), &board, &marched(&board, &[("a1", "a2"), ("c1", "b1"), ("c3", "d2")]));
-    assert_eq!(["B2", "C2"].map(|cell| text_at(&next, cell)), ["2 Cav; Woods", "Red: Inf\nRed: Inf"]);
+    assert_eq!(text_at(&next, "B2"), "2 Cav; Woods");
+    assert_eq!(text_at(&next, "C2"), "Red: Inf\nRed: Inf");
     let again = reading(&next, &hints);
     assert_eq!(again.warnings, warnings);
     let expected = ["a2 Red artillery", "a2 Red infantry", "b1 Red infantry", "d2 Blue infantry"];

@@ -18,6 +18,7 @@ use crate::xlsx::{self, Book, EMU_PER_PIXEL, Edit, NewShape, Point, Size, Stroke
 
 const BLUE: u32 = 0x2F_5597;
 const RED: u32 = 0xC0_0000;
+const NO_MESSAGES: [&str; 0] = [];
 
 fn bare() -> Hints {
     Hints::new(Combat::Viktory.standard_troops())
@@ -94,16 +95,18 @@ fn marched(board: &Board, moves: &[(&str, &str)]) -> Setup {
     setup
 }
 
-/// Squares of `across` by `down` cells in two greens, from the given cell.
-fn checker(sheet: &mut Worksheet, (top, left): (u32, u16), (columns, rows): (u16, u32), (across, down): (u16, u32)) {
-    for row in 0..rows * down {
-        for col in 0..columns * across {
-            let colour = [0xC6_E0B4, 0xA9_D08E][((row / down + u32::from(col / across)) % 2) as usize];
-            sheet.write_blank(top + row, left + col, &shade(colour)).unwrap();
+/// A field of 5 by 3 squares in two greens, from B4. Each square is 3 cells across and 6 down.
+fn checker(sheet: &mut Worksheet) {
+    for row in 0..3 * 6_u32 {
+        for col in 0..5 * 3_u16 {
+            let is_pale = (row / 6 + u32::from(col / 3)).is_multiple_of(2);
+            let colour = if is_pale { 0xC6_E0B4 } else { 0xA9_D08E };
+            sheet.write_blank(3 + row, 1 + col, &shade(colour)).unwrap();
         }
     }
 }
 
+/// Margin labels for a field of single cells, from B2.
 fn label(sheet: &mut Worksheet, columns: u8, rows: u8) {
     for column in 0..columns {
         sheet.write(0, u16::from(column) + 1, Square::new(column, 0).letter().to_string()).unwrap();
@@ -165,7 +168,7 @@ fn edited(book: &Book, change: impl FnOnce(&mut Edit)) -> Book {
 /// A field of 5 by 3 squares of 192 by 120 pixels, from B4, with one blue and one red infantry unit and these shapes.
 fn drawn_book(shapes: impl IntoIterator<Item = NewShape>) -> Book {
     let armies = [shape("c1", "rect", (56, 10), BLUE), shape("c3", "rect", (56, 10), RED)];
-    with_shapes(&book(|sheet| checker(sheet, (3, 1), (5, 3), (3, 6))), armies.into_iter().chain(shapes))
+    with_shapes(&book(checker), armies.into_iter().chain(shapes))
 }
 
 struct Reading {
@@ -181,13 +184,16 @@ fn reading(book: &Book, hints: &Hints) -> Reading {
     Reading { board, errors: told(&problems.errors), warnings: told(&problems.warnings) }
 }
 
+/// The board, which must read without complaint.
 #[track_caller]
 fn clean(book: &Book, hints: &Hints) -> Board {
     let Reading { board, errors, warnings } = reading(book, hints);
-    assert_eq!((errors, warnings), (vec![], vec![]));
+    assert_eq!(errors, NO_MESSAGES);
+    assert_eq!(warnings, NO_MESSAGES);
     board.unwrap()
 }
 
+/// Checks that there is just one message, and that it has all these parts.
 #[track_caller]
 fn assert_one(messages: &[String], parts: &[&str]) {
     assert!(messages.len() == 1 && parts.iter().all(|part| messages[0].contains(part)), "{messages:#?}");
@@ -206,12 +212,21 @@ fn units(board: &Board) -> Vec<String> {
     units
 }
 
+/// `Blue general Hatch`, for each counter in a square, sorted.
+fn units_in(square: &str, board: &Board) -> Vec<String> {
+    units(board).iter().filter_map(|unit| unit.strip_prefix(square)).map(|unit| unit.trim().to_owned()).collect()
+}
+
+/// `b1 woods, hill`, for each square that has terrain.
 fn terrain(board: &Board) -> Vec<String> {
-    board
-        .ground
-        .iter()
-        .map(|(square, ground)| format!("{square} {}", board.source.words.terrains.say(*ground)))
-        .collect()
+    let terrains = &board.source.words.terrains;
+    board.ground.iter().map(|(square, ground)| format!("{square} {}", terrains.say(*ground))).collect()
+}
+
+/// What a cell of the first sheet holds.
+fn text_at(book: &Book, at: &str) -> String {
+    let cells = book.cells(book.sheets()[0].id).unwrap();
+    cells.iter().find(|cell| cell.at.to_string() == at).map(|cell| cell.value.to_string()).unwrap_or_default()
 }
 
 /// The position on the board, with a unit for each counter in the same order.

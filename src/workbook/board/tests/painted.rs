@@ -7,16 +7,31 @@ use super::*;
 const WOOD: u32 = 0x37_5623;
 const HILL: u32 = 0xBF_9000;
 
+/// The format that a letter stands for in the picture of a field.
+fn format_of(letter: char) -> Format {
+    match letter {
+        '.' => shade(0xC6_E0B4),
+        ',' => shade(0xA9_D08E),
+        'W' => shade(WOOD),
+        'H' => shade(HILL),
+        '~' => shade(0x9D_C3E6),
+        'r' => shade(0xF4_B6B6),
+        'b' => shade(0xDD_EBF7),
+        _ => Format::new(),
+    }
+}
+
 /// A labelled field from B2 with a letter for the shade of each square, Red at the top and Blue at the bottom.
 fn paint_field(sheet: &mut Worksheet, rows: &[&str]) {
     label(sheet, rows[0].len() as u8, rows.len() as u8);
     for (row, letters) in (1..).zip(rows) {
         for (col, letter) in (1..).zip(letters.chars()) {
-            let shades = [0xC6_E0B4, 0xA9_D08E, WOOD, HILL, 0x9D_C3E6, 0xF4_B6B6, 0xDD_EBF7];
-            let format = ".,WH~rb".find(letter).map_or(Format::new(), |index| shade(shades[index]));
-            let side =
-                [(1, "Red: Inf"), (rows.len() as u32, "Blue: Inf")].into_iter().find(|it| (it.0, 1) == (row, col));
-            sheet.write_with_format(row, col, side.map_or("", |it| it.1), &format).unwrap();
+            let text = match (row, col) {
+                (1, 1) => "Red: Inf",
+                (_, 1) if row == rows.len() as u32 => "Blue: Inf",
+                _ => "",
+            };
+            sheet.write_with_format(row, col, text, &format_of(letter)).unwrap();
         }
     }
 }
@@ -62,10 +77,8 @@ fn each_odd_shade_is_asked_about_with_a_guess() {
     ];
     for (rows, expected) in fields {
         let Reading { board, warnings, .. } = reading(&painted_book(rows, |_| {}), &bare());
-        assert_eq!(
-            (guesses(&board.unwrap()), warnings.len()),
-            (expected.iter().map(|it| it.to_string()).collect(), expected.len())
-        );
+        assert_eq!(guesses(&board.unwrap()), expected);
+        assert_eq!(warnings.len(), expected.len());
     }
     let mut problems = Problems::default();
     let board = read(&painted_book(&["...", ".H.", "..."], |_| {}), &bare(), &mut problems).unwrap();
@@ -118,25 +131,24 @@ fn a_legend_may_be_stacked_or_in_words_or_on_a_sheet_of_its_own() {
         });
         assert_eq!(terrain(&clean(&book, &bare())), expected);
     }
-    let in_words =
-        painted_book(&USUAL, |sheet| drop(sheet.write_column(1, 8, ["Dark green = woods", "Hills (yellow)"])));
+    let in_words = painted_book(&USUAL, |sheet| {
+        sheet.write_column(1, 8, ["Dark green = woods", "Hills (yellow)"]).unwrap();
+    });
     assert_eq!(terrain(&clean(&in_words, &bare())), expected);
 
     let mut workbook = Workbook::new();
     paint_field(workbook.add_worksheet().set_name("Board").unwrap(), &USUAL);
     let legend = workbook.add_worksheet().set_name("Map legend").unwrap();
-    legend
-        .write_with_format(0, 0, "Woods", &shade(WOOD))
-        .unwrap()
-        .write_with_format(1, 0, "Hill", &shade(HILL))
-        .unwrap();
+    legend.write_with_format(0, 0, "Woods", &shade(WOOD)).unwrap();
+    legend.write_with_format(1, 0, "Hill", &shade(HILL)).unwrap();
     assert_eq!(terrain(&clean(&Book::from_bytes(workbook.save_to_buffer().unwrap()).unwrap(), &bare())), expected);
 }
 
 #[test]
 fn a_caption_that_the_rules_lack_gives_the_guess() {
-    let book =
-        painted_book(&["...", ".H.", "..."], |sheet| drop(sheet.write_with_format(1, 8, "Bastion", &shade(HILL))));
+    let book = painted_book(&["...", ".H.", "..."], |sheet| {
+        sheet.write_with_format(1, 8, "Bastion", &shade(HILL)).unwrap();
+    });
     assert_eq!(guesses(&reading(&book, &bare()).board.unwrap()), ["redoubt b2"]);
 }
 
@@ -150,7 +162,8 @@ fn a_title_or_a_table_of_terrain_is_no_legend() {
         }
     });
     let Reading { board, warnings, .. } = reading(&book, &bare());
-    assert!(board.unwrap().ground.is_empty() && warnings.len() == 2, "{warnings:#?}");
+    assert!(board.unwrap().ground.is_empty());
+    assert_eq!(warnings.len(), 2, "{warnings:#?}");
 }
 
 #[test]
@@ -204,10 +217,13 @@ fn troops_are_drawn_over_a_picture_in_a_cell_and_typed_again_when_they_leave() {
     let board = clean(&book, &bare());
     let (on, hints) = written(&book, &bare(), &board, &marched(&board, &[("a1", "b2")]));
     let board = clean(&on, &hints);
-    assert_eq!((terrain(&board), &units(&board)[1]), (vec!["b2 woods".to_owned()], &"b2 Red infantry".to_owned()));
+    assert_eq!(terrain(&board), ["b2 woods"]);
+    assert_eq!(units(&board)[1], "b2 Red infantry");
+
     let (off, hints) = written(&on, &hints, &board, &marched(&board, &[("b2", "c2")]));
     let board = clean(&off, &hints);
-    assert_eq!((terrain(&board), &units(&board)[1]), (vec!["b2 woods".to_owned()], &"c2 Red infantry".to_owned()));
+    assert_eq!(terrain(&board), ["b2 woods"]);
+    assert_eq!(units(&board)[1], "c2 Red infantry");
     let shapes = off.shapes(off.sheets()[0].id).unwrap();
     assert!(
         matches!(&shapes, [only] if only.outline == xlsx::Outline::Picture { image: "xl/media/image1.png".into() })

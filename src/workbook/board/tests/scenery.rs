@@ -16,10 +16,6 @@ fn dots(square: &str, colour: u32) -> Vec<NewShape> {
     scattered(shape(square, "rect", (7, 5), colour), &[(0, 0), (12, 0), (24, 1), (35, 0)])
 }
 
-fn in_square(board: &Board, square: &str) -> Vec<String> {
-    units(board).iter().filter_map(|unit| Some(unit.strip_prefix(square)?.trim().to_owned())).collect()
-}
-
 #[test]
 fn a_row_of_dots_is_one_light_infantry_however_it_lies() {
     type Offset = (i64, i64);
@@ -32,11 +28,11 @@ fn a_row_of_dots_is_one_light_infantry_however_it_lies() {
     for (preset, offsets, count) in rows {
         let book = drawn_book(scattered(shape("a1", preset, (6, 6), BLUE), offsets));
         for hints in [bare(), keyed(&[["fat rectangle", "", "", "cavalry"]])] {
-            assert_eq!(in_square(&clean(&book, &hints), "a1"), vec!["Blue light infantry"; count], "{offsets:?}");
+            assert_eq!(units_in("a1", &clean(&book, &hints)), vec!["Blue light infantry"; count], "{offsets:?}");
         }
     }
     let horse = drawn_book(scattered(shape("a1", "rect", (28, 18), BLUE), &[(-40, 0), (0, 0), (40, 0)]));
-    assert_eq!(in_square(&clean(&horse, &bare()), "a1"), ["Blue cavalry"; 3]);
+    assert_eq!(units_in("a1", &clean(&horse, &bare())), ["Blue cavalry"; 3]);
 }
 
 #[test]
@@ -53,7 +49,7 @@ fn rows_of_dots_march_and_fall_whole() {
     let last = setup.units.iter_mut().find(|unit| unit.place.square() == Square::parse("d1")).unwrap();
     last.place = UnitPlace::Lost(crate::engine::battle::Fate::Removed);
     let (next, hints) = written(&book, &bare(), &board, &setup);
-    assert_eq!(in_square(&clean(&next, &hints), "b2"), ["Blue light infantry"; 2]);
+    assert_eq!(units_in("b2", &clean(&next, &hints)), ["Blue light infantry"; 2]);
     assert_eq!(next.shapes(next.sheets()[0].id).unwrap().len(), 10);
 }
 
@@ -62,7 +58,7 @@ fn small_counters_that_we_put_in_a_rank_do_not_become_dots() {
     let book = drawn_book(["a1", "b1", "d1"].map(|square| shape(square, "rect", (13, 9), BLUE)));
     let board = clean(&book, &bare());
     let (next, hints) = written(&book, &bare(), &board, &marched(&board, &[("a1", "b1"), ("d1", "b1")]));
-    assert_eq!(in_square(&clean(&next, &hints), "b1"), ["Blue cavalry"; 3]);
+    assert_eq!(units_in("b1", &clean(&next, &hints)), ["Blue cavalry"; 3]);
 }
 
 #[test]
@@ -72,9 +68,10 @@ fn round_trees_in_an_armys_green_are_not_its_generals() {
     let book = drawn_book(trees.into_iter().chain(army));
     let hints = with_sides(&[("Irish", "green"), ("Red", "red")]);
     let board = reading(&book, &hints).board.unwrap();
-    assert!(guesses(&board).contains(&"woods b2".to_owned()) && in_square(&board, "b2").is_empty());
+    assert!(guesses(&board).contains(&"woods b2".to_owned()));
+    assert!(units_in("b2", &board).is_empty());
     let (next, hints) = written(&book, &hints, &board, &marched(&board, &[("a1", "b2")]));
-    assert_eq!(in_square(&reading(&next, &hints).board.unwrap(), "b2"), ["Irish general", "Irish infantry"]);
+    assert_eq!(units_in("b2", &reading(&next, &hints).board.unwrap()), ["Irish general", "Irish infantry"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use super::*;
 use crate::engine::battle::Condition;
 
+/// The reading of a field with this text in b2, which is the cell C3.
 fn square(text: &str, hints: &Hints) -> Reading {
     reading(&typed_book(&[("a1", "Blue: Inf"), ("b2", text), ("e3", "Red: Inf")]), hints)
 }
@@ -11,7 +12,8 @@ fn square(text: &str, hints: &Hints) -> Reading {
 #[track_caller]
 fn troops_in(text: &str, hints: &Hints) -> Vec<String> {
     let Reading { board, errors, warnings } = square(text, hints);
-    assert_eq!((errors, warnings), (vec![], vec![]), "{text}");
+    assert_eq!(errors, NO_MESSAGES, "{text}");
+    assert_eq!(warnings, NO_MESSAGES, "{text}");
     units(&board.unwrap()).iter().filter_map(|unit| unit.strip_prefix("b2 Blue ")).map(str::to_owned).collect()
 }
 
@@ -77,12 +79,10 @@ fn terrain_is_told_from_remarks_about_it() {
         ("Open", "open"),
     ] {
         let Reading { board, errors, warnings } = square(text, &bare());
-        assert_eq!(
-            bare().terrains.say(board.unwrap().ground.get(&Square::new(1, 1)).copied().unwrap_or_default()),
-            ground,
-            "{text}"
-        );
-        assert_eq!((errors, warnings), (vec![], vec![]), "{text}");
+        let read = board.unwrap().ground.get(&Square::new(1, 1)).copied().unwrap_or_default();
+        assert_eq!(bare().terrains.say(read), ground, "{text}");
+        assert_eq!(errors, NO_MESSAGES, "{text}");
+        assert_eq!(warnings, NO_MESSAGES, "{text}");
     }
 }
 
@@ -96,9 +96,8 @@ fn a_note_that_may_be_a_slip_is_warned_of() {
 
 #[test]
 fn every_item_that_cannot_be_read_is_an_error() {
-    let errors =
-        square("Blue: 2 Infntry, Cav (tired), 1.5 Inf, -2 Inf, Gen Hatch 2 Inf, Woods, 2 Inf 1 Cav, Inf (3)", &bare())
-            .errors;
+    let text = "Blue: 2 Infntry, Cav (tired), 1.5 Inf, -2 Inf, Gen Hatch 2 Inf, Woods, 2 Inf 1 Cav, Inf (3)";
+    let errors = square(text, &bare()).errors;
     assert_eq!(errors.len(), 8, "{errors:#?}");
     assert!(errors[0].starts_with("Board!C3: \"2 Infntry\"") && errors[0].ends_with("Did you mean \"infantry\"?"));
 }
@@ -130,11 +129,8 @@ fn more_than_a_thousand_units_are_refused() {
 #[test]
 fn without_a_sides_sheet_the_top_or_left_side_comes_first() {
     let edges = |squares| {
-        clean(&typed_book(squares), &bare())
-            .nations
-            .iter()
-            .map(|n| format!("{} {}", n.name, n.edge))
-            .collect::<Vec<_>>()
+        let board = clean(&typed_book(squares), &bare());
+        board.nations.iter().map(|nation| format!("{} {}", nation.name, nation.edge)).collect::<Vec<_>>()
     };
     assert_eq!(
         edges(&[("a3", "Scots: Inf"), ("e1", "English: Inf"), ("a1", "English: Inf")]),
@@ -162,7 +158,8 @@ fn a_general_called_hill_leaves_hills_as_they_are() {
         condition: Condition::default(),
     };
     let board = clean(&typed_book(&[("a1", "Hill\nBlue: Inf, Hill")]), &Hints { units: vec![hill], ..bare() });
-    assert_eq!((terrain(&board), &units(&board)[0]), (vec!["a1 hill".to_owned()], &"a1 Blue general Hill".to_owned()));
+    assert_eq!(terrain(&board), ["a1 hill"]);
+    assert_eq!(units(&board)[0], "a1 Blue general Hill");
 }
 
 #[test]

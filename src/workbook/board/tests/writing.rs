@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::engine::battle::{Condition, Fate, Terrain};
-use crate::xlsx::{CellRef, Rect};
+use crate::xlsx::Rect;
 
 fn at(square: &str) -> UnitPlace {
     UnitPlace::At(Square::parse(square).unwrap())
@@ -15,15 +15,6 @@ fn march(setup: &mut Setup, from: &str, to: UnitPlace) {
     for unit in setup.units.iter_mut().filter(|unit| unit.place == at(from)) {
         unit.place = to;
     }
-}
-
-fn cell(book: &Book, cell: &str) -> String {
-    let cells = book.cells(book.sheets()[0].id).unwrap();
-    cells
-        .iter()
-        .find(|found| Some(found.at) == CellRef::parse(cell))
-        .map(|cell| cell.value.to_string())
-        .unwrap_or_default()
 }
 
 #[test]
@@ -36,21 +27,22 @@ fn a_retyped_square_keeps_its_notes_and_the_rest_are_left_alone() {
     march(&mut setup, "c1", UnitPlace::Lost(Fate::Removed));
     march(&mut setup, "c3", at("c1"));
     let (after, _) = written(&book, &hints, &board, &setup);
-    assert_eq!([cell(&after, "C2"), cell(&after, "C3")], ["forest", "Bluderia: 2 Inf, 1 Light"]);
+    assert_eq!(text_at(&after, "C2"), "forest");
+    assert_eq!(text_at(&after, "C3"), "Bluderia: 2 Inf, 1 Light");
     assert_eq!(
-        cell(&after, "D2"),
+        text_at(&after, "D2"),
         "Camp\nGrayrock: 3 Inf, 1 Art, Gen \"Black\" Bart, Gen Müller\n(supply wagons here)"
     );
-    assert_eq!([cell(&after, "D4"), cell(&after, "E2")], [String::new(), cell(&book, "E2")]);
+    assert_eq!(text_at(&after, "D4"), "");
+    assert_eq!(text_at(&after, "E2"), text_at(&book, "E2"));
 }
 
 #[test]
 fn a_formula_in_a_changed_square_is_replaced_with_a_warning() {
     let book = book(|sheet| {
         label(sheet, 2, 2);
-        sheet
-            .write_formula(1, 1, rust_xlsxwriter::Formula::new("=\"Blue: \"&2&\" Inf\"").set_result("Blue: 2 Inf"))
-            .unwrap();
+        let formula = rust_xlsxwriter::Formula::new("=\"Blue: \"&2&\" Inf\"").set_result("Blue: 2 Inf");
+        sheet.write_formula(1, 1, formula).unwrap();
         sheet.write(2, 2, "Red: Inf").unwrap();
     });
     let board = clean(&book, &bare());
@@ -124,50 +116,70 @@ fn new_nations_take_the_place_of_the_old() {
     }
 }
 
+/// A line for each unit that is on the field, sorted.
+fn fielded(setup: &Setup) -> Vec<String> {
+    let mut lines = Vec::new();
+    for unit in setup.units.iter().filter(|unit| unit.place.square().is_some()) {
+        lines.push(format!("{:?} {} {} {:?} {}", unit.place, unit.nation, unit.kind, unit.name, unit.condition));
+    }
+    lines.sort();
+    lines
+}
+
 /// Checks that the book reads as the position, and gives the board.
 #[track_caller]
 fn assert_shows(book: &Book, hints: &Hints, setup: &Setup) -> Board {
     let Reading { board, errors, .. } = reading(book, hints);
-    assert_eq!(errors, [""; 0]);
+    assert_eq!(errors, NO_MESSAGES);
     let board = board.unwrap();
-    let standing = |setup: &Setup| {
-        let units = setup.units.iter().filter(|unit| unit.place.square().is_some());
-        let mut units: Vec<String> = units
-            .map(|unit| format!("{:?} {} {} {:?} {}", unit.place, unit.nation, unit.kind, unit.name, unit.condition))
-            .collect();
-        units.sort();
-        units
-    };
     let read = setup_of(&board);
-    assert_eq!((standing(&read), &read.ground), (standing(setup), &setup.ground));
-    assert!(
-        SideId::BOTH
-            .iter()
-            .all(|side| board.nations[*side as usize].stars.is_none_or(|stars| stars == setup.reserves[*side]))
-    );
+    assert_eq!(fielded(&read), fielded(setup));
+    assert_eq!(read.ground, setup.ground);
+    for side in SideId::BOTH {
+        if let Some(stars) = board.nations[side as usize].stars {
+            assert_eq!(stars, setup.reserves[side]);
+        }
+    }
     board
+}
+
+/// How far rounding may move the side of a shape.
+const SLACK: xlsx::Emu = 2;
+
+fn is_inside(inner: Rect, outer: Rect) -> bool {
+    outer.left <= inner.left + SLACK
+        && outer.top <= inner.top + SLACK
+        && inner.right <= outer.right + SLACK
+        && inner.bottom <= outer.bottom + SLACK
+}
+
+fn overlap(one: Rect, other: Rect) -> bool {
+    one.left + SLACK < other.right
+        && other.left + SLACK < one.right
+        && one.top + SLACK < other.bottom
+        && other.top + SLACK < one.bottom
 }
 
 /// Checks that the counters of these squares are inside them and clear of one another.
 fn assert_tidy(board: &Board, squares: &[Square]) {
     let source = &board.source;
-    let drawn = board.counters_with_tokens();
-    let boxes: Vec<(Square, Rect)> =
-        drawn.filter_map(|(counter, token)| Some((counter.square, token?.shape.bounds))).collect();
-    for (index, (square, a)) in boxes.iter().enumerate().filter(|(_, (square, _))| squares.contains(square)) {
-        let room = source.field.rect(*square, &source.geometry);
-        assert!(
-            room.left <= a.left + 2
-                && room.top <= a.top + 2
-                && a.right <= room.right + 2
-                && a.bottom <= room.bottom + 2,
-            "{square}"
-        );
-        let hides = |(_, b): &(Square, Rect)| {
-            a.left + 2 < b.right && b.left + 2 < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom
-        };
-        assert!(!boxes[..index].iter().filter(|(other, _)| other == square).any(hides), "{square}");
+    for &square in squares {
+        let room = source.field.rect(square, &source.geometry);
+        let wing = board.counters_with_tokens().filter(|(counter, _)| counter.square == square);
+        let boxes: Vec<Rect> = wing.filter_map(|(_, token)| Some(token?.shape.bounds)).collect();
+        for (index, &bounds) in boxes.iter().enumerate() {
+            assert!(is_inside(bounds, room), "{square}");
+            assert!(!boxes[..index].iter().any(|earlier| overlap(bounds, *earlier)), "{square}");
+        }
     }
+}
+
+/// Whether `setup` brings one of the board's drawn counters to this square from another.
+fn has_drawn_arrival(square: Square, board: &Board, setup: &Setup) -> bool {
+    board.counters_with_tokens().zip(&setup.units).any(|((counter, token), unit)| {
+        let has_arrived = unit.place == UnitPlace::At(square) && counter.square != square;
+        has_arrived && token.is_some()
+    })
 }
 
 /// Moves, kills, wounds and adds units at random, each side keeping to its own columns. Gives the squares entered.
@@ -177,8 +189,9 @@ fn shuffle(setup: &mut Setup, kinds: &[&str], rng: &mut Xoshiro256PlusPlus) -> V
     const STATES: [&str; 4] = ["", "2/4", "elite, 1/3", "raw, 20+10+12/47, ring, fired"];
     let mut entered = Vec::new();
     let mut square = |side: SideId, rng: &mut Xoshiro256PlusPlus| {
-        entered.push(Square::new(rng.random_range(0..2) * 2 + side as u8, rng.random_range(0..2)));
-        UnitPlace::At(entered[entered.len() - 1])
+        let square = Square::new(rng.random_range(0..2) * 2 + side as u8, rng.random_range(0..2));
+        entered.push(square);
+        UnitPlace::At(square)
     };
     for unit in &mut setup.units {
         let is_astray = unit.place.square().is_some_and(|square| square.column % 2 != unit.side as u8);
@@ -201,9 +214,8 @@ fn shuffle(setup: &mut Setup, kinds: &[&str], rng: &mut Xoshiro256PlusPlus) -> V
     entered
 }
 
-#[test]
-fn whatever_is_written_reads_back_as_the_position() {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(7);
+/// Boards of every kind: typed, drawn, both, and with pictures for counters.
+fn assorted_books() -> Vec<Book> {
     let samples = [
         "typed-habits",
         "drawn-scenery",
@@ -212,35 +224,29 @@ fn whatever_is_written_reads_back_as_the_position() {
         "drawn-theme-colours",
         "drawn-grouped-bordered-libreoffice",
     ];
+    let in_blocks = book(|sheet| {
+        checker(sheet);
+        sheet.write_with_format(4, 2, "Blue: 3 Inf, Gen", &shade(0xC6_E0B4)).unwrap();
+        sheet.write_with_format(16, 1, "Hill; Red: 3 Cav", &shade(0xC6_E0B4)).unwrap();
+    });
+    let shapes = [shape("c1", "triangle", (18, 18), BLUE), shape("a3", "ellipse", (16, 16), 0xFF_FFFF)];
+    let mixed = with_shapes(&in_blocks, shapes);
+    let pictures = drawn::picture_book(["France: Cav (1/3)", "Red guns"]);
+    samples.map(sample).into_iter().chain([in_blocks, mixed, pictures]).collect()
+}
+
+#[test]
+fn whatever_is_written_reads_back_as_the_position() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(7);
     for combat in [Combat::Viktory, Combat::StrengthPoints] {
-        let in_blocks = book(|sheet| {
-            checker(sheet, (3, 1), (5, 3), (3, 6));
-            sheet.write_with_format(4, 2, "Blue: 3 Inf, Gen", &shade(0xC6_E0B4)).unwrap();
-            sheet.write_with_format(16, 1, "Hill; Red: 3 Cav", &shade(0xC6_E0B4)).unwrap();
-        });
-        let mixed = with_shapes(
-            &in_blocks,
-            [shape("c1", "triangle", (18, 18), BLUE), shape("a3", "ellipse", (16, 16), 0xFF_FFFF)],
-        );
-        for mut book in samples.map(sample).into_iter().chain([
-            in_blocks,
-            mixed,
-            drawn::picture_book(["France: Cav (1/3)", "Red guns"]),
-        ]) {
+        for mut book in assorted_books() {
             let mut hints = Hints::new(combat.standard_troops());
             let troops = hints.troops.clone();
             let mut board = reading(&book, &hints).board.unwrap();
             for _ in 0..4 {
                 let mut setup = setup_of(&board);
-                let entered = shuffle(&mut setup, &troops.names().collect::<Vec<_>>(), &mut rng);
-                let arrived = |square: &Square| {
-                    setup.units.iter().enumerate().any(|(index, unit)| {
-                        unit.place == UnitPlace::At(*square)
-                            && board.counters.get(index).is_none_or(|counter| counter.square != *square)
-                            && board.source.tokens.get(index).is_some_and(Option::is_some)
-                    })
-                };
-                let entered: Vec<Square> = entered.into_iter().filter(arrived).collect();
+                let mut entered = shuffle(&mut setup, &troops.names().collect::<Vec<_>>(), &mut rng);
+                entered.retain(|square| has_drawn_arrival(*square, &board, &setup));
                 (book, hints) = written(&book, &hints, &board, &setup);
                 board = assert_shows(&book, &hints, &setup);
                 assert_tidy(&board, &entered);
@@ -272,7 +278,8 @@ fn only_what_differs_from_the_units_sheet_is_shown() {
     setup.units[0].place = at("b1");
     setup.units[1].condition.health = None;
     let (after, _) = written(&book, &hints, &board, &setup);
-    assert_eq!([cell(&after, "C2"), cell(&after, "B4")], ["Blue: Guards", "Red: Fusiliers (4/4)"]);
+    assert_eq!(text_at(&after, "C2"), "Blue: Guards");
+    assert_eq!(text_at(&after, "B4"), "Red: Fusiliers (4/4)");
 }
 
 #[test]
@@ -285,9 +292,10 @@ fn any_jumble_of_words_is_refused_or_survives_troops_coming_and_going() {
     for _ in 0..120 {
         let mut jumble =
             || (0..rng.random_range(0..9)).map(|_| words[rng.random_range(0..words.len())]).collect::<String>();
-        let texts =
-            [jumble(), format!("{}\nBlue: Inf{}", jumble(), jumble()), format!("{}; Red: Cav;{}", jumble(), jumble())];
-        let book = typed_book(&[("a1", &texts[0]), ("b1", &texts[1]), ("c1", &texts[2])]);
+        let ownerless = jumble();
+        let blue = format!("{}\nBlue: Inf{}", jumble(), jumble());
+        let red = format!("{}; Red: Cav;{}", jumble(), jumble());
+        let book = typed_book(&[("a1", &ownerless), ("b1", &blue), ("c1", &red)]);
         let book = with_shapes(&book, [saying(&jumble(), shape("a1", "cloud", (9, 9), 0))]);
         let Reading { board: Some(board), errors, .. } = reading(&book, &hints) else { continue };
         if errors.is_empty() {
