@@ -162,9 +162,9 @@ impl OpenCampaign<'_> {
         if let Some((theatre, map)) = self.map() {
             let season = map.finished() + 1;
             let limit = setup.settings.season_limit;
-            let stage = if map.under_way().is_some() { "is under way" } else { "is next" };
+            let progress = if map.under_way().is_some() { "is under way" } else { "is next" };
             let needed = counted(theatre.centres_to_win(&setup.settings), "centre");
-            return format!("Season {season} of {limit} {stage}; {needed} will win the war");
+            return format!("Season {season} of {limit} {progress}; {needed} will win the war");
         }
 
         let fought = state.battles.len() as u64;

@@ -77,6 +77,7 @@ impl Ledger {
             if self.battles.contains_key(key) {
                 continue;
             }
+            // Failing its own name: `ford-north`, after its folder, and then `ford-north-2`.
             let stem = path.stem();
             let home = path.folder().last();
             let mut output = path.with_stem(&stem).last();

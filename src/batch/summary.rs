@@ -21,8 +21,9 @@ const HEADER_ROW: u32 = 2;
 /// More bars than this could not be told apart.
 const MOST_CHARTED: usize = 12;
 const LONGEST_TEXT: usize = 2000;
-/// In points. Excel allows no row higher than so many lines.
+/// In points.
 const LINE_HEIGHT: u32 = 15;
+/// Excel allows no row to be higher.
 const MOST_LINES: usize = 27;
 
 const LIGHT_GREY: u32 = 0xB8_C2CC;

@@ -132,7 +132,7 @@ impl OddsCase {
     }
 
     /// The combat that is asked about, if one is.
-    pub fn clash(&self, fire_only: bool) -> Result<Option<SingleCombat<'_>>, Error> {
+    pub fn combat(&self, fire_only: bool) -> Result<Option<SingleCombat<'_>>, Error> {
         let Some(squares) = self.attack else { return Ok(None) };
         let why = match SingleCombat::new(&self.scenario, &self.position, squares, fire_only) {
             Ok(combat) => return Ok(Some(combat)),

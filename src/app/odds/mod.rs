@@ -84,7 +84,7 @@ impl OddsJob {
         let mut samples = Vec::new();
         for case in cases {
             // A combat that cannot be fought is refused before any work is done.
-            case.clash(question.fire_only)?;
+            case.combat(question.fire_only)?;
             let runs = question.runs.or(case.usual_runs());
             let left = runs.map(|runs| Sampling::new(runs, case.seed));
             samples.push(CaseSample { case, left, battles: BattleTally::default(), combats: CombatTally::default() });
@@ -163,7 +163,7 @@ impl CaseSample {
         }
 
         let case = &self.case;
-        if let Ok(Some(combat)) = case.clash(fire_only) {
+        if let Ok(Some(combat)) = case.combat(fire_only) {
             let sample = |stretch: &Sampling| combat.sample(rounds, case.commanders, stretch.clone());
             for tally in workers.map(&stretches, sample) {
                 self.combats.merge(tally);
@@ -180,7 +180,7 @@ impl CaseSample {
     }
 
     fn answer(&self, rounds: Rounds, fire_only: bool) -> Result<OddsAnswer, Error> {
-        let Some(combat) = self.case.clash(fire_only)? else { return Ok(battle::answer(&self.case, &self.battles)) };
+        let Some(combat) = self.case.combat(fire_only)? else { return Ok(battle::answer(&self.case, &self.battles)) };
         let tally = if self.left.is_some() { Some(&self.combats) } else { None };
         combat::answer(&self.case, &combat, rounds, tally)
             .ok_or_else(|| Error::new("These odds can only be sampled. Give a number of runs."))

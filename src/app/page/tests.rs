@@ -47,10 +47,8 @@ fn amend(amendment: Amendment) -> Request {
 
 fn with_board(name: &str) -> PageSession {
     let mut session = PageSession::default();
-    session
-        .files
-        .contents()
-        .insert(format!("{name}.xlsx"), std::fs::read(format!("tests/boards/{name}.xlsx")).unwrap());
+    let bytes = std::fs::read(format!("tests/boards/{name}.xlsx")).unwrap();
+    session.files.contents().insert(format!("{name}.xlsx"), bytes);
     ask(&mut session, Request::Take { seed: 7 });
     session
 }
@@ -72,7 +70,8 @@ fn another_session_takes_up_every_prompt_under_every_preset() {
             let prompt = view.battle.unwrap().prompt.unwrap();
             other.files.contents().clone_from(&session.files.contents());
             let again = ask(&mut other, Request::Resume { bookmark: view.bookmark }).battle.unwrap().prompt.unwrap();
-            assert_eq!((&again.question, &again.offers), (&prompt.question, &prompt.offers), "{preset}");
+            assert_eq!(again.question, prompt.question, "{preset}");
+            assert_eq!(again.offers, prompt.offers, "{preset}");
 
             let attack = prompt.offers.last().filter(|offer| offer.odds.is_some());
             let lines = match attack.or(prompt.offers.first()) {
@@ -94,13 +93,14 @@ fn a_side_is_renamed_and_its_counters_changed_whether_typed_or_drawn() {
         let unit = &forms.units[0];
         let count = |squares: &[crate::app::SquareView]| squares.iter().map(|square| square.count).sum::<usize>();
         let before = count(&squares(session.view()));
+
         ask(&mut session, amend(Amendment::Side { nation, column: "Side".into(), value: "Old Nord".into() }));
-        ask(
-            &mut session,
-            amend(Amendment::Add { nation: "Old Nord".into(), troops: "2 cav".into(), square: "a2".into() }),
-        );
+        let add = Amendment::Add { nation: "Old Nord".into(), troops: "2 cav".into(), square: "a2".into() };
+        ask(&mut session, amend(add));
         let after = squares(ask(&mut session, amend(Amendment::Remove { units: vec![unit.index] })));
-        assert_eq!((count(&after), after[5].troops.as_str()), (before + 1, "Old Nord: 2 Cav"), "{name}");
+        assert_eq!(count(&after), before + 1, "{name}");
+        assert_eq!(after[5].troops, "Old Nord: 2 Cav", "{name}");
+
         ask(&mut session, Request::Battle { step: BattleStep::Fight { turns: None } });
         let Reply::Verified { verified: true, account } = session.answer(Request::Verify, &mut |_, _| ()) else {
             panic!("{name}")
@@ -120,7 +120,8 @@ fn a_change_that_would_spoil_the_workbook_is_refused_and_changes_nothing() {
         Amendment::Move { units: vec![0], to: enemy },
     ] {
         assert!(matches!(session.answer(amend(amendment), &mut |_, _| ()), Reply::Refused { .. }));
-        assert!(session.view() == before && *session.files.contents() == files);
+        assert!(session.view() == before);
+        assert!(*session.files.contents() == files);
     }
 }
 
@@ -143,10 +144,13 @@ fn rows_of_the_three_tables_are_added_changed_refused_and_removed() {
     let changed = rules(&mut session);
     assert_eq!(changed.troops[changed.troops.find("guards").unwrap()].strength.total(), 3);
     assert_eq!(changed.going(changed.terrains.read("woods").unwrap()).attack, -2);
-    assert!(changed.settings.events && changed.events.rows()[0].name == "Rain");
+    assert!(changed.settings.events);
+    assert_eq!(changed.events.rows()[0].name, "Rain");
 
     let refusal = session.answer(row("Troops", troops, &[("Hits", "10")]), &mut |_, _| ());
-    assert!(serde_json::to_string(&refusal).unwrap().contains("from 1 to 9") && rules(&mut session) == changed);
+    assert!(serde_json::to_string(&refusal).unwrap().contains("from 1 to 9"));
+    assert_eq!(rules(&mut session), changed);
+
     for (table, number) in tables.iter().zip([troops, terrain, events]) {
         let emptied: Vec<_> = table.columns.iter().map(|column| (column.heading.as_str(), "")).collect();
         ask(&mut session, row(&table.sheet, number, &emptied));
@@ -175,7 +179,8 @@ fn a_fight_that_stops_for_orders_leaves_a_briefing_until_the_prompt_is_answered(
     let is_briefed =
         |session: &PageSession| crate::workbook::is_briefed(&session.files.contents()["grayrock-typed.xlsx"]);
     let view = ask(&mut session, Request::Battle { step: BattleStep::Fight { turns: None } });
-    assert!(view.battle.unwrap().prompt.is_some() && is_briefed(&session));
+    assert!(view.battle.unwrap().prompt.is_some());
+    assert!(is_briefed(&session));
     ask(&mut session, Request::Resume { bookmark: view.bookmark });
     assert!(is_briefed(&session));
     ask(&mut session, Request::Battle { step: BattleStep::Answer { lines: vec!["1".to_owned()] } });

@@ -159,7 +159,8 @@ mod tests {
         let read =
             |line| read(line, Question::Engage { wing: Square::new(1, 1) }, &["assault b1", "fire b1", "no attack"]);
         assert_eq!(read("b1").unwrap_err(), "That could be assault b1 or fire b1. Which?");
-        assert_eq!([read("attack b1").unwrap(), read("n").unwrap()], ["assault b1", "no attack"]);
+        assert_eq!(read("attack b1").unwrap(), "assault b1");
+        assert_eq!(read("n").unwrap(), "no attack");
     }
 
     #[test]
