@@ -130,7 +130,9 @@ fn a_whole_campaign_and_then_a_batch_of_its_battles_run_in_memory() {
     battle.save(&store, &Destination::InPlace).unwrap();
     let campaign = advance(CampaignPlan::default());
     let view = campaign.view(None);
-    assert_eq!((view.finished, view.battles.len(), view.battles[1].fought), (true, 6, "by hand"));
+    assert!(view.finished);
+    assert_eq!(view.battles.len(), 6);
+    assert_eq!(view.battles[1].fought, "by hand");
     let written = write_up().of_campaign(&campaign, &Alone, true).unwrap();
     assert!(written.pictures.len() > 3 && written.pictures.iter().all(|it| store.has(&format!("story/{it}").into())));
 

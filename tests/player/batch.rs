@@ -118,8 +118,10 @@ fn an_output_that_is_stale_or_foreign_is_neither_replaced_nor_counted() {
     fs::write(desk.path("out/b.xlsx"), "mine").unwrap();
     let before = desk.bytes("out/a.xlsx");
     let ran = desk.run("batch in -o out");
-    assert_eq!((ran.code, ran.err.matches("is in the way").count()), (1, 2), "{}", ran.err);
-    assert_eq!((desk.bytes("out/a.xlsx"), desk.bytes("out/b.xlsx")), (before, b"mine".to_vec()));
+    assert_eq!(ran.code, 1, "{}", ran.err);
+    assert_eq!(ran.err.matches("is in the way").count(), 2, "{}", ran.err);
+    assert_eq!(desk.bytes("out/a.xlsx"), before);
+    assert_eq!(desk.bytes("out/b.xlsx"), b"mine");
     assert_eq!(desk.csv("out/results.csv").len(), 1);
     assert_eq!(each(&desk, "batch in -o out --force", "work"), ["fought", "fought"]);
 }

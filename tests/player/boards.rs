@@ -107,7 +107,8 @@ fn fill_in_key(desk: &Desk, name: &str, means: impl Fn(&[String]) -> &'static st
 #[test]
 fn one_edit_of_the_key_takes_an_adopted_board_to_no_warnings() {
     let desk = Desk::with_board("drawn-unlabelled.xlsx");
-    let before = (desk.bytes("drawn-unlabelled.xlsx"), units(&desk.json("check drawn-unlabelled.xlsx")));
+    let original = desk.bytes("drawn-unlabelled.xlsx");
+    let units_before = units(&desk.json("check drawn-unlabelled.xlsx"));
     desk.ok("adopt drawn-unlabelled.xlsx");
     let name = "drawn-unlabelled.adopted.xlsx";
     assert_eq!(desk.sheet_names(name), ["Sheet1", "Sides", "Rules", "Key"]);
@@ -120,7 +121,8 @@ fn one_edit_of_the_key_takes_an_adopted_board_to_no_warnings() {
     });
     let board = desk.json(&format!("check {name} --strict"));
     assert_eq!(board["terrain"], json!({"b1": ["woods"], "c1": ["camp", "enclosure"], "d1": ["hill"]}));
-    assert_eq!((desk.bytes("drawn-unlabelled.xlsx"), units(&board)), before);
+    assert_eq!(desk.bytes("drawn-unlabelled.xlsx"), original);
+    assert_eq!(units(&board), units_before);
 }
 
 #[test]
@@ -130,7 +132,8 @@ fn adopting_changes_nothing_that_was_understood() {
         desk.ok(&format!("adopt {name} -o own.xlsx"));
         let before = desk.json(&format!("check {name}"));
         let after = desk.json("check own.xlsx");
-        assert_eq!((units(&before), &before["sides"]), (units(&after), &after["sides"]));
+        assert_eq!(units(&before), units(&after));
+        assert_eq!(before["sides"], after["sides"]);
         let has_guesses = desk.sheet("own.xlsx", "Key").iter().flatten().any(|cell| cell.ends_with('?'));
         for (square, terrain) in before["terrain"].as_object().unwrap() {
             let kept = after["terrain"][square].as_array().unwrap();

@@ -64,7 +64,8 @@ fn the_sheet_says_what_may_be_done_and_offers_just_that() {
     assert!(sheet.contains("$B3&amp;$C3") && sheet.contains(r#"activeCell="B3""#), "{sheet}");
     let selected =
         parts(&desk.bytes("b.xlsx")).into_values().filter(|it| String::from_utf8_lossy(it).contains("tabSelected"));
-    assert_eq!((selected.count(), images(&desk, "b.xlsx")), (1, 1));
+    assert_eq!(selected.count(), 1);
+    assert_eq!(images(&desk, "b.xlsx"), 1);
     assert_eq!(new_faults(&desk.bytes("a.xlsx"), &desk.bytes("b.xlsx")), [""; 0]);
 }
 

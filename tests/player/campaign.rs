@@ -71,7 +71,8 @@ fn the_sample_is_the_same_at_one_go_or_a_battle_at_a_time() {
     stepped.ok("new war.xlsx --campaign");
     let input = whole.bytes(FILE);
     let told = whole.json("campaign war.xlsx --seed 3 --csv csv --strict");
-    assert_eq!((text(&told["output"]), whole.bytes(FILE)), ("war.battle-06.xlsx", input));
+    assert_eq!(told["output"], "war.battle-06.xlsx");
+    assert_eq!(whole.bytes(FILE), input);
     stepped.ok("campaign war.xlsx --seed 3 --battles 1");
     for fought in 1..6 {
         stepped.ok(&format!("campaign war.battle-0{fought}.xlsx --battles 1 --csv csv --force"));

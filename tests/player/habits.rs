@@ -114,7 +114,8 @@ fn four_tiny_rectangles_are_one_light_infantry() {
 fn an_allys_green_does_not_make_generals_of_trees() {
     let (_, board) = adopted("green-allies");
     let green = board["units"].as_array().unwrap().iter().filter(|unit| unit["square"] == "b1");
-    assert_eq!((green.count(), &board["terrain"]["b1"]), (3, &json!(["woods"])));
+    assert_eq!(green.count(), 3);
+    assert_eq!(board["terrain"]["b1"], json!(["woods"]));
 }
 
 #[test]

@@ -66,7 +66,9 @@ fn layers_used(module: &[&str], code: &str) -> Vec<String> {
         for step in path.split("::") {
             match step {
                 "crate" | "" => {}
-                "super" => drop(steps.pop()),
+                "super" => {
+                    steps.pop();
+                }
                 step => steps.push(step),
             }
         }

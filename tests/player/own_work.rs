@@ -255,13 +255,15 @@ fn a_pictures_formula_never_becomes_a_note() {
     };
     let warnings = run(&desk, "resolve wps-picture.xlsx --seed 1").err;
     assert!(warnings.contains("picture, one of 5 in a2"), "{warnings}");
-    assert_eq!((pictures(OUT).len(), pictures(OUT)), (5, pictures("wps-picture.xlsx")));
+    assert_eq!(pictures(OUT).len(), 5);
+    assert_eq!(pictures(OUT), pictures("wps-picture.xlsx"));
     desk.ok(&format!("verify {OUT}"));
 
     let board = desk.part_of("wps-picture.xlsx", "Board");
     desk.patch("wps-picture.xlsx", &board, |xml| xml.replace("_xlfn.DISPIMG", "_xlfn.dispimg"));
     run(&desk, "resolve wps-picture.xlsx --seed 1 --force");
-    assert_eq!((pictures(OUT).len(), pictures(OUT)), (5, pictures("wps-picture.xlsx")));
+    assert_eq!(pictures(OUT).len(), 5);
+    assert_eq!(pictures(OUT), pictures("wps-picture.xlsx"));
 }
 
 #[test]

@@ -58,7 +58,8 @@ fn a_whole_battle_against_a_commander_verifies_under_every_preset() {
         let words = ["play", "in.xlsx", "--seed", "5", "-o", "out.xlsx", "--json", "--side", &first_side(&desk)];
         let ran = desk.run_with(&words, &answers(0..3000));
         let result: Value = serde_json::from_str(&ran.out).unwrap();
-        assert_eq!((ran.code, &result["finished"]), (0, &Value::Bool(true)), "{battle}: {}", ran.err);
+        assert_eq!(ran.code, 0, "{battle}: {}", ran.err);
+        assert_eq!(result["finished"], true, "{battle}: {}", ran.err);
         assert!(ran.err.contains("  1  "), "with --json the prompts go to standard error");
         assert_eq!(desk.json("verify out.xlsx")["winner"], result["winner"], "{battle}");
     }
@@ -108,7 +109,8 @@ fn real_dice_are_asked_for_throw_by_throw_and_a_reroll_is_offered_after_seeing_t
         assert!(out.contains(said), "{said}\n{out}");
     }
     let audit = desk.json("verify out.xlsx");
-    assert_eq!((&audit["own_dice"], &audit["dice"]), (&13.into(), &13.into()));
+    assert_eq!(audit["own_dice"], 13);
+    assert_eq!(audit["dice"], 13);
 }
 
 #[test]
@@ -185,7 +187,9 @@ fn an_output_that_cannot_be_written_is_refused_before_the_first_prompt() {
     std::fs::write(desk.path("taken.xlsx"), "mine").unwrap();
     for flags in ["-o taken.xlsx", "-o nowhere/out.xlsx", "--csv taken.xlsx"] {
         let ran = play(&desk, &format!("in.xlsx {flags}"), "1\n");
-        assert_eq!((ran.code, ran.out.as_str(), desk.files().len()), (1, "", 2), "{flags}: {}", ran.err);
+        assert_eq!(ran.code, 1, "{flags}: {}", ran.err);
+        assert_eq!(ran.out, "", "{flags}");
+        assert_eq!(desk.files().len(), 2, "{flags}");
     }
 }
 
@@ -200,7 +204,8 @@ fn a_name_that_is_taken_during_the_game_gives_way_to_a_free_one() {
     let game = waiting_game(&desk);
     std::fs::write(desk.path("out.xlsx"), "mine").unwrap();
     let output = game.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), desk.bytes("out.xlsx")), (Some(1), b"mine".to_vec()));
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(desk.bytes("out.xlsx"), b"mine");
     assert!(String::from_utf8(output.stderr).unwrap().contains("saved as in.turn-00.xlsx"));
     assert_eq!(desk.json("verify in.turn-00.xlsx")["own_dice"], 1);
 }

@@ -82,7 +82,8 @@ fn an_interrupted_write_up_leaves_nothing_behind() {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
     crate::support::send_signal(&report, "INT");
-    assert_eq!((report.wait().unwrap().code(), desk.files()), (Some(130), before));
+    assert_eq!(report.wait().unwrap().code(), Some(130));
+    assert_eq!(desk.files(), before);
 }
 
 #[test]

@@ -219,6 +219,7 @@ fn a_closed_pipe_does_not_stop_the_battle_being_saved() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let output = desk.command().args(["grayrock-typed.xlsx", "-o", "out.xlsx"]).stdout(writer).output().unwrap();
-    assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+    assert_eq!(output.status.code(), Some(0));
+    assert_eq!(output.stderr, b"");
     assert_eq!(desk.json("check out.xlsx")["finished"], true);
 }

@@ -54,7 +54,8 @@ fn every_mistake_is_listed_with_its_cell_and_nothing_is_written() {
         assert!(message.contains(place), "{place}\n{message}");
     }
     let checked = desk.run("check bad.xlsx --set nonsense=1");
-    assert_eq!((checked.code, checked.err), (1, message));
+    assert_eq!(checked.code, 1);
+    assert_eq!(checked.err, message);
     assert!(checked.out.contains("Red: Cav"), "{}", checked.out);
 }
 

@@ -184,7 +184,8 @@ impl Desk {
     pub fn refused(&self, line: &str) -> String {
         let before = self.files();
         let ran = self.run(line);
-        assert_eq!((ran.code, self.files()), (1, before), "boardless {line}\n{}{}", ran.out, ran.err);
+        assert_eq!(ran.code, 1, "boardless {line}\n{}{}", ran.out, ran.err);
+        assert_eq!(self.files(), before, "boardless {line}\n{}{}", ran.out, ran.err);
         ran.err
     }
 

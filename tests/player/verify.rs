@@ -23,7 +23,8 @@ fn found(desk: &Desk, sheet: &str, change: impl FnOnce(&mut Rows)) -> String {
     desk.retype("bent.xlsx", sheet, change);
     let ran = desk.run("verify bent.xlsx --json");
     let audit: Value = serde_json::from_str(&ran.out).unwrap();
-    assert_eq!((ran.code, &audit["verified"]), (1, &Value::Bool(false)), "{audit:#}");
+    assert_eq!(ran.code, 1, "{audit:#}");
+    assert_eq!(audit["verified"], false, "{audit:#}");
     let first = &audit["differences"][0];
     let told = format!("{}: {}", first["place"].as_str().unwrap_or_default(), first["text"].as_str().unwrap());
     assert!(ran.err.contains(first["text"].as_str().unwrap()), "{}", ran.err);

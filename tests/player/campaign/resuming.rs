@@ -126,7 +126,8 @@ fn check_books(desk: &Desk) {
         let board = desk.json(&format!("check {}", text(&battle["file"])));
         let left = board["units"].as_array().unwrap().len() + board["coming"].as_array().unwrap().len();
         let dead = deaths.iter().filter(|row| row[BATTLE] == name).count();
-        assert_eq!((served, left + dead), (began.len(), began.len()), "{name}");
+        assert_eq!(served, began.len(), "{name}");
+        assert_eq!(left + dead, began.len(), "{name}");
     }
 }
 
