@@ -67,18 +67,8 @@ pub fn open(
     let mut run = RecordedRun::new(seed, reading.rules.clone(), position.setup.clone());
     let mut latest = match PlayedRun::replay(&run) {
         Ok(played) => played,
-        Err(Divergence::Opening(faults)) => {
-            for fault in faults {
-                // Troops that could not be read would make their side seem to have none.
-                let may_be_false = had_errors && matches!(fault.subject, FaultSubject::Side(_));
-                if !may_be_false {
-                    problems.errors.push(position.blame(fault, reading, board));
-                }
-            }
-            return None;
-        }
-        Err(Divergence::Turn { why, .. }) => {
-            problems.errors.push(Problem::general(why));
+        Err(divergence) => {
+            problems.errors.extend(opening_errors(divergence, &position, reading, board, had_errors));
             return None;
         }
     };
@@ -195,6 +185,29 @@ fn replay(stored: &StoredRecord, reading: &WorkbookReading) -> Result<Vec<Played
 
 fn unreplayable(place: &Location, why: &str) -> Problem {
     Problem::at(place, format!("The battle cannot be replayed. {why}")).or(Fix::EarlierCopy)
+}
+
+/// Why the rules refuse the position that is shown. `had_errors` is whether reading the workbook found any.
+fn opening_errors(
+    divergence: Divergence,
+    position: &ShownPosition,
+    reading: &WorkbookReading,
+    board: &Board,
+    had_errors: bool,
+) -> Vec<Problem> {
+    let faults = match divergence {
+        Divergence::Opening(faults) => faults,
+        Divergence::Turn { why, .. } => return vec![Problem::general(why)],
+    };
+    let mut errors = Vec::new();
+    for fault in faults {
+        // Troops that could not be read would make their side seem to have none.
+        let may_be_false = had_errors && matches!(fault.subject, FaultSubject::Side(_));
+        if !may_be_false {
+            errors.push(position.blame(fault, reading, board));
+        }
+    }
+    errors
 }
 
 fn warn_of_dropped_turn(begun: &TurnRecord, turn: u16, problems: &mut Problems) {

@@ -30,7 +30,8 @@ fn workbook(Sketch { rules, mut setup }: Sketch, commanders: PerSide<Commander>)
         let col = u16::from(square.column) + 1;
         let units = setup.units.iter().filter(|unit| unit.place == UnitPlace::At(square));
         let text = square_text(setup.ground.get(&square).copied().unwrap_or_default(), units, rules);
-        sheet.write(0, col, square.letter().to_string()).unwrap().write(row, 0, row).unwrap();
+        sheet.write(0, col, square.letter().to_string()).unwrap();
+        sheet.write(row, 0, row).unwrap();
         sheet.write(row, col, text).unwrap();
     }
     let book = Book::from_bytes(plain.save_to_buffer().unwrap()).unwrap();
@@ -79,7 +80,8 @@ fn a_turn_at_a_time_through_saved_files_is_the_same_battle_as_at_one_go() {
         while !stepped.is_finished() {
             fight(&mut stepped, Some(1));
             stepped = open(stepped.to_bytes().unwrap(), seed);
-            assert_eq!((stepped.new_edits(), stepped.chronicle().earlier.len()), (&[][..], 0), "sketch {seed}");
+            assert_eq!(stepped.new_edits(), [], "sketch {seed}");
+            assert_eq!(stepped.chronicle().earlier.len(), 0, "sketch {seed}");
         }
         assert_eq!(export::tables("", stepped.chronicle()), export::tables("", whole.chronicle()), "sketch {seed}");
         assert_eq!(stepped.state.run, whole.state.run, "sketch {seed}");
@@ -95,7 +97,7 @@ fn every_unit_is_a_survivor_or_a_casualty_and_every_die_is_counted() {
         let casualties = battle.chronicle().casualties();
         for force in export::forces_by_nation(&setup) {
             let gone = casualties.iter().filter(|row| row.fate != Fate::Damaged);
-            let gone = gone.filter(|row| (&*row.nation, &*row.kind) == (force.nation, force.kind));
+            let gone = gone.filter(|row| row.nation == force.nation && row.kind == force.kind);
             assert_eq!(gone.count(), force.strength.lost as usize, "sketch {seed}");
         }
         let mut faces = [0; 6];
@@ -150,8 +152,8 @@ fn whatever_a_player_is_told_the_side_may_do_is_done_when_ordered() {
                 turn == options.turn
                     && matches!(entry.event, Event::Wade { from, across: false, .. } if Some(from) == order.wing)
             };
-            if !matches!(options.allowance, Allowance::Offered(0)) && !battle.chronicle().latest.entries().any(is_stuck)
-            {
+            let has_no_wings = matches!(options.allowance, Allowance::Offered(0));
+            if !has_no_wings && !battle.chronicle().latest.entries().any(is_stuck) {
                 assert_eq!(staff.orders(false)[0].status, Some(done), "sketch {seed}: {order}");
             }
             assert!(battle.turn() >= options.turn, "sketch {seed}: {order}");

@@ -112,10 +112,8 @@ impl Table<EventsColumn> {
         if has_our_columns || is_empty || self.rows().any(has_known_effect) {
             return Some(self);
         }
-        let at = CellRef::new(
-            self.header_row,
-            self.col(EventsColumn::Effect).or(self.col(EventsColumn::Dice)).unwrap_or_default(),
-        );
+        let col = self.col(EventsColumn::Effect).or(self.col(EventsColumn::Dice)).unwrap_or_default();
+        let at = CellRef::new(self.header_row, col);
         let fix =
             format!("If it is meant for the battle, give each row an Effect of {}.", listed(Effect::words(), "or"));
         problems.warn(

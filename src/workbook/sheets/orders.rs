@@ -134,8 +134,11 @@ impl OrdersSheet {
 
     /// Takes a dragged wing as an order. It completes a row that gives the wing only something to attack.
     pub fn add_drag(&mut self, Drag { side, from, to, joins }: Drag) {
-        let is_for_wing =
-            |order: &Order| order.side == side && (order.wing == Some(from) || order.wing == Some(to) && !joins);
+        let is_for_wing = |order: &Order| {
+            // The player may name the wing by its new square, unless another stood there.
+            let names_wing = order.wing == Some(from) || (order.wing == Some(to) && !joins);
+            order.side == side && names_wing
+        };
         let takes_the_move =
             |order: &Order| order.move_to.is_none_or(|square| square == to) && order.action.may_follow_move();
         match self.rows.iter_mut().find(|row| !row.dragged && is_for_wing(&row.order)) {

@@ -104,7 +104,7 @@ fn looks_typed(cell: &Cell, new: &Content, cause: LikelyCause, former_names: &[&
 /// Whether a cell that we are about to change has a formula, or words where we put a number.
 pub fn is_typed_over(cell: &Cell, new: &Content) -> bool {
     let is_words = matches!(&cell.value, CellValue::Text(text) if text.trim().parse::<f64>().is_err());
-    cell.formula.is_some() || is_words && matches!(new, Content::Number(_))
+    cell.formula.is_some() || (is_words && matches!(new, Content::Number(_)))
 }
 
 pub fn warn_of_typing(sheet: &str, cell: &Cell, problems: &mut Problems) {

@@ -262,7 +262,7 @@ fn looks_like_total(row: &[Cell], header_row: u32) -> bool {
     let label = label.map(text_of).unwrap_or_default();
     let has_formula = row.iter().any(|cell| cell.formula.is_some());
     means_total(&label)
-        || has_formula && label.split_whitespace().any(means_total)
+        || (has_formula && label.split_whitespace().any(means_total))
         || row.iter().any(|cell| sums_above(cell, header_row))
 }
 

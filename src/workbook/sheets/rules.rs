@@ -293,7 +293,7 @@ fn warn_of_defaults(table: &Table<RulesColumn>, problems: &mut Problems) {
 fn is_usual(usual: &Settings, name: &str, text: &str) -> bool {
     let Some(setting) = Setting::named(name) else { return setting_name(name).is_err() };
     let mut typed = usual.clone();
-    setting.get(usual) == text || setting.set(&mut typed, text).is_ok() && typed == *usual
+    setting.get(usual) == text || (setting.set(&mut typed, text).is_ok() && typed == *usual)
 }
 
 /// A warning for a value that is typed beside an empty Value, in the column that only tells what that means.

@@ -95,8 +95,8 @@ pub fn read_units(table: &Table<UnitsColumn>, troops: &Troops, problems: &mut Pr
         let entry = row.read(UnitsColumn::Enters, problems, read_entry);
 
         if arrival.is_some() && nation.is_none() {
-            problems
-                .error(row.place(UnitsColumn::Side), "This unit is still to come, but has no Side. Say whose it is.");
+            let message = "This unit is still to come, but has no Side. Say whose it is.";
+            problems.error(row.place(UnitsColumn::Side), message);
         }
         if let Some(name) = &name {
             let key = (name_key(name), nation.as_ref().map(|(nation, _)| fold(nation)));

@@ -70,14 +70,15 @@ pub fn sheet(design: &Design) -> Result<Worksheet, XlsxError> {
     }
     for setting in &settings {
         let value = setting.get(chosen);
-        let usual = setting.get(&usual);
-        let value = if value == usual { "" } else { &value };
-        push([setting.name, value, &usual, used_with(setting), whose(setting), setting.help], setting.choices());
+        let if_empty = setting.get(&usual);
+        let value = if value == if_empty { "" } else { &value };
+        push([setting.name, value, &if_empty, used_with(setting), whose(setting), setting.help], setting.choices());
     }
 
     let mut sheet = table::dress(RulesColumn::SHEET, plain, 0)?;
     let last = first + settings.len() as u32 - 1;
     sheet.set_range_format(FIRST_ROW, VALUE, last, VALUE, &table::cell().set_bold().set_background_color(0xFF_F9E0))?;
+    // A formula for a setting's value. In a formula, rows count from 1.
     let in_force = |name| {
         let row = first + 1 + settings.iter().position(|setting| setting.name == name).unwrap_or_default() as u32;
         format!("IF($B${row}=\"\",$C${row},$B${row})")

@@ -27,7 +27,8 @@ fn project(path: &str) -> PathBuf {
 
 /// Fails unless the file has these bytes, as far as `essence` can tell. On request it writes them.
 pub fn assert_up_to_date<T: PartialEq>(path: &str, wanted: &[u8], essence: impl Fn(&[u8]) -> T) {
-    if !std::fs::read(project(path)).is_ok_and(|found| essence(&found) == essence(wanted)) {
+    let is_up_to_date = std::fs::read(project(path)).is_ok_and(|found| essence(&found) == essence(wanted));
+    if !is_up_to_date {
         let rebuild = std::env::var_os(REBUILD).is_some();
         assert!(rebuild, "{path} is out of date. Run: {REBUILD}=1 cargo test --lib up_to_date");
         std::fs::write(project(path), wanted).unwrap();
@@ -94,9 +95,9 @@ fn every_field_takes_two_armies_in_three_wings() {
     for name in FIELDS.names() {
         let mut design = FIELDS.design(name).unwrap();
         design.setup = Setup { ground: design.setup.ground, ..armies.clone() };
-        let battle =
-            WorkbookBattle::open(design.workbook(Medium::Drawn).unwrap(), &name.into(), &BattleOptions::default());
-        assert_eq!(battle.unwrap().setup().ground, design.setup.ground, "{name}");
+        let bytes = design.workbook(Medium::Drawn).unwrap();
+        let battle = WorkbookBattle::open(bytes, &name.into(), &BattleOptions::default()).unwrap();
+        assert_eq!(battle.setup().ground, design.setup.ground, "{name}");
     }
 }
 
