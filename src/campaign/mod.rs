@@ -1,10 +1,10 @@
 //! A campaign: battles that are linked by their armies.
 //!
 //! ```text
-//! let mut campaign = Campaign::open(store, name, &options)?;  // its sheets, matched with its books
-//! let mut run = campaign.begin(&CampaignPlan::default(), folder)?;    // takes in a hand-fought battle
-//! while campaign.step(&mut run)?.is_some() {}                 // fights on
-//! campaign.stage(output, overwrite, files)?;                  // the battles' workbooks, then the campaign's
+//! let mut campaign = Campaign::open(store, name, &options)?;        // its sheets, matched with its books
+//! let mut run = campaign.begin(&CampaignPlan::default(), folder)?;  // takes in a hand-fought battle
+//! while campaign.step(&mut run)?.is_some() {}                       // fights on
+//! campaign.stage(output, overwrite, files)?;                        // the battles' workbooks, then the campaign's
 //! ```
 //!
 //! It has three parts, each of which uses only those before it: [`rules`] say how it goes, in plain values; [`sheets`]

@@ -91,7 +91,7 @@ impl CampaignRules<'_> {
             if !has_acted {
                 break;
             }
-            let clash = self.next_clash();
+            let season_battle = self.next_season_battle();
             if self.setup.result(self.state).is_some() {
                 break;
             }
@@ -104,9 +104,9 @@ impl CampaignRules<'_> {
                 }
             }
             let wants_battle = plan.battles > 0 || plan.set_up;
-            let is_between_seasons = self.state.map().is_some() && clash.is_none() && plan.fixtures.is_empty();
+            let is_between_seasons = self.state.map().is_some() && season_battle.is_none() && plan.fixtures.is_empty();
             if !is_between_seasons {
-                return Ok(if wants_battle { self.next_fixture(clash, plan) } else { None });
+                return Ok(if wants_battle { self.next_fixture(season_battle, plan) } else { None });
             }
             if !wants_battle && !owes_season {
                 break;
@@ -120,14 +120,14 @@ impl CampaignRules<'_> {
     }
 
     /// The player's own fixtures come before any that the war brings about.
-    fn next_fixture(&self, clash: Option<SeasonBattle>, plan: &mut RemainingPlan) -> Option<Fixture> {
+    fn next_fixture(&self, season_battle: Option<SeasonBattle>, plan: &mut RemainingPlan) -> Option<Fixture> {
         if let Some(fixture) = plan.fixtures.pop_front() {
             return Some(fixture);
         }
         match self.state.war_kind() {
             WarKind::Fixtures => None,
             WarKind::Politics => Some(self.next_round(plan)),
-            WarKind::Map => Some(self.fixture_for(clash?, plan)),
+            WarKind::Map => Some(self.fixture_for(season_battle?, plan)),
         }
     }
 

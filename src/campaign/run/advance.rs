@@ -39,7 +39,7 @@ impl CampaignPlan {
 
 /// A run that has begun. It goes a battle at a time, so that a front end can show progress.
 pub struct RunInProgress {
-    course: RemainingPlan,
+    remaining: RemainingPlan,
     /// Where the battles' workbooks are to go.
     folder: FileName,
     /// What had been done before it: seasons on a map, and otherwise battles.
@@ -60,7 +60,7 @@ impl Campaign<'_> {
             return Err(self.error(faults));
         }
 
-        let course = RemainingPlan::new(&plan.limits(), &self.setup, &self.state);
+        let remaining = RemainingPlan::new(&plan.limits(), &self.setup, &self.state);
         let folder = folder.within(&self.workbook.origin.battles_folder());
         match (self.state.waiting.take(), &plan.result) {
             (Some(meeting), _) => self.collect(meeting, plan, &folder)?,
@@ -74,33 +74,33 @@ impl Campaign<'_> {
         let before = self.done();
         let settings = &self.setup.settings;
         let size = match self.state.war_kind() {
-            WarKind::Fixtures => self.setup.to_come(&self.state).count().min(course.battles),
-            WarKind::Politics => usize::from(settings.battle_limit).saturating_sub(before).min(course.battles),
+            WarKind::Fixtures => self.setup.to_come(&self.state).count().min(remaining.battles),
+            WarKind::Politics => usize::from(settings.battle_limit).saturating_sub(before).min(remaining.battles),
             WarKind::Map => {
-                let last_season = usize::from(settings.season_limit).min(course.last_season.unwrap_or(usize::MAX));
+                let last_season = usize::from(settings.season_limit).min(remaining.last_season.unwrap_or(usize::MAX));
                 last_season.saturating_sub(before)
             }
         };
-        Ok(RunInProgress { course, folder, before, size })
+        Ok(RunInProgress { remaining, folder, before, size })
     }
 
     /// Settles one more battle or sets it up, and gives how much of the run is done. `None` once it is over.
     pub fn step(&mut self, run: &mut RunInProgress) -> Result<Option<usize>, Error> {
-        let RunInProgress { course, folder, .. } = run;
-        let Some(fixture) = self.carry_out(|rules| rules.next(course))? else {
+        let RunInProgress { remaining, folder, .. } = run;
+        let Some(fixture) = self.carry_out(|rules| rules.next(remaining))? else {
             self.warn_of_leftovers();
             return Ok(None);
         };
         let meeting = self.carry_out(|rules| Ok(rules.meet(&fixture)))?;
         if let Some(mut meeting) = self.carry_out(|rules| rules.settle_unfought(meeting))? {
             let BattleToFight { mut battle, file_name, field } = self.set_up(&fixture, &mut meeting)?;
-            if course.battles > 0 {
+            if remaining.battles > 0 {
                 battle.fight(battle.staff(), None);
             }
             let name = format!("{:02}-{file_name}", self.state.battles.len() + 1);
             self.keep(meeting, battle, &field, &folder.join(&name))?;
         }
-        course.battles = course.battles.saturating_sub(1);
+        remaining.battles = remaining.battles.saturating_sub(1);
         self.repack();
         Ok(Some((self.done() - run.before).min(run.size)))
     }
@@ -110,10 +110,24 @@ impl Campaign<'_> {
     fn repack(&mut self) {
         const EVERY: usize = 25;
         let fought = self.state.battles.len();
-        if fought > 0 && fought.is_multiple_of(EVERY) {
-            let first = fought - EVERY;
-            let copies = self.state.battles[first..].to_vec();
-            self.state.battles.splice(first.., copies);
+        if fought == 0 || !fought.is_multiple_of(EVERY) {
+            return;
+        }
+
+        // All are copied before any is freed, or a copy would take the place of what had just gone.
+        let first = fought - EVERY;
+        let battles = self.state.battles[first..].to_vec();
+        let mut files = Vec::new();
+        for battle in &battles {
+            if let Some(file) = self.file_of(&battle.meeting) {
+                files.push((battle.meeting.name.clone(), file.clone()));
+            }
+        }
+        self.state.battles.splice(first.., battles);
+        for (name, file) in files {
+            // Inserting alone would keep the old key.
+            self.workbook.files.remove(&name);
+            self.workbook.files.insert(name, file);
         }
     }
 

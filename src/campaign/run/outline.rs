@@ -101,9 +101,9 @@ impl Campaign<'_> {
         let setup = &self.setup;
         let state = &mut self.state.clone();
         let limits = RunLimits { seasons: Some(1), ask_action: true, ..RunLimits::default() };
-        let mut course = RemainingPlan::new(&limits, setup, state);
+        let mut plan = RemainingPlan::new(&limits, setup, state);
         let mut rules = CampaignRules { setup, state, warnings: &mut Vec::new(), is_trial: false };
-        let fixture = rules.next(&mut course).ok()??;
+        let fixture = rules.next(&mut plan).ok()??;
         Some(rules.meet(&fixture))
     }
 }

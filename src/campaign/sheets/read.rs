@@ -254,10 +254,10 @@ fn check_results(fixtures: &[Fixture], sheets: &CampaignSheets, state: &Campaign
         if fixture.action.is_some_and(|typed| typed != action_taken.action) {
             stands(FixturePart::Action, format!("the Action {}", action_taken.action), "Change the score on War");
         }
-        if let (Some(typed), Some([die, _])) = (fixture.roll, action_taken.roll)
-            && typed != die
+        if let (Some(typed), Some(roll)) = (fixture.roll, action_taken.roll)
+            && typed != roll.die
         {
-            stands(FixturePart::Roll, format!("the Roll {die}"), "Change the score on War");
+            stands(FixturePart::Roll, format!("the Roll {}", roll.die), "Change the score on War");
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::campaign::rules::war::War;
 use crate::campaign::rules::war::map::{Levy, MapWar, March, ProvinceContest, Season};
-use crate::campaign::rules::war::politics::{ActionTaken, PoliticalRound, PoliticalScore, Politics};
+use crate::campaign::rules::war::politics::{ActionRoll, ActionTaken, PoliticalRound, PoliticalScore, Politics};
 use crate::words::Worded;
 use crate::workbook::record::rows::{RecordRows, RecordValues, or_empty};
 
@@ -21,8 +21,8 @@ fn add_politics(rows: &mut RecordRows, Politics { sides, score, rounds }: &Polit
     rows.add_all("politics", figures(score).chain(sides.clone()));
     for PoliticalRound { battle, winner, action_taken, score } in rounds {
         let roll = action_taken.and_then(|taken| taken.roll);
-        let die = or_empty(roll.map(|[die, _]| die));
-        let needed = or_empty(roll.map(|[_, needed]| needed));
+        let die = or_empty(roll.map(|roll| roll.die));
+        let needed = or_empty(roll.map(|roll| roll.needed));
         let rest =
             [battle.to_string(), or_empty(*winner), or_empty(action_taken.map(|taken| taken.action)), die, needed];
         rows.add_all("round", figures(score).chain(rest));
@@ -90,7 +90,7 @@ fn read_score(row: RecordValues) -> Option<PoliticalScore> {
 
 fn read_round(row: RecordValues, battles: usize) -> Option<PoliticalRound> {
     let roll = match (row.number(7), row.number(8)) {
-        (Some(die), Some(needed)) => Some([die, needed]),
+        (Some(die), Some(needed)) => Some(ActionRoll { die, needed }),
         _ => None,
     };
     Some(PoliticalRound {

@@ -246,8 +246,8 @@ impl CampaignWriter<'_> {
             writer.update(row, BattlesColumn::Action, action_taken.action.word(), |text| {
                 PoliticalAction::from_word(text) == Some(action_taken.action)
             });
-            if let Some([die, _]) = action_taken.roll {
-                writer.count(row, BattlesColumn::Roll, Some(die.into()));
+            if let Some(roll) = action_taken.roll {
+                writer.count(row, BattlesColumn::Roll, Some(roll.die.into()));
             }
         }
         writer.count(row, BattlesColumn::Order, Some(index as u32 + 1));

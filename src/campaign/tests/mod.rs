@@ -43,7 +43,8 @@ fn a_sampled_war_is_the_war_of_its_seed() {
         let mut run = campaign.begin(&super::CampaignPlan::default(), &".".into()).unwrap();
         while campaign.step(&mut run).unwrap().is_some() {}
         assert!(campaign.state.battles.len() > 1);
-        assert_eq!((&sampled.state.war, &sampled.state.units), (&campaign.state.war, &campaign.state.units));
+        assert_eq!(sampled.state.war, campaign.state.war);
+        assert_eq!(sampled.state.units, campaign.state.units);
     }
 }
 

@@ -58,7 +58,9 @@ fn follow_armies(theatre: &Theatre, start: &CampaignState, end: &CampaignState) 
     let land = &theatre.land;
     for (number, season) in (1..).zip(&end.map().unwrap().seasons) {
         let began: BTreeMap<_, _> = season.marches.iter().map(|it| (it.army.clone(), it.from.clone())).collect();
-        assert_eq!((&began, season.marches.len(), season.is_over), (&stations, stations.len(), true));
+        assert_eq!(began, stations);
+        assert_eq!(season.marches.len(), stations.len());
+        assert!(season.is_over);
         for battle in end.battles.iter().filter(|it| it.meeting.site.as_ref().unwrap().season == number) {
             let site = land.find(&battle.meeting.site.as_ref().unwrap().province).unwrap();
             let is_near =
@@ -119,9 +121,11 @@ proptest! {
         let forecast = campaign.forecast().unwrap();
         for future in (0..3).map(|seed| forecast.play(seed).unwrap()) {
             let map = future.state.map().unwrap();
-            prop_assert!(future.result.is_some() && map.seasons.len() <= 8);
+            prop_assert!(future.result.is_some());
+            prop_assert!(map.seasons.len() <= 8);
             let stations = follow_armies(campaign.setup.theatre.as_ref().unwrap(), &campaign.state, &future.state);
-            prop_assert_eq!((&stations, &map.owners_after(8)), (&map.stations, &map.owners));
+            prop_assert_eq!(&stations, &map.stations);
+            prop_assert_eq!(&map.owners_after(8), &map.owners);
             count_units(&campaign.state, &future.state);
         }
     }

@@ -111,7 +111,9 @@ fn a_supporter_lends_three_units_unless_it_is_attacked() {
     let mut campaign = open(&store, 1);
     let battle = season(&mut campaign, |_| None).remove(0);
     let fielded = campaign.setup.fielded(&campaign.state, &battle.armies[ATTACKER], RosterUnit::is_ready);
-    assert_eq!((parties(&battle), fielded.len()), ("A with C on B in Hub".to_owned(), 9));
+    assert_eq!(parties(&battle), "A with C on B in Hub");
+    assert_eq!(fielded.len(), 9);
+
     let cut = outcomes(Sheets { armies, moves: &moves.replace("D|hold", "D|move|South"), ..CROSS }, None);
     assert_eq!(cut, ["A on B in Hub; D on C in South: A West, B Hub, C South, D Cellar"]);
 }

@@ -9,18 +9,18 @@ use crate::campaign::rules::roster::UnitStatus;
 use crate::engine::rules::{SeededDice, mix};
 use crate::sorting::ColdSort;
 
-/// A force that has seen the season through.
-struct MarchingForce<'m> {
-    /// Its place among the forces.
+/// An army that has seen the season through.
+struct MarchingArmy<'m> {
+    /// Its place among the armies.
     own: usize,
     /// The province that it held or fought for.
     goal: usize,
     march: &'m mut March,
 }
 
-/// Where the forces end a season. A province holds only one.
+/// Where the armies end a season. A province holds only one.
 struct SeasonEnds {
-    /// For each force.
+    /// For each army.
     provinces: Vec<Option<usize>>,
     /// For each province.
     is_taken: Vec<bool>,
@@ -39,7 +39,7 @@ impl SeasonEnds {
 }
 
 impl Theatre {
-    /// Where each force ends the season, or `None` if it has nowhere to go. Notes what befell it in its march.
+    /// Where each army ends the season, or `None` if it has nowhere to go. Notes what befell it in its march.
     fn place(
         &self,
         armies: &[MapArmy],
@@ -78,7 +78,7 @@ impl Theatre {
         // None retreats by a way that any army came.
         let approaches: HashSet<(usize, usize)> = marching.iter().map(|it| (armies[it.own].at, it.goal)).collect();
         shuffle(&mut retreating, dice);
-        for &MarchingForce { own, goal, .. } in retreating {
+        for &MarchingArmy { own, goal, .. } in retreating {
             let is_open = |way: &usize| !ends.is_taken[*way] && !approaches.contains(&(*way, goal));
             let mut ways: Vec<usize> = land.neighbours(goal).filter(is_open).collect();
             shuffle(&mut ways, dice);
@@ -87,7 +87,7 @@ impl Theatre {
             }
         }
 
-        for MarchingForce { own, march, .. } in marching {
+        for MarchingArmy { own, march, .. } in marching {
             march.end = ends.provinces[own].map(|place| land[place].name.clone());
             march.units[1] = armies[own].units;
             if march.end.is_none() {
@@ -97,8 +97,8 @@ impl Theatre {
         ends.provinces
     }
 
-    /// In the order of the forces. Ends the marches of the rest, who have been destroyed or moved by the player.
-    fn still_marching<'m>(&self, armies: &[MapArmy], marches: &'m mut [March]) -> Vec<MarchingForce<'m>> {
+    /// In the order of the armies. Ends the marches of the rest, who have been destroyed or moved by the player.
+    fn still_marching<'m>(&self, armies: &[MapArmy], marches: &'m mut [March]) -> Vec<MarchingArmy<'m>> {
         let land = &self.land;
         let by_army: HashMap<&str, usize> = (0..).zip(armies).map(|(own, army)| (&*army.army, own)).collect();
         let mut marching = Vec::new();
@@ -109,7 +109,7 @@ impl Theatre {
                 continue;
             };
             if land.find(&march.from) == Some(armies[own].at) {
-                marching.push(MarchingForce { own, goal, march });
+                marching.push(MarchingArmy { own, goal, march });
             } else {
                 march.setback = Some(Setback::Recalled);
                 march.end = Some(land[armies[own].at].name.clone());

@@ -20,20 +20,20 @@ pub struct SeasonBattle {
     pub armies: PerSide<Vec<String>>,
 }
 
-/// A season's moves, as it is worked out which of them go ahead. Forces and provinces go by their places.
+/// A season's moves, as it is worked out which of them go ahead. Armies and provinces go by their places.
 struct SeasonPlot<'p> {
     theatre: &'p Theatre,
     armies: &'p [MapArmy],
     occupants: Vec<Option<usize>>,
-    /// A force that moves has a goal, until it is stopped.
+    /// An army that moves has a goal, until it is stopped.
     goals: Vec<Option<usize>>,
     outcomes: Vec<Option<MarchOutcome>>,
-    /// The first force to be sent into a province, by its alliance and the province.
+    /// The first army to be sent into a province, by its alliance and the province.
     entering: HashMap<(usize, usize), usize>,
 }
 
 impl Theatre {
-    /// Each force must have one order.
+    /// Each army must have one order.
     fn plot(&self, armies: &[MapArmy], orders: &[(usize, ValidOrder)], dice: &mut SeededDice) -> Season {
         let mut plot = SeasonPlot {
             theatre: self,
@@ -87,7 +87,7 @@ impl SeasonPlot<'_> {
         }
     }
 
-    /// A force that stays stops a friend who would enter its province, and that friend stops the next in turn.
+    /// An army that stays stops a friend who would enter its province, and that friend stops the next in turn.
     fn block_behind_friends(&mut self) {
         let mut staying: Vec<usize> = (0..self.armies.len()).filter(|own| self.goals[*own].is_none()).collect();
         while let Some(own) = staying.pop() {
@@ -100,7 +100,7 @@ impl SeasonPlot<'_> {
         }
     }
 
-    /// A province is held by any force that stayed in it, or else by the first to enter, as the dice fall.
+    /// A province is held by any army that stayed in it, or else by the first to enter, as the dice fall.
     fn contests(&mut self, dice: &mut SeededDice) -> VecDeque<ProvinceContest> {
         let mut entrants = BTreeMap::<usize, Vec<usize>>::new();
         for (own, goal) in self.goals.iter().enumerate() {
@@ -201,7 +201,7 @@ impl CampaignRules<'_> {
     }
 
     /// Passes over any attack that has lost one of its armies, and closes the season if no other is left.
-    pub fn next_clash(&mut self) -> Option<SeasonBattle> {
+    pub fn next_season_battle(&mut self) -> Option<SeasonBattle> {
         let theatre = self.setup.theatre.as_ref()?;
         loop {
             let map = self.state.map()?;

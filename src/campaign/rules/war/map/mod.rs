@@ -265,7 +265,7 @@ impl Theatre {
         self.land.provinces.iter().map(|province| self.realms.find(owners.get(&province.name)?)).collect()
     }
 
-    /// For each province, the place among the forces of the one that is in it.
+    /// For each province, the place among the armies of the one that is in it.
     pub fn occupants(&self, armies: &[MapArmy]) -> Vec<Option<usize>> {
         let mut occupants = vec![None; self.land.provinces.len()];
         for (index, map_army) in armies.iter().enumerate() {

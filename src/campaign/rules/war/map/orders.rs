@@ -33,13 +33,13 @@ pub enum ValidOrder {
     Hold,
     /// To this province.
     Move(usize),
-    /// This one of the forces.
+    /// This one of the armies.
     Support(usize),
 }
 
 /// A typed order that can be carried out, unless it is a support that turns out to be too far away.
 struct CheckedOrder {
-    /// Its army's place among the forces.
+    /// Its army's place among the armies.
     own: usize,
     order: ValidOrder,
     /// Its place in the player's list.
@@ -47,7 +47,7 @@ struct CheckedOrder {
 }
 
 impl Theatre {
-    /// The orders that the player has given for a season, in order, each with its place among the forces. Then
+    /// The orders that the player has given for a season, in order, each with its place among the armies. Then
     /// what is wrong with the rest.
     pub fn typed_orders(&self, season: usize, armies: &[MapArmy]) -> (Vec<(usize, ValidOrder)>, Vec<CampaignFault>) {
         let typed: Vec<_> = self.orders.iter().enumerate().filter(|(_, typed)| typed.season == season).collect();
@@ -79,11 +79,11 @@ impl Theatre {
         }
 
         // A support can be judged only when the order of the army that it supports is known.
-        let by_force: HashMap<usize, ValidOrder> = checked.iter().map(|it| (it.own, it.order)).collect();
+        let by_army: HashMap<usize, ValidOrder> = checked.iter().map(|it| (it.own, it.order)).collect();
         let mut orders = Vec::new();
         for CheckedOrder { own, order, listed } in checked {
             if let ValidOrder::Support(other) = order
-                && let Some(why) = self.fault_in_support(&armies[own], &armies[other], by_force.get(&other).copied())
+                && let Some(why) = self.fault_in_support(&armies[own], &armies[other], by_army.get(&other).copied())
             {
                 faults.push(CampaignFault::new(CampaignSubject::OrderTarget(listed), why));
             } else {

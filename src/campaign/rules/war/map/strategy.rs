@@ -42,7 +42,7 @@ struct Council<'c> {
     army_size: u32,
     /// Armies are made up and raised after this season.
     ends_year: bool,
-    /// For each force.
+    /// For each army.
     given: Vec<Option<ValidOrder>>,
     /// The same, in the order that they were given.
     orders: &'c mut Vec<(usize, ValidOrder)>,
@@ -64,7 +64,7 @@ struct MarchWorth {
 }
 
 impl CampaignRules<'_> {
-    /// Adds an order for each force that has none. In a trial the program stands in for players who have given none.
+    /// Adds an order for each army that has none. In a trial the program stands in for players who have given none.
     pub(super) fn complete_orders(
         &self,
         theatre: &Theatre,

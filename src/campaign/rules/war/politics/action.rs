@@ -27,13 +27,20 @@ worded! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ActionTaken {
     pub action: PoliticalAction,
-    /// The die, and the highest that would succeed. A claim has none.
-    pub roll: Option<[u8; 2]>,
+    /// A claim has none.
+    pub roll: Option<ActionRoll>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ActionRoll {
+    pub die: u8,
+    /// The highest die that would succeed.
+    pub needed: u8,
 }
 
 impl ActionTaken {
     pub fn succeeds(self) -> bool {
-        self.roll.is_none_or(|[die, needed]| die <= needed)
+        self.roll.is_none_or(|roll| roll.die <= roll.needed)
     }
 
     pub(super) fn wins_the_war(self) -> bool {
@@ -44,8 +51,8 @@ impl ActionTaken {
     pub fn told(self, winner: &str, loser: &str) -> String {
         let roll = match self.roll {
             None => String::new(),
-            Some([die, 0]) => format!(" (a {die}, when no die would do)"),
-            Some([die, needed]) => format!(" (a {die}, needing {})", or_less(needed)),
+            Some(ActionRoll { die, needed: 0 }) => format!(" (a {die}, when no die would do)"),
+            Some(ActionRoll { die, needed }) => format!(" (a {die}, needing {})", or_less(needed)),
         };
         let losers = possessive(loser);
         match (self.action, self.succeeds()) {
@@ -181,7 +188,8 @@ impl CampaignRules<'_> {
             score.sensible(side, may_end_it, settings)
         });
         let die = roll.unwrap_or_else(|| CampaignRoll::Action.dice(fought.meeting.seed).die());
-        let taken = ActionTaken { action, roll: score.needed(side, action, settings).map(|needed| [die, needed]) };
+        let needed = score.needed(side, action, settings);
+        let taken = ActionTaken { action, roll: needed.map(|needed| ActionRoll { die, needed }) };
         if let Some(War::Politics(politics)) = &mut self.state.war {
             politics.score = score.after(side, taken);
             if let Some(round) = politics.rounds.last_mut() {

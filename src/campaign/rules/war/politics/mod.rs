@@ -15,7 +15,7 @@ use crate::campaign::rules::state::{ATTACKER, DEFENDER, FoughtBattle, Meeting};
 use crate::engine::battle::SideId;
 use crate::words::{counted, possessive};
 
-pub use action::{ActionTaken, PoliticalAction};
+pub use action::{ActionRoll, ActionTaken, PoliticalAction};
 
 /// With no map, battles take their names from these.
 #[rustfmt::skip]

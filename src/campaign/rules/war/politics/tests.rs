@@ -28,15 +28,16 @@ fn the_authors_proclamation_needed_five_or_less() {
 fn each_action_moves_the_tokens_that_it_should() {
     let after = |action, roll| war([3, 2], [0, 0]).score.after(0, ActionTaken { action, roll }).tokens;
     assert_eq!(after(PoliticalAction::Claim, None), [4, 2]);
-    assert_eq!([4, 5].map(|die| after(PoliticalAction::Agitate, Some([die, 4]))), [[3, 1], [3, 2]]);
-    assert_eq!([2, 3].map(|die| after(PoliticalAction::Seize, Some([die, 2]))), [[4, 1], [3, 2]]);
-    assert_eq!([1, 2].map(|die| after(PoliticalAction::Proclaim, Some([die, 1]))), [[3, 2], [2, 2]]);
+    assert_eq!(after(PoliticalAction::Agitate, Some(ActionRoll { die: 4, needed: 4 })), [3, 1]);
+    assert_eq!(after(PoliticalAction::Agitate, Some(ActionRoll { die: 5, needed: 4 })), [3, 2]);
+    assert_eq!(after(PoliticalAction::Seize, Some(ActionRoll { die: 2, needed: 2 })), [4, 1]);
+    assert_eq!(after(PoliticalAction::Seize, Some(ActionRoll { die: 3, needed: 2 })), [3, 2]);
+    assert_eq!(after(PoliticalAction::Proclaim, Some(ActionRoll { die: 1, needed: 1 })), [3, 2]);
+    assert_eq!(after(PoliticalAction::Proclaim, Some(ActionRoll { die: 2, needed: 1 })), [2, 2]);
 }
 
 #[test]
 fn every_two_points_take_one_from_command() {
-    assert_eq!(
-        [0, 1, 2, 3, 4].map(|points| war([2, 2], [0, points]).command_penalty("Bluderia", &settings())),
-        [0, 0, 1, 1, 2]
-    );
+    let penalty = |points| war([2, 2], [0, points]).command_penalty("Bluderia", &settings());
+    assert_eq!([0, 1, 2, 3, 4].map(penalty), [0, 0, 1, 1, 2]);
 }
