@@ -267,12 +267,15 @@ pub fn pick<'a>(name: &str, names: impl Iterator<Item = &'a str>, what: &str) ->
 fn pick_among(name: &str, names: &[&str], what: &str) -> Result<usize, String> {
     let plain = |name: &str| fold(name).replace("gray", "grey");
     let wanted = plain(name);
-    let is_exact = |other: &&str| *other == name || !wanted.is_empty() && plain(other) == wanted;
-    let found = names.iter().position(is_exact).or_else(|| names.iter().position(|other| same(other, name)));
-    found.ok_or_else(|| {
-        let near = suggestion(name, names.iter().copied());
-        format!("\"{name}\" is not {what}, which are {}.{near}", listed(names, "and"))
-    })
+    let is_exact = |other: &&str| *other == name || (!wanted.is_empty() && plain(other) == wanted);
+    if let Some(place) = names.iter().position(is_exact) {
+        return Ok(place);
+    }
+    if let Some(place) = names.iter().position(|other| same(other, name)) {
+        return Ok(place);
+    }
+    let near = suggestion(name, names.iter().copied());
+    Err(format!("\"{name}\" is not {what}, which are {}.{near}", listed(names, "and")))
 }
 
 #[cfg(test)]
@@ -284,7 +287,9 @@ mod tests {
         assert!(same(" Lt. INF ", "lt inf"));
         assert!(same("Casualties", "casualty"));
         assert!(same("Mu\u{308}ller", "MÜLLER"));
-        assert!(same("marshes", "marsh") && !same("miles", "mil") && !same("caves", "cav"));
+        assert!(same("marshes", "marsh"));
+        assert!(!same("miles", "mil"));
+        assert!(!same("caves", "cav"));
         assert!(!same("hill", "hall"));
         assert!(!same("", "s"));
     }

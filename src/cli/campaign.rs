@@ -103,10 +103,11 @@ fn tell(args: &CampaignArgs, campaign: &OpenCampaign, saved: Option<&SavedWorkbo
     } else if !view.battles.is_empty() {
         let headings = ["", "Won", "Drawn", "Lost", "Units lost", "Ready", "Difference"];
         let mut rows = vec![headings.map(str::to_owned).to_vec()];
-        for it in &view.standings {
-            let mut cells = vec![it.army.clone()];
-            cells.extend([it.won, it.drawn, it.lost, it.units_lost, it.units_ready].map(|count| count.to_string()));
-            cells.push(format!("{:+}", it.difference));
+        for standing in &view.standings {
+            let counts = [standing.won, standing.drawn, standing.lost, standing.units_lost, standing.units_ready];
+            let mut cells = vec![standing.army.clone()];
+            cells.extend(counts.map(|count| count.to_string()));
+            cells.push(format!("{:+}", standing.difference));
             rows.push(cells);
         }
         console::say(format_args!("\n{}", layout::table(&rows)));

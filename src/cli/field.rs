@@ -192,6 +192,7 @@ mod tests {
     fn the_widest_field_fits_the_terminal() {
         let lines = drawn(26, "Red");
         assert!(lines.iter().all(|line| line.width() <= 80));
-        assert!(lines[1].contains("R1") && lines[3].contains("b1  Red: "), "{lines:#?}");
+        assert!(lines[1].contains("R1"), "{lines:#?}");
+        assert!(lines[3].contains("b1  Red: "), "{lines:#?}");
     }
 }

@@ -52,7 +52,8 @@ mod tests {
             let words: Vec<_> = line.split_whitespace().map(OsString::from).collect();
             command_meant(&words, is_from_explorer, |word| word == "check")
         };
-        assert_eq!((meant("", true), meant("", false)), (Some("open"), None));
+        assert_eq!(meant("", true), Some("open"));
+        assert_eq!(meant("", false), None);
         for line in ["a.xlsx", "a.xlsx -o b.xlsx", "--seed 7 a.xlsx", "a.xlsx check"] {
             assert_eq!(meant(line, false), Some("resolve"), "{line}");
         }

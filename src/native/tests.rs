@@ -32,7 +32,8 @@ fn a_file_is_replaced_only_when_asked() {
     let (folder, path) = old_file();
     assert_eq!(cause(&path, Overwrite::Never), SaveCause::Exists);
     assert_eq!(save(&path, b"new", Overwrite::Replace), Ok(None));
-    assert_eq!((fs::read(&path).unwrap(), fs::read_dir(&folder).unwrap().count()), (b"new".to_vec(), 1));
+    assert_eq!(fs::read(&path).unwrap(), b"new");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
 #[test]
@@ -42,7 +43,8 @@ fn a_file_that_appears_meanwhile_is_not_replaced() {
     let staged = Staged::new(&other, b"ours", Overwrite::Never).unwrap();
     fs::write(&other, "theirs").unwrap();
     assert_eq!(staged.commit().unwrap_err().cause, SaveCause::Exists);
-    assert_eq!((fs::read(&other).unwrap(), fs::read_dir(&folder).unwrap().count()), (b"theirs".to_vec(), 2));
+    assert_eq!(fs::read(&other).unwrap(), b"theirs");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 }
 
 #[test]
@@ -51,7 +53,8 @@ fn each_backup_has_a_name_of_its_own() {
     for (new, backup, old) in [("second", "a.backup.xlsx", "old"), ("third", "a.backup-2.xlsx", "second")] {
         let backup = folder.path().join(backup);
         assert_eq!(save(&path, new.as_bytes(), Overwrite::KeepBackup), Ok(Some(backup.clone())));
-        assert_eq!([&path, &backup].map(|file| fs::read_to_string(file).unwrap()), [new, old]);
+        assert_eq!(fs::read_to_string(&path).unwrap(), new);
+        assert_eq!(fs::read_to_string(&backup).unwrap(), old);
     }
 }
 
@@ -67,7 +70,8 @@ fn a_file_that_is_open_or_read_only_is_left_alone() {
     permissions.set_readonly(true);
     fs::set_permissions(&path, permissions).unwrap();
     assert_eq!(cause(&path, Overwrite::Replace), SaveCause::ReadOnlyFile);
-    assert_eq!((fs::read(&path).unwrap(), fs::read_dir(&folder).unwrap().count()), (b"old".to_vec(), 1));
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
 #[test]
@@ -93,7 +97,9 @@ fn permissions_are_ordinary_or_kept_and_links_are_followed() {
     fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
     symlink("a.xlsx", &link).unwrap();
     save(&link, b"new", Overwrite::Replace).unwrap();
-    assert_eq!((link.is_symlink(), mode(&path), fs::read(&path).unwrap()), (true, 0o640, b"new".to_vec()));
+    assert!(link.is_symlink());
+    assert_eq!(mode(&path), 0o640);
+    assert_eq!(fs::read(&path).unwrap(), b"new");
 }
 
 #[test]

@@ -6,14 +6,14 @@ use super::*;
 
 #[test]
 fn cells_and_rows_are_made_in_order_even_among_unnumbered_ones() {
-    let after =
-        Sample::rows(r#"<row><c><v>1</v></c><c><v>2</v></c></row><row r="4"><c r="C4"><v>3</v></c></row><row/>"#)
-            .edited(|edit| {
-                for cell in ["D1", "B2", "A4", "E4", "A5", "B9"] {
-                    edit.set_cell(FIRST, at(cell), "x");
-                }
-                edit.set_cell(FIRST, at("A1"), "");
-            });
+    let sample =
+        Sample::rows(r#"<row><c><v>1</v></c><c><v>2</v></c></row><row r="4"><c r="C4"><v>3</v></c></row><row/>"#);
+    let after = sample.edited(|edit| {
+        for cell in ["D1", "B2", "A4", "E4", "A5", "B9"] {
+            edit.set_cell(FIRST, at(cell), "x");
+        }
+        edit.set_cell(FIRST, at("A1"), "");
+    });
     assert_eq!(listing(&after.book), ["B1 2", "D1 x", "B2 x", "A4 x", "C4 3", "E4 x", "A5 x", "B9 x"]);
 }
 
@@ -56,22 +56,26 @@ fn writing_into_an_array_formula_leaves_its_values() {
     let sample = Sample::rows(
         r#"<row r="1"><c r="A1"><f t="array" ref="A1:B1">C1:D1</f><v>1</v></c><c r="B1"><v>2</v></c></row>"#,
     );
-    assert_eq!(listing(&sample.edited(|edit| edit.set_cell(FIRST, at("B1"), "x")).book), ["A1 1", "B1 x"]);
-    assert_eq!(listing(&sample.edited(|edit| edit.set_cell(FIRST, at("C1"), "x")).book)[0], "A1 1 =C1:D1");
+    let inside = sample.edited(|edit| edit.set_cell(FIRST, at("B1"), "x"));
+    assert_eq!(listing(&inside.book), ["A1 1", "B1 x"]);
+    let beside = sample.edited(|edit| edit.set_cell(FIRST, at("C1"), "x"));
+    assert_eq!(listing(&beside.book)[0], "A1 1 =C1:D1");
 }
 
 #[test]
 fn what_excel_could_not_hold_is_refused_by_its_cell() {
     let book = table_sheet().book();
-    let attempt = |cell, content: Content| {
+    // Empty if the cell is written.
+    let refusal = |cell, content: Content| {
         let mut edit = Edit::new(&book);
         edit.set_cell(FIRST, at(cell), content);
         edit.to_bytes().err().map(|error| error.to_string()).unwrap_or_default()
     };
-    assert!(attempt("B1", "Other".into()).starts_with("Map!B1 cannot be written: it is a heading"));
-    assert!(attempt("B2", "x".repeat(32_768).into()).contains("32,767"));
-    assert!(attempt("B2", f64::NAN.into()).contains("not a number"));
-    assert_eq!(attempt("B1", "Text".into()) + &attempt("B2", "é".repeat(32_767).into()), "");
+    assert!(refusal("B1", "Other".into()).starts_with("Map!B1 cannot be written: it is a heading"));
+    assert!(refusal("B2", "x".repeat(32_768).into()).contains("32,767"));
+    assert!(refusal("B2", f64::NAN.into()).contains("not a number"));
+    assert_eq!(refusal("B1", "Text".into()), "");
+    assert_eq!(refusal("B2", "é".repeat(32_767).into()), "");
 }
 
 #[test]
@@ -87,10 +91,8 @@ fn rows_only_grow_and_one_column_of_a_run_can_widen() {
     });
     let geometry = &after.book.look(FIRST).unwrap().geometry;
     assert_eq!([0, 1, 2].map(|row| geometry.row_height(row) / ROW), [4, 2, 1]);
-    assert_eq!(
-        [1, 2, 3, 6, 7].map(|col| geometry.rect(CellRef::new(0, col)).width() / EMU_PER_PIXEL),
-        [28, 145, 28, 64, 145]
-    );
+    let pixels = [1, 2, 3, 6, 7].map(|col| geometry.rect(CellRef::new(0, col)).width() / EMU_PER_PIXEL);
+    assert_eq!(pixels, [28, 145, 28, 64, 145]);
 }
 
 #[test]
@@ -107,7 +109,8 @@ fn prefixed_and_strict_files_are_edited_in_their_own_terms() {
         edit.add_shape(FIRST, NewShape::new("rect", Point::default(), Size::default(), Rgb::BLACK)).unwrap();
         edit.add_sheet("Log", NewSheet::default()).unwrap();
     });
-    assert_eq!((listing(&after.book), after.shapes().len()), (vec!["A1 x".to_owned()], 1));
+    assert_eq!(listing(&after.book), ["A1 x"]);
+    assert_eq!(after.shapes().len(), 1);
     let sheet = after.part(SHEET);
     let document = roxmltree::Document::parse(&sheet).unwrap();
     for node in document.descendants().skip(1) {

@@ -66,6 +66,7 @@ fn the_checker_notices_each_kind_of_fault() {
     ];
     for (expected, sample) in cases {
         let faults = repair::new_faults(&plain().bytes(), &sample.bytes());
-        assert!(faults.len() == 1 && faults[0].contains(expected), "{expected}: {faults:?}");
+        assert_eq!(faults.len(), 1, "{expected}: {faults:?}");
+        assert!(faults[0].contains(expected), "{expected}: {faults:?}");
     }
 }

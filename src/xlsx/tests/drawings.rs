@@ -20,7 +20,8 @@ fn every_kind_of_anchor_gives_the_place_whatever_the_offset_says() {
 #[test]
 fn a_shape_on_its_side_keeps_its_own_proportions() {
     let shape = read(&sp(1, r#"rot="-5400000""#, [0, 0, 200, 400], ""));
-    assert_eq!((shape.size, shape.rotation), (Size { width: 200, height: 400 }, 270.0));
+    assert_eq!(shape.size, Size { width: 200, height: 400 });
+    assert_eq!(shape.rotation, 270.0);
     assert_eq!(shape.bounds, Rect { left: 1000, top: 1000, right: 1400, bottom: 1200 });
 }
 
@@ -29,12 +30,18 @@ fn members_are_scaled_flipped_and_turned_with_their_group() {
     let member = sp(1, r#"rot="600000""#, [0, 0, 10, 10], "<a:grpFill/>");
     let within = |turn, place| read(&group(2, turn, place, [40, 20], &member));
     let plain = within("", [0, 0, 400, 200]);
-    assert_eq!((plain.centre, plain.size), (Point { x: 1050, y: 1050 }, Size { width: 100, height: 100 }));
-    assert_eq!((plain.fill, plain.group_labels), (Some(Rgb(0x00FF00)), vec!["G2".to_owned()]));
+    assert_eq!(plain.centre, Point { x: 1050, y: 1050 });
+    assert_eq!(plain.size, Size { width: 100, height: 100 });
+    assert_eq!(plain.fill, Some(Rgb(0x00FF00)));
+    assert_eq!(plain.group_labels, ["G2"]);
+
     let flipped = within(r#"flipH="1""#, [0, 0, 400, 200]);
-    assert_eq!((flipped.centre, flipped.rotation), (Point { x: 1350, y: 1050 }, 350.0));
+    assert_eq!(flipped.centre, Point { x: 1350, y: 1050 });
+    assert_eq!(flipped.rotation, 350.0);
+
     let turned = within(r#"rot="5400000""#, [0, 0, 200, 400]);
-    assert_eq!((turned.centre, turned.rotation), (Point { x: 1300, y: 1025 }, 100.0));
+    assert_eq!(turned.centre, Point { x: 1300, y: 1025 });
+    assert_eq!(turned.rotation, 100.0);
 }
 
 #[test]
@@ -65,13 +72,15 @@ fn colours_are_resolved_however_they_are_spelt() {
 fn a_shape_that_states_no_fill_takes_that_of_its_style() {
     let style = r#"<style><a:fillRef idx="1"><a:schemeClr val="accent1"/></a:fillRef></style></sp>"#;
     let styled = |properties| read(&sp(1, "", [0, 0, 9, 9], properties).replace("</sp>", style)).fill;
-    assert_eq!((styled(""), styled("<a:noFill/>")), (Some(Rgb(0x4F81BD)), None));
+    assert_eq!(styled(""), Some(Rgb(0x4F81BD)));
+    assert_eq!(styled("<a:noFill/>"), None);
 }
 
 #[test]
 fn a_flipped_line_rises_to_the_right() {
     let line = read(&connector(1, 1));
-    assert_eq!((&line.outline, line.stroke), (&Outline::Line, Some(Stroke { colour: Rgb(0xC00000), dashed: true })));
+    assert_eq!(line.outline, Outline::Line);
+    assert_eq!(line.stroke, Some(Stroke { colour: Rgb(0xC00000), dashed: true }));
     assert_eq!(line.ends(), [Point { x: 1000, y: 1200 }, Point { x: 1400, y: 1000 }]);
 }
 
@@ -123,10 +132,8 @@ fn a_picture_is_known_by_its_image_and_cannot_take_text() {
     let sample = Sample::drawn(&absolute([0, 0, 9, 9], picture));
     let book = sample.part("xl/drawings/_rels/drawing1.xml.rels", "image", "xl/media/1.svg", "svg", "").book();
     let shape = &book.shapes(FIRST).unwrap()[0];
-    assert_eq!(
-        (&shape.outline, &*shape.alt_text),
-        (&Outline::Picture { image: "xl/media/1.svg".to_owned() }, "Cav & guns")
-    );
+    assert_eq!(shape.outline, Outline::Picture { image: "xl/media/1.svg".to_owned() });
+    assert_eq!(shape.alt_text, "Cav & guns");
     let mut edit = Edit::new(&book);
     edit.set_shape_text(shape.id, "2/4");
     assert!(matches!(edit.to_bytes(), Err(XlsxError::Unwritable { .. })));

@@ -31,7 +31,8 @@ fn files_of_other_kinds_are_named() {
     assert_eq!(refusal(&encrypted), XlsxError::Encrypted);
     for (bytes, word) in [(&ole[..], ".xls)"), (b"a,b\n1,2", "CSV"), (&ods.bytes(), ".ods"), (&xlsb.bytes(), ".xlsb")] {
         let message = refusal(bytes).to_string();
-        assert!(message.contains(word) && message.contains("Save As"), "{message}");
+        assert!(message.contains(word), "{message}");
+        assert!(message.contains("Save As"), "{message}");
     }
 }
 
@@ -90,7 +91,8 @@ fn every_kind_of_value_is_read() {
         ["A1 Light Inf\r\n&", "B1 3", "C1 TRUE", "D1 #REF!", "A2 2 =1+1", "B2  =A2", "C2  =\"\"", "CU1000000 _x0041_"];
     assert_eq!(listing(&book), expected);
     let cells = book.cells(FIRST).unwrap();
-    assert_eq!((&cells[5].value, &cells[6].value), (&CellValue::Uncalculated, &CellValue::Text(String::new())));
+    assert_eq!(cells[5].value, CellValue::Uncalculated);
+    assert_eq!(cells[6].value, CellValue::Text(String::new()));
 }
 
 #[test]

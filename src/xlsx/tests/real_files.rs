@@ -98,7 +98,8 @@ fn compare(book: &Book, edited: &Book, sheet: SheetId) {
     let written = written_cells(book, sheet);
     let (_, old) = split_cells(book, sheet, &written);
     let (ours, new) = split_cells(edited, sheet, &written);
-    assert!(old == new && ours.iter().filter(|cell| cell.value.to_string() == "ours").count() == written.len());
+    assert!(old == new);
+    assert_eq!(ours.iter().filter(|cell| cell.value.to_string() == "ours").count(), written.len());
 
     let is_left = |shape: &&Shape| shape.outline == Outline::Other || shape.id.index % 4 != 2;
     let old = book.shapes(sheet).unwrap().iter().filter(is_left);

@@ -14,11 +14,20 @@ fn names(shapes: &[Shape]) -> Vec<&str> {
 
 #[track_caller]
 pub fn assert_looks_alike(a: &Shape, b: &Shape) {
-    let lengths =
-        |s: &Shape| [s.centre.x, s.centre.y, s.size.width, s.size.height, s.bounds.width(), s.bounds.height()];
-    let is_close = lengths(a).iter().zip(lengths(b)).all(|(a, b)| (a - b).abs() <= 4);
-    let paint = |s: &Shape| (s.name.clone(), s.text.clone(), s.fill, s.stroke, s.flip_h, s.flip_v, s.hidden);
-    assert!(is_close && (a.rotation - b.rotation).abs() < 1e-3 && paint(a) == paint(b), "{a:?}\n{b:?}");
+    let lengths = |Shape { centre, size, bounds, .. }: &Shape| {
+        [centre.x, centre.y, size.width, size.height, bounds.width(), bounds.height()]
+    };
+    for (in_a, in_b) in lengths(a).into_iter().zip(lengths(b)) {
+        assert!((in_a - in_b).abs() <= 4, "{a:?}\n{b:?}");
+    }
+    assert!((a.rotation - b.rotation).abs() < 1e-3, "{a:?}\n{b:?}");
+    assert_eq!(a.name, b.name);
+    assert_eq!(a.text, b.text, "{}", a.name);
+    assert_eq!(a.fill, b.fill, "{}", a.name);
+    assert_eq!(a.stroke, b.stroke, "{}", a.name);
+    assert_eq!(a.flip_h, b.flip_h, "{}", a.name);
+    assert_eq!(a.flip_v, b.flip_v, "{}", a.name);
+    assert_eq!(a.hidden, b.hidden, "{}", a.name);
 }
 
 fn three_anchors_moved_to(centre: Point) -> Edited {
@@ -54,9 +63,10 @@ fn shapes_are_scaled_about_their_centres() {
         edit.scale_shape(nth(1), 0.5);
     });
     let centre = Point { x: 2 * COL, y: ROW * 3 / 2 };
-    let boxes = after.shapes().iter().map(|shape| shape.bounds);
-    let expected = [(THERE, 2 * COL, ROW), (centre, COL, ROW / 2), (centre, 2 * COL, ROW)];
-    assert!(boxes.eq(expected.map(|(centre, width, height)| Rect::around(centre, Size { width, height }))));
+    let boxes: Vec<Rect> = after.shapes().iter().map(|shape| shape.bounds).collect();
+    let whole = Size { width: 2 * COL, height: ROW };
+    let half = Size { width: COL, height: ROW / 2 };
+    assert_eq!(boxes, [Rect::around(THERE, whole), Rect::around(centre, half), Rect::around(centre, whole)]);
 }
 
 #[test]
@@ -88,7 +98,9 @@ fn relabelling_a_member_leaves_its_group_whole() {
         edit.set_shape_text(nth(1), "Foot & co\n2/4\u{1}");
     });
     let shape = &after.shapes()[1];
-    assert_eq!((&*shape.name, &*shape.text, shape.group), ("\"Old\" <Guard>", "Foot & co\n2/4", Some(0)));
+    assert_eq!(shape.name, "\"Old\" <Guard>");
+    assert_eq!(shape.text, "Foot & co\n2/4");
+    assert_eq!(shape.group, Some(0));
 }
 
 #[test]
@@ -96,10 +108,8 @@ fn new_text_keeps_the_format_of_the_old() {
     let body = r#"<txBody><a:bodyPr><a:spAutoFit/></a:bodyPr><a:p><a:r><a:rPr b="1"/><a:t>Fo</a:t></a:r><a:r><a:t>ot</a:t></a:r></a:p></txBody></sp>"#;
     let sample = Sample::drawn(&absolute([0, 0, 9, 9], &sp(1, "", [0, 0, 9, 9], "").replace("</sp>", body)));
     let xml = sample.edited(|edit| edit.set_shape_text(nth(0), "Horse")).part(DRAWING);
-    assert!(
-        xml.contains(r#"<a:p><a:r><a:rPr b="1"/><a:t>Horse</a:t></a:r></a:p>"#) && !xml.contains("spAutoFit"),
-        "{xml}"
-    );
+    assert!(xml.contains(r#"<a:p><a:r><a:rPr b="1"/><a:t>Horse</a:t></a:r></a:p>"#), "{xml}");
+    assert!(!xml.contains("spAutoFit"), "{xml}");
 }
 
 #[test]
@@ -125,9 +135,11 @@ fn both_branches_of_alternate_content_are_changed() {
             edit.move_shape(nth(1), Point { x: 102, y: 52 });
             edit.set_shape_text(nth(1), "Hit");
         });
-        let counts =
-            ["S1", r#"<a:off x="100" y="50"/>"#, ">Hit<"].map(|text| after.part(DRAWING).matches(text).count());
-        assert_eq!((names(after.shapes()), counts), (vec!["S2"], [0, 2, 2]));
+        assert_eq!(names(after.shapes()), ["S2"]);
+        let xml = after.part(DRAWING);
+        assert_eq!(xml.matches("S1").count(), 0);
+        assert_eq!(xml.matches(r#"<a:off x="100" y="50"/>"#).count(), 2);
+        assert_eq!(xml.matches(">Hit<").count(), 2);
     }
 }
 
@@ -161,7 +173,8 @@ fn copies_and_raised_shapes_come_to_the_front_in_turn() {
         edit.bring_to_front(nth(0));
         edit.delete_shape(nth(1));
     });
-    assert_eq!((names(after.shapes()), after.shapes()[1].centre), (vec!["S3", "Copy", "S1"], THERE));
+    assert_eq!(names(after.shapes()), ["S3", "Copy", "S1"]);
+    assert_eq!(after.shapes()[1].centre, THERE);
 }
 
 #[test]
@@ -171,11 +184,15 @@ fn a_sheet_without_a_drawing_is_given_one() {
     let stroke = Stroke { colour: blue, dashed: true };
     let ends = [Point { x: 0, y: 800 }, Point { x: 600, y: 0 }];
     let after = table_sheet().edited(|edit| {
-        edit.add_shape(FIRST, NewShape { text: "Gen".to_owned(), ..NewShape::new("ellipse", THERE, size, blue) })
-            .unwrap();
+        let oval = NewShape { text: "Gen".to_owned(), ..NewShape::new("ellipse", THERE, size, blue) };
+        edit.add_shape(FIRST, oval).unwrap();
         edit.add_shape(FIRST, NewShape::line(ends[0], ends[1], stroke)).unwrap();
     });
     let [oval, line] = after.shapes() else { panic!() };
-    assert_eq!((oval.centre, oval.size, oval.fill, &*oval.text), (THERE, size, Some(blue), "Gen"));
-    assert_eq!((line.ends(), line.stroke), (ends, Some(stroke)));
+    assert_eq!(oval.centre, THERE);
+    assert_eq!(oval.size, size);
+    assert_eq!(oval.fill, Some(blue));
+    assert_eq!(oval.text, "Gen");
+    assert_eq!(line.ends(), ends);
+    assert_eq!(line.stroke, Some(stroke));
 }

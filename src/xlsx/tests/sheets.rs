@@ -35,7 +35,8 @@ fn an_added_sheet_comes_last_and_leaves_the_others_alone() {
         edit.recalculate_on_load();
     });
     let added = &after.book.sheets()[1];
-    assert_eq!((&*added.name, after.book.cells(added.id).unwrap().len()), ("Bob's <Log>", 32));
+    assert_eq!(added.name, "Bob's <Log>");
+    assert_eq!(after.book.cells(added.id).unwrap().len(), 32);
     assert_eq!(after.book.names()[0].target, Some((added.id, CellRange::parse("A3:C12").unwrap())));
     assert_eq!(after.part(SHEET), sample.0[SHEET]);
     assert!(after.part("xl/workbook.xml").contains(r#"<calcPr fullCalcOnLoad="1"/>"#));
@@ -73,7 +74,8 @@ fn a_replaced_sheet_keeps_its_drawing_and_loses_its_formulas() {
         .book_part("calcChain", "xl/calcChain.xml", "calcChain", r#"<c r="A9" i="1"/>"#);
     let after = sample.edited(|edit| edit.replace_sheet(FIRST, log(["Turn", "Text"], 1)));
     assert_eq!(listing(&after.book), ["A1 Turn", "B1 Text", "A2 1", "B2 =1+1"]);
-    assert_eq!((after.shapes().len(), &after.part(DRAWING)), (3, &sample.0[DRAWING]));
+    assert_eq!(after.shapes().len(), 3);
+    assert_eq!(after.part(DRAWING), sample.0[DRAWING]);
 }
 
 #[test]
@@ -82,5 +84,6 @@ fn a_table_grows_with_its_sheet_or_goes_with_its_headings() {
     assert_eq!(grown.part("xl/tables/table1.xml").matches("A1:B6").count(), 2);
     assert!(!grown.part(SHEET).contains("autoFilter"));
     let gone = table_sheet().edited(|edit| edit.replace_sheet(FIRST, log(["Turn", "Side"], 5)));
-    assert!(gone.part("xl/tables/table1.xml").is_empty() && gone.part(SHEET).contains("autoFilter"));
+    assert!(gone.part("xl/tables/table1.xml").is_empty());
+    assert!(gone.part(SHEET).contains("autoFilter"));
 }
