@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::engine::commander::Commander::{Attack, Defend, Expert, Random};
-use crate::engine::commander::proving::{Contestant, ForceRatio, Habit, MatchRecord, field};
+use crate::engine::commander::proving::{Contestant, ForceRatio, Habit, MatchRecord, MatchShares, field};
 use crate::engine::commander::{Intention, expert};
 use crate::engine::history::DecisionPoint;
 use crate::engine::rules::testing::{BLUE, RED};
@@ -55,8 +55,9 @@ fn contest(preset: Preset, ratio: ForceRatio, [ours, theirs]: [Seated; 2], battl
     })
 }
 
-fn print(name: &str, record: &MatchRecord, goal: &str, is_met: impl Fn([f64; 3]) -> bool) {
-    let shares @ [won, drawn, lost] = record.shares();
+fn print(name: &str, record: &MatchRecord, goal: &str, is_met: impl Fn(MatchShares) -> bool) {
+    let shares = record.shares();
+    let MatchShares { won, drawn, lost } = shares;
     let battles = record.turns.len();
     let margin = 1.96 * (won * (100.0 - won) / battles as f64).sqrt();
     let verdict = if goal.is_empty() {
@@ -83,20 +84,20 @@ pub fn scripted() {
         let fight = |ratio, contestants| contest(preset, ratio, contestants, battles(preset, 10_000, 400));
         let record = fight(ForceRatio::Even, [&Attack, &Random]);
         let is_brisk = preset != Preset::Francesia || record.median_turns() < 15;
-        print("attack v random", &record, "80% won", |[won, ..]| won >= 80.0 && is_brisk);
+        print("attack v random", &record, "80% won", |shares| shares.won >= 80.0 && is_brisk);
         print("attack v attack", &fight(ForceRatio::Even, [&Attack, &Attack]), "", |_| true);
         print("defend v attack", &fight(ForceRatio::Even, [&Defend, &Attack]), "", |_| true);
         for (name, contestants) in
             [("attack v defend", [&Attack as Seated, &Defend]), ("defend v defend", [&Defend, &Defend])]
         {
             let record = fight(ForceRatio::ThreeToOne, contestants);
-            print(&format!("{name}, 3 to 1"), &record, "under 10% drawn", |[_, drawn, _]| drawn < 10.0);
+            print(&format!("{name}, 3 to 1"), &record, "under 10% drawn", |shares| shares.drawn < 10.0);
         }
         for habit in &Habit::ALL {
             for (ratio, odds) in [(ForceRatio::Even, ""), (ForceRatio::ThreeToTwo, ", 3 to 2")] {
                 let record = fight(ratio, [&Attack, habit]);
-                print(&format!("attack v {}{odds}", habit.name()), &record, "at most 25% lost", |[.., lost]| {
-                    lost <= 25.0
+                print(&format!("attack v {}{odds}", habit.name()), &record, "at most 25% lost", |shares| {
+                    shares.lost <= 25.0
                 });
             }
         }
@@ -108,8 +109,8 @@ pub fn expert() {
     for &preset in Preset::ALL {
         let record = contest(preset, ForceRatio::Even, [&Expert, &Attack], battles(preset, 600, 60));
         if preset == Preset::Francesia {
-            print("francesia", &record, "66% won in under 15 turns", |[won, ..]| {
-                won >= 66.0 && record.median_turns() < 15
+            print("francesia", &record, "66% won in under 15 turns", |shares| {
+                shares.won >= 66.0 && record.median_turns() < 15
             });
         } else {
             print(preset.word(), &record, "", |_| true);
@@ -121,15 +122,15 @@ pub fn expert() {
 pub fn expert_against_habits() {
     println!("francesia");
     for habit in &Habit::ALL {
-        let [expert, attack] =
-            [&Expert, &Attack].map(|it| contest(Preset::Francesia, ForceRatio::Even, [it, habit], 100));
-        let goal = format!("at most 25% lost, and attack's {:.0}% won", attack.shares()[0]);
-        print(&format!("expert v {}", habit.name()), &expert, &goal, |[won, _, lost]| {
-            lost <= 25.0 && won >= attack.shares()[0]
+        let expert = contest(Preset::Francesia, ForceRatio::Even, [&Expert, habit], 100);
+        let attack = contest(Preset::Francesia, ForceRatio::Even, [&Attack, habit], 100);
+        let goal = format!("at most 25% lost, and attack's {:.0}% won", attack.shares().won);
+        print(&format!("expert v {}", habit.name()), &expert, &goal, |shares| {
+            shares.lost <= 25.0 && shares.won >= attack.shares().won
         });
     }
     let record = contest(Preset::Francesia, ForceRatio::ThreeToOne, [&Expert, &Defend], 100);
-    print("expert v defend, 3 to 1", &record, "under 10% drawn", |[_, drawn, _]| drawn < 10.0);
+    print("expert v defend, 3 to 1", &record, "under 10% drawn", |shares| shares.drawn < 10.0);
 }
 
 struct Tenfold;

@@ -34,7 +34,8 @@ fn an_attacker_falls_on_the_weak_wing_in_the_open() {
     let sketch = sketch.red("b2 4 inf").blue("a1 4 inf; b1 militia").set("lull_limit=9");
     let wanted = Event::Attack { side: RED, from: square("b2"), target: square("b1"), close: true };
     let openings = reds_openings(&sketch);
-    assert!(!openings.is_empty() && openings.iter().all(|opening| opening[0] == wanted), "{openings:?}");
+    assert!(!openings.is_empty());
+    assert!(openings.iter().all(|opening| opening[0] == wanted), "{openings:?}");
 }
 
 #[test]
@@ -42,7 +43,8 @@ fn guns_bombard_from_beyond_reach_of_a_stronger_enemy() {
     let sketch = Sketch::new(Preset::Francesia, "1x3").ground("a1 hill").red("a3 2 art").blue("a1 5 inf");
     let wanted = [Event::Attack { side: RED, from: square("a3"), target: square("a1"), close: false }];
     let openings = reds_openings(&sketch);
-    assert!(!openings.is_empty() && openings.iter().all(|opening| *opening == wanted), "{openings:?}");
+    assert!(!openings.is_empty());
+    assert!(openings.iter().all(|opening| *opening == wanted), "{openings:?}");
 }
 
 /// How the first contestant does on that side, over so many battles.
@@ -94,7 +96,8 @@ fn a_defender_does_not_give_up_its_objective_to_join_another_wing() {
             }
         }
     }
-    assert!(from_elsewhere > 10 && from_the_objective == 0, "{from_elsewhere} and {from_the_objective}");
+    assert!(from_elsewhere > 10, "{from_elsewhere}");
+    assert_eq!(from_the_objective, 0);
 }
 
 #[test]
@@ -106,15 +109,17 @@ fn a_defender_leaves_the_search_for_fords_to_the_enemy() {
     for kind in ["foot", "foot", "horse"] {
         sketch.add(BLUE, kind, UnitPlace::Coming(Arrival::Turn(4), EntryPoint::Random));
     }
-    let mut searches = [0; 2];
+    let mut searches = PerSide([0; 2]);
     for seed in 0..20 {
-        for (_, entry) in fought(&sketch, [Attack, Defend], seed, 8).1.entries() {
+        let (_, played) = fought(&sketch, [Attack, Defend], seed, 8);
+        for (_, entry) in played.entries() {
             if let Event::Search { side, .. } = entry.event {
-                searches[side as usize] += 1;
+                searches[side] += 1;
             }
         }
     }
-    assert!(searches[0] > 20 && searches[1] == 0, "{searches:?}");
+    assert!(searches[RED] > 20, "{searches:?}");
+    assert_eq!(searches[BLUE], 0);
 }
 
 #[test]
@@ -156,7 +161,7 @@ fn a_gun_does_not_park_in_the_only_gap() {
 fn an_objective_is_not_left_open_for_the_last_turn() {
     let sketch = Sketch::new(Preset::Francesia, "3x5").set("turn_limit=8").ground("b2 town, objective; b1 woods");
     let sketch = sketch.red("b5 5 inf, gen").blue("b1 5 inf, gen");
-    assert!(record(&sketch, RED, [&Attack, &Habit::LastTurnGrab], 60).shares()[2] <= 25.0);
+    assert!(record(&sketch, RED, [&Attack, &Habit::LastTurnGrab], 60).shares().lost <= 25.0);
 }
 
 #[test]
@@ -166,7 +171,10 @@ fn an_attacker_who_cannot_win_by_waiting_does_not_shuffle_about_until_the_turn_l
     for (ground, is_decided) in [("c1 camp, objective", true), ("c1 camp", false)] {
         let record = record(&sketch.clone().ground(ground), RED, [&Attack, &Habit::SitAndShoot], 50);
         let to_the_limit = record.turns.iter().filter(|turns| **turns >= 40).count();
-        assert!(to_the_limit <= 5 && (record.drawn == 0 || !is_decided), "{ground}: {record:?}");
+        assert!(to_the_limit <= 5, "{ground}: {record:?}");
+        if is_decided {
+            assert_eq!(record.drawn, 0, "{ground}: {record:?}");
+        }
     }
 }
 
@@ -180,11 +188,10 @@ fn the_expert_does_not_wait_for_a_player_who_only_passes() {
 fn on_any_field_an_attacker_beats_chance_and_three_to_one_is_no_draw() {
     for &preset in Preset::ALL {
         let fields = if preset == Preset::Francesia { 200 } else { 15 };
-        assert!(on_any_field(preset, ForceRatio::Even, [&Attack, &Random], fields).shares()[0] >= 80.0, "{preset}");
-        assert!(
-            on_any_field(preset, ForceRatio::ThreeToOne, [&Attack, &Defend], fields).shares()[1] < 10.0,
-            "{preset}"
-        );
+        let against_chance = on_any_field(preset, ForceRatio::Even, [&Attack, &Random], fields);
+        assert!(against_chance.shares().won >= 80.0, "{preset}");
+        let at_three_to_one = on_any_field(preset, ForceRatio::ThreeToOne, [&Attack, &Defend], fields);
+        assert!(at_three_to_one.shares().drawn < 10.0, "{preset}");
     }
 }
 
@@ -192,7 +199,7 @@ fn on_any_field_an_attacker_beats_chance_and_three_to_one_is_no_draw() {
 fn no_habit_pays_with_the_smaller_army() {
     for habit in Habit::ALL {
         let record = on_any_field(Preset::Francesia, ForceRatio::ThreeToTwo, [&Attack, &habit], 150);
-        assert!(record.shares()[2] <= 25.0, "{}: {record:?}", habit.name());
+        assert!(record.shares().lost <= 25.0, "{}: {record:?}", habit.name());
     }
 }
 
@@ -236,7 +243,8 @@ fn the_expert_gives_legal_choices_under_every_mix_and_the_same_ones_each_time() 
         sketch.rules.settings.turn_limit = 1;
         let (first, _) = fought(&sketch, [Expert, Random], seed, 1);
         let (again, _) = fought(&sketch, [Expert, Random], seed, 1);
-        assert_eq!((first.turns.len(), &first), (1, &again));
+        assert_eq!(first.turns.len(), 1);
+        assert_eq!(first, again);
     }
 }
 

@@ -148,6 +148,7 @@ mod tests {
         }
         assert_eq!(alone, shared);
         let results = [Some(SideId::First), Some(SideId::Second), None].map(|winner| alone.won_by(winner).count);
-        assert_eq!((results.iter().sum::<u64>(), alone.runs + shared.runs), (1027, 2 * 1027));
+        assert_eq!(results.iter().sum::<u64>(), 1027);
+        assert_eq!(alone.runs + shared.runs, 2 * 1027);
     }
 }

@@ -101,6 +101,7 @@ mod tests {
         }
         let spread = seen.spread(5);
         assert_eq!(spread.0, [0.0, 0.5, 0.25, 0.0, 0.25, 0.0]);
-        assert_eq!((spread.mean(), [0.05, 0.5, 0.6, 1.0].map(|it| spread.quantile(it))), (2.0, [1, 1, 2, 4]));
+        assert_eq!(spread.mean(), 2.0);
+        assert_eq!([0.05, 0.5, 0.6, 1.0].map(|it| spread.quantile(it)), [1, 1, 2, 4]);
     }
 }

@@ -139,7 +139,8 @@ fn a_strength_points_shot_costs_a_point_or_a_square() {
     let fell_back = tally.gave_ground()[1].chance();
     // Standing still it hits on 4+, and a trained unit then has no choice half the time.
     assert_close(&[hurt + fell_back], &[0.5], 0.015);
-    assert!(hurt > 0.235 && tally.ended_in(CombatWinner::Undecided).count == 20_000);
+    assert!(hurt > 0.235);
+    assert_eq!(tally.ended_in(CombatWinner::Undecided).count, 20_000);
     assert_eq!(field.combat().exact(Rounds::AtMost(1)), None);
 }
 
@@ -148,7 +149,8 @@ fn a_melee_goes_on_until_a_unit_is_gone_or_retires() {
     let field = CombatField::under(Preset::CombatRating.settings(), [&[(1, "lobsters")], &[(1, "horse")]], "", &[], 1);
     let tally = field.sample(Rounds::ToTheEnd, 2000);
     let [attacker, defender] = tally.gave_ground().map(|share| share.count);
-    assert!(defender > attacker && tally.ended_in(CombatWinner::AttackerWins).chance() > 0.4);
+    assert!(defender > attacker);
+    assert!(tally.ended_in(CombatWinner::AttackerWins).chance() > 0.4);
     assert!(tally.ended_in(CombatWinner::Undecided).count <= attacker + defender);
 }
 

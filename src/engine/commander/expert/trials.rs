@@ -116,19 +116,22 @@ mod tests {
     #[test]
     fn a_line_that_is_clearly_better_ends_the_race() {
         let race = raced([[2000, 5000]; 24]);
-        assert_eq!((race.is_over(), race.winner()), (true, Some(Choice::Attack)));
+        assert!(race.is_over());
+        assert_eq!(race.winner(), Some(Choice::Attack));
     }
 
     #[test]
     fn a_lead_within_the_noise_leaves_the_usual_line_ahead() {
         let race = raced([[WIN, -WIN], [-WIN, WIN]].repeat(12).into_iter().chain([[0, WIN]]));
-        assert_eq!((race.is_over(), race.winner()), (false, Some(Choice::Pass)));
+        assert!(!race.is_over());
+        assert_eq!(race.winner(), Some(Choice::Pass));
     }
 
     #[test]
     fn lines_that_never_differ_are_given_up_only_after_many_trials() {
         assert!(!raced([[WIN, WIN]; 24]).is_over());
         let race = raced([[WIN, WIN]; 200]);
-        assert_eq!((race.is_over(), race.winner()), (true, Some(Choice::Pass)));
+        assert!(race.is_over());
+        assert_eq!(race.winner(), Some(Choice::Pass));
     }
 }

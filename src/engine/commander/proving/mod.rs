@@ -83,8 +83,16 @@ impl MatchRecord {
         self.turns.push(end.turn);
     }
 
-    /// The percentages won, drawn and lost.
-    pub fn shares(&self) -> [f64; 3] {
-        [self.won, self.drawn, self.lost].map(|count| 100.0 * f64::from(count) / self.turns.len() as f64)
+    pub fn shares(&self) -> MatchShares {
+        let percent = |count: u32| 100.0 * f64::from(count) / self.turns.len() as f64;
+        MatchShares { won: percent(self.won), drawn: percent(self.drawn), lost: percent(self.lost) }
     }
+}
+
+/// Percentages of the battles fought.
+#[derive(Clone, Copy)]
+pub struct MatchShares {
+    pub won: f64,
+    pub drawn: f64,
+    pub lost: f64,
 }

@@ -30,6 +30,7 @@ fn with_strength_points() -> Troops {
         ..TroopType::plain(name, arm)
     };
     Troops::new([
+        // Strength, movement, range, and the modifiers to fire, close combat and a charge.
         row("foot", Infantry, 4, 1, 2, 0, 0, 0),
         row("shot", LightInfantry, 4, 1, 2, 1, -1, 0),
         row("pike", Infantry, 4, 1, 0, 0, 1, 0),
@@ -50,6 +51,7 @@ fn with_combat_ratings() -> Troops {
         ..TroopType::plain(name, arm)
     };
     Troops::new([
+        // The ratings of the body, of each sleeve and of one figure, and then movement.
         row("foot", Infantry, 23, 12, 2, 1, Some(Musket), None),
         row("shot", LightInfantry, 0, 18, 1, 1, Some(Musket), None),
         row("pike", Infantry, 47, 0, 2, 1, None, None),

@@ -146,13 +146,14 @@ impl Sketch {
                     let decision = game.decision().unwrap();
                     let asked = format!("{decision:?}");
                     let choice = choices.next();
-                    offered.push((decision.side, decision.choices.to_vec()));
+                    offered.push(OfferedChoices { side: decision.side, choices: decision.choices.to_vec() });
                     assert!(choice.is_some_and(|choice| game.choose(choice)), "{choice:?} does not answer {asked}");
                 }
                 Ok(_) => {}
             }
         }
-        assert_eq!((dice.0, choices.next()), (VecDeque::new(), None), "left over after {entries:#?}");
+        assert_eq!(dice.0, VecDeque::new(), "left over after {entries:#?}");
+        assert_eq!(choices.next(), None, "left over after {entries:#?}");
         PlayedSketch {
             end: scenario.describe(game.position()),
             events: entries.iter().map(|it| it.event).collect(),
@@ -170,8 +171,13 @@ fn split_count(item: &str) -> Option<(u32, &str)> {
 pub struct PlayedSketch {
     pub end: Setup,
     pub events: Vec<Event>,
-    /// Each decision that was asked: whose it was, and its choices.
-    pub offered: Vec<(SideId, Vec<Choice>)>,
+    /// Each decision that was asked.
+    pub offered: Vec<OfferedChoices>,
+}
+
+pub struct OfferedChoices {
+    pub side: SideId,
+    pub choices: Vec<Choice>,
 }
 
 impl PlayedSketch {

@@ -57,7 +57,8 @@ fn a_kept_activation_replaces_a_lost_commander() {
     let mut sketch = pool("morale=no");
     sketch.setup.units[1].place = UnitPlace::Lost(Fate::Removed);
     let played = sketch.play(1, &[2, 1, 3, 1, 1, 1], "keep back, commander a5");
-    assert_eq!((played.at("a5").as_str(), played.end.units.len()), ("foot, general", 6));
+    assert_eq!(played.at("a5"), "foot, general");
+    assert_eq!(played.end.units.len(), 6);
 }
 
 #[test]

@@ -57,7 +57,8 @@ fn the_loser_loses_a_quarter_and_the_winner_a_tenth_and_the_melee_goes_on() {
 #[test]
 fn a_tie_costs_nothing() {
     let played = field().red("a3 foot").blue("a2 foot").play(1, &[3, 4, 4, 3], "activate a3, stay, assault a2");
-    assert_eq!((played.losses(), played.end.progress.melees.len()), (vec![], 1));
+    assert_eq!(played.losses(), []);
+    assert_eq!(played.end.progress.melees.len(), 1);
 }
 
 #[test]

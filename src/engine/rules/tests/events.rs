@@ -106,14 +106,16 @@ fn a_speech_lasts_a_wing_for_its_next_combat() {
     let sketch = with(Preset::Francesia, "1x2", Effect::Speech, 1).red("a2 inf, cav").blue("a1 inf");
     assert_eq!(sketch.play(1, &[6, 1], "done, done").at("a2"), "infantry (inspired), cavalry (inspired)");
     let played = sketch.play(1, &[6, 1, 1, 1, 1, 1], "activate a2, assault a1, done");
-    assert_eq!((played.modifiers(), played.at("a2").as_str()), (vec![1, 0, 1], "infantry, cavalry"));
+    assert_eq!(played.modifiers(), [1, 0, 1]);
+    assert_eq!(played.at("a2"), "infantry, cavalry");
 }
 
 #[test]
 fn a_wing_may_be_confused_and_its_general_indisposed() {
     let confused = with(Preset::Francesia, "1x2", Effect::Confusion, 0).red("a2 inf").blue("a1 inf");
     let played = confused.play(1, &[6, 1, 1, 1], "assault a1, done");
-    assert_eq!((played.offered[0].0, played.modifiers()), (BLUE, vec![-1, 0]));
+    assert_eq!(played.deciders()[0], BLUE);
+    assert_eq!(played.modifiers(), [-1, 0]);
     let unwell = with(Preset::Francesia, "1x2", Effect::Indisposed, 0).red("a2 inf, gen").blue("a1 inf");
     let played = unwell.play(1, &[6, 1, 6, 6, 1, 6, 1, 6], "activate a2, assault a1, activate a1, assault a2");
     assert_eq!(played.saves(), [0, 1]);

@@ -35,7 +35,7 @@ fn the_worked_example_comes_out_die_for_die() {
 fn ties_are_rolled_again_and_three_lulls_end_the_battle_on_objectives() {
     let sketch = field().ground("a1 objective").red("a3 inf").blue("a1 inf");
     let played = sketch.play(3, &[3, 3, 1, 2, 4, 1, 4, 1], &"pass,".repeat(6));
-    assert_eq!(played.offered.iter().map(|it| it.0).collect::<Vec<_>>(), [BLUE, RED, RED, BLUE, RED, BLUE]);
+    assert_eq!(played.deciders(), [BLUE, RED, RED, BLUE, RED, BLUE]);
     assert_eq!(played.outcome(), Some((Some(BLUE), Ending::Lull)));
 }
 
@@ -75,7 +75,8 @@ fn an_approach_without_an_attack_is_shelled_once_by_the_nearest_guns() {
     let sketch = field().red("a3 inf; b3 inf, art; c3 inf").blue("c2 art; b1 2 art");
     let played = sketch.play(1, &[2, 1, 4, 5, 1, 1], "attack, activate a3, move b3, activate c3, move b3");
     assert!(played.events.contains(&Event::ApproachFire { side: BLUE, from: square("b1"), target: square("b3") }));
-    assert_eq!((volleys(&played), played.losses().len()), (vec![(BLUE, Volley::Bombard, 1)], 1));
+    assert_eq!(volleys(&played), [(BLUE, Volley::Bombard, 1)]);
+    assert_eq!(played.losses().len(), 1);
 }
 
 #[test]
@@ -90,7 +91,8 @@ fn cover_hinders_only_the_attackers_assault_and_stops_pursuit() {
 fn without_return_fire_only_the_attacker_rolls() {
     let sketch = field().set("return_fire=no; flank_bonus=1").red("b1 inf").blue("a1 art, light, cav");
     let played = sketch.play(1, &[2, 1, 1, 2], "attack, stay");
-    assert_eq!((volleys(&played), played.modifiers()), (vec![(RED, Volley::Assault, 0)], vec![1]));
+    assert_eq!(volleys(&played), [(RED, Volley::Assault, 0)]);
+    assert_eq!(played.modifiers(), [1]);
 }
 
 #[test]
@@ -99,7 +101,8 @@ fn a_reserve_rolls_again_all_the_dice_the_misses_or_one() {
         let sketch = field().set(&format!("reroll={rule}")).reserves(2, 0).red("a2 3 inf").blue("a1 inf");
         let dice = [&[2, 1, 1, 5, 1, 1], again, &[1], &vec![6; hits.into()]].concat();
         let played = sketch.play(1, &dice, "attack, stay, reroll");
-        assert_eq!((volleys(&played)[1], played.end.reserves[RED]), ((RED, Volley::Assault, hits), 1));
+        assert_eq!(volleys(&played)[1], (RED, Volley::Assault, hits));
+        assert_eq!(played.end.reserves[RED], 1);
     }
 }
 

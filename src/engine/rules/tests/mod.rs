@@ -26,11 +26,17 @@ impl PlayedSketch {
         self.events.iter().filter_map(allowance).collect()
     }
 
-    /// The choices of the nth decision that was asked, as text.
-    fn asked(&self, nth: usize) -> String {
-        self.offered[nth].1.iter().map(Choice::to_string).collect::<Vec<_>>().join(", ")
+    /// Whose each decision was.
+    fn deciders(&self) -> Vec<SideId> {
+        self.offered.iter().map(|offer| offer.side).collect()
     }
 
+    /// The choices of the nth decision that was asked, as text.
+    fn asked(&self, nth: usize) -> String {
+        self.offered[nth].choices.iter().map(Choice::to_string).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The troop type, fate and points of each loss.
     fn losses(&self) -> Vec<(&str, Fate, u16)> {
         let losses = self.events.iter().filter_map(|event| event.loss());
         losses.map(|loss| (self.end.units[loss.unit.index()].kind.as_str(), loss.fate, loss.points)).collect()

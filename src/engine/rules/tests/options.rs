@@ -45,20 +45,22 @@ fn command_events_change_the_score_for_activations_or_their_number() {
 #[test]
 fn a_confused_unit_is_played_by_the_enemy_at_a_penalty_and_gives_no_die() {
     let played = with_event(&eventful("b3 foot; a6 foot"), &[4, 4, 1, 1, 1, 6], "pick b3, move b2, assault b1, stay");
-    assert_eq!(played.offered.iter().map(|it| it.0).collect::<Vec<_>>(), [BLUE, BLUE, BLUE, RED]);
+    assert_eq!(played.deciders(), [BLUE, BLUE, BLUE, RED]);
     assert_eq!(played.modifiers(), [-1, 0]);
 }
 
 #[test]
 fn an_indisposed_commander_gives_no_die_and_no_bonus_but_goes_along() {
     let played = with_event(&eventful("b4 foot, gen"), &[5, 5, 2, 6, 1], "move b3, fire b1");
-    assert_eq!((played.modifiers(), played.at("b3").as_str()), (vec![0], "foot, general"));
+    assert_eq!(played.modifiers(), [0]);
+    assert_eq!(played.at("b3"), "foot, general");
 }
 
 #[test]
 fn panic_costs_a_point_but_never_the_last() {
     let played = with_event(&eventful("a6 foot (1/4); b6 foot; c6 foot"), &[6, 6, 3, 1, 1, 1], "pick b6");
-    assert_eq!((played.offered[0].0, played.asked(0).as_str()), (BLUE, "pick b6, pick c6"));
+    assert_eq!(played.deciders()[0], BLUE);
+    assert_eq!(played.asked(0), "pick b6, pick c6");
     assert_eq!(played.at("b6"), "foot (3/4)");
 }
 
@@ -77,7 +79,8 @@ fn a_rally_restores_a_point_for_each_four_up_to_full_strength() {
 #[test]
 fn a_speech_helps_one_shot_or_the_morale_test() {
     let shot = with_event(&eventful("b3 foot"), &[4, 4, 6, 3, 1], "stay, fire b1");
-    assert_eq!((shot.modifiers(), shot.at("b3").as_str()), (vec![2], "foot"));
+    assert_eq!(shot.modifiers(), [2]);
+    assert_eq!(shot.at("b3"), "foot");
     assert_eq!(with_event(&eventful("a6 foot (2/4)"), &[4, 4, 6, 3, 1], "rouse army").outcome(), None);
 }
 

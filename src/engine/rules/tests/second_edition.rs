@@ -113,7 +113,8 @@ fn leaving_a_slow_river_takes_the_whole_activation_and_a_four() {
         squared("1x4", &format!("{settings}; rivers=slow")).ground("a4 river").red("a4 dragoons").blue("a1 pike")
     };
     let stuck = river("edition=2").play(1, &[3], "activate a4, move a3, done");
-    assert_eq!((stuck.asked(1).as_str(), stuck.at("a4").as_str()), ("stay, move a3", "dragoons"));
+    assert_eq!(stuck.asked(1), "stay, move a3");
+    assert_eq!(stuck.at("a4"), "dragoons");
     assert_eq!(river("edition=2").play(1, &[4], "activate a4, move a3, done").at("a3"), "dragoons");
     for settings in ["edition=1", "wade_on=0"] {
         let free = river(settings).play(1, &[1], "activate a4, move a3, fire a1, done");

@@ -26,7 +26,8 @@ fn quality_sets_the_score_on_which_a_hit_must_cost_a_point() {
             [("foot", Fate::Damaged, 1)]
         );
         let held = sketch.play(1, &[6, loses_on + 1], "activate a4, stay, fire a2, fall back a1, done");
-        assert_eq!((held.asked(3).as_str(), held.losses()), ("stand, fall back a1, fall back b2", vec![]));
+        assert_eq!(held.asked(3), "stand, fall back a1, fall back b2");
+        assert_eq!(held.losses(), []);
     }
 }
 

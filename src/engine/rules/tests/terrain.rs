@@ -51,7 +51,9 @@ fn fire_and_save_shelter_guns_from_the_reply_to_their_own_bombardment() {
     let mut sketch = field(Preset::Francesia, "1x3").ground("a3 wall").red("a3 gun").blue("a1 gun");
     sketch.rules.settings.bombard_hit = 3;
     let played = sketch.play(1, &[1, 5, 3], "activate a3, stay, fire a1, done");
-    assert_eq!((played.modifiers(), played.saves(), played.losses()), (vec![0, -2], vec![1], vec![]));
+    assert_eq!(played.modifiers(), [0, -2]);
+    assert_eq!(played.saves(), [1]);
+    assert_eq!(played.losses(), []);
 }
 
 #[test]
@@ -74,7 +76,8 @@ fn the_civil_war_systems_read_attack_and_fire() {
     assert_eq!(fight(Preset::CombatRating, "wall", &[1], "fire").modifiers(), [-1]);
     // With Attack in place of the bonus for cover, 47 x (7 - 2) ties with 47 x 5.
     let melee = fight(Preset::CombatRating, "redoubt", &[3, 4, 2, 3], "assault");
-    assert_eq!((melee.modifiers(), melee.losses()), (vec![-2, 0], vec![]));
+    assert_eq!(melee.modifiers(), [-2, 0]);
+    assert_eq!(melee.losses(), []);
 }
 
 #[test]

@@ -55,7 +55,8 @@ fn a_unit_of_two_hits_is_damaged_first_and_still_rolls() {
     let sketch = field("return_fire=yes").red("a2 3 inf").blue("a1 2 guards");
     let played = assault(&sketch, &[6, 6, 6, 1, 1, 1, 2, 2], "");
     assert_eq!(played.losses(), [Fate::Damaged, Fate::Removed, Fate::Damaged].map(|fate| ("guards", fate, 1)));
-    assert_eq!((played.saves(), played.at("a1").as_str()), (vec![1; 3], "guards (1/2)"));
+    assert_eq!(played.saves(), [1; 3]);
+    assert_eq!(played.at("a1"), "guards (1/2)");
     let damaged = assault(&field("return_fire=yes").red("a2 inf").blue("a1 guards (1/2)"), &[1, 1], "");
     assert_eq!(handfuls(&damaged)[1], (1, 0, 0));
 }
