@@ -18,6 +18,8 @@ pub struct Problem {
     /// Whole sentences: the cause, then any fix that is the same in every front end.
     pub message: String,
     pub fixes: Vec<Fix>,
+    /// It tells of a guess that was acted on, which may have changed the result. No other warning can.
+    pub is_guess: bool,
 }
 
 impl Problem {
@@ -26,7 +28,14 @@ impl Problem {
     }
 
     pub fn general(message: impl Into<String>) -> Self {
-        Self { place: None, message: message.into(), fixes: Vec::new() }
+        Self { place: None, message: message.into(), fixes: Vec::new(), is_guess: false }
+    }
+
+    /// Makes this the notice of a guess.
+    #[must_use]
+    pub fn guessed(mut self) -> Self {
+        self.is_guess = true;
+        self
     }
 
     #[must_use]
@@ -38,7 +47,7 @@ impl Problem {
     /// A problem of another workbook, as it is told in this one.
     pub fn told_at(&self, place: impl Into<Location>, lead: &str) -> Self {
         let cause = Self { fixes: Vec::new(), ..self.clone() };
-        Self { fixes: self.fixes.clone(), ..Self::at(place, format!("{lead}{cause}")) }
+        Self { fixes: self.fixes.clone(), is_guess: self.is_guess, ..Self::at(place, format!("{lead}{cause}")) }
     }
 
     /// The message, and its fixes as the program words them.
@@ -72,6 +81,12 @@ impl Problems {
         self.errors.push(Problem::at(place, message));
     }
 
+    /// Says what was taken for something doubtful, and how to say otherwise. It is shown beside the result.
+    pub fn guess(&mut self, place: impl Into<Location>, message: impl Into<String>) {
+        self.warnings.push(Problem::at(place, message).guessed());
+    }
+
+    /// Only for what cannot change the result.
     pub fn warn(&mut self, place: impl Into<Location>, message: impl Into<String>) {
         self.warnings.push(Problem::at(place, message));
     }

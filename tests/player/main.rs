@@ -12,6 +12,7 @@ mod excel;
 mod habits;
 mod house_rules;
 mod layers;
+mod meant;
 mod names;
 mod odds;
 mod open;

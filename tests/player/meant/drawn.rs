@@ -1,0 +1,1 @@
+//! What shapes and pictures are.

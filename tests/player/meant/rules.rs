@@ -1,0 +1,1 @@
+//! Rules, dice and what is told of them.
