@@ -26,6 +26,8 @@ pub struct BattleOptions {
     pub restart: bool,
     /// The edition of the campaign that the battle belongs to.
     pub begun_under: Option<RulesEdition>,
+    /// The campaign was begun before format 4, so its fields are read as they were then.
+    pub is_of_old_campaign: bool,
     /// A warning about the file itself.
     pub caution: Option<Problem>,
 }

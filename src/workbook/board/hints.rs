@@ -26,6 +26,8 @@ pub struct Hints {
     pub memory: Option<BoardMemory>,
     /// A new battle begins, so the memory holds only if the field and the nations are still those that it knew.
     pub restart: bool,
+    /// The battle is of a campaign that was begun before format 4, whose fields are read as they were then.
+    pub is_of_old_campaign: bool,
 }
 
 impl Hints {
@@ -43,7 +45,13 @@ impl Hints {
             terrains: Terrains::default(),
             memory: None,
             restart: false,
+            is_of_old_campaign: false,
         }
+    }
+
+    /// Whether a battle has begun on this board, and goes on.
+    pub fn is_under_way(&self) -> bool {
+        self.memory.is_some() && !self.restart
     }
 
     pub(super) fn edition(&self) -> BoardEdition {

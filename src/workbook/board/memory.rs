@@ -1,5 +1,8 @@
 //! What one run inferred about the board, kept so that the next does not infer it differently.
 
+use std::collections::BTreeSet;
+
+use super::oversights::{Insight, Oversight};
 use super::{Medium, Nation};
 use crate::engine::battle::{Edge, NationColour, Square};
 use crate::words::{Worded, worded};
@@ -19,6 +22,8 @@ worded! {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BoardMemory {
     pub(super) edition: BoardEdition,
+    pub(super) insight: Insight,
+    pub(super) oversights: BTreeSet<Oversight>,
     pub(super) sheet: String,
     /// The field's range, as `B4:P21`.
     pub(super) field: String,
@@ -66,7 +71,7 @@ impl BoardMemory {
         add("board field", self.field.clone());
         add("board squares", format!("{} by {}", sizes_text(widths), sizes_text(heights)));
         if self.edition > BoardEdition::First {
-            add("board reading", self.edition.to_string());
+            add("board reading", self.insight.to_string());
         }
         if let Some(range) = &self.landmark {
             add("board marks", range.clone());
@@ -97,6 +102,10 @@ impl BoardMemory {
                 None => add("board scenery", format!("{square} {colour}")),
             }
         }
+        for Oversight { square, what } in &self.oversights {
+            let square = square.map_or(NONE.to_owned(), |square| square.to_string());
+            add("board without", format!("{square} {what}"));
+        }
         rows
     }
 
@@ -113,7 +122,15 @@ impl BoardMemory {
     fn read_row(&mut self, key: &str, value: &str) -> Option<()> {
         match key {
             "board sheet" => self.sheet = value.to_owned(),
-            "board reading" => self.edition = BoardEdition::from_word(value).unwrap_or(BoardEdition::Second),
+            "board reading" => {
+                self.edition = BoardEdition::from_word(value).unwrap_or(BoardEdition::Second);
+                self.insight = Insight::from_word(value).unwrap_or(Insight::LATEST);
+            }
+            "board without" => {
+                let (square, what) = value.split_once(' ').unwrap_or((value, ""));
+                let square = if square == NONE { None } else { Some(Square::parse(square)?) };
+                self.oversights.insert(Oversight { square, what: what.to_owned() });
+            }
             "board field" => self.field = value.to_owned(),
             "board marks" => self.landmark = Some(value.to_owned()),
             "board given" => self.given = Some(value.to_owned()),

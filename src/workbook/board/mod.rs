@@ -12,6 +12,7 @@ mod key;
 mod memory;
 mod nations;
 mod outline;
+mod oversights;
 mod painted;
 mod places;
 mod read;

@@ -6,6 +6,7 @@ use super::drawn::{self, DrawnBoard, DrawnCounter, Token, UnknownLook};
 use super::field::{self, Field, FoundField, area};
 use super::memory::{BoardEdition, Owner, RememberedNation};
 use super::nations::{NationId, NationList};
+use super::oversights::Insight;
 use super::sheet::BoardSheet;
 use super::typed::{self, Inference, SideSearch, TypedCell, Vocabulary};
 use super::{Board, BoardMemory, Counter, Hints, Medium, Nation, Troop, painted, search};
@@ -122,6 +123,7 @@ pub(super) fn read_sheet(
     }
     problems.errors.append(&mut best.problems.errors);
     problems.warnings.append(&mut best.problems.warnings);
+    problems.warnings.extend(sheet.oversights.notice(sheet.name));
     best.board
 }
 
@@ -279,6 +281,8 @@ impl FieldReader<'_> {
         let source = &board.source;
         BoardMemory {
             edition: source.words.edition,
+            insight: Insight::LATEST,
+            oversights: self.sheet.oversights.met(),
             pictured: pictures_to_remember(source),
             sheet: board.sheet.clone(),
             field: source.field.range.to_string(),

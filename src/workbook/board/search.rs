@@ -1,5 +1,6 @@
 //! Which sheet is the board.
 
+use super::oversights::Oversights;
 use super::read::read_sheet;
 use super::sheet::BoardSheet;
 use super::{Board, Hints};
@@ -98,7 +99,10 @@ impl<'a> Search<'a> {
         let mut problems = Problems::default();
         let named = self.named_ranges().find(|(id, _)| *id == sheet.id).map(|(_, range)| range);
         let board = match BoardSheet::open(self.book, sheet.id, &self.hints.terrains) {
-            Ok(opened) => read_sheet(&opened, named, self.range, self.hints, &mut problems),
+            Ok(mut opened) => {
+                opened.oversights = Oversights::new(self.hints);
+                read_sheet(&opened, named, self.range, self.hints, &mut problems)
+            }
             Err(error) => Err(Problem::general(error.to_string())),
         };
         Trial { sheet, board, problems }

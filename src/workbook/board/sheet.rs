@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::oversights::Oversights;
 use crate::engine::battle::{NationColour, Terrains};
 use crate::problem::Location;
 use crate::xlsx::{self, Book, Cell, CellRange, CellRef, CellValue, Inks, Shape, SheetId, SheetLook};
@@ -16,6 +17,8 @@ pub struct BoardSheet<'a> {
     pub shapes: &'a [Shape],
     /// The words that mean terrain on it.
     pub terrains: &'a Terrains,
+    /// What a battle that is under way on it does without.
+    pub oversights: Oversights,
 }
 
 impl<'a> BoardSheet<'a> {
@@ -24,6 +27,7 @@ impl<'a> BoardSheet<'a> {
             book,
             id,
             terrains,
+            oversights: Oversights::default(),
             name: &book.sheet(id).name,
             cells: book.cells(id)?,
             look: book.look(id)?,
