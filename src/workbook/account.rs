@@ -13,6 +13,10 @@ use crate::words::{counted, counted_troops, listed};
 /// A side's moves and attacks are counted, not listed, when there are more than this in a turn.
 const MOST_LISTED: usize = 6;
 
+/// For a side that has yet to choose between attacking and passing.
+pub const ROLLING_FOR_COMMAND: &str = "To give orders is to attack. The command die is then rolled, and says how many \
+    are carried out, from the top. To attack and see that die before you give any, give only the Action roll.";
+
 pub fn turn(turn: &PlayedTurn, setup: &Setup, events: &EventTable) -> String {
     let happenings = happenings(&turn.entries, setup, events);
     format!("Turn {}. {}", turn.number, happenings.as_deref().unwrap_or("Nothing happened."))
@@ -143,7 +147,6 @@ pub fn allowance(options: &TurnOptions, rules: &Ruleset) -> String {
     let noun = noun(&rules.settings);
     let may = match options.allowance {
         Allowance::Unrolled => "attack or pass".to_owned(),
-        Allowance::Offered(count) => format!("activate {}, or pass", counted(count, noun)),
         Allowance::Given(count) => format!("activate {}", counted(count, noun)),
         Allowance::Reroll(_) => "spend a reserve point to roll again".to_owned(),
     };
@@ -193,7 +196,8 @@ fn options_of(wing: &WingOptions) -> String {
     }
     if !wing.moves.is_empty() {
         let destinations = wing.moves.iter().map(|(to, attacks)| destination(*to, attacks));
-        parts.push(format!("move to {}", listed(destinations, "or")));
+        let wading = wing.wades_on.map(|score| format!(", if it rolls {score} or more to wade")).unwrap_or_default();
+        parts.push(format!("move to {}{wading}", listed(destinations, "or")));
     }
     format!("{}: {}", wing.square, parts.join("; "))
 }
@@ -214,7 +218,8 @@ pub fn example(options: &TurnOptions) -> String {
         None if matches!(options.allowance, Allowance::Reroll(_)) => "Action re-roll (or keep)".to_owned(),
         None => "Action pass".to_owned(),
     };
-    format!("A row might be: Side {}, {cells}.", options.setup.sides[options.side].name)
+    let row = format!("A row might be: Side {}, {cells}.", options.setup.sides[options.side].name);
+    if options.allowance == Allowance::Unrolled { format!("{row}\n{ROLLING_FOR_COMMAND}") } else { row }
 }
 
 /// The cells for the first move that an attack may follow, or else for the first move of all.

@@ -150,10 +150,12 @@ fn whatever_a_player_is_told_the_side_may_do_is_done_when_ordered() {
             // An order waits while the die forbids its wading, or an event leaves the side no wings.
             let is_stuck = |(turn, entry): (u16, &RolledEvent)| {
                 turn == options.turn
-                    && matches!(entry.event, Event::Wade { from, across: false, .. } if Some(from) == order.wing)
+                    && match entry.event {
+                        Event::Wade { from, across: false, .. } => Some(from) == order.wing,
+                        event => matches!(event, Event::Command { side, wings: 0, .. } if side == order.side),
+                    }
             };
-            let has_no_wings = matches!(options.allowance, Allowance::Offered(0));
-            if !has_no_wings && !battle.chronicle().latest.entries().any(is_stuck) {
+            if !battle.chronicle().latest.entries().any(is_stuck) {
                 assert_eq!(staff.orders(false)[0].status, Some(done), "sketch {seed}: {order}");
             }
             assert!(battle.turn() >= options.turn, "sketch {seed}: {order}");

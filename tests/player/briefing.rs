@@ -80,7 +80,7 @@ fn each_briefing_replaces_the_last_and_nothing_of_the_players() {
     desk.ok("b.xlsx -o c.xlsx --strict");
     let told = briefing(&desk, "c.xlsx");
     assert!(told.contains("Typed over a line") && told.contains("Turn 1. Red: b4 to b3, b3 fires on b1."), "{told}");
-    assert_eq!(told.matches("may activate").count(), 1);
+    assert_eq!(told.matches("may attack or pass").count(), 1);
     assert!(!told.contains("Turn 1: Red"), "{told}");
     assert_eq!(images(&desk, "c.xlsx"), 1);
 

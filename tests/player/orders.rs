@@ -95,19 +95,6 @@ fn a_players_side_stops_the_run_until_it_has_orders_and_the_roll_stands() {
 }
 
 #[test]
-fn what_the_seed_is_said_to_allow_is_what_the_command_die_then_gives() {
-    for seed in 0..6 {
-        let desk = desk_with(&["Blue||||pass"]);
-        let reason = desk.json(&format!("a.xlsx --seed {seed} --commander red=player -o b.xlsx"))["reason"].to_string();
-        desk.retype("b.xlsx", "Orders", |rows| rows.push(["Red", "c4", "c3"].map(String::from).to_vec()));
-        desk.ok("b.xlsx --turns 1 -o c.xlsx");
-        let log = desk.sheet("c.xlsx", "Log");
-        let command = log.iter().rfind(|row| row[2] == "command").unwrap();
-        assert!(reason.contains(&format!("Turn {}: Red may activate {} wing", command[1], command[10])), "{reason}");
-    }
-}
-
-#[test]
 fn a_dragged_wing_is_an_order_only_where_that_is_turned_on() {
     for (switch, phase) in [("yes", "1 move b4 b3"), ("no", "0 edit b4 b3")] {
         let desk = desk_with(&[]);

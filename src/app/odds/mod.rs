@@ -13,6 +13,7 @@ use war::WarSample;
 pub use what_if::Comparison;
 
 use super::{BattleOptions, Error, FileName, Problem, Square, Store, Workers};
+use crate::engine::battle::Position;
 use crate::engine::odds::{BattleTally, CombatTally, Sampling, Tally, sample_battles};
 pub use crate::engine::odds::{Rounds, Spread, Variation};
 use crate::workbook::export::DataTable;
@@ -75,7 +76,15 @@ struct CaseSample {
 
 impl OddsJob {
     pub fn new(question: OddsQuestion) -> Result<Self, Error> {
+        Self::from_position(question, None)
+    }
+
+    /// With a position in mid-turn, a workbook's combat is fought from that and not from the turn's start.
+    pub(super) fn from_position(question: OddsQuestion, position: Option<Position>) -> Result<Self, Error> {
         let mut case = OddsCase::open(&question, &question.options)?;
+        if let Some(position) = position {
+            case.position = position;
+        }
         let warnings = std::mem::take(&mut case.warnings);
         let cases = match &question.vary {
             Some(variation) => what_if::cases(&question, &case, variation)?,

@@ -44,6 +44,7 @@ pub struct Ground {
 
 impl Ground {
     pub const OPEN: Self = Self { like: 0, built_in: 0, own: 0 };
+    pub const CROSSINGS: Self = Self::of(&[Terrain::Bridge, Terrain::Ford]);
 
     pub const fn of(mut terrain: &[Terrain]) -> Self {
         let mut ground = Self::OPEN;
@@ -88,7 +89,7 @@ impl Ground {
     /// A river with neither bridge nor ford.
     #[inline]
     pub fn is_deep_water(self) -> bool {
-        self.has(Terrain::River) && !self.has_any(const { Self::of(&[Terrain::Bridge, Terrain::Ford]) })
+        self.has(Terrain::River) && !self.has_any(Self::CROSSINGS)
     }
 
     /// The built-in terrain that it has or counts as.

@@ -46,6 +46,9 @@ pub trait Players {
         Ok(())
     }
 
+    /// The turn has been stopped here, at a decision or at a die.
+    fn stop_at(&mut self, _game: &Game) {}
+
     /// Each event as it happens, those of a replayed part of a turn too.
     fn hear(&mut self, _entry: &RolledEvent) {}
 
@@ -163,6 +166,9 @@ impl PlayedRun {
             played: PartTurn { turn, entries: Vec::new(), used: TurnRecord::default(), end: None, flaw: None },
         });
         let end = play_to_the_end(&mut game, &recorder, seed).ok();
+        if end.is_none() {
+            recorder.borrow_mut().players.stop_at(&game);
+        }
         PartTurn { end, ..recorder.into_inner().played }
     }
 }

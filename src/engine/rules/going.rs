@@ -49,7 +49,7 @@ impl Ruleset {
         land_form.set(LandForm::STOPS_PURSUIT, rows.iter().any(|row| row.pursuit == Some(false)));
         land_form.set(LandForm::ENDS_MOVE, rows.iter().any(|row| row.ends_move == Some(true)));
         land_form.set(LandForm::BLOCKS_SIGHT, rows.iter().any(|row| row.blocks_sight == Some(true)));
-        land_form.set(LandForm::IMPASSABLE, rows.iter().any(|row| row.passable == Some(false)));
+        land_form.set(LandForm::IMPASSABLE, rows.iter().any(|row| self.bars_the_way(row, ground)));
         if ground.is_deep_water() {
             land_form.set(LandForm::UNFORDED, self.settings.rivers == RiverRule::Fords);
             land_form.set(LandForm::SLOW_RIVER, self.settings.rivers == RiverRule::Slow);
@@ -84,6 +84,13 @@ impl Ruleset {
             Some(row) => row.clone(),
             None => TerrainType { counts_as: terrain, ..TerrainType::default() },
         }
+    }
+
+    /// A bridge that the Terrain sheet makes impassable is a broken one, and spans nothing.
+    fn bars_the_way(&self, row: &TerrainType, ground: Ground) -> bool {
+        let is_crossing = row.counts_as.is_some_and(|terrain| Ground::CROSSINGS.has(terrain));
+        let is_spanned = self.settings.bridge_impassable && ground.has_any(Ground::CROSSINGS) && !is_crossing;
+        row.passable == Some(false) && !is_spanned
     }
 
     fn gives_cover(&self, stated: &TerrainType) -> bool {

@@ -4,7 +4,7 @@
 
 use super::words::{BriefingLine, wants_answer};
 use crate::engine::battle::{Posture, Square};
-use crate::engine::commander::orders::{OrderAction, TurnOptions};
+use crate::engine::commander::orders::{Allowance, OrderAction, TurnOptions};
 use crate::engine::rules::Choice;
 use crate::sorting::ColdSort;
 use crate::words::Worded;
@@ -153,6 +153,7 @@ fn actions(battle: &WorkbookBattle) -> Vec<OrderAction> {
         OrderAction::Line => any_wing_may(turn_options, |choice| *choice == Choice::Form(Posture::Line)),
         OrderAction::Commander => battle.chronicle().latest.scenario.rules.settings.commanders,
         OrderAction::Pass => turn_options.may_pass,
+        OrderAction::Roll => turn_options.allowance == Allowance::Unrolled,
         _ => !action.is_answer(),
     };
     OrderAction::ALL.iter().copied().filter(is_legal).collect()

@@ -74,6 +74,9 @@ fn say_what_is_wanted(lines: &mut Vec<BriefingLine>, battle: &WorkbookBattle, ro
             say(lines, &format!("From row {row}, give a row to each {noun} that is to act{or_pass}."), Style::Note);
             let side = if battle.commanders.0 == [Commander::Player; 2] { "its Side and " } else { "" };
             say(lines, &format!("Pick {side}its Wing, and then a Move to, a Target or both."), Style::Note);
+            if turn_options.allowance == Allowance::Unrolled {
+                say(lines, account::ROLLING_FOR_COMMAND, Style::Note);
+            }
         }
     }
     say(lines, "Then save this file, and give it to Boardless again.", Style::Note);

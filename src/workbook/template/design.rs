@@ -24,6 +24,8 @@ pub struct Design {
     pub preset: Preset,
     /// The preset's, with the scenario's changes.
     pub rules: Ruleset,
+    /// The settings that the scenario gives. They hold even in a campaign of an earlier edition.
+    pub(super) given: BTreeMap<String, String>,
     /// Units that have a `listed` place, or are still to come, go on the Units sheet.
     pub setup: Setup,
     pub commanders: PerSide<Commander>,
@@ -127,6 +129,7 @@ impl Design {
             title: file.title,
             preset,
             rules,
+            given: file.rules,
             setup,
             captions,
             spare_events: file.events.into_iter().filter(|row| row[0].is_empty()).collect(),

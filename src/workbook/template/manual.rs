@@ -42,7 +42,7 @@ fn row(setting: &Setting) -> String {
     format!("| `{name}` | {} | {} | {help}{choices} |\n", defaults(setting), whose(setting))
 }
 
-/// Francesia's value, then any other that a preset or the first edition has.
+/// Francesia's value, then any other that a preset or an earlier edition has.
 fn defaults(setting: &Setting) -> String {
     let default = setting.get(&Preset::default().settings());
     let mut text = default.clone();
@@ -55,11 +55,19 @@ fn defaults(setting: &Setting) -> String {
     if setting.name == "edition" {
         return text;
     }
-    for preset in Preset::ALL {
-        let first = setting.get(&preset.settings().under(RulesEdition::First));
-        if first != setting.get(&preset.settings()) {
-            return format!("{text}; {first} in edition 1");
-        }
+    let earlier = Preset::ALL.iter().find_map(|preset| in_earlier_editions(setting, *preset));
+    text + &earlier.unwrap_or_default()
+}
+
+/// `; 0 in edition 1`, if the preset once had another value.
+fn in_earlier_editions(setting: &Setting, preset: Preset) -> Option<String> {
+    let then = setting.get(&preset.under(RulesEdition::First));
+    if then == setting.get(&preset.settings()) {
+        return None;
     }
-    text
+    let had_it = |preset: &Preset, edition: &RulesEdition| setting.get(&preset.under(*edition)) == then;
+    let editions: Vec<_> = RulesEdition::ALL.iter().filter(|edition| had_it(&preset, edition)).collect();
+    let had_all = Preset::ALL.iter().all(|other| editions.iter().all(|edition| had_it(other, edition)));
+    let whose = if had_all { String::new() } else { format!(" of `{preset}`") };
+    Some(format!("; {then} in edition {}{whose}", listed(editions.iter().map(ToString::to_string), "or")))
 }

@@ -71,7 +71,11 @@ pub fn sheet(design: &Design) -> Result<Worksheet, XlsxError> {
     for setting in &settings {
         let value = setting.get(chosen);
         let if_empty = setting.get(&usual);
-        let value = if value == if_empty { "" } else { &value };
+        let value = match design.given.get(setting.name) {
+            Some(given) => given,
+            None if value == if_empty => "",
+            None => &value,
+        };
         push([setting.name, value, &if_empty, used_with(setting), whose(setting), setting.help], setting.choices());
     }
 

@@ -24,6 +24,8 @@ worded! {
         Fire = "fire" | "shoot" | "bombard",
         /// Sit a turn out.
         Pass = "pass",
+        /// Take the turn and roll for command, before any wing has its orders.
+        Roll = "roll" | "roll for command" | "command roll",
         /// Look for a ford in the target square.
         Search = "search" | "search ford",
         Ring = "ring" | "form ring",

@@ -101,6 +101,11 @@ impl OrderQueue {
         self.waiting(side).next().is_some()
     }
 
+    /// The side's next order, if that is to roll for command.
+    pub fn order_to_roll(&self, side: SideId) -> Option<usize> {
+        self.waiting(side).next().filter(|index| self.orders[*index].action == OrderAction::Roll)
+    }
+
     pub fn finish(&mut self, index: usize) {
         self.orders[index].status = Some(OrderStatus::Done { turn: self.turn, shortfall: None });
     }
@@ -160,6 +165,8 @@ impl OrderQueue {
         let position = game.position();
         let named = match (order.action, order.wing) {
             (OrderAction::Commander, _) => return examine_posting(game, order, expected),
+            // It gives no wing anything to do.
+            (OrderAction::Roll, _) => return Readiness::Later,
             (OrderAction::Pass, _) | (_, None) => return Readiness::Now(Square::default()),
             (_, Some(square)) => square,
         };

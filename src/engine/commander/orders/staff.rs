@@ -10,7 +10,7 @@ use super::{Allowance, Order, OrderAction, PendingReroll, Policy, Rerolls, TurnO
 use crate::engine::battle::{PerSide, SideId, Square, WingMarks};
 use crate::engine::commander::Commander;
 use crate::engine::history::{DecisionPoint, LogRow, Players, RolledEvent, Stop};
-use crate::engine::rules::{Choice, Decision, Dice, DieRequest, Event, Game, Question, SeededDice};
+use crate::engine::rules::{Choice, Decision, DieRequest, Event, Game, Question};
 
 /// Why the staff stopped a fight.
 #[derive(Clone, Debug)]
@@ -107,7 +107,7 @@ impl Staff {
     }
 
     /// The choice that the side's orders make, or `None` where that is left to its commander.
-    fn by_orders(&mut self, game: &Game, decision: Decision, moment: DecisionPoint) -> Result<Option<Choice>, Stop> {
+    fn by_orders(&mut self, game: &Game, decision: Decision) -> Result<Option<Choice>, Stop> {
         let Decision { side, question, .. } = decision;
         let is_player = self.commanders[side] == Commander::Player;
         let acting = match question {
@@ -126,8 +126,15 @@ impl Staff {
         };
         if self.goes[side].ordered.is_none() {
             let is_ready = self.is_ready(game, decision, acting);
+            if let Some(index) = self.queue.order_to_roll(side) {
+                if matches!(question, Question::Initiative { .. }) {
+                    self.queue.finish(index);
+                    return Ok(Some(Choice::Attack));
+                }
+                self.queue.lapse(index, "there was no command die to roll".to_owned());
+            }
             if is_player && !is_ready {
-                return self.ask_for_orders(game, decision, acting, moment).map(Some);
+                return self.ask_for_orders(game, decision, acting).map(Some);
             }
             self.goes[side].ordered = Some(self.queue.has_waiting(side));
         }
@@ -272,16 +279,12 @@ impl Staff {
         game: &Game,
         decision: Decision,
         acting: Option<Square>,
-        moment: DecisionPoint,
     ) -> Result<Choice, Stop> {
         let side = decision.side;
         let allowance = match (decision.question, &self.dice) {
             // A player who has rolled the command die has chosen to attack, and the die must be kept.
             (Question::Initiative { .. }, Some(dice)) if !dice.is_empty() => return Ok(Choice::Attack),
-            (Question::Initiative { .. }, Some(_)) => Allowance::Unrolled,
-            (Question::Initiative { .. }, None) => {
-                self.peek_at_command(game, moment).map_or(Allowance::Unrolled, Allowance::Offered)
-            }
+            (Question::Initiative { .. }, _) => Allowance::Unrolled,
             (Question::Activate { left } | Question::Assign { left }, _) => Allowance::Given(left),
             _ => Allowance::Given(self.goes[side].allowed.unwrap_or(1)),
         };
@@ -318,47 +321,16 @@ impl Staff {
             _ => Ok(choice),
         }
     }
-
-    /// The wings that the seed's next die will give, found on a copy so that the side may still pass.
-    fn peek_at_command(&self, game: &Game, moment: DecisionPoint) -> Option<u16> {
-        let mut seeded = SeededDice::for_turn(moment.seed, moment.turn);
-        let rolled: usize = self.heard.iter().map(|entry| entry.dice.len()).sum();
-        for _ in 0..rolled {
-            seeded.die();
-        }
-
-        let mut game = game.clone();
-        if !game.choose(Choice::Attack) {
-            return None;
-        }
-        let mut entries = Vec::<RolledEvent>::new();
-        // Running out of dice after the one is expected.
-        let _ = game.advance(&mut OneDie(Some(seeded.die())), &mut entries);
-        entries.iter().find_map(|entry| match entry.event {
-            Event::Command { wings, .. } => Some(wings),
-            _ => None,
-        })
-    }
 }
 
 fn must_act(decision: Decision) -> bool {
     matches!(decision.question, Question::Activate { .. }) && !decision.choices.contains(&Choice::Done)
 }
 
-struct OneDie(Option<u8>);
-
-impl Dice for OneDie {
-    type Stop = Stop;
-
-    fn roll(&mut self, _: DieRequest) -> Result<u8, Stop> {
-        self.0.take().ok_or(Stop)
-    }
-}
-
 impl Players for Staff {
     fn decide(&mut self, game: &Game, decision: Decision, moment: DecisionPoint) -> Result<Choice, Stop> {
         self.live = true;
-        let choice = match self.by_orders(game, decision, moment)? {
+        let choice = match self.by_orders(game, decision)? {
             Some(ordered) if decision.choices.contains(&ordered) => ordered,
             _ => {
                 let commanders_choice = self.commanders[decision.side].decide(game, decision, moment);

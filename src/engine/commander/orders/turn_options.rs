@@ -6,10 +6,8 @@ use crate::engine::rules::{Choice, DiceScore, Game};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Allowance {
-    /// It may attack or pass, and its command die is not known yet.
+    /// It may attack or pass. Its command die is rolled only once it has chosen to attack.
     Unrolled,
-    /// It may attack with so many wings, or pass.
-    Offered(u16),
     /// It has so many activations to spend.
     Given(u16),
     /// It may spend a reserve point to make this throw again.
@@ -45,6 +43,8 @@ pub struct WingOptions {
     pub here: Vec<Choice>,
     /// Each square that it may move to, with the attacks that it could then make.
     pub moves: Vec<(Square, Vec<Choice>)>,
+    /// The score that any of those moves needs, if it must wade.
+    pub wades_on: Option<u8>,
 }
 
 /// The wings that could still do something in this turn. `acting` has been activated but has not yet moved.
@@ -71,7 +71,8 @@ fn options_of(game: &Game, side: SideId, square: Square) -> WingOptions {
     });
     let mut here = attacks_from(game, square, square);
     here.extend(game.other_work(square));
-    WingOptions { square, here, moves }
+    let wades_on = game.must_wade(square).then_some(game.settings().wade_on);
+    WingOptions { square, here, moves, wades_on }
 }
 
 /// The attacks that the wing could make if it stood in `from`.

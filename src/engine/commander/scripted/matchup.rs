@@ -101,6 +101,14 @@ impl WingPower {
         }
     }
 
+    /// As it fights in the water, where it cannot shoot.
+    #[cold]
+    fn wading(self, game: &Game) -> Self {
+        let dry = game.scenario().die_faces.assault;
+        let wet = (dry + i16::from(game.settings().river_modifier)).clamp(0, 6);
+        Self { bombard: 0, skirmish: 0, dash: self.dash + self.assault_dice * (wet - dry), ..self }
+    }
+
     /// The two wings as one.
     #[inline]
     pub fn with(self, other: Self) -> Self {
@@ -176,7 +184,10 @@ pub struct Post {
 impl Post {
     #[inline(always)]
     pub fn of<const PLAIN: bool>(game: &Game, square: Square) -> Self {
-        Self { square, power: WingPower::of::<PLAIN>(game, square), bounty: 0 }
+        let power = WingPower::of::<PLAIN>(game, square);
+        // Troops who may leave the water at will are not reckoned to be caught in it.
+        let power = if !PLAIN && game.must_wade(square) { power.wading(game) } else { power };
+        Self { square, power, bounty: 0 }
     }
 
     #[inline(always)]

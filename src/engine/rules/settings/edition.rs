@@ -1,7 +1,7 @@
 //! The editions of our rulings. Like a preset, an edition is only a set of settings.
 
 use super::value::Penalty;
-use super::{Indisposed, Settings};
+use super::{Indisposed, RiverRule, Settings};
 use crate::engine::rules::Combat;
 use crate::words::worded;
 
@@ -9,8 +9,9 @@ worded! {
     #[derive(Default)]
     pub enum RulesEdition {
         First = "1" | "first" | "1st",
-        #[default]
         Second = "2" | "second" | "2nd",
+        #[default]
+        Third = "3" | "third" | "3rd",
     }
 }
 
@@ -18,7 +19,9 @@ impl Settings {
     /// With every ruling that the editions differ over as this one has it for the combat system.
     #[must_use]
     pub fn under(self, edition: RulesEdition) -> Self {
-        let second = edition == RulesEdition::Second;
+        // An edition keeps the rulings of those before it.
+        let second = edition >= RulesEdition::Second;
+        let third = edition >= RulesEdition::Third;
         let civil_war = second && self.combat != Combat::Viktory;
         Self {
             edition,
@@ -30,7 +33,9 @@ impl Settings {
             pikes_stop_charge: second,
             charge_from_contact: !second,
             fall_back_anywhere: !second,
-            wade_on: if civil_war { 4 } else { 0 },
+            rivers: if third { RiverRule::Slow } else { RiverRule::Open },
+            wade_on: if third || civil_war { 4 } else { 0 },
+            bridge_impassable: third,
             indisposed_for: if second { Indisposed::Go } else { Indisposed::Turn },
             ..self
         }

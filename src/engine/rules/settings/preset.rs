@@ -20,7 +20,14 @@ impl Preset {
     pub fn usual(self, edition: RulesEdition, combat: Combat) -> Settings {
         let own = self.settings();
         let rulings = Settings { combat, ..own }.under(edition);
-        Settings { combat: own.combat, ..rulings }
+        // Its source has slow rivers, so no edition takes them away.
+        let rivers = if self == Self::PortableEcw { RiverRule::Slow } else { rulings.rivers };
+        Settings { combat: own.combat, rivers, ..rulings }
+    }
+
+    /// Its settings in an edition.
+    pub fn under(self, edition: RulesEdition) -> Settings {
+        self.usual(edition, self.settings().combat)
     }
 
     /// Those of every preset, under every edition and combat system.
@@ -35,7 +42,7 @@ impl Preset {
 
     /// Whether these are its settings in their edition, with no house rule.
     pub fn is_unchanged_in(self, settings: &Settings) -> bool {
-        *settings == self.settings().under(settings.edition)
+        *settings == self.under(settings.edition)
     }
 
     /// In the latest edition.
@@ -50,7 +57,6 @@ impl Preset {
                 events: true,
                 morale: true,
                 commanders: true,
-                rivers: RiverRule::Slow,
                 ..civil_war(Activation::DicePool, Combat::StrengthPoints)
             },
             Self::CombatRating => civil_war(Activation::Alternate, Combat::Rating),

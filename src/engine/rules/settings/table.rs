@@ -61,7 +61,7 @@ settings! {
     pub static SETTINGS: &[Setting];
 
     Scope::Always => {
-        edition: RulesEdition = RulesEdition::Second, any, Ruling,
+        edition: RulesEdition = RulesEdition::Third, any, Ruling,
             "Which edition of our rulings the other settings follow. A battle keeps the one that it began under.";
         activation: Activation = Activation::Wings, any, Source, "Who acts in a turn.";
         combat: Combat = Combat::Viktory, any, Source, "How far troops move, and how one fight goes.";
@@ -79,12 +79,13 @@ settings! {
         cover_modifier: i8 = -1, number(-6, 6), Source,
             "Added to the attacker's dice against defensible terrain. Combat ratings use cover_bonus.";
         ends_move: Ground = CLOSE_GROUND, any, Ruling, "Terrain that ends a move under the Civil War combat systems.";
-        rivers: RiverRule = RiverRule::Open, any, Source,
+        rivers: RiverRule = RiverRule::Slow, any, Ruling,
             "Open: no effect. Slow: crossed anywhere, at a cost. Fords: crossed only by a bridge or a ford.";
         river_modifier: i8 = -1, number(-6, 6), Ruling, "Added in close combat for troops who are wading a slow river.";
         ford_on: u8 = 1, number(0, 6), Source, "A search finds a ford on this score or less.";
-        wade_on: u8 = 0, number(0, 6), Ruling,
+        wade_on: u8 = 4, number(0, 6), Ruling,
             "A move out of a slow river takes the whole activation, and this score. With 0 it is like any other move.";
+        bridge_impassable: bool = true, any, Ruling, "A bridge or a ford opens an impassable square, such as a lake.";
         line_of_sight: bool = false, any, Ruling, "Troops, woods, towns and hills stop a shot that would cross them.";
         flank_bonus: i8 = 0, number(-6, 6), Ruling, "Added to the close-combat dice of an attack from the flank or rear.";
         events: bool = false, any, Source,

@@ -9,7 +9,7 @@ pub use random::random_tables;
 use super::settings::Setting;
 use super::{
     Affects, Choice, Dice, DieRequest, Effect, Event, EventTable, Game, Pause, Preset, RandomEvent, Ruleset, Scenario,
-    Trigger,
+    Settings, Trigger,
 };
 use crate::engine::battle::{
     Arm, Condition, Edge, Grid, PerSide, Position, Setup, Side, SideId, Square, Strength, TerrainType, TroopType,
@@ -54,7 +54,8 @@ impl Sketch {
         for (name, value) in settings.split(';').map(|pair| pair.split_once('=').unwrap()) {
             Setting::named(name).unwrap().set(&mut self.rules.settings, value).unwrap();
             if name.trim() == "edition" {
-                self.rules.settings = self.rules.settings.clone().under(self.rules.settings.edition);
+                let chosen = self.rules.settings.clone();
+                self.rules.settings = Settings { rivers: chosen.rivers, ..chosen.clone().under(chosen.edition) };
             }
         }
         self.rules = Ruleset::new(self.rules.settings);

@@ -9,7 +9,7 @@ use super::route::{Routes, Ways};
 use super::{Aggression, CAPTURED_GENERAL, Planner, ScoredChoice, UNIT, Weights, WingProspect};
 use crate::engine::battle::{LandForm, SideId, Square, WingMarks};
 use crate::engine::rules::combat::viktory;
-use crate::engine::rules::{Choice, Game};
+use crate::engine::rules::{Choice, Game, Throw};
 use outlook::Outlook;
 
 /// Brings losses in 36ths to the common scale.
@@ -82,7 +82,12 @@ impl<'g, const PLAIN: bool> WingPlanner<'g, PLAIN> {
                     Some(here) => {
                         let is_retreat = outlook.steps > here.steps;
                         let cost = effort + weights.pride * i32::from(is_retreat);
-                        best.consider(Choice::Move(to), sign * (self.march(power, wing, to, outlook) - cost));
+                        let worth = if !PLAIN && self.game.must_wade(wing) {
+                            self.wade(power, [wing, to], here, outlook)
+                        } else {
+                            self.march(power, wing, to, outlook)
+                        };
+                        best.consider(Choice::Move(to), sign * (worth - cost));
                     }
                 }
             }
@@ -98,6 +103,14 @@ impl<'g, const PLAIN: bool> WingPlanner<'g, PLAIN> {
             return self.join(power, from, to);
         }
         outlook.after_move() + outlook.standing + i32::from(there.has_general()) * CAPTURED_GENERAL
+    }
+
+    /// The same for a wing that must wade. It makes no attack, and the die may leave it where it is.
+    #[cold]
+    fn wade(&self, power: WingPower, [from, to]: [Square; 2], here: Outlook, there: Outlook) -> i32 {
+        let across = self.march(power, from, to, Outlook { attack: NO_ATTACK.into(), ..there });
+        let sixths = i32::from(Throw::one(self.game.settings().wade_on, 0).sixths());
+        here.standing + (across - here.standing) * sixths / 6
     }
 
     /// The same for a move into a friend's square.
