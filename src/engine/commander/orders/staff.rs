@@ -274,12 +274,7 @@ impl Staff {
         self.queue.orders.get(index)
     }
 
-    fn ask_for_orders(
-        &mut self,
-        game: &Game,
-        decision: Decision,
-        acting: Option<Square>,
-    ) -> Result<Choice, Stop> {
+    fn ask_for_orders(&mut self, game: &Game, decision: Decision, acting: Option<Square>) -> Result<Choice, Stop> {
         let side = decision.side;
         let allowance = match (decision.question, &self.dice) {
             // A player who has rolled the command die has chosen to attack, and the die must be kept.
