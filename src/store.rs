@@ -114,7 +114,7 @@ pub trait Store: Sync {
 
 /// Several files that are written together: none appears unless all can. Dropped, they leave no trace.
 pub trait StagedFiles {
-    /// Makes a folder, and any that it lies in.
+    /// Asks for a folder, and any that it lies in. Files may be added to it at once, but it is made only by `commit`.
     fn folder(&mut self, name: &FileName) -> Result<(), Error>;
 
     fn add(&mut self, name: &FileName, bytes: &[u8], overwrite: Overwrite) -> Result<(), Error>;

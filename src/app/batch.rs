@@ -23,6 +23,9 @@ view! {
         pub battles: Vec<SettledView>,
         pub failed: Vec<FailedView>,
         pub warnings: Vec<String>,
+        /// The warnings as they were found.
+        #[serde(skip)]
+        pub notices: Vec<Problem>,
     }
 
     pub struct SettledView {
@@ -74,6 +77,11 @@ impl<'s> OpenBatch<'s> {
         Ok(Self { batch, store, folder: folder.clone(), outputs })
     }
 
+    /// An output that is there already is counted as it is now, though it was changed or begun anew since.
+    pub fn count_outputs_as_they_stand(&mut self) {
+        self.batch.outputs_stand = true;
+    }
+
     pub fn size(&self) -> u64 {
         self.batch.size()
     }
@@ -111,7 +119,8 @@ impl<'s> OpenBatch<'s> {
         });
         let battles = results.settled.iter().map(settled).collect();
         let warnings = texts(&results.notices);
-        Ok(BatchView { output: self.folder.to_string(), seed, battles, failed: failed.collect(), warnings })
+        let failed = failed.collect();
+        Ok(BatchView { output: self.folder.to_string(), seed, battles, failed, warnings, notices: results.notices })
     }
 }
 

@@ -25,6 +25,14 @@ view! {
     }
 }
 
+impl OpenCampaign<'_> {
+    /// Whether anything has happened that a write-up could tell. A war's seasons may pass without a battle.
+    pub fn has_story(&self) -> bool {
+        let state = &self.campaign.state;
+        !state.battles.is_empty() || state.map().is_some_and(|map| !map.seasons.is_empty())
+    }
+}
+
 impl WriteUp {
     /// The file of the write-up itself.
     pub fn name(&self) -> FileName {
@@ -76,7 +84,9 @@ impl WriteUp {
         write: impl FnOnce(FileSink) -> Result<WrittenReport, Error>,
     ) -> Result<SavedWriteUp, Error> {
         files.folder(&self.folder)?;
-        store.check(&self.name(), self.overwrite)?;
+        if store.is_folder(&self.folder) {
+            store.check(&self.name(), self.overwrite)?;
+        }
         let WrittenReport { pictures, warnings } = write(&mut |name, bytes| {
             let name = self.folder.join(name);
             files.folder(&name.folder())?;

@@ -36,6 +36,8 @@ impl<'s> BatchInputs<'s> {
                 inputs.expand(&text);
             } else if store.is_folder(path) {
                 inputs.search(path);
+            } else if store.has(path) && path.extension() == "zip" {
+                inputs.miss(path, "No battle could be taken from this zip. Unpack it, and give its workbooks.");
             } else if store.has(path) {
                 inputs.take(path, true);
             } else {
@@ -84,8 +86,9 @@ impl<'s> BatchInputs<'s> {
             }
         } else if path.is_workbook() {
             self.take(path, false);
-        } else if matches!(path.extension().as_str(), "xls" | "xlsb" | "ods") && !path.is_litter() {
-            self.skipped.push(Problem::at(Location::named(path), "Skipped. If it is a battle, save it as .xlsx."));
+        } else if is_other_spreadsheet(path) {
+            let why = "Skipped, as a file that cannot be read. If it is a battle, save it as .xlsx.";
+            self.skipped.push(Problem::at(Location::named(path), why).guessed());
         }
     }
 
@@ -113,11 +116,17 @@ impl<'s> BatchInputs<'s> {
             if input.is_named || turn >= *latest_turn {
                 return true;
             }
-            let why = format!("Skipped, since {} is the same battle further on.", later.last());
-            self.skipped.push(Problem::at(Location::named(&input.path), why));
+            let fix = "If it is another battle, give it another name.";
+            let why = format!("Skipped, since {} seems to be the same battle further on. {fix}", later.last());
+            self.skipped.push(Problem::at(Location::named(&input.path), why).guessed());
             false
         });
     }
+}
+
+/// Whether it is a kind of spreadsheet that we cannot read.
+pub fn is_other_spreadsheet(path: &FileName) -> bool {
+    matches!(path.extension().as_str(), "xls" | "xlsb" | "ods") && !path.is_litter()
 }
 
 /// The path without its turn, and the numbers that were in it.

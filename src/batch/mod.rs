@@ -15,6 +15,8 @@ use crate::words::{Worded, worded};
 use crate::workbook::export::{self, DataTable, Separator, UnitCount};
 use crate::workbook::{BattleOptions, Illustrator, WorkbookBattle, WorkbookReading};
 use crate::workers::Workers;
+#[cfg(any(test, feature = "page"))]
+pub use inputs::is_other_spreadsheet;
 use inputs::{BatchInput, BatchInputs};
 use ledger::{Ledger, LedgerLine};
 
@@ -66,6 +68,8 @@ pub struct Batch<'s> {
     pub seed: u64,
     /// For a battle that stops for orders.
     pub illustrator: Option<Illustrator>,
+    /// The player may have gone on with the outputs, so each is counted as it is now.
+    pub outputs_stand: bool,
     folder: FileName,
     options: BattleOptions,
     force: bool,
@@ -111,11 +115,11 @@ impl<'s> Batch<'s> {
             }
             return Err(problems.into());
         }
-        let mut made = store.files();
-        made.folder(folder)?;
-        let overwrite = Overwrite::forced(force || Ledger::is_in(store, folder));
-        for name in TABLES {
-            store.check(&folder.join(name), overwrite)?;
+        if store.is_folder(folder) {
+            let overwrite = Overwrite::forced(force || Ledger::is_in(store, folder));
+            for name in TABLES {
+                store.check(&folder.join(name), overwrite)?;
+            }
         }
 
         let mut ledger = Ledger::read(store, folder);
@@ -135,13 +139,16 @@ impl<'s> Batch<'s> {
                 entry.check = store.read(&job.input.path).ok().map(|bytes| checksum(&bytes, &options));
             }
         }
-        ledger.write(store, folder)?;
+        let mut made = store.files();
+        made.folder(folder)?;
         made.commit()?;
+        ledger.write(store, folder)?;
         let results = BatchResults { settled: Vec::new(), failed: missing, notices: skipped };
         Ok(Self {
             store,
             seed,
             illustrator: None,
+            outputs_stand: false,
             folder: folder.clone(),
             options,
             force,
@@ -223,11 +230,14 @@ impl<'s> Batch<'s> {
         let store = self.store;
         let output = self.folder.join(&entry.output);
         let is_there = !self.force && store.has(&output);
-        let is_up_to_date = is_there && entry.check == Some(check);
-        if is_up_to_date
-            && let Ok(mut done) = store.battle(&output)
-            && follows(&done, &battle)
-        {
+        let earlier = if is_there && self.outputs_stand {
+            Some(store.battle(&output)?)
+        } else if is_there && entry.check == Some(check) {
+            store.battle(&output).ok().filter(|done| follows(done, &battle))
+        } else {
+            None
+        };
+        if let Some(mut done) = earlier {
             done.warnings = battle.warnings;
             return Ok((SettledBattle::of(&done, path, output, BatchWork::Kept), done));
         }

@@ -66,7 +66,7 @@ pub fn run(args: ReportArgs) -> Done {
     let written = if OpenCampaign::is_campaign(bytes.clone()) {
         let campaign = meanwhile("Reading", || OpenCampaign::open(&Disk, &args.file, &reading))?;
         console::warn(campaign.warnings()?);
-        if campaign.fought_before == 0 {
+        if !campaign.has_story() {
             warn_of_unfought("campaign");
         }
         write_up.of_campaign(&campaign, &WatchedThreads::new(args.jobs.threads()), reading.strict)?

@@ -4,9 +4,8 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use super::litter::{self, NewFolders};
-use super::mark::MarkOfTheWeb;
-use super::save::{SaveError, Staged, check_save};
+use super::save::{SaveError, check_save};
+use super::staging::DiskFiles;
 use super::{holder, names};
 use crate::file_name::FileName;
 use crate::problem::{Error, Problem};
@@ -112,48 +111,6 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, XlsxError> {
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)).map_err(failed)?;
     Ok(bytes)
-}
-
-#[derive(Debug, Default)]
-struct DiskFiles {
-    staged: Vec<Staged>,
-    /// Dropped after the files, which must go before their folders can.
-    made: NewFolders,
-}
-
-impl StagedFiles for DiskFiles {
-    fn folder(&mut self, name: &FileName) -> Result<(), Error> {
-        names::check(name.path()).map_err(|why| Error::new(format!("cannot make the folder {name}: {why}.")))?;
-        self.made.make(name.path()).map_err(|why| {
-            let why = if name.path().is_file() { "a file has that name".to_owned() } else { why.to_string() };
-            Error::new(format!("cannot make the folder {name}: {why}. Choose another."))
-        })
-    }
-
-    fn add(&mut self, name: &FileName, bytes: &[u8], overwrite: Overwrite) -> Result<(), Error> {
-        self.staged.push(Staged::new(name.path(), bytes, overwrite)?);
-        Ok(())
-    }
-
-    fn made_from(&mut self, source: &FileName) {
-        if let Some(last) = self.staged.last_mut()
-            && last.mark.is_none()
-        {
-            last.mark = MarkOfTheWeb::of(source.path());
-        }
-    }
-
-    fn commit(mut self: Box<Self>) -> Result<Vec<FileName>, Error> {
-        let _uninterrupted = litter::uninterrupted();
-        let mut backups = Vec::new();
-        for file in self.staged.drain(..) {
-            if let Some(backup) = file.commit()? {
-                backups.push(backup.into());
-            }
-        }
-        self.made.keep();
-        Ok(backups)
-    }
 }
 
 impl From<SaveError> for Error {

@@ -7,6 +7,7 @@ mod litter;
 mod mark;
 mod names;
 mod save;
+mod staging;
 #[cfg(test)]
 mod tests;
 

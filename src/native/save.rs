@@ -1,14 +1,16 @@
-//! Writes a file whole or not at all: first under a temporary name in the same folder, then by renaming.
+//! Writes a file whole or not at all: first under a temporary name on the same disk, then by renaming.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::Disk;
 use super::holder::{self, Lock};
-use super::litter::TemporaryFile;
+use super::litter::{TemporaryFile, TemporaryFolder};
 use super::mark::MarkOfTheWeb;
 use super::names::{self, BadName};
+use super::staging::StagingFolders;
 use crate::file_name::FileName;
 use crate::store::{Overwrite, Store};
 
@@ -75,28 +77,38 @@ pub fn check_save(path: &Path, overwrite: Overwrite) -> Result<(), SaveError> {
 pub struct Staged {
     /// As the caller gave it, for messages.
     path: PathBuf,
-    target: PathBuf,
+    pub target: PathBuf,
     temporary: TemporaryFile,
+    /// The folder that it waits in.
+    home: Rc<TemporaryFolder>,
     overwrite: Overwrite,
     pub mark: Option<MarkOfTheWeb>,
 }
 
 impl Staged {
-    pub fn new(path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<Self, SaveError> {
+    pub fn new(
+        path: &Path,
+        bytes: &[u8],
+        overwrite: Overwrite,
+        folders: &mut StagingFolders,
+    ) -> Result<Self, SaveError> {
+        let failed = |cause| SaveError { path: path.to_owned(), cause };
         let target = follow_links(path);
-        let written = inspect(&target, overwrite).and_then(|old| write_beside(&target, old.as_ref(), &mut { bytes }));
-        match written {
-            Ok(temporary) => Ok(Self { path: path.to_owned(), target, temporary, overwrite, mark: None }),
-            Err(cause) => Err(SaveError { path: path.to_owned(), cause }),
-        }
+        let old = match inspect(&target, overwrite) {
+            Err(SaveCause::NoFolder) if folders.is_to_be_made(folder(&target)) => None,
+            inspected => inspected.map_err(failed)?,
+        };
+        let home = folders.temporary_for(folder(&target)).map_err(|why| failed(why.into()))?;
+        let temporary = write_in(&home, old.as_ref(), &mut { bytes }).map_err(failed)?;
+        Ok(Self { path: path.to_owned(), target, temporary, home, overwrite, mark: None })
     }
 
     /// Gives the file its name. Returns the path of the backup, if one was made.
     pub fn commit(self) -> Result<Option<PathBuf>, SaveError> {
-        let Self { path, target, mut temporary, overwrite, mark } = self;
+        let Self { path, target, mut temporary, home, overwrite, mark } = self;
         let failed = |cause| SaveError { path: path.clone(), cause };
         let is_backed_up = overwrite == Overwrite::KeepBackup && target.exists();
-        let backup = if is_backed_up { Some(back_up(&target).map_err(failed)?) } else { None };
+        let backup = if is_backed_up { Some(back_up(&target, &home).map_err(failed)?) } else { None };
         let Err(refusal) = temporary.rename(&target, overwrite) else {
             if let Some(mark) = mark {
                 mark.put_on(&target);
@@ -125,7 +137,7 @@ fn follow_links(path: &Path) -> PathBuf {
     path
 }
 
-fn folder(path: &Path) -> &Path {
+pub fn folder(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
@@ -157,13 +169,13 @@ fn inspect(target: &Path, overwrite: Overwrite) -> Result<Option<fs::Metadata>, 
     }
 }
 
-/// A temporary file beside `target`, with the permissions of `old` or else those of any new file.
-fn write_beside(
-    target: &Path,
+/// A temporary file, with the permissions of `old` or else those of any new file.
+fn write_in(
+    home: &TemporaryFolder,
     old: Option<&fs::Metadata>,
     content: &mut impl io::Read,
 ) -> Result<TemporaryFile, SaveCause> {
-    let (mut file, temporary) = TemporaryFile::in_folder(folder(target))?;
+    let (mut file, temporary) = home.new_file()?;
     if let Some(old) = old {
         // Some disks, such as memory sticks, have no permissions to set.
         let _ = file.set_permissions(old.permissions());
@@ -177,9 +189,9 @@ fn write_beside(
     Ok(temporary)
 }
 
-fn back_up(target: &Path) -> Result<PathBuf, SaveCause> {
+fn back_up(target: &Path, home: &TemporaryFolder) -> Result<PathBuf, SaveCause> {
     let mut old = File::open(target)?;
-    let mut copy = write_beside(target, Some(&old.metadata()?), &mut old)?;
+    let mut copy = write_in(home, Some(&old.metadata()?), &mut old)?;
     let target = FileName::from(target);
     loop {
         let backup = Disk.free_name(&target.with_stem(&format!("{}.backup", target.stem()))).path().to_owned();

@@ -7,11 +7,13 @@ use super::Disk;
 use super::disk::read_file;
 use super::holder::Lock;
 use super::save::{SaveCause, SaveError, Staged, check_save};
+use super::staging::StagingFolders;
+use crate::file_name::FileName;
 use crate::store::{Overwrite, Store};
 use crate::xlsx::XlsxError;
 
 fn save(path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<Option<PathBuf>, SaveError> {
-    Staged::new(path, bytes, overwrite)?.commit()
+    Staged::new(path, bytes, overwrite, &mut StagingFolders::default())?.commit()
 }
 
 fn old_file() -> (tempfile::TempDir, PathBuf) {
@@ -40,11 +42,26 @@ fn a_file_is_replaced_only_when_asked() {
 fn a_file_that_appears_meanwhile_is_not_replaced() {
     let (folder, path) = old_file();
     let other = Disk.free_name(&path.into()).path().to_owned();
-    let staged = Staged::new(&other, b"ours", Overwrite::Never).unwrap();
+    let staged = Staged::new(&other, b"ours", Overwrite::Never, &mut StagingFolders::default()).unwrap();
     fs::write(&other, "theirs").unwrap();
     assert_eq!(staged.commit().unwrap_err().cause, SaveCause::Exists);
     assert_eq!(fs::read(&other).unwrap(), b"theirs");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+fn new_files_are_taken_back_if_one_of_them_cannot_be_given_its_name() {
+    let (folder, _) = old_file();
+    let top = FileName::from(folder.path());
+    let mut files = Disk.files();
+    files.folder(&top.join("new/deep")).unwrap();
+    files.add(&top.join("new/deep/one"), b"ours", Overwrite::Never).unwrap();
+    files.add(&top.join("two"), b"ours", Overwrite::Never).unwrap();
+    assert!(!Disk.has(&top.join("new")));
+
+    fs::write(top.join("two").path(), "theirs").unwrap();
+    assert!(files.commit().is_err());
+    assert_eq!(Disk.list(&top).unwrap(), [top.join("a.xlsx"), top.join("two")]);
 }
 
 #[test]

@@ -9,9 +9,10 @@ use super::story::voice::Voice;
 use super::story::wording::tidy;
 use super::{FileSink, ImageFormat, ReportSubject, WriteUpOptions, WrittenReport, slug, write_document};
 use crate::campaign::{Annotations, Campaign, FoughtBattle, FoughtBy};
-use crate::engine::battle::{PerSide, SideId};
+use crate::engine::battle::{PerSide, Setup, SideId, UnitPlace};
 use crate::file_name::FileName;
 use crate::problem::{Error, Location, Problem};
+use crate::words::name_key;
 use crate::workbook::WorkbookBattle;
 use crate::workers::Workers;
 
@@ -44,7 +45,7 @@ pub fn write_campaign(
 
                 // A game on the table left no story in its workbook, only a board.
                 if fought.fought_by == FoughtBy::OnTheTable {
-                    chapter.shown.push(draw_board(&subject, add)?);
+                    chapter.shown.push(draw_board(fought, &subject, add)?);
                 } else {
                     let (shown, memory) = write_battle(fought, &subject, options, workers, add)?;
                     chapter.shown = shown;
@@ -100,13 +101,13 @@ fn context(campaign: &Campaign, index: usize, battle: &ReportSubject, annotation
 }
 
 /// Adds a map of the board as it was left, and gives the figure that goes in the campaign's story.
-fn draw_board(subject: &ReportSubject, add: FileSink) -> Result<Block, Error> {
+fn draw_board(fought: &FoughtBattle, subject: &ReportSubject, add: FileSink) -> Result<Block, Error> {
     let name = tidy(subject.title);
     let latest = &subject.chronicle.latest;
     let map = BattleMap {
         title: &name,
         moment: "The board as it was left",
-        setup: &latest.setup(),
+        setup: &without_the_fallen(fought, latest.setup()),
         rules: &latest.scenario.rules,
         scenery: &subject.scenery,
         events: &[],
@@ -116,6 +117,20 @@ fn draw_board(subject: &ReportSubject, add: FileSink) -> Result<Block, Error> {
     let path = Illustration::End.shown_name(subject);
     add(&path, &map.bytes(ImageFormat::Png)?)?;
     Ok(Block::Figure(CaptionedPicture { path, caption: format!("{name}: the board as it was left.") }))
+}
+
+/// Losses that were typed as a number, or marked on the roll, were never taken off the board.
+fn without_the_fallen(fought: &FoughtBattle, mut setup: Setup) -> Setup {
+    for part in fought.meeting.parts.iter().filter(|part| part.is_lost()) {
+        let Some(fate) = part.fate else { continue };
+        let name = Some(name_key(&part.name));
+        for unit in &mut setup.units {
+            if unit.nation == part.flag && unit.name.as_deref().map(name_key) == name {
+                unit.place = UnitPlace::Lost(fate);
+            }
+        }
+    }
+    setup
 }
 
 /// Writes a battle up in its own folder, and gives the map and the link that go in the campaign's story.

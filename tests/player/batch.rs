@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use boardless::app::{Alone, BatchView, MemoryStore, OpenBatch};
+
 use crate::support::{Desk, assert_says};
 
 const BOARD: &[&str] = &["| Blue: 4 Inf, Gen |", "||", "| Red: 3 Inf, 2 Cav |"];
@@ -97,6 +99,39 @@ fn litter_campaigns_earlier_turns_and_the_output_folder_are_skipped() {
     assert_eq!(each(&desk, "batch . ~$a.xlsx -o out", "output"), ["out/a.turn-09.xlsx", "out/b.xlsx"]);
     assert_eq!(each(&desk, "batch . -o again", "work"), ["already over", "fought"]);
     assert_eq!(desk.bytes("out/a.turn-09.xlsx"), desk.bytes("a.turn-09.xlsx"));
+}
+
+#[test]
+fn a_file_that_might_have_been_a_battle_is_skipped_as_a_guess() {
+    let desk = desk_with(&["a.xlsx", "a.turn-02.xlsx"]);
+    fs::write(desk.path("b.ods"), "another kind").unwrap();
+    desk.ok("new war.xlsx --campaign");
+    let store = MemoryStore::default();
+    store.contents().extend(desk.files().into_iter().map(|name| (name.clone(), desk.bytes(&name))));
+    let notices = fight_in_memory(&store, ".").notices;
+    let guesses: Vec<_> = notices.iter().filter(|it| it.is_guess).map(ToString::to_string).collect();
+    assert_eq!((notices.len(), guesses.len()), (3, 2));
+    assert_says(&guesses.concat(), &["b.ods: Skipped", "a.xlsx: Skipped", "give it another name"]);
+}
+
+fn fight_in_memory(store: &MemoryStore, input: &str) -> BatchView {
+    let (options, outputs) = Default::default();
+    let mut batch = OpenBatch::plan(store, &[input.into()], &"out".into(), options, outputs).unwrap();
+    batch.count_outputs_as_they_stand();
+    while batch.step(1, &Alone) > 0 {}
+    batch.close().unwrap()
+}
+
+#[test]
+fn an_output_that_the_player_has_begun_anew_can_be_counted_as_it_stands() {
+    let desk = desk_with(&["a.xlsx"]);
+    desk.ok("resolve a.xlsx -o anew.xlsx --seed 77 --turns 1");
+    let store = MemoryStore::default();
+    store.contents().insert("a.xlsx".into(), desk.bytes("a.xlsx"));
+    assert!(fight_in_memory(&store, "a.xlsx").battles[0].finished);
+    store.contents().insert("out/a.xlsx".into(), desk.bytes("anew.xlsx"));
+    assert!(!fight_in_memory(&store, "a.xlsx").battles[0].finished);
+    assert_says(&String::from_utf8_lossy(&store.contents()["out/results.csv"]), &["unfinished", ",77,"]);
 }
 
 #[test]

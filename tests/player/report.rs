@@ -69,21 +69,58 @@ fn a_dispatch_is_signed_by_the_commander_of_the_side_that_is_named() {
     assert!(text(&desk, "out/report.html").contains("General Müller, commanding for Синие"));
 }
 
+/// The temporary files that there are.
+fn litter(desk: &Desk) -> Vec<String> {
+    desk.tree().into_iter().filter(|file| file.contains(".boardless-")).collect()
+}
+
+/// Starts a write-up that will never end, and waits until it has staged its CSV files.
+fn endless_write_up(desk: &Desk) -> std::process::Child {
+    let mut report =
+        desk.command().args("report fought.xlsx -o out/post --runs 4000000000".split(' ')).spawn().unwrap();
+    // One more is the lock.
+    while litter(desk).len() < 5 {
+        assert!(report.try_wait().unwrap().is_none());
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    report
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupted_write_up_leaves_nothing_behind() {
     let desk = fought();
     let before = desk.files();
-    let mut report =
-        desk.command().args("report fought.xlsx -o out/post --runs 4000000000".split(' ')).spawn().unwrap();
-    // The CSV files are staged before the sampling begins.
-    while std::fs::read_dir(desk.path("out/post")).map_or(0, Iterator::count) < 4 {
-        assert!(report.try_wait().unwrap().is_none());
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
+    let mut report = endless_write_up(&desk);
     crate::support::send_signal(&report, "INT");
     assert_eq!(report.wait().unwrap().code(), Some(130));
     assert_eq!(desk.files(), before);
+}
+
+#[test]
+fn a_killed_write_up_leaves_no_folder_and_the_next_run_clears_its_files_but_not_those_of_a_live_one() {
+    let desk = fought();
+    let mut report = endless_write_up(&desk);
+    let staged = litter(&desk);
+    let other_run = desk.run("new other.xlsx");
+    let staged_after_other_run = litter(&desk);
+    report.kill().unwrap();
+    report.wait().unwrap();
+    assert_eq!(other_run.code, 0);
+    assert_eq!(staged_after_other_run, staged);
+    assert!(!desk.path("out").exists());
+
+    std::fs::write(desk.path(".boardless-a1B2c3.tmp"), "from an earlier release").unwrap();
+    std::fs::write(desk.path("mine.tmp"), "not ours").unwrap();
+    desk.ok("new third.xlsx");
+    assert_eq!(desk.files(), ["ford.xlsx", "fought.xlsx", "mine.tmp", "other.xlsx", "third.xlsx"]);
+}
+
+#[test]
+fn a_folder_that_cannot_be_made_is_refused() {
+    let desk = fought();
+    assert_says(&desk.refused("report fought.xlsx -o ford.xlsx"), &["a file has that name"]);
+    assert_says(&desk.refused("report fought.xlsx -o ford.xlsx/post"), &["inside a file"]);
 }
 
 #[test]
@@ -128,6 +165,44 @@ fn a_battle_not_yet_fought_gets_its_forces_and_a_warning() {
     let desk = fought();
     assert!(desk.ok("report ford.xlsx --runs 4").err.contains("Nothing has been fought"));
     assert!(text(&desk, "ford-report/report.html").contains("has yet to begin"));
+}
+
+#[test]
+fn a_war_with_seasons_but_no_battle_has_a_story() {
+    let desk = Desk::new();
+    let provinces: &[&str] = &[
+        "Province|Owner|Centre|Neighbours",
+        "Ash|Red|yes|Birch",
+        "Birch||yes|Cedar",
+        "Cedar||yes|Dale",
+        "Dale||yes|Elm",
+        "Elm|Blue|yes",
+    ];
+    let armies: &[&str] = &["Army|Nation|Name|Type|Province", "First|Red|Buffs|inf|Ash", "Second|Blue|Blues|inf|Elm"];
+    let realms: &[&str] = &["Realm", "Red", "Blue"];
+    let rules: &[&str] = &["Setting|Value", "war|map"];
+    desk.write("war.xlsx", &[("Realms", realms), ("Provinces", provinces), ("Armies", armies), ("Rules", rules)]);
+    assert_says(&desk.ok("report war.xlsx -o unbegun").err, &["Nothing has been fought"]);
+    let season = desk.json("campaign war.xlsx --in-place --seed 1 --seasons 1");
+    assert_eq!(season["battles"], serde_json::json!([]));
+    assert_eq!(desk.ok("report war.xlsx -o out").err, "");
+    assert_says(&text(&desk, "out/report.html"), &["The moves of season 1", "The war goes on"]);
+}
+
+#[test]
+fn those_lost_on_the_table_are_not_pictured_standing() {
+    let picture_after = |lost: &str| {
+        let desk = Desk::new();
+        desk.write("ford.xlsx", &[("Board", &["North: 2 Inf|Woods", "South: 2 Inf|Hill"])]);
+        let armies: &[&str] = &["Army|Name|Type", "Whigs|Buffs|inf", "Tories|Blues|inf", "Tories|Lancers|cav"];
+        let battles: &[&str] = &["Battle|Field|Attacker|Defender|Winner|Defender lost", "Ford|ford.xlsx|Whigs|Tories"];
+        desk.write("war.xlsx", &[("Armies", armies), ("Battles", battles)]);
+        desk.ok("campaign war.xlsx --in-place --seed 1 --battles 0 --set-up");
+        desk.retype("war.xlsx", "Battles", |rows| rows[1][4..6].clone_from_slice(&["Whigs".into(), lost.into()]));
+        desk.ok("campaign war.xlsx --in-place --report out");
+        desk.bytes("out/01-ford-end.png")
+    };
+    assert!(picture_after("0") != picture_after("2"));
 }
 
 #[test]

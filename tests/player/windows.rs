@@ -184,7 +184,7 @@ fn closing_the_console_in_the_middle_of_a_write_up_leaves_no_files() {
     desk.ok("a.xlsx --seed 1 -o b.xlsx");
     let before = desk.files();
     let mut console = in_console(&desk, "report b.xlsx --runs 100000000 -o story").spawn().unwrap();
-    while fs::read_dir(desk.path("story")).map_or(0, Iterator::count) < 4 {
+    while desk.tree().iter().filter(|file| file.starts_with(".boardless-")).count() < 4 {
         assert!(console.try_wait().unwrap().is_none());
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
