@@ -175,6 +175,30 @@ pub fn capitalised(text: &str) -> String {
     letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }
 
+/// Whether it could steer a terminal, change the direction of the text that follows, or spoil an XML file.
+pub fn is_control(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
+}
+
+/// The text without its control characters. Line breaks stay, and a tab is a space.
+pub fn printable(text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    for character in text.replace("\r\n", "\n").chars() {
+        if character == '\n' || !is_control(character) {
+            kept.push(character);
+        } else if character.is_whitespace() {
+            kept.push(' ');
+        }
+    }
+    kept
+}
+
+/// [`printable`], with a space for each line break.
+pub fn on_one_line(text: &str) -> String {
+    printable(text).replace('\n', " ")
+}
+
 /// `Bluderia's`, `Royalists'`.
 pub fn possessive(name: &str) -> String {
     if name.ends_with(['s', 'S']) { format!("{name}'") } else { format!("{name}'s") }

@@ -1,6 +1,7 @@
 //! BBCode, in only the tags that every forum has. Few have tables, so a table becomes a list.
 
 use crate::report::document::{Block, Document, TextRow, TextTable};
+use crate::words::on_one_line;
 
 pub fn render(document: &Document, image_base: Option<&str>) -> String {
     let blocks = document.blocks.iter().map(|it| format!("\n{}\n", block(it, image_base)));
@@ -12,7 +13,7 @@ fn block(block: &Block, image_base: Option<&str>) -> String {
         Block::Heading(text) => format!("[b]{}[/b]", inert(text)),
         Block::Paragraph(text) => inert(text),
         Block::Aside(text) => format!("[i]{}[/i]", inert(text)),
-        Block::Quote(text) => format!("[quote]{}[/quote]", inert(text)),
+        Block::Quote(text) => format!("[quote]{}[/quote]", text.lines().map(inert).collect::<Vec<_>>().join("\n")),
         Block::List(items) => list(items.iter().map(|item| inert(item))),
         Block::Table(table) => list(table.rows.iter().map(|row| row_in_words(table, row))),
         Block::Figure(figure) => {
@@ -38,6 +39,7 @@ fn row_in_words(table: &TextTable, row: &TextRow) -> String {
 
 /// BBCode has no escape that all forums know, so whatever could be a tag gets a space of no width after its bracket.
 fn inert(text: &str) -> String {
+    let text = on_one_line(text);
     let mut parts = text.split('[');
     let mut safe = parts.next().unwrap_or_default().to_owned();
     for after_bracket in parts {

@@ -1,6 +1,7 @@
 //! Markdown, with tables as GitHub and most blogs write them.
 
 use crate::report::document::{Block, Document, TextTable};
+use crate::words::on_one_line;
 
 pub fn render(document: &Document, image_base: Option<&str>) -> String {
     let blocks = document.blocks.iter().map(|it| format!("\n{}\n", block(it, image_base)));
@@ -13,7 +14,7 @@ fn block(block: &Block, image_base: Option<&str>) -> String {
         Block::Paragraph(text) => line(text),
         Block::Aside(text) => format!("*{}*", escaped(text)),
         Block::Quote(text) => {
-            let lines = text.lines().filter(|it| !it.trim().is_empty()).map(|it| format!("> {}", line(it)));
+            let lines = text.lines().map(line).filter(|it| !it.is_empty()).map(|it| format!("> {it}"));
             lines.collect::<Vec<_>>().join("\n>\n")
         }
         Block::List(items) => items.iter().map(|item| format!("- {}", line(item))).collect::<Vec<_>>().join("\n"),
@@ -46,7 +47,7 @@ fn table_row(cells: &[String], is_bold: bool) -> String {
 /// Text that Markdown will show as it is.
 fn escaped(text: &str) -> String {
     let mut safe = String::new();
-    for letter in text.trim().chars() {
+    for letter in on_one_line(text).trim().chars() {
         match letter {
             '<' => safe += "&lt;",
             '>' => safe += "&gt;",
