@@ -1,10 +1,14 @@
 //! The `open` command: the page, in the player's browser, with a workbook in it.
 
+use std::path::Path;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{Done, console};
 use crate::app::{BattleOptions, BattleReading, Error, FileName, OpenCampaign, Overwrite, Store};
 use crate::native::Disk;
+
+const SNAP_BROWSERS: [&str; 5] = ["firefox", "chromium", "brave", "opera", "vivaldi"];
 
 #[derive(Debug, clap::Args)]
 pub struct OpenArgs {
@@ -31,9 +35,9 @@ pub fn run(args: OpenArgs, empty_page: &str) -> Done {
     }
 
     // Always the same name, because a browser may keep unfinished work under the page's.
-    let cache = dirs::cache_dir().ok_or_else(|| Error::new("You have no folder for the page. Name a file with -o."))?;
+    let folder = page_folder().ok_or_else(|| Error::new("You have no folder for the page. Name a file with -o."))?;
+    let name = folder.join("boardless.html");
     let mut files = Disk.files();
-    let name = FileName::from(cache).join("boardless").join("boardless.html");
     files.folder(&name.folder())?;
     files.add(&name, page.as_bytes(), Overwrite::Replace)?;
     files.commit()?;
@@ -41,6 +45,24 @@ pub fn run(args: OpenArgs, empty_page: &str) -> Done {
         .map_err(|why| Error::new(format!("No browser could be started ({why}). Open {name} in one.")))?;
     console::say(format_args!("Opened {name} in your browser. `boardless --help` lists the commands."));
     Ok(())
+}
+
+/// A folder of our own that the browser may read.
+fn page_folder() -> Option<FileName> {
+    if let Some(home) = dirs::home_dir()
+        && has_snap_browser(&home)
+    {
+        // A snap may read the home folder, but none of the hidden folders in it, and the cache is one.
+        let downloads = dirs::download_dir().filter(|folder| folder.starts_with(&home));
+        return Some(downloads.unwrap_or(home).join("boardless-open").into());
+    }
+    Some(dirs::cache_dir()?.join("boardless").into())
+}
+
+/// Ubuntu installs its browsers as snaps.
+fn has_snap_browser(home: &Path) -> bool {
+    let folders = [home.join("snap"), "/snap/bin".into()];
+    SNAP_BROWSERS.iter().any(|browser| folders.iter().any(|folder| folder.join(browser).exists()))
 }
 
 /// The workbook, and any others that it needs, each by its way from a folder that has them all.

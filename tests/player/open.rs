@@ -40,3 +40,22 @@ fn what_is_no_workbook_is_refused_and_no_page_is_written() {
     assert!(desk.refused("open letter.xlsx -o page.html").contains("letter.xlsx"));
     assert_eq!(desk.files(), ["letter.xlsx"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_page_for_a_snap_is_in_no_hidden_folder() {
+    use std::fs;
+    use std::os::unix::fs::symlink;
+
+    let desk = Desk::new();
+    for folder in ["bin", "snap/firefox", "Downloads", ".config"] {
+        fs::create_dir_all(desk.path(folder)).unwrap();
+    }
+    fs::write(desk.path(".config/user-dirs.dirs"), "XDG_DOWNLOAD_DIR=\"$HOME/Downloads\"\n").unwrap();
+    // No real browser is started.
+    symlink("/bin/true", desk.path("bin/xdg-open")).unwrap();
+    let mut open = desk.command();
+    open.arg("open").env_clear().env("HOME", desk.path("")).env("PATH", desk.path("bin"));
+    assert!(open.output().unwrap().status.success());
+    assert!(desk.path("Downloads/boardless-open/boardless.html").is_file() && !desk.path(".cache").exists());
+}
