@@ -13,20 +13,21 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest Linux on offer, so that the program runs on later ones.
-          - runner: ubuntu-22.04
+          # Built on the runner's own Linux, the program would not start on Ubuntu 22.04 or Debian 12.
+          - runner: ubuntu-24.04
+            container: rust:1-bookworm
             systems: windows linux
-            install: sudo apt-get update && sudo apt-get install -y pandoc zip gcc-mingw-w64-x86-64-win32
+            install: apt-get update && apt-get install -y pandoc zip gcc-mingw-w64-x86-64-win32
           - runner: macos-latest
             systems: macos
-            install: brew install pandoc
+            install: brew install pandoc && rustup update stable
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: ${{ matrix.install }}
-      - run: rustup update stable
       - run: scripts/make-release ${{ matrix.systems }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}
           path: target/dist/*
@@ -38,8 +39,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
