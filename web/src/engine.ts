@@ -1,6 +1,7 @@
 // The page's end of a worker.
 
 import type { Bytes, FromWorker, NamedBytes, Outcome, Progress } from "./messages";
+import { unpacked } from "./packing";
 import type { Refusal, Reply, Request } from "./views";
 import SessionWorker from "./worker?worker&inline";
 
@@ -14,17 +15,8 @@ export class Refused extends Error {
 /** The worker was stopped on purpose. */
 export class Stopped extends Error {}
 
-export function fromBase64(text: string): Bytes {
-  const letters = atob(text);
-  const bytes = new Uint8Array(letters.length);
-  for (let index = 0; index < letters.length; index++) bytes[index] = letters.charCodeAt(index);
-  return bytes;
-}
-
 async function unpack(): Promise<Bytes> {
-  const packed = new Blob([fromBase64(document.getElementById("engine")?.textContent ?? "")]);
-  const unpacked = packed.stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Uint8Array(await new Response(unpacked).arrayBuffer());
+  return new Uint8Array(await unpacked("engine").arrayBuffer());
 }
 
 let wasm: Promise<Bytes> | undefined;

@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { dropped, given } from "./files";
 import { tidy } from "./keeping";
+import { unpacked } from "./packing";
 import { Page } from "./screens/Page";
 import { session } from "./session";
 import "./styles/page.css";
@@ -9,7 +10,11 @@ import "./styles/screens.css";
 import "./styles/war.css";
 
 async function start(page: HTMLElement): Promise<void> {
-  session.onChange = (): void => render(<Page state={session.state} />, page);
+  const foot = document.querySelector("footer");
+  session.onChange = (): void => {
+    render(<Page state={session.state} />, page);
+    foot?.toggleAttribute("hidden", session.state.view !== undefined);
+  };
   session.onChange();
   tidy().catch(() => session.set({ isUnkept: true }));
   const id = location.hash.slice(1);
@@ -40,5 +45,11 @@ addEventListener("beforeunload", (event) => {
   if (session.state.isUnkept && session.state.label?.unsaved) event.preventDefault();
 });
 
+async function showNotices(): Promise<void> {
+  document.querySelector("#licences pre")?.replaceChildren(await unpacked("notices").text());
+}
+document.getElementById("licences")?.addEventListener("toggle", () => void showNotices(), { once: true });
+
+// In a browser that is too old, index.html has taken this away.
 const page = document.getElementById("page");
 if (page) void start(page);
